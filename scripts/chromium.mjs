@@ -1,0 +1,26 @@
+import { spawnSync } from "node:child_process";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { chromium } from "@playwright/test";
+import { run } from "./shell.mjs";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable"];
+
+/** The browser that `WHETSTONE_CHROMIUM` names, else one on PATH, else Playwright's own. */
+export function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return process.env.WHETSTONE_CHROMIUM || [...onPath, chromium.executablePath()].find(existsSync);
+}
+
+export function installChromiumIfNeeded() {
+  if (findChromium()) return;
+  if (process.getuid?.() === 0 && existsSync("/usr/bin/apt-get")) {
+    spawnSync("apt-get update -qq && apt-get install -y -qq chromium", {
+      shell: true,
+      stdio: "inherit",
+      env: { ...process.env, DEBIAN_FRONTEND: "noninteractive" },
+    });
+  }
+  if (!findChromium()) run("npx playwright install chromium");
+}

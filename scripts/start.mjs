@@ -1,0 +1,6 @@
+import { buildIfNeeded, installIfNeeded } from "./prepare.mjs";
+
+installIfNeeded();
+buildIfNeeded();
+process.argv.splice(2, 0, "serve");
+await import("../bin/whetstone.js");

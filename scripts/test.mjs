@@ -1,0 +1,11 @@
+import { buildIfNeeded, installIfNeeded } from "./prepare.mjs";
+import { run } from "./shell.mjs";
+
+installIfNeeded();
+const { installChromiumIfNeeded } = await import("./chromium.mjs");
+installChromiumIfNeeded();
+run("npm run lint");
+buildIfNeeded();
+run("npm run types");
+run("npm run test:unit");
+run("npm run test:browser");

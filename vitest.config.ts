@@ -1,0 +1,11 @@
+import { defineConfig } from "vitest/config";
+
+export default defineConfig({
+  resolve: { alias: { "@": import.meta.dirname } },
+  test: {
+    include: ["{lib,components,tools}/**/*.test.ts"],
+    globalSetup: "test-support/build-first.ts",
+    testTimeout: 60_000,
+    hookTimeout: 60_000,
+  },
+});
