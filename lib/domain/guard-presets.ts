@@ -1,0 +1,26 @@
+import type { Guards } from "./guards";
+
+function preset(on: boolean): Guards {
+  return {
+    validation: { on },
+    inventedParameters: { on },
+    repair: { on },
+    nearestNames: { on },
+    repeatedCalls: { on, times: 2 },
+    timeout: { on, ms: 30_000 },
+    parallel: { on, atOnce: 16 },
+    retry: { on, attempts: 3, firstWaitMs: 500, longestWaitMs: 60_000 },
+    fallbacks: { on },
+    cache: { on },
+    chaining: { on },
+    resultSize: { on, characters: 20_000 },
+    resultChecks: { on },
+    nudge: { on },
+    modelRetry: { on, attempts: 3, firstWaitMs: 1_000, longestWaitMs: 60_000 },
+    limits: { steps: 20, calls: 200, depth: 5, runMs: 600_000 },
+  };
+}
+
+export const HARDENED: Guards = preset(true);
+/** The loop that people write first. Only the limits stay, so that every run ends. */
+export const NAIVE: Guards = preset(false);

@@ -1,0 +1,40 @@
+import { z } from "zod";
+
+const Switch = z.object({ on: z.boolean() });
+const count = z.int().positive();
+const milliseconds = z.number().nonnegative();
+
+const Retry = Switch.extend({
+  attempts: count,
+  firstWaitMs: milliseconds,
+  /** A `Retry-After` longer than this fails the call instead. */
+  longestWaitMs: milliseconds,
+});
+export type Retry = z.infer<typeof Retry>;
+
+export const Guards = z.object({
+  validation: Switch,
+  inventedParameters: Switch,
+  repair: Switch,
+  nearestNames: Switch,
+  /** `times` identical calls with identical results are let through; the next is refused. */
+  repeatedCalls: Switch.extend({ times: count }),
+  timeout: Switch.extend({ ms: milliseconds }),
+  parallel: Switch.extend({ atOnce: count }),
+  retry: Retry,
+  fallbacks: Switch,
+  cache: Switch,
+  chaining: Switch,
+  resultSize: Switch.extend({ characters: count }),
+  resultChecks: Switch,
+  nudge: Switch,
+  modelRetry: Retry,
+  limits: z.object({
+    steps: count,
+    calls: count,
+    depth: count,
+    runMs: milliseconds,
+    costUsd: z.number().positive().optional(),
+  }),
+});
+export type Guards = z.infer<typeof Guards>;

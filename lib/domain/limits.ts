@@ -1,0 +1,16 @@
+const MB = 1024 * 1024;
+
+/** Every limit on input. Past one, the refusal is quick and names it. */
+export const LIMITS = {
+  sourceBytes: 8 * MB,
+  tools: 5_000,
+  /** Of a schema, of arguments and of a result. */
+  nesting: 100,
+  promptBytes: 1 * MB,
+  resultBytes: 32 * MB,
+  uploadBytes: 32 * MB,
+  runsAtOnce: 256,
+  sandboxMemoryBytes: 256 * MB,
+  /** How long users' code may compute without yielding. */
+  sandboxBusyMs: 3_000,
+} as const;

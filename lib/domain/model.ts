@@ -1,0 +1,104 @@
+import { z } from "zod";
+import type { Json } from "./json";
+import type { AssistantPart, Message } from "./message";
+import type { Notice } from "./notice";
+import type { ToolSpec } from "./tool";
+
+export const Provider = z.enum([
+  "builtin",
+  "openai",
+  "openai-chat",
+  "anthropic",
+  "google",
+  "compatible",
+  "ollama",
+  "lmstudio",
+  "llamacpp",
+  "openrouter",
+]);
+export type Provider = z.infer<typeof Provider>;
+
+export const ToolChoice = z.union([
+  z.enum(["auto", "required", "none"]),
+  z.object({ toolId: z.string() }),
+]);
+export type ToolChoice = z.infer<typeof ToolChoice>;
+
+/** Never holds a key: the server finds one by the endpoint's origin. What is left out is not sent. */
+export const ModelSettings = z.object({
+  provider: Provider,
+  id: z.string(),
+  baseUrl: z.string().optional(),
+  temperature: z.number().min(0).max(2).optional(),
+  maxOutputTokens: z.int().positive().optional(),
+  parallelToolCalls: z.boolean().optional(),
+  strict: z.boolean().optional(),
+  toolChoice: ToolChoice.optional(),
+});
+export type ModelSettings = z.infer<typeof ModelSettings>;
+
+/** What the provider did not report is left out, never zero. */
+export const Usage = z.object({
+  inputTokens: z.number().optional(),
+  outputTokens: z.number().optional(),
+  cachedTokens: z.number().optional(),
+  reasoningTokens: z.number().optional(),
+  costUsd: z.number().optional(),
+});
+export type Usage = z.infer<typeof Usage>;
+
+export const Finish = z.enum(["stop", "tool-calls", "length", "content-filter", "error", "other"]);
+export type Finish = z.infer<typeof Finish>;
+
+export const ModelError = z.object({
+  kind: z.enum([
+    "rate-limit",
+    "quota",
+    "auth",
+    "bad-request",
+    "not-found",
+    "overloaded",
+    "server",
+    "network",
+    "interrupted",
+  ]),
+  /** The provider's own words, where it gave any. */
+  message: z.string(),
+  retryable: z.boolean(),
+  status: z.number().optional(),
+  retryAfterMs: z.number().optional(),
+});
+export type ModelError = z.infer<typeof ModelError>;
+
+export const Delta = z.object({
+  part: z.enum(["text", "reasoning", "arguments"]),
+  text: z.string(),
+  /** For `arguments`: the call's position among the step's calls, and its name once known. */
+  call: z.number().optional(),
+  name: z.string().optional(),
+});
+export type Delta = z.infer<typeof Delta>;
+
+export type StepRequest = {
+  system: string;
+  messages: Message[];
+  tools: ToolSpec[];
+  toolChoice: ToolChoice;
+  signal: AbortSignal;
+  /** The body exactly as it is sent. */
+  onRequest: (body: Json) => void;
+  onDelta: (delta: Delta) => void;
+};
+
+export type StepReply = {
+  /** With an `error`, whatever had arrived by then. */
+  parts: AssistantPart[];
+  finish: Finish;
+  rawFinish?: string;
+  usage: Usage;
+  notices: Notice[];
+  error?: ModelError;
+};
+
+/** One request and its reply. It never retries and never rejects: failure is part of the reply. */
+export type Model = { step: (request: StepRequest) => Promise<StepReply> };

@@ -1,0 +1,36 @@
+import { z } from "zod";
+import { Case } from "./case";
+import { Variant } from "./edit";
+import { Fault } from "./fault";
+import { Guards } from "./guards";
+import { ModelSettings } from "./model";
+import { Source } from "./source";
+import { ToolSettings } from "./tool";
+
+export const PROJECT_FORMAT = 1;
+
+export const Project = z.object({
+  version: z.literal(PROJECT_FORMAT),
+  name: z.string().min(1),
+  sources: z.array(Source),
+  /** The sources as written are the baseline; a variant is a list of edits over them. */
+  variants: z.array(Variant).min(1),
+  activeVariantId: z.string(),
+  /** By tool id. */
+  toolSettings: z.record(z.string(), ToolSettings),
+  system: z.string(),
+  model: ModelSettings,
+  guards: Guards,
+  faults: z.array(Fault),
+  /** Left out, each run draws its own. */
+  seed: z.int().optional(),
+  /** Lint rules turned off, for one tool or for all. */
+  lintOff: z.array(z.object({ rule: z.string(), toolId: z.string().optional() })),
+  /** Offered for a click on an empty conversation. */
+  questions: z.array(z.string()),
+  cases: z.array(Case),
+});
+export type Project = z.infer<typeof Project>;
+
+/** A save names the revision that it builds on, so two tabs cannot overwrite each other unseen. */
+export type StoredProject = { id: string; revision: number; updatedAt: number; project: Project };

@@ -1,0 +1,89 @@
+import { z } from "zod";
+import { Json, JsonObject } from "./json";
+import { Place } from "./source";
+
+/** A `write` may change something, so the host never repeats or caches it. */
+export const Effect = z.enum(["read", "idempotent", "write"]);
+export type Effect = z.infer<typeof Effect>;
+
+export const MockHandler = z.object({
+  kind: z.literal("mock"),
+  /** The first entry whose arguments all match the call answers it. */
+  byArguments: z
+    .array(z.object({ arguments: JsonObject, result: Json, isError: z.boolean().optional() }))
+    .default([]),
+  /** For any other call. Left out, a result is generated from the schema. */
+  result: Json.optional(),
+});
+export type MockHandler = z.infer<typeof MockHandler>;
+
+export const Handler = z.discriminatedUnion("kind", [MockHandler]);
+export type Handler = z.infer<typeof Handler>;
+
+/** How the host runs a tool. A source may declare these, and the project's own lie over them. */
+export const ToolSettings = z.object({
+  /** Left out, the source's own code runs, or a generated mock if it has none. */
+  handler: Handler.optional(),
+  effect: Effect.optional(),
+  needsApproval: z.boolean().optional(),
+  timeoutMs: z.number().positive().optional(),
+  cacheMs: z.number().positive().optional(),
+  fallback: z
+    .object({
+      tool: z.string(),
+      /** The fallback's parameter for each of ours. Left out, arguments pass unchanged. */
+      arguments: z.record(z.string(), z.string()).optional(),
+    })
+    .optional(),
+  /** Parameters that come from a field (a dotted path) of another tool's result. */
+  dependsOn: z
+    .array(z.object({ parameter: z.string(), tool: z.string(), field: z.string() }))
+    .optional(),
+});
+export type ToolSettings = z.infer<typeof ToolSettings>;
+
+const SourceSpec = z.object({
+  /** The name in the source, which no edit changes. Settings, cases and statistics refer to it. */
+  id: z.string(),
+  name: z.string(),
+  description: z.string(),
+  inputSchema: JsonObject,
+  outputSchema: JsonObject.optional(),
+  place: Place,
+  /** Set when the user's own Zod schema validates the arguments. */
+  zod: z.literal([3, 4]).optional(),
+  /** What the source itself offers to run a call. */
+  implementation: z.enum(["code", "none"]),
+  /** Why a handler that the source has cannot run here. */
+  mockReason: z.string().optional(),
+  settings: ToolSettings.optional(),
+});
+
+export const ToolSpec = SourceSpec.extend({
+  /** On a merged tool: the value of `parameter` picks the original that takes the call. */
+  merged: z
+    .object({
+      parameter: z.string(),
+      branches: z.array(z.object({ value: z.string(), tool: SourceSpec })),
+    })
+    .optional(),
+});
+export type ToolSpec = z.infer<typeof ToolSpec>;
+
+/** One way in which a value fails its schema. */
+export const Issue = z.object({
+  /** Such as `items[0].quantity`; empty for the value as a whole. */
+  path: z.string(),
+  /** A sentence that names the field, what was expected and what came. */
+  message: z.string(),
+});
+export type Issue = z.infer<typeof Issue>;
+
+/** A change to arguments that lost nothing. Without `after`, the field was removed. */
+export const Repair = z.object({
+  path: z.string(),
+  before: Json,
+  after: Json.optional(),
+  reason: z.string(),
+});
+export type Repair = z.infer<typeof Repair>;

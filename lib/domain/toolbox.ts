@@ -1,0 +1,38 @@
+import { z } from "zod";
+import type { Json, JsonObject } from "./json";
+import type { Notice } from "./notice";
+import type { Effect, Issue, ToolSpec } from "./tool";
+
+export const HandlerKind = z.enum(["code", "mock"]);
+export type HandlerKind = z.infer<typeof HandlerKind>;
+
+/** What a handler threw. `status` and `code` tell whether another attempt could help. */
+export const HandlerError = z.object({
+  message: z.string(),
+  status: z.number().optional(),
+  code: z.string().optional(),
+  retryAfterMs: z.number().optional(),
+});
+export type HandlerError = z.infer<typeof HandlerError>;
+
+export type HandlerReply = { ok: true; value: Json } | { ok: false; error: HandlerError };
+
+export type HandlerContext = {
+  callId: string;
+  signal: AbortSignal;
+  /** Calls another tool, by id, through the same guards. */
+  callTool: (toolId: string, input: Json) => Promise<HandlerReply>;
+  onLog: (level: "log" | "warn" | "error", text: string) => void;
+  onNotice: (notice: Notice) => void;
+};
+
+/** All that the loop knows of handlers. It lasts for a conversation, and none of its promises reject. */
+export type Toolbox = {
+  /** What will run the tool, and its effect where no setting gives one. */
+  handlerOf: (tool: ToolSpec) => { kind: HandlerKind; effect: Effect };
+  /** By the user's own Zod schema where there is one, otherwise by the JSON Schema. */
+  validateInput: (tool: ToolSpec, input: Json) => Promise<Issue[]>;
+  validateOutput: (tool: ToolSpec, output: Json) => Promise<Issue[]>;
+  /** Runs the handler whether or not the input is valid: refusing is the loop's decision. */
+  execute: (tool: ToolSpec, input: JsonObject, context: HandlerContext) => Promise<HandlerReply>;
+};
