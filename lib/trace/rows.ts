@@ -1,0 +1,59 @@
+import type { EventOf } from "@/lib/domain/event";
+import type { Notice } from "@/lib/domain/notice";
+import type { Repair } from "@/lib/domain/tool";
+
+export type SegmentKind =
+  "request" | "reply" | "attempt" | "fallback" | "retry-wait" | EventOf<"call-wait">["on"];
+
+/** A stretch of a row's bar, in milliseconds since the run started. Without `to` it is still going. */
+export type Segment = { kind: SegmentKind; from: number; to?: number; failed?: boolean };
+
+type Timed = {
+  /** Unique in the run, and the same however many events have arrived. */
+  key: string;
+  from: number;
+  to?: number;
+  segments: Segment[];
+  notices: Notice[];
+};
+
+export type StepRow = Timed & {
+  kind: "step";
+  start: EventOf<"step-start">;
+  /** Of the event that holds the request's body. */
+  requestSeq?: number;
+  retries: EventOf<"step-retry">[];
+  text: string;
+  reasoning: string;
+  /** By position. Calls that the model is still writing, or that never started. */
+  drafts: Map<number, { name: string; arguments: string }>;
+  calls: CallRow[];
+  end?: EventOf<"step-end">;
+};
+
+export type Attempt = { start: EventOf<"call-attempt">; retry?: EventOf<"call-retry"> };
+
+export type CallRow = Timed & {
+  kind: "call";
+  /** 1 for the model's own calls, and one more for each tool in between. */
+  depth: number;
+  start: EventOf<"call-start">;
+  repairs: Repair[];
+  attempts: Attempt[];
+  logs: EventOf<"call-log">[];
+  calls: CallRow[];
+  end?: EventOf<"call-end">;
+};
+
+export type DraftRow = {
+  kind: "draft";
+  key: string;
+  name: string;
+  arguments: string;
+  streaming: boolean;
+};
+
+/** What a guard said to the model, or a notice about the run as a whole. */
+export type NoteRow = { kind: "note"; key: string; notice: Notice };
+
+export type Row = StepRow | CallRow | DraftRow | NoteRow;
