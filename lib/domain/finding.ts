@@ -9,6 +9,9 @@ export type Finding = {
   /** Ids of the tools concerned; none for the set as a whole. */
   tools: string[];
   message: string;
+  /** The rule's own words, the same for each of its findings. */
+  why: string;
+  howToFix: string;
   /** Where each tool, or the code at fault, stands. */
   places: Place[];
   /** Only where the fix is mechanical. */
