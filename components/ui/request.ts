@@ -1,0 +1,33 @@
+import type { Result } from "@/lib/domain/result";
+import { isObject } from "@/lib/domain/values";
+
+const UNREACHABLE = "Whetstone's server did not answer. Check that it is still running.";
+
+/** Asks one of our routes, by POST if there is a body. It never rejects. */
+export async function request<Value>(
+  url: string,
+  { body, signal }: { body?: unknown; signal?: AbortSignal } = {},
+): Promise<Result<Value>> {
+  const post = {
+    method: "POST",
+    headers: { "content-type": "application/json" },
+    body: JSON.stringify(body),
+  };
+  try {
+    const response = await fetch(url, { signal, ...(body === undefined ? {} : post) });
+    if (response.ok) return { ok: true, value: await response.json() };
+    const refusal: unknown = await response.json().catch(() => undefined);
+    const error = isObject(refusal) ? refusal.error : undefined;
+    return {
+      ok: false,
+      error: typeof error === "string" ? error : `The server answered ${response.status}.`,
+    };
+  } catch {
+    return { ok: false, error: UNREACHABLE };
+  }
+}
+
+/** A server action rejects when the server cannot be reached; this makes that a result too. */
+export function settled<Value>(action: Promise<Result<Value>>): Promise<Result<Value>> {
+  return action.catch(() => ({ ok: false, error: UNREACHABLE }));
+}
