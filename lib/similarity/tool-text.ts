@@ -1,0 +1,64 @@
+import type { Json } from "@/lib/domain/json";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { isObject } from "@/lib/domain/values";
+
+/** All that a model reads about a tool, by the part that it plays. */
+export type ToolText = {
+  name: string;
+  /** The description, without what it rules out. */
+  purpose: string;
+  /** What the description says that the tool is not for. */
+  ruledOut: string;
+  /** Parameters' names and descriptions. */
+  parameters: string;
+  /** The values of enums. */
+  choices: string;
+};
+
+const CLAUSE_END = /(?<=[.!?;])\s+|\n/;
+const REFUSAL =
+  /\b(?:(?:do|does|should|must|can|will) ?not|(?:do|does|should|ca|wo)n['’]?t|never|not (?:for|to|meant|intended|suitable)|except|excluding|rather than|instead of)\b|(?:^|[,(]\s?|\bbut )not\b/i;
+/** "For refunds, use refund_order" and "Use the other one instead" are about another tool. */
+const REDIRECTION =
+  /\b(?:use|call|see|try|prefer) (?:the )?[`'"]?([a-z]+(?:[_.-][a-z]+|[A-Z][a-z]+)+)/;
+const INSTEAD = /\binstead\b(?! of)/i;
+
+export function toolText(tool: ToolSpec): ToolText {
+  const purpose: string[] = [];
+  const ruledOut: string[] = [];
+  for (const clause of tool.description.split(CLAUSE_END)) {
+    const from = ruledOutFrom(clause, tool.name);
+    purpose.push(clause.slice(0, from));
+    ruledOut.push(clause.slice(from));
+  }
+  const parameters: string[] = [];
+  const choices: string[] = [];
+  collectSchemaText(tool.inputSchema, parameters, choices);
+  return {
+    name: tool.name,
+    purpose: purpose.join(" "),
+    ruledOut: ruledOut.join(" "),
+    parameters: parameters.join(" "),
+    choices: choices.join(" "),
+  };
+}
+
+function ruledOutFrom(clause: string, ownName: string): number {
+  const refusal = clause.search(REFUSAL);
+  if (refusal >= 0) return refusal;
+  const named = REDIRECTION.exec(clause.replace(/^./, (first) => first.toLowerCase()))?.[1];
+  return INSTEAD.test(clause) || (named && named !== ownName) ? 0 : clause.length;
+}
+
+function collectSchemaText(node: Json, parameters: string[], choices: string[]): void {
+  if (typeof node !== "object" || node === null) return;
+  for (const [key, value] of Object.entries(node)) {
+    if (key === "description" && typeof value === "string") parameters.push(value);
+    else if (key === "const" && typeof value === "string") choices.push(value);
+    else if (key === "enum" && Array.isArray(value)) choices.push(value.join(" "));
+    else {
+      if (key === "properties" && isObject(value)) parameters.push(Object.keys(value).join(" "));
+      collectSchemaText(value, parameters, choices);
+    }
+  }
+}
