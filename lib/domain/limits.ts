@@ -10,6 +10,8 @@ export const LIMITS = {
   resultBytes: 32 * MB,
   uploadBytes: 32 * MB,
   runsAtOnce: 256,
+  /** From one address. */
+  wrongTokensAMinute: 10,
   sandboxMemoryBytes: 256 * MB,
   /** How long users' code may compute without yielding. */
   sandboxBusyMs: 3_000,

@@ -20,6 +20,8 @@ export const Project = z.object({
   toolSettings: z.record(z.string(), ToolSettings),
   system: z.string(),
   model: ModelSettings,
+  /** A model at a custom endpoint that came in a file. Nothing uses it until the user makes it `model`. */
+  heldModel: ModelSettings.optional(),
   guards: Guards,
   faults: z.array(Fault),
   /** Left out, each run draws its own. */
@@ -34,3 +36,12 @@ export type Project = z.infer<typeof Project>;
 
 /** A save names the revision that it builds on, so two tabs cannot overwrite each other unseen. */
 export type StoredProject = { id: string; revision: number; updatedAt: number; project: Project };
+
+export type ProjectSummary = { id: string; name: string; updatedAt: number };
+
+/** A save that builds on an old revision changes nothing, and gets the project as it now stands. */
+export type SaveOutcome =
+  | { saved: true; revision: number }
+  | { saved: false; current: StoredProject };
+
+export type ExampleSummary = { id: string; name: string; summary: string };

@@ -1,0 +1,47 @@
+"use server";
+
+import { attempt } from "@/app/whetstone";
+import type {
+  ExampleSummary,
+  Project,
+  ProjectSummary,
+  SaveOutcome,
+  StoredProject,
+} from "@/lib/domain/project";
+import type { Result } from "@/lib/domain/result";
+
+export async function listProjects(): Promise<Result<ProjectSummary[]>> {
+  return attempt(({ projects }) => projects.list());
+}
+
+export async function listExamples(): Promise<Result<ExampleSummary[]>> {
+  return attempt(({ projects }) => projects.examples());
+}
+
+export async function createProject(project: Project): Promise<Result<StoredProject>> {
+  return attempt(({ projects }) => projects.create(project));
+}
+
+export async function createFromExample(exampleId: string): Promise<Result<StoredProject>> {
+  return attempt(({ projects }) => projects.createFromExample(exampleId));
+}
+
+export async function saveProject(
+  id: string,
+  revision: number,
+  project: Project,
+): Promise<Result<SaveOutcome>> {
+  return attempt(({ projects }) => projects.save(id, revision, project));
+}
+
+export async function removeProject(id: string): Promise<Result<void>> {
+  return attempt(({ projects }) => projects.remove(id));
+}
+
+export async function importProject(text: string): Promise<Result<StoredProject>> {
+  return attempt(({ projects }) => projects.importFile(text));
+}
+
+export async function exportProject(id: string): Promise<Result<{ name: string; text: string }>> {
+  return attempt(({ projects }) => projects.exportFile(id));
+}

@@ -1,0 +1,32 @@
+import { headers } from "next/headers";
+import { connection } from "next/server";
+import { isInputError } from "@/lib/domain/input-error";
+import type { Result } from "@/lib/domain/result";
+import { messageOf } from "@/lib/domain/values";
+import type { Whetstone } from "@/lib/server/whetstone";
+
+/** The container that `whetstone serve` made. Waiting for it keeps a page from being prerendered. */
+export async function getWhetstone(): Promise<Whetstone> {
+  await connection();
+  if (!globalThis.whetstone) throw new Error("Start the app with `npm start` or `npm run dev`.");
+  return globalThis.whetstone;
+}
+
+/** Whether this visitor may use the workbench. Only share links and sign-in are open to others. */
+export async function hasAccess(): Promise<boolean> {
+  return (await getWhetstone()).access.hasSession((await headers()).get("cookie"));
+}
+
+/** Does an action's work, and returns its failure as a value. */
+export async function attempt<Value>(
+  work: (whetstone: Whetstone) => Promise<Value> | Value,
+): Promise<Result<Value>> {
+  const whetstone = await getWhetstone();
+  try {
+    return { ok: true, value: await work(whetstone) };
+  } catch (error) {
+    if (isInputError(error)) return { ok: false, error: error.message };
+    console.error(error);
+    return { ok: false, error: `The server could not do that: ${messageOf(error)}` };
+  }
+}

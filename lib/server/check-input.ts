@@ -1,0 +1,20 @@
+import { z } from "zod";
+import { InputError } from "@/lib/domain/input-error";
+
+/** Parses what a user sent, or says what is wrong with it and where. */
+export function checkInput<Shape extends z.ZodType>(
+  shape: Shape,
+  value: unknown,
+  what: string,
+): z.output<Shape> {
+  const parsed = shape.safeParse(value);
+  if (parsed.success) return parsed.data;
+  const issues = parsed.error.issues
+    .slice(0, 3)
+    .map(({ path, message }) => (path.length ? `${z.core.toDotPath(path)}: ${message}` : message));
+  throw new InputError(`${what} is not valid. ${issues.join("; ")}.`);
+}
+
+export function checkSize(bytes: number, limit: number, what: string): void {
+  if (bytes > limit) throw new InputError(`${what} is over the limit of ${limit / 2 ** 20} MB.`);
+}

@@ -1,0 +1,67 @@
+import { resolve } from "node:path";
+import envPaths from "env-paths";
+import { InputError } from "@/lib/domain/input-error";
+
+export type Environment = Record<string, string | undefined>;
+
+export type Config = {
+  host: string;
+  /** Zero takes any free port. */
+  port: number;
+  dataDir: string;
+  accessToken?: string;
+  /** The origin at which other people reach this server. */
+  publicUrl?: string;
+  /** Encrypts stored keys. Left out, a file in the data folder does. */
+  secretKey?: string;
+  /** Where providers' keys are looked up. */
+  environment: Environment;
+};
+
+export function readEnvironment(): Environment {
+  return { ...process.env };
+}
+
+export function isLoopback(hostname: string): boolean {
+  return /^(localhost|::1|\[::1\]|127(\.\d{1,3}){3})$/i.test(hostname);
+}
+
+function portOf(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
+  throw new InputError(`The port must be a number from 0 to 65535, not "${text}".`);
+}
+
+/** The origin of an http or https URL; `what` names the setting in the error. */
+export function originOf(url: string, what: string): string {
+  if (/^https?:\/\//i.test(url) && URL.canParse(url)) return new URL(url).origin;
+  throw new InputError(`${what} must be a URL that starts with http:// or https://.`);
+}
+
+export function readConfig(
+  flags: { host?: string; port?: string } = {},
+  environment: Environment = readEnvironment(),
+): Config {
+  const setting = (name: string): string | undefined => environment[name]?.trim() || undefined;
+  const host = flags.host || setting("HOST") || "127.0.0.1";
+  const accessToken = setting("WHETSTONE_ACCESS_TOKEN");
+  const given = setting("WHETSTONE_PUBLIC_URL");
+  const publicUrl = given && originOf(given, "WHETSTONE_PUBLIC_URL");
+
+  const exposed = [host, publicUrl && new URL(publicUrl).hostname].find(
+    (name) => name && !isLoopback(name),
+  );
+  if (exposed && !accessToken) {
+    throw new InputError(
+      `Anyone who can reach ${exposed} could use your keys and read your runs. Set WHETSTONE_ACCESS_TOKEN to a long random text, or stay on 127.0.0.1.`,
+    );
+  }
+  return {
+    host,
+    port: portOf(flags.port ?? setting("PORT") ?? "3000"),
+    dataDir: resolve(setting("WHETSTONE_DATA_DIR") ?? envPaths("whetstone", { suffix: "" }).data),
+    accessToken,
+    publicUrl,
+    secretKey: setting("WHETSTONE_SECRET_KEY"),
+    environment,
+  };
+}

@@ -1,0 +1,50 @@
+import { createHash, createHmac, timingSafeEqual } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import { LIMITS } from "@/lib/domain/limits";
+
+const COOKIE = "whetstone_session";
+const SESSION_SECONDS = 30 * 24 * 60 * 60;
+
+export type Verdict = "right" | "wrong" | "blocked";
+
+export type Access = {
+  /** True with a session cookie of ours, and always when no token is set. */
+  hasSession: (cookies: string | null | undefined) => boolean;
+  /** Counts wrong tokens by address, and past the limit judges none for a minute. */
+  tryToken: (given: string, address: string) => Verdict;
+  sessionCookie: (secure: boolean) => string;
+};
+
+function sameText(a: string, b: string): boolean {
+  const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
+  return timingSafeEqual(digest(a), digest(b));
+}
+
+export function createAccess(token: string | undefined): Access {
+  const failures = new LRUCache<string, number>({ max: 10_000, ttl: 60_000 });
+  // Signed with the token, so every instance accepts it and a new token ends every session.
+  const sign = (expiry: number): string =>
+    createHmac("sha256", token ?? "").update(`session until ${expiry}`).digest("base64url");
+
+  return {
+    hasSession(cookies) {
+      if (token === undefined) return true;
+      const [, expiry, signature = ""] = cookies?.match(`${COOKIE}=(\\d+)\\.([\\w-]+)`) ?? [];
+      return Number(expiry) > Date.now() && sameText(signature, sign(Number(expiry)));
+    },
+
+    tryToken(given, address) {
+      const failed = failures.get(address) ?? 0;
+      if (failed >= LIMITS.wrongTokensAMinute) return "blocked";
+      if (token === undefined || sameText(given.trim(), token)) return "right";
+      failures.set(address, failed + 1);
+      return "wrong";
+    },
+
+    sessionCookie(secure) {
+      const expiry = Date.now() + SESSION_SECONDS * 1000;
+      const flags = `Path=/; Max-Age=${SESSION_SECONDS}; HttpOnly; SameSite=Lax`;
+      return `${COOKIE}=${expiry}.${sign(expiry)}; ${flags}${secure ? "; Secure" : ""}`;
+    },
+  };
+}

@@ -1,0 +1,110 @@
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { text } from "node:stream/consumers";
+import { LIMITS } from "@/lib/domain/limits";
+import { type Config, isLoopback } from "../config";
+import type { Access } from "./access";
+import { securityHeaders } from "./security-headers";
+
+export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+type Front = {
+  config: Pick<Config, "accessToken" | "publicUrl">;
+  access: Access;
+  dev: boolean;
+  isHealthy: () => Promise<boolean>;
+  pages: Handler;
+};
+
+/** Spelled out in full, so that no dot segment or escape can lead from these to another route. */
+const OPEN_PATH =
+  /^\/(s(\/[\w-]+)+|_next\/static(\/(?!\.+(\/|$))[\w.~@-]+)+|sign-in|favicon\.ico|icon\.svg)$/;
+const SIGN_IN_BYTES = 8192;
+
+function reply(response: ServerResponse, status: number, message: string): void {
+  response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${message}\n`);
+}
+
+function redirect(response: ServerResponse, location: string): void {
+  response.writeHead(303, { location }).end();
+}
+
+function hostOf(url: string): URL | undefined {
+  return URL.canParse(url) ? new URL(url) : undefined;
+}
+
+/** Why the request may come from a page that is not ours, if it may. */
+function foreignReason({ headers }: IncomingMessage, config: Front["config"]): string | undefined {
+  const asked = hostOf(`http://${headers.host ?? ""}`);
+  // Without a token, any other name may be a stranger's that now points at this machine.
+  if (!asked || !(config.accessToken || isLoopback(asked.hostname))) {
+    return "Whetstone answers only at localhost. To use another name, set WHETSTONE_ACCESS_TOKEN.";
+  }
+  const { origin } = headers;
+  if (origin && origin !== config.publicUrl && hostOf(origin)?.host !== asked.host) {
+    return "Whetstone takes no requests from other sites. Behind a proxy, set WHETSTONE_PUBLIC_URL.";
+  }
+  return undefined;
+}
+
+/** Handled here and not by an action, since a page that takes one action takes them all. */
+async function signIn(
+  request: IncomingMessage,
+  response: ServerResponse,
+  access: Access,
+): Promise<void> {
+  if (!(Number(request.headers["content-length"]) <= SIGN_IN_BYTES)) {
+    return reply(response, 413, "That is too long for an access token.");
+  }
+  const form = new URLSearchParams(await text(request));
+  const wanted = form.get("next") ?? "";
+  const next = /^\/(?![/\\])[!-~]*$/.test(wanted) ? wanted : "/";
+  const verdict = access.tryToken(form.get("token") ?? "", request.socket.remoteAddress ?? "");
+  if (verdict !== "right") {
+    return redirect(response, `/sign-in?${new URLSearchParams({ problem: verdict, next })}`);
+  }
+  const secure = request.headers.origin?.startsWith("https:") ?? false;
+  response.setHeader("set-cookie", access.sessionCookie(secure));
+  redirect(response, next);
+}
+
+/** Decides what reaches the pages. Every request passes through it. */
+export function createFront({ config, access, dev, isHealthy, pages }: Front): Handler {
+  const always = securityHeaders(dev);
+
+  return async (request, response) => {
+    const { headers, method, url = "/" } = request;
+    const [path = ""] = url.split("?");
+    const reads = method === "GET" || method === "HEAD";
+    response.setHeaders(always);
+
+    const foreign = foreignReason(request, config);
+    if (foreign) return reply(response, 403, foreign);
+    if (reads && path === "/healthz") {
+      return (await isHealthy())
+        ? reply(response, 200, "ok")
+        : reply(response, 503, "The database does not answer.");
+    }
+    if (method === "POST" && path === "/sign-in") return signIn(request, response, access);
+
+    if (!(reads && OPEN_PATH.test(path)) && !access.hasSession(headers.cookie)) {
+      const bearer = headers.authorization?.match(/^Bearer (.+)$/i)?.[1];
+      if (!bearer && reads && !path.startsWith("/api/")) {
+        return redirect(response, `/sign-in?${new URLSearchParams({ next: url })}`);
+      }
+      const verdict = bearer && access.tryToken(bearer, request.socket.remoteAddress ?? "");
+      if (verdict === "blocked") {
+        return reply(response, 429, "Too many wrong access tokens. Wait a minute.");
+      }
+      if (verdict !== "right") {
+        return reply(response, 401, "Sign in, or send the access token as a bearer token.");
+      }
+    }
+
+    if (Number(headers["content-length"]) > LIMITS.uploadBytes) {
+      return reply(response, 413, `The limit on a request is ${LIMITS.uploadBytes / 2 ** 20} MB.`);
+    }
+    // Next compares an action's origin with this header, which a proxy may not have set.
+    if (headers.origin) headers["x-forwarded-host"] = new URL(headers.origin).host;
+    await pages(request, response);
+  };
+}

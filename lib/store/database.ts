@@ -1,0 +1,38 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from "kysely";
+import Libsql from "libsql";
+import { LRUCache } from "lru-cache";
+import { InputError, isInputError } from "@/lib/domain/input-error";
+import { messageOf } from "@/lib/domain/values";
+import { migrate } from "./migrations";
+import type { Database, Tables } from "./tables";
+
+function openFile(path: string): SqliteDatabase {
+  const file = new Libsql(path);
+  // With these, a commit survives the death of the process without waiting for the disk.
+  file.exec("pragma busy_timeout = 5000; pragma journal_mode = wal; pragma synchronous = normal");
+  const statements = new LRUCache<string, SqliteStatement>({
+    max: 256,
+    memoMethod: (sql) => file.prepare(sql) as SqliteStatement,
+  });
+  return { prepare: (sql) => statements.memo(sql), close: () => file.close() };
+}
+
+/** Opens the embedded database in a folder, creating or upgrading it as needed. */
+export async function openDatabase(folder: string): Promise<Database> {
+  const path = join(folder, "whetstone.db");
+  let db: Database | undefined;
+  try {
+    mkdirSync(folder, { recursive: true, mode: 0o700 });
+    db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: openFile(path) }) });
+    await migrate(db);
+    return db;
+  } catch (error) {
+    await db?.destroy();
+    if (isInputError(error)) throw error;
+    throw new InputError(
+      `Cannot open the database at ${path}: ${messageOf(error)}. WHETSTONE_DATA_DIR chooses another folder.`,
+    );
+  }
+}

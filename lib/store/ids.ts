@@ -1,0 +1,9 @@
+import { randomUUID } from "node:crypto";
+
+let last = 0;
+
+/** Ids sort in the order in which they were made, so new rows go at the end of an index. */
+export function newId(): string {
+  last = Math.max(last + 1, Date.now() * 1000);
+  return last.toString(36).padStart(11, "0") + randomUUID().slice(0, 8);
+}

@@ -1,0 +1,87 @@
+import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator } from "kysely";
+import { InputError } from "@/lib/domain/input-error";
+import { messageOf } from "@/lib/domain/values";
+import type { Database } from "./tables";
+
+const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
+const key = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder =>
+  column.notNull().primaryKey();
+// PostgreSQL's driver returns a bigint as text, and a double holds any time in milliseconds.
+const TIME = "double precision";
+
+async function createTables({ schema }: Kysely<unknown>): Promise<void> {
+  // Each step can be repeated, since a process may die half way.
+  const table = (name: string) => schema.createTable(name).ifNotExists();
+  const index = (name: string) => schema.createIndex(name).ifNotExists();
+  const steps = [
+    table("projects")
+      .addColumn("id", "text", key)
+      .addColumn("revision", "integer", required)
+      .addColumn("updated_at", TIME, required)
+      .addColumn("name", "text", required)
+      .addColumn("body", "text", required),
+    table("blobs")
+      .addColumn("project_id", "text", required)
+      .addColumn("hash", "text", required)
+      .addColumn("body", "text", required)
+      .addPrimaryKeyConstraint("blobs_key", ["project_id", "hash"]),
+    table("runs")
+      .addColumn("id", "text", key)
+      .addColumn("project_id", "text", required)
+      .addColumn("parent_id", "text")
+      .addColumn("parent_seq", "integer")
+      .addColumn("started_at", TIME, required)
+      .addColumn("setup", "text", required)
+      .addColumn("options", "text", required)
+      .addColumn("heading", "text", required)
+      .addColumn("status", "text", required)
+      .addColumn("duration_ms", TIME)
+      .addColumn("lease_owner", "text")
+      .addColumn("lease_until", TIME),
+    index("runs_by_project").on("runs").columns(["project_id", "id"]),
+    index("runs_leased").on("runs").column("lease_owner").where("lease_owner", "is not", null),
+    table("events")
+      .addColumn("run_id", "text", required)
+      .addColumn("seq", "integer", required)
+      .addColumn("body", "text", required)
+      .addColumn("bulk", "text")
+      .addPrimaryKeyConstraint("events_key", ["run_id", "seq"]),
+    table("calls")
+      .addColumn("run_id", "text", required)
+      .addColumn("seq", "integer", required)
+      .addColumn("project_id", "text", required)
+      .addColumn("name", "text", required)
+      .addColumn("tool_id", "text")
+      .addColumn("outcome", "text", required)
+      .addColumn("attempts", "integer", required)
+      .addColumn("started_at", TIME, required)
+      .addColumn("duration_ms", TIME, required)
+      .addPrimaryKeyConstraint("calls_key", ["run_id", "seq"]),
+    index("calls_by_project").on("calls").columns(["project_id", "started_at"]),
+    table("shares")
+      .addColumn("token", "text", key)
+      .addColumn("run_id", "text", required)
+      .addColumn("include_source", "integer", required)
+      .addColumn("created_at", TIME, required),
+    index("shares_by_run").on("shares").column("run_id"),
+    table("api_keys").addColumn("origin", "text", key).addColumn("sealed", "text", required),
+  ];
+  for (const step of steps) await step.execute();
+}
+
+/** Applied in the order of their names. One that has been released never changes. */
+const MIGRATIONS: Record<string, Migration> = {
+  "001-tables": { up: createTables },
+};
+
+export async function migrate(db: Database): Promise<void> {
+  const provider = { getMigrations: async () => MIGRATIONS };
+  const { error } = await new Migrator({ db, provider }).migrateToLatest();
+  if (!error) return;
+  if (/previously executed migration .* is missing/.test(messageOf(error))) {
+    throw new InputError(
+      "A newer version of Whetstone wrote this data, and it has been left as it is. Update Whetstone, or set WHETSTONE_DATA_DIR to another folder.",
+    );
+  }
+  throw error;
+}

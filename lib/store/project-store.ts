@@ -1,0 +1,80 @@
+import { InputError } from "@/lib/domain/input-error";
+import type { Project, ProjectSummary, SaveOutcome, StoredProject } from "@/lib/domain/project";
+import { newId } from "./ids";
+import type { Database, Tables } from "./tables";
+
+export type ProjectStore = {
+  /** The latest change first. */
+  list: () => Promise<ProjectSummary[]>;
+  get: (id: string) => Promise<StoredProject | undefined>;
+  create: (project: Project) => Promise<StoredProject>;
+  save: (id: string, revision: number, project: Project) => Promise<SaveOutcome>;
+  /** With its runs and their links. */
+  remove: (id: string) => Promise<void>;
+};
+
+function columnsOf(project: Project): Omit<Tables["projects"], "id" | "revision"> {
+  return {
+    updated_at: Date.now(),
+    name: JSON.stringify(project.name),
+    body: JSON.stringify(project),
+  };
+}
+
+export function createProjectStore(db: Database): ProjectStore {
+  async function get(id: string): Promise<StoredProject | undefined> {
+    const row = await db.selectFrom("projects").selectAll().where("id", "=", id).executeTakeFirst();
+    return (
+      row && { id, revision: row.revision, updatedAt: row.updated_at, project: JSON.parse(row.body) }
+    );
+  }
+
+  return {
+    get,
+
+    async list() {
+      const rows = await db
+        .selectFrom("projects")
+        .select(["id", "name", "updated_at"])
+        .orderBy("updated_at", "desc")
+        .orderBy("id", "desc")
+        .execute();
+      return rows.map((row) => ({
+        id: row.id,
+        name: JSON.parse(row.name),
+        updatedAt: row.updated_at,
+      }));
+    },
+
+    async create(project) {
+      const row = { id: newId(), revision: 1, ...columnsOf(project) };
+      await db.insertInto("projects").values(row).execute();
+      return { id: row.id, revision: row.revision, updatedAt: row.updated_at, project };
+    },
+
+    async save(id, revision, project) {
+      const saved = await db
+        .updateTable("projects")
+        .set({ revision: revision + 1, ...columnsOf(project) })
+        .where("id", "=", id)
+        .where("revision", "=", revision)
+        .returning("revision")
+        .execute();
+      if (saved.length > 0) return { saved: true, revision: revision + 1 };
+      const current = await get(id);
+      if (!current) throw new InputError("This project has been deleted, so it cannot be saved.");
+      return { saved: false, current };
+    },
+
+    remove: (id) =>
+      db.transaction().execute(async (tx) => {
+        const runs = tx.selectFrom("runs").select("id").where("project_id", "=", id);
+        await tx.deleteFrom("shares").where("run_id", "in", runs).execute();
+        await tx.deleteFrom("events").where("run_id", "in", runs).execute();
+        for (const table of ["calls", "runs", "blobs"] as const) {
+          await tx.deleteFrom(table).where("project_id", "=", id).execute();
+        }
+        await tx.deleteFrom("projects").where("id", "=", id).execute();
+      }),
+  };
+}

@@ -1,0 +1,46 @@
+import type { Kysely } from "kysely";
+import type { Outcome } from "@/lib/domain/event";
+import type { RunStatus } from "@/lib/domain/run";
+
+/** Whatever users or models wrote is stored as JSON, because neither database can hold a NUL. */
+type JsonText = string;
+
+export type Tables = {
+  projects: { id: string; revision: number; updated_at: number; name: JsonText; body: JsonText };
+  /** Text stored once for a project, by its hash. */
+  blobs: { project_id: string; hash: string; body: string };
+  runs: {
+    id: string;
+    project_id: string;
+    parent_id: string | null;
+    parent_seq: number | null;
+    started_at: number;
+    setup: JsonText;
+    options: JsonText;
+    /** The prompt's opening, the model and the variant: enough for a list. */
+    heading: JsonText;
+    status: RunStatus;
+    duration_ms: number | null;
+    /** The one process that may append. Null once the run has ended. */
+    lease_owner: string | null;
+    lease_until: number | null;
+  };
+  /** `body` is the event as viewers get it, and `bulk` names the blobs that make it whole. */
+  events: { run_id: string; seq: number; body: JsonText; bulk: JsonText | null };
+  /** An index over the events, with a row for each call that has ended. */
+  calls: {
+    run_id: string;
+    seq: number;
+    project_id: string;
+    name: JsonText;
+    tool_id: JsonText | null;
+    outcome: Outcome;
+    attempts: number;
+    started_at: number;
+    duration_ms: number;
+  };
+  shares: { token: string; run_id: string; include_source: 0 | 1; created_at: number };
+  api_keys: { origin: string; sealed: string };
+};
+
+export type Database = Kysely<Tables>;
