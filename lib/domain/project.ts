@@ -41,7 +41,6 @@ export type ProjectSummary = { id: string; name: string; updatedAt: number };
 
 /** A save that builds on an old revision changes nothing, and gets the project as it now stands. */
 export type SaveOutcome =
-  | { saved: true; revision: number }
-  | { saved: false; current: StoredProject };
+  { saved: true; revision: number } | { saved: false; current: StoredProject };
 
 export type ExampleSummary = { id: string; name: string; summary: string };

@@ -46,7 +46,11 @@ export function createProjects(store: ProjectStore): Projects {
 
     async exportFile(id) {
       const project = await require(id);
-      const slug = project.name.toLowerCase().match(/[a-z0-9]+/g)?.join("-") ?? "project";
+      const slug =
+        project.name
+          .toLowerCase()
+          .match(/[a-z0-9]+/g)
+          ?.join("-") ?? "project";
       return { name: `${slug}.whetstone.json`, text: writeProjectFile(project) };
     },
   };

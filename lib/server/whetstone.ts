@@ -23,7 +23,11 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     config,
     access: createAccess(config.accessToken),
     projects,
-    isHealthy: () => projects.list().then(() => true, () => false),
+    isHealthy: () =>
+      projects.list().then(
+        () => true,
+        () => false,
+      ),
     close: () => db.destroy(),
   };
 }

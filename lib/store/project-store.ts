@@ -25,7 +25,12 @@ export function createProjectStore(db: Database): ProjectStore {
   async function get(id: string): Promise<StoredProject | undefined> {
     const row = await db.selectFrom("projects").selectAll().where("id", "=", id).executeTakeFirst();
     return (
-      row && { id, revision: row.revision, updatedAt: row.updated_at, project: JSON.parse(row.body) }
+      row && {
+        id,
+        revision: row.revision,
+        updatedAt: row.updated_at,
+        project: JSON.parse(row.body),
+      }
     );
   }
 

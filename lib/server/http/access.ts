@@ -24,7 +24,9 @@ export function createAccess(token: string | undefined): Access {
   const failures = new LRUCache<string, number>({ max: 10_000, ttl: 60_000 });
   // Signed with the token, so every instance accepts it and a new token ends every session.
   const sign = (expiry: number): string =>
-    createHmac("sha256", token ?? "").update(`session until ${expiry}`).digest("base64url");
+    createHmac("sha256", token ?? "")
+      .update(`session until ${expiry}`)
+      .digest("base64url");
 
   return {
     hasSession(cookies) {
