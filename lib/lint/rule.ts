@@ -1,0 +1,21 @@
+import type { Finding, Severity } from "@/lib/domain/finding";
+import type { Place } from "@/lib/domain/source";
+import type { Tool, Toolset } from "./toolset";
+
+export type Report = {
+  severity: Severity;
+  /** None for the set as a whole. */
+  tools: Tool[];
+  message: string;
+  /** Left out, the places of the tools. */
+  places?: Place[];
+  fix?: Finding["fix"];
+};
+
+export type Rule = {
+  /** Also the name of its file, of its test and of its entry in docs/lint.md. */
+  id: string;
+  why: string;
+  howToFix: string;
+  check: (toolset: Toolset) => Report[] | Promise<Report[]>;
+};

@@ -1,0 +1,22 @@
+import { testRule } from "@/test-support/lint-rule";
+
+testRule("name-generic", {
+  valid: [
+    ["search_orders"],
+    ["search"],
+    ["run_tests"],
+    ["get_user_data"],
+    ["list_tools"],
+    ["get_item"],
+    ["think", "calculate"],
+    ["天气"],
+  ],
+  invalid: [
+    [["get_data"], "warning: `get_data` does not say what it works on"],
+    [["doStuff"], "warning"],
+    [["tool1"], "warning"],
+    [["process"], "warning"],
+    [["execute_action"], "warning"],
+    [["search", "get_order"], "note"],
+  ],
+});

@@ -1,0 +1,32 @@
+import { code } from "../phrases";
+import type { Report, Rule } from "../rule";
+import { wordSet } from "../vocabulary";
+
+const EMPTY = wordSet(`
+  do run exec execute process handle perform manage call invoke my the main default generic all new
+  data info information detail result stuff thing something action input helper handler util utility
+  misc func fn foo temp tmp api tool function
+`);
+const VERBS = wordSet(`
+  get fetch retrieve read load list search find query lookup create add set update edit delete
+  remove send save check
+`);
+
+export const nameGeneric: Rule = {
+  id: "name-generic",
+  why: "A name that fits any question draws calls meant for other tools, or none at all.",
+  howToFix: "Name the action and the thing: `search_orders`, not `search` or `get_data`.",
+  check: ({ tools }) =>
+    tools.flatMap((tool): Report[] => {
+      const words = tool.singularWords.filter((word) => !/^\d+$/.test(word));
+      if (words.length === 0 || !words.every((word) => EMPTY.has(word) || VERBS.has(word)))
+        return [];
+      // `list_tools` and `create_function` are about real things.
+      if (VERBS.has(words[0] ?? "") && /^(tool|function|api)$/.test(words[1] ?? "")) return [];
+      // Some hosts ask for tools named `search` and `fetch`, and beside no other they are clear.
+      const bareVerb = words.length === 1 && VERBS.has(words[0] ?? "");
+      if (bareVerb && tools.length === 1) return [];
+      const message = `${code(tool.name)} does not say what it works on.`;
+      return [{ severity: bareVerb ? "note" : "warning", tools: [tool], message }];
+    }),
+};
