@@ -1,0 +1,165 @@
+import { createStore, type StoreApi } from "zustand/vanilla";
+import type { Analysis } from "@/lib/domain/analysis";
+import type { Edit } from "@/lib/domain/edit";
+import type { Project, StoredProject } from "@/lib/domain/project";
+import type { Result } from "@/lib/domain/result";
+import type { Place } from "@/lib/domain/source";
+import { withEdit } from "@/lib/schema/edits";
+import { type Autosave, createAutosave, type SaveProject, type SaveState } from "./autosave";
+import { type History, NO_HISTORY, remember, type Step, travel } from "./history";
+import { withActiveEdits } from "./project-changes";
+import { holdingBrokenFiles, type ShownAnalysis, withCurrentEdits } from "./shown-analysis";
+
+const ANALYSIS_QUIET_MS = 150;
+const ANALYZED = [
+  "sources",
+  "variants",
+  "activeVariantId",
+  "toolSettings",
+  "lintOff",
+  "model",
+] as const;
+
+export const TABS = ["describe", "source", "wire", "run"] as const;
+export type Tab = (typeof TABS)[number];
+/** Which panel shows, on a screen with room for one. */
+export type Pane = "tools" | "tool" | "conversation";
+
+export type WorkbenchState = {
+  projectId: string;
+  project: Project;
+  analysis: ShownAnalysis;
+  analyzing: boolean;
+  analysisError?: string;
+  saveState: SaveState;
+  history: History;
+  selectedToolId?: string;
+  tab: Tab;
+  pane: Pane;
+  /** Where the editor was last sent. Each request is a new object. */
+  revealed?: Place;
+  /** Asks the last question again. The run panel sets it, once there is one. */
+  tryAgain?: () => void;
+
+  /** Saves itself, and can be undone. */
+  update: (change: (project: Project) => Project, step?: Step) => void;
+  addEdits: (edits: Edit[], step?: Step) => void;
+  undo: () => void;
+  redo: () => void;
+  /** Resolves with whether the server has the project as it stands. */
+  saveNow: () => Promise<boolean>;
+  resolveConflict: (keep: "mine" | "theirs") => void;
+  selectTool: (id: string, tab?: Tab) => void;
+  /** Opens the source at a place. */
+  reveal: (place: Place) => void;
+  setTab: (tab: Tab) => void;
+  setPane: (pane: Pane) => void;
+  setTryAgain: (tryAgain: (() => void) | undefined) => void;
+};
+
+export type Workbench = {
+  store: StoreApi<WorkbenchState>;
+  autosave: Autosave;
+  /** Shows a project without saving it. */
+  show: (project: Project) => void;
+};
+
+type Options = {
+  stored: StoredProject;
+  analysis: Analysis;
+  view?: { selectedToolId?: string; tab: Tab };
+  save: SaveProject;
+  analyze: (project: Project, signal: AbortSignal) => Promise<Result<Analysis>>;
+};
+
+export function createWorkbench({ stored, analysis, view, save, analyze }: Options): Workbench {
+  const autosave = createAutosave(stored, save, (saveState) => set({ saveState }));
+  const store = createStore<WorkbenchState>(() => ({
+    projectId: stored.id,
+    project: stored.project,
+    analysis: { ...analysis, held: [] },
+    analyzing: false,
+    saveState: { status: "saved" },
+    history: NO_HISTORY,
+    tab: "describe",
+    pane: view?.selectedToolId ? "tool" : "conversation",
+    ...view,
+
+    update,
+    addEdits: (added, step = { label: "the edit" }) =>
+      update((project) => withActiveEdits(project, (edits) => added.reduce(withEdit, edits)), step),
+    undo: () => go("undo"),
+    redo: () => go("redo"),
+    saveNow: autosave.flush,
+    resolveConflict,
+    selectTool: (id, tab = get().tab) =>
+      set({ selectedToolId: id, tab, pane: "tool", revealed: undefined }),
+    reveal: (place) => set({ revealed: { ...place }, tab: "source", pane: "tool" }),
+    setTab: (tab) => set({ tab }),
+    setPane: (pane) => set({ pane }),
+    setTryAgain: (tryAgain) => set({ tryAgain }),
+  }));
+  const { getState: get, setState: set } = store;
+  let latestAnalysis: AbortController | undefined;
+
+  function analyzeSoon(): void {
+    latestAnalysis?.abort();
+    latestAnalysis = new AbortController();
+    const { signal } = latestAnalysis;
+    setTimeout(async () => {
+      if (signal.aborted) return;
+      const result = await analyze(get().project, signal);
+      if (signal.aborted) return;
+      if (!result.ok) return set({ analyzing: false, analysisError: result.error });
+      const { project, analysis: previous } = get();
+      const next = withCurrentEdits(holdingBrokenFiles(previous, result.value, project), project);
+      set({ analysis: next, analyzing: false, analysisError: undefined });
+    }, ANALYSIS_QUIET_MS);
+  }
+
+  function show(project: Project): void {
+    const { project: before, analysis: shown, analysisError } = get();
+    if (!analysisError && ANALYZED.every((field) => before[field] === project[field])) {
+      set({ project });
+      return;
+    }
+    set({ project, analysis: withCurrentEdits(shown, project), analyzing: true });
+    analyzeSoon();
+  }
+
+  function update(
+    change: (project: Project) => Project,
+    step: Step = { label: "the change of settings", typing: true },
+  ): void {
+    const { project: before, history } = get();
+    const project = change(before);
+    if (project === before) return;
+    show(project);
+    set({ history: remember(history, before, step, Date.now()) });
+    autosave.changed(project);
+  }
+
+  function go(direction: keyof History): void {
+    const arrived = travel(get().history, get().project, direction);
+    if (!arrived) return;
+    show(arrived.project);
+    set({ history: arrived.history });
+    autosave.changed(arrived.project);
+  }
+
+  function resolveConflict(keep: "mine" | "theirs"): void {
+    const { saveState, project, history } = get();
+    if (saveState.status !== "conflict") return;
+    autosave.rebase(saveState.theirs);
+    if (keep === "mine") {
+      autosave.changed(project);
+      return;
+    }
+    show(saveState.theirs.project);
+    set({
+      history: remember(history, project, { label: "loading the other version" }, Date.now()),
+    });
+  }
+
+  return { store, autosave, show };
+}

@@ -1,0 +1,53 @@
+import type { Edit } from "@/lib/domain/edit";
+import { activeVariant } from "@/lib/domain/new-project";
+import type { Project } from "@/lib/domain/project";
+import type { FileSource, SourceFile } from "@/lib/domain/source";
+
+export function withActiveEdits(project: Project, change: (edits: Edit[]) => Edit[]): Project {
+  const active = activeVariant(project);
+  return {
+    ...project,
+    variants: project.variants.map((variant) =>
+      variant === active ? { ...variant, edits: change(variant.edits) } : variant,
+    ),
+  };
+}
+
+/** A source that is left with no files is removed. */
+export function withSource(
+  project: Project,
+  sourceId: string,
+  change: (source: FileSource) => FileSource,
+): Project {
+  const sources = project.sources.map((source) =>
+    source.id === sourceId ? change(source) : source,
+  );
+  return { ...project, sources: sources.filter(({ files }) => files.length > 0) };
+}
+
+export function withFile(
+  project: Project,
+  sourceId: string,
+  path: string,
+  change: Partial<SourceFile>,
+): Project {
+  return withSource(project, sourceId, (source) => ({
+    ...source,
+    files: source.files.map((file) => (file.path === path ? { ...file, ...change } : file)),
+  }));
+}
+
+/** The first of `name(1)`, `name(2)`, … that is not taken. */
+export function freeName(taken: string[], name: (attempt: number) => string): string {
+  let attempt = 1;
+  while (taken.includes(name(attempt))) attempt++;
+  return name(attempt);
+}
+
+export function withNewSource(project: Project, files: SourceFile[]): Project {
+  const id = freeName(
+    project.sources.map(({ id }) => id),
+    (attempt) => `source-${attempt}`,
+  );
+  return { ...project, sources: [...project.sources, { kind: "files", id, files }] };
+}
