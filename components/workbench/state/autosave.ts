@@ -1,4 +1,4 @@
-import type { Project, StoredProject } from "@/lib/domain/project";
+import type { Project, SaveOutcome, StoredProject } from "@/lib/domain/project";
 import type { Result } from "@/lib/domain/result";
 import { canonicalJson } from "@/lib/domain/values";
 
@@ -13,7 +13,7 @@ export type SaveState =
 export type SaveProject = (
   revision: number,
   project: Project,
-) => Promise<Result<{ revision: number } | { conflict: StoredProject }>>;
+) => Promise<Result<SaveOutcome>>;
 
 /** What the server has not confirmed. It may have stored `unanswered` without our hearing of it. */
 export type Unsaved = { revision: number; project: Project; unanswered: Project[] };
@@ -67,8 +67,8 @@ export function createAutosave(
         flushIn(RETRY_MS);
         return false;
       }
-      if ("conflict" in result.value) {
-        const theirs = result.value.conflict;
+      if (!result.value.saved) {
+        const theirs = result.value.current;
         if (!unanswered.some((ours) => isSame(ours, theirs.project))) {
           enter({ status: "conflict", theirs });
           return false;
