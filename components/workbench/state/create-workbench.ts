@@ -4,11 +4,10 @@ import type { Edit } from "@/lib/domain/edit";
 import type { Project, StoredProject } from "@/lib/domain/project";
 import type { Result } from "@/lib/domain/result";
 import type { Place } from "@/lib/domain/source";
-import { withEdit } from "@/lib/schema/edits";
 import { type Autosave, createAutosave, type SaveProject, type SaveState } from "./autosave";
 import { type History, NO_HISTORY, remember, type Step, travel } from "./history";
 import { withActiveEdits } from "./project-changes";
-import { holdingBrokenFiles, type ShownAnalysis, withCurrentEdits } from "./shown-analysis";
+import { holdingBrokenFiles, type ShownAnalysis } from "./shown-analysis";
 
 const ANALYSIS_QUIET_MS = 150;
 const ANALYZED = [
@@ -87,7 +86,7 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
 
     update,
     addEdits: (added, step = { label: "the edit" }) =>
-      update((project) => withActiveEdits(project, (edits) => added.reduce(withEdit, edits)), step),
+      update((project) => withActiveEdits(project, (edits) => [...edits, ...added]), step),
     undo: () => go("undo"),
     redo: () => go("redo"),
     saveNow: autosave.flush,
@@ -112,7 +111,7 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
       if (signal.aborted) return;
       if (!result.ok) return set({ analyzing: false, analysisError: result.error });
       const { project, analysis: previous } = get();
-      const next = withCurrentEdits(holdingBrokenFiles(previous, result.value, project), project);
+      const next = holdingBrokenFiles(previous, result.value, project);
       set({ analysis: next, analyzing: false, analysisError: undefined });
     }, ANALYSIS_QUIET_MS);
   }
@@ -123,7 +122,7 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
       set({ project });
       return;
     }
-    set({ project, analysis: withCurrentEdits(shown, project), analyzing: true });
+    set({ project, analysis: shown, analyzing: true });
     analyzeSoon();
   }
 
