@@ -10,10 +10,7 @@ export type SaveState =
   | { status: "failed"; error: string }
   | { status: "conflict"; theirs: StoredProject };
 
-export type SaveProject = (
-  revision: number,
-  project: Project,
-) => Promise<Result<SaveOutcome>>;
+export type SaveProject = (revision: number, project: Project) => Promise<Result<SaveOutcome>>;
 
 /** What the server has not confirmed. It may have stored `unanswered` without our hearing of it. */
 export type Unsaved = { revision: number; project: Project; unanswered: Project[] };
