@@ -56,7 +56,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("step-delta", { step, ...Delta.shape }),
   /** An attempt failed and another follows the wait. The deltas so far belong to the failed one. */
   event("step-retry", { step, error: ModelError, waitMs: z.number() }),
-  /** With an `error`, or when a run is stopped, the parts are shown but join no history. */
+  /** With an `error` or a `cancelled` finish, the parts are shown but join no history. */
   event("step-end", {
     step,
     parts: z.array(AssistantPart),

@@ -47,7 +47,15 @@ export const Usage = z.object({
 });
 export type Usage = z.infer<typeof Usage>;
 
-export const Finish = z.enum(["stop", "tool-calls", "length", "content-filter", "error", "other"]);
+export const Finish = z.enum([
+  "stop",
+  "tool-calls",
+  "length",
+  "content-filter",
+  "error",
+  "cancelled",
+  "other",
+]);
 export type Finish = z.infer<typeof Finish>;
 
 export const ModelError = z.object({

@@ -31,7 +31,7 @@ export const ToolSettings = z.object({
   fallback: z
     .object({
       tool: z.string(),
-      /** The fallback's parameter for each of ours. Left out, arguments pass unchanged. */
+      /** The fallback's name for each of our parameters; empty to leave one out. Others pass unchanged. */
       arguments: z.record(z.string(), z.string()).optional(),
     })
     .optional(),

@@ -1,0 +1,104 @@
+import type { Json } from "@/lib/domain/json";
+import type { HandlerReply } from "@/lib/domain/toolbox";
+import type { Call } from "./call";
+import type { Ending, Failure } from "./ending";
+import { withToolFaults } from "./faults/tool-faults";
+import type { CheckedTarget } from "./guards/check-arguments";
+import { effectOf, failureOf, timedOut, tookNoEffect } from "./guards/tool-errors";
+import { runCall } from "./run-call";
+import { createScope } from "./scope";
+import { startNestedCall } from "./start-call";
+import type { Turn } from "./turn";
+
+const CALLER_ENDED: Failure = {
+  outcome: "cancelled",
+  message: "The calling tool had already ended.",
+};
+
+/** Runs a handler once, in a slot and under its timeout. Every call that it makes ends before this does. */
+export async function attemptCall(
+  turn: Turn,
+  call: Call,
+  target: CheckedTarget,
+  attempt: number,
+): Promise<{ ending: Ending; childFailed?: boolean }> {
+  const { log, toolbox, guards } = turn;
+  const { tool, input } = target;
+  const callId = call.id;
+  const scope = createScope(call.scope);
+  const slot = turn.slots.holder(scope);
+  const children: Promise<Ending>[] = [];
+  let cancelTimeout = (): void => {};
+
+  async function callTool(toolId: string, childInput: Json): Promise<HandlerReply> {
+    const late = scope.failure();
+    if (late) return replyOf(late);
+    const child = startNestedCall(
+      turn,
+      { parent: call, caller: target, scope },
+      toolId,
+      childInput,
+    );
+    const ended = runCall(turn, child).then(({ ending }) => {
+      call.wrote ||= child.wrote;
+      return ending;
+    });
+    children.push(ended);
+    return replyOf(await slot.releasedDuring(ended));
+  }
+
+  async function run(): Promise<Ending> {
+    await slot.take(() => log.emit({ type: "call-wait", callId, on: "slot" }));
+    const queuedTooLong = scope.failure();
+    if (queuedTooLong) return queuedTooLong;
+
+    const handler = toolbox.handlerOf(tool).kind;
+    log.emit({ type: "call-attempt", callId, toolId: tool.id, handler, arguments: input });
+    const isWrite = effectOf(turn, tool) === "write";
+    // After a crash, the log must show every write that may have run.
+    if (isWrite) await scope.race(log.flush());
+    const stopped = scope.failure();
+    if (stopped) return stopped;
+
+    const timeoutMs = tool.settings?.timeoutMs ?? guards.timeout.ms;
+    if (guards.timeout.on) {
+      cancelTimeout = turn.clock.after(timeoutMs, () => scope.abort(timedOut(tool, timeoutMs)));
+    }
+    const ending = await scope.race(
+      withToolFaults(turn, { call, tool, attempt, scope }, async () => {
+        const reply = await toolbox.execute(tool, input, {
+          callId,
+          signal: scope.signal,
+          callTool,
+          onLog: (level, text) =>
+            scope.failure() ?? log.emit({ type: "call-log", callId, level, text }),
+          onNotice: (notice) => scope.failure() ?? log.emit({ type: "notice", callId, ...notice }),
+        });
+        return reply.ok ? { outcome: "ok", value: reply.value } : failureOf(reply.error);
+      }),
+    );
+    call.wrote ||= isWrite && !tookNoEffect(ending);
+    return ending;
+  }
+
+  const ending = await run().finally(() => {
+    cancelTimeout();
+    scope.abort(CALLER_ENDED);
+  });
+  const failures = (await Promise.all(children)).filter((child) => child.outcome !== "ok");
+  return { ending: passedUp(ending, failures) ?? ending, childFailed: failures.length > 0 };
+}
+
+/** A cycle or a limit that the handler did not catch is the caller's outcome too. */
+function passedUp(ending: Ending, failures: Failure[]): Failure | undefined {
+  if (ending.outcome !== "tool-error") return undefined;
+  return failures.find(
+    ({ outcome }) => outcome === ending.error?.code && ["cycle", "over-limit"].includes(outcome),
+  );
+}
+
+function replyOf(ending: Ending): HandlerReply {
+  if (ending.outcome === "ok") return { ok: true, value: ending.value };
+  const { outcome, message, error } = ending;
+  return { ok: false, error: { ...error, message, code: error?.code ?? outcome } };
+}

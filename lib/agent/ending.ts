@@ -1,0 +1,31 @@
+import type { ErrorClass, Outcome } from "@/lib/domain/event";
+import type { Json, JsonObject } from "@/lib/domain/json";
+import type { Issue } from "@/lib/domain/tool";
+import type { HandlerError } from "@/lib/domain/toolbox";
+
+export type Success = { outcome: "ok"; value: Json };
+
+export type Failure = {
+  outcome: Exclude<Outcome, "ok">;
+  /** Written for the model: what went wrong and what it can do next. */
+  message: string;
+  issues?: Issue[];
+  didYouMean?: string[];
+  error?: HandlerError;
+  errorClass?: ErrorClass;
+};
+
+/** How a call ended. */
+export type Ending = Success | Failure;
+
+/** An ending as the model reads it. */
+export function contentOf(ending: Ending): Json {
+  if (ending.outcome === "ok") return ending.value;
+  const { outcome, message, issues, didYouMean, error } = ending;
+  const content: JsonObject = { error: outcome, message };
+  if (issues) content.issues = issues;
+  if (didYouMean) content.didYouMean = didYouMean;
+  if (error?.status !== undefined) content.status = error.status;
+  if (error?.code !== undefined) content.code = error.code;
+  return content;
+}

@@ -1,0 +1,45 @@
+import type { Json } from "@/lib/domain/json";
+import { LIMITS } from "@/lib/domain/limits";
+import type { CallPart } from "@/lib/domain/message";
+import { messageOf } from "@/lib/domain/values";
+import type { Failure } from "../ending";
+
+const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"?/g;
+
+/** Broken text is never mended or completed: a guess at the rest could do harm. */
+export function parseArguments(
+  call: Pick<CallPart, "arguments" | "truncated">,
+): { value: Json } | Failure {
+  if (call.truncated) {
+    const message =
+      "The arguments were cut off by the output limit, so the call did not run. Make it again, with shorter arguments.";
+    return { outcome: "truncated", message };
+  }
+  // Several providers send nothing at all for a tool without parameters.
+  const text = call.arguments.trim() || "{}";
+  const { depth, objects } = outline(text);
+  if (depth > LIMITS.nesting) {
+    const message = `The arguments nest deeper than the limit of ${LIMITS.nesting} levels.`;
+    return { outcome: "invalid-arguments", message };
+  }
+  try {
+    return { value: JSON.parse(text) };
+  } catch (error) {
+    const message =
+      objects > 1
+        ? `The arguments are ${objects} JSON objects glued together, so none of them ran. Make a separate call for each.`
+        : `The arguments are not valid JSON (${messageOf(error)}). Make the call again with one JSON object.`;
+    return { outcome: "malformed-json", message };
+  }
+}
+
+/** How deep the brackets go, and how many objects close at the top level. */
+function outline(text: string): { depth: number; objects: number } {
+  let [level, depth, objects] = [0, 0, 0];
+  for (const [bracket] of text.replace(STRING, "").matchAll(/[[\]{}]/g)) {
+    level += "[{".includes(bracket) ? 1 : -1;
+    depth = Math.max(depth, level);
+    if (level === 0 && bracket === "}") objects++;
+  }
+  return { depth, objects };
+}

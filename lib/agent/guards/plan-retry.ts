@@ -1,0 +1,39 @@
+import type { Retry } from "@/lib/domain/guards";
+import { seededRandom } from "@/lib/domain/random";
+import type { Call } from "../call";
+import { noteGuard, type Turn } from "../turn";
+
+/** How long to wait after a transient failure of a call or a step; nothing if it is not tried again. */
+export function planRetry(
+  turn: Turn,
+  subject: Call | { step: number },
+  retry: Retry,
+  attempt: number,
+  retryAfterMs: number | undefined,
+): number | undefined {
+  if (!retry.on || attempt >= retry.attempts) return undefined;
+  const isCall = "id" in subject;
+
+  if (retryAfterMs !== undefined && retryAfterMs > retry.longestWaitMs) {
+    const message = `It asked for a wait of ${spoken(retryAfterMs)}, and the longest allowed is ${spoken(retry.longestWaitMs)}.`;
+    noteGuard(turn, isCall ? { callId: subject.id } : subject, "wait-too-long", message);
+    return undefined;
+  }
+  if (retryAfterMs !== undefined) return retryAfterMs;
+
+  // Jitter keeps calls that failed together from coming back together.
+  const jitter = seededRandom(
+    turn.options.seed,
+    "jitter",
+    isCall ? subject.position : subject.step,
+    attempt,
+  )();
+  const backoff = retry.firstWaitMs * 2 ** (attempt - 1) * (0.75 + jitter / 2);
+  return Math.round(Math.min(backoff, retry.longestWaitMs));
+}
+
+function spoken(ms: number): string {
+  const seconds = Math.ceil(ms / 1000);
+  if (seconds < 120) return `${seconds} s`;
+  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
+}

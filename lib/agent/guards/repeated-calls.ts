@@ -1,0 +1,42 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Guards } from "@/lib/domain/guards";
+import type { Json } from "@/lib/domain/json";
+import { plural } from "@/lib/domain/values";
+import type { Call } from "../call";
+import { contentOf, type Ending, type Failure } from "../ending";
+
+/** Stops a model that asks the same thing step after step and keeps getting the same answer. */
+export type RepeatWatch = {
+  refusal: (call: Call) => Failure | undefined;
+  record: (step: { call: Call; ending: Ending }[]) => void;
+};
+
+export function createRepeatWatch({ on, times }: Guards["repeatedCalls"]): RepeatWatch {
+  const streaks = new Map<string, { result: Json; length: number; wrote: boolean }>();
+  return {
+    refusal(call) {
+      const length = streaks.get(call.signature)?.length ?? 0;
+      if (!on || call.callers.length > 0 || length < times) return undefined;
+      return {
+        outcome: "repeated-call",
+        message: `You made this exact call ${plural(length, "time")} already, with the same result. Use that result, change the arguments or the tool, or tell the user what is missing.`,
+      };
+    },
+    record(step) {
+      // A new write is progress: what was read before it may read differently now.
+      if (step.some(({ call }) => call.wrote && !streaks.has(call.signature))) {
+        for (const [signature, { wrote }] of streaks) if (!wrote) streaks.delete(signature);
+      }
+      // Identical calls in one step count once, as the model had seen none of their results.
+      for (const { call, ending } of new Map(
+        step.map((end) => [end.call.signature, end]),
+      ).values()) {
+        if (ending.outcome === "repeated-call") continue;
+        const result = contentOf(ending);
+        const before = streaks.get(call.signature);
+        const length = before && isDeepStrictEqual(before.result, result) ? before.length + 1 : 1;
+        streaks.set(call.signature, { result, length, wrote: call.wrote });
+      }
+    },
+  };
+}

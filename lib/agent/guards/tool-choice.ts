@@ -1,0 +1,39 @@
+import type { AssistantPart } from "@/lib/domain/message";
+import type { ToolChoice } from "@/lib/domain/model";
+import type { Failure } from "../ending";
+import type { Turn } from "../turn";
+
+/** A forced choice holds for the first step only: held longer, the model could never answer. */
+export function toolChoiceFor(turn: Turn, step: number): ToolChoice {
+  const choice = turn.setup.model.toolChoice ?? "auto";
+  if (choice === "none") return choice;
+  if (step > 1 || turn.offered.length === 0) return "auto";
+  if (typeof choice === "object" && !turn.offered.some(({ id }) => id === choice.toolId)) {
+    throw new Error(
+      `The tool choice names ${choice.toolId}, which is not among the tools offered.`,
+    );
+  }
+  return choice;
+}
+
+/** Says how a reply went against the tool choice, if it did. */
+export function ignoredChoice(
+  turn: Turn,
+  choice: ToolChoice,
+  parts: AssistantPart[],
+): string | undefined {
+  if (choice === "auto") return undefined;
+  const called = parts.flatMap((part) => (part.type === "call" ? part.name : []));
+  const report = (asked: string): string =>
+    `The request ${asked}, but the model called ${called.join(", ") || "nothing"}. This provider may ignore tool choice.`;
+
+  if (choice === "none") return called.length > 0 ? report("allowed no calls") : undefined;
+  if (choice === "required") return called.length === 0 ? report("required a call") : undefined;
+  const name = turn.offered.find(({ id }) => id === choice.toolId)?.name ?? choice.toolId;
+  return called.includes(name) ? undefined : report(`required a call to ${name}`);
+}
+
+export function refusedByChoice(turn: Turn): Failure | undefined {
+  if (turn.setup.model.toolChoice !== "none") return undefined;
+  return { outcome: "denied", message: "Tools are turned off. Answer without calling one." };
+}

@@ -1,0 +1,32 @@
+import type { ToolSpec } from "@/lib/domain/tool";
+import { nearestNames } from "@/lib/similarity/nearest-names";
+import type { Failure } from "../ending";
+import type { Turn } from "../turn";
+
+/** A namespace that chat templates put before a name, or a channel marker that leaks after it. */
+const DECORATION = /^(?:functions?|tools?|default_api)[.:]|<\|.*$|:\d+$|\(\)$/gs;
+
+export function findTool(name: string, tools: ToolSpec[]): ToolSpec | undefined {
+  const bare = name.trim().replace(DECORATION, "");
+  return tools.find((tool) => tool.name === name) ?? tools.find((tool) => tool.name === bare);
+}
+
+const MOST_LISTED = 20;
+
+export function unknownTool(turn: Turn, name: string, tools: ToolSpec[]): Failure {
+  const message = `There is no tool named ${JSON.stringify(name)}.`;
+  if (!turn.guards.nearestNames.on || tools.length === 0)
+    return { outcome: "unknown-tool", message };
+
+  const names = tools.map((tool) => tool.name);
+  const didYouMean = nearestNames(name, names);
+  if (didYouMean.length > 0) {
+    const advice = `The nearest names are: ${didYouMean.join(", ")}.`;
+    return { outcome: "unknown-tool", message: `${message} ${advice}`, didYouMean };
+  }
+  const advice =
+    names.length <= MOST_LISTED
+      ? `The tools are: ${names.join(", ")}.`
+      : "Use a name from the list of tools.";
+  return { outcome: "unknown-tool", message: `${message} ${advice}` };
+}

@@ -1,0 +1,59 @@
+import type { Json } from "@/lib/domain/json";
+import { messageOf } from "@/lib/domain/values";
+import { type Call, type Sibling, targetOf } from "./call";
+import { contentOf, type Ending } from "./ending";
+import { executeCall } from "./execute-call";
+import { fillDependencies } from "./guards/chaining";
+import { checkArguments } from "./guards/check-arguments";
+import { nestedCycle } from "./guards/cycles";
+import { limitOnCall } from "./guards/limits";
+import { cutForModel, reviewResult } from "./guards/review-result";
+import { refusedByChoice } from "./guards/tool-choice";
+import { throughCache } from "./result-cache";
+import type { Turn } from "./turn";
+
+/** Takes a started call through every guard to its one `call-end`. `sent` replaces a result that was cut. */
+export async function runCall(
+  turn: Turn,
+  call: Call,
+  siblings: Sibling[] = [],
+): Promise<{ ending: Ending; sent?: Json }> {
+  const ending = await decide(turn, call, siblings).catch(
+    (error: unknown): Ending => ({ outcome: "tool-error", message: messageOf(error) }),
+  );
+  const toolId = targetOf(call)?.tool.id;
+  if (ending.outcome === "ok" && toolId !== undefined) {
+    turn.knownResults.push({ toolId, value: ending.value });
+  }
+
+  const result = contentOf(ending);
+  const sent = call.callers.length === 0 ? cutForModel(turn, call, result) : undefined;
+  const details =
+    ending.outcome === "ok"
+      ? {}
+      : { issues: ending.issues, error: ending.error, errorClass: ending.errorClass };
+  const { outcome } = ending;
+  turn.log.emit({ type: "call-end", callId: call.id, outcome, result, sent, ...details });
+  return { ending, sent };
+}
+
+async function decide(turn: Turn, call: Call, siblings: Sibling[]): Promise<Ending> {
+  const refusal =
+    call.scope.failure() ??
+    nestedCycle(call) ??
+    limitOnCall(turn, call) ??
+    refusedByChoice(turn) ??
+    turn.repeats.refusal(call);
+  if (refusal) return refusal;
+  if ("outcome" in call.target) return call.target;
+
+  const chained = await fillDependencies(turn, call, call.target, siblings);
+  if ("outcome" in chained) return chained;
+
+  const target = await checkArguments(turn, call, chained);
+  if ("outcome" in target) return target;
+
+  const ending = await throughCache(turn, call, target, () => executeCall(turn, call, target));
+  if (ending.outcome === "ok") await reviewResult(turn, call, target.tool, ending.value);
+  return ending;
+}

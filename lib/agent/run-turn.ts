@@ -1,0 +1,52 @@
+import type { Message } from "@/lib/domain/message";
+import { messageOf } from "@/lib/domain/values";
+import { limitBeforeStep, watchForEnd } from "./guards/limits";
+import { reviewAnswer } from "./guards/review-answer";
+import { runCalls } from "./run-calls";
+import { takeStep } from "./take-step";
+import { openTurn, type RunEnd, type Turn, type TurnInput } from "./turn";
+
+/** Runs one turn of a conversation, from the user's message to `run-end`. It never rejects. */
+export async function runTurn(input: TurnInput): Promise<void> {
+  const turn = openTurn(input);
+  const stopWatching = watchForEnd(turn);
+  const end = await loop(turn).catch(
+    (error: unknown): RunEnd => ({ status: "failed", reason: messageOf(error) }),
+  );
+  stopWatching();
+  turn.log.emit({ type: "run-end", ...end });
+}
+
+async function loop(turn: Turn): Promise<RunEnd> {
+  const messages: Message[] = [...turn.history];
+  const say = (text: string, by: "user" | "guard"): void => {
+    turn.log.emit({ type: "user-message", text, by });
+    messages.push({ role: "user", text });
+  };
+  if (turn.prompt !== undefined) say(turn.prompt, "user");
+
+  let nudged = false;
+  for (let step = 1; ; step++) {
+    const end = turn.end ?? limitBeforeStep(turn, step);
+    if (end) return end;
+
+    const { parts, error } = await takeStep(turn, step, messages);
+    if (turn.end) return turn.end;
+    if (error) return { status: "failed", reason: error.message };
+    messages.push({ role: "assistant", parts });
+
+    const calls = parts.filter((part) => part.type === "call");
+    const nudge = calls.length === 0 && reviewAnswer(turn, step, parts);
+    if (turn.options.firstStep) return { status: "completed" };
+
+    // The calls decide whether to go on: many servers finish with "stop" after making one.
+    if (calls.length > 0) {
+      messages.push({ role: "tool", results: await runCalls(turn, step, calls) });
+    } else if (nudge && !nudged) {
+      nudged = true;
+      say(nudge, "guard");
+    } else {
+      return { status: "completed" };
+    }
+  }
+}

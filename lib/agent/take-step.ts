@@ -1,0 +1,58 @@
+import type { Message } from "@/lib/domain/message";
+import type { StepReply, ToolChoice } from "@/lib/domain/model";
+import { sleep } from "./clock";
+import { withModelFaults } from "./faults/model-faults";
+import { planRetry } from "./guards/plan-retry";
+import { ignoredChoice, toolChoiceFor } from "./guards/tool-choice";
+import { noteGuard, type Turn } from "./turn";
+
+/** One reply from the model, after as many attempts as its errors allow. */
+export async function takeStep(turn: Turn, step: number, messages: Message[]): Promise<StepReply> {
+  const { log, scope } = turn;
+  const toolChoice = toolChoiceFor(turn, step);
+  log.emit({ type: "step-start", step, toolChoice });
+
+  for (let attempt = 1; ; attempt++) {
+    const reply = await withModelFaults(turn, `${step}/${attempt}`, () =>
+      turn.model.step({
+        system: turn.setup.system,
+        messages: [...messages],
+        tools: turn.offered,
+        toolChoice,
+        signal: scope.signal,
+        onRequest: (body) => log.emit({ type: "step-request", step, body }),
+        onDelta: (delta) => log.emit({ type: "step-delta", step, ...delta }),
+      }),
+    );
+    turn.spent.costUsd += reply.usage.costUsd ?? 0;
+    for (const notice of reply.notices) log.emit({ type: "notice", step, ...notice });
+
+    const { error } = reply;
+    const waitMs =
+      error?.retryable && !scope.failure()
+        ? planRetry(turn, { step }, turn.guards.modelRetry, attempt, error.retryAfterMs)
+        : undefined;
+    if (!error || waitMs === undefined) return endStep(turn, step, toolChoice, reply);
+
+    log.emit({ type: "step-retry", step, error, waitMs });
+    await sleep(turn.clock, waitMs, scope.signal);
+    if (scope.failure()) return endStep(turn, step, toolChoice, { ...reply, parts: [] });
+  }
+}
+
+function endStep(turn: Turn, step: number, toolChoice: ToolChoice, reply: StepReply): StepReply {
+  const { parts, finish, rawFinish, usage, error } = reply;
+  if (turn.scope.failure()) {
+    turn.log.emit({ type: "step-end", step, parts, finish: "cancelled", usage });
+    return reply;
+  }
+  turn.log.emit({ type: "step-end", step, parts, finish, rawFinish, usage, error });
+  if (finish === "length") {
+    noteGuard(turn, { step }, "length", "The reply hit the output cap and was cut off.");
+  } else if (finish === "content-filter") {
+    noteGuard(turn, { step }, "content-filter", "The provider's content filter ended the reply.");
+  }
+  const ignored = !error && ignoredChoice(turn, toolChoice, parts);
+  if (ignored) noteGuard(turn, { step }, "tool-choice-ignored", ignored);
+  return reply;
+}

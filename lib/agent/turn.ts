@@ -1,0 +1,81 @@
+import type { EndStatus, EventDraft } from "@/lib/domain/event";
+import type { Guards } from "@/lib/domain/guards";
+import type { Message } from "@/lib/domain/message";
+import type { Model } from "@/lib/domain/model";
+import type { RunOptions, RunSetup } from "@/lib/domain/run";
+import type { ToolSpec } from "@/lib/domain/tool";
+import type { Toolbox } from "@/lib/domain/toolbox";
+import { type Clock, systemClock } from "./clock";
+import { createFaultDice, type FaultDice } from "./faults/dice";
+import { type KnownResults, knownResultsIn } from "./guards/chaining";
+import { createRepeatWatch, type RepeatWatch } from "./guards/repeated-calls";
+import { createSlots, type Slots } from "./guards/slots";
+import type { ResultCache } from "./result-cache";
+import { createScope, type Scope } from "./scope";
+
+export type TurnInput = {
+  setup: RunSetup;
+  options: RunOptions;
+  history: Message[];
+  /** Left out, the model goes on from the history as it stands. */
+  prompt?: string;
+  model: Model;
+  toolbox: Toolbox;
+  cache: ResultCache;
+  /** `flush` resolves once all that was emitted is stored. */
+  log: { emit: (draft: EventDraft) => void; flush: () => Promise<void> };
+  /** Aborting ends the run as `cancelled`, or as the `RunEnd` given for the reason. */
+  signal: AbortSignal;
+  approve: (callId: string, signal: AbortSignal) => Promise<boolean>;
+  clock?: Clock;
+};
+
+export type RunEnd = { status: EndStatus; reason?: string };
+
+/** What the parts of the loop share while a turn runs. */
+export type Turn = TurnInput & {
+  clock: Clock;
+  guards: Guards;
+  /** What the model sees. */
+  offered: ToolSpec[];
+  /** What can run, by id: merged tools are replaced by their originals. */
+  runnable: Map<string, ToolSpec>;
+  scope: Scope;
+  slots: Slots;
+  repeats: RepeatWatch;
+  knownResults: KnownResults;
+  dice: FaultDice;
+  spent: { calls: number; costUsd: number };
+  /** Once set, no further step starts. */
+  end?: RunEnd;
+};
+
+export function openTurn(input: TurnInput): Turn {
+  const { tools, guards, faults } = input.setup;
+  const { offer, seed } = input.options;
+  const byId = new Map(tools.map((tool) => [tool.id, tool]));
+  const originals = tools.flatMap((tool) => tool.merged?.branches.map(({ tool }) => tool) ?? tool);
+  return {
+    ...input,
+    clock: input.clock ?? systemClock,
+    guards,
+    offered: offer?.flatMap((id) => byId.get(id) ?? []) ?? tools,
+    runnable: new Map(originals.map((tool) => [tool.id, tool])),
+    scope: createScope(),
+    slots: createSlots(guards.parallel.on ? guards.parallel.atOnce : 1),
+    repeats: createRepeatWatch(guards.repeatedCalls),
+    knownResults: knownResultsIn(input.history, tools),
+    dice: createFaultDice(faults, seed),
+    spent: { calls: 0, costUsd: 0 },
+  };
+}
+
+/** Tells the timeline that a guard acted on a call or a step. */
+export function noteGuard(
+  turn: Turn,
+  about: { callId: string } | { step: number },
+  kind: string,
+  message: string,
+): void {
+  turn.log.emit({ type: "notice", from: "guard", kind, message, ...about });
+}

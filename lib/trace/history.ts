@@ -1,0 +1,60 @@
+import type { EndStatus, EventDraft, RunEvent } from "@/lib/domain/event";
+import type { JsonObject } from "@/lib/domain/json";
+import type { CallResult, Message } from "@/lib/domain/message";
+
+const INTERRUPTED: JsonObject = {
+  error: "interrupted",
+  message: "The run ended before this call had a result. It may or may not have taken effect.",
+};
+
+/**
+ * The conversation as the model gets it. Wherever the events were cut off,
+ * every call has exactly one result, in call order, so any provider accepts it.
+ */
+export function historyOf(events: RunEvent[]): Message[] {
+  const messages: Message[] = [];
+  let awaited = new Map<string, CallResult>();
+  for (const event of events) {
+    if (event.type === "history") {
+      messages.push(...event.messages);
+    } else if (event.type === "user-message") {
+      messages.push({ role: "user", text: event.text });
+    } else if (event.type === "step-end") {
+      if (event.error || event.finish === "cancelled" || event.parts.length === 0) continue;
+      messages.push({ role: "assistant", parts: event.parts });
+      const results = event.parts.flatMap((part): CallResult[] =>
+        part.type === "call"
+          ? [{ callId: part.id, name: part.name, isError: true, content: INTERRUPTED }]
+          : [],
+      );
+      if (results.length > 0) messages.push({ role: "tool", results });
+      awaited = new Map(results.map((result) => [result.callId, result]));
+    } else if (event.type === "call-end") {
+      const result = awaited.get(event.callId);
+      if (!result) continue;
+      result.isError = event.outcome !== "ok";
+      result.content = event.sent ?? event.result;
+    }
+  }
+  return messages;
+}
+
+/** Ends whatever a run left open when its process died, innermost first, and then the run. */
+export function closingEvents(events: RunEvent[], status: EndStatus): EventDraft[] {
+  const open = new Map<string | number, EventDraft>();
+  for (const event of events) {
+    if (event.type === "run-end") return [];
+    if (event.type === "step-start") {
+      const { step } = event;
+      open.set(step, { type: "step-end", step, parts: [], finish: "cancelled", usage: {} });
+    } else if (event.type === "call-start") {
+      const { callId } = event;
+      open.set(callId, { type: "call-end", callId, outcome: "interrupted", result: INTERRUPTED });
+    } else if (event.type === "step-end") {
+      open.delete(event.step);
+    } else if (event.type === "call-end") {
+      open.delete(event.callId);
+    }
+  }
+  return [...[...open.values()].reverse(), { type: "run-end", status }];
+}
