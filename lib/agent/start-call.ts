@@ -42,6 +42,8 @@ export function startModelCall(turn: Turn, step: number, index: number, part: Ca
     rawArguments: part.arguments,
     arguments: input,
   });
+  const damage = turn.damagedCalls.get(id);
+  if (damage) turn.log.emit({ type: "notice", callId: id, ...damage });
   if (tool && tool.name !== name) {
     const message = `The name came as "${name}", and was read as ${tool.name}.`;
     turn.log.emit({ type: "notice", from: "quirk", kind: "decorated-name", message, callId: id });

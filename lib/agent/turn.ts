@@ -2,6 +2,7 @@ import type { EndStatus, EventDraft } from "@/lib/domain/event";
 import type { Guards } from "@/lib/domain/guards";
 import type { Message } from "@/lib/domain/message";
 import type { Model } from "@/lib/domain/model";
+import type { Notice } from "@/lib/domain/notice";
 import type { RunOptions, RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { Toolbox } from "@/lib/domain/toolbox";
@@ -45,6 +46,8 @@ export type Turn = TurnInput & {
   repeats: RepeatWatch;
   knownResults: KnownResults;
   dice: FaultDice;
+  /** By call id: the fault injected into a call, to be logged when that call starts. */
+  damagedCalls: Map<string, Notice>;
   spent: { calls: number; costUsd: number };
   /** Once set, no further step starts. */
   end?: RunEnd;
@@ -66,6 +69,7 @@ export function openTurn(input: TurnInput): Turn {
     repeats: createRepeatWatch(guards.repeatedCalls),
     knownResults: knownResultsIn(input.history, tools),
     dice: createFaultDice(faults, seed),
+    damagedCalls: new Map(),
     spent: { calls: 0, costUsd: 0 },
   };
 }

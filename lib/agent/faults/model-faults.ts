@@ -52,7 +52,7 @@ export async function withModelFaults(
 
   const reply = await ask();
   if (reply.error) return reply;
-  const notices: (Notice & { callId?: string })[] = [...reply.notices];
+  const notices = [...reply.notices];
   const parts = reply.parts.map((part, index) => {
     if (part.type !== "call") return part;
     const toolId = turn.offered.find(({ name }) => name === part.name)?.id ?? part.name;
@@ -60,7 +60,9 @@ export async function withModelFaults(
       const damaged = apply(part);
       if (!damaged || !turn.dice([kind as Damage], `${place} ${index}`, toolId)) continue;
       const message = `Injected: the model called ${part.name}, and ${what}.`;
-      notices.push({ from: "fault", kind, message, callId: part.id });
+      const notice: Notice = { from: "fault", kind, message };
+      if (turn.options.firstStep) notices.push(notice);
+      else turn.damagedCalls.set(part.id, notice);
       return { ...part, restored: undefined, ...damaged };
     }
     return part;
