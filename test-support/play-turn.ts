@@ -48,7 +48,8 @@ export async function playTurn(play: Play) {
   const clock = virtualClock();
   const events: RunEvent[] = [];
   const requests: StepRequest[] = [];
-  const runs: { tool: string; input: JsonObject; callId: string; at: number; flushed: boolean }[] = [];
+  const runs: { tool: string; input: JsonObject; callId: string; at: number; flushed: boolean }[] =
+    [];
   let flushedUpTo = 0;
   const wait = (ms: number) => new Promise<void>((resolve) => clock.after(ms, resolve));
 
@@ -57,7 +58,9 @@ export async function playTurn(play: Play) {
     validateInput: async (tool, input) => validate(tool.inputSchema, input),
     validateOutput: async (tool, output) => validate(tool.outputSchema ?? {}, output),
     async execute({ id }, input, { callId, callTool }) {
-      const start = events.findLastIndex((event) => event.type === "call-attempt" && event.callId === callId);
+      const start = events.findLastIndex(
+        (event) => event.type === "call-attempt" && event.callId === callId,
+      );
       runs.push({ tool: id, input, callId, at: clock.now(), flushed: start < flushedUpTo });
       try {
         const value = await play.tools[id]?.execute?.(input, {
@@ -128,7 +131,9 @@ export async function playTurn(play: Play) {
 
   const all = <Type extends RunEvent["type"]>(type: Type) =>
     events.filter((event): event is EventOf<Type> => event.type === type);
-  const ends = all("call-start").flatMap(({ callId }) => all("call-end").filter((end) => end.callId === callId));
+  const ends = all("call-start").flatMap(({ callId }) =>
+    all("call-end").filter((end) => end.callId === callId),
+  );
   return {
     events,
     requests,

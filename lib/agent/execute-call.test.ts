@@ -9,7 +9,8 @@ const failing = (error, times = Number.POSITIVE_INFINITY) => ({
   },
 });
 const calling = (name, input) => ({ execute: (_, { callTool }) => callTool(name, input) });
-const callA = (tools, play = {}) => playTurn({ tools, replies: [[["a", { city: "Oslo" }]]], ...play });
+const callA = (tools, play = {}) =>
+  playTurn({ tools, replies: [[["a", { city: "Oslo" }]]], ...play });
 const ran = ({ runs }) => runs.map(({ tool }) => tool).join(" ");
 
 describe("retries", () => {
@@ -50,12 +51,24 @@ describe("a write", () => {
   });
 
   test("that timed out is neither repeated nor replaced by its fallback", async () => {
-    const a = { effect: "write", timeoutMs: 100, fallback: { tool: "b" }, execute: () => new Promise(() => {}) };
+    const a = {
+      effect: "write",
+      timeoutMs: 100,
+      fallback: { tool: "b" },
+      execute: () => new Promise(() => {}),
+    };
     const played = await callA({ a, b: {} });
-    expect([ran(played), played.outcomes, played.notices]).toEqual(["a", ["timeout"], ["write-not-repeated"]]);
+    expect([ran(played), played.outcomes, played.notices]).toEqual([
+      "a",
+      ["timeout"],
+      ["write-not-repeated"],
+    ]);
   });
 
-  test.each([[true, "ok", "a"], [false, "denied", ""]])("waits for approval: %s", async (allowed, outcome, runs) => {
+  test.each([
+    [true, "ok", "a"],
+    [false, "denied", ""],
+  ])("waits for approval: %s", async (allowed, outcome, runs) => {
     const played = await callA({ a: { needsApproval: true } }, { approve: async () => allowed });
     expect([played.outcomes, ran(played)]).toEqual([[outcome], runs]);
   });
@@ -65,26 +78,45 @@ describe("a fallback", () => {
   const down = failing({ status: 404 });
 
   test("gets the arguments mapped", async () => {
-    const { runs, outcomes } = await callA({ a: { ...down, fallback: { tool: "b", arguments: { city: "place" } } }, b: {} });
+    const { runs, outcomes } = await callA({
+      a: { ...down, fallback: { tool: "b", arguments: { city: "place" } } },
+      b: {},
+    });
     expect([runs[1].input, outcomes]).toEqual([{ place: "Oslo" }, ["ok"]]);
   });
 
   test("is skipped when they would be invalid", async () => {
-    const played = await callA({ a: { ...down, fallback: { tool: "b" } }, b: { inputSchema: { type: "object", required: ["place"] } } });
+    const played = await callA({
+      a: { ...down, fallback: { tool: "b" } },
+      b: { inputSchema: { type: "object", required: ["place"] } },
+    });
     expect([ran(played), played.notices]).toEqual(["a", ["fallback-skipped"]]);
   });
 
   test("that leads back is a cycle", async () => {
-    const { ends } = await callA({ a: { ...down, fallback: { tool: "b" } }, b: { ...down, fallback: { tool: "a" } } });
-    expect(ends[0]).toMatchObject({ outcome: "cycle", result: { message: expect.stringContaining("a → b → a") } });
+    const { ends } = await callA({
+      a: { ...down, fallback: { tool: "b" } },
+      b: { ...down, fallback: { tool: "a" } },
+    });
+    expect(ends[0]).toMatchObject({
+      outcome: "cycle",
+      result: { message: expect.stringContaining("a → b → a") },
+    });
   });
 });
 
 describe("a tool that calls tools", () => {
   test("holds no slot while it waits", async () => {
-    const { outcomes, all } = await callA({ a: calling("b"), b: calling("c"), c: {} }, { guards: { parallel: { on: true, atOnce: 1 } } });
+    const { outcomes, all } = await callA(
+      { a: calling("b"), b: calling("c"), c: {} },
+      { guards: { parallel: { on: true, atOnce: 1 } } },
+    );
     expect(outcomes).toEqual(["ok", "ok", "ok"]);
-    expect(all("call-start").map(({ parentId }) => parentId)).toEqual([undefined, "c1_0", "c1_0/1"]);
+    expect(all("call-start").map(({ parentId }) => parentId)).toEqual([
+      undefined,
+      "c1_0",
+      "c1_0/1",
+    ]);
   });
 
   test("leaves retrying to the innermost call", async () => {
@@ -92,23 +124,36 @@ describe("a tool that calls tools", () => {
   });
 
   test("is a write once its child wrote", async () => {
-    const a = { execute: (_, { callTool }) => callTool("b").then(() => Promise.reject({ status: 429 })) };
+    const a = {
+      execute: (_, { callTool }) => callTool("b").then(() => Promise.reject({ status: 429 })),
+    };
     expect(ran(await callA({ a, b: { effect: "write" } }))).toBe("a b");
   });
 
   test("passes its deadline down", async () => {
-    const { ends } = await callA({ a: { ...calling("b"), timeoutMs: 100 }, b: { execute: () => new Promise(() => {}) } });
-    expect(ends).toMatchObject([{ outcome: "timeout", at: 100 }, { outcome: "timeout", at: 100 }]);
+    const { ends } = await callA({
+      a: { ...calling("b"), timeoutMs: 100 },
+      b: { execute: () => new Promise(() => {}) },
+    });
+    expect(ends).toMatchObject([
+      { outcome: "timeout", at: 100 },
+      { outcome: "timeout", at: 100 },
+    ]);
   });
 
   test("is stopped by a cycle, shown as its path", async () => {
     const { ends, end } = await callA({ a: calling("b"), b: calling("a") });
-    expect(ends[0]).toMatchObject({ outcome: "cycle", result: { message: expect.stringContaining("a → b → a") } });
+    expect(ends[0]).toMatchObject({
+      outcome: "cycle",
+      result: { message: expect.stringContaining("a → b → a") },
+    });
     expect(end.status).toBe("completed");
   });
 
   test("may call itself with new arguments, down to the depth limit", async () => {
-    const { runs, end } = await callA({ a: { execute: (_, { callTool, run }) => callTool("a", { run }) } });
+    const { runs, end } = await callA({
+      a: { execute: (_, { callTool, run }) => callTool("a", { run }) },
+    });
     expect(runs).toHaveLength(HARDENED.limits.depth);
     expect(end).toMatchObject({ status: "limit", reason: expect.stringContaining("depth") });
   });
@@ -130,7 +175,12 @@ describe("an injected fault", () => {
     const inputSchema = { type: "object", properties: { city: { type: "string" } } };
     const { outcomes, all } = await playTurn({
       tools: { a: { inputSchema }, b: {} },
-      replies: [[["a", { city: "Oslo" }], ["b", { city: "Oslo" }]]],
+      replies: [
+        [
+          ["a", { city: "Oslo" }],
+          ["b", { city: "Oslo" }],
+        ],
+      ],
       faults: [{ kind, rate: 1, toolId: "a" }],
     });
     expect(outcomes).toEqual([outcome, "ok"]);
@@ -138,7 +188,10 @@ describe("an injected fault", () => {
   });
 
   test("model-429 is retried, and strikes no more often than allowed", async () => {
-    const { all, end } = await callA({ a: {} }, { faults: [{ kind: "model-429", rate: 1, atMost: 1 }] });
+    const { all, end } = await callA(
+      { a: {} },
+      { faults: [{ kind: "model-429", rate: 1, atMost: 1 }] },
+    );
     expect([all("step-retry").length, end.status]).toEqual([1, "completed"]);
   });
 

@@ -32,10 +32,13 @@ describe("a call that cannot run", () => {
   });
 });
 
-test.each(["functions.tide", "tide<|channel|>commentary"])("%s is read as its tool", async (name) => {
-  const { outcomes, notices } = await callTide([name, { port: "Brest" }]);
-  expect([outcomes, notices]).toEqual([["ok"], ["decorated-name"]]);
-});
+test.each(["functions.tide", "tide<|channel|>commentary"])(
+  "%s is read as its tool",
+  async (name) => {
+    const { outcomes, notices } = await callTide([name, { port: "Brest" }]);
+    expect([outcomes, notices]).toEqual([["ok"], ["decorated-name"]]);
+  },
+);
 
 test("a repair is shown, and the log keeps what the model wrote", async () => {
   const { runs, all } = await callTide(["tide", { port: "7", days: "10" }]);
@@ -58,18 +61,25 @@ describe("the same call again", () => {
   });
 
   test("goes on while the results change", async () => {
-    const { outcomes } = await playTurn({ tools: { a: { execute: (_, { run }) => run } }, replies: fourTimes });
+    const { outcomes } = await playTurn({
+      tools: { a: { execute: (_, { run }) => run } },
+      replies: fourTimes,
+    });
     expect(outcomes).toEqual(["ok", "ok", "ok", "ok"]);
   });
 
   test("goes on after a write", async () => {
-    const { outcomes } = await playTurn({ tools: { a: {}, save: { effect: "write" } }, replies: [[["a"]], [["a"]], [["save"]], [["a"]]] });
+    const { outcomes } = await playTurn({
+      tools: { a: {}, save: { effect: "write" } },
+      replies: [[["a"]], [["a"]], [["save"]], [["a"]]],
+    });
     expect(outcomes).toEqual(["ok", "ok", "ok", "ok"]);
   });
 });
 
 describe("a result", () => {
-  const giving = (value, tool = {}) => playTurn({ tools: { a: { execute: () => value, ...tool } }, replies: [[["a"]]] });
+  const giving = (value, tool = {}) =>
+    playTurn({ tools: { a: { execute: () => value, ...tool } }, replies: [[["a"]]] });
 
   test("that is oversized is cut for the model and kept whole", async () => {
     const { ends, requests } = await giving("x".repeat(50_000));
@@ -77,16 +87,24 @@ describe("a result", () => {
     expect(requests[1].messages[2].results[0].content).toMatch(/^x{20000}\n\[Cut: .*50,000/);
   });
 
-  test.each([[[]], [{}], [null], [" "], [{ items: [], total: 0 }]])("%j is flagged as empty", async (value) => {
-    expect((await giving(value)).notices).toEqual(["empty-result"]);
-  });
+  test.each([[[]], [{}], [null], [" "], [{ items: [], total: 0 }]])(
+    "%j is flagged as empty",
+    async (value) => {
+      expect((await giving(value)).notices).toEqual(["empty-result"]);
+    },
+  );
 
-  test.each([[0], [false], [{ count: 0 }], [{ id: 1, tags: [] }]])("%j is not empty", async (value) => {
-    expect((await giving(value)).notices).toEqual([]);
-  });
+  test.each([[0], [false], [{ count: 0 }], [{ id: 1, tags: [] }]])(
+    "%j is not empty",
+    async (value) => {
+      expect((await giving(value)).notices).toEqual([]);
+    },
+  );
 
   test("that fails its output schema is flagged", async () => {
-    expect((await giving("4", { outputSchema: { type: "number" } })).notices).toEqual(["invalid-result"]);
+    expect((await giving("4", { outputSchema: { type: "number" } })).notices).toEqual([
+      "invalid-result",
+    ]);
   });
 });
 
@@ -103,26 +121,42 @@ describe("the cache", () => {
   });
 
   test("never holds a write", async () => {
-    const { runs } = await playTurn({ tools: { a: { ...a, effect: "write" }, pause }, replies, guards });
+    const { runs } = await playTurn({
+      tools: { a: { ...a, effect: "write" }, pause },
+      replies,
+      guards,
+    });
     expect(runs.filter(({ tool }) => tool === "a")).toHaveLength(5);
   });
 });
 
 describe("chaining", () => {
   const tools = {
-    find: { execute: ({ ids }, { wait }) => wait(100).then(() => ({ rows: ids.map((id) => ({ id })) })) },
+    find: {
+      execute: ({ ids }, { wait }) => wait(100).then(() => ({ rows: ids.map((id) => ({ id })) })),
+    },
     bill: { dependsOn: [{ parameter: "customer", tool: "find", field: "rows.id" }] },
   };
   const find = (...ids) => ["find", { ids }];
 
   test.each([true, false])("orders calls and replaces a guess (parallel: %s)", async (on) => {
-    const { runs } = await playTurn({ tools, replies: [[["bill", { customer: "?" }], find("c7")]], guards: { parallel: { on, atOnce: 4 } } });
+    const { runs } = await playTurn({
+      tools,
+      replies: [[["bill", { customer: "?" }], find("c7")]],
+      guards: { parallel: { on, atOnce: 4 } },
+    });
     expect(runs[1]).toMatchObject({ tool: "bill", input: { customer: "c7" }, at: 100 });
   });
 
   test("fills from an earlier turn", async () => {
-    const results = [{ callId: "x", name: "find", isError: false, content: { rows: [{ id: "c7" }] } }];
-    const { runs } = await playTurn({ tools, history: [{ role: "tool", results }], replies: [[["bill"]]] });
+    const results = [
+      { callId: "x", name: "find", isError: false, content: { rows: [{ id: "c7" }] } },
+    ];
+    const { runs } = await playTurn({
+      tools,
+      history: [{ role: "tool", results }],
+      replies: [[["bill"]]],
+    });
     expect(runs[0].input).toEqual({ customer: "c7" });
   });
 
@@ -136,7 +170,10 @@ describe("chaining", () => {
 
   test("shows a cycle as its path", async () => {
     const on = (tool) => ({ dependsOn: [{ parameter: "id", tool, field: "id" }] });
-    const { ends, outcomes } = await playTurn({ tools: { a: on("b"), b: on("a") }, replies: [[["a"], ["b"]]] });
+    const { ends, outcomes } = await playTurn({
+      tools: { a: on("b"), b: on("a") },
+      replies: [[["a"], ["b"]]],
+    });
     expect(outcomes).toEqual(["cycle", "cycle"]);
     expect(ends[0].result.message).toContain("a → b → a");
   });

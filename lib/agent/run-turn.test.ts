@@ -16,25 +16,39 @@ describe("the calls of a step", () => {
 
   test("overlap, end when they end, and go back in call order", async () => {
     const { all, requests, end } = await playTurn(play);
-    expect(all("call-end").map(({ result, at }) => [result, at])).toEqual([[100, 100], [300, 300]]);
+    expect(all("call-end").map(({ result, at }) => [result, at])).toEqual([
+      [100, 100],
+      [300, 300],
+    ]);
     expect(requests[1].messages.map(({ role }) => role)).toEqual(["user", "assistant", "tool"]);
     expect(requests[1].messages[2].results.map(({ content }) => content)).toEqual([300, 100]);
     expect(end).toMatchObject({ status: "completed", at: 300 });
   });
 
-  test.each([{ on: false, atOnce: 8 }, { on: true, atOnce: 1 }])("take turns under %o", async (parallel) => {
+  test.each([
+    { on: false, atOnce: 8 },
+    { on: true, atOnce: 1 },
+  ])("take turns under %o", async (parallel) => {
     const { runs, all } = await playTurn({ ...play, guards: { parallel } });
     expect(runs.map(({ at }) => at)).toEqual([0, 300]);
     expect(all("call-wait")).toMatchObject([{ callId: "c1_1", on: "slot" }]);
   });
 
   test("reach the original behind a merged tool", async () => {
-    const branches = [{ value: "first", toolId: "a" }, { value: "second", toolId: "b" }];
+    const branches = [
+      { value: "first", toolId: "a" },
+      { value: "second", toolId: "b" },
+    ];
     const merge = { kind: "merge", name: "both", description: "", parameter: "scope", branches };
     const { runs, outcomes } = await playTurn({
       tools: { a: {}, b: {} },
       edit: (tools) => applyEdits(tools, [merge]).tools,
-      replies: [[["both", { scope: "second", n: 1 }], ["both", { scope: "third" }]]],
+      replies: [
+        [
+          ["both", { scope: "second", n: 1 }],
+          ["both", { scope: "third" }],
+        ],
+      ],
     });
     expect(runs).toMatchObject([{ tool: "b", input: { n: 1 } }]);
     expect(outcomes).toEqual(["ok", "invalid-arguments"]);
@@ -49,26 +63,45 @@ describe("a run ends", () => {
     [{ calls: 2 }, "2 calls", 2],
     [{ runMs: 250 }, "time limit", 3],
   ])("at the limit %o, and says which", async (limit, reason, ran) => {
-    const { end, runs } = await playTurn({ tools: { a: slow(100) }, replies: forever, guards: limits(limit) });
+    const { end, runs } = await playTurn({
+      tools: { a: slow(100) },
+      replies: forever,
+      guards: limits(limit),
+    });
     expect(end).toMatchObject({ status: "limit", reason: expect.stringContaining(reason) });
     expect(runs).toHaveLength(ran);
   });
 
   test("when it has cost too much", async () => {
-    const costly = (id) => ({ parts: [{ type: "call", id, name: "a", arguments: "" }], usage: { costUsd: 0.6 } });
-    const { end, requests } = await playTurn({ tools: { a: {} }, replies: ["x", "y", "z"].map(costly), guards: limits({ costUsd: 1 }) });
+    const costly = (id) => ({
+      parts: [{ type: "call", id, name: "a", arguments: "" }],
+      usage: { costUsd: 0.6 },
+    });
+    const { end, requests } = await playTurn({
+      tools: { a: {} },
+      replies: ["x", "y", "z"].map(costly),
+      guards: limits({ costUsd: 1 }),
+    });
     expect(end.reason).toContain("cost limit");
     expect(requests).toHaveLength(2);
   });
 
   test("at once on Stop, though a handler ignores it", async () => {
-    const { outcomes, end } = await playTurn({ tools: { a: slow(10), b: hangs }, replies: [[["a"], ["b"]]], stopAt: 50 });
+    const { outcomes, end } = await playTurn({
+      tools: { a: slow(10), b: hangs },
+      replies: [[["a"], ["b"]]],
+      stopAt: 50,
+    });
     expect(outcomes).toEqual(["ok", "cancelled"]);
     expect(end).toMatchObject({ status: "cancelled", at: 50 });
   });
 
   test("after the first reply when only that is wanted", async () => {
-    const { runs, end } = await playTurn({ tools: { a: {} }, replies: [[["a"]]], options: { seed: 1, firstStep: true } });
+    const { runs, end } = await playTurn({
+      tools: { a: {} },
+      replies: [[["a"]]],
+      options: { seed: 1, firstStep: true },
+    });
     expect([runs, end.status]).toEqual([[], "completed"]);
   });
 });
@@ -103,7 +136,11 @@ describe("a model's error", () => {
 describe("tool choice", () => {
   test("is forced for the first step only", async () => {
     const toolChoice = { toolId: "a" };
-    const { requests, notices } = await playTurn({ tools: { a: {} }, replies: [[["a"]]], toolChoice });
+    const { requests, notices } = await playTurn({
+      tools: { a: {} },
+      replies: [[["a"]]],
+      toolChoice,
+    });
     expect(requests.map((request) => request.toolChoice)).toEqual([toolChoice, "auto"]);
     expect(notices).toEqual([]);
   });
@@ -113,20 +150,30 @@ describe("tool choice", () => {
     [{ toolId: "a" }, [["b"]]],
     ["none", [["a"]]],
   ])("%o is reported when ignored", async (toolChoice, reply) => {
-    const { notices, runs } = await playTurn({ tools: { a: {}, b: {} }, replies: [reply], toolChoice });
+    const { notices, runs } = await playTurn({
+      tools: { a: {}, b: {} },
+      replies: [reply],
+      toolChoice,
+    });
     expect(notices).toEqual(["tool-choice-ignored"]);
     expect(runs.filter(({ tool }) => tool === "a")).toEqual([]);
   });
 });
 
 test("a model that only talks of a call is nudged once", async () => {
-  const { all, notices, end } = await playTurn({ tools: { tide: {} }, replies: Array(5).fill("I'll call tide now.") });
+  const { all, notices, end } = await playTurn({
+    tools: { tide: {} },
+    replies: Array(5).fill("I'll call tide now."),
+  });
   expect(all("user-message").map(({ by }) => by)).toEqual(["user", "guard"]);
   expect(notices).toEqual(["described-call", "described-call"]);
   expect(end.status).toBe("completed");
 });
 
 test("a reply cut by the output cap is flagged", async () => {
-  const { notices } = await playTurn({ tools: {}, replies: [{ parts: [{ type: "text", text: "High wat" }], finish: "length" }] });
+  const { notices } = await playTurn({
+    tools: {},
+    replies: [{ parts: [{ type: "text", text: "High wat" }], finish: "length" }],
+  });
   expect(notices).toEqual(["length"]);
 });
