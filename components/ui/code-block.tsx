@@ -1,13 +1,15 @@
 import clsx from "clsx";
-import type { ReactNode } from "react";
+import { type ReactNode, useMemo } from "react";
 import type { Json } from "@/lib/domain/json";
 import { Button } from "./button";
 import { CopyButton } from "./copy-button";
 import { download } from "./download";
+import { type Preview, previewJson } from "./preview-json";
 
 /** More would make the page slow; the whole text can still be copied and downloaded. */
-const SHOWN_CHARACTERS = 50_000;
-const JSON_TOKEN = /("(?:[^"\\\n]|\\.)*"?)(\s*:)?|-?\d[\d.eE+-]*|\b(?:true|false|null)\b/g;
+const BUDGET = { characters: 50_000, nodes: 3_000 };
+const JSON_TOKEN =
+  /("(?:[^"\\\n]|\\.)*"?)(\s*:)?|(?<!… [\d,]*)-?\d[\d.eE+-]*|\b(?:true|false|null)\b/g;
 
 function colouredJson(text: string): ReactNode[] {
   const parts: ReactNode[] = [];
@@ -24,6 +26,10 @@ function colouredJson(text: string): ReactNode[] {
   return [...parts, text.slice(end)];
 }
 
+function previewText(text: string): Preview {
+  return { text: text.slice(0, BUDGET.characters), complete: text.length <= BUDGET.characters };
+}
+
 type Props = {
   /** Names the block for screen readers. */
   label?: string;
@@ -33,9 +39,14 @@ type Props = {
 
 /** Give `value` for indented, coloured JSON, or `text` to show it as it is. */
 export function CodeBlock({ label = "Code", className, ...content }: Props): ReactNode {
-  const text = "value" in content ? JSON.stringify(content.value, null, 2) : content.text;
-  const isJson = "value" in content || content.language === "json";
-  const shown = text.slice(0, SHOWN_CHARACTERS);
+  const value = "value" in content ? content.value : content.text;
+  const isText = "text" in content;
+  const isJson = !isText || content.language === "json";
+  const whole = (): string => (isText ? String(value) : JSON.stringify(value, null, 2));
+  const { shown, complete } = useMemo(() => {
+    const { text, complete } = isText ? previewText(String(value)) : previewJson(value, BUDGET);
+    return { shown: isJson ? colouredJson(text) : text, complete };
+  }, [value, isText, isJson]);
   return (
     <figure
       aria-label={label}
@@ -52,17 +63,19 @@ export function CodeBlock({ label = "Code", className, ...content }: Props): Rea
           isJson && "text-faint",
         )}
       >
-        {isJson ? colouredJson(shown) : shown}
+        {shown}
       </pre>
       <CopyButton
-        text={text}
+        text={whole}
         className="absolute top-1 right-1 bg-canvas opacity-0 pointer-coarse:opacity-100 focus-visible:opacity-100 group-hover/code:opacity-100"
       />
-      {shown.length < text.length && (
+      {!complete && (
         <div className="flex items-center justify-between gap-2 border-t py-1 pr-1 pl-2.5 text-muted text-xs">
-          The first {shown.length.toLocaleString("en")} of {text.length.toLocaleString("en")}{" "}
-          characters
-          <Button size="sm" onClick={() => download(`${label}.${isJson ? "json" : "txt"}`, text)}>
+          Too large to show whole
+          <Button
+            size="sm"
+            onClick={() => download(`${label}.${isJson ? "json" : "txt"}`, whole())}
+          >
             Download all
           </Button>
         </div>
