@@ -1,0 +1,29 @@
+import type { ReactNode } from "react";
+import { Field } from "@/components/ui/field";
+import { NumberInput } from "@/components/ui/number-input";
+import type { Dial } from "./guard-table";
+
+type Values = Record<string, number | boolean | undefined>;
+type Props = { dials: Dial[]; values: Values; onChange: (changes: Values) => void };
+
+export function Dials({ dials, values, onChange }: Props): ReactNode {
+  return (
+    <div className="grid grid-cols-3 gap-2">
+      {dials.map(({ key, label, scale, optional }) => {
+        const value = values[key];
+        return (
+          <Field key={key} label={label}>
+            <NumberInput
+              required={!optional}
+              placeholder={optional ? "None" : undefined}
+              min={scale ? 0.001 : 1}
+              step={scale ? "any" : 1}
+              value={typeof value === "number" ? value / (scale ?? 1) : undefined}
+              onChange={(shown) => onChange({ [key]: shown && shown * (scale ?? 1) })}
+            />
+          </Field>
+        );
+      })}
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+"use client";
+
+import { Shield, ShieldOff } from "lucide-react";
+import { lazy, type ReactNode, Suspense } from "react";
+import { Button } from "@/components/ui/button";
+import { Popover } from "@/components/ui/popover";
+import { Spinner } from "@/components/ui/spinner";
+import { useWorkbench } from "@/components/workbench/store";
+import { presetOf } from "./preset-of";
+
+const GuardsForm = lazy(() => import("./guards-form"));
+
+export function GuardsMenu(): ReactNode {
+  const guards = useWorkbench((state) => state.project.guards);
+  const update = useWorkbench((state) => state.update);
+  const preset = presetOf(guards);
+  return (
+    <Popover
+      label="Guards"
+      className="w-104 p-3"
+      trigger={
+        <Button variant="ghost" aria-label={`Guards: ${preset}`} title="Guards">
+          {preset === "Naive" ? <ShieldOff /> : <Shield />}
+          {preset}
+        </Button>
+      }
+    >
+      <Suspense fallback={<Spinner />}>
+        <GuardsForm value={guards} onChange={(next) => update((project) => ({ ...project, guards: next }))} />
+      </Suspense>
+    </Popover>
+  );
+}

@@ -1,0 +1,12 @@
+import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
+import type { Guards } from "@/lib/domain/guards";
+import { canonicalJson } from "@/lib/domain/values";
+
+export type PresetName = "Hardened" | "Naive" | "Custom";
+
+/** The limits are no part of a preset. */
+export function presetOf(guards: Guards): PresetName {
+  const switches = ({ limits: _, ...rest }: Guards): string => canonicalJson(rest);
+  if (switches(guards) === switches(HARDENED)) return "Hardened";
+  return switches(guards) === switches(NAIVE) ? "Naive" : "Custom";
+}

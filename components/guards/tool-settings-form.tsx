@@ -1,0 +1,81 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Field } from "@/components/ui/field";
+import { Select } from "@/components/ui/input";
+import { NumberInput } from "@/components/ui/number-input";
+import { Switch } from "@/components/ui/switch";
+import { useWorkbench } from "@/components/workbench/store";
+import type { Effect, ToolSettings, ToolSpec } from "@/lib/domain/tool";
+import { DependencyFields } from "./dependency-fields";
+import { FallbackFields } from "./fallback-fields";
+
+const EFFECTS: Record<Effect, string> = {
+  read: "Read: changes nothing",
+  idempotent: "Idempotent: safe to repeat",
+  write: "Write: never repeated or cached",
+};
+
+/** The project's settings for one tool, shown over those that its source declares. */
+export function ToolSettingsForm({ tool }: { tool: ToolSpec }): ReactNode {
+  const tools = useWorkbench((state) => state.analysis.tools);
+  const allSettings = useWorkbench((state) => state.project.toolSettings);
+  const defaultTimeoutMs = useWorkbench((state) => state.project.guards.timeout.ms);
+  const update = useWorkbench((state) => state.update);
+  if (tool.merged) {
+    return <p className="text-muted">A merged tool runs with the settings of the original that takes the call.</p>;
+  }
+
+  const declared = tools.find(({ id }) => id === tool.id)?.settings ?? {};
+  const own: ToolSettings = (Object.hasOwn(allSettings, tool.id) && allSettings[tool.id]) || {};
+  const others = tools.filter(({ id }) => id !== tool.id);
+  const change = (changes: ToolSettings): void =>
+    update((project) => {
+      const set = Object.entries({ ...own, ...changes }).filter(([, value]) => value !== undefined);
+      return { ...project, toolSettings: { ...project.toolSettings, [tool.id]: Object.fromEntries(set) } };
+    });
+
+  return (
+    <div className="flex max-w-2xl flex-col gap-4">
+      <div className="flex flex-wrap gap-3">
+        <Field label="Effect" className="min-w-52 grow">
+          <Select value={own.effect ?? ""} onChange={({ target }) => change({ effect: (target.value as Effect) || undefined })}>
+            <option value="">
+              {declared.effect ? `As declared: ${declared.effect}` : "Automatic: a write if it reaches outside"}
+            </option>
+            {Object.entries(EFFECTS).map(([effect, label]) => (
+              <option key={effect} value={effect}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <Seconds label="Timeout (s)" ms={own.timeoutMs} inherited={declared.timeoutMs ?? defaultTimeoutMs} onChange={(timeoutMs) => change({ timeoutMs })} />
+        <Seconds label="Cache for (s)" ms={own.cacheMs} inherited={declared.cacheMs} onChange={(cacheMs) => change({ cacheMs })} />
+      </div>
+      <Switch
+        label="Wait for my approval before each call"
+        checked={own.needsApproval ?? declared.needsApproval ?? false}
+        onChange={(needsApproval) => change({ needsApproval })}
+      />
+      <FallbackFields {...{ tool, others }} declared={declared.fallback} value={own.fallback} onChange={(fallback) => change({ fallback })} />
+      <DependencyFields {...{ tool, others }} value={own.dependsOn ?? declared.dependsOn ?? []} onChange={(dependsOn) => change({ dependsOn })} />
+    </div>
+  );
+}
+
+type SecondsProps = { label: string; ms?: number; inherited?: number; onChange: (ms: number | undefined) => void };
+
+function Seconds({ label, ms, inherited, onChange }: SecondsProps): ReactNode {
+  return (
+    <Field label={label} className="w-24">
+      <NumberInput
+        min={0.001}
+        step="any"
+        placeholder={inherited ? `${inherited / 1000}` : "Off"}
+        value={ms && ms / 1000}
+        onChange={(seconds) => onChange(seconds && seconds * 1000)}
+      />
+    </Field>
+  );
+}
