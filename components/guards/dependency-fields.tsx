@@ -7,7 +7,12 @@ import { topLevelNames } from "./field-names";
 import { ToolSelect } from "./tool-select";
 
 type Dependencies = NonNullable<ToolSettings["dependsOn"]>;
-type Props = { tool: ToolSpec; others: ToolSpec[]; value: Dependencies; onChange: (value: Dependencies) => void };
+type Props = {
+  tool: ToolSpec;
+  others: ToolSpec[];
+  value: Dependencies;
+  onChange: (value: Dependencies) => void;
+};
 
 export function DependencyFields({ tool, others, value, onChange }: Props): ReactNode {
   const names = topLevelNames(tool.inputSchema);
@@ -21,18 +26,38 @@ export function DependencyFields({ tool, others, value, onChange }: Props): Reac
         const change = (changes: Partial<typeof dependency>): void =>
           onChange(value.with(index, { ...dependency, ...changes }));
         return (
-          // biome-ignore lint/suspicious/noArrayIndexKey: every field of a row can change
           <div key={index} className="flex items-center gap-1.5 text-muted text-xs">
-            <Select aria-label="Parameter" className="w-0 grow font-mono" value={parameter} onChange={({ target }) => change({ parameter: target.value })}>
+            <Select
+              aria-label="Parameter"
+              className="w-0 grow font-mono"
+              value={parameter}
+              onChange={({ target }) => change({ parameter: target.value })}
+            >
               {[...new Set([...names, parameter])].map((name) => (
                 <option key={name}>{name}</option>
               ))}
             </Select>
             is
-            <Input aria-label="Field of the result" placeholder="rows.id" className="w-0 grow font-mono" value={field} onChange={({ target }) => change({ field: target.value })} />
+            <Input
+              aria-label="Field of the result"
+              placeholder="rows.id"
+              className="w-0 grow font-mono"
+              value={field}
+              onChange={({ target }) => change({ field: target.value })}
+            />
             of
-            <ToolSelect aria-label="Tool that gives it" className="w-0 grow font-mono" tools={others} value={dependency.tool} onChange={(id = "") => change({ tool: id })} />
-            <IconButton size="sm" label={`Stop chaining ${parameter}`} onClick={() => onChange(value.toSpliced(index, 1))}>
+            <ToolSelect
+              aria-label="Tool that gives it"
+              className="w-0 grow font-mono"
+              tools={others}
+              value={dependency.tool}
+              onChange={(id = "") => change({ tool: id })}
+            />
+            <IconButton
+              size="sm"
+              label={`Stop chaining ${parameter}`}
+              onClick={() => onChange(value.toSpliced(index, 1))}
+            >
               <X />
             </IconButton>
           </div>
@@ -42,7 +67,11 @@ export function DependencyFields({ tool, others, value, onChange }: Props): Reac
         size="sm"
         className="w-fit"
         disabled={!free || !firstOther}
-        onClick={() => free && firstOther && onChange([...value, { parameter: free, tool: firstOther.id, field: "id" }])}
+        onClick={() =>
+          free &&
+          firstOther &&
+          onChange([...value, { parameter: free, tool: firstOther.id, field: "id" }])
+        }
       >
         <Plus />
         Chain a parameter

@@ -31,7 +31,12 @@ export function FallbackFields({ tool, others, declared, value, onChange }: Prop
   return (
     <div className="flex flex-col gap-1.5">
       <Field label="If it fails, fall back to">
-        <ToolSelect tools={others} none={declared ? `As declared: ${declared.tool}` : "No other tool"} value={value?.tool} onChange={pick} />
+        <ToolSelect
+          tools={others}
+          none={declared ? `As declared: ${declared.tool}` : "No other tool"}
+          value={value?.tool}
+          onChange={pick}
+        />
       </Field>
       {fallback &&
         ours.map((name) => (
@@ -43,7 +48,10 @@ export function FallbackFields({ tool, others, declared, value, onChange }: Prop
               className="min-w-0 font-mono text-xs"
               value={mapping.get(name) ?? name}
               onChange={({ target }) =>
-                onChange({ ...fallback, arguments: { ...fallback.arguments, [name]: target.value } })
+                onChange({
+                  ...fallback,
+                  arguments: { ...fallback.arguments, [name]: target.value },
+                })
               }
             >
               <option value="">(left out)</option>

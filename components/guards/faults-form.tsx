@@ -39,15 +39,26 @@ export default function FaultsForm({ tools, value, onChange }: Props): ReactNode
   function rowsOf(kind: Fault["kind"], label: string): ReactNode {
     // A fault that is switched on strikes the next run, and only once, so that the run can recover.
     const toggle = (on: boolean): void =>
-      setFaults(on ? [...faults, { kind, rate: 1, atMost: 1 }] : faults.filter((fault) => fault.kind !== kind));
+      setFaults(
+        on
+          ? [...faults, { kind, rate: 1, atMost: 1 }]
+          : faults.filter((fault) => fault.kind !== kind),
+      );
     return (
       <div key={kind} className="flex flex-col gap-1.5">
-        <Switch label={label} checked={faults.some((fault) => fault.kind === kind)} onChange={toggle} />
+        <Switch
+          label={label}
+          checked={faults.some((fault) => fault.kind === kind)}
+          onChange={toggle}
+        />
         {faults.map(
           (fault, index) =>
             fault.kind === kind && (
-              // biome-ignore lint/suspicious/noArrayIndexKey: a fault is known by its place alone
-              <FaultDials key={index} {...{ fault, tools, label }} onChange={(next) => setFaults(faults.with(index, next))} />
+              <FaultDials
+                key={index}
+                {...{ fault, tools, label }}
+                onChange={(next) => setFaults(faults.with(index, next))}
+              />
             ),
         )}
       </div>
@@ -57,7 +68,8 @@ export default function FaultsForm({ tools, value, onChange }: Props): ReactNode
   return (
     <div className="flex flex-col gap-4">
       <p className="text-muted text-xs">
-        Break things on purpose, with any model, to see which guard catches what. The timeline marks each as injected.
+        Break things on purpose, with any model, to see which guard catches what. The timeline marks
+        each as injected.
       </p>
       {GROUPS.map(({ title, labels }) => (
         <section key={title} className="flex flex-col gap-2">
@@ -65,14 +77,31 @@ export default function FaultsForm({ tools, value, onChange }: Props): ReactNode
           {Object.entries(labels).map(([kind, label]) => rowsOf(kind as Fault["kind"], label))}
         </section>
       ))}
-      <Field inline label="Seed" hint="The same seed strikes the same calls." className="border-t pt-3">
-        <NumberInput className="w-32" placeholder="New each run" min={0} max={2 ** 31} value={seed} onChange={(next) => onChange({ faults, seed: next })} />
+      <Field
+        inline
+        label="Seed"
+        hint="The same seed strikes the same calls."
+        className="border-t pt-3"
+      >
+        <NumberInput
+          className="w-32"
+          placeholder="New each run"
+          min={0}
+          max={2 ** 31}
+          value={seed}
+          onChange={(next) => onChange({ faults, seed: next })}
+        />
       </Field>
     </div>
   );
 }
 
-type DialsProps = { fault: Fault; label: string; tools: ToolSpec[]; onChange: (fault: Fault) => void };
+type DialsProps = {
+  fault: Fault;
+  label: string;
+  tools: ToolSpec[];
+  onChange: (fault: Fault) => void;
+};
 
 function FaultDials({ fault, label, tools, onChange }: DialsProps): ReactNode {
   const { kind, rate, atMost, ms, toolId } = fault;
@@ -80,19 +109,40 @@ function FaultDials({ fault, label, tools, onChange }: DialsProps): ReactNode {
   return (
     <fieldset aria-label={label} className="flex min-w-0 gap-2 pb-1 pl-9">
       <Field label="Rate (%)" className="w-16 shrink-0">
-        <NumberInput required min={0} max={100} value={Math.round(rate * 100)} onChange={(percent = 0) => change({ rate: percent / 100 })} />
+        <NumberInput
+          required
+          min={0}
+          max={100}
+          value={Math.round(rate * 100)}
+          onChange={(percent = 0) => change({ rate: percent / 100 })}
+        />
       </Field>
       <Field label="Most a run" className="w-18 shrink-0">
-        <NumberInput min={1} placeholder="Any" value={atMost} onChange={(most) => change({ atMost: most })} />
+        <NumberInput
+          min={1}
+          placeholder="Any"
+          value={atMost}
+          onChange={(most) => change({ atMost: most })}
+        />
       </Field>
       {(kind === "latency" || kind === "timeout") && (
         <Field label="Delay (ms)" className="w-18 shrink-0">
-          <NumberInput min={0} placeholder="1000" value={ms} onChange={(delay) => change({ ms: delay })} />
+          <NumberInput
+            min={0}
+            placeholder="1000"
+            value={ms}
+            onChange={(delay) => change({ ms: delay })}
+          />
         </Field>
       )}
       {kind !== "model-429" && (
         <Field label="Tool" className="grow">
-          <ToolSelect tools={tools} none="All tools" value={toolId} onChange={(id) => change({ toolId: id })} />
+          <ToolSelect
+            tools={tools}
+            none="All tools"
+            value={toolId}
+            onChange={(id) => change({ toolId: id })}
+          />
         </Field>
       )}
     </fieldset>

@@ -53,7 +53,8 @@ export default function GuardsForm({ value, onChange }: Props): ReactNode {
 function GuardRow({ guard, value, onChange }: Props & { guard: GuardEntry }): ReactNode {
   const { name, label, hint, dials } = guard;
   const [tuning, setTuning] = useState(false);
-  const change = (changes: object): void => onChange({ ...value, [name]: { ...value[name], ...changes } });
+  const change = (changes: object): void =>
+    onChange({ ...value, [name]: { ...value[name], ...changes } });
   return (
     <div className="flex items-start gap-2">
       <div className="min-w-0 grow">
@@ -64,7 +65,12 @@ function GuardRow({ guard, value, onChange }: Props & { guard: GuardEntry }): Re
         </div>
       </div>
       {dials && (
-        <IconButton size="sm" label={`Tune ${label}`} aria-expanded={tuning} onClick={() => setTuning(!tuning)}>
+        <IconButton
+          size="sm"
+          label={`Tune ${label}`}
+          aria-expanded={tuning}
+          onClick={() => setTuning(!tuning)}
+        >
           <SlidersHorizontal />
         </IconButton>
       )}

@@ -26,7 +26,10 @@ export function GuardsMenu(): ReactNode {
       }
     >
       <Suspense fallback={<Spinner />}>
-        <GuardsForm value={guards} onChange={(next) => update((project) => ({ ...project, guards: next }))} />
+        <GuardsForm
+          value={guards}
+          onChange={(next) => update((project) => ({ ...project, guards: next }))}
+        />
       </Suspense>
     </Popover>
   );

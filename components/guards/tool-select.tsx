@@ -13,7 +13,11 @@ type Props = Omit<ComponentProps<"select">, "value" | "onChange"> & {
 export function ToolSelect({ tools, none, value, onChange, ...props }: Props): ReactNode {
   const missing = value !== undefined && !tools.some(({ id }) => id === value);
   return (
-    <Select value={value ?? ""} onChange={({ target }) => onChange(target.value || undefined)} {...props}>
+    <Select
+      value={value ?? ""}
+      onChange={({ target }) => onChange(target.value || undefined)}
+      {...props}
+    >
       {none && <option value="">{none}</option>}
       {missing && <option value={value}>{value} (missing)</option>}
       {tools.map(({ id, name }) => (

@@ -23,7 +23,11 @@ export function ToolSettingsForm({ tool }: { tool: ToolSpec }): ReactNode {
   const defaultTimeoutMs = useWorkbench((state) => state.project.guards.timeout.ms);
   const update = useWorkbench((state) => state.update);
   if (tool.merged) {
-    return <p className="text-muted">A merged tool runs with the settings of the original that takes the call.</p>;
+    return (
+      <p className="text-muted">
+        A merged tool runs with the settings of the original that takes the call.
+      </p>
+    );
   }
 
   const declared = tools.find(({ id }) => id === tool.id)?.settings ?? {};
@@ -32,16 +36,24 @@ export function ToolSettingsForm({ tool }: { tool: ToolSpec }): ReactNode {
   const change = (changes: ToolSettings): void =>
     update((project) => {
       const set = Object.entries({ ...own, ...changes }).filter(([, value]) => value !== undefined);
-      return { ...project, toolSettings: { ...project.toolSettings, [tool.id]: Object.fromEntries(set) } };
+      return {
+        ...project,
+        toolSettings: { ...project.toolSettings, [tool.id]: Object.fromEntries(set) },
+      };
     });
 
   return (
     <div className="flex max-w-2xl flex-col gap-4">
       <div className="flex flex-wrap gap-3">
         <Field label="Effect" className="min-w-52 grow">
-          <Select value={own.effect ?? ""} onChange={({ target }) => change({ effect: (target.value as Effect) || undefined })}>
+          <Select
+            value={own.effect ?? ""}
+            onChange={({ target }) => change({ effect: (target.value as Effect) || undefined })}
+          >
             <option value="">
-              {declared.effect ? `As declared: ${declared.effect}` : "Automatic: a write if it reaches outside"}
+              {declared.effect
+                ? `As declared: ${declared.effect}`
+                : "Automatic: a write if it reaches outside"}
             </option>
             {Object.entries(EFFECTS).map(([effect, label]) => (
               <option key={effect} value={effect}>
@@ -50,21 +62,45 @@ export function ToolSettingsForm({ tool }: { tool: ToolSpec }): ReactNode {
             ))}
           </Select>
         </Field>
-        <Seconds label="Timeout (s)" ms={own.timeoutMs} inherited={declared.timeoutMs ?? defaultTimeoutMs} onChange={(timeoutMs) => change({ timeoutMs })} />
-        <Seconds label="Cache for (s)" ms={own.cacheMs} inherited={declared.cacheMs} onChange={(cacheMs) => change({ cacheMs })} />
+        <Seconds
+          label="Timeout (s)"
+          ms={own.timeoutMs}
+          inherited={declared.timeoutMs ?? defaultTimeoutMs}
+          onChange={(timeoutMs) => change({ timeoutMs })}
+        />
+        <Seconds
+          label="Cache for (s)"
+          ms={own.cacheMs}
+          inherited={declared.cacheMs}
+          onChange={(cacheMs) => change({ cacheMs })}
+        />
       </div>
       <Switch
         label="Wait for my approval before each call"
         checked={own.needsApproval ?? declared.needsApproval ?? false}
         onChange={(needsApproval) => change({ needsApproval })}
       />
-      <FallbackFields {...{ tool, others }} declared={declared.fallback} value={own.fallback} onChange={(fallback) => change({ fallback })} />
-      <DependencyFields {...{ tool, others }} value={own.dependsOn ?? declared.dependsOn ?? []} onChange={(dependsOn) => change({ dependsOn })} />
+      <FallbackFields
+        {...{ tool, others }}
+        declared={declared.fallback}
+        value={own.fallback}
+        onChange={(fallback) => change({ fallback })}
+      />
+      <DependencyFields
+        {...{ tool, others }}
+        value={own.dependsOn ?? declared.dependsOn ?? []}
+        onChange={(dependsOn) => change({ dependsOn })}
+      />
     </div>
   );
 }
 
-type SecondsProps = { label: string; ms?: number; inherited?: number; onChange: (ms: number | undefined) => void };
+type SecondsProps = {
+  label: string;
+  ms?: number;
+  inherited?: number;
+  onChange: (ms: number | undefined) => void;
+};
 
 function Seconds({ label, ms, inherited, onChange }: SecondsProps): ReactNode {
   return (
