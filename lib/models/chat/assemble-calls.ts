@@ -1,0 +1,121 @@
+import type { Json } from "@/lib/domain/json";
+import { asText, isObject } from "@/lib/domain/values";
+import { type Draft, type DraftCall, noteQuirk } from "../draft";
+import { parseJson, textAt, valueAt } from "../loose-json";
+
+type OpenCall = DraftCall & { position: number; fragments: string[] };
+type Piece = { index?: number; id: string; name: string; text: string };
+
+export type CallAssembler = { add: (delta: Json) => void; finish: () => DraftCall[] };
+
+/** Puts `tool_calls` deltas together, however a server numbers, names and repeats them. */
+export function createCallAssembler(draft: Draft): CallAssembler {
+  const calls: OpenCall[] = [];
+  const byId = new Map<string, OpenCall>();
+  const byIndex = new Map<number, OpenCall>();
+
+  /** By id, then by index, then the latest call. Undefined when the piece starts a new one. */
+  function ownerOf({ index, id, name, text }: Piece): OpenCall | undefined {
+    const atIndex = index === undefined ? calls.at(-1) : byIndex.get(index);
+    const sameId = atIndex?.id === id ? atIndex : byId.get(id);
+    if (id && sameId) {
+      const startsAnother = name && (!atIndex || (name !== sameId.name && isWhole(sameId.text)));
+      return startsAnother ? undefined : sameId;
+    }
+    if (!atIndex || !name || !atIndex.name) return atIndex;
+    if (id && atIndex.id) {
+      // Some servers make up a fresh id for every fragment of one call.
+      const goesOn = atIndex.text && text && !text.trimStart().startsWith("{");
+      return goesOn && name === atIndex.name && !isWhole(atIndex.text) ? atIndex : undefined;
+    }
+    if (!atIndex.text) return name === atIndex.name || index !== undefined ? atIndex : undefined;
+    const isNext = name !== atIndex.name || (text.trim() !== "" && text !== atIndex.text);
+    return isNext && isWhole(atIndex.text) ? undefined : atIndex;
+  }
+
+  function open({ index }: Piece): OpenCall {
+    if (index === undefined) {
+      noteQuirk(draft, "missing-index", "Calls came without an index; they were matched by id.");
+    } else if (byIndex.has(index)) {
+      noteQuirk(
+        draft,
+        "reused-index",
+        `Several calls came with index ${index}; they were kept apart.`,
+      );
+    }
+    const position = calls.length;
+    const call: OpenCall = { type: "call", id: "", name: "", text: "", position, fragments: [] };
+    calls.push(call);
+    return call;
+  }
+
+  function addName(call: OpenCall, name: string): void {
+    if (!name || name === call.name) return;
+    if (call.name) {
+      noteQuirk(draft, "split-name", "A call's name came in pieces.");
+    } else if (call.text) {
+      noteQuirk(draft, "late-name", "A call's name came after its arguments had begun.");
+    }
+    call.name = name.startsWith(call.name) ? name : call.name + name;
+  }
+
+  function add(delta: Json): void {
+    const index = valueAt(delta, "index");
+    const written = valueAt(delta, "function", "arguments") ?? "";
+    const piece: Piece = {
+      index: typeof index === "number" ? index : undefined,
+      id: asText(valueAt(delta, "id") ?? "").trim(),
+      name: textAt(delta, "function", "name"),
+      text: asText(written),
+    };
+    const extra = valueAt(delta, "extra_content");
+    if (!piece.id && !piece.name && !piece.text && !extra) return;
+    if (typeof written !== "string") {
+      noteQuirk(draft, "object-arguments", "Arguments came as JSON itself, not as JSON text.");
+    }
+    const call = ownerOf(piece) ?? open(piece);
+    call.id ||= piece.id;
+    if (piece.id) byId.set(piece.id, call);
+    if (piece.index !== undefined) byIndex.set(piece.index, call);
+    addName(call, piece.name);
+    if (extra) {
+      call.state = { openaiCompatible: { extra_content: extra } };
+      if (!piece.name)
+        noteQuirk(draft, "detached-signature", "A signature came apart from its call.");
+    }
+    if (piece.text) call.fragments.push(piece.text);
+    call.text += piece.text;
+    const name = call.name || undefined;
+    draft.onDelta({ part: "arguments", text: piece.text, call: call.position, name });
+  }
+
+  function finish(): DraftCall[] {
+    for (const call of calls) {
+      const once = withoutResent(call);
+      if (once === undefined) continue;
+      call.text = once;
+      noteQuirk(draft, "resent-arguments", "Arguments were sent again rather than continued.");
+    }
+    return calls;
+  }
+
+  return { add, finish };
+}
+
+function isWhole(text: string): boolean {
+  return text.trimEnd().endsWith("}") && isObject(parseJson(text));
+}
+
+/** Plain concatenation comes first: `{"a":` then `{"a":1}` then `}` is nesting, not a repeat. */
+function withoutResent({ text, fragments }: OpenCall): string | undefined {
+  const last = fragments.at(-1);
+  if (!last || fragments.length < 2 || isWhole(text)) return undefined;
+  // An opening "{}" is some servers' placeholder for arguments still to come.
+  if (fragments[0] === "{}" && isWhole(text.slice(2))) return text.slice(2);
+  if (!isWhole(last)) return undefined;
+  const before = fragments.slice(0, -1);
+  const joined = before.join("");
+  const isCopy = JSON.stringify(parseJson(joined)) === JSON.stringify(parseJson(last));
+  const isCumulative = before.every((fragment) => last.startsWith(fragment));
+  return isCopy || isCumulative ? last : undefined;
+}

@@ -1,0 +1,40 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { isObject } from "@/lib/domain/values";
+import type { Draft, DraftText } from "../draft";
+import { listAt, textAt } from "../loose-json";
+
+/** Gathers reasoning, with the field that it came in and OpenRouter's signed details. */
+export function createReasoningAssembler(draft: Draft): (delta: JsonObject) => void {
+  const chat: { field?: string; details?: Json[] } = {};
+  const part: DraftText = { type: "reasoning", text: "", state: { chat } };
+
+  return (delta) => {
+    const field = delta.reasoning_content ? "reasoning_content" : "reasoning";
+    const text = textAt(delta, field);
+    const details = listAt(delta, "reasoning_details");
+    if (!text && details.length === 0) return;
+    if (!chat.field && !chat.details) draft.parts.push(part);
+    for (const detail of details) {
+      chat.details ??= [];
+      addDetail(chat.details, detail);
+    }
+    if (!text) return;
+    chat.field = field;
+    part.text += text;
+    draft.onDelta({ part: "reasoning", text });
+  };
+}
+
+/** A signed block streams in fragments, and goes back as the one block that was signed. */
+function addDetail(details: Json[], detail: Json): void {
+  const last = details.at(-1);
+  const field = textAt(detail, "type").match(/^reasoning\.(text|summary)$/)?.[1];
+  const goesOn =
+    field && isObject(last) && isObject(detail) && last.type === detail.type && !last.signature;
+  if (!goesOn || last.index !== detail.index) {
+    details.push(detail);
+    return;
+  }
+  last[field] = textAt(last, field) + textAt(detail, field);
+  if (detail.signature) last.signature = detail.signature;
+}

@@ -1,0 +1,133 @@
+import { InputError } from "@/lib/domain/input-error";
+import type { ModelSettings, Provider } from "@/lib/domain/model";
+import { BUILTIN_MODEL } from "@/lib/domain/new-project";
+import type { Target } from "@/lib/schema/targets/target";
+
+export type WireFormat = "chat" | "responses" | "anthropic" | "gemini";
+
+export type ProviderInfo = {
+  label: string;
+  /** Left out for the matcher, which sends nothing anywhere. */
+  format?: WireFormat;
+  baseUrl?: string;
+  /** The usual variable for its key, which is bound to the origin of `baseUrl` alone. */
+  keyVariable?: string;
+  target: Target;
+  /** The target when the user turns strict on, where the provider has such a mode. */
+  strictTarget?: Target;
+  /** How to start it, for a server that runs on the user's own machine. */
+  startHint?: string;
+};
+
+const OPENAI = {
+  baseUrl: "https://api.openai.com/v1",
+  keyVariable: "OPENAI_API_KEY",
+  target: "openai",
+  strictTarget: "openai-strict",
+} as const;
+
+export const PROVIDERS: Record<Provider, ProviderInfo> = {
+  builtin: { label: "Built-in matcher (no LLM)", target: "mcp" },
+  openai: { ...OPENAI, label: "OpenAI", format: "responses" },
+  "openai-chat": { ...OPENAI, label: "OpenAI Chat Completions", format: "chat" },
+  anthropic: {
+    label: "Anthropic",
+    format: "anthropic",
+    baseUrl: "https://api.anthropic.com/v1",
+    keyVariable: "ANTHROPIC_API_KEY",
+    target: "anthropic",
+    strictTarget: "anthropic-strict",
+  },
+  google: {
+    label: "Google",
+    format: "gemini",
+    baseUrl: "https://generativelanguage.googleapis.com/v1beta",
+    keyVariable: "GOOGLE_GENERATIVE_AI_API_KEY",
+    target: "gemini",
+  },
+  openrouter: {
+    label: "OpenRouter",
+    format: "chat",
+    baseUrl: "https://openrouter.ai/api/v1",
+    keyVariable: "OPENROUTER_API_KEY",
+    target: "openai",
+    strictTarget: "openai-strict",
+  },
+  ollama: {
+    label: "Ollama",
+    format: "chat",
+    baseUrl: "http://127.0.0.1:11434/v1",
+    target: "ollama",
+    startHint: "Start it with `ollama serve`.",
+  },
+  lmstudio: {
+    label: "LM Studio",
+    format: "chat",
+    baseUrl: "http://127.0.0.1:1234/v1",
+    target: "openai",
+    startHint: "Start its server with `lms server start`.",
+  },
+  llamacpp: {
+    label: "llama.cpp",
+    format: "chat",
+    baseUrl: "http://127.0.0.1:8080/v1",
+    target: "openai",
+    startHint: "Start it with `llama-server --jinja -m MODEL`.",
+  },
+  compatible: {
+    label: "OpenAI-compatible",
+    format: "chat",
+    target: "openai",
+    strictTarget: "openai-strict",
+  },
+};
+
+export function isProvider(name: string): name is Provider {
+  return Object.hasOwn(PROVIDERS, name);
+}
+
+export function targetOf({ provider, strict }: ModelSettings): Target {
+  const { target, strictTarget } = PROVIDERS[provider];
+  return (strict && strictTarget) || target;
+}
+
+/** The base URL that requests go to, forgiving a missing scheme and a pasted request path. */
+export function endpointOf({ provider, baseUrl }: ModelSettings): string | undefined {
+  if (provider === "builtin") return undefined;
+  const typed = baseUrl?.trim();
+  if (!typed) return PROVIDERS[provider].baseUrl;
+  const isLocal = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])(:|\/|$)/i.test(typed);
+  const whole = typed.includes("://") ? typed : `${isLocal ? "http" : "https"}://${typed}`;
+  return whole.replace(/(\/(chat\/completions|responses|messages))?\/?$/, "");
+}
+
+/** What a key for these settings is bound to; undefined when they name no usable address. */
+export function originOf(settings: ModelSettings): string | undefined {
+  const endpoint = endpointOf(settings);
+  if (!endpoint || !/^https?:/i.test(endpoint) || !URL.canParse(endpoint)) return undefined;
+  return new URL(endpoint).origin;
+}
+
+/** Whether the endpoint is known to refuse a request that has no key. */
+export function needsKey(settings: ModelSettings): boolean {
+  const origin = originOf(settings);
+  return Object.values(PROVIDERS).some(
+    ({ keyVariable, baseUrl }) => keyVariable && baseUrl?.startsWith(`${origin}/`),
+  );
+}
+
+export function modelLabel({ provider, id }: ModelSettings): string {
+  const { label } = PROVIDERS[provider];
+  return provider === "builtin" || !id ? label : `${id} (${label})`;
+}
+
+/** Reads `builtin` or `PROVIDER:ID`. The id may itself hold colons, as in `ollama:qwen3:0.6b`. */
+export function parseModel(text: string): ModelSettings {
+  const [prefix = "", ...rest] = text.trim().split(":");
+  const provider = prefix.toLowerCase();
+  const id = rest.join(":");
+  if (provider === "builtin") return BUILTIN_MODEL;
+  if (isProvider(provider) && id) return { provider, id };
+  const forms = Object.keys(PROVIDERS).map((name) => (name === "builtin" ? name : `${name}:ID`));
+  throw new InputError(`"${text}" is not a model. Use one of: ${forms.join(", ")}.`);
+}

@@ -1,0 +1,136 @@
+import {
+  APICallError,
+  type LanguageModelV3StreamPart,
+  type SharedV3ProviderMetadata,
+  type SharedV3Warning,
+} from "@ai-sdk/provider";
+import type { JsonObject } from "@/lib/domain/json";
+import { messageOf } from "@/lib/domain/values";
+import { classifyError, errorIn } from "./classify-error";
+import {
+  callsOf,
+  type Draft,
+  type DraftCall,
+  type DraftText,
+  failInStream,
+  noteQuirk,
+} from "./draft";
+import { parseJson, valueAt } from "./loose-json";
+import type { Wire } from "./wires/wire";
+
+/** Gathers the SDK's stream into the draft, in the order in which parts began. */
+export async function readStream(
+  stream: ReadableStream<LanguageModelV3StreamPart>,
+  draft: Draft,
+  wire: Wire,
+): Promise<void> {
+  const texts = new Map<string, DraftText>();
+  const calls = new Map<string, { call: DraftCall; position: number }>();
+
+  function startCall(id: string, name: string): DraftCall {
+    const call: DraftCall = { type: "call", id, name, text: "" };
+    const position = callsOf(draft).length;
+    calls.set(id, { call, position });
+    draft.parts.push(call);
+    draft.onDelta({ part: "arguments", text: "", call: position, name });
+    return call;
+  }
+
+  function take(part: LanguageModelV3StreamPart): void {
+    switch (part.type) {
+      case "text-start":
+      case "reasoning-start":
+      case "text-delta":
+      case "reasoning-delta":
+      case "text-end":
+      case "reasoning-end": {
+        const type = part.type.startsWith("text") ? "text" : "reasoning";
+        let text = texts.get(type + part.id);
+        if (!text || part.type.endsWith("start")) {
+          text = { type, text: "" };
+          texts.set(type + part.id, text);
+          draft.parts.push(text);
+        }
+        keepState(text, part.providerMetadata);
+        if (!("delta" in part) || !part.delta) return;
+        text.text += part.delta;
+        draft.onDelta({ part: type, text: part.delta });
+        return;
+      }
+      case "tool-input-start":
+        startCall(part.id, part.toolName).unfinished = true;
+        return;
+      case "tool-input-delta": {
+        const open = calls.get(part.id);
+        if (!open || !part.delta) return;
+        open.call.text += part.delta;
+        const { position, call } = open;
+        draft.onDelta({ part: "arguments", text: part.delta, call: position, name: call.name });
+        return;
+      }
+      case "tool-call": {
+        const call = calls.get(part.toolCallId)?.call ?? startCall(part.toolCallId, part.toolName);
+        calls.delete(part.toolCallId);
+        // The SDK writes "{}" where nothing came, which would hide a call cut off at its start.
+        if (call.text || part.input !== "{}") call.text = part.input;
+        call.unfinished = false;
+        keepState(call, part.providerMetadata);
+        return;
+      }
+      case "stream-start":
+        noteIgnoredSettings(draft, part.warnings);
+        return;
+      case "raw":
+        if (errorIn(part.rawValue)) takeError(draft, part.rawValue);
+        wire.watchChunk?.(part.rawValue, draft);
+        return;
+      case "error":
+        takeError(draft, part.error);
+        return;
+      case "finish": {
+        const { unified, raw } = part.finishReason;
+        draft.usage = part.usage;
+        // "other" with no reason given is how the SDK says that the stream merely stopped.
+        if (unified === "other" && !raw) return;
+        draft.finish ??= unified;
+        draft.rawFinish ??= raw;
+      }
+    }
+  }
+
+  const reader = stream.getReader();
+  for (let next = await reader.read(); !next.done; next = await reader.read()) take(next.value);
+}
+
+/** Takes an error that came after a 200, as the provider sent it or as the SDK wrapped it. */
+export function takeError(draft: Draft, error: unknown): void {
+  const sent = APICallError.isInstance(error)
+    ? parseJson(error.responseBody ?? "")
+    : (valueAt(error, "value") ?? valueAt(error));
+  if (errorIn(sent) || (APICallError.isInstance(error) && sent)) {
+    failInStream(draft, classifyError({ body: sent }));
+  } else if (error instanceof Error && /Parse|Validation|InvalidResponse/.test(error.name)) {
+    const message = `The server sent a chunk that could not be read. ${messageOf(error)}`;
+    draft.error ??= { kind: "server", message, retryable: true };
+  }
+}
+
+/** Later metadata wins: only a finished reasoning item holds its whole encrypted content. */
+function keepState(part: DraftText | DraftCall, metadata?: SharedV3ProviderMetadata): void {
+  for (const [provider, fields] of Object.entries(metadata ?? {})) {
+    const given = Object.entries(fields).filter(([, value]) => value != null);
+    const before = valueAt(part.state, provider) as JsonObject | undefined;
+    const merged = { ...before, ...Object.fromEntries(given) } as JsonObject;
+    part.state = { ...part.state, [provider]: merged };
+  }
+}
+
+function noteIgnoredSettings(draft: Draft, warnings: SharedV3Warning[]): void {
+  const ignored = warnings.flatMap((warning) =>
+    warning.type === "unsupported" &&
+    ["temperature", "toolChoice", "maxOutputTokens"].includes(warning.feature)
+      ? [warning.details ?? `This model takes no ${warning.feature}.`]
+      : [],
+  );
+  if (ignored.length > 0) noteQuirk(draft, "setting-ignored", ignored.join(" "));
+}

@@ -1,0 +1,46 @@
+import type { LanguageModelV3FunctionTool } from "@ai-sdk/provider";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { type ConvertedTool, convertTools, type Target } from "@/lib/schema/targets/convert";
+
+export type WireTool = ConvertedTool & { spec: ToolSpec };
+
+export type WireTools = {
+  target: Target;
+  list: WireTool[];
+  /** Why tools were left out: the provider would refuse the whole request over them. */
+  refusals: string[];
+  /** Names alone: the SDK would rewrite schemas, so the converted ones replace these in the body. */
+  placeholders: LanguageModelV3FunctionTool[];
+  byWireName: Map<string, WireTool>;
+  bySpecName: Map<string, WireTool>;
+};
+
+const converted = new WeakMap<ToolSpec[], WireTools>();
+
+/** Converts a list once, however many steps and trials send it. */
+export function wireTools(specs: ToolSpec[], target: Target): WireTools {
+  const known = converted.get(specs);
+  if (known?.target === target) return known;
+  const byId = new Map(specs.map((spec) => [spec.id, spec]));
+  const conversion = convertTools(specs, target);
+  const list = conversion.tools.flatMap((tool) => {
+    const spec = byId.get(tool.toolId);
+    return spec ? [{ ...tool, spec }] : [];
+  });
+  const tools: WireTools = {
+    target,
+    list,
+    refusals: conversion.problems.flatMap(({ tool, severity, message }) =>
+      tool && severity === "error" ? [`${byId.get(tool)?.name} was not sent. ${message}`] : [],
+    ),
+    placeholders: list.map(({ name }) => ({
+      type: "function",
+      name,
+      inputSchema: { type: "object" },
+    })),
+    byWireName: new Map(list.map((tool) => [tool.name, tool])),
+    bySpecName: new Map(list.map((tool) => [tool.spec.name, tool])),
+  };
+  converted.set(specs, tools);
+  return tools;
+}

@@ -1,0 +1,40 @@
+import type { LanguageModelV3, SharedV3ProviderOptions } from "@ai-sdk/provider";
+import type { JsonObject } from "@/lib/domain/json";
+import type { ModelSettings } from "@/lib/domain/model";
+import type { AssistantMessage } from "../build-prompt";
+import type { Draft } from "../draft";
+import type { WireFormat } from "../providers";
+import type { Remedy } from "../remedies";
+import type { WireTools } from "../wire-tools";
+
+/** One request and its reply. */
+export type Exchange = {
+  wire: Wire;
+  settings: ModelSettings;
+  /** Provider and origin. State goes back only to the source that it came from. */
+  source: string;
+  tools: WireTools;
+  remedies: ReadonlySet<Remedy>;
+  draft: Draft;
+};
+
+/** All that differs between providers' APIs. */
+export type Wire = {
+  format: WireFormat;
+  /** The call ids that it accepts in a history. */
+  callId: RegExp;
+  languageModel: (
+    id: string,
+    transport: { baseURL: string; apiKey: string; fetch: typeof fetch },
+  ) => LanguageModelV3;
+  options?: (exchange: Exchange) => SharedV3ProviderOptions;
+  shapeTurn?: (turn: AssistantMessage, remedies: ReadonlySet<Remedy>) => AssistantMessage;
+  /** Puts the converted tools, and what the SDK has no option for, into the SDK's body. */
+  completeBody: (body: JsonObject, exchange: Exchange) => void;
+  /** Reads the raw stream before the SDK does. */
+  tidyResponse?: (response: Response, draft: Draft) => Response;
+  /** Sees each raw chunk that the SDK reads, where there is no `tidyResponse`. */
+  watchChunk?: (chunk: unknown, draft: Draft) => void;
+  /** Has the last word on the draft, once the stream is over. */
+  settle?: (draft: Draft) => void;
+};
