@@ -87,7 +87,7 @@ function noKeyAdvice(settings: ModelSettings): string {
 function explain(response: Response, text: string, url: string, isPage: boolean): ModelError {
   const { status, headers } = response;
   const location = headers.get("location");
-  if (status >= 300 && status < 400) {
+  if (location && status >= 300 && status < 400) {
     return { ...refusal(`${url} redirects to ${location}. Change the base URL to match.`), status };
   }
   const checkUrl = "Check the base URL: it usually ends in /v1.";

@@ -28,7 +28,7 @@ const OPENAI = {
 
 export const PROVIDERS: Record<Provider, ProviderInfo> = {
   builtin: { label: "Built-in matcher (no LLM)", target: "mcp" },
-  openai: { ...OPENAI, label: "OpenAI", format: "responses" },
+  openai: { ...OPENAI, label: "OpenAI", format: "responses", target: "openai-responses" },
   "openai-chat": { ...OPENAI, label: "OpenAI Chat Completions", format: "chat" },
   anthropic: {
     label: "Anthropic",
@@ -71,7 +71,7 @@ export const PROVIDERS: Record<Provider, ProviderInfo> = {
     label: "llama.cpp",
     format: "chat",
     baseUrl: "http://127.0.0.1:8080/v1",
-    target: "openai",
+    target: "llamacpp",
     startHint: "Start it with `llama-server --jinja -m MODEL`.",
   },
   compatible: {
