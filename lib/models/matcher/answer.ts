@@ -1,0 +1,114 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import type { ToolChoice } from "@/lib/domain/model";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { asText, isObject, plural } from "@/lib/domain/values";
+import { keywordsOf, stemOf, stemsOf, wordsOf } from "@/lib/similarity/words";
+import type { Progress } from "./progress";
+import { argumentsOf, failureField } from "./read-turn";
+
+const MOST_ITEMS = 8;
+const MOST_FIELDS = 12;
+const LONGEST_TEXT = 600;
+const LONGEST_VALUE = 160;
+
+/** The results as Markdown, with the fields that the question names put first. */
+export function answerFrom(settled: Progress["settled"], question: string): string {
+  const asked = new Set(keywordsOf(question).map(stemOf));
+  return settled
+    .map(({ call, result, missing }) => {
+      const given = Object.values(argumentsOf(call)).map((value) => shorten(asText(value), 40));
+      const label = `${code(call.name)}${given.length > 0 ? ` (${escaped(given.join(", "))})` : ""}`;
+      if (!result.isError) return `From ${label}:${describe(result.content, asked)}`;
+      const message = escaped(
+        shorten(asText(failureField(result, "message") ?? result.content), LONGEST_TEXT),
+      );
+      const lack =
+        missing.length > 0
+          ? `\n\nYour question gives no value for ${missing.map(code).join(" or ")}, so this may be the wrong tool for it.`
+          : "";
+      return `${label} **failed**: ${message}${lack}`;
+    })
+    .join("\n\n");
+}
+
+export function declineText(tools: ToolSpec[], toolChoice: ToolChoice): string {
+  const reason =
+    tools.length === 0
+      ? "There are no tools to call."
+      : toolChoice === "none"
+        ? "Tool calls are switched off."
+        : "No tool's name or description fits that, so I called none.";
+  return `${reason} I am a keyword matcher, not an LLM, and can answer only from a tool's result.`;
+}
+
+function describe(content: Json, asked: Set<string>): string {
+  if (isEmpty(content)) return " nothing came back.";
+  if (Array.isArray(content))
+    return ` ${plural(content.length, "result")}.\n\n${bullets(content, MOST_ITEMS, inline)}`;
+  if (!isObject(content)) return ` ${escaped(shorten(asText(content), LONGEST_TEXT))}`;
+  const isAsked = ([key]: [string, Json]): boolean => stemsOf(key).some((stem) => asked.has(stem));
+  const fields = Object.entries(content).sort((a, b) => Number(isAsked(b)) - Number(isAsked(a)));
+  return `\n\n${bullets(fields, MOST_FIELDS, (field) => {
+    const [key, value] = field;
+    const label = labelOf(key).replace(/^./, (first) => first.toUpperCase());
+    if (Array.isArray(value) && value.some(isObject)) {
+      return `${label}:\n${bullets(value, MOST_ITEMS, inline).replace(/^/gm, "  ")}`;
+    }
+    return isAsked(field) ? `**${label}: ${inline(value)}**` : `${label}: ${inline(value)}`;
+  })}`;
+}
+
+function bullets<Item>(items: Item[], most: number, write: (item: Item) => string): string {
+  const lines = items.slice(0, most).map(write);
+  if (items.length > most) lines.push(`and ${items.length - most} more`);
+  return lines.map((line) => `- ${line}`).join("\n");
+}
+
+function inline(value: Json): string {
+  if (isEmpty(value)) return "none";
+  if (isObject(value)) return record(value);
+  return brief(value);
+}
+
+function record(fields: JsonObject): string {
+  return Object.entries(fields)
+    .slice(0, MOST_FIELDS)
+    .map(([key, value]) =>
+      /^(?:id|name|title)$/.test(key) ? brief(value) : `${labelOf(key)}: ${brief(value)}`,
+    )
+    .join(" · ");
+}
+
+function brief(value: Json): string {
+  const text = Array.isArray(value)
+    ? value.slice(0, LONGEST_VALUE).map(asText).join(", ")
+    : asText(value);
+  return escaped(shorten(text, LONGEST_VALUE));
+}
+
+function isEmpty(value: Json): boolean {
+  return (
+    value === null || value === "" || (typeof value === "object" && Object.keys(value).length === 0)
+  );
+}
+
+function labelOf(key: string): string {
+  return wordsOf(key).join(" ") || escaped(key);
+}
+
+function shorten(text: string, most: number): string {
+  const line = text.slice(0, most).replace(/\s+/g, " ").trim();
+  return text.length > most ? `${line}…` : line;
+}
+
+/** A result is data: nothing in it may become a link, an image or a heading. */
+function escaped(text: string): string {
+  return text.replace(
+    /[\\`*[\]<~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[#>+-](?=[\s#])/gu,
+    "\\$&",
+  );
+}
+
+function code(name: string): string {
+  return `\`${name.replace(/[`\n]/g, " ")}\``;
+}

@@ -1,0 +1,51 @@
+import type { ToolSpec } from "@/lib/domain/tool";
+import { isAction, synonymsOf } from "@/lib/similarity/synonyms";
+import { toolText } from "@/lib/similarity/tool-text";
+import { keywordsOf, stemOf } from "@/lib/similarity/words";
+
+/** A tool's stems: those of its name, those that say what it does, and all of them. */
+export type Vocabulary = {
+  name: Set<string>;
+  purpose: Set<string>;
+  all: Set<string>;
+  ruledOut: Set<string>;
+};
+
+const vocabularies = new WeakMap<ToolSpec, Vocabulary>();
+
+export function vocabularyOf(tool: ToolSpec): Vocabulary {
+  const known = vocabularies.get(tool);
+  if (known) return known;
+  const { name, purpose, parameters, choices, ruledOut } = toolText(tool);
+  const stems = (...texts: string[]): Set<string> =>
+    new Set(keywordsOf(texts.join(" ")).map(stemOf));
+  const vocabulary = {
+    name: stems(name),
+    purpose: stems(name, purpose),
+    all: stems(name, purpose, parameters, choices),
+    ruledOut: stems(ruledOut),
+  };
+  vocabularies.set(tool, vocabulary);
+  return vocabulary;
+}
+
+export function matchedWords(tool: ToolSpec, text: string): string[] {
+  const { all } = vocabularyOf(tool);
+  return [...new Set(keywordsOf(text))].filter((word) => all.has(stemOf(word)));
+}
+
+export const F = { least: 0.5, param: 0.5, action: 0.3, syn: 0.5 };
+
+/** Ranking always has a winner; this says whether it has anything to do with the question. */
+export function fits(tool: ToolSpec, text: string): boolean {
+  const { purpose, all, ruledOut } = vocabularyOf(tool);
+  let evidence = 0;
+  for (const stem of new Set(keywordsOf(text).map(stemOf))) {
+    const worth = isAction(stem) ? F.action : 1;
+    if (purpose.has(stem)) evidence += worth;
+    else if (all.has(stem)) evidence += worth * F.param;
+    else if (ruledOut.has(stem)) evidence -= worth;
+    else if (synonymsOf(stem).some((synonym) => purpose.has(synonym))) evidence += worth * F.syn;
+  }
+  return evidence >= F.least;
+}

@@ -1,0 +1,61 @@
+import type { AssistantPart } from "@/lib/domain/message";
+import type { Model, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
+import { answerFrom, declineText } from "./answer";
+import { planCalls } from "./plan-calls";
+import { progressOf } from "./progress";
+import { readTurn } from "./read-turn";
+
+type Settings = Pick<ModelSettings, "parallelToolCalls">;
+
+/**
+ * A stand-in for an LLM that matches words. It keeps nothing between steps:
+ * the same request always gets the same reply.
+ */
+export function createMatcher(settings: Settings = {}): Model {
+  return { step: async (request) => step(request, settings) };
+}
+
+function step(request: StepRequest, settings: Settings): StepReply {
+  const { system, messages, tools, toolChoice, onRequest, onDelta } = request;
+  onRequest({
+    model: "matcher",
+    system,
+    messages,
+    tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+    toolChoice,
+    ...(settings.parallelToolCalls === false && { parallelToolCalls: false }),
+  });
+  const parts = replyTo(request, settings);
+  let calls = 0;
+  for (const part of parts) {
+    if (part.type !== "call") onDelta({ part: part.type, text: part.text });
+    else onDelta({ part: "arguments", text: part.arguments, call: calls++, name: part.name });
+  }
+  return { parts, finish: calls > 0 ? "tool-calls" : "stop", usage: {}, notices: [] };
+}
+
+function replyTo(
+  { messages, tools, toolChoice }: StepRequest,
+  settings: Settings,
+): AssistantPart[] {
+  const turn = readTurn(messages);
+  const plan = planCalls(turn, tools, toolChoice);
+  const { due, settled } = progressOf(plan, turn, tools);
+  const isForced = toolChoice !== "auto" && toolChoice !== "none";
+  const wanted = toolChoice === "none" ? [] : isForced && due.length === 0 ? plan : due;
+  const calls = settings.parallelToolCalls === false ? wanted.slice(0, 1) : wanted;
+  if (calls.length === 0) {
+    const text =
+      settled.length > 0 ? answerFrom(settled, turn.question) : declineText(tools, toolChoice);
+    return [{ type: "text", text }];
+  }
+  return [
+    { type: "reasoning", text: [...new Set(calls.map(({ reason }) => reason))].join("\n") },
+    ...calls.map((call, at) => ({
+      type: "call" as const,
+      id: `call_${messages.length}_${at + 1}`,
+      name: call.tool.name,
+      arguments: JSON.stringify(call.arguments),
+    })),
+  ];
+}

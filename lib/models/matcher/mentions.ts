@@ -1,0 +1,136 @@
+import { isAction } from "@/lib/similarity/synonyms";
+import { isStopWord, stemsOf } from "@/lib/similarity/words";
+import { DATE, isoDate } from "./dates";
+
+export type MentionKind =
+  "quote" | "message" | "email" | "url" | "date" | "time" | "number" | "code" | "name" | "phrase";
+
+/** A stretch of the question that could be an argument's value. */
+export type Mention = { kind: MentionKind; value: string; start: number; end: number };
+
+const QUOTE =
+  /"([^"\n]+)"|“([^“”\n]+)”|`([^`\n]+)`|(?<![\p{L}\p{N}])['‘]([^'‘’\n]+(?:['’]\p{L}[^'‘’\n]*)*?)['’](?![\p{L}\p{N}])/gu;
+const MESSAGE =
+  /(?<=\b(?:saying|to say|because|(?:tell|telling|notify|remind|inform|let|email|message)\b[^.?!\n]{1,60}? that)[:,]? )(?:that )?((?!that )[^\s"“'‘`].*?)(?=[.!]?\s*$|,? (?:and )?then )/gim;
+const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(
+  " ",
+);
+const SCALES = new Map([
+  ["k", 1e3],
+  ["thousand", 1e3],
+  ["million", 1e6],
+  ["billion", 1e9],
+]);
+const CAPITALISED =
+  /(?<![\p{L}\p{N}])\p{Lu}[\p{L}\p{M}&-]*(?:(?: (?:of|de|&))? \p{Lu}[\p{L}\p{M}&-]*)*/gu;
+
+/** Earlier patterns claim their text first. */
+const PATTERNS: [MentionKind, RegExp, ((match: RegExpExecArray) => string)?][] = [
+  ["quote", QUOTE, (match) => match.slice(1).find(Boolean) ?? ""],
+  ["message", MESSAGE, (match) => match[1] ?? ""],
+  ["url", /\bhttps?:\/\/\S*[^\s.,;:!?)]/g],
+  ["email", /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g],
+  ["date", DATE, (match) => isoDate(match[0])],
+  ["time", /\b\d{1,2}(?::\d\d)? ?[ap]m\b|\b\d{1,2}:\d\d\b/gi],
+  [
+    "number",
+    /(?<![\w./-])-?\d+(?:,\d{3})*(?:\.\d+)?(?:e-?\d+)?(?:(k| thousand| million| billion)\b|(?=[a-z]{1,3}\b|-[a-z]{3,}\b|(?![\w/]|[.-]\w)))/g,
+    numberIn,
+  ],
+  ["code", /(?<![\w./~-])(?=[\w./~-]*(?:\d|[_/]\w|\w\.\w\w))[\w./~-]*\w/g],
+  [
+    "number",
+    new RegExp(`\\b(?:${NUMBER_WORDS.join("|")})\\b(?!-)`, "g"),
+    (match) => String(NUMBER_WORDS.indexOf(match[0])),
+  ],
+];
+
+/** `known` holds the tool's own stems: those words say what to do, and are no values. */
+export function mentionsIn(text: string, known: Set<string>): Mention[] {
+  const mentions: Mention[] = [];
+  let rest = text;
+  const claim = (kind: MentionKind, value: string, start: number, length: number): void => {
+    mentions.push({ kind, value, start, end: start + length });
+    rest = rest.slice(0, start) + "\0".repeat(length) + rest.slice(start + length);
+  };
+  for (const [kind, pattern, read] of PATTERNS) {
+    for (const match of rest.matchAll(pattern)) {
+      const value = read ? read(match) : match[0];
+      claim(
+        kind,
+        value.includes("\0") ? text.slice(match.index, match.index + match[0].length) : value,
+        match.index,
+        match[0].length,
+      );
+    }
+  }
+  const isPlain = (word: string): boolean =>
+    stemsOf(word).every((stem) => known.has(stem) || isAction(stem)) ||
+    isStopWord(word.toLowerCase());
+  for (const match of rest.matchAll(CAPITALISED)) {
+    const name = nameIn(match, text, isPlain);
+    if (name) claim("name", name, match.index + match[0].length - name.length, name.length);
+  }
+  const blanked = rest.replace(/[\p{L}\p{M}]+/gu, (word) =>
+    isPlain(word) ? "\0".repeat(word.length) : word,
+  );
+  for (const match of blanked.matchAll(/[\p{L}\p{M}]+(?:[ -][\p{L}\p{M}]+)*/gu)) {
+    claim("phrase", match[0], match.index, match[0].length);
+  }
+  return joinPlaces(
+    mentions.sort((a, b) => a.start - b.start),
+    text,
+  );
+}
+
+/** The text at the same length, with what is to be passed on (not acted on) blanked out. */
+export function withoutMessages(text: string): string {
+  const blank = (passage: string): string => "\0".repeat(passage.length);
+  return text
+    .replace(QUOTE, (quote) =>
+      quote.includes(" ") && quote.length < text.trim().length ? blank(quote) : quote,
+    )
+    .replace(MESSAGE, blank);
+}
+
+function numberIn(match: RegExpExecArray): string {
+  return String(
+    Number.parseFloat(match[0].replaceAll(",", "")) * (SCALES.get(match[1]?.trim() ?? "") ?? 1),
+  );
+}
+
+/** A sentence's first word is capitalised anyway, so it needs more to count as a name. */
+function nameIn(match: RegExpExecArray, text: string, isPlain: (word: string) => boolean): string {
+  const [first = "", ...others] = match[0].split(" ");
+  const opensSentence = /(?:^|[.?!\n])\s*$/.test(text.slice(0, match.index));
+  if (first === "I" || (opensSentence && isPlain(first)))
+    return others.join(" ").replace(/^(?:I\b|of|de|&) ?/, "");
+  const after = text.slice(match.index + match[0].length);
+  const isSubject = /^(?:['’]s\b|\W*$| (?:is|has|was|wants|needs|would|says|asked)\b)/.test(after);
+  return opensSentence && others.length === 0 && !isSubject ? "" : match[0];
+}
+
+/** "Austin, TX" and "Paris, France" are one place; "Oslo, Lima and Rome" are three. */
+function joinPlaces(mentions: Mention[], text: string): Mention[] {
+  const joined: Mention[] = [];
+  for (const mention of mentions) {
+    const last = joined.at(-1);
+    const follows =
+      last?.kind === "name" &&
+      mention.kind === "name" &&
+      text.slice(last.end, mention.start) === ", ";
+    const listGoesOn = /^(?:,|,? and|,? or) \p{Lu}/u.test(text.slice(mention.end));
+    if (
+      last &&
+      follows &&
+      !last.value.includes(",") &&
+      (!listGoesOn || (/^[A-Z]{2}$/.test(mention.value) && last.value.length > 2))
+    ) {
+      last.value += `, ${mention.value}`;
+      last.end = mention.end;
+    } else {
+      joined.push(mention);
+    }
+  }
+  return joined;
+}

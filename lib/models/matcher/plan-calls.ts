@@ -1,0 +1,71 @@
+import type { JsonObject } from "@/lib/domain/json";
+import type { ToolChoice } from "@/lib/domain/model";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { canonicalJson } from "@/lib/domain/values";
+import { chooseTools } from "./choose-tools";
+import { fillArguments } from "./fill-arguments";
+import { matchedWords } from "./fit";
+import type { Turn } from "./read-turn";
+
+export type PlannedCall = {
+  tool: ToolSpec;
+  arguments: JsonObject;
+  /** Required parameters for which the conversation holds no value. */
+  missing: string[];
+  /** Why this tool, for the user to read. */
+  reason: string;
+};
+
+const MOST_CALLS = 16;
+
+/** Every call that the question asks for, in the order in which it asks. */
+export function planCalls(turn: Turn, tools: ToolSpec[], toolChoice: ToolChoice): PlannedCall[] {
+  if (typeof toolChoice === "object") {
+    const named = tools.find(({ id }) => id === toolChoice.toolId);
+    return named ? callsFor(named, turn.question, turn) : [];
+  }
+  const chosen = chooseTools(turn.question, tools, { mustChoose: toolChoice === "required" });
+  const calls = chosen.flatMap(({ tool, clauses }) => callsForClauses(tool, clauses, turn));
+  const distinct = new Map(
+    (calls.length > 0 ? calls : followUp(turn, tools)).map((call) => [
+      canonicalJson([call.tool.id, call.arguments]),
+      call,
+    ]),
+  );
+  return [...distinct.values()].slice(0, MOST_CALLS);
+}
+
+/** One call, or one for each item where the text lists several values for one parameter. */
+export function callsFor(tool: ToolSpec, text: string, turn: Turn): PlannedCall[] {
+  const words = matchedWords(tool, text).map((word) => `“${word}”`);
+  const reason = `${tool.name}: ${words.length > 0 ? `matches ${words.join(", ")}` : "no word matches exactly"}.`;
+  const { sets, missing } = fillArguments(tool, text, turn);
+  return sets.map((set) => ({ tool, arguments: set, missing, reason }));
+}
+
+/** Clauses that each hold a whole call are separate requests; otherwise they describe one. */
+function callsForClauses(tool: ToolSpec, clauses: string[], turn: Turn): PlannedCall[] {
+  const whole = clauses.filter((question) => {
+    const alone = { question, steps: [], earlier: [], earlierQuestions: [] };
+    return matchedWords(tool, question).length > 0 && fillArguments(tool, question, alone).isWhole;
+  });
+  return (whole.length > 1 ? whole : [clauses.join("")]).flatMap((text) =>
+    callsFor(tool, text, turn),
+  );
+}
+
+/** "And in Lima?" names no tool, only a new value for the last one. */
+function followUp(turn: Turn, tools: ToolSpec[]): PlannedCall[] {
+  const tool = tools.find(({ name }) => name === turn.earlier[0]?.call.name);
+  if (!tool || !isFragment(turn.question)) return [];
+  if (fillArguments(tool, turn.question, turn).stated === 0) return [];
+  const reason = `${tool.name}: a follow-up to the last call.`;
+  return callsFor(tool, turn.question, turn).map((call) => ({ ...call, reason }));
+}
+
+function isFragment(question: string): boolean {
+  return (
+    /^\s*(?:and|what about|how about|same|now)\b/i.test(question) ||
+    question.trim().split(/\s+/).length <= 3
+  );
+}
