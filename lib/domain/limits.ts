@@ -6,6 +6,10 @@ export const LIMITS = {
   tools: 5_000,
   /** Of a schema, of arguments and of a result. */
   nesting: 100,
+  /** Parts of one schema once its `$ref`s are written out. */
+  schemaNodes: 20_000,
+  /** For checking one value, beyond what its size calls for. */
+  validationSteps: 200_000,
   promptBytes: 1 * MB,
   resultBytes: 32 * MB,
   uploadBytes: 32 * MB,

@@ -1,0 +1,50 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { isObject } from "@/lib/domain/values";
+import { listOf, mapValues, stepsOfRef, valueAt } from "./walk";
+
+/**
+ * Where a parameter is written: the keys that lead from the root to each of its definitions.
+ * It has several if it is in several branches of a union, and shares one with every other use of a `$ref`.
+ */
+export function placesOfParameter(root: JsonObject, path: string[]): string[][] {
+  return path.reduce<string[][]>(
+    (parents, name) =>
+      partsOf(root, parents)
+        .map((steps) => [...steps, "properties", name])
+        .filter((steps) => valueAt(root, steps) !== undefined),
+    [[]],
+  );
+}
+
+/** The nodes and all that they are made of: references, branches and items. */
+function partsOf(root: JsonObject, starts: string[][]): string[][] {
+  const found = new Map(starts.map((steps) => [JSON.stringify(steps), steps]));
+  for (const steps of found.values()) {
+    const node = valueAt(root, steps);
+    if (!isObject(node)) continue;
+    const listed = ["allOf", "anyOf", "oneOf", "prefixItems", "items"].flatMap((keyword) =>
+      listOf(node[keyword]).map((_part, index) => [...steps, keyword, String(index)]),
+    );
+    const target = typeof node.$ref === "string" ? stepsOfRef(root, node.$ref) : undefined;
+    for (const part of [...listed, [...steps, "items"], target]) {
+      if (part) found.set(JSON.stringify(part), part);
+    }
+  }
+  return [...found.values()];
+}
+
+/** The schema with a parameter's description replaced. Empty text removes it. */
+export function describeParameter(root: JsonObject, path: string[], text: string): JsonObject {
+  function rewrite(node: Json, [step, ...rest]: string[]): Json {
+    if (step === undefined) {
+      if (node === false) return node;
+      const { description: _description, ...others } = isObject(node) ? node : {};
+      return text === "" ? others : { ...(isObject(node) && node), description: text };
+    }
+    const follow = (child: Json, key: string | number): Json =>
+      String(key) === step ? rewrite(child, rest) : child;
+    if (Array.isArray(node)) return node.map(follow);
+    return isObject(node) ? mapValues(node, follow) : node;
+  }
+  return placesOfParameter(root, path).reduce<Json>(rewrite, root) as JsonObject;
+}

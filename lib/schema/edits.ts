@@ -1,0 +1,118 @@
+import type { Conflict, Edit } from "@/lib/domain/edit";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { describeParameter } from "./describe-parameter";
+import { type Branch, type MergeEdit, mergeTools } from "./merge-tools";
+import { parametersOf } from "./parameters";
+
+/** The tools by id as they stand after the edits so far; a disabled one keeps its place. */
+type Working = Map<string, ToolSpec | undefined>;
+
+/** Applies edits in order. One that no longer fits is skipped and reported. Untouched specs keep their identity. */
+export function applyEdits(
+  tools: ToolSpec[],
+  edits: Edit[],
+): { tools: ToolSpec[]; conflicts: Conflict[] } {
+  if (edits.length === 0) return { tools, conflicts: [] };
+  const working: Working = new Map(tools.map((tool) => [tool.id, tool]));
+  const conflicts: Conflict[] = [];
+  // Last, so that a disabled tool's other edits still fit.
+  const ordered = edits.toSorted(
+    (a, b) => Number(a.kind === "disable") - Number(b.kind === "disable"),
+  );
+  const disabled = new Set(edits.flatMap((edit) => (edit.kind === "disable" ? edit.toolId : [])));
+  for (const edit of ordered) {
+    const message = edit.kind === "merge" ? merge(working, edit) : change(working, edit, disabled);
+    if (message) conflicts.push({ edit, message });
+  }
+  return { tools: [...working.values()].filter((tool) => tool !== undefined), conflicts };
+}
+
+/** Returns why the edit does not fit, if it does not. */
+function change(
+  working: Working,
+  edit: Exclude<Edit, MergeEdit>,
+  disabled: Set<string>,
+): string | undefined {
+  const tool = working.get(edit.toolId);
+  if (!tool) return `There is no tool \`${edit.toolId}\` any more.`;
+  switch (edit.kind) {
+    case "disable":
+      working.set(tool.id, undefined);
+      return;
+    case "rename": {
+      const holder = [...working.values()].find((other) => other?.name === edit.name);
+      if (holder && holder !== tool && !disabled.has(holder.id)) return nameTaken(edit.name);
+      working.set(tool.id, { ...tool, name: edit.name });
+      return;
+    }
+    case "describe":
+      if (![edit.was, edit.text].includes(tool.description)) return changed(`\`${tool.name}\``);
+      working.set(tool.id, { ...tool, description: edit.text });
+      return;
+    case "describe-parameter": {
+      const key = JSON.stringify(edit.path);
+      const name = `\`${edit.path.join(".")}\``;
+      const found = parametersOf(tool.inputSchema).find(({ path }) => JSON.stringify(path) === key);
+      if (!found) return `\`${tool.name}\` has no parameter ${name} any more.`;
+      if (![edit.was, edit.text].includes(found.description)) return changed(name);
+      const inputSchema = describeParameter(tool.inputSchema, edit.path, edit.text);
+      working.set(tool.id, { ...tool, inputSchema });
+    }
+  }
+}
+
+function merge(working: Working, edit: MergeEdit): string | undefined {
+  const branches: Branch[] = [];
+  for (const { value, toolId } of edit.branches) {
+    const tool = working.get(toolId);
+    if (!tool) return `There is no tool \`${toolId}\` any more.`;
+    if (tool.merged) return `\`${tool.name}\` is already a merged tool.`;
+    if (parametersOf(tool.inputSchema).some(({ path }) => path[0] === edit.parameter)) {
+      return `\`${tool.name}\` already has a parameter \`${edit.parameter}\`.`;
+    }
+    if (branches.some((other) => other.value === value || other.tool === tool)) {
+      return "Each merged tool needs a value of its own.";
+    }
+    branches.push({ value, tool });
+  }
+  const [first, ...others] = branches;
+  if (!first) return "There is nothing to merge.";
+  const ids = new Set(branches.map(({ tool }) => tool.id));
+  const remaining = [...working].filter(([id]) => id === first.tool.id || !ids.has(id));
+  const clashes = ([id, tool]: (typeof remaining)[number]): boolean =>
+    !ids.has(id) && (id === edit.name || tool?.name === edit.name);
+  if (remaining.some(clashes)) return nameTaken(edit.name);
+
+  working.clear();
+  for (const [id, tool] of remaining) {
+    if (id === first.tool.id) working.set(edit.name, mergeTools(edit, [first, ...others]));
+    else working.set(id, tool);
+  }
+}
+
+function changed(subject: string): string {
+  return `The description of ${subject} has changed in the source since this edit.`;
+}
+
+function nameTaken(name: string): string {
+  return `Another tool is already named \`${name}\`.`;
+}
+
+/** Adds an edit. It replaces an earlier edit of the same thing, keeping its `was`; if it then changes nothing, it is dropped. */
+export function withEdit(edits: Edit[], edit: Edit): Edit[] {
+  const earlier = edits.find((other) => subjectOf(other) === subjectOf(edit));
+  // An edit that starts from other text than the earlier one left follows a conflict, and settles it.
+  const continues = earlier && "was" in earlier && "was" in edit && edit.was === earlier.text;
+  const next = continues ? { ...edit, was: earlier.was } : edit;
+  const idle =
+    "was" in next ? next.was === next.text : next.kind === "rename" && next.name === next.toolId;
+  const replacement = idle ? [] : [next];
+  return earlier
+    ? edits.flatMap((other) => (other === earlier ? replacement : [other]))
+    : [...edits, ...replacement];
+}
+
+function subjectOf(edit: Edit): string {
+  if (edit.kind === "merge") return JSON.stringify([edit.kind, edit.name]);
+  return JSON.stringify([edit.kind, edit.toolId, "path" in edit && edit.path]);
+}

@@ -1,0 +1,163 @@
+import { dereference, format, type OutputUnit, type Schema, validate } from "@cfworker/json-schema";
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { LIMITS } from "@/lib/domain/limits";
+import { isObject } from "@/lib/domain/values";
+import { isTame, matchesPattern } from "./pattern";
+import { listOf, mapSubschemas, mapValues, nestsDeeperThan, stepsOfPointer, valueAt } from "./walk";
+
+/** A failed keyword, with the schema node that holds it, or the one so many steps above. */
+export type Failure = OutputUnit & { node: (up?: number) => JsonObject };
+
+/** Checks one value and its parts within a budget. Each function throws if the schema is broken or runs away. */
+export type Evaluator = {
+  root: JsonObject;
+  failures: () => Failure[];
+  /** `node` is part of the schema, or is made of its parts. */
+  fits: (node: Json | undefined, value: Json) => boolean;
+  matches: (pattern: string, text: string) => boolean;
+  spend: (steps: number) => void;
+};
+
+type Copies = WeakMap<JsonObject, JsonObject>;
+type Prepared = { copies: Copies; lookup: Record<string, Schema | boolean> };
+type Work = { evaluator: Evaluator; value: Json; pattern: string; keys?: string[] };
+
+const PATTERN_FORMAT = "pattern";
+const HOLDS_DATA = new Set(["const", "default", "dependentRequired"]);
+const STEPS_PER_CHARACTER = 10;
+/** Past this many characters only the first failure is looked for. */
+const ALL_FAILURES_UP_TO = 100_000;
+const preparedByRoot = new WeakMap<JsonObject, Prepared>();
+
+// The library has no hooks but is synchronous, so the guarded copies find the work in hand here.
+let work: Work | undefined;
+
+format[PATTERN_FORMAT] = (text) => work?.evaluator.matches(work.pattern, text) ?? false;
+
+export function createEvaluator(root: JsonObject, whole: Json): Evaluator {
+  if (nestsDeeperThan(whole, LIMITS.nesting)) {
+    throw new Error(`it is nested more than ${LIMITS.nesting} levels deep`);
+  }
+  const { copies, lookup } = prepare(root);
+  const size = JSON.stringify(whole).length;
+  let left = LIMITS.validationSteps + STEPS_PER_CHARACTER * size;
+
+  function during<Result>(next: Work, run: () => Result): Result {
+    work = next;
+    try {
+      return run();
+    } finally {
+      work = undefined;
+    }
+  }
+
+  const evaluator: Evaluator = {
+    root,
+    spend(steps) {
+      left -= steps;
+      if (left < 0) throw new Error("the schema, or a pattern in it, takes too long to evaluate");
+    },
+    matches: (pattern, text) => matchesPattern(pattern, text, evaluator.spend),
+    fits: (node, value) =>
+      during({ evaluator, value, pattern: "" }, () => {
+        return validate(value, guarded(node, copies), undefined, lookup).valid;
+      }),
+    failures() {
+      const all: Work = { evaluator, value: whole, pattern: "" };
+      const copy = guarded(root, copies);
+      const firstOnly = size > ALL_FAILURES_UP_TO;
+      const { errors } = during(all, () => validate(whole, copy, undefined, lookup, firstOnly));
+      return errors.map((error) => ({
+        ...error,
+        node(up = 0) {
+          const steps = stepsOfPointer(error.keywordLocation).slice(0, -1 - up);
+          return during(all, () => nodeAt(copy, lookup, steps));
+        },
+      }));
+    },
+  };
+  return evaluator;
+}
+
+function prepare(root: JsonObject): Prepared {
+  const known = preparedByRoot.get(root);
+  if (known) return known;
+  const copies: Copies = new WeakMap();
+  const prepared = { copies, lookup: dereference(guarded(root, copies)) };
+  preparedByRoot.set(root, prepared);
+  return prepared;
+}
+
+/** A copy for the library that cannot run away. `format` is left out: it only annotates. */
+function guarded(node: Json | undefined, copies: Copies): JsonObject {
+  // The library gives no keyword location for `false`.
+  if (!isObject(node)) return node === false ? { not: {} } : {};
+  const known = copies.get(node);
+  if (known) return known;
+
+  const children = mapSubschemas(node, (child) => guarded(child, copies));
+  // A `$ref` may also point under a keyword of no draft, such as `components`.
+  const all = mapValues(children, (value, keyword) =>
+    value === node[keyword] && isObject(value) && !HOLDS_DATA.has(keyword)
+      ? guarded(value, copies)
+      : value,
+  );
+  const { pattern, patternProperties, format: _format, id: _id, ...rest } = all;
+  const copy: JsonObject = {
+    ...rest,
+    // Read once in each evaluation of the node, and never while the library indexes it.
+    get type(): Json {
+      work?.evaluator.spend(1);
+      return rest.type as Json;
+    },
+  };
+  if (typeof pattern === "string") copy.allOf = [...listOf(rest.allOf), patternCheck(pattern)];
+  if (isObject(patternProperties)) {
+    Object.defineProperty(copy, "patternProperties", {
+      enumerable: true,
+      get: () => (work ? tamed(patternProperties, work) : patternProperties),
+    });
+  }
+  copies.set(node, copy);
+  return copy;
+}
+
+/** Hands a pattern to our own matcher, by way of a format. */
+function patternCheck(pattern: string): JsonObject {
+  return {
+    $comment: pattern,
+    get format(): string {
+      if (work) work.pattern = pattern;
+      return PATTERN_FORMAT;
+    },
+  };
+}
+
+/** Replaces each pattern that could run away by a list of the value's keys that match it. */
+function tamed(byPattern: JsonObject, now: Work): JsonObject {
+  now.keys ??= [...new Set(keysIn(now.value))].sort((a, b) => b.length - a.length);
+  const { keys } = now;
+  return Object.fromEntries(
+    Object.entries(byPattern).map(([pattern, node], index) => {
+      if (isTame(pattern, keys[0]?.length ?? 0)) return [pattern, node];
+      const literals = keys
+        .filter((key) => now.evaluator.matches(pattern, key))
+        .map((key) => `|^${key.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")}$`);
+      return [`[]${index}${literals.join("")}`, node];
+    }),
+  );
+}
+
+function keysIn(value: Json): string[] {
+  if (typeof value !== "object" || value === null) return [];
+  return [...(isObject(value) ? Object.keys(value) : []), ...Object.values(value).flatMap(keysIn)];
+}
+
+function nodeAt(root: JsonObject, lookup: Prepared["lookup"], steps: string[]): JsonObject {
+  let node: Json | undefined = root;
+  for (const step of steps) {
+    const target: Json | undefined = step === "$ref" ? valueAt(node, ["__absolute_ref__"]) : null;
+    node = typeof target === "string" ? (lookup[target] as Json) : valueAt(node, [step]);
+  }
+  return isObject(node) ? node : {};
+}

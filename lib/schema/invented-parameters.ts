@@ -1,0 +1,77 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import type { Issue } from "@/lib/domain/tool";
+import { isObject } from "@/lib/domain/values";
+import { createEvaluator, type Evaluator } from "./evaluate";
+import { type Path, uncheckable, unknownParameter } from "./issue-text";
+import { shapesOf } from "./shapes";
+import { itemSchema, propertiesOf, requiredOf, typeOf, typesOf, valueAt } from "./walk";
+
+/** Fields, at any depth, that the schema neither lists nor explicitly allows as extras. */
+export function inventedParameters(schema: JsonObject, value: Json): Issue[] {
+  try {
+    return inventedIn([schema], value, [], createEvaluator(schema, value));
+  } catch (error) {
+    return [uncheckable(error)];
+  }
+}
+
+function inventedIn(nodes: Json[], value: Json, path: Path, evaluator: Evaluator): Issue[] {
+  if (typeof value !== "object" || value === null || nodes.length === 0) return [];
+  const shapes = [...new Set(nodes)].flatMap((node) => shapesFor(node, value, evaluator));
+  if (Array.isArray(value)) {
+    return value.flatMap((item, index) => {
+      const inner = shapes.flatMap((shape) => itemSchema(shape, index) ?? []);
+      return inventedIn(inner, item, [...path, index], evaluator);
+    });
+  }
+
+  const listed = new Set(
+    shapes.flatMap((shape) => [...Object.keys(propertiesOf(shape)), ...requiredOf(shape)]),
+  );
+  const freeForm = path.length > 0 && shapes.every(saysNothingOfFields);
+  return Object.entries(value).flatMap(([name, field]) => {
+    const inner = shapes.flatMap((shape) => fieldSchemas(shape, name, evaluator));
+    const allowed = freeForm || listed.has(name) || inner.some((node) => node !== false);
+    return allowed
+      ? inventedIn(inner, field, [...path, name], evaluator)
+      : [unknownParameter([...path, name], [...listed])];
+  });
+}
+
+/** The branches that the value fits or, if there are none, those of its type; with their conditional parts. */
+function shapesFor(node: Json | undefined, value: Json, evaluator: Evaluator): JsonObject[] {
+  const all = shapesOf(node, evaluator.root);
+  evaluator.spend(all.length);
+  const fitting = all.length === 1 ? all : all.filter((shape) => evaluator.fits(shape, value));
+  const shapes =
+    fitting.length > 0 ? fitting : all.filter((shape) => typesOf(shape).includes(typeOf(value)));
+  return shapes.flatMap((shape) => {
+    const dependent = shape.dependentSchemas ?? shape.dependencies;
+    const conditional = [shape.if, shape.then, shape.else, ...Object.values(dependent ?? {})];
+    return [
+      shape,
+      ...conditional.filter(isObject).flatMap((part) => shapesFor(part, value, evaluator)),
+    ];
+  });
+}
+
+function saysNothingOfFields(shape: JsonObject): boolean {
+  return (
+    Object.keys(propertiesOf(shape)).length === 0 &&
+    shape.patternProperties === undefined &&
+    (shape.additionalProperties ?? shape.unevaluatedProperties) === undefined
+  );
+}
+
+/** The schemas that a shape has for a field of this name. */
+export function fieldSchemas(shape: JsonObject, name: string, evaluator: Evaluator): Json[] {
+  const byPattern = isObject(shape.patternProperties) ? shape.patternProperties : {};
+  const named = [
+    valueAt(propertiesOf(shape), [name]),
+    ...Object.keys(byPattern).map((key) =>
+      evaluator.matches(key, name) ? byPattern[key] : undefined,
+    ),
+  ].filter((node) => node !== undefined);
+  const extras = shape.additionalProperties ?? shape.unevaluatedProperties;
+  return named.length > 0 || extras === undefined ? named : [extras];
+}

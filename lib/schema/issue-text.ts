@@ -1,0 +1,69 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import type { Issue } from "@/lib/domain/tool";
+import { isObject, messageOf, plural } from "@/lib/domain/values";
+import { shapesOf } from "./shapes";
+import { choicesOf, pathText, typesOf } from "./walk";
+
+export type Path = (string | number)[];
+
+const LONGEST_QUOTE = 80;
+const MOST_LISTED = 30;
+
+export function issueAt(path: Path, predicate: string): Issue {
+  const text = pathText(path);
+  return {
+    path: text,
+    message: `${path.length === 0 ? "The value" : `\`${text}\``} ${predicate}.`,
+  };
+}
+
+export function mismatch(path: Path, expected: string, value: Json): Issue {
+  return issueAt(path, `must ${expected}, but got ${describeValue(value)}`);
+}
+
+export function unknownParameter(path: Path, known: string[]): Issue {
+  const rest = known.length === 0 ? "There are none" : `The parameters are ${listed(known, "and")}`;
+  return issueAt(path, `is not a parameter. ${rest}`);
+}
+
+/** For when the check itself failed. */
+export function uncheckable(error: unknown): Issue {
+  const cause =
+    error instanceof RangeError
+      ? "a $ref in the schema loops without end"
+      : messageOf(error).split(/\.?(?: {2}|\n)/)[0];
+  return issueAt([], `cannot be checked: ${cause}`);
+}
+
+/** Such as `a string or null`, or `"asc" or "desc"`. */
+export function describeSchema(node: Json | undefined, root: JsonObject): string {
+  const options = shapesOf(node, root).flatMap(
+    (shape) => choicesOf(shape)?.map(quoted) ?? typesOf(shape).map(withArticle),
+  );
+  return listed([...new Set(options)], "or") || "any value";
+}
+
+function describeValue(value: Json): string {
+  if (Array.isArray(value)) return `an array of ${plural(value.length, "item")}`;
+  if (isObject(value)) return `the object ${quoted(value)}`;
+  return typeof value === "string" ? `the string ${quoted(value)}` : String(value);
+}
+
+function withArticle(type: string): string {
+  if (type === "null") return type;
+  return `${/^[aeiou]/.test(type) ? "an" : "a"} ${type}`;
+}
+
+export function quoted(value: Json): string {
+  const text = JSON.stringify(value);
+  return text.length > LONGEST_QUOTE
+    ? `${text.slice(0, LONGEST_QUOTE).replace(/\p{Cs}$/u, "")}…`
+    : text;
+}
+
+export function listed(items: string[], conjunction: "and" | "or"): string {
+  const hidden = items.length - MOST_LISTED;
+  const shown = hidden > 1 ? [...items.slice(0, MOST_LISTED), `${hidden} more`] : items;
+  if (shown.length < 2) return shown.join("");
+  return `${shown.slice(0, -1).join(", ")} ${conjunction} ${shown.at(-1)}`;
+}

@@ -1,0 +1,85 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { LIMITS } from "@/lib/domain/limits";
+import { isObject } from "@/lib/domain/values";
+import { flatten, shapesOf } from "./shapes";
+import { propertiesOf, requiredOf, tupleOf, typesOf } from "./walk";
+
+export type Parameter = {
+  /** Property names from the root; arrays are stepped through without a name. */
+  path: string[];
+  /** For people, such as `string[] | null`. */
+  type: string;
+  /** Whenever its parent is given. */
+  required: boolean;
+  description: string;
+  /** With its `$ref` and `allOf` merged in. */
+  schema: JsonObject;
+};
+
+const known = new WeakMap<JsonObject, Parameter[]>();
+
+/** Every parameter, each followed by those inside it. A recursive type is opened once. */
+export function parametersOf(root: JsonObject): Parameter[] {
+  const cached = known.get(root);
+  if (cached) return cached;
+  const found: Parameter[] = [];
+
+  function collect(nodes: Json[], parent: string[], opened: Json[]): void {
+    const objects = objectsIn(nodes, root);
+    const byName = new Map<string, Json[]>();
+    for (const [name, node] of objects.flatMap((shape) => Object.entries(propertiesOf(shape)))) {
+      if (!opened.includes(node)) byName.set(name, [...new Set(byName.get(name)).add(node)]);
+    }
+    const required = objects.map((shape) => new Set(requiredOf(shape)));
+    const siblings = [...opened, ...[...byName.values()].flat()];
+    for (const [name, variants] of byName) {
+      if (found.length >= LIMITS.schemaNodes) return;
+      const node = variants.length === 1 ? variants[0] : { anyOf: variants };
+      const path = [...parent, name];
+      found.push({
+        path,
+        type: typeLabel(node, root),
+        required: required.every((names) => names.has(name)),
+        description: descriptionOf(variants[0], root),
+        schema: flatten(node, root),
+      });
+      if (path.length < LIMITS.nesting) collect(variants, path, siblings);
+    }
+  }
+
+  collect([root], [], []);
+  known.set(root, found);
+  return found;
+}
+
+/** The object shapes that the nodes may take, looking through arrays. */
+function objectsIn(nodes: Json[], root: JsonObject): JsonObject[] {
+  const shapes = new Set(nodes.flatMap((node) => shapesOf(node, root)));
+  for (const shape of shapes) {
+    const items = isObject(shape.items) ? [shape.items] : [];
+    for (const item of [...tupleOf(shape), ...items]) {
+      for (const inner of shapesOf(item, root)) shapes.add(inner);
+    }
+    if (shapes.size > LIMITS.schemaNodes) break;
+  }
+  return [...shapes].filter((shape) => isObject(shape.properties));
+}
+
+function descriptionOf(node: Json | undefined, root: JsonObject): string {
+  // A nullable field often carries its description on the branch that is not null.
+  const described = shapesOf(node, root).find(({ description }) => description !== undefined);
+  return typeof described?.description === "string" ? described.description : "";
+}
+
+function typeLabel(node: Json | undefined, root: JsonObject, depth = 0): string {
+  const labels = shapesOf(node, root).flatMap((shape) => {
+    const types = typesOf(shape);
+    if (types.length === 0) return ["any"];
+    return types.map((type) => {
+      if (type !== "array" || !isObject(shape.items) || depth === 2) return type;
+      const item = typeLabel(shape.items, root, depth + 1);
+      return item.includes(" ") ? `(${item})[]` : `${item}[]`;
+    });
+  });
+  return [...new Set(labels)].join(" | ") || "any";
+}

@@ -1,0 +1,97 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import type { Repair } from "@/lib/domain/tool";
+import { canonicalJson, isObject } from "@/lib/domain/values";
+import { decode } from "./decode";
+import { createEvaluator, type Evaluator } from "./evaluate";
+import { fieldSchemas } from "./invented-parameters";
+import type { Path } from "./issue-text";
+import { shapesOf } from "./shapes";
+import { choicesOf, itemSchema, pathText, requiredOf, typeOf, typesOf, valueAt } from "./walk";
+
+type Repaired = { value: Json; repairs: Repair[] };
+
+/**
+ * Mends what the schema refuses, where there is one way to do so and it loses nothing.
+ * A valid value never changes. The result may still be invalid.
+ */
+export function repairArguments(schema: JsonObject, value: Json): Repaired {
+  try {
+    return repair(schema, value, [], createEvaluator(schema, value));
+  } catch {
+    // Validation says why the schema cannot be evaluated.
+    return { value, repairs: [] };
+  }
+}
+
+function repair(node: Json | undefined, value: Json, path: Path, evaluator: Evaluator): Repaired {
+  const untouched = { value, repairs: [] };
+  if (evaluator.fits(node, value)) return untouched;
+  const shapes = shapesOf(node, evaluator.root);
+  const attempts = shapes
+    .map((shape) => repairAs(shape, value, path, evaluator))
+    .filter(({ repairs }) => repairs.length > 0);
+  const fitting = attempts.filter((attempt) => evaluator.fits(node, attempt.value));
+  // A partial repair still helps: the issues then name only what is really wrong.
+  const best = fitting.length > 0 ? fitting : attempts;
+  const outcomes = new Set(best.map((attempt) => canonicalJson(attempt.value)));
+  return (outcomes.size === 1 && best[0]) || untouched;
+}
+
+function repairAs(shape: JsonObject, value: Json, path: Path, evaluator: Evaluator): Repaired {
+  const change = reinterpret(shape, value);
+  const own = change ? [{ path: pathText(path), before: value, ...change }] : [];
+  const inner = repairInside(shape, change ? change.after : value, path, evaluator);
+  return { value: inner.value, repairs: [...own, ...inner.repairs] };
+}
+
+function reinterpret(shape: JsonObject, value: Json): { after: Json; reason: string } | undefined {
+  const types = typesOf(shape);
+  const takes = (candidate: Json): boolean =>
+    types.includes(typeOf(candidate)) || (types.includes("integer") && Number.isInteger(candidate));
+
+  if (typeof value === "number") {
+    // Only a whole number is sure to be spelled as the model wrote it: 1.10 has become 1.1.
+    return types.includes("string") && !takes(value) && Number.isSafeInteger(value)
+      ? { after: String(value), reason: "Text was sent as a number." }
+      : undefined;
+  }
+  if (typeof value !== "string") return undefined;
+
+  const sameLetters = (choicesOf(shape) ?? []).filter(
+    (choice) => typeof choice === "string" && choice.toLowerCase() === value.toLowerCase(),
+  );
+  const [choice] = sameLetters;
+  if (sameLetters.length === 1 && choice !== undefined && choice !== value) {
+    return { after: choice, reason: "The choice was in another letter case." };
+  }
+  const after = types.includes("string") ? undefined : decode(value);
+  if (after === undefined || !takes(after)) return undefined;
+  const kind = after === null ? "Null" : `The ${typeOf(after)}`;
+  return { after, reason: `${kind} was sent as text.` };
+}
+
+function repairInside(shape: JsonObject, value: Json, path: Path, evaluator: Evaluator): Repaired {
+  const repairs: Repair[][] = [];
+  const mend = (node: Json | undefined, inner: Json, step: string | number): Json => {
+    const repaired = repair(node, inner, [...path, step], evaluator);
+    repairs.push(repaired.repairs);
+    return repaired.value;
+  };
+  if (Array.isArray(value)) {
+    const items = value.map((item, index) => mend(itemSchema(shape, index), item, index));
+    return { value: items, repairs: repairs.flat() };
+  }
+  if (!isObject(value)) return { value, repairs: [] };
+
+  const fields = Object.entries(value).flatMap(([name, field]) => {
+    const [node] = fieldSchemas(shape, name, evaluator);
+    const optional = valueAt(shape, ["properties", name]) && !requiredOf(shape).includes(name);
+    if (field !== null || !optional || evaluator.fits(node, null)) {
+      return [[name, mend(node, field, name)] as const];
+    }
+    const reason = "Null was sent for an optional field.";
+    repairs.push([{ path: pathText([...path, name]), before: null, reason }]);
+    return [];
+  });
+  return { value: Object.fromEntries(fields), repairs: repairs.flat() };
+}

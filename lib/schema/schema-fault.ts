@@ -1,0 +1,68 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { isObject, messageOf } from "@/lib/domain/values";
+import { quoted } from "./issue-text";
+import { parsePattern } from "./pattern";
+import { resolveRef, walkSchema } from "./walk";
+
+type Form = [keywords: RegExp, expected: string, test: (value: Json) => boolean];
+
+const TYPES: Json[] = ["string", "number", "integer", "boolean", "object", "array", "null"];
+const isSchema = (value: Json): boolean => isObject(value) || typeof value === "boolean";
+const isText = (value: Json): boolean => typeof value === "string";
+
+const FORMS: Form[] = [
+  [
+    /^type$/,
+    `one of ${TYPES.join(", ")}`,
+    (value) => [value].flat().every((type) => TYPES.includes(type)),
+  ],
+  [/^(description|pattern|\$ref)$/, "text", isText],
+  [/^required$/, "a list of names", (value) => Array.isArray(value) && value.every(isText)],
+  [/^enum$/, "a list", Array.isArray],
+  [/^(additionalProperties|not)$/, "a schema", isSchema],
+  [/^items$/, "a schema", (value) => [value].flat().every(isSchema)],
+  [
+    /^(properties|patternProperties|\$defs)$/,
+    "an object with a schema for each name",
+    (value) => isObject(value) && Object.values(value).every(isSchema),
+  ],
+  [
+    /^(allOf|anyOf|oneOf|prefixItems)$/,
+    "a list of schemas",
+    (value) => Array.isArray(value) && value.every(isSchema),
+  ],
+  [
+    /^((min|max)(imum|Length|Items|Properties)|exclusiveM..imum|multipleOf)$/,
+    "a number",
+    (value) => typeof value === "number",
+  ],
+];
+
+/** The first thing that keeps a schema from being evaluated, with the keys that lead to it. */
+export function schemaFault(root: JsonObject): { steps: string[]; message: string } | undefined {
+  let fault: { steps: string[]; message: string } | undefined;
+  walkSchema(root, (node, steps) => {
+    for (const [keyword, value] of Object.entries(node)) {
+      const predicate = fault ? undefined : faultOf(keyword, value, root);
+      if (!predicate) continue;
+      const place = [...steps, keyword];
+      fault = { steps: place, message: `\`${place.join(".")}\` ${predicate}.` };
+    }
+  });
+  return fault;
+}
+
+function faultOf(keyword: string, value: Json, root: JsonObject): string | undefined {
+  const form = FORMS.find(([keywords]) => keywords.test(keyword));
+  if (form && !form[2](value)) return `must be ${form[1]}, but is ${quoted(value)}`;
+  if (keyword === "$ref" && !isSchema(resolveRef(root, String(value)) ?? null)) {
+    return `refers to ${value}, which is not in this schema`;
+  }
+  if (keyword !== "pattern" && keyword !== "patternProperties") return undefined;
+  try {
+    for (const source of isObject(value) ? Object.keys(value) : [String(value)])
+      parsePattern(source);
+  } catch (error) {
+    return `is not a JavaScript regular expression (${messageOf(error)})`;
+  }
+}

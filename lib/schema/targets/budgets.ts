@@ -1,0 +1,53 @@
+import type { JsonObject } from "@/lib/domain/json";
+import { asText, isObject } from "@/lib/domain/values";
+import { choicesOf, propertiesOf, requiredOf, walkSchema } from "../walk";
+
+type Tally = [what: string, count: number, most: number];
+
+function exceeded(tallies: Tally[]): string[] {
+  const text = (count: number): string => count.toLocaleString("en");
+  return tallies
+    .filter(([, count, most]) => count > most)
+    .map(([what, count, most]) => `${text(count)} ${what} (at most ${text(most)})`);
+}
+
+/** The sizes of one converted schema that OpenAI's strict mode refuses. */
+export function openaiStrictExcess(schema: JsonObject): string[] {
+  const names: string[] = Object.keys(isObject(schema.$defs) ? schema.$defs : {});
+  const choices: string[][] = [];
+  let properties = 0;
+  let levels = 0;
+  walkSchema(schema, (node, steps) => {
+    const own = Object.keys(propertiesOf(node));
+    properties += own.length;
+    names.push(own.join(""));
+    choices.push(choicesOf(node)?.map(asText) ?? []);
+    if (node.properties) {
+      levels = Math.max(levels, 1 + steps.filter((step) => step === "properties").length);
+    }
+  });
+  const longEnums = choices.filter((list) => list.length > 250).map((list) => list.join("").length);
+  return exceeded([
+    ["properties", properties, 5_000],
+    ["levels", levels, 10],
+    ["enum values", choices.flat().length, 1_000],
+    ["characters of names and values", [...names, ...choices.flat()].join("").length, 120_000],
+    ["characters in one long enum", Math.max(0, ...longEnums), 15_000],
+  ]);
+}
+
+/** Anthropic's budget is for all the strict tools of a request. Gives every total if one is over. */
+export function anthropicStrictExcess(schemas: JsonObject[]): string | undefined {
+  let optional = 0;
+  let unions = 0;
+  for (const schema of schemas) {
+    walkSchema(schema, (node) => {
+      for (const [name, field] of Object.entries(propertiesOf(node))) {
+        if (!requiredOf(node).includes(name)) optional += 1;
+        if (isObject(field) && (field.anyOf || Array.isArray(field.type))) unions += 1;
+      }
+    });
+  }
+  if (schemas.length <= 20 && optional <= 24 && unions <= 16) return undefined;
+  return `${schemas.length} of 20 strict tools, ${optional} of 24 optional parameters and ${unions} of 16 parameters with unions`;
+}

@@ -1,0 +1,147 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { isObject } from "@/lib/domain/values";
+
+const HOLDS_SCHEMAS = new Set([
+  ...["items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"],
+  ...["additionalProperties", "unevaluatedProperties", "propertyNames", "contentSchema"],
+  ...["allOf", "anyOf", "oneOf", "not", "if", "then", "else"],
+]);
+const HOLDS_NAMED_SCHEMAS = new Set([
+  ...["properties", "patternProperties", "dependentSchemas", "dependencies"],
+  ...["$defs", "definitions"],
+]);
+
+type Change = (child: JsonObject | boolean, steps: string[]) => Json;
+
+/** A copy of the schema with each direct subschema replaced. `steps` lead from the schema to the child. */
+export function mapSubschemas(schema: JsonObject, change: Change): JsonObject {
+  const apply = (child: Json, ...steps: string[]): Json =>
+    isObject(child) || typeof child === "boolean" ? change(child, steps) : child;
+  return mapValues(schema, (value, keyword) => {
+    if (HOLDS_NAMED_SCHEMAS.has(keyword) && isObject(value)) {
+      return mapValues(value, (child, name) => apply(child, keyword, name));
+    }
+    if (!HOLDS_SCHEMAS.has(keyword)) return value;
+    return Array.isArray(value)
+      ? value.map((child, index) => apply(child, keyword, String(index)))
+      : apply(value, keyword);
+  });
+}
+
+/** Visits the schema and every subschema as written, parents first. It follows no `$ref`. */
+export function walkSchema(
+  schema: JsonObject,
+  visit: (node: JsonObject, steps: string[]) => void,
+  steps: string[] = [],
+): void {
+  visit(schema, steps);
+  mapSubschemas(schema, (child, next) => {
+    if (isObject(child)) walkSchema(child, visit, [...steps, ...next]);
+    return child;
+  });
+}
+
+/** The keys that lead to what a local `$ref` names; undefined if it is remote. */
+export function stepsOfRef(root: JsonObject, ref: string): string[] | undefined {
+  if (ref === "#" || ref === root.$id) return [];
+  if (ref.startsWith("#/")) return stepsOfPointer(ref);
+  let found: string[] | undefined;
+  walkSchema(root, (node, steps) => {
+    if (node.$id === ref || `#${node.$anchor}` === ref) found ??= steps;
+  });
+  return found;
+}
+
+export function stepsOfPointer(pointer: string): string[] {
+  return pointer
+    .split("/")
+    .slice(1)
+    .map((step) => unescapeUri(step).replaceAll("~1", "/").replaceAll("~0", "~"));
+}
+
+function unescapeUri(text: string): string {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
+}
+
+export function resolveRef(root: JsonObject, ref: string): Json | undefined {
+  const steps = stepsOfRef(root, ref);
+  return steps && valueAt(root, steps);
+}
+
+export function valueAt(value: Json | undefined, steps: (string | number)[]): Json | undefined {
+  return steps.reduce<Json | undefined>((parent, step) => {
+    if (Array.isArray(parent)) return parent[Number(step)];
+    return isObject(parent) && Object.hasOwn(parent, step) ? parent[step] : undefined;
+  }, value);
+}
+
+export function mapValues(
+  object: JsonObject,
+  change: (value: Json, key: string) => Json,
+): JsonObject {
+  return Object.fromEntries(
+    Object.entries(object).map(([key, value]) => [key, change(value, key)]),
+  );
+}
+
+export function propertiesOf(schema: JsonObject): JsonObject {
+  return isObject(schema.properties) ? schema.properties : {};
+}
+
+export function requiredOf(schema: JsonObject): string[] {
+  return listOf(schema.required).filter((name) => typeof name === "string");
+}
+
+export function listOf(value: Json | undefined): Json[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** The positions of a tuple, in either draft's spelling. */
+export function tupleOf(schema: JsonObject): Json[] {
+  return listOf(schema.prefixItems ?? schema.items);
+}
+
+export function itemSchema(schema: JsonObject, index: number): Json | undefined {
+  return (
+    tupleOf(schema)[index] ?? (Array.isArray(schema.items) ? schema.additionalItems : schema.items)
+  );
+}
+
+/** The values that `const` or `enum` allow, if the schema has either. */
+export function choicesOf(schema: JsonObject): Json[] | undefined {
+  if (schema.const !== undefined) return [schema.const];
+  return Array.isArray(schema.enum) ? schema.enum : undefined;
+}
+
+export function typeOf(value: Json): string {
+  if (value === null) return "null";
+  return Array.isArray(value) ? "array" : typeof value;
+}
+
+/** The types that a schema declares, or else implies. Empty if it takes any. */
+export function typesOf(schema: JsonObject): string[] {
+  if (schema.type !== undefined) return [schema.type].flat().map(String);
+  const choices = choicesOf(schema);
+  if (choices) return [...new Set(choices.map(typeOf))];
+  if (schema.properties) return ["object"];
+  return schema.items || schema.prefixItems ? ["array"] : [];
+}
+
+export function nestsDeeperThan(value: Json, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1));
+}
+
+/** Such as `items[0].quantity`. */
+export function pathText(path: (string | number)[]): string {
+  return path
+    .map((step, index) => {
+      if (typeof step === "number") return `[${step}]`;
+      return index === 0 || step === "[]" ? step : `.${step}`;
+    })
+    .join("");
+}

@@ -1,0 +1,69 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { isObject } from "@/lib/domain/values";
+
+/** Something that stands where a tool should. Steps lead from the document's list of values. */
+export type Entry = {
+  /** To the whole entry. */
+  steps: string[];
+  /** To `body`, which holds the name and description, inside any wrapper. */
+  bodySteps: string[];
+  body: Json;
+  /** In an object of tools by name. */
+  key?: string;
+};
+
+const LISTS = ["tools", "functions", "functiondeclarations"];
+/** Of JSON-RPC responses, batch files, and Bedrock's and Gemini's requests. */
+const ENVELOPES = ["result", "body", "request", "config", "toolconfig"];
+const WRAPPERS = ["function", "toolspec"];
+const SCHEMAS = ["inputschema", "parameters", "parametersjsonschema", "argsschema", "schema"];
+
+/** The object's own spelling of the first of these keys that it has, whatever the case or underscores. */
+export function keyOf(object: JsonObject, ...wanted: string[]): string | undefined {
+  const keys = Object.keys(object).filter((key) => object[key] !== null);
+  return wanted
+    .map((name) => keys.find((key) => key.replaceAll("_", "").toLowerCase() === name))
+    .find((key) => key !== undefined);
+}
+
+export function fieldOf(object: JsonObject, ...wanted: string[]): Json | undefined {
+  const key = keyOf(object, ...wanted);
+  return key === undefined ? undefined : object[key];
+}
+
+/** The keys that lead from a tool's body to its input schema. */
+export function schemaStepsOf(body: JsonObject): string[] | undefined {
+  const key = keyOf(body, ...SCHEMAS);
+  // A bare JSON Schema is its own input, named by its title.
+  if (key === undefined)
+    return body.properties && body.title && !keyOf(body, "name") ? [] : undefined;
+  const schema = body[key];
+  return isObject(schema) && isObject(schema.json) && !schema.type ? [key, "json"] : [key];
+}
+
+export function findEntries(value: Json, steps: string[] = []): Entry[] {
+  if (Array.isArray(value)) {
+    return value.flatMap((item, index) => findEntries(item, [...steps, String(index)]));
+  }
+  if (!isObject(value) || schemaStepsOf(value)) return [{ steps, bodySteps: steps, body: value }];
+
+  const list = keyOf(value, ...LISTS);
+  if (list !== undefined) return entriesOfList(value[list] ?? [], [...steps, list]);
+  const wrapper = keyOf(value, ...WRAPPERS);
+  const inner =
+    wrapper ??
+    ENVELOPES.map((name) => keyOf(value, name)).find((key) => key && isObject(value[key]));
+  const body = inner === undefined ? undefined : value[inner];
+  if (inner === undefined || body === undefined || (!wrapper && keyOf(value, "name"))) {
+    return [{ steps, bodySteps: steps, body: value }];
+  }
+  if (wrapper && isObject(body)) return [{ steps, bodySteps: [...steps, inner], body }];
+  return findEntries(body, [...steps, inner]);
+}
+
+function entriesOfList(list: Json, steps: string[]): Entry[] {
+  if (!isObject(list) || !Object.values(list).every(isObject)) return findEntries(list, steps);
+  return Object.entries(list).map(([key, body]) => {
+    return { steps: [...steps, key], bodySteps: [...steps, key], body, key };
+  });
+}

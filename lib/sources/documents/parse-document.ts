@@ -1,0 +1,148 @@
+import {
+  createScanner,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
+import { isMap, isNode, isPair, isScalar, isSeq, parseAllDocuments } from "yaml";
+import type { Json } from "@/lib/domain/json";
+import { LIMITS } from "@/lib/domain/limits";
+import type { SourceFile } from "@/lib/domain/source";
+import { messageOf } from "@/lib/domain/values";
+
+/** Where a value stands in the text. */
+export type Span = {
+  start: number;
+  end: number;
+  /** Whether its members are set apart by indentation, as in YAML, and not by commas. */
+  block: boolean;
+  members: Member[];
+};
+/** A field or a list's item. It starts at its key, if it has one. */
+export type Member = { key: string; start: number; value: Span };
+
+export type SyntaxFault = { offset: number; message: string };
+
+/** `values` holds one value for each line of JSON Lines or document of YAML, as do the members of `span`. */
+export type ParsedDocument = { yaml: boolean; values: Json[]; span: Span; faults: SyntaxFault[] };
+
+export function parseDocument({ path, text: saved }: SourceFile): ParsedDocument {
+  // A space in its place keeps every offset.
+  const text = saved.replace(/^\uFEFF/, " ");
+  const yaml = /\.ya?ml$/i.test(path) || !/^\s*(?:[{[]|\/[/*])/.test(text);
+  const span: Span = { start: 0, end: text.length, block: true, members: [] };
+  const document: ParsedDocument = { yaml, values: [], span, faults: [] };
+  const add = (value: Json, place: Span): void => {
+    span.members.push({ key: String(document.values.length), start: place.start, value: place });
+    document.values.push(value);
+  };
+  try {
+    document.faults = yaml ? parseYaml(saved, add) : parseJson(text, add);
+  } catch (error) {
+    const tooDeep = `It is nested more than ${LIMITS.nesting} levels deep`;
+    document.faults = [
+      { offset: 0, message: error instanceof RangeError ? tooDeep : messageOf(error) },
+    ];
+  }
+  return document;
+}
+
+/** The span that the steps lead to or, with `nearest`, the last one on the way. */
+export function spanAt(span: Span, steps: string[], nearest = false): Span | undefined {
+  const [step, ...rest] = steps;
+  if (step === undefined) return span;
+  const byIndex = span.members[Number(step)];
+  const member = byIndex?.key === step ? byIndex : span.members.findLast(({ key }) => key === step);
+  if (member) return spanAt(member.value, rest, nearest);
+  return nearest ? span : undefined;
+}
+
+type Add = (value: Json, span: Span) => void;
+
+const JSON_FAULTS: Record<string, string> = {
+  InvalidSymbol: "This is not JSON: names and text go in double quotes",
+  UnexpectedEndOfString: "The text has no closing quote on its line",
+  InvalidCharacter: "The text holds a raw tab or another control character",
+};
+
+function parseJson(text: string, add: Add): SyntaxFault[] {
+  const faults: SyntaxFault[] = [];
+  for (let base = 0; base < text.length && faults.length < LIMITS.tools; ) {
+    const errors: ParseError[] = [];
+    const { start, end } = nextValue(text, base);
+    const options = { allowTrailingComma: true, allowEmptyContent: true };
+    const tree = parseTree(text.slice(start, end), errors, options);
+    if (tree) add(jsonValue(tree), jsonSpan(tree, start));
+    for (const { error, offset } of errors) {
+      const code = printParseErrorCode(error);
+      const words = code.replace(/(?<=.)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+      faults.push({ offset: start + offset, message: JSON_FAULTS[code] ?? words });
+    }
+    base = end;
+  }
+  return faults;
+}
+
+/** The extent of the next value in JSON Lines, or in objects copied out of a list with their commas. */
+function nextValue(text: string, from: number): { start: number; end: number } {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(from);
+  let start: number | undefined;
+  let depth = 0;
+  do {
+    scanner.scan();
+    const first = text[scanner.getTokenOffset()];
+    if (first === undefined) return { start: start ?? text.length, end: text.length };
+    if (first !== ",") start ??= scanner.getTokenOffset();
+    if (first === "{" || first === "[") depth += 1;
+    if (first === "}" || first === "]") depth -= 1;
+  } while (start === undefined || depth > 0);
+  return { start, end: scanner.getPosition() };
+}
+
+function jsonValue(node: Node | undefined): Json {
+  const children = node?.children ?? [];
+  if (node?.type === "array") return children.map(jsonValue);
+  if (node?.type !== "object") return node?.value ?? null;
+  return Object.fromEntries(
+    children.map(({ children: pair }) => [pair?.[0]?.value, jsonValue(pair?.[1])]),
+  );
+}
+
+function jsonSpan(node: Node, base: number): Span {
+  const members = (node.children ?? []).flatMap((child, index) => {
+    const [key, value] =
+      child.type === "property" ? (child.children ?? []) : [{ value: index }, child];
+    return value
+      ? { key: String(key?.value), start: base + child.offset, value: jsonSpan(value, base) }
+      : [];
+  });
+  const start = base + node.offset;
+  return { start, end: start + node.length, block: false, members };
+}
+
+function parseYaml(text: string, add: Add): SyntaxFault[] {
+  const documents = parseAllDocuments(text, { merge: true, prettyErrors: false });
+  return documents.flatMap((document) => {
+    // By way of JSON, so that no alias leaves a shared or circular value.
+    const json = JSON.stringify(document.toJS({ maxAliasCount: LIMITS.schemaNodes }) ?? null);
+    if (json !== "null") add(JSON.parse(json), yamlSpan(document.contents, text));
+    return document.errors.map(({ pos, message }) => ({ offset: pos[0], message }));
+  });
+}
+
+function yamlSpan(node: unknown, text: string): Span {
+  const [start, valueEnd] = (isNode(node) && node.range) || [0, 0];
+  const collection = isMap(node) || isSeq(node) ? node : undefined;
+  const members = (collection?.items ?? []).map((item: unknown, index): Member => {
+    const value = yamlSpan(isPair(item) ? item.value : item, text);
+    if (!isPair(item) || !isScalar(item.key))
+      return { key: String(index), start: value.start, value };
+    return { key: String(item.key.value), start: item.key.range?.[0] ?? value.start, value };
+  });
+  const block = collection !== undefined && !collection.flow;
+  const end =
+    (block && members.at(-1)?.value.end) || start + text.slice(start, valueEnd).trimEnd().length;
+  return { start, end, block, members };
+}

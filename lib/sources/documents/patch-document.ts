@@ -1,0 +1,77 @@
+import type { Edit } from "@/lib/domain/edit";
+import type { Json } from "@/lib/domain/json";
+import type { SourceFile } from "@/lib/domain/source";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { isObject } from "@/lib/domain/values";
+import { placesOfParameter } from "@/lib/schema/describe-parameter";
+import { applyEdits } from "@/lib/schema/edits";
+import { valueAt } from "@/lib/schema/walk";
+import { type Entry, findEntries, keyOf, schemaStepsOf } from "./find-entries";
+import { parseDocument } from "./parse-document";
+import { readDocument } from "./read-document";
+import { nameOf } from "./read-entry";
+import { splice } from "./splice";
+
+/** Without a value, what stands there is removed. */
+type Write = { steps: string[]; value?: Json };
+
+/** The document with the edits written in. Those that conflict, or concern other files' tools, are passed over. */
+export function patchDocument(file: SourceFile, edits: Edit[]): string {
+  const { tools, conflicts } = applyEdits(readDocument(file, "").tools, edits);
+  const fitting = edits.filter((edit) => !conflicts.some((conflict) => conflict.edit === edit));
+  const entries = findEntries(parseDocument(file).values);
+  const entryOf = (id: string): Entry[] =>
+    entries.filter((entry) => nameOf(entry) === id).slice(0, 1);
+
+  const merges = fitting.filter((edit) => edit.kind === "merge");
+  const mergedIds = merges.flatMap(({ branches }) => branches.map(({ toolId }) => toolId));
+  const changes = fitting.flatMap((edit) => {
+    if (edit.kind === "merge" || mergedIds.includes(edit.toolId)) return [];
+    return entryOf(edit.toolId).flatMap((entry) => writesOf(edit, entry));
+  });
+  const removed = fitting.flatMap((edit) => (edit.kind === "disable" ? entryOf(edit.toolId) : []));
+  for (const { name, branches } of merges) {
+    const merged = tools.find(({ id }) => id === name);
+    const [first, ...others] = branches.flatMap(({ toolId }) => entryOf(toolId));
+    if (first && merged) changes.push(rewriteAs(first, merged));
+    else if (first) removed.push(first);
+    removed.push(...others);
+  }
+  // From the end, so that the places of the others stay the same.
+  const removals = entries.filter((entry) => removed.includes(entry)).reverse();
+  return [...changes, ...removals.map(({ steps }): Write => ({ steps }))].reduce(
+    (text, { steps, value }) => splice({ ...file, text }, steps, value),
+    file.text,
+  );
+}
+
+function writesOf(edit: Edit, { body, bodySteps }: Entry): Write[] {
+  if (!isObject(body)) return [];
+  const field = (name: string): string[] => [...bodySteps, keyOf(body, name) ?? name];
+  if (edit.kind === "describe") return [{ steps: field("description"), value: edit.text }];
+  const schemaSteps = schemaStepsOf(body);
+  if (edit.kind === "rename") {
+    return [{ steps: field(schemaSteps?.length === 0 ? "title" : "name"), value: edit.name }];
+  }
+  const schema = schemaSteps && valueAt(body, schemaSteps);
+  if (edit.kind !== "describe-parameter" || !schemaSteps || !isObject(schema)) return [];
+  return placesOfParameter(schema, edit.path).map((steps) => ({
+    steps: [...bodySteps, ...schemaSteps, ...steps, "description"],
+    value: edit.text || undefined,
+  }));
+}
+
+/** The entry, in its own shape, as another tool. */
+function rewriteAs({ body, bodySteps }: Entry, tool: ToolSpec): Write {
+  const old = isObject(body) ? body : {};
+  const [key = "parameters", inner] = schemaStepsOf(old) ?? [];
+  return {
+    steps: bodySteps,
+    value: {
+      ...(old.type === "function" && { type: old.type }),
+      name: tool.name,
+      description: tool.description,
+      [key]: inner ? { [inner]: tool.inputSchema } : tool.inputSchema,
+    },
+  };
+}

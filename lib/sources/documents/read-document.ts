@@ -1,0 +1,50 @@
+import type { Place, Problem, SourceFile } from "@/lib/domain/source";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { findEntries } from "./find-entries";
+import { parseDocument, spanAt } from "./parse-document";
+import { readEntry } from "./read-entry";
+
+/** The tools in a JSON, JSONC, JSON Lines or YAML file, in any provider's shape. */
+export function readDocument(
+  file: SourceFile,
+  sourceId: string,
+): { tools: ToolSpec[]; problems: Problem[] } {
+  const { yaml, values, span, faults } = parseDocument(file);
+  const placeOf = placesIn(file, sourceId);
+  const tools: ToolSpec[] = [];
+  // One slip makes a parser stumble several times, and only the first place is of use.
+  const problems: Problem[] = faults.slice(0, 1).map(({ offset, message }) => ({
+    severity: "error",
+    message: `Invalid ${yaml ? "YAML" : "JSON"}. ${message}.`,
+    place: placeOf(offset),
+  }));
+
+  for (const entry of findEntries(values)) {
+    const { start, end } = spanAt(span, entry.steps, true) ?? span;
+    if (faults.some(({ offset }) => offset > start && offset <= end)) continue;
+    const { name, tool, complaint } = readEntry(entry);
+    if (tool) tools.push({ ...tool, place: placeOf(start) });
+    if (!complaint || (faults.length > 0 && name === undefined)) continue;
+    const cause = spanAt(span, [...entry.bodySteps, ...complaint.steps], true) ?? span;
+    const { severity, message } = complaint;
+    problems.push({ severity, message, ...(name && { tool: name }), place: placeOf(cause.start) });
+  }
+  return { tools, problems };
+}
+
+function placesIn({ path, text }: SourceFile, sourceId: string): (offset: number) => Place {
+  const lineStarts = [
+    text.startsWith("\uFEFF") ? 1 : 0,
+    ...Array.from(text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length),
+  ];
+  return (offset) => {
+    let [low, high] = [0, lineStarts.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if ((lineStarts[middle] ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    const column = Math.max(offset - (lineStarts[low] ?? 0), 0) + 1;
+    return { sourceId, file: path, line: low + 1, column };
+  };
+}

@@ -1,0 +1,127 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { LIMITS } from "@/lib/domain/limits";
+import type { Effect, ToolSpec } from "@/lib/domain/tool";
+import { isObject } from "@/lib/domain/values";
+import { quoted } from "@/lib/schema/issue-text";
+import { schemaFault } from "@/lib/schema/schema-fault";
+import { flatten, shapesOf } from "@/lib/schema/shapes";
+import { nestsDeeperThan, typesOf, valueAt } from "@/lib/schema/walk";
+import { type Entry, fieldOf, keyOf, schemaStepsOf } from "./find-entries";
+import { standardSchema } from "./standard-schema";
+
+/** `steps` lead from the entry's body to the cause. */
+export type Complaint = { severity: "error" | "warning"; message: string; steps: string[] };
+export type ReadEntry = { name?: string; tool?: Omit<ToolSpec, "place">; complaint?: Complaint };
+
+const GEMINI_BUILT_INS = ["googlesearch", "googlesearchretrieval", "codeexecution", "urlcontext"];
+
+function error(message: string, steps: string[] = []): Complaint {
+  return { severity: "error", message, steps };
+}
+
+export function nameOf({ body, key }: Entry): string | undefined {
+  if (!isObject(body)) return undefined;
+  const name = fieldOf(body, "name") ?? key ?? (body.properties && body.title);
+  return typeof name === "string" && name.trim() !== "" ? name : undefined;
+}
+
+export function readEntry(entry: Entry): ReadEntry {
+  const { body } = entry;
+  if (!isObject(body)) return { complaint: error(`Expected a tool, but found ${quoted(body)}.`) };
+  const name = nameOf(entry);
+  const schemaSteps = schemaStepsOf(body);
+  const builtIn = schemaSteps ? undefined : builtInKind(body);
+  if (builtIn) {
+    const message = `\`${builtIn}\` is run by the provider and has no schema, so it is left out.`;
+    return { name, complaint: { severity: "warning", message, steps: [] } };
+  }
+  if (name === undefined) {
+    return { complaint: error("Expected a tool with a `name`, or a list of them under `tools`.") };
+  }
+  const description = fieldOf(body, "description") ?? "";
+  if (typeof description !== "string") {
+    return { name, complaint: error("Its `description` must be text.", ["description"]) };
+  }
+  if (nestsDeeperThan(body, LIMITS.nesting)) {
+    return { name, complaint: error(`It is nested more than ${LIMITS.nesting} levels deep.`) };
+  }
+  const input = schemaSteps ? readInput(body, schemaSteps) : withoutInput(body);
+  if (input.complaint) return { name, complaint: input.complaint };
+
+  const { schema: outputSchema, complaint } = readOutput(body);
+  const effect = effectOf(body.annotations);
+  const tool: ReadEntry["tool"] = {
+    id: name,
+    name,
+    description,
+    inputSchema: input.schema ?? { type: "object", properties: {} },
+    ...(outputSchema && { outputSchema }),
+    implementation: "none",
+    ...(effect && { settings: { effect } }),
+  };
+  return { name, tool, complaint };
+}
+
+function builtInKind(body: JsonObject): string | undefined {
+  const { type } = body;
+  const ours = ["function", "custom", "object"];
+  if (typeof type === "string" && !ours.includes(type.toLowerCase())) return type;
+  return keyOf(body, ...GEMINI_BUILT_INS);
+}
+
+type ReadSchema = { schema?: JsonObject; complaint?: Complaint };
+
+/** A tool needs no schema, but one under a misspelt key must not pass for none. */
+function withoutInput(body: JsonObject): ReadSchema {
+  const stray = Object.keys(body).find(
+    (key) => /param|^arg|^input|^properties$/i.test(key) && body[key] !== null,
+  );
+  if (!stray) return {};
+  const message = `\`${stray}\` is not read. The schema goes under \`parameters\` or \`inputSchema\`.`;
+  return { complaint: error(message, [stray]) };
+}
+
+function readInput(body: JsonObject, steps: string[]): ReadSchema {
+  const written = valueAt(body, steps) ?? null;
+  const key = `\`${steps.join(".") || "The schema"}\``;
+  const refusal = (predicate: string): ReadSchema => ({
+    complaint: error(`${key} ${predicate}`, steps),
+  });
+  if (!isObject(written))
+    return refusal(`must be a JSON Schema object, but is ${quoted(written)}.`);
+  if (Object.keys(written).length === 0) {
+    // OpenAI reads empty `parameters` as none; MCP and Anthropic refuse an empty schema.
+    return /^input/i.test(steps[0] ?? "") ? refusal('is empty. It needs `"type": "object"`.') : {};
+  }
+  const schema = standardSchema(written);
+  const types = shapesOf(schema, schema).flatMap(typesOf);
+  const isFieldList = Object.values(flatten(schema, schema)).some(
+    (field) => isObject(field) && field.type,
+  );
+  if (types.length === 0 && isFieldList) return refusal("must list its fields under `properties`.");
+  const fault = schemaFault(schema);
+  if (fault) return { complaint: error(`In ${key}, ${fault.message}`, [...steps, ...fault.steps]) };
+  if (types.length > 0 && !types.includes("object")) {
+    return refusal(`must describe an object, not ${types.join(" or ")}. Wrap it in a property.`);
+  }
+  return { schema: types.length === 0 ? { type: "object", ...schema } : schema };
+}
+
+function readOutput(body: JsonObject): ReadSchema {
+  const key = keyOf(body, "outputschema", "responsejsonschema", "response");
+  const written = key === undefined ? undefined : body[key];
+  if (key === undefined || !isObject(written)) return {};
+  const schema = standardSchema(written);
+  const fault = schemaFault(schema);
+  if (!fault) return { schema };
+  const message = `Results are not checked: in \`${key}\`, ${fault.message}`;
+  return { complaint: { severity: "warning", message, steps: [key, ...fault.steps] } };
+}
+
+/** From MCP's hints. A tool that gives none keeps the default of whatever runs it. */
+function effectOf(hints: Json | undefined): Effect | undefined {
+  if (!isObject(hints)) return undefined;
+  if (hints.readOnlyHint === true) return "read";
+  if (hints.idempotentHint === true) return "idempotent";
+  return hints.readOnlyHint === false || hints.destructiveHint === true ? "write" : undefined;
+}

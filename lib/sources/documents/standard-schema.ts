@@ -1,0 +1,81 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { isObject } from "@/lib/domain/values";
+import { listOf, mapSubschemas, propertiesOf } from "@/lib/schema/walk";
+
+/** Python's names, as benchmarks and hand-written lists use them. */
+const TYPE_NAMES = new Map(
+  Object.entries({
+    dict: "object",
+    list: "array",
+    tuple: "array",
+    float: "number",
+    double: "number",
+    int: "integer",
+    str: "string",
+    bool: "boolean",
+  }),
+);
+const NO_TYPE = ["any", "type_unspecified"];
+const SNAKE_CASE_KEYWORD = /^(any_of|(min|max)_(items|length|properties)|additional_properties)$/;
+const NUMBER_KEYWORD = /^(min|max)(imum|Items|Length|Properties)$/;
+
+/** Plain JSON Schema from its dialects: Gemini's, OpenAPI's, older drafts and Python's type names. */
+export function standardSchema(written: JsonObject): JsonObject {
+  const entries = Object.entries(written).flatMap(([key, value]) => standardKeyword(key, value));
+  const node = withNull(withNumericBounds(withRequiredList(Object.fromEntries(entries))));
+  return mapSubschemas(node, (child) => (isObject(child) ? standardSchema(child) : child));
+}
+
+function standardKeyword(key: string, value: Json): [string, Json][] {
+  const keyword = SNAKE_CASE_KEYWORD.test(key)
+    ? key.replace(/_(.)/, (_match, letter: string) => letter.toUpperCase())
+    : key;
+  // SDKs dump the keywords that are not set as null.
+  if (value === null && keyword !== "default" && keyword !== "const") return [];
+  // Gemini writes its 64-bit numbers as text.
+  if (NUMBER_KEYWORD.test(keyword) && typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value)) {
+    return [[keyword, Number(value)]];
+  }
+  if (keyword !== "type" || isObject(value)) return [[keyword, value]];
+  const names = [value].flat().map((name) => String(name).toLowerCase());
+  if (names.some((name) => NO_TYPE.includes(name))) return [];
+  const types = names.map((name) => TYPE_NAMES.get(name) ?? name);
+  return [[keyword, Array.isArray(value) ? types : types.join()]];
+}
+
+/** `required: true` on a property, in place of its name in the parent's list. */
+function withRequiredList({ required, ...node }: JsonObject): JsonObject {
+  const flagged = Object.entries(propertiesOf(node))
+    .filter(([, field]) => isObject(field) && field.required === true)
+    .map(([name]) => name);
+  if (flagged.length > 0)
+    return { ...node, required: [...new Set([...listOf(required), ...flagged])] };
+  return required === undefined || typeof required === "boolean" ? node : { ...node, required };
+}
+
+/** `exclusiveMinimum: true` beside a `minimum`. */
+function withNumericBounds(written: JsonObject): JsonObject {
+  const node = { ...written };
+  for (const [flag, bound] of [
+    ["exclusiveMinimum", "minimum"],
+    ["exclusiveMaximum", "maximum"],
+  ] as const) {
+    const limit = node[bound];
+    if (node[flag] === true && limit !== undefined) {
+      node[flag] = limit;
+      delete node[bound];
+    } else if (typeof node[flag] === "boolean") delete node[flag];
+  }
+  return node;
+}
+
+function withNull({ nullable, ...node }: JsonObject): JsonObject {
+  if (nullable !== true) return node;
+  const including = (options: Json, option: Json): Json[] => [...new Set([options, option].flat())];
+  return {
+    ...node,
+    ...(node.type && { type: including(node.type, "null") }),
+    ...(Array.isArray(node.enum) && { enum: including(node.enum, null) }),
+    ...(Array.isArray(node.anyOf) && { anyOf: [...node.anyOf, { type: "null" }] }),
+  };
+}
