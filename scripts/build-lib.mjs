@@ -1,13 +1,10 @@
-// Bundles the command line, which includes the server, into dist/.
+// Bundles the command line, which includes the server, and the sandbox into dist/.
+import { copyFile } from "node:fs/promises";
+import { createRequire } from "node:module";
 import { build } from "esbuild";
 
-await build({
-  entryPoints: { cli: "lib/cli/main.ts" },
-  outdir: "dist",
-  chunkNames: "chunks/[name]-[hash]",
+const forNode = {
   bundle: true,
-  // Each command loads only its own code, which keeps start-up short.
-  splitting: true,
   format: "esm",
   platform: "node",
   target: "node20",
@@ -17,4 +14,47 @@ await build({
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
   logLevel: "warning",
-});
+};
+
+// Zod's translations are half of its size, and QuickJS would parse them in every thread.
+const englishOnly = {
+  name: "english-only",
+  setup({ onLoad }) {
+    onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
+      contents: 'export { default as en } from "./en.js";',
+    }));
+  },
+};
+
+await Promise.all([
+  build({
+    ...forNode,
+    entryPoints: { cli: "lib/cli/main.ts" },
+    outdir: "dist",
+    chunkNames: "chunks/[name]-[hash]",
+    // Each command loads only its own code, which keeps start-up short.
+    splitting: true,
+  }),
+  build({ ...forNode, entryPoints: ["lib/sandbox/thread/worker.ts"], outdir: "dist/sandbox" }),
+  build({
+    entryPoints: {
+      guest: "lib/sandbox/guest/main.ts",
+      zod3: "lib/sandbox/guest/libraries/zod3.ts",
+      zod4: "lib/sandbox/guest/libraries/zod4.ts",
+      "zod-mini": "lib/sandbox/guest/libraries/zod-mini.ts",
+    },
+    outdir: "dist/sandbox",
+    bundle: true,
+    format: "iife",
+    target: "es2023",
+    minifyWhitespace: true,
+    minifySyntax: true,
+    plugins: [englishOnly],
+    logLevel: "warning",
+  }),
+]);
+
+await copyFile(
+  createRequire(import.meta.url).resolve("@jitl/quickjs-wasmfile-release-sync/wasm"),
+  "dist/sandbox/quickjs.wasm",
+);

@@ -52,6 +52,10 @@ const SourceSpec = z.object({
   place: Place,
   /** Set when the user's own Zod schema validates the arguments. */
   zod: z.literal([3, 4]).optional(),
+  /** Checks in that schema which JSON Schema cannot express, so the model never sees them. */
+  refinements: z
+    .array(z.object({ path: z.array(z.string()), message: z.string().optional() }))
+    .optional(),
   /** What the source itself offers to run a call. */
   implementation: z.enum(["code", "none"]),
   /** Why a handler that the source has cannot run here. */

@@ -1,0 +1,43 @@
+import type { JsonObject } from "@/lib/domain/json";
+import { seededRandom } from "@/lib/domain/random";
+import type { ToolSpec } from "@/lib/domain/tool";
+import type { HandlerReply } from "@/lib/domain/toolbox";
+import { asText, canonicalJson, isObject } from "@/lib/domain/values";
+import { mockValue } from "@/lib/schema/mock-value";
+
+function matches(expected: JsonObject, input: JsonObject): boolean {
+  return Object.entries(expected).every(
+    ([name, value]) =>
+      Object.hasOwn(input, name) && canonicalJson(input[name] ?? null) === canonicalJson(value),
+  );
+}
+
+function generate({ id, outputSchema }: ToolSpec, input: JsonObject, seed: number): HandlerReply {
+  if (outputSchema) {
+    return {
+      ok: true,
+      value: mockValue(outputSchema, seededRandom(seed, "mock", id, canonicalJson(input))),
+    };
+  }
+  return { ok: true, value: { mock: true, status: "ok", arguments: input } };
+}
+
+/** The recorded answer for these arguments, else the fixed one, else one that is generated. */
+export function runMock(tool: ToolSpec, input: JsonObject, seed: number): HandlerReply {
+  const mock = tool.settings?.handler;
+  const entry = mock?.byArguments.find((each) => matches(each.arguments, input));
+  if (!entry)
+    return mock?.result === undefined
+      ? generate(tool, input, seed)
+      : { ok: true, value: mock.result };
+  if (!entry.isError) return { ok: true, value: entry.result };
+  const { message, status, code } = isObject(entry.result) ? entry.result : ({} as JsonObject);
+  return {
+    ok: false,
+    error: {
+      message: asText(message ?? entry.result),
+      ...(typeof status === "number" && { status }),
+      ...(typeof code === "string" && { code }),
+    },
+  };
+}

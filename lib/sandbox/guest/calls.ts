@@ -1,0 +1,82 @@
+import type { Json } from "@/lib/domain/json";
+import type { Requests, ZodIssue } from "../protocol";
+import { valueIn } from "./definitions";
+import { AbortController } from "./globals/abort";
+import { waitFor } from "./host";
+import { isRecord } from "./missing";
+import type { NamedTool } from "./name-tools";
+import { zodOf } from "./schemas";
+import { toJson } from "./to-json";
+
+const running = new Map<number, AbortController>();
+
+export function abort(request: number): void {
+  running.get(request)?.abort();
+}
+
+export async function validate({ parts }: NamedTool, input: Json): Promise<ZodIssue[]> {
+  const parsed = await zodOf(valueIn(parts.schema))?.safeParseAsync(input);
+  const issues = parsed?.success === false ? parsed.error.issues : [];
+  return issues.map(({ code, message, path }) => ({ code, message, path }));
+}
+
+function callTool(request: number, tool: unknown, input: unknown = {}): Promise<Json> {
+  return new Promise((resolve, reject) => {
+    waitFor({ name: "callTool", request, tool: String(tool), input: toJson(input) }, (reply) =>
+      reply.ok ? resolve(reply.value) : reject(Object.assign(new Error(), reply.error)),
+    );
+  });
+}
+
+/** A generator's last value is its result; the others only report progress. */
+async function finalValue(result: unknown): Promise<unknown> {
+  if (!isRecord(result) || !(Symbol.asyncIterator in result)) return result;
+  let last: unknown;
+  for await (const value of result as AsyncIterable<unknown>) last = value;
+  return last;
+}
+
+/** What a client would take from an MCP result. Any other result is left as it is. */
+function unwrapMcp(result: Json): Json {
+  if (!isRecord(result) || Array.isArray(result) || !Array.isArray(result.content)) return result;
+  const texts = result.content.map(
+    (item) => isRecord(item) && "text" in item && item.type === "text" && item.text,
+  );
+  const text =
+    texts.length > 0 && texts.every((item) => typeof item === "string")
+      ? texts.join("\n")
+      : undefined;
+  if (result.isError)
+    throw new Error(text ?? JSON.stringify(result.structuredContent ?? result.content));
+  const isMcp = Object.keys(result).every((key) =>
+    /^(content|structuredContent|isError|_meta)$/.test(key),
+  );
+  return isMcp ? (result.structuredContent ?? text ?? result) : result;
+}
+
+export async function execute(
+  { parts, site, config }: NamedTool,
+  { id, input, callId }: Requests["execute"]["send"] & { id: number },
+): Promise<Json> {
+  const controller = new AbortController();
+  running.set(id, controller);
+  try {
+    const parsed = await zodOf(valueIn(parts.schema))?.safeParseAsync(input);
+    const data = parsed?.success ? parsed.data : input;
+    // Mastra before 1.0 passes the arguments as `context`.
+    if (site.callee === "createTool" && isRecord(data) && !("context" in data)) {
+      Object.defineProperty(data, "context", { value: { ...data } });
+    }
+    const context = {
+      callTool: (tool: unknown, given: unknown) => callTool(id, tool, given),
+      abortSignal: controller.signal,
+      signal: controller.signal,
+      toolCallId: callId,
+      messages: [],
+    };
+    const handler = valueIn(parts.handler) as (...given: unknown[]) => unknown;
+    return unwrapMcp(toJson(await finalValue(await handler.call(config, data, context))));
+  } finally {
+    running.delete(id);
+  }
+}

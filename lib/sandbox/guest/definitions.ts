@@ -1,0 +1,106 @@
+import type { Site } from "../program/program";
+import { TOOL_KEYS } from "../program/tool-keys";
+import { type Attempt, attempt, isRecord, poison } from "./missing";
+import { zodOf } from "./schemas";
+import type { Scope } from "./scope";
+
+export type Parts = Partial<Record<keyof typeof TOOL_KEYS, Attempt>>;
+
+/** One evaluation of a site. A site in a loop or a factory makes several. */
+export type Definition = {
+  site: Site;
+  /** Where the handler's names are looked up, and whether its function was entered by hand. */
+  scope: Scope;
+  isEntered: boolean;
+  parts: Parts;
+  config: Record<string, unknown>;
+  /** What the code got back, by which it may be found under a name. */
+  value: unknown;
+  /** Why the site as a whole could not be evaluated. */
+  failure?: { error: unknown };
+};
+
+class FailedPart {
+  constructor(readonly error: unknown) {}
+}
+
+export function part(read: () => unknown): unknown {
+  const result = attempt(read);
+  return "error" in result ? new FailedPart(result.error) : result.value;
+}
+
+function toAttempt(value: unknown): Attempt {
+  return value instanceof FailedPart ? { error: value.error } : { value };
+}
+
+function partsIn(config: Record<string, unknown>): Parts {
+  for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(config))) {
+    if (value instanceof FailedPart) poison(config, key, value.error);
+  }
+  return Object.fromEntries(
+    Object.entries(TOOL_KEYS).flatMap(([name, keys]) => {
+      const reads = keys.map((key) => attempt(() => config[key]));
+      const found = reads.find((read) => "error" in read || (read.value ?? null) !== null);
+      return found ? [[name, found]] : [];
+    }),
+  );
+}
+
+function isAnnotations(value: unknown): boolean {
+  return (
+    isRecord(value) &&
+    Object.keys(value).some((key) => /Hint$|^title$/.test(key)) &&
+    !zodOf(value) &&
+    !("type" in value)
+  );
+}
+
+/** `tool(name, description?, shape?, annotations?, handler)`, as MCP's servers take it. */
+function readPositional([name, ...rest]: unknown[]): Pick<Definition, "parts" | "config"> {
+  const parts: Parts = { name: toAttempt(name) };
+  const config = { annotations: rest.find(isAnnotations) };
+  const given = rest.filter((value) => value !== config.annotations);
+  const callable = given.findIndex((value) => typeof value === "function");
+  const [handler] = given.splice(callable);
+  parts.handler = toAttempt(handler);
+  if (typeof given[0] === "string" || given.length > 1)
+    parts.description = toAttempt(given.shift());
+  if (given[0] !== undefined) parts.schema = toAttempt(given[0]);
+  return { parts, config };
+}
+
+/** Sorts the arguments of whichever function defined a tool into the tool's parts. */
+export function readArguments(
+  site: Site,
+  given: unknown[],
+): Pick<Definition, "parts" | "config" | "value" | "failure"> {
+  const [first, second, third] = given;
+  const isConfig = (value: unknown): value is Record<string, unknown> =>
+    isRecord(value) && !(value instanceof FailedPart);
+  if (site.kind === "schema")
+    return {
+      parts: { schema: toAttempt(first) },
+      config: {},
+      value: first instanceof FailedPart ? undefined : first,
+    };
+  if (isConfig(first)) {
+    const handler = second !== undefined && !isConfig(second) && { handler: toAttempt(second) };
+    return { parts: { ...partsIn(first), ...handler }, config: first, value: first };
+  }
+  if (isConfig(second) && (given.length === 2 || site.callee === "registerTool")) {
+    const isNamed = typeof first === "string" || given.length > 2;
+    const beside: Parts = isNamed ? { name: toAttempt(first) } : { handler: toAttempt(first) };
+    if (third !== undefined) beside.handler = toAttempt(third);
+    return { parts: { ...partsIn(second), ...beside }, config: second, value: second };
+  }
+  if (site.callee === "tool" && typeof first !== "function" && given.length > 1) {
+    return { ...readPositional(given), value: {} };
+  }
+  const failed = given.findLast((value) => value instanceof FailedPart);
+  const error = failed ? failed.error : new TypeError("Its definition is not an object.");
+  return { parts: {}, config: {}, value: {}, failure: { error } };
+}
+
+export function valueIn(read: Attempt | undefined): unknown {
+  return read && "value" in read ? read.value : undefined;
+}

@@ -1,0 +1,155 @@
+import type { JsonObject } from "@/lib/domain/json";
+import { messageOf } from "@/lib/domain/values";
+import { locationIn } from "../location";
+import type { FoundTool, GuestProblem, Location, Requests } from "../protocol";
+import { valueIn } from "./definitions";
+import type { Loaded } from "./load";
+import { type Attempt, attempt, isRecord, Missing } from "./missing";
+import type { NamedTool } from "./name-tools";
+import { emptiedByRealConverter } from "./packages";
+import { convert, zodOf, zodVersionOf } from "./schemas";
+import { firstLack } from "./scope";
+import { toJson } from "./to-json";
+
+class PartError {
+  constructor(
+    readonly part: string,
+    readonly error: unknown,
+  ) {}
+}
+
+function explain(subject: string, error: unknown): string {
+  if (error instanceof Missing) return `${subject} needs ${error.needs}.`;
+  return `${subject} did not load: ${messageOf(error).replace(/\.?$/, ".")}`;
+}
+
+function whereThrown(error: unknown): Location | undefined {
+  const isPlaced = error instanceof Error && !(error instanceof Missing);
+  return isPlaced ? locationIn(error.stack ?? "") : undefined;
+}
+
+function must<Value>(part: string, read: Attempt<Value> | undefined): Value | undefined {
+  if (read && "error" in read) throw new PartError(part, read.error);
+  return read?.value;
+}
+
+function text(part: string, read: Attempt | undefined): string | undefined {
+  const value = must(part, read);
+  if (value === undefined || typeof value === "string") return value;
+  throw new PartError(part, new TypeError("It is not a string."));
+}
+
+function lackAmong(names: string[], { site, scope, isEntered }: NamedTool): unknown {
+  return firstLack(
+    scope,
+    names.filter((name) => isEntered || !site.locals.includes(name)),
+  );
+}
+
+function mockReasonOf(tool: NamedTool): string | undefined {
+  const { parts, site } = tool;
+  if (!parts.handler) return undefined;
+  const lack = "error" in parts.handler ? parts.handler.error : lackAmong(site.handlerUses, tool);
+  if (lack instanceof Missing) return explain("Its handler", lack);
+  return lack ? explain("Something that its handler uses", lack) : undefined;
+}
+
+function effectOf(annotations: unknown): JsonObject {
+  if (!isRecord(annotations)) return {};
+  if (annotations.readOnlyHint) return { effect: "read" };
+  if (annotations.idempotentHint) return { effect: "idempotent" };
+  return annotations.readOnlyHint === false || annotations.destructiveHint
+    ? { effect: "write" }
+    : {};
+}
+
+function settingsOf({ config }: NamedTool): JsonObject {
+  const read = (key: string): unknown => valueIn(attempt(() => config[key]));
+  // A function may decide call by call; asking every time is the safe reading of that.
+  const needsApproval = read("needsApproval") || read("requireApproval");
+  const own = toJson(
+    must(
+      "settings",
+      attempt(() => config.whetstone),
+    ),
+  );
+  return {
+    ...effectOf(read("annotations")),
+    ...(needsApproval ? { needsApproval: true } : {}),
+    ...(isRecord(own) ? (own as JsonObject) : {}),
+  };
+}
+
+function describeTool(tool: NamedTool, warn: (message: string) => void): FoundTool {
+  const { key, name, file, site, parts } = tool;
+  must("definition", tool.failure);
+  text("name", parts.name);
+  const written = text("description", parts.description);
+  const given = must("schema", parts.schema) ?? {};
+  const input = must(
+    "schema",
+    attempt(() => convert(given, "input")),
+  );
+  // A refinement does not run until a call comes, so what it lacks has not shown yet.
+  const lack = input?.refinements && lackAmong(site.schemaUses, tool);
+  if (lack instanceof Missing) throw new PartError("schema", lack);
+  const { description: ofSchema, ...undescribed } = input?.schema ?? {};
+  const borrows = written === undefined && typeof ofSchema === "string";
+  const output =
+    parts.output && attempt(() => convert(must("output schema", parts.output), "output").schema);
+  if (output && "error" in output) {
+    const { error } = output;
+    warn(
+      explain(`The output schema of \`${name}\``, error instanceof PartError ? error.error : error),
+    );
+  }
+  if (isRecord(given) && emptiedByRealConverter.has(given)) {
+    warn(
+      `\`${name}\` passes a Zod 4 schema to zodToJsonSchema, which in your application silently gives an empty schema. Use z.toJSONSchema, or switch this source to Zod 3.`,
+    );
+  }
+  const mockReason = mockReasonOf(tool);
+  return {
+    key,
+    name,
+    file,
+    line: site.line,
+    site: site.index,
+    description: borrows ? ofSchema : (written ?? ""),
+    inputSchema: borrows || !input ? undescribed : input.schema,
+    outputSchema: valueIn(output) as JsonObject | undefined,
+    refinements: input?.refinements,
+    zod: zodVersionOf(zodOf(given)),
+    hasHandler: typeof valueIn(parts.handler) === "function" && !mockReason,
+    mockReason,
+    settings: settingsOf(tool),
+  };
+}
+
+export function describe(named: NamedTool[], { failures }: Loaded): Requests["describe"]["answer"] {
+  const tools: FoundTool[] = [];
+  const problems: GuestProblem[] = [];
+  const reported = new Set<unknown>();
+  for (const tool of named) {
+    const about = { tool: tool.name, file: tool.file, line: tool.site.line };
+    const warn = (message: string): void =>
+      void problems.push({ ...about, severity: "warning", message });
+    try {
+      tools.push(describeTool(tool, warn));
+    } catch (thrown) {
+      const { part, error } =
+        thrown instanceof PartError ? thrown : new PartError("definition", thrown);
+      const message = explain(`The ${part} of \`${tool.name}\``, error);
+      problems.push({ ...about, ...whereThrown(error), severity: "error", message });
+      reported.add(error);
+    }
+  }
+  for (const { error, ...location } of failures) {
+    if (error instanceof Missing || reported.has(error)) continue;
+    reported.add(error);
+    const message = `This statement failed and was skipped: ${messageOf(error).replace(/\.?$/, ".")}`;
+    const severity = tools.length > 0 ? "warning" : "error";
+    problems.push({ ...location, ...whereThrown(error), severity, message });
+  }
+  return { tools, problems };
+}

@@ -1,0 +1,52 @@
+import { native } from "../host";
+import { absent, missingFeature, poison } from "../missing";
+import { AbortController, AbortSignal, DOMException } from "./abort";
+import { console } from "./console";
+import { installIntl } from "./intl";
+import { crypto, draw } from "./random";
+import { structuredClone } from "./structured-clone";
+import { timers } from "./timers";
+import { URL, URLSearchParams } from "./url";
+
+/** Real applications have these, so using one is no mistake of the user's. */
+const ABSENT = `fetch Request Response Headers FormData Blob File WebSocket ReadableStream Buffer
+  Deno Bun __dirname __filename require`.split(/\s+/);
+
+class TextEncoder {
+  encode(text = ""): Uint8Array {
+    return Uint8Array.from(native("encode", text));
+  }
+}
+
+class TextDecoder {
+  decode(bytes: Uint8Array | ArrayBuffer = new Uint8Array()): string {
+    return native("decode", [...new Uint8Array(bytes)]);
+  }
+}
+
+export function installGlobals(): void {
+  Math.random = draw;
+  installIntl();
+  for (const name of ABSENT) poison(globalThis, name, missingFeature(name));
+  const env = absent("process.env");
+  const process = new Proxy(absent("process"), {
+    get: (target, key) => (key === "env" ? env : Reflect.get(target, key)),
+  });
+  Object.assign(globalThis, timers, {
+    global: globalThis,
+    process,
+    console,
+    crypto,
+    performance: { now: Date.now },
+    atob: (text: unknown) => native("atob", String(text)),
+    btoa: (text: unknown) => native("btoa", String(text)),
+    structuredClone,
+    AbortController,
+    AbortSignal,
+    DOMException,
+    TextDecoder,
+    TextEncoder,
+    URL,
+    URLSearchParams,
+  });
+}

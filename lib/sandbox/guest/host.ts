@@ -1,0 +1,52 @@
+import type { HandlerReply } from "@/lib/domain/toolbox";
+import { pieceName } from "../location";
+import type { FromGuest, Location, Service } from "../protocol";
+import type { Natives } from "../thread/natives";
+
+type Bridge = {
+  hostSend: (json: string) => void;
+  hostCompile: (code: string, name: string) => unknown;
+  hostNative: (name: string, json: string) => string;
+};
+
+const { hostSend, hostCompile, hostNative } = globalThis as unknown as Bridge;
+for (const name of ["hostSend", "hostCompile", "hostNative"]) {
+  Reflect.deleteProperty(globalThis, name);
+}
+
+const { parse, stringify } = JSON;
+const waiting = new Map<number, (reply: HandlerReply) => void>();
+let lastTicket = 0;
+
+export function send(message: FromGuest): void {
+  hostSend(stringify(message));
+}
+
+export function compile(code: string, location: Location): unknown {
+  return hostCompile(code, pieceName(location));
+}
+
+export function native<Name extends keyof Natives>(
+  name: Name,
+  ...given: Parameters<Natives[Name]>
+): ReturnType<Natives[Name]> {
+  return parse(hostNative(name, stringify(given)));
+}
+
+/** Asks the host for something that takes time. The ticket cancels it. */
+export function waitFor(service: Service, onReply: (reply: HandlerReply) => void): number {
+  const ticket = ++lastTicket;
+  send({ type: "wait", ticket, service });
+  waiting.set(ticket, onReply);
+  return ticket;
+}
+
+export function cancel(ticket: number): void {
+  if (waiting.delete(ticket)) send({ type: "cancel", ticket });
+}
+
+export function resume(ticket: number, reply: HandlerReply): void {
+  const onReply = waiting.get(ticket);
+  waiting.delete(ticket);
+  onReply?.(reply);
+}

@@ -1,0 +1,33 @@
+import * as z from "zod/v3";
+import { ignoreOverride, zodToJsonSchema } from "zod-to-json-schema";
+import type { JsonObject } from "@/lib/domain/json";
+import { libraries, type Observer, type Side } from "./library";
+
+const UNSENDABLE = /^Zod(Date|BigInt|Map|Set|Symbol|Function|NaN)$/;
+
+type Definition = { typeName?: string; coerce?: boolean; effect?: { type: string } };
+
+function convert(schema: z.ZodTypeAny, side: Side, observer: Observer): JsonObject {
+  const preprocessed: string[] = [];
+  return zodToJsonSchema(schema, {
+    $refStrategy: "none",
+    pipeStrategy: side,
+    effectStrategy: side === "input" ? "input" : "any",
+    override(definition, { currentPath }, seen) {
+      const here = `${currentPath.join("/")}/`;
+      const first = seen?.path.join("/");
+      // A schema inside itself keeps its reference; one that is only reused is written out.
+      if (first && seen?.jsonSchema === undefined && here.startsWith(`${first}/`)) {
+        return { $ref: first };
+      }
+      const { typeName = "", coerce, effect } = definition as Definition;
+      if (effect?.type === "preprocess") preprocessed.push(here);
+      if (effect?.type === "refinement") observer.onRefinement(currentPath);
+      const type = UNSENDABLE.exec(typeName)?.[1]?.toLowerCase();
+      if (type && !coerce && !preprocessed.includes(here)) observer.onUnsendable(type, currentPath);
+      return ignoreOverride;
+    },
+  }) as JsonObject;
+}
+
+libraries.zod3 = { z, convert };

@@ -1,0 +1,170 @@
+import { HOOKS, type Module, type Origin, type Program, type Site } from "../program/program";
+import type { Location } from "../protocol";
+import { type Definition, part, readArguments } from "./definitions";
+import { absent, defineGetter, Missing, missingImport, poison } from "./missing";
+import { AI_SDK, type Exports, packageExports } from "./packages";
+import { createScope, declare, evaluate, run, type Scope } from "./scope";
+
+export type LoadedModule = {
+  module: Module;
+  scope: Scope;
+  exports: Exports;
+  definitions: Definition[];
+};
+export type Loaded = {
+  modules: LoadedModule[];
+  /** Top-level statements that threw. */
+  failures: (Location & { error: unknown })[];
+};
+
+function bindImport(scope: Scope, entry: Module["imports"][number], exports?: Exports): void {
+  const { name, as, from, local } = entry;
+  const isWhole = name === "*" || (name === "default" && !local && exports && !(name in exports));
+  defineGetter(scope.values, as, () => {
+    if (exports && isWhole) return exports;
+    if (exports && name in exports) return exports[name];
+    if (local) throw new Missing(`\`${name}\`, which "${from}" does not export`);
+    throw missingImport(name === "default" ? as : name, from);
+  });
+}
+
+/** Enters the functions around a site by hand, without their arguments, and evaluates it there. */
+async function enterSite(
+  own: LoadedModule,
+  site: Site,
+  entered: Map<number, Scope>,
+  onScope: (scope: Scope) => void,
+): Promise<void> {
+  let { scope } = own;
+  for (const index of site.blocks) {
+    const known = entered.get(index);
+    scope = known ?? createScope(own.module.path, scope);
+    const block = own.module.blocks[index];
+    if (known || !block) continue;
+    entered.set(index, scope);
+    onScope(scope);
+    for (const name of block.unknown) {
+      const needs = `\`${name}\`, which only has a value when the application runs`;
+      poison(scope.values, name, new Missing(needs, true));
+    }
+    for (const piece of block.pieces) declare(scope, piece);
+    for (const piece of block.pieces) await run(scope, piece);
+  }
+  const isDefined = (): boolean => own.definitions.some((definition) => definition.site === site);
+  if (isDefined()) return;
+  onScope(scope);
+  await evaluate(scope, site.piece).catch((error) => {
+    if (isDefined()) return;
+    const failure = { error };
+    own.definitions.push({
+      site,
+      scope,
+      isEntered: true,
+      parts: {},
+      config: {},
+      value: {},
+      failure,
+    });
+  });
+}
+
+export async function load(program: Program): Promise<Loaded> {
+  const loaded = new Map<string, LoadedModule>();
+  const failures: Loaded["failures"] = [];
+  let enteredScope: Scope | undefined;
+  let isLoading = true;
+
+  /** What a file may use without importing it, since snippets are often pasted without imports. */
+  function surroundings(module: Module, exports: Exports): Scope {
+    const scope = createScope(module.path);
+    const sites = new Map(module.sites.map((site) => [site.index, site]));
+    function define(index: number): (...given: unknown[]) => unknown {
+      // Not an arrow function: it may stand where a constructor stood.
+      return function defineTool(...given) {
+        const site = sites.get(index) as Site;
+        const own = loaded.get(module.path) as LoadedModule;
+        const read = readArguments(site, given);
+        const isEntered = enteredScope?.file === module.path;
+        const where = (isEntered && enteredScope) || own.scope;
+        if (isLoading) own.definitions.push({ ...read, site, scope: where, isEntered });
+        const { schema } = read.parts;
+        if (site.kind === "schema" && schema && "error" in schema) throw schema.error;
+        return read.value;
+      };
+    }
+    const z = packageExports("zod", program.zod);
+    const hooks = { part, define, importMeta: absent("import.meta") };
+    const commonJs = {
+      get exports(): Exports {
+        return exports;
+      },
+      set exports(value: Exports) {
+        Object.assign(exports, value);
+      },
+    };
+    Object.assign(scope.values, AI_SDK, z && { z }, { [HOOKS]: hooks, module: commonJs, exports });
+    return scope;
+  }
+
+  async function link({ from, local }: Origin): Promise<Exports | undefined> {
+    if (!local) return packageExports(from, program.zod);
+    const module = program.modules.find(({ path }) => path === from);
+    return module && (await loadModule(module)).exports;
+  }
+
+  /** Follows an exported name to the scope that declares it. */
+  function originOf(
+    path: string,
+    name: string,
+    depth = 0,
+  ): { uses: string[]; scope: Scope } | undefined {
+    const own = loaded.get(path);
+    if (!own || depth > loaded.size) return undefined;
+    const binding = own.module.exports.find(([exported]) => exported === name)?.[1];
+    if (binding) return { uses: [binding], scope: own.scope };
+    return own.module.exportsAllOf.map(({ from }) => originOf(from, name, depth + 1)).find(Boolean);
+  }
+
+  async function loadModule(module: Module): Promise<LoadedModule> {
+    const known = loaded.get(module.path);
+    if (known) return known;
+    const exports: Exports = Object.create(null);
+    const scope = createScope(module.path, surroundings(module, exports));
+    const own: LoadedModule = { module, scope, exports, definitions: [] };
+    loaded.set(module.path, own);
+    for (const piece of module.pieces) declare(scope, piece);
+    for (const [name, binding] of module.exports) {
+      defineGetter(exports, name, () => scope.values[binding]);
+    }
+    for (const entry of module.imports) {
+      bindImport(scope, entry, await link(entry));
+      if (entry.local) scope.origins.set(entry.as, () => originOf(entry.from, entry.name));
+    }
+    for (const origin of module.exportsAllOf) {
+      const others = (await link(origin)) ?? {};
+      for (const name in others) {
+        if (name !== "default" && !(name in exports))
+          defineGetter(exports, name, () => others[name]);
+      }
+    }
+    for (const piece of module.pieces) {
+      const failure = await run(scope, piece);
+      if (failure) failures.push({ ...failure, file: module.path, line: piece.line });
+    }
+    return own;
+  }
+
+  const modules: LoadedModule[] = [];
+  for (const module of program.modules) modules.push(await loadModule(module));
+  for (const own of modules) {
+    const entered = new Map<number, Scope>();
+    const reached = new Set(own.definitions.map(({ site }) => site));
+    for (const site of own.module.sites.filter((one) => !reached.has(one))) {
+      await enterSite(own, site, entered, (scope) => {
+        enteredScope = scope;
+      });
+    }
+  }
+  isLoading = false;
+  return { modules, failures };
+}

@@ -1,0 +1,45 @@
+import type { GuestRequest, ToGuest } from "../protocol";
+import { abort, execute, validate } from "./calls";
+import { describe } from "./describe";
+import { toFailure } from "./failure";
+import { resetConsole } from "./globals/console";
+import { installGlobals } from "./globals/install";
+import { drewRandomNumbers, seed } from "./globals/random";
+import { resume, send } from "./host";
+import { type Loaded, load } from "./load";
+import { type NamedTool, nameTools } from "./name-tools";
+
+const { parse } = JSON;
+let ready: Promise<{ loaded: Loaded; tools: NamedTool[] }>;
+
+async function answer(request: GuestRequest): Promise<unknown> {
+  const { loaded, tools } = await ready;
+  if (request.type === "describe") return describe(tools, loaded);
+  const tool = tools.find(({ key }) => key === request.tool);
+  if (!tool) throw new Error(`The source did not define \`${request.tool}\` this time.`);
+  return request.type === "validate" ? validate(tool, request.input) : execute(tool, request);
+}
+
+function receive(message: ToGuest): void {
+  resetConsole();
+  if (message.type === "seed") seed(message.seed);
+  else if (message.type === "abort") abort(message.id);
+  else if (message.type === "resume") resume(message.ticket, message.reply);
+  else {
+    void answer(message)
+      .then((value) => ({ ok: true as const, value }), toFailure)
+      .catch(toFailure)
+      .then((reply) => send({ type: "answer", id: message.id, answer: reply }));
+  }
+}
+
+installGlobals();
+Object.assign(globalThis, {
+  guest_load(json: string): void {
+    ready = load(parse(json)).then((loaded) => {
+      send({ type: "loaded", reusable: !drewRandomNumbers() });
+      return { loaded, tools: nameTools(loaded.modules) };
+    });
+  },
+  guest_receive: (json: string): void => receive(parse(json)),
+});

@@ -1,0 +1,68 @@
+import { zodLibrary } from "../program/zod-library";
+import { crypto } from "./globals/random";
+import { timers } from "./globals/timers";
+import { libraries } from "./libraries/library";
+import { isRecord } from "./missing";
+import { toJsonSchema, zodVersionOf } from "./schemas";
+
+export type Exports = Record<string, unknown>;
+
+const unchanged = (value: unknown): unknown => value;
+
+const GEMINI_TYPES = Object.fromEntries(
+  ["string", "number", "integer", "boolean", "array", "object", "null"].map((type) => [
+    type.toUpperCase(),
+    type,
+  ]),
+);
+
+/** What the real zod-to-json-schema would have turned into an empty schema. */
+export const emptiedByRealConverter = new WeakSet<object>();
+
+function zodToJsonSchema(zod: unknown): object {
+  const schema = toJsonSchema(zod);
+  if (zodVersionOf(zod) === 4) emptiedByRealConverter.add(schema);
+  return schema;
+}
+
+/** The helpers that only wrap a schema or a tool. */
+export const AI_SDK = { tool: unchanged, jsonSchema: unchanged, zodSchema: unchanged };
+
+const PACKAGES: [RegExp, Exports][] = [
+  [/^(ai|@ai-sdk\/(provider|ui)-utils)$/, AI_SDK],
+  [/^zod-to-json-schema$/, { zodToJsonSchema, default: zodToJsonSchema }],
+  [/^@google(-cloud)?\//, { Type: GEMINI_TYPES, SchemaType: GEMINI_TYPES }],
+  [/^(node:)?crypto$/, { randomUUID: crypto.randomUUID }],
+  [/^uuid$/, { v4: crypto.randomUUID }],
+  [
+    /^(node:)?timers\/promises$/,
+    {
+      setTimeout: (ms: number, value: unknown) =>
+        new Promise((resolve) => timers.setTimeout(resolve, ms, value)),
+    },
+  ],
+];
+
+const zodModules = new Map<object, Exports>();
+
+function zodModule(z: object): Exports {
+  // Inheriting spares a copy of several hundred exports.
+  const module: Exports = zodModules.get(z) ?? Object.create(z);
+  const converter = "toJSONSchema" in z ? { toJSONSchema: { value: toJsonSchema } } : undefined;
+  if (!zodModules.has(z)) {
+    Object.defineProperties(module, {
+      z: { value: module },
+      default: { value: module },
+      ...converter,
+    });
+  }
+  zodModules.set(z, module);
+  return module;
+}
+
+/** What the sandbox has of a package, if anything. */
+export function packageExports(specifier: string, zod: 3 | 4): Exports | undefined {
+  const library = zodLibrary(specifier, zod);
+  const z = library && libraries[library]?.z;
+  return isRecord(z) ? zodModule(z) : PACKAGES.find(([pattern]) => pattern.test(specifier))?.[1];
+}

@@ -1,0 +1,78 @@
+import { HOOKS, type Piece } from "../program/program";
+import { compile } from "./host";
+import { attempt, Missing, missingFeature, poison } from "./missing";
+
+/** Bindings as properties, so that reading one whose declaration failed can throw that failure. */
+export type Scope = {
+  file: string;
+  values: Record<string, unknown>;
+  /** What a binding's value was made from, and where to look those names up. */
+  origins: Map<string, () => { uses: string[]; scope: Scope } | undefined>;
+  parent?: Scope;
+};
+
+export function createScope(file: string, parent?: Scope): Scope {
+  return { file, values: Object.create(null), origins: new Map(), parent };
+}
+
+function chainOf(scope: Scope | undefined): Scope[] {
+  return scope ? [...chainOf(scope.parent), scope] : [];
+}
+
+export function declare(scope: Scope, { declares, uses }: Piece): void {
+  for (const name of declares) {
+    poison(scope.values, name, new ReferenceError(`\`${name}\` is used before it is defined`));
+    scope.origins.set(name, () => ({ uses, scope }));
+  }
+}
+
+export async function evaluate(scope: Scope, { code, line }: Piece): Promise<void> {
+  const chain = chainOf(scope).map(({ values }) => values);
+  const scopes = chain.map((_, depth) => `with (${HOOKS}Scopes[${depth}])`).join(" ");
+  const wrapped = `(function (${HOOKS}Scopes) { ${scopes} return async function () { "use strict"; ${code}\n} })`;
+  const enter = compile(wrapped, { file: scope.file, line });
+  await (enter as (scopes: object[]) => () => Promise<void>)(chain)();
+}
+
+export function scopeWith(scope: Scope, name: string): Scope | undefined {
+  return chainOf(scope).findLast(({ values }) => name in values);
+}
+
+/** Runs a statement. If it fails, so does any later use of what it would have set. */
+export async function run(scope: Scope, piece: Piece): Promise<{ error: unknown } | undefined> {
+  try {
+    await evaluate(scope, piece);
+    return undefined;
+  } catch (error) {
+    for (const name of [...piece.declares, ...piece.changes]) {
+      const holder = scopeWith(scope, name);
+      if (holder?.parent) poison(holder.values, name, error);
+    }
+    return { error };
+  }
+}
+
+function globalLack(name: string): Missing | undefined {
+  if (name === "this") return new Missing("`this`, an object that only the application creates");
+  if (name === "import") return missingFeature("import()");
+  if (name === "process") return missingFeature("process.env");
+  if (!(name in globalThis)) return new Missing(`\`${name}\`, which is not defined in this source`);
+  const read = attempt(() => Reflect.get(globalThis, name));
+  return "error" in read ? missingFeature(name) : undefined;
+}
+
+/** The first thing that is missing or broken among the names and all that they are made from. */
+export function firstLack(scope: Scope, names: string[], seen = new Set<unknown>()): unknown {
+  for (const name of names) {
+    const holder = scopeWith(scope, name);
+    const read = attempt(() => holder?.values[name]);
+    if ("error" in read) return read.error;
+    const origin = holder?.origins.get(name);
+    if (origin && seen.has(origin)) continue;
+    seen.add(origin);
+    const made = origin?.();
+    const lack = holder ? made && firstLack(made.scope, made.uses, seen) : globalLack(name);
+    if (lack) return lack;
+  }
+  return undefined;
+}

@@ -1,0 +1,188 @@
+import { createRequire } from "node:module";
+import { availableParallelism } from "node:os";
+import { Worker } from "node:worker_threads";
+import { LIMITS } from "@/lib/domain/limits";
+import { messageOf } from "@/lib/domain/values";
+import type { FromGuest } from "./protocol";
+import type { Envelope, Job, Report, Start } from "./thread/messages";
+
+/** Native calls ignore the interrupt; this much later, their thread is terminated. */
+const WATCHDOG_MS = LIMITS.sandboxBusyMs + 1_500;
+/** A thread that spends this long on one job no longer counts as available. */
+const STALL_MS = 150;
+const STEADY_THREADS = Math.min(4, availableParallelism());
+const MOST_THREADS = 12;
+const BACKLOG_PER_THREAD = 8;
+
+export type Death = { cause: "memory" | "watchdog" | "fault" | "closed"; detail?: string };
+export type GuestListener = {
+  onMessage: (message: FromGuest, owner: number) => void;
+  onDeath: (death: Death) => void;
+};
+export type GuestHandle = { send: (envelope: Envelope) => void; close: () => void };
+export type Pool = {
+  open: (start: Start, listener: GuestListener) => GuestHandle;
+  close: () => Promise<void>;
+};
+
+type Guest = GuestListener & {
+  inbox: Envelope[];
+  /** What a thread needs to take it up. Unset while a thread holds it. */
+  stored?: Job["guest"];
+};
+
+type Thread = {
+  worker: Worker;
+  holds?: Guest;
+  /** The guest that it held before, until its image arrives. */
+  parking?: Guest;
+  isBusy: boolean;
+  isStalled: boolean;
+  timers: NodeJS.Timeout[];
+};
+
+/**
+ * Many guests take turns on a few threads. A thread holds one guest at a time and the others wait
+ * here as images of their memory, so terminating a thread ends only the guest that was at fault.
+ */
+export function createPool(): Pool {
+  const threads = new Set<Thread>();
+  const living = new Set<Guest>();
+  const waiting = new Set<Guest>();
+  let isScheduled = false;
+
+  function forget(guest: Guest): boolean {
+    waiting.delete(guest);
+    guest.stored = undefined;
+    return living.delete(guest);
+  }
+
+  function kill(guest: Guest | undefined, death: Death): void {
+    if (guest && forget(guest)) guest.onDeath(death);
+  }
+
+  function schedule(): void {
+    if (isScheduled) return;
+    isScheduled = true;
+    // The calls of one step arrive together, and travel as one job.
+    setImmediate(() => {
+      isScheduled = false;
+      dispatch();
+    });
+  }
+
+  function unwatch(thread: Thread): void {
+    for (const timer of thread.timers.splice(0)) clearTimeout(timer);
+  }
+
+  function watch(thread: Thread): void {
+    unwatch(thread);
+    function onStall(): void {
+      thread.isStalled = true;
+      schedule();
+    }
+    // If this thread was the one held up, a report may be waiting: the immediate lets it in first.
+    const watchdog = setTimeout(() => {
+      setImmediate(() => thread.timers.includes(watchdog) && end(thread, { cause: "watchdog" }));
+    }, WATCHDOG_MS);
+    thread.timers.push(setTimeout(onStall, STALL_MS), watchdog);
+  }
+
+  async function end(thread: Thread, death: Death): Promise<void> {
+    if (!threads.delete(thread)) return;
+    unwatch(thread);
+    kill(thread.holds, death);
+    kill(thread.parking, death);
+    schedule();
+    await thread.worker.terminate();
+  }
+
+  function onReport(thread: Thread, report: Report): void {
+    const guest = thread.holds;
+    if (report.type === "parked") {
+      if (thread.parking) thread.parking.stored = { image: report.image };
+      thread.parking = undefined;
+      dispatch();
+    } else if (report.type === "started") watch(thread);
+    else if (report.type === "output") {
+      watch(thread);
+      for (const message of report.messages) {
+        if (guest && living.has(guest)) guest.onMessage(message, report.owner);
+      }
+    } else {
+      if (report.type === "crashed") kill(guest, report);
+      unwatch(thread);
+      thread.isBusy = false;
+      thread.isStalled = false;
+      thread.worker.unref();
+      schedule();
+    }
+  }
+
+  function spawn(): Thread {
+    const file = createRequire(import.meta.url).resolve("#dist/sandbox/worker.js");
+    // QuickJS must reach its own stack limit before the thread's.
+    const worker = new Worker(file, { env: {}, execArgv: [], resourceLimits: { stackSizeMb: 32 } });
+    const thread: Thread = { worker, isBusy: false, isStalled: false, timers: [] };
+    worker.on("message", (report: Report) => threads.has(thread) && onReport(thread, report));
+    worker.on("error", (error) => end(thread, { cause: "fault", detail: messageOf(error) }));
+    threads.add(thread);
+    return thread;
+  }
+
+  function isOccupied({ holds }: Thread): boolean {
+    return holds !== undefined && living.has(holds);
+  }
+
+  function threadFor(guest: Guest): Thread | undefined {
+    const all = [...threads];
+    const idle = all.filter(({ isBusy }) => !isBusy);
+    if (!guest.stored) return idle.find(({ holds }) => holds === guest);
+    if (idle.length > 0) return idle.find((thread) => !isOccupied(thread)) ?? idle[0];
+    const working = all.filter(({ isStalled }) => !isStalled).length;
+    const wanted = Math.min(STEADY_THREADS, Math.ceil(waiting.size / BACKLOG_PER_THREAD));
+    return working < wanted && all.length < MOST_THREADS ? spawn() : undefined;
+  }
+
+  function dispatch(): void {
+    for (const guest of waiting) {
+      const thread = threadFor(guest);
+      if (!thread && guest.stored) return;
+      if (!thread) continue;
+      const park = thread.holds !== guest && isOccupied(thread);
+      const job: Job = { park, guest: guest.stored, envelopes: guest.inbox.splice(0) };
+      Object.assign(thread, {
+        parking: park ? thread.holds : undefined,
+        holds: guest,
+        isBusy: true,
+      });
+      guest.stored = undefined;
+      waiting.delete(guest);
+      thread.worker.ref();
+      thread.worker.postMessage(
+        job,
+        job.guest && "image" in job.guest ? [job.guest.image.pages] : [],
+      );
+    }
+  }
+
+  return {
+    open(start, listener) {
+      const guest: Guest = { ...listener, inbox: [], stored: { start } };
+      living.add(guest);
+      return {
+        send(envelope) {
+          if (!living.has(guest)) return;
+          guest.inbox.push(envelope);
+          waiting.add(guest);
+          schedule();
+        },
+        close: () => kill(guest, { cause: "closed" }),
+      };
+    },
+    async close() {
+      for (const guest of living) kill(guest, { cause: "closed" });
+      await Promise.all([...threads].map((thread) => end(thread, { cause: "closed" })));
+    },
+  };
+}

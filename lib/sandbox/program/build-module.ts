@@ -1,0 +1,157 @@
+import { posix } from "node:path";
+import type * as t from "@babel/types";
+import type MagicString from "magic-string";
+import { type FoundSite, findAliases, labelOf } from "./find-sites";
+import { instrument } from "./instrument";
+import { changedNames, declaredNames, freeNames, parameterNames, statementsOf } from "./names";
+import { type Block, DEFAULT_BINDING, type Module, type Piece, type Site } from "./program";
+import { type Links, requiredBy } from "./read-links";
+import type { Script } from "./strip-types";
+import { isFunction, keyOf, lineOf, rangeOf, textOf } from "./syntax";
+
+function pieceOf(code: MagicString, node: t.Node, declares: string[] = []): Piece {
+  const { start, end } = rangeOf(node);
+  return {
+    code: code.slice(start, end),
+    line: lineOf(node),
+    declares,
+    uses: freeNames(node).filter((name) => !declares.includes(name)),
+    changes: changedNames(node),
+  };
+}
+
+function assignment(code: MagicString, name: string, value: t.Node): Piece {
+  const piece = pieceOf(code, value, [name]);
+  return { ...piece, code: `${name} = ${piece.code}` };
+}
+
+/** Declarations become assignments, because the guest keeps a scope's bindings in an object. */
+function piecesOf(code: MagicString, node: t.Node): Piece[] {
+  switch (node.type) {
+    case "ImportDeclaration":
+    case "ExportAllDeclaration":
+    case "EmptyStatement":
+      return [];
+    case "ExportNamedDeclaration":
+      return node.declaration ? piecesOf(code, node.declaration) : [];
+    case "ExportDefaultDeclaration":
+      return [
+        assignment(code, declaredNames(node.declaration)[0] ?? DEFAULT_BINDING, node.declaration),
+      ];
+    case "FunctionDeclaration":
+    case "ClassDeclaration":
+      return declaredNames(node).map((name) => assignment(code, name, node));
+    case "VariableDeclaration":
+      return node.declarations.map((declarator) => {
+        const piece = pieceOf(code, declarator, declaredNames(declarator));
+        return { ...piece, code: `(${piece.code}${declarator.init ? "" : " = undefined"})` };
+      });
+    default:
+      return [pieceOf(code, node)];
+  }
+}
+
+function functionsFirst(statements: t.Statement[]): t.Statement[] {
+  const isHoisted = (node: t.Statement): boolean =>
+    (("declaration" in node && node.declaration) || node).type === "FunctionDeclaration";
+  return [...statements.filter(isHoisted), ...statements.filter((node) => !isHoisted(node))];
+}
+
+function withoutRequires(node: t.Statement): t.Statement {
+  if (node.type !== "VariableDeclaration") return node;
+  return { ...node, declarations: node.declarations.filter((one) => !requiredBy(one)) };
+}
+
+function blockOf(code: MagicString, node: t.Node): Block {
+  const statements = statementsOf(node);
+  const declared = new Set(statements.flatMap(declaredNames));
+  // Only declarations are run, so what other statements would have changed is not known.
+  const changed = statements.flatMap(changedNames).filter((name) => declared.has(name));
+  const pieces = functionsFirst(statements)
+    .filter((statement) => declaredNames(statement).length > 0)
+    .flatMap((statement) => piecesOf(code, statement))
+    .filter(({ declares }) => !declares.some((name) => changed.includes(name)));
+  return { unknown: [...parameterNames(node), ...changed], pieces };
+}
+
+/** The names, and all that their declarations in the blocks use in turn. */
+function reachedFrom(names: string[], blocks: Block[]): Set<string> {
+  const reached = new Set(names);
+  const pieces = blocks.flatMap((block) => block.pieces);
+  for (const name of reached) {
+    for (const { declares, uses } of pieces) {
+      if (declares.includes(name)) for (const used of uses) reached.add(used);
+    }
+  }
+  return reached;
+}
+
+function ownerOf({ ancestors }: FoundSite, path: string): string {
+  const depth = ancestors.findLastIndex(isFunction);
+  const owner = ancestors[depth];
+  const name =
+    owner && (declaredNames(owner)[0] ?? keyOf(owner) ?? labelOf(ancestors.slice(0, depth)));
+  return name ?? posix.parse(path).name;
+}
+
+export function buildModule(script: Script, links: Links, found: Map<number, FoundSite>): Module {
+  const code = instrument(script, found);
+  const blocks = new Map<t.Node, Block & { index: number }>();
+  const needed = new Set<string>();
+
+  function blockAt(node: t.Node): Block & { index: number } {
+    const block = blocks.get(node) ?? { ...blockOf(code, node), index: blocks.size };
+    blocks.set(node, block);
+    return block;
+  }
+
+  function toSite([index, site]: [number, FoundSite]): Site {
+    const around = site.ancestors
+      .slice(1)
+      .filter((node) => parameterNames(node).length + statementsOf(node).length > 0)
+      .map(blockAt);
+    const piece = pieceOf(code, site.node);
+    const usedBy = (node?: t.Node): string[] => [
+      ...reachedFrom(node ? freeNames(node) : [], around),
+    ];
+    const handlerUses = usedBy(site.handler);
+    const uses = [...reachedFrom([...piece.uses, ...handlerUses], around)];
+    for (const name of uses) needed.add(name);
+    const isLocal = (name: string): boolean =>
+      name === "this" ||
+      around.some(
+        ({ unknown, pieces }) =>
+          unknown.includes(name) || pieces.some(({ declares }) => declares.includes(name)),
+      );
+    return {
+      index,
+      line: lineOf(site.node),
+      kind: site.kind,
+      callee: site.callee,
+      label: site.label,
+      owner: ownerOf(site, script.path),
+      writtenName: site.name && textOf(site.name),
+      writtenDescription: /Literal$|^BinaryExpression$/.test(site.description?.type ?? ""),
+      schemaUses: usedBy(site.schema),
+      handlerUses,
+      locals: uses.filter(isLocal),
+      blocks: around.map((block) => block.index),
+      piece,
+    };
+  }
+
+  const sites = [...found].map(toSite);
+  return {
+    path: script.path,
+    ...links,
+    pieces: functionsFirst(script.ast.body).flatMap((node) =>
+      piecesOf(code, withoutRequires(node)),
+    ),
+    blocks: [...blocks.values()].map(({ unknown, pieces }) => ({
+      unknown,
+      pieces: pieces.filter(({ declares }) => declares.some((name) => needed.has(name))),
+    })),
+    sites,
+    aliases: findAliases(script.ast).map(({ binding, key }) => [binding, key]),
+  };
+}

@@ -1,0 +1,60 @@
+import type * as t from "@babel/types";
+import { chainOf, type FoundSite } from "./find-sites";
+import { declaredNames, freeNames } from "./names";
+import type { Links } from "./read-links";
+import type { Script } from "./strip-types";
+import { firstNameOf, lastNameOf } from "./syntax";
+
+export type ReadFile = { script: Script; links: Links; sites: FoundSite[] };
+
+function bindingOf({ ancestors }: FoundSite): string | undefined {
+  return declaredNames(ancestors.find(({ type }) => type === "VariableDeclarator"))[0];
+}
+
+function isDescribed({ node }: FoundSite): boolean {
+  return chainOf(node).some(({ callee }) => /^(describe|meta)$/.test(lastNameOf(callee) ?? ""));
+}
+
+/** What a file's other declarations build on. `Base.extend()` leaves `Base` a tool if described. */
+function usedNames({ script, sites }: ReadFile, hasTools: boolean): Set<string> {
+  const users: t.Node[] = script.ast.body.flatMap((statement) => {
+    const inner = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
+    if (!inner || inner.type === "ImportDeclaration") return [];
+    const values: t.Node[] =
+      inner.type === "VariableDeclaration"
+        ? inner.declarations.flatMap(({ init }) => init ?? [])
+        : [inner];
+    return hasTools ? values : values.filter((value) => chainOf(value).length > 0);
+  });
+  const described = new Set(sites.filter(isDescribed).map(bindingOf));
+  return new Set(
+    [...users, ...sites.map(({ node }) => node)].flatMap((node) => {
+      const [first] = chainOf(node);
+      const base = first && firstNameOf(first.callee);
+      return freeNames(node).filter((name) => name !== base || !described.has(name));
+    }),
+  );
+}
+
+/**
+ * Each file's sites by index, without the bare schemas that only help. Beside real tools, a
+ * schema counts only if it is exported, nothing uses it and no other file imports from its own.
+ */
+export function chooseSites(files: ReadFile[]): Map<number, FoundSite>[] {
+  const hasTools = files.some(({ sites }) => sites.some(({ kind }) => kind !== "schema"));
+  const imports = files.flatMap(({ links }) => links.imports.filter(({ local }) => local));
+  return files.map((file) => {
+    const all = [...file.sites.entries()];
+    if (file.sites.every(({ kind }) => kind !== "schema")) return new Map(all);
+    const used = usedNames(file, hasTools);
+    const taken = imports.filter(({ from }) => from === file.script.path);
+    for (const { name, as } of taken) if (!as.startsWith("export ")) used.add(name);
+    function isTool(site: FoundSite): boolean {
+      const binding = bindingOf(site);
+      if (binding && used.has(binding)) return false;
+      const isExported = !binding || file.links.exports.some(([, own]) => own === binding);
+      return !hasTools || (taken.length === 0 && (isExported || isDescribed(site)));
+    }
+    return new Map(all.filter(([, site]) => site.kind !== "schema" || isTool(site)));
+  });
+}

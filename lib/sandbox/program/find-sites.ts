@@ -1,0 +1,204 @@
+import type * as t from "@babel/types";
+import type { Site } from "./program";
+import {
+  firstNameOf,
+  isCall,
+  isFunction,
+  isTypeWrapper,
+  keyOf,
+  lastNameOf,
+  memberOf,
+  nameOf,
+  textOf,
+  unwrap,
+  valueAt,
+  walk,
+} from "./syntax";
+import { TOOL_KEYS } from "./tool-keys";
+
+const DEFINES_TOOL =
+  /^(tool|(dynamic|create|define|register|add|beta|betaZod|function)Tool|zod(Responses)?Function|Dynamic(Structured)?Tool|FunctionTool)$/;
+/** These take objects that look like tools. */
+const DEFINES_OTHER =
+  /Step$|Workflow$|Prompt$|Flow$|Resource$|Scorer$|Agent$|Route$|^(generate|stream|use)Object$|^(object|strictObject|looseObject|extend|prompt|resource)$/;
+const OTHER_KEYS = ["model", "tools", "instructions", "in", "responses", "properties"];
+const OTHER_PARENTS = ["properties", "json_schema", "format", "$defs", "definitions"];
+const OBJECT_SCHEMAS = /^(object|strictObject|looseObject|discriminatedUnion)$/;
+const DERIVED_SCHEMAS = /^(extend|safeExtend|merge|pick|omit|partial|required|describe|meta)$/;
+
+/** A tool's definition in the syntax tree, with those of its parts that are written in place. */
+export type FoundSite = Pick<Site, "kind" | "callee" | "label"> & {
+  node: t.Node;
+  ancestors: t.Node[];
+  config?: t.ObjectExpression;
+  name?: t.Node;
+  description?: t.Node;
+  schema?: t.Node;
+  handler?: t.Node;
+};
+
+function parentsOf(ancestors: t.Node[]): t.Node[] {
+  return ancestors.filter((node) => !isTypeWrapper(node)).reverse();
+}
+
+/** The key or variable that a value is given to, seen through wrappers such as `traced(...)`. */
+export function labelOf(ancestors: t.Node[]): string | undefined {
+  const holder = parentsOf(ancestors).find(
+    (node) => !isCall(node) && !/^(Conditional|Logical|Await)Expression$/.test(node.type),
+  );
+  if (holder?.type === "VariableDeclarator") return nameOf(holder.id);
+  if (holder?.type === "AssignmentExpression") return lastNameOf(holder.left);
+  return holder && !isFunction(holder) ? keyOf(holder) : undefined;
+}
+
+function partsOf(config: t.ObjectExpression): Partial<FoundSite> {
+  return {
+    config,
+    name: valueAt(config, TOOL_KEYS.name),
+    description: valueAt(config, TOOL_KEYS.description),
+    schema: valueAt(config, TOOL_KEYS.schema),
+    handler: valueAt(config, TOOL_KEYS.handler),
+  };
+}
+
+/** The calls in `z.object({}).strict().describe("")`, innermost first. */
+export function chainOf(node: t.Node): t.CallExpression[] {
+  const call = unwrap(node);
+  if (call.type !== "CallExpression") return [];
+  return call.callee.type === "MemberExpression" ? [...chainOf(call.callee.object), call] : [call];
+}
+
+function isSchemaLike(node: t.Node): boolean {
+  const [first] = chainOf(node);
+  return node.type === "ObjectExpression" || (!!first && firstNameOf(first.callee) === "z");
+}
+
+function isToolObject(object: t.ObjectExpression, ancestors: t.Node[]): boolean {
+  const { name, description, schema, handler } = partsOf(object);
+  if (!description && !schema) return false;
+  const [parent] = parentsOf(ancestors);
+  if (isCall(parent) && DEFINES_OTHER.test(lastNameOf(parent.callee) ?? "")) return false;
+  if (OTHER_PARENTS.includes(keyOf(parent) ?? "") || memberOf(object, OTHER_KEYS)) return false;
+  if ([name, description, handler].some((part) => part && isSchemaLike(part))) return false;
+  if (schema?.type === "ArrayExpression" || (schema && textOf(schema) !== undefined)) return false;
+  if (name && keyOf(parent) === "function") return true;
+  if (!schema) return !!memberOf(object, ["execute"]);
+  if (handler) return !!(description || name) || isSchemaLike(schema);
+  if (memberOf(object, ["inputSchema", "input_schema"])) return !!(description || name);
+  if (!memberOf(object, ["schema", "args"])) return !!description || isFunctionType(object);
+  return !!(description && name);
+}
+
+function isFunctionType(object: t.ObjectExpression): boolean {
+  const type = valueAt(object, ["type"]);
+  return !!type && textOf(type) === "function";
+}
+
+function callParts(call: t.CallExpression | t.NewExpression): Partial<FoundSite> | undefined {
+  const given = call.arguments.map(unwrap);
+  const [first, second] = given;
+  if (!first) return undefined;
+  if (first.type === "ObjectExpression") {
+    return { ...partsOf(first), ...(second && !isSchemaLike(second) && { handler: second }) };
+  }
+  // `server.addTool(weather)` only passes on a tool that is defined elsewhere.
+  if (!second) return call.callee.type === "Identifier" ? {} : undefined;
+  if (second.type === "ObjectExpression" && given.length === 2) {
+    return { ...partsOf(second), ...(textOf(first) ? { name: first } : { handler: first }) };
+  }
+  if (isFunction(first)) return { handler: first };
+  const handler = given.find(isFunction) ?? given.at(-1);
+  if (lastNameOf(call.callee) === "registerTool") {
+    return { ...(second.type === "ObjectExpression" && partsOf(second)), name: first, handler };
+  }
+  const [description, schema] = isSchemaLike(second) ? [undefined, second] : given.slice(1);
+  return {
+    name: first,
+    description: description === handler ? undefined : description,
+    schema: schema === handler ? undefined : schema,
+    handler,
+  };
+}
+
+/** A schema at the top of the file, or in an object there, which may be a tool by itself. */
+function isBareSchema(node: t.Node, ancestors: t.Node[]): boolean {
+  const [first] = chainOf(node);
+  if (first?.callee.type !== "MemberExpression") return false;
+  const method = lastNameOf(first.callee) ?? "";
+  const isDerived = DERIVED_SCHEMAS.test(method) && first.callee.object.type === "Identifier";
+  if (!OBJECT_SCHEMAS.test(method) && !isDerived) return false;
+  const path = parentsOf(ancestors).map(({ type }) => type);
+  return /^(ObjectProperty ObjectExpression )?(VariableDeclarator VariableDeclaration (ExportNamedDeclaration )?|ExportDefaultDeclaration |ExpressionStatement )Program$/.test(
+    path.join(" "),
+  );
+}
+
+/** By the name that it was imported under, the name of a function from a package. */
+function calleeNamer(program: t.Program): (callee: t.Node) => string | undefined {
+  const names = new Map<string, string | undefined>();
+  for (const statement of program.body) {
+    const inner = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
+    if (inner?.type === "FunctionDeclaration" && inner.id) names.set(inner.id.name, undefined);
+    if (inner?.type === "VariableDeclaration") {
+      for (const { id, init } of inner.declarations) {
+        if (id.type === "Identifier" && init && isFunction(init)) names.set(id.name, undefined);
+      }
+    }
+    if (inner?.type !== "ImportDeclaration") continue;
+    const isOwn = /^(\.|[@~]\/)/.test(inner.source.value);
+    for (const specifier of inner.specifiers) {
+      if (specifier.type !== "ImportSpecifier") continue;
+      names.set(specifier.local.name, isOwn ? undefined : nameOf(specifier.imported));
+    }
+  }
+  return (callee) =>
+    callee.type === "Identifier" && names.has(callee.name)
+      ? names.get(callee.name)
+      : lastNameOf(callee);
+}
+
+/** Finds the same sites in the same order whether or not the types have been stripped. */
+export function findSites(program: t.Program): FoundSite[] {
+  const sites: FoundSite[] = [];
+  const calleeOf = calleeNamer(program);
+  function siteAt(node: t.Node, ancestors: t.Node[]): Partial<FoundSite> | undefined {
+    if (node.type === "ObjectExpression" && isToolObject(node, ancestors)) {
+      const parts = partsOf(node);
+      const [parent] = parentsOf(ancestors);
+      const beside = isCall(parent) ? parent.arguments.find(isFunction) : undefined;
+      return { kind: "object", ...parts, handler: parts.handler ?? beside };
+    }
+    if (!isCall(node)) return undefined;
+    const callee = calleeOf(node.callee) ?? "";
+    const parts = DEFINES_TOOL.test(callee) && callParts(node);
+    if (parts) return { kind: "call", callee, ...parts };
+    return isBareSchema(node, ancestors) ? { kind: "schema", schema: node } : undefined;
+  }
+  walk(program, (node, ancestors) => {
+    const site = siteAt(node, ancestors);
+    if (!site?.kind) return true;
+    const label = labelOf(ancestors);
+    sites.push({ ...site, kind: site.kind, node, ancestors: [...ancestors], label });
+    return false;
+  });
+  return sites;
+}
+
+export type Alias = { binding: string; key: string; property: t.ObjectProperty };
+
+/** The entries of `tools: { get_weather: weatherTool }`, whose keys are what the model sees. */
+export function findAliases(program: t.Program): Alias[] {
+  const aliases: Alias[] = [];
+  walk(program, (node, ancestors) => {
+    if (node.type !== "ObjectExpression" || !/tool(s|set)$/i.test(labelOf(ancestors) ?? "")) return;
+    for (const property of node.properties) {
+      if (property.type !== "ObjectProperty") continue;
+      const value = unwrap(property.value);
+      const target = isCall(value) ? value.callee : value;
+      const key = keyOf(property);
+      if (key && target.type === "Identifier")
+        aliases.push({ binding: target.name, key, property });
+    }
+  });
+  return aliases;
+}

@@ -1,0 +1,51 @@
+import type * as t from "@babel/types";
+import MagicString from "magic-string";
+import type { FoundSite } from "./find-sites";
+import { awaits } from "./names";
+import { HOOKS } from "./program";
+import type { Script } from "./strip-types";
+import { isCall, isFunction, keyOf, rangeOf, walk } from "./syntax";
+
+/** Lets one part of a tool fail without the others. */
+function guard(code: MagicString, node: t.Node, prefix = ""): void {
+  const cannotFail = isFunction(node) || node.type === "StringLiteral";
+  if (cannotFail || node.type === "SpreadElement" || awaits(node)) return;
+  const { start, end } = rangeOf(node);
+  code.appendRight(start, `${prefix}${HOOKS}.part(() => (`).appendLeft(end, "))");
+}
+
+function guardMembers(code: MagicString, object: t.ObjectExpression): void {
+  for (const member of object.properties) {
+    if (member.type !== "ObjectProperty") continue;
+    guard(code, member.value, member.shorthand ? `${keyOf(member)}: ` : "");
+  }
+}
+
+function replace(code: MagicString, start: number, end: number, text: string): void {
+  const lineBreaks = code.original.slice(start, end).replace(/[^\n]/g, "");
+  code.update(start, end, text + lineBreaks);
+}
+
+/** The script with each site reporting to the guest's hooks, and every line where it was. */
+export function instrument(script: Script, sites: Map<number, FoundSite>): MagicString {
+  const code = new MagicString(script.code);
+  for (const [index, { kind, node, config }] of sites) {
+    const { start, end } = rangeOf(node);
+    const report = `${HOOKS}.define(${index})`;
+    if (config) guardMembers(code, config);
+    if (kind === "call" && isCall(node)) {
+      for (const argument of node.arguments) if (argument !== config) guard(code, argument);
+      replace(code, start, rangeOf(node.callee).end, report);
+    } else {
+      if (kind === "schema") guard(code, node);
+      code.prependRight(start, `${report}(`).appendLeft(end, ")");
+    }
+  }
+  if (script.code.includes("import.meta")) {
+    walk(script.ast, (node) => {
+      if (node.type !== "MetaProperty" || node.meta.name !== "import") return;
+      replace(code, rangeOf(node).start, rangeOf(node).end, `${HOOKS}.importMeta`);
+    });
+  }
+  return code;
+}

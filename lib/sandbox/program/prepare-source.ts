@@ -1,0 +1,56 @@
+import type { FileSource, SourceFile } from "@/lib/domain/source";
+import { isDocument } from "../is-document";
+import { buildModule } from "./build-module";
+import { chooseSites, type ReadFile } from "./choose-sites";
+import { findSites } from "./find-sites";
+import type { Library, Module, PreparedSource, Program } from "./program";
+import { readLinks, resolveImport } from "./read-links";
+import { stripTypes } from "./strip-types";
+import { zodLibrary } from "./zod-library";
+import { inferZodVersion } from "./zod-version";
+
+function librariesOf({ imports, pieces }: Module, zod: 3 | 4): Library[] {
+  const imported = imports.flatMap(({ from, local }) => (!local && zodLibrary(from, zod)) || []);
+  const assumesZ =
+    !imports.some(({ as }) => as === "z") && pieces.some(({ uses }) => uses.includes("z"));
+  return assumesZ ? [...imported, `zod${zod}`] : imported;
+}
+
+/** Takes users' files apart into what the guest runs. Nothing of theirs is run here. */
+export function prepareSource(source: FileSource, key: string): PreparedSource {
+  const problems: PreparedSource["problems"] = [];
+  const paths = source.files.map(({ path }) => path);
+  function read(file: SourceFile): Omit<ReadFile, "sites"> {
+    const script = stripTypes(file, problems);
+    return {
+      script,
+      links: readLinks(script.ast, (from) => resolveImport(from, file.path, paths)),
+    };
+  }
+  const code = source.files
+    .filter((file) => !isDocument(file))
+    .map(read)
+    .map((file) => ({ ...file, sites: findSites(file.script.ast) }));
+  const imported = code.flatMap(({ links }) =>
+    links.imports.flatMap(({ from, local }) => (local ? [from] : [])),
+  );
+  const data = source.files
+    .filter((file) => imported.includes(file.path) && isDocument(file))
+    .map(({ path, text }) => ({ ...read({ path, text: `export default ${text}` }), sites: [] }));
+  const files = [...code, ...data];
+  const chosen = chooseSites(files);
+  const modules = files.map(({ script, links }, index) =>
+    buildModule(script, links, chosen[index] ?? new Map()),
+  );
+  const zod = source.zod ?? inferZodVersion(files.map(({ script }) => script));
+  const libraries = [...new Set(modules.flatMap((module) => librariesOf(module, zod)))].sort();
+  const versions = libraries.map((library) => (library === "zod3" ? 3 : 4));
+  return {
+    key,
+    program: JSON.stringify({ modules, zod } satisfies Program),
+    libraries,
+    zod: versions.includes(zod) ? zod : versions[0],
+    imported,
+    problems,
+  };
+}

@@ -1,0 +1,86 @@
+import { posix } from "node:path";
+import type * as t from "@babel/types";
+import { declaredNames } from "./names";
+import { DEFAULT_BINDING, type Module, type Origin } from "./program";
+import { keyOf, nameOf, textOf } from "./syntax";
+
+export type Links = Pick<Module, "imports" | "exports" | "exportsAllOf">;
+
+function stem(path: string): string {
+  return posix
+    .normalize(path)
+    .replace(/\.[cm]?[jt]sx?$/, "")
+    .replace(/(^|\/)index$|\/$/, "");
+}
+
+/**
+ * The file of the source that an import means. Pasted files lose their folders and path aliases,
+ * so failing an exact match, the one file whose path ends the same way is taken.
+ */
+export function resolveImport(specifier: string, importer: string, paths: string[]): Origin {
+  const isRelative = specifier.startsWith(".");
+  if (!isRelative && !/^([@~]\/|[#$]|src\/)/.test(specifier))
+    return { from: specifier, local: false };
+  const others = paths.filter((path) => path !== importer);
+  const exact = stem(posix.join(posix.dirname(importer), specifier));
+  const tail = `/${stem(specifier.replace(/^(\.\.?\/|[@~]\/|[#$]\/?)+/, ""))}`;
+  const alike = others.filter((path) => {
+    const own = `/${stem(path)}`;
+    return own.endsWith(tail) || (own !== "/" && tail.endsWith(own));
+  });
+  const found =
+    others.find((path) => isRelative && (stem(path) || ".") === (exact || ".")) ??
+    (alike.length === 1 ? alike[0] : undefined);
+  return { from: found ?? specifier, local: found !== undefined };
+}
+
+/** The module that `const x = require("...")` loads. */
+export function requiredBy({ init }: t.VariableDeclarator): string | undefined {
+  if (init?.type !== "CallExpression" || nameOf(init.callee) !== "require") return undefined;
+  return init.arguments[0] && textOf(init.arguments[0]);
+}
+
+export function importedName(specifier: t.ImportDeclaration["specifiers"][number]): string {
+  if (specifier.type === "ImportSpecifier") return nameOf(specifier.imported) ?? "";
+  return specifier.type === "ImportDefaultSpecifier" ? "default" : "*";
+}
+
+export function readLinks(program: t.Program, resolve: (specifier: string) => Origin): Links {
+  const links: Links = { imports: [], exports: [], exportsAllOf: [] };
+  function take(specifier: string, name: string, as: string): string {
+    links.imports.push({ ...resolve(specifier), name, as });
+    return as;
+  }
+  for (const statement of program.body) {
+    if (statement.type === "ImportDeclaration") {
+      for (const specifier of statement.specifiers) {
+        take(statement.source.value, importedName(specifier), specifier.local.name);
+      }
+    } else if (statement.type === "VariableDeclaration") {
+      for (const declarator of statement.declarations) {
+        const from = requiredBy(declarator);
+        if (from === undefined) continue;
+        const { id } = declarator;
+        for (const target of id.type === "ObjectPattern" ? id.properties : [id]) {
+          for (const as of declaredNames(target)) take(from, keyOf(target) ?? "*", as);
+        }
+      }
+    } else if (statement.type === "ExportAllDeclaration") {
+      links.exportsAllOf.push(resolve(statement.source.value));
+    } else if (statement.type === "ExportDefaultDeclaration") {
+      links.exports.push(["default", declaredNames(statement.declaration)[0] ?? DEFAULT_BINDING]);
+    } else if (statement.type === "ExportNamedDeclaration") {
+      for (const name of declaredNames(statement)) links.exports.push([name, name]);
+      for (const specifier of statement.specifiers) {
+        const exported = nameOf(specifier.exported) ?? "";
+        const name = specifier.type === "ExportSpecifier" ? specifier.local.name : "*";
+        const { source } = statement;
+        links.exports.push([
+          exported,
+          source ? take(source.value, name, `export ${exported}`) : name,
+        ]);
+      }
+    }
+  }
+  return links;
+}

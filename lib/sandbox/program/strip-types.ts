@@ -1,0 +1,75 @@
+import type * as t from "@babel/types";
+import { transform } from "sucrase";
+import type { SourceFile } from "@/lib/domain/source";
+import { messageOf } from "@/lib/domain/values";
+import type { PreparedSource } from "./program";
+import { parseCode, parseTypeScript, withEitherSyntax } from "./syntax";
+
+const MOST_SYNTAX_ERRORS = 5;
+const STATEMENT_START = /^(export|import|const|let|var|(async )?function|class|type|\w+\.\w+\()\b/;
+
+export type Script = { path: string; code: string; ast: t.Program };
+type Located = { loc?: { line: number; column: number } };
+
+function toScript(path: string, text: string): Script {
+  const { code } = withEitherSyntax((jsx) =>
+    transform(text, {
+      transforms: jsx ? ["typescript", "jsx"] : ["typescript"],
+      disableESTransforms: true,
+      production: true,
+    }),
+  );
+  return { path, code, ast: parseCode(code) };
+}
+
+/** Babel words and places a syntax error better than the stripper does. */
+function bestError(text: string, error: unknown): unknown {
+  try {
+    parseTypeScript(text);
+    return error;
+  } catch (better) {
+    return better;
+  }
+}
+
+function parses(lines: string[]): boolean {
+  try {
+    parseTypeScript(lines.join("\n"));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Blanks the top-level statement with the error, which an unclosed bracket reports too late. */
+function withoutStatementAt(text: string, line: number): string {
+  const lines = text.split("\n");
+  const starts = lines.flatMap((content, index) => (STATEMENT_START.test(content) ? [index] : []));
+  const before = starts.filter((index) => index < line).slice(-3);
+  const start = before.findLast((index) => parses(lines.slice(0, index))) ?? 0;
+  const end = starts.find((index) => index > start) ?? lines.length;
+  return lines.fill("", start, end).join("\n");
+}
+
+/** A file as JavaScript on the same lines, without the statements that do not parse. */
+export function stripTypes(file: SourceFile, problems: PreparedSource["problems"]): Script {
+  let text = file.text.replace(/^\uFEFF/, "").replace(/^#!.*|^```\w*\r?$/gm, "");
+  for (let errors = 0; errors < MOST_SYNTAX_ERRORS; errors++) {
+    try {
+      return toScript(file.path, text);
+    } catch (thrown) {
+      const error = bestError(text, thrown);
+      const { line, column } = (error as Located).loc ?? { line: 1, column: 0 };
+      const cause =
+        error instanceof RangeError
+          ? "The code is nested too deeply"
+          : messageOf(error).replace(/\.? \(\d+:\d+\)$/, "");
+      const message = `Syntax error: ${cause}.`;
+      problems.push({ severity: "error", message, file: file.path, line, column: column + 1 });
+      const rest = withoutStatementAt(text, line);
+      if (rest === text) break;
+      text = rest;
+    }
+  }
+  return toScript(file.path, "");
+}

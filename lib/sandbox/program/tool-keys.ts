@@ -1,0 +1,8 @@
+/** What the frameworks call each part of a tool, likeliest first. */
+export const TOOL_KEYS = {
+  name: ["name", "id"],
+  description: ["description"],
+  schema: ["inputSchema", "parameters", "input_schema", "parametersJsonSchema", "schema", "args"],
+  output: ["outputSchema", "output_schema"],
+  handler: ["execute", "handler", "func", "run", "function", "callback", "cb", "invoke"],
+} as const;

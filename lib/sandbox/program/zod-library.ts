@@ -1,0 +1,8 @@
+import type { Library } from "./program";
+
+/** The library behind an import of Zod, where plain `zod` is the given version. */
+export function zodLibrary(specifier: string, version: 3 | 4): Library | undefined {
+  if (!/^(npm:)?zod(@[^/]*)?(\/(v3|v4|mini|v4-mini|v4\/mini))?$/.test(specifier)) return undefined;
+  if (specifier.endsWith("mini")) return "zod-mini";
+  return `zod${specifier.endsWith("/v3") ? 3 : specifier.endsWith("/v4") ? 4 : version}`;
+}

@@ -1,0 +1,25 @@
+import type { Script } from "./strip-types";
+import { lastNameOf, walk } from "./syntax";
+
+const ONLY_IN_4 =
+  /\bz\s*\.(toJSONSchema|iso|int|email|url|uuid|ipv4|ipv6|looseObject|partialRecord|stringbool|json|templateLiteral)\b|\.(meta|prefault|safeExtend)\(/;
+const ONLY_IN_3 =
+  /zod-to-json-schema|\b(zodToJsonSchema|required_error|invalid_type_error|errorMap)\b|\.(deepPartial|ip|cidr)\(/;
+
+function hasOneArgumentRecord({ code, ast }: Script): boolean {
+  let found = false;
+  if (!code.includes(".record(")) return false;
+  walk(ast, (node) => {
+    if (node.type !== "CallExpression" || lastNameOf(node.callee) !== "record") return;
+    found ||= node.arguments.length === 1;
+  });
+  return found;
+}
+
+/** What plain `zod` means: 4, unless the code uses what only 3 has and nothing that only 4 has. */
+export function inferZodVersion(scripts: Script[]): 3 | 4 {
+  if (scripts.some(({ code }) => ONLY_IN_4.test(code))) return 4;
+  return scripts.some((script) => ONLY_IN_3.test(script.code) || hasOneArgumentRecord(script))
+    ? 3
+    : 4;
+}

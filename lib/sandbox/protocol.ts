@@ -1,0 +1,66 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import type { ToolSpec } from "@/lib/domain/tool";
+import type { HandlerError, HandlerReply } from "@/lib/domain/toolbox";
+
+export type Location = { file: string; line: number };
+export type LogLevel = "log" | "warn" | "error";
+
+/** A tool as the guest found it. */
+export type FoundTool = Location & {
+  /** Unique in the source. */
+  key: string;
+  name: string;
+  /** Which of its file's sites made it. */
+  site: number;
+  description: string;
+  inputSchema: JsonObject;
+  outputSchema?: JsonObject;
+  refinements?: ToolSpec["refinements"];
+  zod?: 3 | 4;
+  hasHandler: boolean;
+  mockReason?: string;
+  settings: JsonObject;
+};
+
+export type GuestProblem = Location & {
+  severity: "error" | "warning";
+  message: string;
+  tool?: string;
+};
+
+export type ZodIssue = { code: string; message: string; path: (string | number)[] };
+
+/** Each request, and what answers it. */
+export type Requests = {
+  describe: { send: object; answer: { tools: FoundTool[]; problems: GuestProblem[] } };
+  validate: { send: { tool: string; input: Json }; answer: ZodIssue[] };
+  execute: { send: { tool: string; input: JsonObject; callId: string }; answer: Json };
+};
+
+/** `needs` is set when the code reached for something that the sandbox does not have. */
+export type Failure = { ok: false; error: HandlerError; needs?: string };
+export type Answer<Value> = { ok: true; value: Value } | Failure;
+
+export type GuestRequest = {
+  [Type in keyof Requests]: { type: Type; id: number } & Requests[Type]["send"];
+}[keyof Requests];
+
+/** What the guest waits on the host for. A new service, such as `fetch`, is one more member. */
+export type Service =
+  { name: "timer"; ms: number } | { name: "callTool"; request: number; tool: string; input: Json };
+
+export type ToGuest =
+  | GuestRequest
+  | { type: "seed"; seed: number }
+  | { type: "abort"; id: number }
+  | { type: "resume"; ticket: number; reply: HandlerReply };
+
+export type FromGuest =
+  | { type: "answer"; id: number; answer: Answer<unknown> }
+  | { type: "log"; level: LogLevel; text: string }
+  | { type: "wait"; ticket: number; service: Service }
+  | { type: "cancel"; ticket: number }
+  /** `reusable` if loading drew no random number, so that every conversation would start alike. */
+  | { type: "loaded"; reusable: boolean }
+  /** Added by the thread: it interrupted the code that was running. */
+  | { type: "overrun"; stack: string };

@@ -1,0 +1,42 @@
+import { createHash } from "node:crypto";
+import { LRUCache } from "lru-cache";
+import type { FileSource } from "@/lib/domain/source";
+import { createPool } from "./pool";
+import type { PreparedSource } from "./program/program";
+import { openSession, type Session } from "./session";
+
+export type Sandbox = {
+  /** Takes a source apart, once for equal content. */
+  prepare: (source: FileSource) => Promise<PreparedSource>;
+  /** A fresh copy of the source's modules, whose random numbers follow from the seed. */
+  open: (source: PreparedSource, seed: number) => Session;
+  close: () => Promise<void>;
+};
+
+export function contentKey({ files, zod }: FileSource): string {
+  return createHash("sha256")
+    .update(JSON.stringify([files, zod]))
+    .digest("base64");
+}
+
+/** Threads start when first needed, and never keep the process alive while idle. */
+export function createSandbox(): Sandbox {
+  const pool = createPool();
+  const prepared = new LRUCache<string, PreparedSource>({
+    max: 50,
+    maxSize: 64 * 1024 * 1024,
+    sizeCalculation: ({ program }) => program.length,
+  });
+  return {
+    async prepare(source) {
+      const { prepareSource } = await import("./program/prepare-source");
+      const key = contentKey(source);
+      const result = prepared.get(key) ?? prepareSource(source, key);
+      prepared.set(key, result);
+      return result;
+    },
+    open: ({ key, program, libraries }, seed) =>
+      openSession(pool, { key, program, libraries, seed }),
+    close: pool.close,
+  };
+}

@@ -1,0 +1,144 @@
+import { LIMITS } from "@/lib/domain/limits";
+import type { HandlerContext, HandlerReply } from "@/lib/domain/toolbox";
+import { locationIn } from "./location";
+import type { Death, Pool } from "./pool";
+import type { Answer, Failure, FromGuest, Location, Requests, Service, ToGuest } from "./protocol";
+import { LOADING, type Start } from "./thread/messages";
+
+/** How long a module may wait, at its top level, before it has loaded. */
+const LOAD_MS = 5_000;
+const BUSY = `The code ran for ${LIMITS.sandboxBusyMs / 1000} s without pausing and was stopped`;
+
+export type Caller = Partial<Pick<HandlerContext, "signal" | "callTool" | "onLog">>;
+export type SessionAnswer<Value> = Answer<Value> & { location?: Location };
+
+/** One loaded source, with its module state. Its promises never reject. */
+export type Session = {
+  request: <Type extends keyof Requests>(
+    type: Type,
+    body: Requests[Type]["send"],
+    caller?: Caller,
+  ) => Promise<SessionAnswer<Requests[Type]["answer"]>>;
+  /** False once a guard or `close` has ended it. */
+  isAlive: () => boolean;
+  close: () => void;
+};
+
+type Stop = Failure & { location?: Location };
+type Pending = Caller & { settle: (answer: SessionAnswer<unknown>) => void };
+
+function stop(code: string, message: string, location?: Location): Stop {
+  return { ok: false, error: { code, message }, location };
+}
+
+function overrun(location?: Location): Stop {
+  const where = location ? ` at ${location.file}:${location.line}` : "";
+  return stop("SANDBOX_BUSY", `${BUSY}${where}. Look for an endless loop.`, location);
+}
+
+function stopFor({ cause, detail }: Death): Stop {
+  if (cause === "watchdog") return overrun();
+  if (cause === "closed") return stop("SANDBOX_CLOSED", "The sandbox was closed.");
+  if (cause === "fault") return stop("SANDBOX_CRASHED", `The sandbox crashed: ${detail}`);
+  const megabytes = LIMITS.sandboxMemoryBytes / 2 ** 20;
+  return stop(
+    "SANDBOX_MEMORY",
+    `The code used more than ${megabytes} MB of memory and was stopped.`,
+  );
+}
+
+const ABORTED = stop("ABORT_ERR", "The call was aborted.");
+
+export function openSession(pool: Pool, start: Start): Session {
+  const pending = new Map<number, Pending>();
+  const timers = new Map<number, NodeJS.Timeout>();
+  let lastId = LOADING;
+  let ended: Stop | undefined;
+  let isLoaded = false;
+  let loadTimer: NodeJS.Timeout | undefined;
+  // The guest's timers never keep the process alive; a request that waits for one does.
+  const keepAlive = setInterval(() => {}, 2 ** 30).unref();
+  const guest = pool.open(start, { onMessage, onDeath: (death) => end(stopFor(death)) });
+
+  function send(owner: number, message: ToGuest): void {
+    guest.send({ owner, json: JSON.stringify(message) });
+  }
+
+  function end(reason: Stop): void {
+    if (ended) return;
+    ended = reason;
+    guest.close();
+    for (const timer of [...timers.values(), keepAlive, loadTimer]) clearTimeout(timer);
+    for (const request of pending.values()) request.settle(reason);
+  }
+
+  function serve(service: Service, ticket: number, owner: number): void {
+    function resume(reply: HandlerReply): void {
+      timers.delete(ticket);
+      send(owner, { type: "resume", ticket, reply });
+    }
+    if (service.name === "timer") {
+      timers.set(ticket, setTimeout(resume, service.ms, { ok: true, value: null }).unref());
+      return;
+    }
+    const callTool = pending.get(service.request)?.callTool;
+    if (callTool) void callTool(service.tool, service.input).then(resume);
+    else resume({ ok: false, error: { message: "callTool was used after its call had ended." } });
+  }
+
+  function onMessage(message: FromGuest, owner: number): void {
+    if (!isLoaded && message.type !== "loaded") {
+      const late = `The code was still waiting at its top level after ${LOAD_MS / 1000} s.`;
+      loadTimer ??= setTimeout(() => end(stop("SANDBOX_BUSY", late)), LOAD_MS).unref();
+    }
+    switch (message.type) {
+      case "answer":
+        pending.get(message.id)?.settle(message.answer);
+        break;
+      case "log":
+        pending.get(owner)?.onLog?.(message.level, message.text);
+        break;
+      case "wait":
+        serve(message.service, message.ticket, owner);
+        break;
+      case "cancel":
+        clearTimeout(timers.get(message.ticket));
+        timers.delete(message.ticket);
+        break;
+      case "loaded":
+        isLoaded = true;
+        clearTimeout(loadTimer);
+        break;
+      case "overrun": {
+        // The calls beside it go on, unless the loop belongs to no call and could strike again.
+        const reason = overrun(locationIn(message.stack));
+        const culprit = isLoaded ? pending.get(owner) : undefined;
+        if (culprit) culprit.settle(reason);
+        else end(reason);
+      }
+    }
+  }
+
+  const request: Session["request"] = (type, body, caller = {}) =>
+    new Promise((resolve) => {
+      const { signal } = caller;
+      if (ended || signal?.aborted) return resolve(ended ?? ABORTED);
+      const id = ++lastId;
+      function settle(answer: SessionAnswer<unknown>): void {
+        pending.delete(id);
+        if (pending.size === 0) keepAlive.unref();
+        signal?.removeEventListener("abort", abort);
+        resolve(answer as Parameters<typeof resolve>[0]);
+      }
+      function abort(): void {
+        settle(ABORTED);
+        send(id, { type: "abort", id });
+      }
+      pending.set(id, { ...caller, settle });
+      keepAlive.ref();
+      signal?.addEventListener("abort", abort);
+      send(id, { type, id, ...body } as ToGuest);
+    });
+
+  return { request, isAlive: () => !ended, close: guest.close };
+}

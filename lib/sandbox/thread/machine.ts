@@ -1,0 +1,117 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import variant from "@jitl/quickjs-wasmfile-release-sync";
+import {
+  newQuickJSWASMModuleFromVariant,
+  newVariant,
+  type QuickJSHandle,
+} from "quickjs-emscripten-core";
+import { LIMITS } from "@/lib/domain/limits";
+import type { FromGuest } from "../protocol";
+import { NATIVES } from "./natives";
+
+const WASM_PAGE = 64 * 1024;
+/** The least that the QuickJS build accepts. */
+const INITIAL_BYTES = 16 * 1024 * 1024;
+const STACK_BYTES = 1024 * 1024;
+
+export type Machine = {
+  memory: WebAssembly.Memory;
+  /** Runs one of our own bundles. */
+  install: (bundle: string) => void;
+  /** Calls one of the guest's entry points, and runs until nothing is left to do. */
+  enter: (entry: "load" | "receive", json: string) => FromGuest[];
+};
+
+export class OutOfMemory extends Error {}
+
+function built(name: string): Buffer<ArrayBuffer> {
+  return readFileSync(createRequire(import.meta.url).resolve(`#dist/sandbox/${name}`));
+}
+
+const wasmModule = new WebAssembly.Module(built("quickjs.wasm"));
+
+/**
+ * QuickJS in a memory of its own. Every machine is set up by the same steps and keeps no handle
+ * made after them, so the memory of one can be copied into another.
+ */
+export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine> {
+  let exhausted = false;
+  let interrupted = false;
+  let deadline = Number.POSITIVE_INFINITY;
+  let output: FromGuest[] = [];
+
+  // QuickJS's own memory limit undercounts, so the cap is on the memory itself.
+  const memory = new WebAssembly.Memory({
+    initial: byteLength / WASM_PAGE,
+    maximum: LIMITS.sandboxMemoryBytes / WASM_PAGE,
+  });
+  const grow = memory.grow.bind(memory);
+  memory.grow = (pages) => {
+    exhausted = true;
+    const before = grow(pages);
+    exhausted = false;
+    return before;
+  };
+
+  const quickJs = await newQuickJSWASMModuleFromVariant(
+    newVariant(variant, { wasmModule, wasmMemory: memory }),
+  );
+  const runtime = quickJs.newRuntime({ maxStackSizeBytes: STACK_BYTES });
+  runtime.setInterruptHandler(() => {
+    interrupted ||= performance.now() > deadline;
+    return interrupted || exhausted;
+  });
+  const context = runtime.newContext();
+  const { global } = context;
+
+  function expose(name: string, run: Parameters<typeof context.newFunction>[1]): void {
+    context.newFunction(name, run).consume((handle) => context.setProp(global, name, handle));
+  }
+  expose("hostSend", (json) => void output.push(JSON.parse(context.getString(json))));
+  expose("hostCompile", (code, file) =>
+    context.evalCode(context.getString(code), context.getString(file), { type: "global" }),
+  );
+  expose("hostNative", (name, json) => {
+    const key = context.getString(name);
+    if (!Object.hasOwn(NATIVES, key)) return undefined;
+    const given = JSON.parse(context.getString(json));
+    return context.newString(JSON.stringify(Reflect.apply(Reflect.get(NATIVES, key), null, given)));
+  });
+
+  function stackOf(error: QuickJSHandle): string {
+    return error.consume((thrown) =>
+      context.getProp(thrown, "stack").consume((stack) => context.getString(stack)),
+    );
+  }
+
+  function enter(entry: string, json: string): FromGuest[] {
+    output = [];
+    interrupted = false;
+    deadline = performance.now() + LIMITS.sandboxBusyMs;
+    const called = context
+      .getProp(global, `guest_${entry}`)
+      .consume((run) =>
+        context.newString(json).consume((text) => context.callFunction(run, global, text)),
+      );
+    let error = called.error;
+    if (!called.error) called.value.dispose();
+    while (runtime.hasPendingJob() && !exhausted)
+      error = runtime.executePendingJobs().error ?? error;
+    deadline = Number.POSITIVE_INFINITY;
+    if (exhausted) throw new OutOfMemory();
+    const stack = error ? stackOf(error) : "";
+    return interrupted ? [...output, { type: "overrun", stack }] : output;
+  }
+
+  return {
+    memory,
+    enter,
+    install: (bundle) =>
+      context
+        .unwrapResult(
+          context.evalCode(built(`${bundle}.js`).toString(), bundle, { type: "global" }),
+        )
+        .dispose(),
+  };
+}

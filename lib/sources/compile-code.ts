@@ -1,0 +1,78 @@
+import type { FileSource, Place, Problem } from "@/lib/domain/source";
+import { ToolSettings, type ToolSpec } from "@/lib/domain/tool";
+import type { FoundTool } from "@/lib/sandbox/protocol";
+import type { Sandbox } from "@/lib/sandbox/sandbox";
+
+export type CompiledCode = {
+  tools: ToolSpec[];
+  problems: Problem[];
+  zod?: 3 | 4;
+  /** By tool id, which of its file's sites made each tool. */
+  sites: Map<string, number>;
+  imported: string[];
+  /** A guard stopped the load, which on a less busy machine it might not. */
+  wasStopped: boolean;
+};
+
+const DeclaredSettings = ToolSettings.strict();
+
+function toSpec(found: FoundTool, place: Place): ToolSpec | Problem {
+  const { key, name, description, inputSchema, outputSchema, refinements, zod, mockReason } = found;
+  const settings = DeclaredSettings.safeParse(found.settings);
+  if (!settings.success) {
+    const causes = settings.error.issues.map(({ path, message }) => [...path, message].join(": "));
+    const message = `The \`whetstone\` settings of \`${name}\` are not valid: ${causes.join("; ")}.`;
+    return { severity: "error", message, tool: name, place };
+  }
+  return {
+    id: key,
+    name,
+    description,
+    inputSchema,
+    place,
+    implementation: found.hasHandler ? "code" : "none",
+    ...(outputSchema && { outputSchema }),
+    ...(refinements && { refinements }),
+    ...(zod && { zod }),
+    ...(mockReason && { mockReason }),
+    ...(Object.keys(settings.data).length > 0 && { settings: settings.data }),
+  };
+}
+
+/** Loads a source's modules in the sandbox and reads their tools. */
+export async function compileCode(source: FileSource, sandbox: Sandbox): Promise<CompiledCode> {
+  const sourceId = source.id;
+  const prepared = await sandbox.prepare(source);
+  const session = sandbox.open(prepared, 0);
+  const answer = await session.request("describe", {});
+  session.close();
+
+  const found = answer.ok ? answer.value : { tools: [], problems: [] };
+  const problems: Problem[] = [...prepared.problems, ...found.problems].map(
+    ({ severity, message, tool, ...place }) => ({
+      severity,
+      message,
+      tool,
+      place: { sourceId, ...place },
+    }),
+  );
+  if (!answer.ok) {
+    const place = { sourceId, file: source.files[0]?.path, ...answer.location };
+    problems.push({ severity: "error", message: answer.error.message, place });
+  }
+  const tools: ToolSpec[] = [];
+  for (const tool of found.tools) {
+    const spec = toSpec(tool, { sourceId, file: tool.file, line: tool.line });
+    if ("severity" in spec) problems.push(spec);
+    else tools.push(spec);
+  }
+  const sites = new Map(found.tools.map(({ key, site }) => [key, site]));
+  return {
+    tools,
+    problems,
+    zod: prepared.zod,
+    imported: prepared.imported,
+    sites,
+    wasStopped: !answer.ok,
+  };
+}

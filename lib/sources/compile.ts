@@ -1,0 +1,86 @@
+import { LRUCache } from "lru-cache";
+import type { Compiled } from "@/lib/domain/analysis";
+import { LIMITS } from "@/lib/domain/limits";
+import type { FileSource, Place, Problem, Source } from "@/lib/domain/source";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { plural } from "@/lib/domain/values";
+import { isDocument } from "@/lib/sandbox/is-document";
+import { contentKey, type Sandbox } from "@/lib/sandbox/sandbox";
+import { qualifiedId } from "@/lib/sandbox/tool-id";
+import { type CompiledCode, compileCode } from "./compile-code";
+import { readDocument } from "./documents/read-document";
+
+const NO_CODE: CompiledCode = {
+  tools: [],
+  problems: [],
+  sites: new Map(),
+  imported: [],
+  wasStopped: false,
+};
+
+const cache = new LRUCache<string, Promise<CompiledCode>>({
+  max: 50,
+  maxSize: 4 * LIMITS.sourceBytes,
+});
+
+function refusal(message: string, place: Place): Problem {
+  return { severity: "error", message, place };
+}
+
+async function compileFiles(source: FileSource, sandbox: Sandbox): Promise<CompiledCode> {
+  const hasCode = !source.files.every(isDocument);
+  const code = hasCode ? await compileCode(source, sandbox) : NO_CODE;
+  const documents = source.files
+    .filter((file) => isDocument(file) && !code.imported.includes(file.path))
+    .map((file) => readDocument(file, source.id));
+  const tools = [code, ...documents].flatMap((part) => part.tools);
+  const problems = [code, ...documents].flatMap((part) => part.problems);
+  if (tools.length + problems.length === 0 && source.files.some(({ text }) => text.trim())) {
+    problems.push({
+      severity: "warning",
+      message:
+        "No tools were found. Define one with tool({ description, inputSchema }) or z.object({ ... }), or paste a JSON tool list.",
+      place: { sourceId: source.id, file: source.files[0]?.path },
+    });
+  }
+  return { ...code, tools, problems };
+}
+
+/** One source's tools, under the ids that they have within it. */
+export async function compileSource(source: Source, sandbox: Sandbox): Promise<CompiledCode> {
+  const size = source.files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 1);
+  if (size > LIMITS.sourceBytes) {
+    const message = `This source is larger than the limit of ${LIMITS.sourceBytes / 2 ** 20} MB.`;
+    return { ...NO_CODE, problems: [refusal(message, { sourceId: source.id })] };
+  }
+  const key = `${contentKey(source)} ${source.id}`;
+  const compiling = cache.get(key) ?? compileFiles(source, sandbox);
+  cache.set(key, compiling, { size });
+  const compiled = await compiling;
+  if (compiled.wasStopped) cache.delete(key);
+  return compiled;
+}
+
+/** Every source's tools, each with an id of its own. Whatever fails is a problem beside them. */
+export async function compileSources(sources: Source[], sandbox: Sandbox): Promise<Compiled> {
+  const parts = await Promise.all(sources.map((source) => compileSource(source, sandbox)));
+  const problems = parts.flatMap((part) => part.problems);
+  const tools = new Map<string, ToolSpec>();
+  for (const tool of parts.flatMap((part) => part.tools)) {
+    if (tools.size === LIMITS.tools) {
+      const message = `A project holds at most ${plural(LIMITS.tools, "tool")}. This one and those after it were left out.`;
+      problems.push(refusal(message, tool.place));
+      break;
+    }
+    let { id } = tool;
+    while (tools.has(id)) id = qualifiedId(id, tool.place.sourceId);
+    tools.set(id, id === tool.id ? tool : { ...tool, id });
+  }
+  const zodVersions = Object.fromEntries(
+    sources.flatMap(({ id }, index) => {
+      const zod = parts[index]?.zod;
+      return zod ? [[id, zod]] : [];
+    }),
+  );
+  return { tools: [...tools.values()], problems, zodVersions };
+}
