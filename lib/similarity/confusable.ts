@@ -8,19 +8,19 @@ export type ConfusablePair = {
   b: string;
   /** From 0 (no word in common) to 1 (the same words). */
   score: number;
-  /** Those that add most to the score come first. */
+  /** Those of names and descriptions first, then by what they add to the score. */
   sharedWords: string[];
 };
 
 /** Below this, two tools have little more in common than their subject. */
-export const CONFUSABLE_FROM = 0.4;
+export const CONFUSABLE_FROM = 0.5;
 const MOST_SHARED_WORDS = 6;
 
 /** By stem, with the word as the tool first spells it. */
-type Vector = Map<string, { word: string; weight: number }>;
+type Vector = Map<string, { word: string; weight: number; isInSchemaOnly: boolean }>;
 
 /**
- * Pairs that a model may mix up, most alike first: the TF-IDF cosine of names and descriptions.
+ * Pairs that a model may mix up, most alike first: the TF-IDF cosine of all that it reads.
  * With `all`, every pair is scored, however low.
  */
 export function confusablePairs(
@@ -68,25 +68,31 @@ function vectorsOf(tools: ToolSpec[]): { id: string; vector: Vector }[] {
 }
 
 function countWords(tool: ToolSpec): Vector {
-  const { name, purpose } = toolText(tool);
+  const { name, purpose, parameters, choices } = toolText(tool);
   const counts: Vector = new Map();
-  for (const word of keywordsOf(`${name} ${purpose}`)) {
-    const stem = stemOf(word);
-    const term = counts.get(stem) ?? { word, weight: 0 };
-    term.weight += 1;
-    counts.set(stem, term);
-  }
+  const count = (text: string, isInSchemaOnly: boolean): void => {
+    for (const word of keywordsOf(text)) {
+      const stem = stemOf(word);
+      const term = counts.get(stem) ?? { word, weight: 0, isInSchemaOnly };
+      term.weight += 1;
+      counts.set(stem, term);
+    }
+  };
+  count(`${name} ${purpose}`, false);
+  count(`${parameters} ${choices}`, true);
   return counts;
 }
 
 function sharedWordsOf(a: Vector, b: Vector): string[] {
-  const shared: { word: string; part: number }[] = [];
-  for (const [stem, { word, weight }] of a) {
+  const shared: { word: string; prominence: number }[] = [];
+  for (const [stem, term] of a) {
     const other = b.get(stem);
-    if (other) shared.push({ word, part: weight * other.weight });
+    if (!other) continue;
+    const headStart = term.isInSchemaOnly || other.isInSchemaOnly ? 0 : 1;
+    shared.push({ word: term.word, prominence: headStart + term.weight * other.weight });
   }
   return shared
-    .sort((x, y) => y.part - x.part)
+    .sort((x, y) => y.prominence - x.prominence)
     .slice(0, MOST_SHARED_WORDS)
     .map(({ word }) => word);
 }

@@ -7,28 +7,33 @@ export type Ranked = { tool: ToolSpec; score: number };
 /** Every tool, best first; equal scores keep the list's order. */
 export type Ranker = (query: string) => Ranked[];
 
-export const P = {
-  name: 2,
-  purpose: 1,
-  parameters: 0.3,
-  choices: 0.6,
-  k: 1.5,
-  b: 0.5,
-  gram: 0.2,
-  syn: 0.3,
-  ruled: 0.5,
-  n: 4,
-  len: 0,
-};
+/** What a word counts for, by where the tool has it. */
+const FIELDS = [
+  ["name", 2],
+  ["purpose", 1],
+  ["choices", 0.6],
+  ["parameters", 0.3],
+] as const;
+const RULED_OUT = -1;
+/** What a question's near matches count for, beside 1 for a word's own stem. */
+const SYNONYM = 0.3;
+const FRAGMENTS = 0.4;
+const FRAGMENT_LENGTH = 4;
+const BM25 = { k1: 2, b: 0.6 };
 
+type Terms = Map<string, number>;
+type Document = { terms: Terms; length: number };
+type Posting = { at: number; score: number };
+
+const documents = new WeakMap<ToolSpec, Document>();
+
+/** BM25 over stems, and over fragments of words, which catch typos and run-together names. */
 export function createRanker(tools: ToolSpec[]): Ranker {
-  const index = indexOf(tools.map(termCounts));
+  const postingsOf = indexOf(tools.map(documentOf));
   return (query) => {
     const scores = new Float64Array(tools.length);
     for (const [term, weight] of queryTerms(query)) {
-      for (const { at, score } of index.get(term) ?? []) {
-        scores[at] = (scores[at] ?? 0) + weight * score;
-      }
+      for (const { at, score } of postingsOf(term)) scores[at] = (scores[at] ?? 0) + weight * score;
     }
     return tools
       .map((tool, at) => ({ tool, score: scores[at] ?? 0 }))
@@ -36,63 +41,67 @@ export function createRanker(tools: ToolSpec[]): Ranker {
   };
 }
 
-type Counts = Map<string, number>;
-type Posting = { at: number; score: number };
-
-function indexOf(documents: Counts[]): Map<string, Posting[]> {
-  const lengths = documents.map((counts) =>
-    [...counts.values()].reduce((sum, count) => sum + Math.max(count, 0), 0),
-  );
-  const usualLength = lengths.reduce((sum, length) => sum + length, 0) / lengths.length || 1;
+/** A term's postings are made when it is first asked for, so a new order of the same tools is cheap. */
+function indexOf(all: Document[]): (term: string) => Posting[] {
+  const { k1, b } = BM25;
+  const usualLength = all.reduce((sum, { length }) => sum + length, 0) / all.length || 1;
   const index = new Map<string, Posting[]>();
-  documents.forEach((counts, at) => {
-    const damping = P.k * (1 - P.b + (P.b * (lengths[at] ?? 0)) / usualLength);
-    for (const [term, count] of counts) {
-      const postings = index.get(term) ?? [];
-      index.set(term, postings);
-      postings.push({ at, score: (count * (P.k + 1)) / (Math.abs(count) + damping) });
-    }
-  });
-  for (const postings of index.values()) {
-    const rarity = Math.log(
-      1 + (documents.length - postings.length + 0.5) / (postings.length + 0.5),
-    );
+  return (term) => {
+    const known = index.get(term);
+    if (known) return known;
+    const postings: Posting[] = [];
+    all.forEach(({ terms, length }, at) => {
+      const count = terms.get(term);
+      if (!count) return;
+      const damping = k1 * (1 - b + (b * length) / usualLength);
+      postings.push({ at, score: (count * (k1 + 1)) / (Math.abs(count) + damping) });
+    });
+    const rarity = Math.log(1 + (all.length - postings.length + 0.5) / (postings.length + 0.5));
     for (const posting of postings) posting.score *= rarity;
-  }
-  return index;
+    // Only the tools' own terms are kept, so that questions cannot grow the index without end.
+    if (postings.length > 0) index.set(term, postings);
+    return postings;
+  };
 }
 
-function termCounts(tool: ToolSpec): Counts {
+function documentOf(tool: ToolSpec): Document {
+  const known = documents.get(tool);
+  if (known) return known;
   const text = toolText(tool);
-  const counts: Counts = new Map();
-  for (const field of ["name", "purpose", "parameters", "choices"] as const) {
+  const document: Document = { terms: new Map(), length: 0 };
+  for (const [field, weight] of FIELDS) {
     for (const word of keywordsOf(text[field])) {
-      for (const term of [stemOf(word), ...gramsOf(word)])
-        counts.set(term, (counts.get(term) ?? 0) + P[field]);
+      for (const term of [stemOf(word), ...fragmentsOf(word)]) {
+        document.terms.set(term, (document.terms.get(term) ?? 0) + weight);
+        document.length += weight;
+      }
     }
   }
   for (const stem of keywordsOf(text.ruledOut).map(stemOf)) {
-    if (!counts.has(stem)) counts.set(stem, -P.ruled);
+    if (!document.terms.has(stem)) document.terms.set(stem, RULED_OUT);
   }
-  return counts;
+  documents.set(tool, document);
+  return document;
 }
 
-function queryTerms(query: string): Counts {
-  const terms: Counts = new Map();
+function queryTerms(query: string): Terms {
+  const terms: Terms = new Map();
   for (const word of new Set(keywordsOf(query))) {
     const stem = stemOf(word);
     terms.set(stem, 1);
-    for (const synonym of synonymsOf(stem)) if (!terms.has(synonym)) terms.set(synonym, P.syn);
-    const grams = gramsOf(word);
-    for (const gram of grams) terms.set(gram, P.gram * (5 / grams.length) ** P.len);
+    for (const synonym of synonymsOf(stem)) if (!terms.has(synonym)) terms.set(synonym, SYNONYM);
+    const fragments = fragmentsOf(word);
+    for (const fragment of fragments) terms.set(fragment, FRAGMENTS / Math.sqrt(fragments.length));
   }
   return terms;
 }
 
-function gramsOf(word: string): string[] {
+/** Marked with `#`, so that none equals a stem. */
+function fragmentsOf(word: string): string[] {
   const padded = `<${word}>`;
-  return Array.from(
-    { length: padded.length - P.n + 1 },
-    (_, at) => `#${padded.slice(at, at + P.n)}`,
-  );
+  const fragments: string[] = [];
+  for (let at = 0; at + FRAGMENT_LENGTH <= padded.length; at++) {
+    fragments.push(`#${padded.slice(at, at + FRAGMENT_LENGTH)}`);
+  }
+  return fragments;
 }

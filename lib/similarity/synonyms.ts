@@ -1,11 +1,16 @@
 import { stemOf } from "./words";
 
-/** What people say for the things that tools commonly do. */
-const ACTIONS = [
+/** Verbs that suit almost any tool. */
+const GENERAL_ACTIONS = [
   "get fetch retrieve show view display read see give provide check",
   "search find look lookup locate discover explore browse query",
   "list show enumerate",
   "create add new make generate",
+  "calculate compute estimate",
+];
+
+const ACTIONS = [
+  ...GENERAL_ACTIONS,
   "update change edit modify set adjust",
   "delete remove erase drop clear",
   "cancel stop end terminate",
@@ -13,7 +18,6 @@ const ACTIONS = [
   "send notify email mail message",
   "buy purchase order shop",
   "book reserve reservation",
-  "calculate compute estimate",
   "recommend suggest recommendation advice",
   "summarize summary overview",
   "analyze analysis evaluate assess",
@@ -42,6 +46,7 @@ const THINGS = [
 const groupsOf = (lines: string[]): string[][] => lines.map((line) => line.split(" ").map(stemOf));
 
 const actions = new Set(groupsOf(ACTIONS).flat());
+const generalActions = new Set(groupsOf(GENERAL_ACTIONS).flat());
 const synonyms = new Map<string, string[]>();
 for (const group of groupsOf([...ACTIONS, ...THINGS])) {
   for (const stem of group) {
@@ -55,4 +60,8 @@ export function synonymsOf(stem: string): string[] {
 
 export function isAction(stem: string): boolean {
   return actions.has(stem);
+}
+
+export function isGeneralAction(stem: string): boolean {
+  return generalActions.has(stem);
 }

@@ -9,7 +9,7 @@ const STOP_WORDS = new Set(
   between both but by can could d did didn do does doesn doing don during e each etc few for from
   further g had has have having he hello her here hers hey hi him his how i if in into is isn it its
   just kindly know let like ll m may me might more most much must my need no nor not of on once only
-  or other our ours over own please re really s same shall she should so some something such t tell
+  or other our ours over own please re really s same say saying shall she should so some something such t tell
   than thank thanks that the their them then there these they this those through to too until us use
   used using ve very want was we were what when where whether which while who whom whose why will
   with would you your yours`.split(/\s+/),

@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import { isStopWord, stemOf, stemsOf, wordsOf } from "@/lib/similarity/words";
 import type { Mention, MentionKind } from "./mentions";
-import { type Slot, type SlotKind, typeOf } from "./slots";
+import type { Slot, SlotKind } from "./slots";
 
 /** A value that the text offers for a slot. From 1 up, it is sure enough for an optional one. */
 export type Candidate = {
@@ -22,12 +22,11 @@ const SUITS: Partial<Record<SlotKind, Partial<Record<MentionKind, number>>>> = {
   time: { time: 1.5, date: 0.4 },
   id: { code: 0.8, number: 0.5, quote: 0.5, name: 0.2, url: 0.3, email: 0.2 },
   query: { quote: 1.2, message: 1, name: 0.7, code: 0.6, email: 0.6, phrase: 0.4 },
-  prose: { message: 1.3, quote: 1.1, phrase: 0.1 },
+  prose: { message: 1.3, quote: 1.1 },
   name: { name: 0.8, quote: 0.7, code: 0.5, email: 0.5, url: 0.4, phrase: 0.2 },
 };
 
-const INTRODUCES =
-  /\b(?:in|for|of|to|from|at|on|about|named|called|by|is)\s+(?:(?:the|an?|my|our)\s+)?$/i;
+const INTRODUCES = /\b(?:in|for|of|to|from|at|on|about|named|called|by|is)\s+$/i;
 const NEGATES =
   /\b(?:no|not|without|never|exclud\w*|disabl\w*|skip|don['’]?t)\b(?:\s+\w+){0,2}\s*$/i;
 /** Prepositions say which end of a range or a journey a value is. */
@@ -55,12 +54,19 @@ export function candidatesFor(slot: Slot, text: string, mentions: Mention[]): Ca
     const after = text.slice(mention.end, mention.end + 30);
     const cue = cueFor(slot, before, after);
     const isLoose = mention.kind === "phrase" && slot.kind !== "query";
-    if (isLoose && cue < 0.5 && !INTRODUCES.test(before) && !/^['’]s\b/.test(after)) return [];
+    if (isLoose && !isIntroduced(slot, before, after)) return [];
     const value = slot.kind === "number" ? Number(mention.value) : mention.value;
-    if (typeof value === "number" && !isInRange(slot, value)) return [];
+    if (slot.kind === "number" && !(slot.isWholeNumber ? Number.isInteger : Number.isFinite)(value))
+      return [];
     const bonus = isLoose ? cue / 2 : cue + (resembles(slot, mention) ? 0.5 : 0);
     return [{ ...mention, slot, value, score: suits + bonus }];
   });
+}
+
+/** Lower-case words are a value only where the grammar sets them apart: "in oslo", "city oslo". */
+function isIntroduced(slot: Slot, before: string, after: string): boolean {
+  const follows = slot.nameStems.includes(stemsOf(before).at(-1) ?? "");
+  return follows || INTRODUCES.test(before) || /^['’]s\b/.test(after);
 }
 
 /** How strongly the words around a value point at the slot: the nearer, the more. */
@@ -84,7 +90,9 @@ function cueFor(slot: Slot, before: string, after: string): number {
       pattern.test(before) && stems.some((stem) => slot.nameStems.includes(stem)),
   );
   const leading = wordsOf(before.split(/[,;?\d]|\. /).at(-1) ?? "").reverse();
-  const trailing = wordsOf(after.split(/[,;.?\d]|\b(?:and|with|in|for|to|at|from)\b/, 1)[0] ?? "");
+  const trailing = wordsOf(
+    after.split(/[,;.?\d]|\b(?:and|with|in|for|to|at|from|of)\b/, 1)[0] ?? "",
+  );
   return sum(nearby(leading, 3)) + 0.9 * sum(nearby(trailing, 2)) + (plays ? 0.6 : 0);
 }
 
@@ -94,10 +102,6 @@ function resembles({ nameStems, descriptionStems }: Slot, { kind, value }: Menti
   if (kind === "name") return stems.includes("name");
   const prefix = kind === "code" ? /^[a-z]{2,}/.exec(value.toLowerCase())?.[0] : undefined;
   return prefix !== undefined && stems.some((stem) => stem.startsWith(prefix));
-}
-
-function isInRange({ schema }: Slot, value: number): boolean {
-  return Number.isFinite(value) && (typeOf(schema) !== "integer" || Number.isInteger(value));
 }
 
 /** Where the text has these words in a row, in any inflection. */
@@ -121,7 +125,7 @@ function choiceCandidates(slot: Slot, text: string): Candidate[] {
       // In "from team to enterprise", the first is the value that is being left.
       const isOld =
         /\bfrom (?:the )?$/i.test(text.slice(0, start)) && !slot.nameStems.includes("from");
-      const score = (isVague ? 0.5 : 2) + stems.length / 10 + cue - (isOld ? 0.9 : 0);
+      const score = (isVague ? 0.5 : 3) + stems.length / 10 + cue - (isOld ? 0.9 : 0);
       return { slot, value, kind: "choice", start, end, score };
     });
   });

@@ -11,7 +11,8 @@ export type Choice = { tool: ToolSpec; clauses: string[] };
 const CLAUSE_START = /(?<=[.?!;]\s)|(?<=,\s)|(?<=\s)(?=(?:and|then|plus|as well as)\s)/gi;
 const JOINED =
   /^\W*(?:and|also|then|plus|as well as|additionally|finally|lastly|next|after that)\b/i;
-export const C = { lead: 1.5 };
+/** How many times the score of the tools already taken a further one needs, by where its word stands. */
+const LEAD = { name: 2, purpose: 5 };
 
 const rankers = new WeakMap<ToolSpec[], Ranker>();
 
@@ -24,8 +25,11 @@ export function chooseTools(
   const rank = rankers.get(tools) ?? createRanker(tools);
   rankers.set(tools, rank);
   const request = withoutMessages(question);
-  const main = rank(request)[0]?.tool;
-  if (!main || !(mustChoose || fits(main, request))) return [];
+  const main =
+    bestFit(request, rank) ??
+    bestFit(question, rank) ??
+    (mustChoose ? rank(question)[0]?.tool : undefined);
+  if (!main) return [];
 
   const clauses = clausesOf(question, request);
   const lastJoined = clauses.findLastIndex(({ asked }) => JOINED.test(asked));
@@ -45,6 +49,11 @@ export function chooseTools(
   return [...choices].map(([tool, texts]) => ({ tool, clauses: texts }));
 }
 
+function bestFit(text: string, rank: Ranker): ToolSpec | undefined {
+  const best = rank(text)[0]?.tool;
+  return best && fits(best, text) ? best : undefined;
+}
+
 /** Cuts where the request does, so that a quoted message stays in one piece. */
 function clausesOf(question: string, request: string): { text: string; asked: string }[] {
   let end = 0;
@@ -54,17 +63,21 @@ function clausesOf(question: string, request: string): { text: string; asked: st
   });
 }
 
-/** A tool not yet taken must be named by the clause, and clearly beat those that are. */
+/** A tool not yet taken must clearly beat those that are, on a word that none of them has. */
 function ownerOf(clause: string, rank: Ranker, taken: ToolSpec[]): ToolSpec | undefined {
   const ranking = rank(clause);
   const [best] = ranking;
   const rival = ranking.find(({ tool }) => taken.includes(tool));
   if (!best || !rival) return undefined;
+  const isNew =
+    (part: "name" | "purpose") =>
+    (stem: string): boolean =>
+      vocabularyOf(best.tool)[part].has(stem) &&
+      !taken.some((tool) => vocabularyOf(tool)[part].has(stem));
   const stems = keywordsOf(clause).map(stemOf);
-  const isNew = (stem: string): boolean =>
-    vocabularyOf(best.tool).name.has(stem) &&
-    !isAction(stem) &&
-    !taken.some((tool) => vocabularyOf(tool).name.has(stem));
-  if (best.score > rival.score * C.lead && stems.some(isNew)) return best.tool;
+  const isNamed = stems.some(isNew("name"));
+  const isDescribed = stems.filter((stem) => !isAction(stem)).some(isNew("purpose"));
+  const lead = isNamed ? LEAD.name : isDescribed ? LEAD.purpose : Number.POSITIVE_INFINITY;
+  if (best.score > Math.max(rival.score, 0.01) * lead && fits(best.tool, clause)) return best.tool;
   return fits(rival.tool, clause) ? rival.tool : undefined;
 }

@@ -19,6 +19,7 @@ export type Filled = {
 };
 
 const SURE = 1;
+const FIRM = 0.6;
 const BETWEEN_ITEMS = /^(?:,|,? (?:and|&)(?: in| for| of)?) [$€£#]?$/;
 const POINTS_BACK =
   /\b(?:it|its|they|them|their|same|that (?:one|customer|user|account))\b|^\s*(?:and|what about|how about)\b/i;
@@ -32,8 +33,7 @@ export function fillArguments(tool: ToolSpec, text: string, turn: Turn): Filled 
   for (const slot of slots) {
     const mayRecall =
       slot.required || (POINTS_BACK.test(text) && (slot.kind === "name" || slot.kind === "id"));
-    const isShared = slot.required || slot.kind === "name";
-    const stated = found.get(slot) ?? (isShared ? around.get(slot) : undefined);
+    const stated = found.get(slot) ?? borrowed(around.get(slot));
     const isGuess = !stated || stated[0]?.kind === "phrase";
     const recalled =
       mayRecall && (!stated || (isGuess && POINTS_BACK.test(text)))
@@ -46,13 +46,22 @@ export function fillArguments(tool: ToolSpec, text: string, turn: Turn): Filled 
     if (chosen) values.set(slot, chosen);
   }
   const required = slots.filter((slot) => slot.required);
-  const firm = (slot: Slot): boolean => found.has(slot) && found.get(slot)?.[0]?.kind !== "phrase";
+  const firm = (slot: Slot): boolean => (found.get(slot)?.[0]?.score ?? 0) >= FIRM;
   return {
     sets: argumentSets(values),
     missing: required.filter((slot) => !values.has(slot)).map(({ path }) => path.join(".")),
     stated: found.size,
     isWhole: slots.some(firm) && required.every(firm),
   };
+}
+
+/** A name carries over from another clause; an id does only where it is plainly of this sort. */
+function borrowed(candidates: Candidate[] = []): Candidate[] | undefined {
+  const [first] = candidates;
+  if (!first) return undefined;
+  const { slot, score } = first;
+  const carries = slot.kind === "id" ? score >= SURE : slot.required || slot.kind === "name";
+  return carries ? candidates : undefined;
 }
 
 /** Gives each stretch of text to the slot that it suits best, then adds the items listed with it. */
@@ -63,7 +72,9 @@ function assign(tool: ToolSpec, text: string): Map<Slot, Candidate[]> {
   const taken: Candidate[] = [];
   const isFree = ({ start, end }: Candidate): boolean =>
     taken.every((other) => other.end <= start || end <= other.start);
-  for (const candidate of candidates.toSorted((a, b) => priority(b) - priority(a))) {
+  for (const candidate of candidates.toSorted(
+    (a, b) => priority(b) - priority(a) || a.start - b.start,
+  )) {
     const isWanted = candidate.slot.required || candidate.score >= SURE;
     if (isWanted && isFree(candidate) && !taken.some(({ slot }) => slot === candidate.slot))
       taken.push(candidate);
@@ -109,8 +120,8 @@ function remembered(slot: Slot, tool: ToolSpec, turn: Turn): Json[] | undefined 
   return said?.[0]?.kind === "phrase" ? undefined : said?.map((candidate) => candidate.value);
 }
 
-function lastResort({ kind, choices, schema }: Slot, text: string): Json[] | undefined {
-  if (schema.default !== undefined) return [schema.default];
+function lastResort({ kind, choices, default: preset }: Slot, text: string): Json[] | undefined {
+  if (preset !== undefined) return [preset].flat();
   if (choices.length === 1) return choices;
   if (kind === "boolean") return [false];
   return kind === "query" || kind === "prose" ? [text.trim()] : undefined;

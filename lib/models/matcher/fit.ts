@@ -1,7 +1,8 @@
 import type { ToolSpec } from "@/lib/domain/tool";
-import { isAction, synonymsOf } from "@/lib/similarity/synonyms";
+import { isGeneralAction, synonymsOf } from "@/lib/similarity/synonyms";
 import { toolText } from "@/lib/similarity/tool-text";
 import { keywordsOf, stemOf } from "@/lib/similarity/words";
+import { mentionsIn } from "./mentions";
 
 /** A tool's stems: those of its name, those that say what it does, and all of them. */
 export type Vocabulary = {
@@ -34,18 +35,20 @@ export function matchedWords(tool: ToolSpec, text: string): string[] {
   return [...new Set(keywordsOf(text))].filter((word) => all.has(stemOf(word)));
 }
 
-export const F = { least: 0.5, param: 0.5, action: 0.3, syn: 0.5 };
-
-/** Ranking always has a winner; this says whether it has anything to do with the question. */
+/**
+ * Ranking always has a winner; this says whether it has enough to do with the question.
+ * That takes one telling word or several weak ones, unless all else in the question is a value: "Find Acme".
+ */
 export function fits(tool: ToolSpec, text: string): boolean {
   const { purpose, all, ruledOut } = vocabularyOf(tool);
   let evidence = 0;
   for (const stem of new Set(keywordsOf(text).map(stemOf))) {
-    const worth = isAction(stem) ? F.action : 1;
+    const worth = isGeneralAction(stem) ? 0.4 : 1;
     if (purpose.has(stem)) evidence += worth;
-    else if (all.has(stem)) evidence += worth * F.param;
     else if (ruledOut.has(stem)) evidence -= worth;
-    else if (synonymsOf(stem).some((synonym) => purpose.has(synonym))) evidence += worth * F.syn;
+    else if (all.has(stem) || synonymsOf(stem).some((synonym) => purpose.has(synonym)))
+      evidence += worth / 2;
   }
-  return evidence >= F.least;
+  if (evidence >= 0.9) return true;
+  return evidence > 0 && mentionsIn(text, all).every(({ kind }) => kind !== "phrase");
 }

@@ -12,6 +12,7 @@ const QUOTE =
   /"([^"\n]+)"|“([^“”\n]+)”|`([^`\n]+)`|(?<![\p{L}\p{N}])['‘]([^'‘’\n]+(?:['’]\p{L}[^'‘’\n]*)*?)['’](?![\p{L}\p{N}])/gu;
 const MESSAGE =
   /(?<=\b(?:saying|to say|because|(?:tell|telling|notify|remind|inform|let|email|message)\b[^.?!\n]{1,60}? that)[:,]? )(?:that )?((?!that )[^\s"“'‘`].*?)(?=[.!]?\s*$|,? (?:and )?then )/gim;
+const EMAIL = /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
 const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(
   " ",
 );
@@ -24,12 +25,15 @@ const SCALES = new Map([
 const CAPITALISED =
   /(?<![\p{L}\p{N}])\p{Lu}[\p{L}\p{M}&-]*(?:(?: (?:of|de|&))? \p{Lu}[\p{L}\p{M}&-]*)*/gu;
 
+const AFTER_SUBJECT = /^(?:['’]s\b|\W*$| (?:is|has|was|wants|needs|would|says|asked)\b)/;
+const AFTER_OBJECT = /^ (?:to|on|from|that|an?|the|about|with|up|down)\b/;
+
 /** Earlier patterns claim their text first. */
 const PATTERNS: [MentionKind, RegExp, ((match: RegExpExecArray) => string)?][] = [
   ["quote", QUOTE, (match) => match.slice(1).find(Boolean) ?? ""],
   ["message", MESSAGE, (match) => match[1] ?? ""],
   ["url", /\bhttps?:\/\/\S*[^\s.,;:!?)]/g],
-  ["email", /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g],
+  ["email", EMAIL],
   ["date", DATE, (match) => isoDate(match[0])],
   ["time", /\b\d{1,2}(?::\d\d)? ?[ap]m\b|\b\d{1,2}:\d\d\b/gi],
   [
@@ -90,7 +94,8 @@ export function withoutMessages(text: string): string {
     .replace(QUOTE, (quote) =>
       quote.includes(" ") && quote.length < text.trim().length ? blank(quote) : quote,
     )
-    .replace(MESSAGE, blank);
+    .replace(MESSAGE, blank)
+    .replace(EMAIL, blank);
 }
 
 function numberIn(match: RegExpExecArray): string {
@@ -99,15 +104,16 @@ function numberIn(match: RegExpExecArray): string {
   );
 }
 
-/** A sentence's first word is capitalised anyway, so it needs more to count as a name. */
+/** A sentence's first word is capitalised anyway, and is often its verb: "Move Acme to Oslo". */
 function nameIn(match: RegExpExecArray, text: string, isPlain: (word: string) => boolean): string {
   const [first = "", ...others] = match[0].split(" ");
-  const opensSentence = /(?:^|[.?!\n])\s*$/.test(text.slice(0, match.index));
-  if (first === "I" || (opensSentence && isPlain(first)))
-    return others.join(" ").replace(/^(?:I\b|of|de|&) ?/, "");
+  const rest = others.join(" ").replace(/^(?:I|of|de|&)(?: |$)/, "");
+  if (first === "I") return rest;
+  if (!/(?:^|[.?!\n])[\s("]*$/.test(text.slice(0, match.index))) return match[0];
   const after = text.slice(match.index + match[0].length);
-  const isSubject = /^(?:['’]s\b|\W*$| (?:is|has|was|wants|needs|would|says|asked)\b)/.test(after);
-  return opensSentence && others.length === 0 && !isSubject ? "" : match[0];
+  if (isPlain(first)) return rest;
+  if (AFTER_SUBJECT.test(after)) return match[0];
+  return others.length === 0 || AFTER_OBJECT.test(after) ? rest : match[0];
 }
 
 /** "Austin, TX" and "Paris, France" are one place; "Oslo, Lima and Rome" are three. */

@@ -4,7 +4,7 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { canonicalJson } from "@/lib/domain/values";
 import { chooseTools } from "./choose-tools";
 import { fillArguments } from "./fill-arguments";
-import { matchedWords } from "./fit";
+import { fits, matchedWords } from "./fit";
 import type { Turn } from "./read-turn";
 
 export type PlannedCall = {
@@ -47,7 +47,7 @@ export function callsFor(tool: ToolSpec, text: string, turn: Turn): PlannedCall[
 function callsForClauses(tool: ToolSpec, clauses: string[], turn: Turn): PlannedCall[] {
   const whole = clauses.filter((question) => {
     const alone = { question, steps: [], earlier: [], earlierQuestions: [] };
-    return matchedWords(tool, question).length > 0 && fillArguments(tool, question, alone).isWhole;
+    return fits(tool, question) && fillArguments(tool, question, alone).isWhole;
   });
   return (whole.length > 1 ? whole : [clauses.join("")]).flatMap((text) =>
     callsFor(tool, text, turn),

@@ -1,8 +1,9 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { isObject } from "@/lib/domain/values";
 import { parametersOf } from "@/lib/schema/parameters";
-import { keywordsOf, stemOf, wordsOf } from "@/lib/similarity/words";
+import { shapesOf } from "@/lib/schema/shapes";
+import { choicesOf, typesOf } from "@/lib/schema/walk";
+import { keywordsOf, stemOf, stemsOf, wordsOf } from "@/lib/similarity/words";
 
 /** The sort of value that a parameter takes, as far as its schema and its name tell. */
 export type SlotKind =
@@ -24,8 +25,8 @@ export type Slot = {
   kind: SlotKind;
   required: boolean;
   isList: boolean;
-  /** Of one value: for a list, its items' schema. */
-  schema: JsonObject;
+  isWholeNumber: boolean;
+  default?: Json;
   choices: Json[];
   nameStems: string[];
   descriptionStems: string[];
@@ -48,67 +49,55 @@ const KINDS: [SlotKind, RegExp][] = [
 const slotsByTool = new WeakMap<ToolSpec, Slot[]>();
 
 export function slotsOf(tool: ToolSpec): Slot[] {
-  const slots = slotsByTool.get(tool) ?? slotsUnder([], true, parametersOf(tool.inputSchema));
+  const slots = slotsByTool.get(tool) ?? slotsUnder([], true, tool.inputSchema);
   slotsByTool.set(tool, slots);
   return slots;
 }
 
-function slotsUnder(
-  parent: string[],
-  isNeeded: boolean,
-  parameters: ReturnType<typeof parametersOf>,
-): Slot[] {
-  return parameters
+function slotsUnder(parent: string[], isNeeded: boolean, root: JsonObject): Slot[] {
+  const forms = (node: Json | undefined): JsonObject[] =>
+    shapesOf(node, root).filter(({ type }) => type !== "null");
+  return parametersOf(root)
     .filter(
       ({ path }) =>
         path.length === parent.length + 1 && parent.every((key, at) => path[at] === key),
     )
     .flatMap(({ path, description, ...parameter }) => {
       const required = isNeeded && parameter.required;
-      const outer = mainBranch(parameter.schema);
-      if (typeOf(outer) === "object") return slotsUnder(path, required, parameters);
-      const isList = typeOf(outer) === "array";
-      const schema = isList ? mainBranch(isObject(outer.items) ? outer.items : {}) : outer;
-      if (typeOf(schema) === "object" || typeOf(schema) === "array") return [];
+      const outer = forms(parameter.schema);
+      if (mainType(outer) === "object") return slotsUnder(path, required, root);
+      const isList = mainType(outer) === "array";
+      const shapes = isList ? forms(outer[0]?.items) : outer;
+      const type = mainType(shapes);
+      if (type === "object" || type === "array") return [];
       const name = path.at(-1) ?? "";
-      const choices = choicesOf(isList ? schema : parameter.schema);
+      const choices = shapes
+        .flatMap((shape) => choicesOf(shape) ?? [])
+        .filter((one) => one !== null);
       return {
         path,
-        kind: choices.length > 0 ? "choice" : kindOf(name, description, schema),
+        kind: choices.length > 0 ? "choice" : kindOf(name, description, shapes),
         required,
         isList,
-        schema,
+        isWholeNumber: type === "integer",
+        default: parameter.schema.default,
         choices,
-        nameStems: wordsOf(name).map(stemOf),
+        nameStems: stemsOf(name),
         descriptionStems: keywordsOf(description).map(stemOf),
       };
     });
 }
 
-function kindOf(name: string, description: string, schema: JsonObject): SlotKind {
-  const type = typeOf(schema);
+function mainType(shapes: JsonObject[]): string | undefined {
+  return shapes.flatMap(typesOf).find((type) => type !== "null");
+}
+
+function kindOf(name: string, description: string, shapes: JsonObject[]): SlotKind {
+  const type = mainType(shapes);
   if (type === "boolean") return "boolean";
   if (type === "number" || type === "integer") return "number";
-  const hints = [String(schema.format), wordsOf(name).at(-1) ?? ""];
-  const named = hints.flatMap((hint) => KINDS.find(([, pattern]) => pattern.test(hint))?.[0] ?? []);
-  return named[0] ?? (/yyyy/i.test(description) ? "date" : schema.pattern ? "id" : "name");
-}
-
-export function typeOf({ type }: JsonObject): Json | undefined {
-  return Array.isArray(type) ? type.find((one) => one !== "null") : type;
-}
-
-function branchesOf(schema: JsonObject): JsonObject[] {
-  const branches = schema.anyOf ?? schema.oneOf;
-  return Array.isArray(branches) ? branches.filter(isObject) : [schema];
-}
-
-function mainBranch(schema: JsonObject): JsonObject {
-  return { ...schema, ...branchesOf(schema).find(({ type }) => type !== "null") };
-}
-
-function choicesOf(schema: JsonObject): Json[] {
-  return branchesOf(schema)
-    .flatMap((branch) => (Array.isArray(branch.enum) ? branch.enum : [branch.const ?? null]))
-    .filter((choice) => choice !== null);
+  const { format, pattern } = shapes[0] ?? {};
+  const hints = [String(format), wordsOf(name).at(-1) ?? ""];
+  const named = hints.flatMap((hint) => KINDS.find(([, words]) => words.test(hint))?.[0] ?? []);
+  return named[0] ?? (/yyyy/i.test(description) ? "date" : pattern ? "id" : "name");
 }
