@@ -15,7 +15,8 @@ export type Tables = {
     parent_id: string | null;
     parent_seq: number | null;
     started_at: number;
-    setup: JsonText;
+    /** The hash of a blob. */
+    setup: string;
     options: JsonText;
     /** The prompt's opening, the model and the variant: enough for a list. */
     heading: JsonText;

@@ -1,0 +1,64 @@
+import { request as httpRequest, type IncomingMessage } from "node:http";
+import { request as httpsRequest } from "node:https";
+
+const NO_BODY = new Set([204, 205]);
+
+/** Fails as the global `fetch` does, which is how the AI SDK knows a network error. */
+function failure(message: string, cause: unknown, signal?: AbortSignal): unknown {
+  return signal?.aborted ? signal.reason : new TypeError(message, { cause });
+}
+
+function bodyOf(reply: IncomingMessage, signal?: AbortSignal): ReadableStream<Uint8Array> {
+  const pieces = reply[Symbol.asyncIterator]();
+  return new ReadableStream({
+    async pull(controller) {
+      try {
+        const { done, value } = await pieces.next();
+        if (done) controller.close();
+        else controller.enqueue(value);
+      } catch (error) {
+        controller.error(failure("terminated", error, signal));
+      }
+    },
+    cancel: () => void reply.destroy(),
+  });
+}
+
+function responseOf(reply: IncomingMessage, signal?: AbortSignal): Response {
+  const { statusCode: status = 502, statusMessage: statusText } = reply;
+  if (status >= 300 && status < 400) {
+    reply.resume();
+    const message = `The server redirected to ${reply.headers.location ?? "another address"}. A redirect is not followed, so that a key cannot go astray: put the right address in the base URL.`;
+    return Response.json({ error: { message } }, { status });
+  }
+  if (NO_BODY.has(status)) reply.resume();
+  const headers = Object.entries(reply.headers).map(([name, value]) => [name, String(value)]);
+  return new Response(NO_BODY.has(status) ? null : bodyOf(reply, signal), {
+    status,
+    statusText,
+    headers: headers as [string, string][],
+  });
+}
+
+/**
+ * The one way out of this process, for a URL and a body of text or bytes. It follows no redirect,
+ * and takes much less CPU than the global `fetch`.
+ */
+export const outboundFetch: typeof fetch = (input, init = {}) =>
+  new Promise((resolve, reject) => {
+    const url = new URL(String(input));
+    const signal = init.signal ?? undefined;
+    const headers = Object.fromEntries(new Headers(init.headers));
+    const send = url.protocol === "https:" ? httpsRequest : httpRequest;
+    send(url, { method: init.method, headers, signal })
+      .on("error", (error) => reject(failure("fetch failed", error, signal)))
+      .on("response", (reply) => {
+        try {
+          resolve(responseOf(reply, signal));
+        } catch (error) {
+          reply.destroy();
+          reject(failure("fetch failed", error, signal));
+        }
+      })
+      .end(init.body);
+  });

@@ -1,0 +1,71 @@
+import type { RunEvent } from "@/lib/domain/event";
+import type { RunStore } from "./run-store";
+
+/** How often a quiet viewer looks in the database, where another process may have written. */
+const POLL_MS = 1_000;
+
+export type RunFeed = {
+  publish: (runId: string, events: RunEvent[]) => void;
+  /** Every light event after `afterSeq`, once and in order, until the run ends or is deleted. */
+  follow: (runId: string, afterSeq: number, signal: AbortSignal) => AsyncGenerator<RunEvent[]>;
+};
+
+export function createRunFeed(store: Pick<RunStore, "get" | "lightEvents">): RunFeed {
+  const viewers = new Map<string, Set<(events: RunEvent[]) => void>>();
+
+  async function* follow(
+    runId: string,
+    afterSeq: number,
+    signal: AbortSignal,
+  ): AsyncGenerator<RunEvent[]> {
+    let published: RunEvent[] = [];
+    let wake = (): void => {};
+    const hear = (events: RunEvent[]): void => {
+      // Only the latest batch is held: a slow viewer finds the gap and reads it from the database.
+      published = events;
+      wake();
+    };
+    const stop = (): void => wake();
+    const others = viewers.get(runId) ?? new Set();
+    viewers.set(runId, others.add(hear));
+    signal.addEventListener("abort", stop);
+
+    try {
+      let next = afterSeq + 1;
+      while (!signal.aborted) {
+        let events = published;
+        published = [];
+        if (events[0]?.seq !== next) {
+          // Asked first, so that a run seen as ended has all of its events stored.
+          const ended = (await store.get(runId))?.ended ?? true;
+          events = await store.lightEvents(runId, { from: next });
+          if (ended && events.length === 0) return;
+        }
+        const last = events.at(-1);
+        if (last) {
+          next = last.seq + 1;
+          yield events;
+          if (last.type === "run-end") return;
+        }
+        if (published.length > 0 || signal.aborted) continue;
+        let timer: NodeJS.Timeout | undefined;
+        await new Promise<void>((resolve) => {
+          wake = resolve;
+          timer = setTimeout(resolve, POLL_MS);
+        });
+        clearTimeout(timer);
+      }
+    } finally {
+      signal.removeEventListener("abort", stop);
+      others.delete(hear);
+      if (others.size === 0) viewers.delete(runId);
+    }
+  }
+
+  return {
+    follow,
+    publish(runId, events) {
+      for (const hear of viewers.get(runId) ?? []) hear(events);
+    },
+  };
+}
