@@ -17,6 +17,13 @@ export async function hasAccess(): Promise<boolean> {
   return (await getWhetstone()).access.hasSession((await headers()).get("cookie"));
 }
 
+/** What to tell the user. An error that is not their mistake is logged too. */
+export function messageFor(error: unknown): string {
+  if (isInputError(error)) return error.message;
+  console.error(error);
+  return `The server could not do that: ${messageOf(error)}`;
+}
+
 /** Does an action's work, and returns its failure as a value. */
 export async function attempt<Value>(
   work: (whetstone: Whetstone) => Promise<Value> | Value,
@@ -25,8 +32,6 @@ export async function attempt<Value>(
   try {
     return { ok: true, value: await work(whetstone) };
   } catch (error) {
-    if (isInputError(error)) return { ok: false, error: error.message };
-    console.error(error);
-    return { ok: false, error: `The server could not do that: ${messageOf(error)}` };
+    return { ok: false, error: messageFor(error) };
   }
 }

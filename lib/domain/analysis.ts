@@ -1,7 +1,9 @@
 import type { Conflict } from "./edit";
 import type { Finding } from "./finding";
 import type { Problem } from "./source";
-import type { ToolSpec } from "./tool";
+import type { Notice } from "./notice";
+import type { Issue, ToolSpec } from "./tool";
+import type { HandlerKind, HandlerReply } from "./toolbox";
 
 /** What sources compile to. One broken tool is a problem here and hides no other. */
 export type Compiled = {
@@ -19,4 +21,14 @@ export type Analysis = Compiled & {
   findings: Finding[];
   /** Estimated tokens of each edited tool's definition, by id. */
   tokens: Record<string, number>;
+};
+
+/** One call of one tool, with no model. Arguments that have `issues` reach no handler. */
+export type ToolTrial = {
+  issues: Issue[];
+  reply?: HandlerReply;
+  handler: HandlerKind;
+  logs: { level: "log" | "warn" | "error"; text: string }[];
+  notices: Notice[];
+  durationMs: number;
 };

@@ -14,6 +14,9 @@ export const LIMITS = {
   resultBytes: 32 * MB,
   uploadBytes: 32 * MB,
   runsAtOnce: 256,
+  /** How many conversations keep their module state for a follow-up, and for how long. */
+  idleConversations: 16,
+  idleConversationMs: 30 * 60_000,
   /** From one address. */
   wrongTokensAMinute: 10,
   sandboxMemoryBytes: 256 * MB,

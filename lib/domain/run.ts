@@ -68,3 +68,11 @@ export type RunSummary = {
   failedCalls: number;
   durationMs?: number;
 };
+
+export type RunRequest = {
+  projectId: string;
+  /** Left out, the parent's conversation goes on from where it stopped. */
+  prompt?: string;
+  /** Without `seq`, the whole of that run. */
+  parent?: { runId: string; seq?: number };
+};

@@ -21,7 +21,8 @@ function secretIn(folder: string): string {
 
 export function createSealer(config: Pick<Config, "secretKey" | "dataDir">): Sealer {
   const secret = config.secretKey ?? secretIn(config.dataDir);
-  const keyFor = (origin: string): Buffer => Buffer.from(hkdfSync("sha256", secret, "", origin, 32));
+  const keyFor = (origin: string): Buffer =>
+    Buffer.from(hkdfSync("sha256", secret, "", origin, 32));
 
   return {
     seal(text, origin) {

@@ -1,33 +1,71 @@
+import type { Analysis, ToolTrial } from "@/lib/domain/analysis";
+import type { Source } from "@/lib/domain/source";
+import { createSandbox } from "@/lib/sandbox/sandbox";
 import { openDatabase } from "@/lib/store/database";
+import { createKeyStore } from "@/lib/store/key-store";
 import { createProjectStore } from "@/lib/store/project-store";
+import { createRunStore } from "@/lib/store/run-store";
+import { createShareStore } from "@/lib/store/share-store";
+import { analyze, patch } from "./analyze";
 import type { Config } from "./config";
 import { FIRST_EXAMPLE } from "./examples";
+import { createFiles, type Files } from "./files";
 import { type Access, createAccess } from "./http/access";
+import { createKeys, type Keys } from "./keys";
+import { createModels, type Models } from "./models";
 import { createProjects, type Projects } from "./projects";
+import { createRuns, type Runs } from "./runs";
+import { createShares, type Shares } from "./shares";
+import { tryTool } from "./try-tool";
 
-/** Everything that the web app can do. A process has one. */
+/** Everything that the web app can do. A process has one. What is `unknown` here is checked. */
 export type Whetstone = {
-  config: Config;
   access: Access;
-  projects: Projects;
+  projects: Projects & Files;
+  runs: Runs;
+  shares: Shares;
+  keys: Keys;
+  models: Models;
+  analyze: (project: unknown) => Promise<Analysis>;
+  patch: (project: unknown) => Promise<{ sources: Source[]; diff: string }>;
+  tryTool: (request: unknown, signal?: AbortSignal) => Promise<ToolTrial>;
   isHealthy: () => Promise<boolean>;
   close: () => Promise<void>;
 };
 
 export async function createWhetstone(config: Config): Promise<Whetstone> {
   const db = await openDatabase(config.dataDir);
+  const sandbox = createSandbox();
+  const runStore = createRunStore(db);
+  const { keys, keyring } = createKeys(createKeyStore(db), config);
   const projects = createProjects(createProjectStore(db));
+  const runs = await createRuns({ db, store: runStore, projects, keyring, sandbox });
+  const files = createFiles(projects, runs, keyring);
+  const shares = createShares({
+    store: createShareStore(db),
+    runStore,
+    runs,
+    keyring,
+    importRuns: files.importRuns,
+    publicUrl: config.publicUrl,
+  });
   if ((await projects.list()).length === 0) await projects.createFromExample(FIRST_EXAMPLE);
 
   return {
-    config,
     access: createAccess(config.accessToken),
-    projects,
-    isHealthy: () =>
-      projects.list().then(
-        () => true,
-        () => false,
-      ),
-    close: () => db.destroy(),
+    projects: { ...projects, ...files },
+    runs,
+    shares,
+    keys,
+    models: createModels(keyring),
+    analyze: (project) => analyze(project, sandbox),
+    patch: (project) => patch(project, sandbox),
+    tryTool: (request, signal) => tryTool(request, { projects, sandbox, signal }),
+    isHealthy: () => projects.list().then(() => true, () => false),
+    async close() {
+      await runs.close();
+      await sandbox.close();
+      await db.destroy();
+    },
   };
 }

@@ -36,7 +36,9 @@ export function pack(value: unknown, blobs: Blobs): Packed {
 
   function list(texts: string[]): void {
     const hashes = texts.map((text) => addBlob(blobs, text));
-    packed.push({ items: chunks(hashes, ITEMS_A_GROUP).map((each) => addBlob(blobs, each.join())) });
+    packed.push({
+      items: chunks(hashes, ITEMS_A_GROUP).map((each) => addBlob(blobs, each.join())),
+    });
   }
 
   function visit(node: unknown, depth: number): void {

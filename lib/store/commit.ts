@@ -92,7 +92,11 @@ export function createCommit(
       }
       await insert(tx, "runs", runs);
       for (const table of ["blobs", "events", "calls"] as const) {
-        await insert(tx, table, accepted.flatMap<Tables[typeof table]>((append) => append[table]));
+        await insert(
+          tx,
+          table,
+          accepted.flatMap<Tables[typeof table]>((append) => append[table]),
+        );
       }
       return new Set(accepted);
     });

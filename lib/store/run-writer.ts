@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
 import type { Run, RunSetup } from "@/lib/domain/run";
+import { startStopwatch } from "@/lib/domain/stopwatch";
 import { messageOf } from "@/lib/domain/values";
 import { addBlob, type Blobs, pack } from "./blobs";
 import type { RunHead } from "./call-index";
@@ -23,7 +24,8 @@ export type StoredLog = {
 };
 
 export type RunWriter = {
-  open: (run: NewRun) => StoredLog;
+  /** `now` gives each event its time. Left out, it is the time since this call. */
+  open: (run: NewRun, now?: () => number) => StoredLog;
   /** Goes on after a run's stored events, with its clock stopped. The lease must be ours already. */
   reopen: (run: RunHead, past: RunEvent[]) => StoredLog;
   isOpen: (runId: string) => boolean;
@@ -156,7 +158,7 @@ export function createRunWriter(
   return {
     isOpen: (runId) => open.has(runId),
 
-    open({ parent, setup, options, prompt, ...head }) {
+    open({ parent, setup, options, prompt, ...head }, now = startStopwatch()) {
       const { hash, blobs } = packSetup(setup);
       const model = { provider: setup.model.provider, id: setup.model.id };
       const heading = { prompt: prompt.slice(0, PROMPT_OPENING), model, variant: setup.variant };
@@ -172,11 +174,11 @@ export function createRunWriter(
       };
       const unstored = new Map(storedBlobs.get(head.projectId + hash) ? [] : blobs);
       const buffer = createRunBuffer(head, { newRun, blobs: unstored });
-      const began = performance.now();
-      return logOf(head, buffer, () => Math.round((performance.now() - began) * 10) / 10);
+      return logOf(head, buffer, now);
     },
 
-    reopen: (head, past) => logOf(head, createRunBuffer(head, { past }), () => past.at(-1)?.at ?? 0),
+    reopen: (head, past) =>
+      logOf(head, createRunBuffer(head, { past }), () => past.at(-1)?.at ?? 0),
 
     close() {
       clearInterval(heartbeat);

@@ -36,7 +36,9 @@ export function createShareStore(db: Database): ShareStore {
     },
     get: async (token) => (await shares.where("token", "=", token).execute()).map(shareOf)[0],
     list: async (runId) =>
-      (await shares.where("run_id", "=", runId).orderBy("created_at", "desc").execute()).map(shareOf),
+      (await shares.where("run_id", "=", runId).orderBy("created_at", "desc").execute()).map(
+        shareOf,
+      ),
     async remove(token) {
       await db.deleteFrom("shares").where("token", "=", token).execute();
     },

@@ -37,7 +37,7 @@ export async function startServer(
     const whetstone = await createWhetstone(config);
     globalThis.whetstone = whetstone;
     const pages = await loadPages({ dev, httpServer: server, hostname: config.host, port });
-    return createFront({ ...whetstone, dev, pages });
+    return createFront({ ...whetstone, config, dev, pages });
   }
 
   async function close(): Promise<void> {

@@ -1,0 +1,18 @@
+"use server";
+
+import { attempt } from "@/app/whetstone";
+import type { Result } from "@/lib/domain/result";
+import type { RunRequest } from "@/lib/domain/run";
+
+/** Runs the project as it was last saved. */
+export async function startRun(request: RunRequest): Promise<Result<{ runId: string }>> {
+  return attempt(({ runs }) => runs.start(request));
+}
+
+export async function stopRun(runId: string): Promise<Result<void>> {
+  return attempt(({ runs }) => runs.stop(runId));
+}
+
+export async function approveCall(runId: string, callId: string, allowed: boolean): Promise<Result<void>> {
+  return attempt(({ runs }) => runs.approve(runId, callId, allowed));
+}

@@ -1,0 +1,21 @@
+"use server";
+
+import { attempt } from "@/app/whetstone";
+import type { Result } from "@/lib/domain/result";
+import type { ShareLink } from "@/lib/domain/share";
+
+export async function createShare(runId: string, options: { includeSource: boolean }): Promise<Result<ShareLink>> {
+  return attempt(({ shares }) => shares.create(runId, options));
+}
+
+export async function listShares(runId: string): Promise<Result<ShareLink[]>> {
+  return attempt(({ shares }) => shares.list(runId));
+}
+
+export async function revokeShare(token: string): Promise<Result<void>> {
+  return attempt(({ shares }) => shares.revoke(token));
+}
+
+export async function forkShare(token: string): Promise<Result<{ projectId: string }>> {
+  return attempt(({ shares }) => shares.fork(token));
+}

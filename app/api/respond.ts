@@ -1,0 +1,47 @@
+import { getWhetstone, messageFor } from "@/app/whetstone";
+import { InputError, isInputError } from "@/lib/domain/input-error";
+import { LIMITS } from "@/lib/domain/limits";
+import { messageOf } from "@/lib/domain/values";
+import type { Whetstone } from "@/lib/server/whetstone";
+
+export const NO_STORE = { "cache-control": "no-store" };
+
+const refusal = (error: string, status: number): Response =>
+  Response.json({ error }, { status, headers: NO_STORE });
+
+/** Answers with the work's value as JSON, with 404 if it has none, or with `{ error }`. */
+export async function respond(work: (whetstone: Whetstone) => Promise<unknown>): Promise<Response> {
+  const whetstone = await getWhetstone();
+  try {
+    const value = await work(whetstone);
+    if (value === undefined) return refusal("This does not exist, or not any more.", 404);
+    return value instanceof Response ? value : Response.json(value, { headers: NO_STORE });
+  } catch (error) {
+    return refusal(messageFor(error), isInputError(error) ? 400 : 500);
+  }
+}
+
+/** Counts as it reads, since a body need not declare its length. */
+export async function readJson(request: Request): Promise<unknown> {
+  let bytes = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(piece, controller) {
+      bytes += piece.length;
+      if (bytes > LIMITS.uploadBytes) {
+        throw new Error(`it is over the limit of ${LIMITS.uploadBytes / 2 ** 20} MB`);
+      }
+      controller.enqueue(piece);
+    },
+  });
+  try {
+    return await new Response(request.body?.pipeThrough(counter)).json();
+  } catch (error) {
+    throw new InputError(`The request's body cannot be read as JSON: ${messageOf(error)}.`);
+  }
+}
+
+/** A place in a run, from a URL or a header. */
+export function seqOf(text: string): number {
+  if (/^(-1|\d{1,9})$/.test(text)) return Number(text);
+  throw new InputError(`"${text}" is not the number of an event.`);
+}

@@ -1,0 +1,46 @@
+import { BUILTIN_MODEL } from "@/lib/domain/new-project";
+import type { Project, StoredProject } from "@/lib/domain/project";
+import type { Run } from "@/lib/domain/run";
+import { forkProject } from "@/lib/trace/share-fork";
+import { maskSecrets, maskValue } from "@/lib/trace/share-mask";
+import type { Keyring } from "./keys";
+import { readWhetstoneFile, writeProjectFile } from "./project-file";
+import type { Projects } from "./projects";
+import type { Runs } from "./runs";
+
+/** Projects in and out. Bringing one in runs nothing and contacts nothing. */
+export type Files = {
+  /** Takes a project file or a run file. */
+  importFile: (text: string) => Promise<StoredProject>;
+  /** Makes a project that holds this conversation and is ready to try it again. */
+  importRuns: (runs: Run[]) => Promise<StoredProject>;
+  exportFile: (id: string) => Promise<{ name: string; text: string }>;
+};
+
+function withEndpointHeld(project: Project): Project {
+  if (!project.model.baseUrl) return project;
+  return { ...project, model: BUILTIN_MODEL, heldModel: project.model };
+}
+
+export function createFiles(projects: Projects, runs: Runs, keyring: Keyring): Files {
+  async function importRuns(turns: Run[]): Promise<StoredProject> {
+    const stored = await projects.create(withEndpointHeld(forkProject(turns)));
+    await runs.adopt(stored.id, turns);
+    return stored;
+  }
+
+  return {
+    importRuns,
+
+    async importFile(text) {
+      const file = readWhetstoneFile(text);
+      return "runs" in file ? importRuns(file.runs) : projects.create(withEndpointHeld(file.project));
+    },
+
+    async exportFile(id) {
+      const project = maskValue(await projects.require(id), maskSecrets(await keyring.secrets()));
+      const words = project.name.toLowerCase().match(/[a-z0-9]+/g) ?? ["project"];
+      return { name: `${words.join("-")}.whetstone.json`, text: writeProjectFile(project) };
+    },
+  };
+}

@@ -1,0 +1,47 @@
+import { isDeepStrictEqual } from "node:util";
+import { LRUCache } from "lru-cache";
+import { createResultCache } from "@/lib/agent/result-cache";
+import { LIMITS } from "@/lib/domain/limits";
+import type { Run, RunSetup } from "@/lib/domain/run";
+import type { Conversation } from "./execute-run";
+
+type Idle = { conversation: Conversation; setup: RunSetup };
+
+/** Conversations that wait for a follow-up, by the id of their latest run. */
+export type IdleConversations = {
+  keep: (runId: string, idle: Idle) => void;
+  /** Gives each out once, and only while its sources are the same. */
+  take: (runId: Run["id"], setup: RunSetup) => Conversation | undefined;
+  close: () => void;
+};
+
+export function createIdleConversations(): IdleConversations {
+  const waiting = new LRUCache<string, Idle>({
+    max: LIMITS.idleConversations,
+    ttl: LIMITS.idleConversationMs,
+    ttlAutopurge: true,
+    dispose({ conversation }, _runId, reason) {
+      if (reason !== "delete") conversation.close();
+    },
+  });
+  const settingsOf = ({ tools }: RunSetup) => tools.map(({ id, settings }) => [id, settings]);
+
+  return {
+    keep: (runId, idle) => void waiting.set(runId, idle),
+
+    take(runId, setup) {
+      const idle = waiting.get(runId);
+      if (!idle || !isDeepStrictEqual(idle.setup.sources, setup.sources)) return undefined;
+      waiting.delete(runId);
+      // Another handler may answer now, so what the last one said is no use.
+      return isDeepStrictEqual(settingsOf(idle.setup), settingsOf(setup))
+        ? idle.conversation
+        : { ...idle.conversation, cache: createResultCache() };
+    },
+
+    close() {
+      for (const { conversation } of waiting.values()) conversation.close();
+      waiting.clear();
+    },
+  };
+}

@@ -1,0 +1,83 @@
+import type { RunEvent } from "@/lib/domain/event";
+import type { Run, RunView } from "@/lib/domain/run";
+import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { newId } from "@/lib/store/ids";
+import { createRunFeed, type RunFeed } from "@/lib/store/run-feed";
+import type { RunStore } from "@/lib/store/run-store";
+import { createRunWriter } from "@/lib/store/run-writer";
+import type { Database } from "@/lib/store/tables";
+import { turnsUpTo, viewOf, withEvents } from "./conversation";
+import type { Keyring } from "./keys";
+import type { Projects } from "./projects";
+import { createRecovery, endingEvents, newLeaseOwner } from "./recovery";
+import { createRunner, type Runner } from "./runner";
+
+export type Runs = Runner &
+  Pick<RunStore, "list"> &
+  Pick<RunFeed, "follow"> & {
+    /** Gives nothing if there is no such run. */
+    projectOf: (runId: string) => Promise<string | undefined>;
+    /** The run and its earlier turns, the earliest first, with light events. */
+    conversation: (runId: string) => Promise<RunView[] | undefined>;
+    /** One event, whole. */
+    event: (runId: string, seq: number) => Promise<RunEvent | undefined>;
+    /** Stores a conversation that ran elsewhere, and runs none of it. */
+    adopt: (projectId: string, turns: Run[]) => Promise<void>;
+  };
+
+export async function createRuns(parts: {
+  db: Database;
+  store: RunStore;
+  projects: Pick<Projects, "require">;
+  keyring: Keyring;
+  sandbox: Sandbox;
+}): Promise<Runs> {
+  const { db, store } = parts;
+  const owner = newLeaseOwner();
+  const feed = createRunFeed(store);
+  const writer = createRunWriter(db, owner, feed.publish);
+  const recovery = createRecovery({ store, writer, owner, tell: feed.publish });
+  const runner = createRunner({ ...parts, writer, recovery });
+  await recovery.sweep();
+
+  return {
+    ...runner,
+    list: store.list,
+    follow: feed.follow,
+    projectOf: async (runId) => (await store.get(runId))?.projectId,
+
+    async conversation(runId) {
+      const runs = await withEvents(store, await turnsUpTo(store, runId), "light");
+      return runs.length > 0 ? runs.map(viewOf) : undefined;
+    },
+
+    async event(runId, seq) {
+      const run = await store.get(runId);
+      return run && (await store.events(run, { from: seq, to: seq }))[0];
+    },
+
+    async adopt(projectId, turns) {
+      let parent: Run["parent"];
+      for (const { startedAt, setup, options, events } of turns) {
+        const prompt = events.find((event) => event.type === "user-message")?.text ?? "";
+        const run = { id: newId(), projectId, startedAt, parent, setup, options, prompt };
+        let now = 0;
+        const log = writer.open(run, () => now);
+        for (const event of events) {
+          now = event.at;
+          log.emit(event);
+        }
+        const reason = "The copy ends here.";
+        endingEvents(events, { status: "interrupted", reason }).forEach(log.emit);
+        await log.flush();
+        parent = { runId: run.id, seq: (await store.lightEvents(run.id)).length - 1 };
+      }
+    },
+
+    async close() {
+      await runner.close();
+      await recovery.close();
+      await writer.close();
+    },
+  };
+}

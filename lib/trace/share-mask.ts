@@ -1,0 +1,100 @@
+import type { Json } from "@/lib/domain/json";
+import { isObject } from "@/lib/domain/values";
+
+/** Hides keys. The text keeps its length, so a masked stream can be cut where the plain one was. */
+export type Mask = (text: string) => string;
+
+/** Anything shorter is a placeholder such as "none", and hiding it would spoil ordinary words. */
+const SHORTEST_SECRET = 8;
+/** Enough earlier text to know that a private key's block is still open. */
+const CONTEXT = 4096;
+
+// Printable ASCII but for the space and JSON's punctuation.
+const TOKEN_CHARACTER = /[!#-+\--Z\\^-z|~]/;
+// In JSON text, a word may also start after an escape such as \n.
+const START = String.raw`(?:\b|(?<=\\[nrt]))`;
+const SECRET_NAME = String.raw`(?:(?:api|access|secret|private)[_ -]?key|secret|passw(?:or)?d|authorization|(?<!(?:page|next|continuation)[_-]?)token)`;
+const IS_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, "i");
+
+/** Each has two groups: what leads up to a secret, and the secret. */
+const SHAPES = [
+  new RegExp(
+    String.raw`()${START}((?:sk-|[srp]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xai-|gsk_|hf_|npm_|whsec_|pplx-|AIza|ya29\.|SG\.)[\w-][\w.-]{14,}[\w-]|A[KS]IA[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`,
+    "g",
+  ),
+  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)([\w+/=\s\\]+)/g,
+  /(Bearer +|Basic +)((?=[\w.~+/-]*[\d=])[\w.~+/=-]{8,})/g,
+  /(:\/\/[^\s"/:@]{0,100}:)([^\s"/@]{1,200})(?=@)/g,
+  new RegExp(
+    String.raw`(${SECRET_NAME}\\*["']?\s{0,4}[:=]\s{0,4}\\*["'\x60])([!#%&(-+\--Z^_a-z|~$]{8,})`,
+    "gi",
+  ),
+  // Without quotes it may be code, so it must hold a digit.
+  new RegExp(
+    String.raw`((?:${SECRET_NAME}|[?&]key) ?[:=] ?)((?=[\w+/-]*\d)[\w+/=-]{8,})`,
+    "gi",
+  ),
+];
+
+const hidden = (text: string): string => "•".repeat(text.length);
+
+/** Hides these secrets wherever they stand, whatever they look like. */
+export function maskSecrets(secrets: string[]): Mask {
+  const longestFirst = secrets
+    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .sort((a, b) => b.length - a.length);
+  return (text) => longestFirst.reduce((rest, secret) => rest.replaceAll(secret, hidden), text);
+}
+
+/** Hides these secrets, and any text that looks like a key. */
+export function maskKeys(secrets: string[]): Mask {
+  const known = maskSecrets(secrets);
+  return (text) =>
+    text.length < SHORTEST_SECRET
+      ? text
+      : SHAPES.reduce(
+          (rest, shape) => rest.replace(shape, (_, lead, secret) => lead + hidden(secret)),
+          known(text),
+        );
+}
+
+/** Masks every text in a value. A field's name counts as what leads up to its text. */
+export function maskValue<Value>(value: Value, mask: Mask): Value {
+  function visit(node: unknown, name = ""): unknown {
+    if (typeof node === "string") {
+      const lead = IS_SECRET_NAME.test(name) ? 'secret="' : "";
+      return mask(lead + node).slice(lead.length);
+    }
+    if (Array.isArray(node)) return node.map((item) => visit(item, name));
+    if (!isObject(node)) return node;
+    return Object.fromEntries(
+      Object.entries<Json>(node).map(([key, inner]) => [mask(key), visit(inner, key)]),
+    );
+  }
+  return visit(value) as Value;
+}
+
+/** Where the last word starts. Until it ends, nobody can tell that it is no key. */
+export function lastWordAt(text: string): number {
+  let at = text.length;
+  while (at > 0 && TOKEN_CHARACTER.test(text.charAt(at - 1))) at -= 1;
+  return at;
+}
+
+/** Masks text that comes in pieces, by holding back each last word until the next piece ends it. */
+export function maskStream(mask: Mask): Mask {
+  let before = "";
+  let held = "";
+  return (piece) => {
+    const end = lastWordAt(piece);
+    if (end === 0) {
+      held += piece;
+      return "";
+    }
+    const text = before + held + piece.slice(0, end);
+    const shown = mask(text).slice(before.length);
+    before = text.slice(-CONTEXT);
+    held = piece.slice(end);
+    return shown;
+  };
+}

@@ -1,0 +1,97 @@
+import { RunEvent } from "@/lib/domain/event";
+import type { ModelSettings } from "@/lib/domain/model";
+import type { Run, RunSetup } from "@/lib/domain/run";
+import type { ToolSettings, ToolSpec } from "@/lib/domain/tool";
+import { lastWordAt, type Mask, maskStream, maskValue } from "./share-mask";
+
+/** Stands for a base URL that a share does not reveal. */
+export const WITHHELD_URL = "";
+
+export type ShareRules = { includeSource: boolean; mask: Mask };
+
+// Everything here names what may leave, so a field added elsewhere stays private until it is listed.
+function pick<Value extends object, Key extends keyof Value>(
+  value: Value,
+  keys: Key[],
+): Pick<Value, Key> {
+  const present = keys.filter((key) => value[key] !== undefined);
+  return Object.fromEntries(present.map((key) => [key, value[key]])) as Pick<Value, Key>;
+}
+
+function shareModel(model: ModelSettings): ModelSettings {
+  return {
+    ...pick(model, ["provider", "id", "temperature", "maxOutputTokens"]),
+    ...pick(model, ["parallelToolCalls", "strict", "toolChoice"]),
+    ...(model.baseUrl ? { baseUrl: WITHHELD_URL } : {}),
+  };
+}
+
+function shareSettings(settings: ToolSettings, includeSource: boolean): ToolSettings {
+  return {
+    ...pick(settings, ["effect", "needsApproval", "timeoutMs", "cacheMs", "fallback", "dependsOn"]),
+    // A mock holds answers that this conversation never saw, so it counts as source.
+    ...(includeSource && settings.handler?.kind === "mock" ? { handler: settings.handler } : {}),
+  };
+}
+
+function shareTool(tool: ToolSpec, includeSource: boolean): ToolSpec {
+  const { merged, settings } = tool;
+  return {
+    ...pick(tool, ["id", "name", "description", "inputSchema", "outputSchema", "implementation"]),
+    ...(includeSource ? pick(tool, ["place", "zod"]) : { place: { sourceId: "shared" } }),
+    settings: settings && shareSettings(settings, includeSource),
+    merged: merged && {
+      parameter: merged.parameter,
+      branches: merged.branches.map(({ value, tool: original }) => ({
+        value,
+        tool: shareTool(original, includeSource),
+      })),
+    },
+  };
+}
+
+function shareSetup(setup: RunSetup, includeSource: boolean): RunSetup {
+  return {
+    ...pick(setup, ["variant", "system", "guards", "faults"]),
+    sources: includeSource ? setup.sources.filter(({ kind }) => kind === "files") : [],
+    edits: includeSource ? setup.edits : [],
+    tools: setup.tools.map((tool) => shareTool(tool, includeSource)),
+    model: shareModel(setup.model),
+  };
+}
+
+/** Masks one whole or light event. Its contract is the list of what may leave. */
+export function shareEvent(stored: RunEvent, mask: Mask): RunEvent {
+  const event = RunEvent.parse(stored);
+  if (event.type === "call-end" && event.fullLength !== undefined) {
+    // An opening may end inside a key, with too little of it left to recognise.
+    for (const field of ["result", "sent"] as const) {
+      const opening = event[field];
+      if (typeof opening === "string") event[field] = opening.slice(0, lastWordAt(opening));
+    }
+  }
+  return maskValue(event, mask);
+}
+
+/** Masks one run's events. It must be given all of them, in order, since a key may span deltas. */
+export function createEventSharer(mask: Mask): (event: RunEvent) => RunEvent {
+  const streams = new Map<string, Mask>();
+  return (event) => {
+    if (event.type === "step-retry" || event.type === "step-end") streams.clear();
+    if (event.type !== "step-delta") return shareEvent(event, mask);
+    const key = `${event.part} ${event.call}`;
+    const stream = streams.get(key) ?? maskStream(mask);
+    streams.set(key, stream);
+    return shareEvent({ ...event, text: stream(event.text) }, mask);
+  };
+}
+
+/** All that a share reveals of a run, whether a page, a stream, a file or a fork carries it. */
+export function shareRun(run: Run, { includeSource, mask }: ShareRules): Run {
+  return {
+    ...pick(run, ["version", "id", "parent", "startedAt"]),
+    options: pick(run.options, ["seed", "offer", "firstStep"]),
+    setup: maskValue(shareSetup(run.setup, includeSource), mask),
+    events: run.events.map(createEventSharer(mask)),
+  };
+}
