@@ -13,6 +13,10 @@ export async function stopRun(runId: string): Promise<Result<void>> {
   return attempt(({ runs }) => runs.stop(runId));
 }
 
-export async function approveCall(runId: string, callId: string, allowed: boolean): Promise<Result<void>> {
+export async function approveCall(
+  runId: string,
+  callId: string,
+  allowed: boolean,
+): Promise<Result<void>> {
   return attempt(({ runs }) => runs.approve(runId, callId, allowed));
 }

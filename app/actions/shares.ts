@@ -4,7 +4,10 @@ import { attempt } from "@/app/whetstone";
 import type { Result } from "@/lib/domain/result";
 import type { ShareLink } from "@/lib/domain/share";
 
-export async function createShare(runId: string, options: { includeSource: boolean }): Promise<Result<ShareLink>> {
+export async function createShare(
+  runId: string,
+  options: { includeSource: boolean },
+): Promise<Result<ShareLink>> {
   return attempt(({ shares }) => shares.create(runId, options));
 }
 

@@ -26,7 +26,8 @@ export async function eventStream(request: Request, follow: Follow): Promise<Res
       };
       const keepAlive = setInterval(send, KEEP_ALIVE_MS, ":\n\n");
       const next = await batches.next().finally(() => clearInterval(keepAlive));
-      if (!next.done) send(`id: ${next.value.at(-1)?.seq}\ndata: ${JSON.stringify(next.value)}\n\n`);
+      if (!next.done)
+        send(`id: ${next.value.at(-1)?.seq}\ndata: ${JSON.stringify(next.value)}\n\n`);
       else if (!left.signal.aborted) controller.close();
     },
     async cancel() {

@@ -1,7 +1,7 @@
 import type { Conflict } from "./edit";
 import type { Finding } from "./finding";
-import type { Problem } from "./source";
 import type { Notice } from "./notice";
+import type { Problem } from "./source";
 import type { Issue, ToolSpec } from "./tool";
 import type { HandlerKind, HandlerReply } from "./toolbox";
 

@@ -5,7 +5,8 @@ import type { TurnInput } from "@/lib/agent/turn";
 import type { Source } from "@/lib/domain/source";
 import { createToolbox } from "@/lib/handlers/toolbox";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
-import { connectModel } from "./connect-model";
+import { createModel } from "@/lib/models/create-model";
+import { outboundFetch } from "./outbound-fetch";
 
 /** What lasts from one turn to the next: the state of the users' modules, and cached results. */
 export type Conversation = Pick<TurnInput, "toolbox" | "cache"> & { close: () => void };
@@ -32,5 +33,6 @@ export function openConversation(input: {
 /** Runs one turn into a log, for the web app and the command line alike. It never rejects. */
 export function executeRun({ conversation, apiKey, ...input }: RunInput): Promise<void> {
   const { toolbox, cache } = conversation;
-  return runTurn({ ...input, toolbox, cache, model: connectModel(input.setup.model, apiKey) });
+  const model = createModel(input.setup.model, { apiKey, fetch: outboundFetch });
+  return runTurn({ ...input, toolbox, cache, model });
 }

@@ -34,7 +34,9 @@ export function createFiles(projects: Projects, runs: Runs, keyring: Keyring): F
 
     async importFile(text) {
       const file = readWhetstoneFile(text);
-      return "runs" in file ? importRuns(file.runs) : projects.create(withEndpointHeld(file.project));
+      return "runs" in file
+        ? importRuns(file.runs)
+        : projects.create(withEndpointHeld(file.project));
     },
 
     async exportFile(id) {

@@ -34,7 +34,9 @@ export function createKeys(store: KeyStore, config: Config): { keys: Keys; keyri
   const keys: Keys = {
     list: async () =>
       (await all())
-        .filter((each, index, others) => index === others.findIndex((o) => o.origin === each.origin))
+        .filter(
+          (each, index, others) => index === others.findIndex((o) => o.origin === each.origin),
+        )
         .map(({ origin, variable }) =>
           variable ? { origin, from: "environment", variable } : { origin, from: "settings" },
         ),

@@ -1,7 +1,7 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
 
-const NO_BODY = new Set([204, 205]);
+const NO_BODY = new Set([204, 205, 304]);
 
 /** Fails as the global `fetch` does, which is how the AI SDK knows a network error. */
 function failure(message: string, cause: unknown, signal?: AbortSignal): unknown {
@@ -26,11 +26,6 @@ function bodyOf(reply: IncomingMessage, signal?: AbortSignal): ReadableStream<Ui
 
 function responseOf(reply: IncomingMessage, signal?: AbortSignal): Response {
   const { statusCode: status = 502, statusMessage: statusText } = reply;
-  if (status >= 300 && status < 400) {
-    reply.resume();
-    const message = `The server redirected to ${reply.headers.location ?? "another address"}. A redirect is not followed, so that a key cannot go astray: put the right address in the base URL.`;
-    return Response.json({ error: { message } }, { status });
-  }
   if (NO_BODY.has(status)) reply.resume();
   const headers = Object.entries(reply.headers).map(([name, value]) => [name, String(value)]);
   return new Response(NO_BODY.has(status) ? null : bodyOf(reply, signal), {
@@ -41,12 +36,12 @@ function responseOf(reply: IncomingMessage, signal?: AbortSignal): Response {
 }
 
 /**
- * The one way out of this process, for a URL and a body of text or bytes. It follows no redirect,
- * and takes much less CPU than the global `fetch`.
+ * The one way out of this process, for a body of text or bytes. It follows no redirect, so that a key
+ * cannot go astray, and takes much less CPU than the global `fetch`.
  */
-export const outboundFetch: typeof fetch = (input, init = {}) =>
-  new Promise((resolve, reject) => {
-    const url = new URL(String(input));
+export function outboundFetch(address: string, init: RequestInit): Promise<Response> {
+  return new Promise((resolve, reject) => {
+    const url = new URL(address);
     const signal = init.signal ?? undefined;
     const headers = Object.fromEntries(new Headers(init.headers));
     const send = url.protocol === "https:" ? httpsRequest : httpRequest;
@@ -62,3 +57,4 @@ export const outboundFetch: typeof fetch = (input, init = {}) =>
       })
       .end(init.body);
   });
+}

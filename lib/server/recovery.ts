@@ -1,20 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
-import type { EndStatus, EventDraft, RunEvent } from "@/lib/domain/event";
+import type { EventDraft, RunEvent } from "@/lib/domain/event";
+import type { RunEnd } from "@/lib/agent/turn";
 import type { Lease, RunStore } from "@/lib/store/run-store";
 import type { RunWriter } from "@/lib/store/run-writer";
 import { closingEvents } from "@/lib/trace/history";
 
-export type Ending = { status: EndStatus; reason: string };
-
 const SWEEP_MS = 5_000;
-const DIED: Ending = { status: "interrupted", reason: "The server stopped during this run." };
+const DIED: RunEnd = { status: "interrupted", reason: "The server stopped during this run." };
 
 export type Recovery = {
   /** Ends every run that nobody is writing any more. */
   sweep: () => Promise<void>;
   /** Ends a run of ours whose log failed: now, or as soon as the database takes writes again. */
-  endFailed: (runId: string, ending: Ending) => Promise<void>;
+  endFailed: (runId: string, ending: RunEnd) => Promise<void>;
   close: () => Promise<void>;
 };
 
@@ -34,7 +33,7 @@ function hasDied(owner: string): boolean {
   }
 }
 
-export function endingEvents(past: RunEvent[], { status, reason }: Ending): EventDraft[] {
+export function endingEvents(past: RunEvent[], { status, reason }: RunEnd): EventDraft[] {
   return closingEvents(past, status).map((draft) =>
     draft.type === "run-end" ? { ...draft, reason } : draft,
   );
@@ -48,7 +47,7 @@ export function createRecovery(input: {
   tell: (runId: string, events: RunEvent[]) => void;
 }): Recovery {
   const { store, writer, owner, tell } = input;
-  const failed = new Map<string, Ending>();
+  const failed = new Map<string, RunEnd>();
   let sweeps = Promise.resolve();
 
   function isAbandoned({ runId, owner: holder, until }: Lease): boolean {
@@ -66,11 +65,14 @@ export function createRecovery(input: {
     await log.flush();
   }
 
-  async function tellFailure(runId: string, ending: Ending): Promise<void> {
+  async function tellFailure(runId: string, ending: RunEnd): Promise<void> {
     const past = await store.lightEvents(runId);
     const at = past.at(-1)?.at ?? 0;
     const drafts = endingEvents(past, ending);
-    tell(runId, drafts.map((draft, index) => ({ ...draft, seq: past.length + index, at })));
+    tell(
+      runId,
+      drafts.map((draft, index) => ({ ...draft, seq: past.length + index, at })),
+    );
   }
 
   function sweep(): Promise<void> {

@@ -6,7 +6,10 @@ import type { RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { applyEdits } from "@/lib/schema/edits";
 
-type SetupFields = Pick<Project, "sources" | "toolSettings" | "system" | "model" | "guards" | "faults">;
+type SetupFields = Pick<
+  Project,
+  "sources" | "toolSettings" | "system" | "model" | "guards" | "faults"
+>;
 
 export function withSettings(tool: ToolSpec, byId: Project["toolSettings"]): ToolSpec {
   if (!Object.hasOwn(byId, tool.id)) return tool;
@@ -33,5 +36,14 @@ export function buildSetup(project: SetupFields, variant: Variant, compiled: Com
   }
   const { sources, system, model, guards, faults } = project;
   const { tools } = offeredTools(compiled.tools, project, variant);
-  return { sources, variant: variant.name, edits: variant.edits, tools, system, model, guards, faults };
+  return {
+    sources,
+    variant: variant.name,
+    edits: variant.edits,
+    tools,
+    system,
+    model,
+    guards,
+    faults,
+  };
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { EventDraft } from "@/lib/domain/event";
+import type { RunEnd } from "@/lib/agent/turn";
 import { InputError } from "@/lib/domain/input-error";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Message } from "@/lib/domain/message";
@@ -59,8 +59,7 @@ const Request = z.object({
   parent: z.object({ runId: z.string(), seq: z.int().nonnegative().optional() }).optional(),
 });
 
-const SHUT_DOWN: EventDraft = {
-  type: "run-end",
+const SHUT_DOWN: RunEnd = {
   status: "interrupted",
   reason: "The server was shut down during this run.",
 };
@@ -120,10 +119,7 @@ export function createRunner(parts: Parts): Runner {
         apiKey,
         signal: stopper.signal,
         approve: (callId) => new Promise((answer) => approvals.set(callId, answer)),
-        log: {
-          emit: (draft) => log.emit(closing && draft.type === "run-end" ? SHUT_DOWN : draft),
-          flush: log.flush,
-        },
+        log,
       });
       idle.keep(id, { conversation, setup });
       await log.flush();
@@ -136,14 +132,14 @@ export function createRunner(parts: Parts): Runner {
     return log;
   }
 
-  async function stop(runId: string): Promise<void> {
+  async function stop(runId: string, end?: RunEnd): Promise<void> {
     const run = active.get(runId);
-    run?.stopper.abort();
+    run?.stopper.abort(end);
     await run?.ended;
   }
 
   return {
-    stop,
+    stop: (runId) => stop(runId),
 
     async start(given) {
       const request = checkInput(Request, given, "The request");
@@ -177,7 +173,7 @@ export function createRunner(parts: Parts): Runner {
 
     async close() {
       closing = true;
-      await Promise.all([...active.keys()].map(stop));
+      await Promise.all([...active.keys()].map((runId) => stop(runId, SHUT_DOWN)));
       idle.close();
     },
   };

@@ -36,7 +36,13 @@ function addressesOf(model: ModelSettings): string[] {
   const origin = originOf(model);
   if (!model.baseUrl || !origin) return [model.baseUrl ?? ""];
   const { host, hostname } = new URL(origin);
-  return [model.baseUrl, endpointOf(model) ?? "", origin, host, isLoopback(hostname) ? "" : hostname];
+  return [
+    model.baseUrl,
+    endpointOf(model) ?? "",
+    origin,
+    host,
+    isLoopback(hostname) ? "" : hostname,
+  ];
 }
 
 export function createShares(parts: {
@@ -63,7 +69,11 @@ export function createShares(parts: {
     if (!share) return undefined;
     const turns = await turnsUpTo(runStore, share.runId);
     const addresses = turns.flatMap(({ setup }) => addressesOf(setup.model));
-    return { ...share, turns, mask: maskKeys([...(await keyring.secrets()), ...new Set(addresses)]) };
+    return {
+      ...share,
+      turns,
+      mask: maskKeys([...(await keyring.secrets()), ...new Set(addresses)]),
+    };
   }
 
   async function read(token: string, weight: "light" | "whole"): Promise<Run[] | undefined> {
@@ -106,7 +116,9 @@ export function createShares(parts: {
 
     async download(token) {
       const shared = await read(token, "whole");
-      return shared && { name: `run-${shared.at(-1)?.id}.whetstone.json`, text: writeRunFile(shared) };
+      return (
+        shared && { name: `run-${shared.at(-1)?.id}.whetstone.json`, text: writeRunFile(shared) }
+      );
     },
 
     async fork(token) {

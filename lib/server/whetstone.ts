@@ -61,7 +61,11 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     analyze: (project) => analyze(project, sandbox),
     patch: (project) => patch(project, sandbox),
     tryTool: (request, signal) => tryTool(request, { projects, sandbox, signal }),
-    isHealthy: () => projects.list().then(() => true, () => false),
+    isHealthy: () =>
+      projects.list().then(
+        () => true,
+        () => false,
+      ),
     async close() {
       await runs.close();
       await sandbox.close();

@@ -34,7 +34,8 @@ export function createRunStore(db: Database): RunStore {
 
   async function setupOf(projectId: string, hash: string): Promise<RunSetup> {
     const blobs = createBlobReader(db, projectId);
-    const setup = setups.get(hash) ?? (await blobs.unpack<RunSetup>(JSON.parse(await blobs.text(hash))));
+    const setup =
+      setups.get(hash) ?? (await blobs.unpack<RunSetup>(JSON.parse(await blobs.text(hash))));
     setups.set(hash, setup);
     return setup;
   }

@@ -56,7 +56,9 @@ function fromSpecs({ tools, faults }: RunSetup, runs: Run[]): Tools {
     ...settings,
     fallback: settings.fallback && { ...settings.fallback, tool: idOf(settings.fallback.tool) },
     dependsOn: settings.dependsOn?.map((each) => ({ ...each, tool: idOf(each.tool) })),
-    handler: recorded.has(name) ? { kind: "mock", byArguments: recorded.get(name) ?? [] } : undefined,
+    handler: recorded.has(name)
+      ? { kind: "mock", byArguments: recorded.get(name) ?? [] }
+      : undefined,
   });
   const listed = tools.map(({ name, description, inputSchema, outputSchema }) => ({
     name,

@@ -13,7 +13,7 @@ const CONTEXT = 4096;
 const TOKEN_CHARACTER = /[!#-+\--Z\\^-z|~]/;
 // In JSON text, a word may also start after an escape such as \n.
 const START = String.raw`(?:\b|(?<=\\[nrt]))`;
-const SECRET_NAME = String.raw`(?:(?:api|access|secret|private)[_ -]?key|secret|passw(?:or)?d|authorization|(?<!(?:page|next|continuation)[_-]?)token)`;
+const SECRET_NAME = `(?:(?:api|access|secret|private)[_ -]?key|secret|passw(?:or)?d|authorization|(?<!(?:page|next|continuation)[_-]?)token)`;
 const IS_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, "i");
 
 /** Each has two groups: what leads up to a secret, and the secret. */
@@ -30,10 +30,7 @@ const SHAPES = [
     "gi",
   ),
   // Without quotes it may be code, so it must hold a digit.
-  new RegExp(
-    String.raw`((?:${SECRET_NAME}|[?&]key) ?[:=] ?)((?=[\w+/-]*\d)[\w+/=-]{8,})`,
-    "gi",
-  ),
+  new RegExp(String.raw`((?:${SECRET_NAME}|[?&]key) ?[:=] ?)((?=[\w+/-]*\d)[\w+/=-]{8,})`, "gi"),
 ];
 
 const hidden = (text: string): string => "•".repeat(text.length);

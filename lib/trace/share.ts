@@ -1,4 +1,5 @@
 import { RunEvent } from "@/lib/domain/event";
+import type { AssistantPart } from "@/lib/domain/message";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { Run, RunSetup } from "@/lib/domain/run";
 import type { ToolSettings, ToolSpec } from "@/lib/domain/tool";
@@ -60,9 +61,18 @@ function shareSetup(setup: RunSetup, includeSource: boolean): RunSetup {
   };
 }
 
+/** What a provider hands back to itself is no part of the conversation, and names its origin. */
+function shareParts(parts: AssistantPart[]): AssistantPart[] {
+  return parts.map(({ providerState: _, ...part }) => part);
+}
+
 /** Masks one whole or light event. Its contract is the list of what may leave. */
 export function shareEvent(stored: RunEvent, mask: Mask): RunEvent {
   const event = RunEvent.parse(stored);
+  if (event.type === "step-end") event.parts = shareParts(event.parts);
+  for (const message of event.type === "history" ? event.messages : []) {
+    if (message.role === "assistant") message.parts = shareParts(message.parts);
+  }
   if (event.type === "call-end" && event.fullLength !== undefined) {
     // An opening may end inside a key, with too little of it left to recognise.
     for (const field of ["result", "sent"] as const) {

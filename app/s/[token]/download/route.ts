@@ -9,7 +9,11 @@ export async function GET(_request: Request, { params }: Context): Promise<Respo
     if (!file) return undefined;
     const disposition = `attachment; filename="${file.name}"`;
     return new Response(file.text, {
-      headers: { ...NO_STORE, "content-type": "application/json", "content-disposition": disposition },
+      headers: {
+        ...NO_STORE,
+        "content-type": "application/json",
+        "content-disposition": disposition,
+      },
     });
   });
 }

@@ -5,5 +5,7 @@ type Context = { params: Promise<{ token: string }> };
 
 export async function GET(request: Request, { params }: Context): Promise<Response> {
   const { token } = await params;
-  return respond(({ shares }) => eventStream(request, (after, signal) => shares.follow(token, after, signal)));
+  return respond(({ shares }) =>
+    eventStream(request, (after, signal) => shares.follow(token, after, signal)),
+  );
 }
