@@ -33,7 +33,7 @@ export default async function SignInPage({ searchParams }: Props): Promise<React
         >
           <Input type="password" name="token" autoComplete="current-password" required autoFocus />
         </Field>
-        <button type="submit" className={buttonClass("primary")}>
+        <button type="submit" className={buttonClass({ variant: "primary" })}>
           Sign in
         </button>
       </form>

@@ -1,5 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { isInputError } from "@/lib/domain/input-error";
+import { withRunFlags } from "./run-flags";
+import { plain } from "./terminal";
 
 const program = new Command("whetstone")
   .description("A playground for agents that call the wrong tool, or call it badly.")
@@ -13,13 +15,27 @@ program
   .option("--dev", "rebuild pages as their code changes")
   .action(async (options) => (await import("./serve")).serve(options));
 
+withRunFlags(
+  program
+    .command("run")
+    .description("ask one question, and watch the loop")
+    .argument("<tools>", "a TypeScript module, or a JSON or YAML document")
+    .requiredOption("--prompt <text>", "the question")
+    .option("--json", "print one JSON value"),
+).action(async (path, flags) => (await import("./run")).run(path, flags));
+
+// A reader such as `head` may leave before the output ends.
+process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") throw error;
+});
+
 try {
   await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else if (isInputError(error)) {
-    console.error(`error: ${error.message}`);
+    console.error(`error: ${plain(error.message)}`);
     process.exitCode = 2;
   } else {
     throw error;

@@ -4,8 +4,8 @@ import { runTurn } from "@/lib/agent/run-turn";
 import type { TurnInput } from "@/lib/agent/turn";
 import type { Source } from "@/lib/domain/source";
 import { createToolbox } from "@/lib/handlers/toolbox";
-import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { createModel } from "@/lib/models/create-model";
+import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { outboundFetch } from "./outbound-fetch";
 
 /** What lasts from one turn to the next: the state of the users' modules, and cached results. */

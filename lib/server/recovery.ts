@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
-import type { EventDraft, RunEvent } from "@/lib/domain/event";
 import type { RunEnd } from "@/lib/agent/turn";
+import type { EventDraft, RunEvent } from "@/lib/domain/event";
 import type { Lease, RunStore } from "@/lib/store/run-store";
 import type { RunWriter } from "@/lib/store/run-writer";
 import { closingEvents } from "@/lib/trace/history";

@@ -1,6 +1,7 @@
 import type { Compiled } from "@/lib/domain/analysis";
 import type { Conflict, Variant } from "@/lib/domain/edit";
 import { InputError } from "@/lib/domain/input-error";
+import { describeProblem } from "@/lib/domain/problems";
 import type { Project } from "@/lib/domain/project";
 import type { RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -31,8 +32,7 @@ export function offeredTools(
 export function buildSetup(project: SetupFields, variant: Variant, compiled: Compiled): RunSetup {
   const broken = compiled.problems.find(({ severity }) => severity === "error");
   if (broken && compiled.tools.length === 0) {
-    const place = [broken.place.file, broken.place.line].filter(Boolean).join(":");
-    throw new InputError(`No tool loaded. ${place && `${place}: `}${broken.message}`);
+    throw new InputError(`No tool loaded. ${describeProblem(broken)}`);
   }
   const { sources, system, model, guards, faults } = project;
   const { tools } = offeredTools(compiled.tools, project, variant);

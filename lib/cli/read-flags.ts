@@ -1,0 +1,97 @@
+import type { Compiled } from "@/lib/domain/analysis";
+import { Fault } from "@/lib/domain/fault";
+import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
+import { InputError } from "@/lib/domain/input-error";
+import type { ModelSettings, ToolChoice } from "@/lib/domain/model";
+import { activeVariant, newProject } from "@/lib/domain/new-project";
+import type { RunSetup } from "@/lib/domain/run";
+import type { Source } from "@/lib/domain/source";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { originOf, parseModel } from "@/lib/models/providers";
+import { readEnvironment } from "@/lib/server/config";
+import { environmentKeys, keyFor } from "@/lib/server/environment-keys";
+import { buildSetup } from "@/lib/server/run-setup";
+import { nearestNames } from "@/lib/similarity/nearest-names";
+import type { GuardFlags, ModelFlags } from "./run-flags";
+
+function toolIdOf(name: string, tools: ToolSpec[], flag: string): string {
+  const tool = tools.find((each) => each.name === name);
+  if (tool) return tool.id;
+  const near = nearestNames(
+    name,
+    tools.map((each) => each.name),
+  );
+  const hint = near.length > 0 ? ` Did you mean ${near.join(" or ")}?` : "";
+  throw new InputError(`${flag} names "${name}", and there is no such tool.${hint}`);
+}
+
+function toolChoiceOf(text: string | undefined, tools: ToolSpec[]): ToolChoice | undefined {
+  if (text === undefined || text === "auto" || text === "required" || text === "none") return text;
+  return { toolId: toolIdOf(text, tools, "--tool-choice") };
+}
+
+function faultOf(text: string, tools: ToolSpec[]): Fault {
+  const [, given = "", tool, rateText = "1"] =
+    text.match(/^([^:=]*)(?::([^=]*))?(?:=(.*))?$/s) ?? [];
+  const kinds = Fault.shape.kind.options;
+  const kind = kinds.find((each) => each === given.toLowerCase());
+  if (!kind)
+    throw new InputError(`--fault has no kind "${given}". Use one of: ${kinds.join(", ")}.`);
+  const rate = Number(rateText.trim() || Number.NaN);
+  if (!(rate >= 0 && rate <= 1)) {
+    throw new InputError(`--fault takes a rate from 0 to 1, such as 0.25, not "${rateText}".`);
+  }
+  return { kind, rate, toolId: tool === undefined ? undefined : toolIdOf(tool, tools, "--fault") };
+}
+
+function modelOf(flags: ModelFlags, tools: ToolSpec[]): ModelSettings {
+  const { baseUrl, temperature, maxOutputTokens, strict } = flags;
+  const model: ModelSettings = {
+    ...parseModel(flags.model),
+    baseUrl,
+    temperature,
+    maxOutputTokens,
+    strict,
+    parallelToolCalls: flags.parallelToolCalls ? undefined : false,
+    toolChoice: toolChoiceOf(flags.toolChoice, tools),
+  };
+  if (model.provider === "builtin") {
+    if (baseUrl) throw new InputError("--base-url needs a --model, such as compatible:ID.");
+  } else if (!originOf(model)) {
+    throw new InputError(
+      `--model ${flags.model} needs a --base-url that starts with http:// or https://, such as http://127.0.0.1:8000/v1.`,
+    );
+  }
+  return model;
+}
+
+export function setupFromFlags(
+  flags: ModelFlags & GuardFlags,
+  loaded: Compiled & { sources: Source[] },
+): RunSetup {
+  const preset = flags.guards === "naive" ? NAIVE : HARDENED;
+  const project = newProject({
+    name: "Command line",
+    sources: loaded.sources,
+    system: flags.system,
+    model: modelOf(flags, loaded.tools),
+    guards: {
+      ...preset,
+      limits: { ...preset.limits, steps: flags.maxSteps ?? preset.limits.steps },
+    },
+    faults: (flags.fault ?? []).map((text) => faultOf(text, loaded.tools)),
+  });
+  return buildSetup(project, activeVariant(project), loaded);
+}
+
+/** An endpoint named on the command line gets a key only if that is named too. */
+export function keyFromFlags(flags: ModelFlags, model: ModelSettings): string | undefined {
+  const environment = readEnvironment();
+  if (flags.apiKeyEnv === undefined) {
+    return flags.baseUrl ? undefined : keyFor(model, environmentKeys(environment));
+  }
+  const key = Object.hasOwn(environment, flags.apiKeyEnv) && environment[flags.apiKeyEnv]?.trim();
+  if (key) return key;
+  // It is not echoed, because people sometimes give the key itself here.
+  throw new InputError("--api-key-env names a variable that is not set. Give its name, with no $.");
+}

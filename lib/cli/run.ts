@@ -1,0 +1,70 @@
+import type { EventDraft, RunEvent } from "@/lib/domain/event";
+import { InputError } from "@/lib/domain/input-error";
+import { describeProblem } from "@/lib/domain/problems";
+import { startStopwatch } from "@/lib/domain/stopwatch";
+import { plural } from "@/lib/domain/values";
+import { modelLabel } from "@/lib/models/providers";
+import { createSandbox } from "@/lib/sandbox/sandbox";
+import { drawSeed, executeRun, openConversation } from "@/lib/server/execute-run";
+import { summarize } from "@/lib/trace/summary";
+import { askApproval } from "./ask-approval";
+import { loadTools } from "./load-tools";
+import { keyFromFlags, setupFromFlags } from "./read-flags";
+import type { GuardFlags, ModelFlags } from "./run-flags";
+import { createTracePrinter } from "./run-trace";
+import { paint, plain } from "./terminal";
+
+export type RunFlags = ModelFlags & GuardFlags & { prompt: string; json?: boolean };
+
+export async function run(path: string, flags: RunFlags): Promise<void> {
+  if (!flags.prompt.trim()) throw new InputError("--prompt is empty. Give a question to ask.");
+  const sandbox = createSandbox();
+  const loaded = await loadTools(path, sandbox);
+  const setup = setupFromFlags(flags, loaded);
+  const apiKey = keyFromFlags(flags, setup.model);
+  const seed = flags.seed ?? drawSeed();
+  for (const problem of loaded.problems) {
+    console.error(plain(`${problem.severity}: ${describeProblem(problem)}`));
+  }
+
+  const write = flags.json ? () => {} : (text: string) => void process.stdout.write(text);
+  const heading = `${modelLabel(setup.model)}, ${plural(setup.tools.length, "tool")}, seed ${seed}`;
+  write(`${paint("dim", plain(heading))}\n`);
+  const print = createTracePrinter(write);
+  const events: RunEvent[] = [];
+  const now = startStopwatch();
+
+  function emit(draft: EventDraft): void {
+    const event = { ...draft, seq: events.length, at: now() };
+    events.push(event);
+    print(event);
+  }
+
+  function approve(callId: string, signal: AbortSignal): Promise<boolean> {
+    const call = summarize(events).calls.find((each) => each.callId === callId);
+    return askApproval(`${call?.name} ${JSON.stringify(call?.arguments)}`, signal);
+  }
+
+  const stopper = new AbortController();
+  process.on("SIGINT", () => stopper.abort()).on("SIGTERM", () => stopper.abort());
+  const conversation = openConversation({ sources: setup.sources, sandbox, seed });
+  await executeRun({
+    setup,
+    options: { seed },
+    history: [],
+    prompt: flags.prompt,
+    conversation,
+    apiKey,
+    log: { emit, flush: async () => {} },
+    signal: stopper.signal,
+    approve,
+  });
+  conversation.close();
+  await sandbox.close();
+
+  const summary = summarize(events);
+  const { problems } = loaded;
+  if (flags.json) console.log(JSON.stringify({ ...summary, seed, problems }, null, 2));
+  const isBroken = problems.some(({ severity }) => severity === "error");
+  process.exitCode = summary.status === "completed" && !isBroken ? 0 : 1;
+}
