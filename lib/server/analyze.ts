@@ -6,7 +6,7 @@ import { lint } from "@/lib/lint/lint";
 import { targetOf } from "@/lib/models/providers";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { convertTools } from "@/lib/schema/targets/convert";
-import { countTokens } from "@/lib/schema/tokens";
+import { estimateTokens } from "@/lib/schema/tokens";
 import { compileSources } from "@/lib/sources/compile";
 import { checkInput } from "./check-input";
 import { offeredTools } from "./run-setup";
@@ -33,11 +33,8 @@ export async function analyze(draft: unknown, sandbox: Sandbox): Promise<Analysi
     target: model.provider === "builtin" ? undefined : target,
     off: lintOff,
   });
-  const tokens = await Promise.all(
-    convertTools(tools, target).tools.map(
-      async ({ toolId, definition }) => [toolId, await countTokens(definition)] as const,
-    ),
-  );
+  const converted = convertTools(tools, target).tools;
+  const tokens = converted.map(({ toolId, definition }) => [toolId, estimateTokens(definition)]);
   return { ...compiled, edited: tools, conflicts, findings, tokens: Object.fromEntries(tokens) };
 }
 
