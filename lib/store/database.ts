@@ -16,7 +16,11 @@ function openFile(path: string): SqliteDatabase {
     max: 256,
     memoMethod: (sql) => file.prepare(sql) as SqliteStatement,
   });
-  return { prepare: (sql) => statements.memo(sql), close: () => file.close() };
+  return {
+    // On a full disk SQLite rolls back by itself, and the error of a second rollback would hide why.
+    prepare: (sql) => statements.memo(sql === "rollback" && !file.inTransaction ? "select 1" : sql),
+    close: () => file.close(),
+  };
 }
 
 /** Opens the embedded database in a folder, creating or upgrading it as needed. */

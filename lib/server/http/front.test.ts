@@ -23,7 +23,7 @@ async function start(env = {}) {
   const { port } = server.address();
   async function ask(path, { body, ...options } = {}) {
     const [reply] = await once(
-      request({ host: "127.0.0.1", port, path, ...options }).end(body),
+      request({ host: "127.0.0.1", port, path, agent: false, ...options }).end(body),
       "response",
     );
     return { status: reply.statusCode, headers: reply.headers, body: await text(reply) };
