@@ -1,12 +1,11 @@
 import type { Analysis, ToolTrial } from "@/lib/domain/analysis";
-import type { Source } from "@/lib/domain/source";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { openDatabase } from "@/lib/store/database";
 import { createKeyStore } from "@/lib/store/key-store";
 import { createProjectStore } from "@/lib/store/project-store";
 import { createRunStore } from "@/lib/store/run-store";
 import { createShareStore } from "@/lib/store/share-store";
-import { analyze, patch } from "./analyze";
+import { analyze } from "./analyze";
 import type { Config } from "./config";
 import { FIRST_EXAMPLE } from "./examples";
 import { createFiles, type Files } from "./files";
@@ -27,7 +26,6 @@ export type Whetstone = {
   keys: Keys;
   models: Models;
   analyze: (project: unknown) => Promise<Analysis>;
-  patch: (project: unknown) => Promise<{ sources: Source[]; diff: string }>;
   tryTool: (request: unknown, signal?: AbortSignal) => Promise<ToolTrial>;
   isHealthy: () => Promise<boolean>;
   close: () => Promise<void>;
@@ -59,7 +57,6 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     keys,
     models: createModels(keyring),
     analyze: (project) => analyze(project, sandbox),
-    patch: (project) => patch(project, sandbox),
     tryTool: (request, signal) => tryTool(request, { projects, sandbox, signal }),
     isHealthy: () =>
       projects.list().then(
