@@ -104,9 +104,9 @@ export async function readStream(
 
 /** Takes an error that came after a 200, as the provider sent it or as the SDK wrapped it. */
 export function takeError(draft: Draft, error: unknown): void {
-  const sent = APICallError.isInstance(error)
-    ? parseJson(error.responseBody ?? "")
-    : (valueAt(error, "value") ?? valueAt(error));
+  const inner = APICallError.isInstance(error) ? parseJson(error.responseBody ?? "") : error;
+  // A chunk that fails the SDK's own schema is the `value` of its complaint.
+  const sent = valueAt(inner, "value") ?? valueAt(inner);
   if (errorIn(sent) || (APICallError.isInstance(error) && sent)) {
     failInStream(draft, classifyError({ body: sent }));
   } else if (error instanceof Error && /Parse|Validation|InvalidResponse/.test(error.name)) {

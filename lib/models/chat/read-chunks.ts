@@ -41,7 +41,10 @@ export function createChunkReader(draft: Draft): ChunkReader {
     if (isObject(delta)) {
       addReasoning(delta);
       forward(delta.content || delta.refusal);
-      for (const call of listAt(delta, "tool_calls")) calls.add(call);
+      const isWhole = valueAt(choice, "delta") === undefined;
+      for (const [index, call] of listAt(delta, "tool_calls").entries()) {
+        calls.add(isWhole && isObject(call) ? { ...call, index } : call);
+      }
     }
     usage = valueAt(chunk, "usage") ?? valueAt(chunk, "x_groq", "usage") ?? usage;
     finish = textAt(choice, "finish_reason") || finish;
