@@ -16,7 +16,11 @@ type CallEvent = Extract<RunEvent, { type: `call-${string}` }>;
 
 /** The rows of a run's waterfall, from any prefix of its events. */
 export function timelineOf(events: RunEvent[]): Timeline {
-  const timeline: Timeline = { rows: [], duration: events.at(-1)?.at ?? 0 };
+  const timeline: Timeline = {
+    question: questionOf(events),
+    rows: [],
+    duration: events.at(-1)?.at ?? 0,
+  };
   const roots: (StepRow | CallRow | NoteRow)[] = [];
   const steps = new Map<number | undefined, StepRow>();
   const calls = new Map<string | undefined, CallRow>();
@@ -26,8 +30,8 @@ export function timelineOf(events: RunEvent[]): Timeline {
       case "history":
         break;
       case "user-message":
-        if (event.by === "user") timeline.question = event.text;
-        else roots.push(note(event, { from: "guard", kind: "sent-to-model", message: event.text }));
+        if (event.by === "user") break;
+        roots.push(note(event, { from: "guard", kind: "sent-to-model", message: event.text }));
         break;
       case "step-start": {
         const step = newStep(event);
@@ -61,6 +65,11 @@ export function timelineOf(events: RunEvent[]): Timeline {
 
   for (const root of roots) flatten(root, timeline.rows);
   return timeline;
+}
+
+export function questionOf(events: RunEvent[]): string | undefined {
+  const first = events.find((event) => event.type === "user-message");
+  return first?.by === "user" ? first.text : undefined;
 }
 
 function flatten(row: StepRow | CallRow | NoteRow, rows: Row[]): void {

@@ -1,0 +1,22 @@
+import { lazy, memo, type ReactNode, Suspense, useDeferredValue } from "react";
+import { CodeBlock } from "@/components/ui/code-block";
+
+const Markdown = memo(lazy(() => import("./markdown")));
+
+/** Past this, parsing on every delta would stall the page. */
+const MOST_MARKDOWN = 50_000;
+
+export function Answer({ text }: { text: string }): ReactNode {
+  const settled = useDeferredValue(text);
+  return (
+    <section aria-label="Answer" className="wrap-anywhere px-0.5">
+      {text.length > MOST_MARKDOWN ? (
+        <CodeBlock label="Answer" text={text} className="max-h-96" />
+      ) : (
+        <Suspense fallback={<p className="whitespace-pre-line">{text}</p>}>
+          <Markdown text={settled} />
+        </Suspense>
+      )}
+    </section>
+  );
+}

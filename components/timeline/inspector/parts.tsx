@@ -1,0 +1,60 @@
+import type { ReactNode } from "react";
+import { CodeBlock } from "@/components/ui/code-block";
+import type { Json } from "@/lib/domain/json";
+import type { Flag } from "@/lib/trace/flags";
+import { FlagBadge } from "../flag-badge";
+
+export function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {
+  return (
+    <section aria-label={title} className="flex flex-col gap-1.5">
+      <h4 className="eyebrow">{title}</h4>
+      {children}
+    </section>
+  );
+}
+
+/** Text is shown as the model reads it, without quotes or escapes. */
+export function Value({ title, value }: { title: string; value: Json }): ReactNode {
+  return (
+    <Section title={title}>
+      <CodeBlock
+        label={title}
+        className="max-h-96"
+        {...(typeof value === "string" && value !== "" ? { text: value } : { value })}
+      />
+    </Section>
+  );
+}
+
+/** A fact without a value is left out. */
+export function Facts({ facts }: { facts: Record<string, string | undefined> }): ReactNode {
+  return (
+    <dl className="flex flex-wrap gap-x-6 gap-y-1.5 text-xs">
+      {Object.entries(facts).map(
+        ([name, value]) =>
+          value !== undefined && (
+            <div key={name} className="min-w-0">
+              <dt className="text-faint">{name}</dt>
+              <dd className="wrap-anywhere tabular-nums">{value}</dd>
+            </div>
+          ),
+      )}
+    </dl>
+  );
+}
+
+export function Flags({ flags }: { flags: Flag[] }): ReactNode {
+  if (flags.length === 0) return null;
+  return (
+    <ul className="flex flex-col gap-1.5">
+      {flags.map((flag, index) => (
+        <li key={index} className="wrap-anywhere">
+          <span className="mr-1.5 inline-flex max-w-full align-middle">
+            <FlagBadge flag={flag} />
+          </span>
+          {flag.message?.slice(0, 5_000)}
+        </li>
+      ))}
+    </ul>
+  );
+}

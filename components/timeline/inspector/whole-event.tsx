@@ -1,0 +1,25 @@
+import { type ReactNode, use, useEffect, useState } from "react";
+import { Callout } from "@/components/ui/callout";
+import { Spinner } from "@/components/ui/spinner";
+import type { RunEvent } from "@/lib/domain/event";
+import type { Result } from "@/lib/domain/result";
+import { ViewerActionsContext } from "../viewer-actions";
+
+type Props = { runId: string; seq: number; children: (event: RunEvent) => ReactNode };
+
+/** Loads an event that the viewer holds only in its light form. */
+export function WholeEvent({ runId, seq, children }: Props): ReactNode {
+  const { loadEvent } = use(ViewerActionsContext);
+  const [loaded, setLoaded] = useState<Result<RunEvent>>();
+  useEffect(() => {
+    let wanted = true;
+    loadEvent?.(runId, seq).then((result) => wanted && setLoaded(result));
+    return () => {
+      wanted = false;
+      setLoaded(undefined);
+    };
+  }, [loadEvent, runId, seq]);
+
+  if (!loaded) return <Spinner className="text-faint" />;
+  return loaded.ok ? children(loaded.value) : <Callout tone="failure">{loaded.error}</Callout>;
+}

@@ -1,0 +1,77 @@
+import { lazy, type ReactNode, Suspense, useLayoutEffect, useRef, useState } from "react";
+import type { RunView } from "@/lib/domain/run";
+import { hasEnded } from "@/lib/trace/append-events";
+import { type Selection, Turn } from "./turn";
+import { useFollowEnd } from "./use-follow-end";
+import { type ViewerActions, ViewerActionsContext } from "./viewer-actions";
+
+const Inspector = lazy(() => import("./inspector/inspector"));
+
+type Props = {
+  /** Earlier turns first. */
+  runs: RunView[];
+  /** The same object from one render to the next, or every row renders again. */
+  actions: ViewerActions;
+  /** Above the first turn. */
+  intro?: ReactNode;
+  /** Under the last turn's question. */
+  remark?: ReactNode;
+};
+
+/** A conversation with its inspector: below it in a narrow place, beside it in a wide one. */
+export function RunViewer({ runs, actions, intro, remark }: Props): ReactNode {
+  const [selection, setSelection] = useState<Selection>();
+  const scroller = useRef<HTMLDivElement>(null);
+  const last = runs.at(-1);
+  const inspected = runs.find(({ id }) => id === selection?.runId);
+  useFollowEnd(scroller, last !== undefined && !hasEnded(last.events) && !inspected);
+
+  const followUpId = runs.length > 1 ? last?.id : undefined;
+  useLayoutEffect(() => {
+    const turn = scroller.current?.querySelector<HTMLElement>("article:last-of-type");
+    if (followUpId && turn) scroller.current?.scrollTo({ top: turn.offsetTop });
+  }, [followUpId]);
+
+  function close(): void {
+    scroller.current?.querySelector<HTMLElement>("[role=tree]:has([aria-selected=true])")?.focus();
+    setSelection(undefined);
+  }
+
+  return (
+    <ViewerActionsContext value={actions}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: Escape bubbles up from the tree and the inspector */}
+      <div
+        className="@container/viewer min-h-0 grow basis-0"
+        onKeyDown={({ key }) => key === "Escape" && close()}
+      >
+        <div className="flex h-full @4xl/viewer:flex-row flex-col">
+          <div ref={scroller} className="relative min-h-0 min-w-0 flex-1 overflow-y-auto">
+            <div className="mx-auto max-w-5xl @2xl/viewer:px-6 px-3 [&>article+article]:border-t">
+              {intro}
+              {runs.map((run) => (
+                <Turn
+                  key={run.id}
+                  run={run}
+                  selectedKey={run === inspected ? selection?.key : undefined}
+                  onSelect={setSelection}
+                >
+                  {run === last ? remark : undefined}
+                </Turn>
+              ))}
+            </div>
+          </div>
+          {inspected && selection && (
+            <section
+              aria-label="Inspector"
+              className="flex @4xl/viewer:h-auto h-1/2 @4xl/viewer:w-2/5 shrink-0 flex-col border-line-strong border-t @4xl/viewer:border-t-0 @4xl/viewer:border-l bg-surface"
+            >
+              <Suspense>
+                <Inspector run={inspected} rowKey={selection.key} onClose={close} />
+              </Suspense>
+            </section>
+          )}
+        </div>
+      </div>
+    </ViewerActionsContext>
+  );
+}

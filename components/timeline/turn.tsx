@@ -1,0 +1,59 @@
+import { memo, type ReactNode, useCallback, useMemo } from "react";
+import { Callout } from "@/components/ui/callout";
+import type { RunView } from "@/lib/domain/run";
+import { endingOf } from "@/lib/trace/ending";
+import { summarize } from "@/lib/trace/summary";
+import { timelineOf } from "@/lib/trace/timeline";
+import { Answer } from "./answer";
+import { Waterfall } from "./waterfall";
+
+export type Selection = { runId: string; key: string };
+
+type Props = {
+  run: RunView;
+  selectedKey?: string;
+  onSelect: (selection: Selection) => void;
+  /** Shown between the question and the waterfall. */
+  children?: ReactNode;
+};
+
+/** A question, what happened, and the answer. */
+export const Turn = memo(function Turn({ run, selectedKey, onSelect, children }: Props): ReactNode {
+  const timeline = useMemo(() => timelineOf(run.events), [run.events]);
+  const { status } = useMemo(() => summarize(run.events), [run.events]);
+  const select = useCallback((key: string) => onSelect({ runId: run.id, key }), [onSelect, run.id]);
+  const ending = endingOf(timeline);
+  const last = timeline.rows.findLast(({ kind }) => kind !== "note");
+  const answer = last?.kind === "step" ? last : undefined;
+  return (
+    <article aria-label="Turn" className="flex flex-col gap-2.5 py-4">
+      {timeline.question && (
+        <h2 className="wrap-anywhere line-clamp-12 whitespace-pre-wrap px-0.5 font-semibold text-base">
+          {timeline.question}
+        </h2>
+      )}
+      {children}
+      <Waterfall
+        run={run}
+        timeline={timeline}
+        status={status}
+        answerKey={answer?.key}
+        selectedKey={selectedKey}
+        onSelect={select}
+      />
+      {answer?.text && <Answer text={answer.text} />}
+      {status === "completed" && !answer?.text && (
+        <p className="px-0.5 text-faint">The model wrote no answer.</p>
+      )}
+      {ending && (
+        <Callout
+          title={ending.title}
+          tone={status === "cancelled" ? "neutral" : status === "limit" ? "wait" : "failure"}
+        >
+          {ending.reason && <p className="line-clamp-6">{ending.reason}</p>}
+          <p className="text-muted">{ending.advice}</p>
+        </Callout>
+      )}
+    </article>
+  );
+});

@@ -1,0 +1,43 @@
+import { memo, type ReactNode } from "react";
+import type { ModelSettings } from "@/lib/domain/model";
+import { plural } from "@/lib/domain/values";
+import { modelLabel } from "@/lib/models/providers";
+import { formatCost, formatDuration } from "@/lib/trace/format";
+import type { SegmentKind } from "@/lib/trace/rows";
+import type { Timeline } from "@/lib/trace/timeline";
+import { totalUsage } from "@/lib/trace/usage";
+import { SegmentKey } from "./bar";
+
+/** The other kinds are plain from the name of their row. */
+const KEYED: SegmentKind[] = ["retry-wait", "fallback", "slot", "dependency", "approval"];
+
+type Props = { timeline: Timeline; model: ModelSettings };
+
+export const WaterfallFooter = memo(function WaterfallFooter({
+  timeline: { rows, end },
+  model,
+}: Props): ReactNode {
+  const calls = rows.filter((row) => row.kind === "call");
+  const failed = calls.filter(({ end }) => end && end.outcome !== "ok").length;
+  const { inputTokens, outputTokens, costUsd } = totalUsage(rows);
+  const keyed = KEYED.filter((kind) =>
+    rows.some((row) => "segments" in row && row.segments.some((part) => part.kind === kind)),
+  );
+  const facts = [
+    modelLabel(model),
+    plural(calls.length, "call") + (failed > 0 ? `, ${failed.toLocaleString("en")} failed` : ""),
+    end && formatDuration(end.at),
+    inputTokens !== undefined &&
+      outputTokens !== undefined &&
+      plural(inputTokens + outputTokens, "token"),
+    costUsd !== undefined && formatCost(costUsd),
+  ];
+  return (
+    <div className="flex flex-wrap items-center gap-x-3 border-t bg-canvas px-2 py-1 text-2xs text-faint tabular-nums">
+      <span className="wrap-anywhere grow">{facts.filter(Boolean).join(" · ")}</span>
+      {keyed.map((kind) => (
+        <SegmentKey key={kind} kind={kind} />
+      ))}
+    </div>
+  );
+});

@@ -1,0 +1,122 @@
+import clsx from "clsx";
+import { Check, CornerDownRight, Ellipsis, Shield, Sparkle, X } from "lucide-react";
+import { memo, type ReactNode, use } from "react";
+import { Button } from "@/components/ui/button";
+import { Spinner } from "@/components/ui/spinner";
+import { formatDuration } from "@/lib/trace/format";
+import type { Row } from "@/lib/trace/rows";
+import { COLUMNS } from "./axis";
+import { Bar } from "./bar";
+import { RowDetail } from "./row-detail";
+import { ViewerActionsContext } from "./viewer-actions";
+
+const INDENT_REM = 0.875;
+const DEEPEST_INDENT = 5;
+
+export function titleOf(row: Row): string {
+  if (row.kind === "step") return `Model step ${row.start.step}`;
+  if (row.kind === "note") return row.notice.from === "guard" ? "Guard" : "Notice";
+  return (row.kind === "call" ? row.start.name : row.name) || "(no name)";
+}
+
+export function RowIcon({ row }: { row: Row }): ReactNode {
+  if (row.kind === "note") return <Shield className="text-wait" />;
+  if (row.kind === "draft") return <Ellipsis className="text-faint" />;
+  if (row.kind === "step") return <Sparkle className="text-model" />;
+  if (!row.end) return <Spinner label="running" className="text-tool" />;
+  return row.end.outcome === "ok" ? (
+    <Check role="img" aria-label="ok" className="text-tool" />
+  ) : (
+    <X role="img" aria-label="failed" className="text-failure" />
+  );
+}
+
+type Props = {
+  id: string;
+  runId: string;
+  row: Row;
+  span: number;
+  /** Only for a row that is still open, so that the clock renders no other. */
+  now?: number;
+  selected: boolean;
+  /** Its text is shown whole below the waterfall. */
+  isAnswer: boolean;
+  onSelect: (key: string) => void;
+};
+
+export const WaterfallRow = memo(function WaterfallRow({
+  id,
+  runId,
+  row,
+  span,
+  now = 0,
+  selected,
+  isAnswer,
+  onSelect,
+}: Props): ReactNode {
+  const { approve } = use(ViewerActionsContext);
+  const depth = row.kind === "call" ? row.depth : row.kind === "draft" ? 1 : 0;
+  const indent = 0.5 + Math.min(depth, DEEPEST_INDENT) * INDENT_REM;
+  const needsApproval = row.kind === "call" && !row.end && row.segments.at(-1)?.kind === "approval";
+  return (
+    // biome-ignore lint/a11y/useKeyWithClickEvents: the tree handles the keys
+    // biome-ignore lint/a11y/useFocusableInteractive: the tree keeps the focus, and names its active row
+    <div
+      id={id}
+      role="treeitem"
+      aria-level={depth + 1}
+      aria-selected={selected}
+      onClick={() => onSelect(row.key)}
+      className={clsx(
+        "relative cursor-default",
+        selected ? "bg-accent-soft shadow-[inset_2px_0_var(--color-accent)]" : "hover:bg-hover/60",
+      )}
+    >
+      <div className={clsx(COLUMNS, "h-6.5 items-center")}>
+        <div className="flex min-w-0 items-center gap-1.5" style={{ paddingLeft: `${indent}rem` }}>
+          {depth > 1 && <CornerDownRight className="-mr-1 -ml-4 size-3! text-faint" />}
+          <RowIcon row={row} />
+          <span
+            title={titleOf(row)}
+            className={clsx("truncate text-xs", depth > 0 ? "font-medium font-mono" : "text-muted")}
+          >
+            {titleOf(row)}
+          </span>
+        </div>
+        {"segments" in row && (
+          <>
+            <Bar segments={row.segments} span={span} now={now} />
+            <span className="whitespace-nowrap pr-2 text-right text-2xs text-muted tabular-nums">
+              {formatDuration((row.to ?? now) - row.from)}
+            </span>
+          </>
+        )}
+      </div>
+      <div
+        style={{ paddingLeft: `${indent + 1.25}rem` }}
+        className="-mt-0.5 flex flex-col gap-0.5 pr-2 pb-1 text-muted text-xs empty:hidden"
+      >
+        <RowDetail row={row} isAnswer={isAnswer} />
+        {needsApproval && (
+          <div className="flex flex-wrap items-center gap-1.5 py-0.5">
+            <span className="mr-1 font-medium text-wait">This call waits for approval.</span>
+            {approve &&
+              [true, false].map((allowed) => (
+                <Button
+                  key={String(allowed)}
+                  size="sm"
+                  variant={allowed ? "primary" : "danger"}
+                  onClick={(event) => {
+                    event.stopPropagation();
+                    approve(runId, row.start.callId, allowed);
+                  }}
+                >
+                  {allowed ? "Approve" : "Deny"}
+                </Button>
+              ))}
+          </div>
+        )}
+      </div>
+    </div>
+  );
+});
