@@ -64,6 +64,7 @@ function stepFlags({ retries, end }: StepRow): Flag[] {
   if (end?.finish === "length") {
     flags.push({ tone: "warning", label: "length", message: "The output cap cut the reply off." });
   }
+  if (end?.finish === "cancelled") flags.push({ tone: "info", label: "cancelled" });
   if (end?.finish === "content-filter") {
     flags.push({ tone: "warning", label: "content filter", message: "The provider ended it." });
   }

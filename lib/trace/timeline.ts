@@ -185,7 +185,7 @@ function advanceCall(call: CallRow | undefined, event: CallEvent): void {
       break;
     case "call-retry": {
       close(call, event.at, true);
-      begin(call, "retry-wait", event.at);
+      if (event.next === "retry") begin(call, "retry-wait", event.at);
       const attempt = call.attempts.at(-1);
       if (attempt) attempt.retry = event;
       break;
