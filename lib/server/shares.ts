@@ -4,6 +4,7 @@ import type { ModelSettings } from "@/lib/domain/model";
 import type { StoredProject } from "@/lib/domain/project";
 import type { Run, RunView } from "@/lib/domain/run";
 import type { ShareLink } from "@/lib/domain/share";
+import type { ToolSpec } from "@/lib/domain/tool";
 import { endpointOf, originOf } from "@/lib/models/providers";
 import type { RunStore } from "@/lib/store/run-store";
 import type { ShareStore, StoredShare } from "@/lib/store/share-store";
@@ -27,6 +28,8 @@ export type Shares = {
     signal: AbortSignal,
   ) => Promise<AsyncIterable<RunEvent[]> | undefined>;
   event: (token: string, runId: string, seq: number) => Promise<RunEvent | undefined>;
+  /** Those that the shared run offered to the model. */
+  tools: (token: string) => Promise<ToolSpec[] | undefined>;
   download: (token: string) => Promise<{ name: string; text: string } | undefined>;
   fork: (token: string) => Promise<{ projectId: string }>;
 };
@@ -113,6 +116,8 @@ export function createShares(parts: {
       // A delta on its own cannot be masked, and viewers already have all of it.
       return event && event.type !== "step-delta" ? shareEvent(event, share.mask) : undefined;
     },
+
+    tools: async (token) => (await read(token, "light"))?.at(-1)?.setup.tools,
 
     async download(token) {
       const shared = await read(token, "whole");

@@ -1,0 +1,1 @@
+export { Revoked as default } from "@/components/share/revoked";

@@ -1,0 +1,41 @@
+import { Play } from "lucide-react";
+import type { ReactNode } from "react";
+import { useWorkbench } from "@/components/workbench/store";
+
+export function FirstQuestions({ onAsk }: { onAsk: (prompt: string) => void }): ReactNode {
+  const questions = useWorkbench(({ project }) => project.questions);
+  const builtin = useWorkbench(({ project }) => project.model.provider === "builtin");
+  return (
+    <div className="m-auto flex w-full max-w-md flex-col gap-4 py-8">
+      <div>
+        <h2 className="font-semibold text-lg">Ask a question, and watch the loop</h2>
+        <p className="mt-1 text-pretty text-muted">
+          Each model step and tool call lands on a timeline. If the wrong tool is picked, edit a
+          description and try again.
+        </p>
+      </div>
+      {questions.length > 0 && (
+        <ul aria-label="Questions to try" className="divide-y overflow-hidden rounded-lg border">
+          {questions.map((question) => (
+            <li key={question}>
+              <button
+                type="button"
+                onClick={() => onAsk(question)}
+                className="group wrap-anywhere flex w-full items-center justify-between gap-3 px-3 py-2 text-left -outline-offset-2 hover:bg-hover"
+              >
+                {question}
+                <Play className="text-faint group-hover:text-accent" />
+              </button>
+            </li>
+          ))}
+        </ul>
+      )}
+      {builtin && (
+        <p className="text-pretty text-faint text-xs">
+          The built-in matcher is no LLM: it ranks your tools' names and descriptions against the
+          question. Pick a real model in the menu above.
+        </p>
+      )}
+    </div>
+  );
+}

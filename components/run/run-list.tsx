@@ -1,0 +1,60 @@
+import clsx from "clsx";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { StatusBadge } from "@/components/timeline/status-badge";
+import { LocalTime } from "@/components/ui/local-time";
+import type { RunSummary } from "@/lib/domain/run";
+import { modelLabel } from "@/lib/models/providers";
+import { formatDuration } from "@/lib/trace/format";
+
+export function RunList({ runs }: { runs: RunSummary[] }): ReactNode {
+  return (
+    <table className="w-full table-fixed text-left [&_:is(td,th)]:px-3">
+      <thead className="eyebrow bg-canvas">
+        <tr className="h-8 *:font-medium">
+          <th className="w-33 max-sm:w-28">Status</th>
+          <th>Question</th>
+          <th className="w-52 max-lg:hidden">Model</th>
+          <th className="w-16 text-right max-sm:hidden">Calls</th>
+          <th className="w-16 text-right">Failed</th>
+          <th className="w-24 text-right max-sm:hidden">Duration</th>
+          <th className="w-40 text-right max-md:hidden">Started</th>
+        </tr>
+      </thead>
+      <tbody className="tabular-nums">
+        {runs.map((run) => (
+          <tr key={run.id} className="relative h-9 border-t hover:bg-hover">
+            <td>
+              <StatusBadge status={run.status} />
+            </td>
+            <td className="truncate">
+              <Link
+                href={`/p/${run.projectId}/runs/${run.id}`}
+                prefetch={false}
+                className="outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2 focus-visible:after:outline-solid"
+              >
+                {run.prompt || "(no question)"}
+              </Link>
+            </td>
+            <td className="truncate text-muted max-lg:hidden">{modelLabel(run.model)}</td>
+            <td className="text-right text-muted max-sm:hidden">{run.calls}</td>
+            <td
+              className={clsx(
+                "text-right",
+                run.failedCalls > 0 ? "font-semibold text-failure" : "text-faint",
+              )}
+            >
+              {run.failedCalls}
+            </td>
+            <td className="whitespace-nowrap text-right text-muted max-sm:hidden">
+              {run.durationMs !== undefined && formatDuration(run.durationMs)}
+            </td>
+            <td className="whitespace-nowrap text-right text-muted max-md:hidden">
+              <LocalTime at={run.startedAt} />
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,64 @@
+"use client";
+
+import { ArrowLeft } from "lucide-react";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useCallback, useState } from "react";
+import { ShareButton } from "@/components/share/share-button";
+import { RunViewer } from "@/components/timeline/run-viewer";
+import { buttonClass } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { LocalTime } from "@/components/ui/local-time";
+import { useWorkbenchStore } from "@/components/workbench/store";
+import type { RunView } from "@/lib/domain/run";
+import { StopButton } from "./composer";
+import { ConnectionNotice } from "./connection-notice";
+import { streamOf } from "./run-routes";
+import { RunSetup } from "./run-setup";
+import { useLiveRuns } from "./use-live-runs";
+import { useRunControls } from "./use-run-controls";
+
+type Props = { projectId: string; run: RunView; conversation: RunView[] };
+
+/** One run, after the turns that led to it. */
+export function RunPage({ projectId, run, conversation }: Props): ReactNode {
+  const router = useRouter();
+  const store = useWorkbenchStore();
+  const { runs, running, connection } = useLiveRuns(conversation, streamOf);
+  const [error, setError] = useState<string>();
+  const workbench = `/p/${projectId}?run=${run.id}`;
+  const openTool = useCallback(
+    (toolId: string) => {
+      store.getState().selectTool(toolId, "describe");
+      router.push(`${workbench}&tool=${encodeURIComponent(toolId)}`);
+    },
+    [store, router, workbench],
+  );
+  const controls = useRunControls(openTool, setError);
+  return (
+    <main className="flex min-h-0 grow flex-col">
+      <div className="@container flex h-10 shrink-0 items-center gap-1.5 border-b px-1.5">
+        <Link href={`/p/${projectId}/runs`} className={buttonClass({ variant: "ghost" })}>
+          <ArrowLeft />
+          All runs
+        </Link>
+        <h1 className="truncate text-muted max-sm:sr-only">
+          Run of <LocalTime at={run.startedAt} />
+        </h1>
+        <span className="grow" />
+        {running && <StopButton onStop={() => controls.stop(run.id)} />}
+        <Link href={workbench} className={buttonClass()}>
+          Continue<span className="-ml-0.5 max-sm:sr-only"> in the workbench</span>
+        </Link>
+        <ShareButton runId={run.id} />
+      </div>
+      <ConnectionNotice connection={connection} />
+      {error && (
+        <Callout tone="failure" className="m-2">
+          {error}
+        </Callout>
+      )}
+      <RunViewer runs={runs} actions={controls} intro={<RunSetup run={run} />} />
+    </main>
+  );
+}

@@ -1,0 +1,80 @@
+"use client";
+
+import { SquarePen } from "lucide-react";
+import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo } from "react";
+import { FaultsMenu } from "@/components/guards/faults-menu";
+import { GuardsMenu } from "@/components/guards/guards-menu";
+import { ShareButton } from "@/components/share/share-button";
+import { RunViewer } from "@/components/timeline/run-viewer";
+import { IconButton } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { useWorkbenchStore } from "@/components/workbench/store";
+import { summarize } from "@/lib/trace/summary";
+import { Composer } from "./composer";
+import { ConnectionNotice } from "./connection-notice";
+import { FirstQuestions } from "./first-questions";
+import { SystemPrompt } from "./system-prompt";
+import { useConversation } from "./use-conversation";
+import { useRunControls } from "./use-run-controls";
+import { WhatChanged } from "./what-changed";
+
+/** The workbench's right side: the conversation, and what it runs with. */
+export function RunPanel(): ReactNode {
+  const store = useWorkbenchStore();
+  const conversation = useConversation();
+  const { runs, running, before, error } = conversation;
+  const last = runs.at(-1);
+  const openTool = useCallback(
+    (id: string) => store.getState().selectTool(id, "describe"),
+    [store],
+  );
+  const controls = useRunControls(openTool, conversation.setError);
+
+  const asked = last !== undefined;
+  const tryAgain = useEffectEvent(conversation.tryAgain);
+  useEffect(() => {
+    if (!asked) return;
+    const { setTryAgain } = store.getState();
+    setTryAgain(() => tryAgain());
+    return () => setTryAgain(undefined);
+  }, [asked, store]);
+
+  const remark = useMemo(
+    () =>
+      before && last && !running && <WhatChanged before={before} now={summarize(last.events)} />,
+    [before, last, running],
+  );
+
+  return (
+    <div className="flex min-h-0 min-w-0 grow flex-col">
+      <header className="@container flex h-10 shrink-0 items-center gap-1 border-b px-1.5">
+        <GuardsMenu />
+        <FaultsMenu />
+        <span className="grow" />
+        <IconButton label="New conversation" disabled={!last} onClick={conversation.clear}>
+          <SquarePen />
+        </IconButton>
+        <ShareButton runId={last?.id} />
+      </header>
+      <SystemPrompt />
+      <ConnectionNotice connection={conversation.connection} />
+      {last ? (
+        <RunViewer runs={runs} actions={controls} remark={remark} />
+      ) : (
+        <div className="flex min-h-0 grow overflow-y-auto px-4">
+          {!conversation.opening && <FirstQuestions onAsk={conversation.ask} />}
+        </div>
+      )}
+      <div className="flex shrink-0 flex-col gap-2 border-t bg-canvas p-2">
+        {error && <Callout tone="failure">{error}</Callout>}
+        <Composer
+          followUp={asked}
+          starting={conversation.starting || conversation.opening}
+          onAsk={conversation.ask}
+          onTryAgain={last && conversation.tryAgain}
+          onStop={last && running ? () => controls.stop(last.id) : undefined}
+        />
+      </div>
+    </div>
+  );
+}

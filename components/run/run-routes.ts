@@ -1,0 +1,20 @@
+import { request } from "@/components/ui/request";
+import type { RunEvent } from "@/lib/domain/event";
+import type { Result } from "@/lib/domain/result";
+import type { RunView } from "@/lib/domain/run";
+
+function runUrl(runId: string): string {
+  return `/api/runs/${encodeURIComponent(runId)}`;
+}
+
+export function streamOf(runId: string): string {
+  return `${runUrl(runId)}/stream`;
+}
+
+export function loadConversation(runId: string): Promise<Result<RunView[]>> {
+  return request(runUrl(runId));
+}
+
+export function loadEvent(runId: string, seq: number): Promise<Result<RunEvent>> {
+  return request(`${runUrl(runId)}/events/${seq}`);
+}

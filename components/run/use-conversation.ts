@@ -1,0 +1,112 @@
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { startRun, stopRun } from "@/app/actions/runs";
+import { settled } from "@/components/ui/request";
+import { useWorkbenchStore } from "@/components/workbench/store";
+import type { RunRequest } from "@/lib/domain/run";
+import { type Summary, summarize } from "@/lib/trace/summary";
+import { questionOf } from "@/lib/trace/timeline";
+import { loadConversation, streamOf } from "./run-routes";
+import { type LiveRuns, useLiveRuns } from "./use-live-runs";
+
+export type Conversation = Omit<LiveRuns, "setRuns"> & {
+  /** Until the run in the URL has loaded, or it is clear that there is none. */
+  opening: boolean;
+  starting: boolean;
+  error?: string;
+  /** What the last question came to before it was tried again. */
+  before?: Summary;
+  setError: (error: string | undefined) => void;
+  /** Resolves with whether a run started. */
+  ask: (prompt: string) => Promise<boolean>;
+  tryAgain: () => void;
+  clear: () => void;
+};
+
+const UNSAVED = "The project could not be saved, so nothing was run. See the notice above.";
+
+/** By project, so that the conversation is still there after a visit to another page. */
+const lastShown = new Map<string, string | undefined>();
+
+/** The workbench's conversation. Its last run is in the URL, and all else follows from that. */
+export function useConversation(): Conversation {
+  const store = useWorkbenchStore();
+  const { setRuns, ...live } = useLiveRuns([], streamOf);
+  const [opening, setOpening] = useState(true);
+  const [starting, setStarting] = useState(false);
+  const [error, setError] = useState<string>();
+  const [before, setBefore] = useState<Summary>();
+  const busy = useRef(false);
+  const last = live.runs.at(-1);
+
+  function remember(runId: string | undefined): void {
+    lastShown.set(store.getState().projectId, runId);
+    const url = new URL(location.href);
+    if (runId === undefined) url.searchParams.delete("run");
+    else url.searchParams.set("run", runId);
+    history.replaceState(null, "", url);
+  }
+
+  async function show(runId: string, earlier?: Summary): Promise<void> {
+    const loaded = await loadConversation(runId);
+    if (!loaded.ok) return setError(loaded.error);
+    setRuns(loaded.value);
+    setBefore(earlier);
+  }
+
+  async function start(
+    prompt: string,
+    parent: RunRequest["parent"],
+    earlier?: Summary,
+  ): Promise<boolean> {
+    if (busy.current) return false;
+    busy.current = true;
+    setStarting(true);
+    setError(undefined);
+    const { projectId, saveNow, setPane } = store.getState();
+    setPane("conversation");
+    if (last && live.running) await settled(stopRun(last.id));
+    const started = (await saveNow())
+      ? await settled(startRun({ projectId, prompt, parent }))
+      : ({ ok: false, error: UNSAVED } as const);
+    if (started.ok) {
+      remember(started.value.runId);
+      await show(started.value.runId, earlier);
+    } else setError(started.error);
+    busy.current = false;
+    setStarting(false);
+    return started.ok;
+  }
+
+  const open = useEffectEvent(async () => {
+    const inUrl = new URLSearchParams(location.search).get("run");
+    const runId = inUrl ?? lastShown.get(store.getState().projectId);
+    if (runId) {
+      await show(runId);
+      remember(runId);
+    }
+    setOpening(false);
+  });
+  useEffect(() => {
+    open();
+  }, []);
+
+  return {
+    ...live,
+    opening,
+    starting,
+    error,
+    before,
+    setError,
+    ask: (prompt) => start(prompt, last && { runId: last.id }),
+    tryAgain() {
+      const question = last && questionOf(last.events);
+      if (last && question) start(question, last.parent, summarize(last.events));
+    },
+    clear() {
+      if (last && live.running) settled(stopRun(last.id));
+      remember(undefined);
+      setRuns([]);
+      setError(undefined);
+    },
+  };
+}

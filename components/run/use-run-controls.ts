@@ -1,0 +1,27 @@
+import { useMemo } from "react";
+import { approveCall, stopRun } from "@/app/actions/runs";
+import type { ViewerActions } from "@/components/timeline/viewer-actions";
+import { settled } from "@/components/ui/request";
+import type { Result } from "@/lib/domain/result";
+import { loadEvent } from "./run-routes";
+
+export type RunControls = ViewerActions & { stop: (runId: string) => void };
+
+/** What the owner of a run can do to it. Both functions must keep their identity. */
+export function useRunControls(
+  openTool: (toolId: string) => void,
+  setError: (error: string | undefined) => void,
+): RunControls {
+  return useMemo(() => {
+    async function report(action: Promise<Result<unknown>>): Promise<void> {
+      const result = await settled(action);
+      setError(result.ok ? undefined : result.error);
+    }
+    return {
+      loadEvent,
+      openTool,
+      approve: (runId, callId, allowed) => report(approveCall(runId, callId, allowed)),
+      stop: (runId) => report(stopRun(runId)),
+    };
+  }, [openTool, setError]);
+}

@@ -1,0 +1,49 @@
+import { ArrowRight, GitCompareArrows } from "lucide-react";
+import type { ReactNode } from "react";
+import { compareCalls } from "@/lib/trace/compare-calls";
+import type { Summary } from "@/lib/trace/summary";
+
+const MOST_NAMES = 6;
+const SAME_CALLS = {
+  arguments: "The same tools as before, with other arguments.",
+  answer: "The same calls as before, and another answer.",
+  nothing: "No change: the same calls and the same answer as before.",
+};
+
+function Names({ names, className }: { names: string[]; className: string }): ReactNode {
+  const more = names.length - MOST_NAMES;
+  return (
+    <span className={className}>
+      <code>{names.slice(0, MOST_NAMES).join(", ")}</code>
+      {more > 0 && ` and ${more} more`}
+      {names.length === 0 && "no call"}
+    </span>
+  );
+}
+
+/** What trying a question again came to, beside what it did the last time. */
+export function WhatChanged({ before, now }: { before: Summary; now: Summary }): ReactNode {
+  const { differs, ...names } = compareCalls(before, now);
+  if (differs !== "calls") {
+    return (
+      <p role="status" className="flex gap-2 rounded-md bg-hover px-2.5 py-1.5 text-muted text-xs">
+        <GitCompareArrows className="mt-0.5" />
+        {SAME_CALLS[differs]}
+      </p>
+    );
+  }
+  return (
+    <p
+      role="status"
+      className="wrap-anywhere flex flex-wrap items-center gap-x-2 rounded-md bg-accent-soft px-2.5 py-1.5 text-muted text-xs"
+    >
+      <span>
+        Before: <Names names={names.before} className="text-ink" />
+      </span>{" "}
+      <ArrowRight className="text-accent" />
+      <span>
+        Now: <Names names={names.now} className="font-semibold text-accent" />
+      </span>
+    </p>
+  );
+}

@@ -1,0 +1,17 @@
+import { Link2Off } from "lucide-react";
+import type { ReactNode } from "react";
+import { EmptyState } from "@/components/ui/empty-state";
+import { ShareHeader } from "./share-header";
+
+export function Revoked(): ReactNode {
+  return (
+    <>
+      <ShareHeader />
+      <main className="flex grow">
+        <EmptyState icon={<Link2Off />} title="This link does not open a run">
+          It was revoked, or part of its address is missing. Ask whoever sent it for a new one.
+        </EmptyState>
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,23 @@
+import { Share2 } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { Button } from "@/components/ui/button";
+
+const ShareDialog = lazy(() => import("./share-dialog"));
+
+/** In a narrow container it shows its icon alone. */
+export function ShareButton({ runId }: { runId: string | undefined }): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button disabled={runId === undefined} onClick={() => setOpen(true)}>
+        <Share2 />
+        <span className="@max-lg:sr-only">Share</span>
+      </Button>
+      {open && runId !== undefined && (
+        <Suspense>
+          <ShareDialog runId={runId} onClose={() => setOpen(false)} />
+        </Suspense>
+      )}
+    </>
+  );
+}

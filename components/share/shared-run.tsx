@@ -1,0 +1,85 @@
+"use client";
+
+import { Download, GitFork } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
+import { forkShare } from "@/app/actions/shares";
+import { ConnectionNotice } from "@/components/run/connection-notice";
+import { RunSetup } from "@/components/run/run-setup";
+import { useLiveRuns } from "@/components/run/use-live-runs";
+import { RunViewer } from "@/components/timeline/run-viewer";
+import type { ViewerActions } from "@/components/timeline/viewer-actions";
+import { Button, buttonClass } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Disclosure } from "@/components/ui/disclosure";
+import { request, settled } from "@/components/ui/request";
+import type { RunView } from "@/lib/domain/run";
+import { Revoked } from "./revoked";
+import { ShareHeader } from "./share-header";
+
+const OfferedTools = lazy(() => import("./offered-tools"));
+
+type Props = { token: string; conversation: RunView[]; canFork: boolean };
+
+export function SharedRun({ token, conversation, canFork }: Props): ReactNode {
+  const base = `/s/${token}`;
+  const { runs, connection } = useLiveRuns(conversation, () => `${base}/stream`);
+  const [forking, setForking] = useState(false);
+  const [error, setError] = useState<string>();
+  const actions = useMemo(
+    (): ViewerActions => ({ loadEvent: (runId, seq) => request(`${base}/events/${runId}/${seq}`) }),
+    [base],
+  );
+
+  async function fork(): Promise<void> {
+    setForking(true);
+    const forked = await settled(forkShare(token));
+    if (forked.ok) return location.assign(`/p/${forked.value.projectId}`);
+    setError(forked.error);
+    setForking(false);
+  }
+
+  const last = runs.at(-1);
+  if (!last || connection === "gone") return <Revoked />;
+  return (
+    <>
+      <ShareHeader>
+        <a
+          href={`${base}/download`}
+          download
+          title="A file that any Whetstone can import"
+          className={buttonClass({ variant: canFork ? "ghost" : "primary" })}
+        >
+          <Download />
+          <span className={canFork ? "max-sm:sr-only" : undefined}>Download</span>
+        </a>
+        {canFork && (
+          <Button variant="primary" disabled={forking} onClick={fork}>
+            <GitFork />
+            Fork into my workbench
+          </Button>
+        )}
+      </ShareHeader>
+      <main className="flex min-h-0 grow flex-col">
+        <ConnectionNotice connection={connection} />
+        {error && (
+          <Callout tone="failure" className="m-2">
+            {error}
+          </Callout>
+        )}
+        <RunViewer
+          runs={runs}
+          actions={actions}
+          intro={
+            <RunSetup run={last}>
+              <Disclosure summary="Tools offered" className="open:pb-2">
+                <Suspense>
+                  <OfferedTools url={`${base}/tools`} />
+                </Suspense>
+              </Disclosure>
+            </RunSetup>
+          }
+        />
+      </main>
+    </>
+  );
+}
