@@ -38,7 +38,7 @@ export function testRule(
   rule: string,
   { valid, invalid }: { valid: Input[]; invalid: [Input, string | RegExp][] },
 ): void {
-  const title = (input: Input): string => JSON.stringify(input, withoutDefaults).slice(0, 160);
+  const title = (input: Input): string => JSON.stringify(input, withoutDefaults).slice(0, 240);
   for (const input of valid) {
     it(`is silent on ${title(input)}`, async () => {
       expect(await findingsOf(rule, input)).toEqual([]);
@@ -54,5 +54,12 @@ export function testRule(
 }
 
 function withoutDefaults(key: string, value: unknown): unknown {
-  return ["id", "place", "implementation"].includes(key) || value === "" ? undefined : value;
+  return ["id", "place", "implementation", "kind", "path"].includes(key) || value === ""
+    ? undefined
+    : value;
+}
+
+/** The tools, as if they had been compiled from this code. */
+export function withCode(tools: Draft[], text: string): Input {
+  return { tools, sources: [{ kind: "files", id: "main", files: [{ path: "tools.ts", text }] }] };
 }

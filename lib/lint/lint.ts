@@ -2,6 +2,7 @@ import type { Finding, Severity } from "@/lib/domain/finding";
 import type { Project } from "@/lib/domain/project";
 import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
+import type { Target } from "@/lib/schema/targets/target";
 import { RULES } from "./all-rules";
 import type { Report, Rule } from "./rule";
 import { toolsetOf } from "./toolset";
@@ -11,7 +12,7 @@ export type LintInput = {
   tools: ToolSpec[];
   sources: Source[];
   /** Left out, no provider is chosen, and only what hurts with most of them is reported. */
-  target?: string;
+  target?: Target;
   off: Project["lintOff"];
 };
 
@@ -19,7 +20,7 @@ const RANK: Record<Severity, number> = { error: 0, warning: 1, note: 2 };
 
 /** Errors come first, then warnings, then notes. */
 export async function lint({ tools, sources, target, off }: LintInput): Promise<Finding[]> {
-  const toolset = toolsetOf(tools, sources, target);
+  const toolset = await toolsetOf(tools, sources, target);
   const findings: Finding[] = [];
   for (const rule of RULES) {
     const offFor = new Set(off.filter((one) => one.rule === rule.id).map((one) => one.toolId));

@@ -16,3 +16,8 @@ export function listed(items: string[]): string {
 export function named(things: { name: string }[]): string {
   return listed(things.map(({ name }) => code(name)));
 }
+
+/** The word that agrees with the number of items. */
+export function agree(items: unknown[], one: string, many: string): string {
+  return items.length === 1 ? one : many;
+}

@@ -19,3 +19,16 @@ export type Rule = {
   howToFix: string;
   check: (toolset: Toolset) => Report[] | Promise<Report[]>;
 };
+
+type ToolReport = Omit<Report, "tools">;
+
+/** The check of a rule that looks at one tool at a time and says at most one thing about each. */
+export function eachTool(
+  check: (tool: Tool, toolset: Toolset) => ToolReport | undefined,
+): (toolset: Toolset) => Report[] {
+  return (toolset) =>
+    toolset.tools.flatMap((tool) => {
+      const report = check(tool, toolset);
+      return report ? [{ ...report, tools: [tool] }] : [];
+    });
+}

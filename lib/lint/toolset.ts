@@ -1,6 +1,11 @@
-import type { Source } from "@/lib/domain/source";
+import type { Source, SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { isDocument } from "@/lib/sandbox/is-document";
+import { type Conversion, convertTools } from "@/lib/schema/targets/convert";
+import { TARGET_LABELS, type Target } from "@/lib/schema/targets/target";
 import { wordsOf } from "@/lib/similarity/words";
+import type { CodeFacts, Definition, Dispatcher } from "./code/facts";
+import { type Substance, substanceOf } from "./description-substance";
 import { singular } from "./vocabulary";
 
 /** A spec with what several rules need, worked out once. */
@@ -10,20 +15,52 @@ export type Tool = ToolSpec & {
   singularWords: string[];
   /** The description's words, each in the singular. */
   described: Set<string>;
+  substance: Substance;
+  definition?: Definition;
 };
 
-export type Toolset = { tools: Tool[]; sources: Source[]; target?: string };
+export type Toolset = {
+  tools: Tool[];
+  /** The tools as the chosen provider gets them. */
+  provider?: Conversion & { target: Exclude<Target, "mcp">; label: string };
+  code: { dispatchers: Dispatcher[]; definedNames: Set<string> };
+};
 
-export function toolsetOf(specs: ToolSpec[], sources: Source[], target?: string): Toolset {
-  return { tools: specs.map(toolOf), sources, target };
+export async function toolsetOf(
+  specs: ToolSpec[],
+  sources: Source[],
+  target: Target | undefined,
+): Promise<Toolset> {
+  const facts = await Promise.all(
+    sources.flatMap(({ id, files }) =>
+      files.filter((file) => !isDocument(file)).map((file) => factsOf(file, id)),
+    ),
+  );
+  const definitions = facts.flatMap((one) => one.definitions);
+  const byName = new Map(definitions.map((one) => [`${one.sourceId} ${one.name}`, one]));
+  return {
+    tools: specs.map((spec) => toolOf(spec, byName.get(`${spec.place.sourceId} ${spec.id}`))),
+    // MCP takes any schema and hands it on to a model that we do not know.
+    provider:
+      target && target !== "mcp"
+        ? { ...convertTools(specs, target), target, label: TARGET_LABELS[target] }
+        : undefined,
+    code: {
+      dispatchers: facts.flatMap((one) => one.dispatchers),
+      definedNames: new Set(definitions.map(({ name }) => name)),
+    },
+  };
 }
 
-function toolOf(spec: ToolSpec): Tool {
+async function factsOf(file: SourceFile, sourceId: string): Promise<CodeFacts> {
+  // The parser is slow to load, and documents never need it.
+  return (await import("./code/read-code")).readCode(file, sourceId);
+}
+
+function toolOf(spec: ToolSpec, definition: Definition | undefined): Tool {
   const words = wordsOf(spec.name);
-  return {
-    ...spec,
-    words,
-    singularWords: words.map(singular),
-    described: new Set(wordsOf(spec.description).map(singular)),
-  };
+  const singularWords = words.map(singular);
+  const described = new Set(wordsOf(spec.description).map(singular));
+  const substance = substanceOf(spec.description, described, singularWords);
+  return { ...spec, words, singularWords, described, substance, definition };
 }

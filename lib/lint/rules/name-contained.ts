@@ -41,6 +41,8 @@ function piecesOf(words: string[]): string[][] {
 function whyAlike(short: Tool, long: Tool): string | undefined {
   const extra = long.singularWords.filter((word) => !short.singularWords.includes(word));
   if (extra.length === 0) return undefined;
+  // `get_movies` lists many, and `get_movie_details` opens one.
+  if (short.words.some((word) => !long.words.includes(word))) return undefined;
   if (extra.every((word) => isPadding(word, long))) return "the rest tells nothing more";
   const said = [...long.described].filter((word) => !isStopWord(word));
   return said.length > 0 && said.every((word) => short.described.has(word))

@@ -1,7 +1,7 @@
 import type { Edit } from "@/lib/domain/edit";
 import { type Convention, conventionOf, spell } from "../conventions";
 import { groupsBy } from "../groups";
-import { named } from "../phrases";
+import { agree, named } from "../phrases";
 import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";
 
@@ -27,7 +27,7 @@ export const nameConvention: Rule = {
         {
           severity: odd.length <= group.length / 4 ? "warning" : "note",
           tools: odd,
-          message: `${named(odd)} ${odd.length === 1 ? "is" : "are"} not in ${usual}, as the other names are.`,
+          message: `${named(odd)} ${agree(odd, "is", "are")} not in ${usual}, as the other names are.`,
           fix: edits.length > 0 ? { label: `Rename to ${usual}`, edits } : undefined,
         },
       ];

@@ -21,8 +21,9 @@ export const nameGeneric: Rule = {
       const words = tool.singularWords.filter((word) => !/^\d+$/.test(word));
       if (words.length === 0 || !words.every((word) => EMPTY.has(word) || VERBS.has(word)))
         return [];
-      // `list_tools` and `create_function` are about real things.
+      // `list_tools`, `create_function` and `actions_get` are about real things.
       if (VERBS.has(words[0] ?? "") && /^(tool|function|api)$/.test(words[1] ?? "")) return [];
+      if (tool.words.includes("actions")) return [];
       // Some hosts ask for tools named `search` and `fetch`, and beside no other they are clear.
       const bareVerb = words.length === 1 && VERBS.has(words[0] ?? "");
       if (bareVerb && tools.length === 1) return [];

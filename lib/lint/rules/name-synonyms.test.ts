@@ -8,6 +8,7 @@ testRule("name-synonyms", {
     ["read_file", "write_file"],
     ["get_user", "find_users"],
     ["get_label", "list_label"],
+    ["users_get", "users_list"],
     ["start_job", "stop_job"],
     ["convert_image_to_doc", "convert_document_to_picture"],
   ],

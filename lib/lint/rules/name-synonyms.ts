@@ -1,45 +1,11 @@
 import { differ, groupsBy } from "../groups";
+import { isVerb, meaningOf } from "../meanings";
 import { crossReferenced } from "../mentions";
 import { unorderedKey } from "../name-keys";
 import { named } from "../phrases";
 import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";
 import { PADDING } from "../vocabulary";
-
-// Stricter than the synonyms that ranking uses: these can replace each other in a name.
-const SAME = [
-  "get fetch retrieve obtain read load lookup show view display grab",
-  "search find query locate",
-  "list enumerate",
-  "create add make insert new",
-  "delete remove destroy erase del",
-  "update edit modify change alter amend",
-  "send dispatch transmit",
-  "run execute exec invoke",
-  "start begin launch",
-  "stop halt terminate",
-  "cancel abort",
-  "calculate compute calc",
-  "validate verify check",
-  "save store persist",
-  "book reserve",
-  "buy purchase",
-  "booking reservation",
-  "customer client",
-  "email mail",
-  "message msg",
-  "image picture photo img",
-  "folder directory dir",
-  "document doc",
-  "repository repo",
-  "organization organisation org",
-  "configuration config setting",
-  "statistic stat",
-  "database db",
-  "info information detail data",
-].map((line) => line.split(" "));
-
-const FIRST = new Map(SAME.flatMap((words) => words.map((word) => [word, words[0] ?? word])));
 
 export const nameSynonyms: Rule = {
   id: "name-synonyms",
@@ -64,10 +30,12 @@ export const nameSynonyms: Rule = {
 function meaningsOf(tool: Tool): string[] {
   const words = tool.singularWords.flatMap((word, index, all) => {
     if (word === "up" && all[index - 1] === "look") return [];
-    return word === "look" ? "get" : (FIRST.get(word) ?? word);
+    return word === "look" ? "get" : meaningOf(word);
   });
+  // Before the verb, a plural is only a namespace, as in `users_get` and `users_list`.
+  const verbAt = tool.words.findIndex(isVerb);
   const many = tool.singularWords.some(
-    (word, index) => word !== tool.words[index] && !PADDING.has(word),
+    (word, index) => index > verbAt && word !== tool.words[index] && !PADDING.has(word),
   );
   const swap = (from: string, to: string): string =>
     unorderedKey(words.map((word) => (word === from ? to : word)));

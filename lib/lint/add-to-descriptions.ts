@@ -1,0 +1,35 @@
+import type { Edit } from "@/lib/domain/edit";
+import { parametersOf } from "@/lib/schema/parameters";
+import type { Tool } from "./toolset";
+
+/** A sentence for a parameter's description, or for the tool's own if the path is empty. */
+export type Addition = { path: string[]; sentence: string };
+
+/** Undefined if the tool has no such parameter. */
+export function descriptionAt(tool: Tool, path: string[]): string | undefined {
+  if (path.length === 0) return tool.description;
+  return parametersOf(tool.inputSchema).find(
+    (one) => one.path.length === path.length && one.path.every((step, at) => step === path[at]),
+  )?.description;
+}
+
+export function addToDescriptions(tool: Tool, additions: Addition[]): Edit[] {
+  const edits = new Map<string, Extract<Edit, { was: string }>>();
+  for (const { path, sentence } of additions) {
+    const was = descriptionAt(tool, path) ?? "";
+    const key = JSON.stringify(path);
+    const text = `${closed(edits.get(key)?.text ?? was)} ${closed(sentence)}`.trim();
+    const change = { toolId: tool.id, was, text };
+    edits.set(
+      key,
+      path.length === 0
+        ? { kind: "describe", ...change }
+        : { kind: "describe-parameter", path, ...change },
+    );
+  }
+  return [...edits.values()];
+}
+
+function closed(text: string): string {
+  return text.trim().replace(/[^.!?]$/, "$&.");
+}

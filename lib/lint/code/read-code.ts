@@ -1,0 +1,61 @@
+import type * as t from "@babel/types";
+import type { Place, SourceFile } from "@/lib/domain/source";
+import { findAliases, findSites } from "@/lib/sandbox/program/find-sites";
+import { lineOf, nameOf, parseTypeScript, textOf, walk } from "@/lib/sandbox/program/syntax";
+import type { CodeFacts, Definition } from "./facts";
+import { findDispatchers } from "./find-dispatchers";
+
+export function readCode(file: SourceFile, sourceId: string): CodeFacts {
+  const program = parsed(file.text);
+  if (!program) return { dispatchers: [], definitions: [] };
+  const placeOf = (node: t.Node): Place => ({
+    sourceId,
+    file: file.path,
+    line: lineOf(node),
+    column: (node.loc?.start.column ?? 0) + 1,
+  });
+  const constants = constantsOf(program);
+  const aliases = new Map(findAliases(program).map(({ binding, key }) => [binding, key]));
+  const definitions = findSites(program).map(
+    ({ name, label = "", handler }): Definition => ({
+      name: (name && textOf(name)) ?? aliases.get(label) ?? label,
+      sourceId,
+      replies: handler ? repliesOf(constants.get(nameOf(handler) ?? "") ?? handler, placeOf) : [],
+    }),
+  );
+  return { dispatchers: findDispatchers(program, placeOf), definitions };
+}
+
+/** Code that does not parse already has its error, from compiling. */
+function parsed(text: string): t.Program | undefined {
+  try {
+    return parseTypeScript(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The values and functions declared at the top of a file, by name. */
+function constantsOf(program: t.Program): Map<string, t.Node> {
+  const constants = new Map<string, t.Node>();
+  for (const statement of program.body) {
+    const inner = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
+    if (inner?.type === "FunctionDeclaration" && inner.id) constants.set(inner.id.name, inner);
+    if (inner?.type !== "VariableDeclaration") continue;
+    for (const { id, init } of inner.declarations) {
+      if (id.type === "Identifier" && init) constants.set(id.name, init);
+    }
+  }
+  return constants;
+}
+
+function repliesOf(handler: t.Node, placeOf: (node: t.Node) => Place): Definition["replies"] {
+  const replies: Definition["replies"] = [];
+  walk(handler, (node, ancestors) => {
+    const text = node.type === "TemplateElement" ? node.value.cooked : textOf(node);
+    if (text && ancestors.some(({ type }) => /^(Return|Throw)Statement$/.test(type))) {
+      replies.push({ text, place: placeOf(node) });
+    }
+  });
+  return replies;
+}

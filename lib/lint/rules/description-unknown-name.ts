@@ -1,0 +1,111 @@
+import { parametersOf } from "@/lib/schema/parameters";
+import { choicesOf } from "@/lib/schema/walk";
+import { wordsOf } from "@/lib/similarity/words";
+import { conventionOf } from "../conventions";
+import { formsOf } from "../forms";
+import { isVerb } from "../meanings";
+import { lettersKey } from "../name-keys";
+import { agree, code, listed } from "../phrases";
+import { eachTool, type Rule } from "../rule";
+import type { Tool } from "../toolset";
+
+/** A name written as code: `get_user`, `getUser`, or any word in quotes. */
+const NAME =
+  /(['"`])([A-Za-z_][\w-]*)(?:\(\))?\1|(?<![\w./:@$=-])([a-z][a-z\d]*(?:(?:_[a-zA-Z\d]+)+|[A-Z][a-z]\w*))(?![\w/@=-]|\.\w)/g;
+const BEFORE_TOOL = /\b(use|using|call|calling|invoke|run|try|see|prefer|via|by|from) (the )?$/i;
+const AFTER_TOOL = /^(\(\))? (tool|function)\b/i;
+const BEFORE_PARAMETER = /\b(param(eter)?|argument|pass|specify|supply) (the |an? )?$/i;
+const AFTER_PARAMETER = /^ (param(eter)?|argument)\b/i;
+const EXAMPLE = /\b(e\.g\.|examples?|such as|like)[^.\n]*$/i;
+const CONTEXT = 60;
+
+type Mention = { name: string; kind: "tool" | "parameter"; meant?: string };
+
+export const descriptionUnknownName: Rule = {
+  id: "description-unknown-name",
+  why: "A model does as it is told, and calls a tool or sends a parameter that is not there.",
+  howToFix: "Correct the name in the description, or take the sentence out.",
+  check(toolset) {
+    const real = new Set(toolset.tools.flatMap(namesOf));
+    const toolNames = new Map(
+      toolset.tools.flatMap(({ id, name }) =>
+        [id, name].map((one) => [lettersKey({ name: one }), name]),
+      ),
+    );
+    return eachTool((tool) => {
+      const mentions = unknownMentions(tool, real, toolNames);
+      if (mentions.length === 0) return undefined;
+      const names = mentions.map(
+        ({ name, kind, meant }) => `the ${kind} ${code(name)}${meant ? ` (${code(meant)}?)` : ""}`,
+      );
+      const meant = new Map(mentions.map((mention) => [mention.name, mention.meant]));
+      const text = tool.description.replace(/[\w-]+/g, (word) => meant.get(word) ?? word);
+      const edit = { kind: "describe", toolId: tool.id, was: tool.description, text } as const;
+      return {
+        severity: "warning",
+        message: `${code(tool.name)} mentions ${listed(names)}, which ${agree(names, "does", "do")} not exist.`,
+        fix: text === tool.description ? undefined : { label: "Correct the name", edits: [edit] },
+      };
+    })(toolset);
+  },
+};
+
+/** All that a description may rightly name: the tool, its parameters, their choices and its result's fields. */
+function namesOf({ name, inputSchema, outputSchema }: Tool): string[] {
+  const names = [name];
+  for (const root of outputSchema ? [inputSchema, outputSchema] : [inputSchema]) {
+    for (const { path, schema } of parametersOf(root)) {
+      names.push(path.at(-1) ?? "");
+      for (const form of formsOf(schema, root)) {
+        for (const choice of choicesOf(form) ?? []) names.push(String(choice));
+      }
+    }
+  }
+  return names;
+}
+
+function unknownMentions(tool: Tool, real: Set<string>, toolNames: Map<string, string>): Mention[] {
+  const own = parametersOf(tool.inputSchema).map(({ path }) => path.at(-1) ?? "");
+  const mentions = new Map<string, Mention>();
+  const parameter = (name: string): Mention => ({
+    name,
+    kind: "parameter",
+    meant: own.find((one) => lettersKey({ name: one }) === lettersKey({ name })),
+  });
+
+  for (const match of tool.description.matchAll(NAME)) {
+    const name = match[2] ?? match[3] ?? "";
+    const before = tool.description.slice(Math.max(0, match.index - CONTEXT), match.index);
+    const after = tool.description.substring(match.index + match[0].length).slice(0, CONTEXT);
+    if (own.includes(name) || EXAMPLE.test(before)) continue;
+    const words = wordsOf(name);
+    const isCalledParameter = AFTER_PARAMETER.test(after) || BEFORE_PARAMETER.test(before);
+    // In a sentence about another tool, it may be that tool's parameter.
+    if (real.has(name) && !(AFTER_PARAMETER.test(after) && !/\btool\b|_/.test(before))) continue;
+    const meant = words.length > 1 ? toolNames.get(lettersKey({ name })) : undefined;
+    const actsLikeTool =
+      conventionOf(name) === (conventionOf(tool.name) ?? "snake_case") &&
+      words.some(isVerb) &&
+      BEFORE_TOOL.test(before);
+    if (isCalledParameter && (words.length > 1 || !BEFORE_PARAMETER.test(before))) {
+      mentions.set(name, parameter(name));
+    } else if (meant || actsLikeTool || AFTER_TOOL.test(after)) {
+      mentions.set(name, { name, kind: "tool", meant });
+    } else if (words.length > 1 && parameter(name).meant) {
+      mentions.set(name, parameter(name));
+    }
+  }
+  for (const name of documentedArguments(tool.description)) {
+    if (!own.includes(name)) mentions.set(name, parameter(name));
+  }
+  return [...mentions.values()];
+}
+
+/** The entries of a docstring's "Args:" block. */
+function documentedArguments(description: string): string[] {
+  const [, indent, block = ""] =
+    description.match(/^[ \t]*(?:Args|Arguments|Parameters):\r?\n([ \t]+)((?:.+\r?\n?)+)/m) ?? [];
+  const entry = new RegExp(`^${indent}([a-z_]\\w*)(?: \\(.*?\\))?:`, "gm");
+  const [own = ""] = `${indent}${block}`.split(/^[ \t]*[A-Z]\w+:\s*$/m);
+  return [...own.matchAll(entry)].map(([, name = ""]) => name);
+}

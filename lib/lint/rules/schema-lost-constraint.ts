@@ -1,0 +1,85 @@
+import type { Json } from "@/lib/domain/json";
+import { asText } from "@/lib/domain/values";
+import type { Change } from "@/lib/schema/targets/convert";
+import { addToDescriptions, descriptionAt } from "../add-to-descriptions";
+import { code, listed } from "../phrases";
+import { eachTool, type Rule } from "../rule";
+import type { Tool } from "../toolset";
+
+const SENTENCES = new Map<string, (value: string) => string>([
+  ["minimum", (value) => `At least ${value}`],
+  ["maximum", (value) => `At most ${value}`],
+  ["exclusiveMinimum", (value) => `More than ${value}`],
+  ["exclusiveMaximum", (value) => `Less than ${value}`],
+  ["multipleOf", (value) => `A multiple of ${value}`],
+  ["minLength", (value) => `Length at least ${value}`],
+  ["maxLength", (value) => `Length at most ${value}`],
+  ["minItems", (value) => `Item count at least ${value}`],
+  ["maxItems", (value) => `Item count at most ${value}`],
+  ["uniqueItems", () => "Items must be unique"],
+  ["pattern", (value) => `Must match ${value}`],
+  ["format", (value) => `Format: ${value}`],
+  ["enum", (value) => `One of ${value}`],
+  ["const", (value) => `Always ${value}`],
+  ["default", (value) => `Default: ${value}`],
+]);
+/** A longer pattern, such as Zod's for an email address, would cost more than it tells. */
+const LONGEST_VALUE = 80;
+
+type Lost = { path: string[]; keyword: string; sentence: string };
+
+export const schemaLostConstraint: Rule = {
+  id: "schema-lost-constraint",
+  why: "The provider drops or refuses these keywords, so a model breaks limits that it was never shown. Calls are still checked against them.",
+  howToFix: "Say the same in the parameter's description.",
+  check(toolset) {
+    const { provider } = toolset;
+    if (!provider) return [];
+    const changes = new Map(provider.tools.map((one) => [one.toolId, one.changes]));
+    return eachTool((tool) => {
+      const lost = changes.get(tool.id)?.flatMap((change) => unsaid(change, tool)) ?? [];
+      if (lost.length === 0) return undefined;
+      const what = lost.map(({ path, keyword }) => `${code(keyword)} on ${code(path.join("."))}`);
+      return {
+        // A call cannot fail for want of a default, and seldom for being empty.
+        severity: lost.some(
+          ({ sentence }) => !/^Default|at least 1$|^At least [01]$/.test(sentence),
+        )
+          ? "warning"
+          : "note",
+        message: `In ${code(tool.name)}, a model behind ${provider.label} never sees ${listed(what)}.`,
+        fix: { label: "Copy them into the descriptions", edits: addToDescriptions(tool, lost) },
+      };
+    })(toolset);
+  },
+};
+
+function unsaid({ kind, keyword, path: text, value }: Change, tool: Tool): Lost[] {
+  const sentenceOf = SENTENCES.get(keyword);
+  if (kind !== "lost" || !sentenceOf || saysNothing(keyword, value)) return [];
+  const path = text.replaceAll("[]", "").split(".");
+  const description = descriptionAt(tool, path);
+  const shown = asText(value ?? null);
+  if (description === undefined || shown.length > LONGEST_VALUE) return [];
+  if (mentions(description, keyword === "uniqueItems" ? "unique" : shown)) return [];
+  const sentence = sentenceOf(shown);
+  return [{ path, keyword, sentence: text.endsWith("[]") ? `Each item: ${sentence}` : sentence }];
+}
+
+function saysNothing(keyword: string, value: Json | undefined): boolean {
+  if (keyword === "uniqueItems") return value !== true;
+  return (
+    value === undefined ||
+    value === null ||
+    value === "" ||
+    (value === 0 && /^min[LI]/.test(keyword))
+  );
+}
+
+/** As a whole word, so that "100" does not pass for "1". */
+function mentions(description: string, value: string): boolean {
+  const parts = description.toLowerCase().split(value.toLowerCase());
+  return parts.some(
+    (after, index) => index > 0 && !/\w$/.test(parts[index - 1] ?? "") && !/^\w/.test(after),
+  );
+}

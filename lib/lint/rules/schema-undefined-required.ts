@@ -1,0 +1,33 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { isObject } from "@/lib/domain/values";
+import { parametersOf } from "@/lib/schema/parameters";
+import { propertiesOf, requiredOf } from "@/lib/schema/walk";
+import { formsOf, pathsOf } from "../forms";
+import { agree, code } from "../phrases";
+import { eachTool, type Rule } from "../rule";
+
+export const schemaUndefinedRequired: Rule = {
+  id: "schema-undefined-required",
+  why: "The model is never told what to send, so its calls fail validation. Gemini refuses the whole request.",
+  howToFix: "Define the field under `properties`, or take it out of `required`.",
+  check: eachTool(({ name, inputSchema: root }) => {
+    const missing = [{ path: [], schema: root }, ...parametersOf(root)].flatMap(
+      ({ path, schema }) => undefinedIn(schema, root).map((field) => ({ path: [...path, field] })),
+    );
+    if (missing.length === 0) return undefined;
+    return {
+      severity: "error",
+      message: `${code(name)} requires ${pathsOf(missing)}, but does not define ${agree(missing, "it", "them")}.`,
+    };
+  }),
+};
+
+function undefinedIn(node: Json, root: JsonObject): string[] {
+  const fields = formsOf(node, root)
+    // A record describes its values without naming them.
+    .filter((form) => !isObject(form.additionalProperties) && !form.patternProperties)
+    .flatMap((form) =>
+      requiredOf(form).filter((field) => !Object.hasOwn(propertiesOf(form), field)),
+    );
+  return [...new Set(fields)];
+}
