@@ -55,16 +55,17 @@ function reinterpret(shape: JsonObject, value: Json): { after: Json; reason: str
       ? { after: String(value), reason: "Text was sent as a number." }
       : undefined;
   }
-  if (typeof value !== "string") return undefined;
+  if (typeof value === "object") return undefined;
 
   const sameLetters = (choicesOf(shape) ?? []).filter(
-    (choice) => typeof choice === "string" && choice.toLowerCase() === value.toLowerCase(),
+    (choice) => typeof choice === "string" && choice.toLowerCase() === String(value).toLowerCase(),
   );
   const [choice] = sameLetters;
-  if (sameLetters.length === 1 && choice !== undefined && choice !== value) {
-    return { after: choice, reason: "The choice was in another letter case." };
+  if (sameLetters.length === 1 && choice !== undefined && !choicesOf(shape)?.includes(value)) {
+    const how = typeof value === "string" ? "in another letter case" : "as a boolean";
+    return { after: choice, reason: `The choice was sent ${how}.` };
   }
-  const after = types.includes("string") ? undefined : decode(value);
+  const after = typeof value === "string" && !types.includes("string") ? decode(value) : undefined;
   if (after === undefined || !takes(after)) return undefined;
   const kind = after === null ? "Null" : `The ${typeOf(after)}`;
   return { after, reason: `${kind} was sent as text.` };

@@ -2,7 +2,8 @@ import type { Json } from "@/lib/domain/json";
 
 /** Words, groups of digits, runs of punctuation, and characters outside ASCII. */
 const PIECE = /[A-Z]?[a-z]{1,10}|[A-Z]{1,4}|\d{1,3}|[!-/:-@[-`{-~]{1,4}|\S/gu;
-const TOKENS_PER_PIECE = 1;
+/** Fitted to the o200k tokenizer on real tool definitions. */
+const TOKENS_PER_PIECE = 0.97;
 
 /** An estimate of the tokens in a value's JSON. Each provider tokenizes, and lays tools out, in its own way. */
 export function estimateTokens(value: Json): number {

@@ -35,9 +35,8 @@ export function rewriteSchema(rewriting: Rewriting): JsonObject {
       } else if (dialect.refs === "keep") return reference(node, node.$ref, spot);
     }
     const flat = needsMerging(node) ? flatten(node, root) : isObject(node) ? node : {};
-    // Merging makes a new node, but its children are still those of the definition.
-    const identity =
-      [flat.properties, flat.items, flat.anyOf, flat.oneOf, node].find(Boolean) ?? flat;
+    // Merging makes a new node, but its `properties` are still those of the definition.
+    const identity = flat.anyOf || flat.oneOf ? node : (flat.properties ?? node);
     if (dialect.refs !== "keep" && open.has(identity)) return recursive(flat, spot);
     if (flat !== node && isObject(node)) {
       const keyword = node.$ref === undefined ? "allOf" : "$ref";
