@@ -17,6 +17,7 @@ import { virtualClock } from "./virtual-clock";
 type Context = {
   /** How many times this handler has run, this time included. */
   run: number;
+  callId: string;
   wait: (ms: number) => Promise<void>;
   callTool: (name: string, input?: Json) => Promise<Json>;
 };
@@ -65,6 +66,7 @@ export async function playTurn(play: Play) {
       try {
         const value = await play.tools[id]?.execute?.(input, {
           run: runs.filter(({ tool }) => tool === id).length,
+          callId,
           wait,
           async callTool(name, childInput = {}) {
             const reply = await callTool(name, childInput);

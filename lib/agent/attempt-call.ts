@@ -77,7 +77,8 @@ export async function attemptCall(
         return reply.ok ? { outcome: "ok", value: reply.value } : failureOf(reply.error);
       }),
     );
-    call.wrote ||= isWrite && !tookNoEffect(ending);
+    // A 429 that came up from a child says nothing of what the caller had done by then.
+    call.wrote ||= isWrite && (children.length > 0 || !tookNoEffect(ending));
     return ending;
   }
 

@@ -130,6 +130,11 @@ describe("a tool that calls tools", () => {
     expect(ran(await callA({ a, b: { effect: "write" } }))).toBe("a b");
   });
 
+  test("is not cleared by its child's 429", async () => {
+    const a = { ...calling("b"), effect: "write", fallback: { tool: "c" } };
+    expect(ran(await callA({ a, b: failing({ status: 429 }), c: {} }))).toBe("a b b b");
+  });
+
   test("passes its deadline down", async () => {
     const { ends } = await callA({
       a: { ...calling("b"), timeoutMs: 100 },

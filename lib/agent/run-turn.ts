@@ -33,7 +33,7 @@ async function loop(turn: Turn): Promise<RunEnd> {
     const { parts, error } = await takeStep(turn, step, messages);
     if (turn.end) return turn.end;
     if (error) return { status: "failed", reason: error.message };
-    messages.push({ role: "assistant", parts });
+    if (parts.length > 0) messages.push({ role: "assistant", parts });
 
     const calls = parts.filter((part) => part.type === "call");
     const nudge = calls.length === 0 && reviewAnswer(turn, step, parts);
