@@ -4,10 +4,11 @@ import type { Edit } from "@/lib/domain/edit";
 import type { Project, StoredProject } from "@/lib/domain/project";
 import type { Result } from "@/lib/domain/result";
 import type { Place } from "@/lib/domain/source";
+import { withEdit } from "@/lib/schema/edits";
 import { type Autosave, createAutosave, type SaveProject, type SaveState } from "./autosave";
 import { type History, NO_HISTORY, remember, type Step, travel } from "./history";
 import { withActiveEdits } from "./project-changes";
-import { holdingBrokenFiles, type ShownAnalysis } from "./shown-analysis";
+import { holdingBrokenFiles, type ShownAnalysis, withCurrentEdits } from "./shown-analysis";
 
 const ANALYSIS_QUIET_MS = 150;
 const ANALYZED = [
@@ -86,7 +87,7 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
 
     update,
     addEdits: (added, step = { label: "the edit" }) =>
-      update((project) => withActiveEdits(project, (edits) => [...edits, ...added]), step),
+      update((project) => withActiveEdits(project, (edits) => added.reduce(withEdit, edits)), step),
     undo: () => go("undo"),
     redo: () => go("redo"),
     saveNow: autosave.flush,
@@ -111,7 +112,7 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
       if (signal.aborted) return;
       if (!result.ok) return set({ analyzing: false, analysisError: result.error });
       const { project, analysis: previous } = get();
-      const next = holdingBrokenFiles(previous, result.value, project);
+      const next = withCurrentEdits(holdingBrokenFiles(previous, result.value, project), project);
       set({ analysis: next, analyzing: false, analysisError: undefined });
     }, ANALYSIS_QUIET_MS);
   }
@@ -122,7 +123,7 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
       set({ project });
       return;
     }
-    set({ project, analysis: shown, analyzing: true });
+    set({ project, analysis: withCurrentEdits(shown, project), analyzing: true });
     analyzeSoon();
   }
 

@@ -1,9 +1,17 @@
 import type { Analysis } from "@/lib/domain/analysis";
+import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import type { Place } from "@/lib/domain/source";
+import { applyEdits } from "@/lib/schema/edits";
 
 /** `held` has the ids of tools that stay on show although their file does not load just now. */
 export type ShownAnalysis = Analysis & { held: string[] };
+
+/** Edits show at once, ahead of the server's findings on them. */
+export function withCurrentEdits(analysis: ShownAnalysis, project: Project): ShownAnalysis {
+  const { tools, conflicts } = applyEdits(analysis.tools, activeVariant(project).edits);
+  return { ...analysis, edited: tools, conflicts };
+}
 
 function fileKey({ sourceId, file }: Place): string {
   return `${sourceId}/${file}`;
