@@ -1,0 +1,26 @@
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { getWhetstone } from "@/app/whetstone";
+import { ProjectHeader } from "@/components/shell/project-header";
+import { SaveProblem } from "@/components/shell/save-status";
+import { WorkbenchProvider } from "@/components/workbench/workbench-provider";
+
+type Props = { params: Promise<{ projectId: string }>; children: ReactNode };
+
+export default async function ProjectLayout({ params, children }: Props): Promise<ReactNode> {
+  const { projects, analyze } = await getWhetstone();
+  const stored = await projects.get((await params).projectId);
+  if (!stored) notFound();
+  const [analysis, all, examples] = await Promise.all([
+    analyze(stored.project),
+    projects.list(),
+    projects.examples(),
+  ]);
+  return (
+    <WorkbenchProvider key={stored.id} stored={stored} analysis={analysis}>
+      <ProjectHeader projects={all} examples={examples} />
+      <SaveProblem />
+      {children}
+    </WorkbenchProvider>
+  );
+}

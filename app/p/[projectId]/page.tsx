@@ -1,0 +1,9 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { Workbench } from "@/components/workbench/workbench";
+
+export const metadata: Metadata = { title: "Workbench" };
+
+export default function WorkbenchPage(): ReactNode {
+  return <Workbench />;
+}

@@ -1,0 +1,118 @@
+"use client";
+
+import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { javascript } from "@codemirror/lang-javascript";
+import { json } from "@codemirror/lang-json";
+import { yaml } from "@codemirror/lang-yaml";
+import { bracketMatching, indentOnInput } from "@codemirror/language";
+import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { type Extension, type Text, Transaction } from "@codemirror/state";
+import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
+import type { Severity } from "@/lib/domain/finding";
+import type { Place } from "@/lib/domain/source";
+import { EDITOR_THEME } from "./editor-theme";
+
+export type Mark = { severity: Severity; message: string; place: Place };
+
+type Props = {
+  path: string;
+  text: string;
+  onChange: (text: string) => void;
+  /** Left out, the last marks stay, and move with the text. */
+  marks?: Mark[];
+  /** The cursor goes there whenever this is a new object. */
+  jumpTo?: Place;
+};
+
+// Mod-Enter is the workbench's "Try again".
+const KEYS = [...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap, ...searchKeymap, indentWithTab];
+
+function languageOf(path: string): Extension {
+  if (/\.json$/i.test(path)) return json();
+  if (/\.ya?ml$/i.test(path)) return yaml();
+  return javascript({ typescript: true, jsx: /x$/i.test(path) });
+}
+
+/** From the place to the end of its line. */
+function rangeOf(doc: Text, { line = 1, column = 1 }: Place): { from: number; to: number } {
+  const { from, to, text } = doc.line(Math.min(Math.max(line, 1), doc.lines));
+  return { from: Math.min(from + Math.max(column - 1, text.search(/\S|$/)), to), to };
+}
+
+export function CodeEditor({ path, text, onChange, marks, jumpTo }: Props): ReactNode {
+  const parent = useRef<HTMLDivElement>(null);
+  const editor = useRef<EditorView>(undefined);
+  /** The text that the editor holds, with the file's own line ends. */
+  const held = useRef(text);
+
+  const onEdit = useEffectEvent((doc: Text) => {
+    held.current = doc.sliceString(0, doc.length, text.includes("\r\n") ? "\r\n" : "\n");
+    onChange(held.current);
+  });
+
+  useEffect(() => {
+    const view = new EditorView({
+      parent: parent.current ?? undefined,
+      doc: held.current,
+      extensions: [
+        lintGutter(),
+        lineNumbers(),
+        highlightActiveLine(),
+        highlightActiveLineGutter(),
+        history(),
+        bracketMatching(),
+        indentOnInput(),
+        keymap.of(KEYS),
+        languageOf(path),
+        placeholder("Paste or write tools here"),
+        EDITOR_THEME,
+        EditorView.lineWrapping,
+        EditorView.contentAttributes.of({ "aria-label": `Source of ${path}`, tabindex: "0" }),
+        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+          if (docChanged && !transactions.some((each) => each.annotation(Transaction.remote))) onEdit(state.doc);
+        }),
+      ],
+    });
+    editor.current = view;
+    return () => view.destroy();
+  }, [path]);
+
+  useEffect(() => {
+    const view = editor.current;
+    if (!view || text === held.current) return;
+    held.current = text;
+    const doc = view.state.toText(text);
+    view.dispatch({
+      changes: { from: 0, to: view.state.doc.length, insert: doc },
+      selection: { anchor: Math.min(view.state.selection.main.anchor, doc.length) },
+      annotations: Transaction.remote.of(true),
+    });
+  }, [text]);
+
+  useEffect(() => {
+    const view = editor.current;
+    if (!view || !marks) return;
+    const diagnostics = marks.map(
+      ({ severity, message, place }): Diagnostic => ({
+        ...rangeOf(view.state.doc, place),
+        severity: severity === "note" ? "info" : severity,
+        message,
+      }),
+    );
+    view.dispatch(setDiagnostics(view.state, diagnostics));
+  }, [marks]);
+
+  useEffect(() => {
+    const view = editor.current;
+    if (!view || !jumpTo) return;
+    const { from } = rangeOf(view.state.doc, jumpTo);
+    view.dispatch({
+      selection: { anchor: from },
+      effects: EditorView.scrollIntoView(from, { y: "start", yMargin: 57 }),
+    });
+  }, [jumpTo]);
+
+  return <div ref={parent} className="min-h-0 grow basis-0" />;
+}

@@ -1,0 +1,28 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Settings } from "lucide-react";
+import { Mark } from "@/components/ui/mark";
+import { NavLink } from "./nav-link";
+import { ThemeMenu } from "./theme-menu";
+
+/** `children` stand between the mark and the settings. */
+export function Header({ children }: { children?: ReactNode }): ReactNode {
+  return (
+    <header className="flex h-11 shrink-0 items-center gap-1 border-b bg-canvas px-2 sm:px-3">
+      <Link href="/" prefetch={false} className="mr-1 flex shrink-0 items-center gap-2 rounded font-semibold">
+        <Mark />
+        <span className="max-md:sr-only">Whetstone</span>
+      </Link>
+      {children ?? (
+        <nav className="ml-2 flex grow">
+          <NavLink href="/">Workbench</NavLink>
+        </nav>
+      )}
+      <NavLink href="/settings">
+        <Settings className="sm:hidden" />
+        <span className="max-sm:sr-only">Settings</span>
+      </NavLink>
+      <ThemeMenu />
+    </header>
+  );
+}

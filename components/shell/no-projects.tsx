@@ -1,0 +1,33 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { createFromExample } from "@/app/actions/projects";
+import { Button } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import type { ExampleSummary } from "@/lib/domain/project";
+import { useNewProject } from "./use-new-project";
+
+export function NoProjects({ examples }: { examples: ExampleSummary[] }): ReactNode {
+  const { open, openBlank, busy, error } = useNewProject();
+  return (
+    <main className="flex grow">
+      <EmptyState
+        title="No projects"
+        action={
+          <>
+            <Button variant="primary" disabled={busy} onClick={openBlank}>
+              New blank project
+            </Button>
+            {examples.map(({ id, name, summary }) => (
+              <Button key={id} title={summary} disabled={busy} onClick={() => open(createFromExample(id))}>
+                {name}
+              </Button>
+            ))}
+          </>
+        }
+      >
+        {error ?? "Start with your own tools, or from an example."}
+      </EmptyState>
+    </main>
+  );
+}

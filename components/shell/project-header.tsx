@@ -1,0 +1,54 @@
+"use client";
+
+import { Redo2, Undo2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { IconButton } from "@/components/ui/button";
+import { useWorkbench } from "@/components/workbench/store";
+import { Header } from "./header";
+import { NavLink } from "./nav-link";
+import { ProjectMenu, type ProjectMenuProps } from "./project-menu";
+import { SaveStatus } from "./save-status";
+
+/** A project's screens, by their path below it. */
+const SCREENS = [
+  { label: "Workbench", path: "" },
+  { label: "Runs", path: "/runs" },
+];
+
+function HistoryButton({ direction }: { direction: "undo" | "redo" }): ReactNode {
+  const step = useWorkbench(({ history }) => history[direction].at(-1)?.label);
+  const go = useWorkbench((state) => state[direction]);
+  const verb = direction === "undo" ? "Undo" : "Redo";
+  return (
+    <IconButton
+      label={step ? `${verb} ${step}` : verb}
+      disabled={!step}
+      className="max-sm:disabled:hidden"
+      onClick={go}
+    >
+      {direction === "undo" ? <Undo2 /> : <Redo2 />}
+    </IconButton>
+  );
+}
+
+export function ProjectHeader(menu: ProjectMenuProps): ReactNode {
+  const projectId = useWorkbench((state) => state.projectId);
+  return (
+    <Header>
+      <span aria-hidden className="text-line-strong max-md:hidden">/</span>
+      <ProjectMenu {...menu} />
+      <nav className="mr-auto flex gap-0.5 sm:ml-3">
+        {SCREENS.map(({ label, path }) => (
+          <NavLink key={path} href={`/p/${projectId}${path}`} nested={path !== ""}>
+            {label}
+          </NavLink>
+        ))}
+      </nav>
+      <SaveStatus />
+      <div className="flex sm:mr-1 sm:border-r sm:pr-2">
+        <HistoryButton direction="undo" />
+        <HistoryButton direction="redo" />
+      </div>
+    </Header>
+  );
+}

@@ -1,0 +1,115 @@
+"use client";
+
+import { BookOpen, ChevronDown, FileUp, Pencil, Plus, Trash2 } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useRef, useState } from "react";
+import { createFromExample, importProject, removeProject } from "@/app/actions/projects";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Dialog } from "@/components/ui/dialog";
+import { Menu, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/menu";
+import { NameDialog } from "@/components/ui/name-dialog";
+import { settled } from "@/components/ui/request";
+import { readFiles } from "@/components/workbench/import/read-files";
+import { useWorkbench } from "@/components/workbench/store";
+import type { ExampleSummary, ProjectSummary } from "@/lib/domain/project";
+import { useNewProject } from "./use-new-project";
+
+export type ProjectMenuProps = { projects: ProjectSummary[]; examples: ExampleSummary[] };
+
+export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode {
+  const router = useRouter();
+  const projectId = useWorkbench((state) => state.projectId);
+  const name = useWorkbench(({ project }) => project.name);
+  const update = useWorkbench((state) => state.update);
+  const saveNow = useWorkbench((state) => state.saveNow);
+  const { open, openBlank, error, setError } = useNewProject();
+  const [dialog, setDialog] = useState<"rename" | "delete">();
+  const picker = useRef<HTMLInputElement>(null);
+  const close = (): void => setDialog(undefined);
+
+  async function importFile(files: File[]): Promise<void> {
+    const read = await readFiles(files);
+    if (!read.ok) setError(read.error);
+    else if (read.value[0]) await open(importProject(read.value[0].text));
+  }
+
+  async function remove(): Promise<void> {
+    close();
+    await saveNow();
+    const result = await settled(removeProject(projectId));
+    if (result.ok) location.replace("/");
+    else setError(result.error);
+  }
+
+  return (
+    <>
+      <Menu
+        label="Projects"
+        trigger={
+          <Button variant="ghost" aria-label={`Project: ${name}`} className="min-w-0 shrink! px-1.5!">
+            <span className="max-w-56 truncate text-ink">{name}</span>
+            <ChevronDown />
+          </Button>
+        }
+      >
+        <MenuItem icon={<Pencil />} onSelect={() => setDialog("rename")}>Rename…</MenuItem>
+        <MenuItem icon={<Trash2 />} onSelect={() => setDialog("delete")}>Delete…</MenuItem>
+        <MenuSeparator />
+        <MenuItem icon={<Plus />} onSelect={openBlank}>New blank project</MenuItem>
+        {examples.map((example) => (
+          <MenuItem key={example.id} icon={<BookOpen />} hint="example" onSelect={() => open(createFromExample(example.id))}>
+            {example.name}
+          </MenuItem>
+        ))}
+        <MenuItem icon={<FileUp />} onSelect={() => picker.current?.click()}>Import a project file…</MenuItem>
+        <MenuSeparator />
+        <MenuLabel>Your projects</MenuLabel>
+        {projects.map((project) => (
+          <MenuItem key={project.id} checked={project.id === projectId} onSelect={() => router.push(`/p/${project.id}`)}>
+            {project.id === projectId ? name : project.name}
+          </MenuItem>
+        ))}
+      </Menu>
+      <input
+        ref={picker}
+        type="file"
+        accept=".json"
+        aria-label="Project file"
+        hidden
+        onChange={({ target }) => {
+          importFile([...(target.files ?? [])]);
+          target.value = "";
+        }}
+      />
+      {dialog === "rename" && (
+        <NameDialog
+          title="Rename project"
+          action="Rename"
+          initial={name}
+          onClose={close}
+          onSubmit={(name) => update((project) => ({ ...project, name }), { label: "renaming the project" })}
+        />
+      )}
+      {dialog === "delete" && (
+        <Dialog
+          size="sm"
+          title={`Delete ${name}?`}
+          description="Its runs and their shared links go with it. This cannot be undone."
+          onClose={close}
+          footer={
+            <>
+              <Button data-autofocus onClick={close}>Cancel</Button>
+              <Button variant="danger" onClick={remove}>Delete project</Button>
+            </>
+          }
+        />
+      )}
+      {error && (
+        <Dialog size="sm" title="That did not work" onClose={() => setError(undefined)}>
+          <Callout tone="failure">{error}</Callout>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,29 @@
+"use client";
+
+import { SunMoon } from "lucide-react";
+import type { ReactNode } from "react";
+import { IconButton } from "@/components/ui/button";
+import { Menu, MenuItem } from "@/components/ui/menu";
+import { currentTheme, setTheme, type Theme } from "./theme";
+
+const THEMES: [Theme, string][] = [
+  ["system", "System"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+];
+
+function ThemeItems(): ReactNode {
+  return THEMES.map(([theme, label]) => (
+    <MenuItem key={theme} checked={theme === currentTheme()} onSelect={() => setTheme(theme)}>
+      {label}
+    </MenuItem>
+  ));
+}
+
+export function ThemeMenu(): ReactNode {
+  return (
+    <Menu label="Theme" align="end" trigger={<IconButton label="Theme"><SunMoon /></IconButton>}>
+      <ThemeItems />
+    </Menu>
+  );
+}

@@ -1,0 +1,33 @@
+import { useRouter } from "next/navigation";
+import { useState } from "react";
+import { createProject } from "@/app/actions/projects";
+import { settled } from "@/components/ui/request";
+import { newProject } from "@/lib/domain/new-project";
+import type { StoredProject } from "@/lib/domain/project";
+import type { Result } from "@/lib/domain/result";
+
+type NewProject = {
+  /** Goes to the project that the action makes, or sets `error`. */
+  open: (action: Promise<Result<StoredProject>>) => Promise<void>;
+  openBlank: () => Promise<void>;
+  busy: boolean;
+  error?: string;
+  setError: (error: string | undefined) => void;
+};
+
+export function useNewProject(): NewProject {
+  const router = useRouter();
+  const [busy, setBusy] = useState(false);
+  const [error, setError] = useState<string>();
+
+  async function open(action: Promise<Result<StoredProject>>): Promise<void> {
+    setBusy(true);
+    const result = await settled(action);
+    setBusy(result.ok);
+    setError(result.ok ? undefined : result.error);
+    if (result.ok) router.push(`/p/${result.value.id}`);
+  }
+
+  const openBlank = (): Promise<void> => open(createProject(newProject({ name: "Untitled" })));
+  return { open, openBlank, busy, error, setError };
+}

@@ -1,0 +1,56 @@
+"use client";
+
+import { type ReactNode, useId, useState } from "react";
+import { Button } from "./button";
+import { Dialog } from "./dialog";
+import { Field } from "./field";
+import { Input } from "./input";
+
+type Props = {
+  title: string;
+  action: string;
+  initial: string;
+  hint?: string;
+  /** Names that belong to something else. */
+  taken?: string[];
+  onSubmit: (name: string) => void;
+  onClose: () => void;
+};
+
+export function NameDialog({ title, action, initial, hint, taken = [], onSubmit, onClose }: Props): ReactNode {
+  const formId = useId();
+  const [text, setText] = useState(initial);
+  const name = text.trim();
+  const isTaken = taken.includes(name);
+  return (
+    <Dialog
+      size="sm"
+      title={title}
+      onClose={onClose}
+      footer={
+        <Button type="submit" form={formId} variant="primary" disabled={!name || isTaken}>
+          {action}
+        </Button>
+      }
+    >
+      <form
+        id={formId}
+        onSubmit={(event) => {
+          event.preventDefault();
+          onSubmit(name);
+          onClose();
+        }}
+      >
+        <Field label="Name" hint={hint} error={isTaken && "That name is taken."}>
+          <Input
+            data-autofocus
+            spellCheck={false}
+            value={text}
+            onFocus={({ target }) => target.select()}
+            onChange={({ target }) => setText(target.value)}
+          />
+        </Field>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,129 @@
+"use client";
+
+import { FileCode, FolderOpen, X } from "lucide-react";
+import { type ReactNode, useRef } from "react";
+import { createProject, importProject } from "@/app/actions/projects";
+import { useNewProject } from "@/components/shell/use-new-project";
+import { Button, IconButton } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Dialog } from "@/components/ui/dialog";
+import { LIMITS } from "@/lib/domain/limits";
+import { newProject } from "@/lib/domain/new-project";
+import type { SourceFile } from "@/lib/domain/source";
+import { withNewSource } from "../state/project-changes";
+import { useWorkbench } from "../store";
+import { megabytes } from "./read-files";
+import type { Import } from "./use-import";
+
+const PLACEHOLDER = `export const get_weather = tool({
+  description: "Get the forecast for a city",
+  inputSchema: z.object({ city: z.string() }),
+  execute: async ({ city }) => ({ city, celsius: 21 }),
+});`;
+const WHETSTONE_FILE = /^\s*\{\s*"format":\s*"whetstone-/;
+
+/** Only a starting name: a source is told from its content as well. */
+function pastedFile(text: string): SourceFile {
+  if (/^\s*[[{]/.test(text)) return { path: "tools.json", text };
+  return { path: /^\s*(-|#|\w+:)/.test(text) ? "tools.yaml" : "tools.ts", text };
+}
+
+export function ImportDialog({ draft, change, addFiles, close }: Import & Required<Pick<Import, "draft">>): ReactNode {
+  const update = useWorkbench((state) => state.update);
+  const reveal = useWorkbench((state) => state.reveal);
+  const current = useWorkbench((state) => state.project);
+  const { open, busy, error } = useNewProject();
+  const picker = useRef<HTMLInputElement>(null);
+
+  const files = draft.files.length > 0 ? draft.files : [pastedFile(draft.text)];
+  const saved = files.find(({ text }) => WHETSTONE_FILE.test(text));
+  const bytes = saved ? 0 : new Blob(files.map(({ text }) => text)).size;
+  const tooLarge =
+    bytes > LIMITS.sourceBytes && `That is ${megabytes(bytes)}, and the limit is ${megabytes(LIMITS.sourceBytes)}.`;
+  const disabled = busy || tooLarge !== false || files.every(({ text }) => text.trim() === "");
+  const isEmpty = current.sources.length === 0;
+  const problem = tooLarge || draft.error || error;
+
+  function addHere(): void {
+    const project = withNewSource(current, files);
+    update(() => project, { label: "the import" });
+    reveal({ sourceId: project.sources.at(-1)?.id ?? "" });
+    close();
+  }
+
+  function create(): void {
+    const name = draft.files[0]?.path.replace(/(?<=.)\.\w+$/, "") ?? "Pasted tools";
+    const project = withNewSource(newProject({ name, model: current.model }), files);
+    open(saved ? importProject(saved.text) : createProject(project));
+  }
+
+  return (
+    <Dialog
+      size="lg"
+      title="Paste or import tools"
+      description="TypeScript with Zod, as it stands in your app, or JSON or YAML in the OpenAI, Anthropic, Gemini or MCP shape."
+      onClose={close}
+      footer={
+        <>
+          <Button variant="ghost" className="mr-auto" onClick={() => picker.current?.click()}>
+            <FolderOpen /> Choose files…
+          </Button>
+          {!saved && (
+            <Button variant={isEmpty ? "primary" : "secondary"} disabled={disabled} onClick={addHere}>
+              Add to this project
+            </Button>
+          )}
+          {(saved || !isEmpty) && (
+            <Button variant="primary" disabled={disabled} onClick={create}>
+              Open as a new project
+            </Button>
+          )}
+        </>
+      }
+    >
+      {draft.files.length === 0 ? (
+        <textarea
+          data-autofocus
+          aria-label="Tools to import"
+          placeholder={PLACEHOLDER}
+          spellCheck={false}
+          wrap="off"
+          className="control block h-[min(22rem,45dvh)] w-full resize-none py-2 font-mono text-xs"
+          value={draft.text}
+          onChange={({ target }) => change({ text: target.value })}
+        />
+      ) : (
+        <ul aria-label="Files to import" className="divide-y rounded-md border">
+          {draft.files.map((file) => (
+            <li key={file.path} className="flex h-9 items-center gap-2 pr-1.5 pl-2.5">
+              <FileCode className="text-muted" />
+              <span className="grow truncate font-mono text-xs">{file.path}</span>
+              <IconButton
+                size="sm"
+                label={`Remove ${file.path}`}
+                onClick={() => change({ files: draft.files.filter((other) => other !== file) })}
+              >
+                <X />
+              </IconButton>
+            </li>
+          ))}
+        </ul>
+      )}
+      <p className="mt-2 text-faint text-xs">
+        Drop files anywhere; they may import each other. Code runs in a sandbox with no network or disk.
+      </p>
+      {problem && <Callout tone="failure" className="mt-2">{problem}</Callout>}
+      <input
+        ref={picker}
+        type="file"
+        multiple
+        hidden
+        aria-label="Tool files"
+        onChange={({ target }) => {
+          addFiles([...(target.files ?? [])]);
+          target.value = "";
+        }}
+      />
+    </Dialog>
+  );
+}

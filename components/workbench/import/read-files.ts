@@ -1,0 +1,24 @@
+import { LIMITS } from "@/lib/domain/limits";
+import type { Result } from "@/lib/domain/result";
+import type { SourceFile } from "@/lib/domain/source";
+
+export function megabytes(bytes: number): string {
+  return `${(bytes / 2 ** 20).toLocaleString("en", { maximumFractionDigits: 1 })} MB`;
+}
+
+export async function readFiles(files: File[]): Promise<Result<SourceFile[]>> {
+  const read: SourceFile[] = [];
+  for (const file of files) {
+    if (file.size > LIMITS.uploadBytes) {
+      const error = `${file.name} is ${megabytes(file.size)}, and the limit is ${megabytes(LIMITS.uploadBytes)}.`;
+      return { ok: false, error };
+    }
+    const text = await file.text().catch(() => undefined);
+    if (text === undefined) {
+      return { ok: false, error: `${file.name} could not be read. If it is a folder, choose the files in it.` };
+    }
+    if (text.includes("\0")) return { ok: false, error: `${file.name} is not UTF-8 text.` };
+    read.push({ path: file.name, text });
+  }
+  return { ok: true, value: read };
+}

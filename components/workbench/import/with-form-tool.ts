@@ -1,0 +1,61 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import type { Project } from "@/lib/domain/project";
+import { withFile, withNewSource } from "../state/project-changes";
+
+const FILE = "added-tools.json";
+
+export const PARAMETER_TYPES = {
+  text: { type: "string" },
+  number: { type: "number" },
+  integer: { type: "integer" },
+  "yes or no": { type: "boolean" },
+  choice: { type: "string" },
+  date: { type: "string", format: "date" },
+  "list of text": { type: "array", items: { type: "string" } },
+} satisfies Record<string, JsonObject>;
+
+export type FormParameter = {
+  name: string;
+  type: keyof typeof PARAMETER_TYPES;
+  description: string;
+  required: boolean;
+  /** For a choice, separated by commas. */
+  choices: string;
+};
+export type FormTool = { name: string; description: string; parameters: FormParameter[] };
+
+function schemaOf({ type, description, choices }: FormParameter): JsonObject {
+  const values = new Set(choices.split(",").map((choice) => choice.trim()).filter(Boolean));
+  return {
+    ...PARAMETER_TYPES[type],
+    ...(type === "choice" && { enum: [...values] }),
+    ...(description && { description }),
+  };
+}
+
+function listIn(text: string): Json[] | undefined {
+  try {
+    const value: Json = JSON.parse(text);
+    return Array.isArray(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The form's tools collect in one JSON file, for as long as that is a plain list. */
+export function withFormTool(project: Project, { name, description, parameters }: FormTool): Project {
+  const inputSchema = {
+    type: "object",
+    properties: Object.fromEntries(parameters.map((each) => [each.name, schemaOf(each)])),
+    required: parameters.filter(({ required }) => required).map((each) => each.name),
+    additionalProperties: false,
+  };
+  const textAfter = (tools: Json[]): string =>
+    `${JSON.stringify([...tools, { name, description, inputSchema }], null, 2)}\n`;
+
+  for (const source of project.sources) {
+    const tools = listIn(source.files.find(({ path }) => path === FILE)?.text ?? "");
+    if (tools) return withFile(project, source.id, FILE, { text: textAfter(tools) });
+  }
+  return withNewSource(project, [{ path: FILE, text: textAfter([]) }]);
+}
