@@ -8,7 +8,7 @@ import { withEdit } from "@/lib/schema/edits";
 import { type Autosave, createAutosave, type SaveProject, type SaveState } from "./autosave";
 import { type History, NO_HISTORY, remember, type Step, travel } from "./history";
 import { withActiveEdits } from "./project-changes";
-import { holdingBrokenFiles, type ShownAnalysis, withCurrentEdits } from "./shown-analysis";
+import { holdingBrokenFiles, placeOf, type ShownAnalysis, withCurrentEdits } from "./shown-analysis";
 
 const ANALYSIS_QUIET_MS = 150;
 const ANALYZED = [
@@ -25,7 +25,9 @@ export type Tab = (typeof TABS)[number];
 /** Which panel shows, on a screen with room for one. */
 export type Pane = "tools" | "tool" | "conversation";
 
-export type WorkbenchState = {
+export type View = { selectedToolId?: string; tab: Tab };
+
+export type WorkbenchState = View & {
   projectId: string;
   project: Project;
   analysis: ShownAnalysis;
@@ -33,8 +35,6 @@ export type WorkbenchState = {
   analysisError?: string;
   saveState: SaveState;
   history: History;
-  selectedToolId?: string;
-  tab: Tab;
   pane: Pane;
   /** Where the editor was last sent. Each request is a new object. */
   revealed?: Place;
@@ -67,7 +67,7 @@ export type Workbench = {
 type Options = {
   stored: StoredProject;
   analysis: Analysis;
-  view?: { selectedToolId?: string; tab: Tab };
+  view?: View;
   save: SaveProject;
   analyze: (project: Project, signal: AbortSignal) => Promise<Result<Analysis>>;
 };
@@ -81,9 +81,9 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
     analyzing: false,
     saveState: { status: "saved" },
     history: NO_HISTORY,
-    tab: "describe",
+    selectedToolId: view?.selectedToolId ?? analysis.edited[0]?.id,
+    tab: view?.tab ?? "describe",
     pane: view?.selectedToolId ? "tool" : "conversation",
-    ...view,
 
     update,
     addEdits: (added, step = { label: "the edit" }) =>
@@ -93,9 +93,9 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
     saveNow: autosave.flush,
     resolveConflict,
     selectTool: (id, tab = get().tab) =>
-      set({ selectedToolId: id, tab, pane: "tool", revealed: undefined }),
+      set({ selectedToolId: id, tab, pane: "tool", revealed: placeOf(get().analysis, id) }),
     reveal: (place) => set({ revealed: { ...place }, tab: "source", pane: "tool" }),
-    setTab: (tab) => set({ tab }),
+    setTab: (tab) => set(tab === get().tab ? {} : { tab, revealed: undefined }),
     setPane: (pane) => set({ pane }),
     setTryAgain: (tryAgain) => set({ tryAgain }),
   }));

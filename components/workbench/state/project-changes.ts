@@ -1,3 +1,4 @@
+import { canonicalJson } from "@/lib/domain/values";
 import type { Edit } from "@/lib/domain/edit";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
@@ -50,4 +51,15 @@ export function withNewSource(project: Project, files: SourceFile[]): Project {
     (attempt) => `source-${attempt}`,
   );
   return { ...project, sources: [...project.sources, { kind: "files", id, files }] };
+}
+
+/** By content, since the edits in an analysis are the server's copies. */
+export function withoutEdit(project: Project, edit: Edit): Project {
+  const unwanted = canonicalJson(edit);
+  return withActiveEdits(project, (edits) => edits.filter((each) => canonicalJson(each) !== unwanted));
+}
+
+/** The id of the tool that an edit changes or makes. */
+export function subjectOf(edit: Edit): string {
+  return edit.kind === "merge" ? edit.name : edit.toolId;
 }

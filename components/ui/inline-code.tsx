@@ -1,0 +1,15 @@
+import type { ReactNode } from "react";
+
+/** A message whose names are in `backticks`. */
+export function InlineCode({ text }: { text: string }): ReactNode {
+  return text.split(/`([^`\n]+)`/).map((part, index) =>
+    index % 2 === 0 ? (
+      part
+    ) : (
+      // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a text never move
+      <code key={index} className="font-mono text-[0.92em]">
+        {part}
+      </code>
+    ),
+  );
+}

@@ -1,0 +1,74 @@
+"use client";
+
+import { CircleCheck } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Disclosure } from "@/components/ui/disclosure";
+import { InlineCode } from "@/components/ui/inline-code";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { ConflictList } from "../findings/conflict-list";
+import { FindingList } from "../findings/finding-list";
+import { RulesOff } from "../findings/rules-off";
+import { useWorkbench } from "../store";
+import { placeLabel } from "../tools/place-label";
+import type { ToolRow } from "../tools/tool-rows";
+import { DescriptionBox } from "./description-box";
+import { ParameterList } from "./parameter-list";
+import { ToolHeading } from "./tool-heading";
+
+export function ToolProblems({ row }: { row: ToolRow }): ReactNode {
+  const reveal = useWorkbench((state) => state.reveal);
+  return row.problems.map(({ severity, message, place }) => (
+    <Callout
+      key={message}
+      tone={severity === "error" ? "failure" : "wait"}
+      action={
+        <Button size="sm" onClick={() => reveal(place)}>
+          Go to {placeLabel(place)}
+        </Button>
+      }
+    >
+      <InlineCode text={message} />
+    </Callout>
+  ));
+}
+
+export function DescribeTab({ row, tool }: { row: ToolRow; tool: ToolSpec }): ReactNode {
+  return (
+    <div className="flex flex-col gap-4">
+      <ToolHeading row={row} />
+      {tool.mockReason && (
+        <Callout title="A mock answers for its handler">
+          <InlineCode text={tool.mockReason} />
+        </Callout>
+      )}
+      <ToolProblems row={row} />
+      <DescriptionBox row={row} text={tool.description} />
+      <ConflictList toolId={row.id} />
+      <section>
+        <h3 className="eyebrow mb-1.5">Parameters</h3>
+        <ParameterList row={row} schema={tool.inputSchema} />
+      </section>
+      {!row.disabled && (
+        <section>
+          <h3 className="eyebrow mb-1.5">Findings</h3>
+          {row.findings.length > 0 ? (
+            <FindingList label="Findings" findings={row.findings} toolId={row.id} />
+          ) : (
+            <p className="flex items-center gap-1.5 text-muted">
+              <CircleCheck className="text-success" /> Nothing to flag.
+            </p>
+          )}
+        </section>
+      )}
+      <div className="flex flex-col gap-1">
+        <RulesOff toolId={row.id} />
+        <Disclosure summary="JSON Schema">
+          <CodeBlock label="JSON Schema" value={tool.inputSchema} />
+        </Disclosure>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,50 @@
+"use client";
+
+import { RotateCw } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Textarea } from "@/components/ui/input";
+import { Kbd } from "@/components/ui/kbd";
+import { useWorkbench } from "../store";
+import type { ToolRow } from "../tools/tool-rows";
+import { useDescription } from "./use-description";
+import { Was } from "./was";
+
+export function DescriptionBox({ row, text }: { row: ToolRow; text: string }): ReactNode {
+  const tryAgain = useWorkbench((state) => state.tryAgain);
+  const setPane = useWorkbench((state) => state.setPane);
+  const { edit, readOnly, write } = useDescription(row, text);
+  return (
+    <div className="flex flex-col gap-1.5">
+      <label htmlFor="description" className="eyebrow">
+        Description
+      </label>
+      <Textarea
+        id="description"
+        placeholder="What it does, when to use it, and what comes back"
+        className="max-h-80 min-h-22 px-2.5 py-2 text-base read-only:bg-canvas read-only:text-muted"
+        value={text}
+        readOnly={readOnly}
+        onChange={({ target }) => write(target.value)}
+      />
+      <div className="flex min-h-7 items-center gap-3">
+        {edit ? (
+          <Was edit={edit} text={edit.was} subject="the description" />
+        ) : (
+          <p className="grow text-faint text-xs">The model chooses tools by these words.</p>
+        )}
+        {tryAgain && (
+          <Button
+            variant={edit ? "primary" : "secondary"}
+            onClick={() => {
+              setPane("conversation");
+              tryAgain();
+            }}
+          >
+            <RotateCw /> Try again <Kbd>Mod ↵</Kbd>
+          </Button>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,66 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Textarea } from "@/components/ui/input";
+import type { JsonObject } from "@/lib/domain/json";
+import { asText } from "@/lib/domain/values";
+import { type Parameter, parametersOf } from "@/lib/schema/parameters";
+import type { ToolRow } from "../tools/tool-rows";
+import { useDescription } from "./use-description";
+import { Was } from "./was";
+
+const PAGE = 50;
+
+function ParameterItem({ row, parameter }: { row: ToolRow; parameter: Parameter }): ReactNode {
+  const { path, type, required, description, schema } = parameter;
+  const { edit, readOnly, write } = useDescription(row, description, path);
+  const name = path.join(".");
+  const kind = Array.isArray(schema.enum) ? schema.enum.map(asText).join(" | ") : type;
+  return (
+    <li className="px-1 pt-2 pb-1">
+      <div className="flex items-baseline gap-2 px-1.5 text-xs">
+        <code className="wrap-anywhere max-w-2/3 shrink-0 font-medium font-mono">
+          <span className="font-normal text-faint">{path.slice(0, -1).map((parent) => `${parent}.`)}</span>
+          {path.at(-1)}
+        </code>
+        <span title={kind} className="grow truncate font-mono text-tool">{kind}</span>
+        <span className="shrink-0 text-faint">{required ? "required" : "optional"}</span>
+      </div>
+      <Textarea
+        rows={1}
+        aria-label={`Description of ${name}`}
+        placeholder="Add a description"
+        className="mt-0.5 max-h-48 border-transparent px-1.25 py-0.5! text-muted hover:border-line-strong focus:text-ink"
+        value={description}
+        readOnly={readOnly}
+        onChange={({ target }) => write(target.value)}
+      />
+      {edit && (
+        <div className="flex px-1.5">
+          <Was edit={edit} text={edit.was} subject={name} />
+        </div>
+      )}
+    </li>
+  );
+}
+
+export function ParameterList({ row, schema }: { row: ToolRow; schema: JsonObject }): ReactNode {
+  const parameters = parametersOf(schema);
+  const [count, setCount] = useState(PAGE);
+  if (parameters.length === 0) return <p className="text-faint">It takes none.</p>;
+  return (
+    <ul aria-label="Parameters" className="divide-y rounded-md border">
+      {parameters.slice(0, count).map((parameter) => (
+        <ParameterItem key={JSON.stringify(parameter.path)} row={row} parameter={parameter} />
+      ))}
+      {parameters.length > count && (
+        <li className="p-1.5">
+          <Button variant="ghost" size="sm" onClick={() => setCount(count * 2)}>
+            Show more ({parameters.length - count} left)
+          </Button>
+        </li>
+      )}
+    </ul>
+  );
+}

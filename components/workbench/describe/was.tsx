@@ -1,0 +1,30 @@
+"use client";
+
+import { Undo2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import type { Edit } from "@/lib/domain/edit";
+import { withoutEdit } from "../state/project-changes";
+import { useWorkbench } from "../store";
+
+type Props = { edit: Edit; text: string; subject: string };
+
+/** The text that an edit replaced, and the way back to it. */
+export function Was({ edit, text, subject }: Props): ReactNode {
+  const update = useWorkbench((state) => state.update);
+  return (
+    <div className="flex min-w-0 grow items-center gap-1 text-faint text-xs">
+      <span title={text} className="truncate">
+        Was: {text || "empty"}
+      </span>
+      <Button
+        variant="ghost"
+        size="sm"
+        aria-label={`Revert ${subject}`}
+        onClick={() => update((project) => withoutEdit(project, edit), { label: `reverting ${subject}` })}
+      >
+        <Undo2 className="size-3" /> Revert
+      </Button>
+    </div>
+  );
+}

@@ -1,0 +1,61 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { InlineCode } from "@/components/ui/inline-code";
+import type { Conflict, Edit } from "@/lib/domain/edit";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { withEdit } from "@/lib/schema/edits";
+import { parametersOf } from "@/lib/schema/parameters";
+import { subjectOf, withActiveEdits, withoutEdit } from "../state/project-changes";
+import { useWorkbench } from "../store";
+
+/** The same text, laid over what the source says now, if what it describes is still there. */
+function renewed(edit: Edit, tool: ToolSpec | undefined): Edit | undefined {
+  if (!tool) return undefined;
+  if (edit.kind === "describe") return { ...edit, was: tool.description };
+  if (edit.kind !== "describe-parameter") return undefined;
+  const parameter = parametersOf(tool.inputSchema).find(({ path }) => `${path}` === `${edit.path}`);
+  return parameter && { ...edit, was: parameter.description };
+}
+
+function ConflictCallout({ edit, message }: Conflict): ReactNode {
+  const update = useWorkbench((state) => state.update);
+  const tool = useWorkbench(({ analysis }) => analysis.edited.find(({ id }) => id === subjectOf(edit)));
+  const kept = renewed(edit, tool);
+  return (
+    <Callout
+      tone="wait"
+      action={
+        <>
+          {kept && (
+            <Button
+              size="sm"
+              onClick={() =>
+                update((project) => withActiveEdits(withoutEdit(project, edit), (edits) => withEdit(edits, kept)), {
+                  label: "keeping the edit",
+                })
+              }
+            >
+              Keep my text
+            </Button>
+          )}
+          <Button size="sm" onClick={() => update((project) => withoutEdit(project, edit), { label: "discarding the edit" })}>
+            Discard the edit
+          </Button>
+        </>
+      }
+    >
+      <InlineCode text={message} />
+      {"text" in edit && <p className="mt-1 text-muted text-xs">Your text: {edit.text}</p>}
+    </Callout>
+  );
+}
+
+export function ConflictList({ toolId }: { toolId?: string }): ReactNode {
+  const conflicts = useWorkbench(({ analysis }) => analysis.conflicts);
+  return conflicts
+    .filter(({ edit }) => !toolId || subjectOf(edit) === toolId)
+    .map((conflict) => <ConflictCallout key={JSON.stringify(conflict.edit)} {...conflict} />);
+}

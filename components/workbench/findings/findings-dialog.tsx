@@ -1,0 +1,38 @@
+"use client";
+
+import { CircleCheck } from "lucide-react";
+import type { ReactNode } from "react";
+import { Dialog } from "@/components/ui/dialog";
+import { EmptyState } from "@/components/ui/empty-state";
+import { useWorkbench } from "../store";
+import { ConflictList } from "./conflict-list";
+import { FindingList } from "./finding-list";
+import { RulesOff } from "./rules-off";
+
+export function FindingsDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const findings = useWorkbench(({ analysis }) => analysis.findings);
+  const groups = [
+    { label: "The set as a whole", findings: findings.filter(({ tools }) => tools.length === 0) },
+    { label: "Between tools", findings: findings.filter(({ tools }) => tools.length > 1) },
+    { label: "Single tools", findings: findings.filter(({ tools }) => tools.length === 1) },
+  ].filter((group) => group.findings.length > 0);
+  return (
+    <Dialog size="lg" title="All findings" onClose={onClose}>
+      <div className="flex flex-col gap-4">
+        <ConflictList />
+        <RulesOff />
+        {groups.map((group) => (
+          <section key={group.label}>
+            <h3 className="eyebrow mb-1.5">{group.label}</h3>
+            <FindingList {...group} onLeave={onClose} />
+          </section>
+        ))}
+        {groups.length === 0 && (
+          <EmptyState icon={<CircleCheck />} title="Nothing to flag">
+            Ask a question to see how a model takes these tools.
+          </EmptyState>
+        )}
+      </div>
+    </Dialog>
+  );
+}

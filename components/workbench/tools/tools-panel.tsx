@@ -1,0 +1,130 @@
+"use client";
+
+import { ClipboardPaste, Download, Grid3x3, ListChecks, Plus, Search } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import { Button, IconButton } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { InlineCode } from "@/components/ui/inline-code";
+import { Input } from "@/components/ui/input";
+import { Spinner } from "@/components/ui/spinner";
+import { plural } from "@/lib/domain/values";
+import type { OpenDialog } from "../dialogs";
+import { SeverityCounts } from "../findings/severity";
+import { useWorkbench } from "../store";
+import { placeLabel } from "./place-label";
+import { ToolList } from "./tool-list";
+import { filterRows, type ToolRow } from "./tool-rows";
+
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+
+function TokenTotal(): ReactNode {
+  const total = useWorkbench(({ analysis }) => analysis.edited.reduce((sum, { id }) => sum + (Number(analysis.tokens[id]) || 0), 0));
+  if (total === 0) return null;
+  return (
+    <span className="truncate text-faint text-xs" title="An estimate of what these definitions add to every request">
+      ~{COMPACT.format(total).toLowerCase()} tokens
+    </span>
+  );
+}
+
+/** What is wrong beyond one tool. It stands below the list, which so keeps its place. */
+function SetProblems({ open }: { open: OpenDialog }): ReactNode {
+  const failure = useWorkbench((state) => state.analysisError);
+  const problem = useWorkbench(({ analysis }) => analysis.problems.find(({ severity, tool }) => severity === "error" && !tool));
+  const isHeld = useWorkbench(({ analysis }) => analysis.held.length > 0);
+  const conflicts = useWorkbench(({ analysis }) => analysis.conflicts.length);
+  const reveal = useWorkbench((state) => state.reveal);
+  return (
+    <div className="flex shrink-0 flex-col gap-1.5 p-1.5 text-xs empty:hidden">
+      {failure && <Callout tone="failure" title="The list may be out of date">{failure}</Callout>}
+      {problem && (
+        <Callout tone="failure">
+          <button type="button" className="link font-mono" onClick={() => reveal(problem.place)}>
+            {placeLabel(problem.place)}
+          </button>
+          <p className="line-clamp-4">
+            <InlineCode text={problem.message} />
+          </p>
+          {isHeld && <p className="text-muted">Its tools are shown as they last loaded.</p>}
+        </Callout>
+      )}
+      {conflicts > 0 && (
+        <Callout tone="wait">
+          {plural(conflicts, "edit")} could not be applied.{" "}
+          <button type="button" className="link" onClick={() => open("findings")}>Review</button>
+        </Callout>
+      )}
+    </div>
+  );
+}
+
+type Props = { rows: ToolRow[]; selectedId?: string; open: OpenDialog };
+
+export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
+  const findings = useWorkbench(({ analysis }) => analysis.findings);
+  const analyzing = useWorkbench((state) => state.analyzing);
+  const selectTool = useWorkbench((state) => state.selectTool);
+  const [filter, setFilter] = useState("");
+  const shown = useMemo(() => filterRows(rows, filter), [rows, filter]);
+  const action = { variant: "ghost", className: "justify-start px-2! font-normal" } as const;
+
+  function onFilterKey(event: KeyboardEvent<HTMLElement>): void {
+    if (!shown[0] || event.ctrlKey || event.metaKey || !["ArrowDown", "Enter"].includes(event.key)) return;
+    event.preventDefault();
+    selectTool(shown[0].id);
+    event.currentTarget.closest("section")?.querySelector<HTMLElement>("[role=listbox]")?.focus();
+  }
+
+  return (
+    <section aria-label="Tool list" aria-busy={analyzing} className="flex h-full flex-col bg-canvas">
+      <div className="flex h-10 shrink-0 items-center gap-2 border-b pr-2 pl-3.5">
+        <h2 className="shrink-0 font-medium">
+          {shown.length < rows.length && `${shown.length} of `}
+          {plural(rows.length, "tool")}
+        </h2>
+        <TokenTotal />
+        {analyzing && <Spinner label="Checking" className="starting:opacity-0 text-faint transition-opacity delay-700" />}
+        <IconButton label="New tool" size="sm" className="ml-auto" onClick={() => open("add-tool")}>
+          <Plus />
+        </IconButton>
+      </div>
+      {rows.length > 0 && (
+        <div className="relative m-1.5 shrink-0">
+          <Search className="pointer-events-none absolute top-1.75 left-2 text-faint" />
+          <Input
+            type="search"
+            aria-label="Filter tools"
+            placeholder="Filter"
+            className="w-full border-line pl-7"
+            value={filter}
+            onChange={({ target }) => setFilter(target.value)}
+            onKeyDown={onFilterKey}
+          />
+        </div>
+      )}
+      {shown.length > 0 ? (
+        <ToolList rows={shown} selectedId={selectedId} />
+      ) : (
+        <p className="grow px-3.5 py-3 text-faint text-xs">
+          {rows.length > 0 ? "No name or description has those words." : "Tools appear here as you add them."}
+        </p>
+      )}
+      <SetProblems open={open} />
+      <div className="flex shrink-0 flex-col border-t p-1.5">
+        <Button {...action} onClick={() => open("import")}>
+          <ClipboardPaste /> <span className="font-medium text-ink">Paste or import</span>
+        </Button>
+        <Button {...action} onClick={() => open("findings")}>
+          <ListChecks /> <span className="grow text-left">All findings</span>
+          <SeverityCounts items={findings} />
+        </Button>
+        <Button {...action} disabled={rows.length < 2} onClick={() => open("similarity")}>
+          <Grid3x3 /> Similarity map
+        </Button>
+        <Button {...action} onClick={() => open("export")}>
+          <Download /> Export
+        </Button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,69 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { Field } from "@/components/ui/field";
+import { Input, Select, Textarea } from "@/components/ui/input";
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { asText } from "@/lib/domain/values";
+import { type Parameter, parametersOf } from "@/lib/schema/parameters";
+import { choicesOf, takesText, valueOfField, withArgument } from "./form-values";
+
+type FieldProps = { parameter: Parameter; initial?: Json; onChange: (value: Json | undefined) => void };
+
+function ArgumentField({ parameter, initial, onChange }: FieldProps): ReactNode {
+  const { path, type, required, description, schema } = parameter;
+  const [text, setText] = useState(initial === undefined ? "" : asText(initial));
+  const choices = choicesOf(parameter);
+  const byDefault = schema.default === undefined ? undefined : `Default: ${asText(schema.default)}`;
+  const control = {
+    value: text,
+    spellCheck: false,
+    className: "font-mono text-xs",
+    onChange({ target }: { target: { value: string } }): void {
+      setText(target.value);
+      onChange(valueOfField(parameter, target.value));
+    },
+  };
+  return (
+    <Field
+      hint={description && <span className="line-clamp-2">{description}</span>}
+      label={
+        <span className="flex gap-2 font-normal text-faint">
+          <code className="font-medium font-mono text-ink">{path[0]}</code>{" "}
+          <span className="grow truncate font-mono">{type}</span> {required && "required"}
+        </span>
+      }
+    >
+      {choices ? (
+        <Select {...control}>
+          <option value="">{byDefault ?? "Not given"}</option>
+          {choices.map(asText).map((choice) => (
+            <option key={choice} value={choice}>{choice}</option>
+          ))}
+        </Select>
+      ) : takesText(parameter) || !/object|array|\[\]/.test(type) ? (
+        <Input placeholder={byDefault} {...control} />
+      ) : (
+        <Textarea placeholder={byDefault ?? (type === "object" ? "{ … } as JSON" : "[ … ] as JSON")} {...control} />
+      )}
+    </Field>
+  );
+}
+
+type Props = { schema: JsonObject; values: JsonObject; onChange: (values: JsonObject) => void };
+
+export function ArgumentsForm({ schema, values, onChange }: Props): ReactNode {
+  const parameters = parametersOf(schema).filter(({ path }) => path.length === 1);
+  if (parameters.length === 0) return <p className="text-faint">It takes no arguments.</p>;
+  return parameters.map((parameter) => {
+    const [name = ""] = parameter.path;
+    return (
+      <ArgumentField
+        key={name}
+        parameter={parameter}
+        initial={Object.hasOwn(values, name) ? values[name] : undefined}
+        onChange={(value) => onChange(withArgument(values, name, value))}
+      />
+    );
+  });
+}

@@ -1,0 +1,95 @@
+"use client";
+
+import { Play } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Textarea } from "@/components/ui/input";
+import { request } from "@/components/ui/request";
+import { Segmented } from "@/components/ui/segmented";
+import { Spinner } from "@/components/ui/spinner";
+import type { ToolTrial } from "@/lib/domain/analysis";
+import type { Json, JsonObject } from "@/lib/domain/json";
+import type { Result } from "@/lib/domain/result";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { isObject, messageOf } from "@/lib/domain/values";
+import { useWorkbench } from "../store";
+import { ArgumentsForm } from "./arguments-form";
+import { TrialResult } from "./trial-result";
+
+const MODES = [
+  { value: "form", label: "Form" },
+  { value: "json", label: "JSON" },
+] as const;
+
+function parseArguments(text: string): Result<JsonObject> {
+  try {
+    const value: Json = JSON.parse(text.trim() || "{}");
+    return isObject(value) ? { ok: true, value } : { ok: false, error: "Arguments must be a JSON object." };
+  } catch (error) {
+    return { ok: false, error: `The arguments are not valid JSON: ${messageOf(error)}` };
+  }
+}
+
+export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
+  const projectId = useWorkbench((state) => state.projectId);
+  const saveNow = useWorkbench((state) => state.saveNow);
+  const [mode, setMode] = useState<"form" | "json">("form");
+  const [text, setText] = useState("{}");
+  const [busy, setBusy] = useState(false);
+  const [result, setResult] = useState<Result<ToolTrial>>();
+  const parsed = parseArguments(text);
+
+  async function trial(): Promise<Result<ToolTrial>> {
+    if (!parsed.ok) return parsed;
+    if (!(await saveNow())) return { ok: false, error: "The project must be saved first." };
+    return request("/api/try-tool", { body: { projectId, toolId: tool.id, arguments: parsed.value } });
+  }
+
+  return (
+    <form
+      aria-label="Try it"
+      className="flex flex-col gap-3"
+      onSubmit={async (event) => {
+        event.preventDefault();
+        setBusy(true);
+        setResult(await trial());
+        setBusy(false);
+      }}
+      onKeyDown={(event) => {
+        if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey)) return;
+        event.preventDefault();
+        if (!busy) event.currentTarget.requestSubmit();
+      }}
+    >
+      <div className="flex h-8 items-center justify-between gap-3">
+        <h2 className="truncate font-mono font-semibold text-lg">{tool.name}</h2>
+        <Segmented
+          label="Arguments as"
+          className="shrink-0"
+          options={MODES}
+          value={mode}
+          onChange={(chosen) => (parsed.ok ? setMode(chosen) : setResult(parsed))}
+        />
+      </div>
+      {mode === "form" && parsed.ok ? (
+        <ArgumentsForm schema={tool.inputSchema} values={parsed.value} onChange={(values) => setText(JSON.stringify(values, null, 2))} />
+      ) : (
+        <Textarea
+          aria-label="Arguments"
+          spellCheck={false}
+          className="max-h-96 min-h-24 font-mono text-xs"
+          value={text}
+          onChange={({ target }) => setText(target.value)}
+        />
+      )}
+      <div className="flex items-center gap-3">
+        <Button type="submit" variant="primary" disabled={busy}>
+          {busy ? <Spinner label="Running" /> : <Play />} Run tool
+        </Button>
+        <p className="text-faint text-xs">Validates and runs it, with no model.</p>
+      </div>
+      {result && (result.ok ? <TrialResult {...result.value} /> : <Callout tone="failure">{result.error}</Callout>)}
+    </form>
+  );
+}

@@ -1,0 +1,87 @@
+"use client";
+
+import { ChevronDown, Copy, FileDiff, GitBranch, Pencil, Plus, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Menu, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/menu";
+import { NameDialog } from "@/components/ui/name-dialog";
+import type { Edit, Variant } from "@/lib/domain/edit";
+import { activeVariant } from "@/lib/domain/new-project";
+import { plural } from "@/lib/domain/values";
+import { freeName } from "./state/project-changes";
+import { useWorkbench } from "./store";
+
+export function VariantMenu({ onApply }: { onApply: () => void }): ReactNode {
+  const variants = useWorkbench(({ project }) => project.variants);
+  const active = useWorkbench(({ project }) => activeVariant(project));
+  const update = useWorkbench((state) => state.update);
+  const [renaming, setRenaming] = useState(false);
+  const others = variants.filter((variant) => variant !== active);
+  const count = plural(active.edits.length, "edit");
+
+  function change(variants: Variant[], activeVariantId: string, label: string): void {
+    update((project) => ({ ...project, variants, activeVariantId }), { label });
+  }
+
+  function add(stem: string, edits: Edit[]): void {
+    const name = freeName(variants.map(({ name }) => name), (attempt) => `${stem} ${attempt + 1}`);
+    // Never reused, so that what refers to a deleted variant cannot come to mean a new one.
+    const id = `variant-${Date.now().toString(36)}`;
+    change([...variants, { id, name, edits }], id, `adding ${name}`);
+  }
+
+  return (
+    <>
+      <Menu
+        label="Variants"
+        align="end"
+        trigger={
+          <Button variant="ghost" size="sm" aria-label={`Variant: ${active.name}, ${count}`} className="min-w-0 shrink!">
+            <GitBranch />
+            <span className="truncate @max-md:hidden">{active.name}</span>
+            {active.edits.length > 0 && <Badge tone="accent">{count}</Badge>}
+            <ChevronDown />
+          </Button>
+        }
+      >
+        <MenuLabel>A variant is a set of edits over your source</MenuLabel>
+        {variants.map(({ id, name, edits }) => (
+          <MenuItem
+            key={id}
+            checked={id === active.id}
+            hint={plural(edits.length, "edit")}
+            onSelect={() => change(variants, id, `the switch to ${name}`)}
+          >
+            {name}
+          </MenuItem>
+        ))}
+        <MenuSeparator />
+        <MenuItem icon={<FileDiff />} disabled={active.edits.length === 0} onSelect={onApply}>Apply to source…</MenuItem>
+        <MenuSeparator />
+        <MenuItem icon={<Plus />} onSelect={() => add("Variant", [])}>New variant</MenuItem>
+        <MenuItem icon={<Copy />} onSelect={() => add(active.name, active.edits)}>Duplicate</MenuItem>
+        <MenuItem icon={<Pencil />} onSelect={() => setRenaming(true)}>Rename…</MenuItem>
+        <MenuItem
+          icon={<Trash2 />}
+          disabled={others.length === 0}
+          onSelect={() => others[0] && change(others, others[0].id, `deleting ${active.name}`)}
+        >
+          Delete
+        </MenuItem>
+      </Menu>
+      {renaming && (
+        <NameDialog
+          title="Rename variant"
+          action="Rename"
+          initial={active.name}
+          taken={others.map(({ name }) => name)}
+          onClose={() => setRenaming(false)}
+          onSubmit={(name) =>
+            change(variants.map((each) => (each === active ? { ...each, name } : each)), active.id, `renaming ${active.name}`)
+          }
+        />
+      )}
+    </>
+  );
+}

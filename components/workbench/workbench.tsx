@@ -1,0 +1,51 @@
+"use client";
+
+import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
+import { activeVariant } from "@/lib/domain/new-project";
+import { DIALOGS, type DialogName, type OpenDialog } from "./dialogs";
+import { useImport } from "./import/use-import";
+import { Panes } from "./panes";
+import { useWorkbench } from "./store";
+import { ToolPanel } from "./tool-panel";
+import { selectedRow, toolRows } from "./tools/tool-rows";
+import { ToolsPanel } from "./tools/tools-panel";
+import { useShortcuts } from "./use-shortcuts";
+import { useViewInUrl } from "./use-view-in-url";
+
+const ImportDialog = lazy(async () => ({ default: (await import("./import/import-dialog")).ImportDialog }));
+
+/** The conversation comes as an element, so that typing in the other panels does not render it. */
+export function Workbench({ conversation }: { conversation: ReactNode }): ReactNode {
+  useViewInUrl();
+  useShortcuts();
+  const analysis = useWorkbench((state) => state.analysis);
+  const edits = useWorkbench(({ project }) => activeVariant(project).edits);
+  const selectedId = useWorkbench((state) => state.selectedToolId);
+  const rows = useMemo(() => toolRows(analysis, edits), [analysis, edits]);
+  const row = selectedRow(rows, selectedId);
+
+  const { draft, dragging, ...importing } = useImport();
+  const [dialog, setDialog] = useState<DialogName>();
+  const open: OpenDialog = (name) => (name === "import" ? importing.change() : setDialog(name));
+  const OpenedDialog = dialog && DIALOGS[dialog];
+
+  return (
+    <main className="relative flex min-h-0 grow flex-col">
+      <h1 className="sr-only">Workbench</h1>
+      <Panes
+        tools={<ToolsPanel rows={rows} selectedId={row?.id} open={open} />}
+        tool={<ToolPanel row={row} open={open} />}
+        conversation={conversation}
+      />
+      <Suspense>
+        {OpenedDialog && <OpenedDialog onClose={() => setDialog(undefined)} />}
+        {draft && <ImportDialog draft={draft} {...importing} />}
+      </Suspense>
+      {dragging && (
+        <div className="pointer-events-none absolute inset-2 z-10 grid place-items-center rounded-xl border-2 border-accent border-dashed bg-accent-soft/90 font-medium text-accent text-lg">
+          Drop to import
+        </div>
+      )}
+    </main>
+  );
+}
