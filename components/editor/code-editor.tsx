@@ -8,7 +8,14 @@ import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { type Extension, type Text, Transaction } from "@codemirror/state";
-import { EditorView, highlightActiveLine, highlightActiveLineGutter, keymap, lineNumbers, placeholder } from "@codemirror/view";
+import {
+  EditorView,
+  highlightActiveLine,
+  highlightActiveLineGutter,
+  keymap,
+  lineNumbers,
+  placeholder,
+} from "@codemirror/view";
 import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
 import type { Severity } from "@/lib/domain/finding";
 import type { Place } from "@/lib/domain/source";
@@ -27,7 +34,12 @@ type Props = {
 };
 
 // Mod-Enter is the workbench's "Try again".
-const KEYS = [...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap, ...searchKeymap, indentWithTab];
+const KEYS = [
+  ...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"),
+  ...historyKeymap,
+  ...searchKeymap,
+  indentWithTab,
+];
 
 function languageOf(path: string): Extension {
   if (/\.json$/i.test(path)) return json();
@@ -71,7 +83,8 @@ export function CodeEditor({ path, text, onChange, marks, jumpTo }: Props): Reac
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": `Source of ${path}`, tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-          if (docChanged && !transactions.some((each) => each.annotation(Transaction.remote))) onEdit(state.doc);
+          if (docChanged && !transactions.some((each) => each.annotation(Transaction.remote)))
+            onEdit(state.doc);
         }),
       ],
     });

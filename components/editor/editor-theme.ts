@@ -36,7 +36,11 @@ export const EDITOR_THEME: Extension = [
     "&.cm-focused .cm-matchingBracket": { background: colour("line") },
     ".cm-searchMatch": { background: colour("wait-soft"), outline: `1px solid ${colour("wait")}` },
     ".cm-searchMatch-selected": { outlineWidth: "2px" },
-    ".cm-panels": { background: colour("canvas"), color: colour("ink"), borderColor: colour("line") },
+    ".cm-panels": {
+      background: colour("canvas"),
+      color: colour("ink"),
+      borderColor: colour("line"),
+    },
     ".cm-textfield, .cm-button, .cm-button:active": control,
     ".cm-tooltip": {
       ...control,
@@ -55,7 +59,10 @@ export const EDITOR_THEME: Extension = [
     ".cm-gutter-lint .cm-gutterElement": { padding: "5px 0 0 7px" },
     ".cm-lint-marker": { content: "normal", width: "8px", height: "8px" },
     ".cm-lint-marker-error": { background: colour("failure"), borderRadius: "50%" },
-    ".cm-lint-marker-warning": { background: colour("wait"), clipPath: "polygon(50% 0, 100% 100%, 0 100%)" },
+    ".cm-lint-marker-warning": {
+      background: colour("wait"),
+      clipPath: "polygon(50% 0, 100% 100%, 0 100%)",
+    },
     ".cm-lint-marker-info": { border: `1px solid ${colour("faint")}`, borderRadius: "50%" },
   }),
   syntaxHighlighting(
@@ -63,7 +70,10 @@ export const EDITOR_THEME: Extension = [
       { tag: [tags.keyword, tags.bool, tags.null], color: colour("model") },
       { tag: [tags.string, tags.regexp], color: colour("tool") },
       { tag: [tags.number, tags.typeName], color: colour("wait") },
-      { tag: [tags.function(tags.variableName), tags.function(tags.propertyName)], color: colour("accent") },
+      {
+        tag: [tags.function(tags.variableName), tags.function(tags.propertyName)],
+        color: colour("accent"),
+      },
       { tag: tags.comment, color: colour("faint") },
       { tag: [tags.punctuation, tags.operator], color: colour("muted") },
     ]),

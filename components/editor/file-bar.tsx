@@ -24,7 +24,9 @@ function ZodVersion({ source }: Pick<Props, "source">): ReactNode {
       value={source.zod ?? ""}
       onChange={({ target }) => {
         const zod = ([3, 4] as const).find((version) => `${version}` === target.value);
-        update((project) => withSource(project, source.id, (each) => ({ ...each, zod })), { label: "the change of Zod version" });
+        update((project) => withSource(project, source.id, (each) => ({ ...each, zod })), {
+          label: "the change of Zod version",
+        });
       }}
     >
       <option value="">{source.zod ? "Infer" : `Zod ${used}, inferred`}</option>
@@ -39,7 +41,9 @@ export function FileBar({ source, file }: Props): ReactNode {
   const update = useWorkbench((state) => state.update);
   const reveal = useWorkbench((state) => state.reveal);
   const [dialog, setDialog] = useState<"add" | "rename">();
-  const all = sources.flatMap(({ id, files }) => files.map(({ path }) => ({ sourceId: id, file: path, value: `${id}/${path}` })));
+  const all = sources.flatMap(({ id, files }) =>
+    files.map(({ path }) => ({ sourceId: id, file: path, value: `${id}/${path}` })),
+  );
   const paths = source.files.map(({ path }) => path);
 
   function changeFiles(files: SourceFile[], label: string): void {
@@ -59,12 +63,29 @@ export function FileBar({ source, file }: Props): ReactNode {
         }}
       />
       <ZodVersion source={source} />
-      <Menu label="Files" align="end" trigger={<IconButton label="File actions" size="sm"><Ellipsis /></IconButton>}>
-        <MenuItem icon={<FilePlus />} onSelect={() => setDialog("add")}>New file…</MenuItem>
-        <MenuItem icon={<Pencil />} onSelect={() => setDialog("rename")}>Rename {file.path}…</MenuItem>
+      <Menu
+        label="Files"
+        align="end"
+        trigger={
+          <IconButton label="File actions" size="sm">
+            <Ellipsis />
+          </IconButton>
+        }
+      >
+        <MenuItem icon={<FilePlus />} onSelect={() => setDialog("add")}>
+          New file…
+        </MenuItem>
+        <MenuItem icon={<Pencil />} onSelect={() => setDialog("rename")}>
+          Rename {file.path}…
+        </MenuItem>
         <MenuItem
           icon={<Trash2 />}
-          onSelect={() => changeFiles(source.files.filter((each) => each !== file), `removing ${file.path}`)}
+          onSelect={() =>
+            changeFiles(
+              source.files.filter((each) => each !== file),
+              `removing ${file.path}`,
+            )
+          }
         >
           Remove {file.path}
         </MenuItem>
@@ -91,7 +112,9 @@ export function FileBar({ source, file }: Props): ReactNode {
           taken={paths.filter((path) => path !== file.path)}
           onClose={() => setDialog(undefined)}
           onSubmit={(path) => {
-            update((project) => withFile(project, source.id, file.path, { path }), { label: `renaming ${file.path}` });
+            update((project) => withFile(project, source.id, file.path, { path }), {
+              label: `renaming ${file.path}`,
+            });
             reveal({ sourceId: source.id, file: path });
           }}
         />

@@ -17,10 +17,17 @@ function ProblemList(): ReactNode {
   const reveal = useWorkbench((state) => state.reveal);
   if (problems.length === 0) return null;
   return (
-    <ul aria-label="Problems" className="max-h-36 shrink-0 overflow-auto border-t bg-canvas py-1 text-xs">
+    <ul
+      aria-label="Problems"
+      className="max-h-36 shrink-0 overflow-auto border-t bg-canvas py-1 text-xs"
+    >
       {problems.slice(0, LISTED_PROBLEMS).map(({ severity, message, place, tool }) => (
         <li key={`${place.sourceId} ${placeLabel(place)} ${tool} ${message}`}>
-          <button type="button" className="flex w-full gap-2 px-3 py-1 text-left hover:bg-hover" onClick={() => reveal(place)}>
+          <button
+            type="button"
+            className="flex w-full gap-2 px-3 py-1 text-left hover:bg-hover"
+            onClick={() => reveal(place)}
+          >
             <SeverityIcon severity={severity} className="mt-0.5" />
             <span className="wrap-anywhere grow">
               <InlineCode text={message} />
@@ -51,8 +58,12 @@ export function SourceTab({ start }: { start?: Place }): ReactNode {
 
   const marks = useMemo(() => {
     // Held findings are at the lines of an older text.
-    const found = (held ? [] : findings).flatMap((finding) => finding.places.map((place): Mark => ({ ...finding, place })));
-    return [...problems, ...found].filter(({ place }) => place.sourceId === sourceId && place.file === path && place.line);
+    const found = (held ? [] : findings).flatMap((finding) =>
+      finding.places.map((place): Mark => ({ ...finding, place })),
+    );
+    return [...problems, ...found].filter(
+      ({ place }) => place.sourceId === sourceId && place.file === path && place.line,
+    );
   }, [problems, findings, held, sourceId, path]);
 
   if (!source || !file) return null;

@@ -1,6 +1,6 @@
+import { Settings } from "lucide-react";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { Settings } from "lucide-react";
 import { Mark } from "@/components/ui/mark";
 import { NavLink } from "./nav-link";
 import { ThemeMenu } from "./theme-menu";
@@ -9,7 +9,11 @@ import { ThemeMenu } from "./theme-menu";
 export function Header({ children }: { children?: ReactNode }): ReactNode {
   return (
     <header className="flex h-11 shrink-0 items-center gap-1 border-b bg-canvas px-2 sm:px-3">
-      <Link href="/" prefetch={false} className="mr-1 flex shrink-0 items-center gap-2 rounded font-semibold">
+      <Link
+        href="/"
+        prefetch={false}
+        className="mr-1 flex shrink-0 items-center gap-2 rounded font-semibold"
+      >
         <Mark />
         <span className="max-md:sr-only">Whetstone</span>
       </Link>

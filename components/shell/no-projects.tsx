@@ -19,7 +19,12 @@ export function NoProjects({ examples }: { examples: ExampleSummary[] }): ReactN
               New blank project
             </Button>
             {examples.map(({ id, name, summary }) => (
-              <Button key={id} title={summary} disabled={busy} onClick={() => open(createFromExample(id))}>
+              <Button
+                key={id}
+                title={summary}
+                disabled={busy}
+                onClick={() => open(createFromExample(id))}
+              >
                 {name}
               </Button>
             ))}

@@ -35,7 +35,9 @@ export function ProjectHeader(menu: ProjectMenuProps): ReactNode {
   const projectId = useWorkbench((state) => state.projectId);
   return (
     <Header>
-      <span aria-hidden className="text-line-strong max-md:hidden">/</span>
+      <span aria-hidden className="text-line-strong max-md:hidden">
+        /
+      </span>
       <ProjectMenu {...menu} />
       <nav className="mr-auto flex gap-0.5 sm:ml-3">
         {SCREENS.map(({ label, path }) => (

@@ -47,26 +47,47 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
       <Menu
         label="Projects"
         trigger={
-          <Button variant="ghost" aria-label={`Project: ${name}`} className="min-w-0 shrink! px-1.5!">
+          <Button
+            variant="ghost"
+            aria-label={`Project: ${name}`}
+            className="min-w-0 shrink! px-1.5!"
+          >
             <span className="max-w-56 truncate text-ink">{name}</span>
             <ChevronDown />
           </Button>
         }
       >
-        <MenuItem icon={<Pencil />} onSelect={() => setDialog("rename")}>Rename…</MenuItem>
-        <MenuItem icon={<Trash2 />} onSelect={() => setDialog("delete")}>Delete…</MenuItem>
+        <MenuItem icon={<Pencil />} onSelect={() => setDialog("rename")}>
+          Rename…
+        </MenuItem>
+        <MenuItem icon={<Trash2 />} onSelect={() => setDialog("delete")}>
+          Delete…
+        </MenuItem>
         <MenuSeparator />
-        <MenuItem icon={<Plus />} onSelect={openBlank}>New blank project</MenuItem>
+        <MenuItem icon={<Plus />} onSelect={openBlank}>
+          New blank project
+        </MenuItem>
         {examples.map((example) => (
-          <MenuItem key={example.id} icon={<BookOpen />} hint="example" onSelect={() => open(createFromExample(example.id))}>
+          <MenuItem
+            key={example.id}
+            icon={<BookOpen />}
+            hint="example"
+            onSelect={() => open(createFromExample(example.id))}
+          >
             {example.name}
           </MenuItem>
         ))}
-        <MenuItem icon={<FileUp />} onSelect={() => picker.current?.click()}>Import a project file…</MenuItem>
+        <MenuItem icon={<FileUp />} onSelect={() => picker.current?.click()}>
+          Import a project file…
+        </MenuItem>
         <MenuSeparator />
         <MenuLabel>Your projects</MenuLabel>
         {projects.map((project) => (
-          <MenuItem key={project.id} checked={project.id === projectId} onSelect={() => router.push(`/p/${project.id}`)}>
+          <MenuItem
+            key={project.id}
+            checked={project.id === projectId}
+            onSelect={() => router.push(`/p/${project.id}`)}
+          >
             {project.id === projectId ? name : project.name}
           </MenuItem>
         ))}
@@ -88,7 +109,9 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
           action="Rename"
           initial={name}
           onClose={close}
-          onSubmit={(name) => update((project) => ({ ...project, name }), { label: "renaming the project" })}
+          onSubmit={(name) =>
+            update((project) => ({ ...project, name }), { label: "renaming the project" })
+          }
         />
       )}
       {dialog === "delete" && (
@@ -99,8 +122,12 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
           onClose={close}
           footer={
             <>
-              <Button data-autofocus onClick={close}>Cancel</Button>
-              <Button variant="danger" onClick={remove}>Delete project</Button>
+              <Button data-autofocus onClick={close}>
+                Cancel
+              </Button>
+              <Button variant="danger" onClick={remove}>
+                Delete project
+              </Button>
             </>
           }
         />

@@ -16,7 +16,10 @@ export function SaveStatus(): ReactNode {
       role="status"
       aria-label="Saving"
       aria-live="off"
-      className={clsx("whitespace-nowrap px-1 text-xs max-sm:sr-only", isWell ? "text-faint" : "text-failure")}
+      className={clsx(
+        "whitespace-nowrap px-1 text-xs max-sm:sr-only",
+        isWell ? "text-faint" : "text-failure",
+      )}
     >
       {LABELS[status]}
     </span>
@@ -32,7 +35,11 @@ export function SaveProblem(): ReactNode {
       <Callout
         tone="failure"
         className="rounded-none border-b"
-        action={<Button size="sm" onClick={saveNow}>Save now</Button>}
+        action={
+          <Button size="sm" onClick={saveNow}>
+            Save now
+          </Button>
+        }
       >
         Your changes are kept in this browser, but are not saved yet. {state.error}
       </Callout>
@@ -45,8 +52,12 @@ export function SaveProblem(): ReactNode {
       className="rounded-none border-b"
       action={
         <>
-          <Button size="sm" onClick={() => resolve("theirs")}>Load the other version</Button>
-          <Button size="sm" onClick={() => resolve("mine")}>Overwrite it with mine</Button>
+          <Button size="sm" onClick={() => resolve("theirs")}>
+            Load the other version
+          </Button>
+          <Button size="sm" onClick={() => resolve("mine")}>
+            Overwrite it with mine
+          </Button>
         </>
       }
     >

@@ -22,7 +22,15 @@ function ThemeItems(): ReactNode {
 
 export function ThemeMenu(): ReactNode {
   return (
-    <Menu label="Theme" align="end" trigger={<IconButton label="Theme"><SunMoon /></IconButton>}>
+    <Menu
+      label="Theme"
+      align="end"
+      trigger={
+        <IconButton label="Theme">
+          <SunMoon />
+        </IconButton>
+      }
+    >
       <ThemeItems />
     </Menu>
   );

@@ -6,7 +6,6 @@ export function InlineCode({ text }: { text: string }): ReactNode {
     index % 2 === 0 ? (
       part
     ) : (
-      // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a text never move
       <code key={index} className="font-mono text-[0.92em]">
         {part}
       </code>

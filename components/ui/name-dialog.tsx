@@ -17,7 +17,15 @@ type Props = {
   onClose: () => void;
 };
 
-export function NameDialog({ title, action, initial, hint, taken = [], onSubmit, onClose }: Props): ReactNode {
+export function NameDialog({
+  title,
+  action,
+  initial,
+  hint,
+  taken = [],
+  onSubmit,
+  onClose,
+}: Props): ReactNode {
   const formId = useId();
   const [text, setText] = useState(initial);
   const name = text.trim();

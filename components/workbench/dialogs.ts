@@ -2,8 +2,12 @@ import { type ComponentType, lazy } from "react";
 
 /** The workbench's dialogs, each loaded when it is first opened. */
 export const DIALOGS = {
-  "add-tool": lazy(async () => ({ default: (await import("./import/add-tool-dialog")).AddToolDialog })),
-  findings: lazy(async () => ({ default: (await import("./findings/findings-dialog")).FindingsDialog })),
+  "add-tool": lazy(async () => ({
+    default: (await import("./import/add-tool-dialog")).AddToolDialog,
+  })),
+  findings: lazy(async () => ({
+    default: (await import("./findings/findings-dialog")).FindingsDialog,
+  })),
 } satisfies Record<string, ComponentType<{ onClose: () => void }>>;
 
 export type DialogName = keyof typeof DIALOGS;

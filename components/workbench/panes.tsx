@@ -27,7 +27,13 @@ export function Panes(content: Record<Pane, ReactNode>): ReactNode {
   }, [group]);
 
   const panel = (id: Pane, size: string, least: string): ReactNode => (
-    <Panel id={id} defaultSize={size} minSize={least} data-shown={id === pane} className="flex flex-col">
+    <Panel
+      id={id}
+      defaultSize={size}
+      minSize={least}
+      data-shown={id === pane}
+      className="flex flex-col"
+    >
       {content[id]}
     </Panel>
   );
@@ -47,7 +53,13 @@ export function Panes(content: Record<Pane, ReactNode>): ReactNode {
         <Separator aria-label="Resize the conversation" className={SEPARATOR} />
         {panel("conversation", "44%", "26%")}
       </Group>
-      <Tabs label="Panels" className="panes:hidden h-11 border-t bg-canvas *:grow *:basis-0" options={PANES} value={pane} onChange={setPane} />
+      <Tabs
+        label="Panels"
+        className="panes:hidden h-11 border-t bg-canvas *:grow *:basis-0"
+        options={PANES}
+        value={pane}
+        onChange={setPane}
+      />
     </>
   );
 }

@@ -14,7 +14,9 @@ import { useWorkbench } from "./store";
 import type { ToolRow } from "./tools/tool-rows";
 import { VariantMenu } from "./variant-menu";
 
-const SourceTab = lazy(async () => ({ default: (await import("@/components/editor/source-tab")).SourceTab }));
+const SourceTab = lazy(async () => ({
+  default: (await import("@/components/editor/source-tab")).SourceTab,
+}));
 const RunTab = lazy(async () => ({ default: (await import("./try-it/run-tab")).RunTab }));
 
 const TAB_LABELS: { value: Tab; label: string }[] = [
@@ -30,7 +32,9 @@ function NoTools({ open }: { open: OpenDialog }): ReactNode {
   const hasSources = useWorkbench(({ project }) => project.sources.length > 0);
   function write(): void {
     if (!hasSources) {
-      update((project) => withNewSource(project, [{ path: "tools.ts", text: "" }]), { label: "adding tools.ts" });
+      update((project) => withNewSource(project, [{ path: "tools.ts", text: "" }]), {
+        label: "adding tools.ts",
+      });
     }
     setTab("source");
   }
@@ -40,7 +44,9 @@ function NoTools({ open }: { open: OpenDialog }): ReactNode {
       title="Bring your tools"
       action={
         <>
-          <Button variant="primary" onClick={() => open("import")}>Paste your tools</Button>
+          <Button variant="primary" onClick={() => open("import")}>
+            Paste your tools
+          </Button>
           <Button onClick={write}>{hasSources ? "Open the source" : "Write code"}</Button>
           <Button onClick={() => open("add-tool")}>Fill in a form</Button>
         </>
@@ -88,10 +94,20 @@ export function ToolPanel({ row, open }: Props): ReactNode {
   return (
     <section aria-label="Selected tool" className="@container flex h-full flex-col">
       <div className="flex h-10 shrink-0 items-center justify-between gap-1 border-b pr-2 pl-1.5">
-        <Tabs label="Views of the tool" className="h-full" options={TAB_LABELS} value={tab} onChange={setTab} />
+        <Tabs
+          label="Views of the tool"
+          className="h-full"
+          options={TAB_LABELS}
+          value={tab}
+          onChange={setTab}
+        />
         <VariantMenu onApply={() => open("apply")} />
       </div>
-      <div role="tabpanel" aria-label={TAB_LABELS.find(({ value }) => value === tab)?.label} className="flex min-h-0 grow flex-col">
+      <div
+        role="tabpanel"
+        aria-label={TAB_LABELS.find(({ value }) => value === tab)?.label}
+        className="flex min-h-0 grow flex-col"
+      >
         <Suspense fallback={<Spinner className="m-auto text-faint" />}>
           <TabContent row={row} open={open} />
         </Suspense>

@@ -25,7 +25,10 @@ export function VariantMenu({ onApply }: { onApply: () => void }): ReactNode {
   }
 
   function add(stem: string, edits: Edit[]): void {
-    const name = freeName(variants.map(({ name }) => name), (attempt) => `${stem} ${attempt + 1}`);
+    const name = freeName(
+      variants.map(({ name }) => name),
+      (attempt) => `${stem} ${attempt + 1}`,
+    );
     // Never reused, so that what refers to a deleted variant cannot come to mean a new one.
     const id = `variant-${Date.now().toString(36)}`;
     change([...variants, { id, name, edits }], id, `adding ${name}`);
@@ -37,7 +40,12 @@ export function VariantMenu({ onApply }: { onApply: () => void }): ReactNode {
         label="Variants"
         align="end"
         trigger={
-          <Button variant="ghost" size="sm" aria-label={`Variant: ${active.name}, ${count}`} className="min-w-0 shrink!">
+          <Button
+            variant="ghost"
+            size="sm"
+            aria-label={`Variant: ${active.name}, ${count}`}
+            className="min-w-0 shrink!"
+          >
             <GitBranch />
             <span className="truncate @max-md:hidden">{active.name}</span>
             {active.edits.length > 0 && <Badge tone="accent">{count}</Badge>}
@@ -57,11 +65,19 @@ export function VariantMenu({ onApply }: { onApply: () => void }): ReactNode {
           </MenuItem>
         ))}
         <MenuSeparator />
-        <MenuItem icon={<FileDiff />} disabled={active.edits.length === 0} onSelect={onApply}>Apply to source…</MenuItem>
+        <MenuItem icon={<FileDiff />} disabled={active.edits.length === 0} onSelect={onApply}>
+          Apply to source…
+        </MenuItem>
         <MenuSeparator />
-        <MenuItem icon={<Plus />} onSelect={() => add("Variant", [])}>New variant</MenuItem>
-        <MenuItem icon={<Copy />} onSelect={() => add(active.name, active.edits)}>Duplicate</MenuItem>
-        <MenuItem icon={<Pencil />} onSelect={() => setRenaming(true)}>Rename…</MenuItem>
+        <MenuItem icon={<Plus />} onSelect={() => add("Variant", [])}>
+          New variant
+        </MenuItem>
+        <MenuItem icon={<Copy />} onSelect={() => add(active.name, active.edits)}>
+          Duplicate
+        </MenuItem>
+        <MenuItem icon={<Pencil />} onSelect={() => setRenaming(true)}>
+          Rename…
+        </MenuItem>
         <MenuItem
           icon={<Trash2 />}
           disabled={others.length === 0}
@@ -78,7 +94,11 @@ export function VariantMenu({ onApply }: { onApply: () => void }): ReactNode {
           taken={others.map(({ name }) => name)}
           onClose={() => setRenaming(false)}
           onSubmit={(name) =>
-            change(variants.map((each) => (each === active ? { ...each, name } : each)), active.id, `renaming ${active.name}`)
+            change(
+              variants.map((each) => (each === active ? { ...each, name } : each)),
+              active.id,
+              `renaming ${active.name}`,
+            )
           }
         />
       )}

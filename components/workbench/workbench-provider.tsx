@@ -20,13 +20,15 @@ export function WorkbenchProvider({ stored, analysis, children }: Props): ReactN
   const params = useSearchParams();
   const [workbench] = useState(() => {
     const known = opened.get(stored.id);
-    if (known && (known.autosave.unsaved() || known.autosave.revision() >= stored.revision)) return known;
+    if (known && (known.autosave.unsaved() || known.autosave.revision() >= stored.revision))
+      return known;
     return createWorkbench({
       stored,
       analysis,
       view: viewOf(params),
       save: (revision, project) => settled(saveProject(stored.id, revision, project)),
-      analyze: (project, signal) => request("/api/analyze", { body: { ...project, cases: [] }, signal }),
+      analyze: (project, signal) =>
+        request("/api/analyze", { body: { ...project, cases: [] }, signal }),
     });
   });
 

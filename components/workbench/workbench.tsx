@@ -12,7 +12,9 @@ import { ToolsPanel } from "./tools/tools-panel";
 import { useShortcuts } from "./use-shortcuts";
 import { useViewInUrl } from "./use-view-in-url";
 
-const ImportDialog = lazy(async () => ({ default: (await import("./import/import-dialog")).ImportDialog }));
+const ImportDialog = lazy(async () => ({
+  default: (await import("./import/import-dialog")).ImportDialog,
+}));
 
 /** The conversation comes as an element, so that typing in the other panels does not render it. */
 export function Workbench({ conversation }: { conversation: ReactNode }): ReactNode {

@@ -21,10 +21,14 @@ function ParameterItem({ row, parameter }: { row: ToolRow; parameter: Parameter 
     <li className="px-1 pt-2 pb-1">
       <div className="flex items-baseline gap-2 px-1.5 text-xs">
         <code className="wrap-anywhere max-w-2/3 shrink-0 font-medium font-mono">
-          <span className="font-normal text-faint">{path.slice(0, -1).map((parent) => `${parent}.`)}</span>
+          <span className="font-normal text-faint">
+            {path.slice(0, -1).map((parent) => `${parent}.`)}
+          </span>
           {path.at(-1)}
         </code>
-        <span title={kind} className="grow truncate font-mono text-tool">{kind}</span>
+        <span title={kind} className="grow truncate font-mono text-tool">
+          {kind}
+        </span>
         <span className="shrink-0 text-faint">{required ? "required" : "optional"}</span>
       </div>
       <Textarea

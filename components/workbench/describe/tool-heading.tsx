@@ -6,7 +6,7 @@ import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { Switch } from "@/components/ui/switch";
 import { plural } from "@/lib/domain/values";
-import { withActiveEdits, subjectOf, withoutEdit } from "../state/project-changes";
+import { subjectOf, withActiveEdits, withoutEdit } from "../state/project-changes";
 import { useWorkbench } from "../store";
 import { placeLabel } from "../tools/place-label";
 import type { ToolRow } from "../tools/tool-rows";
@@ -19,7 +19,9 @@ export function ToolHeading({ row }: { row: ToolRow }): ReactNode {
   const addEdits = useWorkbench((state) => state.addEdits);
   const reveal = useWorkbench((state) => state.reveal);
   const tokens = useWorkbench(({ analysis }) => Number(analysis.tokens[id]) || 0);
-  const written = useWorkbench(({ analysis }) => analysis.tools.find((each) => each.id === id)?.name ?? id);
+  const written = useWorkbench(
+    ({ analysis }) => analysis.tools.find((each) => each.id === id)?.name ?? id,
+  );
   const isMock = useIsMock(tool);
   // On its way to a new name, the text may be empty or another tool's.
   const [draft, setDraft] = useState<string>();
@@ -36,13 +38,17 @@ export function ToolHeading({ row }: { row: ToolRow }): ReactNode {
 
   function setEnabled(enabled: boolean): void {
     if (!enabled) addEdits([{ kind: "disable", toolId: id }], { label: `disabling ${name}` });
-    else if (disabling) update((project) => withoutEdit(project, disabling), { label: `enabling ${name}` });
+    else if (disabling)
+      update((project) => withoutEdit(project, disabling), { label: `enabling ${name}` });
   }
 
   function split(): void {
-    update((project) => withActiveEdits(project, (all) => all.filter((edit) => subjectOf(edit) !== id)), {
-      label: `splitting ${name}`,
-    });
+    update(
+      (project) => withActiveEdits(project, (all) => all.filter((edit) => subjectOf(edit) !== id)),
+      {
+        label: `splitting ${name}`,
+      },
+    );
   }
 
   return (
@@ -58,17 +64,30 @@ export function ToolHeading({ row }: { row: ToolRow }): ReactNode {
           onBlur={() => setDraft(undefined)}
         />
         {tool?.merged ? (
-          <Button size="sm" onClick={split}>Split again</Button>
+          <Button size="sm" onClick={split}>
+            Split again
+          </Button>
         ) : (
-          <Switch label="Enabled" className="text-muted text-xs" checked={!disabled} onChange={setEnabled} />
+          <Switch
+            label="Enabled"
+            className="text-muted text-xs"
+            checked={!disabled}
+            onChange={setEnabled}
+          />
         )}
       </div>
       <div className="flex min-h-6 flex-wrap items-center gap-x-3 text-faint text-xs">
-        <button type="button" className="hover:text-ink hover:underline" onClick={() => reveal(place)}>
+        <button
+          type="button"
+          className="hover:text-ink hover:underline"
+          onClick={() => reveal(place)}
+        >
           {placeLabel(place)}
         </button>
         {tokens > 0 && <span>~{plural(tokens, "token")}</span>}
-        {tool?.merged && <span>Merges {tool.merged.branches.map((branch) => branch.tool.name).join(", ")}</span>}
+        {tool?.merged && (
+          <span>Merges {tool.merged.branches.map((branch) => branch.tool.name).join(", ")}</span>
+        )}
         {isMock && <Badge title="Calls to it are answered by a mock">mock</Badge>}
         {renaming && name !== written && <Was edit={renaming} text={written} subject="the name" />}
       </div>

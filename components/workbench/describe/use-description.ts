@@ -19,15 +19,20 @@ export function useDescription(row: ToolRow, was: string, path?: string[]): Desc
     "was" in edit &&
     edit.toolId === row.id &&
     JSON.stringify("path" in edit ? edit.path : undefined) === JSON.stringify(path);
-  const inConflict = useWorkbench(({ analysis }) => analysis.conflicts.some(({ edit }) => isOurs(edit)));
+  const inConflict = useWorkbench(({ analysis }) =>
+    analysis.conflicts.some(({ edit }) => isOurs(edit)),
+  );
   const readOnly = inConflict || row.disabled;
 
   function write(text: string): void {
     const change = { toolId: row.id, was, text };
-    addEdits([path ? { kind: "describe-parameter", path, ...change } : { kind: "describe", ...change }], {
-      label: `the description of ${path?.join(".") ?? row.name}`,
-      typing: true,
-    });
+    addEdits(
+      [path ? { kind: "describe-parameter", path, ...change } : { kind: "describe", ...change }],
+      {
+        label: `the description of ${path?.join(".") ?? row.name}`,
+        typing: true,
+      },
+    );
   }
 
   return { edit: readOnly ? undefined : row.edits.find(isOurs), readOnly, write };

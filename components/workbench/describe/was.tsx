@@ -21,7 +21,9 @@ export function Was({ edit, text, subject }: Props): ReactNode {
         variant="ghost"
         size="sm"
         aria-label={`Revert ${subject}`}
-        onClick={() => update((project) => withoutEdit(project, edit), { label: `reverting ${subject}` })}
+        onClick={() =>
+          update((project) => withoutEdit(project, edit), { label: `reverting ${subject}` })
+        }
       >
         <Undo2 className="size-3" /> Revert
       </Button>

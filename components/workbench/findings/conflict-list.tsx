@@ -22,7 +22,9 @@ function renewed(edit: Edit, tool: ToolSpec | undefined): Edit | undefined {
 
 function ConflictCallout({ edit, message }: Conflict): ReactNode {
   const update = useWorkbench((state) => state.update);
-  const tool = useWorkbench(({ analysis }) => analysis.edited.find(({ id }) => id === subjectOf(edit)));
+  const tool = useWorkbench(({ analysis }) =>
+    analysis.edited.find(({ id }) => id === subjectOf(edit)),
+  );
   const kept = renewed(edit, tool);
   return (
     <Callout
@@ -33,15 +35,24 @@ function ConflictCallout({ edit, message }: Conflict): ReactNode {
             <Button
               size="sm"
               onClick={() =>
-                update((project) => withActiveEdits(withoutEdit(project, edit), (edits) => withEdit(edits, kept)), {
-                  label: "keeping the edit",
-                })
+                update(
+                  (project) =>
+                    withActiveEdits(withoutEdit(project, edit), (edits) => withEdit(edits, kept)),
+                  {
+                    label: "keeping the edit",
+                  },
+                )
               }
             >
               Keep my text
             </Button>
           )}
-          <Button size="sm" onClick={() => update((project) => withoutEdit(project, edit), { label: "discarding the edit" })}>
+          <Button
+            size="sm"
+            onClick={() =>
+              update((project) => withoutEdit(project, edit), { label: "discarding the edit" })
+            }
+          >
             Discard the edit
           </Button>
         </>

@@ -28,7 +28,9 @@ function FindingDetails({ finding, toolId, onLeave }: Context & { finding: Findi
   const place = places[Math.max(tools.indexOf(toolId ?? ""), 0)];
 
   function turnOff(toolId?: string): void {
-    update((project) => ({ ...project, lintOff: [...project.lintOff, { rule, toolId }] }), { label: `turning off ${rule}` });
+    update((project) => ({ ...project, lintOff: [...project.lintOff, { rule, toolId }] }), {
+      label: `turning off ${rule}`,
+    });
   }
 
   function link(label: string, go: () => void): ReactNode {
@@ -45,16 +47,29 @@ function FindingDetails({ finding, toolId, onLeave }: Context & { finding: Findi
 
   return (
     <div className="flex flex-col gap-1.5 pr-2.5 pb-2.5 pl-8 text-muted text-xs">
-      <p><b className="font-medium text-ink">Why it matters.</b> <InlineCode text={why} /></p>
-      <p><b className="font-medium text-ink">How to fix it.</b> <InlineCode text={howToFix} /></p>
+      <p>
+        <b className="font-medium text-ink">Why it matters.</b> <InlineCode text={why} />
+      </p>
+      <p>
+        <b className="font-medium text-ink">How to fix it.</b> <InlineCode text={howToFix} />
+      </p>
       <div className="flex flex-wrap gap-x-3">
-        {tools.filter((id) => id !== toolId).slice(0, LINKED_TOOLS).map((id) => link(id, () => selectTool(id, "describe")))}
+        {tools
+          .filter((id) => id !== toolId)
+          .slice(0, LINKED_TOOLS)
+          .map((id) => link(id, () => selectTool(id, "describe")))}
         {place && link(placeLabel(place), () => reveal(place))}
       </div>
       <div className="flex flex-wrap items-center gap-1.5">
         <code className="mr-auto font-mono text-faint">{rule}</code>
-        {subject && <Button size="sm" onClick={() => turnOff(subject)}>Turn off for this tool</Button>}
-        <Button size="sm" onClick={() => turnOff()}>Turn off for the project</Button>
+        {subject && (
+          <Button size="sm" onClick={() => turnOff(subject)}>
+            Turn off for this tool
+          </Button>
+        )}
+        <Button size="sm" onClick={() => turnOff()}>
+          Turn off for the project
+        </Button>
       </div>
     </div>
   );
@@ -89,7 +104,9 @@ function FindingItem({ finding, ...context }: Context & { finding: Finding }): R
             onClick={() => addEdits(fix.edits, { label: "the fix" })}
           >
             <Wrench className="text-accent" />
-            <span className="truncate"><InlineCode text={fix.label} /></span>
+            <span className="truncate">
+              <InlineCode text={fix.label} />
+            </span>
           </Button>
         </div>
       )}
@@ -98,12 +115,20 @@ function FindingItem({ finding, ...context }: Context & { finding: Finding }): R
   );
 }
 
-export function FindingList({ findings, label, ...context }: Context & { findings: Finding[]; label: string }): ReactNode {
+export function FindingList({
+  findings,
+  label,
+  ...context
+}: Context & { findings: Finding[]; label: string }): ReactNode {
   const [count, setCount] = useState(PAGE);
   return (
     <ul aria-label={label} className="divide-y rounded-md border">
       {findings.slice(0, count).map((finding) => (
-        <FindingItem key={`${finding.rule} ${finding.tools} ${finding.message}`} finding={finding} {...context} />
+        <FindingItem
+          key={`${finding.rule} ${finding.tools} ${finding.message}`}
+          finding={finding}
+          {...context}
+        />
       ))}
       {findings.length > count && (
         <li className="p-1.5">

@@ -16,15 +16,24 @@ export function RulesOff({ toolId }: { toolId?: string }): ReactNode {
     <Disclosure summary={`${plural(entries.length, "rule")} turned off`}>
       <ul className="divide-y rounded-md border text-xs">
         {entries.map((entry) => (
-          <li key={`${entry.rule} ${entry.toolId}`} className="flex items-center gap-2 py-1 pr-1 pl-2.5">
+          <li
+            key={`${entry.rule} ${entry.toolId}`}
+            className="flex items-center gap-2 py-1 pr-1 pl-2.5"
+          >
             <code className="font-mono">{entry.rule}</code>
             <span className="grow truncate text-faint">for {entry.toolId ?? "the project"}</span>
             <Button
               size="sm"
               onClick={() =>
-                update((project) => ({ ...project, lintOff: project.lintOff.filter((each) => each !== entry) }), {
-                  label: `turning on ${entry.rule}`,
-                })
+                update(
+                  (project) => ({
+                    ...project,
+                    lintOff: project.lintOff.filter((each) => each !== entry),
+                  }),
+                  {
+                    label: `turning on ${entry.rule}`,
+                  },
+                )
               }
             >
               Turn on

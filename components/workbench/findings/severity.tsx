@@ -10,14 +10,23 @@ const LOOKS = {
   note: { Icon: Info, colour: "text-faint" },
 };
 
-export function SeverityIcon({ severity, className }: { severity: Severity; className?: string }): ReactNode {
+export function SeverityIcon({
+  severity,
+  className,
+}: {
+  severity: Severity;
+  className?: string;
+}): ReactNode {
   const { Icon, colour } = LOOKS[severity];
   return <Icon role="img" aria-label={severity} className={clsx(colour, className)} />;
 }
 
 type CountsProps = { items: { severity: Severity }[]; severities?: Severity[] };
 
-export function SeverityCounts({ items, severities = ["error", "warning", "note"] }: CountsProps): ReactNode {
+export function SeverityCounts({
+  items,
+  severities = ["error", "warning", "note"],
+}: CountsProps): ReactNode {
   return severities.map((severity) => {
     const count = items.filter((item) => item.severity === severity).length;
     if (count === 0) return null;
@@ -28,7 +37,10 @@ export function SeverityCounts({ items, severities = ["error", "warning", "note"
         role="img"
         aria-label={plural(count, severity)}
         title={plural(count, severity)}
-        className={clsx("flex shrink-0 items-center gap-0.5 font-normal text-2xs tabular-nums", colour)}
+        className={clsx(
+          "flex shrink-0 items-center gap-0.5 font-normal text-2xs tabular-nums",
+          colour,
+        )}
       >
         <Icon className="size-3" />
         {count}

@@ -28,12 +28,20 @@ function ParameterRow({ row, onChange, onRemove }: RowProps): ReactNode {
           value={row.name}
           onChange={({ target }) => onChange({ name: target.value })}
         />
-        <Select aria-label="Type" value={row.type} onChange={({ target }) => onChange({ type: target.value as Row["type"] })}>
+        <Select
+          aria-label="Type"
+          value={row.type}
+          onChange={({ target }) => onChange({ type: target.value as Row["type"] })}
+        >
           {Object.keys(PARAMETER_TYPES).map((type) => (
             <option key={type}>{type}</option>
           ))}
         </Select>
-        <Checkbox label="Required" checked={row.required} onChange={(required) => onChange({ required })} />
+        <Checkbox
+          label="Required"
+          checked={row.required}
+          onChange={(required) => onChange({ required })}
+        />
         <IconButton label="Remove parameter" size="sm" onClick={onRemove}>
           <X />
         </IconButton>
@@ -70,11 +78,16 @@ export function AddToolDialog({ onClose }: { onClose: () => void }): ReactNode {
   const name = nameText.trim();
   const parameters = rows.map((row) => ({ ...row, name: row.name.trim() }));
   const isTaken = tools.some(({ id }) => id === name);
-  const twice = parameters.find((each, index) => each.name && parameters.findIndex(({ name }) => name === each.name) < index);
+  const twice = parameters.find(
+    (each, index) => each.name && parameters.findIndex(({ name }) => name === each.name) < index,
+  );
 
   function addRow(): void {
     const key = (rows.at(-1)?.key ?? 0) + 1;
-    setRows([...rows, { key, name: "", type: "text", description: "", required: true, choices: "" }]);
+    setRows([
+      ...rows,
+      { key, name: "", type: "text", description: "", required: true, choices: "" },
+    ]);
   }
 
   return (
@@ -83,7 +96,12 @@ export function AddToolDialog({ onClose }: { onClose: () => void }): ReactNode {
       description="It needs no code: calls to it are answered by a mock."
       onClose={onClose}
       footer={
-        <Button type="submit" form={formId} variant="primary" disabled={!name || isTaken || twice !== undefined}>
+        <Button
+          type="submit"
+          form={formId}
+          variant="primary"
+          disabled={!name || isTaken || twice !== undefined}
+        >
           Add tool
         </Button>
       }
@@ -93,7 +111,9 @@ export function AddToolDialog({ onClose }: { onClose: () => void }): ReactNode {
         className="flex flex-col gap-3"
         onSubmit={(event) => {
           event.preventDefault();
-          update((project) => withFormTool(project, { name, description, parameters }), { label: `adding ${name}` });
+          update((project) => withFormTool(project, { name, description, parameters }), {
+            label: `adding ${name}`,
+          });
           selectTool(name, "describe");
           onClose();
         }}
@@ -121,7 +141,9 @@ export function AddToolDialog({ onClose }: { onClose: () => void }): ReactNode {
             <ParameterRow
               key={row.key}
               row={row}
-              onChange={(fields) => setRows(rows.map((each) => (each === row ? { ...row, ...fields } : each)))}
+              onChange={(fields) =>
+                setRows(rows.map((each) => (each === row ? { ...row, ...fields } : each)))
+              }
               onRemove={() => setRows(rows.filter((each) => each !== row))}
             />
           ))}

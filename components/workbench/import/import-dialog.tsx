@@ -28,7 +28,12 @@ function pastedFile(text: string): SourceFile {
   return { path: /^\s*(-|#|\w+:)/.test(text) ? "tools.yaml" : "tools.ts", text };
 }
 
-export function ImportDialog({ draft, change, addFiles, close }: Import & Required<Pick<Import, "draft">>): ReactNode {
+export function ImportDialog({
+  draft,
+  change,
+  addFiles,
+  close,
+}: Import & Required<Pick<Import, "draft">>): ReactNode {
   const update = useWorkbench((state) => state.update);
   const reveal = useWorkbench((state) => state.reveal);
   const current = useWorkbench((state) => state.project);
@@ -39,7 +44,8 @@ export function ImportDialog({ draft, change, addFiles, close }: Import & Requir
   const saved = files.find(({ text }) => WHETSTONE_FILE.test(text));
   const bytes = saved ? 0 : new Blob(files.map(({ text }) => text)).size;
   const tooLarge =
-    bytes > LIMITS.sourceBytes && `That is ${megabytes(bytes)}, and the limit is ${megabytes(LIMITS.sourceBytes)}.`;
+    bytes > LIMITS.sourceBytes &&
+    `That is ${megabytes(bytes)}, and the limit is ${megabytes(LIMITS.sourceBytes)}.`;
   const disabled = busy || tooLarge !== false || files.every(({ text }) => text.trim() === "");
   const isEmpty = current.sources.length === 0;
   const problem = tooLarge || draft.error || error;
@@ -69,7 +75,11 @@ export function ImportDialog({ draft, change, addFiles, close }: Import & Requir
             <FolderOpen /> Choose files…
           </Button>
           {!saved && (
-            <Button variant={isEmpty ? "primary" : "secondary"} disabled={disabled} onClick={addHere}>
+            <Button
+              variant={isEmpty ? "primary" : "secondary"}
+              disabled={disabled}
+              onClick={addHere}
+            >
               Add to this project
             </Button>
           )}
@@ -110,9 +120,14 @@ export function ImportDialog({ draft, change, addFiles, close }: Import & Requir
         </ul>
       )}
       <p className="mt-2 text-faint text-xs">
-        Drop files anywhere; they may import each other. Code runs in a sandbox with no network or disk.
+        Drop files anywhere; they may import each other. Code runs in a sandbox with no network or
+        disk.
       </p>
-      {problem && <Callout tone="failure" className="mt-2">{problem}</Callout>}
+      {problem && (
+        <Callout tone="failure" className="mt-2">
+          {problem}
+        </Callout>
+      )}
       <input
         ref={picker}
         type="file"

@@ -15,7 +15,10 @@ export async function readFiles(files: File[]): Promise<Result<SourceFile[]>> {
     }
     const text = await file.text().catch(() => undefined);
     if (text === undefined) {
-      return { ok: false, error: `${file.name} could not be read. If it is a folder, choose the files in it.` };
+      return {
+        ok: false,
+        error: `${file.name} could not be read. If it is a folder, choose the files in it.`,
+      };
     }
     if (text.includes("\0")) return { ok: false, error: `${file.name} is not UTF-8 text.` };
     read.push({ path: file.name, text });

@@ -37,7 +37,9 @@ export function useImport(): Import & { dragging: boolean } {
   const onDrag = useEffectEvent((event: DragEvent) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    setDragging(event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null));
+    setDragging(
+      event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null),
+    );
     if (event.type === "drop") addFiles([...event.dataTransfer.files]);
   });
   const onPaste = useEffectEvent((event: ClipboardEvent) => {

@@ -25,7 +25,12 @@ export type FormParameter = {
 export type FormTool = { name: string; description: string; parameters: FormParameter[] };
 
 function schemaOf({ type, description, choices }: FormParameter): JsonObject {
-  const values = new Set(choices.split(",").map((choice) => choice.trim()).filter(Boolean));
+  const values = new Set(
+    choices
+      .split(",")
+      .map((choice) => choice.trim())
+      .filter(Boolean),
+  );
   return {
     ...PARAMETER_TYPES[type],
     ...(type === "choice" && { enum: [...values] }),
@@ -43,7 +48,10 @@ function listIn(text: string): Json[] | undefined {
 }
 
 /** The form's tools collect in one JSON file, for as long as that is a plain list. */
-export function withFormTool(project: Project, { name, description, parameters }: FormTool): Project {
+export function withFormTool(
+  project: Project,
+  { name, description, parameters }: FormTool,
+): Project {
   const inputSchema = {
     type: "object",
     properties: Object.fromEntries(parameters.map((each) => [each.name, schemaOf(each)])),

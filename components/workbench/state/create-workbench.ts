@@ -8,7 +8,12 @@ import { withEdit } from "@/lib/schema/edits";
 import { type Autosave, createAutosave, type SaveProject, type SaveState } from "./autosave";
 import { type History, NO_HISTORY, remember, type Step, travel } from "./history";
 import { withActiveEdits } from "./project-changes";
-import { holdingBrokenFiles, placeOf, type ShownAnalysis, withCurrentEdits } from "./shown-analysis";
+import {
+  holdingBrokenFiles,
+  placeOf,
+  type ShownAnalysis,
+  withCurrentEdits,
+} from "./shown-analysis";
 
 const ANALYSIS_QUIET_MS = 150;
 const ANALYZED = [

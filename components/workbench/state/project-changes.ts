@@ -1,8 +1,8 @@
-import { canonicalJson } from "@/lib/domain/values";
 import type { Edit } from "@/lib/domain/edit";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import type { FileSource, SourceFile } from "@/lib/domain/source";
+import { canonicalJson } from "@/lib/domain/values";
 
 export function withActiveEdits(project: Project, change: (edits: Edit[]) => Edit[]): Project {
   const active = activeVariant(project);
@@ -56,7 +56,9 @@ export function withNewSource(project: Project, files: SourceFile[]): Project {
 /** By content, since the edits in an analysis are the server's copies. */
 export function withoutEdit(project: Project, edit: Edit): Project {
   const unwanted = canonicalJson(edit);
-  return withActiveEdits(project, (edits) => edits.filter((each) => canonicalJson(each) !== unwanted));
+  return withActiveEdits(project, (edits) =>
+    edits.filter((each) => canonicalJson(each) !== unwanted),
+  );
 }
 
 /** The id of the tool that an edit changes or makes. */

@@ -56,6 +56,8 @@ export function holdingBrokenFiles(
 
 /** Where a tool stands in its source, whether it is merged, disabled or broken. */
 export function placeOf({ tools, edited, problems }: Analysis, id: string): Place | undefined {
-  const found = [...tools, ...edited].find((tool) => tool.id === id) ?? problems.find(({ tool }) => tool === id);
+  const found =
+    [...tools, ...edited].find((tool) => tool.id === id) ??
+    problems.find(({ tool }) => tool === id);
   return found && { ...found.place };
 }

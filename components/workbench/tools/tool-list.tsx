@@ -19,10 +19,19 @@ function RowContent({ row }: { row: ToolRow }): ReactNode {
   return (
     <>
       <div className="flex items-center gap-1.5">
-        <span title={name} className={clsx("truncate font-medium font-mono text-xs", (disabled || held) && "text-faint", disabled && "line-through")}>
+        <span
+          title={name}
+          className={clsx(
+            "truncate font-medium font-mono text-xs",
+            (disabled || held) && "text-faint",
+            disabled && "line-through",
+          )}
+        >
           {name}
         </span>
-        {edits.length > 0 && !disabled && <Pencil role="img" aria-label="edited" className="size-3 text-accent" />}
+        {edits.length > 0 && !disabled && (
+          <Pencil role="img" aria-label="edited" className="size-3 text-accent" />
+        )}
         <span className="grow" />
         <SeverityCounts items={[...problems, ...findings]} severities={["error", "warning"]} />
       </div>
@@ -76,7 +85,9 @@ export function ToolList({ rows, selectedId }: Props): ReactNode {
       role="listbox"
       aria-label="Tools"
       tabIndex={0}
-      aria-activedescendant={items.some(({ index }) => index === selected) ? `${listId}-${selected}` : undefined}
+      aria-activedescendant={
+        items.some(({ index }) => index === selected) ? `${listId}-${selected}` : undefined
+      }
       className="min-h-0 grow basis-0 overflow-y-auto px-1.5 -outline-offset-2 aria-[activedescendant]:outline-none group/list"
       onKeyDown={onKeyDown}
     >

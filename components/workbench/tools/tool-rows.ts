@@ -39,7 +39,10 @@ export function toolRows(analysis: ShownAnalysis, allEdits: Edit[]): ToolRow[] {
   const edits = byTool(allEdits, (edit) => [subjectOf(edit)]);
   const findings = byTool(analysis.findings, ({ tools }) => tools);
   const problems = byTool(analysis.problems, ({ tool }) => (tool ? [tool] : []));
-  const offered = byTool(analysis.edited, ({ id, merged }) => merged?.branches.map(({ tool }) => tool.id) ?? [id]);
+  const offered = byTool(
+    analysis.edited,
+    ({ id, merged }) => merged?.branches.map(({ tool }) => tool.id) ?? [id],
+  );
   const held = new Set(analysis.held);
 
   const rowOf = (id: string, place: Place): ToolRow => ({
@@ -57,7 +60,12 @@ export function toolRows(analysis: ShownAnalysis, allEdits: Edit[]): ToolRow[] {
   for (const original of analysis.tools) {
     const [edited] = offered.get(original.id) ?? [];
     const tool = edited ?? original;
-    loaded.set(tool.id, { ...rowOf(tool.id, tool.place), name: tool.name, tool, disabled: !edited });
+    loaded.set(tool.id, {
+      ...rowOf(tool.id, tool.place),
+      name: tool.name,
+      tool,
+      disabled: !edited,
+    });
   }
 
   const rows = [...loaded.values()];
@@ -79,9 +87,12 @@ export function selectedRow(rows: ToolRow[], id: string | undefined): ToolRow | 
 
 export function filterRows(rows: ToolRow[], filter: string): ToolRow[] {
   const words = filter.toLowerCase().split(/\s+/);
-  const matches = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
+  const matches = (text: string): boolean =>
+    words.every((word) => text.toLowerCase().includes(word));
   return [
     ...rows.filter(({ name }) => matches(name)),
-    ...rows.filter(({ name, tool }) => !matches(name) && matches(`${name} ${tool?.description ?? ""}`)),
+    ...rows.filter(
+      ({ name, tool }) => !matches(name) && matches(`${name} ${tool?.description ?? ""}`),
+    ),
   ];
 }

@@ -18,10 +18,15 @@ import { filterRows, type ToolRow } from "./tool-rows";
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
 function TokenTotal(): ReactNode {
-  const total = useWorkbench(({ analysis }) => analysis.edited.reduce((sum, { id }) => sum + (Number(analysis.tokens[id]) || 0), 0));
+  const total = useWorkbench(({ analysis }) =>
+    analysis.edited.reduce((sum, { id }) => sum + (Number(analysis.tokens[id]) || 0), 0),
+  );
   if (total === 0) return null;
   return (
-    <span className="truncate text-faint text-xs" title="An estimate of what these definitions add to every request">
+    <span
+      className="truncate text-faint text-xs"
+      title="An estimate of what these definitions add to every request"
+    >
       ~{COMPACT.format(total).toLowerCase()} tokens
     </span>
   );
@@ -30,13 +35,19 @@ function TokenTotal(): ReactNode {
 /** What is wrong beyond one tool. It stands below the list, which so keeps its place. */
 function SetProblems({ open }: { open: OpenDialog }): ReactNode {
   const failure = useWorkbench((state) => state.analysisError);
-  const problem = useWorkbench(({ analysis }) => analysis.problems.find(({ severity, tool }) => severity === "error" && !tool));
+  const problem = useWorkbench(({ analysis }) =>
+    analysis.problems.find(({ severity, tool }) => severity === "error" && !tool),
+  );
   const isHeld = useWorkbench(({ analysis }) => analysis.held.length > 0);
   const conflicts = useWorkbench(({ analysis }) => analysis.conflicts.length);
   const reveal = useWorkbench((state) => state.reveal);
   return (
     <div className="flex shrink-0 flex-col gap-1.5 p-1.5 text-xs empty:hidden">
-      {failure && <Callout tone="failure" title="The list may be out of date">{failure}</Callout>}
+      {failure && (
+        <Callout tone="failure" title="The list may be out of date">
+          {failure}
+        </Callout>
+      )}
       {problem && (
         <Callout tone="failure">
           <button type="button" className="link font-mono" onClick={() => reveal(problem.place)}>
@@ -51,7 +62,9 @@ function SetProblems({ open }: { open: OpenDialog }): ReactNode {
       {conflicts > 0 && (
         <Callout tone="wait">
           {plural(conflicts, "edit")} could not be applied.{" "}
-          <button type="button" className="link" onClick={() => open("findings")}>Review</button>
+          <button type="button" className="link" onClick={() => open("findings")}>
+            Review
+          </button>
         </Callout>
       )}
     </div>
@@ -69,21 +82,31 @@ export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
   const action = { variant: "ghost", className: "justify-start px-2! font-normal" } as const;
 
   function onFilterKey(event: KeyboardEvent<HTMLElement>): void {
-    if (!shown[0] || event.ctrlKey || event.metaKey || !["ArrowDown", "Enter"].includes(event.key)) return;
+    if (!shown[0] || event.ctrlKey || event.metaKey || !["ArrowDown", "Enter"].includes(event.key))
+      return;
     event.preventDefault();
     selectTool(shown[0].id);
     event.currentTarget.closest("section")?.querySelector<HTMLElement>("[role=listbox]")?.focus();
   }
 
   return (
-    <section aria-label="Tool list" aria-busy={analyzing} className="flex h-full flex-col bg-canvas">
+    <section
+      aria-label="Tool list"
+      aria-busy={analyzing}
+      className="flex h-full flex-col bg-canvas"
+    >
       <div className="flex h-10 shrink-0 items-center gap-2 border-b pr-2 pl-3.5">
         <h2 className="shrink-0 font-medium">
           {shown.length < rows.length && `${shown.length} of `}
           {plural(rows.length, "tool")}
         </h2>
         <TokenTotal />
-        {analyzing && <Spinner label="Checking" className="starting:opacity-0 text-faint transition-opacity delay-700" />}
+        {analyzing && (
+          <Spinner
+            label="Checking"
+            className="starting:opacity-0 text-faint transition-opacity delay-700"
+          />
+        )}
         <IconButton label="New tool" size="sm" className="ml-auto" onClick={() => open("add-tool")}>
           <Plus />
         </IconButton>
@@ -106,7 +129,9 @@ export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
         <ToolList rows={shown} selectedId={selectedId} />
       ) : (
         <p className="grow px-3.5 py-3 text-faint text-xs">
-          {rows.length > 0 ? "No name or description has those words." : "Tools appear here as you add them."}
+          {rows.length > 0
+            ? "No name or description has those words."
+            : "Tools appear here as you add them."}
         </p>
       )}
       <SetProblems open={open} />

@@ -6,7 +6,9 @@ export function useIsMock(tool: ToolSpec | undefined): boolean {
     const originals = tool?.merged?.branches.map((branch) => branch.tool) ?? (tool ? [tool] : []);
     return originals.some(({ id, settings, implementation, mockReason }) => {
       const handler = toolSettings[id]?.handler ?? settings?.handler;
-      return handler ? handler.kind === "mock" : implementation === "none" || mockReason !== undefined;
+      return handler
+        ? handler.kind === "mock"
+        : implementation === "none" || mockReason !== undefined;
     });
   });
 }

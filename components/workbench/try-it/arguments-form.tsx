@@ -8,7 +8,11 @@ import { asText } from "@/lib/domain/values";
 import { type Parameter, parametersOf } from "@/lib/schema/parameters";
 import { choicesOf, takesText, valueOfField, withArgument } from "./form-values";
 
-type FieldProps = { parameter: Parameter; initial?: Json; onChange: (value: Json | undefined) => void };
+type FieldProps = {
+  parameter: Parameter;
+  initial?: Json;
+  onChange: (value: Json | undefined) => void;
+};
 
 function ArgumentField({ parameter, initial, onChange }: FieldProps): ReactNode {
   const { path, type, required, description, schema } = parameter;
@@ -38,13 +42,18 @@ function ArgumentField({ parameter, initial, onChange }: FieldProps): ReactNode 
         <Select {...control}>
           <option value="">{byDefault ?? "Not given"}</option>
           {choices.map(asText).map((choice) => (
-            <option key={choice} value={choice}>{choice}</option>
+            <option key={choice} value={choice}>
+              {choice}
+            </option>
           ))}
         </Select>
       ) : takesText(parameter) || !/object|array|\[\]/.test(type) ? (
         <Input placeholder={byDefault} {...control} />
       ) : (
-        <Textarea placeholder={byDefault ?? (type === "object" ? "{ … } as JSON" : "[ … ] as JSON")} {...control} />
+        <Textarea
+          placeholder={byDefault ?? (type === "object" ? "{ … } as JSON" : "[ … ] as JSON")}
+          {...control}
+        />
       )}
     </Field>
   );

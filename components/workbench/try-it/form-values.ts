@@ -25,7 +25,11 @@ export function valueOfField(parameter: Parameter, text: string): Json | undefin
   }
 }
 
-export function withArgument(values: JsonObject, name: string, value: Json | undefined): JsonObject {
+export function withArgument(
+  values: JsonObject,
+  name: string,
+  value: Json | undefined,
+): JsonObject {
   if (value !== undefined) return { ...values, [name]: value };
   return Object.fromEntries(Object.entries(values).filter(([key]) => key !== name));
 }

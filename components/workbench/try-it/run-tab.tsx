@@ -7,7 +7,11 @@ import { TryIt } from "./try-it";
 export function RunTab({ tool, disabled }: { tool: ToolSpec; disabled: boolean }): ReactNode {
   return (
     <>
-      {disabled ? <Callout>This tool is disabled. Enable it under Describe to run it.</Callout> : <TryIt tool={tool} />}
+      {disabled ? (
+        <Callout>This tool is disabled. Enable it under Describe to run it.</Callout>
+      ) : (
+        <TryIt tool={tool} />
+      )}
       <hr className="my-5" />
       <ToolSettingsForm tool={tool} />
     </>

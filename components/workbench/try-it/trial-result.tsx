@@ -5,13 +5,25 @@ import { CodeBlock } from "@/components/ui/code-block";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { ToolTrial } from "@/lib/domain/analysis";
 
-export function TrialResult({ issues, reply, handler, logs, notices, durationMs }: ToolTrial): ReactNode {
+export function TrialResult({
+  issues,
+  reply,
+  handler,
+  logs,
+  notices,
+  durationMs,
+}: ToolTrial): ReactNode {
   return (
     <section aria-label="Result" className="flex flex-col gap-2">
       {issues.length > 0 && (
-        <Callout tone="failure" title={reply ? undefined : "Invalid arguments, so the tool did not run"}>
+        <Callout
+          tone="failure"
+          title={reply ? undefined : "Invalid arguments, so the tool did not run"}
+        >
           {issues.map(({ message }) => (
-            <p key={message}><InlineCode text={message} /></p>
+            <p key={message}>
+              <InlineCode text={message} />
+            </p>
           ))}
         </Callout>
       )}
@@ -22,7 +34,9 @@ export function TrialResult({ issues, reply, handler, logs, notices, durationMs 
           {Math.round(durationMs)} ms
         </div>
       )}
-      {reply?.ok === true && <CodeBlock label="Returned value" className="max-h-96" value={reply.value} />}
+      {reply?.ok === true && (
+        <CodeBlock label="Returned value" className="max-h-96" value={reply.value} />
+      )}
       {reply?.ok === false && <Callout tone="failure">{reply.error.message}</Callout>}
       {notices.map(({ message }) => (
         <Callout key={message}>{message}</Callout>
@@ -30,7 +44,11 @@ export function TrialResult({ issues, reply, handler, logs, notices, durationMs 
       {logs.length > 0 && (
         <>
           <h4 className="eyebrow">Console</h4>
-          <CodeBlock label="Console" className="max-h-48" text={logs.map(({ text }) => text).join("\n")} />
+          <CodeBlock
+            label="Console"
+            className="max-h-48"
+            text={logs.map(({ text }) => text).join("\n")}
+          />
         </>
       )}
     </section>

@@ -25,7 +25,9 @@ const MODES = [
 function parseArguments(text: string): Result<JsonObject> {
   try {
     const value: Json = JSON.parse(text.trim() || "{}");
-    return isObject(value) ? { ok: true, value } : { ok: false, error: "Arguments must be a JSON object." };
+    return isObject(value)
+      ? { ok: true, value }
+      : { ok: false, error: "Arguments must be a JSON object." };
   } catch (error) {
     return { ok: false, error: `The arguments are not valid JSON: ${messageOf(error)}` };
   }
@@ -43,7 +45,9 @@ export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
   async function trial(): Promise<Result<ToolTrial>> {
     if (!parsed.ok) return parsed;
     if (!(await saveNow())) return { ok: false, error: "The project must be saved first." };
-    return request("/api/try-tool", { body: { projectId, toolId: tool.id, arguments: parsed.value } });
+    return request("/api/try-tool", {
+      body: { projectId, toolId: tool.id, arguments: parsed.value },
+    });
   }
 
   return (
@@ -73,7 +77,11 @@ export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
         />
       </div>
       {mode === "form" && parsed.ok ? (
-        <ArgumentsForm schema={tool.inputSchema} values={parsed.value} onChange={(values) => setText(JSON.stringify(values, null, 2))} />
+        <ArgumentsForm
+          schema={tool.inputSchema}
+          values={parsed.value}
+          onChange={(values) => setText(JSON.stringify(values, null, 2))}
+        />
       ) : (
         <Textarea
           aria-label="Arguments"
@@ -89,7 +97,12 @@ export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
         </Button>
         <p className="text-faint text-xs">Validates and runs it, with no model.</p>
       </div>
-      {result && (result.ok ? <TrialResult {...result.value} /> : <Callout tone="failure">{result.error}</Callout>)}
+      {result &&
+        (result.ok ? (
+          <TrialResult {...result.value} />
+        ) : (
+          <Callout tone="failure">{result.error}</Callout>
+        ))}
     </form>
   );
 }
