@@ -1,13 +1,35 @@
 import { expect, test } from "./fixtures";
-import { description, editor, openWorkbench, pasteAsProject, replaceSource, saveStatus, tab, toolRow } from "./workbench-page";
+import {
+  description,
+  editor,
+  openWorkbench,
+  pasteAsProject,
+  replaceSource,
+  saveStatus,
+  tab,
+  toolRow,
+} from "./workbench-page";
 
 const listOf = (...tools: [string, string][]) =>
-  JSON.stringify(tools.map(([name, description]) => ({ name, description, inputSchema: { type: "object" } })));
+  JSON.stringify(
+    tools.map(([name, description]) => ({ name, description, inputSchema: { type: "object" } })),
+  );
 
 test("a fix is applied in one click, and undone and redone from the keyboard", async ({ page }) => {
-  await pasteAsProject(page, listOf(["get_user", "A user"], ["list_users", "Users"], ["create_team", "Add one"], ["deleteTeam", "Remove one"]));
+  await pasteAsProject(
+    page,
+    listOf(
+      ["get_user", "A user"],
+      ["list_users", "Users"],
+      ["create_team", "Add one"],
+      ["deleteTeam", "Remove one"],
+    ),
+  );
   await toolRow(page, "deleteTeam").click();
-  await page.getByRole("list", { name: "Findings" }).getByRole("button", { name: /^Rename.*delete_team/ }).click();
+  await page
+    .getByRole("list", { name: "Findings" })
+    .getByRole("button", { name: /^Rename.*delete_team/ })
+    .click();
   await expect(toolRow(page, "delete_team")).toBeVisible();
   await expect(page.getByRole("button", { name: "Variant: Draft, 1 edit" })).toBeVisible();
 
@@ -56,7 +78,10 @@ test("an edit whose source has changed is a conflict for the user to settle", as
   await expect(page.getByText("Was: Rewritten")).toBeVisible();
 });
 
-test("a reload right after typing loses nothing, nor does a narrow window", async ({ page, browser }) => {
+test("a reload right after typing loses nothing, nor does a narrow window", async ({
+  page,
+  browser,
+}) => {
   await openWorkbench(page);
   await toolRow(page, "get_customer").click();
   await page.getByRole("switch", { name: "Enabled" }).uncheck();
@@ -97,7 +122,11 @@ test("leaving for another page and coming back keeps what was typed", async ({ p
   await expect(saveStatus(page)).toHaveText("Saved");
 });
 
-test("a failed save keeps the text, says so, and recovers", async ({ page, context, expectedErrors }) => {
+test("a failed save keeps the text, says so, and recovers", async ({
+  page,
+  context,
+  expectedErrors,
+}) => {
   expectedErrors.push(/ERR_INTERNET_DISCONNECTED/);
   await openWorkbench(page);
   await context.setOffline(true);

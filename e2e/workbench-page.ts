@@ -2,16 +2,21 @@ import type { Page } from "@playwright/test";
 import { expect } from "./fixtures";
 
 export const toolRow = (page: Page, name: string) =>
-  page.getByRole("listbox", { name: "Tools" }).getByRole("option", { name: new RegExp(`^${name}\\b`) });
+  page
+    .getByRole("listbox", { name: "Tools" })
+    .getByRole("option", { name: new RegExp(`^${name}\\b`) });
 export const tab = (page: Page, name: string) => page.getByRole("tab", { name, exact: true });
-export const description = (page: Page) => page.getByRole("textbox", { name: "Description", exact: true });
+export const description = (page: Page) =>
+  page.getByRole("textbox", { name: "Description", exact: true });
 export const editor = (page: Page) => page.getByRole("textbox", { name: /^Source of/ });
 export const saveStatus = (page: Page) => page.getByRole("status", { name: "Saving" });
 
 /** The server's page shows before its scripts have taken over, and a click then is lost. */
 export async function openWorkbench(page: Page, url = "/") {
   await page.goto(url);
-  await expect(page.getByRole("separator", { name: "Resize the tool list", includeHidden: true })).toHaveAttribute("aria-valuenow");
+  await expect(
+    page.getByRole("separator", { name: "Resize the tool list", includeHidden: true }),
+  ).toHaveAttribute("aria-valuenow");
 }
 
 export async function pasteAsProject(page: Page, text: string) {

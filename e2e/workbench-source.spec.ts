@@ -1,5 +1,13 @@
 import { expect, test } from "./fixtures";
-import { description, editor, openWorkbench, pasteAsProject, replaceSource, tab, toolRow } from "./workbench-page";
+import {
+  description,
+  editor,
+  openWorkbench,
+  pasteAsProject,
+  replaceSource,
+  tab,
+  toolRow,
+} from "./workbench-page";
 
 const TOOLS = `import { tool } from "ai";
 import { z } from "zod";
@@ -59,10 +67,14 @@ test("a look-alike name is flagged as it is typed", async ({ page }) => {
   await pasteAsProject(page, TOOLS);
   await tab(page, "Source").click();
   await editor(page).press("ControlOrMeta+End");
-  await page.keyboard.type("export const send_notification_email = tool({ inputSchema: z.object({}) });");
+  await page.keyboard.type(
+    "export const send_notification_email = tool({ inputSchema: z.object({}) });",
+  );
   await toolRow(page, "send_notification_email").click();
   await tab(page, "Describe").click();
-  await expect(page.getByRole("list", { name: "Findings" })).toContainText(/send_email_notification.*order/);
+  await expect(page.getByRole("list", { name: "Findings" })).toContainText(
+    /send_email_notification.*order/,
+  );
 });
 
 for (const [what, code, message] of [
@@ -88,19 +100,33 @@ test("dropped files may import each other, with a BOM and CRLF", async ({ page }
   await openWorkbench(page);
   const dataTransfer = await page.evaluateHandle(() => {
     const transfer = new DataTransfer();
-    const add = (name: string, ...lines: string[]) => transfer.items.add(new File([`\uFEFF${lines.join("\r\n")}`], name));
-    add("main.ts", 'import { tool } from "ai";', 'import { input } from "./shared";', 'export const find_city = tool({ description: "Find a city", inputSchema: input });');
-    add("shared.ts", 'import { z } from "zod";', 'export const input = z.object({ city: z.string().describe("Such as Oslo") });');
+    const add = (name: string, ...lines: string[]) =>
+      transfer.items.add(new File([`\uFEFF${lines.join("\r\n")}`], name));
+    add(
+      "main.ts",
+      'import { tool } from "ai";',
+      'import { input } from "./shared";',
+      'export const find_city = tool({ description: "Find a city", inputSchema: input });',
+    );
+    add(
+      "shared.ts",
+      'import { z } from "zod";',
+      'export const input = z.object({ city: z.string().describe("Such as Oslo") });',
+    );
     return transfer;
   });
   await page.getByRole("main").dispatchEvent("drop", { dataTransfer });
   await page.getByRole("button", { name: "Add to this project" }).click();
   await expect(tab(page, "main.ts")).toHaveAttribute("aria-selected", "true");
-  await expect(page.getByRole("combobox", { name: "Zod version" })).toContainText("Zod 4, inferred");
+  await expect(page.getByRole("combobox", { name: "Zod version" })).toContainText(
+    "Zod 4, inferred",
+  );
 
   await toolRow(page, "find_city").click();
   await tab(page, "Describe").click();
-  await expect(page.getByRole("textbox", { name: "Description of city" })).toHaveValue("Such as Oslo");
+  await expect(page.getByRole("textbox", { name: "Description of city" })).toHaveValue(
+    "Such as Oslo",
+  );
   await expect(page.getByRole("heading", { name: "13 tools" })).toBeVisible();
 });
 

@@ -70,7 +70,10 @@ test("a new page finishes what the last one was saving", async () => {
   const closing = open();
   closing.changed(newProject({ name: "on its way" }));
   const saving = closing.flush();
-  const left = structuredClone({ ...closing.unsaved(), project: newProject({ name: "typed last" }) });
+  const left = structuredClone({
+    ...closing.unsaved(),
+    project: newProject({ name: "typed last" }),
+  });
   await vi.runAllTimersAsync();
   await saving;
 

@@ -9,8 +9,23 @@ afterEach(() => vi.useRealTimers());
 const place = { sourceId: "source-1", file: "tools.ts", line: 1 };
 
 function analysisOf(names, problems = []) {
-  const tools = names.map((id) => ({ id, name: id, description: "", inputSchema: {}, place, implementation: "none" }));
-  return { tools, edited: tools, problems, conflicts: [], findings: [], tokens: {}, zodVersions: {} };
+  const tools = names.map((id) => ({
+    id,
+    name: id,
+    description: "",
+    inputSchema: {},
+    place,
+    implementation: "none",
+  }));
+  return {
+    tools,
+    edited: tools,
+    problems,
+    conflicts: [],
+    findings: [],
+    tokens: {},
+    zodVersions: {},
+  };
 }
 
 function setUp() {
@@ -54,7 +69,10 @@ test("tools are held while their file is broken, and go once it loads without th
 test("a run of typing is one step to undo, and a pause starts another", () => {
   const { state } = setUp();
   const write = (text) =>
-    state().addEdits([{ kind: "describe", toolId: "first", was: "", text }], { label: "typing", typing: true });
+    state().addEdits([{ kind: "describe", toolId: "first", was: "", text }], {
+      label: "typing",
+      typing: true,
+    });
   const description = () => state().analysis.edited[0].description;
   write("G");
   write("Get");

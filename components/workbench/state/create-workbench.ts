@@ -78,7 +78,11 @@ type Options = {
 };
 
 export function createWorkbench({ stored, analysis, view, save, analyze }: Options): Workbench {
-  const autosave = createAutosave(stored, save, (saveState) => set({ saveState }));
+  const autosave = createAutosave(stored, save, (saveState) => {
+    set({ saveState });
+    // The server is answering again.
+    if (saveState.status === "saved" && get().analysisError) analyzeSoon();
+  });
   const store = createStore<WorkbenchState>(() => ({
     projectId: stored.id,
     project: stored.project,

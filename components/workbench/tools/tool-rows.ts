@@ -2,6 +2,7 @@ import type { Edit } from "@/lib/domain/edit";
 import type { Finding } from "@/lib/domain/finding";
 import type { Place, Problem } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { applyEdits } from "@/lib/schema/edits";
 import { subjectOf } from "../state/project-changes";
 import type { ShownAnalysis } from "../state/shown-analysis";
 
@@ -9,7 +10,7 @@ export type ToolRow = {
   id: string;
   name: string;
   place: Place;
-  /** After the edits, or as written if it is disabled. A broken tool has none. */
+  /** After the edits. A broken tool has none. */
   tool?: ToolSpec;
   disabled: boolean;
   held: boolean;
@@ -59,7 +60,8 @@ export function toolRows(analysis: ShownAnalysis, allEdits: Edit[]): ToolRow[] {
   const loaded = new Map<string, ToolRow>();
   for (const original of analysis.tools) {
     const [edited] = offered.get(original.id) ?? [];
-    const tool = edited ?? original;
+    const kept = (edits.get(original.id) ?? []).filter(({ kind }) => kind !== "disable");
+    const tool = edited ?? applyEdits([original], kept).tools[0] ?? original;
     loaded.set(tool.id, {
       ...rowOf(tool.id, tool.place),
       name: tool.name,
