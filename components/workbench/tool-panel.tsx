@@ -22,7 +22,6 @@ const RunTab = lazy(async () => ({ default: (await import("./try-it/run-tab")).R
 const TAB_LABELS: { value: Tab; label: string }[] = [
   { value: "describe", label: "Describe" },
   { value: "source", label: "Source" },
-  { value: "wire", label: "Wire" },
   { value: "run", label: "Run" },
 ];
 
@@ -101,7 +100,7 @@ export function ToolPanel({ row, open }: Props): ReactNode {
           value={tab}
           onChange={setTab}
         />
-        <VariantMenu onApply={() => open("apply")} />
+        <VariantMenu />
       </div>
       <div
         role="tabpanel"

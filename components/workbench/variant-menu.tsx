@@ -1,6 +1,6 @@
 "use client";
 
-import { ChevronDown, Copy, FileDiff, GitBranch, Pencil, Plus, Trash2 } from "lucide-react";
+import { ChevronDown, Copy, GitBranch, Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -12,7 +12,7 @@ import { plural } from "@/lib/domain/values";
 import { freeName } from "./state/project-changes";
 import { useWorkbench } from "./store";
 
-export function VariantMenu({ onApply }: { onApply: () => void }): ReactNode {
+export function VariantMenu(): ReactNode {
   const variants = useWorkbench(({ project }) => project.variants);
   const active = useWorkbench(({ project }) => activeVariant(project));
   const update = useWorkbench((state) => state.update);
@@ -64,10 +64,6 @@ export function VariantMenu({ onApply }: { onApply: () => void }): ReactNode {
             {name}
           </MenuItem>
         ))}
-        <MenuSeparator />
-        <MenuItem icon={<FileDiff />} disabled={active.edits.length === 0} onSelect={onApply}>
-          Apply to source…
-        </MenuItem>
         <MenuSeparator />
         <MenuItem icon={<Plus />} onSelect={() => add("Variant", [])}>
           New variant
