@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
 import { isInputError } from "@/lib/domain/input-error";
-import { withRunFlags } from "./run-flags";
+import { wholeNumber, withRunFlags } from "./run-flags";
 import { plain } from "./terminal";
 
 const program = new Command("whetstone")
@@ -23,6 +23,15 @@ withRunFlags(
     .requiredOption("--prompt <text>", "the question")
     .option("--json", "print one JSON value"),
 ).action(async (path, flags) => (await import("./run")).run(path, flags));
+
+program
+  .command("rank")
+  .description("list the tools that best match each question")
+  .argument("<tools>", "a TypeScript module, or a JSON or YAML document")
+  .requiredOption("--queries <file>", "the questions, one a line")
+  .option("--top <count>", "how many tools to list for each", wholeNumber(1), 10)
+  .option("--json", "print one JSON value")
+  .action(async (path, flags) => (await import("./rank")).rank(path, flags));
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

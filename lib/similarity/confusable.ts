@@ -15,9 +15,12 @@ export type ConfusablePair = {
 /** Below this, two tools have little more in common than their subject. */
 export const CONFUSABLE_FROM = 0.5;
 const MOST_SHARED_WORDS = 6;
+/** Of the tools before it in the list. A thousand copies of one tool would make half a million pairs. */
+const MOST_PARTNERS = 10;
 
 /** By stem, with the word as the tool first spells it. */
 type Vector = Map<string, { word: string; weight: number; isInSchemaOnly: boolean }>;
+type Entry = { id: string; vector: Vector };
 
 /**
  * Pairs that a model may mix up, most alike first: the TF-IDF cosine of all that it reads.
@@ -25,31 +28,58 @@ type Vector = Map<string, { word: string; weight: number; isInSchemaOnly: boolea
  */
 export function confusablePairs(
   tools: ToolSpec[],
-  { all = false }: { all?: boolean } = {},
+  { all = false, from = CONFUSABLE_FROM }: { all?: boolean; from?: number } = {},
 ): ConfusablePair[] {
   const vectors = vectorsOf(tools);
   const earlier = new Map<string, { at: number; weight: number }[]>();
   const pairs: ConfusablePair[] = [];
-  vectors.forEach(({ id, vector }, at) => {
+  vectors.forEach((later, at) => {
     const scores = new Float64Array(at);
-    for (const [stem, { weight }] of vector) {
+    for (const [stem, { weight }] of later.vector) {
       const holders = earlier.get(stem) ?? [];
       for (const other of holders)
         scores[other.at] = (scores[other.at] ?? 0) + weight * other.weight;
       holders.push({ at, weight });
       earlier.set(stem, holders);
     }
-    scores.forEach((score, otherAt) => {
-      const other = vectors[otherAt];
-      if (!other || (!all && score < CONFUSABLE_FROM)) return;
-      const sharedWords = score > 0 ? sharedWordsOf(other.vector, vector) : [];
-      pairs.push({ a: other.id, b: id, score: Math.min(score, 1), sharedWords });
-    });
+    const least = all ? 0 : Math.max(from, scores.toSorted().at(-MOST_PARTNERS) ?? 0);
+    const partners = vectors.filter((_, other) => (scores[other] ?? -1) >= least);
+    for (const partner of all ? partners : partners.slice(-MOST_PARTNERS))
+      pairs.push(compare(partner, later));
   });
   return pairs.sort((x, y) => y.score - x.score);
 }
 
-function vectorsOf(tools: ToolSpec[]): { id: string; vector: Vector }[] {
+/** Compares any two of these tools, by id, as `confusablePairs` does. */
+export function createComparer(tools: ToolSpec[]): (a: string, b: string) => ConfusablePair {
+  const vectors = new Map(vectorsOf(tools).map(({ id, vector }) => [id, vector]));
+  const entry = (id: string): Entry => ({ id, vector: vectors.get(id) ?? new Map() });
+  return (a, b) => compare(entry(a), entry(b));
+}
+
+function compare(a: Entry, b: Entry): ConfusablePair {
+  const shared: { word: string; prominence: number }[] = [];
+  let score = 0;
+  for (const [stem, term] of a.vector) {
+    const other = b.vector.get(stem);
+    if (!other) continue;
+    const part = term.weight * other.weight;
+    score += part;
+    shared.push({
+      word: term.word,
+      prominence: part + (term.isInSchemaOnly || other.isInSchemaOnly ? 0 : 1),
+    });
+  }
+  const foremost = shared.sort((x, y) => y.prominence - x.prominence).slice(0, MOST_SHARED_WORDS);
+  return {
+    a: a.id,
+    b: b.id,
+    score: Math.min(score, 1),
+    sharedWords: foremost.map(({ word }) => word),
+  };
+}
+
+function vectorsOf(tools: ToolSpec[]): Entry[] {
   const counted = tools.map((tool) => ({ id: tool.id, vector: countWords(tool) }));
   const holders = new Map<string, number>();
   for (const { vector } of counted) {
@@ -81,18 +111,4 @@ function countWords(tool: ToolSpec): Vector {
   count(`${name} ${purpose}`, false);
   count(`${parameters} ${choices}`, true);
   return counts;
-}
-
-function sharedWordsOf(a: Vector, b: Vector): string[] {
-  const shared: { word: string; prominence: number }[] = [];
-  for (const [stem, term] of a) {
-    const other = b.get(stem);
-    if (!other) continue;
-    const headStart = term.isInSchemaOnly || other.isInSchemaOnly ? 0 : 1;
-    shared.push({ word: term.word, prominence: headStart + term.weight * other.weight });
-  }
-  return shared
-    .sort((x, y) => y.prominence - x.prominence)
-    .slice(0, MOST_SHARED_WORDS)
-    .map(({ word }) => word);
 }

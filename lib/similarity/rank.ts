@@ -19,6 +19,7 @@ const RULED_OUT = -1;
 const SYNONYM = 0.3;
 const FRAGMENTS = 0.4;
 const FRAGMENT_LENGTH = 4;
+const MOST_TERMS = 100_000;
 const BM25 = { k1: 2, b: 0.6 };
 
 type Terms = Map<string, number>;
@@ -58,8 +59,8 @@ function indexOf(all: Document[]): (term: string) => Posting[] {
     });
     const rarity = Math.log(1 + (all.length - postings.length + 0.5) / (postings.length + 0.5));
     for (const posting of postings) posting.score *= rarity;
-    // Only the tools' own terms are kept, so that questions cannot grow the index without end.
-    if (postings.length > 0) index.set(term, postings);
+    if (index.size === MOST_TERMS) index.clear();
+    index.set(term, postings);
     return postings;
   };
 }

@@ -15,7 +15,7 @@ const ACTIONS = [
   "delete remove erase drop clear",
   "cancel stop end terminate",
   "start begin launch run execute",
-  "send notify email mail message",
+  "send notify notification email mail message",
   "buy purchase order shop",
   "book reserve reservation",
   "recommend suggest recommendation advice",

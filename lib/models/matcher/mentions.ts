@@ -13,6 +13,7 @@ const QUOTE =
 const MESSAGE =
   /(?<=\b(?:saying|to say|because|(?:tell|telling|notify|remind|inform|let|email|message)\b[^.?!\n]{1,60}? that)[:,]? )(?:that )?((?!that )[^\s"“'‘`].*?)(?=[.!]?\s*$|,? (?:and )?then )/gim;
 const EMAIL = /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
+const FORBIDDEN = /\b(?:but|and) (?:do not|don['’]t|never|not) [^,.;?!\n]*/gi;
 const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(
   " ",
 );
@@ -87,7 +88,7 @@ export function mentionsIn(text: string, known: Set<string>): Mention[] {
   );
 }
 
-/** The text at the same length, with what is to be passed on (not acted on) blanked out. */
+/** The text at the same length, with what is not to be acted on blanked out: messages, addresses, "but don't ...". */
 export function withoutMessages(text: string): string {
   const blank = (passage: string): string => "\0".repeat(passage.length);
   return text
@@ -95,7 +96,8 @@ export function withoutMessages(text: string): string {
       quote.includes(" ") && quote.length < text.trim().length ? blank(quote) : quote,
     )
     .replace(MESSAGE, blank)
-    .replace(EMAIL, blank);
+    .replace(EMAIL, blank)
+    .replace(FORBIDDEN, blank);
 }
 
 function numberIn(match: RegExpExecArray): string {

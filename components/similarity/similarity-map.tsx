@@ -1,0 +1,72 @@
+"use client";
+
+import { Grid3x3 } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import { Dialog } from "@/components/ui/dialog";
+import { EmptyState } from "@/components/ui/empty-state";
+import { useWorkbench } from "@/components/workbench/store";
+import { type ConfusablePair, confusablePairs, createComparer } from "@/lib/similarity/confusable";
+import { neighbourhood } from "./neighbourhood";
+import { PairDetail } from "./pair-detail";
+import { PairList } from "./pair-list";
+import { ScoreGrid } from "./score-grid";
+
+const LISTED_FROM = 0.1;
+
+export function SimilarityMap({ onClose }: { onClose: () => void }): ReactNode {
+  const tools = useWorkbench((state) => state.analysis.edited);
+  const selectTool = useWorkbench((state) => state.selectTool);
+  const byId = useMemo(() => new Map(tools.map((tool) => [tool.id, tool])), [tools]);
+  const pairs = useMemo(() => confusablePairs(tools, { from: LISTED_FROM }), [tools]);
+  const compare = useMemo(() => createComparer(tools), [tools]);
+  // A pair picked from the list moves the grid to its neighbours; one picked in the grid does not.
+  const [centre = pairs[0], setCentre] = useState<ConfusablePair>();
+  const [picked = centre, setPicked] = useState<ConfusablePair>();
+  const shown = useMemo(
+    () => (centre ? neighbourhood(tools, centre, compare) : []),
+    [tools, centre, compare],
+  );
+
+  function edit(id: string): void {
+    selectTool(id, "describe");
+    onClose();
+  }
+
+  return (
+    <Dialog
+      title="Similarity map"
+      description="How much wording each pair of tools shares, from 0 to 100. It is a hint: most look-alikes are never confused."
+      size={picked ? "xl" : "md"}
+      onClose={onClose}
+    >
+      {picked ? (
+        <div className="grid gap-4 lg:grid-cols-[22rem_minmax(0,1fr)]">
+          <PairList
+            pairs={pairs}
+            tools={byId}
+            picked={picked}
+            onPick={(pair) => {
+              setCentre(pair);
+              setPicked(undefined);
+            }}
+          />
+          <div className="flex min-w-0 flex-col gap-4">
+            <PairDetail pair={picked} tools={byId} onEdit={edit} />
+            <ScoreGrid
+              tools={shown}
+              total={tools.length}
+              compare={compare}
+              picked={picked}
+              onPick={setPicked}
+              onEdit={edit}
+            />
+          </div>
+        </div>
+      ) : (
+        <EmptyState icon={<Grid3x3 />} title="No two tools read alike">
+          They share next to no words. Look again when you add a tool.
+        </EmptyState>
+      )}
+    </Dialog>
+  );
+}
