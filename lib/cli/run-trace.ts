@@ -1,5 +1,5 @@
 import type { EventOf, RunEvent } from "@/lib/domain/event";
-import { asText, plural } from "@/lib/domain/values";
+import { asText, isObject, plural } from "@/lib/domain/values";
 import { oneLine, paint, plain } from "./terminal";
 
 const PREVIEW = 160;
@@ -10,13 +10,13 @@ function duration(ms: number): string {
   return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
 }
 
-function endOf({ outcome, result, at }: EventOf<"call-end">, call: Call): string {
+function endOf({ outcome, result, issues, at }: EventOf<"call-end">, call: Call): string {
   const took = paint("dim", `${duration(at - call.startedAt)}${call.isMock ? ", mock" : ""}`);
   if (outcome === "ok") {
     return `${paint("green", "✓")} ${call.name} ${took} ${oneLine(asText(result), PREVIEW)}`;
   }
-  const message = typeof result === "object" && result && "message" in result && result.message;
-  const why = oneLine(asText(message || result), PREVIEW * 2);
+  const message = asText(isObject(result) ? (result.message ?? result) : result);
+  const why = oneLine(issues?.map((issue) => issue.message).join(" ") || message, PREVIEW * 2);
   return `${paint("red", "✗")} ${call.name} ${paint("red", outcome)} ${took} ${why}`;
 }
 

@@ -22,7 +22,7 @@ function recordedResults(runs: Run[]): Map<string, MockHandler["byArguments"]> {
       const answer =
         event.outcome === "ok"
           ? { result: event.result }
-          : { result: event.error?.message ?? event.result, isError: true };
+          : { result: event.error ?? event.result, isError: true };
       recorded.set(name, [...(recorded.get(name) ?? []), { arguments: call.arguments, ...answer }]);
     }
   }
@@ -48,7 +48,7 @@ function fromSource({ sources, tools, edits, variant }: RunSetup): Tools {
 }
 
 /** In the new document each tool's name is its id, so whatever refers to an id follows. */
-function fromSpecs({ tools, faults }: RunSetup, runs: Run[]): Tools {
+function fromSpecs({ tools, faults, model }: RunSetup, runs: Run[]): Tools {
   const names = new Map(tools.map(({ id, name }) => [id, name]));
   const idOf = (id: string): string => names.get(id) ?? id;
   const recorded = recordedResults(runs);
@@ -67,7 +67,10 @@ function fromSpecs({ tools, faults }: RunSetup, runs: Run[]): Tools {
     outputSchema,
   }));
   const text = `${JSON.stringify({ tools: listed }, null, 2)}\n`;
+  const choice = model.toolChoice;
+  const toolChoice = typeof choice === "object" ? { toolId: idOf(choice.toolId) } : choice;
   return {
+    model: { ...model, toolChoice },
     sources: [{ kind: "files", id: "tools", files: [{ path: "tools.json", text }] }],
     toolSettings: Object.fromEntries(tools.map((tool) => [tool.name, settingsOf(tool)])),
     faults: faults.map((fault) => ({ ...fault, toolId: fault.toolId && idOf(fault.toolId) })),
@@ -76,19 +79,21 @@ function fromSpecs({ tools, faults }: RunSetup, runs: Run[]): Tools {
 
 /** A project in which to try a shared conversation again, set up as its last turn was. */
 export function forkProject(runs: Run[]): Project {
-  const setup = runs.at(-1)?.setup;
-  if (!setup) throw new Error("A conversation has at least one run.");
+  const last = runs.at(-1);
+  if (!last) throw new Error("A conversation has at least one run.");
+  const model = last.setup.model.baseUrl === WITHHELD_URL ? BUILTIN_MODEL : last.setup.model;
+  const setup = { ...last.setup, model };
   const questions = runs
     .flatMap(({ events }) => events)
     .flatMap((event) => (event.type === "user-message" && event.by === "user" ? event.text : []));
   return newProject({
     name: `Fork: ${questions[0]?.trim().slice(0, 60) || "a shared run"}`,
     system: setup.system,
-    model: setup.model.baseUrl === WITHHELD_URL ? BUILTIN_MODEL : setup.model,
+    model,
     guards: setup.guards,
     faults: setup.faults,
     // Faults strike where the seed says, so it is part of what is tried again.
-    seed: setup.faults.length > 0 ? runs.at(-1)?.options.seed : undefined,
+    seed: setup.faults.length > 0 ? last.options.seed : undefined,
     questions: [...new Set(questions)],
     ...(setup.sources.length > 0 ? fromSource(setup) : fromSpecs(setup, runs)),
   });

@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
+import { openShop, openWhetstone, shopSources } from "@/test-support/whetstone";
+import { readWhetstoneFile, writeProjectFile } from "./project-file";
+
+const project = newProject({
+  name: "Tides",
+  sources: shopSources("first\r\n\tsecond \0\n\n"),
+  system: "One.\nTwo.",
+  toolSettings: { b: { effect: "write" }, a: { cacheMs: 5 } },
+  model: { provider: "openai", id: "gpt", toolChoice: { toolId: "a" } },
+});
+const text = writeProjectFile(project);
+
+test("a project file reads back whole, however it was saved", () => {
+  for (const saved of [text, `\uFEFF${text}`, text.replaceAll("\n", "\r\n")]) {
+    expect(readWhetstoneFile(saved)).toEqual({ project });
+  }
+});
+
+test("it is the same text whatever order things were set in, with a line for each line", () => {
+  const reordered = Object.fromEntries(Object.entries(project).reverse());
+  const toolSettings = { a: { cacheMs: 5 }, b: { effect: "write" } };
+  expect(writeProjectFile({ ...reordered, toolSettings })).toBe(text);
+  expect(text).toContain('"system": [\n    "One.",\n    "Two."\n  ]');
+});
+
+test.each([
+  [text.replace('"Tides",', '"Tides"'), /not valid JSON.*line 5/],
+  [text.replace('"version": 1', '"version": 2'), /newer version.*Update Whetstone/],
+  [text.replace('"cacheMs": 5', '"cacheMs": "5"'), /toolSettings\.a\.cacheMs.*expected number/],
+  ['[{"name": "a_tool"}]', /not a Whetstone project or run file/],
+])("a bad file is refused with the cause and the place: %#", (bad, message) => {
+  expect(() => readWhetstoneFile(bad)).toThrow(message);
+});
+
+test("an imported endpoint stays off until it is turned on, and then gets the same request", async () => {
+  const shop = await openShop(() => ({ text: "Hello" }), { system: "Be brief." });
+  await shop.ask("Hi");
+  const { id, project } = await shop.projects.importFile(
+    (await shop.projects.exportFile(shop.projectId)).text,
+  );
+  expect(project).toEqual({ ...shop.project, model: BUILTIN_MODEL, heldModel: shop.project.model });
+  const ask = async () =>
+    shop.watch((await shop.runs.start({ projectId: id, prompt: "Hi" })).runId);
+  await ask();
+  expect(shop.provider.requests).toHaveLength(1);
+
+  await shop.projects.save(id, 1, { ...project, model: project.heldModel });
+  await ask();
+  const [before, after] = shop.provider.requests;
+  expect(after.body).toEqual(before.body);
+});
+
+test("the first start has the support desk, and every example loads and survives a file", async () => {
+  const { projects, analyze } = await openWhetstone();
+  const examples = await projects.examples();
+  expect(await projects.list()).toMatchObject([{ name: examples[0].name }]);
+  expect(examples[0].id).toBe("support-desk");
+  for (const example of examples) {
+    const { id, project } = await projects.createFromExample(example.id);
+    expect((await analyze(project)).problems).toEqual([]);
+    expect(readWhetstoneFile((await projects.exportFile(id)).text)).toEqual({ project });
+  }
+  await expect(projects.createFromExample("../lib")).rejects.toThrow(/no example/);
+});

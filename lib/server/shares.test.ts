@@ -1,0 +1,159 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { BUILTIN_MODEL } from "@/lib/domain/new-project";
+import { openShop, openWhetstone, SHOP, shopSources } from "@/test-support/whetstone";
+
+const CANARY = "CANARY-7731";
+const PASTED = `sk-proj-${"Zq7x".repeat(9)}`;
+
+const echo = ({ prompt, results }) =>
+  results.length > 0
+    ? { text: `It said: ${prompt}`, chunkSize: 5, chunkDelayMs: 8 }
+    : { calls: [{ name: "echo", arguments: { text: prompt } }], chunkSize: 5, chunkDelayMs: 8 };
+
+async function drain(batches) {
+  const events = [];
+  for await (const batch of await batches) events.push(...batch);
+  return events;
+}
+
+/** All that a link gives, by every way in which it gives anything. */
+async function everythingAt({ shares, projects }, token) {
+  const live = await drain(shares.follow(token, -1, new AbortController().signal));
+  const runs = await shares.open(token);
+  const whole = runs.flatMap(({ id, events }) =>
+    events.map(({ seq }) => shares.event(token, id, seq)),
+  );
+  const fork = await projects.get((await shares.fork(token)).projectId);
+  const streamed = live.map((event) => (event.type === "step-delta" ? event.text : "")).join("");
+  return JSON.stringify([
+    live,
+    streamed,
+    runs,
+    await Promise.all(whole),
+    await shares.download(token),
+    fork,
+  ]);
+}
+
+test("a key reaches its own origin, and no run, export, link or file on disk", async () => {
+  const shop = await openShop(echo, {}, { apiKey: CANARY });
+  await shop.keys.set(shop.provider.url, `${CANARY}-wrong`);
+  const refused = await shop.ask("Hello");
+  expect(refused.reason).toMatch(/Incorrect API key/);
+  await shop.keys.set(shop.provider.url, ` ${CANARY}\n`);
+  const { runId, status } = await shop.ask("Hello", refused.runId);
+  expect(status).toBe("completed");
+
+  const { token } = await shop.shares.create(runId, { includeSource: true });
+  const shown = [
+    await shop.runs.conversation(runId),
+    await shop.projects.exportFile(shop.projectId),
+  ];
+  expect(JSON.stringify([shown, await shop.keys.list()])).not.toContain(CANARY);
+  expect(await everythingAt(shop, token)).not.toContain(CANARY);
+  for (const name of readdirSync(shop.dataDir)) {
+    expect(readFileSync(join(shop.dataDir, name), "latin1"), name).not.toContain(CANARY);
+  }
+});
+
+test("a key for another origin is not sent", async () => {
+  const shop = await openShop(echo);
+  await shop.keys.set("https://api.openai.com", CANARY);
+  await shop.keys.set(shop.provider.url.replace("127.0.0.1", "localhost"), CANARY);
+  await shop.ask("Hello");
+  expect(JSON.stringify(shop.provider.requests)).not.toContain(CANARY);
+});
+
+test("saved keys come before the environment's, and open only with their secret key", async () => {
+  const env = { OPENAI_API_KEY: "from-the-shell", WHETSTONE_SECRET_KEY: "one" };
+  const { keys, dataDir } = await openWhetstone(env);
+  const origin = "https://api.openai.com";
+  expect(await keys.list()).toEqual([{ origin, from: "environment", variable: "OPENAI_API_KEY" }]);
+  await keys.set(`${origin}/v1`, CANARY);
+  expect(await keys.list()).toEqual([{ origin, from: "settings" }]);
+  const other = await openWhetstone({ WHETSTONE_DATA_DIR: dataDir, WHETSTONE_SECRET_KEY: "two" });
+  expect(await other.keys.list()).toEqual([]);
+});
+
+test("keys pasted into a question, a prompt or code are masked, even across deltas", async () => {
+  const sources = shopSources(`${SHOP}\nconst key = "${PASTED}"; // ${CANARY}`);
+  const shop = await openShop(echo, { sources, system: `Use ${PASTED}` });
+  await shop.keys.set("https://api.openai.com", CANARY);
+  const runId = await shop.start(`Try ${PASTED} or ${CANARY} now`);
+  const { token } = await shop.shares.create(runId, { includeSource: true });
+  const everything = await everythingAt(shop, token);
+  expect(everything).toContain("It said: Try ••••");
+  expect(everything).toContain("only the source holds");
+  expect(everything).not.toMatch(/Zq7x|CANARY|7731"/);
+  const deltas = (await shop.watch(runId)).filter(({ type }) => type === "step-delta");
+  expect(deltas.length).toBeGreaterThan(2);
+});
+
+test("a link shows its conversation up to its run, and nothing else", async () => {
+  const unused = { kind: "mock", byArguments: [], result: "a private mock" };
+  const shop = await openShop(echo, { toolSettings: { refund: { handler: unused } } });
+  const first = await shop.ask("first");
+  const second = await shop.ask("second", first.runId);
+  const later = await shop.ask("afterwards", second.runId);
+  const apart = await shop.ask("elsewhere");
+  const { token } = await shop.shares.create(second.runId, { includeSource: false });
+
+  expect((await shop.shares.open(token)).map(({ id }) => id)).toEqual([first.runId, second.runId]);
+  const everything = await everythingAt(shop, token);
+  expect(everything).not.toMatch(/afterwards|elsewhere|only the source|private mock|127\.0\.0\.1/);
+  expect(everything).not.toContain(shop.projectId);
+  for (const { runId } of [later, apart])
+    expect(await shop.shares.event(token, runId, 0)).toBeUndefined();
+});
+
+test("an error does not give the endpoint away", async () => {
+  const shop = await openShop([{ status: 404, message: "No route" }]);
+  const { runId, reason } = await shop.ask("Hello");
+  expect(reason).toContain(shop.provider.url);
+  const { token } = await shop.shares.create(runId, { includeSource: false });
+  expect(await everythingAt(shop, token)).not.toContain("127.0.0.1");
+});
+
+test("revoking a link ends it, for those watching too", async () => {
+  const shop = await openShop([{ calls: [{ name: "hang" }] }]);
+  const runId = await shop.start("Hello");
+  const { token } = await shop.shares.create(runId, { includeSource: false });
+  const watching = drain(shop.shares.follow(token, -1, new AbortController().signal));
+  await shop.shares.revoke(token);
+  await shop.runs.stop(runId);
+  expect((await watching).map(({ type }) => type)).not.toContain("run-end");
+  expect([await shop.shares.open(token), await shop.shares.download(token)]).toEqual([
+    undefined,
+    undefined,
+  ]);
+  await expect(shop.shares.fork(token)).rejects.toThrow(/revoked/);
+  expect(await shop.shares.list(runId)).toEqual([]);
+});
+
+test.each([true, false])(
+  "a downloaded run imports and runs again, with source: %s",
+  async (includeSource) => {
+    const edits = [{ kind: "rename", toolId: "echo", name: "repeat" }];
+    const script = [{ calls: [{ name: "repeat", arguments: { text: "hi" } }] }, { text: "Done" }];
+    const shop = await openShop(script, { variants: [{ id: "draft", name: "Draft", edits }] });
+    const { runId } = await shop.ask("Say hi");
+    const { token } = await shop.shares.create(runId, { includeSource });
+
+    const other = await openWhetstone();
+    const { id, project } = await other.projects.importFile(
+      (await shop.shares.download(token)).text,
+    );
+    expect(project).toMatchObject({ model: BUILTIN_MODEL, questions: ["Say hi"] });
+    expect(shop.provider.requests).toHaveLength(2);
+    expect((await other.runs.list(id)).runs).toMatchObject([{ status: "completed", calls: 1 }]);
+    const tool = (await other.analyze(project)).edited.find(({ name }) => name === "repeat");
+    expect(
+      await other.tryTool({ projectId: id, toolId: tool.id, arguments: { text: "hi" } }),
+    ).toMatchObject({
+      handler: includeSource ? "code" : "mock",
+      reply: { value: { text: "hi" } },
+    });
+  },
+);

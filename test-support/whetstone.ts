@@ -1,0 +1,85 @@
+import { onTestFinished } from "vitest";
+import type { RunEvent } from "../lib/domain/event";
+import { newProject } from "../lib/domain/new-project";
+import type { Project } from "../lib/domain/project";
+import { readConfig } from "../lib/server/config";
+import { createWhetstone } from "../lib/server/whetstone";
+import { summarize } from "../lib/trace/summary";
+import { type MockOptions, type Script, startMockProvider } from "./mock-provider";
+import { tempFolder } from "./temp-folder";
+
+export const SHOP = `import { tool } from "ai";
+import { z } from "zod";
+// A remark that only the source holds.
+let visits = 0;
+export const count_visit = tool({
+  description: "Counts a visit",
+  inputSchema: z.object({}),
+  execute: async () => ({ visits: ++visits }),
+});
+export const echo = tool({
+  description: "Repeats a text",
+  inputSchema: z.object({ text: z.string() }),
+  execute: async ({ text }) => {
+    console.log(text);
+    return { text };
+  },
+});
+export const hang = tool({
+  description: "Never answers",
+  inputSchema: z.object({}),
+  execute: () => new Promise(() => setInterval(() => {}, 1000)),
+});
+export const refund = tool({
+  description: "Refunds an order",
+  inputSchema: z.object({}),
+  needsApproval: true,
+  execute: async () => ({ refunded: true }),
+});
+`;
+
+export const shopSources = (text = SHOP): Project["sources"] => [
+  { kind: "files", id: "tools", files: [{ path: "tools.ts", text }] },
+];
+
+/** The container on a real database, which lasts as long as the test. */
+export async function openWhetstone(env: Record<string, string> = {}) {
+  const config = readConfig({}, { WHETSTONE_DATA_DIR: tempFolder(), ...env });
+  const whetstone = await createWhetstone(config);
+  let closing: Promise<void> | undefined;
+  const close = (): Promise<void> => (closing ??= whetstone.close());
+  onTestFinished(close);
+  return { ...whetstone, dataDir: config.dataDir, close };
+}
+
+/** The same, with a project of the tools above and a scripted provider. */
+export async function openShop(script: Script, fields: Partial<Project> = {}, mock?: MockOptions) {
+  const provider = await startMockProvider(script, mock);
+  onTestFinished(provider.close);
+  const whetstone = await openWhetstone();
+  const model = provider.settings();
+  const project = newProject({ name: "Shop", sources: shopSources(), model, ...fields });
+  const { id: projectId } = await whetstone.projects.create(project);
+
+  /** A run's events, up to the first that fits or else to its end. */
+  async function watch(runId: string, until = (_: RunEvent) => false): Promise<RunEvent[]> {
+    const seen: RunEvent[] = [];
+    for await (const events of whetstone.runs.follow(runId, -1, new AbortController().signal)) {
+      seen.push(...events);
+      if (events.some(until)) break;
+    }
+    return seen;
+  }
+
+  async function start(prompt: string | undefined, after?: string): Promise<string> {
+    const parent = after ? { runId: after } : undefined;
+    return (await whetstone.runs.start({ projectId, prompt, parent })).runId;
+  }
+
+  async function ask(prompt: string | undefined, after?: string) {
+    const runId = await start(prompt, after);
+    const events = await watch(runId);
+    return { runId, events, ...summarize(events) };
+  }
+  return { ...whetstone, provider, project, projectId, watch, start, ask };
+}
