@@ -25,9 +25,8 @@ test("a run is stored as it goes, with the exact requests, and outlives its proj
   const { runId, events, status, answer } = await shop.ask("count_visit");
   expect([status, answer]).toEqual(["completed", '{"visits":1}']);
   await shop.projects.save(shop.projectId, 1, { ...shop.project, system: "Changed." });
-  expect(await shop.runs.conversation(runId)).toMatchObject([
-    { events, setup: { system: "Be brief." } },
-  ]);
+  const [stored] = await shop.runs.conversation(runId);
+  expect([stored.events, stored.setup.system]).toEqual([events, "Be brief."]);
   const requests = events.filter(is("step-request")).map(({ seq }) => shop.runs.event(runId, seq));
   expect((await Promise.all(requests)).map(({ body }) => JSON.stringify(body))).toEqual(
     shop.provider.requests.map(({ body }) => JSON.stringify(body)),
