@@ -19,6 +19,8 @@ export async function revokeShare(token: string): Promise<Result<void>> {
   return attempt(({ shares }) => shares.revoke(token));
 }
 
-export async function forkShare(token: string): Promise<Result<{ projectId: string }>> {
+export async function forkShare(
+  token: string,
+): Promise<Result<{ projectId: string; runId?: string }>> {
   return attempt(({ shares }) => shares.fork(token));
 }

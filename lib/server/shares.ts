@@ -31,7 +31,7 @@ export type Shares = {
   /** Those that the shared run offered to the model. */
   tools: (token: string) => Promise<ToolSpec[] | undefined>;
   download: (token: string) => Promise<{ name: string; text: string } | undefined>;
-  fork: (token: string) => Promise<{ projectId: string }>;
+  fork: (token: string) => Promise<{ projectId: string; runId?: string }>;
 };
 
 /** The ways in which an error message may spell out a custom endpoint. */
@@ -129,7 +129,8 @@ export function createShares(parts: {
     async fork(token) {
       const shared = await read(token, "whole");
       if (!shared) throw new InputError("This link has been revoked.");
-      return { projectId: (await importRuns(shared)).id };
+      const { id: projectId } = await importRuns(shared);
+      return { projectId, runId: (await runs.list(projectId, { limit: 1 })).runs[0]?.id };
     },
   };
 }
