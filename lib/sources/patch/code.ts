@@ -1,0 +1,117 @@
+import type * as t from "@babel/types";
+import MagicString from "magic-string";
+import type { SourceFile } from "@/lib/domain/source";
+import { isDocument } from "@/lib/sandbox/is-document";
+import { declaredNames, parameterNames, statementsOf } from "@/lib/sandbox/program/names";
+import { type Links, readLinks, resolveImport } from "@/lib/sandbox/program/read-links";
+import {
+  childrenOf,
+  isTypeWrapper,
+  lastNameOf,
+  parseTypeScript,
+  rangeOf,
+  unwrap,
+  valueAt,
+  walk,
+} from "@/lib/sandbox/program/syntax";
+
+export type CodeFile = SourceFile & { ast: t.Program; links: Links; nodes: t.Node[] };
+
+export type Splice = { file: CodeFile; start: number; end: number; text: string };
+/** One way to write an edit in. Compiling tells whether it does what was asked and nothing else. */
+export type Candidate = Splice[];
+
+/** A source's modules as written, for finding and changing things in them. */
+export type Code = {
+  files: CodeFile[];
+  fileOf: (node: t.Node) => CodeFile;
+  /** Looks through `as const` and the like. */
+  parentOf: (node: t.Node) => t.Node | undefined;
+  sourceOf: (node: t.Node) => string;
+  replace: (node: t.Node, text: string) => Splice;
+  /** The expression that a constant, an import or a member of a constant object stands for. */
+  follow: (node: t.Node) => t.Node | undefined;
+};
+
+const parsed = new WeakMap<SourceFile, t.Program>();
+
+export function readCode(sourceFiles: SourceFile[]): Code {
+  const paths = sourceFiles.map(({ path }) => path);
+  const places = new Map<t.Node, { file: CodeFile; parent?: t.Node }>();
+  const files = sourceFiles
+    .filter((file) => !isDocument(file))
+    .map((sourceFile) => {
+      const ast = parsed.get(sourceFile) ?? parseTypeScript(sourceFile.text);
+      parsed.set(sourceFile, ast);
+      const links = readLinks(ast, (from) => resolveImport(from, sourceFile.path, paths));
+      const file: CodeFile = { ...sourceFile, ast, links, nodes: [] };
+      walk(ast, (node, ancestors) => {
+        places.set(node, { file, parent: ancestors.findLast((one) => !isTypeWrapper(one)) });
+        file.nodes.push(node);
+      });
+      return file;
+    });
+
+  const fileOf = (node: t.Node): CodeFile => places.get(node)?.file as CodeFile;
+  const parentOf = (node: t.Node): t.Node | undefined => places.get(node)?.parent;
+
+  function exportOf(path: string, name: string): t.Node | undefined {
+    const file = files.find((one) => one.path === path);
+    const binding = file?.links.exports.find(([exported]) => exported === name)?.[1];
+    return file && binding ? valueOfName(binding, file.ast) : undefined;
+  }
+
+  function valueOfName(name: string, scope: t.Node): t.Node | undefined {
+    if (parameterNames(scope).includes(name)) return undefined;
+    const statement = statementsOf(scope).find((one) => declaredNames(one).includes(name));
+    if (statement) {
+      const inner = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
+      const declarator = childrenOf(inner ?? statement).find((one) =>
+        declaredNames(one).includes(name),
+      );
+      const isPlain =
+        declarator?.type === "VariableDeclarator" && declarator.id.type === "Identifier";
+      return isPlain && declarator.init ? unwrap(declarator.init) : undefined;
+    }
+    const parent = parentOf(scope);
+    if (parent) return valueOfName(name, parent);
+    const imported = fileOf(scope).links.imports.find(({ as }) => as === name);
+    return imported && exportOf(imported.from, imported.name);
+  }
+
+  function follow(node: t.Node): t.Node | undefined {
+    if (node.type === "Identifier") return valueOfName(node.name, node);
+    if (node.type !== "MemberExpression") return undefined;
+    const key = lastNameOf(node) ?? "";
+    const whole = fileOf(node).links.imports.find(({ as }) => as === lastNameOf(node.object));
+    if (whole?.name === "*") return exportOf(whole.from, key);
+    const object = follow(unwrap(node.object));
+    return object?.type === "ObjectExpression" ? valueAt(object, [key]) : undefined;
+  }
+
+  return {
+    files,
+    fileOf,
+    parentOf,
+    follow,
+    sourceOf: (node) => fileOf(node).text.slice(rangeOf(node).start, rangeOf(node).end),
+    replace: (node, text) => ({ file: fileOf(node), ...rangeOf(node), text }),
+  };
+}
+
+/** New lines take the file's own line ending. Of splices that overlap, the outermost is made. */
+export function applyCandidate(files: SourceFile[], candidate: Candidate): SourceFile[] {
+  return files.map((file) => {
+    const splices = candidate.filter((splice) => splice.file.path === file.path);
+    if (splices.length === 0) return file;
+    const patched = new MagicString(file.text);
+    const lineEnd = file.text.includes("\r\n") ? "\r\n" : "\n";
+    let done = 0;
+    for (const { start, end, text } of splices.sort((a, b) => a.start - b.start || b.end - a.end)) {
+      if (end <= done && start < done) continue;
+      patched.remove(Math.max(start, done), end).appendLeft(end, text.replace(/\r?\n/g, lineEnd));
+      done = end;
+    }
+    return { path: file.path, text: patched.toString() };
+  });
+}

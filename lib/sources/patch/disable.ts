@@ -1,0 +1,70 @@
+import type * as t from "@babel/types";
+import type { FoundSite } from "@/lib/sandbox/program/find-sites";
+import { keyOf, nameOf, textOf } from "@/lib/sandbox/program/syntax";
+import type { Candidate, Code, Splice } from "./code";
+import { referencesTo } from "./references";
+import { remove } from "./writing";
+
+const LISTS = /^(ArrayExpression|ObjectExpression|Program|BlockStatement|ImportDeclaration)$/;
+
+/** The items that a node is part of and that could be taken out, innermost first. */
+function unitsAround(code: Code, node: t.Node): t.Node[] {
+  const parent = code.parentOf(node);
+  if (!parent) return [];
+  const siblings =
+    parent.type === "VariableDeclaration"
+      ? parent.declarations
+      : "specifiers" in parent
+        ? parent.specifiers
+        : undefined;
+  const isListed = siblings ? siblings.length > 1 : LISTS.test(parent.type);
+  const isEssential = keyOf(node) === "function" || node.type === "ReturnStatement";
+  return [...(isListed && !isEssential ? [node] : []), ...unitsAround(code, parent)];
+}
+
+function bindingsOf(unit: t.Node): t.Identifier[] {
+  if (unit.type === "ExportNamedDeclaration")
+    return unit.declaration ? bindingsOf(unit.declaration) : [];
+  if (unit.type === "VariableDeclaration") return unit.declarations.flatMap(bindingsOf);
+  return "id" in unit && unit.id?.type === "Identifier" ? [unit.id] : [];
+}
+
+/** Whether a reference only lists, exports, imports or registers what it names. */
+function onlyLists(code: Code, reference: t.Node, unit: t.Node): boolean {
+  const parent = code.parentOf(reference);
+  const use = parent?.type === "CallExpression" ? parent : reference;
+  return (
+    [use, code.parentOf(use), parent && code.parentOf(parent)].includes(unit) &&
+    unit.type !== "VariableDeclaration"
+  );
+}
+
+function removeWithUses(code: Code, unit: t.Node): Splice[] | undefined {
+  const splices = [remove(code, unit)];
+  for (const reference of bindingsOf(unit).flatMap((binding) => referencesTo(code, binding))) {
+    const units = unitsAround(code, reference);
+    const [user] = units;
+    if (!user || units.includes(unit)) continue;
+    // Other code still needs it, and must not be left broken.
+    if (!onlyLists(code, reference, user)) return undefined;
+    splices.push(remove(code, user));
+  }
+  return splices;
+}
+
+export function* disableTool(code: Code, site: FoundSite, name: string): Generator<Candidate> {
+  // A tool from a factory or a table is taken out where it is named.
+  const namings = code.files
+    .flatMap(({ nodes }) => nodes)
+    .filter(
+      (node) =>
+        textOf(node) === name ||
+        keyOf(node) === name ||
+        (node.type === "VariableDeclarator" && nameOf(node.id) === name),
+    );
+  const units = [site.node, ...namings].flatMap((node) => unitsAround(code, node).slice(0, 2));
+  for (const unit of new Set(units)) {
+    const splices = removeWithUses(code, unit);
+    if (splices) yield splices;
+  }
+}

@@ -1,0 +1,96 @@
+import type * as t from "@babel/types";
+import { keyOf, type Member, rangeOf } from "@/lib/sandbox/program/syntax";
+import type { Code, CodeFile, Splice } from "./code";
+
+export function isIdentifier(name: string): boolean {
+  return /^[A-Za-z_$][\w$]*$/.test(name);
+}
+
+/** Text as it is written between the given quotes, where nothing in it can become code. */
+export function escaped(text: string, quote: string): string {
+  const inner = JSON.stringify(text)
+    .slice(1, -1)
+    .replace(/\\./g, (pair) =>
+      pair === '\\"' ? '"' : pair === "\\n" && quote === "`" ? "\n" : pair,
+    )
+    .replaceAll(quote, `\\${quote}`)
+    .replace(/[\u2028\u2029]/g, (mark) => `\\u${mark.charCodeAt(0).toString(16)}`);
+  return quote === "`" ? inner.replaceAll("${", "\\${") : inner;
+}
+
+/** A string in the quotes that the file starts out with. */
+export function literal(file: CodeFile, text: string): string {
+  const first = file.nodes.find(({ type }) => type === "StringLiteral");
+  const quote = first ? file.text.charAt(rangeOf(first).start) : '"';
+  return quote + escaped(text, quote) + quote;
+}
+
+export function propertyKey(file: CodeFile, name: string): string {
+  if (name === "__proto__") return `[${literal(file, name)}]`;
+  return isIdentifier(name) ? name : literal(file, name);
+}
+
+export function memberAccess(file: CodeFile, name: string): string {
+  return isIdentifier(name) ? `.${name}` : `[${literal(file, name)}]`;
+}
+
+export function lineStart({ text }: CodeFile, offset: number): number {
+  return text.lastIndexOf("\n", offset - 1) + 1;
+}
+
+export function indentOf(code: Code, node: t.Node): string {
+  const file = code.fileOf(node);
+  const { start } = rangeOf(node);
+  return /^[ \t]*/.exec(file.text.slice(lineStart(file, start), start))?.[0] ?? "";
+}
+
+export function startsLine(code: Code, node: t.Node): boolean {
+  const { start } = rangeOf(node);
+  return start - lineStart(code.fileOf(node), start) === indentOf(code, node).length;
+}
+
+/** A node's text, ready for `.method()` to follow. */
+export function asReceiver(code: Code, node: t.Node): string {
+  const isTight = /^(Identifier|(Call|Member)Expression)$/.test(node.type);
+  return isTight ? code.sourceOf(node) : `(${code.sourceOf(node)})`;
+}
+
+/** Replaces a value, and spells out a shorthand or a method that held it. */
+export function replaceValue(code: Code, value: t.Node, text: string): Splice {
+  const member = value.type === "ObjectMethod" ? value : code.parentOf(value);
+  const isShort = member === value || (member?.type === "ObjectProperty" && member.shorthand);
+  return code.replace(value, isShort ? `${keyOf(member)}: ${text}` : text);
+}
+
+/** Adds a member after the given one, or else first. */
+export function addMember(
+  code: Code,
+  object: t.ObjectExpression,
+  text: string,
+  after?: Member | t.SpreadElement,
+): Splice {
+  const file = code.fileOf(object);
+  const next = object.properties[after ? object.properties.indexOf(after) + 1 : 0];
+  const neighbour = next ?? after;
+  if (!neighbour) return code.replace(object, `{ ${text} }`);
+  const gap = startsLine(code, neighbour) ? `\n${indentOf(code, neighbour)}` : " ";
+  const at = next ? rangeOf(next).start : rangeOf(neighbour).end;
+  return { file, start: at, end: at, text: next ? `${text},${gap}` : `,${gap}${text}` };
+}
+
+/** Removes a statement or an item of a list, with its comma and any lines left empty. */
+export function remove(code: Code, node: t.Node): Splice {
+  const file = code.fileOf(node);
+  let { start, end } = rangeOf(node);
+  const [after = "", comma] = /^(\s*,)?[ \t]*/.exec(file.text.slice(end)) ?? [];
+  const lineEnd = /^\r?\n/.exec(file.text.slice(end + after.length))?.[0];
+  if (lineEnd && startsLine(code, node)) {
+    start = lineStart(file, start);
+    end += after.length + lineEnd.length;
+    const isSetApart = /\n\r?\n$/.test(file.text.slice(0, start));
+    if (isSetApart && file.text.startsWith(lineEnd, end)) end += lineEnd.length;
+    else if (isSetApart && end === file.text.length) start -= lineEnd.length;
+  } else if (comma) end += after.length;
+  else start -= /,[ \t]*$/.exec(file.text.slice(lineStart(file, start), start))?.[0].length ?? 0;
+  return { file, start, end, text: "" };
+}
