@@ -7,7 +7,7 @@ import { createFromExample, importProject, removeProject } from "@/app/actions/p
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
-import { Menu, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/menu";
+import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { NameDialog } from "@/components/ui/name-dialog";
 import { settled } from "@/components/ui/request";
 import { readFiles } from "@/components/workbench/import/read-files";
@@ -57,12 +57,18 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
           </Button>
         }
       >
-        <MenuItem icon={<Pencil />} onSelect={() => setDialog("rename")}>
-          Rename…
-        </MenuItem>
-        <MenuItem icon={<Trash2 />} onSelect={() => setDialog("delete")}>
-          Delete…
-        </MenuItem>
+        <div className="max-h-56 overflow-y-auto">
+          {" "}
+          {projects.map((project) => (
+            <MenuItem
+              key={project.id}
+              checked={project.id === projectId}
+              onSelect={() => router.push(`/p/${project.id}`)}
+            >
+              {project.id === projectId ? name : project.name}
+            </MenuItem>
+          ))}
+        </div>
         <MenuSeparator />
         <MenuItem icon={<Plus />} onSelect={openBlank}>
           New blank project
@@ -80,17 +86,13 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
         <MenuItem icon={<FileUp />} onSelect={() => picker.current?.click()}>
           Import a project file…
         </MenuItem>
-        <MenuSeparator />
-        <MenuLabel>Your projects</MenuLabel>
-        {projects.map((project) => (
-          <MenuItem
-            key={project.id}
-            checked={project.id === projectId}
-            onSelect={() => router.push(`/p/${project.id}`)}
-          >
-            {project.id === projectId ? name : project.name}
-          </MenuItem>
-        ))}
+        <MenuSeparator />{" "}
+        <MenuItem icon={<Pencil />} onSelect={() => setDialog("rename")}>
+          Rename…
+        </MenuItem>
+        <MenuItem icon={<Trash2 />} onSelect={() => setDialog("delete")}>
+          Delete…
+        </MenuItem>
       </Menu>
       <input
         ref={picker}

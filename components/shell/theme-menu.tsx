@@ -1,6 +1,6 @@
 "use client";
 
-import { SunMoon } from "lucide-react";
+import { Contrast } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "@/components/ui/button";
 import { Menu, MenuItem } from "@/components/ui/menu";
@@ -27,7 +27,7 @@ export function ThemeMenu(): ReactNode {
       align="end"
       trigger={
         <IconButton label="Theme">
-          <SunMoon />
+          <Contrast />
         </IconButton>
       }
     >

@@ -35,7 +35,7 @@ function ParameterItem({ row, parameter }: { row: ToolRow; parameter: Parameter 
         rows={1}
         aria-label={`Description of ${name}`}
         placeholder="Add a description"
-        className="mt-0.5 max-h-48 border-transparent px-1.25 py-0.5! text-muted hover:border-line-strong focus:text-ink"
+        className="mt-0.5 max-h-48 border-transparent px-1.25 py-0.5! text-muted placeholder:italic hover:border-line-strong focus:text-ink"
         value={description}
         readOnly={readOnly}
         onChange={({ target }) => write(target.value)}

@@ -1,0 +1,55 @@
+import AxeBuilder from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { expect, test } from "./fixtures";
+import { description, editor, openWorkbench, tab, toolRow } from "./workbench-page";
+
+async function expectAccessible(page: Page) {
+  const { violations } = await new AxeBuilder({ page }).analyze();
+  const serious = violations
+    .filter(({ impact }) => impact === "serious" || impact === "critical")
+    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
+  expect.soft(serious).toEqual([]);
+}
+
+for (const colorScheme of ["light", "dark"] as const) {
+  test(`the workbench has no serious accessibility fault in ${colorScheme}`, async ({ page }) => {
+    await page.emulateMedia({ colorScheme });
+    await openWorkbench(page);
+    await toolRow(page, "send_email_notification").click();
+    await description(page).fill("Send an email, edited");
+    await page.getByRole("list", { name: "Findings" }).getByRole("button").first().click();
+    await expectAccessible(page);
+
+    await tab(page, "Source").click();
+    await expect(editor(page)).toBeVisible();
+    await expectAccessible(page);
+
+    await tab(page, "Run").click();
+    await expect(page.getByRole("button", { name: "Run tool" })).toBeVisible();
+    await page.getByRole("button", { name: /^Project:/ }).click();
+    await expectAccessible(page);
+    await page.keyboard.press("Escape");
+
+    await page.getByRole("button", { name: "Paste or import" }).click();
+    await expect(page.getByRole("textbox", { name: "Tools to import" })).toBeFocused();
+    await expectAccessible(page);
+    await page.keyboard.press("Escape");
+    await expect(page.getByRole("button", { name: "Paste or import" })).toBeFocused();
+  });
+}
+
+test("a chosen theme outranks the system's, and is there before any script loads", async ({
+  page,
+  expectedErrors,
+}) => {
+  await openWorkbench(page);
+  await page.getByRole("button", { name: "Theme" }).press("Enter");
+  await expect(page.getByRole("menuitemradio", { name: "System" })).toBeFocused();
+  await page.keyboard.press("End");
+  await page.keyboard.press("Enter");
+
+  expectedErrors.push(/ERR_FAILED/);
+  await page.route("**/*.js", (route) => route.abort());
+  await page.reload();
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(27, 26, 25)");
+});
