@@ -1,6 +1,6 @@
 import { datasetPath, noDatasets } from "../test-support/datasets";
 import { expect, test } from "./fixtures";
-import { description, openWorkbench, pasteAsProject, toolRow } from "./workbench-page";
+import { description, openWorkbench, toolRow } from "./workbench-page";
 
 test("GitHub's 117 tools load, are found by the keyboard, and run", async ({ page }) => {
   test.skip(noDatasets, "WHETSTONE_DATASETS is not set");
