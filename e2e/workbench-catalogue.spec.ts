@@ -29,13 +29,11 @@ test("a thousand tools are all in reach, though few rows are drawn", async ({ pa
   }));
   await openWorkbench(page);
   await page.getByRole("button", { name: "Paste or import" }).click();
-  await page
-    .getByLabel("Tool files")
-    .setInputFiles({
-      name: "sensors.json",
-      mimeType: "application/json",
-      buffer: Buffer.from(JSON.stringify(tools)),
-    });
+  await page.getByLabel("Tool files").setInputFiles({
+    name: "sensors.json",
+    mimeType: "application/json",
+    buffer: Buffer.from(JSON.stringify(tools)),
+  });
   await page.getByRole("button", { name: "Open as a new project" }).click();
   await expect(page.getByRole("heading", { name: "1,000 tools" })).toBeVisible();
 

@@ -8,6 +8,7 @@ import { ShareButton } from "@/components/share/share-button";
 import { RunViewer } from "@/components/timeline/run-viewer";
 import { IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { ExpectedTool } from "@/components/workbench/expected-tool";
 import { useWorkbenchStore } from "@/components/workbench/store";
 import { summarize } from "@/lib/trace/summary";
 import { Composer } from "./composer";
@@ -59,7 +60,12 @@ export function RunPanel(): ReactNode {
       <SystemPrompt />
       <ConnectionNotice connection={conversation.connection} />
       {last ? (
-        <RunViewer runs={runs} actions={controls} remark={remark} />
+        <RunViewer
+          runs={runs}
+          actions={controls}
+          remark={remark}
+          outro={!running && <ExpectedTool />}
+        />
       ) : (
         <div className="flex min-h-0 grow overflow-y-auto px-4">
           {!conversation.opening && <FirstQuestions onAsk={conversation.ask} />}

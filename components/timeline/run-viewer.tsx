@@ -16,10 +16,12 @@ type Props = {
   intro?: ReactNode;
   /** Under the last turn's question. */
   remark?: ReactNode;
+  /** Below the last turn. */
+  outro?: ReactNode;
 };
 
 /** A conversation with its inspector: below it in a narrow place, beside it in a wide one. */
-export function RunViewer({ runs, actions, intro, remark }: Props): ReactNode {
+export function RunViewer({ runs, actions, intro, remark, outro }: Props): ReactNode {
   const [selection, setSelection] = useState<Selection>();
   const scroller = useRef<HTMLDivElement>(null);
   const last = runs.at(-1);
@@ -58,6 +60,7 @@ export function RunViewer({ runs, actions, intro, remark }: Props): ReactNode {
                   {run === last ? remark : undefined}
                 </Turn>
               ))}
+              {outro}
             </div>
           </div>
           {inspected && selection && (

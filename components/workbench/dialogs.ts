@@ -8,6 +8,9 @@ export const DIALOGS = {
   findings: lazy(async () => ({
     default: (await import("./findings/findings-dialog")).FindingsDialog,
   })),
+  similarity: lazy(async () => ({
+    default: (await import("@/components/similarity/similarity-map")).SimilarityMap,
+  })),
 } satisfies Record<string, ComponentType<{ onClose: () => void }>>;
 
 export type DialogName = keyof typeof DIALOGS;

@@ -7,6 +7,7 @@ import { Textarea } from "@/components/ui/input";
 import { Kbd } from "@/components/ui/kbd";
 import { useWorkbench } from "../store";
 import type { ToolRow } from "../tools/tool-rows";
+import { DESCRIPTION_ID } from "./focus-description";
 import { useDescription } from "./use-description";
 import { Was } from "./was";
 
@@ -16,11 +17,11 @@ export function DescriptionBox({ row, text }: { row: ToolRow; text: string }): R
   const { edit, readOnly, write } = useDescription(row, text);
   return (
     <div className="flex flex-col gap-1.5">
-      <label htmlFor="description" className="eyebrow">
+      <label htmlFor={DESCRIPTION_ID} className="eyebrow">
         Description
       </label>
       <Textarea
-        id="description"
+        id={DESCRIPTION_ID}
         placeholder="What it does, when to use it, and what comes back"
         className="max-h-80 min-h-22 px-2.5 py-2 text-base read-only:bg-canvas read-only:text-muted"
         value={text}

@@ -5,6 +5,7 @@ import clsx from "clsx";
 import { Pencil } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from "react";
 import { indexAfterKey } from "@/components/ui/arrow-keys";
+import { focusDescription } from "../describe/focus-description";
 import { SeverityCounts } from "../findings/severity";
 import { useWorkbench } from "../store";
 import type { ToolRow } from "./tool-rows";
@@ -75,7 +76,7 @@ export function ToolList({ rows, selectedId }: Props): ReactNode {
     } else if (event.key === "Enter" && selectedId && !event.ctrlKey && !event.metaKey) {
       event.preventDefault();
       selectTool(selectedId, "describe");
-      requestAnimationFrame(() => document.getElementById("description")?.focus());
+      focusDescription();
     }
   }
 

@@ -1,6 +1,6 @@
 "use client";
 
-import { ClipboardPaste, ListChecks, Plus, Search } from "lucide-react";
+import { ClipboardPaste, Grid3x3, ListChecks, Plus, Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -142,6 +142,9 @@ export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
         <Button {...action} onClick={() => open("findings")}>
           <ListChecks /> <span className="grow text-left">All findings</span>
           <SeverityCounts items={findings} />
+        </Button>
+        <Button {...action} disabled={rows.length < 2} onClick={() => open("similarity")}>
+          <Grid3x3 /> Similarity map
         </Button>
       </div>
     </section>
