@@ -12,6 +12,8 @@ export const LIMITS = {
   validationSteps: 200_000,
   promptBytes: 1 * MB,
   resultBytes: 32 * MB,
+  /** Of one model reply as it streams, with every chunk's envelope. */
+  replyBytes: 128 * MB,
   uploadBytes: 32 * MB,
   runsAtOnce: 256,
   /** How many conversations keep their module state for a follow-up, and for how long. */

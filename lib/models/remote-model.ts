@@ -14,7 +14,8 @@ import {
 import { type Draft, noteQuirk } from "./draft";
 import { finishReply } from "./finish-reply";
 import { originOf, targetOf } from "./providers";
-import { readStream, takeError } from "./read-stream";
+import { readEvents } from "./read-events";
+import { failToRead, readParts } from "./read-parts";
 import { type Remedy, remedyFor } from "./remedies";
 import { usageOf } from "./usage";
 import { wireTools } from "./wire-tools";
@@ -100,7 +101,7 @@ async function exchangeOnce(
       body: JSON.stringify(body),
       signal: request.signal,
     });
-    if (!isModelError(response)) return wire.tidyResponse?.(response, draft) ?? response;
+    if (!isModelError(response)) return readEvents(response, draft, wire.readChunks(draft));
     draft.error = response;
     throw new Error(response.message);
   }
@@ -120,12 +121,11 @@ async function exchangeOnce(
       temperature: settings.temperature,
       maxOutputTokens: settings.maxOutputTokens,
       providerOptions: wire.options?.(exchange),
-      includeRawChunks: !wire.tidyResponse,
     });
-    await readStream(stream, draft, wire);
+    await readParts(stream, draft);
   } catch (error) {
     if (!wasSent) throw error;
-    takeError(draft, error);
+    failToRead(draft, error);
   }
   wire.settle?.(draft);
 }

@@ -10,19 +10,25 @@ export function createReasoningAssembler(draft: Draft): (delta: JsonObject) => v
 
   return (delta) => {
     const field = delta.reasoning_content ? "reasoning_content" : "reasoning";
-    const text = textAt(delta, field);
+    const text = textAt(delta, field) || thinkingIn(delta);
     const details = listAt(delta, "reasoning_details");
     if (!text && details.length === 0) return;
-    if (!chat.field && !chat.details) draft.parts.push(part);
+    if (!part.text && !chat.details) draft.parts.push(part);
     for (const detail of details) {
       chat.details ??= [];
       addDetail(chat.details, detail);
     }
     if (!text) return;
-    chat.field = field;
+    if (delta[field]) chat.field = field;
     part.text += text;
     draft.onDelta({ part: "reasoning", text });
   };
+}
+
+/** Mistral puts its reasoning among the parts of the content. */
+function thinkingIn(delta: JsonObject): string {
+  const pieces = listAt(delta, "content").flatMap((part) => listAt(part, "thinking"));
+  return pieces.map((piece) => textAt(piece, "text")).join("");
 }
 
 /** A signed block streams in fragments, and goes back as the one block that was signed. */

@@ -3,7 +3,7 @@ import { isObject } from "@/lib/domain/values";
 import { noteQuirk } from "../draft";
 import { textAt } from "../loose-json";
 import type { Exchange, Wire } from "../wires/wire";
-import { tidyChatResponse } from "./tidy-response";
+import { readChatChunks } from "./read-chunks";
 
 /** A Chat Completions message has one of each field, whatever order their chunks came in. */
 const ORDER = ["reasoning", "text", "call"];
@@ -13,7 +13,7 @@ export const chatWire: Omit<Wire, "languageModel"> = {
   format: "chat",
   callId: /^.{1,40}$/,
   completeBody,
-  tidyResponse: tidyChatResponse,
+  readChunks: readChatChunks,
   settle: (draft) => draft.parts.sort((a, b) => ORDER.indexOf(a.type) - ORDER.indexOf(b.type)),
 };
 

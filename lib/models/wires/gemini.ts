@@ -1,10 +1,14 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
-import { callsOf, noteQuirk } from "../draft";
-import { textAt } from "../loose-json";
-import type { Wire } from "./wire";
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { asText, isObject } from "@/lib/domain/values";
+import { callsOf, type Draft, noteQuirk } from "../draft";
+import { listAt, textAt, valueAt } from "../loose-json";
+import type { ChunkReader, Wire } from "./wire";
 
 /** Marks the ids that the SDK makes up to tell streaming calls apart; Gemini need not send any. */
 const STAND_IN = "stand-in ";
+
+const WITHHELD = ["MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS"];
 
 export const geminiWire: Wire = {
   format: "gemini",
@@ -23,15 +27,46 @@ export const geminiWire: Wire = {
       noteQuirk(draft, "setting-ignored", "Gemini has no switch for parallel calls.");
     }
   },
-  watchChunk(chunk, draft) {
-    const reason = textAt(chunk, "candidates", 0, "finishReason");
-    if (!/^(MALFORMED_FUNCTION_CALL|UNEXPECTED_TOOL_CALL|TOO_MANY_TOOL_CALLS)$/.test(reason))
-      return;
-    const message = `${reason} ${textAt(chunk, "candidates", 0, "finishMessage")}`.trim();
-    draft.error ??= { kind: "server", message, retryable: true };
-    noteQuirk(draft, "call-withheld", "The model wrote a call that Gemini would not pass on.");
-  },
+  readChunks,
   settle(draft) {
     for (const call of callsOf(draft)) if (call.id.startsWith(STAND_IN)) call.id = "";
   },
 };
+
+function readChunks(draft: Draft): ChunkReader {
+  const chunks: Json[] = [];
+  let calls = 0;
+  /** The part that later text of the same kind is added to. */
+  let run: JsonObject | undefined;
+
+  function report(part: Json): void {
+    const text = textAt(part, "text");
+    if (text) draft.onDelta({ part: valueAt(part, "thought") ? "reasoning" : "text", text });
+    const name = textAt(part, "functionCall", "name");
+    const written = asText(valueAt(part, "functionCall", "args") ?? "");
+    if (name) draft.onDelta({ part: "arguments", text: written, call: calls++, name });
+  }
+
+  function take(chunk: Json): void {
+    const candidate = valueAt(chunk, "candidates", 0);
+    const parts = listAt(candidate, "content", "parts");
+    parts.forEach(report);
+    const reason = textAt(candidate, "finishReason");
+    if (WITHHELD.includes(reason)) {
+      const message = `${reason} ${textAt(candidate, "finishMessage")}`.trim();
+      draft.error = { kind: "server", message, retryable: true };
+      noteQuirk(draft, "call-withheld", "The model wrote a call that Gemini would not pass on.");
+    }
+    const [only] = parts;
+    const isPlain = !reason && parts.length === 1 && isObject(only) && !only.thoughtSignature;
+    const plain = isPlain && only.text ? only : undefined;
+    if (plain && run && run.thought === plain.thought) {
+      run.text = textAt(run, "text") + textAt(plain, "text");
+    } else {
+      chunks.push(chunk);
+      run = plain;
+    }
+  }
+
+  return { take, end: () => chunks };
+}

@@ -1,6 +1,17 @@
 import { createOpenAI } from "@ai-sdk/openai";
+import type { Json } from "@/lib/domain/json";
+import type { Delta } from "@/lib/domain/model";
+import { isObject } from "@/lib/domain/values";
 import { chatWire } from "../chat/chat-wire";
+import { textAt, valueAt } from "../loose-json";
+import { type BlockChange, mergeDeltas } from "./merge-deltas";
 import type { Wire } from "./wire";
+
+const DELTAS = new Map<string, Delta["part"]>([
+  ["response.output_text.delta", "text"],
+  ["response.reasoning_summary_text.delta", "reasoning"],
+  ["response.function_call_arguments.delta", "arguments"],
+]);
 
 export const openaiChatWire: Wire = {
   ...chatWire,
@@ -30,4 +41,15 @@ export const responsesWire: Wire = {
       strict,
     }));
   },
+  readChunks: (draft) => mergeDeltas(draft, changeIn),
 };
+
+function changeIn(chunk: Json): BlockChange | undefined {
+  const type = textAt(chunk, "type");
+  const block = valueAt(chunk, "output_index");
+  const part = DELTAS.get(type);
+  if (part && isObject(chunk)) return { block, part, holder: chunk, field: "delta" };
+  const opensCall =
+    type === "response.output_item.added" && textAt(chunk, "item", "type") === "function_call";
+  return opensCall ? { block, opensCall: textAt(chunk, "item", "name") } : undefined;
+}

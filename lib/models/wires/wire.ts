@@ -1,5 +1,5 @@
 import type { LanguageModelV3, SharedV3ProviderOptions } from "@ai-sdk/provider";
-import type { JsonObject } from "@/lib/domain/json";
+import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { AssistantMessage } from "../build-prompt";
 import type { Draft } from "../draft";
@@ -18,6 +18,13 @@ export type Exchange = {
   draft: Draft;
 };
 
+/** Sees each raw chunk as it arrives, and reports its deltas. */
+export type ChunkReader = {
+  take: (chunk: Json) => void;
+  /** The chunks that the SDK is to read. `sawDone` is whether the stream ended with `[DONE]`. */
+  end: (sawDone: boolean) => Json[];
+};
+
 /** All that differs between providers' APIs. */
 export type Wire = {
   format: WireFormat;
@@ -31,10 +38,7 @@ export type Wire = {
   shapeTurn?: (turn: AssistantMessage, remedies: ReadonlySet<Remedy>) => AssistantMessage;
   /** Puts the converted tools, and what the SDK has no option for, into the SDK's body. */
   completeBody: (body: JsonObject, exchange: Exchange) => void;
-  /** Reads the raw stream before the SDK does. */
-  tidyResponse?: (response: Response, draft: Draft) => Response;
-  /** Sees each raw chunk that the SDK reads, where there is no `tidyResponse`. */
-  watchChunk?: (chunk: unknown, draft: Draft) => void;
+  readChunks: (draft: Draft) => ChunkReader;
   /** Has the last word on the draft, once the stream is over. */
   settle?: (draft: Draft) => void;
 };

@@ -1,38 +1,25 @@
-import {
-  APICallError,
-  type LanguageModelV3StreamPart,
-  type SharedV3ProviderMetadata,
-  type SharedV3Warning,
+import type {
+  LanguageModelV3StreamPart,
+  SharedV3ProviderMetadata,
+  SharedV3Warning,
 } from "@ai-sdk/provider";
 import type { JsonObject } from "@/lib/domain/json";
 import { messageOf } from "@/lib/domain/values";
-import { classifyError, errorIn } from "./classify-error";
-import {
-  callsOf,
-  type Draft,
-  type DraftCall,
-  type DraftText,
-  failInStream,
-  noteQuirk,
-} from "./draft";
-import { parseJson, valueAt } from "./loose-json";
-import type { Wire } from "./wires/wire";
+import { type Draft, type DraftCall, type DraftText, noteQuirk } from "./draft";
+import { valueAt } from "./loose-json";
 
 /** Gathers the SDK's stream into the draft, in the order in which parts began. */
-export async function readStream(
+export async function readParts(
   stream: ReadableStream<LanguageModelV3StreamPart>,
   draft: Draft,
-  wire: Wire,
 ): Promise<void> {
   const texts = new Map<string, DraftText>();
-  const calls = new Map<string, { call: DraftCall; position: number }>();
+  const calls = new Map<string, DraftCall>();
 
   function startCall(id: string, name: string): DraftCall {
     const call: DraftCall = { type: "call", id, name, text: "" };
-    const position = callsOf(draft).length;
-    calls.set(id, { call, position });
+    calls.set(id, call);
     draft.parts.push(call);
-    draft.onDelta({ part: "arguments", text: "", call: position, name });
     return call;
   }
 
@@ -52,24 +39,19 @@ export async function readStream(
           draft.parts.push(text);
         }
         keepState(text, part.providerMetadata);
-        if (!("delta" in part) || !part.delta) return;
-        text.text += part.delta;
-        draft.onDelta({ part: type, text: part.delta });
+        if ("delta" in part) text.text += part.delta;
         return;
       }
       case "tool-input-start":
         startCall(part.id, part.toolName).unfinished = true;
         return;
       case "tool-input-delta": {
-        const open = calls.get(part.id);
-        if (!open || !part.delta) return;
-        open.call.text += part.delta;
-        const { position, call } = open;
-        draft.onDelta({ part: "arguments", text: part.delta, call: position, name: call.name });
+        const call = calls.get(part.id);
+        if (call) call.text += part.delta;
         return;
       }
       case "tool-call": {
-        const call = calls.get(part.toolCallId)?.call ?? startCall(part.toolCallId, part.toolName);
+        const call = calls.get(part.toolCallId) ?? startCall(part.toolCallId, part.toolName);
         calls.delete(part.toolCallId);
         // The SDK writes "{}" where nothing came, which would hide a call cut off at its start.
         if (call.text || part.input !== "{}") call.text = part.input;
@@ -80,12 +62,8 @@ export async function readStream(
       case "stream-start":
         noteIgnoredSettings(draft, part.warnings);
         return;
-      case "raw":
-        if (errorIn(part.rawValue)) takeError(draft, part.rawValue);
-        wire.watchChunk?.(part.rawValue, draft);
-        return;
       case "error":
-        takeError(draft, part.error);
+        failToRead(draft, part.error);
         return;
       case "finish": {
         const { unified, raw } = part.finishReason;
@@ -102,17 +80,10 @@ export async function readStream(
   for (let next = await reader.read(); !next.done; next = await reader.read()) take(next.value);
 }
 
-/** Takes an error that came after a 200, as the provider sent it or as the SDK wrapped it. */
-export function takeError(draft: Draft, error: unknown): void {
-  const inner = APICallError.isInstance(error) ? parseJson(error.responseBody ?? "") : error;
-  // A chunk that fails the SDK's own schema is the `value` of its complaint.
-  const sent = valueAt(inner, "value") ?? valueAt(inner);
-  if (errorIn(sent) || (APICallError.isInstance(error) && sent)) {
-    failInStream(draft, classifyError({ body: sent }));
-  } else if (error instanceof Error && /Parse|Validation|InvalidResponse/.test(error.name)) {
-    const message = `The server sent a chunk that could not be read. ${messageOf(error)}`;
-    draft.error ??= { kind: "server", message, retryable: true };
-  }
+/** Providers' own errors never reach the SDK, so one from it means that it could not read a chunk. */
+export function failToRead(draft: Draft, error: unknown): void {
+  const message = `The server's reply could not be read. ${messageOf(error)}`;
+  draft.error ??= { kind: "server", message, retryable: true };
 }
 
 /** Later metadata wins: only a finished reasoning item holds its whole encrypted content. */
