@@ -4,6 +4,7 @@ import { SquarePen } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo } from "react";
 import { FaultsMenu } from "@/components/guards/faults-menu";
 import { GuardsMenu } from "@/components/guards/guards-menu";
+import { ModelPicker } from "@/components/model/model-picker";
 import { ShareButton } from "@/components/share/share-button";
 import { RunViewer } from "@/components/timeline/run-viewer";
 import { IconButton } from "@/components/ui/button";
@@ -49,6 +50,7 @@ export function RunPanel(): ReactNode {
   return (
     <div className="flex min-h-0 min-w-0 grow flex-col">
       <header className="@container flex h-10 shrink-0 items-center gap-1 border-b px-1.5">
+        <ModelPicker />
         <GuardsMenu />
         <FaultsMenu />
         <span className="grow" />

@@ -1,0 +1,28 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { getWhetstone } from "@/app/whetstone";
+import { KeySettings } from "@/components/model/key-settings";
+import { Header } from "@/components/shell/header";
+
+export const metadata: Metadata = { title: "Settings" };
+
+export default async function SettingsPage(): Promise<ReactNode> {
+  const { keys } = await getWhetstone();
+  return (
+    <>
+      <Header />
+      <main className="min-h-0 grow overflow-auto">
+        <div className="mx-auto flex max-w-3xl flex-col gap-4 px-4 py-8">
+          <div>
+            <h1 className="font-semibold text-lg">API keys</h1>
+            <p className="mt-1 max-w-prose text-muted">
+              Each key is sent only to the address that it stands beside. It stays on Whetstone's
+              server: it is never shown again, and is no part of a project, a run or a link.
+            </p>
+          </div>
+          <KeySettings initial={await keys.list()} />
+        </div>
+      </main>
+    </>
+  );
+}

@@ -1,0 +1,87 @@
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Field } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import type { ModelSettings } from "@/lib/domain/model";
+import { needsKey, originOf, PROVIDERS } from "@/lib/models/providers";
+import { ConnectionTest } from "./connection-test";
+import { KeyInput } from "./key-input";
+import { KeySource } from "./key-source";
+import { ModelIdField } from "./model-id-field";
+import { useKeys } from "./use-keys";
+
+type Props = { value: ModelSettings; onChange: (value: ModelSettings) => void };
+
+export function ConnectionFields({ value, onChange }: Props): ReactNode {
+  const { entries, save, version } = useKeys();
+  const [isReplacing, setReplacing] = useState(false);
+  const origin = originOf(value);
+  const entry = entries?.find((each) => each.origin === origin);
+  const isReady = origin !== undefined && (entry !== undefined || !needsKey(value));
+
+  async function saveKey(origin: string, key: string): Promise<string | undefined> {
+    const error = await save(origin, key);
+    if (!error) setReplacing(false);
+    return error;
+  }
+
+  return (
+    <>
+      <BaseUrlField value={value} onChange={onChange} />
+      {origin && entries && (!entry || isReplacing) && (
+        <KeyInput
+          key={origin}
+          label={needsKey(value) ? "API key" : "API key, if it needs one"}
+          hint={`Kept on Whetstone's server, and sent only to ${origin}.`}
+          onSave={(key) => saveKey(origin, key)}
+        />
+      )}
+      {entry && !isReplacing && (
+        <div className="-my-1 flex items-center justify-between gap-2">
+          <KeySource entry={entry} />
+          <Button variant="ghost" size="sm" onClick={() => setReplacing(true)}>
+            Replace key
+          </Button>
+        </div>
+      )}
+      <ModelIdField value={value} onChange={onChange} keyVersion={version} canList={isReady} />
+      <ConnectionTest
+        key={JSON.stringify([value, version])}
+        settings={value}
+        disabled={!isReady || !value.id}
+      />
+    </>
+  );
+}
+
+/** Takes effect when the user leaves it, so that no half-typed address is contacted. */
+function BaseUrlField({ value, onChange }: Props): ReactNode {
+  const [typed, setTyped] = useState<string>();
+  const isBad = typed === undefined && value.baseUrl !== undefined && !originOf(value);
+
+  function commit(): void {
+    if (typed !== undefined) onChange({ ...value, baseUrl: typed.trim() || undefined });
+    setTyped(undefined);
+  }
+
+  const { baseUrl } = PROVIDERS[value.provider];
+  return (
+    <Field
+      label="Base URL"
+      hint={!baseUrl && !value.baseUrl && "The server's address, up to and including /v1."}
+      error={isBad && "That is not an http or https address."}
+    >
+      <Input
+        className="font-mono text-xs"
+        inputMode="url"
+        spellCheck={false}
+        placeholder={baseUrl ?? "http://127.0.0.1:8000/v1"}
+        value={typed ?? value.baseUrl ?? ""}
+        aria-invalid={isBad}
+        onChange={({ target }) => setTyped(target.value)}
+        onBlur={commit}
+        onKeyDown={({ key }) => (key === "Enter" || key === "Escape") && commit()}
+      />
+    </Field>
+  );
+}

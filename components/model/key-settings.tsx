@@ -1,0 +1,112 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Field } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import type { KeyEntry } from "@/lib/domain/key";
+import { originOf, PROVIDERS } from "@/lib/models/providers";
+import { KeyInput } from "./key-input";
+import { KeySource } from "./key-source";
+import { type Keys, useKeys } from "./use-keys";
+
+type Host = { origin: string; label?: string; variable?: string };
+
+const HOSTED: Host[] = Object.values(PROVIDERS)
+  .flatMap(({ label, baseUrl, keyVariable: variable }) =>
+    baseUrl && variable ? [{ origin: new URL(baseUrl).origin, label, variable }] : [],
+  )
+  .filter((host, index, all) => index === all.findIndex(({ origin }) => origin === host.origin));
+
+export function KeySettings({ initial }: { initial: KeyEntry[] }): ReactNode {
+  const keys = useKeys(initial);
+  const others = (keys.entries ?? []).filter(({ origin }) =>
+    HOSTED.every((host) => host.origin !== origin),
+  );
+  return (
+    <>
+      <ul aria-label="Keys" className="divide-y rounded-lg border bg-surface">
+        {[...HOSTED, ...others].map((host) => (
+          <KeyRow key={host.origin} host={host} keys={keys} />
+        ))}
+      </ul>
+      <OtherServer keys={keys} />
+    </>
+  );
+}
+
+function KeyRow({ host, keys }: { host: Host; keys: Keys }): ReactNode {
+  const [isEditing, setEditing] = useState(false);
+  const [error, setError] = useState<string>();
+  const { origin, label = new URL(origin).host, variable } = host;
+  const entry = keys.entries?.find((each) => each.origin === origin);
+
+  async function save(key: string): Promise<string | undefined> {
+    const failure = await keys.save(origin, key);
+    if (!failure) setEditing(false);
+    return failure;
+  }
+
+  return (
+    <li aria-label={label} className="flex flex-col gap-2.5 px-3 py-2.5">
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
+        <div className="wrap-anywhere min-w-0 grow basis-72">
+          <p className="font-medium">{label}</p>
+          <p className="font-mono text-faint text-xs">{origin}</p>
+        </div>
+        {entry ? <KeySource entry={entry} /> : <span className="text-faint text-xs">No key</span>}
+        <div className="ml-auto flex gap-1.5">
+          {entry?.from === "settings" && (
+            <Button variant="danger" onClick={() => keys.remove(origin).then(setError)}>
+              Remove
+            </Button>
+          )}
+          <Button className="w-18" onClick={() => setEditing(!isEditing)}>
+            {isEditing ? "Cancel" : entry ? "Replace" : "Add key"}
+          </Button>
+        </div>
+      </div>
+      {isEditing && (
+        <KeyInput
+          autoFocus
+          label={`Key for ${label}`}
+          hint={variable && `A key saved here is used before ${variable}.`}
+          onSave={save}
+        />
+      )}
+      {error && <Callout tone="failure">{error}</Callout>}
+    </li>
+  );
+}
+
+function OtherServer({ keys }: { keys: Keys }): ReactNode {
+  const [baseUrl, setBaseUrl] = useState("");
+
+  async function save(key: string): Promise<string | undefined> {
+    const origin = originOf({ provider: "compatible", id: "", baseUrl });
+    if (!origin) return "Give the server's http or https address first.";
+    const failure = await keys.save(origin, key);
+    if (!failure) setBaseUrl("");
+    return failure;
+  }
+
+  return (
+    <section className="mt-4 flex flex-col gap-2">
+      <h2 className="font-medium text-base">Another server</h2>
+      <div className="grid gap-3 sm:grid-cols-2">
+        <Field label="Address">
+          <Input
+            className="font-mono text-xs"
+            inputMode="url"
+            spellCheck={false}
+            placeholder="https://api.example.com"
+            value={baseUrl}
+            onChange={({ target }) => setBaseUrl(target.value)}
+          />
+        </Field>
+        <KeyInput label="Its key" onSave={save} />
+      </div>
+    </section>
+  );
+}

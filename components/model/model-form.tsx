@@ -1,0 +1,60 @@
+"use client";
+
+import { type ReactNode, useRef } from "react";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Field } from "@/components/ui/field";
+import { Select } from "@/components/ui/input";
+import type { ModelSettings, Provider } from "@/lib/domain/model";
+import { BUILTIN_MODEL } from "@/lib/domain/new-project";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { isProvider, PROVIDERS } from "@/lib/models/providers";
+import { ConnectionFields } from "./connection-fields";
+import { countSet, RequestFields } from "./request-fields";
+
+type Props = {
+  value: ModelSettings;
+  onChange: (value: ModelSettings) => void;
+  /** What a forced tool choice may name. */
+  tools: ToolSpec[];
+};
+
+export function ModelForm({ value, onChange, tools }: Props): ReactNode {
+  // A look at another provider should not cost the address and id typed for this one.
+  const visited = useRef<Partial<Record<Provider, ModelSettings>>>({ builtin: BUILTIN_MODEL });
+  const set = countSet(value);
+
+  function switchTo(provider: string): void {
+    if (!isProvider(provider)) return;
+    visited.current[value.provider] = value;
+    onChange({ id: "", ...visited.current[provider], provider, toolChoice: value.toolChoice });
+  }
+
+  return (
+    <div className="flex flex-col gap-3">
+      <Field label="Provider">
+        <Select value={value.provider} onChange={({ target }) => switchTo(target.value)}>
+          {Object.entries(PROVIDERS).map(([provider, { label }]) => (
+            <option key={provider} value={provider}>
+              {label}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      {value.provider === "builtin" ? (
+        <p className="text-muted">
+          Not a language model: it ranks your tools' names and descriptions against the question,
+          the same way every time. It needs no key and sends nothing anywhere. Check a fix with a
+          real model before you ship it.
+        </p>
+      ) : (
+        <ConnectionFields key={value.provider} value={value} onChange={onChange} />
+      )}
+      <Disclosure
+        className="-mb-1 border-t pt-2"
+        summary={set > 0 ? `Request options (${set} set)` : "Request options"}
+      >
+        <RequestFields value={value} onChange={onChange} tools={tools} />
+      </Disclosure>
+    </div>
+  );
+}

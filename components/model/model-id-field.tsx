@@ -1,0 +1,118 @@
+import { clsx } from "clsx";
+import { Check } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Field } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import { Spinner } from "@/components/ui/spinner";
+import { useRequest } from "@/components/ui/use-request";
+import type { ModelSettings } from "@/lib/domain/model";
+
+type Props = {
+  value: ModelSettings;
+  onChange: (value: ModelSettings) => void;
+  canList: boolean;
+  /** Changes when a key does, which is a reason to ask again. */
+  keyVersion: number;
+};
+
+/** Any id may be typed; the provider's own list only helps to find one. */
+export function ModelIdField({ value, onChange, canList, keyVersion }: Props): ReactNode {
+  const [tries, setTries] = useState(0);
+  const [filter, setFilter] = useState("");
+  const { provider, baseUrl } = value;
+  const url = canList ? `/api/models?try=${keyVersion + tries}` : undefined;
+  const listing = useRequest<string[]>(url, { provider, baseUrl, id: "" });
+  const { value: all, error } = canList && !listing.loading ? listing : {};
+  const shown = all?.filter((id) => id.toLowerCase().includes(filter.toLowerCase())) ?? [];
+
+  function type(id: string): void {
+    setFilter(id.trim());
+    onChange({ ...value, id: id.trim() });
+  }
+
+  function moveByArrows(event: KeyboardEvent): void {
+    const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const id = move && shown[shown.indexOf(value.id) + move];
+    if (!id) return;
+    event.preventDefault();
+    onChange({ ...value, id });
+  }
+
+  return (
+    <div className="flex flex-col gap-1.5">
+      <Field label="Model id">
+        <Input
+          className="font-mono text-xs"
+          spellCheck={false}
+          placeholder={all?.length ? "Pick one below, or type to filter" : "Type an id"}
+          value={value.id}
+          onChange={({ target }) => type(target.value)}
+          onKeyDown={moveByArrows}
+        />
+      </Field>
+      {listing.loading && (
+        <p className="flex items-center gap-1.5 text-faint text-xs">
+          <Spinner /> Asking for its models…
+        </p>
+      )}
+      {error && (
+        <Callout
+          tone="wait"
+          title="No list of models"
+          action={
+            <Button size="sm" onClick={() => setTries(tries + 1)}>
+              Try again
+            </Button>
+          }
+        >
+          {error}
+        </Callout>
+      )}
+      {all && shown.length === 0 && (
+        <p className="text-faint text-xs">
+          {all.length > 0
+            ? "No listed model matches; the id is sent as typed."
+            : "It lists no models."}
+        </p>
+      )}
+      {shown.length > 0 && (
+        <ModelList ids={shown} chosen={value.id} onChoose={(id) => onChange({ ...value, id })} />
+      )}
+    </div>
+  );
+}
+
+type ListProps = { ids: string[]; chosen: string; onChoose: (id: string) => void };
+
+function ModelList({ ids, chosen, onChoose }: ListProps): ReactNode {
+  // The arrow keys in the field walk the list, so it is one tab stop rather than hundreds.
+  const stop = ids.includes(chosen) ? chosen : ids[0];
+  return (
+    <ul aria-label="Models" className="max-h-37 overflow-auto rounded-md border p-0.5">
+      {ids.map((id) => (
+        <li key={id} ref={id === chosen ? reveal : undefined}>
+          <button
+            type="button"
+            title={id}
+            aria-pressed={id === chosen}
+            tabIndex={id === stop ? 0 : -1}
+            className={clsx(
+              "flex h-6.5 w-full items-center justify-between gap-2 rounded px-1.5 font-mono text-xs",
+              id === chosen ? "bg-accent-soft text-accent" : "hover:bg-hover",
+            )}
+            onClick={() => onChoose(id)}
+          >
+            <span className="truncate">{id}</span>
+            {id === chosen && <Check />}
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function reveal(item: HTMLElement | null): void {
+  item?.scrollIntoView({ block: "nearest" });
+}

@@ -1,0 +1,42 @@
+"use client";
+
+import { ChevronDown } from "lucide-react";
+import { lazy, type ReactNode, Suspense } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Popover } from "@/components/ui/popover";
+import { Spinner } from "@/components/ui/spinner";
+import { useWorkbench } from "@/components/workbench/store";
+import { modelLabel } from "@/lib/models/providers";
+
+const ProjectModel = lazy(() => import("./project-model"));
+
+export function ModelPicker(): ReactNode {
+  const model = useWorkbench((state) => state.project.model);
+  const label = `Model: ${modelLabel(model)}`;
+  return (
+    <Popover
+      label="Model"
+      className="w-96 p-3"
+      trigger={
+        <Button variant="ghost" aria-label={label} title={label} className="min-w-0 shrink!">
+          {model.provider === "builtin" ? (
+            <>
+              <span className="truncate text-ink">Matcher</span>
+              <Badge>no LLM</Badge>
+            </>
+          ) : (
+            <span className="truncate font-mono text-ink text-xs">
+              {model.id || "Choose a model"}
+            </span>
+          )}
+          <ChevronDown />
+        </Button>
+      }
+    >
+      <Suspense fallback={<Spinner />}>
+        <ProjectModel />
+      </Suspense>
+    </Popover>
+  );
+}
