@@ -1,5 +1,6 @@
-import { Command, CommanderError } from "commander";
+import { Command, CommanderError, Option } from "commander";
 import { isInputError } from "@/lib/domain/input-error";
+import { TARGETS } from "@/lib/schema/targets/target";
 import { wholeNumber, withRunFlags } from "./run-flags";
 import { plain } from "./terminal";
 
@@ -23,6 +24,16 @@ withRunFlags(
     .requiredOption("--prompt <text>", "the question")
     .option("--json", "print one JSON value"),
 ).action(async (path, flags) => (await import("./run")).run(path, flags));
+
+program
+  .command("lint")
+  .description("find what makes a model pick the wrong tool, or call it badly")
+  .argument("<tools>", "a TypeScript module, or a JSON or YAML document")
+  .addOption(new Option("--target <name>", "also check against this provider").choices(TARGETS))
+  .option("--off <rule...>", "rules to leave out")
+  .option("--pairs", "score every pair of tools for how alike they are")
+  .option("--json", "print one JSON value")
+  .action(async (path, flags) => (await import("./lint")).lintCommand(path, flags));
 
 program
   .command("rank")

@@ -1,4 +1,5 @@
 import type { Analysis, ToolTrial } from "@/lib/domain/analysis";
+import type { Export } from "@/lib/domain/export";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { openDatabase } from "@/lib/store/database";
 import { createKeyStore } from "@/lib/store/key-store";
@@ -8,6 +9,7 @@ import { createShareStore } from "@/lib/store/share-store";
 import { analyze } from "./analyze";
 import type { Config } from "./config";
 import { FIRST_EXAMPLE } from "./examples";
+import { exportTools } from "./export-tools";
 import { createFiles, type Files } from "./files";
 import { type Access, createAccess } from "./http/access";
 import { createKeys, type Keys } from "./keys";
@@ -26,6 +28,7 @@ export type Whetstone = {
   keys: Keys;
   models: Models;
   analyze: (project: unknown) => Promise<Analysis>;
+  exportTools: (request: unknown) => Promise<Export>;
   tryTool: (request: unknown, signal?: AbortSignal) => Promise<ToolTrial>;
   isHealthy: () => Promise<boolean>;
   close: () => Promise<void>;
@@ -57,6 +60,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     keys,
     models: createModels(keyring),
     analyze: (project) => analyze(project, sandbox),
+    exportTools: (request) => exportTools(request, { sandbox, keyring }),
     tryTool: (request, signal) => tryTool(request, { projects, sandbox, signal }),
     isHealthy: () =>
       projects.list().then(

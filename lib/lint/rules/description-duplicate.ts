@@ -1,5 +1,5 @@
+import { named } from "@/lib/domain/phrases";
 import { groupsBy } from "../groups";
-import { named } from "../phrases";
 import type { Rule } from "../rule";
 
 export const descriptionDuplicate: Rule = {

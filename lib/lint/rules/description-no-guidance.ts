@@ -1,5 +1,5 @@
+import { code } from "@/lib/domain/phrases";
 import { isReadVerb } from "../meanings";
-import { code } from "../phrases";
 import { eachTool, type Rule } from "../rule";
 
 const WHEN = /\b(use[sd]?|using|useful|when(ever)?|if|before|after|instead|only|best for|call)\b/i;

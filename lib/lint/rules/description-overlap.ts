@@ -1,7 +1,7 @@
+import { listed, named } from "@/lib/domain/phrases";
 import { confusablePairs } from "@/lib/similarity/confusable";
 import { isReadVerb, isVerb, meaningOf } from "../meanings";
 import { crossReferenced } from "../mentions";
-import { listed, named } from "../phrases";
 import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";
 import { DIRECTIONS, PADDING } from "../vocabulary";

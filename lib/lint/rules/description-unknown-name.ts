@@ -1,3 +1,4 @@
+import { agree, code, listed } from "@/lib/domain/phrases";
 import { parametersOf } from "@/lib/schema/parameters";
 import { choicesOf } from "@/lib/schema/walk";
 import { wordsOf } from "@/lib/similarity/words";
@@ -5,7 +6,6 @@ import { conventionOf } from "../conventions";
 import { formsOf } from "../forms";
 import { isVerb } from "../meanings";
 import { lettersKey } from "../name-keys";
-import { agree, code, listed } from "../phrases";
 import { eachTool, type Rule } from "../rule";
 import type { Tool } from "../toolset";
 

@@ -1,8 +1,8 @@
 import { distance } from "fastest-levenshtein";
+import { code } from "@/lib/domain/phrases";
 import { wordsOf } from "@/lib/similarity/words";
 import { meaningOf } from "../meanings";
 import { lettersKey, unorderedKey } from "../name-keys";
-import { code } from "../phrases";
 import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";
 import { singular } from "../vocabulary";

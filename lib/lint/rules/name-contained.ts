@@ -1,6 +1,6 @@
+import { code } from "@/lib/domain/phrases";
 import { isStopWord } from "@/lib/similarity/words";
 import { crossReferenced } from "../mentions";
-import { code } from "../phrases";
 import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";
 import { PADDING } from "../vocabulary";

@@ -1,7 +1,7 @@
 import type { Edit } from "@/lib/domain/edit";
+import { agree, named } from "@/lib/domain/phrases";
 import { type Convention, conventionOf, spell } from "../conventions";
 import { groupsBy } from "../groups";
-import { agree, named } from "../phrases";
 import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";
 

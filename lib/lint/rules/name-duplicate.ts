@@ -1,5 +1,5 @@
+import { code } from "@/lib/domain/phrases";
 import { groupsBy } from "../groups";
-import { code } from "../phrases";
 import type { Rule } from "../rule";
 
 export const nameDuplicate: Rule = {

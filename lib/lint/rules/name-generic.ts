@@ -1,4 +1,4 @@
-import { code } from "../phrases";
+import { code } from "@/lib/domain/phrases";
 import type { Report, Rule } from "../rule";
 import { wordSet } from "../vocabulary";
 

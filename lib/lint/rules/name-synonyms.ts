@@ -1,8 +1,8 @@
+import { named } from "@/lib/domain/phrases";
 import { differ, groupsBy } from "../groups";
 import { isVerb, meaningOf } from "../meanings";
 import { crossReferenced } from "../mentions";
 import { unorderedKey } from "../name-keys";
-import { named } from "../phrases";
 import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";
 import { PADDING } from "../vocabulary";

@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type { Severity } from "@/lib/domain/finding";
+import { code, named } from "@/lib/domain/phrases";
 import { groupsBy } from "../groups";
-import { code, named } from "../phrases";
 import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";
 

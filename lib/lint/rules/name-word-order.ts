@@ -1,6 +1,6 @@
+import { named } from "@/lib/domain/phrases";
 import { differ, groupsBy } from "../groups";
 import { singularKey, unorderedKey } from "../name-keys";
-import { named } from "../phrases";
 import type { Rule } from "../rule";
 
 export const nameWordOrder: Rule = {

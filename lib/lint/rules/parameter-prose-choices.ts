@@ -1,7 +1,7 @@
+import { code, listed } from "@/lib/domain/phrases";
 import { parametersOf } from "@/lib/schema/parameters";
 import { choicesOf, typesOf } from "@/lib/schema/walk";
 import { formsOf } from "../forms";
-import { code, listed } from "../phrases";
 import { eachTool, type Rule } from "../rule";
 
 const QUOTED = "(?:'[^'\\n:]{1,30}'|\"[^\"\\n:]{1,30}\"|`[^`\\n:]{1,30}`)";

@@ -1,8 +1,8 @@
+import { agree, code } from "@/lib/domain/phrases";
 import { parametersOf } from "@/lib/schema/parameters";
 import { shapesOf } from "@/lib/schema/shapes";
 import { choicesOf, typesOf } from "@/lib/schema/walk";
 import { pathsOf } from "../forms";
-import { agree, code } from "../phrases";
 import { eachTool, type Rule } from "../rule";
 
 export const parameterStringOrArray: Rule = {

@@ -1,9 +1,9 @@
+import { code, listed } from "@/lib/domain/phrases";
 import { parametersOf } from "@/lib/schema/parameters";
 import { wordsOf } from "@/lib/similarity/words";
 import { differ, groupsBy } from "../groups";
 import { firstWords, isVerb, meaningOf } from "../meanings";
 import { lettersKey } from "../name-keys";
-import { code, listed } from "../phrases";
 import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";
 

@@ -1,8 +1,8 @@
+import { agree, code } from "@/lib/domain/phrases";
 import { type Parameter, parametersOf } from "@/lib/schema/parameters";
 import { choicesOf } from "@/lib/schema/walk";
 import { wordsOf } from "@/lib/similarity/words";
 import { formsOf, pathsOf } from "../forms";
-import { agree, code } from "../phrases";
 import { eachTool, type Rule } from "../rule";
 import type { Tool } from "../toolset";
 

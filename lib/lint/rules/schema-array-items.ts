@@ -1,7 +1,7 @@
 import type { JsonObject } from "@/lib/domain/json";
+import { agree, code } from "@/lib/domain/phrases";
 import { typesOf } from "@/lib/schema/walk";
 import { parametersWhere, pathsOf } from "../forms";
-import { agree, code } from "../phrases";
 import { eachTool, type Rule } from "../rule";
 
 export const schemaArrayItems: Rule = {

@@ -1,8 +1,8 @@
 import type { Json } from "@/lib/domain/json";
+import { code, listed } from "@/lib/domain/phrases";
 import { asText } from "@/lib/domain/values";
 import type { Change } from "@/lib/schema/targets/convert";
 import { addToDescriptions, descriptionAt } from "../add-to-descriptions";
-import { code, listed } from "../phrases";
 import { eachTool, type Rule } from "../rule";
 import type { Tool } from "../toolset";
 

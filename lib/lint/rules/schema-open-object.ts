@@ -1,8 +1,8 @@
 import type { JsonObject } from "@/lib/domain/json";
+import { agree, code } from "@/lib/domain/phrases";
 import { isObject } from "@/lib/domain/values";
 import { propertiesOf, typesOf } from "@/lib/schema/walk";
 import { parametersWhere, pathsOf } from "../forms";
-import { agree, code } from "../phrases";
 import { eachTool, type Rule } from "../rule";
 
 export const schemaOpenObject: Rule = {

@@ -1,6 +1,6 @@
+import { code, listed } from "@/lib/domain/phrases";
 import { keywordsOf, stemOf, stemsOf } from "@/lib/similarity/words";
 import { addToDescriptions, descriptionAt } from "../add-to-descriptions";
-import { code, listed } from "../phrases";
 import { eachTool, type Rule } from "../rule";
 import type { Tool } from "../toolset";
 

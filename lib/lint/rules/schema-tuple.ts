@@ -1,6 +1,6 @@
+import { agree, code } from "@/lib/domain/phrases";
 import { tupleOf } from "@/lib/schema/walk";
 import { parametersWhere, pathsOf } from "../forms";
-import { agree, code } from "../phrases";
 import { eachTool, type Rule } from "../rule";
 
 export const schemaTuple: Rule = {

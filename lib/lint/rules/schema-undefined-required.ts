@@ -1,9 +1,9 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
+import { agree, code } from "@/lib/domain/phrases";
 import { isObject } from "@/lib/domain/values";
 import { parametersOf } from "@/lib/schema/parameters";
 import { propertiesOf, requiredOf } from "@/lib/schema/walk";
 import { formsOf, pathsOf } from "../forms";
-import { agree, code } from "../phrases";
 import { eachTool, type Rule } from "../rule";
 
 export const schemaUndefinedRequired: Rule = {

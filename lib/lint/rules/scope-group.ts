@@ -1,9 +1,9 @@
 import type { Edit } from "@/lib/domain/edit";
+import { code, named } from "@/lib/domain/phrases";
 import { parametersOf } from "@/lib/schema/parameters";
 import { conventionOf, spell } from "../conventions";
 import { groupsBy } from "../groups";
 import { isVerb, meaningOf } from "../meanings";
-import { code, named } from "../phrases";
 import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";
 import { DIRECTIONS } from "../vocabulary";

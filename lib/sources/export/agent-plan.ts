@@ -1,0 +1,130 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import type { AgentFormat } from "@/lib/domain/export";
+import { InputError } from "@/lib/domain/input-error";
+import type { Provider } from "@/lib/domain/model";
+import { code, named } from "@/lib/domain/phrases";
+import type { Project } from "@/lib/domain/project";
+import type { SourceFile } from "@/lib/domain/source";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { type Conversion, type ConvertedTool, convertTools } from "@/lib/schema/targets/convert";
+import type { Target } from "@/lib/schema/targets/target";
+
+export type AgentInput = Pick<Project, "sources" | "system" | "guards"> & {
+  /** As the model is offered them, with the project's settings. */
+  tools: ToolSpec[];
+  /** `baseUrl` is left out where the provider's SDK knows it. */
+  model: { provider: Provider; id: string; baseUrl?: string; keyVariable: string };
+};
+
+export type AgentTool = {
+  spec: ToolSpec;
+  wire: ConvertedTool;
+  safeToRepeat: boolean;
+  needsApproval: boolean;
+};
+
+export type Api = "openai" | "openai-chat" | "anthropic" | "google" | "compatible";
+
+/** What an agent is made of, whatever its language. */
+export type AgentPlan = Pick<AgentInput, "sources" | "system"> & {
+  format: AgentFormat;
+  tools: AgentTool[];
+  model: { api: Api; id: string; baseUrl?: string; keyVariable: string };
+  limits: Record<
+    "steps" | "depth" | "timeoutMs" | "attempts" | "firstWaitMs" | "identicalCalls",
+    number
+  >;
+  notes: string[];
+};
+
+const FALLBACK_MODEL = { api: "openai", id: "gpt-5-mini", keyVariable: "OPENAI_API_KEY" } as const;
+const TARGETS: Partial<Record<Api, Target>> = { anthropic: "anthropic", google: "gemini" };
+
+export function planAgent(format: AgentFormat, input: AgentInput): AgentPlan {
+  const model = modelFor(format, input.model);
+  const conversion = convertTools(input.tools, TARGETS[model.api] ?? "openai");
+  const notes = problemNotes(conversion, input.tools);
+  const wires = new Map(conversion.tools.map((wire) => [wire.toolId, wire]));
+  const tools = input.tools.flatMap((spec): AgentTool[] => {
+    const wire = wires.get(spec.id);
+    if (!wire) return [];
+    const settings = originalsOf(spec).map((one) => ({ ...one.settings, ...spec.settings }));
+    // Outside the sandbox a handler can change the world, so it is a write until it says otherwise.
+    const safeToRepeat = settings.every(({ effect = "write" }) => effect !== "write");
+    return [{ spec, wire, safeToRepeat, needsApproval: settings.some((one) => one.needsApproval) }];
+  });
+  if (tools.length === 0) throw new InputError(`No tool can be sent. ${notes.join(" ")}`);
+
+  if (model === FALLBACK_MODEL) {
+    notes.push(
+      `This SDK cannot reach the project's model, so the agent asks OpenAI's ${code(model.id)}. Set \`MODEL\` for another.`,
+    );
+  }
+  const guarded = tools.filter(({ needsApproval }) => needsApproval).map(({ wire }) => wire);
+  if (guarded.length > 0) {
+    notes.push(
+      `Calls to ${named(guarded)} are denied until you write \`approve\` in the guards file.`,
+    );
+  }
+  const { limits, timeout, retry, repeatedCalls } = input.guards;
+  return {
+    ...input,
+    format,
+    tools,
+    model,
+    limits: {
+      steps: limits.steps,
+      depth: limits.depth,
+      timeoutMs: timeout.ms,
+      attempts: retry.attempts,
+      firstWaitMs: retry.firstWaitMs,
+      identicalCalls: repeatedCalls.times,
+    },
+    notes,
+  };
+}
+
+function modelFor(
+  format: AgentFormat,
+  { provider, ...model }: AgentInput["model"],
+): AgentPlan["model"] {
+  const speaksOwnApi = provider === "anthropic" || provider === "google";
+  if (provider === "builtin" || (speaksOwnApi && format !== "ai-sdk")) return FALLBACK_MODEL;
+  const api =
+    speaksOwnApi || provider === "openai" || provider === "openai-chat" ? provider : "compatible";
+  return { api, ...model };
+}
+
+/** The tools whose handlers answer for a spec: its own, or those merged into it. */
+export function originalsOf(spec: ToolSpec): ToolSpec[] {
+  return spec.merged?.branches.map(({ tool }) => tool) ?? [spec];
+}
+
+/** What a handler that is still to be written says when it is called. */
+export function unwrittenMessage({ name, place, implementation, mockReason }: ToolSpec): string {
+  const hasOwn = (implementation === "code" || mockReason) && place.file;
+  const own = hasOwn ? ` Yours is in ${place.file}, line ${place.line ?? 1}.` : "";
+  return `${name} has no handler yet.${own}`;
+}
+
+export function problemNotes({ tools, problems }: Conversion, specs: ToolSpec[]): string[] {
+  const sent = new Set(tools.map(({ toolId }) => toolId));
+  const names = new Map(specs.map(({ id, name }) => [id, name]));
+  const notes = problems
+    .filter(({ severity }) => severity !== "note")
+    .map(({ tool, message }) => {
+      if (tool === undefined) return message;
+      return `${code(names.get(tool) ?? tool)}${sent.has(tool) ? ":" : " is left out."} ${message}`;
+    });
+  const renamed = tools.filter(({ toolId, name }) => names.get(toolId) !== name);
+  return renamed.length > 0
+    ? [...notes, `Names that would be refused became ${named(renamed)}.`]
+    : notes;
+}
+
+/** A file of `templates/`, which is exported as it is. */
+export function template(name: string, path = name): SourceFile {
+  const location = createRequire(import.meta.url).resolve(`#root/templates/${name}`);
+  return { path, text: readFileSync(location, "utf8") };
+}

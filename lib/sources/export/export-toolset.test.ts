@@ -1,0 +1,234 @@
+import { readFileSync } from "node:fs";
+import { describe, expect, it, onTestFinished } from "vitest";
+import { AGENT_FORMATS } from "@/lib/domain/export";
+import { newProject } from "@/lib/domain/new-project";
+import { applyEdits } from "@/lib/schema/edits";
+import { AWKWARD_TEXT, python, runAgent, runIn, writeFolder } from "@/test-support/exported-agent";
+import { taking } from "@/test-support/lint-rule";
+import { startMockProvider } from "@/test-support/mock-provider";
+import { compile, sourceOf } from "@/test-support/sandbox";
+import { exportToolset } from "./export-toolset";
+
+const SOURCE = `
+import { tool } from "ai";
+import { z } from "zod";
+
+const inputSchema = z.object({});
+const busy = () => Object.assign(new Error("Busy"), { status: 503 });
+const count = { read: 0, write: 0, arrived: 0 };
+const pause = (ms) => new Promise((done) => setTimeout(done, ms));
+
+export const tools = {
+  meet: tool({
+    description: ${JSON.stringify(AWKWARD_TEXT)},
+    inputSchema: z.object({ who: z.string() }),
+    // Neither of two calls can end unless both run at once.
+    execute: async ({ who }) => {
+      count.arrived++;
+      while (count.arrived < 2) await pause(5);
+      return who;
+    },
+  }),
+  flaky: tool({
+    description: "A read",
+    inputSchema,
+    whetstone: { effect: "read" },
+    execute: async () => {
+      if (++count.read < 3) throw busy();
+      return count.read;
+    },
+  }),
+  charge: tool({
+    description: "A write",
+    inputSchema,
+    execute: async () => {
+      if (++count.write < 2) throw busy();
+      return "charged twice";
+    },
+  }),
+  hang: tool({ description: "Slow", inputSchema, whetstone: { timeoutMs: 50 }, execute: () => new Promise(() => {}) }),
+  erase: tool({ description: "Risky", inputSchema, needsApproval: true, execute: async () => "erased" }),
+  get_red: tool({ description: "Red", inputSchema, execute: async (input) => ["red", input] }),
+  get_blue: tool({ description: "Blue", inputSchema, execute: async (input) => ["blue", input] }),
+  import: tool({ description: "No handler", inputSchema }),
+};`;
+
+/** The same handlers, as a Python user would write them in. */
+const PYTHON_HANDLERS = {
+  meet: 'COUNT["arrived"] += 1\n    while COUNT["arrived"] < 2: await asyncio.sleep(0.005)\n    return arguments["who"]',
+  flaky:
+    'COUNT["read"] += 1\n    if COUNT["read"] < 3: raise Busy("Busy")\n    return COUNT["read"]',
+  charge:
+    'COUNT["write"] += 1\n    if COUNT["write"] < 2: raise Busy("Busy")\n    return "charged twice"',
+  hang: "await asyncio.sleep(60)",
+  erase: 'return "erased"',
+  get_blue: 'return ["blue", arguments]',
+};
+
+function withPythonHandlers({ path, text }) {
+  if (path !== "tools.py") return { path, text };
+  const written = text.replace(
+    /raise NotImplementedError\("(\w+) .*/g,
+    (line, name) => PYTHON_HANDLERS[name] ?? line,
+  );
+  const top =
+    'import asyncio\nCOUNT = {"read": 0, "write": 0, "arrived": 0}\nclass Busy(Exception): status_code = 503\n';
+  return { path, text: top + written };
+}
+
+const MERGE = {
+  kind: "merge",
+  name: "get_colour",
+  description: "A colour",
+  parameter: "scope",
+  branches: ["red", "blue"].map((value) => ({ value, toolId: `get_${value}` })),
+};
+
+async function inputFor(files, model = { provider: "builtin", id: "" }, edits = []) {
+  const project = newProject({ name: "Test", sources: [sourceOf(files)], system: AWKWARD_TEXT });
+  const guards = {
+    ...project.guards,
+    retry: { ...project.guards.retry, firstWaitMs: 1 },
+    limits: { ...project.guards.limits, steps: 5 },
+  };
+  const { tools } = applyEdits((await compile(files)).tools, edits);
+  return { ...project, guards, tools, model: { ...model, keyVariable: "API_KEY" } };
+}
+
+async function play(format, providerName, script) {
+  const provider = await startMockProvider(script, { apiKey: "right" });
+  onTestFinished(provider.close);
+  const { files } = exportToolset(
+    format,
+    await inputFor(SOURCE, provider.settings(providerName), [MERGE]),
+  );
+  const outcome = await runAgent(files.map(withPythonHandlers), {
+    API_KEY: "right",
+    OPENAI_API_KEY: "wrong",
+  });
+  expect(provider.requests.map(({ refusal }) => refusal).filter(Boolean)).toEqual([]);
+  return { ...outcome, requests: provider.requests };
+}
+
+const call = (name, input = {}) => ({ name, arguments: input });
+
+describe.each(AGENT_FORMATS)("the %s agent", (format) => {
+  const test = it.skipIf(format === "openai-python" && !python);
+
+  test("answers every call, with the guards on", async () => {
+    const blue = { calls: [call("get_colour", { scope: "blue" })] };
+    const calls = [
+      call("meet", { who: "a" }),
+      call("meet", { who: "b" }),
+      call("meet", { who: 1 }),
+      call("meet", '{"who": '),
+      ...["nothing", "flaky", "charge", "hang", "erase", "import"].map((name) => call(name)),
+    ];
+    const { stdout, stderr, failed, requests } = await play(format, "compatible", [
+      { calls },
+      blue,
+      blue,
+      blue,
+      { text: "All done" },
+    ]);
+    expect({ stdout, failed }, stderr).toEqual({ stdout: "All done\n", failed: false });
+
+    expect(requests[0].body.messages[0].content).toBe(AWKWARD_TEXT);
+    expect(requests[0].body.tools[0].function.description).toBe(AWKWARD_TEXT);
+    const expected = [
+      /^{"result": ?"a"}$/,
+      /^{"result": ?"b"}$/,
+      /invalid-arguments.*who/,
+      /JSON/,
+      /meet, flaky/,
+      /^{"result": ?3}$/,
+      /tool-error.*Busy/,
+      /timeout.*may still have taken effect/,
+      /denied/,
+      /tool-error.*import has no handler yet/,
+      /\["blue", ?{}\]/,
+      /\["blue", ?{}\]/,
+      /repeated-call/,
+    ];
+    expect(requests.at(-1).results).toEqual(
+      expected.map((pattern) => expect.stringMatching(pattern)),
+    );
+  });
+
+  test("stops a runaway at the step limit", async () => {
+    const { failed, stderr, requests } = await play(format, "compatible", () => ({
+      calls: [call("import")],
+    }));
+    expect(failed).toBe(true);
+    expect(stderr).toContain("No answer after 5 steps.");
+    expect(requests).toHaveLength(5);
+  });
+});
+
+it.each(["openai", "anthropic", "google"])(
+  "the AI SDK agent speaks %s's own API",
+  async (provider) => {
+    const { stdout, stderr, requests } = await play("ai-sdk", provider, [
+      { calls: [call("flaky")] },
+      { text: "Done" },
+    ]);
+    expect(stdout, stderr).toMatch(/^Done$/m);
+    expect(requests[1].results[0]).toContain("3");
+  },
+);
+
+it.each(["ai-sdk", "openai-typescript"])(
+  "the %s agent for the support desk passes strict type checks",
+  async (format) => {
+    const files = Object.fromEntries(
+      ["tools.ts", "data.ts"].map((name) => [
+        name,
+        readFileSync(`tools/support-desk/${name}`, "utf8"),
+      ]),
+    );
+    const exported = exportToolset(format, await inputFor(files));
+    expect(exported.notes[0]).toMatch(/^Your own code/);
+    expect(exported.files[1].text).not.toContain("no handler");
+    const own = exported.files.map((file) =>
+      file.path.startsWith("source/") ? { ...file, text: `// @ts-nocheck\n${file.text}` } : file,
+    );
+    const flags =
+      "--noEmit --strict --skipLibCheck --module esnext --moduleResolution bundler --target es2023 --types node";
+    const { stdout, failed } = await runIn(writeFolder(own), "node_modules/.bin/tsc", [
+      ...flags.split(" "),
+      "agent.ts",
+    ]);
+    expect({ stdout, failed }).toEqual({ stdout: "", failed: false });
+  },
+);
+
+it.each([
+  ["is not exported", 'import { tool } from "ai";\nconst tide = tool(CONFIG);'],
+  [
+    "needs a package",
+    'import { tool } from "ai"; import pg from "pg";\nexport const tide = tool(CONFIG);',
+  ],
+  [
+    "needs a file that is not there",
+    'import { tool } from "ai"; import db from "./db";\nexport const tide = tool(CONFIG);',
+  ],
+])("says where to put a handler that %s", async (_, code) => {
+  const config = '{ description: "Tides", inputSchema: z.object({}), execute: async () => 1 }';
+  const { files, notes } = exportToolset(
+    "ai-sdk",
+    await inputFor(`import { z } from "zod"; ${code.replace("CONFIG", config)}`),
+  );
+  expect(notes[0]).toContain("Write the handler of `tide` in `tools.ts`");
+  expect(files[1].text).toContain("Yours is in tools.ts, line 2.");
+  expect(files.map(({ path }) => path)).not.toContain("source/tools.ts");
+});
+
+it("gives a target's JSON, and names what it had to leave out or rename", () => {
+  const tools = [taking({}, {}, "port/tide"), taking({ next: { $ref: "#" } }, {}, "route")];
+  const { files, notes } = exportToolset("gemini", { tools });
+  expect(JSON.parse(files[0].text).map(({ name }) => name)).toEqual(["port_tide"]);
+  expect(notes).toEqual([
+    expect.stringMatching(/^`route` is left out.*recursive/),
+    expect.stringContaining("`port_tide`"),
+  ]);
+});

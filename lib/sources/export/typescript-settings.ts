@@ -1,0 +1,70 @@
+import type { SourceFile } from "@/lib/domain/source";
+import type { AgentPlan, Api } from "./agent-plan";
+import { list, quote, typescriptValue } from "./literals";
+
+const AI_SDK: Record<Api, { package: string; version: string; create: string; method?: string }> = {
+  openai: { package: "@ai-sdk/openai", version: "^3", create: "createOpenAI" },
+  "openai-chat": {
+    package: "@ai-sdk/openai",
+    version: "^3",
+    create: "createOpenAI",
+    method: ".chat",
+  },
+  anthropic: { package: "@ai-sdk/anthropic", version: "^3", create: "createAnthropic" },
+  google: { package: "@ai-sdk/google", version: "^3", create: "createGoogleGenerativeAI" },
+  compatible: {
+    package: "@ai-sdk/openai-compatible",
+    version: "^2",
+    create: "createOpenAICompatible",
+  },
+};
+
+export function settingsFile({ format, model, system, limits }: AgentPlan): SourceFile {
+  const options = [
+    ...(format === "ai-sdk" && model.api === "compatible" ? ['name: "server"'] : []),
+    // With no key at all, an SDK would fall back on the provider's usual variable.
+    ...(model.baseUrl
+      ? [`baseURL: ${quote(model.baseUrl)}`, `apiKey: process.env.${model.keyVariable} ?? "none"`]
+      : []),
+  ];
+  const given = options.length > 0 ? list("{", options, "}") : "";
+  const id = `process.env.MODEL ?? ${quote(model.id)}`;
+  const sdk = AI_SDK[model.api];
+  const connection =
+    format === "ai-sdk"
+      ? `import { ${sdk.create} } from "${sdk.package}";
+
+const provider = ${sdk.create}(${given});
+export const model = provider${sdk.method ?? ""}(${id});`
+      : `import OpenAI from "openai";
+
+export const client = new OpenAI(${given});
+export const model = ${id};`;
+  const text = `${connection}
+
+export const system: string = ${quote(system)};
+
+export const limits = ${typescriptValue(limits)};
+`;
+  return { path: "settings.ts", text };
+}
+
+export function packageFile(
+  { format, model }: AgentPlan,
+  { zod, reusesCode }: { zod: 3 | 4; reusesCode: boolean },
+): SourceFile {
+  const sdk = AI_SDK[model.api];
+  const dependencies = {
+    ...(format === "ai-sdk" ? { [sdk.package]: sdk.version } : { openai: "^6" }),
+    ...((format === "ai-sdk" || reusesCode) && { ai: "^6" }),
+    tsx: "^4",
+    zod: zod === 3 ? "^3.25.76" : "^4",
+  };
+  const manifest = {
+    private: true,
+    type: "module",
+    scripts: { start: "tsx agent.ts" },
+    dependencies,
+  };
+  return { path: "package.json", text: `${JSON.stringify(manifest, null, 2)}\n` };
+}
