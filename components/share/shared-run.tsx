@@ -33,7 +33,10 @@ export function SharedRun({ token, conversation, canFork }: Props): ReactNode {
   async function fork(): Promise<void> {
     setForking(true);
     const forked = await settled(forkShare(token));
-    if (forked.ok) return location.assign(`/p/${forked.value.projectId}`);
+    if (forked.ok) {
+      const { projectId, runId = "" } = forked.value;
+      return location.assign(`/p/${projectId}?run=${runId}`);
+    }
     setError(forked.error);
     setForking(false);
   }
