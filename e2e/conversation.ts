@@ -26,14 +26,6 @@ export async function pickProvider(page: Page, provider: MockProvider): Promise<
   await expect(page.getByRole("button", { name: /^Model: mock-large/ })).toBeVisible();
 }
 
-export async function pasteTools(page: Page, source: string): Promise<void> {
-  await page.goto("/");
-  await page.getByRole("button", { name: /Paste or import/ }).click();
-  await page.getByRole("textbox", { name: "Tools to import" }).fill(source);
-  await page.getByRole("button", { name: "Open as a new project" }).click();
-  await expect(page.getByRole("button", { name: "Project: Pasted tools" })).toBeVisible();
-}
-
 export async function ask(page: Page, question: string): Promise<void> {
   const box = page.getByRole("textbox", { name: "Question" });
   await box.fill(question);

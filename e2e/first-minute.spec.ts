@@ -1,5 +1,6 @@
 import { expectStatus, lastTurn, row, share, test } from "./conversation";
 import { expect } from "./fixtures";
+import { openWorkbench } from "./workbench-page";
 
 const QUESTION = "What's our churn rate this quarter?";
 
@@ -7,7 +8,7 @@ test("a newcomer sees a run go wrong, fixes a description, and shares the run", 
   page,
   browser,
 }) => {
-  await page.goto("/");
+  await openWorkbench(page);
   await page.getByRole("button", { name: QUESTION }).click();
   await expectStatus(page, "Completed");
   await expect(row(page, "get_customer")).toBeVisible();
@@ -44,7 +45,7 @@ test("a newcomer sees a run go wrong, fixes a description, and shares the run", 
 });
 
 test("runs are listed, open on their own page, and continue in the workbench", async ({ page }) => {
-  await page.goto("/");
+  await openWorkbench(page);
   await page.getByRole("link", { name: "Runs" }).click();
   await page.getByRole("link", { name: "Ask a question" }).click();
   await page.getByRole("button", { name: QUESTION }).click();
@@ -59,4 +60,30 @@ test("runs are listed, open on their own page, and continue in the workbench", a
   await page.getByRole("button", { name: "Edit this tool" }).click();
   await expect(page.getByRole("option", { selected: true, name: /get_customer/ })).toBeVisible();
   await expect(lastTurn(page).getByRole("heading")).toHaveText(QUESTION);
+});
+
+test.describe("on a server with an access token", () => {
+  test.use({ env: { WHETSTONE_ACCESS_TOKEN: "a-long-token-for-this-test" } });
+
+  test("a reader without it can inspect and download a run, but not fork it", async ({
+    page,
+    browser,
+  }) => {
+    await page.goto("/");
+    await page.getByLabel("Access token").fill("a-long-token-for-this-test");
+    await page.getByRole("button", { name: "Sign in" }).click();
+    await page.getByRole("button", { name: QUESTION }).click();
+    await expectStatus(page, "Completed");
+
+    const reader = await browser.newPage();
+    await reader.goto(await share(page), { waitUntil: "networkidle" });
+    await row(reader, "Model step 1").click();
+    await reader.getByRole("tab", { name: "Request" }).click();
+    await expect(reader.getByRole("figure", { name: "Request" })).toContainText(QUESTION);
+    await expect(reader.getByRole("button", { name: /Fork/ })).toHaveCount(0);
+    const download = reader.waitForEvent("download");
+    await reader.getByRole("link", { name: "Download" }).click();
+    expect((await download).suggestedFilename()).toMatch(/\.whetstone\.json$/);
+    await reader.close();
+  });
 });

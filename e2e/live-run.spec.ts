@@ -1,16 +1,8 @@
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
-import {
-  ask,
-  expectStatus,
-  lastTurn,
-  pasteTools,
-  row,
-  SHOP_TOOLS,
-  share,
-  test,
-} from "./conversation";
+import { ask, expectStatus, lastTurn, row, SHOP_TOOLS, share, test } from "./conversation";
 import { expect } from "./fixtures";
+import { pasteAsProject } from "./workbench-page";
 
 const WORDS = Array.from({ length: 150 }, (_, index) => `w${index}`).join(" ");
 const refund = (id) => ({ name: "refund_order", arguments: { id } });
@@ -42,7 +34,7 @@ test("a reload and a dropped connection lose nothing and double nothing", async 
   expectedErrors,
 }) => {
   expectedErrors.push(/net::ERR_/);
-  await pasteTools(page, SHOP_TOOLS);
+  await pasteAsProject(page, SHOP_TOOLS);
   // The reply never ends, so all of its text on the page comes from the stream.
   const provider = await useProvider([
     { calls: [{ name: "get_order", arguments: { id: 1 } }] },
@@ -72,7 +64,7 @@ test("Stop ends a tool that never resolves, and the conversation goes on", async
   page,
   useProvider,
 }) => {
-  await pasteTools(page, SHOP_TOOLS);
+  await pasteAsProject(page, SHOP_TOOLS);
   const provider = await useProvider([
     { calls: [{ name: "get_order", arguments: { id: 1 } }, { name: "wait_for_ever" }] },
     { text: "Going on." },
@@ -98,7 +90,7 @@ test("calls wait to be approved or denied, while a link follows live", async ({
   context,
   useProvider,
 }) => {
-  await pasteTools(page, SHOP_TOOLS);
+  await pasteAsProject(page, SHOP_TOOLS);
   await useProvider([{ calls: [refund(1), refund(2)] }, { text: "One refunded." }]);
   await ask(page, "Refund both");
   await expectStatus(page, "Needs approval");
@@ -122,7 +114,7 @@ test("a link that is revoked while it is open stops showing the run", async ({
   browser,
   useProvider,
 }) => {
-  await pasteTools(page, SHOP_TOOLS);
+  await pasteAsProject(page, SHOP_TOOLS);
   await useProvider([{ calls: [refund(1)] }, { text: "Refunded." }]);
   await ask(page, "Refund it");
   const reader = await browser.newPage();

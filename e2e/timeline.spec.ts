@@ -1,22 +1,14 @@
 import { json } from "node:stream/consumers";
 import AxeBuilder from "@axe-core/playwright";
-import {
-  ask,
-  expectStatus,
-  FIVE_FAULTS,
-  lastTurn,
-  pasteTools,
-  row,
-  SHOP_TOOLS,
-  test,
-} from "./conversation";
+import { ask, expectStatus, FIVE_FAULTS, lastTurn, row, SHOP_TOOLS, test } from "./conversation";
 import { expect } from "./fixtures";
+import { openWorkbench, pasteAsProject } from "./workbench-page";
 
 test("pasted Zod tools run against a provider, and the inspector shows what passed", async ({
   page,
   useProvider,
 }) => {
-  await pasteTools(page, SHOP_TOOLS);
+  await pasteAsProject(page, SHOP_TOOLS);
   const provider = await useProvider([
     { reasoning: "I need the order.", calls: [{ name: "get_order", arguments: { id: "7" } }] },
     { text: "It has **shipped**. <b>raw</b> ![logo](/logo.png)" },
@@ -54,7 +46,7 @@ test("five faults show by kind without a click, and parallel calls overlap", asy
   useProvider,
 }) => {
   await page.setViewportSize({ width: 1280, height: 900 });
-  await pasteTools(page, SHOP_TOOLS);
+  await pasteAsProject(page, SHOP_TOOLS);
   await useProvider(FIVE_FAULTS);
   await ask(page, "Where is order 1017, and can we send another?");
   await expectStatus(page, "Completed");
@@ -85,7 +77,7 @@ test("five faults show by kind without a click, and parallel calls overlap", asy
 });
 
 test("the resilience example shows each guard at work", async ({ page }) => {
-  await page.goto("/");
+  await openWorkbench(page);
   await page.getByRole("button", { name: /^Project:/ }).click();
   await page.getByRole("menuitem", { name: /Resilience/ }).click();
 
@@ -104,7 +96,7 @@ test("the resilience example shows each guard at work", async ({ page }) => {
 });
 
 test("a failed run says why, and what to do", async ({ page, useProvider }) => {
-  await page.goto("/");
+  await openWorkbench(page);
   await useProvider([{ status: 401, message: "That key is unknown." }]);
   await ask(page, "Hello");
   await expectStatus(page, "Failed");
@@ -115,7 +107,7 @@ test("a long run holds only the rows in view, and a huge result only its opening
   page,
   useProvider,
 }) => {
-  await pasteTools(page, SHOP_TOOLS);
+  await pasteAsProject(page, SHOP_TOOLS);
   const counts = [...Array(150).keys(), 100_000];
   await useProvider([
     { calls: counts.map((count) => ({ name: "export_orders", arguments: { count } })) },

@@ -12,7 +12,7 @@ export function RunList({ runs }: { runs: RunSummary[] }): ReactNode {
     <table className="w-full table-fixed text-left [&_:is(td,th)]:px-3">
       <thead className="eyebrow bg-canvas">
         <tr className="h-8 *:font-medium">
-          <th className="w-33 max-sm:w-28">Status</th>
+          <th className="w-33">Status</th>
           <th>Question</th>
           <th className="w-52 max-lg:hidden">Model</th>
           <th className="w-16 text-right max-sm:hidden">Calls</th>
@@ -21,11 +21,13 @@ export function RunList({ runs }: { runs: RunSummary[] }): ReactNode {
           <th className="w-40 text-right max-md:hidden">Started</th>
         </tr>
       </thead>
-      <tbody className="tabular-nums">
+      <tbody className="[&_.text-right]:tabular-nums">
         {runs.map((run) => (
           <tr key={run.id} className="relative h-9 border-t hover:bg-hover">
             <td>
-              <StatusBadge status={run.status} />
+              <div className="flex">
+                <StatusBadge status={run.status} />
+              </div>
             </td>
             <td className="truncate">
               <Link

@@ -6,10 +6,11 @@ const Markdown = memo(lazy(() => import("./markdown")));
 /** Past this, parsing on every delta would stall the page. */
 const MOST_MARKDOWN = 50_000;
 
+/** Mounted while it is still empty, so that the parser has loaded when the first words come. */
 export function Answer({ text }: { text: string }): ReactNode {
   const settled = useDeferredValue(text);
   return (
-    <section aria-label="Answer" className="wrap-anywhere px-0.5">
+    <section aria-label="Answer" hidden={!text} className="wrap-anywhere px-0.5">
       {text.length > MOST_MARKDOWN ? (
         <CodeBlock label="Answer" text={text} className="max-h-96" />
       ) : (

@@ -9,6 +9,7 @@ const STRIPES = "bg-[repeating-linear-gradient(135deg,currentColor_0_1.5px,trans
 const SEGMENTS: Record<SegmentKind, { label: string; look: string }> = {
   request: { label: "awaiting the model", look: "h-2.5 bg-current/35 text-model" },
   reply: { label: "model writing", look: "h-2.5 bg-current text-model" },
+  checks: { label: "checks", look: "h-2.5 bg-current/25 text-tool" },
   attempt: { label: "tool", look: "h-2.5 bg-current text-tool" },
   fallback: { label: "fallback", look: "h-2.5 border border-current bg-current/25 text-tool" },
   "retry-wait": { label: "retry wait", look: `h-1.5 text-wait ${STRIPES}` },
@@ -38,7 +39,7 @@ export function Bar({ segments, span, now }: Props): ReactNode {
             "absolute min-w-0.75 rounded-xs duration-100 ease-linear motion-safe:transition-[left,width]",
             SEGMENTS[kind].look,
             failed && "z-1 text-failure!",
-            failed && kind === "request" && "bg-current!",
+            failed && (kind === "request" || kind === "checks") && "bg-current!",
           )}
         />
       ))}

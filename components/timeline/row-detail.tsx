@@ -10,7 +10,8 @@ import { FlagBadge } from "./flag-badge";
 const LINE = 300;
 
 function oneLine(value: Json): string {
-  return previewJson(value, { characters: LINE, nodes: 40 }).text.replace(/\n */g, " ");
+  const { text } = previewJson(value, { characters: LINE, nodes: 40 });
+  return text.replace(/,\n */g, ", ").replace(/\n */g, "");
 }
 
 /** Text that is still arriving shows its end, where the new words are. */
@@ -45,7 +46,8 @@ function gistOf(row: Row, isAnswer: boolean): ReactNode {
       <span className={clsx("truncate", succeeded && "max-w-3/5 shrink-0")}>{written}</span>
       {succeeded && (
         <span className="truncate text-faint">
-          → {end.fullLength ? String(end.result).slice(0, LINE) : oneLine(end.result)}
+          <span className="font-sans">→</span>{" "}
+          {end.fullLength ? String(end.result).slice(0, LINE) : oneLine(end.result)}
         </span>
       )}
     </span>

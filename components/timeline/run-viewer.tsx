@@ -1,11 +1,10 @@
-import { lazy, type ReactNode, Suspense, useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import type { RunView } from "@/lib/domain/run";
 import { hasEnded } from "@/lib/trace/append-events";
+import { Inspector } from "./inspector/inspector";
 import { type Selection, Turn } from "./turn";
 import { useFollowEnd } from "./use-follow-end";
 import { type ViewerActions, ViewerActionsContext } from "./viewer-actions";
-
-const Inspector = lazy(() => import("./inspector/inspector"));
 
 type Props = {
   /** Earlier turns first. */
@@ -28,6 +27,7 @@ export function RunViewer({ runs, actions, intro, remark, outro }: Props): React
   const inspected = runs.find(({ id }) => id === selection?.runId);
   useFollowEnd(scroller, last !== undefined && !hasEnded(last.events) && !inspected);
 
+  // A follow-up is as tall as the view, so it starts at the top and has room to grow.
   const followUpId = runs.length > 1 ? last?.id : undefined;
   useLayoutEffect(() => {
     const turn = scroller.current?.querySelector<HTMLElement>("article:last-of-type");
@@ -47,8 +47,11 @@ export function RunViewer({ runs, actions, intro, remark, outro }: Props): React
         onKeyDown={({ key }) => key === "Escape" && close()}
       >
         <div className="flex h-full @4xl/viewer:flex-row flex-col">
-          <div ref={scroller} className="relative min-h-0 min-w-0 flex-1 overflow-y-auto">
-            <div className="mx-auto max-w-5xl @2xl/viewer:px-6 px-3 [&>article+article]:border-t">
+          <div
+            ref={scroller}
+            className="relative min-h-0 min-w-0 flex-1 overflow-y-auto [container-type:size]"
+          >
+            <div className="mx-auto max-w-5xl @2xl/viewer:px-6 px-3 [&>article+article]:border-t [&>article+article:last-child]:min-h-[100cqh]">
               {intro}
               {runs.map((run) => (
                 <Turn
@@ -68,9 +71,7 @@ export function RunViewer({ runs, actions, intro, remark, outro }: Props): React
               aria-label="Inspector"
               className="flex @4xl/viewer:h-auto h-1/2 @4xl/viewer:w-2/5 shrink-0 flex-col border-line-strong border-t @4xl/viewer:border-t-0 @4xl/viewer:border-l bg-surface"
             >
-              <Suspense>
-                <Inspector run={inspected} rowKey={selection.key} onClose={close} />
-              </Suspense>
+              <Inspector run={inspected} rowKey={selection.key} onClose={close} />
             </section>
           )}
         </div>

@@ -41,7 +41,7 @@ export const Turn = memo(function Turn({ run, selectedKey, onSelect, children }:
         selectedKey={selectedKey}
         onSelect={select}
       />
-      {answer?.text && <Answer text={answer.text} />}
+      {(answer?.text || !timeline.end) && <Answer text={answer?.text ?? ""} />}
       {status === "completed" && !answer?.text && (
         <p className="px-0.5 text-faint">The model wrote no answer.</p>
       )}

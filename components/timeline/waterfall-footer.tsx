@@ -33,7 +33,7 @@ export const WaterfallFooter = memo(function WaterfallFooter({
     costUsd !== undefined && formatCost(costUsd),
   ];
   return (
-    <div className="flex flex-wrap items-center gap-x-3 border-t bg-canvas px-2 py-1 text-2xs text-faint tabular-nums">
+    <div className="flex flex-wrap items-center gap-x-3 border-t bg-canvas px-2 py-1 text-2xs text-faint">
       <span className="wrap-anywhere grow">{facts.filter(Boolean).join(" · ")}</span>
       {keyed.map((kind) => (
         <SegmentKey key={kind} kind={kind} />

@@ -10,8 +10,8 @@ import { Bar } from "./bar";
 import { RowDetail } from "./row-detail";
 import { ViewerActionsContext } from "./viewer-actions";
 
-const INDENT_REM = 0.875;
-const DEEPEST_INDENT = 5;
+const INDENT_REM = 1.25;
+const DEEPEST_INDENT = 4;
 
 export function titleOf(row: Row): string {
   if (row.kind === "step") return `Model step ${row.start.step}`;
@@ -56,7 +56,7 @@ export const WaterfallRow = memo(function WaterfallRow({
 }: Props): ReactNode {
   const { approve } = use(ViewerActionsContext);
   const depth = row.kind === "call" ? row.depth : row.kind === "draft" ? 1 : 0;
-  const indent = 0.5 + Math.min(depth, DEEPEST_INDENT) * INDENT_REM;
+  const indent = depth === 0 ? 0.5 : Math.min(depth, DEEPEST_INDENT) * INDENT_REM;
   const needsApproval = row.kind === "call" && !row.end && row.segments.at(-1)?.kind === "approval";
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: the tree handles the keys
@@ -74,7 +74,7 @@ export const WaterfallRow = memo(function WaterfallRow({
     >
       <div className={clsx(COLUMNS, "h-6.5 items-center")}>
         <div className="flex min-w-0 items-center gap-1.5" style={{ paddingLeft: `${indent}rem` }}>
-          {depth > 1 && <CornerDownRight className="-mr-1 -ml-4 size-3! text-faint" />}
+          {depth > 1 && <CornerDownRight className="-ml-4.5 size-3! text-faint" />}
           <RowIcon row={row} />
           <span
             title={titleOf(row)}

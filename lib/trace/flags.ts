@@ -17,7 +17,6 @@ export type Flag = {
 };
 
 const ORDER: Flag["tone"][] = ["failure", "recovered", "warning", "injected", "info"];
-const HELPFUL_NOTICE = /^(cache|joined|filled|dependency|mock)/;
 
 /** The gravest first, and each label once. */
 export function flagsOf(row: Row): Flag[] {
@@ -47,7 +46,7 @@ export function noticeFlag({ from, kind, message }: Notice): Flag {
   const label = formatKind(kind);
   if (from === "fault") return { tone: "injected", label: `injected: ${label}`, message };
   if (from === "quirk") return { tone: "warning", label: `quirk: ${label}`, message };
-  return { tone: HELPFUL_NOTICE.test(kind) ? "info" : "warning", label, message };
+  return { tone: kind.startsWith("cache-") ? "info" : "warning", label, message };
 }
 
 function stepFlags({ retries, end }: StepRow): Flag[] {
@@ -92,7 +91,10 @@ function callFlags(call: CallRow): Flag[] {
     );
     flags.push({ tone: "warning", label: "repaired", message: changes.join(", ") });
   }
-  if (call.attempts.at(-1)?.start.handler === "mock") flags.push({ tone: "info", label: "mock" });
+  const explained = call.notices.some(({ kind }) => kind === "mocked");
+  if (call.attempts.at(-1)?.start.handler === "mock" && !explained) {
+    flags.push({ tone: "info", label: "mock" });
+  }
   return flags;
 }
 

@@ -3,7 +3,13 @@ import type { Notice } from "@/lib/domain/notice";
 import type { Repair } from "@/lib/domain/tool";
 
 export type SegmentKind =
-  "request" | "reply" | "attempt" | "fallback" | "retry-wait" | EventOf<"call-wait">["on"];
+  | "request"
+  | "reply"
+  | "checks"
+  | "attempt"
+  | "fallback"
+  | "retry-wait"
+  | EventOf<"call-wait">["on"];
 
 /** A stretch of a row's bar, in milliseconds since the run started. Without `to` it is still going. */
 export type Segment = { kind: SegmentKind; from: number; to?: number; failed?: boolean };

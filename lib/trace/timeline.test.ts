@@ -33,7 +33,9 @@ const rateLimit = modelError({
 
 const rowsOf = async (play) => timelineOf((await playTurn(play)).events).rows;
 const bar = ({ segments }) =>
-  segments.map(({ kind, from, to, failed }) => `${kind} ${from}-${to}${failed ? " failed" : ""}`);
+  segments
+    .filter(({ kind }) => kind !== "checks")
+    .map(({ kind, from, to, failed }) => `${kind} ${from}-${to}${failed ? " failed" : ""}`);
 const labels = (row) => flagsOf(row).map(({ label }) => label);
 const stamped = (drafts) => drafts.map((draft, seq) => ({ seq, at: seq, step: 1, ...draft }));
 

@@ -109,7 +109,7 @@ function newCall(start: EventOf<"call-start">, depth: number): CallRow {
     start,
     depth,
     from: start.at,
-    segments: [],
+    segments: [{ kind: "checks", from: start.at }],
     notices: [],
     repairs: [],
     attempts: [],
@@ -194,8 +194,6 @@ function advanceCall(call: CallRow | undefined, event: CallEvent): void {
       call.logs.push(event);
       break;
     case "call-end":
-      // A refused or cached call ran nothing, and still needs its mark on the axis.
-      if (call.segments.length === 0) begin(call, "attempt", call.from);
       close(call, event.at, event.outcome !== "ok");
       call.to = event.at;
       call.end = event;

@@ -19,7 +19,7 @@ const STEP_TABS = [
 
 type Props = { run: RunView; rowKey: string; onClose: () => void };
 
-export default function Inspector({ run, rowKey, onClose }: Props): ReactNode {
+export function Inspector({ run, rowKey, onClose }: Props): ReactNode {
   const { openTool } = use(ViewerActionsContext);
   const [tab, setTab] = useState<"reply" | "request">("reply");
   const { rows } = useMemo(() => timelineOf(run.events), [run.events]);

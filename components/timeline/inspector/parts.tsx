@@ -35,7 +35,7 @@ export function Facts({ facts }: { facts: Record<string, string | undefined> }):
           value !== undefined && (
             <div key={name} className="min-w-0">
               <dt className="text-faint">{name}</dt>
-              <dd className="wrap-anywhere tabular-nums">{value}</dd>
+              <dd className="wrap-anywhere">{value}</dd>
             </div>
           ),
       )}
