@@ -15,7 +15,6 @@ import { summarize } from "@/lib/trace/summary";
 import { Composer } from "./composer";
 import { ConnectionNotice } from "./connection-notice";
 import { FirstQuestions } from "./first-questions";
-import { NextStepHint } from "./next-step-hint";
 import { SystemPrompt } from "./system-prompt";
 import { useConversation } from "./use-conversation";
 import { useRunControls } from "./use-run-controls";
@@ -76,7 +75,6 @@ export function RunPanel(): ReactNode {
       )}
       <div className="flex shrink-0 flex-col gap-2 border-t bg-canvas p-2">
         {error && <Callout tone="failure">{error}</Callout>}
-        {runs.length === 1 && !running && !before && <NextStepHint />}
         <Composer
           followUp={asked}
           starting={conversation.starting || conversation.opening}

@@ -1,5 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { InlineCode } from "@/components/ui/inline-code";
 import { previewJson } from "@/components/ui/preview-json";
 import type { Json } from "@/lib/domain/json";
 import { type Flag, flagsOf } from "@/lib/trace/flags";
@@ -80,7 +81,7 @@ export function RowDetail({ row, isAnswer }: { row: Row; isAnswer: boolean }): R
             <span className="mr-1.5 inline-flex max-w-full align-middle">
               <FlagBadge flag={flag} />
             </span>
-            {flag.message?.slice(0, LINE)}
+            <InlineCode text={flag.message?.slice(0, LINE) ?? ""} />
           </p>
         ))}
     </>

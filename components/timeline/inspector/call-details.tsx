@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
+import { InlineCode } from "@/components/ui/inline-code";
 import type { EventOf } from "@/lib/domain/event";
 import type { Repair } from "@/lib/domain/tool";
 import { plural } from "@/lib/domain/values";
@@ -33,7 +34,9 @@ export function CallDetails({ runId, call }: Props): ReactNode {
         <Section title="Issues">
           <ul className="wrap-anywhere list-disc pl-4 marker:text-failure">
             {end.issues.map(({ path, message }) => (
-              <li key={path + message}>{message}</li>
+              <li key={path + message}>
+                <InlineCode text={message} />
+              </li>
             ))}
           </ul>
         </Section>

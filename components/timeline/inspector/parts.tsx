@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { CodeBlock } from "@/components/ui/code-block";
+import { InlineCode } from "@/components/ui/inline-code";
 import type { Json } from "@/lib/domain/json";
 import type { Flag } from "@/lib/trace/flags";
 import { FlagBadge } from "../flag-badge";
@@ -52,7 +53,7 @@ export function Flags({ flags }: { flags: Flag[] }): ReactNode {
           <span className="mr-1.5 inline-flex max-w-full align-middle">
             <FlagBadge flag={flag} />
           </span>
-          {flag.message?.slice(0, 5_000)}
+          <InlineCode text={flag.message?.slice(0, 5_000) ?? ""} />
         </li>
       ))}
     </ul>
