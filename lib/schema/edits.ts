@@ -7,7 +7,7 @@ import { parametersOf } from "./parameters";
 /** The tools by id as they stand after the edits so far; a disabled one keeps its place. */
 type Working = Map<string, ToolSpec | undefined>;
 
-/** Applies edits in order. One that no longer fits is skipped and reported. Untouched specs keep their identity. */
+/** An edit that no longer fits is skipped and reported. Untouched specs keep their identity. */
 export function applyEdits(
   tools: ToolSpec[],
   edits: Edit[],
@@ -15,10 +15,14 @@ export function applyEdits(
   if (edits.length === 0) return { tools, conflicts: [] };
   const working: Working = new Map(tools.map((tool) => [tool.id, tool]));
   const conflicts: Conflict[] = [];
-  // Last, so that a disabled tool's other edits still fit.
-  const ordered = edits.toSorted(
-    (a, b) => Number(a.kind === "disable") - Number(b.kind === "disable"),
-  );
+  const merged = new Set(edits.flatMap((edit) => (edit.kind === "merge" ? edit.name : [])));
+  // A tool's own edits come before it is merged, and a disabled tool's other edits still fit.
+  const stageOf = (edit: Edit): number => {
+    if (edit.kind === "merge") return 1;
+    if (edit.kind === "disable") return 3;
+    return merged.has(edit.toolId) ? 2 : 0;
+  };
+  const ordered = edits.toSorted((a, b) => stageOf(a) - stageOf(b));
   const disabled = new Set(edits.flatMap((edit) => (edit.kind === "disable" ? edit.toolId : [])));
   for (const edit of ordered) {
     const message = edit.kind === "merge" ? merge(working, edit) : change(working, edit, disabled);

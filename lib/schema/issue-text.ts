@@ -30,7 +30,7 @@ export function unknownParameter(path: Path, known: string[]): Issue {
 export function uncheckable(error: unknown): Issue {
   const cause =
     error instanceof RangeError
-      ? "a $ref in the schema loops without end"
+      ? "the schema loops, or takes too long to evaluate"
       : messageOf(error).split(/\.?(?: {2}|\n)/)[0];
   return issueAt([], `cannot be checked: ${cause}`);
 }

@@ -1,5 +1,4 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { LIMITS } from "@/lib/domain/limits";
 import type { Random } from "@/lib/domain/random";
 import { canonicalJson, isObject } from "@/lib/domain/values";
 import { createEvaluator } from "./evaluate";
@@ -20,13 +19,14 @@ type Context = { root: JsonObject; random: Random; nodesLeft: number };
 type Spot = { name: string; depth: number; attempt: number };
 
 const ATTEMPTS = 12;
-const LONGEST_TEXT = 10_000;
+const MOST_NODES = 3_000;
+const LONGEST_TEXT = 2_000;
 /** Below this depth only what is required is written, which ends recursive types. */
 const FULL_DEPTH = 4;
 
 /** A plausible value for the schema, and a valid one unless its rules are too intricate to hit. */
 export function mockValue(schema: JsonObject, random: Random): Json {
-  return mock(schema, "", 0, { root: schema, random, nodesLeft: LIMITS.schemaNodes });
+  return mock(schema, "", 0, { root: schema, random, nodesLeft: MOST_NODES });
 }
 
 function mock(node: Json | undefined, name: string, depth: number, context: Context): Json {

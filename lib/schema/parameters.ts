@@ -25,13 +25,13 @@ export function parametersOf(root: JsonObject): Parameter[] {
   const found: Parameter[] = [];
 
   function collect(nodes: Json[], parent: string[], opened: Json[]): void {
-    const objects = objectsIn(nodes, root);
+    const objects = objectsIn(nodes, root).filter((shape) => !opened.includes(propertiesOf(shape)));
     const byName = new Map<string, Json[]>();
     for (const [name, node] of objects.flatMap((shape) => Object.entries(propertiesOf(shape)))) {
-      if (!opened.includes(node)) byName.set(name, [...new Set(byName.get(name)).add(node)]);
+      byName.set(name, [...new Set(byName.get(name)).add(node)]);
     }
     const required = objects.map((shape) => new Set(requiredOf(shape)));
-    const siblings = [...opened, ...[...byName.values()].flat()];
+    const nowOpen = [...opened, ...objects.map(propertiesOf)];
     for (const [name, variants] of byName) {
       if (found.length >= LIMITS.schemaNodes) return;
       const node = variants.length === 1 ? variants[0] : { anyOf: variants };
@@ -43,7 +43,7 @@ export function parametersOf(root: JsonObject): Parameter[] {
         description: descriptionOf(variants[0], root),
         schema: flatten(node, root),
       });
-      if (path.length < LIMITS.nesting) collect(variants, path, siblings);
+      if (path.length < LIMITS.nesting) collect(variants, path, nowOpen);
     }
   }
 

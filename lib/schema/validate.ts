@@ -79,8 +79,9 @@ function explainOne(failure: Failure, inner: Failure[], root: JsonObject, whole:
       return requiredOf(node)
         .filter((name) => valueAt(value, [name]) === undefined)
         .map((name) => {
-          const expected = describeSchema(valueAt(propertiesOf(node), [name]), root);
-          return issueAt([...path, name], `is required (${expected}), but is missing`);
+          const field = valueAt(propertiesOf(node), [name]);
+          const expected = field === undefined ? "" : ` (${describeSchema(field, root)})`;
+          return issueAt([...path, name], `is required${expected}, but is missing`);
         });
     case "not":
       return [forbidden(failure, path, value)];

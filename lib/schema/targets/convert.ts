@@ -93,8 +93,8 @@ const convertSchema = perTarget((root: JsonObject, target): ConvertedSchema => {
     rewriting.changes.map((change) => [change.path + change.message, change]),
   );
   const changes = [...distinct.values()];
-  const reshaped = changes.filter(
-    ({ kind, keyword }) => kind === "lost" && ["prefixItems", "$ref"].includes(keyword),
+  const reshaped = changes.filter(({ kind, keyword }) =>
+    (kind === "lost" ? ["prefixItems", "$ref"] : ["items"]).includes(keyword),
   );
   const problems: TargetProblem[] = [
     ...refusals.map((message) => ({ severity: "error" as const, message })),

@@ -31,6 +31,12 @@ const respellUnion: Step = (node, spot) => {
   return { ...rest, anyOf: oneOf };
 };
 
+/** Zod 3's converter writes `undefined` as a branch that nothing fits. */
+const dropEmptyBranches: Step = (node) => {
+  const possible = listOf(node.anyOf).filter((branch) => JSON.stringify(branch) !== '{"not":{}}');
+  return possible.length > 0 ? { ...node, anyOf: possible } : node;
+};
+
 const respellConst: Step = (node, spot) => {
   const { const: only, ...rest } = node;
   if (only === undefined || keeps("const", node, spot)) return node;
@@ -172,6 +178,9 @@ const dropUnsupported: Step = (node, spot) =>
   Object.fromEntries(
     Object.entries(node).filter(([keyword, value]) => {
       if (BOOKKEEPING.has(keyword)) return false;
+      // Zod gives every integer these bounds, which cost tokens and tell the model nothing.
+      if (/imum$/.test(keyword) && Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER)
+        return false;
       if (keeps(keyword, node, spot)) return true;
       if (!saysNothing(keyword, value)) {
         lost(spot, keyword, value, `The model does not see \`${keyword}: ${quoted(value)}\`.`);
@@ -182,12 +191,12 @@ const dropUnsupported: Step = (node, spot) =>
 
 function saysNothing(keyword: string, value: Json): boolean {
   if (keyword === "propertyNames") return canonicalJson(value) === '{"type":"string"}';
-  // Zod gives every integer these bounds.
-  return keyword === "title" || Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER;
+  return keyword === "title";
 }
 
 export const NODE_STEPS: Step[] = [
   respellUnion,
+  dropEmptyBranches,
   respellConst,
   respellBounds,
   spreadUnion,

@@ -10,6 +10,7 @@ import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { SourceFile } from "@/lib/domain/source";
 import { messageOf } from "@/lib/domain/values";
+import { nestsDeeperThan } from "@/lib/schema/walk";
 
 /** Where a value stands in the text. */
 export type Span = {
@@ -28,17 +29,19 @@ export type SyntaxFault = { offset: number; message: string };
 export type ParsedDocument = { yaml: boolean; values: Json[]; span: Span; faults: SyntaxFault[] };
 
 export function parseDocument({ path, text: saved }: SourceFile): ParsedDocument {
-  // A space in its place keeps every offset.
-  const text = saved.replace(/^\uFEFF/, " ");
+  const base = saved.startsWith("\uFEFF") ? 1 : 0;
+  const text = saved.slice(base);
   const yaml = /\.ya?ml$/i.test(path) || !/^\s*(?:[{[]|\/[/*])/.test(text);
-  const span: Span = { start: 0, end: text.length, block: true, members: [] };
+  const span: Span = { start: 0, end: saved.length, block: true, members: [] };
   const document: ParsedDocument = { yaml, values: [], span, faults: [] };
   const add = (value: Json, place: Span): void => {
+    // One tool that is too deep gets an error of its own; this only protects the stack.
+    if (nestsDeeperThan(value, 4 * LIMITS.nesting)) throw new RangeError();
     span.members.push({ key: String(document.values.length), start: place.start, value: place });
     document.values.push(value);
   };
   try {
-    document.faults = yaml ? parseYaml(saved, add) : parseJson(text, add);
+    document.faults = yaml ? parseYaml(text, base, add) : parseJson(saved, base, add);
   } catch (error) {
     const tooDeep = `It is nested more than ${LIMITS.nesting} levels deep`;
     document.faults = [
@@ -66,9 +69,9 @@ const JSON_FAULTS: Record<string, string> = {
   InvalidCharacter: "The text holds a raw tab or another control character",
 };
 
-function parseJson(text: string, add: Add): SyntaxFault[] {
+function parseJson(text: string, from: number, add: Add): SyntaxFault[] {
   const faults: SyntaxFault[] = [];
-  for (let base = 0; base < text.length && faults.length < LIMITS.tools; ) {
+  for (let base = from; base < text.length && faults.length < LIMITS.tools; ) {
     const errors: ParseError[] = [];
     const { start, end } = nextValue(text, base);
     const options = { allowTrailingComma: true, allowEmptyContent: true };
@@ -122,27 +125,27 @@ function jsonSpan(node: Node, base: number): Span {
   return { start, end: start + node.length, block: false, members };
 }
 
-function parseYaml(text: string, add: Add): SyntaxFault[] {
+function parseYaml(text: string, base: number, add: Add): SyntaxFault[] {
   const documents = parseAllDocuments(text, { merge: true, prettyErrors: false });
   return documents.flatMap((document) => {
     // By way of JSON, so that no alias leaves a shared or circular value.
     const json = JSON.stringify(document.toJS({ maxAliasCount: LIMITS.schemaNodes }) ?? null);
-    if (json !== "null") add(JSON.parse(json), yamlSpan(document.contents, text));
-    return document.errors.map(({ pos, message }) => ({ offset: pos[0], message }));
+    if (json !== "null") add(JSON.parse(json), yamlSpan(document.contents, text, base));
+    return document.errors.map(({ pos, message }) => ({ offset: base + pos[0], message }));
   });
 }
 
-function yamlSpan(node: unknown, text: string): Span {
+function yamlSpan(node: unknown, text: string, base: number): Span {
   const [start, valueEnd] = (isNode(node) && node.range) || [0, 0];
   const collection = isMap(node) || isSeq(node) ? node : undefined;
   const members = (collection?.items ?? []).map((item: unknown, index): Member => {
-    const value = yamlSpan(isPair(item) ? item.value : item, text);
+    const value = yamlSpan(isPair(item) ? item.value : item, text, base);
     if (!isPair(item) || !isScalar(item.key))
       return { key: String(index), start: value.start, value };
-    return { key: String(item.key.value), start: item.key.range?.[0] ?? value.start, value };
+    return { key: String(item.key.value), start: base + (item.key.range?.[0] ?? 0), value };
   });
   const block = collection !== undefined && !collection.flow;
   const end =
-    (block && members.at(-1)?.value.end) || start + text.slice(start, valueEnd).trimEnd().length;
-  return { start, end, block, members };
+    (block && members.at(-1)?.value.end) || base + start + text.slice(start, valueEnd).trimEnd().length;
+  return { start: base + start, end, block, members };
 }

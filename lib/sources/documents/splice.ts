@@ -17,7 +17,7 @@ export function splice(file: SourceFile, steps: string[], value: Json | undefine
     );
   }
   const member = parent.members.findLast((candidate) => candidate.key === key);
-  if (value === undefined) return member ? without(text, parent, member) : text;
+  if (value === undefined) return member ? without(text, parent, member, parent.block && parent !== span) : text;
   const block = yaml && parent.block;
   if (!member) return withField(text, parent, key, value, block);
 
@@ -81,16 +81,16 @@ function withField(text: string, parent: Span, key: string, value: Json, block: 
   return replace(text, end, lineEnd(text, end), lines);
 }
 
-function without(text: string, parent: Span, member: Member): string {
+function without(text: string, parent: Span, member: Member, indented: boolean): string {
   const index = parent.members.indexOf(member);
   const [previous, next] = [parent.members[index - 1], parent.members[index + 1]];
   const isItem = member.start === member.value.start;
   let { start } = member;
   let { end } = member.value;
-  if (parent.block && parent.members.length === 1 && parent.start > 0) {
+  if (indented && parent.members.length === 1) {
     return replace(text, parent.start, end, isItem ? "  []" : "{}");
   }
-  if (parent.block && isItem) start = text.slice(0, start).search(/(?:-\s+(?:&\S+\s+)?)?$/);
+  if (indented && isItem) start = text.slice(0, start).search(/(?:-\s+(?:&\S+\s+)?)?$/);
   const comma = /^\s*,/.exec(text.slice(end))?.[0] ?? "";
   end += comma.length;
 

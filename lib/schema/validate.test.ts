@@ -1,0 +1,168 @@
+import { readdirSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { z } from "zod";
+import { datasetPath, noDatasets, readDataset } from "@/test-support/datasets";
+import { bfclCalls, mcpCalls } from "@/test-support/schema-data";
+import { validate } from "./validate";
+
+const messages = (schema, value) => validate(schema, value).map(({ message }) => message);
+const field = (schema, value) => messages({ properties: { a: schema } }, { a: value });
+
+describe("issues", () => {
+  it("name the field, what was expected and what came, through arrays and references", () => {
+    const schema = {
+      type: "object",
+      properties: { items: { type: "array", items: { $ref: "#/$defs/line" } } },
+      $defs: {
+        line: {
+          properties: { quantity: { type: "integer" }, sku: { type: "string" } },
+          required: ["sku"],
+        },
+      },
+    };
+    expect(validate(schema, { items: [{ quantity: "two" }] })).toEqual([
+      { path: "items[0].sku", message: "`items[0].sku` is required (a string), but is missing." },
+      {
+        path: "items[0].quantity",
+        message: '`items[0].quantity` must be an integer, but got the string "two".',
+      },
+    ]);
+  });
+
+  it.each([
+    [{ type: "string", enum: ["asc", "desc"] }, 3, '`a` must be "asc" or "desc", but got 3.'],
+    [{ maximum: 7 }, 8, "`a` must be at most 7, but got 8."],
+    [{ minItems: 2 }, [1], "`a` must have at least 2 items, but got an array of 1 item."],
+    [{ pattern: "^x$" }, "y", '`a` must match the pattern ^x$, but got the string "y".'],
+    [
+      { anyOf: [{ type: "string" }, { type: "null" }] },
+      1,
+      "`a` must be a string or null, but got 1.",
+    ],
+    [
+      { anyOf: [{ minimum: 2, type: "number" }, { type: "null" }] },
+      1,
+      "`a` must be at least 2, but got 1.",
+    ],
+    [{ oneOf: [{}, {}] }, 1, "`a` must fit exactly one of its forms, but got 1."],
+    [false, 1, "`a` is not allowed."],
+    [
+      { properties: { b: {} }, additionalProperties: false },
+      { c: 1 },
+      "`a.c` is not a parameter. The parameters are b.",
+    ],
+    [{ propertyNames: { maxLength: 1 } }, { long: 1 }, "`a.long` is not an allowed field name."],
+    [
+      { anyOf: [{ required: ["x"] }, { required: ["y"] }] },
+      {},
+      "`a` fits none of its forms. Either: `a.x` is required, but is missing. Or: `a.y` is required, but is missing.",
+    ],
+  ])("for %j and %j", (schema, value, message) => {
+    expect(field(schema, value)).toEqual([message]);
+  });
+
+  it("follow a union's tag", () => {
+    const union = z.toJSONSchema(
+      z.discriminatedUnion("op", [
+        z.object({ op: z.literal("in") }),
+        z.object({ op: z.literal("out"), berth: z.number() }),
+      ]),
+    );
+    expect(field(union, { op: "out" })).toEqual([
+      "`a.berth` is required (a number), but is missing.",
+    ]);
+    expect(field(union, { op: "up" })).toEqual([
+      '`a.op` must be "in" or "out", but got the string "up".',
+    ]);
+  });
+
+  it("treat the names of built-in properties as any others", () => {
+    const schema = JSON.parse(
+      '{"properties":{"__proto__":{"type":"number"}},"required":["constructor"]}',
+    );
+    const paths = validate(schema, JSON.parse('{"__proto__":"x"}')).map(({ path }) => path);
+    expect(paths).toEqual(["constructor", "__proto__"]);
+  });
+
+  it("are found in a very long list", () => {
+    const value = Array.from({ length: 200_000 }, () => "x");
+    expect(validate({ items: { type: "number" } }, value)[0].path).toBe("[0]");
+    expect(validate({ items: { type: "string" } }, value)).toEqual([]);
+  });
+});
+
+describe("a schema that could run away", () => {
+  const almost = `${"a".repeat(200)}!`;
+
+  it("is judged right for a pattern that backtracks", () => {
+    expect(field({ pattern: "^(a+)+$" }, almost)[0]).toContain("must match the pattern");
+    expect(field({ pattern: "^(?=(a+)+!)a*!$" }, almost)).toEqual([]);
+    const byKey = { patternProperties: { "^(a+)+$": { type: "number" } } };
+    expect(validate(byKey, { [almost]: "x", aa: "x" }).map(({ path }) => path)).toEqual(["aa"]);
+  });
+
+  it("is guarded under a keyword of no draft", () => {
+    const schema = {
+      $ref: "#/components/schemas/x",
+      components: { schemas: { x: { pattern: "^(a+)+$" } } },
+    };
+    expect(messages(schema, almost)[0]).toContain("must match the pattern");
+  });
+
+  it("gives a message for a loop, and for exponential work", () => {
+    expect(messages({ $ref: "#" }, {})[0]).toContain("loops");
+    const $defs = Object.fromEntries(
+      Array.from({ length: 60 }, (_, level) => {
+        const below = { $ref: `#/$defs/d${level - 1}` };
+        return [`d${level}`, level === 0 ? { type: "number" } : { anyOf: [below, below] }];
+      }),
+    );
+    expect(messages({ $defs, $ref: "#/$defs/d59" }, "x")[0]).toContain("takes too long");
+    expect(messages({ $defs, $ref: "#/$defs/d59" }, 1)[0]).toContain("takes too long");
+  });
+
+  it.each([
+    [{ $ref: "#/$defs/gone" }, 'Unresolved $ref "#/$defs/gone"'],
+    [{ properties: { a: { pattern: "(" } } }, "Invalid regular expression"],
+    [{ required: 3 }, "cannot be checked"],
+  ])("gives a message for the broken %j", (schema, cause) => {
+    expect(messages(schema, { a: "x" })[0]).toContain(cause);
+  });
+});
+
+describe.skipIf(noDatasets)("on public data", () => {
+  const META_SCHEMA = [
+    "validate definition against metaschema",
+    "remote ref, containing refs itself",
+  ];
+
+  it.each([
+    ["draft2020-12", "https://json-schema.org/draft/2020-12/schema", META_SCHEMA],
+    [
+      "draft7",
+      "http://json-schema.org/draft-07/schema#",
+      [...META_SCHEMA, "$ref prevents a sibling $id from changing the base uri"],
+    ],
+  ])("agrees with the %s test suite, but for the known gaps", (draft, $schema, gaps) => {
+    const folder = `json-schema-suite/${draft}`;
+    const groups = readdirSync(datasetPath(folder)).flatMap((file) =>
+      JSON.parse(readDataset(`${folder}/${file}`)),
+    );
+    const failing = groups.filter(({ schema, tests }) => {
+      const root = typeof schema === "boolean" ? { allOf: [schema] } : { $schema, ...schema };
+      return tests.some(({ data, valid }) => {
+        const [first] = messages(root, data);
+        return (first === undefined) !== valid || first?.includes("cannot be checked");
+      });
+    });
+    expect(failing.map(({ description }) => description).sort()).toEqual(gaps.toSorted());
+  });
+
+  it("agrees with the reference verdict on every call that models wrote", () => {
+    const calls = [...bfclCalls(), ...mcpCalls()];
+    expect(calls).toHaveLength(1419);
+    expect(
+      calls.filter((call) => (validate(call.schema, call.arguments).length === 0) !== call.valid),
+    ).toEqual([]);
+  });
+});
