@@ -17,11 +17,15 @@ import { VariantMenu } from "./variant-menu";
 const SourceTab = lazy(async () => ({
   default: (await import("@/components/editor/source-tab")).SourceTab,
 }));
+const WireTab = lazy(async () => ({
+  default: (await import("@/components/wire/wire-tab")).WireTab,
+}));
 const RunTab = lazy(async () => ({ default: (await import("./try-it/run-tab")).RunTab }));
 
 const TAB_LABELS: { value: Tab; label: string }[] = [
   { value: "describe", label: "Describe" },
   { value: "source", label: "Source" },
+  { value: "wire", label: "Wire" },
   { value: "run", label: "Run" },
 ];
 
@@ -67,6 +71,7 @@ function ToolTab({ row, tab }: { row: ToolRow; tab: Tab }): ReactNode {
       </div>
     );
   }
+  if (tab === "wire") return <WireTab tool={tool} />;
   if (tab === "run") return <RunTab key={row.id} tool={tool} disabled={row.disabled} />;
   return <DescribeTab key={row.id} row={row} tool={tool} />;
 }

@@ -26,6 +26,14 @@ withRunFlags(
 ).action(async (path, flags) => (await import("./run")).run(path, flags));
 
 program
+  .command("convert")
+  .description("write the tools as a provider takes them, and say what is lost")
+  .argument("<tools>", "a TypeScript module, or a JSON or YAML document")
+  .addOption(new Option("--target <name>", "the provider").choices(TARGETS).makeOptionMandatory())
+  .option("--json", "print one JSON value")
+  .action(async (path, flags) => (await import("./convert")).convert(path, flags));
+
+program
   .command("lint")
   .description("find what makes a model pick the wrong tool, or call it badly")
   .argument("<tools>", "a TypeScript module, or a JSON or YAML document")

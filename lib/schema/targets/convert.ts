@@ -17,7 +17,7 @@ import { anthropicStrictExcess, openaiStrictExcess } from "./budgets";
 import { definitionOf } from "./definition";
 import { DIALECTS, MCP_NAMES } from "./dialects";
 import { rewriteSchema } from "./rewrite-schema";
-import type { Change, Rewriting } from "./rewriting";
+import { type Change, describeChange, type Rewriting } from "./rewriting";
 import { TARGET_LABELS, type Target } from "./target";
 
 export type { Change, Target };
@@ -98,9 +98,9 @@ const convertSchema = perTarget((root: JsonObject, target): ConvertedSchema => {
   );
   const problems: TargetProblem[] = [
     ...refusals.map((message) => ({ severity: "error" as const, message })),
-    ...reshaped.map(({ path, message }) => ({
+    ...reshaped.map((change) => ({
       severity: "warning" as const,
-      message: `\`${path}\`: ${message}`,
+      message: describeChange(change),
     })),
   ];
   return { schema, strict: dialect.strict !== undefined, aliases, changes, problems };

@@ -43,3 +43,7 @@ export function refuse(spot: Spot, predicate: string): void {
   const subject = spot.path.length === 0 ? "The schema" : `\`${pathText(spot.path)}\``;
   spot.refusals.push(`${subject} ${predicate}`);
 }
+
+export function describeChange({ path, message }: Change): string {
+  return path === "" ? message : `\`${path}\`: ${message}`;
+}

@@ -146,6 +146,7 @@ function yamlSpan(node: unknown, text: string, base: number): Span {
   });
   const block = collection !== undefined && !collection.flow;
   const end =
-    (block && members.at(-1)?.value.end) || base + start + text.slice(start, valueEnd).trimEnd().length;
+    (block && members.at(-1)?.value.end) ||
+    base + start + text.slice(start, valueEnd).trimEnd().length;
   return { start: base + start, end, block, members };
 }

@@ -66,6 +66,12 @@ tools:
 `);
 });
 
+it("tells two tools of one name apart", () => {
+  const file = { path: "a.json", text: '[{"name": "a"}, {"name": "a"}]' };
+  const edit = { kind: "rename", toolId: readDocument(file, "s").tools[1].id, name: "b" };
+  expect(patchDocument(file, [edit])).toBe('[{"name": "a"}, {"name": "b"}]');
+});
+
 it("refuses to edit what a YAML alias stands for", () => {
   const text =
     "shared: &p { properties: { port: { type: string } } }\ntools:\n- name: tide\n  parameters: *p\n";

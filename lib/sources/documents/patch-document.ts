@@ -9,7 +9,7 @@ import { valueAt } from "@/lib/schema/walk";
 import { type Entry, findEntries, keyOf, schemaStepsOf } from "./find-entries";
 import { parseDocument } from "./parse-document";
 import { readDocument } from "./read-document";
-import { nameOf } from "./read-entry";
+import { idsOf } from "./read-entry";
 import { splice } from "./splice";
 
 /** Without a value, what stands there is removed. */
@@ -20,8 +20,8 @@ export function patchDocument(file: SourceFile, edits: Edit[]): string {
   const { tools, conflicts } = applyEdits(readDocument(file, "").tools, edits);
   const fitting = edits.filter((edit) => !conflicts.some((conflict) => conflict.edit === edit));
   const entries = findEntries(parseDocument(file).values);
-  const entryOf = (id: string): Entry[] =>
-    entries.filter((entry) => nameOf(entry) === id).slice(0, 1);
+  const ids = idsOf(entries);
+  const entryOf = (id: string): Entry[] => entries.filter((entry) => ids.get(entry) === id);
 
   const merges = fitting.filter((edit) => edit.kind === "merge");
   const mergedIds = merges.flatMap(({ branches }) => branches.map(({ toolId }) => toolId));

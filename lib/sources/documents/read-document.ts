@@ -2,7 +2,7 @@ import type { Place, Problem, SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { findEntries } from "./find-entries";
 import { parseDocument, spanAt } from "./parse-document";
-import { readEntry } from "./read-entry";
+import { idsOf, readEntry } from "./read-entry";
 
 /** The tools in a JSON, JSONC, JSON Lines or YAML file, in any provider's shape. */
 export function readDocument(
@@ -19,11 +19,13 @@ export function readDocument(
     place: placeOf(offset),
   }));
 
-  for (const entry of findEntries(values)) {
+  const entries = findEntries(values);
+  const ids = idsOf(entries);
+  for (const entry of entries) {
     const { start, end } = spanAt(span, entry.steps, true) ?? span;
     if (faults.some(({ offset }) => offset > start && offset <= end)) continue;
     const { name, tool, complaint } = readEntry(entry);
-    if (tool) tools.push({ ...tool, place: placeOf(start) });
+    if (tool) tools.push({ id: ids.get(entry) ?? tool.name, ...tool, place: placeOf(start) });
     if (!complaint || (faults.length > 0 && name === undefined)) continue;
     const cause = spanAt(span, [...entry.bodySteps, ...complaint.steps], true) ?? span;
     const { severity, message } = complaint;

@@ -11,7 +11,11 @@ import { standardSchema } from "./standard-schema";
 
 /** `steps` lead from the entry's body to the cause. */
 export type Complaint = { severity: "error" | "warning"; message: string; steps: string[] };
-export type ReadEntry = { name?: string; tool?: Omit<ToolSpec, "place">; complaint?: Complaint };
+export type ReadEntry = {
+  name?: string;
+  tool?: Omit<ToolSpec, "id" | "place">;
+  complaint?: Complaint;
+};
 
 const GEMINI_BUILT_INS = ["googlesearch", "googlesearchretrieval", "codeexecution", "urlcontext"];
 
@@ -19,7 +23,21 @@ function error(message: string, steps: string[] = []): Complaint {
   return { severity: "error", message, steps };
 }
 
-export function nameOf({ body, key }: Entry): string | undefined {
+/** Each named entry's id: its name, and `name#2` for a second of that name. */
+export function idsOf(entries: Entry[]): Map<Entry, string> {
+  const counts = new Map<string, number>();
+  const ids = new Map<Entry, string>();
+  for (const entry of entries) {
+    const name = nameOf(entry);
+    if (name === undefined) continue;
+    const count = (counts.get(name) ?? 0) + 1;
+    counts.set(name, count);
+    ids.set(entry, count === 1 ? name : `${name}#${count}`);
+  }
+  return ids;
+}
+
+function nameOf({ body, key }: Entry): string | undefined {
   if (!isObject(body)) return undefined;
   const name = fieldOf(body, "name") ?? key ?? (body.properties && body.title);
   return typeof name === "string" && name.trim() !== "" ? name : undefined;
@@ -51,7 +69,6 @@ export function readEntry(entry: Entry): ReadEntry {
   const { schema: outputSchema, complaint } = readOutput(body);
   const effect = effectOf(body.annotations);
   const tool: ReadEntry["tool"] = {
-    id: name,
     name,
     description,
     inputSchema: input.schema ?? { type: "object", properties: {} },

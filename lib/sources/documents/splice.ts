@@ -17,7 +17,8 @@ export function splice(file: SourceFile, steps: string[], value: Json | undefine
     );
   }
   const member = parent.members.findLast((candidate) => candidate.key === key);
-  if (value === undefined) return member ? without(text, parent, member, parent.block && parent !== span) : text;
+  if (value === undefined)
+    return member ? without(text, parent, member, parent.block && parent !== span) : text;
   const block = yaml && parent.block;
   if (!member) return withField(text, parent, key, value, block);
 

@@ -1,0 +1,85 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { Callout } from "@/components/ui/callout";
+import { CodeBlock } from "@/components/ui/code-block";
+import { CopyButton } from "@/components/ui/copy-button";
+import { InlineCode } from "@/components/ui/inline-code";
+import { Select } from "@/components/ui/input";
+import { useWorkbench } from "@/components/workbench/store";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { plural } from "@/lib/domain/values";
+import { targetOf } from "@/lib/models/providers";
+import { convertTools } from "@/lib/schema/targets/convert";
+import { describeChange } from "@/lib/schema/targets/rewriting";
+import { TARGET_LABELS, TARGETS, type Target } from "@/lib/schema/targets/target";
+import { estimateTokens } from "@/lib/schema/tokens";
+import { ChangeList } from "./change-list";
+
+const TONES = { error: "failure", warning: "wait", note: "neutral" } as const;
+
+/** What the model sees of a tool: the definition that a target gets, and what it cost to get there. */
+export function WireTab({ tool }: { tool: ToolSpec }): ReactNode {
+  const model = useWorkbench((state) => state.project.model);
+  const offered = useWorkbench((state) => state.analysis.edited);
+  const [chosen, choose] = useState<Target>();
+  // The built-in matcher has no wire, so start from the commonest one.
+  const own = model.provider === "builtin" ? undefined : targetOf(model);
+  const target = chosen ?? own ?? "openai";
+  const isOffered = offered.some(({ id }) => id === tool.id);
+  // Aliases and limits depend on the other tools.
+  const { tools, problems } = convertTools(isOffered ? offered : [tool], target);
+  const converted = tools.find(({ toolId }) => toolId === tool.id);
+  const said = converted?.changes.map(describeChange) ?? [];
+  const relevant = problems.filter(
+    (problem) => (problem.tool ?? tool.id) === tool.id && !said.includes(problem.message),
+  );
+
+  return (
+    <div className="flex flex-col gap-3">
+      <h2 className="wrap-anywhere font-mono font-semibold text-lg leading-8">{tool.name}</h2>
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
+        <Select
+          aria-label="Target"
+          value={target}
+          onChange={(event) => choose(event.target.value as Target)}
+        >
+          {TARGETS.map((option) => (
+            <option key={option} value={option}>
+              {TARGET_LABELS[option]}
+              {option === own && " (your model)"}
+            </option>
+          ))}
+        </Select>
+        {converted && (
+          <>
+            <p className="grow text-muted text-xs tabular-nums">
+              An estimated {plural(estimateTokens(converted.definition), "token")} a request
+            </p>
+            <CopyButton size="sm" text={() => JSON.stringify(converted.definition, null, 2)}>
+              Copy
+            </CopyButton>
+          </>
+        )}
+      </div>
+      {!isOffered && <Callout>This tool is off, so no model gets it.</Callout>}
+      {relevant.map(({ tool: subject, severity, message }) => (
+        <Callout
+          key={message}
+          tone={TONES[severity]}
+          title={
+            subject && severity === "error" && `${TARGET_LABELS[target]} cannot take this tool`
+          }
+        >
+          <InlineCode text={message} />
+        </Callout>
+      ))}
+      {converted && (
+        <>
+          <ChangeList changes={converted.changes} />
+          <CodeBlock label="Definition" value={converted.definition} />
+        </>
+      )}
+    </div>
+  );
+}
