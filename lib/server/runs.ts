@@ -44,7 +44,7 @@ export async function createRuns(parts: {
     ...runner,
     list: store.list,
     follow: feed.follow,
-    projectOf: async (runId) => (await store.get(runId))?.projectId,
+    projectOf: async (runId) => (await store.peek(runId))?.projectId,
 
     async conversation(runId) {
       const runs = await withEvents(store, await turnsUpTo(store, runId), "light");

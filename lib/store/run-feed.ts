@@ -10,7 +10,7 @@ export type RunFeed = {
   follow: (runId: string, afterSeq: number, signal: AbortSignal) => AsyncGenerator<RunEvent[]>;
 };
 
-export function createRunFeed(store: Pick<RunStore, "get" | "lightEvents">): RunFeed {
+export function createRunFeed(store: Pick<RunStore, "peek" | "lightEvents">): RunFeed {
   const viewers = new Map<string, Set<(events: RunEvent[]) => void>>();
 
   async function* follow(
@@ -37,7 +37,7 @@ export function createRunFeed(store: Pick<RunStore, "get" | "lightEvents">): Run
         published = [];
         if (events[0]?.seq !== next) {
           // Asked first, so that a run seen as ended has all of its events stored.
-          const ended = (await store.get(runId))?.ended ?? true;
+          const ended = (await store.peek(runId))?.ended ?? true;
           events = await store.lightEvents(runId, { from: next });
           if (ended && events.length === 0) return;
         }

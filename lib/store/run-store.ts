@@ -17,6 +17,8 @@ type SeqRange = { from?: number; to?: number };
 
 export type RunStore = {
   get: (id: string) => Promise<StoredRun | undefined>;
+  /** As `get`, without the cost of the setup. */
+  peek: (id: string) => Promise<Pick<StoredRun, "projectId" | "ended"> | undefined>;
   /** The latest first. `before` is the id of the last run on the page before. */
   list: (projectId: string, page?: { before?: string; limit?: number }) => Promise<RunPage>;
   lightEvents: (runId: string, range?: SeqRange) => Promise<RunEvent[]>;
@@ -40,6 +42,9 @@ export function createRunStore(db: Database): RunStore {
     return setup;
   }
 
+  const runRow = (id: string) =>
+    db.selectFrom("runs").selectAll().where("id", "=", id).executeTakeFirst();
+
   const eventRows = (runId: string, { from = 0, to = 2 ** 31 - 1 }: SeqRange = {}) =>
     db
       .selectFrom("events")
@@ -57,8 +62,13 @@ export function createRunStore(db: Database): RunStore {
   return {
     lightEvents,
 
+    async peek(id) {
+      const row = await runRow(id);
+      return row && { projectId: row.project_id, ended: row.lease_owner === null };
+    },
+
     async get(id) {
-      const row = await db.selectFrom("runs").selectAll().where("id", "=", id).executeTakeFirst();
+      const row = await runRow(id);
       if (!row) return undefined;
       return {
         version: RUN_FORMAT,

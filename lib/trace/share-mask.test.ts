@@ -65,3 +65,7 @@ test("an opening that ends inside a key shows none of it", () => {
   const end = { type: "call-end", seq: 1, at: 1, callId: "a", outcome: "ok", fullLength: 9999 };
   expect(shareEvent({ ...end, result: "Found CANARY-77" }, mask).result).toBe("Found ");
 });
+
+test("a word of many megabytes is masked like any other", () => {
+  expect(mask(`sk-${"a".repeat(8_000_000)}`).includes("a")).toBe(false);
+});

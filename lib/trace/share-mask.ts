@@ -13,24 +13,37 @@ const CONTEXT = 4096;
 const TOKEN_CHARACTER = /[!#-+\--Z\\^-z|~]/;
 // In JSON text, a word may also start after an escape such as \n.
 const START = String.raw`(?:\b|(?<=\\[nrt]))`;
+const PREFIX = String.raw`(?:sk-|[srp]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xai-|gsk_|hf_|npm_|whsec_|pplx-|AIza|ya29\.|SG\.)`;
 const SECRET_NAME = `(?:(?:api|access|secret|private)[_ -]?key|secret|passw(?:or)?d|authorization|(?<!(?:page|next|continuation)[_-]?)token)`;
 const IS_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, "i");
 
-/** Each has two groups: what leads up to a secret, and the secret. */
+// Written as {n,}, a word of many megabytes would overflow the stack.
+const atLeast = (count: number, { source }: RegExp): string => `${source}{${count}}${source}*`;
+const JWT_PART = String.raw`${atLeast(8, /[\w-]/)}\.`;
+
+/** A shape has two groups: what leads up to a secret, and the secret. */
+const shapeOf = (lead: string, secret: string, flags = "g"): RegExp =>
+  new RegExp(`(${lead})(${secret})`, flags);
+
 const SHAPES = [
-  new RegExp(
-    String.raw`()${START}((?:sk-|[srp]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xai-|gsk_|hf_|npm_|whsec_|pplx-|AIza|ya29\.|SG\.)[\w-][\w.-]{14,}[\w-]|A[KS]IA[A-Z0-9]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`,
-    "g",
-  ),
-  /(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)([\w+/=\s\\]+)/g,
-  /(Bearer +|Basic +)((?=[\w.~+/-]*[\d=])[\w.~+/=-]{8,})/g,
-  /(:\/\/[^\s"/:@]{0,100}:)([^\s"/@]{1,200})(?=@)/g,
-  new RegExp(
-    String.raw`(${SECRET_NAME}\\*["']?\s{0,4}[:=]\s{0,4}\\*["'\x60])([!#%&(-+\--Z^_a-z|~$]{8,})`,
+  shapeOf(START, String.raw`${PREFIX}${atLeast(15, /[\w.-]/)}[\w-]`),
+  shapeOf(START, "A[KS]IA[A-Z0-9]{16}"),
+  shapeOf(`${START}(?<!-)`, String.raw`eyJ${JWT_PART}${JWT_PART}[\w-]*`),
+  shapeOf("-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----", String.raw`[\w+/=\s\\]+`),
+  shapeOf("Bearer +|Basic +", String.raw`(?=[\w.~+/-]*[\d=])${atLeast(8, /[\w.~+/=-]/)}`),
+  // The password in a URL.
+  shapeOf(String.raw`://[^\s"/:@]{0,100}:`, String.raw`[^\s"/@]{1,200}(?=@)`),
+  shapeOf(
+    String.raw`${SECRET_NAME}\\*["']?\s{0,4}[:=]\s{0,4}\\*["'\x60]`,
+    atLeast(8, /[!#-&(-+\--Z^_a-z|~]/),
     "gi",
   ),
   // Without quotes it may be code, so it must hold a digit.
-  new RegExp(String.raw`((?:${SECRET_NAME}|[?&]key) ?[:=] ?)((?=[\w+/-]*\d)[\w+/=-]{8,})`, "gi"),
+  shapeOf(
+    `(?:${SECRET_NAME}|[?&]key) ?[:=] ?`,
+    String.raw`(?=[\w+/-]*\d)${atLeast(8, /[\w+/=-]/)}`,
+    "gi",
+  ),
 ];
 
 const hidden = (text: string): string => "•".repeat(text.length);
