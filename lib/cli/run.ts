@@ -21,6 +21,11 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
   const sandbox = createSandbox();
   const loaded = await loadTools(path, sandbox);
   const setup = setupFromFlags(flags, loaded);
+  if (setup.tools.length === 0) {
+    throw new InputError(
+      loaded.problems.map(describeProblem).join("\n") || `${path} has no tools.`,
+    );
+  }
   const apiKey = keyFromFlags(flags, setup.model);
   const seed = flags.seed ?? drawSeed();
   for (const problem of loaded.problems) {

@@ -1,6 +1,7 @@
 import type { Analysis } from "@/lib/domain/analysis";
 import { activeVariant } from "@/lib/domain/new-project";
 import { Project } from "@/lib/domain/project";
+import type { Source } from "@/lib/domain/source";
 import { lint } from "@/lib/lint/lint";
 import { targetOf } from "@/lib/models/providers";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
@@ -35,4 +36,14 @@ export async function analyze(draft: unknown, sandbox: Sandbox): Promise<Analysi
   const converted = convertTools(tools, target).tools;
   const tokens = converted.map(({ toolId, definition }) => [toolId, estimateTokens(definition)]);
   return { ...compiled, edited: tools, conflicts, findings, tokens: Object.fromEntries(tokens) };
+}
+
+/** The sources with the active variant's edits written into them. Nothing is saved. */
+export async function patch(
+  draft: unknown,
+  sandbox: Sandbox,
+): Promise<{ sources: Source[]; diff: string }> {
+  const project = checkInput(Draft, draft, "The project");
+  const { patchSources } = await import("@/lib/sources/patch");
+  return patchSources(project.sources, activeVariant(project).edits, sandbox);
 }

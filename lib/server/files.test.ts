@@ -29,6 +29,7 @@ test.each([
   [text.replace('"Tides",', '"Tides"'), /not valid JSON.*line 5/],
   [text.replace('"version": 1', '"version": 2'), /newer version.*Update Whetstone/],
   [text.replace('"cacheMs": 5', '"cacheMs": "5"'), /toolSettings\.a\.cacheMs.*expected number/],
+  [text.replace('"system"', '"Seed": 1, "system"'), /Unrecognized key: "Seed"/],
   ['[{"name": "a_tool"}]', /not a Whetstone project or run file/],
 ])("a bad file is refused with the cause and the place: %#", (bad, message) => {
   expect(() => readWhetstoneFile(bad)).toThrow(message);

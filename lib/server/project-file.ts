@@ -1,3 +1,4 @@
+import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { z } from "zod";
 import { InputError } from "@/lib/domain/input-error";
 import type { JsonObject } from "@/lib/domain/json";
@@ -5,7 +6,7 @@ import { LIMITS } from "@/lib/domain/limits";
 import { PROJECT_FORMAT, Project } from "@/lib/domain/project";
 import { RUN_FORMAT, Run } from "@/lib/domain/run";
 import { FileSource } from "@/lib/domain/source";
-import { isObject, messageOf } from "@/lib/domain/values";
+import { isObject } from "@/lib/domain/values";
 import { checkInput, checkSize } from "./check-input";
 
 const PROJECT_FILE = "whetstone-project";
@@ -24,7 +25,7 @@ const ProjectFile = Project.extend({
     }),
   ),
   system: Lines,
-});
+}).strict();
 
 const RunFile = z.object({ runs: z.array(Run).min(1) });
 
@@ -41,13 +42,17 @@ export function writeRunFile(runs: Run[]): string {
 
 function parseJson(text: string): unknown {
   try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
-  } catch (error) {
-    const reason = messageOf(error).replace(
-      /at position (\d+).*/,
-      (_, position) => `on line ${text.slice(0, Number(position)).split("\n").length}`,
-    );
-    throw new InputError(`The file is not valid JSON: ${reason}`);
+    return JSON.parse(text);
+  } catch {
+    // JSON.parse does not say on which line.
+    const onError: JSONVisitor["onError"] = (code, _offset, _length, line) => {
+      const what = printParseErrorCode(code)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase();
+      throw new InputError(`The file is not valid JSON: ${what} on line ${line + 1}.`);
+    };
+    visit(text, { onError }, { disallowComments: true });
+    throw new InputError("The file is not valid JSON.");
   }
 }
 
@@ -62,10 +67,11 @@ function refuseNewer({ version }: JsonObject, known: number): void {
 /** Reads either kind of file that Whetstone writes. */
 export function readWhetstoneFile(text: string): { project: Project } | { runs: Run[] } {
   checkSize(Buffer.byteLength(text), LIMITS.uploadBytes, "The file");
-  const file = parseJson(text);
+  const file = parseJson(text.replace(/^\uFEFF/, ""));
   if (isObject(file) && file.format === PROJECT_FILE) {
     refuseNewer(file, PROJECT_FORMAT);
-    return { project: checkInput(ProjectFile, file, "The project file") };
+    const { format: _, ...fields } = file;
+    return { project: checkInput(ProjectFile, fields, "The project file") };
   }
   if (isObject(file) && file.format === RUN_FILE) {
     refuseNewer(file, RUN_FORMAT);

@@ -1,12 +1,13 @@
 import type { Analysis, ToolTrial } from "@/lib/domain/analysis";
 import type { Export } from "@/lib/domain/export";
+import type { Source } from "@/lib/domain/source";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { openDatabase } from "@/lib/store/database";
 import { createKeyStore } from "@/lib/store/key-store";
 import { createProjectStore } from "@/lib/store/project-store";
 import { createRunStore } from "@/lib/store/run-store";
 import { createShareStore } from "@/lib/store/share-store";
-import { analyze } from "./analyze";
+import { analyze, patch } from "./analyze";
 import type { Config } from "./config";
 import { FIRST_EXAMPLE } from "./examples";
 import { exportTools } from "./export-tools";
@@ -29,6 +30,7 @@ export type Whetstone = {
   models: Models;
   analyze: (project: unknown) => Promise<Analysis>;
   exportTools: (request: unknown) => Promise<Export>;
+  patch: (project: unknown) => Promise<{ sources: Source[]; diff: string }>;
   tryTool: (request: unknown, signal?: AbortSignal) => Promise<ToolTrial>;
   isHealthy: () => Promise<boolean>;
   close: () => Promise<void>;
@@ -61,6 +63,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     models: createModels(keyring),
     analyze: (project) => analyze(project, sandbox),
     exportTools: (request) => exportTools(request, { sandbox, keyring }),
+    patch: (project) => patch(project, sandbox),
     tryTool: (request, signal) => tryTool(request, { projects, sandbox, signal }),
     isHealthy: () =>
       projects.list().then(
