@@ -15,7 +15,7 @@ import { outboundFetch } from "@/lib/server/outbound-fetch";
 import { startMockProvider } from "@/test-support/mock-provider";
 
 const AT_ONCE = 50;
-const STEPS = 10;
+const STEPS = 4;
 const PROMPT = "Look up three orders.";
 const NAMES = Array.from({ length: 30 }, (_, index) => `tool_${index}`);
 const INPUT = z.object({ id: z.string().describe("Its id"), limit: z.number().optional() });

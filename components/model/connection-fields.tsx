@@ -28,21 +28,22 @@ export function ConnectionFields({ value, onChange }: Props): ReactNode {
   return (
     <>
       <BaseUrlField value={value} onChange={onChange} />
+      {entry && (
+        <div className="-my-1 flex items-center justify-between gap-2">
+          <KeySource entry={entry} />
+          <Button variant="ghost" size="sm" onClick={() => setReplacing(!isReplacing)}>
+            {isReplacing ? "Keep it" : "Replace key"}
+          </Button>
+        </div>
+      )}
       {origin && entries && (!entry || isReplacing) && (
         <KeyInput
           key={origin}
-          label={needsKey(value) ? "API key" : "API key, if it needs one"}
+          label={entry || needsKey(value) ? "API key" : "API key, if it needs one"}
           hint={`Kept on Whetstone's server, and sent only to ${origin}.`}
+          autoFocus={isReplacing}
           onSave={(key) => saveKey(origin, key)}
         />
-      )}
-      {entry && !isReplacing && (
-        <div className="-my-1 flex items-center justify-between gap-2">
-          <KeySource entry={entry} />
-          <Button variant="ghost" size="sm" onClick={() => setReplacing(true)}>
-            Replace key
-          </Button>
-        </div>
       )}
       <ModelIdField value={value} onChange={onChange} keyVersion={version} canList={isReady} />
       <ConnectionTest

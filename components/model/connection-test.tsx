@@ -2,6 +2,7 @@ import { CircleCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { InlineCode } from "@/components/ui/inline-code";
 import { request } from "@/components/ui/request";
 import { Spinner } from "@/components/ui/spinner";
 import type { ModelSettings } from "@/lib/domain/model";
@@ -35,7 +36,11 @@ export function ConnectionTest({ settings, disabled }: Props): ReactNode {
           )}
         </p>
       </div>
-      {result?.ok === false && <Callout tone="failure">{result.error}</Callout>}
+      {result?.ok === false && (
+        <Callout tone="failure">
+          <InlineCode text={result.error} />
+        </Callout>
+      )}
     </div>
   );
 }

@@ -4,6 +4,7 @@ import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
+import { InlineCode } from "@/components/ui/inline-code";
 import { Input } from "@/components/ui/input";
 import { Spinner } from "@/components/ui/spinner";
 import { useRequest } from "@/components/ui/use-request";
@@ -58,16 +59,13 @@ export function ModelIdField({ value, onChange, canList, keyVersion }: Props): R
         </p>
       )}
       {error && (
-        <Callout
-          tone="wait"
-          title="No list of models"
-          action={
-            <Button size="sm" onClick={() => setTries(tries + 1)}>
-              Try again
-            </Button>
-          }
-        >
-          {error}
+        <Callout tone="wait" title="No list of models">
+          <p className="mb-1.5 text-xs">
+            <InlineCode text={error} />
+          </p>
+          <Button size="sm" onClick={() => setTries(tries + 1)}>
+            Try again
+          </Button>
         </Callout>
       )}
       {all && shown.length === 0 && (

@@ -26,7 +26,9 @@ export function ModelPicker(): ReactNode {
               <Badge>no LLM</Badge>
             </>
           ) : (
-            <span className="truncate font-mono text-ink text-xs">
+            <span
+              className={model.id ? "truncate font-mono text-ink text-xs" : "truncate text-wait"}
+            >
               {model.id || "Choose a model"}
             </span>
           )}

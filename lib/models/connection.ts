@@ -53,8 +53,8 @@ export function connect(settings: ModelSettings, access: Access): Connection | M
       const isPage = response.headers.get("content-type")?.includes("text/html") ?? false;
       if (response.ok && !isPage) return response;
       const error = explain(response, await response.text(), url, isPage);
-      const advice = error.kind === "auth" && !key ? ` ${noKeyAdvice(settings)}` : "";
-      return { ...error, message: error.message + advice };
+      if (error.kind !== "auth" || key) return error;
+      return { ...error, message: `${noKeyAdvice(settings)} The server said: ${error.message}` };
     } catch (error) {
       return unreachable(settings, error);
     }
@@ -80,8 +80,8 @@ function noKeyAdvice(settings: ModelSettings): string {
   const inShell =
     keyVariable && needsKey(settings)
       ? `set ${keyVariable}`
-      : "pass --api-key-env on the command line";
-  return `There is no key for ${originOf(settings)}. Add one in Settings, or ${inShell}.`;
+      : "give the command line `--api-key-env`";
+  return `There is no key for ${originOf(settings)}. Add one in the model picker, or ${inShell}.`;
 }
 
 function explain(response: Response, text: string, url: string, isPage: boolean): ModelError {

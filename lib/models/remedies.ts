@@ -45,13 +45,16 @@ const REMEDIES = {
 
 export function remedyFor(
   error: ModelError,
-  format: WireFormat,
+  { format, isForced }: { format: WireFormat; isForced: boolean },
   tried: ReadonlySet<Remedy>,
 ): { remedy: Remedy; message: string } | undefined {
   if (error.kind !== "bad-request" || !error.status) return undefined;
   const found = (Object.entries(REMEDIES) as [Remedy, Rule][]).find(
     ([remedy, { formats, refusal }]) =>
-      !tried.has(remedy) && (formats?.includes(format) ?? true) && refusal.test(error.message),
+      (isForced || remedy !== "forced-choice-refused") &&
+      !tried.has(remedy) &&
+      (formats?.includes(format) ?? true) &&
+      refusal.test(error.message),
   );
   return found && { remedy: found[0], message: `${found[1].message} It said: ${error.message}` };
 }

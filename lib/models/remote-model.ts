@@ -11,6 +11,7 @@ import {
   maskKey,
   refusal,
 } from "./connection";
+import { doStream } from "./do-stream";
 import { type Draft, noteQuirk } from "./draft";
 import { finishReply } from "./finish-reply";
 import { originOf, targetOf } from "./providers";
@@ -36,6 +37,7 @@ export async function createRemoteModel(settings: ModelSettings, access: Access)
 
   const step = async (request: StepRequest): Promise<StepReply> => {
     const tools = wireTools(request.tools, targetOf(settings));
+    const isForced = request.toolChoice !== "auto" && request.toolChoice !== "none";
     const remedies = new Set(learnt);
     const notices: StepReply["notices"] = [];
     if (tools.refusals.length > 0)
@@ -45,9 +47,13 @@ export async function createRemoteModel(settings: ModelSettings, access: Access)
       const exchange: Exchange = { wire, settings, source, tools, remedies, draft };
       await exchangeOnce(exchange, connection, request);
       const isRefused = draft.parts.length === 0 && draft.error;
-      const found = isRefused ? remedyFor(isRefused, wire.format, remedies) : undefined;
+      const found = isRefused
+        ? remedyFor(isRefused, { format: wire.format, isForced }, remedies)
+        : undefined;
       if (!found) {
         if (!draft.error) for (const remedy of remedies) learnt.add(remedy);
+        // It overrides what the user asked for, so it is met, and shown, each time.
+        learnt.delete("forced-choice-refused");
         return finishReply(exchange, request.messages, await usageOf(draft.usage, settings));
       }
       remedies.add(found.remedy);
@@ -90,14 +96,14 @@ async function exchangeOnce(
   const { wire, settings, tools, draft } = exchange;
   let wasSent = false;
 
-  async function send(url: string | URL | Request, init?: RequestInit): Promise<Response> {
-    const body: JsonObject = JSON.parse(String(init?.body));
+  async function send(url: string, init: RequestInit): Promise<Response> {
+    const body: JsonObject = JSON.parse(String(init.body));
     wire.completeBody(body, exchange);
     request.onRequest(body);
     wasSent = true;
-    const response = await connection.send(String(url), {
+    const response = await connection.send(url, {
       method: "POST",
-      headers: init?.headers as Record<string, string>,
+      headers: init.headers as Record<string, string>,
       body: JSON.stringify(body),
       signal: request.signal,
     });
@@ -106,23 +112,16 @@ async function exchangeOnce(
     throw new Error(response.message);
   }
 
-  // Given a key and an address, the SDK reads neither from the environment. The real key is the
-  // connection's to add.
-  const model = wire.languageModel(settings.id.trim(), {
-    baseURL: connection.endpoint,
-    apiKey: "unused",
-    fetch: send,
-  });
   try {
-    const { stream } = await model.doStream({
+    const options = {
       prompt: buildPrompt(request, exchange),
       tools: tools.placeholders,
       toolChoice: toolChoiceOf(request, exchange),
       temperature: settings.temperature,
       maxOutputTokens: settings.maxOutputTokens,
       providerOptions: wire.options?.(exchange),
-    });
-    await readParts(stream, draft);
+    };
+    await readParts(await doStream(exchange, connection.endpoint, options, send), draft);
   } catch (error) {
     if (!wasSent) throw error;
     failToRead(draft, error);

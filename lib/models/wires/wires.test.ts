@@ -213,6 +213,24 @@ it.each([
   expect(reply.sent.map((body) => cause.test(JSON.stringify(body)))).toEqual([true, false]);
 });
 
+it("does not blame a forced choice when there was none", async () => {
+  const message = '"auto" tool choice requires --enable-auto-tool-choice';
+  const { step } = await mockedModel("compatible", () => ({ status: 400, message }));
+  expect(await step()).toMatchObject({ error: { message }, quirks: [], sent: { length: 1 } });
+});
+
+it("keeps apart the steps that share a model at once", async () => {
+  const { step } = await mockedModel("compatible", ({ prompt }) => ({
+    text: prompt,
+    chunkDelayMs: 2,
+  }));
+  const texts = ["first question", "second question", "third question"];
+  const replies = await Promise.all(
+    texts.map((text) => step({ messages: [{ role: "user", text }] })),
+  );
+  expect(replies.map(({ parts }) => parts)).toEqual(texts.map((text) => [{ type: "text", text }]));
+});
+
 it("gives up when a remedy does not help", async () => {
   const { step } = await mockedModel("compatible", () => ({
     status: 400,
