@@ -87,7 +87,7 @@ for (const [what, code, message] of [
     const analysis = page.waitForRequest("**/api/analyze");
     await replaceSource(page, `${code}\n${TOOLS}`);
     await analysis;
-    expect((await request.get("/settings")).status()).toBe(200);
+    expect((await request.get("/healthz")).status()).toBe(200);
     await expect(page.getByRole("list", { name: "Problems" })).toContainText(message);
 
     await replaceSource(page, TOOLS.replace("get_weather", "get_forecast"));
