@@ -1,13 +1,11 @@
 "use client";
 
 import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
-import { javascript } from "@codemirror/lang-javascript";
-import { json } from "@codemirror/lang-json";
-import { yaml } from "@codemirror/lang-yaml";
+import { tsxLanguage, typescriptLanguage } from "@codemirror/lang-javascript";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { type Extension, type Text, Transaction } from "@codemirror/state";
+import { type Extension, StateEffect, type Text, Transaction } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -41,10 +39,10 @@ const KEYS = [
   indentWithTab,
 ];
 
-function languageOf(path: string): Extension {
-  if (/\.json$/i.test(path)) return json();
-  if (/\.ya?ml$/i.test(path)) return yaml();
-  return javascript({ typescript: true, jsx: /x$/i.test(path) });
+async function languageOf(path: string): Promise<Extension> {
+  if (/\.json$/i.test(path)) return (await import("@codemirror/lang-json")).json();
+  if (/\.ya?ml$/i.test(path)) return (await import("@codemirror/lang-yaml")).yaml();
+  return /x$/i.test(path) ? tsxLanguage : typescriptLanguage;
 }
 
 /** From the place to the end of its line. */
@@ -77,7 +75,6 @@ export function CodeEditor({ path, text, onChange, marks, jumpTo }: Props): Reac
         bracketMatching(),
         indentOnInput(),
         keymap.of(KEYS),
-        languageOf(path),
         placeholder("Paste or write tools here"),
         EDITOR_THEME,
         EditorView.lineWrapping,
@@ -89,6 +86,9 @@ export function CodeEditor({ path, text, onChange, marks, jumpTo }: Props): Reac
       ],
     });
     editor.current = view;
+    languageOf(path).then((language) =>
+      view.dispatch({ effects: StateEffect.appendConfig.of(language) }),
+    );
     return () => view.destroy();
   }, [path]);
 

@@ -46,7 +46,7 @@ export function SourceTab({ start }: { start?: Place }): ReactNode {
   const problems = useWorkbench(({ analysis }) => analysis.problems);
   const findings = useWorkbench(({ analysis }) => analysis.findings);
   const analyzing = useWorkbench((state) => state.analyzing);
-  const held = useWorkbench(({ analysis }) => analysis.held.length > 0);
+
   const update = useWorkbench((state) => state.update);
   const [opening] = useState(start);
   const place = useWorkbench((state) => state.revealed) ?? opening;
@@ -57,14 +57,13 @@ export function SourceTab({ start }: { start?: Place }): ReactNode {
   const path = file?.path;
 
   const marks = useMemo(() => {
-    // Held findings are at the lines of an older text.
-    const found = (held ? [] : findings).flatMap((finding) =>
+    const found = findings.flatMap((finding) =>
       finding.places.map((place): Mark => ({ ...finding, place })),
     );
     return [...problems, ...found].filter(
       ({ place }) => place.sourceId === sourceId && place.file === path && place.line,
     );
-  }, [problems, findings, held, sourceId, path]);
+  }, [problems, findings, sourceId, path]);
 
   if (!source || !file) return null;
   return (

@@ -16,5 +16,5 @@ export function Textarea({ className, ...props }: ComponentProps<"textarea">): R
 }
 
 export function Select({ className, ...props }: ComponentProps<"select">): ReactNode {
-  return <select className={clsx("control h-7 truncate pl-1", className)} {...props} />;
+  return <select className={clsx("control h-7 truncate", className)} {...props} />;
 }

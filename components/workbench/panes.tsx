@@ -47,11 +47,11 @@ export function Panes(content: Record<Pane, ReactNode>): ReactNode {
           if (isUserInteraction) localStorage.setItem(LAYOUT_KEY, JSON.stringify(layout));
         }}
       >
-        {panel("tools", "20%", "14%")}
+        {panel("tools", "21%", "14%")}
         <Separator aria-label="Resize the tool list" className={SEPARATOR} />
         {panel("tool", "36%", "24%")}
         <Separator aria-label="Resize the conversation" className={SEPARATOR} />
-        {panel("conversation", "44%", "26%")}
+        {panel("conversation", "43%", "26%")}
       </Group>
       <Tabs
         label="Panels"

@@ -2,6 +2,8 @@ import { useEffect } from "react";
 import { TABS, type View, type WorkbenchState } from "./state/create-workbench";
 import { useWorkbenchStore } from "./store";
 
+const BURST_MS = 100;
+
 export function viewOf(params: Pick<URLSearchParams, "get">): View {
   return {
     selectedToolId: params.get("tool") ?? undefined,
@@ -28,11 +30,14 @@ export function useViewInUrl(): void {
     if (tab !== state.tab) state.setTab(tab);
 
     let timer: ReturnType<typeof setTimeout> | undefined;
+    let changedAt = 0;
     const unsubscribe = store.subscribe((now, before) => {
       if (now.selectedToolId === before.selectedToolId && now.tab === before.tab) return;
       // Browsers limit how often the address may change, and a held arrow key is faster.
       clearTimeout(timer);
-      timer = setTimeout(writeView, 100, now);
+      if (performance.now() - changedAt > BURST_MS) writeView(now);
+      else timer = setTimeout(writeView, BURST_MS, now);
+      changedAt = performance.now();
     });
     return () => {
       clearTimeout(timer);

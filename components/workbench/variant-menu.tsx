@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import { ChevronDown, Copy, GitBranch, Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Badge } from "@/components/ui/badge";
@@ -47,7 +48,9 @@ export function VariantMenu(): ReactNode {
             className="min-w-0 shrink!"
           >
             <GitBranch />
-            <span className="truncate @max-md:hidden">{active.name}</span>
+            <span className={clsx("truncate", active.edits.length > 0 && "@max-md:hidden")}>
+              {active.name}
+            </span>
             {active.edits.length > 0 && <Badge tone="accent">{count}</Badge>}
             <ChevronDown />
           </Button>

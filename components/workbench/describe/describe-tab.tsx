@@ -44,6 +44,9 @@ export function DescribeTab({ row, tool }: { row: ToolRow; tool: ToolSpec }): Re
           <InlineCode text={tool.mockReason} />
         </Callout>
       )}
+      {row.held && (
+        <Callout tone="wait">Its source has an error, so this is how it last loaded.</Callout>
+      )}
       <ToolProblems row={row} />
       <DescriptionBox row={row} text={tool.description} />
       <ConflictList toolId={row.id} />
@@ -51,8 +54,8 @@ export function DescribeTab({ row, tool }: { row: ToolRow; tool: ToolSpec }): Re
         <h3 className="eyebrow mb-1.5">Parameters</h3>
         <ParameterList row={row} schema={tool.inputSchema} />
       </section>
-      {!row.disabled && (
-        <section>
+      {!row.disabled && !row.held && (
+        <section id="findings">
           <h3 className="eyebrow mb-1.5">Findings</h3>
           {row.findings.length > 0 ? (
             <FindingList label="Findings" findings={row.findings} toolId={row.id} />

@@ -32,7 +32,7 @@ export function DescriptionBox({ row, text }: { row: ToolRow; text: string }): R
         {edit ? (
           <Was edit={edit} text={edit.was} subject="the description" />
         ) : (
-          <p className="grow text-faint text-xs">The model chooses tools by these words.</p>
+          <p className="grow text-faint text-xs">The model chooses by these words.</p>
         )}
         {tryAgain && (
           <Button

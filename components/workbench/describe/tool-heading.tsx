@@ -6,6 +6,7 @@ import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { Switch } from "@/components/ui/switch";
 import { plural } from "@/lib/domain/values";
+import { SeverityCounts } from "../findings/severity";
 import { subjectOf, withActiveEdits, withoutEdit } from "../state/project-changes";
 import { useWorkbench } from "../store";
 import { placeLabel } from "../tools/place-label";
@@ -85,6 +86,18 @@ export function ToolHeading({ row }: { row: ToolRow }): ReactNode {
           {placeLabel(place)}
         </button>
         {tokens > 0 && <span>~{plural(tokens, "token")}</span>}
+        {row.findings.length > 0 && (
+          <button
+            type="button"
+            title="Go to the findings"
+            className="flex h-6 items-center gap-2"
+            onClick={() =>
+              document.getElementById("findings")?.scrollIntoView({ block: "nearest" })
+            }
+          >
+            <SeverityCounts items={row.findings} />
+          </button>
+        )}
         {tool?.merged && (
           <span>Merges {tool.merged.branches.map((branch) => branch.tool.name).join(", ")}</span>
         )}

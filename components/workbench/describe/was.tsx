@@ -14,7 +14,7 @@ export function Was({ edit, text, subject }: Props): ReactNode {
   const update = useWorkbench((state) => state.update);
   return (
     <div className="flex min-w-0 grow items-center gap-1 text-faint text-xs">
-      <span title={text} className="truncate">
+      <span title={text} className="wrap-anywhere line-clamp-2">
         Was: {text || "empty"}
       </span>
       <Button

@@ -8,12 +8,7 @@ import { withEdit } from "@/lib/schema/edits";
 import { type Autosave, createAutosave, type SaveProject, type SaveState } from "./autosave";
 import { type History, NO_HISTORY, remember, type Step, travel } from "./history";
 import { withActiveEdits } from "./project-changes";
-import {
-  holdingBrokenFiles,
-  placeOf,
-  type ShownAnalysis,
-  withCurrentEdits,
-} from "./shown-analysis";
+import { holdingLostTools, placeOf, type ShownAnalysis, withCurrentEdits } from "./shown-analysis";
 
 const ANALYSIS_QUIET_MS = 150;
 const ANALYZED = [
@@ -86,7 +81,7 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
   const store = createStore<WorkbenchState>(() => ({
     projectId: stored.id,
     project: stored.project,
-    analysis: { ...analysis, held: [] },
+    analysis: withCurrentEdits({ ...analysis, held: [] }, stored.project),
     analyzing: false,
     saveState: { status: "saved" },
     history: NO_HISTORY,
@@ -121,7 +116,7 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
       if (signal.aborted) return;
       if (!result.ok) return set({ analyzing: false, analysisError: result.error });
       const { project, analysis: previous } = get();
-      const next = withCurrentEdits(holdingBrokenFiles(previous, result.value, project), project);
+      const next = withCurrentEdits(holdingLostTools(previous, result.value), project);
       set({ analysis: next, analyzing: false, analysisError: undefined });
     }, ANALYSIS_QUIET_MS);
   }

@@ -2,55 +2,55 @@ import type { Analysis } from "@/lib/domain/analysis";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import type { Place } from "@/lib/domain/source";
+import type { ToolSpec } from "@/lib/domain/tool";
 import { applyEdits } from "@/lib/schema/edits";
+import { subjectOf } from "./project-changes";
 
-/** `held` has the ids of tools that stay on show although their file does not load just now. */
+/** `held` has the ids of tools that stay on show although their source does not load just now. */
 export type ShownAnalysis = Analysis & { held: string[] };
 
 /** Edits show at once, ahead of the server's findings on them. */
 export function withCurrentEdits(analysis: ShownAnalysis, project: Project): ShownAnalysis {
   const { tools, conflicts } = applyEdits(analysis.tools, activeVariant(project).edits);
-  return { ...analysis, edited: tools, conflicts };
+  // A broken tool's edits fit again once it is mended, so they are not offered for discarding.
+  const broken = new Set(analysis.problems.map(({ tool }) => tool));
+  for (const { id } of analysis.tools) broken.delete(id);
+  return {
+    ...analysis,
+    edited: tools,
+    conflicts: conflicts.filter(({ edit }) => !broken.has(subjectOf(edit))),
+  };
 }
 
-function fileKey({ sourceId, file }: Place): string {
-  return `${sourceId}/${file}`;
+function brokenSources({ problems }: Analysis): Set<string> {
+  const errors = problems.filter(({ severity, tool }) => severity === "error" && !tool);
+  return new Set(errors.map(({ place }) => place.sourceId));
 }
 
-/** Half-typed code loads no tools. Its last ones are held, so the list does not jump about. */
-export function holdingBrokenFiles(
-  previous: Analysis,
-  next: Analysis,
-  project: Project,
-): ShownAnalysis {
-  const broken = new Set(
-    next.problems
-      .filter(({ severity, tool }) => severity === "error" && !tool)
-      .map(({ place }) => place.sourceId),
-  );
-  const files = project.sources.flatMap(({ id, files }) =>
-    files.map(({ path }) => fileKey({ sourceId: id, file: path })),
-  );
-  const loadedFiles = new Set(next.tools.map(({ place }) => fileKey(place)));
-  const loadedIds = new Set(next.tools.map(({ id }) => id));
-  const held = previous.tools.filter(
-    ({ id, place }) =>
-      broken.has(place.sourceId) &&
-      files.includes(fileKey(place)) &&
-      !loadedFiles.has(fileKey(place)) &&
-      !loadedIds.has(id),
-  );
-  if (held.length === 0) return { ...next, held: [] };
+/** Tools that vanish as their source breaks are held until it is mended, so the list does not jump about. */
+export function holdingLostTools(previous: ShownAnalysis, next: Analysis): ShownAnalysis {
+  const [wasBroken, isBroken] = [brokenSources(previous), brokenSources(next)];
+  const wasHeld = new Set(previous.held);
+  const listed = new Set([
+    ...next.tools.map(({ id }) => id),
+    ...next.problems.map(({ tool }) => tool),
+  ]);
+  const loading = new Set(next.tools.map(({ place }) => place.sourceId));
+  const lost = previous.tools.filter(({ id, place: { sourceId } }) => {
+    // Beside an old error that spares other tools, one that goes was renamed or removed.
+    const onPurpose = wasBroken.has(sourceId) && loading.has(sourceId) && !wasHeld.has(id);
+    return !listed.has(id) && isBroken.has(sourceId) && !onPurpose;
+  });
+  if (lost.length === 0) return { ...next, held: [] };
 
   const positions = new Map(previous.tools.map(({ id }, index) => [id, index]));
-  const positionOf = ({ id }: { id: string }): number => positions.get(id) ?? positions.size;
+  const positionOf = ({ id }: ToolSpec): number => positions.get(id) ?? positions.size;
   return {
     ...next,
-    tools: [...next.tools, ...held].sort((a, b) => positionOf(a) - positionOf(b)),
-    findings: previous.findings,
+    tools: [...next.tools, ...lost].sort((a, b) => positionOf(a) - positionOf(b)),
     tokens: { ...previous.tokens, ...next.tokens },
     zodVersions: { ...previous.zodVersions, ...next.zodVersions },
-    held: held.map(({ id }) => id),
+    held: lost.map(({ id }) => id),
   };
 }
 

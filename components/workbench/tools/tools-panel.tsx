@@ -56,7 +56,7 @@ function SetProblems({ open }: { open: OpenDialog }): ReactNode {
           <p className="line-clamp-4">
             <InlineCode text={problem.message} />
           </p>
-          {isHeld && <p className="text-muted">Its tools are shown as they last loaded.</p>}
+          {isHeld && <p className="text-muted">Greyed tools do not load until it is fixed.</p>}
         </Callout>
       )}
       {conflicts > 0 && (
@@ -129,9 +129,7 @@ export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
         <ToolList rows={shown} selectedId={selectedId} />
       ) : (
         <p className="grow px-3.5 py-3 text-faint text-xs">
-          {rows.length > 0
-            ? "No name or description has those words."
-            : "Tools appear here as you add them."}
+          {rows.length > 0 ? "No name or description has those words." : "None yet."}
         </p>
       )}
       <SetProblems open={open} />
