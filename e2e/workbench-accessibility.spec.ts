@@ -53,3 +53,17 @@ test("a chosen theme outranks the system's, and is there before any script loads
   await page.reload();
   await expect(page.locator("body")).toHaveCSS("background-color", "rgb(27, 26, 25)");
 });
+
+test("a border moves by dragging and by key, and stays where it was put", async ({ page }) => {
+  await openWorkbench(page);
+  const border = page.getByRole("separator", { name: "Resize the tool list" });
+  await border.hover();
+  await page.mouse.down();
+  await page.mouse.move(360, 400);
+  await page.mouse.up();
+  await border.press("ArrowRight");
+  await page.reload();
+  await expect(border).toHaveAttribute("aria-valuenow", "27");
+  const list = await page.getByRole("region", { name: "Tool list" }).boundingBox();
+  expect(list?.width).toBeCloseTo(0.27 * 1440, -1);
+});

@@ -1,58 +1,78 @@
 "use client";
 
-import { type ReactNode, useLayoutEffect } from "react";
-import { Group, Panel, Separator, useGroupRef } from "react-resizable-panels";
+import clsx from "clsx";
+import { type ReactNode, useLayoutEffect, useState } from "react";
 import { Tabs } from "@/components/ui/tabs";
+import { Splitter } from "./splitter";
 import type { Pane } from "./state/create-workbench";
 import { useWorkbench } from "./store";
 
-const LAYOUT_KEY = "panes";
 const PANES: { value: Pane; label: string }[] = [
   { value: "tools", label: "Tools" },
   { value: "tool", label: "Edit" },
   { value: "conversation", label: "Ask" },
 ];
-const SEPARATOR =
-  "w-px bg-line outline-none transition-colors focus-visible:bg-accent focus-visible:ring-1 ring-accent data-[separator=active]:bg-accent data-[separator=hover]:bg-accent max-panes:hidden";
+
+/** Where the two borders stand. This and the least widths are percentages. */
+type Borders = [number, number];
+const FIRST_BORDERS: Borders = [21, 57];
+const LEAST = { tools: 14, tool: 24, conversation: 26 };
+const STORAGE_KEY = "borders";
 
 /** Side by side, or one at a time on a narrow screen. Only styles differ, so resizing loses nothing. */
 export function Panes(content: Record<Pane, ReactNode>): ReactNode {
   const pane = useWorkbench((state) => state.pane);
   const setPane = useWorkbench((state) => state.setPane);
-  const group = useGroupRef();
+  const [borders, setBorders] = useState<Borders>();
+  const [left, right] = borders ?? FIRST_BORDERS;
 
   useLayoutEffect(() => {
-    const layout = localStorage.getItem(LAYOUT_KEY);
-    if (layout) group.current?.setLayout(JSON.parse(layout));
-  }, [group]);
+    const stored = localStorage.getItem(STORAGE_KEY);
+    setBorders(stored ? JSON.parse(stored) : FIRST_BORDERS);
+  }, []);
 
-  const panel = (id: Pane, size: string, least: string): ReactNode => (
-    <Panel
-      id={id}
-      defaultSize={size}
-      minSize={least}
-      data-shown={id === pane}
-      className="flex flex-col"
-    >
-      {content[id]}
-    </Panel>
-  );
+  function move(moved: Borders): void {
+    setBorders(moved);
+    localStorage.setItem(STORAGE_KEY, JSON.stringify(moved));
+  }
 
   return (
     <>
-      <Group
-        groupRef={group}
-        className="panes min-h-0 grow basis-0"
-        onLayoutChanged={(layout, { isUserInteraction }) => {
-          if (isUserInteraction) localStorage.setItem(LAYOUT_KEY, JSON.stringify(layout));
-        }}
+      <div
+        className="relative flex panes:grid min-h-0 grow basis-0 grid-rows-1"
+        style={{ gridTemplateColumns: `${left}% ${right - left}% ${100 - right}%` }}
       >
-        {panel("tools", "21%", "14%")}
-        <Separator aria-label="Resize the tool list" className={SEPARATOR} />
-        {panel("tool", "36%", "24%")}
-        <Separator aria-label="Resize the conversation" className={SEPARATOR} />
-        {panel("conversation", "43%", "26%")}
-      </Group>
+        {PANES.map(({ value }) => (
+          <div
+            key={value}
+            className={clsx(
+              "flex min-w-0 grow basis-0 flex-col overflow-clip",
+              value !== "conversation" && "panes:border-r",
+              value !== pane && "max-panes:hidden",
+            )}
+          >
+            {content[value]}
+          </div>
+        ))}
+        {borders && (
+          <>
+            <Splitter
+              label="Resize the tool list"
+              value={left}
+              min={LEAST.tools}
+              max={right - LEAST.tool}
+              onChange={(value) => move([value, right])}
+            />
+            <Splitter
+              label="Resize the conversation"
+              value={right}
+              min={left + LEAST.tool}
+              max={100 - LEAST.conversation}
+              onChange={(value) => move([left, value])}
+            />
+          </>
+        )}
+      </div>
       <Tabs
         label="Panels"
         className="panes:hidden h-11 border-t bg-canvas *:grow *:basis-0"
