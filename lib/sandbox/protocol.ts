@@ -60,7 +60,8 @@ export type FromGuest =
   | { type: "log"; level: LogLevel; text: string }
   | { type: "wait"; ticket: number; service: Service }
   | { type: "cancel"; ticket: number }
+  | { type: "loading" }
   /** `reusable` if loading drew no random number, so that every conversation would start alike. */
   | { type: "loaded"; reusable: boolean }
-  /** Added by the thread: it interrupted the code that was running. */
+  /** The thread interrupted the code. The guest says so too if it can, since it knows where. */
   | { type: "overrun"; stack: string };

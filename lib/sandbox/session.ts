@@ -47,6 +47,10 @@ function stopFor({ cause, detail }: Death): Stop {
   );
 }
 
+const NEVER_LOADED = stop(
+  "SANDBOX_BUSY",
+  `The code was still waiting at its top level after ${LOAD_MS / 1000} s.`,
+);
 const ABORTED = stop("ABORT_ERR", "The call was aborted.");
 
 export function openSession(pool: Pool, start: Start): Session {
@@ -87,10 +91,6 @@ export function openSession(pool: Pool, start: Start): Session {
   }
 
   function onMessage(message: FromGuest, owner: number): void {
-    if (!isLoaded && message.type !== "loaded") {
-      const late = `The code was still waiting at its top level after ${LOAD_MS / 1000} s.`;
-      loadTimer ??= setTimeout(() => end(stop("SANDBOX_BUSY", late)), LOAD_MS).unref();
-    }
     switch (message.type) {
       case "answer":
         pending.get(message.id)?.settle(message.answer);
@@ -104,6 +104,9 @@ export function openSession(pool: Pool, start: Start): Session {
       case "cancel":
         clearTimeout(timers.get(message.ticket));
         timers.delete(message.ticket);
+        break;
+      case "loading":
+        loadTimer = setTimeout(end, LOAD_MS, NEVER_LOADED).unref();
         break;
       case "loaded":
         isLoaded = true;

@@ -95,23 +95,14 @@ export async function patchSources(
   edits: Edit[],
   sandbox: Sandbox,
 ): Promise<{ sources: Source[]; diff: string }> {
-  const { tools, problems } = await compileSources(sources, sandbox);
+  const { tools } = await compileSources(sources, sandbox);
   const variant = applyEdits(tools, edits);
   const fitting = edits.filter(
     (edit) => !variant.conflicts.some((conflict) => conflict.edit === edit),
   );
   const patched: Source[] = [];
   for (const source of sources) {
-    const own = editsFor(source, tools, fitting);
-    const broken = problems.find(
-      ({ message, place }) => place.sourceId === source.id && message.startsWith("Syntax error"),
-    );
-    if (broken && own.length > 0) {
-      throw new InputError(
-        `Fix the syntax error at ${broken.place.file}:${broken.place.line} first.`,
-      );
-    }
-    patched.push(await patchSource(source, own, sandbox));
+    patched.push(await patchSource(source, editsFor(source, tools, fitting), sandbox));
   }
   const different = firstDifference(variant.tools, (await compileSources(patched, sandbox)).tools);
   if (different) {

@@ -1,4 +1,6 @@
 import type { Json } from "@/lib/domain/json";
+import { LIMITS } from "@/lib/domain/limits";
+import { asText } from "@/lib/domain/values";
 import type { Requests, ZodIssue } from "../protocol";
 import { valueIn } from "./definitions";
 import { AbortController } from "./globals/abort";
@@ -75,7 +77,11 @@ export async function execute(
       messages: [],
     };
     const handler = valueIn(parts.handler) as (...given: unknown[]) => unknown;
-    return unwrapMcp(toJson(await finalValue(await handler.call(config, data, context))));
+    const result = unwrapMcp(toJson(await finalValue(await handler.call(config, data, context))));
+    if (asText(result).length <= LIMITS.resultBytes) return result;
+    throw new RangeError(
+      `The result is larger than the limit of ${LIMITS.resultBytes / 2 ** 20} MB.`,
+    );
   } finally {
     running.delete(id);
   }

@@ -8,7 +8,7 @@ import { type Attempt, attempt, isRecord, Missing } from "./missing";
 import type { NamedTool } from "./name-tools";
 import { emptiedByRealConverter } from "./packages";
 import { convert, zodOf, zodVersionOf } from "./schemas";
-import { firstLack } from "./scope";
+import { firstLack, scopeWith } from "./scope";
 import { toJson } from "./to-json";
 
 class PartError {
@@ -18,9 +18,15 @@ class PartError {
   ) {}
 }
 
+function causeOf(error: unknown): string {
+  return messageOf(error)
+    .replace(/^not a function$/, "it calls something that is not a function")
+    .replace(/\.?$/, ".");
+}
+
 function explain(subject: string, error: unknown): string {
   if (error instanceof Missing) return `${subject} needs ${error.needs}.`;
-  return `${subject} did not load: ${messageOf(error).replace(/\.?$/, ".")}`;
+  return `${subject} did not load: ${causeOf(error)}`;
 }
 
 function whereThrown(error: unknown): Location | undefined {
@@ -42,7 +48,10 @@ function text(part: string, read: Attempt | undefined): string | undefined {
 function lackAmong(names: string[], { site, scope, isEntered }: NamedTool): unknown {
   return firstLack(
     scope,
-    names.filter((name) => isEntered || !site.locals.includes(name)),
+    names.filter(
+      (name) =>
+        !site.locals.includes(name) || (isEntered && (name === "this" || scopeWith(scope, name))),
+    ),
   );
 }
 
@@ -147,7 +156,7 @@ export function describe(named: NamedTool[], { failures }: Loaded): Requests["de
   for (const { error, ...location } of failures) {
     if (error instanceof Missing || reported.has(error)) continue;
     reported.add(error);
-    const message = `This statement failed and was skipped: ${messageOf(error).replace(/\.?$/, ".")}`;
+    const message = `This statement failed and was skipped: ${causeOf(error)}`;
     const severity = tools.length > 0 ? "warning" : "error";
     problems.push({ ...location, ...whereThrown(error), severity, message });
   }

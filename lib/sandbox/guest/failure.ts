@@ -1,4 +1,5 @@
 import type { Failure } from "../protocol";
+import { noteInterrupt } from "./host";
 import { isRecord, Missing } from "./missing";
 import { toJson } from "./to-json";
 
@@ -20,6 +21,7 @@ function retryAfterMsOf(error: Record<string, unknown>, headers: unknown): numbe
 
 /** Whatever was thrown, with what tells whether another attempt could help. */
 export function toFailure(thrown: unknown): Failure {
+  noteInterrupt(thrown);
   if (!isRecord(thrown)) return { ok: false, error: { message: String(thrown) } };
   const [response = {}, cause = {}] = [thrown.response, thrown.cause].map((part) =>
     isRecord(part) ? part : {},

@@ -22,6 +22,13 @@ export function send(message: FromGuest): void {
   hostSend(stringify(message));
 }
 
+/** Tells the host where the code was, if this error is the interrupt. */
+export function noteInterrupt(error: unknown): void {
+  if (error instanceof Error && error.name === "InternalError" && error.message === "interrupted") {
+    send({ type: "overrun", stack: error.stack ?? "" });
+  }
+}
+
 export function compile(code: string, location: Location): unknown {
   return hostCompile(code, pieceName(location));
 }

@@ -1,15 +1,18 @@
 import { HOOKS, type Module, type Origin, type Program, type Site } from "../program/program";
 import type { Location } from "../protocol";
 import { type Definition, part, readArguments } from "./definitions";
-import { absent, defineGetter, Missing, missingImport, poison } from "./missing";
+import { enterFunctions } from "./enter-functions";
+import { absent, defineGetter, Missing, missingImport } from "./missing";
 import { AI_SDK, type Exports, packageExports } from "./packages";
-import { createScope, declare, evaluate, run, type Scope } from "./scope";
+import { createScope, declare, run, type Scope } from "./scope";
 
 export type LoadedModule = {
   module: Module;
   scope: Scope;
   exports: Exports;
   definitions: Definition[];
+  /** The scope that has been entered by hand, once the top level has run. */
+  entered?: Scope;
 };
 export type Loaded = {
   modules: LoadedModule[];
@@ -28,50 +31,10 @@ function bindImport(scope: Scope, entry: Module["imports"][number], exports?: Ex
   });
 }
 
-/** Enters the functions around a site by hand, without their arguments, and evaluates it there. */
-async function enterSite(
-  own: LoadedModule,
-  site: Site,
-  entered: Map<number, Scope>,
-  onScope: (scope: Scope) => void,
-): Promise<void> {
-  let { scope } = own;
-  for (const index of site.blocks) {
-    const known = entered.get(index);
-    scope = known ?? createScope(own.module.path, scope);
-    const block = own.module.blocks[index];
-    if (known || !block) continue;
-    entered.set(index, scope);
-    onScope(scope);
-    for (const name of block.unknown) {
-      const needs = `\`${name}\`, which only has a value when the application runs`;
-      poison(scope.values, name, new Missing(needs, true));
-    }
-    for (const piece of block.pieces) declare(scope, piece);
-    for (const piece of block.pieces) await run(scope, piece);
-  }
-  const isDefined = (): boolean => own.definitions.some((definition) => definition.site === site);
-  if (isDefined()) return;
-  onScope(scope);
-  await evaluate(scope, site.piece).catch((error) => {
-    if (isDefined()) return;
-    const failure = { error };
-    own.definitions.push({
-      site,
-      scope,
-      isEntered: true,
-      parts: {},
-      config: {},
-      value: {},
-      failure,
-    });
-  });
-}
-
 export async function load(program: Program): Promise<Loaded> {
   const loaded = new Map<string, LoadedModule>();
   const failures: Loaded["failures"] = [];
-  let enteredScope: Scope | undefined;
+
   let isLoading = true;
 
   /** What a file may use without importing it, since snippets are often pasted without imports. */
@@ -84,9 +47,8 @@ export async function load(program: Program): Promise<Loaded> {
         const site = sites.get(index) as Site;
         const own = loaded.get(module.path) as LoadedModule;
         const read = readArguments(site, given);
-        const isEntered = enteredScope?.file === module.path;
-        const where = (isEntered && enteredScope) || own.scope;
-        if (isLoading) own.definitions.push({ ...read, site, scope: where, isEntered });
+        const where = { scope: own.entered ?? own.scope, isEntered: own.entered !== undefined };
+        if (isLoading) own.definitions.push({ ...read, ...where, site });
         const { schema } = read.parts;
         if (site.kind === "schema" && schema && "error" in schema) throw schema.error;
         return read.value;
@@ -156,15 +118,7 @@ export async function load(program: Program): Promise<Loaded> {
 
   const modules: LoadedModule[] = [];
   for (const module of program.modules) modules.push(await loadModule(module));
-  for (const own of modules) {
-    const entered = new Map<number, Scope>();
-    const reached = new Set(own.definitions.map(({ site }) => site));
-    for (const site of own.module.sites.filter((one) => !reached.has(one))) {
-      await enterSite(own, site, entered, (scope) => {
-        enteredScope = scope;
-      });
-    }
-  }
+  for (const own of modules) await enterFunctions(own);
   isLoading = false;
   return { modules, failures };
 }

@@ -36,6 +36,7 @@ function receive(message: ToGuest): void {
 installGlobals();
 Object.assign(globalThis, {
   guest_load(json: string): void {
+    send({ type: "loading" });
     ready = load(parse(json)).then((loaded) => {
       send({ type: "loaded", reusable: !drewRandomNumbers() });
       return { loaded, tools: nameTools(loaded.modules) };

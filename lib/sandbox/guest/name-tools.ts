@@ -19,6 +19,7 @@ function schemaIdentity({ parts }: Definition): unknown {
 /** Whether `later` only hands `earlier` to a framework, as `tool({ description: def.description })` does. */
 function restates(later: Definition, earlier: Definition): boolean {
   if (later.site === earlier.site || later.failure || earlier.failure) return false;
+  if (later.site.writtenName && earlier.site.writtenName) return false;
   if (valueIn(later.parts.description) !== valueIn(earlier.parts.description)) return false;
   const [name, earlierName] = [ownName(later), ownName(earlier)];
   if (name !== undefined && earlierName !== undefined) return name === earlierName;
@@ -27,7 +28,7 @@ function restates(later: Definition, earlier: Definition): boolean {
 
 /** A factory or an adapter that nothing called: all that it says comes from its parameters. */
 function isTemplate({ site, parts, failure }: Definition): boolean {
-  if (site.writtenDescription || site.writtenName) return false;
+  if (site.writtenDescription || site.writtenName || valueIn(parts.schema)) return false;
   return [failure, parts.name, parts.description].some(
     (read) => read && "error" in read && read.error instanceof Missing && read.error.isParameter,
   );

@@ -2,7 +2,7 @@ import { zodLibrary } from "../program/zod-library";
 import { crypto } from "./globals/random";
 import { timers } from "./globals/timers";
 import { libraries } from "./libraries/library";
-import { isRecord } from "./missing";
+
 import { toJsonSchema, zodVersionOf } from "./schemas";
 
 export type Exports = Record<string, unknown>;
@@ -46,16 +46,26 @@ const PACKAGES: [RegExp, Exports][] = [
 const zodModules = new Map<object, Exports>();
 
 function zodModule(z: object): Exports {
+  const version = "toJSONSchema" in z ? 4 : 3;
+  // QuickJS would only say "not a function".
+  const namesTheUnknown = new Proxy(
+    {},
+    {
+      get(target, key) {
+        if (typeof key === "symbol" || key in target || /^(then|toJSON|_.*)$/.test(key))
+          return Reflect.get(target, key);
+        throw new TypeError(`Zod ${version} has no \`z.${key}\`.`);
+      },
+    },
+  );
   // Inheriting spares a copy of several hundred exports.
-  const module: Exports = zodModules.get(z) ?? Object.create(z);
-  const converter = "toJSONSchema" in z ? { toJSONSchema: { value: toJsonSchema } } : undefined;
-  if (!zodModules.has(z)) {
-    Object.defineProperties(module, {
-      z: { value: module },
-      default: { value: module },
-      ...converter,
-    });
-  }
+  const module: Exports = Object.create(Object.setPrototypeOf(z, namesTheUnknown));
+  const converter = version === 4 && { toJSONSchema: { value: toJsonSchema } };
+  Object.defineProperties(module, {
+    z: { value: module },
+    default: { value: module },
+    ...converter,
+  });
   zodModules.set(z, module);
   return module;
 }
@@ -64,5 +74,7 @@ function zodModule(z: object): Exports {
 export function packageExports(specifier: string, zod: 3 | 4): Exports | undefined {
   const library = zodLibrary(specifier, zod);
   const z = library && libraries[library]?.z;
-  return isRecord(z) ? zodModule(z) : PACKAGES.find(([pattern]) => pattern.test(specifier))?.[1];
+  return z
+    ? (zodModules.get(z) ?? zodModule(z))
+    : PACKAGES.find(([pattern]) => pattern.test(specifier))?.[1];
 }

@@ -1,5 +1,6 @@
+import { messageOf } from "@/lib/domain/values";
 import { HOOKS, type Piece } from "../program/program";
-import { compile } from "./host";
+import { compile, noteInterrupt } from "./host";
 import { attempt, Missing, missingFeature, poison } from "./missing";
 
 /** Bindings as properties, so that reading one whose declaration failed can throw that failure. */
@@ -30,8 +31,13 @@ export async function evaluate(scope: Scope, { code, line }: Piece): Promise<voi
   const chain = chainOf(scope).map(({ values }) => values);
   const scopes = chain.map((_, depth) => `with (${HOOKS}Scopes[${depth}])`).join(" ");
   const wrapped = `(function (${HOOKS}Scopes) { ${scopes} return async function () { "use strict"; ${code}\n} })`;
-  const enter = compile(wrapped, { file: scope.file, line });
-  await (enter as (scopes: object[]) => () => Promise<void>)(chain)();
+  const enter = attempt(() => compile(wrapped, { file: scope.file, line }));
+  if ("error" in enter) {
+    throw new Missing(
+      `syntax that the sandbox cannot run, at line ${line} (${messageOf(enter.error)})`,
+    );
+  }
+  await (enter.value as (scopes: object[]) => () => Promise<void>)(chain)();
 }
 
 export function scopeWith(scope: Scope, name: string): Scope | undefined {
@@ -44,6 +50,7 @@ export async function run(scope: Scope, piece: Piece): Promise<{ error: unknown 
     await evaluate(scope, piece);
     return undefined;
   } catch (error) {
+    noteInterrupt(error);
     for (const name of [...piece.declares, ...piece.changes]) {
       const holder = scopeWith(scope, name);
       if (holder?.parent) poison(holder.values, name, error);

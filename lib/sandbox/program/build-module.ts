@@ -4,10 +4,11 @@ import type MagicString from "magic-string";
 import { type FoundSite, findAliases, labelOf } from "./find-sites";
 import { instrument } from "./instrument";
 import { changedNames, declaredNames, freeNames, parameterNames, statementsOf } from "./names";
-import { type Block, DEFAULT_BINDING, type Module, type Piece, type Site } from "./program";
+import { type Block, DEFAULT_BINDING, HOOKS, type Module, type Piece, type Site } from "./program";
 import { type Links, requiredBy } from "./read-links";
 import type { Script } from "./strip-types";
-import { isFunction, keyOf, lineOf, rangeOf, textOf } from "./syntax";
+import { isFunction, keyOf, lastNameOf, lineOf, rangeOf, textOf } from "./syntax";
+import { classUses } from "./tool-class";
 
 function pieceOf(code: MagicString, node: t.Node, declares: string[] = []): Piece {
   const { start, end } = rangeOf(node);
@@ -86,6 +87,17 @@ function reachedFrom(names: string[], blocks: Block[]): Set<string> {
   return reached;
 }
 
+function scopesAmong(ancestors: t.Node[]): t.Node[] {
+  return ancestors
+    .slice(1)
+    .filter((node) => parameterNames(node).length + statementsOf(node).length > 0);
+}
+
+function isLoop(node: t.Node): boolean {
+  if (node.type !== "CallExpression") return /^For(Of|In)?Statement$/.test(node.type);
+  return /^(forEach|map|flatMap|reduce)$/.test(lastNameOf(node.callee) ?? "");
+}
+
 function ownerOf({ ancestors }: FoundSite, path: string): string {
   const depth = ancestors.findLastIndex(isFunction);
   const owner = ancestors[depth];
@@ -106,16 +118,22 @@ export function buildModule(script: Script, links: Links, found: Map<number, Fou
   }
 
   function toSite([index, site]: [number, FoundSite]): Site {
-    const around = site.ancestors
-      .slice(1)
-      .filter((node) => parameterNames(node).length + statementsOf(node).length > 0)
-      .map(blockAt);
+    const around = scopesAmong(site.ancestors).map(blockAt);
     const piece = pieceOf(code, site.node);
+    if (site.kind === "class") piece.code = `${HOOKS}.define(${index})(new (${piece.code})())`;
+    const loopAt = site.ancestors.findLastIndex(isLoop);
+    const loopNode = site.ancestors[loopAt];
+    const loop = loopNode && {
+      depth: scopesAmong(site.ancestors.slice(0, loopAt)).length,
+      piece: pieceOf(code, loopNode),
+    };
     const usedBy = (node?: t.Node): string[] => [
       ...reachedFrom(node ? freeNames(node) : [], around),
     ];
-    const handlerUses = usedBy(site.handler);
-    const uses = [...reachedFrom([...piece.uses, ...handlerUses], around)];
+    const handlerUses = site.kind === "class" ? classUses(site.node) : usedBy(site.handler);
+    const uses = [
+      ...reachedFrom([...piece.uses, ...(loop?.piece.uses ?? []), ...handlerUses], around),
+    ];
     for (const name of uses) needed.add(name);
     const isLocal = (name: string): boolean =>
       name === "this" ||
@@ -137,6 +155,8 @@ export function buildModule(script: Script, links: Links, found: Map<number, Fou
       locals: uses.filter(isLocal),
       blocks: around.map((block) => block.index),
       piece,
+      // At the top level it has run already.
+      loop: loop?.depth ? loop : undefined,
     };
   }
 

@@ -38,7 +38,7 @@ function usedNames({ script, sites }: ReadFile, hasTools: boolean): Set<string> 
 
 /**
  * Each file's sites by index, without the bare schemas that only help. Beside real tools, a
- * schema counts only if it is exported, nothing uses it and no other file imports from its own.
+ * schema counts only if it is described or exported, and nothing uses it or imports from its file.
  */
 export function chooseSites(files: ReadFile[]): Map<number, FoundSite>[] {
   const hasTools = files.some(({ sites }) => sites.some(({ kind }) => kind !== "schema"));
@@ -53,7 +53,10 @@ export function chooseSites(files: ReadFile[]): Map<number, FoundSite>[] {
       const binding = bindingOf(site);
       if (binding && used.has(binding)) return false;
       const isExported = !binding || file.links.exports.some(([, own]) => own === binding);
-      return !hasTools || (taken.length === 0 && (isExported || isDescribed(site)));
+      const isOnlyType = file.script.text.includes(`typeof ${binding}>`);
+      return (
+        !hasTools || (taken.length === 0 && (isDescribed(site) || (isExported && !isOnlyType)))
+      );
     }
     return new Map(all.filter(([, site]) => site.kind !== "schema" || isTool(site)));
   });

@@ -14,6 +14,7 @@ import {
   valueAt,
   walk,
 } from "./syntax";
+import { classParts } from "./tool-class";
 import { TOOL_KEYS } from "./tool-keys";
 
 const DEFINES_TOOL =
@@ -168,7 +169,7 @@ export function findSites(program: t.Program): FoundSite[] {
       const beside = isCall(parent) ? parent.arguments.find(isFunction) : undefined;
       return { kind: "object", ...parts, handler: parts.handler ?? beside };
     }
-    if (!isCall(node)) return undefined;
+    if (!isCall(node)) return classParts(node);
     const callee = calleeOf(node.callee) ?? "";
     const parts = DEFINES_TOOL.test(callee) && callParts(node);
     if (parts) return { kind: "call", callee, ...parts };

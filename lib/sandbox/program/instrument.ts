@@ -33,7 +33,9 @@ export function instrument(script: Script, sites: Map<number, FoundSite>): Magic
     const { start, end } = rangeOf(node);
     const report = `${HOOKS}.define(${index})`;
     if (config) guardMembers(code, config);
-    if (kind === "call" && isCall(node)) {
+    if (node.type === "ClassDeclaration" && node.superClass) {
+      replace(code, rangeOf(node.superClass).start, rangeOf(node.superClass).end, "Object");
+    } else if (kind === "call" && isCall(node)) {
       for (const argument of node.arguments) if (argument !== config) guard(code, argument);
       replace(code, start, rangeOf(node.callee).end, report);
     } else {

@@ -29,7 +29,7 @@ export type Block = {
 export type Site = {
   index: number;
   line: number;
-  kind: "call" | "object" | "schema";
+  kind: "call" | "object" | "schema" | "class";
   /** The function that defines it, such as `registerTool`. */
   callee?: string;
   /** The key or variable that it is assigned to. */
@@ -46,6 +46,8 @@ export type Site = {
   /** Indexes of its module's blocks, outermost first. */
   blocks: number[];
   piece: Piece;
+  /** The loop that it is in, and how many of its blocks are around that. */
+  loop?: { depth: number; piece: Piece };
 };
 
 /** `from` is a file of the source when `local` is set, and otherwise a package. */

@@ -8,7 +8,7 @@ import { parseCode, parseTypeScript, withEitherSyntax } from "./syntax";
 const MOST_SYNTAX_ERRORS = 5;
 const STATEMENT_START = /^(export|import|const|let|var|(async )?function|class|type|\w+\.\w+\()\b/;
 
-export type Script = { path: string; code: string; ast: t.Program };
+export type Script = { path: string; text: string; code: string; ast: t.Program };
 type Located = { loc?: { line: number; column: number } };
 
 function toScript(path: string, text: string): Script {
@@ -19,7 +19,7 @@ function toScript(path: string, text: string): Script {
       production: true,
     }),
   );
-  return { path, code, ast: parseCode(code) };
+  return { path, text, code, ast: parseCode(code) };
 }
 
 /** Babel words and places a syntax error better than the stripper does. */
@@ -41,6 +41,13 @@ function parses(lines: string[]): boolean {
   }
 }
 
+/** Members or items that were copied out of their brackets, put back into some. */
+function asFragment(text: string): string | undefined {
+  return [`const tools = {${text}\n}`, `const tools = [${text}\n]`].find((whole) =>
+    parses([whole]),
+  );
+}
+
 /** Blanks the top-level statement with the error, which an unclosed bracket reports too late. */
 function withoutStatementAt(text: string, line: number): string {
   const lines = text.split("\n");
@@ -58,6 +65,8 @@ export function stripTypes(file: SourceFile, problems: PreparedSource["problems"
     try {
       return toScript(file.path, text);
     } catch (thrown) {
+      const fragment = errors === 0 && asFragment(text);
+      if (fragment) return toScript(file.path, fragment);
       const error = bestError(text, thrown);
       const { line, column } = (error as Located).loc ?? { line: 1, column: 0 };
       const cause =

@@ -4,5 +4,5 @@ export const TOOL_KEYS = {
   description: ["description"],
   schema: ["inputSchema", "parameters", "input_schema", "parametersJsonSchema", "schema", "args"],
   output: ["outputSchema", "output_schema"],
-  handler: ["execute", "handler", "func", "run", "function", "callback", "cb", "invoke"],
+  handler: ["execute", "handler", "func", "run", "function", "callback", "cb", "invoke", "_call"],
 } as const;

@@ -101,7 +101,11 @@ export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine
     deadline = Number.POSITIVE_INFINITY;
     if (exhausted) throw new OutOfMemory();
     const stack = error ? stackOf(error) : "";
-    return interrupted ? [...output, { type: "overrun", stack }] : output;
+    if (!interrupted) return output;
+    // An interrupted async function merely rejects, so its answer must not get there first.
+    const logs = output.filter(({ type }) => type === "log");
+    const overrun = output.find(({ type }) => type === "overrun") ?? { type: "overrun", stack };
+    return [...logs, overrun, ...output.filter(({ type }) => type !== "log" && type !== "overrun")];
   }
 
   return {

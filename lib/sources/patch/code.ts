@@ -1,6 +1,8 @@
 import type * as t from "@babel/types";
 import MagicString from "magic-string";
+import { InputError } from "@/lib/domain/input-error";
 import type { SourceFile } from "@/lib/domain/source";
+import { messageOf } from "@/lib/domain/values";
 import { isDocument } from "@/lib/sandbox/is-document";
 import { declaredNames, parameterNames, statementsOf } from "@/lib/sandbox/program/names";
 import { type Links, readLinks, resolveImport } from "@/lib/sandbox/program/read-links";
@@ -35,13 +37,23 @@ export type Code = {
 
 const parsed = new WeakMap<SourceFile, t.Program>();
 
+function parseWhole({ path, text }: SourceFile): t.Program {
+  try {
+    return parseTypeScript(text);
+  } catch (error) {
+    throw new InputError(
+      `${path} cannot be patched until it parses as a whole module: ${messageOf(error)}.`,
+    );
+  }
+}
+
 export function readCode(sourceFiles: SourceFile[]): Code {
   const paths = sourceFiles.map(({ path }) => path);
   const places = new Map<t.Node, { file: CodeFile; parent?: t.Node }>();
   const files = sourceFiles
     .filter((file) => !isDocument(file))
     .map((sourceFile) => {
-      const ast = parsed.get(sourceFile) ?? parseTypeScript(sourceFile.text);
+      const ast = parsed.get(sourceFile) ?? parseWhole(sourceFile);
       parsed.set(sourceFile, ast);
       const links = readLinks(ast, (from) => resolveImport(from, sourceFile.path, paths));
       const file: CodeFile = { ...sourceFile, ast, links, nodes: [] };

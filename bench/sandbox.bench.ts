@@ -1,0 +1,80 @@
+// From a keystroke to specs, and what a conversation with code handlers costs.
+import type { Source } from "@/lib/domain/source";
+import type { HandlerContext } from "@/lib/domain/toolbox";
+import { createToolbox } from "@/lib/handlers/toolbox";
+import { createSandbox } from "@/lib/sandbox/sandbox";
+import { compileSources } from "@/lib/sources/compile";
+
+const sandbox = createSandbox();
+const context: HandlerContext = {
+  callId: "call",
+  signal: new AbortController().signal,
+  callTool: async () => ({ ok: true, value: null }),
+  onLog() {},
+  onNotice() {},
+};
+
+function sourceOf(count: number, keystroke = 0): Source[] {
+  const tools = Array.from(
+    { length: count },
+    (_, index) => `export const find_${index} = tool({
+  description: "Finds the orders of kind ${index}${".".repeat(keystroke)}",
+  inputSchema: z.object({
+    query: z.string().min(1).describe("Words to look for"),
+    status: z.enum(["open", "paid", "void"]).optional().describe("Only these"),
+    limit: z.number().int().max(100).default(10),
+  }),
+  execute: async ({ query, limit }: { query: string; limit: number }) => ({ query, limit, calls: ++calls }),
+});`,
+  );
+  const text = `import { tool } from "ai";\nimport { z } from "zod";\nlet calls = 0;\n${tools.join("\n")}`;
+  return [{ kind: "files", id: "bench", files: [{ path: "tools.ts", text }] }];
+}
+
+const rows: object[] = [];
+
+/** CPU time covers the sandbox's threads too. */
+async function measure(
+  what: string,
+  times: number,
+  run: (index: number) => Promise<unknown>,
+  per = 1,
+): Promise<void> {
+  const [cpuBefore, start] = [process.cpuUsage(), performance.now()];
+  for (let index = 0; index < times; index++) await run(index);
+  const { user, system } = process.cpuUsage(cpuBefore);
+  const each = (ms: number): string => (ms / times / per).toFixed(1);
+  rows.push({ what, ms: each(performance.now() - start), cpuMs: each((user + system) / 1000) });
+}
+
+await measure("First compile, 30 tools", 1, () => compileSources(sourceOf(30), sandbox));
+await measure("The first 10 keystrokes", 10, (key) =>
+  compileSources(sourceOf(30, key + 1), sandbox),
+);
+await measure("Keystroke, 30 tools", 20, (key) => compileSources(sourceOf(30, key + 11), sandbox));
+await measure("Keystroke, 300 tools", 3, (key) => compileSources(sourceOf(300, key), sandbox));
+
+const sources = sourceOf(30);
+const { tools } = await compileSources(sources, sandbox);
+
+async function converse(seed: number, steps: number): Promise<void> {
+  const toolbox = createToolbox({ sources, sandbox, seed });
+  for (let step = 0; step < steps; step++) {
+    const calls = tools.slice(0, 3).map(async (tool) => {
+      await toolbox.validateInput(tool, { query: "late" });
+      const reply = await toolbox.execute(tool, { query: "late" }, context);
+      if (!reply.ok) throw new Error(reply.error.message);
+    });
+    await Promise.all(calls);
+  }
+  toolbox.close();
+}
+
+await measure("A trial: fresh state, one step of 3 calls", 200, (seed) => converse(seed, 1));
+await measure("A step, one conversation", 1, () => converse(0, 200), 200);
+const many = (): Promise<unknown> =>
+  Promise.all(Array.from({ length: 200 }, (_, seed) => converse(seed, 3)));
+await measure("A step, 200 conversations at once", 1, many, 600);
+console.table(rows);
+console.log(`Peak memory: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB`);
+await sandbox.close();

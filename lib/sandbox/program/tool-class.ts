@@ -1,0 +1,25 @@
+import type * as t from "@babel/types";
+import type { FoundSite } from "./find-sites";
+import { freeNames } from "./names";
+import { keyOf, lastNameOf, unwrap } from "./syntax";
+
+/** The parts of a tool written as a subclass of LangChain's `StructuredTool`. */
+export function classParts(node: t.Node): Partial<FoundSite> | undefined {
+  if (node.type !== "ClassDeclaration" || !node.superClass) return undefined;
+  if (lastNameOf(node.superClass) !== "StructuredTool") return undefined;
+  const [name, description, schema] = ["name", "description", "schema"].map((key) => {
+    const field = node.body.body.find((member) => keyOf(member) === key);
+    return field?.type === "ClassProperty" && field.value ? unwrap(field.value) : undefined;
+  });
+  return name && { kind: "class", name, description, schema };
+}
+
+/** What its methods need. With a constructor that takes arguments, that is the real instance. */
+export function classUses(node: t.Node): string[] {
+  if (node.type !== "ClassDeclaration") return [];
+  const takesArguments = node.body.body.some(
+    (member) =>
+      member.type === "ClassMethod" && member.kind === "constructor" && member.params.length > 0,
+  );
+  return takesArguments ? ["this"] : freeNames(node.body);
+}
