@@ -5,6 +5,9 @@ export const DIALOGS = {
   "add-tool": lazy(async () => ({
     default: (await import("./import/add-tool-dialog")).AddToolDialog,
   })),
+  export: lazy(async () => ({
+    default: (await import("@/components/export/export-dialog")).ExportDialog,
+  })),
   findings: lazy(async () => ({
     default: (await import("./findings/findings-dialog")).FindingsDialog,
   })),

@@ -1,6 +1,6 @@
 "use client";
 
-import { ClipboardPaste, Grid3x3, ListChecks, Plus, Search } from "lucide-react";
+import { ClipboardPaste, Download, Grid3x3, ListChecks, Plus, Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -143,6 +143,9 @@ export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
         </Button>
         <Button {...action} disabled={rows.length < 2} onClick={() => open("similarity")}>
           <Grid3x3 /> Similarity map
+        </Button>
+        <Button {...action} onClick={() => open("export")}>
+          <Download /> Export
         </Button>
       </div>
     </section>

@@ -1,0 +1,127 @@
+"use client";
+
+import { type ReactNode, useEffect, useState } from "react";
+import { exportProject } from "@/app/actions/projects";
+import { Dialog } from "@/components/ui/dialog";
+import { settled } from "@/components/ui/request";
+import { Segmented } from "@/components/ui/segmented";
+import { Tabs } from "@/components/ui/tabs";
+import { useRequest } from "@/components/ui/use-request";
+import { useWorkbench } from "@/components/workbench/store";
+import type { AgentFormat, Export } from "@/lib/domain/export";
+import { activeVariant } from "@/lib/domain/new-project";
+import type { Result } from "@/lib/domain/result";
+import { TARGET_LABELS, TARGETS } from "@/lib/schema/targets/target";
+import { ApplyPane } from "./apply-pane";
+import { FilesPane } from "./files-pane";
+
+const KINDS = [
+  { value: "apply", label: "Apply to source" },
+  { value: "agent", label: "Agent" },
+  { value: "zod", label: "Zod" },
+  { value: "json", label: "JSON" },
+  { value: "project", label: "Project" },
+] as const;
+type Kind = (typeof KINDS)[number]["value"];
+
+const AGENTS: { value: AgentFormat; label: string }[] = [
+  { value: "ai-sdk", label: "AI SDK" },
+  { value: "openai-typescript", label: "OpenAI TypeScript" },
+  { value: "openai-python", label: "OpenAI Python" },
+];
+const JSON_FORMATS = TARGETS.map((value) => ({ value, label: TARGET_LABELS[value] }));
+
+type ToolsProps = { summary: string; formats: { value: string; label: string }[] };
+
+function ToolsExport({ summary, formats }: ToolsProps): ReactNode {
+  const project = useWorkbench((state) => state.project);
+  const [format, setFormat] = useState(formats[0]?.value ?? "");
+  const { value, error, loading } = useRequest<Export>("/api/export", {
+    format,
+    project: { ...project, cases: [] },
+  });
+  return (
+    <>
+      {formats.length > 1 && (
+        <Segmented
+          label="Format"
+          className="shrink-0"
+          options={formats}
+          value={format}
+          onChange={setFormat}
+        />
+      )}
+      <FilesPane summary={summary} {...(!loading && { exported: value, error })} />
+    </>
+  );
+}
+
+function ProjectExport(): ReactNode {
+  const projectId = useWorkbench((state) => state.projectId);
+  const saveNow = useWorkbench((state) => state.saveNow);
+  const [file, setFile] = useState<Result<{ name: string; text: string }>>();
+  useEffect(() => {
+    const unsaved = {
+      ok: false,
+      error: "The project is not saved, so its file would be out of date.",
+    } as const;
+    saveNow().then(async (saved) =>
+      setFile(saved ? await settled(exportProject(projectId)) : unsaved),
+    );
+  }, [projectId, saveNow]);
+  return (
+    <FilesPane
+      summary="Sources, variants, settings and cases in one file that diffs well in git. It holds no runs and no configured keys. Import it with “Paste or import”."
+      error={file?.ok === false ? file.error : undefined}
+      exported={
+        file?.ok
+          ? { files: [{ path: file.value.name, text: file.value.text }], commands: [], notes: [] }
+          : undefined
+      }
+    />
+  );
+}
+
+const PANES: Record<Kind, ReactNode> = {
+  apply: <ApplyPane />,
+  agent: (
+    <ToolsExport
+      formats={AGENTS}
+      summary="A small agent to start from, with validation, structured errors, parallel calls, timeouts, retries, a stop for repeated calls and a step limit."
+    />
+  ),
+  zod: (
+    <ToolsExport
+      formats={[{ value: "zod", label: "Zod" }]}
+      summary="The tools, with your edits, as an AI SDK module in Zod 4."
+    />
+  ),
+  json: (
+    <ToolsExport
+      formats={JSON_FORMATS}
+      summary="The tools, with your edits, as that API takes them."
+    />
+  ),
+  project: <ProjectExport />,
+};
+
+export function ExportDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const hasEdits = useWorkbench(({ project }) => activeVariant(project).edits.length > 0);
+  const [kind, setKind] = useState<Kind>(hasEdits ? "apply" : "agent");
+  return (
+    <Dialog title="Export" size="lg" onClose={onClose}>
+      <div className="flex h-[min(42rem,84dvh-5rem)] min-h-96 flex-col gap-3">
+        <Tabs
+          label="What to export"
+          className="-mx-4 border-b px-1.5"
+          options={KINDS}
+          value={kind}
+          onChange={setKind}
+        />
+        <div key={kind} role="tabpanel" className="flex min-h-0 grow flex-col gap-2.5">
+          {PANES[kind]}
+        </div>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,87 @@
+import type { Edit } from "@/lib/domain/edit";
+import { activeVariant } from "@/lib/domain/new-project";
+import type { Project } from "@/lib/domain/project";
+import type { Source } from "@/lib/domain/source";
+import type { ToolSettings } from "@/lib/domain/tool";
+import { canonicalJson } from "@/lib/domain/values";
+
+/**
+ * The project once its active variant is written into the sources; `unapplied` edits stay.
+ * A tool's id is its name in the source, so all that refers to a renamed or merged tool follows it.
+ */
+export function withPatchApplied(project: Project, sources: Source[], unapplied: Edit[]): Project {
+  const active = activeVariant(project);
+  const staying = new Set(unapplied.map(canonicalJson));
+  const stays = (edit: Edit): boolean => staying.has(canonicalJson(edit));
+  const applied = active.edits.filter((edit) => !stays(edit));
+  const renames = new Map(
+    applied.flatMap((edit) => (edit.kind === "rename" ? [[edit.toolId, edit.name]] : [])),
+  );
+  const merges = new Map(
+    applied.flatMap((edit) =>
+      edit.kind === "merge"
+        ? edit.branches.map(({ toolId, value }) => [
+            toolId,
+            { name: edit.name, scope: { [edit.parameter]: value } },
+          ])
+        : [],
+    ),
+  );
+  const renamed = (id: string): string => renames.get(id) ?? id;
+  const follow = (id: string): string => renamed(merges.get(id)?.name ?? id);
+  const followed = <Holder extends { toolId?: string }>(holder: Holder): Holder =>
+    holder.toolId === undefined ? holder : { ...holder, toolId: follow(holder.toolId) };
+
+  // Another variant's edit of a merged tool does not fit the whole, and shows as a conflict.
+  const carried = (edit: Edit): Edit =>
+    edit.kind === "merge"
+      ? { ...edit, branches: edit.branches.map((one) => ({ ...one, toolId: renamed(one.toolId) })) }
+      : { ...edit, toolId: renamed(edit.toolId) };
+
+  const toolSettings = new Map<string, ToolSettings>();
+  for (const [id, settings] of Object.entries(project.toolSettings)) {
+    const own = merges.has(id) ? cautionsOf(settings) : withToolsFollowed(settings, renamed);
+    toolSettings.set(follow(id), { ...toolSettings.get(follow(id)), ...own });
+  }
+  const { toolChoice } = project.model;
+  return {
+    ...project,
+    sources,
+    variants: project.variants.map((variant) => ({
+      ...variant,
+      edits: (variant === active ? variant.edits.filter(stays) : variant.edits).map(carried),
+    })),
+    toolSettings: Object.fromEntries(toolSettings),
+    model:
+      typeof toolChoice === "object"
+        ? { ...project.model, toolChoice: followed(toolChoice) }
+        : project.model,
+    faults: project.faults.map(followed),
+    lintOff: project.lintOff.map(followed),
+    cases: project.cases.map((one) => ({
+      ...one,
+      expect: one.expect.map((call) => {
+        const scope = merges.get(call.tool)?.scope;
+        return {
+          ...call,
+          tool: follow(call.tool),
+          ...(scope && { arguments: { ...call.arguments, ...scope } }),
+        };
+      }),
+    })),
+  };
+}
+
+/** Of a branch's settings, those that must hold for the whole merged tool. */
+function cautionsOf({ needsApproval, effect }: ToolSettings): ToolSettings {
+  return { ...(needsApproval && { needsApproval }), ...(effect === "write" && { effect }) };
+}
+
+function withToolsFollowed(settings: ToolSettings, follow: (id: string) => string): ToolSettings {
+  const { fallback, dependsOn } = settings;
+  return {
+    ...settings,
+    ...(fallback && { fallback: { ...fallback, tool: follow(fallback.tool) } }),
+    ...(dependsOn && { dependsOn: dependsOn.map((one) => ({ ...one, tool: follow(one.tool) })) }),
+  };
+}

@@ -1,0 +1,77 @@
+import { readFileSync } from "node:fs";
+import { strFromU8, unzipSync } from "fflate";
+import { expect, test } from "./fixtures";
+import { description, openWorkbench, toolRow } from "./workbench-page";
+
+const BETTER = "Get churn rate and revenue for a period";
+
+async function openExport(page) {
+  await page.getByRole("button", { name: "Export", exact: true }).click();
+  return page.getByRole("dialog", { name: "Export" });
+}
+
+async function downloaded(page, button) {
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    page.getByRole("button", { name: button }).click(),
+  ]);
+  return readFileSync(await file.path());
+}
+
+test.beforeEach(async ({ page }) => {
+  await openWorkbench(page);
+  await toolRow(page, "get_metrics").click();
+  await description(page).fill(BETTER);
+});
+
+test("an edit becomes a diff, is written into the source, and can be taken back", async ({
+  page,
+}) => {
+  const dialog = await openExport(page);
+  const diff = dialog.getByRole("figure", { name: "Changes to tools.ts" });
+  await expect(diff.getByRole("row", { name: `+ description: "${BETTER}"` })).toBeVisible();
+  expect(String(await downloaded(page, "Download .patch"))).toContain(
+    `+  description: "${BETTER}",`,
+  );
+
+  await dialog.getByRole("button", { name: "Apply", exact: true }).click();
+  await dialog.getByRole("button", { name: "Undo" }).click();
+  await expect(dialog.getByText("has 1 edit")).toBeVisible();
+  await dialog.getByRole("button", { name: "Apply", exact: true }).click();
+
+  await dialog.getByRole("tab", { name: "Project" }).click();
+  const project = JSON.parse(String(await downloaded(page, /^Download .*\.whetstone\.json/)));
+  expect(project.variants[0].edits).toEqual([]);
+  expect(project.sources[0].files[0].text).toContain(`  description: "${BETTER}",`);
+  await dialog.getByRole("tab", { name: "Apply to source" }).click();
+  await expect(dialog.getByText("No edits to apply")).toBeVisible();
+});
+
+test("the edited tools leave as an agent, as Zod and as a provider's JSON", async ({ page }) => {
+  const dialog = await openExport(page);
+  await dialog.getByRole("tab", { name: "Agent", exact: true }).click();
+  await expect(dialog.getByRole("list", { name: "Notes" })).toContainText("Your own code");
+  const folder = unzipSync(await downloaded(page, "Download agent.zip"));
+  expect(Object.keys(folder)).toEqual(
+    expect.arrayContaining(["agent/package.json", "agent/source/data.ts"]),
+  );
+  expect(strFromU8(folder["agent/tools.ts"])).toContain(BETTER);
+
+  await dialog.getByRole("radio", { name: "OpenAI Python" }).check();
+  await dialog.getByRole("tab", { name: "tools.py" }).click();
+  await expect(dialog.getByRole("figure", { name: "tools.py" })).toContainText(
+    "async def handle_get_metrics",
+  );
+
+  await dialog.getByRole("tab", { name: "Zod" }).click();
+  await expect(dialog.getByRole("figure", { name: "tools.ts" })).toContainText('z.enum(["month"');
+
+  await dialog.getByRole("tab", { name: "JSON", exact: true }).click();
+  await dialog.getByRole("radio", { name: "Anthropic", exact: true }).check();
+  const tools = JSON.parse(String(await downloaded(page, "Download tools.anthropic.json")));
+  expect(tools).toContainEqual({
+    name: "get_metrics",
+    description: BETTER,
+    input_schema: expect.anything(),
+  });
+});
