@@ -25,10 +25,10 @@ export function writeFolder(files: SourceFile[]): string {
 }
 
 export function runIn(cwd: string, command: string, args: string[], env = {}) {
-  return new Promise<{ failed: boolean; stdout: string; stderr: string }>((done) => {
+  return new Promise<{ code: number | string; stdout: string; stderr: string }>((done) => {
     const options = { cwd, env: { PATH: process.env.PATH, ...env }, timeout: 50_000 };
     execFile(command, args, options, (error, stdout, stderr) =>
-      done({ failed: !!error, stdout, stderr }),
+      done({ code: error ? (error.code ?? "killed") : 0, stdout, stderr }),
     );
   });
 }

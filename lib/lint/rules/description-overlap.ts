@@ -6,6 +6,8 @@ import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";
 import { DIRECTIONS, PADDING } from "../vocabulary";
 
+const OVERLAPS_FROM = 0.45;
+
 export const descriptionOverlap: Rule = {
   id: "description-overlap",
   why: "Tools that are described in the same words are confused more often than others, though most never are.",
@@ -14,7 +16,9 @@ export const descriptionOverlap: Rule = {
     const byId = new Map(tools.map((tool) => [tool.id, tool]));
     const reported = new Set<Tool>();
     const reports: Report[] = [];
-    for (const pair of confusablePairs(tools)) {
+    // Shared parameters are no fault of the descriptions.
+    const withoutSchemas = tools.map((tool) => ({ ...tool, inputSchema: {} }));
+    for (const pair of confusablePairs(withoutSchemas, { from: OVERLAPS_FROM })) {
       const [a, b] = [byId.get(pair.a), byId.get(pair.b)];
       // Pairs come closest first, and each tool's closest is enough.
       if (!a || !b || (reported.has(a) && reported.has(b))) continue;

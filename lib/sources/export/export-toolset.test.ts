@@ -124,14 +124,14 @@ describe.each(AGENT_FORMATS)("the %s agent", (format) => {
       call("meet", '{"who": '),
       ...["nothing", "flaky", "charge", "hang", "erase", "import"].map((name) => call(name)),
     ];
-    const { stdout, stderr, failed, requests } = await play(format, "compatible", [
+    const { stdout, stderr, code, requests } = await play(format, "compatible", [
       { calls },
       blue,
       blue,
       blue,
       { text: "All done" },
     ]);
-    expect({ stdout, failed }, stderr).toEqual({ stdout: "All done\n", failed: false });
+    expect({ stdout, code }, stderr).toEqual({ stdout: "All done\n", code: 0 });
 
     expect(requests[0].body.messages[0].content).toBe(AWKWARD_TEXT);
     expect(requests[0].body.tools[0].function.description).toBe(AWKWARD_TEXT);
@@ -156,10 +156,10 @@ describe.each(AGENT_FORMATS)("the %s agent", (format) => {
   });
 
   test("stops a runaway at the step limit", async () => {
-    const { failed, stderr, requests } = await play(format, "compatible", () => ({
+    const { code, stderr, requests } = await play(format, "compatible", () => ({
       calls: [call("import")],
     }));
-    expect(failed).toBe(true);
+    expect(code).toBe(1);
     expect(stderr).toContain("No answer after 5 steps.");
     expect(requests).toHaveLength(5);
   });
@@ -194,11 +194,11 @@ it.each(["ai-sdk", "openai-typescript"])(
     );
     const flags =
       "--noEmit --strict --skipLibCheck --module esnext --moduleResolution bundler --target es2023 --types node";
-    const { stdout, failed } = await runIn(writeFolder(own), "node_modules/.bin/tsc", [
+    const { stdout, code } = await runIn(writeFolder(own), "node_modules/.bin/tsc", [
       ...flags.split(" "),
       "agent.ts",
     ]);
-    expect({ stdout, failed }).toEqual({ stdout: "", failed: false });
+    expect({ stdout, code }).toEqual({ stdout: "", code: 0 });
   },
 );
 

@@ -1,0 +1,86 @@
+import { expect, it } from "vitest";
+import { runIn, writeFolder } from "@/test-support/exported-agent";
+import { BINARY } from "@/test-support/serve";
+
+const TOOLS = `import { tool } from "ai";
+import { z } from "zod";
+export const send_email_notification = tool({ description: "Emails one customer", inputSchema: z.object({}) });
+export const send_notification_email = tool({ description: "Emails the staff", inputSchema: z.object({}) });
+export const get_tide = tool({
+  description: "Returns high water at a port",
+  inputSchema: z.object({ days: z.number().max(7).describe("How far ahead") }),
+});
+`;
+
+function lint(text, ...flags) {
+  const folder = writeFolder([{ path: "src/tools.ts", text }]);
+  return runIn(folder, process.execPath, [BINARY, "lint", "src/tools.ts", ...flags]);
+}
+
+it("prints each finding at its file and line, with why and how to fix it", async () => {
+  const { code, stdout } = await lint(TOOLS);
+  expect(stdout).toMatch(
+    /warning name-word-order\n {2}src\/tools\.ts:3\S* {2}`send_email_notification` and .*\n {2}Why: .*\n {2}Fix: /,
+  );
+  expect(stdout).toMatch(/3 tools: 0 errors, 1 warning, \d+ notes?\n$/);
+  expect(code).toBe(0);
+});
+
+it("gives JSON with every pair, for a target and without the rules that are off", async () => {
+  const { stdout } = await lint(
+    TOOLS,
+    "--json",
+    "--pairs",
+    "--target",
+    "ollama",
+    "--off",
+    "name-word-order",
+  );
+  const { findings, pairs } = JSON.parse(stdout);
+  expect(findings.filter(({ severity }) => severity === "warning")).toMatchObject([
+    {
+      rule: "schema-lost-constraint",
+      tools: ["get_tide"],
+      message: expect.stringContaining("`maximum`"),
+    },
+  ]);
+  expect(pairs).toHaveLength(3);
+  expect(pairs[0]).toEqual({
+    a: "send_email_notification",
+    b: "send_notification_email",
+    score: expect.any(Number),
+  });
+});
+
+it("reports a tool that fails to load as an error, beside the others' findings", async () => {
+  const { code, stdout } = await lint(
+    `${TOOLS}export const book = tool({ inputSchema: z.object({ at: z.date() }) });`,
+    "--json",
+  );
+  const { findings } = JSON.parse(stdout);
+  expect(findings[0]).toMatchObject({ rule: "load", severity: "error", tools: ["book"] });
+  expect(findings.map(({ rule }) => rule)).toContain("name-word-order");
+  expect(code).toBe(1);
+});
+
+it("finds a handler key that matches no tool in a real module", async () => {
+  const { code, stdout } = await lint(`export const tools = [
+    { type: "function", function: { name: "search_orders", description: "Finds orders", parameters: { type: "object", properties: {} } } },
+  ];
+  const handlers = { searchOrders: async () => [] };`);
+  expect(stdout).toContain("src/tools.ts:4:22  The handler key `searchOrders` matches no tool");
+  expect(code).toBe(1);
+});
+
+it.each([
+  ["a file that does not parse", "const = ;", [], /tools\.ts:1/],
+  ["an empty file", "", [], /has no tools/],
+  ["an unknown rule", TOOLS, ["--off", "nothing"], /no rule "nothing"/],
+  ["an unknown target", TOOLS, ["--target", "nothing"], /gemini/],
+])("refuses %s", async (_, text, flags, reason) => {
+  expect(await lint(text, ...flags)).toEqual({
+    code: 2,
+    stdout: "",
+    stderr: expect.stringMatching(reason),
+  });
+});
