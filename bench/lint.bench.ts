@@ -5,7 +5,7 @@ import { lint } from "@/lib/lint/lint";
 import { readDocument } from "@/lib/sources/documents/read-document";
 import { datasetPath, noDatasets, readDataset } from "@/test-support/datasets";
 
-const REPEATS = 7;
+const TOOLS_PER_ROW = 5_000;
 
 /** The real catalogues, repeated under new names. Each copy is a look-alike, which is the hard case. */
 function catalogueOf(count: number): ToolSpec[] {
@@ -24,7 +24,7 @@ for (const count of noDatasets ? [] : [30, 1_000, 5_000]) {
   const specs = catalogueOf(count);
   for (const target of [undefined, "openai-strict"] as const) {
     const times: { wall: number; cpu: number }[] = [];
-    for (let repeat = 0; repeat < (count > 1_000 ? 1 : REPEATS); repeat++) {
+    for (let repeat = 0; repeat < Math.ceil(TOOLS_PER_ROW / count); repeat++) {
       const tools = structuredClone(specs);
       const [started, usage] = [performance.now(), process.cpuUsage()];
       await lint({ tools, sources: [], target, off: [] });

@@ -6,7 +6,7 @@ import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";
 import { DIRECTIONS, PADDING } from "../vocabulary";
 
-const OVERLAPS_FROM = 0.45;
+const OVERLAPS_FROM = 0.4;
 
 export const descriptionOverlap: Rule = {
   id: "description-overlap",

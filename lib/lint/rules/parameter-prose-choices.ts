@@ -4,7 +4,7 @@ import { choicesOf, typesOf } from "@/lib/schema/walk";
 import { formsOf } from "../forms";
 import { eachTool, type Rule } from "../rule";
 
-const QUOTED = "(?:'[^'\\n:]{1,30}'|\"[^\"\\n:]{1,30}\"|`[^`\\n:]{1,30}`)";
+const QUOTED = "(?:'[^'\\n:.]{1,30}'|\"[^\"\\n:.]{1,30}\"|`[^`\\n:.]{1,30}`)";
 const ITEM = `(?:${QUOTED}|[\\w-]+)(?: \\(default\\))?`;
 const LIST = `${ITEM}(?:(?:,? (?:or|and) |, ?| ?\\| ?)${ITEM})+`;
 const ALTERNATIVES = `${ITEM}(?:, ${ITEM})*,? or ${ITEM}|${ITEM}(?: ?\\| ?${ITEM})+`;
