@@ -49,20 +49,17 @@ function reinterpret(shape: JsonObject, value: Json): { after: Json; reason: str
   const takes = (candidate: Json): boolean =>
     types.includes(typeOf(candidate)) || (types.includes("integer") && Number.isInteger(candidate));
 
-  if (typeof value === "number") {
-    // Only a whole number is sure to be spelled as the model wrote it: 1.10 has become 1.1.
-    return types.includes("string") && !takes(value) && Number.isSafeInteger(value)
-      ? { after: String(value), reason: "Text was sent as a number." }
-      : undefined;
+  // A number becomes text only to match a choice: parsing has lost its spelling, as in 1.10.
+  if (typeof value === "object" || (typeof value === "number" && !Number.isSafeInteger(value))) {
+    return undefined;
   }
-  if (typeof value === "object") return undefined;
 
   const sameLetters = (choicesOf(shape) ?? []).filter(
     (choice) => typeof choice === "string" && choice.toLowerCase() === String(value).toLowerCase(),
   );
   const [choice] = sameLetters;
   if (sameLetters.length === 1 && choice !== undefined && !choicesOf(shape)?.includes(value)) {
-    const how = typeof value === "string" ? "in another letter case" : "as a boolean";
+    const how = typeof value === "string" ? "in another letter case" : `as a ${typeof value}`;
     return { after: choice, reason: `The choice was sent ${how}.` };
   }
   const after = typeof value === "string" && !types.includes("string") ? decode(value) : undefined;

@@ -35,10 +35,16 @@ export function walkSchema(
   steps: string[] = [],
 ): void {
   visit(schema, steps);
-  mapSubschemas(schema, (child, next) => {
-    if (isObject(child)) walkSchema(child, visit, [...steps, ...next]);
-    return child;
-  });
+  for (const [keyword, value] of Object.entries(schema)) {
+    const isNamed = HOLDS_NAMED_SCHEMAS.has(keyword);
+    if (!isNamed && !HOLDS_SCHEMAS.has(keyword)) continue;
+    if (!isNamed && isObject(value)) walkSchema(value, visit, [...steps, keyword]);
+    else if (typeof value === "object" && value !== null) {
+      for (const [key, child] of Object.entries(value)) {
+        if (isObject(child)) walkSchema(child, visit, [...steps, keyword, key]);
+      }
+    }
+  }
 }
 
 /** The keys that lead to what a local `$ref` names; undefined if it is remote. */
@@ -83,9 +89,10 @@ export function mapValues(
   object: JsonObject,
   change: (value: Json, key: string) => Json,
 ): JsonObject {
-  return Object.fromEntries(
-    Object.entries(object).map(([key, value]) => [key, change(value, key)]),
-  );
+  // The spread makes every key an own one, so that assigning `__proto__` is safe.
+  const copy = { ...object };
+  for (const key of Object.keys(copy)) copy[key] = change(copy[key] ?? null, key);
+  return copy;
 }
 
 export function propertiesOf(schema: JsonObject): JsonObject {

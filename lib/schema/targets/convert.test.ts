@@ -112,6 +112,24 @@ it("refuses a union at the root, for that tool alone", () => {
   expect(convert(union, "mcp").schema).toMatchObject({ type: "object", oneOf: [{}, {}] });
 });
 
+it.each(["openai-strict", "gemini", "llamacpp"])(
+  "sends %s no union beside properties",
+  (target) => {
+    const text = { type: "string" };
+    const tool = fields({
+      who: {
+        type: "object",
+        properties: { id: text, mail: text },
+        oneOf: [{ required: ["id"] }, { required: ["mail"] }],
+      },
+    });
+    const { schema, problems } = convert(tool, target);
+    expect(problems).toEqual([]);
+    expect(Object.keys(schema.properties.who)).toEqual(["anyOf"]);
+    expect(schema.properties.who.anyOf[1].properties.mail).toEqual(text);
+  },
+);
+
 it("drops a root union that only says which fields are required", () => {
   const tool = toolWith({
     properties: { a: {}, b: {} },

@@ -16,6 +16,8 @@ export type Dialect = {
   /** What becomes of an array that does not say what it holds. */
   bareArrays: "keep" | "fill" | "refuse";
   rootUnions: boolean;
+  /** A union may not stand beside `type` or `properties`. */
+  loneUnions?: boolean;
   /** Null is `nullable: true`, and there are no lists of types. */
   nullableFlag?: boolean;
   /** Every object lists its properties and takes no others. A tool that cannot be so is sent to `otherwise`. */
@@ -75,6 +77,7 @@ export const DIALECTS: Record<Exclude<Target, "mcp">, Dialect> = {
     keeps: (keyword, node) =>
       keyword === "format" ? FORMATS.includes(node.format ?? "") : openaiStrictKeeps(keyword),
     bareArrays: "refuse",
+    loneUnions: true,
     strict: { otherwise: "openai", allRequired: true },
   },
   anthropic: ANTHROPIC,
@@ -91,6 +94,7 @@ export const DIALECTS: Record<Exclude<Target, "mcp">, Dialect> = {
     },
     tuples: false,
     bareArrays: "refuse",
+    loneUnions: true,
     strict: { otherwise: "anthropic", allRequired: false },
   },
   gemini: {
@@ -109,6 +113,7 @@ export const DIALECTS: Record<Exclude<Target, "mcp">, Dialect> = {
     tuples: false,
     bareArrays: "refuse",
     rootUnions: false,
+    loneUnions: true,
     nullableFlag: true,
   },
   ollama: {
@@ -130,10 +135,11 @@ export const DIALECTS: Record<Exclude<Target, "mcp">, Dialect> = {
       }
       if (/^(min|max)(Length|Items)$/.test(keyword))
         return Number(node[keyword]) <= LONGEST_REPETITION;
-      return true;
+      return keyword !== "oneOf";
     },
     tuples: false,
     bareArrays: "keep",
     rootUnions: true,
+    loneUnions: true,
   },
 };

@@ -77,7 +77,7 @@ const stateType: Step = (node, spot) => {
 
 /** Where `anyOf` may not stand beside the rest of a schema, each branch takes a copy of the rest. */
 const spreadUnion: Step = (node, spot) => {
-  if (!spot.dialect.strict && !spot.dialect.nullableFlag) return node;
+  if (!spot.dialect.loneUnions) return node;
   const entries = Object.entries(node).filter(([keyword]) => keyword !== "anyOf");
   if (!node.anyOf || (node.type ?? node.properties) === undefined) return node;
   const shared = Object.fromEntries(entries.filter(([keyword]) => !ANNOTATIONS.includes(keyword)));

@@ -21,9 +21,8 @@ const SCHEMAS = ["inputschema", "parameters", "parametersjsonschema", "argsschem
 /** The object's own spelling of the first of these keys that it has, whatever the case or underscores. */
 export function keyOf(object: JsonObject, ...wanted: string[]): string | undefined {
   const keys = Object.keys(object).filter((key) => object[key] !== null);
-  return wanted
-    .map((name) => keys.find((key) => key.replaceAll("_", "").toLowerCase() === name))
-    .find((key) => key !== undefined);
+  const plain = keys.map((key) => key.replace(/[\s_]/g, "").toLowerCase());
+  return keys[plain.indexOf(wanted.find((name) => plain.includes(name)) ?? "_")];
 }
 
 export function fieldOf(object: JsonObject, ...wanted: string[]): Json | undefined {

@@ -28,7 +28,14 @@ export type SyntaxFault = { offset: number; message: string };
 /** `values` holds one value for each line of JSON Lines or document of YAML, as do the members of `span`. */
 export type ParsedDocument = { yaml: boolean; values: Json[]; span: Span; faults: SyntaxFault[] };
 
-export function parseDocument({ path, text: saved }: SourceFile): ParsedDocument {
+/** The lines around a list that was copied from a chat or a README. */
+const FENCE = /```(?:(?<=^\s*```)\w*|(?<=\n```)(?=\s*$))/g;
+
+export function parseDocument({ path, text: typed }: SourceFile): ParsedDocument {
+  // Each replacement keeps its length, and so every offset.
+  const saved = typed
+    .replace(/\r(?!\n)/g, "\n")
+    .replace(FENCE, (fence) => " ".repeat(fence.length));
   const base = saved.startsWith("\uFEFF") ? 1 : 0;
   const text = saved.slice(base);
   const yaml = /\.ya?ml$/i.test(path) || !/^\s*(?:[{[]|\/[/*])/.test(text);
@@ -126,7 +133,11 @@ function jsonSpan(node: Node, base: number): Span {
 }
 
 function parseYaml(text: string, base: number, add: Add): SyntaxFault[] {
-  const documents = parseAllDocuments(text, { merge: true, prettyErrors: false });
+  const documents = parseAllDocuments(text, {
+    merge: true,
+    logLevel: "error",
+    prettyErrors: false,
+  });
   return documents.flatMap((document) => {
     // By way of JSON, so that no alias leaves a shared or circular value.
     const json = JSON.stringify(document.toJS({ maxAliasCount: LIMITS.schemaNodes }) ?? null);

@@ -85,6 +85,8 @@ describe("text", () => {
   it.each([
     ["comments and trailing commas", '// tools\n[{"name": "a",}, /* c */\n{"name": "b"},]', [2, 3]],
     ["a BOM and CRLF", '\uFEFF[\r\n{"name": "a"},\r\n{"name": "b"}]\r\n', [2, 3]],
+    ["a Markdown fence", '```json\n[{"name": "a"},\n{"name": "b"}]\n```\n', [2, 3]],
+    ["YAML with CR alone", "- name: a\r- name: b\r", [1, 2]],
     ["JSON Lines", '{"name": "a"}\n\n{"name": "b"}\n', [1, 3]],
     ["objects copied out of a list", '{"name": "a"},\n{"name": "b"},', [1, 2]],
     [

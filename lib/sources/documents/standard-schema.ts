@@ -37,7 +37,7 @@ function standardKeyword(key: string, value: Json): [string, Json][] {
     return [[keyword, Number(value)]];
   }
   if (keyword !== "type" || isObject(value)) return [[keyword, value]];
-  const names = [value].flat().map((name) => String(name).toLowerCase());
+  const names = [value].flat().map((name) => String(name).trim().toLowerCase());
   if (names.some((name) => NO_TYPE.includes(name))) return [];
   const types = names.map((name) => TYPE_NAMES.get(name) ?? name);
   return [[keyword, Array.isArray(value) ? types : types.join()]];
