@@ -1,23 +1,30 @@
 import { stemOf } from "./words";
 
+const CREATE = "create add new make generate";
+
 /** Verbs that suit almost any tool. */
 const GENERAL_ACTIONS = [
   "get fetch retrieve show view display read see give provide check",
   "search find look lookup locate discover explore browse query",
   "list show enumerate",
-  "create add new make generate",
   "calculate compute estimate",
+  CREATE,
+];
+
+const CHANGES = [
+  CREATE,
+  "update change edit modify set adjust",
+  "delete remove erase drop clear",
+  "cancel stop end terminate",
+  "send notify notification email mail message",
+  "buy purchase order shop",
+  "book reserve reservation",
 ];
 
 const ACTIONS = [
   ...GENERAL_ACTIONS,
-  "update change edit modify set adjust",
-  "delete remove erase drop clear",
-  "cancel stop end terminate",
+  ...CHANGES,
   "start begin launch run execute",
-  "send notify notification email mail message",
-  "buy purchase order shop",
-  "book reserve reservation",
   "recommend suggest recommendation advice",
   "summarize summary overview",
   "analyze analysis evaluate assess",
@@ -47,8 +54,9 @@ const groupsOf = (lines: string[]): string[][] => lines.map((line) => line.split
 
 const actions = new Set(groupsOf(ACTIONS).flat());
 const generalActions = new Set(groupsOf(GENERAL_ACTIONS).flat());
+const changes = new Set(groupsOf(CHANGES).flat());
 const synonyms = new Map<string, string[]>();
-for (const group of groupsOf([...ACTIONS, ...THINGS])) {
+for (const group of groupsOf([...new Set(ACTIONS), ...THINGS])) {
   for (const stem of group) {
     synonyms.set(stem, [...(synonyms.get(stem) ?? []), ...group.filter((other) => other !== stem)]);
   }
@@ -64,4 +72,8 @@ export function isAction(stem: string): boolean {
 
 export function isGeneralAction(stem: string): boolean {
   return generalActions.has(stem);
+}
+
+export function isChange(stem: string): boolean {
+  return changes.has(stem);
 }

@@ -1,10 +1,12 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
+import type { CallResult } from "@/lib/domain/message";
 import type { ToolChoice } from "@/lib/domain/model";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { asText, isObject, plural } from "@/lib/domain/values";
 import { keywordsOf, stemOf, stemsOf, wordsOf } from "@/lib/similarity/words";
+import type { PlannedCall } from "./plan-calls";
 import type { Progress } from "./progress";
-import { argumentsOf, failureField } from "./read-turn";
+import { argumentsOf, failureField, issuesOf } from "./read-turn";
 
 const MOST_ITEMS = 8;
 const MOST_FIELDS = 12;
@@ -15,20 +17,25 @@ const LONGEST_VALUE = 160;
 export function answerFrom(settled: Progress["settled"], question: string): string {
   const asked = new Set(keywordsOf(question).map(stemOf));
   return settled
-    .map(({ call, result, missing }) => {
+    .map(({ call, result, planned }) => {
       const given = Object.values(argumentsOf(call)).map((value) => shorten(asText(value), 40));
       const label = `${code(call.name)}${given.length > 0 ? ` (${escaped(given.join(", "))})` : ""}`;
       if (!result.isError) return `From ${label}:${describe(result.content, asked)}`;
-      const message = escaped(
-        shorten(asText(failureField(result, "message") ?? result.content), LONGEST_TEXT),
-      );
-      const lack =
-        missing.length > 0
-          ? `\n\nYour question gives no value for ${missing.map(code).join(" or ")}, so this may be the wrong tool for it.`
-          : "";
-      return `${label} **failed**: ${message}${lack}`;
+      return `${label} **failed**: ${escaped(shorten(causeOf(result), LONGEST_TEXT))}${doubtAbout(planned)}`;
     })
     .join("\n\n");
+}
+
+function causeOf(result: CallResult): string {
+  const issues = issuesOf(result).map(({ message }) => asText(message ?? ""));
+  return issues.join(" ") || asText(failureField(result, "message") ?? result.content);
+}
+
+function doubtAbout(planned: PlannedCall | undefined): string {
+  if (!planned || planned.missing.length === 0) return "";
+  const doubt = `\n\nYour question gives no value for ${planned.missing.map(code).join(" or ")}, so this may be the wrong tool.`;
+  if (!planned.runnerUp) return doubt;
+  return `${doubt} The next best match was ${code(planned.runnerUp)}. If that is the right one, make its description say so.`;
 }
 
 export function declineText(tools: ToolSpec[], toolChoice: ToolChoice): string {

@@ -14,6 +14,8 @@ export type PlannedCall = {
   missing: string[];
   /** Why this tool, for the user to read. */
   reason: string;
+  /** The name of the tool that came second. */
+  runnerUp?: string;
 };
 
 const MOST_CALLS = 16;
@@ -25,7 +27,9 @@ export function planCalls(turn: Turn, tools: ToolSpec[], toolChoice: ToolChoice)
     return named ? callsFor(named, turn.question, turn) : [];
   }
   const chosen = chooseTools(turn.question, tools, { mustChoose: toolChoice === "required" });
-  const calls = chosen.flatMap(({ tool, clauses }) => callsForClauses(tool, clauses, turn));
+  const calls = chosen.flatMap(({ tool, clauses, runnerUp }) =>
+    callsForClauses(tool, clauses, turn).map((call) => ({ ...call, runnerUp: runnerUp?.name })),
+  );
   const distinct = new Map(
     (calls.length > 0 ? calls : followUp(turn, tools)).map((call) => [
       canonicalJson([call.tool.id, call.arguments]),

@@ -1,13 +1,13 @@
 import type { ToolSpec } from "@/lib/domain/tool";
-import { canonicalJson, isObject } from "@/lib/domain/values";
+import { canonicalJson } from "@/lib/domain/values";
 import { callsFor, type PlannedCall } from "./plan-calls";
-import { argumentsOf, type Exchange, failureField, type Turn } from "./read-turn";
+import { argumentsOf, type Exchange, failureField, issuesOf, type Turn } from "./read-turn";
 
 export type Progress = {
   /** Second tries first, then calls not yet made. */
   due: PlannedCall[];
   /** The last try of each call that was made. */
-  settled: (Exchange & { missing: string[] })[];
+  settled: (Exchange & { planned?: PlannedCall })[];
 };
 
 type Slot = { planned?: PlannedCall; tries: Exchange[] };
@@ -39,7 +39,7 @@ export function progressOf(plan: PlannedCall[], turn: Turn, tools: ToolSpec[]): 
       .filter(isDue)
       .flatMap(({ planned, tries }) => (planned ? [nextTry(planned, tries)] : [])),
     settled: slots.flatMap(({ planned, tries }) =>
-      tries.slice(-1).map((exchange) => ({ ...exchange, missing: planned?.missing ?? [] })),
+      tries.slice(-1).map((exchange) => ({ ...exchange, planned })),
     ),
   };
 }
@@ -78,9 +78,7 @@ function isOwnRefusal(tried: Exchange, written: string): boolean {
 }
 
 function refusedNames({ result }: Exchange): string[] {
-  const issues = failureField(result, "issues");
-  if (!Array.isArray(issues)) return [];
-  return issues.filter(isObject).flatMap(({ path }) => String(path).split(/[.[]/, 1));
+  return issuesOf(result).flatMap(({ path }) => String(path).split(/[.[]/, 1));
 }
 
 function outcomeOf({ result }: Exchange): string {

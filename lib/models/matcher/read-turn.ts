@@ -54,3 +54,8 @@ export function argumentsOf(call: CallPart): JsonObject {
 export function failureField({ isError, content }: CallResult, field: string): Json | undefined {
   return isError && isObject(content) ? content[field] : undefined;
 }
+
+export function issuesOf(result: CallResult): JsonObject[] {
+  const issues = failureField(result, "issues");
+  return Array.isArray(issues) ? issues.filter(isObject) : [];
+}
