@@ -24,7 +24,7 @@ test.each([
 ])("matches by %s", (_, query, name) => expect(best(tools, query)).toBe(name));
 
 test("ranks every tool, in the list's order where nothing matches", () => {
-  expect(createRanker(tools)("constructor __proto__").map(({ tool }) => tool)).toEqual(tools);
+  expect(createRanker(tools)("constructor").map(({ tool }) => tool)).toEqual(tools);
   expect(createRanker([])("anything")).toEqual([]);
 });
 

@@ -20,7 +20,9 @@ const REFUSAL =
   /\b(?:(?:do|does|should|must|can|will) ?not|(?:do|does|should|ca|wo)n['’]?t|never|not (?:for|to|meant|intended|suitable)|except|excluding|rather than|instead of)\b|(?:^|[,(]\s?|\bbut )not\b/i;
 /** "For refunds, use refund_order" and "Use the other one instead" are about another tool. */
 const REDIRECTION =
-  /\b(?:use|call|see|try|prefer) (?:the )?[`'"]?([a-z]+(?:[_.-][a-z]+|[A-Z][a-z]+)+)/;
+  /\b(?:use|call|see|try|prefer) (?:the )?[`'"]?([a-z]+(?:[_.][a-z]+|[A-Z][a-z]+)+)/;
+/** "If it does not arrive" rules nothing out. */
+const CONDITION = /\b(?:if|when|unless|that|which|who)\b[^,]{0,200}$/i;
 const INSTEAD = /\binstead\b(?! of)/i;
 
 export function toolText(tool: ToolSpec): ToolText {
@@ -45,7 +47,7 @@ export function toolText(tool: ToolSpec): ToolText {
 
 function ruledOutFrom(clause: string, ownName: string): number {
   const refusal = clause.search(REFUSAL);
-  if (refusal >= 0) return refusal;
+  if (refusal >= 0 && !CONDITION.test(clause.slice(0, refusal))) return refusal;
   const named = REDIRECTION.exec(clause.replace(/^./, (first) => first.toLowerCase()))?.[1];
   return INSTEAD.test(clause) || (named && named !== ownName) ? 0 : clause.length;
 }

@@ -7,7 +7,9 @@ test.each(["get_user_id", "getUserId", "GetUserID", "get-user-id", "GET_USER_ID"
 );
 
 test("keeps acronyms, accents and other scripts", () => {
-  expect(wordsOf("parseHTTPResponse userIDs v2")).toEqual("parse http response user ids v 2".split(" "));
+  expect(wordsOf("parseHTTPResponse userIDs v2")).toEqual(
+    "parse http response user ids v 2".split(" "),
+  );
   expect(wordsOf("Größe 날씨 天气")).toEqual(["größe", "날씨", "天", "气"]);
 });
 

@@ -21,7 +21,8 @@ export function wordsOf(text: string): string[] {
 }
 
 export function stemOf(word: string): string {
-  return stemmer(word);
+  // The stemmer backtracks, and what is longer is no word anyway.
+  return word.length > 40 ? word : stemmer(word);
 }
 
 export function stemsOf(text: string): string[] {

@@ -1,17 +1,10 @@
 import type { Json } from "@/lib/domain/json";
-import { isStopWord, stemOf, stemsOf, wordsOf } from "@/lib/similarity/words";
-import type { Mention, MentionKind } from "./mentions";
+import { isStopWord, keywordsOf, stemOf, stemsOf, wordsOf } from "@/lib/similarity/words";
+import type { Mention, MentionKind, Span } from "./mentions";
 import type { Slot, SlotKind } from "./slots";
 
 /** A value that the text offers for a slot. From 1 up, it is sure enough for an optional one. */
-export type Candidate = {
-  slot: Slot;
-  value: Json;
-  kind: string;
-  start: number;
-  end: number;
-  score: number;
-};
+export type Candidate = Span & { slot: Slot; value: Json; kind: string; score: number };
 
 /** How well each kind of mention suits each kind of slot, before the words around it are read. */
 const SUITS: Partial<Record<SlotKind, Partial<Record<MentionKind, number>>>> = {
@@ -22,13 +15,14 @@ const SUITS: Partial<Record<SlotKind, Partial<Record<MentionKind, number>>>> = {
   time: { time: 1.5, date: 0.4 },
   id: { code: 0.8, number: 0.5, quote: 0.5, name: 0.2, url: 0.3, email: 0.2 },
   query: { quote: 1.2, message: 1, name: 0.7, code: 0.6, email: 0.6, phrase: 0.4 },
-  prose: { message: 1.3, quote: 1.1 },
+  prose: { message: 1.3, quote: 1.1, name: 0.1 },
   name: { name: 0.8, quote: 0.7, code: 0.5, email: 0.5, url: 0.4, phrase: 0.2 },
 };
 
 const INTRODUCES = /\b(?:in|for|of|to|from|at|on|about|named|called|by|is)\s+$/i;
 const NEGATES =
   /\b(?:no|not|without|never|exclud\w*|disabl\w*|skip|don['’]?t)\b(?:\s+\w+){0,2}\s*$/i;
+const FLAG_WORDS = stemsOf("is has include enable use with only show");
 /** Prepositions say which end of a range or a journey a value is. */
 const ROLES: [RegExp, string[]][] = [
   [
@@ -44,56 +38,79 @@ const ROLES: [RegExp, string[]][] = [
   [/[$€£]$/, stemsOf("amount price cost budget total")],
 ];
 
-export function candidatesFor(slot: Slot, text: string, mentions: Mention[]): Candidate[] {
-  if (slot.kind === "choice") return choiceCandidates(slot, text);
-  if (slot.kind === "boolean") return booleanCandidates(slot, text);
-  return mentions.flatMap((mention) => {
-    const suits = SUITS[slot.kind]?.[mention.kind];
-    if (!suits) return [];
-    const before = text.slice(Math.max(0, mention.start - 60), mention.start);
-    const after = text.slice(mention.end, mention.end + 30);
-    const cue = cueFor(slot, before, after);
-    const isLoose = mention.kind === "phrase" && slot.kind !== "query";
-    if (isLoose && !isIntroduced(slot, before, after)) return [];
-    const value = slot.kind === "number" ? Number(mention.value) : mention.value;
-    if (slot.kind === "number" && !(slot.isWholeNumber ? Number.isInteger : Number.isFinite)(value))
-      return [];
-    const bonus = isLoose ? cue / 2 : cue + (resembles(slot, mention) ? 0.5 : 0);
-    return [{ ...mention, slot, value, score: suits + bonus }];
+/** What stands around a stretch of text, read once for all slots. */
+type Context = {
+  before: string;
+  after: string;
+  leading: string[];
+  trailing: string[];
+  roles: string[];
+};
+type Word = { stem: string; start: number; end: number };
+
+export function candidatesFor(slots: Slot[], text: string, mentions: Mention[]): Candidate[] {
+  const placed = mentions.map((mention) => ({ mention, context: contextOf(text, mention) }));
+  const words = [...text.matchAll(/[\p{L}\p{M}]+|\p{N}+/gu)].map(({ 0: word, index }) => ({
+    stem: stemOf(word.toLowerCase()),
+    start: index,
+    end: index + word.length,
+  }));
+  return slots.flatMap((slot) => {
+    if (slot.kind === "choice") return choiceCandidates(slot, text, words);
+    if (slot.kind === "boolean") return booleanCandidate(slot, text, words) ?? [];
+    return placed.flatMap(({ mention, context }) => mentionCandidate(slot, mention, context) ?? []);
   });
 }
 
+function mentionCandidate(slot: Slot, mention: Mention, context: Context): Candidate | undefined {
+  const suits = SUITS[slot.kind]?.[mention.kind];
+  const isLoose = mention.kind === "phrase" && slot.kind !== "query";
+  if (!suits || (isLoose && !isIntroduced(slot, context))) return undefined;
+  const value = slot.kind === "number" ? Number(mention.value) : mention.value;
+  const isNumber = slot.isWholeNumber ? Number.isInteger : Number.isFinite;
+  if (slot.kind === "number" && !isNumber(value)) return undefined;
+  const cue = cueFor(slot, context);
+  const bonus = isLoose ? cue / 2 : cue + (resembles(slot, mention) ? 0.5 : 0);
+  return { ...mention, slot, value, score: suits + bonus };
+}
+
+function contextOf(text: string, { start, end }: Span): Context {
+  const before = text.slice(Math.max(0, start - 60), start);
+  const after = text.slice(end, end + 30);
+  const stems = (passage = ""): string[] => keywordsOf(passage).map(stemOf);
+  return {
+    before,
+    after,
+    leading: stems(before.split(/[,;?\d]|\. /).at(-1))
+      .reverse()
+      .slice(0, 3),
+    trailing: stems(after.split(/[,;.?\d]|\b(?:and|with|in|for|to|at|from|of)\b/, 1)[0]).slice(
+      0,
+      2,
+    ),
+    roles: ROLES.flatMap(([pattern, names]) => (pattern.test(before) ? names : [])),
+  };
+}
+
 /** Lower-case words are a value only where the grammar sets them apart: "in oslo", "city oslo". */
-function isIntroduced(slot: Slot, before: string, after: string): boolean {
-  const follows = slot.nameStems.includes(stemsOf(before).at(-1) ?? "");
-  return follows || INTRODUCES.test(before) || /^['’]s\b/.test(after);
+function isIntroduced({ nameStems }: Slot, { before, after, leading }: Context): boolean {
+  return nameStems.includes(leading[0] ?? "") || INTRODUCES.test(before) || /^['’]s\b/.test(after);
 }
 
 /** How strongly the words around a value point at the slot: the nearer, the more. */
-function cueFor(slot: Slot, before: string, after: string): number {
-  const nearby = (words: string[], most: number): number[] =>
-    words
-      .filter((word) => !isStopWord(word))
-      .slice(0, most)
-      .map((word, distance) => {
-        const stem = stemOf(word);
-        const weight = slot.nameStems.includes(stem)
-          ? 1
-          : slot.descriptionStems.includes(stem)
-            ? 0.35
-            : 0;
-        return weight / (1 + distance);
-      });
-  const sum = (weights: number[]): number => weights.reduce((total, weight) => total + weight, 0);
-  const plays = ROLES.some(
-    ([pattern, stems]) =>
-      pattern.test(before) && stems.some((stem) => slot.nameStems.includes(stem)),
+function cueFor(
+  { nameStems, descriptionStems }: Slot,
+  { leading, trailing, roles }: Context,
+): number {
+  const weight = (stem: string): number =>
+    nameStems.includes(stem) ? 1 : descriptionStems.includes(stem) ? 0.35 : 0;
+  const pull = (stems: string[]): number =>
+    stems.reduce((sum, stem, distance) => sum + weight(stem) / (1 + distance), 0);
+  return (
+    pull(leading) +
+    0.9 * pull(trailing) +
+    (roles.some((stem) => nameStems.includes(stem)) ? 0.6 : 0)
   );
-  const leading = wordsOf(before.split(/[,;?\d]|\. /).at(-1) ?? "").reverse();
-  const trailing = wordsOf(
-    after.split(/[,;.?\d]|\b(?:and|with|in|for|to|at|from|of)\b/, 1)[0] ?? "",
-  );
-  return sum(nearby(leading, 3)) + 0.9 * sum(nearby(trailing, 2)) + (plays ? 0.6 : 0);
 }
 
 /** `ORD-7` resembles `order_id`, and any name resembles a slot that asks for one. */
@@ -104,43 +121,40 @@ function resembles({ nameStems, descriptionStems }: Slot, { kind, value }: Menti
   return prefix !== undefined && stems.some((stem) => stem.startsWith(prefix));
 }
 
-/** Where the text has these words in a row, in any inflection. */
-function occurrences(text: string, stems: string[]): { start: number; end: number }[] {
-  const words = [...text.matchAll(/[\p{L}\p{M}]+|\p{N}+/gu)];
-  const textStems = words.map(([word]) => stemOf(word.toLowerCase()));
-  return words.flatMap((first, at) => {
-    const last = words[at + stems.length - 1];
-    const isMatch =
-      stems.length > 0 && stems.every((stem, offset) => textStems[at + offset] === stem);
-    return isMatch && last ? [{ start: first.index, end: last.index + last[0].length }] : [];
-  });
+/** The first few places where the text has these words in a row, in any inflection. */
+function occurrences(words: Word[], stems: string[]): Span[] {
+  const spans: Span[] = [];
+  for (const [at, { stem, start }] of words.entries()) {
+    if (stem !== stems[0] || !stems.every((next, offset) => words[at + offset]?.stem === next))
+      continue;
+    if (spans.push({ start, end: words[at + stems.length - 1]?.end ?? start }) === 3) break;
+  }
+  return spans;
 }
 
-function choiceCandidates(slot: Slot, text: string): Candidate[] {
+function choiceCandidates(slot: Slot, text: string, words: Word[]): Candidate[] {
   return slot.choices.flatMap((value) => {
     const stems = stemsOf(String(value));
-    const isVague = typeof value !== "string" || wordsOf(value).every(isStopWord);
-    return occurrences(text, stems).map(({ start, end }) => {
-      const cue = cueFor(slot, text.slice(0, start), text.slice(end));
+    return occurrences(words, stems).map((span) => {
+      const context = contextOf(text, span);
+      const isVague = typeof value !== "string" || wordsOf(value).every(isStopWord);
       // In "from team to enterprise", the first is the value that is being left.
-      const isOld =
-        /\bfrom (?:the )?$/i.test(text.slice(0, start)) && !slot.nameStems.includes("from");
-      const score = (isVague ? 0.5 : 3) + stems.length / 10 + cue - (isOld ? 0.9 : 0);
-      return { slot, value, kind: "choice", start, end, score };
+      const isOld = /\bfrom (?:the )?$/i.test(context.before) && !slot.nameStems.includes("from");
+      const score =
+        (isVague ? 0.5 : 3) + stems.length / 10 + cueFor(slot, context) - (isOld ? 0.9 : 0);
+      return { ...span, slot, value, kind: "choice", score };
     });
   });
 }
 
-function booleanCandidates(slot: Slot, text: string): Candidate[] {
-  const subject = slot.nameStems.filter(
-    (stem) => !/^(?:is|ha|includ|enabl|us|with|onli|show)$/.test(stem),
+function booleanCandidate(slot: Slot, text: string, words: Word[]): Candidate | undefined {
+  const [span] = occurrences(
+    words,
+    slot.nameStems.filter((stem) => !FLAG_WORDS.includes(stem)),
   );
-  return occurrences(text, subject)
-    .slice(0, 1)
-    .map(({ start, end }) => {
-      const isOff =
-        NEGATES.test(text.slice(0, start)) ||
-        /^\W+(?:(?:set )?to |is )?(?:false|off|disabled)\b/i.test(text.slice(end));
-      return { slot, value: !isOff, kind: "boolean", start, end, score: 1.5 };
-    });
+  if (!span) return undefined;
+  const { before, after } = contextOf(text, span);
+  const isOff =
+    NEGATES.test(before) || /^\W+(?:(?:set )?to |is )?(?:false|off|disabled)\b/i.test(after);
+  return { ...span, slot, value: !isOff, kind: "boolean", score: 1.5 };
 }

@@ -12,6 +12,7 @@ export type Choice = { tool: ToolSpec; clauses: string[]; runnerUp?: ToolSpec };
 const CLAUSE_START = /(?<=[.?!;,]\s)|(?<=\s)(?=(?:and|then|plus|as well as)\s)/gi;
 const JOINED =
   /^\W*(?:and|also|then|plus|as well as|additionally|finally|lastly|next|after that)\b/i;
+const MOST_CLAUSES = 30;
 const ASKS_A_FACT = /^\W*(?:who|what|when|where|which|why)\b(?!.*\byour?\b)/i;
 /** How many times the score of the tools already taken a further one needs, by where its word stands. */
 const LEAD = { name: 2, purpose: 5 };
@@ -63,7 +64,9 @@ function mainChoice(
 /** Cuts where the request does, so that a quoted message stays in one piece. */
 function clausesOf(question: string, request: string): { text: string; asked: string }[] {
   let end = 0;
-  return request.split(CLAUSE_START).map((asked) => {
+  const pieces = request.split(CLAUSE_START);
+  if (pieces.length > MOST_CLAUSES) pieces.push(pieces.splice(MOST_CLAUSES).join(""));
+  return pieces.map((asked) => {
     end += asked.length;
     return { text: question.slice(end - asked.length, end), asked };
   });

@@ -20,6 +20,7 @@ export type Filled = {
 
 const SURE = 1;
 const FIRM = 0.6;
+const MOST_MENTIONS = 100;
 const BETWEEN_ITEMS = /^(?:,|,? (?:and|&)(?: in| for| of)?) [$€£#]?$/;
 const POINTS_BACK =
   /\b(?:it|its|they|them|their|same|that (?:one|customer|user|account))\b|^\s*(?:and|what about|how about)\b/i;
@@ -67,7 +68,7 @@ function borrowed(candidates: Candidate[] = []): Candidate[] | undefined {
 /** Gives each stretch of text to the slot that it suits best, then adds the items listed with it. */
 function assign(tool: ToolSpec, text: string): Map<Slot, Candidate[]> {
   const mentions = mentionsIn(text, vocabularyOf(tool).all);
-  const candidates = slotsOf(tool).flatMap((slot) => candidatesFor(slot, text, mentions));
+  const candidates = candidatesFor(slotsOf(tool), text, mentions.slice(0, MOST_MENTIONS));
   const priority = ({ slot, score }: Candidate): number => score + (slot.required ? 0.5 : 0);
   const taken: Candidate[] = [];
   const isFree = ({ start, end }: Candidate): boolean =>
@@ -92,7 +93,22 @@ function assign(tool: ToolSpec, text: string): Map<Slot, Candidate[]> {
     taken.push(...list);
     assigned.set(chosen.slot, list);
   }
+  splitPath(assigned, slotsOf(tool));
   return assigned;
+}
+
+/** `acme/site` fills two neighbouring names, such as an owner and a repository, if one would go without. */
+function splitPath(assigned: Map<Slot, Candidate[]>, slots: Slot[]): void {
+  const names = slots.filter(({ kind, required }) => kind === "name" && required);
+  names.forEach((outer, at) => {
+    const inner = names[at + 1];
+    if (!inner || assigned.has(outer) === assigned.has(inner)) return;
+    const [found] = assigned.get(outer) ?? assigned.get(inner) ?? [];
+    const [, first, second] = /^([^/]+)\/([^/]+)$/.exec(String(found?.value)) ?? [];
+    if (found?.kind !== "code" || !first || !second) return;
+    assigned.set(outer, [{ ...found, slot: outer, value: first }]);
+    assigned.set(inner, [{ ...found, slot: inner, value: second }]);
+  });
 }
 
 function listAround(chosen: Candidate, peers: Candidate[], text: string): Candidate[] {

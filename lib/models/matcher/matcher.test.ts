@@ -20,10 +20,16 @@ const tools = [
 ];
 
 const user = (text: string): Message => ({ role: "user", text });
-const failure = (error: string, more: JsonObject = {}) => ({ error, message: "It broke.", ...more });
+const failure = (error: string, more: JsonObject = {}) => ({
+  error,
+  message: "It broke.",
+  ...more,
+});
 
 /** A step's calls and their results. A result with an `error` is a failure. */
-function exchange(...calls: [name: string, input: JsonObject | string, content: Json][]): Message[] {
+function exchange(
+  ...calls: [name: string, input: JsonObject | string, content: Json][]
+): Message[] {
   return [
     {
       role: "assistant",
@@ -36,7 +42,12 @@ function exchange(...calls: [name: string, input: JsonObject | string, content: 
     },
     {
       role: "tool",
-      results: calls.map(([name, , content], at) => ({ callId: `c${at}`, name, content, isError: "error" in Object(content) })),
+      results: calls.map(([name, , content], at) => ({
+        callId: `c${at}`,
+        name,
+        content,
+        isError: "error" in Object(content),
+      })),
     },
   ];
 }
@@ -49,7 +60,10 @@ describe("choosing", () => {
   test.each([
     ["What's the weather in Oslo and Lima?", [oslo, lima]],
     ["Get the weather in Oslo. Also, what's the weather in Lima?", [oslo, lima]],
-    ["Find the company Acme, and get the weather in Oslo", [["find_company", { name: "Acme" }], oslo]],
+    [
+      "Find the company Acme, and get the weather in Oslo",
+      [["find_company", { name: "Acme" }], oslo],
+    ],
     ["Get the weather in Oslo but don't list invoices", [oslo]],
     ["Find Acme", [["find_company", { name: "Acme" }]]],
     ["Get me a sandwich", []],
@@ -58,7 +72,9 @@ describe("choosing", () => {
 
   test("goes by the descriptions as they stand", async () => {
     const pick = async (first: string, second: string) =>
-      (await callsFor([specOf("one", first), specOf("two", second)], "Any umbrellas?")).map(([name]) => name);
+      (await callsFor([specOf("one", first), specOf("two", second)], "Any umbrellas?")).map(
+        ([name]) => name,
+      );
     expect(await pick("Umbrellas", "Hats")).toEqual(["one"]);
     expect(await pick("Hats", "Umbrellas")).toEqual(["two"]);
     expect(await pick("Hats. Do not use for umbrellas.", "Coats")).toEqual([]);
@@ -72,13 +88,17 @@ describe("choosing", () => {
 
   test("leaves a question of fact to a web search", async () => {
     const search = specOf("browse", "Searches the web", takes("query"));
-    expect(await callsFor([...tools, search], "Where is Timbuktu?")).toEqual([["browse", { query: "Timbuktu" }]]);
+    expect(await callsFor([...tools, search], "Where is Timbuktu?")).toEqual([
+      ["browse", { query: "Timbuktu" }],
+    ]);
   });
 
   test("honours the tool choice", async () => {
     expect(await callsFor(tools, "Weather in Oslo", { toolChoice: "none" })).toEqual([]);
     expect(await callsFor(tools, "Hello", { toolChoice: "required" })).toHaveLength(1);
-    const forced = await callsFor(tools, "Weather in Oslo", { toolChoice: { toolId: "find_company" } });
+    const forced = await callsFor(tools, "Weather in Oslo", {
+      toolChoice: { toolId: "find_company" },
+    });
     expect(forced).toEqual([["find_company", { name: "Oslo" }]]);
   });
 
@@ -122,24 +142,36 @@ describe("after a failure", () => {
     const said = [question, ...exchange([...oslo, "cold"], [name, written, failure(outcome)])];
     expect(await callsFor(tools, said)).toEqual([lima]);
     expect(await callsFor(tools, [...said, ...failed])).toEqual([lima]);
-    expect((await askMatcher(tools, [...said, ...failed, ...failed])).text).toMatch(/cold.*failed.*It broke/s);
+    expect((await askMatcher(tools, [...said, ...failed, ...failed])).text).toMatch(
+      /cold.*failed.*It broke/s,
+    );
   });
 
   test("does not retry a tool's own error", async () => {
-    const reply = await askMatcher(tools, [user("Weather in Oslo"), ...exchange([...oslo, failure("tool-error")])]);
+    const reply = await askMatcher(tools, [
+      user("Weather in Oslo"),
+      ...exchange([...oslo, failure("tool-error")]),
+    ]);
     expect(reply).toMatchObject({ calls: [], text: "`get_weather` (Oslo) **failed**: It broke." });
   });
 
   test("drops an optional argument that was refused", async () => {
-    const refusal = failure("invalid-arguments", { issues: [{ path: "days", message: "Too many." }] });
-    const said = [user("Weather in Oslo for 99 days"), ...exchange(["get_weather", { city: "Oslo", days: 99 }, refusal])];
+    const refusal = failure("invalid-arguments", {
+      issues: [{ path: "days", message: "Too many." }],
+    });
+    const said = [
+      user("Weather in Oslo for 99 days"),
+      ...exchange(["get_weather", { city: "Oslo", days: 99 }, refusal]),
+    ];
     expect(await callsFor(tools, said)).toEqual([oslo]);
   });
 
   test("tries again with a value that a sibling call found, and says so when there is none", async () => {
     const refused: [string, JsonObject, Json] = ["list_invoices", {}, failure("invalid-arguments")];
     const both = exchange(["find_company", { name: "Acme" }, { id: "co_9" }], refused);
-    expect(await callsFor(tools, [user("Find Acme and list its invoices"), ...both])).toEqual([["list_invoices", { company_id: "co_9" }]]);
+    expect(await callsFor(tools, [user("Find Acme and list its invoices"), ...both])).toEqual([
+      ["list_invoices", { company_id: "co_9" }],
+    ]);
     const { text } = await askMatcher(tools, [user("List invoices"), ...exchange(refused)]);
     expect(text).toContain("no value for `company_id`");
   });
@@ -147,19 +179,30 @@ describe("after a failure", () => {
 
 describe("answering", () => {
   const answer = async (content: Json) =>
-    (await askMatcher(tools, [user("Weather in Oslo: is there wind?"), ...exchange([...oslo, content])])).text;
+    (
+      await askMatcher(tools, [
+        user("Weather in Oslo: is there wind?"),
+        ...exchange([...oslo, content]),
+      ])
+    ).text;
 
   test("leads with what was asked", async () => {
-    expect(await answer({ sky: "clear", windSpeed: 3 })).toBe("From `get_weather` (Oslo):\n\n- **Wind speed: 3**\n- Sky: clear");
+    expect(await answer({ sky: "clear", windSpeed: 3 })).toBe(
+      "From `get_weather` (Oslo):\n\n- **Wind speed: 3**\n- Sky: clear",
+    );
   });
 
   test("says when a result is empty, and cuts a long one", async () => {
     expect(await answer([])).toContain("nothing came back");
-    expect(await answer(Array.from({ length: 500 }, (_, id) => ({ id })))).toContain("and 492 more");
+    expect(await answer(Array.from({ length: 500 }, (_, id) => ({ id })))).toContain(
+      "and 492 more",
+    );
   });
 
   test("keeps a result's Markdown as text", async () => {
-    expect(await answer("![x](http://example.com) <b>")).toContain("!\\[x\\](http://example.com) \\<b>");
+    expect(await answer("![x](http://example.com) <b>")).toContain(
+      "!\\[x\\](http://example.com) \\<b>",
+    );
   });
 });
 
@@ -176,14 +219,34 @@ test("reports its request, streams what it returns, and claims no tokens", async
     onRequest: (body) => requests.push(body),
     onDelta: (delta) => deltas.push(delta),
   });
-  expect(requests).toMatchObject([{ system: "Be brief.", messages, tools: tools.map(({ name }) => ({ name })) }]);
-  expect(deltas.at(-1)).toEqual({ part: "arguments", call: 0, name: "get_weather", text: '{"city":"Oslo"}' });
+  expect(requests).toMatchObject([
+    { system: "Be brief.", messages, tools: tools.map(({ name }) => ({ name })) },
+  ]);
+  expect(deltas.at(-1)).toEqual({
+    part: "arguments",
+    call: 0,
+    name: "get_weather",
+    text: '{"city":"Oslo"}',
+  });
   expect([reply.finish, reply.usage]).toEqual(["tool-calls", {}]);
 });
 
 test("any question gets a reply, and the same one from a fresh copy of the tools", async () => {
-  const words = fc.constantFrom("weather", "in", "Oslo", "and", ",", '"', "find", "1e999", "saying", ".");
-  const question = fc.array(fc.oneof(words, words, fc.string({ unit: "binary" }))).map((all) => all.join(" "));
+  const words = fc.constantFrom(
+    "weather",
+    "in",
+    "Oslo",
+    "and",
+    ",",
+    '"',
+    "find",
+    "1e999",
+    "saying",
+    ".",
+  );
+  const question = fc
+    .array(fc.oneof(words, words, fc.string({ unit: "binary" })))
+    .map((all) => all.join(" "));
   await fc.assert(
     fc.asyncProperty(question, async (text) => {
       const { parts } = await askMatcher(tools, text);
@@ -195,7 +258,8 @@ test("any question gets a reply, and the same one from a fresh copy of the tools
 });
 
 describe.skipIf(noDatasets)("on held-out BFCL questions", () => {
-  const rate = (...categories: string[]) => rightToolRate(inHalf(bfclQuestions(...categories), "held-out"));
+  const rate = (...categories: string[]) =>
+    rightToolRate(inHalf(bfclQuestions(...categories), "held-out"));
 
   test("calls the right tool and no other", async () => {
     expect(await rate("multiple", "live_multiple")).toBeGreaterThanOrEqual(0.88);

@@ -5,8 +5,10 @@ import { DATE, isoDate } from "./dates";
 export type MentionKind =
   "quote" | "message" | "email" | "url" | "date" | "time" | "number" | "code" | "name" | "phrase";
 
+export type Span = { start: number; end: number };
+
 /** A stretch of the question that could be an argument's value. */
-export type Mention = { kind: MentionKind; value: string; start: number; end: number };
+export type Mention = Span & { kind: MentionKind; value: string };
 
 const QUOTE =
   /"([^"\n]+)"|“([^“”\n]+)”|`([^`\n]+)`|(?<![\p{L}\p{N}])['‘]([^'‘’\n]+(?:['’]\p{L}[^'‘’\n]*)*?)['’](?![\p{L}\p{N}])/gu;
@@ -26,7 +28,8 @@ const SCALES = new Map([
 const CAPITALISED =
   /(?<![\p{L}\p{N}])\p{Lu}[\p{L}\p{M}&-]*(?:(?: (?:of|de|&))? \p{Lu}[\p{L}\p{M}&-]*)*/gu;
 
-const AFTER_SUBJECT = /^(?:['’]s\b|\W*$| (?:is|has|was|wants|needs|would|says|asked)\b)/;
+const AFTER_SUBJECT =
+  /^(?:['’]s\b|\W*$|(?:,| and) [A-Z]| (?:is|has|was|wants|needs|would|says|asked)\b)/;
 const AFTER_OBJECT = /^ (?:to|on|from|that|an?|the|about|with|up|down)\b/;
 
 /** Earlier patterns claim their text first. */

@@ -2,6 +2,7 @@ import type { JsonObject } from "@/lib/domain/json";
 import type { ToolChoice } from "@/lib/domain/model";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { canonicalJson } from "@/lib/domain/values";
+import { wordsOf } from "@/lib/similarity/words";
 import { chooseTools } from "./choose-tools";
 import { fillArguments } from "./fill-arguments";
 import { fits, matchedWords } from "./fit";
@@ -19,6 +20,7 @@ export type PlannedCall = {
 };
 
 const MOST_CALLS = 16;
+const CONTINUES = /^\s*(?:and|what about|how about|same for|now for)\b/i;
 
 /** Every call that the question asks for, in the order in which it asks. */
 export function planCalls(turn: Turn, tools: ToolSpec[], toolChoice: ToolChoice): PlannedCall[] {
@@ -58,18 +60,16 @@ function callsForClauses(tool: ToolSpec, clauses: string[], turn: Turn): Planned
   );
 }
 
-/** "And in Lima?" names no tool, only a new value for the last one. */
+/** "And in Lima?" names no tool, only a new value for the last one. So does a short reply to a failure. */
 function followUp(turn: Turn, tools: ToolSpec[]): PlannedCall[] {
-  const tool = tools.find(({ name }) => name === turn.earlier[0]?.call.name);
-  if (!tool || !isFragment(turn.question)) return [];
-  if (fillArguments(tool, turn.question, turn).stated === 0) return [];
+  const {
+    question,
+    earlier: [last],
+  } = turn;
+  const tool = tools.find(({ name }) => name === last?.call.name);
+  const isReply = last?.result.isError && wordsOf(question).length <= 4;
+  if (!tool || !(isReply || CONTINUES.test(question))) return [];
+  if (fillArguments(tool, question, turn).stated === 0) return [];
   const reason = `${tool.name}: a follow-up to the last call.`;
-  return callsFor(tool, turn.question, turn).map((call) => ({ ...call, reason }));
-}
-
-function isFragment(question: string): boolean {
-  return (
-    /^\s*(?:and|what about|how about|same|now)\b/i.test(question) ||
-    question.trim().split(/\s+/).length <= 3
-  );
+  return callsFor(tool, question, turn).map((call) => ({ ...call, reason }));
 }

@@ -23,7 +23,7 @@ export function rankForCall(tools: ToolSpec[], text: string): Ranked[] {
   const contenders = ranking.splice(0, CONTENDERS).map(({ tool, score }) => {
     const verb = [...vocabularyOf(tool).name].find(isAction);
     const isUnaskedChange = verb !== undefined && isChange(verb) && !said.has(verb);
-    
+
     return { tool, score: isUnaskedChange ? score * UNASKED_CHANGE : score };
   });
   return [...contenders.sort((a, b) => b.score - a.score), ...ranking];
