@@ -42,10 +42,15 @@ export function confusablePairs(
       holders.push({ at, weight });
       earlier.set(stem, holders);
     }
-    const least = all ? 0 : Math.max(from, scores.toSorted().at(-MOST_PARTNERS) ?? 0);
-    const partners = vectors.filter((_, other) => (scores[other] ?? -1) >= least);
-    for (const partner of all ? partners : partners.slice(-MOST_PARTNERS))
-      pairs.push(compare(partner, later));
+    const partners: { entry: Entry; score: number }[] = [];
+    scores.forEach((score, other) => {
+      const entry = (all || score >= from) && vectors[other];
+      if (entry) partners.push({ entry, score });
+    });
+    const kept = all
+      ? partners
+      : partners.sort((x, y) => y.score - x.score).slice(0, MOST_PARTNERS);
+    for (const { entry } of kept) pairs.push(compare(entry, later));
   });
   return pairs.sort((x, y) => y.score - x.score);
 }

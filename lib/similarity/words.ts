@@ -15,14 +15,25 @@ const STOP_WORDS = new Set(
   with would you your yours`.split(/\s+/),
 );
 
+/** The stemmer backtracks, and what is longer is no word anyway. */
+const LONGEST_WORD = 40;
+const MOST_KNOWN_STEMS = 50_000;
+const knownStems = new Map<string, string>();
+
 /** Lower-case words, from prose or from a name in any convention. */
 export function wordsOf(text: string): string[] {
   return (text.match(WORD) ?? []).map((word) => word.toLowerCase());
 }
 
 export function stemOf(word: string): string {
-  // The stemmer backtracks, and what is longer is no word anyway.
-  return word.length > 40 ? word : stemmer(word);
+  if (word.length > LONGEST_WORD) return word;
+  let stem = knownStems.get(word);
+  if (stem === undefined) {
+    if (knownStems.size === MOST_KNOWN_STEMS) knownStems.clear();
+    stem = stemmer(word);
+    knownStems.set(word, stem);
+  }
+  return stem;
 }
 
 export function stemsOf(text: string): string[] {
