@@ -37,7 +37,14 @@ export function WireTab({ tool }: { tool: ToolSpec }): ReactNode {
 
   return (
     <div className="flex flex-col gap-3">
-      <h2 className="wrap-anywhere font-mono font-semibold text-lg leading-8">{tool.name}</h2>
+      <div className="flex items-center justify-between gap-3">
+        <h2 className="wrap-anywhere font-mono font-semibold text-lg leading-8">{tool.name}</h2>
+        {converted && (
+          <CopyButton size="sm" text={() => JSON.stringify(converted.definition, null, 2)}>
+            Copy
+          </CopyButton>
+        )}
+      </div>
       <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
         <Select
           aria-label="Target"
@@ -52,14 +59,9 @@ export function WireTab({ tool }: { tool: ToolSpec }): ReactNode {
           ))}
         </Select>
         {converted && (
-          <>
-            <p className="grow text-muted text-xs tabular-nums">
-              An estimated {plural(estimateTokens(converted.definition), "token")} a request
-            </p>
-            <CopyButton size="sm" text={() => JSON.stringify(converted.definition, null, 2)}>
-              Copy
-            </CopyButton>
-          </>
+          <p className="text-muted text-xs tabular-nums">
+            An estimated {plural(estimateTokens(converted.definition), "token")} a request
+          </p>
         )}
       </div>
       {!isOffered && <Callout>This tool is off, so no model gets it.</Callout>}

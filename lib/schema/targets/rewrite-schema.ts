@@ -139,14 +139,10 @@ function settleFields(node: JsonObject, before: JsonObject, spot: Spot): JsonObj
     if (!dialect.strict?.allRequired || required.has(name) || !isObject(field)) return field;
     required.add(name);
     if (acceptsNull(propertiesOf(before)[name], spot.root)) {
-      rewritten(at(name), "required", "It is sent as required, so the model cannot leave it out.");
+      rewritten(at(name), "required", "Sent as required, so the model cannot leave it out.");
       return field;
     }
-    rewritten(
-      at(name),
-      "required",
-      "It is sent as required and nullable; null is read as left out.",
-    );
+    rewritten(at(name), "required", "Sent as required and nullable; null is read as left out.");
     return orNull(field);
   });
 
@@ -156,7 +152,7 @@ function settleFields(node: JsonObject, before: JsonObject, spot: Spot): JsonObj
       return [];
     }
     const alias = aliases.get(name);
-    if (alias) rewritten(at(name), "name", `It is sent as \`${alias}\`, and mapped back.`);
+    if (alias) rewritten(at(name), "name", `Sent as \`${alias}\`, and mapped back.`);
     return [[alias ?? name, field] as const];
   });
   const wanted = [...required].filter((name) => {
