@@ -16,7 +16,7 @@ const forNode = {
   logLevel: "warning",
 };
 
-// Zod's translations are half of its size, and QuickJS would parse them in every thread.
+// Zod's translations are half of its size, and every command and sandbox thread would parse them.
 const englishOnly = {
   name: "english-only",
   setup({ onLoad }) {
@@ -34,6 +34,7 @@ await Promise.all([
     chunkNames: "chunks/[name]-[hash]",
     // Each command loads only its own code, which keeps start-up short.
     splitting: true,
+    plugins: [englishOnly],
   }),
   build({ ...forNode, entryPoints: ["lib/sandbox/thread/worker.ts"], outdir: "dist/sandbox" }),
   build({
