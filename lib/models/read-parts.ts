@@ -82,8 +82,11 @@ export async function readParts(
 
 /** Providers' own errors never reach the SDK, so one from it means that it could not read a chunk. */
 export function failToRead(draft: Draft, error: unknown): void {
-  const message = `The server's reply could not be read. ${messageOf(error)}`;
-  draft.error ??= { kind: "server", message, retryable: true };
+  // Its complaint about a chunk lists every shape that it tried; the chunk itself says more.
+  const chunk = valueAt(error, "value");
+  const detail = chunk === undefined ? messageOf(error) : `It sent: ${JSON.stringify(chunk)}`;
+  const message = `The server's reply does not follow this provider's API. ${detail}`;
+  draft.error ??= { kind: "server", message, retryable: false };
 }
 
 /** Later metadata wins: only a finished reasoning item holds its whole encrypted content. */

@@ -3,9 +3,10 @@ import type { Json } from "@/lib/domain/json";
 import type { Delta } from "@/lib/domain/model";
 import { isObject } from "@/lib/domain/values";
 import { chatWire } from "../chat/chat-wire";
+import { type Draft, noteQuirk } from "../draft";
 import { textAt, valueAt } from "../loose-json";
 import { type BlockChange, mergeDeltas } from "./merge-deltas";
-import type { Wire } from "./wire";
+import type { ChunkReader, Wire } from "./wire";
 
 const DELTAS = new Map<string, Delta["part"]>([
   ["response.output_text.delta", "text"],
@@ -41,8 +42,28 @@ export const responsesWire: Wire = {
       strict,
     }));
   },
-  readChunks: (draft) => mergeDeltas(draft, changeIn),
+  readChunks,
 };
+
+/** Servers that imitate this API leave out fields that the SDK insists on; they are filled in. */
+function readChunks(draft: Draft): ChunkReader {
+  const merged = mergeDeltas(draft, changeIn);
+  const indexes = new Map<string, number>();
+
+  function take(chunk: Json): void {
+    if (!isObject(chunk) || chunk.type === "response.created") return;
+    if (isObject(chunk.item)) chunk.item.id ??= textAt(chunk.item, "call_id");
+    const id = textAt(chunk, "item", "id") || textAt(chunk, "item_id");
+    if (id && chunk.output_index === undefined) {
+      chunk.output_index = indexes.get(id) ?? indexes.size;
+      indexes.set(id, chunk.output_index);
+      noteQuirk(draft, "missing-index", "Output came without an index; it was matched by id.");
+    }
+    merged.take(chunk);
+  }
+
+  return { take, end: merged.end };
+}
 
 function changeIn(chunk: Json): BlockChange | undefined {
   const type = textAt(chunk, "type");

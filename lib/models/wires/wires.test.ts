@@ -115,6 +115,42 @@ describe("OpenAI Responses", () => {
     });
   });
 
+  it("reads a server that numbers no output, as llama.cpp does", async () => {
+    const items = ["a", "b"].map((call_id) => ({ type: "function_call", call_id, name: "tide" }));
+    const textOf = (id: string) => `{"port":"${id}"}`;
+    const chunks = [
+      { type: "response.created", response: { id: "resp" } },
+      ...items.flatMap((item) => [
+        { type: "response.output_item.added", item: { ...item, arguments: "" } },
+        {
+          type: "response.function_call_arguments.delta",
+          item_id: item.call_id,
+          delta: textOf(item.call_id),
+        },
+      ]),
+      ...items.map((item) => ({
+        type: "response.output_item.done",
+        item: { ...item, status: "completed", arguments: textOf(item.call_id) },
+      })),
+      { type: "response.completed", response: { usage: { input_tokens: 9, output_tokens: 9 } } },
+    ];
+    const { step } = await mockedModel("openai", [{ chunks }]);
+    expect(await step()).toMatchObject({
+      finish: "tool-calls",
+      calls: ["a", "b"].map((id) => ({ id, arguments: textOf(id) })),
+      quirks: ["missing-index"],
+    });
+  });
+
+  it("quotes a chunk that it cannot read, and does not ask again", async () => {
+    const chunk = { type: "response.output_text.delta", delta: 7 };
+    const { step } = await mockedModel("openai", [{ chunks: [chunk] }]);
+    expect((await step()).error).toMatchObject({
+      retryable: false,
+      message: expect.stringContaining(JSON.stringify(chunk)),
+    });
+  });
+
   it("says when the model takes no temperature", async () => {
     const { step } = await mockedModel("openai", [ANSWER], { id: "o3", temperature: 0 });
     expect((await step()).quirks).toEqual(["setting-ignored"]);
