@@ -6,9 +6,9 @@ import { createSandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
 
 const sandbox = createSandbox();
-const context: HandlerContext = {
+const context: Omit<HandlerContext, "signal"> = {
   callId: "call",
-  signal: new AbortController().signal,
+
   callTool: async () => ({ ok: true, value: null }),
   onLog() {},
   onNotice() {},
@@ -59,10 +59,11 @@ const { tools } = await compileSources(sources, sandbox);
 
 async function converse(seed: number, steps: number): Promise<void> {
   const toolbox = createToolbox({ sources, sandbox, seed });
+  const { signal } = new AbortController();
   for (let step = 0; step < steps; step++) {
     const calls = tools.slice(0, 3).map(async (tool) => {
       await toolbox.validateInput(tool, { query: "late" });
-      const reply = await toolbox.execute(tool, { query: "late" }, context);
+      const reply = await toolbox.execute(tool, { query: "late" }, { ...context, signal });
       if (!reply.ok) throw new Error(reply.error.message);
     });
     await Promise.all(calls);

@@ -48,8 +48,8 @@ await Promise.all([
     bundle: true,
     format: "iife",
     target: "es2023",
-    minifyWhitespace: true,
-    minifySyntax: true,
+    // QuickJS keeps the text of every function, so a shorter bundle is a smaller memory to copy.
+    minify: true,
     plugins: [englishOnly],
     logLevel: "warning",
   }),

@@ -22,6 +22,7 @@ export type GuestListener = {
 export type GuestHandle = { send: (envelope: Envelope) => void; close: () => void };
 export type Pool = {
   open: (start: Start, listener: GuestListener) => GuestHandle;
+  warmUp: () => void;
   close: () => Promise<void>;
 };
 
@@ -179,6 +180,9 @@ export function createPool(): Pool {
         },
         close: () => kill(guest, { cause: "closed" }),
       };
+    },
+    warmUp() {
+      if (threads.size === 0) spawn().worker.unref();
     },
     async close() {
       for (const guest of living) kill(guest, { cause: "closed" });

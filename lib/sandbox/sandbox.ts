@@ -29,8 +29,12 @@ export function createSandbox(): Sandbox {
   });
   return {
     async prepare(source) {
-      const { prepareSource } = await import("./program/prepare-source");
       const key = contentKey(source);
+      const known = prepared.get(key);
+      if (known) return known;
+      // A thread starts while the parser loads.
+      pool.warmUp();
+      const { prepareSource } = await import("./program/prepare-source");
       const result = prepared.get(key) ?? prepareSource(source, key);
       prepared.set(key, result);
       return result;

@@ -134,6 +134,14 @@ describe("what the sandbox does not have", () => {
     });
   });
 
+  it("spares the rest of a settings object, and does not start the application", async () => {
+    const compiled = await compile(`${top}const config = { key: process.env.KEY, most: 10 };
+      const a = tool({ description: "Up to " + config.most });
+      async function main() { for (;;) try { await ask("again"); } catch {} }
+      main();`);
+    expect(compiled).toMatchObject({ tools: [{ description: "Up to 10" }], problems: [] });
+  });
+
   it("leaves a handler alone that only has a variable of the same name", async () => {
     const { tools } = await compile(
       `${top}const a = tool({ description: "A", execute: ({ db }) => ({ client: db.ask }) });`,
@@ -197,6 +205,15 @@ describe("sources", () => {
     expect(
       ids(await compileSources([sourceOf(twice), sourceOf(twice, { id: "more" })], sandbox)),
     ).toEqual(["a", "a#2", "a@more", "a#2@more"]);
+  });
+
+  it("may be one bare schema that holds itself", async () => {
+    const { tools } = await compile(
+      "const Leg = z.object({ get next() { return Leg.optional() } })",
+    );
+    expect(tools).toMatchObject([
+      { id: "Leg", inputSchema: { properties: { next: { $ref: "#" } } } },
+    ]);
   });
 
   it("carry the settings that a tool declares", async () => {

@@ -105,6 +105,9 @@ const WITHOUT_HANDLERS = {
   "schemas mapped to OpenAI's shape": `const schemas = { tide: ${ZOD}.describe("Tides") };
     const tools = Object.entries(schemas).map(([name, schema]) =>
       ({ type: "function", function: { name, description: schema.description, parameters: z.toJSONSchema(schema) } }));`,
+  "a helper that builds OpenAI's shape": `const toTool = (name, description, schema) =>
+      ({ type: "function", function: { name, description, parameters: zodToJsonSchema(schema) } });
+    const Input = ${ZOD}; export const tools = [toTool("tide", "Tides", Input)];`,
   "a JavaScript list": `[{ name: "tide", description: "Tides", input_schema: z.toJSONSchema(${ZOD}) }]`,
   "a lone JavaScript object": `{\n name: "tide", description: "Tides", parameters: ${ZOD}\n}`,
   Gemini: `import { Type } from "@google/genai"; const declaration = { name: "tide", description: "Tides",

@@ -183,6 +183,11 @@ describe("a rename", () => {
     expect(await patch(text, renamed("old", "get-it"))).toBe(text.replace("old", '"get-it"'));
   });
 
+  it("is refused where the variable's name is taken", async () => {
+    const text = "const orders = []; const old = z.object({});";
+    await expect(patch(text, renamed("old", "orders"))).rejects.toThrow(/by hand/);
+  });
+
   it("is refused where the code has no place for the name", async () => {
     await expect(patch("const old = z.object({});", renamed("old", "get-it"))).rejects.toThrow(
       /`old` cannot be written into tools.ts:1/,

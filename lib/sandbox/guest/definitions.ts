@@ -33,13 +33,19 @@ function toAttempt(value: unknown): Attempt {
   return value instanceof FailedPart ? { error: value.error } : { value };
 }
 
-function partsIn(config: Record<string, unknown>): Parts {
-  for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(config))) {
-    if (value instanceof FailedPart) poison(config, key, value.error);
+/** Makes each member that failed throw when it is read. */
+export function withParts(object: object): object {
+  for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(object))) {
+    if (value instanceof FailedPart) poison(object, key, value.error);
   }
+  return object;
+}
+
+function partsIn(config: Record<string, unknown>): Parts {
+  withParts(config);
   return Object.fromEntries(
     Object.entries(TOOL_KEYS).flatMap(([name, keys]) => {
-      const reads = keys.map((key) => attempt(() => config[key]));
+      const reads = keys.filter((key) => key in config).map((key) => attempt(() => config[key]));
       const found = reads.find((read) => "error" in read || (read.value ?? null) !== null);
       return found ? [[name, found]] : [];
     }),

@@ -1,10 +1,10 @@
 import { HOOKS, type Module, type Origin, type Program, type Site } from "../program/program";
 import type { Location } from "../protocol";
-import { type Definition, part, readArguments } from "./definitions";
+import { type Definition, part, readArguments, withParts } from "./definitions";
 import { enterFunctions } from "./enter-functions";
 import { absent, defineGetter, Missing, missingImport } from "./missing";
-import { AI_SDK, type Exports, packageExports } from "./packages";
-import { createScope, declare, run, type Scope } from "./scope";
+import { ASSUMED, type Exports, packageExports } from "./packages";
+import { createScope, declare, firstLack, run, type Scope } from "./scope";
 
 export type LoadedModule = {
   module: Module;
@@ -19,6 +19,9 @@ export type Loaded = {
   /** Top-level statements that threw. */
   failures: (Location & { error: unknown })[];
 };
+
+/** `main()`. Without its client it can do nothing, and its loop may retry for ever. */
+const STARTS_APPLICATION = /^(await |void )?[\w$]+\(\)\s*(;|\.|$)/;
 
 function bindImport(scope: Scope, entry: Module["imports"][number], exports?: Exports): void {
   const { name, as, from, local } = entry;
@@ -55,7 +58,7 @@ export async function load(program: Program): Promise<Loaded> {
       };
     }
     const z = packageExports("zod", program.zod);
-    const hooks = { part, define, importMeta: absent("import.meta") };
+    const hooks = { part, withParts, define, importMeta: absent("import.meta") };
     const commonJs = {
       get exports(): Exports {
         return exports;
@@ -64,7 +67,7 @@ export async function load(program: Program): Promise<Loaded> {
         Object.assign(exports, value);
       },
     };
-    Object.assign(scope.values, AI_SDK, z && { z }, { [HOOKS]: hooks, module: commonJs, exports });
+    Object.assign(scope.values, ASSUMED, z && { z }, { [HOOKS]: hooks, module: commonJs, exports });
     return scope;
   }
 
@@ -110,6 +113,8 @@ export async function load(program: Program): Promise<Loaded> {
       }
     }
     for (const piece of module.pieces) {
+      const startsApplication = STARTS_APPLICATION.test(piece.code);
+      if (startsApplication && firstLack(scope, piece.uses) instanceof Missing) continue;
       const failure = await run(scope, piece);
       if (failure) failures.push({ ...failure, file: module.path, line: piece.line });
     }

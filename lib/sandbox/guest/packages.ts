@@ -26,7 +26,10 @@ function zodToJsonSchema(zod: unknown): object {
 }
 
 /** The helpers that only wrap a schema or a tool. */
-export const AI_SDK = { tool: unchanged, jsonSchema: unchanged, zodSchema: unchanged };
+const AI_SDK = { tool: unchanged, jsonSchema: unchanged, zodSchema: unchanged };
+
+/** What a snippet may use without importing it. */
+export const ASSUMED = { ...AI_SDK, zodToJsonSchema };
 
 const PACKAGES: [RegExp, Exports][] = [
   [/^(ai|@ai-sdk\/(provider|ui)-utils)$/, AI_SDK],

@@ -26,12 +26,15 @@ function usedNames({ script, sites }: ReadFile, hasTools: boolean): Set<string> 
         : [inner];
     return hasTools ? values : values.filter((value) => chainOf(value).length > 0);
   });
+  const ownNames = new Map(sites.map((site) => [site.node, bindingOf(site)]));
   const described = new Set(sites.filter(isDescribed).map(bindingOf));
   return new Set(
     [...users, ...sites.map(({ node }) => node)].flatMap((node) => {
       const [first] = chainOf(node);
       const base = first && firstNameOf(first.callee);
-      return freeNames(node).filter((name) => name !== base || !described.has(name));
+      return freeNames(node)
+        .filter((name) => name !== ownNames.get(node))
+        .filter((name) => name !== base || !described.has(name));
     }),
   );
 }

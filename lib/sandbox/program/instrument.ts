@@ -1,7 +1,7 @@
 import type * as t from "@babel/types";
 import MagicString from "magic-string";
 import type { FoundSite } from "./find-sites";
-import { awaits } from "./names";
+import { awaits, freeNames } from "./names";
 import { HOOKS } from "./program";
 import type { Script } from "./strip-types";
 import { isCall, isFunction, keyOf, rangeOf, walk } from "./syntax";
@@ -26,6 +26,24 @@ function replace(code: MagicString, start: number, end: number, text: string): v
   code.update(start, end, text + lineBreaks);
 }
 
+/** In `const config = { key: process.env.KEY, limit: 10 }`, only `key` is lost. */
+function guardSettings(code: MagicString, script: Script, sites: FoundSite[]): void {
+  const taken = new Set(sites.flatMap(({ node, ancestors }) => [node, ...ancestors]));
+  walk(script.ast, (node) => {
+    if (node.type !== "VariableDeclarator")
+      return /^(Program|ExportNamed|Variable)/.test(node.type);
+    const { init } = node;
+    if (init?.type !== "ObjectExpression" || taken.has(init)) return false;
+    const { start, end } = rangeOf(init);
+    code.prependRight(start, `${HOOKS}.withParts(`).appendLeft(end, ")");
+    for (const member of init.properties) {
+      if (member.type !== "ObjectProperty" || member.shorthand) continue;
+      if (freeNames(member.value).includes("process")) guard(code, member.value);
+    }
+    return false;
+  });
+}
+
 /** The script with each site reporting to the guest's hooks, and every line where it was. */
 export function instrument(script: Script, sites: Map<number, FoundSite>): MagicString {
   const code = new MagicString(script.code);
@@ -43,6 +61,7 @@ export function instrument(script: Script, sites: Map<number, FoundSite>): Magic
       code.prependRight(start, `${report}(`).appendLeft(end, ")");
     }
   }
+  if (script.code.includes("process.env")) guardSettings(code, script, [...sites.values()]);
   if (script.code.includes("import.meta")) {
     walk(script.ast, (node) => {
       if (node.type !== "MetaProperty" || node.meta.name !== "import") return;

@@ -7,13 +7,16 @@ function isBlank(memory: Buffer, offset: number): boolean {
   return ZEROS.compare(memory, offset, offset + PAGE) === 0;
 }
 
-export function takeImage({ buffer }: WebAssembly.Memory): Image {
+/** `spare` is used if it is large enough: touching fresh memory costs several times the copy. */
+export function takeImage({ buffer }: WebAssembly.Memory, spare?: ArrayBuffer): Image {
   const memory = Buffer.from(buffer);
   const offsets: number[] = [];
   for (let offset = 0; offset < memory.length; offset += PAGE) {
     if (!isBlank(memory, offset)) offsets.push(offset);
   }
-  const pages = Buffer.allocUnsafeSlow(offsets.length * PAGE);
+  const size = offsets.length * PAGE;
+  const fits = spare && spare.byteLength >= size && spare.byteLength < 2 * size;
+  const pages = fits ? Buffer.from(spare) : Buffer.allocUnsafeSlow(size);
   for (const [index, offset] of offsets.entries()) {
     memory.copy(pages, index * PAGE, offset, offset + PAGE);
   }

@@ -15,6 +15,8 @@ const loaded = new LRUCache<string, { image: Image; messages: FromGuest[] }>({
   sizeCalculation: ({ image }) => image.pages.byteLength,
 });
 let held: Machine | undefined;
+/** The pages that the held guest arrived in. */
+let spare: ArrayBuffer | undefined;
 
 function report(message: Report): void {
   parentPort?.postMessage(message, message.type === "parked" ? [message.image.pages] : []);
@@ -50,7 +52,8 @@ async function start({ key, program, libraries, seed }: Start): Promise<Machine>
 }
 
 async function run({ park, guest, envelopes }: Job): Promise<void> {
-  if (park && held) report({ type: "parked", image: takeImage(held.memory) });
+  if (park && held) report({ type: "parked", image: takeImage(held.memory, spare) });
+  if (guest) spare = "image" in guest ? guest.image.pages : undefined;
   if (guest && "start" in guest) held = await start(guest.start);
   else {
     if (guest) held = await restore(guest.image);

@@ -59,3 +59,16 @@ export function referencesTo(code: Code, binding: t.Identifier): t.Identifier[] 
     );
   });
 }
+
+/** Whether a name already means something at the top of any of the files. */
+export function isTaken(code: Code, name: string): boolean {
+  return code.files.some(({ nodes, ast }) =>
+    nodes.some(
+      (node) =>
+        node.type === "Identifier" &&
+        node.name === name &&
+        isReference(code, node) &&
+        scopeOf(code, node, name) === ast,
+    ),
+  );
+}

@@ -3,7 +3,7 @@ import { type FoundSite, labelOf } from "@/lib/sandbox/program/find-sites";
 import { keyOf, lastNameOf, textOf } from "@/lib/sandbox/program/syntax";
 import { changeAnywhere, changeText } from "./change-text";
 import type { Candidate, Code, Splice } from "./code";
-import { holderOf, referencesTo } from "./references";
+import { holderOf, isTaken, referencesTo } from "./references";
 import { escaped, isIdentifier, memberAccess, propertyKey } from "./writing";
 
 const HANDLER_MAP = /handlers|functions|executors|implementations|map$/i;
@@ -58,7 +58,7 @@ function* renameDefinition(
 ): Generator<Candidate> {
   if (site.name) yield* changeText(code, site.name, was, name);
   const holder = holderOf(site);
-  if (holder?.name === was && isIdentifier(name)) {
+  if (holder?.name === was && isIdentifier(name) && !isTaken(code, name)) {
     yield referencesTo(code, holder).map((node) => {
       const { start } = code.replace(node, name);
       // The identifier's own range includes its type annotation.

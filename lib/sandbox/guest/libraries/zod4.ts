@@ -4,4 +4,14 @@ import { libraries } from "./library";
 
 // Compiling a parser costs more than the few calls of one conversation save.
 z.config({ jitless: true });
+// Zod sets up each kind of schema on first use. Done here, that is in every copy of this memory.
+const sample = z.object({
+  text: z.string().min(1).max(9).regex(/a/).describe("").optional(),
+  count: z.number().int().min(0).max(9).default(1),
+  list: z.array(z.enum(["a"])).nullable(),
+  flag: z.boolean(),
+});
+convertZod4(sample, "input", { onUnsendable() {}, onRefinement() {} });
+sample.safeParse({});
+
 libraries.zod4 = { z, convert: convertZod4 };
