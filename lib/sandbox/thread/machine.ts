@@ -46,12 +46,13 @@ export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine
     initial: byteLength / WASM_PAGE,
     maximum: LIMITS.sandboxMemoryBytes / WASM_PAGE,
   });
+  const refusal = new OutOfMemory();
   const grow = memory.grow.bind(memory);
   memory.grow = (pages) => {
-    exhausted = true;
-    const before = grow(pages);
-    exhausted = false;
-    return before;
+    // Refused here, since V8 would collect garbage before each refusal of its own.
+    exhausted = memory.buffer.byteLength + pages * WASM_PAGE > LIMITS.sandboxMemoryBytes;
+    if (exhausted) throw refusal;
+    return grow(pages);
   };
 
   const quickJs = await newQuickJSWASMModuleFromVariant(
@@ -99,7 +100,7 @@ export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine
     while (runtime.hasPendingJob() && !exhausted)
       error = runtime.executePendingJobs().error ?? error;
     deadline = Number.POSITIVE_INFINITY;
-    if (exhausted) throw new OutOfMemory();
+    if (exhausted) throw refusal;
     const stack = error ? stackOf(error) : "";
     if (!interrupted) return output;
     // An interrupted async function merely rejects, so its answer must not get there first.
