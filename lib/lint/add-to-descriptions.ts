@@ -5,12 +5,19 @@ import type { Tool } from "./toolset";
 /** A sentence for a parameter's description, or for the tool's own if the path is empty. */
 export type Addition = { path: string[]; sentence: string };
 
+const descriptions = new WeakMap<Tool, Map<string, string>>();
+
 /** Undefined if the tool has no such parameter. */
 export function descriptionAt(tool: Tool, path: string[]): string | undefined {
-  if (path.length === 0) return tool.description;
-  return parametersOf(tool.inputSchema).find(
-    (one) => one.path.length === path.length && one.path.every((step, at) => step === path[at]),
-  )?.description;
+  const byPath =
+    descriptions.get(tool) ??
+    new Map(
+      [{ path: [], description: tool.description }, ...parametersOf(tool.inputSchema)].map(
+        (one) => [JSON.stringify(one.path), one.description],
+      ),
+    );
+  descriptions.set(tool, byPath);
+  return byPath.get(JSON.stringify(path));
 }
 
 export function addToDescriptions(tool: Tool, additions: Addition[]): Edit[] {

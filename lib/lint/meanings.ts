@@ -6,7 +6,7 @@ const ACTIONS = [
   "search find query locate",
   "list enumerate",
   "create add make insert new",
-  "delete remove destroy erase del",
+  "delete remove destroy erase del rm",
   "update edit modify change alter amend",
   "send dispatch transmit",
   "run execute exec invoke",

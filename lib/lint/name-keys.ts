@@ -12,11 +12,13 @@ export function singularKey(tool: Tool): string {
   return tool.singularWords.join("") || tool.name;
 }
 
+const PHRASAL = /^(turn|switch|log|sign|check|zoom|opt) (in|on)$/;
+
 /** Words move freely, but not across a direction: `usd_to_eur` is not `eur_to_usd`. */
 export function unorderedKey(words: string[]): string {
   const sides: string[][] = [[]];
-  for (const word of words) {
-    if (DIRECTIONS.has(word)) sides.push([word]);
+  for (const [index, word] of words.entries()) {
+    if (DIRECTIONS.has(word) && !PHRASAL.test(`${words[index - 1]} ${word}`)) sides.push([word]);
     else if (!FILLERS.has(word)) sides.at(-1)?.push(word);
   }
   return sides.map((side) => side.sort().join(" ")).join("|");

@@ -8,6 +8,9 @@ import type { CodeFacts, Definition, Dispatcher } from "./code/facts";
 import { type Substance, substanceOf } from "./description-substance";
 import { singular } from "./vocabulary";
 
+/** No provider takes a longer name, and comparing its words would take cubic time. */
+const LONGEST_NAME = 128;
+
 /** A spec with what several rules need, worked out once. */
 export type Tool = ToolSpec & {
   /** Of the name, in lower case. */
@@ -58,7 +61,7 @@ async function factsOf(file: SourceFile, sourceId: string): Promise<CodeFacts> {
 }
 
 function toolOf(spec: ToolSpec, definition: Definition | undefined): Tool {
-  const words = wordsOf(spec.name);
+  const words = spec.name.length > LONGEST_NAME ? [spec.name] : wordsOf(spec.name);
   const singularWords = words.map(singular);
   const described = new Set(wordsOf(spec.description).map(singular));
   const substance = substanceOf(spec.description, described, singularWords);

@@ -5,7 +5,7 @@ import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";
 import { PADDING } from "../vocabulary";
 
-/** No real name is longer, and the pieces of a name grow with the square of its length. */
+/** The pieces of a name grow with the square of its length. */
 const MOST_WORDS = 12;
 
 export const nameContained: Rule = {

@@ -39,6 +39,16 @@ function meaningsOf(tool: Tool): string[] {
   );
   const swap = (from: string, to: string): string =>
     unorderedKey(words.map((word) => (word === from ? to : word)));
+  if (verbAt < 0) {
+    const verbs = verbsBehind(tool.singularWords.at(-1) ?? "");
+    return [words, ...verbs.map((verb) => words.with(-1, meaningOf(verb)))].map(unorderedKey);
+  }
   if (many) return [swap("get", "list")];
   return [unorderedKey(words), ...(tool.words.includes("find") ? [swap("search", "get")] : [])];
+}
+
+/** What the action may be in `flight_booking` or `text_translation`. */
+function verbsBehind(noun: string): string[] {
+  const root = noun.replace(/(?<=...)(ing|ion|or|er)$/, "");
+  return root === noun ? [] : [root, `${root}e`];
 }

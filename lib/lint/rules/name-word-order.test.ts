@@ -15,6 +15,7 @@ testRule("name-word-order", {
       ["send_email_notification", "send_notification_email"],
       "warning: `send_email_notification` and `send_notification_email` are the same words in another order",
     ],
+    [["turn_on_light", "light_turn_on"], "another order"],
     [["list_invoices", "invoiceList"], "another order"],
     [["get_order_status", "get_status_of_order"], "another order"],
     [["user_get_by_id", "get_user_by_id"], "another order"],

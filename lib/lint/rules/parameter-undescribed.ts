@@ -2,6 +2,7 @@ import { agree, code } from "@/lib/domain/phrases";
 import { type Parameter, parametersOf } from "@/lib/schema/parameters";
 import { choicesOf } from "@/lib/schema/walk";
 import { wordsOf } from "@/lib/similarity/words";
+import { descriptionAt } from "../add-to-descriptions";
 import { formsOf, pathsOf } from "../forms";
 import { eachTool, type Rule } from "../rule";
 import type { Tool } from "../toolset";
@@ -32,12 +33,7 @@ function isExplained({ path, description, schema }: Parameter, tool: Tool): bool
   );
   if (speaksForItself) return true;
   const name = path.at(-1) ?? "";
-  if (path.length > 1) {
-    const parent = parametersOf(tool.inputSchema).find(
-      (one) => one.path.length === 1 && one.path[0] === path[0],
-    );
-    return parent?.description.includes(name) ?? false;
-  }
+  if (path.length > 1) return descriptionAt(tool, path.slice(0, 1))?.includes(name) ?? false;
   // As in a docstring, or a sentence that quotes the name.
   const words = wordsOf(name);
   if (words.length > 1) return tool.description.includes(name);
