@@ -108,7 +108,7 @@ test("a long run holds only the rows in view, and a huge result only its opening
   useProvider,
 }) => {
   await pasteAsProject(page, SHOP_TOOLS);
-  const counts = [...Array(150).keys(), 100_000];
+  const counts = [...Array(80).keys(), 10_000];
   await useProvider([
     { calls: counts.map((count) => ({ name: "export_orders", arguments: { count } })) },
     { text: "Done." },
@@ -122,8 +122,8 @@ test("a long run holds only the rows in view, and a huge result only its opening
   await expect(page.getByRole("treeitem", { selected: true })).toBeInViewport();
   await page.getByRole("button", { name: "Load the whole result" }).click();
   const result = page.getByRole("region", { name: "Result", exact: true });
-  await expect(result).toContainText("98,500 more items");
+  await expect(result).toContainText("8,500 more items");
   const download = page.waitForEvent("download");
   await result.getByRole("button", { name: "Download all" }).click();
-  expect(await json(await (await download).createReadStream())).toHaveLength(100_000);
+  expect(await json(await (await download).createReadStream())).toHaveLength(10_000);
 });

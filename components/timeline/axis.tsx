@@ -5,7 +5,7 @@ import { ticksOf } from "@/lib/trace/ticks";
 import { percent } from "./bar";
 
 /** Name, track and duration: the axis and every row share them. */
-export const COLUMNS = "grid grid-cols-[clamp(8.5rem,36%,20rem)_minmax(0,1fr)_3.75rem]";
+export const COLUMNS = "grid grid-cols-[clamp(9.5rem,36%,20rem)_minmax(0,1fr)_3.75rem]";
 
 const MOST_TICKS = 5;
 

@@ -42,6 +42,7 @@ function gistOf(row: Row, isAnswer: boolean): ReactNode {
   const succeeded = end?.outcome === "ok";
   const written =
     start.arguments === undefined ? start.rawArguments.slice(0, LINE) : oneLine(start.arguments);
+  if (written === "{}" && !succeeded) return undefined;
   return (
     <span className={clsx(look, "grow")}>
       <span className={clsx("truncate", succeeded && "max-w-3/5 shrink-0")}>{written}</span>

@@ -19,19 +19,28 @@ type Props = {
   outro?: ReactNode;
 };
 
+/** The footer and the answer's first line. A long answer must not push the waterfall away. */
+const BELOW_ROWS_PIXELS = 64;
+
+function toLastRow(scroller: HTMLElement): number {
+  const rows = scroller.querySelector("article:last-of-type [role=tree]") ?? scroller;
+  const below = rows.getBoundingClientRect().bottom - scroller.getBoundingClientRect().bottom;
+  return below + BELOW_ROWS_PIXELS;
+}
+
 /** A conversation with its inspector: below it in a narrow place, beside it in a wide one. */
 export function RunViewer({ runs, actions, intro, remark, outro }: Props): ReactNode {
   const [selection, setSelection] = useState<Selection>();
   const scroller = useRef<HTMLDivElement>(null);
   const last = runs.at(-1);
   const inspected = runs.find(({ id }) => id === selection?.runId);
-  useFollowEnd(scroller, last !== undefined && !hasEnded(last.events) && !inspected);
+  useFollowEnd(scroller, last !== undefined && !hasEnded(last.events) && !inspected, toLastRow);
 
   // A follow-up is as tall as the view, so it starts at the top and has room to grow.
   const followUpId = runs.length > 1 ? last?.id : undefined;
   useLayoutEffect(() => {
     const turn = scroller.current?.querySelector<HTMLElement>("article:last-of-type");
-    if (followUpId && turn) scroller.current?.scrollTo({ top: turn.offsetTop });
+    if (followUpId && turn) scroller.current?.scrollTo({ top: turn.offsetTop + turn.clientTop });
   }, [followUpId]);
 
   function close(): void {
@@ -59,11 +68,11 @@ export function RunViewer({ runs, actions, intro, remark, outro }: Props): React
                   run={run}
                   selectedKey={run === inspected ? selection?.key : undefined}
                   onSelect={setSelection}
+                  outro={run === last ? outro : undefined}
                 >
                   {run === last ? remark : undefined}
                 </Turn>
               ))}
-              {outro}
             </div>
           </div>
           {inspected && selection && (

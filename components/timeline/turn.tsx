@@ -15,10 +15,18 @@ type Props = {
   onSelect: (selection: Selection) => void;
   /** Shown between the question and the waterfall. */
   children?: ReactNode;
+  /** Shown after the answer of a run that completed. */
+  outro?: ReactNode;
 };
 
 /** A question, what happened, and the answer. */
-export const Turn = memo(function Turn({ run, selectedKey, onSelect, children }: Props): ReactNode {
+export const Turn = memo(function Turn({
+  run,
+  selectedKey,
+  onSelect,
+  children,
+  outro,
+}: Props): ReactNode {
   const timeline = useMemo(() => timelineOf(run.events), [run.events]);
   const { status } = useMemo(() => summarize(run.events), [run.events]);
   const select = useCallback((key: string) => onSelect({ runId: run.id, key }), [onSelect, run.id]);
@@ -54,6 +62,7 @@ export const Turn = memo(function Turn({ run, selectedKey, onSelect, children }:
           <p className="text-muted">{ending.advice}</p>
         </Callout>
       )}
+      {status === "completed" && outro}
     </article>
   );
 });

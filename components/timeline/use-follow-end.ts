@@ -2,8 +2,16 @@ import { type RefObject, useEffect } from "react";
 
 const NEAR_PIXELS = 48;
 
-/** Keeps a scroller at its end while its content grows, unless the reader has scrolled back. */
-export function useFollowEnd(scroller: RefObject<HTMLElement | null>, active: boolean): void {
+function toContentEnd({ scrollHeight, clientHeight, scrollTop }: HTMLElement): number {
+  return scrollHeight - clientHeight - scrollTop;
+}
+
+/** Keeps an end in view while a scroller's content grows, unless the reader has scrolled back. */
+export function useFollowEnd(
+  scroller: RefObject<HTMLElement | null>,
+  active: boolean,
+  pixelsToEnd: (scroller: HTMLElement) => number = toContentEnd,
+): void {
   useEffect(() => {
     const element = scroller.current;
     const content = element?.firstElementChild;
@@ -11,13 +19,12 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>, active: bo
     let following = true;
     let lastTop = element.scrollTop;
     const onScroll = (): void => {
-      const left = element.scrollHeight - element.clientHeight - element.scrollTop;
-      if (left < NEAR_PIXELS) following = true;
+      if (pixelsToEnd(element) < NEAR_PIXELS) following = true;
       else if (element.scrollTop < lastTop) following = false;
       lastTop = element.scrollTop;
     };
     const observer = new ResizeObserver(() => {
-      if (following) element.scrollTop = element.scrollHeight;
+      if (following) element.scrollTop += Math.max(pixelsToEnd(element), 0);
     });
     observer.observe(content);
     element.addEventListener("scroll", onScroll, { passive: true });
@@ -25,5 +32,5 @@ export function useFollowEnd(scroller: RefObject<HTMLElement | null>, active: bo
       observer.disconnect();
       element.removeEventListener("scroll", onScroll);
     };
-  }, [scroller, active]);
+  }, [scroller, active, pixelsToEnd]);
 }

@@ -68,7 +68,7 @@ export const WaterfallRow = memo(function WaterfallRow({
       aria-selected={selected}
       onClick={() => onSelect(row.key)}
       className={clsx(
-        "relative cursor-default",
+        "relative scroll-mt-7 cursor-default",
         selected ? "bg-accent-soft shadow-[inset_2px_0_var(--color-accent)]" : "hover:bg-hover/60",
       )}
     >

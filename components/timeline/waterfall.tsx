@@ -80,8 +80,13 @@ export function Waterfall({
   }
 
   return (
-    <div className="@container/waterfall overflow-hidden rounded-lg border bg-surface">
-      <div className={clsx(long && "overflow-hidden bg-canvas [scrollbar-gutter:stable]")}>
+    <div className="@container/waterfall overflow-clip rounded-lg border bg-surface">
+      <div
+        className={clsx(
+          "sticky top-0 z-1",
+          long && "overflow-hidden bg-canvas [scrollbar-gutter:stable]",
+        )}
+      >
         <Axis span={span}>
           <span role="status" className="flex">
             <StatusBadge status={status} />
@@ -99,7 +104,7 @@ export function Waterfall({
         tabIndex={0}
         onKeyDown={onKeyDown}
         className={clsx(
-          "-outline-offset-2",
+          "isolate -outline-offset-2",
           selected >= 0 && "outline-none",
           long && "max-h-[55dvh] overflow-y-auto [overflow-anchor:none] [scrollbar-gutter:stable]",
         )}

@@ -60,9 +60,6 @@ function stepFlags({ retries, end }: StepRow): Flag[] {
   if (end?.error) {
     flags.push({ tone: "failure", label: modelErrorLabel(end.error), message: end.error.message });
   }
-  if (end?.finish === "length") {
-    flags.push({ tone: "warning", label: "length", message: "The output cap cut the reply off." });
-  }
   if (end?.finish === "cancelled") flags.push({ tone: "info", label: "cancelled" });
   if (end?.finish === "content-filter") {
     flags.push({ tone: "warning", label: "content filter", message: "The provider ended it." });
