@@ -9,7 +9,7 @@ export type Sandbox = {
   /** Takes a source apart, once for equal content. */
   prepare: (source: FileSource) => Promise<PreparedSource>;
   /** A fresh copy of the source's modules, whose random numbers follow from the seed. */
-  open: (source: PreparedSource, seed: number) => Session;
+  open: (source: PreparedSource, seed?: number) => Session;
   close: () => Promise<void>;
 };
 

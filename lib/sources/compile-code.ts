@@ -43,7 +43,7 @@ function toSpec(found: FoundTool, place: Place): ToolSpec | Problem {
 export async function compileCode(source: FileSource, sandbox: Sandbox): Promise<CompiledCode> {
   const sourceId = source.id;
   const prepared = await sandbox.prepare(source);
-  const session = sandbox.open(prepared, 0);
+  const session = sandbox.open(prepared);
   const answer = await session.request("describe", {});
   session.close();
 

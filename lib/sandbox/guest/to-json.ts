@@ -13,16 +13,29 @@ export function toJson(value: unknown, parents: unknown[] = []): Json {
   if (parents.length > LIMITS.nesting) {
     throw new RangeError(`The value is nested more than ${LIMITS.nesting} levels deep.`);
   }
-  const path = [...parents, value];
-  const inner = (item: unknown): Json => toJson(item, path);
-  if ("toJSON" in value && typeof value.toJSON === "function") return inner(value.toJSON());
-  if (Array.isArray(value) || value instanceof Set) return Array.from(value, inner);
-  const own =
-    value instanceof Error ? { ...value, name: value.name, message: value.message } : value;
-  const entries = own instanceof Map ? [...own] : Object.entries(own);
-  return Object.fromEntries(
-    entries
-      .filter(([, item]) => item !== undefined && typeof item !== "function")
-      .map(([key, item]) => [String(key), inner(item)]),
-  );
+  parents.push(value);
+  const json = objectToJson(value, parents);
+  parents.pop();
+  return json;
+}
+
+// Plain loops: QuickJS has no JIT, and a result may have a million members.
+function objectToJson(value: object, parents: unknown[]): Json {
+  if ("toJSON" in value && typeof value.toJSON === "function")
+    return toJson(value.toJSON(), parents);
+  if (Array.isArray(value) || value instanceof Set) {
+    return Array.from(value, (item) => toJson(item, parents));
+  }
+  let members = value as Record<string, unknown>;
+  if (value instanceof Map) members = Object.fromEntries(value);
+  else if (value instanceof Error) members = { ...value, name: value.name, message: value.message };
+  // A copy by spreading keeps a member named `__proto__` an ordinary one.
+  const json = { ...members };
+  for (const key in json) {
+    const item = json[key];
+    if (typeof item === "string" || typeof item === "boolean") continue;
+    if (item === undefined || typeof item === "function") delete json[key];
+    else json[key] = toJson(item, parents);
+  }
+  return json as Json;
 }

@@ -7,7 +7,10 @@ export type Image = { byteLength: number; offsets: number[]; pages: ArrayBuffer 
 /** A message for the guest as JSON, and the request on whose behalf it runs. */
 export type Envelope = { owner: number; json: string };
 
-export type Start = Pick<PreparedSource, "key" | "program" | "libraries"> & { seed: number };
+export type Start = Pick<PreparedSource, "key" | "program" | "libraries"> & {
+  /** Left out when the source is only described, which happens once. */
+  seed?: number;
+};
 
 export type Job = {
   /** Hand back the guest that the thread holds before it is overwritten. */

@@ -42,9 +42,13 @@ async function start({ key, program, libraries, seed }: Start): Promise<Machine>
   const ready = loaded.get(key);
   const machine = await (ready ? restore(ready.image) : withLibraries(libraries));
   report({ type: "started" });
-  machine.enter("receive", JSON.stringify({ type: "seed", seed } satisfies ToGuest));
+  machine.enter("receive", JSON.stringify({ type: "seed", seed: seed ?? 0 } satisfies ToGuest));
   const messages = ready?.messages ?? machine.enter("load", program);
-  if (!ready && messages.some((message) => message.type === "loaded" && message.reusable)) {
+  if (
+    !ready &&
+    seed !== undefined &&
+    messages.some((message) => message.type === "loaded" && message.reusable)
+  ) {
     loaded.set(key, { image: takeImage(machine.memory), messages });
   }
   report({ type: "output", owner: LOADING, messages });
