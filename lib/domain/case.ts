@@ -1,10 +1,40 @@
 import { z } from "zod";
-import { JsonObject } from "./json";
+import { Json, JsonObject } from "./json";
+import { Message } from "./message";
+
+export const ExpectedCall = z.object({
+  /** The tool's id, which no rename or merge changes. */
+  tool: z.string().min(1),
+  /** The call must hold these. It may hold others too. */
+  arguments: JsonObject.optional(),
+  /** As BFCL labels: every parameter with its right values, where "" means that it may be left out. */
+  accepted: z.record(z.string(), z.array(Json)).optional(),
+});
+export type ExpectedCall = z.infer<typeof ExpectedCall>;
 
 /** A question, with what should happen. An empty `expect` means that no tool should be called. */
 export const Case = z.object({
   id: z.string(),
   prompt: z.string(),
-  expect: z.array(z.object({ tool: z.string(), arguments: JsonObject.optional() })),
+  /** The conversation before the prompt. */
+  history: z.array(Message).optional(),
+  /** Follows the project's system prompt. */
+  system: z.string().optional(),
+  expect: z.array(ExpectedCall),
+  /** The calls must come in the order of `expect`. */
+  ordered: z.boolean().optional(),
+  /** Tools that may be called on the way, such as a search for an id. */
+  allowed: z.array(z.string()).optional(),
+  /** Calling one of these fails the case, whatever follows. */
+  forbidden: z.array(z.string()).optional(),
+  /** Each must appear in the final answer, in any letter case. */
+  answer: z.array(z.string()).optional(),
+  labelledBy: z.enum(["user", "model", "dataset"]).optional(),
+  /** Paraphrases share one, and statistics count them together. */
+  group: z.string().optional(),
+  /** Offered instead of the project's tools. Mocks answer them. */
+  tools: z
+    .array(z.object({ name: z.string(), description: z.string(), inputSchema: JsonObject }))
+    .optional(),
 });
 export type Case = z.infer<typeof Case>;

@@ -16,6 +16,10 @@ export const LIMITS = {
   replyBytes: 128 * MB,
   uploadBytes: 32 * MB,
   runsAtOnce: 256,
+  cases: 50_000,
+  /** Of one experiment. */
+  arms: 64,
+  trials: 200_000,
   /** How many conversations keep their module state for a follow-up, and for how long. */
   idleConversations: 16,
   idleConversationMs: 30 * 60_000,

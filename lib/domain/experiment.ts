@@ -1,0 +1,101 @@
+import { z } from "zod";
+import type { Case } from "./case";
+import { Variant } from "./edit";
+import { Fault } from "./fault";
+import { Guards } from "./guards";
+import { LIMITS } from "./limits";
+import { ModelSettings } from "./model";
+import type { Project } from "./project";
+import { Source } from "./source";
+
+export const EXPERIMENT_FORMAT = 1;
+
+/** One way of running the cases. */
+export const Arm = z.object({
+  label: z.string(),
+  /** With no edits, the sources as written. */
+  variant: Variant,
+  model: ModelSettings,
+  guards: Guards,
+  faults: z.array(Fault),
+  /** Offer only this many tools: those that the case names, and others drawn by the seed. */
+  toolCount: z.int().positive().optional(),
+  /** Left out, the project's. */
+  sources: z.array(Source).optional(),
+});
+export type Arm = z.infer<typeof Arm>;
+
+/** Once either is spent, no further trial starts. */
+export const Budget = z.object({
+  usd: z.number().positive().optional(),
+  modelCalls: z.int().positive().optional(),
+});
+export type Budget = z.infer<typeof Budget>;
+
+/** Cases x arms x repeats. Each of those is a trial, and each trial is a stored run. */
+export const Plan = z.object({
+  name: z.string(),
+  /** What made it, which decides how it is shown. Lists leave out `rerun` and `optimizer`. */
+  kind: z
+    .enum(["experiment", "rerun", "optimizer", "guards", "toolset-size", "models"])
+    .default("experiment"),
+  /** Left out, all of the project's. */
+  caseIds: z.array(z.string()).optional(),
+  /** Each is compared with the first that differs from it only in its tools, or else with the first. */
+  arms: z.array(Arm).min(1).max(LIMITS.arms),
+  repeats: z.int().positive().default(1),
+  /** Grade the model's first reply, and run no tool. */
+  firstStep: z.boolean().default(false),
+  concurrency: z.int().positive().max(LIMITS.runsAtOnce).default(8),
+  budget: Budget.default({}),
+  /** Otherwise a mock answers for each tool that could change something outside the sandbox. */
+  allowWrites: z.boolean().default(false),
+  /** Decides tool order, mocks and faults, by case and repeat, and alike in every arm. */
+  seed: z.int().default(1),
+});
+export type Plan = z.infer<typeof Plan>;
+export type PlanInput = z.input<typeof Plan>;
+
+/** All that an experiment runs, so that it never changes when its project does. */
+export type Design = Pick<Project, "sources" | "toolSettings" | "system"> & {
+  version: typeof EXPERIMENT_FORMAT;
+  plan: Plan;
+  cases: Case[];
+};
+
+export type Estimate = {
+  trials: number;
+  /** If every case goes as expected, and at the arms' step limits. */
+  modelCalls: { likely: number; most: number };
+  inputTokens: number;
+  /** For the arms whose price is known. Left out if none is. */
+  costUsd?: number;
+  /** Labels of the arms whose model has no known price, which a budget in dollars cannot stop. */
+  unpriced: string[];
+  /** Names of the tools for which a mock will answer, since they write or wait for a person. */
+  mocked: string[];
+};
+
+/** `budget` and `failed` say why it stopped. All but `completed` can be resumed. */
+export type ExperimentStatus = "running" | "completed" | "stopped" | "budget" | "failed";
+
+export type Progress = {
+  trials: number;
+  done: number;
+  /** Of those done. Resuming tries them again. */
+  outages: number;
+  modelCalls: number;
+  costUsd?: number;
+  /** While a provider's rate limit holds the trials back: until when, in milliseconds since 1970. */
+  waitingUntil?: number;
+};
+
+export type ExperimentSummary = {
+  id: string;
+  projectId: string;
+  name: string;
+  kind: Plan["kind"];
+  createdAt: number;
+  status: ExperimentStatus;
+  reason?: string;
+};
