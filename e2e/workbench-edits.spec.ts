@@ -28,7 +28,7 @@ test("a fix is applied in one click, and undone and redone from the keyboard", a
   await toolRow(page, "deleteTeam").click();
   await page
     .getByRole("list", { name: "Findings" })
-    .getByRole("button", { name: /^Rename.*delete_team/ })
+    .getByRole("button", { name: "Rename to snake_case" })
     .click();
   await expect(toolRow(page, "delete_team")).toBeVisible();
   await expect(page.getByRole("button", { name: "Variant: Draft, 1 edit" })).toBeVisible();

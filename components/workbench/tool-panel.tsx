@@ -105,7 +105,7 @@ export function ToolPanel({ row, open }: Props): ReactNode {
           value={tab}
           onChange={setTab}
         />
-        <VariantMenu />
+        <VariantMenu onApply={() => open("export")} />
       </div>
       <div
         role="tabpanel"

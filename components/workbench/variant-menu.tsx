@@ -1,7 +1,7 @@
 "use client";
 
 import clsx from "clsx";
-import { ChevronDown, Copy, GitBranch, Pencil, Plus, Trash2 } from "lucide-react";
+import { ChevronDown, Copy, FileDiff, GitBranch, Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -13,7 +13,7 @@ import { plural } from "@/lib/domain/values";
 import { freeName } from "./state/project-changes";
 import { useWorkbench } from "./store";
 
-export function VariantMenu(): ReactNode {
+export function VariantMenu({ onApply }: { onApply: () => void }): ReactNode {
   const variants = useWorkbench(({ project }) => project.variants);
   const active = useWorkbench(({ project }) => activeVariant(project));
   const update = useWorkbench((state) => state.update);
@@ -67,6 +67,10 @@ export function VariantMenu(): ReactNode {
             {name}
           </MenuItem>
         ))}
+        <MenuSeparator />
+        <MenuItem icon={<FileDiff />} disabled={active.edits.length === 0} onSelect={onApply}>
+          Apply to source…
+        </MenuItem>
         <MenuSeparator />
         <MenuItem icon={<Plus />} onSelect={() => add("Variant", [])}>
           New variant
