@@ -21,3 +21,10 @@ export function formatCost(usd: number): string {
 export function formatKind(kind: string): string {
   return kind.replaceAll("-", " ").replace(/\bjson\b/, "JSON");
 }
+
+/** A rate from 0 to 1. It reads 0% or 100% only if it is exactly that. */
+export function formatPercent(rate: number): string {
+  const whole = Math.round(rate * 100);
+  if (whole === 0 && rate > 1e-9) return "<1%";
+  return whole === 100 && rate < 1 - 1e-9 ? ">99%" : `${whole}%`;
+}
