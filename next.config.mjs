@@ -3,6 +3,8 @@ export default {
   agentRules: false,
   devIndicators: false,
   poweredByHeader: false,
+  // Browsers ask for this while a change of page has taken the icon link away.
+  rewrites: async () => [{ source: "/favicon.ico", destination: "/icon.svg" }],
   // `npm run types` checks them, once.
   typescript: { ignoreBuildErrors: true },
   experimental: { serverActions: { bodySizeLimit: "32mb" } },
