@@ -36,7 +36,7 @@ export function ScoreGrid({ tools, total, compare, picked, onPick, onEdit }: Pro
                 key={id}
                 scope="col"
                 title={name}
-                className={clsx("font-normal", !isPicked(id) && "text-muted")}
+                className={clsx("text-center font-normal", !isPicked(id) && "text-muted")}
               >
                 {String.fromCharCode(65 + at)}
               </th>
