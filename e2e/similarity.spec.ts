@@ -46,7 +46,8 @@ test("says so when no tools are alike", async ({ page }) => {
 
 test("narrows a large catalogue to the neighbours of a pair", async ({ page }) => {
   test.skip(noDatasets, "Needs the data sets");
-  await pasteAsProject(page, readDataset("catalogues/github.json"));
+  // On one line, because Playwright is slow to fill in thousands.
+  await pasteAsProject(page, readDataset("catalogues/github.json").replaceAll("\n", ""));
   const { map, pairs } = await openMap(page);
   const grid = map.getByRole("table", { name: "The 12 nearest of 117 tools" });
   await map.getByRole("searchbox").fill("search_orgs");
