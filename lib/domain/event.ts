@@ -34,6 +34,9 @@ export type ErrorClass = z.infer<typeof ErrorClass>;
 const step = z.int();
 const callId = z.string();
 
+export const ResultEdit = z.object({ callId, result: Json, isError: z.boolean() });
+export type ResultEdit = z.infer<typeof ResultEdit>;
+
 function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
   return z.object({
     type: z.literal(type),
@@ -48,6 +51,10 @@ function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
 export const RunEvent = z.discriminatedUnion("type", [
   /** A conversation so far that no stored run holds. */
   event("history", { messages: z.array(Message) }),
+  /** Opens a run that was read from a transcript. Unless it is `timed`, every `at` is 0 and means nothing. */
+  event("imported", { format: z.string(), timed: z.boolean(), toolsInferred: z.boolean() }),
+  /** Opens a fork in which the model gets this for a call of the step before. */
+  event("result-edit", ResultEdit.shape),
   event("user-message", { text: z.string(), by: z.enum(["user", "guard"]) }),
 
   event("step-start", { step, toolChoice: ToolChoice }),

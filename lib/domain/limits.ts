@@ -15,6 +15,12 @@ export const LIMITS = {
   /** Of one model reply as it streams, with every chunk's envelope. */
   replyBytes: 128 * MB,
   uploadBytes: 32 * MB,
+  /** Of one line of transcripts, or of a file that is one JSON value. */
+  transcriptBytes: 64 * MB,
+  /** Of all the transcripts in one upload, which is read as it arrives. */
+  transcriptUploadBytes: 1024 * MB,
+  /** Of the recorded results that one import keeps as mocks. */
+  recordedBytes: 2 * MB,
   runsAtOnce: 256,
   cases: 50_000,
   /** Of one experiment. */

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 /** Something that a guard did or saw, a provider's quirk, or an injected fault. */
 export const Notice = z.object({
-  from: z.enum(["guard", "quirk", "fault", "sandbox"]),
+  from: z.enum(["guard", "quirk", "fault", "sandbox", "transcript", "user"]),
   /** A short kebab-case name, shown as the label on the timeline: `cache-hit`, `missing-call-id`. */
   kind: z.string(),
   message: z.string(),

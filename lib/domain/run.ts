@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Edit } from "./edit";
-import { EndStatus, RunEvent } from "./event";
+import { Edit, type Variant } from "./edit";
+import { EndStatus, type ResultEdit, RunEvent } from "./event";
 import { Fault } from "./fault";
 import { Guards } from "./guards";
 import { ModelSettings } from "./model";
@@ -75,4 +75,10 @@ export type RunRequest = {
   prompt?: string;
   /** Without `seq`, the whole of that run. */
   parent?: { runId: string; seq?: number };
+  /** In place of what a call of the parent's last step returned. */
+  result?: ResultEdit;
+  /** Each of these replaces the project's own, for this run alone. */
+  variant?: Variant;
+  model?: ModelSettings;
+  seed?: number;
 };

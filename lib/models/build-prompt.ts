@@ -3,11 +3,11 @@ import type {
   LanguageModelV3ToolResultPart,
   SharedV3ProviderOptions,
 } from "@ai-sdk/provider";
+import { parseJson } from "@/lib/domain/loose-json";
 import type { AssistantPart, CallPart, CallResult } from "@/lib/domain/message";
 import type { StepRequest } from "@/lib/domain/model";
 import { isObject } from "@/lib/domain/values";
 import { portableId } from "./call-ids";
-import { parseJson } from "./loose-json";
 import type { Exchange } from "./wires/wire";
 
 export type AssistantMessage = Extract<LanguageModelV3Message, { role: "assistant" }>;

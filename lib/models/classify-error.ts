@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
+import { listAt, textAt, valueAt } from "@/lib/domain/loose-json";
 import type { ModelError } from "@/lib/domain/model";
 import { asText } from "@/lib/domain/values";
-import { listAt, textAt, valueAt } from "./loose-json";
 
 /** A longer wait is reported with its reset time rather than sat out. */
 const LONGEST_WAIT_MS = 60_000;

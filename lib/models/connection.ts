@@ -1,7 +1,7 @@
+import { parseJson } from "@/lib/domain/loose-json";
 import type { ModelError, ModelSettings } from "@/lib/domain/model";
 import { messageOf } from "@/lib/domain/values";
 import { classifyError } from "./classify-error";
-import { parseJson } from "./loose-json";
 import { endpointOf, needsKey, originOf, PROVIDERS } from "./providers";
 
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;

@@ -1,10 +1,10 @@
 import type { JsonObject } from "@/lib/domain/json";
+import { parseJson } from "@/lib/domain/loose-json";
 import type { AssistantPart, CallPart, Message } from "@/lib/domain/message";
 import type { Finish, ModelError, StepReply, Usage } from "@/lib/domain/model";
 import { restoreArguments } from "@/lib/schema/targets/convert";
 import { createIdClaimer } from "./call-ids";
 import { callsOf, type Draft, type DraftCall, noteQuirk } from "./draft";
-import { parseJson } from "./loose-json";
 import type { Exchange } from "./wires/wire";
 
 const INTERRUPTED: ModelError = {

@@ -1,10 +1,10 @@
 import { createParser } from "eventsource-parser";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { parseJson } from "@/lib/domain/loose-json";
 import { classifyError, errorIn } from "./classify-error";
 import { refusal } from "./connection";
 import { type Draft, failInStream, noteQuirk } from "./draft";
-import { parseJson } from "./loose-json";
 import type { ChunkReader } from "./wires/wire";
 
 /**

@@ -4,9 +4,9 @@ import type {
   SharedV3Warning,
 } from "@ai-sdk/provider";
 import type { JsonObject } from "@/lib/domain/json";
+import { valueAt } from "@/lib/domain/loose-json";
 import { messageOf } from "@/lib/domain/values";
 import { type Draft, type DraftCall, type DraftText, noteQuirk } from "./draft";
-import { valueAt } from "./loose-json";
 
 /** Gathers the SDK's stream into the draft, in the order in which parts began. */
 export async function readParts(

@@ -75,3 +75,9 @@ export function fieldSchemas(shape: JsonObject, name: string, evaluator: Evaluat
   const extras = shape.additionalProperties ?? shape.unevaluatedProperties;
   return named.length > 0 || extras === undefined ? named : [extras];
 }
+
+/** A closed schema reports an invented parameter too, and once is enough. */
+export function withInvented(failed: Issue[], invented: Issue[]): Issue[] {
+  const others = failed.filter(({ path }) => !invented.some((issue) => issue.path === path));
+  return [...others, ...invented];
+}

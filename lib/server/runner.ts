@@ -1,8 +1,11 @@
 import { z } from "zod";
 import type { RunEnd } from "@/lib/agent/turn";
+import { Variant } from "@/lib/domain/edit";
+import { ResultEdit, type RunEvent } from "@/lib/domain/event";
 import { InputError } from "@/lib/domain/input-error";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Message } from "@/lib/domain/message";
+import { ModelSettings } from "@/lib/domain/model";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Run, RunRequest } from "@/lib/domain/run";
 import { messageOf } from "@/lib/domain/values";
@@ -45,6 +48,8 @@ type Past = {
   history: Message[];
   /** The run whose module state fits this history: a fork from its middle has none. */
   follows?: string;
+  /** The history already holds it. */
+  edit?: ResultEdit;
 };
 
 type Active = {
@@ -57,6 +62,10 @@ const Request = z.object({
   projectId: z.string(),
   prompt: z.string().optional(),
   parent: z.object({ runId: z.string(), seq: z.int().nonnegative().optional() }).optional(),
+  result: ResultEdit.optional(),
+  variant: Variant.optional(),
+  model: ModelSettings.optional(),
+  seed: z.int().optional(),
 });
 
 const SHUT_DOWN: RunEnd = {
@@ -64,7 +73,7 @@ const SHUT_DOWN: RunEnd = {
   reason: "The server was shut down during this run.",
 };
 
-async function pastOf(store: RunStore, { projectId, parent }: RunRequest): Promise<Past> {
+async function pastOf(store: RunStore, { projectId, parent, result }: RunRequest): Promise<Past> {
   if (!parent) return { history: [] };
   const turns = await turnsUpTo(store, parent.runId, parent.seq);
   if (turns.at(-1)?.projectId !== projectId) {
@@ -77,9 +86,20 @@ async function pastOf(store: RunStore, { projectId, parent }: RunRequest): Promi
   const last = events.at(-1);
   return {
     parent: { runId: parent.runId, seq: last?.seq ?? 0 },
-    history: historyOf(events),
+    history: result ? editedHistory(events, result) : historyOf(events),
+    edit: result,
     follows: last?.type === "run-end" ? parent.runId : undefined,
   };
+}
+
+/** Only the latest results can change: later replies, and their signed thinking, built on earlier ones. */
+function editedHistory(events: RunEvent[], edit: ResultEdit): Message[] {
+  const history = historyOf([...events, { type: "result-edit", seq: 0, at: 0, ...edit }]);
+  const last = history.at(-1);
+  if (last?.role === "tool" && last.results.some(({ callId }) => callId === edit.callId)) {
+    return history;
+  }
+  throw new InputError("Only a result of the step just before the fork can be changed.");
 }
 
 /** What the run answers: the new prompt, or without one the question that is still open. */
@@ -105,6 +125,7 @@ export function createRunner(parts: Parts): Runner {
       (past.follows && idle.take(past.follows, setup)) ||
       openConversation({ ...setup, ...options, sandbox, continued: past.parent !== undefined });
     const log = writer.open(run);
+    if (past.edit) log.emit({ type: "result-edit", ...past.edit });
     const stopper = new AbortController();
     const approvals: Active["approvals"] = new Map();
     log.failed.addEventListener("abort", () => stopper.abort());
@@ -147,7 +168,8 @@ export function createRunner(parts: Parts): Runner {
       const past = await pastOf(store, request);
       const prompt = questionOf(request.prompt, past.history);
       const compiled = await compileSources(project.sources, sandbox);
-      const setup = buildSetup(project, activeVariant(project), compiled);
+      const { model = project.model, variant = activeVariant(project) } = request;
+      const setup = buildSetup({ ...project, model }, variant, compiled);
       const apiKey = await keyring.keyFor(setup.model);
 
       if (closing) throw new InputError("The server is shutting down.");
@@ -157,7 +179,7 @@ export function createRunner(parts: Parts): Runner {
         );
       }
       const head = { id: newId(), projectId: request.projectId, startedAt: Date.now() };
-      const options = { seed: project.seed ?? drawSeed() };
+      const options = { seed: request.seed ?? project.seed ?? drawSeed() };
       const run = { ...head, parent: past.parent, setup, options, prompt };
       await launch(run, past, request.prompt, apiKey).flush();
       return { runId: run.id };

@@ -21,8 +21,8 @@ export type Runs = Runner &
     conversation: (runId: string) => Promise<RunView[] | undefined>;
     /** One event, whole. */
     event: (runId: string, seq: number) => Promise<RunEvent | undefined>;
-    /** Stores a conversation that ran elsewhere, and runs none of it. */
-    adopt: (projectId: string, turns: Run[]) => Promise<void>;
+    /** Stores a conversation that ran elsewhere, and runs none of it. Gives each turn's id. */
+    adopt: (projectId: string, turns: Run[]) => Promise<string[]>;
   };
 
 export async function createRuns(parts: {
@@ -57,6 +57,7 @@ export async function createRuns(parts: {
     },
 
     async adopt(projectId, turns) {
+      const stored: Promise<string>[] = [];
       let parent: Run["parent"];
       for (const { startedAt, setup, options, events } of turns) {
         const prompt = events.find((event) => event.type === "user-message")?.text ?? "";
@@ -69,9 +70,10 @@ export async function createRuns(parts: {
         }
         const reason = "The copy ends here.";
         endingEvents(events, { status: "interrupted", reason }).forEach(log.emit);
-        await log.flush();
-        parent = { runId: run.id, seq: (await store.lightEvents(run.id)).length - 1 };
+        parent = { runId: run.id, seq: log.lastSeq() };
+        stored.push(log.flush().then(() => run.id));
       }
+      return Promise.all(stored);
     },
 
     async close() {

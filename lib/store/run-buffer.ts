@@ -10,6 +10,7 @@ export type Taken = Omit<Append, "blobs"> & { blobs: Blobs; light: RunEvent[] };
 export type RunBuffer = {
   /** Does nothing once the run has ended. */
   add: (draft: EventDraft, at: number) => void;
+  lastSeq: () => number;
   /** Hands over all that has been added since the last time. */
   take: () => Taken;
 };
@@ -64,6 +65,8 @@ export function createRunBuffer(
       seq += 1;
       trackState(event);
     },
+
+    lastSeq: () => seq - 1,
 
     take() {
       const light = pending.map((each) => each.light);

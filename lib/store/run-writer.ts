@@ -17,6 +17,7 @@ export type NewRun = RunHead & Pick<Run, "parent" | "setup" | "options"> & { pro
 
 export type StoredLog = {
   emit: (draft: EventDraft) => void;
+  lastSeq: () => number;
   /** Resolves once all that was emitted is committed, and rejects if it cannot be. */
   flush: () => Promise<void>;
   /** Aborts, with an Error that says why, when the log can take no more. */
@@ -125,6 +126,7 @@ export function createRunWriter(
     touch(run);
     return {
       failed: run.failure.signal,
+      lastSeq: buffer.lastSeq,
       emit(draft) {
         if (open.get(head.id) !== run) return;
         try {

@@ -1,3 +1,5 @@
+import type { Notice } from "@/lib/domain/notice";
+
 /** A reply that talks of a call instead of making it. `leaked` is the call itself, as text. */
 export type DescribedCall = { kind: "leaked" | "announced"; tool?: string };
 
@@ -31,4 +33,16 @@ export function describedCall(text: string, toolNames: string[]): DescribedCall 
   // "Let me check. It is 4." goes on to answer; only a promise left hanging counts.
   const hanging = !/[.!:]\s+\S/.test(promised);
   return mentioned || hanging ? { kind: "announced", tool: mentioned } : undefined;
+}
+
+export function describedCallNotice(text: string, toolNames: string[]): Notice | undefined {
+  const described = describedCall(text, toolNames);
+  if (!described) return undefined;
+  const call = described.tool ? `a call to ${described.tool}` : "a call";
+  if (described.kind === "leaked") {
+    const message = `The reply holds ${call} as text, which was not run. Check the server's tool parser and chat template.`;
+    return { from: "quirk", kind: "call-as-text", message };
+  }
+  const message = `The model seems to announce ${call} without making it (a guess from its wording).`;
+  return { from: "guard", kind: "described-call", message };
 }

@@ -34,6 +34,9 @@ export function historyOf(events: RunEvent[]): Message[] {
       if (!result) continue;
       result.isError = event.outcome !== "ok";
       result.content = event.sent ?? event.result;
+    } else if (event.type === "result-edit") {
+      const result = awaited.get(event.callId);
+      if (result) Object.assign(result, { isError: event.isError, content: event.result });
     }
   }
   return messages;

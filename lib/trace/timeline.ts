@@ -1,4 +1,5 @@
 import type { EventOf, RunEvent } from "@/lib/domain/event";
+import { asText } from "@/lib/domain/values";
 import type { CallRow, NoteRow, Row, SegmentKind, StepRow } from "./rows";
 import { textOf } from "./summary";
 
@@ -9,17 +10,25 @@ export type Timeline = {
   /** The time of the last event. */
   duration: number;
   end?: EventOf<"run-end">;
+  imported?: EventOf<"imported">;
+  /** No times were recorded, so the rows' own give their order and nothing more. */
+  untimed: boolean;
 };
 
 type StepEvent = Extract<RunEvent, { type: `step-${string}` }>;
 type CallEvent = Extract<RunEvent, { type: `call-${string}` }>;
 
 /** The rows of a run's waterfall, from any prefix of its events. */
-export function timelineOf(events: RunEvent[]): Timeline {
+export function timelineOf(logged: RunEvent[]): Timeline {
+  const imported = importOf(logged);
+  const untimed = imported?.timed === false;
+  const events = untimed ? inOrder(logged) : logged;
   const timeline: Timeline = {
     question: questionOf(events),
     rows: [],
     duration: events.at(-1)?.at ?? 0,
+    imported,
+    untimed,
   };
   const roots: (StepRow | CallRow | NoteRow)[] = [];
   const steps = new Map<number | undefined, StepRow>();
@@ -28,13 +37,19 @@ export function timelineOf(events: RunEvent[]): Timeline {
   for (const event of events) {
     switch (event.type) {
       case "history":
+      case "imported":
         break;
+      case "result-edit": {
+        const message = `The model was given this instead: ${asText(event.result)}`;
+        roots.push(note(event, { from: "user", kind: "edited-result", message }));
+        break;
+      }
       case "user-message":
         if (event.by === "user") break;
         roots.push(note(event, { from: "guard", kind: "sent-to-model", message: event.text }));
         break;
       case "step-start": {
-        const step = newStep(event);
+        const step = newStep(event, imported ? "reply" : "request");
         steps.set(event.step, step);
         roots.push(step);
         break;
@@ -42,7 +57,7 @@ export function timelineOf(events: RunEvent[]): Timeline {
       case "call-start": {
         const parent = calls.get(event.parentId);
         const step = steps.get(event.step);
-        const call = newCall(event, (parent?.depth ?? 0) + 1);
+        const call = newCall(event, (parent?.depth ?? 0) + 1, imported ? "attempt" : "checks");
         calls.set(event.callId, call);
         if (!parent) step?.drafts.delete(step.calls.length);
         ((parent ?? step)?.calls ?? roots).push(call);
@@ -72,6 +87,19 @@ export function questionOf(events: RunEvent[]): string | undefined {
   return first?.by === "user" ? first.text : undefined;
 }
 
+export function importOf([first]: RunEvent[]): EventOf<"imported"> | undefined {
+  return first?.type === "imported" ? first : undefined;
+}
+
+/** Gives each step and call a stretch of the same length, one after another. */
+function inOrder(events: RunEvent[]): RunEvent[] {
+  let at = 0;
+  return events.map((event) => {
+    if (event.type === "step-end" || event.type === "call-end") at += 1;
+    return { ...event, at };
+  });
+}
+
 function flatten(row: StepRow | CallRow | NoteRow, rows: Row[]): void {
   rows.push(row);
   if (row.kind === "note") return;
@@ -86,13 +114,13 @@ function note({ seq }: RunEvent, notice: NoteRow["notice"]): NoteRow {
   return { kind: "note", key: `${seq}`, notice };
 }
 
-function newStep(start: EventOf<"step-start">): StepRow {
+function newStep(start: EventOf<"step-start">, first: SegmentKind): StepRow {
   return {
     kind: "step",
     key: `${start.seq}`,
     start,
     from: start.at,
-    segments: [{ kind: "request", from: start.at }],
+    segments: [{ kind: first, from: start.at }],
     notices: [],
     retries: [],
     text: "",
@@ -102,14 +130,14 @@ function newStep(start: EventOf<"step-start">): StepRow {
   };
 }
 
-function newCall(start: EventOf<"call-start">, depth: number): CallRow {
+function newCall(start: EventOf<"call-start">, depth: number, first: SegmentKind): CallRow {
   return {
     kind: "call",
     key: `${start.seq}`,
     start,
     depth,
     from: start.at,
-    segments: [{ kind: "checks", from: start.at }],
+    segments: [{ kind: first, from: start.at }],
     notices: [],
     repairs: [],
     attempts: [],

@@ -4,7 +4,7 @@ import type { CallPart } from "@/lib/domain/message";
 import type { StepReply } from "@/lib/domain/model";
 import type { Notice } from "@/lib/domain/notice";
 import { isObject } from "@/lib/domain/values";
-import { parseArguments } from "../guards/parse-arguments";
+import { parseArguments } from "@/lib/schema/parse-arguments";
 import type { Turn } from "../turn";
 
 type Damage = Exclude<ModelFaultKind, "model-429">;

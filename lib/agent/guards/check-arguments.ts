@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Issue, ToolSpec } from "@/lib/domain/tool";
 import { isObject } from "@/lib/domain/values";
-import { inventedParameters } from "@/lib/schema/invented-parameters";
+import { inventedParameters, withInvented } from "@/lib/schema/invented-parameters";
 import { repairArguments } from "@/lib/schema/repair";
 import type { Call, Target } from "../call";
 import type { Failure } from "../ending";
@@ -42,11 +42,7 @@ export async function checkArguments(
   }
   const failed = guards.validation.on ? issues : [];
   const invented = guards.inventedParameters.on ? inventedParameters(tool.inputSchema, input) : [];
-  // A closed schema reports an invented parameter too, and once is enough.
-  const all = [
-    ...failed.filter(({ path }) => !invented.some((issue) => issue.path === path)),
-    ...invented,
-  ];
+  const all = withInvented(failed, invented);
   return all.length > 0 ? invalid(tool, all) : { tool, input };
 }
 

@@ -1,5 +1,5 @@
 import type { AssistantPart } from "@/lib/domain/message";
-import { describedCall } from "@/lib/trace/described-call";
+import { describedCallNotice } from "@/lib/trace/described-call";
 import { noteGuard, type Turn } from "../turn";
 
 const NUDGE =
@@ -14,18 +14,11 @@ export function reviewAnswer(turn: Turn, step: number, parts: AssistantPart[]): 
   }
   if (turn.offered.length === 0 || turn.setup.model.toolChoice === "none") return undefined;
 
-  const described = describedCall(
+  const notice = describedCallNotice(
     text,
     turn.offered.map(({ name }) => name),
   );
-  if (!described) return undefined;
-  const call = described.tool ? `a call to ${described.tool}` : "a call";
-  if (described.kind === "leaked") {
-    const message = `The reply holds ${call} as text, which was not run. Check the server's tool parser and chat template.`;
-    turn.log.emit({ type: "notice", from: "quirk", kind: "call-as-text", message, step });
-  } else {
-    const message = `The model seems to announce ${call} without making it (a guess from its wording).`;
-    noteGuard(turn, { step }, "described-call", message);
-  }
+  if (!notice) return undefined;
+  turn.log.emit({ type: "notice", step, ...notice });
   return turn.guards.nudge.on ? NUDGE : undefined;
 }

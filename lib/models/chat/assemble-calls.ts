@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
+import { parseJson, textAt, valueAt } from "@/lib/domain/loose-json";
 import { asText, isObject } from "@/lib/domain/values";
 import { type Draft, type DraftCall, noteQuirk } from "../draft";
-import { parseJson, textAt, valueAt } from "../loose-json";
 
 type OpenCall = DraftCall & { position: number; fragments: string[] };
 type Piece = { index?: number; id: string; name: string; text: string };

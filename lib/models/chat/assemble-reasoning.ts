@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
+import { listAt, textAt } from "@/lib/domain/loose-json";
 import { isObject } from "@/lib/domain/values";
 import type { Draft, DraftText } from "../draft";
-import { listAt, textAt } from "../loose-json";
 
 /** Gathers reasoning, with the field that it came in and OpenRouter's signed details. */
 export function createReasoningAssembler(draft: Draft): (delta: JsonObject) => void {

@@ -1,7 +1,7 @@
 import type { JsonObject } from "@/lib/domain/json";
+import { textAt } from "@/lib/domain/loose-json";
 import { isObject } from "@/lib/domain/values";
 import { noteQuirk } from "../draft";
-import { textAt } from "../loose-json";
 import type { Exchange, Wire } from "../wires/wire";
 import { readChatChunks } from "./read-chunks";
 

@@ -1,8 +1,8 @@
 import type { Json } from "@/lib/domain/json";
+import { listAt, parseJson, textAt, valueAt } from "@/lib/domain/loose-json";
 import { isObject } from "@/lib/domain/values";
 import { classifyError } from "../classify-error";
 import { type Draft, type DraftCall, failInStream, noteQuirk } from "../draft";
-import { listAt, parseJson, textAt, valueAt } from "../loose-json";
 import type { ChunkReader } from "../wires/wire";
 import { createCallAssembler } from "./assemble-calls";
 import { createReasoningAssembler } from "./assemble-reasoning";

@@ -1,8 +1,8 @@
 import { OpenAICompatibleChatLanguageModel } from "@ai-sdk/openai-compatible";
 import type { JSONObject } from "@ai-sdk/provider";
+import { textAt, valueAt } from "@/lib/domain/loose-json";
 import type { AssistantMessage } from "../build-prompt";
 import { chatWire } from "../chat/chat-wire";
-import { textAt, valueAt } from "../loose-json";
 import type { Remedy } from "../remedies";
 import type { Wire } from "./wire";
 

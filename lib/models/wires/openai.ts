@@ -1,10 +1,10 @@
 import { createOpenAI } from "@ai-sdk/openai";
 import type { Json } from "@/lib/domain/json";
+import { textAt, valueAt } from "@/lib/domain/loose-json";
 import type { Delta } from "@/lib/domain/model";
 import { isObject } from "@/lib/domain/values";
 import { chatWire } from "../chat/chat-wire";
 import { type Draft, noteQuirk } from "../draft";
-import { textAt, valueAt } from "../loose-json";
 import { type BlockChange, mergeDeltas } from "./merge-deltas";
 import type { ChunkReader, Wire } from "./wire";
 

@@ -2,14 +2,19 @@ import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { CallPart } from "@/lib/domain/message";
 import { messageOf } from "@/lib/domain/values";
-import type { Failure } from "../ending";
+
+type Unreadable = {
+  outcome: "truncated" | "invalid-arguments" | "malformed-json";
+  /** Written for the model. */
+  message: string;
+};
 
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"?/g;
 
 /** Broken text is never mended or completed: a guess at the rest could do harm. */
 export function parseArguments(
   call: Pick<CallPart, "arguments" | "truncated">,
-): { value: Json } | Failure {
+): { value: Json } | Unreadable {
   if (call.truncated) {
     const message =
       "The arguments were cut off by the output limit, so the call did not run. Make it again, with shorter arguments.";

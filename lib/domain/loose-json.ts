@@ -1,5 +1,5 @@
-import type { Json } from "@/lib/domain/json";
-import { isObject } from "@/lib/domain/values";
+import type { Json } from "./json";
+import { isObject } from "./values";
 
 // What providers send fits no one schema, so it is read a field at a time, and nothing throws.
 
