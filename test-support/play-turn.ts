@@ -33,7 +33,9 @@ export type TestTool = ToolSettings & {
 export type ScriptedCall = [name: string, input?: Json, truncated?: boolean];
 export type ScriptedReply = string | ScriptedCall[] | Partial<StepReply>;
 
-export type Play = Partial<Pick<TurnInput, "approve" | "history" | "options">> & {
+export type Play = Partial<
+  Pick<TurnInput, "approve" | "history" | "options" | "prompt" | "model" | "embed">
+> & {
   tools: Record<string, TestTool>;
   /** After the last, the model answers "Done." */
   replies: ScriptedReply[];
@@ -110,8 +112,9 @@ export async function playTurn(play: Play) {
       },
       options: play.options ?? { seed: 1 },
       history: play.history ?? [],
-      prompt: "Go.",
-      model: {
+      prompt: play.prompt ?? "Go.",
+      embed: play.embed,
+      model: play.model ?? {
         async step(request) {
           const turn = requests.push(request);
           return replyOf(play.replies[turn - 1] ?? "Done.", turn);

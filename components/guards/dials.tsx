@@ -3,7 +3,7 @@ import { Field } from "@/components/ui/field";
 import { NumberInput } from "@/components/ui/number-input";
 import type { Dial } from "./guard-table";
 
-type Values = Record<string, number | boolean | undefined>;
+type Values = Record<string, number | boolean | string | undefined>;
 type Props = { dials: Dial[]; values: Values; onChange: (changes: Values) => void };
 
 export function Dials({ dials, values, onChange }: Props): ReactNode {

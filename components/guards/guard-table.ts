@@ -108,6 +108,12 @@ export const GUARD_GROUPS: { title: string; guards: GuardEntry[] }[] = [
     title: "The model",
     guards: [
       {
+        name: "shortlist",
+        label: "Shortlist",
+        hint: "Sends only the relevant tools, and one that finds the rest. In neither preset.",
+        dials: [{ key: "tools", label: "Tools to send" }],
+      },
+      {
         name: "modelRetry",
         label: "Model retry",
         hint: "Waits out a provider's rate limit or outage.",

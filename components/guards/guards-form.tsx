@@ -14,7 +14,7 @@ import { type PresetName, presetOf } from "./preset-of";
 type Props = { value: Guards; onChange: (guards: Guards) => void };
 
 export default function GuardsForm({ value, onChange }: Props): ReactNode {
-  const { limits } = value;
+  const { limits, shortlist } = value;
   return (
     <div className="flex flex-col gap-4">
       <div className="flex items-center justify-between gap-3">
@@ -27,7 +27,9 @@ export default function GuardsForm({ value, onChange }: Props): ReactNode {
             { value: "Naive", label: "Naive" },
             { value: "Hardened", label: "Hardened" },
           ]}
-          onChange={(name) => onChange({ ...(name === "Naive" ? NAIVE : HARDENED), limits })}
+          onChange={(name) =>
+            onChange({ ...(name === "Naive" ? NAIVE : HARDENED), limits, shortlist })
+          }
         />
       </div>
       {GUARD_GROUPS.map(({ title, guards }) => (

@@ -4,9 +4,9 @@ import { canonicalJson } from "@/lib/domain/values";
 
 export type PresetName = "Hardened" | "Naive" | "Custom";
 
-/** The limits are no part of a preset. */
+/** The limits and the shortlist are no part of a preset. */
 export function presetOf(guards: Guards): PresetName {
-  const switches = ({ limits: _, ...rest }: Guards): string => canonicalJson(rest);
+  const switches = ({ limits: _, shortlist: __, ...rest }: Guards): string => canonicalJson(rest);
   if (switches(guards) === switches(HARDENED)) return "Hardened";
   return switches(guards) === switches(NAIVE) ? "Naive" : "Custom";
 }

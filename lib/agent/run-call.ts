@@ -52,6 +52,9 @@ async function decide(turn: Turn, call: Call, siblings: Sibling[]): Promise<Endi
 
   const target = await checkArguments(turn, call, chained);
   if ("outcome" in target) return target;
+  if (target.tool === turn.shortlist?.searchTool) {
+    return call.scope.race(turn.shortlist.search(target.input));
+  }
 
   const ending = await throughCache(turn, call, target, () => executeCall(turn, call, target));
   if (ending.outcome === "ok") await reviewResult(turn, call, target.tool, ending.value);

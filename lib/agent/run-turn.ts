@@ -37,7 +37,10 @@ async function loop(turn: Turn): Promise<RunEnd> {
 
     const calls = parts.filter((part) => part.type === "call");
     const nudge = calls.length === 0 && reviewAnswer(turn, step, parts);
-    if (turn.options.firstStep) return { status: "completed" };
+    // Asking for more tools is not yet the model's choice of one.
+    const onlySearches =
+      calls.length > 0 && calls.every(({ name }) => name === turn.shortlist?.searchTool.name);
+    if (turn.options.firstStep && !onlySearches) return { status: "completed" };
 
     // The calls decide whether to go on: many servers finish with "stop" after making one.
     if (calls.length > 0) {

@@ -6,18 +6,22 @@ import { planRetry } from "./guards/plan-retry";
 import { ignoredChoice, toolChoiceFor } from "./guards/tool-choice";
 import { noteGuard, type Turn } from "./turn";
 
+const STOPPED: StepReply = { parts: [], finish: "cancelled", usage: {}, notices: [] };
+
 /** One reply from the model, after as many attempts as its errors allow. */
 export async function takeStep(turn: Turn, step: number, messages: Message[]): Promise<StepReply> {
   const { log, scope } = turn;
   const toolChoice = toolChoiceFor(turn, step);
-  log.emit({ type: "step-start", step, toolChoice });
+  const choice = turn.shortlist && (await scope.race(turn.shortlist.choose(messages, toolChoice)));
+  if (choice && "outcome" in choice) return STOPPED;
+  log.emit({ type: "step-start", step, toolChoice, shortlist: choice?.report });
 
   for (let attempt = 1; ; attempt++) {
     const reply = await withModelFaults(turn, `${step}/${attempt}`, () =>
       turn.model.step({
         system: turn.setup.system,
         messages: [...messages],
-        tools: turn.offered,
+        tools: choice?.tools ?? turn.offered,
         toolChoice,
         signal: scope.signal,
         onRequest: (body) => log.emit({ type: "step-request", step, body }),

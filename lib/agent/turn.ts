@@ -6,10 +6,12 @@ import type { Notice } from "@/lib/domain/notice";
 import type { RunOptions, RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { Toolbox } from "@/lib/domain/toolbox";
+import type { Embed } from "@/lib/similarity/embeddings";
 import { type Clock, systemClock } from "./clock";
 import { createFaultDice, type FaultDice } from "./faults/dice";
 import { type KnownResults, knownResultsIn } from "./guards/chaining";
 import { createRepeatWatch, type RepeatWatch } from "./guards/repeated-calls";
+import { createShortlist, type Shortlist } from "./guards/shortlist";
 import { createSlots, type Slots } from "./guards/slots";
 import type { ResultCache } from "./result-cache";
 import { createScope, type Scope } from "./scope";
@@ -23,6 +25,8 @@ export type TurnInput = {
   model: Model;
   toolbox: Toolbox;
   cache: ResultCache;
+  /** For the shortlist, where the user picked an embedding model. */
+  embed?: Embed;
   /** `flush` resolves once all that was emitted is stored. */
   log: { emit: (draft: EventDraft) => void; flush: () => Promise<void> };
   /** Aborting ends the run as `cancelled`, or as the `RunEnd` given for the reason. */
@@ -37,8 +41,9 @@ export type RunEnd = { status: EndStatus; reason?: string };
 export type Turn = TurnInput & {
   clock: Clock;
   guards: Guards;
-  /** What the model sees. */
+  /** What the model may call. It sees all of them, unless there is a shortlist. */
   offered: ToolSpec[];
+  shortlist?: Shortlist;
   /** What can run, by id: merged tools are replaced by their originals. */
   runnable: Map<string, ToolSpec>;
   scope: Scope;
@@ -58,11 +63,17 @@ export function openTurn(input: TurnInput): Turn {
   const { offer, seed } = input.options;
   const byId = new Map(tools.map((tool) => [tool.id, tool]));
   const originals = tools.flatMap((tool) => tool.merged?.branches.map(({ tool }) => tool) ?? tool);
+  const offered = offer?.flatMap((id) => byId.get(id) ?? []) ?? tools;
+  const shortlist =
+    guards.shortlist.on && offered.length > guards.shortlist.tools
+      ? createShortlist(offered, guards.shortlist.tools, input.embed)
+      : undefined;
   return {
     ...input,
     clock: input.clock ?? systemClock,
     guards,
-    offered: offer?.flatMap((id) => byId.get(id) ?? []) ?? tools,
+    offered: shortlist ? [...offered, shortlist.searchTool] : offered,
+    shortlist,
     runnable: new Map(originals.map((tool) => [tool.id, tool])),
     scope: createScope(),
     slots: createSlots(guards.parallel.on ? guards.parallel.atOnce : 1),

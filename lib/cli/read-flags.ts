@@ -77,6 +77,10 @@ export function setupFromFlags(
     model: modelOf(flags, loaded.tools),
     guards: {
       ...preset,
+      shortlist: {
+        on: flags.shortlist !== undefined,
+        tools: typeof flags.shortlist === "number" ? flags.shortlist : preset.shortlist.tools,
+      },
       limits: { ...preset.limits, steps: flags.maxSteps ?? preset.limits.steps },
     },
     faults: (flags.fault ?? []).map((text) => faultOf(text, loaded.tools)),

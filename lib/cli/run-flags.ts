@@ -15,6 +15,7 @@ export type ModelFlags = {
 export type GuardFlags = {
   guards: "naive" | "hardened";
   maxSteps?: number;
+  shortlist?: number | true;
   fault?: string[];
   seed?: number;
 };
@@ -51,6 +52,11 @@ export function withRunFlags(command: Command): Command {
       new Option("--guards <preset>", "hardened has every guard on, and naive only the limits")
         .choices(["hardened", "naive"])
         .default("hardened"),
+    )
+    .option(
+      "--shortlist [count]",
+      "send only the most relevant tools (default: 10)",
+      wholeNumber(1),
     )
     .option("--max-steps <count>", "the most model steps in a run", wholeNumber(1))
     .option(

@@ -1,5 +1,6 @@
 import type { EventOf, RunEvent } from "@/lib/domain/event";
 import { asText, isObject, plural } from "@/lib/domain/values";
+import { shortlistFlag } from "@/lib/trace/flags";
 import { oneLine, paint, plain } from "./terminal";
 
 const PREVIEW = 160;
@@ -58,6 +59,8 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
         totals.steps += 1;
         streamed = false;
         line(paint("blue", `step ${event.step}`));
+        if (event.shortlist)
+          line(paint("dim", `  shortlist: ${shortlistFlag(event.shortlist).label}`));
         break;
       case "step-delta":
         if (event.part !== "arguments" && event.text) stream(event.part, event.text);

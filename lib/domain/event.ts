@@ -37,6 +37,19 @@ const callId = z.string();
 export const ResultEdit = z.object({ callId, result: Json, isError: z.boolean() });
 export type ResultEdit = z.infer<typeof ResultEdit>;
 
+/** What the shortlist guard sent with a step. */
+const Shortlist = z.object({
+  /** For a merged tool, those of its originals. */
+  toolIds: z.array(z.string()),
+  names: z.array(z.string()),
+  /** The name of the tool that finds the others. */
+  search: z.string(),
+  /** How many tools there are in all. */
+  of: z.int(),
+  /** An estimate. */
+  tokensSaved: z.int(),
+});
+
 function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
   return z.object({
     type: z.literal(type),
@@ -57,7 +70,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("result-edit", ResultEdit.shape),
   event("user-message", { text: z.string(), by: z.enum(["user", "guard"]) }),
 
-  event("step-start", { step, toolChoice: ToolChoice }),
+  event("step-start", { step, toolChoice: ToolChoice, shortlist: Shortlist.optional() }),
   /** Viewers get it without `body`, and ask for the whole event when they need it. */
   event("step-request", { step, body: Json.optional() }),
   event("step-delta", { step, ...Delta.shape }),

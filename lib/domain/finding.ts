@@ -16,4 +16,6 @@ export type Finding = {
   places: Place[];
   /** Only where the fix is mechanical. */
   fix?: { label: string; edits: Edit[] };
+  /** A guard that would help. */
+  guard?: "shortlist";
 };

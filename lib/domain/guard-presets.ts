@@ -17,6 +17,8 @@ function preset(on: boolean): Guards {
     resultChecks: { on },
     nudge: { on },
     modelRetry: { on, attempts: 3, firstWaitMs: 1_000, longestWaitMs: 60_000 },
+    // It can hide the right tool, so it stays off until chosen.
+    shortlist: { on: false, tools: 10 },
     limits: { steps: 20, calls: 200, depth: 5, runMs: 600_000 },
   };
 }

@@ -29,6 +29,8 @@ export const Guards = z.object({
   resultChecks: Switch,
   nudge: Switch,
   modelRetry: Retry,
+  /** Sends the `tools` most relevant. `embeddings` names a model as `PROVIDER:ID`. */
+  shortlist: Switch.extend({ tools: count, embeddings: z.string().optional() }),
   limits: z.object({
     steps: count,
     calls: count,

@@ -10,6 +10,7 @@ export type Report = {
   /** Left out, the places of the tools. */
   places?: Place[];
   fix?: Finding["fix"];
+  guard?: Finding["guard"];
 };
 
 export type Rule = {

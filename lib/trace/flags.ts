@@ -49,7 +49,7 @@ export function noticeFlag({ from, kind, message }: Notice): Flag {
   return { tone: kind.startsWith("cache-") ? "info" : "warning", label, message };
 }
 
-function stepFlags({ retries, end }: StepRow): Flag[] {
+function stepFlags({ start, retries, end }: StepRow): Flag[] {
   const flags = retries.map(
     ({ error, waitMs }): Flag => ({
       tone: "recovered",
@@ -57,6 +57,7 @@ function stepFlags({ retries, end }: StepRow): Flag[] {
       message: `Retry after ${formatDuration(waitMs)}: ${error.message}`,
     }),
   );
+  if (start.shortlist) flags.push(shortlistFlag(start.shortlist));
   if (end?.error) {
     flags.push({ tone: "failure", label: modelErrorLabel(end.error), message: end.error.message });
   }
@@ -65,6 +66,20 @@ function stepFlags({ retries, end }: StepRow): Flag[] {
     flags.push({ tone: "warning", label: "content filter", message: "The provider ended it." });
   }
   return flags;
+}
+
+export function shortlistFlag({
+  names,
+  search,
+  of,
+  tokensSaved,
+}: NonNullable<EventOf<"step-start">["shortlist"]>): Flag {
+  const tokens = `about ${Math.abs(tokensSaved).toLocaleString("en")} tokens`;
+  return {
+    tone: "info",
+    label: `${names.length} of ${of.toLocaleString("en")} tools, ${tokens} ${tokensSaved < 0 ? "more" : "saved"}`,
+    message: `The shortlist sent ${[...names, search].map((name) => `\`${name}\``).join(", ")}. The tokens are an estimate.`,
+  };
 }
 
 function callFlags(call: CallRow): Flag[] {

@@ -4,6 +4,7 @@ import { type ReactNode, use, useMemo, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Tabs } from "@/components/ui/tabs";
 import type { RunView } from "@/lib/domain/run";
+import { SEARCH_TOOL_ID } from "@/lib/domain/shortlist";
 import { flagsOf } from "@/lib/trace/flags";
 import { timelineOf } from "@/lib/trace/timeline";
 import { ViewerActionsContext } from "../viewer-actions";
@@ -36,7 +37,7 @@ export function Inspector({ run, rowKey, onClose }: Props): ReactNode {
         {row.kind === "step" && (
           <Tabs label="Step" options={STEP_TABS} value={tab} onChange={setTab} className="h-full" />
         )}
-        {openTool && toolId !== undefined && (
+        {openTool && toolId !== undefined && toolId !== SEARCH_TOOL_ID && (
           <Button size="sm" onClick={() => openTool(toolId)}>
             <Pencil />
             Edit this tool

@@ -8,6 +8,7 @@ import type { Finding } from "@/lib/domain/finding";
 import { useWorkbench } from "../store";
 import { placeLabel } from "../tools/place-label";
 import { SeverityIcon } from "./severity";
+import { ShortlistOffer } from "./shortlist-offer";
 
 const PAGE = 40;
 const LINKED_TOOLS = 6;
@@ -110,6 +111,7 @@ function FindingItem({ finding, ...context }: Context & { finding: Finding }): R
           </Button>
         </div>
       )}
+      {finding.guard === "shortlist" && <ShortlistOffer />}
       {open && <FindingDetails finding={finding} {...context} />}
     </li>
   );

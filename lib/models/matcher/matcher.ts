@@ -1,5 +1,6 @@
 import type { AssistantPart } from "@/lib/domain/message";
 import type { Model, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
+import { SEARCH_TOOL_ID } from "@/lib/domain/shortlist";
 import { answerFrom, declineText } from "./answer";
 import { planCalls } from "./plan-calls";
 import { progressOf } from "./progress";
@@ -35,11 +36,18 @@ function step(request: StepRequest, settings: Settings): StepReply {
 }
 
 function replyTo(
-  { messages, tools, toolChoice }: StepRequest,
+  { messages, tools: sent, toolChoice }: StepRequest,
   settings: Settings,
 ): AssistantPart[] {
-  const turn = readTurn(messages);
+  const search = sent.find(({ id }) => id === SEARCH_TOOL_ID);
+  const tools = search ? sent.filter((tool) => tool !== search) : sent;
+  const { steps, ...asked } = readTurn(messages);
+  const turn = { ...asked, steps: steps.filter(([first]) => first?.call.name !== search?.name) };
   const plan = planCalls(turn, tools, toolChoice);
+  if (search && plan.length === 0 && steps.length === 0) {
+    const reason = `${search.name}: none of the tools sent fits.`;
+    plan.push({ tool: search, arguments: { query: turn.question }, missing: [], reason });
+  }
   const { due, settled } = progressOf(plan, turn, tools);
   const isForced = toolChoice !== "auto" && toolChoice !== "none";
   const wanted = toolChoice === "none" ? [] : isForced && due.length === 0 ? plan : due;

@@ -1,0 +1,121 @@
+import type { EventOf } from "@/lib/domain/event";
+import type { JsonObject } from "@/lib/domain/json";
+import type { Message } from "@/lib/domain/message";
+import type { ToolChoice } from "@/lib/domain/model";
+import { SEARCH_TOOL_ID } from "@/lib/domain/shortlist";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { asText, isObject } from "@/lib/domain/values";
+import { estimateTokens } from "@/lib/schema/tokens";
+import { createSearch, type Embed } from "@/lib/similarity/embeddings";
+import type { Ending } from "../ending";
+
+type Choice = { tools: ToolSpec[]; report: EventOf<"step-start">["shortlist"] };
+
+export type Shortlist = {
+  searchTool: ToolSpec;
+  /** What to send with a step. It follows from the conversation alone, so a fork gets the same. */
+  choose: (messages: Message[], toolChoice: ToolChoice) => Promise<Choice>;
+  search: (input: JsonObject) => Promise<Ending>;
+};
+
+const FOUND_AT_ONCE = 5;
+/** "Order 1042" may only answer the model's question about the message before it. */
+const FOR_EARLIER_MESSAGE = 3;
+const LONGEST_QUERY = 4_000;
+
+export function createShortlist(tools: ToolSpec[], size: number, embed?: Embed): Shortlist {
+  const searchTool = searchToolFor(tools);
+  const rank = createSearch(tools, embed);
+  const relevantTo = async (text: string): Promise<ToolSpec[]> =>
+    (await rank(text.slice(0, LONGEST_QUERY)))
+      .filter(({ score }) => score > 0)
+      .map(({ tool }) => tool);
+  let sent = new Set<ToolSpec>();
+
+  async function choose(messages: Message[], toolChoice: ToolChoice): Promise<Choice> {
+    const [latest, earlier] = messages.filter((message) => message.role === "user").reverse();
+    const named = namesInUse(messages, searchTool.name);
+    const forced = typeof toolChoice === "object" ? toolChoice.toolId : undefined;
+    sent = new Set([
+      ...(latest ? await relevantTo(latest.text) : []).slice(0, size),
+      ...(earlier ? await relevantTo(earlier.text) : []).slice(0, FOR_EARLIER_MESSAGE),
+      ...tools.filter(({ id, name }) => id === forced || named.has(name)),
+    ]);
+    // A set also visits what is added to it, so this follows a chain to its start.
+    for (const { settings } of sent) {
+      for (const need of settings?.dependsOn ?? []) {
+        const needed = tools.find((tool) => idsOf(tool).includes(need.tool));
+        if (needed) sent.add(needed);
+      }
+    }
+    // In the list's own order, so that the ranking hints at no answer.
+    const kept = tools.filter((tool) => sent.has(tool));
+    const all = [...kept, searchTool];
+    return {
+      tools: all,
+      report: {
+        toolIds: kept.flatMap(idsOf),
+        names: kept.map(({ name }) => name),
+        search: searchTool.name,
+        of: tools.length,
+        tokensSaved: tokensIn(tools) - tokensIn(all),
+      },
+    };
+  }
+
+  async function search({ query = "" }: JsonObject): Promise<Ending> {
+    const others = (await relevantTo(asText(query))).filter((tool) => !sent.has(tool));
+    const found = others.slice(0, FOUND_AT_ONCE).map(({ name }) => name);
+    const message =
+      found.length > 0
+        ? "These tools are now in your list. Call one if it fits."
+        : "No further tool matches. Use one that you have, or search with other words.";
+    return { outcome: "ok", value: { found, message } };
+  }
+
+  return { searchTool, choose, search };
+}
+
+function searchToolFor(tools: ToolSpec[]): ToolSpec {
+  let name = "search_tools";
+  while (tools.some((tool) => tool.name === name)) name = `more_${name}`;
+  return {
+    id: SEARCH_TOOL_ID,
+    name,
+    description: `You see only some of the ${tools.length} tools. If none of them fits the request, use this to find others.`,
+    inputSchema: {
+      type: "object",
+      properties: { query: { type: "string", description: "What the tool should do." } },
+      required: ["query"],
+    },
+    place: { sourceId: SEARCH_TOOL_ID },
+    implementation: "none",
+  };
+}
+
+/** The tools that the model has called, or found by searching. */
+function namesInUse(messages: Message[], searchName: string): Set<string> {
+  const results = messages.flatMap((message) => (message.role === "tool" ? message.results : []));
+  return new Set(
+    results.flatMap(({ name, content }) =>
+      name === searchName && isObject(content) && Array.isArray(content.found)
+        ? content.found.map(asText)
+        : name,
+    ),
+  );
+}
+
+function idsOf({ id, merged }: ToolSpec): string[] {
+  return merged?.branches.map(({ tool }) => tool.id) ?? [id];
+}
+
+const knownTokens = new WeakMap<ToolSpec, number>();
+
+function tokensIn(tools: ToolSpec[]): number {
+  return tools.reduce((sum, tool) => {
+    const { name, description, inputSchema } = tool;
+    const tokens = knownTokens.get(tool) ?? estimateTokens({ name, description, inputSchema });
+    knownTokens.set(tool, tokens);
+    return sum + tokens;
+  }, 0);
+}
