@@ -1,6 +1,6 @@
 // Runs every file in bench/ that ends in .bench.ts, or those named: npm run bench -- lint
 import { readdirSync } from "node:fs";
-import { buildIfNeeded, installIfNeeded } from "./prepare.mjs";
+import { buildIfNeeded, installIfNeeded } from "./up-to-date.mjs";
 import { run } from "./shell.mjs";
 
 installIfNeeded();

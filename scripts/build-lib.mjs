@@ -9,7 +9,7 @@ const forNode = {
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
-  external: ["next", "libsql", "#dist/*", "#root/*"],
+  external: ["next", "libsql", "pg", "graphile-worker", "#dist/*", "#root/*"],
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },

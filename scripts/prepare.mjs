@@ -1,31 +1,17 @@
-// Brings a clone up to date. It imports nothing that needs installing.
-import { existsSync, readdirSync, statSync } from "node:fs";
-import { join } from "node:path";
-import { run } from "./shell.mjs";
+// npm runs this before it packs, which it also does to install from a git URL.
+import { rmSync } from "node:fs";
+import { buildIfNeeded, installIfNeeded } from "./up-to-date.mjs";
 
-const BUILD_INPUTS = [
-  "app",
-  "components",
-  "lib",
-  "scripts",
-  "next.config.mjs",
-  "package-lock.json",
-];
+const { npm_command, npm_config_global, npm_config_local_prefix } = process.env;
+// It also runs after installing a clone's dependencies, where `npm start` and `npm test` do the building.
+const isOwnInstall =
+  ["ci", "install"].includes(npm_command) &&
+  npm_config_local_prefix === process.cwd() &&
+  npm_config_global !== "true";
 
-function changedAt(path) {
-  if (!existsSync(path)) return 0;
-  const stats = statSync(path);
-  const inside = stats.isDirectory() ? readdirSync(path) : [];
-  return Math.max(stats.mtimeMs, ...inside.map((name) => changedAt(join(path, name))));
-}
-
-export function installIfNeeded() {
-  if (changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json")) {
-    run("npm ci --include=dev");
-  }
-}
-
-export function buildIfNeeded() {
-  const builtAt = Math.min(changedAt("dist/cli.js"), changedAt(".next/BUILD_ID"));
-  if (BUILD_INPUTS.some((path) => changedAt(path) > builtAt)) run("npm run build");
+if (!isOwnInstall) {
+  installIfNeeded();
+  // Chunks of earlier builds would be packed too.
+  rmSync("dist", { recursive: true, force: true });
+  buildIfNeeded();
 }

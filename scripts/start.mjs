@@ -1,4 +1,4 @@
-import { buildIfNeeded, installIfNeeded } from "./prepare.mjs";
+import { buildIfNeeded, installIfNeeded } from "./up-to-date.mjs";
 
 installIfNeeded();
 buildIfNeeded();
