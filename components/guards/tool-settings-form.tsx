@@ -45,15 +45,13 @@ export function ToolSettingsForm({ tool }: { tool: ToolSpec }): ReactNode {
   return (
     <div className="flex max-w-2xl flex-col gap-4">
       <div className="flex flex-wrap gap-3">
-        <Field label="Effect" className="min-w-52 grow">
+        <Field label="Effect" className="grow basis-52">
           <Select
             value={own.effect ?? ""}
             onChange={({ target }) => change({ effect: (target.value as Effect) || undefined })}
           >
             <option value="">
-              {declared.effect
-                ? `As declared: ${declared.effect}`
-                : "Automatic: a write if it reaches outside"}
+              {declared.effect ? `As declared: ${declared.effect}` : "Automatic"}
             </option>
             {Object.entries(EFFECTS).map(([effect, label]) => (
               <option key={effect} value={effect}>
