@@ -1,7 +1,7 @@
 // Runs every file in bench/ that ends in .bench.ts, or those named: npm run bench -- lint
 import { readdirSync } from "node:fs";
-import { buildIfNeeded, installIfNeeded } from "./up-to-date.mjs";
 import { run } from "./shell.mjs";
+import { buildIfNeeded, installIfNeeded } from "./up-to-date.mjs";
 
 installIfNeeded();
 buildIfNeeded();

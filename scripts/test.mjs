@@ -1,5 +1,5 @@
-import { buildIfNeeded, installIfNeeded } from "./up-to-date.mjs";
 import { run } from "./shell.mjs";
+import { buildIfNeeded, installIfNeeded } from "./up-to-date.mjs";
 
 installIfNeeded();
 const { installChromiumIfNeeded } = await import("./chromium.mjs");

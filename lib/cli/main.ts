@@ -52,6 +52,13 @@ program
   .option("--json", "print one JSON value")
   .action(async (path, flags) => (await import("./rank")).rank(path, flags));
 
+program
+  .command("diagnose")
+  .description("say what went wrong in transcripts from your own app")
+  .argument("<transcript>", "a JSON or JSON Lines file, or - for standard input")
+  .option("--json", "print one JSON value")
+  .action(async (path, flags) => (await import("./diagnose")).diagnoseCommand(path, flags));
+
 // A reader such as `head` may leave before the output ends.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;

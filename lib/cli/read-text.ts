@@ -18,7 +18,11 @@ export async function readText(path: string, limit: number = LIMITS.uploadBytes)
     }
     return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
   } catch (error) {
-    const reason = REASONS[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
-    throw new InputError(`Cannot read ${path}: ${reason}.`);
+    throw cannotRead(path, error);
   }
+}
+
+export function cannotRead(path: string, error: unknown): InputError {
+  const reason = REASONS[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
+  return new InputError(`Cannot read ${path}: ${reason}.`);
 }

@@ -1,4 +1,3 @@
-import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import { z } from "zod";
 import { InputError } from "@/lib/domain/input-error";
 import type { JsonObject } from "@/lib/domain/json";
@@ -7,6 +6,7 @@ import { PROJECT_FORMAT, Project } from "@/lib/domain/project";
 import { RUN_FORMAT, Run } from "@/lib/domain/run";
 import { FileSource } from "@/lib/domain/source";
 import { isObject } from "@/lib/domain/values";
+import { parseOrExplain } from "@/lib/schema/parse-or-explain";
 import { checkInput, checkSize } from "./check-input";
 
 const PROJECT_FILE = "whetstone-project";
@@ -41,19 +41,9 @@ export function writeRunFile(runs: Run[]): string {
 }
 
 function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    // JSON.parse does not say on which line.
-    const onError: JSONVisitor["onError"] = (code, _offset, _length, line) => {
-      const what = printParseErrorCode(code)
-        .replace(/\B[A-Z]/g, " $&")
-        .toLowerCase();
-      throw new InputError(`The file is not valid JSON: ${what} on line ${line + 1}.`);
-    };
-    visit(text, { onError }, { disallowComments: true });
-    throw new InputError("The file is not valid JSON.");
-  }
+  const parsed = parseOrExplain(text);
+  if ("value" in parsed) return parsed.value;
+  throw new InputError(`The file is not valid JSON: ${parsed.fault} on line ${parsed.line}.`);
 }
 
 function refuseNewer({ version }: JsonObject, known: number): void {

@@ -1,6 +1,7 @@
 import type { Analysis, ToolTrial } from "@/lib/domain/analysis";
 import type { Export } from "@/lib/domain/export";
 import type { Source } from "@/lib/domain/source";
+import type { ImportReport } from "@/lib/domain/transcript-import";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { openDatabase } from "@/lib/store/database";
 import { createKeyStore } from "@/lib/store/key-store";
@@ -13,6 +14,7 @@ import { FIRST_EXAMPLE } from "./examples";
 import { exportTools } from "./export-tools";
 import { createFiles, type Files } from "./files";
 import { type Access, createAccess } from "./http/access";
+import { importTranscripts, type TranscriptUpload } from "./import-transcripts";
 import { createKeys, type Keys } from "./keys";
 import { createModels, type Models } from "./models";
 import { createProjects, type Projects } from "./projects";
@@ -32,6 +34,7 @@ export type Whetstone = {
   exportTools: (request: unknown) => Promise<Export>;
   patch: (project: unknown) => Promise<{ sources: Source[]; diff: string }>;
   tryTool: (request: unknown, signal?: AbortSignal) => Promise<ToolTrial>;
+  importTranscripts: (upload: TranscriptUpload) => Promise<ImportReport>;
   isHealthy: () => Promise<boolean>;
   close: () => Promise<void>;
 };
@@ -65,6 +68,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     exportTools: (request) => exportTools(request, { sandbox, keyring }),
     patch: (project) => patch(project, sandbox),
     tryTool: (request, signal) => tryTool(request, { projects, sandbox, signal }),
+    importTranscripts: (upload) => importTranscripts(upload, { projects, runs }),
     isHealthy: () =>
       projects.list().then(
         () => true,

@@ -1,36 +1,12 @@
 import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import type { Run, RunSetup } from "@/lib/domain/run";
-import type { MockHandler, ToolSettings, ToolSpec } from "@/lib/domain/tool";
-import { isObject } from "@/lib/domain/values";
+import type { ToolSettings, ToolSpec } from "@/lib/domain/tool";
+import { createRecorder } from "./recorded-results";
 import { WITHHELD_URL } from "./share";
-import { summarize } from "./summary";
+import { toolsSource } from "./tools-source";
 
 type Tools = Pick<Project, "sources" | "toolSettings"> & Partial<Project>;
-
-/** What each tool answered in the conversation, by the name that the model called it by. */
-function recordedResults(runs: Run[]): Map<string, MockHandler["byArguments"]> {
-  const recorded = new Map<string, MockHandler["byArguments"]>();
-  for (const { events, setup } of runs) {
-    const calls = new Map(summarize(events).calls.map((call) => [call.callId, call]));
-    const names = new Map(setup.tools.map(({ id, name }) => [id, name]));
-    for (const event of events) {
-      if (event.type !== "call-end" || !["ok", "tool-error"].includes(event.outcome)) continue;
-      const call = calls.get(event.callId);
-      if (!call || !isObject(call.arguments)) continue;
-      const name = names.get(call.toolId ?? "") ?? call.name;
-      const answer =
-        event.outcome === "ok"
-          ? { result: event.result }
-          : { result: event.error ?? event.result, isError: true };
-      recorded.set(name, [...(recorded.get(name) ?? []), { arguments: call.arguments, ...answer }]);
-    }
-  }
-  // The first entry that matches answers, so one with few arguments must not hide one with more.
-  const size = (entry: { arguments: object }): number => Object.keys(entry.arguments).length;
-  for (const entries of recorded.values()) entries.sort((a, b) => size(b) - size(a));
-  return recorded;
-}
 
 function fromSource({ sources, tools, edits, variant }: RunSetup): Tools {
   const originals = tools.flatMap(
@@ -51,27 +27,19 @@ function fromSource({ sources, tools, edits, variant }: RunSetup): Tools {
 function fromSpecs({ tools, faults, model }: RunSetup, runs: Run[]): Tools {
   const names = new Map(tools.map(({ id, name }) => [id, name]));
   const idOf = (id: string): string => names.get(id) ?? id;
-  const recorded = recordedResults(runs);
+  const recorder = createRecorder(Number.POSITIVE_INFINITY);
+  runs.forEach(recorder.add);
   const settingsOf = ({ name, settings = {} }: ToolSpec): ToolSettings => ({
     ...settings,
     fallback: settings.fallback && { ...settings.fallback, tool: idOf(settings.fallback.tool) },
     dependsOn: settings.dependsOn?.map((each) => ({ ...each, tool: idOf(each.tool) })),
-    handler: recorded.has(name)
-      ? { kind: "mock", byArguments: recorded.get(name) ?? [] }
-      : undefined,
+    handler: recorder.mockOf(name),
   });
-  const listed = tools.map(({ name, description, inputSchema, outputSchema }) => ({
-    name,
-    description,
-    inputSchema,
-    outputSchema,
-  }));
-  const text = `${JSON.stringify({ tools: listed }, null, 2)}\n`;
   const choice = model.toolChoice;
   const toolChoice = typeof choice === "object" ? { toolId: idOf(choice.toolId) } : choice;
   return {
     model: { ...model, toolChoice },
-    sources: [{ kind: "files", id: "tools", files: [{ path: "tools.json", text }] }],
+    sources: [toolsSource("tools", tools)],
     toolSettings: Object.fromEntries(tools.map((tool) => [tool.name, settingsOf(tool)])),
     faults: faults.map((fault) => ({ ...fault, toolId: fault.toolId && idOf(fault.toolId) })),
   };

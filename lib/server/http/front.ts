@@ -100,8 +100,9 @@ export function createFront({ config, access, dev, isHealthy, pages }: Front): H
       }
     }
 
-    if (Number(headers["content-length"]) > LIMITS.uploadBytes) {
-      return reply(response, 413, `The limit on a request is ${LIMITS.uploadBytes / 2 ** 20} MB.`);
+    const limit = path === "/api/transcripts" ? LIMITS.transcriptUploadBytes : LIMITS.uploadBytes;
+    if (Number(headers["content-length"]) > limit) {
+      return reply(response, 413, `The limit on a request is ${limit / 2 ** 20} MB.`);
     }
     // Next compares an action's origin with this header, which a proxy may not have set.
     if (headers.origin) headers["x-forwarded-host"] = new URL(headers.origin).host;

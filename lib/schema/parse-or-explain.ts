@@ -1,0 +1,27 @@
+import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
+import type { Json } from "@/lib/domain/json";
+
+/** Lines and columns count from 1. */
+type Fault = { fault: string; line: number; column: number };
+
+/** Parses JSON, or says what is wrong and where, which `JSON.parse` does not. */
+export function parseOrExplain(text: string): { value: Json } | Fault {
+  try {
+    return { value: JSON.parse(text) };
+  } catch {
+    let first: Fault = { fault: "it cannot be read", line: 1, column: 1 };
+    const onError: JSONVisitor["onError"] = (code, _offset, _length, line, column) => {
+      const fault = printParseErrorCode(code)
+        .replace(/\B[A-Z]/g, " $&")
+        .toLowerCase();
+      first = { fault, line: line + 1, column: column + 1 };
+      throw first;
+    };
+    try {
+      visit(text, { onError }, { disallowComments: true });
+    } catch {
+      // The first fault ends the visit, and so does nesting too deep for it.
+    }
+    return first;
+  }
+}

@@ -1,0 +1,40 @@
+import { isEmptyResult } from "../empty-result";
+import type { CallRow } from "../rows";
+import { isRecorded, nameOf, succeeded } from "./call-facts";
+import type { Check } from "./diagnosis";
+
+const LOOKUP = /get|find|search|list|query|fetch|look|read|retriev/i;
+/** The words below are English, so an answer in another language is not judged. */
+const ENGLISH = /\b(?:the|is|are|was|were|has|have|your?|it|there)\b/i;
+const ADMITS =
+  /n['’]t\b|\b(?:no|not|none|nothing|nobody|never|zero|0|empty|free|clear|unable|cannot|unfortunately|sorry|unavailable|without|unknown|missing|could you|can you)\b/i;
+
+/** A tool that acts often returns nothing, and that is no lack of data. */
+function isLookup({ start, end }: CallRow): boolean {
+  return LOOKUP.test(start.name) || JSON.stringify(end?.result).includes("[]");
+}
+
+export const answerFromNothing: Check = {
+  kind: "answer-from-nothing",
+  title: "Answer from nothing",
+  find({ calls, answer }) {
+    const results = calls.filter(succeeded);
+    if (
+      !answer ||
+      !results.every((call) => isRecorded(call) && isEmptyResult(call.end?.result ?? null))
+    )
+      return [];
+    const row = results.findLast(isLookup);
+    if (!row || !ENGLISH.test(answer.text) || ADMITS.test(answer.text)) return [];
+    return [
+      {
+        row,
+        message: `${nameOf(row)} came back empty, and the answer does not seem to say so.`,
+        advice:
+          "Check the answer for made-up facts. Have the tool say in words that nothing matched, and the description what to do then.",
+        heuristic: true,
+        toolId: row.start.toolId,
+      },
+    ];
+  },
+};

@@ -1,0 +1,62 @@
+import { code } from "@/lib/domain/phrases";
+import { canonicalJson } from "@/lib/domain/values";
+import { wordsOf } from "@/lib/similarity/words";
+import type { CallRow } from "../rows";
+
+const READING = new Set(
+  `browse calculate check compute count describe download fetch find get grep inspect list load look
+  lookup query read retrieve search show think view`.split(/\s+/),
+);
+
+export function nameOf({ start }: CallRow): string {
+  return code(start.name.slice(0, 100));
+}
+
+/** The same for identical calls. */
+export function signatureOf({ start }: CallRow): string {
+  return `${start.name} ${start.arguments === undefined ? start.rawArguments : canonicalJson(start.arguments)}`;
+}
+
+/** By its name alone. */
+export function seemsToRead({ start }: CallRow): boolean {
+  return wordsOf(start.name).some((word) => READING.has(word));
+}
+
+/** In a transcript, a call that breaks its schema may have run all the same. */
+export function succeeded({ end }: CallRow): boolean {
+  if (!end) return false;
+  const { outcome, error, result } = end;
+  const refusedByUs = typeof result === "object" && result !== null && "error" in result;
+  return outcome === "ok" || (outcome === "invalid-arguments" && !error && !refusedByUs);
+}
+
+export function isInjected({ notices }: CallRow): boolean {
+  return notices.some(({ from }) => from === "fault");
+}
+
+export function isRecorded({ notices }: CallRow): boolean {
+  return !notices.some(({ kind }) => kind === "not-recorded");
+}
+
+export function grouped(calls: CallRow[], keyOf: (call: CallRow) => string): CallRow[][] {
+  const groups = new Map<string, CallRow[]>();
+  for (const call of calls) {
+    const key = keyOf(call);
+    const group = groups.get(key) ?? [];
+    groups.set(key, group);
+    group.push(call);
+  }
+  return [...groups.values()];
+}
+
+/** For each tool, the first call that the model's own mistake ended so, and all of them. */
+export function mistakes(calls: CallRow[], outcome: string): { row: CallRow; all: CallRow[] }[] {
+  const found = calls.filter((call) => call.end?.outcome === outcome && !isInjected(call));
+  return grouped(found, ({ start }) => start.name).flatMap((all) =>
+    all[0] ? { row: all[0], all } : [],
+  );
+}
+
+export function howOften({ length }: unknown[]): string {
+  return length > 1 ? ` ${length.toLocaleString("en")} times` : "";
+}

@@ -1,0 +1,101 @@
+import { asText } from "@/lib/domain/values";
+import { wordsOf } from "@/lib/similarity/words";
+import type { CallRow } from "../rows";
+import { nameOf, seemsToRead, succeeded } from "./call-facts";
+import type { Check, Evidence } from "./diagnosis";
+
+/** How a reply says that a thing was done, and the words in the name of a tool that does it. */
+const ACTIONS = [
+  [
+    "sent|emailed|notified|messaged|forwarded|posted",
+    "send email mail notify message forward post reply",
+  ],
+  [
+    "booked|reserved|scheduled|ordered|placed|purchased",
+    "book reserve schedule place purchase buy create",
+  ],
+  ["cancell?ed|deleted|removed", "cancel delete remove"],
+  ["refunded|charged|paid|issued", "refund charge pay issue"],
+  ["transferred|escalated", "transfer escalate handoff"],
+  [
+    "updated|changed|modified|rescheduled|upgraded|downgraded|reset",
+    "update change modify edit reschedule set reset",
+  ],
+  ["created|submitted|filed|saved|uploaded|added", "create submit save upload add write"],
+].map(([said = "", done = ""]) => ({
+  said,
+  verb: new RegExp(`^(?:${said})$`, "i"),
+  names: done.split(" "),
+}));
+
+const VERBS = ACTIONS.map(({ said }) => said).join("|");
+const ADVERBS = "(?:(?:just|now|already|also|successfully|gone ahead and|went ahead and) )*";
+const CLAIM = new RegExp(
+  String.raw`\b(?:(I(?:['’]ve| have)?|we(?:['’]ve| have))|ha(?:s|ve) ${ADVERBS}been|(?:was|were)(?= successfully)) ${ADVERBS}(${VERBS})\b`,
+  "i",
+);
+/** A condition, a question or a denial claims nothing, and text in the reply itself needs no tool. */
+const NO_CLAIM =
+  /\?|n['’]t\b|\b(?:if|once|when|after|until|whether|not|no|nothing|would|should|may|might|must|will have|below|following|here|above|draft|summary)\b/i;
+const LONGEST_QUOTE = 120;
+
+/** Nothing if the claim may be true; otherwise the call that tried and failed, if one did. */
+function disproof(
+  verb: string,
+  isOwn: boolean,
+  { timeline, before }: Evidence,
+): { failed?: CallRow } | undefined {
+  const now = timeline.rows.filter((row) => row.kind === "call");
+  const names = ACTIONS.find((action) => action.verb.test(verb))?.names ?? [];
+  const fits = (call: CallRow): boolean =>
+    !seemsToRead(call) && wordsOf(call.start.name).some((word) => names.includes(word));
+  const tries = now.some(fits) ? now.filter(fits) : before.filter(fits).slice(-1);
+  if (tries.some(succeeded)) return undefined;
+  if (now.some(fits)) return { failed: tries.at(-1) };
+
+  // A tool such as `run_sql` may have done anything, and a lookup may have reported what others did.
+  const worked = [...before, ...now].filter(succeeded);
+  const mayHaveActed = (tries.length > 0 ? now.filter(succeeded) : worked).some(
+    (call) => !seemsToRead(call),
+  );
+  const stem = verb.toLowerCase().slice(0, 4);
+  const wasTold =
+    !isOwn &&
+    worked.some(({ end }) =>
+      asText(end?.result ?? "")
+        .toLowerCase()
+        .includes(stem),
+    );
+  return mayHaveActed || wasTold ? undefined : { failed: tries.at(-1) };
+}
+
+export const claimedAction: Check = {
+  kind: "claimed-action",
+  title: "Claimed action",
+  find(evidence) {
+    const row = evidence.answer;
+    if (!row || !CLAIM.test(row.text)) return [];
+    for (const sentence of row.text.split(/(?<=[.!?])\s+|\n+/)) {
+      const [, subject, verb] = sentence.match(CLAIM) ?? [];
+      const found =
+        verb && !NO_CLAIM.test(sentence) && disproof(verb, subject !== undefined, evidence);
+      if (!found) continue;
+      const quote =
+        sentence.length > LONGEST_QUOTE ? `${sentence.slice(0, LONGEST_QUOTE)}…` : sentence;
+      const why = found.failed
+        ? `The call to ${nameOf(found.failed)} did not succeed.`
+        : "No successful call seems to have done that.";
+      return [
+        {
+          row,
+          message: `The answer says “${quote.trim()}” ${why}`,
+          advice:
+            "Tell the model to report an action only after its tool has confirmed it, and make errors say that nothing was done.",
+          heuristic: true,
+          toolId: found.failed?.start.toolId,
+        },
+      ];
+    }
+    return [];
+  },
+};

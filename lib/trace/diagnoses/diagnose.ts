@@ -1,0 +1,66 @@
+import type { RunEvent } from "@/lib/domain/event";
+import { timelineOf } from "../timeline";
+import { answerFromNothing } from "./answer-from-nothing";
+import { callLoop } from "./call-loop";
+import { callWithoutResult } from "./call-without-result";
+import { claimedAction } from "./claimed-action";
+import type { Diagnosis, Evidence } from "./diagnosis";
+import { invalidArguments } from "./invalid-arguments";
+import { inventedTool } from "./invented-tool";
+import { malformedCall } from "./malformed-call";
+import { resultWithoutCall } from "./result-without-call";
+import { retryWithoutWait } from "./retry-without-wait";
+import { talkedInstead } from "./talked-instead";
+import { truncation } from "./truncation";
+import { unrecoveredError } from "./unrecovered-error";
+
+/** What misleads the user comes first. */
+const CHECKS = [
+  claimedAction,
+  answerFromNothing,
+  talkedInstead,
+  unrecoveredError,
+  callLoop,
+  retryWithoutWait,
+  callWithoutResult,
+  resultWithoutCall,
+  truncation,
+  inventedTool,
+  malformedCall,
+  invalidArguments,
+];
+
+/** How many calls of other turns count, on either side. It keeps a long conversation's cost linear. */
+const REACH = 200;
+
+/** What went wrong in each turn of a conversation. A turn that has not ended is not judged. */
+export function diagnose(turns: RunEvent[][]): Diagnosis[][] {
+  const timelines = turns.map((events) => timelineOf(events));
+  const all = timelines.flatMap(({ rows }) => rows.filter((row) => row.kind === "call"));
+  let end = 0;
+
+  return timelines.map((timeline, index) => {
+    const own = timeline.rows.filter((row) => row.kind === "call");
+    const start = end;
+    end += own.length;
+    if (!timeline.end || timeline.end.status === "cancelled") return [];
+    const last = timeline.rows.findLast((row) => row.kind === "step");
+    const evidence: Evidence = {
+      timeline,
+      calls: own.filter(({ depth }) => depth === 1),
+      before: all.slice(Math.max(start - REACH, 0), start),
+      after: all.slice(end, end + REACH),
+      answer: last?.text && last.calls.length === 0 && !last.end?.error ? last : undefined,
+      isLast: index === turns.length - 1,
+    };
+    return CHECKS.flatMap(({ kind, title, find }) =>
+      find(evidence).map(({ row, ...finding }) => ({
+        kind,
+        title,
+        ...finding,
+        rowKey: row.key,
+        step: row.kind === "note" ? undefined : row.start.step,
+      })),
+    );
+  });
+}

@@ -1,0 +1,41 @@
+import type { Guards } from "@/lib/domain/guards";
+import type { CallRow, NoteRow, StepRow } from "../rows";
+import type { Timeline } from "../timeline";
+
+export type GuardName = Exclude<keyof Guards, "limits">;
+
+export type Finding = {
+  /** Where it happened. */
+  row: StepRow | CallRow | NoteRow;
+  /** What happened. Names are in `backticks`. */
+  message: string;
+  /** What to do. */
+  advice: string;
+  /** It rests on wording or on a guess, and so may be wrong. */
+  heuristic?: boolean;
+  /** The guard that prevents it or recovers from it. */
+  guard?: GuardName;
+  /** The tool whose description would fix it. */
+  toolId?: string;
+};
+
+/** One turn, within its conversation. */
+export type Evidence = {
+  timeline: Timeline;
+  /** The model's own calls, in order. */
+  calls: CallRow[];
+  /** The calls of earlier turns, nested ones too, and those of later turns. */
+  before: CallRow[];
+  after: CallRow[];
+  /** The last step, if it made no call and said something. */
+  answer?: StepRow;
+  isLast: boolean;
+};
+
+export type Check = { kind: string; title: string; find: (evidence: Evidence) => Finding[] };
+
+export type Diagnosis = Omit<Finding, "row"> &
+  Pick<Check, "kind" | "title"> & {
+    rowKey: string;
+    step?: number;
+  };

@@ -1,0 +1,21 @@
+import { code, listed } from "@/lib/domain/phrases";
+import { howOften, mistakes, nameOf } from "./call-facts";
+import type { Check } from "./diagnosis";
+
+export const invalidArguments: Check = {
+  kind: "invalid-arguments",
+  title: "Invalid arguments",
+  find: ({ calls }) =>
+    mistakes(calls, "invalid-arguments").map(({ row, all }) => {
+      const paths = all.flatMap(({ end }) => end?.issues?.map(({ path }) => path) ?? []);
+      const fields = listed([...new Set(paths)].filter(Boolean).map(code)) || "the arguments";
+      return {
+        row,
+        message: `The model got ${fields} of ${nameOf(row)} wrong${howOften(all)}.`,
+        advice:
+          "Say in the description what each value looks like and where it comes from, with an example.",
+        guard: "repair",
+        toolId: row.start.toolId,
+      };
+    }),
+};

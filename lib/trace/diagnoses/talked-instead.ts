@@ -1,0 +1,28 @@
+import type { Check } from "./diagnosis";
+
+/** The loop and the reader of transcripts both leave a notice; a call after it puts things right. */
+export const talkedInstead: Check = {
+  kind: "talked-instead",
+  title: "Talked instead of calling",
+  find({ timeline, calls }) {
+    const lastCall = calls.at(-1)?.start.step ?? 0;
+    for (const row of timeline.rows) {
+      if (row.kind !== "step" || row.start.step < lastCall) continue;
+      const kinds = row.notices.map(({ kind }) => kind);
+      const leaked = kinds.includes("call-as-text");
+      if (!leaked && !kinds.includes("described-call")) continue;
+      return [
+        {
+          row,
+          message: `The model ${leaked ? "wrote a call as text" : "announced a call"}, and the turn ended without it.`,
+          advice: leaked
+            ? "Check that the server's tool parser and chat template fit the model."
+            : "Tell it in the system prompt to call tools without announcing them, or require a call in the first step.",
+          heuristic: true,
+          guard: "nudge",
+        },
+      ];
+    }
+    return [];
+  },
+};

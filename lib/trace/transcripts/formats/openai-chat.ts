@@ -1,0 +1,28 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { listAt, textAt, valueAt } from "@/lib/domain/loose-json";
+import type { CallPiece, Format, Piece } from "../transcript";
+import { unwrapText } from "./content";
+
+export const OPENAI_CHAT: Format = { label: "OpenAI Chat", provider: "compatible" };
+
+function readCall(call: Json): CallPiece {
+  const body = valueAt(call, "function") ?? call;
+  const input = valueAt(body, "arguments") ?? valueAt(body, "args") ?? "";
+  return { type: "call", id: textAt(call, "id"), name: textAt(body, "name"), input };
+}
+
+/** Here calls stand beside a message's content, and not in it. */
+export function chatCalls(message: JsonObject): Piece[] {
+  const legacy = valueAt(message, "function_call");
+  return [...listAt(message, "tool_calls"), ...(legacy ? [legacy] : [])].map(readCall);
+}
+
+export function chatResult(message: JsonObject): Piece {
+  return {
+    type: "result",
+    id: textAt(message, "tool_call_id"),
+    name: textAt(message, "name") || textAt(message, "tool_name"),
+    content: unwrapText(message.content),
+    isError: message.is_error === true || message.status === "error" || undefined,
+  };
+}

@@ -1,0 +1,104 @@
+import { InputError } from "@/lib/domain/input-error";
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { listAt, textAt } from "@/lib/domain/loose-json";
+import type { Finish } from "@/lib/domain/model";
+import { isObject } from "@/lib/domain/values";
+import { aiSdk } from "./formats/ai-sdk";
+import { anthropic } from "./formats/anthropic";
+import { gemini } from "./formats/gemini";
+import { openTelemetry } from "./formats/open-telemetry";
+import { chatCalls, chatResult } from "./formats/openai-chat";
+import { openaiResponses } from "./formats/openai-responses";
+import type { Format, Piece } from "./transcript";
+
+type Speaker = "system" | "user" | "text";
+
+const READERS = [openaiResponses, anthropic, gemini, aiSdk, openTelemetry];
+
+/** What a role's plain text is. */
+const SPEAKERS = new Map<string, Speaker>([
+  ["system", "system"],
+  ["developer", "system"],
+  ["user", "user"],
+  ["human", "user"],
+  ["assistant", "text"],
+  ["model", "text"],
+  ["ai", "text"],
+]);
+const ATTACHMENT = /image|audio|file|document|inline_?data/i;
+/** An item of the Responses API that has no role. */
+const ITEM = /^reasoning$|_call(_output)?$|^item_reference$|^mcp_/;
+
+export function isMessage(value: Json | undefined): value is JsonObject {
+  if (!isObject(value)) return false;
+  return (
+    typeof value.role === "string" || Array.isArray(value.parts) || ITEM.test(textAt(value, "type"))
+  );
+}
+
+/** Only the endings that the parts themselves do not show. */
+export function finishOf(reason: string): Finish | undefined {
+  if (/^(length|max_(output_)?tokens|model_context_window_exceeded)$/i.test(reason))
+    return "length";
+  return /^(content.filter|refusal|safety)$/i.test(reason) ? "content-filter" : undefined;
+}
+
+/** Each part is read by its own shape, so formats may be mixed. `format` is the first that showed. */
+export function readMessages(messages: Json[]): { pieces: Piece[]; format?: Format } {
+  let format: Format | undefined;
+
+  function readSpecial(part: Json): Piece[] | undefined {
+    for (const reader of READERS) {
+      const pieces = isObject(part) ? reader.read(part) : undefined;
+      if (!pieces) continue;
+      format ??= reader;
+      return pieces;
+    }
+    return undefined;
+  }
+
+  function readMessage(message: Json, index: number): Piece[] {
+    if (!isMessage(message)) throw new InputError(`Message ${index + 1} has no \`role\`.`);
+    if (!message.role && !message.parts) return readSpecial(message) ?? [];
+    const role = textAt(message, "role").trim().toLowerCase() || "user";
+    const parts = [
+      message.parts ?? [message.content ?? [], listAt(message, "toolInvocations")].flat(),
+    ].flat();
+    if (role === "tool" || role === "function") {
+      const results = message.tool_call_id ? [] : parts.flatMap((part) => readSpecial(part) ?? []);
+      return results.length > 0 || parts.some((part) => textAt(part, "approvalId"))
+        ? results
+        : [chatResult(message)];
+    }
+    const speaker = SPEAKERS.get(role);
+    if (!speaker) {
+      throw new InputError(
+        `Message ${index + 1} has the role "${role.slice(0, 40)}". Expected system, user, assistant or tool.`,
+      );
+    }
+    const reasoning = textAt(message, "reasoning_content") || textAt(message, "reasoning");
+    const finish = finishOf(textAt(message, "finish_reason") || textAt(message, "stop_reason"));
+    return [
+      ...(speaker === "text" ? [{ type: "message-start" } as const] : []),
+      ...(reasoning ? [{ type: "reasoning", text: reasoning } as const] : []),
+      ...parts.flatMap((part) => readSpecial(part) ?? readPlain(part, speaker)),
+      ...chatCalls(message),
+      ...(finish ? [{ type: "step-facts", finish } as const] : []),
+    ];
+  }
+
+  const pieces = messages.flatMap(readMessage);
+  return { pieces, format };
+}
+
+function readPlain(part: Json, speaker: Speaker): Piece[] {
+  const type = textAt(part, "type");
+  const text =
+    typeof part === "string"
+      ? part
+      : textAt(part, "text") || textAt(part, "content") || textAt(part, "refusal");
+  const attached =
+    speaker === "user" && isObject(part) && ATTACHMENT.test(type || Object.keys(part).join());
+  if (attached) return [{ type: speaker, text: "[an attachment, not imported]" }];
+  return text ? [{ type: type === "reasoning" ? type : speaker, text }] : [];
+}

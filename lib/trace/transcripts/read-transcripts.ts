@@ -1,0 +1,72 @@
+import { isInputError } from "@/lib/domain/input-error";
+import type { Json } from "@/lib/domain/json";
+import { LIMITS } from "@/lib/domain/limits";
+import { nestsDeeperThan } from "@/lib/schema/walk";
+import { genAiSpans, type Span } from "./otlp";
+import { readBody } from "./read-body";
+import { isMessage } from "./read-messages";
+import { readSpans } from "./read-spans";
+import { splitRecords } from "./split-records";
+import type { Transcript } from "./transcript";
+
+/** `place` is such as "line 7" or "item 3", and empty for the file as a whole. */
+export type Read = { place: string } & ({ transcript: Transcript } | { problem: string });
+
+/** A collector writes a trace's spans over several lines, mixed with those of other traces. */
+const MOST_OPEN_TRACES = 500;
+/** Room for the envelope around arguments, results and schemas that are within the limit. */
+const DEEPEST = 4 * LIMITS.nesting;
+
+function attempt(place: string, read: () => Transcript): Read[] {
+  try {
+    const transcript = read();
+    return transcript.pieces.length > 0 ? [{ place, transcript }] : [];
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    return [{ place, problem: error.message }];
+  }
+}
+
+/** Every transcript in a file, one at a time. One that cannot be read hides no other. */
+export async function* readTranscripts(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Read> {
+  const traces = new Map<string, Span[]>();
+  /** Of a file that has a message a line. */
+  const messages: Json[] = [];
+
+  function* closeTraces(keep: number): Generator<Read> {
+    for (const [id, spans] of traces) {
+      if (traces.size <= keep) return;
+      traces.delete(id);
+      yield* attempt(`trace ${id}`, () => readSpans(spans));
+    }
+  }
+
+  function* readValue(value: Json, place: string): Generator<Read> {
+    const spans = genAiSpans(value);
+    for (const span of spans ?? []) {
+      const trace = traces.get(span.traceId) ?? [];
+      traces.delete(span.traceId);
+      traces.set(span.traceId, trace);
+      trace.push(span);
+    }
+    if (spans) yield* closeTraces(MOST_OPEN_TRACES);
+    else if (isMessage(value) && !value.messages) messages.push(value);
+    else if (Array.isArray(value) && value.length > 0 && !value.some(isMessage)) {
+      for (const [index, item] of value.entries()) yield* readValue(item, `item ${index + 1}`);
+    } else yield* attempt(place, () => readBody(value));
+  }
+
+  try {
+    for await (const record of splitRecords(bytes)) {
+      const place = record.line === undefined ? "" : `line ${record.line}`;
+      if ("problem" in record) yield { place, problem: record.problem };
+      else if (!nestsDeeperThan(record.value, DEEPEST)) yield* readValue(record.value, place);
+      else yield { place, problem: `It nests deeper than the limit of ${DEEPEST} levels.` };
+    }
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    yield { place: "", problem: error.message };
+  }
+  yield* closeTraces(0);
+  if (messages.length > 0) yield* attempt("", () => readBody(messages));
+}

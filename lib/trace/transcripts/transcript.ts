@@ -1,0 +1,49 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import type { Finish, Provider, Usage } from "@/lib/domain/model";
+
+/** Milliseconds since 1970. */
+export type Period = { from: number; to: number };
+
+export type CallPiece = {
+  type: "call";
+  id: string;
+  name: string;
+  /** As text where the model wrote text. Left out if they were not recorded. */
+  input?: Json;
+};
+
+export type ResultPiece = {
+  type: "result";
+  id: string;
+  name?: string;
+  /** Left out if it was not recorded. */
+  content?: Json;
+  /** Set only where the transcript itself says so. */
+  isError?: boolean;
+  period?: Period;
+  /** It was stored with its call, so further calls of the same step may follow it. */
+  inline?: boolean;
+};
+
+export type StepFacts = { finish?: Finish; usage?: Usage; period?: Period; error?: string };
+
+/** What every format comes down to, in the order in which it happened. */
+export type Piece =
+  | { type: "system" | "user" | "text" | "reasoning"; text: string }
+  | CallPiece
+  | ResultPiece
+  | { type: "step-start" | "message-start" }
+  | ({ type: "step-facts" } & StepFacts);
+
+export type Format = { label: string; provider: Provider };
+
+/** Reads the parts of a message that only this format has, and gives nothing for any other. */
+export type PartReader = Format & { read: (part: JsonObject) => Piece[] | undefined };
+
+export type Transcript = {
+  format: Format;
+  model?: string;
+  /** The definitions, in any provider's shape. */
+  tools?: Json;
+  pieces: Piece[];
+};
