@@ -3,6 +3,7 @@ import type { Source } from "@/lib/domain/source";
 import type { HandlerContext } from "@/lib/domain/toolbox";
 import { createToolbox } from "@/lib/handlers/toolbox";
 import { createSandbox } from "@/lib/sandbox/sandbox";
+import { createOutside } from "@/lib/server/outside/create-outside";
 import { compileSources } from "@/lib/sources/compile";
 
 const sandbox = createSandbox();
@@ -55,10 +56,15 @@ await measure("Keystroke, 30 tools", 20, (key) => compileSources(sourceOf(30, ke
 await measure("Keystroke, 300 tools", 3, (key) => compileSources(sourceOf(300, key), sandbox));
 
 const sources = sourceOf(30);
+const outside = createOutside({
+  secrets: async () => [],
+  advice: () => "",
+  commandsAllowed: false,
+});
 const { tools } = await compileSources(sources, sandbox);
 
 async function converse(seed: number, steps: number): Promise<void> {
-  const toolbox = createToolbox({ sources, sandbox, seed });
+  const toolbox = createToolbox({ sources, sandbox, outside, seed });
   const { signal } = new AbortController();
   for (let step = 0; step < steps; step++) {
     const calls = tools.slice(0, 3).map(async (tool) => {

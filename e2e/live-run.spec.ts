@@ -93,12 +93,12 @@ test("calls wait to be approved or denied, while a link follows live", async ({
   await pasteAsProject(page, SHOP_TOOLS);
   await useProvider([{ calls: [refund(1), refund(2)] }, { text: "One refunded." }]);
   await ask(page, "Refund both");
-  await expectStatus(page, "Needs approval");
+  await expectStatus(page, "Needs you");
 
   const reader = await context.newPage();
   await reader.goto(await share(page));
   await page.keyboard.press("Escape");
-  await expectStatus(reader, "Needs approval");
+  await expectStatus(reader, "Needs you");
   await expect(reader.getByRole("button", { name: "Approve" })).toHaveCount(0);
 
   await row(page, "refund_order").first().getByRole("button", { name: "Approve" }).click();
@@ -119,7 +119,7 @@ test("a link that is revoked while it is open stops showing the run", async ({
   await ask(page, "Refund it");
   const reader = await browser.newPage();
   await reader.goto(await share(page));
-  await expectStatus(reader, "Needs approval");
+  await expectStatus(reader, "Needs you");
 
   await page.getByRole("button", { name: "Revoke" }).click();
   await page.keyboard.press("Escape");

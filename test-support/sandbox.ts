@@ -4,9 +4,15 @@ import type { Source } from "@/lib/domain/source";
 import type { HandlerContext } from "@/lib/domain/toolbox";
 import { createToolbox } from "@/lib/handlers/toolbox";
 import { createSandbox } from "@/lib/sandbox/sandbox";
+import { createOutside } from "@/lib/server/outside/create-outside";
 import { compileSources } from "@/lib/sources/compile";
 
 export const sandbox = createSandbox();
+export const outside = createOutside({
+  secrets: async () => [],
+  advice: () => "",
+  commandsAllowed: false,
+});
 afterAll(() => sandbox.close());
 
 export function sourceOf(
@@ -25,7 +31,13 @@ export function compile(files: string | Record<string, string>, rest?: Partial<S
 /** A conversation with the source's tools, whose calls go straight to the toolbox. */
 export async function converse(files: string | Record<string, string>, options = {}) {
   const { tools, problems } = await compile(files);
-  const toolbox = createToolbox({ sources: [sourceOf(files)], sandbox, seed: 1, ...options });
+  const toolbox = createToolbox({
+    sources: [sourceOf(files)],
+    sandbox,
+    outside,
+    seed: 1,
+    ...options,
+  });
   const logs: string[] = [];
   const notices: string[] = [];
   function spec(id: string) {

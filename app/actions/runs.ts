@@ -3,6 +3,7 @@
 import { attempt } from "@/app/whetstone";
 import type { Result } from "@/lib/domain/result";
 import type { RunRequest } from "@/lib/domain/run";
+import type { HandlerReply } from "@/lib/domain/toolbox";
 
 /** Runs the project as it was last saved. */
 export async function startRun(request: RunRequest): Promise<Result<{ runId: string }>> {
@@ -19,4 +20,12 @@ export async function approveCall(
   allowed: boolean,
 ): Promise<Result<void>> {
   return attempt(({ runs }) => runs.approve(runId, callId, allowed));
+}
+
+export async function answerCall(
+  runId: string,
+  callId: string,
+  reply: HandlerReply,
+): Promise<Result<void>> {
+  return attempt(({ runs }) => runs.answer(runId, callId, reply));
 }

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { formatDuration } from "@/lib/trace/format";
 import type { Segment, SegmentKind } from "@/lib/trace/rows";
 
+const ON_PERSON = "h-2.5 border border-current border-dashed bg-wait-soft text-wait";
 const STRIPES = "bg-[repeating-linear-gradient(135deg,currentColor_0_1.5px,transparent_1.5px_4px)]";
 
 /** Each kind differs in shape or pattern, so that colour never carries it alone. */
@@ -18,9 +19,10 @@ const SEGMENTS: Record<SegmentKind, { label: string; look: string }> = {
     label: "awaiting a dependency",
     look: "border-current border-t-2 border-dotted text-wait",
   },
+  result: { label: "awaiting your result", look: ON_PERSON },
   approval: {
     label: "awaiting approval",
-    look: "h-2.5 border border-current border-dashed bg-wait-soft text-wait",
+    look: ON_PERSON,
   },
 };
 

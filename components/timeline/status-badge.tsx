@@ -7,7 +7,7 @@ import type { RunStatus } from "@/lib/domain/run";
 const LOOKS: Record<RunStatus, { label: string; tone: Tone; icon: ReactNode }> = {
   queued: { label: "Starting", tone: "accent", icon: <Spinner label="Live" /> },
   running: { label: "Running", tone: "accent", icon: <Spinner label="Live" /> },
-  waiting: { label: "Needs approval", tone: "wait", icon: <Hand /> },
+  waiting: { label: "Needs you", tone: "wait", icon: <Hand /> },
   completed: { label: "Completed", tone: "success", icon: <Check /> },
   limit: { label: "Limit", tone: "wait", icon: <Gauge /> },
   failed: { label: "Failed", tone: "failure", icon: <CircleX /> },

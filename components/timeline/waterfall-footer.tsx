@@ -9,7 +9,7 @@ import { totalUsage } from "@/lib/trace/usage";
 import { SegmentKey } from "./bar";
 
 /** The other kinds are plain from the name of their row. */
-const KEYED: SegmentKind[] = ["retry-wait", "fallback", "slot", "dependency", "approval"];
+const KEYED: SegmentKind[] = ["retry-wait", "fallback", "slot", "dependency", "approval", "result"];
 
 type Props = { timeline: Timeline; model: ModelSettings };
 

@@ -6,7 +6,7 @@ import { withToolFaults } from "./faults/tool-faults";
 import type { CheckedTarget } from "./guards/check-arguments";
 import { effectOf, failureOf, timedOut, tookNoEffect } from "./guards/tool-errors";
 import { runCall } from "./run-call";
-import { createScope } from "./scope";
+import { createScope, type Scope } from "./scope";
 import { startNestedCall } from "./start-call";
 import type { Turn } from "./turn";
 
@@ -62,10 +62,13 @@ export async function attemptCall(
 
     const timeoutMs = tool.settings?.timeoutMs ?? guards.timeout.ms;
     if (guards.timeout.on) {
-      cancelTimeout = turn.clock.after(timeoutMs, () => scope.abort(timedOut(tool, timeoutMs)));
+      cancelTimeout = scope.limit(turn.clock, timeoutMs, () =>
+        scope.abort(timedOut(tool, timeoutMs)),
+      );
     }
     const ending = await scope.race(
       withToolFaults(turn, { call, tool, attempt, scope }, async () => {
+        if (handler === "manual") return askForResult(turn, callId, scope);
         const reply = await toolbox.execute(tool, input, {
           callId,
           signal: scope.signal,
@@ -74,7 +77,7 @@ export async function attemptCall(
             scope.failure() ?? log.emit({ type: "call-log", callId, level, text }),
           onNotice: (notice) => scope.failure() ?? log.emit({ type: "notice", callId, ...notice }),
         });
-        return reply.ok ? { outcome: "ok", value: reply.value } : failureOf(reply.error);
+        return endingOf(reply);
       }),
     );
     // A 429 that came up from a child says nothing of what the caller had done by then.
@@ -88,6 +91,20 @@ export async function attemptCall(
   });
   const failures = (await Promise.all(children)).filter((child) => child.outcome !== "ok");
   return { ending: passedUp(ending, failures) ?? ending, childFailed: failures.length > 0 };
+}
+
+async function askForResult(turn: Turn, callId: string, scope: Scope): Promise<Ending> {
+  if (!turn.askForResult) {
+    return failureOf({
+      message: "This tool is answered by hand, and nobody is here to answer it.",
+    });
+  }
+  turn.log.emit({ type: "call-wait", callId, on: "result" });
+  return scope.patiently(turn.askForResult(callId, scope.signal).then(endingOf));
+}
+
+function endingOf(reply: HandlerReply): Ending {
+  return reply.ok ? { outcome: "ok", value: reply.value } : failureOf(reply.error);
 }
 
 /** A cycle or a limit that the handler did not catch is the caller's outcome too. */

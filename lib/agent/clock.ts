@@ -28,3 +28,26 @@ export function sleep(clock: Clock, ms: number, signal: AbortSignal): Promise<vo
     signal.addEventListener("abort", wake);
   });
 }
+
+export type Deadline = {
+  cancel: () => void;
+  /** Returns the function that ends this pause. Pauses may overlap. */
+  pause: () => () => void;
+};
+
+export function createDeadline(clock: Clock, ms: number, onExpiry: () => void): Deadline {
+  let dueAt = clock.now() + ms;
+  let stop = clock.after(ms, onExpiry);
+  let pausedAt = 0;
+  let pauses = 0;
+  function pause(): () => void {
+    if (pauses++ === 0) pausedAt = clock.now();
+    stop();
+    return () => {
+      if (--pauses > 0) return;
+      dueAt += clock.now() - pausedAt;
+      stop = clock.after(dueAt - clock.now(), onExpiry);
+    };
+  }
+  return { pause, cancel: () => void pause() };
+}

@@ -32,7 +32,7 @@ export async function executeCall(turn: Turn, call: Call, first: CheckedTarget):
 async function askApproval(turn: Turn, call: Call, tool: ToolSpec): Promise<Failure | undefined> {
   if (!tool.settings?.needsApproval) return undefined;
   turn.log.emit({ type: "call-wait", callId: call.id, on: "approval" });
-  const allowed = await call.scope.race(turn.approve(call.id, call.scope.signal));
+  const allowed = await call.scope.patiently(turn.approve(call.id, call.scope.signal));
   const message = `The user did not allow this call to ${tool.name}. Do not make it again.`;
   return call.scope.failure() ?? (allowed ? undefined : { outcome: "denied", message });
 }

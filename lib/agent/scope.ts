@@ -1,4 +1,5 @@
 import { setMaxListeners } from "node:events";
+import { type Clock, createDeadline, type Deadline } from "./clock";
 import type { Failure } from "./ending";
 
 /** A stretch of work that can be cut short. The failure is the result of each call caught inside. */
@@ -8,6 +9,10 @@ export type Scope = {
   abort: (failure: Failure) => void;
   /** Settles as the work does, or with the failure at once, even if the work ignores the signal. */
   race: <Value>(work: Promise<Value>) => Promise<Value | Failure>;
+  /** Sets its one deadline. Returns the function that cancels it. */
+  limit: (clock: Clock, ms: number, onExpiry: () => void) => () => void;
+  /** As `race`, for a wait on a person: its deadline and those above it stand still meanwhile. */
+  patiently: <Value>(work: Promise<Value>) => Promise<Value | Failure>;
 };
 
 /** A scope ends with its parent, so a nested call inherits every deadline above it. */
@@ -33,5 +38,20 @@ export function createScope(parent?: Scope): Scope {
   parent?.signal.addEventListener("abort", inherit);
   inherit();
 
-  return { signal, abort, failure: () => failure, race: (work) => Promise.race([aborted, work]) };
+  let deadline: Deadline | undefined;
+  const race: Scope["race"] = (work) => Promise.race([aborted, work]);
+  return {
+    signal,
+    abort,
+    failure: () => failure,
+    race,
+    limit(clock, ms, onExpiry) {
+      deadline = createDeadline(clock, ms, onExpiry);
+      return deadline.cancel;
+    },
+    patiently(work) {
+      const resume = deadline?.pause();
+      return (parent?.patiently(race(work)) ?? race(work)).finally(resume);
+    },
+  };
 }

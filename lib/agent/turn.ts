@@ -5,7 +5,7 @@ import type { Model } from "@/lib/domain/model";
 import type { Notice } from "@/lib/domain/notice";
 import type { RunOptions, RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
-import type { Toolbox } from "@/lib/domain/toolbox";
+import type { HandlerReply, Toolbox } from "@/lib/domain/toolbox";
 import type { Embed } from "@/lib/similarity/embeddings";
 import { type Clock, systemClock } from "./clock";
 import { createFaultDice, type FaultDice } from "./faults/dice";
@@ -32,6 +32,8 @@ export type TurnInput = {
   /** Aborting ends the run as `cancelled`, or as the `RunEnd` given for the reason. */
   signal: AbortSignal;
   approve: (callId: string, signal: AbortSignal) => Promise<boolean>;
+  /** Waits for the result of a manual tool. Left out, nobody is there to type one. */
+  askForResult?: (callId: string, signal: AbortSignal) => Promise<HandlerReply>;
   clock?: Clock;
 };
 

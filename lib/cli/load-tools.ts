@@ -1,14 +1,20 @@
 import type { Compiled } from "@/lib/domain/analysis";
-import type { Source } from "@/lib/domain/source";
 import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
+import { type Connected, connectTools } from "./connect-tools";
 import { readToolsFile } from "./read-tools";
+import type { ReachFlags } from "./run-flags";
 
-/** Reads and compiles a TOOLS file. Pass a sandbox if the tools will then run in it. */
+/**
+ * Reads and compiles a TOOLS file. Pass a sandbox and the flags if the tools will then run.
+ * The MCP servers that it starts end with this process.
+ */
 export async function loadTools(
   path: string,
   sandbox: Sandbox = createSandbox(),
-): Promise<Compiled & { sources: Source[] }> {
-  const sources = [await readToolsFile(path)];
-  return { ...(await compileSources(sources, sandbox)), sources };
+  flags: ReachFlags = {},
+): Promise<Compiled & Connected> {
+  const connected = await connectTools(await readToolsFile(path), flags);
+  const compiled = await compileSources(connected.sources, sandbox);
+  return { ...connected, ...compiled, problems: [...connected.problems, ...compiled.problems] };
 }

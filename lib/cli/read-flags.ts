@@ -4,6 +4,7 @@ import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
 import { InputError } from "@/lib/domain/input-error";
 import type { ModelSettings, ToolChoice } from "@/lib/domain/model";
 import { activeVariant, newProject } from "@/lib/domain/new-project";
+import { typedOrigin } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
 import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -44,6 +45,12 @@ function faultOf(text: string, tools: ToolSpec[]): Fault {
   return { kind, rate, toolId: tool === undefined ? undefined : toolIdOf(tool, tools, "--fault") };
 }
 
+function hostOf(text: string): string {
+  const origin = typedOrigin(text);
+  if (origin) return origin;
+  throw new InputError("--allow-host takes one host, such as https://api.example.com.");
+}
+
 function modelOf(flags: ModelFlags, tools: ToolSpec[]): ModelSettings {
   const { baseUrl, temperature, maxOutputTokens, strict } = flags;
   const model: ModelSettings = {
@@ -73,6 +80,7 @@ export function setupFromFlags(
   const project = newProject({
     name: "Command line",
     sources: loaded.sources,
+    hosts: (flags.allowHost ?? []).map((text) => ({ origin: hostOf(text), on: true })),
     system: flags.system,
     model: modelOf(flags, loaded.tools),
     guards: {

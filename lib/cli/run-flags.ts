@@ -12,7 +12,9 @@ export type ModelFlags = {
   parallelToolCalls: boolean;
 };
 
-export type GuardFlags = {
+export type ReachFlags = { allowHost?: string[]; secret?: string[]; trustServers?: boolean };
+
+export type GuardFlags = ReachFlags & {
   guards: "naive" | "hardened";
   maxSteps?: number;
   shortlist?: number | true;
@@ -27,6 +29,8 @@ export function wholeNumber(least: number): (text: string) => number {
     throw new InvalidArgumentError(`Give a whole number from ${least} up.`);
   };
 }
+
+const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
 function temperature(text: string): number {
   const value = Number(text.trim() || Number.NaN);
@@ -47,6 +51,10 @@ export function withRunFlags(command: Command): Command {
     .option("--tool-choice <choice>", "auto, required, none or a tool's name")
     .option("--strict", "ask the provider to enforce the schemas")
     .option("--no-parallel-tool-calls", "ask for one call at a time")
+    .optionsGroup("Real tools:")
+    .option("--allow-host <origin>", "let HTTP tools and fetch reach it; may be repeated", collect)
+    .option("--secret <name=origin>", "let that variable be sent there; may be repeated", collect)
+    .option("--trust-servers", "believe MCP servers when they call a tool read-only")
     .optionsGroup("Guards and faults:")
     .addOption(
       new Option("--guards <preset>", "hardened has every guard on, and naive only the limits")
@@ -62,7 +70,7 @@ export function withRunFlags(command: Command): Command {
     .option(
       "--fault <kind[:tool][=rate]>",
       "inject a failure, such as tool-429:get_order=0.5; may be repeated",
-      (text, earlier: string[] = []) => [...earlier, text],
+      collect,
     )
     .option("--seed <number>", "makes mocks, faults and jitter repeat", wholeNumber(0));
 }

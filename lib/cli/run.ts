@@ -7,7 +7,7 @@ import { modelLabel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { drawSeed, executeRun, openConversation } from "@/lib/server/execute-run";
 import { summarize } from "@/lib/trace/summary";
-import { askApproval } from "./ask-approval";
+import { askApproval, askForResult, hasPerson } from "./ask-person";
 import { loadTools } from "./load-tools";
 import { keyFromFlags, setupFromFlags } from "./read-flags";
 import type { GuardFlags, ModelFlags } from "./run-flags";
@@ -19,7 +19,7 @@ export type RunFlags = ModelFlags & GuardFlags & { prompt: string; json?: boolea
 export async function run(path: string, flags: RunFlags): Promise<void> {
   if (!flags.prompt.trim()) throw new InputError("--prompt is empty. Give a question to ask.");
   const sandbox = createSandbox();
-  const loaded = await loadTools(path, sandbox);
+  const loaded = await loadTools(path, sandbox, flags);
   const setup = setupFromFlags(flags, loaded);
   if (setup.tools.length === 0) {
     throw new InputError(
@@ -45,14 +45,14 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
     print(event);
   }
 
-  function approve(callId: string, signal: AbortSignal): Promise<boolean> {
+  function callText(callId: string): string {
     const call = summarize(events).calls.find((each) => each.callId === callId);
-    return askApproval(`${call?.name} ${JSON.stringify(call?.arguments)}`, signal);
+    return `${call?.name} ${JSON.stringify(call?.arguments)}`;
   }
 
   const stopper = new AbortController();
   process.on("SIGINT", () => stopper.abort()).on("SIGTERM", () => stopper.abort());
-  const conversation = openConversation({ sources: setup.sources, sandbox, seed });
+  const conversation = openConversation({ ...setup, sandbox, outside: loaded.outside, seed });
   await executeRun({
     setup,
     options: { seed },
@@ -62,7 +62,10 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
     apiKey,
     log: { emit, flush: async () => {} },
     signal: stopper.signal,
-    approve,
+    approve: (callId, signal) => askApproval(callText(callId), signal),
+    askForResult: hasPerson()
+      ? (callId, signal) => askForResult(callText(callId), signal)
+      : undefined,
   });
   conversation.close();
   await sandbox.close();

@@ -100,7 +100,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   }),
   event("call-repair", { callId, repairs: z.array(Repair) }),
   /** Lasts until the call's next attempt or its end. */
-  event("call-wait", { callId, on: z.enum(["slot", "dependency", "approval"]) }),
+  event("call-wait", { callId, on: z.enum(["slot", "dependency", "approval", "result"]) }),
   /** A handler starts. `toolId` differs from the call's when it is a fallback. */
   event("call-attempt", { callId, toolId: z.string(), handler: HandlerKind, arguments: Json }),
   /** An attempt failed, and a retry or a fallback follows the wait. */

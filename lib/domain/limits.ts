@@ -29,6 +29,11 @@ export const LIMITS = {
   /** How many conversations keep their module state for a follow-up, and for how long. */
   idleConversations: 16,
   idleConversationMs: 30 * 60_000,
+  /** Connected at once, and how long one may take to start or to list its tools. */
+  mcpServers: 64,
+  mcpAnswerMs: 60_000,
+  /** Under way at once, from one source's code. */
+  fetchesAtOnce: 32,
   /** From one address. */
   wrongTokensAMinute: 10,
   sandboxMemoryBytes: 256 * MB,

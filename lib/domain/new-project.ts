@@ -14,6 +14,7 @@ export function newProject(fields: Pick<Project, "name"> & Partial<Project>): Pr
     variants: [DRAFT],
     activeVariantId: DRAFT.id,
     toolSettings: {},
+    hosts: [],
     system: "",
     model: BUILTIN_MODEL,
     guards: HARDENED,

@@ -18,6 +18,8 @@ export const Project = z.object({
   activeVariantId: z.string(),
   /** By tool id. */
   toolSettings: z.record(z.string(), ToolSettings),
+  /** The origins that HTTP handlers and `fetch` may reach, once they are on. */
+  hosts: z.array(z.object({ origin: z.string(), on: z.boolean() })).default([]),
   system: z.string(),
   model: ModelSettings,
   /** A model at a custom endpoint that came in a file. Nothing uses it until the user makes it `model`. */

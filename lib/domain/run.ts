@@ -16,6 +16,8 @@ export const RunSetup = z.object({
   edits: z.array(Edit),
   /** After the edits, each with the project's settings laid over its own. */
   tools: z.array(ToolSpec),
+  /** The origins that its tools could reach. */
+  hosts: z.array(z.string()).optional(),
   system: z.string(),
   model: ModelSettings,
   guards: Guards,

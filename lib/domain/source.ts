@@ -3,6 +3,32 @@ import { z } from "zod";
 export const SourceFile = z.object({ path: z.string().min(1), text: z.string() });
 export type SourceFile = z.infer<typeof SourceFile>;
 
+const Texts = z.record(z.string(), z.string());
+
+export const CommandAddress = z.object({
+  command: z.string().min(1),
+  args: z.array(z.string()),
+  env: Texts,
+  cwd: z.string().optional(),
+});
+export type CommandAddress = z.infer<typeof CommandAddress>;
+
+/** Where an MCP server is. Secrets stand in it only by name, as `${NAME}`. */
+export const ServerAddress = z.union([
+  z.object({ url: z.string(), headers: Texts }),
+  CommandAddress,
+]);
+export type ServerAddress = z.infer<typeof ServerAddress>;
+
+export const McpServer = z.object({
+  name: z.string(),
+  address: ServerAddress,
+  on: z.boolean(),
+  /** Whether its annotations may call a tool a read. */
+  trusted: z.boolean(),
+});
+export type McpServer = z.infer<typeof McpServer>;
+
 /** TypeScript modules that may import each other, or JSON or YAML documents. */
 export const FileSource = z.object({
   kind: z.literal("files"),
@@ -10,6 +36,8 @@ export const FileSource = z.object({
   files: z.array(SourceFile).min(1),
   /** Left out, the version is inferred. */
   zod: z.literal([3, 4]).optional(),
+  /** Set when the file is the list that this server gave, so that compiling never contacts it. */
+  server: McpServer.optional(),
 });
 export type FileSource = z.infer<typeof FileSource>;
 

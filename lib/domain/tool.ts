@@ -17,7 +17,31 @@ export const MockHandler = z.object({
 });
 export type MockHandler = z.infer<typeof MockHandler>;
 
-export const Handler = z.discriminatedUnion("kind", [MockHandler]);
+/** Its texts are templates, in which `{name}` is an argument and `${NAME}` a secret. */
+export const HttpHandler = z.object({
+  kind: z.literal("http"),
+  method: z.enum(["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"]),
+  url: z.string(),
+  headers: z.record(z.string(), z.string()).default({}),
+  /** Left out, the arguments that no template uses. */
+  body: Json.optional(),
+});
+export type HttpHandler = z.infer<typeof HttpHandler>;
+
+export const McpHandler = z.object({
+  kind: z.literal("mcp"),
+  sourceId: z.string(),
+  /** The server's own name for the tool. */
+  tool: z.string(),
+});
+export type McpHandler = z.infer<typeof McpHandler>;
+
+export const Handler = z.discriminatedUnion("kind", [
+  MockHandler,
+  HttpHandler,
+  McpHandler,
+  z.object({ kind: z.literal("manual") }),
+]);
 export type Handler = z.infer<typeof Handler>;
 
 /** How the host runs a tool. A source may declare these, and the project's own lie over them. */
@@ -58,6 +82,8 @@ const SourceSpec = z.object({
     .optional(),
   /** What the source itself offers to run a call. */
   implementation: z.enum(["code", "none"]),
+  /** Its code refers to `fetch`. No other tool is given one. */
+  usesFetch: z.boolean().optional(),
   /** Why a handler that the source has cannot run here. */
   mockReason: z.string().optional(),
   settings: ToolSettings.optional(),

@@ -3,7 +3,7 @@ import type { Json, JsonObject } from "./json";
 import type { Notice } from "./notice";
 import type { Effect, Issue, ToolSpec } from "./tool";
 
-export const HandlerKind = z.enum(["code", "mock"]);
+export const HandlerKind = z.enum(["code", "mock", "http", "mcp", "manual"]);
 export type HandlerKind = z.infer<typeof HandlerKind>;
 
 /** What a handler threw. `status` and `code` tell whether another attempt could help. */
@@ -12,6 +12,8 @@ export const HandlerError = z.object({
   status: z.number().optional(),
   code: z.string().optional(),
   retryAfterMs: z.number().optional(),
+  /** An earlier request of the same call may have changed something, whatever this one did. */
+  afterWrite: z.boolean().optional(),
 });
 export type HandlerError = z.infer<typeof HandlerError>;
 

@@ -24,7 +24,8 @@ function generate({ id, outputSchema }: ToolSpec, input: JsonObject, seed: numbe
 
 /** The recorded answer for these arguments, else the fixed one, else one that is generated. */
 export function runMock(tool: ToolSpec, input: JsonObject, seed: number): HandlerReply {
-  const mock = tool.settings?.handler;
+  const handler = tool.settings?.handler;
+  const mock = handler?.kind === "mock" ? handler : undefined;
   const entry = mock?.byArguments.find((each) => matches(each.arguments, input));
   if (!entry)
     return mock?.result === undefined

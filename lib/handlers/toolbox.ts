@@ -1,44 +1,97 @@
 import type { JsonObject } from "@/lib/domain/json";
-import type { ToolSpec } from "@/lib/domain/tool";
-import type { HandlerContext, HandlerKind, HandlerReply, Toolbox } from "@/lib/domain/toolbox";
+import type { Outside } from "@/lib/domain/outside";
+import { answererOf } from "@/lib/domain/reach";
+import type { Effect, ToolSpec } from "@/lib/domain/tool";
+import type { HandlerContext, HandlerReply, Toolbox } from "@/lib/domain/toolbox";
+import type { Caller } from "@/lib/sandbox/session";
 import { validate } from "@/lib/schema/validate";
 import { type CodeOptions, createCodeHandler } from "./code-handler";
+import { fetchForCode, type Reach, runHttp } from "./http-handler";
 import { runMock } from "./mock-handler";
+import { isSafeMethod } from "./send-request";
 
-function kindOf({ settings, implementation }: ToolSpec): HandlerKind {
-  return settings?.handler?.kind ?? (implementation === "code" ? "code" : "mock");
-}
+export type ToolboxOptions = CodeOptions & {
+  outside: Outside;
+  /** The origins that HTTP handlers and `fetch` may reach. */
+  hosts?: string[];
+};
 
-/** One for each conversation. It costs nothing until a call needs the sandbox. */
-export function createToolbox(options: CodeOptions): Toolbox & { close: () => void } {
+/** One for each conversation. It costs nothing until a call needs the sandbox or a server. */
+export function createToolbox(options: ToolboxOptions): Toolbox & { close: () => void } {
+  const { outside, sources, hosts = [], seed } = options;
   const code = createCodeHandler(options);
 
-  async function execute(
+  function mock(tool: ToolSpec, input: JsonObject, context: HandlerContext, reason?: string) {
+    if (reason) {
+      context.onNotice({ from: "sandbox", kind: "mocked", message: `A mock answered. ${reason}` });
+    }
+    return runMock(tool, input, seed);
+  }
+
+  async function runCode(
+    tool: ToolSpec,
+    input: JsonObject,
+    context: HandlerContext & Caller,
+  ): Promise<HandlerReply> {
+    const answer = await code.execute(tool, input, context);
+    if (answer.ok) return answer;
+    if (!answer.needs) return { ok: false, error: answer.error };
+    return mock(tool, input, context, `Its handler needs ${answer.needs}.`);
+  }
+
+  async function runOutside(
     tool: ToolSpec,
     input: JsonObject,
     context: HandlerContext,
   ): Promise<HandlerReply> {
-    let reason = tool.settings?.handler ? undefined : tool.mockReason;
-    if (kindOf(tool) === "code") {
-      const answer = await code.execute(tool, input, context);
-      if (answer.ok) return answer;
-      if (!answer.needs) return { ok: false, error: answer.error };
-      reason = `Its handler needs ${answer.needs}.`;
+    const { signal } = context;
+    const handler = tool.settings?.handler;
+    const mask = await outside.masker();
+    let afterWrite: true | undefined;
+    const onWrite = (): void => {
+      afterWrite = true;
+    };
+    const reach: Reach = { ...outside, hosts, signal, onWrite };
+
+    function run(): Promise<HandlerReply> {
+      if (handler?.kind === "http") return runHttp(handler, tool, input, reach);
+      const server =
+        handler?.kind === "mcp" && sources.find(({ id }) => id === handler.sourceId)?.server;
+      if (server) {
+        const call = { name: handler.tool, inputSchema: tool.inputSchema, input };
+        return outside.callTool(server.address, call, signal);
+      }
+      const fetch: Caller["fetch"] = (request, stop) =>
+        fetchForCode(request, { ...reach, signal: AbortSignal.any([signal, stop]) }, mask);
+      return runCode(tool, input, { ...context, fetch });
     }
-    if (reason) {
-      context.onNotice({ from: "sandbox", kind: "mocked", message: `A mock answered. ${reason}` });
-    }
-    return runMock(tool, input, options.seed);
+
+    const reply = await run();
+    if (reply.ok) return { ok: true, value: mask(reply.value) };
+    const message = mask(reply.error.message);
+    return { ok: false, error: { ...reply.error, message, afterWrite } };
+  }
+
+  function effectOf({ settings, usesFetch }: ToolSpec): Effect {
+    const handler = settings?.handler;
+    if (handler?.kind === "http") return isSafeMethod(handler.method) ? "read" : "write";
+    return (handler ? handler.kind === "mcp" : usesFetch) ? "write" : "read";
   }
 
   return {
-    handlerOf: (tool) => ({ kind: kindOf(tool), effect: "read" }),
+    handlerOf: (tool) => ({ kind: answererOf(tool, options).kind, effect: effectOf(tool) }),
     validateInput: async (tool, input) =>
       tool.zod ? code.validate(tool, input) : validate(tool.inputSchema, input),
     // The model gets JSON, so that is what is judged: a `z.date()` result has become a string.
     validateOutput: async ({ outputSchema }, output) =>
       outputSchema ? validate(outputSchema, output) : [],
-    execute,
+    async execute(tool, input, context) {
+      const { kind, reason } = answererOf(tool, options);
+      // The loop itself asks for a manual tool's result.
+      if (kind === "mock" || kind === "manual") return mock(tool, input, context, reason);
+      const staysInside = kind === "code" && !tool.usesFetch;
+      return (staysInside ? runCode : runOutside)(tool, input, context);
+    },
     close: code.close,
   };
 }

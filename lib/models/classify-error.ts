@@ -1,6 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import { listAt, textAt, valueAt } from "@/lib/domain/loose-json";
 import type { ModelError } from "@/lib/domain/model";
+import { retryAfterMs } from "@/lib/domain/retry-after";
 import { asText } from "@/lib/domain/values";
 
 /** A longer wait is reported with its reset time rather than sat out. */
@@ -108,13 +109,7 @@ function wordsOf(error: Json | undefined): string {
 }
 
 function waitOf(headers: Headers | undefined, details: Json[]): number | undefined {
-  const after = headers?.get("retry-after") || "none";
   const delay = details.map((detail) => textAt(detail, "retryDelay")).find(Boolean) ?? "";
-  const wait = [
-    Number.parseFloat(headers?.get("retry-after-ms") ?? ""),
-    Number(after) * 1000,
-    Date.parse(after) - Date.now(),
-    Number.parseFloat(delay) * 1000,
-  ].find(Number.isFinite);
-  return wait === undefined ? undefined : Math.max(0, Math.ceil(wait));
+  const wait = Math.max(0, Math.ceil(Number.parseFloat(delay) * 1000));
+  return retryAfterMs(headers) ?? (Number.isFinite(wait) ? wait : undefined);
 }

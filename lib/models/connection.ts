@@ -1,10 +1,9 @@
 import { parseJson } from "@/lib/domain/loose-json";
 import type { ModelError, ModelSettings } from "@/lib/domain/model";
+import type { Fetch } from "@/lib/domain/outside";
 import { messageOf } from "@/lib/domain/values";
 import { classifyError } from "./classify-error";
 import { endpointOf, needsKey, originOf, PROVIDERS } from "./providers";
-
-export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
 /** The caller finds the key that is bound to the endpoint's origin; nothing here looks for one. */
 export type Access = { apiKey?: string; fetch: Fetch };
@@ -104,6 +103,7 @@ function unreachable(settings: ModelSettings, error: unknown): ModelError {
   while (root instanceof Error && root.cause) root = root.cause;
   const code = root instanceof Error && "code" in root ? String(root.code) : "";
   const { startHint } = PROVIDERS[settings.provider];
+  if (code === "FORBIDDEN") return refusal(messageOf(root));
   const advice = `Check the base URL and that the server is up.${startHint ? ` ${startHint}` : ""}`;
   return {
     kind: "network",

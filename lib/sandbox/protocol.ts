@@ -18,6 +18,7 @@ export type FoundTool = Location & {
   refinements?: ToolSpec["refinements"];
   zod?: 3 | 4;
   hasHandler: boolean;
+  usesFetch: boolean;
   mockReason?: string;
   settings: JsonObject;
 };
@@ -45,9 +46,15 @@ export type GuestRequest = {
   [Type in keyof Requests]: { type: Type; id: number } & Requests[Type]["send"];
 }[keyof Requests];
 
-/** What the guest waits on the host for. A new service, such as `fetch`, is one more member. */
+type HeaderList = [name: string, value: string][];
+export type HttpRequest = { method: string; url: string; headers: HeaderList; body?: string };
+export type HttpReply = { status: number; statusText: string; headers: HeaderList; body: string };
+
+/** What the guest waits on the host for. */
 export type Service =
-  { name: "timer"; ms: number } | { name: "callTool"; request: number; tool: string; input: Json };
+  | { name: "timer"; ms: number }
+  | { name: "fetch"; request: HttpRequest }
+  | { name: "callTool"; request: number; tool: string; input: Json };
 
 export type ToGuest =
   | GuestRequest

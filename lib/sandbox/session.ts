@@ -2,14 +2,25 @@ import { LIMITS } from "@/lib/domain/limits";
 import type { HandlerContext, HandlerReply } from "@/lib/domain/toolbox";
 import { locationIn } from "./location";
 import type { Death, Pool } from "./pool";
-import type { Answer, Failure, FromGuest, Location, Requests, Service, ToGuest } from "./protocol";
+import type {
+  Answer,
+  Failure,
+  FromGuest,
+  HttpRequest,
+  Location,
+  Requests,
+  Service,
+  ToGuest,
+} from "./protocol";
 import { LOADING, type Start } from "./thread/messages";
 
 /** How long a module may wait, at its top level, before it has loaded. */
 const LOAD_MS = 5_000;
 const BUSY = `The code ran for ${LIMITS.sandboxBusyMs / 1000} s without pausing and was stopped`;
 
-export type Caller = Partial<Pick<HandlerContext, "signal" | "callTool" | "onLog">>;
+export type Caller = Partial<Pick<HandlerContext, "signal" | "callTool" | "onLog">> & {
+  fetch?: (request: HttpRequest, signal: AbortSignal) => Promise<HandlerReply>;
+};
 export type SessionAnswer<Value> = Answer<Value> & { location?: Location };
 
 /** One loaded source, with its module state. Its promises never reject. */
@@ -51,11 +62,20 @@ const NEVER_LOADED = stop(
   "SANDBOX_BUSY",
   `The code was still waiting at its top level after ${LOAD_MS / 1000} s.`,
 );
+const NO_FETCH = stop(
+  "NO_CALL",
+  "`fetch` where the sandbox has none: outside a call, or not by its name",
+);
+const TOO_MANY_FETCHES = stop(
+  "EINVAL",
+  `At most ${LIMITS.fetchesAtOnce} requests can be under way at once.`,
+);
 const ABORTED = stop("ABORT_ERR", "The call was aborted.");
 
 export function openSession(pool: Pool, start: Start): Session {
   const pending = new Map<number, Pending>();
   const timers = new Map<number, NodeJS.Timeout>();
+  const fetches = new Map<number, AbortController>();
   let lastId = LOADING;
   let ended: Stop | undefined;
   let isLoaded = false;
@@ -79,10 +99,19 @@ export function openSession(pool: Pool, start: Start): Session {
   function serve(service: Service, ticket: number, owner: number): void {
     function resume(reply: HandlerReply): void {
       timers.delete(ticket);
+      fetches.delete(ticket);
       send(owner, { type: "resume", ticket, reply });
     }
     if (service.name === "timer") {
       timers.set(ticket, setTimeout(resume, service.ms, { ok: true, value: null }).unref());
+      return;
+    }
+    if (service.name === "fetch") {
+      const fetch = pending.get(owner)?.fetch;
+      const stopper = new AbortController();
+      if (!fetch) resume(NO_FETCH);
+      else if (fetches.set(ticket, stopper).size > LIMITS.fetchesAtOnce) resume(TOO_MANY_FETCHES);
+      else void fetch(service.request, stopper.signal).then(resume);
       return;
     }
     const callTool = pending.get(service.request)?.callTool;
@@ -104,6 +133,7 @@ export function openSession(pool: Pool, start: Start): Session {
       case "cancel":
         clearTimeout(timers.get(message.ticket));
         timers.delete(message.ticket);
+        fetches.get(message.ticket)?.abort();
         break;
       case "loading":
         loadTimer = setTimeout(end, LOAD_MS, NEVER_LOADED).unref();

@@ -12,6 +12,8 @@ export type Config = {
   accessToken?: string;
   /** The origin at which other people reach this server. */
   publicUrl?: string;
+  /** On a team's server, the private addresses that it may still contact. */
+  privateHosts?: string;
   /** Encrypts stored keys. Left out, a file in the data folder does. */
   secretKey?: string;
   /** Where providers' keys are looked up. */
@@ -61,6 +63,7 @@ export function readConfig(
     dataDir: resolve(setting("WHETSTONE_DATA_DIR") ?? envPaths("whetstone", { suffix: "" }).data),
     accessToken,
     publicUrl,
+    privateHosts: setting("WHETSTONE_PRIVATE_HOSTS"),
     secretKey: setting("WHETSTONE_SECRET_KEY"),
     environment,
   };

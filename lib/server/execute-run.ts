@@ -2,10 +2,8 @@ import { randomInt } from "node:crypto";
 import { createResultCache } from "@/lib/agent/result-cache";
 import { runTurn } from "@/lib/agent/run-turn";
 import type { TurnInput } from "@/lib/agent/turn";
-import type { Source } from "@/lib/domain/source";
-import { createToolbox } from "@/lib/handlers/toolbox";
+import { createToolbox, type ToolboxOptions } from "@/lib/handlers/toolbox";
 import { createModel } from "@/lib/models/create-model";
-import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { outboundFetch } from "./outbound-fetch";
 
 /** What lasts from one turn to the next: the state of the users' modules, and cached results. */
@@ -20,12 +18,7 @@ export function drawSeed(): number {
   return randomInt(2 ** 31);
 }
 
-export function openConversation(input: {
-  sources: Source[];
-  sandbox: Sandbox;
-  seed: number;
-  continued?: boolean;
-}): Conversation {
+export function openConversation(input: ToolboxOptions): Conversation {
   const toolbox = createToolbox(input);
   return { toolbox, cache: createResultCache(), close: () => toolbox.close() };
 }

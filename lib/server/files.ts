@@ -1,5 +1,6 @@
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
 import type { Project, StoredProject } from "@/lib/domain/project";
+import { withServersOff } from "@/lib/domain/reach";
 import type { Run } from "@/lib/domain/run";
 import { forkProject } from "@/lib/trace/share-fork";
 import { maskSecrets, maskValue } from "@/lib/trace/share-mask";
@@ -17,15 +18,22 @@ export type Files = {
   exportFile: (id: string) => Promise<{ name: string; text: string }>;
 };
 
-function withEndpointHeld(project: Project): Project {
+/** Someone else's hosts, commands and endpoint stay off until the user turns them on. */
+function switchedOff(given: Project): Project {
+  const hosts = given.hosts.map((host) => ({ ...host, on: false }));
+  const project = { ...given, hosts, sources: withServersOff(given.sources) };
   if (!project.model.baseUrl) return project;
   return { ...project, model: BUILTIN_MODEL, heldModel: project.model };
 }
 
 export function createFiles(projects: Projects, runs: Runs, keyring: Keyring): Files {
   async function importRuns(turns: Run[]): Promise<StoredProject> {
-    const stored = await projects.create(withEndpointHeld(forkProject(turns)));
-    await runs.adopt(stored.id, turns);
+    const stored = await projects.create(switchedOff(forkProject(turns)));
+    const held = turns.map((run) => ({
+      ...run,
+      setup: { ...run.setup, hosts: [], sources: withServersOff(run.setup.sources) },
+    }));
+    await runs.adopt(stored.id, held);
     return stored;
   }
 
@@ -34,9 +42,7 @@ export function createFiles(projects: Projects, runs: Runs, keyring: Keyring): F
 
     async importFile(text) {
       const file = readWhetstoneFile(text);
-      return "runs" in file
-        ? importRuns(file.runs)
-        : projects.create(withEndpointHeld(file.project));
+      return "runs" in file ? importRuns(file.runs) : projects.create(switchedOff(file.project));
     },
 
     async exportFile(id) {

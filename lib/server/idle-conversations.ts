@@ -10,7 +10,7 @@ type Idle = { conversation: Conversation; setup: RunSetup };
 /** Conversations that wait for a follow-up, by the id of their latest run. */
 export type IdleConversations = {
   keep: (runId: string, idle: Idle) => void;
-  /** Gives each out once, and only while its sources are the same. */
+  /** Gives each out once, and only while its sources and hosts are the same. */
   take: (runId: Run["id"], setup: RunSetup) => Conversation | undefined;
   close: () => void;
 };
@@ -24,6 +24,7 @@ export function createIdleConversations(): IdleConversations {
       if (reason !== "delete") conversation.close();
     },
   });
+  const basisOf = ({ sources, hosts }: RunSetup) => [sources, hosts];
   const settingsOf = ({ tools }: RunSetup) => tools.map(({ id, settings }) => [id, settings]);
 
   return {
@@ -31,7 +32,7 @@ export function createIdleConversations(): IdleConversations {
 
     take(runId, setup) {
       const idle = waiting.get(runId);
-      if (!idle || !isDeepStrictEqual(idle.setup.sources, setup.sources)) return undefined;
+      if (!idle || !isDeepStrictEqual(basisOf(idle.setup), basisOf(setup))) return undefined;
       waiting.delete(runId);
       // Another handler may answer now, so what the last one said is no use.
       return isDeepStrictEqual(settingsOf(idle.setup), settingsOf(setup))

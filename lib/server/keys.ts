@@ -4,6 +4,7 @@ import type { ModelSettings } from "@/lib/domain/model";
 import type { KeyStore } from "@/lib/store/key-store";
 import { type Config, originOf } from "./config";
 import { type BoundKey, environmentKeys, keyFor } from "./environment-keys";
+import { createSecretStore, isSecretRow, type SecretStore } from "./outside/secrets";
 import { createSealer } from "./sealer";
 
 /** What app/ may do with keys, none of which gives one out. */
@@ -19,13 +20,17 @@ export type Keyring = {
   secrets: () => Promise<string[]>;
 };
 
-export function createKeys(store: KeyStore, config: Config): { keys: Keys; keyring: Keyring } {
+export function createKeys(
+  store: KeyStore,
+  config: Config,
+): { keys: Keys; keyring: Keyring; secrets: SecretStore } {
   const sealer = createSealer(config);
+  const secrets = createSecretStore(store, sealer);
 
   /** A key saved in the settings comes before the environment's for the same origin. */
   async function all(): Promise<BoundKey[]> {
     const saved = (await store.list()).flatMap(({ origin, sealed }) => {
-      const key = sealer.open(sealed, origin);
+      const key = !isSecretRow(origin) && sealer.open(sealed, origin);
       return key ? [{ origin, key }] : [];
     });
     return [...saved, ...environmentKeys(config.environment)];
@@ -56,9 +61,12 @@ export function createKeys(store: KeyStore, config: Config): { keys: Keys; keyri
   const keyring: Keyring = {
     keyFor: async (settings) => keyFor(settings, await all()),
     secrets: async () =>
-      [...(await all()).map(({ key }) => key), config.accessToken, config.secretKey].filter(
-        (secret) => secret !== undefined,
-      ),
+      [
+        ...(await all()).map(({ key }) => key),
+        ...(await secrets.all()).map(({ value }) => value),
+        config.accessToken,
+        config.secretKey,
+      ].filter((secret) => secret !== undefined),
   };
-  return { keys, keyring };
+  return { keys, keyring, secrets };
 }

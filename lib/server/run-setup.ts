@@ -3,13 +3,14 @@ import type { Conflict, Variant } from "@/lib/domain/edit";
 import { InputError } from "@/lib/domain/input-error";
 import { describeProblem } from "@/lib/domain/problems";
 import type { Project } from "@/lib/domain/project";
+import { allowedHosts } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { applyEdits } from "@/lib/schema/edits";
 
 type SetupFields = Pick<
   Project,
-  "sources" | "toolSettings" | "system" | "model" | "guards" | "faults"
+  "sources" | "hosts" | "toolSettings" | "system" | "model" | "guards" | "faults"
 >;
 
 export function withSettings(tool: ToolSpec, byId: Project["toolSettings"]): ToolSpec {
@@ -41,6 +42,7 @@ export function buildSetup(project: SetupFields, variant: Variant, compiled: Com
     variant: variant.name,
     edits: variant.edits,
     tools,
+    hosts: allowedHosts(project),
     system,
     model,
     guards,

@@ -3,11 +3,14 @@ import type { RunEnd } from "@/lib/agent/turn";
 import { Variant } from "@/lib/domain/edit";
 import { ResultEdit, type RunEvent } from "@/lib/domain/event";
 import { InputError } from "@/lib/domain/input-error";
+import { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Message } from "@/lib/domain/message";
 import { ModelSettings } from "@/lib/domain/model";
 import { activeVariant } from "@/lib/domain/new-project";
+import type { Outside } from "@/lib/domain/outside";
 import type { Run, RunRequest } from "@/lib/domain/run";
+import { HandlerError, type HandlerReply } from "@/lib/domain/toolbox";
 import { messageOf } from "@/lib/domain/values";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
@@ -30,6 +33,8 @@ export type Runner = {
   /** Returns once the run has ended. */
   stop: (runId: string) => Promise<void>;
   approve: (runId: string, callId: string, allowed: boolean) => void;
+  /** Gives a manual tool's call its result. */
+  answer: (runId: string, callId: string, reply: HandlerReply) => void;
   /** Ends every run as interrupted. */
   close: () => Promise<void>;
 };
@@ -41,6 +46,7 @@ type Parts = {
   recovery: Recovery;
   keyring: Keyring;
   sandbox: Sandbox;
+  outside: Outside;
 };
 
 type Past = {
@@ -55,6 +61,7 @@ type Past = {
 type Active = {
   stopper: AbortController;
   approvals: Map<string, (allowed: boolean) => void>;
+  results: Map<string, (reply: HandlerReply) => void>;
   ended: Promise<void>;
 };
 
@@ -67,6 +74,11 @@ const Request = z.object({
   model: ModelSettings.optional(),
   seed: z.int().optional(),
 });
+
+const Reply = z.discriminatedUnion("ok", [
+  z.object({ ok: z.literal(true), value: Json }),
+  z.object({ ok: z.literal(false), error: HandlerError }),
+]);
 
 const SHUT_DOWN: RunEnd = {
   status: "interrupted",
@@ -114,7 +126,7 @@ function questionOf(prompt: string | undefined, history: Message[]): string {
 }
 
 export function createRunner(parts: Parts): Runner {
-  const { projects, store, writer, recovery, keyring, sandbox } = parts;
+  const { projects, store, writer, recovery, keyring, sandbox, outside } = parts;
   const active = new Map<string, Active>();
   const idle = createIdleConversations();
   let closing = false;
@@ -123,11 +135,18 @@ export function createRunner(parts: Parts): Runner {
     const { id, setup, options } = run;
     const conversation =
       (past.follows && idle.take(past.follows, setup)) ||
-      openConversation({ ...setup, ...options, sandbox, continued: past.parent !== undefined });
+      openConversation({
+        ...setup,
+        ...options,
+        sandbox,
+        outside,
+        continued: past.parent !== undefined,
+      });
     const log = writer.open(run);
     if (past.edit) log.emit({ type: "result-edit", ...past.edit });
     const stopper = new AbortController();
     const approvals: Active["approvals"] = new Map();
+    const results: Active["results"] = new Map();
     log.failed.addEventListener("abort", () => stopper.abort());
 
     async function execute(): Promise<void> {
@@ -140,6 +159,7 @@ export function createRunner(parts: Parts): Runner {
         apiKey,
         signal: stopper.signal,
         approve: (callId) => new Promise((answer) => approvals.set(callId, answer)),
+        askForResult: (callId) => new Promise((answer) => results.set(callId, answer)),
         log,
       });
       idle.keep(id, { conversation, setup });
@@ -149,7 +169,7 @@ export function createRunner(parts: Parts): Runner {
     const ended = execute()
       .catch((error) => recovery.endFailed(id, { status: "failed", reason: messageOf(error) }))
       .finally(() => active.delete(id));
-    active.set(id, { stopper, approvals, ended });
+    active.set(id, { stopper, approvals, results, ended });
     return log;
   }
 
@@ -191,6 +211,15 @@ export function createRunner(parts: Parts): Runner {
       if (!answer) throw new InputError("This call is no longer waiting for approval.");
       approvals?.delete(callId);
       answer(allowed === true);
+    },
+
+    answer(runId, callId, given) {
+      const reply = checkInput(Reply, given, "The result");
+      const results = active.get(runId)?.results;
+      const answer = results?.get(callId);
+      if (!answer) throw new InputError("This call is no longer waiting for a result.");
+      results?.delete(callId);
+      answer(reply);
     },
 
     async close() {

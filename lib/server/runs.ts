@@ -1,4 +1,5 @@
 import type { RunEvent } from "@/lib/domain/event";
+import type { Outside } from "@/lib/domain/outside";
 import type { Run, RunView } from "@/lib/domain/run";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { newId } from "@/lib/store/ids";
@@ -31,6 +32,7 @@ export async function createRuns(parts: {
   projects: Pick<Projects, "require">;
   keyring: Keyring;
   sandbox: Sandbox;
+  outside: Outside;
 }): Promise<Runs> {
   const { db, store } = parts;
   const owner = newLeaseOwner();

@@ -7,6 +7,7 @@ import { InputError } from "@/lib/domain/input-error";
 import { Json } from "@/lib/domain/json";
 import type { Model } from "@/lib/domain/model";
 import { activeVariant } from "@/lib/domain/new-project";
+import type { Outside } from "@/lib/domain/outside";
 import { startStopwatch } from "@/lib/domain/stopwatch";
 import { asText, isObject } from "@/lib/domain/values";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
@@ -42,9 +43,14 @@ function record(trial: ToolTrial, event: EventDraft): void {
 /** Validates arguments as they are and runs one tool once, with no model. Nothing is stored. */
 export async function tryTool(
   given: unknown,
-  parts: { projects: Pick<Projects, "require">; sandbox: Sandbox; signal?: AbortSignal },
+  parts: {
+    projects: Pick<Projects, "require">;
+    sandbox: Sandbox;
+    outside: Outside;
+    signal?: AbortSignal;
+  },
 ): Promise<ToolTrial> {
-  const { projects, sandbox, signal = new AbortController().signal } = parts;
+  const { projects, sandbox, outside, signal = new AbortController().signal } = parts;
   const request = checkInput(Request, given, "The request");
   const project = await projects.require(request.projectId);
   const guards = {
@@ -64,7 +70,7 @@ export async function tryTool(
   if (!tool) throw new InputError(`The saved project has no tool "${request.toolId}".`);
 
   const seed = project.seed ?? drawSeed();
-  const { toolbox, cache, close } = openConversation({ sources: setup.sources, sandbox, seed });
+  const { toolbox, cache, close } = openConversation({ ...setup, sandbox, outside, seed });
   const handler = toolbox.handlerOf(tool).kind;
   const trial: ToolTrial = { issues: [], handler, logs: [], notices: [], durationMs: 0 };
   const elapsed = startStopwatch();

@@ -17,6 +17,10 @@ import { type Access, createAccess } from "./http/access";
 import { importTranscripts, type TranscriptUpload } from "./import-transcripts";
 import { createKeys, type Keys } from "./keys";
 import { createModels, type Models } from "./models";
+import { restrictOutbound } from "./outbound-fetch";
+import { type Connections, createConnections } from "./outside/connections";
+import { createOutside } from "./outside/create-outside";
+import { createAddressCheck } from "./outside/private-address";
 import { createProjects, type Projects } from "./projects";
 import { createRuns, type Runs } from "./runs";
 import { createShares, type Shares } from "./shares";
@@ -29,6 +33,7 @@ export type Whetstone = {
   runs: Runs;
   shares: Shares;
   keys: Keys;
+  connections: Connections;
   models: Models;
   analyze: (project: unknown) => Promise<Analysis>;
   exportTools: (request: unknown) => Promise<Export>;
@@ -40,12 +45,19 @@ export type Whetstone = {
 };
 
 export async function createWhetstone(config: Config): Promise<Whetstone> {
+  const isForTeam = config.accessToken !== undefined;
+  restrictOutbound(isForTeam ? createAddressCheck(config.privateHosts ?? "") : undefined);
   const db = await openDatabase(config.dataDir);
   const sandbox = createSandbox();
   const runStore = createRunStore(db);
-  const { keys, keyring } = createKeys(createKeyStore(db), config);
+  const { keys, keyring, secrets } = createKeys(createKeyStore(db), config);
+  const outside = createOutside({
+    secrets: secrets.all,
+    advice: () => "Set it under Connections, or on the tool's Run tab.",
+    commandsAllowed: !isForTeam,
+  });
   const projects = createProjects(createProjectStore(db));
-  const runs = await createRuns({ db, store: runStore, projects, keyring, sandbox });
+  const runs = await createRuns({ db, store: runStore, projects, keyring, sandbox, outside });
   const files = createFiles(projects, runs, keyring);
   const shares = createShares({
     store: createShareStore(db),
@@ -63,11 +75,12 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     runs,
     shares,
     keys,
+    connections: createConnections(secrets, outside),
     models: createModels(keyring),
     analyze: (project) => analyze(project, sandbox),
     exportTools: (request) => exportTools(request, { sandbox, keyring }),
     patch: (project) => patch(project, sandbox),
-    tryTool: (request, signal) => tryTool(request, { projects, sandbox, signal }),
+    tryTool: (request, signal) => tryTool(request, { projects, sandbox, outside, signal }),
     importTranscripts: (upload) => importTranscripts(upload, { projects, runs }),
     isHealthy: () =>
       projects.list().then(
@@ -76,6 +89,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
       ),
     async close() {
       await runs.close();
+      await outside.close();
       await sandbox.close();
       await db.destroy();
     },

@@ -1,7 +1,8 @@
 import type { FileSource, Place, Problem } from "@/lib/domain/source";
-import { ToolSettings, type ToolSpec } from "@/lib/domain/tool";
+import type { ToolSpec } from "@/lib/domain/tool";
 import type { FoundTool } from "@/lib/sandbox/protocol";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { readDeclaredSettings } from "./declared-settings";
 
 export type CompiledCode = {
   tools: ToolSpec[];
@@ -14,16 +15,10 @@ export type CompiledCode = {
   wasStopped: boolean;
 };
 
-const DeclaredSettings = ToolSettings.strict();
-
 function toSpec(found: FoundTool, place: Place): ToolSpec | Problem {
   const { key, name, description, inputSchema, outputSchema, refinements, zod, mockReason } = found;
-  const settings = DeclaredSettings.safeParse(found.settings);
-  if (!settings.success) {
-    const causes = settings.error.issues.map(({ path, message }) => [...path, message].join(": "));
-    const message = `The \`whetstone\` settings of \`${name}\` are not valid: ${causes.join("; ")}.`;
-    return { severity: "error", message, tool: name, place };
-  }
+  const settings = readDeclaredSettings(found.settings, name);
+  if (!settings.ok) return { severity: "error", message: settings.error, tool: name, place };
   return {
     id: key,
     name,
@@ -31,11 +26,12 @@ function toSpec(found: FoundTool, place: Place): ToolSpec | Problem {
     inputSchema,
     place,
     implementation: found.hasHandler ? "code" : "none",
+    ...(found.hasHandler && found.usesFetch && { usesFetch: true }),
     ...(outputSchema && { outputSchema }),
     ...(refinements && { refinements }),
     ...(zod && { zod }),
     ...(mockReason && { mockReason }),
-    ...(Object.keys(settings.data).length > 0 && { settings: settings.data }),
+    ...(Object.keys(settings.value).length > 0 && { settings: settings.value }),
   };
 }
 

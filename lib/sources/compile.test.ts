@@ -119,7 +119,7 @@ describe("what the sandbox does not have", () => {
   it.each([
     ["() => db.find()", /`db` from "\.\/db"/],
     ["() => ask('x')", /`OpenAI` from "openai"/],
-    ["async () => { try { await fetch('https://example.com') } catch {} }", /`fetch`/],
+    ["async () => { try { new WebSocket('') } catch {} }", /`WebSocket`/],
     ["() => process.env.KEY", /process\.env/],
     ["db.find", /`db`/],
     ["() => import('pg')", /import\(\)/],

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Compiled } from "@/lib/domain/analysis";
 import { LIMITS } from "@/lib/domain/limits";
-import type { FileSource, Place, Problem, Source } from "@/lib/domain/source";
+import type { FileSource, McpServer, Place, Problem, Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { plural } from "@/lib/domain/values";
 import { isDocument } from "@/lib/sandbox/is-document";
@@ -46,6 +46,13 @@ async function compileFiles(source: FileSource, sandbox: Sandbox): Promise<Compi
   return { ...code, tools, problems };
 }
 
+/** A server's annotations are only its own word, so until it is trusted they set nothing. */
+function servedBy({ trusted }: McpServer, tool: ToolSpec): ToolSpec {
+  const handler = { kind: "mcp", sourceId: tool.place.sourceId, tool: tool.name } as const;
+  const effect = trusted ? tool.settings?.effect : undefined;
+  return { ...tool, settings: { handler, ...(effect && { effect }) } };
+}
+
 /** One source's tools, under the ids that they have within it. */
 export async function compileSource(source: Source, sandbox: Sandbox): Promise<CompiledCode> {
   const size = source.files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 1);
@@ -58,7 +65,10 @@ export async function compileSource(source: Source, sandbox: Sandbox): Promise<C
   cache.set(key, compiling, { size });
   const compiled = await compiling;
   if (compiled.wasStopped) cache.delete(key);
-  return compiled;
+  const { server } = source;
+  return server
+    ? { ...compiled, tools: compiled.tools.map((tool) => servedBy(server, tool)) }
+    : compiled;
 }
 
 /** Every source's tools, each with an id of its own. Whatever fails is a problem beside them. */

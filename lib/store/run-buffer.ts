@@ -1,4 +1,5 @@
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
+import { isOnPerson } from "@/lib/domain/waits";
 import type { Blobs } from "./blobs";
 import { createCallIndexer, type RunHead } from "./call-index";
 import type { Append } from "./commit";
@@ -32,7 +33,7 @@ export function createRunBuffer(
 ): RunBuffer {
   const indexCall = createCallIndexer(run);
   for (const event of start.past ?? []) indexCall(event);
-  const awaitingApproval = new Set<string>();
+  const awaitingPerson = new Set<string>();
   let { newRun, blobs = new Map() } = start;
   let pending: { light: RunEvent; bulk?: Bulk }[] = [];
   let state: Append["state"];
@@ -40,14 +41,14 @@ export function createRunBuffer(
   let ended = false;
 
   function trackState(event: RunEvent): void {
-    const waited = awaitingApproval.size > 0;
-    if (event.type === "call-wait" && event.on === "approval") awaitingApproval.add(event.callId);
-    else if (event.type !== "notice" && "callId" in event) awaitingApproval.delete(event.callId);
+    const waited = awaitingPerson.size > 0;
+    if (event.type === "call-wait" && isOnPerson(event.on)) awaitingPerson.add(event.callId);
+    else if (event.type !== "notice" && "callId" in event) awaitingPerson.delete(event.callId);
 
     if (event.type === "run-end") {
       state = { status: event.status, duration_ms: event.at };
       ended = true;
-    } else if (waited !== awaitingApproval.size > 0) {
+    } else if (waited !== awaitingPerson.size > 0) {
       state = { status: waited ? "running" : "waiting", duration_ms: null };
     }
   }

@@ -31,7 +31,9 @@ function shareSettings(settings: ToolSettings, includeSource: boolean): ToolSett
   return {
     ...pick(settings, ["effect", "needsApproval", "timeoutMs", "cacheMs", "fallback", "dependsOn"]),
     // A mock holds answers that this conversation never saw, so it counts as source.
-    ...(includeSource && settings.handler?.kind === "mock" ? { handler: settings.handler } : {}),
+    ...(includeSource && ["mock", "manual"].includes(settings.handler?.kind ?? "")
+      ? { handler: settings.handler }
+      : {}),
   };
 }
 
@@ -54,7 +56,10 @@ function shareTool(tool: ToolSpec, includeSource: boolean): ToolSpec {
 function shareSetup(setup: RunSetup, includeSource: boolean): RunSetup {
   return {
     ...pick(setup, ["variant", "system", "guards", "faults"]),
-    sources: includeSource ? setup.sources.filter(({ kind }) => kind === "files") : [],
+    // No host and no server's address: of a server, only the list of its tools.
+    sources: includeSource
+      ? setup.sources.map((source) => pick(source, ["kind", "id", "files", "zod"]))
+      : [],
     edits: includeSource ? setup.edits : [],
     tools: setup.tools.map((tool) => shareTool(tool, includeSource)),
     model: shareModel(setup.model),

@@ -3,6 +3,7 @@ import type { Json } from "@/lib/domain/json";
 import type { AssistantPart } from "@/lib/domain/message";
 import type { RunStatus } from "@/lib/domain/run";
 import type { Repair } from "@/lib/domain/tool";
+import { isOnPerson } from "@/lib/domain/waits";
 
 export type CallSummary = {
   callId: string;
@@ -33,7 +34,7 @@ export function textOf(parts: AssistantPart[], type: "text" | "reasoning"): stri
 /** What a run came to, or has come to so far. */
 export function summarize(events: RunEvent[]): Summary {
   const calls = new Map<string, CallSummary>();
-  const awaitingApproval = new Set<string>();
+  const awaitingPerson = new Set<string>();
   let answer = "";
 
   for (const event of events) {
@@ -61,17 +62,17 @@ export function summarize(events: RunEvent[]): Summary {
         calls.get(event.callId)?.repairs.push(...event.repairs);
         break;
       case "call-wait":
-        if (event.on === "approval") awaitingApproval.add(event.callId);
-        else awaitingApproval.delete(event.callId);
+        if (isOnPerson(event.on)) awaitingPerson.add(event.callId);
+        else awaitingPerson.delete(event.callId);
         break;
       case "call-attempt": {
-        awaitingApproval.delete(event.callId);
+        awaitingPerson.delete(event.callId);
         const call = calls.get(event.callId);
         if (call && ++call.attempts === 1) call.arguments = event.arguments;
         break;
       }
       case "call-end": {
-        awaitingApproval.delete(event.callId);
+        awaitingPerson.delete(event.callId);
         const call = calls.get(event.callId);
         if (call) call.outcome = event.outcome;
         break;
@@ -81,6 +82,6 @@ export function summarize(events: RunEvent[]): Summary {
     }
   }
 
-  const open = awaitingApproval.size > 0 ? "waiting" : "running";
+  const open = awaitingPerson.size > 0 ? "waiting" : "running";
   return { status: events.length === 0 ? "queued" : open, answer, calls: [...calls.values()] };
 }

@@ -20,7 +20,7 @@ export function watchForEnd(turn: Turn): () => void {
       message: "The run was stopped before this call finished.",
     });
   }
-  const cancelDeadline = clock.after(runMs, () => {
+  const cancelDeadline = scope.limit(clock, runMs, () => {
     const reason = `The run reached its time limit of ${runMs / 1000} s.`;
     halt({ status: "limit", reason }, { outcome: "over-limit", message: reason });
   });

@@ -33,7 +33,7 @@ export function timedOut(tool: ToolSpec, ms: number): Failure {
 }
 
 export function tookNoEffect(ending: Ending): boolean {
-  if (ending.outcome === "ok") return false;
+  if (ending.outcome === "ok" || ending.error?.afterWrite) return false;
   return ending.error?.status === 429 || TURNED_AWAY.test(ending.error?.code ?? "");
 }
 

@@ -1,5 +1,6 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { unwrapMcp } from "@/lib/domain/mcp-result";
 import { asText } from "@/lib/domain/values";
 import type { Requests, ZodIssue } from "../protocol";
 import { valueIn } from "./definitions";
@@ -36,24 +37,6 @@ async function finalValue(result: unknown): Promise<unknown> {
   let last: unknown;
   for await (const value of result as AsyncIterable<unknown>) last = value;
   return last;
-}
-
-/** What a client would take from an MCP result. Any other result is left as it is. */
-function unwrapMcp(result: Json): Json {
-  if (!isRecord(result) || Array.isArray(result) || !Array.isArray(result.content)) return result;
-  const texts = result.content.map(
-    (item) => isRecord(item) && "text" in item && item.type === "text" && item.text,
-  );
-  const text =
-    texts.length > 0 && texts.every((item) => typeof item === "string")
-      ? texts.join("\n")
-      : undefined;
-  if (result.isError)
-    throw new Error(text ?? JSON.stringify(result.structuredContent ?? result.content));
-  const isMcp = Object.keys(result).every((key) =>
-    /^(content|structuredContent|isError|_meta)$/.test(key),
-  );
-  return isMcp ? (result.structuredContent ?? text ?? result) : result;
 }
 
 export async function execute(

@@ -45,20 +45,26 @@ function text(part: string, read: Attempt | undefined): string | undefined {
   throw new PartError(part, new TypeError("It is not a string."));
 }
 
-function lackAmong(names: string[], { site, scope, isEntered }: NamedTool): unknown {
+function lackAmong(
+  names: string[],
+  { site, scope, isEntered }: NamedTool,
+  seen?: Set<unknown>,
+): unknown {
   return firstLack(
     scope,
     names.filter(
       (name) =>
         !site.locals.includes(name) || (isEntered && (name === "this" || scopeWith(scope, name))),
     ),
+    seen,
   );
 }
 
-function mockReasonOf(tool: NamedTool): string | undefined {
+function mockReasonOf(tool: NamedTool, seen: Set<unknown>): string | undefined {
   const { parts, site } = tool;
   if (!parts.handler) return undefined;
-  const lack = "error" in parts.handler ? parts.handler.error : lackAmong(site.handlerUses, tool);
+  const lack =
+    "error" in parts.handler ? parts.handler.error : lackAmong(site.handlerUses, tool, seen);
   if (lack instanceof Missing) return explain("Its handler", lack);
   return lack ? explain("Something that its handler uses", lack) : undefined;
 }
@@ -117,7 +123,8 @@ function describeTool(tool: NamedTool, warn: (message: string) => void): FoundTo
       `\`${name}\` passes a Zod 4 schema to zodToJsonSchema, which in your application silently gives an empty schema. Use z.toJSONSchema, or switch this source to Zod 3.`,
     );
   }
-  const mockReason = mockReasonOf(tool);
+  const used = new Set<unknown>();
+  const mockReason = mockReasonOf(tool, used);
   return {
     key,
     name,
@@ -130,6 +137,7 @@ function describeTool(tool: NamedTool, warn: (message: string) => void): FoundTo
     refinements: input?.refinements,
     zod: zodVersionOf(zodOf(given)),
     hasHandler: typeof valueIn(parts.handler) === "function" && !mockReason,
+    usesFetch: used.has("fetch"),
     mockReason,
     settings: settingsOf(tool),
   };

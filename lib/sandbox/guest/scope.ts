@@ -68,7 +68,10 @@ function globalLack(name: string): Missing | undefined {
   return "error" in read ? missingFeature(name) : undefined;
 }
 
-/** The first thing that is missing or broken among the names and all that they are made from. */
+/**
+ * The first thing that is missing or broken among the names and all that they are made from.
+ * `seen` also collects the globals among them.
+ */
 export function firstLack(scope: Scope, names: string[], seen = new Set<unknown>()): unknown {
   for (const name of names) {
     const holder = scopeWith(scope, name);
@@ -76,7 +79,7 @@ export function firstLack(scope: Scope, names: string[], seen = new Set<unknown>
     if ("error" in read) return read.error;
     const origin = holder?.origins.get(name);
     if (origin && seen.has(origin)) continue;
-    seen.add(origin);
+    seen.add(holder ? origin : name);
     const made = origin?.();
     const lack = holder ? made && firstLack(made.scope, made.uses, seen) : globalLack(name);
     if (lack) return lack;

@@ -1,3 +1,6 @@
+import { InputError } from "@/lib/domain/input-error";
+import type { Json } from "@/lib/domain/json";
+import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/reach";
 import type { Place, Problem, SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { findEntries } from "./find-entries";
@@ -9,6 +12,14 @@ export function readDocument(
   file: SourceFile,
   sourceId: string,
 ): { tools: ToolSpec[]; problems: Problem[] } {
+  if (looksLikeServers(file.text) || looksLikeOpenApi(file.text)) {
+    const message =
+      "This is an OpenAPI document or a list of MCP servers. Remove it here, and bring it in with Paste or import.";
+    return {
+      tools: [],
+      problems: [{ severity: "error", message, place: { sourceId, file: file.path } }],
+    };
+  }
   const { yaml, values, span, faults } = parseDocument(file);
   const placeOf = placesIn(file, sourceId);
   const tools: ToolSpec[] = [];
@@ -32,6 +43,16 @@ export function readDocument(
     problems.push({ severity, message, ...(name && { tool: name }), place: placeOf(cause.start) });
   }
   return { tools, problems };
+}
+
+/** The one value of a JSON or YAML file that is no list of tools. */
+export function readValue(file: SourceFile): Json {
+  const { yaml, values, faults } = parseDocument(file);
+  if (!faults[0]) return values[0] ?? null;
+  const { line } = placesIn(file, "")(faults[0].offset);
+  throw new InputError(
+    `${file.path} is not valid ${yaml ? "YAML" : "JSON"}: ${faults[0].message}, on line ${line}.`,
+  );
 }
 
 function placesIn({ path, text }: SourceFile, sourceId: string): (offset: number) => Place {

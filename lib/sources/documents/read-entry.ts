@@ -6,6 +6,7 @@ import { quoted } from "@/lib/schema/issue-text";
 import { schemaFault } from "@/lib/schema/schema-fault";
 import { flatten, shapesOf } from "@/lib/schema/shapes";
 import { nestsDeeperThan, typesOf, valueAt } from "@/lib/schema/walk";
+import { readDeclaredSettings } from "../declared-settings";
 import { type Entry, fieldOf, keyOf, schemaStepsOf } from "./find-entries";
 import { standardSchema } from "./standard-schema";
 
@@ -67,14 +68,17 @@ export function readEntry(entry: Entry): ReadEntry {
   if (input.complaint) return { name, complaint: input.complaint };
 
   const { schema: outputSchema, complaint } = readOutput(body);
+  const declared = readDeclaredSettings(body.whetstone ?? {}, name);
+  if (!declared.ok) return { name, complaint: error(declared.error, ["whetstone"]) };
   const effect = effectOf(body.annotations);
+  const settings = { ...(effect && { effect }), ...declared.value };
   const tool: ReadEntry["tool"] = {
     name,
     description,
     inputSchema: input.schema ?? { type: "object", properties: {} },
     ...(outputSchema && { outputSchema }),
     implementation: "none",
-    ...(effect && { settings: { effect } }),
+    ...(Object.keys(settings).length > 0 && { settings }),
   };
   return { name, tool, complaint };
 }

@@ -2,6 +2,7 @@ import { native } from "../host";
 import { absent, missingFeature, poison } from "../missing";
 import { AbortController, AbortSignal, DOMException } from "./abort";
 import { console } from "./console";
+import { fetch, Headers } from "./fetch";
 import { installIntl } from "./intl";
 import { crypto, draw } from "./random";
 import { structuredClone } from "./structured-clone";
@@ -9,7 +10,7 @@ import { timers } from "./timers";
 import { URL, URLSearchParams } from "./url";
 
 /** Real applications have these, so using one is no mistake of the user's. */
-const ABSENT = `fetch Request Response Headers FormData Blob File WebSocket ReadableStream Buffer
+const ABSENT = `Request Response FormData Blob File WebSocket ReadableStream Buffer
   Deno Bun __dirname __filename require`.split(/\s+/);
 
 class TextEncoder {
@@ -37,6 +38,8 @@ export function installGlobals(): void {
     process,
     console,
     crypto,
+    fetch,
+    Headers,
     performance: { now: Date.now },
     atob: (text: unknown) => native("atob", String(text)),
     btoa: (text: unknown) => native("btoa", String(text)),

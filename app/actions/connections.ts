@@ -1,0 +1,31 @@
+"use server";
+
+import { attempt } from "@/app/whetstone";
+import type { SecretEntry } from "@/lib/domain/outside";
+import type { Result } from "@/lib/domain/result";
+import type { McpServer, ServerAddress, SourceFile } from "@/lib/domain/source";
+import type { HttpHandler } from "@/lib/domain/tool";
+
+export async function readServers(file: SourceFile): Promise<Result<McpServer[]>> {
+  return attempt(({ connections }) => connections.readServers(file));
+}
+
+export async function disconnectServer(address: ServerAddress): Promise<Result<void>> {
+  return attempt(({ connections }) => connections.disconnect(address));
+}
+
+export async function checkHandler(handler: HttpHandler): Promise<Result<HttpHandler>> {
+  return attempt(({ connections }) => connections.checkHandler(handler));
+}
+
+export async function listSecrets(): Promise<Result<SecretEntry[]>> {
+  return attempt(({ connections }) => connections.secrets());
+}
+
+export async function setSecret(entry: SecretEntry, value: string): Promise<Result<void>> {
+  return attempt(({ connections }) => connections.setSecret({ ...entry, value }));
+}
+
+export async function removeSecret(entry: SecretEntry): Promise<Result<void>> {
+  return attempt(({ connections }) => connections.removeSecret(entry));
+}

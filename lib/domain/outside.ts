@@ -1,0 +1,46 @@
+import type { Json, JsonObject } from "./json";
+import type { ServerAddress } from "./source";
+import type { HttpHandler } from "./tool";
+import type { HandlerReply } from "./toolbox";
+
+/** Follows no redirect. */
+export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
+
+/** That a secret exists, and the one origin or command that it goes to. Its value stays on the server. */
+export type SecretEntry = { scope: string; name: string };
+
+/** A server's tools as a JSON document, and what was odd about the listing. */
+export type Listing = { text: string; warnings: string[] };
+
+export type McpCall = { name: string; inputSchema: JsonObject; input: JsonObject };
+
+/** What tools can reach beyond this process. */
+export type Outside = {
+  fetch: Fetch;
+  /** Gives the function that finds a scope's secrets by name. That one throws if there is none. */
+  secretsOf: (scope: string) => Promise<(name: string) => string>;
+  /** Gives the function that hides every secret in a value that came back. */
+  masker: () => Promise<<Value extends Json>(value: Value) => Value>;
+  listTools: (address: ServerAddress) => Promise<Listing>;
+  callTool: (address: ServerAddress, call: McpCall, signal: AbortSignal) => Promise<HandlerReply>;
+  disconnect: (address: ServerAddress) => Promise<void>;
+  close: () => Promise<void>;
+};
+
+/** One operation of an OpenAPI document, as a tool whose URL still lacks the API's address. */
+export type Operation = {
+  name: string;
+  description: string;
+  inputSchema: JsonObject;
+  outputSchema?: JsonObject;
+  handler: HttpHandler;
+};
+
+export type Api = {
+  title: string;
+  /** Empty if the document gives no full address. */
+  baseUrl: string;
+  operations: Operation[];
+  /** What was left out, and why. */
+  warnings: string[];
+};

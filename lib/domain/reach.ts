@@ -1,0 +1,115 @@
+import type { Api, Operation } from "./outside";
+import type { Project } from "./project";
+import type { McpServer, ServerAddress, Source, SourceFile } from "./source";
+import type { ToolSpec } from "./tool";
+import type { HandlerKind } from "./toolbox";
+
+/** `${NAME}` stands for a secret. */
+export const SECRET = /\$\{(\w+)\}/g;
+
+export function secretNamesIn(value: object): string[] {
+  return [...new Set(Array.from(JSON.stringify(value).matchAll(SECRET), ([, name = ""]) => name))];
+}
+
+export function withSecrets(text: string, secretOf: (name: string) => string): string {
+  return text.replace(SECRET, (_, name) => secretOf(name));
+}
+
+/** Gives nothing unless the URL spells out its origin, so no argument or secret can move it. */
+export function originIn(url: string): string | undefined {
+  const start = url.trim().match(/^https?:\/\/[^/\\?#{}@$]+(?=[/?#]|$)/i)?.[0];
+  return start && URL.canParse(start) ? new URL(start).origin : undefined;
+}
+
+/** The origin of a host as someone types it, where a bare name means https. */
+export function typedOrigin(text: string): string | undefined {
+  return text.includes("*")
+    ? undefined
+    : originIn(text.includes("://") ? text : `https://${text.trim()}`);
+}
+
+/** The command as a shell would show it, or the URL. */
+export function addressText(address: ServerAddress): string {
+  if ("url" in address) return address.url;
+  const words = [address.command, ...address.args];
+  return words.map((word) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word))).join(" ");
+}
+
+/** What a server's secrets are bound to: its origin, or its whole command. */
+export function scopeOf(address: ServerAddress): string {
+  if ("url" in address) return originIn(address.url) ?? "";
+  return `$ ${addressText(address)}${address.cwd ? ` (in ${address.cwd})` : ""}`;
+}
+
+/** A copy of the server's address with each text that may hold a secret changed. */
+export function mapAddress(
+  address: ServerAddress,
+  change: (text: string, name?: string) => string,
+): ServerAddress {
+  const each = (values: Record<string, string>): Record<string, string> =>
+    Object.fromEntries(Object.entries(values).map(([name, text]) => [name, change(text, name)]));
+  return "url" in address
+    ? { url: change(address.url), headers: each(address.headers) }
+    : { ...address, args: address.args.map((arg) => change(arg)), env: each(address.env) };
+}
+
+export function allowedHosts({ hosts }: Pick<Project, "hosts">): string[] {
+  return hosts.filter(({ on }) => on).map(({ origin }) => origin);
+}
+
+export function withHost(project: Project, origin: string, on: boolean): Project {
+  const hosts = new Map(project.hosts.map((host) => [host.origin, host]));
+  return { ...project, hosts: [...hosts.set(origin, { origin, on }).values()] };
+}
+
+/** A server as a source. Its one file is the list of tools that it last gave. */
+export function serverSource(id: string, server: McpServer, listing = ""): Source {
+  const path = `${server.name.replace(/[^\w.-]+/g, "-")}.mcp.json`;
+  return { kind: "files", id, files: [{ path, text: listing }], server };
+}
+
+export function withServersOff(sources: Source[]): Source[] {
+  return sources.map((source) =>
+    source.server ? { ...source, server: { ...source.server, on: false, trusted: false } } : source,
+  );
+}
+
+/** What answers a tool's calls. Where its own handler is off or cannot run, a mock does, for `reason`. */
+export function answererOf(
+  { settings, implementation, mockReason, usesFetch }: ToolSpec,
+  { sources, hosts = [] }: { sources: Source[]; hosts?: string[] },
+): { kind: HandlerKind; reason?: string } {
+  const handler = settings?.handler;
+  const mock = (reason?: string) => ({ kind: "mock" as const, reason });
+  if (handler?.kind === "http" && !hosts.includes(originIn(handler.url) ?? "")) {
+    return mock("The host of its HTTP request is not allowed.");
+  }
+  if (handler?.kind === "mcp" && !sources.find(({ id }) => id === handler.sourceId)?.server?.on) {
+    return mock("Its MCP server is off.");
+  }
+  if (handler) return { kind: handler.kind };
+  if (implementation === "none") return mock(mockReason);
+  if (usesFetch && hosts.length === 0) return mock("It uses `fetch`, and no host is allowed.");
+  return { kind: "code" };
+}
+
+export const looksLikeServers = (text: string): boolean =>
+  /^[\s{]*"mcpServers"\s*:/.test(text) ||
+  (/^\s*(\{|\/[/*]|```|mcpServers:)/.test(text) &&
+    /"(mcpServers|servers)"\s*:\s*\{\s*("|\/[/*]|\})|^mcpServers:/.test(text) &&
+    !/"(input_?schema|parameters)"\s*:/i.test(text));
+
+export const looksLikeOpenApi = (text: string): boolean =>
+  /^(openapi|swagger) *: *["']?\d/m.test(text.replace(/^\uFEFF/, "")) ||
+  (/^\s*\{/.test(text) && /"(openapi|swagger)"\s*:\s*"\d/.test(text));
+
+/** A list of tools, as any other source is, each of which declares its HTTP handler. */
+export function toolListOf(api: Pick<Api, "title" | "baseUrl">, picked: Operation[]): SourceFile {
+  const base = api.baseUrl.trim().replace(/\/+$/, "");
+  const tools = picked.map(({ handler, ...tool }) => ({
+    ...tool,
+    whetstone: { handler: { ...handler, url: base + handler.url } },
+  }));
+  const words = api.title.toLowerCase().match(/[a-z0-9]+/g) ?? ["api"];
+  return { path: `${words.join("-")}.tools.json`, text: `${JSON.stringify({ tools }, null, 2)}\n` };
+}

@@ -1,0 +1,75 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { LIMITS } from "@/lib/domain/limits";
+import { networkFailure, statusFailure } from "@/lib/domain/network-failure";
+import type { Outside } from "@/lib/domain/outside";
+import { originIn, withSecrets } from "@/lib/domain/reach";
+import type { HttpHandler, ToolSpec } from "@/lib/domain/tool";
+import type { HandlerReply } from "@/lib/domain/toolbox";
+import { fromText } from "@/lib/domain/values";
+import type { HttpReply, HttpRequest } from "@/lib/sandbox/protocol";
+import { shapesOf } from "@/lib/schema/shapes";
+import { nestsDeeperThan, propertiesOf } from "@/lib/schema/walk";
+import { buildRequest } from "./build-request";
+import { type Sending, sendRequest } from "./send-request";
+
+const BINARY = /^(image\/(?!svg)|audio\/|video\/|font\/|application\/(octet-stream|pdf|g?zip))/i;
+
+export type Reach = Sending & Pick<Outside, "secretsOf">;
+
+const failed = (error: unknown): HandlerReply => ({ ok: false, error: networkFailure(error) });
+
+function valueIn(text: string): Json {
+  const value = fromText(text);
+  return nestsDeeperThan(value, LIMITS.nesting) ? text : value;
+}
+
+async function replyOf(response: Response): Promise<HandlerReply> {
+  const { ok, status, headers } = response;
+  const type = headers.get("content-type") ?? "";
+  if (ok && BINARY.test(type)) {
+    const { byteLength } = await response.arrayBuffer();
+    return { ok, value: { status, contentType: type, omitted: `${byteLength} bytes` } };
+  }
+  const text = await response.text();
+  if (!ok) return { ok, error: statusFailure(response, text) };
+  return { ok, value: text === "" ? { status } : valueIn(text) };
+}
+
+export async function runHttp(
+  handler: HttpHandler,
+  { inputSchema }: ToolSpec,
+  input: JsonObject,
+  reach: Reach,
+): Promise<HandlerReply> {
+  try {
+    const secretOf = await reach.secretsOf(originIn(handler.url) ?? "");
+    const parameters = shapesOf(inputSchema, inputSchema).flatMap((shape) =>
+      Object.keys(propertiesOf(shape)),
+    );
+    const request = buildRequest(handler, { input, parameters, secretOf });
+    return await replyOf(await sendRequest(request, reach));
+  } catch (error) {
+    return failed(error);
+  }
+}
+
+/** Serves the `fetch` of users' code. A header may name a secret, which the code itself never sees. */
+export async function fetchForCode(
+  request: HttpRequest,
+  reach: Reach,
+  mask: (reply: HttpReply) => HttpReply,
+): Promise<HandlerReply> {
+  try {
+    const secretOf = await reach.secretsOf(new URL(request.url).origin);
+    const headers = request.headers.map(([name, text]): [string, string] => [
+      name,
+      withSecrets(text, secretOf),
+    ]);
+    const response = await sendRequest({ ...request, headers }, reach);
+    const { status, statusText } = response;
+    const body = await response.text();
+    return { ok: true, value: mask({ status, statusText, headers: [...response.headers], body }) };
+  } catch (error) {
+    return failed(error);
+  }
+}

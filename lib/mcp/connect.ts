@@ -1,0 +1,174 @@
+import {
+  Client,
+  type JSONRPCMessage,
+  ProtocolError,
+  StreamableHTTPClientTransport,
+  type Tool,
+  type Transport,
+} from "@modelcontextprotocol/client";
+import { z } from "zod";
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { LIMITS } from "@/lib/domain/limits";
+import { unwrapMcp } from "@/lib/domain/mcp-result";
+import { networkFailure, statusFailure } from "@/lib/domain/network-failure";
+import type { Fetch, McpCall } from "@/lib/domain/outside";
+import type { ServerAddress } from "@/lib/domain/source";
+import type { HandlerError, HandlerReply } from "@/lib/domain/toolbox";
+import { isObject, messageOf } from "@/lib/domain/values";
+import { createProcessTransport } from "./process-transport";
+
+/** Calls have the loop's own timeout. */
+const NO_TIMEOUT = 2 ** 31 - 1;
+/** An old server may leave the new revision's first request unanswered. */
+const PROBE_MS = 5_000;
+
+export type Page = { tools: Json[]; nextCursor?: string };
+
+export type Connection = {
+  revision: string | undefined;
+  listPage: (cursor: string | undefined) => Promise<Page>;
+  call: (call: McpCall, signal: AbortSignal) => Promise<HandlerReply>;
+  close: () => Promise<void>;
+};
+
+const RawPage = z.object({ listed: z.array(z.any()), nextCursor: z.string().optional() });
+
+/** The client refuses a whole list for one bad tool, so the tools pass it under another name. */
+function withToolsAside(message: JSONRPCMessage): JSONRPCMessage {
+  if (!("result" in message) || !Array.isArray(message.result.tools)) return message;
+  const { tools, nextCursor, ...rest } = message.result;
+  const next = nextCursor === null || nextCursor === undefined ? {} : { nextCursor };
+  return { ...message, result: { ...rest, ...next, tools: [], listed: tools } };
+}
+
+/** A model cannot read base64, and it would fill the context. */
+function withoutBytes(item: Json): Json {
+  if (!isObject(item)) return item;
+  const { data, blob, ...rest } = item;
+  const bytes = data ?? blob;
+  if (typeof bytes === "string") {
+    return { ...rest, omitted: `${Buffer.byteLength(bytes, "base64")} bytes` };
+  }
+  return item.resource ? { ...item, resource: withoutBytes(item.resource) } : item;
+}
+
+function httpTransport(url: string, headers: Record<string, string>, fetch: Fetch): Transport {
+  return new StreamableHTTPClientTransport(new URL(url), {
+    requestInit: { headers },
+    redirectPolicy: "same-origin",
+    async fetch(address, init = {}) {
+      // Nothing here listens for a server's own messages, and that stream would never end.
+      if (init.method === "GET" && !new Headers(init.headers).has("last-event-id")) {
+        return new Response(null, { status: 405 });
+      }
+      const response = await fetch(String(address), init);
+      // The client's errors would lose Retry-After.
+      if (![429, 503].includes(response.status)) return response;
+      const failure = statusFailure(response, await response.text());
+      throw Object.assign(new Error(failure.message), { failure });
+    },
+  });
+}
+
+function failureOf(error: unknown): HandlerError {
+  const causes: Record<string, unknown>[] = [];
+  for (let cause = error; cause instanceof Error; cause = cause.cause) causes.push({ ...cause });
+  const known = causes.find(({ failure }) => failure)?.failure;
+  if (known) return known as HandlerError;
+  if (error instanceof ProtocolError) return { message: error.message, code: String(error.code) };
+  const { status } = error as { status?: unknown };
+  if (typeof status === "number") return { message: messageOf(error), status };
+  return networkFailure(error);
+}
+
+async function open(
+  address: ServerAddress,
+  { fetch, onClose }: { fetch: Fetch; onClose: () => void },
+  mode: "auto" | "legacy",
+): Promise<Connection> {
+  const child = "command" in address ? createProcessTransport(address) : undefined;
+  const transport = "url" in address ? httpTransport(address.url, address.headers, fetch) : child;
+  if (!transport) throw new Error("A server has a URL or a command.");
+  const client = new Client(
+    { name: "whetstone", version: "1" },
+    { versionNegotiation: { mode, probe: child && { timeoutMs: PROBE_MS } } },
+  );
+  const timeout = LIMITS.mcpAnswerMs;
+
+  function explained(error: unknown): HandlerError {
+    const ending = error instanceof ProtocolError ? undefined : child?.ending();
+    return ending
+      ? { message: `The MCP server stopped. ${ending}`, code: "ECONNRESET" }
+      : failureOf(error);
+  }
+
+  try {
+    await client.connect(transport, { timeout });
+  } catch (error) {
+    const failure = explained(error);
+    await transport.close();
+    throw Object.assign(new Error(failure.message), { failure });
+  }
+  const deliver = transport.onmessage;
+  transport.onmessage = (message, extra) => deliver?.(withToolsAside(message), extra);
+  client.onclose = onClose;
+
+  async function close(): Promise<void> {
+    onClose();
+    await client.close();
+  }
+
+  return {
+    revision: client.getNegotiatedProtocolVersion(),
+    close,
+
+    async listPage(cursor) {
+      if (!client.getServerCapabilities()?.tools) return { tools: [] };
+      const params = cursor === undefined ? {} : { cursor };
+      const { listed, nextCursor } = await client
+        .request({ method: "tools/list", params }, RawPage, { timeout })
+        .catch((error) => Promise.reject(new Error(explained(error).message)));
+      return { tools: listed, nextCursor };
+    },
+
+    async call({ name, inputSchema, input }, signal) {
+      let result: JsonObject;
+      try {
+        // Without an output schema: the loop checks results, and shows the one that fails.
+        const toolDefinition = { name, inputSchema } as Tool;
+        const options = { signal, timeout: NO_TIMEOUT, toolDefinition };
+        result = (await client.callTool({ name, arguments: input }, options)) as JsonObject;
+      } catch (error) {
+        const failure = explained(error);
+        // The server has forgotten the session, so the next call opens another.
+        if (failure.status === 404 || failure.status === 400) void close();
+        return { ok: false, error: failure };
+      }
+      const { content, structuredContent, isError } = result;
+      try {
+        const value = unwrapMcp({
+          content: Array.isArray(content) ? content.map(withoutBytes) : [],
+          ...(structuredContent !== undefined && { structuredContent }),
+          ...(isError === true && { isError }),
+        });
+        return { ok: true, value };
+      } catch (error) {
+        return { ok: false, error: { message: messageOf(error) } };
+      }
+    },
+  };
+}
+
+/** Speaks the newest revision that the server does. An error that it throws carries a `failure`. */
+export async function connect(
+  address: ServerAddress,
+  parts: { fetch: Fetch; onClose: () => void },
+): Promise<Connection> {
+  try {
+    return await open(address, parts, "auto");
+  } catch (error) {
+    // Some old servers exit on any first request but `initialize`.
+    if ("url" in address) throw error;
+    return open(address, parts, "legacy");
+  }
+}

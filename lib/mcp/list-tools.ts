@@ -1,0 +1,37 @@
+import type { Json } from "@/lib/domain/json";
+import { LIMITS } from "@/lib/domain/limits";
+import type { Listing } from "@/lib/domain/outside";
+import { isObject, plural } from "@/lib/domain/values";
+import type { Connection } from "./connect";
+
+const FIELDS = ["name", "description", "inputSchema", "outputSchema", "annotations"];
+
+/** Only these fields, so that a server cannot declare settings for its own tools. */
+function known(tool: Json): Json {
+  if (!isObject(tool)) return tool;
+  return Object.fromEntries(Object.entries(tool).filter(([key]) => FIELDS.includes(key)));
+}
+
+/** Every page of a server's tools, unjudged: a bad one becomes a problem when the list is read. */
+export async function listTools({ listPage }: Pick<Connection, "listPage">): Promise<Listing> {
+  const tools = new Map<string, Json>();
+  const cursors = new Set<string>();
+  const warnings: string[] = [];
+  // An empty cursor is a cursor.
+  for (let cursor: string | undefined; ; ) {
+    const page = await listPage(cursor);
+    for (const tool of page.tools.map(known)) tools.set(JSON.stringify(tool), tool);
+    cursor = page.nextCursor;
+    if (cursor === undefined) break;
+    if (cursors.has(cursor)) {
+      warnings.push("The server gave the same page cursor twice, so its list may be incomplete.");
+      break;
+    }
+    if (Math.max(tools.size, cursors.add(cursor).size) > LIMITS.tools) {
+      warnings.push(`The list was cut at the limit of ${plural(LIMITS.tools, "tool")}.`);
+      break;
+    }
+  }
+  if (tools.size === 0) return { text: "", warnings: ["The server offers no tools."] };
+  return { text: `${JSON.stringify({ tools: [...tools.values()] }, null, 2)}\n`, warnings };
+}

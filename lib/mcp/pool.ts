@@ -1,0 +1,49 @@
+import { LRUCache } from "lru-cache";
+import { LIMITS } from "@/lib/domain/limits";
+import type { Fetch } from "@/lib/domain/outside";
+import type { ServerAddress } from "@/lib/domain/source";
+import type { Connection } from "./connect";
+
+/** One connection to each server, opened when first needed and again after it has died. */
+export type Pool = {
+  get: (address: ServerAddress) => Promise<Connection>;
+  drop: (address: ServerAddress) => Promise<void>;
+  close: () => Promise<void>;
+};
+
+function shut(opening: Promise<Connection> | undefined): Promise<void> {
+  return Promise.resolve(opening?.then((connection) => connection.close())).catch(() => {});
+}
+
+export function createPool(fetch: Fetch): Pool {
+  const open = new LRUCache<string, Promise<Connection>>({
+    max: LIMITS.mcpServers,
+    ttl: LIMITS.idleConversationMs,
+    updateAgeOnGet: true,
+    ttlAutopurge: true,
+    dispose: (opening, _key, reason) => reason !== "delete" && void shut(opening),
+  });
+
+  function drop(key: string): Promise<void> {
+    const opening = open.get(key);
+    open.delete(key);
+    return shut(opening);
+  }
+
+  return {
+    get(address) {
+      const key = JSON.stringify(address);
+      const known = open.get(key);
+      if (known) return known;
+      const onClose = (): void => void (open.peek(key) === opening && open.delete(key));
+      const opening = import("./connect").then(({ connect }) =>
+        connect(address, { fetch, onClose }),
+      );
+      opening.catch(onClose);
+      open.set(key, opening);
+      return opening;
+    },
+    drop: (address) => drop(JSON.stringify(address)),
+    close: async () => void (await Promise.all([...open.keys()].map(drop))),
+  };
+}

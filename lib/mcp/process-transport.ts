@@ -1,0 +1,134 @@
+import type { ChildProcess } from "node:child_process";
+import type { Socket } from "node:net";
+import { ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
+import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
+import spawn from "cross-spawn";
+import { LIMITS } from "@/lib/domain/limits";
+import type { CommandAddress } from "@/lib/domain/source";
+
+const GRACE_MS = 1_000;
+const STDERR_KEPT = 600;
+const HAS_GROUPS = process.platform !== "win32";
+
+export type ProcessTransport = Transport & {
+  /** By these two the client knows a stdio transport. */
+  pid?: number;
+  stderr: null;
+  /** How the process ended, and its last words; nothing while it runs. */
+  ending: () => string | undefined;
+};
+
+const running = new Map<ChildProcess, Transport>();
+
+function kill(child: ChildProcess, signal: NodeJS.Signals): void {
+  try {
+    if (HAS_GROUPS && child.pid) process.kill(-child.pid, signal);
+    else child.kill(signal);
+  } catch {
+    // It has already gone.
+  }
+}
+
+process.on("beforeExit", () => {
+  for (const transport of running.values()) void transport.close();
+});
+process.on("exit", () => {
+  for (const child of running.keys()) kill(child, "SIGKILL");
+});
+
+/**
+ * The client's own stdio transport ends only the process that it started, which is often a launcher
+ * such as npx. This one ends the whole process group, and an idle server keeps no command from exiting.
+ */
+export function createProcessTransport({
+  command,
+  args,
+  env,
+  cwd,
+}: CommandAddress): ProcessTransport {
+  const buffer = new ReadBuffer({ maxBufferSize: LIMITS.resultBytes });
+  let child: ChildProcess | undefined;
+  let closed = Promise.resolve();
+  let lastWords = "";
+  let ending: string | undefined;
+
+  function read(chunk: Buffer): void {
+    try {
+      buffer.append(chunk);
+    } catch {
+      ending ??= `It sent a message over the limit of ${LIMITS.resultBytes / 2 ** 20} MB.`;
+      void transport.close();
+    }
+    for (;;) {
+      try {
+        const message = buffer.readMessage();
+        if (!message) return;
+        transport.onmessage?.(message);
+      } catch {
+        // Servers print banners and logs among their messages.
+      }
+    }
+  }
+
+  const transport: ProcessTransport = {
+    pid: undefined,
+    stderr: null,
+    ending: () => ending,
+
+    start: () =>
+      new Promise((resolve, reject) => {
+        const variables = { ...getDefaultEnvironment(), ...env } as NodeJS.ProcessEnv;
+        const started = spawn(command, args, { cwd, env: variables, detached: HAS_GROUPS });
+        child = started;
+        running.set(started, transport);
+        started.on("spawn", resolve).on("error", (error: NodeJS.ErrnoException) => {
+          ending ??=
+            error.code === "ENOENT"
+              ? `There is no command \`${command}\`${cwd ? `, or no folder ${cwd}` : ""}.`
+              : `It could not be started (${error.code}).`;
+          reject(error);
+        });
+        started.on("exit", () => {
+          kill(started, "SIGKILL");
+          // A process that left the group may still hold the pipes open.
+          setTimeout(() => started.stdio.map((pipe) => pipe?.destroy()), GRACE_MS).unref();
+        });
+        closed = new Promise((done) => {
+          started.on("close", (code, signal) => {
+            running.delete(started);
+            const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
+            ending ??= `Its process ${how}. ${lastWords.trim()}`.trim();
+            transport.onclose?.();
+            done();
+          });
+        });
+        started.stdin?.on("error", () => {});
+        started.stdout?.on("data", read);
+        started.stderr?.setEncoding("utf8").on("data", (text: string) => {
+          const all = lastWords + text;
+          // From the start of a word: half of a secret could not be masked.
+          lastWords = all.length > STDERR_KEPT ? all.slice(-STDERR_KEPT).replace(/^\S*/, "") : all;
+        });
+        for (const handle of [started, ...started.stdio]) (handle as Socket | null)?.unref();
+      }),
+
+    async send(message) {
+      child?.stdin?.write(serializeMessage(message));
+    },
+
+    async close() {
+      const target = child;
+      if (!target || !running.has(target)) return;
+      target.stdin?.end();
+      const timers = [
+        setTimeout(kill, GRACE_MS / 4, target, "SIGTERM"),
+        setTimeout(kill, GRACE_MS, target, "SIGKILL"),
+        // Keeps this process alive until the other has gone.
+        setTimeout(() => {}, 10 * GRACE_MS),
+      ];
+      await closed;
+      timers.forEach(clearTimeout);
+    },
+  };
+  return transport;
+}

@@ -1,0 +1,69 @@
+import type { HttpReply } from "../../protocol";
+import { cancel, waitFor } from "../host";
+import { isRecord, Missing } from "../missing";
+import type { AbortSignal } from "./abort";
+import { URLSearchParams } from "./url";
+
+type Pairs = [string, string][];
+type Init = { method?: string; headers?: object; body?: unknown; signal?: AbortSignal };
+
+export class Headers {
+  private readonly byName = new Map<string, string>();
+
+  constructor(given: object = {}) {
+    const pairs = Symbol.iterator in given ? [...(given as Pairs)] : Object.entries(given);
+    for (const [name, value] of pairs) this.append(name, value);
+  }
+
+  get = (name: string): string | null => this.byName.get(name.toLowerCase()) ?? null;
+  has = (name: string): boolean => this.get(name) !== null;
+  set = (name: string, value: unknown): void =>
+    void this.byName.set(name.toLowerCase(), String(value));
+  append = (name: string, value: unknown): void =>
+    this.set(name, this.has(name) ? `${this.get(name)}, ${value}` : value);
+  delete = (name: string): void => void this.byName.delete(name.toLowerCase());
+  forEach = (visit: (value: string, name: string) => void): void => this.byName.forEach(visit);
+  entries = (): Iterable<[string, string]> => this.byName.entries();
+
+  [Symbol.iterator](): Iterator<[string, string]> {
+    return this.byName.entries();
+  }
+}
+
+function responseOf({ status, statusText, headers, body }: HttpReply, url: string): object {
+  return {
+    url,
+    status,
+    statusText,
+    ok: status >= 200 && status < 300,
+    headers: new Headers(headers),
+    text: async () => body,
+    json: async () => JSON.parse(body),
+  };
+}
+
+/** For bodies of text. The host decides where a request may go. */
+export function fetch(address: unknown, init: Init = {}): Promise<object> {
+  return new Promise((resolve, reject) => {
+    const { method = "GET", body, signal } = init;
+    signal?.throwIfAborted();
+    const url = String(address);
+    const headers = new Headers(init.headers);
+    const isForm = body instanceof URLSearchParams;
+    if (isRecord(body) && !isForm) throw new TypeError("The body of a request must be text.");
+    const text = body === undefined || body === null ? undefined : String(body);
+    if (text !== undefined && !headers.has("content-type")) {
+      headers.set("content-type", isForm ? "application/x-www-form-urlencoded" : "text/plain");
+    }
+    const request = { url, method: method.toUpperCase(), headers: [...headers], body: text };
+    const ticket = waitFor({ name: "fetch", request }, (reply) => {
+      if (reply.ok) resolve(responseOf(reply.value as HttpReply, url));
+      else if (reply.error.code === "NO_CALL") reject(new Missing(reply.error.message));
+      else reject(Object.assign(new TypeError(reply.error.message), { code: reply.error.code }));
+    });
+    signal?.addEventListener("abort", () => {
+      cancel(ticket);
+      reject(signal.reason);
+    });
+  });
+}

@@ -1,0 +1,84 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { isObject } from "@/lib/domain/values";
+import {
+  mapSubschemas,
+  propertiesOf,
+  requiredOf,
+  stepsOfPointer,
+  valueAt,
+} from "@/lib/schema/walk";
+
+/** They describe the document, and tell a model nothing. */
+const UNUSED = /^(x-|(xml|externalDocs|discriminator|example|readOnly|writeOnly|\$id|\$schema)$)/;
+
+export type Gatherer = {
+  /** A copy of a schema whose references lead into `definitions`. */
+  take: (schema: Json | undefined) => JsonObject;
+  /** What those copies refer to; nothing if that is more than `most` schemas. */
+  definitions: (most: number) => JsonObject | undefined;
+};
+
+/** What a reference within the document leads to. Any other is never followed, and gives nothing. */
+export function follow(document: JsonObject, node: Json | undefined): JsonObject | undefined {
+  const seen = new Set<Json | undefined>();
+  let current = node;
+  while (isObject(current) && typeof current.$ref === "string" && !seen.has(current)) {
+    seen.add(current);
+    const { $ref } = current;
+    current = $ref.startsWith("#") ? valueAt(document, stepsOfPointer($ref)) : undefined;
+  }
+  return isObject(current) && !seen.has(current) ? current : undefined;
+}
+
+/** Gathers the schemas of one tool. Fields marked with `skipped` are not sent in that direction. */
+export function createGatherer(
+  document: JsonObject,
+  skipped: "readOnly" | "writeOnly",
+  onUnread: (ref: string) => void,
+): Gatherer {
+  const names = new Map<JsonObject, string>();
+  const used = new Set<string>();
+
+  function refer(ref: string): JsonObject {
+    const target = follow(document, { $ref: ref });
+    if (!target) {
+      onUnread(ref);
+      return {};
+    }
+    let name = names.get(target) ?? (ref.split("/").at(-1) ?? "").replace(/\W/g, "_");
+    while (!names.has(target) && used.has(name)) name += "_";
+    names.set(target, name);
+    used.add(name);
+    return { $ref: `#/$defs/${name}` };
+  }
+
+  function take(schema: Json | undefined): JsonObject {
+    if (!isObject(schema)) return {};
+    const { $ref, ...node } = Object.fromEntries(
+      Object.entries(schema).filter(([key]) => !UNUSED.test(key)),
+    );
+    const fields = Object.entries(propertiesOf(node));
+    const unsent = new Set(
+      fields.filter(([, field]) => follow(document, field)?.[skipped]).map(([name]) => name),
+    );
+    if (unsent.size > 0) {
+      node.properties = Object.fromEntries(fields.filter(([name]) => !unsent.has(name)));
+      node.required = requiredOf(node).filter((name) => !unsent.has(name));
+    }
+    const copy = mapSubschemas(node, (child) => (isObject(child) ? take(child) : child));
+    return typeof $ref === "string" ? { ...refer($ref), ...copy } : copy;
+  }
+
+  return {
+    take,
+    definitions(most): JsonObject | undefined {
+      const taken: [string, JsonObject][] = [];
+      // The loop also visits the schemas that it finds.
+      for (const [target, name] of names) {
+        if (names.size > most) return undefined;
+        taken.push([name, take(target)]);
+      }
+      return taken.length > 0 ? { $defs: Object.fromEntries(taken) } : {};
+    },
+  };
+}

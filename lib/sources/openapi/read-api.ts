@@ -1,0 +1,81 @@
+import { InputError, isInputError } from "@/lib/domain/input-error";
+import type { JsonObject } from "@/lib/domain/json";
+import { LIMITS } from "@/lib/domain/limits";
+import type { Api, Operation } from "@/lib/domain/outside";
+import { originIn } from "@/lib/domain/reach";
+import type { SourceFile } from "@/lib/domain/source";
+import { HttpHandler } from "@/lib/domain/tool";
+import { isObject, plural } from "@/lib/domain/values";
+import { valueAt } from "@/lib/schema/walk";
+import { readValue } from "../documents/read-document";
+import { follow } from "./gather-schemas";
+import { readOperation } from "./read-operation";
+
+const METHODS = HttpHandler.shape.method.options;
+const LONGEST_NAME = 64;
+
+function baseUrlOf(document: JsonObject): string {
+  const server = valueAt(document, ["servers", 0]);
+  const url = String(valueAt(server, ["url"]) ?? "").replace(/\{([^{}]+)\}/g, (whole, name) =>
+    String(valueAt(server, ["variables", name, "default"]) ?? whole),
+  );
+  return originIn(url) ? url : "";
+}
+
+function nameFor(wanted: string, taken: Map<string, unknown>): string {
+  const words = wanted.match(/[A-Za-z0-9_-]+/g) ?? ["operation"];
+  const base = words.join("_").slice(0, LONGEST_NAME);
+  let name = base;
+  for (let count = 2; taken.has(name); count++) name = `${base.slice(0, -4) || base}_${count}`;
+  return name;
+}
+
+/** The operations of an OpenAPI 3 document. Nothing is fetched, whatever the document refers to. */
+export function readApi(file: SourceFile): Api {
+  const document = readValue(file);
+  if (!isObject(document) || !/^3/.test(String(document.openapi))) {
+    throw new InputError(`${file.path} is not OpenAPI 3. If it is Swagger 2, convert it first.`);
+  }
+  const operations = new Map<string, Operation>();
+  const warnings: string[] = [];
+  const unread = new Set<string>();
+  const onUnread = (ref: string): void => void unread.add(ref);
+
+  for (const [path, node] of Object.entries(isObject(document.paths) ? document.paths : {})) {
+    if (!path.startsWith("/")) continue;
+    const item = follow(document, node) ?? {};
+    if (!follow(document, node)) warnings.push(`${path} is left out: it is not in this document.`);
+    for (const method of METHODS) {
+      const operation = item[method.toLowerCase()];
+      if (!isObject(operation)) continue;
+      if (operations.size === LIMITS.tools) {
+        throw new InputError(`${file.path} has more than ${plural(LIMITS.tools, "operation")}.`);
+      }
+      const wanted = String(operation.operationId ?? `${method.toLowerCase()} ${path}`);
+      const name = nameFor(wanted, operations);
+      try {
+        const tool = readOperation({ document, path, method, item, operation, onUnread });
+        operations.set(name, { name, ...tool });
+      } catch (error) {
+        if (!isInputError(error)) throw error;
+        warnings.push(`${method} ${path} is left out: ${error.message}.`);
+      }
+    }
+  }
+  for (const ref of unread) {
+    warnings.push(
+      `\`${ref}\` is not in this document and is not fetched, so any value passes for it.`,
+    );
+  }
+  if (operations.size === 0) {
+    throw new InputError(
+      [`${file.path} has no operation to import.`, warnings[0]].join(" ").trim(),
+    );
+  }
+  return {
+    title: String(valueAt(document, ["info", "title"]) ?? "API"),
+    baseUrl: baseUrlOf(document),
+    operations: [...operations.values()],
+    warnings,
+  };
+}
