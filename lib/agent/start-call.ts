@@ -88,7 +88,7 @@ export function startNestedCall(
 }
 
 /** A call to a merged tool is a call to the original that its parameter picks. */
-function unmerge(tool: ToolSpec, input: Json): Target | Failure {
+export function unmerge(tool: ToolSpec, input: Json): Target | Failure {
   if (!tool.merged) return { tool, input };
   const { parameter, branches } = tool.merged;
   const { [parameter]: picked, ...rest } = isObject(input) ? input : {};

@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from "commander";
 import { isInputError } from "@/lib/domain/input-error";
 import { TARGETS } from "@/lib/schema/targets/target";
+import { share, withCaseFlags } from "./case-flags";
 import { wholeNumber, withRunFlags } from "./run-flags";
 import { plain } from "./terminal";
 
@@ -58,6 +59,20 @@ program
   .argument("<transcript>", "a JSON or JSON Lines file, or - for standard input")
   .option("--json", "print one JSON value")
   .action(async (path, flags) => (await import("./diagnose")).diagnoseCommand(path, flags));
+
+withRunFlags(
+  withCaseFlags(
+    program
+      .command("eval")
+      .description("run cases, and say whether the tools do better than a baseline")
+      .argument("[tools]", "a TypeScript module, or a JSON or YAML document; BFCL cases need none"),
+  )
+    .option("--against <tools>", "the baseline to compare with")
+    .option("--min-pass <share>", "fail below this share of cases, such as 0.9 or 90%", share)
+    .option("--max-regressions <count>", "fail if more cases regress", wholeNumber(0), 0)
+    .option("--junit <file>", "also write the results as JUnit XML")
+    .option("--json", "print one JSON value"),
+).action(async (path, flags) => (await import("./eval")).evalCommand(path, flags));
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -76,7 +76,7 @@ export type Estimate = {
   mocked: string[];
 };
 
-/** `budget` and `failed` say why it stopped. All but `completed` can be resumed. */
+/** `budget` and `failed` say why it stopped. Resuming runs what is left, and the outages again. */
 export type ExperimentStatus = "running" | "completed" | "stopped" | "budget" | "failed";
 
 export type Progress = {

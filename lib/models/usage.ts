@@ -1,4 +1,5 @@
 import type { LanguageModelV3Usage } from "@ai-sdk/provider";
+import type { Usage as PricedTokens } from "@pydantic/genai-prices";
 import type { ModelSettings, Provider, Usage } from "@/lib/domain/model";
 import { endpointOf, PROVIDERS } from "./providers";
 
@@ -31,6 +32,20 @@ async function costOf(
   settings: ModelSettings,
 ): Promise<number | undefined> {
   if (settings.provider === "openrouter" && typeof raw?.cost === "number") return raw.cost;
+  const tokens = {
+    input_tokens: inputTokens.total,
+    cache_read_tokens: inputTokens.cacheRead,
+    cache_write_tokens: inputTokens.cacheWrite,
+    output_tokens: outputTokens.total,
+  };
+  return priceOf(tokens, settings);
+}
+
+/** The list price of one request, where it is known. */
+export async function priceOf(
+  tokens: PricedTokens,
+  settings: ModelSettings,
+): Promise<number | undefined> {
   const providerId = PRICE_LISTS[settings.provider];
   const providerApiUrl = endpointOf(settings);
   const isHosted = !PROVIDERS[settings.provider].startHint && providerApiUrl?.startsWith("https:");
@@ -39,12 +54,6 @@ async function costOf(
   // Never by the model's name alone: another host charges another price for the same model.
   const provider = findProvider(providerId ? { providerId } : { providerApiUrl });
   if (!provider) return undefined;
-  const tokens = {
-    input_tokens: inputTokens.total,
-    cache_read_tokens: inputTokens.cacheRead,
-    cache_write_tokens: inputTokens.cacheWrite,
-    output_tokens: outputTokens.total,
-  };
   try {
     return calcPrice(tokens, settings.id, { providerId: provider.id })?.total_price;
   } catch {

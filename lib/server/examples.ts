@@ -4,11 +4,13 @@ import { z } from "zod";
 import { InputError } from "@/lib/domain/input-error";
 import { newProject } from "@/lib/domain/new-project";
 import { type ExampleSummary, Project } from "@/lib/domain/project";
+import { readCases } from "@/lib/experiments/cases/read-cases";
 import { PACKAGE_ROOT } from "./package-root";
 
 export const FIRST_EXAMPLE = "support-desk";
 const FOLDER = join(PACKAGE_ROOT, "tools");
 const ENTRY = "tools.ts";
+const CASES = "cases.jsonl";
 
 const Manifest = Project.pick({ system: true, faults: true, seed: true, questions: true })
   .partial()
@@ -48,5 +50,7 @@ export async function readExample(id: string): Promise<Project> {
     paths.map(async (path) => ({ path, text: await readFile(join(FOLDER, id, path), "utf8") })),
   );
   const { summary: _, ...fields } = await readManifest(id);
-  return newProject({ ...fields, sources: [{ kind: "files", id: "tools", files }] });
+  const text = await readFile(join(FOLDER, id, CASES), "utf8");
+  const cases = readCases([{ path: CASES, text }]);
+  return newProject({ ...fields, cases, sources: [{ kind: "files", id: "tools", files }] });
 }

@@ -22,7 +22,7 @@ export function newLeaseOwner(): string {
   return `${hostname()} ${process.pid} ${randomUUID()}`;
 }
 
-function hasDied(owner: string): boolean {
+export function hasDied(owner: string): boolean {
   const [host, pid] = owner.split(" ");
   if (host !== hostname()) return false;
   try {

@@ -5,7 +5,7 @@ import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { newId } from "@/lib/store/ids";
 import { createRunFeed, type RunFeed } from "@/lib/store/run-feed";
 import type { RunStore } from "@/lib/store/run-store";
-import { createRunWriter } from "@/lib/store/run-writer";
+import { createRunWriter, type RunWriter } from "@/lib/store/run-writer";
 import type { Database } from "@/lib/store/tables";
 import { turnsUpTo, viewOf, withEvents } from "./conversation";
 import type { Keyring } from "./keys";
@@ -16,6 +16,10 @@ import { createRunner, type Runner } from "./runner";
 export type Runs = Runner &
   Pick<RunStore, "list"> &
   Pick<RunFeed, "follow"> & {
+    /** Names this process in leases. */
+    owner: string;
+    /** Starts the log of a run that the caller executes. */
+    openLog: RunWriter["open"];
     /** Gives nothing if there is no such run. */
     projectOf: (runId: string) => Promise<string | undefined>;
     /** The run and its earlier turns, the earliest first, with light events. */
@@ -44,6 +48,8 @@ export async function createRuns(parts: {
 
   return {
     ...runner,
+    owner,
+    openLog: writer.open,
     list: store.list,
     follow: feed.follow,
     projectOf: async (runId) => (await store.peek(runId))?.projectId,

@@ -35,7 +35,7 @@ export type Shares = {
 };
 
 /** The ways in which an error message may spell out a custom endpoint. */
-function addressesOf(model: ModelSettings): string[] {
+export function addressesOf(model: ModelSettings): string[] {
   const origin = originOf(model);
   if (!model.baseUrl || !origin) return [model.baseUrl ?? ""];
   const { host, hostname } = new URL(origin);

@@ -4,13 +4,18 @@ import type { Source } from "@/lib/domain/source";
 import type { ImportReport } from "@/lib/domain/transcript-import";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { openDatabase } from "@/lib/store/database";
+import { createExperimentStore } from "@/lib/store/experiment-store";
 import { createKeyStore } from "@/lib/store/key-store";
 import { createProjectStore } from "@/lib/store/project-store";
 import { createRunStore } from "@/lib/store/run-store";
 import { createShareStore } from "@/lib/store/share-store";
 import { analyze, patch } from "./analyze";
+import { type Cases, createCases } from "./cases";
 import type { Config } from "./config";
 import { FIRST_EXAMPLE } from "./examples";
+import { createExperimentShares, type ExperimentShares } from "./experiments/experiment-shares";
+import { createExperiments, type Experiments } from "./experiments/experiments";
+import { createReruns, type Reruns } from "./experiments/reruns";
 import { exportTools } from "./export-tools";
 import { createFiles, type Files } from "./files";
 import { type Access, createAccess } from "./http/access";
@@ -32,6 +37,8 @@ export type Whetstone = {
   projects: Projects & Files;
   runs: Runs;
   shares: Shares;
+  cases: Cases;
+  experiments: Experiments & Reruns & ExperimentShares;
   keys: Keys;
   connections: Connections;
   models: Models;
@@ -67,6 +74,15 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     importRuns: files.importRuns,
     publicUrl: config.publicUrl,
   });
+  const experimentStore = createExperimentStore(db);
+  const experiments = createExperiments({
+    store: experimentStore,
+    projects,
+    runs,
+    keyring,
+    sandbox,
+  });
+  await experiments.sweep();
   if ((await projects.list()).length === 0) await projects.createFromExample(FIRST_EXAMPLE);
 
   return {
@@ -74,6 +90,18 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     projects: { ...projects, ...files },
     runs,
     shares,
+    cases: createCases({ projects, runStore, sandbox }),
+    experiments: {
+      ...experiments,
+      ...createReruns({ store: experimentStore, experiments, projects }),
+      ...createExperimentShares({
+        store: experimentStore,
+        experiments,
+        runStore,
+        keyring,
+        publicUrl: config.publicUrl,
+      }),
+    },
     keys,
     connections: createConnections(secrets, outside),
     models: createModels(keyring),
@@ -88,6 +116,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
         () => false,
       ),
     async close() {
+      await experiments.close();
       await runs.close();
       await outside.close();
       await sandbox.close();

@@ -1,4 +1,4 @@
-import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator } from "kysely";
+import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from "kysely";
 import { InputError } from "@/lib/domain/input-error";
 import { messageOf } from "@/lib/domain/values";
 import type { Database } from "./tables";
@@ -28,6 +28,7 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
     table("runs")
       .addColumn("id", "text", key)
       .addColumn("project_id", "text", required)
+      .addColumn("experiment_id", "text")
       .addColumn("parent_id", "text")
       .addColumn("parent_seq", "integer")
       .addColumn("started_at", TIME, required)
@@ -38,7 +39,7 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
       .addColumn("duration_ms", TIME)
       .addColumn("lease_owner", "text")
       .addColumn("lease_until", TIME),
-    index("runs_by_project").on("runs").columns(["project_id", "id"]),
+    index("runs_by_project").on("runs").columns(["project_id", "experiment_id", "id"]),
     index("runs_leased").on("runs").column("lease_owner").where("lease_owner", "is not", null),
     table("events")
       .addColumn("run_id", "text", required)
@@ -58,6 +59,34 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
       .addColumn("duration_ms", TIME, required)
       .addPrimaryKeyConstraint("calls_key", ["run_id", "seq"]),
     index("calls_by_project").on("calls").columns(["project_id", "started_at"]),
+    table("experiments")
+      .addColumn("id", "text", key)
+      .addColumn("project_id", "text", required)
+      .addColumn("created_at", TIME, required)
+      .addColumn("name", "text", required)
+      .addColumn("kind", "text", required)
+      .addColumn("status", "text", required)
+      .addColumn("reason", "text")
+      .addColumn("budget", "text", required)
+      .addColumn("model_calls", "integer", required)
+      .addColumn("cost_usd", "double precision", required)
+      .addColumn("pinned_to", "text")
+      .addColumn("share_token", "text", (column) => column.unique())
+      .addColumn("snapshot", "text", required),
+    table("trials")
+      .addColumn("experiment_id", "text", required)
+      .addColumn("position", "integer", required)
+      .addColumn("run_id", "text")
+      .addColumn("grade", "text")
+      .addColumn("outage", "integer")
+      .addColumn("lease_owner", "text")
+      .addColumn("lease_until", TIME)
+      .addPrimaryKeyConstraint("trials_key", ["experiment_id", "position"]),
+    index("trials_open")
+      .on("trials")
+      .columns(["experiment_id", "position"])
+      .where(sql.ref("run_id"), "is", null),
+    index("trials_leased").on("trials").column("lease_owner").where("lease_owner", "is not", null),
     table("shares")
       .addColumn("token", "text", key)
       .addColumn("run_id", "text", required)

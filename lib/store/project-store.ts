@@ -9,7 +9,7 @@ export type ProjectStore = {
   get: (id: string) => Promise<StoredProject | undefined>;
   create: (project: Project) => Promise<StoredProject>;
   save: (id: string, revision: number, project: Project) => Promise<SaveOutcome>;
-  /** With its runs and their links. */
+  /** With its runs, experiments and links. */
   remove: (id: string) => Promise<void>;
 };
 
@@ -76,7 +76,9 @@ export function createProjectStore(db: Database): ProjectStore {
         const runs = tx.selectFrom("runs").select("id").where("project_id", "=", id);
         await tx.deleteFrom("shares").where("run_id", "in", runs).execute();
         await tx.deleteFrom("events").where("run_id", "in", runs).execute();
-        for (const table of ["calls", "runs", "blobs"] as const) {
+        const experiments = tx.selectFrom("experiments").select("id").where("project_id", "=", id);
+        await tx.deleteFrom("trials").where("experiment_id", "in", experiments).execute();
+        for (const table of ["calls", "runs", "blobs", "experiments"] as const) {
           await tx.deleteFrom(table).where("project_id", "=", id).execute();
         }
         await tx.deleteFrom("projects").where("id", "=", id).execute();

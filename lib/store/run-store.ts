@@ -93,6 +93,7 @@ export function createRunStore(db: Database): RunStore {
           return [calls.as("calls"), calls.where("outcome", "!=", "ok").as("failed")];
         })
         .where("project_id", "=", projectId)
+        .where("experiment_id", "is", null)
         .$if(before !== undefined, (query) => query.where("id", "<", before ?? ""))
         .orderBy("id", "desc")
         .limit(limit + 1)

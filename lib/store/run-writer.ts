@@ -13,7 +13,8 @@ import type { Database } from "./tables";
 const GATHER_MS = 25;
 const PROMPT_OPENING = 300;
 
-export type NewRun = RunHead & Pick<Run, "parent" | "setup" | "options"> & { prompt: string };
+export type NewRun = RunHead &
+  Pick<Run, "parent" | "setup" | "options"> & { prompt: string; experimentId?: string };
 
 export type StoredLog = {
   emit: (draft: EventDraft) => void;
@@ -160,13 +161,14 @@ export function createRunWriter(
   return {
     isOpen: (runId) => open.has(runId),
 
-    open({ parent, setup, options, prompt, ...head }, now = startStopwatch()) {
+    open({ parent, setup, options, prompt, experimentId, ...head }, now = startStopwatch()) {
       const { hash, blobs } = packSetup(setup);
       const model = { provider: setup.model.provider, id: setup.model.id };
       const heading = { prompt: prompt.slice(0, PROMPT_OPENING), model, variant: setup.variant };
       const newRun = {
         id: head.id,
         project_id: head.projectId,
+        experiment_id: experimentId ?? null,
         parent_id: parent?.runId ?? null,
         parent_seq: parent?.seq ?? null,
         started_at: head.startedAt,

@@ -1,5 +1,6 @@
 import type { Kysely } from "kysely";
 import type { Outcome } from "@/lib/domain/event";
+import type { ExperimentStatus, Plan } from "@/lib/domain/experiment";
 import type { RunStatus } from "@/lib/domain/run";
 
 /** Whatever users or models wrote is stored as JSON, because neither database can hold a NUL. */
@@ -12,6 +13,8 @@ export type Tables = {
   runs: {
     id: string;
     project_id: string;
+    /** Set for a trial, which lists of runs leave out. */
+    experiment_id: string | null;
     parent_id: string | null;
     parent_seq: number | null;
     started_at: number;
@@ -39,6 +42,32 @@ export type Tables = {
     attempts: number;
     started_at: number;
     duration_ms: number;
+  };
+  experiments: {
+    id: string;
+    project_id: string;
+    created_at: number;
+    name: JsonText;
+    kind: Plan["kind"];
+    status: ExperimentStatus;
+    reason: JsonText | null;
+    budget: JsonText;
+    model_calls: number;
+    cost_usd: number;
+    /** A command's own experiment, which no other process takes up. */
+    pinned_to: string | null;
+    share_token: string | null;
+    snapshot: JsonText;
+  };
+  /** Every trial has its row from the start. `position` stands for its arm, case and repeat. */
+  trials: {
+    experiment_id: string;
+    position: number;
+    run_id: string | null;
+    grade: JsonText | null;
+    outage: 0 | 1 | null;
+    lease_owner: string | null;
+    lease_until: number | null;
   };
   shares: { token: string; run_id: string; include_source: 0 | 1; created_at: number };
   api_keys: { origin: string; sealed: string };

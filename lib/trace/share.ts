@@ -11,7 +11,7 @@ export const WITHHELD_URL = "";
 export type ShareRules = { includeSource: boolean; mask: Mask };
 
 // Everything here names what may leave, so a field added elsewhere stays private until it is listed.
-function pick<Value extends object, Key extends keyof Value>(
+export function pick<Value extends object, Key extends keyof Value>(
   value: Value,
   keys: Key[],
 ): Pick<Value, Key> {
@@ -19,7 +19,7 @@ function pick<Value extends object, Key extends keyof Value>(
   return Object.fromEntries(present.map((key) => [key, value[key]])) as Pick<Value, Key>;
 }
 
-function shareModel(model: ModelSettings): ModelSettings {
+export function shareModel(model: ModelSettings): ModelSettings {
   return {
     ...pick(model, ["provider", "id", "temperature", "maxOutputTokens"]),
     ...pick(model, ["parallelToolCalls", "strict", "toolChoice"]),

@@ -1,0 +1,45 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { wholeNumber } from "./run-flags";
+
+export type CaseFlags = {
+  cases: string;
+  answers?: string;
+  firstStep?: boolean;
+  concurrency: number;
+  repeats: number;
+  budget?: number;
+  maxModelCalls?: number;
+  allowWrites?: boolean;
+};
+
+/** Takes 0.9 or 90%. */
+export function share(text: string): number {
+  const value =
+    Number(text.replace(/%\s*$/, "").trim() || Number.NaN) / (text.includes("%") ? 100 : 1);
+  if (value >= 0 && value <= 1) return value;
+  throw new InvalidArgumentError(
+    "Give a share from 0 to 1, such as 0.9, or a percentage such as 90%.",
+  );
+}
+
+function dollars(text: string): number {
+  const value = Number(text.replace("$", ""));
+  if (value > 0 && Number.isFinite(value)) return value;
+  throw new InvalidArgumentError("Give an amount in US dollars, such as 2.50.");
+}
+
+/** Adds the flags of every command that runs cases. */
+export function withCaseFlags(command: Command): Command {
+  return command
+    .requiredOption("--cases <file>", "JSON Lines, JSON, YAML, CSV or a BFCL file")
+    .option(
+      "--answers <file>",
+      "BFCL's accepted answers (default: possible_answer/ beside the cases)",
+    )
+    .option("--first-step", "grade the model's first reply, and run no tool")
+    .option("--concurrency <count>", "how many cases run at once", wholeNumber(1), 8)
+    .option("--repeats <count>", "how often each case runs", wholeNumber(1), 1)
+    .option("--budget <usd>", "start no more trials once this is spent", dollars)
+    .option("--max-model-calls <count>", "the same, in model calls", wholeNumber(1))
+    .option("--allow-writes", "let tools change real systems, where mocks answer by default");
+}

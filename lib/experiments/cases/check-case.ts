@@ -1,0 +1,19 @@
+import type { Case } from "@/lib/domain/case";
+import { InputError } from "@/lib/domain/input-error";
+import { nearestNames } from "@/lib/similarity/nearest-names";
+
+/** Refuses a case that no model could pass. Without `toolIds`, only its own tools are checked. */
+export function checkCase(test: Case, toolIds: Set<string> | undefined): void {
+  const known = test.tools ? new Set(test.tools.map(({ name }) => name)) : toolIds;
+  const expected = test.expect.map(({ tool }) => tool);
+  const { allowed = [], forbidden = [] } = test;
+  const unknown = known && [...expected, ...allowed, ...forbidden].find((id) => !known.has(id));
+  if (known && unknown !== undefined) {
+    const near = nearestNames(unknown, [...known]);
+    const hint = near.length > 0 ? ` Did you mean ${near.join(" or ")}?` : "";
+    throw new InputError(`There is no tool "${unknown}".${hint}`);
+  }
+  const both = forbidden.find((id) => expected.includes(id) || allowed.includes(id));
+  if (both !== undefined) throw new InputError(`"${both}" is both wanted and forbidden.`);
+  if (!test.prompt.trim()) throw new InputError("The case has no question.");
+}

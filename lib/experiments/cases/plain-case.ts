@@ -1,0 +1,113 @@
+import type { Case, ExpectedCall } from "@/lib/domain/case";
+import { InputError } from "@/lib/domain/input-error";
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { asText, isObject, messageOf } from "@/lib/domain/values";
+import { fieldOf, keyOf } from "@/lib/sources/documents/find-entries";
+import { toolsIn } from "./bfcl-case";
+import { conversationOf } from "./conversation";
+import { type Fields, fieldsOf } from "./fields";
+
+const NO_CALL = /^(|none|\(none\)|no call|no tool|-|n\/a)$/i;
+const LABELLERS = ["user", "model", "dataset"] as const;
+
+/** A table's cell holds a list or an object as JSON text. */
+function unpacked(value: Json, field: string): Json {
+  if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
+  try {
+    return JSON.parse(value);
+  } catch (error) {
+    throw new InputError(`"${field}" is not valid JSON: ${messageOf(error)}.`);
+  }
+}
+
+function itemsOf(value: Json, field: string): Json[] {
+  const given = unpacked(value, field);
+  if (typeof given !== "string") return [given].flat();
+  return NO_CALL.test(given.trim()) ? [] : given.split(/[,;|\n]/).filter((name) => name.trim());
+}
+
+function argumentsOf(value: Json | undefined): Pick<ExpectedCall, "arguments"> {
+  if (value === undefined || value === null) return {};
+  const given = unpacked(value, "arguments");
+  if (isObject(given)) return { arguments: given };
+  throw new InputError(`"arguments" must be an object, such as {"city": "Oslo"}.`);
+}
+
+function expectedCall(item: Json): ExpectedCall {
+  if (typeof item === "string") return { tool: item.trim() };
+  const call = isObject(item) ? item : {};
+  const known = [keyOf(call, "tool", "name"), keyOf(call, "arguments", "args"), "accepted"];
+  const tool = fieldOf(call, "tool", "name");
+  const other = Object.keys(call).find((key) => call[key] !== null && !known.includes(key));
+  if (typeof tool !== "string" || other !== undefined) {
+    const fault = typeof tool === "string" ? `has "${other}"` : "names no tool";
+    throw new InputError(
+      `An expected call ${fault}. Write it as {"tool": "name", "arguments": {...}}.`,
+    );
+  }
+  const accepted = isObject(call.accepted) ? Object.entries(call.accepted) : undefined;
+  return {
+    tool: tool.trim(),
+    ...argumentsOf(fieldOf(call, "arguments", "args")),
+    ...(accepted && {
+      accepted: Object.fromEntries(accepted.map(([name, all]) => [name, [all].flat()])),
+    }),
+  };
+}
+
+function expectedCalls({ expect, arguments: beside }: Fields): ExpectedCall[] {
+  if (expect === undefined) {
+    throw new InputError(
+      `The case has no "expect". List the calls, or give [] if no tool should be called.`,
+    );
+  }
+  const calls = itemsOf(expect, "expect").map(expectedCall);
+  const lists = beside === undefined ? [] : [unpacked(beside, "arguments")].flat();
+  if (lists.length === 0 || asText(lists) === "[{}]") return calls;
+  if (lists.length !== calls.length) {
+    throw new InputError(
+      `"arguments" needs one object for each expected tool, in a list if there are several.`,
+    );
+  }
+  return calls.map((call, index) => ({ ...call, ...argumentsOf(lists[index]) }));
+}
+
+function isYes(value: Json): boolean {
+  const text = asText(value).trim();
+  if (/^(true|yes|y|1|x)$/i.test(text)) return true;
+  if (/^(false|no|n|0|)$/i.test(text)) return false;
+  throw new InputError(`"ordered" must be true or false, not "${text}".`);
+}
+
+function labellerOf(value: Json): Case["labelledBy"] {
+  const found = LABELLERS.find((each) => each === asText(value).trim().toLowerCase());
+  if (found) return found;
+  throw new InputError(`"labelledBy" must be user, model or dataset, not "${asText(value)}".`);
+}
+
+function namesIn(value: Json, field: string): string[] {
+  return itemsOf(value, field).map((name) => asText(name).trim());
+}
+
+/** A case in our own form, as people type it. Its id is empty if it has none. */
+export function plainCase({ tools, ...rest }: JsonObject): Case {
+  // Under this name come either the case's own tools or just the names of those expected.
+  const hasOwnTools = Array.isArray(tools) && tools.some(isObject);
+  const fields = fieldsOf(hasOwnTools || tools === undefined ? rest : { ...rest, tools });
+  const { id = "", prompt, history = [], system, ordered, allowed, forbidden } = fields;
+  const { answer, labelledBy, group } = fields;
+  if (typeof prompt === "object") throw new InputError(`"prompt" must be text.`);
+  return {
+    id: asText(id),
+    ...conversationOf([unpacked(history, "history")].flat(), prompt?.toString()),
+    ...(system && { system: asText(system) }),
+    expect: expectedCalls(fields),
+    ...(ordered !== undefined && isYes(ordered) && { ordered: true }),
+    ...(allowed && { allowed: namesIn(allowed, "allowed") }),
+    ...(forbidden && { forbidden: namesIn(forbidden, "forbidden") }),
+    ...(answer !== undefined && { answer: [unpacked(answer, "answer")].flat().map(asText) }),
+    ...(labelledBy && { labelledBy: labellerOf(labelledBy) }),
+    ...(group !== undefined && { group: asText(group) }),
+    ...(hasOwnTools && { tools: toolsIn(tools) }),
+  };
+}

@@ -1,0 +1,98 @@
+import Papa from "papaparse";
+import { InputError } from "@/lib/domain/input-error";
+import type { Json } from "@/lib/domain/json";
+import type { SourceFile } from "@/lib/domain/source";
+import { isObject, plural } from "@/lib/domain/values";
+import { keyOf } from "@/lib/sources/documents/find-entries";
+import { parseDocument, type Span, spanAt } from "@/lib/sources/documents/parse-document";
+import { FIELDS, fieldNamed } from "./fields";
+
+/** One case as its file has it. `where` is the file and line. */
+export type Row = { value: Json; where: string };
+
+const DELIMITERS = [",", ";", "\t", "|"];
+/** A title and some notes may stand above the header. */
+const MOST_ABOVE_HEADER = 20;
+
+/** Offsets must come in rising order. */
+function createLocator({ path, text }: SourceFile): (offset: number) => string {
+  let line = 1;
+  let next = text.indexOf("\n");
+  return (offset) => {
+    for (; next !== -1 && next < offset; next = text.indexOf("\n", next + 1)) line += 1;
+    return `${path}:${line}`;
+  };
+}
+
+function documentRows(file: SourceFile): Row[] {
+  const locate = createLocator(file);
+  const { values, span, faults } = parseDocument(file);
+  if (faults[0]) throw new InputError(`${locate(faults[0].offset)}: ${faults[0].message}.`);
+
+  function rowsIn(value: Json, within: Span, step: string): Row[] {
+    const place = spanAt(within, [step]) ?? within;
+    if (Array.isArray(value)) return value.flatMap((item, at) => rowsIn(item, place, String(at)));
+    const list = isObject(value) ? keyOf(value, "cases", "tests") : undefined;
+    if (list !== undefined && isObject(value)) return rowsIn(value[list] ?? [], place, list);
+    return [{ value, where: locate(place.start) }];
+  }
+  return values.flatMap((value, at) => rowsIn(value, span, String(at)));
+}
+
+function isHeader(cells: string[]): boolean {
+  const fields = cells.map(fieldNamed);
+  return fields.includes("prompt") && fields.includes("expect");
+}
+
+function tableRows(file: SourceFile, delimiter: string): Row[] {
+  const locate = createLocator(file);
+  const rows: Row[] = [];
+  let header: string[] | undefined;
+  let start = 0;
+  Papa.parse<string[]>(file.text, {
+    delimiter,
+    newline: "\n",
+    step({ data, errors, meta }) {
+      const where = locate(start);
+      start = meta.cursor;
+      const cells = data.map((cell) => cell.trim());
+      if (isHeader(cells)) header = cells;
+      if (!header || header === cells || cells.every((cell) => cell === "")) return;
+      if (errors.length > 0)
+        throw new InputError(`${where}: A quote is not closed, or stands inside a cell.`);
+      if (cells.slice(header.length).some(Boolean)) {
+        throw new InputError(
+          `${where}: The row has ${plural(cells.length, "cell")} and the header ${header.length}. Put a cell that holds "${delimiter}" in double quotes.`,
+        );
+      }
+      // An empty cell for the tool means no call, but a row that stops short of it may be a note.
+      const given = header
+        .slice(0, cells.length)
+        .map((name, at) => [name, cells[at] ?? ""] as const)
+        .filter(([name, cell]) => cell !== "" || fieldNamed(name) === "expect");
+      const fields = given.map(([name]) => fieldNamed(name));
+      const twice = fields.find((field, at) => field && fields.indexOf(field) < at);
+      if (twice) throw new InputError(`${where}: Two columns give "${twice}". Keep one.`);
+      rows.push({ value: Object.fromEntries(given), where });
+    },
+  });
+  return rows;
+}
+
+/** JSON Lines, JSON, YAML or a table, told apart by content. */
+export function rowsOf({ path, text: saved }: SourceFile): Row[] {
+  const file = { path, text: saved.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n") };
+  const isDocument = /\.(jsonl?|ndjson|ya?ml)$/i.test(path) || /^\s*[{[]/.test(file.text);
+  const delimiter = isDocument
+    ? undefined
+    : DELIMITERS.find((each) =>
+        Papa.parse<string[]>(file.text, { delimiter: each, preview: MOST_ABOVE_HEADER }).data.some(
+          isHeader,
+        ),
+      );
+  if (delimiter) return tableRows(file, delimiter);
+  if (!/\.[ct]sv$/i.test(path)) return documentRows(file);
+  throw new InputError(
+    `${path} has no header row. It needs a column for the question (${FIELDS.prompt.join(", ")}) and one for the tool (${FIELDS.expect.join(", ")}).`,
+  );
+}

@@ -1,0 +1,54 @@
+import { type Design, EXPERIMENT_FORMAT, Plan, type PlanInput } from "@/lib/domain/experiment";
+import { InputError } from "@/lib/domain/input-error";
+import { LIMITS } from "@/lib/domain/limits";
+import { describeProblem } from "@/lib/domain/problems";
+import type { Project } from "@/lib/domain/project";
+import type { RunSetup } from "@/lib/domain/run";
+import { plural } from "@/lib/domain/values";
+import { checkCase } from "@/lib/experiments/cases/check-case";
+import { at } from "@/lib/experiments/cases/read-cases";
+import { trialCount } from "@/lib/experiments/trial-run";
+import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { compileSources } from "@/lib/sources/compile";
+import { checkInput } from "../check-input";
+import { buildSetup } from "../run-setup";
+
+export function designOf(project: Project, given: PlanInput): Design {
+  const plan = checkInput(Plan, given, "The experiment");
+  const chosen = plan.caseIds && new Set(plan.caseIds);
+  const { sources, toolSettings, system } = project;
+  const cases = project.cases.filter(({ id }) => chosen?.has(id) ?? true);
+  return { version: EXPERIMENT_FORMAT, sources, toolSettings, system, plan, cases };
+}
+
+function checkSize(design: Design): void {
+  const { cases } = design;
+  if (cases.length === 0) throw new InputError("There are no cases to run. Add some first.");
+  if (trialCount(design) > LIMITS.trials) {
+    throw new InputError(
+      `That is ${plural(trialCount(design), "trial")}, and the limit is ${LIMITS.trials.toLocaleString("en")}. Take fewer cases, arms or repeats.`,
+    );
+  }
+  const ids = new Set<string>();
+  const twice = cases.find(({ id }) => ids.size === ids.add(id).size);
+  if (twice) throw new InputError(`Two cases have the id "${twice.id}". Give each its own.`);
+}
+
+/** Each arm's setup, once it is clear that the design can run. */
+export async function setupsOf(design: Design, sandbox: Sandbox): Promise<RunSetup[]> {
+  checkSize(design);
+  const setups: RunSetup[] = [];
+  const toolIds = new Set<string>();
+  let broken = "";
+  for (const { variant, model, guards, faults, sources = design.sources } of design.plan.arms) {
+    const compiled = await compileSources(sources, sandbox);
+    for (const { id } of compiled.tools) toolIds.add(id);
+    const error = compiled.problems.find(({ severity }) => severity === "error");
+    if (error) broken = ` (a tool did not load: ${describeProblem(error)})`;
+    setups.push(buildSetup({ ...design, sources, model, guards, faults }, variant, compiled));
+  }
+  for (const test of design.cases) {
+    at(`The case "${test.prompt.slice(0, 60)}"${broken}`, () => checkCase(test, toolIds));
+  }
+  return setups;
+}

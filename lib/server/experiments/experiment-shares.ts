@@ -1,0 +1,96 @@
+import { randomBytes } from "node:crypto";
+import type { RunEvent } from "@/lib/domain/event";
+import { InputError } from "@/lib/domain/input-error";
+import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/results";
+import type { RunView } from "@/lib/domain/run";
+import { shareExperiment, shareTrial } from "@/lib/experiments/share-experiment";
+import type { ExperimentStore } from "@/lib/store/experiment-store";
+import type { RunStore } from "@/lib/store/run-store";
+import { shareEvent, shareRun } from "@/lib/trace/share";
+import { type Mask, maskKeys } from "@/lib/trace/share-mask";
+import { viewOf } from "../conversation";
+import type { Keyring } from "../keys";
+import { addressesOf } from "../shares";
+import type { Experiments } from "./experiments";
+
+type Link = { url: string };
+
+/** An experiment has one link at most. It opens the results and each trial's run, and never the source. */
+export type ExperimentShares = {
+  share: (id: string) => Promise<Link>;
+  link: (id: string) => Promise<Link | undefined>;
+  unshare: (id: string) => Promise<void>;
+  /** A token that is unknown or revoked gives nothing. */
+  shared: {
+    view: (token: string) => Promise<ExperimentView | undefined>;
+    trials: (token: string, filter?: TrialFilter) => Promise<Trial[] | undefined>;
+    run: (token: string, runId: string) => Promise<RunView[] | undefined>;
+    event: (token: string, runId: string, seq: number) => Promise<RunEvent | undefined>;
+  };
+};
+
+export function createExperimentShares(parts: {
+  store: ExperimentStore;
+  experiments: Experiments;
+  runStore: RunStore;
+  keyring: Keyring;
+  publicUrl?: string;
+}): ExperimentShares {
+  const { store, experiments, runStore, keyring, publicUrl = "" } = parts;
+  const linkOf = (token: string): Link => ({ url: `${publicUrl}/s/e/${token}` });
+
+  async function opening<Value>(
+    token: string,
+    read: (id: string, mask: Mask) => Promise<Value | undefined>,
+  ): Promise<Value | undefined> {
+    const id = await store.sharedBy(token);
+    const experiment = id && (await store.get(id));
+    if (!experiment) return undefined;
+    const addresses = experiment.design.plan.arms.flatMap(({ model }) => addressesOf(model));
+    return read(id, maskKeys([...(await keyring.secrets()), ...new Set(addresses)]));
+  }
+
+  const trialRun = async (id: string, runId: string) =>
+    (await store.hasRun(id, runId)) ? runStore.get(runId) : undefined;
+
+  return {
+    async share(id) {
+      const experiment = await store.get(id);
+      if (!experiment) throw new InputError("This experiment no longer exists.");
+      const token = experiment.shareToken ?? randomBytes(18).toString("base64url");
+      await store.setShareToken(id, token);
+      return linkOf(token);
+    },
+    async link(id) {
+      const token = (await store.get(id))?.shareToken;
+      return token ? linkOf(token) : undefined;
+    },
+    unshare: (id) => store.setShareToken(id, null),
+
+    shared: {
+      view: (token) =>
+        opening(token, async (id, mask) => {
+          const view = await experiments.view(id);
+          return view && shareExperiment(view, mask);
+        }),
+      trials: (token, filter) =>
+        opening(token, async (id, mask) =>
+          (await experiments.trials(id, filter))?.map((trial) => shareTrial(trial, mask)),
+        ),
+      run: (token, runId) =>
+        opening(token, async (id, mask) => {
+          const run = await trialRun(id, runId);
+          if (!run) return undefined;
+          const events = await runStore.lightEvents(runId);
+          return [viewOf(shareRun({ ...run, events }, { includeSource: false, mask }))];
+        }),
+      event: (token, runId, seq) =>
+        opening(token, async (id, mask) => {
+          const run = await trialRun(id, runId);
+          const [event] = run ? await runStore.events(run, { from: seq, to: seq }) : [];
+          // A delta on its own cannot be masked, and viewers already have all of it.
+          return event && event.type !== "step-delta" ? shareEvent(event, mask) : undefined;
+        }),
+    },
+  };
+}

@@ -1,0 +1,187 @@
+import { setTimeout as delay } from "node:timers/promises";
+import {
+  Budget,
+  type Design,
+  type Estimate,
+  type ExperimentSummary,
+  Plan,
+  type PlanInput,
+  type Progress,
+} from "@/lib/domain/experiment";
+import { InputError } from "@/lib/domain/input-error";
+import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/results";
+import { estimate, meanTrial } from "@/lib/experiments/estimate";
+import { needsMock } from "@/lib/experiments/mock-writes";
+import { filterTrials, resultsOf } from "@/lib/experiments/results";
+import { placeOf, trialCount } from "@/lib/experiments/trial-run";
+import type { StoredExperiment, StoredTrial } from "@/lib/store/experiment-store";
+import { checkInput } from "../check-input";
+import { openConversation } from "../execute-run";
+import type { Projects } from "../projects";
+import { designOf, setupsOf } from "./design";
+import { createWorker, type Worker, type WorkerParts } from "./worker";
+
+const POLL_MS = 250;
+const LISTED = Plan.shape.kind
+  .unwrap()
+  .options.filter((kind) => kind !== "rerun" && kind !== "optimizer");
+
+export type Started = { experimentId: string };
+
+/** What gives `undefined` does so when there is no such experiment. */
+export type Experiments = Pick<Worker, "sweep" | "close"> & {
+  estimate: (projectId: string, plan: PlanInput) => Promise<Estimate>;
+  /** Runs the project as it was last saved. It returns at once, and the trials go on. */
+  start: (projectId: string, plan: PlanInput) => Promise<Started>;
+  /** As `start`, with cases and sources of the caller's own. `taken` are trials that have run already. */
+  launch: (projectId: string, design: Design, taken?: StoredTrial[]) => Promise<Started>;
+  /** Waits until it is no longer running. */
+  finished: (id: string) => Promise<ExperimentView>;
+  stop: (id: string) => Promise<void>;
+  /** A budget counts all that the experiment has spent. Left out, it stays as it is. */
+  resume: (id: string, budget?: Budget) => Promise<void>;
+  remove: (id: string) => Promise<void>;
+  list: (projectId: string) => Promise<ExperimentSummary[]>;
+  progress: (id: string) => Promise<Progress | undefined>;
+  view: (id: string) => Promise<ExperimentView | undefined>;
+  trials: (id: string, filter?: TrialFilter) => Promise<Trial[] | undefined>;
+};
+
+export function createExperiments(
+  parts: WorkerParts & { projects: Pick<Projects, "require"> },
+): Experiments {
+  const { store, projects, sandbox } = parts;
+  const worker = createWorker(parts);
+  const pinnedTo = parts.isPinned ? parts.runs.owner : undefined;
+
+  async function existing(id: string): Promise<StoredExperiment> {
+    const experiment = await store.get(id);
+    if (!experiment)
+      throw new InputError("This experiment does not exist. It may have been deleted.");
+    return experiment;
+  }
+
+  async function trialsOf({ id, design }: StoredExperiment): Promise<Trial[]> {
+    return (await store.trials(id)).map(({ position, runId, grade }) => {
+      const { arm, test, repeat } = placeOf(design, position);
+      return { arm, caseId: test.id, repeat, runId, grade };
+    });
+  }
+
+  async function progressOf({
+    id,
+    design,
+    modelCalls,
+    costUsd,
+  }: StoredExperiment): Promise<Progress> {
+    const waitMs = worker.waitMs(id);
+    return {
+      trials: trialCount(design),
+      ...(await store.count(id)),
+      modelCalls,
+      costUsd: costUsd || undefined,
+      waitingUntil: waitMs > 0 ? Date.now() + waitMs : undefined,
+    };
+  }
+
+  async function viewOf(experiment: StoredExperiment): Promise<ExperimentView> {
+    const { id, projectId, name, kind, createdAt, status, reason, design, budget } = experiment;
+    const { caseIds: _, arms, ...plan } = design.plan;
+    return {
+      ...{ id, projectId, name, kind, createdAt, status, reason },
+      plan: { ...plan, budget, arms: arms.map(({ sources: _, ...arm }) => arm) },
+      progress: await progressOf(experiment),
+      results: resultsOf(design, await trialsOf(experiment), experiment.toolTokens),
+    };
+  }
+
+  async function launch(
+    projectId: string,
+    design: Design,
+    taken?: StoredTrial[],
+  ): Promise<Started> {
+    const setups = await setupsOf(design, sandbox);
+    const toolTokens = setups.map((setup, arm) => meanTrial(design, setup, arm).toolTokens);
+    const trials = trialCount(design);
+    const experimentId = await store.create({
+      projectId,
+      design,
+      toolTokens,
+      trials,
+      pinnedTo,
+      taken,
+    });
+    void worker.join(experimentId);
+    return { experimentId };
+  }
+
+  async function stop(id: string): Promise<void> {
+    await store.end(id, { status: "stopped" });
+    await worker.leave(id);
+  }
+
+  const ifExists = async <Value>(
+    id: string,
+    read: (experiment: StoredExperiment) => Promise<Value>,
+  ) => {
+    const experiment = await store.get(id);
+    return experiment && read(experiment);
+  };
+
+  return {
+    launch,
+    stop,
+    sweep: worker.sweep,
+    close: worker.close,
+    start: async (projectId, plan) =>
+      launch(projectId, designOf(await projects.require(projectId), plan)),
+    list: (projectId) => store.list(projectId, LISTED),
+    progress: (id) => ifExists(id, progressOf),
+    view: (id) => ifExists(id, viewOf),
+    trials: (id, filter = {}) =>
+      ifExists(id, async (experiment) => filterTrials(await trialsOf(experiment), filter)),
+
+    async estimate(projectId, plan) {
+      const design = designOf(await projects.require(projectId), plan);
+      const setups = await setupsOf(design, sandbox);
+      const mocked = setups.flatMap((setup) => {
+        const { toolbox, close } = openConversation({ ...parts, ...setup, seed: 0 });
+        const tools = setup.tools.flatMap(
+          (tool) => tool.merged?.branches.map(({ tool }) => tool) ?? tool,
+        );
+        const names = tools
+          .filter((tool) => needsMock(tool, toolbox, design.plan.allowWrites))
+          .map(({ name }) => name);
+        close();
+        return design.plan.firstStep ? [] : names;
+      });
+      return { ...(await estimate(design, setups)), mocked: [...new Set(mocked)] };
+    },
+
+    async finished(id) {
+      for (;;) {
+        await worker.join(id);
+        const experiment = await existing(id);
+        if (experiment.status !== "running" || worker.isClosed()) return viewOf(experiment);
+        await delay(POLL_MS);
+      }
+    },
+
+    async resume(id, budget) {
+      const experiment = await existing(id);
+      if (experiment.status === "running") return;
+      await worker.leave(id);
+      await store.reopen(
+        id,
+        checkInput(Budget, budget ?? experiment.budget, "The budget"),
+        pinnedTo,
+      );
+      void worker.join(id);
+    },
+
+    async remove(id) {
+      await stop(id);
+      await store.remove(id);
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import { runTurn } from "@/lib/agent/run-turn";
+import type { EventDraft, RunEvent } from "@/lib/domain/event";
+import type { Design } from "@/lib/domain/experiment";
+import type { Model } from "@/lib/domain/model";
+import type { RunSetup } from "@/lib/domain/run";
+import { startStopwatch } from "@/lib/domain/stopwatch";
+import type { Backoff } from "@/lib/experiments/backoff";
+import { grade } from "@/lib/experiments/grade";
+import { withWritesMocked } from "@/lib/experiments/mock-writes";
+import { type Place, trialRun } from "@/lib/experiments/trial-run";
+import type { Played } from "@/lib/experiments/work";
+import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { newId } from "@/lib/store/ids";
+import { openConversation } from "../execute-run";
+import type { Runs } from "../runs";
+
+export type ReadyArm = { setup: RunSetup; model: Model; backoff: Backoff };
+
+export type Stage = {
+  id: string;
+  projectId: string;
+  design: Design;
+  runs: Pick<Runs, "openLog">;
+  sandbox: Sandbox;
+  signal: AbortSignal;
+};
+
+/** Runs one trial as a stored run, in a conversation of its own, and grades it. */
+export async function playTrial(stage: Stage, arm: ReadyArm, place: Place): Promise<Played> {
+  const { id: experimentId, projectId, design, signal } = stage;
+  const { setup, options } = trialRun(design, arm.setup, place);
+  const { prompt, history = [] } = place.test;
+  const runId = newId();
+  const now = startStopwatch();
+  const head = { id: runId, projectId, experimentId, startedAt: Date.now() };
+  const stored = stage.runs.openLog({ ...head, setup, options, prompt }, now);
+  const events: RunEvent[] = [];
+  function emit(draft: EventDraft): void {
+    stored.emit(draft);
+    if (draft.type !== "step-delta") events.push({ ...draft, seq: events.length, at: now() });
+  }
+
+  let heldBackMs = 0;
+  const conversation = openConversation({ ...stage, ...setup, seed: options.seed });
+  if (history.length > 0) emit({ type: "history", messages: history });
+  await runTurn({
+    setup,
+    options,
+    history,
+    prompt,
+    model: arm.backoff.pace(arm.model, (ms) => (heldBackMs += ms)),
+    toolbox: withWritesMocked(conversation.toolbox, design.plan.allowWrites, options.seed),
+    cache: conversation.cache,
+    log: { emit, flush: stored.flush },
+    signal,
+    // Whatever needs approval and could reach a real system has a mock in its place.
+    approve: async () => true,
+  });
+  conversation.close();
+  await stored.flush();
+
+  const replies = events.filter((event) => event.type === "step-end");
+  const spent = {
+    runId,
+    modelCalls: replies.length,
+    costUsd: replies.reduce((total, { usage }) => total + (usage.costUsd ?? 0), 0),
+  };
+  const end = events.at(-1);
+  if (end?.type !== "run-end" || end.status === "cancelled" || end.status === "interrupted")
+    return spent;
+  const graded = grade(place.test, { setup, options, events });
+  const durationMs = Math.max(0, Math.round((graded.durationMs - heldBackMs) * 10) / 10);
+  return { ...spent, grade: { ...graded, durationMs }, error: replies.at(-1)?.error };
+}

@@ -1,0 +1,70 @@
+import type { Arm, Design } from "@/lib/domain/experiment";
+import type { Json } from "@/lib/domain/json";
+import { activeVariant } from "@/lib/domain/new-project";
+import { canonicalJson } from "@/lib/domain/values";
+import type { ExperimentStore, StoredExperiment, StoredTrial } from "@/lib/store/experiment-store";
+import type { Projects } from "../projects";
+import { designOf } from "./design";
+import type { Experiments, Started } from "./experiments";
+
+/** The workbench's quick look at an edit. A project keeps only its latest. */
+export type Reruns = {
+  /** Two arms: the baseline, then the active variant. A baseline that has run already is not run again. */
+  rerun: (projectId: string, against: "source" | "previous") => Promise<Started>;
+  lastRerun: (projectId: string) => Promise<string | undefined>;
+};
+
+/** The same for two arms whose trials could stand for each other. */
+function fingerprint({ plan: _, ...design }: Design, { label: __, variant, ...arm }: Arm): string {
+  return canonicalJson({ ...design, ...arm, edits: variant.edits } as Json);
+}
+
+export function createReruns(parts: {
+  store: ExperimentStore;
+  experiments: Experiments;
+  projects: Pick<Projects, "require">;
+}): Reruns {
+  const { store, experiments, projects } = parts;
+
+  async function reusable(
+    last: StoredExperiment,
+    design: Design,
+    baseline: Arm,
+  ): Promise<StoredTrial[]> {
+    const wanted = fingerprint(design, baseline);
+    const arm = last.design.plan.arms.findLastIndex(
+      (each) => fingerprint(last.design, each) === wanted,
+    );
+    return (await store.trials(last.id))
+      .filter(({ position, grade }) => position % 2 === arm && !grade.outage)
+      .map((trial) => ({ ...trial, position: trial.position - arm }));
+  }
+
+  return {
+    lastRerun: async (projectId) => (await store.list(projectId, ["rerun"]))[0]?.id,
+
+    async rerun(projectId, against) {
+      const project = await projects.require(projectId);
+      const earlier = await store.list(projectId, ["rerun"]);
+      for (const { id } of earlier) await experiments.stop(id);
+      const last = earlier[0] && (await store.get(earlier[0].id));
+
+      const { model, guards, faults, sources } = project;
+      const variant = activeVariant(project);
+      const now: Arm = { label: variant.name, variant, model, guards, faults, sources };
+      const previous = against === "previous" ? last?.design.plan.arms[1] : undefined;
+      const baseline: Arm = previous
+        ? { ...now, label: "Previous rerun", variant: previous.variant, sources: previous.sources }
+        : { ...now, label: "As written", variant: { id: "source", name: "As written", edits: [] } };
+      const design = designOf(project, { name: "Rerun", kind: "rerun", arms: [baseline, now] });
+
+      const started = await experiments.launch(
+        projectId,
+        design,
+        last && (await reusable(last, design, baseline)),
+      );
+      for (const { id } of earlier) await store.remove(id);
+      return started;
+    },
+  };
+}

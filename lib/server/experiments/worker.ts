@@ -1,0 +1,143 @@
+import { setMaxListeners } from "node:events";
+import type { RunEnd } from "@/lib/agent/turn";
+import { messageOf } from "@/lib/domain/values";
+import { type Backoff, createBackoff } from "@/lib/experiments/backoff";
+import { work } from "@/lib/experiments/work";
+import { createModel } from "@/lib/models/create-model";
+import { originOf } from "@/lib/models/providers";
+import type { Sandbox } from "@/lib/sandbox/sandbox";
+import type { ExperimentStore } from "@/lib/store/experiment-store";
+import type { Keyring } from "../keys";
+import { outboundFetch } from "../outbound-fetch";
+import { hasDied } from "../recovery";
+import type { Runs } from "../runs";
+import { setupsOf } from "./design";
+import { playTrial, type ReadyArm } from "./play-trial";
+
+const SWEEP_MS = 5_000;
+const SHUT_DOWN: RunEnd = {
+  status: "interrupted",
+  reason: "Whetstone was shut down during this trial.",
+};
+
+export type WorkerParts = {
+  store: ExperimentStore;
+  runs: Pick<Runs, "openLog" | "owner">;
+  keyring: Pick<Keyring, "keyFor">;
+  sandbox: Sandbox;
+  /** For a command: it runs only its own experiments, and nothing else runs those. */
+  isPinned?: boolean;
+};
+
+/** This process's share of the running experiments. */
+export type Worker = {
+  /** Resolves when nothing of the experiment is left for this process. It never rejects. */
+  join: (id: string) => Promise<void>;
+  /** Cuts short the trials under way here, and resolves when they have ended. */
+  leave: (id: string) => Promise<void>;
+  /** How much longer a rate limit holds the experiment back. */
+  waitMs: (id: string) => number;
+  /** Frees the claims of dead processes, and joins every experiment that is running. */
+  sweep: () => Promise<void>;
+  isClosed: () => boolean;
+  close: () => Promise<void>;
+};
+
+type Active = {
+  stopper: AbortController;
+  backoffs: Map<string | undefined, Backoff>;
+  ended: Promise<void>;
+};
+
+export function createWorker(parts: WorkerParts): Worker {
+  const { store, runs, keyring, sandbox, isPinned } = parts;
+  const active = new Map<string, Active>();
+  let sweeps = Promise.resolve();
+  let closing = false;
+
+  async function run(id: string, signal: AbortSignal, backoffs: Active["backoffs"]): Promise<void> {
+    const experiment = await store.get(id);
+    if (experiment?.status !== "running") return;
+    const { design, projectId } = experiment;
+    const arms: ReadyArm[] = [];
+    for (const setup of await setupsOf(design, sandbox)) {
+      const origin = originOf(setup.model);
+      const backoff = backoffs.get(origin) ?? createBackoff(design.plan.concurrency);
+      backoffs.set(origin, backoff);
+      const apiKey = await keyring.keyFor(setup.model);
+      arms.push({
+        setup,
+        backoff,
+        model: createModel(setup.model, { apiKey, fetch: outboundFetch }),
+      });
+    }
+    const stage = { ...parts, id, projectId, design, signal };
+    const queue = store.queue(id, runs.owner);
+    const halt = await work({
+      design,
+      queue,
+      standing: experiment,
+      signal,
+      play: (place) => playTrial(stage, arms[place.arm] as ReadyArm, place),
+    }).finally(queue.release);
+    await store.end(id, halt);
+  }
+
+  function join(id: string): Promise<void> {
+    const joined = active.get(id);
+    if (joined || closing) return joined?.ended ?? Promise.resolve();
+    const stopper = new AbortController();
+    // Every trial under way listens.
+    setMaxListeners(0, stopper.signal);
+    const backoffs: Active["backoffs"] = new Map();
+    const ended = run(id, stopper.signal, backoffs)
+      .catch((error: unknown) => store.end(id, { status: "failed", reason: messageOf(error) }))
+      .catch((error: unknown) => console.error("An experiment could not be stored:", error))
+      .finally(() => active.delete(id));
+    active.set(id, { stopper, backoffs, ended });
+    return ended;
+  }
+
+  async function leave(id: string, end?: RunEnd): Promise<void> {
+    active.get(id)?.stopper.abort(end);
+    await active.get(id)?.ended;
+  }
+
+  async function sweepOnce(): Promise<void> {
+    await store.tendClaims(runs.owner, hasDied);
+    const joined = new Map(active);
+    for (const { id, pinnedTo } of await store.running()) {
+      joined.delete(id);
+      if (pinnedTo === null && !isPinned) void join(id);
+      else if (pinnedTo && hasDied(pinnedTo)) {
+        await store.end(id, { status: "stopped", reason: "The command that ran it has ended." });
+      }
+    }
+    // Another process has stopped or deleted these.
+    for (const { stopper } of joined.values()) stopper.abort();
+  }
+
+  function sweep(): Promise<void> {
+    sweeps = sweeps
+      .then(sweepOnce)
+      .catch((error: unknown) => console.error("Experiments could not be looked up:", error));
+    return sweeps;
+  }
+
+  const timer = setInterval(sweep, SWEEP_MS).unref();
+
+  return {
+    join,
+    sweep,
+    leave: (id) => leave(id),
+    isClosed: () => closing,
+    waitMs: (id) =>
+      Math.max(0, ...[...(active.get(id)?.backoffs.values() ?? [])].map(({ waitMs }) => waitMs())),
+    async close() {
+      closing = true;
+      clearInterval(timer);
+      await sweeps;
+      await Promise.all([...active.keys()].map((id) => leave(id, SHUT_DOWN)));
+    },
+  };
+}
