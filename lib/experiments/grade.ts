@@ -66,7 +66,9 @@ function lastMistake(
 ): Mistake | undefined {
   const good = succeeded(run, calls);
   const missing = test.expect[pairUp(test.expect, good, meets).indexOf(undefined)];
-  const failed = missing && calls.findLast((call) => call.tool?.id === missing.tool);
+  const failed =
+    missing &&
+    calls.findLast(({ tool, end }) => tool?.id === missing.tool && end?.outcome !== "ok");
   if (failed) return unrecovered(failed);
   if (missing || status !== "completed") return { failure: "no-recovery", reason };
 
