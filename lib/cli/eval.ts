@@ -2,7 +2,6 @@ import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Arm, Estimate } from "@/lib/domain/experiment";
 import { InputError } from "@/lib/domain/input-error";
-import { newProject } from "@/lib/domain/new-project";
 import { listed } from "@/lib/domain/phrases";
 import { describeProblem } from "@/lib/domain/problems";
 import { messageOf, plural } from "@/lib/domain/values";
@@ -10,13 +9,14 @@ import { modelLabel } from "@/lib/models/providers";
 import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
 import { formatCost } from "@/lib/trace/format";
 import type { CaseFlags } from "./case-flags";
+import { connectTools } from "./connect-tools";
 import { type Gates, outcomeOf } from "./eval-outcome";
 import { evalReport } from "./eval-report";
 import { junitOf } from "./junit";
 import { loadTools } from "./load-tools";
 import { openExperiments, planFromFlags } from "./open-experiments";
 import { readCasesFile } from "./read-cases";
-import { setupFromFlags } from "./read-flags";
+import { projectFromFlags } from "./read-flags";
 import type { GuardFlags, ModelFlags } from "./run-flags";
 import { paint, plain } from "./terminal";
 import { watchExperiment } from "./watch-experiment";
@@ -26,9 +26,12 @@ type EvalFlags = ModelFlags &
   CaseFlags &
   Gates & { against?: string; junit?: string; json?: boolean };
 
-async function load(path: string | undefined, sandbox: Sandbox): ReturnType<typeof loadTools> {
-  if (path === undefined) return { tools: [], problems: [], zodVersions: {}, sources: [] };
-  const loaded = await loadTools(path, sandbox);
+async function load(
+  path: string,
+  sandbox: Sandbox,
+  flags: EvalFlags,
+): ReturnType<typeof loadTools> {
+  const loaded = await loadTools(path, sandbox, flags);
   if (loaded.tools.length === 0) {
     throw new InputError(
       loaded.problems.map(describeProblem).join("\n") || `${path} has no tools.`,
@@ -40,6 +43,15 @@ async function load(path: string | undefined, sandbox: Sandbox): ReturnType<type
   return loaded;
 }
 
+async function withoutTools(flags: EvalFlags): ReturnType<typeof loadTools> {
+  const empty = {
+    kind: "files" as const,
+    id: "tools",
+    files: [{ path: "tools.json", text: "[]" }],
+  };
+  return { ...(await connectTools(empty, flags)), tools: [], zodVersions: {} };
+}
+
 function describeEstimate({ trials, modelCalls, costUsd, mocked }: Estimate): string {
   const cost = costUsd === undefined ? "" : ` and ${formatCost(costUsd)}`;
   const mocks = mocked.length > 0 ? ` Mocks answer for ${listed(mocked)}.` : "";
@@ -49,10 +61,13 @@ function describeEstimate({ trials, modelCalls, costUsd, mocked }: Estimate): st
 export async function evalCommand(path: string | undefined, flags: EvalFlags): Promise<void> {
   const sandbox = createSandbox();
   // A BFCL file holds its cases' tools, so it may be named for both.
-  const loaded = await load(path === flags.cases ? undefined : path, sandbox);
-  const baseline = flags.against === undefined ? undefined : await load(flags.against, sandbox);
+  const hasTools = path !== undefined && path !== flags.cases;
+  const loaded = hasTools ? await load(path, sandbox, flags) : await withoutTools(flags);
+  const baseline =
+    flags.against === undefined ? undefined : await load(flags.against, sandbox, flags);
   const cases = await readCasesFile(flags, [...loaded.tools, ...(baseline?.tools ?? [])]);
-  const { sources, system, model, guards, faults } = setupFromFlags(flags, loaded);
+  const project = { ...projectFromFlags(flags, loaded), cases };
+  const { model, guards, faults } = project;
   const armOf = (label: string): Arm => ({
     label,
     variant: { id: label, name: label, edits: [] },
@@ -64,10 +79,10 @@ export async function evalCommand(path: string | undefined, flags: EvalFlags): P
   if (baseline) arms.unshift({ ...armOf(flags.against ?? ""), sources: baseline.sources });
   const plan = { ...planFromFlags(flags), name: `eval ${basename(flags.cases)}`, arms };
 
-  const project = newProject({ name: plan.name, sources, system, model, guards, faults, cases });
   const { experiments, projectId, close } = await openExperiments(path ?? flags.cases, flags, {
     project,
     sandbox,
+    outside: loaded.outside,
   });
   try {
     if (!flags.json) {

@@ -4,6 +4,7 @@ import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
 import { InputError } from "@/lib/domain/input-error";
 import type { ModelSettings, ToolChoice } from "@/lib/domain/model";
 import { activeVariant, newProject } from "@/lib/domain/new-project";
+import type { Project } from "@/lib/domain/project";
 import { typedOrigin } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
 import type { Source } from "@/lib/domain/source";
@@ -72,12 +73,12 @@ function modelOf(flags: ModelFlags, tools: ToolSpec[]): ModelSettings {
   return model;
 }
 
-export function setupFromFlags(
+export function projectFromFlags(
   flags: ModelFlags & GuardFlags,
   loaded: Compiled & { sources: Source[] },
-): RunSetup {
+): Project {
   const preset = flags.guards === "naive" ? NAIVE : HARDENED;
-  const project = newProject({
+  return newProject({
     name: "Command line",
     sources: loaded.sources,
     hosts: (flags.allowHost ?? []).map((text) => ({ origin: hostOf(text), on: true })),
@@ -93,6 +94,13 @@ export function setupFromFlags(
     },
     faults: (flags.fault ?? []).map((text) => faultOf(text, loaded.tools)),
   });
+}
+
+export function setupFromFlags(
+  flags: ModelFlags & GuardFlags,
+  loaded: Compiled & { sources: Source[] },
+): RunSetup {
+  const project = projectFromFlags(flags, loaded);
   return buildSetup(project, activeVariant(project), loaded);
 }
 

@@ -57,7 +57,7 @@ export type Plan = z.infer<typeof Plan>;
 export type PlanInput = z.input<typeof Plan>;
 
 /** All that an experiment runs, so that it never changes when its project does. */
-export type Design = Pick<Project, "sources" | "toolSettings" | "system"> & {
+export type Design = Pick<Project, "sources" | "toolSettings" | "hosts" | "system"> & {
   version: typeof EXPERIMENT_FORMAT;
   plan: Plan;
   cases: Case[];

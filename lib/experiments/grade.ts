@@ -14,7 +14,7 @@ import {
   type Mistake,
   unrecovered,
 } from "./first-try";
-import { flawIn, type GradedCall, meets, writtenCalls } from "./graded-calls";
+import { flawIn, type GradedCall, isCallTo, meets, writtenCalls } from "./graded-calls";
 import { comesInOrder, pairUp } from "./pair-up";
 
 type Graded = Pick<Run, "setup" | "options" | "events">;
@@ -80,6 +80,23 @@ function lastMistake(
   return wrongAnswer(test, answer);
 }
 
+/** An expected tool that the shortlist never sent, so that the model could not choose it. */
+function shortlistMiss(
+  { expect }: Case,
+  events: RunEvent[],
+  calls: GradedCall[],
+): Mistake | undefined {
+  const steps = events.filter((event) => event.type === "step-start");
+  const missed = expect.find(
+    ({ tool }) =>
+      steps.every(({ shortlist }) => shortlist && !shortlist.toolIds.includes(tool)) &&
+      !calls.some((call) => isCallTo(tool, call)),
+  );
+  return (
+    missed && { failure: "shortlist-miss", reason: `The shortlist left out ${code(missed.tool)}.` }
+  );
+}
+
 export function grade(test: Case, run: Graded): Grade {
   const { events, setup, options } = run;
   const summary = summarize(events);
@@ -95,7 +112,7 @@ export function grade(test: Case, run: Graded): Grade {
   const offered = setup.tools.filter(({ id }) => offer?.has(id) ?? true);
   const calls = callsThatCount(test, writtenCalls(events, offered));
   const unprompted = calls.filter(({ nudged }) => !nudged);
-  let first = firstMistake(test, unprompted);
+  let first = shortlistMiss(test, events, calls) ?? firstMistake(test, unprompted);
   if (summary.status === "failed" && (first?.failure === "no-call" || replies.length === 1)) {
     first = { failure: "no-recovery", reason: summary.reason ?? "" };
   }

@@ -46,16 +46,19 @@ function readCall(
   return { ...target, flaw: flawIn(target.tool, target.input) };
 }
 
-/** The calls as the model wrote them. Those that tools made are not the model's. */
+/** The calls as the model wrote them. Left out are those that tools made, and searches for tools. */
 export function writtenCalls(events: RunEvent[], offered: ToolSpec[]): GradedCall[] {
   const calls = new Map<string, GradedCall>();
   let nudged = false;
+  let search: string | undefined;
   for (const event of events) {
     if (event.type === "user-message") nudged = event.by === "guard";
+    if (event.type === "step-start") search = event.shortlist?.search;
     if (event.type === "step-end" && !event.error) {
       for (const part of event.parts.filter((each) => each.type === "call")) {
         const { id, name } = part;
-        calls.set(id, { id, name, step: event.step, nudged, ...readCall(part, offered) });
+        if (name !== search)
+          calls.set(id, { id, name, step: event.step, nudged, ...readCall(part, offered) });
       }
     }
     const ended = event.type === "call-end" && calls.get(event.callId);

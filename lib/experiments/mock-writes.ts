@@ -6,7 +6,7 @@ import { runMock } from "@/lib/handlers/mock-handler";
 export function needsMock(tool: ToolSpec, toolbox: Toolbox, allowWrites: boolean): boolean {
   const { kind, effect } = toolbox.handlerOf(tool);
   if (kind === "mock" || (kind === "code" && effect === "read")) return false;
-  if (tool.settings?.needsApproval || String(kind) === "manual") return true;
+  if (tool.settings?.needsApproval || kind === "manual") return true;
   return !allowWrites && (tool.settings?.effect ?? effect) !== "read";
 }
 

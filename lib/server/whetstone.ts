@@ -81,6 +81,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     runs,
     keyring,
     sandbox,
+    outside,
   });
   await experiments.sweep();
   if ((await projects.list()).length === 0) await projects.createFromExample(FIRST_EXAMPLE);

@@ -16,9 +16,9 @@ import { buildSetup } from "../run-setup";
 export function designOf(project: Project, given: PlanInput): Design {
   const plan = checkInput(Plan, given, "The experiment");
   const chosen = plan.caseIds && new Set(plan.caseIds);
-  const { sources, toolSettings, system } = project;
+  const { sources, toolSettings, hosts, system } = project;
   const cases = project.cases.filter(({ id }) => chosen?.has(id) ?? true);
-  return { version: EXPERIMENT_FORMAT, sources, toolSettings, system, plan, cases };
+  return { version: EXPERIMENT_FORMAT, sources, toolSettings, hosts, system, plan, cases };
 }
 
 function checkSize(design: Design): void {

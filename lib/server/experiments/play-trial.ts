@@ -2,6 +2,7 @@ import { runTurn } from "@/lib/agent/run-turn";
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
 import type { Design } from "@/lib/domain/experiment";
 import type { Model } from "@/lib/domain/model";
+import type { Outside } from "@/lib/domain/outside";
 import type { RunSetup } from "@/lib/domain/run";
 import { startStopwatch } from "@/lib/domain/stopwatch";
 import type { Backoff } from "@/lib/experiments/backoff";
@@ -22,6 +23,7 @@ export type Stage = {
   design: Design;
   runs: Pick<Runs, "openLog">;
   sandbox: Sandbox;
+  outside: Outside;
   signal: AbortSignal;
 };
 

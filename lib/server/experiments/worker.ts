@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { RunEnd } from "@/lib/agent/turn";
+import type { Outside } from "@/lib/domain/outside";
 import { messageOf } from "@/lib/domain/values";
 import { type Backoff, createBackoff } from "@/lib/experiments/backoff";
 import { work } from "@/lib/experiments/work";
@@ -25,6 +26,7 @@ export type WorkerParts = {
   runs: Pick<Runs, "openLog" | "owner">;
   keyring: Pick<Keyring, "keyFor">;
   sandbox: Sandbox;
+  outside: Outside;
   /** For a command: it runs only its own experiments, and nothing else runs those. */
   isPinned?: boolean;
 };
