@@ -3,7 +3,7 @@ import { Select } from "@/components/ui/input";
 import type { ToolSpec } from "@/lib/domain/tool";
 
 type Props = Omit<ComponentProps<"select">, "value" | "onChange"> & {
-  tools: ToolSpec[];
+  tools: Pick<ToolSpec, "id" | "name">[];
   /** The label of the choice of no tool, if that is allowed. */
   none?: string;
   value: string | undefined;

@@ -4,19 +4,12 @@ import { createShare, listShares, revokeShare } from "@/app/actions/shares";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
-import { CopyButton } from "@/components/ui/copy-button";
 import { Dialog } from "@/components/ui/dialog";
-import { Input } from "@/components/ui/input";
 import { LocalTime } from "@/components/ui/local-time";
 import { settled } from "@/components/ui/request";
 import type { Result } from "@/lib/domain/result";
 import type { ShareLink } from "@/lib/domain/share";
-
-const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
-
-function addressOf({ url }: ShareLink): URL {
-  return new URL(url, location.origin);
-}
+import { LinkRow, LoopbackNote } from "./link-row";
 
 type Props = { runId: string; onClose: () => void };
 
@@ -83,34 +76,16 @@ export default function ShareDialog({ runId, onClose }: Props): ReactNode {
             ))}
           </ul>
         )}
-        {links[0] && LOOPBACK.test(addressOf(links[0]).hostname) && (
-          <p className="text-faint text-xs">
-            This address opens only on this computer. To reach others, serve Whetstone where they
-            can see it and set <code>WHETSTONE_PUBLIC_URL</code>.
-          </p>
-        )}
+        {links[0] && <LoopbackNote url={links[0].url} />}
       </div>
     </Dialog>
   );
 }
 
 function LinkItem({ link, onRevoke }: { link: ShareLink; onRevoke: () => void }): ReactNode {
-  const { href } = addressOf(link);
   return (
     <li>
-      <div className="flex gap-1.5">
-        <Input
-          readOnly
-          aria-label="Link"
-          value={href}
-          onFocus={({ target }) => target.select()}
-          className="w-0 grow font-mono text-xs"
-        />
-        <CopyButton text={href}>Copy</CopyButton>
-        <Button variant="danger" onClick={onRevoke}>
-          Revoke
-        </Button>
-      </div>
+      <LinkRow url={link.url} onRevoke={onRevoke} />
       <p className="mt-1 text-faint text-xs">
         <LocalTime at={link.createdAt} /> · {link.includeSource ? "with" : "without"} source
       </p>

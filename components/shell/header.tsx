@@ -8,7 +8,7 @@ import { ThemeMenu } from "./theme-menu";
 /** `children` stand between the mark and the settings. */
 export function Header({ children }: { children?: ReactNode }): ReactNode {
   return (
-    <header className="flex h-11 shrink-0 items-center gap-1 border-b bg-canvas px-2 sm:px-3">
+    <header className="flex min-h-11 shrink-0 items-center gap-1 border-b bg-canvas px-2 max-panes:flex-wrap max-panes:py-1.5 sm:px-3">
       <Link
         href="/"
         prefetch={false}

@@ -38,8 +38,10 @@ export function ProjectHeader(menu: ProjectMenuProps): ReactNode {
       <span aria-hidden className="text-line-strong max-md:hidden">
         /
       </span>
-      <ProjectMenu {...menu} />
-      <nav className="mr-auto flex gap-0.5 sm:ml-3">
+      <div className="flex min-w-0 max-panes:flex-1">
+        <ProjectMenu {...menu} />
+      </div>
+      <nav className="mr-auto flex gap-0.5 max-panes:order-last max-panes:w-full max-panes:overflow-x-auto panes:ml-3">
         {SCREENS.map(({ label, path }) => (
           <NavLink key={path} href={`/p/${projectId}${path}`} nested={path !== ""}>
             {label}

@@ -3,6 +3,7 @@
 import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
 import { activeVariant } from "@/lib/domain/new-project";
 import { DIALOGS, type DialogName, type OpenDialog } from "./dialogs";
+import { DropOverlay } from "./import/drop-overlay";
 import { useImport } from "./import/use-import";
 import { Panes } from "./panes";
 import { useWorkbench } from "./store";
@@ -43,11 +44,7 @@ export function Workbench({ conversation }: { conversation: ReactNode }): ReactN
         {OpenedDialog && <OpenedDialog onClose={() => setDialog(undefined)} />}
         {draft && <ImportDialog draft={draft} {...importing} />}
       </Suspense>
-      {dragging && (
-        <div className="pointer-events-none absolute inset-2 z-10 grid place-items-center rounded-xl border-2 border-accent border-dashed bg-accent-soft/90 font-medium text-accent text-lg">
-          Drop to import
-        </div>
-      )}
+      {dragging && <DropOverlay />}
     </main>
   );
 }

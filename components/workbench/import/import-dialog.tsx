@@ -1,10 +1,9 @@
 "use client";
 
-import { FileCode, FolderOpen, X } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import type { ReactNode } from "react";
 import { createProject, importProject } from "@/app/actions/projects";
 import { useNewProject } from "@/components/shell/use-new-project";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
 import { LIMITS } from "@/lib/domain/limits";
@@ -12,6 +11,7 @@ import { newProject } from "@/lib/domain/new-project";
 import type { SourceFile } from "@/lib/domain/source";
 import { withNewSource } from "../state/project-changes";
 import { useWorkbench } from "../store";
+import { ChooseFiles, DraftContent } from "./draft-fields";
 import { megabytes } from "./read-files";
 import type { Import } from "./use-import";
 
@@ -38,7 +38,6 @@ export function ImportDialog({
   const reveal = useWorkbench((state) => state.reveal);
   const current = useWorkbench((state) => state.project);
   const { open, busy, error } = useNewProject();
-  const picker = useRef<HTMLInputElement>(null);
 
   const files = draft.files.length > 0 ? draft.files : [pastedFile(draft.text)];
   const saved = files.find(({ text }) => WHETSTONE_FILE.test(text));
@@ -71,9 +70,7 @@ export function ImportDialog({
       onClose={close}
       footer={
         <>
-          <Button variant="ghost" className="mr-auto" onClick={() => picker.current?.click()}>
-            <FolderOpen /> Choose files…
-          </Button>
+          <ChooseFiles label="Tool files" addFiles={addFiles} />
           {!saved && (
             <Button
               variant={isEmpty ? "primary" : "secondary"}
@@ -91,34 +88,13 @@ export function ImportDialog({
         </>
       }
     >
-      {draft.files.length === 0 ? (
-        <textarea
-          data-autofocus
-          aria-label="Tools to import"
-          placeholder={PLACEHOLDER}
-          spellCheck={false}
-          wrap="off"
-          className="control block h-[min(22rem,45dvh)] w-full resize-none py-2 font-mono text-xs"
-          value={draft.text}
-          onChange={({ target }) => change({ text: target.value })}
-        />
-      ) : (
-        <ul aria-label="Files to import" className="divide-y rounded-md border">
-          {draft.files.map((file) => (
-            <li key={file.path} className="flex h-9 items-center gap-2 pr-1.5 pl-2.5">
-              <FileCode className="text-muted" />
-              <span className="grow truncate font-mono text-xs">{file.path}</span>
-              <IconButton
-                size="sm"
-                label={`Remove ${file.path}`}
-                onClick={() => change({ files: draft.files.filter((other) => other !== file) })}
-              >
-                <X />
-              </IconButton>
-            </li>
-          ))}
-        </ul>
-      )}
+      <DraftContent
+        label="Tools to import"
+        placeholder={PLACEHOLDER}
+        className="h-[min(22rem,45dvh)]"
+        draft={draft}
+        change={change}
+      />
       <p className="mt-2 text-faint text-xs">
         Drop files anywhere; they may import each other. Code runs in a sandbox with no network or
         disk.
@@ -128,17 +104,6 @@ export function ImportDialog({
           {problem}
         </Callout>
       )}
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        aria-label="Tool files"
-        onChange={({ target }) => {
-          addFiles([...(target.files ?? [])]);
-          target.value = "";
-        }}
-      />
     </Dialog>
   );
 }

@@ -16,8 +16,11 @@ export type Import = {
 
 const EMPTY: Draft = { text: "", files: [] };
 
-/** The import dialog's content, which a drop or a paste anywhere on the page also fills. */
-export function useImport(): Import & { dragging: boolean } {
+/**
+ * An import dialog's content, which a drop or a paste anywhere on the page also fills.
+ * A file replaces an earlier one that has the same `identity`.
+ */
+export function useImport(identity: keyof SourceFile = "path"): Import & { dragging: boolean } {
   const [draft, setDraft] = useState<Draft>();
   const [dragging, setDragging] = useState(false);
 
@@ -29,8 +32,10 @@ export function useImport(): Import & { dragging: boolean } {
     const read = await readFiles(files);
     if (!read.ok) return change({ error: read.error });
     setDraft((before = EMPTY) => {
-      const byPath = new Map([...before.files, ...read.value].map((file) => [file.path, file]));
-      return { text: before.text, files: [...byPath.values()] };
+      const distinct = new Map(
+        [...before.files, ...read.value].map((file) => [file[identity], file]),
+      );
+      return { text: before.text, files: [...distinct.values()] };
     });
   }
 
