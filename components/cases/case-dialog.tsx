@@ -1,0 +1,154 @@
+import { type FormEvent, type ReactNode, useId, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Dialog } from "@/components/ui/dialog";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Field } from "@/components/ui/field";
+import { Input, Textarea } from "@/components/ui/input";
+import { useWorkbench } from "@/components/workbench/store";
+import type { Case } from "@/lib/domain/case";
+import { plural } from "@/lib/domain/values";
+import { callForm, readCall, tidied } from "./case-form";
+import { ExpectedCalls } from "./expected-calls";
+import { EMPTY_TURN, HistoryFields } from "./history-fields";
+import { ToolChips } from "./tool-chips";
+import { useCaseChanges } from "./use-case-changes";
+
+type Props = { existing?: Case; onClose: () => void };
+
+export default function CaseDialog({ existing, onClose }: Props): ReactNode {
+  const formId = useId();
+  const { add, replace, remove } = useCaseChanges();
+  const projectTools = useWorkbench(({ analysis }) => analysis.tools);
+  const [typed, setTyped] = useState<Case>(
+    () =>
+      existing ?? {
+        id: `case-${Date.now().toString(36)}`,
+        prompt: "",
+        expect: projectTools.slice(0, 1).map(({ id }) => ({ tool: id })),
+        labelledBy: "user",
+      },
+  );
+  const [calls, setCalls] = useState(() => typed.expect.map(callForm));
+  const [submitted, setSubmitted] = useState(false);
+  const change = (fields: Partial<Case>): void => setTyped({ ...typed, ...fields });
+  const { history = [], forbidden, allowed, answer } = typed;
+  const tools = typed.tools?.map((tool) => ({ ...tool, id: tool.name })) ?? projectTools;
+  const others = tools.filter(({ id }) => !calls.some(({ tool }) => tool === id));
+
+  function save(event: FormEvent): void {
+    event.preventDefault();
+    setSubmitted(true);
+    const expect = calls.map(readCall).flatMap((read) => (read.ok ? [read.value] : []));
+    if (expect.length < calls.length) return;
+    const saved = tidied({ ...typed, expect });
+    if (existing) replace(saved);
+    else add([saved]);
+    onClose();
+  }
+
+  return (
+    <Dialog
+      size="lg"
+      title={existing ? "Edit case" : "Add a case"}
+      description={
+        typed.tools &&
+        `It offers ${plural(tools.length, "tool")} of its own, in place of the project's.`
+      }
+      onClose={onClose}
+      footer={
+        <>
+          {existing?.labelledBy === "model" && (
+            <Checkbox
+              label="A model labelled this; I have checked it"
+              className="mr-auto text-muted"
+              checked={typed.labelledBy === "user"}
+              onChange={(checked) => change({ labelledBy: checked ? "user" : "model" })}
+            />
+          )}
+          {existing && (
+            <Button
+              variant="danger"
+              onClick={() => {
+                remove([existing]);
+                onClose();
+              }}
+            >
+              Delete
+            </Button>
+          )}
+          <Button type="submit" form={formId} variant="primary" disabled={!typed.prompt.trim()}>
+            Save
+          </Button>
+        </>
+      }
+    >
+      <form id={formId} className="flex flex-col gap-4" onSubmit={save}>
+        {history.length > 0 && (
+          <HistoryFields history={history} onChange={(history) => change({ history })} />
+        )}
+        <div className="flex flex-col items-end gap-1">
+          <Field label="Question" className="w-full">
+            <Textarea
+              data-autofocus
+              className="max-h-48 min-h-14 text-base"
+              value={typed.prompt}
+              onChange={({ target }) => change({ prompt: target.value })}
+            />
+          </Field>
+          <Button
+            size="sm"
+            variant="ghost"
+            className="-mb-4"
+            onClick={() => change({ history: [...history, ...EMPTY_TURN] })}
+          >
+            Add an earlier turn
+          </Button>
+        </div>
+        <ExpectedCalls calls={calls} tools={tools} showErrors={submitted} onChange={setCalls} />
+        {calls.length > 1 && (
+          <Checkbox
+            label="In this order"
+            checked={typed.ordered ?? false}
+            onChange={(ordered) => change({ ordered })}
+          />
+        )}
+        <Disclosure
+          summary="More conditions"
+          defaultOpen={[forbidden, allowed, answer].some((list) => list?.length)}
+        >
+          <div className="grid gap-4 pt-1 sm:grid-cols-2">
+            <ToolChips
+              label="Must not call"
+              tools={others}
+              ids={forbidden}
+              onChange={(forbidden) => change({ forbidden })}
+            />
+            <ToolChips
+              label="May call on the way"
+              tools={others}
+              ids={allowed}
+              onChange={(allowed) => change({ allowed })}
+            />
+            <Field
+              label="The answer must contain"
+              hint="One piece of text a line, in any letter case."
+            >
+              <Textarea
+                className="max-h-32 py-0.75!"
+                value={answer?.join("\n") ?? ""}
+                onChange={({ target }) => change({ answer: target.value.split("\n") })}
+              />
+            </Field>
+            <Field label="Paraphrase group" hint="Cases of one group count as one in a verdict.">
+              <Input
+                value={typed.group ?? ""}
+                onChange={({ target }) => change({ group: target.value })}
+              />
+            </Field>
+          </div>
+        </Disclosure>
+      </form>
+    </Dialog>
+  );
+}

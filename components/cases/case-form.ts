@@ -1,0 +1,50 @@
+import type { Case, ExpectedCall } from "@/lib/domain/case";
+import type { JsonObject } from "@/lib/domain/json";
+import type { Result } from "@/lib/domain/result";
+import { isObject, messageOf } from "@/lib/domain/values";
+
+/** `json` is the arguments as typed or, for a call labelled as BFCL does, the accepted values. */
+export type CallForm = { tool: string; json: string; isAccepted: boolean };
+
+export function callForm({ tool, arguments: given, accepted }: ExpectedCall): CallForm {
+  const value = accepted ?? given;
+  return { tool, json: value ? JSON.stringify(value) : "", isAccepted: accepted !== undefined };
+}
+
+function readObject(json: string): Result<JsonObject> {
+  try {
+    const value: unknown = JSON.parse(json);
+    return isObject(value)
+      ? { ok: true, value }
+      : { ok: false, error: 'Write an object, such as {"city": "Oslo"}.' };
+  } catch (error) {
+    return { ok: false, error: `This is not JSON: ${messageOf(error)}.` };
+  }
+}
+
+export function readCall({ tool, json, isAccepted }: CallForm): Result<ExpectedCall> {
+  if (json.trim() === "") return { ok: true, value: { tool } };
+  const read = readObject(json);
+  if (!read.ok) return read;
+  if (!isAccepted) return { ok: true, value: { tool, arguments: read.value } };
+  const lists = Object.entries(read.value).map(([name, values]) => [
+    name,
+    Array.isArray(values) ? values : [values],
+  ]);
+  return { ok: true, value: { tool, accepted: Object.fromEntries(lists) } };
+}
+
+/** Leaves out what is empty, so that stored and exported cases stay short. */
+export function tidied(typed: Case): Case {
+  const filled = <Item>(list?: Item[]): Item[] | undefined => (list?.length ? list : undefined);
+  const isExpected = (id: string): boolean => typed.expect.some(({ tool }) => tool === id);
+  return {
+    ...typed,
+    history: filled(typed.history),
+    ordered: (typed.ordered && typed.expect.length > 1) || undefined,
+    allowed: filled(typed.allowed),
+    forbidden: filled(typed.forbidden?.filter((id) => !isExpected(id))),
+    answer: filled(typed.answer?.map((text) => text.trim()).filter(Boolean)),
+    group: typed.group?.trim() || undefined,
+  };
+}

@@ -1,0 +1,39 @@
+import type { Case } from "@/lib/domain/case";
+
+export const LABELLED = { model: "model-labelled", dataset: "from a data set", user: "" } as const;
+
+/** What a case asks beyond which tools are called. */
+export function conditionsOf({ expect, ordered, forbidden, answer, history }: Case): string {
+  return [
+    ...expect.flatMap((call) =>
+      Object.entries(call.arguments ?? {}).map(
+        ([name, value]) => `${name}: ${JSON.stringify(value)}`,
+      ),
+    ),
+    expect.some(({ accepted }) => accepted) && "accepted values",
+    ordered && "in order",
+    ...(forbidden ?? []).map((tool) => `never ${tool}`),
+    ...(answer ?? []).map((text) => `says “${text}”`),
+    history?.length && "after a conversation",
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function expectedText(toolIds: string[]): string {
+  return toolIds.join(", ") || "no call";
+}
+
+/** All that the filter looks in. */
+export function searchText(each: Case): string {
+  const tools = expectedText(each.expect.map(({ tool }) => tool));
+  const label = LABELLED[each.labelledBy ?? "user"];
+  return [each.prompt, tools, conditionsOf(each), each.group, label].join("\n").toLowerCase();
+}
+
+/** The ids of the tools that a case names and that neither it nor the project has. */
+export function missingTools({ expect, tools }: Case, toolIds: Set<string>): string[] {
+  const has = (id: string): boolean =>
+    tools ? tools.some(({ name }) => name === id) : toolIds.has(id);
+  return expect.map(({ tool }) => tool).filter((id) => !has(id));
+}

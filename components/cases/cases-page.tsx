@@ -1,0 +1,129 @@
+"use client";
+
+import { ClipboardPaste, Download, ListChecks, Plus } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useDeferredValue, useMemo, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { download } from "@/components/ui/download";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Input } from "@/components/ui/input";
+import { useQuery } from "@/components/ui/use-query";
+import { DropOverlay } from "@/components/workbench/import/drop-overlay";
+import { useImport } from "@/components/workbench/import/use-import";
+import { useWorkbench } from "@/components/workbench/store";
+import { useShortcuts } from "@/components/workbench/use-shortcuts";
+import type { Case } from "@/lib/domain/case";
+import { plural } from "@/lib/domain/values";
+import { CaseTable } from "./case-table";
+import { searchText } from "./case-text";
+import { useCaseChanges } from "./use-case-changes";
+
+const CaseDialog = lazy(() => import("./case-dialog"));
+const ImportCasesDialog = lazy(() => import("./import-cases-dialog"));
+
+function useFiltered(cases: Case[], filter: string): Case[] {
+  const wanted = useDeferredValue(filter).trim().toLowerCase();
+  const isFiltered = wanted !== "";
+  const texts = useMemo(() => (isFiltered ? cases.map(searchText) : []), [cases, isFiltered]);
+  return useMemo(() => {
+    const words = wanted.split(/\s+/);
+    return wanted
+      ? cases.filter((_, at) => words.every((word) => texts[at]?.includes(word)))
+      : cases;
+  }, [cases, texts, wanted]);
+}
+
+function exportCases(cases: Case[]): void {
+  download("cases.jsonl", cases.map((each) => `${JSON.stringify(each)}\n`).join(""));
+}
+
+export function CasesPage(): ReactNode {
+  useShortcuts();
+  const cases = useWorkbench(({ project }) => project.cases);
+  const { remove } = useCaseChanges();
+  // BFCL gives a file and its answers the same name.
+  const { draft, dragging, ...importing } = useImport("text");
+  const [query, setQuery] = useQuery();
+  const [filter, setFilter] = useState(query.get("filter") ?? "");
+  const [adding, setAdding] = useState(false);
+  const shown = useFiltered(cases, filter);
+  const opened = cases.find(({ id }) => id === query.get("case"));
+  const isFiltered = shown !== cases;
+
+  const actions = (
+    <>
+      <Button onClick={() => importing.change()}>
+        <ClipboardPaste /> Import
+      </Button>
+      <Button variant="primary" onClick={() => setAdding(true)}>
+        <Plus /> Add a case
+      </Button>
+    </>
+  );
+
+  return (
+    <main className="relative flex min-h-0 grow flex-col">
+      {cases.length === 0 ? (
+        <EmptyState icon={<ListChecks />} title="No cases yet" action={actions}>
+          A case is a question, with the tools that should be called. Write one, keep a run as one,
+          or drop a JSON Lines, YAML, CSV or BFCL file here.
+        </EmptyState>
+      ) : (
+        <div className="mx-auto flex min-h-0 w-full max-w-6xl flex-col gap-3 p-3 sm:p-6">
+          <div className="flex flex-wrap items-center gap-2">
+            <div className="grow">
+              <h1 className="font-semibold text-lg">Cases</h1>
+              <p className="text-muted">Questions, each with what should happen.</p>
+            </div>
+            <div className="flex flex-wrap gap-2">{actions}</div>
+          </div>
+          <div className="flex flex-wrap items-center gap-x-3 gap-y-2">
+            <Input
+              type="search"
+              aria-label="Filter cases"
+              placeholder="Filter by question, tool or label"
+              className="w-full sm:w-72"
+              value={filter}
+              onChange={({ target }) => setFilter(target.value)}
+              onBlur={() => setQuery({ filter: filter || undefined })}
+            />
+            <p role="status" aria-label="Count" className="grow text-muted tabular-nums">
+              {isFiltered && `${shown.length.toLocaleString("en")} of `}
+              {plural(cases.length, "case")}
+            </p>
+            <div className="flex">
+              <Button variant="ghost" disabled={shown.length === 0} onClick={() => remove(shown)}>
+                {isFiltered ? "Delete these" : "Delete all"}
+              </Button>
+              <Button
+                variant="ghost"
+                title="As JSON Lines, which `whetstone eval` reads"
+                disabled={shown.length === 0}
+                onClick={() => exportCases(shown)}
+              >
+                <Download /> {isFiltered ? "Export these" : "Export"}
+              </Button>
+            </div>
+          </div>
+          <CaseTable
+            label="Cases"
+            className="min-h-0"
+            cases={shown}
+            actions={{ open: ({ id }) => setQuery({ case: id }), remove: (each) => remove([each]) }}
+          />
+        </div>
+      )}
+      <Suspense>
+        {adding && <CaseDialog onClose={() => setAdding(false)} />}
+        {opened && (
+          <CaseDialog
+            key={opened.id}
+            existing={opened}
+            onClose={() => setQuery({ case: undefined })}
+          />
+        )}
+        {draft && <ImportCasesDialog draft={draft} {...importing} />}
+      </Suspense>
+      {dragging && <DropOverlay />}
+    </main>
+  );
+}

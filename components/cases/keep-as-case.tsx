@@ -1,0 +1,54 @@
+"use client";
+
+import { Check, ListPlus } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { caseFromRun } from "@/app/actions/experiments";
+import { Button } from "@/components/ui/button";
+import { useWorkbench } from "@/components/workbench/store";
+import { useSavedAction } from "@/components/workbench/use-saved-action";
+import { expectedText } from "./case-text";
+import { useCaseChanges } from "./use-case-changes";
+
+const CaseDialog = lazy(() => import("./case-dialog"));
+
+/** The case expects what the run did, which is often the very mistake, so changing it is one more click. */
+export function KeepAsCase({ runId }: { runId: string }): ReactNode {
+  const { add } = useCaseChanges();
+  const { act, busy, error } = useSavedAction();
+  const [keptId, setKeptId] = useState<string>();
+  const [editing, setEditing] = useState(false);
+  const kept = useWorkbench(
+    ({ project }) => keptId && project.cases.find(({ id }) => id === keptId),
+  );
+
+  async function keep(): Promise<void> {
+    const made = await act(() => caseFromRun(runId));
+    if (!made) return;
+    add([made]);
+    setKeptId(made.id);
+  }
+
+  return (
+    <div className="flex min-w-0 flex-wrap items-center gap-2 text-muted text-xs">
+      {kept && (
+        <p role="status" className="wrap-anywhere">
+          <Check className="mr-1 inline align-[-2px] text-success" />
+          Kept as a case that expects{" "}
+          <code>{expectedText(kept.expect.map(({ tool }) => tool))}</code>
+        </p>
+      )}
+      <Button size="sm" disabled={busy} onClick={kept ? () => setEditing(true) : keep}>
+        {!kept && <ListPlus />}
+        {kept ? "Change" : "Keep as a case"}
+      </Button>
+      {error && (
+        <p role="alert" className="text-failure">
+          {error}
+        </p>
+      )}
+      <Suspense>
+        {kept && editing && <CaseDialog existing={kept} onClose={() => setEditing(false)} />}
+      </Suspense>
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import { FileDiff } from "lucide-react";
+import { type ReactNode, Suspense, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { DIALOGS } from "@/components/workbench/dialogs";
+import { useWorkbench } from "@/components/workbench/store";
+import { activeVariant } from "@/lib/domain/new-project";
+import type { Comparison, ExperimentView } from "@/lib/domain/results";
+import { canonicalJson } from "@/lib/domain/values";
+
+type Props = { view: ExperimentView; comparison: Comparison };
+
+/** Leads to the diff of the edits that were tested, and never to that of any others. */
+export function ApplyStep({ view, comparison }: Props): ReactNode {
+  const project = useWorkbench((state) => state.project);
+  const update = useWorkbench((state) => state.update);
+  const [open, setOpen] = useState(false);
+  const tested = view.plan.arms[comparison.arm]?.variant;
+  const baseline = view.plan.arms[comparison.baseline]?.variant;
+  if (!tested?.edits.length || tested.id === baseline?.id || view.status !== "completed")
+    return null;
+  const same = [activeVariant(project), ...project.variants].find(
+    ({ edits }) => canonicalJson(edits) === canonicalJson(tested.edits),
+  );
+
+  function showDiff(id: string): void {
+    update((now) => (now.activeVariantId === id ? now : { ...now, activeVariantId: id }), {
+      label: "the switch of variant",
+    });
+    setOpen(true);
+  }
+
+  return (
+    <div className="sm:ml-auto">
+      {same ? (
+        <Button
+          variant={comparison.verdict === "better" ? "primary" : "secondary"}
+          onClick={() => showDiff(same.id)}
+        >
+          <FileDiff /> Apply to source…
+        </Button>
+      ) : (
+        <p className="text-faint text-xs">“{tested.name}” has been applied or changed since.</p>
+      )}
+      <Suspense>{open && <DIALOGS.export onClose={() => setOpen(false)} />}</Suspense>
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+import type { ReactNode } from "react";
+import { IntervalBar } from "@/components/charts/interval-bar";
+import { LineChart } from "@/components/charts/line-chart";
+import { Swatch } from "@/components/charts/swatch";
+import type { ExperimentView } from "@/lib/domain/results";
+import { formatCost, formatDuration } from "@/lib/trace/format";
+import { armsOf, type ShownArm } from "./arms";
+import { Section } from "./section";
+
+const whole = (value: number): string => Math.round(value).toLocaleString("en");
+
+/** A column that no arm has a value for is left out. */
+const MEASURES: { label: string; hint: string; of: (arm: ShownArm) => string | undefined }[] = [
+  { label: "Steps", hint: "mean", of: ({ steps }) => steps.toFixed(1) },
+  {
+    label: "Latency",
+    hint: "median / p95",
+    of: ({ latencyMs: { median, p95 } }) => `${formatDuration(median)} / ${formatDuration(p95)}`,
+  },
+  {
+    label: "Tokens",
+    hint: "in / out, a run",
+    of: ({ inputTokens, outputTokens = 0 }) =>
+      inputTokens === undefined ? undefined : `${whole(inputTokens)} / ${whole(outputTokens)}`,
+  },
+  { label: "Tools", hint: "tokens", of: ({ toolTokens }) => `~${whole(toolTokens)}` },
+  {
+    label: "Cost",
+    hint: "a run",
+    of: ({ costUsd }) => (costUsd ? `~${formatCost(costUsd)}` : undefined),
+  },
+];
+
+export function ArmLabel({ arm }: { arm: ShownArm }): ReactNode {
+  return (
+    <span className="wrap-anywhere flex items-baseline gap-2">
+      <Swatch colour={arm.colour} />
+      {arm.label}
+    </span>
+  );
+}
+
+function Hint({ children }: { children: string }): ReactNode {
+  return <span className="block font-normal text-2xs text-faint">{children}</span>;
+}
+
+export function ArmTable({ view }: { view: ExperimentView }): ReactNode {
+  const arms = armsOf(view);
+  const { repeats, firstStep } = view.plan;
+  const measures = MEASURES.filter(({ of }) => arms.some(of));
+  const rates = firstStep ? (["firstTry"] as const) : (["firstTry", "recovered"] as const);
+  return (
+    <Section title="Pass rates" hint="The band is the 95% interval.">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <div tabIndex={0} className="overflow-x-auto rounded-lg border">
+        <table className="w-full text-left [&_:is(td,th)]:px-3">
+          <thead className="eyebrow whitespace-nowrap bg-canvas">
+            <tr className="*:py-1.5 *:font-medium">
+              <td className="min-w-32" />
+              <th className="w-1/5">
+                First try <Hint>as the model wrote it</Hint>
+              </th>
+              {!firstStep && (
+                <th className="w-1/5">
+                  After recovery <Hint>with repairs and retries</Hint>
+                </th>
+              )}
+              {measures.map(({ label, hint }) => (
+                <th key={label} className="text-right">
+                  {label} <Hint>{hint}</Hint>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {arms.map((arm) => (
+              <tr key={arm.index} className="h-14 border-t">
+                <th scope="row" className="font-medium">
+                  <ArmLabel arm={arm} />
+                </th>
+                {arm.trials === 0 ? (
+                  <td colSpan={rates.length + measures.length} className="text-faint">
+                    No run has been graded.
+                  </td>
+                ) : (
+                  <>
+                    {rates.map((rate) => (
+                      <td key={rate}>
+                        <IntervalBar value={arm[rate]} colour={arm.colour} />
+                      </td>
+                    ))}
+                    {measures.map(({ label, of }) => (
+                      <td
+                        key={label}
+                        className="whitespace-nowrap text-right text-muted tabular-nums"
+                      >
+                        {of(arm) ?? "–"}
+                      </td>
+                    ))}
+                  </>
+                )}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      {repeats > 1 && (
+        <div className="rounded-lg border p-3">
+          <h3 className="eyebrow mb-2">pass^k: the chance that k tries of a case all pass</h3>
+          <LineChart
+            label="pass^k"
+            steps={Array.from({ length: repeats }, (_, at) => `k = ${at + 1}`)}
+            series={arms.map(({ label, colour, passK }) => ({
+              label,
+              colour,
+              points: passK.map((value) => ({ value })),
+            }))}
+          />
+        </div>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,119 @@
+import { Check, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { expectedText } from "@/components/cases/case-text";
+import { Segmented } from "@/components/ui/segmented";
+import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
+import { FAILURE_LABELS, type CaseResults as Row, type Tally } from "@/lib/domain/results";
+import type { Focus } from "./arms";
+import { CHANGES } from "./change-counts";
+import type { OpenTrials } from "./use-trials-query";
+
+function TallyMark({ tally }: { tally?: Tally }): ReactNode {
+  if (!tally?.trials) return <span className="text-faint">–</span>;
+  const { trials, passed, firstTry, failure } = tally;
+  return (
+    <span className="flex items-center gap-1.5 text-muted text-xs">
+      {firstTry === trials ? (
+        <Check
+          role="img"
+          aria-label="Right at the first try"
+          className={failure ? "text-wait" : "text-success"}
+        />
+      ) : (
+        <X role="img" aria-label="Wrong at the first try" className="text-failure" />
+      )}
+      {trials > 1 && (
+        <span className="tabular-nums">
+          {passed}/{trials}
+        </span>
+      )}
+      {failure && <span className="truncate max-sm:sr-only">{FAILURE_LABELS[failure]}</span>}
+    </span>
+  );
+}
+
+function groupsOf(
+  cases: Row[],
+  { comparison, pair }: Focus,
+): { value: string; label: string; rows: Row[] }[] {
+  const all = { value: "all", label: "all", rows: cases };
+  if (!comparison) {
+    const rows = cases.filter(({ arms }) => pair.some(({ index }) => arms[index]?.failure));
+    return [{ value: "failing", label: "failing", rows }, all];
+  }
+  const changed = CHANGES.map(({ key, label }) => {
+    const ids = new Set(comparison[key]);
+    return { value: key, label, rows: cases.filter(({ id }) => ids.has(id)) };
+  });
+  return [...changed, all];
+}
+
+type Props = {
+  cases: Row[];
+  focus: Focus;
+  /** Which group of cases is listed. Left out, the first that has any. */
+  show: string | null;
+  onShow: (group: string) => void;
+  onOpen: OpenTrials;
+};
+
+export function CaseResults({ cases, focus, show, onShow, onOpen }: Props): ReactNode {
+  const groups = groupsOf(cases, focus);
+  const group =
+    groups.find(({ value }) => value === show) ?? groups.find(({ rows }) => rows.length > 0);
+  if (!group) return null;
+  return (
+    <div className="flex flex-col gap-2.5">
+      <Segmented
+        label="Which cases"
+        options={groups.map(({ value, label, rows }) => ({
+          value,
+          label:
+            value === "all"
+              ? `All ${rows.length.toLocaleString("en")}`
+              : `${rows.length.toLocaleString("en")} ${label}`,
+        }))}
+        value={group.value}
+        onChange={onShow}
+      />
+      <VirtualTable
+        key={group.value}
+        label="Results by case"
+        className="max-h-[min(32rem,60dvh)]"
+        rows={group.rows}
+        empty="There are none."
+        head={
+          <>
+            <th>Question</th>
+            <th className="w-1/5 max-md:hidden">Should call</th>
+            {focus.pair.map(({ index, label }) => (
+              <th key={index} title={label} className="w-17 sm:w-44">
+                {label}
+              </th>
+            ))}
+          </>
+        }
+        cells={({ id, prompt, expected, arms }) => (
+          <>
+            <td>
+              <button
+                type="button"
+                title={prompt}
+                className={ROW_OPENER}
+                onClick={() => onOpen({ caseId: id })}
+              >
+                {prompt || "(no question)"}
+              </button>
+            </td>
+            <td className="font-mono text-muted text-xs max-md:hidden">{expectedText(expected)}</td>
+            {focus.pair.map(({ index }) => (
+              <td key={index}>
+                <TallyMark tally={arms[index]} />
+              </td>
+            ))}
+          </>
+        )}
+      />
+    </div>
+  );
+}

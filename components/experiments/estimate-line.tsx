@@ -1,0 +1,29 @@
+import type { ReactNode } from "react";
+import type { Estimate } from "@/lib/domain/experiment";
+import { listed } from "@/lib/domain/phrases";
+import { plural } from "@/lib/domain/values";
+import { formatCost } from "@/lib/trace/format";
+
+function costWords({ costUsd, unpriced, inputTokens }: Estimate): string {
+  if (costUsd === undefined)
+    return `about ${plural(inputTokens, "input token")}, at no known price`;
+  const known = costUsd === 0 ? "no cost" : `about ${formatCost(costUsd)}`;
+  return unpriced.length > 0
+    ? `${known}, not counting ${listed(unpriced)}, whose price is unknown`
+    : known;
+}
+
+export function EstimateLine({ estimate }: { estimate: Estimate }): ReactNode {
+  const { trials, modelCalls, mocked } = estimate;
+  return (
+    <div className="wrap-anywhere">
+      <p className="font-medium">
+        About {plural(modelCalls.likely, "model call")} · {costWords(estimate)}
+      </p>
+      <p className="text-faint text-xs">
+        {plural(trials, "run")}, with {plural(modelCalls.most, "model call")} at the very most.
+        {mocked.length > 0 && ` Mocks answer for ${listed(mocked)}.`}
+      </p>
+    </div>
+  );
+}

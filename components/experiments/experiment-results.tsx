@@ -1,0 +1,143 @@
+import { lazy, type ReactNode, Suspense, useRef } from "react";
+import { Callout } from "@/components/ui/callout";
+import { Select } from "@/components/ui/input";
+import { LocalTime } from "@/components/ui/local-time";
+import { useQuery } from "@/components/ui/use-query";
+import { listed } from "@/lib/domain/phrases";
+import type { Comparison, ExperimentView } from "@/lib/domain/results";
+import { plural } from "@/lib/domain/values";
+import { modelLabel } from "@/lib/models/providers";
+import { ArmTable } from "./arm-table";
+import { focusOf } from "./arms";
+import { ExperimentStatusBadge } from "./badges";
+import { CaseResults } from "./case-results";
+import { type Change, ChangeCounts } from "./change-counts";
+import { Confusions } from "./confusions";
+import { FailureTable } from "./failure-table";
+import { ProgressLine, spentWords } from "./progress-line";
+import type { Routes } from "./routes";
+import { Section } from "./section";
+import { useTrialsQuery } from "./use-trials-query";
+import { VerdictCard } from "./verdict-card";
+
+const TrialsDialog = lazy(() => import("./trials-dialog"));
+
+function factsOf({ plan, results, progress }: ExperimentView): string {
+  const byModel = results.cases.filter(({ labelledBy }) => labelledBy === "model").length;
+  const share = byModel === results.cases.length ? "" : `${byModel.toLocaleString("en")} `;
+  return [
+    plural(results.cases.length, "case") + (byModel > 0 ? ` (${share}model-labelled)` : ""),
+    plan.repeats > 1 && `${plan.repeats} repeats`,
+    listed([...new Set(plan.arms.map(({ model }) => modelLabel(model)))]),
+    plan.firstStep && "first reply only",
+    plan.arms.some(({ faults }) => faults.length > 0) && "injected faults",
+    plan.allowWrites && "real writes",
+    spentWords(progress),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+type Props = {
+  view: ExperimentView;
+  routes: Routes;
+  error?: string;
+  /** The rest is for the owner. A link's reader gets none of it. */
+  controls?: ReactNode;
+  nextStep?: (comparison: Comparison) => ReactNode;
+  onEdit?: (toolId: string) => void;
+};
+
+export function ExperimentResults({
+  view,
+  routes,
+  error,
+  controls,
+  nextStep,
+  onEdit,
+}: Props): ReactNode {
+  const [query, setQuery] = useQuery();
+  const trials = useTrialsQuery();
+  const casesAnchor = useRef<HTMLDivElement>(null);
+  const { comparisons, cases } = view.results;
+  const focus = focusOf(view, query.get("focus"));
+
+  function showCases({ arm }: Comparison, show: Change): void {
+    setQuery({ focus: arm, show });
+    casesAnchor.current?.scrollIntoView();
+  }
+
+  return (
+    <main className="relative min-h-0 grow overflow-auto motion-safe:scroll-smooth">
+      <div className="mx-auto flex max-w-5xl flex-col gap-7 p-3 pb-12 sm:p-6 sm:pb-16">
+        <div className="flex flex-col gap-3">
+          <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
+            <div className="min-w-0 grow basis-80">
+              <div className="flex flex-wrap items-center gap-x-2.5">
+                <h1 className="wrap-anywhere font-semibold text-lg">{view.name}</h1>
+                <span role="status" aria-label="Status" className="flex">
+                  <ExperimentStatusBadge status={view.status} />
+                </span>
+              </div>
+              <p className="text-muted text-xs">
+                <LocalTime at={view.createdAt} /> · {factsOf(view)}
+              </p>
+            </div>
+            {controls}
+          </div>
+          {error && <Callout tone="failure">{error}</Callout>}
+          <ProgressLine view={view} />
+          {comparisons.map((comparison) => (
+            <VerdictCard key={comparison.arm} view={view} comparison={comparison}>
+              <ChangeCounts
+                comparison={comparison}
+                onOpen={(change) => showCases(comparison, change)}
+              />
+              {nextStep?.(comparison)}
+            </VerdictCard>
+          ))}
+        </div>
+        <ArmTable view={view} />
+        {comparisons.length > 1 && (
+          <Select
+            aria-label="Comparison in detail"
+            className="-mb-3 self-start max-w-full"
+            value={focus.comparison?.arm}
+            onChange={({ target }) => setQuery({ focus: target.value, matrix: undefined })}
+          >
+            {comparisons.map(({ arm, baseline }) => (
+              <option key={arm} value={arm}>
+                In detail: {view.plan.arms[arm]?.label} against {view.plan.arms[baseline]?.label}
+              </option>
+            ))}
+          </Select>
+        )}
+        <FailureTable arms={focus.pair} onOpen={trials.open} />
+        <Confusions arms={focus.pair} onOpen={trials.open} onEdit={onEdit} />
+        <div ref={casesAnchor} className="scroll-mt-4">
+          <Section title="Cases" hint="Each opens its runs.">
+            <CaseResults
+              cases={cases}
+              focus={focus}
+              show={query.get("show")}
+              onShow={(show) => setQuery({ show })}
+              onOpen={trials.open}
+            />
+          </Section>
+        </div>
+      </div>
+      <Suspense>
+        {trials.search && (
+          <TrialsDialog
+            key={trials.search}
+            view={view}
+            routes={routes}
+            search={trials.search}
+            onEdit={onEdit}
+            onClose={trials.close}
+          />
+        )}
+      </Suspense>
+    </main>
+  );
+}

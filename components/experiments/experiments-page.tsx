@@ -1,0 +1,94 @@
+"use client";
+
+import { ListChecks } from "lucide-react";
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useEffect } from "react";
+import { buttonClass } from "@/components/ui/button";
+import { EmptyState } from "@/components/ui/empty-state";
+import { LocalTime } from "@/components/ui/local-time";
+import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
+import { useWorkbench } from "@/components/workbench/store";
+import type { ExperimentSummary } from "@/lib/domain/experiment";
+import { ExperimentStatusBadge } from "./badges";
+import { Setup } from "./setup";
+
+const REFRESH_MS = 2_000;
+
+function ExperimentList({ experiments }: { experiments: ExperimentSummary[] }): ReactNode {
+  const router = useRouter();
+  const isRunning = experiments.some(({ status }) => status === "running");
+  useEffect(() => {
+    if (!isRunning) return;
+    const timer = setInterval(router.refresh, REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [isRunning, router]);
+  return (
+    <VirtualTable
+      label="Earlier experiments"
+      className="max-h-140"
+      rows={experiments}
+      head={
+        <>
+          <th>Experiment</th>
+          <th className="w-33">Status</th>
+          <th className="w-40 text-right max-sm:hidden">Started</th>
+        </>
+      }
+      cells={({ id, projectId, name, status, createdAt }) => (
+        <>
+          <td>
+            <Link
+              href={`/p/${projectId}/experiments/${id}`}
+              prefetch={false}
+              className={ROW_OPENER}
+            >
+              {name}
+            </Link>
+          </td>
+          <td>
+            <div className="flex">
+              <ExperimentStatusBadge status={status} />
+            </div>
+          </td>
+          <td className="text-right text-muted tabular-nums max-sm:hidden">
+            <LocalTime at={createdAt} />
+          </td>
+        </>
+      )}
+    />
+  );
+}
+
+export function ExperimentsPage({ experiments }: { experiments: ExperimentSummary[] }): ReactNode {
+  const projectId = useWorkbench((state) => state.projectId);
+  const hasCases = useWorkbench(({ project }) => project.cases.length > 0);
+  return (
+    <main className="relative min-h-0 grow overflow-auto">
+      <div className="mx-auto flex max-w-4xl flex-col gap-5 p-3 sm:p-6">
+        <div>
+          <h1 className="font-semibold text-lg">Experiments</h1>
+          <p className="text-muted">
+            Run your cases with and without a change, and learn whether it helped.
+          </p>
+        </div>
+        {hasCases ? (
+          <Setup />
+        ) : (
+          <EmptyState
+            icon={<ListChecks />}
+            title="An experiment needs cases"
+            action={
+              <Link href={`/p/${projectId}/cases`} className={buttonClass({ variant: "primary" })}>
+                Add cases
+              </Link>
+            }
+          >
+            A case is a question, with the tools that should be called.
+          </EmptyState>
+        )}
+        {experiments.length > 0 && <ExperimentList experiments={experiments} />}
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,60 @@
+import type { ReactNode } from "react";
+import { Callout } from "@/components/ui/callout";
+import { InlineCode } from "@/components/ui/inline-code";
+import type { ExperimentView } from "@/lib/domain/results";
+import { plural } from "@/lib/domain/values";
+import { formatCost } from "@/lib/trace/format";
+
+export function ProgressBar({ progress }: Pick<ExperimentView, "progress">): ReactNode {
+  const { done, trials } = progress;
+  return (
+    <div
+      role="progressbar"
+      aria-label="Runs done"
+      aria-valuenow={done}
+      aria-valuemax={trials}
+      className="h-1 overflow-hidden rounded-full bg-line"
+    >
+      <div
+        className="h-full bg-accent transition-[width] duration-300"
+        style={{ width: `${(done / (trials || 1)) * 100}%` }}
+      />
+    </div>
+  );
+}
+
+export function spentWords({ modelCalls, costUsd }: ExperimentView["progress"]): string {
+  return plural(modelCalls, "model call") + (costUsd ? ` · about ${formatCost(costUsd)}` : "");
+}
+
+/** How far an experiment is, and what holds it up. It shows nothing for one that ended well. */
+export function ProgressLine({ view }: { view: ExperimentView }): ReactNode {
+  const { status, reason, progress } = view;
+  const { done, trials, outages, waitingUntil } = progress;
+  return (
+    <div className="flex flex-col gap-2 empty:hidden">
+      {done < trials && (
+        <>
+          <ProgressBar progress={progress} />
+          <p className="text-muted text-xs tabular-nums">
+            {done.toLocaleString("en")} of {plural(trials, "run")} done
+            {status === "running" && waitingUntil !== undefined && (
+              <span className="text-wait"> · waiting out the provider's rate limit</span>
+            )}
+          </p>
+        </>
+      )}
+      {reason && status !== "running" && (
+        <Callout tone={status === "failed" ? "failure" : "wait"}>
+          <InlineCode text={reason} />
+        </Callout>
+      )}
+      {outages > 0 && (
+        <Callout tone="wait">
+          The provider failed in {plural(outages, "run")}. That says nothing of the model, so no
+          rate counts it.
+        </Callout>
+      )}
+    </div>
+  );
+}

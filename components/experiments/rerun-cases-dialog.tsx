@@ -1,0 +1,52 @@
+import { type ReactNode, useMemo } from "react";
+import { Dialog } from "@/components/ui/dialog";
+import { useQuery } from "@/components/ui/use-query";
+import { useWorkbench } from "@/components/workbench/store";
+import type { ExperimentView } from "@/lib/domain/results";
+import { focusOf } from "./arms";
+import { CaseResults } from "./case-results";
+import { ownRoutes } from "./routes";
+import TrialsDialog from "./trials-dialog";
+import { useTrialsQuery } from "./use-trials-query";
+
+export default function RerunCasesDialog({ view }: { view: ExperimentView }): ReactNode {
+  const [query, setQuery] = useQuery();
+  const trials = useTrialsQuery();
+  const selectTool = useWorkbench((state) => state.selectTool);
+  const routes = useMemo(() => ownRoutes(view.id), [view.id]);
+  const close = (): void => setQuery({ show: undefined });
+
+  function edit(toolId: string): void {
+    trials.close();
+    close();
+    selectTool(toolId, "describe");
+  }
+
+  return (
+    <>
+      <Dialog
+        size="xl"
+        title="Cases in the last rerun"
+        description="Each opens its runs."
+        onClose={close}
+      >
+        <CaseResults
+          cases={view.results.cases}
+          focus={focusOf(view, null)}
+          show={query.get("show")}
+          onShow={(show) => setQuery({ show })}
+          onOpen={trials.open}
+        />
+      </Dialog>
+      {trials.search && (
+        <TrialsDialog
+          view={view}
+          routes={routes}
+          search={trials.search}
+          onEdit={edit}
+          onClose={trials.close}
+        />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,133 @@
+"use client";
+
+import { ArrowRight, ListChecks, Square } from "lucide-react";
+import Link from "next/link";
+import { lazy, type ReactNode, Suspense, use } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Button, buttonClass } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { InlineCode } from "@/components/ui/inline-code";
+import { Kbd } from "@/components/ui/kbd";
+import { useQuery } from "@/components/ui/use-query";
+import { useWorkbench } from "@/components/workbench/store";
+import { activeVariant } from "@/lib/domain/new-project";
+import type { Project } from "@/lib/domain/project";
+import type { ExperimentView } from "@/lib/domain/results";
+import { canonicalJson, plural } from "@/lib/domain/values";
+import { ChangeCounts } from "./change-counts";
+import { ProgressLine } from "./progress-line";
+import { RerunContext } from "./rerun-provider";
+
+const RerunCasesDialog = lazy(() => import("./rerun-cases-dialog"));
+
+function isOutdated({ plan, results }: ExperimentView, project: Project, ran = project): boolean {
+  const arm = plan.arms.at(-1);
+  const same =
+    canonicalJson([arm?.variant.edits ?? [], arm?.model.id ?? ""]) ===
+    canonicalJson([activeVariant(project).edits, project.model.id]);
+  const inputs = [
+    "sources",
+    "cases",
+    "system",
+    "model",
+    "guards",
+    "faults",
+    "toolSettings",
+  ] as const;
+  return (
+    !same ||
+    results.cases.length !== project.cases.length ||
+    inputs.some((field) => project[field] !== ran[field])
+  );
+}
+
+function passing({ results }: ExperimentView, arm: number): string {
+  const tallies = results.cases.map(({ arms }) => arms[arm]);
+  return tallies.filter((tally) => tally?.firstTry).length.toLocaleString("en");
+}
+
+/** Beside the description box: what the edits do to the cases. */
+export function RerunCounts(): ReactNode {
+  const rerun = use(RerunContext);
+  const projectId = useWorkbench((state) => state.projectId);
+  const project = useWorkbench((state) => state.project);
+  const [query, setQuery] = useQuery();
+  if (!rerun) return null;
+  if (project.cases.length === 0) {
+    return (
+      <p className="text-faint text-xs">
+        <Link href={`/p/${projectId}/cases`} prefetch={false} className="link">
+          Add cases
+        </Link>{" "}
+        to see what an edit fixes and what it breaks.
+      </p>
+    );
+  }
+  const { view, busy, error } = rerun;
+  const comparison = view?.results.comparisons[0];
+  const isDone = view?.status === "completed";
+  const hasEdits = activeVariant(project).edits.length > 0;
+
+  return (
+    <section aria-label="Cases" className="flex flex-col gap-2 rounded-lg border bg-canvas p-2.5">
+      <div className="flex flex-wrap items-center gap-2">
+        <p role="status" className="grow basis-36 text-muted">
+          {isDone ? (
+            <>
+              <span className="font-medium text-ink">
+                {passing(view, 1)} of {plural(view.results.cases.length, "case")} pass
+              </span>{" "}
+              (was {passing(view, 0)}){" "}
+              {!busy && isOutdated(view, project, rerun.ran) && (
+                <Badge tone="wait">out of date</Badge>
+              )}
+            </>
+          ) : (
+            `Check ${hasEdits ? "your edits" : "the tools"} on ${plural(project.cases.length, "case")}.`
+          )}
+        </p>
+        {view?.status === "running" ? (
+          <Button onClick={rerun.stop}>
+            <Square /> Stop
+          </Button>
+        ) : (
+          <Button disabled={busy} onClick={rerun.start}>
+            <ListChecks /> {view ? "Rerun cases" : "Run cases"} <Kbd>Mod ⇧ ↵</Kbd>
+          </Button>
+        )}
+      </div>
+      {error && (
+        <Callout tone="failure">
+          <InlineCode text={error} />
+        </Callout>
+      )}
+      {view && <ProgressLine view={view} />}
+      {view && comparison && comparison.cases > 0 && (
+        <>
+          <div className="flex flex-wrap gap-1.5">
+            <ChangeCounts comparison={comparison} onOpen={(show) => setQuery({ show })} />
+          </div>
+          <div className="flex items-center gap-2">
+            <p className="grow text-faint text-xs">
+              Against “{view.plan.arms[0]?.label}”
+              {view.plan.arms[1]?.model.provider === "builtin" && ", by keyword match"}. A verdict
+              takes an experiment.
+            </p>
+            {hasEdits && (
+              <Link
+                href={`/p/${projectId}/experiments`}
+                prefetch={false}
+                className={buttonClass({
+                  variant: isDone && comparison.gain > 0 ? "primary" : "secondary",
+                })}
+              >
+                Prove it <ArrowRight />
+              </Link>
+            )}
+          </div>
+        </>
+      )}
+      <Suspense>{view && query.get("show") && <RerunCasesDialog view={view} />}</Suspense>
+    </section>
+  );
+}

@@ -1,0 +1,68 @@
+"use client";
+
+import { createContext, type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { rerunCases, stopExperiment } from "@/app/actions/experiments";
+import { useWorkbenchStore } from "@/components/workbench/store";
+import { useSavedAction } from "@/components/workbench/use-saved-action";
+import { activeVariant } from "@/lib/domain/new-project";
+import type { Project } from "@/lib/domain/project";
+import type { ExperimentView } from "@/lib/domain/results";
+import { ownRoutes } from "./routes";
+import { useExperiment } from "./use-experiment";
+
+export type Rerun = {
+  view?: ExperimentView;
+  /** The project that it ran, unless that was before this page opened. */
+  ran?: Project;
+  busy: boolean;
+  error?: string;
+  start: () => void;
+  stop: () => void;
+};
+
+export const RerunContext = createContext<Rerun | undefined>(undefined);
+
+type Props = { lastRerunId?: string; children: ReactNode };
+
+/** Above the tool panel, so that a rerun and its key outlast a change of tool or tab. */
+export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
+  const store = useWorkbenchStore();
+  const [last, setLast] = useState<{ id?: string; ran?: Project }>({ id: lastRerunId });
+  const { view, error, refresh } = useExperiment(last.id && ownRoutes(last.id).view);
+  const { act, busy: starting, error: refusal } = useSavedAction();
+  const isLoading = last.ran !== undefined && view?.id !== last.id && !error;
+  const busy = starting || isLoading || view?.status === "running";
+
+  async function start(): Promise<void> {
+    const { projectId, project } = store.getState();
+    if (busy || project.cases.length === 0) return;
+    // With no edits over the source, what changed can only be the source itself.
+    const against = activeVariant(project).edits.length > 0 ? "source" : "previous";
+    const started = await act(() => rerunCases(projectId, against));
+    if (started) setLast({ id: started.experimentId, ran: project });
+  }
+
+  function stop(): void {
+    if (view) act(() => stopExperiment(view.id)).then(refresh);
+  }
+
+  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
+    const isOurs = event.key === "Enter" && event.shiftKey && (event.metaKey || event.ctrlKey);
+    if (!isOurs || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.repeat) start();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => onKeyDown(event);
+    // Captured, so that it is not also taken for "Try again" or a new line.
+    window.addEventListener("keydown", listener, true);
+    return () => window.removeEventListener("keydown", listener, true);
+  }, []);
+
+  return (
+    <RerunContext value={{ view, ran: last.ran, busy, error: refusal ?? error, start, stop }}>
+      {children}
+    </RerunContext>
+  );
+}

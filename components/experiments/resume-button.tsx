@@ -1,0 +1,56 @@
+import { Play } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Popover } from "@/components/ui/popover";
+import type { Budget } from "@/lib/domain/experiment";
+import type { ExperimentView } from "@/lib/domain/results";
+import { BudgetFields } from "./budget-fields";
+import { spentWords } from "./progress-line";
+
+type Props = { view: ExperimentView; disabled: boolean; onResume: (budget?: Budget) => void };
+
+export function ResumeButton({ view, disabled, onResume }: Props): ReactNode {
+  const [budget, setBudget] = useState(view.plan.budget);
+  const label = (
+    <>
+      <Play /> {view.status === "completed" ? "Retry the outages" : "Resume"}
+    </>
+  );
+  if (view.status !== "budget") {
+    return (
+      <Button variant="primary" disabled={disabled} onClick={() => onResume()}>
+        {label}
+      </Button>
+    );
+  }
+  return (
+    <Popover
+      label="A new budget"
+      align="end"
+      trigger={
+        <Button variant="primary" disabled={disabled}>
+          {label}
+        </Button>
+      }
+    >
+      {(close) => (
+        <form
+          className="grid grid-cols-2 gap-3"
+          onSubmit={(event) => {
+            event.preventDefault();
+            close();
+            onResume(budget);
+          }}
+        >
+          <p className="col-span-2 text-muted">
+            Spent so far: {spentWords(view.progress)}. Raise the total, or clear it.
+          </p>
+          <BudgetFields budget={budget} onChange={setBudget} />
+          <Button type="submit" variant="primary" className="col-start-2">
+            Go on
+          </Button>
+        </form>
+      )}
+    </Popover>
+  );
+}

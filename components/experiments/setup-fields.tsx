@@ -1,0 +1,145 @@
+import { ChevronDown, Plus, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { ModelForm } from "@/components/model/model-form";
+import { Button, IconButton } from "@/components/ui/button";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Field } from "@/components/ui/field";
+import { NumberInput } from "@/components/ui/number-input";
+import { Popover } from "@/components/ui/popover";
+import { useWorkbench } from "@/components/workbench/store";
+import { LIMITS } from "@/lib/domain/limits";
+import type { ModelSettings } from "@/lib/domain/model";
+import { plural } from "@/lib/domain/values";
+import { modelLabel } from "@/lib/models/providers";
+import { BudgetFields } from "./budget-fields";
+import { type Choices, guardOptions, variantOptions } from "./plan-of";
+
+function Group({ label, children }: { label: string; children: ReactNode }): ReactNode {
+  return (
+    <fieldset className="flex min-w-0 flex-col items-start gap-1.5">
+      <legend className="eyebrow mb-1.5">{label}</legend>
+      {children}
+    </fieldset>
+  );
+}
+
+function toggled(list: string[], item: string, on: boolean): string[] {
+  return on ? [...list, item] : list.filter((each) => each !== item);
+}
+
+type ModelsProps = { models: ModelSettings[]; onChange: (models: ModelSettings[]) => void };
+
+export function ModelList({ models, onChange }: ModelsProps): ReactNode {
+  const tools = useWorkbench(({ analysis }) => analysis.edited);
+  const last = models.at(-1);
+  const next: ModelSettings =
+    !last || last.provider === "builtin" ? { provider: "openai", id: "" } : { ...last, id: "" };
+  return (
+    <Group label="Models">
+      {models.map((model, at) => (
+        <div key={at} className="flex max-w-full gap-1">
+          <Popover
+            label={`Model ${at + 1}`}
+            className="w-96 p-3"
+            trigger={
+              <Button className="min-w-0 shrink!">
+                <span className="truncate">{model.id ? modelLabel(model) : "Choose a model"}</span>
+                <ChevronDown />
+              </Button>
+            }
+          >
+            <ModelForm
+              value={model}
+              tools={tools}
+              onChange={(changed) => onChange(models.with(at, changed))}
+            />
+          </Popover>
+          {models.length > 1 && (
+            <IconButton
+              label={`Remove model ${at + 1}`}
+              onClick={() => onChange(models.toSpliced(at, 1))}
+            >
+              <X />
+            </IconButton>
+          )}
+        </div>
+      ))}
+      <Button size="sm" variant="ghost" onClick={() => onChange([...models, next])}>
+        <Plus /> Add a model
+      </Button>
+    </Group>
+  );
+}
+
+type Props = { choices: Choices; change: (fields: Partial<Choices>) => void };
+
+export default function SetupFields({ choices, change }: Props): ReactNode {
+  const project = useWorkbench((state) => state.project);
+  const { variantIds, guards, budget } = choices;
+  return (
+    <div className="flex flex-col gap-5 py-2">
+      <div className="grid gap-5 sm:grid-cols-3">
+        <Group label="Variants">
+          {variantOptions(project).map(({ id, name, edits }) => (
+            <Checkbox
+              key={id}
+              label={edits.length > 0 ? `${name} (${plural(edits.length, "edit")})` : name}
+              checked={variantIds.includes(id)}
+              onChange={(on) => change({ variantIds: toggled(variantIds, id, on) })}
+            />
+          ))}
+        </Group>
+        <ModelList models={choices.models} onChange={(models) => change({ models })} />
+        <Group label="Guards">
+          {[...guardOptions(project).keys()].map((name) => (
+            <Checkbox
+              key={name}
+              label={name}
+              checked={guards.includes(name)}
+              onChange={(on) => change({ guards: toggled(guards, name, on) })}
+            />
+          ))}
+        </Group>
+      </div>
+      <div className="grid grid-cols-2 gap-3 sm:grid-cols-4">
+        <Field label="Repeats">
+          <NumberInput
+            required
+            min={1}
+            value={choices.repeats}
+            onChange={(repeats = 1) => change({ repeats })}
+          />
+        </Field>
+        <Field label="Runs at once">
+          <NumberInput
+            required
+            min={1}
+            max={LIMITS.runsAtOnce}
+            value={choices.concurrency}
+            onChange={(concurrency = 1) => change({ concurrency })}
+          />
+        </Field>
+        <BudgetFields budget={budget} onChange={(budget) => change({ budget })} />
+      </div>
+      <div className="flex flex-col items-start gap-1.5">
+        <Checkbox
+          label="Grade only the first reply, and run no tool"
+          checked={choices.firstStep}
+          onChange={(firstStep) => change({ firstStep })}
+        />
+        {project.faults.length > 0 && (
+          <Checkbox
+            label={`Inject the workbench's ${plural(project.faults.length, "fault")}`}
+            checked={choices.withFaults}
+            onChange={(withFaults) => change({ withFaults })}
+          />
+        )}
+        <Checkbox
+          label="Let tools write to real systems, in place of mocks"
+          checked={choices.allowWrites}
+          onChange={(allowWrites) => change({ allowWrites })}
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,102 @@
+import clsx from "clsx";
+import { Play } from "lucide-react";
+import Link from "next/link";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Disclosure } from "@/components/ui/disclosure";
+import { InlineCode } from "@/components/ui/inline-code";
+import { Spinner } from "@/components/ui/spinner";
+import { useWorkbench } from "@/components/workbench/store";
+import { listed } from "@/lib/domain/phrases";
+import { plural } from "@/lib/domain/values";
+import { modelLabel } from "@/lib/models/providers";
+import { EstimateLine } from "./estimate-line";
+import { type Choices, defaultChoices, planOf, variantOptions } from "./plan-of";
+import { useEstimate } from "./use-estimate";
+import { useStart } from "./use-start";
+
+const SetupFields = lazy(() => import("./setup-fields"));
+
+export function Setup(): ReactNode {
+  const projectId = useWorkbench((state) => state.projectId);
+  const project = useWorkbench((state) => state.project);
+  const [changed, setChanged] = useState<Partial<Choices>>({});
+  const choices = { ...defaultChoices(project), ...changed };
+  const plan = planOf(project, choices);
+  const lacking =
+    (plan.arms.length === 0 && "Choose at least one variant and one set of guards.") ||
+    (choices.models.some(({ id }) => !id) && "Choose a model in the set-up.");
+  const estimate = useEstimate(lacking ? undefined : plan);
+  const { start, busy, error } = useStart();
+  const problem = error ?? estimate.error;
+  const isUnedited = plan.arms.length === 1 && variantOptions(project).length === 1;
+
+  return (
+    <section aria-label="New experiment" className="rounded-lg border">
+      <div className="flex flex-col gap-2 p-4 pb-3">
+        <div>
+          <h2 className="wrap-anywhere font-semibold text-base">
+            {isUnedited ? "Measure your tools as written" : plan.name || "New experiment"}
+          </h2>
+          <p className="text-muted">
+            <Link
+              href={`/p/${projectId}/cases`}
+              className="underline decoration-line-strong underline-offset-2"
+            >
+              {plural(project.cases.length, "case")}
+            </Link>
+            {choices.repeats > 1 && `, ${choices.repeats} times each`} ·{" "}
+            {listed(choices.models.map(modelLabel))}
+            {choices.withFaults && project.faults.length > 0 && " · with injected faults"}
+          </p>
+        </div>
+        {isUnedited && (
+          <p className="text-muted">
+            This shows which tools get confused. Then{" "}
+            <Link href={`/p/${projectId}`} className="link">
+              sharpen a description
+            </Link>{" "}
+            and come back for a verdict on the change.
+          </p>
+        )}
+        <Disclosure summary="Variants, models, guards, repeats and budget" className="-ml-0.5">
+          <Suspense fallback={<Spinner />}>
+            <SetupFields
+              choices={choices}
+              change={(fields) => setChanged({ ...changed, ...fields })}
+            />
+          </Suspense>
+        </Disclosure>
+        {choices.allowWrites && (
+          <Callout tone="wait">Tools will change real systems, in every run.</Callout>
+        )}
+        {problem && (
+          <Callout tone="failure">
+            <InlineCode text={problem} />
+          </Callout>
+        )}
+      </div>
+      <div className="flex min-h-16 flex-wrap items-center gap-3 rounded-b-lg border-t bg-canvas px-4 py-3">
+        <div
+          role="status"
+          aria-label="Estimate"
+          className={clsx("grow basis-64", estimate.loading && "opacity-70")}
+        >
+          {estimate.value ? (
+            <EstimateLine estimate={estimate.value} />
+          ) : (
+            <p className="text-muted">{lacking || (!estimate.error && "Estimating…")}</p>
+          )}
+        </div>
+        <Button
+          variant="primary"
+          disabled={busy || estimate.loading || !estimate.value}
+          onClick={() => start(plan)}
+        >
+          {busy ? <Spinner label="Starting" /> : <Play />} Run experiment
+        </Button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,21 @@
+import { useRouter } from "next/navigation";
+import { useTransition } from "react";
+import { startExperiment } from "@/app/actions/experiments";
+import { useWorkbench } from "@/components/workbench/store";
+import { useSavedAction } from "@/components/workbench/use-saved-action";
+import type { PlanInput } from "@/lib/domain/experiment";
+
+type Start = { start: (plan: PlanInput) => Promise<void>; busy: boolean; error?: string };
+
+/** Starts an experiment on the project as it stands, and goes to its page. */
+export function useStart(): Start {
+  const router = useRouter();
+  const projectId = useWorkbench((state) => state.projectId);
+  const { act, busy, error } = useSavedAction();
+  const [leaving, leave] = useTransition();
+  async function start(plan: PlanInput): Promise<void> {
+    const started = await act(() => startExperiment(projectId, plan));
+    if (started) leave(() => router.push(`/p/${projectId}/experiments/${started.experimentId}`));
+  }
+  return { start, busy: busy || leaving, error };
+}

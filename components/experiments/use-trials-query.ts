@@ -1,0 +1,21 @@
+import { useQuery } from "@/components/ui/use-query";
+import type { TrialFilter } from "@/lib/domain/results";
+
+const FIELDS = ["arm", "caseId", "expected", "called", "failure"] as const;
+
+export type OpenTrials = (filter: TrialFilter) => void;
+
+/** Which runs are open, as the query that their route takes. It is empty if none are. */
+export function useTrialsQuery(): { search: string; open: OpenTrials; close: () => void } {
+  const [query, setQuery] = useQuery();
+  const given = FIELDS.flatMap((field) => {
+    const value = query.get(field);
+    return value === null ? [] : [[field, value]];
+  });
+  const open: OpenTrials = (filter) =>
+    setQuery({
+      ...Object.fromEntries(FIELDS.map((field) => [field, filter[field]])),
+      trial: undefined,
+    });
+  return { search: String(new URLSearchParams(given)), open, close: () => open({}) };
+}
