@@ -16,7 +16,6 @@ export function useExperiment(
 ): Watched & { refresh: () => void } {
   const [watched, setWatched] = useState<Watched>({ view: initial });
   const [round, setRound] = useState(0);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new round starts the watch again
   useEffect(() => {
     if (url === undefined) return;
     const controller = new AbortController();

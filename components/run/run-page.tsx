@@ -4,6 +4,7 @@ import { ArrowLeft } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useCallback, useState } from "react";
+import { KeepAsCase } from "@/components/cases/keep-as-case";
 import { ShareButton } from "@/components/share/share-button";
 import { RunViewer } from "@/components/timeline/run-viewer";
 import { buttonClass } from "@/components/ui/button";
@@ -58,7 +59,18 @@ export function RunPage({ projectId, run, conversation }: Props): ReactNode {
           {error}
         </Callout>
       )}
-      <RunViewer runs={runs} actions={controls} intro={<RunSetup run={run} />} />
+      <RunViewer
+        runs={runs}
+        actions={controls}
+        intro={<RunSetup run={run} />}
+        outro={
+          !running && (
+            <div className="mb-4">
+              <KeepAsCase runId={run.id} />
+            </div>
+          )
+        }
+      />
     </main>
   );
 }

@@ -2,6 +2,7 @@
 
 import { SquarePen } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo } from "react";
+import { KeepAsCase } from "@/components/cases/keep-as-case";
 import { FaultsMenu } from "@/components/guards/faults-menu";
 import { GuardsMenu } from "@/components/guards/guards-menu";
 import { ModelPicker } from "@/components/model/model-picker";
@@ -66,7 +67,14 @@ export function RunPanel(): ReactNode {
           runs={runs}
           actions={controls}
           remark={remark}
-          outro={!running && <ExpectedTool />}
+          outro={
+            !running && (
+              <div className="mb-4 flex flex-wrap items-center justify-between gap-2">
+                <ExpectedTool />
+                <KeepAsCase key={last.id} runId={last.id} />
+              </div>
+            )
+          }
         />
       ) : (
         <div className="flex min-h-0 grow overflow-y-auto px-4">

@@ -12,6 +12,8 @@ import { SaveStatus } from "./save-status";
 /** A project's screens, by their path below it. */
 const SCREENS = [
   { label: "Workbench", path: "" },
+  { label: "Cases", path: "/cases" },
+  { label: "Experiments", path: "/experiments" },
   { label: "Runs", path: "/runs" },
 ];
 

@@ -28,7 +28,7 @@ export function ExpectedTool(): ReactNode {
   const hasTools = useWorkbench(({ analysis }) => analysis.edited.length > 0);
   if (!hasTools) return null;
   return (
-    <div className="mb-4 flex flex-wrap items-center gap-2 text-muted text-xs">
+    <div className="flex flex-wrap items-center gap-2 text-muted text-xs">
       Expected another tool?
       <Menu
         label="The tool that you expected"

@@ -1,10 +1,19 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { getWhetstone } from "@/app/whetstone";
+import { RerunProvider } from "@/components/experiments/rerun-provider";
 import { RunPanel } from "@/components/run/run-panel";
 import { Workbench } from "@/components/workbench/workbench";
 
 export const metadata: Metadata = { title: "Workbench" };
 
-export default function WorkbenchPage(): ReactNode {
-  return <Workbench conversation={<RunPanel />} />;
+type Props = { params: Promise<{ projectId: string }> };
+
+export default async function WorkbenchPage({ params }: Props): Promise<ReactNode> {
+  const { experiments } = await getWhetstone();
+  return (
+    <RerunProvider lastRerunId={await experiments.lastRerun((await params).projectId)}>
+      <Workbench conversation={<RunPanel />} />
+    </RerunProvider>
+  );
 }

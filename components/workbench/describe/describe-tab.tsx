@@ -2,6 +2,7 @@
 
 import { CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
+import { RerunCounts } from "@/components/experiments/rerun-counts";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
@@ -50,6 +51,7 @@ export function DescribeTab({ row, tool }: { row: ToolRow; tool: ToolSpec }): Re
       <ToolProblems row={row} />
       <DescriptionBox row={row} text={tool.description} />
       <ConflictList toolId={row.id} />
+      <RerunCounts />
       <section>
         <h3 className="eyebrow mb-1.5">Parameters</h3>
         <ParameterList row={row} schema={tool.inputSchema} />
