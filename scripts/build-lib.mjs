@@ -37,6 +37,7 @@ await Promise.all([
     plugins: [englishOnly],
   }),
   build({ ...forNode, entryPoints: ["lib/sandbox/thread/worker.ts"], outdir: "dist/sandbox" }),
+  build({ ...forNode, entryPoints: ["lib/models/local/process/main.ts"], outdir: "dist/local" }),
   build({
     entryPoints: {
       guest: "lib/sandbox/guest/main.ts",

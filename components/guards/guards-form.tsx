@@ -2,6 +2,7 @@
 
 import { SlidersHorizontal } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { EmbeddingFields } from "@/components/model/embedding-fields";
 import { IconButton } from "@/components/ui/button";
 import { Segmented } from "@/components/ui/segmented";
 import { Switch } from "@/components/ui/switch";
@@ -64,6 +65,12 @@ function GuardRow({ guard, value, onChange }: Props & { guard: GuardEntry }): Re
         <div className="flex flex-col gap-1.5 pl-9">
           <p className="text-faint text-xs">{hint}</p>
           {dials && tuning && <Dials dials={dials} values={value[name]} onChange={change} />}
+          {name === "shortlist" && tuning && (
+            <EmbeddingFields
+              value={value.shortlist.embeddings}
+              onChange={(embeddings) => change({ embeddings })}
+            />
+          )}
         </div>
       </div>
       {dials && (

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
-import { Input } from "@/components/ui/input";
+import { SettledInput } from "@/components/ui/settled-input";
 import type { ModelSettings } from "@/lib/domain/model";
 import { needsKey, originOf, PROVIDERS } from "@/lib/models/providers";
 import { ConnectionTest } from "./connection-test";
@@ -55,16 +55,8 @@ export function ConnectionFields({ value, onChange }: Props): ReactNode {
   );
 }
 
-/** Takes effect when the user leaves it, so that no half-typed address is contacted. */
 function BaseUrlField({ value, onChange }: Props): ReactNode {
-  const [typed, setTyped] = useState<string>();
-  const isBad = typed === undefined && value.baseUrl !== undefined && !originOf(value);
-
-  function commit(): void {
-    if (typed !== undefined) onChange({ ...value, baseUrl: typed.trim() || undefined });
-    setTyped(undefined);
-  }
-
+  const isBad = value.baseUrl !== undefined && !originOf(value);
   const { baseUrl } = PROVIDERS[value.provider];
   return (
     <Field
@@ -72,16 +64,12 @@ function BaseUrlField({ value, onChange }: Props): ReactNode {
       hint={!baseUrl && !value.baseUrl && "The server's address, up to and including /v1."}
       error={isBad && "That is not an http or https address."}
     >
-      <Input
-        className="font-mono text-xs"
+      <SettledInput
         inputMode="url"
-        spellCheck={false}
         placeholder={baseUrl ?? "http://127.0.0.1:8000/v1"}
-        value={typed ?? value.baseUrl ?? ""}
+        value={value.baseUrl ?? ""}
         aria-invalid={isBad}
-        onChange={({ target }) => setTyped(target.value)}
-        onBlur={commit}
-        onKeyDown={({ key }) => (key === "Enter" || key === "Escape") && commit()}
+        onChange={(typed) => onChange({ ...value, baseUrl: typed || undefined })}
       />
     </Field>
   );

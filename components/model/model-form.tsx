@@ -1,14 +1,18 @@
 "use client";
 
+import { Download } from "lucide-react";
 import { type ReactNode, useRef } from "react";
+import { Button } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import type { ModelSettings, Provider } from "@/lib/domain/model";
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { DEFAULT_LOCAL_MODEL } from "@/lib/models/local/catalogue";
 import { isProvider, PROVIDERS } from "@/lib/models/providers";
 import { ConnectionFields } from "./connection-fields";
+import { LocalFields } from "./local-fields";
 import { countSet, RequestFields } from "./request-fields";
 
 type Props = {
@@ -20,7 +24,10 @@ type Props = {
 
 export function ModelForm({ value, onChange, tools }: Props): ReactNode {
   // A look at another provider should not cost the address and id typed for this one.
-  const visited = useRef<Partial<Record<Provider, ModelSettings>>>({ builtin: BUILTIN_MODEL });
+  const visited = useRef<Partial<Record<Provider, ModelSettings>>>({
+    builtin: BUILTIN_MODEL,
+    local: DEFAULT_LOCAL_MODEL,
+  });
   const set = countSet(value);
 
   function switchTo(provider: string): void {
@@ -41,11 +48,19 @@ export function ModelForm({ value, onChange, tools }: Props): ReactNode {
         </Select>
       </Field>
       {value.provider === "builtin" ? (
-        <p className="text-muted">
-          Not a language model: it ranks your tools' names and descriptions against the question,
-          the same way every time. It needs no key and sends nothing anywhere. Check a fix with a
-          real model before you ship it.
-        </p>
+        <>
+          <p className="text-muted">
+            Not a language model: it ranks your tools' names and descriptions against the question,
+            the same way every time. It needs no key and sends nothing anywhere. Check a fix with a
+            real model before you ship it.
+          </p>
+          <Button className="self-start" onClick={() => switchTo("local")}>
+            <Download />
+            Download a local model
+          </Button>
+        </>
+      ) : value.provider === "local" ? (
+        <LocalFields value={value} onChange={onChange} />
       ) : (
         <ConnectionFields key={value.provider} value={value} onChange={onChange} />
       )}

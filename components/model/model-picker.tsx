@@ -7,6 +7,7 @@ import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
 import { Spinner } from "@/components/ui/spinner";
 import { useWorkbench } from "@/components/workbench/store";
+import { localName } from "@/lib/models/local/catalogue";
 import { modelLabel } from "@/lib/models/providers";
 
 const ProjectModel = lazy(() => import("./project-model"));
@@ -29,7 +30,7 @@ export function ModelPicker(): ReactNode {
             <span
               className={model.id ? "truncate font-mono text-ink text-xs" : "truncate text-wait"}
             >
-              {model.id || "Choose a model"}
+              {(model.provider === "local" ? localName(model.id) : model.id) || "Choose a model"}
             </span>
           )}
           <ChevronDown />

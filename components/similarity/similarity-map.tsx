@@ -1,15 +1,17 @@
 "use client";
 
 import { Grid3x3 } from "lucide-react";
-import { type ReactNode, useMemo, useState } from "react";
+import { type ReactNode, useMemo, useReducer, useState } from "react";
 import { Dialog } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
 import { useWorkbench } from "@/components/workbench/store";
 import { type ConfusablePair, confusablePairs, createComparer } from "@/lib/similarity/confusable";
+import { MeaningBar } from "./meaning-bar";
 import { neighbourhood } from "./neighbourhood";
 import { PairDetail } from "./pair-detail";
 import { PairList } from "./pair-list";
 import { ScoreGrid } from "./score-grid";
+import { useMeanings } from "./use-meanings";
 
 const LISTED_FROM = 0.1;
 
@@ -17,11 +19,17 @@ export function SimilarityMap({ onClose }: { onClose: () => void }): ReactNode {
   const tools = useWorkbench((state) => state.analysis.edited);
   const selectTool = useWorkbench((state) => state.selectTool);
   const byId = useMemo(() => new Map(tools.map((tool) => [tool.id, tool])), [tools]);
-  const pairs = useMemo(() => confusablePairs(tools, { from: LISTED_FROM }), [tools]);
-  const compare = useMemo(() => createComparer(tools), [tools]);
+  const [version, askAgain] = useReducer((count: number) => count + 1, 0);
+  const { meanings, ...embedding } = useMeanings(tools, version);
+  const pairs = useMemo(
+    () => confusablePairs(tools, { from: LISTED_FROM, meanings }),
+    [tools, meanings],
+  );
+  const compare = useMemo(() => createComparer(tools, meanings), [tools, meanings]);
   // A pair picked from the list moves the grid to its neighbours; one picked in the grid does not.
   const [centre = pairs[0], setCentre] = useState<ConfusablePair>();
-  const [picked = centre, setPicked] = useState<ConfusablePair>();
+  const [chosen = centre, setPicked] = useState<ConfusablePair>();
+  const picked = chosen && compare(chosen.a, chosen.b);
   const shown = useMemo(
     () => (centre ? neighbourhood(tools, centre, compare) : []),
     [tools, centre, compare],
@@ -35,10 +43,11 @@ export function SimilarityMap({ onClose }: { onClose: () => void }): ReactNode {
   return (
     <Dialog
       title="Similarity map"
-      description="How much wording each pair of tools shares, from 0 to 100. It is a hint: most look-alikes are never confused."
+      description={`How much ${meanings ? "wording and meaning" : "wording"} each pair of tools shares, from 0 to 100. It is a hint: most look-alikes are never confused.`}
       size={picked ? "xl" : "md"}
       onClose={onClose}
     >
+      <MeaningBar isOn={meanings !== undefined} {...embedding} onReady={askAgain} />
       {picked ? (
         <div className="grid gap-4 lg:grid-cols-[22rem_minmax(0,1fr)]">
           <PairList

@@ -2,11 +2,12 @@ import { Command, CommanderError, Option } from "commander";
 import { isInputError } from "@/lib/domain/input-error";
 import { TARGETS } from "@/lib/schema/targets/target";
 import { share, withCaseFlags } from "./case-flags";
-import { wholeNumber, withRunFlags } from "./run-flags";
+import { beforeCommand, wholeNumber, withRunFlags } from "./run-flags";
 import { plain } from "./terminal";
 
 const program = new Command("whetstone")
   .description("A playground for agents that call the wrong tool, or call it badly.")
+  .hook("preAction", beforeCommand)
   .exitOverride();
 
 program
@@ -50,6 +51,9 @@ program
   .argument("<tools>", "a TypeScript module, or a JSON or YAML document")
   .requiredOption("--queries <file>", "the questions, one a line")
   .option("--top <count>", "how many tools to list for each", wholeNumber(1), 10)
+  .option("--embeddings <model>", "rank by meaning too: local, or PROVIDER:ID")
+  .option("--base-url <url>", "the embedding model's endpoint, up to and including /v1")
+  .option("--api-key-env <name>", "the variable that holds its key")
   .option("--json", "print one JSON value")
   .action(async (path, flags) => (await import("./rank")).rank(path, flags));
 

@@ -10,7 +10,7 @@ import { createExperimentStore } from "@/lib/store/experiment-store";
 import { createProjectStore } from "@/lib/store/project-store";
 import { createRunWriter } from "@/lib/store/run-writer";
 import type { CaseFlags } from "./case-flags";
-import { keyFromFlags } from "./read-flags";
+import { keyFromFlags, keyringFromFlags } from "./read-flags";
 import type { GuardFlags, ModelFlags } from "./run-flags";
 
 export function planFromFlags(flags: CaseFlags & GuardFlags): Omit<PlanInput, "name" | "arms"> {
@@ -43,7 +43,7 @@ export async function openExperiments(
     store: createExperimentStore(db),
     projects: { require: async () => project },
     runs: { owner, openLog: writer.open },
-    keyring: { keyFor: async (model) => keyFromFlags(flags, model) },
+    keyring: keyringFromFlags(flags),
     isPinned: true,
   });
   return {

@@ -1,11 +1,23 @@
 import { InputError } from "@/lib/domain/input-error";
 import { describeProblem } from "@/lib/domain/problems";
-import { createRanker } from "@/lib/similarity/rank";
+import { parseEmbeddingModel } from "@/lib/models/embedding-model";
+import { createSearch, type Embed, opening } from "@/lib/similarity/embeddings";
 import { loadTools } from "./load-tools";
 import { readText } from "./read-text";
 import { oneLine, paint, plain } from "./terminal";
 
-export type RankFlags = { queries: string; top: number; json?: boolean };
+export type RankFlags = {
+  queries: string;
+  top: number;
+  embeddings?: string;
+  baseUrl?: string;
+  apiKeyEnv?: string;
+  json?: boolean;
+};
+
+type Ranking = { query: string; tools: string[]; scores: number[] };
+
+const AHEAD = 500;
 
 export async function rank(path: string, flags: RankFlags): Promise<void> {
   const queries = (await readText(flags.queries))
@@ -19,28 +31,31 @@ export async function rank(path: string, flags: RankFlags): Promise<void> {
     console.error(plain(`${problem.severity}: ${describeProblem(problem)}`));
   if (tools.length === 0) throw new InputError(`${path} holds no tools to rank.`);
 
-  const ranker = createRanker(tools);
-  const rankings = queries.map((query) => {
-    const top = ranker(query).slice(0, flags.top);
-    return {
+  const embed = flags.embeddings === undefined ? undefined : await embedOf(flags.embeddings, flags);
+  const search = createSearch(tools, embed);
+  const rankings: Ranking[] = [];
+  for (const [at, query] of queries.entries()) {
+    // Vectors are kept, so asking ahead spares a request for each question.
+    if (at % AHEAD === 0) await embed?.(queries.slice(at, at + AHEAD).map(opening));
+    const top = (await search(query)).slice(0, flags.top);
+    rankings.push({
       query,
       tools: top.map(({ tool }) => tool.name),
       scores: top.map(({ score }) => Number(score.toFixed(2))),
-    };
-  });
+    });
+  }
   console.log(flags.json ? JSON.stringify(rankings, null, 2) : rankings.map(describe).join("\n\n"));
   process.exitCode = problems.some(({ severity }) => severity === "error") ? 1 : 0;
 }
 
-function describe({
-  query,
-  tools,
-  scores,
-}: {
-  query: string;
-  tools: string[];
-  scores: number[];
-}): string {
+async function embedOf(name: string, flags: RankFlags): Promise<Embed> {
+  const { keyFromFlags } = await import("./read-flags");
+  const { openEmbed } = await import("@/lib/server/open-model");
+  const model = { ...parseEmbeddingModel(name), baseUrl: flags.baseUrl };
+  return openEmbed(model, keyFromFlags(flags, model));
+}
+
+function describe({ query, tools, scores }: Ranking): string {
   const lines = tools.map(
     (name, at) => `${paint("dim", (scores[at] ?? 0).toFixed(2).padStart(7))}  ${oneLine(name)}`,
   );

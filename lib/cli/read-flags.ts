@@ -9,6 +9,7 @@ import { typedOrigin } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
 import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
+import type { Keyring } from "@/lib/server/keys";
 import { originOf, parseModel } from "@/lib/models/providers";
 import { readEnvironment } from "@/lib/server/config";
 import { environmentKeys, keyFor } from "@/lib/server/environment-keys";
@@ -63,7 +64,7 @@ function modelOf(flags: ModelFlags, tools: ToolSpec[]): ModelSettings {
     parallelToolCalls: flags.parallelToolCalls ? undefined : false,
     toolChoice: toolChoiceOf(flags.toolChoice, tools),
   };
-  if (model.provider === "builtin") {
+  if (model.provider === "builtin" || model.provider === "local") {
     if (baseUrl) throw new InputError("--base-url needs a --model, such as compatible:ID.");
   } else if (!originOf(model)) {
     throw new InputError(
@@ -87,7 +88,8 @@ export function projectFromFlags(
     guards: {
       ...preset,
       shortlist: {
-        on: flags.shortlist !== undefined,
+        on: flags.shortlist !== undefined || flags.embeddings !== undefined,
+        embeddings: flags.embeddings,
         tools: typeof flags.shortlist === "number" ? flags.shortlist : preset.shortlist.tools,
       },
       limits: { ...preset.limits, steps: flags.maxSteps ?? preset.limits.steps },
@@ -105,7 +107,10 @@ export function setupFromFlags(
 }
 
 /** An endpoint named on the command line gets a key only if that is named too. */
-export function keyFromFlags(flags: ModelFlags, model: ModelSettings): string | undefined {
+export function keyFromFlags(
+  flags: Pick<ModelFlags, "baseUrl" | "apiKeyEnv">,
+  model: ModelSettings,
+): string | undefined {
   const environment = readEnvironment();
   if (flags.apiKeyEnv === undefined) {
     return flags.baseUrl ? undefined : keyFor(model, environmentKeys(environment));
@@ -114,4 +119,10 @@ export function keyFromFlags(flags: ModelFlags, model: ModelSettings): string | 
   if (key) return key;
   // It is not echoed, because people sometimes give the key itself here.
   throw new InputError("--api-key-env names a variable that is not set. Give its name, with no $.");
+}
+
+/** `--api-key-env` is for the provider of `--model`, and never for an embedding model elsewhere. */
+export function keyringFromFlags(flags: ModelFlags): Pick<Keyring, "keyFor"> {
+  const { provider } = parseModel(flags.model);
+  return { keyFor: async (model) => keyFromFlags(model.provider === provider ? flags : {}, model) };
 }

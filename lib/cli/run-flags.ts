@@ -18,9 +18,19 @@ export type GuardFlags = ReachFlags & {
   guards: "naive" | "hardened";
   maxSteps?: number;
   shortlist?: number | true;
+  embeddings?: string;
   fault?: string[];
   seed?: number;
 };
+
+export type ModelNames = { model?: string; embeddings?: string };
+
+/** Before a command runs, gets the local models that its flags name. */
+export async function beforeCommand(_program: Command, command: Command): Promise<void> {
+  const { model, embeddings } = command.opts<ModelNames>();
+  if (![model, embeddings].some((name) => /^\s*local\b/i.test(name ?? ""))) return;
+  await (await import("./get-local-models")).getLocalModels({ model, embeddings });
+}
 
 /** Parses a flag's value as a whole number of at least `least`. */
 export function wholeNumber(least: number): (text: string) => number {
@@ -42,7 +52,7 @@ function temperature(text: string): number {
 export function withRunFlags(command: Command): Command {
   return command
     .optionsGroup("Model:")
-    .option("--model <model>", "builtin, or PROVIDER:ID such as ollama:qwen3", "builtin")
+    .option("--model <model>", "builtin, local, or PROVIDER:ID such as ollama:qwen3", "builtin")
     .option("--base-url <url>", "another endpoint, up to and including /v1")
     .option("--api-key-env <name>", "the variable that holds the key")
     .option("--system <text>", "the system prompt", "")
@@ -66,6 +76,7 @@ export function withRunFlags(command: Command): Command {
       "send only the most relevant tools (default: 10)",
       wholeNumber(1),
     )
+    .option("--embeddings <model>", "shortlist by meaning too: local, or PROVIDER:ID")
     .option("--max-steps <count>", "the most model steps in a run", wholeNumber(1))
     .option(
       "--fault <kind[:tool][=rate]>",

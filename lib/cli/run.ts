@@ -6,10 +6,11 @@ import { plural } from "@/lib/domain/values";
 import { modelLabel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { drawSeed, executeRun, openConversation } from "@/lib/server/execute-run";
+import { embedFor } from "@/lib/server/open-model";
 import { summarize } from "@/lib/trace/summary";
 import { askApproval, askForResult, hasPerson } from "./ask-person";
 import { loadTools } from "./load-tools";
-import { keyFromFlags, setupFromFlags } from "./read-flags";
+import { keyFromFlags, keyringFromFlags, setupFromFlags } from "./read-flags";
 import type { GuardFlags, ModelFlags } from "./run-flags";
 import { createTracePrinter } from "./run-trace";
 import { paint, plain } from "./terminal";
@@ -60,6 +61,7 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
     prompt: flags.prompt,
     conversation,
     apiKey,
+    embed: embedFor(setup, keyringFromFlags(flags)),
     log: { emit, flush: async () => {} },
     signal: stopper.signal,
     approve: (callId, signal) => askApproval(callText(callId), signal),

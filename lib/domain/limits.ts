@@ -4,6 +4,8 @@ const MB = 1024 * 1024;
 export const LIMITS = {
   sourceBytes: 8 * MB,
   tools: 5_000,
+  /** In the similarity map, which scores every pair in the browser. */
+  toolsComparedByMeaning: 1_000,
   /** Of a schema, of arguments and of a result. */
   nesting: 100,
   /** Parts of one schema once its `$ref`s are written out. */

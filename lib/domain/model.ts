@@ -6,6 +6,7 @@ import type { ToolSpec } from "./tool";
 
 export const Provider = z.enum([
   "builtin",
+  "local",
   "openai",
   "openai-chat",
   "anthropic",

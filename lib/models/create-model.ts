@@ -1,8 +1,12 @@
 import type { Model, ModelSettings } from "@/lib/domain/model";
 import type { Access } from "./connection";
+import type { Host } from "./local/host";
+
+/** Only a local model needs a `host`. */
+type Means = Access & { host?: () => Host };
 
 /** What a model needs is loaded on its first step, so a command pays only for the one it uses. */
-export function createModel(settings: ModelSettings, access: Access): Model {
+export function createModel(settings: ModelSettings, access: Means): Model {
   let loading: Promise<Model> | undefined;
   return {
     async step(request) {
@@ -12,8 +16,10 @@ export function createModel(settings: ModelSettings, access: Access): Model {
   };
 }
 
-async function loadModel(settings: ModelSettings, access: Access): Promise<Model> {
+async function loadModel(settings: ModelSettings, access: Means): Promise<Model> {
   if (settings.provider === "builtin")
     return (await import("./matcher/matcher")).createMatcher(settings);
+  if (settings.provider === "local" && access.host)
+    return (await import("./local/local-model")).createLocalModel(settings, access.host());
   return (await import("./remote-model")).createRemoteModel(settings, access);
 }

@@ -2,6 +2,7 @@ import { InputError } from "@/lib/domain/input-error";
 import type { ModelSettings, Provider } from "@/lib/domain/model";
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
 import type { Target } from "@/lib/schema/targets/target";
+import { DEFAULT_LOCAL_MODEL, localName } from "./local/catalogue";
 
 export type WireFormat = "chat" | "responses" | "anthropic" | "gemini";
 
@@ -28,6 +29,7 @@ const OPENAI = {
 
 export const PROVIDERS: Record<Provider, ProviderInfo> = {
   builtin: { label: "Built-in matcher (no LLM)", target: "mcp" },
+  local: { label: "Local model", format: "chat", target: "openai" },
   openai: { ...OPENAI, label: "OpenAI", format: "responses", target: "openai-responses" },
   "openai-chat": { ...OPENAI, label: "OpenAI Chat Completions", format: "chat" },
   anthropic: {
@@ -118,7 +120,8 @@ export function needsKey(settings: ModelSettings): boolean {
 
 export function modelLabel({ provider, id }: ModelSettings): string {
   const { label } = PROVIDERS[provider];
-  return provider === "builtin" || !id ? label : `${id} (${label})`;
+  if (provider === "builtin" || !id) return label;
+  return `${provider === "local" ? localName(id) : id} (${label})`;
 }
 
 /** Reads `builtin` or `PROVIDER:ID`. The id may itself hold colons, as in `ollama:qwen3:0.6b`. */
@@ -127,6 +130,7 @@ export function parseModel(text: string): ModelSettings {
   const provider = prefix.toLowerCase();
   const id = rest.join(":");
   if (provider === "builtin") return BUILTIN_MODEL;
+  if (provider === "local" && !id) return DEFAULT_LOCAL_MODEL;
   if (isProvider(provider) && id) return { provider, id };
   const forms = Object.keys(PROVIDERS).map((name) => (name === "builtin" ? name : `${name}:ID`));
   throw new InputError(`"${text}" is not a model. Use one of: ${forms.join(", ")}.`);

@@ -4,11 +4,18 @@ import { InputError } from "@/lib/domain/input-error";
 
 export type Environment = Record<string, string | undefined>;
 
-export type Config = {
+export type LocalConfig = {
+  dataDir: string;
+  /** Hugging Face, or a mirror of it. */
+  hubUrl: string;
+  /** Left out, a local model takes every core. */
+  localThreads?: number;
+};
+
+export type Config = LocalConfig & {
   host: string;
   /** Zero takes any free port. */
   port: number;
-  dataDir: string;
   accessToken?: string;
   /** The origin at which other people reach this server. */
   publicUrl?: string;
@@ -39,6 +46,24 @@ export function originOf(url: string, what: string): string {
   throw new InputError(`${what} must be a URL that starts with http:// or https://.`);
 }
 
+/** What a command needs too, without the settings of a server. */
+export function readLocalConfig(environment: Environment = readEnvironment()): LocalConfig {
+  const folder = environment.WHETSTONE_DATA_DIR?.trim();
+  const hubUrl = environment.HF_ENDPOINT?.trim().replace(/\/$/, "") || "https://huggingface.co";
+  originOf(hubUrl, "HF_ENDPOINT");
+  const threads = environment.WHETSTONE_LOCAL_THREADS?.trim();
+  if (threads && !/^[1-9]\d{0,3}$/.test(threads)) {
+    throw new InputError(
+      `WHETSTONE_LOCAL_THREADS must be a whole number from 1, not "${threads}".`,
+    );
+  }
+  return {
+    dataDir: resolve(folder || envPaths("whetstone", { suffix: "" }).data),
+    hubUrl,
+    localThreads: threads ? Number(threads) : undefined,
+  };
+}
+
 export function readConfig(
   flags: { host?: string; port?: string } = {},
   environment: Environment = readEnvironment(),
@@ -60,7 +85,7 @@ export function readConfig(
   return {
     host,
     port: portOf(flags.port ?? setting("PORT") ?? "3000"),
-    dataDir: resolve(setting("WHETSTONE_DATA_DIR") ?? envPaths("whetstone", { suffix: "" }).data),
+    ...readLocalConfig(environment),
     accessToken,
     publicUrl,
     privateHosts: setting("WHETSTONE_PRIVATE_HOSTS"),

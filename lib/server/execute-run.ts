@@ -3,8 +3,7 @@ import { createResultCache } from "@/lib/agent/result-cache";
 import { runTurn } from "@/lib/agent/run-turn";
 import type { TurnInput } from "@/lib/agent/turn";
 import { createToolbox, type ToolboxOptions } from "@/lib/handlers/toolbox";
-import { createModel } from "@/lib/models/create-model";
-import { outboundFetch } from "./outbound-fetch";
+import { openModel } from "./open-model";
 
 /** What lasts from one turn to the next: the state of the users' modules, and cached results. */
 export type Conversation = Pick<TurnInput, "toolbox" | "cache"> & { close: () => void };
@@ -24,8 +23,12 @@ export function openConversation(input: ToolboxOptions): Conversation {
 }
 
 /** Runs one turn into a log, for the web app and the command line alike. It never rejects. */
-export function executeRun({ conversation, apiKey, ...input }: RunInput): Promise<void> {
+export function executeRun({
+  conversation,
+  apiKey,
+  ...input
+}: RunInput): Promise<void> {
   const { toolbox, cache } = conversation;
-  const model = createModel(input.setup.model, { apiKey, fetch: outboundFetch });
+  const model = openModel(input.setup.model, apiKey);
   return runTurn({ ...input, toolbox, cache, model });
 }

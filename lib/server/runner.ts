@@ -23,6 +23,7 @@ import { turnsUpTo, withEvents } from "./conversation";
 import { drawSeed, executeRun, openConversation } from "./execute-run";
 import { createIdleConversations } from "./idle-conversations";
 import type { Keyring } from "./keys";
+import { embedFor } from "./open-model";
 import type { Projects } from "./projects";
 import type { Recovery } from "./recovery";
 import { buildSetup } from "./run-setup";
@@ -157,6 +158,7 @@ export function createRunner(parts: Parts): Runner {
         prompt,
         conversation,
         apiKey,
+        embed: embedFor(setup, keyring),
         signal: stopper.signal,
         approve: (callId) => new Promise((answer) => approvals.set(callId, answer)),
         askForResult: (callId) => new Promise((answer) => results.set(callId, answer)),

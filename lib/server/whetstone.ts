@@ -21,6 +21,7 @@ import { createFiles, type Files } from "./files";
 import { type Access, createAccess } from "./http/access";
 import { importTranscripts, type TranscriptUpload } from "./import-transcripts";
 import { createKeys, type Keys } from "./keys";
+import { createLocalModels, type LocalModels } from "./local-models";
 import { createModels, type Models } from "./models";
 import { restrictOutbound } from "./outbound-fetch";
 import { type Connections, createConnections } from "./outside/connections";
@@ -42,6 +43,7 @@ export type Whetstone = {
   keys: Keys;
   connections: Connections;
   models: Models;
+  localModels: LocalModels;
   analyze: (project: unknown) => Promise<Analysis>;
   exportTools: (request: unknown) => Promise<Export>;
   patch: (project: unknown) => Promise<{ sources: Source[]; diff: string }>;
@@ -56,6 +58,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
   restrictOutbound(isForTeam ? createAddressCheck(config.privateHosts ?? "") : undefined);
   const db = await openDatabase(config.dataDir);
   const sandbox = createSandbox();
+  const localModels = createLocalModels(config);
   const runStore = createRunStore(db);
   const { keys, keyring, secrets } = createKeys(createKeyStore(db), config);
   const outside = createOutside({
@@ -106,6 +109,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     keys,
     connections: createConnections(secrets, outside),
     models: createModels(keyring),
+    localModels,
     analyze: (project) => analyze(project, sandbox),
     exportTools: (request) => exportTools(request, { sandbox, keyring }),
     patch: (project) => patch(project, sandbox),
@@ -120,6 +124,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
       await experiments.close();
       await runs.close();
       await outside.close();
+      await localModels.close();
       await sandbox.close();
       await db.destroy();
     },

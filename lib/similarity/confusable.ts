@@ -1,4 +1,5 @@
 import type { ToolSpec } from "@/lib/domain/tool";
+import { cosine } from "./embeddings";
 import { toolText } from "./tool-text";
 import { keywordsOf, stemOf } from "./words";
 
@@ -14,13 +15,17 @@ export type ConfusablePair = {
 
 /** Below this, two tools have little more in common than their subject. */
 export const CONFUSABLE_FROM = 0.5;
+/** What embeddings count for, where there are any. */
+const MEANING = 0.3;
 const MOST_SHARED_WORDS = 6;
 /** Of the tools before it in the list. A thousand copies of one tool would make half a million pairs. */
 const MOST_PARTNERS = 10;
 
 /** By stem, with the word as the tool first spells it. */
 type Vector = Map<string, { word: string; weight: number; isInSchemaOnly: boolean }>;
-type Entry = { id: string; vector: Vector };
+type Entry = { id: string; vector: Vector; meaning?: number[] };
+/** `meanings` holds each tool's embedding, in the list's order. */
+type Options = { all?: boolean; from?: number; meanings?: number[][] };
 
 /**
  * Pairs that a model may mix up, most alike first: the TF-IDF cosine of all that it reads.
@@ -28,9 +33,9 @@ type Entry = { id: string; vector: Vector };
  */
 export function confusablePairs(
   tools: ToolSpec[],
-  { all = false, from = CONFUSABLE_FROM }: { all?: boolean; from?: number } = {},
+  { all = false, from = CONFUSABLE_FROM, meanings }: Options = {},
 ): ConfusablePair[] {
-  const vectors = vectorsOf(tools);
+  const vectors = vectorsOf(tools, meanings);
   const earlier = new Map<string, { at: number; weight: number }[]>();
   const pairs: ConfusablePair[] = [];
   vectors.forEach((later, at) => {
@@ -43,7 +48,8 @@ export function confusablePairs(
       earlier.set(stem, holders);
     }
     const partners: { entry: Entry; score: number }[] = [];
-    scores.forEach((score, other) => {
+    scores.forEach((byWords, other) => {
+      const score = joined(byWords, meanings?.[other], later.meaning);
       const entry = (all || score >= from) && vectors[other];
       if (entry) partners.push({ entry, score });
     });
@@ -56,9 +62,12 @@ export function confusablePairs(
 }
 
 /** Compares any two of these tools, by id, as `confusablePairs` does. */
-export function createComparer(tools: ToolSpec[]): (a: string, b: string) => ConfusablePair {
-  const vectors = new Map(vectorsOf(tools).map(({ id, vector }) => [id, vector]));
-  const entry = (id: string): Entry => ({ id, vector: vectors.get(id) ?? new Map() });
+export function createComparer(
+  tools: ToolSpec[],
+  meanings?: number[][],
+): (a: string, b: string) => ConfusablePair {
+  const vectors = new Map(vectorsOf(tools, meanings).map((entry) => [entry.id, entry]));
+  const entry = (id: string): Entry => vectors.get(id) ?? { id, vector: new Map() };
   return (a, b) => compare(entry(a), entry(b));
 }
 
@@ -79,13 +88,21 @@ function compare(a: Entry, b: Entry): ConfusablePair {
   return {
     a: a.id,
     b: b.id,
-    score: Math.min(score, 1),
+    score: Math.min(joined(score, a.meaning, b.meaning), 1),
     sharedWords: foremost.map(({ word }) => word),
   };
 }
 
-function vectorsOf(tools: ToolSpec[]): Entry[] {
-  const counted = tools.map((tool) => ({ id: tool.id, vector: countWords(tool) }));
+function joined(byWords: number, a?: number[], b?: number[]): number {
+  return a && b ? (1 - MEANING) * byWords + MEANING * Math.max(cosine(a, b), 0) : byWords;
+}
+
+function vectorsOf(tools: ToolSpec[], meanings?: number[][]): Entry[] {
+  const counted = tools.map((tool, at) => ({
+    id: tool.id,
+    vector: countWords(tool),
+    meaning: meanings?.[at],
+  }));
   const holders = new Map<string, number>();
   for (const { vector } of counted) {
     for (const stem of vector.keys()) holders.set(stem, (holders.get(stem) ?? 0) + 1);

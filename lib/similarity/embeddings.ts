@@ -7,17 +7,19 @@ import { wordsOf } from "./words";
 export type Embed = (texts: string[]) => Promise<Float32Array[]>;
 
 /** What meaning counts for, beside the rest for words. */
-const MEANING = 0.7;
+const MEANING = 0.8;
 /** Past this, a text only costs time: small models read no further. */
 const LONGEST_TEXT = 1_000;
 
-export function embedTools(tools: ToolSpec[], embed: Embed): Promise<Float32Array[]> {
-  return embed(
-    tools.map((tool) => {
-      const { name, purpose } = toolText(tool);
-      return `${wordsOf(name).join(" ")}: ${purpose}`.slice(0, LONGEST_TEXT);
-    }),
-  );
+/** Without the parameters, which blur what a tool is for. */
+export function embeddingText(tool: ToolSpec): string {
+  const { name, purpose } = toolText(tool);
+  return opening(`${wordsOf(name).join(" ")}: ${purpose}`);
+}
+
+/** Providers refuse half of a surrogate pair. */
+export function opening(text: string): string {
+  return text.slice(0, LONGEST_TEXT).replace(/[\uD800-\uDBFF]$/, "");
 }
 
 export function cosine(a: ArrayLike<number>, b: ArrayLike<number>): number {
@@ -35,9 +37,10 @@ export function createSearch(
   if (!embed) return async (query) => byWords(query);
   let indexing: Promise<Float32Array[]> | undefined;
   return async (query) => {
-    indexing ??= embedTools(tools, embed);
+    if (!query.trim()) return byWords(query);
+    indexing ??= embed(tools.map(embeddingText));
     const vectors = await indexing;
-    const [asked = []] = await embed([query.slice(0, LONGEST_TEXT)]);
+    const [asked = []] = await embed([opening(query)]);
     const ranking = byWords(query);
     const words = new Map(ranking.map(({ tool, score }) => [tool, score]));
     const best = Math.max(ranking[0]?.score ?? 0, 1);

@@ -23,6 +23,8 @@ export function shareModel(model: ModelSettings): ModelSettings {
   return {
     ...pick(model, ["provider", "id", "temperature", "maxOutputTokens"]),
     ...pick(model, ["parallelToolCalls", "strict", "toolChoice"]),
+    // The path of a model's file says who the user is.
+    ...(model.provider === "local" && { id: model.id.replace(/^.*[\\/]/, "") }),
     ...(model.baseUrl ? { baseUrl: WITHHELD_URL } : {}),
   };
 }

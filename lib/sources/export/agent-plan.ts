@@ -61,6 +61,7 @@ export function planAgent(format: AgentFormat, input: AgentInput): AgentPlan {
       `This SDK cannot reach the project's model, so the agent asks OpenAI's ${code(model.id)}. Set \`MODEL\` for another.`,
     );
   }
+  if (input.guards.shortlist.on) notes.push("The agent has no shortlist: it sends every tool.");
   const guarded = tools.filter(({ needsApproval }) => needsApproval).map(({ wire }) => wire);
   if (guarded.length > 0) {
     notes.push(
@@ -90,7 +91,8 @@ function modelFor(
   { provider, ...model }: AgentInput["model"],
 ): AgentPlan["model"] {
   const speaksOwnApi = provider === "anthropic" || provider === "google";
-  if (provider === "builtin" || (speaksOwnApi && format !== "ai-sdk")) return FALLBACK_MODEL;
+  const isOurs = provider === "builtin" || provider === "local";
+  if (isOurs || (speaksOwnApi && format !== "ai-sdk")) return FALLBACK_MODEL;
   const api =
     speaksOwnApi || provider === "openai" || provider === "openai-chat" ? provider : "compatible";
   return { api, ...model };

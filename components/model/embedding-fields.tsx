@@ -1,0 +1,47 @@
+import type { ReactNode } from "react";
+import { Field } from "@/components/ui/field";
+import { Select } from "@/components/ui/input";
+import { SettledInput } from "@/components/ui/settled-input";
+import { EMBEDDING_PROVIDERS, isEmbeddingProvider } from "@/lib/models/embedding-model";
+import { PROVIDERS } from "@/lib/models/providers";
+import { LocalDownload } from "./local-download";
+
+type Props = {
+  /** `PROVIDER:ID`, or none. */
+  value: string | undefined;
+  onChange: (value: string | undefined) => void;
+  /** Called once a local model is on this machine. */
+  onReady?: () => void;
+};
+
+export function EmbeddingFields({ value = "", onChange, onReady }: Props): ReactNode {
+  const [provider = "", ...rest] = value.split(":");
+  const id = rest.join(":");
+  const switchTo = (next: string): void =>
+    onChange(isEmbeddingProvider(next) ? `${next}:${EMBEDDING_PROVIDERS[next]}` : undefined);
+  return (
+    <div className="flex flex-col gap-2">
+      <Field label="Embedding model">
+        <Select value={provider} onChange={({ target }) => switchTo(target.value)}>
+          <option value="">None: words alone</option>
+          {Object.keys(EMBEDDING_PROVIDERS)
+            .filter(isEmbeddingProvider)
+            .map((name) => (
+              <option key={name} value={name}>
+                {PROVIDERS[name].label}
+              </option>
+            ))}
+        </Select>
+      </Field>
+      {provider === "local" && <LocalDownload key={id} id={id} onReady={onReady} />}
+      {provider && provider !== "local" && (
+        <Field
+          label="Embedding model id"
+          hint="It gets your tools' descriptions and your questions, with the key from Settings."
+        >
+          <SettledInput value={id} onChange={(next) => onChange(`${provider}:${next}`)} />
+        </Field>
+      )}
+    </div>
+  );
+}

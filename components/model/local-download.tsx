@@ -1,0 +1,75 @@
+import { CircleCheck, Download } from "lucide-react";
+import { type ReactNode, useEffect } from "react";
+import { cancelLocalModel, downloadLocalModel, removeLocalModel } from "@/app/actions/local-models";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Spinner } from "@/components/ui/spinner";
+import { describeNeeds, entryOf, formatSize, stageOf } from "@/lib/models/local/catalogue";
+import { useLocalModel } from "./use-local-model";
+
+/** Says what a local model still needs, and gets it. Key it by `id`. */
+export function LocalDownload({ id, onReady }: { id: string; onReady?: () => void }): ReactNode {
+  const { progress, error, act } = useLocalModel(id);
+  const needs = progress ? describeNeeds(progress) : [];
+  const isReady = progress !== undefined && needs.length === 0;
+  useEffect(() => {
+    if (isReady) onReady?.();
+  }, [isReady, onReady]);
+
+  const failure = error && <Callout tone="failure">{error}</Callout>;
+  if (!progress) return failure || <Spinner label="Looking for the model" />;
+  const { bytes, hasModel, isBusy } = progress;
+  const entry = entryOf(id);
+  const remove = entry && bytes > 0 && !isBusy && (
+    <Button variant="ghost" size="sm" onClick={() => act(removeLocalModel)}>
+      Delete {formatSize(bytes)}
+    </Button>
+  );
+
+  if (isReady) {
+    return (
+      <div className="flex min-h-6 items-center justify-between gap-2">
+        <p role="status" className="flex items-center gap-1 text-success text-xs">
+          <CircleCheck /> Ready on this machine
+        </p>
+        {remove}
+      </div>
+    );
+  }
+  return (
+    <div className="flex flex-col gap-2">
+      <ul aria-label="To download" className="list-disc pl-4 text-muted text-xs">
+        {needs.map((need) => (
+          <li key={need}>{need}</li>
+        ))}
+      </ul>
+      {(isBusy || (bytes > 0 && !hasModel)) && (
+        <div className="flex flex-col gap-1">
+          <div
+            role="progressbar"
+            aria-label="Download"
+            aria-valuetext={stageOf(progress)}
+            className="h-1.5 overflow-hidden rounded-full bg-line"
+          >
+            <div
+              className={hasModel ? "h-full animate-pulse bg-accent" : "h-full bg-accent"}
+              style={{ width: `${(100 * bytes) / (entry?.bytes ?? bytes)}%` }}
+            />
+          </div>
+          <p className="text-muted text-xs tabular-nums">{stageOf(progress)}</p>
+        </div>
+      )}
+      {failure}
+      <div className="flex items-center justify-between gap-2">
+        <Button
+          variant={isBusy ? undefined : "primary"}
+          onClick={() => act(isBusy ? cancelLocalModel : downloadLocalModel)}
+        >
+          {!isBusy && <Download />}
+          {isBusy ? "Cancel" : bytes > 0 && !hasModel ? "Resume" : "Download"}
+        </Button>
+        {remove}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactNode } from "react";
+import { EmbeddingFields } from "@/components/model/embedding-fields";
+import { Disclosure } from "@/components/ui/disclosure";
+import { useWorkbench } from "@/components/workbench/store";
+
+type Props = { isOn: boolean; loading: boolean; error?: string; onReady: () => void };
+
+/** Says what the scores rest on, and picks the embedding model, which the shortlist shares. */
+export function MeaningBar({ isOn, loading, error, onReady }: Props): ReactNode {
+  const shortlist = useWorkbench((state) => state.project.guards.shortlist);
+  const update = useWorkbench((state) => state.update);
+
+  function choose(embeddings: string | undefined): void {
+    update((project) => ({
+      ...project,
+      guards: { ...project.guards, shortlist: { ...shortlist, embeddings } },
+    }));
+  }
+
+  function summary(): string {
+    if (loading) return "Comparing by meaning…";
+    if (isOn) return `By words, and by meaning with ${shortlist.embeddings}`;
+    return error ? `By words alone. ${error}` : "By words alone. Compare by meaning too";
+  }
+
+  return (
+    <Disclosure className="mb-3" summary={summary()}>
+      <div className="max-w-96">
+        <EmbeddingFields value={shortlist.embeddings} onChange={choose} onReady={onReady} />
+      </div>
+    </Disclosure>
+  );
+}

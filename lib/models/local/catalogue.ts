@@ -1,0 +1,101 @@
+import type { ModelSettings } from "@/lib/domain/model";
+
+export type LocalKind = "chat" | "embedding";
+
+export type CatalogueEntry = {
+  id: string;
+  kind: LocalKind;
+  label: string;
+  hint: string;
+  licence: string;
+  /** On Hugging Face. */
+  repository: string;
+  /** The weights first. */
+  files: string[];
+  bytes: number;
+};
+
+export const DEFAULT_LOCAL_MODEL: ModelSettings = { provider: "local", id: "qwen3-1.7b" };
+
+export const CATALOGUE: CatalogueEntry[] = [
+  {
+    id: "qwen3-1.7b",
+    kind: "chat",
+    label: "Qwen3 1.7B",
+    hint: "Recommended: the better at calling tools.",
+    licence: "Apache-2.0",
+    repository: "Qwen/Qwen3-1.7B-GGUF",
+    files: ["Qwen3-1.7B-Q8_0.gguf"],
+    bytes: 1_834_426_016,
+  },
+  {
+    id: "qwen3-0.6b",
+    kind: "chat",
+    label: "Qwen3 0.6B",
+    hint: "A third of the size: faster, and wrong more often.",
+    licence: "Apache-2.0",
+    repository: "Qwen/Qwen3-0.6B-GGUF",
+    files: ["Qwen3-0.6B-Q8_0.gguf"],
+    bytes: 639_446_688,
+  },
+  {
+    id: "all-minilm-l6-v2",
+    kind: "embedding",
+    label: "all-MiniLM-L6-v2",
+    hint: "For English.",
+    licence: "Apache-2.0",
+    repository: "Xenova/all-MiniLM-L6-v2",
+    files: ["onnx/model_quantized.onnx", "tokenizer.json", "tokenizer_config.json"],
+    bytes: 23_684_397,
+  },
+];
+
+/** `bytes` is the size once installed on Linux. */
+export const RUNTIMES: Record<LocalKind, { name: string; licence: string; bytes: number }> = {
+  chat: { name: "node-llama-cpp", licence: "MIT", bytes: 90e6 },
+  embedding: { name: "ONNX Runtime", licence: "MIT", bytes: 310e6 },
+};
+
+/** What is on this machine of one model. */
+export type LocalState = {
+  id: string;
+  kind: LocalKind;
+  /** What is on disk, a download that stopped included. */
+  bytes: number;
+  hasModel: boolean;
+  hasRuntime: boolean;
+};
+
+/** The same, with what the server is doing about it. */
+export type LocalProgress = LocalState & { isBusy: boolean; error?: string };
+
+export function entryOf(id: string): CatalogueEntry | undefined {
+  return CATALOGUE.find((entry) => entry.id === id.toLowerCase());
+}
+
+/** A file goes by its name alone, since its path says who the user is. */
+export function localName(id: string): string {
+  return id.replace(/^.*[\\/]/, "");
+}
+
+export function formatSize(bytes: number): string {
+  return bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(2)} GB`;
+}
+
+/** What a download would bring, to be shown before it starts. */
+export function describeNeeds({ id, kind, hasModel, hasRuntime }: LocalState): string[] {
+  const entry = entryOf(id);
+  const { name, bytes, licence } = RUNTIMES[kind];
+  return [
+    ...(entry && !hasModel
+      ? [`${entry.repository} from Hugging Face: ${formatSize(entry.bytes)}, ${entry.licence}`]
+      : []),
+    ...(hasRuntime ? [] : [`${name} from npm: about ${formatSize(bytes)}, ${licence}`]),
+  ];
+}
+
+/** Where a download stands. */
+export function stageOf({ id, kind, bytes, hasModel }: LocalState): string {
+  if (hasModel) return `Installing ${RUNTIMES[kind].name}…`;
+  return `${formatSize(bytes)} of ${formatSize(entryOf(id)?.bytes ?? 0)}`;
+}

@@ -1,0 +1,33 @@
+import { Readable } from "node:stream";
+import type { Json } from "@/lib/domain/json";
+import type { Model, ModelSettings } from "@/lib/domain/model";
+import { messageOf } from "@/lib/domain/values";
+import { createRemoteModel } from "../remote-model";
+import { localName } from "./catalogue";
+import type { Host } from "./host";
+
+/** The model's process speaks Chat Completions, so it is read like any provider. Nothing goes to this address. */
+const NO_ADDRESS = "http://local.invalid/v1";
+
+export function createLocalModel(settings: ModelSettings, host: Host): Promise<Model> {
+  const eventOf = (chunk: Json): Buffer => Buffer.from(`data: ${JSON.stringify(chunk)}\n\n`);
+
+  async function* events({ body, signal }: RequestInit): AsyncIterable<Buffer> {
+    try {
+      const model = { id: settings.id, kind: "chat" as const };
+      const chunks = host.run<Json>(model, JSON.parse(String(body)), signal ?? undefined);
+      for await (const chunk of chunks) yield eventOf(chunk);
+    } catch (error) {
+      yield eventOf({ error: { type: "invalid_request_error", message: messageOf(error) } });
+    }
+  }
+
+  return createRemoteModel(
+    { ...settings, id: localName(settings.id), baseUrl: NO_ADDRESS },
+    { fetch: async (_url, init) => new Response(streamOf(events(init))) },
+  );
+}
+
+function streamOf(pieces: AsyncIterable<Buffer>): ReadableStream {
+  return Readable.toWeb(Readable.from(pieces)) as ReadableStream;
+}

@@ -1,0 +1,125 @@
+import { basename } from "node:path";
+import type { JsonObject } from "@/lib/domain/json";
+import { messageOf } from "@/lib/domain/values";
+import type { ChatEngine, Launch } from "../protocol";
+import { importFrom } from "./import-from";
+import { readOutput } from "./read-output";
+import { CALL_END, openingOf, templateInput } from "./write-prompt";
+
+type Sequence = {
+  contextSize: number;
+  nextTokenIndex: number;
+  context: { dispose: () => Promise<void> };
+  adaptStateToTokens: (tokens: number[], allowShift: boolean) => Promise<void>;
+  evaluateWithoutGeneratingNewTokens: (tokens: number[]) => Promise<void>;
+  evaluate: (tokens: number[], sampling: object) => AsyncIterable<number>;
+};
+type LlamaModel = {
+  trainContextSize: number;
+  fileInfo: { metadata: { tokenizer?: { chat_template?: string } } };
+  tokens: { bos: number; bosString: string; eosString: string; shouldPrependBosToken: boolean };
+  tokenize: (text: string, specialTokens: boolean) => number[];
+  detokenize: (tokens: number[], specialTokens: boolean, before: number[]) => string;
+  createContext: (options: object) => Promise<{ getSequence: () => Sequence }>;
+};
+type Llama = {
+  getLlama: (options: object) => Promise<{ loadModel: (options: object) => Promise<LlamaModel> }>;
+};
+type Jinja = { Template: new (source: string) => { render: (input: object) => string } };
+
+const OUTPUT_TOKENS = 1_024;
+const CONTEXT_STEP = 4_096;
+/** The prompt is read in pieces, since Stop is heard only between them. */
+const PIECE_TOKENS = 256;
+
+export async function loadChatEngine({ runtime, files, threads }: Launch): Promise<ChatEngine> {
+  const [modelPath = ""] = files;
+  const { getLlama } = await importFrom<Llama>(runtime, "node-llama-cpp");
+  const { Template } = await importFrom<Jinja>(runtime, "@huggingface/jinja");
+  // Apple's own chips have no build without Metal.
+  const gpu = process.platform === "darwin" && process.arch === "arm64" ? "metal" : false;
+  const llama = await getLlama({ gpu, build: "never", maxThreads: threads });
+  const model = await llama.loadModel({ modelPath }).catch((error: unknown) => {
+    throw new Error(`${basename(modelPath)} could not be loaded as a model: ${messageOf(error)}`);
+  });
+  const source = model.fileInfo.metadata.tokenizer?.chat_template;
+  if (!source) throw new Error(`${basename(modelPath)} has no chat template. Use a chat model.`);
+  const template = new Template(source);
+  let kept: Sequence | undefined;
+
+  function tokensOf(body: JsonObject): number[] {
+    const { bos, bosString, eosString, shouldPrependBosToken } = model.tokens;
+    const input = {
+      ...templateInput(body, `${source}`),
+      bos_token: bosString,
+      eos_token: eosString,
+    };
+    const tokens = model.tokenize(template.render(input) + openingOf(body), true);
+    return shouldPrependBosToken && tokens[0] !== bos ? [bos, ...tokens] : tokens;
+  }
+
+  /** Memory grows with the conversation, not with the most that the model could take. */
+  async function sequenceFor(length: number): Promise<Sequence> {
+    if (kept && kept.contextSize >= length) return kept;
+    await kept?.context.dispose();
+    kept = undefined;
+    const wanted = Math.ceil(length / CONTEXT_STEP) * CONTEXT_STEP;
+    const contextSize = Math.min(wanted, model.trainContextSize);
+    kept = (await model.createContext({ contextSize, threads })).getSequence();
+    return kept;
+  }
+
+  return async function* (body, signal): AsyncIterable<JsonObject> {
+    const prompt = tokensOf(body);
+    const room = model.trainContextSize - prompt.length - 1;
+    if (room <= 0) {
+      throw new Error(
+        `The request has ${prompt.length} tokens, and this model takes ${model.trainContextSize}. Turn on the shortlist, or start a new conversation.`,
+      );
+    }
+    const most = Math.min(Number(body.max_tokens ?? OUTPUT_TOKENS), room);
+    const sequence = await sequenceFor(prompt.length + most + 1);
+    const known = prompt.slice(0, -1);
+    await sequence.adaptStateToTokens(known, false);
+    const cached = sequence.nextTokenIndex;
+    for (let at = cached; at < known.length; at += PIECE_TOKENS) {
+      signal.throwIfAborted();
+      await sequence.evaluateWithoutGeneratingNewTokens(known.slice(at, at + PIECE_TOKENS));
+    }
+
+    const written: number[] = [];
+    async function* write(): AsyncIterable<string> {
+      let text = openingOf(body);
+      yield text;
+      let shown = 0;
+      const sampling = { temperature: body.temperature ?? 0 };
+      for await (const token of sequence.evaluate(prompt.slice(-1), sampling)) {
+        signal.throwIfAborted();
+        written.push(token);
+        const piece = model.detokenize(written.slice(shown), true, written.slice(0, shown));
+        // A character may take several tokens.
+        if (!piece.endsWith("\uFFFD")) {
+          shown = written.length;
+          text += piece;
+          yield piece;
+        }
+        if (written.length >= most) return;
+        if (body.parallel_tool_calls === false && text.includes(CALL_END)) return;
+      }
+    }
+
+    let finish = "stop";
+    for await (const delta of readOutput(write())) {
+      if (delta.tool_calls) finish = "tool_calls";
+      yield { choices: [{ index: 0, delta }] };
+    }
+    yield {
+      choices: [{ index: 0, delta: {}, finish_reason: written.length < most ? finish : "length" }],
+      usage: {
+        prompt_tokens: prompt.length,
+        completion_tokens: written.length,
+        prompt_tokens_details: { cached_tokens: cached },
+      },
+    };
+  };
+}

@@ -1,0 +1,74 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { listAt, parseJson, textAt } from "@/lib/domain/loose-json";
+
+export const CALL_START = "<tool_call>";
+export const CALL_END = "</tool_call>";
+
+/** Qwen3 and many others are trained on JSON between these tags. Some put XML there instead. */
+function writesCallsOurWay(template: string): boolean {
+  return template.includes(CALL_START) && !/<function=|<arg_key>/.test(template);
+}
+
+/** What a chat template is given for a Chat Completions request. */
+export function templateInput(body: JsonObject, template: string): JsonObject {
+  const tools = body.tool_choice === "none" ? [] : listAt(body, "tools");
+  const messages = listAt(body, "messages");
+  const conversation: JsonObject = writesCallsOurWay(template)
+    ? { messages: messages.map(withParsedCalls), ...(tools.length > 0 && { tools }) }
+    : { messages: asPlainMessages(messages, tools) };
+  // Thinking takes minutes on a processor.
+  return { ...conversation, add_generation_prompt: true, enable_thinking: false };
+}
+
+/** A forced choice is made by writing the start of the reply for the model. */
+export function openingOf(body: JsonObject): string {
+  const name = textAt(body, "tool_choice", "function", "name");
+  if (name) return `${CALL_START}\n{"name": ${JSON.stringify(name)}, "arguments":`;
+  return body.tool_choice === "required" ? `${CALL_START}\n{"name": "` : "";
+}
+
+function callsIn(message: Json): JsonObject[] {
+  return listAt(message, "tool_calls").map((call) => ({
+    name: textAt(call, "function", "name"),
+    arguments: parseJson(textAt(call, "function", "arguments")) ?? {},
+  }));
+}
+
+function withParsedCalls(message: Json): JsonObject {
+  const calls = callsIn(message).map((call) => ({ type: "function", function: call }));
+  return {
+    role: textAt(message, "role"),
+    content: textAt(message, "content"),
+    ...(calls.length > 0 && { tool_calls: calls }),
+  };
+}
+
+/** For any other template, tools, calls and results become text, in roles that take turns. */
+function asPlainMessages(messages: Json[], tools: Json[]): JsonObject[] {
+  const plain: { role: string; content: string }[] = [];
+  function add(role: string, content: string): void {
+    const last = plain.at(-1);
+    if (last?.role === role) last.content += `\n\n${content}`;
+    else plain.push({ role, content });
+  }
+
+  if (tools.length > 0) add("system", toolsText(tools));
+  for (const message of messages) {
+    const role = textAt(message, "role");
+    const content = textAt(message, "content");
+    const calls = callsIn(message).map((call) => CALL_START + JSON.stringify(call) + CALL_END);
+    if (role === "tool") add("user", `The tool's result, to answer my request with:\n${content}`);
+    else add(role, [content, ...calls].filter(Boolean).join("\n"));
+  }
+  return plain;
+}
+
+function toolsText(tools: Json[]): string {
+  return [
+    "You can call these functions:",
+    `<tools>${JSON.stringify(tools)}</tools>`,
+    "",
+    "When a function helps with the request, your output must be a call in exactly this format, and no other text:",
+    `${CALL_START}[\n{"name": "function_name", "arguments": {"argument": "value"}}\n]${CALL_END}`,
+  ].join("\n");
+}
