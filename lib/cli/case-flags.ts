@@ -5,6 +5,7 @@ export type CaseFlags = {
   cases: string;
   answers?: string;
   firstStep?: boolean;
+  keepOrder?: boolean;
   concurrency: number;
   repeats: number;
   budget?: number;
@@ -37,6 +38,7 @@ export function withCaseFlags(command: Command): Command {
       "BFCL's accepted answers (default: possible_answer/ beside the cases)",
     )
     .option("--first-step", "grade the model's first reply, and run no tool")
+    .option("--keep-order", "do not shuffle the tools for each case, so that a prompt cache works")
     .option("--concurrency <count>", "how many cases run at once", wholeNumber(1), 8)
     .option("--repeats <count>", "how often each case runs", wholeNumber(1), 1)
     .option("--budget <usd>", "start no more trials once this is spent", dollars)

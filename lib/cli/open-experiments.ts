@@ -14,9 +14,9 @@ import { keyFromFlags, keyringFromFlags } from "./read-flags";
 import type { GuardFlags, ModelFlags } from "./run-flags";
 
 export function planFromFlags(flags: CaseFlags & GuardFlags): Omit<PlanInput, "name" | "arms"> {
-  const { firstStep, concurrency, repeats, allowWrites, seed } = flags;
+  const { firstStep, keepOrder, concurrency, repeats, allowWrites, seed } = flags;
   const budget = { usd: flags.budget, modelCalls: flags.maxModelCalls };
-  return { firstStep, concurrency, repeats, allowWrites, seed, budget };
+  return { firstStep, keepOrder, concurrency, repeats, allowWrites, seed, budget };
 }
 
 /**

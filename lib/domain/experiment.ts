@@ -46,6 +46,8 @@ export const Plan = z.object({
   repeats: z.int().positive().default(1),
   /** Grade the model's first reply, and run no tool. */
   firstStep: z.boolean().default(false),
+  /** Offer the tools as they are listed, so that a prompt cache works. A model may favour the first. */
+  keepOrder: z.boolean().optional(),
   concurrency: z.int().positive().max(LIMITS.runsAtOnce).default(8),
   budget: Budget.default({}),
   /** Otherwise a mock answers for each tool that could change something outside the sandbox. */

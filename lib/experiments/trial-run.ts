@@ -83,7 +83,10 @@ export function trialRun(
     setup,
     options: {
       seed: Math.floor(seededRandom(plan.seed, "trial", test.id, repeat)() * 2 ** 31),
-      offer: drawn(tools, plan.seed, "order", test.id).map(({ id }) => id),
+      offer: (plan.keepOrder
+        ? setup.tools.filter((tool) => tools.includes(tool))
+        : drawn(tools, plan.seed, "order", test.id)
+      ).map(({ id }) => id),
       // A case's own tools have no handlers, so there is nothing to learn past the first reply.
       firstStep: plan.firstStep || test.tools !== undefined,
     },

@@ -23,11 +23,7 @@ export function openConversation(input: ToolboxOptions): Conversation {
 }
 
 /** Runs one turn into a log, for the web app and the command line alike. It never rejects. */
-export function executeRun({
-  conversation,
-  apiKey,
-  ...input
-}: RunInput): Promise<void> {
+export function executeRun({ conversation, apiKey, ...input }: RunInput): Promise<void> {
   const { toolbox, cache } = conversation;
   const model = openModel(input.setup.model, apiKey);
   return runTurn({ ...input, toolbox, cache, model });

@@ -1,12 +1,12 @@
 import type { Model, ModelSettings } from "@/lib/domain/model";
-import { createModel } from "@/lib/models/create-model";
 import type { RunSetup } from "@/lib/domain/run";
-import type { Keyring } from "./keys";
+import { createModel } from "@/lib/models/create-model";
 import { parseEmbeddingModel } from "@/lib/models/embedding-model";
 import { createHost, type Host } from "@/lib/models/local/host";
 import { createLibrary, type Library } from "@/lib/models/local/library";
 import type { Embed } from "@/lib/similarity/embeddings";
 import { type LocalConfig, readLocalConfig } from "./config";
+import type { Keyring } from "./keys";
 import { outboundFetch } from "./outbound-fetch";
 
 export type Local = { library: Library; host: Host };

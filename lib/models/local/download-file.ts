@@ -4,8 +4,8 @@ import { mkdir, open, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { InputError } from "@/lib/domain/input-error";
-import { messageOf } from "@/lib/domain/values";
 import type { Fetch } from "@/lib/domain/outside";
+import { messageOf } from "@/lib/domain/values";
 
 const MOST_REDIRECTS = 5;
 const SILENCE_MS = 60_000;

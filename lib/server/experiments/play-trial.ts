@@ -11,11 +11,12 @@ import { withWritesMocked } from "@/lib/experiments/mock-writes";
 import { type Place, trialRun } from "@/lib/experiments/trial-run";
 import type { Played } from "@/lib/experiments/work";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
+import type { Embed } from "@/lib/similarity/embeddings";
 import { newId } from "@/lib/store/ids";
 import { openConversation } from "../execute-run";
 import type { Runs } from "../runs";
 
-export type ReadyArm = { setup: RunSetup; model: Model; backoff: Backoff };
+export type ReadyArm = { setup: RunSetup; model: Model; embed?: Embed; backoff: Backoff };
 
 export type Stage = {
   id: string;
@@ -53,6 +54,7 @@ export async function playTrial(stage: Stage, arm: ReadyArm, place: Place): Prom
     model: arm.backoff.pace(arm.model, (ms) => (heldBackMs += ms)),
     toolbox: withWritesMocked(conversation.toolbox, design.plan.allowWrites, options.seed),
     cache: conversation.cache,
+    embed: arm.embed,
     log: { emit, flush: stored.flush },
     signal,
     // Whatever needs approval and could reach a real system has a mock in its place.

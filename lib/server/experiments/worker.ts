@@ -4,12 +4,11 @@ import type { Outside } from "@/lib/domain/outside";
 import { messageOf } from "@/lib/domain/values";
 import { type Backoff, createBackoff } from "@/lib/experiments/backoff";
 import { work } from "@/lib/experiments/work";
-import { createModel } from "@/lib/models/create-model";
 import { originOf } from "@/lib/models/providers";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { ExperimentStore } from "@/lib/store/experiment-store";
 import type { Keyring } from "../keys";
-import { outboundFetch } from "../outbound-fetch";
+import { embedFor, openModel } from "../open-model";
 import { hasDied } from "../recovery";
 import type { Runs } from "../runs";
 import { setupsOf } from "./design";
@@ -70,13 +69,16 @@ export function createWorker(parts: WorkerParts): Worker {
       arms.push({
         setup,
         backoff,
-        model: createModel(setup.model, { apiKey, fetch: outboundFetch }),
+        model: openModel(setup.model, apiKey),
+        embed: embedFor(setup, keyring),
       });
     }
     const stage = { ...parts, id, projectId, design, signal };
     const queue = store.queue(id, runs.owner);
+    // A local model answers one request at a time, and waiting in line would use up a run's time.
+    const isLocal = arms.some(({ setup }) => setup.model.provider === "local");
     const halt = await work({
-      design,
+      design: isLocal ? { ...design, plan: { ...design.plan, concurrency: 1 } } : design,
       queue,
       standing: experiment,
       signal,

@@ -1,11 +1,13 @@
-import { basename } from "node:path";
+import { createRequire } from "node:module";
+import { basename, join } from "node:path";
+import { pathToFileURL } from "node:url";
 import type { JsonObject } from "@/lib/domain/json";
 import { messageOf } from "@/lib/domain/values";
 import type { ChatEngine, Launch } from "../protocol";
-import { importFrom } from "./import-from";
 import { readOutput } from "./read-output";
 import { CALL_END, openingOf, templateInput } from "./write-prompt";
 
+// The runtime is no dependency of ours, so these state the part of it that we use.
 type Sequence = {
   contextSize: number;
   nextTokenIndex: number;
@@ -34,8 +36,9 @@ const PIECE_TOKENS = 256;
 
 export async function loadChatEngine({ runtime, files, threads }: Launch): Promise<ChatEngine> {
   const [modelPath = ""] = files;
-  const { getLlama } = await importFrom<Llama>(runtime, "node-llama-cpp");
-  const { Template } = await importFrom<Jinja>(runtime, "@huggingface/jinja");
+  const load = createRequire(join(runtime, "package.json"));
+  const { getLlama }: Llama = await import(pathToFileURL(load.resolve("node-llama-cpp")).href);
+  const { Template }: Jinja = load("@huggingface/jinja");
   // Apple's own chips have no build without Metal.
   const gpu = process.platform === "darwin" && process.arch === "arm64" ? "metal" : false;
   const llama = await getLlama({ gpu, build: "never", maxThreads: threads });

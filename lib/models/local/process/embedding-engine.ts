@@ -1,8 +1,10 @@
 import { readFile } from "node:fs/promises";
+import { createRequire } from "node:module";
+import { join } from "node:path";
 import type { Json } from "@/lib/domain/json";
 import type { EmbeddingEngine, Launch } from "../protocol";
-import { importFrom } from "./import-from";
 
+// The runtime is no dependency of ours, so these state the part of it that we use.
 type Session = {
   run: (inputs: object) => Promise<{ last_hidden_state: { data: Float32Array } }>;
 };
@@ -19,8 +21,9 @@ const MOST_TOKENS = 256;
 
 export async function loadEmbeddingEngine({ runtime, files }: Launch): Promise<EmbeddingEngine> {
   const [weights = "", ...vocabulary] = files;
-  const { default: onnx } = await importFrom<{ default: Onnx }>(runtime, "onnxruntime-node");
-  const { Tokenizer } = await importFrom<Tokenizers>(runtime, "@huggingface/tokenizers");
+  const load = createRequire(join(runtime, "package.json"));
+  const onnx: Onnx = load("onnxruntime-node");
+  const { Tokenizer }: Tokenizers = load("@huggingface/tokenizers");
   const texts = await Promise.all(vocabulary.map((path) => readFile(path, "utf8")));
   const tokenizer = new Tokenizer(...texts.map((text) => JSON.parse(text)));
   // A short text takes a few milliseconds, which more threads would spend on waiting.
