@@ -68,6 +68,7 @@ export function pack(value: unknown, blobs: Blobs): Packed {
 
 export type BlobReader = {
   text: (hash: string) => Promise<string>;
+  texts: (hashes: string[]) => Promise<string[]>;
   unpack: <Value = Json>(packed: Packed) => Promise<Value>;
 };
 
@@ -96,6 +97,7 @@ export function createBlobReader(db: Database, projectId: string): BlobReader {
 
   return {
     text: (key) => joined([key]),
+    texts: read,
     async unpack(packed) {
       let text = "";
       for (const piece of packed) {

@@ -1,5 +1,6 @@
 import { CompiledQuery } from "kysely";
 import { chunks } from "./chunks";
+import { createBlobFilter, type NeededBlobs } from "./stored-blobs";
 import type { Database, Tables } from "./tables";
 
 export const LEASE_MS = 30_000;
@@ -15,11 +16,12 @@ export type Append = {
   state?: RunState;
   events: Tables["events"][];
   calls: Tables["calls"][];
-  blobs: Tables["blobs"][];
+  tallies: Tables["tallies"][];
+  blobs: NeededBlobs;
 };
 
 /** Builds the statement for each number of rows once: building costs more than running it. */
-function createInserter(): <Name extends "runs" | "events" | "calls" | "blobs">(
+function createInserter(): <Name extends "runs" | "events" | "calls" | "tallies" | "blobs">(
   tx: Database,
   table: Name,
   rows: Tables[Name][],
@@ -54,6 +56,7 @@ export function createCommit(
   owner: string,
 ): (appends: Append[]) => Promise<Set<Append>> {
   const insert = createInserter();
+  const unstored = createBlobFilter(db);
 
   async function renew(tx: Database, runIds: string[], until: number): Promise<Set<string>> {
     const held = new Set<string>();
@@ -70,8 +73,8 @@ export function createCommit(
     return held;
   }
 
-  return (appends) =>
-    db.transaction().execute(async (tx) => {
+  return async (appends) => {
+    const { accepted, blobs } = await db.transaction().execute(async (tx) => {
       const until = Date.now() + LEASE_MS;
       const withLease = (state: RunState) =>
         state.duration_ms === null
@@ -91,13 +94,21 @@ export function createCommit(
         }
       }
       await insert(tx, "runs", runs);
-      for (const table of ["blobs", "events", "calls"] as const) {
+      const blobs = await unstored(
+        tx,
+        accepted.map((append) => append.blobs),
+      );
+      await insert(tx, "blobs", blobs.rows);
+      for (const table of ["events", "calls", "tallies"] as const) {
         await insert(
           tx,
           table,
           accepted.flatMap<Tables[typeof table]>((append) => append[table]),
         );
       }
-      return new Set(accepted);
+      return { accepted, blobs };
     });
+    blobs.remember();
+    return new Set(accepted);
+  };
 }

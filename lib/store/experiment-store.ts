@@ -9,7 +9,9 @@ import type {
 import type { Grade } from "@/lib/domain/results";
 import { chunks } from "./chunks";
 import { LEASE_MS } from "./commit";
+import { deleteRuns } from "./delete-runs";
 import { newId } from "./ids";
+import { sweepBlobs } from "./sweep-blobs";
 import type { Database, Tables } from "./tables";
 import {
   createTrialQueue,
@@ -247,28 +249,31 @@ export function createExperimentStore(db: Database): ExperimentStore {
           .executeTakeFirst()
       )?.id,
 
-    remove: (id) =>
-      db.transaction().execute(async (tx) => {
-        const project = tx.selectFrom("experiments").select("project_id").where("id", "=", id);
-        const inProject = tx.selectFrom("runs").where("project_id", "in", project);
-        const runs = inProject.select("id").where("experiment_id", "=", id);
-        const continued = inProject
-          .select("parent_id")
-          .where("experiment_id", "is", null)
-          .$castTo<{ parent_id: string }>();
-        const kept = runs.where((run) =>
-          run.or([
-            run("id", "in", tx.selectFrom("shares").select("run_id")),
-            run("id", "in", continued),
-          ]),
-        );
-        await tx.updateTable("runs").set({ experiment_id: null }).where("id", "in", kept).execute();
-        for (const table of ["events", "calls"] as const) {
-          await tx.deleteFrom(table).where("run_id", "in", runs).execute();
-        }
-        await tx.deleteFrom("runs").where("id", "in", runs).execute();
+    async remove(id) {
+      const projectId = (await experiment(id).select("project_id").executeTakeFirst())?.project_id;
+      if (projectId === undefined) return;
+      const inProject = db.selectFrom("runs").where("project_id", "=", projectId);
+      const runs = inProject.select("id").where("experiment_id", "=", id);
+      const continued = inProject
+        .select("parent_id")
+        .where("experiment_id", "is", null)
+        .$castTo<{ parent_id: string }>();
+      const kept = runs.where((run) =>
+        run.or([
+          run("id", "in", db.selectFrom("shares").select("run_id")),
+          run("id", "in", continued),
+        ]),
+      );
+      await db.updateTable("runs").set({ experiment_id: null }).where("id", "in", kept).execute();
+      await deleteRuns(
+        db,
+        (await runs.execute()).map((run) => run.id),
+      );
+      await db.transaction().execute(async (tx) => {
         await tx.deleteFrom("trials").where("experiment_id", "=", id).execute();
         await tx.deleteFrom("experiments").where("id", "=", id).execute();
-      }),
+      });
+      await sweepBlobs(db, projectId);
+    },
   };
 }

@@ -2,6 +2,11 @@ import { randomUUID } from "node:crypto";
 
 let last = 0;
 
+/** It sorts before every id made from that time on. */
+export function firstIdAt(ms: number): string {
+  return (ms * 1000).toString(36).padStart(11, "0");
+}
+
 /** Ids sort in the order in which they were made, so new rows go at the end of an index. */
 export function newId(): string {
   last = Math.max(last + 1, Date.now() * 1000);

@@ -13,10 +13,16 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
   // Each step can be repeated, since a process may die half way.
   const table = (name: string) => schema.createTable(name).ifNotExists();
   const index = (name: string) => schema.createIndex(name).ifNotExists();
+  const withLabels = (columns: ReturnType<typeof table>) =>
+    columns
+      .addColumn("origin", "text", required)
+      .addColumn("model", "text", required)
+      .addColumn("variant", "text", required);
   const steps = [
     table("projects")
       .addColumn("id", "text", key)
       .addColumn("revision", "integer", required)
+      .addColumn("sweeps", "integer", (column) => column.notNull().defaultTo(0))
       .addColumn("updated_at", TIME, required)
       .addColumn("name", "text", required)
       .addColumn("body", "text", required),
@@ -47,18 +53,29 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
       .addColumn("body", "text", required)
       .addColumn("bulk", "text")
       .addPrimaryKeyConstraint("events_key", ["run_id", "seq"]),
-    table("calls")
+    withLabels(table("calls"))
       .addColumn("run_id", "text", required)
       .addColumn("seq", "integer", required)
+      .addColumn("end_seq", "integer", required)
       .addColumn("project_id", "text", required)
-      .addColumn("name", "text", required)
-      .addColumn("tool_id", "text")
+      .addColumn("started_at", TIME, required)
+      .addColumn("tool", "text", required)
       .addColumn("outcome", "text", required)
       .addColumn("attempts", "integer", required)
-      .addColumn("started_at", TIME, required)
-      .addColumn("duration_ms", TIME, required)
+      .addColumn("latency_ms", TIME)
+      .addColumn("mock", "integer", required)
+      .addColumn("injected", "integer", required)
+      .addColumn("repaired", "integer", required)
+      .addColumn("fields", "text")
+      .addColumn("reaction", "text")
       .addPrimaryKeyConstraint("calls_key", ["run_id", "seq"]),
-    index("calls_by_project").on("calls").columns(["project_id", "started_at"]),
+    index("calls_by_project").on("calls").columns(["project_id", "started_at", "run_id", "seq"]),
+    withLabels(table("tallies"))
+      .addColumn("span", "integer", required)
+      .addColumn("project_id", "text", required)
+      .addColumn("at", TIME, required)
+      .addColumn("body", "text", required),
+    index("tallies_by_time").on("tallies").columns(["span", "project_id", "at"]),
     table("experiments")
       .addColumn("id", "text", key)
       .addColumn("project_id", "text", required)

@@ -13,7 +13,7 @@ export type ProjectStore = {
   remove: (id: string) => Promise<void>;
 };
 
-function columnsOf(project: Project): Omit<Tables["projects"], "id" | "revision"> {
+function columnsOf(project: Project): Pick<Tables["projects"], "updated_at" | "name" | "body"> {
   return {
     updated_at: Date.now(),
     name: JSON.stringify(project.name),
@@ -78,7 +78,7 @@ export function createProjectStore(db: Database): ProjectStore {
         await tx.deleteFrom("events").where("run_id", "in", runs).execute();
         const experiments = tx.selectFrom("experiments").select("id").where("project_id", "=", id);
         await tx.deleteFrom("trials").where("experiment_id", "in", experiments).execute();
-        for (const table of ["calls", "runs", "blobs", "experiments"] as const) {
+        for (const table of ["calls", "tallies", "runs", "blobs", "experiments"] as const) {
           await tx.deleteFrom(table).where("project_id", "=", id).execute();
         }
         await tx.deleteFrom("projects").where("id", "=", id).execute();

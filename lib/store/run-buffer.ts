@@ -1,11 +1,12 @@
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
 import { isOnPerson } from "@/lib/domain/waits";
-import type { Blobs } from "./blobs";
-import { createCallIndexer, type RunHead } from "./call-index";
+import { createIndexer, type IndexedRun } from "./call-index";
 import type { Append } from "./commit";
 import { type Bulk, splitEvent } from "./event-bulk";
+import type { NeededBlobs } from "./stored-blobs";
+import { tallyRows } from "./tallies";
 
-export type Taken = Omit<Append, "blobs"> & { blobs: Blobs; light: RunEvent[] };
+export type Taken = Append & { light: RunEvent[] };
 
 /** Holds a run's events between commits. */
 export type RunBuffer = {
@@ -28,13 +29,14 @@ function continues(last: RunEvent, draft: EventDraft): boolean {
 }
 
 export function createRunBuffer(
-  run: RunHead,
-  start: { newRun?: Append["newRun"]; blobs?: Blobs; past?: RunEvent[] },
+  run: IndexedRun,
+  start: { newRun?: Append["newRun"]; setup?: NeededBlobs["setup"]; past?: RunEvent[] },
 ): RunBuffer {
-  const indexCall = createCallIndexer(run);
-  for (const event of start.past ?? []) indexCall(event);
+  const index = createIndexer(run);
+  index(start.past ?? []);
   const awaitingPerson = new Set<string>();
-  let { newRun, blobs = new Map() } = start;
+  let { newRun, setup } = start;
+  let blobs: NeededBlobs["own"] = new Map();
   let pending: { light: RunEvent; bulk?: Bulk }[] = [];
   let state: Append["state"];
   let seq = start.past?.length ?? 0;
@@ -77,9 +79,11 @@ export function createRunBuffer(
         body: JSON.stringify(each.light),
         bulk: each.bulk ? JSON.stringify(each.bulk) : null,
       }));
-      const calls = light.flatMap((event) => indexCall(event) ?? []);
-      const taken = { runId: run.id, newRun, state, events, calls, blobs, light };
-      [newRun, state, pending, blobs] = [undefined, undefined, [], new Map()];
+      const indexed = index(light);
+      const rows = { events, calls: indexed.calls, tallies: tallyRows(run, indexed) };
+      const needed = { projectId: run.projectId, own: blobs, setup };
+      const taken = { runId: run.id, newRun, state, ...rows, blobs: needed, light };
+      [newRun, setup, state, pending, blobs] = [undefined, undefined, undefined, [], new Map()];
       return taken;
     },
   };

@@ -2,13 +2,12 @@ import { LRUCache } from "lru-cache";
 import type { RunEvent } from "@/lib/domain/event";
 import { RUN_FORMAT, type Run, type RunSetup, type RunSummary } from "@/lib/domain/run";
 import { createBlobReader } from "./blobs";
-import { createCallIndexer, type RunHead } from "./call-index";
-import { chunks } from "./chunks";
+import type { IndexedRun, RunHead } from "./call-index";
 import { LEASE_MS } from "./commit";
 import { joinEvent } from "./event-bulk";
 import type { Database } from "./tables";
 
-export type StoredRun = Omit<Run, "events"> & RunHead & { ended: boolean };
+export type StoredRun = Omit<Run, "events"> & IndexedRun & { ended: boolean };
 export type RunPage = { runs: RunSummary[]; more: boolean };
 export type Lease = { runId: string; owner: string; until: number };
 
@@ -27,8 +26,6 @@ export type RunStore = {
   leases: () => Promise<Lease[]>;
   /** Moves a run's lease, unless it has changed hands since `from` held it. */
   takeLease: (runId: string, from: string, to: string) => Promise<boolean>;
-  /** Writes a run's rows of the calls table afresh from its events. */
-  rebuildCalls: (run: RunHead) => Promise<void>;
 };
 
 export function createRunStore(db: Database): RunStore {
@@ -77,6 +74,7 @@ export function createRunStore(db: Database): RunStore {
         parent: row.parent_id ? { runId: row.parent_id, seq: row.parent_seq ?? 0 } : undefined,
         startedAt: row.started_at,
         setup: await setupOf(row.project_id, row.setup),
+        heading: JSON.parse(row.heading),
         options: JSON.parse(row.options),
         ended: row.lease_owner === null,
       };
@@ -141,15 +139,6 @@ export function createRunStore(db: Database): RunStore {
         .returning("id")
         .execute();
       return taken.length > 0;
-    },
-
-    async rebuildCalls(run) {
-      const indexCall = createCallIndexer(run);
-      const rows = (await lightEvents(run.id)).flatMap((event) => indexCall(event) ?? []);
-      await db.transaction().execute(async (tx) => {
-        await tx.deleteFrom("calls").where("run_id", "=", run.id).execute();
-        for (const some of chunks(rows)) await tx.insertInto("calls").values(some).execute();
-      });
     },
   };
 }

@@ -6,6 +6,7 @@ import { BUILTIN_MODEL } from "@/lib/domain/new-project";
 import { tempFolder } from "@/test-support/temp-folder";
 import { openDatabase } from "./database";
 import { newId } from "./ids";
+import { rebuildIndex } from "./rebuild-index";
 import { createRunFeed } from "./run-feed";
 import { createRunStore } from "./run-store";
 import { createRunWriter } from "./run-writer";
@@ -137,7 +138,7 @@ describe("a run's log", () => {
     const rows = () => db.selectFrom("calls").selectAll().orderBy("seq").execute();
     const written = await rows();
     await db.deleteFrom("calls").execute();
-    await store.rebuildCalls(first);
+    await rebuildIndex(db, "p");
     expect(await rows()).toEqual(written);
   });
 

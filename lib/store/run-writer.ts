@@ -1,17 +1,19 @@
-import { LRUCache } from "lru-cache";
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
 import type { Run, RunSetup } from "@/lib/domain/run";
 import { startStopwatch } from "@/lib/domain/stopwatch";
 import { messageOf } from "@/lib/domain/values";
 import { addBlob, type Blobs, pack } from "./blobs";
-import type { RunHead } from "./call-index";
+import type { Heading, IndexedRun, RunHead } from "./call-index";
 import { type Append, createCommit, LEASE_MS } from "./commit";
 import { createRunBuffer, type RunBuffer } from "./run-buffer";
 import type { Database } from "./tables";
+import { foldTallies } from "./tallies";
 
 /** How long events gather before a commit that nobody is waiting for. */
 const GATHER_MS = 25;
 const PROMPT_OPENING = 300;
+/** Insights folds the rest when it opens, so this bounds its wait. */
+const RUNS_A_FOLD = 512;
 
 export type NewRun = RunHead &
   Pick<Run, "parent" | "setup" | "options"> & { prompt: string; experimentId?: string };
@@ -29,7 +31,7 @@ export type RunWriter = {
   /** `now` gives each event its time. Left out, it is the time since this call. */
   open: (run: NewRun, now?: () => number) => StoredLog;
   /** Goes on after a run's stored events, with its clock stopped. The lease must be ours already. */
-  reopen: (run: RunHead, past: RunEvent[]) => StoredLog;
+  reopen: (run: IndexedRun, past: RunEvent[]) => StoredLog;
   isOpen: (runId: string) => boolean;
   close: () => Promise<void>;
 };
@@ -52,8 +54,8 @@ export function createRunWriter(
   const commit = createCommit(db, owner);
   const open = new Map<string, OpenRun>();
   const dirty = new Set<OpenRun>();
-  const storedBlobs = new LRUCache<string, true>({ max: 50_000 });
   const setups = new WeakMap<RunSetup, { hash: string; blobs: Blobs }>();
+  let unfolded = 0;
   let commits = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
   let immediate: NodeJS.Immediate | undefined;
@@ -66,12 +68,8 @@ export function createRunWriter(
   function take(run: OpenRun): Taken[] {
     if (open.get(run.head.id) !== run) return [];
     try {
-      const { blobs, light, ...rows } = run.buffer.take();
-      const project_id = run.head.projectId;
-      const fresh = [...blobs]
-        .filter(([hash]) => !storedBlobs.get(project_id + hash))
-        .map(([hash, body]) => ({ project_id, hash, body }));
-      return [{ run, light, append: { ...rows, blobs: fresh } }];
+      const { light, ...append } = run.buffer.take();
+      return [{ run, light, append }];
     } catch (error) {
       fail(run, error);
       return [];
@@ -95,7 +93,7 @@ export function createRunWriter(
         fail(run, "it was deleted, or another process took it over.");
         continue;
       }
-      for (const { project_id, hash } of append.blobs) storedBlobs.set(project_id + hash, true);
+      unfolded += append.tallies.length;
       if (light.at(-1)?.type === "run-end") open.delete(run.head.id);
       if (light.length > 0) publish(run.head.id, light);
     }
@@ -112,6 +110,10 @@ export function createRunWriter(
       const batch = runs.flatMap(take);
       if (batch.length > 0) await write(batch);
       for (const wake of waiting) wake();
+      if (unfolded < RUNS_A_FOLD) return;
+      unfolded = 0;
+      // The rows stay if this fails, and the next fold takes them.
+      await foldTallies(db).catch(() => {});
     });
     return commits;
   }
@@ -162,9 +164,14 @@ export function createRunWriter(
     isOpen: (runId) => open.has(runId),
 
     open({ parent, setup, options, prompt, experimentId, ...head }, now = startStopwatch()) {
-      const { hash, blobs } = packSetup(setup);
+      const packed = packSetup(setup);
       const model = { provider: setup.model.provider, id: setup.model.id };
-      const heading = { prompt: prompt.slice(0, PROMPT_OPENING), model, variant: setup.variant };
+      const heading: Heading = {
+        prompt: prompt.slice(0, PROMPT_OPENING),
+        model,
+        variant: setup.variant,
+        origin: experimentId ? "experiment" : "workbench",
+      };
       const newRun = {
         id: head.id,
         project_id: head.projectId,
@@ -172,12 +179,11 @@ export function createRunWriter(
         parent_id: parent?.runId ?? null,
         parent_seq: parent?.seq ?? null,
         started_at: head.startedAt,
-        setup: hash,
+        setup: packed.hash,
         options: JSON.stringify(options),
         heading: JSON.stringify(heading),
       };
-      const unstored = new Map(storedBlobs.get(head.projectId + hash) ? [] : blobs);
-      const buffer = createRunBuffer(head, { newRun, blobs: unstored });
+      const buffer = createRunBuffer({ ...head, heading }, { newRun, setup: packed });
       return logOf(head, buffer, now);
     },
 

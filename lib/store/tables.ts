@@ -1,13 +1,25 @@
-import type { Kysely } from "kysely";
+import type { Generated, Kysely } from "kysely";
 import type { Outcome } from "@/lib/domain/event";
 import type { ExperimentStatus, Plan } from "@/lib/domain/experiment";
+import type { Reaction } from "@/lib/domain/insights";
 import type { RunStatus } from "@/lib/domain/run";
+import type { Origin } from "@/lib/domain/tally";
 
 /** Whatever users or models wrote is stored as JSON, because neither database can hold a NUL. */
 type JsonText = string;
 
+type LabelColumns = { origin: Origin; model: JsonText; variant: JsonText };
+
 export type Tables = {
-  projects: { id: string; revision: number; updated_at: number; name: JsonText; body: JsonText };
+  projects: {
+    id: string;
+    revision: number;
+    /** How often blobs have been deleted. */
+    sweeps: Generated<number>;
+    updated_at: number;
+    name: JsonText;
+    body: JsonText;
+  };
   /** Text stored once for a project, by its hash. */
   blobs: { project_id: string; hash: string; body: string };
   runs: {
@@ -21,7 +33,7 @@ export type Tables = {
     /** The hash of a blob. */
     setup: string;
     options: JsonText;
-    /** The prompt's opening, the model and the variant: enough for a list. */
+    /** The prompt's opening, the model, the variant and the origin: enough for a list. */
     heading: JsonText;
     status: RunStatus;
     duration_ms: number | null;
@@ -32,17 +44,27 @@ export type Tables = {
   /** `body` is the event as viewers get it, and `bulk` names the blobs that make it whole. */
   events: { run_id: string; seq: number; body: JsonText; bulk: JsonText | null };
   /** An index over the events, with a row for each call that has ended. */
-  calls: {
+  calls: LabelColumns & {
     run_id: string;
+    /** Of the call's first and last events. */
     seq: number;
+    end_seq: number;
     project_id: string;
-    name: JsonText;
-    tool_id: JsonText | null;
+    /** When the run started. */
+    started_at: number;
+    /** The tool's id, or a name that no tool has. */
+    tool: JsonText;
     outcome: Outcome;
     attempts: number;
-    started_at: number;
-    duration_ms: number;
+    latency_ms: number | null;
+    mock: 0 | 1;
+    injected: 0 | 1;
+    repaired: 0 | 1;
+    fields: JsonText | null;
+    reaction: Reaction | null;
   };
+  /** A second index: the sums of the runs that ended, for each `span` of time from `at`. */
+  tallies: LabelColumns & { span: number; project_id: string; at: number; body: JsonText };
   experiments: {
     id: string;
     project_id: string;

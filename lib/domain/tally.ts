@@ -1,0 +1,71 @@
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+
+/** Each bin of latency is this much wider than the last, so its middle is within 5% of all in it. */
+const BIN_RATIO = 1.1;
+const SHORTEST_MS = 0.01;
+
+export type Origin = "workbench" | "experiment" | "imported";
+
+/** What Insights tells runs apart by. `model` is `PROVIDER:ID`. */
+export type Labels = { origin: Origin; model: string; variant: string };
+
+/** A measure is a word, or `word:detail`, such as `outcome:timeout`. */
+export type Counts = Map<string, number>;
+
+/**
+ * Whole numbers that add up over any runs, and so can be taken away again exactly.
+ * They are by subject: `RUNS`, or `TOOL` or `INVENTED` followed by the id or the name.
+ */
+export type Tally = Map<string, Counts>;
+
+export const RUNS = "runs";
+export const TOOL = "tool:";
+export const INVENTED = "invented:";
+
+/** The runs with these labels that started in the hour or day from `at`. */
+export type TallyRow = Labels & { at: number; tally: Tally };
+
+export function count(counts: Counts, measure: string, amount = 1): void {
+  const total = (counts.get(measure) ?? 0) + amount;
+  if (total === 0) counts.delete(measure);
+  else counts.set(measure, total);
+}
+
+export function countsOf<Key>(tally: Map<Key, Counts>, subject: Key): Counts {
+  const counts = tally.get(subject) ?? new Map();
+  tally.set(subject, counts);
+  return counts;
+}
+
+export function addTally(total: Tally, more: Tally, sign: 1 | -1 = 1): Tally {
+  for (const [subject, counts] of more) {
+    const into = countsOf(total, subject);
+    for (const [measure, amount] of counts) count(into, measure, sign * amount);
+    if (into.size === 0) total.delete(subject);
+  }
+  return total;
+}
+
+/** The amounts of all measures `word:detail`, by detail, the largest first. */
+export function detailsOf<Detail extends string>(counts: Counts, word: string): [Detail, number][] {
+  return [...counts]
+    .filter(([measure]) => measure.startsWith(`${word}:`))
+    .map(([measure, amount]): [Detail, number] => [
+      measure.slice(word.length + 1) as Detail,
+      amount,
+    ])
+    .sort((a, b) => b[1] - a[1] || (a[0] < b[0] ? -1 : 1));
+}
+
+export function binOf(ms: number): number {
+  return Math.round(Math.log(Math.max(ms, SHORTEST_MS)) / Math.log(BIN_RATIO));
+}
+
+export function middleOf(bin: number): number {
+  return BIN_RATIO ** bin;
+}
+
+export function floorTo(at: number, span: number): number {
+  return Math.floor(at / span) * span;
+}

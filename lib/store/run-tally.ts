@@ -1,0 +1,75 @@
+import type { EndStatus, EventOf } from "@/lib/domain/event";
+import type { Reaction } from "@/lib/domain/insights";
+import type { Usage } from "@/lib/domain/model";
+import { binOf, count, countsOf, INVENTED, RUNS, type Tally, TOOL } from "@/lib/domain/tally";
+
+export type OpenCall = {
+  start: EventOf<"call-start">;
+  attempts: number;
+  /** When a handler first started. */
+  ranFrom?: number;
+  mock?: boolean;
+  injected?: boolean;
+  repaired: string[];
+};
+
+export type EndedCall = OpenCall & {
+  end: EventOf<"call-end">;
+  tool: string;
+  latencyMs?: number;
+  refused: string[];
+};
+
+export type RunTally = {
+  addCall: (call: EndedCall, reaction?: Reaction) => void;
+  addReply: (usage: Usage) => void;
+  end: (status: EndStatus) => Tally;
+};
+
+/** Counts one run. Every measure that Insights reads is named here. */
+export function createRunTally(): RunTally {
+  const tally: Tally = new Map();
+  const run = countsOf(tally, RUNS);
+
+  function report(measure: string, amount: number | undefined): void {
+    if (amount === undefined) return;
+    count(run, measure, Math.round(amount));
+    count(run, `reported:${measure}`);
+  }
+
+  return {
+    addCall(call, reaction) {
+      const { outcome } = call.end;
+      const counts = countsOf(tally, (outcome === "unknown-tool" ? INVENTED : TOOL) + call.tool);
+      count(counts, "calls");
+      if (outcome !== "ok") count(counts, "failed");
+      if (outcome !== "ok") count(counts, `outcome:${outcome}`);
+      if (call.attempts > 1) count(counts, "retries", call.attempts - 1);
+      if (call.mock) count(counts, "mocked");
+      if (call.latencyMs !== undefined) count(counts, `ms:${binOf(call.latencyMs)}`);
+      if (reaction) count(counts, `reaction:${reaction}`);
+      if (call.injected) {
+        count(counts, "struck");
+        if (outcome !== "ok") count(counts, `injected:${outcome}`);
+        // What an injected fault did to the arguments says nothing about the tool's fields.
+        return;
+      }
+      if (call.attempts > 1 && outcome === "ok") count(counts, "flaky");
+      for (const field of call.refused) count(counts, `refused:${field}`);
+      for (const field of call.repaired) count(counts, `repaired:${field}`);
+    },
+
+    addReply({ inputTokens, outputTokens, costUsd }) {
+      count(run, "replies");
+      report("input", inputTokens);
+      report("output", outputTokens);
+      report("nanoUsd", costUsd === undefined ? undefined : costUsd * 1e9);
+    },
+
+    end(status) {
+      count(run, "runs");
+      if (status === "completed") count(run, "completed");
+      return tally;
+    },
+  };
+}
