@@ -10,6 +10,21 @@ export async function startRun(request: RunRequest): Promise<Result<{ runId: str
   return attempt(({ runs }) => runs.start(request));
 }
 
+/** Starts both or neither. */
+export async function startTwoRuns(
+  a: RunRequest,
+  b: RunRequest,
+): Promise<Result<[string, string]>> {
+  return attempt(async ({ runs }) => {
+    const first = await runs.start(a);
+    const second = await runs.start(b).catch(async (error: unknown) => {
+      await runs.stop(first.runId);
+      throw error;
+    });
+    return [first.runId, second.runId];
+  });
+}
+
 export async function stopRun(runId: string): Promise<Result<void>> {
   return attempt(({ runs }) => runs.stop(runId));
 }

@@ -13,8 +13,19 @@ type Follow = (
 export async function eventStream(request: Request, follow: Follow): Promise<Response | undefined> {
   const after =
     request.headers.get("last-event-id") ?? new URL(request.url).searchParams.get("after") ?? "-1";
+  return serverSentEvents(
+    (signal) => follow(seqOf(after), signal),
+    (events) => events.at(-1)?.seq,
+  );
+}
+
+/** Sends each message as JSON. The signal aborts when the client leaves. */
+export async function serverSentEvents<Message>(
+  open: (signal: AbortSignal) => Promise<AsyncIterable<Message> | undefined>,
+  idOf?: (message: Message) => number | undefined,
+): Promise<Response | undefined> {
   const left = new AbortController();
-  const batches = (await follow(seqOf(after), left.signal))?.[Symbol.asyncIterator]();
+  const batches = (await open(left.signal))?.[Symbol.asyncIterator]();
   if (!batches) return undefined;
 
   const encoder = new TextEncoder();
@@ -27,7 +38,7 @@ export async function eventStream(request: Request, follow: Follow): Promise<Res
       const keepAlive = setInterval(send, KEEP_ALIVE_MS, ":\n\n");
       const next = await batches.next().finally(() => clearInterval(keepAlive));
       if (!next.done)
-        send(`id: ${next.value.at(-1)?.seq}\ndata: ${JSON.stringify(next.value)}\n\n`);
+        send(`id: ${idOf?.(next.value) ?? ""}\ndata: ${JSON.stringify(next.value)}\n\n`);
       else if (!left.signal.aborted) controller.close();
     },
     async cancel() {

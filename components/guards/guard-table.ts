@@ -1,4 +1,4 @@
-import type { Guards } from "@/lib/domain/guards";
+import type { GuardName, Guards } from "@/lib/domain/guards";
 
 /** A number that tunes a guard. `scale` is how many stored units make one shown. */
 export type Dial<Key extends string = string> = {
@@ -7,8 +7,6 @@ export type Dial<Key extends string = string> = {
   scale?: number;
   optional?: boolean;
 };
-
-export type GuardName = Exclude<keyof Guards, "limits">;
 
 export type GuardEntry = {
   [Name in GuardName]: {

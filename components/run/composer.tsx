@@ -1,5 +1,6 @@
 import { ArrowUp, RotateCw, Square } from "lucide-react";
-import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useState } from "react";
+import { looksLikeTranscript, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import { Spinner } from "@/components/ui/spinner";
@@ -31,6 +32,13 @@ export function Composer({ followUp, starting, onAsk, onTryAgain, onStop }: Prop
     ask();
   }
 
+  function onPaste(event: ClipboardEvent): void {
+    const pasted = event.clipboardData.getData("text/plain");
+    if (text || !looksLikeTranscript(pasted)) return;
+    event.preventDefault();
+    offerTranscripts({ text: pasted });
+  }
+
   return (
     <div className="flex flex-wrap items-end justify-end gap-1.5 rounded-lg border border-line-strong bg-surface p-1.5 has-[textarea:focus]:border-accent has-[textarea:focus]:ring-1 has-[textarea:focus]:ring-accent">
       <textarea
@@ -40,6 +48,7 @@ export function Composer({ followUp, starting, onAsk, onTryAgain, onStop }: Prop
         value={text}
         onChange={({ target }) => setText(target.value)}
         onKeyDown={onKeyDown}
+        onPaste={onPaste}
         className="field-sizing-content max-h-40 min-w-0 grow basis-32 resize-none px-1.5 py-1 outline-none placeholder:text-faint"
       />
       {onTryAgain && !onStop && !prompt && (

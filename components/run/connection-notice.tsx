@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Spinner } from "@/components/ui/spinner";
-import type { Connection } from "./use-live-runs";
+import type { Connection } from "./use-event-stream";
 
 export function ConnectionNotice({ connection }: { connection: Connection }): ReactNode {
   if (connection === "fine") return null;

@@ -1,5 +1,6 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
+import { offerTranscripts } from "@/components/transcripts/offer";
 import { useWorkbench } from "@/components/workbench/store";
 
 export function FirstQuestions({ onAsk }: { onAsk: (prompt: string) => void }): ReactNode {
@@ -30,6 +31,12 @@ export function FirstQuestions({ onAsk }: { onAsk: (prompt: string) => void }): 
           ))}
         </ul>
       )}
+      <p className="text-muted text-xs">
+        Did it go wrong in production?{" "}
+        <button type="button" className="link" onClick={() => offerTranscripts()}>
+          Paste the transcript
+        </button>
+      </p>
       {builtin && (
         <p className="text-pretty text-faint text-xs">
           The built-in matcher is no LLM: it ranks your tools' names and descriptions against the

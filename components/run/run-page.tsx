@@ -2,39 +2,29 @@
 
 import { ArrowLeft } from "lucide-react";
 import Link from "next/link";
-import { useRouter } from "next/navigation";
-import { type ReactNode, useCallback, useState } from "react";
-import { KeepAsCase } from "@/components/cases/keep-as-case";
+import { type ReactNode, useState } from "react";
 import { ShareButton } from "@/components/share/share-button";
 import { RunViewer } from "@/components/timeline/run-viewer";
 import { buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { LocalTime } from "@/components/ui/local-time";
-import { useWorkbenchStore } from "@/components/workbench/store";
 import type { RunView } from "@/lib/domain/run";
 import { StopButton } from "./composer";
 import { ConnectionNotice } from "./connection-notice";
 import { streamOf } from "./run-routes";
 import { RunSetup } from "./run-setup";
 import { useLiveRuns } from "./use-live-runs";
+import { useOpenTool } from "./use-open-tool";
 import { useRunControls } from "./use-run-controls";
 
 type Props = { projectId: string; run: RunView; conversation: RunView[] };
 
 /** One run, after the turns that led to it. */
 export function RunPage({ projectId, run, conversation }: Props): ReactNode {
-  const router = useRouter();
-  const store = useWorkbenchStore();
   const { runs, running, connection } = useLiveRuns(conversation, streamOf);
   const [error, setError] = useState<string>();
   const workbench = `/p/${projectId}?run=${run.id}`;
-  const openTool = useCallback(
-    (toolId: string) => {
-      store.getState().selectTool(toolId, "describe");
-      router.push(`${workbench}&tool=${encodeURIComponent(toolId)}`);
-    },
-    [store, router, workbench],
-  );
+  const openTool = useOpenTool(workbench);
   const controls = useRunControls(openTool, setError);
   return (
     <main className="flex min-h-0 grow flex-col">
@@ -59,18 +49,7 @@ export function RunPage({ projectId, run, conversation }: Props): ReactNode {
           {error}
         </Callout>
       )}
-      <RunViewer
-        runs={runs}
-        actions={controls}
-        intro={<RunSetup run={run} />}
-        outro={
-          !running && (
-            <div className="mb-4">
-              <KeepAsCase runId={run.id} />
-            </div>
-          )
-        }
-      />
+      <RunViewer runs={runs} actions={controls} intro={<RunSetup run={run} />} />
     </main>
   );
 }

@@ -2,7 +2,7 @@
 
 import { SquarePen } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo } from "react";
-import { KeepAsCase } from "@/components/cases/keep-as-case";
+import { AskTwoButton } from "@/components/compare/ask-two-button";
 import { FaultsMenu } from "@/components/guards/faults-menu";
 import { GuardsMenu } from "@/components/guards/guards-menu";
 import { ModelPicker } from "@/components/model/model-picker";
@@ -12,7 +12,7 @@ import { IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { ExpectedTool } from "@/components/workbench/expected-tool";
 import { useWorkbenchStore } from "@/components/workbench/store";
-import { summarize } from "@/lib/trace/summary";
+import { questionOf } from "@/lib/trace/timeline";
 import { Composer } from "./composer";
 import { ConnectionNotice } from "./connection-notice";
 import { FirstQuestions } from "./first-questions";
@@ -43,8 +43,7 @@ export function RunPanel(): ReactNode {
   }, [asked, store]);
 
   const remark = useMemo(
-    () =>
-      before && last && !running && <WhatChanged before={before} now={summarize(last.events)} />,
+    () => before && last && !running && <WhatChanged before={before} now={last} />,
     [before, last, running],
   );
 
@@ -55,6 +54,7 @@ export function RunPanel(): ReactNode {
         <GuardsMenu />
         <FaultsMenu />
         <span className="grow" />
+        <AskTwoButton question={last && questionOf(last.events)} />
         <IconButton label="New conversation" disabled={!last} onClick={conversation.clear}>
           <SquarePen />
         </IconButton>
@@ -71,7 +71,6 @@ export function RunPanel(): ReactNode {
             !running && (
               <div className="mb-4 flex flex-wrap items-center justify-between gap-2">
                 <ExpectedTool />
-                <KeepAsCase key={last.id} runId={last.id} />
               </div>
             )
           }

@@ -15,6 +15,10 @@ export function loadConversation(runId: string): Promise<Result<RunView[]>> {
   return request(runUrl(runId));
 }
 
+export function eventUrl(runId: string, seq: number): string {
+  return `${runUrl(runId)}/events/${seq}`;
+}
+
 export function loadEvent(runId: string, seq: number): Promise<Result<RunEvent>> {
-  return request(`${runUrl(runId)}/events/${seq}`);
+  return request(eventUrl(runId, seq));
 }

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
 import type { RunView } from "@/lib/domain/run";
+import { importOf } from "@/lib/trace/timeline";
 
 /** What a stored run ran with, folded away. */
 export function RunSetup({ run, children }: { run: RunView; children?: ReactNode }): ReactNode {
@@ -9,7 +10,9 @@ export function RunSetup({ run, children }: { run: RunView; children?: ReactNode
   return (
     <div className="flex flex-col gap-0.5 border-b py-2">
       <p className="wrap-anywhere px-0.5 text-faint text-xs leading-6">
-        Variant {variant} · seed {run.options.seed}
+        {importOf(run.events)
+          ? "Read from a transcript"
+          : `Variant ${variant} · seed ${run.options.seed}`}
       </p>
       {system && (
         <Disclosure summary="System prompt" className="open:pb-2">

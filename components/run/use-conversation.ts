@@ -2,9 +2,8 @@ import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { startRun, stopRun } from "@/app/actions/runs";
 import { settled } from "@/components/ui/request";
 import { useWorkbenchStore } from "@/components/workbench/store";
-import type { RunRequest } from "@/lib/domain/run";
-import { type Summary, summarize } from "@/lib/trace/summary";
-import { questionOf } from "@/lib/trace/timeline";
+import type { RunView } from "@/lib/domain/run";
+import { type ForkPoint, startOf } from "@/lib/trace/fork";
 import { loadConversation, streamOf } from "./run-routes";
 import { type LiveRuns, useLiveRuns } from "./use-live-runs";
 
@@ -13,8 +12,8 @@ export type Conversation = Omit<LiveRuns, "setRuns"> & {
   opening: boolean;
   starting: boolean;
   error?: string;
-  /** What the last question came to before it was tried again. */
-  before?: Summary;
+  /** The run that was last tried again. */
+  before?: RunView;
   setError: (error: string | undefined) => void;
   /** Resolves with whether a run started. */
   ask: (prompt: string) => Promise<boolean>;
@@ -34,7 +33,7 @@ export function useConversation(): Conversation {
   const [opening, setOpening] = useState(true);
   const [starting, setStarting] = useState(false);
   const [error, setError] = useState<string>();
-  const [before, setBefore] = useState<Summary>();
+  const [before, setBefore] = useState<RunView>();
   const busy = useRef(false);
   const last = live.runs.at(-1);
 
@@ -46,18 +45,14 @@ export function useConversation(): Conversation {
     history.replaceState(null, "", url);
   }
 
-  async function show(runId: string, earlier?: Summary): Promise<void> {
+  async function show(runId: string, earlier?: RunView): Promise<void> {
     const loaded = await loadConversation(runId);
     if (!loaded.ok) return setError(loaded.error);
     setRuns(loaded.value);
     setBefore(earlier);
   }
 
-  async function start(
-    prompt: string,
-    parent: RunRequest["parent"],
-    earlier?: Summary,
-  ): Promise<boolean> {
+  async function start(from: ForkPoint, earlier?: RunView): Promise<boolean> {
     if (busy.current) return false;
     busy.current = true;
     setStarting(true);
@@ -66,7 +61,7 @@ export function useConversation(): Conversation {
     setPane("conversation");
     if (last && live.running) await settled(stopRun(last.id));
     const started = (await saveNow())
-      ? await settled(startRun({ projectId, prompt, parent }))
+      ? await settled(startRun({ projectId, ...from }))
       : ({ ok: false, error: UNSAVED } as const);
     if (started.ok) {
       remember(started.value.runId);
@@ -97,10 +92,9 @@ export function useConversation(): Conversation {
     error,
     before,
     setError,
-    ask: (prompt) => start(prompt, last && { runId: last.id }),
+    ask: (prompt) => start({ prompt, parent: last && { runId: last.id } }),
     tryAgain() {
-      const question = last && questionOf(last.events);
-      if (last && question) start(question, last.parent, summarize(last.events));
+      if (last) start(startOf(last), last);
     },
     clear() {
       if (last && live.running) settled(stopRun(last.id));

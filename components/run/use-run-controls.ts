@@ -3,7 +3,10 @@ import { approveCall, stopRun } from "@/app/actions/runs";
 import type { ViewerActions } from "@/components/timeline/viewer-actions";
 import { settled } from "@/components/ui/request";
 import type { Result } from "@/lib/domain/result";
+import { GuardFix } from "./guard-fix";
+import { RerunButton } from "./rerun-button";
 import { loadEvent } from "./run-routes";
+import { TurnActions } from "./turn-actions";
 
 export type RunControls = ViewerActions & { stop: (runId: string) => void };
 
@@ -20,6 +23,9 @@ export function useRunControls(
     return {
       loadEvent,
       openTool,
+      TurnActions,
+      RowActions: RerunButton,
+      GuardFix,
       approve: (runId, callId, allowed) => report(approveCall(runId, callId, allowed)),
       stop: (runId) => report(stopRun(runId)),
     };

@@ -1,7 +1,11 @@
 import { ArrowRight, GitCompareArrows } from "lucide-react";
+import Link from "next/link";
 import type { ReactNode } from "react";
+import { compareUrl } from "@/components/compare/compare-url";
+import { useWorkbench } from "@/components/workbench/store";
+import type { RunView } from "@/lib/domain/run";
 import { compareCalls } from "@/lib/trace/compare-calls";
-import type { Summary } from "@/lib/trace/summary";
+import { summarize } from "@/lib/trace/summary";
 
 const MOST_NAMES = 6;
 const SAME_CALLS = {
@@ -22,13 +26,24 @@ function Names({ names, className }: { names: string[]; className: string }): Re
 }
 
 /** What trying a question again came to, beside what it did the last time. */
-export function WhatChanged({ before, now }: { before: Summary; now: Summary }): ReactNode {
-  const { differs, ...names } = compareCalls(before, now);
+export function WhatChanged({ before, now }: { before: RunView; now: RunView }): ReactNode {
+  const projectId = useWorkbench((state) => state.projectId);
+  const { differs, ...names } = compareCalls(summarize(before.events), summarize(now.events));
+  const link = (
+    <Link
+      href={compareUrl(projectId, before.id, now.id)}
+      prefetch={false}
+      className="link ml-auto shrink-0"
+    >
+      Side by side
+    </Link>
+  );
   if (differs !== "calls") {
     return (
       <p role="status" className="flex gap-2 rounded-md bg-hover px-2.5 py-1.5 text-muted text-xs">
         <GitCompareArrows className="mt-0.5" />
         {SAME_CALLS[differs]}
+        {link}
       </p>
     );
   }
@@ -44,6 +59,7 @@ export function WhatChanged({ before, now }: { before: Summary; now: Summary }):
       <span>
         Now: <Names names={names.now} className="font-semibold text-accent" />
       </span>
+      {link}
     </p>
   );
 }

@@ -1,9 +1,10 @@
 "use client";
 
-import { BookOpen, ChevronDown, FileUp, Pencil, Plus, Trash2 } from "lucide-react";
+import { BookOpen, ChevronDown, FileUp, Pencil, Plus, Stethoscope, Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useRef, useState } from "react";
 import { createFromExample, importProject, removeProject } from "@/app/actions/projects";
+import { divertTranscripts, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
@@ -29,6 +30,7 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
   const close = (): void => setDialog(undefined);
 
   async function importFile(files: File[]): Promise<void> {
+    if (await divertTranscripts({ files })) return;
     const read = await readFiles(files);
     if (!read.ok) setError(read.error);
     else if (read.value[0]) await open(importProject(read.value[0].text));
@@ -85,6 +87,9 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
         ))}
         <MenuItem icon={<FileUp />} onSelect={() => picker.current?.click()}>
           Import a project file…
+        </MenuItem>
+        <MenuItem icon={<Stethoscope />} onSelect={() => offerTranscripts()}>
+          Import transcripts…
         </MenuItem>
         <MenuSeparator />{" "}
         <MenuItem icon={<Pencil />} onSelect={() => setDialog("rename")}>

@@ -9,20 +9,24 @@ export const COLUMNS = "grid grid-cols-[clamp(9.5rem,36%,20rem)_minmax(0,1fr)_3.
 
 const MOST_TICKS = 5;
 
-export function Axis({ span, children }: { span: number; children: ReactNode }): ReactNode {
+type Props = { span: number; untimed: boolean; children: ReactNode };
+
+export function Axis({ span, untimed, children }: Props): ReactNode {
   return (
     <div className={clsx(COLUMNS, "h-7 items-center border-b bg-canvas text-2xs text-faint")}>
       <div className="flex min-w-0 pl-2">{children}</div>
-      <div aria-hidden className="relative mx-2 h-4">
-        {ticksOf(span, MOST_TICKS).map((tick) => (
-          <span
-            key={tick}
-            style={{ left: percent(tick, span) }}
-            className="absolute -translate-x-1/2 whitespace-nowrap tabular-nums @max-md/waterfall:even:hidden"
-          >
-            {tick === 0 ? "0" : formatDuration(tick)}
-          </span>
-        ))}
+      {untimed && <p className="col-span-2 mx-2 truncate">Order only: no times recorded</p>}
+      <div aria-hidden className="relative mx-2 h-4 empty:hidden">
+        {!untimed &&
+          ticksOf(span, MOST_TICKS).map((tick) => (
+            <span
+              key={tick}
+              style={{ left: percent(tick, span) }}
+              className="absolute -translate-x-1/2 whitespace-nowrap tabular-nums @max-md/waterfall:even:hidden"
+            >
+              {tick === 0 ? "0" : formatDuration(tick)}
+            </span>
+          ))}
       </div>
     </div>
   );

@@ -26,16 +26,20 @@ const SEGMENTS: Record<SegmentKind, { label: string; look: string }> = {
   },
 };
 
-type Props = { segments: Segment[]; span: number; now: number };
+type Props = { segments: Segment[]; span: number; now: number; untimed: boolean };
 
-export function Bar({ segments, span, now }: Props): ReactNode {
+export function Bar({ segments, span, now, untimed }: Props): ReactNode {
   return (
     <div className="relative mx-2 flex h-full items-center">
       {segments.map(({ kind, from, to = now, failed }, index) => (
         <span
           key={index}
           data-segment={kind}
-          title={`${SEGMENTS[kind].label}: ${formatDuration(to - from)}${failed ? ", failed" : ""}`}
+          title={
+            untimed
+              ? undefined
+              : `${SEGMENTS[kind].label}: ${formatDuration(to - from)}${failed ? ", failed" : ""}`
+          }
           style={{ left: percent(from, span), width: percent(to - from, span) }}
           className={clsx(
             "absolute min-w-0.75 rounded-xs duration-100 ease-linear motion-safe:transition-[left,width]",

@@ -1,8 +1,12 @@
+import clsx from "clsx";
 import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
 import type { RunView } from "@/lib/domain/run";
 import { hasEnded } from "@/lib/trace/append-events";
+import { lastAnswer } from "@/lib/trace/fork";
+import { importOf } from "@/lib/trace/timeline";
 import { Inspector } from "./inspector/inspector";
 import { type Selection, Turn } from "./turn";
+import { useDiagnoses } from "./use-diagnoses";
 import { useFollowEnd } from "./use-follow-end";
 import { type ViewerActions, ViewerActionsContext } from "./viewer-actions";
 
@@ -17,6 +21,8 @@ type Props = {
   remark?: ReactNode;
   /** Below the last turn. */
   outro?: ReactNode;
+  /** Earlier questions still inform the diagnoses, and are not shown. */
+  lastAnswerOnly?: boolean;
 };
 
 /** The footer and the answer's first line. A long answer must not push the waterfall away. */
@@ -29,19 +35,34 @@ function toLastRow(scroller: HTMLElement): number {
 }
 
 /** A conversation with its inspector: below it in a narrow place, beside it in a wide one. */
-export function RunViewer({ runs, actions, intro, remark, outro }: Props): ReactNode {
+export function RunViewer({
+  runs: all,
+  actions,
+  intro,
+  remark,
+  outro,
+  lastAnswerOnly,
+}: Props): ReactNode {
+  const runs = lastAnswerOnly ? lastAnswer(all) : all;
+  const diagnoses = useDiagnoses(all);
   const [selection, setSelection] = useState<Selection>();
   const scroller = useRef<HTMLDivElement>(null);
   const last = runs.at(-1);
   const inspected = runs.find(({ id }) => id === selection?.runId);
   useFollowEnd(scroller, last !== undefined && !hasEnded(last.events) && !inspected, toLastRow);
 
-  // A follow-up is as tall as the view, so it starts at the top and has room to grow.
-  const followUpId = runs.length > 1 ? last?.id : undefined;
+  // A follow-up is as tall as the view, so it starts at the top and has room to grow. A fork starts
+  // with what it reuses, and a transcript where it went wrong.
+  const isFollowUp = runs.length > 1 && lastAnswer(runs).length < runs.length;
+  const followUpId = isFollowUp ? last?.id : undefined;
+  const opensAt =
+    last && importOf(last.events)
+      ? runs.findIndex(({ id }) => diagnoses.get(id)?.length)
+      : runs.length - lastAnswer(runs).length;
   useLayoutEffect(() => {
-    const turn = scroller.current?.querySelector<HTMLElement>("article:last-of-type");
+    const turn = scroller.current?.querySelectorAll("article")[opensAt];
     if (followUpId && turn) scroller.current?.scrollTo({ top: turn.offsetTop + turn.clientTop });
-  }, [followUpId]);
+  }, [followUpId, opensAt]);
 
   function close(): void {
     scroller.current?.querySelector<HTMLElement>("[role=tree]:has([aria-selected=true])")?.focus();
@@ -60,12 +81,19 @@ export function RunViewer({ runs, actions, intro, remark, outro }: Props): React
             ref={scroller}
             className="relative min-h-0 min-w-0 flex-1 overflow-y-auto [container-type:size]"
           >
-            <div className="mx-auto max-w-5xl @2xl/viewer:px-6 px-3 [&>article+article]:border-t [&>article+article:last-child]:min-h-[100cqh]">
+            <div
+              className={clsx(
+                "mx-auto max-w-5xl @2xl/viewer:px-6 px-3 [&>article+article]:border-t",
+                isFollowUp && "[&>article:last-child]:min-h-[100cqh]",
+              )}
+            >
               {intro}
               {runs.map((run) => (
                 <Turn
                   key={run.id}
                   run={run}
+                  diagnoses={diagnoses.get(run.id)}
+                  reused={run !== last && !hasEnded(run.events)}
                   selectedKey={run === inspected ? selection?.key : undefined}
                   onSelect={setSelection}
                   outro={run === last ? outro : undefined}

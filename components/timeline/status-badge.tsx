@@ -1,10 +1,14 @@
-import { Check, CircleStop, CircleX, Gauge, Hand, Unplug } from "lucide-react";
+import { Check, CircleStop, CircleX, FileText, Gauge, Hand, History, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Spinner } from "@/components/ui/spinner";
 import type { RunStatus } from "@/lib/domain/run";
 
-const LOOKS: Record<RunStatus, { label: string; tone: Tone; icon: ReactNode }> = {
+export type ShownStatus = RunStatus | "imported" | "reused";
+
+const LOOKS: Record<ShownStatus, { label: string; tone: Tone; icon: ReactNode }> = {
+  imported: { label: "Transcript", tone: "neutral", icon: <FileText /> },
+  reused: { label: "Reused", tone: "neutral", icon: <History /> },
   queued: { label: "Starting", tone: "accent", icon: <Spinner label="Live" /> },
   running: { label: "Running", tone: "accent", icon: <Spinner label="Live" /> },
   waiting: { label: "Needs you", tone: "wait", icon: <Hand /> },
@@ -15,7 +19,7 @@ const LOOKS: Record<RunStatus, { label: string; tone: Tone; icon: ReactNode }> =
   interrupted: { label: "Interrupted", tone: "failure", icon: <Unplug /> },
 };
 
-export function StatusBadge({ status }: { status: RunStatus }): ReactNode {
+export function StatusBadge({ status }: { status: ShownStatus }): ReactNode {
   const { label, tone, icon } = LOOKS[status];
   return (
     <Badge tone={tone}>

@@ -1,16 +1,22 @@
-import { memo, type ReactNode, useCallback, useMemo } from "react";
+import { memo, type ReactNode, use, useCallback, useMemo } from "react";
 import { Callout } from "@/components/ui/callout";
 import type { RunView } from "@/lib/domain/run";
+import type { Diagnosis } from "@/lib/trace/diagnoses/diagnosis";
 import { endingOf } from "@/lib/trace/ending";
 import { summarize } from "@/lib/trace/summary";
 import { timelineOf } from "@/lib/trace/timeline";
 import { Answer } from "./answer";
+import { Diagnoses } from "./diagnoses";
+import { ViewerActionsContext } from "./viewer-actions";
 import { Waterfall } from "./waterfall";
 
 export type Selection = { runId: string; key: string };
 
 type Props = {
   run: RunView;
+  diagnoses?: Diagnosis[];
+  /** A fork goes on from the middle of this run, and only what came before is here. */
+  reused: boolean;
   selectedKey?: string;
   onSelect: (selection: Selection) => void;
   /** Shown between the question and the waterfall. */
@@ -22,11 +28,14 @@ type Props = {
 /** A question, what happened, and the answer. */
 export const Turn = memo(function Turn({
   run,
+  diagnoses = [],
+  reused,
   selectedKey,
   onSelect,
   children,
   outro,
 }: Props): ReactNode {
+  const { TurnActions } = use(ViewerActionsContext);
   const timeline = useMemo(() => timelineOf(run.events), [run.events]);
   const { status } = useMemo(() => summarize(run.events), [run.events]);
   const select = useCallback((key: string) => onSelect({ runId: run.id, key }), [onSelect, run.id]);
@@ -35,23 +44,32 @@ export const Turn = memo(function Turn({
   const answer = last?.kind === "step" ? last : undefined;
   return (
     <article aria-label="Turn" className="flex flex-col gap-2.5 py-4">
+      {!timeline.question && run.parent && (
+        <h2 className="px-0.5 text-muted">From here on, run afresh</h2>
+      )}
       {timeline.question && (
         <h2 className="wrap-anywhere line-clamp-12 whitespace-pre-wrap px-0.5 font-semibold text-base">
           {timeline.question}
         </h2>
       )}
       {children}
-      <Waterfall
-        run={run}
-        timeline={timeline}
-        status={status}
-        answerKey={answer?.key}
-        selectedKey={selectedKey}
-        onSelect={select}
-      />
-      {(answer?.text || !timeline.end) && <Answer text={answer?.text ?? ""} />}
+      {!(timeline.imported && timeline.rows.length === 0) && (
+        <Waterfall
+          run={run}
+          timeline={timeline}
+          status={
+            reused ? "reused" : timeline.imported && status === "completed" ? "imported" : status
+          }
+          answerKey={answer?.key}
+          selectedKey={selectedKey}
+          onSelect={select}
+        />
+      )}
+      {(answer?.text || (!timeline.end && !reused)) && <Answer text={answer?.text ?? ""} />}
       {status === "completed" && !answer?.text && (
-        <p className="px-0.5 text-faint">The model wrote no answer.</p>
+        <p className="px-0.5 text-faint">
+          {timeline.imported ? "The transcript has no answer here." : "The model wrote no answer."}
+        </p>
       )}
       {ending && (
         <Callout
@@ -62,6 +80,8 @@ export const Turn = memo(function Turn({
           <p className="text-muted">{ending.advice}</p>
         </Callout>
       )}
+      {diagnoses.length > 0 && <Diagnoses diagnoses={diagnoses} onSelect={select} />}
+      {timeline.end && TurnActions && <TurnActions run={run} />}
       {status === "completed" && outro}
     </article>
   );

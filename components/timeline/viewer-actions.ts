@@ -1,6 +1,9 @@
-import { createContext } from "react";
+import { type ComponentType, createContext } from "react";
 import type { RunEvent } from "@/lib/domain/event";
+import type { GuardName } from "@/lib/domain/guards";
 import type { Result } from "@/lib/domain/result";
+import type { RunView } from "@/lib/domain/run";
+import type { Row } from "@/lib/trace/rows";
 
 /** All that the viewer asks of the page around it. What is left out is not offered. */
 export type ViewerActions = {
@@ -8,6 +11,10 @@ export type ViewerActions = {
   loadEvent: (runId: string, seq: number) => Promise<Result<RunEvent>>;
   approve?: (runId: string, callId: string, allowed: boolean) => void;
   openTool?: (toolId: string) => void;
+  /** Buttons that need a project: under a turn that has ended, for one of its rows, and on a diagnosis. */
+  TurnActions?: ComponentType<{ run: RunView }>;
+  RowActions?: ComponentType<{ run: RunView; row: Row }>;
+  GuardFix?: ComponentType<{ guard: GuardName }>;
 };
 
 export const ViewerActionsContext = createContext<Partial<ViewerActions>>({});

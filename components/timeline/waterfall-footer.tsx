@@ -14,7 +14,7 @@ const KEYED: SegmentKind[] = ["retry-wait", "fallback", "slot", "dependency", "a
 type Props = { timeline: Timeline; model: ModelSettings };
 
 export const WaterfallFooter = memo(function WaterfallFooter({
-  timeline: { rows, end },
+  timeline: { rows, end, imported, untimed },
   model,
 }: Props): ReactNode {
   const calls = rows.filter((row) => row.kind === "call");
@@ -24,9 +24,11 @@ export const WaterfallFooter = memo(function WaterfallFooter({
     rows.some((row) => "segments" in row && row.segments.some((part) => part.kind === kind)),
   );
   const facts = [
-    modelLabel(model),
+    imported ? model.id : modelLabel(model),
+    imported && `read as ${imported.format}`,
+    imported?.toolsInferred && calls.length > 0 && "tools inferred from the calls",
     plural(calls.length, "call") + (failed > 0 ? `, ${failed.toLocaleString("en")} failed` : ""),
-    end && formatDuration(end.at),
+    end && !untimed && formatDuration(end.at),
     inputTokens !== undefined &&
       outputTokens !== undefined &&
       plural(inputTokens + outputTokens, "token"),

@@ -36,6 +36,7 @@ type Props = {
   runId: string;
   row: Row;
   span: number;
+  untimed: boolean;
   /** Only for a row that is still open, so that the clock renders no other. */
   now?: number;
   selected: boolean;
@@ -49,6 +50,7 @@ export const WaterfallRow = memo(function WaterfallRow({
   runId,
   row,
   span,
+  untimed,
   now = 0,
   selected,
   isAnswer,
@@ -85,9 +87,9 @@ export const WaterfallRow = memo(function WaterfallRow({
         </div>
         {"segments" in row && (
           <>
-            <Bar segments={row.segments} span={span} now={now} />
+            <Bar segments={row.segments} span={span} now={now} untimed={untimed} />
             <span className="whitespace-nowrap pr-2 text-right text-2xs text-muted tabular-nums">
-              {formatDuration((row.to ?? now) - row.from)}
+              {!untimed && formatDuration((row.to ?? now) - row.from)}
             </span>
           </>
         )}

@@ -9,11 +9,11 @@ import {
   useRef,
 } from "react";
 import { indexAfterKey } from "@/components/ui/arrow-keys";
-import type { RunStatus, RunView } from "@/lib/domain/run";
+import type { RunView } from "@/lib/domain/run";
 import { liveSpan } from "@/lib/trace/ticks";
 import type { Timeline } from "@/lib/trace/timeline";
 import { Axis, GridLines } from "./axis";
-import { StatusBadge } from "./status-badge";
+import { type ShownStatus, StatusBadge } from "./status-badge";
 import { useFollowEnd } from "./use-follow-end";
 import { useNow } from "./use-now";
 import { WaterfallFooter } from "./waterfall-footer";
@@ -26,7 +26,7 @@ const ROW_PIXELS = 44;
 type Props = {
   run: RunView;
   timeline: Timeline;
-  status: RunStatus;
+  status: ShownStatus;
   answerKey?: string;
   selectedKey?: string;
   onSelect: (key: string) => void;
@@ -40,10 +40,10 @@ export function Waterfall({
   selectedKey,
   onSelect,
 }: Props): ReactNode {
-  const { rows } = timeline;
+  const { rows, untimed } = timeline;
   const id = useId();
   const scroller = useRef<HTMLDivElement>(null);
-  const live = !timeline.end;
+  const live = !timeline.end && status !== "reused";
   const now = useNow(run.startedAt, timeline.duration, live);
   const span = live ? liveSpan(now) : Math.max(now, 1);
   const long = rows.length > MOST_ROWS_IN_FLOW;
@@ -87,7 +87,7 @@ export function Waterfall({
           long && "overflow-hidden bg-canvas [scrollbar-gutter:stable]",
         )}
       >
-        <Axis span={span}>
+        <Axis span={span} untimed={untimed}>
           <span role="status" className="flex">
             <StatusBadge status={status} />
           </span>
@@ -113,7 +113,7 @@ export function Waterfall({
           className="relative min-h-6.5"
           style={long ? { height: virtualizer.getTotalSize(), paddingTop: items[0]?.start } : {}}
         >
-          <GridLines span={span} />
+          {!untimed && <GridLines span={span} />}
           {shown.map((row, offset) => (
             <div
               key={row.key}
@@ -126,6 +126,7 @@ export function Waterfall({
                 runId={run.id}
                 row={row}
                 span={span}
+                untimed={untimed}
                 now={"from" in row && row.to === undefined ? now : undefined}
                 selected={row.key === selectedKey}
                 isAnswer={row.key === answerKey}

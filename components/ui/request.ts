@@ -1,7 +1,7 @@
 import type { Result } from "@/lib/domain/result";
 import { isObject } from "@/lib/domain/values";
 
-const UNREACHABLE = "Whetstone's server did not answer. Check that it is still running.";
+export const UNREACHABLE = "Whetstone's server did not answer. Check that it is still running.";
 
 /** Asks one of our routes, by POST if there is a body. It never rejects. */
 export async function request<Value>(

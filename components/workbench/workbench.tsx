@@ -1,6 +1,7 @@
 "use client";
 
 import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
+import { divertTranscripts } from "@/components/transcripts/offer";
 import { activeVariant } from "@/lib/domain/new-project";
 import { DIALOGS, type DialogName, type OpenDialog } from "./dialogs";
 import { DropOverlay } from "./import/drop-overlay";
@@ -27,7 +28,7 @@ export function Workbench({ conversation }: { conversation: ReactNode }): ReactN
   const rows = useMemo(() => toolRows(analysis, edits), [analysis, edits]);
   const row = selectedRow(rows, selectedId);
 
-  const { draft, dragging, ...importing } = useImport();
+  const { draft, dragging, ...importing } = useImport("path", divertTranscripts);
   const [dialog, setDialog] = useState<DialogName>();
   const open: OpenDialog = (name) => (name === "import" ? importing.change() : setDialog(name));
   const OpenedDialog = dialog && DIALOGS[dialog];

@@ -40,3 +40,5 @@ export const Guards = z.object({
   }),
 });
 export type Guards = z.infer<typeof Guards>;
+
+export type GuardName = Exclude<keyof Guards, "limits">;

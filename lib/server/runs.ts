@@ -14,7 +14,7 @@ import { createRecovery, endingEvents, newLeaseOwner } from "./recovery";
 import { createRunner, type Runner } from "./runner";
 
 export type Runs = Runner &
-  Pick<RunStore, "list"> &
+  Pick<RunStore, "get" | "list"> &
   Pick<RunFeed, "follow"> & {
     /** Names this process in leases. */
     owner: string;
@@ -50,6 +50,7 @@ export async function createRuns(parts: {
     ...runner,
     owner,
     openLog: writer.open,
+    get: store.get,
     list: store.list,
     follow: feed.follow,
     projectOf: async (runId) => (await store.peek(runId))?.projectId,

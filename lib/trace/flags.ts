@@ -46,7 +46,9 @@ export function noticeFlag({ from, kind, message }: Notice): Flag {
   const label = formatKind(kind);
   if (from === "fault") return { tone: "injected", label: `injected: ${label}`, message };
   if (from === "quirk") return { tone: "warning", label: `quirk: ${label}`, message };
-  return { tone: kind.startsWith("cache-") ? "info" : "warning", label, message };
+  const isQuiet =
+    kind.startsWith("cache-") || ["read-as-error", "not-recorded", "edited-result"].includes(kind);
+  return { tone: isQuiet ? "info" : "warning", label, message };
 }
 
 function stepFlags({ start, retries, end }: StepRow): Flag[] {

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import { getWhetstone } from "@/app/whetstone";
 import { ProjectHeader } from "@/components/shell/project-header";
 import { SaveProblem } from "@/components/shell/save-status";
+import { TranscriptImport } from "@/components/transcripts/transcript-import";
 import { WorkbenchProvider } from "@/components/workbench/workbench-provider";
 
 type Props = { params: Promise<{ projectId: string }>; children: ReactNode };
@@ -21,6 +22,7 @@ export default async function ProjectLayout({ params, children }: Props): Promis
       <ProjectHeader projects={all} examples={examples} />
       <SaveProblem />
       {children}
+      <TranscriptImport />
     </WorkbenchProvider>
   );
 }

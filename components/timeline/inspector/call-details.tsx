@@ -14,9 +14,9 @@ import { isFallback } from "@/lib/trace/timeline";
 import { Facts, Flags, Section, Value } from "./parts";
 import { WholeEvent } from "./whole-event";
 
-type Props = { runId: string; call: CallRow };
+type Props = { runId: string; call: CallRow; imported: boolean };
 
-export function CallDetails({ runId, call }: Props): ReactNode {
+export function CallDetails({ runId, call, imported }: Props): ReactNode {
   const { start, end, attempts, repairs, logs } = call;
   const failure = end && failureFlag(end);
   const handed = attempts[0]?.start.arguments;
@@ -67,8 +67,8 @@ export function CallDetails({ runId, call }: Props): ReactNode {
         facts={{
           Outcome: end && formatKind(end.outcome),
           "Error class": end?.errorClass,
-          Handler: attempts.at(-1)?.start.handler ?? (end && "none ran"),
-          Started: `at ${formatDuration(call.from)}`,
+          Handler: imported ? undefined : (attempts.at(-1)?.start.handler ?? (end && "none ran")),
+          Started: imported ? undefined : `at ${formatDuration(call.from)}`,
           "Call id": start.callId,
         }}
       />

@@ -21,9 +21,9 @@ const STEP_TABS = [
 type Props = { run: RunView; rowKey: string; onClose: () => void };
 
 export function Inspector({ run, rowKey, onClose }: Props): ReactNode {
-  const { openTool } = use(ViewerActionsContext);
+  const { openTool, RowActions } = use(ViewerActionsContext);
   const [tab, setTab] = useState<"reply" | "request">("reply");
-  const { rows } = useMemo(() => timelineOf(run.events), [run.events]);
+  const { rows, end, imported } = useMemo(() => timelineOf(run.events), [run.events]);
   const row = rows.find(({ key }) => key === rowKey);
   if (!row) return null;
   const toolId = row.kind === "call" ? row.start.toolId : undefined;
@@ -52,8 +52,15 @@ export function Inspector({ run, rowKey, onClose }: Props): ReactNode {
         role={row.kind === "step" ? "tabpanel" : undefined}
         className="flex min-h-0 flex-col gap-3 overflow-y-auto p-3 *:shrink-0"
       >
+        {end && RowActions && (
+          <div className="flex empty:hidden">
+            <RowActions run={run} row={row} />
+          </div>
+        )}
         {row.kind === "step" && <StepTab run={run} step={row} />}
-        {row.kind === "call" && <CallDetails runId={run.id} call={row} />}
+        {row.kind === "call" && (
+          <CallDetails runId={run.id} call={row} imported={imported !== undefined} />
+        )}
         {row.kind === "draft" && <Value title="Raw arguments" value={row.arguments} />}
         {row.kind === "note" && <Flags flags={flagsOf(row)} />}
       </div>

@@ -5,6 +5,7 @@ import { modelLabel } from "@/lib/models/providers";
 import { flagsOf } from "@/lib/trace/flags";
 import { formatCost, formatDuration, formatKind } from "@/lib/trace/format";
 import type { StepRow } from "@/lib/trace/rows";
+import { importOf } from "@/lib/trace/timeline";
 import { Facts, Flags, Section, Value } from "./parts";
 import { WholeEvent } from "./whole-event";
 
@@ -17,6 +18,7 @@ function tokens(count: number | undefined, part: number | undefined, name: strin
 
 export function StepReply({ run, step }: Props): ReactNode {
   const { end, start, segments } = step;
+  const imported = importOf(run.events);
   const usage = end?.usage;
   const firstDelta = segments.findLastIndex(({ kind }) => kind === "reply");
   const wait = segments[firstDelta - 1];
@@ -27,10 +29,13 @@ export function StepReply({ run, step }: Props): ReactNode {
       <Flags flags={flagsOf(step)} />
       <Facts
         facts={{
-          Model: modelLabel(run.setup.model),
+          Model: imported ? run.setup.model.id || "not recorded" : modelLabel(run.setup.model),
           Finish: end && formatKind(end.finish) + raw,
-          "Tool choice":
-            typeof start.toolChoice === "string" ? start.toolChoice : start.toolChoice.toolId,
+          "Tool choice": imported
+            ? undefined
+            : typeof start.toolChoice === "string"
+              ? start.toolChoice
+              : start.toolChoice.toolId,
           "First output": wait?.to === undefined ? undefined : formatDuration(wait.to - wait.from),
           "Input tokens": usage && tokens(usage.inputTokens, usage.cachedTokens, "cached"),
           "Output tokens": usage && tokens(usage.outputTokens, usage.reasoningTokens, "reasoning"),
@@ -54,7 +59,13 @@ export function StepReply({ run, step }: Props): ReactNode {
 
 export function StepRequest({ run, step }: Props): ReactNode {
   if (step.requestSeq === undefined) {
-    return <p className="text-muted">No request was sent for this step.</p>;
+    return (
+      <p className="text-muted">
+        {importOf(run.events)
+          ? "A transcript does not keep each step's request."
+          : "No request was sent for this step."}
+      </p>
+    );
   }
   return (
     <WholeEvent runId={run.id} seq={step.requestSeq}>

@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { createProject, importProject } from "@/app/actions/projects";
 import { useNewProject } from "@/components/shell/use-new-project";
+import { looksLikeTranscript, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
@@ -56,6 +57,11 @@ export function ImportDialog({
     close();
   }
 
+  function diagnose(): void {
+    close();
+    offerTranscripts({ text: draft.text });
+  }
+
   function create(): void {
     const name = draft.files[0]?.path.replace(/(?<=.)\.\w+$/, "") ?? "Pasted tools";
     const project = withNewSource(newProject({ name, model: current.model }), files);
@@ -99,6 +105,19 @@ export function ImportDialog({
         Drop files anywhere; they may import each other. Code runs in a sandbox with no network or
         disk.
       </p>
+      {looksLikeTranscript(draft.text) && (
+        <Callout
+          title="This holds a conversation"
+          className="mt-2"
+          action={
+            <Button variant="primary" onClick={diagnose}>
+              Open as a transcript
+            </Button>
+          }
+        >
+          The buttons below take only its tools.
+        </Callout>
+      )}
       {problem && (
         <Callout tone="failure" className="mt-2">
           {problem}

@@ -1,7 +1,7 @@
-import { useEffect, useEffectEvent, useState } from "react";
+import { useState } from "react";
 import type { SourceFile } from "@/lib/domain/source";
-import { isTyping } from "../use-shortcuts";
 import { readFiles } from "./read-files";
+import { useDropAndPaste } from "./use-drop-and-paste";
 
 type Draft = { text: string; files: SourceFile[]; error?: string };
 
@@ -18,17 +18,20 @@ const EMPTY: Draft = { text: "", files: [] };
 
 /**
  * An import dialog's content, which a drop or a paste anywhere on the page also fills.
- * A file replaces an earlier one that has the same `identity`.
+ * A file replaces an earlier one that has the same `identity`. What `divert` takes is left to it.
  */
-export function useImport(identity: keyof SourceFile = "path"): Import & { dragging: boolean } {
+export function useImport(
+  identity: keyof SourceFile = "path",
+  divert?: (given: { text?: string; files?: File[] }) => Promise<boolean>,
+): Import & { dragging: boolean } {
   const [draft, setDraft] = useState<Draft>();
-  const [dragging, setDragging] = useState(false);
 
   function change(fields?: Partial<Draft>): void {
     setDraft((before = EMPTY) => ({ ...before, error: undefined, ...fields }));
   }
 
   async function addFiles(files: File[]): Promise<void> {
+    if (await divert?.({ files })) return setDraft(undefined);
     const read = await readFiles(files);
     if (!read.ok) return change({ error: read.error });
     setDraft((before = EMPTY) => {
@@ -39,31 +42,10 @@ export function useImport(identity: keyof SourceFile = "path"): Import & { dragg
     });
   }
 
-  const onDrag = useEffectEvent((event: DragEvent) => {
-    if (!event.dataTransfer?.types.includes("Files")) return;
-    event.preventDefault();
-    setDragging(
-      event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null),
-    );
-    if (event.type === "drop") addFiles([...event.dataTransfer.files]);
-  });
-  const onPaste = useEffectEvent((event: ClipboardEvent) => {
-    const text = event.clipboardData?.getData("text/plain");
-    if (!text || isTyping(event)) return;
-    event.preventDefault();
-    change({ text });
-  });
-
-  useEffect(() => {
-    const controller = new AbortController();
-    // Captured, so that the code editor does not take a dropped file as text.
-    const options = { signal: controller.signal, capture: true };
-    for (const type of ["dragover", "dragleave", "drop"] as const) {
-      window.addEventListener(type, onDrag, options);
-    }
-    window.addEventListener("paste", onPaste, options);
-    return () => controller.abort();
-  }, []);
+  const dragging = useDropAndPaste(
+    addFiles,
+    async (text) => (await divert?.({ text })) || change({ text }),
+  );
 
   return { draft, dragging, change, addFiles, close: () => setDraft(undefined) };
 }

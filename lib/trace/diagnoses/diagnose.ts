@@ -1,4 +1,5 @@
-import type { RunEvent } from "@/lib/domain/event";
+import type { ResultEdit, RunEvent } from "@/lib/domain/event";
+import type { CallRow } from "../rows";
 import { timelineOf } from "../timeline";
 import { answerFromNothing } from "./answer-from-nothing";
 import { callLoop } from "./call-loop";
@@ -33,10 +34,17 @@ const CHECKS = [
 /** How many calls of other turns count, on either side. It keeps a long conversation's cost linear. */
 const REACH = 200;
 
+/** A fork is judged by what its model was told. */
+function applyEdit(calls: CallRow[], { callId, result, isError }: ResultEdit): void {
+  const call = calls.find(({ start }) => start.callId === callId);
+  if (call?.end) call.end = { ...call.end, result, outcome: isError ? "tool-error" : "ok" };
+}
+
 /** What went wrong in each turn of a conversation. A turn that has not ended is not judged. */
 export function diagnose(turns: RunEvent[][]): Diagnosis[][] {
   const timelines = turns.map((events) => timelineOf(events));
   const all = timelines.flatMap(({ rows }) => rows.filter((row) => row.kind === "call"));
+  for (const [first] of turns) if (first?.type === "result-edit") applyEdit(all, first);
   let end = 0;
 
   return timelines.map((timeline, index) => {

@@ -1,8 +1,6 @@
-import type { Guards } from "@/lib/domain/guards";
+import type { GuardName } from "@/lib/domain/guards";
 import type { CallRow, NoteRow, StepRow } from "../rows";
 import type { Timeline } from "../timeline";
-
-export type GuardName = Exclude<keyof Guards, "limits">;
 
 export type Finding = {
   /** Where it happened. */

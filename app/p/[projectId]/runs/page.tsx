@@ -4,6 +4,7 @@ import Link from "next/link";
 import type { ReactNode } from "react";
 import { getWhetstone } from "@/app/whetstone";
 import { RunList } from "@/components/run/run-list";
+import { ImportTranscriptsButton } from "@/components/transcripts/transcript-import";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 
@@ -30,9 +31,12 @@ export default async function RunsPage({ params, searchParams }: Props): Promise
           icon={<History />}
           title="No runs yet"
           action={
-            <Link href={`/p/${projectId}`} className={buttonClass({ variant: "primary" })}>
-              Ask a question
-            </Link>
+            <>
+              <Link href={`/p/${projectId}`} className={buttonClass({ variant: "primary" })}>
+                Ask a question
+              </Link>
+              <ImportTranscriptsButton />
+            </>
           }
         >
           Every question that you ask in the workbench is kept here, with its timeline.
@@ -43,7 +47,10 @@ export default async function RunsPage({ params, searchParams }: Props): Promise
   return (
     <main className="min-h-0 grow overflow-auto">
       <div className="mx-auto flex max-w-6xl flex-col gap-3 p-3 sm:p-6">
-        <h1 className="font-semibold text-lg">Runs</h1>
+        <div className="flex items-center justify-between gap-2">
+          <h1 className="font-semibold text-lg">Runs</h1>
+          <ImportTranscriptsButton />
+        </div>
         <div className="overflow-hidden rounded-lg border">
           <RunList runs={runs} />
         </div>

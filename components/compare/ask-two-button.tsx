@@ -1,0 +1,19 @@
+import { Columns2 } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { IconButton } from "@/components/ui/button";
+
+const AskTwoDialog = lazy(() => import("./ask-two-dialog"));
+
+export function AskTwoButton({ question }: { question?: string }): ReactNode {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <IconButton label="Ask two variants or models at once" onClick={() => setOpen(true)}>
+        <Columns2 />
+      </IconButton>
+      <Suspense>
+        {open && <AskTwoDialog question={question} onClose={() => setOpen(false)} />}
+      </Suspense>
+    </>
+  );
+}

@@ -1,0 +1,128 @@
+import { diffWords } from "diff";
+import { type ReactNode, useState } from "react";
+import { InlineCode } from "@/components/ui/inline-code";
+import type { Parting } from "@/lib/trace/parting";
+import type { Difference } from "@/lib/trace/setup-differences";
+
+const SHOWN_AT_FIRST = 5;
+const LONGEST = 4_000;
+/** Of the text that both sides open with, how much leads up to the difference. */
+const LEAD = 80;
+
+const PARTINGS: Record<Parting["over"], { how: string; nothing: string }> = {
+  message: { how: "another message", nothing: "no message" },
+  tools: { how: "other tools", nothing: "no call" },
+  arguments: { how: "other arguments", nothing: "no call" },
+  results: { how: "other results", nothing: "no result" },
+  answer: { how: "another answer", nothing: "no answer" },
+};
+
+function fromDifference([a = "", b = ""]: Difference["sides"]): string[] {
+  let same = 0;
+  while (same < a.length && a[same] === b[same]) same += 1;
+  const start = same > 2 * LEAD ? same - LEAD : 0;
+  return [a, b].map((text) => (start > 0 ? "…" : "") + text.slice(start, start + LONGEST));
+}
+
+function Row({
+  label,
+  sides,
+  nothing,
+}: {
+  label: ReactNode;
+  sides: Difference["sides"];
+  nothing: string;
+}): ReactNode {
+  const [a = "", b = ""] = fromDifference(sides);
+  const changes = diffWords(a, b);
+  const shared = changes
+    .filter(({ added, removed }) => !added && !removed)
+    .map(({ value }) => value);
+  // Marks help where the texts are mostly alike, and are noise where they are not.
+  const marks = shared.join("").length > Math.min(a.length, b.length) / 2;
+  const cell = (text: string, other: "added" | "removed"): ReactNode =>
+    marks
+      ? changes.map((change, index) =>
+          change[other] ? null : change.added || change.removed ? (
+            <mark key={index} className="rounded-xs bg-wait-soft text-ink">
+              {change.value}
+            </mark>
+          ) : (
+            change.value
+          ),
+        )
+      : text;
+  return (
+    <tr className="border-t align-top">
+      <th scope="row" className="font-normal text-muted">
+        {label}
+      </th>
+      {(
+        [
+          [a, "added"],
+          [b, "removed"],
+        ] as const
+      ).map(([text, other]) => (
+        <td key={other}>
+          <div className="line-clamp-4 whitespace-pre-wrap">
+            {text ? cell(text, other) : <i className="text-faint">{nothing}</i>}
+          </div>
+        </td>
+      ))}
+    </tr>
+  );
+}
+
+type Props = { differences: Difference[]; parting?: Parting; running: boolean };
+
+/** What differed in two runs' set-up, and the first step where they part. */
+export function Comparison({ differences, parting, running }: Props): ReactNode {
+  const [all, setAll] = useState(false);
+  const shown = all ? differences : differences.slice(0, SHOWN_AT_FIRST);
+  const remark = (content: ReactNode): ReactNode => (
+    <tr className="border-t text-muted">
+      <td colSpan={3}>{content}</td>
+    </tr>
+  );
+  return (
+    <table
+      aria-label="Differences"
+      className="wrap-anywhere w-full table-fixed text-left text-xs [&_:is(td,th)]:px-3 [&_:is(td,th)]:py-1.5"
+    >
+      <thead className="eyebrow bg-canvas">
+        <tr className="*:font-medium">
+          <th className="w-1/4 lg:w-60">What differs</th>
+          <th>A</th>
+          <th>B</th>
+        </tr>
+      </thead>
+      <tbody>
+        {shown.map(({ what, sides }) => (
+          <Row key={what} label={<InlineCode text={what} />} sides={sides} nothing="none" />
+        ))}
+        {differences.length === 0 && remark("Both had the same set-up.")}
+        {shown.length < differences.length &&
+          remark(
+            <button type="button" className="link" onClick={() => setAll(true)}>
+              Show {differences.length - shown.length} more
+            </button>,
+          )}
+      </tbody>
+      <tbody aria-live="polite" className="bg-accent-soft/50 [&_td>div]:font-mono">
+        {running && remark("Where they part shows once both have ended.")}
+        {!running && !parting && remark("They do not part: the same calls, results and answer.")}
+        {!running && parting && (
+          <Row
+            label={
+              <span className="font-medium text-ink">
+                They part at step {parting.step}: {PARTINGS[parting.over].how}
+              </span>
+            }
+            sides={parting.sides}
+            nothing={PARTINGS[parting.over].nothing}
+          />
+        )}
+      </tbody>
+    </table>
+  );
+}

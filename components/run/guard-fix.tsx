@@ -1,0 +1,43 @@
+import { Check, Shield } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { GUARD_GROUPS } from "@/components/guards/guard-table";
+import { Button } from "@/components/ui/button";
+import { useWorkbench } from "@/components/workbench/store";
+import type { GuardName } from "@/lib/domain/guards";
+
+/** Offered only while the project has that guard off. */
+export function GuardFix({ guard }: { guard: GuardName }): ReactNode {
+  const on = useWorkbench(({ project }) => project.guards[guard].on);
+  const update = useWorkbench((state) => state.update);
+  const [wasOff] = useState(!on);
+  const label = GUARD_GROUPS.flatMap(({ guards }) => guards).find(
+    ({ name }) => name === guard,
+  )?.label;
+
+  function turnOn(): void {
+    update(
+      (project) => ({
+        ...project,
+        guards: { ...project.guards, [guard]: { ...project.guards[guard], on: true } },
+      }),
+      { label: "turning the guard on" },
+    );
+  }
+
+  if (!on) {
+    return (
+      <Button size="sm" onClick={turnOn}>
+        <Shield />
+        Turn on {label}
+      </Button>
+    );
+  }
+  return (
+    wasOff && (
+      <span role="status" className="flex h-6 items-center gap-1 text-muted text-xs">
+        <Check className="text-success" />
+        {label} is on for the next run
+      </span>
+    )
+  );
+}

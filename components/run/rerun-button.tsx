@@ -1,0 +1,27 @@
+import { GitFork } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import { Button } from "@/components/ui/button";
+import type { RunView } from "@/lib/domain/run";
+import { hasEditableResult } from "@/lib/trace/fork";
+import type { Row } from "@/lib/trace/rows";
+
+const RerunDialog = lazy(() => import("@/components/compare/rerun-dialog"));
+
+/** Reruns a turn from its start, from a step, or with another result for a call. */
+export function RerunButton({ run, row }: { run: RunView; row?: Row }): ReactNode {
+  const [open, setOpen] = useState(false);
+  const call = row && hasEditableResult(row) ? row : undefined;
+  if (row && row.kind !== "step" && !call) return null;
+  const step = call ? call.start.step + 1 : row?.kind === "step" ? row.start.step : 1;
+  return (
+    <>
+      <Button size="sm" onClick={() => setOpen(true)}>
+        <GitFork />
+        {call ? "Change result…" : row ? "Rerun from here…" : "Rerun…"}
+      </Button>
+      <Suspense>
+        {open && <RerunDialog run={run} step={step} call={call} onClose={() => setOpen(false)} />}
+      </Suspense>
+    </>
+  );
+}

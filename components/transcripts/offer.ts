@@ -1,0 +1,33 @@
+import { create } from "zustand";
+
+export type Offer = { text: string; files: File[] };
+
+/** Set while the dialog that imports transcripts is open. Any page of a project can open it. */
+export const useOffer = create<{ offer?: Offer }>(() => ({}));
+
+export function offerTranscripts(offer: Partial<Offer> = {}): void {
+  useOffer.setState({ offer: { text: "", files: [], ...offer } });
+}
+
+/** Enough to get past a long list of tools to the first message. */
+const OPENING = 2 ** 20;
+const CONVERSATION =
+  /"role\\?"\s*:\s*\\?"(?:user|assistant|model|tool)\\?"|"resourceSpans"\s*:|"function_call_output"/;
+
+export function looksLikeTranscript(text: string): boolean {
+  const opening = text.slice(0, OPENING);
+  return /^\s*[[{](?!\s*"format":\s*"whetstone-)/.test(opening) && CONVERSATION.test(opening);
+}
+
+/** Offers what was pasted or dropped if it is a transcript, and says whether it was. */
+export async function divertTranscripts(given: Partial<Offer>): Promise<boolean> {
+  const opening =
+    given.text ??
+    (await given.files?.[0]
+      ?.slice(0, OPENING)
+      .text()
+      .catch(() => ""));
+  if (!looksLikeTranscript(opening ?? "")) return false;
+  offerTranscripts(given);
+  return true;
+}

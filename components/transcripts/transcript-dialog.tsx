@@ -1,0 +1,155 @@
+import { FileJson, FolderOpen } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useEffect, useRef, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Dialog } from "@/components/ui/dialog";
+import { megabytes } from "@/components/workbench/import/read-files";
+import { useWorkbench } from "@/components/workbench/store";
+import { listed } from "@/lib/domain/phrases";
+import type { Result } from "@/lib/domain/result";
+import type { ImportReport } from "@/lib/domain/transcript-import";
+import { ImportSummary } from "./import-summary";
+import { type Offer, offerTranscripts, useOffer } from "./offer";
+import { uploadTranscripts } from "./upload";
+
+const PLACEHOLDER = `{
+  "tools": [ … ],
+  "messages": [
+    { "role": "user", "content": "Where is my order?" },
+    { "role": "assistant", "tool_calls": [ … ] },
+    …
+  ]
+}`;
+/** A text box with more than this stalls the page. */
+const LONGEST_SHOWN = 200_000;
+
+function close(): void {
+  useOffer.setState({ offer: undefined });
+}
+
+export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode {
+  const router = useRouter();
+  const projectId = useWorkbench((state) => state.projectId);
+  const saveNow = useWorkbench((state) => state.saveNow);
+  const picker = useRef<HTMLInputElement>(null);
+  const stopper = useRef<AbortController>(undefined);
+  const [progress, setProgress] = useState<number>();
+  const [outcome, setOutcome] = useState<{ of: Offer; result: Result<ImportReport> }>();
+  const result = outcome?.of === offer ? outcome.result : undefined;
+  const report = result?.ok ? result.value : undefined;
+  const opens = report?.opens;
+  const busy = progress !== undefined;
+  const { text, files } = offer;
+
+  // A link in the summary leads to another project, and the dialog must not follow it there.
+  useEffect(() => () => void (stopper.current && close()), []);
+
+  function open({ opens, transcripts }: ImportReport): void {
+    close();
+    router.push(`/p/${opens?.projectId}${transcripts > 1 ? "/runs" : `?run=${opens?.runId}`}`);
+  }
+
+  async function start(): Promise<void> {
+    stopper.current = new AbortController();
+    setProgress(0);
+    await saveNow();
+    const result = await uploadTranscripts(offer, {
+      modelOf: projectId,
+      signal: stopper.current.signal,
+      onProgress: setProgress,
+    });
+    setProgress(undefined);
+    setOutcome({ of: offer, result });
+    if (
+      result.ok &&
+      result.value.transcripts === 1 &&
+      result.value.unread + result.value.notes.length === 0
+    ) {
+      open(result.value);
+    }
+  }
+
+  function cancel(): void {
+    stopper.current?.abort();
+    close();
+  }
+
+  const footer = opens ? (
+    <Button variant="primary" onClick={() => open(report)}>
+      Open the project
+    </Button>
+  ) : busy ? (
+    <>
+      <progress
+        aria-label="Importing"
+        value={progress < 1 ? progress : undefined}
+        className="h-1.5 grow accent-accent"
+      />
+      <span className="text-muted text-xs tabular-nums">
+        {progress < 1 ? `${Math.floor(progress * 100)}%` : "Finishing…"}
+      </span>
+      <Button onClick={() => stopper.current?.abort()}>Stop</Button>
+    </>
+  ) : (
+    <>
+      <Button variant="ghost" className="mr-auto" onClick={() => picker.current?.click()}>
+        <FolderOpen /> Choose files…
+      </Button>
+      <Button variant="primary" disabled={files.length === 0 && !text.trim()} onClick={start}>
+        Import and diagnose
+      </Button>
+    </>
+  );
+
+  return (
+    <Dialog
+      size="lg"
+      title="Import transcripts"
+      description={
+        !opens &&
+        "OpenAI, Anthropic, Gemini or AI SDK messages, or OpenTelemetry spans: one, or JSON Lines of thousands. They open as a new project, whose tools answer with the recorded results."
+      }
+      onClose={cancel}
+      footer={footer}
+    >
+      <div className="flex flex-col gap-2">
+        {opens ? null : files.length > 0 || text.length > LONGEST_SHOWN ? (
+          <p className="flex items-center gap-2 rounded-md border px-2.5 py-2">
+            <FileJson className="text-muted" />
+            <span className="wrap-anywhere grow font-mono text-xs">
+              {listed(files.map(({ name }) => name)) || "Pasted text"}
+            </span>
+            <span className="whitespace-nowrap text-faint text-xs">
+              {megabytes(files.reduce((sum, { size }) => sum + size, text.length))}
+            </span>
+          </p>
+        ) : (
+          <textarea
+            data-autofocus
+            aria-label="Transcript"
+            placeholder={PLACEHOLDER}
+            spellCheck={false}
+            disabled={busy}
+            className="control block h-[min(20rem,40dvh)] w-full resize-none py-2 font-mono text-xs"
+            value={text}
+            onChange={({ target }) => offerTranscripts({ text: target.value })}
+          />
+        )}
+        {report && <ImportSummary report={report} />}
+        {result && !result.ok && <Callout tone="failure">{result.error}</Callout>}
+      </div>
+      <input
+        ref={picker}
+        type="file"
+        multiple
+        hidden
+        aria-label="Transcript files"
+        onChange={({ target }) => {
+          offerTranscripts({ files: [...(target.files ?? [])] });
+          target.value = "";
+        }}
+      />
+    </Dialog>
+  );
+}

@@ -1,0 +1,28 @@
+"use client";
+
+import { FileUp } from "lucide-react";
+import { lazy, type ReactNode, Suspense } from "react";
+import { Button } from "@/components/ui/button";
+import { useDropAndPaste } from "@/components/workbench/import/use-drop-and-paste";
+import { offerTranscripts, useOffer } from "./offer";
+
+const TranscriptDialog = lazy(() => import("./transcript-dialog"));
+
+export function TranscriptImport(): ReactNode {
+  const offer = useOffer((state) => state.offer);
+  return <Suspense>{offer && <TranscriptDialog offer={offer} />}</Suspense>;
+}
+
+/** Its page also takes transcripts by a drop or a paste. */
+export function ImportTranscriptsButton(): ReactNode {
+  useDropAndPaste(
+    (files) => offerTranscripts({ files }),
+    (text) => offerTranscripts({ text }),
+  );
+  return (
+    <Button onClick={() => offerTranscripts()}>
+      <FileUp />
+      Import transcripts
+    </Button>
+  );
+}

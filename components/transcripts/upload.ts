@@ -1,0 +1,41 @@
+import { UNREACHABLE } from "@/components/ui/request";
+import { megabytes } from "@/components/workbench/import/read-files";
+import { LIMITS } from "@/lib/domain/limits";
+import { parseJson, textAt } from "@/lib/domain/loose-json";
+import type { Result } from "@/lib/domain/result";
+import { FILE_MARK, type ImportReport } from "@/lib/domain/transcript-import";
+import type { Offer } from "./offer";
+
+type Options = { modelOf: string; signal: AbortSignal; onProgress: (share: number) => void };
+
+/** The server reads only as fast as it imports, so the upload's progress, which `fetch` hides, is the import's. */
+export function uploadTranscripts(
+  { text, files }: Offer,
+  { modelOf, signal, onProgress }: Options,
+): Promise<Result<ImportReport>> {
+  const body = new Blob(
+    files.length > 0 ? files.flatMap((file) => [FILE_MARK + file.name + FILE_MARK, file]) : [text],
+  );
+  return new Promise((resolve) => {
+    const fail = (error: string): void => resolve({ ok: false, error });
+    if (body.size > LIMITS.transcriptUploadBytes) {
+      return fail(
+        `That is ${megabytes(body.size)}, and the limit is ${megabytes(LIMITS.transcriptUploadBytes)}.`,
+      );
+    }
+    const upload = new XMLHttpRequest();
+    upload.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
+    upload.onload = () =>
+      upload.status === 200
+        ? resolve({ ok: true, value: JSON.parse(upload.responseText) })
+        : fail(
+            textAt(parseJson(upload.responseText), "error") ||
+              `The server answered ${upload.status}.`,
+          );
+    upload.onerror = () => fail(`${UNREACHABLE} A folder cannot be sent: choose the files in it.`);
+    upload.onabort = () => fail("Stopped. What had arrived by then is kept as a project.");
+    signal.addEventListener("abort", () => upload.abort());
+    upload.open("POST", `/api/transcripts?${new URLSearchParams({ modelOf })}`);
+    upload.send(body);
+  });
+}
