@@ -6,6 +6,7 @@ import { readConfig } from "../lib/server/config";
 import { createWhetstone } from "../lib/server/whetstone";
 import { summarize } from "../lib/trace/summary";
 import { type MockOptions, type Script, startMockProvider } from "./mock-provider";
+import { newDatabase } from "./postgres";
 import { tempFolder } from "./temp-folder";
 
 export const SHOP = `import { tool } from "ai";
@@ -44,7 +45,12 @@ export const shopSources = (text = SHOP): Project["sources"] => [
 
 /** The container on a real database, which lasts as long as the test. */
 export async function openWhetstone(env: Record<string, string> = {}) {
-  const config = readConfig({}, { WHETSTONE_DATA_DIR: tempFolder(), ...env });
+  const server = process.env.WHETSTONE_TEST_POSTGRES;
+  const team = server && {
+    DATABASE_URL: await newDatabase(server),
+    WHETSTONE_SECRET_KEY: "a test",
+  };
+  const config = readConfig({}, { WHETSTONE_DATA_DIR: tempFolder(), ...team, ...env });
   const whetstone = await createWhetstone(config);
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> => (closing ??= whetstone.close());

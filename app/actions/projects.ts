@@ -38,10 +38,6 @@ export async function removeProject(id: string): Promise<Result<void>> {
   return attempt(({ projects }) => projects.remove(id));
 }
 
-export async function importProject(text: string): Promise<Result<StoredProject>> {
-  return attempt(({ projects }) => projects.importFile(text));
-}
-
 export async function exportProject(id: string): Promise<Result<{ name: string; text: string }>> {
   return attempt(({ projects }) => projects.exportFile(id));
 }

@@ -22,19 +22,23 @@ export async function respond(work: (whetstone: Whetstone) => Promise<unknown>):
 }
 
 /** Counts as it reads, since a body need not declare its length. */
-export async function readJson(request: Request): Promise<unknown> {
+export function readBody(request: Request, limit: number): Promise<string> {
   let bytes = 0;
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(piece, controller) {
       bytes += piece.length;
-      if (bytes > LIMITS.uploadBytes) {
-        throw new Error(`it is over the limit of ${LIMITS.uploadBytes / 2 ** 20} MB`);
-      }
+      if (bytes > limit)
+        throw new InputError(`The request is over the limit of ${limit / 2 ** 20} MB.`);
       controller.enqueue(piece);
     },
   });
+  return new Response(request.body?.pipeThrough(counter)).text();
+}
+
+export async function readJson(request: Request): Promise<unknown> {
+  const text = await readBody(request, LIMITS.uploadBytes);
   try {
-    return await new Response(request.body?.pipeThrough(counter)).json();
+    return JSON.parse(text);
   } catch (error) {
     throw new InputError(`The request's body cannot be read as JSON: ${messageOf(error)}.`);
   }

@@ -2,6 +2,7 @@ import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { getWhetstone } from "@/app/whetstone";
 import { KeySettings } from "@/components/model/key-settings";
+import { AllLinks } from "@/components/share/all-links";
 import { Header } from "@/components/shell/header";
 
 export const metadata: Metadata = { title: "Settings" };
@@ -21,6 +22,7 @@ export default async function SettingsPage(): Promise<ReactNode> {
             </p>
           </div>
           <KeySettings initial={await keys.list()} />
+          <AllLinks />
         </div>
       </main>
     </>

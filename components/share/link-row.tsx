@@ -3,9 +3,9 @@ import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Input } from "@/components/ui/input";
 
-const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
+export const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
-export function LinkRow({ url, onRevoke }: { url: string; onRevoke: () => void }): ReactNode {
+export function LinkRow({ url, onRevoke }: { url: string; onRevoke?: () => void }): ReactNode {
   const { href } = new URL(url, location.origin);
   return (
     <div className="flex gap-1.5">
@@ -17,9 +17,9 @@ export function LinkRow({ url, onRevoke }: { url: string; onRevoke: () => void }
         className="w-0 grow font-mono text-xs"
       />
       <CopyButton text={href}>Copy</CopyButton>
-      <Button variant="danger" onClick={onRevoke}>
+      {onRevoke && <Button variant="danger" onClick={onRevoke}>
         Revoke
-      </Button>
+      </Button>}
     </div>
   );
 }

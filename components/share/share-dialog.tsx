@@ -1,94 +1,109 @@
-import { Link2 } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useState } from "react";
-import { createShare, listShares, revokeShare } from "@/app/actions/shares";
+import { Download } from "lucide-react";
+import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
-import { LocalTime } from "@/components/ui/local-time";
-import { settled } from "@/components/ui/request";
-import type { Result } from "@/lib/domain/result";
-import type { ShareLink } from "@/lib/domain/share";
-import { LinkRow, LoopbackNote } from "./link-row";
+import { download } from "@/components/ui/download";
+import { Field } from "@/components/ui/field";
+import { Select } from "@/components/ui/input";
+import { useRequest } from "@/components/ui/use-request";
+import type { ShareContents } from "@/lib/domain/share";
+import { LOOPBACK } from "./link-row";
+import { PublishForm } from "./publish-form";
+import { ServerLinks } from "./server-links";
+import { SharePreview } from "./share-preview";
+import { Way } from "./way";
+
+const CHOICES: { key: keyof ShareContents; label: string; on?: string; off: string }[] = [
+  {
+    key: "includeSystem",
+    label: "Include the system prompt",
+    off: "Requests show only their tools and settings.",
+  },
+  {
+    key: "includeResults",
+    label: "Include results",
+    off: "Logs and the replies that follow a result go too. Arguments stay, even those copied from a result.",
+  },
+  {
+    key: "includeSource",
+    label: "Include source",
+    on: "Readers get your tools' code with any data in it, and a fork runs it.",
+    off: "Without it, a fork answers with mocks.",
+  },
+];
+
+const DAYS = { 0: "When revoked", 1: "After a day", 7: "After a week", 30: "After 30 days" };
 
 type Props = { runId: string; onClose: () => void };
 
 export default function ShareDialog({ runId, onClose }: Props): ReactNode {
-  const [links, setLinks] = useState<ShareLink[]>([]);
-  const [includeSource, setIncludeSource] = useState(false);
-  const [error, setError] = useState<string>();
-
-  const listAfter = useCallback(
-    async (action?: Promise<Result<unknown>>): Promise<void> => {
-      const done = action && (await settled(action));
-      if (done && !done.ok) return setError(done.error);
-      const listed = await settled(listShares(runId));
-      setError(listed.ok ? undefined : listed.error);
-      if (listed.ok) setLinks(listed.value);
-    },
-    [runId],
-  );
-  useEffect(() => {
-    listAfter();
-  }, [listAfter]);
+  const [contents, setContents] = useState<ShareContents>({
+    includeSystem: true,
+    includeResults: true,
+    includeSource: false,
+  });
+  const [days, setDays] = useState("0");
+  const options = { ...contents, expiresInDays: Number(days) || undefined };
+  const page = useRequest<{ name: string; text: string }>(`/api/runs/${runId}/page-file`, contents);
+  // The last file stays while the next loads, and may hold what has just been left out.
+  const file = page.loading ? undefined : page.value;
+  const isLocal = LOOPBACK.test(location.hostname);
+  const links = <ServerLinks runId={runId} options={options} isLocal={isLocal} />;
 
   return (
     <Dialog
+      size="xl"
       title="Share this run"
-      description="Anyone with the link can read it, live if it is still going, until you revoke it."
+      description="The conversation up to this run. Your keys and other runs are never part of it, and key-shaped text is masked."
       onClose={onClose}
     >
-      <div className="flex flex-col gap-3">
-        <ul className="list-disc pl-4 text-muted marker:text-faint">
-          <li>
-            It shows this conversation up to this run: questions, requests, arguments, results, the
-            system prompt and the tools that were offered.
-          </li>
-          <li>Key-shaped text is masked. Your keys and your other runs are never part of it.</li>
-        </ul>
-        <div className="flex flex-wrap items-center justify-between gap-2 rounded-lg border bg-canvas py-2 pr-2 pl-3">
-          <div>
-            <Checkbox label="Include source" checked={includeSource} onChange={setIncludeSource} />
-            <p className="pl-5.5 text-faint text-xs">
-              {includeSource
-                ? "Readers get your tools' code, and a fork runs it."
-                : "Without it, a fork answers with the recorded results."}
-            </p>
-          </div>
-          <Button
-            variant="primary"
-            data-autofocus
-            onClick={() => listAfter(createShare(runId, { includeSource }))}
-          >
-            <Link2 />
-            Create link
-          </Button>
-        </div>
-        {error && <Callout tone="failure">{error}</Callout>}
-        {links.length > 0 && (
-          <ul aria-label="Links" className="flex flex-col gap-2.5">
-            {links.map((link) => (
-              <LinkItem
-                key={link.token}
-                link={link}
-                onRevoke={() => listAfter(revokeShare(link.token))}
-              />
+      <div className="grid gap-4 panes:grid-cols-[23rem_minmax(0,1fr)]">
+        <div className="flex min-w-0 flex-col gap-3">
+          <div className="flex flex-col gap-1.5">
+            {CHOICES.map(({ key, label, on, off }) => (
+              <div key={key}>
+                <Checkbox
+                  label={label}
+                  checked={contents[key]}
+                  onChange={(checked) => setContents({ ...contents, [key]: checked })}
+                />
+                <p className="pl-5.5 text-faint text-xs">{contents[key] ? on : off}</p>
+              </div>
             ))}
-          </ul>
-        )}
-        {links[0] && <LoopbackNote url={links[0].url} />}
+            <Field inline label="Links expire">
+              <Select value={days} onChange={({ target }) => setDays(target.value)}>
+                {Object.entries(DAYS).map(([value, label]) => (
+                  <option key={value} value={value}>
+                    {label}
+                  </option>
+                ))}
+              </Select>
+            </Field>
+          </div>
+          {!isLocal && links}
+          <Way
+            title="As a file"
+            hint="One page that opens offline, and imports into any Whetstone."
+            action={
+              <Button
+                variant={isLocal ? "primary" : "secondary"}
+                disabled={!file}
+                onClick={() => file && download(file.name, file.text, "text/html")}
+              >
+                <Download />
+                Download HTML
+              </Button>
+            }
+          >
+            {page.error && <Callout tone="failure">{page.error}</Callout>}
+          </Way>
+          <PublishForm runId={runId} options={options} />
+          {isLocal && links}
+        </div>
+        <SharePreview html={file?.text} loading={page.loading} />
       </div>
     </Dialog>
-  );
-}
-
-function LinkItem({ link, onRevoke }: { link: ShareLink; onRevoke: () => void }): ReactNode {
-  return (
-    <li>
-      <LinkRow url={link.url} onRevoke={onRevoke} />
-      <p className="mt-1 text-faint text-xs">
-        <LocalTime at={link.createdAt} /> · {link.includeSource ? "with" : "without"} source
-      </p>
-    </li>
   );
 }

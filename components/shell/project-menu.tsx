@@ -3,7 +3,7 @@
 import { BookOpen, ChevronDown, FileUp, Pencil, Plus, Stethoscope, Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useRef, useState } from "react";
-import { createFromExample, importProject, removeProject } from "@/app/actions/projects";
+import { createFromExample, removeProject } from "@/app/actions/projects";
 import { divertTranscripts, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -14,6 +14,7 @@ import { settled } from "@/components/ui/request";
 import { readFiles } from "@/components/workbench/import/read-files";
 import { useWorkbench } from "@/components/workbench/store";
 import type { ExampleSummary, ProjectSummary } from "@/lib/domain/project";
+import { importProject } from "./import-project";
 import { useNewProject } from "./use-new-project";
 
 export type ProjectMenuProps = { projects: ProjectSummary[]; examples: ExampleSummary[] };
@@ -102,7 +103,7 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
       <input
         ref={picker}
         type="file"
-        accept=".json"
+        accept=".json,.html"
         aria-label="Project file"
         hidden
         onChange={({ target }) => {

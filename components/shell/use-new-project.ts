@@ -3,12 +3,11 @@ import { useState } from "react";
 import { createProject } from "@/app/actions/projects";
 import { settled } from "@/components/ui/request";
 import { newProject } from "@/lib/domain/new-project";
-import type { StoredProject } from "@/lib/domain/project";
 import type { Result } from "@/lib/domain/result";
 
 type NewProject = {
   /** Goes to the project that the action makes, or sets `error`. */
-  open: (action: Promise<Result<StoredProject>>) => Promise<void>;
+  open: (action: Promise<Result<{ id: string }>>) => Promise<void>;
   openBlank: () => Promise<void>;
   busy: boolean;
   error?: string;
@@ -20,7 +19,7 @@ export function useNewProject(): NewProject {
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
 
-  async function open(action: Promise<Result<StoredProject>>): Promise<void> {
+  async function open(action: Promise<Result<{ id: string }>>): Promise<void> {
     setBusy(true);
     const result = await settled(action);
     setBusy(result.ok);

@@ -3,7 +3,7 @@ import { isObject } from "@/lib/domain/values";
 
 export const UNREACHABLE = "Whetstone's server did not answer. Check that it is still running.";
 
-/** Asks one of our routes, by POST if there is a body. It never rejects. */
+/** Asks one of our routes, by POST if there is a body: a Blob as it is, all else as JSON. It never rejects. */
 export async function request<Value>(
   url: string,
   { body, signal }: { body?: unknown; signal?: AbortSignal } = {},
@@ -11,7 +11,7 @@ export async function request<Value>(
   const post = {
     method: "POST",
     headers: { "content-type": "application/json" },
-    body: JSON.stringify(body),
+    body: body instanceof Blob ? body : JSON.stringify(body),
   };
   try {
     const response = await fetch(url, { signal, ...(body === undefined ? {} : post) });

@@ -15,6 +15,7 @@ program
   .description("serve the web app")
   .option("--port <number>", "the port to listen on (default: PORT, or 3000)")
   .option("--host <address>", "the address to listen on (default: HOST, or 127.0.0.1)")
+  .option("--no-worker", "with DATABASE_URL, leave runs and experiments to workers")
   .option("--dev", "rebuild pages as their code changes")
   .action(async (options) => (await import("./serve")).serve(options));
 
@@ -77,6 +78,16 @@ withRunFlags(
     .option("--junit <file>", "also write the results as JUnit XML")
     .option("--json", "print one JSON value"),
 ).action(async (path, flags) => (await import("./eval")).evalCommand(path, flags));
+
+program
+  .command("worker")
+  .description("do the runs and experiments of the servers that share DATABASE_URL")
+  .action(async () => (await import("./worker")).worker());
+
+program
+  .command("move-data")
+  .description("copy the embedded database into the PostgreSQL at DATABASE_URL")
+  .action(async () => (await import("./move-data")).moveData());
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

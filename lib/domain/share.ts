@@ -1,7 +1,22 @@
-export type ShareLink = {
+/** What a share holds beside the conversation. */
+export type ShareContents = {
+  includeSource: boolean;
+  includeSystem: boolean;
+  includeResults: boolean;
+};
+
+/** Left out, a share has the system prompt and the results but no source, and lasts until revoked. */
+export type ShareOptions = Partial<ShareContents> & { expiresInDays?: number };
+
+export type ShareLink = ShareContents & {
   token: string;
   /** A path on this server, or a whole URL where the server knows its public address. */
   url: string;
-  includeSource: boolean;
+  /** The opening of the run's question. */
+  prompt: string;
   createdAt: number;
+  expiresAt?: number;
 };
+
+/** Stands wherever something was left out of a share. */
+export const LEFT_OUT = "[left out of this share]";

@@ -16,6 +16,10 @@ export type Config = LocalConfig & {
   host: string;
   /** Zero takes any free port. */
   port: number;
+  /** A PostgreSQL to use in place of the embedded database. */
+  databaseUrl?: string;
+  /** Whether this process runs runs and experiments itself. */
+  works: boolean;
   accessToken?: string;
   /** The origin at which other people reach this server. */
   publicUrl?: string;
@@ -65,7 +69,7 @@ export function readLocalConfig(environment: Environment = readEnvironment()): L
 }
 
 export function readConfig(
-  flags: { host?: string; port?: string } = {},
+  flags: { host?: string; port?: string; worker?: boolean } = {},
   environment: Environment = readEnvironment(),
 ): Config {
   const setting = (name: string): string | undefined => environment[name]?.trim() || undefined;
@@ -73,6 +77,18 @@ export function readConfig(
   const accessToken = setting("WHETSTONE_ACCESS_TOKEN");
   const given = setting("WHETSTONE_PUBLIC_URL");
   const publicUrl = given && originOf(given, "WHETSTONE_PUBLIC_URL");
+
+  const databaseUrl = setting("DATABASE_URL");
+  if (databaseUrl && !/^postgres(ql)?:\/\//i.test(databaseUrl)) {
+    throw new InputError(
+      "DATABASE_URL must start with postgres://. Unset it to use the embedded database.",
+    );
+  }
+  if (flags.worker === false && !databaseUrl) {
+    throw new InputError(
+      "--no-worker needs DATABASE_URL: workers share a PostgreSQL with the server.",
+    );
+  }
 
   const exposed = [host, publicUrl && new URL(publicUrl).hostname].find(
     (name) => name && !isLoopback(name),
@@ -86,6 +102,8 @@ export function readConfig(
     host,
     port: portOf(flags.port ?? setting("PORT") ?? "3000"),
     ...readLocalConfig(environment),
+    databaseUrl,
+    works: flags.worker ?? true,
     accessToken,
     publicUrl,
     privateHosts: setting("WHETSTONE_PRIVATE_HOSTS"),

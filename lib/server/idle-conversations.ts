@@ -12,6 +12,7 @@ export type IdleConversations = {
   keep: (runId: string, idle: Idle) => void;
   /** Gives each out once, and only while its sources and hosts are the same. */
   take: (runId: Run["id"], setup: RunSetup) => Conversation | undefined;
+  has: (runId: string) => boolean;
   close: () => void;
 };
 
@@ -29,6 +30,7 @@ export function createIdleConversations(): IdleConversations {
 
   return {
     keep: (runId, idle) => void waiting.set(runId, idle),
+    has: (runId) => waiting.has(runId),
 
     take(runId, setup) {
       const idle = waiting.get(runId);

@@ -66,6 +66,7 @@ export function createKeys(
         ...(await secrets.all()).map(({ value }) => value),
         config.accessToken,
         config.secretKey,
+config.databaseUrl,
       ].filter((secret) => secret !== undefined),
   };
   return { keys, keyring, secrets };

@@ -1,13 +1,15 @@
 import { z } from "zod";
 import { InputError } from "@/lib/domain/input-error";
-import type { JsonObject } from "@/lib/domain/json";
+import { Json, type JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { PROJECT_FORMAT, Project } from "@/lib/domain/project";
-import { RUN_FORMAT, Run } from "@/lib/domain/run";
+import { RUN_FORMAT, Run, RunSetup } from "@/lib/domain/run";
 import { FileSource } from "@/lib/domain/source";
-import { isObject } from "@/lib/domain/values";
 import { parseOrExplain } from "@/lib/schema/parse-or-explain";
+import { isObject, messageOf } from "@/lib/domain/values";
+import { type PackedRuns, packRuns, unpackRuns } from "@/lib/trace/run-file";
 import { checkInput, checkSize } from "./check-input";
+import { runFileIn } from "./run-page";
 
 const PROJECT_FILE = "whetstone-project";
 const RUN_FILE = "whetstone-run";
@@ -27,7 +29,19 @@ const ProjectFile = Project.extend({
   system: Lines,
 }).strict();
 
-const RunFile = z.object({ runs: z.array(Run).min(1) });
+const Place = z.int().nonnegative();
+const RunFile = z.object({
+  setups: z.array(RunSetup),
+  parts: z.array(Json),
+  runs: z
+    .array(
+      Run.extend({
+        setup: Place,
+        requests: z.record(z.string(), z.record(z.string(), z.union([Place, z.array(Place)]))),
+      }),
+    )
+    .min(1),
+});
 
 export function writeProjectFile(project: Project): string {
   const settings = Object.entries(project.toolSettings).sort(([a], [b]) => (a < b ? -1 : 1));
@@ -37,7 +51,32 @@ export function writeProjectFile(project: Project): string {
 
 /** A conversation, with its earliest turn first. */
 export function writeRunFile(runs: Run[]): string {
-  return `${JSON.stringify({ format: RUN_FILE, version: RUN_FORMAT, runs })}\n`;
+  const packed = packRuns(runs);
+  checkRequests(packed);
+  const text = `${JSON.stringify({ format: RUN_FILE, version: RUN_FORMAT, ...packed })}\n`;
+  // No file is written that could not be read again.
+  checkSize(Buffer.byteLength(text), LIMITS.runFileBytes, "As a file, this conversation");
+  return text;
+}
+
+/** A small file could otherwise name one large part a million times. */
+function checkRequests({ parts, runs }: PackedRuns): void {
+  const sizes = parts.map((part) => JSON.stringify(part).length);
+  const places = runs
+    .flatMap(({ requests }) => Object.values(requests).flatMap(Object.values))
+    .flat();
+  const bytes = places.reduce((sum: number, place) => sum + (sizes[place] ?? 0), 0);
+  checkSize(bytes, LIMITS.runRequestsBytes, "The text of this conversation's requests");
+}
+
+function readRuns(file: JsonObject): Run[] {
+  const packed = checkInput(RunFile, file, "The run file");
+  checkRequests(packed);
+  try {
+    return unpackRuns(packed);
+  } catch (error) {
+    throw new InputError(`The run file is not valid. ${messageOf(error)}`);
+  }
 }
 
 function parseJson(text: string): unknown {
@@ -56,16 +95,17 @@ function refuseNewer({ version }: JsonObject, known: number): void {
 
 /** Reads either kind of file that Whetstone writes. */
 export function readWhetstoneFile(text: string): { project: Project } | { runs: Run[] } {
-  checkSize(Buffer.byteLength(text), LIMITS.uploadBytes, "The file");
-  const file = parseJson(text.replace(/^\uFEFF/, ""));
+  checkSize(Buffer.byteLength(text), LIMITS.runFileBytes, "The file");
+  const file = parseJson(runFileIn(text.replace(/^\uFEFF/, "")));
   if (isObject(file) && file.format === PROJECT_FILE) {
     refuseNewer(file, PROJECT_FORMAT);
+    checkSize(Buffer.byteLength(text), LIMITS.uploadBytes, "The file");
     const { format: _, ...fields } = file;
     return { project: checkInput(ProjectFile, fields, "The project file") };
   }
   if (isObject(file) && file.format === RUN_FILE) {
     refuseNewer(file, RUN_FORMAT);
-    return checkInput(RunFile, file, "The run file");
+    return { runs: readRuns(file) };
   }
   throw new InputError(
     `This is not a Whetstone project or run file: its "format" is not "${PROJECT_FILE}" or "${RUN_FILE}". To load a list of tools, add it to a project as a source.`,

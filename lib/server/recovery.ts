@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import type { RunEnd } from "@/lib/agent/turn";
-import type { EventDraft, RunEvent } from "@/lib/domain/event";
+import type { RunEvent } from "@/lib/domain/event";
+import type { Run } from "@/lib/domain/run";
 import type { Lease, RunStore } from "@/lib/store/run-store";
 import type { RunWriter } from "@/lib/store/run-writer";
 import { closingEvents } from "@/lib/trace/history";
@@ -33,10 +34,20 @@ export function hasDied(owner: string): boolean {
   }
 }
 
-export function endingEvents(past: RunEvent[], { status, reason }: RunEnd): EventDraft[] {
-  return closingEvents(past, status).map((draft) =>
-    draft.type === "run-end" ? { ...draft, reason } : draft,
-  );
+/** The events that would end a run now: none if it has ended. */
+function endingEvents(past: RunEvent[], { status, reason }: RunEnd): RunEvent[] {
+  const at = past.at(-1)?.at ?? 0;
+  return closingEvents(past, status).map((draft, index) => ({
+    ...(draft.type === "run-end" ? { ...draft, reason } : draft),
+    seq: past.length + index,
+    at,
+  }));
+}
+
+/** A copy of a run will not go on, so one that stops short of its end gets one. */
+export function asCopy(run: Run): Run {
+  const ending = endingEvents(run.events, { status: "interrupted", reason: "The copy ends here." });
+  return { ...run, events: [...run.events, ...ending] };
 }
 
 export function createRecovery(input: {
@@ -66,13 +77,7 @@ export function createRecovery(input: {
   }
 
   async function tellFailure(runId: string, ending: RunEnd): Promise<void> {
-    const past = await store.lightEvents(runId);
-    const at = past.at(-1)?.at ?? 0;
-    const drafts = endingEvents(past, ending);
-    tell(
-      runId,
-      drafts.map((draft, index) => ({ ...draft, seq: past.length + index, at })),
-    );
+    tell(runId, endingEvents(await store.lightEvents(runId), ending));
   }
 
   function sweep(): Promise<void> {

@@ -33,9 +33,11 @@ export type Runner = {
   start: (request: RunRequest) => Promise<{ runId: string }>;
   /** Returns once the run has ended. */
   stop: (runId: string) => Promise<void>;
-  approve: (runId: string, callId: string, allowed: boolean) => void;
+  approve: (runId: string, callId: string, allowed: boolean) => Promise<void> | void;
   /** Gives a manual tool's call its result. */
-  answer: (runId: string, callId: string, reply: HandlerReply) => void;
+  answer: (runId: string, callId: string, reply: HandlerReply) => Promise<void> | void;
+  /** Whether this process has the run, or the module state that it left. */
+  holds: (runId: string) => boolean;
   /** Ends every run as interrupted. */
   close: () => Promise<void>;
 };
@@ -183,6 +185,7 @@ export function createRunner(parts: Parts): Runner {
 
   return {
     stop: (runId) => stop(runId),
+    holds: (runId) => active.has(runId) || idle.has(runId),
 
     async start(given) {
       const request = checkInput(Request, given, "The request");

@@ -2,6 +2,7 @@ import type { RunEvent } from "@/lib/domain/event";
 import type { Outside } from "@/lib/domain/outside";
 import type { Run, RunView } from "@/lib/domain/run";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
+import type { Cluster } from "@/lib/store/cluster";
 import { newId } from "@/lib/store/ids";
 import { createRunFeed, type RunFeed } from "@/lib/store/run-feed";
 import type { RunStore } from "@/lib/store/run-store";
@@ -10,7 +11,8 @@ import type { Database } from "@/lib/store/tables";
 import { turnsUpTo, viewOf, withEvents } from "./conversation";
 import type { Keyring } from "./keys";
 import type { Projects } from "./projects";
-import { createRecovery, endingEvents, newLeaseOwner } from "./recovery";
+import { asCopy, createRecovery, newLeaseOwner } from "./recovery";
+import { relayRunner } from "./relayed-runner";
 import { createRunner, type Runner } from "./runner";
 
 export type Runs = Runner &
@@ -20,6 +22,8 @@ export type Runs = Runner &
     owner: string;
     /** Starts the log of a run that the caller executes. */
     openLog: RunWriter["open"];
+    /** On a team's server, starts the run that a job names. */
+    takeUp?: (jobId: string) => Promise<void>;
     /** Gives nothing if there is no such run. */
     projectOf: (runId: string) => Promise<string | undefined>;
     /** The run and its earlier turns, the earliest first, with light events. */
@@ -37,13 +41,19 @@ export async function createRuns(parts: {
   keyring: Keyring;
   sandbox: Sandbox;
   outside: Outside;
+  cluster?: Cluster;
 }): Promise<Runs> {
-  const { db, store } = parts;
+  const { db, store, cluster } = parts;
   const owner = newLeaseOwner();
   const feed = createRunFeed(store);
-  const writer = createRunWriter(db, owner, feed.publish);
+  const writer = createRunWriter(db, owner, (runId, events) => {
+    feed.publish(runId, events);
+    cluster?.hint("events", runId);
+  });
+  cluster?.listen("events", feed.nudge);
   const recovery = createRecovery({ store, writer, owner, tell: feed.publish });
-  const runner = createRunner({ ...parts, writer, recovery });
+  const local = createRunner({ ...parts, writer, recovery });
+  const runner = cluster ? relayRunner({ local, db, store, cluster }) : local;
   await recovery.sweep();
 
   return {
@@ -68,7 +78,7 @@ export async function createRuns(parts: {
     async adopt(projectId, turns) {
       const stored: Promise<string>[] = [];
       let parent: Run["parent"];
-      for (const { startedAt, setup, options, events } of turns) {
+      for (const { startedAt, setup, options, events } of turns.map(asCopy)) {
         const prompt = events.find((event) => event.type === "user-message")?.text ?? "";
         const run = { id: newId(), projectId, startedAt, parent, setup, options, prompt };
         let now = 0;
@@ -77,8 +87,6 @@ export async function createRuns(parts: {
           now = event.at;
           log.emit(event);
         }
-        const reason = "The copy ends here.";
-        endingEvents(events, { status: "interrupted", reason }).forEach(log.emit);
         parent = { runId: run.id, seq: log.lastSeq() };
         stored.push(log.flush().then(() => run.id));
       }

@@ -1,6 +1,7 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { InputError } from "@/lib/domain/input-error";
 import type { Config } from "./config";
 
 const FORMAT = "v1";
@@ -19,13 +20,21 @@ function secretIn(folder: string): string {
   return readFileSync(path, "utf8").trim();
 }
 
-export function createSealer(config: Pick<Config, "secretKey" | "dataDir">): Sealer {
-  const secret = config.secretKey ?? secretIn(config.dataDir);
+export function createSealer(
+  config: Pick<Config, "secretKey" | "dataDir" | "databaseUrl">,
+): Sealer {
+  // A file of its own would give each instance of a team's server another secret.
+  const secret = config.secretKey ?? (config.databaseUrl ? "" : secretIn(config.dataDir));
   const keyFor = (origin: string): Buffer =>
     Buffer.from(hkdfSync("sha256", secret, "", origin, 32));
 
   return {
     seal(text, origin) {
+      if (!secret) {
+        throw new InputError(
+          "To save keys on this server, set WHETSTONE_SECRET_KEY to the same long random text for every instance and worker.",
+        );
+      }
       const nonce = randomBytes(12);
       const cipher = createCipheriv(CIPHER, keyFor(origin), nonce);
       const body = Buffer.concat([cipher.update(text, "utf8"), cipher.final()]);

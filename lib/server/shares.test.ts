@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
 import { openShop, openWhetstone, SHOP, shopSources } from "@/test-support/whetstone";
 
@@ -157,3 +157,80 @@ test.each([true, false])(
     });
   },
 );
+
+const LEDGER = `import { z } from "zod";
+export const balance = { description: "Gives a balance", inputSchema: z.object({}), execute: async () => {
+  console.log("PRIVATE log");
+  return { owner: "PRIVATE result", rows: "PRIVATE row ".repeat(2000) };
+} };
+export const broken = { description: "Fails", inputSchema: z.object({}), execute: async () => {
+  throw Object.assign(new Error("PRIVATE error"), { status: 503, retryAfterMs: 1 });
+} };`;
+
+test.each(["compatible", "openai", "anthropic", "google"])(
+  "results and the system prompt that are left out are nowhere, with %s requests",
+  async (provider) => {
+    const script = [
+      { text: "Let me look", calls: [{ name: "balance" }, { name: "broken" }] },
+      { text: "It is PRIVATE result", chunkSize: 4 },
+      { text: "As I said, PRIVATE result. You must keep the vault code 4417." },
+    ];
+    const system = "Be brief.\nYou must keep the vault code 4417.";
+    const shop = await openShop(script, { sources: shopSources(LEDGER), system });
+    await shop.keys.set(shop.provider.url, CANARY);
+    await shop.projects.save(shop.projectId, 1, {
+      ...shop.project,
+      model: shop.provider.settings(provider),
+    });
+    const { runId, status } = await shop.ask("Again?", (await shop.ask("My balance?")).runId);
+    expect(status).toBe("completed");
+    const shown = async (options) =>
+      everythingAt(shop, (await shop.shares.create(runId, options)).token);
+
+    const withoutResults = await shown({ includeResults: false });
+    expect(withoutResults).not.toContain("PRIV");
+    for (const kept of ["Let me look", "vault code", "tool-error"])
+      expect(withoutResults).toContain(kept);
+    const withoutSystem = await shown({ includeSystem: false });
+    expect(withoutSystem).not.toMatch(/vault code|Be brief/);
+    expect(withoutSystem).toContain("PRIVATE log");
+  },
+);
+
+test("a link is listed until it expires", async () => {
+  const shop = await openShop([{ text: "Hi" }]);
+  const { runId } = await shop.ask("Hello");
+  const lasting = await shop.shares.create(runId, {});
+  const brief = await shop.shares.create(runId, { expiresInDays: 1 });
+  expect(await shop.shares.list()).toContainEqual({ ...brief, prompt: "Hello" });
+
+  const clock = vi.spyOn(Date, "now").mockReturnValue(brief.expiresAt + 1);
+  onTestFinished(() => clock.mockRestore());
+  expect(await shop.shares.list()).toEqual([lasting]);
+  expect(await shop.shares.open(brief.token)).toBeUndefined();
+  await expect(shop.shares.create(runId, { expiresInDays: -1 })).rejects.toThrow(/expiresInDays/);
+});
+
+test("a run file holds once what its requests repeat, and imports with each request whole", async () => {
+  const system = "A long prompt. ".repeat(70_000);
+  const shop = await openShop(() => ({ text: "Yes" }), { system });
+  let runId = "";
+  for (let turn = 0; turn < 20; turn++) ({ runId } = await shop.ask(`Turn ${turn}`, runId));
+  const { text } = await shop.shares.download((await shop.shares.create(runId, {})).token);
+  expect(text.length).toBeLessThan(3 * system.length);
+
+  const other = await openWhetstone();
+  const [copy] = (await other.runs.list((await other.projects.importFile(text)).id)).runs;
+  const turns = await other.runs.conversation(copy.id);
+  const { seq } = turns[19].events.find(({ type }) => type === "step-request");
+  expect((await other.runs.event(copy.id, seq)).body).toEqual(shop.provider.requests[19].body);
+
+  const file = JSON.parse(text);
+  const importWith = (messages) => {
+    file.runs[0].requests[seq].messages = messages;
+    return other.projects.importFile(JSON.stringify(file));
+  };
+  const [large] = file.runs[0].requests[seq].messages;
+  await expect(importWith(Array(3000).fill(large))).rejects.toThrow(/over the limit/);
+  await expect(importWith([999])).rejects.toThrow(/a part that it lacks/);
+});

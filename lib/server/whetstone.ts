@@ -3,7 +3,6 @@ import type { Export } from "@/lib/domain/export";
 import type { Source } from "@/lib/domain/source";
 import type { ImportReport } from "@/lib/domain/transcript-import";
 import { createSandbox } from "@/lib/sandbox/sandbox";
-import { openDatabase } from "@/lib/store/database";
 import { createExperimentStore } from "@/lib/store/experiment-store";
 import { createKeyStore } from "@/lib/store/key-store";
 import { createProjectStore } from "@/lib/store/project-store";
@@ -12,7 +11,7 @@ import { createShareStore } from "@/lib/store/share-store";
 import { analyze, patch } from "./analyze";
 import { type Cases, createCases } from "./cases";
 import type { Config } from "./config";
-import { FIRST_EXAMPLE } from "./examples";
+import { FIRST_EXAMPLE, readExample } from "./examples";
 import { createExperimentShares, type ExperimentShares } from "./experiments/experiment-shares";
 import { createExperiments, type Experiments } from "./experiments/experiments";
 import { createReruns, type Reruns } from "./experiments/reruns";
@@ -27,6 +26,7 @@ import { restrictOutbound } from "./outbound-fetch";
 import { type Connections, createConnections } from "./outside/connections";
 import { createOutside } from "./outside/create-outside";
 import { createAddressCheck } from "./outside/private-address";
+import { openStorage } from "./open-storage";
 import { createProjects, type Projects } from "./projects";
 import { createRuns, type Runs } from "./runs";
 import { createShares, type Shares } from "./shares";
@@ -56,7 +56,7 @@ export type Whetstone = {
 export async function createWhetstone(config: Config): Promise<Whetstone> {
   const isForTeam = config.accessToken !== undefined;
   restrictOutbound(isForTeam ? createAddressCheck(config.privateHosts ?? "") : undefined);
-  const db = await openDatabase(config.dataDir);
+  const { db, cluster } = await openStorage(config);
   const sandbox = createSandbox();
   const localModels = createLocalModels(config);
   const runStore = createRunStore(db);
@@ -67,12 +67,14 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     commandsAllowed: !isForTeam,
   });
   const projects = createProjects(createProjectStore(db));
-  const runs = await createRuns({ db, store: runStore, projects, keyring, sandbox, outside });
+  const runs = await createRuns({ db, store: runStore, projects, keyring, sandbox, outside, cluster });
   const files = createFiles(projects, runs, keyring);
   const shares = createShares({
     store: createShareStore(db),
     runStore,
     runs,
+    projects,
+    keys,
     keyring,
     importRuns: files.importRuns,
     publicUrl: config.publicUrl,
@@ -87,7 +89,11 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     outside,
   });
   await experiments.sweep();
-  if ((await projects.list()).length === 0) await projects.createFromExample(FIRST_EXAMPLE);
+  if ((await projects.list()).length === 0) {
+    await projects.ensure("first example", await readExample(FIRST_EXAMPLE));
+  }
+  if (config.works && runs.takeUp)
+    await cluster?.work({ run: runs.takeUp, experiment: async () => {} });
 
   return {
     access: createAccess(config.accessToken),
@@ -121,11 +127,13 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
         () => false,
       ),
     async close() {
+      await cluster?.stopWork();
       await experiments.close();
       await runs.close();
       await outside.close();
       await localModels.close();
       await sandbox.close();
+      await cluster?.close();
       await db.destroy();
     },
   };

@@ -98,6 +98,8 @@ export function createCommit(
         tx,
         accepted.map((append) => append.blobs),
       );
+      // In one order, so that two processes that store the same blobs cannot deadlock.
+      blobs.rows.sort((a, b) => (a.project_id + a.hash < b.project_id + b.hash ? -1 : 1));
       await insert(tx, "blobs", blobs.rows);
       for (const table of ["events", "calls", "tallies"] as const) {
         await insert(

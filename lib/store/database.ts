@@ -23,9 +23,11 @@ function openFile(path: string): SqliteDatabase {
   };
 }
 
+export const databaseFile = (folder: string): string => join(folder, "whetstone.db");
+
 /** Opens the embedded database in a folder, creating or upgrading it as needed. */
 export async function openDatabase(folder: string): Promise<Database> {
-  const path = join(folder, "whetstone.db");
+  const path = databaseFile(folder);
   let db: Database | undefined;
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });

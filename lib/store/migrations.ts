@@ -21,6 +21,7 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
   const steps = [
     table("projects")
       .addColumn("id", "text", key)
+      .addColumn("handle", "text", (column) => column.unique())
       .addColumn("revision", "integer", required)
       .addColumn("sweeps", "integer", (column) => column.notNull().defaultTo(0))
       .addColumn("updated_at", TIME, required)
@@ -107,9 +108,16 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
     table("shares")
       .addColumn("token", "text", key)
       .addColumn("run_id", "text", required)
-      .addColumn("include_source", "integer", required)
-      .addColumn("created_at", TIME, required),
+      .addColumn("contents", "text", required)
+      .addColumn("created_at", TIME, required)
+      .addColumn("expires_at", TIME),
     index("shares_by_run").on("shares").column("run_id"),
+    table("questions")
+      .addColumn("id", "text", key)
+      .addColumn("run_id", "text")
+      .addColumn("asked_at", TIME, required)
+      .addColumn("body", "text")
+      .addColumn("answer", "text"),
     table("api_keys").addColumn("origin", "text", key).addColumn("sealed", "text", required),
   ];
   for (const step of steps) await step.execute();
@@ -120,13 +128,14 @@ const MIGRATIONS: Record<string, Migration> = {
   "001-tables": { up: createTables },
 };
 
-export async function migrate(db: Database): Promise<void> {
+export async function migrate(db: Database, schema?: string): Promise<void> {
   const provider = { getMigrations: async () => MIGRATIONS };
-  const { error } = await new Migrator({ db, provider }).migrateToLatest();
+  const migrator = new Migrator({ db, provider, migrationTableSchema: schema });
+  const { error } = await migrator.migrateToLatest();
   if (!error) return;
   if (/previously executed migration .* is missing/.test(messageOf(error))) {
     throw new InputError(
-      "A newer version of Whetstone wrote this data, and it has been left as it is. Update Whetstone, or set WHETSTONE_DATA_DIR to another folder.",
+      `A newer version of Whetstone wrote this data, and it has been left as it is. Update Whetstone, or set ${schema ? "DATABASE_URL to another database" : "WHETSTONE_DATA_DIR to another folder"}.`,
     );
   }
   throw error;

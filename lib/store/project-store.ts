@@ -8,6 +8,8 @@ export type ProjectStore = {
   list: () => Promise<ProjectSummary[]>;
   get: (id: string) => Promise<StoredProject | undefined>;
   create: (project: Project) => Promise<StoredProject>;
+  /** The id of the project with this handle. If there is none, it is made from this one. */
+  ensure: (handle: string, project: Project) => Promise<string>;
   save: (id: string, revision: number, project: Project) => Promise<SaveOutcome>;
   /** With its runs, experiments and links. */
   remove: (id: string) => Promise<void>;
@@ -55,6 +57,16 @@ export function createProjectStore(db: Database): ProjectStore {
       const row = { id: newId(), revision: 1, ...columnsOf(project) };
       await db.insertInto("projects").values(row).execute();
       return { id: row.id, revision: row.revision, updatedAt: row.updated_at, project };
+    },
+
+    async ensure(handle, project) {
+      const { id } = await db
+        .insertInto("projects")
+        .values({ id: newId(), handle, revision: 1, ...columnsOf(project) })
+        .onConflict((same) => same.column("handle").doUpdateSet({ handle }))
+        .returning("id")
+        .executeTakeFirstOrThrow();
+      return id;
     },
 
     async save(id, revision, project) {

@@ -6,6 +6,8 @@ const POLL_MS = 1_000;
 
 export type RunFeed = {
   publish: (runId: string, events: RunEvent[]) => void;
+  /** Says that another process has stored events. */
+  nudge: (runId: string) => void;
   /** Every light event after `afterSeq`, once and in order, until the run ends or is deleted. */
   follow: (runId: string, afterSeq: number, signal: AbortSignal) => AsyncGenerator<RunEvent[]>;
 };
@@ -18,7 +20,7 @@ export function createRunFeed(store: Pick<RunStore, "peek" | "lightEvents">): Ru
     afterSeq: number,
     signal: AbortSignal,
   ): AsyncGenerator<RunEvent[]> {
-    let published: RunEvent[] = [];
+    let published: RunEvent[] | undefined;
     let wake = (): void => {};
     const hear = (events: RunEvent[]): void => {
       // Only the latest batch is held: a slow viewer finds the gap and reads it from the database.
@@ -33,8 +35,8 @@ export function createRunFeed(store: Pick<RunStore, "peek" | "lightEvents">): Ru
     try {
       let next = afterSeq + 1;
       while (!signal.aborted) {
-        let events = published;
-        published = [];
+        let events: RunEvent[] = published ?? [];
+        published = undefined;
         if (events[0]?.seq !== next) {
           // Asked first, so that a run seen as ended has all of its events stored.
           const ended = (await store.peek(runId))?.ended ?? true;
@@ -47,7 +49,7 @@ export function createRunFeed(store: Pick<RunStore, "peek" | "lightEvents">): Ru
           yield events;
           if (last.type === "run-end") return;
         }
-        if (published.length > 0 || signal.aborted) continue;
+        if (published || signal.aborted) continue;
         let timer: NodeJS.Timeout | undefined;
         await new Promise<void>((resolve) => {
           wake = resolve;
@@ -62,10 +64,9 @@ export function createRunFeed(store: Pick<RunStore, "peek" | "lightEvents">): Ru
     }
   }
 
-  return {
-    follow,
-    publish(runId, events) {
-      for (const hear of viewers.get(runId) ?? []) hear(events);
-    },
-  };
+  function publish(runId: string, events: RunEvent[]): void {
+    for (const hear of viewers.get(runId) ?? []) hear(events);
+  }
+
+  return { follow, publish, nudge: (runId) => publish(runId, []) };
 }

@@ -1,44 +1,58 @@
 import { randomBytes } from "node:crypto";
-import type { ShareLink } from "@/lib/domain/share";
+import type { ShareContents, ShareLink } from "@/lib/domain/share";
 import type { Database, Tables } from "./tables";
 
 export type StoredShare = Omit<ShareLink, "url"> & { runId: string };
 
+/** A link that has expired is found by none of these. */
 export type ShareStore = {
-  create: (runId: string, includeSource: boolean) => Promise<StoredShare>;
+  /** Gives the new link's token. */
+  create: (runId: string, contents: ShareContents, expiresAt?: number) => Promise<string>;
   get: (token: string) => Promise<StoredShare | undefined>;
-  /** The latest first. */
-  list: (runId: string) => Promise<StoredShare[]>;
+  /** Of one run or of all, the latest first. */
+  list: (runId?: string) => Promise<StoredShare[]>;
   remove: (token: string) => Promise<void>;
 };
 
-function shareOf(row: Tables["shares"]): StoredShare {
+function shareOf(row: Tables["shares"] & Pick<Tables["runs"], "heading">): StoredShare {
   return {
+    ...JSON.parse(row.contents),
     token: row.token,
     runId: row.run_id,
-    includeSource: row.include_source === 1,
+    prompt: JSON.parse(row.heading).prompt,
     createdAt: row.created_at,
+    expiresAt: row.expires_at ?? undefined,
   };
 }
 
 export function createShareStore(db: Database): ShareStore {
-  const shares = db.selectFrom("shares").selectAll();
+  async function find(column: "token" | "run_id", value?: string): Promise<StoredShare[]> {
+    const rows = await db
+      .selectFrom("shares")
+      .innerJoin("runs", "runs.id", "shares.run_id")
+      .selectAll("shares")
+      .select("heading")
+      .where((is) => is("expires_at", "is", null).or("expires_at", ">", Date.now()))
+      .$if(value !== undefined, (query) => query.where(column, "=", value ?? ""))
+      .orderBy("created_at", "desc")
+      .execute();
+    return rows.map(shareOf);
+  }
+
   return {
-    async create(runId, includeSource) {
+    async create(runId, contents, expiresAt) {
       const row: Tables["shares"] = {
         token: randomBytes(18).toString("base64url"),
         run_id: runId,
-        include_source: includeSource ? 1 : 0,
+        contents: JSON.stringify(contents),
         created_at: Date.now(),
+        expires_at: expiresAt ?? null,
       };
       await db.insertInto("shares").values(row).execute();
-      return shareOf(row);
+      return row.token;
     },
-    get: async (token) => (await shares.where("token", "=", token).execute()).map(shareOf)[0],
-    list: async (runId) =>
-      (await shares.where("run_id", "=", runId).orderBy("created_at", "desc").execute()).map(
-        shareOf,
-      ),
+    get: async (token) => (await find("token", token ?? ""))[0],
+    list: (runId) => find("run_id", runId),
     async remove(token) {
       await db.deleteFrom("shares").where("token", "=", token).execute();
     },

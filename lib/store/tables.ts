@@ -13,6 +13,8 @@ type LabelColumns = { origin: Origin; model: JsonText; variant: JsonText };
 export type Tables = {
   projects: {
     id: string;
+    /** Marks a project that the server makes by itself, so that it makes only one. */
+    handle?: string | null;
     revision: number;
     /** How often blobs have been deleted. */
     sweeps: Generated<number>;
@@ -91,7 +93,21 @@ export type Tables = {
     lease_owner: string | null;
     lease_until: number | null;
   };
-  shares: { token: string; run_id: string; include_source: 0 | 1; created_at: number };
+  shares: {
+    token: string;
+    run_id: string;
+    contents: JsonText;
+    created_at: number;
+    expires_at: number | null;
+  };
+  /** What one process asks of another, for as long as it waits. Whoever takes it up clears `body`. */
+  questions: {
+    id: string;
+    run_id: string | null;
+    asked_at: number;
+    body: JsonText | null;
+    answer: JsonText | null;
+  };
   api_keys: { origin: string; sealed: string };
 };
 

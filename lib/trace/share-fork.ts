@@ -3,6 +3,7 @@ import type { Project } from "@/lib/domain/project";
 import type { Run, RunSetup } from "@/lib/domain/run";
 import type { ToolSettings, ToolSpec } from "@/lib/domain/tool";
 import { createRecorder } from "./recorded-results";
+import { LEFT_OUT } from "@/lib/domain/share";
 import { WITHHELD_URL } from "./share";
 import { toolsSource } from "./tools-source";
 
@@ -45,6 +46,14 @@ function fromSpecs({ tools, faults, model }: RunSetup, runs: Run[]): Tools {
   };
 }
 
+/** What stands for a result that was left out is no answer to replay. */
+function withSharedResults(run: Run): Run {
+  const events = run.events.filter(
+    (event) => event.type !== "call-end" || event.result !== LEFT_OUT,
+  );
+  return { ...run, events };
+}
+
 /** A project in which to try a shared conversation again, set up as its last turn was. */
 export function forkProject(runs: Run[]): Project {
   const last = runs.at(-1);
@@ -56,13 +65,15 @@ export function forkProject(runs: Run[]): Project {
     .flatMap((event) => (event.type === "user-message" && event.by === "user" ? event.text : []));
   return newProject({
     name: `Fork: ${questions[0]?.trim().slice(0, 60) || "a shared run"}`,
-    system: setup.system,
+    system: setup.system === LEFT_OUT ? "" : setup.system,
     model,
     guards: setup.guards,
     faults: setup.faults,
     // Faults strike where the seed says, so it is part of what is tried again.
     seed: setup.faults.length > 0 ? last.options.seed : undefined,
     questions: [...new Set(questions)],
-    ...(setup.sources.length > 0 ? fromSource(setup) : fromSpecs(setup, runs)),
+    ...(setup.sources.length > 0
+      ? fromSource(setup)
+      : fromSpecs(setup, runs.map(withSharedResults))),
   });
 }

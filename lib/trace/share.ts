@@ -2,13 +2,15 @@ import { RunEvent } from "@/lib/domain/event";
 import type { AssistantPart } from "@/lib/domain/message";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { Run, RunSetup } from "@/lib/domain/run";
+import { LEFT_OUT, type ShareContents } from "@/lib/domain/share";
 import type { ToolSettings, ToolSpec } from "@/lib/domain/tool";
 import { lastWordAt, type Mask, maskStream, maskValue } from "./share-mask";
+import { createOmitter } from "./share-omit";
 
 /** Stands for a base URL that a share does not reveal. */
 export const WITHHELD_URL = "";
 
-export type ShareRules = { includeSource: boolean; mask: Mask };
+export type ShareRules = Partial<ShareContents> & { mask: Mask };
 
 // Everything here names what may leave, so a field added elsewhere stays private until it is listed.
 export function pick<Value extends object, Key extends keyof Value>(
@@ -25,45 +27,48 @@ export function shareModel(model: ModelSettings): ModelSettings {
     ...pick(model, ["parallelToolCalls", "strict", "toolChoice"]),
     // The path of a model's file says who the user is.
     ...(model.provider === "local" && { id: model.id.replace(/^.*[\\/]/, "") }),
-    ...(model.baseUrl ? { baseUrl: WITHHELD_URL } : {}),
+    ...(model.baseUrl !== undefined ? { baseUrl: WITHHELD_URL } : {}),
   };
 }
 
-function shareSettings(settings: ToolSettings, includeSource: boolean): ToolSettings {
+function shareSettings(settings: ToolSettings, rules: ShareRules): ToolSettings {
+  const withMock = rules.includeSource && rules.includeResults !== false;
   return {
     ...pick(settings, ["effect", "needsApproval", "timeoutMs", "cacheMs", "fallback", "dependsOn"]),
     // A mock holds answers that this conversation never saw, so it counts as source.
-    ...(includeSource && ["mock", "manual"].includes(settings.handler?.kind ?? "")
+    ...(withMock && ["mock", "manual"].includes(settings.handler?.kind ?? "")
       ? { handler: settings.handler }
       : {}),
   };
 }
 
-function shareTool(tool: ToolSpec, includeSource: boolean): ToolSpec {
+function shareTool(tool: ToolSpec, rules: ShareRules): ToolSpec {
   const { merged, settings } = tool;
   return {
     ...pick(tool, ["id", "name", "description", "inputSchema", "outputSchema", "implementation"]),
-    ...(includeSource ? pick(tool, ["place", "zod"]) : { place: { sourceId: "shared" } }),
-    settings: settings && shareSettings(settings, includeSource),
+    ...(rules.includeSource ? pick(tool, ["place", "zod"]) : { place: { sourceId: "shared" } }),
+    settings: settings && shareSettings(settings, rules),
     merged: merged && {
       parameter: merged.parameter,
       branches: merged.branches.map(({ value, tool: original }) => ({
         value,
-        tool: shareTool(original, includeSource),
+        tool: shareTool(original, rules),
       })),
     },
   };
 }
 
-function shareSetup(setup: RunSetup, includeSource: boolean): RunSetup {
+function shareSetup(setup: RunSetup, rules: ShareRules): RunSetup {
+  const { includeSource, includeSystem = true } = rules;
   return {
-    ...pick(setup, ["variant", "system", "guards", "faults"]),
+    ...pick(setup, ["variant", "guards", "faults"]),
+    system: includeSystem ? setup.system : setup.system && LEFT_OUT,
     // No host and no server's address: of a server, only the list of its tools.
     sources: includeSource
       ? setup.sources.map((source) => pick(source, ["kind", "id", "files", "zod"]))
       : [],
     edits: includeSource ? setup.edits : [],
-    tools: setup.tools.map((tool) => shareTool(tool, includeSource)),
+    tools: setup.tools.map((tool) => shareTool(tool, rules)),
     model: shareModel(setup.model),
   };
 }
@@ -104,11 +109,13 @@ export function createEventSharer(mask: Mask): (event: RunEvent) => RunEvent {
 }
 
 /** All that a share reveals of a run, whether a page, a stream, a file or a fork carries it. */
-export function shareRun(run: Run, { includeSource, mask }: ShareRules): Run {
+export function shareRun(run: Run, rules: ShareRules): Run {
+  const { mask } = rules;
+  const omit = createOmitter(rules, run.parent !== undefined);
   return {
     ...pick(run, ["version", "id", "parent", "startedAt"]),
     options: pick(run.options, ["seed", "offer", "firstStep"]),
-    setup: maskValue(shareSetup(run.setup, includeSource), mask),
-    events: run.events.map(createEventSharer(mask)),
+    setup: maskValue(shareSetup(run.setup, rules), mask),
+    events: run.events.map(omit).map(createEventSharer(mask)),
   };
 }

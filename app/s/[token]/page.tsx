@@ -1,16 +1,24 @@
 import type { Metadata } from "next";
 import { notFound } from "next/navigation";
-import type { ReactNode } from "react";
+import { cache, type ReactNode } from "react";
 import { getWhetstone, hasAccess } from "@/app/whetstone";
 import { SharedRun } from "@/components/share/shared-run";
-
-export const metadata: Metadata = { title: "Shared run", robots: { index: false } };
+import { unfurl } from "@/lib/trace/unfurl";
 
 type Props = { params: Promise<{ token: string }> };
 
+const openShare = cache(async (token: string) => (await getWhetstone()).shares.open(token));
+
+export async function generateMetadata({ params }: Props): Promise<Metadata> {
+  const conversation = await openShare((await params).token);
+  if (!conversation) return { title: "Shared run" };
+  const card = unfurl(conversation);
+  return { ...card, openGraph: { ...card, siteName: "Whetstone" } };
+}
+
 export default async function SharePage({ params }: Props): Promise<ReactNode> {
   const { token } = await params;
-  const conversation = await (await getWhetstone()).shares.open(token);
+  const conversation = await openShare(token);
   if (!conversation) notFound();
   return <SharedRun token={token} conversation={conversation} canFork={await hasAccess()} />;
 }

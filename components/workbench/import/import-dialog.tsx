@@ -1,7 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { createProject, importProject } from "@/app/actions/projects";
+import { createProject } from "@/app/actions/projects";
+import { importProject } from "@/components/shell/import-project";
 import { useNewProject } from "@/components/shell/use-new-project";
 import { looksLikeTranscript, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
@@ -13,7 +14,7 @@ import type { SourceFile } from "@/lib/domain/source";
 import { withNewSource } from "../state/project-changes";
 import { useWorkbench } from "../store";
 import { ChooseFiles, DraftContent } from "./draft-fields";
-import { megabytes } from "./read-files";
+import { megabytes, WHETSTONE_FILE } from "./read-files";
 import type { Import } from "./use-import";
 
 const PLACEHOLDER = `export const get_weather = tool({
@@ -21,7 +22,6 @@ const PLACEHOLDER = `export const get_weather = tool({
   inputSchema: z.object({ city: z.string() }),
   execute: async ({ city }) => ({ city, celsius: 21 }),
 });`;
-const WHETSTONE_FILE = /^\s*\{\s*"format":\s*"whetstone-/;
 
 /** Only a starting name: a source is told from its content as well. */
 function pastedFile(text: string): SourceFile {

@@ -2,6 +2,10 @@ import { LIMITS } from "@/lib/domain/limits";
 import type { Result } from "@/lib/domain/result";
 import type { SourceFile } from "@/lib/domain/source";
 
+/** How a project file, a run file and a run's HTML page begin. */
+export const WHETSTONE_FILE = /^\s*(<!doctype html>[\s\S]{0,1000}?)?\{\s*"format":\s*"whetstone-/i;
+const OPENING = 2_000;
+
 export function megabytes(bytes: number): string {
   return `${(bytes / 2 ** 20).toLocaleString("en", { maximumFractionDigits: 1 })} MB`;
 }
@@ -9,8 +13,15 @@ export function megabytes(bytes: number): string {
 export async function readFiles(files: File[]): Promise<Result<SourceFile[]>> {
   const read: SourceFile[] = [];
   for (const file of files) {
-    if (file.size > LIMITS.uploadBytes) {
-      const error = `${file.name} is ${megabytes(file.size)}, and the limit is ${megabytes(LIMITS.uploadBytes)}.`;
+    const isOurs = WHETSTONE_FILE.test(
+      await file
+        .slice(0, OPENING)
+        .text()
+        .catch(() => ""),
+    );
+    const limit = isOurs ? LIMITS.runFileBytes : LIMITS.uploadBytes;
+    if (file.size > limit) {
+      const error = `${file.name} is ${megabytes(file.size)}, and the limit is ${megabytes(limit)}.`;
       return { ok: false, error };
     }
     const text = await file.text().catch(() => undefined);

@@ -10,7 +10,7 @@ import { shareEvent, shareRun } from "@/lib/trace/share";
 import { type Mask, maskKeys } from "@/lib/trace/share-mask";
 import { viewOf } from "../conversation";
 import type { Keyring } from "../keys";
-import { addressesOf } from "../shares";
+import { addressesOf } from "../shared-turns";
 import type { Experiments } from "./experiments";
 
 type Link = { url: string };

@@ -19,6 +19,7 @@ type Front = {
 const OPEN_PATH =
   /^\/(s(\/[\w-]+)+|_next\/static(\/(?!\.+(\/|$))[\w.~@-]+)+|sign-in|favicon\.ico|icon\.svg)$/;
 const SIGN_IN_BYTES = 8192;
+const LARGER_UPLOADS = new Map([["/api/transcripts", LIMITS.transcriptUploadBytes],["/api/import", LIMITS.runFileBytes],["/api/import/link", LIMITS.runFileBytes]]);
 
 function reply(response: ServerResponse, status: number, message: string): void {
   response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${message}\n`);
@@ -100,7 +101,7 @@ export function createFront({ config, access, dev, isHealthy, pages }: Front): H
       }
     }
 
-    const limit = path === "/api/transcripts" ? LIMITS.transcriptUploadBytes : LIMITS.uploadBytes;
+    const limit = LARGER_UPLOADS.get(path) ?? LIMITS.uploadBytes;
     if (Number(headers["content-length"]) > limit) {
       return reply(response, 413, `The limit on a request is ${limit / 2 ** 20} MB.`);
     }

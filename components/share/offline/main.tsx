@@ -1,0 +1,11 @@
+import "@/app/globals.css";
+import "./fonts.css";
+import { createRoot } from "react-dom/client";
+import { unpackRuns } from "@/lib/trace/run-file";
+import { unfurl } from "@/lib/trace/unfurl";
+import { OfflineRun } from "./offline-run";
+
+const runs = unpackRuns(JSON.parse(document.getElementById("whetstone-run")?.textContent ?? ""));
+document.title = `${unfurl(runs).title} · Whetstone`;
+const place = document.getElementById("viewer");
+if (place) createRoot(place).render(<OfflineRun runs={runs} />);

@@ -1,0 +1,52 @@
+import { type ReactNode, useMemo } from "react";
+import { RunSetup } from "@/components/run/run-setup";
+import { RunViewer } from "@/components/timeline/run-viewer";
+import type { ViewerActions } from "@/components/timeline/viewer-actions";
+import { CodeBlock } from "@/components/ui/code-block";
+import { Disclosure } from "@/components/ui/disclosure";
+import type { Run } from "@/lib/domain/run";
+import { ShareHeader } from "../share-header";
+import { ToolList } from "../tool-list";
+
+/** A conversation that is all there, with no server behind it. */
+export function OfflineRun({ runs }: { runs: Run[] }): ReactNode {
+  const actions = useMemo(
+    (): ViewerActions => ({
+      async loadEvent(runId, seq) {
+        const value = runs.find(({ id }) => id === runId)?.events.find((each) => each.seq === seq);
+        return value ? { ok: true, value } : { ok: false, error: "This is not in the file." };
+      },
+    }),
+    [runs],
+  );
+  const last = runs.at(-1);
+  if (!last) return null;
+  const files = last.setup.sources.flatMap(({ id, files }) =>
+    files.map((file) => ({ id, ...file })),
+  );
+  return (
+    <>
+      <ShareHeader>
+        <p className="pr-1 text-faint text-xs">To fork it, import this file into Whetstone</p>
+      </ShareHeader>
+      <main className="flex min-h-0 grow flex-col">
+        <RunViewer
+          runs={runs}
+          actions={actions}
+          intro={
+            <RunSetup run={last}>
+              <Disclosure summary="Tools offered" className="open:pb-2">
+                <ToolList tools={last.setup.tools} />
+              </Disclosure>
+              {files.map(({ id, path, text }) => (
+                <Disclosure key={`${id} ${path}`} summary={`Source: ${path}`} className="open:pb-2">
+                  <CodeBlock label={path} text={text} className="max-h-96" />
+                </Disclosure>
+              ))}
+            </RunSetup>
+          }
+        />
+      </main>
+    </>
+  );
+}

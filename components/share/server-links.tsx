@@ -1,0 +1,39 @@
+import { Link2 } from "lucide-react";
+import type { ReactNode } from "react";
+import { createShare, revokeShare } from "@/app/actions/shares";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import type { ShareOptions } from "@/lib/domain/share";
+import { LinkList } from "./link-list";
+import { useLinks } from "./use-links";
+import { Way } from "./way";
+
+type Props = { runId: string; options: ShareOptions; isLocal: boolean };
+
+export function ServerLinks({ runId, options, isLocal }: Props): ReactNode {
+  const { links = [], error, listAfter } = useLinks(runId);
+  // A server that knows its public address gives whole URLs, however we reach it.
+  const opensOnlyHere = isLocal && !links[0]?.url.startsWith("http");
+  return (
+    <Way
+      title="As a link to this server"
+      hint={
+        opensOnlyHere
+          ? "It opens only on this computer: a colleague cannot reach your localhost."
+          : "Anyone with the link can read the run, live if it is still going."
+      }
+      action={
+        <Button
+          variant={isLocal ? "secondary" : "primary"}
+          onClick={() => listAfter(createShare(runId, options))}
+        >
+          <Link2 />
+          Create link
+        </Button>
+      }
+    >
+      {error && <Callout tone="failure">{error}</Callout>}
+      <LinkList links={links} onRevoke={(token) => listAfter(revokeShare(token))} />
+    </Way>
+  );
+}

@@ -1,0 +1,7 @@
+import { request } from "@/components/ui/request";
+import type { Result } from "@/lib/domain/result";
+
+/** Makes a project from a project file, a run file or a run's HTML page. */
+export function importProject(text: string): Promise<Result<{ id: string }>> {
+  return request("/api/import", { body: new Blob([text]) });
+}

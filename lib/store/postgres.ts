@@ -1,0 +1,48 @@
+import { Kysely, PostgresDialect } from "kysely";
+import pg from "pg";
+import { InputError, isInputError } from "@/lib/domain/input-error";
+import { messageOf } from "@/lib/domain/values";
+import { migrate } from "./migrations";
+import type { Database, Tables } from "./tables";
+
+/** Our tables stand apart, since DATABASE_URL may name a database that another program uses. */
+const SCHEMA = "whetstone";
+const { INT8, NUMERIC } = pg.types.builtins;
+
+export function createPool(url: string, max: number): pg.Pool {
+  const types = new pg.TypeOverrides();
+  // Counts and sums arrive as numbers, as they do from the embedded database.
+  for (const type of [INT8, NUMERIC]) types.setTypeParser(type, Number);
+  const pool = new pg.Pool({
+    connectionString: url,
+    options: `-c search_path=${SCHEMA}`,
+    connectionTimeoutMillis: 5_000,
+    keepAlive: true,
+    max,
+    types,
+  });
+  // A connection that breaks fails its own query, and the pool replaces it.
+  const ignore = (): void => {};
+  return pool.on("error", ignore).on("connect", (client) => client.on("error", ignore));
+}
+
+/** Opens a team's database, creating or upgrading its tables as needed. */
+export async function openPostgres(url: string): Promise<Database> {
+  const pool = createPool(url, 10);
+  const connect = (): Promise<pg.PoolClient> =>
+    pool.connect().catch((error: NodeJS.ErrnoException) => {
+      throw new InputError(
+        `The database at DATABASE_URL does not answer: ${error.message || error.code}.`,
+      );
+    });
+  const dialect = new PostgresDialect({ pool: { connect, end: () => pool.end() } });
+  const db = new Kysely<Tables>({ dialect });
+  try {
+    await migrate(db, SCHEMA);
+    return db;
+  } catch (error) {
+    await db.destroy();
+    if (isInputError(error)) throw error;
+    throw new InputError(`Cannot set up the database at DATABASE_URL: ${messageOf(error)}.`);
+  }
+}
