@@ -17,9 +17,11 @@ export function LinkRow({ url, onRevoke }: { url: string; onRevoke?: () => void 
         className="w-0 grow font-mono text-xs"
       />
       <CopyButton text={href}>Copy</CopyButton>
-      {onRevoke && <Button variant="danger" onClick={onRevoke}>
-        Revoke
-      </Button>}
+      {onRevoke && (
+        <Button variant="danger" onClick={onRevoke}>
+          Revoke
+        </Button>
+      )}
     </div>
   );
 }

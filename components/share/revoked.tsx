@@ -9,7 +9,8 @@ export function Revoked({ what = "a run" }: { what?: string }): ReactNode {
       <ShareHeader title="Shared link" />
       <main className="flex grow">
         <EmptyState icon={<Link2Off />} title={`This link does not open ${what}`}>
-          It was revoked or has expired, or part of its address is missing. Ask whoever sent it for a new one.
+          It was revoked or has expired, or part of its address is missing. Ask whoever sent it for
+          a new one.
         </EmptyState>
       </main>
     </>

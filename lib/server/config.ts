@@ -79,11 +79,6 @@ export function readConfig(
   const publicUrl = given && originOf(given, "WHETSTONE_PUBLIC_URL");
 
   const databaseUrl = setting("DATABASE_URL");
-  if (databaseUrl && !/^postgres(ql)?:\/\//i.test(databaseUrl)) {
-    throw new InputError(
-      "DATABASE_URL must start with postgres://. Unset it to use the embedded database.",
-    );
-  }
   if (flags.worker === false && !databaseUrl) {
     throw new InputError(
       "--no-worker needs DATABASE_URL: workers share a PostgreSQL with the server.",

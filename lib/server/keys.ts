@@ -66,7 +66,7 @@ export function createKeys(
         ...(await secrets.all()).map(({ value }) => value),
         config.accessToken,
         config.secretKey,
-config.databaseUrl,
+        config.databaseUrl,
       ].filter((secret) => secret !== undefined),
   };
   return { keys, keyring, secrets };

@@ -161,7 +161,7 @@ test.each([true, false])(
 const LEDGER = `import { z } from "zod";
 export const balance = { description: "Gives a balance", inputSchema: z.object({}), execute: async () => {
   console.log("PRIVATE log");
-  return { owner: "PRIVATE result", rows: "PRIVATE row ".repeat(2000) };
+  return { owner: "PRIVATE result", rows: "PRIVATE row ".repeat(700) };
 } };
 export const broken = { description: "Fails", inputSchema: z.object({}), execute: async () => {
   throw Object.assign(new Error("PRIVATE error"), { status: 503, retryAfterMs: 1 });
@@ -188,11 +188,11 @@ test.each(["compatible", "openai", "anthropic", "google"])(
       everythingAt(shop, (await shop.shares.create(runId, options)).token);
 
     const withoutResults = await shown({ includeResults: false });
-    expect(withoutResults).not.toContain("PRIV");
+    expect(withoutResults.includes("PRIV")).toBe(false);
     for (const kept of ["Let me look", "vault code", "tool-error"])
       expect(withoutResults).toContain(kept);
     const withoutSystem = await shown({ includeSystem: false });
-    expect(withoutSystem).not.toMatch(/vault code|Be brief/);
+    expect(/vault code|Be brief/.test(withoutSystem)).toBe(false);
     expect(withoutSystem).toContain("PRIVATE log");
   },
 );
@@ -212,7 +212,7 @@ test("a link is listed until it expires", async () => {
 });
 
 test("a run file holds once what its requests repeat, and imports with each request whole", async () => {
-  const system = "A long prompt. ".repeat(70_000);
+  const system = "A long prompt. ".repeat(10_000);
   const shop = await openShop(() => ({ text: "Yes" }), { system });
   let runId = "";
   for (let turn = 0; turn < 20; turn++) ({ runId } = await shop.ask(`Turn ${turn}`, runId));
@@ -231,6 +231,6 @@ test("a run file holds once what its requests repeat, and imports with each requ
     return other.projects.importFile(JSON.stringify(file));
   };
   const [large] = file.runs[0].requests[seq].messages;
-  await expect(importWith(Array(3000).fill(large))).rejects.toThrow(/over the limit/);
+  await expect(importWith(Array(20_000).fill(large))).rejects.toThrow(/over the limit/);
   await expect(importWith([999])).rejects.toThrow(/a part that it lacks/);
 });

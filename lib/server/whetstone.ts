@@ -22,11 +22,11 @@ import { importTranscripts, type TranscriptUpload } from "./import-transcripts";
 import { createKeys, type Keys } from "./keys";
 import { createLocalModels, type LocalModels } from "./local-models";
 import { createModels, type Models } from "./models";
+import { openStorage } from "./open-storage";
 import { restrictOutbound } from "./outbound-fetch";
 import { type Connections, createConnections } from "./outside/connections";
 import { createOutside } from "./outside/create-outside";
 import { createAddressCheck } from "./outside/private-address";
-import { openStorage } from "./open-storage";
 import { createProjects, type Projects } from "./projects";
 import { createRuns, type Runs } from "./runs";
 import { createShares, type Shares } from "./shares";
@@ -67,7 +67,15 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     commandsAllowed: !isForTeam,
   });
   const projects = createProjects(createProjectStore(db));
-  const runs = await createRuns({ db, store: runStore, projects, keyring, sandbox, outside, cluster });
+  const runs = await createRuns({
+    db,
+    store: runStore,
+    projects,
+    keyring,
+    sandbox,
+    outside,
+    cluster,
+  });
   const files = createFiles(projects, runs, keyring);
   const shares = createShares({
     store: createShareStore(db),
@@ -87,13 +95,15 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     keyring,
     sandbox,
     outside,
+    works: config.works,
+    announce: cluster && ((id) => cluster.enqueue("experiment", id)),
   });
   await experiments.sweep();
   if ((await projects.list()).length === 0) {
     await projects.ensure("first example", await readExample(FIRST_EXAMPLE));
   }
   if (config.works && runs.takeUp)
-    await cluster?.work({ run: runs.takeUp, experiment: async () => {} });
+    await cluster?.work({ run: runs.takeUp, experiment: experiments.sweep });
 
   return {
     access: createAccess(config.accessToken),

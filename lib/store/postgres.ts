@@ -28,6 +28,11 @@ export function createPool(url: string, max: number): pg.Pool {
 
 /** Opens a team's database, creating or upgrading its tables as needed. */
 export async function openPostgres(url: string): Promise<Database> {
+  if (!/^postgres(ql)?:\/\//i.test(url)) {
+    throw new InputError(
+      "DATABASE_URL must start with postgres://. Unset it to use the embedded database.",
+    );
+  }
   const pool = createPool(url, 10);
   const connect = (): Promise<pg.PoolClient> =>
     pool.connect().catch((error: NodeJS.ErrnoException) => {

@@ -1,9 +1,9 @@
 import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import type { Run, RunSetup } from "@/lib/domain/run";
+import { LEFT_OUT } from "@/lib/domain/share";
 import type { ToolSettings, ToolSpec } from "@/lib/domain/tool";
 import { createRecorder } from "./recorded-results";
-import { LEFT_OUT } from "@/lib/domain/share";
 import { WITHHELD_URL } from "./share";
 import { toolsSource } from "./tools-source";
 

@@ -49,8 +49,6 @@ function withoutResults(event: RunEvent, informed: boolean): RunEvent {
       return { ...event, error: { status: event.error.status, message: LEFT_OUT } };
     case "notice":
       return informed && event.from !== "fault" ? { ...event, message: LEFT_OUT } : event;
-    case "step-delta":
-      return informed && event.part !== "arguments" ? { ...event, text: "" } : event;
     case "step-retry":
       return informed ? { ...event, error: { ...event.error, message: LEFT_OUT } } : event;
     case "step-end": {
@@ -78,6 +76,8 @@ export function createOmitter(
     if (event.type === "step-request" && event.body !== undefined) {
       return { ...event, body: settingsOf(event.body) };
     }
+    // A quotation cannot be recognised in pieces, so the words wait for the step's end.
+    if (event.type === "step-delta" && event.part !== "arguments") return { ...event, text: "" };
     informed ||= ["history", "call-attempt", "call-end"].includes(event.type);
     return includeResults ? event : withoutResults(event, informed);
   };

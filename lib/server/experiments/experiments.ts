@@ -48,7 +48,11 @@ export type Experiments = Pick<Worker, "sweep" | "close"> & {
 };
 
 export function createExperiments(
-  parts: WorkerParts & { projects: Pick<Projects, "require"> },
+  parts: WorkerParts & {
+    projects: Pick<Projects, "require">;
+    /** Tells other processes that an experiment has trials to run. */
+    announce?: (id: string) => Promise<void>;
+  },
 ): Experiments {
   const { store, projects, sandbox } = parts;
   const worker = createWorker(parts);
@@ -112,6 +116,7 @@ export function createExperiments(
       taken,
     });
     void worker.join(experimentId);
+    await parts.announce?.(experimentId);
     return { experimentId };
   }
 
@@ -177,6 +182,7 @@ export function createExperiments(
         pinnedTo,
       );
       void worker.join(id);
+      await parts.announce?.(id);
     },
 
     async remove(id) {

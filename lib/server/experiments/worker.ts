@@ -28,6 +28,8 @@ export type WorkerParts = {
   outside: Outside;
   /** For a command: it runs only its own experiments, and nothing else runs those. */
   isPinned?: boolean;
+  /** False for a server that leaves the trials to workers. */
+  works?: boolean;
 };
 
 /** This process's share of the running experiments. */
@@ -51,7 +53,7 @@ type Active = {
 };
 
 export function createWorker(parts: WorkerParts): Worker {
-  const { store, runs, keyring, sandbox, isPinned } = parts;
+  const { store, runs, keyring, sandbox, isPinned, works = true } = parts;
   const active = new Map<string, Active>();
   let sweeps = Promise.resolve();
   let closing = false;
@@ -89,7 +91,7 @@ export function createWorker(parts: WorkerParts): Worker {
 
   function join(id: string): Promise<void> {
     const joined = active.get(id);
-    if (joined || closing) return joined?.ended ?? Promise.resolve();
+    if (joined || closing || !works) return joined?.ended ?? Promise.resolve();
     const stopper = new AbortController();
     // Every trial under way listens.
     setMaxListeners(0, stopper.signal);

@@ -19,7 +19,11 @@ type Front = {
 const OPEN_PATH =
   /^\/(s(\/[\w-]+)+|_next\/static(\/(?!\.+(\/|$))[\w.~@-]+)+|sign-in|favicon\.ico|icon\.svg)$/;
 const SIGN_IN_BYTES = 8192;
-const LARGER_UPLOADS = new Map([["/api/transcripts", LIMITS.transcriptUploadBytes],["/api/import", LIMITS.runFileBytes],["/api/import/link", LIMITS.runFileBytes]]);
+const LARGER_UPLOADS = new Map([
+  ["/api/transcripts", LIMITS.transcriptUploadBytes],
+  ["/api/import", LIMITS.runFileBytes],
+  ["/api/import/link", LIMITS.runFileBytes],
+]);
 
 function reply(response: ServerResponse, status: number, message: string): void {
   response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${message}\n`);
