@@ -9,6 +9,7 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import type { AssistantPart } from "@/lib/domain/message";
 import type { StepReply, StepRequest, ToolChoice } from "@/lib/domain/model";
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
+import type { RunSetup } from "@/lib/domain/run";
 import type { ToolSettings, ToolSpec } from "@/lib/domain/tool";
 import type { HandlerError, Toolbox } from "@/lib/domain/toolbox";
 import { validate } from "@/lib/schema/validate";
@@ -95,21 +96,22 @@ export async function playTurn(play: Play) {
       settings,
     }),
   );
+  const setup: RunSetup = {
+    sources: [],
+    variant: "",
+    edits: [],
+    tools: play.edit?.(specs) ?? specs,
+    system: "",
+    model: { ...BUILTIN_MODEL, toolChoice: play.toolChoice },
+    guards: { ...HARDENED, ...play.guards },
+    faults: play.faults ?? [],
+  };
   const stop = new AbortController();
   if (play.stopAt !== undefined) clock.after(play.stopAt, () => stop.abort());
 
   await clock.drive(
     runTurn({
-      setup: {
-        sources: [],
-        variant: "",
-        edits: [],
-        tools: play.edit?.(specs) ?? specs,
-        system: "",
-        model: { ...BUILTIN_MODEL, toolChoice: play.toolChoice },
-        guards: { ...HARDENED, ...play.guards },
-        faults: play.faults ?? [],
-      },
+      setup,
       options: play.options ?? { seed: 1 },
       history: play.history ?? [],
       prompt: play.prompt ?? "Go.",
@@ -140,6 +142,7 @@ export async function playTurn(play: Play) {
     all("call-end").filter((end) => end.callId === callId),
   );
   return {
+    setup,
     events,
     requests,
     runs,

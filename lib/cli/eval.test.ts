@@ -1,0 +1,118 @@
+import { execFile } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { datasetPath, noDatasets, readDatasetLines } from "@/test-support/datasets";
+import { startMockProvider } from "@/test-support/mock-provider";
+import { BINARY } from "@/test-support/serve";
+import { tempFolder } from "@/test-support/temp-folder";
+import { openWhetstone } from "@/test-support/whetstone";
+
+const toolsWith = (description) =>
+  JSON.stringify([
+    { name: "get_data", description, parameters: { type: "object" } },
+    { name: "send_mail", description: "Sends an email", parameters: { type: "object" } },
+  ]);
+const CITIES = ["Oslo", "Lima", "Rome", "Cairo", "Tokyo", "Quito", "Paris"];
+const FILES = {
+  "old.json": toolsWith("Gets data"),
+  "new.json": toolsWith("Gives the weather forecast"),
+  "cases.csv": `prompt,tool\n${CITIES.map((city) => `Weather forecast <${city}> & "more",get_data\n`).join("")}Tell a joke,\n`,
+};
+
+async function evaluate(line, more = []) {
+  const cwd = tempFolder();
+  for (const [path, text] of Object.entries(FILES)) writeFileSync(join(cwd, path), text);
+  const args = [BINARY, "eval", ...line.split(" "), ...more];
+  const ended = await new Promise((resolve) =>
+    execFile(
+      process.execPath,
+      args,
+      { cwd, env: { WHETSTONE_DATA_DIR: cwd } },
+      (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
+    ),
+  );
+  return { ...ended, cwd, json: line.includes("--json") ? JSON.parse(ended.stdout) : undefined };
+}
+
+async function modelFlags(script) {
+  const provider = await startMockProvider(script);
+  onTestFinished(provider.close);
+  return ["--model", "compatible:m", "--base-url", provider.url];
+}
+
+test("a better toolset passes, and its trials are there for the web app", async () => {
+  const { code, json, cwd } = await evaluate(
+    "new.json --cases cases.csv --against old.json --min-pass 100% --json",
+  );
+  expect(json).toMatchObject({
+    cases: 8,
+    passed: 8,
+    comparison: { verdict: "better", fixed: 7, regressed: 0 },
+  });
+  expect(json.comparison.words).toContain("keyword match");
+  expect(code).toBe(0);
+  const { experiments } = await openWhetstone({ WHETSTONE_DATA_DIR: cwd });
+  expect(await experiments.trials(json.experimentId)).toHaveLength(16);
+});
+
+test("regressions and a missed threshold give status 1, and JUnit keeps text as text", async () => {
+  const { code, stdout, cwd } = await evaluate(
+    "old.json --cases cases.csv --against new.json --min-pass 0.5 --junit out.xml",
+  );
+  expect(code).toBe(1);
+  for (const words of [
+    "1 of 8 cases passed",
+    "Worse: 0 of 8",
+    "--min-pass asks for 50%",
+    "7 cases regressed",
+  ]) {
+    expect(stdout).toContain(words);
+  }
+  const xml = readFileSync(join(cwd, "out.xml"), "utf8");
+  expect(xml).toContain('tests="8" failures="7" errors="0"');
+  expect(xml).toContain("&#60;Oslo&#62; &#38; &#34;more&#34;");
+});
+
+test("failing cases alone are fine, an outage is not, and unreadable input gives status 2", async () => {
+  expect((await evaluate("old.json --cases cases.csv")).code).toBe(0);
+  const down = await evaluate(
+    "new.json --cases cases.csv --guards naive --json",
+    await modelFlags(() => ({ status: 500 })),
+  );
+  expect([down.code, down.json.passed, down.json.results.failures]).toEqual([1, 0, {}]);
+  expect(await evaluate("--cases cases.csv")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('cases.csv:2: There is no tool "get_data"'),
+  });
+});
+
+test.skipIf(noDatasets)(
+  "BFCL cases bring their tools, and are graded by their accepted answers",
+  async () => {
+    const name = "BFCL_v4_parallel.json";
+    const questions = readDatasetLines(`bfcl/${name}`);
+    const answers = readDatasetLines(`bfcl/possible_answer/${name}`);
+    const firstOf = (value) =>
+      value?.constructor === Object
+        ? Object.fromEntries(
+            Object.entries(value).map(([key, [first]]) => [
+              key,
+              first === "" ? undefined : firstOf(first),
+            ]),
+          )
+        : Array.isArray(value)
+          ? value.map(firstOf)
+          : value;
+    const flags = await modelFlags(({ prompt, tools }) => {
+      const index = questions.findIndex(({ question }) => question[0].at(-1).content === prompt);
+      const calls = answers[index].ground_truth.map((truth) => ({
+        name: tools[0],
+        arguments: firstOf(Object.values(truth)[0]),
+      }));
+      return { calls: index % 10 === 0 ? calls.slice(1) : calls.reverse() };
+    });
+    const { json } = await evaluate("--json --cases", [datasetPath(`bfcl/${name}`), ...flags]);
+    expect([json.cases, json.passed, json.results.failures]).toEqual([100, 90, { "no-call": 10 }]);
+  },
+);

@@ -1,0 +1,327 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { NAIVE } from "@/lib/domain/guard-presets";
+import { BINARY } from "@/test-support/serve";
+import { openShop, openWhetstone } from "@/test-support/whetstone";
+
+const casesOf = (count, tool = "count_visit") =>
+  Array.from({ length: count }, (_, index) => ({
+    id: `c${index}`,
+    prompt: `Question ${index}`,
+    expect: [{ tool }],
+  }));
+const calling =
+  (name) =>
+  ({ results }) =>
+    results.length > 0 ? { text: results.join() } : { calls: [{ name }] };
+const CLEARER = {
+  id: "v",
+  name: "Clearer",
+  edits: [
+    {
+      kind: "describe",
+      toolId: "count_visit",
+      was: "Counts a visit",
+      text: "Use this for questions about visits",
+    },
+  ],
+};
+const readsDescriptions = (request) =>
+  calling(JSON.stringify(request.body).includes("Use this") ? "count_visit" : "refund")(request);
+
+async function openLab(script, fields, mock?) {
+  const shop = await openShop(script, fields, mock);
+  const { model, guards, faults, variants } = shop.project;
+  const arm = {
+    label: "As written",
+    variant: { ...variants[0], edits: [] },
+    model,
+    guards,
+    faults,
+  };
+  const begin = async (plan = {}) =>
+    (await shop.experiments.start(shop.projectId, { name: "Test", arms: [arm], ...plan }))
+      .experimentId;
+  const run = async (plan?) => shop.experiments.finished(await begin(plan));
+  return { ...shop, arm, begin, run };
+}
+
+test("a better variant gets its verdict, and every trial is a run that opens", async () => {
+  const lab = await openLab(readsDescriptions, { cases: casesOf(8) });
+  const plan = { name: "Test", arms: [lab.arm, { ...lab.arm, variant: CLEARER }], repeats: 2 };
+  expect(await lab.experiments.estimate(lab.projectId, plan)).toMatchObject({
+    trials: 32,
+    modelCalls: { likely: 64, most: 640 },
+  });
+  expect(lab.provider.requests).toEqual([]);
+
+  const { id, status, progress, results } = await lab.run(plan);
+  expect([status, progress]).toEqual([
+    "completed",
+    { trials: 32, done: 32, outages: 0, modelCalls: 64 },
+  ]);
+  expect(results.comparisons[0]).toMatchObject({ verdict: "better", cases: 8, regressed: [] });
+  expect(results.comparisons[0].addedTokens).toBeGreaterThan(0);
+  expect(results.arms[0]).toMatchObject({
+    failures: { "wrong-tool": 16 },
+    confusions: [{ expected: "count_visit", called: "refund", count: 16 }],
+  });
+  expect(results.arms[1]).toMatchObject({ passK: [1, 1], steps: 2 });
+
+  expect(await lab.experiments.trials(id, { called: "refund", caseId: "c3" })).toHaveLength(2);
+  for (const { runId } of await lab.experiments.trials(id, { arm: 1 })) {
+    const [{ events }] = await lab.runs.conversation(runId);
+    expect(events.find(({ type }) => type === "call-end").result).toEqual({ visits: 1 });
+  }
+  expect((await lab.runs.list(lab.projectId)).runs).toEqual([]);
+});
+
+test("tool order varies by case and not by arm, and a smaller toolset keeps the expected tool", async () => {
+  const lab = await openLab(calling("count_visit"), { cases: casesOf(12) });
+  await lab.run({
+    arms: [lab.arm, { ...lab.arm, variant: CLEARER }, { ...lab.arm, toolCount: 2 }],
+    firstStep: true,
+  });
+  const byCase = casesOf(12).map(({ prompt }) =>
+    lab.provider.requests
+      .filter((each) => each.prompt === prompt)
+      .map(({ tools }) => tools)
+      .sort((a, b) => b.length - a.length),
+  );
+  for (const [first, second, few] of byCase) {
+    expect(second).toEqual(first);
+    expect(few).toEqual(first.filter((name) => few.includes(name)));
+    expect([few.length, few.includes("count_visit")]).toEqual([2, true]);
+  }
+  expect(new Set(byCase.map(([first]) => first.join())).size).toBeGreaterThan(5);
+});
+
+test("a budget stops it, and resuming runs only what is left", async () => {
+  const lab = await openLab(calling("count_visit"), { cases: casesOf(20) });
+  const { id, status, progress } = await lab.run({ firstStep: true, budget: { modelCalls: 5 } });
+  expect([status, progress.done, lab.provider.requests.length]).toEqual(["budget", 5, 5]);
+  await lab.experiments.resume(id, {});
+  expect((await lab.experiments.finished(id)).status).toBe("completed");
+  expect(lab.provider.requests).toHaveLength(20);
+});
+
+test("a hosted model's cost is estimated, and a budget in dollars stops it", async () => {
+  const lab = await openLab(() => ({ text: "No", usage: { input: 1_000_000, output: 1 } }), {
+    cases: casesOf(9),
+  });
+  const arms = [{ ...lab.arm, model: lab.provider.settings("openai", { id: "gpt-4o" }) }];
+  const estimate = await lab.experiments.estimate(lab.projectId, {
+    name: "",
+    arms: [...arms, lab.arm],
+  });
+  expect(estimate.costUsd).toBeGreaterThan(0.001);
+  expect(estimate.unpriced).toEqual(["As written"]);
+  const { status, progress } = await lab.run({ arms, concurrency: 1, budget: { usd: 4 } });
+  expect([status, progress.done]).toEqual(["budget", 2]);
+});
+
+test("stopping cuts trials short and grades none of them", async () => {
+  let hangs = true;
+  const lab = await openLab(() => (hangs ? { end: "hang", stopAfter: 1 } : { text: "No" }), {
+    cases: casesOf(3),
+  });
+  const id = await lab.begin();
+  await vi.waitFor(() => expect(lab.provider.requests).toHaveLength(3), 10_000);
+  await lab.experiments.stop(id);
+  expect(await lab.experiments.view(id)).toMatchObject({
+    status: "stopped",
+    progress: { done: 0 },
+  });
+  hangs = false;
+  await lab.experiments.resume(id);
+  expect((await lab.experiments.finished(id)).results.arms[0].failures).toEqual({ "no-call": 3 });
+});
+
+test("a rate limit is waited out with no guard on, and outages are counted apart and tried again", async () => {
+  let [refusals, isDown] = [3, true];
+  const lab = await openLab(
+    (request) => {
+      if (refusals-- > 0) return { status: 429, headers: { "retry-after-ms": "20" } };
+      return isDown && request.prompt === "Question 1"
+        ? { status: 500 }
+        : calling("count_visit")(request);
+    },
+    { cases: casesOf(4), guards: NAIVE },
+  );
+  const { id, results } = await lab.run();
+  expect(results.arms[0]).toMatchObject({
+    trials: 3,
+    outages: 1,
+    failures: {},
+    firstTry: { rate: 1 },
+  });
+  isDown = false;
+  await lab.experiments.resume(id);
+  expect((await lab.experiments.finished(id)).results.arms[0]).toMatchObject({
+    trials: 4,
+    outages: 0,
+  });
+});
+
+test("a wrong key halts it at once", async () => {
+  const lab = await openLab([], { cases: casesOf(50) }, { apiKey: "another" });
+  const { status, reason } = await lab.run({ concurrency: 2 });
+  expect([status, reason]).toEqual(["failed", expect.stringContaining("Incorrect API key")]);
+  expect(lab.provider.requests.length).toBeLessThanOrEqual(2);
+});
+
+test("a write to a real system is mocked unless it is allowed, and nothing waits for a person", async () => {
+  const hits = [];
+  const api = createServer((request, response) => response.end(String(hits.push(request.method))));
+  await once(api.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void api.close());
+  const origin = `http://127.0.0.1:${api.address().port}`;
+  const http = (method) => ({ handler: { kind: "http", method, url: origin, headers: {} } });
+  const toolSettings = {
+    count_visit: http("GET"),
+    hang: http("POST"),
+    refund: http("DELETE"),
+    echo: { handler: { kind: "manual" } },
+  };
+  const calls = Object.keys(toolSettings).map((name) => ({
+    name,
+    arguments: name === "echo" ? { text: "a" } : {},
+  }));
+  const lab = await openLab(({ results }) => (results.length > 0 ? { text: "Done" } : { calls }), {
+    cases: [{ id: "a", prompt: "All", expect: calls.map(({ name }) => ({ tool: name })) }],
+    hosts: [{ origin, on: true }],
+    toolSettings,
+  });
+  const { mocked } = await lab.experiments.estimate(lab.projectId, { name: "", arms: [lab.arm] });
+  expect(mocked.sort()).toEqual(["echo", "hang", "refund"]);
+  expect((await lab.run()).results.arms[0].recovered.rate).toBe(1);
+  expect(hits).toEqual(["GET"]);
+  await lab.run({ allowWrites: true });
+  expect(hits.sort()).toEqual(["GET", "GET", "POST"]);
+});
+
+test("a case that names an unknown tool is refused before anything runs", async () => {
+  const lab = await openLab([], { cases: casesOf(1, "count_visits") });
+  await expect(lab.begin()).rejects.toThrow(
+    'The case "Question 0": There is no tool "count_visits". Did you mean count_visit?',
+  );
+  expect(await lab.experiments.list(lab.projectId)).toEqual([]);
+});
+
+test("two containers share the trials, and each runs once", async () => {
+  const lab = await openLab(() => ({ text: "No", delayMs: 30 }), { cases: casesOf(80) });
+  const other = await openWhetstone({ WHETSTONE_DATA_DIR: lab.dataDir });
+  const id = await lab.begin({ concurrency: 2 });
+  const views = await Promise.all([lab, other].map(({ experiments }) => experiments.finished(id)));
+  expect(views.map(({ progress }) => progress.done)).toEqual([80, 80]);
+  expect(lab.provider.requests).toHaveLength(80);
+});
+
+test("after a shutdown and a kill it goes on by itself, and repeats only what was under way", async () => {
+  const lab = await openLab(() => ({ text: "No", delayMs: 50 }), { cases: casesOf(100) });
+  const { requests } = lab.provider;
+  const id = await lab.begin({ concurrency: 4 });
+  await vi.waitFor(() => expect(requests.length).toBeGreaterThan(8), 10_000);
+  await lab.close();
+
+  const env = { WHETSTONE_DATA_DIR: lab.dataDir };
+  const child = spawn(process.execPath, [BINARY, "serve"], { env: { ...env, PORT: "0" } });
+  onTestFinished(() => void child.kill("SIGKILL"));
+  const seen = requests.length;
+  await vi.waitFor(() => expect(requests.length).toBeGreaterThan(seen + 12), {
+    timeout: 20_000,
+    interval: 5,
+  });
+  child.kill("SIGKILL");
+  await once(child, "close");
+
+  const { experiments } = await openWhetstone(env);
+  await vi.waitFor(
+    async () => expect((await experiments.view(id)).status).toBe("completed"),
+    20_000,
+  );
+  expect((await experiments.trials(id)).map(({ caseId }) => caseId)).toEqual(
+    casesOf(100).map(({ id }) => id),
+  );
+  expect(requests.length).toBeLessThanOrEqual(100 + 2 * 4);
+}, 60_000);
+
+test("a rerun counts against the source or the last rerun, and runs no baseline twice", async () => {
+  const lab = await openLab(readsDescriptions, {
+    cases: casesOf(3),
+    variants: [CLEARER],
+    activeVariantId: "v",
+  });
+  async function rerun(against) {
+    const before = lab.provider.requests.length;
+    const { experimentId } = await lab.experiments.rerun(lab.projectId, against);
+    const { fixed, regressed } = (await lab.experiments.finished(experimentId)).results
+      .comparisons[0];
+    for (const { runId } of await lab.experiments.trials(experimentId))
+      expect(await lab.runs.conversation(runId)).toBeDefined();
+    return [fixed.length, regressed.length, lab.provider.requests.length - before];
+  }
+  expect(await rerun("source")).toEqual([3, 0, 12]);
+  expect(await rerun("source")).toEqual([3, 0, 6]);
+  await lab.projects.save(lab.projectId, 1, {
+    ...lab.project,
+    variants: [{ ...CLEARER, edits: [] }],
+  });
+  expect(await rerun("previous")).toEqual([0, 3, 6]);
+  expect(await lab.experiments.list(lab.projectId)).toEqual([]);
+});
+
+test("a link opens the results and their runs, without source, address or other runs", async () => {
+  const key = `sk-${"a1B2".repeat(10)}`;
+  const lab = await openLab(calling("count_visit"), {
+    cases: [{ ...casesOf(1)[0], prompt: `My key is ${key}` }],
+  });
+  const { id } = await lab.run({ arms: [{ ...lab.arm, sources: lab.project.sources }] });
+  const token = (await lab.experiments.share(id)).url.split("/").at(-1);
+  const { shared } = lab.experiments;
+  const [{ runId }] = await shared.trials(token);
+  const all = [
+    await shared.view(token),
+    await shared.run(token, runId),
+    await shared.event(token, runId, 2),
+  ];
+  expect(all[2].body).toBeDefined();
+  for (const hidden of [key, lab.provider.url, "A remark", lab.projectId])
+    expect(JSON.stringify(all)).not.toContain(hidden);
+  expect(await shared.run(token, (await lab.ask("Private")).runId)).toBeUndefined();
+  await lab.experiments.unshare(id);
+  expect([await shared.view(token), await shared.run(token, runId)]).toEqual([
+    undefined,
+    undefined,
+  ]);
+});
+
+test("removing takes its runs, but for one that was continued", async () => {
+  const lab = await openLab(calling("count_visit"), { cases: casesOf(2) });
+  const { id } = await lab.run();
+  const [kept, gone] = await lab.experiments.trials(id);
+  const followUp = await lab.ask("Again", kept.runId);
+  await lab.experiments.remove(id);
+  expect([await lab.experiments.view(id), await lab.runs.conversation(gone.runId)]).toEqual([
+    undefined,
+    undefined,
+  ]);
+  expect(await lab.runs.conversation(followUp.runId)).toHaveLength(2);
+});
+
+test("a case made from a follow-up holds the conversation, and passes", async () => {
+  const lab = await openLab(calling("count_visit"), {});
+  const made = await lab.cases.fromRun(
+    (await lab.ask("Again", (await lab.ask("Count")).runId)).runId,
+  );
+  expect(made).toMatchObject({
+    prompt: "Again",
+    expect: [{ tool: "count_visit" }],
+    labelledBy: "model",
+  });
+  await lab.projects.save(lab.projectId, 1, { ...lab.project, cases: [made] });
+  expect((await lab.run()).results.cases[0].arms[0].passed).toBe(1);
+  expect(lab.provider.requests.at(-2).body.messages).toHaveLength(5);
+});
