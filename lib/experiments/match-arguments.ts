@@ -44,12 +44,18 @@ function fits(option: Json, given: Json | undefined): boolean {
   return loosely(option) === loosely(given);
 }
 
+/** A few labels list no value at all, where they mean an empty list. */
+function optionsOf(accepted: JsonObject, name: string): Json[] {
+  const options = Object.hasOwn(accepted, name) ? [accepted[name] ?? null].flat() : [""];
+  return options.length > 0 ? options : [[], ""];
+}
+
 function unaccepted(accepted: JsonObject, given: JsonObject): string | undefined {
-  return Object.keys({ ...accepted, ...given }).find((name) => {
-    const options = own(accepted, name);
-    const listed = Array.isArray(options) ? options : options === undefined ? [] : [options];
-    return !listed.some((option) => fits(option, own(given, name)));
-  });
+  return Object.keys({ ...accepted, ...given }).find(
+    (name) =>
+      !Object.hasOwn(accepted, name) ||
+      !optionsOf(accepted, name).some((option) => fits(option, own(given, name))),
+  );
 }
 
 function shown(value: Json | undefined): string {
@@ -76,6 +82,6 @@ export function wrongValue(
   }
   const name = accepted && unaccepted(accepted, given);
   if (!accepted || name === undefined) return undefined;
-  const options = [own(accepted, name) ?? ""].flat();
+  const options = optionsOf(accepted, name);
   return say(name, options.map((each) => shown(each === "" ? undefined : each)).join(" or "));
 }

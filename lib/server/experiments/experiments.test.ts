@@ -3,7 +3,6 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { NAIVE } from "@/lib/domain/guard-presets";
-import { BINARY } from "@/test-support/serve";
 import { openShop, openWhetstone } from "@/test-support/whetstone";
 
 const casesOf = (count, tool = "count_visit") =>
@@ -227,7 +226,12 @@ test("after a shutdown and a kill it goes on by itself, and repeats only what wa
   await lab.close();
 
   const env = { WHETSTONE_DATA_DIR: lab.dataDir };
-  const child = spawn(process.execPath, [BINARY, "serve"], { env: { ...env, PORT: "0" } });
+  const script = `import { readConfig } from "@/lib/server/config";
+    import { createWhetstone } from "@/lib/server/whetstone";
+    await createWhetstone(readConfig());`;
+  const child = spawn(process.execPath, ["--import=tsx", "--input-type=module", "-e", script], {
+    env,
+  });
   onTestFinished(() => void child.kill("SIGKILL"));
   const seen = requests.length;
   await vi.waitFor(() => expect(requests.length).toBeGreaterThan(seen + 12), {
