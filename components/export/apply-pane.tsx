@@ -57,7 +57,8 @@ export function ApplyPane(): ReactNode {
         isDone ? (
           <span role="status" className="flex gap-1.5">
             <CircleCheck className="mt-0.75 text-success" />
-            Applied to the project's source. For the files on your disk, download the patch.
+            Applied to the project's source. For the files on your disk, download the patch; if the
+            project follows a file, close this and choose “Write to”.
           </span>
         ) : (
           `“${name}” has ${plural(edits.length, "edit")}, shown as a diff of your source. Comments and formatting are kept.`

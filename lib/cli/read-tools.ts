@@ -21,6 +21,11 @@ function findImport(importer: string, specifier: string): string | undefined {
 
 /** A TOOLS file, and after it the local files that it imports. */
 export async function readToolsFile(path: string): Promise<Source> {
+  return (await readFromDisk(path)).source;
+}
+
+/** The same, with the folder at which the files' paths start. */
+export async function readFromDisk(path: string): Promise<{ root: string; source: Source }> {
   const texts = new Map([[resolve(path), await readText(path, LIMITS.sourceBytes)]]);
   // The loop also visits the files that it adds.
   for (const [file, text] of texts) {
@@ -39,5 +44,5 @@ export async function readToolsFile(path: string): Promise<Source> {
     path: relative(root, file).replaceAll(sep, "/"),
     text,
   }));
-  return { kind: "files", id: "tools", files };
+  return { root, source: { kind: "files", id: "tools", files } };
 }

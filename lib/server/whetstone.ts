@@ -17,6 +17,7 @@ import { createExperiments, type Experiments } from "./experiments/experiments";
 import { createReruns, type Reruns } from "./experiments/reruns";
 import { exportTools } from "./export-tools";
 import { createFiles, type Files } from "./files";
+import type { Follower } from "./follow-file";
 import { type Access, createAccess } from "./http/access";
 import { importTranscripts, type TranscriptUpload } from "./import-transcripts";
 import { createKeys, type Keys } from "./keys";
@@ -36,6 +37,8 @@ import { tryTool } from "./try-tool";
 export type Whetstone = {
   access: Access;
   projects: Projects & Files;
+  /** Of the projects that follow a file on this machine, by project id. */
+  followers: Map<string, Follower>;
   runs: Runs;
   shares: Shares;
   cases: Cases;
@@ -108,6 +111,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
   return {
     access: createAccess(config.accessToken),
     projects: { ...projects, ...files },
+    followers: new Map(),
     runs,
     shares,
     cases: createCases({ projects, runStore, sandbox }),

@@ -22,6 +22,7 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
     table("projects")
       .addColumn("id", "text", key)
       .addColumn("handle", "text", (column) => column.unique())
+      .addColumn("file_hash", "text")
       .addColumn("revision", "integer", required)
       .addColumn("sweeps", "integer", (column) => column.notNull().defaultTo(0))
       .addColumn("updated_at", TIME, required)

@@ -10,6 +10,8 @@ export type ProjectStore = {
   create: (project: Project) => Promise<StoredProject>;
   /** The id of the project with this handle. If there is none, it is made from this one. */
   ensure: (handle: string, project: Project) => Promise<string>;
+  fileHash: (id: string) => Promise<string | undefined>;
+  setFileHash: (id: string, hash: string) => Promise<void>;
   save: (id: string, revision: number, project: Project) => Promise<SaveOutcome>;
   /** With its runs, experiments and links. */
   remove: (id: string) => Promise<void>;
@@ -67,6 +69,15 @@ export function createProjectStore(db: Database): ProjectStore {
         .returning("id")
         .executeTakeFirstOrThrow();
       return id;
+    },
+
+    async fileHash(id) {
+      const query = db.selectFrom("projects").select("file_hash").where("id", "=", id);
+      return (await query.executeTakeFirst())?.file_hash ?? undefined;
+    },
+
+    async setFileHash(id, file_hash) {
+      await db.updateTable("projects").set({ file_hash }).where("id", "=", id).execute();
     },
 
     async save(id, revision, project) {

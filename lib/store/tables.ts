@@ -15,6 +15,8 @@ export type Tables = {
     id: string;
     /** Marks a project that the server makes by itself, so that it makes only one. */
     handle?: string | null;
+    /** Of a followed file's text when it and the project's source were last the same. */
+    file_hash?: string | null;
     revision: number;
     /** How often blobs have been deleted. */
     sweeps: Generated<number>;

@@ -49,6 +49,10 @@ export type WorkbenchState = View & {
   /** Resolves with whether the server has the project as it stands. */
   saveNow: () => Promise<boolean>;
   resolveConflict: (keep: "mine" | "theirs") => void;
+  /** The one that the next save builds on. */
+  revision: () => number;
+  /** Shows a later revision, unless there is something unsaved here. */
+  takeNewer: (stored: StoredProject) => void;
   selectTool: (id: string, tab?: Tab) => void;
   /** Opens the source at a place. */
   reveal: (place: Place) => void;
@@ -96,6 +100,10 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
     redo: () => go("redo"),
     saveNow: autosave.flush,
     resolveConflict,
+    revision: autosave.revision,
+    takeNewer(newer) {
+      if (!autosave.unsaved() && newer.revision > autosave.revision()) showTheirs(newer);
+    },
     selectTool: (id, tab = get().tab) =>
       set({ selectedToolId: id, tab, pane: "tool", revealed: placeOf(get().analysis, id) }),
     reveal: (place) => set({ revealed: { ...place }, tab: "source", pane: "tool" }),
@@ -152,14 +160,20 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
   }
 
   function resolveConflict(keep: "mine" | "theirs"): void {
-    const { saveState, project, history } = get();
+    const { saveState, project } = get();
     if (saveState.status !== "conflict") return;
-    autosave.rebase(saveState.theirs);
-    if (keep === "mine") {
-      autosave.changed(project);
+    if (keep === "theirs") {
+      showTheirs(saveState.theirs);
       return;
     }
-    show(saveState.theirs.project);
+    autosave.rebase(saveState.theirs);
+    autosave.changed(project);
+  }
+
+  function showTheirs(theirs: StoredProject): void {
+    const { project, history } = get();
+    autosave.rebase(theirs);
+    show(theirs.project);
     set({
       history: remember(history, project, { label: "loading the other version" }, Date.now()),
     });

@@ -29,6 +29,8 @@ async function listen(server: Server, { host, port }: Config): Promise<number> {
 export async function startServer(
   config: Config,
   dev: boolean,
+  /** Done before any request is answered. */
+  prepare: (whetstone: Whetstone) => Promise<void>,
 ): Promise<{ url: string; close: () => Promise<void> }> {
   const server = createServer();
   const port = await listen(server, config);
@@ -36,6 +38,7 @@ export async function startServer(
   async function open(): Promise<Handler> {
     const whetstone = await createWhetstone(config);
     globalThis.whetstone = whetstone;
+    await prepare(whetstone);
     const pages = await loadPages({ dev, httpServer: server, hostname: config.host, port });
     return createFront({ ...whetstone, config, dev, pages });
   }

@@ -1,0 +1,87 @@
+"use client";
+
+import { FileCode } from "lucide-react";
+import { type ReactNode, useCallback, useEffect, useState } from "react";
+import { loadFollowedFile, writeFollowedFile } from "@/app/actions/followed-file";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { request } from "@/components/ui/request";
+import { useWorkbench, useWorkbenchStore } from "@/components/workbench/store";
+import { useSavedAction } from "@/components/workbench/use-saved-action";
+import type { FollowedFile } from "@/lib/domain/followed-file";
+import type { StoredProject } from "@/lib/domain/project";
+import type { Result } from "@/lib/domain/result";
+
+const CHECK_MS = 1_000;
+
+/** Keeps a project in step with the file that it was opened from, and offers to write changes back. */
+export function FollowedFileBar({ initial }: { initial: FollowedFile }): ReactNode {
+  const store = useWorkbenchStore();
+  const projectId = useWorkbench((state) => state.projectId);
+  const [file, setFile] = useState<FollowedFile | undefined>(initial);
+  const { act, busy, error } = useSavedAction();
+
+  const check = useCallback(async (): Promise<void> => {
+    const { saveState, revision, takeNewer } = store.getState();
+    if (saveState.status !== "saved") return;
+    const checked = await request<{ file?: FollowedFile; newer?: StoredProject }>(
+      `/api/projects/${projectId}/file?revision=${revision()}`,
+    );
+    if (!checked.ok) return;
+    setFile(checked.value.file);
+    if (checked.value.newer) takeNewer(checked.value.newer);
+  }, [store, projectId]);
+
+  useEffect(() => {
+    const timer = setInterval(() => document.hidden || check(), CHECK_MS);
+    window.addEventListener("focus", check);
+    return () => {
+      clearInterval(timer);
+      window.removeEventListener("focus", check);
+    };
+  }, [check]);
+
+  if (!file) return null;
+  const { name, state } = file;
+  const button = (label: string, action: () => Promise<Result<void>>): ReactNode => (
+    <Button size="sm" disabled={busy} onClick={() => act(action).then(check)}>
+      {label}
+    </Button>
+  );
+
+  if (state === "same" && !file.error) {
+    return (
+      <p className="flex items-center gap-1.5 border-b bg-canvas px-3 py-1 text-faint text-xs">
+        <FileCode />
+        <span className="truncate">
+          Following <code>{name}</code> on your disk
+        </span>
+      </p>
+    );
+  }
+  const hasDiverged = state === "diverged";
+  return (
+    <Callout
+      tone={file.error || error || hasDiverged ? "wait" : "neutral"}
+      className="rounded-none border-b"
+      action={
+        !file.error && (
+          <>
+            {button(hasDiverged ? "Load the file" : "Discard changes", () =>
+              loadFollowedFile(projectId),
+            )}
+            {button(`${hasDiverged ? "Overwrite" : "Write to"} ${name}`, () =>
+              writeFollowedFile(projectId, hasDiverged),
+            )}
+          </>
+        )
+      }
+    >
+      {file.error ??
+        error ??
+        (hasDiverged
+          ? `The source has changed both here and in ${name}. Choose which to keep.`
+          : `The source has changes that are not in ${name} yet.`)}
+    </Callout>
+  );
+}

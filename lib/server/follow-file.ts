@@ -1,0 +1,120 @@
+import { hash } from "node:crypto";
+import { readFile, writeFile } from "node:fs/promises";
+import { basename, join } from "node:path";
+import pLimit from "p-limit";
+import type { FollowedFile } from "@/lib/domain/followed-file";
+import { InputError } from "@/lib/domain/input-error";
+import { newProject } from "@/lib/domain/new-project";
+import type { Project, StoredProject } from "@/lib/domain/project";
+import type { Source } from "@/lib/domain/source";
+import { messageOf } from "@/lib/domain/values";
+import type { Projects } from "./projects";
+
+/** A file and those that it imports, whose paths start at `root`. */
+export type DiskSource = { root: string; source: Source };
+
+export type Follower = {
+  projectId: string;
+  /** Takes up a change on disk, unless that would overwrite one in the project. */
+  check: () => Promise<FollowedFile>;
+  /** Takes the files as they are on disk. */
+  load: () => Promise<void>;
+  /** Without `overwrite`, it refuses if the files have changed too. */
+  write: (overwrite: boolean) => Promise<void>;
+};
+
+const hashOf = (source?: Source): string => hash("sha256", JSON.stringify(source?.files ?? []));
+
+async function writeChanged({ root, source }: DiskSource, { files }: Source): Promise<void> {
+  const onDisk = new Map(source.files.map(({ path, text }) => [path, text]));
+  // Paths come from the browser, so only those that were read from the disk are written.
+  const stranger = files.find(({ path }) => !onDisk.has(path));
+  if (stranger) {
+    throw new InputError(
+      `${stranger.path} is not one of the files that were read from ${root}, so nothing was written. Create it there and import it, or remove it here.`,
+    );
+  }
+  for (const { path, text } of files.filter((file) => file.text !== onDisk.get(file.path))) {
+    const file = join(root, path);
+    try {
+      const mark = (await readFile(file, "utf8")).startsWith("\uFEFF") ? "\uFEFF" : "";
+      await writeFile(file, mark + text);
+    } catch (error) {
+      throw new InputError(`Cannot write ${file}: ${messageOf(error)}.`);
+    }
+  }
+}
+
+/** Keeps one project for a file, from one start to the next. */
+export async function followFile(
+  projects: Projects,
+  path: string,
+  read: () => Promise<DiskSource>,
+): Promise<Follower> {
+  const name = basename(path);
+  const { source: first } = await read();
+  const projectId = await projects.ensure(`file ${path}`, newProject({ name, sources: [first] }));
+  const inTurn = pLimit(1);
+  const sourceOf = ({ sources }: Project) => sources.find(({ id }) => id === first.id);
+
+  async function current(): Promise<StoredProject> {
+    const stored = await projects.get(projectId);
+    if (!stored) throw new InputError("This project has been deleted.");
+    return stored;
+  }
+
+  /** Gives the revision. If a save came between, it changes nothing and the next check decides. */
+  async function take({ revision, project }: StoredProject, disk: Source): Promise<number> {
+    const taken = { ...sourceOf(project), ...disk };
+    const sources = [taken, ...project.sources.filter(({ id }) => id !== disk.id)];
+    if (!(await projects.save(projectId, revision, { ...project, sources })).saved) return revision;
+    await projects.setFileHash(projectId, hashOf(disk));
+    return revision + 1;
+  }
+
+  async function compare(stored: StoredProject, disk: Source): Promise<FollowedFile> {
+    const [here, there] = [hashOf(sourceOf(stored.project)), hashOf(disk)];
+    const shared = await projects.fileHash(projectId);
+    const { revision } = stored;
+    if (here === there) {
+      if (shared !== there) await projects.setFileHash(projectId, there);
+      return { name, state: "same", revision };
+    }
+    if (here === shared) return { name, state: "same", revision: await take(stored, disk) };
+    return { name, state: there === shared ? "edited" : "diverged", revision };
+  }
+
+  const opened = await current();
+  // Saving makes it the latest project, which is the one that the first page opens.
+  await projects.save(projectId, opened.revision, opened.project);
+  await compare(await current(), first);
+
+  return {
+    projectId,
+
+    check: () =>
+      inTurn(async () => {
+        const stored = await current();
+        return read().then(
+          ({ source }) => compare(stored, source),
+          (error) => ({ name, state: "same", revision: stored.revision, error: messageOf(error) }),
+        );
+      }),
+
+    load: () => inTurn(async () => void (await take(await current(), (await read()).source))),
+
+    write: (overwrite) =>
+      inTurn(async () => {
+        const [stored, disk] = [await current(), await read()];
+        const { state } = await compare(stored, disk.source);
+        if (state === "same") return;
+        if (state === "diverged" && !overwrite) {
+          throw new InputError(`${name} has changed on disk, so nothing was written.`);
+        }
+        const source = sourceOf(stored.project);
+        if (!source) throw new InputError(`The project no longer has ${name}. Load it again.`);
+        await writeChanged(disk, source);
+        await projects.setFileHash(projectId, hashOf(source));
+      }),
+  };
+}
