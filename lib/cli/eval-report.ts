@@ -11,7 +11,7 @@ import { oneLine, paint, plain } from "./terminal";
 
 const MOST_CASES = 10;
 const MOST_CONFUSIONS = 5;
-const VERDICT_COLOURS = { better: "green", worse: "red", inconclusive: "yellow" } as const;
+export const VERDICT_COLOURS = { better: "green", worse: "red", inconclusive: "yellow" } as const;
 const LABELS: Record<string, string> = {
   ...FAILURE_LABELS,
   outage: "Provider outage",

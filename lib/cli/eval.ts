@@ -1,19 +1,17 @@
 import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
-import type { Arm, Estimate } from "@/lib/domain/experiment";
+import type { Arm } from "@/lib/domain/experiment";
 import { InputError } from "@/lib/domain/input-error";
-import { listed } from "@/lib/domain/phrases";
-import { describeProblem } from "@/lib/domain/problems";
-import { messageOf, plural } from "@/lib/domain/values";
+import { messageOf } from "@/lib/domain/values";
 import { modelLabel } from "@/lib/models/providers";
-import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
-import { formatCost } from "@/lib/trace/format";
+import { createSandbox } from "@/lib/sandbox/sandbox";
 import type { CaseFlags } from "./case-flags";
 import { connectTools } from "./connect-tools";
+import { describeEstimate } from "./describe-estimate";
 import { type Gates, outcomeOf } from "./eval-outcome";
 import { evalReport } from "./eval-report";
 import { junitOf } from "./junit";
-import { loadTools } from "./load-tools";
+import { loadWorkingTools } from "./load-tools";
 import { openExperiments, planFromFlags } from "./open-experiments";
 import { readCasesFile } from "./read-cases";
 import { projectFromFlags } from "./read-flags";
@@ -26,24 +24,7 @@ type EvalFlags = ModelFlags &
   CaseFlags &
   Gates & { against?: string; junit?: string; json?: boolean };
 
-async function load(
-  path: string,
-  sandbox: Sandbox,
-  flags: EvalFlags,
-): ReturnType<typeof loadTools> {
-  const loaded = await loadTools(path, sandbox, flags);
-  if (loaded.tools.length === 0) {
-    throw new InputError(
-      loaded.problems.map(describeProblem).join("\n") || `${path} has no tools.`,
-    );
-  }
-  for (const problem of loaded.problems) {
-    console.error(plain(`${problem.severity}: ${describeProblem(problem)}`));
-  }
-  return loaded;
-}
-
-async function withoutTools(flags: EvalFlags): ReturnType<typeof loadTools> {
+async function withoutTools(flags: EvalFlags): ReturnType<typeof loadWorkingTools> {
   const empty = {
     kind: "files" as const,
     id: "tools",
@@ -52,19 +33,15 @@ async function withoutTools(flags: EvalFlags): ReturnType<typeof loadTools> {
   return { ...(await connectTools(empty, flags)), tools: [], zodVersions: {} };
 }
 
-function describeEstimate({ trials, modelCalls, costUsd, mocked }: Estimate): string {
-  const cost = costUsd === undefined ? "" : ` and ${formatCost(costUsd)}`;
-  const mocks = mocked.length > 0 ? ` Mocks answer for ${listed(mocked)}.` : "";
-  return `${plural(trials, "trial")}, about ${plural(modelCalls.likely, "model call")}${cost}.${mocks}`;
-}
-
 export async function evalCommand(path: string | undefined, flags: EvalFlags): Promise<void> {
   const sandbox = createSandbox();
   // A BFCL file holds its cases' tools, so it may be named for both.
   const hasTools = path !== undefined && path !== flags.cases;
-  const loaded = hasTools ? await load(path, sandbox, flags) : await withoutTools(flags);
+  const loaded = hasTools
+    ? await loadWorkingTools(path, sandbox, flags)
+    : await withoutTools(flags);
   const baseline =
-    flags.against === undefined ? undefined : await load(flags.against, sandbox, flags);
+    flags.against === undefined ? undefined : await loadWorkingTools(flags.against, sandbox, flags);
   const cases = await readCasesFile(flags, [...loaded.tools, ...(baseline?.tools ?? [])]);
   const project = { ...projectFromFlags(flags, loaded), cases };
   const { model, guards, faults } = project;

@@ -90,6 +90,21 @@ program
   .description("copy the embedded database into the PostgreSQL at DATABASE_URL")
   .action(async () => (await import("./move-data")).moveData());
 
+withRunFlags(
+  withCaseFlags(
+    program
+      .command("optimize")
+      .description("rewrite the descriptions that get confused, and test them on held-out cases")
+      .argument("<tools>", "a TypeScript module, or a JSON or YAML document"),
+  )
+    .option("--rewriter <model>", "the model that writes the descriptions (default: --model)")
+    .option("--rewriter-base-url <url>", "its endpoint")
+    .option("--rewriter-api-key-env <name>", "the variable that holds its key")
+    .option("--rounds <count>", "the most rounds of rewriting", wholeNumber(1), 3)
+    .option("--patch <file>", "also write the diff, for git apply")
+    .option("--json", "print one JSON value"),
+).action(async (path, flags) => (await import("./optimize")).optimizeCommand(path, flags));
+
 // A reader such as `head` may leave before the output ends.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
   if (error.code !== "EPIPE") throw error;

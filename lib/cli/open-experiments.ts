@@ -9,6 +9,7 @@ import { openDatabase } from "@/lib/store/database";
 import { createExperimentStore } from "@/lib/store/experiment-store";
 import { createProjectStore } from "@/lib/store/project-store";
 import { createRunWriter } from "@/lib/store/run-writer";
+import type { Database } from "@/lib/store/tables";
 import type { CaseFlags } from "./case-flags";
 import { keyFromFlags, keyringFromFlags } from "./read-flags";
 import type { GuardFlags, ModelFlags } from "./run-flags";
@@ -27,7 +28,12 @@ export async function openExperiments(
   path: string,
   flags: ModelFlags,
   { project, ...parts }: { project: Project } & Omit<WorkerParts, "store" | "runs" | "keyring">,
-): Promise<{ experiments: Experiments; projectId: string; close: () => Promise<void> }> {
+): Promise<{
+  experiments: Experiments;
+  projectId: string;
+  db: Database;
+  close: () => Promise<void>;
+}> {
   // A key that is missing should be said before anything is stored.
   keyFromFlags(flags, project.model);
   const db = await openDatabase(readConfig({ host: "localhost", port: "0" }).dataDir);
@@ -49,6 +55,7 @@ export async function openExperiments(
   return {
     experiments,
     projectId: stored.id,
+    db,
     async close() {
       await experiments.close();
       await writer.close();

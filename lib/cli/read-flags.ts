@@ -53,7 +53,12 @@ function hostOf(text: string): string {
   throw new InputError("--allow-host takes one host, such as https://api.example.com.");
 }
 
-function modelOf(flags: ModelFlags, tools: ToolSpec[]): ModelSettings {
+/** `names` are those of the flags that were given, for what is said about them. */
+export function modelOf(
+  flags: ModelFlags,
+  tools: ToolSpec[],
+  names = { model: "--model", url: "--base-url" },
+): ModelSettings {
   const { baseUrl, temperature, maxOutputTokens, strict } = flags;
   const model: ModelSettings = {
     ...parseModel(flags.model),
@@ -65,10 +70,11 @@ function modelOf(flags: ModelFlags, tools: ToolSpec[]): ModelSettings {
     toolChoice: toolChoiceOf(flags.toolChoice, tools),
   };
   if (model.provider === "builtin" || model.provider === "local") {
-    if (baseUrl) throw new InputError("--base-url needs a --model, such as compatible:ID.");
+    if (baseUrl)
+      throw new InputError(`${names.url} needs a ${names.model}, such as compatible:ID.`);
   } else if (!originOf(model)) {
     throw new InputError(
-      `--model ${flags.model} needs a --base-url that starts with http:// or https://, such as http://127.0.0.1:8000/v1.`,
+      `${names.model} ${flags.model} needs a ${names.url} that starts with http:// or https://, such as http://127.0.0.1:8000/v1.`,
     );
   }
   return model;

@@ -32,6 +32,10 @@ export const LIMITS = {
   /** Of one experiment. */
   arms: 64,
   trials: 200_000,
+  /** Of the optimizer. */
+  rounds: 10,
+  /** Cases that a model drafts at one time. */
+  drafts: 200,
   /** How many conversations keep their module state for a follow-up, and for how long. */
   idleConversations: 16,
   idleConversationMs: 30 * 60_000,

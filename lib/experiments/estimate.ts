@@ -1,12 +1,13 @@
 import { sum } from "simple-statistics";
 import type { Design, Estimate } from "@/lib/domain/experiment";
+import type { ModelSettings } from "@/lib/domain/model";
 import type { RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { PROVIDERS, targetOf } from "@/lib/models/providers";
 import { priceOf } from "@/lib/models/usage";
 import { convertTools } from "@/lib/schema/targets/convert";
 import { estimateTokens } from "@/lib/schema/tokens";
-import { trialCount, trialRun } from "./trial-run";
+import { trialRun } from "./trial-run";
 
 const REPLY_TOKENS = 80;
 const RESULT_TOKENS = 250;
@@ -54,38 +55,54 @@ export function meanTrial(design: Design, setup: RunSetup, arm: number): Mean {
   };
 }
 
-export async function estimate(
-  design: Design,
-  setups: RunSetup[],
-): Promise<Omit<Estimate, "mocked">> {
-  const each = design.cases.length * design.plan.repeats;
-  const arms = await Promise.all(
-    setups.map(async (setup, arm) => {
-      const mean = meanTrial(design, setup, arm);
-      // Priced by the call, since some prices rise with the length of one request.
-      const call = {
-        input_tokens: Math.round(mean.inputTokens / mean.calls),
-        output_tokens: REPLY_TOKENS,
-      };
-      const { provider } = setup.model;
-      const isFree = provider === "builtin" || PROVIDERS[provider].startHint !== undefined;
-      const price = await priceOf(call, setup.model);
-      return { ...mean, label: design.plan.arms[arm]?.label ?? "", isFree, price };
-    }),
+type Cost = Omit<Estimate, "mocked">;
+type Asking = { label: string; trials: number; calls: number; mostCalls: number };
+
+/** `tokens` are those of one call, since some prices rise with the length of a request. */
+export async function estimateCalls(
+  model: ModelSettings,
+  { label, trials, calls, mostCalls }: Asking,
+  tokens: { input: number; output: number },
+): Promise<Cost> {
+  const price = await priceOf(
+    { input_tokens: Math.round(tokens.input), output_tokens: tokens.output },
+    model,
   );
-  const total = (of: (arm: (typeof arms)[number]) => number): number => sum(arms.map(of)) * each;
+  const isFree = model.provider === "builtin" || PROVIDERS[model.provider].startHint !== undefined;
   return {
-    trials: trialCount(design),
-    modelCalls: {
-      likely: Math.round(total(({ calls }) => calls)),
-      most: Math.round(total(({ mostCalls }) => mostCalls)),
-    },
-    inputTokens: Math.round(total(({ inputTokens }) => inputTokens)),
-    costUsd: arms.some(({ price }) => price !== undefined)
-      ? total(({ price = 0, calls }) => price * calls)
-      : undefined,
-    unpriced: arms
-      .filter(({ price, isFree }) => price === undefined && !isFree)
-      .map(({ label }) => label),
+    trials,
+    modelCalls: { likely: calls, most: mostCalls },
+    inputTokens: tokens.input * calls,
+    costUsd: price && price * calls,
+    unpriced: price === undefined && !isFree ? [label] : [],
   };
+}
+
+export function sumEstimates(costs: Cost[]): Cost {
+  const total = (of: (cost: Cost) => number): number => Math.round(sum(costs.map(of)));
+  const priced = costs.flatMap(({ costUsd }) => costUsd ?? []);
+  return {
+    trials: total(({ trials }) => trials),
+    modelCalls: {
+      likely: total(({ modelCalls }) => modelCalls.likely),
+      most: total(({ modelCalls }) => modelCalls.most),
+    },
+    inputTokens: total(({ inputTokens }) => inputTokens),
+    costUsd: priced.length > 0 ? sum(priced) : undefined,
+    unpriced: [...new Set(costs.flatMap(({ unpriced }) => unpriced))],
+  };
+}
+
+export async function estimate(design: Design, setups: RunSetup[]): Promise<Cost> {
+  const trials = design.cases.length * design.plan.repeats;
+  const arms = setups.map((setup, arm) => {
+    const { calls, mostCalls, inputTokens } = meanTrial(design, setup, arm);
+    const label = design.plan.arms[arm]?.label ?? "";
+    return estimateCalls(
+      setup.model,
+      { label, trials, calls: calls * trials, mostCalls: mostCalls * trials },
+      { input: inputTokens / calls, output: REPLY_TOKENS },
+    );
+  });
+  return sumEstimates(await Promise.all(arms));
 }

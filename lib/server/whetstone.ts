@@ -5,6 +5,7 @@ import type { ImportReport } from "@/lib/domain/transcript-import";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { createExperimentStore } from "@/lib/store/experiment-store";
 import { createKeyStore } from "@/lib/store/key-store";
+import { createOptimizationStore } from "@/lib/store/optimization-store";
 import { createProjectStore } from "@/lib/store/project-store";
 import { createRunStore } from "@/lib/store/run-store";
 import { createShareStore } from "@/lib/store/share-store";
@@ -14,6 +15,7 @@ import type { Config } from "./config";
 import { FIRST_EXAMPLE, readExample } from "./examples";
 import { createExperimentShares, type ExperimentShares } from "./experiments/experiment-shares";
 import { createExperiments, type Experiments } from "./experiments/experiments";
+import { createOptimizer, type Optimizer } from "./experiments/optimizer";
 import { createReruns, type Reruns } from "./experiments/reruns";
 import { exportTools } from "./export-tools";
 import { createFiles, type Files } from "./files";
@@ -23,6 +25,7 @@ import { importTranscripts, type TranscriptUpload } from "./import-transcripts";
 import { createKeys, type Keys } from "./keys";
 import { createLocalModels, type LocalModels } from "./local-models";
 import { createModels, type Models } from "./models";
+import { openModel } from "./open-model";
 import { openStorage } from "./open-storage";
 import { restrictOutbound } from "./outbound-fetch";
 import { type Connections, createConnections } from "./outside/connections";
@@ -43,6 +46,7 @@ export type Whetstone = {
   shares: Shares;
   cases: Cases;
   experiments: Experiments & Reruns & ExperimentShares;
+  optimizer: Optimizer;
   keys: Keys;
   connections: Connections;
   models: Models;
@@ -101,6 +105,14 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     works: config.works,
     announce: cluster && ((id) => cluster.enqueue("experiment", id)),
   });
+  const optimizer = createOptimizer({
+    store: createOptimizationStore(db),
+    experiments,
+    projects,
+    openRewriter: async (model) => openModel(model, await keyring.keyFor(model)),
+    sandbox,
+    outside,
+  });
   await experiments.sweep();
   if ((await projects.list()).length === 0) {
     await projects.ensure("first example", await readExample(FIRST_EXAMPLE));
@@ -126,6 +138,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
         publicUrl: config.publicUrl,
       }),
     },
+    optimizer,
     keys,
     connections: createConnections(secrets, outside),
     models: createModels(keyring),
@@ -142,6 +155,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
       ),
     async close() {
       await cluster?.stopWork();
+      await optimizer.close();
       await experiments.close();
       await runs.close();
       await outside.close();

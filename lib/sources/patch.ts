@@ -67,25 +67,25 @@ async function patchSource(
   };
 }
 
+export function diffOfFile(path: string, before: string, after: string): string {
+  if (after === before) return "";
+  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
+  return createTwoFilesPatch(
+    `a/${path}`,
+    `b/${path}`,
+    before,
+    after,
+    undefined,
+    undefined,
+    options,
+  );
+}
+
 function diffOf(before: Source[], after: Source[]): string {
   const patched = after.flatMap(({ files }) => files);
   return before
     .flatMap(({ files }) => files)
-    .map(({ path, text }, index) => {
-      const changed = patched[index]?.text ?? text;
-      const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-      return changed === text
-        ? ""
-        : createTwoFilesPatch(
-            `a/${path}`,
-            `b/${path}`,
-            text,
-            changed,
-            undefined,
-            undefined,
-            options,
-          );
-    })
+    .map(({ path, text }, index) => diffOfFile(path, text, patched[index]?.text ?? text))
     .join("");
 }
 

@@ -92,6 +92,14 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
       .addColumn("pinned_to", "text")
       .addColumn("share_token", "text", (column) => column.unique())
       .addColumn("snapshot", "text", required),
+    table("optimizations")
+      .addColumn("id", "text", key)
+      .addColumn("project_id", "text", required)
+      .addColumn("created_at", TIME, required)
+      .addColumn("saved_at", TIME, required)
+      .addColumn("is_wanted", "integer", required)
+      .addColumn("state", "text", required)
+      .addColumn("exposure", "text", required),
     table("trials")
       .addColumn("experiment_id", "text", required)
       .addColumn("position", "integer", required)

@@ -101,7 +101,14 @@ export function createProjectStore(db: Database): ProjectStore {
         await tx.deleteFrom("events").where("run_id", "in", runs).execute();
         const experiments = tx.selectFrom("experiments").select("id").where("project_id", "=", id);
         await tx.deleteFrom("trials").where("experiment_id", "in", experiments).execute();
-        for (const table of ["calls", "tallies", "runs", "blobs", "experiments"] as const) {
+        for (const table of [
+          "calls",
+          "tallies",
+          "runs",
+          "blobs",
+          "experiments",
+          "optimizations",
+        ] as const) {
           await tx.deleteFrom(table).where("project_id", "=", id).execute();
         }
         await tx.deleteFrom("projects").where("id", "=", id).execute();

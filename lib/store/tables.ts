@@ -85,6 +85,16 @@ export type Tables = {
     share_token: string | null;
     snapshot: JsonText;
   };
+  /** `is_wanted` turns to 0 when a process is asked to stop it, so that the one that runs it hears. */
+  optimizations: {
+    id: string;
+    project_id: string;
+    created_at: number;
+    saved_at: number;
+    is_wanted: 0 | 1;
+    state: JsonText;
+    exposure: JsonText;
+  };
   /** Every trial has its row from the start. `position` stands for its arm, case and repeat. */
   trials: {
     experiment_id: string;

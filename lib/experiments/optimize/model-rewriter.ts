@@ -1,0 +1,61 @@
+import type { ToolSpec } from "@/lib/domain/tool";
+import { parametersOf } from "@/lib/schema/parameters";
+import type { Writer } from "../writer";
+import type { Lesson, Rewriter, Slip } from "./lessons";
+import { readRewrite } from "./read-rewrite";
+
+const MOST_QUESTIONS = 8;
+const MOST_RIVALS = 4;
+const MOST_PARAMETERS = 12;
+const LONGEST_QUESTION = 300;
+const LONGEST_DESCRIPTION = 1_200;
+const LONGEST_REPLY = 1_500;
+
+function cut(text: string, most: number): string {
+  return text.slice(0, most).replace(/\s+/g, " ");
+}
+
+/** One line, as a model that writes about the tool is shown it. */
+export function toolLine({ name, description, inputSchema }: ToolSpec): string {
+  const parameters = parametersOf(inputSchema)
+    .filter(({ path }) => path.length === 1)
+    .slice(0, MOST_PARAMETERS)
+    .map(({ path, type }) => `${path[0]}: ${cut(type, 80)}`);
+  return `${name}(${parameters.join(", ")}): ${cut(description, LONGEST_DESCRIPTION) || "(no description)"}`;
+}
+
+function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? [[title, ...lines.map((line) => `- ${line}`)].join("\n")] : [];
+}
+
+function slipLines(slips: Slip[], remark: (other: string) => string): string[] {
+  return slips
+    .slice(-MOST_QUESTIONS)
+    .map(
+      ({ test, other }) =>
+        `"${cut(test.prompt, LONGEST_QUESTION)}" (${remark(other?.name ?? "no tool")})`,
+    );
+}
+
+function promptFor({ tool, missed, stolen, returns }: Lesson): string {
+  const rivals = new Set([...missed, ...stolen].flatMap(({ other }) => other ?? []));
+  return [
+    `An assistant picks tools by reading their descriptions, and it makes mistakes with this tool:\n${toolLine(tool)}`,
+    ...(returns.length > 0 ? [`Its result includes: ${returns.join(", ")}`] : []),
+    ...section("It is confused with:", [...rivals].slice(0, MOST_RIVALS).map(toolLine)),
+    ...section(
+      `${tool.name} was right for these questions, and was missed:`,
+      slipLines(missed, (other) => `it called ${other}`),
+    ),
+    ...section(
+      `${tool.name} was called for these questions, and was wrong:`,
+      slipLines(stolen, (other) => `${other} was needed`),
+    ),
+    `Write a better description of ${tool.name}, in two or three sentences: what it does, then "Use this when", and the kinds of question that it is for. Keep every fact of the old description, and invent nothing. Do not quote the questions or the names in them, and do not praise the tool. Reply with the description and nothing else.`,
+  ].join("\n\n");
+}
+
+/** One tool a request, in plain text, which the smallest models can manage. */
+export function createModelRewriter(write: Writer): Rewriter {
+  return async (lesson) => readRewrite(await write(promptFor(lesson), LONGEST_REPLY), lesson);
+}

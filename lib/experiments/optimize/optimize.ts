@@ -1,0 +1,159 @@
+import type { Case } from "@/lib/domain/case";
+import type { Arm, Budget, Design, ExperimentStatus } from "@/lib/domain/experiment";
+import type { Exposure, Optimization } from "@/lib/domain/optimization";
+import type { ExperimentView, Trial } from "@/lib/domain/results";
+import { plural } from "@/lib/domain/values";
+import { withEdit } from "@/lib/schema/edits";
+import type { Grades } from "./lessons";
+import { fingerprintsOf, reuseWarning } from "./reuse";
+import { type Search, searchDescriptions } from "./search-descriptions";
+import type { Parts } from "./split-cases";
+
+/** Longer descriptions make later trials dearer than those so far. */
+const MARGIN = 1.25;
+
+/** Thrown to end an optimization early. */
+export class Halted extends Error {
+  constructor(
+    readonly status: ExperimentStatus,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export type Job = Pick<Search, "tools" | "rounds" | "rewriter" | "mostRewrites" | "returnsOf"> & {
+  /** Its plan has the budget for the whole optimization. */
+  design: Design;
+  /** What is to be bettered. */
+  arm: Arm;
+  parts: Parts;
+  /** Runs an experiment to its end. */
+  run: (design: Design) => Promise<{ view: ExperimentView; trials: Trial[] }>;
+  earlier: () => Promise<Exposure[]>;
+  /** These are changed in place, for those who watch. */
+  state: Optimization;
+  exposure: Exposure;
+};
+
+/** How many trials the rounds and the verdict take. */
+export function trialsFor(
+  { learning, choosing, heldOut }: Parts,
+  repeats: number,
+): Record<"round" | "verdict", number> {
+  return { round: learning.length + choosing.length, verdict: 2 * heldOut.length * repeats };
+}
+
+function remaining({ design, state }: Job): Budget {
+  const { usd, modelCalls } = design.plan.budget;
+  const left = {
+    usd: usd && usd - state.costUsd,
+    modelCalls: modelCalls && modelCalls - state.modelCalls,
+  };
+  if (Object.values(left).some((amount) => amount !== undefined && amount <= 0)) {
+    throw new Halted("budget", "The budget is spent.");
+  }
+  return left;
+}
+
+function optimized({ arm }: Job, edits: Optimization["edits"]): Arm {
+  const variant = {
+    id: "optimized",
+    name: "Optimized",
+    edits: edits.reduce(withEdit, arm.variant.edits),
+  };
+  return { ...arm, label: variant.name, variant };
+}
+
+async function experiment(
+  job: Job,
+  cases: Case[],
+  plan: Pick<Design["plan"], "name" | "arms" | "repeats">,
+): ReturnType<Job["run"]> {
+  const { design, state } = job;
+  const ran = await job.run({
+    ...design,
+    cases,
+    plan: { ...design.plan, ...plan, budget: remaining(job) },
+  });
+  const { status, reason, progress } = ran.view;
+  state.modelCalls += progress.modelCalls;
+  state.costUsd += progress.costUsd ?? 0;
+  if (status === "budget") throw new Halted(status, "The budget is spent.");
+  if (status !== "completed")
+    throw new Halted(status === "failed" ? status : "stopped", reason ?? "Stopped.");
+  if (progress.outages === progress.trials) {
+    throw new Halted(
+      "failed",
+      `The provider failed in every run. ${ran.trials[0]?.grade.reason ?? ""}`,
+    );
+  }
+  return ran;
+}
+
+async function takeVerdict(job: Job): Promise<void> {
+  const { state, parts, arm, design } = job;
+  state.message = `Taking the verdict on ${plural(parts.heldOut.length, "case")} that it never saw`;
+  state.reuse = reuseWarning(parts.heldOut, await job.earlier());
+  job.exposure.judged = fingerprintsOf(parts.heldOut);
+  const { view } = await experiment(job, parts.heldOut, {
+    // The name goes wherever the verdict's page does.
+    name: `The optimizer's verdict, on held-out cases${state.reuse ? " that were used before" : ""}`,
+    arms: [arm, optimized(job, state.edits)],
+    repeats: design.plan.repeats,
+  });
+  state.comparison = view.results.comparisons[0];
+  state.message = "";
+}
+
+/** Searches on the learning and choosing cases, and then tests its one best proposal on the held-out ones. */
+export async function optimize(job: Job): Promise<void> {
+  const { design, parts, state } = job;
+  const { heldOut: _, ...seen } = parts;
+  const trials = trialsFor(parts, design.plan.repeats);
+  const perTrial = { modelCalls: 0, usd: 0 };
+
+  async function measure(edits: Optimization["edits"], cases: Case[]): Promise<Grades> {
+    const name = `The optimizer's ${state.rounds.length > 0 ? `round ${state.rounds.length}` : "start"}`;
+    const ran = await experiment(job, cases, { name, arms: [optimized(job, edits)], repeats: 1 });
+    const { modelCalls, costUsd = 0 } = ran.view.progress;
+    perTrial.modelCalls = modelCalls / cases.length;
+    perTrial.usd = (costUsd / cases.length) * MARGIN;
+    return new Map(
+      ran.trials.filter(({ grade }) => !grade.outage).map(({ caseId, grade }) => [caseId, grade]),
+    );
+  }
+
+  function affords(rewrites: number): boolean {
+    const { usd = Infinity, modelCalls = Infinity } = remaining(job);
+    const due = trials.round + trials.verdict;
+    const asked = state.rewriter.provider === "builtin" ? 0 : rewrites;
+    const fits = due * perTrial.modelCalls + asked <= modelCalls && due * perTrial.usd < usd;
+    if (!fits && state.rounds.length === 1) {
+      throw new Halted("budget", "The budget has no room for one round and the verdict. Raise it.");
+    }
+    return fits;
+  }
+
+  job.exposure.searched = fingerprintsOf([...seen.learning, ...seen.choosing]);
+  const { tools, rounds, rewriter, mostRewrites, returnsOf } = job;
+  await searchDescriptions({
+    ...seen,
+    tools,
+    rounds,
+    rewriter,
+    mostRewrites,
+    returnsOf,
+    measure,
+    affords,
+    state,
+  });
+  if (state.edits.length > 0) return takeVerdict(job);
+
+  const [start, ...tried] = state.rounds;
+  const why =
+    (tried.length > 0 && "No new description did better than the old ones") ||
+    (start?.learning.passed === start?.learning.cases && "Every learning case passes already") ||
+    "The failures suggested no new description";
+  state.message = `${why}, so nothing is proposed, and the held-out cases stay unseen.`;
+}

@@ -1,0 +1,47 @@
+import { sleep, systemClock } from "@/lib/agent/clock";
+import { InputError } from "@/lib/domain/input-error";
+import type { Model, StepReply } from "@/lib/domain/model";
+import { createBackoff } from "./backoff";
+
+const ATTEMPTS = 2;
+const PAUSE_MS = 1_000;
+const LONGEST_REPLY_MS = 10 * 60_000;
+const THINKING = /^[\s\S]*<\/think>|<think>[\s\S]*$/g;
+
+/** Gives a model's answer, cut off after `most` characters. Throws if the provider fails. */
+export type Writer = (prompt: string, most: number) => Promise<string>;
+
+/** A model that is asked for text, and is offered no tools. `onReply` hears of every request, to count its cost. */
+export function createWriter(
+  model: Model,
+  signal: AbortSignal,
+  onReply: (reply: StepReply) => void = () => {},
+): Writer {
+  const paced = createBackoff(1).pace(model, () => {});
+
+  return async (prompt, most) => {
+    for (let attempt = 1; ; attempt++) {
+      // Small models repeat themselves without end, and a cap in tokens would starve those that reason.
+      const enough = new AbortController();
+      let text = "";
+      const reply = await paced.step({
+        system: "",
+        messages: [{ role: "user", text: prompt }],
+        tools: [],
+        toolChoice: "auto",
+        signal: AbortSignal.any([signal, enough.signal, AbortSignal.timeout(LONGEST_REPLY_MS)]),
+        onRequest: () => {},
+        onDelta(delta) {
+          if (delta.part === "text") text += delta.text;
+          if (text.length > most && text.replace(THINKING, "").length > most) enough.abort();
+        },
+      });
+      onReply(reply);
+      signal.throwIfAborted();
+      const { error } = reply;
+      if (!error || enough.signal.aborted) return text.replace(THINKING, "").slice(0, most);
+      if (!error.retryable || attempt === ATTEMPTS) throw new InputError(error.message);
+      await sleep(systemClock, PAUSE_MS, signal);
+    }
+  };
+}

@@ -1,0 +1,161 @@
+import type { Design, Estimate } from "@/lib/domain/experiment";
+import type { Model, ModelSettings } from "@/lib/domain/model";
+import type { Exposure, Optimization, OptimizationView } from "@/lib/domain/optimization";
+import type { Outside } from "@/lib/domain/outside";
+import { messageOf } from "@/lib/domain/values";
+import type { Rewriter } from "@/lib/experiments/optimize/lessons";
+import { createModelRewriter } from "@/lib/experiments/optimize/model-rewriter";
+import { Halted, type Job, optimize } from "@/lib/experiments/optimize/optimize";
+import { resultFields } from "@/lib/experiments/optimize/result-fields";
+import { createWriter } from "@/lib/experiments/writer";
+import type { Sandbox } from "@/lib/sandbox/sandbox";
+import type { OptimizationStore } from "@/lib/store/optimization-store";
+import { openConversation } from "../execute-run";
+import type { Projects } from "../projects";
+import type { Experiments } from "./experiments";
+import { estimateOf, type Prepared, prepare } from "./prepare-optimization";
+
+const SAVE_MS = 2_000;
+
+export type Optimizer = {
+  estimate: (projectId: string, request: unknown) => Promise<Estimate>;
+  /** Works on the project as it was last saved, and never changes it. It returns at once. */
+  start: (projectId: string, request: unknown) => Promise<{ optimizationId: string }>;
+  view: (id: string) => Promise<OptimizationView | undefined>;
+  list: OptimizationStore["list"];
+  /** Waits for one that this process runs. */
+  finished: (id: string) => Promise<OptimizationView | undefined>;
+  stop: (id: string) => Promise<void>;
+  close: () => Promise<void>;
+};
+
+type Parts = {
+  store: OptimizationStore;
+  experiments: Experiments;
+  projects: Pick<Projects, "require">;
+  openRewriter: (settings: ModelSettings) => Promise<Model>;
+  sandbox: Sandbox;
+  outside: Outside;
+};
+
+type Active = { state: Optimization; stopper: AbortController; ended: Promise<void> };
+
+export function createOptimizer(parts: Parts): Optimizer {
+  const { store, experiments, projects, sandbox } = parts;
+  const active = new Map<string, Active>();
+
+  async function rewriterFor(state: Optimization, signal: AbortSignal): Promise<Rewriter> {
+    if (state.rewriter.provider === "builtin") {
+      return (await import("@/lib/experiments/optimize/use-when")).addUseWhen;
+    }
+    const write = createWriter(await parts.openRewriter(state.rewriter), signal, ({ usage }) => {
+      state.modelCalls += 1;
+      state.costUsd += usage.costUsd ?? 0;
+    });
+    return createModelRewriter(write);
+  }
+
+  async function work(
+    id: string,
+    projectId: string,
+    prepared: Prepared,
+    stopper: AbortController,
+  ): Promise<void> {
+    const { request, setup, state } = prepared;
+    const { signal } = stopper;
+    const exposure: Exposure = { searched: [], judged: [] };
+    const save = async (): Promise<void> => {
+      if (!(await store.save(id, state, exposure))) stopper.abort();
+    };
+
+    async function run(design: Design): ReturnType<Job["run"]> {
+      await save();
+      signal.throwIfAborted();
+      const { experimentId } = await experiments.launch(projectId, design);
+      state.experimentId = experimentId;
+      const stop = (): void => void experiments.stop(experimentId).catch(console.error);
+      if (signal.aborted) stop();
+      signal.addEventListener("abort", stop);
+      const view = await experiments.finished(experimentId);
+      signal.removeEventListener("abort", stop);
+      return { view, trials: (await experiments.trials(experimentId)) ?? [] };
+    }
+
+    const timer = setInterval(() => save().catch(console.error), SAVE_MS);
+    const { toolbox, close } = openConversation({ ...parts, ...setup, seed: request.seed });
+    const fields = new Map<string, string[]>();
+    try {
+      await optimize({
+        ...prepared,
+        tools: setup.tools,
+        rounds: request.rounds,
+        rewriter: await rewriterFor(state, signal),
+        async returnsOf(tool, cases) {
+          signal.throwIfAborted();
+          const known =
+            fields.get(tool.id) ??
+            (await resultFields(tool, cases, request.firstStep ? undefined : toolbox));
+          fields.set(tool.id, known);
+          return known;
+        },
+        run,
+        earlier: () => store.exposures(projectId, id),
+        exposure,
+      });
+      state.status = "completed";
+    } catch (error) {
+      const status = error instanceof Halted ? error.status : "failed";
+      state.status = signal.aborted ? "stopped" : status;
+      state.message = signal.aborted ? "It was stopped before the verdict." : messageOf(error);
+    } finally {
+      clearInterval(timer);
+      close();
+    }
+    await save();
+  }
+
+  async function view(id: string): Promise<OptimizationView | undefined> {
+    const live = active.get(id)?.state;
+    const stored = await store.get(id);
+    const now = stored && { ...stored, ...structuredClone(live) };
+    if (now?.status !== "running" || !now.experimentId) return now;
+    return { ...now, progress: await experiments.progress(now.experimentId) };
+  }
+
+  async function stopHere(id: string): Promise<void> {
+    active.get(id)?.stopper.abort();
+    await active.get(id)?.ended;
+  }
+
+  return {
+    view,
+    list: store.list,
+    estimate: async (projectId, request) =>
+      estimateOf(await prepare(await projects.require(projectId), request, sandbox)),
+
+    async start(projectId, request) {
+      const prepared = await prepare(await projects.require(projectId), request, sandbox);
+      const id = await store.create(projectId, prepared.state);
+      const stopper = new AbortController();
+      const ended = work(id, projectId, prepared, stopper)
+        .catch((error: unknown) => console.error("An optimization could not be stored:", error))
+        .finally(() => active.delete(id));
+      active.set(id, { state: prepared.state, stopper, ended });
+      return { optimizationId: id };
+    },
+
+    async finished(id) {
+      await active.get(id)?.ended;
+      return view(id);
+    },
+
+    async stop(id) {
+      await store.askToStop(id);
+      await stopHere(id);
+    },
+
+    async close() {
+      await Promise.all([...active.keys()].map(stopHere));
+    },
+  };
+}

@@ -1,0 +1,118 @@
+import type { Case } from "@/lib/domain/case";
+import type { Arm, Design, Estimate } from "@/lib/domain/experiment";
+import { InputError } from "@/lib/domain/input-error";
+import { activeVariant } from "@/lib/domain/new-project";
+import { OPTIMIZATION_FORMAT, type Optimization, OptimizeRequest } from "@/lib/domain/optimization";
+import type { Project } from "@/lib/domain/project";
+import type { RunSetup } from "@/lib/domain/run";
+import { plural } from "@/lib/domain/values";
+import { estimate, estimateCalls, sumEstimates } from "@/lib/experiments/estimate";
+import { trialsFor } from "@/lib/experiments/optimize/optimize";
+import { type Parts, splitCases } from "@/lib/experiments/optimize/split-cases";
+import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { checkInput } from "../check-input";
+import { designOf, setupsOf } from "./design";
+
+/** In a round. A model costs money and time for each, and the built-in rewriter does not. */
+const MOST_REWRITES = { model: 8, builtin: 200 };
+const REWRITE_TOKENS = { input: 500, output: 100 };
+
+export type Prepared = {
+  request: OptimizeRequest;
+  design: Design;
+  arm: Arm;
+  setup: RunSetup;
+  parts: Parts;
+  mostRewrites: number;
+  state: Optimization;
+};
+
+function takesSteps({ expect, ordered, allowed = [] }: Case): boolean {
+  return allowed.length > 0 || (ordered === true && expect.length > 1);
+}
+
+/** Refuses what could not end in a verdict, before anything is spent. */
+export async function prepare(
+  project: Project,
+  given: unknown,
+  sandbox: Sandbox,
+): Promise<Prepared> {
+  const request = checkInput(OptimizeRequest, given, "The optimization");
+  const { rewriter, rounds: _, ...settings } = request;
+  const cases = project.cases.filter(({ tools }) => !tools);
+  const leftOut = project.cases.length - cases.length;
+  if (cases.length === 0 && leftOut > 0) {
+    throw new InputError(
+      "These cases bring their own tools, so they never meet the descriptions that the optimizer rewrites. Give cases that ask for your tools.",
+    );
+  }
+  const parts = splitCases(cases, request.seed);
+  const { model, guards, faults } = project;
+  const variant = activeVariant(project);
+  const label = variant.edits.length > 0 ? variant.name : "As written";
+  const arm: Arm = { label, variant, model, guards, faults };
+  const firstStep = request.firstStep ?? !cases.some(takesSteps);
+  const design = designOf(
+    { ...project, cases },
+    { ...settings, name: "", kind: "optimizer", arms: [arm], firstStep },
+  );
+  const [setup] = (await setupsOf(design, sandbox)) as [RunSetup];
+
+  const isBuiltin = rewriter.provider === "builtin";
+  const mostRewrites = Math.min(setup.tools.length, MOST_REWRITES[isBuiltin ? "builtin" : "model"]);
+  const trials = trialsFor(parts, request.repeats);
+  const fewestCalls = 2 * trials.round + trials.verdict + (isBuiltin ? 0 : mostRewrites);
+  if ((request.budget.modelCalls ?? Infinity) < fewestCalls) {
+    throw new InputError(
+      `One round and the verdict take at least ${plural(fewestCalls, "model call")}. Raise the budget, or give fewer cases.`,
+    );
+  }
+  const state: Optimization = {
+    version: OPTIMIZATION_FORMAT,
+    status: "running",
+    message: "Starting",
+    model,
+    rewriter,
+    variant,
+    parts: {
+      learning: parts.learning.length,
+      choosing: parts.choosing.length,
+      heldOut: parts.heldOut.length,
+    },
+    rounds: [],
+    chosen: 0,
+    edits: [],
+    notes: leftOut > 0 ? [`It left out ${plural(leftOut, "case")} with tools of their own.`] : [],
+    modelCalls: 0,
+    costUsd: 0,
+  };
+  return { request, design, arm, setup, parts, mostRewrites, state };
+}
+
+/** If every round is used. */
+export async function estimateOf({
+  request,
+  design,
+  setup,
+  parts,
+  mostRewrites,
+}: Prepared): Promise<Estimate> {
+  const { rounds, repeats, rewriter } = request;
+  const running = (cases: Case[], times: number) =>
+    estimate({ ...design, cases, plan: { ...design.plan, repeats: times } }, [setup]);
+  const rewrites = rewriter.provider === "builtin" ? 0 : rounds * mostRewrites;
+  const all = await Promise.all([
+    running([...parts.learning, ...parts.choosing], rounds + 1),
+    running(parts.heldOut, 2 * repeats),
+    ...(rewrites > 0
+      ? [
+          estimateCalls(
+            rewriter,
+            { label: "the rewriter", trials: 0, calls: rewrites, mostCalls: rewrites },
+            REWRITE_TOKENS,
+          ),
+        ]
+      : []),
+  ]);
+  return { ...sumEstimates(all), mocked: [] };
+}
