@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
+import { startScriptedServer, unruly } from "@/test-support/mcp/servers";
+import { callNamedTool, connectServers, serveForTest } from "@/test-support/real-tools";
 import { openShop, openWhetstone, SHOP, shopSources } from "@/test-support/whetstone";
 
 const CANARY = "CANARY-7731";
@@ -57,6 +59,56 @@ test("a key reaches its own origin, and no run, export, link or file on disk", a
     expect(readFileSync(join(shop.dataDir, name), "latin1"), name).not.toContain(CANARY);
   }
 });
+
+test("tools' secrets reach their servers and nothing else, and an import arrives switched off", async () => {
+  const api = await serveForTest();
+  const shop = await openShop(callNamedTool);
+  const mcp = await startScriptedServer("new", () => ({ tools: [] }));
+  onTestFinished(mcp.close);
+  const servers = await connectServers(shop, {
+    local: { ...unruly, env: { TOKEN: `${CANARY}-env` } },
+    remote: {
+      url: `${mcp.origin}/mcp?key=${CANARY}-url`,
+      headers: { "X-Team": `${CANARY}-header` },
+    },
+  });
+  const handler = await shop.connections.checkHandler({
+    kind: "http",
+    method: "POST",
+    url: `${api.origin}/?api_key=${CANARY}%2Fquery`,
+    headers: { Authorization: `Bearer ${CANARY}-http` },
+    body: { password: `${CANARY}-body` },
+  });
+  await shop.projects.save(shop.projectId, 1, {
+    ...shop.project,
+    sources: [...shop.project.sources, ...servers],
+    hosts: [{ origin: api.origin, on: true }],
+    toolSettings: { count_visit: { handler } },
+  });
+  const { token: link } = await shop.shares.create(
+    (await shop.ask("count_visit", (await shop.ask("die", (await shop.ask("token")).runId)).runId))
+      .runId,
+    { includeSource: true },
+  );
+  expect(JSON.stringify([api.requests, mcp.requests[0]]).split(CANARY)).toHaveLength(6);
+  expect(api.requests[0].url).toBe(`/?api_key=${CANARY}%2Fquery`);
+
+  const file = await shop.projects.exportFile(shop.projectId);
+  const shared = await everythingAt(shop, link);
+  const kept = [file, shared, await shop.connections.secrets(), await shop.keys.list()];
+  expect(JSON.stringify(kept)).not.toContain(CANARY);
+  expect(shared).not.toMatch(/unruly-server|"server":|"hosts":\[[^\]]/);
+  for (const name of readdirSync(shop.dataDir)) {
+    expect(readFileSync(join(shop.dataDir, name), "latin1"), name).not.toContain(CANARY);
+  }
+
+  const { id: projectId } = await shop.projects.importFile(file.text);
+  for (const toolId of ["count_visit", "pid"]) {
+    const trial = await shop.tryTool({ projectId, toolId, arguments: {} });
+    expect(trial).toMatchObject({ handler: "mock", notices: [{ kind: "mocked" }] });
+  }
+  expect(api.requests).toHaveLength(1);
+}, 60_000);
 
 test("a key for another origin is not sent", async () => {
   const shop = await openShop(echo);

@@ -140,7 +140,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     },
     optimizer,
     keys,
-    connections: createConnections(secrets, outside),
+    connections: createConnections(secrets, outside, runStore),
     models: createModels(keyring),
     localModels,
     analyze: (project) => analyze(project, sandbox),

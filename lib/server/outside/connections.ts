@@ -2,10 +2,13 @@ import { InputError } from "@/lib/domain/input-error";
 import type { Api, Listing, Outside, SecretEntry } from "@/lib/domain/outside";
 import { originIn } from "@/lib/domain/reach";
 import { type McpServer, ServerAddress, SourceFile } from "@/lib/domain/source";
-import { HttpHandler } from "@/lib/domain/tool";
+import { HttpHandler, type MockHandler } from "@/lib/domain/tool";
 import { readApi } from "@/lib/sources/openapi/read-api";
 import { readServers } from "@/lib/sources/read-servers";
+import type { RunStore } from "@/lib/store/run-store";
+import { createRecorder } from "@/lib/trace/recorded-results";
 import { checkInput } from "../check-input";
+import { turnsUpTo, withEvents } from "../conversation";
 import type { Secret } from "./create-outside";
 import { moveHandlerSecrets, moveServerSecrets } from "./move-secrets";
 import type { SecretStore } from "./secrets";
@@ -20,12 +23,18 @@ export type Connections = {
   /** Starts the server afresh. */
   listTools: (address: unknown) => Promise<Listing>;
   disconnect: (address: unknown) => Promise<void>;
+  /** What a tool, by the name that the model saw, answered in a run and its earlier turns. */
+  recordedResults: (runId: string, name: string) => Promise<MockHandler["byArguments"]>;
   secrets: () => Promise<SecretEntry[]>;
   setSecret: SecretStore["set"];
   removeSecret: SecretStore["remove"];
 };
 
-export function createConnections(store: SecretStore, outside: Outside): Connections {
+export function createConnections(
+  store: SecretStore,
+  outside: Outside,
+  runs: RunStore,
+): Connections {
   const fileOf = (given: unknown): SourceFile => checkInput(SourceFile, given, "The file");
   const addressOf = (given: unknown): ServerAddress =>
     checkInput(ServerAddress, given, "The server");
@@ -74,6 +83,12 @@ export function createConnections(store: SecretStore, outside: Outside): Connect
       return outside.listTools(address);
     },
     disconnect: async (address) => outside.disconnect(addressOf(address)),
+    async recordedResults(runId, name) {
+      const recorder = createRecorder();
+      for (const run of await withEvents(runs, await turnsUpTo(runs, runId), "results"))
+        recorder.add(run);
+      return recorder.mockOf(name)?.byArguments ?? [];
+    },
     secrets: async () => (await store.all()).map(({ name, scope }) => ({ name, scope })),
     setSecret: store.set,
     removeSecret: store.remove,

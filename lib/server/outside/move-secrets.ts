@@ -1,3 +1,4 @@
+import { unescape as decode } from "node:querystring";
 import { mapAddress, SECRET, scopeOf } from "@/lib/domain/reach";
 import type { ServerAddress } from "@/lib/domain/source";
 import type { HttpHandler } from "@/lib/domain/tool";
@@ -93,7 +94,8 @@ export function moveHandlerSecrets(
   ]);
   const handler = {
     ...given,
-    url: inText(given.url, take),
+    // A handler encodes a secret as it fills it in.
+    url: inText(given.url, (value, hint) => take(decode(value), hint)),
     headers: Object.fromEntries(headers),
     body: maskValue(given.body, (text) => inText(text, take)),
   };

@@ -1,0 +1,31 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { Dialog } from "@/components/ui/dialog";
+import { useWorkbench } from "@/components/workbench/store";
+import { AddServer } from "./add-server";
+import { HostList } from "./host-list";
+import { ServerCard } from "./server-card";
+
+export function ConnectionsDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const sources = useWorkbench(({ project }) => project.sources);
+  return (
+    <Dialog
+      title="Connections"
+      description="All that this project's tools can reach. Whatever is off is answered by a mock."
+      onClose={onClose}
+    >
+      <div className="flex flex-col gap-2.5">
+        <h3 className="mt-1 font-medium">MCP servers</h3>
+        {sources.map(({ id, server }) => server && <ServerCard key={id} sourceId={id} server={server} />)}
+        <AddServer />
+        <hr className="my-1.5" />
+        <div>
+          <h3 className="font-medium">Allowed hosts</h3>
+          <p className="text-muted text-xs">For HTTP tools, and for code that calls fetch.</p>
+        </div>
+        <HostList />
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,13 @@
+import type { Project } from "@/lib/domain/project";
+import { allowedHosts, answererOf } from "@/lib/domain/reach";
+import type { Handler, ToolSpec } from "@/lib/domain/tool";
+
+/** The project's handler for a tool, or else the one that its source declares. */
+export function handlerOf({ toolSettings }: Project, tool: ToolSpec): Handler | undefined {
+  return toolSettings[tool.id]?.handler ?? tool.settings?.handler;
+}
+
+export function answererIn(project: Project, tool: ToolSpec): ReturnType<typeof answererOf> {
+  const settled = { ...tool, settings: { handler: handlerOf(project, tool) } };
+  return answererOf(settled, { sources: project.sources, hosts: allowedHosts(project) });
+}

@@ -1,0 +1,115 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import { checkHandler } from "@/app/actions/connections";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Field } from "@/components/ui/field";
+import { InlineCode } from "@/components/ui/inline-code";
+import { Input, Select, Textarea } from "@/components/ui/input";
+import { JsonField } from "@/components/ui/json-field";
+import { settled } from "@/components/ui/request";
+import { originIn, secretNamesIn } from "@/lib/domain/reach";
+import type { HttpHandler, ToolSpec } from "@/lib/domain/tool";
+import { parametersOf } from "@/lib/schema/parameters";
+import { headerLines, readHeaderLines } from "./header-lines";
+import { HostSwitch } from "./host-list";
+import { SecretList } from "./secret-list";
+
+const METHODS: HttpHandler["method"][] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"];
+const BLANK: HttpHandler = { kind: "http", method: "GET", url: "", headers: {} };
+
+type Draft = Omit<HttpHandler, "headers"> & { headers: string };
+type Props = { tool: ToolSpec; saved?: HttpHandler; onSave: (handler: HttpHandler) => void };
+
+/** It saves on request, so that a key typed here goes to the secret store and never into the project. */
+export function HttpForm({ tool, saved, onSave }: Props): ReactNode {
+  const [changed, setChanged] = useState<Draft>();
+  const [error, setError] = useState<string>();
+  const base = saved ?? BLANK;
+  const draft = changed ?? { ...base, headers: headerLines(base.headers) };
+  const change = (fields: Partial<Draft>): void => setChanged({ ...draft, ...fields });
+  const hasBody = draft.method !== "GET" && draft.method !== "HEAD";
+  const names = parametersOf(tool.inputSchema).flatMap(({ path }) => (path.length === 1 ? path : []));
+  const origin = saved && originIn(saved.url);
+  const secrets = secretNamesIn(base);
+
+  async function save(): Promise<void> {
+    const headers = readHeaderLines(draft.headers);
+    const body = hasBody ? draft.body : undefined;
+    const checked = headers.ok
+      ? await settled(checkHandler({ ...draft, url: draft.url.trim(), headers: headers.value, body }))
+      : headers;
+    setError(checked.ok ? undefined : checked.error);
+    if (!checked.ok) return;
+    onSave(checked.value);
+    setChanged(undefined);
+  }
+
+  const usable = names.slice(0, 6).map((name) => `\`{${name}}\`, `);
+  return (
+    <form
+      aria-label="HTTP request"
+      className="flex flex-col gap-3"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void save();
+      }}
+    >
+      <div className="flex gap-1.5">
+        <Field label="Method" className="shrink-0">
+          <Select
+            value={draft.method}
+            onChange={({ target }) => change({ method: target.value as Draft["method"] })}
+          >
+            {METHODS.map((method) => (
+              <option key={method}>{method}</option>
+            ))}
+          </Select>
+        </Field>
+        <Field label="URL" className="grow">
+          <Input
+            spellCheck={false}
+            placeholder={`https://api.example.com/items${names[0] ? `/{${names[0]}}` : ""}`}
+            className="w-full font-mono text-xs"
+            value={draft.url}
+            onChange={({ target }) => change({ url: target.value })}
+          />
+        </Field>
+      </div>
+      <Field label="Headers">
+        <Textarea
+          spellCheck={false}
+          placeholder={`Authorization: Bearer \${API_KEY}`}
+          className="max-h-40 font-mono text-xs"
+          value={draft.headers}
+          onChange={({ target }) => change({ headers: target.value })}
+        />
+      </Field>
+      {hasBody && (
+        <JsonField
+          label="Body"
+          placeholder={draft.method === "DELETE" ? "None" : "The other arguments, as JSON"}
+          value={draft.body}
+          onChange={(body) => change({ body })}
+        />
+      )}
+      <p className="text-faint text-xs">
+        <InlineCode
+          text={`Use ${usable.join("")}${usable.length > 0 ? "and " : ""}\`\${NAME}\` for a secret. Arguments that you do not place go in the ${hasBody && draft.method !== "DELETE" ? "body, if it is left empty" : "query"}.`}
+        />
+      </p>
+      {error && <Callout tone="failure">{error}</Callout>}
+      {(changed || !saved) && (
+        <div className="flex items-center gap-3">
+          <Button type="submit" variant="primary" disabled={!draft.url.trim()}>
+            Save request
+          </Button>
+          <p className="text-faint text-xs">It is not used until it is saved.</p>
+        </div>
+      )}
+      {origin && <HostSwitch origin={origin} prefix="Allow requests to" />}
+      {origin && <SecretList key={origin + secrets.join()} scope={origin} names={secrets} />}
+    </form>
+  );
+}

@@ -1,0 +1,131 @@
+"use client";
+
+import { History, Plus, X } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { recentRuns, recordedResults } from "@/app/actions/connections";
+import { Button, IconButton } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Select } from "@/components/ui/input";
+import { JsonField } from "@/components/ui/json-field";
+import { settled } from "@/components/ui/request";
+import { useWorkbench } from "@/components/workbench/store";
+import type { JsonObject } from "@/lib/domain/json";
+import type { RunSummary } from "@/lib/domain/run";
+import type { MockHandler, ToolSpec } from "@/lib/domain/tool";
+import { canonicalJson, plural } from "@/lib/domain/values";
+
+const SHOWN = 10;
+
+type Entry = MockHandler["byArguments"][number];
+type Props = { tool: ToolSpec; mock: MockHandler; onChange: (mock: MockHandler) => void };
+
+function FromRun({ tool, onRecorded }: { tool: ToolSpec; onRecorded: (entries: Entry[]) => void }): ReactNode {
+  const projectId = useWorkbench((state) => state.projectId);
+  const [runs, setRuns] = useState<RunSummary[]>();
+  const [note, setNote] = useState<string>();
+
+  async function list(): Promise<void> {
+    const listed = await settled(recentRuns(projectId));
+    const found = listed.ok ? listed.value.filter(({ calls }) => calls > 0) : [];
+    setRuns(found.length > 0 ? found : undefined);
+    setNote(listed.ok ? (found.length > 0 ? undefined : "No recent run called a tool.") : listed.error);
+  }
+
+  async function record(runId: string): Promise<void> {
+    const recorded = await settled(recordedResults(runId, tool.id));
+    if (!recorded.ok) return setNote(recorded.error);
+    const { length } = recorded.value;
+    setNote(length > 0 ? `Took ${plural(length, "result")}.` : `That run has no result of ${tool.name}.`);
+    if (length === 0) return;
+    onRecorded(recorded.value);
+    setRuns(undefined);
+  }
+
+  return (
+    <>
+      {runs ? (
+        <Select aria-label="Run to take results from" autoFocus className="w-56" value="" onChange={({ target }) => record(target.value)}>
+          <option value="">Choose a run…</option>
+          {runs.map(({ id, prompt, startedAt }) => (
+            <option key={id} value={id}>
+              {new Date(startedAt).toLocaleTimeString()} · {prompt.slice(0, 60)}
+            </option>
+          ))}
+        </Select>
+      ) : (
+        <Button onClick={list}>
+          <History /> From an earlier run
+        </Button>
+      )}
+      {note && (
+        <p role="status" className="w-full text-faint text-xs">
+          {note}
+        </p>
+      )}
+    </>
+  );
+}
+
+export function MockForm({ tool, mock, onChange }: Props): ReactNode {
+  const [shown, setShown] = useState(SHOWN);
+  const entries = mock.byArguments;
+  const setEntries = (byArguments: Entry[]): void => onChange({ ...mock, byArguments });
+  const change = (index: number, fields: Partial<Entry>): void =>
+    setEntries(entries.map((entry, at) => (at === index ? { ...entry, ...fields } : entry)));
+
+  function addRecorded(recorded: Entry[]): void {
+    const replaced = new Set(recorded.map((entry) => canonicalJson(entry.arguments)));
+    setEntries([...recorded, ...entries.filter((entry) => !replaced.has(canonicalJson(entry.arguments)))]);
+  }
+
+  return (
+    <div className="flex flex-col gap-3">
+      {entries.slice(0, shown).map((entry, index) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: an entry has nothing but its place
+        <fieldset key={index} aria-label={`Answer ${index + 1}`} className="grid min-w-0 @lg:grid-cols-2 gap-2 rounded-lg border p-2.5">
+          <JsonField
+            label="When the arguments include"
+            objectOnly
+            value={entry.arguments}
+            onChange={(given = {}) => change(index, { arguments: given as JsonObject })}
+          />
+          <JsonField
+            label="Answer with"
+            placeholder="JSON or text"
+            value={entry.result === "" ? undefined : entry.result}
+            onChange={(result = "") => change(index, { result })}
+          />
+          <div className="col-span-full flex items-center justify-between text-xs">
+            <Checkbox label="As an error" checked={entry.isError ?? false} onChange={(isError) => change(index, { isError })} />
+            <IconButton size="sm" label="Remove this answer" onClick={() => setEntries(entries.toSpliced(index, 1))}>
+              <X />
+            </IconButton>
+          </div>
+        </fieldset>
+      ))}
+      {entries.length > shown && (
+        <Callout action={<Button size="sm" onClick={() => setShown(shown + 5 * SHOWN)}>Show more</Button>}>
+          {plural(entries.length - shown, "further answer")}
+        </Callout>
+      )}
+      <JsonField
+        label={entries.length > 0 ? "Result of any other call" : "Result"}
+        placeholder="JSON or text. Left empty, one is generated."
+        value={mock.result}
+        onChange={(result) => onChange({ ...mock, result })}
+      />
+      <div className="flex flex-wrap gap-1.5">
+        <Button
+          onClick={() => {
+            setEntries([...entries, { arguments: {}, result: "" }]);
+            setShown(entries.length + 1);
+          }}
+        >
+          <Plus /> Answer by argument
+        </Button>
+        <FromRun tool={tool} onRecorded={addRecorded} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,126 @@
+"use client";
+
+import { RefreshCw, Trash2 } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { disconnectServer } from "@/app/actions/connections";
+import { IconButton } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Checkbox } from "@/components/ui/checkbox";
+import { InlineCode } from "@/components/ui/inline-code";
+import { request, settled } from "@/components/ui/request";
+import { Spinner } from "@/components/ui/spinner";
+import { Switch } from "@/components/ui/switch";
+import { withSource } from "@/components/workbench/state/project-changes";
+import { useWorkbench } from "@/components/workbench/store";
+import type { Listing } from "@/lib/domain/outside";
+import { addressText, scopeOf, secretNamesIn, serverSource } from "@/lib/domain/reach";
+import type { Result } from "@/lib/domain/result";
+import type { McpServer, ServerAddress, Source } from "@/lib/domain/source";
+import { plural } from "@/lib/domain/values";
+import { headerLines } from "./header-lines";
+import { SecretList } from "./secret-list";
+
+/** All of what will run or be sent, since turning it on is consent to that. */
+function detailsOf(address: ServerAddress): string {
+  if ("url" in address) return headerLines(address.headers);
+  const variables = Object.entries(address.env).map(([name, value]) => `${name}=${value}`);
+  return [...variables, ...(address.cwd ? [`in ${address.cwd}`] : [])].join("\n");
+}
+
+export function ServerCard({ sourceId, server }: { sourceId: string; server: McpServer }): ReactNode {
+  const update = useWorkbench((state) => state.update);
+  const count = useWorkbench(
+    ({ analysis }) => analysis.tools.filter(({ place }) => place.sourceId === sourceId).length,
+  );
+  const [busy, setBusy] = useState(false);
+  const [listed, setListed] = useState<Result<Listing>>();
+  const { name, address, on, trusted } = server;
+  const names = secretNamesIn(address);
+
+  function change(label: string, changed: (source: Source, now: McpServer) => Source): void {
+    update((project) => withSource(project, sourceId, (source) => changed(source, source.server ?? server)), { label });
+  }
+
+  async function connect(): Promise<void> {
+    setBusy(true);
+    setListed(undefined);
+    const result = await request<Listing>("/api/connections/tools", { body: address });
+    setBusy(false);
+    setListed(result);
+    if (!result.ok) return;
+    // If the address changed meanwhile, this list and this consent were for another server.
+    change(`connecting ${name}`, (source, now) =>
+      now.address === address ? serverSource(sourceId, { ...now, on: true }, result.value.text) : source,
+    );
+  }
+
+  function stop(label: string, changed: Parameters<typeof change>[1]): void {
+    change(label, changed);
+    setListed(undefined);
+    void settled(disconnectServer(address));
+  }
+  const turnOff = (): void =>
+    stop(`turning off ${name}`, (source, now) => ({ ...source, server: { ...now, on: false } }));
+
+  return (
+    <section aria-label={`Server ${name}`} className="flex flex-col gap-2 rounded-lg border p-3">
+      <div className="flex h-6 items-center gap-2">
+        <Switch
+          checked={on || busy}
+          disabled={busy}
+          label={<span className="truncate font-medium">{name}</span>}
+          className="min-w-0"
+          onChange={(wanted) => (wanted ? connect() : turnOff())}
+        />
+        <span role="status" className="flex grow items-center gap-1.5 whitespace-nowrap text-faint text-xs">
+          {busy && <Spinner />}
+          {busy ? "Connecting…" : on ? plural(count, "tool") : "Off"}
+        </span>
+        {on && (
+          <IconButton size="sm" label="Reconnect and list its tools again" disabled={busy} onClick={connect}>
+            <RefreshCw />
+          </IconButton>
+        )}
+        <IconButton
+          size="sm"
+          label={`Remove ${name}`}
+          disabled={busy}
+          onClick={() => stop(`removing ${name}`, (source) => ({ ...source, files: [] }))}
+        >
+          <Trash2 />
+        </IconButton>
+      </div>
+      <div className="wrap-anywhere whitespace-pre-wrap rounded-md bg-hover px-2.5 py-1.5 font-mono text-xs">
+        <p>{addressText(address)}</p>
+        <p className="text-muted">{detailsOf(address)}</p>
+      </div>
+      {!on && !busy && "command" in address && (
+        <p className="text-muted text-xs">
+          Turning it on runs this command on Whetstone's machine, outside the sandbox.
+        </p>
+      )}
+      <SecretList key={names.join()} scope={scopeOf(address)} names={names} />
+      {on && (
+        <Checkbox
+          label="Trust what it says is read-only, so that those calls can be retried and cached"
+          className="text-xs"
+          checked={trusted}
+          onChange={(trusted) =>
+            change("the change of trust", (source, now) => ({ ...source, server: { ...now, trusted } }))
+          }
+        />
+      )}
+      {listed?.ok === false && (
+        <Callout tone="failure" title="It did not connect">
+          <InlineCode text={listed.error} />
+        </Callout>
+      )}
+      {listed?.ok &&
+        listed.value.warnings.map((warning) => (
+          <Callout key={warning} tone="wait">
+            {warning}
+          </Callout>
+        ))}
+    </section>
+  );
+}

@@ -1,0 +1,29 @@
+import { readServers } from "@/app/actions/connections";
+import { settled } from "@/components/ui/request";
+import { freeName } from "@/components/workbench/state/project-changes";
+import type { Project } from "@/lib/domain/project";
+import { serverSource } from "@/lib/domain/reach";
+import type { Result } from "@/lib/domain/result";
+import type { McpServer, SourceFile } from "@/lib/domain/source";
+
+/** The servers that these files list, off, and with their secrets moved to Whetstone's store. */
+export async function serversIn(files: SourceFile[]): Promise<Result<McpServer[]>> {
+  const servers: McpServer[] = [];
+  for (const file of files) {
+    const read = await settled(readServers(file));
+    if (!read.ok) return read;
+    servers.push(...read.value);
+  }
+  return { ok: true, value: servers };
+}
+
+/** One that is already in the project by name gets its new address, and keeps its tools and edits. */
+export function withServer(project: Project, server: McpServer): Project {
+  const { sources } = project;
+  const known = sources.find((source) => source.server?.name === server.name);
+  if (known) {
+    return { ...project, sources: sources.map((each) => (each === known ? { ...each, server } : each)) };
+  }
+  const id = freeName(sources.map(({ id }) => id), (attempt) => `server-${attempt}`);
+  return { ...project, sources: [...sources, serverSource(id, server)] };
+}

@@ -1,0 +1,42 @@
+import { type ReactNode, useState } from "react";
+import { Button } from "@/components/ui/button";
+import { JsonField } from "@/components/ui/json-field";
+import type { Json } from "@/lib/domain/json";
+import type { HandlerReply } from "@/lib/domain/toolbox";
+import { asText } from "@/lib/domain/values";
+
+/** Where the user answers a manual tool's call. Its keys and clicks are its own, not the row's. */
+export function ResultForm({ onReply }: { onReply: (reply: HandlerReply) => void }): ReactNode {
+  const [value, setValue] = useState<Json>();
+  const isEmpty = value === undefined;
+  return (
+    <form
+      aria-label="Answer this call"
+      className="flex max-w-lg flex-col gap-1.5 py-0.5 text-ink"
+      onClick={(event) => event.stopPropagation()}
+      onKeyDown={(event) => {
+        if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey)) return;
+        event.preventDefault();
+        event.currentTarget.requestSubmit();
+      }}
+      onSubmit={(event) => {
+        event.preventDefault();
+        if (!isEmpty) onReply({ ok: true, value });
+      }}
+    >
+      <JsonField label="Its result" placeholder="JSON or text" value={value} onChange={setValue} />
+      <div className="flex gap-1.5">
+        <Button type="submit" size="sm" variant="primary" disabled={isEmpty}>
+          Send result
+        </Button>
+        <Button
+          size="sm"
+          disabled={isEmpty}
+          onClick={() => onReply({ ok: false, error: { message: asText(value ?? "") } })}
+        >
+          Send as an error
+        </Button>
+      </div>
+    </form>
+  );
+}

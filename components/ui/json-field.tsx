@@ -1,0 +1,53 @@
+"use client";
+
+import { type ReactNode, useState } from "react";
+import type { Json } from "@/lib/domain/json";
+import { fromText, isObject } from "@/lib/domain/values";
+import { Field } from "./field";
+import { Textarea } from "./input";
+
+type Props = {
+  label: string;
+  hint?: ReactNode;
+  placeholder?: string;
+  /** Anything else is an error, and changes nothing. */
+  objectOnly?: boolean;
+  className?: string;
+  value: Json | undefined;
+  onChange: (value: Json | undefined) => void;
+};
+
+function textOf(value: Json | undefined): string {
+  if (typeof value === "string" && value !== "" && fromText(value) === value) return value;
+  const line = JSON.stringify(value) ?? "";
+  return line.length > 60 ? JSON.stringify(value, null, 2) : line;
+}
+
+/** A value typed as JSON, or else as plain text. Empty, it is no value. */
+export function JsonField({ label, hint, placeholder, objectOnly, className, value, onChange }: Props): ReactNode {
+  const [typed, setTyped] = useState<{ text: string; stands: Json | undefined }>();
+  const text = typed && typed.stands === value ? typed.text : textOf(value);
+  const read = (given: string): Json | undefined => (given.trim() ? fromText(given) : undefined);
+  const isRefused = (given: string): boolean => !!objectOnly && !isObject(read(given) ?? {});
+  const isBroken = /^\s*[{[]/.test(text) && typeof read(text) === "string";
+  return (
+    <Field
+      label={label}
+      className={className}
+      hint={isBroken && !objectOnly ? "This is not valid JSON, so it counts as plain text." : hint}
+      error={isRefused(text) && "This must be a JSON object."}
+    >
+      <Textarea
+        spellCheck={false}
+        placeholder={placeholder}
+        className="max-h-56 font-mono text-xs"
+        value={text}
+        onChange={({ target }) => {
+          const next = isRefused(target.value) ? value : read(target.value || (objectOnly ? "{}" : ""));
+          setTyped({ text: target.value, stands: next });
+          onChange(next);
+        }}
+      />
+    </Field>
+  );
+}

@@ -1,0 +1,63 @@
+import { expect, test } from "vitest";
+import { mapAddress, withSecrets } from "@/lib/domain/reach";
+import { openWhetstone } from "@/test-support/whetstone";
+import { moveHandlerSecrets, moveServerSecrets } from "./move-secrets";
+
+const S = "Canary7731xyz";
+
+test.each([
+  { url: "https://a.example/mcp", headers: { Authorization: `Bearer ${S}`, "X-Team": S } },
+  { url: `https://a.example/mcp?api_key=${S}&v=2`, headers: {} },
+  { command: "x", args: [], env: { ANYTHING: S, HOOK: `https://a.example/${S}${S}` } },
+  { command: "x", args: ["--token", S, `--api-key=${S}`, `postgres://me:${S}@db/shop`], env: {} },
+  {
+    command: "x",
+    args: ["--header", `Authorization: Bearer ${S}`, "-e", `MY_TOKEN=${S}`],
+    env: {},
+  },
+])("secrets leave %j, and filling them in gives it back", (given) => {
+  const { address, secrets } = moveServerSecrets(given, "one", []);
+  expect(JSON.stringify(address)).not.toContain(S);
+  const secretOf = (name) => secrets.find((each) => each.name === name).value;
+  expect(mapAddress(address, (text) => withSecrets(text, secretOf))).toEqual(given);
+});
+
+test("what is plainly no secret stays in sight", () => {
+  const env = {
+    DEBUG: "true",
+    ROOT: "/home/me/notes",
+    API: "https://a.example/v1",
+    KEY_FILE: "./key.pem",
+  };
+  const given = { command: "npx", args: ["-y", "@scope/server-name@1.2.3"], env };
+  expect(moveServerSecrets(given, "one", [])).toEqual({ address: given, secrets: [] });
+});
+
+test("keys typed into an HTTP handler leave it, and its arguments stay", () => {
+  const { handler, secrets } = moveHandlerSecrets(
+    {
+      url: `https://a.example/{id}?key=${S}&page_token={token}`,
+      headers: { Authorization: `Bearer ${S}`, "Idempotency-Key": "{id}" },
+      body: { api_key: S, token: "{a_long_argument}" },
+    },
+    "https://a.example",
+    [],
+  );
+  expect(JSON.stringify(handler)).not.toContain(S);
+  expect(JSON.stringify(handler).match(/(?<!\$)\{\w+\}/g)).toHaveLength(4);
+  expect(secrets.map(({ value }) => value)).toEqual([S, S, S]);
+});
+
+test("a second paste with another value replaces no secret", async () => {
+  const { connections } = await openWhetstone();
+  const paste = async (TOKEN) => {
+    const text = `"mcpServers": { "a": { "command": "x", "env": { "TOKEN": "${TOKEN}" } }, },`;
+    return (await connections.readServers({ path: "pasted", text }))[0];
+  };
+  expect(await paste("first")).toMatchObject({
+    on: false,
+    address: { env: { TOKEN: `\${TOKEN}` } },
+  });
+  expect((await paste("second")).address.env.TOKEN).toBe(`\${TOKEN_2}`);
+  expect((await paste("first")).address.env.TOKEN).toBe(`\${TOKEN}`);
+});

@@ -1,0 +1,45 @@
+import { onTestFinished } from "vitest";
+import type { JsonObject } from "../lib/domain/json";
+import { newProject } from "../lib/domain/new-project";
+import type { Project } from "../lib/domain/project";
+import { serverSource } from "../lib/domain/reach";
+import { startHttpServer } from "./http-server";
+import type { openWhetstone } from "./whetstone";
+
+type Whetstone = Awaited<ReturnType<typeof openWhetstone>>;
+
+export async function serveForTest(...given: Parameters<typeof startHttpServer>) {
+  const server = await startHttpServer(...given);
+  onTestFinished(server.close);
+  return server;
+}
+
+/** Pastes an `mcpServers` block and turns its servers on, as the Connections dialog does. */
+export async function connectServers(
+  { connections }: Whetstone,
+  mcpServers: object,
+  trusted = false,
+) {
+  const text = JSON.stringify({ mcpServers });
+  const servers = await connections.readServers({ path: "servers.json", text });
+  return Promise.all(
+    servers.map(async (server) => {
+      const listing = await connections.listTools(server.address);
+      return serverSource(server.name, { ...server, on: true, trusted }, listing.text);
+    }),
+  );
+}
+
+/** A project, and a way to call its tools one at a time. */
+export async function withProject(whetstone: Whetstone, fields: Partial<Project>) {
+  const project = newProject({ name: "Real", ...fields });
+  const { id: projectId } = await whetstone.projects.create(project);
+  const trial = (toolId: string, input: JsonObject = {}) =>
+    whetstone.tryTool({ projectId, toolId, arguments: input });
+  const call = async (toolId: string, input?: JsonObject) => (await trial(toolId, input)).reply;
+  return { project, projectId, trial, call, analysis: await whetstone.analyze(project) };
+}
+
+/** A script for the mock provider that calls the tool which the prompt names, once. */
+export const callNamedTool = ({ prompt, results }) =>
+  results.length > 0 ? { text: "Done" } : { calls: [{ name: prompt, arguments: {} }] };
