@@ -44,6 +44,8 @@ export type Play = Partial<
   faults?: Fault[];
   toolChoice?: ToolChoice;
   stopAt?: number;
+  /** How long a person takes to answer a manual tool. */
+  typesForMs?: number;
   edit?: (tools: ToolSpec[]) => ToolSpec[];
 };
 
@@ -58,7 +60,7 @@ export async function playTurn(play: Play) {
   const wait = (ms: number) => new Promise<void>((resolve) => clock.after(ms, resolve));
 
   const toolbox: Toolbox = {
-    handlerOf: () => ({ kind: "code", effect: "read" }),
+    handlerOf: ({ settings }) => ({ kind: settings?.handler?.kind ?? "code", effect: "read" }),
     validateInput: async (tool, input) => validate(tool.inputSchema, input),
     validateOutput: async (tool, output) => validate(tool.outputSchema ?? {}, output),
     async execute({ id }, input, { callId, callTool }) {
@@ -132,6 +134,8 @@ export async function playTurn(play: Play) {
       },
       signal: stop.signal,
       approve: play.approve ?? (async () => true),
+      askForResult: async () =>
+        wait(play.typesForMs ?? 0).then(() => ({ ok: true, value: "typed" })),
       clock,
     }),
   );

@@ -3,8 +3,9 @@
 import { attempt } from "@/app/whetstone";
 import type { SecretEntry } from "@/lib/domain/outside";
 import type { Result } from "@/lib/domain/result";
+import type { RunSummary } from "@/lib/domain/run";
 import type { McpServer, ServerAddress, SourceFile } from "@/lib/domain/source";
-import type { HttpHandler } from "@/lib/domain/tool";
+import type { HttpHandler, MockHandler } from "@/lib/domain/tool";
 
 export async function readServers(file: SourceFile): Promise<Result<McpServer[]>> {
   return attempt(({ connections }) => connections.readServers(file));
@@ -16,6 +17,17 @@ export async function disconnectServer(address: ServerAddress): Promise<Result<v
 
 export async function checkHandler(handler: HttpHandler): Promise<Result<HttpHandler>> {
   return attempt(({ connections }) => connections.checkHandler(handler));
+}
+
+export async function recentRuns(projectId: string): Promise<Result<RunSummary[]>> {
+  return attempt(async ({ runs }) => (await runs.list(projectId)).runs);
+}
+
+export async function recordedResults(
+  runId: string,
+  toolId: string,
+): Promise<Result<MockHandler["byArguments"]>> {
+  return attempt(({ connections }) => connections.recordedResults(runId, toolId));
 }
 
 export async function listSecrets(): Promise<Result<SecretEntry[]>> {

@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { getWhetstone } from "@/app/whetstone";
+import { SecretSettings } from "@/components/connect/secret-list";
 import { KeySettings } from "@/components/model/key-settings";
 import { AllLinks } from "@/components/share/all-links";
 import { Header } from "@/components/shell/header";
@@ -22,6 +23,7 @@ export default async function SettingsPage(): Promise<ReactNode> {
             </p>
           </div>
           <KeySettings initial={await keys.list()} />
+          <SecretSettings />
           <AllLinks />
         </div>
       </main>

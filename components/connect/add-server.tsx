@@ -23,8 +23,9 @@ function entryOf(text: string, headerText: string): Result<{ name: string; entry
     const name = originIn(text)?.replace(/^\w+:\/\//, "") ?? "server";
     return { ok: true, value: { name, entry: { url: text, headers: headers.value } } };
   }
-  const words = Array.from(text.replace(/\\\n/g, " ").matchAll(/(?:"[^"]*"|'[^']*'|\S)+/g), ([word]) =>
-    word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
+  const words = Array.from(
+    text.replace(/\\\n/g, " ").matchAll(/(?:"[^"]*"|'[^']*'|\S)+/g),
+    ([word]) => word.replace(/"([^"]*)"|'([^']*)'/g, "$1$2"),
   );
   const start = words.findIndex((word) => !/^\w+=/.test(word));
   const env = Object.fromEntries(words.slice(0, start).map((word) => word.split(/=(.*)/s)));
@@ -54,7 +55,9 @@ export function AddServer(): ReactNode {
 
   async function add(): Promise<void> {
     const written = block();
-    const servers = written.ok ? await serversIn([{ path: "The text", text: written.value }]) : written;
+    const servers = written.ok
+      ? await serversIn([{ path: "The text", text: written.value }])
+      : written;
     if (!servers.ok) return setError(servers.error);
     update((project) => servers.value.reduce(withServer, project), { label: "adding the server" });
     setError(undefined);
@@ -81,7 +84,10 @@ export function AddServer(): ReactNode {
         />
       </Field>
       {isUrl(text) && (
-        <Field label="Headers" hint="Secrets among them are stored on the server, not in the project.">
+        <Field
+          label="Headers"
+          hint="Secrets among them are stored on the server, not in the project."
+        >
           <Textarea
             {...box}
             placeholder="Authorization: Bearer …"

@@ -17,7 +17,9 @@ export function ConnectionsDialog({ onClose }: { onClose: () => void }): ReactNo
     >
       <div className="flex flex-col gap-2.5">
         <h3 className="mt-1 font-medium">MCP servers</h3>
-        {sources.map(({ id, server }) => server && <ServerCard key={id} sourceId={id} server={server} />)}
+        {sources.map(
+          ({ id, server }) => server && <ServerCard key={id} sourceId={id} server={server} />,
+        )}
         <AddServer />
         <hr className="my-1.5" />
         <div>

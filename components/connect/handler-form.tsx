@@ -78,12 +78,19 @@ export function HandlerForm({ tool }: { tool: ToolSpec }): ReactNode {
         </Callout>
       )}
       {kind === "code" && <CodeForm tool={tool} />}
-      {kind === "mock" && <MockForm tool={tool} mock={handler?.kind === kind ? handler : GENERATED} onChange={set} />}
-      {kind === "http" && <HttpForm tool={tool} saved={handler?.kind === kind ? handler : undefined} onSave={set} />}
-      {kind === "mcp" && <McpForm saved={handler?.kind === kind ? handler : undefined} onChange={set} />}
+      {kind === "mock" && (
+        <MockForm tool={tool} mock={handler?.kind === kind ? handler : GENERATED} onChange={set} />
+      )}
+      {kind === "http" && (
+        <HttpForm tool={tool} saved={handler?.kind === kind ? handler : undefined} onSave={set} />
+      )}
+      {kind === "mcp" && (
+        <McpForm saved={handler?.kind === kind ? handler : undefined} onChange={set} />
+      )}
       {kind === "manual" && (
         <p className="text-muted">
-          A run waits at each call for you to type the result on the timeline. No time limit runs meanwhile.
+          A run waits at each call for you to type the result on the timeline. No time limit runs
+          meanwhile.
         </p>
       )}
     </section>

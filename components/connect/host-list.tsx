@@ -16,7 +16,9 @@ export function HostSwitch({ origin, prefix }: { origin: string; prefix?: string
   return (
     <Switch
       checked={isOn}
-      onChange={(on) => update((project) => withHost(project, origin, on), { label: "the change of hosts" })}
+      onChange={(on) =>
+        update((project) => withHost(project, origin, on), { label: "the change of hosts" })
+      }
       label={
         <span className="wrap-anywhere">
           {prefix} <span className="font-mono text-xs">{origin}</span>
@@ -42,9 +44,12 @@ export function HostList(): ReactNode {
   const origins = [...new Set([...wanted, ...project.hosts.map(({ origin }) => origin)])];
 
   function remove(origin: string): void {
-    update((before) => ({ ...before, hosts: before.hosts.filter((host) => host.origin !== origin) }), {
-      label: "removing the host",
-    });
+    update(
+      (before) => ({ ...before, hosts: before.hosts.filter((host) => host.origin !== origin) }),
+      {
+        label: "removing the host",
+      },
+    );
   }
 
   return (
@@ -65,14 +70,20 @@ export function HostList(): ReactNode {
         onSubmit={(event) => {
           event.preventDefault();
           const origin = typedOrigin(typed);
-          setError(origin ? undefined : "Give one host, such as api.example.com or http://localhost:8080.");
+          setError(
+            origin ? undefined : "Give one host, such as api.example.com or http://localhost:8080.",
+          );
           if (!origin) return;
           update((before) => withHost(before, origin, true), { label: "allowing the host" });
           setTyped("");
         }}
         className="flex items-start gap-1.5"
       >
-        <Field label={<span className="sr-only">Host to allow</span>} error={error} className="grow [&>label]:gap-0">
+        <Field
+          label={<span className="sr-only">Host to allow</span>}
+          error={error}
+          className="grow [&>label]:gap-0"
+        >
           <Input
             inputMode="url"
             spellCheck={false}

@@ -30,7 +30,9 @@ export function HttpForm({ tool, saved, onSave }: Props): ReactNode {
   const draft = changed ?? { ...base, headers: headerLines(base.headers) };
   const change = (fields: Partial<Draft>): void => setChanged({ ...draft, ...fields });
   const hasBody = draft.method !== "GET" && draft.method !== "HEAD";
-  const names = parametersOf(tool.inputSchema).flatMap(({ path }) => (path.length === 1 ? path : []));
+  const names = parametersOf(tool.inputSchema).flatMap(({ path }) =>
+    path.length === 1 ? path : [],
+  );
   const origin = saved && originIn(saved.url);
   const secrets = secretNamesIn(base);
 
@@ -38,7 +40,9 @@ export function HttpForm({ tool, saved, onSave }: Props): ReactNode {
     const headers = readHeaderLines(draft.headers);
     const body = hasBody ? draft.body : undefined;
     const checked = headers.ok
-      ? await settled(checkHandler({ ...draft, url: draft.url.trim(), headers: headers.value, body }))
+      ? await settled(
+          checkHandler({ ...draft, url: draft.url.trim(), headers: headers.value, body }),
+        )
       : headers;
     setError(checked.ok ? undefined : checked.error);
     if (!checked.ok) return;

@@ -10,13 +10,16 @@ import { ServerCard } from "./server-card";
 
 type Props = { saved?: McpHandler; onChange: (handler: McpHandler) => void };
 
-const keyOf = (handler?: McpHandler): string => (handler ? `${handler.sourceId} ${handler.tool}` : "");
+const keyOf = (handler?: McpHandler): string =>
+  handler ? `${handler.sourceId} ${handler.tool}` : "";
 
 export function McpForm({ saved, onChange }: Props): ReactNode {
   const sources = useWorkbench(({ project }) => project.sources);
   const tools = useWorkbench(({ analysis }) => analysis.tools);
   const servers = sources.flatMap(({ id, server }) => (server ? { id, server } : []));
-  const offered = tools.flatMap(({ settings }) => (settings?.handler?.kind === "mcp" ? settings.handler : []));
+  const offered = tools.flatMap(({ settings }) =>
+    settings?.handler?.kind === "mcp" ? settings.handler : [],
+  );
   const isKnown = offered.some((each) => keyOf(each) === keyOf(saved));
   if (servers.length === 0) return <AddServer />;
   return (
@@ -46,7 +49,9 @@ export function McpForm({ saved, onChange }: Props): ReactNode {
         </Field>
       )}
       {servers
-        .filter(({ id, server }) => (isKnown ? id === saved?.sourceId : !server.on || offered.length === 0))
+        .filter(({ id, server }) =>
+          isKnown ? id === saved?.sourceId : !server.on || offered.length === 0,
+        )
         .map(({ id, server }) => (
           <ServerCard key={id} sourceId={id} server={server} />
         ))}

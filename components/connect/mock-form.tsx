@@ -20,7 +20,13 @@ const SHOWN = 10;
 type Entry = MockHandler["byArguments"][number];
 type Props = { tool: ToolSpec; mock: MockHandler; onChange: (mock: MockHandler) => void };
 
-function FromRun({ tool, onRecorded }: { tool: ToolSpec; onRecorded: (entries: Entry[]) => void }): ReactNode {
+function FromRun({
+  tool,
+  onRecorded,
+}: {
+  tool: ToolSpec;
+  onRecorded: (entries: Entry[]) => void;
+}): ReactNode {
   const projectId = useWorkbench((state) => state.projectId);
   const [runs, setRuns] = useState<RunSummary[]>();
   const [note, setNote] = useState<string>();
@@ -29,14 +35,18 @@ function FromRun({ tool, onRecorded }: { tool: ToolSpec; onRecorded: (entries: E
     const listed = await settled(recentRuns(projectId));
     const found = listed.ok ? listed.value.filter(({ calls }) => calls > 0) : [];
     setRuns(found.length > 0 ? found : undefined);
-    setNote(listed.ok ? (found.length > 0 ? undefined : "No recent run called a tool.") : listed.error);
+    setNote(
+      listed.ok ? (found.length > 0 ? undefined : "No recent run called a tool.") : listed.error,
+    );
   }
 
   async function record(runId: string): Promise<void> {
     const recorded = await settled(recordedResults(runId, tool.id));
     if (!recorded.ok) return setNote(recorded.error);
     const { length } = recorded.value;
-    setNote(length > 0 ? `Took ${plural(length, "result")}.` : `That run has no result of ${tool.name}.`);
+    setNote(
+      length > 0 ? `Took ${plural(length, "result")}.` : `That run has no result of ${tool.name}.`,
+    );
     if (length === 0) return;
     onRecorded(recorded.value);
     setRuns(undefined);
@@ -45,7 +55,13 @@ function FromRun({ tool, onRecorded }: { tool: ToolSpec; onRecorded: (entries: E
   return (
     <>
       {runs ? (
-        <Select aria-label="Run to take results from" autoFocus className="w-56" value="" onChange={({ target }) => record(target.value)}>
+        <Select
+          aria-label="Run to take results from"
+          autoFocus
+          className="w-56"
+          value=""
+          onChange={({ target }) => record(target.value)}
+        >
           <option value="">Choose a run…</option>
           {runs.map(({ id, prompt, startedAt }) => (
             <option key={id} value={id}>
@@ -76,14 +92,20 @@ export function MockForm({ tool, mock, onChange }: Props): ReactNode {
 
   function addRecorded(recorded: Entry[]): void {
     const replaced = new Set(recorded.map((entry) => canonicalJson(entry.arguments)));
-    setEntries([...recorded, ...entries.filter((entry) => !replaced.has(canonicalJson(entry.arguments)))]);
+    setEntries([
+      ...recorded,
+      ...entries.filter((entry) => !replaced.has(canonicalJson(entry.arguments))),
+    ]);
   }
 
   return (
     <div className="flex flex-col gap-3">
       {entries.slice(0, shown).map((entry, index) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: an entry has nothing but its place
-        <fieldset key={index} aria-label={`Answer ${index + 1}`} className="grid min-w-0 @lg:grid-cols-2 gap-2 rounded-lg border p-2.5">
+        <fieldset
+          key={index}
+          aria-label={`Answer ${index + 1}`}
+          className="grid min-w-0 @lg:grid-cols-2 gap-2 rounded-lg border p-2.5"
+        >
           <JsonField
             label="When the arguments include"
             objectOnly
@@ -97,15 +119,29 @@ export function MockForm({ tool, mock, onChange }: Props): ReactNode {
             onChange={(result = "") => change(index, { result })}
           />
           <div className="col-span-full flex items-center justify-between text-xs">
-            <Checkbox label="As an error" checked={entry.isError ?? false} onChange={(isError) => change(index, { isError })} />
-            <IconButton size="sm" label="Remove this answer" onClick={() => setEntries(entries.toSpliced(index, 1))}>
+            <Checkbox
+              label="As an error"
+              checked={entry.isError ?? false}
+              onChange={(isError) => change(index, { isError })}
+            />
+            <IconButton
+              size="sm"
+              label="Remove this answer"
+              onClick={() => setEntries(entries.toSpliced(index, 1))}
+            >
               <X />
             </IconButton>
           </div>
         </fieldset>
       ))}
       {entries.length > shown && (
-        <Callout action={<Button size="sm" onClick={() => setShown(shown + 5 * SHOWN)}>Show more</Button>}>
+        <Callout
+          action={
+            <Button size="sm" onClick={() => setShown(shown + 5 * SHOWN)}>
+              Show more
+            </Button>
+          }
+        >
           {plural(entries.length - shown, "further answer")}
         </Callout>
       )}

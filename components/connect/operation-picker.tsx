@@ -33,7 +33,8 @@ function Operations({ api, onPick }: { api: Api; onPick: OnPick }): ReactNode {
   const allowed = origin === allowedOrigin ? origin : undefined;
   const words = filter.toLowerCase().split(/\s+/);
   const matching = operations.filter((each) => {
-    const text = `${each.handler.method} ${pathOf(each)} ${each.name} ${each.description}`.toLowerCase();
+    const text =
+      `${each.handler.method} ${pathOf(each)} ${each.name} ${each.description}`.toLowerCase();
     return words.every((word) => text.includes(word));
   });
 
@@ -59,7 +60,13 @@ function Operations({ api, onPick }: { api: Api; onPick: OnPick }): ReactNode {
           checked={matching.length > 0 && matching.every((each) => picked.has(each))}
           onChange={(on) => pick(matching, on)}
         />
-        <Input type="search" aria-label="Filter operations" placeholder="Filter" value={filter} onChange={({ target }) => setFilter(target.value)} />
+        <Input
+          type="search"
+          aria-label="Filter operations"
+          placeholder="Filter"
+          value={filter}
+          onChange={({ target }) => setFilter(target.value)}
+        />
       </div>
       <ul className="max-h-56 divide-y overflow-auto rounded-md border text-xs">
         {matching.slice(0, SHOWN).map((each) => (
@@ -72,7 +79,9 @@ function Operations({ api, onPick }: { api: Api; onPick: OnPick }): ReactNode {
                 <>
                   <span className="w-12 shrink-0 font-mono text-muted">{each.handler.method}</span>
                   <span className="max-w-2/3 shrink-0 truncate font-mono">{pathOf(each)}</span>
-                  <span className="truncate text-faint">{each.description.slice(0, 120) || each.name}</span>
+                  <span className="truncate text-faint">
+                    {each.description.slice(0, 120) || each.name}
+                  </span>
                 </>
               }
             />
@@ -80,7 +89,9 @@ function Operations({ api, onPick }: { api: Api; onPick: OnPick }): ReactNode {
         ))}
         {(matching.length === 0 || matching.length > SHOWN) && (
           <li className="px-2.5 py-2 text-faint">
-            {matching.length === 0 ? "None has those words." : `${matching.length - SHOWN} more. Filter to find them.`}
+            {matching.length === 0
+              ? "None has those words."
+              : `${matching.length - SHOWN} more. Filter to find them.`}
           </li>
         )}
       </ul>
@@ -93,8 +104,16 @@ function Operations({ api, onPick }: { api: Api; onPick: OnPick }): ReactNode {
           ))}
         </Disclosure>
       )}
-      <Field label="The API's address" error={!origin && "Give the full address, with http:// or https://."}>
-        <Input spellCheck={false} className="font-mono text-xs" value={baseUrl} onChange={({ target }) => setBaseUrl(target.value)} />
+      <Field
+        label="The API's address"
+        error={!origin && "Give the full address, with http:// or https://."}
+      >
+        <Input
+          spellCheck={false}
+          className="font-mono text-xs"
+          value={baseUrl}
+          onChange={({ target }) => setBaseUrl(target.value)}
+        />
       </Field>
       <Checkbox
         label="Allow real requests to it. Until then, mocks answer."

@@ -37,7 +37,11 @@ export function SecretRow({ entry, secrets, showsScope }: RowProps): ReactNode {
         )}
         <span className="grow" />
         {isSet && showsScope && (
-          <Button size="sm" variant="danger" onClick={() => secrets.change(removeSecret(entry)).then(setError)}>
+          <Button
+            size="sm"
+            variant="danger"
+            onClick={() => secrets.change(removeSecret(entry)).then(setError)}
+          >
             Remove
           </Button>
         )}

@@ -27,7 +27,13 @@ function detailsOf(address: ServerAddress): string {
   return [...variables, ...(address.cwd ? [`in ${address.cwd}`] : [])].join("\n");
 }
 
-export function ServerCard({ sourceId, server }: { sourceId: string; server: McpServer }): ReactNode {
+export function ServerCard({
+  sourceId,
+  server,
+}: {
+  sourceId: string;
+  server: McpServer;
+}): ReactNode {
   const update = useWorkbench((state) => state.update);
   const count = useWorkbench(
     ({ analysis }) => analysis.tools.filter(({ place }) => place.sourceId === sourceId).length,
@@ -38,7 +44,11 @@ export function ServerCard({ sourceId, server }: { sourceId: string; server: Mcp
   const names = secretNamesIn(address);
 
   function change(label: string, changed: (source: Source, now: McpServer) => Source): void {
-    update((project) => withSource(project, sourceId, (source) => changed(source, source.server ?? server)), { label });
+    update(
+      (project) =>
+        withSource(project, sourceId, (source) => changed(source, source.server ?? server)),
+      { label },
+    );
   }
 
   async function connect(): Promise<void> {
@@ -50,7 +60,9 @@ export function ServerCard({ sourceId, server }: { sourceId: string; server: Mcp
     if (!result.ok) return;
     // If the address changed meanwhile, this list and this consent were for another server.
     change(`connecting ${name}`, (source, now) =>
-      now.address === address ? serverSource(sourceId, { ...now, on: true }, result.value.text) : source,
+      now.address === address
+        ? serverSource(sourceId, { ...now, on: true }, result.value.text)
+        : source,
     );
   }
 
@@ -72,12 +84,20 @@ export function ServerCard({ sourceId, server }: { sourceId: string; server: Mcp
           className="min-w-0"
           onChange={(wanted) => (wanted ? connect() : turnOff())}
         />
-        <span role="status" className="flex grow items-center gap-1.5 whitespace-nowrap text-faint text-xs">
+        <span
+          role="status"
+          className="flex grow items-center gap-1.5 whitespace-nowrap text-faint text-xs"
+        >
           {busy && <Spinner />}
           {busy ? "Connecting…" : on ? plural(count, "tool") : "Off"}
         </span>
         {on && (
-          <IconButton size="sm" label="Reconnect and list its tools again" disabled={busy} onClick={connect}>
+          <IconButton
+            size="sm"
+            label="Reconnect and list its tools again"
+            disabled={busy}
+            onClick={connect}
+          >
             <RefreshCw />
           </IconButton>
         )}
@@ -106,7 +126,10 @@ export function ServerCard({ sourceId, server }: { sourceId: string; server: Mcp
           className="text-xs"
           checked={trusted}
           onChange={(trusted) =>
-            change("the change of trust", (source, now) => ({ ...source, server: { ...now, trusted } }))
+            change("the change of trust", (source, now) => ({
+              ...source,
+              server: { ...now, trusted },
+            }))
           }
         />
       )}

@@ -22,8 +22,14 @@ export function withServer(project: Project, server: McpServer): Project {
   const { sources } = project;
   const known = sources.find((source) => source.server?.name === server.name);
   if (known) {
-    return { ...project, sources: sources.map((each) => (each === known ? { ...each, server } : each)) };
+    return {
+      ...project,
+      sources: sources.map((each) => (each === known ? { ...each, server } : each)),
+    };
   }
-  const id = freeName(sources.map(({ id }) => id), (attempt) => `server-${attempt}`);
+  const id = freeName(
+    sources.map(({ id }) => id),
+    (attempt) => `server-${attempt}`,
+  );
   return { ...project, sources: [...sources, serverSource(id, server)] };
 }

@@ -17,6 +17,7 @@ import { withPatchApplied } from "./with-patch-applied";
 export function ApplyPane(): ReactNode {
   const project = useWorkbench((state) => state.project);
   const conflicts = useWorkbench(({ analysis }) => analysis.conflicts);
+  const tools = useWorkbench(({ analysis }) => analysis.tools);
   const analyzing = useWorkbench((state) => state.analyzing);
   const update = useWorkbench((state) => state.update);
   const undo = useWorkbench((state) => state.undo);
@@ -30,10 +31,21 @@ export function ApplyPane(): ReactNode {
   const patch = loading ? undefined : value;
   const diff = appliedDiff ?? patch?.diff;
 
+  // A server's list is fetched anew, so an edit written into it would be lost.
+  const served = new Set(
+    tools.filter(({ settings }) => settings?.handler?.kind === "mcp").map(({ id }) => id),
+  );
+  const onServers = edits.filter((edit) =>
+    (edit.kind === "merge" ? edit.branches : [edit]).some(({ toolId }) => served.has(toolId)),
+  );
+
   function apply(): void {
     if (!patch) return;
-    const unapplied = conflicts.map(({ edit }) => edit);
-    update((current) => withPatchApplied(current, patch.sources, unapplied), {
+    const unapplied = [...conflicts.map(({ edit }) => edit), ...onServers];
+    const sources = patch.sources.map(
+      (source, at) => (source.server && project.sources[at]) || source,
+    );
+    update((current) => withPatchApplied(current, sources, unapplied), {
       label: "applying the edits",
     });
     setAppliedDiff(patch.diff);
@@ -74,7 +86,7 @@ export function ApplyPane(): ReactNode {
             </Button>
             <Button
               variant={isDone ? "secondary" : "primary"}
-              disabled={!isDone && analyzing}
+              disabled={!isDone && (analyzing || onServers.length === edits.length)}
               onClick={isDone ? takeBack : apply}
             >
               {isDone && <Undo2 />}
@@ -86,6 +98,11 @@ export function ApplyPane(): ReactNode {
     >
       {diff === undefined ? undefined : (
         <>
+          {onServers.length > 0 && (
+            <Callout>
+              Edits to an MCP server's tools stay edits. Their diff is for whoever owns the server.
+            </Callout>
+          )}
           {conflicts.length > 0 && (
             <Callout tone="wait">
               Left out, since the source has changed: {plural(conflicts.length, "edit")}. Review

@@ -5,6 +5,7 @@ import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { NumberInput } from "@/components/ui/number-input";
 import { Switch } from "@/components/ui/switch";
+import { withToolSettings } from "@/components/workbench/state/project-changes";
 import { useWorkbench } from "@/components/workbench/store";
 import type { Effect, ToolSettings, ToolSpec } from "@/lib/domain/tool";
 import { DependencyFields } from "./dependency-fields";
@@ -34,13 +35,7 @@ export function ToolSettingsForm({ tool }: { tool: ToolSpec }): ReactNode {
   const own: ToolSettings = (Object.hasOwn(allSettings, tool.id) && allSettings[tool.id]) || {};
   const others = tools.filter(({ id }) => id !== tool.id);
   const change = (changes: ToolSettings): void =>
-    update((project) => {
-      const set = Object.entries({ ...own, ...changes }).filter(([, value]) => value !== undefined);
-      return {
-        ...project,
-        toolSettings: { ...project.toolSettings, [tool.id]: Object.fromEntries(set) },
-      };
-    });
+    update((project) => withToolSettings(project, tool.id, changes));
 
   return (
     <div className="flex max-w-2xl flex-col gap-4">

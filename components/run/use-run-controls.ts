@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import { approveCall, stopRun } from "@/app/actions/runs";
+import { answerCall, approveCall, stopRun } from "@/app/actions/runs";
 import type { ViewerActions } from "@/components/timeline/viewer-actions";
 import { settled } from "@/components/ui/request";
 import type { Result } from "@/lib/domain/result";
@@ -27,6 +27,7 @@ export function useRunControls(
       RowActions: RerunButton,
       GuardFix,
       approve: (runId, callId, allowed) => report(approveCall(runId, callId, allowed)),
+      answer: (runId, callId, reply) => report(answerCall(runId, callId, reply)),
       stop: (runId) => report(stopRun(runId)),
     };
   }, [openTool, setError]);

@@ -3,6 +3,7 @@ import type { RunEvent } from "@/lib/domain/event";
 import type { GuardName } from "@/lib/domain/guards";
 import type { Result } from "@/lib/domain/result";
 import type { RunView } from "@/lib/domain/run";
+import type { HandlerReply } from "@/lib/domain/toolbox";
 import type { Row } from "@/lib/trace/rows";
 
 /** All that the viewer asks of the page around it. What is left out is not offered. */
@@ -10,6 +11,7 @@ export type ViewerActions = {
   /** The whole of an event that viewers get in a light form. */
   loadEvent: (runId: string, seq: number) => Promise<Result<RunEvent>>;
   approve?: (runId: string, callId: string, allowed: boolean) => void;
+  answer?: (runId: string, callId: string, reply: HandlerReply) => void;
   openTool?: (toolId: string) => void;
   /** Buttons that need a project: under a turn that has ended, for one of its rows, and on a diagnosis. */
   TurnActions?: ComponentType<{ run: RunView }>;

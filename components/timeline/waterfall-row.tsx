@@ -7,6 +7,7 @@ import { formatDuration } from "@/lib/trace/format";
 import type { Row } from "@/lib/trace/rows";
 import { COLUMNS } from "./axis";
 import { Bar } from "./bar";
+import { ResultForm } from "./result-form";
 import { RowDetail } from "./row-detail";
 import { ViewerActionsContext } from "./viewer-actions";
 
@@ -56,10 +57,10 @@ export const WaterfallRow = memo(function WaterfallRow({
   isAnswer,
   onSelect,
 }: Props): ReactNode {
-  const { approve } = use(ViewerActionsContext);
+  const { approve, answer } = use(ViewerActionsContext);
   const depth = row.kind === "call" ? row.depth : row.kind === "draft" ? 1 : 0;
   const indent = depth === 0 ? 0.5 : Math.min(depth, DEEPEST_INDENT) * INDENT_REM;
-  const needsApproval = row.kind === "call" && !row.end && row.segments.at(-1)?.kind === "approval";
+  const awaited = row.kind === "call" && !row.end && row.segments.at(-1)?.kind;
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: the tree handles the keys
     // biome-ignore lint/a11y/useFocusableInteractive: the tree keeps the focus, and names its active row
@@ -99,7 +100,15 @@ export const WaterfallRow = memo(function WaterfallRow({
         className="-mt-0.5 flex flex-col gap-0.5 pr-2 pb-1 text-muted text-xs empty:hidden"
       >
         <RowDetail row={row} isAnswer={isAnswer} />
-        {needsApproval && (
+        {awaited === "result" && row.kind === "call" && (
+          <>
+            <span className="font-medium text-wait">
+              This call waits for a result, typed by hand.
+            </span>
+            {answer && <ResultForm onReply={(reply) => answer(runId, row.start.callId, reply)} />}
+          </>
+        )}
+        {awaited === "approval" && row.kind === "call" && (
           <div className="flex flex-wrap items-center gap-1.5 py-0.5">
             <span className="mr-1 font-medium text-wait">This call waits for approval.</span>
             {approve &&

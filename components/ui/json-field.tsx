@@ -24,7 +24,15 @@ function textOf(value: Json | undefined): string {
 }
 
 /** A value typed as JSON, or else as plain text. Empty, it is no value. */
-export function JsonField({ label, hint, placeholder, objectOnly, className, value, onChange }: Props): ReactNode {
+export function JsonField({
+  label,
+  hint,
+  placeholder,
+  objectOnly,
+  className,
+  value,
+  onChange,
+}: Props): ReactNode {
   const [typed, setTyped] = useState<{ text: string; stands: Json | undefined }>();
   const text = typed && typed.stands === value ? typed.text : textOf(value);
   const read = (given: string): Json | undefined => (given.trim() ? fromText(given) : undefined);
@@ -43,7 +51,9 @@ export function JsonField({ label, hint, placeholder, objectOnly, className, val
         className="max-h-56 font-mono text-xs"
         value={text}
         onChange={({ target }) => {
-          const next = isRefused(target.value) ? value : read(target.value || (objectOnly ? "{}" : ""));
+          const next = isRefused(target.value)
+            ? value
+            : read(target.value || (objectOnly ? "{}" : ""));
           setTyped({ text: target.value, stands: next });
           onChange(next);
         }}

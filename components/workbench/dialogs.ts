@@ -5,6 +5,9 @@ export const DIALOGS = {
   "add-tool": lazy(async () => ({
     default: (await import("./import/add-tool-dialog")).AddToolDialog,
   })),
+  connections: lazy(async () => ({
+    default: (await import("@/components/connect/connections-dialog")).ConnectionsDialog,
+  })),
   export: lazy(async () => ({
     default: (await import("@/components/export/export-dialog")).ExportDialog,
   })),

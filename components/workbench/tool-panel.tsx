@@ -1,6 +1,6 @@
 "use client";
 
-import { ClipboardPaste } from "lucide-react";
+import { ClipboardPaste, Plug } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -33,6 +33,7 @@ function NoTools({ open }: { open: OpenDialog }): ReactNode {
   const update = useWorkbench((state) => state.update);
   const setTab = useWorkbench((state) => state.setTab);
   const hasSources = useWorkbench(({ project }) => project.sources.length > 0);
+  const hasServers = useWorkbench(({ project }) => project.sources.some(({ server }) => server));
   function write(): void {
     if (!hasSources) {
       update((project) => withNewSource(project, [{ path: "tools.ts", text: "" }]), {
@@ -40,6 +41,21 @@ function NoTools({ open }: { open: OpenDialog }): ReactNode {
       });
     }
     setTab("source");
+  }
+  if (hasServers) {
+    return (
+      <EmptyState
+        icon={<Plug />}
+        title="No server has listed a tool yet"
+        action={
+          <Button variant="primary" onClick={() => open("connections")}>
+            Review the servers
+          </Button>
+        }
+      >
+        Nothing runs until you have seen a server's command or address, and turned it on.
+      </EmptyState>
+    );
   }
   return (
     <EmptyState

@@ -43,7 +43,9 @@ export function Workbench({ conversation }: { conversation: ReactNode }): ReactN
       />
       <Suspense>
         {OpenedDialog && <OpenedDialog onClose={() => setDialog(undefined)} />}
-        {draft && <ImportDialog draft={draft} {...importing} />}
+        {draft && (
+          <ImportDialog draft={draft} {...importing} onServers={() => open("connections")} />
+        )}
       </Suspense>
       {dragging && <DropOverlay />}
     </main>

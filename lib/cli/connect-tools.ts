@@ -17,6 +17,14 @@ import type { ReachFlags } from "./run-flags";
 
 export type Connected = { sources: Source[]; problems: Problem[]; outside: Outside };
 
+// One for the process, since a command may compare the servers of two files.
+const secrets: Secret[] = [];
+const outside = createOutside({
+  secrets: async () => secrets,
+  advice: (name) => `Set that variable and, for an HTTP tool, give --secret ${name}=ORIGIN.`,
+  commandsAllowed: true,
+});
+
 function fromEnvironment(name: string, scope: string): Secret[] {
   const environment = readEnvironment();
   const value = Object.hasOwn(environment, name) && environment[name]?.trim();
@@ -36,8 +44,7 @@ function secretOfFlag(text: string): Secret[] {
 
 async function startServers(
   file: SourceFile,
-  secrets: Secret[],
-  { outside, sources, problems }: Connected,
+  { sources, problems }: Connected,
   trusted: boolean,
 ): Promise<void> {
   const { readServers } = await import("@/lib/sources/read-servers");
@@ -68,16 +75,11 @@ async function startServers(
 /** The sources that a TOOLS file stands for: itself, its MCP servers' tools, or an API's operations. */
 export async function connectTools(source: Source, flags: ReachFlags): Promise<Connected> {
   const [file] = source.files;
-  const isServers = file !== undefined && looksLikeServers(file.text);
-  const secrets = (flags.secret ?? []).flatMap(secretOfFlag);
-  const outside = createOutside({
-    secrets: async () => secrets,
-    advice: (name) => (isServers ? "Set that variable." : `Give --secret ${name}=ORIGIN.`),
-    commandsAllowed: true,
-  });
+  secrets.push(...(flags.secret ?? []).flatMap(secretOfFlag));
   const connected: Connected = { sources: [], problems: [], outside };
 
-  if (isServers) await startServers(file, secrets, connected, flags.trustServers ?? false);
+  if (file && looksLikeServers(file.text))
+    await startServers(file, connected, flags.trustServers ?? false);
   else if (file && looksLikeOpenApi(file.text)) {
     const api = (await import("@/lib/sources/openapi/read-api")).readApi(file);
     const place = { sourceId: source.id, file: file.path };

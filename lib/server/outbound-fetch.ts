@@ -69,14 +69,18 @@ export function outboundFetch(
     // Node gives a DELETE no length of its own accord.
     if (typeof init.body === "string")
       headers["content-length"] = `${Buffer.byteLength(init.body)}`;
-    send(url, {
-      method: init.method,
-      headers,
-      signal,
-      lookup: allows && guardedLookup(url, allows),
-    })
+    signal?.throwIfAborted();
+    const lookup = allows && guardedLookup(url, allows);
+    const request = send(url, { method: init.method, headers, lookup });
+    // Node's own `signal` can throw uncaught, by giving its error to a socket on its way back to the pool.
+    let underWay: { destroy: () => unknown } = request;
+    const abort = (): void => void underWay.destroy();
+    signal?.addEventListener("abort", abort);
+    request
+      .on("close", () => signal?.removeEventListener("abort", abort))
       .on("error", (error) => reject(failure("fetch failed", error, signal)))
       .on("response", (reply) => {
+        underWay = reply;
         try {
           resolve(responseOf(reply, mostBytes, signal));
         } catch (error) {

@@ -109,6 +109,9 @@ function callFlags(call: CallRow): Flag[] {
   if (call.attempts.at(-1)?.start.handler === "mock" && !explained) {
     flags.push({ tone: "info", label: "mock" });
   }
+  if (call.end && call.attempts.at(-1)?.start.handler === "manual") {
+    flags.push({ tone: "info", label: "by hand" });
+  }
   return flags;
 }
 

@@ -1,15 +1,20 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { createProject } from "@/app/actions/projects";
+import { OperationPicker, type Picked } from "@/components/connect/operation-picker";
+import { serversIn, withServer } from "@/components/connect/with-servers";
 import { importProject } from "@/components/shell/import-project";
 import { useNewProject } from "@/components/shell/use-new-project";
 import { looksLikeTranscript, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
+import { InlineCode } from "@/components/ui/inline-code";
 import { LIMITS } from "@/lib/domain/limits";
 import { newProject } from "@/lib/domain/new-project";
+import type { Project } from "@/lib/domain/project";
+import { looksLikeOpenApi, looksLikeServers, withHost } from "@/lib/domain/reach";
 import type { SourceFile } from "@/lib/domain/source";
 import { withNewSource } from "../state/project-changes";
 import { useWorkbench } from "../store";
@@ -34,26 +39,47 @@ export function ImportDialog({
   change,
   addFiles,
   close,
-}: Import & Required<Pick<Import, "draft">>): ReactNode {
+  onServers,
+}: Import & Required<Pick<Import, "draft">> & { onServers: () => void }): ReactNode {
   const update = useWorkbench((state) => state.update);
   const reveal = useWorkbench((state) => state.reveal);
   const current = useWorkbench((state) => state.project);
-  const { open, busy, error } = useNewProject();
+  const { open, busy, error, setError } = useNewProject();
+  const [picked, setPicked] = useState<Picked>();
 
   const files = draft.files.length > 0 ? draft.files : [pastedFile(draft.text)];
   const saved = files.find(({ text }) => WHETSTONE_FILE.test(text));
-  const bytes = saved ? 0 : new Blob(files.map(({ text }) => text)).size;
+  const api = saved ? undefined : files.find(({ text }) => looksLikeOpenApi(text));
+  const blocks = saved ? [] : files.filter((file) => file !== api && looksLikeServers(file.text));
+  const sourceFiles = files.flatMap((file) =>
+    file === api ? (picked?.file ?? []) : blocks.includes(file) ? [] : file,
+  );
+  const bytes = saved ? 0 : new Blob(sourceFiles.map(({ text }) => text)).size;
   const tooLarge =
     bytes > LIMITS.sourceBytes &&
     `That is ${megabytes(bytes)}, and the limit is ${megabytes(LIMITS.sourceBytes)}.`;
-  const disabled = busy || tooLarge !== false || files.every(({ text }) => text.trim() === "");
+  const disabled =
+    busy || tooLarge !== false || (api && !picked) || files.every(({ text }) => text.trim() === "");
   const isEmpty = current.sources.length === 0;
   const problem = tooLarge || draft.error || error;
 
-  function addHere(): void {
-    const project = withNewSource(current, files);
-    update(() => project, { label: "the import" });
-    reveal({ sourceId: project.sources.at(-1)?.id ?? "" });
+  /** Gives the change that adds it all to a project; nothing if a list of servers is refused. */
+  async function prepare(): Promise<((project: Project) => Project) | undefined> {
+    const servers = await serversIn(blocks);
+    if (!servers.ok) return void setError(servers.error);
+    return (before) => {
+      const project = sourceFiles.length > 0 ? withNewSource(before, sourceFiles) : before;
+      const allowed = picked?.allowed ? withHost(project, picked.allowed, true) : project;
+      return servers.value.reduce(withServer, allowed);
+    };
+  }
+
+  async function addHere(): Promise<void> {
+    const add = await prepare();
+    if (!add) return;
+    update(add, { label: "the import" });
+    if (blocks.length > 0) onServers();
+    else if (!api) reveal({ sourceId: add(current).sources.at(-1)?.id ?? "" });
     close();
   }
 
@@ -62,17 +88,18 @@ export function ImportDialog({
     offerTranscripts({ text: draft.text });
   }
 
-  function create(): void {
+  async function create(): Promise<void> {
+    if (saved) return open(importProject(saved.text));
     const name = draft.files[0]?.path.replace(/(?<=.)\.\w+$/, "") ?? "Pasted tools";
-    const project = withNewSource(newProject({ name, model: current.model }), files);
-    open(saved ? importProject(saved.text) : createProject(project));
+    const add = await prepare();
+    if (add) await open(createProject(add(newProject({ name, model: current.model }))));
   }
 
   return (
     <Dialog
       size="lg"
       title="Paste or import tools"
-      description="TypeScript with Zod, as it stands in your app, or JSON or YAML in the OpenAI, Anthropic, Gemini or MCP shape."
+      description="TypeScript with Zod, as it stands in your app, JSON or YAML in any provider's shape, an mcpServers block or an OpenAPI document."
       onClose={close}
       footer={
         <>
@@ -97,14 +124,19 @@ export function ImportDialog({
       <DraftContent
         label="Tools to import"
         placeholder={PLACEHOLDER}
-        className="h-[min(22rem,45dvh)]"
+        className={api ? "h-16" : "h-[min(22rem,45dvh)]"}
         draft={draft}
         change={change}
       />
-      <p className="mt-2 text-faint text-xs">
-        Drop files anywhere; they may import each other. Code runs in a sandbox with no network or
-        disk.
-      </p>
+      {api ? (
+        <OperationPicker file={api} onPick={setPicked} />
+      ) : (
+        <p className="mt-2 text-faint text-xs">
+          {blocks.length > 0
+            ? "These servers arrive turned off. Their secrets are stored on Whetstone's server, not in the project."
+            : "Drop files anywhere; they may import each other. Code runs in a sandbox with no disk, and no network until you allow a host."}
+        </p>
+      )}
       {looksLikeTranscript(draft.text) && (
         <Callout
           title="This holds a conversation"
@@ -120,7 +152,7 @@ export function ImportDialog({
       )}
       {problem && (
         <Callout tone="failure" className="mt-2">
-          {problem}
+          <InlineCode text={problem} />
         </Callout>
       )}
     </Dialog>

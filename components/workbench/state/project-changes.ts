@@ -2,6 +2,7 @@ import type { Edit } from "@/lib/domain/edit";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import type { FileSource, SourceFile } from "@/lib/domain/source";
+import type { ToolSettings } from "@/lib/domain/tool";
 import { canonicalJson } from "@/lib/domain/values";
 
 export function withActiveEdits(project: Project, change: (edits: Edit[]) => Edit[]): Project {
@@ -36,6 +37,14 @@ export function withFile(
     ...source,
     files: source.files.map((file) => (file.path === path ? { ...file, ...change } : file)),
   }));
+}
+
+/** A setting that is given as undefined is removed. */
+export function withToolSettings(project: Project, toolId: string, changes: ToolSettings): Project {
+  const all = project.toolSettings;
+  const own = Object.hasOwn(all, toolId) ? all[toolId] : {};
+  const set = Object.entries({ ...own, ...changes }).filter(([, value]) => value !== undefined);
+  return { ...project, toolSettings: { ...all, [toolId]: Object.fromEntries(set) } };
 }
 
 /** The first of `name(1)`, `name(2)`, … that is not taken. */

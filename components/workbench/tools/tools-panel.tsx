@@ -1,7 +1,8 @@
 "use client";
 
-import { ClipboardPaste, Download, Grid3x3, ListChecks, Plus, Search } from "lucide-react";
+import { ClipboardPaste, Download, Grid3x3, ListChecks, Plug, Plus, Search } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
@@ -77,6 +78,11 @@ export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
   const findings = useWorkbench(({ analysis }) => analysis.findings);
   const analyzing = useWorkbench((state) => state.analyzing);
   const selectTool = useWorkbench((state) => state.selectTool);
+  const off = useWorkbench(
+    ({ project: { sources, hosts } }) =>
+      [...sources.map(({ server }) => server), ...hosts].filter((each) => each?.on === false)
+        .length,
+  );
   const [filter, setFilter] = useState("");
   const shown = useMemo(() => filterRows(rows, filter), [rows, filter]);
   const action = { variant: "ghost", className: "justify-start px-2! font-normal" } as const;
@@ -136,6 +142,10 @@ export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
       <div className="flex shrink-0 flex-col border-t p-1.5">
         <Button {...action} onClick={() => open("import")}>
           <ClipboardPaste /> <span className="font-medium text-ink">Paste or import</span>
+        </Button>
+        <Button {...action} onClick={() => open("connections")}>
+          <Plug /> <span className="grow text-left">Connections</span>
+          {off > 0 && <Badge tone="wait">{off} off</Badge>}
         </Button>
         <Button {...action} onClick={() => open("findings")}>
           <ListChecks /> <span className="grow text-left">All findings</span>

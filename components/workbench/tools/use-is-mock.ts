@@ -1,14 +1,10 @@
+import { answererIn } from "@/components/connect/handler-of";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { useWorkbench } from "../store";
 
 export function useIsMock(tool: ToolSpec | undefined): boolean {
-  return useWorkbench(({ project: { toolSettings } }) => {
+  return useWorkbench(({ project }) => {
     const originals = tool?.merged?.branches.map((branch) => branch.tool) ?? (tool ? [tool] : []);
-    return originals.some(({ id, settings, implementation, mockReason }) => {
-      const handler = toolSettings[id]?.handler ?? settings?.handler;
-      return handler
-        ? handler.kind === "mock"
-        : implementation === "none" || mockReason !== undefined;
-    });
+    return originals.some((original) => answererIn(project, original).kind === "mock");
   });
 }

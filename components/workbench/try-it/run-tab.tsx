@@ -1,4 +1,5 @@
 import type { ReactNode } from "react";
+import { HandlerForm } from "@/components/connect/handler-form";
 import { ToolSettingsForm } from "@/components/guards/tool-settings-form";
 import { Callout } from "@/components/ui/callout";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -13,6 +14,12 @@ export function RunTab({ tool, disabled }: { tool: ToolSpec; disabled: boolean }
         <TryIt tool={tool} />
       )}
       <hr className="my-5" />
+      {!tool.merged && (
+        <>
+          <HandlerForm tool={tool} />
+          <hr className="my-5" />
+        </>
+      )}
       <ToolSettingsForm tool={tool} />
     </>
   );

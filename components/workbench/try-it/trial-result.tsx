@@ -30,7 +30,7 @@ export function TrialResult({
       {reply && (
         <div className="flex items-center gap-2 text-faint text-xs">
           <Badge tone={reply.ok ? "success" : "failure"}>{reply.ok ? "ok" : "failed"}</Badge>
-          {handler === "mock" && <Badge>mock</Badge>}
+          {handler !== "code" && <Badge>{handler}</Badge>}
           {Math.round(durationMs)} ms
         </div>
       )}

@@ -23,8 +23,8 @@ export type Connections = {
   /** Starts the server afresh. */
   listTools: (address: unknown) => Promise<Listing>;
   disconnect: (address: unknown) => Promise<void>;
-  /** What a tool, by the name that the model saw, answered in a run and its earlier turns. */
-  recordedResults: (runId: string, name: string) => Promise<MockHandler["byArguments"]>;
+  /** What a tool answered in a run and its earlier turns. */
+  recordedResults: (runId: string, toolId: string) => Promise<MockHandler["byArguments"]>;
   secrets: () => Promise<SecretEntry[]>;
   setSecret: SecretStore["set"];
   removeSecret: SecretStore["remove"];
@@ -83,10 +83,11 @@ export function createConnections(
       return outside.listTools(address);
     },
     disconnect: async (address) => outside.disconnect(addressOf(address)),
-    async recordedResults(runId, name) {
+    async recordedResults(runId, toolId) {
+      const turns = await withEvents(runs, await turnsUpTo(runs, runId), "results");
       const recorder = createRecorder();
-      for (const run of await withEvents(runs, await turnsUpTo(runs, runId), "results"))
-        recorder.add(run);
+      turns.forEach(recorder.add);
+      const name = turns.at(-1)?.setup.tools.find(({ id }) => id === toolId)?.name ?? toolId;
       return recorder.mockOf(name)?.byArguments ?? [];
     },
     secrets: async () => (await store.all()).map(({ name, scope }) => ({ name, scope })),
