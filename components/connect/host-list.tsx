@@ -1,14 +1,17 @@
 "use client";
 
-import { X } from "lucide-react";
+import { KeyRound, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
+import { NameDialog } from "@/components/ui/name-dialog";
 import { Switch } from "@/components/ui/switch";
 import { useWorkbench } from "@/components/workbench/store";
-import { allowedHosts, originIn, typedOrigin, withHost } from "@/lib/domain/reach";
+import { allowedHosts, originIn, secretNamesIn, typedOrigin, withHost } from "@/lib/domain/reach";
 import { handlerOf } from "./handler-of";
+import { SecretRow } from "./secret-list";
+import { type Secrets, useSecrets } from "./use-secrets";
 
 export function HostSwitch({ origin, prefix }: { origin: string; prefix?: string }): ReactNode {
   const isOn = useWorkbench(({ project }) => allowedHosts(project).includes(origin));
@@ -28,6 +31,61 @@ export function HostSwitch({ origin, prefix }: { origin: string; prefix?: string
   );
 }
 
+type RowProps = {
+  origin: string;
+  secrets: Secrets;
+  /** Set if HTTP tools use this host: the secrets that they name. */
+  wanted?: string[];
+};
+
+function HostRow({ origin, secrets, wanted }: RowProps): ReactNode {
+  const update = useWorkbench((state) => state.update);
+  const [added, setAdded] = useState<string[]>([]);
+  const [isNaming, setNaming] = useState(false);
+  const stored = (secrets.entries ?? []).flatMap(({ scope, name }) =>
+    scope === origin ? name : [],
+  );
+  const names = [...new Set([...(wanted ?? []), ...stored, ...added])].sort();
+  const remove = (): void =>
+    update(
+      (before) => ({ ...before, hosts: before.hosts.filter((host) => host.origin !== origin) }),
+      {
+        label: "removing the host",
+      },
+    );
+  return (
+    <li>
+      <div className="flex min-h-7 items-center gap-1 *:first:grow">
+        <HostSwitch origin={origin} />
+        <IconButton size="sm" label={`Add a secret for ${origin}`} onClick={() => setNaming(true)}>
+          <KeyRound />
+        </IconButton>
+        {!wanted && (
+          <IconButton size="sm" label={`Remove ${origin}`} onClick={remove}>
+            <X />
+          </IconButton>
+        )}
+      </div>
+      <ul className="flex flex-col gap-1.5 pl-9 empty:hidden">
+        {names.map((name) => (
+          <SecretRow key={name} entry={{ scope: origin, name }} secrets={secrets} />
+        ))}
+      </ul>
+      {isNaming && (
+        <NameDialog
+          title="New secret"
+          action="Add secret"
+          hint={`Write it in a header as \${NAME}. It is sent only to ${origin}.`}
+          initial="API_KEY"
+          taken={names}
+          onClose={() => setNaming(false)}
+          onSubmit={(name) => setAdded([...added, name.replace(/\W+/g, "_")])}
+        />
+      )}
+    </li>
+  );
+}
+
 /** The project's hosts, and those that its HTTP tools would like. */
 export function HostList(): ReactNode {
   const project = useWorkbench((state) => state.project);
@@ -35,35 +93,20 @@ export function HostList(): ReactNode {
   const update = useWorkbench((state) => state.update);
   const [typed, setTyped] = useState("");
   const [error, setError] = useState<string>();
-  const wanted = new Set(
-    tools.flatMap((tool) => {
-      const handler = handlerOf(project, tool);
-      return (handler?.kind === "http" && originIn(handler.url)) || [];
-    }),
-  );
-  const origins = [...new Set([...wanted, ...project.hosts.map(({ origin }) => origin)])];
-
-  function remove(origin: string): void {
-    update(
-      (before) => ({ ...before, hosts: before.hosts.filter((host) => host.origin !== origin) }),
-      {
-        label: "removing the host",
-      },
-    );
+  const secrets = useSecrets();
+  const wanted = new Map<string, string[]>();
+  for (const handler of tools.map((tool) => handlerOf(project, tool))) {
+    const origin = handler?.kind === "http" && originIn(handler.url);
+    if (origin)
+      wanted.set(origin, [...new Set([...(wanted.get(origin) ?? []), ...secretNamesIn(handler)])]);
   }
+  const origins = [...new Set([...wanted.keys(), ...project.hosts.map(({ origin }) => origin)])];
 
   return (
     <div className="flex flex-col gap-2">
-      <ul aria-label="Hosts" className="empty:hidden">
+      <ul aria-label="Hosts" className="flex flex-col gap-1.5 empty:hidden">
         {origins.map((origin) => (
-          <li key={origin} className="flex min-h-7 items-center justify-between gap-2">
-            <HostSwitch origin={origin} />
-            {!wanted.has(origin) && (
-              <IconButton size="sm" label={`Remove ${origin}`} onClick={() => remove(origin)}>
-                <X />
-              </IconButton>
-            )}
-          </li>
+          <HostRow key={origin} {...{ origin, secrets }} wanted={wanted.get(origin)} />
         ))}
       </ul>
       <form

@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { isRunning, unruly } from "@/test-support/mcp/servers";
@@ -49,6 +49,22 @@ test("naming an mcpServers file starts its servers, which get only their own var
   expect(answer).not.toMatch(/secret-\d|kept-back/);
   const pid = Number(answer.match(/"(\d+)"/)[1]);
   await vi.waitFor(() => expect(isRunning(pid)).toBe(false));
+});
+
+test("a server ends with a command that is interrupted", async () => {
+  const folder = tempFolder();
+  const [path, pidFile] = [join(folder, "mcp.json"), join(folder, "pid")];
+  const script =
+    "fs.writeFileSync(process.argv[1], String(process.pid)); setInterval(() => {}, 1e3)";
+  const silent = { command: process.execPath, args: ["-e", script, pidFile] };
+  writeFileSync(path, JSON.stringify({ mcpServers: { silent } }));
+  const child = execFile(process.execPath, [BINARY, "lint", path]);
+  const pid = await vi.waitUntil(
+    () => existsSync(pidFile) && Number(readFileSync(pidFile, "utf8")),
+    30_000,
+  );
+  child.kill("SIGINT");
+  await vi.waitFor(() => expect(isRunning(pid)).toBe(false), 10_000);
 });
 
 test("one server that does not start hides no other", async () => {

@@ -1,3 +1,4 @@
+import { isInputError } from "./input-error";
 import { retryAfterMs } from "./retry-after";
 import type { HandlerError } from "./toolbox";
 import { messageOf } from "./values";
@@ -21,7 +22,9 @@ export function networkFailure(error: unknown): HandlerError {
   let root = error;
   while (root instanceof Error && root.cause instanceof Error) root = root.cause;
   const { code, syscall } = (root ?? {}) as { code?: unknown; syscall?: unknown };
-  if (typeof code !== "string") return { message: messageOf(root) };
+  // A request that could not even be made will not do better next time.
+  if (typeof code !== "string")
+    return { message: messageOf(root), code: isInputError(root) ? "EINVAL" : undefined };
   const said = syscall ? "" : messageOf(root);
   return { message: said && code !== "ECONNRESET" ? said : `The request failed (${code}).`, code };
 }

@@ -93,15 +93,22 @@ export function answererOf(
   return { kind: "code" };
 }
 
-export const looksLikeServers = (text: string): boolean =>
-  /^[\s{]*"mcpServers"\s*:/.test(text) ||
-  (/^\s*(\{|\/[/*]|```|mcpServers:)/.test(text) &&
-    /"(mcpServers|servers)"\s*:\s*\{\s*("|\/[/*]|\})|^mcpServers:/.test(text) &&
-    !/"(input_?schema|parameters)"\s*:/i.test(text));
+const SERVERS_KEY = /"(mcpServers|servers)"\s*:\s*\{/;
+const SERVER_FIELD = /"(command|url|serverUrl|httpUrl)"\s*:\s*"/;
+const TOOL_FIELD = /"(input_?schema|parameters|properties)"\s*:/i;
 
-export const looksLikeOpenApi = (text: string): boolean =>
-  /^(openapi|swagger) *: *["']?\d/m.test(text.replace(/^\uFEFF/, "")) ||
-  (/^\s*\{/.test(text) && /"(openapi|swagger)"\s*:\s*"\d/.test(text));
+/** Alone, or among an editor's other settings. */
+export function looksLikeServers(text: string): boolean {
+  if (/^[\s{]*"?mcpServers"?\s*:/.test(text)) return true;
+  const isDocument = /^(\s|\/\/.*\n|```\w*)*\{/.test(text.slice(0, 2_000));
+  return isDocument && SERVERS_KEY.test(text) && SERVER_FIELD.test(text) && !TOOL_FIELD.test(text);
+}
+
+export function looksLikeOpenApi(text: string): boolean {
+  return /^\s*\{/.test(text)
+    ? /"(openapi|swagger)"\s*:\s*"\d/.test(text) && /"info"\s*:/.test(text)
+    : /^\uFEFF?(openapi|swagger) *: *["']?\d/m.test(text);
+}
 
 /** A list of tools, as any other source is, each of which declares its HTTP handler. */
 export function toolListOf(api: Pick<Api, "title" | "baseUrl">, picked: Operation[]): SourceFile {

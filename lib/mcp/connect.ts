@@ -20,7 +20,7 @@ import { createProcessTransport } from "./process-transport";
 /** Calls have the loop's own timeout. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 /** An old server may leave the new revision's first request unanswered. */
-const PROBE_MS = 5_000;
+const PROBE_MS = 20_000;
 
 export type Page = { tools: Json[]; nextCursor?: string };
 
@@ -87,7 +87,8 @@ async function open(
   mode: "auto" | "legacy",
 ): Promise<Connection> {
   const child = "command" in address ? createProcessTransport(address) : undefined;
-  const transport = "url" in address ? httpTransport(address.url, address.headers, fetch) : child;
+  const transport: Transport | undefined =
+    "url" in address ? httpTransport(address.url, address.headers, fetch) : child;
   if (!transport) throw new Error("A server has a URL or a command.");
   const client = new Client(
     { name: "whetstone", version: "1" },
@@ -95,17 +96,15 @@ async function open(
   );
   const timeout = LIMITS.mcpAnswerMs;
 
-  function explained(error: unknown): HandlerError {
+  function explained(error: unknown, code = "ECONNRESET"): HandlerError {
     const ending = error instanceof ProtocolError ? undefined : child?.ending();
-    return ending
-      ? { message: `The MCP server stopped. ${ending}`, code: "ECONNRESET" }
-      : failureOf(error);
+    return ending ? { message: ending, code } : failureOf(error);
   }
 
   try {
     await client.connect(transport, { timeout });
   } catch (error) {
-    const failure = explained(error);
+    const failure = explained(error, "ECONNREFUSED");
     await transport.close();
     throw Object.assign(new Error(failure.message), { failure });
   }
@@ -141,7 +140,7 @@ async function open(
       } catch (error) {
         const failure = explained(error);
         // The server has forgotten the session, so the next call opens another.
-        if (failure.status === 404 || failure.status === 400) void close();
+        if (transport.sessionId && [400, 404].includes(failure.status ?? 0)) void close();
         return { ok: false, error: failure };
       }
       const { content, structuredContent, isError } = result;

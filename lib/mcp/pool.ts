@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Fetch } from "@/lib/domain/outside";
@@ -11,8 +12,12 @@ export type Pool = {
   close: () => Promise<void>;
 };
 
-function shut(opening: Promise<Connection> | undefined): Promise<void> {
-  return Promise.resolve(opening?.then((connection) => connection.close())).catch(() => {});
+/** How long closing waits for a server that is still starting. It is closed once it has. */
+const PATIENCE_MS = 3_000;
+
+async function shut(opening: Promise<Connection> | undefined): Promise<void> {
+  const closing = opening?.then((connection) => connection.close()).catch(() => {});
+  await Promise.race([closing, setTimeout(PATIENCE_MS, undefined, { ref: false })]);
 }
 
 export function createPool(fetch: Fetch): Pool {

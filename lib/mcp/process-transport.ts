@@ -3,6 +3,7 @@ import type { Socket } from "node:net";
 import { ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import spawn from "cross-spawn";
+import { onExit } from "signal-exit";
 import { LIMITS } from "@/lib/domain/limits";
 import type { CommandAddress } from "@/lib/domain/source";
 
@@ -32,7 +33,7 @@ function kill(child: ChildProcess, signal: NodeJS.Signals): void {
 process.on("beforeExit", () => {
   for (const transport of running.values()) void transport.close();
 });
-process.on("exit", () => {
+onExit(() => {
   for (const child of running.keys()) kill(child, "SIGKILL");
 });
 
@@ -56,7 +57,7 @@ export function createProcessTransport({
     try {
       buffer.append(chunk);
     } catch {
-      ending ??= `It sent a message over the limit of ${LIMITS.resultBytes / 2 ** 20} MB.`;
+      ending ??= `The MCP server sent a message over the limit of ${LIMITS.resultBytes / 2 ** 20} MB.`;
       void transport.close();
     }
     for (;;) {
@@ -85,7 +86,7 @@ export function createProcessTransport({
           ending ??=
             error.code === "ENOENT"
               ? `There is no command \`${command}\`${cwd ? `, or no folder ${cwd}` : ""}.`
-              : `It could not be started (${error.code}).`;
+              : `The MCP server could not be started (${error.code}).`;
           reject(error);
         });
         started.on("exit", () => {
@@ -97,7 +98,7 @@ export function createProcessTransport({
           started.on("close", (code, signal) => {
             running.delete(started);
             const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
-            ending ??= `Its process ${how}. ${lastWords.trim()}`.trim();
+            ending ??= `The MCP server ${how}. ${lastWords.trim()}`.trim();
             transport.onclose?.();
             done();
           });

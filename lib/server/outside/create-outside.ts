@@ -1,8 +1,10 @@
 import { InputError } from "@/lib/domain/input-error";
 import { LIMITS } from "@/lib/domain/limits";
+import { networkFailure } from "@/lib/domain/network-failure";
 import type { Fetch, Outside, SecretEntry } from "@/lib/domain/outside";
 import { mapAddress, scopeOf, withSecrets } from "@/lib/domain/reach";
 import type { ServerAddress } from "@/lib/domain/source";
+import type { HandlerError } from "@/lib/domain/toolbox";
 import { messageOf } from "@/lib/domain/values";
 import { listTools } from "@/lib/mcp/list-tools";
 import { createPool } from "@/lib/mcp/pool";
@@ -74,7 +76,7 @@ export function createOutside({ secrets, advice, commandsAllowed }: Options): Ou
       try {
         return await (await pool.get(await resolved(address))).call(call, signal);
       } catch (error) {
-        const { failure = { message: messageOf(error) } } = error as { failure?: never };
+        const { failure = networkFailure(error) } = error as { failure?: HandlerError };
         return { ok: false, error: failure };
       }
     },

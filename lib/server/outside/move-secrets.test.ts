@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { mapAddress, withSecrets } from "@/lib/domain/reach";
+import { looksLikeServers, mapAddress, withSecrets } from "@/lib/domain/reach";
 import { openWhetstone } from "@/test-support/whetstone";
 import { moveHandlerSecrets, moveServerSecrets } from "./move-secrets";
 
@@ -46,6 +46,23 @@ test("keys typed into an HTTP handler leave it, and its arguments stay", () => {
   expect(JSON.stringify(handler)).not.toContain(S);
   expect(JSON.stringify(handler).match(/(?<!\$)\{\w+\}/g)).toHaveLength(4);
   expect(secrets.map(({ value }) => value)).toEqual([S, S, S]);
+});
+
+test.each([
+  [true, '\uFEFF{\r\n "theme": "dark", "mcpServers": { "a": { "command": "x" } } }'],
+  [
+    true,
+    '// Editor settings\n{ "servers": { "a": { "type": "http", "url": "https://a.example" } } }',
+  ],
+  [true, '```json\n{ "mcpServers": { "a": { "command": "x", }, } }\n```'],
+  [true, "mcpServers:\n  a:\n    command: x\n"],
+  [false, '{ "title": "deploy", "properties": { "servers": { "default": { "url": "a" } } } }'],
+])("it is %s that %j lists a server", async (expected, text) => {
+  expect(looksLikeServers(text)).toBe(expected);
+  const { connections } = await openWhetstone();
+  expect(await connections.readServers({ path: "pasted", text }).catch(() => [])).toHaveLength(
+    Number(expected),
+  );
 });
 
 test("a second paste with another value replaces no secret", async () => {

@@ -1,4 +1,5 @@
 import type { Edit } from "@/lib/domain/edit";
+import { InputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
 import type { SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -33,6 +34,11 @@ export function patchDocument(file: SourceFile, edits: Edit[]): string {
   for (const { name, branches } of merges) {
     const merged = tools.find(({ id }) => id === name);
     const [first, ...others] = branches.flatMap(({ toolId }) => entryOf(toolId));
+    if ([first, ...others].some((entry) => valueAt(entry?.body, ["whetstone", "handler"]))) {
+      throw new InputError(
+        `The tools merged into \`${name}\` declare handlers, and one entry can hold only one. Keep the merge as an edit.`,
+      );
+    }
     if (first && merged) changes.push(rewriteAs(first, merged));
     else if (first) removed.push(first);
     removed.push(...others);
