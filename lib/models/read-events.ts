@@ -8,14 +8,14 @@ import { type Draft, failInStream, noteQuirk } from "./draft";
 import type { ChunkReader } from "./wires/wire";
 
 /**
- * Reads the provider's stream as it comes, and gives the SDK a tidied copy once it is over. The
+ * Reads the provider's stream as it comes, and gives a tidied copy of what is left for the SDK. The
  * SDK would drop or choke on much that real servers send, and most of its cost is for each chunk.
  */
 export async function readEvents(
   response: Response,
   draft: Draft,
   reader: ChunkReader,
-): Promise<Response> {
+): Promise<Response | undefined> {
   let sawDone = false;
   let isClosing = false;
   /** The body so far, until an event shows that it is a stream. */
@@ -49,13 +49,13 @@ export async function readEvents(
   // The last event may lack its blank line; one that was cut in half is no error of its own.
   isClosing = true;
   parser.feed("\n\n");
-  const whole = parseJson(unstreamed ?? "");
+  const whole = unstreamed && parseJson(unstreamed);
   if (whole) take(whole);
   if (whole && !draft.error) {
     noteQuirk(draft, "not-streamed", "The server sent its reply whole instead of as a stream.");
   }
   const events = reader.end(sawDone).map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`);
-  return new Response(events.join(""));
+  return events.length > 0 ? new Response(events.join("")) : undefined;
 }
 
 /** Feeds the body until it ends, the draft fails or `feed` says that it has had enough. */

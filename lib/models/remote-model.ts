@@ -24,6 +24,8 @@ import { loadWire } from "./wires/load-wire";
 import type { Exchange } from "./wires/wire";
 
 const LONGEST_MESSAGE = 2_000;
+/** Ends the SDK's part in a request, once the draft holds all that there is to know. */
+const NOTHING_TO_READ = new Error("There is nothing left to read.");
 
 /** A model behind an HTTP API, through the AI SDK's package for that API. */
 export async function createRemoteModel(settings: ModelSettings, access: Access): Promise<Model> {
@@ -107,9 +109,11 @@ async function exchangeOnce(
       body: JSON.stringify(body),
       signal: request.signal,
     });
-    if (!isModelError(response)) return readEvents(response, draft, wire.readChunks(draft));
-    draft.error = response;
-    throw new Error(response.message);
+    if (isModelError(response)) draft.error = response;
+    const rest =
+      !isModelError(response) && (await readEvents(response, draft, wire.readChunks(draft)));
+    if (!rest) throw NOTHING_TO_READ;
+    return rest;
   }
 
   try {
@@ -124,7 +128,7 @@ async function exchangeOnce(
     await readParts(await doStream(exchange, connection.endpoint, options, send), draft);
   } catch (error) {
     if (!wasSent) throw error;
-    failToRead(draft, error);
+    if (error !== NOTHING_TO_READ) failToRead(draft, error);
   }
   wire.settle?.(draft);
 }

@@ -25,6 +25,22 @@ export function addBlob(blobs: Blobs, text: string): string {
   return key;
 }
 
+const frozenItems = new WeakMap<object, { key: string; text: string }>();
+
+/** A frozen item, such as a tool's definition, comes again and again, and is hashed once. */
+function addItem(blobs: Blobs, item: unknown): string {
+  const isFrozen = isObject(item) && Object.isFrozen(item);
+  const known = isFrozen ? frozenItems.get(item) : undefined;
+  if (known) {
+    blobs.set(known.key, known.text);
+    return known.key;
+  }
+  const text = JSON.stringify(item ?? null);
+  const key = addBlob(blobs, text);
+  if (isFrozen) frozenItems.set(item, { key, text });
+  return key;
+}
+
 /** Splits a request or a setup so that each tool, message and file in it is a blob of its own. */
 export function pack(value: unknown, blobs: Blobs): Packed {
   const packed: Packed = [];
@@ -34,8 +50,8 @@ export function pack(value: unknown, blobs: Blobs): Packed {
     else packed.push(text);
   }
 
-  function list(texts: string[]): void {
-    const hashes = texts.map((text) => addBlob(blobs, text));
+  function list(items: unknown[]): void {
+    const hashes = items.map((item) => addItem(blobs, item));
     packed.push({
       items: chunks(hashes, ITEMS_A_GROUP).map((each) => addBlob(blobs, each.join())),
     });
@@ -45,7 +61,7 @@ export function pack(value: unknown, blobs: Blobs): Packed {
     if (Array.isArray(node)) {
       literal("[");
       if (node.length === 1 && depth < DEEPEST) visit(node[0] ?? null, depth + 1);
-      else if (node.length > 0) list(node.map((item) => JSON.stringify(item ?? null)));
+      else if (node.length > 0) list(node);
       literal("]");
     } else if (isObject(node) && depth < DEEPEST) {
       literal("{");

@@ -3,8 +3,10 @@ import type { JSONObject } from "@ai-sdk/provider";
 import { textAt, valueAt } from "@/lib/domain/loose-json";
 import type { AssistantMessage } from "../build-prompt";
 import { chatWire } from "../chat/chat-wire";
+import { finishChat } from "../chat/finish-chat";
+import type { Draft } from "../draft";
 import type { Remedy } from "../remedies";
-import type { Wire } from "./wire";
+import type { ChunkReader, Wire } from "./wire";
 
 const PLACEHOLDER_SIGNATURE = {
   extra_content: { google: { thought_signature: "skip_thought_signature_validator" } },
@@ -21,7 +23,20 @@ export const compatibleWire: Wire = {
       fetch,
     }),
   shapeTurn,
+  readChunks,
 };
+
+/** The SDK would only hand these few fields back, through streams that take a third of a step's CPU. */
+function readChunks(draft: Draft): ChunkReader {
+  const { take, end } = chatWire.readChunks(draft);
+  return {
+    take,
+    end(sawDone) {
+      for (const chunk of end(sawDone)) finishChat(draft, chunk);
+      return [];
+    },
+  };
+}
 
 /** Reasoning goes back under the field that it came in, since servers refuse each other's. */
 function shapeTurn({ content }: AssistantMessage, remedies: ReadonlySet<Remedy>): AssistantMessage {

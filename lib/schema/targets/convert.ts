@@ -106,6 +106,12 @@ const convertSchema = perTarget((root: JsonObject, target): ConvertedSchema => {
   return { schema, strict: dialect.strict !== undefined, aliases, changes, problems };
 });
 
+/** Under the tool's own name. An experiment sends the same tools in a new order for every case. */
+const usualDefinition = perTarget((spec: ToolSpec, target): JsonObject => {
+  const { schema, strict } = convertSchema(spec.inputSchema, target);
+  return Object.freeze(definitionOf(spec, target, { name: spec.name, schema, strict }));
+});
+
 /** The tools as a target gets them. The result is remembered for the array, so treat it as read-only. */
 export const convertTools = perTarget((specs: ToolSpec[], target): Conversion => {
   const rule = target === "mcp" ? MCP_NAMES : DIALECTS[target].toolNames;
@@ -140,7 +146,10 @@ export const convertTools = perTarget((specs: ToolSpec[], target): Conversion =>
       description: spec.description,
       schema,
       strict,
-      definition: definitionOf(spec, target, { name, schema, strict }),
+      definition:
+        name === spec.name
+          ? usualDefinition(spec, target)
+          : definitionOf(spec, target, { name, schema, strict }),
       changes: name === spec.name ? converted.changes : [renamed, ...converted.changes],
     });
   }
