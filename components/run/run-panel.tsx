@@ -67,13 +67,7 @@ export function RunPanel(): ReactNode {
           runs={runs}
           actions={controls}
           remark={remark}
-          outro={
-            !running && (
-              <div className="mb-4 flex flex-wrap items-center justify-between gap-2">
-                <ExpectedTool />
-              </div>
-            )
-          }
+          outro={!running && <ExpectedTool />}
         />
       ) : (
         <div className="flex min-h-0 grow overflow-y-auto px-4">

@@ -19,6 +19,8 @@ export const LIMITS = {
   uploadBytes: 32 * MB,
   /** Of one line of transcripts, or of a file that is one JSON value. */
   transcriptBytes: 64 * MB,
+  /** In a file that has a message a line. */
+  transcriptMessages: 100_000,
   /** Of all the transcripts in one upload, which is read as it arrives. */
   transcriptUploadBytes: 1024 * MB,
   /** Of the recorded results that one import keeps as mocks. */

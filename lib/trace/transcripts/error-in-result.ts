@@ -14,7 +14,7 @@ const FAILURE_OPENINGS = [
   /^(?:[\w$]+\.)*[A-Z]\w*(?:Error|Exception)(?:$|[:(])/,
   /^error (?:while|when|during|from|occurred|(?!handling|logging|reporting|tracking)\w+ing)\b/i,
   /^(?:an? (?:\w+ )?(?:error|exception) (?:has )?occurred|failed to |traceback \(most recent|<tool_use_error>)/i,
-  /^(?:the )?(?:tool|function|request|command|call)\b[^.\n]{0,60}\b(?:failed|timed out)\b/i,
+  /^(?:the )?(?:tool|function|request|command|call)\b[^.\n]{0,60}(?<!not )\b(?:failed|timed out)\b/i,
   /^(?:HTTP[/\d.]* [45]\d\d\b|[45]\d\d:? (?:bad|unauth|forbidden|not found|too many|internal|service|gateway|client|server))/i,
   /^(?:rate limit(?:ed| exceeded| reached)|too many requests|permission denied|connection (?:refused|reset)|E(?:CONN|TIMEDOUT|NOENT|ACCES))/i,
 ];
@@ -42,7 +42,8 @@ function isFailure(result: JsonObject): boolean {
   if (result.isError === true || result.is_error === true) return true;
   if (result.ok === false || result.success === false) return true;
   const keys = Object.keys(result).filter((key) => !/^(request|trace|correlation)/i.test(key));
-  if (keys.some((key) => RECORD_KEY.test(key)) && keys.length > 2) return false;
+  const state = textAt(result, "status") || textAt(result, "state");
+  if (keys.some((key) => RECORD_KEY.test(key)) && state && !/^error$/i.test(state)) return false;
   if (holds(result.error) || holds(result.exception)) return true;
   if (holds(result.errors) && !holds(result.data) && keys.length <= 3) return true;
   if (result.type === "error" || /^error$/i.test(textAt(result, "status"))) return true;

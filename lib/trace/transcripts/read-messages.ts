@@ -99,6 +99,6 @@ function readPlain(part: Json, speaker: Speaker): Piece[] {
       : textAt(part, "text") || textAt(part, "content") || textAt(part, "refusal");
   const attached =
     speaker === "user" && isObject(part) && ATTACHMENT.test(type || Object.keys(part).join());
-  if (attached) return [{ type: speaker, text: "[an attachment, not imported]" }];
-  return text ? [{ type: type === "reasoning" ? type : speaker, text }] : [];
+  if (text) return [{ type: type === "reasoning" ? type : speaker, text }];
+  return attached ? [{ type: speaker, text: "[an attachment, not imported]" }] : [];
 }

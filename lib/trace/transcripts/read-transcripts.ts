@@ -1,6 +1,7 @@
-import { isInputError } from "@/lib/domain/input-error";
+import { InputError, isInputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { plural } from "@/lib/domain/values";
 import { nestsDeeperThan } from "@/lib/schema/walk";
 import { genAiSpans, type Span } from "./otlp";
 import { readBody } from "./read-body";
@@ -50,9 +51,15 @@ export async function* readTranscripts(bytes: AsyncIterable<Uint8Array>): AsyncG
       trace.push(span);
     }
     if (spans) yield* closeTraces(MOST_OPEN_TRACES);
-    else if (isMessage(value) && !value.messages) messages.push(value);
-    else if (Array.isArray(value) && value.length > 0 && !value.some(isMessage)) {
-      for (const [index, item] of value.entries()) yield* readValue(item, `item ${index + 1}`);
+    else if (isMessage(value) && !value.messages) {
+      if (messages.push(value) > LIMITS.transcriptMessages)
+        throw new InputError(
+          `A file with a message a line is one conversation, and the limit is ${plural(LIMITS.transcriptMessages, "message")}.`,
+        );
+    } else if (Array.isArray(value) && value.length > 0 && !value.some(isMessage)) {
+      for (const [index, item] of value.entries()) {
+        yield* readValue(item, [place, `item ${index + 1}`].filter(Boolean).join(", "));
+      }
     } else yield* attempt(place, () => readBody(value));
   }
 

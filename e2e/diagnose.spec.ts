@@ -1,0 +1,127 @@
+import { AxeBuilder } from "@axe-core/playwright";
+import type { Page } from "@playwright/test";
+import { LOST_PARCEL } from "../test-support/transcripts";
+import { ask, lastTurn, row, SHOP_TOOLS, test } from "./conversation";
+import { expect } from "./fixtures";
+import { description, openWorkbench, pasteAsProject, toolRow } from "./workbench-page";
+
+const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+const side = (page: Page, name: string) => page.getByRole("region", { name: `Run ${name}` });
+const differences = (page: Page) => page.getByRole("table", { name: "Differences" });
+
+test("a production transcript failed, and the user ends with a regression case", async ({
+  page,
+}) => {
+  await openWorkbench(page);
+  await page.getByRole("textbox", { name: "Question" }).evaluate(
+    (box, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      box.dispatchEvent(
+        new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }),
+      );
+    },
+    JSON.stringify(LOST_PARCEL, null, 2),
+  );
+  await button(page, "Import and diagnose").click();
+
+  const diagnoses = page.getByRole("region", { name: "Diagnoses" });
+  await expect(diagnoses).toContainText(/Claimed action\s*heuristic.*Answer from nothing/);
+  await expect(lastTurn(page)).toContainText("Order only");
+  await expect(lastTurn(page)).not.toContainText(/\d ms/);
+  expect((await new AxeBuilder({ page }).include("article").analyze()).violations).toEqual([]);
+
+  await diagnoses.getByRole("button", { name: "Edit its description" }).click();
+  await description(page).fill("Search the help articles");
+  await toolRow(page, "get_shipment").click();
+  await description(page).fill("Tell where a parcel is now");
+  await lastTurn(page).getByRole("button", { name: "Rerun…" }).click();
+  await button(page, "Rerun and compare").click();
+
+  await expect(differences(page)).toContainText(/Carrier data\s*Tell where a parcel is now/);
+  await expect(differences(page)).toContainText(
+    /part at step 1: other tools\s*search_help\s*get_shipment/,
+  );
+  await side(page, "B").getByRole("button", { name: "Keep as a case" }).click();
+  await expect(side(page, "B")).toContainText("Kept as a case that expects get_shipment");
+  expect((await new AxeBuilder({ page }).include("table").analyze()).violations).toEqual([]);
+  await page.getByRole("link", { name: "Cases" }).click();
+  await expect(
+    page.getByRole("row", { name: /Where is my parcel A-1042\?.*get_shipment/ }),
+  ).toBeVisible();
+});
+
+test("a dropped file of many lines is imported, and its bad line is named", async ({ page }) => {
+  await openWorkbench(page);
+  const lines = Array.from({ length: 40 }, (_, index) =>
+    index === 6 ? "{oops" : JSON.stringify(LOST_PARCEL),
+  );
+  await page.evaluate((text) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([text], "log.jsonl"));
+    document.body.dispatchEvent(
+      new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }),
+    );
+  }, lines.join("\n"));
+  await button(page, "Import and diagnose").click();
+  await expect(page.getByRole("dialog")).toContainText("Imported 39 transcripts");
+  await expect(page.getByRole("dialog")).toContainText("log.jsonl, line 7: It is not valid JSON");
+  await page.getByRole("link", { name: "log.jsonl, line 2" }).click();
+  await expect(page.getByRole("region", { name: "Diagnoses" })).toBeVisible();
+  await expect(page.getByRole("dialog")).toBeHidden();
+});
+
+test("a diagnosis turns a guard on, and a fork takes another result", async ({
+  page,
+  useProvider,
+}) => {
+  await pasteAsProject(page, SHOP_TOOLS);
+  await useProvider(({ results }) =>
+    results.length === 0
+      ? { calls: [{ name: "check_stock", arguments: { sku: "A" } }] }
+      : { text: `Saw ${results}` },
+  );
+  await page.getByRole("button", { name: /^Guards/ }).click();
+  await page.getByRole("radio", { name: "Naive" }).check();
+  await page.keyboard.press("Escape");
+  await ask(page, "Stock?");
+  await button(page, "Turn on Retry").click();
+  await expect(page.getByText("Retry is on for the next run")).toBeVisible();
+
+  await row(page, "check_stock").click();
+  await button(page, "Change result…").click();
+  await page.getByRole("textbox", { name: "Result" }).fill("plenty");
+  await page.getByRole("checkbox", { name: "Send it as an error" }).uncheck();
+  await button(page, "Rerun and compare").click();
+  await expect(side(page, "B")).toContainText(/Reused.*Saw plenty/);
+  await page.reload();
+  await expect(differences(page)).toContainText(/Guard retry.on.*part at step 1: other results/);
+  await expect(side(page, "B").getByRole("region", { name: "Diagnoses" })).toBeHidden();
+});
+
+test("one question goes to two variants at once, over one stream", async ({
+  page,
+  useProvider,
+}) => {
+  await pasteAsProject(page, SHOP_TOOLS);
+  let release = () => {};
+  const released = new Promise<void>((resolve) => (release = resolve));
+  await useProvider(async ({ body }) => {
+    await released;
+    return { text: JSON.stringify(body).includes("Reworded") ? "The new way." : "The old way." };
+  });
+  await description(page).fill("Reworded");
+  const streams: string[] = [];
+  page.on(
+    "request",
+    (request) => request.resourceType() === "eventsource" && streams.push(request.url()),
+  );
+  await button(page, "Ask two variants or models at once").click();
+  await page.getByRole("textbox", { name: "Question for both" }).fill("Which way?");
+  await button(page, "Ask both").click();
+
+  await expect(button(page, "Stop")).toHaveCount(2);
+  release();
+  await expect(differences(page)).toContainText(/another answer\s*The old way.\s*The new way./);
+  expect(streams).toHaveLength(1);
+});
