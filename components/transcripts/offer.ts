@@ -16,7 +16,10 @@ const CONVERSATION =
 
 export function looksLikeTranscript(text: string): boolean {
   const opening = text.slice(0, OPENING);
-  return /^\s*[[{](?!\s*"format":\s*"whetstone-)/.test(opening) && CONVERSATION.test(opening);
+  return (
+    /^\s*(?:```\w*\s+)?[[{](?!\s*"format":\s*"whetstone-)/.test(opening) &&
+    CONVERSATION.test(opening)
+  );
 }
 
 /** Offers what was pasted or dropped if it is a transcript, and says whether it was. */

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { diagnose } from "@/lib/trace/diagnoses/diagnose";
 import { beforeStep, lastAnswer, startOf } from "@/lib/trace/fork";
 import { partingOf } from "@/lib/trace/parting";
 import { setupDifferences } from "@/lib/trace/setup-differences";
@@ -15,7 +16,7 @@ async function openFork(provider = "compatible") {
   const shop = await openShop(({ results }) =>
     results.length === 0
       ? { reasoning: "Count first.", calls: [{ name: "count_visit" }] }
-      : { text: `Saw ${results}` },
+      : { text: `It is ${results}` },
   );
   async function run(request) {
     const { runId } = await shop.runs.start({
@@ -41,7 +42,7 @@ it("gives the model another result, runs no earlier call again, and parts there"
   const { run, first } = await openFork();
   const result = { callId: first.calls[0].callId, result: "ninety", isError: false };
   const fork = await run({ ...beforeStep(first.view, 2), result });
-  expect(fork).toMatchObject({ answer: "Saw ninety", calls: [] });
+  expect(fork).toMatchObject({ answer: "It is ninety", calls: [] });
   expect(partingOf(first.answered, fork.answered)).toEqual({
     step: 1,
     over: "results",
@@ -51,6 +52,14 @@ it("gives the model another result, runs no earlier call again, and parts there"
 
   const again = await run(startOf(fork.view));
   expect(partingOf(fork.answered, again.answered)).toBeUndefined();
+});
+
+it("diagnoses a fork by the result that its model was given", async () => {
+  const { run, first, runs } = await openFork();
+  const result = { callId: first.calls[0].callId, result: { visits: [] }, isError: false };
+  const { view } = await run({ ...beforeStep(first.view, 2), result });
+  const turns = (await runs.conversation(view.id)).map(({ events }) => events);
+  expect(diagnose(turns)).toMatchObject([[], [{ kind: "answer-from-nothing" }]]);
 });
 
 it("refuses to change a result that a reused step has already read", async () => {

@@ -15,7 +15,7 @@ import { createRunReader, type TranscriptRuns } from "./transcript-runs";
 const MOST_PROBLEMS = 100;
 const MOST_EXAMPLES = 5;
 /** Stored in one commit. Live runs get their turn between batches. */
-const RUNS_A_BATCH = 100;
+const RUNS_A_BATCH = 50;
 
 export type TranscriptUpload = {
   bytes: AsyncIterable<Uint8Array>;

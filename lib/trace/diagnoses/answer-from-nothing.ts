@@ -17,8 +17,8 @@ function isLookup({ start, end }: CallRow): boolean {
 export const answerFromNothing: Check = {
   kind: "answer-from-nothing",
   title: "Answer from nothing",
-  find({ calls, answer }) {
-    const results = calls.filter(succeeded);
+  find({ calls, reused, answer }) {
+    const results = [...reused, ...calls].filter(succeeded);
     if (
       !answer ||
       !results.every((call) => isRecorded(call) && isEmptyResult(call.end?.result ?? null))
@@ -28,7 +28,7 @@ export const answerFromNothing: Check = {
     if (!row || !ENGLISH.test(answer.text) || ADMITS.test(answer.text)) return [];
     return [
       {
-        row,
+        row: calls.includes(row) ? row : answer,
         message: `${nameOf(row)} came back empty, and the answer does not seem to say so.`,
         advice:
           "Check the answer for made-up facts. Have the tool say in words that nothing matched, and the description what to do then.",

@@ -45,18 +45,20 @@ export function diagnose(turns: RunEvent[][]): Diagnosis[][] {
   const timelines = turns.map((events) => timelineOf(events));
   const all = timelines.flatMap(({ rows }) => rows.filter((row) => row.kind === "call"));
   for (const [first] of turns) if (first?.type === "result-edit") applyEdit(all, first);
-  let end = 0;
+  let [asked, end] = [0, 0];
 
   return timelines.map((timeline, index) => {
     const own = timeline.rows.filter((row) => row.kind === "call");
     const start = end;
     end += own.length;
+    if (timeline.question !== undefined) asked = start;
     if (!timeline.end || timeline.end.status === "cancelled") return [];
     const last = timeline.rows.findLast((row) => row.kind === "step");
     const evidence: Evidence = {
       timeline,
       calls: own.filter(({ depth }) => depth === 1),
       before: all.slice(Math.max(start - REACH, 0), start),
+      reused: all.slice(asked, start),
       after: all.slice(end, end + REACH),
       answer: last?.text && last.calls.length === 0 && !last.end?.error ? last : undefined,
       isLast: index === turns.length - 1,

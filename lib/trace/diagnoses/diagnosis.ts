@@ -25,6 +25,8 @@ export type Evidence = {
   /** The calls of earlier turns, nested ones too, and those of later turns. */
   before: CallRow[];
   after: CallRow[];
+  /** In a fork, the calls made for the same question before it. */
+  reused: CallRow[];
   /** The last step, if it made no call and said something. */
   answer?: StepRow;
   isLast: boolean;

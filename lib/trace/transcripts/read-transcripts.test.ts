@@ -162,6 +162,7 @@ describe("files", () => {
       1,
     ],
     ["a message a line", LOST_PARCEL.messages.map((each) => JSON.stringify(each)).join("\n"), 1],
+    ["in a code fence", `\`\`\`json\n${JSON.stringify(LOST_PARCEL, null, 2)}\n\`\`\``, 1],
     ["an array", `[\n${line},\n${line}\n]`, 2],
     ["an array of message lists", JSON.stringify([LOST_PARCEL.messages, LOST_PARCEL.messages]), 2],
     ["lines, some empty", `\n${line}\n\n${line}\n${JSON.stringify(LOST_PARCEL.messages)}`, 3],

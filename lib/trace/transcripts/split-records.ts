@@ -52,7 +52,9 @@ export async function* splitRecords(bytes: AsyncIterable<Uint8Array>): AsyncGene
       if (text.trim()) yield recordOf(text.trim(), index + 1);
   }
 
-  for await (const line of linesOf(bytes)) {
+  for await (const read of linesOf(bytes)) {
+    // A paste from an issue or a chat brings its code fence along.
+    const line = read?.startsWith("```") ? "" : read;
     number += 1;
     if (!held) {
       if (line?.trim() !== "") yield recordOf(line?.trim(), number);
