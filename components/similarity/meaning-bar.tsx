@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { EmbeddingFields } from "@/components/model/embedding-fields";
+import { Callout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import { useWorkbench } from "@/components/workbench/store";
 
@@ -19,15 +20,18 @@ export function MeaningBar({ isOn, loading, error, onReady }: Props): ReactNode 
 
   function summary(): string {
     if (loading) return "Comparing by meaning…";
-    if (isOn) return `By words, and by meaning with ${shortlist.embeddings}`;
-    return error ? `By words alone. ${error}` : "By words alone. Compare by meaning too";
+    if (isOn) return "By words and by meaning";
+    return "By words alone. Compare by meaning too";
   }
 
   return (
-    <Disclosure className="mb-3" summary={summary()}>
-      <div className="max-w-96">
-        <EmbeddingFields value={shortlist.embeddings} onChange={choose} onReady={onReady} />
-      </div>
-    </Disclosure>
+    <div className="mb-3 flex flex-col gap-2">
+      <Disclosure summary={summary()}>
+        <div className="max-w-96">
+          <EmbeddingFields value={shortlist.embeddings} onChange={choose} onReady={onReady} />
+        </div>
+      </Disclosure>
+      {error && <Callout tone="wait">{error}</Callout>}
+    </div>
   );
 }

@@ -40,7 +40,7 @@ export async function* readOutput(pieces: AsyncIterable<string>): AsyncIterable<
   for await (const piece of pieces) {
     held += piece;
     for (let next = firstTag(held, part); next; next = firstTag(held, part)) {
-      yield* give(held.slice(0, next.at));
+      yield* give(held.slice(0, next.at).trimEnd());
       held = held.slice(next.end);
       part = next.part;
     }

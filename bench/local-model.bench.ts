@@ -1,0 +1,104 @@
+// What a real model scores, through `whetstone eval` and `whetstone optimize`. See docs/local-models.md.
+import { spawnSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { applyPatch } from "diff";
+import { seededRandom } from "@/lib/domain/random";
+import { noDatasets } from "../test-support/datasets";
+import { BINARY } from "../test-support/serve";
+import { metaToolQuestions } from "../test-support/tool-choice";
+
+const { BENCH_MODEL: model, BENCH_CASES = "20", BENCH_OPTIMIZER_MODEL = model } = process.env;
+const parts = (process.env.BENCH_PARTS ?? "guards,optimizer,sizes").split(",");
+if (!model || noDatasets) {
+  console.log("local-model: skipped, as BENCH_MODEL or WHETSTONE_DATASETS is not set");
+  process.exit();
+}
+
+const folder = mkdtempSync(join(tmpdir(), "whetstone-"));
+process.on("exit", () => rmSync(folder, { recursive: true }));
+for (const copy of ["desk", "optimized"]) {
+  cpSync("tools/support-desk", join(folder, copy), { recursive: true });
+}
+const DESK = join(folder, "desk/tools.ts");
+const read = (name: string): string => readFileSync(join(folder, "desk", name), "utf8");
+const { system } = JSON.parse(read("example.json"));
+const FLAGS = ["--system", system, "--keep-order", "--max-output-tokens", "96"];
+
+function whetstone(...words: string[]) {
+  const { stdout, status } = spawnSync(process.execPath, [BINARY, ...words, "--json"], {
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  if (status === 2) process.exit(2);
+  return JSON.parse(stdout);
+}
+
+function saved(name: string, value: unknown): string {
+  writeFileSync(join(folder, name), JSON.stringify(value));
+  return join(folder, name);
+}
+
+function shuffled<Item>(items: Item[]): Item[] {
+  const random = seededRandom(1);
+  const drawn = items.map((item) => ({ item, place: random() }));
+  return drawn.sort((a, b) => a.place - b.place).map(({ item }) => item);
+}
+
+function measure(label: string, tools: string, cases: unknown[], ...flags: string[]): void {
+  const start = performance.now();
+  const file = saved("cases.json", cases);
+  const outcome = whetstone("eval", tools, "--cases", file, "--model", model, ...FLAGS, ...flags);
+  const failures: Record<string, number> = {};
+  for (const { failure } of outcome.unpassed) failures[failure] = (failures[failure] ?? 0) + 1;
+  const seconds = Math.round((performance.now() - start) / 1000);
+  const notes = [JSON.stringify(failures), outcome.comparison?.words, ...outcome.errors];
+  console.log(`${label}: ${outcome.passed} of ${outcome.cases} in ${seconds} s`, notes.join(" "));
+}
+
+const cases = shuffled(
+  read("cases.jsonl")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line)),
+);
+const sample = cases.slice(0, Number(BENCH_CASES));
+console.log(model);
+
+if (parts.includes("guards")) {
+  for (const preset of ["naive", "hardened"]) {
+    measure(`Whole runs, ${preset}`, DESK, sample, "--guards", preset, "--max-steps", "3");
+  }
+}
+
+if (parts.includes("optimizer")) {
+  // The optimizer sees no case of the sample, nor any rewording of one.
+  const others = cases.filter(({ group }) => !sample.some((each) => each.group === group));
+  const flags = ["--cases", saved("others.json", others), "--first-step", ...FLAGS];
+  const { patch } = whetstone("optimize", DESK, "--model", BENCH_OPTIMIZER_MODEL, ...flags);
+  const optimized = join(folder, "optimized/tools.ts");
+  writeFileSync(optimized, applyPatch(read("tools.ts"), patch) as string);
+  measure("First step, as written", DESK, sample, "--first-step");
+  measure(`First step, optimized on ${BENCH_OPTIMIZER_MODEL}`, optimized, sample, "--first-step");
+}
+
+if (parts.includes("sizes")) {
+  const five = shuffled(whetstone("convert", DESK, "--target", "mcp").tools).slice(0, 5);
+  const isAmong = ({ tool }) => five.some(({ name }) => name === tool);
+  const answerable = cases.filter(({ expect }) => expect.length > 0 && expect.every(isAmong));
+  const asked = answerable.slice(0, Number(BENCH_CASES));
+  // Short ones, so that 117 fit in a small model's context.
+  const padding = shuffled(metaToolQuestions()[0].tools).map(({ name, description }) => ({
+    name,
+    description,
+    inputSchema: { type: "object" },
+  }));
+  for (const size of [5, 30, 117]) {
+    const tools = saved("tools.json", shuffled([...five, ...padding.slice(0, size - 5)]));
+    measure(`${size} tools`, tools, asked, "--first-step");
+    // With five tools, a shortlist of five sends them all.
+    if (size > 5) measure(`${size}, shortlist`, tools, asked, "--first-step", "--shortlist", "5");
+  }
+}
