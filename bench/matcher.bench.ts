@@ -34,7 +34,7 @@ for (const [measure, questions, score] of measures) {
 }
 console.table(accuracy);
 
-const pairs = data.scoredConfusions();
+const pairs = await data.scoredConfusions();
 const interval = data.aucInterval(pairs).map((bound) => bound.toFixed(2));
 console.log(`Confusability: AUC ${data.auc(pairs).toFixed(3)}, 95% from ${interval.join(" to ")}`);
 

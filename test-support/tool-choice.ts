@@ -3,7 +3,7 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import { seededRandom } from "@/lib/domain/random";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { confusablePairs } from "@/lib/similarity/confusable";
-import { createRanker } from "@/lib/similarity/rank";
+import { createSearch, type Embed, embeddingText } from "@/lib/similarity/embeddings";
 import { askMatcher, specOf } from "./ask-matcher";
 import { readDataset, readDatasetLines } from "./datasets";
 
@@ -78,16 +78,14 @@ export function metaToolQuestions(): Question[] {
 const mean = (values: number[]) => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /** For questions that share one list of tools. */
-export function recallAt10(questions: Question[]): number {
-  const rank = createRanker(questions[0]?.tools ?? []);
-  return mean(
-    questions.map(({ text, expected }) => {
-      const top = rank(text)
-        .slice(0, 10)
-        .map(({ tool }) => tool.name);
-      return mean([...new Set(expected)].map((name) => Number(top.includes(name))));
-    }),
-  );
+export async function recallAt10(questions: Question[], embed?: Embed): Promise<number> {
+  const search = createSearch(questions[0]?.tools ?? [], embed);
+  const recalls: number[] = [];
+  for (const { text, expected } of questions) {
+    const top = (await search(text)).slice(0, 10).map(({ tool }) => tool.name);
+    recalls.push(mean([...new Set(expected)].map((name) => Number(top.includes(name)))));
+  }
+  return mean(recalls);
 }
 
 /** The share of questions on which the matcher calls every expected tool and no other. */
@@ -103,17 +101,20 @@ export async function rightToolRate(questions: Question[]): Promise<number> {
 export type ScoredPair = { score: number; confused: boolean };
 
 /** Each pair is scored among the tools that the models were offered with it. */
-export function scoredConfusions(): ScoredPair[] {
+export function scoredConfusions(embed?: Embed): Promise<ScoredPair[]> {
   const questions = bfclQuestions("multiple", "live_multiple");
   type Row = { a: string; b: string; case: string; confused: number };
-  return readDatasetLines<Row>("model-outputs/confusion-pairs.jsonl").map((row) => {
+  const rows = readDatasetLines<Row>("model-outputs/confusion-pairs.jsonl");
+  const scoring = rows.map(async (row) => {
     const tools = questions.find(({ id }) => id === row.case)?.tools ?? [];
-    const pair = confusablePairs(tools, { all: true }).find(
+    const meanings = (await embed?.(tools.map(embeddingText)))?.map((vector) => [...vector]);
+    const pair = confusablePairs(tools, { all: true, meanings }).find(
       ({ a, b }) => [a, b].includes(row.a) && [a, b].includes(row.b),
     );
     if (!pair) throw new Error(`${row.case} does not hold ${row.a} and ${row.b}.`);
     return { score: pair.score, confused: row.confused > 0 };
   });
+  return Promise.all(scoring);
 }
 
 /** The chance that a confused pair outscores one that was not. */

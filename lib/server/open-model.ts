@@ -29,11 +29,12 @@ export function openModel(settings: ModelSettings, apiKey: string | undefined): 
 }
 
 export function openEmbed(settings: ModelSettings, apiKey: string | undefined): Embed {
+  let loading: Promise<Embed> | undefined;
   return async (texts) => {
-    const { createEmbed } = await import("@/lib/models/create-embed");
-    return createEmbed(settings, { apiKey, fetch: outboundFetch, host: currentLocal().host })(
-      texts,
+    loading ??= import("@/lib/models/create-embed").then(({ createEmbed }) =>
+      createEmbed(settings, { apiKey, fetch: outboundFetch, host: currentLocal().host }),
     );
+    return (await loading)(texts);
   };
 }
 

@@ -31,6 +31,6 @@ test("pairs grow in step with the number of copies of one tool", () => {
   expect(new Set(pairs.flatMap(({ a, b }) => [a, b])).size).toBe(300);
 });
 
-test.skipIf(noDatasets)("pairs that real models confused score higher", () => {
-  expect(auc(scoredConfusions())).toBeGreaterThanOrEqual(0.79);
+test.skipIf(noDatasets)("pairs that real models confused score higher", async () => {
+  expect(auc(await scoredConfusions())).toBeGreaterThanOrEqual(0.79);
 });

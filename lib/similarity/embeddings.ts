@@ -1,5 +1,5 @@
 import type { ToolSpec } from "@/lib/domain/tool";
-import { createRanker, type Ranked } from "./rank";
+import { bestFirst, createScorer, type Ranked } from "./rank";
 import { toolText } from "./tool-text";
 import { wordsOf } from "./words";
 
@@ -7,7 +7,7 @@ import { wordsOf } from "./words";
 export type Embed = (texts: string[]) => Promise<Float32Array[]>;
 
 /** What meaning counts for, beside the rest for words. */
-const MEANING = 0.8;
+const MEANING = 0.75;
 /** Past this, a text only costs time: small models read no further. */
 const LONGEST_TEXT = 1_000;
 
@@ -33,24 +33,17 @@ export function createSearch(
   tools: ToolSpec[],
   embed?: Embed,
 ): (query: string) => Promise<Ranked[]> {
-  const byWords = createRanker(tools);
-  if (!embed) return async (query) => byWords(query);
+  const byWords = createScorer(tools);
   let indexing: Promise<Float32Array[]> | undefined;
   return async (query) => {
-    if (!query.trim()) return byWords(query);
+    const words = byWords(query);
+    if (!embed || !query.trim()) return bestFirst(tools, words);
     indexing ??= embed(tools.map(embeddingText));
     const vectors = await indexing;
     const [asked = []] = await embed([opening(query)]);
-    const ranking = byWords(query);
-    const words = new Map(ranking.map(({ tool, score }) => [tool, score]));
-    const best = Math.max(ranking[0]?.score ?? 0, 1);
-    return tools
-      .map((tool, at) => ({
-        tool,
-        score:
-          MEANING * cosine(asked, vectors[at] ?? []) +
-          ((1 - MEANING) * (words.get(tool) ?? 0)) / best,
-      }))
-      .sort((a, b) => b.score - a.score);
+    const best = Math.max(...words, 1);
+    const joined = (score: number, at: number): number =>
+      MEANING * cosine(asked, vectors[at] ?? []) + ((1 - MEANING) * score) / best;
+    return bestFirst(tools, words.map(joined));
   };
 }

@@ -50,10 +50,10 @@ test.each([
 });
 
 describe.skipIf(noDatasets)("recall at 10 on held-out questions", () => {
-  test("BFCL, all tools pooled", () => {
-    expect(recallAt10(inHalf(pooledBfcl(), "held-out"))).toBeGreaterThanOrEqual(0.93);
+  test("BFCL, all tools pooled", async () => {
+    expect(await recallAt10(inHalf(pooledBfcl(), "held-out"))).toBeGreaterThanOrEqual(0.93);
   });
-  test("MetaTool", () => {
-    expect(recallAt10(inHalf(metaToolQuestions(), "held-out"))).toBeGreaterThanOrEqual(0.7);
+  test("MetaTool", async () => {
+    expect(await recallAt10(inHalf(metaToolQuestions(), "held-out"))).toBeGreaterThanOrEqual(0.7);
   });
 });

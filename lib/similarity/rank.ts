@@ -28,17 +28,26 @@ type Posting = { at: number; score: number };
 
 const documents = new WeakMap<ToolSpec, Document>();
 
-/** BM25 over stems, and over fragments of words, which catch typos and run-together names. */
 export function createRanker(tools: ToolSpec[]): Ranker {
+  const scoresFor = createScorer(tools);
+  return (query) => bestFirst(tools, scoresFor(query));
+}
+
+export function bestFirst(tools: ToolSpec[], scores: Float64Array): Ranked[] {
+  return tools
+    .map((tool, at) => ({ tool, score: scores[at] ?? 0 }))
+    .sort((a, b) => b.score - a.score);
+}
+
+/** BM25 over stems, and over fragments of words, which catch typos and run-together names. */
+export function createScorer(tools: ToolSpec[]): (query: string) => Float64Array {
   const postingsOf = indexOf(tools.map(documentOf));
   return (query) => {
     const scores = new Float64Array(tools.length);
     for (const [term, weight] of queryTerms(query)) {
       for (const { at, score } of postingsOf(term)) scores[at] = (scores[at] ?? 0) + weight * score;
     }
-    return tools
-      .map((tool, at) => ({ tool, score: scores[at] ?? 0 }))
-      .sort((a, b) => b.score - a.score);
+    return scores;
   };
 }
 
