@@ -4,6 +4,8 @@ import { newProject } from "../lib/domain/new-project";
 import type { Project } from "../lib/domain/project";
 import { readConfig } from "../lib/server/config";
 import { createWhetstone } from "../lib/server/whetstone";
+import { openDatabase } from "../lib/store/database";
+import { openPostgres } from "../lib/store/postgres";
 import { summarize } from "../lib/trace/summary";
 import { type MockOptions, type Script, startMockProvider } from "./mock-provider";
 import { newDatabase } from "./postgres";
@@ -50,12 +52,28 @@ export async function openWhetstone(env: Record<string, string> = {}) {
     DATABASE_URL: await newDatabase(server),
     WHETSTONE_SECRET_KEY: "a test",
   };
-  const config = readConfig({}, { WHETSTONE_DATA_DIR: tempFolder(), ...team, ...env });
+  const settings = { WHETSTONE_DATA_DIR: tempFolder(), ...team, ...env };
+  const config = readConfig({}, settings);
   const whetstone = await createWhetstone(config);
   let closing: Promise<void> | undefined;
   const close = (): Promise<void> => (closing ??= whetstone.close());
   onTestFinished(close);
-  return { ...whetstone, dataDir: config.dataDir, close };
+  return { ...whetstone, dataDir: config.dataDir, env: settings, close };
+}
+
+/** A second connection to a container's database. */
+export async function databaseOf({ env }: { env: Record<string, string> }) {
+  const db = await (env.DATABASE_URL
+    ? openPostgres(env.DATABASE_URL)
+    : openDatabase(env.WHETSTONE_DATA_DIR));
+  onTestFinished(() => db.destroy());
+  return db;
+}
+
+export async function textOf({ pieces }: { pieces: AsyncIterable<string> }): Promise<string> {
+  let text = "";
+  for await (const piece of pieces) text += piece;
+  return text;
 }
 
 /** The same, with a project of the tools above and a scripted provider. */

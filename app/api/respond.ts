@@ -49,3 +49,7 @@ export function seqOf(text: string): number {
   if (/^(-1|\d{1,9})$/.test(text)) return Number(text);
   throw new InputError(`"${text}" is not the number of an event.`);
 }
+
+export function queryOf(request: Request): Partial<Record<string, string>> {
+  return Object.fromEntries(new URL(request.url).searchParams);
+}

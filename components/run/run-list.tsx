@@ -2,16 +2,29 @@ import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { StatusBadge } from "@/components/timeline/status-badge";
+import { Checkbox } from "@/components/ui/checkbox";
 import { LocalTime } from "@/components/ui/local-time";
 import type { RunSummary } from "@/lib/domain/run";
 import { modelLabel } from "@/lib/models/providers";
 import { formatDuration } from "@/lib/trace/format";
 
-export function RunList({ runs }: { runs: RunSummary[] }): ReactNode {
+type Props = { runs: RunSummary[]; chosen: string[]; onChoose: (runIds: string[]) => void };
+
+const TICK = "relative z-1 -mx-3 flex! h-8 pl-3";
+
+export function RunList({ runs, chosen, onChoose }: Props): ReactNode {
   return (
     <table className="w-full table-fixed text-left [&_:is(td,th)]:px-3">
       <thead className="eyebrow bg-canvas">
         <tr className="h-8 *:font-medium">
+          <th className="w-8">
+            <Checkbox
+              label={<span className="sr-only">Select all on this page</span>}
+              className={TICK}
+              checked={chosen.length === runs.length}
+              onChange={(on) => onChoose(on ? runs.map(({ id }) => id) : [])}
+            />
+          </th>
           <th className="w-33">Status</th>
           <th>Question</th>
           <th className="w-52 max-lg:hidden">Model</th>
@@ -23,7 +36,20 @@ export function RunList({ runs }: { runs: RunSummary[] }): ReactNode {
       </thead>
       <tbody className="[&_.text-right]:tabular-nums">
         {runs.map((run) => (
-          <tr key={run.id} className="relative h-9 border-t hover:bg-hover">
+          <tr
+            key={run.id}
+            className="relative h-9 border-t hover:bg-hover has-checked:bg-accent-soft"
+          >
+            <td>
+              <Checkbox
+                label={<span className="sr-only">Select {run.prompt}</span>}
+                className={TICK}
+                checked={chosen.includes(run.id)}
+                onChange={(on) =>
+                  onChoose(on ? [...chosen, run.id] : chosen.filter((id) => id !== run.id))
+                }
+              />
+            </td>
             <td>
               <div className="flex">
                 <StatusBadge status={run.status} />

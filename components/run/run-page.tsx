@@ -2,6 +2,7 @@
 
 import { ArrowLeft } from "lucide-react";
 import Link from "next/link";
+import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { ShareButton } from "@/components/share/share-button";
 import { RunViewer } from "@/components/timeline/run-viewer";
@@ -9,12 +10,14 @@ import { buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { LocalTime } from "@/components/ui/local-time";
 import type { RunView } from "@/lib/domain/run";
+import { ChosenRunsActions } from "./chosen-runs-actions";
 import { StopButton } from "./composer";
 import { ConnectionNotice } from "./connection-notice";
 import { streamOf } from "./run-routes";
 import { RunSetup } from "./run-setup";
 import { useLiveRuns } from "./use-live-runs";
 import { useOpenTool } from "./use-open-tool";
+import { useRowInUrl } from "./use-row-in-url";
 import { useRunControls } from "./use-run-controls";
 
 type Props = { projectId: string; run: RunView; conversation: RunView[] };
@@ -23,6 +26,8 @@ type Props = { projectId: string; run: RunView; conversation: RunView[] };
 export function RunPage({ projectId, run, conversation }: Props): ReactNode {
   const { runs, running, connection } = useLiveRuns(conversation, streamOf);
   const [error, setError] = useState<string>();
+  const router = useRouter();
+  const row = useRowInUrl(conversation, run.id);
   const workbench = `/p/${projectId}?run=${run.id}`;
   const openTool = useOpenTool(workbench);
   const controls = useRunControls(openTool, setError);
@@ -38,6 +43,11 @@ export function RunPage({ projectId, run, conversation }: Props): ReactNode {
         </h1>
         <span className="grow" />
         {running && <StopButton onStop={() => controls.stop(run.id)} />}
+        <ChosenRunsActions
+          projectId={projectId}
+          choice={[run.id]}
+          onDeleted={() => router.replace(`/p/${projectId}/runs`)}
+        />
         <Link href={workbench} className={buttonClass()}>
           Continue<span className="-ml-0.5 max-sm:sr-only"> in the workbench</span>
         </Link>
@@ -49,7 +59,7 @@ export function RunPage({ projectId, run, conversation }: Props): ReactNode {
           {error}
         </Callout>
       )}
-      <RunViewer runs={runs} actions={controls} intro={<RunSetup run={run} />} />
+      <RunViewer {...row} runs={runs} actions={controls} intro={<RunSetup run={run} />} />
     </main>
   );
 }

@@ -15,6 +15,7 @@ const SCREENS = [
   { label: "Cases", path: "/cases" },
   { label: "Experiments", path: "/experiments" },
   { label: "Runs", path: "/runs" },
+  { label: "Insights", path: "/insights" },
 ];
 
 function HistoryButton({ direction }: { direction: "undo" | "redo" }): ReactNode {

@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { type ReactNode, useLayoutEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { RunView } from "@/lib/domain/run";
 import { hasEnded } from "@/lib/trace/append-events";
 import { lastAnswer } from "@/lib/trace/fork";
@@ -21,6 +21,9 @@ type Props = {
   remark?: ReactNode;
   /** Below the last turn. */
   outro?: ReactNode;
+  /** The row that is selected at first, and who is told of each change. */
+  selected?: Selection;
+  onSelect?: (selection?: Selection) => void;
   /** Earlier questions still inform the diagnoses, and are not shown. */
   lastAnswerOnly?: boolean;
 };
@@ -42,10 +45,14 @@ export function RunViewer({
   remark,
   outro,
   lastAnswerOnly,
+  selected,
+  onSelect,
 }: Props): ReactNode {
   const runs = lastAnswerOnly ? lastAnswer(all) : all;
   const diagnoses = useDiagnoses(all);
-  const [selection, setSelection] = useState<Selection>();
+  const [selection, setSelection] = useState(selected);
+  const [opensOnRow] = useState(selected !== undefined);
+  useEffect(() => onSelect?.(selection), [onSelect, selection]);
   const scroller = useRef<HTMLDivElement>(null);
   const last = runs.at(-1);
   const inspected = runs.find(({ id }) => id === selection?.runId);
@@ -61,8 +68,9 @@ export function RunViewer({
       : runs.length - lastAnswer(runs).length;
   useLayoutEffect(() => {
     const turn = scroller.current?.querySelectorAll("article")[opensAt];
-    if (followUpId && turn) scroller.current?.scrollTo({ top: turn.offsetTop + turn.clientTop });
-  }, [followUpId, opensAt]);
+    if (followUpId && turn && !opensOnRow)
+      scroller.current?.scrollTo({ top: turn.offsetTop + turn.clientTop });
+  }, [followUpId, opensAt, opensOnRow]);
 
   function close(): void {
     scroller.current?.querySelector<HTMLElement>("[role=tree]:has([aria-selected=true])")?.focus();

@@ -1,10 +1,10 @@
-import { memo, type ReactNode, use, useCallback, useMemo } from "react";
+import { memo, type ReactNode, use, useCallback } from "react";
 import { Callout } from "@/components/ui/callout";
 import type { RunView } from "@/lib/domain/run";
 import type { Diagnosis } from "@/lib/trace/diagnoses/diagnosis";
 import { endingOf } from "@/lib/trace/ending";
+import { growingTimeline } from "@/lib/trace/growing-timeline";
 import { summarize } from "@/lib/trace/summary";
-import { timelineOf } from "@/lib/trace/timeline";
 import { Answer } from "./answer";
 import { Diagnoses } from "./diagnoses";
 import { ViewerActionsContext } from "./viewer-actions";
@@ -36,8 +36,10 @@ export const Turn = memo(function Turn({
   outro,
 }: Props): ReactNode {
   const { TurnActions } = use(ViewerActionsContext);
-  const timeline = useMemo(() => timelineOf(run.events), [run.events]);
-  const { status } = useMemo(() => summarize(run.events), [run.events]);
+  const timeline = growingTimeline(run.events);
+  // Whatever is still open started in the last step.
+  const lastStep = run.events.findLastIndex(({ type }) => type === "step-start");
+  const status = timeline.end?.status ?? summarize(run.events.slice(Math.max(lastStep, 0))).status;
   const select = useCallback((key: string) => onSelect({ runId: run.id, key }), [onSelect, run.id]);
   const ending = endingOf(timeline);
   const last = timeline.rows.findLast(({ kind }) => kind !== "note");

@@ -86,6 +86,11 @@ program
   .action(async () => (await import("./worker")).worker());
 
 program
+  .command("reindex")
+  .description("rebuild the call log and Insights from the stored runs; stop the server first")
+  .action(async () => (await import("./reindex")).reindex());
+
+program
   .command("move-data")
   .description("copy the embedded database into the PostgreSQL at DATABASE_URL")
   .action(async () => (await import("./move-data")).moveData());

@@ -114,7 +114,7 @@ export type Insights = {
 };
 
 /** What a project's runs can be filtered by. */
-export type Choices = { origins: Origin[]; models: string[]; variants: string[] };
+export type Choices = { models: string[]; variants: string[] };
 
 /** What deleting some runs takes with it. */
 export type Deletion = {
@@ -124,6 +124,8 @@ export type Deletion = {
   links: number;
   live: number;
 };
+
+export type SentTraces = { runs: number; spans: number };
 
 /** Runs by id, or every run of the project that is no experiment's trial. */
 export type RunChoice = string[] | "all";

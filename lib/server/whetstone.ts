@@ -12,6 +12,7 @@ import { createShareStore } from "@/lib/store/share-store";
 import { analyze, patch } from "./analyze";
 import { type Cases, createCases } from "./cases";
 import type { Config } from "./config";
+import { createDeletions, type Deletions } from "./deletions";
 import { FIRST_EXAMPLE, readExample } from "./examples";
 import { createExperimentShares, type ExperimentShares } from "./experiments/experiment-shares";
 import { createExperiments, type Experiments } from "./experiments/experiments";
@@ -22,6 +23,7 @@ import { createFiles, type Files } from "./files";
 import type { Follower } from "./follow-file";
 import { type Access, createAccess } from "./http/access";
 import { importTranscripts, type TranscriptUpload } from "./import-transcripts";
+import { type CallInsights, createInsights } from "./insights";
 import { createKeys, type Keys } from "./keys";
 import { createLocalModels, type LocalModels } from "./local-models";
 import { createModels, type Models } from "./models";
@@ -34,6 +36,7 @@ import { createAddressCheck } from "./outside/private-address";
 import { createProjects, type Projects } from "./projects";
 import { createRuns, type Runs } from "./runs";
 import { createShares, type Shares } from "./shares";
+import { createTraces, type Traces } from "./traces";
 import { tryTool } from "./try-tool";
 
 /** Everything that the web app can do. A process has one. What is `unknown` here is checked. */
@@ -44,6 +47,9 @@ export type Whetstone = {
   followers: Map<string, Follower>;
   runs: Runs;
   shares: Shares;
+  insights: CallInsights;
+  traces: Traces;
+  deletions: Deletions;
   cases: Cases;
   experiments: Experiments & Reruns & ExperimentShares;
   optimizer: Optimizer;
@@ -83,6 +89,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     outside,
     cluster,
   });
+  const deletions = createDeletions(db, runs);
   const files = createFiles(projects, runs, keyring);
   const shares = createShares({
     store: createShareStore(db),
@@ -126,6 +133,9 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     followers: new Map(),
     runs,
     shares,
+    insights: createInsights(db, keyring),
+    traces: createTraces(db, runStore, keyring),
+    deletions,
     cases: createCases({ projects, runStore, sandbox }),
     experiments: {
       ...experiments,
@@ -156,6 +166,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     async close() {
       await cluster?.stopWork();
       await optimizer.close();
+      await deletions.close();
       await experiments.close();
       await runs.close();
       await outside.close();

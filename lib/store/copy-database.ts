@@ -1,4 +1,5 @@
 import { type Kysely, sql } from "kysely";
+import { rebuildIndex } from "./rebuild-index";
 import type { Database } from "./tables";
 
 const ROWS_AT_ONCE = 200;
@@ -10,9 +11,10 @@ type Row = Record<string, unknown>;
  * key is there already stays as it is. Gives the number of new rows by table.
  */
 export async function copyDatabase(from: Database, to: Database): Promise<Map<string, number>> {
-  const tables = await from.introspection.getTables();
+  // Sums have no key, so a second copy would double them. They are made afresh instead.
+  const tables = (await from.introspection.getTables()).filter(({ name }) => name !== "tallies");
   // One transaction on each side, so that what is read is of one moment.
-  return from.transaction().execute((source) =>
+  const counts = await from.transaction().execute((source) =>
     to.transaction().execute(async (target) => {
       // A handle is unique, and must not keep out a project that has the same one.
       await target.updateTable("projects").set({ handle: null }).execute();
@@ -40,4 +42,8 @@ export async function copyDatabase(from: Database, to: Database): Promise<Map<st
       return copied;
     }),
   );
+  for (const { id } of await from.selectFrom("projects").select("id").execute()) {
+    await rebuildIndex(to, id);
+  }
+  return counts;
 }

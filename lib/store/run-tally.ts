@@ -50,6 +50,7 @@ export function createRunTally(): RunTally {
       if (reaction) count(counts, `reaction:${reaction}`);
       if (call.injected) {
         count(counts, "struck");
+        if (outcome !== "ok") count(counts, "injected");
         if (outcome !== "ok") count(counts, `injected:${outcome}`);
         // What an injected fault did to the arguments says nothing about the tool's fields.
         return;

@@ -121,7 +121,6 @@ export async function readTallies(db: Database, projectId: string): Promise<Tall
       const rows = await rowsOf(DAY_MS).select(["origin", "model", "variant"]).distinct().execute();
       const labels = rows.map(labelsOf);
       return {
-        origins: [...new Set(labels.map(({ origin }) => origin))],
         models: [...new Set(labels.map(({ model }) => model))].sort(),
         variants: [...new Set(labels.map(({ variant }) => variant))].sort(),
       };

@@ -1,12 +1,12 @@
 import clsx from "clsx";
 import { Pencil, X } from "lucide-react";
-import { type ReactNode, use, useMemo, useState } from "react";
+import { type ReactNode, use, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Tabs } from "@/components/ui/tabs";
 import type { RunView } from "@/lib/domain/run";
 import { SEARCH_TOOL_ID } from "@/lib/domain/shortlist";
 import { flagsOf } from "@/lib/trace/flags";
-import { timelineOf } from "@/lib/trace/timeline";
+import { growingTimeline } from "@/lib/trace/growing-timeline";
 import { ViewerActionsContext } from "../viewer-actions";
 import { RowIcon, titleOf } from "../waterfall-row";
 import { CallDetails } from "./call-details";
@@ -23,7 +23,7 @@ type Props = { run: RunView; rowKey: string; onClose: () => void };
 export function Inspector({ run, rowKey, onClose }: Props): ReactNode {
   const { openTool, RowActions } = use(ViewerActionsContext);
   const [tab, setTab] = useState<"reply" | "request">("reply");
-  const { rows, end, imported } = useMemo(() => timelineOf(run.events), [run.events]);
+  const { rows, end, imported } = growingTimeline(run.events);
   const row = rows.find(({ key }) => key === rowKey);
   if (!row) return null;
   const toolId = row.kind === "call" ? row.start.toolId : undefined;

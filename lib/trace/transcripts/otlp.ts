@@ -37,7 +37,8 @@ function readSpan(span: Json): Span {
   return {
     traceId: textAt(span, "traceId"),
     attributes,
-    period: from > 0 && to >= from ? { from, to } : undefined,
+    period:
+      from > 0 && to >= from && !attributes.has("whetstone.untimed") ? { from, to } : undefined,
     error: failed ? textAt(span, "status", "message") || String(type ?? "error") : undefined,
   };
 }

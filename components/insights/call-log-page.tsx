@@ -1,0 +1,135 @@
+"use client";
+
+import { Download, X } from "lucide-react";
+import { type ReactNode, useEffect, useState } from "react";
+import { Button, buttonClass } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Input } from "@/components/ui/input";
+import { LocalTime } from "@/components/ui/local-time";
+import { Spinner } from "@/components/ui/spinner";
+import { REACTIONS, type Reaction } from "@/lib/domain/insights";
+import { plural } from "@/lib/domain/values";
+import { formatKind } from "@/lib/trace/format";
+import { CallTable } from "./call-table";
+import { Choice, Frame } from "./frame";
+import { useCallLog } from "./use-call-log";
+import { useFilter } from "./use-filter";
+
+const TYPING_MS = 200;
+const FILES = { jsonl: "JSON Lines", csv: "CSV" };
+
+/** The parts of a filter that come from a chart, as their buttons read. */
+const NARROWINGS: Record<string, (value: string) => string> = {
+  tool: (tool) => `Tool: ${tool}`,
+  field: (field) => `Field: ${field || "(all arguments)"}`,
+  only: (only) => `Only ${only}`,
+  reaction: (reaction) => `Next: ${REACTIONS[reaction as Reaction] ?? reaction}`,
+};
+
+function Search(): ReactNode {
+  const { get, set } = useFilter();
+  const [typed, setTyped] = useState<string>();
+  useEffect(() => {
+    if (typed === undefined) return;
+    const timer = setTimeout(() => set({ search: typed || undefined }), TYPING_MS);
+    return () => clearTimeout(timer);
+  }, [typed, set]);
+  return (
+    <Input
+      type="search"
+      aria-label="Search the calls"
+      placeholder="Search names, arguments and results"
+      className="min-w-0 grow basis-56"
+      value={typed ?? get("search") ?? ""}
+      onChange={({ target }) => setTyped(target.value)}
+    />
+  );
+}
+
+export function CallLogPage(): ReactNode {
+  const { projectId, get, set, query } = useFilter();
+  const route = `/api/projects/${projectId}/calls`;
+  const { calls, next, loading, error, more } = useCallLog(`${route}?${query}`);
+  const outcome = get("outcome");
+  const outcomes = new Set([outcome ?? "ok", ...calls.map((call) => call.outcome)]);
+  const classes = [...outcomes].filter((each) => each !== "ok" && each !== "failed").sort();
+  return (
+    <main className="relative flex min-h-0 grow flex-col overflow-auto">
+      <div className="mx-auto flex min-h-120 w-full max-w-6xl flex-col gap-3 p-3 sm:p-6">
+        <Frame view="Call log" />
+        <div className="flex flex-wrap gap-1.5">
+          <Search />
+          <Choice
+            label="Outcome"
+            any="Any outcome"
+            options={[
+              ["ok", "Worked"],
+              ["failed", "Failed"],
+              ...classes.map((each): [string, string] => [each, `Failed: ${formatKind(each)}`]),
+            ]}
+            value={outcome}
+            onChange={(value) => set({ outcome: value })}
+          />
+          {Object.entries(NARROWINGS).map(([name, label]) => {
+            const value = get(name);
+            return (
+              value !== undefined && (
+                <Button
+                  key={name}
+                  title="Remove this filter"
+                  className="max-w-full"
+                  onClick={() => set({ [name]: undefined })}
+                >
+                  <span className="truncate">{label(value)}</span>
+                  <X />
+                </Button>
+              )
+            );
+          })}
+          {Object.entries(FILES).map(([format, label]) => (
+            <a
+              key={format}
+              download
+              href={`${route}/file?format=${format}&${query}`}
+              title="Every call that fits this filter, with keys masked"
+              className={buttonClass({ variant: "ghost" })}
+            >
+              <Download />
+              {label}
+            </a>
+          ))}
+        </div>
+        {error && <Callout tone="failure">{error}</Callout>}
+        <CallTable
+          key={query}
+          calls={calls}
+          empty={
+            loading || error
+              ? undefined
+              : query
+                ? "No call fits this filter."
+                : "No calls yet. Ask a question in the workbench, or import a transcript."
+          }
+        />
+        <div className="flex min-h-7 shrink-0 items-center gap-2 text-muted text-xs">
+          {loading && <Spinner label="Searching" />}
+          <p role="status" className="grow">
+            {loading && next && (
+              <>
+                Searched back to <LocalTime at={next.at} />
+              </>
+            )}
+            {!loading &&
+              calls.length > 0 &&
+              (next ? `The latest ${plural(calls.length, "call")}` : plural(calls.length, "call"))}
+          </p>
+          {next && (
+            <Button onClick={more} aria-disabled={loading}>
+              Show older calls
+            </Button>
+          )}
+        </div>
+      </div>
+    </main>
+  );
+}

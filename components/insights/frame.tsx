@@ -1,0 +1,105 @@
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Select } from "@/components/ui/input";
+import { useRequest } from "@/components/ui/use-request";
+import type { Choices } from "@/lib/domain/insights";
+import { modelName, stretchLabel } from "./labels";
+import { useFilter } from "./use-filter";
+
+const TIMES: [string, string][] = [
+  ["24", "Last 24 hours"],
+  ["168", "Last 7 days"],
+  ["720", "Last 30 days"],
+];
+const ORIGINS: [string, string][] = [
+  ["workbench", "Workbench"],
+  ["imported", "Imported"],
+  ["experiment", "Experiments"],
+  ["all", "All, with experiments"],
+];
+
+type ChoiceProps = {
+  label: string;
+  /** What it reads when nothing is chosen. */
+  any: string;
+  options: [value: string, label: string][];
+  value?: string;
+  onChange: (value: string | undefined) => void;
+};
+
+export function Choice({ label, any, options, value, onChange }: ChoiceProps): ReactNode {
+  const isListed = value === undefined || options.some(([option]) => option === value);
+  return (
+    <Select
+      aria-label={label}
+      className="min-w-0 max-w-52 grow basis-40 sm:grow-0 sm:basis-auto"
+      value={value ?? ""}
+      onChange={({ target }) => onChange(target.value || undefined)}
+    >
+      <option value="">{any}</option>
+      {!isListed && <option>{value}</option>}
+      {options.map(([option, text]) => (
+        <option key={option} value={option}>
+          {text}
+        </option>
+      ))}
+    </Select>
+  );
+}
+
+/** The two views, and the scope that they share. */
+export function Frame({ view }: { view: "Overview" | "Call log" }): ReactNode {
+  const { projectId, get, set, scope, logUrl } = useFilter();
+  const { value: choices } = useRequest<Choices>(`/api/projects/${projectId}/insights/choices`);
+  const bound = (name: string) => ({
+    value: get(name),
+    onChange: (value?: string) => set({ [name]: value }),
+  });
+  const stretch = get("from") && get("to") && stretchLabel(Number(get("from")), Number(get("to")));
+  const views = { Overview: `/p/${projectId}/insights?${scope}`, "Call log": logUrl() };
+  return (
+    <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
+      <h1 className="font-semibold text-lg">Insights</h1>
+      <nav aria-label="Insights" className="mr-auto flex rounded-md bg-hover p-0.5">
+        {Object.entries(views).map(([label, href]) => (
+          <Link
+            key={label}
+            href={href}
+            prefetch={false}
+            aria-current={label === view ? "page" : undefined}
+            className="flex h-6 items-center rounded px-2 font-medium text-muted text-xs hover:text-ink aria-[current]:bg-surface aria-[current]:text-ink aria-[current]:shadow-xs"
+          >
+            {label}
+          </Link>
+        ))}
+      </nav>
+      <div className="flex min-w-0 flex-wrap gap-1.5">
+        <Choice
+          label="Time"
+          any="All time"
+          options={TIMES}
+          value={stretch || get("hours")}
+          onChange={(hours) => set({ hours, from: undefined, to: undefined })}
+        />
+        <Choice
+          label="Runs from"
+          any="Workbench and imported"
+          options={ORIGINS}
+          {...bound("origin")}
+        />
+        <Choice
+          label="Model"
+          any="All models"
+          options={choices?.models.map((model) => [model, modelName(model)]) ?? []}
+          {...bound("model")}
+        />
+        <Choice
+          label="Variant"
+          any="All variants"
+          options={choices?.variants.map((variant) => [variant, variant]) ?? []}
+          {...bound("variant")}
+        />
+      </div>
+    </div>
+  );
+}

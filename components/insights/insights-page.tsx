@@ -1,0 +1,76 @@
+"use client";
+
+import clsx from "clsx";
+import { ChartColumn } from "lucide-react";
+import Link from "next/link";
+import type { ReactNode } from "react";
+import { Button, buttonClass } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { EmptyState } from "@/components/ui/empty-state";
+import { Spinner } from "@/components/ui/spinner";
+import { useRequest } from "@/components/ui/use-request";
+import type { Insights } from "@/lib/domain/insights";
+import { Breakdowns, OverTime } from "./breakdowns";
+import { Figures } from "./figures";
+import { FixList } from "./fix-list";
+import { Frame } from "./frame";
+import { SetupTable, ToolTable } from "./tables";
+import { useFilter } from "./use-filter";
+
+function Nothing(): ReactNode {
+  const { projectId, scope } = useFilter();
+  const here = `/p/${projectId}/insights`;
+  return scope ? (
+    <EmptyState
+      icon={<ChartColumn />}
+      title="No runs fit this filter"
+      action={
+        <Button onClick={() => history.replaceState(null, "", here)}>Clear the filter</Button>
+      }
+    />
+  ) : (
+    <EmptyState
+      icon={<ChartColumn />}
+      title="Nothing to add up yet"
+      action={
+        <Link href={`/p/${projectId}`} className={buttonClass({ variant: "primary" })}>
+          Ask a question
+        </Link>
+      }
+    >
+      Once a run has ended or a transcript is imported, this shows which tools fail, why, and what
+      to fix first. Trials count when you choose Experiments above.
+    </EmptyState>
+  );
+}
+
+export function InsightsPage(): ReactNode {
+  const { projectId, scope } = useFilter();
+  const { value, error, loading } = useRequest<{ insights?: Insights }>(
+    `/api/projects/${projectId}/insights?${scope}`,
+  );
+  const insights = value?.insights;
+  return (
+    <main className="relative min-h-0 grow overflow-auto">
+      <div className="mx-auto flex max-w-6xl flex-col gap-4 p-3 sm:p-6">
+        <Frame view="Overview" />
+        {error && <Callout tone="failure">{error}</Callout>}
+        {loading && !value && <Spinner label="Loading" className="mx-auto mt-16" />}
+        {value && !insights && <Nothing />}
+        {insights && (
+          <div
+            aria-busy={loading}
+            className={clsx("flex flex-col gap-7 transition-opacity", loading && "opacity-60")}
+          >
+            <Figures totals={insights.totals} />
+            <FixList fixes={insights.fixes} />
+            <OverTime {...insights.overTime} />
+            <Breakdowns insights={insights} />
+            <ToolTable tools={insights.tools} />
+            <SetupTable setups={insights.setups} />
+          </div>
+        )}
+      </div>
+    </main>
+  );
+}

@@ -1,0 +1,38 @@
+import { useSearchParams } from "next/navigation";
+import { type QueryChanges, useQuery } from "@/components/ui/use-query";
+import { useWorkbench } from "@/components/workbench/store";
+import type { CallFilter } from "@/lib/domain/insights";
+
+/** What Insights and the log share. `hours` is a stretch that ends now. */
+const SCOPE = ["hours", "from", "to", "origin", "model", "variant"];
+
+export type Filter = {
+  projectId: string;
+  get: (name: string) => string | undefined;
+  set: (changes: QueryChanges) => void;
+  /** All of it, and the scope alone, as they stand in an address. */
+  query: string;
+  scope: string;
+  /** The log of this scope, narrowed. */
+  logUrl: (narrowing?: CallFilter) => string;
+};
+
+export function useFilter(): Filter {
+  const projectId = useWorkbench((state) => state.projectId);
+  const params = useSearchParams();
+  const [, set] = useQuery();
+  const scope = new URLSearchParams([...params].filter(([name]) => SCOPE.includes(name)));
+  return {
+    projectId,
+    get: (name) => params.get(name) ?? undefined,
+    set,
+    query: params.toString(),
+    scope: scope.toString(),
+    logUrl(narrowing = {}) {
+      const narrowed = new URLSearchParams(scope);
+      if (narrowing.from !== undefined) narrowed.delete("hours");
+      for (const [name, value] of Object.entries(narrowing)) narrowed.set(name, String(value));
+      return `/p/${projectId}/insights/calls?${narrowed}`;
+    },
+  };
+}

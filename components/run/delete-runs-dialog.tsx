@@ -1,0 +1,76 @@
+import { type ReactNode, useEffect, useState } from "react";
+import { deleteRuns, previewDeletion } from "@/app/actions/deletions";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Dialog } from "@/components/ui/dialog";
+import { settled } from "@/components/ui/request";
+import { Spinner } from "@/components/ui/spinner";
+import { useAction } from "@/components/ui/use-action";
+import type { Deletion, RunChoice } from "@/lib/domain/insights";
+import type { Result } from "@/lib/domain/result";
+import { plural } from "@/lib/domain/values";
+
+type Props = { projectId: string; choice: RunChoice; onClose: () => void; onDeleted: () => void };
+
+function consequences({ dependents, links, live }: Deletion): string[] {
+  return [
+    dependents > 0 &&
+      `That includes ${plural(dependents, "later run")}: follow-ups and forks cannot be read without what they build on.`,
+    links > 0 && `${plural(links, "share link")} will stop working.`,
+    live > 0 && `${plural(live, "run")} still going will be stopped.`,
+  ].filter((line) => line !== false);
+}
+
+export function DeleteRunsDialog({
+  projectId,
+  choice: given,
+  onClose,
+  onDeleted,
+}: Props): ReactNode {
+  const [choice] = useState(given);
+  const [preview, setPreview] = useState<Result<Deletion>>();
+  const { act, busy, error } = useAction();
+  useEffect(() => {
+    settled(previewDeletion(projectId, choice)).then(setPreview);
+  }, [projectId, choice]);
+  const deletion = preview?.ok ? preview.value : undefined;
+  const problem = preview?.ok === false ? preview.error : error;
+
+  async function confirm(): Promise<void> {
+    const deleted = await act(() => deleteRuns(projectId, choice, deletion?.runs ?? 0));
+    if (deleted === undefined) setPreview(await settled(previewDeletion(projectId, choice)));
+    else onDeleted();
+  }
+
+  return (
+    <Dialog
+      size="sm"
+      title={deletion ? `Delete ${plural(deletion.runs, "run")}?` : "Delete runs?"}
+      description="Their calls leave Insights and the log too. This cannot be undone."
+      onClose={onClose}
+      footer={
+        <>
+          <Button data-autofocus onClick={onClose}>
+            Cancel
+          </Button>
+          <Button variant="danger" disabled={!deletion || busy} onClick={confirm}>
+            {(busy || !preview) && <Spinner label="Working" />}
+            Delete
+          </Button>
+        </>
+      }
+    >
+      {deletion &&
+        consequences(deletion).map((line) => (
+          <Callout key={line} tone="wait" className="not-first:mt-1.5">
+            {line}
+          </Callout>
+        ))}
+      {problem && (
+        <Callout tone="failure" className="not-first:mt-1.5">
+          {problem}
+        </Callout>
+      )}
+    </Dialog>
+  );
+}

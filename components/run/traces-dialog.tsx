@@ -1,0 +1,86 @@
+import { Download } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Button, buttonClass } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Dialog } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Input, Textarea } from "@/components/ui/input";
+import { request } from "@/components/ui/request";
+import { Spinner } from "@/components/ui/spinner";
+import { useAction } from "@/components/ui/use-action";
+import type { RunChoice, SentTraces } from "@/lib/domain/insights";
+import { plural } from "@/lib/domain/values";
+
+type Props = { projectId: string; choice: RunChoice; onClose: () => void };
+
+export function TracesDialog({ projectId, choice, onClose }: Props): ReactNode {
+  const [content, setContent] = useState(false);
+  const [endpoint, setEndpoint] = useState("");
+  const [headers, setHeaders] = useState("");
+  const [sent, setSent] = useState<SentTraces>();
+  const { act, busy, error } = useAction();
+  const route = `/api/projects/${projectId}/traces`;
+
+  async function send(): Promise<void> {
+    setSent(undefined);
+    const body = { runs: choice, content, endpoint, headers };
+    setSent(await act(() => request<SentTraces>(route, { body })));
+  }
+
+  return (
+    <Dialog
+      title={`Export ${choice === "all" ? "all runs" : plural(choice.length, "run")} to OpenTelemetry`}
+      description="Each run that has ended is one GenAI trace, with a span for each model step and each call."
+      onClose={onClose}
+      footer={
+        <>
+          <a download href={`${route}?runs=${choice}&content=${content}`} className={buttonClass()}>
+            <Download />
+            Download a file
+          </a>
+          <Button variant="primary" disabled={busy || !endpoint.trim()} onClick={send}>
+            {busy && <Spinner label="Sending" />}
+            Send
+          </Button>
+        </>
+      }
+    >
+      <div className="flex flex-col gap-3">
+        <div>
+          <Checkbox label="Include content" checked={content} onChange={setContent} />
+          <p className="pl-5.5 text-faint text-xs">
+            Messages, tool definitions, arguments and results, with keys masked. Without it, only
+            names, times, tokens and outcomes leave.
+          </p>
+        </div>
+        <Field label="OTLP endpoint" hint="OTLP over HTTP, as JSON. Whetstone's server sends it.">
+          <Input
+            data-autofocus
+            className="font-mono text-xs"
+            placeholder="http://localhost:4318"
+            value={endpoint}
+            onChange={({ target }) => setEndpoint(target.value)}
+          />
+        </Field>
+        <Field label="Headers" hint="One a line, if the endpoint needs any. They are not saved.">
+          <Textarea
+            className="max-h-28 font-mono text-xs"
+            spellCheck={false}
+            placeholder="Authorization: Bearer …"
+            value={headers}
+            onChange={({ target }) => setHeaders(target.value)}
+          />
+        </Field>
+        {error && <Callout tone="failure">{error}</Callout>}
+        <div role="status" className="empty:hidden">
+          {sent && (
+            <Callout tone="success">
+              Sent {plural(sent.runs, "run")} as {plural(sent.spans, "span")}.
+            </Callout>
+          )}
+        </div>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,147 @@
+import type { Outcome } from "@/lib/domain/event";
+import type { Insights, Reaction, Reported, ToolInsight, Totals } from "@/lib/domain/insights";
+import {
+  addTally,
+  type Counts,
+  count,
+  countsOf,
+  DAY_MS,
+  detailsOf,
+  floorTo,
+  HOUR_MS,
+  INVENTED,
+  middleOf,
+  RUNS,
+  type Tally,
+  type TallyRow,
+} from "@/lib/domain/tally";
+import { fixesOf, type ToolCounts } from "./fixes";
+
+const FEWEST_POINTS = 12;
+const MOST_POINTS = 72;
+const MOST_TOOLS = 500;
+const MOST_FIELDS = 10;
+/** What a model's or a time's totals need of each tool. */
+const SUMMED = ["calls", "failed", "mocked", "injected"];
+
+/** The stretches that a chart has, from the first hour with a run to the last. */
+export type Axis = { from: number; to: number; spanMs: number };
+
+export function axisOf({ first, last }: { first: number; last: number }): Axis {
+  const unit = last - first < MOST_POINTS * HOUR_MS ? HOUR_MS : DAY_MS;
+  const to = floorTo(last, unit) + unit;
+  const spanMs = unit * Math.ceil((to - floorTo(first, unit)) / unit / MOST_POINTS);
+  const points = Math.max(Math.ceil((to - first) / spanMs), FEWEST_POINTS);
+  return { from: to - points * spanMs, to, spanMs };
+}
+
+function totalsOf(counts: Counts): Totals {
+  const get = (measure: string): number => counts.get(measure) ?? 0;
+  const reported = (measure: string, scale = 1): Reported => ({
+    total: get(measure) / scale,
+    replies: get(`reported:${measure}`),
+  });
+  return {
+    runs: get("runs"),
+    completed: get("completed"),
+    calls: get("calls"),
+    failed: get("failed"),
+    mocked: get("mocked"),
+    injected: get("injected"),
+    replies: get("replies"),
+    inputTokens: reported("input"),
+    outputTokens: reported("output"),
+    costUsd: reported("nanoUsd", 1e9),
+  };
+}
+
+function latencyOf(counts: Counts): ToolInsight["latency"] {
+  const bins = detailsOf(counts, "ms").sort((a, b) => Number(a[0]) - Number(b[0]));
+  const timed = bins.reduce((sum, [, calls]) => sum + calls, 0);
+  function percentile(percent: number): number {
+    let left = Math.ceil((timed * percent) / 100);
+    const [bin] = bins.find(([, calls]) => {
+      left -= calls;
+      return left <= 0;
+    }) ?? [0];
+    return middleOf(Number(bin));
+  }
+  return timed > 0 ? { p50: percentile(50), p95: percentile(95), p99: percentile(99) } : undefined;
+}
+
+function toolInsight({ tool, invented, counts }: ToolCounts): ToolInsight {
+  const { calls, failed, mocked } = totalsOf(counts);
+  const [retries = 0, struck = 0] = [counts.get("retries"), counts.get("struck")];
+  return { tool, invented, calls, failed, mocked, retries, struck, latency: latencyOf(counts) };
+}
+
+function fieldsOf({ tool, counts }: ToolCounts): Insights["fields"] {
+  const named = [...detailsOf(counts, "refused"), ...detailsOf(counts, "repaired")];
+  return [...new Set(named.map(([field]) => field))].map((field) => ({
+    tool,
+    field,
+    refused: counts.get(`refused:${field}`) ?? 0,
+    repaired: counts.get(`repaired:${field}`) ?? 0,
+  }));
+}
+
+/** Adds up the tallies of a scope. They must lie on the axis. */
+export async function insightsOf(rows: AsyncIterable<TallyRow>, axis: Axis): Promise<Insights> {
+  const { from, to, spanMs } = axis;
+  const all: Tally = new Map();
+  const bySetup: Tally = new Map();
+  const byTime = new Map<number, Counts>();
+  for await (const { at, model, variant, tally } of rows) {
+    addTally(all, tally);
+    const setup = countsOf(bySetup, JSON.stringify([model, variant]));
+    const point = countsOf(byTime, from + floorTo(at - from, spanMs));
+    for (const [subject, counts] of tally) {
+      for (const measure of subject === RUNS ? counts.keys() : SUMMED) {
+        count(setup, measure, counts.get(measure) ?? 0);
+        count(point, measure, counts.get(measure) ?? 0);
+      }
+    }
+  }
+
+  const sum: Counts = new Map();
+  const tools: ToolCounts[] = [];
+  for (const [subject, counts] of all) {
+    for (const [measure, amount] of counts) count(sum, measure, amount);
+    const tool = subject.slice(subject.indexOf(":") + 1);
+    if (subject !== RUNS) tools.push({ tool, invented: subject.startsWith(INVENTED), counts });
+  }
+
+  const points = Array.from({ length: (to - from) / spanMs }, (_, index) => {
+    const at = from + index * spanMs;
+    const { calls, failed } = totalsOf(countsOf(byTime, at));
+    return { at, calls, failed };
+  });
+  return {
+    totals: totalsOf(sum),
+    overTime: { spanMs, points },
+    failures: detailsOf<Outcome>(sum, "outcome").map(([outcome, calls]) => ({
+      outcome,
+      calls,
+      injected: sum.get(`injected:${outcome}`) ?? 0,
+    })),
+    reactions: detailsOf<Reaction>(sum, "reaction").map(([reaction, calls]) => ({
+      reaction,
+      calls,
+    })),
+    tools: tools
+      .map(toolInsight)
+      .sort((a, b) => b.failed - a.failed || b.calls - a.calls || (a.tool < b.tool ? -1 : 1))
+      .slice(0, MOST_TOOLS),
+    fields: tools
+      .flatMap(fieldsOf)
+      .sort((a, b) => b.refused - a.refused || b.repaired - a.repaired)
+      .slice(0, MOST_FIELDS),
+    setups: [...bySetup]
+      .map(([key, counts]) => {
+        const [model = "", variant = ""]: string[] = JSON.parse(key);
+        return { model, variant, ...totalsOf(counts) };
+      })
+      .sort((a, b) => b.calls - a.calls),
+    fixes: fixesOf(tools),
+  };
+}
