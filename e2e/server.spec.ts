@@ -1,8 +1,8 @@
 import type { Page } from "@playwright/test";
-import type { RunEvent } from "../lib/domain/event";
 import { newProject } from "../lib/domain/new-project";
 import { writeProjectFile } from "../lib/server/project-file";
 import { summarize } from "../lib/trace/summary";
+import { readStream } from "../test-support/client";
 import { serve } from "../test-support/serve";
 import { expect, test } from "./fixtures";
 import { openWorkbench, toolRow } from "./workbench-page";
@@ -31,21 +31,6 @@ async function startRun(page: Page): Promise<string> {
   return new URL(page.url()).searchParams.get("run") ?? "";
 }
 
-/** Reads a stream until it has given this many events, or ends. */
-async function readStream(url: string, count: number, headers = {}): Promise<RunEvent[]> {
-  const { body } = await fetch(url, { headers });
-  const events: RunEvent[] = [];
-  let text = "";
-  for await (const piece of body.pipeThrough(new TextDecoderStream())) {
-    const messages = (text + piece).split("\n\n");
-    text = messages.pop();
-    for (const each of messages)
-      events.push(...JSON.parse(each.match(/^data: (.*)/m)?.[1] ?? "[]"));
-    if (events.length >= count) break;
-  }
-  return events;
-}
-
 for (const signal of ["SIGKILL", "SIGTERM"] as const) {
   test(`after ${signal}, a run is interrupted and has all that a viewer saw`, async ({
     page,
@@ -55,8 +40,12 @@ for (const signal of ["SIGKILL", "SIGTERM"] as const) {
     const runId = await startRun(page);
     await page.close();
     const stream = `${server.url}/api/runs/${runId}/stream`;
-    const seen = await readStream(stream, 15);
-    seen.push(...(await readStream(stream, 10, { "last-event-id": `${seen.at(-1).seq}` })));
+    const seen = await readStream(stream, (events) => events.length >= 15);
+    seen.push(
+      ...(await readStream(stream, (events) => events.length >= 10, {
+        "last-event-id": `${seen.at(-1).seq}`,
+      })),
+    );
     expect(seen.map(({ seq }) => seq)).toEqual([...seen.keys()]);
     expect(await server.kill(signal)).toBe(signal === "SIGTERM" ? 0 : null);
 

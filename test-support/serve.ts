@@ -17,10 +17,13 @@ export type Served = {
   close: () => Promise<void>;
 };
 
-/** Starts the built server on a free port, with a fresh data folder and none of this shell's keys. */
-export async function serve(env: Record<string, string> = {}): Promise<Served> {
+async function launch(
+  words: string[],
+  env: Record<string, string>,
+  ready: RegExp,
+): Promise<Served> {
   const dataDir = env.WHETSTONE_DATA_DIR ?? mkdtempSync(join(tmpdir(), "whetstone-"));
-  const child = spawn(process.execPath, [BINARY, "serve"], {
+  const child = spawn(process.execPath, words, {
     env: { PATH: process.env.PATH, PORT: "0", WHETSTONE_DATA_DIR: dataDir, ...env },
   });
   const exited = once(child, "close");
@@ -29,7 +32,7 @@ export async function serve(env: Record<string, string> = {}): Promise<Served> {
     for (const stream of [child.stdout, child.stderr]) {
       stream.on("data", (chunk) => {
         output += chunk;
-        const found = output.match(/Whetstone is at (\S+)\n/)?.[1];
+        const found = output.match(ready)?.[1];
         if (found) resolve(found);
       });
     }
@@ -45,4 +48,20 @@ export async function serve(env: Record<string, string> = {}): Promise<Served> {
     rmSync(dataDir, { recursive: true, force: true });
   }
   return { url, dataDir, output: () => output, kill, close };
+}
+
+/** Starts the built server on a free port, with a fresh data folder and none of this shell's keys. */
+export function serve(
+  env: Record<string, string> = {},
+  flags: string[] = [],
+  binary = BINARY,
+): Promise<Served> {
+  return launch([binary, "serve", ...flags], env, /Whetstone is at (\S+)\n/);
+}
+
+export function startWorker(
+  env: Record<string, string>,
+  binary = BINARY,
+): Promise<Omit<Served, "url">> {
+  return launch([binary, "worker"], env, /(ready)/);
 }

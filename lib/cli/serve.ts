@@ -1,11 +1,25 @@
 import { resolve } from "node:path";
+import { InputError } from "@/lib/domain/input-error";
+import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/reach";
 import { readConfig } from "@/lib/server/config";
-import { followFile } from "@/lib/server/follow-file";
+import { type DiskSource, followFile } from "@/lib/server/follow-file";
 import { startServer } from "@/lib/server/http/start-server";
 import { readFromDisk } from "./read-tools";
 import { untilStopped } from "./until-stopped";
 
 export type ServeOptions = { port?: string; host?: string; dev?: boolean; worker?: boolean };
+
+async function readFollowed(path: string): Promise<DiskSource> {
+  const read = await readFromDisk(path);
+  const text = read.source.files[0]?.text ?? "";
+  // Such a file holds no tools to edit, and a list of servers may hold secrets.
+  if (looksLikeServers(text) || looksLikeOpenApi(text)) {
+    throw new InputError(
+      `${path} describes servers or an API, which a project cannot follow. Serve without it, and drop it on the workbench.`,
+    );
+  }
+  return read;
+}
 
 export async function serve(path: string | undefined, options: ServeOptions): Promise<void> {
   const config = readConfig(options);
@@ -14,7 +28,7 @@ export async function serve(path: string | undefined, options: ServeOptions): Pr
     options.dev ?? false,
     async ({ projects, followers }) => {
       if (path === undefined) return;
-      const follower = await followFile(projects, resolve(path), () => readFromDisk(path));
+      const follower = await followFile(projects, resolve(path), () => readFollowed(path));
       followers.set(follower.projectId, follower);
     },
   );

@@ -1,11 +1,18 @@
+import { InputError } from "@/lib/domain/input-error";
 import type { Cluster } from "@/lib/store/cluster";
 import type { Database } from "@/lib/store/tables";
 import type { Config } from "./config";
+
+const CHECK_MS = 1_000;
+// Without the token, this process would start the commands and reach the addresses that the others refuse.
+const UNGUARDED =
+  "This database belongs to a server with an access token. Set the same WHETSTONE_ACCESS_TOKEN here.";
 
 /** The embedded database, or PostgreSQL and the other processes on it. It loads only one driver. */
 export async function openStorage({
   dataDir,
   databaseUrl,
+  accessToken,
 }: Config): Promise<{ db: Database; cluster?: Cluster }> {
   if (!databaseUrl) {
     const { openDatabase } = await import("@/lib/store/database");
@@ -13,5 +20,18 @@ export async function openStorage({
   }
   const { openPostgres } = await import("@/lib/store/postgres");
   const { joinCluster } = await import("@/lib/store/cluster");
-  return { db: await openPostgres(databaseUrl), cluster: await joinCluster(databaseUrl) };
+  const db = await openPostgres(databaseUrl);
+  const cluster = await joinCluster(databaseUrl, accessToken !== undefined);
+  if (accessToken !== undefined) return { db, cluster };
+
+  if (await cluster.hasGuarded()) {
+    await Promise.all([cluster.close(), db.destroy()]);
+    throw new InputError(UNGUARDED);
+  }
+  setInterval(async () => {
+    if (!(await cluster.hasGuarded().catch(() => false))) return;
+    console.error(UNGUARDED);
+    process.kill(process.pid, "SIGTERM");
+  }, CHECK_MS).unref();
+  return { db, cluster };
 }

@@ -69,7 +69,7 @@ export function relayRunner(parts: {
       ]);
       if (answer) return answer.value as { runId: string };
       throw new InputError(
-        'No worker took this run, so it was not started. Start one with "whetstone worker".',
+        `No worker took this run within ${WORKER_MS / 1000} seconds, so it was not started. Start one with "whetstone worker".`,
       );
     },
   };

@@ -71,8 +71,10 @@ test.each([
   const runId = await shop.start("refund");
   const { callId } = (await shop.watch(runId, is("call-wait"))).find(is("call-wait"));
   expect((await shop.runs.list(shop.projectId)).runs[0].status).toBe("waiting");
-  shop.runs.approve(runId, callId, allowed);
-  expect(() => shop.runs.approve(runId, callId, true)).toThrow(/no longer waiting/);
+  await shop.runs.approve(runId, callId, allowed);
+  await expect(async () => shop.runs.approve(runId, callId, true)).rejects.toThrow(
+    /no longer waiting/,
+  );
   expect(summarize(await shop.watch(runId)).calls).toMatchObject([{ outcome }]);
 });
 
@@ -93,7 +95,8 @@ test("one run past the limit is refused until another ends", async () => {
   await shop.start("Hi");
 });
 
-describe("a run that cannot go on", () => {
+// These reach into the embedded database's file.
+describe.skipIf(process.env.WHETSTONE_TEST_POSTGRES)("a run that cannot go on", () => {
   test("is interrupted by a shutdown, and can be continued after it", async () => {
     const shop = await openShop(obey);
     const runId = await shop.start("hang");

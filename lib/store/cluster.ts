@@ -6,6 +6,8 @@ import { createPool } from "./postgres";
 
 const CHANNEL = "whetstone";
 const JOBS_SCHEMA = "whetstone_jobs";
+/** Names the connections of a process that has the access token. */
+const GUARDED = "whetstone guarded";
 const RECONNECT_MS = 1_000;
 /** PostgreSQL takes 8,000 bytes in one notification. */
 const IDS_A_NOTIFICATION = 200;
@@ -23,11 +25,13 @@ export type Cluster = {
   /** Takes jobs until `stopWork`. A job only starts the work, which then runs under a lease. */
   work: (jobs: Record<Job, (id: string) => Promise<void>>) => Promise<void>;
   stopWork: () => Promise<void>;
+  /** Whether a process with an access token is connected. */
+  hasGuarded: () => Promise<boolean>;
   close: () => Promise<void>;
 };
 
-export async function joinCluster(url: string): Promise<Cluster> {
-  const pool = createPool(url, 6);
+export async function joinCluster(url: string, isGuarded: boolean): Promise<Cluster> {
+  const pool = createPool(url, 6, isGuarded ? GUARDED : undefined);
   const logger = new Logger(() => (level, message) => {
     if (level === "error") console.error(message);
   });
@@ -85,6 +89,14 @@ export async function joinCluster(url: string): Promise<Cluster> {
   return {
     stopWork,
     listen: (topic, hear) => void listeners.set(topic, hear),
+
+    async hasGuarded() {
+      const { rows } = await pool.query(
+        "select from pg_stat_activity where datname = current_database() and application_name = $1",
+        [GUARDED],
+      );
+      return rows.length > 0;
+    },
 
     hint(topic, id) {
       if (unsent.size === 0) setImmediate(send);

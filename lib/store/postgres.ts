@@ -9,12 +9,13 @@ import type { Database, Tables } from "./tables";
 const SCHEMA = "whetstone";
 const { INT8, NUMERIC } = pg.types.builtins;
 
-export function createPool(url: string, max: number): pg.Pool {
+export function createPool(url: string, max: number, name = "whetstone"): pg.Pool {
   const types = new pg.TypeOverrides();
   // Counts and sums arrive as numbers, as they do from the embedded database.
   for (const type of [INT8, NUMERIC]) types.setTypeParser(type, Number);
   const pool = new pg.Pool({
     connectionString: url,
+    application_name: name,
     options: `-c search_path=${SCHEMA}`,
     connectionTimeoutMillis: 5_000,
     keepAlive: true,

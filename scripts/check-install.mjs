@@ -1,0 +1,100 @@
+// Installs Whetstone outside the checkout, from a tarball and from a git URL, and uses each copy.
+// The git URL gives what is committed. It builds twice, so `npm test` leaves it out.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { serve } from "../test-support/serve";
+
+const scratch = mkdtempSync(join(tmpdir(), "whetstone-install-"));
+// Without what `npm run` adds, which a user's shell does not have.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache)$)/.test(name)),
+);
+const npm = (words, cwd) => execFileSync("npm", words, { cwd, env, stdio: "inherit" });
+
+const SOURCES = {
+  tarball() {
+    npm(["pack", "--loglevel=warn", "--pack-destination", scratch]);
+    return join(
+      scratch,
+      readdirSync(scratch).find((name) => name.endsWith(".tgz")),
+    );
+  },
+  git: () => `git+${pathToFileURL(resolve("."))}`,
+};
+
+const TRANSCRIPT = [
+  { role: "user", content: "Hello" },
+  { role: "assistant", content: "Hello" },
+];
+/** Each command with its arguments, and the exit statuses that show that it loaded and ran. */
+const COMMANDS = {
+  run: [["tools.ts", "--prompt", "What is the weather in Oslo?", "--json"], [0]],
+  convert: [["tools.ts", "--target", "gemini", "--json"], [0]],
+  lint: [["tools.ts", "--json"], [0]],
+  rank: [["tools.ts", "--queries", "queries.txt", "--json"], [0]],
+  eval: [["tools.ts", "--cases", "cases.jsonl", "--json"], [0]],
+  optimize: [
+    ["tools.ts", "--cases", "cases.jsonl", "--rounds", "1", "--json"],
+    [0, 1],
+  ],
+  diagnose: [["transcript.json", "--json"], [0]],
+};
+
+function checkCommands(binary, cwd) {
+  const whetstone = (words, more) =>
+    spawnSync(binary, words, {
+      cwd,
+      encoding: "utf8",
+      env: { ...env, WHETSTONE_DATA_DIR: "data", ...more },
+    });
+  for (const [name, [words, statuses]] of Object.entries(COMMANDS)) {
+    const { status, stdout, stderr } = whetstone([name, ...words]);
+    assert.ok(statuses.includes(status), `${name} ended with ${status}: ${stderr}`);
+    JSON.parse(stdout);
+  }
+  // A socket in a folder that has none: the drivers load, and find no server.
+  const DATABASE_URL = `postgres:///none?host=${encodeURIComponent(cwd)}`;
+  for (const name of ["worker", "move-data"]) {
+    assert.match(whetstone([name], { DATABASE_URL }).stderr, /does not answer/, name);
+  }
+}
+
+async function checkApp(binary, cwd) {
+  const server = await serve({}, [join(cwd, "tools.ts")], binary);
+  try {
+    const response = await fetch(server.url);
+    const page = await response.text();
+    assert.match(page, /Following/);
+    const assets = new Set(page.match(/\/_next\/static\/[\w./~-]+/g));
+    assert.ok(assets.size > 0);
+    const screens = ["/runs", "/cases", "/experiments"].map((path) => response.url + path);
+    for (const url of [...assets, ...screens, "/settings", "/icon.svg"]) {
+      assert.equal((await fetch(new URL(url, server.url))).status, 200, url);
+    }
+    assert.doesNotMatch(server.output(), /error/i);
+  } finally {
+    await server.close();
+  }
+}
+
+try {
+  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SOURCES)) {
+    const cwd = join(scratch, name);
+    mkdirSync(cwd);
+    writeFileSync(join(cwd, "package.json"), "{}");
+    npm(["install", "--engine-strict", "--no-audit", "--no-fund", SOURCES[name]()], cwd);
+    cpSync("tools/starter", cwd, { recursive: true });
+    writeFileSync(join(cwd, "queries.txt"), "What is the weather?\n");
+    writeFileSync(join(cwd, "transcript.json"), JSON.stringify(TRANSCRIPT));
+    const binary = join(cwd, "node_modules", ".bin", "whetstone");
+    checkCommands(binary, cwd);
+    await checkApp(binary, cwd);
+    console.log(`Installed from ${name}: every command runs, and the app is served.`);
+  }
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
