@@ -1,8 +1,9 @@
 // Installs Whetstone outside the checkout, from a tarball and from a git URL, and uses each copy.
-// The git URL gives what is committed. It builds twice, so `npm test` leaves it out.
+// Given what `npm install` takes, it checks that instead. The git URL gives what is committed.
+// It builds twice, so `npm test` leaves it out.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -82,18 +83,20 @@ async function checkApp(binary, cwd) {
 }
 
 try {
-  for (const name of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SOURCES)) {
-    const cwd = join(scratch, name);
-    mkdirSync(cwd);
+  for (const source of process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SOURCES)) {
+    const cwd = mkdtempSync(join(scratch, "project-"));
     writeFileSync(join(cwd, "package.json"), "{}");
-    npm(["install", "--engine-strict", "--no-audit", "--no-fund", SOURCES[name]()], cwd);
+    npm(
+      ["install", "--engine-strict", "--no-audit", "--no-fund", SOURCES[source]?.() ?? source],
+      cwd,
+    );
     cpSync("tools/starter", cwd, { recursive: true });
     writeFileSync(join(cwd, "queries.txt"), "What is the weather?\n");
     writeFileSync(join(cwd, "transcript.json"), JSON.stringify(TRANSCRIPT));
     const binary = join(cwd, "node_modules", ".bin", "whetstone");
     checkCommands(binary, cwd);
     await checkApp(binary, cwd);
-    console.log(`Installed from ${name}: every command runs, and the app is served.`);
+    console.log(`Installed from ${source}: every command runs, and the app is served.`);
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true });

@@ -1,0 +1,66 @@
+// Stores a little of everything as this build stores it, in test-support/formats/VERSION.
+// Once a version is released its folder stays as it is: raise the version first.
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { sql } from "kysely";
+import { readConfig } from "../lib/server/config";
+import { createWhetstone } from "../lib/server/whetstone";
+import { databaseFile, openDatabase } from "../lib/store/database";
+import manifest from "../package.json" with { type: "json" };
+import { everythingIn, FIXTURE_SECRET, FORMATS, wholeRuns } from "../test-support/stored-formats";
+
+const folder = new URL(`${manifest.version}/`, FORMATS);
+mkdirSync(folder, { recursive: true });
+const keep = (name: string, content: string | Buffer): void =>
+  writeFileSync(new URL(`${name}.gz`, folder), gzipSync(content));
+
+const dataDir = mkdtempSync(join(tmpdir(), "whetstone-"));
+const environment = { WHETSTONE_DATA_DIR: dataDir, WHETSTONE_SECRET_KEY: FIXTURE_SECRET };
+const whetstone = await createWhetstone(readConfig({}, environment));
+const { projects, runs, shares, experiments, optimizer } = whetstone;
+
+for (const { id } of await projects.list()) await projects.remove(id);
+const { id: projectId, project } = await projects.createFromExample("starter");
+let runId = "";
+for (const prompt of project.questions.slice(0, 2)) {
+  ({ runId } = await runs.start({ projectId, prompt, parent: runId ? { runId } : undefined }));
+  for await (const _ of runs.follow(runId, -1, new AbortController().signal));
+}
+const { token } = await shares.create(runId, { includeSource: true });
+await shares.create(runId, { includeResults: false, includeSystem: false });
+await whetstone.keys.set("https://api.openai.com", "not-a-real-key");
+await whetstone.connections.setSecret({
+  name: "SHOP_KEY",
+  scope: "https://shop.example.com",
+  value: "not-a-real-secret",
+});
+
+const { variants, model, guards, faults } = project;
+const arms = [{ label: "As written", variant: variants[0], model, guards, faults }];
+await experiments.finished(
+  (await experiments.start(projectId, { name: "All", arms })).experimentId,
+);
+const { optimizationId } = await optimizer.start(projectId, { rewriter: model, rounds: 1 });
+await optimizer.finished(optimizationId);
+
+const page = (await shares.page(runId, { includeSource: true })).text;
+keep("project.whetstone.json", (await projects.exportFile(projectId)).text);
+keep("run.whetstone.json", (await shares.download(token)).text);
+// Without the viewer that follows, which no import reads.
+keep("run.whetstone.html", page.slice(0, page.indexOf("<link")));
+const expected = {
+  database: await everythingIn(whetstone),
+  project,
+  runs: await wholeRuns(whetstone, projectId),
+};
+keep("expected.json", JSON.stringify(expected));
+await whetstone.close();
+
+const db = await openDatabase(dataDir);
+await sql`vacuum`.execute(db);
+await sql`pragma wal_checkpoint(truncate)`.execute(db);
+await db.destroy();
+keep("whetstone.db", readFileSync(databaseFile(dataDir)));
+rmSync(dataDir, { recursive: true });

@@ -1,0 +1,33 @@
+import type { Whetstone } from "../lib/server/whetstone";
+
+export const FORMATS = new URL("formats/", import.meta.url);
+export const FIXTURE_SECRET = "the fixtures' secret";
+
+/** All that a user can see of what a database holds. */
+export async function everythingIn(whetstone: Whetstone) {
+  const { projects, runs, shares, experiments, optimizer, keys, connections } = whetstone;
+  const each = <Item, Value>(items: Item[], read: (item: Item) => Promise<Value>) =>
+    Promise.all(items.map(read));
+  const seen = {
+    keys: await keys.list(),
+    secrets: await connections.secrets(),
+    links: await each(await shares.list(), async (link) => [link, await shares.open(link.token)]),
+    projects: await each(await projects.list(), async ({ id }) => ({
+      stored: await projects.get(id),
+      runs: await wholeRuns(whetstone, id),
+      experiments: await each(await experiments.list(id), ({ id }) => experiments.view(id)),
+      optimizations: await each(await optimizer.list(id), ({ id }) => optimizer.view(id)),
+      listed: await runs.list(id),
+    })),
+  };
+  return JSON.parse(JSON.stringify(seen));
+}
+
+/** The events of each of a project's runs, with their requests and whole results. */
+export async function wholeRuns({ runs }: Whetstone, projectId: string) {
+  const whole = (await runs.list(projectId)).runs.map(async ({ id }) => {
+    const { events } = (await runs.conversation(id)).at(-1);
+    return Promise.all(events.map(({ seq }) => runs.event(id, seq)));
+  });
+  return Promise.all(whole);
+}
