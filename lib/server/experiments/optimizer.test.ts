@@ -1,0 +1,141 @@
+import { expect, onTestFinished, test, vi } from "vitest";
+import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
+import { splitCases } from "@/lib/experiments/optimize/split-cases";
+import { startMockProvider } from "@/test-support/mock-provider";
+import { goodDescription, VAGUE_CASES, VAGUE_TOOLS } from "@/test-support/vague-tools";
+import { openWhetstone, shopSources } from "@/test-support/whetstone";
+
+const capable = ({ prompt }) => ({ text: goodDescription(prompt) });
+
+async function open(script?, fields = {}) {
+  const provider = await startMockProvider(script ?? []);
+  onTestFinished(provider.close);
+  const { optimizer, projects, ...rest } = await openWhetstone();
+  const project = newProject({
+    name: "Vague",
+    sources: shopSources(VAGUE_TOOLS),
+    cases: VAGUE_CASES,
+    ...fields,
+  });
+  const { id } = await projects.create(project);
+  const rewriter = script ? provider.settings() : BUILTIN_MODEL;
+  const start = async (more = {}) =>
+    (await optimizer.start(id, { rewriter, ...more })).optimizationId;
+  const run = async (more = {}) => optimizer.finished(await start(more));
+  return { ...rest, optimizer, provider, id, rewriter, start, run };
+}
+
+test("a rewriter sees learning questions only, and the verdict is taken on held-out ones only", async () => {
+  // Its first tries are poor, so that every round asks again.
+  let asked = 0;
+  const { run, provider, experiments } = await open((request) =>
+    ++asked <= 4 ? { text: `Fetches stored things, version ${asked}.` } : capable(request),
+  );
+  const view = await run();
+  const { learning, choosing, heldOut } = splitCases(VAGUE_CASES, 1);
+  const sent = JSON.stringify(provider.requests.map(({ body }) => body));
+  const wasSent = ({ prompt }) => prompt.match(/X\w+/g).some((word) => sent.includes(word));
+  expect(view.rounds).toHaveLength(4);
+  expect(learning.every(wasSent)).toBe(true);
+  expect([...heldOut, ...choosing].filter(wasSent)).toEqual([]);
+  const { results } = await experiments.view(view.experimentId);
+  expect(results.cases.map(({ id }) => id)).toEqual(heldOut.map(({ id }) => id));
+  expect(view.comparison).toMatchObject({ verdict: "better", regressed: [] });
+  expect(view.comparison.addedTokens).toBeGreaterThan(0);
+});
+
+test("with no LLM it words the failing questions, and flags held-out cases that are used again", async () => {
+  const { run } = await open();
+  const first = await run();
+  expect(first.edits[0]).toEqual({
+    kind: "describe",
+    toolId: "lookup_a",
+    was: "Gets data",
+    text: "Gets data. Use this when the user asks about the forecast.",
+  });
+  expect(first.comparison.words).toMatch(/^Better.*untested on an LLM/);
+  expect(first.reuse).toBeUndefined();
+  expect((await run()).reuse).toMatch(/18 of the 18 held-out cases gave an earlier verdict/);
+  expect((await run({ seed: 2 })).reuse).toMatch(/helped an earlier optimization/);
+});
+
+test("malformed rewrites are passed over, and the held-out cases stay unseen", async () => {
+  const junk = ["", '{"descri', "I cannot help with that request today."];
+  const { run, provider } = await open(() => ({ text: junk[(provider.requests.length - 1) % 3] }));
+  const view = await run();
+  expect(view).toMatchObject({ status: "completed", edits: [] });
+  expect(view.notes).toHaveLength(3);
+  expect(view.message).toContain("stay unseen");
+  expect((await run({ rewriter: BUILTIN_MODEL })).reuse).toBeUndefined();
+});
+
+test("a rewriter that never stops is cut off", async () => {
+  const { run } = await open(({ prompt }) => ({
+    text: `${goodDescription(prompt)} `.repeat(60),
+    end: "hang",
+  }));
+  const view = await run({ rounds: 1 });
+  expect(view.edits[0].text).toBe(goodDescription("description of lookup_a"));
+});
+
+test("a description that steals its neighbours' calls is undone", async () => {
+  const tools = JSON.parse(VAGUE_TOOLS);
+  tools[1].description = "Gets an invoice";
+  tools[2].description = "Gets a recipe";
+  const greedy = "Invoice, invoice, invoice, recipe, recipe, recipe and forecast.";
+  const { run } = await open(
+    ({ prompt }) => ({ text: prompt.includes("description of lookup_a") ? greedy : "" }),
+    {
+      sources: shopSources(JSON.stringify(tools)),
+    },
+  );
+  const view = await run();
+  expect(view.edits).toEqual([]);
+  expect(view.notes.join()).toContain("more harm than good to `lookup_a`");
+});
+
+test("the budget keeps room for the verdict, and one that is too small is refused at once", async () => {
+  const { run, start, optimizer, id, rewriter } = await open(({ prompt }) => ({
+    text: prompt.includes("description of lookup_c")
+      ? "Fetches other stored things."
+      : goodDescription(prompt),
+  }));
+  const { modelCalls } = await optimizer.estimate(id, { rewriter, rounds: 1 });
+  await expect(start({ budget: { modelCalls: modelCalls.likely - 1 } })).rejects.toThrow(
+    `at least ${modelCalls.likely} model calls`,
+  );
+  const view = await run({ budget: { modelCalls: modelCalls.likely } });
+  expect(view).toMatchObject({
+    status: "completed",
+    modelCalls: modelCalls.likely,
+    comparison: { verdict: "better" },
+  });
+  expect(view.notes).toEqual(["The budget left no room for round 2 beside the verdict."]);
+});
+
+test("it stops in the middle of a rewrite, and fails with the provider's words", async () => {
+  const { start, run, optimizer, provider } = await open([
+    { text: "Gets", end: "hang" },
+    { status: 401 },
+  ]);
+  const id = await start();
+  await vi.waitUntil(() => provider.requests.length > 0, { timeout: 20_000 });
+  expect((await optimizer.view(id)).message).toMatch(/^Round 1 of 3: rewriting `lookup_/);
+  await optimizer.stop(id);
+  expect(await optimizer.view(id)).toMatchObject({ status: "stopped", edits: [] });
+  expect(await run()).toMatchObject({
+    status: "failed",
+    message: expect.stringContaining("The rewriter failed"),
+  });
+});
+
+test("it builds on the active variant, whose tool may be renamed", async () => {
+  const edits = [
+    { kind: "rename", toolId: "lookup_a", name: "fetch_a" },
+    { kind: "describe", toolId: "lookup_a", was: "Gets data", text: "Reads things" },
+  ];
+  const { run } = await open(undefined, { variants: [{ id: "draft", name: "Draft", edits }] });
+  const view = await run();
+  expect(view.edits[0]).toMatchObject({ toolId: "lookup_a", was: "Reads things" });
+  expect(view.comparison.stillFailing).toEqual([]);
+});
