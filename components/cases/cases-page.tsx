@@ -1,6 +1,6 @@
 "use client";
 
-import { ClipboardPaste, Download, ListChecks, Plus } from "lucide-react";
+import { ClipboardPaste, Download, ListChecks, Plus, Sparkles } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useDeferredValue, useMemo, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { download } from "@/components/ui/download";
@@ -18,6 +18,7 @@ import { searchText } from "./case-text";
 import { useCaseChanges } from "./use-case-changes";
 
 const CaseDialog = lazy(() => import("./case-dialog"));
+const DraftCasesDialog = lazy(() => import("./draft-cases-dialog"));
 const ImportCasesDialog = lazy(() => import("./import-cases-dialog"));
 
 function useFiltered(cases: Case[], filter: string): Case[] {
@@ -45,6 +46,7 @@ export function CasesPage(): ReactNode {
   const [query, setQuery] = useQuery();
   const [filter, setFilter] = useState(query.get("filter") ?? "");
   const [adding, setAdding] = useState(false);
+  const [drafting, setDrafting] = useState(false);
   const shown = useFiltered(cases, filter);
   const opened = cases.find(({ id }) => id === query.get("case"));
   const isFiltered = shown !== cases;
@@ -53,6 +55,9 @@ export function CasesPage(): ReactNode {
     <>
       <Button onClick={() => importing.change()}>
         <ClipboardPaste /> Import
+      </Button>
+      <Button onClick={() => setDrafting(true)}>
+        <Sparkles /> Draft cases
       </Button>
       <Button variant="primary" onClick={() => setAdding(true)}>
         <Plus /> Add a case
@@ -114,6 +119,7 @@ export function CasesPage(): ReactNode {
       )}
       <Suspense>
         {adding && <CaseDialog onClose={() => setAdding(false)} />}
+        {drafting && <DraftCasesDialog onClose={() => setDrafting(false)} />}
         {opened && (
           <CaseDialog
             key={opened.id}

@@ -21,6 +21,8 @@ export function ApplyStep({ view, comparison }: Props): ReactNode {
   const same = [activeVariant(project), ...project.variants].find(
     ({ edits }) => canonicalJson(edits) === canonicalJson(tested.edits),
   );
+  // The optimizer offers its own descriptions, on its own page.
+  if (!same && view.kind === "optimizer") return null;
 
   function showDiff(id: string): void {
     update((now) => (now.activeVariantId === id ? now : { ...now, activeVariantId: id }), {

@@ -4,7 +4,7 @@ import { expectedText } from "@/components/cases/case-text";
 import { Segmented } from "@/components/ui/segmented";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import { FAILURE_LABELS, type CaseResults as Row, type Tally } from "@/lib/domain/results";
-import type { Focus } from "./arms";
+import type { Focus, ShownArm } from "./arms";
 import { CHANGES } from "./change-counts";
 import type { OpenTrials } from "./use-trials-query";
 
@@ -29,6 +29,50 @@ function TallyMark({ tally }: { tally?: Tally }): ReactNode {
       )}
       {failure && <span className="truncate max-sm:sr-only">{FAILURE_LABELS[failure]}</span>}
     </span>
+  );
+}
+
+type TableProps = { label: string; rows: Row[]; arms: ShownArm[]; onOpen: OpenTrials };
+
+export function TallyTable({ label, rows, arms: shown, onOpen }: TableProps): ReactNode {
+  return (
+    <VirtualTable
+      label={label}
+      className="max-h-[min(32rem,60dvh)]"
+      rows={rows}
+      empty="There are none."
+      head={
+        <>
+          <th>Question</th>
+          <th className="w-1/5 max-md:hidden">Should call</th>
+          {shown.map(({ index, label }) => (
+            <th key={index} title={label} className="w-17 sm:w-44">
+              {label}
+            </th>
+          ))}
+        </>
+      }
+      cells={({ id, prompt, expected, arms }) => (
+        <>
+          <td>
+            <button
+              type="button"
+              title={prompt}
+              className={ROW_OPENER}
+              onClick={() => onOpen({ caseId: id })}
+            >
+              {prompt || "(no question)"}
+            </button>
+          </td>
+          <td className="font-mono text-muted text-xs max-md:hidden">{expectedText(expected)}</td>
+          {shown.map(({ index }) => (
+            <td key={index}>
+              <TallyMark tally={arms[index]} />
+            </td>
+          ))}
+        </>
+      )}
+    />
   );
 }
 
@@ -76,43 +120,12 @@ export function CaseResults({ cases, focus, show, onShow, onOpen }: Props): Reac
         value={group.value}
         onChange={onShow}
       />
-      <VirtualTable
+      <TallyTable
         key={group.value}
         label="Results by case"
-        className="max-h-[min(32rem,60dvh)]"
         rows={group.rows}
-        empty="There are none."
-        head={
-          <>
-            <th>Question</th>
-            <th className="w-1/5 max-md:hidden">Should call</th>
-            {focus.pair.map(({ index, label }) => (
-              <th key={index} title={label} className="w-17 sm:w-44">
-                {label}
-              </th>
-            ))}
-          </>
-        }
-        cells={({ id, prompt, expected, arms }) => (
-          <>
-            <td>
-              <button
-                type="button"
-                title={prompt}
-                className={ROW_OPENER}
-                onClick={() => onOpen({ caseId: id })}
-              >
-                {prompt || "(no question)"}
-              </button>
-            </td>
-            <td className="font-mono text-muted text-xs max-md:hidden">{expectedText(expected)}</td>
-            {focus.pair.map(({ index }) => (
-              <td key={index}>
-                <TallyMark tally={arms[index]} />
-              </td>
-            ))}
-          </>
-        )}
+        arms={focus.pair}
+        onOpen={onOpen}
       />
     </div>
   );

@@ -1,4 +1,5 @@
 import { lazy, type ReactNode, Suspense, useRef } from "react";
+import { isStudy, StudyResults } from "@/components/studies/study-results";
 import { Callout } from "@/components/ui/callout";
 import { Select } from "@/components/ui/input";
 import { LocalTime } from "@/components/ui/local-time";
@@ -60,6 +61,8 @@ export function ExperimentResults({
   const trials = useTrialsQuery();
   const casesAnchor = useRef<HTMLDivElement>(null);
   const { comparisons, cases } = view.results;
+  // A study of guards or of size sets no arm against the first: its chart is the result.
+  const verdicts = isStudy(view.kind) && view.kind !== "models" ? [] : comparisons;
   const focus = focusOf(view, query.get("focus"));
 
   function showCases({ arm }: Comparison, show: Change): void {
@@ -87,7 +90,8 @@ export function ExperimentResults({
           </div>
           {error && <Callout tone="failure">{error}</Callout>}
           <ProgressLine view={view} />
-          {comparisons.map((comparison) => (
+          <StudyResults view={view} onOpen={trials.open} />
+          {verdicts.map((comparison) => (
             <VerdictCard key={comparison.arm} view={view} comparison={comparison}>
               <ChangeCounts
                 comparison={comparison}

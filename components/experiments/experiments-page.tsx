@@ -4,6 +4,8 @@ import { ListChecks } from "lucide-react";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
+import { OptimizerCard } from "@/components/optimizer/optimizer-card";
+import { StudyCards } from "@/components/studies/study-cards";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { LocalTime } from "@/components/ui/local-time";
@@ -35,11 +37,11 @@ function ExperimentList({ experiments }: { experiments: ExperimentSummary[] }): 
           <th className="w-40 text-right max-sm:hidden">Started</th>
         </>
       }
-      cells={({ id, projectId, name, status, createdAt }) => (
+      cells={({ id, projectId, name, kind, status, createdAt }) => (
         <>
           <td>
             <Link
-              href={`/p/${projectId}/experiments/${id}`}
+              href={`/p/${projectId}/experiments/${kind === "optimizer" ? "optimizer/" : ""}${id}`}
               prefetch={false}
               className={ROW_OPENER}
             >
@@ -73,7 +75,11 @@ export function ExperimentsPage({ experiments }: { experiments: ExperimentSummar
           </p>
         </div>
         {hasCases ? (
-          <Setup />
+          <>
+            <Setup />
+            <OptimizerCard />
+            <StudyCards />
+          </>
         ) : (
           <EmptyState
             icon={<ListChecks />}

@@ -4,12 +4,10 @@ import type { Plan, PlanInput } from "@/lib/domain/experiment";
 import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
 import type { Guards } from "@/lib/domain/guards";
 import type { ModelSettings } from "@/lib/domain/model";
-import { activeVariant } from "@/lib/domain/new-project";
+import { AS_WRITTEN, activeVariant } from "@/lib/domain/new-project";
 import { listed } from "@/lib/domain/phrases";
 import type { Project } from "@/lib/domain/project";
 import { modelLabel } from "@/lib/models/providers";
-
-const AS_WRITTEN: Variant = { id: "as-written", name: "As written", edits: [] };
 
 export type Choices = Pick<
   Plan,

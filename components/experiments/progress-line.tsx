@@ -1,11 +1,16 @@
 import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
+import type { Progress } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/results";
 import { plural } from "@/lib/domain/values";
 import { formatCost } from "@/lib/trace/format";
 
-export function ProgressBar({ progress }: Pick<ExperimentView, "progress">): ReactNode {
+export function ProgressBar({
+  progress,
+}: {
+  progress: Pick<Progress, "done" | "trials">;
+}): ReactNode {
   const { done, trials } = progress;
   return (
     <div
@@ -23,7 +28,10 @@ export function ProgressBar({ progress }: Pick<ExperimentView, "progress">): Rea
   );
 }
 
-export function spentWords({ modelCalls, costUsd }: ExperimentView["progress"]): string {
+export function spentWords({
+  modelCalls,
+  costUsd,
+}: Pick<Progress, "modelCalls" | "costUsd">): string {
   return plural(modelCalls, "model call") + (costUsd ? ` · about ${formatCost(costUsd)}` : "");
 }
 

@@ -1,74 +1,17 @@
-import { ChevronDown, Plus, X } from "lucide-react";
 import type { ReactNode } from "react";
-import { ModelForm } from "@/components/model/model-form";
-import { Button, IconButton } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
+import { Group } from "@/components/ui/group";
 import { NumberInput } from "@/components/ui/number-input";
-import { Popover } from "@/components/ui/popover";
 import { useWorkbench } from "@/components/workbench/store";
 import { LIMITS } from "@/lib/domain/limits";
-import type { ModelSettings } from "@/lib/domain/model";
 import { plural } from "@/lib/domain/values";
-import { modelLabel } from "@/lib/models/providers";
 import { BudgetFields } from "./budget-fields";
+import { ModelList } from "./model-list";
 import { type Choices, guardOptions, variantOptions } from "./plan-of";
-
-function Group({ label, children }: { label: string; children: ReactNode }): ReactNode {
-  return (
-    <fieldset className="flex min-w-0 flex-col items-start gap-1.5">
-      <legend className="eyebrow mb-1.5">{label}</legend>
-      {children}
-    </fieldset>
-  );
-}
 
 function toggled(list: string[], item: string, on: boolean): string[] {
   return on ? [...list, item] : list.filter((each) => each !== item);
-}
-
-type ModelsProps = { models: ModelSettings[]; onChange: (models: ModelSettings[]) => void };
-
-export function ModelList({ models, onChange }: ModelsProps): ReactNode {
-  const tools = useWorkbench(({ analysis }) => analysis.edited);
-  const last = models.at(-1);
-  const next: ModelSettings =
-    !last || last.provider === "builtin" ? { provider: "openai", id: "" } : { ...last, id: "" };
-  return (
-    <Group label="Models">
-      {models.map((model, at) => (
-        <div key={at} className="flex max-w-full gap-1">
-          <Popover
-            label={`Model ${at + 1}`}
-            className="w-96 p-3"
-            trigger={
-              <Button className="min-w-0 shrink!">
-                <span className="truncate">{model.id ? modelLabel(model) : "Choose a model"}</span>
-                <ChevronDown />
-              </Button>
-            }
-          >
-            <ModelForm
-              value={model}
-              tools={tools}
-              onChange={(changed) => onChange(models.with(at, changed))}
-            />
-          </Popover>
-          {models.length > 1 && (
-            <IconButton
-              label={`Remove model ${at + 1}`}
-              onClick={() => onChange(models.toSpliced(at, 1))}
-            >
-              <X />
-            </IconButton>
-          )}
-        </div>
-      ))}
-      <Button size="sm" variant="ghost" onClick={() => onChange([...models, next])}>
-        <Plus /> Add a model
-      </Button>
-    </Group>
-  );
 }
 
 type Props = { choices: Choices; change: (fields: Partial<Choices>) => void };

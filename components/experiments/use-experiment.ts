@@ -7,14 +7,14 @@ const PAUSE_AFTER_ERROR_MS = 3_000;
 /** A large experiment is slow to sum up, and watching it must not slow it down. */
 const PAUSE_FOR_EACH_MS_TAKEN = 4;
 
-type Watched = { view?: ExperimentView; error?: string };
+type Watched<View> = { view?: View; error?: string };
 
-/** Follows an experiment until it ends. The last view stays through an error, and while another loads. */
-export function useExperiment(
+/** Follows an experiment, or the optimizer, until it ends. The last view stays through an error, and while another loads. */
+export function useExperiment<View extends Pick<ExperimentView, "status"> = ExperimentView>(
   url: string | undefined,
-  initial?: ExperimentView,
-): Watched & { refresh: () => void } {
-  const [watched, setWatched] = useState<Watched>({ view: initial });
+  initial?: View,
+): Watched<View> & { refresh: () => void } {
+  const [watched, setWatched] = useState<Watched<View>>({ view: initial });
   const [round, setRound] = useState(0);
   useEffect(() => {
     if (url === undefined) return;
@@ -22,7 +22,7 @@ export function useExperiment(
     const { signal } = controller;
     async function look(from: string): Promise<void> {
       const askedAt = performance.now();
-      const result = await request<ExperimentView>(from, { signal });
+      const result = await request<View>(from, { signal });
       if (signal.aborted) return;
       setWatched(({ view }) =>
         result.ok ? { view: result.value } : { view, error: result.error },

@@ -5,6 +5,7 @@ import type { Project } from "./project";
 
 export const BUILTIN_MODEL: ModelSettings = { provider: "builtin", id: "matcher" };
 
+export const AS_WRITTEN: Variant = { id: "as-written", name: "As written", edits: [] };
 const DRAFT: Variant = { id: "draft", name: "Draft", edits: [] };
 
 export function newProject(fields: Pick<Project, "name"> & Partial<Project>): Project {

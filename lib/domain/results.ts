@@ -97,12 +97,16 @@ export type Comparison = {
   addedTokens: number;
 };
 
+export type Spent = { durationMs: number; steps: number; tokens?: number; costUsd?: number };
+
 /** Counts of a case's trials in one arm. `passed` are those with no failure at all. */
 export type Tally = {
   trials: number;
   firstTry: number;
   recovered: number;
   passed: number;
+  /** Only where several calls are expected: the mean of the trials that succeeded. */
+  spent?: Spent;
   failure?: FailureClass;
 };
 

@@ -2,7 +2,15 @@ import { isDeepStrictEqual } from "node:util";
 import { mean, quantile } from "simple-statistics";
 import type { Case } from "@/lib/domain/case";
 import type { Arm, Design } from "@/lib/domain/experiment";
-import type { ArmResults, Grade, Results, Tally, Trial, TrialFilter } from "@/lib/domain/results";
+import type {
+  ArmResults,
+  Grade,
+  Results,
+  Spent,
+  Tally,
+  Trial,
+  TrialFilter,
+} from "@/lib/domain/results";
 import { clustered, compare } from "./compare";
 import { passK, rateOf } from "./statistics";
 
@@ -10,13 +18,26 @@ function counted(grades: (Grade | undefined)[] = []): Grade[] {
   return grades.filter((grade): grade is Grade => grade !== undefined && !grade.outage);
 }
 
-function tallyOf(grades: Grade[]): Tally {
+function spentBy(grades: Grade[]): Spent | undefined {
+  if (grades.length === 0) return undefined;
+  return {
+    durationMs: mean(grades.map(({ durationMs }) => durationMs)),
+    steps: mean(grades.map(({ steps }) => steps)),
+    tokens: meanOf(
+      grades.map(({ inputTokens, outputTokens = 0 }) => inputTokens && inputTokens + outputTokens),
+    ),
+    costUsd: meanOf(grades.map(({ costUsd }) => costUsd)),
+  };
+}
+
+function tallyOf(grades: Grade[], expected = 0): Tally {
   return {
     trials: grades.length,
     firstTry: grades.filter(({ firstTry }) => firstTry).length,
     recovered: grades.filter(({ recovered }) => recovered).length,
     passed: grades.filter(({ failure }) => !failure).length,
     failure: grades.find(({ failure }) => failure)?.failure,
+    spent: expected > 1 ? spentBy(grades.filter(({ recovered }) => recovered)) : undefined,
   };
 }
 
@@ -98,7 +119,9 @@ export function resultsOf(
     const row = tables[arm]?.[positions.get(caseId) ?? -1];
     if (row) row[repeat] = grade;
   }
-  const tallies = tables.map((table) => table.map((row) => tallyOf(counted(row))));
+  const tallies = tables.map((table) =>
+    table.map((row, index) => tallyOf(counted(row), cases[index]?.expect.length)),
+  );
   const isMatcher = (arm: number): boolean => plan.arms[arm]?.model.provider === "builtin";
 
   return {

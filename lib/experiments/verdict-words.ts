@@ -1,7 +1,8 @@
 import type { Comparison } from "@/lib/domain/results";
 import { plural } from "@/lib/domain/values";
 
-const MATCHER = "This is a keyword match by the built-in matcher, untested on an LLM.";
+export const MATCHER_CAVEAT =
+  "This is a keyword match by the built-in matcher, untested on an LLM.";
 
 type Context = { isFinished: boolean; usesMatcher: boolean };
 
@@ -29,7 +30,7 @@ export function verdictWords(facts: Omit<Comparison, "words">, context: Context)
   return [
     finding(facts, context.isFinished),
     addedTokens !== 0 && tokens,
-    context.usesMatcher && MATCHER,
+    context.usesMatcher && MATCHER_CAVEAT,
   ]
     .filter(Boolean)
     .join(" ");

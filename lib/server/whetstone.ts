@@ -1,4 +1,5 @@
 import type { Analysis, ToolTrial } from "@/lib/domain/analysis";
+import type { DraftBatch } from "@/lib/domain/draft";
 import type { Export } from "@/lib/domain/export";
 import type { Source } from "@/lib/domain/source";
 import type { ImportReport } from "@/lib/domain/transcript-import";
@@ -13,6 +14,7 @@ import { analyze, patch } from "./analyze";
 import { type Cases, createCases } from "./cases";
 import type { Config } from "./config";
 import { createDeletions, type Deletions } from "./deletions";
+import { draftCases } from "./draft-cases";
 import { FIRST_EXAMPLE, readExample } from "./examples";
 import { createExperimentShares, type ExperimentShares } from "./experiments/experiment-shares";
 import { createExperiments, type Experiments } from "./experiments/experiments";
@@ -53,6 +55,7 @@ export type Whetstone = {
   cases: Cases;
   experiments: Experiments & Reruns & ExperimentShares;
   optimizer: Optimizer;
+  draftCases: (request: unknown, signal?: AbortSignal) => Promise<DraftBatch>;
   keys: Keys;
   connections: Connections;
   models: Models;
@@ -149,6 +152,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
       }),
     },
     optimizer,
+    draftCases: (request, signal) => draftCases(request, { projects, keyring, sandbox }, signal),
     keys,
     connections: createConnections(secrets, outside, runStore),
     models: createModels(keyring),

@@ -1,28 +1,13 @@
-import type { ToolSpec } from "@/lib/domain/tool";
-import { parametersOf } from "@/lib/schema/parameters";
+import { messageOf } from "@/lib/domain/values";
+import { cut, toolLine } from "../tool-line";
 import type { Writer } from "../writer";
 import type { Lesson, Rewriter, Slip } from "./lessons";
 import { readRewrite } from "./read-rewrite";
 
 const MOST_QUESTIONS = 8;
 const MOST_RIVALS = 4;
-const MOST_PARAMETERS = 12;
 const LONGEST_QUESTION = 300;
-const LONGEST_DESCRIPTION = 1_200;
 const LONGEST_REPLY = 1_500;
-
-function cut(text: string, most: number): string {
-  return text.slice(0, most).replace(/\s+/g, " ");
-}
-
-/** One line, as a model that writes about the tool is shown it. */
-export function toolLine({ name, description, inputSchema }: ToolSpec): string {
-  const parameters = parametersOf(inputSchema)
-    .filter(({ path }) => path.length === 1)
-    .slice(0, MOST_PARAMETERS)
-    .map(({ path, type }) => `${path[0]}: ${cut(type, 80)}`);
-  return `${name}(${parameters.join(", ")}): ${cut(description, LONGEST_DESCRIPTION) || "(no description)"}`;
-}
 
 function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? [[title, ...lines.map((line) => `- ${line}`)].join("\n")] : [];
@@ -57,5 +42,10 @@ function promptFor({ tool, missed, stolen, returns }: Lesson): string {
 
 /** One tool a request, in plain text, which the smallest models can manage. */
 export function createModelRewriter(write: Writer): Rewriter {
-  return async (lesson) => readRewrite(await write(promptFor(lesson), LONGEST_REPLY), lesson);
+  return async (lesson) => {
+    const reply = await write(promptFor(lesson), LONGEST_REPLY).catch((error: unknown) => {
+      throw new Error(`The rewriter failed. ${messageOf(error)}`);
+    });
+    return readRewrite(reply, lesson);
+  };
 }

@@ -14,6 +14,7 @@ const PREAMBLE =
   /^(?:sure|certainly|okay|of course)\b[^.!:\n]*[.!:]\s*|^here(?:['’]s| is)\b[^:\n]*:\s*/i;
 const LABEL =
   /^(?:(?:new|improved|revised|rewritten|updated|tool) )*description(?: (?:of|for) \S+?)?:\s*/i;
+const SIGNATURE = /^(?:\(.*?\))?: (.*)/;
 const NOT_A_DESCRIPTION =
   /^(?:I['’ ]|sorry\b|as an ai\b)|^[[{<]|\b(?:function|def|const) \w+ ?[(=]/i;
 
@@ -39,8 +40,9 @@ function unwrapped(reply: string, name: string): string {
   const body = text.replace(PREAMBLE, "").replace(PREAMBLE, "").replace(LABEL, "");
   const [paragraph = ""] = body.split(/\n\s*\n/);
   const line = paragraph.replace(/[\s\p{Cc}]+/gu, " ").trim();
-  const unnamed = line.startsWith(`${name}:`) ? line.slice(name.length + 1).trim() : line;
-  return unnamed.replace(/^["“`]([^"“”`]*)["”`]\.?$/, "$1");
+  // Some repeat the line that they were shown: the name, the parameters and a colon.
+  const unnamed = line.startsWith(name) ? line.slice(name.length).match(SIGNATURE)?.[1] : undefined;
+  return (unnamed ?? line).replace(/^["“`]([^"“”`]*)["”`]\.?$/, "$1");
 }
 
 /** What can be used of a model's reply. Sentences that repeat, or that copy a question, are dropped. */

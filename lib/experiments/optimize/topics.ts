@@ -25,7 +25,7 @@ const FILLER = new Set(
 /** What stands before these is who asks, and not what about: "The board wants ...". */
 const ASKING = /^(?:ask|want|need)(?:s|ed|ing)?$/;
 const REQUEST =
-  /(?:(?:want|need|like|how|us|me) to|(?:can|could|would|will|do) (?:you|i)|help me|please)$/;
+  /(?:(?:want|need|like|how|us|me) to|(?:can|could|would|will|do) (?:you|i)|you (?:can|could)|help me|please)$/;
 const DETERMINER = /^(?:the|an?|my|our|their|these|this|which)$/;
 
 function has({ tags }: Term, ...wanted: string[]): boolean {

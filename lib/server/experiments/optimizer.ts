@@ -1,8 +1,8 @@
-import type { Design, Estimate } from "@/lib/domain/experiment";
+import type { Design, Estimate, ExperimentSummary } from "@/lib/domain/experiment";
 import type { Model, ModelSettings } from "@/lib/domain/model";
 import type { Exposure, Optimization, OptimizationView } from "@/lib/domain/optimization";
 import type { Outside } from "@/lib/domain/outside";
-import { messageOf } from "@/lib/domain/values";
+import { messageOf, plural } from "@/lib/domain/values";
 import type { Rewriter } from "@/lib/experiments/optimize/lessons";
 import { createModelRewriter } from "@/lib/experiments/optimize/model-rewriter";
 import { Halted, type Job, optimize } from "@/lib/experiments/optimize/optimize";
@@ -22,7 +22,7 @@ export type Optimizer = {
   /** Works on the project as it was last saved, and never changes it. It returns at once. */
   start: (projectId: string, request: unknown) => Promise<{ optimizationId: string }>;
   view: (id: string) => Promise<OptimizationView | undefined>;
-  list: OptimizationStore["list"];
+  list: (projectId: string) => Promise<ExperimentSummary[]>;
   /** Waits for one that this process runs. */
   finished: (id: string) => Promise<OptimizationView | undefined>;
   stop: (id: string) => Promise<void>;
@@ -39,6 +39,17 @@ type Parts = {
 };
 
 type Active = { state: Optimization; stopper: AbortController; ended: Promise<void> };
+
+function summaryOf({
+  id,
+  projectId,
+  createdAt,
+  status,
+  edits,
+}: OptimizationView): ExperimentSummary {
+  const name = `Optimizer${edits.length > 0 ? `: ${plural(edits.length, "new description")}` : ""}`;
+  return { id, projectId, createdAt, status, name, kind: "optimizer" };
+}
 
 export function createOptimizer(parts: Parts): Optimizer {
   const { store, experiments, projects, sandbox } = parts;
@@ -129,7 +140,7 @@ export function createOptimizer(parts: Parts): Optimizer {
 
   return {
     view,
-    list: store.list,
+    list: async (projectId) => (await store.list(projectId)).map(summaryOf),
     estimate: async (projectId, request) =>
       estimateOf(await prepare(await projects.require(projectId), request, sandbox)),
 

@@ -1,11 +1,12 @@
 import type { Case } from "@/lib/domain/case";
 import type { Arm, Design, Estimate } from "@/lib/domain/experiment";
 import { InputError } from "@/lib/domain/input-error";
-import { activeVariant } from "@/lib/domain/new-project";
+import { AS_WRITTEN, activeVariant } from "@/lib/domain/new-project";
 import { OPTIMIZATION_FORMAT, type Optimization, OptimizeRequest } from "@/lib/domain/optimization";
 import type { Project } from "@/lib/domain/project";
 import type { RunSetup } from "@/lib/domain/run";
 import { plural } from "@/lib/domain/values";
+import { takesSteps } from "@/lib/experiments/cases/takes-steps";
 import { estimate, estimateCalls, sumEstimates } from "@/lib/experiments/estimate";
 import { trialsFor } from "@/lib/experiments/optimize/optimize";
 import { type Parts, splitCases } from "@/lib/experiments/optimize/split-cases";
@@ -27,10 +28,6 @@ export type Prepared = {
   state: Optimization;
 };
 
-function takesSteps({ expect, ordered, allowed = [] }: Case): boolean {
-  return allowed.length > 0 || (ordered === true && expect.length > 1);
-}
-
 /** Refuses what could not end in a verdict, before anything is spent. */
 export async function prepare(
   project: Project,
@@ -49,7 +46,7 @@ export async function prepare(
   const parts = splitCases(cases, request.seed);
   const { model, guards, faults } = project;
   const variant = activeVariant(project);
-  const label = variant.edits.length > 0 ? variant.name : "As written";
+  const label = variant.edits.length > 0 ? variant.name : AS_WRITTEN.name;
   const arm: Arm = { label, variant, model, guards, faults };
   const firstStep = request.firstStep ?? !cases.some(takesSteps);
   const design = designOf(

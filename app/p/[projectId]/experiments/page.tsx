@@ -8,6 +8,8 @@ export const metadata: Metadata = { title: "Experiments" };
 type Props = { params: Promise<{ projectId: string }> };
 
 export default async function ExperimentListPage({ params }: Props): Promise<ReactNode> {
-  const { experiments } = await getWhetstone();
-  return <ExperimentsPage experiments={await experiments.list((await params).projectId)} />;
+  const { projectId } = await params;
+  const { experiments, optimizer } = await getWhetstone();
+  const all = [...(await experiments.list(projectId)), ...(await optimizer.list(projectId))];
+  return <ExperimentsPage experiments={all.sort((a, b) => b.createdAt - a.createdAt)} />;
 }

@@ -1,0 +1,16 @@
+import type { Metadata } from "next";
+import { notFound } from "next/navigation";
+import type { ReactNode } from "react";
+import { getWhetstone } from "@/app/whetstone";
+import { OptimizationPage } from "@/components/optimizer/optimization-page";
+
+export const metadata: Metadata = { title: "Optimizer" };
+
+type Props = { params: Promise<{ projectId: string; optimizationId: string }> };
+
+export default async function StoredOptimizationPage({ params }: Props): Promise<ReactNode> {
+  const { projectId, optimizationId } = await params;
+  const view = await (await getWhetstone()).optimizer.view(optimizationId);
+  if (view?.projectId !== projectId) notFound();
+  return <OptimizationPage key={optimizationId} initial={view} />;
+}

@@ -1,0 +1,134 @@
+import { Sparkles, Square } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { ProgressBar } from "@/components/experiments/progress-line";
+import { ModelButton } from "@/components/model/model-button";
+import { Badge } from "@/components/ui/badge";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Dialog } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Group } from "@/components/ui/group";
+import { NumberInput } from "@/components/ui/number-input";
+import { useWorkbench } from "@/components/workbench/store";
+import { NEEDS_AN_LLM, QUESTIONS_A_BATCH } from "@/lib/domain/draft";
+import { LIMITS } from "@/lib/domain/limits";
+import { plural } from "@/lib/domain/values";
+import { conditionsOf, expectedText } from "./case-text";
+import { useCaseChanges } from "./use-case-changes";
+import { type Draft, useDrafts } from "./use-drafts";
+
+const KINDS = { ordinary: "", "near-miss": "near miss", "no-tool": "no tool fits" };
+
+type RowProps = { draft: Draft; isKept: boolean; onChange: (isKept: boolean) => void };
+
+function DraftRow({ draft: { kind, test }, isKept, onChange }: RowProps): ReactNode {
+  const expected = [expectedText(test.expect.map(({ tool }) => tool)), conditionsOf(test)];
+  return (
+    <li className="flex items-center gap-2 px-3 py-1.5">
+      <Checkbox
+        className="min-w-0 grow gap-3"
+        checked={isKept}
+        onChange={onChange}
+        label={
+          <span className="wrap-anywhere">
+            {test.prompt}
+            <span className="block font-mono text-muted text-xs">
+              {expected.filter(Boolean).join(" · ")}
+            </span>
+          </span>
+        }
+      />
+      {KINDS[kind] && <Badge>{KINDS[kind]}</Badge>}
+    </li>
+  );
+}
+
+export default function DraftCasesDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const [model, setModel] = useState(useWorkbench(({ project }) => project.model));
+  const [count, setCount] = useState(30);
+  const [refused, setRefused] = useState<string[]>([]);
+  const { drafts, progress, busy, error, start, stop } = useDrafts();
+  const { add } = useCaseChanges();
+  const kept = drafts.map(({ test }) => test).filter(({ id }) => !refused.includes(id));
+  const isMatcher = model.provider === "builtin";
+
+  return (
+    <Dialog
+      size="xl"
+      title="Draft cases"
+      description="A model writes ordinary questions, near misses between similar tools, and questions that no tool fits."
+      onClose={onClose}
+      footer={
+        <Button
+          variant={drafts.length > 0 ? "primary" : "secondary"}
+          disabled={kept.length === 0}
+          onClick={() => {
+            add(kept);
+            onClose();
+          }}
+        >
+          Add {kept.length > 0 ? plural(kept.length, "case") : "cases"}
+        </Button>
+      }
+    >
+      <div className="flex flex-col gap-3">
+        <div className="flex flex-wrap items-end gap-3">
+          <Group label="Written by">
+            <ModelButton label="Written by" value={model} onChange={setModel} />
+          </Group>
+          <Field label="About how many" className="w-28">
+            <NumberInput
+              required
+              min={1}
+              max={LIMITS.drafts}
+              value={count}
+              onChange={(next = 1) => setCount(next)}
+            />
+          </Field>
+          <Button
+            variant={drafts.length > 0 || busy ? "secondary" : "primary"}
+            disabled={!busy && (isMatcher || !model.id)}
+            onClick={() => (busy ? stop() : start(model, count))}
+          >
+            {busy ? <Square /> : <Sparkles />}
+            {busy ? "Stop" : `Draft${drafts.length > 0 ? " more" : ""}`}
+          </Button>
+          {!isMatcher && (
+            <p className="pb-1 text-faint text-xs">
+              {plural(Math.ceil(count / QUESTIONS_A_BATCH), "model call")}
+            </p>
+          )}
+        </div>
+        {isMatcher && <Callout>{NEEDS_AN_LLM}</Callout>}
+        {busy && <ProgressBar progress={progress} />}
+        {error && <Callout tone="failure">{error}</Callout>}
+        {drafts.length > 0 && (
+          <>
+            <p className="text-muted">
+              Untick any whose label is wrong. The rest are added as model-labelled.
+            </p>
+            <ul
+              aria-label="Drafts"
+              className="max-h-[45dvh] divide-y overflow-auto rounded-lg border"
+            >
+              {drafts.map((draft) => {
+                const { id } = draft.test;
+                return (
+                  <DraftRow
+                    key={id}
+                    draft={draft}
+                    isKept={!refused.includes(id)}
+                    onChange={(isKept) =>
+                      setRefused(isKept ? refused.filter((each) => each !== id) : [...refused, id])
+                    }
+                  />
+                );
+              })}
+            </ul>
+          </>
+        )}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,64 @@
+import { useEffect, useRef, useState } from "react";
+import { request } from "@/components/ui/request";
+import { useWorkbench } from "@/components/workbench/store";
+import { useSavedAction } from "@/components/workbench/use-saved-action";
+import type { Case } from "@/lib/domain/case";
+import type { DraftBatch, DraftKind } from "@/lib/domain/draft";
+import type { ModelSettings } from "@/lib/domain/model";
+import type { Result } from "@/lib/domain/result";
+
+export type Draft = { kind: DraftKind; test: Case };
+
+type Drafting = {
+  drafts: Draft[];
+  progress: { done: number; trials: number };
+  busy: boolean;
+  error?: string;
+  /** Adds to the drafts that there are. */
+  start: (model: ModelSettings, count: number) => void;
+  stop: () => void;
+};
+
+export function useDrafts(): Drafting {
+  const projectId = useWorkbench((state) => state.projectId);
+  const [drafts, setDrafts] = useState<Draft[]>([]);
+  const [progress, setProgress] = useState({ done: 0, trials: 0 });
+  const { act, busy, error } = useSavedAction();
+  const stopper = useRef<AbortController>(undefined);
+  useEffect(() => () => stopper.current?.abort(), []);
+
+  async function draft(
+    model: ModelSettings,
+    count: number,
+    signal: AbortSignal,
+  ): Promise<Result<void>> {
+    let all = drafts;
+    for (let batch = 0, batches = 1; batch < batches; batch++) {
+      const body = { projectId, model, count, batch, drafted: all.map(({ test }) => test) };
+      const result = await request<DraftBatch>("/api/cases/draft", { body, signal });
+      if (signal.aborted) return { ok: true, value: undefined };
+      if (!result.ok) return result;
+      const { kind, cases } = result.value;
+      batches = result.value.batches;
+      all = [...all, ...cases.map((test) => ({ kind, test }))];
+      setDrafts(all);
+      setProgress({ done: batch + 1, trials: batches });
+    }
+    if (all.length > drafts.length) return { ok: true, value: undefined };
+    return {
+      ok: false,
+      error: "The model wrote nothing that was both usable and new. Try a larger one.",
+    };
+  }
+
+  return {
+    ...{ drafts, progress, busy, error },
+    stop: () => stopper.current?.abort(),
+    start(model, count) {
+      stopper.current = new AbortController();
+      const { signal } = stopper.current;
+      setProgress({ done: 0, trials: 0 });
+      act(() => draft(model, count, signal));
+    },
+  };
+}

@@ -1,0 +1,57 @@
+import Link from "next/link";
+import { useRouter } from "next/navigation";
+import type { ReactNode } from "react";
+import { ChangeCounts } from "@/components/experiments/change-counts";
+import { ownRoutes } from "@/components/experiments/routes";
+import { useExperiment } from "@/components/experiments/use-experiment";
+import { VerdictCard } from "@/components/experiments/verdict-card";
+import { Callout } from "@/components/ui/callout";
+import { Spinner } from "@/components/ui/spinner";
+import type { OptimizationView } from "@/lib/domain/optimization";
+import type { Comparison } from "@/lib/domain/results";
+import { AcceptButtons } from "./accept-buttons";
+
+const MOST_REGRESSIONS = 5;
+
+export function HeldOutVerdict({
+  view,
+  comparison,
+}: {
+  view: OptimizationView;
+  comparison: Comparison;
+}): ReactNode {
+  const router = useRouter();
+  const { projectId, experimentId = "" } = view;
+  const { view: experiment, error } = useExperiment(ownRoutes(experimentId).view);
+  const page = `/p/${projectId}/experiments/${experimentId}`;
+  // The verdict outlives its runs, which the user may delete.
+  if (error) return <Callout action={<AcceptButtons view={view} />}>{comparison.words}</Callout>;
+  if (!experiment) return <Spinner label="Loading the verdict" />;
+  const regressed = experiment.results.cases.filter(({ id }) => comparison.regressed.includes(id));
+
+  return (
+    <VerdictCard view={experiment} comparison={comparison}>
+      {regressed.length > 0 && (
+        <ul aria-label="Regressions" className="w-full min-w-0 text-muted">
+          {regressed.slice(0, MOST_REGRESSIONS).map(({ id, prompt }) => (
+            <li key={id} className="truncate">
+              <span className="text-failure">Regressed:</span>{" "}
+              <Link
+                href={`${page}?caseId=${encodeURIComponent(id)}`}
+                prefetch={false}
+                className="hover:underline"
+              >
+                {prompt}
+              </Link>
+            </li>
+          ))}
+        </ul>
+      )}
+      <ChangeCounts
+        comparison={comparison}
+        onOpen={(change) => router.push(`${page}?show=${change}`)}
+      />
+      <AcceptButtons view={view} />
+    </VerdictCard>
+  );
+}

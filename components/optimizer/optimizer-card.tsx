@@ -1,0 +1,98 @@
+import { Sparkles } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState, useTransition } from "react";
+import { startOptimization } from "@/app/actions/optimizer";
+import { BudgetFields } from "@/components/experiments/budget-fields";
+import { EstimateLine } from "@/components/experiments/estimate-line";
+import { useEstimate } from "@/components/experiments/use-estimate";
+import { ModelButton } from "@/components/model/model-button";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Field } from "@/components/ui/field";
+import { Group } from "@/components/ui/group";
+import { NumberInput } from "@/components/ui/number-input";
+import { Spinner } from "@/components/ui/spinner";
+import { useWorkbench } from "@/components/workbench/store";
+import { useSavedAction } from "@/components/workbench/use-saved-action";
+import { LIMITS } from "@/lib/domain/limits";
+import type { OptimizeRequest } from "@/lib/domain/optimization";
+import { modelLabel } from "@/lib/models/providers";
+
+type Choices = Pick<OptimizeRequest, "rewriter" | "rounds" | "budget">;
+
+export function OptimizerCard(): ReactNode {
+  const router = useRouter();
+  const projectId = useWorkbench((state) => state.projectId);
+  const model = useWorkbench(({ project }) => project.model);
+  const [changed, setChanged] = useState<Partial<Choices>>({});
+  const choices: Choices = { rewriter: model, rounds: 3, budget: {}, ...changed };
+  const { rewriter } = choices;
+  const change = (fields: Partial<Choices>): void => setChanged({ ...changed, ...fields });
+  const hasModels = Boolean(model.id && rewriter.id);
+  const estimate = useEstimate(hasModels ? choices : undefined, "/api/optimizer/estimate");
+  const { act, busy, error } = useSavedAction();
+  const [leaving, leave] = useTransition();
+
+  async function start(): Promise<void> {
+    const started = await act(() => startOptimization(projectId, choices));
+    if (started)
+      leave(() => router.push(`/p/${projectId}/experiments/optimizer/${started.optimizationId}`));
+  }
+
+  return (
+    <section aria-label="Optimizer" className="rounded-lg border">
+      <div className="flex flex-col gap-2 p-4 pb-3">
+        <div>
+          <h2 className="font-semibold text-base">Let Whetstone find better descriptions</h2>
+          <p className="wrap-anywhere text-pretty text-muted">
+            {rewriter.provider === "builtin"
+              ? "With no LLM, it adds “use this when” wording from the questions that fail"
+              : `${modelLabel(rewriter)} rewrites the tools that get confused`}
+            . You get a diff, and a verdict from cases that it never saw.
+          </p>
+        </div>
+        <Disclosure summary="Rewriter, rounds and budget" className="-ml-0.5">
+          <div className="grid grid-cols-2 gap-3 py-2 sm:grid-cols-[2fr_1fr_1.3fr_1.3fr]">
+            <Group label="Rewriter">
+              <ModelButton
+                label="Rewriter"
+                value={rewriter}
+                onChange={(rewriter) => change({ rewriter })}
+              />
+            </Group>
+            <Field label="Rounds">
+              <NumberInput
+                required
+                min={1}
+                max={LIMITS.rounds}
+                value={choices.rounds}
+                onChange={(rounds = 1) => change({ rounds })}
+              />
+            </Field>
+            <BudgetFields budget={choices.budget} onChange={(budget) => change({ budget })} />
+          </div>
+        </Disclosure>
+        {error && <Callout tone="failure">{error}</Callout>}
+      </div>
+      <div className="flex min-h-16 flex-wrap items-center gap-3 rounded-b-lg border-t bg-canvas px-4 py-3">
+        <div role="status" aria-label="Cost of optimizing" className="grow basis-64">
+          {estimate.value ? (
+            <EstimateLine estimate={estimate.value} />
+          ) : (
+            <p className="text-muted">
+              {hasModels ? (estimate.error ?? "Estimating…") : "Choose a model."}
+            </p>
+          )}
+        </div>
+        <Button
+          variant="primary"
+          disabled={busy || leaving || estimate.loading || !estimate.value}
+          onClick={start}
+        >
+          {busy || leaving ? <Spinner label="Starting" /> : <Sparkles />} Optimize
+        </Button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,89 @@
+import { Play } from "lucide-react";
+import { type ReactNode, useMemo, useState } from "react";
+import { EstimateLine } from "@/components/experiments/estimate-line";
+import { ModelList } from "@/components/experiments/model-list";
+import { Section } from "@/components/experiments/section";
+import { useEstimate } from "@/components/experiments/use-estimate";
+import { useStart } from "@/components/experiments/use-start";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Spinner } from "@/components/ui/spinner";
+import { useWorkbench } from "@/components/workbench/store";
+import {
+  guardsStudy,
+  modelsStudy,
+  STUDY_NAMES,
+  type Study,
+  type StudyKind,
+  toolsetSizeStudy,
+} from "@/lib/experiments/studies/plans";
+
+type Props = { kind: StudyKind; about: string; study: Study; children?: ReactNode };
+
+function StudyCard({ kind, about, study, children }: Props): ReactNode {
+  const plan = "lacking" in study ? undefined : study;
+  const estimate = useEstimate(plan);
+  const { start, busy, error } = useStart();
+  return (
+    <section
+      aria-label={STUDY_NAMES[kind]}
+      className="row-span-2 grid min-w-0 grid-cols-1 grid-rows-subgrid gap-0 rounded-lg border"
+    >
+      <div className="flex flex-col gap-2 p-3">
+        <div>
+          <h3 className="font-semibold">{STUDY_NAMES[kind]}</h3>
+          <p className="text-pretty text-muted">{about}</p>
+        </div>
+        {children}
+        {error && <Callout tone="failure">{error}</Callout>}
+      </div>
+      <div className="flex flex-col items-start justify-between gap-2 rounded-b-lg border-t bg-canvas p-3 text-xs">
+        {estimate.value ? (
+          <EstimateLine estimate={estimate.value} />
+        ) : (
+          <p className="text-muted">
+            {"lacking" in study ? study.lacking : (estimate.error ?? "Estimating…")}
+          </p>
+        )}
+        <Button
+          disabled={busy || estimate.loading || !estimate.value}
+          onClick={() => plan && start(plan)}
+        >
+          {busy ? <Spinner label="Starting" /> : <Play />} Run study
+        </Button>
+      </div>
+    </section>
+  );
+}
+
+export function StudyCards(): ReactNode {
+  const project = useWorkbench((state) => state.project);
+  const toolCount = useWorkbench(({ analysis }) => analysis.edited.length);
+  const [models, setModels] = useState([project.model]);
+  const guards = useMemo(() => guardsStudy(project), [project]);
+  const sizes = useMemo(() => toolsetSizeStudy(project, toolCount), [project, toolCount]);
+  const agreement = useMemo(() => modelsStudy(project, models), [project, models]);
+  return (
+    <Section title="Ready-made studies">
+      <div className="grid gap-3 md:grid-cols-3">
+        <StudyCard
+          kind="guards"
+          about="Success under injected faults, as validation, parallel calls, retries and your edits are added in turn."
+          study={guards}
+        />
+        <StudyCard
+          kind="toolset-size"
+          about="Accuracy as the toolset grows from 5 tools to all of them, with and without a shortlist."
+          study={sizes}
+        />
+        <StudyCard
+          kind="models"
+          about="The same cases on each model, and where they differ."
+          study={agreement}
+        >
+          <ModelList models={models} onChange={setModels} />
+        </StudyCard>
+      </div>
+    </Section>
+  );
+}

@@ -1,0 +1,128 @@
+import type { Page } from "@playwright/test";
+import { type MockProvider, startMockProvider } from "../test-support/mock-provider";
+import { expect, test } from "./fixtures";
+
+const SLOW = { timeout: 60_000 };
+
+async function open(page: Page, section: string) {
+  await page.goto("/");
+  await page.getByRole("link", { name: section, exact: true }).click();
+}
+
+/** In the model form that is open. */
+async function chooseMock(page: Page, provider: MockProvider) {
+  await page.getByLabel("Provider").selectOption("OpenAI-compatible");
+  await page.getByLabel("Base URL").fill(provider.url);
+  await page.getByLabel("Base URL").press("Enter");
+  await page.getByLabel("Model id").fill("mock");
+  await page.getByLabel("Base URL").click();
+  await page.keyboard.press("Escape");
+}
+
+test("takes the support desk to a better verdict and a diff, with no key", async ({ page }) => {
+  await open(page, "Experiments");
+  await expect(page.getByRole("status", { name: "Cost of optimizing" })).toContainText(
+    "model calls",
+  );
+  await page.getByRole("button", { name: "Optimize" }).click();
+  const verdict = page.getByRole("region", { name: "Verdict" });
+  await expect(verdict).toContainText("“Optimized” is better than “As written”", SLOW);
+  await expect(verdict).toContainText(/regressed.*tokens.*untested on an LLM/);
+  await expect(page.getByRole("insertion").filter({ hasText: "dashboard" })).toContainText(
+    "Use this when",
+  );
+
+  await page.getByRole("button", { name: "Keep as a variant" }).click();
+  await expect(verdict).toContainText("Kept as “Optimized”");
+  await page.getByRole("button", { name: "Apply to source…" }).click();
+  await expect(page.getByRole("figure", { name: "Changes to tools.ts" })).toContainText(
+    "Use this when",
+  );
+  await page.getByRole("button", { name: "Apply", exact: true }).click();
+  await page.keyboard.press("Escape");
+  await expect(verdict).toContainText("In your source");
+
+  await page.getByRole("link", { name: "Experiments", exact: true }).click();
+  await page.getByRole("link", { name: /Optimizer: \d+ new descriptions/ }).click();
+  await page.getByRole("button", { name: /\d+ fixed/ }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toContainText("held-out cases");
+});
+
+test("stops while a rewriter hangs, and says why when one refuses", async ({ page }) => {
+  const provider = await startMockProvider([{ text: "Finds", end: "hang" }, { status: 401 }]);
+  async function optimize() {
+    await open(page, "Experiments");
+    await page.getByText("Rewriter, rounds and budget").click();
+    await page.getByRole("group", { name: "Rewriter", exact: true }).getByRole("button").click();
+    await chooseMock(page, provider);
+    await page.getByRole("button", { name: "Optimize" }).click();
+  }
+  await optimize();
+  await expect(page.getByText("Round 1 of 3: rewriting")).toBeVisible(SLOW);
+  await page.getByRole("button", { name: "Stop" }).click();
+  await expect(page.getByText("It was stopped before the verdict.")).toBeVisible();
+  await optimize();
+  await expect(page.getByRole("status", { name: "Status" })).toHaveText("Failed", SLOW);
+  await expect(page.getByRole("main").getByRole("alert")).toContainText("The rewriter failed");
+  await provider.close();
+});
+
+test("runs the studies of guards and of size in one click each", async ({ page }) => {
+  const reading = page.getByRole("region", { name: "Reading" });
+  async function run(name: string) {
+    await open(page, "Experiments");
+    await expect(page.getByRole("region", { name })).toContainText("model calls");
+    await page.getByRole("region", { name }).getByRole("button", { name: "Run study" }).click();
+  }
+  await run("Where do I fall off the cliff?");
+  await expect(reading).toContainText(/with 5 tools, \d+% with all 12/, SLOW);
+  await expect(reading.getByRole("figure")).toContainText("A shortlist of 5 sent");
+  await run("What does each guard buy?");
+  await expect(reading).toContainText(/Validation \+[1-9].*Retries \+[1-9]/, SLOW);
+  await expect(reading).toContainText(/in parallel, against .* one by one/);
+});
+
+test("asks for a second model, and lists the cases on which two differ", async ({ page }) => {
+  const provider = await startMockProvider(() => ({ text: "No tool is needed." }));
+  await open(page, "Experiments");
+  const study = page.getByRole("region", { name: "Do models agree?" });
+  await expect(study).toContainText("It needs two different models");
+  await study.getByRole("button", { name: "Add a model" }).click();
+  await study.getByRole("button", { name: "Choose a model" }).click();
+  await chooseMock(page, provider);
+  await study.getByRole("button", { name: "Run study" }).click();
+  await expect(page.getByRole("region", { name: "Reading" })).toContainText(
+    /They differ on \d+ of 150/,
+    SLOW,
+  );
+  await page
+    .getByRole("table", { name: "Cases on which they differ" })
+    .getByRole("button")
+    .first()
+    .click();
+  await expect(page.getByRole("dialog")).toBeVisible();
+  await provider.close();
+});
+
+test("drafts cases with a model, and adds only those that stay ticked", async ({ page }) => {
+  const provider = await startMockProvider([
+    { text: '{"message": "Find customers who brew coffee", "arguments": {"query": "coffee"}}' },
+    { text: "1. Did Juniper Mills keep its trial?\n2. Is Kestrel Air paying monthly?" },
+    { text: '{"message": "Should we raise our prices?"}' },
+  ]);
+  await open(page, "Cases");
+  await page.getByRole("button", { name: "Draft cases" }).click();
+  await expect(page.getByText("Drafting needs an LLM")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Draft", exact: true })).toBeDisabled();
+  await page.getByLabel("About how many").fill("9");
+  await page.getByRole("group", { name: "Written by" }).getByRole("button").click();
+  await chooseMock(page, provider);
+  await page.getByRole("button", { name: "Draft", exact: true }).click();
+  await expect(page.getByRole("list", { name: "Drafts" })).toContainText(/near miss.*no tool fits/);
+  await page.getByLabel("Kestrel Air").uncheck();
+  await page.getByRole("button", { name: "Add 3 cases" }).click();
+  await page.getByLabel("Filter cases").fill("Juniper");
+  await expect(page.getByRole("status", { name: "Count" })).toHaveText("1 of 153 cases");
+  await expect(page.getByRole("table", { name: "Cases" })).toContainText("model-labelled");
+  await provider.close();
+});

@@ -1,0 +1,112 @@
+import type { Arm, PlanInput } from "@/lib/domain/experiment";
+import type { Fault } from "@/lib/domain/fault";
+import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
+import type { GuardName } from "@/lib/domain/guards";
+import type { ModelSettings } from "@/lib/domain/model";
+import { AS_WRITTEN, activeVariant } from "@/lib/domain/new-project";
+import type { Project } from "@/lib/domain/project";
+import { seededRandom, shuffled } from "@/lib/domain/random";
+import { canonicalJson } from "@/lib/domain/values";
+import { modelLabel } from "@/lib/models/providers";
+import { takesSteps } from "../cases/takes-steps";
+
+export const STUDY_NAMES = {
+  guards: "What does each guard buy?",
+  "toolset-size": "Where do I fall off the cliff?",
+  models: "Do models agree?",
+} as const;
+export type StudyKind = keyof typeof STUDY_NAMES;
+
+/** A plan, or what the project lacks for one. */
+export type Study = PlanInput | { lacking: string };
+
+/** More would narrow the intervals by little, and every arm runs them all. */
+const MOST_CASES = 200;
+const FEWEST_TOOLS = 5;
+const MOST_SIZES = 6;
+
+const FAULTS: Fault[] = [
+  { kind: "wrong-types", rate: 0.25 },
+  { kind: "tool-429", rate: 0.25 },
+];
+const GUARD_STEPS: [label: string, guards: GuardName[]][] = [
+  ["Naive", []],
+  ["+ Validation", ["validation", "inventedParameters", "repair"]],
+  ["+ Parallel", ["parallel"]],
+  ["+ Retries", ["retry", "modelRetry"]],
+];
+
+function planOf(kind: StudyKind, project: Project, arms: Arm[]): Study {
+  // A case with tools of its own is graded on one reply, and never meets the project's toolset.
+  const fitting = project.cases.filter(({ tools }) => kind === "models" || !tools);
+  if (fitting.length === 0)
+    return { lacking: "It needs cases that ask for the project's own tools." };
+  const cases = shuffled(fitting, seededRandom(1, "study")).slice(0, MOST_CASES);
+  return {
+    kind,
+    name: STUDY_NAMES[kind],
+    arms,
+    caseIds: cases.map(({ id }) => id),
+    firstStep: kind !== "guards" && !cases.some(takesSteps),
+    // Most of a whole run is waiting, and the matcher has no rate limit.
+    concurrency: arms.every(({ model }) => model.provider === "builtin") ? 32 : 8,
+  };
+}
+
+function armOf(project: Project, label: string, changes: Partial<Arm>): Arm {
+  const { model, guards } = project;
+  return { label, variant: activeVariant(project), model, guards, faults: [], ...changes };
+}
+
+/** Each arm adds to the one before. Until parallel calls are added, the model is asked for one call a step. */
+export function guardsStudy(project: Project): Study {
+  let guards = { ...NAIVE, limits: project.guards.limits };
+  const arms = GUARD_STEPS.map(([label, added]) => {
+    guards = { ...guards, ...Object.fromEntries(added.map((name) => [name, HARDENED[name]])) };
+    const model = { ...project.model, parallelToolCalls: guards.parallel.on ? undefined : false };
+    return armOf(project, label, { variant: AS_WRITTEN, model, guards, faults: FAULTS });
+  });
+  const variant = activeVariant(project);
+  const edited = arms.slice(-1).map((arm) => ({ ...arm, label: `+ ${variant.name}`, variant }));
+  return planOf("guards", project, variant.edits.length > 0 ? [...arms, ...edited] : arms);
+}
+
+/** From five to all, each the same multiple of the one before. */
+function sizesUpTo(all: number): number[] {
+  const steps = Math.min(MOST_SIZES - 1, Math.ceil(Math.log2(all / FEWEST_TOOLS)) + 1);
+  const sizeAt = (step: number): number =>
+    Math.round(FEWEST_TOOLS * (all / FEWEST_TOOLS) ** (step / steps));
+  return [...new Set(Array.from({ length: steps + 1 }, (_, step) => sizeAt(step)))];
+}
+
+/** A shortlist does nothing to a toolset no larger than itself, so those sizes run once. */
+export function toolsetSizeStudy(project: Project, toolCount: number): Study {
+  if (toolCount <= FEWEST_TOOLS) return { lacking: `It needs more than ${FEWEST_TOOLS} tools.` };
+  const { shortlist } = project.guards;
+  const kept = toolCount >= 2 * shortlist.tools ? shortlist.tools : FEWEST_TOOLS;
+  const sizes = sizesUpTo(toolCount);
+  const sized = (size: number, on: boolean): Arm =>
+    armOf(project, on ? `${size} tools, shortlist of ${kept}` : `${size} tools`, {
+      toolCount: size,
+      guards: { ...project.guards, shortlist: { ...shortlist, on, tools: kept } },
+    });
+  return planOf("toolset-size", project, [
+    ...sizes.map((size) => sized(size, false)),
+    ...sizes.filter((size) => size > kept).map((size) => sized(size, true)),
+  ]);
+}
+
+export function modelsStudy(project: Project, models: ModelSettings[]): Study {
+  const distinct = [
+    ...new Map(
+      models.filter(({ id }) => id).map((model) => [canonicalJson(model), model]),
+    ).values(),
+  ];
+  if (distinct.length < 2) return { lacking: "It needs two different models. Add another." };
+  const labels = distinct.map(modelLabel);
+  const arms = distinct.map((model, at) => {
+    const label = modelLabel(model);
+    return armOf(project, labels.indexOf(label) < at ? `${label} ${at + 1}` : label, { model });
+  });
+  return planOf("models", project, arms);
+}
