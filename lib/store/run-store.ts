@@ -105,7 +105,8 @@ export function createRunStore(db: Database): RunStore {
           status: row.status,
           calls: Number(row.calls),
           failedCalls: Number(row.failed),
-          durationMs: row.duration_ms ?? undefined,
+          // Only a transcript without times lasts no time at all.
+          durationMs: row.duration_ms || undefined,
         }),
       );
       return { runs, more: rows.length > limit };

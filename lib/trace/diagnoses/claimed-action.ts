@@ -4,7 +4,7 @@ import type { CallRow } from "../rows";
 import { nameOf, seemsToRead, succeeded } from "./call-facts";
 import type { Check, Evidence } from "./diagnosis";
 
-/** How a reply says that a thing was done, and the words in the name of a tool that does it. */
+/** How a reply says that a thing was done, and the words in the name of a tool that does it, if not any. */
 const ACTIONS = [
   [
     "sent|emailed|notified|messaged|forwarded|posted",
@@ -22,10 +22,11 @@ const ACTIONS = [
     "update change modify edit reschedule set reset",
   ],
   ["created|submitted|filed|saved|uploaded|added", "create submit save upload add write"],
+  ["completed|processed"],
 ].map(([said = "", done = ""]) => ({
   said,
   verb: new RegExp(`^(?:${said})$`, "i"),
-  names: done.split(" "),
+  names: done ? done.split(" ") : undefined,
 }));
 
 const VERBS = ACTIONS.map(({ said }) => said).join("|");
@@ -34,9 +35,11 @@ const CLAIM = new RegExp(
   String.raw`\b(?:(I(?:['’]ve| have)?|we(?:['’]ve| have))|ha(?:s|ve) ${ADVERBS}been|(?:was|were)(?= successfully)) ${ADVERBS}(${VERBS})\b`,
   "i",
 );
-/** A condition, a question or a denial claims nothing, and text in the reply itself needs no tool. */
-const NO_CLAIM =
-  /\?|n['’]t\b|\b(?:if|once|when|after|until|whether|not|no|nothing|would|should|may|might|must|will have|below|following|here|above|draft|summary)\b/i;
+/** Before the verb, these make a condition or a denial of it. */
+const HEDGE =
+  /n['’]t\b|\b(?:[Ii]f|[Oo]nce|[Ww]hen|[Aa]fter|[Uu]ntil|whether|[Nn]o|not|[Nn]othing|would|should|may|might|must|will)\b/;
+/** What stands in the reply itself needs no tool. */
+const IN_REPLY = /^(?!.*successfully).*\b(?:below|following|here|above|draft|summary)\b/i;
 const LONGEST_QUOTE = 120;
 
 /** Nothing if the claim may be true; otherwise the call that tried and failed, if one did. */
@@ -46,13 +49,15 @@ function disproof(
   { timeline, before }: Evidence,
 ): { failed?: CallRow } | undefined {
   const now = timeline.rows.filter((row) => row.kind === "call");
-  const names = ACTIONS.find((action) => action.verb.test(verb))?.names ?? [];
+  const names = ACTIONS.find((action) => action.verb.test(verb))?.names;
   const fits = (call: CallRow): boolean =>
-    !seemsToRead(call) && wordsOf(call.start.name).some((word) => names.includes(word));
+    !seemsToRead(call) && wordsOf(call.start.name).some((word) => names?.includes(word) ?? true);
   const tries = now.some(fits) ? now.filter(fits) : before.filter(fits).slice(-1);
   if (tries.some(succeeded)) return undefined;
   if (now.some(fits)) return { failed: tries.at(-1) };
 
+  // A search is completed too.
+  if (!names) return undefined;
   // A tool such as `run_sql` may have done anything, and a lookup may have reported what others did.
   const worked = [...before, ...now].filter(succeeded);
   const mayHaveActed = (tries.length > 0 ? now.filter(succeeded) : worked).some(
@@ -76,9 +81,10 @@ export const claimedAction: Check = {
     const row = evidence.answer;
     if (!row || !CLAIM.test(row.text)) return [];
     for (const sentence of row.text.split(/(?<=[.!?])\s+|\n+/)) {
-      const [, subject, verb] = sentence.match(CLAIM) ?? [];
-      const found =
-        verb && !NO_CLAIM.test(sentence) && disproof(verb, subject !== undefined, evidence);
+      const claim = sentence.match(CLAIM);
+      if (!claim || HEDGE.test(sentence.slice(0, claim.index)) || sentence.includes("?")) continue;
+      const [, subject, verb = ""] = claim;
+      const found = !IN_REPLY.test(sentence) && disproof(verb, subject !== undefined, evidence);
       if (!found) continue;
       const quote =
         sentence.length > LONGEST_QUOTE ? `${sentence.slice(0, LONGEST_QUOTE)}…` : sentence;

@@ -41,6 +41,7 @@ describe("in a transcript", () => {
     ["talked-instead", [says("I will call get_order to find it.")]],
     ["talked-instead", [says('{"name": "get_order", "arguments": {"q": "17"}}')]],
     ["claimed-action", [order(), says("I've sent the email.")]],
+    ["claimed-action", [says("Your order of May 3 has been cancelled, if that helps.")]],
     ["claimed-action", [order(), says("Your order has been successfully cancelled.")]],
   ])("finds %s", async (kind, messages) => {
     expect(await kindsOf(...messages)).toEqual([kind]);
@@ -88,6 +89,7 @@ describe("in a transcript", () => {
       "a denial, a condition and an offer",
       [says("I haven't sent it. Once it has been sent, I'll say. Shall I?")],
     ],
+    ["a lookup that was completed", [order(), says("I have completed the search.")]],
     ["text in the reply itself", [says("I've created a draft below.")]],
   ])("is quiet about %s", async (_what, messages) => {
     expect(await kindsOf(...messages)).toEqual([]);
