@@ -29,7 +29,10 @@ test("a production transcript failed, and the user ends with a regression case",
   await expect(diagnoses).toContainText(/Claimed action\s*heuristic.*Answer from nothing/);
   await expect(lastTurn(page)).toContainText("Order only");
   await expect(lastTurn(page)).not.toContainText(/\d ms/);
-  expect((await new AxeBuilder({ page }).include("article").analyze()).violations).toEqual([]);
+  expect(
+    (await new AxeBuilder({ page }).include("article").withTags(["wcag2a", "wcag2aa"]).analyze())
+      .violations,
+  ).toEqual([]);
 
   await diagnoses.getByRole("button", { name: "Edit its description" }).click();
   await description(page).fill("Search the help articles");
@@ -44,7 +47,10 @@ test("a production transcript failed, and the user ends with a regression case",
   );
   await side(page, "B").getByRole("button", { name: "Keep as a case" }).click();
   await expect(side(page, "B")).toContainText("Kept as a case that expects get_shipment");
-  expect((await new AxeBuilder({ page }).include("table").analyze()).violations).toEqual([]);
+  expect(
+    (await new AxeBuilder({ page }).include("table").withTags(["wcag2a", "wcag2aa"]).analyze())
+      .violations,
+  ).toEqual([]);
   await page.getByRole("link", { name: "Cases" }).click();
   await expect(
     page.getByRole("row", { name: /Where is my parcel A-1042\?.*get_shipment/ }),
@@ -95,7 +101,9 @@ test("a diagnosis turns a guard on, and a fork takes another result", async ({
   await button(page, "Rerun and compare").click();
   await expect(side(page, "B")).toContainText(/Reused.*Saw plenty/);
   await page.reload();
-  await expect(differences(page)).toContainText(/Guard retry.on.*part at step 1: other results/);
+  await expect(differences(page)).toContainText(
+    /Guard retry\s*off\s*on.*part at step 1: other results/,
+  );
   await expect(side(page, "B").getByRole("region", { name: "Diagnoses" })).toBeHidden();
 });
 

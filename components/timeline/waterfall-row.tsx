@@ -14,9 +14,11 @@ import { ViewerActionsContext } from "./viewer-actions";
 const INDENT_REM = 1.25;
 const DEEPEST_INDENT = 4;
 
+const NOTE_TITLES: Record<string, string> = { guard: "Guard", user: "Your edit" };
+
 export function titleOf(row: Row): string {
   if (row.kind === "step") return `Model step ${row.start.step}`;
-  if (row.kind === "note") return row.notice.from === "guard" ? "Guard" : "Notice";
+  if (row.kind === "note") return NOTE_TITLES[row.notice.from] ?? "Notice";
   return (row.kind === "call" ? row.start.name : row.name) || "(no name)";
 }
 

@@ -67,6 +67,12 @@ export function ImportSummary({ report }: { report: ImportReport }): ReactNode {
                 <InlineCode text={message} />
               </li>
             ))}
+            {count > examples.length && (
+              <li className="text-muted">
+                And {(count - examples.length).toLocaleString("en")} more, which{" "}
+                <code>whetstone diagnose</code> lists.
+              </li>
+            )}
           </ul>
         </Disclosure>
       ))}

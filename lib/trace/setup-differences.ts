@@ -15,6 +15,8 @@ function addLeaves(facts: Facts, label: string, value: unknown, path: string[] =
   if (isObject(value)) {
     for (const [key, inner] of Object.entries(value))
       addLeaves(facts, label, inner, [...path, key]);
+  } else if (path.at(-1) === "on" && typeof value === "boolean") {
+    addLeaves(facts, label, value ? "on" : "off", path.slice(0, -1));
   } else if (value !== undefined) {
     facts.set(`${label} ${path.join(".")}`.trim(), asText(value as Json));
   }

@@ -1,3 +1,4 @@
+import { HARDENED } from "@/lib/domain/guard-presets";
 import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import type { Run, RunSetup } from "@/lib/domain/run";
@@ -5,6 +6,7 @@ import { LEFT_OUT } from "@/lib/domain/share";
 import type { ToolSettings, ToolSpec } from "@/lib/domain/tool";
 import { createRecorder } from "./recorded-results";
 import { WITHHELD_URL } from "./share";
+import { importOf } from "./timeline";
 import { toolsSource } from "./tools-source";
 
 type Tools = Pick<Project, "sources" | "toolSettings"> & Partial<Project>;
@@ -58,7 +60,10 @@ function withSharedResults(run: Run): Run {
 export function forkProject(runs: Run[]): Project {
   const last = runs.at(-1);
   if (!last) throw new Error("A conversation has at least one run.");
-  const model = last.setup.model.baseUrl === WITHHELD_URL ? BUILTIN_MODEL : last.setup.model;
+  // A transcript tells neither where its model was served nor what its host guarded against.
+  const imported = importOf(last.events) !== undefined;
+  const model =
+    imported || last.setup.model.baseUrl === WITHHELD_URL ? BUILTIN_MODEL : last.setup.model;
   const setup = { ...last.setup, model };
   const questions = runs
     .flatMap(({ events }) => events)
@@ -67,7 +72,7 @@ export function forkProject(runs: Run[]): Project {
     name: `Fork: ${questions[0]?.trim().slice(0, 60) || "a shared run"}`,
     system: setup.system === LEFT_OUT ? "" : setup.system,
     model,
-    guards: setup.guards,
+    guards: imported ? HARDENED : setup.guards,
     faults: setup.faults,
     // Faults strike where the seed says, so it is part of what is tried again.
     seed: setup.faults.length > 0 ? last.options.seed : undefined,
