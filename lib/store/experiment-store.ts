@@ -19,13 +19,15 @@ import {
   type Standing,
   standingOf,
   type TrialQueue,
-  UNCLAIMED,
 } from "./trial-queue";
 
 /** What never changes. `toolTokens` is by arm. */
 export type Snapshot = { design: Design; toolTokens: number[] };
 export type StoredExperiment = ExperimentSummary & Snapshot & Standing & { shareToken?: string };
 export type StoredTrial = { position: number; runId: string; grade: Grade };
+
+/** That a process holds some trials of an experiment. */
+type Claim = { id: string; owner: string; until: number };
 
 export type NewExperiment = Snapshot & {
   projectId: string;
@@ -51,8 +53,8 @@ export type ExperimentStore = {
   end: (id: string, halt?: { status: ExperimentStatus; reason?: string }) => Promise<void>;
   /** Makes it run again, its outages too. */
   reopen: (id: string, budget: Budget, pinnedTo?: string) => Promise<void>;
-  /** Renews the claims of `owner`, and frees those that have lapsed or whose process is gone. */
-  tendClaims: (owner: string, isGone: (owner: string) => boolean) => Promise<void>;
+  renewClaims: (owner: string) => Promise<void>;
+  claims: () => Promise<Claim[]>;
   setShareToken: (id: string, token: string | null) => Promise<void>;
   sharedBy: (token: string) => Promise<string | undefined>;
   /** With its runs, but for any that has a link or a follow-up: that becomes an ordinary run. */
@@ -219,18 +221,23 @@ export function createExperimentStore(db: Database): ExperimentStore {
           .execute();
       }),
 
-    async tendClaims(owner, isGone) {
-      const claims = db.selectFrom("trials").where("lease_owner", "is not", null);
-      for (const { lease_owner: holder } of await claims
-        .select("lease_owner")
-        .distinct()
-        .execute()) {
-        const theirs = db.updateTable("trials").where("lease_owner", "=", holder);
-        if (holder === owner) await theirs.set({ lease_until: Date.now() + LEASE_MS }).execute();
-        else if (holder && isGone(holder)) await theirs.set(UNCLAIMED).execute();
-        else await theirs.set(UNCLAIMED).where("lease_until", "<", Date.now()).execute();
-      }
+    async renewClaims(owner) {
+      const ours = db.updateTable("trials").where("lease_owner", "=", owner);
+      await ours.set({ lease_until: Date.now() + LEASE_MS }).execute();
     },
+
+    claims: () =>
+      db
+        .selectFrom("trials")
+        .select(({ fn }) => [
+          "experiment_id as id",
+          "lease_owner as owner",
+          fn.max("lease_until").as("until"),
+        ])
+        .where("lease_owner", "is not", null)
+        .groupBy(["experiment_id", "lease_owner"])
+        .$castTo<Claim>()
+        .execute(),
 
     async setShareToken(id, token) {
       await db

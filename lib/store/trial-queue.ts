@@ -29,7 +29,7 @@ export type TrialQueue = {
   release: () => Promise<void>;
 };
 
-export const UNCLAIMED = { lease_owner: null, lease_until: null };
+const UNCLAIMED = { lease_owner: null, lease_until: null };
 export const STANDING = ["status", "budget", "model_calls", "cost_usd"] as const;
 
 export function standingOf(row: Pick<Tables["experiments"], (typeof STANDING)[number]>): Standing {

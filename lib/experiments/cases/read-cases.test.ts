@@ -42,6 +42,7 @@ test.each([
 - { prompt: Hello, expect: none, forbidden: refund }`,
   ],
   ["CSV", CSV],
+  ["CSV from a chat", ["```csv", CSV, "```\n"].join("\n")],
   [
     "a spreadsheet's CSV",
     `\uFEFFOur cases;;\r\n;;\r\n Question ;Expected Tool;Arguments;ORDERED;Forbidden;Group\r\nWhere is 7, please?;get_order ;"{""id"": 7}";FALSE;;where\r\n;;;;;\r\nCheck it and refund it;get_order|refund;;TRUE;;\r\nHello;None;;;refund;\r\n`,

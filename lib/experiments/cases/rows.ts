@@ -13,6 +13,8 @@ export type Row = { value: Json; where: string };
 const DELIMITERS = [",", ";", "\t", "|"];
 /** A title and some notes may stand above the header. */
 const MOST_ABOVE_HEADER = 20;
+/** Of a table that was copied from a chat. The opening one counts as a title. */
+const CLOSING_FENCE = /\n```\s*$/;
 
 /** Offsets must come in rising order. */
 function createLocator({ path, text }: SourceFile): (offset: number) => string {
@@ -49,7 +51,7 @@ function tableRows(file: SourceFile, delimiter: string): Row[] {
   const rows: Row[] = [];
   let header: string[] | undefined;
   let start = 0;
-  Papa.parse<string[]>(file.text, {
+  Papa.parse<string[]>(file.text.replace(CLOSING_FENCE, ""), {
     delimiter,
     newline: "\n",
     step({ data, errors, meta }) {

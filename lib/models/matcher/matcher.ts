@@ -1,6 +1,8 @@
+import type { JsonObject } from "@/lib/domain/json";
 import type { AssistantPart } from "@/lib/domain/message";
 import type { Model, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
 import { SEARCH_TOOL_ID } from "@/lib/domain/shortlist";
+import type { ToolSpec } from "@/lib/domain/tool";
 import { answerFrom, declineText } from "./answer";
 import { planCalls } from "./plan-calls";
 import { progressOf } from "./progress";
@@ -16,13 +18,23 @@ export function createMatcher(settings: Settings = {}): Model {
   return { step: async (request) => step(request, settings) };
 }
 
+const definitions = new WeakMap<ToolSpec, JsonObject>();
+
+/** One frozen object for each tool, which the store then hashes only once. */
+function definitionOf(tool: ToolSpec): JsonObject {
+  const { name, description, inputSchema } = tool;
+  const definition = definitions.get(tool) ?? Object.freeze({ name, description, inputSchema });
+  definitions.set(tool, definition);
+  return definition;
+}
+
 function step(request: StepRequest, settings: Settings): StepReply {
   const { system, messages, tools, toolChoice, onRequest, onDelta } = request;
   onRequest({
     model: "matcher",
     system,
     messages,
-    tools: tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema })),
+    tools: tools.map(definitionOf),
     toolChoice,
     ...(settings.parallelToolCalls === false && { parallelToolCalls: false }),
   });

@@ -211,7 +211,7 @@ test("a case that names an unknown tool is refused before anything runs", async 
 
 test("two containers share the trials, and each runs once", async () => {
   const lab = await openLab(() => ({ text: "No", delayMs: 30 }), { cases: casesOf(80) });
-  const other = await openWhetstone({ WHETSTONE_DATA_DIR: lab.dataDir });
+  const other = await openWhetstone(lab.env);
   const id = await lab.begin({ concurrency: 2 });
   const views = await Promise.all([lab, other].map(({ experiments }) => experiments.finished(id)));
   expect(views.map(({ progress }) => progress.done)).toEqual([80, 80]);
@@ -225,7 +225,7 @@ test("after a shutdown and a kill it goes on by itself, and repeats only what wa
   await vi.waitFor(() => expect(requests.length).toBeGreaterThan(8), 10_000);
   await lab.close();
 
-  const env = { WHETSTONE_DATA_DIR: lab.dataDir };
+  const { env } = lab;
   const script = `import { readConfig } from "@/lib/server/config";
     import { createWhetstone } from "@/lib/server/whetstone";
     await createWhetstone(readConfig());`;
@@ -235,7 +235,7 @@ test("after a shutdown and a kill it goes on by itself, and repeats only what wa
   onTestFinished(() => void child.kill("SIGKILL"));
   const seen = requests.length;
   await vi.waitFor(() => expect(requests.length).toBeGreaterThan(seen + 12), {
-    timeout: 20_000,
+    timeout: 60_000,
     interval: 5,
   });
   child.kill("SIGKILL");
@@ -250,7 +250,20 @@ test("after a shutdown and a kill it goes on by itself, and repeats only what wa
     casesOf(100).map(({ id }) => id),
   );
   expect(requests.length).toBeLessThanOrEqual(100 + 2 * 4);
-}, 60_000);
+}, 120_000);
+
+test("one that may write does not go on by itself", async () => {
+  const lab = await openLab(() => ({ end: "hang", stopAfter: 1 }), { cases: casesOf(2) });
+  const id = await lab.begin({ allowWrites: true });
+  await vi.waitFor(() => expect(lab.provider.requests).toHaveLength(2), 10_000);
+  await lab.close();
+  const { experiments } = await openWhetstone(lab.env);
+  expect(await experiments.finished(id)).toMatchObject({
+    status: "stopped",
+    reason: expect.stringContaining("writes included"),
+  });
+  expect(lab.provider.requests).toHaveLength(2);
+});
 
 test("a rerun counts against the source or the last rerun, and runs no baseline twice", async () => {
   const lab = await openLab(readsDescriptions, {

@@ -3,7 +3,7 @@ import type { RunEnd } from "@/lib/agent/turn";
 import type { Outside } from "@/lib/domain/outside";
 import { messageOf } from "@/lib/domain/values";
 import { type Backoff, createBackoff } from "@/lib/experiments/backoff";
-import { work } from "@/lib/experiments/work";
+import { type Halt, work } from "@/lib/experiments/work";
 import { originOf } from "@/lib/models/providers";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { ExperimentStore } from "@/lib/store/experiment-store";
@@ -18,6 +18,12 @@ const SWEEP_MS = 5_000;
 const SHUT_DOWN: RunEnd = {
   status: "interrupted",
   reason: "Whetstone was shut down during this trial.",
+};
+
+const CUT_SHORT: Halt = {
+  status: "stopped",
+  reason:
+    "Whetstone stopped during trials that may have written. Resuming runs those again, writes included.",
 };
 
 export type WorkerParts = {
@@ -85,7 +91,10 @@ export function createWorker(parts: WorkerParts): Worker {
       standing: experiment,
       signal,
       play: (place) => playTrial(stage, arms[place.arm] as ReadyArm, place),
-    }).finally(queue.release);
+    }).finally(async () => {
+      if (signal.reason === SHUT_DOWN) await holdIfWriting(id);
+      await queue.release();
+    });
     await store.end(id, halt);
   }
 
@@ -109,8 +118,19 @@ export function createWorker(parts: WorkerParts): Worker {
     await active.get(id)?.ended;
   }
 
+  /** A trial that was cut short may have written, so only the user may have it run again. */
+  async function holdIfWriting(id: string): Promise<void> {
+    const { allowWrites, firstStep } = (await store.get(id))?.design.plan ?? {};
+    if (allowWrites && !firstStep) await store.end(id, CUT_SHORT);
+  }
+
   async function sweepOnce(): Promise<void> {
-    await store.tendClaims(runs.owner, hasDied);
+    await store.renewClaims(runs.owner);
+    for (const { id, owner, until } of await store.claims()) {
+      if (until >= Date.now() && !hasDied(owner)) continue;
+      await holdIfWriting(id);
+      await store.queue(id, owner).release();
+    }
     const joined = new Map(active);
     for (const { id, pinnedTo } of await store.running()) {
       joined.delete(id);
