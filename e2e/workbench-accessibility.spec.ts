@@ -1,15 +1,6 @@
-import AxeBuilder from "@axe-core/playwright";
-import type { Page } from "@playwright/test";
+import { expectAccessible } from "./accessible";
 import { expect, test } from "./fixtures";
 import { description, editor, openWorkbench, tab, toolRow } from "./workbench-page";
-
-async function expectAccessible(page: Page) {
-  const { violations } = await new AxeBuilder({ page }).analyze();
-  const serious = violations
-    .filter(({ impact }) => impact === "serious" || impact === "critical")
-    .flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
-  expect.soft(serious).toEqual([]);
-}
 
 for (const colorScheme of ["light", "dark"] as const) {
   test(`the workbench has no serious accessibility fault in ${colorScheme}`, async ({ page }) => {

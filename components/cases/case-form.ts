@@ -42,7 +42,7 @@ export function tidied(typed: Case): Case {
     ...typed,
     history: filled(typed.history),
     ordered: (typed.ordered && typed.expect.length > 1) || undefined,
-    allowed: filled(typed.allowed),
+    allowed: filled(typed.allowed?.filter((id) => !typed.forbidden?.includes(id))),
     forbidden: filled(typed.forbidden?.filter((id) => !isExpected(id))),
     answer: filled(typed.answer?.map((text) => text.trim()).filter(Boolean)),
     group: typed.group?.trim() || undefined,

@@ -32,8 +32,11 @@ export function searchText(each: Case): string {
 }
 
 /** The ids of the tools that a case names and that neither it nor the project has. */
-export function missingTools({ expect, tools }: Case, toolIds: Set<string>): string[] {
+export function missingTools(
+  { expect, tools, allowed = [], forbidden = [] }: Case,
+  toolIds: Set<string>,
+): string[] {
   const has = (id: string): boolean =>
     tools ? tools.some(({ name }) => name === id) : toolIds.has(id);
-  return expect.map(({ tool }) => tool).filter((id) => !has(id));
+  return [...expect.map(({ tool }) => tool), ...allowed, ...forbidden].filter((id) => !has(id));
 }

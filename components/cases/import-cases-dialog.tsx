@@ -4,15 +4,13 @@ import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Spinner } from "@/components/ui/spinner";
-import { useRequest } from "@/components/ui/use-request";
 import { ChooseFiles, DraftContent } from "@/components/workbench/import/draft-fields";
 import type { Import } from "@/components/workbench/import/use-import";
 import { useWorkbench } from "@/components/workbench/store";
+import { useSavedRequest } from "@/components/workbench/use-saved-request";
 import type { Case } from "@/lib/domain/case";
-import { listed } from "@/lib/domain/phrases";
 import { plural } from "@/lib/domain/values";
 import { CaseTable } from "./case-table";
-import { missingTools } from "./case-text";
 import { useCaseChanges } from "./use-case-changes";
 
 const PLACEHOLDER = `{"prompt": "Will it rain in Oslo?", "expect": [{"tool": "get_weather", "arguments": {"city": "Oslo"}}]}
@@ -25,15 +23,15 @@ export default function ImportCasesDialog({
   close,
 }: Import & Required<Pick<Import, "draft">>): ReactNode {
   const projectId = useWorkbench((state) => state.projectId);
-  const tools = useWorkbench(({ analysis }) => analysis.tools);
   const { add } = useCaseChanges();
   const files = draft.files.length > 0 ? draft.files : [{ path: "Pasted cases", text: draft.text }];
   const isEmpty = draft.files.length === 0 && draft.text.trim() === "";
-  const read = useRequest<Case[]>(isEmpty ? undefined : "/api/cases/read", { projectId, files });
-  const cases = (!isEmpty && read.value) || [];
-  const problem = draft.error ?? (isEmpty ? undefined : read.error);
-  const toolIds = new Set(tools.map(({ id }) => id));
-  const missing = [...new Set(cases.flatMap((each) => missingTools(each, toolIds)))];
+  const read = useSavedRequest<Case[]>(isEmpty ? undefined : "/api/cases/read", {
+    projectId,
+    files,
+  });
+  const cases = read.value ?? [];
+  const problem = draft.error ?? read.error;
 
   return (
     <Dialog
@@ -71,11 +69,7 @@ export default function ImportCasesDialog({
             <InlineCode text={problem} />
           </Callout>
         )}
-        {missing.length > 0 && (
-          <Callout tone="wait">
-            Some of these expect tools that this project does not have: {listed(missing)}.
-          </Callout>
-        )}
+
         {cases.length > 0 && <CaseTable label="Cases found" className="max-h-64" cases={cases} />}
       </div>
     </Dialog>

@@ -11,9 +11,9 @@ export const CHANGES = [
 ] as const;
 export type Change = (typeof CHANGES)[number]["key"];
 
-type Props = { comparison: Comparison; onOpen: (change: Change) => void };
+type Props = { comparison: Comparison; size?: "sm"; onOpen: (change: Change) => void };
 
-export function ChangeCounts({ comparison, onOpen }: Props): ReactNode {
+export function ChangeCounts({ comparison, size, onOpen }: Props): ReactNode {
   return CHANGES.map(({ key, label, Icon, colour }) => {
     const count = comparison[key].length;
     return (
@@ -22,7 +22,7 @@ export function ChangeCounts({ comparison, onOpen }: Props): ReactNode {
         type="button"
         disabled={count === 0}
         className={clsx(
-          buttonClass(),
+          buttonClass({ size }),
           "font-normal tabular-nums opacity-100! disabled:border-line disabled:text-muted",
         )}
         onClick={() => onOpen(key)}

@@ -5,12 +5,10 @@ import { plural } from "@/lib/domain/values";
 import { formatCost } from "@/lib/trace/format";
 
 function costWords({ costUsd, unpriced, inputTokens }: Estimate): string {
-  if (costUsd === undefined)
-    return `about ${plural(inputTokens, "input token")}, at no known price`;
-  const known = costUsd === 0 ? "no cost" : `about ${formatCost(costUsd)}`;
-  return unpriced.length > 0
-    ? `${known}, not counting ${listed(unpriced)}, whose price is unknown`
-    : known;
+  if (unpriced.length === 0) return costUsd ? `about ${formatCost(costUsd)}` : "no cost";
+  return costUsd
+    ? `about ${formatCost(costUsd)}, not counting ${listed(unpriced)}, whose price is unknown`
+    : `about ${plural(inputTokens, "input token")}, at no known price`;
 }
 
 export function EstimateLine({ estimate }: { estimate: Estimate }): ReactNode {

@@ -105,7 +105,7 @@ export function RerunCounts(): ReactNode {
       {view && comparison && comparison.cases > 0 && (
         <>
           <div className="flex flex-wrap gap-1.5">
-            <ChangeCounts comparison={comparison} onOpen={(show) => setQuery({ show })} />
+            <ChangeCounts size="sm" comparison={comparison} onOpen={(show) => setQuery({ show })} />
           </div>
           <div className="flex items-center gap-2">
             <p className="grow text-faint text-xs">

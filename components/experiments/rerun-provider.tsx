@@ -1,5 +1,6 @@
 "use client";
 
+import { useRouter } from "next/navigation";
 import { createContext, type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { rerunCases, stopExperiment } from "@/app/actions/experiments";
 import { useWorkbenchStore } from "@/components/workbench/store";
@@ -26,6 +27,7 @@ type Props = { lastRerunId?: string; children: ReactNode };
 
 /** Above the tool panel, so that a rerun and its key outlast a change of tool or tab. */
 export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
+  const router = useRouter();
   const store = useWorkbenchStore();
   const [last, setLast] = useState<{ id?: string; ran?: Project }>({ id: lastRerunId });
   const { view, error, refresh } = useExperiment(last.id && ownRoutes(last.id).view);
@@ -39,7 +41,10 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
     // With no edits over the source, what changed can only be the source itself.
     const against = activeVariant(project).edits.length > 0 ? "source" : "previous";
     const started = await act(() => rerunCases(projectId, against));
-    if (started) setLast({ id: started.experimentId, ran: project });
+    if (!started) return;
+    setLast({ id: started.experimentId, ran: project });
+    // The page that Back would restore names the rerun that this one has replaced.
+    router.refresh();
   }
 
   function stop(): void {

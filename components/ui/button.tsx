@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { ComponentProps, ReactNode } from "react";
 
 const VARIANTS = {
-  primary: "bg-accent text-on-accent hover:opacity-90",
+  primary: "bg-accent text-on-accent hover:brightness-110",
   secondary: "border border-line-strong bg-surface text-ink hover:bg-hover",
   ghost: "text-muted hover:bg-hover hover:text-ink aria-expanded:bg-hover",
   danger: "border border-line-strong bg-surface text-failure hover:bg-failure-soft",

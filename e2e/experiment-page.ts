@@ -1,0 +1,35 @@
+import type { Page } from "@playwright/test";
+import { expect } from "./fixtures";
+import { description, toolRow } from "./workbench-page";
+
+const SHARPER = {
+  get_metrics:
+    "Get company-wide churn rate, revenue, MRR, signups and active users for a month, quarter or year",
+  list_invoices: "List a customer's invoices and bills: paid, unpaid or overdue, and what they owe",
+  search_customers: "Find customers or companies by name, country or plan",
+};
+
+export async function sharpenDescriptions(page: Page) {
+  for (const [tool, text] of Object.entries(SHARPER)) {
+    await toolRow(page, tool).click();
+    await description(page).fill(text);
+  }
+}
+
+export const goTo = (page: Page, name: string) =>
+  page.getByRole("navigation").getByRole("link", { name, exact: true }).click();
+export const verdict = (page: Page) => page.getByRole("region", { name: "Verdict" });
+export const unfoldSetup = (page: Page) => page.getByText("Variants, models, guards").click();
+export const expectStatus = (page: Page, status: string) =>
+  expect(page.getByRole("status", { name: "Status" })).toHaveText(status, { timeout: 60_000 });
+
+export async function runExperiment(page: Page, status = "Completed") {
+  await page.getByRole("button", { name: "Run experiment" }).click();
+  await expectStatus(page, status);
+}
+
+export async function pasteCases(page: Page, text: string) {
+  await page.getByRole("button", { name: "Import" }).click();
+  await page.getByRole("textbox", { name: "Cases to import" }).fill(text);
+  await page.getByRole("button", { name: /^Add [\d,]+ cases?$/ }).click();
+}

@@ -1,0 +1,174 @@
+import { expectAccessible } from "./accessible";
+import { test } from "./conversation";
+import {
+  expectStatus,
+  goTo,
+  pasteCases,
+  runExperiment,
+  sharpenDescriptions,
+  unfoldSetup,
+  verdict,
+} from "./experiment-page";
+import { expect } from "./fixtures";
+import { description, openWorkbench, pasteAsProject } from "./workbench-page";
+
+const TOOLS = JSON.stringify([
+  { name: "get_weather", description: "Get the weather", inputSchema: { type: "object" } },
+  { name: "get_time", description: "Get the time", inputSchema: { type: "object" } },
+]);
+const weatherCases = (count: number) =>
+  Array.from({ length: count }, (_, at) =>
+    JSON.stringify({ prompt: `Weather in city ${at}?`, expect: [{ tool: "get_weather" }] }),
+  ).join("\n");
+
+test("with no key, a newcomer goes from vague descriptions to a better verdict and a diff", async ({
+  page,
+}) => {
+  await openWorkbench(page);
+  await sharpenDescriptions(page);
+  await description(page).press("ControlOrMeta+Shift+Enter");
+  const counts = page.getByRole("region", { name: "Cases" });
+  await expect(counts).toContainText(/\d+ of 150 cases pass \(was \d+\)/, { timeout: 60_000 });
+  await expect(counts).toContainText("keyword match");
+
+  await counts.getByRole("button", { name: /fixed/ }).click();
+  await page
+    .getByRole("dialog")
+    .getByRole("button", { name: "What's our churn rate this quarter?" })
+    .click();
+  await expect(page.getByRole("region", { name: "Run" })).toContainText("get_customer");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Escape");
+
+  await counts.getByRole("link", { name: "Prove it" }).click();
+  await expect(page.getByRole("status", { name: "Estimate" })).toContainText(
+    /model calls · no cost/,
+  );
+  await runExperiment(page);
+  await expect(verdict(page).getByRole("heading")).toHaveText(
+    "“Draft” is better than “As written”",
+  );
+  await expect(verdict(page)).toContainText(/regressed.*tokens.*untested on an LLM/);
+  await expectAccessible(page);
+
+  await verdict(page).getByRole("button", { name: "Apply to source" }).click();
+  const diff = page.getByRole("region", { name: "Diff" });
+  await expect(diff).toContainText("Get numbers for the dashboard");
+  await expect(diff).toContainText("company-wide churn rate");
+  await page.getByRole("button", { name: "Apply", exact: true }).click();
+  await expect(page.getByText("Applied to the project's source")).toBeVisible();
+});
+
+test("a cell of the matrix opens its runs, at an address of their own, also through a link", async ({
+  page,
+  browser,
+}) => {
+  await openWorkbench(page);
+  await goTo(page, "Experiments");
+  await runExperiment(page);
+  await expect(verdict(page)).toHaveCount(0);
+  const cell = { name: /^Expected get_metrics, called get_customer/ };
+  const count = await page.getByRole("button", cell).textContent();
+  await page.getByRole("button", cell).click();
+  await page.reload();
+  await expect(page.getByRole("list", { name: "Runs" }).getByRole("listitem")).toHaveCount(
+    Number(count),
+  );
+  await expect(page.getByRole("region", { name: "Run" })).toContainText("Wrong tool");
+  await expectAccessible(page);
+  await page.keyboard.press("Escape");
+
+  await page.getByRole("button", { name: "Share" }).click();
+  await page.getByRole("button", { name: "Create link" }).click();
+  const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  const reader = await browser.newPage();
+  await reader.goto(`${link}?arm=0&failure=wrong-tool`);
+  await expect(reader.getByRole("treeitem").first()).toBeVisible();
+  await expect(
+    reader.getByRole("button", { name: /Sharpen|Delete|Share/, includeHidden: true }),
+  ).toHaveCount(0);
+  await page.getByRole("button", { name: "Revoke" }).click();
+  await expect(page.getByRole("button", { name: "Create link" })).toBeVisible();
+  expect((await reader.goto(link))?.status()).toBe(404);
+  await reader.close();
+
+  await page.keyboard.press("Escape");
+  await page.getByRole("button", { name: "Sharpen get_metrics" }).first().click();
+  await expect(description(page)).toHaveValue("Get numbers for the dashboard");
+});
+
+test("an experiment keeps to its budget, stops, resumes and is deleted", async ({
+  page,
+  useProvider,
+}) => {
+  await pasteAsProject(page, TOOLS);
+  let delayMs = 0;
+  const provider = await useProvider(() => ({
+    calls: [{ name: "get_weather", arguments: {} }],
+    delayMs,
+  }));
+  await goTo(page, "Cases");
+  await pasteCases(page, weatherCases(10));
+  await goTo(page, "Experiments");
+  await unfoldSetup(page);
+  await page.getByLabel("Repeats").fill("2");
+  await page.getByLabel("Runs at once").fill("1");
+  await page.getByLabel("Budget in model calls").fill("5");
+  await page.getByLabel("Grade only the first reply").check();
+  await expect(page.getByRole("status", { name: "Estimate" })).toContainText(
+    "About 20 model calls",
+  );
+  await expectAccessible(page);
+  await runExperiment(page, "Budget spent");
+  expect(provider.requests).toHaveLength(5);
+
+  delayMs = 60_000;
+  await page.getByRole("button", { name: "Resume" }).click();
+  await page.getByLabel("Budget in model calls").fill("");
+  await page.getByRole("button", { name: "Go on" }).click();
+  await page.getByRole("button", { name: "Stop" }).click();
+  await expectStatus(page, "Stopped");
+  await expect(page.getByText("5 of 20 runs done")).toBeVisible();
+
+  delayMs = 0;
+  await page.getByRole("button", { name: "Resume" }).click();
+  await expectStatus(page, "Completed");
+  await expect(page.getByRole("figure", { name: "pass^k" })).toContainText("k = 2: 100%");
+
+  await goTo(page, "Experiments");
+  await page.getByRole("table", { name: "Earlier experiments" }).getByRole("link").click();
+  await page.getByRole("button", { name: "Delete this experiment" }).click();
+  await page.getByRole("button", { name: "Delete", exact: true }).click();
+  await expect(page.getByRole("region", { name: "New experiment" })).toBeVisible();
+  await expect(page.getByRole("table", { name: "Earlier experiments" })).toHaveCount(0);
+});
+
+test("an outage is counted apart from the model's failures, and can be tried again", async ({
+  page,
+  useProvider,
+}) => {
+  await pasteAsProject(page, TOOLS);
+  let isDown = true;
+  await useProvider(({ prompt }) =>
+    isDown && prompt.includes("city 0")
+      ? { status: 503, headers: { "retry-after": "0" } }
+      : { calls: [{ name: "get_time", arguments: {} }] },
+  );
+  await goTo(page, "Cases");
+  await pasteCases(page, weatherCases(3));
+  await goTo(page, "Experiments");
+  await unfoldSetup(page);
+  await page.getByLabel("Grade only the first reply").check();
+  await runExperiment(page);
+  await expect(
+    page.getByRole("button", { name: "Wrong tool in As written: 2 runs" }),
+  ).toBeVisible();
+  await expect(
+    page.getByRole("button", { name: "Provider outage in As written: 1 run" }),
+  ).toBeVisible();
+  isDown = false;
+  await page.getByRole("button", { name: "Retry the outages" }).click();
+  await expect(
+    page.getByRole("button", { name: "Wrong tool in As written: 3 runs" }),
+  ).toBeVisible();
+});
