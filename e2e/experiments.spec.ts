@@ -172,3 +172,31 @@ test("an outage is counted apart from the model's failures, and can be tried aga
     page.getByRole("button", { name: "Wrong tool in As written: 3 runs" }),
   ).toBeVisible();
 });
+
+test("with many tools, the matrix starts with the most confused and opens out to all", async ({
+  page,
+  useProvider,
+}) => {
+  const names = Array.from({ length: 117 }, (_, at) => `read_record_${at}`);
+  await pasteAsProject(
+    page,
+    JSON.stringify(
+      names.map((name) => ({ name, description: "Read", inputSchema: { type: "object" } })),
+    ),
+  );
+  await useProvider(({ prompt }) => ({
+    calls: [{ name: prompt.endsWith("99") ? "read_record_0" : prompt, arguments: {} }],
+  }));
+  await goTo(page, "Cases");
+  await pasteCases(page, ["prompt,tool", ...names.map((name) => `${name},${name}`)].join("\n"));
+  await goTo(page, "Experiments");
+  await unfoldSetup(page);
+  await page.getByLabel("Grade only the first reply").check();
+  await runExperiment(page);
+  await expect(page.getByText("The 16 most confused of 117 tools")).toBeVisible();
+  await expect(
+    page.getByRole("button", { name: "Expected read_record_99, called read_record_0: 1" }),
+  ).toBeVisible();
+  await page.getByRole("button", { name: "Show all" }).click();
+  await expect(page.getByLabel("Confusion matrix").getByLabel(/^Expected/)).toHaveCount(117);
+});

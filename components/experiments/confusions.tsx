@@ -63,7 +63,7 @@ export function Confusions({ arms, onOpen, onEdit }: Props): ReactNode {
         <div className="min-w-0 grow basis-64">
           <h3 className="eyebrow mb-1 px-1.5">Most often confused</h3>
           {worst.length === 0 && (
-            <p className="px-1.5 text-muted">No tool was mistaken for another.</p>
+            <p className="px-1.5 text-muted">Every run chose the right tools.</p>
           )}
           <ol aria-label="Most often confused">
             {worst.map((cell) => {

@@ -64,6 +64,9 @@ function ExperimentList({ experiments }: { experiments: ExperimentSummary[] }): 
 
 export function ExperimentsPage({ experiments }: { experiments: ExperimentSummary[] }): ReactNode {
   const projectId = useWorkbench((state) => state.projectId);
+  const router = useRouter();
+  // Back restores the page as it was, without the experiment that was started from it.
+  useEffect(() => router.refresh(), [router]);
   const hasCases = useWorkbench(({ project }) => project.cases.length > 0);
   return (
     <main className="relative min-h-0 grow overflow-auto">

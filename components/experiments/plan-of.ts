@@ -11,7 +11,7 @@ import { modelLabel } from "@/lib/models/providers";
 
 export type Choices = Pick<
   Plan,
-  "repeats" | "firstStep" | "concurrency" | "budget" | "allowWrites"
+  "repeats" | "firstStep" | "keepOrder" | "concurrency" | "budget" | "allowWrites"
 > & {
   variantIds: string[];
   models: ModelSettings[];
@@ -43,6 +43,7 @@ export function defaultChoices(project: Project): Choices {
     withFaults: true,
     repeats: 1,
     firstStep: false,
+    keepOrder: false,
     concurrency: 8,
     budget: {},
     allowWrites: false,

@@ -70,6 +70,11 @@ export default function SetupFields({ choices, change }: Props): ReactNode {
           checked={choices.firstStep}
           onChange={(firstStep) => change({ firstStep })}
         />
+        <Checkbox
+          label="Keep the tools in one order, so that prompt caches work"
+          checked={choices.keepOrder}
+          onChange={(keepOrder) => change({ keepOrder })}
+        />
         {project.faults.length > 0 && (
           <Checkbox
             label={`Inject the workbench's ${plural(project.faults.length, "fault")}`}

@@ -60,7 +60,7 @@ export function Setup(): ReactNode {
             and come back for a verdict on the change.
           </p>
         )}
-        <Disclosure summary="Variants, models, guards, repeats and budget" className="-ml-0.5">
+        <Disclosure summary="Variants, models, guards, repeats and budget">
           <Suspense fallback={<Spinner />}>
             <SetupFields
               choices={choices}
