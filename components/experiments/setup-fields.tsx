@@ -72,7 +72,7 @@ export default function SetupFields({ choices, change }: Props): ReactNode {
         />
         <Checkbox
           label="Keep the tools in one order, so that prompt caches work"
-          checked={choices.keepOrder}
+          checked={choices.keepOrder ?? false}
           onChange={(keepOrder) => change({ keepOrder })}
         />
         {project.faults.length > 0 && (
