@@ -34,8 +34,8 @@ export function LocalFields({ value, onChange }: Props): ReactNode {
       )}
       {value.id && <LocalDownload key={value.id} id={value.id} />}
       <p className="text-faint text-xs">
-        It needs no key and sends nothing anywhere. Expect seconds for each step, and more mistakes
-        than a hosted model makes.
+        It needs no key, and your questions stay on this machine. Expect seconds for each step, and
+        more mistakes than a hosted model makes.
       </p>
     </>
   );

@@ -14,10 +14,10 @@ import type { ModelNames } from "./run-flags";
 import { plain } from "./terminal";
 
 /** Downloads whatever the local models named on the command line still lack. */
-export async function getLocalModels({ model, embeddings }: ModelNames): Promise<void> {
-  const chat = model === undefined ? undefined : parseModel(model);
+export async function getLocalModels({ model, rewriter, embeddings }: ModelNames): Promise<void> {
+  const chats = [model, rewriter].filter((name) => name !== undefined).map(parseModel);
   const embedding = embeddings === undefined ? undefined : parseEmbeddingModel(embeddings);
-  if (chat?.provider === "local") await get(chat.id, "chat");
+  for (const { provider, id } of chats) if (provider === "local") await get(id, "chat");
   if (embedding?.provider === "local") await get(embedding.id, "embedding");
 }
 

@@ -23,13 +23,13 @@ export type GuardFlags = ReachFlags & {
   seed?: number;
 };
 
-export type ModelNames = { model?: string; embeddings?: string };
+export type ModelNames = { model?: string; rewriter?: string; embeddings?: string };
 
 /** Before a command runs, gets the local models that its flags name. */
 export async function beforeCommand(_program: Command, command: Command): Promise<void> {
-  const { model, embeddings } = command.opts<ModelNames>();
-  if (![model, embeddings].some((name) => /^\s*local\b/i.test(name ?? ""))) return;
-  await (await import("./get-local-models")).getLocalModels({ model, embeddings });
+  const { model, rewriter, embeddings } = command.opts<ModelNames>();
+  if (![model, rewriter, embeddings].some((name) => /^\s*local\b/i.test(name ?? ""))) return;
+  await (await import("./get-local-models")).getLocalModels({ model, rewriter, embeddings });
 }
 
 /** Parses a flag's value as a whole number of at least `least`. */

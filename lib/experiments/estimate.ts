@@ -68,7 +68,9 @@ export async function estimateCalls(
     { input_tokens: Math.round(tokens.input), output_tokens: tokens.output },
     model,
   );
-  const isFree = model.provider === "builtin" || PROVIDERS[model.provider].startHint !== undefined;
+  const isFree =
+    ["builtin", "local"].includes(model.provider) ||
+    PROVIDERS[model.provider].startHint !== undefined;
   return {
     trials,
     modelCalls: { likely: calls, most: mostCalls },

@@ -45,7 +45,9 @@ export async function downloadFile(
     if (!response.ok || !response.body || response.headers.get("content-type")?.includes("html")) {
       await response.body?.cancel();
       const answer = response.ok ? "a web page" : `status ${response.status}`;
-      throw new InputError(`${host} answered with ${answer} instead of ${basename(path)}.`);
+      throw new InputError(
+        `${host} answered with ${answer} instead of ${basename(path)}. Try again later, or set HF_ENDPOINT to a mirror.`,
+      );
     }
     await write(response.body, part, response.status === 206 ? from : 0, timer).catch((error) => {
       throw new InputError(`The download stopped (${causeOf(error)}). Try again to resume it.`);

@@ -48,7 +48,7 @@ function launch(settings: Launch, onEnd: () => void): Process {
     serialization: "advanced",
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
-  const reports = new EventEmitter();
+  const reports = new EventEmitter().setMaxListeners(0);
   const jobs = new Set<number>();
   let lastId = 0;
   let isOver = false;

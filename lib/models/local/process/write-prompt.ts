@@ -4,6 +4,9 @@ import { listAt, parseJson, textAt } from "@/lib/domain/loose-json";
 export const CALL_START = "<tool_call>";
 export const CALL_END = "</tool_call>";
 
+/** Without this, a model that was not trained on results only repeats its call. */
+const GO_ON = "Now answer my request in words, if this result is enough.";
+
 /** Qwen3 and many others are trained on JSON between these tags. Some put XML there instead. */
 function writesCallsOurWay(template: string): boolean {
   return template.includes(CALL_START) && !/<function=|<arg_key>/.test(template);
@@ -57,7 +60,7 @@ function asPlainMessages(messages: Json[], tools: Json[]): JsonObject[] {
     const role = textAt(message, "role");
     const content = textAt(message, "content");
     const calls = callsIn(message).map((call) => CALL_START + JSON.stringify(call) + CALL_END);
-    if (role === "tool") add("user", `The tool's result, to answer my request with:\n${content}`);
+    if (role === "tool") add("user", `<tool_response>\n${content}\n</tool_response>\n${GO_ON}`);
     else add(role, [content, ...calls].filter(Boolean).join("\n"));
   }
   return plain;
