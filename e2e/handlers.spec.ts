@@ -61,6 +61,13 @@ test("a pasted mcpServers block stays off until it is turned on, and keeps its s
     "no command no-such-program",
   );
   await expectAccessible(page);
+  await page
+    .getByRole("textbox", { name: /^A URL, a command/ })
+    .fill(`KEY=s3cret npx -y @acme/mcp-notes "my notes"`);
+  await button(page, "Add server").click();
+  await expect(page.getByRole("region", { name: "Server mcp-notes" })).toContainText(
+    `npx -y @acme/mcp-notes "my notes"KEY=\${KEY}`,
+  );
   await button(page, "Close").click();
 
   await toolRow(page, "get-env").click();
@@ -86,6 +93,12 @@ test("one tool runs as code with fetch, over HTTP and as a mock", async ({ page 
   await page.getByRole("textbox", { name: "Host to allow" }).fill(api.origin);
   await button(page, "Allow host").click();
   await expectTrial(page, "/code?city=Oslo");
+  await button(page, `Add a secret for ${api.origin}`).click();
+  await button(page, "Add secret").click();
+  await button(page, "Set").click();
+  await page.getByLabel("Value of API_KEY").fill("for-the-code");
+  await button(page, "Save key").click();
+  await expect(page.getByRole("listitem", { name: "Secret API_KEY" })).toContainText("stored");
 
   await choose(page, "HTTP");
   await page.getByRole("combobox", { name: "Method" }).selectOption("POST");

@@ -25,7 +25,6 @@ const PROBE_MS = 20_000;
 export type Page = { tools: Json[]; nextCursor?: string };
 
 export type Connection = {
-  revision: string | undefined;
   listPage: (cursor: string | undefined) => Promise<Page>;
   call: (call: McpCall, signal: AbortSignal) => Promise<HandlerReply>;
   close: () => Promise<void>;
@@ -118,7 +117,6 @@ async function open(
   }
 
   return {
-    revision: client.getNegotiatedProtocolVersion(),
     close,
 
     async listPage(cursor) {

@@ -76,6 +76,17 @@ describe("an HTTP handler", () => {
     expect(stranger.requests).toEqual([]);
   });
 
+  test("keeps every digit of a 64-bit id", async () => {
+    const api = await serveForTest((_, response) => response.end('{"id":1234567890123456789}'));
+    const toolSettings = { hang: http("GET", api.origin) };
+    const { call } = await withProject(await openWhetstone(), {
+      sources: shopSources(),
+      hosts: on(api),
+      toolSettings,
+    });
+    expect((await call("hang")).value).toContain("1234567890123456789");
+  });
+
   test("gives up on a reply that never ends", async () => {
     const api = await serveForTest((_, response) => {
       const more = () => response.destroyed || response.write(Buffer.alloc(2 ** 20, "x"), more);
