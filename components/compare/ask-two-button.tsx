@@ -8,7 +8,11 @@ export function AskTwoButton({ question }: { question?: string }): ReactNode {
   const [open, setOpen] = useState(false);
   return (
     <>
-      <IconButton label="Ask two variants or models at once" onClick={() => setOpen(true)}>
+      <IconButton
+        label="Ask two variants or models at once"
+        className="@max-md:hidden"
+        onClick={() => setOpen(true)}
+      >
         <Columns2 />
       </IconButton>
       <Suspense>
