@@ -19,7 +19,13 @@ services:
     # For a TLS proxy on this machine.
     ports: ["127.0.0.1:3000:3000"]
     healthcheck:
-      test: [CMD, node, -e, "fetch('http://127.0.0.1:3000/healthz').then((r) => process.exit(r.ok ? 0 : 1))"]
+      test:
+        [
+          CMD,
+          node,
+          -e,
+          "fetch('http://127.0.0.1:3000/healthz').then((r) => process.exit(r.ok ? 0 : 1))",
+        ]
 
   worker:
     <<: *whetstone

@@ -93,13 +93,11 @@ test("thousands of pasted cases scroll and filter, and a bad row is named", asyn
     /:1: There is no tool "get_ordr"/,
   );
   const rows = Array.from({ length: 5_000 }, (_, at) => `Where is parcel ${at}?,get_order`);
-  await page
-    .getByLabel("Case files")
-    .setInputFiles({
-      name: "cases.csv",
-      mimeType: "text/csv",
-      buffer: Buffer.from(["prompt,tool", ...rows].join("\r\n")),
-    });
+  await page.getByLabel("Case files").setInputFiles({
+    name: "cases.csv",
+    mimeType: "text/csv",
+    buffer: Buffer.from(["prompt,tool", ...rows].join("\r\n")),
+  });
   await page.getByRole("button", { name: "Add 5,000 cases" }).click();
   await expect(count(page)).toHaveText("5,150 cases");
   expect(await table(page).getByRole("row").count()).toBeLessThan(60);

@@ -77,7 +77,10 @@ test("an embedding model finds look-alikes that share no word", async ({
 }) => {
   expectedErrors.push(/api\/models/);
   const embeddings = await startMockEmbeddings(/buy|purchase/);
-  const tools = ["buy", "purchase", "sail"].map((name) => ({ name, inputSchema: { type: "object" } }));
+  const tools = ["buy", "purchase", "sail"].map((name) => ({
+    name,
+    inputSchema: { type: "object" },
+  }));
   await pasteAsProject(page, JSON.stringify(tools));
   await page.getByRole("button", { name: /^Model:/ }).click();
   await page.getByLabel("Provider").selectOption("compatible");
