@@ -48,9 +48,16 @@ export function clientOf(url: string, accessToken?: string) {
       const response = await fetch(url + page, {
         method: "POST",
         headers: { ...headers, "next-action": id },
-        body: JSON.stringify(args),
+        // React gives a leading "$" a meaning, unless it is doubled.
+        body: JSON.stringify(args, (_, value) =>
+          typeof value === "string" ? value.replace(/^\$/, "$&$&") : value,
+        ),
       });
-      const result = JSON.parse((await response.text()).match(/^\w+:(\{"ok".*)$/m)[1]);
+      const reply = await response.text();
+      // It may follow a long text, which ends in no line break.
+      const json = reply.match(/1:(\{"ok".*)$/m)?.[1];
+      if (!json) throw new Error(`${name} at ${page}: ${response.status} ${reply.slice(0, 300)}`);
+      const result = JSON.parse(json);
       if (!result.ok) throw new Error(result.error);
       return result.value;
     },
