@@ -1,10 +1,10 @@
 // From a keystroke to specs, and what a conversation with code handlers costs.
-import type { Source } from "@/lib/domain/source";
 import type { HandlerContext } from "@/lib/domain/toolbox";
 import { createToolbox } from "@/lib/handlers/toolbox";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { createOutside } from "@/lib/server/outside/create-outside";
 import { compileSources } from "@/lib/sources/compile";
+import { zodSource } from "./zod-source";
 
 const sandbox = createSandbox();
 const context: Omit<HandlerContext, "signal"> = {
@@ -14,23 +14,6 @@ const context: Omit<HandlerContext, "signal"> = {
   onLog() {},
   onNotice() {},
 };
-
-function sourceOf(count: number, keystroke = 0): Source[] {
-  const tools = Array.from(
-    { length: count },
-    (_, index) => `export const find_${index} = tool({
-  description: "Finds the orders of kind ${index}${".".repeat(keystroke)}",
-  inputSchema: z.object({
-    query: z.string().min(1).describe("Words to look for"),
-    status: z.enum(["open", "paid", "void"]).optional().describe("Only these"),
-    limit: z.number().int().max(100).default(10),
-  }),
-  execute: async ({ query, limit }: { query: string; limit: number }) => ({ query, limit, calls: ++calls }),
-});`,
-  );
-  const text = `import { tool } from "ai";\nimport { z } from "zod";\nlet calls = 0;\n${tools.join("\n")}`;
-  return [{ kind: "files", id: "bench", files: [{ path: "tools.ts", text }] }];
-}
 
 const rows: object[] = [];
 
@@ -48,14 +31,14 @@ async function measure(
   rows.push({ what, ms: each(performance.now() - start), cpuMs: each((user + system) / 1000) });
 }
 
-await measure("First compile, 30 tools", 1, () => compileSources(sourceOf(30), sandbox));
+await measure("First compile, 30 tools", 1, () => compileSources(zodSource(30), sandbox));
 await measure("The first 10 keystrokes", 10, (key) =>
-  compileSources(sourceOf(30, key + 1), sandbox),
+  compileSources(zodSource(30, key + 1), sandbox),
 );
-await measure("Keystroke, 30 tools", 20, (key) => compileSources(sourceOf(30, key + 11), sandbox));
-await measure("Keystroke, 300 tools", 3, (key) => compileSources(sourceOf(300, key), sandbox));
+await measure("Keystroke, 30 tools", 20, (key) => compileSources(zodSource(30, key + 11), sandbox));
+await measure("Keystroke, 300 tools", 3, (key) => compileSources(zodSource(300, key), sandbox));
 
-const sources = sourceOf(30);
+const sources = zodSource(30);
 const outside = createOutside({
   secrets: async () => [],
   advice: () => "",

@@ -10,6 +10,7 @@ import { timelineOf } from "../lib/trace/timeline";
 import { findChromium } from "../scripts/chromium.mjs";
 import { playTurn, type ScriptedCall } from "../test-support/play-turn";
 import { serve } from "../test-support/serve";
+import { SCRIPT_BYTES } from "./script-bytes";
 
 async function eventsOf(steps: number, calls: number, result: Json): Promise<RunEvent[]> {
   const { events } = await playTurn({
@@ -60,9 +61,6 @@ const WATCH_TASKS = `window.longest = 0;
   new PerformanceObserver((list) => {
     for (const task of list.getEntries()) longest = Math.max(longest, task.duration);
   }).observe({ type: "longtask" })`;
-const SCRIPT_BYTES = `performance.getEntriesByType("resource")
-  .filter(({ name }) => /\\.js(\\?|$)/.test(name))
-  .reduce((bytes, script) => bytes + script.encodedBodySize, 0)`;
 
 async function longRun(page: Page): Promise<void> {
   const events = await eventsOf(310, 10, { status: "shipped" });

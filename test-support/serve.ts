@@ -9,6 +9,7 @@ export const BINARY = join(import.meta.dirname, "../bin/whetstone.js");
 export type Served = {
   url: string;
   dataDir: string;
+  pid: number | undefined;
   /** All that the server has printed. */
   output: () => string;
   /** Ends the process and leaves its data. */
@@ -47,7 +48,7 @@ async function launch(
     await kill();
     rmSync(dataDir, { recursive: true, force: true });
   }
-  return { url, dataDir, output: () => output, kill, close };
+  return { url, dataDir, pid: child.pid, output: () => output, kill, close };
 }
 
 /** Starts the built server on a free port, with a fresh data folder and none of this shell's keys. */
