@@ -46,13 +46,10 @@ function Search(): ReactNode {
   );
 }
 
-export function CallLogPage(): ReactNode {
+export function CallLogPage({ classes }: { classes: string[] }): ReactNode {
   const { projectId, get, set, query } = useFilter();
   const route = `/api/projects/${projectId}/calls`;
   const { calls, next, loading, error, more } = useCallLog(`${route}?${query}`);
-  const outcome = get("outcome");
-  const outcomes = new Set([outcome ?? "ok", ...calls.map((call) => call.outcome)]);
-  const classes = [...outcomes].filter((each) => each !== "ok" && each !== "failed").sort();
   return (
     <main className="relative flex min-h-0 grow flex-col overflow-auto">
       <div className="mx-auto flex min-h-120 w-full max-w-6xl flex-col gap-3 p-3 sm:p-6">
@@ -67,7 +64,7 @@ export function CallLogPage(): ReactNode {
               ["failed", "Failed"],
               ...classes.map((each): [string, string] => [each, `Failed: ${formatKind(each)}`]),
             ]}
-            value={outcome}
+            value={get("outcome")}
             onChange={(value) => set({ outcome: value })}
           />
           {Object.entries(NARROWINGS).map(([name, label]) => {
