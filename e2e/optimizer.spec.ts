@@ -49,7 +49,10 @@ test("takes the support desk to a better verdict and a diff, with no key", async
 });
 
 test("stops while a rewriter hangs, and says why when one refuses", async ({ page }) => {
-  const provider = await startMockProvider([{ text: "Finds", end: "hang" }, { status: 401 }]);
+  let asked = 0;
+  const provider = await startMockProvider(() =>
+    ++asked === 1 ? new Promise(() => {}) : { status: 401 },
+  );
   async function optimize() {
     await open(page, "Experiments");
     await page.getByText("Rewriter, rounds and budget").click();
@@ -59,6 +62,7 @@ test("stops while a rewriter hangs, and says why when one refuses", async ({ pag
   }
   await optimize();
   await expect(page.getByText("Round 1 of 3: rewriting")).toBeVisible(SLOW);
+  await expect.poll(() => asked).toBe(1);
   await page.getByRole("button", { name: "Stop" }).click();
   await expect(page.getByText("It was stopped before the verdict.")).toBeVisible();
   await optimize();

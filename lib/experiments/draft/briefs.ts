@@ -49,7 +49,7 @@ export function briefsFor(tools: ToolSpec[], cases: Case[], count: number): Brie
 }
 
 function taskOf({ kind, tool, rival }: Brief, tools: ToolSpec[]): string {
-  const wanted = `Write ${QUESTIONS_A_BATCH} different messages that a user might send`;
+  const wanted = `Write ${QUESTIONS_A_BATCH} different questions or requests that a user might type`;
   if (kind === "no-tool") {
     const shown = [...new Set([tool, ...tools])].slice(0, MOST_TOOLS_SHOWN).map(toolLine);
     return `An assistant has these tools:\n${shown.join("\n")}\n\n${wanted}, near the subject of ${tool.name}, that NONE of the tools can help with: advice, a general question, or something that they cannot do.`;
@@ -75,6 +75,6 @@ export function promptFor(
   return [
     taskOf(brief, tools),
     ...(alike.length > 0 ? [`These exist already, so write others:\n${alike.join("\n")}`] : []),
-    `Write as people do, without naming a tool. Reply with one JSON object a line, and nothing else:\n{"message": "..."${isNone ? "" : ', "arguments": {...}'}}`,
+    `Write as people do, without naming a tool. Reply with one JSON object a line, and nothing else:\n{"question": "what the user types"${isNone ? "" : ', "arguments": {...}'}}`,
   ].join("\n\n");
 }

@@ -13,6 +13,8 @@ import type { Brief } from "./briefs";
 const LONGEST_QUESTION = 500;
 /** An object with one more level inside. Finding them singly survives a list that is cut off or has prose around it. */
 const OBJECT = /\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}/g;
+/** Small models talk about the tools, or give the example back. */
+const OFF_TASK = /\b(?:this|these|the) tools?\b|what the user types|[{}]/i;
 const LIST_MARK = /^\s*(?:[-*•]|\d+[.)])\s+/;
 
 type Written = { prompt: string; given?: Json };
@@ -61,7 +63,7 @@ function isQuestion(prompt: string, tools: ToolSpec[]): boolean {
   return (
     wordsOf(prompt).length > 1 &&
     prompt.length <= LONGEST_QUESTION &&
-    !/[{}]/.test(prompt) &&
+    !OFF_TASK.test(prompt) &&
     !namesATool
   );
 }

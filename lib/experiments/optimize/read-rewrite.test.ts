@@ -35,6 +35,7 @@ test.each([
 test.each([
   "",
   "OK",
+  "The tool picks tools based on their descriptions. It is confused with tools like get_customer.",
   '{"description": "Gives comp',
   "I'm sorry, but that cannot be done.",
   "def get_metrics(period): return rows",

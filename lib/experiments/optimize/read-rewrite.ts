@@ -15,6 +15,8 @@ const PREAMBLE =
 const LABEL =
   /^(?:(?:new|improved|revised|rewritten|updated|tool) )*description(?: (?:of|for) \S+?)?:\s*/i;
 const SIGNATURE = /^(?:\(.*?\))?: (.*)/;
+/** Small models retell the request. */
+const ECHO = /\b(?:picks tools|is confused with|was missed|these questions|better description)\b/i;
 const NOT_A_DESCRIPTION =
   /^(?:I['’ ]|sorry\b|as an ai\b)|^[[{<]|\b(?:function|def|const) \w+ ?[(=]/i;
 
@@ -45,7 +47,7 @@ function unwrapped(reply: string, name: string): string {
   return (unnamed ?? line).replace(/^["“`]([^"“”`]*)["”`]\.?$/, "$1");
 }
 
-/** What can be used of a model's reply. Sentences that repeat, or that copy a question, are dropped. */
+/** What can be used of a model's reply. Sentences that repeat, or that copy a question or the request, are dropped. */
 export function readRewrite(reply: string, { tool, missed, stolen }: Lesson): Rewrite {
   const whole = unwrapped(reply, tool.name);
   if (whole === "") return { problem: "the rewriter's reply was empty" };
@@ -59,7 +61,7 @@ export function readRewrite(reply: string, { tool, missed, stolen }: Lesson): Re
   for (const sentence of new Set(whole.split(SENTENCE_END))) {
     const isCutOff = text !== "" && !/[.!?。！？]["”)`]?$/.test(sentence);
     if (text.length + sentence.length >= LONGEST || isCutOff) break;
-    if (!copies(sentence)) text = `${text} ${sentence}`.trim();
+    if (!copies(sentence) && !ECHO.test(sentence)) text = `${text} ${sentence}`.trim();
   }
   if (NOT_A_DESCRIPTION.test(whole) || new Set(keywordsOf(text)).size < FEWEST_WORDS) {
     return { problem: `the rewriter's reply was no description ("${whole.slice(0, 60)}")` };

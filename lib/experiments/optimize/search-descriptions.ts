@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Case } from "@/lib/domain/case";
 import type { Optimization, Score } from "@/lib/domain/optimization";
 import { code, named } from "@/lib/domain/phrases";
@@ -128,7 +129,7 @@ export async function searchDescriptions(search: Search): Promise<void> {
     }
     texts = new Map([...current].map(([id, { description }]) => [id, description]));
     const changed = tools.filter(({ id }) => texts.get(id) !== last.texts.get(id));
-    if (changed.length === 0) break;
+    if (candidates.some((tried) => isDeepStrictEqual(tried.texts, texts))) break;
 
     state.message = `${heading}: testing ${plural(changed.length, "new description")}`;
     const candidate = await measure(texts, changed);

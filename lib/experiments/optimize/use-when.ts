@@ -7,14 +7,20 @@ import type { Lesson, Rewriter } from "./lessons";
 import { type Topic, topicsOf } from "./topics";
 
 const MOST_TOPICS = 10;
-
 const MOST_QUESTIONS = 200;
 /** The share of the questions with a word that must be the tool's own, for the word to point to it. */
 const TELLING = 0.5;
 
 const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
 const all = new Intl.ListFormat("en-GB");
+const topicLists = new WeakMap<Case, Topic[]>();
 const stemSets = new WeakMap<Case, Set<string>>();
+
+function topicsIn(test: Case): Topic[] {
+  const topics = topicLists.get(test) ?? topicsOf(test.prompt);
+  topicLists.set(test, topics);
+  return topics;
+}
 
 function stemsIn(test: Case): Set<string> {
   const stems = stemSets.get(test) ?? new Set(keywordsOf(test.prompt).map(stemOf));
@@ -22,22 +28,35 @@ function stemsIn(test: Case): Set<string> {
   return stems;
 }
 
-/** Paraphrases count as one. */
-function askedIn(cases: Case[], stem: string): number {
-  const holders = cases.filter((test) => stemsIn(test).has(stem));
-  return new Set(holders.map(({ group, id }) => group ?? id)).size;
+/** How many of the questions have each of these stems. Paraphrases count as one. */
+function countIn(cases: Case[], stems: Set<string>): (stem: string) => number {
+  const holders = new Map([...stems].map((stem) => [stem, new Set<string>()]));
+  for (const test of cases) {
+    for (const stem of stemsIn(test)) holders.get(stem)?.add(test.group ?? test.id);
+  }
+  return (stem) => holders.get(stem)?.size ?? 0;
 }
 
 function isSaidBy(tools: ToolSpec[], stem: string): boolean {
   return tools.some((tool) => vocabularyOf(tool).purpose.has(stem));
 }
 
-/** How much a word points to the tool, from -1 up. Another tool's description counts against it as a question does. */
-function worthOfStem({ missed, own, foreign, others }: Lesson, stem: string): number {
-  const mine = askedIn(own, stem);
-  const share = mine / (mine + askedIn(foreign, stem) + Number(isSaidBy(others, stem)));
-  const failing = missed.map(({ test }) => test);
-  return share > TELLING ? (mine + askedIn(failing, stem)) * share : share - 1;
+/** How much each word points to the tool, from -1 up. Another tool's description counts against it as a question does. */
+function worthsOf(
+  { missed, own, foreign, others }: Lesson,
+  stems: Set<string>,
+): Map<string, number> {
+  const [inOwn, inForeign] = [countIn(own, stems), countIn(foreign, stems)];
+  const inFailing = countIn(
+    missed.map(({ test }) => test),
+    stems,
+  );
+  return new Map(
+    [...stems].map((stem) => {
+      const share = inOwn(stem) / (inOwn(stem) + inForeign(stem) + Number(isSaidBy(others, stem)));
+      return [stem, share > TELLING ? (inOwn(stem) + inFailing(stem)) * share : share - 1];
+    }),
+  );
 }
 
 /** Topics that several questions share, the most telling first, and then one for each failing question that still has none. */
@@ -48,18 +67,16 @@ function chooseTopics(lesson: Lesson): Topic[] {
   const questions = [...new Set([...missed.map(({ test }) => test), ...own])]
     .filter(({ expect }) => new Set(expect.map((call) => call.tool)).size === 1)
     .slice(0, MOST_QUESTIONS);
-  const asked = questions.flatMap((test) =>
-    topicsOf(test.prompt).map((topic) => ({ ...topic, test })),
-  );
+  const asked = questions.flatMap((test) => topicsIn(test).map((topic) => ({ ...topic, test })));
   const stems = new Set(asked.flatMap(({ stems }) => stems));
-  const worths = new Map([...stems].map((stem) => [stem, worthOfStem(lesson, stem)]));
-  const isShared = new Map([...stems].map((stem) => [stem, askedIn(own, stem) > 1]));
+  const worths = worthsOf(lesson, stems);
+  const inOwn = countIn(own, stems);
   const isCovered = (test: Case): boolean =>
     [...stemsIn(test)].some((stem) => said.has(stem) && (worths.get(stem) ?? 0) > 0);
   function worthOf({ stems, kind, test }: (typeof asked)[number]): number {
     const fresh = stems.filter((stem) => !said.has(stem));
     const counts = (stem: string): boolean =>
-      isShared.get(stem) || kind === "action" || !isCovered(test);
+      inOwn(stem) > 1 || kind === "action" || !isCovered(test);
     return (
       sum(fresh.map((stem) => Math.min(worths.get(stem) ?? 0, counts(stem) ? Infinity : 0))) /
       Math.sqrt(stems.length)
@@ -78,14 +95,15 @@ function chooseTopics(lesson: Lesson): Topic[] {
   return chosen;
 }
 
-function useWhen(topics: Topic[]): string | undefined {
+function whenToUse(topics: Topic[], original: string): string | undefined {
   const uses = (["subject", "action"] as const).flatMap((kind) => {
     const texts = topics.filter((topic) => topic.kind === kind).map(({ text }) => text);
     return texts.length > 0
       ? `${kind === "subject" ? "asks about" : "wants to"} ${either.format(texts)}`
       : [];
   });
-  return uses.length > 0 ? `Use this when the user ${uses.join(", or ")}.` : undefined;
+  const opening = /\buse (?:this|it) when\b/i.test(original) ? "Also use it" : "Use this";
+  return uses.length > 0 ? `${opening} when the user ${uses.join(", or ")}.` : undefined;
 }
 
 /** Fields that another tool already speaks of are left out, since they would invite a new confusion. */
@@ -103,7 +121,7 @@ function whatReturns({ tool, original, returns, others }: Lesson): string | unde
 export const addUseWhen: Rewriter = async (lesson) => {
   const { original, missed } = lesson;
   const result = whatReturns(lesson);
-  const use = missed.length > 0 ? useWhen(chooseTopics(lesson)) : undefined;
+  const use = missed.length > 0 ? whenToUse(chooseTopics(lesson), original) : undefined;
   if (!use && !result) return { text: original };
   const kept = original.trim().replace(/[\p{L}\p{N})]$/u, "$&.");
   return { text: [kept, use, result].filter(Boolean).join(" ") };

@@ -114,10 +114,9 @@ test("the budget keeps room for the verdict, and one that is too small is refuse
 });
 
 test("it stops in the middle of a rewrite, and fails with the provider's words", async () => {
-  const { start, run, optimizer, provider } = await open([
-    { text: "Gets", end: "hang" },
-    { status: 401 },
-  ]);
+  const { start, run, optimizer, provider } = await open(() =>
+    provider.requests.length === 1 ? new Promise(() => {}) : { status: 401 },
+  );
   const id = await start();
   await vi.waitUntil(() => provider.requests.length > 0, { timeout: 20_000 });
   expect((await optimizer.view(id)).message).toMatch(/^Round 1 of 3: rewriting `lookup_/);

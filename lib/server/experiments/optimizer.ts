@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers/promises";
 import type { Design, Estimate, ExperimentSummary } from "@/lib/domain/experiment";
 import type { Model, ModelSettings } from "@/lib/domain/model";
 import type { Exposure, Optimization, OptimizationView } from "@/lib/domain/optimization";
@@ -102,6 +103,8 @@ export function createOptimizer(parts: Parts): Optimizer {
         rounds: request.rounds,
         rewriter: await rewriterFor(state, signal),
         async returnsOf(tool, cases) {
+          // Hundreds of rewrites that need no model would otherwise hold up the server, and a stop.
+          await setImmediate();
           signal.throwIfAborted();
           const known =
             fields.get(tool.id) ??
