@@ -48,8 +48,8 @@ function planOf(kind: StudyKind, project: Project, arms: Arm[]): Study {
     arms,
     caseIds: cases.map(({ id }) => id),
     firstStep: kind !== "guards" && !cases.some(takesSteps),
-    // Most of a whole run is waiting, and the matcher has no rate limit.
-    concurrency: arms.every(({ model }) => model.provider === "builtin") ? 32 : 8,
+    // The matcher has no rate limit, but with many more at once the times would measure the queue.
+    concurrency: arms.every(({ model }) => model.provider === "builtin") ? 16 : 8,
   };
 }
 
