@@ -177,7 +177,8 @@ export function createShares(parts: {
       const file = readWhetstoneFile(runFile);
       if (!("runs" in file)) throw new InputError("Only a run can be published, not a project.");
       // The sender has chosen what the file holds.
-      const options = checked({ includeSource: true, expiresInDays });
+      const includeSource = file.runs.some(({ setup }) => setup.sources.length > 0);
+      const options = checked({ includeSource, expiresInDays });
       const projectId = await projects.ensure("published", newProject({ name: "Published runs" }));
       return create((await runs.adopt(projectId, file.runs)).at(-1) ?? "", options);
     },
