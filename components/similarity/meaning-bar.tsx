@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import { EmbeddingFields } from "@/components/model/embedding-fields";
+import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import { useWorkbench } from "@/components/workbench/store";
@@ -9,11 +10,13 @@ type Props = { isOn: boolean; loading: boolean; error?: string; onReady: () => v
 /** Says what the scores rest on, and picks the embedding model, which the shortlist shares. */
 export function MeaningBar({ isOn, loading, error, onReady }: Props): ReactNode {
   const shortlist = useWorkbench((state) => state.project.guards.shortlist);
+  const held = useWorkbench((state) => state.project.heldEmbeddings);
   const update = useWorkbench((state) => state.update);
 
   function choose(embeddings: string | undefined): void {
     update((project) => ({
       ...project,
+      heldEmbeddings: undefined,
       guards: { ...project.guards, shortlist: { ...shortlist, embeddings } },
     }));
   }
@@ -31,6 +34,19 @@ export function MeaningBar({ isOn, loading, error, onReady }: Props): ReactNode 
           <EmbeddingFields value={shortlist.embeddings} onChange={choose} onReady={onReady} />
         </div>
       </Disclosure>
+      {held && (
+        <Callout
+          tone="wait"
+          action={
+            <Button size="sm" onClick={() => choose(held)}>
+              Use it
+            </Button>
+          }
+        >
+          This project came with the embedding model <code>{held}</code>. Nothing is sent there
+          until you use it.
+        </Callout>
+      )}
       {error && <Callout tone="wait">{error}</Callout>}
     </div>
   );

@@ -53,6 +53,18 @@ test("an imported endpoint stays off until it is turned on, and then gets the sa
   expect(after.body).toEqual(before.body);
 });
 
+test.each([
+  ["openai:text-embedding-3-small", undefined, "openai:text-embedding-3-small"],
+  ["local:all-minilm-l6-v2", "local:all-minilm-l6-v2", undefined],
+])("an imported embedding model is held unless it is local: %s", async (embeddings, used, held) => {
+  const { projects } = await openWhetstone();
+  const given = newProject({ name: "Theirs" });
+  const guards = { ...given.guards, shortlist: { on: true, tools: 10, embeddings } };
+  const { project } = await projects.importFile(writeProjectFile({ ...given, guards }));
+  expect(project.guards.shortlist).toEqual({ on: true, tools: 10, embeddings: used });
+  expect(project.heldEmbeddings).toBe(held);
+});
+
 test("the first start has the support desk, and every example loads and survives a file", async () => {
   const { projects, analyze } = await openWhetstone();
   const examples = await projects.examples();

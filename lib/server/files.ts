@@ -18,10 +18,16 @@ export type Files = {
   exportFile: (id: string) => Promise<{ name: string; text: string }>;
 };
 
-/** Someone else's hosts, commands and endpoint stay off until the user turns them on. */
+function withEmbeddingsHeld(project: Project): Project {
+  const { embeddings, ...shortlist } = project.guards.shortlist;
+  if (!embeddings || /^local(:|$)/.test(embeddings)) return project;
+  return { ...project, guards: { ...project.guards, shortlist }, heldEmbeddings: embeddings };
+}
+
+/** Someone else's hosts, commands, endpoint and embeddings stay off until the user turns them on. */
 function switchedOff(given: Project): Project {
   const hosts = given.hosts.map((host) => ({ ...host, on: false }));
-  const project = { ...given, hosts, sources: withServersOff(given.sources) };
+  const project = withEmbeddingsHeld({ ...given, hosts, sources: withServersOff(given.sources) });
   if (!project.model.baseUrl) return project;
   return { ...project, model: BUILTIN_MODEL, heldModel: project.model };
 }
