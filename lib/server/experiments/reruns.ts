@@ -1,6 +1,8 @@
 import type { Arm, Design } from "@/lib/domain/experiment";
 import type { Json } from "@/lib/domain/json";
 import { activeVariant } from "@/lib/domain/new-project";
+import { withServersOff } from "@/lib/domain/reach";
+import type { Source } from "@/lib/domain/source";
 import { canonicalJson } from "@/lib/domain/values";
 import type { ExperimentStore, StoredExperiment, StoredTrial } from "@/lib/store/experiment-store";
 import type { Projects } from "../projects";
@@ -17,6 +19,14 @@ export type Reruns = {
 /** The same for two arms whose trials could stand for each other. */
 function fingerprint({ plan: _, ...design }: Design, { label: __, variant, ...arm }: Arm): string {
   return canonicalJson({ ...design, ...arm, edits: variant.edits } as Json);
+}
+
+/** Earlier sources may reach only the servers that the project has on now, and trust them as it does. */
+function withPresentServers(earlier: Source[], present: Source[]): Source[] {
+  return withServersOff(earlier).map((source) => {
+    const server = source.server && present.find(({ id }) => id === source.id)?.server;
+    return server ? { ...source, server } : source;
+  });
 }
 
 export function createReruns(parts: {
@@ -54,7 +64,12 @@ export function createReruns(parts: {
       const now: Arm = { label: variant.name, variant, model, guards, faults, sources };
       const previous = against === "previous" ? last?.design.plan.arms[1] : undefined;
       const baseline: Arm = previous
-        ? { ...now, label: "Previous rerun", variant: previous.variant, sources: previous.sources }
+        ? {
+            ...now,
+            label: "Previous rerun",
+            variant: previous.variant,
+            sources: previous.sources && withPresentServers(previous.sources, sources),
+          }
         : { ...now, label: "As written", variant: { id: "source", name: "As written", edits: [] } };
       const design = designOf(project, { name: "Rerun", kind: "rerun", arms: [baseline, now] });
 

@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { withServersOff } from "@/lib/domain/reach";
 import { python } from "@/test-support/exported-agent";
 import { startHttpServer } from "@/test-support/http-server";
 import {
@@ -97,6 +98,26 @@ describe.each(["new", "old"])("a server of the %s revision", (era) => {
     const headers = { Authorization: "Bearer scripted-token" };
     return { server, ...(await open({ one: { url: `${server.origin}/mcp`, headers } })) };
   }
+
+  test("is left alone by a rerun's baseline once it is turned off", async () => {
+    const { whetstone, project, projectId, server } = await scripted((method) =>
+      method === "tools/list"
+        ? { tools: [{ ...tool("tide"), description: "Get the tide." }] }
+        : { content: [{ type: "text", text: "High" }] },
+    );
+    const cases = [{ id: "c", prompt: "Get the tide", expect: [{ tool: "tide" }] }];
+    const reading = { ...project, cases, toolSettings: { tide: { effect: "read" } } };
+    async function callsInRerun(revision, changed) {
+      await whetstone.projects.save(projectId, revision, changed);
+      const before = server.requests.length;
+      const { experimentId } = await whetstone.experiments.rerun(projectId, "previous");
+      expect((await whetstone.experiments.finished(experimentId)).status).toBe("completed");
+      return server.requests.slice(before).some(({ body }) => body.includes("tools/call"));
+    }
+    expect(await callsInRerun(1, reading)).toBe(true);
+    const sources = withServersOff(project.sources);
+    expect(await callsInRerun(2, { ...reading, sources, system: "Be brief." })).toBe(false);
+  });
 
   test("is read to its last page, past an empty cursor and a bad tool", async () => {
     const pages = {
