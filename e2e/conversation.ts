@@ -16,7 +16,7 @@ export const test = base.extend<{ useProvider: (script: Script) => Promise<MockP
   },
 });
 
-export async function pickProvider(page: Page, provider: MockProvider): Promise<void> {
+async function pickProvider(page: Page, provider: MockProvider): Promise<void> {
   await page.getByRole("button", { name: /^Model:/ }).click();
   const menu = page.getByRole("dialog", { name: "Model" });
   await menu.getByLabel("Provider").selectOption("compatible");

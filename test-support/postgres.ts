@@ -14,7 +14,6 @@ const FOLDERS = [
 const BIN = FOLDERS.find((folder) => existsSync(join(folder, "pg_ctl")));
 
 export const hasPostgres = BIN !== undefined;
-export const NEEDS_POSTGRES = hasPostgres ? "" : " (skipped: PostgreSQL's pg_ctl is not installed)";
 
 /** PostgreSQL refuses to run as root. */
 function account() {

@@ -8,7 +8,7 @@ import { createOutside } from "@/lib/server/outside/create-outside";
 import { compileSources } from "@/lib/sources/compile";
 
 export const sandbox = createSandbox();
-export const outside = createOutside({
+const outside = createOutside({
   secrets: async () => [],
   advice: () => "",
   commandsAllowed: false,

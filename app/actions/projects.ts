@@ -1,22 +1,8 @@
 "use server";
 
 import { attempt } from "@/app/whetstone";
-import type {
-  ExampleSummary,
-  Project,
-  ProjectSummary,
-  SaveOutcome,
-  StoredProject,
-} from "@/lib/domain/project";
+import type { Project, SaveOutcome, StoredProject } from "@/lib/domain/project";
 import type { Result } from "@/lib/domain/result";
-
-export async function listProjects(): Promise<Result<ProjectSummary[]>> {
-  return attempt(({ projects }) => projects.list());
-}
-
-export async function listExamples(): Promise<Result<ExampleSummary[]>> {
-  return attempt(({ projects }) => projects.examples());
-}
 
 export async function createProject(project: Project): Promise<Result<StoredProject>> {
   return attempt(({ projects }) => projects.create(project));

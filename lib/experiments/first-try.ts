@@ -12,7 +12,7 @@ export function isForbidden({ forbidden = [] }: Case, call: GradedCall): boolean
   return forbidden.some((id) => call.tool?.id === id);
 }
 
-export function failedInTool({ end }: GradedCall): boolean {
+function failedInTool({ end }: GradedCall): boolean {
   return end?.outcome === "tool-error" || end?.outcome === "timeout";
 }
 

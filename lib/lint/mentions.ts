@@ -9,7 +9,7 @@ export function crossReferenced(tools: Tool[]): boolean {
 }
 
 /** Words that are written as code, not as English: `get_user`, `getUser`, or anything quoted. */
-export function namesIn(text: string): string[] {
+function namesIn(text: string): string[] {
   return [...text.matchAll(/(['"`]?)(\w+(?:[.-]\w+)*)/g)]
     .filter(([, quote, word = ""]) => quote || /[_.-]|[a-z][A-Z]/.test(word))
     .map(([, , word = ""]) => word);

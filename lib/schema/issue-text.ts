@@ -61,7 +61,7 @@ export function quoted(value: Json): string {
     : text;
 }
 
-export function listed(items: string[], conjunction: "and" | "or"): string {
+function listed(items: string[], conjunction: "and" | "or"): string {
   const hidden = items.length - MOST_LISTED;
   const shown = hidden > 1 ? [...items.slice(0, MOST_LISTED), `${hidden} more`] : items;
   if (shown.length < 2) return shown.join("");

@@ -13,7 +13,7 @@ type SetupFields = Pick<
   "sources" | "hosts" | "toolSettings" | "system" | "model" | "guards" | "faults"
 >;
 
-export function withSettings(tool: ToolSpec, byId: Project["toolSettings"]): ToolSpec {
+function withSettings(tool: ToolSpec, byId: Project["toolSettings"]): ToolSpec {
   if (!Object.hasOwn(byId, tool.id)) return tool;
   const given = Object.entries(byId[tool.id] ?? {}).filter(([, value]) => value !== undefined);
   return { ...tool, settings: { ...tool.settings, ...Object.fromEntries(given) } };

@@ -9,7 +9,7 @@ const STEPS = [
 const HOUR = 60 * MINUTE;
 
 /** A round interval that cuts the span into `most` pieces or fewer. */
-export function tickStep(span: number, most: number): number {
+function tickStep(span: number, most: number): number {
   return STEPS.find((step) => step * most >= span) ?? Math.ceil(span / most / HOUR) * HOUR;
 }
 

@@ -18,7 +18,7 @@ const DEAL: Part[] = [
   "heldOut",
 ];
 /** No verdict is possible on fewer than six, and this many hold out six. */
-export const FEWEST_QUESTIONS = 14;
+const FEWEST_QUESTIONS = 14;
 
 function firstOf(texts: string[]): string {
   return texts.toSorted()[0] ?? "";

@@ -27,7 +27,7 @@ export function declare(scope: Scope, { declares, uses }: Piece): void {
   }
 }
 
-export async function evaluate(scope: Scope, { code, line }: Piece): Promise<void> {
+async function evaluate(scope: Scope, { code, line }: Piece): Promise<void> {
   const chain = chainOf(scope).map(({ values }) => values);
   const scopes = chain.map((_, depth) => `with (${HOOKS}Scopes[${depth}])`).join(" ");
   const wrapped = `(function (${HOOKS}Scopes) { ${scopes} return async function () { "use strict"; ${code}\n} })`;

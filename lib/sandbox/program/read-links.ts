@@ -40,7 +40,7 @@ export function requiredBy({ init }: t.VariableDeclarator): string | undefined {
   return init.arguments[0] && textOf(init.arguments[0]);
 }
 
-export function importedName(specifier: t.ImportDeclaration["specifiers"][number]): string {
+function importedName(specifier: t.ImportDeclaration["specifiers"][number]): string {
   if (specifier.type === "ImportSpecifier") return nameOf(specifier.imported) ?? "";
   return specifier.type === "ImportDefaultSpecifier" ? "default" : "*";
 }

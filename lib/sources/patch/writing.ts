@@ -34,7 +34,7 @@ export function memberAccess(file: CodeFile, name: string): string {
   return isIdentifier(name) ? `.${name}` : `[${literal(file, name)}]`;
 }
 
-export function lineStart({ text }: CodeFile, offset: number): number {
+function lineStart({ text }: CodeFile, offset: number): number {
   return text.lastIndexOf("\n", offset - 1) + 1;
 }
 
