@@ -4,7 +4,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { applyPatch } from "diff";
-import { seededRandom } from "@/lib/domain/random";
+import { seededRandom, shuffled } from "@/lib/domain/random";
 import { noDatasets } from "../test-support/datasets";
 import { BINARY } from "../test-support/serve";
 import { metaToolQuestions } from "../test-support/tool-choice";
@@ -41,11 +41,7 @@ function saved(name: string, value: unknown): string {
   return join(folder, name);
 }
 
-function shuffled<Item>(items: Item[]): Item[] {
-  const random = seededRandom(1);
-  const drawn = items.map((item) => ({ item, place: random() }));
-  return drawn.sort((a, b) => a.place - b.place).map(({ item }) => item);
-}
+const mixed = <Item>(items: Item[]): Item[] => shuffled(items, seededRandom(1));
 
 function measure(label: string, tools: string, cases: unknown[], ...flags: string[]): void {
   const start = performance.now();
@@ -58,7 +54,7 @@ function measure(label: string, tools: string, cases: unknown[], ...flags: strin
   console.log(`${label}: ${outcome.passed} of ${outcome.cases} in ${seconds} s`, notes.join(" "));
 }
 
-const cases = shuffled(
+const cases = mixed(
   read("cases.jsonl")
     .trim()
     .split("\n")
@@ -85,18 +81,18 @@ if (parts.includes("optimizer")) {
 }
 
 if (parts.includes("sizes")) {
-  const five = shuffled(whetstone("convert", DESK, "--target", "mcp").tools).slice(0, 5);
+  const five = mixed(whetstone("convert", DESK, "--target", "mcp").tools).slice(0, 5);
   const isAmong = ({ tool }) => five.some(({ name }) => name === tool);
   const answerable = cases.filter(({ expect }) => expect.length > 0 && expect.every(isAmong));
   const asked = answerable.slice(0, Number(BENCH_CASES));
   // Short ones, so that 117 fit in a small model's context.
-  const padding = shuffled(metaToolQuestions()[0].tools).map(({ name, description }) => ({
+  const padding = mixed(metaToolQuestions()[0].tools).map(({ name, description }) => ({
     name,
     description,
     inputSchema: { type: "object" },
   }));
   for (const size of [5, 30, 117]) {
-    const tools = saved("tools.json", shuffled([...five, ...padding.slice(0, size - 5)]));
+    const tools = saved("tools.json", mixed([...five, ...padding.slice(0, size - 5)]));
     measure(`${size} tools`, tools, asked, "--first-step");
     // With five tools, a shortlist of five sends them all.
     if (size > 5) measure(`${size}, shortlist`, tools, asked, "--first-step", "--shortlist", "5");

@@ -1,7 +1,7 @@
 import { getWhetstone, messageFor } from "@/app/whetstone";
 import { InputError, isInputError } from "@/lib/domain/input-error";
 import { LIMITS } from "@/lib/domain/limits";
-import { messageOf } from "@/lib/domain/values";
+import { megabytes, messageOf } from "@/lib/domain/values";
 import type { Whetstone } from "@/lib/server/whetstone";
 
 export const NO_STORE = { "cache-control": "no-store" };
@@ -28,7 +28,7 @@ export function readBody(request: Request, limit: number): Promise<string> {
     transform(piece, controller) {
       bytes += piece.length;
       if (bytes > limit)
-        throw new InputError(`The request is over the limit of ${limit / 2 ** 20} MB.`);
+        throw new InputError(`The request is over the limit of ${megabytes(limit)}.`);
       controller.enqueue(piece);
     },
   });

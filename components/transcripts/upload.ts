@@ -1,9 +1,9 @@
 import { UNREACHABLE } from "@/components/ui/request";
-import { megabytes } from "@/components/workbench/import/read-files";
 import { LIMITS } from "@/lib/domain/limits";
 import { parseJson, textAt } from "@/lib/domain/loose-json";
 import type { Result } from "@/lib/domain/result";
 import { FILE_MARK, type ImportReport } from "@/lib/domain/transcript-import";
+import { megabytes } from "@/lib/domain/values";
 import type { Offer } from "./offer";
 
 type Options = { modelOf: string; signal: AbortSignal; onProgress: (share: number) => void };

@@ -3,6 +3,7 @@ import type { Guards } from "@/lib/domain/guards";
 import type { Message } from "@/lib/domain/message";
 import type { Model } from "@/lib/domain/model";
 import type { Notice } from "@/lib/domain/notice";
+import { originalsOf } from "@/lib/domain/originals";
 import type { RunOptions, RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { HandlerReply, Toolbox } from "@/lib/domain/toolbox";
@@ -64,7 +65,7 @@ export function openTurn(input: TurnInput): Turn {
   const { tools, guards, faults } = input.setup;
   const { offer, seed } = input.options;
   const byId = new Map(tools.map((tool) => [tool.id, tool]));
-  const originals = tools.flatMap((tool) => tool.merged?.branches.map(({ tool }) => tool) ?? tool);
+  const originals = tools.flatMap(originalsOf);
   const offered = offer?.flatMap((id) => byId.get(id) ?? []) ?? tools;
   const shortlist =
     guards.shortlist.on && offered.length > guards.shortlist.tools

@@ -1,7 +1,7 @@
 import { readFile, stat } from "node:fs/promises";
 import { InputError } from "@/lib/domain/input-error";
 import { LIMITS } from "@/lib/domain/limits";
-import { messageOf } from "@/lib/domain/values";
+import { megabytes, messageOf } from "@/lib/domain/values";
 
 const REASONS: Record<string, string> = {
   ENOENT: "there is no such file",
@@ -14,7 +14,7 @@ const REASONS: Record<string, string> = {
 export async function readText(path: string, limit: number = LIMITS.uploadBytes): Promise<string> {
   try {
     if ((await stat(path)).size > limit) {
-      throw new Error(`it is over the limit of ${limit / 2 ** 20} MB`);
+      throw new Error(`it is over the limit of ${megabytes(limit)}`);
     }
     return new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path));
   } catch (error) {

@@ -1,18 +1,15 @@
 import type { EventOf, RunEvent } from "@/lib/domain/event";
 import { asText, isObject, plural } from "@/lib/domain/values";
 import { shortlistFlag } from "@/lib/trace/flags";
+import { formatDuration } from "@/lib/trace/format";
 import { oneLine, paint, plain } from "./terminal";
 
 const PREVIEW = 160;
 
 type Call = { name: string; indent: string; startedAt: number; isMock?: boolean };
 
-function duration(ms: number): string {
-  return ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(1)} s`;
-}
-
 function endOf({ outcome, result, issues, at }: EventOf<"call-end">, call: Call): string {
-  const took = paint("dim", `${duration(at - call.startedAt)}${call.isMock ? ", mock" : ""}`);
+  const took = paint("dim", `${formatDuration(at - call.startedAt)}${call.isMock ? ", mock" : ""}`);
   if (outcome === "ok") {
     return `${paint("green", "✓")} ${call.name} ${took} ${oneLine(asText(result), PREVIEW)}`;
   }
@@ -67,7 +64,11 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
         break;
       case "step-retry":
         about(undefined, (none) =>
-          note("↻", none, `${event.error.message} Trying again in ${duration(event.waitMs)}.`),
+          note(
+            "↻",
+            none,
+            `${event.error.message} Trying again in ${formatDuration(event.waitMs)}.`,
+          ),
         );
         break;
       case "step-end":
@@ -96,7 +97,7 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
         break;
       }
       case "call-retry": {
-        const next = `${event.next} in ${duration(event.waitMs)}`;
+        const next = `${event.next} in ${formatDuration(event.waitMs)}`;
         about(event.callId, (call) => note("↻", call, `${next}, after: ${event.error.message}`));
         break;
       }
@@ -114,7 +115,7 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
       }
       case "run-end": {
         const facts = [
-          duration(event.at),
+          formatDuration(event.at),
           plural(totals.steps, "step"),
           plural(calls.size, "call") + (totals.failed > 0 ? ` (${totals.failed} failed)` : ""),
           ...(totals.tokens > 0 ? [plural(totals.tokens, "token")] : []),

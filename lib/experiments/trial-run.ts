@@ -1,5 +1,6 @@
 import type { Case } from "@/lib/domain/case";
 import type { Design } from "@/lib/domain/experiment";
+import { originalIdsOf } from "@/lib/domain/originals";
 import { seededRandom } from "@/lib/domain/random";
 import type { Run, RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -24,14 +25,10 @@ export function placeOf({ plan, cases }: Grid, position: number): Place {
   return { arm: position % plan.arms.length, test, repeat: Math.floor(row / cases.length) };
 }
 
-function idsOf(tool: ToolSpec): string[] {
-  return tool.merged?.branches.map((branch) => branch.tool.id) ?? [tool.id];
-}
-
 /** Each tool draws its own place, so those that two arms share stand in the same order in both. */
 function drawn(tools: ToolSpec[], seed: number, ...labels: string[]): ToolSpec[] {
   return tools
-    .map((tool) => ({ tool, place: seededRandom(seed, ...labels, idsOf(tool)[0] ?? "")() }))
+    .map((tool) => ({ tool, place: seededRandom(seed, ...labels, originalIdsOf(tool)[0] ?? "")() }))
     .sort((a, b) => a.place - b.place)
     .map(({ tool }) => tool);
 }
@@ -44,7 +41,7 @@ function someTools(
 ): ToolSpec[] {
   const needed = new Set([...test.expect.map(({ tool }) => tool), ...(test.allowed ?? [])]);
   if (typeof model.toolChoice === "object") needed.add(model.toolChoice.toolId);
-  const isNeeded = (tool: ToolSpec): boolean => idsOf(tool).some((id) => needed.has(id));
+  const isNeeded = (tool: ToolSpec): boolean => originalIdsOf(tool).some((id) => needed.has(id));
   const kept = tools.filter(isNeeded);
   const others = drawn(
     tools.filter((tool) => !isNeeded(tool)),

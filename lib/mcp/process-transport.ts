@@ -6,6 +6,7 @@ import spawn from "cross-spawn";
 import { onExit } from "signal-exit";
 import { LIMITS } from "@/lib/domain/limits";
 import type { CommandAddress } from "@/lib/domain/source";
+import { megabytes } from "@/lib/domain/values";
 
 const GRACE_MS = 1_000;
 const STDERR_KEPT = 600;
@@ -57,7 +58,7 @@ export function createProcessTransport({
     try {
       buffer.append(chunk);
     } catch {
-      ending ??= `The MCP server sent a message over the limit of ${LIMITS.resultBytes / 2 ** 20} MB.`;
+      ending ??= `The MCP server sent a message over the limit of ${megabytes(LIMITS.resultBytes)}.`;
       void transport.close();
     }
     for (;;) {

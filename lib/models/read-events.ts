@@ -2,6 +2,7 @@ import { createParser } from "eventsource-parser";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { parseJson } from "@/lib/domain/loose-json";
+import { megabytes } from "@/lib/domain/values";
 import { classifyError, errorIn } from "./classify-error";
 import { refusal } from "./connection";
 import { type Draft, failInStream, noteQuirk } from "./draft";
@@ -75,7 +76,7 @@ async function readText(
     bytes += next.value.length;
     isOver = feed(decoder.decode(next.value, { stream: true }));
     if (bytes > LIMITS.replyBytes) {
-      draft.error = refusal(`The reply ran past ${LIMITS.replyBytes / 2 ** 20} MB.`, "server");
+      draft.error = refusal(`The reply ran past ${megabytes(LIMITS.replyBytes)}.`, "server");
     }
   }
   void release(source);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { InputError } from "@/lib/domain/input-error";
+import { megabytes } from "@/lib/domain/values";
 
 /** Parses what a user sent, or says what is wrong with it and where. */
 export function checkInput<Shape extends z.ZodType>(
@@ -16,5 +17,5 @@ export function checkInput<Shape extends z.ZodType>(
 }
 
 export function checkSize(bytes: number, limit: number, what: string): void {
-  if (bytes > limit) throw new InputError(`${what} is over the limit of ${limit / 2 ** 20} MB.`);
+  if (bytes > limit) throw new InputError(`${what} is over the limit of ${megabytes(limit)}.`);
 }

@@ -5,6 +5,7 @@ import { InputError } from "@/lib/domain/input-error";
 import { LIMITS } from "@/lib/domain/limits";
 import { ModelSettings } from "@/lib/domain/model";
 import { activeVariant } from "@/lib/domain/new-project";
+import { originalsOf } from "@/lib/domain/originals";
 import { briefsFor, promptFor } from "@/lib/experiments/draft/briefs";
 import { readDrafts } from "@/lib/experiments/draft/read-drafts";
 import { createWriter } from "@/lib/experiments/writer";
@@ -50,9 +51,7 @@ export async function draftCases(
     await compileSources(project.sources, sandbox),
   );
   // Cases name the tools of the source, whatever a variant merges.
-  const tools = setup.tools.flatMap(
-    (tool) => tool.merged?.branches.map((branch) => branch.tool) ?? tool,
-  );
+  const tools = setup.tools.flatMap(originalsOf);
   if (tools.length === 0)
     throw new InputError("There are no tools to draft cases for. Add some first.");
   const briefs = briefsFor(tools, project.cases, count);

@@ -1,5 +1,6 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
+import { megabytes } from "@/lib/domain/values";
 import { type AddressCheck, guardedLookup } from "./outside/private-address";
 
 let allows: AddressCheck | undefined;
@@ -29,7 +30,7 @@ function bodyOf(
         const { done, value } = await pieces.next();
         bytes += value?.length ?? 0;
         if (bytes > mostBytes)
-          throw new Error(`The reply is over the limit of ${mostBytes / 2 ** 20} MB.`);
+          throw new Error(`The reply is over the limit of ${megabytes(mostBytes)}.`);
         if (done) controller.close();
         else controller.enqueue(value);
       } catch (error) {

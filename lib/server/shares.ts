@@ -5,6 +5,7 @@ import { newProject } from "@/lib/domain/new-project";
 import type { StoredProject } from "@/lib/domain/project";
 import type { Run, RunView } from "@/lib/domain/run";
 import type { ShareLink, ShareOptions } from "@/lib/domain/share";
+import { DAY_MS } from "@/lib/domain/tally";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { RunStore } from "@/lib/store/run-store";
 import type { ShareStore, StoredShare } from "@/lib/store/share-store";
@@ -21,8 +22,6 @@ import { asCopy } from "./recovery";
 import { runPageOf } from "./run-page";
 import type { Runs } from "./runs";
 import { type SharedTurns, sharedTurns } from "./shared-turns";
-
-const DAY_MS = 24 * 60 * 60_000;
 
 type SavedFile = { name: string; text: string };
 

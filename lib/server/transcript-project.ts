@@ -2,6 +2,7 @@ import { LIMITS } from "@/lib/domain/limits";
 import { agree, named } from "@/lib/domain/phrases";
 import type { Project } from "@/lib/domain/project";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { megabytes } from "@/lib/domain/values";
 import { createRecorder } from "@/lib/trace/recorded-results";
 import { questionOf } from "@/lib/trace/timeline";
 import { toolsSource } from "@/lib/trace/tools-source";
@@ -71,7 +72,7 @@ export function createProjectDraft(): ProjectDraft {
         redefined.size > 0 &&
           `Transcripts differ on ${named([...redefined.values()])}. Each was judged by its own definition, and the project has the first.`,
         recorder.isFull() &&
-          `The mocks hold ${LIMITS.recordedBytes / 2 ** 20} MB of the recorded results, and generate any other. The runs hold them all.`,
+          `The mocks hold ${megabytes(LIMITS.recordedBytes)} of the recorded results, and generate any other. The runs hold them all.`,
         overflowed && `The project has only the first ${LIMITS.tools.toLocaleString("en")} tools.`,
         ...[...complaints].map((complaint) => `A definition was not used. ${complaint}`),
       ];

@@ -3,7 +3,7 @@ import type { Compiled } from "@/lib/domain/analysis";
 import { LIMITS } from "@/lib/domain/limits";
 import type { FileSource, McpServer, Place, Problem, Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { plural } from "@/lib/domain/values";
+import { megabytes, plural } from "@/lib/domain/values";
 import { isDocument } from "@/lib/sandbox/is-document";
 import { contentKey, type Sandbox } from "@/lib/sandbox/sandbox";
 import { qualifiedId } from "@/lib/sandbox/tool-id";
@@ -57,7 +57,7 @@ function servedBy({ trusted }: McpServer, tool: ToolSpec): ToolSpec {
 export async function compileSource(source: Source, sandbox: Sandbox): Promise<CompiledCode> {
   const size = source.files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 1);
   if (size > LIMITS.sourceBytes) {
-    const message = `This source is larger than the limit of ${LIMITS.sourceBytes / 2 ** 20} MB.`;
+    const message = `This source is larger than the limit of ${megabytes(LIMITS.sourceBytes)}.`;
     return { ...NO_CODE, problems: [refusal(message, { sourceId: source.id })] };
   }
   const key = `${contentKey(source)} ${source.id}`;

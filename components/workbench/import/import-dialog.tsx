@@ -16,10 +16,11 @@ import { newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import { looksLikeOpenApi, looksLikeServers, withHost } from "@/lib/domain/reach";
 import type { SourceFile } from "@/lib/domain/source";
+import { megabytes } from "@/lib/domain/values";
 import { withNewSource } from "../state/project-changes";
 import { useWorkbench } from "../store";
 import { ChooseFiles, DraftContent } from "./draft-fields";
-import { megabytes, WHETSTONE_FILE } from "./read-files";
+import { WHETSTONE_FILE } from "./read-files";
 import type { Import } from "./use-import";
 
 const PLACEHOLDER = `export const get_weather = tool({

@@ -1,14 +1,11 @@
 import { LIMITS } from "@/lib/domain/limits";
 import type { Result } from "@/lib/domain/result";
 import type { SourceFile } from "@/lib/domain/source";
+import { megabytes } from "@/lib/domain/values";
 
 /** How a project file, a run file and a run's HTML page begin. */
 export const WHETSTONE_FILE = /^\s*(<!doctype html>[\s\S]{0,1000}?)?\{\s*"format":\s*"whetstone-/i;
 const OPENING = 2_000;
-
-export function megabytes(bytes: number): string {
-  return `${(bytes / 2 ** 20).toLocaleString("en", { maximumFractionDigits: 1 })} MB`;
-}
 
 export async function readFiles(files: File[]): Promise<Result<SourceFile[]>> {
   const read: SourceFile[] = [];

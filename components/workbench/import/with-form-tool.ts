@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Project } from "@/lib/domain/project";
+import { fromText } from "@/lib/domain/values";
 import { withFile, withNewSource } from "../state/project-changes";
 
 const FILE = "added-tools.json";
@@ -39,12 +40,8 @@ function schemaOf({ type, description, choices }: FormParameter): JsonObject {
 }
 
 function listIn(text: string): Json[] | undefined {
-  try {
-    const value: Json = JSON.parse(text);
-    return Array.isArray(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+  const value = fromText(text);
+  return Array.isArray(value) ? value : undefined;
 }
 
 /** The form's tools collect in one JSON file, for as long as that is a plain list. */

@@ -1,5 +1,6 @@
 import type { Edit } from "@/lib/domain/edit";
 import type { Finding } from "@/lib/domain/finding";
+import { originalIdsOf } from "@/lib/domain/originals";
 import type { Place, Problem } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { applyEdits } from "@/lib/schema/edits";
@@ -40,10 +41,7 @@ export function toolRows(analysis: ShownAnalysis, allEdits: Edit[]): ToolRow[] {
   const edits = byTool(allEdits, (edit) => [subjectOf(edit)]);
   const findings = byTool(analysis.findings, ({ tools }) => tools);
   const problems = byTool(analysis.problems, ({ tool }) => (tool ? [tool] : []));
-  const offered = byTool(
-    analysis.edited,
-    ({ id, merged }) => merged?.branches.map(({ tool }) => tool.id) ?? [id],
-  );
+  const offered = byTool(analysis.edited, originalIdsOf);
   const held = new Set(analysis.held);
 
   const rowOf = (id: string, place: Place): ToolRow => ({

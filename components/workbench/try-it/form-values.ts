@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { asText } from "@/lib/domain/values";
+import { asText, fromText } from "@/lib/domain/values";
 import type { Parameter } from "@/lib/schema/parameters";
 
 /** The values to pick from, where the parameter has a fixed set. */
@@ -17,12 +17,7 @@ export function valueOfField(parameter: Parameter, text: string): Json | undefin
   if (text === "") return undefined;
   const choice = choicesOf(parameter)?.find((value) => asText(value) === text);
   if (choice !== undefined) return choice;
-  if (takesText(parameter)) return text;
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+  return takesText(parameter) ? text : fromText(text);
 }
 
 export function withArgument(

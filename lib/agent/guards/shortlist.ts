@@ -2,6 +2,7 @@ import type { EventOf } from "@/lib/domain/event";
 import type { JsonObject } from "@/lib/domain/json";
 import type { Message } from "@/lib/domain/message";
 import type { ToolChoice } from "@/lib/domain/model";
+import { originalIdsOf } from "@/lib/domain/originals";
 import { SEARCH_TOOL_ID } from "@/lib/domain/shortlist";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { asText, isObject } from "@/lib/domain/values";
@@ -44,7 +45,7 @@ export function createShortlist(tools: ToolSpec[], size: number, embed?: Embed):
     // A set also visits what is added to it, so this follows a chain to its start.
     for (const { settings } of sent) {
       for (const need of settings?.dependsOn ?? []) {
-        const needed = tools.find((tool) => idsOf(tool).includes(need.tool));
+        const needed = tools.find((tool) => originalIdsOf(tool).includes(need.tool));
         if (needed) sent.add(needed);
       }
     }
@@ -54,7 +55,7 @@ export function createShortlist(tools: ToolSpec[], size: number, embed?: Embed):
     return {
       tools: all,
       report: {
-        toolIds: kept.flatMap(idsOf),
+        toolIds: kept.flatMap(originalIdsOf),
         names: kept.map(({ name }) => name),
         search: searchTool.name,
         of: tools.length,
@@ -103,10 +104,6 @@ function namesInUse(messages: Message[], searchName: string): Set<string> {
         : name,
     ),
   );
-}
-
-function idsOf({ id, merged }: ToolSpec): string[] {
-  return merged?.branches.map(({ tool }) => tool.id) ?? [id];
 }
 
 const knownTokens = new WeakMap<ToolSpec, number>();

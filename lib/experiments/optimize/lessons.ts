@@ -1,4 +1,5 @@
 import type { Case } from "@/lib/domain/case";
+import { offeredById } from "@/lib/domain/originals";
 import type { Grade } from "@/lib/domain/results";
 import type { ToolSpec } from "@/lib/domain/tool";
 
@@ -28,18 +29,6 @@ export type Lesson = {
 
 export type Rewrite = { text: string } | { problem: string };
 export type Rewriter = (lesson: Lesson) => Promise<Rewrite>;
-
-/** Cases name the tools of the source, some of which a merged tool may stand for. */
-export function offeredById(tools: ToolSpec[]): Map<string, ToolSpec> {
-  return new Map(
-    tools.flatMap((tool) =>
-      [tool, ...(tool.merged?.branches.map((branch) => branch.tool) ?? [])].map(({ id }) => [
-        id,
-        tool,
-      ]),
-    ),
-  );
-}
 
 /**
  * A lesson for each tool that is confused in the last of these rounds, the worst first.

@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Case } from "@/lib/domain/case";
 import type { Optimization, Score } from "@/lib/domain/optimization";
+import { offeredById } from "@/lib/domain/originals";
 import { code, named } from "@/lib/domain/phrases";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { plural } from "@/lib/domain/values";
-import { type Grades, lessonsOf, offeredById, type Rewriter } from "./lessons";
+import { type Grades, lessonsOf, type Rewriter } from "./lessons";
 import type { Parts } from "./split-cases";
 
 type Edits = Optimization["edits"];

@@ -1,4 +1,5 @@
 import { distance } from "fastest-levenshtein";
+import { offeredById } from "@/lib/domain/originals";
 import { code } from "@/lib/domain/phrases";
 import { wordsOf } from "@/lib/similarity/words";
 import { meaningOf } from "../meanings";
@@ -13,13 +14,7 @@ export const handlerKey: Rule = {
   howToFix: "Spell the key exactly as the tool's name, or remove a handler that is no longer used.",
   check({ tools, code: { dispatchers, definedNames } }) {
     // The code knows tools by their names in the source, whatever edits lie over them.
-    const byId = new Map(
-      tools.flatMap((tool) =>
-        [tool, ...(tool.merged?.branches.map((branch) => branch.tool) ?? [])].map(
-          ({ id }) => [id, tool] as const,
-        ),
-      ),
-    );
+    const byId = offeredById(tools);
     const isTool = (name: string): boolean => byId.has(name) || definedNames.has(name);
     const handled = new Set(dispatchers.flatMap(({ keys }) => keys.map(({ name }) => name)));
     const unhandled = [...byId].filter(([id]) => !handled.has(id));

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
+import { parseJson } from "@/lib/domain/loose-json";
 import type { CallPart, CallResult, Message } from "@/lib/domain/message";
 import { isObject } from "@/lib/domain/values";
 
@@ -42,12 +43,8 @@ export function readTurn(messages: Message[]): Turn {
 
 /** Empty if the arguments were not a JSON object. */
 export function argumentsOf(call: CallPart): JsonObject {
-  try {
-    const parsed: Json = JSON.parse(call.arguments);
-    return isObject(parsed) ? parsed : {};
-  } catch {
-    return {};
-  }
+  const parsed = parseJson(call.arguments);
+  return isObject(parsed) ? parsed : {};
 }
 
 /** A field of a failed result, which is `{ error, message, issues?, didYouMean? }`. */

@@ -9,6 +9,7 @@ import {
   type Progress,
 } from "@/lib/domain/experiment";
 import { InputError } from "@/lib/domain/input-error";
+import { originalsOf } from "@/lib/domain/originals";
 import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/results";
 import { estimate, meanTrial } from "@/lib/experiments/estimate";
 import { needsMock } from "@/lib/experiments/mock-writes";
@@ -151,9 +152,7 @@ export function createExperiments(
       const setups = await setupsOf(design, sandbox);
       const mocked = setups.flatMap((setup) => {
         const { toolbox, close } = openConversation({ ...parts, ...setup, seed: 0 });
-        const tools = setup.tools.flatMap(
-          (tool) => tool.merged?.branches.map(({ tool }) => tool) ?? tool,
-        );
+        const tools = setup.tools.flatMap(originalsOf);
         const names = tools
           .filter((tool) => needsMock(tool, toolbox, design.plan.allowWrites))
           .map(({ name }) => name);

@@ -1,6 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { LIMITS } from "@/lib/domain/limits";
+import { megabytes } from "@/lib/domain/values";
 import { type Config, isLoopback } from "../config";
 import type { Access } from "./access";
 import { securityHeaders } from "./security-headers";
@@ -107,7 +108,7 @@ export function createFront({ config, access, dev, isHealthy, pages }: Front): H
 
     const limit = LARGER_UPLOADS.get(path) ?? LIMITS.uploadBytes;
     if (Number(headers["content-length"]) > limit) {
-      return reply(response, 413, `The limit on a request is ${limit / 2 ** 20} MB.`);
+      return reply(response, 413, `The limit on a request is ${megabytes(limit)}.`);
     }
     // Next compares an action's origin with this header, which a proxy may not have set.
     if (headers.origin) headers["x-forwarded-host"] = new URL(headers.origin).host;

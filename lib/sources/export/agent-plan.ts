@@ -3,6 +3,7 @@ import { createRequire } from "node:module";
 import type { AgentFormat } from "@/lib/domain/export";
 import { InputError } from "@/lib/domain/input-error";
 import type { Provider } from "@/lib/domain/model";
+import { originalsOf } from "@/lib/domain/originals";
 import { code, named } from "@/lib/domain/phrases";
 import type { Project } from "@/lib/domain/project";
 import type { SourceFile } from "@/lib/domain/source";
@@ -96,11 +97,6 @@ function modelFor(
   const api =
     speaksOwnApi || provider === "openai" || provider === "openai-chat" ? provider : "compatible";
   return { api, ...model };
-}
-
-/** The tools whose handlers answer for a spec: its own, or those merged into it. */
-export function originalsOf(spec: ToolSpec): ToolSpec[] {
-  return spec.merged?.branches.map(({ tool }) => tool) ?? [spec];
 }
 
 /** What a handler that is still to be written says when it is called. */

@@ -1,10 +1,11 @@
 import type * as t from "@babel/types";
 import { type FoundSite, labelOf } from "@/lib/sandbox/program/find-sites";
 import { keyOf, lastNameOf, textOf } from "@/lib/sandbox/program/syntax";
+import { isIdentifier } from "../export/literals";
 import { changeAnywhere, changeText } from "./change-text";
 import type { Candidate, Code, Splice } from "./code";
 import { holderOf, isTaken, referencesTo } from "./references";
-import { escaped, isIdentifier, memberAccess, propertyKey } from "./writing";
+import { escaped, memberAccess, propertyKey } from "./writing";
 
 const HANDLER_MAP = /handlers|functions|executors|implementations|map$/i;
 const NAMES_A_TOOL = /^(tool|toolName|activeTools|name)$/;

@@ -1,10 +1,7 @@
 import type * as t from "@babel/types";
 import { keyOf, type Member, rangeOf } from "@/lib/sandbox/program/syntax";
+import { isIdentifier } from "../export/literals";
 import type { Code, CodeFile, Splice } from "./code";
-
-export function isIdentifier(name: string): boolean {
-  return /^[A-Za-z_$][\w$]*$/.test(name);
-}
 
 /** Text as it is written between the given quotes, where nothing in it can become code. */
 export function escaped(text: string, quote: string): string {

@@ -1,5 +1,6 @@
 import { InputError } from "@/lib/domain/input-error";
 import { FILE_MARK } from "@/lib/domain/transcript-import";
+import { megabytes } from "@/lib/domain/values";
 
 type UploadedFile = { name: string; bytes: AsyncIterable<Uint8Array> };
 
@@ -27,7 +28,7 @@ export async function* splitFiles(
       size += rest?.length ?? 0;
       if (size > limit) {
         rest = undefined;
-        throw new InputError(`The rest is over the limit of ${limit / 2 ** 20} MB for one upload.`);
+        throw new InputError(`The rest is over the limit of ${megabytes(limit)} for one upload.`);
       }
     }
   }

@@ -2,12 +2,13 @@ import { InputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { parseJson } from "@/lib/domain/loose-json";
+import { megabytes } from "@/lib/domain/values";
 import { parseOrExplain } from "@/lib/schema/parse-or-explain";
 
 /** `line` is set in JSON Lines. */
 export type FileRecord = { line?: number } & ({ value: Json } | { problem: string });
 
-const TOO_LARGE = `over the limit of ${LIMITS.transcriptBytes / 2 ** 20} MB`;
+const TOO_LARGE = `over the limit of ${megabytes(LIMITS.transcriptBytes)}`;
 
 /** A line over the limit comes as `undefined`, and is never held whole. */
 async function* linesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string | undefined> {
