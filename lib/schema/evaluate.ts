@@ -1,7 +1,7 @@
 import { dereference, format, type OutputUnit, type Schema, validate } from "@cfworker/json-schema";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { isObject } from "@/lib/domain/values";
+import { canonicalJson, isObject } from "@/lib/domain/values";
 import { isTame, matchesPattern } from "./pattern";
 import { listOf, mapSubschemas, mapValues, nestsDeeperThan, stepsOfPointer, valueAt } from "./walk";
 
@@ -20,11 +20,21 @@ export type Evaluator = {
 
 type Copies = WeakMap<JsonObject, JsonObject>;
 type Prepared = { copies: Copies; lookup: Record<string, Schema | boolean> };
-type Work = { evaluator: Evaluator; value: Json; pattern: string; keys?: string[] };
+type Work = {
+  evaluator: Evaluator;
+  value: Json;
+  pattern: string;
+  keys?: string[];
+  repeating?: Json[];
+};
+
+/** Marks the `not` that stands in for `uniqueItems`. */
+export const UNIQUE_ITEMS = "whetstone:uniqueItems";
 
 const PATTERN_FORMAT = "pattern";
 const HOLDS_DATA = new Set(["const", "default", "dependentRequired"]);
 const STEPS_PER_CHARACTER = 10;
+const COMPARISONS_PER_STEP = 50;
 /** Past this many characters only the first failure is looked for. */
 const ALL_FAILURES_UP_TO = 100_000;
 const preparedByRoot = new WeakMap<JsonObject, Prepared>();
@@ -102,7 +112,7 @@ function guarded(node: Json | undefined, copies: Copies): JsonObject {
       ? guarded(value, copies)
       : value,
   );
-  const { pattern, patternProperties, format: _format, id: _id, ...rest } = all;
+  const { pattern, patternProperties, uniqueItems, format: _format, id: _id, ...rest } = all;
   const copy: JsonObject = {
     ...rest,
     // Read once in each evaluation of the node, and never while the library indexes it.
@@ -112,6 +122,7 @@ function guarded(node: Json | undefined, copies: Copies): JsonObject {
     },
   };
   if (typeof pattern === "string") copy.allOf = [...listOf(rest.allOf), patternCheck(pattern)];
+  if (uniqueItems) copy.allOf = [...listOf(copy.allOf), uniqueCheck()];
   if (isObject(patternProperties)) {
     Object.defineProperty(copy, "patternProperties", {
       enumerable: true,
@@ -151,6 +162,26 @@ function tamed(byPattern: JsonObject, now: Work): JsonObject {
 function keysIn(value: Json): string[] {
   if (typeof value !== "object" || value === null) return [];
   return [...(isObject(value) ? Object.keys(value) : []), ...Object.values(value).flatMap(keysIn)];
+}
+
+/** Rules out those of the value's arrays that repeat an item. The library would compare every pair of items. */
+function uniqueCheck(): JsonObject {
+  const not = {
+    get enum(): Json[] {
+      if (!work) return [];
+      // Or the library would spell the list out, in a message that is never read.
+      work.repeating ??= Object.assign(repeatingIn(work.value), { toJSON: () => "" });
+      work.evaluator.spend(work.repeating.length / COMPARISONS_PER_STEP);
+      return work.repeating;
+    },
+  };
+  return { $comment: UNIQUE_ITEMS, not };
+}
+
+function repeatingIn(value: Json): Json[] {
+  if (typeof value !== "object" || value === null) return [];
+  const repeats = Array.isArray(value) && new Set(value.map(canonicalJson)).size < value.length;
+  return [...(repeats ? [value] : []), ...Object.values(value).flatMap(repeatingIn)];
 }
 
 function nodeAt(root: JsonObject, lookup: Prepared["lookup"], steps: string[]): JsonObject {

@@ -130,6 +130,15 @@ describe("a schema that could run away", () => {
   });
 });
 
+it("finds a repeat at the end of a very long list, and minds only the lists that must be unique", () => {
+  const schema = { properties: { rows: { uniqueItems: true } } };
+  const rows = Array.from({ length: 30_000 }, (_, id) => ({ id, port: "Cork" }));
+  expect(messages(schema, { rows, depths: [4, 4] })).toEqual([]);
+  expect(messages(schema, { rows: [...rows, { port: "Cork", id: 29_999 }] })).toEqual([
+    expect.stringMatching(/`rows` must have no repeated items/),
+  ]);
+});
+
 describe.skipIf(noDatasets)("on public data", () => {
   const META_SCHEMA = [
     "validate definition against metaschema",

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Issue } from "@/lib/domain/tool";
 import { isObject, plural } from "@/lib/domain/values";
-import { createEvaluator, type Failure } from "./evaluate";
+import { createEvaluator, type Failure, UNIQUE_ITEMS } from "./evaluate";
 import {
   describeSchema,
   issueAt,
@@ -33,7 +33,6 @@ const EXPECTATIONS: Record<string, (limit: number) => string> = {
   maxItems: (limit) => `have at most ${plural(limit, "item")}`,
   minProperties: (limit) => `have at least ${plural(limit, "field")}`,
   maxProperties: (limit) => `have at most ${plural(limit, "field")}`,
-  uniqueItems: () => "have no repeated items",
   contains: () => "contain an item of the required form",
   minContains: (limit) => `contain at least ${plural(limit, "item")} of the required form`,
   maxContains: (limit) => `contain at most ${plural(limit, "item")} of the required form`,
@@ -110,7 +109,8 @@ function explainOne(failure: Failure, inner: Failure[], root: JsonObject, whole:
 function forbidden(failure: Failure, path: Path, value: Json): Issue {
   const extra = /\/(additional|unevaluated)Properties\/not$/.exec(failure.keywordLocation);
   if (extra) return unknownParameter(path, Object.keys(propertiesOf(failure.node(1))));
-  const { not } = failure.node();
+  const { not, $comment } = failure.node();
+  if ($comment === UNIQUE_ITEMS) return mismatch(path, "have no repeated items", value);
   return isObject(not) && Object.values(not).every((keyword) => keyword === undefined)
     ? issueAt(path, "is not allowed")
     : mismatch(path, "not take the form that its schema rules out", value);
