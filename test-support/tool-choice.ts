@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { seededRandom } from "@/lib/domain/random";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { confusablePairs } from "@/lib/similarity/confusable";
+import { createComparer } from "@/lib/similarity/confusable";
 import { createSearch, type Embed, embeddingText } from "@/lib/similarity/embeddings";
 import { askMatcher, specOf } from "./ask-matcher";
 import { readDataset, readDatasetLines } from "./datasets";
@@ -108,11 +108,11 @@ export function scoredConfusions(embed?: Embed): Promise<ScoredPair[]> {
   const scoring = rows.map(async (row) => {
     const tools = questions.find(({ id }) => id === row.case)?.tools ?? [];
     const meanings = (await embed?.(tools.map(embeddingText)))?.map((vector) => [...vector]);
-    const pair = confusablePairs(tools, { all: true, meanings }).find(
-      ({ a, b }) => [a, b].includes(row.a) && [a, b].includes(row.b),
-    );
-    if (!pair) throw new Error(`${row.case} does not hold ${row.a} and ${row.b}.`);
-    return { score: pair.score, confused: row.confused > 0 };
+    if (![row.a, row.b].every((name) => tools.some(({ id }) => id === name))) {
+      throw new Error(`${row.case} does not hold ${row.a} and ${row.b}.`);
+    }
+    const { score } = createComparer(tools, meanings)(row.a, row.b);
+    return { score, confused: row.confused > 0 };
   });
   return Promise.all(scoring);
 }

@@ -7,12 +7,11 @@ import { plural } from "@/lib/domain/values";
 import { RULES } from "@/lib/lint/all-rules";
 import { lint } from "@/lib/lint/lint";
 import type { Target } from "@/lib/schema/targets/target";
-import { confusablePairs } from "@/lib/similarity/confusable";
+import { type ScoredPair, scoreEveryPair } from "@/lib/similarity/confusable";
 import { loadTools } from "./load-tools";
 import { oneLine, paint } from "./terminal";
 
 type Flags = { json?: boolean; pairs?: boolean; target?: Target; off?: string[] };
-type Pair = { a: string; b: string; score: number };
 
 const COLOURS = { error: "red", warning: "yellow", note: "dim" } as const;
 
@@ -45,13 +44,7 @@ export async function lintCommand(path: string, flags: Flags): Promise<void> {
     tools: finding.tools.map(nameOf),
     places: finding.places.map(fromHere),
   }));
-  const pairs = flags.pairs
-    ? confusablePairs(tools, { all: true }).map(({ a, b, score }) => ({
-        a: nameOf(a),
-        b: nameOf(b),
-        score,
-      }))
-    : [];
+  const pairs = flags.pairs ? scoreEveryPair(tools) : [];
 
   console.log(
     flags.json ? JSON.stringify({ findings, pairs }) : report(findings, pairs, tools.length),
@@ -72,7 +65,7 @@ function findingOf({ severity, message, tool, place }: Problem): Finding {
 }
 
 /** The worst come last, where a terminal leaves them in view, and each rule explains itself once. */
-function report(findings: Finding[], pairs: Pair[], toolCount: number): string {
+function report(findings: Finding[], pairs: ScoredPair[], toolCount: number): string {
   const lines = pairs.map(({ a, b, score }) => `${score.toFixed(2)}  ${oneLine(a)}  ${oneLine(b)}`);
   if (lines.length > 0) lines.push("");
   const counts: string[] = [];

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { specOf } from "@/test-support/ask-matcher";
 import { noDatasets } from "@/test-support/datasets";
 import { auc, scoredConfusions } from "@/test-support/tool-choice";
-import { confusablePairs, createComparer } from "./confusable";
+import { confusablePairs, createComparer, scoreEveryPair } from "./confusable";
 
 const tools = [
   specOf("send_email_notification", "Sends an email"),
@@ -18,7 +18,7 @@ test("finds look-alikes, with the words that they share", () => {
 });
 
 test("scores every pair on request, the same either way round", () => {
-  const pairs = confusablePairs(tools, { all: true });
+  const pairs = scoreEveryPair(tools);
   expect(pairs.map(({ score }) => Math.round(score))).toEqual([1, 0, 0, 0, 0, 0]);
   const compare = createComparer(tools);
   for (const { a, b, score } of pairs) expect(compare(b, a).score).toBeCloseTo(score);

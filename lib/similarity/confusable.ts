@@ -13,6 +13,8 @@ export type ConfusablePair = {
   sharedWords: string[];
 };
 
+export type ScoredPair = { a: string; b: string; score: number };
+
 /** Below this, two tools have little more in common than their subject. */
 export const CONFUSABLE_FROM = 0.5;
 /** What embeddings count for, where there are any. */
@@ -25,20 +27,44 @@ const MOST_PARTNERS = 10;
 type Vector = Map<string, { word: string; weight: number; isInSchemaOnly: boolean }>;
 type Entry = { id: string; vector: Vector; meaning?: number[] };
 /** `meanings` holds each tool's embedding, in the list's order. */
-type Options = { all?: boolean; from?: number; meanings?: number[][] };
+type Options = { from?: number; meanings?: number[][] };
 
-/**
- * Pairs that a model may mix up, most alike first: the TF-IDF cosine of all that it reads.
- * With `all`, every pair is scored, however low.
- */
+/** Pairs that a model may mix up, most alike first: the TF-IDF cosine of all that it reads. */
 export function confusablePairs(
   tools: ToolSpec[],
-  { all = false, from = CONFUSABLE_FROM, meanings }: Options = {},
+  { from = CONFUSABLE_FROM, meanings }: Options = {},
 ): ConfusablePair[] {
   const vectors = vectorsOf(tools, meanings);
-  const earlier = new Map<string, { at: number; weight: number }[]>();
   const pairs: ConfusablePair[] = [];
-  vectors.forEach((later, at) => {
+  for (const [later, scores] of scoresWithEarlier(vectors)) {
+    const partners: { entry: Entry; score: number }[] = [];
+    scores.forEach((byWords, other) => {
+      const score = joined(byWords, meanings?.[other], later.meaning);
+      const entry = score >= from && vectors[other];
+      if (entry) partners.push({ entry, score });
+    });
+    const kept = partners.sort((x, y) => y.score - x.score).slice(0, MOST_PARTNERS);
+    for (const { entry } of kept) pairs.push(compare(entry, later));
+  }
+  return pairs.sort((x, y) => y.score - x.score);
+}
+
+/** The same score for every pair, however low, by the tools' names. */
+export function scoreEveryPair(tools: ToolSpec[]): ScoredPair[] {
+  const pairs: ScoredPair[] = [];
+  for (const [, scores] of scoresWithEarlier(vectorsOf(tools))) {
+    const b = tools[scores.length]?.name ?? "";
+    scores.forEach((score, at) => {
+      pairs.push({ a: tools[at]?.name ?? "", b, score: Math.min(score, 1) });
+    });
+  }
+  return pairs.sort((x, y) => y.score - x.score);
+}
+
+/** Each tool, with its score by words against each tool before it. */
+function* scoresWithEarlier(vectors: Entry[]): Generator<[Entry, Float64Array]> {
+  const earlier = new Map<string, { at: number; weight: number }[]>();
+  for (const [at, later] of vectors.entries()) {
     const scores = new Float64Array(at);
     for (const [stem, { weight }] of later.vector) {
       const holders = earlier.get(stem) ?? [];
@@ -47,18 +73,8 @@ export function confusablePairs(
       holders.push({ at, weight });
       earlier.set(stem, holders);
     }
-    const partners: { entry: Entry; score: number }[] = [];
-    scores.forEach((byWords, other) => {
-      const score = joined(byWords, meanings?.[other], later.meaning);
-      const entry = (all || score >= from) && vectors[other];
-      if (entry) partners.push({ entry, score });
-    });
-    const kept = all
-      ? partners
-      : partners.sort((x, y) => y.score - x.score).slice(0, MOST_PARTNERS);
-    for (const { entry } of kept) pairs.push(compare(entry, later));
-  });
-  return pairs.sort((x, y) => y.score - x.score);
+    yield [later, scores];
+  }
 }
 
 /** Compares any two of these tools, by id, as `confusablePairs` does. */
