@@ -147,3 +147,16 @@ it("shares a function's variables between its tools, and knows that it has no ar
   expect(await call("count")).toEqual({ ok: true, value: 1 });
   expect(spec("me").mockReason).toMatch(/`user`, which only has a value when the application runs/);
 });
+
+it("follows `import * as` to what each member needs", async () => {
+  const { call, spec } = await converse({
+    "tools.ts": `import * as api from "./api";
+      const far = tool({ description: "Far", execute: () => api.ask() });
+      const near = tool({ description: "Near", execute: () => api.know() });`,
+    "api.ts": `import buoy from "buoy-client";
+      export function ask() { try { return buoy.read(); } catch { return "No signal"; } }
+      export const know = () => "Calm";`,
+  });
+  expect(spec("far").mockReason).toMatch(/"buoy-client"/);
+  expect(await call("near")).toEqual({ ok: true, value: "Calm" });
+});

@@ -102,8 +102,13 @@ export async function load(program: Program): Promise<Loaded> {
       defineGetter(exports, name, () => scope.values[binding]);
     }
     for (const entry of module.imports) {
-      bindImport(scope, entry, await link(entry));
-      if (entry.local) scope.origins.set(entry.as, () => originOf(entry.from, entry.name));
+      const theirs = await link(entry);
+      bindImport(scope, entry, theirs);
+      if (!entry.local) continue;
+      scope.origins.set(entry.as, () => originOf(entry.from, entry.name));
+      for (const member of entry.name === "*" ? Object.keys(theirs ?? {}) : []) {
+        scope.origins.set(`${entry.as}.${member}`, () => originOf(entry.from, member));
+      }
     }
     for (const origin of module.exportsAllOf) {
       const others = (await link(origin)) ?? {};

@@ -74,7 +74,10 @@ function globalLack(name: string): Missing | undefined {
  */
 export function firstLack(scope: Scope, names: string[], seen = new Set<unknown>()): unknown {
   for (const name of names) {
-    const holder = scopeWith(scope, name);
+    const [binding = name, member] = name.split(".");
+    const holder = scopeWith(scope, binding);
+    // Only the members of an imported module have origins of their own.
+    if (member && !holder?.origins.has(name)) continue;
     const read = attempt(() => holder?.values[name]);
     if ("error" in read) return read.error;
     const origin = holder?.origins.get(name);

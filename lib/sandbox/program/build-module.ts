@@ -3,7 +3,7 @@ import type * as t from "@babel/types";
 import type MagicString from "magic-string";
 import { type FoundSite, findAliases, labelOf } from "./find-sites";
 import { instrument } from "./instrument";
-import { changedNames, declaredNames, freeNames, parameterNames, statementsOf } from "./names";
+import { changedNames, declaredNames, parameterNames, statementsOf, usesOf } from "./names";
 import { type Block, DEFAULT_BINDING, HOOKS, type Module, type Piece, type Site } from "./program";
 import { type Links, requiredBy } from "./read-links";
 import type { Script } from "./strip-types";
@@ -16,7 +16,7 @@ function pieceOf(code: MagicString, node: t.Node, declares: string[] = []): Piec
     code: code.slice(start, end),
     line: lineOf(node),
     declares,
-    uses: freeNames(node).filter((name) => !declares.includes(name)),
+    uses: usesOf(node).filter((name) => !declares.includes(name)),
     changes: changedNames(node),
   };
 }
@@ -127,9 +127,7 @@ export function buildModule(script: Script, links: Links, found: Map<number, Fou
       depth: scopesAmong(site.ancestors.slice(0, loopAt)).length,
       piece: pieceOf(code, loopNode),
     };
-    const usedBy = (node?: t.Node): string[] => [
-      ...reachedFrom(node ? freeNames(node) : [], around),
-    ];
+    const usedBy = (node?: t.Node): string[] => [...reachedFrom(node ? usesOf(node) : [], around)];
     const handlerUses = site.kind === "class" ? classUses(site.node) : usedBy(site.handler);
     const uses = [
       ...reachedFrom([...piece.uses, ...(loop?.piece.uses ?? []), ...handlerUses], around),

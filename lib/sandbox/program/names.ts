@@ -66,11 +66,16 @@ function referencesIn(node: t.Node): t.Node[] {
 
 /** What a piece of JavaScript takes from around it. `this` and `import` count as names. */
 export function freeNames(root: t.Node): string[] {
+  return usesOf(root).filter((name) => !name.includes("."));
+}
+
+/** Its free names, and as `api.load` the members that it reads of them, since one may be a module. */
+export function usesOf(root: t.Node): string[] {
   const free = new Set<string>();
   const hoisted = new Set<string>();
   const scopes: string[][] = [];
-  function refer(name: string): void {
-    if (!scopes.some((scope) => scope.includes(name))) free.add(name);
+  function refer(name: string, use = name): void {
+    if (!scopes.some((scope) => scope.includes(name))) free.add(use);
   }
   function visit(node: t.Node): void {
     if (node.type === "Identifier") refer(node.name);
@@ -79,6 +84,9 @@ export function freeNames(root: t.Node): string[] {
     else {
       if (node.type === "VariableDeclaration" && node.kind === "var") {
         for (const name of declaredNames(node)) hoisted.add(name);
+      }
+      if (node.type === "MemberExpression" && node.object.type === "Identifier" && !node.computed) {
+        refer(node.object.name, `${node.object.name}.${lastNameOf(node)}`);
       }
       scopes.push(boundBy(node));
       for (const child of referencesIn(node)) visit(child);

@@ -1,6 +1,6 @@
 import type * as t from "@babel/types";
 import type { FoundSite } from "./find-sites";
-import { freeNames } from "./names";
+import { usesOf } from "./names";
 import { keyOf, lastNameOf, unwrap } from "./syntax";
 
 /** The parts of a tool written as a subclass of LangChain's `StructuredTool`. */
@@ -21,5 +21,5 @@ export function classUses(node: t.Node): string[] {
     (member) =>
       member.type === "ClassMethod" && member.kind === "constructor" && member.params.length > 0,
   );
-  return takesArguments ? ["this"] : freeNames(node.body);
+  return takesArguments ? ["this"] : usesOf(node.body);
 }
