@@ -71,6 +71,12 @@ const WITH_HANDLERS = {
   "a LangChain class": `import { StructuredTool } from "@langchain/core/tools";
     export class Tide extends StructuredTool { name = "tide"; description = "Tides"; schema = ${ZOD};
       word = "High"; async _call({ port }) { return this.word + " at " + port; } }`,
+  "LangChain's artifact": `const t = tool(async ({ port }) => ["High at " + port, { metres: 6 }],
+    { name: "tide", description: "Tides", schema: ${ZOD}, responseFormat: "content_and_artifact" });`,
+  "Mastra's runtime context": `const t = createTool({ id: "tide", description: "Tides", inputSchema: ${ZOD},
+    execute: async ({ context, runtimeContext }) => (runtimeContext.get("word") ?? "High at ") + context.port });`,
+  "the Agents SDK's run context": `const t = tool({ name: "tide", description: "Tides", parameters: ${ZOD},
+    execute: async ({ port }, run) => (run.context.word ?? "High at ") + port });`,
   Genkit: `import { genkit } from "genkit"; const ai = genkit({});
     ai.defineTool({ name: "tide", description: "Tides", inputSchema: ${ZOD} }, ${RUN});`,
   "MCP registerTool": `import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
@@ -159,4 +165,16 @@ it("follows `import * as` to what each member needs", async () => {
   });
   expect(spec("far").mockReason).toMatch(/"buoy-client"/);
   expect(await call("near")).toEqual({ ok: true, value: "Calm" });
+});
+
+it.each([
+  `const t = new DynamicTool({ name: "tide", description: "Tides", func: (port) => "High at " + port });`,
+  `const t = tool((port) => "High at " + port, { name: "tide", description: "Tides" });`,
+  `const t = tool((port) => "High at " + port, { name: "tide", description: "Tides", schema: z.string() });`,
+  `import { Tool } from "@langchain/core/tools"; class Tide extends Tool { name = "tide"; description = "Tides";
+    word = "High at "; _call(port) { return this.word + port; } }`,
+])("gives a LangChain tool that takes one text that text: %#", async (text) => {
+  const { call, spec } = await converse(text);
+  expect(spec("tide").inputSchema.properties).toEqual({ input: { type: "string" } });
+  expect(await call("tide", { input: "Brest" })).toEqual({ ok: true, value: "High at Brest" });
 });

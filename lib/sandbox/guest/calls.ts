@@ -51,6 +51,8 @@ export async function execute(
     // Mastra before 1.0 passes the arguments as `context`.
     if (site.callee === "createTool" && isRecord(data) && !("context" in data)) {
       Object.defineProperty(data, "context", { value: { ...data } });
+      if (!("runtimeContext" in data))
+        Object.defineProperty(data, "runtimeContext", { value: new Map() });
     }
     const context = {
       callTool: (tool: unknown, given: unknown) => callTool(id, tool, given),
@@ -58,9 +60,15 @@ export async function execute(
       signal: controller.signal,
       toolCallId: callId,
       messages: [],
+      // What the Agents SDK and Mastra pass when the application sets nothing.
+      context: {},
+      requestContext: new Map(),
     };
     const handler = valueIn(parts.handler) as (...given: unknown[]) => unknown;
-    const result = unwrapMcp(toJson(await finalValue(await handler.call(config, data, context))));
+    const returned = await finalValue(await handler.call(config, data, context));
+    // LangChain keeps the artifact from the model.
+    const hasArtifact = config.responseFormat === "content_and_artifact" && Array.isArray(returned);
+    const result = unwrapMcp(toJson(hasArtifact ? returned[0] : returned));
     if (asText(result).length <= LIMITS.resultBytes) return result;
     throw new RangeError(
       `The result is larger than the limit of ${LIMITS.resultBytes / 2 ** 20} MB.`,

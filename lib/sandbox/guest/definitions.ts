@@ -1,7 +1,7 @@
 import type { Site } from "../program/program";
 import { TOOL_KEYS } from "../program/tool-keys";
 import { type Attempt, attempt, isRecord, poison } from "./missing";
-import { zodOf } from "./schemas";
+import { isZodString, toJsonSchema, zodOf } from "./schemas";
 import type { Scope } from "./scope";
 
 export type Parts = Partial<Record<keyof typeof TOOL_KEYS, Attempt>>;
@@ -75,6 +75,20 @@ function readPositional([name, ...rest]: unknown[]): Pick<Definition, "parts" | 
   return { parts, config };
 }
 
+/** LangChain asks the model for `{ input }` where a tool takes one text, and hands over the text. */
+function withTextInput(parts: Parts): Parts {
+  const zod = zodOf(valueIn(parts.schema));
+  if (parts.schema && !(zod && isZodString(zod))) return parts;
+  const input = zod ? toJsonSchema(zod) : { type: "string" };
+  const schema = { value: { type: "object", properties: { input } } };
+  const handler = valueIn(parts.handler);
+  if (typeof handler !== "function") return { ...parts, schema };
+  function withText(this: unknown, data: { input?: string }, ...rest: unknown[]): unknown {
+    return (handler as (...given: unknown[]) => unknown).call(this, data.input, ...rest);
+  }
+  return { ...parts, schema, handler: { value: withText } };
+}
+
 /** Sorts the arguments of whichever function defined a tool into the tool's parts. */
 export function readArguments(
   site: Site,
@@ -91,13 +105,17 @@ export function readArguments(
     };
   if (isConfig(first)) {
     const handler = second !== undefined && !isConfig(second) && { handler: toAttempt(second) };
-    return { parts: { ...partsIn(first), ...handler }, config: first, value: first };
+    const parts = { ...partsIn(first), ...handler };
+    const mayTakeText = site.callee === "DynamicTool" || site.kind === "class";
+    return { parts: mayTakeText ? withTextInput(parts) : parts, config: first, value: first };
   }
   if (isConfig(second) && (given.length === 2 || site.callee === "registerTool")) {
     const isNamed = typeof first === "string" || given.length > 2;
     const beside: Parts = isNamed ? { name: toAttempt(first) } : { handler: toAttempt(first) };
     if (third !== undefined) beside.handler = toAttempt(third);
-    return { parts: { ...partsIn(second), ...beside }, config: second, value: second };
+    const parts = { ...partsIn(second), ...beside };
+    const mayTakeText = site.callee === "tool" && !isNamed;
+    return { parts: mayTakeText ? withTextInput(parts) : parts, config: second, value: second };
   }
   if (site.callee === "tool" && typeof first !== "function" && given.length > 1) {
     return { ...readPositional(given), value: {} };

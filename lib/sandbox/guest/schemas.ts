@@ -6,6 +6,7 @@ import { toJson } from "./to-json";
 
 export type ZodSchema = {
   description?: string;
+  _def?: { type?: unknown; typeName?: string };
   safeParseAsync: (
     value: unknown,
   ) => Promise<
@@ -28,6 +29,10 @@ const origins = new WeakMap<object, ZodSchema>();
 export function zodVersionOf(value: unknown): 3 | 4 | undefined {
   if (!isRecord(value) || typeof value.safeParseAsync !== "function") return undefined;
   return "_zod" in value ? 4 : 3;
+}
+
+export function isZodString(schema: ZodSchema): boolean {
+  return schema._def?.typeName === "ZodString" || schema._def?.type === "string";
 }
 
 function libraryOf(schema: unknown): ZodLibrary | undefined {

@@ -3,10 +3,12 @@ import type { FoundSite } from "./find-sites";
 import { usesOf } from "./names";
 import { keyOf, lastNameOf, unwrap } from "./syntax";
 
-/** The parts of a tool written as a subclass of LangChain's `StructuredTool`. */
+/** The parts of a tool written as a subclass of LangChain's `StructuredTool` or `Tool`. */
 export function classParts(node: t.Node): Partial<FoundSite> | undefined {
   if (node.type !== "ClassDeclaration" || !node.superClass) return undefined;
-  if (lastNameOf(node.superClass) !== "StructuredTool") return undefined;
+  const base = lastNameOf(node.superClass);
+  const hasCall = node.body.body.some((member) => keyOf(member) === "_call");
+  if (base !== "StructuredTool" && !(base === "Tool" && hasCall)) return undefined;
   const [name, description, schema] = ["name", "description", "schema"].map((key) => {
     const field = node.body.body.find((member) => keyOf(member) === key);
     return field?.type === "ClassProperty" && field.value ? unwrap(field.value) : undefined;
