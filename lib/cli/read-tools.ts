@@ -8,7 +8,7 @@ const CODE = /\.[cm]?[jt]sx?$/i;
 const IMPORTABLE = /\.([cm]?[jt]sx?|json)$/i;
 // Imports of types alone are left out: they vanish before the code runs.
 const LOCAL_IMPORT =
-  /^[ \t]*(?:import|export)\b(?!\s+type\s)(?:[^"';]*?\bfrom)?\s*["'](\.\.?(?:\/[^"'\n]*)?)["']/gm;
+  /(?:^[ \t]*(?:import|export)\b(?!\s+type\s)(?:[^"';]*?\bfrom)?|=\s*require\()\s*["'](\.\.?(?:\/[^"'\n]*)?)["']/gm;
 
 /** The file that an import means, as TypeScript finds it. */
 function findImport(importer: string, specifier: string): string | undefined {

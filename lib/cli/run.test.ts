@@ -41,7 +41,8 @@ test("--json is one value, with a file's local imports followed", async () => {
     "agent/tools.ts": `\uFEFFimport { z } from "zod";\r\nimport {\r\n  depth,\r\n} from "../data/depth.js";
       export const get_tide = { description: "Get the tide in a port",
         inputSchema: z.object({ port: z.string() }), execute: async () => ({ depth }) };`,
-    "data/depth.ts": "export const depth = 4.2;",
+    "data/depth.ts": 'const { metres } = require("./chart"); export const depth = metres;',
+    "data/chart.js": "exports.metres = 4.2;",
   };
   const prompt = 'What is the tide in "Brest"?';
   const { code, stdout } = await run(["agent/tools.ts", "--prompt", prompt, "--json"], { files });

@@ -53,6 +53,8 @@ const WITH_HANDLERS = {
   "a Markdown fence": `\`\`\`ts\nconst tide = tool({ ${BODY} });\n\`\`\``,
   "a fragment of a call": `tools: {\n  tide: tool({ ${BODY} }),\n},`,
   "a fragment of an object": `tide: tool({\n  ${BODY},\n}),`,
+  "`z` from another package": `import { z, genkit } from "genkit"; const tide = tool({ ${BODY} });`,
+  "a member of a require": `const z = require("zod").z; const tide = tool({ ${BODY} });`,
   "Zod Mini": `import * as z from "zod/mini"; const tide = tool({ ${BODY} });`,
   "OpenAI zodFunction": `import { zodFunction } from "openai/helpers/zod";
     const tools = [zodFunction({ name: "tide", description: "Tides", parameters: ${ZOD}, function: ${RUN} })];`,

@@ -3,8 +3,11 @@ import type * as t from "@babel/types";
 import { declaredNames } from "./names";
 import { DEFAULT_BINDING, type Module, type Origin } from "./program";
 import { keyOf, nameOf, textOf } from "./syntax";
+import { zodLibrary } from "./zod-library";
 
 export type Links = Pick<Module, "imports" | "exports" | "exportsAllOf">;
+
+const IS_FILE = /^(\.|[@~]\/|[#$]|src\/)/;
 
 function stem(path: string): string {
   return posix
@@ -19,8 +22,7 @@ function stem(path: string): string {
  */
 export function resolveImport(specifier: string, importer: string, paths: string[]): Origin {
   const isRelative = specifier.startsWith(".");
-  if (!isRelative && !/^([@~]\/|[#$]|src\/)/.test(specifier))
-    return { from: specifier, local: false };
+  if (!IS_FILE.test(specifier)) return { from: specifier, local: false };
   const others = paths.filter((path) => path !== importer);
   const exact = stem(posix.join(posix.dirname(importer), specifier));
   const tail = `/${stem(specifier.replace(/^(\.\.?\/|[@~]\/|[#$]\/?)+/, ""))}`;
@@ -34,10 +36,18 @@ export function resolveImport(specifier: string, importer: string, paths: string
   return { from: found ?? specifier, local: found !== undefined };
 }
 
+/** The export that `const x = require("...").x` picks. */
+function pickedBy({ id, init }: t.VariableDeclarator): t.MemberExpression | undefined {
+  return id.type === "Identifier" && init?.type === "MemberExpression" && !init.computed
+    ? init
+    : undefined;
+}
+
 /** The module that `const x = require("...")` loads. */
-export function requiredBy({ init }: t.VariableDeclarator): string | undefined {
-  if (init?.type !== "CallExpression" || nameOf(init.callee) !== "require") return undefined;
-  return init.arguments[0] && textOf(init.arguments[0]);
+export function requiredBy(declarator: t.VariableDeclarator): string | undefined {
+  const call = pickedBy(declarator)?.object ?? declarator.init;
+  if (call?.type !== "CallExpression" || nameOf(call.callee) !== "require") return undefined;
+  return call.arguments[0] && textOf(call.arguments[0]);
 }
 
 function importedName(specifier: t.ImportDeclaration["specifiers"][number]): string {
@@ -48,7 +58,9 @@ function importedName(specifier: t.ImportDeclaration["specifiers"][number]): str
 export function readLinks(program: t.Program, resolve: (specifier: string) => Origin): Links {
   const links: Links = { imports: [], exports: [], exportsAllOf: [] };
   function take(specifier: string, name: string, as: string): string {
-    links.imports.push({ ...resolve(specifier), name, as });
+    // Packages such as Genkit hand on Zod's `z`. A file of the user's that is missing could hold anything.
+    const isHandedOn = name === "z" && !IS_FILE.test(specifier) && !zodLibrary(specifier, 4);
+    links.imports.push({ ...resolve(isHandedOn ? "zod" : specifier), name, as });
     return as;
   }
   for (const statement of program.body) {
@@ -61,8 +73,9 @@ export function readLinks(program: t.Program, resolve: (specifier: string) => Or
         const from = requiredBy(declarator);
         if (from === undefined) continue;
         const { id } = declarator;
+        const whole = nameOf(pickedBy(declarator)?.property) ?? "*";
         for (const target of id.type === "ObjectPattern" ? id.properties : [id]) {
-          for (const as of declaredNames(target)) take(from, keyOf(target) ?? "*", as);
+          for (const as of declaredNames(target)) take(from, keyOf(target) ?? whole, as);
         }
       }
     } else if (statement.type === "ExportAllDeclaration") {
