@@ -20,3 +20,7 @@ test("gives inflections one stem", () => {
 test("leaves grammar and numbers out of keywords", () => {
   expect(keywordsOf("What's our churn rate in 2026?")).toEqual(["churn", "rate"]);
 });
+
+test("reads an accent the same however it is encoded", () => {
+  expect(wordsOf("Mare\u0301e")).toEqual(["mar\u00e9e"]);
+});

@@ -22,7 +22,7 @@ const knownStems = new Map<string, string>();
 
 /** Lower-case words, from prose or from a name in any convention. */
 export function wordsOf(text: string): string[] {
-  return (text.match(WORD) ?? []).map((word) => word.toLowerCase());
+  return (text.normalize().match(WORD) ?? []).map((word) => word.toLowerCase());
 }
 
 export function stemOf(word: string): string {
