@@ -1,5 +1,4 @@
 import type { Severity } from "@/lib/domain/finding";
-import { InputError } from "@/lib/domain/input-error";
 import { describeProblem } from "@/lib/domain/problems";
 import { plural } from "@/lib/domain/values";
 import { convertTools } from "@/lib/schema/targets/convert";
@@ -15,11 +14,6 @@ type Reported = { tool: string | null; severity: Severity; message: string };
 
 export async function convert(path: string, { target, json }: Flags): Promise<void> {
   const loaded = await loadTools(path);
-  if (loaded.tools.length === 0 && !loaded.problems.some(({ tool }) => tool)) {
-    throw new InputError(
-      loaded.problems.map(describeProblem).join("\n") || `${path} has no tools.`,
-    );
-  }
   const conversion = convertTools(loaded.tools, target);
   const names = new Map(loaded.tools.map(({ id, name }) => [id, name]));
   const nameOf = (id = ""): string | null => names.get(id) ?? null;

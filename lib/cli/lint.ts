@@ -1,7 +1,6 @@
 import { dirname, join, relative } from "node:path";
 import type { Finding, Severity } from "@/lib/domain/finding";
 import { InputError } from "@/lib/domain/input-error";
-import { describeProblem } from "@/lib/domain/problems";
 import type { Place, Problem } from "@/lib/domain/source";
 import { plural } from "@/lib/domain/values";
 import { RULES } from "@/lib/lint/all-rules";
@@ -24,10 +23,6 @@ export async function lintCommand(path: string, flags: Flags): Promise<void> {
     );
   }
   const { tools, problems, sources } = await loadTools(path);
-  // Nothing was checked, which must not pass for a clean result.
-  if (tools.length === 0 && !problems.some(({ tool }) => tool)) {
-    throw new InputError(problems.map(describeProblem).join("\n") || `${path} has no tools.`);
-  }
   const names = new Map(tools.map(({ id, name }) => [id, name]));
   const nameOf = (id: string): string => names.get(id) ?? id;
   // A source's paths start at its own root, and a link must start where the user stands.

@@ -4,13 +4,14 @@ import { describeProblem } from "@/lib/domain/problems";
 import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
 import { type Connected, connectTools } from "./connect-tools";
+import { NoWorkingTool } from "./no-working-tool";
 import { readToolsFile } from "./read-tools";
 import type { ReachFlags } from "./run-flags";
 import { plain } from "./terminal";
 
 /**
  * Reads and compiles a TOOLS file. Pass a sandbox and the flags if the tools will then run.
- * The MCP servers that it starts end with this process.
+ * A file in which no tool was even found is refused. The MCP servers that it starts end with this process.
  */
 export async function loadTools(
   path: string,
@@ -19,23 +20,23 @@ export async function loadTools(
 ): Promise<Compiled & Connected> {
   const connected = await connectTools(await readToolsFile(path), flags);
   const compiled = await compileSources(connected.sources, sandbox);
-  return { ...connected, ...compiled, problems: [...connected.problems, ...compiled.problems] };
+  const problems = [...connected.problems, ...compiled.problems];
+  if (compiled.tools.length === 0 && !problems.some(({ tool }) => tool)) {
+    throw new InputError(problems.map(describeProblem).join("\n") || `${path} has no tools.`);
+  }
+  return { ...connected, ...compiled, problems };
 }
 
-/** For a command that needs tools to run: it refuses a file with none, and prints what is wrong with the rest. */
+/** For a command that needs tools to run: it prints what is wrong with them, and stops if none is left. */
 export async function loadWorkingTools(
   path: string,
   sandbox: Sandbox,
   flags: ReachFlags,
 ): ReturnType<typeof loadTools> {
   const loaded = await loadTools(path, sandbox, flags);
-  if (loaded.tools.length === 0) {
-    throw new InputError(
-      loaded.problems.map(describeProblem).join("\n") || `${path} has no tools.`,
-    );
-  }
   for (const problem of loaded.problems) {
     console.error(plain(`${problem.severity}: ${describeProblem(problem)}`));
   }
+  if (loaded.tools.length === 0) throw new NoWorkingTool(`No tool in ${path} loaded.`);
   return loaded;
 }

@@ -2,6 +2,7 @@ import { Command, CommanderError, Option } from "commander";
 import { isInputError } from "@/lib/domain/input-error";
 import { TARGETS } from "@/lib/schema/targets/target";
 import { share, withCaseFlags } from "./case-flags";
+import { NoWorkingTool } from "./no-working-tool";
 import { beforeCommand, wholeNumber, withRunFlags } from "./run-flags";
 import { plain } from "./terminal";
 
@@ -120,6 +121,9 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else if (error instanceof NoWorkingTool) {
+    console.error(`error: ${plain(error.message)}`);
+    process.exitCode = 1;
   } else if (isInputError(error)) {
     console.error(`error: ${plain(error.message)}`);
     process.exitCode = 2;

@@ -29,7 +29,6 @@ export async function rank(path: string, flags: RankFlags): Promise<void> {
   const { tools, problems } = await loadTools(path);
   for (const problem of problems)
     console.error(plain(`${problem.severity}: ${describeProblem(problem)}`));
-  if (tools.length === 0) throw new InputError(`${path} holds no tools to rank.`);
 
   const embed = flags.embeddings === undefined ? undefined : await embedOf(flags.embeddings, flags);
   const search = createSearch(tools, embed);

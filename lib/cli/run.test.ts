@@ -115,7 +115,7 @@ test("Ctrl-C cancels, and the open call gets its result", async () => {
 test.each([
   ["tools.json", /--prompt/],
   ["missing.ts --prompt Hi", /Cannot read missing\.ts: there is no such file/],
-  ["broken.json --prompt Hi", /No tool loaded\. broken\.json:1/],
+  ["broken.json --prompt Hi", /broken\.json:1/],
   ["tools.json --prompt Hi --model gpt", /"gpt" is not a model/],
   ["tools.json --prompt Hi --model compatible:m", /needs a --base-url/],
   ["tools.json --prompt Hi --fault tool-500:get_tid", /Did you mean get_tide/],
@@ -126,4 +126,11 @@ test.each([
   const files = { "tools.json": JSON.stringify(tools), "broken.json": "[{" };
   const stderr = expect.stringMatching(message);
   expect(await run(line.split(" "), { files })).toEqual({ code: 2, stdout: "", stderr });
+});
+
+test("a file whose only tool has an error is status 1, with a JSON value", async () => {
+  const files = { "tools.ts": "export const log = z.object({ at: z.date() });" };
+  const { code, stdout } = await run(["tools.ts", "--prompt", "Hi", "--json"], { files });
+  expect(code).toBe(1);
+  expect(JSON.parse(stdout)).toMatchObject({ status: "failed", problems: [{ tool: "log" }] });
 });

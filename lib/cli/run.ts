@@ -10,6 +10,7 @@ import { embedFor } from "@/lib/server/open-model";
 import { summarize } from "@/lib/trace/summary";
 import { askApproval, askForResult, hasPerson } from "./ask-person";
 import { loadTools } from "./load-tools";
+import { NoWorkingTool } from "./no-working-tool";
 import { keyFromFlags, keyringFromFlags, setupFromFlags } from "./read-flags";
 import type { GuardFlags, ModelFlags } from "./run-flags";
 import { createTracePrinter } from "./run-trace";
@@ -21,17 +22,19 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
   if (!flags.prompt.trim()) throw new InputError("--prompt is empty. Give a question to ask.");
   const sandbox = createSandbox();
   const loaded = await loadTools(path, sandbox, flags);
-  const setup = setupFromFlags(flags, loaded);
-  if (setup.tools.length === 0) {
-    throw new InputError(
-      loaded.problems.map(describeProblem).join("\n") || `${path} has no tools.`,
-    );
-  }
-  const apiKey = keyFromFlags(flags, setup.model);
-  const seed = flags.seed ?? drawSeed();
-  for (const problem of loaded.problems) {
+  const { problems } = loaded;
+  for (const problem of problems) {
     console.error(plain(`${problem.severity}: ${describeProblem(problem)}`));
   }
+  if (loaded.tools.length === 0) {
+    const reason = `No tool in ${path} loaded.`;
+    const failed = { status: "failed", reason, answer: "", calls: [], problems };
+    if (flags.json) console.log(JSON.stringify(failed, null, 2));
+    throw new NoWorkingTool(reason);
+  }
+  const setup = setupFromFlags(flags, loaded);
+  const apiKey = keyFromFlags(flags, setup.model);
+  const seed = flags.seed ?? drawSeed();
 
   const write = flags.json ? () => {} : (text: string) => void process.stdout.write(text);
   const heading = `${modelLabel(setup.model)}, ${plural(setup.tools.length, "tool")}, seed ${seed}`;
@@ -73,7 +76,6 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
   await sandbox.close();
 
   const summary = summarize(events);
-  const { problems } = loaded;
   if (flags.json) console.log(JSON.stringify({ ...summary, seed, problems }, null, 2));
   const isBroken = problems.some(({ severity }) => severity === "error");
   process.exitCode = summary.status === "completed" && !isBroken ? 0 : 1;
