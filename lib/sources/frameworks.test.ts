@@ -180,3 +180,13 @@ it.each([
   expect(spec("tide").inputSchema.properties).toEqual({ input: { type: "string" } });
   expect(await call("tide", { input: "Brest" })).toEqual({ ok: true, value: "High at Brest" });
 });
+
+it("gives MCP handlers what they report through, first if they have no schema", async () => {
+  const { call } = await converse(`export function register(server) {
+    server.tool("bare", "Bare", async ({ signal }) => signal.aborted);
+    server.registerTool("slow", { description: "Slow", inputSchema: {} },
+      async (_, { sendNotification }) => { await sendNotification({}); return "Done"; });
+  }`);
+  expect(await call("bare")).toEqual({ ok: true, value: false });
+  expect(await call("slow")).toEqual({ ok: true, value: "Done" });
+});

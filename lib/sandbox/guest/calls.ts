@@ -40,7 +40,7 @@ async function finalValue(result: unknown): Promise<unknown> {
 }
 
 export async function execute(
-  { parts, site, config }: NamedTool,
+  { parts, site, config, isMcp }: NamedTool,
   { id, input, callId }: Requests["execute"]["send"] & { id: number },
 ): Promise<Json> {
   const controller = new AbortController();
@@ -63,9 +63,15 @@ export async function execute(
       // What the Agents SDK and Mastra pass when the application sets nothing.
       context: {},
       requestContext: new Map(),
+      // MCP servers report to their client through these.
+      sendNotification: async () => {},
+      reportProgress: async () => {},
+      log: console,
     };
+    // An MCP handler without a schema takes the context as its only argument.
+    const given = isMcp && !parts.schema ? [context] : [data, context];
     const handler = valueIn(parts.handler) as (...given: unknown[]) => unknown;
-    const returned = await finalValue(await handler.call(config, data, context));
+    const returned = await finalValue(await handler.apply(config, given));
     // LangChain keeps the artifact from the model.
     const hasArtifact = config.responseFormat === "content_and_artifact" && Array.isArray(returned);
     const result = unwrapMcp(toJson(hasArtifact ? returned[0] : returned));

@@ -14,6 +14,8 @@ export type Definition = {
   isEntered: boolean;
   parts: Parts;
   config: Record<string, unknown>;
+  /** Whether it was defined as MCP's servers do, with its name first and its handler last. */
+  isMcp?: boolean;
   /** What the code got back, by which it may be found under a name. */
   value: unknown;
   /** Why the site as a whole could not be evaluated. */
@@ -93,7 +95,7 @@ function withTextInput(parts: Parts): Parts {
 export function readArguments(
   site: Site,
   given: unknown[],
-): Pick<Definition, "parts" | "config" | "value" | "failure"> {
+): Pick<Definition, "parts" | "config" | "value" | "failure" | "isMcp"> {
   const [first, second, third] = given;
   const isConfig = (value: unknown): value is Record<string, unknown> =>
     isRecord(value) && !(value instanceof FailedPart);
@@ -115,10 +117,16 @@ export function readArguments(
     if (third !== undefined) beside.handler = toAttempt(third);
     const parts = { ...partsIn(second), ...beside };
     const mayTakeText = site.callee === "tool" && !isNamed;
-    return { parts: mayTakeText ? withTextInput(parts) : parts, config: second, value: second };
+    const isMcp = third !== undefined;
+    return {
+      parts: mayTakeText ? withTextInput(parts) : parts,
+      config: second,
+      value: second,
+      isMcp,
+    };
   }
   if (site.callee === "tool" && typeof first !== "function" && given.length > 1) {
-    return { ...readPositional(given), value: {} };
+    return { ...readPositional(given), value: {}, isMcp: true };
   }
   const failed = given.findLast((value) => value instanceof FailedPart);
   const error = failed ? failed.error : new TypeError("Its definition is not an object.");
