@@ -2,7 +2,7 @@ import { InputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
 import { listAt, parseJson, textAt, valueAt } from "@/lib/domain/loose-json";
 import { isObject } from "@/lib/domain/values";
-import { OPENAI_CHAT } from "./formats/openai-chat";
+import { isFreeText, OPENAI_CHAT } from "./formats/openai-chat";
 import { finishOf, isMessage, readMessages } from "./read-messages";
 import type { Transcript } from "./transcript";
 
@@ -66,10 +66,11 @@ export function readBody(given: Json): Transcript {
       textAt(response, "incomplete_details", "reason"),
   );
   const model = firstIn([...request, response ?? null], ["model", "modelVersion"]);
+  const tools = opened(firstIn(request, ["tools", "functions"]));
   return {
     format,
     model: typeof model === "string" ? model : undefined,
-    tools: opened(firstIn(request, ["tools", "functions"])),
+    tools: Array.isArray(tools) ? tools.filter((tool) => !isFreeText(tool)) : tools,
     pieces: [
       ...readMessages(content ? [{ role: "system", content }] : []).pieces,
       ...pieces,

@@ -7,7 +7,7 @@ import { aiSdk } from "./formats/ai-sdk";
 import { anthropic } from "./formats/anthropic";
 import { gemini } from "./formats/gemini";
 import { openTelemetry } from "./formats/open-telemetry";
-import { chatCalls, chatResult } from "./formats/openai-chat";
+import { chatCalls, chatResult, isFreeText } from "./formats/openai-chat";
 import { openaiResponses } from "./formats/openai-responses";
 import type { Format, Piece } from "./transcript";
 
@@ -46,6 +46,8 @@ export function finishOf(reason: string): Finish | undefined {
 /** Each part is read by its own shape, so formats may be mixed. `format` is the first that showed. */
 export function readMessages(messages: Json[]): { pieces: Piece[]; format?: Format } {
   let format: Format | undefined;
+  /** The ids of calls that were left out, whose results must go too. */
+  const leftOut = new Set<string>();
 
   function readSpecial(part: Json): Piece[] | undefined {
     for (const reader of READERS) {
@@ -65,6 +67,7 @@ export function readMessages(messages: Json[]): { pieces: Piece[]; format?: Form
       message.parts ?? [message.content ?? [], listAt(message, "toolInvocations")].flat(),
     ].flat();
     if (role === "tool" || role === "function") {
+      if (leftOut.delete(textAt(message, "tool_call_id"))) return [];
       const results = message.tool_call_id ? [] : parts.flatMap((part) => readSpecial(part) ?? []);
       return results.length > 0 || parts.some((part) => textAt(part, "approvalId"))
         ? results
@@ -76,6 +79,8 @@ export function readMessages(messages: Json[]): { pieces: Piece[]; format?: Form
         `Message ${index + 1} has the role "${role.slice(0, 40)}". Expected system, user, assistant or tool.`,
       );
     }
+    for (const call of listAt(message, "tool_calls").filter(isFreeText))
+      leftOut.add(textAt(call, "id"));
     const reasoning = textAt(message, "reasoning_content") || textAt(message, "reasoning");
     const finish = finishOf(textAt(message, "finish_reason") || textAt(message, "stop_reason"));
     return [

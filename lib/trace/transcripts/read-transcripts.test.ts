@@ -41,6 +41,23 @@ describe("formats", () => {
     ]);
   });
 
+  it("leaves out a free-text tool of Chat Completions, with its call and result", async () => {
+    const custom = { id: "free", type: "custom", custom: { name: "sql", input: "SELECT 1" } };
+    const read = await readAll({
+      tools: [{ type: "custom", custom: { name: "sql" } }, ...LOST_PARCEL.tools],
+      messages: [
+        user("Show shipment A-1"),
+        { role: "assistant", content: null, tool_calls: [custom] },
+        { role: "tool", tool_call_id: "free", content: "1" },
+        ...calls("get_shipment", { order_id: "A-1" }, { state: "delivered" }),
+        says("It was delivered."),
+      ],
+    });
+    expect(read.calls).toMatchObject([{ name: "get_shipment", outcome: "ok" }]);
+    expect(read.runs[0].setup.tools).toHaveLength(2);
+    expect(read.diagnoses).toEqual([]);
+  });
+
   it("reads the AI SDK's UI messages, and the model messages that it makes of them", async () => {
     const tool = (toolCallId, rest) => ({
       type: "tool-get_tide",

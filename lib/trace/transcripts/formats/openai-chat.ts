@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { listAt, textAt, valueAt } from "@/lib/domain/loose-json";
+import { isObject } from "@/lib/domain/values";
 import type { CallPiece, Format, Piece } from "../transcript";
 import { unwrapText } from "./content";
 
@@ -11,10 +12,16 @@ function readCall(call: Json): CallPiece {
   return { type: "call", id: textAt(call, "id"), name: textAt(body, "name"), input };
 }
 
+/** A `custom` tool, or a call to one, has free text where others have arguments. */
+export function isFreeText(toolOrCall: Json): boolean {
+  return isObject(valueAt(toolOrCall, "custom"));
+}
+
 /** Here calls stand beside a message's content, and not in it. */
 export function chatCalls(message: JsonObject): Piece[] {
   const legacy = valueAt(message, "function_call");
-  return [...listAt(message, "tool_calls"), ...(legacy ? [legacy] : [])].map(readCall);
+  const calls = [...listAt(message, "tool_calls"), ...(legacy ? [legacy] : [])];
+  return calls.filter((call) => !isFreeText(call)).map(readCall);
 }
 
 export function chatResult(message: JsonObject): Piece {
