@@ -25,6 +25,8 @@ const PROBE_MS = 20_000;
 export type Page = { tools: Json[]; nextCursor?: string };
 
 export type Connection = {
+  /** Whether calls copy marked arguments to headers, as the newest revision does over HTTP. */
+  copiesHeaders: boolean;
   listPage: (cursor: string | undefined) => Promise<Page>;
   call: (call: McpCall, signal: AbortSignal) => Promise<HandlerReply>;
   close: () => Promise<void>;
@@ -118,6 +120,7 @@ async function open(
 
   return {
     close,
+    copiesHeaders: !child && client.getProtocolEra() === "modern",
 
     async listPage(cursor) {
       if (!client.getServerCapabilities()?.tools) return { tools: [] };

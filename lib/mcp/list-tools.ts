@@ -1,8 +1,10 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { textAt } from "@/lib/domain/loose-json";
 import type { Listing } from "@/lib/domain/outside";
 import { isObject, plural } from "@/lib/domain/values";
 import type { Connection } from "./connect";
+import { headerMarkFault } from "./header-marks";
 
 const FIELDS = ["name", "description", "inputSchema", "outputSchema", "annotations"];
 
@@ -12,8 +14,11 @@ function known(tool: Json): Json {
   return Object.fromEntries(Object.entries(tool).filter(([key]) => FIELDS.includes(key)));
 }
 
-/** Every page of a server's tools, unjudged: a bad one becomes a problem when the list is read. */
-export async function listTools({ listPage }: Pick<Connection, "listPage">): Promise<Listing> {
+/** Every page of a server's tools, nearly unjudged: a bad one becomes a problem when the list is read. */
+export async function listTools({
+  listPage,
+  copiesHeaders,
+}: Pick<Connection, "listPage" | "copiesHeaders">): Promise<Listing> {
   const tools = new Map<string, Json>();
   const cursors = new Set<string>();
   const warnings: string[] = [];
@@ -32,6 +37,13 @@ export async function listTools({ listPage }: Pick<Connection, "listPage">): Pro
       break;
     }
   }
-  if (tools.size === 0) return { text: "", warnings: ["The server offers no tools."] };
+  for (const [key, tool] of tools) {
+    if (!copiesHeaders || !isObject(tool)) continue;
+    const fault = headerMarkFault(tool.inputSchema);
+    if (!fault) continue;
+    warnings.push(`\`${textAt(tool, "name")}\` is left out: ${fault}.`);
+    tools.delete(key);
+  }
+  if (tools.size === 0) return { text: "", warnings: [...warnings, "The server offers no tools."] };
   return { text: `${JSON.stringify({ tools: [...tools.values()] }, null, 2)}\n`, warnings };
 }

@@ -139,6 +139,24 @@ describe.each(["new", "old"])("a server of the %s revision", (era) => {
     });
   });
 
+  test("loses the tools with a bad `x-mcp-header`, if its revision has that mark", async () => {
+    const marked = (header, type = "string") => ({ type, "x-mcp-header": header });
+    const tools = Object.entries({
+      good: {
+        a: marked("Region"),
+        "x-mcp-header": { type: "object", properties: { b: marked("B") } },
+      },
+      spaced: { a: marked("My Region") },
+      twice: { a: marked("Region"), b: marked("region") },
+      fraction: { a: marked("Size", "number") },
+      listed: { a: { type: "array", items: marked("Item") } },
+    }).map(([name, properties]) => tool(name, { type: "object", properties }));
+    const { whetstone, sources, analysis } = await scripted(() => ({ tools }));
+    const { warnings } = await whetstone.connections.listTools(sources[0].server.address);
+    expect([analysis.tools.length, warnings.length]).toEqual(era === "new" ? [1, 4] : [5, 0]);
+    if (era === "new") expect(warnings[0]).toMatch(/`spaced` is left out.*"My Region"/);
+  });
+
   test("whose cursor never advances is read once, with a warning", async () => {
     const { whetstone, sources, analysis } = await scripted(() => ({
       tools: [tool("a")],
