@@ -69,3 +69,13 @@ test("an opening that ends inside a key shows none of it", () => {
 test("a word of many megabytes is masked like any other", () => {
   expect(mask(`sk-${"a".repeat(8_000_000)}`).includes("a")).toBe(false);
 });
+
+test("a short secret is masked as a whole word, unless it could be ordinary text", () => {
+  const short = maskKeys(["hunter2", "481516", "true", "8080", "a1"]);
+  expect(short("hunter2")).toBe("•••••••");
+  expect(short(String.raw`Bad:\nhunter2, pin 481516.`)).toBe(
+    String.raw`Bad:\n•••••••, pin ••••••.`,
+  );
+  const ordinary = "hunter22 is true at a1 on 8080, order 94815160";
+  expect(short(ordinary)).toBe(ordinary);
+});

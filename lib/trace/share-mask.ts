@@ -4,8 +4,10 @@ import { isObject } from "@/lib/domain/values";
 /** Hides keys. The text keeps its length, so a masked stream can be cut where the plain one was. */
 export type Mask = (text: string) => string;
 
-/** Anything shorter is a placeholder such as "none", and hiding it would spoil ordinary words. */
-const SHORTEST_SECRET = 8;
+/** Anything shorter may be part of another word by chance. */
+const LONG_SECRET = 8;
+/** Hiding a short secret such as "none" or "8080" would spoil ordinary text. */
+const ORDINARY = /^(.{0,3}|[A-Z]?[a-z]+|[A-Z]+|[\d.]{1,5})$/s;
 /** Enough earlier text to know that a private key's block is still open. */
 const CONTEXT = 4096;
 
@@ -48,20 +50,29 @@ const SHAPES = [
 
 const hidden = (text: string): string => "•".repeat(text.length);
 
-/** Hides these secrets wherever they stand, whatever they look like. */
+function hideSecret(text: string, secret: string): string {
+  if (secret.length >= LONG_SECRET) return text.replaceAll(secret, hidden);
+  return text.replaceAll(secret, (_, at: number) => {
+    const before = text.slice(Math.max(0, at - 3), at).replace(/(\\[nrt]|%[\dA-F]{2})$/, " ");
+    const neighbours = before.slice(-1) + text.charAt(at + secret.length);
+    return /[a-z\d]/i.test(neighbours) ? secret : hidden(secret);
+  });
+}
+
+/** Hides these secrets: a long one wherever it stands, a short one where it is a whole word. */
 export function maskSecrets(secrets: string[]): Mask {
   const longestFirst = secrets
-    .filter((secret) => secret.length >= SHORTEST_SECRET)
+    .filter((secret) => secret.length >= LONG_SECRET || !ORDINARY.test(secret))
     .sort((a, b) => b.length - a.length);
-  return (text) => longestFirst.reduce((rest, secret) => rest.replaceAll(secret, hidden), text);
+  return (text) => longestFirst.reduce(hideSecret, text);
 }
 
 /** Hides these secrets, and any text that looks like a key. */
 export function maskKeys(secrets: string[]): Mask {
   const known = maskSecrets(secrets);
   return (text) =>
-    text.length < SHORTEST_SECRET
-      ? text
+    text.length < LONG_SECRET
+      ? known(text)
       : SHAPES.reduce(
           (rest, shape) => rest.replace(shape, (_, lead, secret) => lead + hidden(secret)),
           known(text),
