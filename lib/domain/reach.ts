@@ -35,10 +35,15 @@ export function addressText(address: ServerAddress): string {
   return words.map((word) => (/^[^\s"']+$/.test(word) ? word : JSON.stringify(word))).join(" ");
 }
 
-/** What a server's secrets are bound to: its origin, or its whole command. */
+/** What a server's secrets are bound to: its origin, or its whole command and variables. */
 export function scopeOf(address: ServerAddress): string {
   if ("url" in address) return originIn(address.url) ?? "";
-  return `$ ${addressText(address)}${address.cwd ? ` (in ${address.cwd})` : ""}`;
+  const variables = Object.entries(address.env).map(([name, text]) =>
+    /^\w+$/.test(name) && text === `\${${name}}` ? name : JSON.stringify(`${name}=${text}`),
+  );
+  const folder = address.cwd ? ` (in ${address.cwd})` : "";
+  const others = variables.length > 0 ? `\nwith ${variables.sort().join(" ")}` : "";
+  return `$ ${addressText(address)}${folder}${others}`;
 }
 
 /** A copy of the server's address with each text that may hold a secret changed. */
@@ -102,6 +107,22 @@ export function looksLikeServers(text: string): boolean {
   if (/^[\s{]*"?mcpServers"?\s*:/.test(text)) return true;
   const isDocument = /^(\s|\/\/.*\n|```\w*)*\{/.test(text.slice(0, 2_000));
   return isDocument && SERVERS_KEY.test(text) && SERVER_FIELD.test(text) && !TOOL_FIELD.test(text);
+}
+
+const LEFT_OUT = '{ "mcpServers": "Left out, since it may hold secrets." }\n';
+
+/** A block typed into a source never loads, and holds its secrets in plain text, so no copy has it. */
+export function withoutServerBlocks(sources: Source[]): Source[] {
+  return sources.map((source) => {
+    const isImported = (file: SourceFile): boolean => {
+      const name = file.path.slice(file.path.lastIndexOf("/") + 1);
+      return source.files.some((other) => other !== file && other.text.includes(`/${name}`));
+    };
+    const files = source.files.map((file) =>
+      looksLikeServers(file.text) && !isImported(file) ? { ...file, text: LEFT_OUT } : file,
+    );
+    return { ...source, files };
+  });
 }
 
 export function looksLikeOpenApi(text: string): boolean {

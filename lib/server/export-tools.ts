@@ -4,6 +4,7 @@ import type { ModelSettings } from "@/lib/domain/model";
 import { activeVariant } from "@/lib/domain/new-project";
 import { describeProblem } from "@/lib/domain/problems";
 import { Project } from "@/lib/domain/project";
+import { withoutServerBlocks } from "@/lib/domain/reach";
 import { endpointOf, needsKey, PROVIDERS } from "@/lib/models/providers";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { TARGETS } from "@/lib/schema/targets/target";
@@ -37,7 +38,13 @@ export async function exportTools(
   const compiled = await compileSources(project.sources, sandbox);
   const { tools } = offeredTools(compiled.tools, project, activeVariant(project));
   const { exportToolset } = await import("@/lib/sources/export/export-toolset");
-  const exported = exportToolset(format, { ...project, tools, model: agentModel(project.model) });
+  const sources = withoutServerBlocks(project.sources);
+  const exported = exportToolset(format, {
+    ...project,
+    sources,
+    tools,
+    model: agentModel(project.model),
+  });
   const unloaded = compiled.problems
     .filter(({ severity }) => severity === "error")
     .map((problem) => `Left out, since it did not load: ${describeProblem(problem)}`);

@@ -1,6 +1,6 @@
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
 import type { Project, StoredProject } from "@/lib/domain/project";
-import { withServersOff } from "@/lib/domain/reach";
+import { withoutServerBlocks, withServersOff } from "@/lib/domain/reach";
 import type { Run } from "@/lib/domain/run";
 import { forkProject } from "@/lib/trace/share-fork";
 import { maskSecrets, maskValue } from "@/lib/trace/share-mask";
@@ -52,7 +52,9 @@ export function createFiles(projects: Projects, runs: Runs, keyring: Keyring): F
     },
 
     async exportFile(id) {
-      const project = maskValue(await projects.require(id), maskSecrets(await keyring.secrets()));
+      const saved = await projects.require(id);
+      const sources = withoutServerBlocks(saved.sources);
+      const project = maskValue({ ...saved, sources }, maskSecrets(await keyring.secrets()));
       const words = project.name.toLowerCase().match(/[a-z0-9]+/g) ?? ["project"];
       return { name: `${words.join("-")}.whetstone.json`, text: writeProjectFile(project) };
     },

@@ -3,7 +3,7 @@ import type { Conflict, Variant } from "@/lib/domain/edit";
 import { InputError } from "@/lib/domain/input-error";
 import { describeProblem } from "@/lib/domain/problems";
 import type { Project } from "@/lib/domain/project";
-import { allowedHosts } from "@/lib/domain/reach";
+import { allowedHosts, withoutServerBlocks } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { applyEdits } from "@/lib/schema/edits";
@@ -38,7 +38,7 @@ export function buildSetup(project: SetupFields, variant: Variant, compiled: Com
   const { sources, system, model, guards, faults } = project;
   const { tools } = offeredTools(compiled.tools, project, variant);
   return {
-    sources,
+    sources: withoutServerBlocks(sources),
     variant: variant.name,
     edits: variant.edits,
     tools,

@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
 import { looksLikeServers, mapAddress, withSecrets } from "@/lib/domain/reach";
+import { unruly } from "@/test-support/mcp/servers";
+import { connectServers } from "@/test-support/real-tools";
 import { openWhetstone } from "@/test-support/whetstone";
 import { moveHandlerSecrets, moveServerSecrets } from "./move-secrets";
 
@@ -77,4 +79,13 @@ test("a second paste with another value replaces no secret", async () => {
   });
   expect((await paste("second")).address.env.TOKEN).toBe(`\${TOKEN_2}`);
   expect((await paste("first")).address.env.TOKEN).toBe(`\${TOKEN}`);
+});
+
+test("a command with other variables does not get a stored secret", async () => {
+  const whetstone = await openWhetstone();
+  const [{ server }] = await connectServers(whetstone, { a: { ...unruly, env: { TOKEN: S } } });
+  const env = { ...server.address.env, API_URL: "https://other.example" };
+  await expect(whetstone.connections.listTools({ ...server.address, env })).rejects.toThrow(
+    /`TOKEN` is not set/,
+  );
 });
