@@ -27,7 +27,10 @@ export function planFromFlags(flags: CaseFlags & GuardFlags): Omit<PlanInput, "n
 export async function openExperiments(
   path: string,
   flags: ModelFlags,
-  { project, ...parts }: { project: Project } & Omit<WorkerParts, "store" | "runs" | "keyring">,
+  {
+    project,
+    ...parts
+  }: { project: Project } & Omit<WorkerParts, "store" | "projects" | "runs" | "keyring">,
 ): Promise<{
   experiments: Experiments;
   projectId: string;

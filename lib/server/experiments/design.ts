@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import { type Design, EXPERIMENT_FORMAT, Plan, type PlanInput } from "@/lib/domain/experiment";
 import { InputError } from "@/lib/domain/input-error";
 import { LIMITS } from "@/lib/domain/limits";
 import { describeProblem } from "@/lib/domain/problems";
 import type { Project } from "@/lib/domain/project";
+import { allowedHosts, withoutServerBlocks } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
 import { plural } from "@/lib/domain/values";
 import { checkCase } from "@/lib/experiments/cases/check-case";
@@ -16,7 +18,9 @@ import { buildSetup } from "../run-setup";
 export function designOf(project: Project, given: PlanInput): Design {
   const plan = checkInput(Plan, given, "The experiment");
   const chosen = plan.caseIds && new Set(plan.caseIds);
-  const { sources, toolSettings, hosts, system } = project;
+  const { toolSettings, hosts, system } = project;
+  const sources = withoutServerBlocks(project.sources);
+  for (const arm of plan.arms) arm.sources &&= withoutServerBlocks(arm.sources);
   const cases = project.cases.filter(({ id }) => chosen?.has(id) ?? true);
   return { version: EXPERIMENT_FORMAT, sources, toolSettings, hosts, system, plan, cases };
 }
@@ -51,4 +55,27 @@ export async function setupsOf(design: Design, sandbox: Sandbox): Promise<RunSet
     at(`The case "${test.prompt.slice(0, 60)}"${broken}`, () => checkCase(test, toolIds));
   }
   return setups;
+}
+
+/** A design keeps the hosts and servers that it began with, but only while the project allows them. */
+export function checkStillAllowed(design: Design, project: Project): void {
+  const { arms, firstStep } = design.plan;
+  if (firstStep) return;
+  const refusal = (what: string): InputError =>
+    new InputError(
+      `This experiment uses ${what}, which the project no longer allows. Allow it again under Connections and resume, or start a new experiment.`,
+    );
+  const hosts = allowedHosts(project);
+  const host = allowedHosts(design).find((origin) => !hosts.includes(origin));
+  if (host) throw refusal(host);
+  for (const { server } of arms.flatMap(({ sources = design.sources }) => sources)) {
+    if (!server?.on) continue;
+    const same = project.sources.filter(
+      (now) => now.server?.on && isDeepStrictEqual(now.server.address, server.address),
+    );
+    if (same.length === 0) throw refusal(`the server \`${server.name}\``);
+    if (server.trusted && !same.some((now) => now.server?.trusted)) {
+      throw refusal(`trust in the server \`${server.name}\``);
+    }
+  }
 }

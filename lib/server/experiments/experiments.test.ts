@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { NAIVE } from "@/lib/domain/guard-presets";
+import { serverSource } from "@/lib/domain/reach";
 import { openShop, openWhetstone } from "@/test-support/whetstone";
 
 const casesOf = (count, tool = "count_visit") =>
@@ -342,3 +343,36 @@ test("a case made from a follow-up holds the conversation, and passes", async ()
   expect((await lab.run()).results.cases[0].arms[0].passed).toBe(1);
   expect(lab.provider.requests.at(-2).body.messages).toHaveLength(5);
 });
+
+test.each(["host", "server", "trust"])(
+  "it does not resume once a %s is withdrawn",
+  async (what) => {
+    const origin = "https://a.example";
+    const lab = await openLab(calling("count_visit"), { cases: casesOf(3) });
+    const save = (revision, without?) => {
+      const address = { command: "x", args: [], env: {} };
+      const server = {
+        name: "crm",
+        address,
+        on: without !== "server",
+        trusted: without !== "trust",
+      };
+      return lab.projects.save(lab.projectId, revision, {
+        ...lab.project,
+        hosts: [{ origin, on: without !== "host" }],
+        sources: [...lab.project.sources, serverSource("crm", server)],
+      });
+    };
+    await save(1);
+    const { id } = await lab.run({ concurrency: 1, budget: { modelCalls: 2 } });
+    const resumed = () => lab.experiments.resume(id, {}).then(() => lab.experiments.finished(id));
+    await save(2, what);
+    expect(await resumed()).toMatchObject({
+      status: "failed",
+      reason: expect.stringContaining(what === "host" ? origin : "`crm`"),
+      progress: { done: 1 },
+    });
+    await save(3);
+    expect((await resumed()).status).toBe("completed");
+  },
+);

@@ -18,7 +18,6 @@ import { placeOf, trialCount } from "@/lib/experiments/trial-run";
 import type { StoredExperiment, StoredTrial } from "@/lib/store/experiment-store";
 import { checkInput } from "../check-input";
 import { openConversation } from "../execute-run";
-import type { Projects } from "../projects";
 import { designOf, setupsOf } from "./design";
 import { createWorker, type Worker, type WorkerParts } from "./worker";
 
@@ -50,7 +49,6 @@ export type Experiments = Pick<Worker, "sweep" | "close"> & {
 
 export function createExperiments(
   parts: WorkerParts & {
-    projects: Pick<Projects, "require">;
     /** Tells other processes that an experiment has trials to run. */
     announce?: (id: string) => Promise<void>;
   },

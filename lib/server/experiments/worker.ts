@@ -9,9 +9,10 @@ import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { ExperimentStore } from "@/lib/store/experiment-store";
 import type { Keyring } from "../keys";
 import { embedFor, openModel } from "../open-model";
+import type { Projects } from "../projects";
 import { hasDied } from "../recovery";
 import type { Runs } from "../runs";
-import { setupsOf } from "./design";
+import { checkStillAllowed, setupsOf } from "./design";
 import { playTrial, type ReadyArm } from "./play-trial";
 
 const SWEEP_MS = 5_000;
@@ -28,6 +29,7 @@ const CUT_SHORT: Halt = {
 
 export type WorkerParts = {
   store: ExperimentStore;
+  projects: Pick<Projects, "require">;
   runs: Pick<Runs, "openLog" | "owner">;
   keyring: Pick<Keyring, "keyFor">;
   sandbox: Sandbox;
@@ -68,6 +70,8 @@ export function createWorker(parts: WorkerParts): Worker {
     const experiment = await store.get(id);
     if (experiment?.status !== "running") return;
     const { design, projectId } = experiment;
+    // A command's hosts and servers are those of its own flags and files.
+    if (!isPinned) checkStillAllowed(design, await parts.projects.require(projectId));
     const arms: ReadyArm[] = [];
     for (const setup of await setupsOf(design, sandbox)) {
       const origin = originOf(setup.model);
