@@ -1,9 +1,28 @@
 import { existsSync } from "node:fs";
 import type { Server } from "node:http";
 import { join } from "node:path";
+import sirv from "sirv";
 import { InputError } from "@/lib/domain/input-error";
 import { PACKAGE_ROOT } from "../package-root";
 import type { Handler } from "./front";
+
+const ASSETS = "/_next/static";
+
+/** The build's scripts and styles, as it compressed them. Their names change with their content. */
+function withAssets(pages: Handler): Handler {
+  const serve = sirv(join(PACKAGE_ROOT, ".next", "static"), {
+    brotli: true,
+    gzip: true,
+    immutable: true,
+    maxAge: 365 * 24 * 3600,
+    onNoMatch: (_, response) => response.writeHead(404).end(),
+  });
+  return async (request, response) => {
+    if (!request.url?.startsWith(`${ASSETS}/`)) return pages(request, response);
+    request.url = request.url.slice(ASSETS.length);
+    serve(request, response);
+  };
+}
 
 /** Starts Next, which serves all that is under app/. */
 export async function loadPages(options: {
@@ -22,5 +41,6 @@ export async function loadPages(options: {
   const { default: next } = await import("next");
   const app = next({ ...options, dir: PACKAGE_ROOT });
   await app.prepare();
-  return app.getRequestHandler();
+  const pages = app.getRequestHandler();
+  return options.dev ? pages : withAssets(pages);
 }
