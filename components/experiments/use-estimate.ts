@@ -1,12 +1,10 @@
 import { useWorkbench } from "@/components/workbench/store";
 import { useSavedRequest } from "@/components/workbench/use-saved-request";
 import type { Estimate, PlanInput } from "@/lib/domain/experiment";
-import type { OptimizeInput } from "@/lib/domain/optimization";
 
 export function useEstimate(
-  plan: PlanInput | OptimizeInput | undefined,
-  route = "/api/experiments/estimate",
+  plan: PlanInput | undefined,
 ): ReturnType<typeof useSavedRequest<Estimate>> {
   const projectId = useWorkbench((state) => state.projectId);
-  return useSavedRequest(plan && route, { projectId, plan });
+  return useSavedRequest(plan && "/api/experiments/estimate", { projectId, plan });
 }

@@ -4,7 +4,6 @@ import { type ReactNode, useState, useTransition } from "react";
 import { startOptimization } from "@/app/actions/optimizer";
 import { BudgetFields } from "@/components/experiments/budget-fields";
 import { EstimateLine } from "@/components/experiments/estimate-line";
-import { useEstimate } from "@/components/experiments/use-estimate";
 import { ModelButton } from "@/components/model/model-button";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -15,8 +14,11 @@ import { NumberInput } from "@/components/ui/number-input";
 import { Spinner } from "@/components/ui/spinner";
 import { useWorkbench } from "@/components/workbench/store";
 import { useSavedAction } from "@/components/workbench/use-saved-action";
+import { useSavedRequest } from "@/components/workbench/use-saved-request";
+import type { Estimate } from "@/lib/domain/experiment";
 import { LIMITS } from "@/lib/domain/limits";
 import type { OptimizeRequest } from "@/lib/domain/optimization";
+import type { Result } from "@/lib/domain/result";
 import { modelLabel } from "@/lib/models/providers";
 
 type Choices = Pick<OptimizeRequest, "rewriter" | "rounds" | "budget">;
@@ -30,7 +32,12 @@ export function OptimizerCard(): ReactNode {
   const { rewriter } = choices;
   const change = (fields: Partial<Choices>): void => setChanged({ ...changed, ...fields });
   const hasModels = Boolean(model.id && rewriter.id);
-  const estimate = useEstimate(hasModels ? choices : undefined, "/api/optimizer/estimate");
+  const asked = useSavedRequest<Result<Estimate>>(
+    hasModels ? "/api/optimizer/estimate" : undefined,
+    { projectId, plan: choices },
+  );
+  const estimate = asked.value?.ok ? asked.value.value : undefined;
+  const refusal = asked.value?.ok === false ? asked.value.error : asked.error;
   const { act, busy, error } = useSavedAction();
   const [leaving, leave] = useTransition();
 
@@ -77,17 +84,17 @@ export function OptimizerCard(): ReactNode {
       </div>
       <div className="flex min-h-16 flex-wrap items-center gap-3 rounded-b-lg border-t bg-canvas px-4 py-3">
         <div role="status" aria-label="Cost of optimizing" className="grow basis-64">
-          {estimate.value ? (
-            <EstimateLine estimate={estimate.value} />
+          {estimate ? (
+            <EstimateLine estimate={estimate} />
           ) : (
             <p className="text-muted">
-              {hasModels ? (estimate.error ?? "Estimating…") : "Choose a model."}
+              {hasModels ? (refusal ?? "Estimating…") : "Choose a model."}
             </p>
           )}
         </div>
         <Button
           variant="primary"
-          disabled={busy || leaving || estimate.loading || !estimate.value}
+          disabled={busy || leaving || asked.loading || !estimate}
           onClick={start}
         >
           {busy || leaving ? <Spinner label="Starting" /> : <Sparkles />} Optimize
