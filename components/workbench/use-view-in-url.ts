@@ -1,8 +1,7 @@
 import { useEffect } from "react";
+import { paceAddress } from "@/components/ui/pace-address";
 import { TABS, type View, type WorkbenchState } from "./state/create-workbench";
 import { useWorkbenchStore } from "./store";
-
-const BURST_MS = 100;
 
 export function viewOf(params: Pick<URLSearchParams, "get">): View {
   return {
@@ -29,18 +28,13 @@ export function useViewInUrl(): void {
     if (selectedToolId && selectedToolId !== state.selectedToolId) state.selectTool(selectedToolId);
     if (tab !== state.tab) state.setTab(tab);
 
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    let changedAt = 0;
+    const address = paceAddress();
     const unsubscribe = store.subscribe((now, before) => {
       if (now.selectedToolId === before.selectedToolId && now.tab === before.tab) return;
-      // Browsers limit how often the address may change, and a held arrow key is faster.
-      clearTimeout(timer);
-      if (performance.now() - changedAt > BURST_MS) writeView(now);
-      else timer = setTimeout(writeView, BURST_MS, now);
-      changedAt = performance.now();
+      address.write(() => writeView(now));
     });
     return () => {
-      clearTimeout(timer);
+      address.cancel();
       unsubscribe();
     };
   }, [store]);

@@ -1,0 +1,21 @@
+const BURST_MS = 100;
+
+export type AddressPace = { write: (change: () => void) => void; cancel: () => void };
+
+/**
+ * Browsers limit how often the address may change, and a held arrow key is faster, so a burst is
+ * written at its end. A lone change is written at once: a late one would undo the next navigation.
+ */
+export function paceAddress(): AddressPace {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  let changedAt = Number.NEGATIVE_INFINITY;
+  return {
+    write(change) {
+      clearTimeout(timer);
+      if (performance.now() - changedAt > BURST_MS) change();
+      else timer = setTimeout(change, BURST_MS);
+      changedAt = performance.now();
+    },
+    cancel: () => clearTimeout(timer),
+  };
+}
