@@ -83,7 +83,8 @@ test("a pasted mcpServers block stays off until it is turned on, and keeps its s
     .getByRole("listitem", { name: "Secret TOKEN" })
     .getByRole("button", { name: "Remove" })
     .click();
-  await expect(page.getByText("Tools' secrets")).toBeHidden();
+  await expect(page.getByRole("listitem", { name: "Secret TOKEN" })).toBeHidden();
+  await expect(page.getByRole("listitem", { name: "Secret KEY" })).toBeVisible();
 });
 
 test("one tool runs as code with fetch, over HTTP and as a mock", async ({ page }) => {

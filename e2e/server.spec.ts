@@ -88,7 +88,7 @@ test.describe("with an access token", () => {
     const runId = await startRun(page);
     await page.getByRole("button", { name: "Share" }).click();
     await page.getByRole("button", { name: /^Create/ }).click();
-    const link = await page.getByRole("dialog").getByRole("textbox").inputValue();
+    const link = await page.getByRole("textbox", { name: "Link" }).inputValue();
 
     const visitor = await browser.newPage();
     const refused: string[] = [];
