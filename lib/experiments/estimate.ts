@@ -38,8 +38,11 @@ export function meanTrial(design: Design, setup: RunSetup, arm: number): Mean {
       const offer = new Set(run.options.offer);
       const toolTokens = sum(run.setup.tools.filter(({ id }) => offer.has(id)).map(tokensOf));
       const rounds = test.ordered ? test.expect.length : Math.min(1, test.expect.length);
-      const mostCalls = run.options.firstStep ? 1 : setup.guards.limits.steps;
-      const calls = Math.min(rounds + 1, mostCalls);
+      const { limits, shortlist } = setup.guards;
+      const steps = run.options.firstStep ? 1 : limits.steps;
+      const calls = Math.min(rounds + 1, steps);
+      // A search for more tools is no first reply, so the run goes on after it.
+      const mostCalls = shortlist.on && offer.size > shortlist.tools ? limits.steps : steps;
       const asked =
         toolTokens + estimateTokens([run.setup.system, test.history ?? [], test.prompt]);
       const replayed = ((REPLY_TOKENS + RESULT_TOKENS) * calls * (calls - 1)) / 2;

@@ -48,6 +48,19 @@ async function openLab(script, fields, mock?) {
   return { ...shop, arm, begin, run };
 }
 
+test("the most calls of a first reply include searches past a shortlist", async () => {
+  const lab = await openLab(
+    () => ({ calls: [{ name: "search_tools", arguments: { query: "visit" } }] }),
+    { cases: casesOf(2) },
+  );
+  const guards = { ...lab.arm.guards, shortlist: { on: true, tools: 1 } };
+  const plan = { name: "Test", arms: [{ ...lab.arm, guards }], firstStep: true };
+  const { modelCalls } = await lab.experiments.estimate(lab.projectId, plan);
+  const { progress } = await lab.run(plan);
+  expect(progress.modelCalls).toBeGreaterThan(modelCalls.likely);
+  expect(progress.modelCalls).toBeLessThanOrEqual(modelCalls.most);
+});
+
 test("a better variant gets its verdict, and every trial is a run that opens", async () => {
   const lab = await openLab(readsDescriptions, { cases: casesOf(8) });
   const plan = { name: "Test", arms: [lab.arm, { ...lab.arm, variant: CLEARER }], repeats: 2 };
