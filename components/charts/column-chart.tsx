@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import { Swatch } from "./swatch";
@@ -55,7 +56,12 @@ export function ColumnChart({ label, parts, columns }: Props): ReactNode {
               </Link>
             )}
             {(columns.length - 1 - index) % labelEvery === 0 && index >= labelEvery / 2 && (
-              <span className="absolute top-full right-0 mt-1 whitespace-nowrap">
+              <span
+                className={clsx(
+                  "absolute top-full right-0 mt-1 whitespace-nowrap",
+                  (columns.length - 1 - index) % (2 * labelEvery) !== 0 && "max-sm:hidden",
+                )}
+              >
                 {column.label}
               </span>
             )}

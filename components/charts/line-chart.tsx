@@ -48,7 +48,14 @@ export function LineChart({
           {steps.map(
             (step, at) =>
               at % labelEvery === 0 && (
-                <text key={step} x={x(at)} y="100%" dy="18" textAnchor="middle">
+                <text
+                  key={step}
+                  x={x(at)}
+                  y="100%"
+                  dy="18"
+                  textAnchor="middle"
+                  className="max-sm:text-[0.5625rem]"
+                >
                   {step}
                 </text>
               ),

@@ -91,7 +91,7 @@ export function Comparison({ differences, parting, running }: Props): ReactNode 
     >
       <thead className="eyebrow bg-canvas">
         <tr className="*:font-medium">
-          <th className="w-1/4 lg:w-60">What differs</th>
+          <th className="w-1/3 sm:w-1/4 lg:w-60">What differs</th>
           <th>A</th>
           <th>B</th>
         </tr>

@@ -23,7 +23,7 @@ const MEASURES: { label: string; hint: string; of: (arm: ShownArm) => string | u
     of: ({ inputTokens, outputTokens = 0 }) =>
       inputTokens === undefined ? undefined : `${whole(inputTokens)} / ${whole(outputTokens)}`,
   },
-  { label: "Tools", hint: "tokens", of: ({ toolTokens }) => `~${whole(toolTokens)}` },
+  { label: "All tools", hint: "tokens", of: ({ toolTokens }) => `~${whole(toolTokens)}` },
   {
     label: "Cost",
     hint: "a run",
@@ -50,19 +50,22 @@ export function ArmTable({ view }: { view: ExperimentView }): ReactNode {
   const measures = MEASURES.filter(({ of }) => arms.some(of));
   const rates = firstStep ? (["firstTry"] as const) : (["firstTry", "recovered"] as const);
   return (
-    <Section title="Pass rates" hint="The band is the 95% interval.">
+    <Section
+      title="Pass rates"
+      hint={`The band is the 95% interval.${firstStep ? "" : " A first try need only be right; after recovery, the calls must also have worked."}`}
+    >
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <div tabIndex={0} className="overflow-x-auto rounded-lg border">
-        <table className="w-full text-left [&_:is(td,th)]:px-3">
+        <table className="w-full text-left [&_:is(td,th)]:px-2 sm:[&_:is(td,th)]:px-3">
           <thead className="eyebrow whitespace-nowrap bg-canvas">
             <tr className="*:py-1.5 *:font-medium">
-              <td className="min-w-32" />
+              <td className="min-w-28 sm:min-w-32" />
               <th className="w-1/5">
                 First try <Hint>as the model wrote it</Hint>
               </th>
               {!firstStep && (
                 <th className="w-1/5">
-                  After recovery <Hint>with repairs and retries</Hint>
+                  After recovery <Hint>with repairs, retries</Hint>
                 </th>
               )}
               {measures.map(({ label, hint }) => (

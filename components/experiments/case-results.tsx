@@ -46,7 +46,7 @@ export function TallyTable({ label, rows, arms: shown, onOpen }: TableProps): Re
           <th>Question</th>
           <th className="w-1/5 max-md:hidden">Should call</th>
           {shown.map(({ index, label }) => (
-            <th key={index} title={label} className="w-17 sm:w-44">
+            <th key={index} title={label} className="w-22 sm:w-44">
               {label}
             </th>
           ))}

@@ -19,8 +19,10 @@ export function EstimateLine({ estimate }: { estimate: Estimate }): ReactNode {
         About {plural(modelCalls.likely, "model call")} · {costWords(estimate)}
       </p>
       <p className="text-faint text-xs">
-        {plural(trials, "run")}, with {plural(modelCalls.most, "model call")} at the very most.
-        {mocked.length > 0 && ` Mocks answer for ${listed(mocked)}.`}
+        {plural(trials, "run")}
+        {modelCalls.most > modelCalls.likely &&
+          `, with ${plural(modelCalls.most, "model call")} at the very most`}
+        .{mocked.length > 0 && ` Mocks answer for ${listed(mocked)}.`}
       </p>
     </div>
   );

@@ -72,7 +72,7 @@ export function ExperimentResults({
 
   return (
     <main className="relative min-h-0 grow overflow-auto motion-safe:scroll-smooth">
-      <div className="mx-auto flex max-w-5xl flex-col gap-7 p-3 pb-12 sm:p-6 sm:pb-16">
+      <div className="mx-auto flex max-w-6xl flex-col gap-7 p-3 pb-12 sm:p-6 sm:pb-16">
         <div className="flex flex-col gap-3">
           <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
             <div className="min-w-0 grow basis-80">

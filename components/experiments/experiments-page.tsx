@@ -13,6 +13,7 @@ import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import { useWorkbench } from "@/components/workbench/store";
 import type { ExperimentSummary } from "@/lib/domain/experiment";
 import { ExperimentStatusBadge } from "./badges";
+import { Section } from "./section";
 import { Setup } from "./setup";
 
 const REFRESH_MS = 2_000;
@@ -70,7 +71,7 @@ export function ExperimentsPage({ experiments }: { experiments: ExperimentSummar
   const hasCases = useWorkbench(({ project }) => project.cases.length > 0);
   return (
     <main className="relative min-h-0 grow overflow-auto">
-      <div className="mx-auto flex max-w-4xl flex-col gap-5 p-3 sm:p-6">
+      <div className="mx-auto flex max-w-6xl flex-col gap-5 p-3 sm:p-6">
         <div>
           <h1 className="font-semibold text-lg">Experiments</h1>
           <p className="text-muted">
@@ -96,7 +97,11 @@ export function ExperimentsPage({ experiments }: { experiments: ExperimentSummar
             A case is a question, with the tools that should be called.
           </EmptyState>
         )}
-        {experiments.length > 0 && <ExperimentList experiments={experiments} />}
+        {experiments.length > 0 && (
+          <Section title="Earlier experiments">
+            <ExperimentList experiments={experiments} />
+          </Section>
+        )}
       </div>
     </main>
   );

@@ -21,7 +21,7 @@ export function GuardsMenu(): ReactNode {
       trigger={
         <Button variant="ghost" aria-label={`Guards: ${preset}`} title="Guards">
           {preset === "Naive" ? <ShieldOff /> : <Shield />}
-          {preset}
+          <span className="@max-md:hidden">{preset}</span>
         </Button>
       }
     >

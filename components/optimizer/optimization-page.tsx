@@ -58,7 +58,7 @@ export function OptimizationPage({ initial }: { initial: OptimizationView }): Re
 
   return (
     <main className="relative min-h-0 grow overflow-auto">
-      <div className="mx-auto flex max-w-5xl flex-col gap-7 p-3 pb-12 sm:p-6 sm:pb-16">
+      <div className="mx-auto flex max-w-6xl flex-col gap-7 p-3 pb-12 sm:p-6 sm:pb-16">
         <div className="flex flex-col gap-3">
           <div className="flex items-start gap-4">
             <div className="min-w-0 grow">

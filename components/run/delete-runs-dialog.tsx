@@ -46,7 +46,7 @@ export function DeleteRunsDialog({
     <Dialog
       size="sm"
       title={deletion ? `Delete ${plural(deletion.runs, "run")}?` : "Delete runs?"}
-      description="Their calls leave Insights and the log too. This cannot be undone."
+      description="The calls leave Insights and the log too. This cannot be undone."
       onClose={onClose}
       footer={
         <>

@@ -29,7 +29,7 @@ export function RunList({ runs, chosen, onChoose }: Props): ReactNode {
           <th>Question</th>
           <th className="w-52 max-lg:hidden">Model</th>
           <th className="w-16 text-right max-sm:hidden">Calls</th>
-          <th className="w-16 text-right">Failed</th>
+          <th className="w-16 text-right max-sm:hidden">Failed</th>
           <th className="w-24 text-right max-sm:hidden">Duration</th>
           <th className="w-40 text-right max-md:hidden">Started</th>
         </tr>
@@ -68,7 +68,7 @@ export function RunList({ runs, chosen, onChoose }: Props): ReactNode {
             <td className="text-right text-muted max-sm:hidden">{run.calls}</td>
             <td
               className={clsx(
-                "text-right",
+                "text-right max-sm:hidden",
                 run.failedCalls > 0 ? "font-semibold text-failure" : "text-faint",
               )}
             >

@@ -8,6 +8,7 @@ import { divertTranscripts, offerTranscripts } from "@/components/transcripts/of
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
+import { LocalTime } from "@/components/ui/local-time";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { NameDialog } from "@/components/ui/name-dialog";
 import { settled } from "@/components/ui/request";
@@ -29,6 +30,8 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
   const [dialog, setDialog] = useState<"rename" | "delete">();
   const picker = useRef<HTMLInputElement>(null);
   const close = (): void => setDialog(undefined);
+  const hasNamesake = (project: ProjectSummary): boolean =>
+    projects.some((other) => other !== project && other.name === project.name);
 
   async function importFile(files: File[]): Promise<void> {
     if (await divertTranscripts({ files })) return;
@@ -61,11 +64,11 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
         }
       >
         <div className="max-h-56 overflow-y-auto">
-          {" "}
           {projects.map((project) => (
             <MenuItem
               key={project.id}
               checked={project.id === projectId}
+              hint={hasNamesake(project) && <LocalTime at={project.updatedAt} />}
               onSelect={() => router.push(`/p/${project.id}`)}
             >
               {project.id === projectId ? name : project.name}
@@ -92,7 +95,7 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
         <MenuItem icon={<Stethoscope />} onSelect={() => offerTranscripts()}>
           Import transcripts…
         </MenuItem>
-        <MenuSeparator />{" "}
+        <MenuSeparator />
         <MenuItem icon={<Pencil />} onSelect={() => setDialog("rename")}>
           Rename…
         </MenuItem>

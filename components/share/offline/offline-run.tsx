@@ -27,7 +27,9 @@ export function OfflineRun({ runs }: { runs: Run[] }): ReactNode {
   return (
     <>
       <ShareHeader>
-        <p className="pr-1 text-faint text-xs">To fork it, import this file into Whetstone</p>
+        <p className="pr-1 text-faint text-xs max-sm:hidden">
+          To fork it, import this file into Whetstone
+        </p>
       </ShareHeader>
       <main className="flex min-h-0 grow flex-col">
         <RunViewer

@@ -5,6 +5,7 @@ import clsx from "clsx";
 import { Pencil } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from "react";
 import { indexAfterKey } from "@/components/ui/arrow-keys";
+import { InlineCode } from "@/components/ui/inline-code";
 import { focusDescription } from "../describe/focus-description";
 import { SeverityCounts } from "../findings/severity";
 import { useWorkbench } from "../store";
@@ -38,7 +39,11 @@ function RowContent({ row }: { row: ToolRow }): ReactNode {
       </div>
       <div className="flex items-center justify-between gap-2 text-faint text-xs">
         <span className={clsx("truncate", !tool && "text-failure")}>
-          {tool ? tool.description.slice(0, 160) || "No description" : problems[0]?.message}
+          {tool ? (
+            tool.description.slice(0, 160) || "No description"
+          ) : (
+            <InlineCode text={problems[0]?.message ?? ""} />
+          )}
         </span>
         {mark && <span className="shrink-0 rounded border px-1 text-2xs leading-3.5">{mark}</span>}
       </div>
