@@ -5,6 +5,8 @@ export default defineConfig({
   test: {
     include: ["{lib,components,tools}/**/*.test.ts"],
     globalSetup: ["test-support/build-first.ts", "test-support/postgres-first.ts"],
+    // By default one core is left idle, which on a small machine is half of it.
+    maxWorkers: "100%",
     testTimeout: 60_000,
     hookTimeout: 60_000,
   },
