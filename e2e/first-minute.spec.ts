@@ -14,6 +14,12 @@ test("a newcomer sees a run go wrong, fixes a description, and shares the run", 
   await expect(row(page, "get_customer")).toBeVisible();
   await expect(row(page, "get_metrics")).toHaveCount(0);
   await expect(lastTurn(page)).toContainText("no LLM");
+  await expect(page.getByRole("region", { name: "Answer" })).toContainText(
+    "failed: customer is required",
+  );
+  await expect(page.getByRole("region", { name: "Diagnoses" })).toContainText(
+    "may be the wrong tool",
+  );
 
   await page.getByRole("option", { name: /get_metrics/ }).click();
   const description = page.getByRole("textbox", { name: "Description", exact: true });

@@ -21,7 +21,7 @@ export function answerFrom(settled: Progress["settled"], question: string): stri
       const given = Object.values(argumentsOf(call)).map((value) => shorten(asText(value), 40));
       const label = `${code(call.name)}${given.length > 0 ? ` (${escaped(given.join(", "))})` : ""}`;
       if (!result.isError) return `From ${label}:${describe(result.content, asked)}`;
-      return `${label} **failed**: ${escaped(shorten(causeOf(result), LONGEST_TEXT))}${doubtAbout(planned)}`;
+      return `${label} **failed**: ${withCodeWords(escaped(shorten(causeOf(result), LONGEST_TEXT)))}${doubtAbout(planned)}`;
     })
     .join("\n\n");
 }
@@ -114,6 +114,11 @@ function escaped(text: string): string {
     /[\\`*[\]<~]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[#>+-](?=[\s#])/gu,
     "\\$&",
   );
+}
+
+/** A cause names its field in backticks, and one word of code can do no harm. */
+function withCodeWords(text: string): string {
+  return text.replace(/\\`([\w.]+)\\`/g, "`$1`");
 }
 
 function code(name: string): string {

@@ -9,11 +9,15 @@ export const invalidArguments: Check = {
     mistakes(calls, "invalid-arguments").map(({ row, all }) => {
       const paths = all.flatMap(({ end }) => end?.issues?.map(({ path }) => path) ?? []);
       const fields = listed([...new Set(paths)].filter(Boolean).map(code)) || "the arguments";
+      const gaveNothing = all.every(({ start }) => JSON.stringify(start.arguments) === "{}");
       return {
         row,
-        message: `The model got ${fields} of ${nameOf(row)} wrong${howOften(all)}.`,
-        advice:
-          "Say in the description what each value looks like and where it comes from, with an example.",
+        message: gaveNothing
+          ? `The model called ${nameOf(row)} without ${fields}${howOften(all)}.`
+          : `The model got ${fields} of ${nameOf(row)} wrong${howOften(all)}.`,
+        advice: gaveNothing
+          ? "If the question gives no such value, this may be the wrong tool: sharpen the one that you expected. Otherwise say where the value comes from."
+          : "Say in the description what each value looks like and where it comes from, with an example.",
         guard: "repair",
         toolId: row.start.toolId,
       };
