@@ -1,6 +1,7 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { startRun, stopRun } from "@/app/actions/runs";
 import { settled } from "@/components/ui/request";
+import { setQuery } from "@/components/ui/use-query";
 import { useWorkbenchStore } from "@/components/workbench/store";
 import type { RunView } from "@/lib/domain/run";
 import { type ForkPoint, startOf } from "@/lib/trace/fork";
@@ -39,10 +40,7 @@ export function useConversation(): Conversation {
 
   function remember(runId: string | undefined): void {
     lastShown.set(store.getState().projectId, runId);
-    const url = new URL(location.href);
-    if (runId === undefined) url.searchParams.delete("run");
-    else url.searchParams.set("run", runId);
-    history.replaceState(null, "", url);
+    setQuery({ run: runId });
   }
 
   async function show(runId: string, earlier?: RunView): Promise<void> {

@@ -3,7 +3,7 @@ import { useSearchParams } from "next/navigation";
 /** A parameter that is given as `undefined` is removed. */
 export type QueryChanges = Record<string, string | number | undefined>;
 
-function setQuery(changes: QueryChanges): void {
+export function setQuery(changes: QueryChanges): void {
   const url = new URL(location.href);
   for (const [name, value] of Object.entries(changes)) {
     if (value === undefined) url.searchParams.delete(name);

@@ -1,5 +1,6 @@
 import { useEffect } from "react";
 import { paceAddress } from "@/components/ui/pace-address";
+import { setQuery } from "@/components/ui/use-query";
 import { TABS, type View, type WorkbenchState } from "./state/create-workbench";
 import { useWorkbenchStore } from "./store";
 
@@ -11,12 +12,7 @@ export function viewOf(params: Pick<URLSearchParams, "get">): View {
 }
 
 function writeView({ selectedToolId, tab }: WorkbenchState): void {
-  const url = new URL(location.href);
-  if (selectedToolId) url.searchParams.set("tool", selectedToolId);
-  else url.searchParams.delete("tool");
-  if (tab === "describe") url.searchParams.delete("tab");
-  else url.searchParams.set("tab", tab);
-  history.replaceState(null, "", url);
+  setQuery({ tool: selectedToolId || undefined, tab: tab === "describe" ? undefined : tab });
 }
 
 /** Opens on the tool and tab that the address names, and keeps the address up to date. */
