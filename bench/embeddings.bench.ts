@@ -1,6 +1,6 @@
 // How well and how fast tools are ranked with an embedding model. See docs/shortlist.md.
 import { parseEmbeddingModel } from "@/lib/models/embedding-model";
-import { currentLocal, openEmbed } from "@/lib/server/open-model";
+import { currentLocal, openEmbed } from "@/lib/server/providers/open-model";
 import { createSearch, opening } from "@/lib/similarity/embeddings";
 import { noDatasets } from "../test-support/datasets";
 import * as data from "../test-support/tool-choice";

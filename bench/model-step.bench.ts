@@ -11,7 +11,7 @@ import { z } from "zod";
 import type { Provider } from "@/lib/domain/model";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { createModel } from "@/lib/models/create-model";
-import { outboundFetch } from "@/lib/server/outbound-fetch";
+import { outboundFetch } from "@/lib/server/outside/outbound-fetch";
 import { startMockProvider } from "@/test-support/mock-provider";
 
 const AT_ONCE = 50;

@@ -7,7 +7,7 @@ import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import { seededRandom, shuffled } from "@/lib/domain/random";
 import { readConfig } from "@/lib/server/config";
-import { readExample } from "@/lib/server/examples";
+import { readExample } from "@/lib/server/projects/examples";
 import { createWhetstone } from "@/lib/server/whetstone";
 import { noDatasets } from "../test-support/datasets";
 import { bfclQuestions, metaToolQuestions, type Question } from "../test-support/tool-choice";

@@ -7,9 +7,9 @@ import { HARDENED } from "../lib/domain/guard-presets";
 import type { Json } from "../lib/domain/json";
 import { BUILTIN_MODEL } from "../lib/domain/new-project";
 import type { RunSetup } from "../lib/domain/run";
-import { openDatabase } from "../lib/store/database";
+import { openDatabase } from "../lib/store/database/database";
 import { newId } from "../lib/store/ids";
-import { createRunWriter, type RunWriter } from "../lib/store/run-writer";
+import { createRunWriter, type RunWriter } from "../lib/store/runs/run-writer";
 
 type Load = { runs: number; atOnce: number; steps: number; tools: number; calls: number };
 

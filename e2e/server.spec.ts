@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { newProject } from "../lib/domain/new-project";
-import { writeProjectFile } from "../lib/server/project-file";
+import { writeProjectFile } from "../lib/server/projects/project-file";
 import { summarize } from "../lib/trace/summary";
 import { readStream } from "../test-support/client";
 import { serve } from "../test-support/serve";

@@ -7,7 +7,7 @@ import { gzipSync } from "node:zlib";
 import { sql } from "kysely";
 import { readConfig } from "../lib/server/config";
 import { createWhetstone } from "../lib/server/whetstone";
-import { databaseFile, openDatabase } from "../lib/store/database";
+import { databaseFile, openDatabase } from "../lib/store/database/database";
 import manifest from "../package.json" with { type: "json" };
 import { everythingIn, FIXTURE_SECRET, FORMATS, wholeRuns } from "../test-support/stored-formats";
 

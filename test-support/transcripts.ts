@@ -1,6 +1,6 @@
-import { createRunReader } from "../lib/server/transcript-runs";
+import { createRunReader } from "../lib/server/transcripts/transcript-runs";
 import { diagnose } from "../lib/trace/diagnoses/diagnose";
-import { timelineOf } from "../lib/trace/timeline";
+import { timelineOf } from "../lib/trace/timeline/timeline";
 import { readTranscripts } from "../lib/trace/transcripts/read-transcripts";
 
 let lastId = 0;

@@ -4,7 +4,7 @@ import type { Edit } from "@/lib/domain/edit";
 import type { RunEvent } from "@/lib/domain/event";
 import { lint } from "@/lib/lint/lint";
 import { parametersOf } from "@/lib/schema/parameters";
-import { readExample } from "@/lib/server/examples";
+import { readExample } from "@/lib/server/projects/examples";
 import { compileSources } from "@/lib/sources/compile";
 import { summarize } from "@/lib/trace/summary";
 import { sandbox } from "@/test-support/sandbox";

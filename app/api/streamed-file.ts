@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import type { StreamedFile } from "@/lib/server/insights";
+import type { StreamedFile } from "@/lib/server/insights/insights";
 import { NO_STORE } from "./respond";
 
 /** A download that is made no faster than it is read. */

@@ -15,10 +15,10 @@ import type { RunEvent } from "@/lib/domain/event";
 import type { RunView } from "@/lib/domain/run";
 import { modelLabel } from "@/lib/models/providers";
 import { appendEvents, hasEnded, lastSeq } from "@/lib/trace/append-events";
+import { partingOf } from "@/lib/trace/compare/parting";
+import type { Difference } from "@/lib/trace/compare/setup-differences";
 import { lastAnswer } from "@/lib/trace/fork";
-import { partingOf } from "@/lib/trace/parting";
-import type { Difference } from "@/lib/trace/setup-differences";
-import { importOf } from "@/lib/trace/timeline";
+import { importOf } from "@/lib/trace/timeline/timeline";
 import { Comparison } from "./comparison";
 
 /** A run, and the runs before it in its conversation. */

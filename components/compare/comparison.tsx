@@ -1,8 +1,8 @@
 import { diffWords } from "diff";
 import { type ReactNode, useState } from "react";
 import { InlineCode } from "@/components/ui/inline-code";
-import type { Parting } from "@/lib/trace/parting";
-import type { Difference } from "@/lib/trace/setup-differences";
+import type { Parting } from "@/lib/trace/compare/parting";
+import type { Difference } from "@/lib/trace/compare/setup-differences";
 
 const SHOWN_AT_FIRST = 5;
 const LONGEST = 4_000;

@@ -16,8 +16,8 @@ import { parseJson } from "@/lib/domain/loose-json";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { RunView } from "@/lib/domain/run";
 import { beforeStep } from "@/lib/trace/fork";
-import type { CallRow } from "@/lib/trace/rows";
-import { importOf } from "@/lib/trace/timeline";
+import type { CallRow } from "@/lib/trace/timeline/rows";
+import { importOf } from "@/lib/trace/timeline/timeline";
 import { compareUrl } from "./compare-url";
 import { type Side, SideFields } from "./side-fields";
 

@@ -3,7 +3,7 @@ import { lazy, type ReactNode, Suspense, useState } from "react";
 import { Button } from "@/components/ui/button";
 import type { RunView } from "@/lib/domain/run";
 import { hasEditableResult } from "@/lib/trace/fork";
-import type { Row } from "@/lib/trace/rows";
+import type { Row } from "@/lib/trace/timeline/rows";
 
 const RerunDialog = lazy(() => import("@/components/compare/rerun-dialog"));
 

@@ -12,7 +12,7 @@ import { IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { ExpectedTool } from "@/components/workbench/expected-tool";
 import { useWorkbenchStore } from "@/components/workbench/store";
-import { questionOf } from "@/lib/trace/timeline";
+import { questionOf } from "@/lib/trace/timeline/timeline";
 import { Composer } from "./composer";
 import { ConnectionNotice } from "./connection-notice";
 import { FirstQuestions } from "./first-questions";

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
 import type { RunView } from "@/lib/domain/run";
-import { importOf } from "@/lib/trace/timeline";
+import { importOf } from "@/lib/trace/timeline/timeline";
 
 /** What a stored run ran with, folded away. */
 export function RunSetup({ run, children }: { run: RunView; children?: ReactNode }): ReactNode {

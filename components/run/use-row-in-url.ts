@@ -3,7 +3,7 @@ import type { Selection } from "@/components/timeline/turn";
 import { paceAddress } from "@/components/ui/pace-address";
 import { useQuery } from "@/components/ui/use-query";
 import type { RunView } from "@/lib/domain/run";
-import { growingTimeline } from "@/lib/trace/growing-timeline";
+import { growingTimeline } from "@/lib/trace/timeline/growing-timeline";
 
 /** `?row=` is the selected row's key, and `?turn=` its run where that is an earlier one. */
 export function useRowInUrl(

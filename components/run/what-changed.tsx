@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { compareUrl } from "@/components/compare/compare-url";
 import { useWorkbench } from "@/components/workbench/store";
 import type { RunView } from "@/lib/domain/run";
-import { compareCalls } from "@/lib/trace/compare-calls";
+import { compareCalls } from "@/lib/trace/compare/compare-calls";
 import { summarize } from "@/lib/trace/summary";
 
 const MOST_NAMES = 6;

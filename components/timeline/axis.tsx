@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { formatDuration } from "@/lib/trace/format";
-import { ticksOf } from "@/lib/trace/ticks";
+import { ticksOf } from "@/lib/trace/timeline/ticks";
 import { percent } from "./bar";
 
 /** Name, track and duration: the axis and every row share them. */

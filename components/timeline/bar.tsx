@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 import { formatDuration } from "@/lib/trace/format";
-import type { Segment, SegmentKind } from "@/lib/trace/rows";
+import type { Segment, SegmentKind } from "@/lib/trace/timeline/rows";
 
 const ON_PERSON = "h-2.5 border border-current border-dashed bg-wait-soft text-wait";
 const STRIPES = "bg-[repeating-linear-gradient(135deg,currentColor_0_1.5px,transparent_1.5px_4px)]";

@@ -1,7 +1,7 @@
 import { CircleX, RotateCw, Syringe, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
-import type { Flag } from "@/lib/trace/flags";
+import type { Flag } from "@/lib/trace/timeline/flags";
 
 const LOOKS: Record<Flag["tone"], { tone: Tone; icon?: ReactNode }> = {
   failure: { tone: "failure", icon: <CircleX /> },

@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { InlineCode } from "@/components/ui/inline-code";
 import { previewJson } from "@/components/ui/preview-json";
 import type { Json } from "@/lib/domain/json";
-import { type Flag, flagsOf } from "@/lib/trace/flags";
-import type { Row, StepRow } from "@/lib/trace/rows";
+import { type Flag, flagsOf } from "@/lib/trace/timeline/flags";
+import type { Row, StepRow } from "@/lib/trace/timeline/rows";
 import { FlagBadge } from "./flag-badge";
 
 /** More than fits on any line. The inspector has the rest. */

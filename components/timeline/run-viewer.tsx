@@ -3,7 +3,7 @@ import { type ReactNode, useEffect, useLayoutEffect, useRef, useState } from "re
 import type { RunView } from "@/lib/domain/run";
 import { hasEnded } from "@/lib/trace/append-events";
 import { lastAnswer } from "@/lib/trace/fork";
-import { importOf } from "@/lib/trace/timeline";
+import { importOf } from "@/lib/trace/timeline/timeline";
 import { Inspector } from "./inspector/inspector";
 import { type Selection, Turn } from "./turn";
 import { useDiagnoses } from "./use-diagnoses";

@@ -4,7 +4,7 @@ import type { GuardName } from "@/lib/domain/guards";
 import type { Result } from "@/lib/domain/result";
 import type { RunView } from "@/lib/domain/run";
 import type { HandlerReply } from "@/lib/domain/toolbox";
-import type { Row } from "@/lib/trace/rows";
+import type { Row } from "@/lib/trace/timeline/rows";
 
 /** All that the viewer asks of the page around it. What is left out is not offered. */
 export type ViewerActions = {

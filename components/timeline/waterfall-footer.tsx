@@ -3,8 +3,8 @@ import type { ModelSettings } from "@/lib/domain/model";
 import { plural } from "@/lib/domain/values";
 import { modelLabel } from "@/lib/models/providers";
 import { formatCost, formatDuration } from "@/lib/trace/format";
-import type { SegmentKind } from "@/lib/trace/rows";
-import type { Timeline } from "@/lib/trace/timeline";
+import type { SegmentKind } from "@/lib/trace/timeline/rows";
+import type { Timeline } from "@/lib/trace/timeline/timeline";
 import { totalUsage } from "@/lib/trace/usage";
 import { SegmentKey } from "./bar";
 

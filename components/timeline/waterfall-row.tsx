@@ -4,7 +4,7 @@ import { memo, type ReactNode, use } from "react";
 import { Button } from "@/components/ui/button";
 import { Spinner } from "@/components/ui/spinner";
 import { formatDuration } from "@/lib/trace/format";
-import type { Row } from "@/lib/trace/rows";
+import type { Row } from "@/lib/trace/timeline/rows";
 import { COLUMNS } from "./axis";
 import { Bar } from "./bar";
 import { ResultForm } from "./result-form";

@@ -10,8 +10,8 @@ import {
 } from "react";
 import { indexAfterKey } from "@/components/ui/arrow-keys";
 import type { RunView } from "@/lib/domain/run";
-import { liveSpan } from "@/lib/trace/ticks";
-import type { Timeline } from "@/lib/trace/timeline";
+import { liveSpan } from "@/lib/trace/timeline/ticks";
+import type { Timeline } from "@/lib/trace/timeline/timeline";
 import { Axis, GridLines } from "./axis";
 import { type ShownStatus, StatusBadge } from "./status-badge";
 import { useFollowEnd } from "./use-follow-end";

@@ -8,7 +8,7 @@ import {
 } from "@/lib/models/local/catalogue";
 import { kindOf, unknownModel } from "@/lib/models/local/library";
 import { parseModel } from "@/lib/models/providers";
-import { currentLocal } from "@/lib/server/open-model";
+import { currentLocal } from "@/lib/server/providers/open-model";
 import { askApproval, hasPerson } from "./ask-person";
 import type { ModelNames } from "./run-flags";
 import { plain } from "./terminal";

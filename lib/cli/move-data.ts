@@ -3,9 +3,9 @@ import { join } from "node:path";
 import { InputError } from "@/lib/domain/input-error";
 import { plural } from "@/lib/domain/values";
 import { readConfig } from "@/lib/server/config";
-import { copyDatabase } from "@/lib/store/copy-database";
-import { databaseFile, openDatabase } from "@/lib/store/database";
-import { openPostgres } from "@/lib/store/postgres";
+import { copyDatabase } from "@/lib/store/database/copy-database";
+import { databaseFile, openDatabase } from "@/lib/store/database/database";
+import { openPostgres } from "@/lib/store/database/postgres";
 
 export async function moveData(): Promise<void> {
   const { dataDir, databaseUrl, secretKey } = readConfig();

@@ -5,7 +5,7 @@ import { messageOf } from "@/lib/domain/values";
 import { modelLabel, parseModel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { createOptimizer, type Optimizer } from "@/lib/server/experiments/optimizer";
-import { openModel } from "@/lib/server/open-model";
+import { openModel } from "@/lib/server/providers/open-model";
 import { createOptimizationStore } from "@/lib/store/optimization-store";
 import type { CaseFlags } from "./case-flags";
 import { describeEstimate } from "./describe-estimate";

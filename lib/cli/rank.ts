@@ -49,7 +49,7 @@ export async function rank(path: string, flags: RankFlags): Promise<void> {
 
 async function embedOf(name: string, flags: RankFlags): Promise<Embed> {
   const { keyFromFlags } = await import("./read-flags");
-  const { openEmbed } = await import("@/lib/server/open-model");
+  const { openEmbed } = await import("@/lib/server/providers/open-model");
   const model = { ...parseEmbeddingModel(name), baseUrl: flags.baseUrl };
   return openEmbed(model, keyFromFlags(flags, model));
 }

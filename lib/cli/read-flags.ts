@@ -11,9 +11,9 @@ import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originOf, parseModel } from "@/lib/models/providers";
 import { readEnvironment } from "@/lib/server/config";
-import { environmentKeys, keyFor } from "@/lib/server/environment-keys";
-import type { Keyring } from "@/lib/server/keys";
-import { buildSetup } from "@/lib/server/run-setup";
+import { environmentKeys, keyFor } from "@/lib/server/keys/environment-keys";
+import type { Keyring } from "@/lib/server/keys/keys";
+import { buildSetup } from "@/lib/server/runs/run-setup";
 import { nearestNames } from "@/lib/similarity/nearest-names";
 import type { GuardFlags, ModelFlags } from "./run-flags";
 

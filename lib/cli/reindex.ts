@@ -1,8 +1,8 @@
 import { readConfig } from "@/lib/server/config";
 import { openStorage } from "@/lib/server/open-storage";
+import { sweepBlobs } from "@/lib/store/blobs/sweep-blobs";
+import { rebuildIndex } from "@/lib/store/calls/rebuild-index";
 import { createProjectStore } from "@/lib/store/project-store";
-import { rebuildIndex } from "@/lib/store/rebuild-index";
-import { sweepBlobs } from "@/lib/store/sweep-blobs";
 import { oneLine } from "./terminal";
 
 export async function reindex(): Promise<void> {

@@ -1,7 +1,7 @@
 import type { EventOf, RunEvent } from "@/lib/domain/event";
 import { asText, isObject, plural } from "@/lib/domain/values";
-import { shortlistFlag } from "@/lib/trace/flags";
 import { formatDuration } from "@/lib/trace/format";
+import { shortlistFlag } from "@/lib/trace/timeline/flags";
 import { oneLine, paint, plain } from "./terminal";
 
 const PREVIEW = 160;

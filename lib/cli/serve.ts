@@ -2,8 +2,8 @@ import { resolve } from "node:path";
 import { InputError } from "@/lib/domain/input-error";
 import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/reach";
 import { readConfig } from "@/lib/server/config";
-import { type DiskSource, followFile } from "@/lib/server/follow-file";
 import { startServer } from "@/lib/server/http/start-server";
+import { type DiskSource, followFile } from "@/lib/server/projects/follow-file";
 import { readFromDisk } from "./read-tools";
 import { untilStopped } from "./until-stopped";
 

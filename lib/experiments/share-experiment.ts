@@ -1,6 +1,6 @@
 import type { ExperimentView, Trial } from "@/lib/domain/results";
-import { pick, shareModel } from "@/lib/trace/share";
-import { type Mask, maskValue } from "@/lib/trace/share-mask";
+import { type Mask, maskValue } from "@/lib/trace/share/mask";
+import { pick, shareModel } from "@/lib/trace/share/share";
 
 /** All that a link reveals of an experiment. As for a run, what is not named here stays private. */
 export function shareExperiment(view: ExperimentView, mask: Mask): ExperimentView {

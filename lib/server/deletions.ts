@@ -2,12 +2,12 @@ import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
 import { InputError } from "@/lib/domain/input-error";
 import type { Deletion, RunChoice } from "@/lib/domain/insights";
-import { chosenRuns, withDependents } from "@/lib/store/chosen-runs";
-import { deleteRuns } from "@/lib/store/delete-runs";
-import { sweepBlobs } from "@/lib/store/sweep-blobs";
-import type { Database } from "@/lib/store/tables";
+import { sweepBlobs } from "@/lib/store/blobs/sweep-blobs";
+import type { Database } from "@/lib/store/database/tables";
+import { chosenRuns, withDependents } from "@/lib/store/runs/chosen-runs";
+import { deleteRuns } from "@/lib/store/runs/delete-runs";
 import { checkInput } from "./check-input";
-import type { Runner } from "./runner";
+import type { Runner } from "./runs/runner";
 
 export type Deletions = {
   preview: (projectId: string, choice: RunChoice) => Promise<Deletion>;

@@ -1,6 +1,6 @@
 import { InputError } from "@/lib/domain/input-error";
 import type { Cluster } from "@/lib/store/cluster";
-import type { Database } from "@/lib/store/tables";
+import type { Database } from "@/lib/store/database/tables";
 import type { Config } from "./config";
 
 const CHECK_MS = 1_000;
@@ -15,10 +15,10 @@ export async function openStorage({
   accessToken,
 }: Config): Promise<{ db: Database; cluster?: Cluster }> {
   if (!databaseUrl) {
-    const { openDatabase } = await import("@/lib/store/database");
+    const { openDatabase } = await import("@/lib/store/database/database");
     return { db: await openDatabase(dataDir) };
   }
-  const { openPostgres } = await import("@/lib/store/postgres");
+  const { openPostgres } = await import("@/lib/store/database/postgres");
   const { joinCluster } = await import("@/lib/store/cluster");
   const db = await openPostgres(databaseUrl);
   const cluster = await joinCluster(databaseUrl, accessToken !== undefined);

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
-import { databaseFile, openDatabase } from "@/lib/store/database";
+import { databaseFile, openDatabase } from "@/lib/store/database/database";
 import { everythingIn, FIXTURE_SECRET, FORMATS, wholeRuns } from "@/test-support/stored-formats";
 import { tempFolder } from "@/test-support/temp-folder";
 import { openWhetstone } from "@/test-support/whetstone";

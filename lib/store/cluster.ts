@@ -1,8 +1,8 @@
 import { Logger, makeWorkerUtils, type Runner, run } from "graphile-worker";
 import type { PoolClient } from "pg";
 import { messageOf } from "@/lib/domain/values";
-import { chunks } from "./chunks";
-import { createPool } from "./postgres";
+import { chunks } from "./database/chunks";
+import { createPool } from "./database/postgres";
 
 const CHANNEL = "whetstone";
 const JOBS_SCHEMA = "whetstone_jobs";

@@ -7,12 +7,12 @@ import type {
   Plan,
 } from "@/lib/domain/experiment";
 import type { Grade } from "@/lib/domain/results";
-import { chunks } from "./chunks";
-import { LEASE_MS } from "./commit";
-import { deleteRuns } from "./delete-runs";
+import { sweepBlobs } from "./blobs/sweep-blobs";
+import { chunks } from "./database/chunks";
+import type { Database, Tables } from "./database/tables";
 import { newId } from "./ids";
-import { sweepBlobs } from "./sweep-blobs";
-import type { Database, Tables } from "./tables";
+import { LEASE_MS } from "./runs/commit";
+import { deleteRuns } from "./runs/delete-runs";
 import {
   createTrialQueue,
   STANDING,

@@ -1,4 +1,4 @@
-import type { Database, Tables } from "./tables";
+import type { Database, Tables } from "./database/tables";
 
 /** Holds keys only as the server sealed them. */
 export type KeyStore = {

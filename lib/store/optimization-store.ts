@@ -1,6 +1,6 @@
 import type { Exposure, Optimization, OptimizationView } from "@/lib/domain/optimization";
+import type { Database, Tables } from "./database/tables";
 import { newId } from "./ids";
-import type { Database, Tables } from "./tables";
 
 /** The process that runs an optimization saves it far more often than this. */
 const SILENCE_MS = 30_000;

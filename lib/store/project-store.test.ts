@@ -4,7 +4,7 @@ import { sql } from "kysely";
 import { expect, test } from "vitest";
 import { newProject } from "@/lib/domain/new-project";
 import { tempFolder } from "@/test-support/temp-folder";
-import { openDatabase } from "./database";
+import { openDatabase } from "./database/database";
 import { createProjectStore } from "./project-store";
 
 test("of two saves on one revision, the second is refused and gets the first", async () => {

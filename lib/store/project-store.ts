@@ -1,7 +1,7 @@
 import { InputError } from "@/lib/domain/input-error";
 import type { Project, ProjectSummary, SaveOutcome, StoredProject } from "@/lib/domain/project";
+import type { Database, Tables } from "./database/tables";
 import { newId } from "./ids";
-import type { Database, Tables } from "./tables";
 
 export type ProjectStore = {
   /** The latest change first. */

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import type { ShareContents, ShareLink } from "@/lib/domain/share";
-import type { Database, Tables } from "./tables";
+import type { Database, Tables } from "./database/tables";
 
 export type StoredShare = Omit<ShareLink, "url"> & { runId: string };
 

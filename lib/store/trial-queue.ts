@@ -1,7 +1,7 @@
 import type { Budget, ExperimentStatus } from "@/lib/domain/experiment";
 import type { Grade } from "@/lib/domain/results";
-import { LEASE_MS } from "./commit";
-import type { Database, Tables } from "./tables";
+import type { Database, Tables } from "./database/tables";
+import { LEASE_MS } from "./runs/commit";
 
 /** What all the processes that share an experiment have spent, and whether they may go on. */
 export type Standing = {

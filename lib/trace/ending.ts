@@ -1,5 +1,5 @@
 import type { ModelError } from "@/lib/domain/model";
-import type { Timeline } from "./timeline";
+import type { Timeline } from "./timeline/timeline";
 
 export type Ending = { title: string; reason?: string; advice: string };
 

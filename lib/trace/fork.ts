@@ -1,6 +1,6 @@
 import type { RunRequest, RunView } from "@/lib/domain/run";
-import type { CallRow, Row } from "./rows";
-import { questionOf } from "./timeline";
+import type { CallRow, Row } from "./timeline/rows";
+import { questionOf } from "./timeline/timeline";
 
 /** Where a new run picks up. */
 export type ForkPoint = Pick<RunRequest, "prompt" | "parent" | "result">;

@@ -1,6 +1,6 @@
 import type { EventOf } from "@/lib/domain/event";
 import type { Usage } from "@/lib/domain/model";
-import type { Row } from "./rows";
+import type { Row } from "./timeline/rows";
 
 export function totalUsage(rows: Row[]): Usage {
   return sumUsage(rows.flatMap((row) => (row.kind === "step" && row.end) || []));

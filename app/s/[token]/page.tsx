@@ -3,7 +3,7 @@ import { notFound } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { getWhetstone, hasAccess } from "@/app/whetstone";
 import { SharedRun } from "@/components/share/shared-run";
-import { unfurl } from "@/lib/trace/unfurl";
+import { unfurl } from "@/lib/trace/share/unfurl";
 
 type Props = { params: Promise<{ token: string }> };
 

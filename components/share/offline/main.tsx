@@ -2,7 +2,7 @@ import "@/app/globals.css";
 import "./fonts.css";
 import { createRoot } from "react-dom/client";
 import { unpackRuns } from "@/lib/trace/run-file";
-import { unfurl } from "@/lib/trace/unfurl";
+import { unfurl } from "@/lib/trace/share/unfurl";
 import { OfflineRun } from "./offline-run";
 
 const runs = unpackRuns(JSON.parse(document.getElementById("whetstone-run")?.textContent ?? ""));

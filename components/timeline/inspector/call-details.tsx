@@ -7,10 +7,10 @@ import { InlineCode } from "@/components/ui/inline-code";
 import type { EventOf } from "@/lib/domain/event";
 import type { Repair } from "@/lib/domain/tool";
 import { plural } from "@/lib/domain/values";
-import { failureFlag, handlerErrorLabel, noticeFlag } from "@/lib/trace/flags";
 import { formatDuration, formatKind } from "@/lib/trace/format";
-import type { CallRow } from "@/lib/trace/rows";
-import { isFallback } from "@/lib/trace/timeline";
+import { failureFlag, handlerErrorLabel, noticeFlag } from "@/lib/trace/timeline/flags";
+import type { CallRow } from "@/lib/trace/timeline/rows";
+import { isFallback } from "@/lib/trace/timeline/timeline";
 import { Facts, Flags, Section, Value } from "./parts";
 import { WholeEvent } from "./whole-event";
 

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { CodeBlock } from "@/components/ui/code-block";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { Json } from "@/lib/domain/json";
-import type { Flag } from "@/lib/trace/flags";
+import type { Flag } from "@/lib/trace/timeline/flags";
 import { FlagBadge } from "../flag-badge";
 
 export function Section({ title, children }: { title: string; children: ReactNode }): ReactNode {

@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { CodeBlock } from "@/components/ui/code-block";
 import type { RunView } from "@/lib/domain/run";
 import { modelLabel } from "@/lib/models/providers";
-import { flagsOf } from "@/lib/trace/flags";
 import { formatCost, formatDuration, formatKind } from "@/lib/trace/format";
-import type { StepRow } from "@/lib/trace/rows";
-import { importOf } from "@/lib/trace/timeline";
+import { flagsOf } from "@/lib/trace/timeline/flags";
+import type { StepRow } from "@/lib/trace/timeline/rows";
+import { importOf } from "@/lib/trace/timeline/timeline";
 import { Facts, Flags, Section, Value } from "./parts";
 import { WholeEvent } from "./whole-event";
 

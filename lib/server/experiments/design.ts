@@ -13,7 +13,7 @@ import { trialCount } from "@/lib/experiments/trial-run";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
 import { checkInput } from "../check-input";
-import { buildSetup } from "../run-setup";
+import { buildSetup } from "../runs/run-setup";
 
 export function designOf(project: Project, given: PlanInput): Design {
   const plan = checkInput(Plan, given, "The experiment");

@@ -5,12 +5,12 @@ import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/results";
 import type { RunView } from "@/lib/domain/run";
 import { shareExperiment, shareTrial } from "@/lib/experiments/share-experiment";
 import type { ExperimentStore } from "@/lib/store/experiment-store";
-import type { RunStore } from "@/lib/store/run-store";
-import { shareEvent, shareRun } from "@/lib/trace/share";
-import { type Mask, maskKeys } from "@/lib/trace/share-mask";
-import { viewOf } from "../conversation";
-import type { Keyring } from "../keys";
-import { addressesOf } from "../shared-turns";
+import type { RunStore } from "@/lib/store/runs/run-store";
+import { type Mask, maskKeys } from "@/lib/trace/share/mask";
+import { shareEvent, shareRun } from "@/lib/trace/share/share";
+import type { Keyring } from "../keys/keys";
+import { viewOf } from "../runs/conversation";
+import { addressesOf } from "../sharing/shared-turns";
 import type { Experiments } from "./experiments";
 
 type Link = { url: string };

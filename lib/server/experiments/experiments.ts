@@ -17,7 +17,7 @@ import { filterTrials, resultsOf } from "@/lib/experiments/results";
 import { placeOf, trialCount } from "@/lib/experiments/trial-run";
 import type { StoredExperiment, StoredTrial } from "@/lib/store/experiment-store";
 import { checkInput } from "../check-input";
-import { openConversation } from "../execute-run";
+import { openConversation } from "../runs/execute-run";
 import { designOf, setupsOf } from "./design";
 import { createWorker, type Worker, type WorkerParts } from "./worker";
 

@@ -11,8 +11,8 @@ import { resultFields } from "@/lib/experiments/optimize/result-fields";
 import { createWriter } from "@/lib/experiments/writer";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { OptimizationStore } from "@/lib/store/optimization-store";
-import { openConversation } from "../execute-run";
-import type { Projects } from "../projects";
+import type { Projects } from "../projects/projects";
+import { openConversation } from "../runs/execute-run";
 import type { Experiments } from "./experiments";
 import { estimateOf, type Prepared, prepare } from "./prepare-optimization";
 

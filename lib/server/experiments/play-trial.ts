@@ -13,8 +13,8 @@ import type { Played } from "@/lib/experiments/work";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { Embed } from "@/lib/similarity/embeddings";
 import { newId } from "@/lib/store/ids";
-import { openConversation } from "../execute-run";
-import type { Runs } from "../runs";
+import { openConversation } from "../runs/execute-run";
+import type { Runs } from "../runs/runs";
 
 export type ReadyArm = { setup: RunSetup; model: Model; embed?: Embed; backoff: Backoff };
 

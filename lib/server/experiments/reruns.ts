@@ -5,7 +5,7 @@ import { withServersOff } from "@/lib/domain/reach";
 import type { Source } from "@/lib/domain/source";
 import { canonicalJson } from "@/lib/domain/values";
 import type { ExperimentStore, StoredExperiment, StoredTrial } from "@/lib/store/experiment-store";
-import type { Projects } from "../projects";
+import type { Projects } from "../projects/projects";
 import { designOf } from "./design";
 import type { Experiments, Started } from "./experiments";
 

@@ -7,11 +7,11 @@ import { type Halt, work } from "@/lib/experiments/work";
 import { originOf } from "@/lib/models/providers";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { ExperimentStore } from "@/lib/store/experiment-store";
-import type { Keyring } from "../keys";
-import { embedFor, openModel } from "../open-model";
-import type { Projects } from "../projects";
-import { hasDied } from "../recovery";
-import type { Runs } from "../runs";
+import type { Keyring } from "../keys/keys";
+import type { Projects } from "../projects/projects";
+import { embedFor, openModel } from "../providers/open-model";
+import { hasDied } from "../runs/recovery";
+import type { Runs } from "../runs/runs";
 import { checkStillAllowed, setupsOf } from "./design";
 import { playTrial, type ReadyArm } from "./play-trial";
 

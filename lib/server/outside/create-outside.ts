@@ -8,8 +8,8 @@ import type { HandlerError } from "@/lib/domain/toolbox";
 import { messageOf } from "@/lib/domain/values";
 import { listTools } from "@/lib/mcp/list-tools";
 import { createPool } from "@/lib/mcp/pool";
-import { maskSecrets, maskValue } from "@/lib/trace/share-mask";
-import { outboundFetch } from "../outbound-fetch";
+import { maskSecrets, maskValue } from "@/lib/trace/share/mask";
+import { outboundFetch } from "./outbound-fetch";
 
 export type Secret = SecretEntry & { value: string };
 

@@ -2,7 +2,7 @@ import { unescape as decode } from "node:querystring";
 import { mapAddress, SECRET, scopeOf } from "@/lib/domain/reach";
 import type { ServerAddress } from "@/lib/domain/source";
 import type { HttpHandler } from "@/lib/domain/tool";
-import { maskKeys, maskValue } from "@/lib/trace/share-mask";
+import { maskKeys, maskValue } from "@/lib/trace/share/mask";
 import type { Secret } from "./create-outside";
 
 const SECRET_NAME = /key|token|secret|pass|auth|cred|cookie|sig|webhook|dsn|(^|_)(pat|pwd)($|_)/i;

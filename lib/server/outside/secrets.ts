@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { SecretEntry } from "@/lib/domain/outside";
 import type { KeyStore } from "@/lib/store/key-store";
 import { checkInput } from "../check-input";
-import type { Sealer } from "../sealer";
+import type { Sealer } from "../keys/sealer";
 import type { Secret } from "./create-outside";
 
 /** Tools' secrets lie among the providers' keys, each under `NAME scope` where a key has its origin. */

@@ -1,5 +1,5 @@
 import { isEmptyResult } from "../empty-result";
-import type { CallRow } from "../rows";
+import type { CallRow } from "../timeline/rows";
 import { isRecorded, nameOf, succeeded } from "./call-facts";
 import type { Check } from "./diagnosis";
 

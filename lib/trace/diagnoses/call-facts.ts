@@ -1,7 +1,7 @@
 import { code } from "@/lib/domain/phrases";
 import { canonicalJson } from "@/lib/domain/values";
 import { wordsOf } from "@/lib/similarity/words";
-import type { CallRow } from "../rows";
+import type { CallRow } from "../timeline/rows";
 
 const READING = new Set(
   `browse calculate check compute count describe download fetch find get grep inspect list load look

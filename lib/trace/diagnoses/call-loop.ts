@@ -1,5 +1,5 @@
 import { asText } from "@/lib/domain/values";
-import type { CallRow } from "../rows";
+import type { CallRow } from "../timeline/rows";
 import { grouped, isRecorded, nameOf, signatureOf, succeeded } from "./call-facts";
 import type { Check } from "./diagnosis";
 

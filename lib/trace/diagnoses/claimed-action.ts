@@ -1,6 +1,6 @@
 import { asText } from "@/lib/domain/values";
 import { wordsOf } from "@/lib/similarity/words";
-import type { CallRow } from "../rows";
+import type { CallRow } from "../timeline/rows";
 import { nameOf, seemsToRead, succeeded } from "./call-facts";
 import type { Check, Evidence } from "./diagnosis";
 

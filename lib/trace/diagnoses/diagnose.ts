@@ -1,6 +1,6 @@
 import type { ResultEdit, RunEvent } from "@/lib/domain/event";
-import type { CallRow } from "../rows";
-import { timelineOf } from "../timeline";
+import type { CallRow } from "../timeline/rows";
+import { timelineOf } from "../timeline/timeline";
 import { answerFromNothing } from "./answer-from-nothing";
 import { callLoop } from "./call-loop";
 import { callWithoutResult } from "./call-without-result";

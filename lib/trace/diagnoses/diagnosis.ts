@@ -1,6 +1,6 @@
 import type { GuardName } from "@/lib/domain/guards";
-import type { CallRow, NoteRow, StepRow } from "../rows";
-import type { Timeline } from "../timeline";
+import type { CallRow, NoteRow, StepRow } from "../timeline/rows";
+import type { Timeline } from "../timeline/timeline";
 
 export type Finding = {
   /** Where it happened. */

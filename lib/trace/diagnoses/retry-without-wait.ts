@@ -1,5 +1,5 @@
 import type { HandlerError } from "@/lib/domain/toolbox";
-import type { CallRow } from "../rows";
+import type { CallRow } from "../timeline/rows";
 import { grouped, nameOf, signatureOf } from "./call-facts";
 import type { Check, Finding } from "./diagnosis";
 

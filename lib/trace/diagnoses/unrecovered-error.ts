@@ -1,6 +1,6 @@
 import { isObject } from "@/lib/domain/values";
 import { wordsOf } from "@/lib/similarity/words";
-import type { CallRow } from "../rows";
+import type { CallRow } from "../timeline/rows";
 import { grouped, isInjected, nameOf, seemsToRead, succeeded } from "./call-facts";
 import type { Check } from "./diagnosis";
 

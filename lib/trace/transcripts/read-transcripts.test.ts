@@ -7,7 +7,7 @@ import { datasetPath, noDatasets, readDataset } from "@/test-support/datasets";
 import { calls, LOST_PARCEL, readAll, says, user } from "@/test-support/transcripts";
 import { openShop } from "@/test-support/whetstone";
 import { historyOf } from "../history";
-import { timelineOf } from "../timeline";
+import { timelineOf } from "../timeline/timeline";
 
 describe("formats", () => {
   it.each([

@@ -1,7 +1,7 @@
 import { serverSentEvents } from "@/app/api/event-stream";
 import { respond, seqOf } from "@/app/api/respond";
 import type { RunEvent } from "@/lib/domain/event";
-import type { Runs } from "@/lib/server/runs";
+import type { Runs } from "@/lib/server/runs/runs";
 
 type Message = { runId: string; events: RunEvent[] };
 

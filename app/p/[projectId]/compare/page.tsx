@@ -3,7 +3,7 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { getWhetstone } from "@/app/whetstone";
 import { ComparePage } from "@/components/compare/compare-page";
-import { setupDifferences } from "@/lib/trace/setup-differences";
+import { setupDifferences } from "@/lib/trace/compare/setup-differences";
 
 export const metadata: Metadata = { title: "Compare" };
 

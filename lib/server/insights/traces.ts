@@ -1,0 +1,134 @@
+import { setImmediate } from "node:timers/promises";
+import { z } from "zod";
+import { InputError } from "@/lib/domain/input-error";
+import type { SentTraces } from "@/lib/domain/insights";
+import type { JsonObject } from "@/lib/domain/json";
+import { parseJson, textAt, valueAt } from "@/lib/domain/loose-json";
+import { messageOf, plural } from "@/lib/domain/values";
+import type { Database } from "@/lib/store/database/tables";
+import { chosenRuns } from "@/lib/store/runs/chosen-runs";
+import type { RunStore } from "@/lib/store/runs/run-store";
+import { genAiSpans, otlpRequest } from "@/lib/trace/otel/genai-spans";
+import { maskKeys } from "@/lib/trace/share/mask";
+import { checkInput } from "../check-input";
+import { Choice } from "../deletions";
+import type { Keyring } from "../keys/keys";
+import { outboundFetch } from "../outside/outbound-fetch";
+import { turnsUpTo, withEvents } from "../runs/conversation";
+import type { StreamedFile } from "./insights";
+
+/** Runs as OpenTelemetry traces. Those that have not ended are left out. */
+export type Traces = {
+  file: (projectId: string, request: unknown) => Promise<StreamedFile>;
+  /** By OTLP over HTTP, as JSON. The headers are used for this and not kept. */
+  send: (projectId: string, request: unknown, signal?: AbortSignal) => Promise<SentTraces>;
+};
+
+const BATCH_CHARACTERS = 1_000_000;
+const TIMEOUT_MS = 30_000;
+const REFUSAL_OPENING = 300;
+
+const Request = z.object({ runs: Choice, content: z.boolean().default(false) });
+const Sending = Request.extend({ endpoint: z.string(), headers: z.string().default("") });
+
+function urlOf(endpoint: string): URL {
+  const url = URL.parse(endpoint.trim());
+  if (!url || !/^https?:$/.test(url.protocol)) {
+    throw new InputError(
+      "The endpoint must start with http:// or https://, as in http://localhost:4318.",
+    );
+  }
+  // As with OTEL_EXPORTER_OTLP_ENDPOINT, a base address gets the path for traces.
+  if (!url.pathname.endsWith("/traces")) url.pathname = url.pathname.replace(/\/?$/, "/v1/traces");
+  return url;
+}
+
+function headersOf(text: string): Headers {
+  const headers = new Headers();
+  for (const [index, line] of text.split("\n").entries()) {
+    if (line.trim() === "") continue;
+    const [, name, value] = /^\s*([\w-]+)\s*[:=]([\t -~]*)\r?$/.exec(line) ?? [];
+    if (!name || !value)
+      throw new InputError(`Header ${index + 1} is not written as "Name: value".`);
+    headers.append(name, value);
+  }
+  headers.set("content-type", "application/json");
+  return headers;
+}
+
+/** Gives the reason if the endpoint did not take every span. */
+async function post(url: URL, init: RequestInit): Promise<string | undefined> {
+  try {
+    const response = await outboundFetch(url.href, { method: "POST", ...init });
+    const text = await response.text();
+    if (!response.ok) return `answered ${response.status}: ${text.slice(0, REFUSAL_OPENING)}`;
+    const partial = valueAt(parseJson(text) ?? null, "partialSuccess") ?? null;
+    const rejected = Number(valueAt(partial, "rejectedSpans") ?? 0);
+    return rejected > 0
+      ? `rejected ${plural(rejected, "span")}: ${textAt(partial, "errorMessage")}`
+      : undefined;
+  } catch (error) {
+    return `cannot be reached: ${messageOf((error instanceof Error && error.cause) || error)}`;
+  }
+}
+
+export function createTraces(db: Database, store: RunStore, keyring: Keyring): Traces {
+  async function* traces(
+    projectId: string,
+    { runs, content }: z.output<typeof Request>,
+  ): AsyncGenerator<JsonObject[]> {
+    const mask = maskKeys(await keyring.secrets());
+    for (const runId of await chosenRuns(db, projectId, runs)) {
+      const turns = await turnsUpTo(store, runId);
+      if (!turns.at(-1)?.ended) continue;
+      yield genAiSpans(await withEvents(store, turns, content ? "results" : "light"), {
+        content,
+        mask,
+      });
+      await setImmediate();
+    }
+  }
+
+  return {
+    async file(projectId, given) {
+      const request = checkInput(Request, given, "The request");
+      async function* pieces(): AsyncGenerator<string> {
+        for await (const spans of traces(projectId, request))
+          yield `${JSON.stringify(otlpRequest(spans))}\n`;
+      }
+      return { name: "traces.jsonl", type: "application/jsonl", pieces: pieces() };
+    },
+
+    async send(projectId, given, signal) {
+      const request = checkInput(Sending, given, "The request");
+      const [url, headers] = [urlOf(request.endpoint), headersOf(request.headers)];
+      const sent = { runs: 0, spans: 0 };
+      let batch: JsonObject[][] = [];
+      let characters = 0;
+
+      async function flush(): Promise<void> {
+        const spans = batch.flat();
+        const refusal = await post(url, {
+          headers,
+          body: JSON.stringify(otlpRequest(spans)),
+          signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
+        });
+        if (refusal) {
+          const before = sent.runs > 0 ? `After ${plural(sent.runs, "run")}, ` : "";
+          throw new InputError(`${before}${url.origin}${url.pathname} ${refusal}`);
+        }
+        sent.runs += batch.length;
+        sent.spans += spans.length;
+        [batch, characters] = [[], 0];
+      }
+
+      for await (const spans of traces(projectId, request)) {
+        batch.push(spans);
+        characters += JSON.stringify(spans).length;
+        if (characters >= BATCH_CHARACTERS) await flush();
+      }
+      if (batch.length > 0) await flush();
+      return sent;
+    },
+  };
+}

@@ -1,0 +1,62 @@
+import { BUILTIN_MODEL } from "@/lib/domain/new-project";
+import type { Project, StoredProject } from "@/lib/domain/project";
+import { withoutServerBlocks, withServersOff } from "@/lib/domain/reach";
+import type { Run } from "@/lib/domain/run";
+import { forkProject } from "@/lib/trace/share/fork-project";
+import { maskSecrets, maskValue } from "@/lib/trace/share/mask";
+import type { Keyring } from "../keys/keys";
+import type { Runs } from "../runs/runs";
+import { readWhetstoneFile, writeProjectFile } from "./project-file";
+import type { Projects } from "./projects";
+
+/** Projects in and out. Bringing one in runs nothing and contacts nothing. */
+export type Files = {
+  /** Takes a project file or a run file. */
+  importFile: (text: string) => Promise<StoredProject>;
+  /** Makes a project that holds this conversation and is ready to try it again. */
+  importRuns: (runs: Run[]) => Promise<StoredProject>;
+  exportFile: (id: string) => Promise<{ name: string; text: string }>;
+};
+
+function withEmbeddingsHeld(project: Project): Project {
+  const { embeddings, ...shortlist } = project.guards.shortlist;
+  if (!embeddings || /^local(:|$)/.test(embeddings)) return project;
+  return { ...project, guards: { ...project.guards, shortlist }, heldEmbeddings: embeddings };
+}
+
+/** Someone else's hosts, commands, endpoint and embeddings stay off until the user turns them on. */
+function switchedOff(given: Project): Project {
+  const hosts = given.hosts.map((host) => ({ ...host, on: false }));
+  const project = withEmbeddingsHeld({ ...given, hosts, sources: withServersOff(given.sources) });
+  if (!project.model.baseUrl) return project;
+  return { ...project, model: BUILTIN_MODEL, heldModel: project.model };
+}
+
+export function createFiles(projects: Projects, runs: Runs, keyring: Keyring): Files {
+  async function importRuns(turns: Run[]): Promise<StoredProject> {
+    const stored = await projects.create(switchedOff(forkProject(turns)));
+    const held = turns.map((run) => ({
+      ...run,
+      setup: { ...run.setup, hosts: [], sources: withServersOff(run.setup.sources) },
+    }));
+    await runs.adopt(stored.id, held);
+    return stored;
+  }
+
+  return {
+    importRuns,
+
+    async importFile(text) {
+      const file = readWhetstoneFile(text);
+      return "runs" in file ? importRuns(file.runs) : projects.create(switchedOff(file.project));
+    },
+
+    async exportFile(id) {
+      const saved = await projects.require(id);
+      const sources = withoutServerBlocks(saved.sources);
+      const project = maskValue({ ...saved, sources }, maskSecrets(await keyring.secrets()));
+      const words = project.name.toLowerCase().match(/[a-z0-9]+/g) ?? ["project"];
+      return { name: `${words.join("-")}.whetstone.json`, text: writeProjectFile(project) };
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import type { Run, RunView } from "@/lib/domain/run";
+import type { RunStore, StoredRun } from "@/lib/store/runs/run-store";
+
+/** A run as a conversation holds it: an earlier turn counts only up to the event `to`. */
+export type Turn = StoredRun & { to?: number };
+
+/** A run and its earlier turns, the earliest first; empty if there is no such run. */
+export async function turnsUpTo(store: RunStore, runId: string, seq?: number): Promise<Turn[]> {
+  const turns: Turn[] = [];
+  let next: { runId: string; seq?: number } | undefined = { runId, seq };
+  while (next) {
+    const run: StoredRun | undefined = await store.get(next.runId);
+    if (run) turns.unshift({ ...run, to: next.seq });
+    next = run?.parent;
+  }
+  return turns;
+}
+
+/** `light` is what viewers get; `results` adds large results, and `whole` the requests too. */
+export function withEvents(
+  store: RunStore,
+  turns: Turn[],
+  weight: "light" | "results" | "whole",
+): Promise<Run[]> {
+  return Promise.all(
+    turns.map(async (turn) => ({
+      ...turn,
+      events: await (weight === "light"
+        ? store.lightEvents(turn.id, { to: turn.to })
+        : store.events(turn, { to: turn.to, requests: weight === "whole" })),
+    })),
+  );
+}
+
+export function viewOf({ id, parent, startedAt, options, events, setup }: Run): RunView {
+  const { variant, system, model } = setup;
+  return { id, parent, startedAt, options, events, setup: { variant, system, model } };
+}

@@ -1,0 +1,110 @@
+import { randomUUID } from "node:crypto";
+import { hostname } from "node:os";
+import type { RunEnd } from "@/lib/agent/turn";
+import type { RunEvent } from "@/lib/domain/event";
+import type { Run } from "@/lib/domain/run";
+import type { Lease, RunStore } from "@/lib/store/runs/run-store";
+import type { RunWriter } from "@/lib/store/runs/run-writer";
+import { closingEvents } from "@/lib/trace/history";
+
+const SWEEP_MS = 5_000;
+const DIED: RunEnd = { status: "interrupted", reason: "The server stopped during this run." };
+
+export type Recovery = {
+  /** Ends every run that nobody is writing any more. */
+  sweep: () => Promise<void>;
+  /** Ends a run of ours whose log failed: now, or as soon as the database takes writes again. */
+  endFailed: (runId: string, ending: RunEnd) => Promise<void>;
+  close: () => Promise<void>;
+};
+
+/** Names this process in leases, so that its neighbours need not wait for them to lapse. */
+export function newLeaseOwner(): string {
+  return `${hostname()} ${process.pid} ${randomUUID()}`;
+}
+
+export function hasDied(owner: string): boolean {
+  const [host, pid] = owner.split(" ");
+  if (host !== hostname()) return false;
+  try {
+    // Signal 0 is not delivered: it only asks whether the process exists.
+    return !process.kill(Number(pid), 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "ESRCH";
+  }
+}
+
+/** The events that would end a run now: none if it has ended. */
+function endingEvents(past: RunEvent[], { status, reason }: RunEnd): RunEvent[] {
+  const at = past.at(-1)?.at ?? 0;
+  return closingEvents(past, status).map((draft, index) => ({
+    ...(draft.type === "run-end" ? { ...draft, reason } : draft),
+    seq: past.length + index,
+    at,
+  }));
+}
+
+/** A copy of a run will not go on, so one that stops short of its end gets one. */
+export function asCopy(run: Run): Run {
+  const ending = endingEvents(run.events, { status: "interrupted", reason: "The copy ends here." });
+  return { ...run, events: [...run.events, ...ending] };
+}
+
+export function createRecovery(input: {
+  store: RunStore;
+  writer: RunWriter;
+  owner: string;
+  /** Tells a run's viewers what the database could not take. */
+  tell: (runId: string, events: RunEvent[]) => void;
+}): Recovery {
+  const { store, writer, owner, tell } = input;
+  const failed = new Map<string, RunEnd>();
+  let sweeps = Promise.resolve();
+
+  function isAbandoned({ runId, owner: holder, until }: Lease): boolean {
+    // After the machine has slept, our own leases have lapsed and our runs still go on.
+    if (writer.isOpen(runId)) return false;
+    return until < Date.now() || (holder === owner ? failed.has(runId) : hasDied(holder));
+  }
+
+  async function end(lease: Lease): Promise<void> {
+    const run = await store.get(lease.runId);
+    if (!run || !(await store.takeLease(run.id, lease.owner, owner))) return;
+    const past = await store.lightEvents(run.id);
+    const log = writer.reopen(run, past);
+    for (const draft of endingEvents(past, failed.get(run.id) ?? DIED)) log.emit(draft);
+    await log.flush();
+  }
+
+  async function tellFailure(runId: string, ending: RunEnd): Promise<void> {
+    tell(runId, endingEvents(await store.lightEvents(runId), ending));
+  }
+
+  function sweep(): Promise<void> {
+    sweeps = sweeps
+      .then(async () => {
+        const known = [...failed.keys()];
+        await Promise.all((await store.leases()).filter(isAbandoned).map(end));
+        for (const runId of known) failed.delete(runId);
+      })
+      .catch(async (error: unknown) => {
+        console.error("Runs that have stopped could not be closed:", error);
+        await Promise.allSettled([...failed].map(([runId, ending]) => tellFailure(runId, ending)));
+      });
+    return sweeps;
+  }
+
+  const timer = setInterval(sweep, SWEEP_MS).unref();
+
+  return {
+    sweep,
+    endFailed(runId, ending) {
+      failed.set(runId, ending);
+      return sweep();
+    },
+    close() {
+      clearInterval(timer);
+      return sweeps;
+    },
+  };
+}

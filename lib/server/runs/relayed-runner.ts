@@ -1,0 +1,76 @@
+import { InputError } from "@/lib/domain/input-error";
+import { messageOf } from "@/lib/domain/values";
+import { createQuestions } from "@/lib/store/calls/questions";
+import type { Cluster } from "@/lib/store/cluster";
+import type { Database } from "@/lib/store/database/tables";
+import type { RunStore } from "@/lib/store/runs/run-store";
+import type { Runner } from "./runner";
+
+/** How long the process with a conversation's module state has to take its follow-up. */
+const FIRST_REFUSAL_MS = 250;
+const WORKER_MS = 10_000;
+
+type Order = { method: Exclude<keyof Runner, "close" | "holds">; args: unknown[] };
+
+/** A runner whose runs may be in any process that shares the database. */
+export function relayRunner(parts: {
+  local: Runner;
+  db: Database;
+  store: Pick<RunStore, "peek">;
+  cluster: Cluster;
+}): Runner & { takeUp: (jobId: string) => Promise<void> } {
+  const { local, db, store, cluster } = parts;
+  const questions = createQuestions<Order>(db, cluster);
+  const carryOut = ({ method, args }: Order): unknown => Reflect.apply(local[method], local, args);
+
+  function answerFor(runId: string): void {
+    if (!local.holds(runId)) return;
+    questions
+      .answer(["run_id", runId], carryOut)
+      .catch((error) => console.error(`A request for a run was not answered: ${messageOf(error)}`));
+  }
+  cluster.listen("question", answerFor);
+
+  const callHolder = (runId: string, waitMs: number) => ({
+    call: () => cluster.hint("question", runId),
+    waitMs,
+  });
+
+  async function control(
+    method: Order["method"],
+    runId: string,
+    ...rest: unknown[]
+  ): Promise<void> {
+    const body = { method, args: [runId, ...rest] };
+    if (local.holds(runId) || (await store.peek(runId))?.ended !== false) {
+      await carryOut(body);
+      return;
+    }
+    const calls = Array.from({ length: 5 }, () => callHolder(runId, 1_000));
+    if ((await questions.ask({ runId, body }, calls)) || (await store.peek(runId))?.ended) return;
+    throw new InputError(
+      "The process that has this run does not answer. If it has died, the run ends as interrupted within a minute.",
+    );
+  }
+
+  return {
+    ...local,
+    takeUp: (id) => questions.answer(["id", id], carryOut),
+    stop: (runId) => control("stop", runId),
+    approve: (...args) => control("approve", ...args),
+    answer: (...args) => control("answer", ...args),
+
+    async start(request) {
+      const runId = request?.parent?.runId;
+      if (runId && local.holds(runId)) return local.start(request);
+      const answer = await questions.ask({ runId, body: { method: "start", args: [request] } }, [
+        ...(runId ? [callHolder(runId, FIRST_REFUSAL_MS)] : []),
+        { call: (id) => cluster.enqueue("run", id), waitMs: WORKER_MS },
+      ]);
+      if (answer) return answer.value as { runId: string };
+      throw new InputError(
+        `No worker took this run within ${WORKER_MS / 1000} seconds, so it was not started. Start one with "whetstone worker".`,
+      );
+    },
+  };
+}

@@ -1,0 +1,236 @@
+import { z } from "zod";
+import type { RunEnd } from "@/lib/agent/turn";
+import { Variant } from "@/lib/domain/edit";
+import { ResultEdit, type RunEvent } from "@/lib/domain/event";
+import { InputError } from "@/lib/domain/input-error";
+import { Json } from "@/lib/domain/json";
+import { LIMITS } from "@/lib/domain/limits";
+import type { Message } from "@/lib/domain/message";
+import { ModelSettings } from "@/lib/domain/model";
+import { activeVariant } from "@/lib/domain/new-project";
+import type { Outside } from "@/lib/domain/outside";
+import type { Run, RunRequest } from "@/lib/domain/run";
+import { HandlerError, type HandlerReply } from "@/lib/domain/toolbox";
+import { messageOf } from "@/lib/domain/values";
+import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { compileSources } from "@/lib/sources/compile";
+import { newId } from "@/lib/store/ids";
+import type { RunStore } from "@/lib/store/runs/run-store";
+import type { NewRun, RunWriter, StoredLog } from "@/lib/store/runs/run-writer";
+import { historyOf } from "@/lib/trace/history";
+import { checkInput, checkSize } from "../check-input";
+import type { Keyring } from "../keys/keys";
+import type { Projects } from "../projects/projects";
+import { embedFor } from "../providers/open-model";
+import { turnsUpTo, withEvents } from "./conversation";
+import { drawSeed, executeRun, openConversation } from "./execute-run";
+import { createIdleConversations } from "./idle-conversations";
+import type { Recovery } from "./recovery";
+import { buildSetup } from "./run-setup";
+
+export type Runner = {
+  /** Returns once the run is stored. It then goes on, whoever is watching. */
+  start: (request: RunRequest) => Promise<{ runId: string }>;
+  /** Returns once the run has ended. */
+  stop: (runId: string) => Promise<void>;
+  approve: (runId: string, callId: string, allowed: boolean) => Promise<void> | void;
+  /** Gives a manual tool's call its result. */
+  answer: (runId: string, callId: string, reply: HandlerReply) => Promise<void> | void;
+  /** Whether this process has the run, or the module state that it left. */
+  holds: (runId: string) => boolean;
+  /** Ends every run as interrupted. */
+  close: () => Promise<void>;
+};
+
+type Parts = {
+  projects: Pick<Projects, "require">;
+  store: RunStore;
+  writer: RunWriter;
+  recovery: Recovery;
+  keyring: Keyring;
+  sandbox: Sandbox;
+  outside: Outside;
+};
+
+type Past = {
+  parent?: Run["parent"];
+  history: Message[];
+  /** The run whose module state fits this history: a fork from its middle has none. */
+  follows?: string;
+  /** The history already holds it. */
+  edit?: ResultEdit;
+};
+
+type Active = {
+  stopper: AbortController;
+  approvals: Map<string, (allowed: boolean) => void>;
+  results: Map<string, (reply: HandlerReply) => void>;
+  ended: Promise<void>;
+};
+
+const Request = z.object({
+  projectId: z.string(),
+  prompt: z.string().optional(),
+  parent: z.object({ runId: z.string(), seq: z.int().nonnegative().optional() }).optional(),
+  result: ResultEdit.optional(),
+  variant: Variant.optional(),
+  model: ModelSettings.optional(),
+  seed: z.int().optional(),
+});
+
+const Reply = z.discriminatedUnion("ok", [
+  z.object({ ok: z.literal(true), value: Json }),
+  z.object({ ok: z.literal(false), error: HandlerError }),
+]);
+
+const SHUT_DOWN: RunEnd = {
+  status: "interrupted",
+  reason: "The server was shut down during this run.",
+};
+
+async function pastOf(store: RunStore, { projectId, parent, result }: RunRequest): Promise<Past> {
+  if (!parent) return { history: [] };
+  const turns = await turnsUpTo(store, parent.runId, parent.seq);
+  if (turns.at(-1)?.projectId !== projectId) {
+    throw new InputError("The run to go on from is not in this project. Start a new conversation.");
+  }
+  if (!turns.at(-1)?.ended) {
+    throw new InputError("The last turn is still running. Wait for it, or stop it.");
+  }
+  const events = (await withEvents(store, turns, "results")).flatMap((run) => run.events);
+  const last = events.at(-1);
+  return {
+    parent: { runId: parent.runId, seq: last?.seq ?? 0 },
+    history: result ? editedHistory(events, result) : historyOf(events),
+    edit: result,
+    follows: last?.type === "run-end" ? parent.runId : undefined,
+  };
+}
+
+/** Only the latest results can change: later replies, and their signed thinking, built on earlier ones. */
+function editedHistory(events: RunEvent[], edit: ResultEdit): Message[] {
+  const history = historyOf([...events, { type: "result-edit", seq: 0, at: 0, ...edit }]);
+  const last = history.at(-1);
+  if (last?.role === "tool" && last.results.some(({ callId }) => callId === edit.callId)) {
+    return history;
+  }
+  throw new InputError("Only a result of the step just before the fork can be changed.");
+}
+
+/** What the run answers: the new prompt, or without one the question that is still open. */
+function questionOf(prompt: string | undefined, history: Message[]): string {
+  if (prompt?.trim()) {
+    checkSize(Buffer.byteLength(prompt), LIMITS.promptBytes, "The message");
+    return prompt;
+  }
+  const asked = history.findLast((message) => message.role === "user");
+  if (prompt === undefined && asked && history.at(-1)?.role !== "assistant") return asked.text;
+  throw new InputError("There is nothing to answer. Write a message.");
+}
+
+export function createRunner(parts: Parts): Runner {
+  const { projects, store, writer, recovery, keyring, sandbox, outside } = parts;
+  const active = new Map<string, Active>();
+  const idle = createIdleConversations();
+  let closing = false;
+
+  function launch(run: NewRun, past: Past, prompt?: string, apiKey?: string): StoredLog {
+    const { id, setup, options } = run;
+    const conversation =
+      (past.follows && idle.take(past.follows, setup)) ||
+      openConversation({
+        ...setup,
+        ...options,
+        sandbox,
+        outside,
+        continued: past.parent !== undefined,
+      });
+    const log = writer.open(run);
+    if (past.edit) log.emit({ type: "result-edit", ...past.edit });
+    const stopper = new AbortController();
+    const approvals: Active["approvals"] = new Map();
+    const results: Active["results"] = new Map();
+    log.failed.addEventListener("abort", () => stopper.abort());
+
+    async function execute(): Promise<void> {
+      await executeRun({
+        setup,
+        options,
+        history: past.history,
+        prompt,
+        conversation,
+        apiKey,
+        embed: embedFor(setup, keyring),
+        signal: stopper.signal,
+        approve: (callId) => new Promise((answer) => approvals.set(callId, answer)),
+        askForResult: (callId) => new Promise((answer) => results.set(callId, answer)),
+        log,
+      });
+      idle.keep(id, { conversation, setup });
+      await log.flush();
+    }
+
+    const ended = execute()
+      .catch((error) => recovery.endFailed(id, { status: "failed", reason: messageOf(error) }))
+      .finally(() => active.delete(id));
+    active.set(id, { stopper, approvals, results, ended });
+    return log;
+  }
+
+  async function stop(runId: string, end?: RunEnd): Promise<void> {
+    const run = active.get(runId);
+    run?.stopper.abort(end);
+    await run?.ended;
+  }
+
+  return {
+    stop: (runId) => stop(runId),
+    holds: (runId) => active.has(runId) || idle.has(runId),
+
+    async start(given) {
+      const request = checkInput(Request, given, "The request");
+      const project = await projects.require(request.projectId);
+      const past = await pastOf(store, request);
+      const prompt = questionOf(request.prompt, past.history);
+      const compiled = await compileSources(project.sources, sandbox);
+      const { model = project.model, variant = activeVariant(project) } = request;
+      const setup = buildSetup({ ...project, model }, variant, compiled);
+      const apiKey = await keyring.keyFor(setup.model);
+
+      if (closing) throw new InputError("The server is shutting down.");
+      if (active.size >= LIMITS.runsAtOnce) {
+        throw new InputError(
+          `${LIMITS.runsAtOnce} runs are going on, which is the limit. Wait for one, or stop one.`,
+        );
+      }
+      const head = { id: newId(), projectId: request.projectId, startedAt: Date.now() };
+      const options = { seed: request.seed ?? project.seed ?? drawSeed() };
+      const run = { ...head, parent: past.parent, setup, options, prompt };
+      await launch(run, past, request.prompt, apiKey).flush();
+      return { runId: run.id };
+    },
+
+    approve(runId, callId, allowed) {
+      const approvals = active.get(runId)?.approvals;
+      const answer = approvals?.get(callId);
+      if (!answer) throw new InputError("This call is no longer waiting for approval.");
+      approvals?.delete(callId);
+      answer(allowed === true);
+    },
+
+    answer(runId, callId, given) {
+      const reply = checkInput(Reply, given, "The result");
+      const results = active.get(runId)?.results;
+      const answer = results?.get(callId);
+      if (!answer) throw new InputError("This call is no longer waiting for a result.");
+      results?.delete(callId);
+      answer(reply);
+    },
+
+    async close() {
+      closing = true;
+      await Promise.all([...active.keys()].map((runId) => stop(runId, SHUT_DOWN)));
+      idle.close();
+    },
+  };
+}

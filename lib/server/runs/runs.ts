@@ -1,0 +1,102 @@
+import type { RunEvent } from "@/lib/domain/event";
+import type { Outside } from "@/lib/domain/outside";
+import type { Run, RunView } from "@/lib/domain/run";
+import type { Sandbox } from "@/lib/sandbox/sandbox";
+import type { Cluster } from "@/lib/store/cluster";
+import type { Database } from "@/lib/store/database/tables";
+import { newId } from "@/lib/store/ids";
+import { createRunFeed, type RunFeed } from "@/lib/store/runs/run-feed";
+import type { RunStore } from "@/lib/store/runs/run-store";
+import { createRunWriter, type RunWriter } from "@/lib/store/runs/run-writer";
+import type { Keyring } from "../keys/keys";
+import type { Projects } from "../projects/projects";
+import { turnsUpTo, viewOf, withEvents } from "./conversation";
+import { asCopy, createRecovery, newLeaseOwner } from "./recovery";
+import { relayRunner } from "./relayed-runner";
+import { createRunner, type Runner } from "./runner";
+
+export type Runs = Runner &
+  Pick<RunStore, "get" | "list"> &
+  Pick<RunFeed, "follow"> & {
+    /** Names this process in leases. */
+    owner: string;
+    /** Starts the log of a run that the caller executes. */
+    openLog: RunWriter["open"];
+    /** On a team's server, starts the run that a job names. */
+    takeUp?: (jobId: string) => Promise<void>;
+    /** Gives nothing if there is no such run. */
+    projectOf: (runId: string) => Promise<string | undefined>;
+    /** The run and its earlier turns, the earliest first, with light events. */
+    conversation: (runId: string) => Promise<RunView[] | undefined>;
+    /** One event, whole. */
+    event: (runId: string, seq: number) => Promise<RunEvent | undefined>;
+    /** Stores a conversation that ran elsewhere, and runs none of it. Gives each turn's id. */
+    adopt: (projectId: string, turns: Run[]) => Promise<string[]>;
+  };
+
+export async function createRuns(parts: {
+  db: Database;
+  store: RunStore;
+  projects: Pick<Projects, "require">;
+  keyring: Keyring;
+  sandbox: Sandbox;
+  outside: Outside;
+  cluster?: Cluster;
+}): Promise<Runs> {
+  const { db, store, cluster } = parts;
+  const owner = newLeaseOwner();
+  const feed = createRunFeed(store);
+  const writer = createRunWriter(db, owner, (runId, events) => {
+    feed.publish(runId, events);
+    cluster?.hint("events", runId);
+  });
+  cluster?.listen("events", feed.nudge);
+  const recovery = createRecovery({ store, writer, owner, tell: feed.publish });
+  const local = createRunner({ ...parts, writer, recovery });
+  const runner = cluster ? relayRunner({ local, db, store, cluster }) : local;
+  await recovery.sweep();
+
+  return {
+    ...runner,
+    owner,
+    openLog: writer.open,
+    get: store.get,
+    list: store.list,
+    follow: feed.follow,
+    projectOf: async (runId) => (await store.peek(runId))?.projectId,
+
+    async conversation(runId) {
+      const runs = await withEvents(store, await turnsUpTo(store, runId), "light");
+      return runs.length > 0 ? runs.map(viewOf) : undefined;
+    },
+
+    async event(runId, seq) {
+      const run = await store.get(runId);
+      return run && (await store.events(run, { from: seq, to: seq }))[0];
+    },
+
+    async adopt(projectId, turns) {
+      const stored: Promise<string>[] = [];
+      let parent: Run["parent"];
+      for (const { startedAt, setup, options, events } of turns.map(asCopy)) {
+        const prompt = events.find((event) => event.type === "user-message")?.text ?? "";
+        const run = { id: newId(), projectId, startedAt, parent, setup, options, prompt };
+        let now = 0;
+        const log = writer.open(run, () => now);
+        for (const event of events) {
+          now = event.at;
+          log.emit(event);
+        }
+        parent = { runId: run.id, seq: log.lastSeq() };
+        stored.push(log.flush().then(() => run.id));
+      }
+      return Promise.all(stored);
+    },
+
+    async close() {
+      await runner.close();
+      await recovery.close();
+      await writer.close();
+    },
+  };
+}

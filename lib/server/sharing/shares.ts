@@ -1,0 +1,185 @@
+import { z } from "zod";
+import type { RunEvent } from "@/lib/domain/event";
+import { InputError } from "@/lib/domain/input-error";
+import { newProject } from "@/lib/domain/new-project";
+import type { StoredProject } from "@/lib/domain/project";
+import type { Run, RunView } from "@/lib/domain/run";
+import type { ShareLink, ShareOptions } from "@/lib/domain/share";
+import { DAY_MS } from "@/lib/domain/tally";
+import type { ToolSpec } from "@/lib/domain/tool";
+import type { RunStore } from "@/lib/store/runs/run-store";
+import type { ShareStore, StoredShare } from "@/lib/store/share-store";
+import { createOmitter } from "@/lib/trace/share/omit";
+import { createEventSharer, shareEvent } from "@/lib/trace/share/share";
+import { checkInput } from "../check-input";
+import { originOf } from "../config";
+import type { Keyring, Keys } from "../keys/keys";
+import { readWhetstoneFile, writeRunFile } from "../projects/project-file";
+import type { Projects } from "../projects/projects";
+import { viewOf } from "../runs/conversation";
+import { asCopy } from "../runs/recovery";
+import type { Runs } from "../runs/runs";
+import { publishRunFile } from "./publish";
+import { runPageOf } from "./run-page";
+import { type SharedTurns, sharedTurns } from "./shared-turns";
+
+type SavedFile = { name: string; text: string };
+
+/** A token that is unknown, expired or revoked gives nothing, whatever is asked of it. */
+export type Shares = {
+  create: (runId: string, options: ShareOptions) => Promise<ShareLink>;
+  /** Of one run, or of all. */
+  list: (runId?: string) => Promise<ShareLink[]>;
+  revoke: (token: string) => Promise<void>;
+  open: (token: string) => Promise<RunView[] | undefined>;
+  follow: (
+    token: string,
+    afterSeq: number,
+    signal: AbortSignal,
+  ) => Promise<AsyncIterable<RunEvent[]> | undefined>;
+  event: (token: string, runId: string, seq: number) => Promise<RunEvent | undefined>;
+  /** Those that the shared run offered to the model. */
+  tools: (token: string) => Promise<ToolSpec[] | undefined>;
+  download: (token: string) => Promise<SavedFile | undefined>;
+  fork: (token: string) => Promise<{ projectId: string; runId?: string }>;
+  /** What a link would show, as one HTML file. */
+  page: (runId: string, options: unknown) => Promise<SavedFile>;
+  /** Makes a link on another Whetstone. An access token that works is kept for the next time. */
+  publish: (
+    runId: string,
+    options: ShareOptions,
+    team: { address: string; accessToken: string },
+  ) => Promise<{ url: string }>;
+  /** The other end of `publish`. */
+  receive: (runFile: string, expiresInDays?: number) => Promise<ShareLink>;
+};
+
+const Options = z.object({
+  includeSource: z.boolean().default(false),
+  includeSystem: z.boolean().default(true),
+  includeResults: z.boolean().default(true),
+  expiresInDays: z.number().positive().max(3650).optional(),
+});
+
+export function createShares(parts: {
+  store: ShareStore;
+  runStore: RunStore;
+  runs: Runs;
+  projects: Pick<Projects, "ensure">;
+  keys: Keys;
+  keyring: Keyring;
+  importRuns: (runs: Run[]) => Promise<StoredProject>;
+  publicUrl?: string;
+}): Shares {
+  const { store, runs, projects, keys, keyring, importRuns, publicUrl = "" } = parts;
+  const checked = (options: unknown) => checkInput(Options, options, "What to share");
+  const gone = (): InputError => new InputError("This run no longer exists.");
+
+  function linkOf({ runId: _, ...share }: StoredShare): ShareLink {
+    return { ...share, url: `${publicUrl}/s/${share.token}` };
+  }
+
+  async function find(token: string): Promise<SharedTurns | undefined> {
+    const share = await store.get(token);
+    return share && sharedTurns(parts, share.runId, share);
+  }
+
+  const read = async (token: string, weight: "light" | "whole"): Promise<Run[] | undefined> =>
+    (await find(token))?.read(weight);
+
+  async function runFileOf(runId: string, options: unknown): Promise<string> {
+    const shared = await sharedTurns(parts, runId, checked(options));
+    if (!shared) throw gone();
+    return writeRunFile((await shared.read("whole")).map(asCopy));
+  }
+
+  async function create(runId: string, options: ShareOptions): Promise<ShareLink> {
+    const { expiresInDays, ...contents } = checked(options);
+    const expiresAt = expiresInDays && Date.now() + expiresInDays * DAY_MS;
+    const share =
+      (await runs.projectOf(runId)) &&
+      (await store.get(await store.create(runId, contents, expiresAt)));
+    if (!share) throw gone();
+    return linkOf(share);
+  }
+
+  return {
+    create,
+    list: async (runId) => (await store.list(runId)).map(linkOf),
+    revoke: store.remove,
+    open: async (token) => (await read(token, "light"))?.map(viewOf),
+
+    async follow(token, afterSeq, signal) {
+      const shared = await find(token);
+      const run = shared?.turns.at(-1);
+      if (!shared || !run) return undefined;
+      const omit = createOmitter(shared.rules, run.parent !== undefined);
+      const masked = createEventSharer(shared.rules.mask);
+      return (async function* () {
+        // From the start, because what an event may show depends on those before it.
+        for await (const events of runs.follow(run.id, -1, signal)) {
+          if (!(await store.get(token))) return;
+          const fresh = events
+            .map((event) => masked(omit(event)))
+            .filter(({ seq }) => seq > afterSeq);
+          if (fresh.length > 0) yield fresh;
+        }
+      })();
+    },
+
+    async event(token, runId, seq) {
+      const shared = await find(token);
+      const turn = shared?.turns.find(({ id }) => id === runId);
+      if (!shared || !turn || seq > (turn.to ?? seq)) return undefined;
+      const event = await runs.event(runId, seq);
+      // A delta on its own cannot be masked, and viewers already have all of it.
+      if (!event || event.type === "step-delta") return undefined;
+      return shareEvent(createOmitter(shared.rules, true)(event), shared.rules.mask);
+    },
+
+    tools: async (token) => (await read(token, "light"))?.at(-1)?.setup.tools,
+
+    async download(token) {
+      const shared = await read(token, "whole");
+      return (
+        shared && { name: `run-${shared.at(-1)?.id}.whetstone.json`, text: writeRunFile(shared) }
+      );
+    },
+
+    async fork(token) {
+      const shared = await read(token, "whole");
+      if (!shared) throw new InputError("This link has been revoked, or has expired.");
+      const { id: projectId } = await importRuns(shared);
+      return { projectId, runId: (await runs.list(projectId, { limit: 1 })).runs[0]?.id };
+    },
+
+    page: async (runId, options) => ({
+      name: `run-${runId}.whetstone.html`,
+      text: await runPageOf(await runFileOf(runId, options)),
+    }),
+
+    async publish(runId, options, team) {
+      const origin = originOf(team.address.trim(), "The team's address");
+      const given = team.accessToken.trim();
+      const url = await publishRunFile({
+        origin,
+        accessToken:
+          given || (await keyring.keyFor({ provider: "compatible", id: "", baseUrl: origin })),
+        text: await runFileOf(runId, options),
+        expiresInDays: options.expiresInDays,
+      });
+      if (given) await keys.set(origin, given);
+      return { url };
+    },
+
+    async receive(runFile, expiresInDays) {
+      const file = readWhetstoneFile(runFile);
+      if (!("runs" in file)) throw new InputError("Only a run can be published, not a project.");
+      // The sender has chosen what the file holds.
+      const includeSource = file.runs.some(({ setup }) => setup.sources.length > 0);
+      const options = checked({ includeSource, expiresInDays });
+      const projectId = await projects.ensure("published", newProject({ name: "Published runs" }));
+      return create((await runs.adopt(projectId, file.runs)).at(-1) ?? "", options);
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { AGENT_FORMATS, type Export } from "@/lib/domain/export";
+import type { ModelSettings } from "@/lib/domain/model";
+import { activeVariant } from "@/lib/domain/new-project";
+import { describeProblem } from "@/lib/domain/problems";
+import { Project } from "@/lib/domain/project";
+import { withoutServerBlocks } from "@/lib/domain/reach";
+import { endpointOf, needsKey, PROVIDERS } from "@/lib/models/providers";
+import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { TARGETS } from "@/lib/schema/targets/target";
+import { compileSources } from "@/lib/sources/compile";
+import type { AgentInput } from "@/lib/sources/export/agent-plan";
+import { maskSecrets, maskValue } from "@/lib/trace/share/mask";
+import { checkInput } from "../check-input";
+import type { Keyring } from "../keys/keys";
+import { offeredTools } from "../runs/run-setup";
+
+const Request = z.object({
+  format: z.enum(["zod", ...AGENT_FORMATS, ...TARGETS]),
+  /** It need not have been saved. */
+  project: Project.pick({
+    sources: true,
+    variants: true,
+    activeVariantId: true,
+    toolSettings: true,
+    system: true,
+    model: true,
+    guards: true,
+  }),
+});
+
+/** The active variant's tools in the format asked for. */
+export async function exportTools(
+  request: unknown,
+  { sandbox, keyring }: { sandbox: Sandbox; keyring: Keyring },
+): Promise<Export> {
+  const { format, project } = checkInput(Request, request, "The export");
+  const compiled = await compileSources(project.sources, sandbox);
+  const { tools } = offeredTools(compiled.tools, project, activeVariant(project));
+  const { exportToolset } = await import("@/lib/sources/export/export-toolset");
+  const sources = withoutServerBlocks(project.sources);
+  const exported = exportToolset(format, {
+    ...project,
+    sources,
+    tools,
+    model: agentModel(project.model),
+  });
+  const unloaded = compiled.problems
+    .filter(({ severity }) => severity === "error")
+    .map((problem) => `Left out, since it did not load: ${describeProblem(problem)}`);
+  const notes = [...unloaded, ...exported.notes];
+  return maskValue({ ...exported, notes }, maskSecrets(await keyring.secrets()));
+}
+
+function agentModel(settings: ModelSettings): AgentInput["model"] {
+  const { provider, id } = settings;
+  const usual = PROVIDERS[provider];
+  const endpoint = endpointOf(settings);
+  const isUsual = endpoint === usual.baseUrl;
+  const sdkKnowsIt = isUsual && needsKey(settings) && provider !== "openrouter";
+  return {
+    provider,
+    id,
+    baseUrl: sdkKnowsIt ? undefined : endpoint,
+    // A provider's usual key is never sent to another address.
+    keyVariable: (isUsual && usual.keyVariable) || "API_KEY",
+  };
+}

@@ -1,0 +1,126 @@
+import { InputError } from "@/lib/domain/input-error";
+import { LIMITS } from "@/lib/domain/limits";
+import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
+import type { StoredProject } from "@/lib/domain/project";
+import type { ImportedKind, ImportReport } from "@/lib/domain/transcript-import";
+import { diagnose } from "@/lib/trace/diagnoses/diagnose";
+import { questionOf } from "@/lib/trace/timeline/timeline";
+import { readTranscripts } from "@/lib/trace/transcripts/read-transcripts";
+import { splitFiles } from "@/lib/trace/transcripts/split-files";
+import type { Projects } from "../projects/projects";
+import type { Runs } from "../runs/runs";
+import { createProjectDraft } from "./transcript-project";
+import { createRunReader, type TranscriptRuns } from "./transcript-runs";
+
+const MOST_PROBLEMS = 100;
+const MOST_EXAMPLES = 5;
+/** Stored in one commit. Live runs get their turn between batches. */
+const RUNS_A_BATCH = 50;
+
+export type TranscriptUpload = {
+  bytes: AsyncIterable<Uint8Array>;
+  /** The project whose model the new one starts with. */
+  modelOf?: string;
+};
+
+/** Makes a project of the transcripts as they arrive. If the upload breaks off, what came is kept. */
+export async function importTranscripts(
+  { bytes, modelOf = "" }: TranscriptUpload,
+  { projects, runs }: { projects: Projects; runs: Pick<Runs, "adopt"> },
+): Promise<ImportReport> {
+  const report: ImportReport = {
+    transcripts: 0,
+    calls: 0,
+    failedCalls: 0,
+    diagnoses: [],
+    unread: 0,
+    problems: [],
+    notes: [],
+  };
+  const kinds = new Map<string, ImportedKind>();
+  const readRuns = createRunReader();
+  const draft = createProjectDraft();
+  let stored: StoredProject | undefined;
+  let batch: { place: string; transcript: TranscriptRuns }[] = [];
+  let batchedRuns = 0;
+
+  function tally(
+    projectId: string,
+    place: string,
+    { runs: turns }: TranscriptRuns,
+    ids: string[],
+  ): void {
+    report.transcripts += 1;
+    report.opens ??= { projectId, runId: ids.at(-1) ?? "" };
+    for (const event of turns.flatMap(({ events }) => events)) {
+      if (event.type !== "call-end") continue;
+      report.calls += 1;
+      if (event.outcome !== "ok") report.failedCalls += 1;
+    }
+    for (const [turn, found] of diagnose(turns.map(({ events }) => events)).entries()) {
+      for (const { kind, title, message, heuristic } of found) {
+        const entry = kinds.get(kind) ?? {
+          title: heuristic ? `${title} (heuristic)` : title,
+          count: 0,
+          examples: [],
+        };
+        kinds.set(kind, entry);
+        if (++entry.count <= MOST_EXAMPLES)
+          entry.examples.push({ runId: ids[turn] ?? "", place, message });
+      }
+    }
+  }
+
+  async function store(): Promise<void> {
+    const taken = batch;
+    [batch, batchedRuns] = [[], 0];
+    if (taken.length === 0) return;
+    const question = taken[0]?.transcript.runs
+      .map(({ events }) => questionOf(events))
+      .find(Boolean);
+    stored ??= await projects.create(
+      newProject({
+        name: `Transcript: ${question?.trim().slice(0, 60) || "no question"}`,
+        model: (await projects.get(modelOf))?.project.model ?? BUILTIN_MODEL,
+      }),
+    );
+    const { id } = stored;
+    const ids = await Promise.all(taken.map(({ transcript }) => runs.adopt(id, transcript.runs)));
+    for (const [index, { place, transcript }] of taken.entries()) {
+      draft.add(transcript);
+      tally(id, place, transcript, ids[index] ?? []);
+    }
+  }
+
+  async function finish({ id }: StoredProject): Promise<void> {
+    const { fields, notes } = draft.finish();
+    const current = await projects.get(id);
+    if (!current) throw new InputError("The project was deleted during the import.");
+    const { transcripts } = report;
+    const name =
+      transcripts > 1 ? `${transcripts.toLocaleString("en")} transcripts` : current.project.name;
+    await projects.save(id, current.revision, { ...current.project, ...fields, name });
+    report.notes = notes;
+  }
+
+  try {
+    for await (const file of splitFiles(bytes, LIMITS.transcriptUploadBytes)) {
+      for await (const read of readTranscripts(file.bytes)) {
+        const place = [file.name, read.place].filter(Boolean).join(", ");
+        if ("problem" in read) {
+          if (++report.unread <= MOST_PROBLEMS)
+            report.problems.push(place ? `${place}: ${read.problem}` : read.problem);
+          continue;
+        }
+        const transcript = readRuns(read.transcript);
+        batch.push({ place, transcript });
+        batchedRuns += transcript.runs.length;
+        if (batchedRuns >= RUNS_A_BATCH) await store();
+      }
+    }
+  } finally {
+    await store();
+    if (stored) await finish(stored);
+  }
+  return { ...report, diagnoses: [...kinds.values()].sort((a, b) => b.count - a.count) };
+}

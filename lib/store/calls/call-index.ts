@@ -1,0 +1,153 @@
+import type { EventOf, RunEvent } from "@/lib/domain/event";
+import type { Reaction } from "@/lib/domain/insights";
+import type { RunSummary } from "@/lib/domain/run";
+import type { Labels, Origin, Tally } from "@/lib/domain/tally";
+import { canonicalJson } from "@/lib/domain/values";
+import type { Tables } from "../database/tables";
+import { createRunTally, type EndedCall, type OpenCall } from "./run-tally";
+
+export type RunHead = { id: string; projectId: string; startedAt: number };
+export type Heading = Pick<RunSummary, "prompt" | "model" | "variant"> & { origin: Origin };
+export type IndexedRun = RunHead & { heading: Heading };
+
+/** Rows of the calls table, and once the run has ended what it adds to Insights. */
+export type Indexed = { calls: Tables["calls"][]; ended?: Labels & { tally: Tally } };
+
+const LONGEST_NAME = 200;
+
+const argumentsOf = ({ start }: OpenCall): string =>
+  start.arguments === undefined ? start.rawArguments : canonicalJson(start.arguments);
+
+/** `items[3].sku` is the same field as `items[0].sku`. */
+const fieldsOf = (parts: { path: string }[] = []): string[] => [
+  ...new Set(parts.map(({ path }) => path.replace(/\[\d+\]/g, "[]").slice(0, LONGEST_NAME))),
+];
+
+function reactionTo(failed: EndedCall, next: EndedCall[], replied: boolean): Reaction {
+  const again = next.filter(({ tool }) => tool === failed.tool);
+  if (again.some(({ end }) => end.outcome === "ok")) return "recovered";
+  if (again.length > 0) {
+    const before = argumentsOf(failed);
+    return again.some((call) => argumentsOf(call) === before) ? "repeated" : "changed";
+  }
+  if (next.length > 0) return "switched";
+  return replied ? "answered" : "none";
+}
+
+/**
+ * Takes a run's events in order, in any batches. A call gets its row when it ends or, if it failed,
+ * once the next step has shown what the model did about it.
+ */
+export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed {
+  const { origin, model, variant } = run.heading;
+  const labels: Labels = { origin, model: `${model.provider}:${model.id}`, variant };
+  const tally = createRunTally();
+  const open = new Map<string, OpenCall>();
+  let imported: EventOf<"imported"> | undefined;
+  /** The model's own calls in this step, and its failed calls of the step before. */
+  let current: EndedCall[] = [];
+  let unanswered: EndedCall[] = [];
+  let replied = false;
+  let indexed: Indexed;
+
+  function index(call: EndedCall, reaction?: Reaction): void {
+    tally.addCall(call, reaction);
+    const fields = [...new Set([...call.refused, ...call.repaired])];
+    indexed.calls.push({
+      run_id: run.id,
+      seq: call.start.seq,
+      end_seq: call.end.seq,
+      project_id: run.projectId,
+      started_at: run.startedAt,
+      ...labelColumns(labels),
+      tool: JSON.stringify(call.tool),
+      outcome: call.end.outcome,
+      attempts: call.attempts,
+      latency_ms: call.latencyMs ?? null,
+      mock: call.mock ? 1 : 0,
+      injected: call.injected ? 1 : 0,
+      repaired: call.repaired.length > 0 ? 1 : 0,
+      fields: fields.length > 0 ? JSON.stringify(fields) : null,
+      reaction: reaction ?? null,
+    });
+  }
+
+  function endStep(): void {
+    for (const call of unanswered) index(call, reactionTo(call, current, replied));
+    unanswered = current.filter(({ end }) => end.outcome !== "ok");
+    [current, replied] = [[], false];
+  }
+
+  function endCall(call: OpenCall, end: EventOf<"call-end">): void {
+    const { start } = call;
+    const from = imported?.timed && end.at > start.at ? start.at : call.ranFrom;
+    const cutShort = end.outcome === "cancelled" || end.outcome === "interrupted";
+    const ended: EndedCall = {
+      ...call,
+      end,
+      tool: (start.toolId ?? start.name).slice(0, LONGEST_NAME),
+      latencyMs: from === undefined || cutShort ? undefined : end.at - from,
+      refused: end.outcome === "invalid-arguments" ? fieldsOf(end.issues) : [],
+    };
+    open.delete(end.callId);
+    if (start.parentId === undefined) current.push(ended);
+    if (start.parentId !== undefined || end.outcome === "ok") index(ended);
+  }
+
+  function advance(call: OpenCall, event: RunEvent): void {
+    if (event.type === "call-attempt") {
+      call.attempts += 1;
+      call.ranFrom ??= event.at;
+      call.mock = event.handler === "mock";
+    } else if (event.type === "call-repair") call.repaired = fieldsOf(event.repairs);
+    else if (event.type === "notice") call.injected ||= event.from === "fault";
+    else if (event.type === "call-end") endCall(call, event);
+  }
+
+  function take(event: RunEvent): void {
+    switch (event.type) {
+      case "imported":
+        imported = event;
+        labels.origin = "imported";
+        break;
+      case "step-start":
+        endStep();
+        break;
+      case "step-end":
+        replied = !event.error && event.finish !== "cancelled";
+        if (replied) tally.addReply(event.usage);
+        break;
+      case "call-start":
+        open.set(event.callId, { start: event, attempts: 0, repaired: [] });
+        break;
+      case "run-end":
+        endStep();
+        for (const call of unanswered) index(call, "none");
+        indexed.ended = { ...labels, tally: tally.end(event.status) };
+        break;
+      default: {
+        const call = "callId" in event && event.callId !== undefined && open.get(event.callId);
+        if (call) advance(call, event);
+      }
+    }
+  }
+
+  return (events) => {
+    indexed = { calls: [] };
+    for (const event of events) take(event);
+    return indexed;
+  };
+}
+
+export function labelColumns({ origin, model, variant }: Labels): Labels {
+  return { origin, model: JSON.stringify(model), variant: JSON.stringify(variant) };
+}
+
+export function labelsOf({ origin, model, variant }: Labels): Labels {
+  return { origin, model: JSON.parse(model), variant: JSON.parse(variant) };
+}
+
+export function indexedRun(row: Tables["runs"]): IndexedRun {
+  const heading = JSON.parse(row.heading);
+  return { id: row.id, projectId: row.project_id, startedAt: row.started_at, heading };
+}

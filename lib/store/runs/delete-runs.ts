@@ -1,0 +1,50 @@
+import { setImmediate } from "node:timers/promises";
+import type { RunEvent } from "@/lib/domain/event";
+import { createIndexer, indexedRun } from "../calls/call-index";
+import { foldTallies, tallyRows } from "../calls/tallies";
+import { chunks } from "../database/chunks";
+import type { Database } from "../database/tables";
+
+/** So few that other work never waits long for the database. */
+export const RUNS_AT_A_TIME = 50;
+
+/** The events of some runs, each run's in order. */
+export function eventsByRun(
+  rows: { run_id: string; seq: number; body: string }[],
+): Map<string, RunEvent[]> {
+  const runs = new Map<string, RunEvent[]>();
+  for (const { run_id, seq, body } of rows) {
+    const events = runs.get(run_id) ?? [];
+    events[seq] = JSON.parse(body);
+    runs.set(run_id, events);
+  }
+  return runs;
+}
+
+/**
+ * Deletes runs with their events, links and part in Insights; `sweepBlobs` frees the rest.
+ * The latest go first, so being cut short leaves no follow-up without its earlier turn.
+ */
+export async function deleteRuns(db: Database, runIds: string[]): Promise<void> {
+  for (const some of chunks(runIds.toSorted().reverse(), RUNS_AT_A_TIME)) {
+    await db.transaction().execute(async (tx) => {
+      const runs = await tx.deleteFrom("runs").where("id", "in", some).returningAll().execute();
+      const events = eventsByRun(
+        await tx
+          .deleteFrom("events")
+          .where("run_id", "in", some)
+          .returning(["run_id", "seq", "body"])
+          .execute(),
+      );
+      for (const table of ["calls", "shares"] as const) {
+        await tx.deleteFrom(table).where("run_id", "in", some).execute();
+      }
+      const rows = runs
+        .map(indexedRun)
+        .flatMap((run) => tallyRows(run, createIndexer(run)(events.get(run.id) ?? []), -1));
+      if (rows.length > 0) await tx.insertInto("tallies").values(rows).execute();
+    });
+    await foldTallies(db);
+    await setImmediate();
+  }
+}

@@ -1,0 +1,90 @@
+import type { EventDraft, RunEvent } from "@/lib/domain/event";
+import { isOnPerson } from "@/lib/domain/waits";
+import type { NeededBlobs } from "../blobs/stored-blobs";
+import { createIndexer, type IndexedRun } from "../calls/call-index";
+import { tallyRows } from "../calls/tallies";
+import type { Append } from "./commit";
+import { type Bulk, splitEvent } from "./event-bulk";
+
+export type Taken = Append & { light: RunEvent[] };
+
+/** Holds a run's events between commits. */
+export type RunBuffer = {
+  /** Does nothing once the run has ended. */
+  add: (draft: EventDraft, at: number) => void;
+  lastSeq: () => number;
+  /** Hands over all that has been added since the last time. */
+  take: () => Taken;
+};
+
+function continues(last: RunEvent, draft: EventDraft): boolean {
+  return (
+    last.type === "step-delta" &&
+    draft.type === "step-delta" &&
+    last.step === draft.step &&
+    last.part === draft.part &&
+    last.call === draft.call &&
+    (draft.name === undefined || draft.name === last.name)
+  );
+}
+
+export function createRunBuffer(
+  run: IndexedRun,
+  start: { newRun?: Append["newRun"]; setup?: NeededBlobs["setup"]; past?: RunEvent[] },
+): RunBuffer {
+  const index = createIndexer(run);
+  index(start.past ?? []);
+  const awaitingPerson = new Set<string>();
+  let { newRun, setup } = start;
+  let blobs: NeededBlobs["own"] = new Map();
+  let pending: { light: RunEvent; bulk?: Bulk }[] = [];
+  let state: Append["state"];
+  let seq = start.past?.length ?? 0;
+  let ended = false;
+
+  function trackState(event: RunEvent): void {
+    const waited = awaitingPerson.size > 0;
+    if (event.type === "call-wait" && isOnPerson(event.on)) awaitingPerson.add(event.callId);
+    else if (event.type !== "notice" && "callId" in event) awaitingPerson.delete(event.callId);
+
+    if (event.type === "run-end") {
+      state = { status: event.status, duration_ms: event.at };
+      ended = true;
+    } else if (waited !== awaitingPerson.size > 0) {
+      state = { status: waited ? "running" : "waiting", duration_ms: null };
+    }
+  }
+
+  return {
+    add(draft, at) {
+      if (ended) return;
+      const last = pending.at(-1)?.light;
+      if (last && "text" in last && "text" in draft && continues(last, draft)) {
+        last.text += draft.text;
+        return;
+      }
+      const event = { ...draft, seq, at };
+      pending.push(splitEvent(event, blobs));
+      seq += 1;
+      trackState(event);
+    },
+
+    lastSeq: () => seq - 1,
+
+    take() {
+      const light = pending.map((each) => each.light);
+      const events = pending.map((each) => ({
+        run_id: run.id,
+        seq: each.light.seq,
+        body: JSON.stringify(each.light),
+        bulk: each.bulk ? JSON.stringify(each.bulk) : null,
+      }));
+      const indexed = index(light);
+      const rows = { events, calls: indexed.calls, tallies: tallyRows(run, indexed) };
+      const needed = { projectId: run.projectId, own: blobs, setup };
+      const taken = { runId: run.id, newRun, state, ...rows, blobs: needed, light };
+      [newRun, setup, state, pending, blobs] = [undefined, undefined, undefined, [], new Map()];
+      return taken;
+    },
+  };
+}

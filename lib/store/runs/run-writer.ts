@@ -1,0 +1,198 @@
+import type { EventDraft, RunEvent } from "@/lib/domain/event";
+import type { Run, RunSetup } from "@/lib/domain/run";
+import { startStopwatch } from "@/lib/domain/stopwatch";
+import { messageOf } from "@/lib/domain/values";
+import { addBlob, type Blobs, pack } from "../blobs/blobs";
+import type { Heading, IndexedRun, RunHead } from "../calls/call-index";
+import { foldTallies } from "../calls/tallies";
+import type { Database } from "../database/tables";
+import { type Append, createCommit, LEASE_MS } from "./commit";
+import { createRunBuffer, type RunBuffer } from "./run-buffer";
+
+/** How long events gather before a commit that nobody is waiting for. */
+const GATHER_MS = 25;
+const PROMPT_OPENING = 300;
+/** Insights folds the rest when it opens, so this bounds its wait. */
+const RUNS_A_FOLD = 512;
+
+export type NewRun = RunHead &
+  Pick<Run, "parent" | "setup" | "options"> & { prompt: string; experimentId?: string };
+
+export type StoredLog = {
+  emit: (draft: EventDraft) => void;
+  lastSeq: () => number;
+  /** Resolves once all that was emitted is committed, and rejects if it cannot be. */
+  flush: () => Promise<void>;
+  /** Aborts, with an Error that says why, when the log can take no more. */
+  failed: AbortSignal;
+};
+
+export type RunWriter = {
+  /** `now` gives each event its time. Left out, it is the time since this call. */
+  open: (run: NewRun, now?: () => number) => StoredLog;
+  /** Goes on after a run's stored events, with its clock stopped. The lease must be ours already. */
+  reopen: (run: IndexedRun, past: RunEvent[]) => StoredLog;
+  isOpen: (runId: string) => boolean;
+  close: () => Promise<void>;
+};
+
+type OpenRun = {
+  head: RunHead;
+  buffer: RunBuffer;
+  failure: AbortController;
+  waiting: (() => void)[];
+};
+
+type Taken = { run: OpenRun; append: Append; light: RunEvent[] };
+
+/** Commits the events of all of this process's runs together, and only then publishes them. */
+export function createRunWriter(
+  db: Database,
+  owner: string,
+  publish: (runId: string, events: RunEvent[]) => void,
+): RunWriter {
+  const commit = createCommit(db, owner);
+  const open = new Map<string, OpenRun>();
+  const dirty = new Set<OpenRun>();
+  const setups = new WeakMap<RunSetup, { hash: string; blobs: Blobs }>();
+  let unfolded = 0;
+  let commits = Promise.resolve();
+  let timer: NodeJS.Timeout | undefined;
+  let immediate: NodeJS.Immediate | undefined;
+
+  function fail(run: OpenRun, error: unknown): void {
+    open.delete(run.head.id);
+    run.failure.abort(new Error(`The run could not be stored: ${messageOf(error)}`));
+  }
+
+  function take(run: OpenRun): Taken[] {
+    if (open.get(run.head.id) !== run) return [];
+    try {
+      const { light, ...append } = run.buffer.take();
+      return [{ run, light, append }];
+    } catch (error) {
+      fail(run, error);
+      return [];
+    }
+  }
+
+  async function write(batch: Taken[]): Promise<void> {
+    let accepted: Set<Append>;
+    try {
+      accepted = await commit(batch.map(({ append }) => append));
+    } catch (error) {
+      // One run's bad row must not end the others.
+      for (const each of batch) {
+        if (batch.length === 1) fail(each.run, error);
+        else await write([each]);
+      }
+      return;
+    }
+    for (const { run, append, light } of batch) {
+      if (!accepted.has(append)) {
+        fail(run, "it was deleted, or another process took it over.");
+        continue;
+      }
+      unfolded += append.tallies.length;
+      if (light.at(-1)?.type === "run-end") open.delete(run.head.id);
+      if (light.length > 0) publish(run.head.id, light);
+    }
+  }
+
+  function commitDirty(): Promise<void> {
+    clearTimeout(timer);
+    clearImmediate(immediate);
+    [timer, immediate] = [undefined, undefined];
+    commits = commits.then(async () => {
+      const runs = [...dirty];
+      dirty.clear();
+      const waiting = runs.flatMap((run) => run.waiting.splice(0));
+      const batch = runs.flatMap(take);
+      if (batch.length > 0) await write(batch);
+      for (const wake of waiting) wake();
+      if (unfolded < RUNS_A_FOLD) return;
+      unfolded = 0;
+      // The rows stay if this fails, and the next fold takes them.
+      await foldTallies(db).catch(() => {});
+    });
+    return commits;
+  }
+
+  function touch(run: OpenRun): void {
+    dirty.add(run);
+    timer ??= setTimeout(commitDirty, GATHER_MS);
+  }
+
+  function logOf(head: RunHead, buffer: RunBuffer, now: () => number): StoredLog {
+    const run: OpenRun = { head, buffer, failure: new AbortController(), waiting: [] };
+    open.set(head.id, run);
+    touch(run);
+    return {
+      failed: run.failure.signal,
+      lastSeq: buffer.lastSeq,
+      emit(draft) {
+        if (open.get(head.id) !== run) return;
+        try {
+          buffer.add(draft, now());
+          touch(run);
+        } catch (error) {
+          fail(run, error);
+        }
+      },
+      async flush() {
+        dirty.add(run);
+        immediate ??= setImmediate(commitDirty);
+        await new Promise<void>((resolve) => run.waiting.push(resolve));
+        run.failure.signal.throwIfAborted();
+      },
+    };
+  }
+
+  function packSetup(setup: RunSetup): { hash: string; blobs: Blobs } {
+    const known = setups.get(setup);
+    if (known) return known;
+    const blobs: Blobs = new Map();
+    const packed = { hash: addBlob(blobs, JSON.stringify(pack(setup, blobs))), blobs };
+    setups.set(setup, packed);
+    return packed;
+  }
+
+  // A commit renews the lease, so quiet runs get an empty one.
+  const heartbeat = setInterval(() => open.forEach(touch), LEASE_MS / 5).unref();
+
+  return {
+    isOpen: (runId) => open.has(runId),
+
+    open({ parent, setup, options, prompt, experimentId, ...head }, now = startStopwatch()) {
+      const packed = packSetup(setup);
+      const model = { provider: setup.model.provider, id: setup.model.id };
+      const heading: Heading = {
+        prompt: prompt.slice(0, PROMPT_OPENING),
+        model,
+        variant: setup.variant,
+        origin: experimentId ? "experiment" : "workbench",
+      };
+      const newRun = {
+        id: head.id,
+        project_id: head.projectId,
+        experiment_id: experimentId ?? null,
+        parent_id: parent?.runId ?? null,
+        parent_seq: parent?.seq ?? null,
+        started_at: head.startedAt,
+        setup: packed.hash,
+        options: JSON.stringify(options),
+        heading: JSON.stringify(heading),
+      };
+      const buffer = createRunBuffer({ ...head, heading }, { newRun, setup: packed });
+      return logOf(head, buffer, now);
+    },
+
+    reopen: (head, past) =>
+      logOf(head, createRunBuffer(head, { past }), () => past.at(-1)?.at ?? 0),
+
+    close() {
+      clearInterval(heartbeat);
+      return commitDirty();
+    },
+  };
+}

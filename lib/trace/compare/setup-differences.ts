@@ -1,0 +1,72 @@
+import type { Json } from "@/lib/domain/json";
+import { seededRandom } from "@/lib/domain/random";
+import type { Run } from "@/lib/domain/run";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { asText, isObject } from "@/lib/domain/values";
+import { importOf } from "../timeline/timeline";
+
+/** A side that is left out does not have the thing at all. */
+export type Difference = { what: string; sides: [string | undefined, string | undefined] };
+
+type Facts = Map<string, string>;
+type Compared = Pick<Run, "setup" | "options" | "events">;
+
+function addLeaves(facts: Facts, label: string, value: unknown, path: string[] = []): void {
+  if (isObject(value)) {
+    for (const [key, inner] of Object.entries(value))
+      addLeaves(facts, label, inner, [...path, key]);
+  } else if (path.at(-1) === "on" && typeof value === "boolean") {
+    addLeaves(facts, label, value ? "on" : "off", path.slice(0, -1));
+  } else if (value !== undefined) {
+    facts.set(`${label} ${path.join(".")}`.trim(), asText(value as Json));
+  }
+}
+
+function toolFacts(
+  facts: Facts,
+  { id, name, description, inputSchema, settings }: ToolSpec,
+  ranHere: boolean,
+): void {
+  facts.set(`\`${id}\` name`, name);
+  facts.set(`\`${id}\` description`, description);
+  addLeaves(facts, `\`${id}\``, inputSchema);
+  if (ranHere) addLeaves(facts, `\`${id}\` setting`, settings);
+}
+
+/** A transcript does not tell how its host was set up, so beside one that is not compared. */
+function factsOf(run: Compared, other: Compared): Facts {
+  const { model, variant, system, tools, guards, faults, sources } = run.setup;
+  const ranHere = !importOf(run.events) && !importOf(other.events);
+  const { provider, id, ...request } = model;
+  const facts: Facts = new Map([
+    ["Model", importOf(run.events) ? id || "not recorded" : `${provider}:${id}`],
+    ["Variant", variant],
+    ["System prompt", system],
+  ]);
+  const shared = new Set(other.setup.tools.map((tool) => tool.id));
+  for (const tool of tools) {
+    if (shared.has(tool.id)) toolFacts(facts, tool, ranHere);
+    else facts.set(`\`${tool.id}\``, "offered");
+  }
+  if (!ranHere) return facts;
+  addLeaves(facts, "Model", request);
+  addLeaves(facts, "Guard", guards);
+  if (faults.length > 0) facts.set("Faults", `${JSON.stringify(faults)}, seed ${run.options.seed}`);
+  const otherFiles = other.setup.sources.flatMap(({ files }) => files);
+  for (const { path, text } of sources.flatMap(({ files }) => files)) {
+    const isSame = otherFiles.some((file) => file.path === path && file.text === text);
+    if (!isSame)
+      facts.set(
+        `Source ${path}`,
+        `version ${Math.floor(seededRandom(0, text)() * 2 ** 24).toString(16)}`,
+      );
+  }
+  return facts;
+}
+
+export function setupDifferences(a: Compared, b: Compared): Difference[] {
+  const [left, right] = [factsOf(a, b), factsOf(b, a)];
+  return [...new Set([...left.keys(), ...right.keys()])]
+    .filter((what) => left.get(what) !== right.get(what))
+    .map((what) => ({ what, sides: [left.get(what), right.get(what)] }));
+}

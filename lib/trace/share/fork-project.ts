@@ -1,0 +1,84 @@
+import { HARDENED } from "@/lib/domain/guard-presets";
+import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
+import type { Project } from "@/lib/domain/project";
+import type { Run, RunSetup } from "@/lib/domain/run";
+import { LEFT_OUT } from "@/lib/domain/share";
+import type { ToolSettings, ToolSpec } from "@/lib/domain/tool";
+import { createRecorder } from "../recorded-results";
+import { importOf } from "../timeline/timeline";
+import { toolsSource } from "../tools-source";
+import { WITHHELD_URL } from "./share";
+
+type Tools = Pick<Project, "sources" | "toolSettings"> & Partial<Project>;
+
+function fromSource({ sources, tools, edits, variant }: RunSetup): Tools {
+  const originals = tools.flatMap(
+    (tool): ToolSpec[] => tool.merged?.branches.map((branch) => branch.tool) ?? [],
+  );
+  const settings = [...tools, ...originals].flatMap(({ id, settings }) =>
+    settings ? [[id, settings] as const] : [],
+  );
+  return {
+    sources,
+    toolSettings: Object.fromEntries(settings),
+    variants: [{ id: "shared", name: variant, edits }],
+    activeVariantId: "shared",
+  };
+}
+
+/** In the new document each tool's name is its id, so whatever refers to an id follows. */
+function fromSpecs({ tools, faults, model }: RunSetup, runs: Run[]): Tools {
+  const names = new Map(tools.map(({ id, name }) => [id, name]));
+  const idOf = (id: string): string => names.get(id) ?? id;
+  const recorder = createRecorder(Number.POSITIVE_INFINITY);
+  runs.forEach(recorder.add);
+  const settingsOf = ({ name, settings = {} }: ToolSpec): ToolSettings => ({
+    ...settings,
+    fallback: settings.fallback && { ...settings.fallback, tool: idOf(settings.fallback.tool) },
+    dependsOn: settings.dependsOn?.map((each) => ({ ...each, tool: idOf(each.tool) })),
+    handler: recorder.mockOf(name),
+  });
+  const choice = model.toolChoice;
+  const toolChoice = typeof choice === "object" ? { toolId: idOf(choice.toolId) } : choice;
+  return {
+    model: { ...model, toolChoice },
+    sources: [toolsSource("tools", tools)],
+    toolSettings: Object.fromEntries(tools.map((tool) => [tool.name, settingsOf(tool)])),
+    faults: faults.map((fault) => ({ ...fault, toolId: fault.toolId && idOf(fault.toolId) })),
+  };
+}
+
+/** What stands for a result that was left out is no answer to replay. */
+function withSharedResults(run: Run): Run {
+  const events = run.events.filter(
+    (event) => event.type !== "call-end" || event.result !== LEFT_OUT,
+  );
+  return { ...run, events };
+}
+
+/** A project in which to try a shared conversation again, set up as its last turn was. */
+export function forkProject(runs: Run[]): Project {
+  const last = runs.at(-1);
+  if (!last) throw new Error("A conversation has at least one run.");
+  // A transcript tells neither where its model was served nor what its host guarded against.
+  const imported = importOf(last.events) !== undefined;
+  const model =
+    imported || last.setup.model.baseUrl === WITHHELD_URL ? BUILTIN_MODEL : last.setup.model;
+  const setup = { ...last.setup, model };
+  const questions = runs
+    .flatMap(({ events }) => events)
+    .flatMap((event) => (event.type === "user-message" && event.by === "user" ? event.text : []));
+  return newProject({
+    name: `Fork: ${questions[0]?.trim().slice(0, 60) || "a shared run"}`,
+    system: setup.system === LEFT_OUT ? "" : setup.system,
+    model,
+    guards: imported ? HARDENED : setup.guards,
+    faults: setup.faults,
+    // Faults strike where the seed says, so it is part of what is tried again.
+    seed: setup.faults.length > 0 ? last.options.seed : undefined,
+    questions: [...new Set(questions)],
+    ...(setup.sources.length > 0
+      ? fromSource(setup)
+      : fromSpecs(setup, runs.map(withSharedResults))),
+  });
+}
