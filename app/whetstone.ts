@@ -1,9 +1,8 @@
 import { headers } from "next/headers";
 import { connection } from "next/server";
-import { isInputError } from "@/lib/domain/input-error";
-import type { Result } from "@/lib/domain/result";
-import { messageOf } from "@/lib/domain/values";
 import type { Whetstone } from "@/lib/server/whetstone";
+import { isInputError, messageOf } from "@/lib/utils/errors";
+import type { Result } from "@/lib/utils/result";
 
 /** The container that `whetstone serve` made. Waiting for it keeps a page from being prerendered. */
 export async function getWhetstone(): Promise<Whetstone> {

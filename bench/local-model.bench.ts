@@ -4,7 +4,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { applyPatch } from "diff";
-import { seededRandom, shuffled } from "@/lib/domain/random";
+import { seededRandom, shuffled } from "@/lib/utils/random";
 import { noDatasets } from "../test-support/datasets";
 import { BINARY } from "../test-support/serve";
 import { metaToolQuestions } from "../test-support/tool-choice";

@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { mean } from "simple-statistics";
 import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
-import { seededRandom, shuffled } from "@/lib/domain/random";
 import { readConfig } from "@/lib/server/config";
 import { readExample } from "@/lib/server/projects/examples";
 import { createWhetstone } from "@/lib/server/whetstone";
+import { seededRandom, shuffled } from "@/lib/utils/random";
 import { noDatasets } from "../test-support/datasets";
 import { bfclQuestions, metaToolQuestions, type Question } from "../test-support/tool-choice";
 

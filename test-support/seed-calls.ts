@@ -1,9 +1,9 @@
 import type { EventDraft } from "../lib/domain/event";
 import { HARDENED } from "../lib/domain/guard-presets";
-import { type Random, seededRandom } from "../lib/domain/random";
 import type { RunSetup } from "../lib/domain/run";
 import { newId } from "../lib/store/ids";
 import type { RunWriter } from "../lib/store/runs/run-writer";
+import { type Random, seededRandom } from "../lib/utils/random";
 
 const NOUNS = ["order", "customer", "invoice", "ticket", "refund", "shipment", "product", "note"];
 const TOOLS = ["get", "list", "update", "search"].flatMap((verb) =>

@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { seededRandom } from "@/lib/domain/random";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { createComparer } from "@/lib/similarity/confusable";
 import { createSearch, type Embed, embeddingText } from "@/lib/similarity/embeddings";
+import { seededRandom } from "@/lib/utils/random";
 import { askMatcher, specOf } from "./ask-matcher";
 import { readDataset, readDatasetLines } from "./datasets";
 

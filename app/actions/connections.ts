@@ -2,10 +2,10 @@
 
 import { attempt } from "@/app/whetstone";
 import type { SecretEntry } from "@/lib/domain/outside";
-import type { Result } from "@/lib/domain/result";
 import type { RunSummary } from "@/lib/domain/run";
 import type { McpServer, ServerAddress, SourceFile } from "@/lib/domain/source";
 import type { HttpHandler, MockHandler } from "@/lib/domain/tool";
+import type { Result } from "@/lib/utils/result";
 
 export async function readServers(file: SourceFile): Promise<Result<McpServer[]>> {
   return attempt(({ connections }) => connections.readServers(file));

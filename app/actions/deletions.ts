@@ -2,7 +2,7 @@
 
 import { attempt } from "@/app/whetstone";
 import type { Deletion, RunChoice } from "@/lib/domain/insights";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 
 export async function previewDeletion(
   projectId: string,

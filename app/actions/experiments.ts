@@ -3,7 +3,7 @@
 import { attempt } from "@/app/whetstone";
 import type { Case } from "@/lib/domain/case";
 import type { Budget, PlanInput } from "@/lib/domain/experiment";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 
 type Started = Result<{ experimentId: string }>;
 

@@ -1,7 +1,7 @@
 "use server";
 
 import { attempt } from "@/app/whetstone";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 
 export async function writeFollowedFile(
   projectId: string,

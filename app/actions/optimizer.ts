@@ -2,7 +2,7 @@
 
 import { attempt } from "@/app/whetstone";
 import type { OptimizeInput } from "@/lib/domain/optimization";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 
 /** Works on the project as it was last saved. */
 export async function startOptimization(

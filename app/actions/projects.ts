@@ -2,7 +2,7 @@
 
 import { attempt } from "@/app/whetstone";
 import type { Project, SaveOutcome, StoredProject } from "@/lib/domain/project";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 
 export async function createProject(project: Project): Promise<Result<StoredProject>> {
   return attempt(({ projects }) => projects.create(project));

@@ -1,9 +1,9 @@
 "use server";
 
 import { attempt } from "@/app/whetstone";
-import type { Result } from "@/lib/domain/result";
 import type { RunRequest } from "@/lib/domain/run";
 import type { HandlerReply } from "@/lib/domain/toolbox";
+import type { Result } from "@/lib/utils/result";
 
 /** Runs the project as it was last saved. */
 export async function startRun(request: RunRequest): Promise<Result<{ runId: string }>> {

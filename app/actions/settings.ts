@@ -1,8 +1,8 @@
 "use server";
 
 import { attempt } from "@/app/whetstone";
-import type { KeyEntry } from "@/lib/domain/key";
-import type { Result } from "@/lib/domain/result";
+import type { KeyEntry } from "@/lib/domain/outside";
+import type { Result } from "@/lib/utils/result";
 
 export async function listKeys(): Promise<Result<KeyEntry[]>> {
   return attempt(({ keys }) => keys.list());

@@ -1,8 +1,8 @@
 "use server";
 
 import { attempt } from "@/app/whetstone";
-import type { Result } from "@/lib/domain/result";
 import type { ShareLink, ShareOptions } from "@/lib/domain/share";
+import type { Result } from "@/lib/utils/result";
 
 export async function createShare(
   runId: string,

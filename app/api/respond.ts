@@ -1,8 +1,8 @@
 import { getWhetstone, messageFor } from "@/app/whetstone";
-import { InputError, isInputError } from "@/lib/domain/input-error";
 import { LIMITS } from "@/lib/domain/limits";
-import { megabytes, messageOf } from "@/lib/domain/values";
 import type { Whetstone } from "@/lib/server/whetstone";
+import { InputError, isInputError, messageOf } from "@/lib/utils/errors";
+import { megabytes } from "@/lib/utils/phrases";
 
 export const NO_STORE = { "cache-control": "no-store" };
 

@@ -7,7 +7,7 @@ import { Field } from "@/components/ui/field";
 import { Input, Textarea } from "@/components/ui/input";
 import { useWorkbench } from "@/components/workbench/store";
 import type { Case } from "@/lib/domain/case";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import { callForm, readCall, tidied } from "./case-form";
 import { ExpectedCalls } from "./expected-calls";
 import { EMPTY_TURN, HistoryFields } from "./history-fields";

@@ -1,7 +1,8 @@
 import type { Case, ExpectedCall } from "@/lib/domain/case";
 import type { JsonObject } from "@/lib/domain/json";
-import type { Result } from "@/lib/domain/result";
-import { isObject, messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
+import { isObject } from "@/lib/utils/json";
+import type { Result } from "@/lib/utils/result";
 
 /** `json` is the arguments as typed or, for a call labelled as BFCL does, the accepted values. */
 export type CallForm = { tool: string; json: string; isAccepted: boolean };

@@ -5,7 +5,7 @@ import { IconButton } from "@/components/ui/button";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import { useWorkbench } from "@/components/workbench/store";
 import type { Case } from "@/lib/domain/case";
-import { listed } from "@/lib/domain/phrases";
+import { listed } from "@/lib/utils/phrases";
 import { conditionsOf, expectedText, LABELLED, missingTools } from "./case-text";
 
 type Props = {

@@ -12,7 +12,7 @@ import { useImport } from "@/components/workbench/import/use-import";
 import { useWorkbench } from "@/components/workbench/store";
 import { useShortcuts } from "@/components/workbench/use-shortcuts";
 import type { Case } from "@/lib/domain/case";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import { CaseTable } from "./case-table";
 import { searchText } from "./case-text";
 import { useCaseChanges } from "./use-case-changes";

@@ -13,7 +13,7 @@ import { NumberInput } from "@/components/ui/number-input";
 import { useWorkbench } from "@/components/workbench/store";
 import { NEEDS_AN_LLM, QUESTIONS_A_BATCH } from "@/lib/domain/draft";
 import { LIMITS } from "@/lib/domain/limits";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import { conditionsOf, expectedText } from "./case-text";
 import { useCaseChanges } from "./use-case-changes";
 import { type Draft, useDrafts } from "./use-drafts";

@@ -9,7 +9,7 @@ import type { Import } from "@/components/workbench/import/use-import";
 import { useWorkbench } from "@/components/workbench/store";
 import { useSavedRequest } from "@/components/workbench/use-saved-request";
 import type { Case } from "@/lib/domain/case";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import { CaseTable } from "./case-table";
 import { useCaseChanges } from "./use-case-changes";
 

@@ -1,6 +1,6 @@
 import { useWorkbench } from "@/components/workbench/store";
 import type { Case } from "@/lib/domain/case";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 
 type CaseChanges = Record<"add" | "remove", (cases: Case[]) => void> & {
   replace: (changed: Case) => void;

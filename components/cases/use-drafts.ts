@@ -5,7 +5,7 @@ import { useSavedAction } from "@/components/workbench/use-saved-action";
 import type { Case } from "@/lib/domain/case";
 import type { DraftBatch, DraftKind } from "@/lib/domain/draft";
 import type { ModelSettings } from "@/lib/domain/model";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 
 export type Draft = { kind: DraftKind; test: Case };
 

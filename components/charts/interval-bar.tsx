@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Rate } from "@/lib/domain/results";
+import type { Rate } from "@/lib/domain/experiment-results";
 import { formatPercent } from "@/lib/trace/format";
 
 /** A rate and its interval, in figures and on a track from 0 to 100%. */

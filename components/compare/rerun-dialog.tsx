@@ -12,12 +12,12 @@ import { useRequest } from "@/components/ui/use-request";
 import { useWorkbench } from "@/components/workbench/store";
 import { useSavedAction } from "@/components/workbench/use-saved-action";
 import type { EventOf } from "@/lib/domain/event";
-import { parseJson } from "@/lib/domain/loose-json";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { RunView } from "@/lib/domain/run";
 import { beforeStep } from "@/lib/trace/fork";
 import type { CallRow } from "@/lib/trace/timeline/rows";
 import { importOf } from "@/lib/trace/timeline/timeline";
+import { parseJson } from "@/lib/utils/json";
 import { compareUrl } from "./compare-url";
 import { type Side, SideFields } from "./side-fields";
 

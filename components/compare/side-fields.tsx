@@ -6,8 +6,8 @@ import { Select } from "@/components/ui/input";
 import { useWorkbench } from "@/components/workbench/store";
 import type { Variant } from "@/lib/domain/edit";
 import type { ModelSettings } from "@/lib/domain/model";
-import { plural } from "@/lib/domain/values";
 import { modelLabel } from "@/lib/models/providers";
+import { plural } from "@/lib/utils/phrases";
 
 export type Side = { variant: Variant; model: ModelSettings };
 

@@ -9,7 +9,7 @@ import { Textarea } from "@/components/ui/input";
 import { freeName } from "@/components/workbench/state/project-changes";
 import { useWorkbench } from "@/components/workbench/store";
 import { looksLikeServers, originIn } from "@/lib/domain/reach";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 import { readHeaderLines } from "./header-lines";
 import { serversIn, withServer } from "./with-servers";
 

@@ -1,4 +1,4 @@
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 
 export function headerLines(headers: Record<string, string>): string {
   return Object.entries(headers)

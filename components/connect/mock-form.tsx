@@ -13,7 +13,8 @@ import { useWorkbench } from "@/components/workbench/store";
 import type { JsonObject } from "@/lib/domain/json";
 import type { RunSummary } from "@/lib/domain/run";
 import type { MockHandler, ToolSpec } from "@/lib/domain/tool";
-import { canonicalJson, plural } from "@/lib/domain/values";
+import { canonicalJson } from "@/lib/utils/json";
+import { plural } from "@/lib/utils/phrases";
 
 const SHOWN = 10;
 

@@ -12,7 +12,7 @@ import { useRequest } from "@/components/ui/use-request";
 import type { Api, Operation } from "@/lib/domain/outside";
 import { originIn, toolListOf } from "@/lib/domain/reach";
 import type { SourceFile } from "@/lib/domain/source";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 
 /** Up to this many, all are picked to begin with. */
 const FEW = 30;

@@ -14,9 +14,9 @@ import { withSource } from "@/components/workbench/state/project-changes";
 import { useWorkbench } from "@/components/workbench/store";
 import type { Listing } from "@/lib/domain/outside";
 import { addressText, scopeOf, secretNamesIn, serverSource } from "@/lib/domain/reach";
-import type { Result } from "@/lib/domain/result";
 import type { McpServer, ServerAddress, Source } from "@/lib/domain/source";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
+import type { Result } from "@/lib/utils/result";
 import { headerLines } from "./header-lines";
 import { SecretList } from "./secret-list";
 

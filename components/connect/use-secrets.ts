@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 import { listSecrets } from "@/app/actions/connections";
 import { settled } from "@/components/ui/request";
 import type { SecretEntry } from "@/lib/domain/outside";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 
 export type Secrets = {
   /** Undefined until the server has answered. */

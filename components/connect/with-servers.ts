@@ -3,8 +3,8 @@ import { settled } from "@/components/ui/request";
 import { freeName } from "@/components/workbench/state/project-changes";
 import type { Project } from "@/lib/domain/project";
 import { serverSource } from "@/lib/domain/reach";
-import type { Result } from "@/lib/domain/result";
 import type { McpServer, SourceFile } from "@/lib/domain/source";
+import type { Result } from "@/lib/utils/result";
 
 /** The servers that these files list, off, and with their secrets moved to Whetstone's store. */
 export async function serversIn(files: SourceFile[]): Promise<Result<McpServer[]>> {

@@ -3,9 +3,9 @@ import { type ReactNode, Suspense, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { DIALOGS } from "@/components/workbench/dialogs";
 import { useWorkbench } from "@/components/workbench/store";
+import type { Comparison, ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
-import type { Comparison, ExperimentView } from "@/lib/domain/results";
-import { canonicalJson } from "@/lib/domain/values";
+import { canonicalJson } from "@/lib/utils/json";
 
 type Props = { view: ExperimentView; comparison: Comparison };
 

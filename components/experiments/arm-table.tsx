@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { IntervalBar } from "@/components/charts/interval-bar";
 import { LineChart } from "@/components/charts/line-chart";
 import { Swatch } from "@/components/charts/swatch";
-import type { ExperimentView } from "@/lib/domain/results";
+import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { formatCost, formatDuration } from "@/lib/trace/format";
 import { armsOf, type ShownArm } from "./arms";
 import { Section } from "./section";

@@ -1,5 +1,5 @@
 import { BASELINE_COLOUR, seriesColour } from "@/components/charts/colours";
-import type { ArmResults, Comparison, ExperimentView } from "@/lib/domain/results";
+import type { ArmResults, Comparison, ExperimentView } from "@/lib/domain/experiment-results";
 
 export type ShownArm = ArmResults & { index: number; label: string; colour: string };
 

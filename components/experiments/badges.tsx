@@ -11,7 +11,7 @@ import type { ReactNode } from "react";
 import { Badge, type Tone } from "@/components/ui/badge";
 import { Spinner } from "@/components/ui/spinner";
 import type { ExperimentStatus } from "@/lib/domain/experiment";
-import type { Verdict } from "@/lib/domain/results";
+import type { Verdict } from "@/lib/domain/experiment-results";
 
 type Look = { label: string; tone: Tone; icon: ReactNode };
 

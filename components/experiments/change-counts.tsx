@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { ArrowDown, ArrowUp, Minus } from "lucide-react";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
-import type { Comparison } from "@/lib/domain/results";
+import type { Comparison } from "@/lib/domain/experiment-results";
 
 export const CHANGES = [
   { key: "fixed", label: "fixed", Icon: ArrowUp, colour: "text-success" },

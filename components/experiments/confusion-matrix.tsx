@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import type { Confusion } from "@/lib/domain/results";
+import type { Confusion } from "@/lib/domain/experiment-results";
 import type { Axes, Cell } from "./matrix-axes";
 
 type Props = { cells: Cell[]; axes: Axes; onOpen: (cell: Confusion) => void };

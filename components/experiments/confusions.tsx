@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Segmented } from "@/components/ui/segmented";
 import { useQuery } from "@/components/ui/use-query";
-import { type Confusion, NONE } from "@/lib/domain/results";
+import { type Confusion, NONE } from "@/lib/domain/experiment-results";
 import type { ShownArm } from "./arms";
 import { ConfusionMatrix } from "./confusion-matrix";
 import { axesOf, mixUps } from "./matrix-axes";

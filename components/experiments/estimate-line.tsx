@@ -1,8 +1,7 @@
 import type { ReactNode } from "react";
 import type { Estimate } from "@/lib/domain/experiment";
-import { listed } from "@/lib/domain/phrases";
-import { plural } from "@/lib/domain/values";
 import { formatCost } from "@/lib/trace/format";
+import { listed, plural } from "@/lib/utils/phrases";
 
 function costWords({ costUsd, unpriced, inputTokens }: Estimate): string {
   if (unpriced.length === 0) return costUsd ? `about ${formatCost(costUsd)}` : "no cost";

@@ -7,8 +7,8 @@ import { removeExperiment, resumeExperiment, stopExperiment } from "@/app/action
 import { Button, IconButton } from "@/components/ui/button";
 import { Dialog } from "@/components/ui/dialog";
 import { useAction } from "@/components/ui/use-action";
-import type { ExperimentView } from "@/lib/domain/results";
-import { plural } from "@/lib/domain/values";
+import type { ExperimentView } from "@/lib/domain/experiment-results";
+import { plural } from "@/lib/utils/phrases";
 import { ApplyStep } from "./apply-step";
 import { ExperimentResults } from "./experiment-results";
 import { ResumeButton } from "./resume-button";

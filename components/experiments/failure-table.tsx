@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Bar } from "@/components/charts/bar";
-import { FAILURE_LABELS, type FailureClass } from "@/lib/domain/results";
-import { plural } from "@/lib/domain/values";
+import { FAILURE_LABELS, type FailureClass } from "@/lib/domain/experiment-results";
+import { plural } from "@/lib/utils/phrases";
 import { ArmLabel } from "./arm-table";
 import type { ShownArm } from "./arms";
 import { Section } from "./section";

@@ -1,4 +1,4 @@
-import { type ArmResults, INVENTED, NONE } from "@/lib/domain/results";
+import { type ArmResults, INVENTED, NONE } from "@/lib/domain/experiment-results";
 
 export type Cell = ArmResults["confusions"][number];
 export type Axes = { rows: string[]; columns: string[]; toolCount: number };

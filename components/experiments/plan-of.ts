@@ -5,9 +5,9 @@ import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
 import type { Guards } from "@/lib/domain/guards";
 import type { ModelSettings } from "@/lib/domain/model";
 import { AS_WRITTEN, activeVariant } from "@/lib/domain/new-project";
-import { listed } from "@/lib/domain/phrases";
 import type { Project } from "@/lib/domain/project";
 import { modelLabel } from "@/lib/models/providers";
+import { listed } from "@/lib/utils/phrases";
 
 export type Choices = Pick<
   Plan,

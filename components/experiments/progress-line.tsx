@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { Progress } from "@/lib/domain/experiment";
-import type { ExperimentView } from "@/lib/domain/results";
-import { plural } from "@/lib/domain/values";
+import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { formatCost } from "@/lib/trace/format";
+import { plural } from "@/lib/utils/phrases";
 
 export function ProgressBar({
   progress,

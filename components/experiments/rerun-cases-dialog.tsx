@@ -2,7 +2,7 @@ import { type ReactNode, useMemo } from "react";
 import { Dialog } from "@/components/ui/dialog";
 import { useQuery } from "@/components/ui/use-query";
 import { useWorkbench } from "@/components/workbench/store";
-import type { ExperimentView } from "@/lib/domain/results";
+import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { focusOf } from "./arms";
 import { CaseResults } from "./case-results";
 import { ownRoutes } from "./routes";

@@ -5,9 +5,9 @@ import { createContext, type ReactNode, useEffect, useEffectEvent, useState } fr
 import { rerunCases, stopExperiment } from "@/app/actions/experiments";
 import { useWorkbenchStore } from "@/components/workbench/store";
 import { useSavedAction } from "@/components/workbench/use-saved-action";
+import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
-import type { ExperimentView } from "@/lib/domain/results";
 import { ownRoutes } from "./routes";
 import { useExperiment } from "./use-experiment";
 

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
 import type { Budget } from "@/lib/domain/experiment";
-import type { ExperimentView } from "@/lib/domain/results";
+import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { BudgetFields } from "./budget-fields";
 import { spentWords } from "./progress-line";
 

@@ -5,7 +5,7 @@ import { Group } from "@/components/ui/group";
 import { NumberInput } from "@/components/ui/number-input";
 import { useWorkbench } from "@/components/workbench/store";
 import { LIMITS } from "@/lib/domain/limits";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import { BudgetFields } from "./budget-fields";
 import { ModelList } from "./model-list";
 import { type Choices, guardOptions, variantOptions } from "./plan-of";

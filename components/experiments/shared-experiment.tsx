@@ -2,7 +2,7 @@
 
 import { type ReactNode, useMemo } from "react";
 import { ShareHeader } from "@/components/share/share-header";
-import type { ExperimentView } from "@/lib/domain/results";
+import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { ExperimentResults } from "./experiment-results";
 import { sharedRoutes } from "./routes";
 import { useExperiment } from "./use-experiment";

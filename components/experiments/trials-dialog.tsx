@@ -13,9 +13,9 @@ import { request } from "@/components/ui/request";
 import { Spinner } from "@/components/ui/spinner";
 import { useQuery } from "@/components/ui/use-query";
 import { useRequest } from "@/components/ui/use-request";
-import type { ExperimentView, Grade, Trial } from "@/lib/domain/results";
+import type { ExperimentView, Grade, Trial } from "@/lib/domain/experiment-results";
 import type { RunView } from "@/lib/domain/run";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import { KIND_LABELS } from "./failure-table";
 import type { Routes } from "./routes";
 

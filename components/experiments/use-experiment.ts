@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
 import { request } from "@/components/ui/request";
-import type { ExperimentView } from "@/lib/domain/results";
+import type { ExperimentView } from "@/lib/domain/experiment-results";
 
 const PAUSE_MS = 300;
 const PAUSE_AFTER_ERROR_MS = 3_000;

@@ -1,5 +1,5 @@
 import { useQuery } from "@/components/ui/use-query";
-import type { TrialFilter } from "@/lib/domain/results";
+import type { TrialFilter } from "@/lib/domain/experiment-results";
 
 const FIELDS = ["arm", "caseId", "expected", "called", "failure"] as const;
 

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { Hourglass } from "lucide-react";
 import type { ReactNode } from "react";
-import type { Comparison, ExperimentView } from "@/lib/domain/results";
+import type { Comparison, ExperimentView } from "@/lib/domain/experiment-results";
 import { formatPercent } from "@/lib/trace/format";
 import { armsOf } from "./arms";
 import { VERDICT_LOOKS } from "./badges";

@@ -9,7 +9,7 @@ import { useRequest } from "@/components/ui/use-request";
 import { useWorkbench } from "@/components/workbench/store";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Source } from "@/lib/domain/source";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import { DiffView } from "./diff-view";
 import { Pane } from "./pane";
 import { withPatchApplied } from "./with-patch-applied";

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { type ReactNode, useMemo } from "react";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import { type DiffFile, type DiffRow, diffFiles } from "./diff-rows";
 
 /** More would make the page slow. */

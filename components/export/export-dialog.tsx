@@ -10,8 +10,8 @@ import { useRequest } from "@/components/ui/use-request";
 import { useWorkbench } from "@/components/workbench/store";
 import type { AgentFormat, Export } from "@/lib/domain/export";
 import { activeVariant } from "@/lib/domain/new-project";
-import type { Result } from "@/lib/domain/result";
 import { TARGET_LABELS, TARGETS } from "@/lib/schema/targets/target";
+import type { Result } from "@/lib/utils/result";
 import { ApplyPane } from "./apply-pane";
 import { FilesPane } from "./files-pane";
 

@@ -3,7 +3,7 @@ import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import type { Source } from "@/lib/domain/source";
 import type { ToolSettings } from "@/lib/domain/tool";
-import { canonicalJson } from "@/lib/domain/values";
+import { canonicalJson } from "@/lib/utils/json";
 
 /**
  * The project once its active variant is written into the sources; `unapplied` edits stay.

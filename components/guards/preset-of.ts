@@ -1,6 +1,6 @@
 import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
 import type { Guards } from "@/lib/domain/guards";
-import { canonicalJson } from "@/lib/domain/values";
+import { canonicalJson } from "@/lib/utils/json";
 
 export type PresetName = "Hardened" | "Naive" | "Custom";
 

@@ -4,8 +4,8 @@ import { Bar } from "@/components/charts/bar";
 import { ColumnChart } from "@/components/charts/column-chart";
 import { Section } from "@/components/experiments/section";
 import { type CallFilter, type Insights, REACTIONS } from "@/lib/domain/insights";
-import { plural } from "@/lib/domain/values";
 import { formatKind } from "@/lib/trace/format";
+import { plural } from "@/lib/utils/phrases";
 import { stretchLabel, timeLabel, whole } from "./labels";
 import { useFilter } from "./use-filter";
 

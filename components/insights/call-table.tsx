@@ -5,8 +5,8 @@ import { LocalTime } from "@/components/ui/local-time";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import { useWorkbench } from "@/components/workbench/store";
 import type { LoggedCall } from "@/lib/domain/insights";
-import { asText } from "@/lib/domain/values";
 import { formatDuration, formatKind } from "@/lib/trace/format";
+import { asText } from "@/lib/utils/json";
 
 export function CallTable({ calls, empty }: { calls: LoggedCall[]; empty?: string }): ReactNode {
   const projectId = useWorkbench((state) => state.projectId);

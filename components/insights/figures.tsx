@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Reported, Totals } from "@/lib/domain/insights";
-import { plural } from "@/lib/domain/values";
 import { formatCost, formatPercent } from "@/lib/trace/format";
+import { plural } from "@/lib/utils/phrases";
 import { whole } from "./labels";
 
 const compact = (count: number): string =>

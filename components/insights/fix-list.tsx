@@ -5,7 +5,7 @@ import { buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { Fix } from "@/lib/domain/insights";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import { useFilter } from "./use-filter";
 
 export function FixList({ fixes }: { fixes: Fix[] }): ReactNode {

@@ -6,7 +6,7 @@ import { InlineCode } from "@/components/ui/inline-code";
 import { request } from "@/components/ui/request";
 import { Spinner } from "@/components/ui/spinner";
 import type { ModelSettings } from "@/lib/domain/model";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 
 type Props = { settings: ModelSettings; disabled: boolean };
 

@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
 import { listKeys, removeKey, setKey } from "@/app/actions/settings";
 import { settled } from "@/components/ui/request";
-import type { KeyEntry } from "@/lib/domain/key";
-import type { Result } from "@/lib/domain/result";
+import type { KeyEntry } from "@/lib/domain/outside";
+import type { Result } from "@/lib/utils/result";
 
 export type Keys = {
   /** Undefined until the server has answered. */

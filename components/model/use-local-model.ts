@@ -1,8 +1,8 @@
 import { useEffect, useState } from "react";
 import { settled } from "@/components/ui/request";
 import { useRequest } from "@/components/ui/use-request";
-import type { Result } from "@/lib/domain/result";
 import type { LocalProgress } from "@/lib/models/local/catalogue";
+import type { Result } from "@/lib/utils/result";
 
 const POLL_MS = 400;
 

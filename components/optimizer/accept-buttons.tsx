@@ -7,8 +7,8 @@ import { useWorkbench } from "@/components/workbench/store";
 import type { Edit, Variant } from "@/lib/domain/edit";
 import type { OptimizationView } from "@/lib/domain/optimization";
 import type { Project } from "@/lib/domain/project";
-import { canonicalJson } from "@/lib/domain/values";
 import { withEdit } from "@/lib/schema/edits";
+import { canonicalJson } from "@/lib/utils/json";
 
 function variantWith({ variants }: Project, edits: Edit[]): Variant | undefined {
   return variants.find((variant) => canonicalJson(variant.edits) === canonicalJson(edits));

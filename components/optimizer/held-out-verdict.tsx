@@ -7,8 +7,8 @@ import { useExperiment } from "@/components/experiments/use-experiment";
 import { VerdictCard } from "@/components/experiments/verdict-card";
 import { Callout } from "@/components/ui/callout";
 import { Spinner } from "@/components/ui/spinner";
+import type { Comparison } from "@/lib/domain/experiment-results";
 import type { OptimizationView } from "@/lib/domain/optimization";
-import type { Comparison } from "@/lib/domain/results";
 import { AcceptButtons } from "./accept-buttons";
 
 const MOST_REGRESSIONS = 5;

@@ -18,8 +18,8 @@ import { useSavedRequest } from "@/components/workbench/use-saved-request";
 import type { Estimate } from "@/lib/domain/experiment";
 import { LIMITS } from "@/lib/domain/limits";
 import type { OptimizeRequest } from "@/lib/domain/optimization";
-import type { Result } from "@/lib/domain/result";
 import { modelLabel } from "@/lib/models/providers";
+import type { Result } from "@/lib/utils/result";
 
 type Choices = Pick<OptimizeRequest, "rewriter" | "rounds" | "budget">;
 

@@ -3,7 +3,7 @@ import { Bar } from "@/components/charts/bar";
 import { BASELINE_COLOUR, seriesColour } from "@/components/charts/colours";
 import { Badge } from "@/components/ui/badge";
 import type { OptimizationView, Score } from "@/lib/domain/optimization";
-import { listed } from "@/lib/domain/phrases";
+import { listed } from "@/lib/utils/phrases";
 
 function ScoreCell({
   score: { passed, cases },

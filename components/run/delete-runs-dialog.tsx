@@ -7,8 +7,8 @@ import { settled } from "@/components/ui/request";
 import { Spinner } from "@/components/ui/spinner";
 import { useAction } from "@/components/ui/use-action";
 import type { Deletion, RunChoice } from "@/lib/domain/insights";
-import type { Result } from "@/lib/domain/result";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
+import type { Result } from "@/lib/utils/result";
 
 type Props = { projectId: string; choice: RunChoice; onClose: () => void; onDeleted: () => void };
 

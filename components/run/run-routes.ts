@@ -1,7 +1,7 @@
 import { request } from "@/components/ui/request";
 import type { RunEvent } from "@/lib/domain/event";
-import type { Result } from "@/lib/domain/result";
 import type { RunView } from "@/lib/domain/run";
+import type { Result } from "@/lib/utils/result";
 
 function runUrl(runId: string): string {
   return `/api/runs/${encodeURIComponent(runId)}`;

@@ -10,7 +10,7 @@ import { request } from "@/components/ui/request";
 import { Spinner } from "@/components/ui/spinner";
 import { useAction } from "@/components/ui/use-action";
 import type { RunChoice, SentTraces } from "@/lib/domain/insights";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 
 type Props = { projectId: string; choice: RunChoice; onClose: () => void };
 

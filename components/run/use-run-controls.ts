@@ -2,7 +2,7 @@ import { useMemo } from "react";
 import { answerCall, approveCall, stopRun } from "@/app/actions/runs";
 import type { ViewerActions } from "@/components/timeline/viewer-actions";
 import { settled } from "@/components/ui/request";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 import { GuardFix } from "./guard-fix";
 import { RerunButton } from "./rerun-button";
 import { loadEvent } from "./run-routes";

@@ -5,8 +5,8 @@ import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Input } from "@/components/ui/input";
 import { settled } from "@/components/ui/request";
-import type { Result } from "@/lib/domain/result";
 import type { ShareOptions } from "@/lib/domain/share";
+import type { Result } from "@/lib/utils/result";
 import { LinkRow } from "./link-row";
 import { Way } from "./way";
 

@@ -1,8 +1,8 @@
 import { useCallback, useEffect, useState } from "react";
 import { listShares } from "@/app/actions/shares";
 import { settled } from "@/components/ui/request";
-import type { Result } from "@/lib/domain/result";
 import type { ShareLink } from "@/lib/domain/share";
+import type { Result } from "@/lib/utils/result";
 
 type Links = {
   /** Left out until they have loaded. */

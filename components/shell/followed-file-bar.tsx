@@ -10,7 +10,7 @@ import { useWorkbench, useWorkbenchStore } from "@/components/workbench/store";
 import { useSavedAction } from "@/components/workbench/use-saved-action";
 import type { FollowedFile } from "@/lib/domain/followed-file";
 import type { StoredProject } from "@/lib/domain/project";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 
 const CHECK_MS = 1_000;
 

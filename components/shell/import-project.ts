@@ -1,5 +1,5 @@
 import { request } from "@/components/ui/request";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 
 /** Makes a project from a project file, a run file or a run's HTML page. */
 export function importProject(text: string): Promise<Result<{ id: string }>> {

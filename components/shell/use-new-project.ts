@@ -3,7 +3,7 @@ import { useState } from "react";
 import { createProject } from "@/app/actions/projects";
 import { settled } from "@/components/ui/request";
 import { newProject } from "@/lib/domain/new-project";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 
 type NewProject = {
   /** Goes to the project that the action makes, or sets `error`. */

@@ -6,8 +6,8 @@ import { ArmLabel } from "@/components/experiments/arm-table";
 import { armsOf } from "@/components/experiments/arms";
 import { TallyTable } from "@/components/experiments/case-results";
 import type { OpenTrials } from "@/components/experiments/use-trials-query";
-import { listed } from "@/lib/domain/phrases";
-import type { ExperimentView, Rate } from "@/lib/domain/results";
+import type { ExperimentView, Rate } from "@/lib/domain/experiment-results";
+import { MATCHER_CAVEAT } from "@/lib/experiments/results/verdict-words";
 import {
   differingCases,
   guardsReading,
@@ -16,8 +16,8 @@ import {
   sizePoints,
   toolsetSizeReading,
 } from "@/lib/experiments/studies/readings";
-import { MATCHER_CAVEAT } from "@/lib/experiments/verdict-words";
 import { formatKind, formatPercent } from "@/lib/trace/format";
+import { listed } from "@/lib/utils/phrases";
 
 type Props = { view: ExperimentView; onOpen: OpenTrials };
 

@@ -3,7 +3,7 @@ import { Button } from "@/components/ui/button";
 import { JsonField } from "@/components/ui/json-field";
 import type { Json } from "@/lib/domain/json";
 import type { HandlerReply } from "@/lib/domain/toolbox";
-import { asText } from "@/lib/domain/values";
+import { asText } from "@/lib/utils/json";
 
 /** Where the user answers a manual tool's call. Its keys and clicks are its own, not the row's. */
 export function ResultForm({ onReply }: { onReply: (reply: HandlerReply) => void }): ReactNode {

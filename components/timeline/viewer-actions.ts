@@ -1,10 +1,10 @@
 import { type ComponentType, createContext } from "react";
 import type { RunEvent } from "@/lib/domain/event";
 import type { GuardName } from "@/lib/domain/guards";
-import type { Result } from "@/lib/domain/result";
 import type { RunView } from "@/lib/domain/run";
 import type { HandlerReply } from "@/lib/domain/toolbox";
 import type { Row } from "@/lib/trace/timeline/rows";
+import type { Result } from "@/lib/utils/result";
 
 /** All that the viewer asks of the page around it. What is left out is not offered. */
 export type ViewerActions = {

@@ -1,11 +1,11 @@
 import { memo, type ReactNode } from "react";
 import type { ModelSettings } from "@/lib/domain/model";
-import { plural } from "@/lib/domain/values";
 import { modelLabel } from "@/lib/models/providers";
 import { formatCost, formatDuration } from "@/lib/trace/format";
 import type { SegmentKind } from "@/lib/trace/timeline/rows";
 import type { Timeline } from "@/lib/trace/timeline/timeline";
 import { totalUsage } from "@/lib/trace/usage";
+import { plural } from "@/lib/utils/phrases";
 import { SegmentKey } from "./bar";
 
 /** The other kinds are plain from the name of their row. */

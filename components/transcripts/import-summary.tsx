@@ -5,7 +5,7 @@ import { Callout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { ImportReport } from "@/lib/domain/transcript-import";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 
 export function ImportSummary({ report }: { report: ImportReport }): ReactNode {
   const { opens, transcripts, calls, failedCalls, diagnoses, unread, problems, notes } = report;

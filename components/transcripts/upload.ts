@@ -1,9 +1,9 @@
 import { UNREACHABLE } from "@/components/ui/request";
 import { LIMITS } from "@/lib/domain/limits";
-import { parseJson, textAt } from "@/lib/domain/loose-json";
-import type { Result } from "@/lib/domain/result";
 import { FILE_MARK, type ImportReport } from "@/lib/domain/transcript-import";
-import { megabytes } from "@/lib/domain/values";
+import { parseJson, textAt } from "@/lib/utils/json";
+import { megabytes } from "@/lib/utils/phrases";
+import type { Result } from "@/lib/utils/result";
 import type { Offer } from "./offer";
 
 type Options = { modelOf: string; signal: AbortSignal; onProgress: (share: number) => void };

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import type { Json } from "@/lib/domain/json";
-import { fromText, isObject } from "@/lib/domain/values";
+import { fromText, isObject } from "@/lib/utils/json";
 import { Field } from "./field";
 import { Textarea } from "./input";
 

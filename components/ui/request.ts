@@ -1,5 +1,5 @@
-import type { Result } from "@/lib/domain/result";
-import { isObject } from "@/lib/domain/values";
+import { isObject } from "@/lib/utils/json";
+import type { Result } from "@/lib/utils/result";
 
 export const UNREACHABLE = "Whetstone's server did not answer. Check that it is still running.";
 

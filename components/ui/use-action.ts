@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 import { settled } from "./request";
 
 export type Action = {

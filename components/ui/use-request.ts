@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 import { request } from "./request";
 
 type Answer<Value> = { value?: Value; error?: string; loading: boolean };

@@ -8,12 +8,12 @@ import { InlineCode } from "@/components/ui/inline-code";
 import { Select } from "@/components/ui/input";
 import { useWorkbench } from "@/components/workbench/store";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { plural } from "@/lib/domain/values";
 import { targetOf } from "@/lib/models/providers";
 import { convertTools } from "@/lib/schema/targets/convert";
 import { describeChange } from "@/lib/schema/targets/rewriting";
 import { TARGET_LABELS, TARGETS, type Target } from "@/lib/schema/targets/target";
 import { estimateTokens } from "@/lib/schema/tokens";
+import { plural } from "@/lib/utils/phrases";
 import { ChangeList } from "./change-list";
 
 const TONES = { error: "failure", warning: "wait", note: "neutral" } as const;

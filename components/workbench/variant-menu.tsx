@@ -9,7 +9,7 @@ import { Menu, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/menu";
 import { NameDialog } from "@/components/ui/name-dialog";
 import type { Edit, Variant } from "@/lib/domain/edit";
 import { activeVariant } from "@/lib/domain/new-project";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import { freeName } from "./state/project-changes";
 import { useWorkbench } from "./store";
 

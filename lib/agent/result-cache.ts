@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { canonicalJson } from "@/lib/domain/values";
+import { canonicalJson } from "@/lib/utils/json";
 import type { Call } from "./call";
 import type { Ending, Success } from "./ending";
 import type { CheckedTarget } from "./guards/check-arguments";

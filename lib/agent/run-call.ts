@@ -1,5 +1,5 @@
 import type { Json } from "@/lib/domain/json";
-import { messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
 import { type Call, type Sibling, targetOf } from "./call";
 import { contentOf, type Ending } from "./ending";
 import { executeCall } from "./execute-call";

@@ -1,5 +1,5 @@
 import type { Message } from "@/lib/domain/message";
-import { messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
 import { limitBeforeStep, watchForEnd } from "./guards/limits";
 import { reviewAnswer } from "./guards/review-answer";
 import { runCalls } from "./run-calls";

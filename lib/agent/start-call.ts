@@ -1,8 +1,8 @@
 import type { Json } from "@/lib/domain/json";
 import type { CallPart } from "@/lib/domain/message";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { canonicalJson, isObject } from "@/lib/domain/values";
 import { parseArguments } from "@/lib/schema/parse-arguments";
+import { canonicalJson, isObject } from "@/lib/utils/json";
 import { type Call, type Target, targetOf } from "./call";
 import type { Failure } from "./ending";
 import { findTool, unknownTool } from "./guards/tool-names";

@@ -1,10 +1,10 @@
 import { Command, CommanderError, Option } from "commander";
-import { isInputError } from "@/lib/domain/input-error";
 import { TARGETS } from "@/lib/schema/targets/target";
-import { share, withCaseFlags } from "./case-flags";
-import { NoWorkingTool } from "./no-working-tool";
-import { beforeCommand, wholeNumber, withRunFlags } from "./run-flags";
-import { plain } from "./terminal";
+import { isInputError } from "@/lib/utils/errors";
+import { share, withCaseFlags } from "./flags/case-flags";
+import { beforeCommand, wholeNumber, withRunFlags } from "./flags/run-flags";
+import { NoWorkingTool } from "./input/no-working-tool";
+import { plain } from "./output/terminal";
 
 const program = new Command("whetstone")
   .description("A playground for agents that call the wrong tool, or call it badly.")
@@ -19,7 +19,7 @@ program
   .option("--host <address>", "the address to listen on (default: HOST, or 127.0.0.1)")
   .option("--no-worker", "with DATABASE_URL, leave runs and experiments to workers")
   .option("--dev", "rebuild pages as their code changes")
-  .action(async (path, options) => (await import("./serve")).serve(path, options));
+  .action(async (path, options) => (await import("./commands/serve")).serve(path, options));
 
 withRunFlags(
   program
@@ -28,7 +28,7 @@ withRunFlags(
     .argument("<tools>", "a TypeScript module, or a JSON or YAML document")
     .requiredOption("--prompt <text>", "the question")
     .option("--json", "print one JSON value"),
-).action(async (path, flags) => (await import("./run")).run(path, flags));
+).action(async (path, flags) => (await import("./commands/run")).run(path, flags));
 
 program
   .command("convert")
@@ -36,7 +36,7 @@ program
   .argument("<tools>", "a TypeScript module, or a JSON or YAML document")
   .addOption(new Option("--target <name>", "the provider").choices(TARGETS).makeOptionMandatory())
   .option("--json", "print one JSON value")
-  .action(async (path, flags) => (await import("./convert")).convert(path, flags));
+  .action(async (path, flags) => (await import("./commands/convert")).convert(path, flags));
 
 program
   .command("lint")
@@ -46,7 +46,7 @@ program
   .option("--off <rule...>", "rules to leave out")
   .option("--pairs", "score every pair of tools for how alike they are")
   .option("--json", "print one JSON value")
-  .action(async (path, flags) => (await import("./lint")).lintCommand(path, flags));
+  .action(async (path, flags) => (await import("./commands/lint")).lintCommand(path, flags));
 
 program
   .command("rank")
@@ -58,14 +58,16 @@ program
   .option("--base-url <url>", "the embedding model's endpoint, up to and including /v1")
   .option("--api-key-env <name>", "the variable that holds its key")
   .option("--json", "print one JSON value")
-  .action(async (path, flags) => (await import("./rank")).rank(path, flags));
+  .action(async (path, flags) => (await import("./commands/rank")).rank(path, flags));
 
 program
   .command("diagnose")
   .description("say what went wrong in transcripts from your own app")
   .argument("<transcript>", "a JSON or JSON Lines file, or - for standard input")
   .option("--json", "print one JSON value")
-  .action(async (path, flags) => (await import("./diagnose")).diagnoseCommand(path, flags));
+  .action(async (path, flags) =>
+    (await import("./commands/diagnose")).diagnoseCommand(path, flags),
+  );
 
 withRunFlags(
   withCaseFlags(
@@ -79,22 +81,22 @@ withRunFlags(
     .option("--max-regressions <count>", "fail if more cases regress", wholeNumber(0), 0)
     .option("--junit <file>", "also write the results as JUnit XML")
     .option("--json", "print one JSON value"),
-).action(async (path, flags) => (await import("./eval")).evalCommand(path, flags));
+).action(async (path, flags) => (await import("./commands/eval")).evalCommand(path, flags));
 
 program
   .command("worker")
   .description("do the runs and experiments of the servers that share DATABASE_URL")
-  .action(async () => (await import("./worker")).worker());
+  .action(async () => (await import("./commands/worker")).worker());
 
 program
   .command("reindex")
   .description("rebuild the call log and Insights from the stored runs; stop the server first")
-  .action(async () => (await import("./reindex")).reindex());
+  .action(async () => (await import("./commands/reindex")).reindex());
 
 program
   .command("move-data")
   .description("copy the embedded database into the PostgreSQL at DATABASE_URL")
-  .action(async () => (await import("./move-data")).moveData());
+  .action(async () => (await import("./commands/move-data")).moveData());
 
 withRunFlags(
   withCaseFlags(
@@ -109,7 +111,7 @@ withRunFlags(
     .option("--rounds <count>", "the most rounds of rewriting", wholeNumber(1), 3)
     .option("--patch <file>", "also write the diff, for git apply")
     .option("--json", "print one JSON value"),
-).action(async (path, flags) => (await import("./optimize")).optimizeCommand(path, flags));
+).action(async (path, flags) => (await import("./commands/optimize")).optimizeCommand(path, flags));
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -7,12 +7,12 @@ import type { WorkerParts } from "@/lib/server/experiments/worker";
 import { newLeaseOwner } from "@/lib/server/runs/recovery";
 import { openDatabase } from "@/lib/store/database/database";
 import type { Database } from "@/lib/store/database/tables";
-import { createExperimentStore } from "@/lib/store/experiment-store";
+import { createExperimentStore } from "@/lib/store/experiments/experiment-store";
 import { createProjectStore } from "@/lib/store/project-store";
 import { createRunWriter } from "@/lib/store/runs/run-writer";
-import type { CaseFlags } from "./case-flags";
-import { keyFromFlags, keyringFromFlags } from "./read-flags";
-import type { GuardFlags, ModelFlags } from "./run-flags";
+import type { CaseFlags } from "./flags/case-flags";
+import { keyFromFlags, keyringFromFlags } from "./flags/read-flags";
+import type { GuardFlags, ModelFlags } from "./flags/run-flags";
 
 export function planFromFlags(flags: CaseFlags & GuardFlags): Omit<PlanInput, "name" | "arms"> {
   const { firstStep, keepOrder, concurrency, repeats, allowWrites, seed } = flags;

@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { Edit, Variant } from "./edit";
 import { Budget, type ExperimentStatus, Plan, type Progress } from "./experiment";
+import type { Comparison } from "./experiment-results";
 import { LIMITS } from "./limits";
 import { ModelSettings } from "./model";
-import type { Comparison } from "./results";
 
 export const OPTIMIZATION_FORMAT = 1;
 

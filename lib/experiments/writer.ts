@@ -1,7 +1,7 @@
 import { sleep, systemClock } from "@/lib/agent/clock";
-import { InputError } from "@/lib/domain/input-error";
 import type { Model, StepReply } from "@/lib/domain/model";
-import { createBackoff } from "./backoff";
+import { InputError } from "@/lib/utils/errors";
+import { createBackoff } from "./trials/backoff";
 
 const ATTEMPTS = 2;
 const PAUSE_MS = 1_000;

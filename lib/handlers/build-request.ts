@@ -1,8 +1,8 @@
-import { InputError } from "@/lib/domain/input-error";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { HttpHandler } from "@/lib/domain/tool";
-import { asText, isObject } from "@/lib/domain/values";
 import type { HttpRequest } from "@/lib/sandbox/protocol";
+import { InputError } from "@/lib/utils/errors";
+import { asText, isObject } from "@/lib/utils/json";
 
 /** `${SECRET}`, `{argument}`, or `{argument,}` for a list joined by commas. */
 const PLACEHOLDER = /\$\{(\w+)\}|\{([^{}\s",]+),?\}/g;

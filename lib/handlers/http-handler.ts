@@ -1,14 +1,14 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { networkFailure, statusFailure } from "@/lib/domain/network-failure";
 import type { Outside } from "@/lib/domain/outside";
 import { originIn, withSecrets } from "@/lib/domain/reach";
 import type { HttpHandler, ToolSpec } from "@/lib/domain/tool";
 import type { HandlerReply } from "@/lib/domain/toolbox";
-import { fromText } from "@/lib/domain/values";
 import type { HttpReply, HttpRequest } from "@/lib/sandbox/protocol";
 import { shapesOf } from "@/lib/schema/shapes";
 import { nestsDeeperThan, propertiesOf } from "@/lib/schema/walk";
+import { fromText } from "@/lib/utils/json";
+import { networkFailure, statusFailure } from "@/lib/utils/network-failure";
 import { buildRequest } from "./build-request";
 import { type Sending, sendRequest } from "./send-request";
 

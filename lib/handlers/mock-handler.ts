@@ -1,9 +1,9 @@
 import type { JsonObject } from "@/lib/domain/json";
-import { seededRandom } from "@/lib/domain/random";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { HandlerReply } from "@/lib/domain/toolbox";
-import { asText, canonicalJson, isObject } from "@/lib/domain/values";
 import { mockValue } from "@/lib/schema/mock-value";
+import { asText, canonicalJson, isObject } from "@/lib/utils/json";
+import { seededRandom } from "@/lib/utils/random";
 
 function matches(expected: JsonObject, input: JsonObject): boolean {
   return Object.entries(expected).every(

@@ -1,6 +1,6 @@
-import { InputError } from "@/lib/domain/input-error";
 import type { Fetch } from "@/lib/domain/outside";
 import type { HttpRequest } from "@/lib/sandbox/protocol";
+import { InputError } from "@/lib/utils/errors";
 
 const MOST_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];

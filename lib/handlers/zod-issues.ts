@@ -3,7 +3,8 @@ import type { Issue } from "@/lib/domain/tool";
 import type { ZodIssue } from "@/lib/sandbox/protocol";
 import { issueAt, quoted } from "@/lib/schema/issue-text";
 import { validate } from "@/lib/schema/validate";
-import { pathText, valueAt } from "@/lib/schema/walk";
+import { pathText } from "@/lib/schema/walk";
+import { atPath } from "@/lib/utils/json";
 
 /** Zod's stock messages for these do not say what came, or what would have been accepted. */
 const STOCK_MESSAGE =
@@ -11,7 +12,7 @@ const STOCK_MESSAGE =
 const ABOUT_WHAT_IS_INSIDE = ["invalid_union", "unrecognized_keys"];
 
 function inZodsWords({ path, message }: ZodIssue, input: Json): Issue {
-  const value = valueAt(input, path);
+  const value = atPath(input, path);
   const reason = message.replace(/\.$/, "");
   return issueAt(
     path,

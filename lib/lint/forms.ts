@@ -1,9 +1,9 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { code, listed } from "@/lib/domain/phrases";
-import { isObject } from "@/lib/domain/values";
 import { type Parameter, parametersOf } from "@/lib/schema/parameters";
 import { shapesOf } from "@/lib/schema/shapes";
+import { isObject } from "@/lib/utils/json";
+import { code, listed } from "@/lib/utils/phrases";
 import type { Tool } from "./toolset";
 
 /** The parameters for which one form that they may take, or that their items may take, passes the test. */

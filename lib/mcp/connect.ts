@@ -9,12 +9,13 @@ import {
 import { z } from "zod";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { unwrapMcp } from "@/lib/domain/mcp-result";
-import { networkFailure, statusFailure } from "@/lib/domain/network-failure";
 import type { Fetch, McpCall } from "@/lib/domain/outside";
 import type { ServerAddress } from "@/lib/domain/source";
 import type { HandlerError, HandlerReply } from "@/lib/domain/toolbox";
-import { isObject, messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
+import { isObject } from "@/lib/utils/json";
+import { unwrapMcp } from "@/lib/utils/mcp-result";
+import { networkFailure, statusFailure } from "@/lib/utils/network-failure";
 import { createProcessTransport } from "./process-transport";
 
 /** Calls have the loop's own timeout. */

@@ -1,5 +1,5 @@
 import type { Json } from "@/lib/domain/json";
-import { isObject } from "@/lib/domain/values";
+import { isObject } from "@/lib/utils/json";
 
 const MARK = "x-mcp-header";
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;

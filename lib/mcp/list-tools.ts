@@ -1,8 +1,8 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { textAt } from "@/lib/domain/loose-json";
 import type { Listing } from "@/lib/domain/outside";
-import { isObject, plural } from "@/lib/domain/values";
+import { isObject, textAt } from "@/lib/utils/json";
+import { plural } from "@/lib/utils/phrases";
 import type { Connection } from "./connect";
 import { headerMarkFault } from "./header-marks";
 

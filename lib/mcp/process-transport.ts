@@ -6,7 +6,7 @@ import spawn from "cross-spawn";
 import { onExit } from "signal-exit";
 import { LIMITS } from "@/lib/domain/limits";
 import type { CommandAddress } from "@/lib/domain/source";
-import { megabytes } from "@/lib/domain/values";
+import { megabytes } from "@/lib/utils/phrases";
 
 const GRACE_MS = 1_000;
 const STDERR_KEPT = 600;

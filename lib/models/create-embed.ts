@@ -1,13 +1,12 @@
 import { LRUCache } from "lru-cache";
-import { InputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
-import { listAt, parseJson, valueAt } from "@/lib/domain/loose-json";
 import type { ModelSettings } from "@/lib/domain/model";
-import { messageOf } from "@/lib/domain/values";
 import type { Embed } from "@/lib/similarity/embeddings";
-import { type Access, connect, isModelError, maskKey } from "./connection";
+import { InputError, messageOf } from "@/lib/utils/errors";
+import { listAt, parseJson, valueAt } from "@/lib/utils/json";
 import type { Host } from "./local/host";
 import { endpointOf } from "./providers";
+import { type Access, connect, isModelError, maskKey } from "./remote/connection";
 
 /** The most that Google takes at once. */
 const BATCH = 100;

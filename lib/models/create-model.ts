@@ -1,6 +1,6 @@
 import type { Model, ModelSettings } from "@/lib/domain/model";
-import type { Access } from "./connection";
 import type { Host } from "./local/host";
+import type { Access } from "./remote/connection";
 
 /** Only a local model needs a `host`. */
 type Means = Access & { host?: () => Host };
@@ -21,5 +21,5 @@ async function loadModel(settings: ModelSettings, access: Means): Promise<Model>
     return (await import("./matcher/matcher")).createMatcher(settings);
   if (settings.provider === "local" && access.host)
     return (await import("./local/local-model")).createLocalModel(settings, access.host());
-  return (await import("./remote-model")).createRemoteModel(settings, access);
+  return (await import("./remote/remote-model")).createRemoteModel(settings, access);
 }

@@ -1,5 +1,5 @@
-import { InputError } from "@/lib/domain/input-error";
 import type { ModelSettings, Provider } from "@/lib/domain/model";
+import { InputError } from "@/lib/utils/errors";
 
 /** Those that make embeddings, each with a model to start from. */
 export const EMBEDDING_PROVIDERS = {

@@ -1,9 +1,9 @@
-import { InputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
-import { listAt, parseJson, textAt, valueAt } from "@/lib/domain/loose-json";
 import type { ModelSettings } from "@/lib/domain/model";
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
-import { type Access, connect, isModelError, maskKey } from "./connection";
+import { InputError } from "@/lib/utils/errors";
+import { listAt, parseJson, textAt, valueAt } from "@/lib/utils/json";
+import { type Access, connect, isModelError, maskKey } from "./remote/connection";
 
 const TIMEOUT_MS = 15_000;
 

@@ -1,7 +1,7 @@
-import { InputError } from "@/lib/domain/input-error";
 import type { ModelSettings, Provider } from "@/lib/domain/model";
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
 import type { Target } from "@/lib/schema/targets/target";
+import { InputError } from "@/lib/utils/errors";
 import { DEFAULT_LOCAL_MODEL, localName } from "./local/catalogue";
 
 export type WireFormat = "chat" | "responses" | "anthropic" | "gemini";

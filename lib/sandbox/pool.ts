@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { LIMITS } from "@/lib/domain/limits";
-import { messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
 import type { FromGuest } from "./protocol";
 import type { Envelope, Job, Report, Start } from "./thread/messages";
 

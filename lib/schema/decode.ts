@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { isObject } from "@/lib/domain/values";
+import { isObject } from "@/lib/utils/json";
 import { nestsDeeperThan } from "./walk";
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|-?\d[\d.e+-]*|[a-z]+|[:"']/gis;

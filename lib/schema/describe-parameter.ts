@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { isObject } from "@/lib/domain/values";
-import { listOf, mapValues, stepsOfRef, valueAt } from "./walk";
+import { atPath, isObject } from "@/lib/utils/json";
+import { listOf, mapValues, stepsOfRef } from "./walk";
 
 /**
  * Where a parameter is written: the keys that lead from the root to each of its definitions.
@@ -11,7 +11,7 @@ export function placesOfParameter(root: JsonObject, path: string[]): string[][] 
     (parents, name) =>
       partsOf(root, parents)
         .map((steps) => [...steps, "properties", name])
-        .filter((steps) => valueAt(root, steps) !== undefined),
+        .filter((steps) => atPath(root, steps) !== undefined),
     [[]],
   );
 }
@@ -20,7 +20,7 @@ export function placesOfParameter(root: JsonObject, path: string[]): string[][] 
 function partsOf(root: JsonObject, starts: string[][]): string[][] {
   const found = new Map(starts.map((steps) => [JSON.stringify(steps), steps]));
   for (const steps of found.values()) {
-    const node = valueAt(root, steps);
+    const node = atPath(root, steps);
     if (!isObject(node)) continue;
     const listed = ["allOf", "anyOf", "oneOf", "prefixItems", "items"].flatMap((keyword) =>
       listOf(node[keyword]).map((_part, index) => [...steps, keyword, String(index)]),

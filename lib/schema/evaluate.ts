@@ -1,9 +1,9 @@
 import { dereference, format, type OutputUnit, type Schema, validate } from "@cfworker/json-schema";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { canonicalJson, isObject } from "@/lib/domain/values";
+import { atPath, canonicalJson, isObject } from "@/lib/utils/json";
 import { isTame, matchesPattern } from "./pattern";
-import { listOf, mapSubschemas, mapValues, nestsDeeperThan, stepsOfPointer, valueAt } from "./walk";
+import { listOf, mapSubschemas, mapValues, nestsDeeperThan, stepsOfPointer } from "./walk";
 
 /** A failed keyword, with the schema node that holds it, or the one so many steps above. */
 export type Failure = OutputUnit & { node: (up?: number) => JsonObject };
@@ -187,8 +187,8 @@ function repeatingIn(value: Json): Json[] {
 function nodeAt(root: JsonObject, lookup: Prepared["lookup"], steps: string[]): JsonObject {
   let node: Json | undefined = root;
   for (const step of steps) {
-    const target: Json | undefined = step === "$ref" ? valueAt(node, ["__absolute_ref__"]) : null;
-    node = typeof target === "string" ? (lookup[target] as Json) : valueAt(node, [step]);
+    const target: Json | undefined = step === "$ref" ? atPath(node, ["__absolute_ref__"]) : null;
+    node = typeof target === "string" ? (lookup[target] as Json) : atPath(node, [step]);
   }
   return isObject(node) ? node : {};
 }

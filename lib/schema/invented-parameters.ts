@@ -1,10 +1,10 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Issue } from "@/lib/domain/tool";
-import { isObject } from "@/lib/domain/values";
+import { atPath, isObject } from "@/lib/utils/json";
 import { createEvaluator, type Evaluator } from "./evaluate";
 import { type Path, uncheckable, unknownParameter } from "./issue-text";
 import { shapesOf } from "./shapes";
-import { itemSchema, propertiesOf, requiredOf, typeOf, typesOf, valueAt } from "./walk";
+import { itemSchema, propertiesOf, requiredOf, typeOf, typesOf } from "./walk";
 
 /** Fields, at any depth, that the schema neither lists nor explicitly allows as extras. */
 export function inventedParameters(schema: JsonObject, value: Json): Issue[] {
@@ -67,7 +67,7 @@ function saysNothingOfFields(shape: JsonObject): boolean {
 export function fieldSchemas(shape: JsonObject, name: string, evaluator: Evaluator): Json[] {
   const byPattern = isObject(shape.patternProperties) ? shape.patternProperties : {};
   const named = [
-    valueAt(propertiesOf(shape), [name]),
+    atPath(propertiesOf(shape), [name]),
     ...Object.keys(byPattern).map((key) =>
       evaluator.matches(key, name) ? byPattern[key] : undefined,
     ),

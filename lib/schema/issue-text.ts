@@ -1,6 +1,8 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Issue } from "@/lib/domain/tool";
-import { isObject, messageOf, plural } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
+import { isObject } from "@/lib/utils/json";
+import { plural } from "@/lib/utils/phrases";
 import { shapesOf } from "./shapes";
 import { choicesOf, pathText, typesOf } from "./walk";
 

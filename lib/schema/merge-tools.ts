@@ -1,9 +1,9 @@
 import type { Edit } from "@/lib/domain/edit";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { canonicalJson, isObject } from "@/lib/domain/values";
+import { atPath, canonicalJson, isObject } from "@/lib/utils/json";
 import { flatten } from "./shapes";
-import { mapSubschemas, propertiesOf, requiredOf, stepsOfRef, valueAt, walkSchema } from "./walk";
+import { mapSubschemas, propertiesOf, requiredOf, stepsOfRef, walkSchema } from "./walk";
 
 export type MergeEdit = Extract<Edit, { kind: "merge" }>;
 export type Branch = { value: string; tool: ToolSpec };
@@ -20,10 +20,8 @@ export function mergeTools(edit: MergeEdit, branches: [Branch, ...Branch[]]): To
 
   const names = new Set(shapes.flatMap((shape) => Object.keys(propertiesOf(shape))));
   const properties = [...names].map((name) => {
-    const nodes = shapes.flatMap((shape) => valueAt(propertiesOf(shape), [name]) ?? []);
-    const takers = branches.filter((_branch, index) =>
-      valueAt(shapes[index], ["properties", name]),
-    );
+    const nodes = shapes.flatMap((shape) => atPath(propertiesOf(shape), [name]) ?? []);
+    const takers = branches.filter((_branch, index) => atPath(shapes[index], ["properties", name]));
     const values = takers.map(({ value }) => JSON.stringify(value)).join(" or ");
     const scope =
       takers.length < branches.length ? `Only when ${edit.parameter} is ${values}.` : "";

@@ -1,5 +1,5 @@
 import type { AST } from "@eslint-community/regexpp";
-import type { Random } from "@/lib/domain/random";
+import type { Random } from "@/lib/utils/random";
 import { characterSource, parsePattern } from "./pattern";
 
 const NAMES = ["Ada Moreno", "Ben Okafor", "Chloe Tan", "Dev Patel", "Elin Berg"];

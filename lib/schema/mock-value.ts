@@ -1,19 +1,10 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import type { Random } from "@/lib/domain/random";
-import { canonicalJson, isObject } from "@/lib/domain/values";
+import { atPath, canonicalJson, isObject } from "@/lib/utils/json";
+import type { Random } from "@/lib/utils/random";
 import { createEvaluator } from "./evaluate";
 import { between, pick, plausibleText, textMatching } from "./mock-text";
 import { shapesOf } from "./shapes";
-import {
-  choicesOf,
-  itemSchema,
-  listOf,
-  propertiesOf,
-  requiredOf,
-  tupleOf,
-  typesOf,
-  valueAt,
-} from "./walk";
+import { choicesOf, itemSchema, listOf, propertiesOf, requiredOf, tupleOf, typesOf } from "./walk";
 
 type Context = { root: JsonObject; random: Random; nodesLeft: number };
 type Spot = { name: string; depth: number; attempt: number };
@@ -90,7 +81,7 @@ function drawObject(shape: JsonObject, { depth, attempt }: Spot, context: Contex
   while (names.size < Math.min(fewest, context.nodesLeft)) names.add(`key${names.size + 1}`);
   return Object.fromEntries(
     [...names].map((name) => {
-      const node = valueAt(properties, [name]) ?? shape.additionalProperties;
+      const node = atPath(properties, [name]) ?? shape.additionalProperties;
       return [name, mock(node, name, depth + 1, context)];
     }),
   );

@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { CallPart } from "@/lib/domain/message";
-import { messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
 
 type Unreadable = {
   outcome: "truncated" | "invalid-arguments" | "malformed-json";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { seededRandom } from "@/lib/domain/random";
+import { seededRandom } from "@/lib/utils/random";
 import { arbitrarySchema } from "@/test-support/arbitrary-schema";
 import { noDatasets } from "@/test-support/datasets";
 import { bfclCalls } from "@/test-support/schema-data";

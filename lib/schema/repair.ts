@@ -1,12 +1,12 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Repair } from "@/lib/domain/tool";
-import { canonicalJson, isObject } from "@/lib/domain/values";
+import { atPath, canonicalJson, isObject } from "@/lib/utils/json";
 import { decode } from "./decode";
 import { createEvaluator, type Evaluator } from "./evaluate";
 import { fieldSchemas } from "./invented-parameters";
 import type { Path } from "./issue-text";
 import { shapesOf } from "./shapes";
-import { choicesOf, itemSchema, pathText, requiredOf, typeOf, typesOf, valueAt } from "./walk";
+import { choicesOf, itemSchema, pathText, requiredOf, typeOf, typesOf } from "./walk";
 
 type Repaired = { value: Json; repairs: Repair[] };
 
@@ -83,7 +83,7 @@ function repairInside(shape: JsonObject, value: Json, path: Path, evaluator: Eva
 
   const fields = Object.entries(value).flatMap(([name, field]) => {
     const [node] = fieldSchemas(shape, name, evaluator);
-    const optional = valueAt(shape, ["properties", name]) && !requiredOf(shape).includes(name);
+    const optional = atPath(shape, ["properties", name]) && !requiredOf(shape).includes(name);
     if (field !== null || !optional || evaluator.fits(node, null)) {
       return [[name, mend(node, field, name)] as const];
     }

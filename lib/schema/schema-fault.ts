@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { isObject, messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
+import { isObject } from "@/lib/utils/json";
 import { quoted } from "./issue-text";
 import { parsePattern } from "./pattern";
 import { resolveRef, walkSchema } from "./walk";

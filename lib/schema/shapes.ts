@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { isObject } from "@/lib/domain/values";
-import { choicesOf, listOf, resolveRef, typesOf, valueAt } from "./walk";
+import { atPath, isObject } from "@/lib/utils/json";
+import { choicesOf, listOf, resolveRef, typesOf } from "./walk";
 
 const ANYTHING: JsonObject = {};
 const NOTHING: JsonObject = { not: {} };
@@ -87,7 +87,7 @@ function intersectKeyword(keyword: string, ours: Json, theirs: Json): Json {
   if (keyword === "properties" && isObject(ours) && isObject(theirs)) {
     const names = Object.keys({ ...ours, ...theirs });
     return Object.fromEntries(
-      names.map((name) => [name, both(valueAt(ours, [name]), valueAt(theirs, [name]))]),
+      names.map((name) => [name, both(atPath(ours, [name]), atPath(theirs, [name]))]),
     );
   }
   if (keyword === "required") return [...new Set([...listOf(ours), ...listOf(theirs)])];

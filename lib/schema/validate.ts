@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Issue } from "@/lib/domain/tool";
-import { isObject, plural } from "@/lib/domain/values";
+import { atPath, isObject } from "@/lib/utils/json";
+import { plural } from "@/lib/utils/phrases";
 import { createEvaluator, type Failure, UNIQUE_ITEMS } from "./evaluate";
 import {
   describeSchema,
@@ -10,7 +11,7 @@ import {
   uncheckable,
   unknownParameter,
 } from "./issue-text";
-import { propertiesOf, requiredOf, stepsOfPointer, valueAt } from "./walk";
+import { propertiesOf, requiredOf, stepsOfPointer } from "./walk";
 
 const MOST_ISSUES = 50;
 
@@ -65,7 +66,7 @@ function explain(failures: Failure[], root: JsonObject, whole: Json): Issue[] {
 
 function explainOne(failure: Failure, inner: Failure[], root: JsonObject, whole: Json): Issue[] {
   const path = pathOf(failure, whole);
-  const value = valueAt(whole, path) ?? null;
+  const value = atPath(whole, path) ?? null;
   const node = failure.node();
   switch (failure.keyword) {
     case "type":
@@ -76,9 +77,9 @@ function explainOne(failure: Failure, inner: Failure[], root: JsonObject, whole:
       return [mismatch(path, `match the pattern ${node.$comment}`, value)];
     case "required":
       return requiredOf(node)
-        .filter((name) => valueAt(value, [name]) === undefined)
+        .filter((name) => atPath(value, [name]) === undefined)
         .map((name) => {
-          const field = valueAt(propertiesOf(node), [name]);
+          const field = atPath(propertiesOf(node), [name]);
           const expected = field === undefined ? "" : ` (${describeSchema(field, root)})`;
           return issueAt([...path, name], `is required${expected}, but is missing`);
         });
@@ -148,13 +149,13 @@ function unionMismatch(union: Failure, inner: Failure[], root: JsonObject, whole
   const options = reasons.filter((failure) => failure.instanceLocation === tag.instanceLocation);
   const expected = describeSchema({ anyOf: options.map((failure) => failure.node()) }, root);
   const path = pathOf(tag, whole);
-  return mismatch(path, `be ${expected}`, valueAt(whole, path) ?? null);
+  return mismatch(path, `be ${expected}`, atPath(whole, path) ?? null);
 }
 
 function pathOf(failure: Failure, whole: Json): Path {
   const path: Path = [];
   for (const step of stepsOfPointer(failure.instanceLocation)) {
-    path.push(Array.isArray(valueAt(whole, path)) ? Number(step) : step);
+    path.push(Array.isArray(atPath(whole, path)) ? Number(step) : step);
   }
   return path;
 }

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { isObject } from "@/lib/domain/values";
+import { atPath, isObject } from "@/lib/utils/json";
 
 const HOLDS_SCHEMAS = new Set([
   ...["items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"],
@@ -75,14 +75,7 @@ function unescapeUri(text: string): string {
 
 export function resolveRef(root: JsonObject, ref: string): Json | undefined {
   const steps = stepsOfRef(root, ref);
-  return steps && valueAt(root, steps);
-}
-
-export function valueAt(value: Json | undefined, steps: (string | number)[]): Json | undefined {
-  return steps.reduce<Json | undefined>((parent, step) => {
-    if (Array.isArray(parent)) return parent[Number(step)];
-    return isObject(parent) && Object.hasOwn(parent, step) ? parent[step] : undefined;
-  }, value);
+  return steps && atPath(root, steps);
 }
 
 export function mapValues(

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { InputError } from "@/lib/domain/input-error";
-import { megabytes } from "@/lib/domain/values";
+import { InputError } from "@/lib/utils/errors";
+import { megabytes } from "@/lib/utils/phrases";
 
 /** Parses what a user sent, or says what is wrong with it and where. */
 export function checkInput<Shape extends z.ZodType>(

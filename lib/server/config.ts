@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import envPaths from "env-paths";
-import { InputError } from "@/lib/domain/input-error";
+import { InputError } from "@/lib/utils/errors";
 
 export type Environment = Record<string, string | undefined>;
 

@@ -1,11 +1,11 @@
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
-import { InputError } from "@/lib/domain/input-error";
 import type { Deletion, RunChoice } from "@/lib/domain/insights";
 import { sweepBlobs } from "@/lib/store/blobs/sweep-blobs";
 import type { Database } from "@/lib/store/database/tables";
 import { chosenRuns, withDependents } from "@/lib/store/runs/chosen-runs";
 import { deleteRuns } from "@/lib/store/runs/delete-runs";
+import { InputError } from "@/lib/utils/errors";
 import { checkInput } from "./check-input";
 import type { Runner } from "./runs/runner";
 

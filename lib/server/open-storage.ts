@@ -1,6 +1,6 @@
-import { InputError } from "@/lib/domain/input-error";
-import type { Cluster } from "@/lib/store/cluster";
+import type { Cluster } from "@/lib/store/cluster/cluster";
 import type { Database } from "@/lib/store/database/tables";
+import { InputError } from "@/lib/utils/errors";
 import type { Config } from "./config";
 
 const CHECK_MS = 1_000;
@@ -19,7 +19,7 @@ export async function openStorage({
     return { db: await openDatabase(dataDir) };
   }
   const { openPostgres } = await import("@/lib/store/database/postgres");
-  const { joinCluster } = await import("@/lib/store/cluster");
+  const { joinCluster } = await import("@/lib/store/cluster/cluster");
   const db = await openPostgres(databaseUrl);
   const cluster = await joinCluster(databaseUrl, accessToken !== undefined);
   if (accessToken !== undefined) return { db, cluster };

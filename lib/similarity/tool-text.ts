@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { isObject } from "@/lib/domain/values";
+import { isObject } from "@/lib/utils/json";
 
 /** All that a model reads about a tool, by the part that it plays. */
 export type ToolText = {

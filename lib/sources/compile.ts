@@ -3,10 +3,10 @@ import type { Compiled } from "@/lib/domain/analysis";
 import { LIMITS } from "@/lib/domain/limits";
 import type { FileSource, McpServer, Place, Problem, Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { megabytes, plural } from "@/lib/domain/values";
 import { isDocument } from "@/lib/sandbox/is-document";
 import { contentKey, type Sandbox } from "@/lib/sandbox/sandbox";
 import { qualifiedId } from "@/lib/sandbox/tool-id";
+import { megabytes, plural } from "@/lib/utils/phrases";
 import { type CompiledCode, compileCode } from "./compile-code";
 import { readDocument } from "./documents/read-document";
 

@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/domain/json";
-import type { Result } from "@/lib/domain/result";
 import { ToolSettings } from "@/lib/domain/tool";
+import type { Result } from "@/lib/utils/result";
 
 const DeclaredSettings = ToolSettings.strict();
 

@@ -1,12 +1,12 @@
 import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
 import type { Edit } from "@/lib/domain/edit";
-import { InputError } from "@/lib/domain/input-error";
 import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { isDocument } from "@/lib/sandbox/is-document";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { keyInSource } from "@/lib/sandbox/tool-id";
 import { applyEdits } from "@/lib/schema/edits";
+import { InputError } from "@/lib/utils/errors";
 import { compileSources } from "./compile";
 import { patchDocument } from "./documents/patch-document";
 import { firstDifference } from "./patch/fingerprint";

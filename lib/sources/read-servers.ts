@@ -1,11 +1,10 @@
 import { z } from "zod";
-import { InputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { originIn } from "@/lib/domain/reach";
 import type { ServerAddress, SourceFile } from "@/lib/domain/source";
-import { isObject } from "@/lib/domain/values";
-import { valueAt } from "@/lib/schema/walk";
+import { InputError } from "@/lib/utils/errors";
+import { atPath, isObject } from "@/lib/utils/json";
 import { readValue } from "./documents/read-document";
 
 export type ListedServer = { name: string; address: ServerAddress; disabled: boolean };
@@ -60,7 +59,7 @@ export function readServers({ path, text }: SourceFile): ListedServer[] {
   const whole = /^\s*"mcpServers"/.test(text) ? `{${text.replace(/,\s*$/, "")}}` : text;
   const value = readValue({ path, text: whole });
   const block = [["mcpServers"], ["servers"], ["mcp", "servers"]]
-    .map((steps) => valueAt(value, steps))
+    .map((steps) => atPath(value, steps))
     .find(isObject);
   const entries = Object.entries(block ?? {});
   if (entries.length === 0) throw new InputError(`${path} has no servers under \`mcpServers\`.`);

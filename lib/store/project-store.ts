@@ -1,5 +1,5 @@
-import { InputError } from "@/lib/domain/input-error";
 import type { Project, ProjectSummary, SaveOutcome, StoredProject } from "@/lib/domain/project";
+import { InputError } from "@/lib/utils/errors";
 import type { Database, Tables } from "./database/tables";
 import { newId } from "./ids";
 

@@ -1,5 +1,5 @@
 import type { Json } from "@/lib/domain/json";
-import { isObject } from "@/lib/domain/values";
+import { isObject } from "@/lib/utils/json";
 
 /** Nothing, blank text, or a wrapper around nothing, such as `{ "items": [], "total": 0 }`. */
 export function isEmptyResult(value: Json): boolean {

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Run } from "@/lib/domain/run";
 import type { MockHandler } from "@/lib/domain/tool";
-import { canonicalJson, isObject } from "@/lib/domain/values";
+import { canonicalJson, isObject } from "@/lib/utils/json";
 import { summarize } from "./summary";
 
 type Entry = { arguments: JsonObject; result: Json; isError?: boolean };

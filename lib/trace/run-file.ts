@@ -1,7 +1,7 @@
 import type { RunEvent } from "@/lib/domain/event";
 import type { Json } from "@/lib/domain/json";
 import type { Run, RunSetup } from "@/lib/domain/run";
-import { isObject } from "@/lib/domain/values";
+import { isObject } from "@/lib/utils/json";
 
 /** A request's fields as places in `parts`: one for a value, and one for each item of a list. */
 export type PackedRequest = Record<string, number | number[]>;

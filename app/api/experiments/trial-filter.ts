@@ -1,4 +1,4 @@
-import type { TrialFilter } from "@/lib/domain/results";
+import type { TrialFilter } from "@/lib/domain/experiment-results";
 
 /** From the query. A value that no trial has matches none. */
 export function trialFilterOf(request: Request): TrialFilter {

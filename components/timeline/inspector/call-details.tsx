@@ -6,11 +6,11 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { EventOf } from "@/lib/domain/event";
 import type { Repair } from "@/lib/domain/tool";
-import { plural } from "@/lib/domain/values";
 import { formatDuration, formatKind } from "@/lib/trace/format";
 import { failureFlag, handlerErrorLabel, noticeFlag } from "@/lib/trace/timeline/flags";
 import type { CallRow } from "@/lib/trace/timeline/rows";
 import { isFallback } from "@/lib/trace/timeline/timeline";
+import { plural } from "@/lib/utils/phrases";
 import { Facts, Flags, Section, Value } from "./parts";
 import { WholeEvent } from "./whole-event";
 

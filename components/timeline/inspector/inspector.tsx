@@ -4,7 +4,7 @@ import { type ReactNode, use, useState } from "react";
 import { Button, IconButton } from "@/components/ui/button";
 import { Tabs } from "@/components/ui/tabs";
 import type { RunView } from "@/lib/domain/run";
-import { SEARCH_TOOL_ID } from "@/lib/domain/shortlist";
+import { SEARCH_TOOL_ID } from "@/lib/domain/tool-ids";
 import { flagsOf } from "@/lib/trace/timeline/flags";
 import { growingTimeline } from "@/lib/trace/timeline/growing-timeline";
 import { ViewerActionsContext } from "../viewer-actions";

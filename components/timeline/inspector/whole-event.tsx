@@ -2,7 +2,7 @@ import { type ReactNode, use, useEffect, useState } from "react";
 import { Callout } from "@/components/ui/callout";
 import { Spinner } from "@/components/ui/spinner";
 import type { RunEvent } from "@/lib/domain/event";
-import type { Result } from "@/lib/domain/result";
+import type { Result } from "@/lib/utils/result";
 import { ViewerActionsContext } from "../viewer-actions";
 
 type Props = { runId: string; seq: number; children: (event: RunEvent) => ReactNode };

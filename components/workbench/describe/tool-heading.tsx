@@ -5,7 +5,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { Switch } from "@/components/ui/switch";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import { SeverityCounts } from "../findings/severity";
 import { subjectOf, withActiveEdits, withoutEdit } from "../state/project-changes";
 import { useWorkbench } from "../store";

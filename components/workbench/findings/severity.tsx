@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { CircleAlert, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Severity } from "@/lib/domain/finding";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 
 const LOOKS = {
   error: { Icon: CircleAlert, colour: "text-failure" },

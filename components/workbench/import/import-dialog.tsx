@@ -16,7 +16,7 @@ import { newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import { looksLikeOpenApi, looksLikeServers, withHost } from "@/lib/domain/reach";
 import type { SourceFile } from "@/lib/domain/source";
-import { megabytes } from "@/lib/domain/values";
+import { megabytes } from "@/lib/utils/phrases";
 import { withNewSource } from "../state/project-changes";
 import { useWorkbench } from "../store";
 import { ChooseFiles, DraftContent } from "./draft-fields";

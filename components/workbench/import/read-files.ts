@@ -1,7 +1,7 @@
 import { LIMITS } from "@/lib/domain/limits";
-import type { Result } from "@/lib/domain/result";
 import type { SourceFile } from "@/lib/domain/source";
-import { megabytes } from "@/lib/domain/values";
+import { megabytes } from "@/lib/utils/phrases";
+import type { Result } from "@/lib/utils/result";
 
 /** How a project file, a run file and a run's HTML page begin. */
 export const WHETSTONE_FILE = /^\s*(<!doctype html>[\s\S]{0,1000}?)?\{\s*"format":\s*"whetstone-/i;

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Project } from "@/lib/domain/project";
-import { fromText } from "@/lib/domain/values";
+import { fromText } from "@/lib/utils/json";
 import { withFile, withNewSource } from "../state/project-changes";
 
 const FILE = "added-tools.json";

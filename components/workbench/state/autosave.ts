@@ -1,6 +1,6 @@
 import type { Project, SaveOutcome, StoredProject } from "@/lib/domain/project";
-import type { Result } from "@/lib/domain/result";
-import { canonicalJson } from "@/lib/domain/values";
+import { canonicalJson } from "@/lib/utils/json";
+import type { Result } from "@/lib/utils/result";
 
 const QUIET_MS = 400;
 const RETRY_MS = 3_000;

@@ -3,7 +3,7 @@ import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import type { FileSource, SourceFile } from "@/lib/domain/source";
 import type { ToolSettings } from "@/lib/domain/tool";
-import { canonicalJson } from "@/lib/domain/values";
+import { canonicalJson } from "@/lib/utils/json";
 
 export function withActiveEdits(project: Project, change: (edits: Edit[]) => Edit[]): Project {
   const active = activeVariant(project);

@@ -1,8 +1,8 @@
 import type { Edit } from "@/lib/domain/edit";
 import type { Finding } from "@/lib/domain/finding";
-import { originalIdsOf } from "@/lib/domain/originals";
 import type { Place, Problem } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { originalIdsOf } from "@/lib/domain/tool-ids";
 import { applyEdits } from "@/lib/schema/edits";
 import { subjectOf } from "../state/project-changes";
 import type { ShownAnalysis } from "../state/shown-analysis";

@@ -8,7 +8,7 @@ import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Input } from "@/components/ui/input";
 import { Spinner } from "@/components/ui/spinner";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import type { OpenDialog } from "../dialogs";
 import { SeverityCounts } from "../findings/severity";
 import { useWorkbench } from "../store";

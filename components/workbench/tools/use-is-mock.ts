@@ -1,6 +1,6 @@
 import { answererIn } from "@/components/connect/handler-of";
-import { originalsOf } from "@/lib/domain/originals";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { originalsOf } from "@/lib/domain/tool-ids";
 import { useWorkbench } from "../store";
 
 export function useIsMock(tool: ToolSpec | undefined): boolean {

@@ -4,8 +4,8 @@ import { type ReactNode, useState } from "react";
 import { Field } from "@/components/ui/field";
 import { Input, Select, Textarea } from "@/components/ui/input";
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { asText } from "@/lib/domain/values";
 import { type Parameter, parametersOf } from "@/lib/schema/parameters";
+import { asText } from "@/lib/utils/json";
 import { choicesOf, takesText, valueOfField, withArgument } from "./form-values";
 
 type FieldProps = {

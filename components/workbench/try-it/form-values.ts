@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { asText, fromText } from "@/lib/domain/values";
 import type { Parameter } from "@/lib/schema/parameters";
+import { asText, fromText } from "@/lib/utils/json";
 
 /** The values to pick from, where the parameter has a fixed set. */
 export function choicesOf({ type, schema }: Parameter): Json[] | undefined {

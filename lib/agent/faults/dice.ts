@@ -1,5 +1,5 @@
 import type { Fault } from "@/lib/domain/fault";
-import { seededRandom } from "@/lib/domain/random";
+import { seededRandom } from "@/lib/utils/random";
 
 /** The first fault of these kinds that strikes at a place in the run. The same seed gives the same answer. */
 export type FaultDice = (

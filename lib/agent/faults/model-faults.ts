@@ -3,8 +3,8 @@ import type { Json } from "@/lib/domain/json";
 import type { CallPart } from "@/lib/domain/message";
 import type { StepReply } from "@/lib/domain/model";
 import type { Notice } from "@/lib/domain/notice";
-import { isObject } from "@/lib/domain/values";
 import { parseArguments } from "@/lib/schema/parse-arguments";
+import { isObject } from "@/lib/utils/json";
 import type { Turn } from "../turn";
 
 type Damage = Exclude<ModelFaultKind, "model-429">;

@@ -1,7 +1,7 @@
 import type { Fault } from "@/lib/domain/fault";
 import type { Json } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { isObject } from "@/lib/domain/values";
+import { isObject } from "@/lib/utils/json";
 import type { Call } from "../call";
 import { sleep } from "../clock";
 import type { Ending } from "../ending";

@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import type { Message } from "@/lib/domain/message";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { canonicalJson, isObject } from "@/lib/domain/values";
+import { canonicalJson, isObject } from "@/lib/utils/json";
 import type { Call, Sibling, Target } from "../call";
 import type { Failure } from "../ending";
 import { noteGuard, type Turn } from "../turn";

@@ -1,8 +1,8 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Issue, ToolSpec } from "@/lib/domain/tool";
-import { isObject } from "@/lib/domain/values";
 import { inventedParameters, withInvented } from "@/lib/schema/invented-parameters";
 import { repairArguments } from "@/lib/schema/repair";
+import { isObject } from "@/lib/utils/json";
 import type { Call, Target } from "../call";
 import type { Failure } from "../ending";
 import type { Turn } from "../turn";

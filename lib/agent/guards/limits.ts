@@ -1,4 +1,4 @@
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import type { Call } from "../call";
 import type { Failure } from "../ending";
 import type { RunEnd, Turn } from "../turn";

@@ -1,5 +1,5 @@
 import type { Retry } from "@/lib/domain/guards";
-import { seededRandom } from "@/lib/domain/random";
+import { seededRandom } from "@/lib/utils/random";
 import type { Call } from "../call";
 import { noteGuard, type Turn } from "../turn";
 

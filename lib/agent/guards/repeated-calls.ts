@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Guards } from "@/lib/domain/guards";
 import type { Json } from "@/lib/domain/json";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import type { Call } from "../call";
 import { contentOf, type Ending, type Failure } from "../ending";
 

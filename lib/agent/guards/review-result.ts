@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { asText } from "@/lib/domain/values";
 import { isEmptyResult } from "@/lib/trace/empty-result";
+import { asText } from "@/lib/utils/json";
 import type { Call } from "../call";
 import { noteGuard, type Turn } from "../turn";
 

@@ -2,12 +2,11 @@ import type { EventOf } from "@/lib/domain/event";
 import type { JsonObject } from "@/lib/domain/json";
 import type { Message } from "@/lib/domain/message";
 import type { ToolChoice } from "@/lib/domain/model";
-import { originalIdsOf } from "@/lib/domain/originals";
-import { SEARCH_TOOL_ID } from "@/lib/domain/shortlist";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { asText, isObject } from "@/lib/domain/values";
+import { originalIdsOf, SEARCH_TOOL_ID } from "@/lib/domain/tool-ids";
 import { estimateTokens } from "@/lib/schema/tokens";
 import { createSearch, type Embed } from "@/lib/similarity/embeddings";
+import { asText, isObject } from "@/lib/utils/json";
 import type { Ending } from "../ending";
 
 type Choice = { tools: ToolSpec[]; report: EventOf<"step-start">["shortlist"] };

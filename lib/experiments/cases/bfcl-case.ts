@@ -1,8 +1,8 @@
 import type { Case, ExpectedCall } from "@/lib/domain/case";
-import { InputError } from "@/lib/domain/input-error";
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { asText, isObject } from "@/lib/domain/values";
 import { readDocument } from "@/lib/sources/documents/read-document";
+import { InputError } from "@/lib/utils/errors";
+import { asText, isObject } from "@/lib/utils/json";
 import { conversationOf } from "./conversation";
 
 export function isBfclAnswer(row: Json): row is JsonObject {

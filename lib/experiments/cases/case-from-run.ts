@@ -1,9 +1,9 @@
 import type { Case } from "@/lib/domain/case";
-import { InputError } from "@/lib/domain/input-error";
 import type { Run } from "@/lib/domain/run";
-import { canonicalJson, isObject } from "@/lib/domain/values";
 import { historyOf } from "@/lib/trace/history";
-import { writtenCalls } from "../graded-calls";
+import { InputError } from "@/lib/utils/errors";
+import { canonicalJson, isObject } from "@/lib/utils/json";
+import { writtenCalls } from "../grading/graded-calls";
 
 /**
  * A case that expects what the last turn of a conversation did, for the user to correct.

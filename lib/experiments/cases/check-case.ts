@@ -1,6 +1,6 @@
 import type { Case } from "@/lib/domain/case";
-import { InputError } from "@/lib/domain/input-error";
 import { nearestNames } from "@/lib/similarity/nearest-names";
+import { InputError } from "@/lib/utils/errors";
 
 /** Refuses a case that no model could pass. Without `toolIds`, only its own tools are checked. */
 export function checkCase(test: Case, toolIds: Set<string> | undefined): void {

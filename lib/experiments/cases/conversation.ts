@@ -1,8 +1,8 @@
 import type { Case } from "@/lib/domain/case";
-import { InputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
 import { Message } from "@/lib/domain/message";
-import { isObject } from "@/lib/domain/values";
+import { InputError } from "@/lib/utils/errors";
+import { isObject } from "@/lib/utils/json";
 
 /** Takes chat messages of `role` and `content`, or our own. Without a prompt, the last message is it. */
 export function conversationOf(

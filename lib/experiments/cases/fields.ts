@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
-import { InputError } from "@/lib/domain/input-error";
 import type { Json, JsonObject } from "@/lib/domain/json";
+import { InputError } from "@/lib/utils/errors";
 
 /** A case's fields, with the names that files give them, in any case and with any separators. */
 export const FIELDS = {

@@ -1,8 +1,8 @@
 import type { Case, ExpectedCall } from "@/lib/domain/case";
-import { InputError } from "@/lib/domain/input-error";
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { asText, isObject, messageOf } from "@/lib/domain/values";
 import { fieldOf, keyOf } from "@/lib/sources/documents/find-entries";
+import { InputError, messageOf } from "@/lib/utils/errors";
+import { asText, isObject } from "@/lib/utils/json";
 import { toolsIn } from "./bfcl-case";
 import { conversationOf } from "./conversation";
 import { type Fields, fieldsOf } from "./fields";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { Case } from "@/lib/domain/case";
 import { noDatasets, readDataset, readDatasetLines } from "@/test-support/datasets";
-import { wrongValue } from "../match-arguments";
+import { wrongValue } from "../grading/match-arguments";
 import { readCases } from "./read-cases";
 
 const toolIds = new Set(["get_order", "refund"]);

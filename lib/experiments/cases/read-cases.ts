@@ -1,10 +1,10 @@
 import type { Case } from "@/lib/domain/case";
-import { InputError, isInputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { listed } from "@/lib/domain/phrases";
 import type { SourceFile } from "@/lib/domain/source";
-import { asText, isObject, plural } from "@/lib/domain/values";
+import { InputError, isInputError } from "@/lib/utils/errors";
+import { asText, isObject } from "@/lib/utils/json";
+import { listed, plural } from "@/lib/utils/phrases";
 import { bfclCase, isBfclAnswer, isBfclCase } from "./bfcl-case";
 import { checkCase } from "./check-case";
 import { plainCase } from "./plain-case";

@@ -1,10 +1,11 @@
 import Papa from "papaparse";
-import { InputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
 import type { SourceFile } from "@/lib/domain/source";
-import { isObject, plural } from "@/lib/domain/values";
 import { keyOf } from "@/lib/sources/documents/find-entries";
 import { parseDocument, type Span, spanAt } from "@/lib/sources/documents/parse-document";
+import { InputError } from "@/lib/utils/errors";
+import { isObject } from "@/lib/utils/json";
+import { plural } from "@/lib/utils/phrases";
 import { FIELDS, fieldNamed } from "./fields";
 
 /** One case as its file has it. `where` is the file and line. */

@@ -3,10 +3,10 @@ import type { Case } from "@/lib/domain/case";
 import { QUESTIONS_A_BATCH } from "@/lib/domain/draft";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { asText, isObject } from "@/lib/domain/values";
 import { inventedParameters } from "@/lib/schema/invented-parameters";
 import { validate } from "@/lib/schema/validate";
 import { wordsOf } from "@/lib/similarity/words";
+import { asText, isObject } from "@/lib/utils/json";
 import { nearDuplicates } from "../optimize/paraphrases";
 import type { Brief } from "./briefs";
 

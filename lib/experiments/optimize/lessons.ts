@@ -1,7 +1,7 @@
 import type { Case } from "@/lib/domain/case";
-import { offeredById } from "@/lib/domain/originals";
-import type { Grade } from "@/lib/domain/results";
+import type { Grade } from "@/lib/domain/experiment-results";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { offeredById } from "@/lib/domain/tool-ids";
 
 /** First tries by case id. A case that met an outage has none. */
 export type Grades = Map<string, Grade>;

@@ -1,4 +1,4 @@
-import { messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
 import { cut, toolLine } from "../tool-line";
 import type { Writer } from "../writer";
 import type { Lesson, Rewriter, Slip } from "./lessons";

@@ -1,9 +1,9 @@
 import type { Case } from "@/lib/domain/case";
 import type { Arm, Budget, Design, ExperimentStatus } from "@/lib/domain/experiment";
+import type { ExperimentView, Trial } from "@/lib/domain/experiment-results";
 import type { Exposure, Optimization } from "@/lib/domain/optimization";
-import type { ExperimentView, Trial } from "@/lib/domain/results";
-import { plural } from "@/lib/domain/values";
 import { withEdit } from "@/lib/schema/edits";
+import { plural } from "@/lib/utils/phrases";
 import type { Grades } from "./lessons";
 import { fingerprintsOf, reuseWarning } from "./reuse";
 import { type Search, searchDescriptions } from "./search-descriptions";

@@ -1,7 +1,6 @@
 import type { Json } from "@/lib/domain/json";
-import { parseJson } from "@/lib/domain/loose-json";
-import { isObject } from "@/lib/domain/values";
 import { keywordsOf, wordsOf } from "@/lib/similarity/words";
+import { isObject, parseJson } from "@/lib/utils/json";
 import type { Lesson, Rewrite } from "./lessons";
 
 /** Some hosts refuse a longer description. */

@@ -2,8 +2,8 @@ import type { Case } from "@/lib/domain/case";
 import type { Json } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { Toolbox } from "@/lib/domain/toolbox";
-import { isObject } from "@/lib/domain/values";
 import { parametersOf } from "@/lib/schema/parameters";
+import { isObject } from "@/lib/utils/json";
 
 const MOST_FIELDS = 8;
 const MOST_TRIES = 3;

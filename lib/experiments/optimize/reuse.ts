@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import type { Case } from "@/lib/domain/case";
 import type { Exposure } from "@/lib/domain/optimization";
-import { plural } from "@/lib/domain/values";
 import { wordsOf } from "@/lib/similarity/words";
+import { plural } from "@/lib/utils/phrases";
 
 /** By the question's words, since ids change when cases are imported again. */
 export function fingerprintsOf(cases: Case[]): string[] {

@@ -1,10 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Case } from "@/lib/domain/case";
 import type { Optimization, Score } from "@/lib/domain/optimization";
-import { offeredById } from "@/lib/domain/originals";
-import { code, named } from "@/lib/domain/phrases";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { plural } from "@/lib/domain/values";
+import { offeredById } from "@/lib/domain/tool-ids";
+import { code, named, plural } from "@/lib/utils/phrases";
 import { type Grades, lessonsOf, type Rewriter } from "./lessons";
 import type { Parts } from "./split-cases";
 

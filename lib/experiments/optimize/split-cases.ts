@@ -1,8 +1,8 @@
 import type { Case } from "@/lib/domain/case";
-import { InputError } from "@/lib/domain/input-error";
 import type { Part } from "@/lib/domain/optimization";
-import { seededRandom } from "@/lib/domain/random";
-import { plural } from "@/lib/domain/values";
+import { InputError } from "@/lib/utils/errors";
+import { plural } from "@/lib/utils/phrases";
+import { seededRandom } from "@/lib/utils/random";
 import { paraphraseSets } from "./paraphrases";
 
 export type Parts = Record<Part, Case[]>;

@@ -5,9 +5,9 @@ import type { GuardName } from "@/lib/domain/guards";
 import type { ModelSettings } from "@/lib/domain/model";
 import { AS_WRITTEN, activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
-import { seededRandom, shuffled } from "@/lib/domain/random";
-import { canonicalJson } from "@/lib/domain/values";
 import { modelLabel } from "@/lib/models/providers";
+import { canonicalJson } from "@/lib/utils/json";
+import { seededRandom, shuffled } from "@/lib/utils/random";
 import { takesSteps } from "../cases/takes-steps";
 
 export const STUDY_NAMES = {

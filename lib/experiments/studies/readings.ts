@@ -1,7 +1,6 @@
-import { listed } from "@/lib/domain/phrases";
-import type { CaseResults, ExperimentView, Rate, Spent } from "@/lib/domain/results";
-import { plural } from "@/lib/domain/values";
+import type { CaseResults, ExperimentView, Rate, Spent } from "@/lib/domain/experiment-results";
 import { formatCost, formatDuration, formatPercent } from "@/lib/trace/format";
+import { listed, plural } from "@/lib/utils/phrases";
 
 type Studied = Pick<ExperimentView, "plan" | "results">;
 

@@ -1,4 +1,4 @@
-import { code } from "@/lib/domain/phrases";
+import { code } from "@/lib/utils/phrases";
 import { eachTool, type Rule } from "../rule";
 
 const OTHERS = "(all|any|every) other (tool|function)s?";

@@ -1,4 +1,4 @@
-import { named } from "@/lib/domain/phrases";
+import { named } from "@/lib/utils/phrases";
 import { groupsBy } from "../groups";
 import type { Rule } from "../rule";
 

@@ -1,5 +1,4 @@
-import { code } from "@/lib/domain/phrases";
-import { plural } from "@/lib/domain/values";
+import { code, plural } from "@/lib/utils/phrases";
 import { eachTool, type Rule } from "../rule";
 
 const PORTABLE_LENGTH = 1_024;

@@ -1,4 +1,4 @@
-import { code } from "@/lib/domain/phrases";
+import { code } from "@/lib/utils/phrases";
 import { isReadVerb } from "../meanings";
 import { eachTool, type Rule } from "../rule";
 

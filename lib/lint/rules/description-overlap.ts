@@ -1,5 +1,5 @@
-import { listed, named } from "@/lib/domain/phrases";
 import { confusablePairs } from "@/lib/similarity/confusable";
+import { listed, named } from "@/lib/utils/phrases";
 import { isReadVerb, isVerb, meaningOf } from "../meanings";
 import { crossReferenced } from "../mentions";
 import type { Report, Rule } from "../rule";

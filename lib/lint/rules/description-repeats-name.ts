@@ -1,4 +1,4 @@
-import { code } from "@/lib/domain/phrases";
+import { code } from "@/lib/utils/phrases";
 import { eachTool, type Rule } from "../rule";
 
 export const descriptionRepeatsName: Rule = {

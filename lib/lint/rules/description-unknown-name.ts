@@ -1,7 +1,7 @@
-import { agree, code, listed } from "@/lib/domain/phrases";
 import { parametersOf } from "@/lib/schema/parameters";
 import { choicesOf } from "@/lib/schema/walk";
 import { wordsOf } from "@/lib/similarity/words";
+import { agree, code, listed } from "@/lib/utils/phrases";
 import { conventionOf } from "../conventions";
 import { formsOf } from "../forms";
 import { isVerb } from "../meanings";

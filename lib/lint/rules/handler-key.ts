@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
-import { offeredById } from "@/lib/domain/originals";
-import { code } from "@/lib/domain/phrases";
+import { offeredById } from "@/lib/domain/tool-ids";
 import { wordsOf } from "@/lib/similarity/words";
+import { code } from "@/lib/utils/phrases";
 import { meaningOf } from "../meanings";
 import { lettersKey, unorderedKey } from "../name-keys";
 import type { Report, Rule } from "../rule";

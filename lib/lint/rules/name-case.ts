@@ -1,4 +1,4 @@
-import { named } from "@/lib/domain/phrases";
+import { named } from "@/lib/utils/phrases";
 import { differ, groupsBy } from "../groups";
 import { lettersKey } from "../name-keys";
 import type { Rule } from "../rule";

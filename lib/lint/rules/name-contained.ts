@@ -1,5 +1,5 @@
-import { code } from "@/lib/domain/phrases";
 import { isStopWord } from "@/lib/similarity/words";
+import { code } from "@/lib/utils/phrases";
 import { crossReferenced } from "../mentions";
 import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";

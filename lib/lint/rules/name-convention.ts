@@ -1,5 +1,5 @@
 import type { Edit } from "@/lib/domain/edit";
-import { agree, named } from "@/lib/domain/phrases";
+import { agree, named } from "@/lib/utils/phrases";
 import { type Convention, conventionOf, spell } from "../conventions";
 import { groupsBy } from "../groups";
 import type { Report, Rule } from "../rule";

@@ -1,4 +1,4 @@
-import { code } from "@/lib/domain/phrases";
+import { code } from "@/lib/utils/phrases";
 import { groupsBy } from "../groups";
 import type { Rule } from "../rule";
 

@@ -1,4 +1,4 @@
-import { code } from "@/lib/domain/phrases";
+import { code } from "@/lib/utils/phrases";
 import type { Report, Rule } from "../rule";
 import { wordSet } from "../vocabulary";
 

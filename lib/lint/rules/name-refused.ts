@@ -1,7 +1,7 @@
-import { code, listed } from "@/lib/domain/phrases";
 import { aliasesOf } from "@/lib/schema/targets/aliases";
 import { DIALECTS } from "@/lib/schema/targets/dialects";
 import { TARGET_LABELS } from "@/lib/schema/targets/target";
+import { code, listed } from "@/lib/utils/phrases";
 import { eachTool, type Rule } from "../rule";
 
 const HOSTED = ["openai", "anthropic", "gemini"] as const;

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import type { Severity } from "@/lib/domain/finding";
-import { code, named } from "@/lib/domain/phrases";
+import { code, named } from "@/lib/utils/phrases";
 import { groupsBy } from "../groups";
 import type { Report, Rule } from "../rule";
 import type { Tool } from "../toolset";

@@ -1,6 +1,6 @@
-import { code, listed } from "@/lib/domain/phrases";
 import { parametersOf } from "@/lib/schema/parameters";
 import { choicesOf, typesOf } from "@/lib/schema/walk";
+import { code, listed } from "@/lib/utils/phrases";
 import { formsOf } from "../forms";
 import { eachTool, type Rule } from "../rule";
 

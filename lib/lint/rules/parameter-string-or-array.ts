@@ -1,7 +1,7 @@
-import { agree, code } from "@/lib/domain/phrases";
 import { parametersOf } from "@/lib/schema/parameters";
 import { shapesOf } from "@/lib/schema/shapes";
 import { choicesOf, typesOf } from "@/lib/schema/walk";
+import { agree, code } from "@/lib/utils/phrases";
 import { pathsOf } from "../forms";
 import { eachTool, type Rule } from "../rule";
 

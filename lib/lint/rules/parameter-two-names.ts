@@ -1,6 +1,6 @@
-import { code, listed } from "@/lib/domain/phrases";
 import { parametersOf } from "@/lib/schema/parameters";
 import { wordsOf } from "@/lib/similarity/words";
+import { code, listed } from "@/lib/utils/phrases";
 import { differ, groupsBy } from "../groups";
 import { firstWords, isVerb, meaningOf } from "../meanings";
 import { lettersKey } from "../name-keys";

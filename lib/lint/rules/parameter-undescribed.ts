@@ -1,7 +1,7 @@
-import { agree, code } from "@/lib/domain/phrases";
 import { type Parameter, parametersOf } from "@/lib/schema/parameters";
 import { choicesOf } from "@/lib/schema/walk";
 import { wordsOf } from "@/lib/similarity/words";
+import { agree, code } from "@/lib/utils/phrases";
 import { descriptionAt } from "../add-to-descriptions";
 import { formsOf, pathsOf } from "../forms";
 import { eachTool, type Rule } from "../rule";

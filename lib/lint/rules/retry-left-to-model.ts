@@ -1,4 +1,4 @@
-import { code } from "@/lib/domain/phrases";
+import { code } from "@/lib/utils/phrases";
 import { eachTool, type Rule } from "../rule";
 
 const RETRIES = /\b(retry|try(ing)? (it |this )?again|call (it|this( tool)?) again)\b/i;

@@ -1,6 +1,6 @@
 import type { JsonObject } from "@/lib/domain/json";
-import { agree, code } from "@/lib/domain/phrases";
 import { typesOf } from "@/lib/schema/walk";
+import { agree, code } from "@/lib/utils/phrases";
 import { parametersWhere, pathsOf } from "../forms";
 import { eachTool, type Rule } from "../rule";
 

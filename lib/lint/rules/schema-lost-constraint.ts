@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
-import { code, listed } from "@/lib/domain/phrases";
-import { asText } from "@/lib/domain/values";
 import type { Change } from "@/lib/schema/targets/convert";
+import { asText } from "@/lib/utils/json";
+import { code, listed } from "@/lib/utils/phrases";
 import { addToDescriptions, descriptionAt } from "../add-to-descriptions";
 import { eachTool, type Rule } from "../rule";
 import type { Tool } from "../toolset";

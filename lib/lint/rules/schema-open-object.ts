@@ -1,7 +1,7 @@
 import type { JsonObject } from "@/lib/domain/json";
-import { agree, code } from "@/lib/domain/phrases";
-import { isObject } from "@/lib/domain/values";
 import { propertiesOf, typesOf } from "@/lib/schema/walk";
+import { isObject } from "@/lib/utils/json";
+import { agree, code } from "@/lib/utils/phrases";
 import { parametersWhere, pathsOf } from "../forms";
 import { eachTool, type Rule } from "../rule";
 

@@ -1,5 +1,5 @@
-import { code, listed } from "@/lib/domain/phrases";
 import { keywordsOf, stemOf, stemsOf } from "@/lib/similarity/words";
+import { code, listed } from "@/lib/utils/phrases";
 import { addToDescriptions, descriptionAt } from "../add-to-descriptions";
 import { eachTool, type Rule } from "../rule";
 import type { Tool } from "../toolset";

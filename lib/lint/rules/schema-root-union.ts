@@ -1,6 +1,6 @@
-import { code } from "@/lib/domain/phrases";
 import { flatten, shapesOf } from "@/lib/schema/shapes";
 import { propertiesOf } from "@/lib/schema/walk";
+import { code } from "@/lib/utils/phrases";
 import { eachTool, type Rule } from "../rule";
 
 export const schemaRootUnion: Rule = {

@@ -1,5 +1,5 @@
-import { agree, code } from "@/lib/domain/phrases";
 import { tupleOf } from "@/lib/schema/walk";
+import { agree, code } from "@/lib/utils/phrases";
 import { parametersWhere, pathsOf } from "../forms";
 import { eachTool, type Rule } from "../rule";
 

@@ -1,8 +1,8 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { agree, code } from "@/lib/domain/phrases";
-import { isObject } from "@/lib/domain/values";
 import { parametersOf } from "@/lib/schema/parameters";
 import { propertiesOf, requiredOf } from "@/lib/schema/walk";
+import { isObject } from "@/lib/utils/json";
+import { agree, code } from "@/lib/utils/phrases";
 import { formsOf, pathsOf } from "../forms";
 import { eachTool, type Rule } from "../rule";
 

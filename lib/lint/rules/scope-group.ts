@@ -1,6 +1,6 @@
 import type { Edit } from "@/lib/domain/edit";
-import { code, named } from "@/lib/domain/phrases";
 import { parametersOf } from "@/lib/schema/parameters";
+import { code, named } from "@/lib/utils/phrases";
 import { conventionOf, spell } from "../conventions";
 import { groupsBy } from "../groups";
 import { isVerb, meaningOf } from "../meanings";

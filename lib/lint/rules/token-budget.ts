@@ -1,5 +1,5 @@
-import { code, listed } from "@/lib/domain/phrases";
 import { estimateTokens } from "@/lib/schema/tokens";
+import { code, listed } from "@/lib/utils/phrases";
 import type { Rule } from "../rule";
 
 const LARGE = 10_000;

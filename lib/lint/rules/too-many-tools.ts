@@ -1,5 +1,5 @@
-import { plural } from "@/lib/domain/values";
 import { DIALECTS } from "@/lib/schema/targets/dialects";
+import { plural } from "@/lib/utils/phrases";
 import type { Rule } from "../rule";
 
 const MANY = 40;

@@ -1,7 +1,6 @@
 import type { Json } from "@/lib/domain/json";
-import { parseJson, textAt, valueAt } from "@/lib/domain/loose-json";
-import { asText, isObject } from "@/lib/domain/values";
-import { type Draft, type DraftCall, noteQuirk } from "../draft";
+import { asText, isObject, parseJson, textAt, valueAt } from "@/lib/utils/json";
+import { type Draft, type DraftCall, noteQuirk } from "../remote/draft";
 
 type OpenCall = DraftCall & { position: number; fragments: string[] };
 type Piece = { index?: number; id: string; name: string; text: string };

@@ -1,7 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { listAt, textAt } from "@/lib/domain/loose-json";
-import { isObject } from "@/lib/domain/values";
-import type { Draft, DraftText } from "../draft";
+import { isObject, listAt, textAt } from "@/lib/utils/json";
+import type { Draft, DraftText } from "../remote/draft";
 
 /** Gathers reasoning, with the field that it came in and OpenRouter's signed details. */
 export function createReasoningAssembler(draft: Draft): (delta: JsonObject) => void {

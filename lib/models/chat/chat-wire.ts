@@ -1,7 +1,6 @@
 import type { JsonObject } from "@/lib/domain/json";
-import { textAt } from "@/lib/domain/loose-json";
-import { isObject } from "@/lib/domain/values";
-import { noteQuirk } from "../draft";
+import { isObject, textAt } from "@/lib/utils/json";
+import { noteQuirk } from "../remote/draft";
 import type { Exchange, Wire } from "../wires/wire";
 import { readChatChunks } from "./read-chunks";
 

@@ -1,8 +1,7 @@
 import type { Json } from "@/lib/domain/json";
-import { textAt, valueAt } from "@/lib/domain/loose-json";
 import type { Finish } from "@/lib/domain/model";
-import { isObject } from "@/lib/domain/values";
-import type { Draft } from "../draft";
+import { isObject, textAt, valueAt } from "@/lib/utils/json";
+import type { Draft } from "../remote/draft";
 
 const FINISHES = new Map<string, Finish>([
   ["stop", "stop"],

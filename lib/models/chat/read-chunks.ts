@@ -1,8 +1,7 @@
 import type { Json } from "@/lib/domain/json";
-import { listAt, parseJson, textAt, valueAt } from "@/lib/domain/loose-json";
-import { isObject } from "@/lib/domain/values";
-import { classifyError } from "../classify-error";
-import { type Draft, type DraftCall, failInStream, noteQuirk } from "../draft";
+import { isObject, listAt, parseJson, textAt, valueAt } from "@/lib/utils/json";
+import { classifyError } from "../remote/classify-error";
+import { type Draft, type DraftCall, failInStream, noteQuirk } from "../remote/draft";
 import type { ChunkReader } from "../wires/wire";
 import { createCallAssembler } from "./assemble-calls";
 import { createReasoningAssembler } from "./assemble-reasoning";

@@ -3,9 +3,8 @@ import { constants, createReadStream } from "node:fs";
 import { mkdir, open, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { InputError } from "@/lib/domain/input-error";
 import type { Fetch } from "@/lib/domain/outside";
-import { messageOf } from "@/lib/domain/values";
+import { InputError, messageOf } from "@/lib/utils/errors";
 
 const MOST_REDIRECTS = 5;
 const SILENCE_MS = 60_000;

@@ -3,8 +3,7 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
-import { InputError } from "@/lib/domain/input-error";
-import { messageOf } from "@/lib/domain/values";
+import { InputError, messageOf } from "@/lib/utils/errors";
 import { type LocalKind, RUNTIMES } from "./catalogue";
 
 const VERSIONS: Record<LocalKind, string> = { chat: "3.22.3", embedding: "1.31.1" };

@@ -1,8 +1,8 @@
 import { Readable } from "node:stream";
 import type { Json } from "@/lib/domain/json";
 import type { Model, ModelSettings } from "@/lib/domain/model";
-import { messageOf } from "@/lib/domain/values";
-import { createRemoteModel } from "../remote-model";
+import { messageOf } from "@/lib/utils/errors";
+import { createRemoteModel } from "../remote/remote-model";
 import { localName } from "./catalogue";
 import type { Host } from "./host";
 

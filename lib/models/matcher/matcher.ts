@@ -1,8 +1,8 @@
 import type { JsonObject } from "@/lib/domain/json";
 import type { AssistantPart } from "@/lib/domain/message";
 import type { Model, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
-import { SEARCH_TOOL_ID } from "@/lib/domain/shortlist";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { SEARCH_TOOL_ID } from "@/lib/domain/tool-ids";
 import { answerFrom, declineText } from "./answer";
 import { planCalls } from "./plan-calls";
 import { progressOf } from "./progress";

@@ -1,8 +1,8 @@
 import type { JsonObject } from "@/lib/domain/json";
 import type { ToolChoice } from "@/lib/domain/model";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { canonicalJson } from "@/lib/domain/values";
 import { wordsOf } from "@/lib/similarity/words";
+import { canonicalJson } from "@/lib/utils/json";
 import { chooseTools } from "./choose-tools";
 import { fillArguments } from "./fill-arguments";
 import { fits, matchedWords } from "./fit";

@@ -1,5 +1,5 @@
 import type { ToolSpec } from "@/lib/domain/tool";
-import { canonicalJson } from "@/lib/domain/values";
+import { canonicalJson } from "@/lib/utils/json";
 import { callsFor, type PlannedCall } from "./plan-calls";
 import { argumentsOf, type Exchange, failureField, issuesOf, type Turn } from "./read-turn";
 

@@ -1,7 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { parseJson } from "@/lib/domain/loose-json";
 import type { CallPart, CallResult, Message } from "@/lib/domain/message";
-import { isObject } from "@/lib/domain/values";
+import { isObject, parseJson } from "@/lib/utils/json";
 
 export type Exchange = { call: CallPart; result: CallResult };
 

@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/domain/json";
-import { isObject } from "@/lib/domain/values";
 import { stemsOf } from "@/lib/similarity/words";
+import { isObject } from "@/lib/utils/json";
 import { argumentsOf, type Exchange } from "./read-turn";
 import type { Slot } from "./slots";
 

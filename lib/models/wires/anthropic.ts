@@ -1,8 +1,7 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
 import type { Json } from "@/lib/domain/json";
-import { textAt, valueAt } from "@/lib/domain/loose-json";
 import type { Delta } from "@/lib/domain/model";
-import { isObject } from "@/lib/domain/values";
+import { isObject, textAt, valueAt } from "@/lib/utils/json";
 import { type BlockChange, mergeDeltas } from "./merge-deltas";
 import type { Wire } from "./wire";
 

@@ -1,11 +1,11 @@
 import { OpenAICompatibleChatLanguageModel } from "@ai-sdk/openai-compatible";
 import type { JSONObject } from "@ai-sdk/provider";
-import { textAt, valueAt } from "@/lib/domain/loose-json";
-import type { AssistantMessage } from "../build-prompt";
+import { textAt, valueAt } from "@/lib/utils/json";
 import { chatWire } from "../chat/chat-wire";
 import { finishChat } from "../chat/finish-chat";
-import type { Draft } from "../draft";
-import type { Remedy } from "../remedies";
+import type { AssistantMessage } from "../remote/build-prompt";
+import type { Draft } from "../remote/draft";
+import type { Remedy } from "../remote/remedies";
 import type { ChunkReader, Wire } from "./wire";
 
 const PLACEHOLDER_SIGNATURE = {

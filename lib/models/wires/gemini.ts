@@ -1,8 +1,7 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { listAt, textAt, valueAt } from "@/lib/domain/loose-json";
-import { asText, isObject } from "@/lib/domain/values";
-import { callsOf, type Draft, noteQuirk } from "../draft";
+import { asText, isObject, listAt, textAt, valueAt } from "@/lib/utils/json";
+import { callsOf, type Draft, noteQuirk } from "../remote/draft";
 import type { ChunkReader, Wire } from "./wire";
 
 /** Marks the ids that the SDK makes up to tell streaming calls apart; Gemini need not send any. */

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { textAt } from "@/lib/domain/loose-json";
 import type { Delta } from "@/lib/domain/model";
-import type { Draft } from "../draft";
+import { textAt } from "@/lib/utils/json";
+import type { Draft } from "../remote/draft";
 import type { ChunkReader } from "./wire";
 
 /** What a chunk does to a numbered block: opens it as a call, or adds `holder[field]` to it. */

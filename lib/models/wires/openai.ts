@@ -1,10 +1,9 @@
 import { createOpenAI } from "@ai-sdk/openai";
 import type { Json } from "@/lib/domain/json";
-import { textAt, valueAt } from "@/lib/domain/loose-json";
 import type { Delta } from "@/lib/domain/model";
-import { isObject } from "@/lib/domain/values";
+import { isObject, textAt, valueAt } from "@/lib/utils/json";
 import { chatWire } from "../chat/chat-wire";
-import { type Draft, noteQuirk } from "../draft";
+import { type Draft, noteQuirk } from "../remote/draft";
 import { type BlockChange, mergeDeltas } from "./merge-deltas";
 import type { ChunkReader, Wire } from "./wire";
 

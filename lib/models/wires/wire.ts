@@ -1,11 +1,11 @@
 import type { LanguageModelV3, SharedV3ProviderOptions } from "@ai-sdk/provider";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ModelSettings } from "@/lib/domain/model";
-import type { AssistantMessage } from "../build-prompt";
-import type { Draft } from "../draft";
 import type { WireFormat } from "../providers";
-import type { Remedy } from "../remedies";
-import type { WireTools } from "../wire-tools";
+import type { AssistantMessage } from "../remote/build-prompt";
+import type { Draft } from "../remote/draft";
+import type { Remedy } from "../remote/remedies";
+import type { WireTools } from "../remote/wire-tools";
 
 /** One request and its reply. */
 export type Exchange = {

@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { unwrapMcp } from "@/lib/domain/mcp-result";
-import { asText } from "@/lib/domain/values";
+import { asText } from "@/lib/utils/json";
+import { unwrapMcp } from "@/lib/utils/mcp-result";
 import type { Requests, ZodIssue } from "../protocol";
 import { valueIn } from "./definitions";
 import { AbortController } from "./globals/abort";

@@ -1,5 +1,5 @@
 import type { JsonObject } from "@/lib/domain/json";
-import { messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
 import { locationIn } from "../location";
 import type { FoundTool, GuestProblem, Location, Requests } from "../protocol";
 import { valueIn } from "./definitions";

@@ -1,4 +1,4 @@
-import { messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
 import { HOOKS, type Piece } from "../program/program";
 import { compile, noteInterrupt } from "./host";
 import { attempt, Missing, missingFeature, poison } from "./missing";

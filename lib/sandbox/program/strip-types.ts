@@ -1,7 +1,7 @@
 import type * as t from "@babel/types";
 import { transform } from "sucrase";
 import type { SourceFile } from "@/lib/domain/source";
-import { messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
 import type { PreparedSource } from "./program";
 import { parseCode, parseTypeScript, withEitherSyntax } from "./syntax";
 

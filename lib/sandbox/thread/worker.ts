@@ -1,6 +1,6 @@
 import { parentPort } from "node:worker_threads";
 import { LRUCache } from "lru-cache";
-import { messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
 import type { Library } from "../program/program";
 import type { FromGuest, ToGuest } from "../protocol";
 import { restoreImage, takeImage } from "./image";

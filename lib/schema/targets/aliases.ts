@@ -1,4 +1,4 @@
-import { seededRandom } from "@/lib/domain/random";
+import { seededRandom } from "@/lib/utils/random";
 
 export type NameRule = {
   /** Matches each character that is refused. */

@@ -1,5 +1,5 @@
 import type { JsonObject } from "@/lib/domain/json";
-import { asText, isObject } from "@/lib/domain/values";
+import { asText, isObject } from "@/lib/utils/json";
 import { choicesOf, propertiesOf, requiredOf, walkSchema } from "../walk";
 
 type Tally = [what: string, count: number, most: number];

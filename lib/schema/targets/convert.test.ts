@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
-import { seededRandom } from "@/lib/domain/random";
+import { seededRandom } from "@/lib/utils/random";
 import { arbitrarySchema } from "@/test-support/arbitrary-schema";
 import { noDatasets } from "@/test-support/datasets";
 import { catalogues, toolWith } from "@/test-support/schema-data";

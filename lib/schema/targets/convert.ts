@@ -2,16 +2,9 @@ import type { Severity } from "@/lib/domain/finding";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { isObject } from "@/lib/domain/values";
+import { atPath, isObject } from "@/lib/utils/json";
 import { acceptsNull, flatten, shapesOf } from "../shapes";
-import {
-  itemSchema,
-  nestsDeeperThan,
-  propertiesOf,
-  requiredOf,
-  valueAt,
-  walkSchema,
-} from "../walk";
+import { itemSchema, nestsDeeperThan, propertiesOf, requiredOf, walkSchema } from "../walk";
 import { aliasesOf } from "./aliases";
 import { anthropicStrictExcess, openaiStrictExcess } from "./budgets";
 import { definitionOf } from "./definition";
@@ -196,7 +189,7 @@ export function restoreArguments(tool: ToolSpec, target: Target, value: Json): J
     const fields = Object.entries(inner).flatMap(([key, field]) => {
       const original = originals.get(key);
       const name = original === undefined || Object.hasOwn(inner, original) ? key : original;
-      const nodeIn = (shape: JsonObject): Json | undefined => valueAt(propertiesOf(shape), [name]);
+      const nodeIn = (shape: JsonObject): Json | undefined => atPath(propertiesOf(shape), [name]);
       const holders = meant.filter((shape) => nodeIn(shape) !== undefined);
       if (holders.length === 0) {
         return [
@@ -228,6 +221,6 @@ export function restoreArguments(tool: ToolSpec, target: Target, value: Json): J
 function hasTagsOf(value: JsonObject, shape: JsonObject, root: JsonObject): boolean {
   return Object.entries(propertiesOf(shape)).every(([name, node]) => {
     const tag = flatten(node, root).const;
-    return typeof tag !== "string" || (valueAt(value, [name]) ?? tag) === tag;
+    return typeof tag !== "string" || (atPath(value, [name]) ?? tag) === tag;
   });
 }

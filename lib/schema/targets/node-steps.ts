@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { canonicalJson, isObject } from "@/lib/domain/values";
+import { canonicalJson, isObject } from "@/lib/utils/json";
 import { quoted } from "../issue-text";
 import { flatten } from "../shapes";
 import { listOf, propertiesOf, tupleOf, typesOf } from "../walk";

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { isObject } from "@/lib/domain/values";
+import { isObject } from "@/lib/utils/json";
 import { acceptsNull, flatten, shapesOf } from "../shapes";
 import {
   listOf,

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { Case } from "@/lib/domain/case";
-import { InputError } from "@/lib/domain/input-error";
 import { SourceFile } from "@/lib/domain/source";
 import { caseFromRun } from "@/lib/experiments/cases/case-from-run";
 import { readCases } from "@/lib/experiments/cases/read-cases";
@@ -8,6 +7,7 @@ import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
 import { newId } from "@/lib/store/ids";
 import type { RunStore } from "@/lib/store/runs/run-store";
+import { InputError } from "@/lib/utils/errors";
 import { checkInput } from "../check-input";
 import type { Projects } from "../projects/projects";
 import { turnsUpTo, withEvents } from "../runs/conversation";

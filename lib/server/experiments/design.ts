@@ -1,17 +1,17 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Design, EXPERIMENT_FORMAT, Plan, type PlanInput } from "@/lib/domain/experiment";
-import { InputError } from "@/lib/domain/input-error";
 import { LIMITS } from "@/lib/domain/limits";
 import { describeProblem } from "@/lib/domain/problems";
 import type { Project } from "@/lib/domain/project";
 import { allowedHosts, withoutServerBlocks } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
-import { plural } from "@/lib/domain/values";
 import { checkCase } from "@/lib/experiments/cases/check-case";
 import { at } from "@/lib/experiments/cases/read-cases";
-import { trialCount } from "@/lib/experiments/trial-run";
+import { trialCount } from "@/lib/experiments/trials/trial-run";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
+import { InputError } from "@/lib/utils/errors";
+import { plural } from "@/lib/utils/phrases";
 import { checkInput } from "../check-input";
 import { buildSetup } from "../runs/run-setup";
 

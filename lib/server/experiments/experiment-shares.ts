@@ -1,13 +1,13 @@
 import { randomBytes } from "node:crypto";
 import type { RunEvent } from "@/lib/domain/event";
-import { InputError } from "@/lib/domain/input-error";
-import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/results";
+import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
 import type { RunView } from "@/lib/domain/run";
-import { shareExperiment, shareTrial } from "@/lib/experiments/share-experiment";
-import type { ExperimentStore } from "@/lib/store/experiment-store";
+import { shareExperiment, shareTrial } from "@/lib/experiments/results/share-experiment";
+import type { ExperimentStore } from "@/lib/store/experiments/experiment-store";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { type Mask, maskKeys } from "@/lib/trace/share/mask";
 import { shareEvent, shareRun } from "@/lib/trace/share/share";
+import { InputError } from "@/lib/utils/errors";
 import type { Keyring } from "../keys/keys";
 import { viewOf } from "../runs/conversation";
 import { addressesOf } from "../sharing/shared-turns";

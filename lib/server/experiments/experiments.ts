@@ -8,14 +8,14 @@ import {
   type PlanInput,
   type Progress,
 } from "@/lib/domain/experiment";
-import { InputError } from "@/lib/domain/input-error";
-import { originalsOf } from "@/lib/domain/originals";
-import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/results";
-import { estimate, meanTrial } from "@/lib/experiments/estimate";
-import { needsMock } from "@/lib/experiments/mock-writes";
-import { filterTrials, resultsOf } from "@/lib/experiments/results";
-import { placeOf, trialCount } from "@/lib/experiments/trial-run";
-import type { StoredExperiment, StoredTrial } from "@/lib/store/experiment-store";
+import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
+import { originalsOf } from "@/lib/domain/tool-ids";
+import { filterTrials, resultsOf } from "@/lib/experiments/results/results";
+import { estimate, meanTrial } from "@/lib/experiments/trials/estimate";
+import { needsMock } from "@/lib/experiments/trials/mock-writes";
+import { placeOf, trialCount } from "@/lib/experiments/trials/trial-run";
+import type { StoredExperiment, StoredTrial } from "@/lib/store/experiments/experiment-store";
+import { InputError } from "@/lib/utils/errors";
 import { checkInput } from "../check-input";
 import { openConversation } from "../runs/execute-run";
 import { designOf, setupsOf } from "./design";

@@ -3,14 +3,15 @@ import type { Design, Estimate, ExperimentSummary } from "@/lib/domain/experimen
 import type { Model, ModelSettings } from "@/lib/domain/model";
 import type { Exposure, Optimization, OptimizationView } from "@/lib/domain/optimization";
 import type { Outside } from "@/lib/domain/outside";
-import { messageOf, plural } from "@/lib/domain/values";
 import type { Rewriter } from "@/lib/experiments/optimize/lessons";
 import { createModelRewriter } from "@/lib/experiments/optimize/model-rewriter";
 import { Halted, type Job, optimize } from "@/lib/experiments/optimize/optimize";
 import { resultFields } from "@/lib/experiments/optimize/result-fields";
 import { createWriter } from "@/lib/experiments/writer";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
-import type { OptimizationStore } from "@/lib/store/optimization-store";
+import type { OptimizationStore } from "@/lib/store/experiments/optimization-store";
+import { messageOf } from "@/lib/utils/errors";
+import { plural } from "@/lib/utils/phrases";
 import type { Projects } from "../projects/projects";
 import { openConversation } from "../runs/execute-run";
 import type { Experiments } from "./experiments";

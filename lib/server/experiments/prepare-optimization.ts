@@ -1,16 +1,16 @@
 import type { Case } from "@/lib/domain/case";
 import type { Arm, Design, Estimate } from "@/lib/domain/experiment";
-import { InputError } from "@/lib/domain/input-error";
 import { AS_WRITTEN, activeVariant } from "@/lib/domain/new-project";
 import { OPTIMIZATION_FORMAT, type Optimization, OptimizeRequest } from "@/lib/domain/optimization";
 import type { Project } from "@/lib/domain/project";
 import type { RunSetup } from "@/lib/domain/run";
-import { plural } from "@/lib/domain/values";
 import { takesSteps } from "@/lib/experiments/cases/takes-steps";
-import { estimate, estimateCalls, sumEstimates } from "@/lib/experiments/estimate";
 import { trialsFor } from "@/lib/experiments/optimize/optimize";
 import { type Parts, splitCases } from "@/lib/experiments/optimize/split-cases";
+import { estimate, estimateCalls, sumEstimates } from "@/lib/experiments/trials/estimate";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { InputError } from "@/lib/utils/errors";
+import { plural } from "@/lib/utils/phrases";
 import { checkInput } from "../check-input";
 import { designOf, setupsOf } from "./design";
 

@@ -3,8 +3,12 @@ import type { Json } from "@/lib/domain/json";
 import { activeVariant } from "@/lib/domain/new-project";
 import { withServersOff } from "@/lib/domain/reach";
 import type { Source } from "@/lib/domain/source";
-import { canonicalJson } from "@/lib/domain/values";
-import type { ExperimentStore, StoredExperiment, StoredTrial } from "@/lib/store/experiment-store";
+import type {
+  ExperimentStore,
+  StoredExperiment,
+  StoredTrial,
+} from "@/lib/store/experiments/experiment-store";
+import { canonicalJson } from "@/lib/utils/json";
 import type { Projects } from "../projects/projects";
 import { designOf } from "./design";
 import type { Experiments, Started } from "./experiments";

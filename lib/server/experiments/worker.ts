@@ -1,12 +1,12 @@
 import { setMaxListeners } from "node:events";
 import type { RunEnd } from "@/lib/agent/turn";
 import type { Outside } from "@/lib/domain/outside";
-import { messageOf } from "@/lib/domain/values";
-import { type Backoff, createBackoff } from "@/lib/experiments/backoff";
-import { type Halt, work } from "@/lib/experiments/work";
+import { type Backoff, createBackoff } from "@/lib/experiments/trials/backoff";
+import { type Halt, work } from "@/lib/experiments/trials/work";
 import { originOf } from "@/lib/models/providers";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
-import type { ExperimentStore } from "@/lib/store/experiment-store";
+import type { ExperimentStore } from "@/lib/store/experiments/experiment-store";
+import { messageOf } from "@/lib/utils/errors";
 import type { Keyring } from "../keys/keys";
 import type { Projects } from "../projects/projects";
 import { embedFor, openModel } from "../providers/open-model";

@@ -1,7 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { LIMITS } from "@/lib/domain/limits";
-import { megabytes } from "@/lib/domain/values";
+import { megabytes } from "@/lib/utils/phrases";
 import { type Config, isLoopback } from "../config";
 import type { Access } from "./access";
 import { securityHeaders } from "./security-headers";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import type { Server } from "node:http";
 import { join } from "node:path";
 import sirv from "sirv";
-import { InputError } from "@/lib/domain/input-error";
+import { InputError } from "@/lib/utils/errors";
 import { PACKAGE_ROOT } from "../package-root";
 import type { Handler } from "./front";
 

@@ -1,8 +1,7 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
-import { InputError } from "@/lib/domain/input-error";
-import { messageOf } from "@/lib/domain/values";
+import { InputError, messageOf } from "@/lib/utils/errors";
 import type { Config } from "../config";
 import { createWhetstone, type Whetstone } from "../whetstone";
 import { createFront, type Handler } from "./front";

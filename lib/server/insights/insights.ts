@@ -9,12 +9,12 @@ import {
   type Reaction,
 } from "@/lib/domain/insights";
 import { DAY_MS, floorTo, HOUR_MS } from "@/lib/domain/tally";
-import { asText, isObject } from "@/lib/domain/values";
 import { readCallLog } from "@/lib/store/calls/call-log";
 import { readTallies } from "@/lib/store/calls/tallies";
 import type { Database } from "@/lib/store/database/tables";
 import { axisOf, insightsOf } from "@/lib/trace/insights/insights";
 import { maskKeys, maskValue } from "@/lib/trace/share/mask";
+import { asText, isObject } from "@/lib/utils/json";
 import { checkInput } from "../check-input";
 import type { Keyring } from "../keys/keys";
 

@@ -1,15 +1,15 @@
 import { setImmediate } from "node:timers/promises";
 import { z } from "zod";
-import { InputError } from "@/lib/domain/input-error";
 import type { SentTraces } from "@/lib/domain/insights";
 import type { JsonObject } from "@/lib/domain/json";
-import { parseJson, textAt, valueAt } from "@/lib/domain/loose-json";
-import { messageOf, plural } from "@/lib/domain/values";
 import type { Database } from "@/lib/store/database/tables";
 import { chosenRuns } from "@/lib/store/runs/chosen-runs";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { genAiSpans, otlpRequest } from "@/lib/trace/otel/genai-spans";
 import { maskKeys } from "@/lib/trace/share/mask";
+import { InputError, messageOf } from "@/lib/utils/errors";
+import { parseJson, textAt, valueAt } from "@/lib/utils/json";
+import { plural } from "@/lib/utils/phrases";
 import { checkInput } from "../check-input";
 import { Choice } from "../deletions";
 import type { Keyring } from "../keys/keys";

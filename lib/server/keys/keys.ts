@@ -1,7 +1,7 @@
-import { InputError } from "@/lib/domain/input-error";
-import type { KeyEntry } from "@/lib/domain/key";
 import type { ModelSettings } from "@/lib/domain/model";
+import type { KeyEntry } from "@/lib/domain/outside";
 import type { KeyStore } from "@/lib/store/key-store";
+import { InputError } from "@/lib/utils/errors";
 import { type Config, originOf } from "../config";
 import { createSecretStore, isSecretRow, type SecretStore } from "../outside/secrets";
 import { type BoundKey, environmentKeys, keyFor } from "./environment-keys";

@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { InputError } from "@/lib/domain/input-error";
+import { InputError } from "@/lib/utils/errors";
 import type { Config } from "../config";
 
 const FORMAT = "v1";

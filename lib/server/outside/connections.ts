@@ -1,4 +1,3 @@
-import { InputError } from "@/lib/domain/input-error";
 import type { Api, Listing, Outside, SecretEntry } from "@/lib/domain/outside";
 import { originIn } from "@/lib/domain/reach";
 import { type McpServer, ServerAddress, SourceFile } from "@/lib/domain/source";
@@ -7,6 +6,7 @@ import { readApi } from "@/lib/sources/openapi/read-api";
 import { readServers } from "@/lib/sources/read-servers";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { createRecorder } from "@/lib/trace/recorded-results";
+import { InputError } from "@/lib/utils/errors";
 import { checkInput } from "../check-input";
 import { turnsUpTo, withEvents } from "../runs/conversation";
 import type { Secret } from "./create-outside";

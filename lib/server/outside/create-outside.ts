@@ -1,14 +1,13 @@
-import { InputError } from "@/lib/domain/input-error";
 import { LIMITS } from "@/lib/domain/limits";
-import { networkFailure } from "@/lib/domain/network-failure";
 import type { Fetch, Outside, SecretEntry } from "@/lib/domain/outside";
 import { mapAddress, scopeOf, withSecrets } from "@/lib/domain/reach";
 import type { ServerAddress } from "@/lib/domain/source";
 import type { HandlerError } from "@/lib/domain/toolbox";
-import { messageOf } from "@/lib/domain/values";
 import { listTools } from "@/lib/mcp/list-tools";
 import { createPool } from "@/lib/mcp/pool";
 import { maskSecrets, maskValue } from "@/lib/trace/share/mask";
+import { InputError, messageOf } from "@/lib/utils/errors";
+import { networkFailure } from "@/lib/utils/network-failure";
 import { outboundFetch } from "./outbound-fetch";
 
 export type Secret = SecretEntry & { value: string };

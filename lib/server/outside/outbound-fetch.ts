@@ -1,6 +1,6 @@
 import { request as httpRequest, type IncomingMessage } from "node:http";
 import { request as httpsRequest } from "node:https";
-import { megabytes } from "@/lib/domain/values";
+import { megabytes } from "@/lib/utils/phrases";
 import { type AddressCheck, guardedLookup } from "./private-address";
 
 let allows: AddressCheck | undefined;

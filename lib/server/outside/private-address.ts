@@ -1,7 +1,7 @@
 import { lookup } from "node:dns";
 import { isIP, type LookupFunction } from "node:net";
 import ipaddr from "ipaddr.js";
-import { InputError } from "@/lib/domain/input-error";
+import { InputError } from "@/lib/utils/errors";
 
 /** Whether a request may go to `address`, which `hostname` resolved to. */
 export type AddressCheck = (target: { hostname: string; port: number; address: string }) => boolean;

@@ -1,10 +1,10 @@
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
-import { InputError } from "@/lib/domain/input-error";
 import { newProject } from "@/lib/domain/new-project";
 import { type ExampleSummary, Project } from "@/lib/domain/project";
 import { readCases } from "@/lib/experiments/cases/read-cases";
+import { InputError } from "@/lib/utils/errors";
 import { PACKAGE_ROOT } from "../package-root";
 
 export const FIRST_EXAMPLE = "support-desk";

@@ -3,11 +3,10 @@ import { readFile, writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import pLimit from "p-limit";
 import type { FollowedFile } from "@/lib/domain/followed-file";
-import { InputError } from "@/lib/domain/input-error";
 import { newProject } from "@/lib/domain/new-project";
 import type { Project, StoredProject } from "@/lib/domain/project";
 import type { Source } from "@/lib/domain/source";
-import { messageOf } from "@/lib/domain/values";
+import { InputError, messageOf } from "@/lib/utils/errors";
 import type { Projects } from "./projects";
 
 /** A file and those that it imports, whose paths start at `root`. */

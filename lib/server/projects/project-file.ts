@@ -1,13 +1,13 @@
 import { z } from "zod";
-import { InputError } from "@/lib/domain/input-error";
 import { Json, type JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { PROJECT_FORMAT, Project } from "@/lib/domain/project";
 import { RUN_FORMAT, Run, RunSetup } from "@/lib/domain/run";
 import { FileSource } from "@/lib/domain/source";
-import { isObject, messageOf } from "@/lib/domain/values";
 import { parseOrExplain } from "@/lib/schema/parse-or-explain";
 import { type PackedRuns, packRuns, unpackRuns } from "@/lib/trace/run-file";
+import { InputError, messageOf } from "@/lib/utils/errors";
+import { isObject } from "@/lib/utils/json";
 import { checkInput, checkSize } from "../check-input";
 import { runFileIn } from "../sharing/run-page";
 

@@ -1,6 +1,6 @@
-import { InputError } from "@/lib/domain/input-error";
 import { type ExampleSummary, Project, type StoredProject } from "@/lib/domain/project";
 import type { ProjectStore } from "@/lib/store/project-store";
+import { InputError } from "@/lib/utils/errors";
 import { checkInput } from "../check-input";
 import { listExamples, readExample } from "./examples";
 

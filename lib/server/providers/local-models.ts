@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { messageOf } from "@/lib/domain/values";
 import type { LocalProgress } from "@/lib/models/local/catalogue";
+import { messageOf } from "@/lib/utils/errors";
 import { checkInput } from "../check-input";
 import type { LocalConfig } from "../config";
 import { openLocal } from "./open-model";

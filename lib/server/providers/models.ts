@@ -1,11 +1,11 @@
 import { z } from "zod";
-import { InputError } from "@/lib/domain/input-error";
 import { LIMITS } from "@/lib/domain/limits";
 import { ModelSettings } from "@/lib/domain/model";
-import { startStopwatch } from "@/lib/domain/stopwatch";
-import type { Access } from "@/lib/models/connection";
 import { parseEmbeddingModel } from "@/lib/models/embedding-model";
 import { listModels } from "@/lib/models/list-models";
+import type { Access } from "@/lib/models/remote/connection";
+import { InputError } from "@/lib/utils/errors";
+import { startStopwatch } from "@/lib/utils/stopwatch";
 import { checkInput } from "../check-input";
 import type { Keyring } from "../keys/keys";
 import { outboundFetch } from "../outside/outbound-fetch";

@@ -1,9 +1,8 @@
-import { InputError } from "@/lib/domain/input-error";
-import { messageOf } from "@/lib/domain/values";
-import { createQuestions } from "@/lib/store/calls/questions";
-import type { Cluster } from "@/lib/store/cluster";
+import type { Cluster } from "@/lib/store/cluster/cluster";
+import { createQuestions } from "@/lib/store/cluster/questions";
 import type { Database } from "@/lib/store/database/tables";
 import type { RunStore } from "@/lib/store/runs/run-store";
+import { InputError, messageOf } from "@/lib/utils/errors";
 import type { Runner } from "./runner";
 
 /** How long the process with a conversation's module state has to take its follow-up. */

@@ -1,12 +1,12 @@
 import type { Compiled } from "@/lib/domain/analysis";
 import type { Conflict, Variant } from "@/lib/domain/edit";
-import { InputError } from "@/lib/domain/input-error";
 import { describeProblem } from "@/lib/domain/problems";
 import type { Project } from "@/lib/domain/project";
 import { allowedHosts, withoutServerBlocks } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { applyEdits } from "@/lib/schema/edits";
+import { InputError } from "@/lib/utils/errors";
 
 type SetupFields = Pick<
   Project,

@@ -2,7 +2,7 @@ import type { RunEvent } from "@/lib/domain/event";
 import type { Outside } from "@/lib/domain/outside";
 import type { Run, RunView } from "@/lib/domain/run";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
-import type { Cluster } from "@/lib/store/cluster";
+import type { Cluster } from "@/lib/store/cluster/cluster";
 import type { Database } from "@/lib/store/database/tables";
 import { newId } from "@/lib/store/ids";
 import { createRunFeed, type RunFeed } from "@/lib/store/runs/run-feed";

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { InputError } from "@/lib/domain/input-error";
-import { messageOf } from "@/lib/domain/values";
+import { InputError, messageOf } from "@/lib/utils/errors";
 import { outboundFetch } from "../outside/outbound-fetch";
 
 const TIMEOUT_MS = 120_000;

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { RunEvent } from "@/lib/domain/event";
-import { InputError } from "@/lib/domain/input-error";
 import { newProject } from "@/lib/domain/new-project";
 import type { StoredProject } from "@/lib/domain/project";
 import type { Run, RunView } from "@/lib/domain/run";
@@ -11,6 +10,7 @@ import type { RunStore } from "@/lib/store/runs/run-store";
 import type { ShareStore, StoredShare } from "@/lib/store/share-store";
 import { createOmitter } from "@/lib/trace/share/omit";
 import { createEventSharer, shareEvent } from "@/lib/trace/share/share";
+import { InputError } from "@/lib/utils/errors";
 import { checkInput } from "../check-input";
 import { originOf } from "../config";
 import type { Keyring, Keys } from "../keys/keys";

@@ -1,4 +1,3 @@
-import { InputError } from "@/lib/domain/input-error";
 import { LIMITS } from "@/lib/domain/limits";
 import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
 import type { StoredProject } from "@/lib/domain/project";
@@ -7,6 +6,7 @@ import { diagnose } from "@/lib/trace/diagnoses/diagnose";
 import { questionOf } from "@/lib/trace/timeline/timeline";
 import { readTranscripts } from "@/lib/trace/transcripts/read-transcripts";
 import { splitFiles } from "@/lib/trace/transcripts/split-files";
+import { InputError } from "@/lib/utils/errors";
 import type { Projects } from "../projects/projects";
 import type { Runs } from "../runs/runs";
 import { createProjectDraft } from "./transcript-project";

@@ -1,12 +1,11 @@
 import { LIMITS } from "@/lib/domain/limits";
-import { agree, named } from "@/lib/domain/phrases";
 import type { Project } from "@/lib/domain/project";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { megabytes } from "@/lib/domain/values";
 import { createRecorder } from "@/lib/trace/recorded-results";
 import { questionOf } from "@/lib/trace/timeline/timeline";
 import { toolsSource } from "@/lib/trace/tools-source";
 import { inferTools } from "@/lib/trace/transcripts/infer-tools";
+import { agree, megabytes, named } from "@/lib/utils/phrases";
 import type { TranscriptRuns } from "./transcript-runs";
 
 const MOST_QUESTIONS = 5;

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { isObject } from "@/lib/domain/values";
+import { isObject } from "@/lib/utils/json";
 
 /** Something that stands where a tool should. Steps lead from the document's list of values. */
 export type Entry = {

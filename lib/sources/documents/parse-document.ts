@@ -9,8 +9,8 @@ import { isMap, isNode, isPair, isScalar, isSeq, parseAllDocuments } from "yaml"
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { SourceFile } from "@/lib/domain/source";
-import { messageOf } from "@/lib/domain/values";
 import { nestsDeeperThan } from "@/lib/schema/walk";
+import { messageOf } from "@/lib/utils/errors";
 
 /** Where a value stands in the text. */
 export type Span = {

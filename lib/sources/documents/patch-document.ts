@@ -1,12 +1,11 @@
 import type { Edit } from "@/lib/domain/edit";
-import { InputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
 import type { SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { isObject } from "@/lib/domain/values";
 import { placesOfParameter } from "@/lib/schema/describe-parameter";
 import { applyEdits } from "@/lib/schema/edits";
-import { valueAt } from "@/lib/schema/walk";
+import { InputError } from "@/lib/utils/errors";
+import { atPath, isObject } from "@/lib/utils/json";
 import { type Entry, findEntries, keyOf, schemaStepsOf } from "./find-entries";
 import { parseDocument } from "./parse-document";
 import { readDocument } from "./read-document";
@@ -34,7 +33,7 @@ export function patchDocument(file: SourceFile, edits: Edit[]): string {
   for (const { name, branches } of merges) {
     const merged = tools.find(({ id }) => id === name);
     const [first, ...others] = branches.flatMap(({ toolId }) => entryOf(toolId));
-    if ([first, ...others].some((entry) => valueAt(entry?.body, ["whetstone", "handler"]))) {
+    if ([first, ...others].some((entry) => atPath(entry?.body, ["whetstone", "handler"]))) {
       throw new InputError(
         `The tools merged into \`${name}\` declare handlers, and one entry can hold only one. Keep the merge as an edit.`,
       );
@@ -59,7 +58,7 @@ function writesOf(edit: Edit, { body, bodySteps }: Entry): Write[] {
   if (edit.kind === "rename") {
     return [{ steps: field(schemaSteps?.length === 0 ? "title" : "name"), value: edit.name }];
   }
-  const schema = schemaSteps && valueAt(body, schemaSteps);
+  const schema = schemaSteps && atPath(body, schemaSteps);
   if (edit.kind !== "describe-parameter" || !schemaSteps || !isObject(schema)) return [];
   return placesOfParameter(schema, edit.path).map((steps) => ({
     steps: [...bodySteps, ...schemaSteps, ...steps, "description"],

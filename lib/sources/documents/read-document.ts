@@ -1,8 +1,8 @@
-import { InputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
 import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/reach";
 import type { Place, Problem, SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { InputError } from "@/lib/utils/errors";
 import { findEntries } from "./find-entries";
 import { parseDocument, spanAt } from "./parse-document";
 import { idsOf, readEntry } from "./read-entry";

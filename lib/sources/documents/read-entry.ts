@@ -1,11 +1,11 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Effect, ToolSpec } from "@/lib/domain/tool";
-import { isObject } from "@/lib/domain/values";
 import { quoted } from "@/lib/schema/issue-text";
 import { schemaFault } from "@/lib/schema/schema-fault";
 import { flatten, shapesOf } from "@/lib/schema/shapes";
-import { nestsDeeperThan, typesOf, valueAt } from "@/lib/schema/walk";
+import { nestsDeeperThan, typesOf } from "@/lib/schema/walk";
+import { atPath, isObject } from "@/lib/utils/json";
 import { readDeclaredSettings } from "../declared-settings";
 import { type Entry, fieldOf, keyOf, schemaStepsOf } from "./find-entries";
 import { standardSchema } from "./standard-schema";
@@ -103,7 +103,7 @@ function withoutInput(body: JsonObject): ReadSchema {
 }
 
 function readInput(body: JsonObject, steps: string[]): ReadSchema {
-  const written = valueAt(body, steps) ?? null;
+  const written = atPath(body, steps) ?? null;
   const key = `\`${steps.join(".") || "The schema"}\``;
   const refusal = (predicate: string): ReadSchema => ({
     complaint: error(`${key} ${predicate}`, steps),

@@ -1,7 +1,7 @@
 import { stringify } from "yaml";
-import { InputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
 import type { SourceFile } from "@/lib/domain/source";
+import { InputError } from "@/lib/utils/errors";
 import { type Member, parseDocument, type Span, spanAt } from "./parse-document";
 
 /** The text with one value set or, if it is undefined, removed. All else stays as it was typed. */

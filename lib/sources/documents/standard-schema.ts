@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { isObject } from "@/lib/domain/values";
 import { listOf, mapSubschemas, propertiesOf } from "@/lib/schema/walk";
+import { isObject } from "@/lib/utils/json";
 
 /** Python's names, as benchmarks and hand-written lists use them. */
 const TYPE_NAMES = new Map(

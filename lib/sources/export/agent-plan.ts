@@ -1,15 +1,15 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { AgentFormat } from "@/lib/domain/export";
-import { InputError } from "@/lib/domain/input-error";
 import type { Provider } from "@/lib/domain/model";
-import { originalsOf } from "@/lib/domain/originals";
-import { code, named } from "@/lib/domain/phrases";
 import type { Project } from "@/lib/domain/project";
 import type { SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { originalsOf } from "@/lib/domain/tool-ids";
 import { type Conversion, type ConvertedTool, convertTools } from "@/lib/schema/targets/convert";
 import type { Target } from "@/lib/schema/targets/target";
+import { InputError } from "@/lib/utils/errors";
+import { code, named } from "@/lib/utils/phrases";
 
 export type AgentInput = Pick<Project, "sources" | "system" | "guards"> & {
   /** As the model is offered them, with the project's settings. */

@@ -1,7 +1,7 @@
 import type { AgentFormat, Export } from "@/lib/domain/export";
-import { InputError } from "@/lib/domain/input-error";
 import { convertTools } from "@/lib/schema/targets/convert";
 import type { Target } from "@/lib/schema/targets/target";
+import { InputError } from "@/lib/utils/errors";
 import { type AgentInput, planAgent, problemNotes } from "./agent-plan";
 import { pythonAgent } from "./python-agent";
 import { typescriptAgent } from "./typescript-agent";

@@ -1,8 +1,8 @@
 import type { Export } from "@/lib/domain/export";
-import { originalsOf } from "@/lib/domain/originals";
-import { agree, named } from "@/lib/domain/phrases";
 import type { SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { originalsOf } from "@/lib/domain/tool-ids";
+import { agree, named } from "@/lib/utils/phrases";
 import { type AgentPlan, type AgentTool, template, unwrittenMessage } from "./agent-plan";
 import { block, freshIdentifier, key, member, quote } from "./literals";
 import { reusableHandlers } from "./reusable-handlers";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { isObject } from "@/lib/domain/values";
 import { listOf, resolveRef, stepsOfRef } from "@/lib/schema/walk";
+import { isObject } from "@/lib/utils/json";
 import { block, freshIdentifier, key, list, quote, typescriptValue } from "./literals";
 
 /** The keywords of one schema node that no Zod call expresses yet. */

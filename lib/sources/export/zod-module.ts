@@ -1,8 +1,8 @@
 import type { Export } from "@/lib/domain/export";
-import { InputError } from "@/lib/domain/input-error";
 import type { JsonObject } from "@/lib/domain/json";
-import { code, listed, named } from "@/lib/domain/phrases";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { InputError } from "@/lib/utils/errors";
+import { code, listed, named } from "@/lib/utils/phrases";
 import { block, key, quote, typescriptValue } from "./literals";
 import { zodCode } from "./zod-code";
 

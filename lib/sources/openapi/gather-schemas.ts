@@ -1,12 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { isObject } from "@/lib/domain/values";
-import {
-  mapSubschemas,
-  propertiesOf,
-  requiredOf,
-  stepsOfPointer,
-  valueAt,
-} from "@/lib/schema/walk";
+import { mapSubschemas, propertiesOf, requiredOf, stepsOfPointer } from "@/lib/schema/walk";
+import { atPath, isObject } from "@/lib/utils/json";
 
 /** They describe the document, and tell a model nothing. */
 const UNUSED = /^(x-|(xml|externalDocs|discriminator|example|readOnly|writeOnly|\$id|\$schema)$)/;
@@ -25,7 +19,7 @@ export function follow(document: JsonObject, node: Json | undefined): JsonObject
   while (isObject(current) && typeof current.$ref === "string" && !seen.has(current)) {
     seen.add(current);
     const { $ref } = current;
-    current = $ref.startsWith("#") ? valueAt(document, stepsOfPointer($ref)) : undefined;
+    current = $ref.startsWith("#") ? atPath(document, stepsOfPointer($ref)) : undefined;
   }
   return isObject(current) && !seen.has(current) ? current : undefined;
 }

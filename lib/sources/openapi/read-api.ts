@@ -1,12 +1,12 @@
-import { InputError, isInputError } from "@/lib/domain/input-error";
 import type { JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Api, Operation } from "@/lib/domain/outside";
 import { originIn } from "@/lib/domain/reach";
 import type { SourceFile } from "@/lib/domain/source";
 import { HttpHandler } from "@/lib/domain/tool";
-import { isObject, plural } from "@/lib/domain/values";
-import { valueAt } from "@/lib/schema/walk";
+import { InputError, isInputError } from "@/lib/utils/errors";
+import { atPath, isObject } from "@/lib/utils/json";
+import { plural } from "@/lib/utils/phrases";
 import { readValue } from "../documents/read-document";
 import { follow } from "./gather-schemas";
 import { readOperation } from "./read-operation";
@@ -15,9 +15,9 @@ const METHODS = HttpHandler.shape.method.options;
 const LONGEST_NAME = 64;
 
 function baseUrlOf(document: JsonObject): string {
-  const server = valueAt(document, ["servers", 0]);
-  const url = String(valueAt(server, ["url"]) ?? "").replace(/\{([^{}]+)\}/g, (whole, name) =>
-    String(valueAt(server, ["variables", name, "default"]) ?? whole),
+  const server = atPath(document, ["servers", 0]);
+  const url = String(atPath(server, ["url"]) ?? "").replace(/\{([^{}]+)\}/g, (whole, name) =>
+    String(atPath(server, ["variables", name, "default"]) ?? whole),
   );
   return originIn(url) ? url : "";
 }
@@ -73,7 +73,7 @@ export function readApi(file: SourceFile): Api {
     );
   }
   return {
-    title: String(valueAt(document, ["info", "title"]) ?? "API"),
+    title: String(atPath(document, ["info", "title"]) ?? "API"),
     baseUrl: baseUrlOf(document),
     operations: [...operations.values()],
     warnings,

@@ -1,9 +1,9 @@
-import { InputError } from "@/lib/domain/input-error";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Operation } from "@/lib/domain/outside";
 import type { HttpHandler } from "@/lib/domain/tool";
-import { isObject } from "@/lib/domain/values";
-import { listOf, propertiesOf, requiredOf, valueAt } from "@/lib/schema/walk";
+import { listOf, propertiesOf, requiredOf } from "@/lib/schema/walk";
+import { InputError } from "@/lib/utils/errors";
+import { atPath, isObject } from "@/lib/utils/json";
 import { createGatherer, follow } from "./gather-schemas";
 
 const JSON_TYPE = /^(application\/([\w.-]+\+)?json|\*\/\*)/i;
@@ -29,7 +29,7 @@ const entriesOf = (value: Json | undefined): [string, Json][] =>
 function must(document: JsonObject, node: Json | undefined): JsonObject {
   const found = follow(document, node);
   if (found) return found;
-  const ref = textOf(valueAt(node, ["$ref"]));
+  const ref = textOf(atPath(node, ["$ref"]));
   throw new InputError(
     ref ? `it needs \`${ref}\`, which is not in this document` : "it is malformed",
   );
@@ -42,7 +42,7 @@ function credentialsOf({
 }: Site): { place: Json; name: string; text: string }[] {
   const [needed] = listOf(operation.security ?? document.security);
   return entriesOf(needed).map(([id]) => {
-    const scheme = follow(document, valueAt(document, ["components", "securitySchemes", id])) ?? {};
+    const scheme = follow(document, atPath(document, ["components", "securitySchemes", id])) ?? {};
     const words = id.replace(/(?<=[a-z])(?=[A-Z])|\W+/g, "_").toUpperCase();
     const secret = `\${${words}}`;
     if (scheme.type === "apiKey") {
@@ -60,7 +60,7 @@ function outputOf({ document, operation }: Site): JsonObject | undefined {
   const successes = entriesOf(operation.responses).filter(([status]) => status.startsWith("2"));
   if (successes.length !== 1) return undefined;
   const content = entriesOf(follow(document, successes[0]?.[1])?.content);
-  const schema = valueAt(content.find(([type]) => JSON_TYPE.test(type))?.[1], ["schema"]);
+  const schema = atPath(content.find(([type]) => JSON_TYPE.test(type))?.[1], ["schema"]);
   const { take, definitions } = createGatherer(document, "writeOnly", () => {});
   const output = take(follow(document, schema));
   const referred = definitions(MOST_OUTPUT_SCHEMAS);
@@ -100,7 +100,7 @@ export function readOperation(site: Site): Omit<Operation, "name"> {
       credentials.some((each) => each.place === place && each.name === name) ||
       (place === "header" && /^(accept|content-type|authorization)$/i.test(name));
     if (isOurs || place === "cookie") continue;
-    const written = parameter.schema ?? valueAt(entriesOf(parameter.content)[0]?.[1], ["schema"]);
+    const written = parameter.schema ?? atPath(entriesOf(parameter.content)[0]?.[1], ["schema"]);
     const schema = described(take(follow(document, written) ?? written), parameter);
     const argument = add(name, schema, place === "path" || parameter.required === true);
     const joined = explode === false && style === "form" && schema.type === "array" ? "," : "";
@@ -125,7 +125,7 @@ export function readOperation(site: Site): Omit<Operation, "name"> {
     if (!type && content.length === 0) return undefined;
     if (!type) throw new InputError(`its body is ${content[0]?.[0]}, not JSON or a form`);
     if (!/^(application\/json|\*)/i.test(type)) headers.set("Content-Type", type);
-    const written = valueAt(media, ["schema"]);
+    const written = atPath(media, ["schema"]);
     const schema = take(follow(document, written) ?? written);
     const fields = Object.entries(propertiesOf(schema));
     const isPlain = Object.entries(schema).every(

@@ -1,8 +1,6 @@
 import type * as t from "@babel/types";
 import MagicString from "magic-string";
-import { InputError } from "@/lib/domain/input-error";
 import type { SourceFile } from "@/lib/domain/source";
-import { messageOf } from "@/lib/domain/values";
 import { isDocument } from "@/lib/sandbox/is-document";
 import { declaredNames, parameterNames, statementsOf } from "@/lib/sandbox/program/names";
 import { type Links, readLinks, resolveImport } from "@/lib/sandbox/program/read-links";
@@ -16,6 +14,7 @@ import {
   valueAt,
   walk,
 } from "@/lib/sandbox/program/syntax";
+import { InputError, messageOf } from "@/lib/utils/errors";
 
 export type CodeFile = SourceFile & { ast: t.Program; links: Links; nodes: t.Node[] };
 

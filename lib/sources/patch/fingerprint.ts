@@ -1,8 +1,8 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { canonicalJson, isObject } from "@/lib/domain/values";
 import { parametersOf } from "@/lib/schema/parameters";
 import { mapSubschemas } from "@/lib/schema/walk";
+import { canonicalJson, isObject } from "@/lib/utils/json";
 
 function undescribed({ description: _, ...schema }: JsonObject): JsonObject {
   return mapSubschemas(schema, (child) => (isObject(child) ? undescribed(child) : child));

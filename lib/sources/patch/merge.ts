@@ -1,11 +1,11 @@
 import type * as t from "@babel/types";
 import type { JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { isObject } from "@/lib/domain/values";
 import type { FoundSite } from "@/lib/sandbox/program/find-sites";
 import { freeNames } from "@/lib/sandbox/program/names";
 import { isCall, lastNameOf, memberOf, rangeOf, unwrap, walk } from "@/lib/sandbox/program/syntax";
 import { propertiesOf, requiredOf } from "@/lib/schema/walk";
+import { isObject } from "@/lib/utils/json";
 import type { Candidate, Code, CodeFile, Splice } from "./code";
 import { findParameter, isJsonSchema, literalBehind } from "./find-parameter";
 import {

@@ -1,10 +1,10 @@
 import type { Edit } from "@/lib/domain/edit";
-import { InputError } from "@/lib/domain/input-error";
 import type { FileSource } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { type FoundSite, findSites } from "@/lib/sandbox/program/find-sites";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { applyEdits } from "@/lib/schema/edits";
+import { InputError } from "@/lib/utils/errors";
 import { compileSource } from "../compile";
 import type { CompiledCode } from "../compile-code";
 import { applyCandidate, type Candidate, type Code, readCode } from "./code";

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { Json } from "@/lib/domain/json";
-import { isObject } from "@/lib/domain/values";
+import { isObject } from "@/lib/utils/json";
 import { chunks } from "../database/chunks";
 import type { Database } from "../database/tables";
 

@@ -2,7 +2,7 @@ import type { EventOf, RunEvent } from "@/lib/domain/event";
 import type { Reaction } from "@/lib/domain/insights";
 import type { RunSummary } from "@/lib/domain/run";
 import type { Labels, Origin, Tally } from "@/lib/domain/tally";
-import { canonicalJson } from "@/lib/domain/values";
+import { canonicalJson } from "@/lib/utils/json";
 import type { Tables } from "../database/tables";
 import { createRunTally, type EndedCall, type OpenCall } from "./run-tally";
 

@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { type Expression, type SqlBool, sql } from "kysely";
 import type { EventOf } from "@/lib/domain/event";
 import type { CallFilter, LoggedCall } from "@/lib/domain/insights";
-import { asText } from "@/lib/domain/values";
+import { asText } from "@/lib/utils/json";
 import type { Database, Tables } from "../database/tables";
 import { labelsOf } from "./call-index";
 import { hasLabels } from "./tallies";

@@ -3,8 +3,7 @@ import { join } from "node:path";
 import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from "kysely";
 import Libsql from "libsql";
 import { LRUCache } from "lru-cache";
-import { InputError, isInputError } from "@/lib/domain/input-error";
-import { messageOf } from "@/lib/domain/values";
+import { InputError, isInputError, messageOf } from "@/lib/utils/errors";
 import { migrate } from "./migrations";
 import type { Database, Tables } from "./tables";
 

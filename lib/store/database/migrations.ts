@@ -1,6 +1,5 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from "kysely";
-import { InputError } from "@/lib/domain/input-error";
-import { messageOf } from "@/lib/domain/values";
+import { InputError, messageOf } from "@/lib/utils/errors";
 import type { Database } from "./tables";
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();

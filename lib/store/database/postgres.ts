@@ -1,7 +1,6 @@
 import { Kysely, PostgresDialect } from "kysely";
 import pg from "pg";
-import { InputError, isInputError } from "@/lib/domain/input-error";
-import { messageOf } from "@/lib/domain/values";
+import { InputError, isInputError, messageOf } from "@/lib/utils/errors";
 import { migrate } from "./migrations";
 import type { Database, Tables } from "./tables";
 

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { InputError } from "@/lib/domain/input-error";
 import type { RunChoice } from "@/lib/domain/insights";
+import { InputError } from "@/lib/utils/errors";
 import { chunks } from "../database/chunks";
 import type { Database } from "../database/tables";
 

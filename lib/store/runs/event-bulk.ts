@@ -1,6 +1,6 @@
 import type { RunEvent } from "@/lib/domain/event";
 import type { Json } from "@/lib/domain/json";
-import { asText } from "@/lib/domain/values";
+import { asText } from "@/lib/utils/json";
 import { addBlob, type BlobReader, type Blobs, type Packed, pack } from "../blobs/blobs";
 
 const LARGE_RESULT = 8_000;

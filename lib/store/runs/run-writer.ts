@@ -1,7 +1,7 @@
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
 import type { Run, RunSetup } from "@/lib/domain/run";
-import { startStopwatch } from "@/lib/domain/stopwatch";
-import { messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
+import { startStopwatch } from "@/lib/utils/stopwatch";
 import { addBlob, type Blobs, pack } from "../blobs/blobs";
 import type { Heading, IndexedRun, RunHead } from "../calls/call-index";
 import { foldTallies } from "../calls/tallies";

@@ -1,4 +1,4 @@
-import { canonicalJson } from "@/lib/domain/values";
+import { canonicalJson } from "@/lib/utils/json";
 import { formatKind } from "../format";
 import type { Summary } from "../summary";
 

@@ -1,7 +1,6 @@
 import type { RunEvent } from "@/lib/domain/event";
 import type { Json } from "@/lib/domain/json";
-import { parseJson } from "@/lib/domain/loose-json";
-import { canonicalJson } from "@/lib/domain/values";
+import { canonicalJson, parseJson } from "@/lib/utils/json";
 import { historyOf } from "../history";
 import { textOf } from "../summary";
 

@@ -1,8 +1,8 @@
 import type { Json } from "@/lib/domain/json";
-import { seededRandom } from "@/lib/domain/random";
 import type { Run } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { asText, isObject } from "@/lib/domain/values";
+import { asText, isObject } from "@/lib/utils/json";
+import { seededRandom } from "@/lib/utils/random";
 import { importOf } from "../timeline/timeline";
 
 /** A side that is left out does not have the thing at all. */

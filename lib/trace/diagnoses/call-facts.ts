@@ -1,6 +1,6 @@
-import { code } from "@/lib/domain/phrases";
-import { canonicalJson } from "@/lib/domain/values";
 import { wordsOf } from "@/lib/similarity/words";
+import { canonicalJson } from "@/lib/utils/json";
+import { code } from "@/lib/utils/phrases";
 import type { CallRow } from "../timeline/rows";
 
 const READING = new Set(

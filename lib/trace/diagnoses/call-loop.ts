@@ -1,4 +1,4 @@
-import { asText } from "@/lib/domain/values";
+import { asText } from "@/lib/utils/json";
 import type { CallRow } from "../timeline/rows";
 import { grouped, isRecorded, nameOf, signatureOf, succeeded } from "./call-facts";
 import type { Check } from "./diagnosis";

@@ -1,5 +1,5 @@
-import { asText } from "@/lib/domain/values";
 import { wordsOf } from "@/lib/similarity/words";
+import { asText } from "@/lib/utils/json";
 import type { CallRow } from "../timeline/rows";
 import { nameOf, seemsToRead, succeeded } from "./call-facts";
 import type { Check, Evidence } from "./diagnosis";

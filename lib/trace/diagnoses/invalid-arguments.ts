@@ -1,4 +1,4 @@
-import { code, listed } from "@/lib/domain/phrases";
+import { code, listed } from "@/lib/utils/phrases";
 import { howOften, mistakes, nameOf } from "./call-facts";
 import type { Check } from "./diagnosis";
 

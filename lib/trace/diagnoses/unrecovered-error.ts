@@ -1,5 +1,5 @@
-import { isObject } from "@/lib/domain/values";
 import { wordsOf } from "@/lib/similarity/words";
+import { isObject } from "@/lib/utils/json";
 import type { CallRow } from "../timeline/rows";
 import { grouped, isInjected, nameOf, seemsToRead, succeeded } from "./call-facts";
 import type { Check } from "./diagnosis";

@@ -1,8 +1,8 @@
 import type { Outcome } from "@/lib/domain/event";
 import type { Fix } from "@/lib/domain/insights";
-import { code } from "@/lib/domain/phrases";
 import { type Counts, detailsOf } from "@/lib/domain/tally";
 import { nearestNames } from "@/lib/similarity/nearest-names";
+import { code } from "@/lib/utils/phrases";
 
 export type ToolCounts = { tool: string; invented: boolean; counts: Counts };
 

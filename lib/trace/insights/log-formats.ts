@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import type { LoggedCall } from "@/lib/domain/insights";
 import type { Json } from "@/lib/domain/json";
-import { asText } from "@/lib/domain/values";
+import { asText } from "@/lib/utils/json";
 
 /** What is not known is null. */
 const COLUMNS: Record<string, (call: LoggedCall) => Json | undefined> = {

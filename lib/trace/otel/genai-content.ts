@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
-import { parseJson } from "@/lib/domain/loose-json";
 import type { AssistantPart, Message } from "@/lib/domain/message";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { parseJson } from "@/lib/utils/json";
 
 /** Providers' own state, such as signatures, stays out. */
 export function genAiParts(parts: AssistantPart[]): Json[] {

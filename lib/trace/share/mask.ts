@@ -1,5 +1,5 @@
 import type { Json } from "@/lib/domain/json";
-import { isObject } from "@/lib/domain/values";
+import { isObject } from "@/lib/utils/json";
 
 /** Hides keys. The text keeps its length, so a masked stream can be cut where the plain one was. */
 export type Mask = (text: string) => string;

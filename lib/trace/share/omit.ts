@@ -2,7 +2,7 @@ import type { EventOf, Outcome, RunEvent } from "@/lib/domain/event";
 import type { Json } from "@/lib/domain/json";
 import type { AssistantPart, Message } from "@/lib/domain/message";
 import { LEFT_OUT, type ShareContents } from "@/lib/domain/share";
-import { isObject } from "@/lib/domain/values";
+import { isObject } from "@/lib/utils/json";
 
 /** The fields of a request, in any provider's format, that hold neither a prompt nor a result. */
 const SETTINGS =

@@ -1,5 +1,5 @@
 import type { RunView } from "@/lib/domain/run";
-import { plural } from "@/lib/domain/values";
+import { plural } from "@/lib/utils/phrases";
 import { summarize } from "../summary";
 
 const TITLE_LENGTH = 90;

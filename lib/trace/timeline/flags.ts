@@ -2,7 +2,7 @@ import type { EventOf } from "@/lib/domain/event";
 import type { ModelError } from "@/lib/domain/model";
 import type { Notice } from "@/lib/domain/notice";
 import type { HandlerError } from "@/lib/domain/toolbox";
-import { isObject } from "@/lib/domain/values";
+import { isObject } from "@/lib/utils/json";
 import { formatDuration, formatKind } from "../format";
 import type { CallRow, Row, StepRow } from "./rows";
 import { isFallback } from "./timeline";

@@ -1,5 +1,5 @@
 import type { EventOf, RunEvent } from "@/lib/domain/event";
-import { asText } from "@/lib/domain/values";
+import { asText } from "@/lib/utils/json";
 import { textOf } from "../summary";
 import type { CallRow, NoteRow, Row, SegmentKind, StepRow } from "./rows";
 

@@ -1,7 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { textAt, valueAt } from "@/lib/domain/loose-json";
 import type { HandlerError } from "@/lib/domain/toolbox";
-import { asText, isObject } from "@/lib/domain/values";
+import { asText, isObject, textAt, valueAt } from "@/lib/utils/json";
 import { isEmptyResult } from "../empty-result";
 import { unwrapText } from "./formats/content";
 

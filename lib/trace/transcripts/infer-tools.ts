@@ -1,8 +1,8 @@
 import type { RunEvent } from "@/lib/domain/event";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { isObject } from "@/lib/domain/values";
 import { propertiesOf, requiredOf, typesOf } from "@/lib/schema/walk";
+import { isObject } from "@/lib/utils/json";
 
 /** The least widening of a schema that takes this value too. */
 function widened(schema: Json | undefined, value: Json): JsonObject {

@@ -1,16 +1,15 @@
 import type { EventOf } from "@/lib/domain/event";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { parseJson } from "@/lib/domain/loose-json";
 import type { CallPart } from "@/lib/domain/message";
 import type { Notice } from "@/lib/domain/notice";
 import type { Issue, ToolSpec } from "@/lib/domain/tool";
-import { isObject } from "@/lib/domain/values";
 import { inventedParameters, withInvented } from "@/lib/schema/invented-parameters";
 import { parseArguments } from "@/lib/schema/parse-arguments";
 import { validate } from "@/lib/schema/validate";
 import { nestsDeeperThan } from "@/lib/schema/walk";
 import { nearestNames } from "@/lib/similarity/nearest-names";
+import { isObject, parseJson } from "@/lib/utils/json";
 import { errorIn, readsAsError } from "./error-in-result";
 import type { PairedCall } from "./turns";
 

@@ -1,6 +1,5 @@
 import type { Json } from "@/lib/domain/json";
-import { listAt, textAt, valueAt } from "@/lib/domain/loose-json";
-import { isObject } from "@/lib/domain/values";
+import { isObject, listAt, textAt, valueAt } from "@/lib/utils/json";
 import type { Period } from "./transcript";
 
 export type Span = {

@@ -1,7 +1,6 @@
-import { InputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
-import { listAt, parseJson, textAt, valueAt } from "@/lib/domain/loose-json";
-import { isObject } from "@/lib/domain/values";
+import { InputError } from "@/lib/utils/errors";
+import { isObject, listAt, parseJson, textAt, valueAt } from "@/lib/utils/json";
 import { isFreeText, OPENAI_CHAT } from "./formats/openai-chat";
 import { finishOf, isMessage, readMessages } from "./read-messages";
 import type { Transcript } from "./transcript";

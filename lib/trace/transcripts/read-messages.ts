@@ -1,8 +1,7 @@
-import { InputError } from "@/lib/domain/input-error";
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { listAt, textAt } from "@/lib/domain/loose-json";
 import type { Finish } from "@/lib/domain/model";
-import { isObject } from "@/lib/domain/values";
+import { InputError } from "@/lib/utils/errors";
+import { isObject, listAt, textAt } from "@/lib/utils/json";
 import { aiSdk } from "./formats/ai-sdk";
 import { anthropic } from "./formats/anthropic";
 import { gemini } from "./formats/gemini";

@@ -1,6 +1,6 @@
-import { InputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
-import { listAt, parseJson, textAt } from "@/lib/domain/loose-json";
+import { InputError } from "@/lib/utils/errors";
+import { listAt, parseJson, textAt } from "@/lib/utils/json";
 import { openTelemetry } from "./formats/open-telemetry";
 import type { Span } from "./otlp";
 import { finishOf, readMessages } from "./read-messages";

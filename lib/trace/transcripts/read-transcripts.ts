@@ -1,8 +1,8 @@
-import { InputError, isInputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { plural } from "@/lib/domain/values";
 import { nestsDeeperThan } from "@/lib/schema/walk";
+import { InputError, isInputError } from "@/lib/utils/errors";
+import { plural } from "@/lib/utils/phrases";
 import { genAiSpans, type Span } from "./otlp";
 import { readBody } from "./read-body";
 import { isMessage } from "./read-messages";

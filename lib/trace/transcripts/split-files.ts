@@ -1,6 +1,6 @@
-import { InputError } from "@/lib/domain/input-error";
 import { FILE_MARK } from "@/lib/domain/transcript-import";
-import { megabytes } from "@/lib/domain/values";
+import { InputError } from "@/lib/utils/errors";
+import { megabytes } from "@/lib/utils/phrases";
 
 type UploadedFile = { name: string; bytes: AsyncIterable<Uint8Array> };
 

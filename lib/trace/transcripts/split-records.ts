@@ -1,9 +1,9 @@
-import { InputError } from "@/lib/domain/input-error";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { parseJson } from "@/lib/domain/loose-json";
-import { megabytes } from "@/lib/domain/values";
 import { parseOrExplain } from "@/lib/schema/parse-or-explain";
+import { InputError } from "@/lib/utils/errors";
+import { parseJson } from "@/lib/utils/json";
+import { megabytes } from "@/lib/utils/phrases";
 
 /** `line` is set in JSON Lines. */
 export type FileRecord = { line?: number } & ({ value: Json } | { problem: string });

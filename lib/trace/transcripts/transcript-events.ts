@@ -1,7 +1,6 @@
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
-import { parseJson } from "@/lib/domain/loose-json";
 import type { AssistantPart, CallPart } from "@/lib/domain/message";
-import { asText } from "@/lib/domain/values";
+import { asText, parseJson } from "@/lib/utils/json";
 import { describedCallNotice } from "../described-call";
 import { textOf } from "../summary";
 import { judgeCall, type Offered } from "./judge-call";

@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { JsonObject } from "@/lib/domain/json";
-import { messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
 import type { ChatEngine, Launch } from "../protocol";
 import { readOutput } from "./read-output";
 import { CALL_END, openingOf, templateInput } from "./write-prompt";

@@ -1,6 +1,6 @@
 // The process of one local model. It takes one job at a time, and ends with its parent.
 import pLimit from "p-limit";
-import { messageOf } from "@/lib/domain/values";
+import { messageOf } from "@/lib/utils/errors";
 import type { Engine, Launch, Order, Report } from "../protocol";
 import { loadChatEngine } from "./chat-engine";
 import { loadEmbeddingEngine } from "./embedding-engine";

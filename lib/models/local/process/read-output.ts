@@ -1,7 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { JsonObject } from "@/lib/domain/json";
-import { parseJson, textAt, valueAt } from "@/lib/domain/loose-json";
-import { asText } from "@/lib/domain/values";
+import { asText, parseJson, textAt, valueAt } from "@/lib/utils/json";
 import { CALL_END, CALL_START } from "./write-prompt";
 
 type Part = "content" | "reasoning_content" | "call";

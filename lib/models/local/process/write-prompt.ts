@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { listAt, parseJson, textAt } from "@/lib/domain/loose-json";
+import { listAt, parseJson, textAt } from "@/lib/utils/json";
 
 export const CALL_START = "<tool_call>";
 export const CALL_END = "</tool_call>";

@@ -1,4 +1,4 @@
-import { seededRandom } from "@/lib/domain/random";
+import { seededRandom } from "@/lib/utils/random";
 
 let random = seededRandom(0);
 let hasDrawn = false;

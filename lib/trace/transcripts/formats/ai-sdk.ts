@@ -1,6 +1,5 @@
 import type { JsonObject } from "@/lib/domain/json";
-import { textAt, valueAt } from "@/lib/domain/loose-json";
-import { isObject } from "@/lib/domain/values";
+import { isObject, textAt, valueAt } from "@/lib/utils/json";
 import type { PartReader, Piece, ResultPiece } from "../transcript";
 import { unwrapText } from "./content";
 

@@ -1,4 +1,4 @@
-import { textAt } from "@/lib/domain/loose-json";
+import { textAt } from "@/lib/utils/json";
 import type { PartReader } from "../transcript";
 import { unwrapText } from "./content";
 

@@ -1,5 +1,5 @@
 import type { Json } from "@/lib/domain/json";
-import { textAt } from "@/lib/domain/loose-json";
+import { textAt } from "@/lib/utils/json";
 
 const TEXT_TYPES = ["text", "input_text", "output_text", "summary_text"];
 

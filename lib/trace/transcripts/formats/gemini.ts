@@ -1,6 +1,5 @@
 import type { Json } from "@/lib/domain/json";
-import { textAt } from "@/lib/domain/loose-json";
-import { isObject } from "@/lib/domain/values";
+import { isObject, textAt } from "@/lib/utils/json";
 import type { PartReader } from "../transcript";
 
 /** A response must be an object, so any other result comes wrapped in one of these. */

@@ -1,4 +1,4 @@
-import { textAt } from "@/lib/domain/loose-json";
+import { textAt } from "@/lib/utils/json";
 import type { PartReader } from "../transcript";
 
 /** The parts of `gen_ai.input.messages` and `gen_ai.output.messages`. */

@@ -1,6 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { listAt, textAt, valueAt } from "@/lib/domain/loose-json";
-import { isObject } from "@/lib/domain/values";
+import { isObject, listAt, textAt, valueAt } from "@/lib/utils/json";
 import type { CallPiece, Format, Piece } from "../transcript";
 import { unwrapText } from "./content";
 

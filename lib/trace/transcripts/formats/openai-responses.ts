@@ -1,4 +1,4 @@
-import { listAt, textAt } from "@/lib/domain/loose-json";
+import { listAt, textAt } from "@/lib/utils/json";
 import type { PartReader, Piece } from "../transcript";
 import { unwrapText } from "./content";
 

@@ -1,0 +1,141 @@
+import { createReadStream } from "node:fs";
+import type { Outcome } from "@/lib/domain/event";
+import type { Json } from "@/lib/domain/json";
+import type { Run } from "@/lib/domain/run";
+import type { Issue } from "@/lib/domain/tool";
+import { createRunReader } from "@/lib/server/transcripts/transcript-runs";
+import { diagnose } from "@/lib/trace/diagnoses/diagnose";
+import { formatKind } from "@/lib/trace/format";
+import { timelineOf } from "@/lib/trace/timeline/timeline";
+import { readTranscripts } from "@/lib/trace/transcripts/read-transcripts";
+import { InputError } from "@/lib/utils/errors";
+import { asText } from "@/lib/utils/json";
+import { plural } from "@/lib/utils/phrases";
+import { cannotRead } from "../input/read-text";
+import { oneLine, paint } from "../output/terminal";
+
+type Where = { transcript?: string; turn: number; step?: number };
+type Call = Where & {
+  name: string;
+  arguments: Json;
+  outcome: Outcome;
+  issues?: Issue[];
+  error?: string;
+};
+type Finding = Where & {
+  kind: string;
+  title: string;
+  message: string;
+  advice: string;
+  heuristic: boolean;
+};
+
+async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
+  try {
+    yield* path === "-" ? process.stdin : createReadStream(path, { highWaterMark: 2 ** 20 });
+  } catch (error) {
+    throw cannotRead(path, error);
+  }
+}
+
+function callsOf(runs: Run[], transcript: string | undefined): Call[] {
+  return runs.flatMap(({ events }, index) =>
+    timelineOf(events).rows.flatMap((row) => {
+      if (row.kind !== "call" || !row.end) return [];
+      const { name, step, rawArguments, arguments: input = rawArguments } = row.start;
+      const { outcome, issues, error } = row.end;
+      return {
+        name,
+        arguments: input,
+        outcome,
+        issues,
+        error: error?.message,
+        transcript,
+        turn: index + 1,
+        step,
+      };
+    }),
+  );
+}
+
+function findingsOf(runs: Run[], transcript: string | undefined): Finding[] {
+  return diagnose(runs.map(({ events }) => events)).flatMap((found, index) =>
+    found.map(({ kind, title, message, advice, heuristic = false, step }) => {
+      return { kind, message, title, advice, heuristic, transcript, turn: index + 1, step };
+    }),
+  );
+}
+
+function where({ transcript, turn, step }: Where): string {
+  return paint(
+    "cyan",
+    oneLine([transcript, `turn ${turn}`, step && `step ${step}`].filter(Boolean).join(", ")),
+  );
+}
+
+function describe(calls: Call[], findings: Finding[]): string[] {
+  const failed = calls.filter(({ outcome }) => outcome !== "ok");
+  return [
+    ...failed.flatMap((call) => [
+      `${where(call)}  ${paint("red", formatKind(call.outcome))}  ${oneLine(`${call.name} ${asText(call.arguments)}`, 80)}`,
+      `  ${oneLine(call.issues?.map(({ message }) => message).join(" ") ?? call.error ?? "", 300)}`,
+    ]),
+    ...findings.flatMap((finding) => [
+      `${where(finding)}  ${paint("yellow", finding.title)}${finding.heuristic ? " (heuristic)" : ""}`,
+      `  ${oneLine(finding.message)}`,
+      paint("dim", `  ${finding.advice}`),
+    ]),
+  ];
+}
+
+export async function diagnoseCommand(path: string, { json }: { json?: boolean }): Promise<void> {
+  const readRuns = createRunReader();
+  const counts = { transcripts: 0, calls: 0, failed: 0, findings: 0 };
+  const problems: { place: string; message: string }[] = [];
+  const allFindings: Finding[] = [];
+
+  for await (const read of readTranscripts(bytesOf(path))) {
+    if ("problem" in read) {
+      problems.push({ place: read.place, message: read.problem });
+      const named = read.problem.startsWith("Cannot read") ? [] : [path, read.place];
+      console.error(oneLine(["error", ...named, read.problem].filter(Boolean).join(": ")));
+      continue;
+    }
+    const { runs } = readRuns(read.transcript);
+    const calls = callsOf(runs, read.place || undefined);
+    const findings = findingsOf(runs, read.place || undefined);
+    if (json) {
+      // Calls go out as they are read, so that a long file is never held whole.
+      const opening =
+        counts.transcripts === 0 ? '{"calls":[' : counts.calls > 0 && calls.length > 0 ? "," : "";
+      await write(opening + JSON.stringify(calls).slice(1, -1));
+      allFindings.push(...findings);
+    } else
+      await write(
+        describe(calls, findings)
+          .map((line) => `${line}\n`)
+          .join(""),
+      );
+    counts.transcripts += 1;
+    counts.calls += calls.length;
+    counts.failed += calls.filter(({ outcome }) => outcome !== "ok").length;
+    counts.findings += findings.length;
+  }
+
+  if (counts.transcripts === 0) {
+    if (problems.length === 0) throw new InputError(`${path} holds no transcript.`);
+    process.exitCode = 2;
+    return;
+  }
+  const unread = problems.length > 0 ? `; ${problems.length.toLocaleString("en")} not read` : "";
+  console.log(
+    json
+      ? `],${JSON.stringify({ findings: allFindings, problems }).slice(1)}`
+      : `${plural(counts.transcripts, "transcript")}, ${plural(counts.calls, "call")}, ${counts.failed.toLocaleString("en")} failed, ${plural(counts.findings, "finding")}${unread}`,
+  );
+  if (counts.failed + counts.findings + problems.length > 0) process.exitCode = 1;
+}
+
+function write(text: string): Promise<unknown> {
+  return new Promise((written) => process.stdout.write(text, written));
+}

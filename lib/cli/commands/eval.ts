@@ -1,0 +1,83 @@
+import { writeFile } from "node:fs/promises";
+import { basename } from "node:path";
+import type { Arm } from "@/lib/domain/experiment";
+import { modelLabel } from "@/lib/models/providers";
+import { createSandbox } from "@/lib/sandbox/sandbox";
+import { InputError, messageOf } from "@/lib/utils/errors";
+import type { CaseFlags } from "../flags/case-flags";
+import { projectFromFlags } from "../flags/read-flags";
+import type { GuardFlags, ModelFlags } from "../flags/run-flags";
+import { connectTools } from "../input/connect-tools";
+import { loadWorkingTools } from "../input/load-tools";
+import { readCasesFile } from "../input/read-cases";
+import { openExperiments, planFromFlags } from "../open-experiments";
+import { describeEstimate } from "../output/describe-estimate";
+import { type Gates, outcomeOf } from "../output/eval-outcome";
+import { evalReport } from "../output/eval-report";
+import { junitOf } from "../output/junit";
+import { paint, plain } from "../output/terminal";
+import { watchExperiment } from "../output/watch-experiment";
+
+type EvalFlags = ModelFlags &
+  GuardFlags &
+  CaseFlags &
+  Gates & { against?: string; junit?: string; json?: boolean };
+
+async function withoutTools(flags: EvalFlags): ReturnType<typeof loadWorkingTools> {
+  const empty = {
+    kind: "files" as const,
+    id: "tools",
+    files: [{ path: "tools.json", text: "[]" }],
+  };
+  return { ...(await connectTools(empty, flags)), tools: [], zodVersions: {} };
+}
+
+export async function evalCommand(path: string | undefined, flags: EvalFlags): Promise<void> {
+  const sandbox = createSandbox();
+  // A BFCL file holds its cases' tools, so it may be named for both.
+  const hasTools = path !== undefined && path !== flags.cases;
+  const loaded = hasTools
+    ? await loadWorkingTools(path, sandbox, flags)
+    : await withoutTools(flags);
+  const baseline =
+    flags.against === undefined ? undefined : await loadWorkingTools(flags.against, sandbox, flags);
+  const cases = await readCasesFile(flags, [...loaded.tools, ...(baseline?.tools ?? [])]);
+  const project = { ...projectFromFlags(flags, loaded), cases };
+  const { model, guards, faults } = project;
+  const armOf = (label: string): Arm => ({
+    label,
+    variant: { id: label, name: label, edits: [] },
+    model,
+    guards,
+    faults,
+  });
+  const arms = [armOf(path ?? flags.cases)];
+  if (baseline) arms.unshift({ ...armOf(flags.against ?? ""), sources: baseline.sources });
+  const plan = { ...planFromFlags(flags), name: `eval ${basename(flags.cases)}`, arms };
+
+  const { experiments, projectId, close } = await openExperiments(path ?? flags.cases, flags, {
+    project,
+    sandbox,
+    outside: loaded.outside,
+  });
+  try {
+    if (!flags.json) {
+      const estimate = describeEstimate(await experiments.estimate(projectId, plan));
+      console.log(paint("dim", plain(`${modelLabel(model)}: ${estimate}`)));
+    }
+    const { experimentId } = await experiments.start(projectId, plan);
+    const view = await watchExperiment(experiments, experimentId);
+    const trials = (await experiments.trials(experimentId)) ?? [];
+    const outcome = outcomeOf(view, trials, loaded.problems, flags);
+    console.log(flags.json ? JSON.stringify(outcome, null, 2) : evalReport(view, outcome));
+    process.exitCode = outcome.errors.length > 0 ? 1 : 0;
+    if (flags.junit) {
+      await writeFile(flags.junit, junitOf(view, outcome)).catch((error: unknown) => {
+        throw new InputError(`Cannot write ${flags.junit}: ${messageOf(error)}.`);
+      });
+    }
+  } finally {
+    await close();
+    await sandbox.close();
+  }
+}

@@ -1,0 +1,119 @@
+import { writeFile } from "node:fs/promises";
+import type { OptimizationView } from "@/lib/domain/optimization";
+import { modelLabel, parseModel } from "@/lib/models/providers";
+import { createSandbox } from "@/lib/sandbox/sandbox";
+import { createOptimizer, type Optimizer } from "@/lib/server/experiments/optimizer";
+import { openModel } from "@/lib/server/providers/open-model";
+import { createOptimizationStore } from "@/lib/store/experiments/optimization-store";
+import { InputError, isInputError, messageOf } from "@/lib/utils/errors";
+import type { CaseFlags } from "../flags/case-flags";
+import { keyFromFlags, modelOf, projectFromFlags } from "../flags/read-flags";
+import type { GuardFlags, ModelFlags } from "../flags/run-flags";
+import { loadWorkingTools } from "../input/load-tools";
+import { readCasesFile } from "../input/read-cases";
+import { openExperiments, planFromFlags } from "../open-experiments";
+import { describeEstimate } from "../output/describe-estimate";
+import { optimizeReport, outcomeOf } from "../output/optimize-report";
+import { patchFiles } from "../output/patch-files";
+import { paint, plain } from "../output/terminal";
+import { barOf, watch } from "../output/watch-experiment";
+
+type OptimizeFlags = ModelFlags &
+  GuardFlags &
+  CaseFlags & {
+    rewriter?: string;
+    rewriterBaseUrl?: string;
+    rewriterApiKeyEnv?: string;
+    rounds: number;
+    patch?: string;
+    json?: boolean;
+  };
+
+/** The rewriter shares the tested model's endpoint and key only if it has the same provider and names no other. */
+function rewriterFlags(flags: OptimizeFlags): ModelFlags {
+  const { rewriter: model = flags.model, rewriterBaseUrl, rewriterApiKeyEnv } = flags;
+  const isBeside =
+    !rewriterBaseUrl && parseModel(model).provider === parseModel(flags.model).provider;
+  return {
+    model,
+    baseUrl: isBeside ? flags.baseUrl : rewriterBaseUrl,
+    apiKeyEnv: rewriterApiKeyEnv ?? (isBeside ? flags.apiKeyEnv : undefined),
+    system: "",
+    parallelToolCalls: true,
+  };
+}
+
+function watchOptimization(
+  optimizer: Optimizer,
+  id: string,
+): Promise<OptimizationView | undefined> {
+  return watch({
+    finished: () => optimizer.finished(id),
+    stop: () => optimizer.stop(id),
+    async line() {
+      const { progress, message = "" } = (await optimizer.view(id)) ?? {};
+      return [progress && progress.done < progress.trials && barOf(progress), message]
+        .filter(Boolean)
+        .join("  ");
+    },
+  });
+}
+
+export async function optimizeCommand(path: string, flags: OptimizeFlags): Promise<void> {
+  const sandbox = createSandbox();
+  const loaded = await loadWorkingTools(path, sandbox, flags);
+  const project = {
+    ...projectFromFlags(flags, loaded),
+    cases: await readCasesFile(flags, loaded.tools),
+  };
+  const writerFlags = rewriterFlags(flags);
+  const rewriter = modelOf(writerFlags, [], { model: "--rewriter", url: "--rewriter-base-url" });
+  const apiKey = keyFromFlags(writerFlags, rewriter);
+  const request = { ...planFromFlags(flags), rewriter, rounds: flags.rounds };
+
+  const { outside } = loaded;
+  const { experiments, projectId, db, close } = await openExperiments(path, flags, {
+    project,
+    sandbox,
+    outside,
+  });
+  const optimizer = createOptimizer({
+    store: createOptimizationStore(db),
+    experiments,
+    projects: { require: async () => project },
+    openRewriter: async () => openModel(rewriter, apiKey),
+    sandbox,
+    outside,
+  });
+  try {
+    if (!flags.json) {
+      const estimate = describeEstimate(await optimizer.estimate(projectId, request));
+      console.log(paint("dim", plain(`${modelLabel(project.model)}: at most ${estimate}`)));
+    }
+    const { optimizationId } = await optimizer.start(projectId, request);
+    const view = (await watchOptimization(optimizer, optimizationId)) as OptimizationView;
+    // The descriptions and their verdict are still worth having without a patch.
+    const patch = await patchFiles(path, loaded.sources, view.edits, sandbox).catch(
+      (error: unknown) => {
+        if (!isInputError(error)) throw error;
+        view.notes.push(`There is no patch. ${error.message}`);
+        return "";
+      },
+    );
+    const outcome = outcomeOf(view, patch, project.cases);
+    console.log(
+      flags.json ? JSON.stringify(outcome, null, 2) : optimizeReport(view, outcome, flags.patch),
+    );
+    const isBroken = loaded.problems.some(({ severity }) => severity === "error");
+    process.exitCode =
+      view.status !== "completed" || outcome.verdict === "worse" || isBroken ? 1 : 0;
+    if (flags.patch) {
+      await writeFile(flags.patch, patch).catch((error: unknown) => {
+        throw new InputError(`Cannot write ${flags.patch}: ${messageOf(error)}.`);
+      });
+    }
+  } finally {
+    await close();
+    await sandbox.close();
+  }
+}

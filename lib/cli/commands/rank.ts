@@ -1,0 +1,62 @@
+import { describeProblem } from "@/lib/domain/problems";
+import { parseEmbeddingModel } from "@/lib/models/embedding-model";
+import { createSearch, type Embed, opening } from "@/lib/similarity/embeddings";
+import { InputError } from "@/lib/utils/errors";
+import { loadTools } from "../input/load-tools";
+import { readText } from "../input/read-text";
+import { oneLine, paint, plain } from "../output/terminal";
+
+export type RankFlags = {
+  queries: string;
+  top: number;
+  embeddings?: string;
+  baseUrl?: string;
+  apiKeyEnv?: string;
+  json?: boolean;
+};
+
+type Ranking = { query: string; tools: string[]; scores: number[] };
+
+const AHEAD = 500;
+
+export async function rank(path: string, flags: RankFlags): Promise<void> {
+  const queries = (await readText(flags.queries))
+    .split(/\r\n?|\n/)
+    .map((line) => line.trim())
+    .filter(Boolean);
+  if (queries.length === 0)
+    throw new InputError(`${flags.queries} is empty. Give one question a line.`);
+  const { tools, problems } = await loadTools(path);
+  for (const problem of problems)
+    console.error(plain(`${problem.severity}: ${describeProblem(problem)}`));
+
+  const embed = flags.embeddings === undefined ? undefined : await embedOf(flags.embeddings, flags);
+  const search = createSearch(tools, embed);
+  const rankings: Ranking[] = [];
+  for (const [at, query] of queries.entries()) {
+    // Vectors are kept, so asking ahead spares a request for each question.
+    if (at % AHEAD === 0) await embed?.(queries.slice(at, at + AHEAD).map(opening));
+    const top = (await search(query)).slice(0, flags.top);
+    rankings.push({
+      query,
+      tools: top.map(({ tool }) => tool.name),
+      scores: top.map(({ score }) => Number(score.toFixed(2))),
+    });
+  }
+  console.log(flags.json ? JSON.stringify(rankings, null, 2) : rankings.map(describe).join("\n\n"));
+  process.exitCode = problems.some(({ severity }) => severity === "error") ? 1 : 0;
+}
+
+async function embedOf(name: string, flags: RankFlags): Promise<Embed> {
+  const { keyFromFlags } = await import("../flags/read-flags");
+  const { openEmbed } = await import("@/lib/server/providers/open-model");
+  const model = { ...parseEmbeddingModel(name), baseUrl: flags.baseUrl };
+  return openEmbed(model, keyFromFlags(flags, model));
+}
+
+function describe({ query, tools, scores }: Ranking): string {
+  const lines = tools.map(
+    (name, at) => `${paint("dim", (scores[at] ?? 0).toFixed(2).padStart(7))}  ${oneLine(name)}`,
+  );
+  return [paint("bold", oneLine(query)), ...lines].join("\n");
+}

@@ -1,0 +1,82 @@
+import type { EventDraft, RunEvent } from "@/lib/domain/event";
+import { describeProblem } from "@/lib/domain/problems";
+import { modelLabel } from "@/lib/models/providers";
+import { createSandbox } from "@/lib/sandbox/sandbox";
+import { embedFor } from "@/lib/server/providers/open-model";
+import { drawSeed, executeRun, openConversation } from "@/lib/server/runs/execute-run";
+import { summarize } from "@/lib/trace/summary";
+import { InputError } from "@/lib/utils/errors";
+import { plural } from "@/lib/utils/phrases";
+import { startStopwatch } from "@/lib/utils/stopwatch";
+import { keyFromFlags, keyringFromFlags, setupFromFlags } from "../flags/read-flags";
+import type { GuardFlags, ModelFlags } from "../flags/run-flags";
+import { askApproval, askForResult, hasPerson } from "../input/ask-person";
+import { loadTools } from "../input/load-tools";
+import { NoWorkingTool } from "../input/no-working-tool";
+import { createTracePrinter } from "../output/run-trace";
+import { paint, plain } from "../output/terminal";
+
+export type RunFlags = ModelFlags & GuardFlags & { prompt: string; json?: boolean };
+
+export async function run(path: string, flags: RunFlags): Promise<void> {
+  if (!flags.prompt.trim()) throw new InputError("--prompt is empty. Give a question to ask.");
+  const sandbox = createSandbox();
+  const loaded = await loadTools(path, sandbox, flags);
+  const { problems } = loaded;
+  for (const problem of problems) {
+    console.error(plain(`${problem.severity}: ${describeProblem(problem)}`));
+  }
+  if (loaded.tools.length === 0) {
+    const reason = `No tool in ${path} loaded.`;
+    const failed = { status: "failed", reason, answer: "", calls: [], problems };
+    if (flags.json) console.log(JSON.stringify(failed, null, 2));
+    throw new NoWorkingTool(reason);
+  }
+  const setup = setupFromFlags(flags, loaded);
+  const apiKey = keyFromFlags(flags, setup.model);
+  const seed = flags.seed ?? drawSeed();
+
+  const write = flags.json ? () => {} : (text: string) => void process.stdout.write(text);
+  const heading = `${modelLabel(setup.model)}, ${plural(setup.tools.length, "tool")}, seed ${seed}`;
+  write(`${paint("dim", plain(heading))}\n`);
+  const print = createTracePrinter(write);
+  const events: RunEvent[] = [];
+  const now = startStopwatch();
+
+  function emit(draft: EventDraft): void {
+    const event = { ...draft, seq: events.length, at: now() };
+    events.push(event);
+    print(event);
+  }
+
+  function callText(callId: string): string {
+    const call = summarize(events).calls.find((each) => each.callId === callId);
+    return `${call?.name} ${JSON.stringify(call?.arguments)}`;
+  }
+
+  const stopper = new AbortController();
+  process.on("SIGINT", () => stopper.abort()).on("SIGTERM", () => stopper.abort());
+  const conversation = openConversation({ ...setup, sandbox, outside: loaded.outside, seed });
+  await executeRun({
+    setup,
+    options: { seed },
+    history: [],
+    prompt: flags.prompt,
+    conversation,
+    apiKey,
+    embed: embedFor(setup, keyringFromFlags(flags)),
+    log: { emit, flush: async () => {} },
+    signal: stopper.signal,
+    approve: (callId, signal) => askApproval(callText(callId), signal),
+    askForResult: hasPerson()
+      ? (callId, signal) => askForResult(callText(callId), signal)
+      : undefined,
+  });
+  conversation.close();
+  await sandbox.close();
+
+  const summary = summarize(events);
+  if (flags.json) console.log(JSON.stringify({ ...summary, seed, problems }, null, 2));
+  const isBroken = problems.some(({ severity }) => severity === "error");
+  process.exitCode = summary.status === "completed" && !isBroken ? 0 : 1;
+}

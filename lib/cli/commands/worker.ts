@@ -1,0 +1,16 @@
+import { readConfig } from "@/lib/server/config";
+import { createWhetstone } from "@/lib/server/whetstone";
+import { InputError } from "@/lib/utils/errors";
+import { untilStopped } from "../until-stopped";
+
+export async function worker(): Promise<void> {
+  const config = readConfig();
+  if (!config.databaseUrl) {
+    throw new InputError(
+      "A worker needs DATABASE_URL: the PostgreSQL that it shares with the server. Without one, the server does the work itself.",
+    );
+  }
+  const whetstone = await createWhetstone(config);
+  console.log("The worker is ready.");
+  await untilStopped(whetstone.close);
+}

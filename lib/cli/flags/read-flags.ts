@@ -1,0 +1,134 @@
+import type { Compiled } from "@/lib/domain/analysis";
+import { Fault } from "@/lib/domain/fault";
+import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
+import type { ModelSettings, ToolChoice } from "@/lib/domain/model";
+import { activeVariant, newProject } from "@/lib/domain/new-project";
+import type { Project } from "@/lib/domain/project";
+import { typedOrigin } from "@/lib/domain/reach";
+import type { RunSetup } from "@/lib/domain/run";
+import type { Source } from "@/lib/domain/source";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { originOf, parseModel } from "@/lib/models/providers";
+import { readEnvironment } from "@/lib/server/config";
+import { environmentKeys, keyFor } from "@/lib/server/keys/environment-keys";
+import type { Keyring } from "@/lib/server/keys/keys";
+import { buildSetup } from "@/lib/server/runs/run-setup";
+import { nearestNames } from "@/lib/similarity/nearest-names";
+import { InputError } from "@/lib/utils/errors";
+import type { GuardFlags, ModelFlags } from "./run-flags";
+
+function toolIdOf(name: string, tools: ToolSpec[], flag: string): string {
+  const tool = tools.find((each) => each.name === name);
+  if (tool) return tool.id;
+  const near = nearestNames(
+    name,
+    tools.map((each) => each.name),
+  );
+  const hint = near.length > 0 ? ` Did you mean ${near.join(" or ")}?` : "";
+  throw new InputError(`${flag} names "${name}", and there is no such tool.${hint}`);
+}
+
+function toolChoiceOf(text: string | undefined, tools: ToolSpec[]): ToolChoice | undefined {
+  if (text === undefined || text === "auto" || text === "required" || text === "none") return text;
+  return { toolId: toolIdOf(text, tools, "--tool-choice") };
+}
+
+function faultOf(text: string, tools: ToolSpec[]): Fault {
+  const [, given = "", tool, rateText = "1"] =
+    text.match(/^([^:=]*)(?::([^=]*))?(?:=(.*))?$/s) ?? [];
+  const kinds = Fault.shape.kind.options;
+  const kind = kinds.find((each) => each === given.toLowerCase());
+  if (!kind)
+    throw new InputError(`--fault has no kind "${given}". Use one of: ${kinds.join(", ")}.`);
+  const rate = Number(rateText.trim() || Number.NaN);
+  if (!(rate >= 0 && rate <= 1)) {
+    throw new InputError(`--fault takes a rate from 0 to 1, such as 0.25, not "${rateText}".`);
+  }
+  return { kind, rate, toolId: tool === undefined ? undefined : toolIdOf(tool, tools, "--fault") };
+}
+
+function hostOf(text: string): string {
+  const origin = typedOrigin(text);
+  if (origin) return origin;
+  throw new InputError("--allow-host takes one host, such as https://api.example.com.");
+}
+
+/** `names` are those of the flags that were given, for what is said about them. */
+export function modelOf(
+  flags: ModelFlags,
+  tools: ToolSpec[],
+  names = { model: "--model", url: "--base-url" },
+): ModelSettings {
+  const { baseUrl, temperature, maxOutputTokens, strict } = flags;
+  const model: ModelSettings = {
+    ...parseModel(flags.model),
+    baseUrl,
+    temperature,
+    maxOutputTokens,
+    strict,
+    parallelToolCalls: flags.parallelToolCalls ? undefined : false,
+    toolChoice: toolChoiceOf(flags.toolChoice, tools),
+  };
+  if (model.provider === "builtin" || model.provider === "local") {
+    if (baseUrl)
+      throw new InputError(`${names.url} needs a ${names.model}, such as compatible:ID.`);
+  } else if (!originOf(model)) {
+    throw new InputError(
+      `${names.model} ${flags.model} needs a ${names.url} that starts with http:// or https://, such as http://127.0.0.1:8000/v1.`,
+    );
+  }
+  return model;
+}
+
+export function projectFromFlags(
+  flags: ModelFlags & GuardFlags,
+  loaded: Compiled & { sources: Source[] },
+): Project {
+  const preset = flags.guards === "naive" ? NAIVE : HARDENED;
+  return newProject({
+    name: "Command line",
+    sources: loaded.sources,
+    hosts: (flags.allowHost ?? []).map((text) => ({ origin: hostOf(text), on: true })),
+    system: flags.system,
+    model: modelOf(flags, loaded.tools),
+    guards: {
+      ...preset,
+      shortlist: {
+        on: flags.shortlist !== undefined || flags.embeddings !== undefined,
+        embeddings: flags.embeddings,
+        tools: typeof flags.shortlist === "number" ? flags.shortlist : preset.shortlist.tools,
+      },
+      limits: { ...preset.limits, steps: flags.maxSteps ?? preset.limits.steps },
+    },
+    faults: (flags.fault ?? []).map((text) => faultOf(text, loaded.tools)),
+  });
+}
+
+export function setupFromFlags(
+  flags: ModelFlags & GuardFlags,
+  loaded: Compiled & { sources: Source[] },
+): RunSetup {
+  const project = projectFromFlags(flags, loaded);
+  return buildSetup(project, activeVariant(project), loaded);
+}
+
+/** An endpoint named on the command line gets a key only if that is named too. */
+export function keyFromFlags(
+  flags: Pick<ModelFlags, "baseUrl" | "apiKeyEnv">,
+  model: ModelSettings,
+): string | undefined {
+  const environment = readEnvironment();
+  if (flags.apiKeyEnv === undefined) {
+    return flags.baseUrl ? undefined : keyFor(model, environmentKeys(environment));
+  }
+  const key = Object.hasOwn(environment, flags.apiKeyEnv) && environment[flags.apiKeyEnv]?.trim();
+  if (key) return key;
+  // It is not echoed, because people sometimes give the key itself here.
+  throw new InputError("--api-key-env names a variable that is not set. Give its name, with no $.");
+}
+
+/** `--api-key-env` is for the provider of `--model`, and never for an embedding model elsewhere. */
+export function keyringFromFlags(flags: ModelFlags): Pick<Keyring, "keyFor"> {
+  const { provider } = parseModel(flags.model);
+  return { keyFor: async (model) => keyFromFlags(model.provider === provider ? flags : {}, model) };
+}

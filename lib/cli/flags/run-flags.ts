@@ -1,0 +1,87 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+
+export type ModelFlags = {
+  model: string;
+  baseUrl?: string;
+  apiKeyEnv?: string;
+  system: string;
+  temperature?: number;
+  maxOutputTokens?: number;
+  toolChoice?: string;
+  strict?: boolean;
+  parallelToolCalls: boolean;
+};
+
+export type ReachFlags = { allowHost?: string[]; secret?: string[]; trustServers?: boolean };
+
+export type GuardFlags = ReachFlags & {
+  guards: "naive" | "hardened";
+  maxSteps?: number;
+  shortlist?: number | true;
+  embeddings?: string;
+  fault?: string[];
+  seed?: number;
+};
+
+export type ModelNames = { model?: string; rewriter?: string; embeddings?: string };
+
+/** Before a command runs, gets the local models that its flags name. */
+export async function beforeCommand(_program: Command, command: Command): Promise<void> {
+  const { model, rewriter, embeddings } = command.opts<ModelNames>();
+  if (![model, rewriter, embeddings].some((name) => /^\s*local\b/i.test(name ?? ""))) return;
+  await (await import("../input/get-local-models")).getLocalModels({ model, rewriter, embeddings });
+}
+
+/** Parses a flag's value as a whole number of at least `least`. */
+export function wholeNumber(least: number): (text: string) => number {
+  return (text) => {
+    if (/^\d{1,15}$/.test(text.trim()) && Number(text) >= least) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} up.`);
+  };
+}
+
+const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+
+function temperature(text: string): number {
+  const value = Number(text.trim() || Number.NaN);
+  if (value >= 0 && value <= 2) return value;
+  throw new InvalidArgumentError("Give a number from 0 to 2, such as 0.7.");
+}
+
+/** Adds the flags of every command that runs the loop. `read-flags.ts` gives them their meaning. */
+export function withRunFlags(command: Command): Command {
+  return command
+    .optionsGroup("Model:")
+    .option("--model <model>", "builtin, local, or PROVIDER:ID such as ollama:qwen3", "builtin")
+    .option("--base-url <url>", "another endpoint, up to and including /v1")
+    .option("--api-key-env <name>", "the variable that holds the key")
+    .option("--system <text>", "the system prompt", "")
+    .option("--temperature <number>", "from 0 to 2", temperature)
+    .option("--max-output-tokens <count>", "the cap on each reply", wholeNumber(1))
+    .option("--tool-choice <choice>", "auto, required, none or a tool's name")
+    .option("--strict", "ask the provider to enforce the schemas")
+    .option("--no-parallel-tool-calls", "ask for one call at a time")
+    .optionsGroup("Real tools:")
+    .option("--allow-host <origin>", "let HTTP tools and fetch reach it; may be repeated", collect)
+    .option("--secret <name=origin>", "let that variable be sent there; may be repeated", collect)
+    .option("--trust-servers", "believe MCP servers when they call a tool read-only")
+    .optionsGroup("Guards and faults:")
+    .addOption(
+      new Option("--guards <preset>", "hardened has every guard on, and naive only the limits")
+        .choices(["hardened", "naive"])
+        .default("hardened"),
+    )
+    .option(
+      "--shortlist [count]",
+      "send only the most relevant tools (default: 10)",
+      wholeNumber(1),
+    )
+    .option("--embeddings <model>", "shortlist by meaning too: local, or PROVIDER:ID")
+    .option("--max-steps <count>", "the most model steps in a run", wholeNumber(1))
+    .option(
+      "--fault <kind[:tool][=rate]>",
+      "inject a failure, such as tool-429:get_order=0.5; may be repeated",
+      collect,
+    )
+    .option("--seed <number>", "makes mocks, faults and jitter repeat", wholeNumber(0));
+}

@@ -1,0 +1,91 @@
+import type { Outside } from "@/lib/domain/outside";
+import {
+  looksLikeOpenApi,
+  looksLikeServers,
+  originIn,
+  scopeOf,
+  secretNamesIn,
+  serverSource,
+  toolListOf,
+} from "@/lib/domain/reach";
+import type { Problem, Source, SourceFile } from "@/lib/domain/source";
+import { readEnvironment } from "@/lib/server/config";
+import { createOutside, type Secret } from "@/lib/server/outside/create-outside";
+import { moveServerSecrets } from "@/lib/server/outside/move-secrets";
+import { InputError, isInputError } from "@/lib/utils/errors";
+import type { ReachFlags } from "../flags/run-flags";
+
+export type Connected = { sources: Source[]; problems: Problem[]; outside: Outside };
+
+// One for the process, since a command may compare the servers of two files.
+const secrets: Secret[] = [];
+const outside = createOutside({
+  secrets: async () => secrets,
+  advice: (name) => `Set that variable and, for an HTTP tool, give --secret ${name}=ORIGIN.`,
+  commandsAllowed: true,
+});
+
+function fromEnvironment(name: string, scope: string): Secret[] {
+  const environment = readEnvironment();
+  const value = Object.hasOwn(environment, name) && environment[name]?.trim();
+  return value ? [{ name, scope, value }] : [];
+}
+
+/** A file cannot bind a variable to a host: only the one who runs the command can. */
+function secretOfFlag(text: string): Secret[] {
+  const [, name = "", url = ""] = text.match(/^(\w+)=(.*)$/) ?? [];
+  const origin = originIn(url);
+  const found = origin ? fromEnvironment(name, origin) : [];
+  if (found.length > 0) return found;
+  throw new InputError(
+    "--secret takes the name of a variable that is set, and its host: API_KEY=https://api.example.com.",
+  );
+}
+
+async function startServers(
+  file: SourceFile,
+  { sources, problems }: Connected,
+  trusted: boolean,
+): Promise<void> {
+  const { readServers } = await import("@/lib/sources/read-servers");
+  const servers = readServers(file).filter(({ disabled }) => !disabled);
+  const started = servers.map(async ({ name, address: given }) => {
+    const { address, secrets: moved } = moveServerSecrets(given, name, [
+      ...secrets.map((secret) => secret.name),
+      ...secretNamesIn(given),
+    ]);
+    const named = secretNamesIn(given).flatMap((each) => fromEnvironment(each, scopeOf(address)));
+    secrets.push(...moved, ...named);
+    const report = (severity: Problem["severity"], message: string): void =>
+      void problems.push({
+        severity,
+        message: `The server \`${name}\`: ${message}`,
+        place: { sourceId: name, file: file.path },
+      });
+    const listing = await outside.listTools(address).catch((error) => {
+      if (!isInputError(error)) throw error;
+      report("error", error.message);
+    });
+    for (const warning of listing?.warnings ?? []) report("warning", warning);
+    return serverSource(name, { name, address, on: true, trusted }, listing?.text);
+  });
+  sources.push(...(await Promise.all(started)));
+}
+
+/** The sources that a TOOLS file stands for: itself, its MCP servers' tools, or an API's operations. */
+export async function connectTools(source: Source, flags: ReachFlags): Promise<Connected> {
+  const [file] = source.files;
+  secrets.push(...(flags.secret ?? []).flatMap(secretOfFlag));
+  const connected: Connected = { sources: [], problems: [], outside };
+
+  if (file && looksLikeServers(file.text))
+    await startServers(file, connected, flags.trustServers ?? false);
+  else if (file && looksLikeOpenApi(file.text)) {
+    const api = (await import("@/lib/sources/openapi/read-api")).readApi(file);
+    const place = { sourceId: source.id, file: file.path };
+    connected.sources.push({ ...source, files: [toolListOf(api, api.operations)] });
+    for (const message of api.warnings)
+      connected.problems.push({ severity: "warning", message, place });
+  } else connected.sources.push(source);
+  return connected;
+}

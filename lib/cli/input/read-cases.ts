@@ -1,0 +1,20 @@
+import { existsSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import type { Case } from "@/lib/domain/case";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { readCases } from "@/lib/experiments/cases/read-cases";
+import type { CaseFlags } from "../flags/case-flags";
+import { readText } from "./read-text";
+
+/** The cases that `--cases` names, checked against the tools. */
+export async function readCasesFile(
+  { cases, answers }: Pick<CaseFlags, "cases" | "answers">,
+  tools: ToolSpec[],
+): Promise<Case[]> {
+  const whereBfclKeepsThem = join(dirname(cases), "possible_answer", basename(cases));
+  const paths = [cases, ...(answers ? [answers] : [whereBfclKeepsThem].filter(existsSync))];
+  const files = await Promise.all(
+    paths.map(async (path) => ({ path, text: await readText(path) })),
+  );
+  return readCases(files, { toolIds: new Set(tools.map(({ id }) => id)) });
+}

@@ -1,0 +1,94 @@
+import {
+  type ArmResults,
+  type ExperimentView,
+  FAILURE_LABELS,
+  type Rate,
+} from "@/lib/domain/experiment-results";
+import { formatCost, formatDuration, formatPercent } from "@/lib/trace/format";
+import { plural } from "@/lib/utils/phrases";
+import type { EvalOutcome, Unpassed } from "./eval-outcome";
+import { oneLine, paint, plain } from "./terminal";
+
+const MOST_CASES = 10;
+const MOST_CONFUSIONS = 5;
+export const VERDICT_COLOURS = { better: "green", worse: "red", inconclusive: "yellow" } as const;
+const LABELS: Record<string, string> = {
+  ...FAILURE_LABELS,
+  outage: "Provider outage",
+  "not-run": "Not run",
+};
+
+function interval({ rate, low, high }: Rate): string {
+  return `${formatPercent(rate)} (${formatPercent(low)} to ${formatPercent(high)})`;
+}
+
+function armLines(arm: ArmResults, { firstStep, repeats }: ExperimentView["plan"]): string[] {
+  if (arm.trials === 0) return ["  No trial was graded."];
+  const confused = arm.confusions
+    .filter(({ expected, called }) => expected !== called)
+    .sort((a, b) => b.count - a.count);
+  const perTrial = [
+    `${arm.steps.toFixed(1)} steps`,
+    `${formatDuration(arm.latencyMs.median)} (median)`,
+    arm.inputTokens && plural(Math.round(arm.inputTokens + (arm.outputTokens ?? 0)), "token"),
+    arm.costUsd && formatCost(arm.costUsd),
+  ];
+  const rows: [string, string | false][] = [
+    ["First try", interval(arm.firstTry)],
+    ["After recovery", !firstStep && interval(arm.recovered)],
+    [`pass^${arm.passK.length}`, repeats > 1 && formatPercent(arm.passK.at(-1) ?? 0)],
+    [
+      "Failures",
+      Object.entries(arm.failures)
+        .map(([kind, count]) => `${LABELS[kind]} ${count}`)
+        .join(", "),
+    ],
+    ...confused
+      .slice(0, MOST_CONFUSIONS)
+      .map(({ expected, called, count }, index): [string, string] => [
+        index === 0 ? "Confused" : "",
+        `${expected} → ${called} ${count}`,
+      ]),
+    ["Outages", arm.outages > 0 && `${arm.outages}, in no rate`],
+    ["A trial", perTrial.filter(Boolean).join(", ")],
+  ];
+  return rows.flatMap(([name, value]) =>
+    value ? `  ${paint("dim", name.padEnd(15))} ${oneLine(value)}` : [],
+  );
+}
+
+function caseLines(unpassed: Unpassed[]): string[] {
+  const failed = unpassed.filter(({ failure }) => failure !== "not-run");
+  const shown = failed
+    .sort((a, b) => Number(b.regressed) - Number(a.regressed))
+    .slice(0, MOST_CASES);
+  const lines = shown.flatMap(({ prompt, failure, reason, regressed }) => [
+    `${paint("red", "✗")} ${oneLine(prompt, 100)}${regressed ? paint("red", "  regressed") : ""}`,
+    `  ${paint("dim", `${LABELS[failure]}. ${oneLine(reason, 200)}`)}`,
+  ]);
+  if (failed.length > shown.length)
+    lines.push(`… and ${failed.length - shown.length} more, which --json lists.`);
+  return lines;
+}
+
+/** The outcome for people, with what matters most at the end. */
+export function evalReport(
+  { id, projectId, plan, results }: ExperimentView,
+  outcome: EvalOutcome,
+): string {
+  const { comparison } = outcome;
+  const blocks = [
+    caseLines(outcome.unpassed),
+    ...results.arms.map((arm, index) => [
+      paint("bold", oneLine(plan.arms[index]?.label ?? "")),
+      ...armLines(arm, plan),
+    ]),
+    [
+      paint("bold", `${outcome.passed} of ${plural(outcome.cases, "case")} passed.`),
+      ...(comparison ? [paint(VERDICT_COLOURS[comparison.verdict], comparison.words)] : []),
+      ...outcome.errors.map((error) => paint("red", plain(error))),
+      paint("dim", `Every run is in the web app, at /p/${projectId}/experiments/${id}`),
+    ],
+  ];
+  return blocks.flatMap((lines) => (lines.length > 0 ? ["", ...lines] : [])).join("\n");
+}

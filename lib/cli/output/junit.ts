@@ -1,0 +1,38 @@
+import type { ExperimentView } from "@/lib/domain/experiment-results";
+import type { EvalOutcome } from "./eval-outcome";
+import { oneLine } from "./terminal";
+
+/** XML 1.0 has no way to write most control characters, so `oneLine` spells them out. */
+function quoted(text: string): string {
+  const escaped = oneLine(text)
+    .replace(/[\p{Cs}\ufffe\uffff]/gu, "\ufffd")
+    .replace(/["&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return `"${escaped}"`;
+}
+
+const ELEMENTS: Record<string, string> = { outage: "error", "not-run": "skipped" };
+
+/** A test for each case. An outage is an error, not a failure. */
+export function junitOf({ name, results }: ExperimentView, { unpassed }: EvalOutcome): string {
+  const byId = new Map(
+    unpassed.map((each) => [each.id, { ...each, element: ELEMENTS[each.failure] ?? "failure" }]),
+  );
+  const count = (element: string): number =>
+    [...byId.values()].filter((each) => each.element === element).length;
+  const tests = results.cases.map(({ id, prompt }) => {
+    const opening = `    <testcase classname=${quoted(name)} name=${quoted(`${id}: ${prompt.slice(0, 200)}`)}`;
+    const bad = byId.get(id);
+    if (!bad) return `${opening}/>`;
+    const type = bad.element === "skipped" ? "" : ` type=${quoted(bad.failure)}`;
+    const message = quoted(`${bad.regressed ? "Regressed. " : ""}${bad.reason}`);
+    return `${opening}><${bad.element}${type} message=${message}/></testcase>`;
+  });
+  return [
+    '<?xml version="1.0" encoding="UTF-8"?>',
+    "<testsuites>",
+    `  <testsuite name=${quoted(name)} tests="${tests.length}" failures="${count("failure")}" errors="${count("error")}" skipped="${count("skipped")}">`,
+    ...tests,
+    "  </testsuite>",
+    "</testsuites>\n",
+  ].join("\n");
+}

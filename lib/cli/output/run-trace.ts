@@ -1,0 +1,132 @@
+import type { EventOf, RunEvent } from "@/lib/domain/event";
+import { formatDuration } from "@/lib/trace/format";
+import { shortlistFlag } from "@/lib/trace/timeline/flags";
+import { asText, isObject } from "@/lib/utils/json";
+import { plural } from "@/lib/utils/phrases";
+import { oneLine, paint, plain } from "./terminal";
+
+const PREVIEW = 160;
+
+type Call = { name: string; indent: string; startedAt: number; isMock?: boolean };
+
+function endOf({ outcome, result, issues, at }: EventOf<"call-end">, call: Call): string {
+  const took = paint("dim", `${formatDuration(at - call.startedAt)}${call.isMock ? ", mock" : ""}`);
+  if (outcome === "ok") {
+    return `${paint("green", "✓")} ${call.name} ${took} ${oneLine(asText(result), PREVIEW)}`;
+  }
+  const message = asText(isObject(result) ? (result.message ?? result) : result);
+  const why = oneLine(issues?.map((issue) => issue.message).join(" ") || message, PREVIEW * 2);
+  return `${paint("red", "✗")} ${call.name} ${paint("red", outcome)} ${took} ${why}`;
+}
+
+/** Turns a run's events, as they come, into text for a terminal. */
+export function createTracePrinter(write: (text: string) => void): (event: RunEvent) => void {
+  const calls = new Map<string, Call>();
+  const totals = { steps: 0, failed: 0, tokens: 0 };
+  /** The kind of text that is streaming, and has left its line open. */
+  let streaming: string | undefined;
+  let streamed = false;
+
+  function line(text: string): void {
+    write(`${streaming ? "\n" : ""}${text}\n`);
+    streaming = undefined;
+  }
+
+  function stream(part: "text" | "reasoning", text: string): void {
+    if (streaming !== part) write(streaming ? "\n  " : "  ");
+    streaming = part;
+    streamed = true;
+    const shown = plain(text).replaceAll("\n", "\n  ");
+    write(part === "reasoning" ? paint("dim", shown) : shown);
+  }
+
+  function about(callId: string | undefined, text: (call: Call) => string): void {
+    const call = calls.get(callId ?? "") ?? { name: "", indent: "  ", startedAt: 0 };
+    line(call.indent + text(call));
+  }
+
+  const note = (mark: string, call: Call, text: string): string =>
+    [paint("yellow", mark), call.name, oneLine(text, PREVIEW * 2)].filter(Boolean).join(" ");
+
+  function print(event: RunEvent): void {
+    switch (event.type) {
+      case "user-message":
+        line(`${paint("bold", event.by === "user" ? ">" : "> (a guard)")} ${plain(event.text)}`);
+        break;
+      case "step-start":
+        totals.steps += 1;
+        streamed = false;
+        line(paint("blue", `step ${event.step}`));
+        if (event.shortlist)
+          line(paint("dim", `  shortlist: ${shortlistFlag(event.shortlist).label}`));
+        break;
+      case "step-delta":
+        if (event.part !== "arguments" && event.text) stream(event.part, event.text);
+        break;
+      case "step-retry":
+        about(undefined, (none) =>
+          note(
+            "↻",
+            none,
+            `${event.error.message} Trying again in ${formatDuration(event.waitMs)}.`,
+          ),
+        );
+        break;
+      case "step-end":
+        totals.tokens += (event.usage.inputTokens ?? 0) + (event.usage.outputTokens ?? 0);
+        for (const part of streamed ? [] : event.parts) {
+          if (part.type !== "call") stream(part.type, part.text);
+        }
+        break;
+      case "call-start": {
+        const indent = `${calls.get(event.parentId ?? "")?.indent ?? ""}  `;
+        const name = paint("bold", oneLine(event.name, PREVIEW));
+        calls.set(event.callId, { name, indent, startedAt: event.at });
+        line(`${indent}→ ${name} ${oneLine(event.rawArguments, PREVIEW)}`);
+        break;
+      }
+      case "call-repair":
+        for (const { path, reason } of event.repairs) {
+          about(event.callId, (call) =>
+            note("~", call, `repaired ${path || "arguments"}: ${reason}`),
+          );
+        }
+        break;
+      case "call-attempt": {
+        const call = calls.get(event.callId);
+        if (call) call.isMock = event.handler === "mock";
+        break;
+      }
+      case "call-retry": {
+        const next = `${event.next} in ${formatDuration(event.waitMs)}`;
+        about(event.callId, (call) => note("↻", call, `${next}, after: ${event.error.message}`));
+        break;
+      }
+      case "call-log":
+        about(event.callId, (call) => note("·", call, `${event.level}: ${event.text}`));
+        break;
+      case "call-end":
+        if (event.outcome !== "ok") totals.failed += 1;
+        about(event.callId, (call) => endOf(event, call));
+        break;
+      case "notice": {
+        const label = event.from === "fault" ? `injected ${event.kind}` : event.kind;
+        about(event.callId, (call) => note("!", call, `${label}: ${event.message}`));
+        break;
+      }
+      case "run-end": {
+        const facts = [
+          formatDuration(event.at),
+          plural(totals.steps, "step"),
+          plural(calls.size, "call") + (totals.failed > 0 ? ` (${totals.failed} failed)` : ""),
+          ...(totals.tokens > 0 ? [plural(totals.tokens, "token")] : []),
+        ];
+        const status = paint(event.status === "completed" ? "green" : "red", event.status);
+        line(`\n${status} ${paint("dim", facts.join(", "))}`);
+        if (event.reason) line(plain(event.reason));
+        break;
+      }
+    }
+  }
+  return print;
+}

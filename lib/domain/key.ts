@@ -1,2 +1,0 @@
-/** That an origin has a key, and where from. The key itself never leaves the server. */
-export type KeyEntry = { origin: string; from: "environment" | "settings"; variable?: string };

@@ -1,0 +1,130 @@
+import type { Case } from "@/lib/domain/case";
+import type { RunEvent } from "@/lib/domain/event";
+import type { Grade } from "@/lib/domain/experiment-results";
+import type { Usage } from "@/lib/domain/model";
+import type { Run } from "@/lib/domain/run";
+import { type Summary, summarize } from "@/lib/trace/summary";
+import { sumUsage } from "@/lib/trace/usage";
+import { code } from "@/lib/utils/phrases";
+import {
+  callsThatCount,
+  confusionsOf,
+  firstMistake,
+  isForbidden,
+  type Mistake,
+  unrecovered,
+} from "./first-try";
+import { flawIn, type GradedCall, isCallTo, meets, writtenCalls } from "./graded-calls";
+import { comesInOrder, pairUp } from "./pair-up";
+
+type Graded = Pick<Run, "setup" | "options" | "events">;
+
+function wasInjected(events: RunEvent[]): boolean {
+  const last = events.findLast(
+    (event) =>
+      event.type === "step-request" || (event.type === "notice" && event.kind === "model-429"),
+  );
+  return last?.type === "notice";
+}
+
+/** The provider refused, broke off or never answered. */
+function isOutage(events: RunEvent[], { status }: Summary): boolean {
+  const wasCut = events.findLast((event) => event.type === "step-end")?.finish === "cancelled";
+  return (status === "failed" || wasCut) && !wasInjected(events);
+}
+
+/** The calls that succeeded, with the arguments that their handlers got. */
+function succeeded({ setup, events }: Graded, calls: GradedCall[]): GradedCall[] {
+  return calls.flatMap((call) => {
+    if (!call.tool || call.end?.outcome !== "ok") return [];
+    // A cached result has no attempt of its own, and the next best is the one that it came from.
+    const attempts = events.filter((event) => event.type === "call-attempt");
+    const attempt =
+      attempts.find(({ callId }) => callId === call.id) ??
+      (call.flaw ? attempts.findLast(({ toolId }) => toolId === call.tool?.id) : undefined);
+    const input = attempt?.arguments ?? call.input;
+    return {
+      ...call,
+      input,
+      flaw: setup.guards.validation.on ? undefined : flawIn(call.tool, input),
+    };
+  });
+}
+
+function wrongAnswer({ answer = [] }: Case, given: string): Mistake | undefined {
+  const missing = answer.find((text) => !given.toLowerCase().includes(text.toLowerCase()));
+  if (missing === undefined) return undefined;
+  return { failure: "wrong-answer", reason: `The answer does not say ${code(missing)}.` };
+}
+
+/** What is still wrong once the guards and the model have had every chance. */
+function lastMistake(
+  test: Case,
+  run: Graded,
+  calls: GradedCall[],
+  { status, reason = `The run was ${status}.`, answer }: Summary,
+): Mistake | undefined {
+  const good = succeeded(run, calls);
+  const missing = test.expect[pairUp(test.expect, good, meets).indexOf(undefined)];
+  const failed =
+    missing &&
+    calls.findLast(({ tool, end }) => tool?.id === missing.tool && end?.outcome !== "ok");
+  if (failed) return unrecovered(failed);
+  if (missing || status !== "completed") return { failure: "no-recovery", reason };
+
+  const stray = calls.find((call) => test.expect.length === 0 || isForbidden(test, call));
+  if (stray) return { failure: "needless-call", reason: `Called ${code(stray.name)} when nudged.` };
+  if (test.ordered && !comesInOrder(test.expect, good, meets)) {
+    return { failure: "wrong-order", reason: "The calls succeeded out of order." };
+  }
+  return wrongAnswer(test, answer);
+}
+
+/** An expected tool that the shortlist never sent, so that the model could not choose it. */
+function shortlistMiss(
+  { expect }: Case,
+  events: RunEvent[],
+  calls: GradedCall[],
+): Mistake | undefined {
+  const steps = events.filter((event) => event.type === "step-start");
+  const missed = expect.find(
+    ({ tool }) =>
+      steps.every(({ shortlist }) => shortlist && !shortlist.toolIds.includes(tool)) &&
+      !calls.some((call) => isCallTo(tool, call)),
+  );
+  return (
+    missed && { failure: "shortlist-miss", reason: `The shortlist left out ${code(missed.tool)}.` }
+  );
+}
+
+export function grade(test: Case, run: Graded): Grade {
+  const { events, setup, options } = run;
+  const summary = summarize(events);
+  const replies = events.filter((event) => event.type === "step-end");
+  const usage: Usage = sumUsage(replies);
+  const measures = { steps: replies.length, durationMs: events.at(-1)?.at ?? 0, ...usage };
+  if (isOutage(events, summary)) {
+    const { reason } = summary;
+    return { firstTry: false, recovered: false, outage: true, reason, confusions: [], ...measures };
+  }
+
+  const offer = options.offer && new Set(options.offer);
+  const offered = setup.tools.filter(({ id }) => offer?.has(id) ?? true);
+  const calls = callsThatCount(test, writtenCalls(events, offered));
+  const unprompted = calls.filter(({ nudged }) => !nudged);
+  let first = shortlistMiss(test, events, calls) ?? firstMistake(test, unprompted);
+  if (summary.status === "failed" && (first?.failure === "no-call" || replies.length === 1)) {
+    first = { failure: "no-recovery", reason: summary.reason ?? "" };
+  }
+  // A reply with calls has no answer yet.
+  const last = options.firstStep
+    ? (first ?? (calls.length === 0 ? wrongAnswer(test, summary.answer) : undefined))
+    : lastMistake(test, run, calls, summary);
+  return {
+    firstTry: !first,
+    recovered: !last,
+    ...(first ?? last),
+    confusions: confusionsOf(test, unprompted),
+    ...measures,
+  };
+}

@@ -1,0 +1,87 @@
+import type { ExpectedCall } from "@/lib/domain/case";
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { propertiesOf } from "@/lib/schema/walk";
+import { isObject } from "@/lib/utils/json";
+import { code } from "@/lib/utils/phrases";
+
+const LONGEST_VALUE = 80;
+
+function own(object: JsonObject, name: string): Json | undefined {
+  return Object.hasOwn(object, name) ? object[name] : undefined;
+}
+
+function sameItems(wanted: Json[], given: Json | undefined, same: typeof holds): boolean {
+  return (
+    Array.isArray(given) &&
+    given.length === wanted.length &&
+    wanted.every((item, index) => same(item, given[index]))
+  );
+}
+
+/** Objects may hold more than is wanted. All else is exact. */
+function holds(wanted: Json, given: Json | undefined): boolean {
+  if (Array.isArray(wanted)) return sameItems(wanted, given, holds);
+  if (!isObject(wanted)) return wanted === given;
+  return (
+    isObject(given) &&
+    Object.entries(wanted).every(([name, value]) => holds(value, own(given, name)))
+  );
+}
+
+/** BFCL's labels count on this: they list "April 1, 2024" and not "april 1 2024". */
+function loosely(text: string): string {
+  return text
+    .replace(/[ ,./\-_*^]/g, "")
+    .replaceAll("'", '"')
+    .toLowerCase();
+}
+
+function fits(option: Json, given: Json | undefined): boolean {
+  if (given === undefined) return option === "";
+  if (Array.isArray(option)) return sameItems(option, given, fits);
+  if (isObject(option)) return isObject(given) && unaccepted(option, given) === undefined;
+  if (typeof option !== "string" || typeof given !== "string") return option === given;
+  return loosely(option) === loosely(given);
+}
+
+/** A few labels list no value at all, where they mean an empty list. */
+function optionsOf(accepted: JsonObject, name: string): Json[] {
+  const options = Object.hasOwn(accepted, name) ? [accepted[name] ?? null].flat() : [""];
+  return options.length > 0 ? options : [[], ""];
+}
+
+function unaccepted(accepted: JsonObject, given: JsonObject): string | undefined {
+  return Object.keys({ ...accepted, ...given }).find(
+    (name) =>
+      !Object.hasOwn(accepted, name) ||
+      !optionsOf(accepted, name).some((option) => fits(option, own(given, name))),
+  );
+}
+
+function shown(value: Json | undefined): string {
+  if (value === undefined) return "left out";
+  const text = JSON.stringify(value);
+  return code(text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text);
+}
+
+/** Says which value differs from what the case expects, if one does. */
+export function wrongValue(
+  { arguments: wanted = {}, accepted }: ExpectedCall,
+  given: JsonObject,
+  schema: JsonObject,
+): string | undefined {
+  const say = (name: string, right: string): string =>
+    `${code(name)} was ${shown(own(given, name))}, and should be ${right}`;
+
+  for (const [name, value] of Object.entries(wanted)) {
+    const property = own(propertiesOf(schema), name);
+    const byDefault = isObject(property) ? property.default : undefined;
+    if (!holds(value, Object.hasOwn(given, name) ? given[name] : byDefault)) {
+      return say(name, shown(value));
+    }
+  }
+  const name = accepted && unaccepted(accepted, given);
+  if (!accepted || name === undefined) return undefined;
+  const options = optionsOf(accepted, name);
+  return say(name, options.map((each) => shown(each === "" ? undefined : each)).join(" or "));
+}

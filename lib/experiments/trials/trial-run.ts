@@ -1,0 +1,91 @@
+import type { Case } from "@/lib/domain/case";
+import type { Design } from "@/lib/domain/experiment";
+import type { Run, RunSetup } from "@/lib/domain/run";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { originalIdsOf } from "@/lib/domain/tool-ids";
+import { applyEdits } from "@/lib/schema/edits";
+import { seededRandom } from "@/lib/utils/random";
+
+type Grid = Pick<Design, "plan" | "cases">;
+
+export type Place = { arm: number; test: Case; repeat: number };
+
+export function trialCount({ plan, cases }: Grid): number {
+  return plan.arms.length * cases.length * plan.repeats;
+}
+
+/**
+ * A trial's position stands for its arm, case and repeat. The arms of a case are neighbours,
+ * so that a provider's bad minute, or a stop, falls on them alike.
+ */
+export function placeOf({ plan, cases }: Grid, position: number): Place {
+  const row = Math.floor(position / plan.arms.length);
+  const test = cases[row % cases.length];
+  if (!test) throw new RangeError(`There is no trial ${position}.`);
+  return { arm: position % plan.arms.length, test, repeat: Math.floor(row / cases.length) };
+}
+
+/** Each tool draws its own place, so those that two arms share stand in the same order in both. */
+function drawn(tools: ToolSpec[], seed: number, ...labels: string[]): ToolSpec[] {
+  return tools
+    .map((tool) => ({ tool, place: seededRandom(seed, ...labels, originalIdsOf(tool)[0] ?? "")() }))
+    .sort((a, b) => a.place - b.place)
+    .map(({ tool }) => tool);
+}
+
+function someTools(
+  { tools, model }: RunSetup,
+  test: Case,
+  count: number,
+  seed: number,
+): ToolSpec[] {
+  const needed = new Set([...test.expect.map(({ tool }) => tool), ...(test.allowed ?? [])]);
+  if (typeof model.toolChoice === "object") needed.add(model.toolChoice.toolId);
+  const isNeeded = (tool: ToolSpec): boolean => originalIdsOf(tool).some((id) => needed.has(id));
+  const kept = tools.filter(isNeeded);
+  const others = drawn(
+    tools.filter((tool) => !isNeeded(tool)),
+    seed,
+    "subset",
+    test.id,
+  );
+  return [...kept, ...others.slice(0, Math.max(0, count - kept.length))];
+}
+
+function setupFor(setup: RunSetup, test: Case): RunSetup {
+  if (!test.tools && !test.system) return setup;
+  const system = [setup.system, test.system].filter(Boolean).join("\n\n");
+  if (!test.tools) return { ...setup, system };
+  const own = test.tools.map(
+    (tool): ToolSpec => ({
+      ...tool,
+      id: tool.name,
+      place: { sourceId: "case" },
+      implementation: "none",
+    }),
+  );
+  return { ...setup, system, sources: [], tools: applyEdits(own, setup.edits).tools };
+}
+
+/** What a trial runs, from its arm's setup. Only that setup differs between the arms of a case. */
+export function trialRun(
+  { plan }: Grid,
+  armSetup: RunSetup,
+  { arm, test, repeat }: Place,
+): Pick<Run, "setup" | "options"> {
+  const setup = setupFor(armSetup, test);
+  const count = plan.arms[arm]?.toolCount;
+  const tools = count === undefined ? setup.tools : someTools(setup, test, count, plan.seed);
+  return {
+    setup,
+    options: {
+      seed: Math.floor(seededRandom(plan.seed, "trial", test.id, repeat)() * 2 ** 31),
+      offer: (plan.keepOrder
+        ? setup.tools.filter((tool) => tools.includes(tool))
+        : drawn(tools, plan.seed, "order", test.id)
+      ).map(({ id }) => id),
+      // A case's own tools have no handlers, so there is nothing to learn past the first reply.
+      firstStep: plan.firstStep || test.tools !== undefined,
+    },
+  };
+}

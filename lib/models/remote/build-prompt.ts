@@ -1,0 +1,81 @@
+import type {
+  LanguageModelV3Message,
+  LanguageModelV3ToolResultPart,
+  SharedV3ProviderOptions,
+} from "@ai-sdk/provider";
+import type { AssistantPart, CallPart, CallResult } from "@/lib/domain/message";
+import type { StepRequest } from "@/lib/domain/model";
+import { isObject, parseJson } from "@/lib/utils/json";
+import type { Exchange } from "../wires/wire";
+import { portableId } from "./call-ids";
+
+export type AssistantMessage = Extract<LanguageModelV3Message, { role: "assistant" }>;
+
+/** The conversation as this provider accepts it, whoever wrote its earlier turns. */
+export function buildPrompt(
+  { system, messages }: StepRequest,
+  { wire, source, tools, remedies }: Exchange,
+): LanguageModelV3Message[] {
+  const replayed = new Map<string, { toolCallId: string; toolName: string }>();
+
+  function identify(call: CallPart, isOwn: boolean): { toolCallId: string; toolName: string } {
+    const identity = {
+      toolCallId: isOwn && wire.callId.test(call.id) ? call.id : portableId(call.id),
+      toolName: tools.bySpecName.get(call.name)?.name ?? portableName(call.wireName ?? call.name),
+    };
+    replayed.set(call.id, identity);
+    return identity;
+  }
+
+  function replay(part: AssistantPart): AssistantMessage["content"] {
+    const isOwn = part.providerState?.source === source;
+    const keepsState = isOwn && !remedies.has("reasoning-refused");
+    const state = keepsState ? part.providerState?.state : undefined;
+    const providerOptions = state as SharedV3ProviderOptions | undefined;
+    if (part.type === "call") {
+      const input = parseJson(part.arguments);
+      // Servers that parse the history refuse every later request once it holds broken JSON.
+      const valid = isObject(input) ? input : {};
+      return [{ type: "tool-call", ...identify(part, isOwn), input: valid, providerOptions }];
+    }
+    const isSent = part.type === "reasoning" ? keepsState : part.text.trim() !== "";
+    return isSent ? [{ type: part.type, text: part.text, providerOptions }] : [];
+  }
+
+  function answer({ callId, name, isError, content }: CallResult): LanguageModelV3ToolResultPart {
+    return {
+      type: "tool-result",
+      ...(replayed.get(callId) ?? { toolCallId: callId, toolName: name }),
+      output:
+        typeof content === "string"
+          ? { type: isError ? "error-text" : "text", value: content }
+          : { type: isError ? "error-json" : "json", value: content },
+    };
+  }
+
+  const prompt: LanguageModelV3Message[] = system.trim()
+    ? [{ role: "system", content: system }]
+    : [];
+  for (const message of messages) {
+    if (message.role === "user") {
+      prompt.push({ role: "user", content: [{ type: "text", text: message.text }] });
+    } else if (message.role === "tool") {
+      prompt.push({ role: "tool", content: message.results.map(answer) });
+    } else {
+      const content = message.parts.flatMap(replay);
+      // A turn that said nothing is refused by most providers.
+      if (content.every((part) => part.type === "reasoning")) continue;
+      const turn: AssistantMessage = { role: "assistant", content };
+      prompt.push(wire.shapeTurn?.(turn, remedies) ?? turn);
+    }
+  }
+  return prompt;
+}
+
+/** A name that the model made up is checked in the history as strictly as a tool's own. */
+function portableName(name: string): string {
+  return name
+    .replace(/[^\w-]/g, "_")
+    .replace(/^(?![A-Za-z_])/, "_")
+    .slice(0, 64);
+}

@@ -1,0 +1,114 @@
+import type { Json } from "@/lib/domain/json";
+import type { ModelError } from "@/lib/domain/model";
+import { asText, listAt, textAt, valueAt } from "@/lib/utils/json";
+import { retryAfterMs } from "@/lib/utils/network-failure";
+
+/** A longer wait is reported with its reset time rather than sat out. */
+const LONGEST_WAIT_MS = 60_000;
+
+const QUOTA_CODES = new Set([
+  "insufficient_quota",
+  "credit_balance_exhausted",
+  "organization_spend_limit_exceeded",
+  "project_spend_limit_exceeded",
+  "organization_usage_limit_exceeded",
+  "enforced_spend_limit_reached",
+  "billing_error",
+]);
+
+/** An error inside a stream has no status of its own, but its code stands for one. */
+const STATUS_OF_CODE = new Map([
+  ["rate_limit_error", 429],
+  ["rate_limit_exceeded", 429],
+  ["slow_down", 429],
+  ["RESOURCE_EXHAUSTED", 429],
+  ["overloaded_error", 529],
+  ["server_is_overloaded", 503],
+  ["unavailable_error", 503],
+  ["UNAVAILABLE", 503],
+  ["authentication_error", 401],
+  ["invalid_api_key", 401],
+  ["permission_error", 403],
+  ["not_found_error", 404],
+  ["model_not_found", 404],
+  ["request_too_large", 413],
+  ["invalid_request_error", 400],
+  ["invalid_prompt", 400],
+  ["context_length_exceeded", 400],
+  ["exceed_context_size_error", 400],
+  ["INVALID_ARGUMENT", 400],
+]);
+
+type Failure = { status?: number; headers?: Headers; body: Json | undefined };
+
+/** Goes by status and code, never by wording: one host says "quota" of a per-minute limit. */
+export function classifyError({ status: httpStatus, headers, body }: Failure): ModelError {
+  const error = errorIn(body) ?? errorIn(valueAt(body, 0)) ?? body;
+  const details = listAt(error, "details");
+  const codes = [
+    ...["code", "type", "status"].map((field) => textAt(error, field)),
+    textAt(error, "details", "error_code"),
+    ...details.map((detail) => textAt(detail, "reason")),
+  ].filter(Boolean);
+  const status = httpStatus ?? statusOf(error, codes);
+  const kind = kindOf(status, codes, details);
+  const message = wordsOf(error) || codes[0] || `The server answered ${status ?? "with an error"}`;
+  const retryAfterMs = waitOf(headers, details);
+  const classified = { kind, message, status, retryAfterMs };
+
+  const isTransient = ["rate-limit", "overloaded", "server"].includes(kind);
+  const told = headers?.get("x-should-retry");
+  const retryable = kind !== "quota" && (told ? told === "true" : isTransient);
+  if (!retryable || !retryAfterMs || retryAfterMs <= LONGEST_WAIT_MS) {
+    return { ...classified, retryable };
+  }
+  const reset = new Date(Date.now() + retryAfterMs).toUTCString();
+  return { ...classified, message: `${message} (Try again after ${reset}.)`, retryable: false };
+}
+
+/** The error that a body or a stream's chunk carries, in any provider's spelling. */
+export function errorIn(chunk: unknown): Json | undefined {
+  const isError = textAt(chunk, "type") === "error" || textAt(chunk, "object") === "error";
+  return (
+    valueAt(chunk, "error") ||
+    valueAt(chunk, "response", "error") ||
+    valueAt(chunk, "choices", 0, "error") ||
+    (isError ? valueAt(chunk) : undefined)
+  );
+}
+
+function statusOf(error: Json | undefined, codes: string[]): number | undefined {
+  const code = Number(valueAt(error, "code"));
+  if (code >= 400 && code < 600) return code;
+  return codes.map((name) => STATUS_OF_CODE.get(name)).find(Boolean);
+}
+
+function kindOf(status: number | undefined, codes: string[], details: Json[]): ModelError["kind"] {
+  if (status === 402 || codes.some((code) => QUOTA_CODES.has(code))) return "quota";
+  if (status === 429) return details.some(isSpentGeminiQuota) ? "quota" : "rate-limit";
+  if (status === 401 || status === 403 || codes.includes("API_KEY_INVALID")) return "auth";
+  if (status === 404) return "not-found";
+  if (status === 503 || status === 529) return "overloaded";
+  if (status === undefined || status === 408 || status === 409) return "server";
+  return status >= 500 && status !== 501 ? "server" : "bad-request";
+}
+
+function isSpentGeminiQuota(detail: Json): boolean {
+  return listAt(detail, "violations").some(
+    (quota) => /PerDay/.test(textAt(quota, "quotaId")) || textAt(quota, "quotaValue") === "0",
+  );
+}
+
+function wordsOf(error: Json | undefined): string {
+  if (typeof error === "string") return error.trim();
+  const words = valueAt(error, "message") ?? valueAt(error, "detail") ?? "";
+  // OpenRouter's own message says only that the provider behind it failed.
+  const upstream = textAt(error, "metadata", "raw");
+  return upstream ? `${asText(words)}: ${upstream}` : asText(words);
+}
+
+function waitOf(headers: Headers | undefined, details: Json[]): number | undefined {
+  const delay = details.map((detail) => textAt(detail, "retryDelay")).find(Boolean) ?? "";
+  const wait = Math.max(0, Math.ceil(Number.parseFloat(delay) * 1000));
+  return retryAfterMs(headers) ?? (Number.isFinite(wait) ? wait : undefined);
+}

@@ -1,0 +1,13 @@
+/** A mistake in what the user gave us. Its message names the cause and the place, and is shown as it is. */
+export class InputError extends Error {
+  override readonly name = "InputError";
+}
+
+/** By name, because the app and the server each bundle their own copy of the class. */
+export function isInputError(error: unknown): error is InputError {
+  return error instanceof Error && error.name === "InputError";
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

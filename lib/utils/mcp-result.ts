@@ -1,0 +1,22 @@
+import type { Json } from "@/lib/domain/json";
+import { isObject } from "./json";
+
+/** What a client takes from an MCP result; an error in it is thrown. Any other value is left as it is. */
+export function unwrapMcp(result: Json): Json {
+  if (!isObject(result) || !Array.isArray(result.content)) return result;
+  const texts = result.content.map((item) => isObject(item) && item.type === "text" && item.text);
+  const text =
+    texts.length > 0 && texts.every((item) => typeof item === "string")
+      ? texts.join("\n")
+      : undefined;
+  if (result.isError) {
+    const { structuredContent, content } = result;
+    throw new Error(
+      text || JSON.stringify(content.length > 0 ? content : (structuredContent ?? "It failed.")),
+    );
+  }
+  const isMcp = Object.keys(result).every((key) =>
+    /^(content|structuredContent|isError|_meta)$/.test(key),
+  );
+  return isMcp ? (result.structuredContent ?? text ?? result) : result;
+}

@@ -1,0 +1,39 @@
+import type { HandlerError } from "@/lib/domain/toolbox";
+import { isInputError, messageOf } from "./errors";
+
+const BODY_SHOWN = 2_000;
+
+/** A reply that is no success, with the start of what it said. */
+export function statusFailure(
+  { status, headers }: Pick<Response, "status" | "headers">,
+  body: string,
+): HandlerError {
+  // Cut between words: half of a secret could not be masked.
+  const shown =
+    body.length > BODY_SHOWN ? body.slice(0, BODY_SHOWN).replace(/[^\s"]*$/, "…") : body;
+  const message = `HTTP ${status}${shown.trim() && `: ${shown.trim()}`}`;
+  return { message, status, retryAfterMs: retryAfterMs(headers) };
+}
+
+/** A request that got no reply. Node's own message is left out, since it gives the address. */
+export function networkFailure(error: unknown): HandlerError {
+  let root = error;
+  while (root instanceof Error && root.cause instanceof Error) root = root.cause;
+  const { code, syscall } = (root ?? {}) as { code?: unknown; syscall?: unknown };
+  // A request that could not even be made will not do better next time.
+  if (typeof code !== "string")
+    return { message: messageOf(root), code: isInputError(root) ? "EINVAL" : undefined };
+  const said = syscall ? "" : messageOf(root);
+  return { message: said && code !== "ECONNRESET" ? said : `The request failed (${code}).`, code };
+}
+
+/** The wait that a reply asks for. `Retry-After` is seconds or a date. */
+export function retryAfterMs(headers: Pick<Headers, "get"> | undefined): number | undefined {
+  const after = headers?.get("retry-after") || "none";
+  const wait = [
+    Number.parseFloat(headers?.get("retry-after-ms") ?? ""),
+    Number(after) * 1000,
+    Date.parse(after) - Date.now(),
+  ].find(Number.isFinite);
+  return wait === undefined ? undefined : Math.max(0, Math.ceil(wait));
+}
