@@ -1,24 +1,22 @@
 // `whetstone eval` beside promptfoo: one-step cases with 30 tools, against an instant provider over
 // HTTP, with all results stored. Each is timed as a whole process, by turns, and the medians compared.
-// promptfoo and the newer Node that it needs are installed once, in the system's temporary folder.
-import { execFileSync, spawn } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { median } from "simple-statistics";
 import { BINARY } from "@/test-support/serve";
+import { installPeer, isolated } from "./support/peers";
+import { scratch } from "./support/scratch";
 
 const CASES = Number(process.env.CASES ?? 1_000);
 const ROUNDS = Number(process.env.ROUNDS ?? 3);
 const AT_ONCE = "16";
-const PEER = join(tmpdir(), "whetstone-bench-promptfoo");
-const PEER_NODE = join(PEER, "node_modules/.bin/node");
-const PEER_ENTRY = join(PEER, "node_modules/.bin/promptfoo");
-const QUIET = ["TELEMETRY", "UPDATE", "SHARING", "REMOTE_GENERATION", "REDTEAM_REMOTE_GENERATION"];
+const peer = installPeer("promptfoo");
+const PEER_ENTRY = join(peer.folder, "node_modules/.bin/promptfoo");
 
 const tools = Array.from({ length: 30 }, (_, index) => ({
   type: "function",
@@ -63,7 +61,7 @@ const provider = createServer(async (request, response) => {
 await once(provider.listen(0, "127.0.0.1"), "listening");
 const url = `http://127.0.0.1:${(provider.address() as AddressInfo).port}/v1`;
 
-const folder = mkdtempSync(join(tmpdir(), "whetstone-bench-"));
+const folder = scratch();
 const FILES = {
   "tools.json": JSON.stringify(tools),
   "cases.jsonl": cases.map((each) => JSON.stringify(each)).join("\n"),
@@ -76,16 +74,6 @@ const FILES = {
     })),
     sharing: false,
   }),
-  // With telemetry off, promptfoo still reports that it is off. So only the provider can be reached.
-  "preload.cjs": `const { prototype } = require("node:net").Socket;
-  const { connect } = prototype;
-  prototype.connect = function (...args) {
-    if (args.flat()[0].host === "127.0.0.1") return connect.apply(this, args);
-    process.nextTick(() => this.destroy(new Error("The benchmark is offline.")));
-    return this;
-  };
-  if (require("node:worker_threads").isMainThread) process.on("exit", () =>
-    require("node:fs").writeFileSync("usage.json", JSON.stringify(process.resourceUsage())));`,
 };
 for (const [name, content] of Object.entries(FILES)) writeFileSync(join(folder, name), content);
 
@@ -93,16 +81,10 @@ type Cost = { seconds: number; cpuSeconds: number; mebibytes: number };
 
 /** Both commands exit with 0 only if every case passed. */
 async function measure(node: string, args: string[]): Promise<Cost> {
-  const home = mkdtempSync(join(folder, "home-"));
-  const env = {
-    HOME: home,
-    WHETSTONE_DATA_DIR: home,
-    PROMPTFOO_CONFIG_DIR: home,
-    ...Object.fromEntries(QUIET.map((name) => [`PROMPTFOO_DISABLE_${name}`, "1"])),
-  };
+  const home = scratch();
   requests = 0;
   const began = performance.now();
-  const child = spawn(node, ["--require", "./preload.cjs", ...args], { cwd: folder, env });
+  const child = spawn(node, args, { cwd: folder, env: isolated(home) });
   const [output, errors, [status]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),
@@ -112,7 +94,7 @@ async function measure(node: string, args: string[]): Promise<Cost> {
   if (status !== 0 || requests !== CASES) {
     throw new Error(`${args[0]} made ${requests} requests and gave ${status}:\n${output}${errors}`);
   }
-  const usage = JSON.parse(readFileSync(join(folder, "usage.json"), "utf8"));
+  const usage = JSON.parse(readFileSync(join(home, "usage.json"), "utf8"));
   return {
     seconds,
     cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
@@ -123,19 +105,13 @@ async function measure(node: string, args: string[]): Promise<Cost> {
 const OURS = `eval tools.json --cases cases.jsonl --first-step --concurrency ${AT_ONCE} --min-pass 1 --model compatible:mock --base-url ${url}`;
 const THEIRS = `eval --config promptfoo.json --max-concurrency ${AT_ONCE} --no-cache --no-table --no-share`;
 const contenders: Record<string, () => Promise<Cost>> = {
-  promptfoo: () => measure(PEER_NODE, [PEER_ENTRY, ...THEIRS.split(" ")]),
+  promptfoo: () => measure(peer.node, [PEER_ENTRY, ...THEIRS.split(" ")]),
   [`whetstone, Node ${process.versions.node}`]: () =>
     measure(process.execPath, [BINARY, ...OURS.split(" ")]),
-  "whetstone, promptfoo's Node": () => measure(PEER_NODE, [BINARY, ...OURS.split(" ")]),
+  "whetstone, promptfoo's Node": () => measure(peer.node, [BINARY, ...OURS.split(" ")]),
 };
 
 try {
-  if (!existsSync(PEER_ENTRY)) {
-    mkdirSync(PEER, { recursive: true });
-    const install =
-      "install --prefix . --no-audit --no-fund --loglevel error node@24 promptfoo@0.126.0";
-    execFileSync("npm", install.split(" "), { cwd: PEER, stdio: "inherit" });
-  }
   const rounds = new Map(Object.keys(contenders).map((name) => [name, [] as Cost[]]));
   for (let round = 0; round < ROUNDS; round++) {
     for (const [name, run] of Object.entries(contenders)) rounds.get(name)?.push(await run());
@@ -157,5 +133,4 @@ try {
   }
 } finally {
   provider.close();
-  rmSync(folder, { recursive: true, force: true });
 }

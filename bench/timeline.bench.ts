@@ -10,7 +10,7 @@ import { timelineOf } from "../lib/trace/timeline/timeline";
 import { findChromium } from "../scripts/chromium.mjs";
 import { playTurn, type ScriptedCall } from "../test-support/play-turn";
 import { serve } from "../test-support/serve";
-import { SCRIPT_BYTES } from "./script-bytes";
+import { SCRIPT_BYTES } from "./support/script-bytes";
 
 async function eventsOf(steps: number, calls: number, result: Json): Promise<RunEvent[]> {
   const { events } = await playTurn({

@@ -6,8 +6,8 @@ import { newProject } from "../lib/domain/new-project";
 import { findChromium } from "../scripts/chromium.mjs";
 import { clientOf } from "../test-support/client";
 import { serve } from "../test-support/serve";
-import { SCRIPT_BYTES } from "./script-bytes";
-import { zodSource } from "./zod-source";
+import { SCRIPT_BYTES } from "./support/script-bytes";
+import { zodSource } from "./support/zod-source";
 
 const browser = await chromium.launch({ executablePath: findChromium() });
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });

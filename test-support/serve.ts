@@ -18,13 +18,15 @@ export type Served = {
   close: () => Promise<void>;
 };
 
-async function launch(
+/** Starts a server, whose address is what `ready` finds in its output. */
+export async function launch(
   words: string[],
   env: Record<string, string>,
   ready: RegExp,
+  node = process.execPath,
 ): Promise<Served> {
   const dataDir = env.WHETSTONE_DATA_DIR ?? mkdtempSync(join(tmpdir(), "whetstone-"));
-  const child = spawn(process.execPath, words, {
+  const child = spawn(node, words, {
     env: { PATH: process.env.PATH, PORT: "0", WHETSTONE_DATA_DIR: dataDir, ...env },
   });
   const exited = once(child, "close");
@@ -56,8 +58,9 @@ export function serve(
   env: Record<string, string> = {},
   flags: string[] = [],
   binary = BINARY,
+  node = process.execPath,
 ): Promise<Served> {
-  return launch([binary, "serve", ...flags], env, /Whetstone is at (\S+)\n/);
+  return launch([binary, "serve", ...flags], env, /Whetstone is at (\S+)\n/, node);
 }
 
 export function startWorker(

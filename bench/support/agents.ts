@@ -1,0 +1,72 @@
+// The same tools behind each contender's HTTP server.
+import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { HARDENED } from "@/lib/domain/guard-presets";
+import type { ModelSettings } from "@/lib/domain/model";
+import { newProject } from "@/lib/domain/new-project";
+import { clientOf } from "@/test-support/client";
+import { BINARY, launch, type Served, serve } from "@/test-support/serve";
+import { installPeer, isolated } from "./peers";
+import type { Plan } from "./provider";
+import { scratch } from "./scratch";
+import { zodModule, zodSource } from "./zod-source";
+
+/** `run` returns at the last event, and throws unless every call was answered. */
+export type Agent = Served & { run: (plan: Plan) => Promise<void> };
+
+function check(plan: Plan, stream: string): void {
+  const answered = new Set(stream.match(/"query":"order \d+","limit":10,"calls"/g)).size;
+  if (answered !== (plan.steps - 1) * plan.callsAStep || !stream.includes("Finished")) {
+    throw new Error(`A run answered ${answered} calls and ended with: ${stream.slice(-600)}`);
+  }
+}
+
+export async function whetstone(tools: number, model: ModelSettings, node?: string) {
+  const server = await serve(isolated(scratch()), [], BINARY, node);
+  const client = clientOf(server.url);
+  const guards = { ...HARDENED, limits: { ...HARDENED.limits, steps: 100, calls: 300 } };
+  const project = newProject({ name: "Bench", sources: zodSource(tools), model, guards });
+  const { id: projectId } = await client.act("createProject", project);
+  async function run(plan: Plan): Promise<void> {
+    const { runId } = await client.act("startRun", { projectId, prompt: JSON.stringify(plan) });
+    check(plan, await client.text(`/api/runs/${runId}/stream`));
+  }
+  return { ...server, run, projectId };
+}
+
+/** Starts a script of `bench/peers` in a folder from which it finds its packages. */
+async function peer(script: string, folder: string, module: string, url: string, node?: string) {
+  mkdirSync(folder, { recursive: true });
+  copyFileSync(join("bench/peers", script), join(folder, script));
+  writeFileSync(join(folder, "tools.mjs"), module);
+  const words = [join(folder, script), "./tools.mjs", url];
+  return launch(words, isolated(scratch()), /Serving at (\S+)\n/, node);
+}
+
+async function post(url: string, body: unknown): Promise<string> {
+  const headers = { "content-type": "application/json" };
+  return (await fetch(url, { method: "POST", headers, body: JSON.stringify(body) })).text();
+}
+
+export async function mastra(tools: number, model: ModelSettings): Promise<Agent> {
+  const { folder, node } = installPeer("mastra");
+  const module = zodModule(tools)
+    .replace('{ tool } from "ai"', '{ createTool } from "@mastra/core/tools"')
+    .replace(/(\w+) = tool\(\{/g, '$1 = createTool({ id: "$1",');
+  const server = await peer("mastra.mjs", folder, module, model.baseUrl, node);
+  async function run(plan: Plan): Promise<void> {
+    const memory = { thread: crypto.randomUUID(), resource: "bench" };
+    const request = { messages: JSON.stringify(plan), maxSteps: plan.steps, memory };
+    check(plan, await post(`${server.url}/api/agents/bench/stream`, request));
+  }
+  return { ...server, run };
+}
+
+export async function streamText(tools: number, model: ModelSettings): Promise<Agent> {
+  const folder = resolve("node_modules/.cache/bench");
+  const server = await peer("stream-text.mjs", folder, zodModule(tools), model.baseUrl);
+  async function run(plan: Plan): Promise<void> {
+    check(plan, await post(server.url, { model, prompt: JSON.stringify(plan) }));
+  }
+  return { ...server, run };
+}

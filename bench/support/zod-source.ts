@@ -1,0 +1,23 @@
+import type { Source } from "@/lib/domain/source";
+
+/** A module of Zod tools, whose descriptions change with each keystroke. Node can run it too. */
+export function zodModule(count: number, keystroke = 0): string {
+  const tools = Array.from(
+    { length: count },
+    (_, index) => `export const find_${index} = tool({
+  description: "Finds the orders of kind ${index}${".".repeat(keystroke)}",
+  inputSchema: z.object({
+    query: z.string().min(1).describe("Words to look for"),
+    status: z.enum(["open", "paid", "void"]).optional().describe("Only these"),
+    limit: z.number().int().max(100).default(10),
+  }),
+  execute: async ({ query, limit }) => ({ query, limit, calls: ++calls }),
+});`,
+  );
+  return `import { tool } from "ai";\nimport { z } from "zod";\nlet calls = 0;\n${tools.join("\n")}`;
+}
+
+export function zodSource(count: number, keystroke = 0): Source[] {
+  const files = [{ path: "tools.ts", text: zodModule(count, keystroke) }];
+  return [{ kind: "files", id: "bench", files }];
+}
