@@ -109,22 +109,6 @@ export function looksLikeServers(text: string): boolean {
   return isDocument && SERVERS_KEY.test(text) && SERVER_FIELD.test(text) && !TOOL_FIELD.test(text);
 }
 
-const LEFT_OUT = '{ "mcpServers": "Left out, since it may hold secrets." }\n';
-
-/** A block typed into a source never loads, and holds its secrets in plain text, so no copy has it. */
-export function withoutServerBlocks(sources: Source[]): Source[] {
-  return sources.map((source) => {
-    const isImported = (file: SourceFile): boolean => {
-      const name = file.path.slice(file.path.lastIndexOf("/") + 1);
-      return source.files.some((other) => other !== file && other.text.includes(`/${name}`));
-    };
-    const files = source.files.map((file) =>
-      looksLikeServers(file.text) && !isImported(file) ? { ...file, text: LEFT_OUT } : file,
-    );
-    return { ...source, files };
-  });
-}
-
 export function looksLikeOpenApi(text: string): boolean {
   return /^\s*\{/.test(text)
     ? /"(openapi|swagger)"\s*:\s*"\d/.test(text) && /"info"\s*:/.test(text)

@@ -3,8 +3,9 @@ import { type Design, EXPERIMENT_FORMAT, Plan, type PlanInput } from "@/lib/doma
 import { LIMITS } from "@/lib/domain/limits";
 import { describeProblem } from "@/lib/domain/problems";
 import type { Project } from "@/lib/domain/project";
-import { allowedHosts, withoutServerBlocks } from "@/lib/domain/reach";
+import { allowedHosts } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
+import { withoutServerBlocks } from "@/lib/domain/server-blocks";
 import { checkCase } from "@/lib/experiments/cases/check-case";
 import { at } from "@/lib/experiments/cases/read-cases";
 import { trialCount } from "@/lib/experiments/trials/trial-run";

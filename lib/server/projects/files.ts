@@ -1,7 +1,8 @@
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
 import type { Project, StoredProject } from "@/lib/domain/project";
-import { withoutServerBlocks, withServersOff } from "@/lib/domain/reach";
+import { withServersOff } from "@/lib/domain/reach";
 import type { Run } from "@/lib/domain/run";
+import { withoutServerBlocks } from "@/lib/domain/server-blocks";
 import { forkProject } from "@/lib/trace/share/fork-project";
 import { maskSecrets, maskValue } from "@/lib/trace/share/mask";
 import type { Keyring } from "../keys/keys";
