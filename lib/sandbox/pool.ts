@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { Worker } from "node:worker_threads";
 import { LIMITS } from "@/lib/domain/limits";
 import { messageOf } from "@/lib/utils/errors";
+import { startBusyClock } from "./busy-clock";
 import type { FromGuest } from "./protocol";
 import type { Envelope, Job, Report, Start } from "./thread/messages";
 
@@ -82,11 +83,19 @@ export function createPool(): Pool {
       thread.isStalled = true;
       schedule();
     }
-    // If this thread was the one held up, a report may be waiting: the immediate lets it in first.
-    const watchdog = setTimeout(() => {
-      setImmediate(() => thread.timers.includes(watchdog) && end(thread, { cause: "watchdog" }));
-    }, WATCHDOG_MS);
-    thread.timers.push(setTimeout(onStall, STALL_MS), watchdog);
+    const timeLeft = startBusyClock(WATCHDOG_MS);
+    function check(watchdog: NodeJS.Timeout): void {
+      if (!thread.timers.includes(watchdog)) return;
+      if (timeLeft() > 0) arm();
+      else void end(thread, { cause: "watchdog" });
+    }
+    function arm(): void {
+      // If this thread was the one held up, a report may be waiting: the immediate lets it in first.
+      const watchdog: NodeJS.Timeout = setTimeout(() => setImmediate(check, watchdog), timeLeft());
+      thread.timers.push(watchdog);
+    }
+    thread.timers.push(setTimeout(onStall, STALL_MS));
+    arm();
   }
 
   async function end(thread: Thread, death: Death): Promise<void> {

@@ -7,6 +7,7 @@ import {
   type QuickJSHandle,
 } from "quickjs-emscripten-core";
 import { LIMITS } from "@/lib/domain/limits";
+import { startBusyClock } from "../busy-clock";
 import type { FromGuest } from "../protocol";
 import { NATIVES } from "./natives";
 
@@ -38,7 +39,7 @@ const wasmModule = new WebAssembly.Module(built("quickjs.wasm"));
 export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine> {
   let exhausted = false;
   let interrupted = false;
-  let deadline = Number.POSITIVE_INFINITY;
+  let timeLeft: (() => number) | undefined;
   let output: FromGuest[] = [];
 
   // QuickJS's own memory limit undercounts, so the cap is on the memory itself.
@@ -60,7 +61,7 @@ export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine
   );
   const runtime = quickJs.newRuntime({ maxStackSizeBytes: STACK_BYTES });
   runtime.setInterruptHandler(() => {
-    interrupted ||= performance.now() > deadline;
+    interrupted ||= timeLeft !== undefined && timeLeft() <= 0;
     return interrupted || exhausted;
   });
   const context = runtime.newContext();
@@ -89,7 +90,7 @@ export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine
   function enter(entry: string, json: string): FromGuest[] {
     output = [];
     interrupted = false;
-    deadline = performance.now() + LIMITS.sandboxBusyMs;
+    timeLeft = startBusyClock(LIMITS.sandboxBusyMs);
     const called = context
       .getProp(global, `guest_${entry}`)
       .consume((run) =>
@@ -99,7 +100,7 @@ export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine
     if (!called.error) called.value.dispose();
     while (runtime.hasPendingJob() && !exhausted)
       error = runtime.executePendingJobs().error ?? error;
-    deadline = Number.POSITIVE_INFINITY;
+    timeLeft = undefined;
     if (exhausted) throw refusal;
     const stack = error ? stackOf(error) : "";
     if (!interrupted) return output;
