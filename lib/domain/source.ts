@@ -34,6 +34,8 @@ export const FileSource = z.object({
   kind: z.literal("files"),
   id: z.string(),
   files: z.array(SourceFile).min(1),
+  /** The file that each path alias of the user's `tsconfig.json` led to, where one was read. */
+  aliases: Texts.optional(),
   /** Left out, the version is inferred. */
   zod: z.literal([3, 4]).optional(),
   /** Set when the file is the list that this server gave, so that compiling never contacts it. */

@@ -13,9 +13,9 @@ export type Sandbox = {
   close: () => Promise<void>;
 };
 
-export function contentKey({ files, zod }: FileSource): string {
+export function contentKey({ files, zod, aliases }: FileSource): string {
   return createHash("sha256")
-    .update(JSON.stringify([files, zod]))
+    .update(JSON.stringify([files, zod, aliases]))
     .digest("base64");
 }
 

@@ -11,13 +11,15 @@ import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
 import { InlineCode } from "@/components/ui/inline-code";
+import { sourceJoinedBy } from "@/lib/domain/imports";
 import { LIMITS } from "@/lib/domain/limits";
 import { newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
-import { looksLikeOpenApi, looksLikeServers, withHost } from "@/lib/domain/reach";
+import { looksLikeOpenApi, withHost } from "@/lib/domain/reach";
+import { splitServerBlock } from "@/lib/domain/server-blocks";
 import type { SourceFile } from "@/lib/domain/source";
 import { megabytes } from "@/lib/utils/phrases";
-import { withNewSource } from "../state/project-changes";
+import { withNewSource, withSource } from "../state/project-changes";
 import { useWorkbench } from "../store";
 import { ChooseFiles, DraftContent } from "./draft-fields";
 import { WHETSTONE_FILE } from "./read-files";
@@ -33,6 +35,16 @@ const PLACEHOLDER = `export const get_weather = tool({
 function pastedFile(text: string): SourceFile {
   if (/^\s*[[{]/.test(text)) return { path: "tools.json", text };
   return { path: /^\s*(-|#|\w+:)/.test(text) ? "tools.yaml" : "tools.ts", text };
+}
+
+function withFiles(project: Project, files: SourceFile[]): Project {
+  if (files.length === 0) return project;
+  const joined = sourceJoinedBy(files, project.sources);
+  if (!joined) return withNewSource(project, files);
+  return withSource(project, joined.id, (source) => ({
+    ...source,
+    files: [...source.files, ...files],
+  }));
 }
 
 export function ImportDialog({
@@ -51,10 +63,14 @@ export function ImportDialog({
   const files = draft.files.length > 0 ? draft.files : [pastedFile(draft.text)];
   const saved = files.find(({ text }) => WHETSTONE_FILE.test(text));
   const api = saved ? undefined : files.find(({ text }) => looksLikeOpenApi(text));
-  const blocks = saved ? [] : files.filter((file) => file !== api && looksLikeServers(file.text));
-  const sourceFiles = files.flatMap((file) =>
-    file === api ? (picked?.file ?? []) : blocks.includes(file) ? [] : file,
+  const parts = files.map((file) =>
+    saved || file === api ? { rest: file } : splitServerBlock(file),
   );
+  const blocks = parts.flatMap(({ block }) => block ?? []);
+  const sourceFiles = parts.flatMap(
+    ({ rest }) => (api && rest === api ? picked?.file : rest) ?? [],
+  );
+  const joined = sourceJoinedBy(sourceFiles, current.sources);
   const bytes = saved ? 0 : new Blob(sourceFiles.map(({ text }) => text)).size;
   const tooLarge =
     bytes > LIMITS.sourceBytes &&
@@ -62,6 +78,7 @@ export function ImportDialog({
   const disabled =
     busy || tooLarge !== false || (api && !picked) || files.every(({ text }) => text.trim() === "");
   const isEmpty = current.sources.length === 0;
+  const belongsHere = isEmpty || joined !== undefined;
   const problem = tooLarge || draft.error || error;
 
   /** Gives the change that adds it all to a project; nothing if a list of servers is refused. */
@@ -69,7 +86,7 @@ export function ImportDialog({
     const servers = await serversIn(blocks);
     if (!servers.ok) return void setError(servers.error);
     return (before) => {
-      const project = sourceFiles.length > 0 ? withNewSource(before, sourceFiles) : before;
+      const project = withFiles(before, sourceFiles);
       const allowed = picked?.allowed ? withHost(project, picked.allowed, true) : project;
       return servers.value.reduce(withServer, allowed);
     };
@@ -80,7 +97,7 @@ export function ImportDialog({
     if (!add) return;
     update(add, { label: "the import" });
     if (blocks.length > 0) onServers();
-    else if (!api) reveal({ sourceId: add(current).sources.at(-1)?.id ?? "" });
+    else if (!api && !joined) reveal({ sourceId: add(current).sources.at(-1)?.id ?? "" });
     close();
   }
 
@@ -107,7 +124,7 @@ export function ImportDialog({
           <ChooseFiles label="Tool files" addFiles={addFiles} />
           {!saved && (
             <Button
-              variant={isEmpty ? "primary" : "secondary"}
+              variant={belongsHere ? "primary" : "secondary"}
               disabled={disabled}
               onClick={addHere}
             >
@@ -115,7 +132,11 @@ export function ImportDialog({
             </Button>
           )}
           {(saved || !isEmpty) && (
-            <Button variant="primary" disabled={disabled} onClick={create}>
+            <Button
+              variant={joined && !saved ? "secondary" : "primary"}
+              disabled={disabled}
+              onClick={create}
+            >
               Open as a new project
             </Button>
           )}
@@ -135,7 +156,9 @@ export function ImportDialog({
         <p className="mt-2 text-faint text-xs">
           {blocks.length > 0
             ? "These servers arrive turned off. Their secrets are stored on Whetstone's server, not in the project."
-            : "Drop files anywhere; they may import each other. Code runs in a sandbox with no disk, and no network until you allow a host."}
+            : joined
+              ? `An import links this to ${joined.files[0]?.path}, so in this project the two load together.`
+              : "Drop files anywhere; they may import each other. Code runs in a sandbox with no disk, and no network until you allow a host."}
         </p>
       )}
       {looksLikeTranscript(draft.text) && (

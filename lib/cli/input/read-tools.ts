@@ -1,22 +1,36 @@
 import { statSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
+import { createPathsMatcher, getTsconfig } from "get-tsconfig";
+import { importsIn } from "@/lib/domain/imports";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Source } from "@/lib/domain/source";
+import { messageOf } from "@/lib/utils/errors";
+import { plain } from "../output/terminal";
 import { readText } from "./read-text";
 
 const CODE = /\.[cm]?[jt]sx?$/i;
 const IMPORTABLE = /\.([cm]?[jt]sx?|json)$/i;
-// Imports of types alone are left out: they vanish before the code runs.
-const LOCAL_IMPORT =
-  /(?:^[ \t]*(?:import|export)\b(?!\s+type\s)(?:[^"';]*?\bfrom)?|=\s*require\()\s*["'](\.\.?(?:\/[^"'\n]*)?)["']/gm;
+const ENDINGS = [".ts", ".tsx", ".js", `${sep}index.ts`, `${sep}index.js`];
 
-/** The file that an import means, as TypeScript finds it. */
-function findImport(importer: string, specifier: string): string | undefined {
-  const path = resolve(dirname(importer), specifier);
-  const endings = [".ts", ".tsx", ".js", `${sep}index.ts`, `${sep}index.js`];
-  return [path, path.replace(/\.([cm]?)js$/, ".$1ts"), ...endings.map((end) => path + end)].find(
+/** The file that a path without its ending means, as TypeScript finds it. */
+function fileAt(path: string): string | undefined {
+  return [path, path.replace(/\.([cm]?)js$/, ".$1ts"), ...ENDINGS.map((end) => path + end)].find(
     (each) => IMPORTABLE.test(each) && statSync(each, { throwIfNoEntry: false })?.isFile(),
   );
+}
+
+/** Where the `paths` and `baseUrl` of the nearest tsconfig.json say that an import may be. */
+function aliasMatcher(path: string): (specifier: string) => string[] {
+  try {
+    const config = getTsconfig(path) ?? getTsconfig(path, "jsconfig.json");
+    return (config && createPathsMatcher(config)) ?? (() => []);
+  } catch (error) {
+    // As when it extends a package that is not installed, which tools with no alias never notice.
+    console.error(
+      plain(`warning: Path aliases are not followed. tsconfig.json: ${messageOf(error)}`),
+    );
+    return () => [];
+  }
 }
 
 /** A TOOLS file, and after it the local files that it imports. */
@@ -27,12 +41,17 @@ export async function readToolsFile(path: string): Promise<Source> {
 /** The same, with the folder at which the files' paths start. */
 export async function readFromDisk(path: string): Promise<{ root: string; source: Source }> {
   const texts = new Map([[resolve(path), await readText(path, LIMITS.sourceBytes)]]);
+  const placesOf = CODE.test(path) ? aliasMatcher(dirname(resolve(path))) : () => [];
+  const aliased = new Map<string, string>();
   // The loop also visits the files that it adds.
   for (const [file, text] of texts) {
-    if (!CODE.test(file)) continue;
-    for (const [, specifier = ""] of text.matchAll(LOCAL_IMPORT)) {
-      const found = findImport(file, specifier);
-      if (found && !texts.has(found)) texts.set(found, await readText(found, LIMITS.sourceBytes));
+    for (const specifier of CODE.test(file) ? importsIn(text) : []) {
+      const isRelative = /^\.\.?(\/|$)/.test(specifier);
+      const places = isRelative ? [resolve(dirname(file), specifier)] : placesOf(specifier);
+      const found = places.map((place) => fileAt(resolve(place))).find(Boolean);
+      if (!found || (!isRelative && found.split(sep).includes("node_modules"))) continue;
+      if (!isRelative) aliased.set(specifier, found);
+      if (!texts.has(found)) texts.set(found, await readText(found, LIMITS.sourceBytes));
     }
   }
 
@@ -40,9 +59,8 @@ export async function readFromDisk(path: string): Promise<{ root: string; source
   for (const file of texts.keys()) {
     while (relative(root, file).startsWith(`..${sep}`)) root = dirname(root);
   }
-  const files = [...texts].map(([file, text]) => ({
-    path: relative(root, file).replaceAll(sep, "/"),
-    text,
-  }));
-  return { root, source: { kind: "files", id: "tools", files } };
+  const fromRoot = (file: string): string => relative(root, file).replaceAll(sep, "/");
+  const files = [...texts].map(([file, text]) => ({ path: fromRoot(file), text }));
+  const aliases = Object.fromEntries([...aliased].map(([name, file]) => [name, fromRoot(file)]));
+  return { root, source: { kind: "files", id: "tools", files, aliases } };
 }

@@ -1,12 +1,12 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { asText } from "@/lib/utils/json";
-import { unwrapMcp } from "@/lib/utils/mcp-result";
 import type { Requests, ZodIssue } from "../protocol";
 import { valueIn } from "./definitions";
 import { AbortController } from "./globals/abort";
 import { waitFor } from "./host";
 import { isRecord } from "./missing";
+import { modelOutput } from "./model-output";
 import type { NamedTool } from "./name-tools";
 import { zodOf } from "./schemas";
 import { toJson } from "./to-json";
@@ -74,7 +74,8 @@ export async function execute(
     const returned = await finalValue(await handler.apply(config, given));
     // LangChain keeps the artifact from the model.
     const hasArtifact = config.responseFormat === "content_and_artifact" && Array.isArray(returned);
-    const result = unwrapMcp(toJson(hasArtifact ? returned[0] : returned));
+    const output = hasArtifact ? returned[0] : returned;
+    const result = await modelOutput(config, { toolCallId: callId, input: data, output });
     if (asText(result).length <= LIMITS.resultBytes) return result;
     throw new RangeError(
       `The result is larger than the limit of ${LIMITS.resultBytes / 2 ** 20} MB.`,

@@ -60,11 +60,15 @@ function lackAmong(
   );
 }
 
-function mockReasonOf(tool: NamedTool, seen: Set<unknown>): string | undefined {
-  const { parts, site } = tool;
+function handlerLack(tool: NamedTool, seen: Set<unknown>): unknown {
+  const { parts, site, routed } = tool;
+  if (routed) return firstLack(routed.scope, routed.uses, seen);
   if (!parts.handler) return undefined;
-  const lack =
-    "error" in parts.handler ? parts.handler.error : lackAmong(site.handlerUses, tool, seen);
+  return "error" in parts.handler ? parts.handler.error : lackAmong(site.handlerUses, tool, seen);
+}
+
+function mockReasonOf(tool: NamedTool, seen: Set<unknown>): string | undefined {
+  const lack = handlerLack(tool, seen);
   if (lack instanceof Missing) return explain("Its handler", lack);
   return lack ? explain("Something that its handler uses", lack) : undefined;
 }

@@ -8,6 +8,7 @@ import { drewRandomNumbers, seed } from "./globals/random";
 import { resume, send } from "./host";
 import { type Loaded, load } from "./load";
 import { type NamedTool, nameTools } from "./name-tools";
+import { withRoutedHandler } from "./routed-handlers";
 
 const { parse } = JSON;
 let ready: Promise<{ loaded: Loaded; tools: NamedTool[] }>;
@@ -39,7 +40,10 @@ Object.assign(globalThis, {
     send({ type: "loading" });
     ready = load(parse(json)).then((loaded) => {
       send({ type: "loaded", reusable: !drewRandomNumbers() });
-      return { loaded, tools: nameTools(loaded.modules) };
+      const tools = nameTools(loaded.modules).map((tool) =>
+        withRoutedHandler(tool, loaded.modules),
+      );
+      return { loaded, tools };
     });
   },
   guest_receive: (json: string): void => receive(parse(json)),

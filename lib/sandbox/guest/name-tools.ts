@@ -3,8 +3,15 @@ import { type Definition, valueIn } from "./definitions";
 import type { LoadedModule } from "./load";
 import { attempt, isRecord, Missing } from "./missing";
 import { zodOf } from "./schemas";
+import type { Scope } from "./scope";
 
-export type NamedTool = Definition & { key: string; name: string; file: string };
+export type NamedTool = Definition & {
+  key: string;
+  name: string;
+  file: string;
+  /** Where a handler that is kept apart from the tool looks up its names. */
+  routed?: { scope: Scope; uses: string[] };
+};
 
 function ownName({ parts, site }: Definition): string | undefined {
   const name = valueIn(parts.name);

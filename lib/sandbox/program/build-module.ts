@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type * as t from "@babel/types";
 import type MagicString from "magic-string";
+import { findRoutes } from "./find-routes";
 import { type FoundSite, findAliases, labelOf } from "./find-sites";
 import { instrument } from "./instrument";
 import { changedNames, declaredNames, parameterNames, statementsOf, usesOf } from "./names";
@@ -159,12 +160,18 @@ export function buildModule(script: Script, links: Links, found: Map<number, Fou
   }
 
   const sites = [...found].map(toSite);
+  const routes = findRoutes(script.ast);
+  const routers = [...new Set(routes.map(({ node }) => node))];
+  const bindingOf = (node: t.Node): string => `${HOOKS}Router${routers.indexOf(node)}`;
   return {
     path: script.path,
     ...links,
-    pieces: functionsFirst(script.ast.body).flatMap((node) =>
-      piecesOf(code, withoutRequires(node)),
-    ),
+    pieces: [
+      ...functionsFirst(script.ast.body).flatMap((node) => piecesOf(code, withoutRequires(node))),
+      // A copy of each, since the statement that holds it may need a server that is missing.
+      ...routers.map((node) => ({ ...assignment(code, bindingOf(node), node), uses: [] })),
+    ],
+    routes: routes.map(({ node, ...route }) => ({ ...route, binding: bindingOf(node) })),
     blocks: [...blocks.values()].map(({ unknown, pieces }) => ({
       unknown,
       pieces: pieces.filter(({ declares }) => declares.some((name) => needed.has(name))),

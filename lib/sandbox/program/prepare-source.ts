@@ -19,12 +19,11 @@ function librariesOf({ imports, pieces }: Module, zod: 3 | 4): Library[] {
 /** Takes users' files apart into what the guest runs. Nothing of theirs is run here. */
 export function prepareSource(source: FileSource, key: string): PreparedSource {
   const problems: PreparedSource["problems"] = [];
-  const paths = source.files.map(({ path }) => path);
   function read(file: SourceFile): Omit<ReadFile, "sites"> {
     const script = stripTypes(file, problems);
     return {
       script,
-      links: readLinks(script.ast, (from) => resolveImport(from, file.path, paths)),
+      links: readLinks(script.ast, (from) => resolveImport(from, file.path, source)),
     };
   }
   const code = source.files

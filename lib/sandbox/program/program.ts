@@ -50,6 +50,17 @@ export type Site = {
   loop?: { depth: number; piece: Piece };
 };
 
+/** How to reach a handler that is kept apart from its tool. */
+export type Route = {
+  tool: string;
+  /** What holds the function with the `switch`, or the map. */
+  binding: string;
+  /** `run(name, input)`, `run(call)` or `map[name](input)`. */
+  takes: "name" | "call" | "member";
+  /** The names that this tool's branch refers to. */
+  uses: string[];
+};
+
 /** `from` is a file of the source when `local` is set, and otherwise a package. */
 export type Origin = { from: string; local: boolean };
 
@@ -63,6 +74,7 @@ export type Module = {
   pieces: Piece[];
   blocks: Block[];
   sites: Site[];
+  routes: Route[];
   /** Pairs of a binding and the key that a `tools: {}` object gives it. */
   aliases: [string, string][];
 };

@@ -1,5 +1,7 @@
 import { posix } from "node:path";
 import type * as t from "@babel/types";
+import { endsAlike, namesFile, stemOf } from "@/lib/domain/imports";
+import type { FileSource } from "@/lib/domain/source";
 import { declaredNames } from "./names";
 import { DEFAULT_BINDING, type Module, type Origin } from "./program";
 import { keyOf, nameOf, textOf } from "./syntax";
@@ -7,31 +9,21 @@ import { zodLibrary } from "./zod-library";
 
 export type Links = Pick<Module, "imports" | "exports" | "exportsAllOf">;
 
-const IS_FILE = /^(\.|[@~]\/|[#$]|src\/)/;
-
-function stem(path: string): string {
-  return posix
-    .normalize(path)
-    .replace(/\.[cm]?[jt]sx?$/, "")
-    .replace(/(^|\/)index$|\/$/, "");
-}
-
 /**
  * The file of the source that an import means. Pasted files lose their folders and path aliases,
  * so failing an exact match, the one file whose path ends the same way is taken.
  */
-export function resolveImport(specifier: string, importer: string, paths: string[]): Origin {
-  const isRelative = specifier.startsWith(".");
-  if (!IS_FILE.test(specifier)) return { from: specifier, local: false };
-  const others = paths.filter((path) => path !== importer);
-  const exact = stem(posix.join(posix.dirname(importer), specifier));
-  const tail = `/${stem(specifier.replace(/^(\.\.?\/|[@~]\/|[#$]\/?)+/, ""))}`;
-  const alike = others.filter((path) => {
-    const own = `/${stem(path)}`;
-    return own.endsWith(tail) || (own !== "/" && tail.endsWith(own));
-  });
+export function resolveImport(
+  specifier: string,
+  importer: string,
+  { files, aliases = {} }: Pick<FileSource, "files" | "aliases">,
+): Origin {
+  const others = files.map(({ path }) => path).filter((path) => path !== importer);
+  const stem = (path: string): string => stemOf(posix.normalize(path)) || ".";
+  const exact = specifier.startsWith(".") && stem(posix.join(posix.dirname(importer), specifier));
+  const alike = others.filter((path) => endsAlike(specifier, path));
   const found =
-    others.find((path) => isRelative && (stem(path) || ".") === (exact || ".")) ??
+    others.find((path) => path === aliases[specifier] || stem(path) === exact) ??
     (alike.length === 1 ? alike[0] : undefined);
   return { from: found ?? specifier, local: found !== undefined };
 }
@@ -59,7 +51,11 @@ export function readLinks(program: t.Program, resolve: (specifier: string) => Or
   const links: Links = { imports: [], exports: [], exportsAllOf: [] };
   function take(specifier: string, name: string, as: string): string {
     // Packages such as Genkit hand on Zod's `z`. A file of the user's that is missing could hold anything.
-    const isHandedOn = name === "z" && !IS_FILE.test(specifier) && !zodLibrary(specifier, 4);
+    const isHandedOn =
+      name === "z" &&
+      !namesFile(specifier) &&
+      !resolve(specifier).local &&
+      !zodLibrary(specifier, 4);
     links.imports.push({ ...resolve(isHandedOn ? "zod" : specifier), name, as });
     return as;
   }

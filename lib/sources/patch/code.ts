@@ -1,6 +1,6 @@
 import type * as t from "@babel/types";
 import MagicString from "magic-string";
-import type { SourceFile } from "@/lib/domain/source";
+import type { FileSource, SourceFile } from "@/lib/domain/source";
 import { isDocument } from "@/lib/sandbox/is-document";
 import { declaredNames, parameterNames, statementsOf } from "@/lib/sandbox/program/names";
 import { type Links, readLinks, resolveImport } from "@/lib/sandbox/program/read-links";
@@ -46,15 +46,14 @@ function parseWhole({ path, text }: SourceFile): t.Program {
   }
 }
 
-export function readCode(sourceFiles: SourceFile[]): Code {
-  const paths = sourceFiles.map(({ path }) => path);
+export function readCode(source: Pick<FileSource, "files" | "aliases">): Code {
   const places = new Map<t.Node, { file: CodeFile; parent?: t.Node }>();
-  const files = sourceFiles
+  const files = source.files
     .filter((file) => !isDocument(file))
     .map((sourceFile) => {
       const ast = parsed.get(sourceFile) ?? parseWhole(sourceFile);
       parsed.set(sourceFile, ast);
-      const links = readLinks(ast, (from) => resolveImport(from, sourceFile.path, paths));
+      const links = readLinks(ast, (from) => resolveImport(from, sourceFile.path, source));
       const file: CodeFile = { ...sourceFile, ast, links, nodes: [] };
       walk(ast, (node, ancestors) => {
         places.set(node, { file, parent: ancestors.findLast((one) => !isTypeWrapper(one)) });

@@ -43,7 +43,7 @@ export async function patchCode(
 ): Promise<FileSource> {
   let source = start;
   let compiled = await compileSource(source, sandbox);
-  let code: Code = readCode(source.files);
+  let code: Code = readCode(source);
   /** The ids that edits use, where writing them in has changed a tool's own. */
   const newIds = new Map<string, string>();
 
@@ -74,7 +74,7 @@ export async function patchCode(
         errorCount(result) <= errorCount(compiled) &&
         runnableCount(result.tools) >= runnableCount(wanted);
       if (!isIntact || firstDifference(wanted, result.tools)) continue;
-      [source, compiled, code] = [patched, result, readCode(patched.files)];
+      [source, compiled, code] = [patched, result, readCode(patched)];
       return;
     }
     throw new InputError(

@@ -65,7 +65,7 @@ function shareSetup(setup: RunSetup, rules: ShareRules): RunSetup {
     system: includeSystem ? setup.system : setup.system && LEFT_OUT,
     // No host and no server's address: of a server, only the list of its tools.
     sources: includeSource
-      ? setup.sources.map((source) => pick(source, ["kind", "id", "files", "zod"]))
+      ? setup.sources.map((source) => pick(source, ["kind", "id", "files", "aliases", "zod"]))
       : [],
     edits: includeSource ? setup.edits : [],
     tools: setup.tools.map((tool) => shareTool(tool, rules)),

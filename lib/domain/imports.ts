@@ -1,0 +1,48 @@
+import type { Source, SourceFile } from "./source";
+
+// Imports of types alone are left out: they vanish before the code runs.
+const IMPORT =
+  /(?:^[ \t]*(?:import|export)\b(?!\s+type\s)(?:[^"';]*?\bfrom)?|=\s*require\()\s*["']([^"'\n]+)["']/gm;
+const FILE_PREFIX = /^(\.\.?(\/|$)|[@~]\/|[#$]\/?)+/;
+
+/** What a module imports, read without a parser. */
+export function importsIn(text: string): string[] {
+  return Array.from(text.matchAll(IMPORT), ([, specifier = ""]) => specifier);
+}
+
+/** Whether an import is of one of the user's own files, not of a package. */
+export function namesFile(specifier: string): boolean {
+  return /^(\.|[@~]\/|[#$]|src\/)/.test(specifier);
+}
+
+/** A path as an import writes it. */
+export function stemOf(path: string): string {
+  return path.replace(/\.[cm]?[jt]sx?$/, "").replace(/(^|\/)index$|\/$/, "");
+}
+
+/** Whether an import may mean this file, given that either may have lost its folders. */
+export function endsAlike(specifier: string, path: string): boolean {
+  const tail = `/${stemOf(specifier.replace(FILE_PREFIX, ""))}`;
+  const own = `/${stemOf(path)}`;
+  return namesFile(specifier) && (own.endsWith(tail) || (own !== "/" && tail.endsWith(own)));
+}
+
+function supplies(importers: SourceFile[], others: SourceFile[]): boolean {
+  return importers.some((importer) =>
+    importsIn(importer.text).some((specifier) => {
+      const fits = (file: SourceFile): boolean =>
+        file !== importer && endsAlike(specifier, file.path);
+      return others.some(fits) && !importers.some(fits);
+    }),
+  );
+}
+
+/** The source that lacks one of these files, or that holds one which they lack. */
+export function sourceJoinedBy(files: SourceFile[], sources: Source[]): Source | undefined {
+  return sources.find(
+    ({ files: held, server }) =>
+      !server &&
+      !files.some(({ path }) => held.some((file) => file.path === path)) &&
+      (supplies(held, files) || supplies(files, held)),
+  );
+}

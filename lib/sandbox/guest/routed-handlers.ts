@@ -1,0 +1,63 @@
+import type { Route } from "../program/program";
+import type { LoadedModule } from "./load";
+import { isRecord } from "./missing";
+import type { NamedTool } from "./name-tools";
+
+type Callable = (...given: unknown[]) => unknown;
+
+/** Arguments that can be read as they are, or be given to `JSON.parse` as their text. */
+function parsable(input: unknown): object {
+  const value = (): string => JSON.stringify(input);
+  return Object.defineProperty({ ...(input as object) }, Symbol.toPrimitive, { value });
+}
+
+/** One object that reads as a call of OpenAI's, Anthropic's, Gemini's, the AI SDK's or MCP's. */
+function callOf(name: string, given: object, id: string): object {
+  const named = { name, arguments: given };
+  const ids = { id, call_id: id, toolCallId: id };
+  return {
+    ...named,
+    ...ids,
+    type: "function",
+    function: named,
+    params: named,
+    toolName: name,
+    input: given,
+    args: given,
+  };
+}
+
+/** A function that writes the whole message for its provider has the result inside. */
+function resultIn(returned: unknown): unknown {
+  if (!isRecord(returned)) return returned;
+  if (returned.type === "function_call_output") return returned.output;
+  if (returned.role !== "tool" && returned.type !== "tool_result") return returned;
+  if (returned.is_error) throw new Error(String(returned.content));
+  return returned.content;
+}
+
+function handlerOf(route: Route, { scope }: LoadedModule): Callable {
+  return async (input, context) => {
+    const target = scope.values[route.binding] as Callable & Record<string, Callable>;
+    const given = parsable(input);
+    if (route.takes === "member") return target[route.tool]?.(given);
+    const { toolCallId } = context as { toolCallId: string };
+    const call =
+      route.takes === "name"
+        ? [route.tool, given]
+        : [callOf(route.tool, given, toolCallId), context];
+    return resultIn(await target(...call));
+  };
+}
+
+/** Gives a tool without a handler the one route that names it. Of two, neither is sure to be it. */
+export function withRoutedHandler(tool: NamedTool, modules: LoadedModule[]): NamedTool {
+  if (tool.parts.handler) return tool;
+  const [found, other] = modules.flatMap((own) =>
+    own.module.routes.filter((route) => route.tool === tool.name).map((route) => ({ route, own })),
+  );
+  if (!found || other) return tool;
+  const { route, own } = found;
+  const parts = { ...tool.parts, handler: { value: handlerOf(route, own) } };
+  return { ...tool, parts, routed: { scope: own.scope, uses: [...route.uses, route.binding] } };
+}
