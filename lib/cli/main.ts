@@ -6,6 +6,8 @@ import { beforeCommand, wholeNumber, withRunFlags } from "./flags/run-flags";
 import { NoWorkingTool } from "./input/no-working-tool";
 import { plain } from "./output/terminal";
 
+const TOOLS = "a TypeScript module, or a JSON or YAML document";
+
 const program = new Command("whetstone")
   .description("A playground for agents that call the wrong tool, or call it badly.")
   .hook("preAction", beforeCommand)
@@ -25,7 +27,7 @@ withRunFlags(
   program
     .command("run")
     .description("ask one question, and watch the loop")
-    .argument("<tools>", "a TypeScript module, or a JSON or YAML document")
+    .argument("<tools>", TOOLS)
     .requiredOption("--prompt <text>", "the question")
     .option("--json", "print one JSON value"),
 ).action(async (path, flags) => (await import("./commands/run")).run(path, flags));
@@ -33,7 +35,7 @@ withRunFlags(
 program
   .command("convert")
   .description("write the tools as a provider takes them, and say what is lost")
-  .argument("<tools>", "a TypeScript module, or a JSON or YAML document")
+  .argument("<tools>", TOOLS)
   .addOption(new Option("--target <name>", "the provider").choices(TARGETS).makeOptionMandatory())
   .option("--json", "print one JSON value")
   .action(async (path, flags) => (await import("./commands/convert")).convert(path, flags));
@@ -41,7 +43,7 @@ program
 program
   .command("lint")
   .description("find what makes a model pick the wrong tool, or call it badly")
-  .argument("<tools>", "a TypeScript module, or a JSON or YAML document")
+  .argument("<tools>", TOOLS)
   .addOption(new Option("--target <name>", "also check against this provider").choices(TARGETS))
   .option("--off <rule...>", "rules to leave out")
   .option("--pairs", "score every pair of tools for how alike they are")
@@ -51,7 +53,7 @@ program
 program
   .command("rank")
   .description("list the tools that best match each question")
-  .argument("<tools>", "a TypeScript module, or a JSON or YAML document")
+  .argument("<tools>", TOOLS)
   .requiredOption("--queries <file>", "the questions, one a line")
   .option("--top <count>", "how many tools to list for each", wholeNumber(1), 10)
   .option("--embeddings <model>", "rank by meaning too: local, or PROVIDER:ID")
@@ -74,7 +76,7 @@ withRunFlags(
     program
       .command("eval")
       .description("run cases, and say whether the tools do better than a baseline")
-      .argument("[tools]", "a TypeScript module, or a JSON or YAML document; BFCL cases need none"),
+      .argument("[tools]", `${TOOLS}; BFCL cases need none`),
   )
     .option("--against <tools>", "the baseline to compare with")
     .option("--min-pass <share>", "fail below this share of cases, such as 0.9 or 90%", share)
@@ -103,7 +105,7 @@ withRunFlags(
     program
       .command("optimize")
       .description("rewrite the descriptions that get confused, and test them on held-out cases")
-      .argument("<tools>", "a TypeScript module, or a JSON or YAML document"),
+      .argument("<tools>", TOOLS),
   )
     .option("--rewriter <model>", "the model that writes the descriptions (default: --model)")
     .option("--rewriter-base-url <url>", "its endpoint")
@@ -123,12 +125,9 @@ try {
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
-  } else if (error instanceof NoWorkingTool) {
+  } else if (error instanceof NoWorkingTool || isInputError(error)) {
     console.error(`error: ${plain(error.message)}`);
-    process.exitCode = 1;
-  } else if (isInputError(error)) {
-    console.error(`error: ${plain(error.message)}`);
-    process.exitCode = 2;
+    process.exitCode = error instanceof NoWorkingTool ? 1 : 2;
   } else {
     throw error;
   }

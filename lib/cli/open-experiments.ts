@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { PlanInput } from "@/lib/domain/experiment";
 import type { Project } from "@/lib/domain/project";
-import { readConfig } from "@/lib/server/config";
+import { readLocalConfig } from "@/lib/server/config";
 import { createExperiments, type Experiments } from "@/lib/server/experiments/experiments";
 import type { WorkerParts } from "@/lib/server/experiments/worker";
 import { newLeaseOwner } from "@/lib/server/runs/recovery";
@@ -39,7 +39,7 @@ export async function openExperiments(
 }> {
   // A key that is missing should be said before anything is stored.
   keyFromFlags(flags, project.model);
-  const db = await openDatabase(readConfig({ host: "localhost", port: "0" }).dataDir);
+  const db = await openDatabase(readLocalConfig().dataDir);
   const projects = createProjectStore(db);
   const name = resolve(path);
   const stored =

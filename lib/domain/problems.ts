@@ -1,7 +1,14 @@
-import type { Problem } from "./source";
+import type { Place, Problem } from "./source";
 
-/** Such as `tools.ts:12:3: get_order: ...`, which editors and terminals make a link of. */
+/** Such as `tools.ts:12:3`, which editors and terminals make a link of. */
+export function describePlace({ file, line, column }: Place): string {
+  return [file, line, column].filter(Boolean).join(":");
+}
+
 export function describeProblem({ place, tool, message }: Problem): string {
-  const where = [place.file, place.line, place.column].filter(Boolean).join(":");
-  return [where, tool, message].filter(Boolean).join(": ");
+  return [describePlace(place), tool, message].filter(Boolean).join(": ");
+}
+
+export function hasError(problems: { severity: string }[]): boolean {
+  return problems.some(({ severity }) => severity === "error");
 }

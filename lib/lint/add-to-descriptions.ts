@@ -1,23 +1,19 @@
 import type { Edit } from "@/lib/domain/edit";
 import { parametersOf } from "@/lib/schema/parameters";
+import { memoized } from "@/lib/utils/collections";
 import type { Tool } from "./toolset";
 
 /** A sentence for a parameter's description, or for the tool's own if the path is empty. */
 export type Addition = { path: string[]; sentence: string };
 
-const descriptions = new WeakMap<Tool, Map<string, string>>();
+const descriptionsOf = memoized(({ description, inputSchema }: Tool): Map<string, string> => {
+  const all = [{ path: [], description }, ...parametersOf(inputSchema)];
+  return new Map(all.map((one) => [JSON.stringify(one.path), one.description]));
+});
 
 /** Undefined if the tool has no such parameter. */
 export function descriptionAt(tool: Tool, path: string[]): string | undefined {
-  const byPath =
-    descriptions.get(tool) ??
-    new Map(
-      [{ path: [], description: tool.description }, ...parametersOf(tool.inputSchema)].map(
-        (one) => [JSON.stringify(one.path), one.description],
-      ),
-    );
-  descriptions.set(tool, byPath);
-  return byPath.get(JSON.stringify(path));
+  return descriptionsOf(tool).get(JSON.stringify(path));
 }
 
 export function addToDescriptions(tool: Tool, additions: Addition[]): Edit[] {

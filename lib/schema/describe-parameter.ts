@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
+import { mapValues } from "@/lib/utils/collections";
 import { atPath, isObject } from "@/lib/utils/json";
-import { listOf, mapValues, stepsOfRef } from "./walk";
+import { listOf, stepsOfRef } from "./walk";
 
 /**
  * Where a parameter is written: the keys that lead from the root to each of its definitions.

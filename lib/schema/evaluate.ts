@@ -1,9 +1,10 @@
 import { dereference, format, type OutputUnit, type Schema, validate } from "@cfworker/json-schema";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { mapValues, memoized } from "@/lib/utils/collections";
 import { atPath, canonicalJson, isObject } from "@/lib/utils/json";
 import { isTame, matchesPattern } from "./pattern";
-import { listOf, mapSubschemas, mapValues, nestsDeeperThan, stepsOfPointer } from "./walk";
+import { listOf, mapSubschemas, nestsDeeperThan, stepsOfPointer } from "./walk";
 
 /** A failed keyword, with the schema node that holds it, or the one so many steps above. */
 export type Failure = OutputUnit & { node: (up?: number) => JsonObject };
@@ -37,7 +38,6 @@ const STEPS_PER_CHARACTER = 10;
 const COMPARISONS_PER_STEP = 50;
 /** Past this many characters only the first failure is looked for. */
 const ALL_FAILURES_UP_TO = 100_000;
-const preparedByRoot = new WeakMap<JsonObject, Prepared>();
 
 // The library has no hooks but is synchronous, so the guarded copies find the work in hand here.
 let work: Work | undefined;
@@ -89,14 +89,10 @@ export function createEvaluator(root: JsonObject, whole: Json): Evaluator {
   return evaluator;
 }
 
-function prepare(root: JsonObject): Prepared {
-  const known = preparedByRoot.get(root);
-  if (known) return known;
+const prepare = memoized((root: JsonObject): Prepared => {
   const copies: Copies = new WeakMap();
-  const prepared = { copies, lookup: dereference(guarded(root, copies)) };
-  preparedByRoot.set(root, prepared);
-  return prepared;
-}
+  return { copies, lookup: dereference(guarded(root, copies)) };
+});
 
 /** A copy for the library that cannot run away. `format` is left out: it only annotates. */
 function guarded(node: Json | undefined, copies: Copies): JsonObject {

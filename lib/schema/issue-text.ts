@@ -2,14 +2,14 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Issue } from "@/lib/domain/tool";
 import { messageOf } from "@/lib/utils/errors";
 import { isObject } from "@/lib/utils/json";
-import { plural } from "@/lib/utils/phrases";
+import { listed, plural } from "@/lib/utils/phrases";
 import { shapesOf } from "./shapes";
 import { choicesOf, pathText, typesOf } from "./walk";
 
 export type Path = (string | number)[];
 
 const LONGEST_QUOTE = 80;
-const MOST_LISTED = 30;
+const MOST_LISTED = 31;
 
 export function issueAt(path: Path, predicate: string): Issue {
   const text = pathText(path);
@@ -24,7 +24,10 @@ export function mismatch(path: Path, expected: string, value: Json): Issue {
 }
 
 export function unknownParameter(path: Path, known: string[]): Issue {
-  const rest = known.length === 0 ? "There are none" : `The parameters are ${listed(known, "and")}`;
+  const rest =
+    known.length === 0
+      ? "There are none"
+      : `The parameters are ${listed(known, "and", MOST_LISTED)}`;
   return issueAt(path, `is not a parameter. ${rest}`);
 }
 
@@ -42,7 +45,7 @@ export function describeSchema(node: Json | undefined, root: JsonObject): string
   const options = shapesOf(node, root).flatMap(
     (shape) => choicesOf(shape)?.map(quoted) ?? typesOf(shape).map(withArticle),
   );
-  return listed([...new Set(options)], "or") || "any value";
+  return listed([...new Set(options)], "or", MOST_LISTED) || "any value";
 }
 
 function describeValue(value: Json): string {
@@ -61,11 +64,4 @@ export function quoted(value: Json): string {
   return text.length > LONGEST_QUOTE
     ? `${text.slice(0, LONGEST_QUOTE).replace(/\p{Cs}$/u, "")}…`
     : text;
-}
-
-function listed(items: string[], conjunction: "and" | "or"): string {
-  const hidden = items.length - MOST_LISTED;
-  const shown = hidden > 1 ? [...items.slice(0, MOST_LISTED), `${hidden} more`] : items;
-  if (shown.length < 2) return shown.join("");
-  return `${shown.slice(0, -1).join(", ")} ${conjunction} ${shown.at(-1)}`;
 }

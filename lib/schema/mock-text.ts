@@ -1,4 +1,5 @@
 import type { AST } from "@eslint-community/regexpp";
+import { DAY_MS } from "@/lib/domain/tally";
 import type { Random } from "@/lib/utils/random";
 import { characterSource, parsePattern } from "./pattern";
 
@@ -6,9 +7,8 @@ const NAMES = ["Ada Moreno", "Ben Okafor", "Chloe Tan", "Dev Patel", "Elin Berg"
 const WORDS = ["amber", "birch", "cedar", "delta", "ember", "fjord", "grove", "harbor"];
 const PLAIN = [..."abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"];
 const OTHERS = [..." _-.!\"#$%&'()*+,/:;<=>?@[\\]^`{|}~\n\té中😀"];
-const DAY_MS = 86_400_000;
 
-export function pick<Item>(items: readonly Item[], random: Random): Item | undefined {
+export function oneOf<Item>(items: readonly Item[], random: Random): Item | undefined {
   return items[Math.floor(random() * items.length)];
 }
 
@@ -26,9 +26,9 @@ const KINDS: [RegExp, (random: Random) => string][] = [
   [/^(date|day)$/, (random) => moment(random).slice(0, 10)],
   [/^time$/, (random) => `${moment(random).slice(11, 19)}Z`],
   [/^duration$/, (random) => `P${between(1, 30, random)}D`],
-  [/email$/, (random) => `${pick(WORDS, random)}@example.com`],
-  [/^([ui]ri.*|url|link)$/, (random) => `https://example.com/${pick(WORDS, random)}`],
-  [/^(hostname|host|domain)$/, (random) => `${pick(WORDS, random)}.example.com`],
+  [/email$/, (random) => `${oneOf(WORDS, random)}@example.com`],
+  [/^([ui]ri.*|url|link)$/, (random) => `https://example.com/${oneOf(WORDS, random)}`],
+  [/^(hostname|host|domain)$/, (random) => `${oneOf(WORDS, random)}.example.com`],
   [/^(ipv4|ip)$/, (random) => `192.0.2.${between(1, 254, random)}`],
   [/^ipv6$/, (random) => `2001:db8::${between(1, 9999, random)}`],
   [
@@ -40,11 +40,11 @@ const KINDS: [RegExp, (random: Random) => string][] = [
   ],
   [/^ids?$/, (random) => String(between(1000, 9999, random))],
   [/^phone$/, (random) => `+1-202-555-01${between(10, 99, random)}`],
-  [/^(name|author|owner|customer)$/, (random) => `${pick(NAMES, random)}`],
-  [/^(city|location)$/, (random) => `${pick(["Lisbon", "Nairobi", "Osaka", "Quito"], random)}`],
-  [/^country$/, (random) => `${pick(["Chile", "Japan", "Kenya", "Norway"], random)}`],
-  [/^currency$/, (random) => `${pick(["EUR", "GBP", "JPY", "USD"], random)}`],
-  [/^(status|state)$/, (random) => `${pick(["active", "pending", "closed"], random)}`],
+  [/^(name|author|owner|customer)$/, (random) => `${oneOf(NAMES, random)}`],
+  [/^(city|location)$/, (random) => `${oneOf(["Lisbon", "Nairobi", "Osaka", "Quito"], random)}`],
+  [/^country$/, (random) => `${oneOf(["Chile", "Japan", "Kenya", "Norway"], random)}`],
+  [/^currency$/, (random) => `${oneOf(["EUR", "GBP", "JPY", "USD"], random)}`],
+  [/^(status|state)$/, (random) => `${oneOf(["active", "pending", "closed"], random)}`],
 ];
 
 export function plausibleText(hints: string[], random: Random): string {
@@ -52,7 +52,7 @@ export function plausibleText(hints: string[], random: Random): string {
     const kind = KINDS.find(([pattern]) => pattern.test(hint));
     if (kind) return kind[1](random);
   }
-  return `${pick(WORDS, random)} ${pick(WORDS, random)}`;
+  return `${oneOf(WORDS, random)} ${oneOf(WORDS, random)}`;
 }
 
 /** Text that follows the pattern, up to `longest` characters. Lookarounds are left to chance. */
@@ -62,7 +62,7 @@ export function textMatching(source: string, longest: number, random: Random): s
   function write(node: AST.Node | undefined): string {
     steps -= 1;
     if (!node || steps < 0 || node.type === "Assertion" || node.type === "Backreference") return "";
-    if ("alternatives" in node) return write(pick<AST.Node>(node.alternatives, random));
+    if ("alternatives" in node) return write(oneOf<AST.Node>(node.alternatives, random));
     if (node.type === "Alternative") return node.elements.map(write).join("");
     if (node.type === "Character") return String.fromCodePoint(node.value);
     if (node.type === "Quantifier") {
@@ -71,7 +71,7 @@ export function textMatching(source: string, longest: number, random: Random): s
     }
     const one = new RegExp(characterSource(node), native.flags);
     const fits = (character: string): boolean => one.test(character);
-    return pick(PLAIN.filter(fits), random) ?? OTHERS.find(fits) ?? "";
+    return oneOf(PLAIN.filter(fits), random) ?? OTHERS.find(fits) ?? "";
   }
   return write(tree);
 }

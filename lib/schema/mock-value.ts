@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import { atPath, canonicalJson, isObject } from "@/lib/utils/json";
 import type { Random } from "@/lib/utils/random";
 import { createEvaluator } from "./evaluate";
-import { between, pick, plausibleText, textMatching } from "./mock-text";
+import { between, oneOf, plausibleText, textMatching } from "./mock-text";
 import { shapesOf } from "./shapes";
 import { choicesOf, itemSchema, listOf, propertiesOf, requiredOf, tupleOf, typesOf } from "./walk";
 
@@ -28,7 +28,7 @@ function mock(node: Json | undefined, name: string, depth: number, context: Cont
   let value: Json = null;
   for (let attempt = 0; attempt < ATTEMPTS && context.nodesLeft > 0; attempt += 1) {
     context.nodesLeft -= 1;
-    const shape = pick(simple.length > 0 ? simple : preferred, context.random);
+    const shape = oneOf(simple.length > 0 ? simple : preferred, context.random);
     if (!shape || depth > 5 * FULL_DEPTH) break;
     try {
       value = draw(shape, { name, depth, attempt }, context);
@@ -48,7 +48,7 @@ function isScalar(shape: JsonObject): boolean {
 function draw(shape: JsonObject, spot: Spot, context: Context): Json {
   const { random } = context;
   const offered = choicesOf(shape) ?? (spot.attempt === 0 ? listOf(shape.examples) : []);
-  if (offered.length > 0) return pick(offered, random) ?? null;
+  if (offered.length > 0) return oneOf(offered, random) ?? null;
   const types = typesOf(shape);
   if (spot.depth > FULL_DEPTH && types.includes("null")) return null;
   const untyped = spot.depth === 0 || shape.required ? "object" : "string";

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { memoized } from "@/lib/utils/collections";
 import { isObject } from "@/lib/utils/json";
 import { flatten, shapesOf } from "./shapes";
 import { propertiesOf, requiredOf, tupleOf, typesOf } from "./walk";
@@ -16,12 +17,8 @@ export type Parameter = {
   schema: JsonObject;
 };
 
-const known = new WeakMap<JsonObject, Parameter[]>();
-
 /** Every parameter, each followed by those inside it. A recursive type is opened once. */
-export function parametersOf(root: JsonObject): Parameter[] {
-  const cached = known.get(root);
-  if (cached) return cached;
+export const parametersOf = memoized((root: JsonObject): Parameter[] => {
   const found: Parameter[] = [];
 
   function collect(nodes: Json[], parent: string[], opened: Json[]): void {
@@ -48,9 +45,8 @@ export function parametersOf(root: JsonObject): Parameter[] {
   }
 
   collect([root], [], []);
-  known.set(root, found);
   return found;
-}
+});
 
 /** The object shapes that the nodes may take, looking through arrays. */
 function objectsIn(nodes: Json[], root: JsonObject): JsonObject[] {

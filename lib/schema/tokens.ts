@@ -1,4 +1,6 @@
 import type { Json } from "@/lib/domain/json";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { memoized } from "@/lib/utils/collections";
 
 /** Words, groups of digits, runs of punctuation, and characters outside ASCII. */
 const PIECE = /[A-Z]?[a-z]{1,10}|[A-Z]{1,4}|\d{1,3}|[!-/:-@[-`{-~]{1,4}|\S/gu;
@@ -9,3 +11,8 @@ const TOKENS_PER_PIECE = 0.97;
 export function estimateTokens(value: Json): number {
   return Math.round((JSON.stringify(value).match(PIECE)?.length ?? 0) * TOKENS_PER_PIECE);
 }
+
+/** The same for a tool as it is written, before any provider's conversion. */
+export const estimateToolTokens = memoized(({ name, description, inputSchema }: ToolSpec): number =>
+  estimateTokens({ name, description, inputSchema }),
+);

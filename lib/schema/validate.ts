@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Issue } from "@/lib/domain/tool";
+import { groupBy } from "@/lib/utils/collections";
 import { atPath, isObject } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { createEvaluator, type Failure, UNIQUE_ITEMS } from "./evaluate";
@@ -126,15 +127,9 @@ function rulesOut(failure: Failure, union: Failure): boolean {
 
 /** The failures of the few branches that the value comes nearest to. */
 function closestBranches(union: Failure, inner: Failure[]): Failure[][] {
-  const byBranch = new Map<number, Failure[]>();
-  for (const failure of inner) {
-    const index = Number.parseInt(
-      failure.keywordLocation.slice(union.keywordLocation.length + 1),
-      10,
-    );
-    byBranch.set(index, byBranch.get(index) ?? []);
-    byBranch.get(index)?.push(failure);
-  }
+  const byBranch = groupBy(inner, ({ keywordLocation }) =>
+    Number.parseInt(keywordLocation.slice(union.keywordLocation.length + 1), 10),
+  );
   const open = [...byBranch.values()].filter(
     (branch) => !branch.some((failure) => rulesOut(failure, union)),
   );

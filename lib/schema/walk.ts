@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
+import { mapValues } from "@/lib/utils/collections";
 import { atPath, isObject } from "@/lib/utils/json";
 
 const HOLDS_SCHEMAS = new Set([
@@ -76,16 +77,6 @@ function unescapeUri(text: string): string {
 export function resolveRef(root: JsonObject, ref: string): Json | undefined {
   const steps = stepsOfRef(root, ref);
   return steps && atPath(root, steps);
-}
-
-export function mapValues(
-  object: JsonObject,
-  change: (value: Json, key: string) => Json,
-): JsonObject {
-  // The spread makes every key an own one, so that assigning `__proto__` is safe.
-  const copy = { ...object };
-  for (const key of Object.keys(copy)) copy[key] = change(copy[key] ?? null, key);
-  return copy;
 }
 
 export function propertiesOf(schema: JsonObject): JsonObject {

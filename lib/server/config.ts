@@ -45,7 +45,7 @@ function portOf(text: string): number {
 }
 
 /** The origin of an http or https URL; `what` names the setting in the error. */
-export function originOf(url: string, what: string): string {
+export function requireOrigin(url: string, what: string): string {
   if (/^https?:\/\//i.test(url) && URL.canParse(url)) return new URL(url).origin;
   throw new InputError(`${what} must be a URL that starts with http:// or https://.`);
 }
@@ -54,7 +54,7 @@ export function originOf(url: string, what: string): string {
 export function readLocalConfig(environment: Environment = readEnvironment()): LocalConfig {
   const folder = environment.WHETSTONE_DATA_DIR?.trim();
   const hubUrl = environment.HF_ENDPOINT?.trim().replace(/\/$/, "") || "https://huggingface.co";
-  originOf(hubUrl, "HF_ENDPOINT");
+  requireOrigin(hubUrl, "HF_ENDPOINT");
   const threads = environment.WHETSTONE_LOCAL_THREADS?.trim();
   if (threads && !/^[1-9]\d{0,3}$/.test(threads)) {
     throw new InputError(
@@ -76,7 +76,7 @@ export function readConfig(
   const host = flags.host || setting("HOST") || "127.0.0.1";
   const accessToken = setting("WHETSTONE_ACCESS_TOKEN");
   const given = setting("WHETSTONE_PUBLIC_URL");
-  const publicUrl = given && originOf(given, "WHETSTONE_PUBLIC_URL");
+  const publicUrl = given && requireOrigin(given, "WHETSTONE_PUBLIC_URL");
 
   const databaseUrl = setting("DATABASE_URL");
   if (flags.worker === false && !databaseUrl) {

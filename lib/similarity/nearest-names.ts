@@ -28,3 +28,9 @@ function vocabulary(a: string, b: string): number {
   const shared = [...stemsA].filter((stem) => stemsB.has(stem)).length;
   return (2 * shared) / Math.max(stemsA.size + stemsB.size, 1);
 }
+
+/** A sentence to add to a refusal, with its leading space. Empty if nothing is alike. */
+export function didYouMean(name: string, names: string[]): string {
+  const near = nearestNames(name, names);
+  return near.length > 0 ? ` Did you mean ${near.join(" or ")}?` : "";
+}

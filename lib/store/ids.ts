@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 
 let last = 0;
 
@@ -11,4 +11,9 @@ export function firstIdAt(ms: number): string {
 export function newId(): string {
   last = Math.max(last + 1, Date.now() * 1000);
   return last.toString(36).padStart(11, "0") + randomUUID().slice(0, 8);
+}
+
+/** What a link is known by. Nobody can guess one. */
+export function newToken(): string {
+  return randomBytes(18).toString("base64url");
 }

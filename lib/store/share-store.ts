@@ -1,6 +1,6 @@
-import { randomBytes } from "node:crypto";
 import type { ShareContents, ShareLink } from "@/lib/domain/share";
 import type { Database, Tables } from "./database/tables";
+import { newToken } from "./ids";
 
 export type StoredShare = Omit<ShareLink, "url"> & { runId: string };
 
@@ -42,7 +42,7 @@ export function createShareStore(db: Database): ShareStore {
   return {
     async create(runId, contents, expiresAt) {
       const row: Tables["shares"] = {
-        token: randomBytes(18).toString("base64url"),
+        token: newToken(),
         run_id: runId,
         contents: JSON.stringify(contents),
         created_at: Date.now(),

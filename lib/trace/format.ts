@@ -9,7 +9,8 @@ export function formatDuration(ms: number): string {
   if (ms < 999.5) return `${Math.round(ms)} ms`;
   if (ms < 59_950) return `${Number((ms / 1000).toPrecision(3))} s`;
   const seconds = Math.round(ms / 1000);
-  const minutes = `${Math.floor(seconds / 60).toLocaleString("en")} min`;
+  if (seconds >= 7200) return `${significant(seconds / 3600, 3)} h`;
+  const minutes = `${Math.floor(seconds / 60)} min`;
   return seconds % 60 === 0 ? minutes : `${minutes} ${seconds % 60} s`;
 }
 

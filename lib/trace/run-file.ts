@@ -1,6 +1,7 @@
 import type { RunEvent } from "@/lib/domain/event";
 import type { Json } from "@/lib/domain/json";
 import type { Run, RunSetup } from "@/lib/domain/run";
+import { mapValues } from "@/lib/utils/collections";
 import { isObject } from "@/lib/utils/json";
 
 /** A request's fields as places in `parts`: one for a value, and one for each item of a list. */
@@ -22,13 +23,6 @@ function createPlacer<Value>(list: Value[]): (value: Value) => number {
     places.set(text, place);
     return place;
   };
-}
-
-function mapValues<From, To>(
-  record: Record<string, From>,
-  map: (value: From) => To,
-): Record<string, To> {
-  return Object.fromEntries(Object.entries(record).map(([key, value]) => [key, map(value)]));
 }
 
 export function packRuns(runs: Run[]): PackedRuns {

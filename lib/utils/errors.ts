@@ -11,3 +11,8 @@ export function isInputError(error: unknown): error is InputError {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** What lies at the bottom of a chain of causes, such as the socket's error under "fetch failed". */
+export function rootCause(error: unknown): unknown {
+  return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
+}

@@ -1,5 +1,5 @@
 import type { HandlerError } from "@/lib/domain/toolbox";
-import { isInputError, messageOf } from "./errors";
+import { isInputError, messageOf, rootCause } from "./errors";
 
 const BODY_SHOWN = 2_000;
 
@@ -17,8 +17,7 @@ export function statusFailure(
 
 /** A request that got no reply. Node's own message is left out, since it gives the address. */
 export function networkFailure(error: unknown): HandlerError {
-  let root = error;
-  while (root instanceof Error && root.cause instanceof Error) root = root.cause;
+  const root = rootCause(error);
   const { code, syscall } = (root ?? {}) as { code?: unknown; syscall?: unknown };
   // A request that could not even be made will not do better next time.
   if (typeof code !== "string")

@@ -1,16 +1,13 @@
-const MOST_LISTED = 6;
-
 export function code(text: string): string {
   return `\`${text}\``;
 }
 
-/** "a, b and c", cut short when there are many. */
-export function listed(items: string[]): string {
+/** "a, b and c", cut short when there are more than `most`. */
+export function listed(items: string[], conjunction: "and" | "or" = "and", most = 6): string {
   const shown =
-    items.length > MOST_LISTED
-      ? [...items.slice(0, MOST_LISTED - 1), `${items.length - MOST_LISTED + 1} more`]
-      : items;
-  return shown.length > 1 ? `${shown.slice(0, -1).join(", ")} and ${shown.at(-1)}` : shown.join("");
+    items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
+  if (shown.length < 2) return shown.join("");
+  return `${shown.slice(0, -1).join(", ")} ${conjunction} ${shown.at(-1)}`;
 }
 
 export function named(things: { name: string }[]): string {

@@ -1,4 +1,5 @@
 import type { Retry } from "@/lib/domain/guards";
+import { formatDuration } from "@/lib/trace/format";
 import { seededRandom } from "@/lib/utils/random";
 import type { Call } from "../call";
 import { noteGuard, type Turn } from "../turn";
@@ -15,7 +16,7 @@ export function planRetry(
   const isCall = "id" in subject;
 
   if (retryAfterMs !== undefined && retryAfterMs > retry.longestWaitMs) {
-    const message = `It asked for a wait of ${spoken(retryAfterMs)}, and the longest allowed is ${spoken(retry.longestWaitMs)}.`;
+    const message = `It asked for a wait of ${formatDuration(retryAfterMs)}, and the longest allowed is ${formatDuration(retry.longestWaitMs)}.`;
     noteGuard(turn, isCall ? { callId: subject.id } : subject, "wait-too-long", message);
     return undefined;
   }
@@ -30,10 +31,4 @@ export function planRetry(
   )();
   const backoff = retry.firstWaitMs * 2 ** (attempt - 1) * (0.75 + jitter / 2);
   return Math.round(Math.min(backoff, retry.longestWaitMs));
-}
-
-function spoken(ms: number): string {
-  const seconds = Math.ceil(ms / 1000);
-  if (seconds < 120) return `${seconds} s`;
-  return seconds < 7200 ? `${Math.round(seconds / 60)} min` : `${Math.round(seconds / 3600)} h`;
 }

@@ -1,5 +1,6 @@
 import type { AssistantPart } from "@/lib/domain/message";
 import { describedCallNotice } from "@/lib/trace/described-call";
+import { textOf } from "@/lib/trace/summary";
 import { noteGuard, type Turn } from "../turn";
 
 const NUDGE =
@@ -7,7 +8,7 @@ const NUDGE =
 
 /** Flags a reply without calls that is no real answer. Returns what to tell the model, if anything. */
 export function reviewAnswer(turn: Turn, step: number, parts: AssistantPart[]): string | undefined {
-  const text = parts.map((part) => (part.type === "text" ? part.text : "")).join("");
+  const text = textOf(parts, "text");
   if (text.trim() === "") {
     noteGuard(turn, { step }, "empty-answer", "The model ended its turn with no text and no call.");
     return undefined;

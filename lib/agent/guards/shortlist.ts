@@ -4,7 +4,7 @@ import type { Message } from "@/lib/domain/message";
 import type { ToolChoice } from "@/lib/domain/model";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originalIdsOf, SEARCH_TOOL_ID } from "@/lib/domain/tool-ids";
-import { estimateTokens } from "@/lib/schema/tokens";
+import { estimateToolTokens } from "@/lib/schema/tokens";
 import { createSearch, type Embed } from "@/lib/similarity/embeddings";
 import { asText, isObject } from "@/lib/utils/json";
 import type { Ending } from "../ending";
@@ -105,13 +105,6 @@ function namesInUse(messages: Message[], searchName: string): Set<string> {
   );
 }
 
-const knownTokens = new WeakMap<ToolSpec, number>();
-
 function tokensIn(tools: ToolSpec[]): number {
-  return tools.reduce((sum, tool) => {
-    const { name, description, inputSchema } = tool;
-    const tokens = knownTokens.get(tool) ?? estimateTokens({ name, description, inputSchema });
-    knownTokens.set(tool, tokens);
-    return sum + tokens;
-  }, 0);
+  return tools.reduce((sum, tool) => sum + estimateToolTokens(tool), 0);
 }

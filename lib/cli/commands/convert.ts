@@ -1,5 +1,5 @@
 import type { Severity } from "@/lib/domain/finding";
-import { describeProblem } from "@/lib/domain/problems";
+import { describeProblem, hasError } from "@/lib/domain/problems";
 import { convertTools } from "@/lib/schema/targets/convert";
 import { describeChange } from "@/lib/schema/targets/rewriting";
 import { TARGET_LABELS, type Target } from "@/lib/schema/targets/target";
@@ -44,7 +44,7 @@ export async function convert(path: string, { target, json }: Flags): Promise<vo
   ].reverse();
   const tools = conversion.tools.map(({ definition }) => definition);
   const estimatedTokens = estimateTokens(tools);
-  if (problems.some(({ severity }) => severity === "error")) process.exitCode = 1;
+  if (hasError(problems)) process.exitCode = 1;
 
   if (json) {
     console.log(JSON.stringify({ tools, problems, changes, estimatedTokens }));

@@ -1,9 +1,7 @@
-import { writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import type { Arm } from "@/lib/domain/experiment";
 import { modelLabel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
-import { InputError, messageOf } from "@/lib/utils/errors";
 import type { CaseFlags } from "../flags/case-flags";
 import { projectFromFlags } from "../flags/read-flags";
 import type { GuardFlags, ModelFlags } from "../flags/run-flags";
@@ -12,11 +10,12 @@ import { loadWorkingTools } from "../input/load-tools";
 import { readCasesFile } from "../input/read-cases";
 import { openExperiments, planFromFlags } from "../open-experiments";
 import { describeEstimate } from "../output/describe-estimate";
-import { type Gates, outcomeOf } from "../output/eval-outcome";
+import { evalOutcome, type Gates } from "../output/eval-outcome";
 import { evalReport } from "../output/eval-report";
 import { junitOf } from "../output/junit";
 import { paint, plain } from "../output/terminal";
 import { watchExperiment } from "../output/watch-experiment";
+import { writeText } from "../output/write-text";
 
 type EvalFlags = ModelFlags &
   GuardFlags &
@@ -68,14 +67,10 @@ export async function evalCommand(path: string | undefined, flags: EvalFlags): P
     const { experimentId } = await experiments.start(projectId, plan);
     const view = await watchExperiment(experiments, experimentId);
     const trials = (await experiments.trials(experimentId)) ?? [];
-    const outcome = outcomeOf(view, trials, loaded.problems, flags);
+    const outcome = evalOutcome(view, trials, loaded.problems, flags);
     console.log(flags.json ? JSON.stringify(outcome, null, 2) : evalReport(view, outcome));
     process.exitCode = outcome.errors.length > 0 ? 1 : 0;
-    if (flags.junit) {
-      await writeFile(flags.junit, junitOf(view, outcome)).catch((error: unknown) => {
-        throw new InputError(`Cannot write ${flags.junit}: ${messageOf(error)}.`);
-      });
-    }
+    if (flags.junit) await writeText(flags.junit, junitOf(view, outcome));
   } finally {
     await close();
     await sandbox.close();

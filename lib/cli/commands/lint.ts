@@ -1,5 +1,6 @@
 import { dirname, join, relative } from "node:path";
 import type { Finding, Severity } from "@/lib/domain/finding";
+import { describePlace, hasError } from "@/lib/domain/problems";
 import type { Place, Problem } from "@/lib/domain/source";
 import { RULES } from "@/lib/lint/all-rules";
 import { lint } from "@/lib/lint/lint";
@@ -44,7 +45,7 @@ export async function lintCommand(path: string, flags: Flags): Promise<void> {
   console.log(
     flags.json ? JSON.stringify({ findings, pairs }) : report(findings, pairs, tools.length),
   );
-  if (findings.some(({ severity }) => severity === "error")) process.exitCode = 1;
+  if (hasError(findings)) process.exitCode = 1;
 }
 
 function findingOf({ severity, message, tool, place }: Problem): Finding {
@@ -82,6 +83,6 @@ function report(findings: Finding[], pairs: ScoredPair[], toolCount: number): st
 }
 
 function where(place: Place | undefined): string {
-  const parts = [place?.file, place?.line, place?.column].filter(Boolean);
-  return parts.length > 0 ? `${oneLine(parts.join(":"))}  ` : "";
+  const text = place && describePlace(place);
+  return text ? `${oneLine(text)}  ` : "";
 }

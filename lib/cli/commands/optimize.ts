@@ -1,11 +1,11 @@
-import { writeFile } from "node:fs/promises";
 import type { OptimizationView } from "@/lib/domain/optimization";
+import { hasError } from "@/lib/domain/problems";
 import { modelLabel, parseModel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { createOptimizer, type Optimizer } from "@/lib/server/experiments/optimizer";
 import { openModel } from "@/lib/server/providers/open-model";
 import { createOptimizationStore } from "@/lib/store/experiments/optimization-store";
-import { InputError, isInputError, messageOf } from "@/lib/utils/errors";
+import { isInputError } from "@/lib/utils/errors";
 import type { CaseFlags } from "../flags/case-flags";
 import { keyFromFlags, modelOf, projectFromFlags } from "../flags/read-flags";
 import type { GuardFlags, ModelFlags } from "../flags/run-flags";
@@ -13,10 +13,11 @@ import { loadWorkingTools } from "../input/load-tools";
 import { readCasesFile } from "../input/read-cases";
 import { openExperiments, planFromFlags } from "../open-experiments";
 import { describeEstimate } from "../output/describe-estimate";
-import { optimizeReport, outcomeOf } from "../output/optimize-report";
+import { optimizeOutcome, optimizeReport } from "../output/optimize-report";
 import { patchFiles } from "../output/patch-files";
 import { paint, plain } from "../output/terminal";
 import { barOf, watch } from "../output/watch-experiment";
+import { writeText } from "../output/write-text";
 
 type OptimizeFlags = ModelFlags &
   GuardFlags &
@@ -100,18 +101,14 @@ export async function optimizeCommand(path: string, flags: OptimizeFlags): Promi
         return "";
       },
     );
-    const outcome = outcomeOf(view, patch, project.cases);
+    const outcome = optimizeOutcome(view, patch, project.cases);
     console.log(
       flags.json ? JSON.stringify(outcome, null, 2) : optimizeReport(view, outcome, flags.patch),
     );
-    const isBroken = loaded.problems.some(({ severity }) => severity === "error");
+    const isBroken = hasError(loaded.problems);
     process.exitCode =
       view.status !== "completed" || outcome.verdict === "worse" || isBroken ? 1 : 0;
-    if (flags.patch) {
-      await writeFile(flags.patch, patch).catch((error: unknown) => {
-        throw new InputError(`Cannot write ${flags.patch}: ${messageOf(error)}.`);
-      });
-    }
+    if (flags.patch) await writeText(flags.patch, patch);
   } finally {
     await close();
     await sandbox.close();

@@ -1,10 +1,10 @@
-import { describeProblem } from "@/lib/domain/problems";
+import { hasError } from "@/lib/domain/problems";
 import { parseEmbeddingModel } from "@/lib/models/embedding-model";
 import { createSearch, type Embed, opening } from "@/lib/similarity/embeddings";
 import { InputError } from "@/lib/utils/errors";
 import { loadTools } from "../input/load-tools";
 import { readText } from "../input/read-text";
-import { oneLine, paint, plain } from "../output/terminal";
+import { oneLine, paint, printProblems } from "../output/terminal";
 
 export type RankFlags = {
   queries: string;
@@ -27,8 +27,7 @@ export async function rank(path: string, flags: RankFlags): Promise<void> {
   if (queries.length === 0)
     throw new InputError(`${flags.queries} is empty. Give one question a line.`);
   const { tools, problems } = await loadTools(path);
-  for (const problem of problems)
-    console.error(plain(`${problem.severity}: ${describeProblem(problem)}`));
+  printProblems(problems);
 
   const embed = flags.embeddings === undefined ? undefined : await embedOf(flags.embeddings, flags);
   const search = createSearch(tools, embed);
@@ -44,7 +43,7 @@ export async function rank(path: string, flags: RankFlags): Promise<void> {
     });
   }
   console.log(flags.json ? JSON.stringify(rankings, null, 2) : rankings.map(describe).join("\n\n"));
-  process.exitCode = problems.some(({ severity }) => severity === "error") ? 1 : 0;
+  process.exitCode = hasError(problems) ? 1 : 0;
 }
 
 async function embedOf(name: string, flags: RankFlags): Promise<Embed> {

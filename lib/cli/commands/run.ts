@@ -1,5 +1,5 @@
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
-import { describeProblem } from "@/lib/domain/problems";
+import { hasError } from "@/lib/domain/problems";
 import { modelLabel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { embedFor } from "@/lib/server/providers/open-model";
@@ -14,7 +14,7 @@ import { askApproval, askForResult, hasPerson } from "../input/ask-person";
 import { loadTools } from "../input/load-tools";
 import { NoWorkingTool } from "../input/no-working-tool";
 import { createTracePrinter } from "../output/run-trace";
-import { paint, plain } from "../output/terminal";
+import { paint, plain, printProblems } from "../output/terminal";
 
 export type RunFlags = ModelFlags & GuardFlags & { prompt: string; json?: boolean };
 
@@ -23,9 +23,7 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
   const sandbox = createSandbox();
   const loaded = await loadTools(path, sandbox, flags);
   const { problems } = loaded;
-  for (const problem of problems) {
-    console.error(plain(`${problem.severity}: ${describeProblem(problem)}`));
-  }
+  printProblems(problems);
   if (loaded.tools.length === 0) {
     const reason = `No tool in ${path} loaded.`;
     const failed = { status: "failed", reason, answer: "", calls: [], problems };
@@ -77,6 +75,6 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
 
   const summary = summarize(events);
   if (flags.json) console.log(JSON.stringify({ ...summary, seed, problems }, null, 2));
-  const isBroken = problems.some(({ severity }) => severity === "error");
+  const isBroken = hasError(problems);
   process.exitCode = summary.status === "completed" && !isBroken ? 0 : 1;
 }

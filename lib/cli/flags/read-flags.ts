@@ -13,18 +13,17 @@ import { readEnvironment } from "@/lib/server/config";
 import { environmentKeys, keyFor } from "@/lib/server/keys/environment-keys";
 import type { Keyring } from "@/lib/server/keys/keys";
 import { buildSetup } from "@/lib/server/runs/run-setup";
-import { nearestNames } from "@/lib/similarity/nearest-names";
+import { didYouMean } from "@/lib/similarity/nearest-names";
 import { InputError } from "@/lib/utils/errors";
 import type { GuardFlags, ModelFlags } from "./run-flags";
 
 function toolIdOf(name: string, tools: ToolSpec[], flag: string): string {
   const tool = tools.find((each) => each.name === name);
   if (tool) return tool.id;
-  const near = nearestNames(
+  const hint = didYouMean(
     name,
     tools.map((each) => each.name),
   );
-  const hint = near.length > 0 ? ` Did you mean ${near.join(" or ")}?` : "";
   throw new InputError(`${flag} names "${name}", and there is no such tool.${hint}`);
 }
 

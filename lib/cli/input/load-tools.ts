@@ -4,7 +4,7 @@ import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
 import { InputError } from "@/lib/utils/errors";
 import type { ReachFlags } from "../flags/run-flags";
-import { plain } from "../output/terminal";
+import { printProblems } from "../output/terminal";
 import { type Connected, connectTools } from "./connect-tools";
 import { NoWorkingTool } from "./no-working-tool";
 import { readToolsFile } from "./read-tools";
@@ -34,9 +34,7 @@ export async function loadWorkingTools(
   flags: ReachFlags,
 ): ReturnType<typeof loadTools> {
   const loaded = await loadTools(path, sandbox, flags);
-  for (const problem of loaded.problems) {
-    console.error(plain(`${problem.severity}: ${describeProblem(problem)}`));
-  }
+  printProblems(loaded.problems);
   if (loaded.tools.length === 0) throw new NoWorkingTool(`No tool in ${path} loaded.`);
   return loaded;
 }

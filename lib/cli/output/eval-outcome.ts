@@ -5,6 +5,7 @@ import type {
   FailureClass,
   Trial,
 } from "@/lib/domain/experiment-results";
+import { hasError } from "@/lib/domain/problems";
 import type { Problem } from "@/lib/domain/source";
 import { formatPercent } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
@@ -68,7 +69,7 @@ function unpassedCases({ plan, results }: ExperimentView, trials: Trial[]): Unpa
     });
 }
 
-export function outcomeOf(
+export function evalOutcome(
   view: ExperimentView,
   trials: Trial[],
   problems: Problem[],
@@ -92,7 +93,7 @@ export function outcomeOf(
     status === "completed" &&
       outage &&
       `The provider failed in ${plural(progress.outages, "trial")}. ${outage.reason}`,
-    problems.some(({ severity }) => severity === "error") && "A tool did not load.",
+    hasError(problems) && "A tool did not load.",
     passed / cases < minPass &&
       `${formatPercent(passed / cases)} of the cases passed, and --min-pass asks for ${formatPercent(minPass)}.`,
     comparison?.verdict === "worse" && "The tools do worse than the baseline.",

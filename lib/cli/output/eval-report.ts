@@ -7,7 +7,7 @@ import {
 import { formatCost, formatDuration, formatPercent } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
 import type { EvalOutcome, Unpassed } from "./eval-outcome";
-import { oneLine, paint, plain } from "./terminal";
+import { joinBlocks, oneLine, paint, plain } from "./terminal";
 
 const MOST_CASES = 10;
 const MOST_CONFUSIONS = 5;
@@ -77,7 +77,7 @@ export function evalReport(
   outcome: EvalOutcome,
 ): string {
   const { comparison } = outcome;
-  const blocks = [
+  return joinBlocks([
     caseLines(outcome.unpassed),
     ...results.arms.map((arm, index) => [
       paint("bold", oneLine(plan.arms[index]?.label ?? "")),
@@ -89,6 +89,5 @@ export function evalReport(
       ...outcome.errors.map((error) => paint("red", plain(error))),
       paint("dim", `Every run is in the web app, at /p/${projectId}/experiments/${id}`),
     ],
-  ];
-  return blocks.flatMap((lines) => (lines.length > 0 ? ["", ...lines] : [])).join("\n");
+  ]);
 }

@@ -3,7 +3,7 @@ import type { Verdict } from "@/lib/domain/experiment-results";
 import type { OptimizationView, Score } from "@/lib/domain/optimization";
 import { plural } from "@/lib/utils/phrases";
 import { VERDICT_COLOURS } from "./eval-report";
-import { oneLine, paint, plain } from "./terminal";
+import { joinBlocks, oneLine, paint, plain } from "./terminal";
 
 const MOST_REGRESSIONS = 10;
 
@@ -28,7 +28,11 @@ export type OptimizeOutcome = Pick<
   costUsd?: number;
 };
 
-export function outcomeOf(view: OptimizationView, patch: string, cases: Case[]): OptimizeOutcome {
+export function optimizeOutcome(
+  view: OptimizationView,
+  patch: string,
+  cases: Case[],
+): OptimizeOutcome {
   const { edits, status, comparison, reuse, parts, rounds, chosen, notes, modelCalls } = view;
   const regressed = new Set(comparison?.regressed);
   const untested = edits.length > 0 ? " These descriptions have no verdict." : "";
@@ -75,7 +79,7 @@ export function optimizeReport(
   const apply = patchFile
     ? `Apply it with: git apply ${patchFile}`
     : "--patch FILE saves this diff for git apply.";
-  const blocks = [
+  return joinBlocks([
     changeLines(outcome),
     [...roundLines(outcome), ...notes.map((note) => paint("dim", oneLine(note)))],
     regressions
@@ -90,6 +94,5 @@ export function optimizeReport(
         `It is in the web app, at /p/${view.projectId}/experiments/optimizer/${view.id}`,
       ),
     ],
-  ];
-  return blocks.flatMap((lines) => (lines.length > 0 ? ["", ...lines] : [])).join("\n");
+  ]);
 }

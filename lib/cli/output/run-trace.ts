@@ -1,7 +1,7 @@
 import type { EventOf, RunEvent } from "@/lib/domain/event";
 import { formatDuration } from "@/lib/trace/format";
-import { shortlistFlag } from "@/lib/trace/timeline/flags";
-import { asText, isObject } from "@/lib/utils/json";
+import { failureMessage, shortlistFlag } from "@/lib/trace/timeline/flags";
+import { asText } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { oneLine, paint, plain } from "./terminal";
 
@@ -9,13 +9,13 @@ const PREVIEW = 160;
 
 type Call = { name: string; indent: string; startedAt: number; isMock?: boolean };
 
-function endOf({ outcome, result, issues, at }: EventOf<"call-end">, call: Call): string {
+function endOf(end: EventOf<"call-end">, call: Call): string {
+  const { outcome, result, at } = end;
   const took = paint("dim", `${formatDuration(at - call.startedAt)}${call.isMock ? ", mock" : ""}`);
   if (outcome === "ok") {
     return `${paint("green", "✓")} ${call.name} ${took} ${oneLine(asText(result), PREVIEW)}`;
   }
-  const message = asText(isObject(result) ? (result.message ?? result) : result);
-  const why = oneLine(issues?.map((issue) => issue.message).join(" ") || message, PREVIEW * 2);
+  const why = oneLine(failureMessage(end) ?? asText(result), PREVIEW * 2);
   return `${paint("red", "✗")} ${call.name} ${paint("red", outcome)} ${took} ${why}`;
 }
 

@@ -1,4 +1,6 @@
 import { styleText } from "node:util";
+import { describeProblem } from "@/lib/domain/problems";
+import type { Problem } from "@/lib/domain/source";
 
 // Controls can move the cursor or retitle the window, and direction marks can reorder a line.
 const UNSAFE = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
@@ -18,4 +20,14 @@ export function oneLine(text: string, most = Number.POSITIVE_INFINITY): string {
 /** Styles text only where standard output is a terminal that wants colour. */
 export function paint(style: Parameters<typeof styleText>[0], text: string): string {
   return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
+}
+
+/** Each block of lines after a blank one. Those with no lines are left out. */
+export function joinBlocks(blocks: string[][]): string {
+  return blocks.flatMap((lines) => (lines.length > 0 ? ["", ...lines] : [])).join("\n");
+}
+
+export function printProblems(problems: Problem[]): void {
+  for (const problem of problems)
+    console.error(plain(`${problem.severity}: ${describeProblem(problem)}`));
 }

@@ -1,5 +1,5 @@
 import type { Case } from "@/lib/domain/case";
-import { nearestNames } from "@/lib/similarity/nearest-names";
+import { didYouMean } from "@/lib/similarity/nearest-names";
 import { InputError } from "@/lib/utils/errors";
 
 /** Refuses a case that no model could pass. Without `toolIds`, only its own tools are checked. */
@@ -9,9 +9,7 @@ export function checkCase(test: Case, toolIds: Set<string> | undefined): void {
   const { allowed = [], forbidden = [] } = test;
   const unknown = known && [...expected, ...allowed, ...forbidden].find((id) => !known.has(id));
   if (known && unknown !== undefined) {
-    const near = nearestNames(unknown, [...known]);
-    const hint = near.length > 0 ? ` Did you mean ${near.join(" or ")}?` : "";
-    throw new InputError(`There is no tool "${unknown}".${hint}`);
+    throw new InputError(`There is no tool "${unknown}".${didYouMean(unknown, [...known])}`);
   }
   const both = forbidden.find((id) => expected.includes(id) || allowed.includes(id));
   if (both !== undefined) throw new InputError(`"${both}" is both wanted and forbidden.`);

@@ -18,7 +18,7 @@ type Options = {
 };
 
 /** Says where a user's mistake stands. */
-export function at<Value>(where: string, work: () => Value): Value {
+export function withPlace<Value>(where: string, work: () => Value): Value {
   try {
     return work();
   } catch (error) {
@@ -58,7 +58,7 @@ export function readCases(files: SourceFile[], { toolIds, takenIds = [] }: Optio
   }
   const giveId = createIdGiver(takenIds);
   return questions.map(({ value, where }) =>
-    at(where, () => {
+    withPlace(where, () => {
       if (!isObject(value)) {
         throw new InputError(
           `This is not a case, such as {"prompt": "...", "expect": [{"tool": "name"}]}.`,

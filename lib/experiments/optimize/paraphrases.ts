@@ -1,5 +1,6 @@
 import type { Case } from "@/lib/domain/case";
 import { keywordsOf, stemOf, wordsOf } from "@/lib/similarity/words";
+import { groupBy } from "@/lib/utils/collections";
 
 /** The share of their words that two questions must have in common to count as one. */
 const NEAR = 0.7;
@@ -64,11 +65,5 @@ export function paraphraseSets(cases: Case[]): Case[][] {
   }
   for (const [a, b] of nearDuplicates(cases.map(({ prompt }) => prompt))) join(a, b);
 
-  const sets = new Map<number, Case[]>();
-  for (const [at, test] of cases.entries()) {
-    const set = sets.get(leaderOf(at)) ?? [];
-    set.push(test);
-    sets.set(leaderOf(at), set);
-  }
-  return [...sets.values()];
+  return [...groupBy(cases, (_, at) => leaderOf(at)).values()];
 }

@@ -3,6 +3,7 @@ import type { Case } from "@/lib/domain/case";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { vocabularyOf } from "@/lib/models/matcher/fit";
 import { keywordsOf, stemOf } from "@/lib/similarity/words";
+import { memoized } from "@/lib/utils/collections";
 import type { Lesson, Rewriter } from "./lessons";
 import { type Topic, topicsOf } from "./topics";
 
@@ -13,20 +14,8 @@ const TELLING = 0.5;
 
 const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
 const all = new Intl.ListFormat("en-GB");
-const topicLists = new WeakMap<Case, Topic[]>();
-const stemSets = new WeakMap<Case, Set<string>>();
-
-function topicsIn(test: Case): Topic[] {
-  const topics = topicLists.get(test) ?? topicsOf(test.prompt);
-  topicLists.set(test, topics);
-  return topics;
-}
-
-function stemsIn(test: Case): Set<string> {
-  const stems = stemSets.get(test) ?? new Set(keywordsOf(test.prompt).map(stemOf));
-  stemSets.set(test, stems);
-  return stems;
-}
+const topicsIn = memoized((test: Case): Topic[] => topicsOf(test.prompt));
+const stemsIn = memoized((test: Case): Set<string> => new Set(keywordsOf(test.prompt).map(stemOf)));
 
 /** How many of the questions have each of these stems. Paraphrases count as one. */
 function countIn(cases: Case[], stems: Set<string>): (stem: string) => number {

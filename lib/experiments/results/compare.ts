@@ -1,6 +1,7 @@
 import { sum } from "simple-statistics";
 import type { Case } from "@/lib/domain/case";
 import type { Comparison, Grade } from "@/lib/domain/experiment-results";
+import { groupBy } from "@/lib/utils/collections";
 import { ALPHA, pairedPValue, timesNeeded } from "./statistics";
 import { verdictWords } from "./verdict-words";
 
@@ -20,14 +21,12 @@ export type Pairing = Pick<Comparison, "arm" | "baseline" | "addedTokens"> & {
 
 /** Gathers a value of each case by its paraphrase group. A question asked twice is one too. */
 export function clustered<Value>(cases: Paired[], valuesOf: (index: number) => Value[]): Value[][] {
-  const clusters = new Map<string, Value[]>();
-  for (const [index, { prompt, group }] of cases.entries()) {
-    const key = group ? `group ${group}` : `prompt ${prompt}`;
-    const cluster = clusters.get(key) ?? [];
-    cluster.push(...valuesOf(index));
-    clusters.set(key, cluster);
-  }
-  return [...clusters.values()].filter((cluster) => cluster.length > 0);
+  const clusters = groupBy([...cases.entries()], ([, { prompt, group }]) =>
+    group ? `group ${group}` : `prompt ${prompt}`,
+  );
+  return [...clusters.values()]
+    .map((cluster) => cluster.flatMap(([index]) => valuesOf(index)))
+    .filter((cluster) => cluster.length > 0);
 }
 
 /** Rounded up to two figures, since it is an estimate. */

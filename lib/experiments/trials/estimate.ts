@@ -7,6 +7,7 @@ import { PROVIDERS, targetOf } from "@/lib/models/providers";
 import { priceOf } from "@/lib/models/usage";
 import { convertTools } from "@/lib/schema/targets/convert";
 import { estimateTokens } from "@/lib/schema/tokens";
+import { memoized } from "@/lib/utils/collections";
 import { trialRun } from "./trial-run";
 
 const REPLY_TOKENS = 80;
@@ -18,18 +19,13 @@ type Mean = { toolTokens: number; inputTokens: number; calls: number; mostCalls:
 
 /** What a trial of this arm is likely to take. */
 export function meanTrial(design: Design, setup: RunSetup, arm: number): Mean {
-  const known = new WeakMap<ToolSpec, number>();
-  const tokensOf = (tool: ToolSpec): number => {
-    const tokens =
-      known.get(tool) ??
-      sum(
-        convertTools([tool], targetOf(setup.model)).tools.map(({ definition }) =>
-          estimateTokens(definition),
-        ),
-      );
-    known.set(tool, tokens);
-    return tokens;
-  };
+  const tokensOf = memoized((tool: ToolSpec): number =>
+    sum(
+      convertTools([tool], targetOf(setup.model)).tools.map(({ definition }) =>
+        estimateTokens(definition),
+      ),
+    ),
+  );
   const stride = Math.ceil(design.cases.length / SAMPLE);
   const trials = design.cases
     .filter((_, index) => index % stride === 0)

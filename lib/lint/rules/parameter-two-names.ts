@@ -1,5 +1,6 @@
 import { parametersOf } from "@/lib/schema/parameters";
 import { wordsOf } from "@/lib/similarity/words";
+import { groupBy } from "@/lib/utils/collections";
 import { code, listed } from "@/lib/utils/phrases";
 import { differ, groupsBy } from "../groups";
 import { firstWords, isVerb, meaningOf } from "../meanings";
@@ -65,16 +66,16 @@ function conceptOf(name: string): string {
 
 /** The tools that use the usual name are not at fault. */
 function reportOf(uses: Use[]): Report {
-  const byName = new Map<string, Tool[]>();
-  for (const { name, tool } of uses) byName.set(name, [...(byName.get(name) ?? []), tool]);
-  const spellings = [...byName].sort((a, b) => b[1].length - a[1].length);
+  const spellings = [...groupBy(uses, ({ name }) => name)].sort(
+    (a, b) => b[1].length - a[1].length,
+  );
   const where = spellings.map(([name, [first, ...others]]) => {
     const more = others.length > 0 ? ` and ${others.length} more` : "";
-    return `${code(name)} (${code(first?.name ?? "")}${more})`;
+    return `${code(name)} (${code(first?.tool.name ?? "")}${more})`;
   });
   return {
     severity: differ(uses, lettersKey) ? "note" : "warning",
-    tools: spellings.slice(1).flatMap(([, tools]) => tools),
+    tools: spellings.slice(1).flatMap(([, others]) => others.map(({ tool }) => tool)),
     message: `One thing goes by several names: ${listed(where)}.`,
   };
 }

@@ -1,4 +1,4 @@
-import { estimateTokens } from "@/lib/schema/tokens";
+import { estimateToolTokens } from "@/lib/schema/tokens";
 import { code, listed } from "@/lib/utils/phrases";
 import type { Rule } from "../rule";
 
@@ -13,10 +13,7 @@ export const tokenBudget: Rule = {
   howToFix:
     "Shorten the largest definitions, merge families, or turn off what this agent does not need.",
   check({ tools, provider }) {
-    const sizes = tools.map(({ name, description, inputSchema }) => ({
-      name,
-      tokens: estimateTokens({ name, description, inputSchema }),
-    }));
+    const sizes = tools.map((tool) => ({ name: tool.name, tokens: estimateToolTokens(tool) }));
     const total = sizes.reduce((sum, { tokens }) => sum + tokens, 0);
     const overflows = provider?.target === "ollama" && total > OLLAMA_CONTEXT;
     if (total <= LARGE && !overflows) return [];

@@ -2,6 +2,7 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { isGeneralAction, synonymsOf } from "@/lib/similarity/synonyms";
 import { toolText } from "@/lib/similarity/tool-text";
 import { keywordsOf, stemOf, stemsOf } from "@/lib/similarity/words";
+import { memoized } from "@/lib/utils/collections";
 import { mentionsIn } from "./mentions";
 
 /** A tool's stems: those of its name, those that say what it does, and all of them. */
@@ -15,23 +16,17 @@ export type Vocabulary = {
 const OPEN_SOURCES = stemsOf("web internet");
 const ROOT_LENGTH = 6;
 
-const vocabularies = new WeakMap<ToolSpec, Vocabulary>();
-
-export function vocabularyOf(tool: ToolSpec): Vocabulary {
-  const known = vocabularies.get(tool);
-  if (known) return known;
+export const vocabularyOf = memoized((tool: ToolSpec): Vocabulary => {
   const { name, purpose, parameters, choices, ruledOut } = toolText(tool);
   const stems = (...texts: string[]): Set<string> =>
     new Set(keywordsOf(texts.join(" ")).map(stemOf));
-  const vocabulary = {
+  return {
     name: stems(name),
     purpose: stems(name, purpose),
     all: stems(name, purpose, parameters, choices),
     ruledOut: stems(ruledOut),
   };
-  vocabularies.set(tool, vocabulary);
-  return vocabulary;
-}
+});
 
 export function matchedWords(tool: ToolSpec, text: string): string[] {
   const { all } = vocabularyOf(tool);

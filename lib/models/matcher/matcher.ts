@@ -3,6 +3,7 @@ import type { AssistantPart } from "@/lib/domain/message";
 import type { Model, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { SEARCH_TOOL_ID } from "@/lib/domain/tool-ids";
+import { memoized } from "@/lib/utils/collections";
 import { answerFrom, declineText } from "./answer";
 import { planCalls } from "./plan-calls";
 import { progressOf } from "./progress";
@@ -18,15 +19,11 @@ export function createMatcher(settings: Settings = {}): Model {
   return { step: async (request) => step(request, settings) };
 }
 
-const definitions = new WeakMap<ToolSpec, JsonObject>();
-
 /** One frozen object for each tool, which the store then hashes only once. */
-function definitionOf(tool: ToolSpec): JsonObject {
-  const { name, description, inputSchema } = tool;
-  const definition = definitions.get(tool) ?? Object.freeze({ name, description, inputSchema });
-  definitions.set(tool, definition);
-  return definition;
-}
+const definitionOf = memoized(
+  ({ name, description, inputSchema }: ToolSpec): JsonObject =>
+    Object.freeze({ name, description, inputSchema }),
+);
 
 function step(request: StepRequest, settings: Settings): StepReply {
   const { system, messages, tools, toolChoice, onRequest, onDelta } = request;

@@ -4,6 +4,7 @@ import { parametersOf } from "@/lib/schema/parameters";
 import { shapesOf } from "@/lib/schema/shapes";
 import { choicesOf, typesOf } from "@/lib/schema/walk";
 import { keywordsOf, stemOf, stemsOf, wordsOf } from "@/lib/similarity/words";
+import { memoized } from "@/lib/utils/collections";
 
 /** The sort of value that a parameter takes, as far as its schema and its name tell. */
 export type SlotKind =
@@ -46,13 +47,7 @@ const KINDS: [SlotKind, RegExp][] = [
   ],
 ];
 
-const slotsByTool = new WeakMap<ToolSpec, Slot[]>();
-
-export function slotsOf(tool: ToolSpec): Slot[] {
-  const slots = slotsByTool.get(tool) ?? slotsUnder([], true, tool.inputSchema);
-  slotsByTool.set(tool, slots);
-  return slots;
-}
+export const slotsOf = memoized((tool: ToolSpec): Slot[] => slotsUnder([], true, tool.inputSchema));
 
 function slotsUnder(parent: string[], isNeeded: boolean, root: JsonObject): Slot[] {
   const forms = (node: Json | undefined): JsonObject[] =>

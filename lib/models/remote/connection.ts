@@ -1,6 +1,6 @@
 import type { ModelError, ModelSettings } from "@/lib/domain/model";
 import type { Fetch } from "@/lib/domain/outside";
-import { messageOf } from "@/lib/utils/errors";
+import { messageOf, rootCause } from "@/lib/utils/errors";
 import { parseJson } from "@/lib/utils/json";
 import { endpointOf, needsKey, originOf, PROVIDERS } from "../providers";
 import { classifyError } from "./classify-error";
@@ -99,8 +99,7 @@ function explain(response: Response, text: string, url: string, isPage: boolean)
 }
 
 function unreachable(settings: ModelSettings, error: unknown): ModelError {
-  let root = error;
-  while (root instanceof Error && root.cause) root = root.cause;
+  const root = rootCause(error);
   const code = root instanceof Error && "code" in root ? String(root.code) : "";
   const { startHint } = PROVIDERS[settings.provider];
   if (code === "FORBIDDEN") return refusal(messageOf(root));

@@ -1,6 +1,7 @@
 import type { Severity } from "@/lib/domain/finding";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { hasError } from "@/lib/domain/problems";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { atPath, isObject } from "@/lib/utils/json";
 import { acceptsNull, flatten, shapesOf } from "../shapes";
@@ -8,7 +9,7 @@ import { itemSchema, nestsDeeperThan, propertiesOf, requiredOf, walkSchema } fro
 import { aliasesOf } from "./aliases";
 import { anthropicStrictExcess, openaiStrictExcess } from "./budgets";
 import { definitionOf } from "./definition";
-import { DIALECTS, MCP_NAMES } from "./dialects";
+import { DIALECTS, MCP_NAMES, PORTABLE_DESCRIPTION } from "./dialects";
 import { rewriteSchema } from "./rewrite-schema";
 import { type Change, describeChange, type Rewriting } from "./rewriting";
 import { TARGET_LABELS, type Target } from "./target";
@@ -41,8 +42,6 @@ type ConvertedSchema = Pick<Rewriting, "aliases" | "changes"> & {
   problems: TargetProblem[];
 };
 
-const PORTABLE_DESCRIPTION = 1_024;
-
 function perTarget<Key extends object, Result>(
   compute: (key: Key, target: Target) => Result,
 ): (key: Key, target: Target) => Result {
@@ -73,7 +72,7 @@ const convertSchema = perTarget((root: JsonObject, target): ConvertedSchema => {
 
   if (dialect.strict && refusals.length > 0) {
     const loose = convertSchema(root, dialect.strict.otherwise);
-    if (loose.problems.some(({ severity }) => severity === "error")) return loose;
+    if (hasError(loose.problems)) return loose;
     const warnings = refusals.map(
       (refusal): TargetProblem => ({
         severity: "warning",
@@ -128,7 +127,7 @@ export const convertTools = perTarget((specs: ToolSpec[], target): Conversion =>
       own.push({ severity: "note", message });
     }
     problems.push(...own.map((problem) => ({ tool: spec.id, ...problem })));
-    if (own.some(({ severity }) => severity === "error")) continue;
+    if (hasError(own)) continue;
 
     sent.add(name);
     const message = `The name is sent as \`${name}\`, and mapped back.`;

@@ -143,3 +143,6 @@ export const DIALECTS: Record<Exclude<Target, "mcp">, Dialect> = {
     loneUnions: true,
   },
 };
+
+/** Azure has refused a longer description. */
+export const PORTABLE_DESCRIPTION = 1_024;

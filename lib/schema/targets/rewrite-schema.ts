@@ -1,11 +1,11 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { mapValues } from "@/lib/utils/collections";
 import { isObject } from "@/lib/utils/json";
 import { acceptsNull, flatten, shapesOf } from "../shapes";
 import {
   listOf,
   mapSubschemas,
-  mapValues,
   propertiesOf,
   requiredOf,
   resolveRef,

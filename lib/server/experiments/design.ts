@@ -7,7 +7,7 @@ import { allowedHosts } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
 import { withoutServerBlocks } from "@/lib/domain/server-blocks";
 import { checkCase } from "@/lib/experiments/cases/check-case";
-import { at } from "@/lib/experiments/cases/read-cases";
+import { withPlace } from "@/lib/experiments/cases/read-cases";
 import { trialCount } from "@/lib/experiments/trials/trial-run";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
@@ -53,7 +53,7 @@ export async function setupsOf(design: Design, sandbox: Sandbox): Promise<RunSet
     setups.push(buildSetup({ ...design, sources, model, guards, faults }, variant, compiled));
   }
   for (const test of design.cases) {
-    at(`The case "${test.prompt.slice(0, 60)}"${broken}`, () => checkCase(test, toolIds));
+    withPlace(`The case "${test.prompt.slice(0, 60)}"${broken}`, () => checkCase(test, toolIds));
   }
   return setups;
 }

@@ -1,9 +1,9 @@
-import { randomBytes } from "node:crypto";
 import type { RunEvent } from "@/lib/domain/event";
 import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
 import type { RunView } from "@/lib/domain/run";
 import { shareExperiment, shareTrial } from "@/lib/experiments/results/share-experiment";
 import type { ExperimentStore } from "@/lib/store/experiments/experiment-store";
+import { newToken } from "@/lib/store/ids";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { type Mask, maskKeys } from "@/lib/trace/share/mask";
 import { shareEvent, shareRun } from "@/lib/trace/share/share";
@@ -57,7 +57,7 @@ export function createExperimentShares(parts: {
     async share(id) {
       const experiment = await store.get(id);
       if (!experiment) throw new InputError("This experiment no longer exists.");
-      const token = experiment.shareToken ?? randomBytes(18).toString("base64url");
+      const token = experiment.shareToken ?? newToken();
       await store.setShareToken(id, token);
       return linkOf(token);
     },

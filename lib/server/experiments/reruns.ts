@@ -3,11 +3,8 @@ import type { Json } from "@/lib/domain/json";
 import { activeVariant } from "@/lib/domain/new-project";
 import { withServersOff } from "@/lib/domain/reach";
 import type { Source } from "@/lib/domain/source";
-import type {
-  ExperimentStore,
-  StoredExperiment,
-  StoredTrial,
-} from "@/lib/store/experiments/experiment-store";
+import type { ExperimentStore, StoredExperiment } from "@/lib/store/experiments/experiment-store";
+import type { StoredTrial } from "@/lib/store/experiments/insert-experiment";
 import { canonicalJson } from "@/lib/utils/json";
 import type { Projects } from "../projects/projects";
 import { designOf } from "./design";

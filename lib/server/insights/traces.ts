@@ -7,7 +7,7 @@ import { chosenRuns } from "@/lib/store/runs/chosen-runs";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { genAiSpans, otlpRequest } from "@/lib/trace/otel/genai-spans";
 import { maskKeys } from "@/lib/trace/share/mask";
-import { InputError, messageOf } from "@/lib/utils/errors";
+import { InputError, messageOf, rootCause } from "@/lib/utils/errors";
 import { parseJson, textAt, valueAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { checkInput } from "../check-input";
@@ -68,7 +68,7 @@ async function post(url: URL, init: RequestInit): Promise<string | undefined> {
       ? `rejected ${plural(rejected, "span")}: ${textAt(partial, "errorMessage")}`
       : undefined;
   } catch (error) {
-    return `cannot be reached: ${messageOf((error instanceof Error && error.cause) || error)}`;
+    return `cannot be reached: ${messageOf(rootCause(error))}`;
   }
 }
 

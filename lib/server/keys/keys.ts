@@ -2,7 +2,7 @@ import type { ModelSettings } from "@/lib/domain/model";
 import type { KeyEntry } from "@/lib/domain/outside";
 import type { KeyStore } from "@/lib/store/key-store";
 import { InputError } from "@/lib/utils/errors";
-import { type Config, originOf } from "../config";
+import { type Config, requireOrigin } from "../config";
 import { createSecretStore, isSecretRow, type SecretStore } from "../outside/secrets";
 import { type BoundKey, environmentKeys, keyFor } from "./environment-keys";
 import { createSealer } from "./sealer";
@@ -47,7 +47,7 @@ export function createKeys(
         ),
 
     async set(address, given) {
-      const origin = originOf(address.trim(), "The address");
+      const origin = requireOrigin(address.trim(), "The address");
       const key = given.trim();
       if (!/^[!-~]{1,8192}$/.test(key)) {
         throw new InputError("A key is one word of plain characters. Copy it again, on its own.");
@@ -55,7 +55,7 @@ export function createKeys(
       await store.set(origin, sealer.seal(key, origin));
     },
 
-    remove: async (address) => store.remove(originOf(address.trim(), "The address")),
+    remove: async (address) => store.remove(requireOrigin(address.trim(), "The address")),
   };
 
   const keyring: Keyring = {

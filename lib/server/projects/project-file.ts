@@ -79,7 +79,7 @@ function readRuns(file: JsonObject): Run[] {
   }
 }
 
-function parseJson(text: string): unknown {
+function parseFile(text: string): unknown {
   const parsed = parseOrExplain(text);
   if ("value" in parsed) return parsed.value;
   throw new InputError(`The file is not valid JSON: ${parsed.fault} on line ${parsed.line}.`);
@@ -96,7 +96,7 @@ function refuseNewer({ version }: JsonObject, known: number): void {
 /** Reads either kind of file that Whetstone writes. */
 export function readWhetstoneFile(text: string): { project: Project } | { runs: Run[] } {
   checkSize(Buffer.byteLength(text), LIMITS.runFileBytes, "The file");
-  const file = parseJson(runFileIn(text.replace(/^\uFEFF/, "")));
+  const file = parseFile(runFileIn(text.replace(/^\uFEFF/, "")));
   if (isObject(file) && file.format === PROJECT_FILE) {
     refuseNewer(file, PROJECT_FORMAT);
     checkSize(Buffer.byteLength(text), LIMITS.uploadBytes, "The file");

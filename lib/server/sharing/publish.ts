@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { InputError, messageOf } from "@/lib/utils/errors";
+import { InputError, messageOf, rootCause } from "@/lib/utils/errors";
 import { outboundFetch } from "../outside/outbound-fetch";
 
 const TIMEOUT_MS = 120_000;
@@ -23,7 +23,7 @@ export async function publishRunFile(input: {
     body: text,
     signal: AbortSignal.timeout(TIMEOUT_MS),
   }).catch((error: Error) => {
-    throw new InputError(`${origin} cannot be reached: ${messageOf(error.cause ?? error)}.`);
+    throw new InputError(`${origin} cannot be reached: ${messageOf(rootCause(error))}.`);
   });
   const { data: reply } = Reply.safeParse(await response.json().catch(() => undefined));
   if (reply && "token" in reply) return `${origin}/s/${reply.token}`;

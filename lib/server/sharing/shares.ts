@@ -12,7 +12,7 @@ import { createOmitter } from "@/lib/trace/share/omit";
 import { createEventSharer, shareEvent } from "@/lib/trace/share/share";
 import { InputError } from "@/lib/utils/errors";
 import { checkInput } from "../check-input";
-import { originOf } from "../config";
+import { requireOrigin } from "../config";
 import type { Keyring, Keys } from "../keys/keys";
 import { readWhetstoneFile, writeRunFile } from "../projects/project-file";
 import type { Projects } from "../projects/projects";
@@ -159,7 +159,7 @@ export function createShares(parts: {
     }),
 
     async publish(runId, options, team) {
-      const origin = originOf(team.address.trim(), "The team's address");
+      const origin = requireOrigin(team.address.trim(), "The team's address");
       const given = team.accessToken.trim();
       const url = await publishRunFile({
         origin,

@@ -48,7 +48,7 @@ export function parseDocument({ path, text: typed }: SourceFile): ParsedDocument
     document.values.push(value);
   };
   try {
-    document.faults = yaml ? parseYaml(text, base, add) : parseJson(saved, base, add);
+    document.faults = yaml ? parseYaml(text, base, add) : parseJsonValues(saved, base, add);
   } catch (error) {
     const tooDeep = `It is nested more than ${LIMITS.nesting} levels deep`;
     document.faults = [
@@ -76,7 +76,7 @@ const JSON_FAULTS: Record<string, string> = {
   InvalidCharacter: "The text holds a raw tab or another control character",
 };
 
-function parseJson(text: string, from: number, add: Add): SyntaxFault[] {
+function parseJsonValues(text: string, from: number, add: Add): SyntaxFault[] {
   const faults: SyntaxFault[] = [];
   for (let base = from; base < text.length && faults.length < LIMITS.tools; ) {
     const errors: ParseError[] = [];

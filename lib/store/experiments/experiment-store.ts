@@ -1,18 +1,14 @@
 import { LRUCache } from "lru-cache";
-import type {
-  Budget,
-  Design,
-  ExperimentStatus,
-  ExperimentSummary,
-  Plan,
-} from "@/lib/domain/experiment";
-import type { Grade } from "@/lib/domain/experiment-results";
-import { sweepBlobs } from "../blobs/sweep-blobs";
-import { chunks } from "../database/chunks";
+import type { Budget, ExperimentStatus, ExperimentSummary, Plan } from "@/lib/domain/experiment";
 import type { Database, Tables } from "../database/tables";
-import { newId } from "../ids";
 import { LEASE_MS } from "../runs/commit";
-import { deleteRuns } from "../runs/delete-runs";
+import { deleteExperiment } from "./delete-experiment";
+import {
+  insertExperiment,
+  type NewExperiment,
+  type Snapshot,
+  type StoredTrial,
+} from "./insert-experiment";
 import {
   createTrialQueue,
   STANDING,
@@ -21,22 +17,10 @@ import {
   type TrialQueue,
 } from "./trial-queue";
 
-/** What never changes. `toolTokens` is by arm. */
-export type Snapshot = { design: Design; toolTokens: number[] };
 export type StoredExperiment = ExperimentSummary & Snapshot & Standing & { shareToken?: string };
-export type StoredTrial = { position: number; runId: string; grade: Grade };
 
 /** That a process holds some trials of an experiment. */
 type Claim = { id: string; owner: string; until: number };
-
-export type NewExperiment = Snapshot & {
-  projectId: string;
-  trials: number;
-  /** The one process that may run it. Left out, any may. */
-  pinnedTo?: string;
-  /** Trials that have run already. Their runs move to this experiment. */
-  taken?: StoredTrial[];
-};
 
 export type ExperimentStore = {
   create: (experiment: NewExperiment) => Promise<string>;
@@ -57,7 +41,6 @@ export type ExperimentStore = {
   claims: () => Promise<Claim[]>;
   setShareToken: (id: string, token: string | null) => Promise<void>;
   sharedBy: (token: string) => Promise<string | undefined>;
-  /** With its runs, but for any that has a link or a follow-up: that becomes an ordinary run. */
   remove: (id: string) => Promise<void>;
 };
 
@@ -71,6 +54,7 @@ function summaryOf(row: Pick<Tables["experiments"], (typeof SUMMARY)[number]>): 
 
 export function createExperimentStore(db: Database): ExperimentStore {
   const experiment = (id: string) => db.selectFrom("experiments").where("id", "=", id);
+  const update = (id: string, on = db) => on.updateTable("experiments").where("id", "=", id);
   const trialsOf = (id: string) => db.selectFrom("trials").where("experiment_id", "=", id);
   const snapshots = new LRUCache<string, Snapshot>({
     max: 8,
@@ -84,52 +68,11 @@ export function createExperimentStore(db: Database): ExperimentStore {
   return {
     queue: (id, owner) => createTrialQueue(db, id, owner),
 
-    async create({ projectId, design, toolTokens, trials, pinnedTo, taken = [] }) {
-      const id = newId();
-      const { name, kind, budget } = design.plan;
-      const row: Tables["experiments"] = {
-        id,
-        project_id: projectId,
-        created_at: Date.now(),
-        name: JSON.stringify(name),
-        kind,
-        status: "running",
-        reason: null,
-        budget: JSON.stringify(budget),
-        model_calls: 0,
-        cost_usd: 0,
-        pinned_to: pinnedTo ?? null,
-        share_token: null,
-        snapshot: JSON.stringify({ design, toolTokens }),
-      };
-      const graded = new Map(taken.map((trial) => [trial.position, trial]));
-      const open = Array.from({ length: trials }, (_, position) => ({
-        experiment_id: id,
-        position,
-      })).filter(({ position }) => !graded.has(position));
-      await db.transaction().execute(async (tx) => {
-        await tx.insertInto("experiments").values(row).execute();
-        for (const some of chunks(open)) await tx.insertInto("trials").values(some).execute();
-        for (const some of chunks(taken)) {
-          const rows = some.map(({ position, runId, grade }) => {
-            return {
-              experiment_id: id,
-              position,
-              run_id: runId,
-              grade: JSON.stringify(grade),
-              outage: 0 as const,
-            };
-          });
-          await tx.insertInto("trials").values(rows).execute();
-          const runIds = some.map(({ runId }) => runId);
-          await tx
-            .updateTable("runs")
-            .set({ experiment_id: id })
-            .where("id", "in", runIds)
-            .execute();
-        }
-      });
-      snapshots.set(id, { design, toolTokens });
+    remove: (id) => deleteExperiment(db, id),
+
+    async create(given) {
+      const id = await insertExperiment(db, given);
+      snapshots.set(id, { design: given.design, toolTokens: given.toolTokens });
       return id;
     },
 
@@ -187,31 +130,21 @@ export function createExperimentStore(db: Database): ExperimentStore {
         .where("run_id", "is", null)
         .limit(1)
         .execute();
-      const ending =
-        open.length === 0 && halt?.status !== "failed" ? { status: "completed" as const } : halt;
+      const isComplete = open.length === 0 && halt?.status !== "failed";
+      const ending: typeof halt = isComplete ? { status: "completed" } : halt;
       if (!ending) return;
-      await db
-        .updateTable("experiments")
-        .set({
-          status: ending.status,
-          reason: "reason" in ending && ending.reason ? JSON.stringify(ending.reason) : null,
-        })
-        .where("id", "=", id)
+      const reason = ending.reason ? JSON.stringify(ending.reason) : null;
+      await update(id)
+        .set({ status: ending.status, reason })
         .where("status", "=", "running")
         .execute();
     },
 
     reopen: (id, budget, pinnedTo) =>
       db.transaction().execute(async (tx) => {
-        await tx
-          .updateTable("experiments")
-          .set({
-            status: "running",
-            reason: null,
-            budget: JSON.stringify(budget),
-            pinned_to: pinnedTo ?? null,
-          })
-          .where("id", "=", id)
+        const fresh = { reason: null, budget: JSON.stringify(budget), pinned_to: pinnedTo ?? null };
+        await update(id, tx)
+          .set({ status: "running", ...fresh })
           .execute();
         await tx
           .updateTable("trials")
@@ -240,47 +173,12 @@ export function createExperimentStore(db: Database): ExperimentStore {
         .execute(),
 
     async setShareToken(id, token) {
-      await db
-        .updateTable("experiments")
-        .set({ share_token: token })
-        .where("id", "=", id)
-        .execute();
+      await update(id).set({ share_token: token }).execute();
     },
 
-    sharedBy: async (token) =>
-      (
-        await db
-          .selectFrom("experiments")
-          .select("id")
-          .where("share_token", "=", token)
-          .executeTakeFirst()
-      )?.id,
-
-    async remove(id) {
-      const projectId = (await experiment(id).select("project_id").executeTakeFirst())?.project_id;
-      if (projectId === undefined) return;
-      const inProject = db.selectFrom("runs").where("project_id", "=", projectId);
-      const runs = inProject.select("id").where("experiment_id", "=", id);
-      const continued = inProject
-        .select("parent_id")
-        .where("experiment_id", "is", null)
-        .$castTo<{ parent_id: string }>();
-      const kept = runs.where((run) =>
-        run.or([
-          run("id", "in", db.selectFrom("shares").select("run_id")),
-          run("id", "in", continued),
-        ]),
-      );
-      await db.updateTable("runs").set({ experiment_id: null }).where("id", "in", kept).execute();
-      await deleteRuns(
-        db,
-        (await runs.execute()).map((run) => run.id),
-      );
-      await db.transaction().execute(async (tx) => {
-        await tx.deleteFrom("trials").where("experiment_id", "=", id).execute();
-        await tx.deleteFrom("experiments").where("id", "=", id).execute();
-      });
-      await sweepBlobs(db, projectId);
+    async sharedBy(token) {
+      const shared = db.selectFrom("experiments").select("id").where("share_token", "=", token);
+      return (await shared.executeTakeFirst())?.id;
     },
   };
 }

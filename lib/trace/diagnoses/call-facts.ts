@@ -1,4 +1,5 @@
 import { wordsOf } from "@/lib/similarity/words";
+import { groupBy } from "@/lib/utils/collections";
 import { canonicalJson } from "@/lib/utils/json";
 import { code } from "@/lib/utils/phrases";
 import type { CallRow } from "../timeline/rows";
@@ -39,14 +40,7 @@ export function isRecorded({ notices }: CallRow): boolean {
 }
 
 export function grouped(calls: CallRow[], keyOf: (call: CallRow) => string): CallRow[][] {
-  const groups = new Map<string, CallRow[]>();
-  for (const call of calls) {
-    const key = keyOf(call);
-    const group = groups.get(key) ?? [];
-    groups.set(key, group);
-    group.push(call);
-  }
-  return [...groups.values()];
+  return [...groupBy(calls, keyOf).values()];
 }
 
 /** For each tool, the first call that the model's own mistake ended so, and all of them. */

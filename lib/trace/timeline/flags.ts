@@ -130,7 +130,7 @@ export function handlerErrorLabel({ status, code }: HandlerError): string {
   return `tool ${status ?? code ?? "error"}`;
 }
 
-function failureMessage({ issues, error, result }: EventOf<"call-end">): string | undefined {
+export function failureMessage({ issues, error, result }: EventOf<"call-end">): string | undefined {
   if (issues?.length) return issues.map(({ message }) => message).join(" ");
   if (isObject(result) && typeof result.message === "string") return result.message;
   return error?.message;

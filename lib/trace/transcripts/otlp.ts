@@ -43,7 +43,7 @@ function readSpan(span: Json): Span {
 }
 
 /** The GenAI spans of an OTLP JSON export, or nothing if the value is no such export. */
-export function genAiSpans(value: Json): Span[] | undefined {
+export function genAiSpansIn(value: Json): Span[] | undefined {
   if (!valueAt(value, "resourceSpans")) return undefined;
   return listAt(value, "resourceSpans")
     .flatMap((resource) => listAt(resource, "scopeSpans"))

@@ -3,7 +3,7 @@ import { LIMITS } from "@/lib/domain/limits";
 import { nestsDeeperThan } from "@/lib/schema/walk";
 import { InputError, isInputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
-import { genAiSpans, type Span } from "./otlp";
+import { genAiSpansIn, type Span } from "./otlp";
 import { readBody } from "./read-body";
 import { isMessage } from "./read-messages";
 import { readSpans } from "./read-spans";
@@ -43,7 +43,7 @@ export async function* readTranscripts(bytes: AsyncIterable<Uint8Array>): AsyncG
   }
 
   function* readValue(value: Json, place: string): Generator<Read> {
-    const spans = genAiSpans(value);
+    const spans = genAiSpansIn(value);
     for (const span of spans ?? []) {
       const trace = traces.get(span.traceId) ?? [];
       traces.delete(span.traceId);

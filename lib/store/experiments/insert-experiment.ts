@@ -1,0 +1,64 @@
+import type { Design } from "@/lib/domain/experiment";
+import type { Grade } from "@/lib/domain/experiment-results";
+import { chunks } from "../database/chunks";
+import type { Database, Tables } from "../database/tables";
+import { newId } from "../ids";
+
+/** What never changes. `toolTokens` is by arm. */
+export type Snapshot = { design: Design; toolTokens: number[] };
+export type StoredTrial = { position: number; runId: string; grade: Grade };
+
+export type NewExperiment = Snapshot & {
+  projectId: string;
+  trials: number;
+  /** The one process that may run it. Left out, any may. */
+  pinnedTo?: string;
+  /** Trials that have run already. Their runs move to this experiment. */
+  taken?: StoredTrial[];
+};
+
+/** Stores an experiment with a row for each of its trials, and gives its id. */
+export async function insertExperiment(
+  db: Database,
+  { projectId, design, toolTokens, trials, pinnedTo, taken = [] }: NewExperiment,
+): Promise<string> {
+  const id = newId();
+  const { name, kind, budget } = design.plan;
+  const row: Tables["experiments"] = {
+    id,
+    project_id: projectId,
+    created_at: Date.now(),
+    name: JSON.stringify(name),
+    kind,
+    status: "running",
+    reason: null,
+    budget: JSON.stringify(budget),
+    model_calls: 0,
+    cost_usd: 0,
+    pinned_to: pinnedTo ?? null,
+    share_token: null,
+    snapshot: JSON.stringify({ design, toolTokens }),
+  };
+  const graded = new Map(taken.map((trial) => [trial.position, trial]));
+  const open = Array.from({ length: trials }, (_, position) => ({
+    experiment_id: id,
+    position,
+  })).filter(({ position }) => !graded.has(position));
+  await db.transaction().execute(async (tx) => {
+    await tx.insertInto("experiments").values(row).execute();
+    for (const some of chunks(open)) await tx.insertInto("trials").values(some).execute();
+    for (const some of chunks(taken)) {
+      const rows = some.map(({ position, runId, grade }) => ({
+        experiment_id: id,
+        position,
+        run_id: runId,
+        grade: JSON.stringify(grade),
+        outage: 0 as const,
+      }));
+      await tx.insertInto("trials").values(rows).execute();
+      const runIds = some.map(({ runId }) => runId);
+      await tx.updateTable("runs").set({ experiment_id: id }).where("id", "in", runIds).execute();
+    }
+  });
+  return id;
+}

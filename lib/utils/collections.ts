@@ -1,0 +1,35 @@
+/** As `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Item, Key>(
+  items: Item[],
+  keyOf: (item: Item, index: number) => Key,
+): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const [index, item] of items.entries()) {
+    const key = keyOf(item, index);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function mapValues<From, To>(
+  record: Record<string, From>,
+  change: (value: From, key: string) => To,
+): Record<string, To> {
+  // The spread makes every key an own one, so that assigning `__proto__` is safe.
+  const copy: Record<string, From | To> = { ...record };
+  for (const key of Object.keys(copy)) copy[key] = change(copy[key] as From, key);
+  return copy as Record<string, To>;
+}
+
+/** Works each object's result out once, and keeps it for as long as the object lives. */
+export function memoized<Key extends object, Value>(
+  compute: (key: Key) => Value,
+): (key: Key) => Value {
+  const known = new WeakMap<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}
