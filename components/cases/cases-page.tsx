@@ -10,7 +10,6 @@ import { useQuery } from "@/components/ui/use-query";
 import { DropOverlay } from "@/components/workbench/import/drop-overlay";
 import { useImport } from "@/components/workbench/import/use-import";
 import { useWorkbench } from "@/components/workbench/store";
-import { useShortcuts } from "@/components/workbench/use-shortcuts";
 import type { Case } from "@/lib/domain/case";
 import { plural } from "@/lib/utils/phrases";
 import { CaseTable } from "./case-table";
@@ -38,7 +37,6 @@ function exportCases(cases: Case[]): void {
 }
 
 export function CasesPage(): ReactNode {
-  useShortcuts();
   const cases = useWorkbench(({ project }) => project.cases);
   const { remove } = useCaseChanges();
   // BFCL gives a file and its answers the same name.

@@ -1,11 +1,13 @@
 import { Columns2 } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
+import { useCommand } from "@/components/commands/use-command";
 import { IconButton } from "@/components/ui/button";
 
 const AskTwoDialog = lazy(() => import("./ask-two-dialog"));
 
 export function AskTwoButton({ question }: { question?: string }): ReactNode {
   const [open, setOpen] = useState(false);
+  useCommand(["ask-two"], () => setOpen(true));
   return (
     <>
       <IconButton

@@ -3,6 +3,7 @@
 import { ArrowRight, ListChecks, Square } from "lucide-react";
 import Link from "next/link";
 import { lazy, type ReactNode, Suspense, use } from "react";
+import { KEYS } from "@/components/commands/keys";
 import { Badge } from "@/components/ui/badge";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -93,7 +94,7 @@ export function RerunCounts(): ReactNode {
           </Button>
         ) : (
           <Button disabled={busy} onClick={rerun.start}>
-            <ListChecks /> {view ? "Rerun cases" : "Run cases"} <Kbd>Mod ⇧ ↵</Kbd>
+            <ListChecks /> {view ? "Rerun cases" : "Run cases"} <Kbd>{KEYS.runCases}</Kbd>
           </Button>
         )}
       </div>

@@ -1,8 +1,11 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { createContext, type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { createContext, type ReactNode, useState } from "react";
 import { rerunCases, stopExperiment } from "@/app/actions/experiments";
+import { KEYS } from "@/components/commands/keys";
+import { useCommand } from "@/components/commands/use-command";
+import { useShortcut } from "@/components/commands/use-shortcut";
 import { useWorkbenchStore } from "@/components/workbench/store";
 import { useSavedAction } from "@/components/workbench/use-saved-action";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
@@ -51,19 +54,12 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
     if (view) act(() => stopExperiment(view.id)).then(refresh);
   }
 
-  const onKeyDown = useEffectEvent((event: KeyboardEvent) => {
-    const isOurs = event.key === "Enter" && event.shiftKey && (event.metaKey || event.ctrlKey);
-    if (!isOurs || document.querySelector("dialog[open]")) return;
-    event.preventDefault();
-    event.stopPropagation();
-    if (!event.repeat) start();
+  useShortcut(KEYS.runCases, "page", start);
+  useCommand(["run-cases"], () => {
+    // The counts show beside a tool's description.
+    store.setState({ tab: "describe", pane: "tool" });
+    start();
   });
-  useEffect(() => {
-    const listener = (event: KeyboardEvent): void => onKeyDown(event);
-    // Captured, so that it is not also taken for "Try again" or a new line.
-    window.addEventListener("keydown", listener, true);
-    return () => window.removeEventListener("keydown", listener, true);
-  }, []);
 
   return (
     <RerunContext value={{ view, ran: last.ran, busy, error: refusal ?? error, start, stop }}>

@@ -2,6 +2,7 @@
 
 import { Zap } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
+import { useCommandTarget } from "@/components/commands/use-command";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
@@ -15,12 +16,13 @@ export function FaultsMenu(): ReactNode {
   const seed = useWorkbench((state) => state.project.seed);
   const tools = useWorkbench((state) => state.analysis.tools);
   const update = useWorkbench((state) => state.update);
+  const trigger = useCommandTarget("faults");
   return (
     <Popover
       label="Faults"
       className="w-112 p-3"
       trigger={
-        <Button variant="ghost">
+        <Button ref={trigger} variant="ghost">
           <Zap />
           Faults
           {faults.length > 0 && <Badge tone="wait">{faults.length} on</Badge>}

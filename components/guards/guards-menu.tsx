@@ -2,6 +2,7 @@
 
 import { Shield, ShieldOff } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
+import { useCommandTarget } from "@/components/commands/use-command";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
 import { Spinner } from "@/components/ui/spinner";
@@ -13,13 +14,14 @@ const GuardsForm = lazy(() => import("./guards-form"));
 export function GuardsMenu(): ReactNode {
   const guards = useWorkbench((state) => state.project.guards);
   const update = useWorkbench((state) => state.update);
+  const trigger = useCommandTarget("guards");
   const preset = presetOf(guards);
   return (
     <Popover
       label="Guards"
       className="w-104 p-3"
       trigger={
-        <Button variant="ghost" aria-label={`Guards: ${preset}`} title="Guards">
+        <Button ref={trigger} variant="ghost" aria-label={`Guards: ${preset}`} title="Guards">
           {preset === "Naive" ? <ShieldOff /> : <Shield />}
           <span className="@max-md:hidden">{preset}</span>
         </Button>

@@ -2,6 +2,7 @@
 
 import { ChevronDown } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
+import { useCommandTarget } from "@/components/commands/use-command";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
@@ -14,13 +15,20 @@ const ProjectModel = lazy(() => import("./project-model"));
 
 export function ModelPicker(): ReactNode {
   const model = useWorkbench((state) => state.project.model);
+  const trigger = useCommandTarget("model");
   const label = `Model: ${modelLabel(model)}`;
   return (
     <Popover
       label="Model"
       className="w-96 p-3"
       trigger={
-        <Button variant="ghost" aria-label={label} title={label} className="min-w-0 shrink!">
+        <Button
+          ref={trigger}
+          variant="ghost"
+          aria-label={label}
+          title={label}
+          className="min-w-0 shrink!"
+        >
           {model.provider === "builtin" ? (
             <>
               <span className="truncate text-ink">Matcher</span>

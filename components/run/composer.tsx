@@ -1,5 +1,7 @@
 import { ArrowUp, RotateCw, Square } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useState } from "react";
+import { KEYS, keysOf } from "@/components/commands/keys";
+import { useCommandTarget } from "@/components/commands/use-command";
 import { looksLikeTranscript, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
@@ -17,6 +19,7 @@ type Props = {
 
 export function Composer({ followUp, starting, onAsk, onTryAgain, onStop }: Props): ReactNode {
   const [text, setText] = useState("");
+  const box = useCommandTarget<HTMLTextAreaElement>("ask");
   const prompt = text.trim();
 
   async function ask(): Promise<void> {
@@ -27,7 +30,7 @@ export function Composer({ followUp, starting, onAsk, onTryAgain, onStop }: Prop
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing) return;
     // With nothing typed, Ctrl+Enter is left to the workbench, which tries again.
-    if (!prompt && (event.ctrlKey || event.metaKey)) return;
+    if (!prompt && keysOf(event) === KEYS.run) return;
     event.preventDefault();
     ask();
   }
@@ -42,6 +45,7 @@ export function Composer({ followUp, starting, onAsk, onTryAgain, onStop }: Prop
   return (
     <div className="flex flex-wrap items-end justify-end gap-1.5 rounded-lg border border-line-strong bg-surface p-1.5 has-[textarea:focus]:border-accent has-[textarea:focus]:ring-1 has-[textarea:focus]:ring-accent">
       <textarea
+        ref={box}
         aria-label="Question"
         rows={1}
         placeholder={followUp ? "Ask a follow-up…" : "Ask something that needs a tool…"}
@@ -60,7 +64,7 @@ export function Composer({ followUp, starting, onAsk, onTryAgain, onStop }: Prop
           <RotateCw />
           Try again
           <span className="contents max-sm:hidden">
-            <Kbd>Mod ↵</Kbd>
+            <Kbd>{KEYS.run}</Kbd>
           </span>
         </Button>
       )}

@@ -2,6 +2,7 @@
 
 import { SquarePen } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo } from "react";
+import { useCommand } from "@/components/commands/use-command";
 import { AskTwoButton } from "@/components/compare/ask-two-button";
 import { FaultsMenu } from "@/components/guards/faults-menu";
 import { GuardsMenu } from "@/components/guards/guards-menu";
@@ -32,6 +33,8 @@ export function RunPanel(): ReactNode {
     [store],
   );
   const controls = useRunControls(openTool, conversation.setError);
+
+  useCommand(["new-conversation"], conversation.clear);
 
   const asked = last !== undefined;
   const tryAgain = useEffectEvent(conversation.tryAgain);

@@ -1,5 +1,6 @@
 import { Share2 } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
+import { useCommand } from "@/components/commands/use-command";
 import { Button } from "@/components/ui/button";
 
 const ShareDialog = lazy(() => import("./share-dialog"));
@@ -7,6 +8,7 @@ const ShareDialog = lazy(() => import("./share-dialog"));
 /** In a narrow container it shows its icon alone. */
 export function ShareButton({ runId }: { runId: string | undefined }): ReactNode {
   const [open, setOpen] = useState(false);
+  useCommand(["share"], () => setOpen(true));
   return (
     <>
       <Button disabled={runId === undefined} onClick={() => setOpen(true)}>

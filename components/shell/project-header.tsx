@@ -2,21 +2,14 @@
 
 import { Redo2, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { CommandsButton } from "@/components/commands/commands-button";
 import { IconButton } from "@/components/ui/button";
 import { useWorkbench } from "@/components/workbench/store";
 import { Header } from "./header";
 import { NavLink } from "./nav-link";
 import { ProjectMenu, type ProjectMenuProps } from "./project-menu";
 import { SaveStatus } from "./save-status";
-
-/** A project's screens, by their path below it. */
-const SCREENS = [
-  { label: "Workbench", path: "" },
-  { label: "Cases", path: "/cases" },
-  { label: "Experiments", path: "/experiments" },
-  { label: "Runs", path: "/runs" },
-  { label: "Insights", path: "/insights" },
-];
+import { SCREENS } from "./screens";
 
 function HistoryButton({ direction }: { direction: "undo" | "redo" }): ReactNode {
   const step = useWorkbench(({ history }) => history[direction].at(-1)?.label);
@@ -56,6 +49,7 @@ export function ProjectHeader(menu: ProjectMenuProps): ReactNode {
         <HistoryButton direction="undo" />
         <HistoryButton direction="redo" />
       </div>
+      <CommandsButton projects={menu.projects} />
     </Header>
   );
 }

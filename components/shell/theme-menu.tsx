@@ -4,13 +4,7 @@ import { Contrast } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconButton } from "@/components/ui/button";
 import { Menu, MenuItem } from "@/components/ui/menu";
-import { currentTheme, setTheme, type Theme } from "./theme";
-
-const THEMES: [Theme, string][] = [
-  ["system", "System"],
-  ["light", "Light"],
-  ["dark", "Dark"],
-];
+import { currentTheme, setTheme, THEMES } from "./theme";
 
 function ThemeItems(): ReactNode {
   return THEMES.map(([theme, label]) => (

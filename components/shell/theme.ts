@@ -1,5 +1,11 @@
 export type Theme = "system" | "light" | "dark";
 
+export const THEMES: [Theme, string][] = [
+  ["system", "System"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+];
+
 /** Runs before the first paint, so a chosen theme never flashes. */
 export const THEME_SCRIPT = `try{document.documentElement.dataset.theme=localStorage.theme??"system"}catch{}`;
 

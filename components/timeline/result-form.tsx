@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { KEYS, keysOf } from "@/components/commands/keys";
 import { Button } from "@/components/ui/button";
 import { JsonField } from "@/components/ui/json-field";
 import type { Json } from "@/lib/domain/json";
@@ -15,7 +16,7 @@ export function ResultForm({ onReply }: { onReply: (reply: HandlerReply) => void
       className="flex max-w-lg flex-col gap-1.5 py-0.5 text-ink"
       onClick={(event) => event.stopPropagation()}
       onKeyDown={(event) => {
-        if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey)) return;
+        if (keysOf(event) !== KEYS.run) return;
         event.preventDefault();
         event.currentTarget.requestSubmit();
       }}

@@ -2,8 +2,34 @@
 
 import clsx from "clsx";
 import { X } from "lucide-react";
-import { type ReactNode, useEffect, useId, useRef } from "react";
+import { type ComponentProps, type ReactNode, useEffect, useId, useRef } from "react";
 import { IconButton } from "./button";
+
+type ModalProps = Omit<ComponentProps<"dialog">, "onClose"> & { onClose: () => void };
+
+/** Open for as long as it is mounted. The control marked `data-autofocus` gets the focus. */
+export function Modal({ onClose, className, ...props }: ModalProps): ReactNode {
+  const ref = useRef<HTMLDialogElement>(null);
+  useEffect(() => {
+    const opener = document.activeElement;
+    ref.current?.showModal();
+    ref.current?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
+    return () => {
+      if (opener instanceof HTMLElement) opener.focus();
+    };
+  }, []);
+  return (
+    <dialog
+      ref={ref}
+      onClose={(event) => event.target === event.currentTarget && onClose()}
+      className={clsx(
+        "mx-auto mt-[8dvh] max-h-[84dvh] max-w-[calc(100vw-1rem)] flex-col whitespace-normal rounded-xl border bg-raised text-left font-normal font-sans text-ink text-sm shadow-float backdrop:bg-[#0006] open:flex",
+        className,
+      )}
+      {...props}
+    />
+  );
+}
 
 const WIDTHS = { sm: "w-100", md: "w-140", lg: "w-200", xl: "w-280" };
 
@@ -17,7 +43,6 @@ type Props = {
   children?: ReactNode;
 };
 
-/** Open for as long as it is mounted. The control marked `data-autofocus` gets the focus. */
 export function Dialog({
   title,
   description,
@@ -26,26 +51,9 @@ export function Dialog({
   footer,
   children,
 }: Props): ReactNode {
-  const ref = useRef<HTMLDialogElement>(null);
   const titleId = useId();
-  useEffect(() => {
-    const opener = document.activeElement;
-    ref.current?.showModal();
-    ref.current?.querySelector<HTMLElement>("[data-autofocus]")?.focus();
-    return () => {
-      if (opener instanceof HTMLElement) opener.focus();
-    };
-  }, []);
   return (
-    <dialog
-      ref={ref}
-      aria-labelledby={titleId}
-      onClose={(event) => event.target === event.currentTarget && onClose()}
-      className={clsx(
-        "mx-auto mt-[8dvh] max-h-[84dvh] max-w-[calc(100vw-1rem)] flex-col whitespace-normal rounded-xl border bg-raised text-left font-normal font-sans text-ink text-sm shadow-float backdrop:bg-[#0006] open:flex",
-        WIDTHS[size],
-      )}
-    >
+    <Modal aria-labelledby={titleId} className={WIDTHS[size]} onClose={onClose}>
       <div className="flex items-start justify-between gap-4 p-4 pb-2">
         <div className="min-w-0">
           <h2 id={titleId} className="wrap-anywhere font-semibold text-base">
@@ -53,7 +61,11 @@ export function Dialog({
           </h2>
           {description && <p className="mt-0.5 text-muted">{description}</p>}
         </div>
-        <IconButton label="Close" size="sm" onClick={() => ref.current?.close()}>
+        <IconButton
+          label="Close"
+          size="sm"
+          onClick={({ currentTarget }) => currentTarget.closest("dialog")?.close()}
+        >
           <X />
         </IconButton>
       </div>
@@ -63,6 +75,6 @@ export function Dialog({
           {footer}
         </div>
       )}
-    </dialog>
+    </Modal>
   );
 }

@@ -1,6 +1,9 @@
 "use client";
 
 import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
+import { KEYS } from "@/components/commands/keys";
+import { useCommand } from "@/components/commands/use-command";
+import { useShortcut } from "@/components/commands/use-shortcut";
 import { divertTranscripts } from "@/components/transcripts/offer";
 import { activeVariant } from "@/lib/domain/new-project";
 import { DIALOGS, type DialogName, type OpenDialog } from "./dialogs";
@@ -11,7 +14,6 @@ import { useWorkbench } from "./store";
 import { ToolPanel } from "./tool-panel";
 import { selectedRow, toolRows } from "./tools/tool-rows";
 import { ToolsPanel } from "./tools/tools-panel";
-import { useShortcuts } from "./use-shortcuts";
 import { useViewInUrl } from "./use-view-in-url";
 
 const ImportDialog = lazy(async () => ({
@@ -21,7 +23,11 @@ const ImportDialog = lazy(async () => ({
 /** The conversation comes as an element, so that typing in the other panels does not render it. */
 export function Workbench({ conversation }: { conversation: ReactNode }): ReactNode {
   useViewInUrl();
-  useShortcuts();
+  useShortcut(
+    KEYS.run,
+    "page",
+    useWorkbench((state) => state.tryAgain),
+  );
   const analysis = useWorkbench((state) => state.analysis);
   const edits = useWorkbench(({ project }) => activeVariant(project).edits);
   const selectedId = useWorkbench((state) => state.selectedToolId);
@@ -31,6 +37,7 @@ export function Workbench({ conversation }: { conversation: ReactNode }): ReactN
   const { draft, dragging, ...importing } = useImport("path", divertTranscripts);
   const [dialog, setDialog] = useState<DialogName>();
   const open: OpenDialog = (name) => (name === "import" ? importing.change() : setDialog(name));
+  useCommand(["import", ...(Object.keys(DIALOGS) as DialogName[])], open);
   const OpenedDialog = dialog && DIALOGS[dialog];
 
   return (

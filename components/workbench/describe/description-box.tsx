@@ -2,6 +2,7 @@
 
 import { RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
+import { KEYS } from "@/components/commands/keys";
 import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/input";
 import { Kbd } from "@/components/ui/kbd";
@@ -42,7 +43,7 @@ export function DescriptionBox({ row, text }: { row: ToolRow; text: string }): R
               tryAgain();
             }}
           >
-            <RotateCw /> Try again <Kbd>Mod ↵</Kbd>
+            <RotateCw /> Try again <Kbd>{KEYS.run}</Kbd>
           </Button>
         )}
       </div>

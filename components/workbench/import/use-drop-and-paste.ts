@@ -1,5 +1,5 @@
 import { useEffect, useEffectEvent, useState } from "react";
-import { isTyping } from "../use-shortcuts";
+import { isTyping } from "@/components/commands/keys";
 
 /** Takes files dropped anywhere, and text pasted outside any box. Tells whether files are being dragged. */
 export function useDropAndPaste(

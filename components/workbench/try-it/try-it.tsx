@@ -2,6 +2,7 @@
 
 import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { KEYS, keysOf } from "@/components/commands/keys";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Textarea } from "@/components/ui/input";
@@ -62,7 +63,7 @@ export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
         setBusy(false);
       }}
       onKeyDown={(event) => {
-        if (event.key !== "Enter" || !(event.metaKey || event.ctrlKey)) return;
+        if (keysOf(event) !== KEYS.run) return;
         event.preventDefault();
         if (!busy) event.currentTarget.requestSubmit();
       }}
