@@ -12,7 +12,7 @@ export function BudgetFields({
 }): ReactNode {
   return (
     <>
-      <Field label="Budget in dollars">
+      <Field label="Budget in dollars" hint="Trials under way finish, and may pass it.">
         <NumberInput
           min={0.0001}
           step="any"
@@ -21,7 +21,7 @@ export function BudgetFields({
           onChange={(usd) => onChange({ ...budget, usd })}
         />
       </Field>
-      <Field label="Budget in model calls">
+      <Field label="Budget in model calls" hint="Likewise, by their later steps.">
         <NumberInput
           min={1}
           placeholder="None"

@@ -43,7 +43,9 @@ program
 program
   .command("lint")
   .description("find what makes a model pick the wrong tool, or call it badly")
-  .argument("<tools>", TOOLS)
+  .usage("[options] <tools>")
+  // `--off` takes every word after it, the file too if that comes last.
+  .argument("[tools]", TOOLS)
   .addOption(new Option("--target <name>", "also check against this provider").choices(TARGETS))
   .option("--off <rule...>", "rules to leave out")
   .option("--pairs", "score every pair of tools for how alike they are")

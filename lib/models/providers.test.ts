@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { endpointOf, needsKey, parseModel } from "./providers";
+import { endpointOf, needsKey, originOf, parseModel } from "./providers";
 
 it("reads a model, colons in its id included", () => {
   expect(parseModel("builtin").provider).toBe("builtin");
@@ -14,6 +14,8 @@ it.each([
   [" http://localhost:8000/v1/ ", "http://localhost:8000/v1"],
   ["localhost:8000/v1", "http://localhost:8000/v1"],
   ["example.test/v1/chat/completions", "https://example.test/v1"],
+  ["gpu-box:8000/v1", "https://gpu-box:8000/v1"],
+  ["http://ollama/v1", "http://ollama/v1"],
   ["", "https://api.openai.com/v1"],
 ])("takes the base URL %j as %s", (baseUrl, endpoint) => {
   expect(endpointOf({ provider: "openai", id: "m", baseUrl })).toBe(endpoint);
@@ -27,3 +29,10 @@ it("knows that a key is needed by the address, not by the provider's name", () =
     needsKey({ provider: "openai", id: "m", baseUrl: "https://api.openai.com.example.test/v1" }),
   ).toBe(false);
 });
+
+it.each(["nope", "nope/v1", "/v1", "qwen3:0b", "https//example.test/v1"])(
+  "finds no address in %j",
+  (baseUrl) => {
+    expect(originOf({ provider: "compatible", id: "m", baseUrl })).toBeUndefined();
+  },
+);

@@ -6,7 +6,7 @@ import { DEFAULT_LOCAL_MODEL, localName } from "./local/catalogue";
 
 export type WireFormat = "chat" | "responses" | "anthropic" | "gemini";
 
-export type ProviderInfo = {
+type ProviderInfo = {
   label: string;
   /** Left out for the matcher, which sends nothing anywhere. */
   format?: WireFormat;
@@ -99,7 +99,10 @@ export function endpointOf({ provider, baseUrl }: ModelSettings): string | undef
   const typed = baseUrl?.trim();
   if (!typed) return PROVIDERS[provider].baseUrl;
   const isLocal = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])(:|\/|$)/i.test(typed);
-  const whole = typed.includes("://") ? typed : `${isLocal ? "http" : "https"}://${typed}`;
+  // A lone word is more likely a slip than a host, so it gets no scheme, and is then refused.
+  const isHost = isLocal || /^[^/]*(\.\w|:\d+(\/|$))/.test(typed);
+  const whole =
+    typed.includes("://") || !isHost ? typed : `${isLocal ? "http" : "https"}://${typed}`;
   return whole.replace(/(\/(chat\/completions|responses|messages))?\/?$/, "");
 }
 

@@ -3,6 +3,7 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { mapValues, memoized } from "@/lib/utils/collections";
 import { atPath, canonicalJson, isObject } from "@/lib/utils/json";
+import { FORMATS } from "./formats";
 import { isTame, matchesPattern } from "./pattern";
 import { listOf, mapSubschemas, nestsDeeperThan, stepsOfPointer } from "./walk";
 
@@ -33,6 +34,8 @@ type Work = {
 export const UNIQUE_ITEMS = "whetstone:uniqueItems";
 
 const PATTERN_FORMAT = "pattern";
+/** Keeps our formats apart from the library's own, which they build on. */
+const OWN_FORMAT = "whetstone:";
 const HOLDS_DATA = new Set(["const", "default", "dependentRequired"]);
 const STEPS_PER_CHARACTER = 10;
 const COMPARISONS_PER_STEP = 50;
@@ -43,6 +46,7 @@ const ALL_FAILURES_UP_TO = 100_000;
 let work: Work | undefined;
 
 format[PATTERN_FORMAT] = (text) => work?.evaluator.matches(work.pattern, text) ?? false;
+for (const [name, { test }] of FORMATS) format[OWN_FORMAT + name] = test;
 
 export function createEvaluator(root: JsonObject, whole: Json): Evaluator {
   if (nestsDeeperThan(whole, LIMITS.nesting)) {
@@ -94,7 +98,7 @@ const prepare = memoized((root: JsonObject): Prepared => {
   return { copies, lookup: dereference(guarded(root, copies)) };
 });
 
-/** A copy for the library that cannot run away. `format` is left out: it only annotates. */
+/** A copy for the library that cannot run away. */
 function guarded(node: Json | undefined, copies: Copies): JsonObject {
   // The library gives no keyword location for `false`.
   if (!isObject(node)) return node === false ? { not: {} } : {};
@@ -108,7 +112,7 @@ function guarded(node: Json | undefined, copies: Copies): JsonObject {
       ? guarded(value, copies)
       : value,
   );
-  const { pattern, patternProperties, uniqueItems, format: _format, id: _id, ...rest } = all;
+  const { pattern, patternProperties, uniqueItems, format: named, id: _id, ...rest } = all;
   const copy: JsonObject = {
     ...rest,
     // Read once in each evaluation of the node, and never while the library indexes it.
@@ -117,7 +121,14 @@ function guarded(node: Json | undefined, copies: Copies): JsonObject {
       return rest.type as Json;
     },
   };
+  const wanted = typeof named === "string" && FORMATS.get(named);
   if (typeof pattern === "string") copy.allOf = [...listOf(rest.allOf), patternCheck(pattern)];
+  // A pattern beside a format says more exactly what is meant.
+  else if (wanted)
+    copy.allOf = [
+      ...listOf(rest.allOf),
+      { $comment: `be ${wanted.expected}`, format: OWN_FORMAT + named },
+    ];
   if (uniqueItems) copy.allOf = [...listOf(copy.allOf), uniqueCheck()];
   if (isObject(patternProperties)) {
     Object.defineProperty(copy, "patternProperties", {
@@ -132,7 +143,7 @@ function guarded(node: Json | undefined, copies: Copies): JsonObject {
 /** Hands a pattern to our own matcher, by way of a format. */
 function patternCheck(pattern: string): JsonObject {
   return {
-    $comment: pattern,
+    $comment: `match the pattern ${pattern}`,
     get format(): string {
       if (work) work.pattern = pattern;
       return PATTERN_FORMAT;

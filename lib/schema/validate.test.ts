@@ -139,14 +139,45 @@ it("finds a repeat at the end of a very long list, and minds only the lists that
   ]);
 });
 
+describe("a format", () => {
+  it.each([
+    ["date", ["2024-02-29"], ["tomorrow", "2025-02-29", "31/01/2025"]],
+    [
+      "date-time",
+      ["2025-01-31T14:30:00.5+01:00", "2025-01-31 14:30", "2025-01-31"],
+      ["next Friday", "2025-01-31T25:00:00Z", "14:30"],
+    ],
+    ["time", ["14:30", "14:30:00Z"], ["2pm"]],
+    ["email", ["zoë@example.com"], ["Ada Moreno"]],
+    ["uri", ["https://example.com/é?q=a b"], ["example.com"]],
+    ["uuid", ["123e4567-e89b-12d3-a456-426614174000"], ["1042"]],
+    ["constructor", ["anything"], []],
+  ])("%s takes what servers take, and refuses the rest", (format, good, bad) => {
+    expect([...good, ...bad, 7].filter((value) => field({ format }, value).length > 0)).toEqual(
+      bad,
+    );
+  });
+
+  it("is shown by an example, and gives way to a pattern", () => {
+    expect(field({ format: "date" }, "tomorrow")).toEqual([
+      '`a` must be a date such as 2025-01-31, but got the string "tomorrow".',
+    ]);
+    expect(field({ format: "date", pattern: "^[0-9]{8}$" }, "20250131")).toEqual([]);
+  });
+});
+
 describe.skipIf(noDatasets)("on public data", () => {
+  // The suite holds that a format only annotates.
+  const FORMATS = ["date", "date-time", "time", "email", "uuid", "ipv4", "ipv6", "uri"].map(
+    (name) => `${name} format`,
+  );
   const META_SCHEMA = [
     "validate definition against metaschema",
     "remote ref, containing refs itself",
   ];
 
   it.each([
-    ["draft2020-12", "https://json-schema.org/draft/2020-12/schema", META_SCHEMA],
+    ["draft2020-12", "https://json-schema.org/draft/2020-12/schema", [...META_SCHEMA, ...FORMATS]],
     [
       "draft7",
       "http://json-schema.org/draft-07/schema#",

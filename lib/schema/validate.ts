@@ -75,7 +75,8 @@ function explainOne(failure: Failure, inner: Failure[], root: JsonObject, whole:
     case "const":
       return [mismatch(path, `be ${describeSchema(node, root)}`, value)];
     case "format":
-      return [mismatch(path, `match the pattern ${node.$comment}`, value)];
+      // The check of a pattern or a format has what it expects as its comment.
+      return [mismatch(path, String(node.$comment), value)];
     case "required":
       return requiredOf(node)
         .filter((name) => atPath(value, [name]) === undefined)

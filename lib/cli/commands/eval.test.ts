@@ -116,3 +116,14 @@ test.skipIf(noDatasets)(
     expect([json.cases, json.passed, json.results.failures]).toEqual([100, 90, { "no-call": 10 }]);
   },
 );
+
+test("with no baseline, the JSON still has a comparison, which says so", async () => {
+  const { code, json } = await evaluate("new.json --cases cases.csv --json");
+  expect(json.comparison).toMatchObject({
+    verdict: "inconclusive",
+    fixed: 0,
+    regressed: 0,
+    words: expect.stringContaining("--against"),
+  });
+  expect(code).toBe(0);
+});

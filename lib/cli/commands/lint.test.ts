@@ -84,3 +84,15 @@ it.each([
     stderr: expect.stringMatching(reason),
   });
 });
+
+it("takes the file after the rules that are off, and asks for it if there is none", async () => {
+  const folder = writeFolder([{ path: "tools.ts", text: TOOLS }]);
+  const run = (line) => runIn(folder, process.execPath, [BINARY, "lint", ...line.split(" ")]);
+  const { code, stdout } = await run("--off name-case name-word-order tools.ts");
+  expect([code, stdout]).toEqual([0, expect.stringContaining("3 tools")]);
+  expect(stdout).not.toContain("name-word-order");
+  expect(await run("--off name-case")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("Name the file"),
+  });
+});

@@ -15,9 +15,14 @@ type Flags = { json?: boolean; pairs?: boolean; target?: Target; off?: string[] 
 
 const COLOURS = { error: "red", warning: "yellow", note: "dim" } as const;
 
-export async function lintCommand(path: string, flags: Flags): Promise<void> {
+const isRule = (word: string): boolean => RULES.some(({ id }) => id === word);
+
+export async function lintCommand(given: string | undefined, flags: Flags): Promise<void> {
+  const path = given ?? flags.off?.pop();
+  if (path === undefined || (!given && isRule(path)))
+    throw new InputError("Name the file to lint: whetstone lint TOOLS.");
   const off = (flags.off ?? []).map((rule) => ({ rule }));
-  const unknown = off.find(({ rule }) => !RULES.some(({ id }) => id === rule));
+  const unknown = off.find(({ rule }) => !isRule(rule));
   if (unknown) {
     throw new InputError(
       `There is no rule "${unknown.rule}". The rules are: ${RULES.map(({ id }) => id).join(", ")}.`,

@@ -41,7 +41,11 @@ export function withCaseFlags(command: Command): Command {
     .option("--keep-order", "do not shuffle the tools for each case, so that a prompt cache works")
     .option("--concurrency <count>", "how many cases run at once", wholeNumber(1), 8)
     .option("--repeats <count>", "how often each case runs", wholeNumber(1), 1)
-    .option("--budget <usd>", "start no more trials once this is spent", dollars)
+    .option(
+      "--budget <usd>",
+      "start no more trials once this is spent; those under way may pass it",
+      dollars,
+    )
     .option("--max-model-calls <count>", "the same, in model calls", wholeNumber(1))
     .option("--allow-writes", "let tools change real systems, where mocks answer by default");
 }

@@ -27,7 +27,7 @@ export type EvalOutcome = {
   cases: number;
   /** Cases with no failure of any class in any repeat. */
   passed: number;
-  comparison?: Pick<
+  comparison: Pick<
     Comparison,
     "verdict" | "words" | "gain" | "pValue" | "casesNeeded" | "addedTokens"
   > & {
@@ -39,6 +39,16 @@ export type EvalOutcome = {
   results?: ArmResults;
   unpassed: Unpassed[];
   experimentId: string;
+};
+
+const NO_BASELINE: EvalOutcome["comparison"] = {
+  verdict: "inconclusive",
+  fixed: 0,
+  regressed: 0,
+  words: "There is no baseline. Name one with --against.",
+  gain: 0,
+  pValue: 1,
+  addedTokens: 0,
 };
 
 function unpassedCases({ plan, results }: ExperimentView, trials: Trial[]): Unpassed[] {
@@ -80,11 +90,11 @@ export function evalOutcome(
   const unpassed = unpassedCases(view, trials);
   const cases = results.cases.length;
   const passed = cases - unpassed.length;
-  const comparison = results.comparisons.map((each) => {
+  const [comparison = NO_BASELINE] = results.comparisons.map((each) => {
     const { verdict, words, gain, pValue, casesNeeded, addedTokens } = each;
     const counts = { fixed: each.fixed.length, regressed: each.regressed.length };
     return { verdict, ...counts, words, gain, pValue, casesNeeded, addedTokens };
-  })[0];
+  });
   const outage = trials.find(({ grade }) => grade.outage)?.grade;
 
   const errors = [
@@ -96,9 +106,8 @@ export function evalOutcome(
     hasError(problems) && "A tool did not load.",
     passed / cases < minPass &&
       `${formatPercent(passed / cases)} of the cases passed, and --min-pass asks for ${formatPercent(minPass)}.`,
-    comparison?.verdict === "worse" && "The tools do worse than the baseline.",
-    comparison &&
-      comparison.regressed > maxRegressions &&
+    comparison.verdict === "worse" && "The tools do worse than the baseline.",
+    comparison.regressed > maxRegressions &&
       `${plural(comparison.regressed, "case")} regressed, and --max-regressions allows ${maxRegressions}.`,
   ].filter((error) => typeof error === "string");
   return {

@@ -85,7 +85,9 @@ export function evalReport(
     ]),
     [
       paint("bold", `${outcome.passed} of ${plural(outcome.cases, "case")} passed.`),
-      ...(comparison ? [paint(VERDICT_COLOURS[comparison.verdict], comparison.words)] : []),
+      ...(results.comparisons.length > 0
+        ? [paint(VERDICT_COLOURS[comparison.verdict], comparison.words)]
+        : []),
       ...outcome.errors.map((error) => paint("red", plain(error))),
       paint("dim", `Every run is in the web app, at /p/${projectId}/experiments/${id}`),
     ],

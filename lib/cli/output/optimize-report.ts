@@ -7,7 +7,7 @@ import { joinBlocks, oneLine, paint, plain } from "./terminal";
 
 const MOST_REGRESSIONS = 10;
 
-export type OptimizeOutcome = Pick<
+type OptimizeOutcome = Pick<
   OptimizationView,
   | "edits"
   | "status"

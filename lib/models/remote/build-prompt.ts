@@ -8,13 +8,14 @@ import type { StepRequest } from "@/lib/domain/model";
 import { isObject, parseJson } from "@/lib/utils/json";
 import type { Exchange } from "../wires/wire";
 import { portableId } from "./call-ids";
+import { noteQuirk } from "./draft";
 
 export type AssistantMessage = Extract<LanguageModelV3Message, { role: "assistant" }>;
 
 /** The conversation as this provider accepts it, whoever wrote its earlier turns. */
 export function buildPrompt(
   { system, messages }: StepRequest,
-  { wire, source, tools, remedies }: Exchange,
+  { wire, source, tools, remedies, draft }: Exchange,
 ): LanguageModelV3Message[] {
   const replayed = new Map<string, { toolCallId: string; toolName: string }>();
 
@@ -23,6 +24,12 @@ export function buildPrompt(
       toolCallId: isOwn && wire.callId.test(call.id) ? call.id : portableId(call.id),
       toolName: tools.bySpecName.get(call.name)?.name ?? portableName(call.wireName ?? call.name),
     };
+    if (identity.toolCallId !== call.id)
+      noteQuirk(
+        draft,
+        "call-ids-replaced",
+        "Earlier calls were sent under other ids, which this provider accepts.",
+      );
     replayed.set(call.id, identity);
     return identity;
   }
@@ -38,6 +45,8 @@ export function buildPrompt(
       const valid = isObject(input) ? input : {};
       return [{ type: "tool-call", ...identify(part, isOwn), input: valid, providerOptions }];
     }
+    if (part.type === "reasoning" && !isOwn)
+      noteQuirk(draft, "foreign-reasoning", "Reasoning that another provider wrote was left out.");
     const isSent = part.type === "reasoning" ? keepsState : part.text.trim() !== "";
     return isSent ? [{ type: part.type, text: part.text, providerOptions }] : [];
   }

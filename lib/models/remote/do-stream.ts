@@ -6,7 +6,7 @@ import type {
 import { LRUCache } from "lru-cache";
 import type { Exchange } from "../wires/wire";
 
-export type Send = (url: string, init: RequestInit) => Promise<Response>;
+type Send = (url: string, init: RequestInit) => Promise<Response>;
 
 // An SDK model builds its Zod schemas when it is made, a fifth of a step's CPU, so it is kept.
 // Its one `fetch` then serves every step, and tells them apart by the signal that each passes.

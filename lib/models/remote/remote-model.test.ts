@@ -162,7 +162,10 @@ describe.each(REMOTE)("%s", (provider) => {
       const before = await mockedModel(other, [{ reasoning: "Private thought.", calls }]);
       const { step, mock } = await mockedModel(provider, [ANSWER], { id: "gemini-3-flash" });
       const reply = await step({ messages: answered(await before.step()) });
-      expect(reply).toMatchObject({ finish: "stop", quirks: [] });
+      expect(reply).toMatchObject({
+        finish: "stop",
+        quirks: ["foreign-reasoning", "call-ids-replaced"],
+      });
       expect(JSON.stringify(mock.requests[0].body)).not.toMatch(
         /Private|signature_\d|encrypted_\d|xxxx/,
       );

@@ -2,7 +2,7 @@ import type { LanguageModelV3FunctionTool } from "@ai-sdk/provider";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { type ConvertedTool, convertTools, type Target } from "@/lib/schema/targets/convert";
 
-export type WireTool = ConvertedTool & { spec: ToolSpec };
+type WireTool = ConvertedTool & { spec: ToolSpec };
 
 export type WireTools = {
   target: Target;

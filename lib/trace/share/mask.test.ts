@@ -79,3 +79,12 @@ test("a short secret is masked as a whole word, unless it could be ordinary text
   const ordinary = "hunter22 is true at a1 on 8080, order 94815160";
   expect(short(ordinary)).toBe(ordinary);
 });
+
+test("a secret that could be ordinary text is masked where a secret's name leads up to it", () => {
+  const mask = maskKeys(["winter", "4815"]);
+  const echo = { headers: { "X-Api-Key": "winter", Cookie: "pin=4815" }, url: "/tides?key=winter" };
+  const body = 'Bearer winter, {"password": "winter"}';
+  expect(JSON.stringify(maskValue({ ...echo, body }, mask))).not.toMatch(/winter|4815/);
+  const ordinary = { season: "winter", text: "Order 4815 ships in winter. key=winters" };
+  expect(maskValue(ordinary, mask)).toEqual(ordinary);
+});

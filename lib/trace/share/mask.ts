@@ -6,7 +6,7 @@ export type Mask = (text: string) => string;
 
 /** Anything shorter may be part of another word by chance. */
 const LONG_SECRET = 8;
-/** Hiding a short secret such as "none" or "8080" would spoil ordinary text. */
+/** Hiding a short secret such as "none" or "8080" everywhere would spoil ordinary text. */
 const ORDINARY = /^(.{0,3}|[A-Z]?[a-z]+|[A-Z]+|[\d.]{1,5})$/s;
 /** Enough earlier text to know that a private key's block is still open. */
 const CONTEXT = 4096;
@@ -18,6 +18,10 @@ const START = String.raw`(?:\b|(?<=\\[nrt]))`;
 const PREFIX = String.raw`(?:sk-|[srp]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xai-|gsk_|hf_|npm_|whsec_|pplx-|AIza|ya29\.|SG\.)`;
 const SECRET_NAME = `(?:(?:api|access|secret|private)[_ -]?key|secret|passw(?:or)?d|authorization|(?<!(?:page|next|continuation)[_-]?)token)`;
 const IS_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, "i");
+const NAMES_SECRET = new RegExp(
+  String.raw`(?:(?:${SECRET_NAME}|\bkey|\bpin)\\*["']?\s{0,4}[:=]\s{0,4}\\*["']?|\bBearer +)$`,
+  "i",
+);
 
 // Written as {n,}, a word of many megabytes would overflow the stack.
 const atLeast = (count: number, { source }: RegExp): string => `${source}{${count}}${source}*`;
@@ -53,17 +57,20 @@ const hidden = (text: string): string => "•".repeat(text.length);
 function hideSecret(text: string, secret: string): string {
   if (secret.length >= LONG_SECRET) return text.replaceAll(secret, hidden);
   return text.replaceAll(secret, (_, at: number) => {
+    if (ORDINARY.test(secret) && !NAMES_SECRET.test(text.slice(Math.max(0, at - 40), at)))
+      return secret;
     const before = text.slice(Math.max(0, at - 3), at).replace(/(\\[nrt]|%[\dA-F]{2})$/, " ");
     const neighbours = before.slice(-1) + text.charAt(at + secret.length);
     return /[a-z\d]/i.test(neighbours) ? secret : hidden(secret);
   });
 }
 
-/** Hides these secrets: a long one wherever it stands, a short one where it is a whole word. */
+/**
+ * Hides these secrets: a long one wherever it stands, a short one where it is a whole word, and one
+ * that could be ordinary text where it follows a secret's name, as in `password=winter`.
+ */
 export function maskSecrets(secrets: string[]): Mask {
-  const longestFirst = secrets
-    .filter((secret) => secret.length >= LONG_SECRET || !ORDINARY.test(secret))
-    .sort((a, b) => b.length - a.length);
+  const longestFirst = secrets.filter(Boolean).sort((a, b) => b.length - a.length);
   return (text) => longestFirst.reduce(hideSecret, text);
 }
 

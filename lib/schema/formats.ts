@@ -1,0 +1,33 @@
+import { format } from "@cfworker/json-schema";
+
+type Format = { expected: string; test: (text: string) => boolean };
+
+const TIME = /^([01]\d|2[0-3]):[0-5]\d(:([0-5]\d|60)(\.\d+)?)?(Z|[+-]\d\d(:?\d\d)?)?$/i;
+
+const fromLibrary =
+  (name: string) =>
+  (text: string): boolean =>
+    format[name]?.(text) ?? true;
+const isDate = fromLibrary("date");
+const url: Format = { expected: "a whole URL", test: (text) => URL.canParse(text) };
+
+/**
+ * The formats that calls are checked against; any other only annotates. Servers take more than the
+ * standard does, such as a time with no zone, and a call that they would take must not be refused.
+ */
+export const FORMATS = new Map<string, Format>([
+  ["date", { expected: "a date such as 2025-01-31", test: isDate }],
+  ["time", { expected: "a time such as 14:30:00Z", test: (text) => TIME.test(text) }],
+  ["date-time", { expected: "a date and time such as 2025-01-31T14:30:00Z", test: isDateTime }],
+  ["email", { expected: "an email address", test: fromLibrary("idn-email") }],
+  ["uuid", { expected: "a UUID", test: fromLibrary("uuid") }],
+  ["ipv4", { expected: "an IPv4 address", test: fromLibrary("ipv4") }],
+  ["ipv6", { expected: "an IPv6 address", test: fromLibrary("ipv6") }],
+  ["uri", url],
+  ["url", url],
+]);
+
+function isDateTime(text: string): boolean {
+  const [date, time] = [text.slice(0, 10), text.slice(10)];
+  return isDate(date) && (time === "" || (/^[T ]/i.test(time) && TIME.test(time.slice(1))));
+}
