@@ -25,7 +25,7 @@ export const TIDE = toolNamed("tide", { port: { type: "string" }, day: { type: "
 export const QUESTION: Message = { role: "user", text: "When is high tide in Brest?" };
 const TOOLS = [TIDE, toolNamed("clock")];
 
-export type Stepped = StepReply & {
+type Stepped = StepReply & {
   calls: CallPart[];
   quirks: string[];
   deltas: Delta[];

@@ -23,7 +23,7 @@ type Context = {
   callTool: (name: string, input?: Json) => Promise<Json>;
 };
 
-export type TestTool = ToolSettings & {
+type TestTool = ToolSettings & {
   inputSchema?: JsonObject;
   outputSchema?: JsonObject;
   /** Throw a `HandlerError` to fail. */
@@ -32,7 +32,7 @@ export type TestTool = ToolSettings & {
 
 /** `[name, arguments]`; arguments given as a string are sent as they are. */
 export type ScriptedCall = [name: string, input?: Json, truncated?: boolean];
-export type ScriptedReply = string | ScriptedCall[] | Partial<StepReply>;
+type ScriptedReply = string | ScriptedCall[] | Partial<StepReply>;
 
 export type Play = Partial<
   Pick<TurnInput, "approve" | "history" | "options" | "prompt" | "model" | "embed">

@@ -4,7 +4,7 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { readDocument } from "@/lib/sources/documents/read-document";
 import { datasetPath, readDataset, readDatasetLines } from "./datasets";
 
-export type JudgedCall = {
+type JudgedCall = {
   schema: JsonObject;
   arguments: Json;
   valid: boolean;

@@ -8,7 +8,7 @@ import { askMatcher, specOf } from "./ask-matcher";
 import { readDataset, readDatasetLines } from "./datasets";
 
 /** Settings are chosen on `tuning`; figures are reported on `held-out`. */
-export type Half = "tuning" | "held-out";
+type Half = "tuning" | "held-out";
 export type Question = { id: string; text: string; tools: ToolSpec[]; expected: string[] };
 
 type BfclCase = {
@@ -98,7 +98,7 @@ export async function rightToolRate(questions: Question[]): Promise<number> {
   return mean(await Promise.all(verdicts));
 }
 
-export type ScoredPair = { score: number; confused: boolean };
+type ScoredPair = { score: number; confused: boolean };
 
 /** Each pair is scored among the tools that the models were offered with it. */
 export function scoredConfusions(embed?: Embed): Promise<ScoredPair[]> {

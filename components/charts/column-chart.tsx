@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import { Swatch } from "./swatch";
 
 /** `values` has one for each of the chart's parts. `title` says them in words. */
-export type Column = { key: number; label: string; title: string; values: number[]; href: string };
+type Column = { key: number; label: string; title: string; values: number[]; href: string };
 
 const MOST_LABELS = 4;
 

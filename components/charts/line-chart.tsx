@@ -4,7 +4,7 @@ import { Swatch } from "./swatch";
 
 export type Point = { value: number; low?: number; high?: number };
 /** `points` has one entry for each of the chart's steps. A hole breaks the line. */
-export type Series = { label: string; colour: string; points: (Point | undefined)[] };
+type Series = { label: string; colour: string; points: (Point | undefined)[] };
 
 const GRID = [0, 0.25, 0.5, 0.75, 1];
 const MOST_LABELS = 8;

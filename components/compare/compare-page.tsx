@@ -22,7 +22,7 @@ import { importOf } from "@/lib/trace/timeline/timeline";
 import { Comparison } from "./comparison";
 
 /** A run, and the runs before it in its conversation. */
-export type Compared = { run: RunView; earlier: RunView[] };
+type Compared = { run: RunView; earlier: RunView[] };
 
 type Props = { projectId: string; sides: Compared[]; differences: Difference[] };
 

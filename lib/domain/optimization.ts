@@ -32,7 +32,7 @@ export type Part = "learning" | "choosing" | "heldOut";
 /** First tries. A case that met an outage is not counted. */
 export type Score = { passed: number; cases: number };
 
-export type Round = {
+type Round = {
   /** Names of the tools whose descriptions are new in it. */
   rewritten: string[];
   learning: Score;

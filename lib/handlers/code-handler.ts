@@ -17,7 +17,7 @@ export type CodeOptions = {
   continued?: boolean;
 };
 
-export type CodeHandler = {
+type CodeHandler = {
   validate: (tool: ToolSpec, input: Json) => Promise<Issue[]>;
   execute: (tool: ToolSpec, input: JsonObject, context: HandlerContext) => Promise<Answer<Json>>;
   close: () => void;

@@ -4,7 +4,7 @@ import { memoized } from "@/lib/utils/collections";
 import type { Tool } from "./toolset";
 
 /** A sentence for a parameter's description, or for the tool's own if the path is empty. */
-export type Addition = { path: string[]; sentence: string };
+type Addition = { path: string[]; sentence: string };
 
 const descriptionsOf = memoized(({ description, inputSchema }: Tool): Map<string, string> => {
   const all = [{ path: [], description }, ...parametersOf(inputSchema)];

@@ -23,7 +23,7 @@ const NO_TIMEOUT = 2 ** 31 - 1;
 /** An old server may leave the new revision's first request unanswered. */
 const PROBE_MS = 20_000;
 
-export type Page = { tools: Json[]; nextCursor?: string };
+type Page = { tools: Json[]; nextCursor?: string };
 
 export type Connection = {
   /** Whether calls copy marked arguments to headers, as the newest revision does over HTTP. */

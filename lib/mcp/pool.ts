@@ -6,7 +6,7 @@ import type { ServerAddress } from "@/lib/domain/source";
 import type { Connection } from "./connect";
 
 /** One connection to each server, opened when first needed and again after it has died. */
-export type Pool = {
+type Pool = {
   get: (address: ServerAddress) => Promise<Connection>;
   drop: (address: ServerAddress) => Promise<void>;
   close: () => Promise<void>;

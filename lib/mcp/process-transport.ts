@@ -12,7 +12,7 @@ const GRACE_MS = 1_000;
 const STDERR_KEPT = 600;
 const HAS_GROUPS = process.platform !== "win32";
 
-export type ProcessTransport = Transport & {
+type ProcessTransport = Transport & {
   /** By these two the client knows a stdio transport. */
   pid?: number;
   stderr: null;

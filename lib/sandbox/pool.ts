@@ -16,11 +16,11 @@ const MOST_THREADS = 12;
 const BACKLOG_PER_THREAD = 8;
 
 export type Death = { cause: "memory" | "watchdog" | "fault" | "closed"; detail?: string };
-export type GuestListener = {
+type GuestListener = {
   onMessage: (message: FromGuest, owner: number) => void;
   onDeath: (death: Death) => void;
 };
-export type GuestHandle = { send: (envelope: Envelope) => void; close: () => void };
+type GuestHandle = { send: (envelope: Envelope) => void; close: () => void };
 export type Pool = {
   open: (start: Start, listener: GuestListener) => GuestHandle;
   warmUp: () => void;

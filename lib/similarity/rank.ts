@@ -5,7 +5,7 @@ import { keywordsOf, stemOf } from "./words";
 
 export type Ranked = { tool: ToolSpec; score: number };
 /** Every tool, best first; equal scores keep the list's order. */
-export type Ranker = (query: string) => Ranked[];
+type Ranker = (query: string) => Ranked[];
 
 /** What a word counts for, by where the tool has it. */
 const FIELDS = [

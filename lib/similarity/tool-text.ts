@@ -3,7 +3,7 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { isObject } from "@/lib/utils/json";
 
 /** All that a model reads about a tool, by the part that it plays. */
-export type ToolText = {
+type ToolText = {
   name: string;
   /** The description, without what it rules out. */
   purpose: string;

@@ -7,7 +7,7 @@ import { InputError } from "@/lib/utils/errors";
 import { atPath, isObject } from "@/lib/utils/json";
 import { readValue } from "./documents/read-document";
 
-export type ListedServer = { name: string; address: ServerAddress; disabled: boolean };
+type ListedServer = { name: string; address: ServerAddress; disabled: boolean };
 
 /** Editors write a variable as `${env:NAME}` or `${input:some-id}`, and all become `${NAME}`. */
 const Text = z

@@ -1,7 +1,7 @@
 import type { Notice } from "@/lib/domain/notice";
 
 /** A reply that talks of a call instead of making it. `leaked` is the call itself, as text. */
-export type DescribedCall = { kind: "leaked" | "announced"; tool?: string };
+type DescribedCall = { kind: "leaked" | "announced"; tool?: string };
 
 const CODE = /```[\s\S]*?(?:```|$)/g;
 const CALL_MARKUP = /<tool_call>|<function[=\s]|<\|python_tag\|>|\[TOOL_CALLS\]/;

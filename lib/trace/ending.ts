@@ -1,7 +1,7 @@
 import type { ModelError } from "@/lib/domain/model";
 import type { Timeline } from "./timeline/timeline";
 
-export type Ending = { title: string; reason?: string; advice: string };
+type Ending = { title: string; reason?: string; advice: string };
 
 const MODEL_ADVICE: Record<ModelError["kind"], string> = {
   "rate-limit": "Wait a little and try again, or allow more model retries under Guards.",

@@ -8,7 +8,7 @@ import { summarize } from "./summary";
 type Entry = { arguments: JsonObject; result: Json; isError?: boolean };
 
 /** Gathers what each tool answered, to make mocks of. Tools go by the names that the model used. */
-export type Recorder = {
+type Recorder = {
   add: (run: Pick<Run, "events" | "setup">) => void;
   mockOf: (name: string) => MockHandler | undefined;
   /** Whether results were left out for want of room. */

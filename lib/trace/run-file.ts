@@ -5,7 +5,7 @@ import { mapValues } from "@/lib/utils/collections";
 import { isObject } from "@/lib/utils/json";
 
 /** A request's fields as places in `parts`: one for a value, and one for each item of a list. */
-export type PackedRequest = Record<string, number | number[]>;
+type PackedRequest = Record<string, number | number[]>;
 
 /** A conversation in which what its requests and turns repeat stands once, so it grows with what is new. */
 export type PackedRuns = {

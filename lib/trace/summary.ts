@@ -5,7 +5,7 @@ import type { RunStatus } from "@/lib/domain/run";
 import type { Repair } from "@/lib/domain/tool";
 import { isOnPerson } from "@/lib/domain/waits";
 
-export type CallSummary = {
+type CallSummary = {
   callId: string;
   name: string;
   toolId?: string;

@@ -35,7 +35,7 @@ export type MockReply = {
 };
 
 /** A request as a script reads it, the same for every format. */
-export type Summary = {
+type Summary = {
   /** The names on the wire. */
   tools: string[];
   /** The last thing that the user said. */

@@ -6,7 +6,7 @@ import { loadTools } from "../input/load-tools";
 import { readText } from "../input/read-text";
 import { oneLine, paint, printProblems } from "../output/terminal";
 
-export type RankFlags = {
+type RankFlags = {
   queries: string;
   top: number;
   embeddings?: string;

@@ -16,7 +16,7 @@ import { NoWorkingTool } from "../input/no-working-tool";
 import { createTracePrinter } from "../output/run-trace";
 import { paint, plain, printProblems } from "../output/terminal";
 
-export type RunFlags = ModelFlags & GuardFlags & { prompt: string; json?: boolean };
+type RunFlags = ModelFlags & GuardFlags & { prompt: string; json?: boolean };
 
 export async function run(path: string, flags: RunFlags): Promise<void> {
   if (!flags.prompt.trim()) throw new InputError("--prompt is empty. Give a question to ask.");

@@ -7,7 +7,7 @@ import { InputError } from "@/lib/utils/errors";
 import { readFromDisk } from "../input/read-tools";
 import { untilStopped } from "../until-stopped";
 
-export type ServeOptions = { port?: string; host?: string; dev?: boolean; worker?: boolean };
+type ServeOptions = { port?: string; host?: string; dev?: boolean; worker?: boolean };
 
 async function readFollowed(path: string): Promise<DiskSource> {
   const read = await readFromDisk(path);

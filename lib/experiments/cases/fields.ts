@@ -17,7 +17,7 @@ export const FIELDS = {
   labelledBy: ["labelledby", "labeledby"],
   group: ["group"],
 };
-export type Field = keyof typeof FIELDS;
+type Field = keyof typeof FIELDS;
 export type Fields = Partial<Record<Field, Json>>;
 
 const BY_NAME = new Map(

@@ -9,7 +9,7 @@ import { plural } from "@/lib/utils/phrases";
 import { FIELDS, fieldNamed } from "./fields";
 
 /** One case as its file has it. `where` is the file and line. */
-export type Row = { value: Json; where: string };
+type Row = { value: Json; where: string };
 
 const DELIMITERS = [",", ";", "\t", "|"];
 /** A title and some notes may stand above the header. */

@@ -7,9 +7,9 @@ import { verdictWords } from "./verdict-words";
 
 type Paired = Pick<Case, "id" | "prompt" | "group">;
 /** An arm's grades, by the case's position and then by repeat. What has not run is a hole. */
-export type GradeTable = (Pick<Grade, "firstTry" | "outage"> | undefined)[][];
+type GradeTable = (Pick<Grade, "firstTry" | "outage"> | undefined)[][];
 
-export type Pairing = Pick<Comparison, "arm" | "baseline" | "addedTokens"> & {
+type Pairing = Pick<Comparison, "arm" | "baseline" | "addedTokens"> & {
   cases: Paired[];
   before: GradeTable;
   after: GradeTable;

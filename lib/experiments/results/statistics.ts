@@ -9,7 +9,7 @@ const POWER = 0.8;
 const MOST_WORK = 4_000_000;
 
 /** Cases that stand or fall together, with each one's share of passing trials. */
-export type Cluster = number[];
+type Cluster = number[];
 
 /**
  * Wilson's interval, which holds for few cases and near 0 or 1. It takes as many cases as the

@@ -43,7 +43,7 @@ export function parallelReading({ plan, results }: Studied): string {
   return `Over ${plural(pairs.length, "case")} with several calls, a run takes ${together} in parallel, against ${oneByOne} one by one.`;
 }
 
-export type SizePoint = { size: number; plain: Rate; shortlisted: Rate };
+type SizePoint = { size: number; plain: Rate; shortlisted: Rate };
 
 export function sizePoints({ plan, results }: Studied): SizePoint[] {
   const rateAt = (size: number, on: boolean): Rate | undefined =>

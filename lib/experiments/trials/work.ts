@@ -20,7 +20,7 @@ export type Played = {
   costUsd: number;
 };
 
-export type Job = {
+type Job = {
   design: Design;
   queue: TrialQueue;
   standing: Standing;

@@ -5,7 +5,7 @@ import { type Draft, type DraftCall, noteQuirk } from "../remote/draft";
 type OpenCall = DraftCall & { position: number; fragments: string[] };
 type Piece = { index?: number; id: string; name: string; text: string };
 
-export type CallAssembler = { add: (delta: Json) => void; finish: () => DraftCall[] };
+type CallAssembler = { add: (delta: Json) => void; finish: () => DraftCall[] };
 
 /** Puts `tool_calls` deltas together, however a server numbers, names and repeats them. */
 export function createCallAssembler(draft: Draft): CallAssembler {

@@ -2,7 +2,7 @@ import type { ModelSettings } from "@/lib/domain/model";
 
 export type LocalKind = "chat" | "embedding";
 
-export type CatalogueEntry = {
+type CatalogueEntry = {
   id: string;
   kind: LocalKind;
   label: string;

@@ -7,7 +7,7 @@ import { withoutMessages } from "./mentions";
 import { rankForCall } from "./rank-for-call";
 
 /** A tool, with the parts of the question that it is to serve. */
-export type Choice = { tool: ToolSpec; clauses: string[]; runnerUp?: ToolSpec };
+type Choice = { tool: ToolSpec; clauses: string[]; runnerUp?: ToolSpec };
 
 const CLAUSE_START = /(?<=[.?!;,]\s)|(?<=\s)(?=(?:and|then|plus|as well as)\s)/gi;
 const JOINED =

@@ -7,7 +7,7 @@ import type { Turn } from "./read-turn";
 import { recall } from "./recall";
 import { type Slot, slotsOf } from "./slots";
 
-export type Filled = {
+type Filled = {
   /** Several, where the text lists values for a parameter that takes one. */
   sets: JsonObject[];
   /** Required parameters that are left out for want of a value. */

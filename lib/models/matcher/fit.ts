@@ -6,7 +6,7 @@ import { memoized } from "@/lib/utils/collections";
 import { mentionsIn } from "./mentions";
 
 /** A tool's stems: those of its name, those that say what it does, and all of them. */
-export type Vocabulary = {
+type Vocabulary = {
   name: Set<string>;
   purpose: Set<string>;
   all: Set<string>;

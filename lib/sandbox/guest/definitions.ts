@@ -4,7 +4,7 @@ import { type Attempt, attempt, isRecord, poison } from "./missing";
 import { isZodString, toJsonSchema, zodOf } from "./schemas";
 import type { Scope } from "./scope";
 
-export type Parts = Partial<Record<keyof typeof TOOL_KEYS, Attempt>>;
+type Parts = Partial<Record<keyof typeof TOOL_KEYS, Attempt>>;
 
 /** One evaluation of a site. A site in a loop or a factory makes several. */
 export type Definition = {

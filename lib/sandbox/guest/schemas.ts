@@ -4,7 +4,7 @@ import { libraries, type Side, type ZodLibrary } from "./libraries/library";
 import { isRecord } from "./missing";
 import { toJson } from "./to-json";
 
-export type ZodSchema = {
+type ZodSchema = {
   description?: string;
   _def?: { type?: unknown; typeName?: string };
   safeParseAsync: (
@@ -14,7 +14,7 @@ export type ZodSchema = {
   >;
 };
 
-export type Converted = Pick<FoundTool, "refinements"> & { schema: JsonObject };
+type Converted = Pick<FoundTool, "refinements"> & { schema: JsonObject };
 
 const INSTEAD: Record<string, string> = {
   date: "an ISO string (`z.iso.datetime()`, or `z.string().datetime()` in Zod 3) or `z.coerce.date()`",

@@ -185,7 +185,7 @@ export function findSites(program: t.Program): FoundSite[] {
   return sites;
 }
 
-export type Alias = { binding: string; key: string; property: t.ObjectProperty };
+type Alias = { binding: string; key: string; property: t.ObjectProperty };
 
 /** The entries of `tools: { get_weather: weatherTool }`, whose keys are what the model sees. */
 export function findAliases(program: t.Program): Alias[] {

@@ -1,7 +1,7 @@
 import { parse } from "@babel/parser";
 import type * as t from "@babel/types";
 
-export type Range = { start: number; end: number };
+type Range = { start: number; end: number };
 
 export function parseCode(text: string, plugins: ("typescript" | "jsx")[] = []): t.Program {
   return parse(text, {

@@ -31,7 +31,7 @@ export type ConvertedTool = {
 };
 
 /** `tool` is an id; without one, the problem is with the set as a whole. */
-export type TargetProblem = { tool?: string; severity: Severity; message: string };
+type TargetProblem = { tool?: string; severity: Severity; message: string };
 
 /** A tool with an error is not among `tools`: the target would refuse it, and the whole request with it. */
 export type Conversion = { tools: ConvertedTool[]; problems: TargetProblem[] };

@@ -18,7 +18,7 @@ import type { Runs } from "../runs/runs";
 
 export type ReadyArm = { setup: RunSetup; model: Model; embed?: Embed; backoff: Backoff };
 
-export type Stage = {
+type Stage = {
   id: string;
   projectId: string;
   design: Design;

@@ -5,7 +5,7 @@ import { LIMITS } from "@/lib/domain/limits";
 const COOKIE = "whetstone_session";
 const SESSION_SECONDS = 30 * 24 * 60 * 60;
 
-export type Verdict = "right" | "wrong" | "blocked";
+type Verdict = "right" | "wrong" | "blocked";
 
 export type Access = {
   /** True with a session cookie of ours, and always when no token is set. */

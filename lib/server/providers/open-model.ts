@@ -9,7 +9,7 @@ import { type LocalConfig, readLocalConfig } from "../config";
 import type { Keyring } from "../keys/keys";
 import { outboundFetch } from "../outside/outbound-fetch";
 
-export type Local = { library: Library; host: Host };
+type Local = { library: Library; host: Host };
 
 /** One for the process, since a model is too large to be loaded twice. */
 let local: Local | undefined;

@@ -8,7 +8,7 @@ import { openModel } from "../providers/open-model";
 /** What lasts from one turn to the next: the state of the users' modules, and cached results. */
 export type Conversation = Pick<TurnInput, "toolbox" | "cache"> & { close: () => void };
 
-export type RunInput = Omit<TurnInput, "model" | "toolbox" | "cache"> & {
+type RunInput = Omit<TurnInput, "model" | "toolbox" | "cache"> & {
   conversation: Conversation;
   apiKey: string | undefined;
 };

@@ -8,7 +8,7 @@ import type { Conversation } from "./execute-run";
 type Idle = { conversation: Conversation; setup: RunSetup };
 
 /** Conversations that wait for a follow-up, by the id of their latest run. */
-export type IdleConversations = {
+type IdleConversations = {
   keep: (runId: string, idle: Idle) => void;
   /** Gives each out once, and only while its sources and hosts are the same. */
   take: (runId: Run["id"], setup: RunSetup) => Conversation | undefined;

@@ -15,7 +15,7 @@ const LONGEST_QUESTION = 500;
 type Fields = Pick<Project, "sources" | "toolSettings" | "system" | "questions">;
 
 /** Gathers the tools of many transcripts, and what they answered, into one project. */
-export type ProjectDraft = {
+type ProjectDraft = {
   add: (transcript: TranscriptRuns) => void;
   finish: () => { fields: Fields; notes: string[] };
 };

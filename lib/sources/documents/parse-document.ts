@@ -23,10 +23,10 @@ export type Span = {
 /** A field or a list's item. It starts at its key, if it has one. */
 export type Member = { key: string; start: number; value: Span };
 
-export type SyntaxFault = { offset: number; message: string };
+type SyntaxFault = { offset: number; message: string };
 
 /** `values` holds one value for each line of JSON Lines or document of YAML, as do the members of `span`. */
-export type ParsedDocument = { yaml: boolean; values: Json[]; span: Span; faults: SyntaxFault[] };
+type ParsedDocument = { yaml: boolean; values: Json[]; span: Span; faults: SyntaxFault[] };
 
 /** The lines around a list that was copied from a chat or a README. */
 const FENCE = /```(?:(?<=^\s*```)\w*|(?<=\n```)(?=\s*$))/g;

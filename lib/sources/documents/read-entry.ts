@@ -11,8 +11,8 @@ import { type Entry, fieldOf, keyOf, schemaStepsOf } from "./find-entries";
 import { standardSchema } from "./standard-schema";
 
 /** `steps` lead from the entry's body to the cause. */
-export type Complaint = { severity: "error" | "warning"; message: string; steps: string[] };
-export type ReadEntry = {
+type Complaint = { severity: "error" | "warning"; message: string; steps: string[] };
+type ReadEntry = {
   name?: string;
   tool?: Omit<ToolSpec, "id" | "place">;
   complaint?: Complaint;

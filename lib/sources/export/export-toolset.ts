@@ -7,7 +7,7 @@ import { pythonAgent } from "./python-agent";
 import { typescriptAgent } from "./typescript-agent";
 import { zodModule } from "./zod-module";
 
-export type ExportFormat = "zod" | AgentFormat | Target;
+type ExportFormat = "zod" | AgentFormat | Target;
 
 export function exportToolset(format: ExportFormat, input: AgentInput): Export {
   if (input.tools.length === 0) throw new InputError("There are no tools to export.");

@@ -15,7 +15,7 @@ import {
 import { member } from "./literals";
 
 /** Where an exported agent finds a user's own tool: `accessor` follows the module's namespace. */
-export type Reusable = { path: string; accessor: string };
+type Reusable = { path: string; accessor: string };
 
 const INSTALLED = /^(ai|zod)(\/|$)/;
 const SAFE_PATH = /^(?!.*(^|\/)\.\.?\/)[\w@][\w@./ -]*\.\w+$/;

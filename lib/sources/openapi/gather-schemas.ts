@@ -5,7 +5,7 @@ import { atPath, isObject } from "@/lib/utils/json";
 /** They describe the document, and tell a model nothing. */
 const UNUSED = /^(x-|(xml|externalDocs|discriminator|example|readOnly|writeOnly|\$id|\$schema)$)/;
 
-export type Gatherer = {
+type Gatherer = {
   /** A copy of a schema whose references lead into `definitions`. */
   take: (schema: Json | undefined) => JsonObject;
   /** What those copies refer to; nothing if that is more than `most` schemas. */

@@ -13,7 +13,7 @@ const MOST_OUTPUT_SCHEMAS = 12;
 const MOST_INPUT_SCHEMAS = 300;
 const BODY_KEYWORDS = /^(type|properties|required|title|description|nullable)$/;
 
-export type Site = {
+type Site = {
   document: JsonObject;
   path: string;
   method: HttpHandler["method"];

@@ -18,7 +18,7 @@ import {
   replaceValue,
 } from "./writing";
 
-export type MergedSite = { value: string; tool: ToolSpec; site: FoundSite };
+type MergedSite = { value: string; tool: ToolSpec; site: FoundSite };
 type Writer = { code: Code; file: CodeFile; step: string };
 
 const CONVERTERS = /^(zodToJsonSchema|toJSONSchema|zodSchema|jsonSchema)$/;

@@ -8,8 +8,8 @@ import { labelsOf } from "./call-index";
 import { hasLabels } from "./tallies";
 
 /** A place in the log, which runs from the latest call to the earliest. */
-export type Cursor = [startedAt: number, runId: string, seq: number];
-export type Slice = { calls: LoggedCall[]; next?: Cursor };
+type Cursor = [startedAt: number, runId: string, seq: number];
+type Slice = { calls: LoggedCall[]; next?: Cursor };
 
 /** No statement looks at more calls than this, however few of them fit the filter. */
 const CALLS_A_SCAN = 2_000;

@@ -20,7 +20,7 @@ export type EndedCall = OpenCall & {
   refused: string[];
 };
 
-export type RunTally = {
+type RunTally = {
   addCall: (call: EndedCall, reaction?: Reaction) => void;
   addReply: (usage: Usage) => void;
   end: (status: EndStatus) => Tally;

@@ -76,7 +76,7 @@ export function hasLabels({ origin, model, variant }: Scope): Expression<SqlBool
   return sql<SqlBool>`(${sql.join(conditions, sql` and `)})`;
 }
 
-export type TallyReader = {
+type TallyReader = {
   /** The first and the last hour in which a run in this scope started. */
   extent: (scope: Scope) => Promise<{ first: number; last: number } | undefined>;
   /** By the hour, or by the day wherever a whole one is in the scope. Other work goes on meanwhile. */

@@ -13,8 +13,8 @@ const RECONNECT_MS = 1_000;
 const IDS_A_NOTIFICATION = 200;
 
 /** Runs that have new events, runs that are asked something, and questions that have an answer. */
-export type Topic = "events" | "question" | "answer";
-export type Job = "run" | "experiment";
+type Topic = "events" | "question" | "answer";
+type Job = "run" | "experiment";
 
 /** How the processes that share a PostgreSQL reach each other. */
 export type Cluster = {

@@ -9,7 +9,7 @@ const POLL_MS = 250;
 const ANSWER_MS = 60_000;
 
 /** Requests that one process leaves in the database, and that exactly one other carries out. */
-export type Questions<Body> = {
+type Questions<Body> = {
   /**
    * `call` draws attention to the question, and the next one comes when the last was in vain.
    * Gives nothing if nobody took the question up; it is then withdrawn.

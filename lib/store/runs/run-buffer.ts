@@ -6,7 +6,7 @@ import { tallyRows } from "../calls/tallies";
 import type { Append } from "./commit";
 import { type Bulk, splitEvent } from "./event-bulk";
 
-export type Taken = Append & { light: RunEvent[] };
+type Taken = Append & { light: RunEvent[] };
 
 /** Holds a run's events between commits. */
 export type RunBuffer = {

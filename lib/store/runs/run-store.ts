@@ -8,7 +8,7 @@ import { LEASE_MS } from "./commit";
 import { joinEvent } from "./event-bulk";
 
 export type StoredRun = Omit<Run, "events"> & IndexedRun & { ended: boolean };
-export type RunPage = { runs: RunSummary[]; more: boolean };
+type RunPage = { runs: RunSummary[]; more: boolean };
 export type Lease = { runId: string; owner: string; until: number };
 
 /** Both ends are included. */

@@ -2,7 +2,7 @@ import { canonicalJson } from "@/lib/utils/json";
 import { formatKind } from "../format";
 import type { Summary } from "../summary";
 
-export type CallComparison = {
+type CallComparison = {
   /** The first thing that differs. */
   differs: "calls" | "arguments" | "answer" | "nothing";
   before: string[];

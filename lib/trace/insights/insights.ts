@@ -25,7 +25,7 @@ const MOST_FIELDS = 10;
 const SUMMED = ["calls", "failed", "mocked", "injected"];
 
 /** The stretches that a chart has, from the first hour with a run to the last. */
-export type Axis = { from: number; to: number; spanMs: number };
+type Axis = { from: number; to: number; spanMs: number };
 
 export function axisOf({ first, last }: { first: number; last: number }): Axis {
   const unit = last - first < MOST_POINTS * HOUR_MS ? HOUR_MS : DAY_MS;

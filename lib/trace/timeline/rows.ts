@@ -37,7 +37,7 @@ export type StepRow = Timed & {
   end?: EventOf<"step-end">;
 };
 
-export type Attempt = { start: EventOf<"call-attempt">; retry?: EventOf<"call-retry"> };
+type Attempt = { start: EventOf<"call-attempt">; retry?: EventOf<"call-retry"> };
 
 export type CallRow = Timed & {
   kind: "call";
@@ -51,7 +51,7 @@ export type CallRow = Timed & {
   end?: EventOf<"call-end">;
 };
 
-export type DraftRow = {
+type DraftRow = {
   kind: "draft";
   key: string;
   name: string;

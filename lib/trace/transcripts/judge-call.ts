@@ -16,7 +16,7 @@ import type { PairedCall } from "./turns";
 type End = Pick<EventOf<"call-end">, "outcome" | "result" | "issues" | "error">;
 type Fault = Pick<End, "outcome" | "issues">;
 
-export type Verdict = { arguments?: Json; end: End; notices: Notice[] };
+type Verdict = { arguments?: Json; end: End; notices: Notice[] };
 
 const MOST_ISSUES = 20;
 const NO_RESULT = "The transcript holds no result for this call.";

@@ -11,7 +11,7 @@ import { splitRecords } from "./split-records";
 import type { Transcript } from "./transcript";
 
 /** `place` is such as "line 7" or "item 3", and empty for the file as a whole. */
-export type Read = { place: string } & ({ transcript: Transcript } | { problem: string });
+type Read = { place: string } & ({ transcript: Transcript } | { problem: string });
 
 /** A collector writes a trace's spans over several lines, mixed with those of other traces. */
 const MOST_OPEN_TRACES = 500;

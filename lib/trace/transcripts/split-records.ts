@@ -6,7 +6,7 @@ import { parseJson } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
 
 /** `line` is set in JSON Lines. */
-export type FileRecord = { line?: number } & ({ value: Json } | { problem: string });
+type FileRecord = { line?: number } & ({ value: Json } | { problem: string });
 
 const TOO_LARGE = `over the limit of ${megabytes(LIMITS.transcriptBytes)}`;
 

@@ -8,7 +8,7 @@ import type { Period, ResultPiece, Transcript } from "./transcript";
 import { type PairedCall, type Step, type Turn, turnsOf } from "./turns";
 
 /** `startedAt` is set only where the transcript has times. */
-export type ImportedTurn = { startedAt?: number; events: RunEvent[] };
+type ImportedTurn = { startedAt?: number; events: RunEvent[] };
 
 const LONGEST_STRAY = 2_000;
 
