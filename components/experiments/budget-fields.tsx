@@ -12,7 +12,7 @@ export function BudgetFields({
 }): ReactNode {
   return (
     <>
-      <Field label="Budget in dollars" hint="Trials under way finish, and may pass it.">
+      <Field label="Budget in dollars">
         <NumberInput
           min={0.0001}
           step="any"
@@ -21,7 +21,7 @@ export function BudgetFields({
           onChange={(usd) => onChange({ ...budget, usd })}
         />
       </Field>
-      <Field label="Budget in model calls" hint="Likewise, by their later steps.">
+      <Field label="Budget in model calls">
         <NumberInput
           min={1}
           placeholder="None"
@@ -29,6 +29,9 @@ export function BudgetFields({
           onChange={(modelCalls) => onChange({ ...budget, modelCalls })}
         />
       </Field>
+      <p className="col-span-full text-faint text-xs">
+        No trial starts once a budget is spent. Those under way finish, and may pass it.
+      </p>
     </>
   );
 }

@@ -14,7 +14,7 @@ import type { ServerAddress } from "@/lib/domain/source";
 import type { HandlerError, HandlerReply } from "@/lib/domain/toolbox";
 import { messageOf } from "@/lib/utils/errors";
 import { isObject } from "@/lib/utils/json";
-import { unwrapMcp } from "@/lib/utils/mcp-result";
+import { unwrapMcp } from "@/lib/utils/mcp";
 import { networkFailure, statusFailure } from "@/lib/utils/network-failure";
 import { createProcessTransport } from "./process-transport";
 

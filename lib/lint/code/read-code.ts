@@ -1,12 +1,12 @@
 import type * as t from "@babel/types";
 import type { Place, SourceFile } from "@/lib/domain/source";
 import { findAliases, findSites } from "@/lib/sandbox/program/find-sites";
-import { lineOf, nameOf, parseTypeScript, textOf, walk } from "@/lib/sandbox/program/syntax";
+import { lineOf, nameOf, textOf, tryParseTypeScript, walk } from "@/lib/sandbox/program/syntax";
 import type { CodeFacts, Definition } from "./facts";
 import { findDispatchers } from "./find-dispatchers";
 
 export function readCode(file: SourceFile, sourceId: string): CodeFacts {
-  const program = parsed(file.text);
+  const program = tryParseTypeScript(file.text);
   if (!program) return { dispatchers: [], definitions: [] };
   const placeOf = (node: t.Node): Place => ({
     sourceId,
@@ -24,15 +24,6 @@ export function readCode(file: SourceFile, sourceId: string): CodeFacts {
     }),
   );
   return { dispatchers: findDispatchers(program, placeOf), definitions };
-}
-
-/** Code that does not parse already has its error, from compiling. */
-function parsed(text: string): t.Program | undefined {
-  try {
-    return parseTypeScript(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** The values and functions declared at the top of a file, by name. */

@@ -1,5 +1,6 @@
 import type { JsonObject } from "@/lib/domain/json";
 import { messageOf } from "@/lib/utils/errors";
+import { effectOfHints } from "@/lib/utils/mcp";
 import { locationIn } from "../location";
 import type { FoundTool, GuestProblem, Location, Requests } from "../protocol";
 import { valueIn } from "./definitions";
@@ -73,15 +74,6 @@ function mockReasonOf(tool: NamedTool, seen: Set<unknown>): string | undefined {
   return lack ? explain("Something that its handler uses", lack) : undefined;
 }
 
-function effectOf(annotations: unknown): JsonObject {
-  if (!isRecord(annotations)) return {};
-  if (annotations.readOnlyHint) return { effect: "read" };
-  if (annotations.idempotentHint) return { effect: "idempotent" };
-  return annotations.readOnlyHint === false || annotations.destructiveHint
-    ? { effect: "write" }
-    : {};
-}
-
 function settingsOf({ config }: NamedTool): JsonObject {
   const read = (key: string): unknown => valueIn(attempt(() => config[key]));
   // A function may decide call by call; asking every time is the safe reading of that.
@@ -92,8 +84,9 @@ function settingsOf({ config }: NamedTool): JsonObject {
       attempt(() => config.whetstone),
     ),
   );
+  const effect = effectOfHints(read("annotations"));
   return {
-    ...effectOf(read("annotations")),
+    ...(effect && { effect }),
     ...(needsApproval ? { needsApproval: true } : {}),
     ...(isRecord(own) ? (own as JsonObject) : {}),
   };

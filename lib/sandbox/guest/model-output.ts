@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/domain/json";
 import { asText } from "@/lib/utils/json";
-import { unwrapMcp } from "@/lib/utils/mcp-result";
+import { unwrapMcp } from "@/lib/utils/mcp";
 import { isRecord } from "./missing";
 import { toJson } from "./to-json";
 

@@ -8,10 +8,10 @@ import {
   keyOf,
   lastNameOf,
   memberOf,
+  memberValue,
   nameOf,
   textOf,
   unwrap,
-  valueAt,
   walk,
 } from "./syntax";
 import { classParts } from "./tool-class";
@@ -55,10 +55,10 @@ export function labelOf(ancestors: t.Node[]): string | undefined {
 function partsOf(config: t.ObjectExpression): Partial<FoundSite> {
   return {
     config,
-    name: valueAt(config, TOOL_KEYS.name),
-    description: valueAt(config, TOOL_KEYS.description),
-    schema: valueAt(config, TOOL_KEYS.schema),
-    handler: valueAt(config, TOOL_KEYS.handler),
+    name: memberValue(config, TOOL_KEYS.name),
+    description: memberValue(config, TOOL_KEYS.description),
+    schema: memberValue(config, TOOL_KEYS.schema),
+    handler: memberValue(config, TOOL_KEYS.handler),
   };
 }
 
@@ -91,7 +91,7 @@ function isToolObject(object: t.ObjectExpression, ancestors: t.Node[]): boolean 
 }
 
 function isFunctionType(object: t.ObjectExpression): boolean {
-  const type = valueAt(object, ["type"]);
+  const type = memberValue(object, ["type"]);
   return !!type && textOf(type) === "function";
 }
 

@@ -3,7 +3,7 @@ import { transform } from "sucrase";
 import type { SourceFile } from "@/lib/domain/source";
 import { messageOf } from "@/lib/utils/errors";
 import type { PreparedSource } from "./program";
-import { parseCode, parseTypeScript, withEitherSyntax } from "./syntax";
+import { parseCode, parseTypeScript, tryParseTypeScript, withEitherSyntax } from "./syntax";
 
 const MOST_SYNTAX_ERRORS = 5;
 const STATEMENT_START = /^(export|import|const|let|var|(async )?function|class|type|\w+\.\w+\()\b/;
@@ -33,12 +33,7 @@ function bestError(text: string, error: unknown): unknown {
 }
 
 function parses(lines: string[]): boolean {
-  try {
-    parseTypeScript(lines.join("\n"));
-    return true;
-  } catch {
-    return false;
-  }
+  return tryParseTypeScript(lines.join("\n")) !== undefined;
 }
 
 /** Members or items that were copied out of their brackets, put back into some. */

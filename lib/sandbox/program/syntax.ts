@@ -32,6 +32,15 @@ export function parseTypeScript(text: string): t.Program {
   return withEitherSyntax((jsx) => parseCode(text, jsx ? ["typescript", "jsx"] : ["typescript"]));
 }
 
+/** For callers to which the error is no news, since compiling reports it. */
+export function tryParseTypeScript(text: string): t.Program | undefined {
+  try {
+    return parseTypeScript(text);
+  } catch {
+    return undefined;
+  }
+}
+
 export function rangeOf(node: t.Node): Range {
   return { start: node.start ?? 0, end: node.end ?? 0 };
 }
@@ -122,7 +131,10 @@ export function memberOf(object: t.ObjectExpression, keys: readonly string[]): M
 }
 
 /** A member's value; a method is its own value. */
-export function valueAt(object: t.ObjectExpression, keys: readonly string[]): t.Node | undefined {
+export function memberValue(
+  object: t.ObjectExpression,
+  keys: readonly string[],
+): t.Node | undefined {
   const member = memberOf(object, keys);
   return member?.type === "ObjectProperty" ? unwrap(member.value) : member;
 }

@@ -1,11 +1,12 @@
-import type { Json, JsonObject } from "@/lib/domain/json";
+import type { JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import type { Effect, ToolSpec } from "@/lib/domain/tool";
+import type { ToolSpec } from "@/lib/domain/tool";
 import { quoted } from "@/lib/schema/issue-text";
 import { schemaFault } from "@/lib/schema/schema-fault";
 import { flatten, shapesOf } from "@/lib/schema/shapes";
 import { nestsDeeperThan, typesOf } from "@/lib/schema/walk";
 import { atPath, isObject } from "@/lib/utils/json";
+import { effectOfHints } from "@/lib/utils/mcp";
 import { readDeclaredSettings } from "../declared-settings";
 import { type Entry, fieldOf, keyOf, schemaStepsOf } from "./find-entries";
 import { standardSchema } from "./standard-schema";
@@ -70,7 +71,7 @@ export function readEntry(entry: Entry): ReadEntry {
   const { schema: outputSchema, complaint } = readOutput(body);
   const declared = readDeclaredSettings(body.whetstone ?? {}, name);
   if (!declared.ok) return { name, complaint: error(declared.error, ["whetstone"]) };
-  const effect = effectOf(body.annotations);
+  const effect = effectOfHints(body.annotations);
   const settings = { ...(effect && { effect }), ...declared.value };
   const tool: ReadEntry["tool"] = {
     name,
@@ -137,12 +138,4 @@ function readOutput(body: JsonObject): ReadSchema {
   if (!fault) return { schema };
   const message = `Results are not checked: in \`${key}\`, ${fault.message}`;
   return { complaint: { severity: "warning", message, steps: [key, ...fault.steps] } };
-}
-
-/** From MCP's hints. A tool that gives none keeps the default of whatever runs it. */
-function effectOf(hints: Json | undefined): Effect | undefined {
-  if (!isObject(hints)) return undefined;
-  if (hints.readOnlyHint === true) return "read";
-  if (hints.idempotentHint === true) return "idempotent";
-  return hints.readOnlyHint === false || hints.destructiveHint === true ? "write" : undefined;
 }

@@ -10,7 +10,7 @@ import {
   keyOf,
   memberOf,
   nameOf,
-  parseTypeScript,
+  tryParseTypeScript,
 } from "@/lib/sandbox/program/syntax";
 import { member } from "./literals";
 
@@ -29,7 +29,7 @@ export function reusableHandlers(source: Source, tools: ToolSpec[]): Map<string,
   const own = tools.filter(({ place }) => place.sourceId === source.id);
   if (own.length === 0 || !source.files.every(({ path }) => SAFE_PATH.test(path))) return found;
   for (const file of source.files.filter((one) => !isDocument(one))) {
-    const program = parsed(file);
+    const program = tryParseTypeScript(file.text);
     if (!program || !importsOf(program).every((from) => isAtHand(from, file, source)))
       return new Map();
     const sites = findSites(program);
@@ -40,14 +40,6 @@ export function reusableHandlers(source: Source, tools: ToolSpec[]): Map<string,
     }
   }
   return found;
-}
-
-function parsed({ text }: SourceFile): t.Program | undefined {
-  try {
-    return parseTypeScript(text);
-  } catch {
-    return undefined;
-  }
 }
 
 function importsOf(program: t.Program): string[] {

@@ -8,10 +8,10 @@ import {
   childrenOf,
   isTypeWrapper,
   lastNameOf,
+  memberValue,
   parseTypeScript,
   rangeOf,
   unwrap,
-  valueAt,
   walk,
 } from "@/lib/sandbox/program/syntax";
 import { InputError, messageOf } from "@/lib/utils/errors";
@@ -96,7 +96,7 @@ export function readCode(source: Pick<FileSource, "files" | "aliases">): Code {
     const whole = fileOf(node).links.imports.find(({ as }) => as === lastNameOf(node.object));
     if (whole?.name === "*") return exportOf(whole.from, key);
     const object = follow(unwrap(node.object));
-    return object?.type === "ObjectExpression" ? valueAt(object, [key]) : undefined;
+    return object?.type === "ObjectExpression" ? memberValue(object, [key]) : undefined;
   }
 
   return {

@@ -4,9 +4,9 @@ import {
   isFunction,
   lastNameOf,
   memberOf,
+  memberValue,
   rangeOf,
   unwrap,
-  valueAt,
 } from "@/lib/sandbox/program/syntax";
 import { TOOL_KEYS } from "@/lib/sandbox/program/tool-keys";
 import { changeAnywhere, changeText } from "./change-text";
@@ -34,7 +34,9 @@ function describedBy(code: Code, schema: t.Node, seen = new Set<t.Node>()): t.No
     const method = lastNameOf(callee);
     if (method === "describe") return first;
     const inMeta =
-      method === "meta" && first?.type === "ObjectExpression" && valueAt(first, ["description"]);
+      method === "meta" &&
+      first?.type === "ObjectExpression" &&
+      memberValue(first, ["description"]);
     if (inMeta) return inMeta;
   }
   const callee = chain[0]?.callee;

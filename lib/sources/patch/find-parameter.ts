@@ -1,5 +1,5 @@
 import type * as t from "@babel/types";
-import { keyOf, lastNameOf, textOf, unwrap, valueAt } from "@/lib/sandbox/program/syntax";
+import { keyOf, lastNameOf, memberValue, textOf, unwrap } from "@/lib/sandbox/program/syntax";
 import type { Code } from "./code";
 
 /** The arguments of these are not schemas. */
@@ -15,12 +15,12 @@ export function literalBehind(code: Code, node: t.Node): t.ObjectExpression | un
 }
 
 export function isJsonSchema(code: Code, object: t.ObjectExpression): boolean {
-  const type = valueAt(object, ["type"]);
+  const type = memberValue(object, ["type"]);
   const isNamed = type && (textOf(type) ?? /Type\.[A-Z]+$/.exec(code.sourceOf(type)));
   return (
     !!isNamed ||
     ["properties", "anyOf", "oneOf"].some((key) =>
-      /^(Object|Array)Expression$/.test(valueAt(object, [key])?.type ?? ""),
+      /^(Object|Array)Expression$/.test(memberValue(object, [key])?.type ?? ""),
     )
   );
 }
@@ -47,11 +47,11 @@ export function findParameter(code: Code, schema: t.Node, name: string): t.Node[
     switch (node.type) {
       case "ObjectExpression": {
         if (!isJsonSchema(code, node)) return inShape(node);
-        const properties = valueAt(node, ["properties"]);
+        const properties = memberValue(node, ["properties"]);
         const shape = properties && literalBehind(code, properties);
         return shape
           ? inShape(shape)
-          : NESTING_KEYWORDS.flatMap((key) => search(valueAt(node, [key])));
+          : NESTING_KEYWORDS.flatMap((key) => search(memberValue(node, [key])));
       }
       case "CallExpression": {
         const skipsArguments = NOT_SCHEMAS.test(lastNameOf(node.callee) ?? "");

@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/domain/json";
+import type { Effect } from "@/lib/domain/tool";
 import { isObject } from "./json";
 
 /** What a client takes from an MCP result; an error in it is thrown. Any other value is left as it is. */
@@ -19,4 +20,12 @@ export function unwrapMcp(result: Json): Json {
     /^(content|structuredContent|isError|_meta)$/.test(key),
   );
   return isMcp ? (result.structuredContent ?? text ?? result) : result;
+}
+
+/** From MCP's hints. A tool that gives none keeps the default of whatever runs it. */
+export function effectOfHints(hints: unknown): Effect | undefined {
+  if (!isObject(hints)) return undefined;
+  if (hints.readOnlyHint === true) return "read";
+  if (hints.idempotentHint === true) return "idempotent";
+  return hints.readOnlyHint === false || hints.destructiveHint === true ? "write" : undefined;
 }
