@@ -14,6 +14,7 @@ import type { Case } from "@/lib/domain/case";
 import { plural } from "@/lib/utils/phrases";
 import { CaseTable } from "./case-table";
 import { searchText } from "./case-text";
+import { CASES_FILE, CiCommand } from "./ci-command";
 import { useCaseChanges } from "./use-case-changes";
 
 const CaseDialog = lazy(() => import("./case-dialog"));
@@ -33,7 +34,7 @@ function useFiltered(cases: Case[], filter: string): Case[] {
 }
 
 function exportCases(cases: Case[]): void {
-  download("cases.jsonl", cases.map((each) => `${JSON.stringify(each)}\n`).join(""));
+  download(CASES_FILE, cases.map((each) => `${JSON.stringify(each)}\n`).join(""));
 }
 
 export function CasesPage(): ReactNode {
@@ -45,6 +46,7 @@ export function CasesPage(): ReactNode {
   const [filter, setFilter] = useState(query.get("filter") ?? "");
   const [adding, setAdding] = useState(false);
   const [drafting, setDrafting] = useState(false);
+  const [exported, setExported] = useState(false);
   const shown = useFiltered(cases, filter);
   const opened = cases.find(({ id }) => id === query.get("case"));
   const isFiltered = shown !== cases;
@@ -101,12 +103,16 @@ export function CasesPage(): ReactNode {
                 variant="ghost"
                 title="As JSON Lines, which `whetstone eval` reads"
                 disabled={shown.length === 0}
-                onClick={() => exportCases(shown)}
+                onClick={() => {
+                  exportCases(shown);
+                  setExported(true);
+                }}
               >
                 <Download /> {isFiltered ? "Export these" : "Export"}
               </Button>
             </div>
           </div>
+          {exported && <CiCommand />}
           <CaseTable
             label="Cases"
             className="min-h-0"

@@ -73,7 +73,7 @@ export function ApplyPane(): ReactNode {
             project follows a file, close this and choose “Write to”.
           </span>
         ) : (
-          `“${name}” has ${plural(edits.length, "edit")}, shown as a diff of your source. Comments and formatting are kept.`
+          `“${name}” has ${plural(edits.length, "edit")}, shown as a diff of your source. Run “git apply” on the patch in the folder where its paths start.`
         )
       }
       error={loading || isDone ? undefined : error}

@@ -5,9 +5,11 @@ import { settled } from "@/components/ui/request";
 import { newProject } from "@/lib/domain/new-project";
 import type { Result } from "@/lib/utils/result";
 
+type Made = { id: string; runId?: string };
+
 type NewProject = {
   /** Goes to the project that the action makes, or sets `error`. */
-  open: (action: Promise<Result<{ id: string }>>) => Promise<void>;
+  open: (action: Promise<Result<Made>>) => Promise<void>;
   openBlank: () => Promise<void>;
   busy: boolean;
   error?: string;
@@ -19,12 +21,14 @@ export function useNewProject(): NewProject {
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
 
-  async function open(action: Promise<Result<{ id: string }>>): Promise<void> {
+  async function open(action: Promise<Result<Made>>): Promise<void> {
     setBusy(true);
     const result = await settled(action);
     setBusy(result.ok);
     setError(result.ok ? undefined : result.error);
-    if (result.ok) router.push(`/p/${result.value.id}`);
+    if (!result.ok) return;
+    const { id, runId } = result.value;
+    router.push(runId ? `/p/${id}?run=${runId}` : `/p/${id}`);
   }
 
   const openBlank = (): Promise<void> => open(createProject(newProject({ name: "Untitled" })));

@@ -17,6 +17,9 @@ export const DIALOGS = {
   similarity: lazy(async () => ({
     default: (await import("@/components/similarity/similarity-map")).SimilarityMap,
   })),
+  "take-edits": lazy(async () => ({
+    default: (await import("./import/take-edits-dialog")).TakeEditsDialog,
+  })),
 } satisfies Record<string, ComponentType<{ onClose: () => void }>>;
 
 export type DialogName = keyof typeof DIALOGS;

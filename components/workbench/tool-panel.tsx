@@ -121,7 +121,7 @@ export function ToolPanel({ row, open }: Props): ReactNode {
           value={tab}
           onChange={setTab}
         />
-        <VariantMenu onApply={() => open("export")} />
+        <VariantMenu open={open} />
       </div>
       <div
         role="tabpanel"

@@ -10,10 +10,11 @@ import { NameDialog } from "@/components/ui/name-dialog";
 import type { Edit, Variant } from "@/lib/domain/edit";
 import { activeVariant } from "@/lib/domain/new-project";
 import { plural } from "@/lib/utils/phrases";
+import type { OpenDialog } from "./dialogs";
 import { freeName } from "./state/project-changes";
 import { useWorkbench } from "./store";
 
-export function VariantMenu({ onApply }: { onApply: () => void }): ReactNode {
+export function VariantMenu({ open }: { open: OpenDialog }): ReactNode {
   const variants = useWorkbench(({ project }) => project.variants);
   const active = useWorkbench(({ project }) => activeVariant(project));
   const update = useWorkbench((state) => state.update);
@@ -68,8 +69,15 @@ export function VariantMenu({ onApply }: { onApply: () => void }): ReactNode {
           </MenuItem>
         ))}
         <MenuSeparator />
-        <MenuItem icon={<FileDiff />} disabled={active.edits.length === 0} onSelect={onApply}>
+        <MenuItem
+          icon={<FileDiff />}
+          disabled={active.edits.length === 0}
+          onSelect={() => open("export")}
+        >
           Apply to source…
+        </MenuItem>
+        <MenuItem icon={<GitBranch />} onSelect={() => open("take-edits")}>
+          Take edits from a project…
         </MenuItem>
         <MenuSeparator />
         <MenuItem icon={<Plus />} onSelect={() => add("Variant", [])}>

@@ -2,6 +2,7 @@ import type { Analysis, ToolTrial } from "@/lib/domain/analysis";
 import type { DraftBatch } from "@/lib/domain/draft";
 import type { Export } from "@/lib/domain/export";
 import type { Source } from "@/lib/domain/source";
+import type { ToolSpec } from "@/lib/domain/tool";
 import type { ImportReport } from "@/lib/domain/transcript-import";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { createExperimentStore } from "@/lib/store/experiments/experiment-store";
@@ -38,6 +39,7 @@ import { createRuns, type Runs } from "./runs/runs";
 import { createShares, type Shares } from "./sharing/shares";
 import { analyze, patch } from "./tools/analyze";
 import { exportTools } from "./tools/export-tools";
+import { toolsOffered } from "./tools/tools-offered";
 import { tryTool } from "./tools/try-tool";
 import { importTranscripts, type TranscriptUpload } from "./transcripts/import-transcripts";
 
@@ -63,6 +65,7 @@ export type Whetstone = {
   analyze: (project: unknown) => Promise<Analysis>;
   exportTools: (request: unknown) => Promise<Export>;
   patch: (project: unknown) => Promise<{ sources: Source[]; diff: string }>;
+  toolsOffered: (request: unknown) => Promise<ToolSpec[]>;
   tryTool: (request: unknown, signal?: AbortSignal) => Promise<ToolTrial>;
   importTranscripts: (upload: TranscriptUpload) => Promise<ImportReport>;
   isHealthy: () => Promise<boolean>;
@@ -160,6 +163,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     analyze: (project) => analyze(project, sandbox),
     exportTools: (request) => exportTools(request, { sandbox, keyring }),
     patch: (project) => patch(project, sandbox),
+    toolsOffered: (request) => toolsOffered(request, { projects, sandbox }),
     tryTool: (request, signal) => tryTool(request, { projects, sandbox, outside, signal }),
     importTranscripts: (upload) => importTranscripts(upload, { projects, runs }),
     isHealthy: () =>

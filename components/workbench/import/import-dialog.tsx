@@ -23,6 +23,7 @@ import { withNewSource, withSource } from "../state/project-changes";
 import { useWorkbench } from "../store";
 import { ChooseFiles, DraftContent } from "./draft-fields";
 import { WHETSTONE_FILE } from "./read-files";
+import { TakeEditsDialog } from "./take-edits-dialog";
 import type { Import } from "./use-import";
 
 const PLACEHOLDER = `export const get_weather = tool({
@@ -58,6 +59,7 @@ export function ImportDialog({
   const reveal = useWorkbench((state) => state.reveal);
   const current = useWorkbench((state) => state.project);
   const { open, busy, error, setError } = useNewProject();
+  const [takesEdits, setTakesEdits] = useState(false);
   const [picked, setPicked] = useState<Picked>();
 
   const files = draft.files.length > 0 ? draft.files : [pastedFile(draft.text)];
@@ -101,6 +103,16 @@ export function ImportDialog({
     close();
   }
 
+  function hint(): string {
+    if (saved)
+      return "Open it to see all that it holds, or take its names and descriptions into this project. Either way, no tool is called.";
+    if (blocks.length > 0)
+      return "These servers arrive turned off. Their secrets are stored on Whetstone's server, not in the project.";
+    if (joined)
+      return `An import links this to ${joined.files[0]?.path}, so in this project they load together.`;
+    return "Drop files anywhere; they may import each other. Code runs in a sandbox with no disk, and no network until you allow a host.";
+  }
+
   function diagnose(): void {
     close();
     offerTranscripts({ text: draft.text });
@@ -113,6 +125,7 @@ export function ImportDialog({
     if (add) await open(createProject(add(newProject({ name, model: current.model }))));
   }
 
+  if (saved && takesEdits) return <TakeEditsDialog file={saved} onClose={close} />;
   return (
     <Dialog
       size="lg"
@@ -122,6 +135,9 @@ export function ImportDialog({
       footer={
         <>
           <ChooseFiles label="Tool files" addFiles={addFiles} />
+          {saved && !isEmpty && (
+            <Button onClick={() => setTakesEdits(true)}>Take its edits…</Button>
+          )}
           {!saved && (
             <Button
               variant={belongsHere ? "primary" : "secondary"}
@@ -153,13 +169,7 @@ export function ImportDialog({
       {api ? (
         <OperationPicker file={api} onPick={setPicked} />
       ) : (
-        <p className="mt-2 text-faint text-xs">
-          {blocks.length > 0
-            ? "These servers arrive turned off. Their secrets are stored on Whetstone's server, not in the project."
-            : joined
-              ? `An import links this to ${joined.files[0]?.path}, so in this project the two load together.`
-              : "Drop files anywhere; they may import each other. Code runs in a sandbox with no disk, and no network until you allow a host."}
-        </p>
+        <p className="mt-2 text-faint text-xs">{hint()}</p>
       )}
       {looksLikeTranscript(draft.text) && (
         <Callout

@@ -1,3 +1,5 @@
+import { namesFile } from "@/lib/domain/imports";
+
 /** Thrown where code reaches for something that only its real application has. */
 export class Missing extends Error {
   constructor(
@@ -12,7 +14,7 @@ export class Missing extends Error {
 
 export function missingImport(name: string, from: string): Missing {
   const what = name === "*" ? `"${from}"` : `\`${name}\` from "${from}"`;
-  const isFile = /^(\.|[@~]\/)/.test(from);
+  const isFile = namesFile(from);
   return new Missing(
     `${what}, ${isFile ? "a file that this source does not hold" : "a package that the sandbox does not have"}`,
   );

@@ -10,12 +10,15 @@ import type { Runs } from "../runs/runs";
 import { readWhetstoneFile, writeProjectFile } from "./project-file";
 import type { Projects } from "./projects";
 
+/** `runId` is the last turn of the conversation that it came with. */
+export type Imported = StoredProject & { runId?: string };
+
 /** Projects in and out. Bringing one in runs nothing and contacts nothing. */
 export type Files = {
   /** Takes a project file or a run file. */
-  importFile: (text: string) => Promise<StoredProject>;
+  importFile: (text: string) => Promise<Imported>;
   /** Makes a project that holds this conversation and is ready to try it again. */
-  importRuns: (runs: Run[]) => Promise<StoredProject>;
+  importRuns: (runs: Run[]) => Promise<Imported>;
   exportFile: (id: string) => Promise<{ name: string; text: string }>;
 };
 
@@ -34,14 +37,13 @@ function switchedOff(given: Project): Project {
 }
 
 export function createFiles(projects: Projects, runs: Runs, keyring: Keyring): Files {
-  async function importRuns(turns: Run[]): Promise<StoredProject> {
+  async function importRuns(turns: Run[]): Promise<Imported> {
     const stored = await projects.create(switchedOff(forkProject(turns)));
     const held = turns.map((run) => ({
       ...run,
       setup: { ...run.setup, hosts: [], sources: withServersOff(run.setup.sources) },
     }));
-    await runs.adopt(stored.id, held);
-    return stored;
+    return { ...stored, runId: (await runs.adopt(stored.id, held)).at(-1) };
   }
 
   return {

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { RunEvent } from "@/lib/domain/event";
 import { newProject } from "@/lib/domain/new-project";
-import type { StoredProject } from "@/lib/domain/project";
 import type { Run, RunView } from "@/lib/domain/run";
 import type { ShareLink, ShareOptions } from "@/lib/domain/share";
 import { DAY_MS } from "@/lib/domain/tally";
@@ -14,6 +13,7 @@ import { InputError } from "@/lib/utils/errors";
 import { checkInput } from "../check-input";
 import { requireOrigin } from "../config";
 import type { Keyring, Keys } from "../keys/keys";
+import type { Files } from "../projects/files";
 import { readWhetstoneFile, writeRunFile } from "../projects/project-file";
 import type { Projects } from "../projects/projects";
 import { viewOf } from "../runs/conversation";
@@ -68,7 +68,7 @@ export function createShares(parts: {
   projects: Pick<Projects, "ensure">;
   keys: Keys;
   keyring: Keyring;
-  importRuns: (runs: Run[]) => Promise<StoredProject>;
+  importRuns: Files["importRuns"];
   publicUrl?: string;
 }): Shares {
   const { store, runs, projects, keys, keyring, importRuns, publicUrl = "" } = parts;
@@ -149,8 +149,8 @@ export function createShares(parts: {
     async fork(token) {
       const shared = await read(token, "whole");
       if (!shared) throw new InputError("This link has been revoked, or has expired.");
-      const { id: projectId } = await importRuns(shared);
-      return { projectId, runId: (await runs.list(projectId, { limit: 1 })).runs[0]?.id };
+      const { id: projectId, runId } = await importRuns(shared);
+      return { projectId, runId };
     },
 
     page: async (runId, options) => ({
