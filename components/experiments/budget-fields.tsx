@@ -30,7 +30,7 @@ export function BudgetFields({
         />
       </Field>
       <p className="col-span-full text-faint text-xs">
-        No trial starts once a budget is spent. Those under way finish, and may pass it.
+        No run starts once a budget is spent. Those under way finish, and may pass it.
       </p>
     </>
   );

@@ -11,7 +11,7 @@ import { readWhetstoneFile, writeProjectFile } from "./project-file";
 import type { Projects } from "./projects";
 
 /** `runId` is the last turn of the conversation that it came with. */
-export type Imported = StoredProject & { runId?: string };
+type Imported = StoredProject & { runId?: string };
 
 /** Projects in and out. Bringing one in runs nothing and contacts nothing. */
 export type Files = {
