@@ -14,6 +14,8 @@ const STALL_MS = 150;
 const STEADY_THREADS = Math.min(4, availableParallelism());
 const MOST_THREADS = 12;
 const BACKLOG_PER_THREAD = 8;
+/** A call is checked and then run. Changing guests between the two would cost more than both. */
+const JOBS_A_TURN = 2;
 
 export type Death = { cause: "memory" | "watchdog" | "fault" | "closed"; detail?: string };
 type GuestListener = {
@@ -36,6 +38,8 @@ type Guest = GuestListener & {
 type Thread = {
   worker: Worker;
   holds?: Guest;
+  /** How many jobs in a row it has done for that guest. */
+  jobs: number;
   /** The guest that it held before, until its image arrives. */
   parking?: Guest;
   isBusy: boolean;
@@ -133,7 +137,7 @@ export function createPool(): Pool {
     const file = createRequire(import.meta.url).resolve("#dist/sandbox/worker.js");
     // QuickJS must reach its own stack limit before the thread's.
     const worker = new Worker(file, { env: {}, execArgv: [], resourceLimits: { stackSizeMb: 32 } });
-    const thread: Thread = { worker, isBusy: false, isStalled: false, timers: [] };
+    const thread: Thread = { worker, jobs: 0, isBusy: false, isStalled: false, timers: [] };
     worker.on("message", (report: Report) => threads.has(thread) && onReport(thread, report));
     worker.on("error", (error) => end(thread, { cause: "fault", detail: messageOf(error) }));
     threads.add(thread);
@@ -154,25 +158,30 @@ export function createPool(): Pool {
     return working < wanted && all.length < MOST_THREADS ? spawn() : undefined;
   }
 
+  function assign(thread: Thread, guest: Guest): void {
+    const park = thread.holds !== guest && isOccupied(thread);
+    const job: Job = { park, guest: guest.stored, envelopes: guest.inbox.splice(0) };
+    Object.assign(thread, {
+      parking: park ? thread.holds : undefined,
+      jobs: thread.holds === guest ? thread.jobs + 1 : 1,
+      holds: guest,
+      isBusy: true,
+    });
+    guest.stored = undefined;
+    waiting.delete(guest);
+    thread.worker.ref();
+    thread.worker.postMessage(job, job.guest && "image" in job.guest ? [job.guest.image.pages] : []);
+  }
+
   function dispatch(): void {
+    for (const thread of threads) {
+      const { holds, isBusy, jobs } = thread;
+      if (holds && waiting.has(holds) && !isBusy && jobs < JOBS_A_TURN) assign(thread, holds);
+    }
     for (const guest of waiting) {
       const thread = threadFor(guest);
-      if (!thread && guest.stored) return;
-      if (!thread) continue;
-      const park = thread.holds !== guest && isOccupied(thread);
-      const job: Job = { park, guest: guest.stored, envelopes: guest.inbox.splice(0) };
-      Object.assign(thread, {
-        parking: park ? thread.holds : undefined,
-        holds: guest,
-        isBusy: true,
-      });
-      guest.stored = undefined;
-      waiting.delete(guest);
-      thread.worker.ref();
-      thread.worker.postMessage(
-        job,
-        job.guest && "image" in job.guest ? [job.guest.image.pages] : [],
-      );
+      if (thread) assign(thread, guest);
+      else if (guest.stored) return;
     }
   }
 

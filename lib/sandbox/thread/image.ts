@@ -3,17 +3,18 @@ import type { Image } from "./messages";
 const PAGE = 64 * 1024;
 const ZEROS = Buffer.alloc(PAGE);
 
-function isBlank(memory: Buffer, offset: number): boolean {
-  return ZEROS.compare(memory, offset, offset + PAGE) === 0;
+function usedOffsets(memory: Buffer): number[] {
+  const offsets: number[] = [];
+  for (let offset = 0; offset < memory.length; offset += PAGE) {
+    if (ZEROS.compare(memory, offset, offset + PAGE) !== 0) offsets.push(offset);
+  }
+  return offsets;
 }
 
 /** `spare` is used if it is large enough: touching fresh memory costs several times the copy. */
 export function takeImage({ buffer }: WebAssembly.Memory, spare?: ArrayBuffer): Image {
   const memory = Buffer.from(buffer);
-  const offsets: number[] = [];
-  for (let offset = 0; offset < memory.length; offset += PAGE) {
-    if (!isBlank(memory, offset)) offsets.push(offset);
-  }
+  const offsets = usedOffsets(memory);
   const size = offsets.length * PAGE;
   const fits = spare && spare.byteLength >= size && spare.byteLength < 2 * size;
   const pages = fits ? Buffer.from(spare) : Buffer.allocUnsafeSlow(size);
@@ -23,13 +24,15 @@ export function takeImage({ buffer }: WebAssembly.Memory, spare?: ArrayBuffer): 
   return { byteLength: memory.length, offsets, pages: pages.buffer };
 }
 
-/** Leaves nothing of the guest that was there before. */
-export function restoreImage({ buffer }: WebAssembly.Memory, image: Image): void {
+/** Leaves nothing of the guest that was there before. `used` is its offsets, if they are known. */
+export function restoreImage({ buffer }: WebAssembly.Memory, image: Image, used?: number[]): void {
   const memory = Buffer.from(buffer);
   const pages = Buffer.from(image.pages);
-  let next = 0;
-  for (let offset = 0; offset < memory.length; offset += PAGE) {
-    if (image.offsets[next] === offset) pages.copy(memory, offset, next * PAGE, ++next * PAGE);
-    else if (!isBlank(memory, offset)) memory.fill(0, offset, offset + PAGE);
+  const overwritten = new Set(image.offsets);
+  for (const offset of used ?? usedOffsets(memory)) {
+    if (!overwritten.has(offset)) memory.fill(0, offset, offset + PAGE);
+  }
+  for (const [index, offset] of image.offsets.entries()) {
+    pages.copy(memory, offset, index * PAGE, (index + 1) * PAGE);
   }
 }

@@ -22,10 +22,10 @@ function report(message: Report): void {
   parentPort?.postMessage(message, message.type === "parked" ? [message.image.pages] : []);
 }
 
-async function restore(image: Image): Promise<Machine> {
+async function restore(image: Image, used?: number[]): Promise<Machine> {
   const fits = held?.memory.buffer.byteLength === image.byteLength;
   const machine = held && fits ? held : await createMachine(image.byteLength);
-  restoreImage(machine.memory, image);
+  restoreImage(machine.memory, image, machine === held ? used : undefined);
   return machine;
 }
 
@@ -56,11 +56,12 @@ async function start({ key, program, libraries, seed }: Start): Promise<Machine>
 }
 
 async function run({ park, guest, envelopes }: Job): Promise<void> {
-  if (park && held) report({ type: "parked", image: takeImage(held.memory, spare) });
+  const parked = park && held ? takeImage(held.memory, spare) : undefined;
+  if (parked) report({ type: "parked", image: parked });
   if (guest) spare = "image" in guest ? guest.image.pages : undefined;
   if (guest && "start" in guest) held = await start(guest.start);
   else {
-    if (guest) held = await restore(guest.image);
+    if (guest) held = await restore(guest.image, parked?.offsets);
     report({ type: "started" });
   }
   for (const { owner, json } of envelopes) {
