@@ -3,6 +3,7 @@ import { median } from "simple-statistics";
 import { mastra, whetstone } from "./support/agents";
 import { installPeer } from "./support/peers";
 import { startProvider } from "./support/provider";
+import { zodSource } from "./support/tool-sources";
 
 const model = { provider: "compatible", id: "mock", baseUrl: await startProvider() } as const;
 
@@ -13,8 +14,8 @@ for (const { tools, steps, warmUp, rounds } of [
 ]) {
   const contenders = Object.entries({
     Mastra: await mastra(tools, model),
-    [`Whetstone, Node ${process.versions.node}`]: await whetstone(tools, model),
-    "Whetstone, Mastra's Node": await whetstone(tools, model, installPeer("mastra").node),
+    [`Whetstone, Node ${process.versions.node}`]: await whetstone(zodSource(tools), model),
+    "Whetstone, Mastra's Node": await whetstone(zodSource(tools), model, installPeer("mastra").node),
   }).map(([name, agent]) => ({ name, agent, times: [] as number[] }));
   try {
     for (let round = 0; round < warmUp + rounds; round++) {

@@ -4,7 +4,7 @@ import { createToolbox } from "@/lib/handlers/toolbox";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { createOutside } from "@/lib/server/outside/create-outside";
 import { compileSources } from "@/lib/sources/compile";
-import { zodSource } from "./support/zod-source";
+import { zodSource } from "./support/tool-sources";
 
 const sandbox = createSandbox();
 const context: Omit<HandlerContext, "signal"> = {

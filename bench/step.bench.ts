@@ -4,9 +4,11 @@ import pidusage from "pidusage";
 import { median } from "simple-statistics";
 import { type Agent, streamText, whetstone } from "./support/agents";
 import { startProvider } from "./support/provider";
+import { jsonSource, zodSource } from "./support/tool-sources";
 
 const AT_ONCE = 50;
 const TOOLS = Number(process.env.TOOLS ?? 30);
+const WARM_UP = 2;
 const ROUNDS = Number(process.env.ROUNDS ?? 3);
 /** About 50 chunks a step, each on its own. */
 const PLAN = { steps: 10, callsAStep: 3, words: 33, chunkDelayMs: 1 };
@@ -24,22 +26,28 @@ async function cpuMsAStep({ run, pid }: Agent): Promise<number> {
 }
 
 const baseUrl = await startProvider();
-for (const model of MODELS) {
-  if (process.env.PROVIDER && process.env.PROVIDER !== model.provider) continue;
-  const agents = await Promise.all(
-    [whetstone, streamText].map((start) => start(TOOLS, { ...model, baseUrl })),
-  );
-  const costs: number[][] = [[], []];
+for (const each of MODELS) {
+  if (process.env.PROVIDER && process.env.PROVIDER !== each.provider) continue;
+  const model = { ...each, baseUrl };
+  const contenders = Object.entries({
+    streamText: await streamText(TOOLS, model),
+    "JSON Schemas and mocks": await whetstone(jsonSource(TOOLS), model),
+    "Zod and handlers in the sandbox": await whetstone(zodSource(TOOLS), model),
+  }).map(([name, agent]) => ({ name, agent, costs: [] as number[] }));
   try {
-    for (let round = 0; round <= ROUNDS; round++) {
-      for (const [at, agent] of agents.entries()) costs[at].push(await cpuMsAStep(agent));
+    for (let round = 0; round < WARM_UP + ROUNDS; round++) {
+      for (const { agent, costs } of contenders) {
+        const cost = await cpuMsAStep(agent);
+        if (round >= WARM_UP) costs.push(cost);
+      }
     }
   } finally {
-    await Promise.all(agents.map((agent) => agent.close()));
+    await Promise.all(contenders.map(({ agent }) => agent.close()));
   }
-  // The first round warms both up.
-  const [own, peer] = costs.map((each) => median(each.slice(1)));
-  const figures = `${own.toFixed(2)} ms, streamText ${peer.toFixed(2)} ms`;
-  console.log(`${model.provider}: ${figures}, ratio ${(own / peer).toFixed(2)}`);
+  console.log(`${model.provider}, ${TOOLS} tools, median of ${ROUNDS}`);
+  for (const { name, costs } of contenders) {
+    const share = (median(costs) / median(contenders[0].costs)).toFixed(2);
+    console.log(`  ${name}: ${median(costs).toFixed(2)} ms, ${share} of streamText`);
+  }
 }
 pidusage.clear();

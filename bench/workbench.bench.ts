@@ -7,7 +7,7 @@ import { findChromium } from "../scripts/chromium.mjs";
 import { clientOf } from "../test-support/client";
 import { serve } from "../test-support/serve";
 import { SCRIPT_BYTES } from "./support/script-bytes";
-import { zodSource } from "./support/zod-source";
+import { zodSource } from "./support/tool-sources";
 
 const browser = await chromium.launch({ executablePath: findChromium() });
 const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });

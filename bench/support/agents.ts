@@ -4,32 +4,33 @@ import { join, resolve } from "node:path";
 import { HARDENED } from "@/lib/domain/guard-presets";
 import type { ModelSettings } from "@/lib/domain/model";
 import { newProject } from "@/lib/domain/new-project";
+import type { Source } from "@/lib/domain/source";
 import { clientOf } from "@/test-support/client";
 import { BINARY, launch, type Served, serve } from "@/test-support/serve";
 import { installPeer, isolated } from "./peers";
 import type { Plan } from "./provider";
 import { scratch } from "./scratch";
-import { zodModule, zodSource } from "./zod-source";
+import { zodModule } from "./tool-sources";
 
 /** `run` returns at the last event, and throws unless every call was answered. */
 export type Agent = Served & { run: (plan: Plan) => Promise<void> };
 
-function check(plan: Plan, stream: string): void {
-  const answered = new Set(stream.match(/"query":"order \d+","limit":10,"calls"/g)).size;
+function check(plan: Plan, stream: string, success: string): void {
+  const answered = stream.split(success).length - 1;
   if (answered !== (plan.steps - 1) * plan.callsAStep || !stream.includes("Finished")) {
     throw new Error(`A run answered ${answered} calls and ended with: ${stream.slice(-600)}`);
   }
 }
 
-export async function whetstone(tools: number, model: ModelSettings, node?: string) {
+export async function whetstone(sources: Source[], model: ModelSettings, node?: string) {
   const server = await serve(isolated(scratch()), [], BINARY, node);
   const client = clientOf(server.url);
   const guards = { ...HARDENED, limits: { ...HARDENED.limits, steps: 100, calls: 300 } };
-  const project = newProject({ name: "Bench", sources: zodSource(tools), model, guards });
+  const project = newProject({ name: "Bench", sources, model, guards });
   const { id: projectId } = await client.act("createProject", project);
   async function run(plan: Plan): Promise<void> {
     const { runId } = await client.act("startRun", { projectId, prompt: JSON.stringify(plan) });
-    check(plan, await client.text(`/api/runs/${runId}/stream`));
+    check(plan, await client.text(`/api/runs/${runId}/stream`), '"outcome":"ok"');
   }
   return { ...server, run, projectId };
 }
@@ -57,7 +58,7 @@ export async function mastra(tools: number, model: ModelSettings): Promise<Agent
   async function run(plan: Plan): Promise<void> {
     const memory = { thread: crypto.randomUUID(), resource: "bench" };
     const request = { messages: JSON.stringify(plan), maxSteps: plan.steps, memory };
-    check(plan, await post(`${server.url}/api/agents/bench/stream`, request));
+    check(plan, await post(`${server.url}/api/agents/bench/stream`, request), 'data: {"type":"tool-result"');
   }
   return { ...server, run };
 }
@@ -66,7 +67,7 @@ export async function streamText(tools: number, model: ModelSettings): Promise<A
   const folder = resolve("node_modules/.cache/bench");
   const server = await peer("stream-text.mjs", folder, zodModule(tools), model.baseUrl);
   async function run(plan: Plan): Promise<void> {
-    check(plan, await post(server.url, { model, prompt: JSON.stringify(plan) }));
+    check(plan, await post(server.url, { model, prompt: JSON.stringify(plan) }), "tool-output-available");
   }
   return { ...server, run };
 }

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Source } from "@/lib/domain/source";
 
 /** A module of Zod tools, whose descriptions change with each keystroke. Node can run it too. */
@@ -20,4 +21,20 @@ export function zodModule(count: number, keystroke = 0): string {
 export function zodSource(count: number, keystroke = 0): Source[] {
   const files = [{ path: "tools.ts", text: zodModule(count, keystroke) }];
   return [{ kind: "files", id: "bench", files }];
+}
+
+/** The same tools as a JSON document, which a mock answers outside the sandbox. */
+export function jsonSource(count: number): Source[] {
+  const inputSchema = z.toJSONSchema(
+    z.object({
+      query: z.string().min(1).describe("Words to look for"),
+      status: z.enum(["open", "paid", "void"]).optional().describe("Only these"),
+      limit: z.number().int().max(100).default(10),
+    }),
+    { io: "input" },
+  );
+  const tools = Array.from({ length: count }, (_, index) => {
+    return { name: `find_${index}`, description: `Finds the orders of kind ${index}`, inputSchema };
+  });
+  return [{ kind: "files", id: "bench", files: [{ path: "tools.json", text: JSON.stringify(tools) }] }];
 }
