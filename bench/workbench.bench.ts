@@ -1,5 +1,4 @@
-// The built app as a user meets it: start, memory, the weight of its script, and a keystroke's way to findings.
-import { execFileSync } from "node:child_process";
+// The built app as a user meets it: the weight of its script, and a keystroke's way to findings.
 import { chromium } from "@playwright/test";
 import { editor, openWorkbench, tab } from "../e2e/workbench-page";
 import { newProject } from "../lib/domain/new-project";
@@ -14,7 +13,6 @@ const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
 const scriptWeight = async (): Promise<string> =>
   `${Math.round((await page.evaluate<number>(SCRIPT_BYTES)) / 1000)} kB of compressed script`;
 
-const started = performance.now();
 const server = await serve();
 
 /** Through the route that the editor calls, without its debounce. */
@@ -36,15 +34,11 @@ async function keystrokes(tools: number, count: number): Promise<void> {
 
 try {
   await openWorkbench(page, server.url);
-  console.log(`First start to a usable page: ${(performance.now() - started).toFixed(0)} ms`);
   await page.waitForLoadState("networkidle");
   console.log(`The workbench loads ${await scriptWeight()}`);
   await tab(page, "Source").click();
   await editor(page).waitFor();
   console.log(`With the editor: ${await scriptWeight()}`);
-  await page.waitForTimeout(5000);
-  const kilobytes = execFileSync("ps", ["-o", "rss=", "-p", `${server.pid}`]);
-  console.log(`Idle memory: ${Math.round(Number(kilobytes) / 1024)} MiB`);
   await keystrokes(30, 41);
   await keystrokes(300, 5);
 } finally {

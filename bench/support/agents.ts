@@ -26,13 +26,14 @@ export async function whetstone(sources: Source[], model: ModelSettings, node?: 
   const server = await serve(isolated(scratch()), [], BINARY, node);
   const client = clientOf(server.url);
   const guards = { ...HARDENED, limits: { ...HARDENED.limits, steps: 100, calls: 300 } };
-  const project = newProject({ name: "Bench", sources, model, guards });
-  const { id: projectId } = await client.act("createProject", project);
+  const addProject = async (model: ModelSettings): Promise<string> =>
+    (await client.act("createProject", newProject({ name: "Bench", sources, model, guards }))).id;
+  const projectId = await addProject(model);
   async function run(plan: Plan): Promise<void> {
     const { runId } = await client.act("startRun", { projectId, prompt: JSON.stringify(plan) });
     check(plan, await client.text(`/api/runs/${runId}/stream`), '"outcome":"ok"');
   }
-  return { ...server, run, projectId };
+  return { ...server, run, addProject };
 }
 
 /** Starts a script of `bench/peers` in a folder from which it finds its packages. */
@@ -58,7 +59,11 @@ export async function mastra(tools: number, model: ModelSettings): Promise<Agent
   async function run(plan: Plan): Promise<void> {
     const memory = { thread: crypto.randomUUID(), resource: "bench" };
     const request = { messages: JSON.stringify(plan), maxSteps: plan.steps, memory };
-    check(plan, await post(`${server.url}/api/agents/bench/stream`, request), 'data: {"type":"tool-result"');
+    check(
+      plan,
+      await post(`${server.url}/api/agents/bench/stream`, request),
+      'data: {"type":"tool-result"',
+    );
   }
   return { ...server, run };
 }
@@ -67,7 +72,11 @@ export async function streamText(tools: number, model: ModelSettings): Promise<A
   const folder = resolve("node_modules/.cache/bench");
   const server = await peer("stream-text.mjs", folder, zodModule(tools), model.baseUrl);
   async function run(plan: Plan): Promise<void> {
-    check(plan, await post(server.url, { model, prompt: JSON.stringify(plan) }), "tool-output-available");
+    check(
+      plan,
+      await post(server.url, { model, prompt: JSON.stringify(plan) }),
+      "tool-output-available",
+    );
   }
   return { ...server, run };
 }

@@ -36,5 +36,7 @@ export function jsonSource(count: number): Source[] {
   const tools = Array.from({ length: count }, (_, index) => {
     return { name: `find_${index}`, description: `Finds the orders of kind ${index}`, inputSchema };
   });
-  return [{ kind: "files", id: "bench", files: [{ path: "tools.json", text: JSON.stringify(tools) }] }];
+  return [
+    { kind: "files", id: "bench", files: [{ path: "tools.json", text: JSON.stringify(tools) }] },
+  ];
 }

@@ -170,7 +170,10 @@ export function createPool(): Pool {
     guest.stored = undefined;
     waiting.delete(guest);
     thread.worker.ref();
-    thread.worker.postMessage(job, job.guest && "image" in job.guest ? [job.guest.image.pages] : []);
+    thread.worker.postMessage(
+      job,
+      job.guest && "image" in job.guest ? [job.guest.image.pages] : [],
+    );
   }
 
   function dispatch(): void {

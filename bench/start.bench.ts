@@ -1,0 +1,91 @@
+// From starting the built app to a page that can be used, and its memory at rest, beside `promptfoo view`.
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { join } from "node:path";
+import { chromium, type Page } from "@playwright/test";
+import pidusage from "pidusage";
+import { median } from "simple-statistics";
+import { findChromium } from "@/scripts/chromium.mjs";
+import { BINARY, launch, type Served, serve } from "@/test-support/serve";
+import { installPeer, isolated } from "./support/peers";
+import { scratch } from "./support/scratch";
+
+const ROUNDS = Number(process.env.ROUNDS ?? 3);
+const REST_MS = 20_000;
+const peer = installPeer("promptfoo");
+
+async function freePort(): Promise<string> {
+  const server = createServer();
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  const { port } = server.address() as { port: number };
+  await once(server.close(), "close");
+  return `${port}`;
+}
+
+/** `usable` selects something that only the page's script draws. */
+type Contender = { start: (home: string) => Promise<Served>; usable: string };
+
+const whetstone = (node: string): Contender => ({
+  start: (home) => serve(isolated(home), [], BINARY, node),
+  usable: "[role=separator][aria-valuenow]",
+});
+const CONTENDERS: Record<string, Contender> = {
+  promptfoo: {
+    async start(home) {
+      const view = [join(peer.folder, "node_modules/.bin/promptfoo"), "view", "--no", "--port"];
+      return launch([...view, await freePort()], isolated(home), /(http:\/\/\S+:\d+)\s/, peer.node);
+    },
+    usable: "#root a",
+  },
+  [`Whetstone, Node ${process.versions.node}`]: whetstone(process.execPath),
+  "Whetstone, promptfoo's Node": whetstone(peer.node),
+};
+
+const browser = await chromium.launch({
+  executablePath: findChromium(),
+  args: ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"],
+});
+
+async function open({ start, usable }: Contender, home: string, page: Page) {
+  const began = performance.now();
+  const server = await start(home);
+  await page.goto(server.url, { waitUntil: "commit" });
+  await page.waitForFunction((selector) => document.querySelector(selector), usable);
+  return { server, seconds: (performance.now() - began) / 1000 };
+}
+
+async function measure(contender: Contender) {
+  const home = scratch();
+  const pages = [await browser.newPage(), await browser.newPage()];
+  const first = await open(contender, home, pages[0]);
+  await pages[0].close();
+  await first.server.kill();
+  const later = await open(contender, home, pages[1]);
+  await pages[1].waitForTimeout(REST_MS);
+  const { memory } = await pidusage(later.server.pid);
+  await pages[1].close();
+  await later.server.close();
+  return { first: first.seconds, later: later.seconds, mebibytes: memory / 2 ** 20 };
+}
+
+const results = Object.entries(CONTENDERS).map(([name, contender]) => ({
+  name,
+  contender,
+  rounds: [] as Record<string, number>[],
+}));
+for (let round = 0; round < ROUNDS; round++) {
+  for (const { contender, rounds } of results) rounds.push(await measure(contender));
+}
+await browser.close();
+pidusage.clear();
+
+console.log(`Median of ${ROUNDS}, with an empty browser cache`);
+for (const { name, rounds } of results) {
+  const [own, theirs] = [rounds, results[0].rounds].map(
+    (each) => (field: string) => median(each.map((round) => round[field])),
+  );
+  const time = (field: string): string =>
+    `${own(field).toFixed(2)} s (${(theirs(field) / own(field)).toFixed(1)} times as fast)`;
+  const memory = `${own("mebibytes").toFixed(0)} MiB (${(own("mebibytes") / theirs("mebibytes")).toFixed(2)})`;
+  console.log(`  ${name}: first ${time("first")}, later ${time("later")}, idle ${memory}`);
+}
