@@ -27,7 +27,7 @@ type Contender = { start: (home: string) => Promise<Served>; usable: string };
 
 const whetstone = (node: string): Contender => ({
   start: (home) => serve(isolated(home), [], BINARY, node),
-  usable: "[role=separator][aria-valuenow]",
+  usable: "[aria-valuenow]",
 });
 const CONTENDERS: Record<string, Contender> = {
   promptfoo: {
@@ -49,14 +49,20 @@ const browser = await chromium.launch({
 async function open({ start, usable }: Contender, home: string, page: Page) {
   const began = performance.now();
   const server = await start(home);
-  await page.goto(server.url, { waitUntil: "commit" });
-  await page.waitForFunction((selector) => document.querySelector(selector), usable);
+  try {
+    await page.goto(server.url, { waitUntil: "commit" });
+    await page.waitForFunction((selector) => document.querySelector(selector), usable);
+  } catch (error) {
+    await server.close();
+    throw error;
+  }
   return { server, seconds: (performance.now() - began) / 1000 };
 }
 
 async function measure(contender: Contender) {
   const home = scratch();
-  const pages = [await browser.newPage(), await browser.newPage()];
+  // Playwright polls with `eval`, which our content security policy forbids.
+  const pages = await Promise.all([1, 2].map(() => browser.newPage({ bypassCSP: true })));
   const first = await open(contender, home, pages[0]);
   await pages[0].close();
   await first.server.kill();
