@@ -9,5 +9,9 @@ export default {
   rewrites: async () => [{ source: "/favicon.ico", destination: "/icon.svg" }],
   // `npm run types` checks them, once.
   typescript: { ignoreBuildErrors: true },
-  experimental: { serverActions: { bodySizeLimit: "32mb" } },
+  experimental: {
+    // Loading every route at once delays the first page, and holds memory for pages never opened.
+    preloadEntriesOnStart: false,
+    serverActions: { bodySizeLimit: "32mb" },
+  },
 };

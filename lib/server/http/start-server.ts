@@ -25,6 +25,12 @@ async function listen(server: Server, { host, port }: Config): Promise<number> {
   }
 }
 
+/** The sandbox reads the first page's tools on its own thread while this one loads Next. */
+async function warmUp({ projects, analyze }: Whetstone): Promise<void> {
+  const [latest] = await projects.list();
+  if (latest) await analyze(await projects.require(latest.id));
+}
+
 export async function startServer(
   config: Config,
   dev: boolean,
@@ -38,6 +44,7 @@ export async function startServer(
     const whetstone = await createWhetstone(config);
     globalThis.whetstone = whetstone;
     await prepare(whetstone);
+    void warmUp(whetstone);
     const pages = await loadPages({ dev, httpServer: server, hostname: config.host, port });
     return createFront({ ...whetstone, config, dev, pages });
   }
