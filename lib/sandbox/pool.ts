@@ -13,6 +13,8 @@ const WATCHDOG_MS = LIMITS.sandboxBusyMs + 1_500;
 const STALL_MS = 150;
 const STEADY_THREADS = Math.min(4, availableParallelism());
 const MOST_THREADS = 12;
+/** A thread with nothing to hold gives its memory back after this long. */
+const IDLE_MS = 60_000;
 const BACKLOG_PER_THREAD = 8;
 /** A call is checked and then run. Changing guests between the two would cost more than both. */
 const JOBS_A_TURN = 2;
@@ -102,6 +104,12 @@ export function createPool(): Pool {
     arm();
   }
 
+  function rest(thread: Thread): void {
+    thread.worker.unref();
+    const retire = (): unknown => isOccupied(thread) || end(thread, { cause: "closed" });
+    thread.timers.push(setInterval(retire, IDLE_MS).unref());
+  }
+
   async function end(thread: Thread, death: Death): Promise<void> {
     if (!threads.delete(thread)) return;
     unwatch(thread);
@@ -128,7 +136,7 @@ export function createPool(): Pool {
       unwatch(thread);
       thread.isBusy = false;
       thread.isStalled = false;
-      thread.worker.unref();
+      rest(thread);
       schedule();
     }
   }
@@ -169,6 +177,7 @@ export function createPool(): Pool {
     });
     guest.stored = undefined;
     waiting.delete(guest);
+    unwatch(thread);
     thread.worker.ref();
     thread.worker.postMessage(
       job,
@@ -203,7 +212,7 @@ export function createPool(): Pool {
       };
     },
     warmUp() {
-      if (threads.size === 0) spawn().worker.unref();
+      if (threads.size === 0) rest(spawn());
     },
     async close() {
       for (const guest of living) kill(guest, { cause: "closed" });

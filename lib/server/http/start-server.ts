@@ -44,7 +44,8 @@ export async function startServer(
     const whetstone = await createWhetstone(config);
     globalThis.whetstone = whetstone;
     await prepare(whetstone);
-    void warmUp(whetstone);
+    // The page meets any failure again, and shows it.
+    warmUp(whetstone).catch(() => {});
     const pages = await loadPages({ dev, httpServer: server, hostname: config.host, port });
     return createFront({ ...whetstone, config, dev, pages });
   }
