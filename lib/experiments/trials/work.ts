@@ -8,6 +8,8 @@ import { type Place, placeOf } from "./trial-run";
 /** No later trial would fare better. */
 const HOPELESS: ModelError["kind"][] = ["auth", "quota", "not-found"];
 const MOST_OUTAGES_IN_A_ROW = 20;
+/** With `keepOrder`, an arm has this many trials in a row, since each change of arm empties a prompt cache. */
+const TRIALS_A_TURN = 16;
 
 export type Halt = { status: ExperimentStatus; reason: string };
 
@@ -44,7 +46,7 @@ function overBudget(
  */
 export async function work(job: Job): Promise<Halt | undefined> {
   const { design, queue, signal, play } = job;
-  const { concurrency, arms } = design.plan;
+  const { concurrency, arms, keepOrder } = design.plan;
   const claimed: number[] = [];
   const outagesInARow = arms.map(() => 0);
   let { standing } = job;
@@ -53,9 +55,15 @@ export async function work(job: Job): Promise<Halt | undefined> {
   let halt: Halt | undefined;
   let hasFailed = false;
 
+  async function claim(): Promise<number[]> {
+    if (!keepOrder) return queue.claim(concurrency * 2);
+    const positions = await queue.claim(Math.max(concurrency * 2, TRIALS_A_TURN * arms.length));
+    return positions.sort((a, b) => placeOf(design, a).arm - placeOf(design, b).arm);
+  }
+
   async function next(): Promise<number | undefined> {
     while (claimed.length === 0) {
-      claiming ??= queue.claim(concurrency * 2).then((positions) => {
+      claiming ??= claim().then((positions) => {
         claiming = undefined;
         claimed.push(...positions);
         return positions.length;

@@ -389,3 +389,12 @@ test.each(["host", "server", "trust"])(
     expect((await resumed()).status).toBe("completed");
   },
 );
+
+test("with the tools kept in order, arms take long turns, so that a prompt cache works", async () => {
+  const lab = await openLab(readsDescriptions, { cases: casesOf(20) });
+  const arms = [lab.arm, { ...lab.arm, label: "Clearer", variant: CLEARER }];
+  await lab.run({ arms, firstStep: true, keepOrder: true, concurrency: 1 });
+  const sent = lab.provider.requests.map(({ body }) => JSON.stringify(body.tools));
+  expect(sent).toHaveLength(40);
+  expect(sent.filter((tools, at) => tools !== sent[at - 1])).toHaveLength(4);
+});
