@@ -1,28 +1,23 @@
 // What a real model scores, through `whetstone eval` and `whetstone optimize`. See docs/local-models.md.
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { applyPatch } from "diff";
 import { seededRandom, shuffled } from "@/lib/utils/random";
 import { noDatasets } from "../test-support/datasets";
 import { BINARY } from "../test-support/serve";
 import { metaToolQuestions } from "../test-support/tool-choice";
+import { scratch } from "./support/scratch";
 
-const { BENCH_MODEL: model, BENCH_CASES = "20", BENCH_OPTIMIZER_MODEL = model } = process.env;
+const { BENCH_MODEL: model, BENCH_CASES = "30" } = process.env;
 const parts = (process.env.BENCH_PARTS ?? "guards,optimizer,sizes").split(",");
 if (!model || noDatasets) {
   console.log("local-model: skipped, as BENCH_MODEL or WHETSTONE_DATASETS is not set");
   process.exit();
 }
 
-const folder = mkdtempSync(join(tmpdir(), "whetstone-"));
-process.on("exit", () => rmSync(folder, { recursive: true }));
-for (const copy of ["desk", "optimized"]) {
-  cpSync("tools/support-desk", join(folder, copy), { recursive: true });
-}
-const DESK = join(folder, "desk/tools.ts");
-const read = (name: string): string => readFileSync(join(folder, "desk", name), "utf8");
+const folder = scratch();
+const DESK = "tools/support-desk/tools.ts";
+const read = (name: string): string => readFileSync(`tools/support-desk/${name}`, "utf8");
 const { system } = JSON.parse(read("example.json"));
 const FLAGS = ["--system", system, "--keep-order", "--max-output-tokens", "96"];
 
@@ -70,14 +65,10 @@ if (parts.includes("guards")) {
 }
 
 if (parts.includes("optimizer")) {
-  // The optimizer sees no case of the sample, nor any rewording of one.
-  const others = cases.filter(({ group }) => !sample.some((each) => each.group === group));
-  const flags = ["--cases", saved("others.json", others), "--first-step", ...FLAGS];
-  const { patch } = whetstone("optimize", DESK, "--model", BENCH_OPTIMIZER_MODEL, ...flags);
-  const optimized = join(folder, "optimized/tools.ts");
-  writeFileSync(optimized, applyPatch(read("tools.ts"), patch) as string);
-  measure("First step, as written", DESK, sample, "--first-step");
-  measure(`First step, optimized on ${BENCH_OPTIMIZER_MODEL}`, optimized, sample, "--first-step");
+  const flags = ["--cases", saved("all.json", cases), "--first-step", "--rounds", "1", ...FLAGS];
+  const { rounds, notes, words, patch } = whetstone("optimize", DESK, "--model", model, ...flags);
+  console.log("Optimizer:", JSON.stringify(rounds), ...notes, words);
+  console.log(patch);
 }
 
 if (parts.includes("sizes")) {
