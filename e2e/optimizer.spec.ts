@@ -46,6 +46,12 @@ test("takes the support desk to a better verdict and a diff, with no key", async
   await page.getByRole("link", { name: /Optimizer: \d+ new descriptions/ }).click();
   await page.getByRole("button", { name: /\d+ fixed/ }).click();
   await expect(page.getByRole("heading", { level: 1 })).toContainText("held-out cases");
+
+  await page.goBack();
+  await page.getByRole("button", { name: "Delete this optimization" }).click();
+  await page.getByRole("button", { name: "Delete", exact: true }).click();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Experiments");
+  await expect(page.getByRole("link", { name: /^Optimizer/ })).toBeHidden();
 });
 
 test("stops while a rewriter hangs, and says why when one refuses", async ({ page }) => {
@@ -81,6 +87,7 @@ test("runs the studies of guards and of size in one click each", async ({ page }
   await run("Where do I fall off the cliff?");
   await expect(reading).toContainText(/with 5 tools, \d+% with all 12/, SLOW);
   await expect(reading.getByRole("figure")).toContainText("A shortlist of 5 sent");
+  await expect(page.getByRole("row", { name: /^12 tools, shortlist/ })).toContainText(/−\d{3}/);
   await run("What does each guard buy?");
   await expect(reading).toContainText(/Validation \+[1-9].*Retries \+[1-9]/, SLOW);
   await expect(reading).toContainText(/in parallel, against .* one by one/);

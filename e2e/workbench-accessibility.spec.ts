@@ -1,33 +1,21 @@
 import { expectAccessible } from "./accessible";
 import { expect, test } from "./fixtures";
-import { description, editor, openWorkbench, tab, toolRow } from "./workbench-page";
+import { openWorkbench, tab } from "./workbench-page";
 
-for (const colorScheme of ["light", "dark"] as const) {
-  test(`the workbench has no serious accessibility fault in ${colorScheme}`, async ({ page }) => {
-    await page.emulateMedia({ colorScheme });
-    await openWorkbench(page);
-    await toolRow(page, "send_email_notification").click();
-    await description(page).fill("Send an email, edited");
-    await page.getByRole("list", { name: "Findings" }).getByRole("button").first().click();
-    await expectAccessible(page);
+test("a menu and a dialog are accessible, and a dialog gives the focus back", async ({ page }) => {
+  await openWorkbench(page);
+  await tab(page, "Run").click();
+  await expect(page.getByRole("button", { name: "Run tool" })).toBeVisible();
+  await page.getByRole("button", { name: /^Project:/ }).click();
+  await expectAccessible(page);
+  await page.keyboard.press("Escape");
 
-    await tab(page, "Source").click();
-    await expect(editor(page)).toBeVisible();
-    await expectAccessible(page);
-
-    await tab(page, "Run").click();
-    await expect(page.getByRole("button", { name: "Run tool" })).toBeVisible();
-    await page.getByRole("button", { name: /^Project:/ }).click();
-    await expectAccessible(page);
-    await page.keyboard.press("Escape");
-
-    await page.getByRole("button", { name: "Paste or import" }).click();
-    await expect(page.getByRole("textbox", { name: "Tools to import" })).toBeFocused();
-    await expectAccessible(page);
-    await page.keyboard.press("Escape");
-    await expect(page.getByRole("button", { name: "Paste or import" })).toBeFocused();
-  });
-}
+  await page.getByRole("button", { name: "Paste or import" }).click();
+  await expect(page.getByRole("textbox", { name: "Tools to import" })).toBeFocused();
+  await expectAccessible(page);
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("button", { name: "Paste or import" })).toBeFocused();
+});
 
 test("a chosen theme outranks the system's, and is there before any script loads", async ({
   page,

@@ -15,3 +15,7 @@ export async function startOptimization(
 export async function stopOptimization(id: string): Promise<Result<void>> {
   return attempt(({ optimizer }) => optimizer.stop(id));
 }
+
+export async function removeOptimization(id: string): Promise<Result<void>> {
+  return attempt(({ optimizer }) => optimizer.remove(id));
+}

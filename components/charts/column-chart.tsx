@@ -1,6 +1,6 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/navigation";
 import { Swatch } from "./swatch";
 
 /** `values` has one for each of the chart's parts. `title` says them in words. */
@@ -35,7 +35,6 @@ export function ColumnChart({ label, parts, columns }: Props): ReactNode {
             {totalOf(column) > 0 && (
               <Link
                 href={column.href}
-                prefetch={false}
                 title={column.title}
                 aria-label={column.title}
                 className="flex h-full flex-col-reverse items-center gap-px px-[12%] hover:bg-hover"

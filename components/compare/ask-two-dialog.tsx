@@ -1,4 +1,3 @@
-import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { startTwoRuns } from "@/app/actions/runs";
 import { Button } from "@/components/ui/button";
@@ -6,6 +5,7 @@ import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Textarea } from "@/components/ui/input";
+import { useNavigate } from "@/components/ui/navigation";
 import { useWorkbench } from "@/components/workbench/store";
 import { useSavedAction } from "@/components/workbench/use-saved-action";
 import { activeVariant } from "@/lib/domain/new-project";
@@ -15,7 +15,7 @@ import { AS_WRITTEN, type Side, SideFields } from "./side-fields";
 type Props = { question?: string; onClose: () => void };
 
 export default function AskTwoDialog({ question, onClose }: Props): ReactNode {
-  const router = useRouter();
+  const navigate = useNavigate();
   const projectId = useWorkbench((state) => state.projectId);
   const project = useWorkbench((state) => state.project);
   const { act, busy, error } = useSavedAction();
@@ -26,7 +26,7 @@ export default function AskTwoDialog({ question, onClose }: Props): ReactNode {
   async function ask(): Promise<void> {
     const shared = { projectId, prompt, seed: project.seed ?? Math.floor(Math.random() * 2 ** 31) };
     const started = await act(() => startTwoRuns({ ...shared, ...a }, { ...shared, ...b }));
-    if (started) router.push(compareUrl(projectId, ...started));
+    if (started) navigate(compareUrl(projectId, ...started));
   }
 
   return (

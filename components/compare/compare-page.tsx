@@ -1,6 +1,5 @@
 "use client";
 
-import Link from "next/link";
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { StopButton } from "@/components/run/composer";
 import { ConnectionNotice } from "@/components/run/connection-notice";
@@ -11,6 +10,7 @@ import { RunViewer } from "@/components/timeline/run-viewer";
 import { Badge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { Link } from "@/components/ui/navigation";
 import type { RunEvent } from "@/lib/domain/event";
 import type { RunView } from "@/lib/domain/run";
 import { modelLabel } from "@/lib/models/providers";

@@ -1,4 +1,3 @@
-import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { startRun } from "@/app/actions/runs";
 import { eventUrl } from "@/components/run/run-routes";
@@ -8,6 +7,7 @@ import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Textarea } from "@/components/ui/input";
+import { useNavigate } from "@/components/ui/navigation";
 import { useRequest } from "@/components/ui/use-request";
 import { useWorkbench } from "@/components/workbench/store";
 import { useSavedAction } from "@/components/workbench/use-saved-action";
@@ -31,7 +31,7 @@ type Props = {
 };
 
 export default function RerunDialog({ run, step, call, onClose }: Props): ReactNode {
-  const router = useRouter();
+  const navigate = useNavigate();
   const projectId = useWorkbench((state) => state.projectId);
   const project = useWorkbench((state) => state.project);
   const { act, busy, error } = useSavedAction();
@@ -68,7 +68,7 @@ export default function RerunDialog({ run, step, call, onClose }: Props): ReactN
     );
     if (!started) return;
     onClose();
-    router.push(compareUrl(projectId, run.id, started.runId));
+    navigate(compareUrl(projectId, run.id, started.runId));
   }
 
   return (

@@ -25,6 +25,14 @@ const MEASURES: { label: string; hint: string; of: (arm: ShownArm) => string | u
   },
   { label: "All tools", hint: "tokens", of: ({ toolTokens }) => `~${whole(toolTokens)}` },
   {
+    label: "Shortlist",
+    hint: "tokens, est.",
+    of: ({ tokensSaved }) =>
+      tokensSaved === undefined
+        ? undefined
+        : `${tokensSaved < 0 ? "+" : "−"}${whole(Math.abs(tokensSaved))}`,
+  },
+  {
     label: "Cost",
     hint: "a run",
     of: ({ costUsd }) => (costUsd ? `~${formatCost(costUsd)}` : undefined),

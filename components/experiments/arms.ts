@@ -3,14 +3,21 @@ import type { ArmResults, Comparison, ExperimentView } from "@/lib/domain/experi
 
 export type ShownArm = ArmResults & { index: number; label: string; colour: string };
 
-export function armsOf({ plan, results }: ExperimentView): ShownArm[] {
-  const hasBaseline = results.arms.length > 1;
-  return results.arms.map((arm, index) => ({
+function colourOf({ kind, plan }: ExperimentView, index: number): string {
+  // The arms of this study are points on two curves, and each has its curve's colour.
+  if (kind === "toolset-size") {
+    return plan.arms[index]?.guards.shortlist.on ? seriesColour(0) : BASELINE_COLOUR;
+  }
+  if (plan.arms.length === 1) return seriesColour(0);
+  return index === 0 ? BASELINE_COLOUR : seriesColour(index - 1);
+}
+
+export function armsOf(view: ExperimentView): ShownArm[] {
+  return view.results.arms.map((arm, index) => ({
     ...arm,
     index,
-    label: plan.arms[index]?.label ?? "",
-    colour:
-      hasBaseline && index === 0 ? BASELINE_COLOUR : seriesColour(index - Number(hasBaseline)),
+    label: view.plan.arms[index]?.label ?? "",
+    colour: colourOf(view, index),
   }));
 }
 

@@ -1,19 +1,18 @@
 import { lazy, type ReactNode, Suspense, useRef } from "react";
 import { isStudy, StudyResults } from "@/components/studies/study-results";
-import { Callout } from "@/components/ui/callout";
 import { Select } from "@/components/ui/input";
-import { LocalTime } from "@/components/ui/local-time";
+import { Page } from "@/components/ui/page";
 import { useQuery } from "@/components/ui/use-query";
 import type { Comparison, ExperimentView } from "@/lib/domain/experiment-results";
 import { modelLabel } from "@/lib/models/providers";
 import { listed, plural } from "@/lib/utils/phrases";
 import { ArmTable } from "./arm-table";
 import { focusOf } from "./arms";
-import { ExperimentStatusBadge } from "./badges";
 import { CaseResults } from "./case-results";
 import { type Change, ChangeCounts } from "./change-counts";
 import { Confusions } from "./confusions";
 import { FailureTable } from "./failure-table";
+import { JobHeading } from "./job-heading";
 import { ProgressLine, spentWords } from "./progress-line";
 import type { Routes } from "./routes";
 import { Section } from "./section";
@@ -22,7 +21,7 @@ import { VerdictCard } from "./verdict-card";
 
 const TrialsDialog = lazy(() => import("./trials-dialog"));
 
-function factsOf({ plan, results, progress }: ExperimentView): string {
+function factsOf({ plan, results, progress }: ExperimentView): (string | false)[] {
   const byModel = results.cases.filter(({ labelledBy }) => labelledBy === "model").length;
   const share = byModel === results.cases.length ? "" : `${byModel.toLocaleString("en")} `;
   return [
@@ -33,9 +32,7 @@ function factsOf({ plan, results, progress }: ExperimentView): string {
     plan.arms.some(({ faults }) => faults.length > 0) && "injected faults",
     plan.allowWrites && "real writes",
     spentWords(progress),
-  ]
-    .filter(Boolean)
-    .join(" · ");
+  ];
 }
 
 type Props = {
@@ -70,64 +67,55 @@ export function ExperimentResults({
   }
 
   return (
-    <main className="relative min-h-0 grow overflow-auto motion-safe:scroll-smooth">
-      <div className="mx-auto flex max-w-6xl flex-col gap-7 p-3 pb-12 sm:p-6 sm:pb-16">
-        <div className="flex flex-col gap-3">
-          <div className="flex flex-wrap items-start gap-x-4 gap-y-2">
-            <div className="min-w-0 grow basis-80">
-              <div className="flex flex-wrap items-center gap-x-2.5">
-                <h1 className="wrap-anywhere font-semibold text-lg">{view.name}</h1>
-                <span role="status" aria-label="Status" className="flex">
-                  <ExperimentStatusBadge status={view.status} />
-                </span>
-              </div>
-              <p className="text-muted text-xs">
-                <LocalTime at={view.createdAt} /> · {factsOf(view)}
-              </p>
-            </div>
-            {controls}
-          </div>
-          {error && <Callout tone="failure">{error}</Callout>}
-          <ProgressLine view={view} />
-          <StudyResults view={view} onOpen={trials.open} />
-          {verdicts.map((comparison) => (
-            <VerdictCard key={comparison.arm} view={view} comparison={comparison}>
-              <ChangeCounts
-                comparison={comparison}
-                onOpen={(change) => showCases(comparison, change)}
-              />
-              {nextStep?.(comparison)}
-            </VerdictCard>
-          ))}
-        </div>
-        <ArmTable view={view} />
-        {comparisons.length > 1 && (
-          <Select
-            aria-label="Comparison in detail"
-            className="-mb-3 self-start max-w-full"
-            value={focus.comparison?.arm}
-            onChange={({ target }) => setQuery({ focus: target.value, matrix: undefined })}
-          >
-            {comparisons.map(({ arm, baseline }) => (
-              <option key={arm} value={arm}>
-                In detail: {view.plan.arms[arm]?.label} against {view.plan.arms[baseline]?.label}
-              </option>
-            ))}
-          </Select>
-        )}
-        <FailureTable arms={focus.pair} onOpen={trials.open} />
-        <Confusions arms={focus.pair} onOpen={trials.open} onEdit={onEdit} />
-        <div ref={casesAnchor} className="scroll-mt-4">
-          <Section title="Cases" hint="Each opens its runs.">
-            <CaseResults
-              cases={cases}
-              focus={focus}
-              show={query.get("show")}
-              onShow={(show) => setQuery({ show })}
-              onOpen={trials.open}
+    <Page className="gap-7 pb-12 sm:pb-16">
+      <div className="flex flex-col gap-3">
+        <JobHeading
+          name={view.name}
+          status={view.status}
+          createdAt={view.createdAt}
+          facts={factsOf(view)}
+          error={error}
+          controls={controls}
+        />
+        <ProgressLine view={view} />
+        <StudyResults view={view} onOpen={trials.open} />
+        {verdicts.map((comparison) => (
+          <VerdictCard key={comparison.arm} view={view} comparison={comparison}>
+            <ChangeCounts
+              comparison={comparison}
+              onOpen={(change) => showCases(comparison, change)}
             />
-          </Section>
-        </div>
+            {nextStep?.(comparison)}
+          </VerdictCard>
+        ))}
+      </div>
+      <ArmTable view={view} />
+      {comparisons.length > 1 && (
+        <Select
+          aria-label="Comparison in detail"
+          className="-mb-3 self-start max-w-full"
+          value={focus.comparison?.arm}
+          onChange={({ target }) => setQuery({ focus: target.value, matrix: undefined })}
+        >
+          {comparisons.map(({ arm, baseline }) => (
+            <option key={arm} value={arm}>
+              In detail: {view.plan.arms[arm]?.label} against {view.plan.arms[baseline]?.label}
+            </option>
+          ))}
+        </Select>
+      )}
+      <FailureTable arms={focus.pair} onOpen={trials.open} />
+      <Confusions arms={focus.pair} onOpen={trials.open} onEdit={onEdit} />
+      <div ref={casesAnchor} className="scroll-mt-4">
+        <Section title="Cases" hint="Each opens its runs.">
+          <CaseResults
+            cases={cases}
+            focus={focus}
+            show={query.get("show")}
+            onShow={(show) => setQuery({ show })}
+            onOpen={trials.open}
+          />
+        </Section>
       </div>
       <Suspense>
         {trials.search && (
@@ -141,6 +129,6 @@ export function ExperimentResults({
           />
         )}
       </Suspense>
-    </main>
+    </Page>
   );
 }

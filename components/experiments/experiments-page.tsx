@@ -1,7 +1,6 @@
 "use client";
 
 import { ListChecks } from "lucide-react";
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
 import { OptimizerCard } from "@/components/optimizer/optimizer-card";
@@ -9,6 +8,8 @@ import { StudyCards } from "@/components/studies/study-cards";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { LocalTime } from "@/components/ui/local-time";
+import { Link } from "@/components/ui/navigation";
+import { Page } from "@/components/ui/page";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import { useWorkbench } from "@/components/workbench/store";
 import type { ExperimentSummary } from "@/lib/domain/experiment";
@@ -43,7 +44,6 @@ function ExperimentList({ experiments }: { experiments: ExperimentSummary[] }): 
           <td>
             <Link
               href={`/p/${projectId}/experiments/${kind === "optimizer" ? "optimizer/" : ""}${id}`}
-              prefetch={false}
               className={ROW_OPENER}
             >
               {name}
@@ -70,39 +70,37 @@ export function ExperimentsPage({ experiments }: { experiments: ExperimentSummar
   useEffect(() => router.refresh(), [router]);
   const hasCases = useWorkbench(({ project }) => project.cases.length > 0);
   return (
-    <main className="relative min-h-0 grow overflow-auto">
-      <div className="mx-auto flex max-w-6xl flex-col gap-5 p-3 sm:p-6">
-        <div>
-          <h1 className="font-semibold text-lg">Experiments</h1>
-          <p className="text-muted">
-            Run your cases with and without a change, and learn whether it helped.
-          </p>
-        </div>
-        {hasCases ? (
-          <>
-            <Setup />
-            <OptimizerCard />
-            <StudyCards />
-          </>
-        ) : (
-          <EmptyState
-            icon={<ListChecks />}
-            title="An experiment needs cases"
-            action={
-              <Link href={`/p/${projectId}/cases`} className={buttonClass({ variant: "primary" })}>
-                Add cases
-              </Link>
-            }
-          >
-            A case is a question, with the tools that should be called.
-          </EmptyState>
-        )}
-        {experiments.length > 0 && (
-          <Section title="Earlier experiments">
-            <ExperimentList experiments={experiments} />
-          </Section>
-        )}
+    <Page className="gap-5">
+      <div>
+        <h1 className="font-semibold text-lg">Experiments</h1>
+        <p className="text-muted">
+          Run your cases with and without a change, and learn whether it helped.
+        </p>
       </div>
-    </main>
+      {hasCases ? (
+        <>
+          <Setup />
+          <OptimizerCard />
+          <StudyCards />
+        </>
+      ) : (
+        <EmptyState
+          icon={<ListChecks />}
+          title="An experiment needs cases"
+          action={
+            <Link href={`/p/${projectId}/cases`} className={buttonClass({ variant: "primary" })}>
+              Add cases
+            </Link>
+          }
+        >
+          A case is a question, with the tools that should be called.
+        </EmptyState>
+      )}
+      {experiments.length > 0 && (
+        <Section title="Earlier experiments">
+          <ExperimentList experiments={experiments} />
+        </Section>
+      )}
+    </Page>
   );
 }

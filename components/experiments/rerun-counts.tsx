@@ -1,7 +1,6 @@
 "use client";
 
 import { ArrowRight, ListChecks, Square } from "lucide-react";
-import Link from "next/link";
 import { lazy, type ReactNode, Suspense, use } from "react";
 import { KEYS } from "@/components/commands/keys";
 import { Badge } from "@/components/ui/badge";
@@ -9,6 +8,7 @@ import { Button, buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Kbd } from "@/components/ui/kbd";
+import { Link } from "@/components/ui/navigation";
 import { useQuery } from "@/components/ui/use-query";
 import { useWorkbench } from "@/components/workbench/store";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
@@ -58,7 +58,7 @@ export function RerunCounts(): ReactNode {
   if (project.cases.length === 0) {
     return (
       <p className="text-faint text-xs">
-        <Link href={`/p/${projectId}/cases`} prefetch={false} className="link">
+        <Link href={`/p/${projectId}/cases`} className="link">
           Add cases
         </Link>{" "}
         to see what an edit fixes and what it breaks.
@@ -118,7 +118,6 @@ export function RerunCounts(): ReactNode {
             {hasEdits && (
               <Link
                 href={`/p/${projectId}/experiments`}
-                prefetch={false}
                 className={buttonClass({
                   variant: isDone && comparison.gain > 0 ? "primary" : "secondary",
                 })}

@@ -1,11 +1,11 @@
 import clsx from "clsx";
 import { Play } from "lucide-react";
-import Link from "next/link";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import { InlineCode } from "@/components/ui/inline-code";
+import { Link } from "@/components/ui/navigation";
 import { Spinner } from "@/components/ui/spinner";
 import { useWorkbench } from "@/components/workbench/store";
 import { modelLabel } from "@/lib/models/providers";

@@ -1,8 +1,8 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Bar } from "@/components/charts/bar";
 import { ColumnChart } from "@/components/charts/column-chart";
 import { Section } from "@/components/experiments/section";
+import { Link } from "@/components/ui/navigation";
 import { type CallFilter, type Insights, REACTIONS } from "@/lib/domain/insights";
 import { formatKind } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
@@ -54,7 +54,6 @@ function Ranking({
           <li key={logUrl(filter)}>
             <Link
               href={logUrl(filter)}
-              prefetch={false}
               className="flex flex-col gap-0.5 rounded px-1.5 py-1 hover:bg-hover"
             >
               <span className="flex items-baseline gap-2">

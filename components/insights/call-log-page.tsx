@@ -6,6 +6,7 @@ import { Button, buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Input } from "@/components/ui/input";
 import { LocalTime } from "@/components/ui/local-time";
+import { Page } from "@/components/ui/page";
 import { Spinner } from "@/components/ui/spinner";
 import { REACTIONS, type Reaction } from "@/lib/domain/insights";
 import { formatKind } from "@/lib/trace/format";
@@ -51,82 +52,80 @@ export function CallLogPage({ classes }: { classes: string[] }): ReactNode {
   const route = `/api/projects/${projectId}/calls`;
   const { calls, next, loading, error, more } = useCallLog(`${route}?${query}`);
   return (
-    <main className="relative flex min-h-0 grow flex-col overflow-auto">
-      <div className="mx-auto flex min-h-120 w-full max-w-6xl flex-col gap-3 p-3 sm:p-6">
-        <Frame view="Call log" />
-        <div className="flex flex-wrap gap-1.5">
-          <Search />
-          <Choice
-            label="Outcome"
-            any="Any outcome"
-            options={[
-              ["ok", "Worked"],
-              ["failed", "Failed"],
-              ...classes.map((each): [string, string] => [each, `Failed: ${formatKind(each)}`]),
-            ]}
-            value={get("outcome")}
-            onChange={(value) => set({ outcome: value })}
-          />
-          {Object.entries(NARROWINGS).map(([name, label]) => {
-            const value = get(name);
-            return (
-              value !== undefined && (
-                <Button
-                  key={name}
-                  title="Remove this filter"
-                  className="max-w-full"
-                  onClick={() => set({ [name]: undefined })}
-                >
-                  <span className="truncate">{label(value)}</span>
-                  <X />
-                </Button>
-              )
-            );
-          })}
-          {Object.entries(FILES).map(([format, label]) => (
-            <a
-              key={format}
-              download
-              href={`${route}/file?format=${format}&${query}`}
-              title="Every call that fits this filter, with keys masked"
-              className={buttonClass({ variant: "ghost" })}
-            >
-              <Download />
-              {label}
-            </a>
-          ))}
-        </div>
-        {error && <Callout tone="failure">{error}</Callout>}
-        <CallTable
-          key={query}
-          calls={calls}
-          empty={
-            loading || error
-              ? undefined
-              : query
-                ? "No call fits this filter."
-                : "No calls yet. Ask a question in the workbench, or import a transcript."
-          }
+    <Page className="min-h-120 gap-3">
+      <Frame view="Call log" />
+      <div className="flex flex-wrap gap-1.5">
+        <Search />
+        <Choice
+          label="Outcome"
+          any="Any outcome"
+          options={[
+            ["ok", "Worked"],
+            ["failed", "Failed"],
+            ...classes.map((each): [string, string] => [each, `Failed: ${formatKind(each)}`]),
+          ]}
+          value={get("outcome")}
+          onChange={(value) => set({ outcome: value })}
         />
-        <div className="flex min-h-7 shrink-0 items-center gap-2 text-muted text-xs">
-          {loading && <Spinner label="Searching" />}
-          <p role="status" className="grow">
-            {loading && next && (
-              <>
-                Searched back to <LocalTime at={next.at} />
-              </>
-            )}
-            {!loading &&
-              calls.length > 0 &&
-              (next ? `The latest ${plural(calls.length, "call")}` : plural(calls.length, "call"))}
-          </p>
-          {next && (
-            <Button onClick={more} aria-disabled={loading}>
-              Show older calls
-            </Button>
-          )}
-        </div>
+        {Object.entries(NARROWINGS).map(([name, label]) => {
+          const value = get(name);
+          return (
+            value !== undefined && (
+              <Button
+                key={name}
+                title="Remove this filter"
+                className="max-w-full"
+                onClick={() => set({ [name]: undefined })}
+              >
+                <span className="truncate">{label(value)}</span>
+                <X />
+              </Button>
+            )
+          );
+        })}
+        {Object.entries(FILES).map(([format, label]) => (
+          <a
+            key={format}
+            download
+            href={`${route}/file?format=${format}&${query}`}
+            title="Every call that fits this filter, with keys masked"
+            className={buttonClass({ variant: "ghost" })}
+          >
+            <Download />
+            {label}
+          </a>
+        ))}
       </div>
-    </main>
+      {error && <Callout tone="failure">{error}</Callout>}
+      <CallTable
+        key={query}
+        calls={calls}
+        empty={
+          loading || error
+            ? undefined
+            : query
+              ? "No call fits this filter."
+              : "No calls yet. Ask a question in the workbench, or import a transcript."
+        }
+      />
+      <div className="flex min-h-7 shrink-0 items-center gap-2 text-muted text-xs">
+        {loading && <Spinner label="Searching" />}
+        <p role="status" className="grow">
+          {loading && next && (
+            <>
+              Searched back to <LocalTime at={next.at} />
+            </>
+          )}
+          {!loading &&
+            calls.length > 0 &&
+            (next ? `The latest ${plural(calls.length, "call")}` : plural(calls.length, "call"))}
+        </p>
+        {next && (
+          <Button onClick={more} aria-disabled={loading}>
+            Show older calls
+          </Button>
+        )}
+      </div>
+    </Page>
   );
 }

@@ -1,7 +1,7 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { LocalTime } from "@/components/ui/local-time";
+import { Link } from "@/components/ui/navigation";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import { useWorkbench } from "@/components/workbench/store";
 import type { LoggedCall } from "@/lib/domain/insights";
@@ -31,7 +31,6 @@ export function CallTable({ calls, empty }: { calls: LoggedCall[]; empty?: strin
           <td>
             <Link
               href={`/p/${projectId}/runs/${call.runId}?row=${call.seq}`}
-              prefetch={false}
               className={`${ROW_OPENER} font-mono text-xs`}
             >
               {call.name || "(no name)"}

@@ -1,9 +1,9 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Section } from "@/components/experiments/section";
 import { buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
+import { Link } from "@/components/ui/navigation";
 import type { Fix } from "@/lib/domain/insights";
 import { plural } from "@/lib/utils/phrases";
 import { useFilter } from "./use-filter";
@@ -34,14 +34,10 @@ export function FixList({ fixes }: { fixes: Fix[] }): ReactNode {
                   </p>
                 </div>
               </div>
-              <Link
-                href={logUrl(fix.filter)}
-                prefetch={false}
-                className="link ml-auto tabular-nums"
-              >
+              <Link href={logUrl(fix.filter)} className="link ml-auto tabular-nums">
                 {plural(fix.calls, "call")}
               </Link>
-              <Link href={urlOf(fix)} prefetch={false} className={`${buttonClass()} w-38`}>
+              <Link href={urlOf(fix)} className={`${buttonClass()} w-38`}>
                 {fix.action}
               </Link>
             </li>

@@ -1,6 +1,6 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Select } from "@/components/ui/input";
+import { Link } from "@/components/ui/navigation";
 import { useRequest } from "@/components/ui/use-request";
 import type { Choices } from "@/lib/domain/insights";
 import { modelName, stretchLabel } from "./labels";
@@ -65,7 +65,6 @@ export function Frame({ view }: { view: "Overview" | "Call log" }): ReactNode {
           <Link
             key={label}
             href={href}
-            prefetch={false}
             aria-current={label === view ? "page" : undefined}
             className="flex h-6 items-center rounded px-2 font-medium text-muted text-xs hover:text-ink aria-[current]:bg-surface aria-[current]:text-ink aria-[current]:shadow-xs"
           >

@@ -2,11 +2,12 @@
 
 import clsx from "clsx";
 import { ChartColumn } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/navigation";
+import { Page } from "@/components/ui/page";
 import { Spinner } from "@/components/ui/spinner";
 import { useRequest } from "@/components/ui/use-request";
 import type { Insights } from "@/lib/domain/insights";
@@ -51,26 +52,24 @@ export function InsightsPage(): ReactNode {
   );
   const insights = value?.insights;
   return (
-    <main className="relative min-h-0 grow overflow-auto">
-      <div className="mx-auto flex max-w-6xl flex-col gap-4 p-3 sm:p-6">
-        <Frame view="Overview" />
-        {error && <Callout tone="failure">{error}</Callout>}
-        {loading && !value && <Spinner label="Loading" className="mx-auto mt-16" />}
-        {value && !insights && <Nothing />}
-        {insights && (
-          <div
-            aria-busy={loading}
-            className={clsx("flex flex-col gap-7 transition-opacity", loading && "opacity-60")}
-          >
-            <Figures totals={insights.totals} />
-            <FixList fixes={insights.fixes} />
-            <OverTime {...insights.overTime} />
-            <Breakdowns insights={insights} />
-            <ToolTable tools={insights.tools} />
-            <SetupTable setups={insights.setups} />
-          </div>
-        )}
-      </div>
-    </main>
+    <Page className="gap-4">
+      <Frame view="Overview" />
+      {error && <Callout tone="failure">{error}</Callout>}
+      {loading && !value && <Spinner label="Loading" className="mx-auto mt-16" />}
+      {value && !insights && <Nothing />}
+      {insights && (
+        <div
+          aria-busy={loading}
+          className={clsx("flex flex-col gap-7 transition-opacity", loading && "opacity-60")}
+        >
+          <Figures totals={insights.totals} />
+          <FixList fixes={insights.fixes} />
+          <OverTime {...insights.overTime} />
+          <Breakdowns insights={insights} />
+          <ToolTable tools={insights.tools} />
+          <SetupTable setups={insights.setups} />
+        </div>
+      )}
+    </Page>
   );
 }

@@ -1,8 +1,8 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Section } from "@/components/experiments/section";
 import { Badge } from "@/components/ui/badge";
+import { Link } from "@/components/ui/navigation";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import type { Insights } from "@/lib/domain/insights";
 import { formatDuration } from "@/lib/trace/format";
@@ -48,11 +48,7 @@ export function ToolTable({ tools }: Pick<Insights, "tools">): ReactNode {
             <td>
               <div className="flex items-center gap-1.5 overflow-hidden">
                 <span className="max-w-full shrink-0">
-                  <Link
-                    href={logUrl({ tool })}
-                    prefetch={false}
-                    className={`${ROW_OPENER} font-mono text-xs`}
-                  >
+                  <Link href={logUrl({ tool })} className={`${ROW_OPENER} font-mono text-xs`}>
                     {tool || "(no name)"}
                   </Link>
                 </span>
@@ -68,7 +64,6 @@ export function ToolTable({ tools }: Pick<Insights, "tools">): ReactNode {
               {failed > 0 ? (
                 <Link
                   href={logUrl({ tool, outcome: "failed" })}
-                  prefetch={false}
                   className="relative font-semibold text-failure hover:underline"
                 >
                   {whole(failed)}
@@ -118,7 +113,7 @@ export function SetupTable({ setups }: Pick<Insights, "setups">): ReactNode {
         cells={({ model, variant, ...totals }) => (
           <>
             <td>
-              <Link href={logUrl({ model, variant })} prefetch={false} className={ROW_OPENER}>
+              <Link href={logUrl({ model, variant })} className={ROW_OPENER}>
                 {modelName(model)}
               </Link>
             </td>

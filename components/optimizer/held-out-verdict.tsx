@@ -1,11 +1,10 @@
-import Link from "next/link";
-import { useRouter } from "next/navigation";
 import type { ReactNode } from "react";
 import { ChangeCounts } from "@/components/experiments/change-counts";
 import { ownRoutes } from "@/components/experiments/routes";
 import { useExperiment } from "@/components/experiments/use-experiment";
 import { VerdictCard } from "@/components/experiments/verdict-card";
 import { Callout } from "@/components/ui/callout";
+import { Link, useNavigate } from "@/components/ui/navigation";
 import { Spinner } from "@/components/ui/spinner";
 import type { Comparison } from "@/lib/domain/experiment-results";
 import type { OptimizationView } from "@/lib/domain/optimization";
@@ -20,7 +19,7 @@ export function HeldOutVerdict({
   view: OptimizationView;
   comparison: Comparison;
 }): ReactNode {
-  const router = useRouter();
+  const navigate = useNavigate();
   const { projectId, experimentId = "" } = view;
   const { view: experiment, error } = useExperiment(ownRoutes(experimentId).view);
   const page = `/p/${projectId}/experiments/${experimentId}`;
@@ -36,11 +35,7 @@ export function HeldOutVerdict({
           {regressed.slice(0, MOST_REGRESSIONS).map(({ id, prompt }) => (
             <li key={id} className="truncate">
               <span className="text-failure">Regressed:</span>{" "}
-              <Link
-                href={`${page}?caseId=${encodeURIComponent(id)}`}
-                prefetch={false}
-                className="hover:underline"
-              >
+              <Link href={`${page}?caseId=${encodeURIComponent(id)}`} className="hover:underline">
                 {prompt}
               </Link>
             </li>
@@ -49,7 +44,7 @@ export function HeldOutVerdict({
       )}
       <ChangeCounts
         comparison={comparison}
-        onOpen={(change) => router.push(`${page}?show=${change}`)}
+        onOpen={(change) => navigate(`${page}?show=${change}`)}
       />
       <AcceptButtons view={view} />
     </VerdictCard>

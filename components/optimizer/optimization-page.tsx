@@ -1,16 +1,15 @@
 "use client";
 
-import { Square } from "lucide-react";
 import type { ReactNode } from "react";
-import { stopOptimization } from "@/app/actions/optimizer";
-import { ExperimentStatusBadge } from "@/components/experiments/badges";
+import { removeOptimization, stopOptimization } from "@/app/actions/optimizer";
+import { JobControls } from "@/components/experiments/job-controls";
+import { JobHeading } from "@/components/experiments/job-heading";
 import { ProgressBar, spentWords } from "@/components/experiments/progress-line";
 import { Section } from "@/components/experiments/section";
 import { useExperiment } from "@/components/experiments/use-experiment";
-import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
-import { LocalTime } from "@/components/ui/local-time";
+import { Page } from "@/components/ui/page";
 import { useAction } from "@/components/ui/use-action";
 import type { OptimizationView } from "@/lib/domain/optimization";
 import { modelLabel } from "@/lib/models/providers";
@@ -45,7 +44,7 @@ function Standing({ view }: { view: OptimizationView }): ReactNode {
 
 export function OptimizationPage({ initial }: { initial: OptimizationView }): ReactNode {
   const { view = initial, error, refresh } = useExperiment(`/api/optimizer/${initial.id}`, initial);
-  const { act, busy, error: refusal } = useAction();
+  const { error: refusal, ...action } = useAction();
   const { status, rewriter, parts, edits, notes } = view;
   const isRunning = status === "running";
   const facts = [
@@ -57,61 +56,55 @@ export function OptimizationPage({ initial }: { initial: OptimizationView }): Re
   ];
 
   return (
-    <main className="relative min-h-0 grow overflow-auto">
-      <div className="mx-auto flex max-w-6xl flex-col gap-7 p-3 pb-12 sm:p-6 sm:pb-16">
-        <div className="flex flex-col gap-3">
-          <div className="flex items-start gap-4">
-            <div className="min-w-0 grow">
-              <div className="flex items-center gap-2.5">
-                <h1 className="font-semibold text-lg">Optimizer</h1>
-                <span role="status" aria-label="Status" className="flex">
-                  <ExperimentStatusBadge status={status} />
-                </span>
-              </div>
-              <p className="wrap-anywhere text-muted text-xs">
-                <LocalTime at={view.createdAt} /> · {facts.join(" · ")}
-              </p>
-            </div>
-            {isRunning && (
-              <Button
-                disabled={busy}
-                onClick={() => act(() => stopOptimization(view.id)).then(refresh)}
-              >
-                <Square /> Stop
-              </Button>
-            )}
-          </div>
-          {(refusal ?? error) && <Callout tone="failure">{refusal ?? error}</Callout>}
-          {view.reuse && <Callout tone="wait">{view.reuse}</Callout>}
-          <Standing view={view} />
-        </div>
-        {view.rounds.length > 0 && (
-          <Section
-            title="Rounds"
-            hint={`It learns from ${plural(parts.learning, "case")} and chooses by ${parts.choosing}, so these scores flatter it. Only the other ${parts.heldOut} give the verdict.`}
-          >
-            <RoundTable view={view} />
-            <ul
-              aria-label="Notes"
-              className="wrap-anywhere text-muted text-xs leading-5 empty:hidden"
-            >
-              {notes.map((note) => (
-                <li key={note}>
-                  <InlineCode text={note} />
-                </li>
-              ))}
-            </ul>
-          </Section>
-        )}
-        {edits.length > 0 && (
-          <Section
-            title={isRunning ? "Best so far" : "New descriptions"}
-            hint="Read them before you accept: the test sees which tool is called, not whether the words are true."
-          >
-            <DescriptionChanges edits={edits} />
-          </Section>
-        )}
+    <Page className="gap-7 pb-12 sm:pb-16">
+      <div className="flex flex-col gap-3">
+        <JobHeading
+          name="Optimizer"
+          status={status}
+          createdAt={view.createdAt}
+          facts={facts}
+          error={refusal ?? error}
+          controls={
+            <JobControls
+              noun="optimization"
+              job={view}
+              consequences="Its rounds, its verdict and their runs go with it. A variant that you kept stays, and its held-out cases still count as used."
+              action={action}
+              stop={stopOptimization}
+              remove={removeOptimization}
+              onStopped={refresh}
+            />
+          }
+        />
+        {view.reuse && <Callout tone="wait">{view.reuse}</Callout>}
+        <Standing view={view} />
       </div>
-    </main>
+      {view.rounds.length > 0 && (
+        <Section
+          title="Rounds"
+          hint={`It learns from ${plural(parts.learning, "case")} and chooses by ${parts.choosing}, so these scores flatter it. Only the other ${parts.heldOut} give the verdict.`}
+        >
+          <RoundTable view={view} />
+          <ul
+            aria-label="Notes"
+            className="wrap-anywhere text-muted text-xs leading-5 empty:hidden"
+          >
+            {notes.map((note) => (
+              <li key={note}>
+                <InlineCode text={note} />
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      {edits.length > 0 && (
+        <Section
+          title={isRunning ? "Best so far" : "New descriptions"}
+          hint="Read them before you accept: the test sees which tool is called, not whether the words are true."
+        >
+          <DescriptionChanges edits={edits} />
+        </Section>
+      )}
+    </Page>
   );
 }

@@ -1,10 +1,8 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { deleteRuns, previewDeletion } from "@/app/actions/deletions";
-import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { Dialog } from "@/components/ui/dialog";
+import { DeleteDialog } from "@/components/ui/delete-dialog";
 import { settled } from "@/components/ui/request";
-import { Spinner } from "@/components/ui/spinner";
 import { useAction } from "@/components/ui/use-action";
 import type { Deletion, RunChoice } from "@/lib/domain/insights";
 import { plural } from "@/lib/utils/phrases";
@@ -43,22 +41,13 @@ export function DeleteRunsDialog({
   }
 
   return (
-    <Dialog
-      size="sm"
+    <DeleteDialog
       title={deletion ? `Delete ${plural(deletion.runs, "run")}?` : "Delete runs?"}
-      description="The calls leave Insights and the log too. This cannot be undone."
+      description="The calls leave Insights and the log too."
+      busy={busy || !preview}
+      disabled={!deletion}
+      onDelete={confirm}
       onClose={onClose}
-      footer={
-        <>
-          <Button data-autofocus onClick={onClose}>
-            Cancel
-          </Button>
-          <Button variant="danger" disabled={!deletion || busy} onClick={confirm}>
-            {(busy || !preview) && <Spinner label="Working" />}
-            Delete
-          </Button>
-        </>
-      }
     >
       {deletion &&
         consequences(deletion).map((line) => (
@@ -71,6 +60,6 @@ export function DeleteRunsDialog({
           {problem}
         </Callout>
       )}
-    </Dialog>
+    </DeleteDialog>
   );
 }

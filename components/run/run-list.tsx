@@ -1,9 +1,9 @@
 import clsx from "clsx";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { StatusBadge } from "@/components/timeline/status-badge";
 import { Checkbox } from "@/components/ui/checkbox";
 import { LocalTime } from "@/components/ui/local-time";
+import { Link } from "@/components/ui/navigation";
 import type { RunSummary } from "@/lib/domain/run";
 import { modelLabel } from "@/lib/models/providers";
 import { formatDuration } from "@/lib/trace/format";
@@ -58,7 +58,6 @@ export function RunList({ runs, chosen, onChoose }: Props): ReactNode {
             <td className="truncate">
               <Link
                 href={`/p/${run.projectId}/runs/${run.id}`}
-                prefetch={false}
                 className="outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent focus-visible:after:outline-2 focus-visible:after:outline-solid"
               >
                 {run.prompt || "(no question)"}

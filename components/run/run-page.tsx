@@ -1,7 +1,6 @@
 "use client";
 
 import { ArrowLeft } from "lucide-react";
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { ShareButton } from "@/components/share/share-button";
@@ -9,6 +8,7 @@ import { RunViewer } from "@/components/timeline/run-viewer";
 import { buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { LocalTime } from "@/components/ui/local-time";
+import { Link } from "@/components/ui/navigation";
 import type { RunView } from "@/lib/domain/run";
 import { ChosenRunsActions } from "./chosen-runs-actions";
 import { StopButton } from "./composer";

@@ -1,13 +1,14 @@
 "use client";
 
 import { Columns2, History } from "lucide-react";
-import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
 import { compareUrl } from "@/components/compare/compare-url";
 import { ImportTranscriptsButton } from "@/components/transcripts/transcript-import";
 import { Button, buttonClass } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
+import { Link } from "@/components/ui/navigation";
+import { Page } from "@/components/ui/page";
 import { ChosenRunsActions } from "./chosen-runs-actions";
 import { RunList } from "./run-list";
 import { type RunsOnPage, useRunsOnPage } from "./use-runs-on-page";
@@ -51,52 +52,50 @@ export function RunsPage({ projectId, before, rendered }: Props): ReactNode {
   }
 
   return (
-    <main className="relative min-h-0 grow overflow-auto">
-      <div className="mx-auto flex max-w-6xl flex-col p-3 pt-0 sm:p-6 sm:pt-3">
-        <div className="sticky top-0 z-10 flex flex-wrap items-center justify-end gap-1.5 bg-surface py-3">
-          <h1 className="mr-auto font-semibold text-lg">Runs</h1>
-          {chosen.length === 0 ? (
-            <ImportTranscriptsButton />
-          ) : (
-            <>
-              <p role="status" className="mr-1.5 text-muted">
-                {ticked === "all" ? "Every run" : chosen.length} selected
-              </p>
-              {ticked !== "all" && chosen.length === runs.length && (more || before) && (
-                <Button onClick={() => setTicked("all")}>Select every page</Button>
-              )}
-              {chosen.length === 2 && earlier && later && (
-                <Link href={compareUrl(projectId, earlier, later)} className={buttonClass()}>
-                  <Columns2 />
-                  Compare
-                </Link>
-              )}
-              <ChosenRunsActions
-                projectId={projectId}
-                choice={ticked === "all" ? ticked : chosen}
-                onDeleted={onDeleted}
-              />
-            </>
-          )}
-        </div>
-        <div className="overflow-hidden rounded-lg border">
-          <RunList runs={runs} chosen={chosen} onChoose={setTicked} />
-        </div>
-        {(before || more) && (
-          <nav aria-label="Pages of runs" className="mt-3 flex justify-end gap-2">
-            {before && (
-              <Link href={here} className={buttonClass()}>
-                Newest
+    <Page className="pt-0 sm:pt-3">
+      <div className="sticky top-0 z-10 flex flex-wrap items-center justify-end gap-1.5 bg-surface py-3">
+        <h1 className="mr-auto font-semibold text-lg">Runs</h1>
+        {chosen.length === 0 ? (
+          <ImportTranscriptsButton />
+        ) : (
+          <>
+            <p role="status" className="mr-1.5 text-muted">
+              {ticked === "all" ? "Every run" : chosen.length} selected
+            </p>
+            {ticked !== "all" && chosen.length === runs.length && (more || before) && (
+              <Button onClick={() => setTicked("all")}>Select every page</Button>
+            )}
+            {chosen.length === 2 && earlier && later && (
+              <Link href={compareUrl(projectId, earlier, later)} className={buttonClass()}>
+                <Columns2 />
+                Compare
               </Link>
             )}
-            {more && (
-              <Link href={`${here}?before=${runs.at(-1)?.id}`} className={buttonClass()}>
-                Older
-              </Link>
-            )}
-          </nav>
+            <ChosenRunsActions
+              projectId={projectId}
+              choice={ticked === "all" ? ticked : chosen}
+              onDeleted={onDeleted}
+            />
+          </>
         )}
       </div>
-    </main>
+      <div className="overflow-hidden rounded-lg border">
+        <RunList runs={runs} chosen={chosen} onChoose={setTicked} />
+      </div>
+      {(before || more) && (
+        <nav aria-label="Pages of runs" className="mt-3 flex justify-end gap-2">
+          {before && (
+            <Link href={here} className={buttonClass()}>
+              Newest
+            </Link>
+          )}
+          {more && (
+            <Link href={`${here}?before=${runs.at(-1)?.id}`} className={buttonClass()}>
+              Older
+            </Link>
+          )}
+        </nav>
+      )}
+    </Page>
   );
 }

@@ -1,16 +1,16 @@
-import { useRouter } from "next/navigation";
 import { useCallback } from "react";
+import { useNavigate } from "@/components/ui/navigation";
 import { useWorkbenchStore } from "@/components/workbench/store";
 
 /** From another page to a tool's description, in the workbench at this address. */
 export function useOpenTool(workbench: string): (toolId: string) => void {
-  const router = useRouter();
+  const navigate = useNavigate();
   const store = useWorkbenchStore();
   return useCallback(
     (toolId) => {
       store.getState().selectTool(toolId, "describe");
-      router.push(`${workbench}&tool=${encodeURIComponent(toolId)}`);
+      navigate(`${workbench}&tool=${encodeURIComponent(toolId)}`);
     },
-    [store, router, workbench],
+    [store, navigate, workbench],
   );
 }

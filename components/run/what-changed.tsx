@@ -1,7 +1,7 @@
 import { ArrowRight, GitCompareArrows } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { compareUrl } from "@/components/compare/compare-url";
+import { Link } from "@/components/ui/navigation";
 import { useWorkbench } from "@/components/workbench/store";
 import type { RunView } from "@/lib/domain/run";
 import { compareCalls } from "@/lib/trace/compare/compare-calls";
@@ -30,11 +30,7 @@ export function WhatChanged({ before, now }: { before: RunView; now: RunView }):
   const projectId = useWorkbench((state) => state.projectId);
   const { differs, ...names } = compareCalls(summarize(before.events), summarize(now.events));
   const link = (
-    <Link
-      href={compareUrl(projectId, before.id, now.id)}
-      prefetch={false}
-      className="link ml-auto shrink-0"
-    >
+    <Link href={compareUrl(projectId, before.id, now.id)} className="link ml-auto shrink-0">
       Side by side
     </Link>
   );

@@ -1,7 +1,7 @@
 import { Settings } from "lucide-react";
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Mark } from "@/components/ui/mark";
+import { Link } from "@/components/ui/navigation";
 import { NavLink } from "./nav-link";
 import { ThemeMenu } from "./theme-menu";
 
@@ -9,11 +9,7 @@ import { ThemeMenu } from "./theme-menu";
 export function Header({ children }: { children?: ReactNode }): ReactNode {
   return (
     <header className="flex min-h-11 shrink-0 items-center gap-1 border-b bg-canvas px-2 max-panes:flex-wrap max-panes:py-1.5 sm:px-3">
-      <Link
-        href="/"
-        prefetch={false}
-        className="mr-1 flex shrink-0 items-center gap-2 rounded font-semibold"
-      >
+      <Link href="/" className="mr-1 flex shrink-0 items-center gap-2 rounded font-semibold">
         <Mark />
         <span className="max-md:sr-only">Whetstone</span>
       </Link>

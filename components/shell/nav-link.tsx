@@ -1,8 +1,8 @@
 "use client";
 
-import Link from "next/link";
 import { usePathname } from "next/navigation";
 import type { ReactNode } from "react";
+import { Link } from "@/components/ui/navigation";
 
 type Props = {
   href: string;
@@ -16,7 +16,6 @@ export function NavLink({ href, nested, children }: Props): ReactNode {
   return (
     <Link
       href={href}
-      prefetch={false}
       aria-current={path === href || (nested && path.startsWith(`${href}/`)) ? "page" : undefined}
       className="flex h-7 shrink-0 items-center rounded-md px-2 font-medium text-muted hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink"
     >

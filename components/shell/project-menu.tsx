@@ -1,16 +1,17 @@
 "use client";
 
 import { BookOpen, ChevronDown, FileUp, Pencil, Plus, Stethoscope, Trash2 } from "lucide-react";
-import { useRouter } from "next/navigation";
 import { type ReactNode, useRef, useState } from "react";
 import { createFromExample, removeProject } from "@/app/actions/projects";
 import { divertTranscripts, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { DeleteDialog } from "@/components/ui/delete-dialog";
 import { Dialog } from "@/components/ui/dialog";
 import { LocalTime } from "@/components/ui/local-time";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { NameDialog } from "@/components/ui/name-dialog";
+import { useNavigate } from "@/components/ui/navigation";
 import { settled } from "@/components/ui/request";
 import { readFiles } from "@/components/workbench/import/read-files";
 import { useWorkbench } from "@/components/workbench/store";
@@ -21,7 +22,7 @@ import { useNewProject } from "./use-new-project";
 export type ProjectMenuProps = { projects: ProjectSummary[]; examples: ExampleSummary[] };
 
 export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode {
-  const router = useRouter();
+  const navigate = useNavigate();
   const projectId = useWorkbench((state) => state.projectId);
   const name = useWorkbench(({ project }) => project.name);
   const update = useWorkbench((state) => state.update);
@@ -69,7 +70,7 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
               key={project.id}
               checked={project.id === projectId}
               hint={hasNamesake(project) && <LocalTime at={project.updatedAt} />}
-              onSelect={() => router.push(`/p/${project.id}`)}
+              onSelect={() => navigate(`/p/${project.id}`)}
             >
               {project.id === projectId ? name : project.name}
             </MenuItem>
@@ -126,21 +127,12 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
         />
       )}
       {dialog === "delete" && (
-        <Dialog
-          size="sm"
+        <DeleteDialog
           title={`Delete ${name}?`}
-          description="Its runs and their shared links go with it. This cannot be undone."
+          description="Its runs and their shared links go with it."
+          action="Delete project"
+          onDelete={remove}
           onClose={close}
-          footer={
-            <>
-              <Button data-autofocus onClick={close}>
-                Cancel
-              </Button>
-              <Button variant="danger" onClick={remove}>
-                Delete project
-              </Button>
-            </>
-          }
         />
       )}
       {error && (

@@ -1,6 +1,6 @@
-import { useRouter } from "next/navigation";
 import { useState } from "react";
 import { createProject } from "@/app/actions/projects";
+import { useNavigate } from "@/components/ui/navigation";
 import { settled } from "@/components/ui/request";
 import { newProject } from "@/lib/domain/new-project";
 import type { Result } from "@/lib/utils/result";
@@ -17,7 +17,7 @@ type NewProject = {
 };
 
 export function useNewProject(): NewProject {
-  const router = useRouter();
+  const navigate = useNavigate();
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
 
@@ -28,7 +28,7 @@ export function useNewProject(): NewProject {
     setError(result.ok ? undefined : result.error);
     if (!result.ok) return;
     const { id, runId } = result.value;
-    router.push(runId ? `/p/${id}?run=${runId}` : `/p/${id}`);
+    navigate(runId ? `/p/${id}?run=${runId}` : `/p/${id}`);
   }
 
   const openBlank = (): Promise<void> => open(createProject(newProject({ name: "Untitled" })));

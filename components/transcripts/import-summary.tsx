@@ -1,9 +1,9 @@
-import Link from "next/link";
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Callout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import { InlineCode } from "@/components/ui/inline-code";
+import { Link } from "@/components/ui/navigation";
 import type { ImportReport } from "@/lib/domain/transcript-import";
 import { plural } from "@/lib/utils/phrases";
 
@@ -57,11 +57,7 @@ export function ImportSummary({ report }: { report: ImportReport }): ReactNode {
           <ul className="wrap-anywhere flex flex-col gap-1 pl-4.5 text-xs">
             {examples.map(({ runId, place, message }) => (
               <li key={runId + message}>
-                <Link
-                  href={`/p/${opens?.projectId}?run=${runId}`}
-                  prefetch={false}
-                  className="link mr-2"
-                >
+                <Link href={`/p/${opens?.projectId}?run=${runId}`} className="link mr-2">
                   {place || "Open"}
                 </Link>
                 <InlineCode text={message} />

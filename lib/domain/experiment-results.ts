@@ -37,6 +37,8 @@ export type Grade = {
   inputTokens?: number;
   outputTokens?: number;
   costUsd?: number;
+  /** By the shortlist, on the first request. An estimate. */
+  tokensSaved?: number;
 };
 
 /** `arm` is a position in the plan's arms, and `repeat` counts from 0. */
@@ -66,6 +68,7 @@ export type ArmResults = {
   inputTokens?: number;
   outputTokens?: number;
   costUsd?: number;
+  tokensSaved?: number;
   latencyMs: { median: number; p95: number };
   /** Estimated, of all the arm's tool definitions. */
   toolTokens: number;

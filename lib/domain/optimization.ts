@@ -61,6 +61,8 @@ export type Optimization = {
   reuse?: string;
   /** The experiment under way, and in the end the verdict's. */
   experimentId?: string;
+  /** Those that it ran before that one. */
+  earlierExperimentIds?: string[];
   /** What was passed over or undone, with names in `backticks`. */
   notes: string[];
   modelCalls: number;

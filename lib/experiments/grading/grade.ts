@@ -102,7 +102,13 @@ export function grade(test: Case, run: Graded): Grade {
   const summary = summarize(events);
   const replies = events.filter((event) => event.type === "step-end");
   const usage: Usage = sumUsage(replies);
-  const measures = { steps: replies.length, durationMs: events.at(-1)?.at ?? 0, ...usage };
+  const shortlist = events.find((event) => event.type === "step-start")?.shortlist;
+  const measures = {
+    steps: replies.length,
+    durationMs: events.at(-1)?.at ?? 0,
+    ...usage,
+    ...(shortlist && { tokensSaved: shortlist.tokensSaved }),
+  };
   if (isOutage(events, summary)) {
     const { reason } = summary;
     return { firstTry: false, recovered: false, outage: true, reason, confusions: [], ...measures };

@@ -92,6 +92,7 @@ function armResults(
     inputTokens: meanOf(grades.map(({ inputTokens }) => inputTokens)),
     outputTokens: meanOf(grades.map(({ outputTokens }) => outputTokens)),
     costUsd: meanOf(grades.map(({ costUsd }) => costUsd)),
+    tokensSaved: meanOf(grades.map(({ tokensSaved }) => tokensSaved)),
     latencyMs: { median, p95 },
   };
 }

@@ -44,6 +44,18 @@ test("a rewriter sees learning questions only, and the verdict is taken on held-
   expect(view.comparison.addedTokens).toBeGreaterThan(0);
 });
 
+test("a deleted optimization takes its experiments with it, and its cases still count as used", async () => {
+  const { run, optimizer, experiments, id } = await open();
+  const first = await run();
+  const ran = [...first.earlierExperimentIds, first.experimentId];
+  expect(ran.length).toBeGreaterThan(2);
+  await optimizer.remove(first.id);
+  expect(await optimizer.view(first.id)).toBeUndefined();
+  expect(await optimizer.list(id)).toEqual([]);
+  for (const each of ran) expect(await experiments.view(each)).toBeUndefined();
+  expect((await run()).reuse).toContain("Not a fresh test");
+});
+
 test("with no LLM it words the failing questions, and flags held-out cases that are used again", async () => {
   const { run } = await open();
   const first = await run();

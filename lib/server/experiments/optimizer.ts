@@ -28,6 +28,8 @@ export type Optimizer = {
   /** Waits for one that this process runs. */
   finished: (id: string) => Promise<OptimizationView | undefined>;
   stop: (id: string) => Promise<void>;
+  /** With its experiments. Which cases it used is kept, so that their reuse is still flagged. */
+  remove: (id: string) => Promise<void>;
   close: () => Promise<void>;
 };
 
@@ -51,6 +53,10 @@ function summaryOf({
 }: OptimizationView): ExperimentSummary {
   const name = `Optimizer${edits.length > 0 ? `: ${plural(edits.length, "new description")}` : ""}`;
   return { id, projectId, createdAt, status, name, kind: "optimizer" };
+}
+
+function experimentsOf({ earlierExperimentIds = [], experimentId }: Optimization): string[] {
+  return earlierExperimentIds.concat(experimentId ?? []);
 }
 
 export function createOptimizer(parts: Parts): Optimizer {
@@ -85,6 +91,7 @@ export function createOptimizer(parts: Parts): Optimizer {
       await save();
       signal.throwIfAborted();
       const { experimentId } = await experiments.launch(projectId, design);
+      state.earlierExperimentIds = experimentsOf(state);
       state.experimentId = experimentId;
       const stop = (): void => void experiments.stop(experimentId).catch(console.error);
       if (signal.aborted) stop();
@@ -142,8 +149,14 @@ export function createOptimizer(parts: Parts): Optimizer {
     await active.get(id)?.ended;
   }
 
+  async function stop(id: string): Promise<void> {
+    await store.askToStop(id);
+    await stopHere(id);
+  }
+
   return {
     view,
+    stop,
     list: async (projectId) => (await store.list(projectId)).map(summaryOf),
     estimate: async (projectId, request) =>
       estimateOf(await prepare(await projects.require(projectId), request, sandbox)),
@@ -164,9 +177,11 @@ export function createOptimizer(parts: Parts): Optimizer {
       return view(id);
     },
 
-    async stop(id) {
-      await store.askToStop(id);
-      await stopHere(id);
+    async remove(id) {
+      await stop(id);
+      const stored = await store.get(id);
+      for (const each of stored ? experimentsOf(stored) : []) await experiments.remove(each);
+      await store.remove(id);
     },
 
     async close() {

@@ -1,4 +1,5 @@
 import { expect, it } from "vitest";
+import { modelLabel } from "@/lib/models/providers";
 import { partingOf } from "@/lib/trace/compare/parting";
 import { setupDifferences } from "@/lib/trace/compare/setup-differences";
 import { diagnose } from "@/lib/trace/diagnoses/diagnose";
@@ -48,7 +49,7 @@ it("gives the model another result, runs no earlier call again, and parts there"
     over: "results",
     sides: ['count_visit → {"visits":1}', "count_visit → ninety"],
   });
-  expect(setupDifferences(first.whole, fork.whole)).toEqual([]);
+  expect(setupDifferences(first.whole, fork.whole, modelLabel)).toEqual([]);
 
   const again = await run(startOf(fork.view));
   expect(partingOf(fork.answered, again.answered)).toBeUndefined();
@@ -81,7 +82,7 @@ it.each([
   const fork = await run({ ...beforeStep(first.view, 2), variant: REWORDED, model });
   expect(fork).toMatchObject({ status: "completed", calls: [] });
   expect(JSON.stringify(provider.requests.at(-1).body)).toContain(sent);
-  expect(setupDifferences(first.whole, fork.whole)).toContainEqual({
+  expect(setupDifferences(first.whole, fork.whole, modelLabel)).toContainEqual({
     what: "`echo` description",
     sides: ["Repeats a text", "Says it back"],
   });

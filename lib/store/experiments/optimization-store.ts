@@ -5,15 +5,19 @@ import { newId } from "../ids";
 /** The process that runs an optimization saves it far more often than this. */
 const SILENCE_MS = 30_000;
 
+/** The state of a deleted one, whose row stays for its exposure. */
+const REMOVED = "null";
+
 export type OptimizationStore = {
   create: (projectId: string, state: Optimization) => Promise<string>;
   /** Says whether it is to go on: not if it has been told to stop, or its project is gone. */
   save: (id: string, state: Optimization, exposure: Exposure) => Promise<boolean>;
   askToStop: (id: string) => Promise<void>;
+  remove: (id: string) => Promise<void>;
   get: (id: string) => Promise<OptimizationView | undefined>;
   /** The latest first. */
   list: (projectId: string) => Promise<OptimizationView[]>;
-  /** Those of the project's other optimizations. */
+  /** Those of the project's other optimizations, deleted ones too. */
   exposures: (projectId: string, except: string) => Promise<Exposure[]>;
 };
 
@@ -31,8 +35,11 @@ function viewOf(row: Omit<Tables["optimizations"], "exposure">): OptimizationVie
 
 export function createOptimizationStore(db: Database): OptimizationStore {
   const all = db.selectFrom("optimizations");
-  const views = all.select(["id", "project_id", "created_at", "saved_at", "is_wanted", "state"]);
-  const update = (id: string) => db.updateTable("optimizations").where("id", "=", id);
+  const views = all
+    .select(["id", "project_id", "created_at", "saved_at", "is_wanted", "state"])
+    .where("state", "!=", REMOVED);
+  const update = (id: string) =>
+    db.updateTable("optimizations").where("id", "=", id).where("state", "!=", REMOVED);
   return {
     async create(projectId, state) {
       const row: Tables["optimizations"] = {
@@ -58,6 +65,9 @@ export function createOptimizationStore(db: Database): OptimizationStore {
     },
     async askToStop(id) {
       await update(id).set({ is_wanted: 0 }).execute();
+    },
+    async remove(id) {
+      await update(id).set({ state: REMOVED }).execute();
     },
     get: async (id) => (await views.where("id", "=", id).execute()).map(viewOf)[0],
     list: async (projectId) =>

@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/domain/json";
+import type { ModelSettings } from "@/lib/domain/model";
 import type { Run } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { asText, isObject } from "@/lib/utils/json";
@@ -8,6 +9,7 @@ import { importOf } from "../timeline/timeline";
 /** A side that is left out does not have the thing at all. */
 export type Difference = { what: string; sides: [string | undefined, string | undefined] };
 
+type NameModel = (model: ModelSettings) => string;
 type Facts = Map<string, string>;
 type Compared = Pick<Run, "setup" | "options" | "events">;
 
@@ -34,12 +36,12 @@ function toolFacts(
 }
 
 /** A transcript does not tell how its host was set up, so beside one that is not compared. */
-function factsOf(run: Compared, other: Compared): Facts {
+function factsOf(run: Compared, other: Compared, nameOf: NameModel): Facts {
   const { model, variant, system, tools, guards, faults, sources } = run.setup;
   const ranHere = !importOf(run.events) && !importOf(other.events);
   const { provider, id, ...request } = model;
   const facts: Facts = new Map([
-    ["Model", importOf(run.events) ? id || "not recorded" : `${provider}:${id}`],
+    ["Model", importOf(run.events) ? id || "not recorded" : nameOf(model)],
     ["Variant", variant],
     ["System prompt", system],
   ]);
@@ -64,8 +66,8 @@ function factsOf(run: Compared, other: Compared): Facts {
   return facts;
 }
 
-export function setupDifferences(a: Compared, b: Compared): Difference[] {
-  const [left, right] = [factsOf(a, b), factsOf(b, a)];
+export function setupDifferences(a: Compared, b: Compared, nameOf: NameModel): Difference[] {
+  const [left, right] = [factsOf(a, b, nameOf), factsOf(b, a, nameOf)];
   return [...new Set([...left.keys(), ...right.keys()])]
     .filter((what) => left.get(what) !== right.get(what))
     .map((what) => ({ what, sides: [left.get(what), right.get(what)] }));

@@ -3,6 +3,7 @@ import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { getWhetstone } from "@/app/whetstone";
 import { ComparePage } from "@/components/compare/compare-page";
+import { modelLabel } from "@/lib/models/providers";
 import { setupDifferences } from "@/lib/trace/compare/setup-differences";
 
 export const metadata: Metadata = { title: "Compare" };
@@ -31,7 +32,7 @@ export default async function CompareRunsPage({ params, searchParams }: Props): 
       key={a.whole.id + b.whole.id}
       projectId={projectId}
       sides={[a.side, b.side]}
-      differences={setupDifferences(a.whole, b.whole)}
+      differences={setupDifferences(a.whole, b.whole, modelLabel)}
     />
   );
 }

@@ -1,0 +1,70 @@
+import { Square, Trash2 } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState } from "react";
+import { Button, IconButton } from "@/components/ui/button";
+import { DeleteDialog } from "@/components/ui/delete-dialog";
+import type { useAction } from "@/components/ui/use-action";
+import type { ExperimentSummary } from "@/lib/domain/experiment";
+import type { Result } from "@/lib/utils/result";
+
+type Props = {
+  noun: "experiment" | "optimization";
+  job: Pick<ExperimentSummary, "id" | "projectId" | "status">;
+  /** What a deletion takes with it. */
+  consequences: string;
+  action: Pick<ReturnType<typeof useAction>, "act" | "busy">;
+  stop: (id: string) => Promise<Result<void>>;
+  remove: (id: string) => Promise<Result<void>>;
+  onStopped: () => void;
+  children?: ReactNode;
+};
+
+/** Stop and Delete, with the job's own buttons between them. */
+export function JobControls({
+  noun,
+  job: { id, projectId, status },
+  consequences,
+  action: { act, busy },
+  stop,
+  remove,
+  onStopped,
+  children,
+}: Props): ReactNode {
+  const router = useRouter();
+  const [deleting, setDeleting] = useState(false);
+
+  function removeAndLeave(): void {
+    setDeleting(false);
+    act(async () => {
+      const result = await remove(id);
+      if (result.ok) router.replace(`/p/${projectId}/experiments`);
+      return result;
+    });
+  }
+
+  return (
+    <div className="flex gap-2">
+      {status === "running" && (
+        <Button disabled={busy} onClick={() => act(() => stop(id)).then(onStopped)}>
+          <Square /> Stop
+        </Button>
+      )}
+      {children}
+      <IconButton
+        label={`Delete this ${noun}`}
+        disabled={status === "running" || busy}
+        onClick={() => setDeleting(true)}
+      >
+        <Trash2 />
+      </IconButton>
+      {deleting && (
+        <DeleteDialog
+          title={`Delete this ${noun}?`}
+          description={consequences}
+          onDelete={removeAndLeave}
+          onClose={() => setDeleting(false)}
+        />
+      )}
+    </div>
+  );
+}
