@@ -17,6 +17,15 @@ test("a menu and a dialog are accessible, and a dialog gives the focus back", as
   await expect(page.getByRole("button", { name: "Paste or import" })).toBeFocused();
 });
 
+test("a dialog stays in view when the screen narrows to another panel", async ({ page }) => {
+  await openWorkbench(page);
+  await page.getByRole("button", { name: /^Variant:/ }).click();
+  await page.getByRole("menuitem", { name: "Rename…" }).click();
+  await page.setViewportSize({ width: 390, height: 800 });
+  await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
+  await expect(page.getByRole("region", { name: "Selected tool" })).toBeHidden();
+});
+
 test("a chosen theme outranks the system's, and is there before any script loads", async ({
   page,
   expectedErrors,

@@ -34,7 +34,9 @@ export function CaseTable({ label, cases, className, actions }: Props): ReactNod
               title={each.prompt}
               onClick={() => actions.open(each)}
             >
-              {each.prompt || "(no question)"}
+              <span className="max-sm:line-clamp-2 max-sm:whitespace-normal max-sm:text-xs/4">
+                {each.prompt || "(no question)"}
+              </span>
             </button>
           ) : (
             each.prompt

@@ -8,6 +8,8 @@ type Series = { label: string; colour: string; points: (Point | undefined)[] };
 
 const GRID = [0, 0.25, 0.5, 0.75, 1];
 const MOST_LABELS = 8;
+/** Pixels between the series, sideways, so that equal points do not hide each other. */
+const APART = 7;
 
 type Props = {
   label: string;
@@ -60,8 +62,14 @@ export function LineChart({
                 </text>
               ),
           )}
-          {series.map(({ label, colour, points }) => (
-            <g key={label} stroke={colour} fill={colour} strokeLinecap="round">
+          {series.map(({ label, colour, points }, index) => (
+            <g
+              key={label}
+              transform={`translate(${(index - (series.length - 1) / 2) * APART})`}
+              stroke={colour}
+              fill={colour}
+              strokeLinecap="round"
+            >
               {points.map((point, at) => {
                 if (!point) return null;
                 const { value, low = value, high = value } = point;

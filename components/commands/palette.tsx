@@ -103,7 +103,7 @@ export default function Palette({ projects, onShortcuts, onClose }: Props): Reac
                   key={entry.id ?? entry.label}
                   value={`${group} ${entry.id ?? entry.label}`}
                   onSelect={() => choose(entry)}
-                  className="flex h-8 pointer-coarse:h-10 cursor-pointer items-center gap-2 rounded-md px-2 text-muted aria-selected:bg-hover"
+                  className="flex h-8 pointer-coarse:h-10 cursor-pointer items-center gap-2 rounded-md px-2 text-muted aria-selected:bg-accent-soft"
                 >
                   <entry.Icon />
                   <span

@@ -18,7 +18,7 @@ export type Command =
 const usePending = create<{ command?: Command }>(() => ({}));
 
 /** The command waits for its taker, which may be on a page that is still loading. */
-export function sendCommand(command: Command | undefined): void {
+export function sendCommand(command: Command): void {
   usePending.setState({ command });
 }
 
@@ -32,7 +32,7 @@ export function useCommand<Taken extends Command>(
     if (!command) return;
     // After this render, since a popover that opens renders at once.
     const timer = setTimeout(() => {
-      sendCommand(undefined);
+      usePending.setState({ command: undefined });
       onCommand(command);
     });
     return () => clearTimeout(timer);

@@ -94,7 +94,10 @@ export function RerunCounts(): ReactNode {
           </Button>
         ) : (
           <Button disabled={busy} onClick={rerun.start}>
-            <ListChecks /> {view ? "Rerun cases" : "Run cases"} <Kbd>{KEYS.runCases}</Kbd>
+            <ListChecks /> {view ? "Rerun cases" : "Run cases"}{" "}
+            <span className="contents @max-md:hidden">
+              <Kbd>{KEYS.runCases}</Kbd>
+            </span>
           </Button>
         )}
       </div>

@@ -60,7 +60,11 @@ function TrialRun({ trial: { runId, grade }, expected, routes, onEdit }: RunProp
     }),
     [routes, onEdit],
   );
-  const [toSharpen] = expected;
+  // Of several expected tools, the one that was missed.
+  const missed = grade.confusions.find(
+    (pair) => pair.called !== pair.expected && expected.includes(pair.expected),
+  );
+  const toSharpen = missed?.expected ?? expected[0];
   return (
     <section aria-label="Run" className="flex min-h-0 min-w-0 grow flex-col">
       <Callout

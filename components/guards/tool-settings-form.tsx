@@ -40,7 +40,7 @@ export function ToolSettingsForm({ tool }: { tool: ToolSpec }): ReactNode {
   return (
     <div className="flex max-w-2xl flex-col gap-4">
       <div className="flex flex-wrap gap-3">
-        <Field label="Effect" className="grow basis-32">
+        <Field label="Effect" className="grow basis-40">
           <Select
             value={own.effect ?? ""}
             onChange={({ target }) => change({ effect: (target.value as Effect) || undefined })}

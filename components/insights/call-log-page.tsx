@@ -1,7 +1,8 @@
 "use client";
 
-import { Download, X } from "lucide-react";
+import { Download, List, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { NothingYet } from "@/components/run/nothing-yet";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Input } from "@/components/ui/input";
@@ -51,6 +52,17 @@ export function CallLogPage({ classes }: { classes: string[] }): ReactNode {
   const { projectId, get, set, query } = useFilter();
   const route = `/api/projects/${projectId}/calls`;
   const { calls, next, loading, error, more } = useCallLog(`${route}?${query}`);
+  if (!query && !loading && !error && calls.length === 0) {
+    return (
+      <Page className="gap-3">
+        <Frame view="Call log" />
+        <NothingYet icon={<List />} title="No calls yet">
+          Every tool call is listed here, to search and download. Trials count when you choose
+          Experiments above.
+        </NothingYet>
+      </Page>
+    );
+  }
   return (
     <Page className="min-h-120 gap-3">
       <Frame view="Call log" />
@@ -100,13 +112,7 @@ export function CallLogPage({ classes }: { classes: string[] }): ReactNode {
       <CallTable
         key={query}
         calls={calls}
-        empty={
-          loading || error
-            ? undefined
-            : query
-              ? "No call fits this filter."
-              : "No calls yet. Ask a question in the workbench, or import a transcript."
-        }
+        empty={loading || error ? undefined : "No call fits this filter."}
       />
       <div className="flex min-h-7 shrink-0 items-center gap-2 text-muted text-xs">
         {loading && <Spinner label="Searching" />}

@@ -19,7 +19,7 @@ export function CallTable({ calls, empty }: { calls: LoggedCall[]; empty?: strin
       head={
         <>
           <th className="md:w-48">Tool</th>
-          <th className="md:w-60">Outcome</th>
+          <th className="md:w-48">Outcome</th>
           <th className="max-md:hidden">Arguments</th>
           <th className="max-lg:hidden">Result</th>
           <th className="w-21 text-right max-sm:hidden">Latency</th>

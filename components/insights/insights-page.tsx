@@ -3,10 +3,10 @@
 import clsx from "clsx";
 import { ChartColumn } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button, buttonClass } from "@/components/ui/button";
+import { NothingYet } from "@/components/run/nothing-yet";
+import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
-import { Link } from "@/components/ui/navigation";
 import { Page } from "@/components/ui/page";
 import { Spinner } from "@/components/ui/spinner";
 import { useRequest } from "@/components/ui/use-request";
@@ -30,18 +30,10 @@ function Nothing(): ReactNode {
       }
     />
   ) : (
-    <EmptyState
-      icon={<ChartColumn />}
-      title="Nothing to add up yet"
-      action={
-        <Link href={`/p/${projectId}`} className={buttonClass({ variant: "primary" })}>
-          Ask a question
-        </Link>
-      }
-    >
+    <NothingYet icon={<ChartColumn />} title="Nothing to add up yet">
       Once a run has ended or a transcript is imported, this shows which tools fail, why, and what
       to fix first. Trials count when you choose Experiments above.
-    </EmptyState>
+    </NothingYet>
   );
 }
 

@@ -1,6 +1,6 @@
 "use client";
 
-import { ChevronDown } from "lucide-react";
+import { ChevronDown, TriangleAlert } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
 import { useCommandTarget } from "@/components/commands/use-command";
 import { Badge } from "@/components/ui/badge";
@@ -16,7 +16,8 @@ const ProjectModel = lazy(() => import("./project-model"));
 export function ModelPicker(): ReactNode {
   const model = useWorkbench((state) => state.project.model);
   const trigger = useCommandTarget("model");
-  const label = `Model: ${modelLabel(model)}`;
+  const isHeld = useWorkbench(({ project }) => project.heldModel !== undefined);
+  const label = `Model: ${modelLabel(model)}${isHeld ? ". The model that this project came with is off" : ""}`;
   return (
     <Popover
       label="Model"
@@ -41,6 +42,7 @@ export function ModelPicker(): ReactNode {
               {(model.provider === "local" ? localName(model.id) : model.id) || "Choose a model"}
             </span>
           )}
+          {isHeld && <TriangleAlert className="text-wait" />}
           <ChevronDown />
         </Button>
       }

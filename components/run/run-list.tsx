@@ -25,7 +25,9 @@ export function RunList({ runs, chosen, onChoose }: Props): ReactNode {
               onChange={(on) => onChoose(on ? runs.map(({ id }) => id) : [])}
             />
           </th>
-          <th className="w-33">Status</th>
+          <th className="w-11 sm:w-33">
+            <span className="max-sm:sr-only">Status</span>
+          </th>
           <th>Question</th>
           <th className="w-52 max-lg:hidden">Model</th>
           <th className="w-16 text-right max-sm:hidden">Calls</th>
@@ -51,7 +53,7 @@ export function RunList({ runs, chosen, onChoose }: Props): ReactNode {
               />
             </td>
             <td>
-              <div className="flex">
+              <div className="flex max-sm:*:gap-0 max-sm:*:text-[0px]">
                 <StatusBadge status={run.status} />
               </div>
             </td>

@@ -6,10 +6,10 @@ import { type ReactNode, useState } from "react";
 import { compareUrl } from "@/components/compare/compare-url";
 import { ImportTranscriptsButton } from "@/components/transcripts/transcript-import";
 import { Button, buttonClass } from "@/components/ui/button";
-import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/navigation";
 import { Page } from "@/components/ui/page";
 import { ChosenRunsActions } from "./chosen-runs-actions";
+import { NothingYet } from "./nothing-yet";
 import { RunList } from "./run-list";
 import { type RunsOnPage, useRunsOnPage } from "./use-runs-on-page";
 
@@ -27,20 +27,9 @@ export function RunsPage({ projectId, before, rendered }: Props): ReactNode {
   if (runs.length === 0 && !before) {
     return (
       <main className="flex grow">
-        <EmptyState
-          icon={<History />}
-          title="No runs yet"
-          action={
-            <>
-              <Link href={`/p/${projectId}`} className={buttonClass({ variant: "primary" })}>
-                Ask a question
-              </Link>
-              <ImportTranscriptsButton />
-            </>
-          }
-        >
+        <NothingYet icon={<History />} title="No runs yet">
           Every question that you ask in the workbench is kept here, with its timeline.
-        </EmptyState>
+        </NothingYet>
       </main>
     );
   }

@@ -50,8 +50,9 @@ export function FollowedFileBar({ initial }: { initial: FollowedFile }): ReactNo
   );
 
   if (state === "same" && !file.error) {
+    // As tall as the callout below, so that the page does not jump when they swap.
     return (
-      <p className="flex items-center gap-1.5 border-b bg-canvas px-3 py-1 text-faint text-xs">
+      <p className="box-content flex h-9 shrink-0 items-center gap-2 border-b bg-canvas px-2.5 text-faint">
         <FileCode />
         <span className="truncate">
           Following <code>{name}</code> on your disk

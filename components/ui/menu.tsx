@@ -52,7 +52,7 @@ export function MenuItem({
       tabIndex={-1}
       disabled={disabled}
       className={clsx(
-        "flex h-7 w-full max-w-80 items-center gap-2 rounded px-2 text-left outline-none focus:bg-hover disabled:opacity-50",
+        "flex h-7 w-full max-w-80 items-center gap-2 rounded px-2 text-left outline-none focus:bg-accent-soft disabled:opacity-50",
         danger ? "text-failure" : "[&>svg]:text-muted",
       )}
       onPointerMove={({ currentTarget }) => currentTarget.focus()}

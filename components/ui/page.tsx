@@ -11,7 +11,7 @@ type Props = {
 export function Page({ className, children }: Props): ReactNode {
   return (
     <main className="relative flex min-h-0 grow flex-col overflow-auto motion-safe:scroll-smooth">
-      <div className={clsx("mx-auto flex w-full max-w-6xl flex-col p-3 sm:p-6", className)}>
+      <div className={clsx("mx-auto flex w-full max-w-6xl grow flex-col p-3 sm:p-6", className)}>
         {children}
       </div>
     </main>

@@ -48,7 +48,8 @@ export function Panes(content: Record<Pane, ReactNode>): ReactNode {
             className={clsx(
               "flex min-w-0 grow basis-0 flex-col overflow-clip",
               value !== "conversation" && "panes:border-r",
-              value !== pane && "max-panes:hidden",
+              // Hiding a dialog that is open would leave the page inert, with nothing to close.
+              value !== pane && "max-panes:grow-0 max-panes:not-has-[dialog[open]]:hidden",
             )}
           >
             {content[value]}

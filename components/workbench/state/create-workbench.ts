@@ -91,7 +91,7 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
     history: NO_HISTORY,
     selectedToolId: view?.selectedToolId ?? analysis.edited[0]?.id,
     tab: view?.tab ?? "describe",
-    pane: view?.selectedToolId ? "tool" : "conversation",
+    pane: view?.selectedToolId || analysis.edited.length === 0 ? "tool" : "conversation",
 
     update,
     addEdits: (added, step = { label: "the edit" }) =>

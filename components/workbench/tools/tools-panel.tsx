@@ -1,8 +1,16 @@
 "use client";
 
-import { ClipboardPaste, Download, Grid3x3, ListChecks, Plug, Plus, Search } from "lucide-react";
+import {
+  ClipboardPaste,
+  Download,
+  Grid3x3,
+  ListChecks,
+  Plug,
+  Plus,
+  Search,
+  Unplug,
+} from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
-import { Badge } from "@/components/ui/badge";
 import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
@@ -139,21 +147,27 @@ export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
         </p>
       )}
       <SetProblems open={open} />
-      <div className="flex shrink-0 flex-col border-t p-1.5">
+      <div className="grid shrink-0 grid-cols-[minmax(0,1fr)_auto] border-t p-1.5">
         <Button {...action} onClick={() => open("import")}>
-          <ClipboardPaste /> <span className="font-medium text-ink">Paste or import</span>
+          <ClipboardPaste /> <span className="truncate font-medium text-ink">Paste or import</span>
         </Button>
-        <Button {...action} onClick={() => open("connections")}>
-          <Plug /> <span className="grow text-left">Connections</span>
-          {off > 0 && <Badge tone="wait">{off} off</Badge>}
-        </Button>
+        <IconButton
+          label={off > 0 ? `Connections, ${off} off` : "Connections"}
+          onClick={() => open("connections")}
+        >
+          {off > 0 ? <Unplug className="text-wait" /> : <Plug />}
+        </IconButton>
         <Button {...action} onClick={() => open("findings")}>
-          <ListChecks /> <span className="grow text-left">All findings</span>
-          <SeverityCounts items={findings} />
+          <ListChecks /> <span className="truncate">All findings</span>
+          <SeverityCounts items={findings.filter(({ severity }) => severity !== "note")} />
         </Button>
-        <Button {...action} disabled={rows.length < 2} onClick={() => open("similarity")}>
-          <Grid3x3 /> Similarity map
-        </Button>
+        <IconButton
+          label="Similarity map"
+          disabled={rows.length < 2}
+          onClick={() => open("similarity")}
+        >
+          <Grid3x3 />
+        </IconButton>
         <Button {...action} onClick={() => open("export")}>
           <Download /> Export
         </Button>
