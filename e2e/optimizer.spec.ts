@@ -87,7 +87,9 @@ test("runs the studies of guards and of size in one click each", async ({ page }
   await run("Where do I fall off the cliff?");
   await expect(reading).toContainText(/with 5 tools, \d+% with all 12/, SLOW);
   await expect(reading.getByRole("figure")).toContainText("A shortlist of 5 sent");
-  await expect(page.getByRole("row", { name: /^12 tools, shortlist/ })).toContainText(/−\d{3}/);
+  await expect(page.getByRole("row", { name: /^12 tools, shortlist/ })).toContainText(
+    /~\d+\s*~\d{3}/,
+  );
   await run("What does each guard buy?");
   await expect(reading).toContainText(/Validation \+[1-9].*Retries \+[1-9]/, SLOW);
   await expect(reading).toContainText(/in parallel, against .* one by one/);

@@ -25,12 +25,10 @@ const MEASURES: { label: string; hint: string; of: (arm: ShownArm) => string | u
   },
   { label: "All tools", hint: "tokens", of: ({ toolTokens }) => `~${whole(toolTokens)}` },
   {
-    label: "Shortlist",
-    hint: "tokens, est.",
+    label: "Shortlist saves",
+    hint: "tokens",
     of: ({ tokensSaved }) =>
-      tokensSaved === undefined
-        ? undefined
-        : `${tokensSaved < 0 ? "+" : "−"}${whole(Math.abs(tokensSaved))}`,
+      tokensSaved === undefined ? undefined : tokensSaved > 0 ? `~${whole(tokensSaved)}` : "none",
   },
   {
     label: "Cost",

@@ -23,7 +23,7 @@ export function GuardsMenu(): ReactNode {
       trigger={
         <Button ref={trigger} variant="ghost" aria-label={`Guards: ${preset}`} title="Guards">
           {preset === "Naive" ? <ShieldOff /> : <Shield />}
-          <span className="@max-md:hidden">{preset}</span>
+          <span className="@max-lg:hidden">{preset}</span>
         </Button>
       }
     >
