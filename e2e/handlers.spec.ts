@@ -161,3 +161,18 @@ test("the operations picked from an OpenAPI document become tools", async ({ pag
   expect(api.requests).toHaveLength(1);
   api.close();
 });
+
+test("a block pasted below code becomes a server, and its secret leaves the source", async ({
+  page,
+}) => {
+  const mcpServers = { notes: { command: "notes", env: { TOKEN: "never-in-a-page" } } };
+  const code = 'export const ping = tool({ description: "Ping", inputSchema: z.object({}) });';
+  await pasteAsProject(page, `${code}\n\n${JSON.stringify({ mcpServers }, null, 2)}`);
+  await expect(toolRow(page, "ping")).toBeVisible();
+  await expect(page.getByRole("button", { name: /^Connections/ })).toContainText("1 off");
+  const served = await (await page.request.get(page.url())).text();
+  expect([served.includes("const ping"), served.includes("never-in-a-page")]).toEqual([
+    true,
+    false,
+  ]);
+});

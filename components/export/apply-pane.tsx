@@ -31,6 +31,8 @@ export function ApplyPane(): ReactNode {
   const patch = loading ? undefined : value;
   const diff = appliedDiff ?? patch?.diff;
 
+  const firstPath = diff?.match(/^--- a\/(.+)/)?.[1] ?? "your file";
+
   // A server's list is fetched anew, so an edit written into it would be lost.
   const served = new Set(
     tools.filter(({ settings }) => settings?.handler?.kind === "mcp").map(({ id }) => id),
@@ -73,7 +75,7 @@ export function ApplyPane(): ReactNode {
             project follows a file, close this and choose “Write to”.
           </span>
         ) : (
-          `“${name}” has ${plural(edits.length, "edit")}, shown as a diff of your source. Run “git apply” on the patch in the folder where its paths start.`
+          `“${name}” has ${plural(edits.length, "edit")}, shown as a diff of your source. Download it, and run “git apply” in the folder that has ${firstPath}.`
         )
       }
       error={loading || isDone ? undefined : error}

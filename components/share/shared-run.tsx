@@ -46,6 +46,11 @@ export function SharedRun({ token, conversation, canFork }: Props): ReactNode {
   return (
     <>
       <ShareHeader>
+        {!canFork && (
+          <p className="pr-1 text-faint text-xs max-sm:hidden">
+            To fork it, drop the download on your own Whetstone
+          </p>
+        )}
         <a
           href={`${base}/download`}
           download

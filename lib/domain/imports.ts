@@ -46,3 +46,11 @@ export function sourceJoinedBy(files: SourceFile[], sources: Source[]): Source |
       (supplies(held, files) || supplies(files, held)),
   );
 }
+
+/** The source that has an older copy of one of these files. */
+export function sourceUpdatedBy(files: SourceFile[], sources: Source[]): Source | undefined {
+  return sources.find(
+    (source) =>
+      !source.server && files.some(({ path }) => source.files.some((held) => held.path === path)),
+  );
+}

@@ -60,6 +60,8 @@ export const Problem = z.object({
   severity: z.enum(["error", "warning"]),
   message: z.string(),
   tool: z.string().optional(),
+  /** The import whose file would mend it. */
+  missingFile: z.string().optional(),
   place: Place,
 });
 export type Problem = z.infer<typeof Problem>;

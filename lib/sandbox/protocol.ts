@@ -27,6 +27,7 @@ export type GuestProblem = Location & {
   severity: "error" | "warning";
   message: string;
   tool?: string;
+  missingFile?: string;
 };
 
 export type ZodIssue = { code: string; message: string; path: (string | number)[] };

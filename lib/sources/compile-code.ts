@@ -45,10 +45,11 @@ export async function compileCode(source: FileSource, sandbox: Sandbox): Promise
 
   const found = answer.ok ? answer.value : { tools: [], problems: [] };
   const problems: Problem[] = [...prepared.problems, ...found.problems].map(
-    ({ severity, message, tool, ...place }) => ({
+    ({ severity, message, tool, missingFile, ...place }) => ({
       severity,
       message,
       tool,
+      missingFile,
       place: { sourceId, ...place },
     }),
   );

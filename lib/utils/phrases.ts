@@ -26,3 +26,14 @@ export function plural(count: number, noun: string): string {
 export function megabytes(bytes: number): string {
   return `${(bytes / 2 ** 20).toLocaleString("en", { maximumFractionDigits: 1 })} MB`;
 }
+
+/** The first words of a text, as the start of a file's name. */
+export function fileStem(text: string, fallback: string): string {
+  return (
+    text
+      .toLowerCase()
+      .match(/[a-z0-9]{1,20}/g)
+      ?.slice(0, 8)
+      .join("-") ?? fallback
+  );
+}

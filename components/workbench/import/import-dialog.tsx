@@ -11,13 +11,13 @@ import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
 import { InlineCode } from "@/components/ui/inline-code";
-import { sourceJoinedBy } from "@/lib/domain/imports";
+import { sourceJoinedBy, sourceUpdatedBy } from "@/lib/domain/imports";
 import { LIMITS } from "@/lib/domain/limits";
 import { newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import { looksLikeOpenApi, withHost } from "@/lib/domain/reach";
 import { splitServerBlock } from "@/lib/domain/server-blocks";
-import type { SourceFile } from "@/lib/domain/source";
+import type { Source, SourceFile } from "@/lib/domain/source";
 import { megabytes } from "@/lib/utils/phrases";
 import { withNewSource, withSource } from "../state/project-changes";
 import { useWorkbench } from "../store";
@@ -38,14 +38,14 @@ function pastedFile(text: string): SourceFile {
   return { path: /^\s*(-|#|\w+:)/.test(text) ? "tools.yaml" : "tools.ts", text };
 }
 
-function withFiles(project: Project, files: SourceFile[]): Project {
+/** The files go into the given source, over those of the same name, or else make a new one. */
+function withFiles(project: Project, files: SourceFile[], into?: Source): Project {
   if (files.length === 0) return project;
-  const joined = sourceJoinedBy(files, project.sources);
-  if (!joined) return withNewSource(project, files);
-  return withSource(project, joined.id, (source) => ({
-    ...source,
-    files: [...source.files, ...files],
-  }));
+  if (!into) return withNewSource(project, files);
+  return withSource(project, into.id, (source) => {
+    const byPath = new Map([...source.files, ...files].map((file) => [file.path, file]));
+    return { ...source, files: [...byPath.values()] };
+  });
 }
 
 export function ImportDialog({
@@ -73,6 +73,8 @@ export function ImportDialog({
     ({ rest }) => (api && rest === api ? picked?.file : rest) ?? [],
   );
   const joined = sourceJoinedBy(sourceFiles, current.sources);
+  // Pasted text has no name of its own to go by.
+  const outdated = saved ? undefined : sourceUpdatedBy(draft.files, current.sources);
   const bytes = saved ? 0 : new Blob(sourceFiles.map(({ text }) => text)).size;
   const tooLarge =
     bytes > LIMITS.sourceBytes &&
@@ -84,22 +86,22 @@ export function ImportDialog({
   const problem = tooLarge || draft.error || error;
 
   /** Gives the change that adds it all to a project; nothing if a list of servers is refused. */
-  async function prepare(): Promise<((project: Project) => Project) | undefined> {
+  async function prepare(into?: Source): Promise<((project: Project) => Project) | undefined> {
     const servers = await serversIn(blocks);
     if (!servers.ok) return void setError(servers.error);
     return (before) => {
-      const project = withFiles(before, sourceFiles);
+      const project = withFiles(before, sourceFiles, into);
       const allowed = picked?.allowed ? withHost(project, picked.allowed, true) : project;
       return servers.value.reduce(withServer, allowed);
     };
   }
 
-  async function addHere(): Promise<void> {
-    const add = await prepare();
+  async function addHere(into?: Source): Promise<void> {
+    const add = await prepare(into);
     if (!add) return;
     update(add, { label: "the import" });
     if (blocks.length > 0) onServers();
-    else if (!api && !joined) reveal({ sourceId: add(current).sources.at(-1)?.id ?? "" });
+    else if (!api && !into) reveal({ sourceId: add(current).sources.at(-1)?.id ?? "" });
     close();
   }
 
@@ -138,11 +140,16 @@ export function ImportDialog({
           {saved && !isEmpty && (
             <Button onClick={() => setTakesEdits(true)}>Take its edits…</Button>
           )}
+          {outdated && (
+            <Button disabled={disabled} onClick={() => addHere(outdated)}>
+              Replace in this project
+            </Button>
+          )}
           {!saved && (
             <Button
               variant={belongsHere ? "primary" : "secondary"}
               disabled={disabled}
-              onClick={addHere}
+              onClick={() => addHere(joined)}
             >
               Add to this project
             </Button>

@@ -47,6 +47,9 @@ function SetProblems({ open }: { open: OpenDialog }): ReactNode {
   const problem = useWorkbench(({ analysis }) =>
     analysis.problems.find(({ severity, tool }) => severity === "error" && !tool),
   );
+  const missing = useWorkbench(
+    ({ analysis }) => analysis.problems.find(({ missingFile }) => missingFile)?.missingFile,
+  );
   const isHeld = useWorkbench(({ analysis }) => analysis.held.length > 0);
   const conflicts = useWorkbench(({ analysis }) => analysis.conflicts.length);
   const reveal = useWorkbench((state) => state.reveal);
@@ -66,6 +69,15 @@ function SetProblems({ open }: { open: OpenDialog }): ReactNode {
             <InlineCode text={problem.message} />
           </p>
           {isHeld && <p className="text-muted">Greyed tools do not load until it is fixed.</p>}
+        </Callout>
+      )}
+      {missing && (
+        <Callout tone="wait">
+          Some tools need <code>{missing}</code>. Drop that file here, or{" "}
+          <button type="button" className="link" onClick={() => open("import")}>
+            choose it
+          </button>
+          .
         </Callout>
       )}
       {conflicts > 0 && (

@@ -154,7 +154,8 @@ export function describe(named: NamedTool[], { failures }: Loaded): Requests["de
       const { part, error } =
         thrown instanceof PartError ? thrown : new PartError("definition", thrown);
       const message = explain(`The ${part} of \`${tool.name}\``, error);
-      problems.push({ ...about, ...whereThrown(error), severity: "error", message });
+      const missingFile = error instanceof Missing ? error.file : undefined;
+      problems.push({ ...about, ...whereThrown(error), severity: "error", message, missingFile });
       reported.add(error);
     }
   }

@@ -7,6 +7,8 @@ export class Missing extends Error {
     readonly needs: string,
     /** A function's parameter, rather than an import or the environment. */
     readonly isParameter = false,
+    /** The import, if it is of one of the user's files. */
+    readonly file?: string,
   ) {
     super(`This needs ${needs}.`);
   }
@@ -17,6 +19,8 @@ export function missingImport(name: string, from: string): Missing {
   const isFile = namesFile(from);
   return new Missing(
     `${what}, ${isFile ? "a file that this source does not hold" : "a package that the sandbox does not have"}`,
+    false,
+    isFile ? from : undefined,
   );
 }
 

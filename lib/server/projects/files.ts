@@ -5,6 +5,7 @@ import type { Run } from "@/lib/domain/run";
 import { withoutServerBlocks } from "@/lib/domain/server-blocks";
 import { forkProject } from "@/lib/trace/share/fork-project";
 import { maskSecrets, maskValue } from "@/lib/trace/share/mask";
+import { fileStem } from "@/lib/utils/phrases";
 import type { Keyring } from "../keys/keys";
 import type { Runs } from "../runs/runs";
 import { readWhetstoneFile, writeProjectFile } from "./project-file";
@@ -58,8 +59,10 @@ export function createFiles(projects: Projects, runs: Runs, keyring: Keyring): F
       const saved = await projects.require(id);
       const sources = withoutServerBlocks(saved.sources);
       const project = maskValue({ ...saved, sources }, maskSecrets(await keyring.secrets()));
-      const words = project.name.toLowerCase().match(/[a-z0-9]+/g) ?? ["project"];
-      return { name: `${words.join("-")}.whetstone.json`, text: writeProjectFile(project) };
+      return {
+        name: `${fileStem(project.name, "project")}.whetstone.json`,
+        text: writeProjectFile(project),
+      };
     },
   };
 }

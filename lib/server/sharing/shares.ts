@@ -9,7 +9,9 @@ import type { RunStore } from "@/lib/store/runs/run-store";
 import type { ShareStore, StoredShare } from "@/lib/store/share-store";
 import { createOmitter } from "@/lib/trace/share/omit";
 import { createEventSharer, shareEvent } from "@/lib/trace/share/share";
+import { questionOf } from "@/lib/trace/timeline/timeline";
 import { InputError } from "@/lib/utils/errors";
+import { fileStem } from "@/lib/utils/phrases";
 import { checkInput } from "../check-input";
 import { requireOrigin } from "../config";
 import type { Keyring, Keys } from "../keys/keys";
@@ -61,6 +63,11 @@ const Options = z.object({
   expiresInDays: z.number().positive().max(3650).optional(),
 });
 
+/** From the shared copy, in which the question has been masked. */
+function nameOf(shared: Run[]): string {
+  return `${fileStem(questionOf(shared.at(-1)?.events ?? []) ?? "", "run")}.whetstone`;
+}
+
 export function createShares(parts: {
   store: ShareStore;
   runStore: RunStore;
@@ -87,10 +94,10 @@ export function createShares(parts: {
   const read = async (token: string, weight: "light" | "whole"): Promise<Run[] | undefined> =>
     (await find(token))?.read(weight);
 
-  async function runFileOf(runId: string, options: unknown): Promise<string> {
+  async function copyOf(runId: string, options: unknown): Promise<Run[]> {
     const shared = await sharedTurns(parts, runId, checked(options));
     if (!shared) throw gone();
-    return writeRunFile((await shared.read("whole")).map(asCopy));
+    return (await shared.read("whole")).map(asCopy);
   }
 
   async function create(runId: string, options: ShareOptions): Promise<ShareLink> {
@@ -141,9 +148,7 @@ export function createShares(parts: {
 
     async download(token) {
       const shared = await read(token, "whole");
-      return (
-        shared && { name: `run-${shared.at(-1)?.id}.whetstone.json`, text: writeRunFile(shared) }
-      );
+      return shared && { name: `${nameOf(shared)}.json`, text: writeRunFile(shared) };
     },
 
     async fork(token) {
@@ -153,10 +158,10 @@ export function createShares(parts: {
       return { projectId, runId };
     },
 
-    page: async (runId, options) => ({
-      name: `run-${runId}.whetstone.html`,
-      text: await runPageOf(await runFileOf(runId, options)),
-    }),
+    async page(runId, options) {
+      const copy = await copyOf(runId, options);
+      return { name: `${nameOf(copy)}.html`, text: await runPageOf(writeRunFile(copy)) };
+    },
 
     async publish(runId, options, team) {
       const origin = requireOrigin(team.address.trim(), "The team's address");
@@ -165,7 +170,7 @@ export function createShares(parts: {
         origin,
         accessToken:
           given || (await keyring.keyFor({ provider: "compatible", id: "", baseUrl: origin })),
-        text: await runFileOf(runId, options),
+        text: writeRunFile(await copyOf(runId, options)),
         expiresInDays: options.expiresInDays,
       });
       if (given) await keys.set(origin, given);
