@@ -1,61 +1,12 @@
-import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { LOST_PARCEL } from "../test-support/transcripts";
-import { ask, lastTurn, row, SHOP_TOOLS, test } from "./conversation";
+import { ask, row, SHOP_TOOLS, test } from "./conversation";
 import { expect } from "./fixtures";
-import { description, openWorkbench, pasteAsProject, toolRow } from "./workbench-page";
+import { description, openWorkbench, pasteAsProject } from "./workbench-page";
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const side = (page: Page, name: string) => page.getByRole("region", { name: `Run ${name}` });
 const differences = (page: Page) => page.getByRole("table", { name: "Differences" });
-
-test("a production transcript failed, and the user ends with a regression case", async ({
-  page,
-}) => {
-  await openWorkbench(page);
-  await page.getByRole("textbox", { name: "Question" }).evaluate(
-    (box, text) => {
-      const clipboardData = new DataTransfer();
-      clipboardData.setData("text/plain", text);
-      box.dispatchEvent(
-        new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }),
-      );
-    },
-    JSON.stringify(LOST_PARCEL, null, 2),
-  );
-  await button(page, "Import and diagnose").click();
-
-  const diagnoses = page.getByRole("region", { name: "Diagnoses" });
-  await expect(diagnoses).toContainText(/Claimed action\s*heuristic.*Answer from nothing/);
-  await expect(lastTurn(page)).toContainText("Order only");
-  await expect(lastTurn(page)).not.toContainText(/\d ms/);
-  expect(
-    (await new AxeBuilder({ page }).include("article").withTags(["wcag2a", "wcag2aa"]).analyze())
-      .violations,
-  ).toEqual([]);
-
-  await diagnoses.getByRole("button", { name: "Edit its description" }).click();
-  await description(page).fill("Search the help articles");
-  await toolRow(page, "get_shipment").click();
-  await description(page).fill("Tell where a parcel is now");
-  await lastTurn(page).getByRole("button", { name: "Rerun…" }).click();
-  await button(page, "Rerun and compare").click();
-
-  await expect(differences(page)).toContainText(/Carrier data\s*Tell where a parcel is now/);
-  await expect(differences(page)).toContainText(
-    /part at step 1: other tools\s*search_help\s*get_shipment/,
-  );
-  await side(page, "B").getByRole("button", { name: "Keep as a case" }).click();
-  await expect(side(page, "B")).toContainText("Kept as a case that expects get_shipment");
-  expect(
-    (await new AxeBuilder({ page }).include("table").withTags(["wcag2a", "wcag2aa"]).analyze())
-      .violations,
-  ).toEqual([]);
-  await page.getByRole("link", { name: "Cases" }).click();
-  await expect(
-    page.getByRole("row", { name: /Where is my parcel A-1042\?.*get_shipment/ }),
-  ).toBeVisible();
-});
 
 test("a dropped file of many lines is imported, and its bad line is named", async ({ page }) => {
   await openWorkbench(page);

@@ -1,20 +1,5 @@
 import type { Page } from "@playwright/test";
 import { expect } from "./fixtures";
-import { description, toolRow } from "./workbench-page";
-
-const SHARPER = {
-  get_metrics:
-    "Get company-wide churn rate, revenue, MRR, signups and active users for a month, quarter or year",
-  list_invoices: "List a customer's invoices and bills: paid, unpaid or overdue, and what they owe",
-  search_customers: "Find customers or companies by name, country or plan",
-};
-
-export async function sharpenDescriptions(page: Page) {
-  for (const [tool, text] of Object.entries(SHARPER)) {
-    await toolRow(page, tool).click();
-    await description(page).fill(text);
-  }
-}
 
 export const goTo = (page: Page, name: string) =>
   page.getByRole("navigation").getByRole("link", { name, exact: true }).click();

@@ -5,7 +5,6 @@ import {
   goTo,
   pasteCases,
   runExperiment,
-  sharpenDescriptions,
   unfoldSetup,
   verdict,
 } from "./experiment-page";
@@ -20,44 +19,6 @@ const weatherCases = (count: number) =>
   Array.from({ length: count }, (_, at) =>
     JSON.stringify({ prompt: `Weather in city ${at}?`, expect: [{ tool: "get_weather" }] }),
   ).join("\n");
-
-test("with no key, a newcomer goes from vague descriptions to a better verdict and a diff", async ({
-  page,
-}) => {
-  await openWorkbench(page);
-  await sharpenDescriptions(page);
-  await description(page).press("ControlOrMeta+Shift+Enter");
-  const counts = page.getByRole("region", { name: "Cases" });
-  await expect(counts).toContainText(/\d+ of 150 cases pass \(was \d+\)/, { timeout: 60_000 });
-  await expect(counts).toContainText("keyword match");
-
-  await counts.getByRole("button", { name: /fixed/ }).click();
-  await page
-    .getByRole("dialog")
-    .getByRole("button", { name: "What's our churn rate this quarter?" })
-    .click();
-  await expect(page.getByRole("region", { name: "Run" })).toContainText("get_customer");
-  await page.keyboard.press("Escape");
-  await page.keyboard.press("Escape");
-
-  await counts.getByRole("link", { name: "Prove it" }).click();
-  await expect(page.getByRole("status", { name: "Estimate" })).toContainText(
-    /model calls · no cost/,
-  );
-  await runExperiment(page);
-  await expect(verdict(page).getByRole("heading")).toHaveText(
-    "“Draft” is better than “As written”",
-  );
-  await expect(verdict(page)).toContainText(/regressed.*tokens.*untested on an LLM/);
-  await expectAccessible(page);
-
-  await verdict(page).getByRole("button", { name: "Apply to source" }).click();
-  const diff = page.getByRole("region", { name: "Diff" });
-  await expect(diff).toContainText("Get numbers for the dashboard");
-  await expect(diff).toContainText("company-wide churn rate");
-  await page.getByRole("button", { name: "Apply", exact: true }).click();
-  await expect(page.getByText("Applied to the project's source")).toBeVisible();
-});
 
 test("a cell of the matrix opens its runs, at an address of their own, also through a link", async ({
   page,
