@@ -1,5 +1,7 @@
 import { z } from "zod";
+import type { Case } from "@/lib/domain/case";
 import type { Source } from "@/lib/domain/source";
+import { seededRandom, shuffled } from "@/lib/utils/random";
 
 /** A module of Zod tools, whose descriptions change with each keystroke. Node can run it too. */
 export function zodModule(count: number, keystroke = 0): string {
@@ -39,4 +41,18 @@ export function jsonSource(count: number): Source[] {
   return [
     { kind: "files", id: "bench", files: [{ path: "tools.json", text: JSON.stringify(tools) }] },
   ];
+}
+
+/** So many cases for each of those tools. Made-up words keep them from counting as paraphrases. */
+export function casesFor(tools: number, each: number): Case[] {
+  const random = seededRandom(1);
+  const word = (): string =>
+    shuffled([..."abdefgiklmnoprstu"], random)
+      .slice(0, 6)
+      .join("");
+  return Array.from({ length: tools * each }, (_, at) => ({
+    id: `case-${at}`,
+    prompt: `Find "${word()} ${word()}" among the orders of kind ${at % tools}`,
+    expect: [{ tool: `find_${at % tools}` }],
+  }));
 }
