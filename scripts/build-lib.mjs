@@ -40,7 +40,11 @@ await Promise.all([
     splitting: true,
     plugins: [englishOnly],
   }),
-  build({ ...forNode, entryPoints: ["lib/sandbox/thread/worker.ts"], outdir: "dist/sandbox" }),
+  build({
+    ...forNode,
+    entryPoints: ["lib/sandbox/thread/worker.ts", "lib/sandbox/thread/make-images.ts"],
+    outdir: "dist/sandbox",
+  }),
   build({ ...forNode, entryPoints: ["lib/models/local/process/main.ts"], outdir: "dist/local" }),
   build({
     entryPoints: {
@@ -64,3 +68,4 @@ await copyFile(
   createRequire(import.meta.url).resolve("@jitl/quickjs-wasmfile-release-sync/wasm"),
   "dist/sandbox/quickjs.wasm",
 );
+await import("#dist/sandbox/make-images.js");

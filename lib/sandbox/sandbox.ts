@@ -1,6 +1,7 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { FileSource } from "@/lib/domain/source";
+import { memoized } from "@/lib/utils/collections";
 import { createPool } from "./pool";
 import type { PreparedSource } from "./program/program";
 import { openSession, type Session } from "./session";
@@ -13,11 +14,9 @@ export type Sandbox = {
   close: () => Promise<void>;
 };
 
-export function contentKey({ files, zod, aliases }: FileSource): string {
-  return createHash("sha256")
-    .update(JSON.stringify([files, zod, aliases]))
-    .digest("base64");
-}
+export const contentKey = memoized(({ files, zod, aliases }: FileSource): string =>
+  hash("sha256", JSON.stringify([files, zod, aliases]), "base64"),
+);
 
 /** Threads start when first needed, and never keep the process alive while idle. */
 export function createSandbox(): Sandbox {

@@ -1,5 +1,3 @@
-import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import variant from "@jitl/quickjs-wasmfile-release-sync";
 import {
   newQuickJSWASMModuleFromVariant,
@@ -9,6 +7,7 @@ import {
 import { LIMITS } from "@/lib/domain/limits";
 import { startBusyClock } from "../busy-clock";
 import type { FromGuest } from "../protocol";
+import { built } from "./built";
 import { NATIVES } from "./natives";
 
 const WASM_PAGE = 64 * 1024;
@@ -25,10 +24,6 @@ export type Machine = {
 };
 
 export class OutOfMemory extends Error {}
-
-function built(name: string): Buffer<ArrayBuffer> {
-  return readFileSync(createRequire(import.meta.url).resolve(`#dist/sandbox/${name}`));
-}
 
 const wasmModule = new WebAssembly.Module(built("quickjs.wasm"));
 
