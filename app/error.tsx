@@ -5,7 +5,16 @@ import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 
-export default function ErrorPage({ error }: { error: Error & { digest?: string } }): ReactNode {
+type PageError = Error & { digest?: string };
+
+function explain({ name, digest, message }: PageError): string {
+  if (name === "ChunkLoadError") {
+    return "A part of it could not be fetched. Check that Whetstone's server is still running, then reload.";
+  }
+  return digest ? `The server's log has the details, under ${digest}.` : message;
+}
+
+export default function ErrorPage({ error }: { error: PageError }): ReactNode {
   return (
     <main className="flex grow">
       <EmptyState
@@ -13,7 +22,7 @@ export default function ErrorPage({ error }: { error: Error & { digest?: string 
         title="This page ran into an error"
         action={<Button onClick={() => location.reload()}>Reload</Button>}
       >
-        {error.digest ? `The server's log has the details, under ${error.digest}.` : error.message}
+        {explain(error)}
       </EmptyState>
     </main>
   );

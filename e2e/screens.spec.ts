@@ -106,3 +106,15 @@ test("a bar shows while a slow page is on its way", async ({ page }) => {
   await expect(page).toHaveURL(/runs$/);
   await expect.poll(bar).not.toBe("2px");
 });
+
+test("a part that cannot be fetched says what to check", async ({
+  page,
+  server,
+  expectedErrors,
+}) => {
+  await openWorkbench(page);
+  expectedErrors.push(/ERR_CONNECTION|ChunkLoadError/);
+  await server.kill();
+  await button(page, "Similarity map").click();
+  await expect(page.getByText("Check that Whetstone's server is still running")).toBeVisible();
+});
