@@ -27,6 +27,11 @@ export class OutOfMemory extends Error {}
 
 const wasmModule = new WebAssembly.Module(built("quickjs.wasm"));
 
+// Emscripten writes the script's path and the user's language into memory before anything else.
+// Their lengths would move every pointer, and an image from the build would fit no other machine.
+const emscriptenModule: object = { thisProgram: "sandbox" };
+Reflect.deleteProperty(globalThis, "navigator");
+
 /**
  * QuickJS in a memory of its own. Every machine is set up by the same steps and keeps no handle
  * made after them, so the memory of one can be copied into another.
@@ -52,7 +57,7 @@ export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine
   };
 
   const quickJs = await newQuickJSWASMModuleFromVariant(
-    newVariant(variant, { wasmModule, wasmMemory: memory }),
+    newVariant(variant, { wasmModule, wasmMemory: memory, emscriptenModule }),
   );
   const runtime = quickJs.newRuntime({ maxStackSizeBytes: STACK_BYTES });
   runtime.setInterruptHandler(() => {
