@@ -1,9 +1,11 @@
 import type { Tool } from "./guards";
+import { finalValue, modelOutput } from "./tool-result";
 
 type Original = {
   inputSchema?: unknown;
   parameters?: unknown;
   execute?: (input: never, options: never) => unknown;
+  toModelOutput?: unknown;
 };
 
 /** Runs one of your own tools. Its own schema parses the input, so refinements and transforms apply. */
@@ -13,6 +15,8 @@ export function reuse(original: Original): Tool["execute"] {
   };
   return async (input, context) => {
     const parsed = schema.parseAsync ? await schema.parseAsync(input) : input;
-    return original.execute?.(parsed as never, { ...context, messages: [] } as never);
+    const options = { ...context, messages: [] };
+    const output = await finalValue(await original.execute?.(parsed as never, options as never));
+    return modelOutput(original, { toolCallId: context.toolCallId, input: parsed, output });
   };
 }

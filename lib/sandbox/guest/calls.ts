@@ -1,12 +1,13 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { asText } from "@/lib/utils/json";
+import { unwrapMcp } from "@/lib/utils/mcp";
+import { finalValue, modelOutput } from "@/templates/tool-result";
 import type { Requests, ZodIssue } from "../protocol";
 import { valueIn } from "./definitions";
 import { AbortController } from "./globals/abort";
 import { waitFor } from "./host";
 import { isRecord } from "./missing";
-import { modelOutput } from "./model-output";
 import type { NamedTool } from "./name-tools";
 import { zodOf } from "./schemas";
 import { toJson } from "./to-json";
@@ -29,14 +30,6 @@ function callTool(request: number, tool: unknown, input: unknown = {}): Promise<
       reply.ok ? resolve(reply.value) : reject(Object.assign(new Error(), reply.error)),
     );
   });
-}
-
-/** A generator's last value is its result; the others only report progress. */
-async function finalValue(result: unknown): Promise<unknown> {
-  if (!isRecord(result) || !(Symbol.asyncIterator in result)) return result;
-  let last: unknown;
-  for await (const value of result as AsyncIterable<unknown>) last = value;
-  return last;
 }
 
 export async function execute(
@@ -75,7 +68,8 @@ export async function execute(
     // LangChain keeps the artifact from the model.
     const hasArtifact = config.responseFormat === "content_and_artifact" && Array.isArray(returned);
     const output = hasArtifact ? returned[0] : returned;
-    const result = await modelOutput(config, { toolCallId: callId, input: data, output });
+    const shown = toJson(await modelOutput(config, { toolCallId: callId, input: data, output }));
+    const result = config.toModelOutput ? shown : unwrapMcp(shown);
     if (asText(result).length <= LIMITS.resultBytes) return result;
     throw new RangeError(
       `The result is larger than the limit of ${LIMITS.resultBytes / 2 ** 20} MB.`,

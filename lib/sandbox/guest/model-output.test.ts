@@ -12,6 +12,10 @@ test.each([
     { value: 4 },
   ],
   [`(output) => ({ type: "json", value: output.height })`, { value: 4 }],
+  [`(call) => ({ type: "json", value: call?.output.height })`, { value: 4 }],
+  [`({ output: { height } }) => ({ type: "json", value: height })`, { value: 4 }],
+  [`({ output, height }) => ({ type: "json", value: height })`, { value: 4 }],
+  [`(tide) => ({ type: "json", value: tide.outputs ?? tide.height })`, { value: 4 }],
   [`result => ({ type: "json", value: result.height })`, { value: 4 }],
   [
     `({ height }) => ({ type: "content", value: [{ type: "text", text: "At " + height }] })`,

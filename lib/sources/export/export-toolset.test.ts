@@ -177,6 +177,18 @@ it.each(["openai", "anthropic", "google"])(
   },
 );
 
+it("gives the model a generator's last value, as toModelOutput shapes it", async () => {
+  const provider = await startMockProvider([{ calls: [call("tide")] }, { text: "Done" }]);
+  onTestFinished(provider.close);
+  const source = `import { tool } from "ai"; import { z } from "zod";
+    export const tide = tool({ description: "Tides", inputSchema: z.object({}),
+      async *execute() { yield "Asking"; yield { height: 4, gaugeKey: "private" }; },
+      toModelOutput: ({ output }) => ({ type: "text", value: "At " + output.height }) });`;
+  const input = await inputFor(source, provider.settings("compatible"));
+  const { stderr } = await runAgent(exportToolset("ai-sdk", input).files);
+  expect(provider.requests[1]?.results, stderr).toEqual(['{"result":"At 4"}']);
+});
+
 it.each(["ai-sdk", "openai-typescript"])(
   "the %s agent for the support desk passes strict type checks",
   async (format) => {

@@ -50,7 +50,9 @@ export function typescriptAgent(plan: AgentPlan): Export {
       template("guards.ts"),
       settingsFile(plan),
       packageFile(plan, { zod, reusesCode: kept.length > 0 }),
-      ...(kept.length > 0 ? [template("reuse.ts"), ...reused.files] : []),
+      ...(kept.length > 0
+        ? [template("reuse.ts"), template("tool-result.ts"), ...reused.files]
+        : []),
     ],
     commands: ["npm install", `${plan.model.keyVariable}=... npm start -- "Your question"`],
     notes,
