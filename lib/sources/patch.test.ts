@@ -289,3 +289,21 @@ it("patches documents beside code, and passes over edits in conflict", async () 
   const texts = await patch(files, described("a", "Stale", "New"), described("b", "B", "New"));
   expect(texts).toEqual([files["a.ts"], files["b.json"].replace('"B"', '"New"')]);
 });
+
+it.each(["2", "db.ships()"])(
+  "refuses to merge tools whose handlers are in a switch: %s",
+  async (ships) => {
+    const source = `import { db } from "./db"; const parameters = { type: "object", properties: {} };
+    const tools = [{ name: "tide", description: "Tides", parameters }, { name: "ships", description: "Ships", parameters }];
+    function runTool(name, args) { switch (name) { case "tide": return ${ships}; case "ships": return ${ships}; } }`;
+    const branches = ["tide", "ships"].map((toolId) => ({ value: toolId, toolId }));
+    const merge = {
+      kind: "merge",
+      name: "port",
+      description: "Port",
+      parameter: "scope",
+      branches,
+    };
+    await expect(patch(source, merge)).rejects.toThrow("Make this edit by hand");
+  },
+);

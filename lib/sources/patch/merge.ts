@@ -160,7 +160,11 @@ export function* mergeInto(
   const file = code.fileOf(site.node);
   const writer = { code, file, step: /^([ \t]+)[^\s*]/m.exec(file.text)?.[1] ?? "  " };
   const handlers = branches.flatMap((branch) => branch.site.handler ?? []);
-  if (handlers.length > 0 && handlers.length < branches.length) return;
+  // One that is kept apart, in a `switch` or a map, would come to answer for every branch.
+  const hasHandlers = branches.some(
+    ({ site, tool }) => site.handler || tool.implementation === "code" || tool.mockReason,
+  );
+  if (hasHandlers && handlers.length < branches.length) return;
   if (branches.some((branch) => code.fileOf(branch.site.node) !== file)) return;
 
   const schema = bareSchema(site.schema);
