@@ -31,7 +31,11 @@ it("lets settings, cases and other variants follow a rename", () => {
     lintOff: [{ rule: "name-generic", toolId: "getTide" }, { rule: "token-budget" }],
     faults: [{ kind: "timeout", rate: 1, toolId: "getTide" }],
     model: { provider: "openai", id: "m", toolChoice: { toolId: "getTide" } },
-    cases: [{ id: "1", prompt: "Tide?", expect: [{ tool: "getTide" }] }],
+    cases: [
+      { id: "1", prompt: "Tide?", expect: [{ tool: "getTide" }] },
+      { id: "2", prompt: "Wind?", expect: [{ tool: "get_wind" }], allowed: ["getTide"] },
+      { id: "3", prompt: "Thanks", expect: [], forbidden: ["getTide"] },
+    ],
   });
   const [draft, other] = before.variants;
   const expected = JSON.stringify({
@@ -53,10 +57,18 @@ it("keeps a merged branch's need for approval, and points its cases at the scope
     [{ kind: "merge", name: "drop", description: "", parameter: "scope", branches }],
     {
       toolSettings: { drop_a: { needsApproval: true }, drop_b: { effect: "read", cacheMs: 5 } },
-      cases: [{ id: "1", prompt: "Drop b", expect: [{ tool: "drop_b" }] }],
+      cases: [{ id: "1", prompt: "Drop b", expect: [{ tool: "drop_b" }], forbidden: ["drop_a"] }],
     },
   );
   const after = withPatchApplied(before, sources, []);
   expect(after.toolSettings).toEqual({ drop: { needsApproval: true } });
   expect(after.cases[0].expect).toEqual([{ tool: "drop", arguments: { scope: "b" } }]);
+  expect(after.cases[0].forbidden).toEqual([]);
+});
+
+it("leaves a case that has tools of its own", () => {
+  const tools = [{ name: "getTide", description: "", inputSchema: {} }];
+  const cases = [{ id: "1", prompt: "Tide?", tools, expect: [{ tool: "getTide" }] }];
+  const before = projectWith([{ kind: "rename", toolId: "getTide", name: "get_tide" }], { cases });
+  expect(withPatchApplied(before, sources, []).cases).toEqual(cases);
 });

@@ -1,3 +1,4 @@
+import type { Case } from "@/lib/domain/case";
 import type { Edit } from "@/lib/domain/edit";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
@@ -38,6 +39,23 @@ export function withPatchApplied(project: Project, sources: Source[], unapplied:
       ? { ...edit, branches: edit.branches.map((one) => ({ ...one, toolId: renamed(one.toolId) })) }
       : { ...edit, toolId: renamed(edit.toolId) };
 
+  function followedCase(one: Case): Case {
+    const expect = one.expect.map((call) => {
+      const scope = merges.get(call.tool)?.scope;
+      return {
+        ...call,
+        tool: follow(call.tool),
+        ...(scope && { arguments: { ...call.arguments, ...scope } }),
+      };
+    });
+    const allowed = one.allowed && [...new Set(one.allowed.map(follow))];
+    // A merged tool cannot be forbidden for one branch while another is wanted.
+    const wanted = [...expect.map(({ tool }) => tool), ...(allowed ?? [])];
+    const forbidden =
+      one.forbidden && [...new Set(one.forbidden.map(follow))].filter((id) => !wanted.includes(id));
+    return { ...one, expect, allowed, forbidden };
+  }
+
   const toolSettings = new Map<string, ToolSettings>();
   for (const [id, settings] of Object.entries(project.toolSettings)) {
     const own = merges.has(id) ? cautionsOf(settings) : withToolsFollowed(settings, renamed);
@@ -58,17 +76,7 @@ export function withPatchApplied(project: Project, sources: Source[], unapplied:
         : project.model,
     faults: project.faults.map(followed),
     lintOff: project.lintOff.map(followed),
-    cases: project.cases.map((one) => ({
-      ...one,
-      expect: one.expect.map((call) => {
-        const scope = merges.get(call.tool)?.scope;
-        return {
-          ...call,
-          tool: follow(call.tool),
-          ...(scope && { arguments: { ...call.arguments, ...scope } }),
-        };
-      }),
-    })),
+    cases: project.cases.map((one) => (one.tools ? one : followedCase(one))),
   };
 }
 
