@@ -25,6 +25,7 @@ test.each([
 test.each([
   `const config: Config = ${BLOCK};`,
   `const mcpServers: Record<string, Server> = { a: { headers: { "X-Team": "hush" } } };`,
+  `const mcpServers = {\n  // 1) ours\n  a: { args: ["hush"] },\n  // (2\n  b: { args: ["hush"] },\n};`,
   BLOCK.replace(/^/gm, "// "),
   `/*\n${BLOCK.replace(/^/gm, " * ")}\n */`,
   `const options = { mcpServers: { own: serve({ name: "kept" }), a: { args: ["hush"] } } };`,

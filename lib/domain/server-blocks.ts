@@ -8,7 +8,8 @@ const OPENS_BLOCK = /^(?:```\w*\s+)?(?:(?=\{\s*"mcpServers"\s*:)|(?="mcpServers"
 const YAML_BLOCK = /^mcpServers:[ \t]*\r?\n(?:\s*?^[ \t]+.*)+/m;
 /** A tool may have a parameter of that name. */
 const SCHEMA_KEY = /(properties|items)["']?\s*:\s*$/i;
-const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`|[{}()]/g;
+/** A comment is passed over, as in "1) first", unless its braces may belong to a block that is commented out. */
+const TOKEN = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|`(?:\\.|[^`\\])*`|\/\/[^\n{}]*$|[{}()]/gm;
 
 type Span = { start: number; end: number };
 
