@@ -14,7 +14,7 @@ import { useRequest } from "@/components/ui/use-request";
 import type { ProjectSummary } from "@/lib/domain/project";
 import type { SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { type Change, editsToward } from "@/lib/schema/edits-toward";
+import { editsToward } from "@/lib/schema/edits-toward";
 import { named, plural } from "@/lib/utils/phrases";
 import { useWorkbench } from "../store";
 
@@ -40,8 +40,10 @@ export function TakeEditsDialog({ file, onClose }: Props): ReactNode {
     () => (loading || !theirs.value ? undefined : editsToward(mine, theirs.value)),
     [mine, theirs.value, loading],
   );
-  const [declined, setDeclined] = useState<Change[]>([]);
-  const edits = found?.changes.flatMap((each) => (declined.includes(each) ? [] : each.edit)) ?? [];
+  // By subject, since the changes are worked out anew whenever an analysis arrives.
+  const [declined, setDeclined] = useState<string[]>([]);
+  const edits =
+    found?.changes.flatMap((each) => (declined.includes(each.subject) ? [] : each.edit)) ?? [];
 
   function take(): void {
     addEdits(edits, { label: "taking the edits" });
@@ -87,10 +89,12 @@ export function TakeEditsDialog({ file, onClose }: Props): ReactNode {
                 <Checkbox
                   label={change.subject}
                   className="wrap-anywhere px-3 py-1.5 font-medium font-mono text-xs"
-                  checked={!declined.includes(change)}
+                  checked={!declined.includes(change.subject)}
                   onChange={(on) =>
                     setDeclined(
-                      on ? declined.filter((each) => each !== change) : [...declined, change],
+                      on
+                        ? declined.filter((each) => each !== change.subject)
+                        : [...declined, change.subject],
                     )
                   }
                 />

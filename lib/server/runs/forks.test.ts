@@ -50,6 +50,11 @@ it("gives the model another result, runs no earlier call again, and parts there"
     sides: ['count_visit → {"visits":1}', "count_visit → ninety"],
   });
   expect(setupDifferences(first.whole, fork.whole, modelLabel)).toEqual([]);
+  const [inA, inB] = ["/a/model.gguf", "/b/model.gguf"].map((id) => ({
+    ...first.whole,
+    setup: { ...first.whole.setup, model: { provider: "local", id } },
+  }));
+  expect(setupDifferences(inA, inB, modelLabel).map(({ what }) => what)).toEqual(["Model"]);
 
   const again = await run(startOf(fork.view));
   expect(partingOf(fork.answered, again.answered)).toBeUndefined();

@@ -40,8 +40,10 @@ function factsOf(run: Compared, other: Compared, nameOf: NameModel): Facts {
   const { model, variant, system, tools, guards, faults, sources } = run.setup;
   const ranHere = !importOf(run.events) && !importOf(other.events);
   const { provider, id, ...request } = model;
+  // Two files of one name, in different folders, are still two models.
+  const name = nameOf(model) === nameOf(other.setup.model) ? `${provider}:${id}` : nameOf(model);
   const facts: Facts = new Map([
-    ["Model", importOf(run.events) ? id || "not recorded" : nameOf(model)],
+    ["Model", importOf(run.events) ? id || "not recorded" : name],
     ["Variant", variant],
     ["System prompt", system],
   ]);
