@@ -16,21 +16,12 @@ type Props = {
   /** The labels of the horizontal axis, evenly spaced. */
   steps: string[];
   series: Series[];
-  /** The top of the vertical axis. With `format` left out too, the values are rates. */
-  max?: number;
-  format?: (value: number) => string;
 };
 
-/** Drawn in percentages, so it fills any width without being measured. */
-export function LineChart({
-  label,
-  steps,
-  series,
-  max = 1,
-  format = formatPercent,
-}: Props): ReactNode {
+/** Rates from 0 to 1. Drawn in percentages, so it fills any width without being measured. */
+export function LineChart({ label, steps, series }: Props): ReactNode {
   const x = (step: number): string => `${((step + 0.5) / steps.length) * 100}%`;
-  const y = (value: number): string => `${(1 - value / (max || 1)) * 100}%`;
+  const y = (value: number): string => `${(1 - value) * 100}%`;
   const labelEvery = Math.ceil(steps.length / MOST_LABELS);
   return (
     <figure aria-label={label} className="flex min-w-0 flex-col gap-2">
@@ -41,9 +32,9 @@ export function LineChart({
         >
           {GRID.map((share) => (
             <Fragment key={share}>
-              <line x2="100%" y1={y(share * max)} y2={y(share * max)} className="stroke-line" />
-              <text x="-8" y={y(share * max)} dy="4" textAnchor="end">
-                {format(share * max)}
+              <line x2="100%" y1={y(share)} y2={y(share)} className="stroke-line" />
+              <text x="-8" y={y(share)} dy="4" textAnchor="end">
+                {formatPercent(share)}
               </text>
             </Fragment>
           ))}
@@ -76,7 +67,7 @@ export function LineChart({
                 const next = points[at + 1];
                 return (
                   <g key={steps[at]}>
-                    <title>{`${label}, ${steps[at]}: ${format(value)}`}</title>
+                    <title>{`${label}, ${steps[at]}: ${formatPercent(value)}`}</title>
                     <line
                       x1={x(at)}
                       x2={x(at)}
@@ -109,7 +100,9 @@ export function LineChart({
             {label}
             <span className="sr-only">
               {points
-                .flatMap((point, at) => (point ? `${steps[at]}: ${format(point.value)}` : []))
+                .flatMap((point, at) =>
+                  point ? `${steps[at]}: ${formatPercent(point.value)}` : [],
+                )
                 .join(", ")}
             </span>
           </li>

@@ -2,6 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { checkHandler } from "@/app/actions/connections";
+import { topLevelNames } from "@/components/guards/field-names";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
@@ -11,7 +12,6 @@ import { JsonField } from "@/components/ui/json-field";
 import { settled } from "@/components/ui/request";
 import { originIn, secretNamesIn } from "@/lib/domain/reach";
 import type { HttpHandler, ToolSpec } from "@/lib/domain/tool";
-import { parametersOf } from "@/lib/schema/parameters";
 import { headerLines, readHeaderLines } from "./header-lines";
 import { HostSwitch } from "./host-list";
 import { SecretList } from "./secret-list";
@@ -30,9 +30,7 @@ export function HttpForm({ tool, saved, onSave }: Props): ReactNode {
   const draft = changed ?? { ...base, headers: headerLines(base.headers) };
   const change = (fields: Partial<Draft>): void => setChanged({ ...draft, ...fields });
   const hasBody = draft.method !== "GET" && draft.method !== "HEAD";
-  const names = parametersOf(tool.inputSchema).flatMap(({ path }) =>
-    path.length === 1 ? path : [],
-  );
+  const names = topLevelNames(tool.inputSchema);
   const origin = saved && originIn(saved.url);
   const secrets = secretNamesIn(base);
 

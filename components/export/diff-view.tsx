@@ -68,10 +68,10 @@ function FileDiff({ file: { path, added, removed, rows } }: { file: DiffFile }):
 }
 
 /** Draws a unified diff of any number of files. */
-export function DiffView({ diff, className }: { diff: string; className?: string }): ReactNode {
+export function DiffView({ diff }: { diff: string }): ReactNode {
   const files = useMemo(() => diffFiles(diff), [diff]);
   return (
-    <div className={clsx("flex min-w-0 flex-col gap-2", className)}>
+    <div className="flex min-w-0 flex-col gap-2">
       {files.map((file, index) => (
         <FileDiff key={index} file={file} />
       ))}

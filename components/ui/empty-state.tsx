@@ -1,4 +1,3 @@
-import clsx from "clsx";
 import type { ReactNode } from "react";
 
 type Props = {
@@ -7,17 +6,11 @@ type Props = {
   /** What to do next. */
   children?: ReactNode;
   action?: ReactNode;
-  className?: string;
 };
 
-export function EmptyState({ icon, title, children, action, className }: Props): ReactNode {
+export function EmptyState({ icon, title, children, action }: Props): ReactNode {
   return (
-    <div
-      className={clsx(
-        "m-auto flex max-w-sm flex-col items-center gap-1 px-4 py-10 text-center",
-        className,
-      )}
-    >
+    <div className="m-auto flex max-w-sm flex-col items-center gap-1 px-4 py-10 text-center">
       {icon && (
         <div className="mb-2 grid size-9 place-items-center rounded-lg border bg-canvas text-muted [&_svg]:size-4">
           {icon}

@@ -8,11 +8,9 @@ import { Textarea } from "./input";
 
 type Props = {
   label: string;
-  hint?: ReactNode;
   placeholder?: string;
   /** Anything else is an error, and changes nothing. */
   objectOnly?: boolean;
-  className?: string;
   value: Json | undefined;
   onChange: (value: Json | undefined) => void;
 };
@@ -24,15 +22,7 @@ function textOf(value: Json | undefined): string {
 }
 
 /** A value typed as JSON, or else as plain text. Empty, it is no value. */
-export function JsonField({
-  label,
-  hint,
-  placeholder,
-  objectOnly,
-  className,
-  value,
-  onChange,
-}: Props): ReactNode {
+export function JsonField({ label, placeholder, objectOnly, value, onChange }: Props): ReactNode {
   const [typed, setTyped] = useState<{ text: string; stands: Json | undefined }>();
   const text = typed && typed.stands === value ? typed.text : textOf(value);
   const read = (given: string): Json | undefined => (given.trim() ? fromText(given) : undefined);
@@ -41,8 +31,7 @@ export function JsonField({
   return (
     <Field
       label={label}
-      className={className}
-      hint={isBroken && !objectOnly ? "This is not valid JSON, so it counts as plain text." : hint}
+      hint={isBroken && !objectOnly && "This is not valid JSON, so it counts as plain text."}
       error={isRefused(text) && "This must be a JSON object."}
     >
       <Textarea

@@ -1,6 +1,5 @@
 "use client";
 
-import clsx from "clsx";
 import { Check } from "lucide-react";
 import type { ReactNode } from "react";
 import { moveFocus } from "./arrow-keys";
@@ -29,7 +28,6 @@ type ItemProps = {
   hint?: ReactNode;
   /** Given, the item is one of several choices. */
   checked?: boolean;
-  danger?: boolean;
   disabled?: boolean;
   children: ReactNode;
 };
@@ -39,7 +37,6 @@ export function MenuItem({
   icon,
   hint,
   checked,
-  danger,
   disabled,
   children,
 }: ItemProps): ReactNode {
@@ -51,10 +48,7 @@ export function MenuItem({
         : { role: "menuitemradio", "aria-checked": checked })}
       tabIndex={-1}
       disabled={disabled}
-      className={clsx(
-        "flex h-7 w-full max-w-80 items-center gap-2 rounded px-2 text-left outline-none focus:bg-accent-soft disabled:opacity-50",
-        danger ? "text-failure" : "[&>svg]:text-muted",
-      )}
+      className="flex h-7 w-full max-w-80 items-center gap-2 rounded px-2 text-left outline-none focus:bg-accent-soft disabled:opacity-50 [&>svg]:text-muted"
       onPointerMove={({ currentTarget }) => currentTarget.focus()}
       onClick={({ currentTarget }) => {
         currentTarget.closest<HTMLElement>("[popover]")?.hidePopover();
