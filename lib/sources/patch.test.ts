@@ -290,20 +290,31 @@ it("patches documents beside code, and passes over edits in conflict", async () 
   expect(texts).toEqual([files["a.ts"], files["b.json"].replace('"B"', '"New"')]);
 });
 
-it.each(["2", "db.ships()"])(
-  "refuses to merge tools whose handlers are in a switch: %s",
-  async (ships) => {
-    const source = `import { db } from "./db"; const parameters = { type: "object", properties: {} };
-    const tools = [{ name: "tide", description: "Tides", parameters }, { name: "ships", description: "Ships", parameters }];
-    function runTool(name, args) { switch (name) { case "tide": return ${ships}; case "ships": return ${ships}; } }`;
-    const branches = ["tide", "ships"].map((toolId) => ({ value: toolId, toolId }));
-    const merge = {
-      kind: "merge",
-      name: "port",
-      description: "Port",
-      parameter: "scope",
-      branches,
-    };
-    await expect(patch(source, merge)).rejects.toThrow("Make this edit by hand");
-  },
-);
+describe("a merge of tools without handlers of their own", () => {
+  const file = (rest) => `import { db } from "./db"; const TIDE = "tide";
+    const parameters = { type: "object", properties: {} };
+    const tide = { name: TIDE, description: "Tides", parameters };
+    const tools = [tide, { name: "ships", description: "Ships", parameters }];
+    ${rest}`;
+  const inLoop = (body) => `async function agent(calls) { for (const call of calls) { ${body} } }`;
+  const branches = ["tide", "ships"].map((toolId) => ({ value: toolId, toolId }));
+  const merge = { kind: "merge", name: "port", description: "Port", parameter: "scope", branches };
+
+  it.each([
+    'function runTool(name, args) { switch (name) { case "tide": return 1; case "ships": return 2; } }',
+    'function runTool(name, args) { switch (name) { case "tide": case "ships": return db.all(); } }',
+    inLoop('switch (call.name) { case "tide": db.tide(); break; case "ships": db.ships(); }'),
+    inLoop('if (call.name === "tide") db.tide(); else if ("ships" === call.name) db.ships();'),
+    inLoop("if (call.name === TIDE) db.tide(); else db.ships();"),
+    inLoop("const handlers = { tide: db.tide, ships: db.ships }; handlers[call.name]();"),
+    inLoop("({ tide() {}, ships: () => db.ships() })[call.name]();"),
+    inLoop('new Map([["tide", db.tide], ["ships", db.ships]]).get(call.name)();'),
+  ])("is refused if other code picks one by name: %s", async (rest) => {
+    await expect(patch(file(rest), merge)).rejects.toThrow(/^The merge into .* by hand/);
+  });
+
+  it("is written if none does", async () => {
+    const { tools } = await compile(await patch(file(inLoop("db.log({ ships: 2 });")), merge));
+    expect(tools.map(({ name }) => name)).toEqual(["port"]);
+  });
+});

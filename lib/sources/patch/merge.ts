@@ -8,6 +8,7 @@ import { propertiesOf, requiredOf } from "@/lib/schema/walk";
 import { isObject } from "@/lib/utils/json";
 import type { Candidate, Code, CodeFile, Splice } from "./code";
 import { findParameter, isJsonSchema, literalBehind } from "./find-parameter";
+import { isPickedByName } from "./picked-by-name";
 import {
   addMember,
   asReceiver,
@@ -161,10 +162,10 @@ export function* mergeInto(
   const writer = { code, file, step: /^([ \t]+)[^\s*]/m.exec(file.text)?.[1] ?? "  " };
   const handlers = branches.flatMap((branch) => branch.site.handler ?? []);
   // One that is kept apart, in a `switch` or a map, would come to answer for every branch.
-  const hasHandlers = branches.some(
-    ({ site, tool }) => site.handler || tool.implementation === "code" || tool.mockReason,
-  );
-  if (hasHandlers && handlers.length < branches.length) return;
+  const hasHandler = ({ site, tool }: MergedSite): boolean =>
+    !!(site.handler || tool.implementation === "code" || tool.mockReason) ||
+    isPickedByName(code, site, tool.name);
+  if (handlers.length < branches.length && branches.some(hasHandler)) return;
   if (branches.some((branch) => code.fileOf(branch.site.node) !== file)) return;
 
   const schema = bareSchema(site.schema);
