@@ -33,7 +33,8 @@ import { toolRows } from "@/components/workbench/tools/tool-rows";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { ProjectSummary } from "@/lib/domain/project";
 import { KEYS } from "./keys";
-import { type Command, sendCommand } from "./use-command";
+import { sendCommand } from "./send-command";
+import type { Command } from "./use-command";
 
 export type Entry = {
   /** Where the label may not be unique in its group. */

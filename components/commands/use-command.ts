@@ -15,12 +15,8 @@ export type Command =
   | "run-cases"
   | "share";
 
-const usePending = create<{ command?: Command }>(() => ({}));
-
-/** The command waits for its taker, which may be on a page that is still loading. */
-export function sendCommand(command: Command): void {
-  usePending.setState({ command });
-}
+/** The command that waits for its taker. */
+export const usePending = create<{ command?: Command }>(() => ({}));
 
 export function useCommand<Taken extends Command>(
   commands: readonly Taken[],
