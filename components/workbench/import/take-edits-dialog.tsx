@@ -13,10 +13,10 @@ import { TextChange } from "@/components/ui/text-change";
 import { useRequest } from "@/components/ui/use-request";
 import type { ProjectSummary } from "@/lib/domain/project";
 import type { SourceFile } from "@/lib/domain/source";
-import type { ToolSpec } from "@/lib/domain/tool";
 import { editsToward } from "@/lib/schema/edits-toward";
 import { named, plural } from "@/lib/utils/phrases";
 import { useWorkbench } from "../store";
+import { useOfferedTools } from "./use-offered-tools";
 
 type Props = {
   /** A shared run or a project file. Without one, another project is chosen. */
@@ -32,8 +32,7 @@ export function TakeEditsDialog({ file, onClose }: Props): ReactNode {
   const projects = useRequest<ProjectSummary[]>(file ? undefined : "/api/projects");
   const others = projects.value?.filter(({ id }) => id !== ownId) ?? [];
   const [projectId = others[0]?.id, setProjectId] = useState<string>();
-  const origin = file ? { file: file.text } : projectId && { projectId };
-  const theirs = useRequest<ToolSpec[]>(origin ? "/api/offered-tools" : undefined, origin);
+  const theirs = useOfferedTools(file?.text, projectId);
   const loading = projects.loading || theirs.loading;
   const error = projects.error ?? (loading ? undefined : theirs.error);
   const found = useMemo(
@@ -78,7 +77,7 @@ export function TakeEditsDialog({ file, onClose }: Props): ReactNode {
         )}
         {loading && <Spinner className="m-auto text-faint" />}
         {error && <Callout tone="failure">{error}</Callout>}
-        {!origin && projects.value && (
+        {!projectId && projects.value && (
           <Callout>There is no other project. Drop a colleague's run on the workbench.</Callout>
         )}
         {found?.changes.length === 0 && <Callout>No name or description differs.</Callout>}
