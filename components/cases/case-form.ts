@@ -1,7 +1,5 @@
+import { readObject } from "@/components/ui/read-object";
 import type { Case, ExpectedCall } from "@/lib/domain/case";
-import type { JsonObject } from "@/lib/domain/json";
-import { messageOf } from "@/lib/utils/errors";
-import { isObject } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";
 
 /** `json` is the arguments as typed or, for a call labelled as BFCL does, the accepted values. */
@@ -10,17 +8,6 @@ export type CallForm = { tool: string; json: string; isAccepted: boolean };
 export function callForm({ tool, arguments: given, accepted }: ExpectedCall): CallForm {
   const value = accepted ?? given;
   return { tool, json: value ? JSON.stringify(value) : "", isAccepted: accepted !== undefined };
-}
-
-function readObject(json: string): Result<JsonObject> {
-  try {
-    const value: unknown = JSON.parse(json);
-    return isObject(value)
-      ? { ok: true, value }
-      : { ok: false, error: 'Write an object, such as {"city": "Oslo"}.' };
-  } catch (error) {
-    return { ok: false, error: `This is not JSON: ${messageOf(error)}.` };
-  }
 }
 
 export function readCall({ tool, json, isAccepted }: CallForm): Result<ExpectedCall> {

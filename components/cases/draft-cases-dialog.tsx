@@ -1,6 +1,5 @@
 import { Sparkles, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { ProgressBar } from "@/components/experiments/progress-line";
 import { ModelButton } from "@/components/model/model-button";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -10,6 +9,7 @@ import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Group } from "@/components/ui/group";
 import { NumberInput } from "@/components/ui/number-input";
+import { ProgressBar } from "@/components/ui/progress-bar";
 import { useWorkbench } from "@/components/workbench/store";
 import { NEEDS_AN_LLM, QUESTIONS_A_BATCH } from "@/lib/domain/draft";
 import { LIMITS } from "@/lib/domain/limits";

@@ -1,10 +1,11 @@
 import type { ReactNode } from "react";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { ChooseFiles } from "@/components/ui/choose-files";
 import { Dialog } from "@/components/ui/dialog";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Spinner } from "@/components/ui/spinner";
-import { ChooseFiles, DraftContent } from "@/components/workbench/import/draft-fields";
+import { DraftContent } from "@/components/workbench/import/draft-fields";
 import type { Import } from "@/components/workbench/import/use-import";
 import { useWorkbench } from "@/components/workbench/store";
 import { useSavedRequest } from "@/components/workbench/use-saved-request";

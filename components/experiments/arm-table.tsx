@@ -2,10 +2,10 @@ import type { ReactNode } from "react";
 import { IntervalBar } from "@/components/charts/interval-bar";
 import { LineChart } from "@/components/charts/line-chart";
 import { Swatch } from "@/components/charts/swatch";
+import { Section } from "@/components/ui/section";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { formatCost, formatDuration } from "@/lib/trace/format";
 import { armsOf, type ShownArm } from "./arms";
-import { Section } from "./section";
 
 const whole = (value: number): string => Math.round(value).toLocaleString("en");
 

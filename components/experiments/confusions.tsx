@@ -1,13 +1,13 @@
 import { Pencil } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button, IconButton } from "@/components/ui/button";
+import { Section } from "@/components/ui/section";
 import { Segmented } from "@/components/ui/segmented";
 import { useQuery } from "@/components/ui/use-query";
 import { type Confusion, NONE } from "@/lib/domain/experiment-results";
 import type { ShownArm } from "./arms";
 import { ConfusionMatrix } from "./confusion-matrix";
 import { axesOf, mixUps } from "./matrix-axes";
-import { Section } from "./section";
 import type { OpenTrials } from "./use-trials-query";
 
 const AT_A_GLANCE = 16;

@@ -2,6 +2,7 @@ import { lazy, type ReactNode, Suspense, useRef } from "react";
 import { isStudy, StudyResults } from "@/components/studies/study-results";
 import { Select } from "@/components/ui/input";
 import { Page } from "@/components/ui/page";
+import { Section } from "@/components/ui/section";
 import { useQuery } from "@/components/ui/use-query";
 import type { Comparison, ExperimentView } from "@/lib/domain/experiment-results";
 import { modelLabel } from "@/lib/models/providers";
@@ -15,7 +16,6 @@ import { FailureTable } from "./failure-table";
 import { JobHeading } from "./job-heading";
 import { ProgressLine, spentWords } from "./progress-line";
 import type { Routes } from "./routes";
-import { Section } from "./section";
 import { useTrialsQuery } from "./use-trials-query";
 import { VerdictCard } from "./verdict-card";
 

@@ -10,11 +10,11 @@ import { EmptyState } from "@/components/ui/empty-state";
 import { LocalTime } from "@/components/ui/local-time";
 import { Link } from "@/components/ui/navigation";
 import { Page } from "@/components/ui/page";
+import { Section } from "@/components/ui/section";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import { useWorkbench } from "@/components/workbench/store";
 import type { ExperimentSummary } from "@/lib/domain/experiment";
 import { ExperimentStatusBadge } from "./badges";
-import { Section } from "./section";
 import { Setup } from "./setup";
 
 const REFRESH_MS = 2_000;

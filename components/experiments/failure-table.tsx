@@ -1,10 +1,10 @@
 import type { ReactNode } from "react";
 import { Bar } from "@/components/charts/bar";
+import { Section } from "@/components/ui/section";
 import { FAILURE_LABELS, type FailureClass } from "@/lib/domain/experiment-results";
 import { plural } from "@/lib/utils/phrases";
 import { ArmLabel } from "./arm-table";
 import type { ShownArm } from "./arms";
-import { Section } from "./section";
 import type { OpenTrials } from "./use-trials-query";
 
 type Kind = FailureClass | "outage";

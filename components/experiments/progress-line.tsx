@@ -1,32 +1,11 @@
 import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
+import { ProgressBar } from "@/components/ui/progress-bar";
 import type { Progress } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { formatCost } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
-
-export function ProgressBar({
-  progress,
-}: {
-  progress: Pick<Progress, "done" | "trials">;
-}): ReactNode {
-  const { done, trials } = progress;
-  return (
-    <div
-      role="progressbar"
-      aria-label="Runs done"
-      aria-valuenow={done}
-      aria-valuemax={trials}
-      className="h-1 overflow-hidden rounded-full bg-line"
-    >
-      <div
-        className="h-full bg-accent transition-[width] duration-300"
-        style={{ width: `${(done / (trials || 1)) * 100}%` }}
-      />
-    </div>
-  );
-}
 
 export function spentWords({
   modelCalls,

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import { Bar } from "@/components/charts/bar";
 import { ColumnChart } from "@/components/charts/column-chart";
-import { Section } from "@/components/experiments/section";
 import { Link } from "@/components/ui/navigation";
+import { Section } from "@/components/ui/section";
 import { type CallFilter, type Insights, REACTIONS } from "@/lib/domain/insights";
 import { formatKind } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";

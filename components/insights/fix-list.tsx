@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import { Section } from "@/components/experiments/section";
 import { buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Link } from "@/components/ui/navigation";
+import { Section } from "@/components/ui/section";
 import type { Fix } from "@/lib/domain/insights";
 import { plural } from "@/lib/utils/phrases";
 import { useFilter } from "./use-filter";

@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { Section } from "@/components/experiments/section";
 import { Badge } from "@/components/ui/badge";
 import { Link } from "@/components/ui/navigation";
+import { Section } from "@/components/ui/section";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import type { Insights } from "@/lib/domain/insights";
 import { formatDuration } from "@/lib/trace/format";

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { KeepAsCase } from "@/components/cases/keep-as-case";
 import type { RunView } from "@/lib/domain/run";
-import { RerunButton } from "./rerun-button";
+import { ForkButton } from "./fork-button";
 
 export function TurnActions({ run }: { run: RunView }): ReactNode {
   return (
     <div className="flex flex-wrap items-center gap-1.5">
-      <RerunButton run={run} />
+      <ForkButton run={run} />
       <KeepAsCase runId={run.id} />
     </div>
   );

@@ -3,8 +3,8 @@ import { answerCall, approveCall, stopRun } from "@/app/actions/runs";
 import type { ViewerActions } from "@/components/timeline/viewer-actions";
 import { settled } from "@/components/ui/request";
 import type { Result } from "@/lib/utils/result";
+import { ForkButton } from "./fork-button";
 import { GuardFix } from "./guard-fix";
-import { RerunButton } from "./rerun-button";
 import { loadEvent } from "./run-routes";
 import { TurnActions } from "./turn-actions";
 
@@ -24,7 +24,7 @@ export function useRunControls(
       loadEvent,
       openTool,
       TurnActions,
-      RowActions: RerunButton,
+      RowActions: ForkButton,
       GuardFix,
       approve: (runId, callId, allowed) => report(approveCall(runId, callId, allowed)),
       answer: (runId, callId, reply) => report(answerCall(runId, callId, reply)),

@@ -2,11 +2,11 @@ import { Play } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { EstimateLine } from "@/components/experiments/estimate-line";
 import { ModelList } from "@/components/experiments/model-list";
-import { Section } from "@/components/experiments/section";
 import { useEstimate } from "@/components/experiments/use-estimate";
 import { useStart } from "@/components/experiments/use-start";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { Section } from "@/components/ui/section";
 import { Spinner } from "@/components/ui/spinner";
 import { useWorkbench } from "@/components/workbench/store";
 import {

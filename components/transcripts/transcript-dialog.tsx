@@ -1,8 +1,9 @@
-import { FileJson, FolderOpen } from "lucide-react";
+import { FileJson } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { ChooseFiles } from "@/components/ui/choose-files";
 import { Dialog } from "@/components/ui/dialog";
 import { useWorkbench } from "@/components/workbench/store";
 import type { ImportReport } from "@/lib/domain/transcript-import";
@@ -31,7 +32,6 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
   const router = useRouter();
   const projectId = useWorkbench((state) => state.projectId);
   const saveNow = useWorkbench((state) => state.saveNow);
-  const picker = useRef<HTMLInputElement>(null);
   const stopper = useRef<AbortController>(undefined);
   const [progress, setProgress] = useState<number>();
   const [outcome, setOutcome] = useState<{ of: Offer; result: Result<ImportReport> }>();
@@ -92,9 +92,7 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
     </>
   ) : (
     <>
-      <Button variant="ghost" className="mr-auto" onClick={() => picker.current?.click()}>
-        <FolderOpen /> Choose files…
-      </Button>
+      <ChooseFiles label="Transcript files" addFiles={(files) => offerTranscripts({ files })} />
       <Button variant="primary" disabled={files.length === 0 && !text.trim()} onClick={start}>
         Import and diagnose
       </Button>
@@ -138,17 +136,6 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
         {report && <ImportSummary report={report} />}
         {result && !result.ok && <Callout tone="failure">{result.error}</Callout>}
       </div>
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        aria-label="Transcript files"
-        onChange={({ target }) => {
-          offerTranscripts({ files: [...(target.files ?? [])] });
-          target.value = "";
-        }}
-      />
     </Dialog>
   );
 }

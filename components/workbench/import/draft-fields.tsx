@@ -1,7 +1,7 @@
 import clsx from "clsx";
-import { FileCode, FolderOpen, X } from "lucide-react";
-import { type ReactNode, useRef } from "react";
-import { Button, IconButton } from "@/components/ui/button";
+import { FileCode, X } from "lucide-react";
+import type { ReactNode } from "react";
+import { IconButton } from "@/components/ui/button";
 import type { Import } from "./use-import";
 
 type ContentProps = Required<Pick<Import, "draft" | "change">> & {
@@ -49,30 +49,5 @@ export function DraftContent({
         </li>
       ))}
     </ul>
-  );
-}
-
-export function ChooseFiles({
-  label,
-  addFiles,
-}: Pick<Import, "addFiles"> & { label: string }): ReactNode {
-  const picker = useRef<HTMLInputElement>(null);
-  return (
-    <>
-      <Button variant="ghost" className="mr-auto" onClick={() => picker.current?.click()}>
-        <FolderOpen /> Choose files…
-      </Button>
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        aria-label={label}
-        onChange={({ target }) => {
-          addFiles([...(target.files ?? [])]);
-          target.value = "";
-        }}
-      />
-    </>
   );
 }

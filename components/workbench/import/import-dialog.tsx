@@ -9,20 +9,16 @@ import { useNewProject } from "@/components/shell/use-new-project";
 import { looksLikeTranscript, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { ChooseFiles } from "@/components/ui/choose-files";
 import { Dialog } from "@/components/ui/dialog";
 import { InlineCode } from "@/components/ui/inline-code";
-import { sourceJoinedBy, sourceUpdatedBy } from "@/lib/domain/imports";
-import { LIMITS } from "@/lib/domain/limits";
 import { newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
-import { looksLikeOpenApi, withHost } from "@/lib/domain/reach";
-import { splitServerBlock } from "@/lib/domain/server-blocks";
-import type { Source, SourceFile } from "@/lib/domain/source";
-import { megabytes } from "@/lib/utils/phrases";
-import { withNewSource, withSource } from "../state/project-changes";
+import { withHost } from "@/lib/domain/reach";
+import type { Source } from "@/lib/domain/source";
 import { useWorkbench } from "../store";
-import { ChooseFiles, DraftContent } from "./draft-fields";
-import { WHETSTONE_FILE } from "./read-files";
+import { DraftContent } from "./draft-fields";
+import { hintFor, planImport, withFiles } from "./import-plan";
 import { TakeEditsDialog } from "./take-edits-dialog";
 import type { Import } from "./use-import";
 
@@ -31,22 +27,6 @@ const PLACEHOLDER = `export const get_weather = tool({
   inputSchema: z.object({ city: z.string() }),
   execute: async ({ city }) => ({ city, celsius: 21 }),
 });`;
-
-/** Only a starting name: a source is told from its content as well. */
-function pastedFile(text: string): SourceFile {
-  if (/^\s*[[{]/.test(text)) return { path: "tools.json", text };
-  return { path: /^\s*(-|#|\w+:)/.test(text) ? "tools.yaml" : "tools.ts", text };
-}
-
-/** The files go into the given source, over those of the same name, or else make a new one. */
-function withFiles(project: Project, files: SourceFile[], into?: Source): Project {
-  if (files.length === 0) return project;
-  if (!into) return withNewSource(project, files);
-  return withSource(project, into.id, (source) => {
-    const byPath = new Map([...source.files, ...files].map((file) => [file.path, file]));
-    return { ...source, files: [...byPath.values()] };
-  });
-}
 
 export function ImportDialog({
   draft,
@@ -62,25 +42,9 @@ export function ImportDialog({
   const [takesEdits, setTakesEdits] = useState(false);
   const [picked, setPicked] = useState<Picked>();
 
-  const files = draft.files.length > 0 ? draft.files : [pastedFile(draft.text)];
-  const saved = files.find(({ text }) => WHETSTONE_FILE.test(text));
-  const api = saved ? undefined : files.find(({ text }) => looksLikeOpenApi(text));
-  const parts = files.map((file) =>
-    saved || file === api ? { rest: file } : splitServerBlock(file),
-  );
-  const blocks = parts.flatMap(({ block }) => block ?? []);
-  const sourceFiles = parts.flatMap(
-    ({ rest }) => (api && rest === api ? picked?.file : rest) ?? [],
-  );
-  const joined = sourceJoinedBy(sourceFiles, current.sources);
-  // Pasted text has no name of its own to go by.
-  const outdated = saved ? undefined : sourceUpdatedBy(draft.files, current.sources);
-  const bytes = saved ? 0 : new Blob(sourceFiles.map(({ text }) => text)).size;
-  const tooLarge =
-    bytes > LIMITS.sourceBytes &&
-    `That is ${megabytes(bytes)}, and the limit is ${megabytes(LIMITS.sourceBytes)}.`;
-  const disabled =
-    busy || tooLarge !== false || (api && !picked) || files.every(({ text }) => text.trim() === "");
+  const plan = planImport(draft, current, picked?.file);
+  const { saved, api, blocks, sourceFiles, joined, outdated, tooLarge } = plan;
+  const disabled = busy || tooLarge !== false || (api && !picked) || plan.isBlank;
   const isEmpty = current.sources.length === 0;
   const belongsHere = isEmpty || joined !== undefined;
   const problem = tooLarge || draft.error || error;
@@ -103,16 +67,6 @@ export function ImportDialog({
     if (blocks.length > 0) onServers();
     else if (!api && !into) reveal({ sourceId: add(current).sources.at(-1)?.id ?? "" });
     close();
-  }
-
-  function hint(): string {
-    if (saved)
-      return "Open it to see all that it holds, or take its names and descriptions into this project. Either way, no tool is called.";
-    if (blocks.length > 0)
-      return "These servers arrive turned off. Their secrets are stored on Whetstone's server, not in the project.";
-    if (joined)
-      return `An import links this to ${joined.files[0]?.path}, so in this project they load together.`;
-    return "Drop files anywhere; they may import each other. Code runs in a sandbox with no disk, and no network until you allow a host.";
   }
 
   function diagnose(): void {
@@ -176,7 +130,7 @@ export function ImportDialog({
       {api ? (
         <OperationPicker file={api} onPick={setPicked} />
       ) : (
-        <p className="mt-2 text-faint text-xs">{hint()}</p>
+        <p className="mt-2 text-faint text-xs">{hintFor(plan)}</p>
       )}
       {looksLikeTranscript(draft.text) && (
         <Callout

@@ -6,14 +6,12 @@ import { KEYS, keysOf } from "@/components/commands/keys";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Textarea } from "@/components/ui/input";
+import { readObject } from "@/components/ui/read-object";
 import { request } from "@/components/ui/request";
 import { Segmented } from "@/components/ui/segmented";
 import { Spinner } from "@/components/ui/spinner";
 import type { ToolTrial } from "@/lib/domain/analysis";
-import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { messageOf } from "@/lib/utils/errors";
-import { isObject } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";
 import { useWorkbench } from "../store";
 import { ArgumentsForm } from "./arguments-form";
@@ -24,17 +22,6 @@ const MODES = [
   { value: "json", label: "JSON" },
 ] as const;
 
-function parseArguments(text: string): Result<JsonObject> {
-  try {
-    const value: Json = JSON.parse(text.trim() || "{}");
-    return isObject(value)
-      ? { ok: true, value }
-      : { ok: false, error: "Arguments must be a JSON object." };
-  } catch (error) {
-    return { ok: false, error: `The arguments are not valid JSON: ${messageOf(error)}` };
-  }
-}
-
 export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
   const projectId = useWorkbench((state) => state.projectId);
   const saveNow = useWorkbench((state) => state.saveNow);
@@ -42,7 +29,7 @@ export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
   const [text, setText] = useState("{}");
   const [busy, setBusy] = useState(false);
   const [result, setResult] = useState<Result<ToolTrial>>();
-  const parsed = parseArguments(text);
+  const parsed = readObject(text.trim() || "{}");
 
   async function trial(): Promise<Result<ToolTrial>> {
     if (!parsed.ok) return parsed;

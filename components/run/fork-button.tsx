@@ -5,10 +5,10 @@ import type { RunView } from "@/lib/domain/run";
 import { hasEditableResult } from "@/lib/trace/fork";
 import type { Row } from "@/lib/trace/timeline/rows";
 
-const RerunDialog = lazy(() => import("@/components/compare/rerun-dialog"));
+const ForkDialog = lazy(() => import("@/components/compare/fork-dialog"));
 
 /** Reruns a turn from its start, from a step, or with another result for a call. */
-export function RerunButton({ run, row }: { run: RunView; row?: Row }): ReactNode {
+export function ForkButton({ run, row }: { run: RunView; row?: Row }): ReactNode {
   const [open, setOpen] = useState(false);
   const call = row && hasEditableResult(row) ? row : undefined;
   if (row && row.kind !== "step" && !call) return null;
@@ -20,7 +20,7 @@ export function RerunButton({ run, row }: { run: RunView; row?: Row }): ReactNod
         {call ? "Change result…" : row ? "Rerun from here…" : "Rerun…"}
       </Button>
       <Suspense>
-        {open && <RerunDialog run={run} step={step} call={call} onClose={() => setOpen(false)} />}
+        {open && <ForkDialog run={run} step={step} call={call} onClose={() => setOpen(false)} />}
       </Suspense>
     </>
   );

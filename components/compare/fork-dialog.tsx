@@ -30,7 +30,7 @@ type Props = {
   onClose: () => void;
 };
 
-export default function RerunDialog({ run, step, call, onClose }: Props): ReactNode {
+export default function ForkDialog({ run, step, call, onClose }: Props): ReactNode {
   const navigate = useNavigate();
   const projectId = useWorkbench((state) => state.projectId);
   const project = useWorkbench((state) => state.project);
@@ -49,7 +49,7 @@ export default function RerunDialog({ run, step, call, onClose }: Props): ReactN
     typed ?? (typeof got === "string" ? got : (JSON.stringify(got, null, 2) ?? ""));
   const [isError, setIsError] = useState(call?.end?.outcome !== "ok");
 
-  async function rerun(): Promise<void> {
+  async function fork(): Promise<void> {
     const result = call && {
       callId: call.start.callId,
       result: parseJson(resultText) ?? resultText,
@@ -85,7 +85,7 @@ export default function RerunDialog({ run, step, call, onClose }: Props): ReactN
       footer={
         <>
           <Button onClick={onClose}>Cancel</Button>
-          <Button variant="primary" disabled={busy || whole.loading} onClick={rerun}>
+          <Button variant="primary" disabled={busy || whole.loading} onClick={fork}>
             Rerun and compare
           </Button>
         </>

@@ -1,0 +1,76 @@
+import { sourceJoinedBy, sourceUpdatedBy } from "@/lib/domain/imports";
+import { LIMITS } from "@/lib/domain/limits";
+import type { Project } from "@/lib/domain/project";
+import { looksLikeOpenApi } from "@/lib/domain/reach";
+import { splitServerBlock } from "@/lib/domain/server-blocks";
+import type { Source, SourceFile } from "@/lib/domain/source";
+import { megabytes } from "@/lib/utils/phrases";
+import { withNewSource, withSource } from "../state/project-changes";
+import { WHETSTONE_FILE } from "./read-files";
+
+type ImportPlan = {
+  /** A project file or a shared run. */
+  saved?: SourceFile;
+  /** An OpenAPI document, whose operations are to be picked. */
+  api?: SourceFile;
+  /** Lists of MCP servers. */
+  blocks: SourceFile[];
+  sourceFiles: SourceFile[];
+  /** The source that an import links these files to. */
+  joined?: Source;
+  /** The source that these files are a newer copy of. */
+  outdated?: Source;
+  tooLarge: string | false;
+  isBlank: boolean;
+};
+
+/** Only a starting name: a source is told from its content as well. */
+function pastedFile(text: string): SourceFile {
+  if (/^\s*[[{]/.test(text)) return { path: "tools.json", text };
+  return { path: /^\s*(-|#|\w+:)/.test(text) ? "tools.yaml" : "tools.ts", text };
+}
+
+/** The files go into the given source, over those of the same name, or else make a new one. */
+export function withFiles(project: Project, files: SourceFile[], into?: Source): Project {
+  if (files.length === 0) return project;
+  if (!into) return withNewSource(project, files);
+  return withSource(project, into.id, (source) => {
+    const byPath = new Map([...source.files, ...files].map((file) => [file.path, file]));
+    return { ...source, files: [...byPath.values()] };
+  });
+}
+
+/** What was pasted or dropped, and where in the project it belongs. `picked` stands in for an OpenAPI document. */
+export function planImport(
+  draft: { text: string; files: SourceFile[] },
+  current: Project,
+  picked?: SourceFile,
+): ImportPlan {
+  const files = draft.files.length > 0 ? draft.files : [pastedFile(draft.text)];
+  const saved = files.find(({ text }) => WHETSTONE_FILE.test(text));
+  const api = saved ? undefined : files.find(({ text }) => looksLikeOpenApi(text));
+  const parts = files.map((file) =>
+    saved || file === api ? { rest: file } : splitServerBlock(file),
+  );
+  const blocks = parts.flatMap(({ block }) => block ?? []);
+  const sourceFiles = parts.flatMap(({ rest }) => (api && rest === api ? picked : rest) ?? []);
+  const joined = sourceJoinedBy(sourceFiles, current.sources);
+  // Pasted text has no name of its own to go by.
+  const outdated = saved ? undefined : sourceUpdatedBy(draft.files, current.sources);
+  const bytes = saved ? 0 : new Blob(sourceFiles.map(({ text }) => text)).size;
+  const tooLarge =
+    bytes > LIMITS.sourceBytes &&
+    `That is ${megabytes(bytes)}, and the limit is ${megabytes(LIMITS.sourceBytes)}.`;
+  const isBlank = files.every(({ text }) => text.trim() === "");
+  return { saved, api, blocks, sourceFiles, joined, outdated, tooLarge, isBlank };
+}
+
+export function hintFor({ saved, blocks, joined }: ImportPlan): string {
+  if (saved)
+    return "Open it to see all that it holds, or take its names and descriptions into this project. Either way, no tool is called.";
+  if (blocks.length > 0)
+    return "These servers arrive turned off. Their secrets are stored on Whetstone's server, not in the project.";
+  if (joined)
+    return `An import links this to ${joined.files[0]?.path}, so in this project they load together.`;
+  return "Drop files anywhere; they may import each other. Code runs in a sandbox with no disk, and no network until you allow a host.";
+}
