@@ -2,6 +2,7 @@
 import { chromium } from "@playwright/test";
 import { median } from "simple-statistics";
 import { activeVariant, newProject } from "@/lib/domain/new-project";
+import { writeProjectFile } from "@/lib/server/projects/project-file";
 import { findChromium } from "@/scripts/chromium.mjs";
 import { clientOf } from "@/test-support/client";
 import { serve } from "@/test-support/serve";
@@ -75,9 +76,9 @@ async function measure(tools: number): Promise<void> {
   });
   const runFile = await timed("Export a run", () => fetched(`/s/${token}/download`));
   await timed("Import a run", () => fetched("/api/import", runFile));
-  await timed("Export a run as a page", () => fetched(`/api/runs/${runId}/page-file`));
-  const { text } = await timed("Export the project", () => client.act("exportProject", projectId));
-  await timed("Import the project", () => fetched("/api/import", text));
+  await timed("Export a run as a page", () => fetched(`/api/runs/${runId}/page-file`, "{}"));
+  await timed("Export the project", () => client.act("exportProject", projectId));
+  await timed("Import the project", () => fetched("/api/import", writeProjectFile(project)));
   await timed("Export an agent", () =>
     fetched("/api/export", JSON.stringify({ format: "ai-sdk", project })),
   );
