@@ -12,8 +12,8 @@ import { trialRun } from "./trial-run";
 
 const REPLY_TOKENS = 80;
 const RESULT_TOKENS = 250;
-/** Enough cases to stand for the rest. */
-const SAMPLE = 200;
+/** Enough cases to stand for the rest. With many tools, those outweigh any case, and fewer will do. */
+const SAMPLE = { most: 200, least: 10, timesTools: 3_000 };
 
 type Mean = { toolTokens: number; inputTokens: number; calls: number; mostCalls: number };
 
@@ -26,7 +26,8 @@ export function meanTrial(design: Design, setup: RunSetup, arm: number): Mean {
       ),
     ),
   );
-  const stride = Math.ceil(design.cases.length / SAMPLE);
+  const affordable = Math.max(SAMPLE.least, SAMPLE.timesTools / setup.tools.length);
+  const stride = Math.ceil(design.cases.length / Math.min(SAMPLE.most, affordable));
   const trials = design.cases
     .filter((_, index) => index % stride === 0)
     .map((test): Mean => {

@@ -76,12 +76,13 @@ export function trialRun(
   const setup = setupFor(armSetup, test);
   const count = plan.arms[arm]?.toolCount;
   const tools = count === undefined ? setup.tools : someTools(setup, test, count, plan.seed);
+  const chosen = new Set(tools);
   return {
     setup,
     options: {
       seed: Math.floor(seededRandom(plan.seed, "trial", test.id, repeat)() * 2 ** 31),
       offer: (plan.keepOrder
-        ? setup.tools.filter((tool) => tools.includes(tool))
+        ? setup.tools.filter((tool) => chosen.has(tool))
         : drawn(tools, plan.seed, "order", test.id)
       ).map(({ id }) => id),
       // A case's own tools have no handlers, so there is nothing to learn past the first reply.
