@@ -64,7 +64,7 @@ test("the sheet of shortcuts opens by its key, and from the palette", async ({ p
   await openWorkbench(page);
   const sheet = dialog(page, "Keyboard shortcuts");
   await page.keyboard.press("?");
-  await expect(sheet).toContainText("Run the casesCtrl ⇧ ↵");
+  await expect(sheet).toContainText("Run the casesCtrl Shift Enter");
   await expectAccessible(page);
   await page.keyboard.press("Escape");
   await expect(sheet).toBeHidden();

@@ -2,10 +2,10 @@
 export const KEYS = {
   palette: "Mod K",
   shortcuts: "?",
-  run: "Mod ↵",
-  runCases: "Mod ⇧ ↵",
+  run: "Mod Enter",
+  runCases: "Mod Shift Enter",
   undo: "Mod Z",
-  redo: "Mod ⇧ Z",
+  redo: "Mod Shift Z",
   redoToo: "Mod Y",
   save: "Mod S",
 } as const;
@@ -16,7 +16,7 @@ type KeyPress = Pick<KeyboardEvent, "key" | "ctrlKey" | "metaKey" | "shiftKey" |
 export function keysOf({ key, ctrlKey, metaKey, shiftKey, altKey }: KeyPress): string {
   // Ctrl with Alt is AltGr, which types a character.
   if (!(ctrlKey || metaKey) || altKey) return key;
-  return `Mod ${shiftKey ? "⇧ " : ""}${key === "Enter" ? "↵" : key.toUpperCase()}`;
+  return `Mod ${shiftKey ? "Shift " : ""}${key.length > 1 ? key : key.toUpperCase()}`;
 }
 
 /** Whether the event belongs to a text box or a dialog, which have keys and pasting of their own. */

@@ -15,11 +15,11 @@ const SHEET: Record<string, [action: string, ...keys: string[]][]> = {
   "In the workbench": [
     ["Ask the last question again, or run the tool in its form", KEYS.run],
     ["Run the cases", KEYS.runCases],
-    ["Start a new line in a question", "⇧ ↵"],
+    ["Start a new line in a question", "Shift Enter"],
   ],
   "In lists and on the timeline": [
     ["Select a row", "↑", "↓", "Home", "End"],
-    ["Edit the selected tool's description", "↵"],
+    ["Edit the selected tool's description", "Enter"],
     ["Switch tabs, or move a panel's border", "←", "→"],
     ["Close the inspector", "Esc"],
   ],
