@@ -10,8 +10,10 @@ import { BINARY, launch, type Served, serve } from "@/test-support/serve";
 import { installPeer, isolated } from "./support/peers";
 import { scratch } from "./support/scratch";
 
-const ROUNDS = Number(process.env.ROUNDS ?? 3);
-const REST_MS = 20_000;
+const ROUNDS = Number(process.env.ROUNDS ?? 5);
+const SETTLE_MS = 3_000;
+/** Long enough for V8 to give memory back, and for an idle sandbox thread to end. */
+const REST_MS = Number(process.env.REST_MS ?? 75_000);
 const peer = installPeer("promptfoo");
 
 async function freePort(): Promise<string> {
@@ -59,7 +61,7 @@ async function open({ start, usable }: Contender, home: string, page: Page) {
   return { server, seconds: (performance.now() - began) / 1000 };
 }
 
-async function measure(contender: Contender) {
+async function measure(contender: Contender, rests: boolean) {
   const home = scratch();
   // Playwright polls with `eval`, which our content security policy forbids.
   const pages = await Promise.all([1, 2].map(() => browser.newPage({ bypassCSP: true })));
@@ -67,11 +69,14 @@ async function measure(contender: Contender) {
   await pages[0].close();
   await first.server.kill();
   const later = await open(contender, home, pages[1]);
-  await pages[1].waitForTimeout(REST_MS);
-  const { memory } = await pidusage(later.server.pid);
+  const mebibytes: number[] = [];
+  for (const wait of rests ? [SETTLE_MS, REST_MS - SETTLE_MS] : []) {
+    await pages[1].waitForTimeout(wait);
+    mebibytes.push((await pidusage(later.server.pid)).memory / 2 ** 20);
+  }
   await pages[1].close();
   await later.server.close();
-  return { first: first.seconds, later: later.seconds, mebibytes: memory / 2 ** 20 };
+  return { first: first.seconds, later: later.seconds, soon: mebibytes[0], rested: mebibytes[1] };
 }
 
 const results = Object.entries(CONTENDERS).map(([name, contender]) => ({
@@ -80,7 +85,7 @@ const results = Object.entries(CONTENDERS).map(([name, contender]) => ({
   rounds: [] as Record<string, number>[],
 }));
 for (let round = 0; round < ROUNDS; round++) {
-  for (const { contender, rounds } of results) rounds.push(await measure(contender));
+  for (const { contender, rounds } of results) rounds.push(await measure(contender, round === 0));
 }
 await browser.close();
 pidusage.clear();
@@ -88,10 +93,12 @@ pidusage.clear();
 console.log(`Median of ${ROUNDS}, with an empty browser cache`);
 for (const { name, rounds } of results) {
   const [own, theirs] = [rounds, results[0].rounds].map(
-    (each) => (field: string) => median(each.map((round) => round[field])),
+    (each) => (field: string) => median(each.flatMap((round) => round[field] ?? [])),
   );
   const time = (field: string): string =>
     `${own(field).toFixed(2)} s (${(theirs(field) / own(field)).toFixed(1)} times as fast)`;
-  const memory = `${own("mebibytes").toFixed(0)} MiB (${(own("mebibytes") / theirs("mebibytes")).toFixed(2)})`;
-  console.log(`  ${name}: first ${time("first")}, later ${time("later")}, idle ${memory}`);
+  const memory = (field: string): string =>
+    `${own(field).toFixed(0)} MiB (${(own(field) / theirs(field)).toFixed(2)})`;
+  console.log(`  ${name}: first start ${time("first")}, a later one ${time("later")}`);
+  console.log(`    memory soon after ${memory("soon")}, at rest ${memory("rested")}`);
 }

@@ -37,6 +37,7 @@ export function installPeer(name: keyof typeof PACKAGES): { folder: string; node
 export function isolated(home: string): Record<string, string> {
   return {
     HOME: home,
+    TMPDIR: home,
     WHETSTONE_DATA_DIR: home,
     PROMPTFOO_CONFIG_DIR: home,
     NODE_ENV: "production",

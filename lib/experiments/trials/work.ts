@@ -56,7 +56,9 @@ export async function work(job: Job): Promise<Halt | undefined> {
   let hasFailed = false;
 
   async function claim(): Promise<number[]> {
-    if (!keepOrder) return queue.claim(concurrency * 2);
+    // A budget could run out in the middle of a turn, and leave its cases without their pairs.
+    const hasBudget = (standing.budget.usd ?? standing.budget.modelCalls) !== undefined;
+    if (!keepOrder || hasBudget) return queue.claim(concurrency * 2);
     const positions = await queue.claim(Math.max(concurrency * 2, TRIALS_A_TURN * arms.length));
     return positions.sort((a, b) => placeOf(design, a).arm - placeOf(design, b).arm);
   }
