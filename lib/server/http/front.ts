@@ -24,6 +24,7 @@ const LARGER_UPLOADS = new Map([
   ["/api/transcripts", LIMITS.transcriptUploadBytes],
   ["/api/import", LIMITS.runFileBytes],
   ["/api/import/link", LIMITS.runFileBytes],
+  ["/api/offered-tools", LIMITS.runFileBytes],
 ]);
 
 function reply(response: ServerResponse, status: number, message: string): void {
