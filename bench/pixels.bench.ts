@@ -47,7 +47,7 @@ const model = { provider: "compatible", id: "mock", baseUrl: await startProvider
 const server = await whetstone(zodSource(30), model);
 const browser = await chromium.launch({ executablePath: findChromium() });
 try {
-  for (const runs of [1, 50, 250]) {
+  for (const runs of (process.env.RUNS ?? "1,50").split(",").map(Number)) {
     const baseUrl = `http://127.0.0.1:${(stamper.address() as AddressInfo).port}/v1`;
     const projectId = await server.addProject({ ...model, baseUrl });
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });

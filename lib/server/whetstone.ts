@@ -41,6 +41,7 @@ import { analyze, patch } from "./tools/analyze";
 import { exportTools } from "./tools/export-tools";
 import { toolsOffered } from "./tools/tools-offered";
 import { tryTool } from "./tools/try-tool";
+import { warmUp } from "./tools/warm-up";
 import { importTranscripts, type TranscriptUpload } from "./transcripts/import-transcripts";
 
 /** Everything that the web app can do. A process has one. What is `unknown` here is checked. */
@@ -68,6 +69,8 @@ export type Whetstone = {
   toolsOffered: (request: unknown) => Promise<ToolSpec[]>;
   tryTool: (request: unknown, signal?: AbortSignal) => Promise<ToolTrial>;
   importTranscripts: (upload: TranscriptUpload) => Promise<ImportReport>;
+  /** Returns once the sandbox is reading the latest project, which it can do while Next loads. */
+  warmUp: () => Promise<void>;
   isHealthy: () => Promise<boolean>;
   close: () => Promise<void>;
 };
@@ -166,6 +169,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     toolsOffered: (request) => toolsOffered(request, { projects, sandbox }),
     tryTool: (request, signal) => tryTool(request, { projects, sandbox, outside, signal }),
     importTranscripts: (upload) => importTranscripts(upload, { projects, runs }),
+    warmUp: () => warmUp(projects, sandbox),
     isHealthy: () =>
       projects.list().then(
         () => true,

@@ -1,5 +1,7 @@
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
+import { promisify } from "node:util";
+import compression from "compression";
 import { LIMITS } from "@/lib/domain/limits";
 import { megabytes } from "@/lib/utils/phrases";
 import { type Config, isLoopback } from "../config";
@@ -7,6 +9,8 @@ import type { Access } from "./access";
 import { securityHeaders } from "./security-headers";
 
 export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+
+type Middleware = (...given: [...Parameters<Handler>, (error?: unknown) => void]) => void;
 
 type Front = {
   config: Pick<Config, "accessToken" | "publicUrl">;
@@ -77,6 +81,8 @@ async function signIn(
 /** Decides what reaches the pages. Every request passes through it. */
 export function createFront({ config, access, dev, isHealthy, pages }: Front): Handler {
   const always = securityHeaders(dev);
+  // On loopback, compressing costs more time than it saves.
+  const compress = config.accessToken ? promisify(compression() as Middleware) : undefined;
 
   return async (request, response) => {
     const { headers, method, url = "/" } = request;
@@ -113,6 +119,9 @@ export function createFront({ config, access, dev, isHealthy, pages }: Front): H
     }
     // Next compares an action's origin with this header, which a proxy may not have set.
     if (headers.origin) headers["x-forwarded-host"] = new URL(headers.origin).host;
+    // Browsers ask for this while a change of page has taken the icon link away.
+    if (path === "/favicon.ico") request.url = "/icon.svg";
+    await compress?.(request, response);
     await pages(request, response);
   };
 }

@@ -1,16 +1,22 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import type { Server } from "node:http";
+import { createRequire } from "node:module";
 import { join } from "node:path";
 import sirv from "sirv";
 import { InputError } from "@/lib/utils/errors";
 import { PACKAGE_ROOT } from "../package-root";
 import type { Handler } from "./front";
 
+type Options = { dev: boolean; httpServer: Server; hostname: string; port: number };
+type PageServer = typeof import("next/dist/server/next-server");
+type HeaderFilter = typeof import("next/dist/server/lib/server-ipc/utils");
+
+const BUILD = join(PACKAGE_ROOT, ".next");
 const ASSETS = "/_next/static";
 
 /** The build's scripts and styles, as it compressed them. Their names change with their content. */
 function withAssets(pages: Handler): Handler {
-  const serve = sirv(join(PACKAGE_ROOT, ".next", "static"), {
+  const serve = sirv(join(BUILD, "static"), {
     brotli: true,
     gzip: true,
     immutable: true,
@@ -24,23 +30,39 @@ function withAssets(pages: Handler): Handler {
   };
 }
 
-/** Starts Next, which serves all that is under app/. */
-export async function loadPages(options: {
-  dev: boolean;
-  httpServer: Server;
-  hostname: string;
-  port: number;
-}): Promise<Handler> {
-  if (!options.dev && !existsSync(join(PACKAGE_ROOT, ".next", "BUILD_ID"))) {
+/**
+ * Next's page server, as hosting platforms run it: without the router in front, which takes longer to
+ * load than all of our own code. These paths are no public API, so package.json pins Next's version.
+ */
+async function builtPages(options: Options): Promise<Handler> {
+  if (!existsSync(join(BUILD, "BUILD_ID"))) {
     throw new InputError(`The web app is not built. Run "npm run build" in ${PACKAGE_ROOT}.`);
   }
+  const load = createRequire(import.meta.url);
+  const runtime: PageServer = load("next/dist/compiled/next-server/server.runtime.prod.js");
+  const { filterInternalHeaders }: HeaderFilter = load("next/dist/server/lib/server-ipc/utils");
+  const { config } = JSON.parse(readFileSync(join(BUILD, "required-server-files.json"), "utf8"));
+  const server = new runtime.default({ ...options, conf: config, dir: PACKAGE_ROOT });
+  await server.prepare();
+  const handle = server.getRequestHandler();
+  return withAssets(async (request, response) => {
+    filterInternalHeaders(request.headers);
+    await handle(request, response);
+  });
+}
+
+async function devPages(options: Options): Promise<Handler> {
+  const { default: next } = await import("next");
+  const app = next({ ...options, dir: PACKAGE_ROOT });
+  await app.prepare();
+  return app.getRequestHandler();
+}
+
+/** Starts Next, which serves all that is under app/. */
+export function loadPages(options: Options): Promise<Handler> {
   Object.assign(process.env, {
     NODE_ENV: options.dev ? "development" : "production",
     NEXT_TELEMETRY_DISABLED: "1",
   });
-  const { default: next } = await import("next");
-  const app = next({ ...options, dir: PACKAGE_ROOT });
-  await app.prepare();
-  const pages = app.getRequestHandler();
-  return options.dev ? pages : withAssets(pages);
+  return options.dev ? devPages(options) : builtPages(options);
 }

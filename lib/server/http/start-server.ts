@@ -25,12 +25,6 @@ async function listen(server: Server, { host, port }: Config): Promise<number> {
   }
 }
 
-/** The sandbox reads the first page's tools on its own thread while this one loads Next. */
-async function warmUp({ projects, analyze }: Whetstone): Promise<void> {
-  const [latest] = await projects.list();
-  if (latest) await analyze(await projects.require(latest.id));
-}
-
 export async function startServer(
   config: Config,
   dev: boolean,
@@ -44,8 +38,8 @@ export async function startServer(
     const whetstone = await createWhetstone(config);
     globalThis.whetstone = whetstone;
     await prepare(whetstone);
-    // The page meets any failure again, and shows it.
-    warmUp(whetstone).catch(() => {});
+    // The first page meets any failure again, and shows it.
+    await whetstone.warmUp().catch(() => {});
     const pages = await loadPages({ dev, httpServer: server, hostname: config.host, port });
     return createFront({ ...whetstone, config, dev, pages });
   }
