@@ -62,6 +62,25 @@ test("a project of several megabytes imports and runs", async ({ page }) => {
   expect(await startRun(page)).not.toBe("");
 });
 
+test("icons, unknown addresses and malformed ones each get their answer", async ({ server }) => {
+  const answers = { "/favicon.ico": 200, "/settings/": 200, "/nowhere": 404, "/p/%E0%A4%A": 400 };
+  for (const [path, status] of Object.entries(answers)) {
+    expect([path, (await fetch(server.url + path)).status]).toEqual([path, status]);
+  }
+});
+
+test("a team's server compresses its pages, and no header leads past its sign-in", async () => {
+  const server = await serve({ WHETSTONE_ACCESS_TOKEN: "a-long-access-token" });
+  try {
+    const headers = { "x-matched-path": "/settings", "x-middleware-rewrite": "/settings" };
+    const response = await fetch(`${server.url}/sign-in`, { headers });
+    expect(response.headers.get("content-encoding")).toBeTruthy();
+    expect(await response.text()).toContain("<title>Sign in");
+  } finally {
+    await server.close();
+  }
+});
+
 test("a port that is taken gets advice", async ({ server }) => {
   const env = { PORT: new URL(server.url).port, WHETSTONE_DATA_DIR: server.dataDir };
   await expect(serve(env)).rejects.toThrow(/Port \d+ is taken.*--port/);

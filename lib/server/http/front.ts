@@ -43,6 +43,15 @@ function hostOf(url: string): URL | undefined {
   return URL.canParse(url) ? new URL(url) : undefined;
 }
 
+function isDecodable(path: string): boolean {
+  try {
+    decodeURIComponent(path);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** Why the request may come from a page that is not ours, if it may. */
 function foreignReason({ headers }: IncomingMessage, config: Front["config"]): string | undefined {
   const asked = hostOf(`http://${headers.host ?? ""}`);
@@ -92,6 +101,7 @@ export function createFront({ config, access, dev, isHealthy, pages }: Front): H
 
     const foreign = foreignReason(request, config);
     if (foreign) return reply(response, 403, foreign);
+    if (!isDecodable(path)) return reply(response, 400, "This address has a broken % escape.");
     if (reads && path === "/healthz") {
       return (await isHealthy())
         ? reply(response, 200, "ok")

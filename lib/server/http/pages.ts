@@ -31,15 +31,15 @@ function withAssets(pages: Handler): Handler {
 }
 
 /**
- * Next's page server, as hosting platforms run it: without the router in front, which takes longer to
- * load than all of our own code. These paths are no public API, so package.json pins Next's version.
+ * Next's page server alone, without the router that `next start` puts in front, which is slow to
+ * load. These paths are no public API, so package.json pins Next's version.
  */
 async function builtPages(options: Options): Promise<Handler> {
   if (!existsSync(join(BUILD, "BUILD_ID"))) {
     throw new InputError(`The web app is not built. Run "npm run build" in ${PACKAGE_ROOT}.`);
   }
   const load = createRequire(import.meta.url);
-  const runtime: PageServer = load("next/dist/compiled/next-server/server.runtime.prod.js");
+  const runtime: PageServer = load("next/dist/server/next-server");
   const { filterInternalHeaders }: HeaderFilter = load("next/dist/server/lib/server-ipc/utils");
   const { config } = JSON.parse(readFileSync(join(BUILD, "required-server-files.json"), "utf8"));
   const server = new runtime.default({ ...options, conf: config, dir: PACKAGE_ROOT });
