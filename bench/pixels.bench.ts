@@ -34,14 +34,13 @@ await once(stamper.listen(0, "127.0.0.1"), "listening");
 // A message that is posted from an animation frame arrives once that frame is painted.
 const WATCH = `window.delays = [];
 const painted = new MessageChannel();
+const text = () => document.querySelector("[aria-label=Answer]")?.textContent ?? "";
 painted.port1.onmessage = ({ data }) => {
-  for (const written of data.slice(delays.length)) delays.push(Date.now() - written);
+  const words = data.slice(delays.length * 14).match(/\\d{13}/g) ?? [];
+  for (const written of words) delays.push(Date.now() - written);
 };
-(function frame() {
-  const answer = document.querySelector("[aria-label=Answer]");
-  painted.port2.postMessage(answer?.textContent.match(/\\d{13}/g) ?? []);
-  requestAnimationFrame(frame);
-})()`;
+new MutationObserver(() => requestAnimationFrame(() => painted.port2.postMessage(text())))
+  .observe(document.body, { subtree: true, childList: true, characterData: true })`;
 
 const model = { provider: "compatible", id: "mock", baseUrl: await startProvider() } as const;
 const server = await whetstone(zodSource(30), model);

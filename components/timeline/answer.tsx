@@ -5,17 +5,19 @@ const Markdown = memo(lazy(() => import("./markdown")));
 
 /** Past this, parsing on every delta would stall the page. */
 const MOST_MARKDOWN = 50_000;
+/** Up to this, parsing takes less than a frame, and deferring it would only delay the words. */
+const QUICK_MARKDOWN = 10_000;
 
 /** Mounted while it is still empty, so that the parser has loaded when the first words come. */
 export function Answer({ text }: { text: string }): ReactNode {
-  const settled = useDeferredValue(text);
+  const settled = useDeferredValue(text.length > QUICK_MARKDOWN ? text : undefined);
   return (
     <section aria-label="Answer" hidden={!text} className="wrap-anywhere px-0.5">
       {text.length > MOST_MARKDOWN ? (
         <CodeBlock label="Answer" text={text} className="max-h-96" />
       ) : (
         <Suspense fallback={<p className="whitespace-pre-line">{text}</p>}>
-          <Markdown text={settled} />
+          <Markdown text={settled ?? text} />
         </Suspense>
       )}
     </section>

@@ -42,7 +42,7 @@ export function Bar({ segments, span, now, untimed }: Props): ReactNode {
           }
           style={{ left: percent(from, span), width: percent(to - from, span) }}
           className={clsx(
-            "absolute min-w-0.75 rounded-xs duration-100 ease-linear motion-safe:transition-[left,width]",
+            "absolute min-w-0.75 rounded-xs",
             SEGMENTS[kind].look,
             failed && "z-1 text-failure!",
             failed && (kind === "request" || kind === "checks") && "bg-current!",

@@ -1,7 +1,7 @@
 import { useEffect, useEffectEvent, useState } from "react";
 
-/** Bars glide between beats by a CSS transition of the same length. */
-const BEAT_MS = 100;
+/** Bars grow by beats. A CSS transition would lay the page out in every frame, and delay the text. */
+const BEAT_MS = 50;
 
 /** Milliseconds since a run started, ticking while it is live, and never behind its last event. */
 export function useNow(startedAt: number, lastEventAt: number, live: boolean): number {

@@ -9,7 +9,7 @@ import type { Database } from "../database/tables";
 import { type Append, createCommit, LEASE_MS } from "./commit";
 import { createRunBuffer, type RunBuffer } from "./run-buffer";
 
-/** How long events gather before a commit that nobody is waiting for. */
+/** The least time between commits that nobody is waiting for. After a quiet spell, one starts at once. */
 const GATHER_MS = 25;
 const PROMPT_OPENING = 300;
 /** Insights folds the rest when it opens, so this bounds its wait. */
@@ -56,6 +56,7 @@ export function createRunWriter(
   const dirty = new Set<OpenRun>();
   const setups = new WeakMap<RunSetup, { hash: string; blobs: Blobs }>();
   let unfolded = 0;
+  let lastCommitAt = 0;
   let commits = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
   let immediate: NodeJS.Immediate | undefined;
@@ -103,6 +104,7 @@ export function createRunWriter(
     clearTimeout(timer);
     clearImmediate(immediate);
     [timer, immediate] = [undefined, undefined];
+    lastCommitAt = performance.now();
     commits = commits.then(async () => {
       const runs = [...dirty];
       dirty.clear();
@@ -120,7 +122,7 @@ export function createRunWriter(
 
   function touch(run: OpenRun): void {
     dirty.add(run);
-    timer ??= setTimeout(commitDirty, GATHER_MS);
+    timer ??= setTimeout(commitDirty, Math.max(0, lastCommitAt + GATHER_MS - performance.now()));
   }
 
   function logOf(head: RunHead, buffer: RunBuffer, now: () => number): StoredLog {
