@@ -78,6 +78,23 @@ test("an edit whose source has changed is a conflict for the user to settle", as
   await expect(page.getByText("Was: Rewritten")).toBeVisible();
 });
 
+test("a reload shows an edit whose save landed while the page was on its way", async ({ page }) => {
+  await openWorkbench(page);
+  await toolRow(page, "get_metrics").click();
+  await expect(page).toHaveURL(/tool=get_metrics/);
+  const stale = await page.request.get(page.url());
+  await page.route(page.url(), async (route) => {
+    if (!route.request().isNavigationRequest()) return route.continue();
+    await page.waitForEvent("requestfinished", (request) => "next-action" in request.headers());
+    await new Promise((resolve) => setTimeout(resolve, 300));
+    await route.fulfill({ response: stale });
+  });
+  await description(page).fill("Saved in passing");
+  await page.reload();
+  await expect(description(page)).toHaveValue("Saved in passing");
+  await expect(saveStatus(page)).toHaveText("Saved");
+});
+
 test("a reload right after typing loses nothing, nor does a narrow window", async ({
   page,
   browser,

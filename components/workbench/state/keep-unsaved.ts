@@ -1,13 +1,16 @@
 import type { Unsaved } from "./autosave";
 import type { Workbench } from "./create-workbench";
 
+/** A page that is still here after this long was not leaving. */
+const LEAVING_MS = 10_000;
+
 /**
  * A page can close before its last save is through. What is unsaved then waits in the
  * browser's storage, and the next page to open the project takes it up.
  */
 export function keepUnsaved({ store, autosave, show }: Workbench): void {
   const key = `unsaved:${store.getState().projectId}`;
-  let isStored = false;
+  let kept: Unsaved | undefined;
 
   const left = localStorage.getItem(key);
   if (left) {
@@ -22,7 +25,7 @@ export function keepUnsaved({ store, autosave, show }: Workbench): void {
     if (!unsaved) return;
     try {
       localStorage.setItem(key, JSON.stringify(unsaved));
-      isStored = true;
+      kept = unsaved;
     } catch {
       // It is too large to keep, so the browser asks before leaving.
       event.preventDefault();
@@ -31,9 +34,16 @@ export function keepUnsaved({ store, autosave, show }: Workbench): void {
   window.addEventListener("beforeunload", onLeaving);
   window.addEventListener("pagehide", onLeaving);
 
-  store.subscribe(({ saveState }) => {
-    if (!isStored || saveState.status !== "saved") return;
+  function forget(unsaved: Unsaved): void {
+    if (kept !== unsaved) return;
     localStorage.removeItem(key);
-    isStored = false;
+    kept = undefined;
+  }
+
+  store.subscribe(({ saveState, project }) => {
+    if (!kept || saveState.status !== "saved") return;
+    // A reload may have read the project just before this save, and then still needs the copy.
+    if (project === kept.project) setTimeout(forget, LEAVING_MS, kept);
+    else forget(kept);
   });
 }
