@@ -14,7 +14,7 @@ export async function runExperiment(page: Page, status = "Completed") {
 }
 
 export async function pasteCases(page: Page, text: string) {
-  await page.getByRole("button", { name: "Import" }).click();
+  await page.getByRole("button", { name: "Import", exact: true }).click();
   await page.getByRole("textbox", { name: "Cases to import" }).fill(text);
   await page.getByRole("button", { name: /^Add [\d,]+ cases?$/ }).click();
 }

@@ -169,7 +169,7 @@ test("a block pasted below code becomes a server, and its secret leaves the sour
   const code = 'export const ping = tool({ description: "Ping", inputSchema: z.object({}) });';
   await pasteAsProject(page, `${code}\n\n${JSON.stringify({ mcpServers }, null, 2)}`);
   await expect(toolRow(page, "ping")).toBeVisible();
-  await expect(page.getByRole("button", { name: /^Connections/ })).toContainText("1 off");
+  await expect(page.getByRole("button", { name: "Connections, 1 off" })).toBeVisible();
   const served = await (await page.request.get(page.url())).text();
   expect([served.includes("const ping"), served.includes("never-in-a-page")]).toEqual([
     true,
