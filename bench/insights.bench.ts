@@ -1,20 +1,18 @@
 // How long Insights and the log take to answer with a million calls, and the longest that they keep
 // a live run waiting. Give it a folder to keep the calls there, which takes most of the time.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { setTimeout } from "node:timers/promises";
 import { DAY_MS } from "../lib/domain/tally";
 import { readConfig } from "../lib/server/config";
 import { createWhetstone } from "../lib/server/whetstone";
 import { CALLS_A_RUN, seedCalls } from "../test-support/seed-calls";
+import { scratch } from "./support/scratch";
 
 const CALLS = 1_000_000;
 const DAYS = 60;
 
 const [kept] = process.argv.slice(2);
-const folder = kept ?? mkdtempSync(join(tmpdir(), "whetstone-bench-"));
+const folder = kept ?? scratch();
 const open = () => createWhetstone(readConfig({}, { WHETSTONE_DATA_DIR: folder }));
 
 const seeder = await open();
@@ -83,4 +81,3 @@ for (const [job, work] of Object.entries(JOBS)) {
 }
 console.table(rows);
 await close();
-if (!kept) rmSync(folder, { recursive: true });

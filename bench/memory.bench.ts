@@ -1,10 +1,8 @@
 // Whether a server's memory stays level over 10,000 runs, each with a tool call and a viewer.
-import { mkdtempSync, rmSync } from "node:fs";
 import { Session } from "node:inspector/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { readConfig } from "../lib/server/config";
 import { createWhetstone } from "../lib/server/whetstone";
+import { scratch } from "./support/scratch";
 
 const ROUNDS = 10;
 const RUNS_A_ROUND = 1_000;
@@ -14,7 +12,7 @@ const inspector = new Session();
 inspector.connect();
 const megabytes = (bytes: number): number => Math.round(bytes / 2 ** 20);
 
-const folder = mkdtempSync(join(tmpdir(), "whetstone-bench-"));
+const folder = scratch();
 const { projects, runs, close } = await createWhetstone(
   readConfig({}, { WHETSTONE_DATA_DIR: folder }),
 );
@@ -47,4 +45,3 @@ for (let round = 1; round <= ROUNDS; round++) {
 }
 console.table(rows);
 await close();
-rmSync(folder, { recursive: true });

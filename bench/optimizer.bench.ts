@@ -1,7 +1,4 @@
 // What the optimizer gains on held-out cases, with the matcher and no LLM. The data sets need WHETSTONE_DATASETS.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { mean } from "simple-statistics";
 import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
@@ -11,6 +8,7 @@ import { createWhetstone } from "@/lib/server/whetstone";
 import { seededRandom, shuffled } from "@/lib/utils/random";
 import { noDatasets } from "../test-support/datasets";
 import { bfclQuestions, metaToolQuestions, type Question } from "../test-support/tool-choice";
+import { scratch } from "./support/scratch";
 
 const TOOLS = 40;
 const QUESTIONS_A_TOOL = 20;
@@ -60,7 +58,7 @@ else {
   }
 }
 
-const folder = mkdtempSync(join(tmpdir(), "whetstone-"));
+const folder = scratch();
 const { projects, optimizer, experiments, close } = await createWhetstone(
   readConfig({}, { WHETSTONE_DATA_DIR: folder }),
 );
@@ -91,4 +89,3 @@ for (const [name, seeds, projectFor] of sets) {
   );
 }
 await close();
-rmSync(folder, { recursive: true });

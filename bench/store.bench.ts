@@ -1,6 +1,5 @@
 // The CPU that storing a run adds to each of its steps, and the room that it takes.
-import { mkdtempSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { sql } from "kysely";
 import { HARDENED } from "../lib/domain/guard-presets";
@@ -10,6 +9,7 @@ import type { RunSetup } from "../lib/domain/run";
 import { openDatabase } from "../lib/store/database/database";
 import { newId } from "../lib/store/ids";
 import { createRunWriter, type RunWriter } from "../lib/store/runs/run-writer";
+import { scratch } from "./support/scratch";
 
 type Load = { runs: number; atOnce: number; steps: number; tools: number; calls: number };
 
@@ -69,7 +69,7 @@ async function storeRun(writer: RunWriter, load: Load, tools: Json[]): Promise<v
 }
 
 async function measure(load: Load): Promise<Record<string, number>> {
-  const folder = mkdtempSync(join(tmpdir(), "whetstone-bench-"));
+  const folder = scratch();
   const db = await openDatabase(folder);
   const writer = createRunWriter(db, "bench", () => {});
   const tools = Array.from({ length: load.tools }, (_, index) => toolOf(index));
@@ -85,7 +85,6 @@ async function measure(load: Load): Promise<Record<string, number>> {
   await sql`pragma wal_checkpoint(truncate)`.execute(db);
   const { size } = statSync(join(folder, "whetstone.db"));
   await db.destroy();
-  rmSync(folder, { recursive: true });
   const steps = load.runs * load.steps;
   return {
     ...load,

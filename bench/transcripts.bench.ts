@@ -1,11 +1,9 @@
 // Imports thousands of transcripts into a real database: the time, the heap, and the longest stall.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { monitorEventLoopDelay } from "node:perf_hooks";
 import { readConfig } from "../lib/server/config";
 import { createWhetstone } from "../lib/server/whetstone";
 import { calls, chatTool, says, user } from "../test-support/transcripts";
+import { scratch } from "./support/scratch";
 
 const BAD_LINE = 777;
 const tools = Array.from({ length: 14 }, (_, index) =>
@@ -31,7 +29,7 @@ function transcript(index: number): string {
 }
 
 for (const count of [1_000, 10_000]) {
-  const dataDir = mkdtempSync(join(tmpdir(), "whetstone-bench-"));
+  const dataDir = scratch();
   const whetstone = await createWhetstone(readConfig({}, { WHETSTONE_DATA_DIR: dataDir }));
   let [size, heap] = [0, 0];
   async function* bytes(): AsyncGenerator<Uint8Array> {
@@ -57,5 +55,4 @@ for (const count of [1_000, 10_000]) {
   );
   console.log(`  not read: ${report.problems.join("; ")}`);
   await whetstone.close();
-  rmSync(dataDir, { recursive: true });
 }
