@@ -9,7 +9,7 @@ const forNode = {
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
-  external: ["next", "libsql", "pg", "graphile-worker", "#dist/*", "#root/*"],
+  external: ["next", "libsql", "pg", "graphile-worker", "piscina", "#dist/*", "#root/*"],
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
@@ -33,7 +33,7 @@ const englishOnly = {
 await Promise.all([
   build({
     ...forNode,
-    entryPoints: { cli: "lib/cli/main.ts" },
+    entryPoints: { cli: "lib/cli/main.ts", "worker-tasks": "lib/server/worker-tasks.ts" },
     outdir: "dist",
     chunkNames: "chunks/[name]-[hash]",
     // Each command loads only its own code, which keeps start-up short.

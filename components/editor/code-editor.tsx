@@ -5,7 +5,13 @@ import { tsxLanguage, typescriptLanguage } from "@codemirror/lang-javascript";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { type Extension, StateEffect, type Text, Transaction } from "@codemirror/state";
+import {
+  EditorState,
+  type Extension,
+  StateEffect,
+  type Text,
+  Transaction,
+} from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -14,9 +20,12 @@ import {
   lineNumbers,
   placeholder,
 } from "@codemirror/view";
-import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { Callout } from "@/components/ui/callout";
 import type { Severity } from "@/lib/domain/finding";
+import { LIMITS } from "@/lib/domain/limits";
 import type { Place } from "@/lib/domain/source";
+import { megabytes } from "@/lib/utils/phrases";
 import { EDITOR_THEME } from "./editor-theme";
 
 export type Mark = { severity: Severity; message: string; place: Place };
@@ -56,6 +65,7 @@ export function CodeEditor({ path, text, onChange, marks, jumpTo }: Props): Reac
   const editor = useRef<EditorView>(undefined);
   /** The text that the editor holds, with the file's own line ends. */
   const held = useRef(text);
+  const [wasTooLarge, setWasTooLarge] = useState(false);
 
   const onEdit = useEffectEvent((doc: Text) => {
     held.current = doc.sliceString(0, doc.length, text.includes("\r\n") ? "\r\n" : "\n");
@@ -79,6 +89,13 @@ export function CodeEditor({ path, text, onChange, marks, jumpTo }: Props): Reac
         EDITOR_THEME,
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": `Source of ${path}`, tabindex: "0" }),
+        EditorState.transactionFilter.of((change) => {
+          if (!change.docChanged || change.annotation(Transaction.remote)) return change;
+          // A file that is over the limit already can still be shortened.
+          const most = Math.max(LIMITS.sourceBytes, change.startState.doc.length);
+          setWasTooLarge(change.newDoc.length > most);
+          return change.newDoc.length > most ? [] : change;
+        }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (docChanged && !transactions.some((each) => each.annotation(Transaction.remote)))
             onEdit(state.doc);
@@ -127,5 +144,15 @@ export function CodeEditor({ path, text, onChange, marks, jumpTo }: Props): Reac
     });
   }, [jumpTo]);
 
-  return <div ref={parent} className="min-h-0 grow basis-0" />;
+  return (
+    <>
+      {wasTooLarge && (
+        <Callout tone="failure" className="m-2">
+          That text was not added, because it would take this file over the limit of{" "}
+          {megabytes(LIMITS.sourceBytes)}.
+        </Callout>
+      )}
+      <div ref={parent} className="min-h-0 grow basis-0" />
+    </>
+  );
 }

@@ -1,7 +1,9 @@
 import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import type { FileSource } from "@/lib/domain/source";
+import { charactersIn } from "@/lib/domain/source-size";
 import { memoized } from "@/lib/utils/collections";
+import { runTask } from "@/lib/utils/event-loop";
 import { createPool } from "./pool";
 import type { PreparedSource } from "./program/program";
 import { openSession, type Session } from "./session";
@@ -34,7 +36,8 @@ export function createSandbox(): Sandbox {
       // A thread starts while the parser loads.
       pool.warmUp();
       const { prepareSource } = await import("./program/prepare-source");
-      const result = prepared.get(key) ?? prepareSource(source, key);
+      const task = { name: "prepareSource", characters: charactersIn(source) } as const;
+      const result = prepared.get(key) ?? (await runTask(task, prepareSource, source, key));
       prepared.set(key, result);
       return result;
     },

@@ -227,7 +227,7 @@ describe("sources", () => {
   });
 
   it("are refused past the limits", async () => {
-    expect((await compile("x".repeat(LIMITS.sourceBytes))).problems[0].message).toMatch(/8 MB/);
+    expect((await compile("x".repeat(LIMITS.sourceBytes + 1))).problems[0].message).toMatch(/8 MB/);
     expect((await compile(`const a = ${"[".repeat(50_000)}`)).problems[0].message).toMatch(
       /nested too deeply/,
     );

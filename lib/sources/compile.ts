@@ -2,10 +2,12 @@ import { LRUCache } from "lru-cache";
 import type { Compiled } from "@/lib/domain/analysis";
 import { LIMITS } from "@/lib/domain/limits";
 import type { FileSource, McpServer, Place, Problem, Source } from "@/lib/domain/source";
+import { charactersIn, isOversized } from "@/lib/domain/source-size";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { isDocument } from "@/lib/sandbox/is-document";
 import { contentKey, type Sandbox } from "@/lib/sandbox/sandbox";
 import { qualifiedId } from "@/lib/sandbox/tool-id";
+import { runTask } from "@/lib/utils/event-loop";
 import { megabytes, plural } from "@/lib/utils/phrases";
 import { type CompiledCode, compileCode } from "./compile-code";
 import { readDocument } from "./documents/read-document";
@@ -30,9 +32,18 @@ function refusal(message: string, place: Place): Problem {
 async function compileFiles(source: FileSource, sandbox: Sandbox): Promise<CompiledCode> {
   const hasCode = !source.files.every(isDocument);
   const code = hasCode ? await compileCode(source, sandbox) : NO_CODE;
-  const documents = source.files
-    .filter((file) => isDocument(file) && !code.imported.includes(file.path))
-    .map((file) => readDocument(file, source.id));
+  const documents = await Promise.all(
+    source.files
+      .filter((file) => isDocument(file) && !code.imported.includes(file.path))
+      .map((file) =>
+        runTask(
+          { name: "readDocument", characters: file.text.length },
+          readDocument,
+          file,
+          source.id,
+        ),
+      ),
+  );
   const tools = [code, ...documents].flatMap((part) => part.tools);
   const problems = [code, ...documents].flatMap((part) => part.problems);
   if (tools.length + problems.length === 0 && source.files.some(({ text }) => text.trim())) {
@@ -55,14 +66,13 @@ function servedBy({ trusted }: McpServer, tool: ToolSpec): ToolSpec {
 
 /** One source's tools, under the ids that they have within it. */
 export async function compileSource(source: Source, sandbox: Sandbox): Promise<CompiledCode> {
-  const size = source.files.reduce((sum, { text }) => sum + Buffer.byteLength(text), 1);
-  if (size > LIMITS.sourceBytes) {
+  if (isOversized(source)) {
     const message = `This source is larger than the limit of ${megabytes(LIMITS.sourceBytes)}.`;
     return { ...NO_CODE, problems: [refusal(message, { sourceId: source.id })] };
   }
   const key = `${contentKey(source)} ${source.id}`;
   const compiling = cache.get(key) ?? compileFiles(source, sandbox);
-  cache.set(key, compiling, { size });
+  cache.set(key, compiling, { size: charactersIn(source) + 1 });
   const compiled = await compiling;
   if (compiled.wasStopped) cache.delete(key);
   const { server } = source;

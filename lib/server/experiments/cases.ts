@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Case } from "@/lib/domain/case";
 import { SourceFile } from "@/lib/domain/source";
+import { charactersIn } from "@/lib/domain/source-size";
 import { caseFromRun } from "@/lib/experiments/cases/case-from-run";
 import { readCases } from "@/lib/experiments/cases/read-cases";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
@@ -8,6 +9,7 @@ import { compileSources } from "@/lib/sources/compile";
 import { newId } from "@/lib/store/ids";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { InputError } from "@/lib/utils/errors";
+import { runTask } from "@/lib/utils/event-loop";
 import { checkInput } from "../check-input";
 import type { Projects } from "../projects/projects";
 import { turnsUpTo, withEvents } from "../runs/conversation";
@@ -31,7 +33,8 @@ export function createCases(parts: {
       const { projectId, files } = checkInput(Request, request, "The request");
       const { sources, cases } = await projects.require(projectId);
       const { tools } = await compileSources(sources, sandbox);
-      return readCases(files, {
+      const characters = charactersIn({ files });
+      return runTask({ name: "readCases", characters }, readCases, files, {
         toolIds: new Set(tools.map(({ id }) => id)),
         takenIds: cases.map(({ id }) => id),
       });

@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
 import { InputError, messageOf } from "@/lib/utils/errors";
+import { startWorkerThreads } from "@/lib/utils/event-loop";
 import type { Config } from "../config";
 import { createWhetstone, type Whetstone } from "../whetstone";
 import { createFront, type Handler } from "./front";
@@ -35,6 +36,7 @@ export async function startServer(
   const port = await listen(server, config);
 
   async function open(): Promise<Handler> {
+    await startWorkerThreads();
     const whetstone = await createWhetstone(config);
     globalThis.whetstone = whetstone;
     await prepare(whetstone);

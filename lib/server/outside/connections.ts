@@ -7,6 +7,7 @@ import { readServers } from "@/lib/sources/read-servers";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { createRecorder } from "@/lib/trace/recorded-results";
 import { InputError } from "@/lib/utils/errors";
+import { runTask } from "@/lib/utils/event-loop";
 import { checkInput } from "../check-input";
 import { turnsUpTo, withEvents } from "../runs/conversation";
 import type { Secret } from "./create-outside";
@@ -66,7 +67,10 @@ export function createConnections(
       }
       return servers;
     },
-    readApi: async (file) => readApi(fileOf(file)),
+    async readApi(given) {
+      const file = fileOf(given);
+      return runTask({ name: "readApi", characters: file.text.length }, readApi, file);
+    },
     async checkHandler(given) {
       const handler = checkInput(HttpHandler, given, "The request");
       const origin = originIn(handler.url);

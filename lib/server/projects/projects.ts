@@ -1,6 +1,9 @@
+import { LIMITS } from "@/lib/domain/limits";
 import { type ExampleSummary, Project, type StoredProject } from "@/lib/domain/project";
+import { isOversized } from "@/lib/domain/source-size";
 import type { ProjectStore } from "@/lib/store/project-store";
 import { InputError } from "@/lib/utils/errors";
+import { megabytes } from "@/lib/utils/phrases";
 import { checkInput } from "../check-input";
 import { listExamples, readExample } from "./examples";
 
@@ -11,9 +14,16 @@ export type Projects = ProjectStore & {
   createFromExample: (id: string) => Promise<StoredProject>;
 };
 
-export function createProjects(store: ProjectStore): Projects {
-  const checked = (project: Project): Project => checkInput(Project, project, "The project");
+function checked(given: Project): Project {
+  const project = checkInput(Project, given, "The project");
+  const oversized = project.sources.find(isOversized);
+  if (!oversized) return project;
+  throw new InputError(
+    `${oversized.files[0]?.path} is over the limit of ${megabytes(LIMITS.sourceBytes)} for a source, so the project was not saved. Undo the change, or shorten the file.`,
+  );
+}
 
+export function createProjects(store: ProjectStore): Projects {
   return {
     ...store,
     create: async (project) => store.create(checked(project)),

@@ -15,6 +15,9 @@ import { asCopy, createRecovery, newLeaseOwner } from "./recovery";
 import { relayRunner } from "./relayed-runner";
 import { createRunner, type Runner } from "./runner";
 
+/** A long conversation is stored in several commits, so that other requests are served between them. */
+const TURNS_PER_COMMIT = 200;
+
 export type Runs = Runner &
   Pick<RunStore, "get" | "list"> &
   Pick<RunFeed, "follow"> & {
@@ -78,7 +81,8 @@ export async function createRuns(parts: {
     async adopt(projectId, turns) {
       const stored: Promise<string>[] = [];
       let parent: Run["parent"];
-      for (const { startedAt, setup, options, events } of turns.map(asCopy)) {
+      for (const turn of turns) {
+        const { startedAt, setup, options, events } = asCopy(turn);
         const prompt = events.find((event) => event.type === "user-message")?.text ?? "";
         const run = { id: newId(), projectId, startedAt, parent, setup, options, prompt };
         let now = 0;
@@ -89,6 +93,8 @@ export async function createRuns(parts: {
         }
         parent = { runId: run.id, seq: log.lastSeq() };
         stored.push(log.flush().then(() => run.id));
+        if (stored.length % TURNS_PER_COMMIT === 0)
+          await Promise.all(stored.slice(-TURNS_PER_COMMIT));
       }
       return Promise.all(stored);
     },

@@ -2,14 +2,13 @@ import type { Analysis } from "@/lib/domain/analysis";
 import { activeVariant } from "@/lib/domain/new-project";
 import { Project } from "@/lib/domain/project";
 import type { Source } from "@/lib/domain/source";
-import { lint } from "@/lib/lint/lint";
-import { targetOf } from "@/lib/models/providers";
+import { charactersIn, isOversized } from "@/lib/domain/source-size";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
-import { convertTools } from "@/lib/schema/targets/convert";
-import { estimateTokens } from "@/lib/schema/tokens";
 import { compileSources } from "@/lib/sources/compile";
+import { runTask } from "@/lib/utils/event-loop";
 import { checkInput } from "../check-input";
 import { offeredTools } from "../runs/run-setup";
+import { reviewTools } from "./review-tools";
 
 /** The part of a project that decides what its tools are. It need not have been saved. */
 const Draft = Project.pick({
@@ -26,16 +25,15 @@ export async function analyze(draft: unknown, sandbox: Sandbox): Promise<Analysi
   const { sources, model, lintOff } = project;
   const compiled = await compileSources(sources, sandbox);
   const { tools, conflicts } = offeredTools(compiled.tools, project, activeVariant(project));
-  const target = targetOf(model);
-  const findings = await lint({
-    tools,
-    sources,
-    target: model.provider === "builtin" ? undefined : target,
-    off: lintOff,
+  // An oversized source is a problem already, and the lint must not parse it either.
+  const readable = sources.filter((source) => !isOversized(source));
+  const characters = readable.reduce((sum, source) => sum + charactersIn(source), 0);
+  const review = await runTask({ name: "reviewTools", characters }, reviewTools, tools, {
+    sources: readable,
+    model,
+    lintOff,
   });
-  const converted = convertTools(tools, target).tools;
-  const tokens = converted.map(({ toolId, definition }) => [toolId, estimateTokens(definition)]);
-  return { ...compiled, edited: tools, conflicts, findings, tokens: Object.fromEntries(tokens) };
+  return { ...compiled, ...review, edited: tools, conflicts };
 }
 
 /** The sources with the active variant's edits written into them. Nothing is saved. */

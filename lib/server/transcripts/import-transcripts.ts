@@ -2,11 +2,12 @@ import { LIMITS } from "@/lib/domain/limits";
 import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
 import type { StoredProject } from "@/lib/domain/project";
 import type { ImportedKind, ImportReport } from "@/lib/domain/transcript-import";
-import { diagnose } from "@/lib/trace/diagnoses/diagnose";
+import { diagnoseInTurn } from "@/lib/trace/diagnoses/diagnose";
 import { questionOf } from "@/lib/trace/timeline/timeline";
 import { readTranscripts } from "@/lib/trace/transcripts/read-transcripts";
 import { splitFiles } from "@/lib/trace/transcripts/split-files";
 import { InputError } from "@/lib/utils/errors";
+import { yieldToRequests } from "@/lib/utils/event-loop";
 import type { Projects } from "../projects/projects";
 import type { Runs } from "../runs/runs";
 import { createProjectDraft } from "./transcript-project";
@@ -44,12 +45,12 @@ export async function importTranscripts(
   let batch: { place: string; transcript: TranscriptRuns }[] = [];
   let batchedRuns = 0;
 
-  function tally(
+  async function tally(
     projectId: string,
     place: string,
     { runs: turns }: TranscriptRuns,
     ids: string[],
-  ): void {
+  ): Promise<void> {
     report.transcripts += 1;
     report.opens ??= { projectId, runId: ids.at(-1) ?? "" };
     for (const event of turns.flatMap(({ events }) => events)) {
@@ -57,7 +58,10 @@ export async function importTranscripts(
       report.calls += 1;
       if (event.outcome !== "ok") report.failedCalls += 1;
     }
-    for (const [turn, found] of diagnose(turns.map(({ events }) => events)).entries()) {
+    let turn = 0;
+    for (const found of diagnoseInTurn(turns.map(({ events }) => events))) {
+      const runId = ids[turn++] ?? "";
+      await yieldToRequests();
       for (const { kind, title, message, heuristic } of found) {
         const entry = kinds.get(kind) ?? {
           title: heuristic ? `${title} (heuristic)` : title,
@@ -65,8 +69,7 @@ export async function importTranscripts(
           examples: [],
         };
         kinds.set(kind, entry);
-        if (++entry.count <= MOST_EXAMPLES)
-          entry.examples.push({ runId: ids[turn] ?? "", place, message });
+        if (++entry.count <= MOST_EXAMPLES) entry.examples.push({ runId, place, message });
       }
     }
   }
@@ -88,7 +91,8 @@ export async function importTranscripts(
     const ids = await Promise.all(taken.map(({ transcript }) => runs.adopt(id, transcript.runs)));
     for (const [index, { place, transcript }] of taken.entries()) {
       draft.add(transcript);
-      tally(id, place, transcript, ids[index] ?? []);
+      await yieldToRequests();
+      await tally(id, place, transcript, ids[index] ?? []);
     }
   }
 
@@ -112,6 +116,7 @@ export async function importTranscripts(
             report.problems.push(place ? `${place}: ${read.problem}` : read.problem);
           continue;
         }
+        await yieldToRequests();
         const transcript = readRuns(read.transcript);
         batch.push({ place, transcript });
         batchedRuns += transcript.runs.length;

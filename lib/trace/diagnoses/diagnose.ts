@@ -42,17 +42,25 @@ function applyEdit(calls: CallRow[], { callId, result, isError }: ResultEdit): v
 
 /** What went wrong in each turn of a conversation. A turn that has not ended is not judged. */
 export function diagnose(turns: RunEvent[][]): Diagnosis[][] {
+  return [...diagnoseInTurn(turns)];
+}
+
+/** The same, a turn at a time, for a caller that pauses between them. */
+export function* diagnoseInTurn(turns: RunEvent[][]): Generator<Diagnosis[]> {
   const timelines = turns.map((events) => timelineOf(events));
   const all = timelines.flatMap(({ rows }) => rows.filter((row) => row.kind === "call"));
   for (const [first] of turns) if (first?.type === "result-edit") applyEdit(all, first);
   let [asked, end] = [0, 0];
 
-  return timelines.map((timeline, index) => {
+  for (const [index, timeline] of timelines.entries()) {
     const own = timeline.rows.filter((row) => row.kind === "call");
     const start = end;
     end += own.length;
     if (timeline.question !== undefined) asked = start;
-    if (!timeline.end || timeline.end.status === "cancelled") return [];
+    if (!timeline.end || timeline.end.status === "cancelled") {
+      yield [];
+      continue;
+    }
     const last = timeline.rows.findLast((row) => row.kind === "step");
     const evidence: Evidence = {
       timeline,
@@ -63,7 +71,7 @@ export function diagnose(turns: RunEvent[][]): Diagnosis[][] {
       answer: last?.text && last.calls.length === 0 && !last.end?.error ? last : undefined,
       isLast: index === turns.length - 1,
     };
-    return CHECKS.flatMap(({ kind, title, find }) =>
+    yield CHECKS.flatMap(({ kind, title, find }) =>
       find(evidence).map(({ row, ...finding }) => ({
         kind,
         title,
@@ -72,5 +80,5 @@ export function diagnose(turns: RunEvent[][]): Diagnosis[][] {
         step: row.kind === "note" ? undefined : row.start.step,
       })),
     );
-  });
+  }
 }
