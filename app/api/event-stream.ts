@@ -1,4 +1,5 @@
 import type { RunEvent } from "@/lib/domain/event";
+import { stringifyJson } from "@/lib/utils/json";
 import { seqOf } from "./respond";
 
 /** Keeps proxies from closing a stream that is quiet while a run waits. */
@@ -38,7 +39,7 @@ export async function serverSentEvents<Message>(
       const keepAlive = setInterval(send, KEEP_ALIVE_MS, ":\n\n");
       const next = await batches.next().finally(() => clearInterval(keepAlive));
       if (!next.done)
-        send(`id: ${idOf?.(next.value) ?? ""}\ndata: ${JSON.stringify(next.value)}\n\n`);
+        send(`id: ${idOf?.(next.value) ?? ""}\ndata: ${stringifyJson(next.value)}\n\n`);
       else if (!left.signal.aborted) controller.close();
     },
     async cancel() {

@@ -2,12 +2,18 @@ import { getWhetstone, messageFor } from "@/app/whetstone";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Whetstone } from "@/lib/server/whetstone";
 import { InputError, isInputError, messageOf } from "@/lib/utils/errors";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
 
 export const NO_STORE = { "cache-control": "no-store" };
 
-const refusal = (error: string, status: number): Response =>
-  Response.json({ error }, { status, headers: NO_STORE });
+const jsonResponse = (value: unknown, status = 200): Response =>
+  new Response(stringifyJson(value), {
+    status,
+    headers: { ...NO_STORE, "content-type": "application/json" },
+  });
+
+const refusal = (error: string, status: number): Response => jsonResponse({ error }, status);
 
 /** Answers with the work's value as JSON, with 404 if it has none, or with `{ error }`. */
 export async function respond(work: (whetstone: Whetstone) => Promise<unknown>): Promise<Response> {
@@ -15,7 +21,7 @@ export async function respond(work: (whetstone: Whetstone) => Promise<unknown>):
   try {
     const value = await work(whetstone);
     if (value === undefined) return refusal("This does not exist, or not any more.", 404);
-    return value instanceof Response ? value : Response.json(value, { headers: NO_STORE });
+    return value instanceof Response ? value : jsonResponse(value);
   } catch (error) {
     return refusal(messageFor(error), isInputError(error) ? 400 : 500);
   }
@@ -38,7 +44,7 @@ export function readBody(request: Request, limit: number): Promise<string> {
 export async function readJson(request: Request): Promise<unknown> {
   const text = await readBody(request, LIMITS.uploadBytes);
   try {
-    return JSON.parse(text);
+    return parseJsonOrThrow(text);
   } catch (error) {
     throw new InputError(`The request's body cannot be read as JSON: ${messageOf(error)}.`);
   }

@@ -1,5 +1,6 @@
 import { readObject } from "@/components/ui/read-object";
 import type { Case, ExpectedCall } from "@/lib/domain/case";
+import { stringifyJson } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";
 
 /** `json` is the arguments as typed or, for a call labelled as BFCL does, the accepted values. */
@@ -7,7 +8,7 @@ export type CallForm = { tool: string; json: string; isAccepted: boolean };
 
 export function callForm({ tool, arguments: given, accepted }: ExpectedCall): CallForm {
   const value = accepted ?? given;
-  return { tool, json: value ? JSON.stringify(value) : "", isAccepted: accepted !== undefined };
+  return { tool, json: value ? stringifyJson(value) : "", isAccepted: accepted !== undefined };
 }
 
 export function readCall({ tool, json, isAccepted }: CallForm): Result<ExpectedCall> {

@@ -1,4 +1,5 @@
 import type { Case } from "@/lib/domain/case";
+import { stringifyJson } from "@/lib/utils/json";
 
 export const LABELLED = { model: "model-labelled", dataset: "from a data set", user: "" } as const;
 
@@ -7,7 +8,7 @@ export function conditionsOf({ expect, ordered, forbidden, answer, history }: Ca
   return [
     ...expect.flatMap((call) =>
       Object.entries(call.arguments ?? {}).map(
-        ([name, value]) => `${name}: ${JSON.stringify(value)}`,
+        ([name, value]) => `${name}: ${stringifyJson(value)}`,
       ),
     ),
     expect.some(({ accepted }) => accepted) && "accepted values",

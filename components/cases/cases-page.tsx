@@ -11,6 +11,7 @@ import { DropOverlay } from "@/components/workbench/import/drop-overlay";
 import { useImport } from "@/components/workbench/import/use-import";
 import { useWorkbench } from "@/components/workbench/store";
 import type { Case } from "@/lib/domain/case";
+import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { CaseTable } from "./case-table";
 import { searchText } from "./case-text";
@@ -34,7 +35,7 @@ function useFiltered(cases: Case[], filter: string): Case[] {
 }
 
 function exportCases(cases: Case[]): void {
-  download(CASES_FILE, cases.map((each) => `${JSON.stringify(each)}\n`).join(""));
+  download(CASES_FILE, cases.map((each) => `${stringifyJson(each)}\n`).join(""));
 }
 
 export function CasesPage(): ReactNode {

@@ -17,7 +17,7 @@ import type { RunView } from "@/lib/domain/run";
 import { beforeStep } from "@/lib/trace/fork";
 import type { CallRow } from "@/lib/trace/timeline/rows";
 import { importOf } from "@/lib/trace/timeline/timeline";
-import { parseJson } from "@/lib/utils/json";
+import { parseJson, stringifyJson } from "@/lib/utils/json";
 import { compareUrl } from "./compare-url";
 import { type Side, SideFields } from "./side-fields";
 
@@ -45,8 +45,7 @@ export default function ForkDialog({ run, step, call, onClose }: Props): ReactNo
   const end = call?.end?.fullLength ? whole.value : call?.end;
   const got = end && (end.sent ?? end.result);
   const [typed, setTyped] = useState<string>();
-  const resultText =
-    typed ?? (typeof got === "string" ? got : (JSON.stringify(got, null, 2) ?? ""));
+  const resultText = typed ?? (typeof got === "string" ? got : (stringifyJson(got, 2) ?? ""));
   const [isError, setIsError] = useState(call?.end?.outcome !== "ok");
 
   async function fork(): Promise<void> {

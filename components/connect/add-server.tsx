@@ -9,6 +9,7 @@ import { Textarea } from "@/components/ui/input";
 import { freeName } from "@/components/workbench/state/project-changes";
 import { useWorkbench } from "@/components/workbench/store";
 import { looksLikeServers, originIn } from "@/lib/domain/reach";
+import { stringifyJson } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";
 import { readHeaderLines } from "./header-lines";
 import { serversIn, withServer } from "./with-servers";
@@ -50,7 +51,7 @@ export function AddServer(): ReactNode {
       sources.map(({ server }) => server?.name ?? ""),
       (attempt) => (attempt > 1 ? `${one.value.name}-${attempt}` : one.value.name),
     );
-    return { ok: true, value: JSON.stringify({ mcpServers: { [name]: one.value.entry } }) };
+    return { ok: true, value: stringifyJson({ mcpServers: { [name]: one.value.entry } }) };
   }
 
   async function add(): Promise<void> {

@@ -6,6 +6,7 @@ import { Section } from "@/components/ui/section";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import type { Insights } from "@/lib/domain/insights";
 import { formatDuration } from "@/lib/trace/format";
+import { stringifyJson } from "@/lib/utils/json";
 import { costText, successText, tokensText } from "./figures";
 import { modelName, whole } from "./labels";
 import { useFilter } from "./use-filter";
@@ -97,7 +98,7 @@ export function SetupTable({ setups }: Pick<Insights, "setups">): ReactNode {
         className={TABLE}
         rows={setups.map((setup) => ({
           ...setup,
-          id: JSON.stringify([setup.model, setup.variant]),
+          id: stringifyJson([setup.model, setup.variant]),
         }))}
         head={
           <>

@@ -4,6 +4,7 @@ import { Field } from "@/components/ui/field";
 import { SettledInput } from "@/components/ui/settled-input";
 import type { ModelSettings } from "@/lib/domain/model";
 import { needsKey, originOf, PROVIDERS } from "@/lib/models/providers";
+import { stringifyJson } from "@/lib/utils/json";
 import { ConnectionTest } from "./connection-test";
 import { KeyInput } from "./key-input";
 import { KeySource } from "./key-source";
@@ -47,7 +48,7 @@ export function ConnectionFields({ value, onChange }: Props): ReactNode {
       )}
       <ModelIdField value={value} onChange={onChange} keyVersion={version} canList={isReady} />
       <ConnectionTest
-        key={JSON.stringify([value, version])}
+        key={stringifyJson([value, version])}
         settings={value}
         disabled={!isReady || !value.id}
       />

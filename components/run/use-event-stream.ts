@@ -1,4 +1,5 @@
 import { useEffect, useEffectEvent, useState, useSyncExternalStore } from "react";
+import { parseJsonOrThrow } from "@/lib/utils/json";
 
 /** `gone`: the run was deleted, or its link revoked. */
 export type Connection = "fine" | "reconnecting" | "gone";
@@ -50,7 +51,7 @@ export function useEventStream<Message>({ key, url, onMessage }: Stream<Message>
       stream = new EventSource(resumeUrl());
       stream.onopen = () => setConnection("fine");
       stream.onmessage = (message: MessageEvent<string>) => {
-        if (receive(JSON.parse(message.data), key)) stream.close();
+        if (receive(parseJsonOrThrow(message.data), key)) stream.close();
       };
       // The browser would give up after one bad answer, such as a proxy's during a restart.
       stream.onerror = async () => {

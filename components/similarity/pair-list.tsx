@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import { Input } from "@/components/ui/input";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { ConfusablePair } from "@/lib/similarity/confusable";
+import { stringifyJson } from "@/lib/utils/json";
 import { isSamePair } from "./neighbourhood";
 import { ScoreBadge } from "./score-badge";
 
@@ -36,7 +37,7 @@ export function PairList({ pairs, tools, picked, onPick }: Props): ReactNode {
         className="max-h-48 grow divide-y overflow-auto rounded-lg border lg:h-0 lg:max-h-none"
       >
         {matching.slice(0, MOST_PAIRS).map((pair) => (
-          <li key={JSON.stringify([pair.a, pair.b])}>
+          <li key={stringifyJson([pair.a, pair.b])}>
             <button
               type="button"
               aria-pressed={isSamePair(pair, picked)}

@@ -1,7 +1,7 @@
 import { UNREACHABLE } from "@/components/ui/request";
 import { LIMITS } from "@/lib/domain/limits";
 import { FILE_MARK, type ImportReport } from "@/lib/domain/transcript-import";
-import { parseJson, textAt } from "@/lib/utils/json";
+import { parseJson, parseJsonOrThrow, textAt } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
 import type { Result } from "@/lib/utils/result";
 import type { Offer } from "./offer";
@@ -27,7 +27,7 @@ export function uploadTranscripts(
     upload.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
     upload.onload = () =>
       upload.status === 200
-        ? resolve({ ok: true, value: JSON.parse(upload.responseText) })
+        ? resolve({ ok: true, value: parseJsonOrThrow(upload.responseText) })
         : fail(
             textAt(parseJson(upload.responseText), "error") ||
               `The server answered ${upload.status}.`,

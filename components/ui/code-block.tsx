@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { type ReactNode, useMemo } from "react";
 import type { Json } from "@/lib/domain/json";
+import { stringifyJson } from "@/lib/utils/json";
 import { Button } from "./button";
 import { CopyButton } from "./copy-button";
 import { download } from "./download";
@@ -42,7 +43,7 @@ export function CodeBlock({ label = "Code", className, ...content }: Props): Rea
   const value = "value" in content ? content.value : content.text;
   const isText = "text" in content;
   const isJson = !isText || content.language === "json";
-  const whole = (): string => (isText ? String(value) : JSON.stringify(value, null, 2));
+  const whole = (): string => (isText ? String(value) : stringifyJson(value, 2));
   const { shown, complete } = useMemo(() => {
     const { text, complete } = isText ? previewText(String(value)) : previewJson(value, BUDGET);
     return { shown: isJson ? colouredJson(text) : text, complete };

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import type { Json } from "@/lib/domain/json";
-import { fromText, isObject } from "@/lib/utils/json";
+import { fromText, isObject, stringifyJson } from "@/lib/utils/json";
 import { Field } from "./field";
 import { Textarea } from "./input";
 
@@ -17,8 +17,8 @@ type Props = {
 
 function textOf(value: Json | undefined): string {
   if (typeof value === "string" && value !== "" && fromText(value) === value) return value;
-  const line = JSON.stringify(value) ?? "";
-  return line.length > 60 ? JSON.stringify(value, null, 2) : line;
+  const line = stringifyJson(value) ?? "";
+  return line.length > 60 ? stringifyJson(value, 2) : line;
 }
 
 /** A value typed as JSON, or else as plain text. Empty, it is no value. */

@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/domain/json";
+import { stringifyJson } from "@/lib/utils/json";
 
 export type Budget = { characters: number; nodes: number };
 export type Preview = { text: string; complete: boolean };
@@ -24,7 +25,7 @@ export function previewJson(root: Json, budget: Budget): Preview {
     const shown = text.slice(0, Math.max(characters * 0.8, SHORT_TEXT));
     characters -= shown.length;
     const rest = text.length - shown.length;
-    return JSON.stringify(shown) + (rest > 0 ? gap(rest, "characters") : "");
+    return stringifyJson(shown) + (rest > 0 ? gap(rest, "characters") : "");
   }
 
   function write(value: Json, indent: string): string {

@@ -1,4 +1,4 @@
-import { isObject } from "@/lib/utils/json";
+import { isObject, parseJson, parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";
 
 export const UNREACHABLE = "Whetstone's server did not answer. Check that it is still running.";
@@ -11,12 +11,12 @@ export async function request<Value>(
   const post = {
     method: "POST",
     headers: { "content-type": "application/json" },
-    body: body instanceof Blob ? body : JSON.stringify(body),
+    body: body instanceof Blob ? body : stringifyJson(body),
   };
   try {
     const response = await fetch(url, { signal, ...(body === undefined ? {} : post) });
-    if (response.ok) return { ok: true, value: await response.json() };
-    const refusal: unknown = await response.json().catch(() => undefined);
+    if (response.ok) return { ok: true, value: parseJsonOrThrow(await response.text()) };
+    const refusal = parseJson(await response.text());
     const error = isObject(refusal) ? refusal.error : undefined;
     return {
       ok: false,

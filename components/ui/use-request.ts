@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";
 import { request } from "./request";
 
@@ -9,13 +10,13 @@ type Answer<Value> = { value?: Value; error?: string; loading: boolean };
  * The last answer stays while the next loads. Without a URL it asks nothing.
  */
 export function useRequest<Value>(url: string | undefined, body?: unknown): Answer<Value> {
-  const json = JSON.stringify(body);
+  const json = stringifyJson(body);
   const [last, setLast] = useState<{ url: string; json?: string; result: Result<Value> }>();
   useEffect(() => {
     if (url === undefined) return;
     const controller = new AbortController();
     const { signal } = controller;
-    request<Value>(url, { body: json && JSON.parse(json), signal }).then((result) => {
+    request<Value>(url, { body: json && parseJsonOrThrow(json), signal }).then((result) => {
       if (!signal.aborted) setLast({ url, json, result });
     });
     return () => controller.abort();

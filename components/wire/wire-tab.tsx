@@ -13,6 +13,7 @@ import { convertTools } from "@/lib/schema/targets/convert";
 import { describeChange } from "@/lib/schema/targets/rewriting";
 import { TARGET_LABELS, TARGETS, type Target } from "@/lib/schema/targets/target";
 import { estimateTokens } from "@/lib/schema/tokens";
+import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { ChangeList } from "./change-list";
 
@@ -40,7 +41,7 @@ export function WireTab({ tool }: { tool: ToolSpec }): ReactNode {
       <div className="flex items-center justify-between gap-3">
         <h2 className="wrap-anywhere font-mono font-semibold text-lg leading-8">{tool.name}</h2>
         {converted && (
-          <CopyButton size="sm" text={() => JSON.stringify(converted.definition, null, 2)}>
+          <CopyButton size="sm" text={() => stringifyJson(converted.definition, 2)}>
             Copy
           </CopyButton>
         )}

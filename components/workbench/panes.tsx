@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import { type ReactNode, useLayoutEffect, useState } from "react";
 import { Tabs } from "@/components/ui/tabs";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { Splitter } from "./splitter";
 import type { Pane } from "./state/create-workbench";
 import { useWorkbench } from "./store";
@@ -28,12 +29,12 @@ export function Panes(content: Record<Pane, ReactNode>): ReactNode {
 
   useLayoutEffect(() => {
     const stored = localStorage.getItem(STORAGE_KEY);
-    setBorders(stored ? JSON.parse(stored) : FIRST_BORDERS);
+    setBorders(stored ? parseJsonOrThrow(stored) : FIRST_BORDERS);
   }, []);
 
   function move(moved: Borders): void {
     setBorders(moved);
-    localStorage.setItem(STORAGE_KEY, JSON.stringify(moved));
+    localStorage.setItem(STORAGE_KEY, stringifyJson(moved));
   }
 
   return (

@@ -2,7 +2,7 @@ import type { Json } from "@/lib/domain/json";
 import type { CallPart } from "@/lib/domain/message";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { parseArguments } from "@/lib/schema/parse-arguments";
-import { canonicalJson, isObject } from "@/lib/utils/json";
+import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import { type Call, type Target, targetOf } from "./call";
 import type { Failure } from "./ending";
 import { findTool, unknownTool } from "./guards/tool-names";
@@ -70,7 +70,7 @@ export function startNestedCall(
     parentId: parent.id,
     name,
     toolId: tool?.id,
-    rawArguments: JSON.stringify(input),
+    rawArguments: stringifyJson(input),
     arguments: input,
   });
   return {
@@ -95,8 +95,8 @@ export function unmerge(tool: ToolSpec, input: Json): Target | Failure {
   const branch = branches.find(({ value }) => value === picked);
   if (branch) return { tool: branch.tool, input: rest };
 
-  const values = branches.map(({ value }) => JSON.stringify(value)).join(", ");
-  const came = picked === undefined ? "it is missing" : `got ${JSON.stringify(picked)}`;
+  const values = branches.map(({ value }) => stringifyJson(value)).join(", ");
+  const came = picked === undefined ? "it is missing" : `got ${stringifyJson(picked)}`;
   const message = `${parameter} must be one of ${values}, but ${came}.`;
   return { outcome: "invalid-arguments", message, issues: [{ path: parameter, message }] };
 }

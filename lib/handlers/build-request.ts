@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import type { HttpHandler } from "@/lib/domain/tool";
 import type { HttpRequest } from "@/lib/sandbox/protocol";
 import { InputError } from "@/lib/utils/errors";
-import { asText, isObject } from "@/lib/utils/json";
+import { asText, isObject, stringifyJson } from "@/lib/utils/json";
 
 /** `${SECRET}`, `{argument}`, or `{argument,}` for a list joined by commas. */
 const PLACEHOLDER = /\$\{(\w+)\}|\{([^{}\s",]+),?\}/g;
@@ -100,7 +100,7 @@ export function buildRequest(
   if (body === undefined) return { method, url, headers };
   const type = headers.find(([name]) => name === "content-type")?.[1];
   if (!type) headers.push(["content-type", "application/json"]);
-  if (/json/i.test(type ?? "json")) return { method, url, headers, body: JSON.stringify(body) };
+  if (/json/i.test(type ?? "json")) return { method, url, headers, body: stringifyJson(body) };
   const isForm = /urlencoded/i.test(type ?? "") && isObject(body);
   return {
     method,

@@ -1,5 +1,5 @@
 import type { Json } from "@/lib/domain/json";
-import { isObject } from "@/lib/utils/json";
+import { isObject, stringifyJson } from "@/lib/utils/json";
 
 const MARK = "x-mcp-header";
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
@@ -16,7 +16,7 @@ export function headerMarkFault(root: Json | undefined): string | undefined {
     if (!isObject(schema)) continue;
     const name = schema[MARK];
     if (name !== undefined) {
-      const mark = `its \`${MARK}\` ${JSON.stringify(name)}`;
+      const mark = `its \`${MARK}\` ${stringifyJson(name)}`;
       if (typeof name !== "string" || !HEADER_NAME.test(name)) return `${mark} is no header name`;
       if (!isDirect || schema === root)
         return `${mark} is not reached through \`properties\` alone`;

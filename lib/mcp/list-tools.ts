@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Listing } from "@/lib/domain/outside";
-import { isObject, textAt } from "@/lib/utils/json";
+import { isObject, stringifyJson, textAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import type { Connection } from "./connect";
 import { headerMarkFault } from "./header-marks";
@@ -25,7 +25,7 @@ export async function listTools({
   // An empty cursor is a cursor.
   for (let cursor: string | undefined; ; ) {
     const page = await listPage(cursor);
-    for (const tool of page.tools.map(known)) tools.set(JSON.stringify(tool), tool);
+    for (const tool of page.tools.map(known)) tools.set(stringifyJson(tool), tool);
     cursor = page.nextCursor;
     if (cursor === undefined) break;
     if (cursors.has(cursor)) {
@@ -45,5 +45,5 @@ export async function listTools({
     tools.delete(key);
   }
   if (tools.size === 0) return { text: "", warnings: [...warnings, "The server offers no tools."] };
-  return { text: `${JSON.stringify({ tools: [...tools.values()] }, null, 2)}\n`, warnings };
+  return { text: `${stringifyJson({ tools: [...tools.values()] }, 2)}\n`, warnings };
 }

@@ -3,6 +3,7 @@ import { LRUCache } from "lru-cache";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Fetch } from "@/lib/domain/outside";
 import type { ServerAddress } from "@/lib/domain/source";
+import { stringifyJson } from "@/lib/utils/json";
 import type { Connection } from "./connect";
 
 /** One connection to each server, opened when first needed and again after it has died. */
@@ -37,7 +38,7 @@ export function createPool(fetch: Fetch): Pool {
 
   return {
     get(address) {
-      const key = JSON.stringify(address);
+      const key = stringifyJson(address);
       const known = open.get(key);
       if (known) return known;
       const onClose = (): void => void (open.peek(key) === opening && open.delete(key));
@@ -48,7 +49,7 @@ export function createPool(fetch: Fetch): Pool {
       open.set(key, opening);
       return opening;
     },
-    drop: (address) => drop(JSON.stringify(address)),
+    drop: (address) => drop(stringifyJson(address)),
     close: async () => void (await Promise.all([...open.keys()].map(drop))),
   };
 }

@@ -3,7 +3,7 @@ import type { Json } from "@/lib/domain/json";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { Embed } from "@/lib/similarity/embeddings";
 import { InputError, messageOf } from "@/lib/utils/errors";
-import { listAt, parseJson, valueAt } from "@/lib/utils/json";
+import { listAt, parseJson, stringifyJson, valueAt } from "@/lib/utils/json";
 import type { Host } from "./local/host";
 import { endpointOf } from "./providers";
 import { type Access, connect, isModelError, maskKey } from "./remote/connection";
@@ -72,7 +72,7 @@ async function askProvider(
   const response = await connection.send(connection.endpoint + path, {
     method: "POST",
     headers: { "content-type": "application/json" },
-    body: JSON.stringify(body),
+    body: stringifyJson(body),
     signal: AbortSignal.timeout(TIMEOUT_MS),
   });
   if (isModelError(response)) throw new Error(response.message);

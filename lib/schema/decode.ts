@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { isObject } from "@/lib/utils/json";
+import { isObject, parseJsonOrThrow } from "@/lib/utils/json";
 import { nestsDeeperThan } from "./walk";
 
 const TOKEN = /"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|-?\d[\d.e+-]*|[a-z]+|[:"']/gis;
@@ -23,7 +23,7 @@ export function decode(text: string): Json | undefined {
       if (/^-?\d/.test(token) && !survivesAsNumber(token)) throw new RangeError("Too many digits");
       return token.startsWith("'") ? doubleQuoted(token) : (PYTHON_WORDS.get(token) ?? token);
     });
-    const value: Json = JSON.parse(json);
+    const value: Json = parseJsonOrThrow(json);
     return !nestsDeeperThan(value, LIMITS.nesting) && fieldCount(value) === colons
       ? value
       : undefined;

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { mapValues } from "@/lib/utils/collections";
-import { atPath, isObject } from "@/lib/utils/json";
+import { atPath, isObject, stringifyJson } from "@/lib/utils/json";
 import { listOf, stepsOfRef } from "./walk";
 
 /**
@@ -19,7 +19,7 @@ export function placesOfParameter(root: JsonObject, path: string[]): string[][] 
 
 /** The nodes and all that they are made of: references, branches and items. */
 function partsOf(root: JsonObject, starts: string[][]): string[][] {
-  const found = new Map(starts.map((steps) => [JSON.stringify(steps), steps]));
+  const found = new Map(starts.map((steps) => [stringifyJson(steps), steps]));
   for (const steps of found.values()) {
     const node = atPath(root, steps);
     if (!isObject(node)) continue;
@@ -28,7 +28,7 @@ function partsOf(root: JsonObject, starts: string[][]): string[][] {
     );
     const target = typeof node.$ref === "string" ? stepsOfRef(root, node.$ref) : undefined;
     for (const part of [...listed, [...steps, "items"], target]) {
-      if (part) found.set(JSON.stringify(part), part);
+      if (part) found.set(stringifyJson(part), part);
     }
   }
   return [...found.values()];

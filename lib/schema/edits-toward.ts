@@ -1,5 +1,6 @@
 import type { Edit } from "@/lib/domain/edit";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { stringifyJson } from "@/lib/utils/json";
 import { parametersOf } from "./parameters";
 
 /** An edit, with what it changes as people read it. */
@@ -9,12 +10,12 @@ function changesOf(mine: ToolSpec, theirs: ToolSpec): Change[] {
   const { id: toolId, name } = mine;
   const described = new Map(
     parametersOf(theirs.inputSchema).map(({ path, description }) => [
-      JSON.stringify(path),
+      stringifyJson(path),
       description,
     ]),
   );
   const ofParameters = parametersOf(mine.inputSchema).map(({ path, description: was }): Change => {
-    const text = described.get(JSON.stringify(path)) ?? "";
+    const text = described.get(stringifyJson(path)) ?? "";
     const edit: Edit = { kind: "describe-parameter", toolId, path, was, text };
     return { edit, subject: [name, ...path].join("."), was, text };
   });

@@ -1,5 +1,6 @@
 import type { Conflict, Edit } from "@/lib/domain/edit";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { stringifyJson } from "@/lib/utils/json";
 import { describeParameter } from "./describe-parameter";
 import { type Branch, type MergeEdit, mergeTools } from "./merge-tools";
 import { parametersOf } from "./parameters";
@@ -54,9 +55,9 @@ function change(
       working.set(tool.id, { ...tool, description: edit.text });
       return;
     case "describe-parameter": {
-      const key = JSON.stringify(edit.path);
+      const key = stringifyJson(edit.path);
       const name = `\`${edit.path.join(".")}\``;
-      const found = parametersOf(tool.inputSchema).find(({ path }) => JSON.stringify(path) === key);
+      const found = parametersOf(tool.inputSchema).find(({ path }) => stringifyJson(path) === key);
       if (!found) return `\`${tool.name}\` has no parameter ${name} any more.`;
       if (![edit.was, edit.text].includes(found.description)) return changed(name);
       const inputSchema = describeParameter(tool.inputSchema, edit.path, edit.text);
@@ -117,6 +118,6 @@ export function withEdit(edits: Edit[], edit: Edit): Edit[] {
 }
 
 function subjectOf(edit: Edit): string {
-  if (edit.kind === "merge") return JSON.stringify([edit.kind, edit.name]);
-  return JSON.stringify([edit.kind, edit.toolId, "path" in edit && edit.path]);
+  if (edit.kind === "merge") return stringifyJson([edit.kind, edit.name]);
+  return stringifyJson([edit.kind, edit.toolId, "path" in edit && edit.path]);
 }

@@ -2,7 +2,7 @@ import { dereference, format, type OutputUnit, type Schema, validate } from "@cf
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { mapValues, memoized } from "@/lib/utils/collections";
-import { atPath, canonicalJson, isObject } from "@/lib/utils/json";
+import { atPath, canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import { FORMATS } from "./formats";
 import { isTame, matchesPattern } from "./pattern";
 import { listOf, mapSubschemas, nestsDeeperThan, stepsOfPointer } from "./walk";
@@ -53,7 +53,7 @@ export function createEvaluator(root: JsonObject, whole: Json): Evaluator {
     throw new Error(`it is nested more than ${LIMITS.nesting} levels deep`);
   }
   const { copies, lookup } = prepare(root);
-  const size = JSON.stringify(whole).length;
+  const size = stringifyJson(whole).length;
   let left = LIMITS.validationSteps + STEPS_PER_CHARACTER * size;
 
   function during<Result>(next: Work, run: () => Result): Result {

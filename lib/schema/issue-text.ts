@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Issue } from "@/lib/domain/tool";
 import { messageOf } from "@/lib/utils/errors";
-import { isObject } from "@/lib/utils/json";
+import { isObject, stringifyJson } from "@/lib/utils/json";
 import { listed, plural } from "@/lib/utils/phrases";
 import { shapesOf } from "./shapes";
 import { choicesOf, pathText, typesOf } from "./walk";
@@ -60,7 +60,7 @@ function withArticle(type: string): string {
 }
 
 export function quoted(value: Json): string {
-  const text = JSON.stringify(value);
+  const text = stringifyJson(value);
   return text.length > LONGEST_QUOTE
     ? `${text.slice(0, LONGEST_QUOTE).replace(/\p{Cs}$/u, "")}…`
     : text;

@@ -1,7 +1,7 @@
 import type { Edit } from "@/lib/domain/edit";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { atPath, canonicalJson, isObject } from "@/lib/utils/json";
+import { atPath, canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import { flatten } from "./shapes";
 import { mapSubschemas, propertiesOf, requiredOf, stepsOfRef, walkSchema } from "./walk";
 
@@ -22,7 +22,7 @@ export function mergeTools(edit: MergeEdit, branches: [Branch, ...Branch[]]): To
   const properties = [...names].map((name) => {
     const nodes = shapes.flatMap((shape) => atPath(propertiesOf(shape), [name]) ?? []);
     const takers = branches.filter((_branch, index) => atPath(shapes[index], ["properties", name]));
-    const values = takers.map(({ value }) => JSON.stringify(value)).join(" or ");
+    const values = takers.map(({ value }) => stringifyJson(value)).join(" or ");
     const scope =
       takers.length < branches.length ? `Only when ${edit.parameter} is ${values}.` : "";
     return [name, combine(nodes, scope)];

@@ -2,6 +2,7 @@ import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { CallPart } from "@/lib/domain/message";
 import { messageOf } from "@/lib/utils/errors";
+import { parseJsonOrThrow } from "@/lib/utils/json";
 
 type Unreadable = {
   outcome: "truncated" | "invalid-arguments" | "malformed-json";
@@ -28,7 +29,7 @@ export function parseArguments(
     return { outcome: "invalid-arguments", message };
   }
   try {
-    return { value: JSON.parse(text) };
+    return { value: parseJsonOrThrow(text) };
   } catch (error) {
     const message =
       objects > 1

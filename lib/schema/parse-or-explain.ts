@@ -1,5 +1,6 @@
 import { type JSONVisitor, printParseErrorCode, visit } from "jsonc-parser";
 import type { Json } from "@/lib/domain/json";
+import { parseJsonOrThrow } from "@/lib/utils/json";
 
 /** Lines and columns count from 1. */
 type Fault = { fault: string; line: number; column: number };
@@ -7,7 +8,7 @@ type Fault = { fault: string; line: number; column: number };
 /** Parses JSON, or says what is wrong and where, which `JSON.parse` does not. */
 export function parseOrExplain(text: string): { value: Json } | Fault {
   try {
-    return { value: JSON.parse(text) };
+    return { value: parseJsonOrThrow(text) };
   } catch {
     let first: Fault = { fault: "it cannot be read", line: 1, column: 1 };
     const onError: JSONVisitor["onError"] = (code, _offset, _length, line, column) => {

@@ -1,6 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { memoized } from "@/lib/utils/collections";
+import { stringifyJson } from "@/lib/utils/json";
 
 /** Words, groups of digits, runs of punctuation, and characters outside ASCII. */
 const PIECE = /[A-Z]?[a-z]{1,10}|[A-Z]{1,4}|\d{1,3}|[!-/:-@[-`{-~]{1,4}|\S/gu;
@@ -9,7 +10,7 @@ const TOKENS_PER_PIECE = 0.97;
 
 /** An estimate of the tokens in a value's JSON. Each provider tokenizes, and lays tools out, in its own way. */
 export function estimateTokens(value: Json): number {
-  return Math.round((JSON.stringify(value).match(PIECE)?.length ?? 0) * TOKENS_PER_PIECE);
+  return Math.round((stringifyJson(value).match(PIECE)?.length ?? 0) * TOKENS_PER_PIECE);
 }
 
 /** The same for a tool as it is written, before any provider's conversion. */

@@ -1,5 +1,6 @@
 import type { Project, ProjectSummary, SaveOutcome, StoredProject } from "@/lib/domain/project";
 import { InputError } from "@/lib/utils/errors";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Database, Tables } from "./database/tables";
 import { newId } from "./ids";
 
@@ -20,8 +21,8 @@ export type ProjectStore = {
 function columnsOf(project: Project): Pick<Tables["projects"], "updated_at" | "name" | "body"> {
   return {
     updated_at: Date.now(),
-    name: JSON.stringify(project.name),
-    body: JSON.stringify(project),
+    name: stringifyJson(project.name),
+    body: stringifyJson(project),
   };
 }
 
@@ -33,7 +34,7 @@ export function createProjectStore(db: Database): ProjectStore {
         id,
         revision: row.revision,
         updatedAt: row.updated_at,
-        project: JSON.parse(row.body),
+        project: parseJsonOrThrow(row.body),
       }
     );
   }
@@ -50,7 +51,7 @@ export function createProjectStore(db: Database): ProjectStore {
         .execute();
       return rows.map((row) => ({
         id: row.id,
-        name: JSON.parse(row.name),
+        name: parseJsonOrThrow(row.name),
         updatedAt: row.updated_at,
       }));
     },

@@ -1,4 +1,5 @@
 import type { ShareContents, ShareLink } from "@/lib/domain/share";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Database, Tables } from "./database/tables";
 import { newToken } from "./ids";
 
@@ -16,10 +17,10 @@ export type ShareStore = {
 
 function shareOf(row: Tables["shares"] & Pick<Tables["runs"], "heading">): StoredShare {
   return {
-    ...JSON.parse(row.contents),
+    ...parseJsonOrThrow(row.contents),
     token: row.token,
     runId: row.run_id,
-    prompt: JSON.parse(row.heading).prompt,
+    prompt: parseJsonOrThrow<{ prompt: string }>(row.heading).prompt,
     createdAt: row.created_at,
     expiresAt: row.expires_at ?? undefined,
   };
@@ -44,7 +45,7 @@ export function createShareStore(db: Database): ShareStore {
       const row: Tables["shares"] = {
         token: newToken(),
         run_id: runId,
-        contents: JSON.stringify(contents),
+        contents: stringifyJson(contents),
         created_at: Date.now(),
         expires_at: expiresAt ?? null,
       };

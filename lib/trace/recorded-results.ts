@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Run } from "@/lib/domain/run";
 import type { MockHandler } from "@/lib/domain/tool";
-import { canonicalJson, isObject } from "@/lib/utils/json";
+import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import { summarize } from "./summary";
 
 type Entry = { arguments: JsonObject; result: Json; isError?: boolean };
@@ -25,7 +25,7 @@ export function createRecorder(room: number = LIMITS.recordedBytes): Recorder {
     // The first answer stands, unless it is an error and the same call worked later.
     const earlier = entries.get(key);
     if (earlier && (!earlier.isError || entry.isError)) return;
-    const size = JSON.stringify(entry).length;
+    const size = stringifyJson(entry).length;
     full ||= size > room;
     if (size > room) return;
     room -= size;

@@ -2,7 +2,7 @@ import type { RunEvent } from "@/lib/domain/event";
 import type { Json } from "@/lib/domain/json";
 import type { Run, RunSetup } from "@/lib/domain/run";
 import { mapValues } from "@/lib/utils/collections";
-import { isObject } from "@/lib/utils/json";
+import { isObject, stringifyJson } from "@/lib/utils/json";
 
 /** A request's fields as places in `parts`: one for a value, and one for each item of a list. */
 type PackedRequest = Record<string, number | number[]>;
@@ -18,7 +18,7 @@ export type PackedRuns = {
 function createPlacer<Value>(list: Value[]): (value: Value) => number {
   const places = new Map<string, number>();
   return (value) => {
-    const text = JSON.stringify(value);
+    const text = stringifyJson(value);
     const place = places.get(text) ?? list.push(value) - 1;
     places.set(text, place);
     return place;

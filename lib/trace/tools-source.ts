@@ -1,5 +1,6 @@
 import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { stringifyJson } from "@/lib/utils/json";
 
 /** Specs as a JSON document, in which each tool's name is its id. */
 export function toolsSource(id: string, tools: ToolSpec[]): Source {
@@ -9,6 +10,6 @@ export function toolsSource(id: string, tools: ToolSpec[]): Source {
     inputSchema,
     outputSchema,
   }));
-  const text = `${JSON.stringify({ tools: listed }, null, 2)}\n`;
+  const text = `${stringifyJson({ tools: listed }, 2)}\n`;
   return { kind: "files", id, files: [{ path: `${id}.json`, text }] };
 }

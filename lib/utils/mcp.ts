@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/domain/json";
 import type { Effect } from "@/lib/domain/tool";
-import { isObject } from "./json";
+import { isObject, stringifyJson } from "./json";
 
 /** What a client takes from an MCP result; an error in it is thrown. Any other value is left as it is. */
 export function unwrapMcp(result: Json): Json {
@@ -13,7 +13,7 @@ export function unwrapMcp(result: Json): Json {
   if (result.isError) {
     const { structuredContent, content } = result;
     throw new Error(
-      text || JSON.stringify(content.length > 0 ? content : (structuredContent ?? "It failed.")),
+      text || stringifyJson(content.length > 0 ? content : (structuredContent ?? "It failed.")),
     );
   }
   const isMcp = Object.keys(result).every((key) =>

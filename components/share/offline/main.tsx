@@ -1,3 +1,4 @@
+import { parseJsonOrThrow } from "@/lib/utils/json";
 import "@/app/globals.css";
 import "./fonts.css";
 import { createRoot } from "react-dom/client";
@@ -5,7 +6,9 @@ import { unpackRuns } from "@/lib/trace/run-file";
 import { unfurl } from "@/lib/trace/share/unfurl";
 import { OfflineRun } from "./offline-run";
 
-const runs = unpackRuns(JSON.parse(document.getElementById("whetstone-run")?.textContent ?? ""));
+const runs = unpackRuns(
+  parseJsonOrThrow(document.getElementById("whetstone-run")?.textContent ?? ""),
+);
 document.title = `${unfurl(runs).title} · Whetstone`;
 const place = document.getElementById("viewer");
 if (place) createRoot(place).render(<OfflineRun runs={runs} />);

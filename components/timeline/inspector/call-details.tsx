@@ -10,6 +10,7 @@ import { formatDuration, formatKind } from "@/lib/trace/format";
 import { failureFlag, handlerErrorLabel, noticeFlag } from "@/lib/trace/timeline/flags";
 import type { CallRow } from "@/lib/trace/timeline/rows";
 import { isFallback } from "@/lib/trace/timeline/timeline";
+import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { Facts, Flags, Section, Value } from "./parts";
 import { WholeEvent } from "./whole-event";
@@ -20,8 +21,7 @@ export function CallDetails({ runId, call, imported }: Props): ReactNode {
   const { start, end, attempts, repairs, logs } = call;
   const failure = end && failureFlag(end);
   const handed = attempts[0]?.start.arguments;
-  const changed =
-    handed !== undefined && JSON.stringify(handed) !== JSON.stringify(start.arguments);
+  const changed = handed !== undefined && stringifyJson(handed) !== stringifyJson(start.arguments);
   return (
     <>
       <Flags
@@ -85,11 +85,11 @@ function Repairs({ repairs }: { repairs: Repair[] }): ReactNode {
             <p className="line-clamp-6 font-mono">
               {path && `${path}: `}
               <del className="rounded bg-failure-soft px-1 text-failure no-underline">
-                {JSON.stringify(before)}
+                {stringifyJson(before)}
               </del>
               {" → "}
               <ins className="rounded bg-success-soft px-1 text-success no-underline">
-                {JSON.stringify(after) ?? "removed"}
+                {stringifyJson(after) ?? "removed"}
               </ins>
             </p>
             <p className="mt-0.5 text-muted">{reason}</p>

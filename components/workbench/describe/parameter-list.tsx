@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/input";
 import type { JsonObject } from "@/lib/domain/json";
 import { type Parameter, parametersOf } from "@/lib/schema/parameters";
-import { asText } from "@/lib/utils/json";
+import { asText, stringifyJson } from "@/lib/utils/json";
 import type { ToolRow } from "../tools/tool-rows";
 import { useDescription } from "./use-description";
 import { Was } from "./was";
@@ -56,7 +56,7 @@ export function ParameterList({ row, schema }: { row: ToolRow; schema: JsonObjec
   return (
     <ul aria-label="Parameters" className="divide-y rounded-md border">
       {parameters.slice(0, count).map((parameter) => (
-        <ParameterItem key={JSON.stringify(parameter.path)} row={row} parameter={parameter} />
+        <ParameterItem key={stringifyJson(parameter.path)} row={row} parameter={parameter} />
       ))}
       {parameters.length > count && (
         <li className="p-1.5">

@@ -1,4 +1,5 @@
 import type { Edit } from "@/lib/domain/edit";
+import { stringifyJson } from "@/lib/utils/json";
 import { useWorkbench } from "../store";
 import type { ToolRow } from "../tools/tool-rows";
 
@@ -18,7 +19,7 @@ export function useDescription(row: ToolRow, was: string, path?: string[]): Desc
   const isOurs = (edit: Edit): edit is TextEdit =>
     "was" in edit &&
     edit.toolId === row.id &&
-    JSON.stringify("path" in edit ? edit.path : undefined) === JSON.stringify(path);
+    stringifyJson("path" in edit ? edit.path : undefined) === stringifyJson(path);
   const inConflict = useWorkbench(({ analysis }) =>
     analysis.conflicts.some(({ edit }) => isOurs(edit)),
   );

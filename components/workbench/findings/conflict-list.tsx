@@ -8,6 +8,7 @@ import type { Conflict, Edit } from "@/lib/domain/edit";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { withEdit } from "@/lib/schema/edits";
 import { parametersOf } from "@/lib/schema/parameters";
+import { stringifyJson } from "@/lib/utils/json";
 import { subjectOf, withActiveEdits, withoutEdit } from "../state/project-changes";
 import { useWorkbench } from "../store";
 
@@ -68,5 +69,5 @@ export function ConflictList({ toolId }: { toolId?: string }): ReactNode {
   const conflicts = useWorkbench(({ analysis }) => analysis.conflicts);
   return conflicts
     .filter(({ edit }) => !toolId || subjectOf(edit) === toolId)
-    .map((conflict) => <ConflictCallout key={JSON.stringify(conflict.edit)} {...conflict} />);
+    .map((conflict) => <ConflictCallout key={stringifyJson(conflict.edit)} {...conflict} />);
 }

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Project } from "@/lib/domain/project";
-import { fromText } from "@/lib/utils/json";
+import { fromText, stringifyJson } from "@/lib/utils/json";
 import { withFile, withNewSource } from "../state/project-changes";
 
 const FILE = "added-tools.json";
@@ -56,7 +56,7 @@ export function withFormTool(
     additionalProperties: false,
   };
   const textAfter = (tools: Json[]): string =>
-    `${JSON.stringify([...tools, { name, description, inputSchema }], null, 2)}\n`;
+    `${stringifyJson([...tools, { name, description, inputSchema }], 2)}\n`;
 
   for (const source of project.sources) {
     const tools = listIn(source.files.find(({ path }) => path === FILE)?.text ?? "");

@@ -1,3 +1,4 @@
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Unsaved } from "./autosave";
 import type { Workbench } from "./create-workbench";
 
@@ -14,7 +15,7 @@ export function keepUnsaved({ store, autosave, show }: Workbench): void {
 
   const left = localStorage.getItem(key);
   if (left) {
-    const unsaved: Unsaved = JSON.parse(left);
+    const unsaved: Unsaved = parseJsonOrThrow(left);
     show(unsaved.project);
     autosave.resume(unsaved);
     localStorage.removeItem(key);
@@ -24,7 +25,7 @@ export function keepUnsaved({ store, autosave, show }: Workbench): void {
     const unsaved = autosave.unsaved();
     if (!unsaved) return;
     try {
-      localStorage.setItem(key, JSON.stringify(unsaved));
+      localStorage.setItem(key, stringifyJson(unsaved));
       kept = unsaved;
     } catch {
       // It is too large to keep, so the browser asks before leaving.

@@ -12,6 +12,7 @@ import { Segmented } from "@/components/ui/segmented";
 import { Spinner } from "@/components/ui/spinner";
 import type { ToolTrial } from "@/lib/domain/analysis";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { stringifyJson } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";
 import { useWorkbench } from "../store";
 import { ArgumentsForm } from "./arguments-form";
@@ -69,7 +70,7 @@ export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
         <ArgumentsForm
           schema={tool.inputSchema}
           values={parsed.value}
-          onChange={(values) => setText(JSON.stringify(values, null, 2))}
+          onChange={(values) => setText(stringifyJson(values, 2))}
         />
       ) : (
         <Textarea

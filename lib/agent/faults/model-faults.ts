@@ -4,7 +4,7 @@ import type { CallPart } from "@/lib/domain/message";
 import type { StepReply } from "@/lib/domain/model";
 import type { Notice } from "@/lib/domain/notice";
 import { parseArguments } from "@/lib/schema/parse-arguments";
-import { isObject } from "@/lib/utils/json";
+import { isObject, stringifyJson } from "@/lib/utils/json";
 import type { Turn } from "../turn";
 
 type Damage = Exclude<ModelFaultKind, "model-429">;
@@ -77,6 +77,6 @@ function withWrongType(call: CallPart): Partial<CallPart> | undefined {
   const [first] = isObject(input) ? Object.entries(input) : [];
   if (!first || !isObject(input)) return undefined;
   const [name, value] = first;
-  const wrong: Json = typeof value === "string" ? { value } : JSON.stringify(value);
-  return { arguments: JSON.stringify({ ...input, [name]: wrong }) };
+  const wrong: Json = typeof value === "string" ? { value } : stringifyJson(value);
+  return { arguments: stringifyJson({ ...input, [name]: wrong }) };
 }

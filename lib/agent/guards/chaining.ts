@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import type { Message } from "@/lib/domain/message";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { canonicalJson, isObject } from "@/lib/utils/json";
+import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import type { Call, Sibling, Target } from "../call";
 import type { Failure } from "../ending";
 import { noteGuard, type Turn } from "../turn";
@@ -67,12 +67,12 @@ export async function fillDependencies(
         message: `${parameter} must come from ${origin}. ${advice}`,
       };
     }
-    const replaced = given === null ? "" : `, in place of ${JSON.stringify(given)}`;
+    const replaced = given === null ? "" : `, in place of ${stringifyJson(given)}`;
     noteGuard(
       turn,
       { callId: call.id },
       "chained",
-      `${parameter} is ${JSON.stringify(only)}, from ${origin}${replaced}.`,
+      `${parameter} is ${stringifyJson(only)}, from ${origin}${replaced}.`,
     );
     filled.push([parameter, only]);
   }

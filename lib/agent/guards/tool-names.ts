@@ -1,5 +1,6 @@
 import type { ToolSpec } from "@/lib/domain/tool";
 import { nearestNames } from "@/lib/similarity/nearest-names";
+import { stringifyJson } from "@/lib/utils/json";
 import type { Failure } from "../ending";
 import type { Turn } from "../turn";
 
@@ -14,7 +15,7 @@ export function findTool(name: string, tools: ToolSpec[]): ToolSpec | undefined 
 const MOST_LISTED = 20;
 
 export function unknownTool(turn: Turn, name: string, tools: ToolSpec[]): Failure {
-  const message = `There is no tool named ${JSON.stringify(name)}.`;
+  const message = `There is no tool named ${stringifyJson(name)}.`;
   if (!turn.guards.nearestNames.on || tools.length === 0)
     return { outcome: "unknown-tool", message };
 

@@ -4,6 +4,7 @@ import { convertTools } from "@/lib/schema/targets/convert";
 import { describeChange } from "@/lib/schema/targets/rewriting";
 import { TARGET_LABELS, type Target } from "@/lib/schema/targets/target";
 import { estimateTokens } from "@/lib/schema/tokens";
+import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { loadTools } from "../input/load-tools";
 import { oneLine, plain } from "../output/terminal";
@@ -47,11 +48,11 @@ export async function convert(path: string, { target, json }: Flags): Promise<vo
   if (hasError(problems)) process.exitCode = 1;
 
   if (json) {
-    console.log(JSON.stringify({ tools, problems, changes, estimatedTokens }));
+    console.log(stringifyJson({ tools, problems, changes, estimatedTokens }));
     return;
   }
   // The list alone goes to standard output, so that it can be saved; the worst news comes last.
-  console.log(plain(JSON.stringify(tools, null, 2)));
+  console.log(plain(stringifyJson(tools, 2)));
   const lines = ["note", "warning", "error"].flatMap((severity) =>
     problems
       .filter((problem) => problem.severity === severity)

@@ -9,7 +9,7 @@ import { formatKind } from "@/lib/trace/format";
 import { timelineOf } from "@/lib/trace/timeline/timeline";
 import { readTranscripts } from "@/lib/trace/transcripts/read-transcripts";
 import { InputError } from "@/lib/utils/errors";
-import { asText } from "@/lib/utils/json";
+import { asText, stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { cannotRead } from "../input/read-text";
 import { oneLine, paint } from "../output/terminal";
@@ -108,7 +108,7 @@ export async function diagnoseCommand(path: string, { json }: { json?: boolean }
       // Calls go out as they are read, so that a long file is never held whole.
       const opening =
         counts.transcripts === 0 ? '{"calls":[' : counts.calls > 0 && calls.length > 0 ? "," : "";
-      await write(opening + JSON.stringify(calls).slice(1, -1));
+      await write(opening + stringifyJson(calls).slice(1, -1));
       allFindings.push(...findings);
     } else
       await write(
@@ -130,7 +130,7 @@ export async function diagnoseCommand(path: string, { json }: { json?: boolean }
   const unread = problems.length > 0 ? `; ${problems.length.toLocaleString("en")} not read` : "";
   console.log(
     json
-      ? `],${JSON.stringify({ findings: allFindings, problems }).slice(1)}`
+      ? `],${stringifyJson({ findings: allFindings, problems }).slice(1)}`
       : `${plural(counts.transcripts, "transcript")}, ${plural(counts.calls, "call")}, ${counts.failed.toLocaleString("en")} failed, ${plural(counts.findings, "finding")}${unread}`,
   );
   if (counts.failed + counts.findings + problems.length > 0) process.exitCode = 1;

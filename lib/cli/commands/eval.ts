@@ -2,6 +2,7 @@ import { basename } from "node:path";
 import type { Arm } from "@/lib/domain/experiment";
 import { modelLabel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
+import { stringifyJson } from "@/lib/utils/json";
 import type { CaseFlags } from "../flags/case-flags";
 import { projectFromFlags } from "../flags/read-flags";
 import type { GuardFlags, ModelFlags } from "../flags/run-flags";
@@ -68,7 +69,7 @@ export async function evalCommand(path: string | undefined, flags: EvalFlags): P
     const view = await watchExperiment(experiments, experimentId);
     const trials = (await experiments.trials(experimentId)) ?? [];
     const outcome = evalOutcome(view, trials, loaded.problems, flags);
-    console.log(flags.json ? JSON.stringify(outcome, null, 2) : evalReport(view, outcome));
+    console.log(flags.json ? stringifyJson(outcome, 2) : evalReport(view, outcome));
     process.exitCode = outcome.errors.length > 0 ? 1 : 0;
     if (flags.junit) await writeText(flags.junit, junitOf(view, outcome));
   } finally {

@@ -7,6 +7,7 @@ import { lint } from "@/lib/lint/lint";
 import type { Target } from "@/lib/schema/targets/target";
 import { type ScoredPair, scoreEveryPair } from "@/lib/similarity/confusable";
 import { InputError } from "@/lib/utils/errors";
+import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { loadTools } from "../input/load-tools";
 import { oneLine, paint } from "../output/terminal";
@@ -48,7 +49,7 @@ export async function lintCommand(given: string | undefined, flags: Flags): Prom
   const pairs = flags.pairs ? scoreEveryPair(tools) : [];
 
   console.log(
-    flags.json ? JSON.stringify({ findings, pairs }) : report(findings, pairs, tools.length),
+    flags.json ? stringifyJson({ findings, pairs }) : report(findings, pairs, tools.length),
   );
   if (hasError(findings)) process.exitCode = 1;
 }

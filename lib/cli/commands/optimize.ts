@@ -6,6 +6,7 @@ import { createOptimizer, type Optimizer } from "@/lib/server/experiments/optimi
 import { openModel } from "@/lib/server/providers/open-model";
 import { createOptimizationStore } from "@/lib/store/experiments/optimization-store";
 import { isInputError } from "@/lib/utils/errors";
+import { stringifyJson } from "@/lib/utils/json";
 import type { CaseFlags } from "../flags/case-flags";
 import { keyFromFlags, modelOf, projectFromFlags } from "../flags/read-flags";
 import type { GuardFlags, ModelFlags } from "../flags/run-flags";
@@ -103,7 +104,7 @@ export async function optimizeCommand(path: string, flags: OptimizeFlags): Promi
     );
     const outcome = optimizeOutcome(view, patch, project.cases);
     console.log(
-      flags.json ? JSON.stringify(outcome, null, 2) : optimizeReport(view, outcome, flags.patch),
+      flags.json ? stringifyJson(outcome, 2) : optimizeReport(view, outcome, flags.patch),
     );
     const isBroken = hasError(loaded.problems);
     process.exitCode =

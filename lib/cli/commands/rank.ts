@@ -2,6 +2,7 @@ import { hasError } from "@/lib/domain/problems";
 import { parseEmbeddingModel } from "@/lib/models/embedding-model";
 import { createSearch, type Embed, opening } from "@/lib/similarity/embeddings";
 import { InputError } from "@/lib/utils/errors";
+import { stringifyJson } from "@/lib/utils/json";
 import { loadTools } from "../input/load-tools";
 import { readText } from "../input/read-text";
 import { oneLine, paint, printProblems } from "../output/terminal";
@@ -42,7 +43,7 @@ export async function rank(path: string, flags: RankFlags): Promise<void> {
       scores: top.map(({ score }) => Number(score.toFixed(2))),
     });
   }
-  console.log(flags.json ? JSON.stringify(rankings, null, 2) : rankings.map(describe).join("\n\n"));
+  console.log(flags.json ? stringifyJson(rankings, 2) : rankings.map(describe).join("\n\n"));
   process.exitCode = hasError(problems) ? 1 : 0;
 }
 

@@ -6,6 +6,7 @@ import { embedFor } from "@/lib/server/providers/open-model";
 import { drawSeed, executeRun, openConversation } from "@/lib/server/runs/execute-run";
 import { summarize } from "@/lib/trace/summary";
 import { InputError } from "@/lib/utils/errors";
+import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { startStopwatch } from "@/lib/utils/stopwatch";
 import { keyFromFlags, keyringFromFlags, setupFromFlags } from "../flags/read-flags";
@@ -27,7 +28,7 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
   if (loaded.tools.length === 0) {
     const reason = `No tool in ${path} loaded.`;
     const failed = { status: "failed", reason, answer: "", calls: [], problems };
-    if (flags.json) console.log(JSON.stringify(failed, null, 2));
+    if (flags.json) console.log(stringifyJson(failed, 2));
     throw new NoWorkingTool(reason);
   }
   const setup = setupFromFlags(flags, loaded);
@@ -49,7 +50,7 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
 
   function callText(callId: string): string {
     const call = summarize(events).calls.find((each) => each.callId === callId);
-    return `${call?.name} ${JSON.stringify(call?.arguments)}`;
+    return `${call?.name} ${stringifyJson(call?.arguments)}`;
   }
 
   const stopper = new AbortController();
@@ -74,7 +75,7 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
   await sandbox.close();
 
   const summary = summarize(events);
-  if (flags.json) console.log(JSON.stringify({ ...summary, seed, problems }, null, 2));
+  if (flags.json) console.log(stringifyJson({ ...summary, seed, problems }, 2));
   const isBroken = hasError(problems);
   process.exitCode = summary.status === "completed" && !isBroken ? 0 : 1;
 }

@@ -2,7 +2,7 @@ import type { Case, ExpectedCall } from "@/lib/domain/case";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { readDocument } from "@/lib/sources/documents/read-document";
 import { InputError } from "@/lib/utils/errors";
-import { asText, isObject } from "@/lib/utils/json";
+import { asText, isObject, stringifyJson } from "@/lib/utils/json";
 import { conversationOf } from "./conversation";
 
 export function isBfclAnswer(row: Json): row is JsonObject {
@@ -16,7 +16,7 @@ export function isBfclCase(row: JsonObject): boolean {
 export function toolsIn(list: Json): Case["tools"] {
   if (asText(list) === "[]") return [];
   const { tools, problems } = readDocument(
-    { path: "tools.json", text: JSON.stringify(list) },
+    { path: "tools.json", text: stringifyJson(list) },
     "case",
   );
   const error = problems.find(({ severity }) => severity === "error");

@@ -2,7 +2,7 @@ import type { Case, ExpectedCall } from "@/lib/domain/case";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { fieldOf, keyOf } from "@/lib/sources/documents/find-entries";
 import { InputError, messageOf } from "@/lib/utils/errors";
-import { asText, isObject } from "@/lib/utils/json";
+import { asText, isObject, parseJsonOrThrow } from "@/lib/utils/json";
 import { toolsIn } from "./bfcl-case";
 import { conversationOf } from "./conversation";
 import { type Fields, fieldsOf } from "./fields";
@@ -14,7 +14,7 @@ const LABELLERS = ["user", "model", "dataset"] as const;
 function unpacked(value: Json, field: string): Json {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
   try {
-    return JSON.parse(value);
+    return parseJsonOrThrow(value);
   } catch (error) {
     throw new InputError(`"${field}" is not valid JSON: ${messageOf(error)}.`);
   }

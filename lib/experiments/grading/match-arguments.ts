@@ -1,7 +1,7 @@
 import type { ExpectedCall } from "@/lib/domain/case";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { propertiesOf } from "@/lib/schema/walk";
-import { isObject } from "@/lib/utils/json";
+import { isObject, stringifyJson } from "@/lib/utils/json";
 import { code } from "@/lib/utils/phrases";
 
 const LONGEST_VALUE = 80;
@@ -60,7 +60,7 @@ function unaccepted(accepted: JsonObject, given: JsonObject): string | undefined
 
 function shown(value: Json | undefined): string {
   if (value === undefined) return "left out";
-  const text = JSON.stringify(value);
+  const text = stringifyJson(value);
   return code(text.length > LONGEST_VALUE ? `${text.slice(0, LONGEST_VALUE)}…` : text);
 }
 

@@ -1,5 +1,5 @@
 import type { Json } from "@/lib/domain/json";
-import { asText, isObject, parseJson, textAt, valueAt } from "@/lib/utils/json";
+import { asText, isObject, parseJson, stringifyJson, textAt, valueAt } from "@/lib/utils/json";
 import { type Draft, type DraftCall, noteQuirk } from "../remote/draft";
 
 type OpenCall = DraftCall & { position: number; fragments: string[] };
@@ -114,7 +114,7 @@ function withoutResent({ text, fragments }: OpenCall): string | undefined {
   if (!isWhole(last)) return undefined;
   const before = fragments.slice(0, -1);
   const joined = before.join("");
-  const isCopy = JSON.stringify(parseJson(joined)) === JSON.stringify(parseJson(last));
+  const isCopy = stringifyJson(parseJson(joined)) === stringifyJson(parseJson(last));
   const isCumulative = before.every((fragment) => last.startsWith(fragment));
   return isCopy || isCumulative ? last : undefined;
 }

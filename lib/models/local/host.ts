@@ -1,6 +1,7 @@
 import { fork } from "node:child_process";
 import { EventEmitter, on } from "node:events";
 import { createRequire } from "node:module";
+import { stringifyJson } from "@/lib/utils/json";
 import type { LocalKind } from "./catalogue";
 import type { Library } from "./library";
 import type { Engine, Launch, Order, Report } from "./protocol";
@@ -43,7 +44,7 @@ export function createHost(library: Library, threads?: number): Host {
 
 function launch(settings: Launch, onEnd: () => void): Process {
   const main = createRequire(import.meta.url).resolve("#dist/local/main.js");
-  const child = fork(main, [JSON.stringify(settings)], {
+  const child = fork(main, [stringifyJson(settings)], {
     execArgv: [],
     serialization: "advanced",
     stdio: ["ignore", "ignore", "ignore", "ipc"],

@@ -4,6 +4,7 @@ import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { InputError, messageOf } from "@/lib/utils/errors";
+import { stringifyJson } from "@/lib/utils/json";
 import { type LocalKind, RUNTIMES } from "./catalogue";
 
 const VERSIONS: Record<LocalKind, string> = { chat: "3.22.3", embedding: "1.31.1" };
@@ -50,7 +51,7 @@ export async function installRuntime(
   await mkdir(dirname(folder), { recursive: true });
   const cwd = await mkdtemp(`${folder}.`);
   try {
-    await writeFile(join(cwd, "package.json"), JSON.stringify({ private: true, dependencies }));
+    await writeFile(join(cwd, "package.json"), stringifyJson({ private: true, dependencies }));
     // On Windows, npm is a batch file.
     const shell = process.platform === "win32";
     await promisify(execFile)("npm", NPM_INSTALL.split(" "), { cwd, signal, shell });

@@ -2,6 +2,7 @@ import { Readable } from "node:stream";
 import type { Json } from "@/lib/domain/json";
 import type { Model, ModelSettings } from "@/lib/domain/model";
 import { messageOf } from "@/lib/utils/errors";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { createRemoteModel } from "../remote/remote-model";
 import { localName } from "./catalogue";
 import type { Host } from "./host";
@@ -10,12 +11,12 @@ import type { Host } from "./host";
 const NO_ADDRESS = "http://local.invalid/v1";
 
 export function createLocalModel(settings: ModelSettings, host: Host): Promise<Model> {
-  const eventOf = (chunk: Json): Buffer => Buffer.from(`data: ${JSON.stringify(chunk)}\n\n`);
+  const eventOf = (chunk: Json): Buffer => Buffer.from(`data: ${stringifyJson(chunk)}\n\n`);
 
   async function* events({ body, signal }: RequestInit): AsyncIterable<Buffer> {
     try {
       const model = { id: settings.id, kind: "chat" as const };
-      const chunks = host.run<Json>(model, JSON.parse(String(body)), signal ?? undefined);
+      const chunks = host.run<Json>(model, parseJsonOrThrow(String(body)), signal ?? undefined);
       for await (const chunk of chunks) yield eventOf(chunk);
     } catch (error) {
       yield eventOf({ error: { type: "invalid_request_error", message: messageOf(error) } });

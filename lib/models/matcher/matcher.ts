@@ -4,6 +4,7 @@ import type { Model, ModelSettings, StepReply, StepRequest } from "@/lib/domain/
 import type { ToolSpec } from "@/lib/domain/tool";
 import { SEARCH_TOOL_ID } from "@/lib/domain/tool-ids";
 import { memoized } from "@/lib/utils/collections";
+import { stringifyJson } from "@/lib/utils/json";
 import { answerFrom, declineText } from "./answer";
 import { planCalls } from "./plan-calls";
 import { progressOf } from "./progress";
@@ -72,7 +73,7 @@ function replyTo(
       type: "call" as const,
       id: `call_${messages.length}_${at + 1}`,
       name: call.tool.name,
-      arguments: JSON.stringify(call.arguments),
+      arguments: stringifyJson(call.arguments),
     })),
   ];
 }

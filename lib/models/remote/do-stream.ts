@@ -4,6 +4,7 @@ import type {
   LanguageModelV3StreamPart,
 } from "@ai-sdk/provider";
 import { LRUCache } from "lru-cache";
+import { stringifyJson } from "@/lib/utils/json";
 import type { Exchange } from "../wires/wire";
 
 type Send = (url: string, init: RequestInit) => Promise<Response>;
@@ -27,7 +28,7 @@ export async function doStream(
   send: Send,
 ): Promise<ReadableStream<LanguageModelV3StreamPart>> {
   const id = settings.id.trim();
-  const key = JSON.stringify([settings.provider, baseURL, id]);
+  const key = stringifyJson([settings.provider, baseURL, id]);
   // Given a key and an address, the SDK reads neither from the environment. The real key is the
   // connection's to add.
   const model =

@@ -2,7 +2,7 @@ import type { JsonObject } from "@/lib/domain/json";
 import type { AssistantPart, CallPart, Message } from "@/lib/domain/message";
 import type { Finish, ModelError, StepReply, Usage } from "@/lib/domain/model";
 import { restoreArguments } from "@/lib/schema/targets/convert";
-import { parseJson } from "@/lib/utils/json";
+import { parseJson, stringifyJson } from "@/lib/utils/json";
 import type { Exchange } from "../wires/wire";
 import { createIdClaimer } from "./call-ids";
 import { callsOf, type Draft, type DraftCall, noteQuirk } from "./draft";
@@ -31,7 +31,7 @@ export function finishReply(exchange: Exchange, messages: Message[], usage: Usag
     const written = parseJson(call.text);
     if (spec && written !== undefined) {
       const restored = restoreArguments(spec, tools.target, written);
-      const isSame = restored === written || JSON.stringify(restored) === JSON.stringify(written);
+      const isSame = restored === written || stringifyJson(restored) === stringifyJson(written);
       if (!isSame) part.restored = restored;
     }
     return part;

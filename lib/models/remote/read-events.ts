@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { parseJson } from "@/lib/utils/json";
+import { parseJson, stringifyJson } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
 import type { ChunkReader } from "../wires/wire";
 import { classifyError, errorIn } from "./classify-error";
@@ -55,7 +55,7 @@ export async function readEvents(
   if (whole && !draft.error) {
     noteQuirk(draft, "not-streamed", "The server sent its reply whole instead of as a stream.");
   }
-  const events = reader.end(sawDone).map((chunk) => `data: ${JSON.stringify(chunk)}\n\n`);
+  const events = reader.end(sawDone).map((chunk) => `data: ${stringifyJson(chunk)}\n\n`);
   return events.length > 0 ? new Response(events.join("")) : undefined;
 }
 

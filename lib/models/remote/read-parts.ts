@@ -5,7 +5,7 @@ import type {
 } from "@ai-sdk/provider";
 import type { JsonObject } from "@/lib/domain/json";
 import { messageOf } from "@/lib/utils/errors";
-import { valueAt } from "@/lib/utils/json";
+import { stringifyJson, valueAt } from "@/lib/utils/json";
 import { type Draft, type DraftCall, type DraftText, noteQuirk } from "./draft";
 
 /** Gathers the SDK's stream into the draft, in the order in which parts began. */
@@ -84,7 +84,7 @@ export async function readParts(
 export function failToRead(draft: Draft, error: unknown): void {
   // Its complaint about a chunk lists every shape that it tried; the chunk itself says more.
   const chunk = valueAt(error, "value");
-  const detail = chunk === undefined ? messageOf(error) : `It sent: ${JSON.stringify(chunk)}`;
+  const detail = chunk === undefined ? messageOf(error) : `It sent: ${stringifyJson(chunk)}`;
   const message = `The server's reply does not follow this provider's API. ${detail}`;
   draft.error ??= { kind: "server", message, retryable: false };
 }

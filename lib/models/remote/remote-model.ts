@@ -2,6 +2,7 @@ import type { LanguageModelV3ToolChoice } from "@ai-sdk/provider";
 import type { JsonObject } from "@/lib/domain/json";
 import type { Model, ModelError, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
 import { messageOf } from "@/lib/utils/errors";
+import { stringifyJson } from "@/lib/utils/json";
 import { originOf, targetOf } from "../providers";
 import { usageOf } from "../usage";
 import { loadWire } from "../wires/load-wire";
@@ -106,7 +107,7 @@ async function exchangeOnce(
     const response = await connection.send(url, {
       method: "POST",
       headers: init.headers as Record<string, string>,
-      body: JSON.stringify(body),
+      body: stringifyJson(body),
       signal: request.signal,
     });
     if (isModelError(response)) draft.error = response;

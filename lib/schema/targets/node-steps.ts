@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { canonicalJson, isObject } from "@/lib/utils/json";
+import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import { quoted } from "../issue-text";
 import { flatten } from "../shapes";
 import { listOf, propertiesOf, tupleOf, typesOf } from "../walk";
@@ -33,7 +33,7 @@ const respellUnion: Step = (node, spot) => {
 
 /** Zod 3's converter writes `undefined` as a branch that nothing fits. */
 const dropEmptyBranches: Step = (node) => {
-  const possible = listOf(node.anyOf).filter((branch) => JSON.stringify(branch) !== '{"not":{}}');
+  const possible = listOf(node.anyOf).filter((branch) => stringifyJson(branch) !== '{"not":{}}');
   return possible.length > 0 ? { ...node, anyOf: possible } : node;
 };
 

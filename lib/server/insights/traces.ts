@@ -8,7 +8,7 @@ import type { RunStore } from "@/lib/store/runs/run-store";
 import { genAiSpans, otlpRequest } from "@/lib/trace/otel/genai-spans";
 import { maskKeys } from "@/lib/trace/share/mask";
 import { InputError, messageOf, rootCause } from "@/lib/utils/errors";
-import { parseJson, textAt, valueAt } from "@/lib/utils/json";
+import { parseJson, stringifyJson, textAt, valueAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { checkInput } from "../check-input";
 import { Choice } from "../deletions";
@@ -94,7 +94,7 @@ export function createTraces(db: Database, store: RunStore, keyring: Keyring): T
       const request = checkInput(Request, given, "The request");
       async function* pieces(): AsyncGenerator<string> {
         for await (const spans of traces(projectId, request))
-          yield `${JSON.stringify(otlpRequest(spans))}\n`;
+          yield `${stringifyJson(otlpRequest(spans))}\n`;
       }
       return { name: "traces.jsonl", type: "application/jsonl", pieces: pieces() };
     },
@@ -110,7 +110,7 @@ export function createTraces(db: Database, store: RunStore, keyring: Keyring): T
         const spans = batch.flat();
         const refusal = await post(url, {
           headers,
-          body: JSON.stringify(otlpRequest(spans)),
+          body: stringifyJson(otlpRequest(spans)),
           signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
         });
         if (refusal) {
@@ -124,7 +124,7 @@ export function createTraces(db: Database, store: RunStore, keyring: Keyring): T
 
       for await (const spans of traces(projectId, request)) {
         batch.push(spans);
-        characters += JSON.stringify(spans).length;
+        characters += stringifyJson(spans).length;
         if (characters >= BATCH_CHARACTERS) await flush();
       }
       if (batch.length > 0) await flush();

@@ -7,6 +7,7 @@ import { listTools } from "@/lib/mcp/list-tools";
 import { createPool } from "@/lib/mcp/pool";
 import { maskSecrets, maskValue } from "@/lib/trace/share/mask";
 import { InputError, messageOf } from "@/lib/utils/errors";
+import { stringifyJson } from "@/lib/utils/json";
 import { networkFailure } from "@/lib/utils/network-failure";
 import { outboundFetch } from "./outbound-fetch";
 
@@ -25,7 +26,7 @@ const fetch: Fetch = (url, init) => outboundFetch(url, init, LIMITS.resultBytes)
 const spellings = ({ value }: Secret): string[] => [
   value,
   encodeURIComponent(value),
-  JSON.stringify(value).slice(1, -1),
+  stringifyJson(value).slice(1, -1),
 ];
 
 /** For the web app and the command line alike. It starts and contacts nothing until asked. */

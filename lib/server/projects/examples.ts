@@ -5,6 +5,7 @@ import { newProject } from "@/lib/domain/new-project";
 import { type ExampleSummary, Project } from "@/lib/domain/project";
 import { readCases } from "@/lib/experiments/cases/read-cases";
 import { InputError } from "@/lib/utils/errors";
+import { parseJsonOrThrow } from "@/lib/utils/json";
 import { PACKAGE_ROOT } from "../package-root";
 
 export const FIRST_EXAMPLE = "support-desk";
@@ -26,7 +27,7 @@ async function exampleIds(): Promise<string[]> {
 }
 
 async function readManifest(id: string): Promise<z.infer<typeof Manifest>> {
-  return Manifest.parse(JSON.parse(await readFile(join(FOLDER, id, "example.json"), "utf8")));
+  return Manifest.parse(parseJsonOrThrow(await readFile(join(FOLDER, id, "example.json"), "utf8")));
 }
 
 export async function listExamples(): Promise<ExampleSummary[]> {

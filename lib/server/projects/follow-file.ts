@@ -7,6 +7,7 @@ import { newProject } from "@/lib/domain/new-project";
 import type { Project, StoredProject } from "@/lib/domain/project";
 import type { Source } from "@/lib/domain/source";
 import { InputError, messageOf } from "@/lib/utils/errors";
+import { stringifyJson } from "@/lib/utils/json";
 import type { Projects } from "./projects";
 
 /** A file and those that it imports, whose paths start at `root`. */
@@ -22,7 +23,7 @@ export type Follower = {
   write: (overwrite: boolean) => Promise<void>;
 };
 
-const hashOf = (source?: Source): string => hash("sha256", JSON.stringify(source?.files ?? []));
+const hashOf = (source?: Source): string => hash("sha256", stringifyJson(source?.files ?? []));
 
 async function writeChanged({ root, source }: DiskSource, { files }: Source): Promise<void> {
   const onDisk = new Map(source.files.map(({ path, text }) => [path, text]));

@@ -7,7 +7,7 @@ import { FileSource } from "@/lib/domain/source";
 import { parseOrExplain } from "@/lib/schema/parse-or-explain";
 import { type PackedRuns, packRuns, unpackRuns } from "@/lib/trace/run-file";
 import { InputError, messageOf } from "@/lib/utils/errors";
-import { isObject } from "@/lib/utils/json";
+import { isObject, stringifyJson } from "@/lib/utils/json";
 import { checkInput, checkSize } from "../check-input";
 import { runFileIn } from "../sharing/run-page";
 
@@ -46,14 +46,14 @@ const RunFile = z.object({
 export function writeProjectFile(project: Project): string {
   const settings = Object.entries(project.toolSettings).sort(([a], [b]) => (a < b ? -1 : 1));
   const fields = ProjectFile.encode({ ...project, toolSettings: Object.fromEntries(settings) });
-  return `${JSON.stringify({ format: PROJECT_FILE, ...fields }, null, 2)}\n`;
+  return `${stringifyJson({ format: PROJECT_FILE, ...fields }, 2)}\n`;
 }
 
 /** A conversation, with its earliest turn first. */
 export function writeRunFile(runs: Run[]): string {
   const packed = packRuns(runs);
   checkRequests(packed);
-  const text = `${JSON.stringify({ format: RUN_FILE, version: RUN_FORMAT, ...packed })}\n`;
+  const text = `${stringifyJson({ format: RUN_FILE, version: RUN_FORMAT, ...packed })}\n`;
   // No file is written that could not be read again.
   checkSize(Buffer.byteLength(text), LIMITS.runFileBytes, "As a file, this conversation");
   return text;
@@ -61,7 +61,7 @@ export function writeRunFile(runs: Run[]): string {
 
 /** A small file could otherwise name one large part a million times. */
 function checkRequests({ parts, runs }: PackedRuns): void {
-  const sizes = parts.map((part) => JSON.stringify(part).length);
+  const sizes = parts.map((part) => stringifyJson(part).length);
   const places = runs
     .flatMap(({ requests }) => Object.values(requests).flatMap(Object.values))
     .flat();

@@ -10,7 +10,7 @@ import type { Outside } from "@/lib/domain/outside";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
 import { InputError } from "@/lib/utils/errors";
-import { asText, isObject } from "@/lib/utils/json";
+import { asText, isObject, stringifyJson } from "@/lib/utils/json";
 import { startStopwatch } from "@/lib/utils/stopwatch";
 import { checkInput } from "../check-input";
 import type { Projects } from "../projects/projects";
@@ -24,7 +24,7 @@ const Request = z.object({ projectId: z.string(), toolId: z.string(), arguments:
 
 /** The loop runs the call, so that one tool can call another just as it does in a run. */
 function modelThatCalls(name: string, input: Json): Model {
-  const call = { type: "call", id: CALL_ID, name, arguments: JSON.stringify(input) } as const;
+  const call = { type: "call", id: CALL_ID, name, arguments: stringifyJson(input) } as const;
   return { step: async () => ({ parts: [call], finish: "tool-calls", usage: {}, notices: [] }) };
 }
 

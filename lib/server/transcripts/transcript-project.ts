@@ -5,6 +5,7 @@ import { createRecorder } from "@/lib/trace/recorded-results";
 import { questionOf } from "@/lib/trace/timeline/timeline";
 import { toolsSource } from "@/lib/trace/tools-source";
 import { inferTools } from "@/lib/trace/transcripts/infer-tools";
+import { stringifyJson } from "@/lib/utils/json";
 import { agree, megabytes, named } from "@/lib/utils/phrases";
 import type { TranscriptRuns } from "./transcript-runs";
 
@@ -33,7 +34,7 @@ export function createProjectDraft(): ProjectDraft {
   function define(tool: ToolSpec): void {
     const first = defined.get(tool.name);
     if (!first) defined.set(tool.name, tool);
-    else if (first !== tool && JSON.stringify(first) !== JSON.stringify(tool))
+    else if (first !== tool && stringifyJson(first) !== stringifyJson(tool))
       redefined.set(tool.name, tool);
   }
 

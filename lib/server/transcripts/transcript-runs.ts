@@ -9,6 +9,7 @@ import { inferTools } from "@/lib/trace/transcripts/infer-tools";
 import type { Offered } from "@/lib/trace/transcripts/judge-call";
 import type { Transcript } from "@/lib/trace/transcripts/transcript";
 import { transcriptEvents } from "@/lib/trace/transcripts/transcript-events";
+import { stringifyJson } from "@/lib/utils/json";
 
 export type TranscriptRuns = {
   /** One for each turn. */
@@ -45,7 +46,7 @@ export function createRunReader(): (transcript: Transcript) => TranscriptRuns {
       .flatMap((piece) => (piece.type === "system" ? piece.text : []))
       .join("\n\n");
     const model = { provider: format.provider, id };
-    const key = JSON.stringify([model, system, written]);
+    const key = stringifyJson([model, system, written]);
     let shared = known.get(key);
     if (!shared) {
       const definitions = readDefinitions(written);

@@ -11,6 +11,7 @@ import { LIMITS } from "@/lib/domain/limits";
 import type { SourceFile } from "@/lib/domain/source";
 import { nestsDeeperThan } from "@/lib/schema/walk";
 import { messageOf } from "@/lib/utils/errors";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 
 /** Where a value stands in the text. */
 export type Span = {
@@ -140,8 +141,8 @@ function parseYaml(text: string, base: number, add: Add): SyntaxFault[] {
   });
   return documents.flatMap((document) => {
     // By way of JSON, so that no alias leaves a shared or circular value.
-    const json = JSON.stringify(document.toJS({ maxAliasCount: LIMITS.schemaNodes }) ?? null);
-    if (json !== "null") add(JSON.parse(json), yamlSpan(document.contents, text, base));
+    const json = stringifyJson(document.toJS({ maxAliasCount: LIMITS.schemaNodes }) ?? null);
+    if (json !== "null") add(parseJsonOrThrow(json), yamlSpan(document.contents, text, base));
     return document.errors.map(({ pos, message }) => ({ offset: base + pos[0], message }));
   });
 }

@@ -2,6 +2,7 @@ import { stringify } from "yaml";
 import type { Json } from "@/lib/domain/json";
 import type { SourceFile } from "@/lib/domain/source";
 import { InputError } from "@/lib/utils/errors";
+import { stringifyJson } from "@/lib/utils/json";
 import { type Member, parseDocument, type Span, spanAt } from "./parse-document";
 
 /** The text with one value set or, if it is undefined, removed. All else stays as it was typed. */
@@ -26,7 +27,7 @@ export function splice(file: SourceFile, steps: string[], value: Json | undefine
   const quoted = !block || /["']/.test(text.charAt(start));
   const written =
     quoted && typeof value === "string"
-      ? JSON.stringify(value)
+      ? stringifyJson(value)
       : write(value, text, member.start, block);
   return replace(text, start, end, (text[start - 1] === ":" && yaml ? " " : "") + written);
 }
@@ -58,16 +59,16 @@ function write(value: Json, text: string, at: number, block: boolean): string {
   if (block) {
     const written = stringify(value, { lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
     const isLongText = typeof value === "string" && written.includes("\n");
-    return isLongText ? JSON.stringify(value) : written.replaceAll("\n", newLine);
+    return isLongText ? stringifyJson(value) : written.replaceAll("\n", newLine);
   }
   const indent = /^[ \t]+(?=\S)/m.exec(text)?.[0];
-  return JSON.stringify(value, null, indent).replaceAll("\n", newLine);
+  return stringifyJson(value, indent).replaceAll("\n", newLine);
 }
 
 /** Adds the field after the first one, which is usually `name` or `type`. */
 function withField(text: string, parent: Span, key: string, value: Json, block: boolean): string {
   const [first, second] = parent.members;
-  const field = `${block ? key : JSON.stringify(key)}: ${write(value, text, parent.start, block)}`;
+  const field = `${block ? key : stringifyJson(key)}: ${write(value, text, parent.start, block)}`;
   if (!first) return replace(text, parent.start + 1, parent.start + 1, field);
   const { end } = first.value;
   const ownLine =

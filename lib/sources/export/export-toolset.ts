@@ -2,6 +2,7 @@ import type { AgentFormat, Export } from "@/lib/domain/export";
 import { convertTools } from "@/lib/schema/targets/convert";
 import type { Target } from "@/lib/schema/targets/target";
 import { InputError } from "@/lib/utils/errors";
+import { stringifyJson } from "@/lib/utils/json";
 import { type AgentInput, planAgent, problemNotes } from "./agent-plan";
 import { pythonAgent } from "./python-agent";
 import { typescriptAgent } from "./typescript-agent";
@@ -22,7 +23,7 @@ export function exportToolset(format: ExportFormat, input: AgentInput): Export {
     default: {
       const conversion = convertTools(input.tools, format);
       const definitions = conversion.tools.map(({ definition }) => definition);
-      const text = `${JSON.stringify(format === "mcp" ? { tools: definitions } : definitions, null, 2)}\n`;
+      const text = `${stringifyJson(format === "mcp" ? { tools: definitions } : definitions, 2)}\n`;
       const notes = problemNotes(conversion, input.tools);
       return { files: [{ path: `tools.${format}.json`, text }], commands: [], notes };
     }

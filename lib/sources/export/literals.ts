@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/domain/json";
+import { stringifyJson } from "@/lib/utils/json";
 
 // Users' text reaches generated code only through these functions, so it can never become code.
 
@@ -6,7 +7,7 @@ const WIDTH = 80;
 
 /** A string that TypeScript and Python both read back as it is. */
 export function quote(text: string): string {
-  return JSON.stringify(text).replace(
+  return stringifyJson(text).replace(
     /[\u2028\u2029]/g,
     (character) => `\\u${character.charCodeAt(0).toString(16)}`,
   );

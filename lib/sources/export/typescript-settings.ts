@@ -1,4 +1,5 @@
 import type { SourceFile } from "@/lib/domain/source";
+import { stringifyJson } from "@/lib/utils/json";
 import type { AgentPlan, Api } from "./agent-plan";
 import { list, quote, typescriptValue } from "./literals";
 
@@ -66,5 +67,5 @@ export function packageFile(
     scripts: { start: "tsx agent.ts" },
     dependencies,
   };
-  return { path: "package.json", text: `${JSON.stringify(manifest, null, 2)}\n` };
+  return { path: "package.json", text: `${stringifyJson(manifest, 2)}\n` };
 }

@@ -2,6 +2,7 @@ import type { Export } from "@/lib/domain/export";
 import type { JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { InputError } from "@/lib/utils/errors";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { code, listed, named } from "@/lib/utils/phrases";
 import { block, key, quote, typescriptValue } from "./literals";
 import { zodCode } from "./zod-code";
@@ -30,7 +31,7 @@ export const tools = ${block("{", entries, "}")};
 
 function fieldsOf({ description, inputSchema, outputSchema, settings }: ToolSpec): string[] {
   const { needsApproval, ...others } = settings ?? {};
-  const own: JsonObject = JSON.parse(JSON.stringify(others));
+  const own: JsonObject = parseJsonOrThrow(stringifyJson(others));
   return [
     `description: ${quote(description)}`,
     `inputSchema: ${zodCode(inputSchema).code}`,

@@ -5,7 +5,7 @@ import type { FoundSite } from "@/lib/sandbox/program/find-sites";
 import { freeNames } from "@/lib/sandbox/program/names";
 import { isCall, lastNameOf, memberOf, rangeOf, unwrap, walk } from "@/lib/sandbox/program/syntax";
 import { propertiesOf, requiredOf } from "@/lib/schema/walk";
-import { isObject } from "@/lib/utils/json";
+import { isObject, stringifyJson } from "@/lib/utils/json";
 import type { Candidate, Code, CodeFile, Splice } from "./code";
 import { findParameter, isJsonSchema, literalBehind } from "./find-parameter";
 import { isPickedByName } from "./picked-by-name";
@@ -170,10 +170,7 @@ export function* mergeInto(
 
   const schema = bareSchema(site.schema);
   const indent = indentOf(code, schema);
-  const json = JSON.stringify(merged.inputSchema, null, writer.step).replaceAll(
-    "\n",
-    `\n${indent}`,
-  );
+  const json = stringifyJson(merged.inputSchema, writer.step).replaceAll("\n", `\n${indent}`);
   const shape = zodShape(writer, merged, branches, indent);
   const zod = isShape(code, schema) ? shape : `z.object(${shape})`;
   const splices = [replaceValue(code, schema, branches.every((one) => one.tool.zod) ? zod : json)];

@@ -1,11 +1,12 @@
 import type * as t from "@babel/types";
 import { keyOf, type Member, rangeOf } from "@/lib/sandbox/program/syntax";
+import { stringifyJson } from "@/lib/utils/json";
 import { isIdentifier } from "../export/literals";
 import type { Code, CodeFile, Splice } from "./code";
 
 /** Text as it is written between the given quotes, where nothing in it can become code. */
 export function escaped(text: string, quote: string): string {
-  const inner = JSON.stringify(text)
+  const inner = stringifyJson(text)
     .slice(1, -1)
     .replace(/\\./g, (pair) =>
       pair === '\\"' ? '"' : pair === "\\n" && quote === "`" ? "\n" : pair,

@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import type { Json } from "@/lib/domain/json";
-import { isObject } from "@/lib/utils/json";
+import { isObject, parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { chunks } from "../database/chunks";
 import type { Database } from "../database/tables";
 
@@ -35,7 +35,7 @@ function addItem(blobs: Blobs, item: unknown): string {
     blobs.set(known.key, known.text);
     return known.key;
   }
-  const text = JSON.stringify(item ?? null);
+  const text = stringifyJson(item ?? null);
   const key = addBlob(blobs, text);
   if (isFrozen) frozenItems.set(item, { key, text });
   return key;
@@ -67,12 +67,12 @@ export function pack(value: unknown, blobs: Blobs): Packed {
       literal("{");
       const entries = Object.entries(node).filter(([, inner]) => inner !== undefined);
       for (const [index, [key, inner]] of entries.entries()) {
-        literal(`${index > 0 ? "," : ""}${JSON.stringify(key)}:`);
+        literal(`${index > 0 ? "," : ""}${stringifyJson(key)}:`);
         visit(inner, depth + 1);
       }
       literal("}");
     } else {
-      const text = JSON.stringify(node);
+      const text = stringifyJson(node);
       if (text.length < SHORT) literal(text);
       else packed.push({ blob: addBlob(blobs, text) });
     }
@@ -121,7 +121,7 @@ export function createBlobReader(db: Database, projectId: string): BlobReader {
         else if ("blob" in piece) text += await joined([piece.blob]);
         else text += await joined((await joined(piece.items)).split(","));
       }
-      return JSON.parse(text);
+      return parseJsonOrThrow(text);
     },
   };
 }

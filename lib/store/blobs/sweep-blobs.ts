@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { parseJsonOrThrow } from "@/lib/utils/json";
 import { chunks } from "../database/chunks";
 import type { Database } from "../database/tables";
 import { firstIdAt } from "../ids";
@@ -42,8 +43,10 @@ export async function sweepBlobs(
     const events = from.selectFrom("events").select("bulk").where("run_id", "in", ids);
     const bulks = await events.where("bulk", "is not", null).execute();
     const pieces: Packed = [
-      ...(await open(runs.map(({ setup }) => setup))).flatMap((text) => JSON.parse(text)),
-      ...bulks.flatMap(({ bulk }) => Object.values(JSON.parse(bulk ?? "{}") as Bulk).flat()),
+      ...(await open(runs.map(({ setup }) => setup))).flatMap((text) =>
+        parseJsonOrThrow<Packed>(text),
+      ),
+      ...bulks.flatMap(({ bulk }) => Object.values(parseJsonOrThrow(bulk ?? "{}") as Bulk).flat()),
     ];
     const groups: string[][] = [];
     for (const piece of pieces) {

@@ -2,7 +2,7 @@ import type { EventOf, RunEvent } from "@/lib/domain/event";
 import type { Reaction } from "@/lib/domain/insights";
 import type { RunSummary } from "@/lib/domain/run";
 import type { Labels, Origin, Tally } from "@/lib/domain/tally";
-import { canonicalJson } from "@/lib/utils/json";
+import { canonicalJson, parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Tables } from "../database/tables";
 import { createRunTally, type EndedCall, type OpenCall } from "./run-tally";
 
@@ -60,14 +60,14 @@ export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed 
       project_id: run.projectId,
       started_at: run.startedAt,
       ...labelColumns(labels),
-      tool: JSON.stringify(call.tool),
+      tool: stringifyJson(call.tool),
       outcome: call.end.outcome,
       attempts: call.attempts,
       latency_ms: call.latencyMs ?? null,
       mock: call.mock ? 1 : 0,
       injected: call.injected ? 1 : 0,
       repaired: call.repaired.length > 0 ? 1 : 0,
-      fields: fields.length > 0 ? JSON.stringify(fields) : null,
+      fields: fields.length > 0 ? stringifyJson(fields) : null,
       reaction: reaction ?? null,
     });
   }
@@ -140,14 +140,14 @@ export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed 
 }
 
 export function labelColumns({ origin, model, variant }: Labels): Labels {
-  return { origin, model: JSON.stringify(model), variant: JSON.stringify(variant) };
+  return { origin, model: stringifyJson(model), variant: stringifyJson(variant) };
 }
 
 export function labelsOf({ origin, model, variant }: Labels): Labels {
-  return { origin, model: JSON.parse(model), variant: JSON.parse(variant) };
+  return { origin, model: parseJsonOrThrow(model), variant: parseJsonOrThrow(variant) };
 }
 
 export function indexedRun(row: Tables["runs"]): IndexedRun {
-  const heading = JSON.parse(row.heading);
+  const heading: Heading = parseJsonOrThrow(row.heading);
   return { id: row.id, projectId: row.project_id, startedAt: row.started_at, heading };
 }

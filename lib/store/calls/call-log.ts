@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { type Expression, type SqlBool, sql } from "kysely";
 import type { EventOf } from "@/lib/domain/event";
 import type { CallFilter, LoggedCall } from "@/lib/domain/insights";
-import { asText } from "@/lib/utils/json";
+import { asText, parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Database, Tables } from "../database/tables";
 import { labelsOf } from "./call-index";
 import { hasLabels } from "./tallies";
@@ -22,21 +22,21 @@ type Place = Pick<Tables["calls"], "started_at" | "run_id" | "seq">;
 const cursorOf = (row: Place): Cursor => [row.started_at, row.run_id, row.seq];
 
 function loggedCall(row: Tables["calls"] & { first: string; last: string }): LoggedCall {
-  const start: EventOf<"call-start"> = JSON.parse(row.first);
-  const end: EventOf<"call-end"> = JSON.parse(row.last);
+  const start: EventOf<"call-start"> = parseJsonOrThrow(row.first);
+  const end: EventOf<"call-end"> = parseJsonOrThrow(row.last);
   return {
     runId: row.run_id,
     seq: row.seq,
     at: row.started_at + start.at,
     ...labelsOf(row),
-    tool: JSON.parse(row.tool),
+    tool: parseJsonOrThrow(row.tool),
     name: start.name,
     outcome: row.outcome,
     attempts: row.attempts,
     latencyMs: row.latency_ms ?? undefined,
     mock: row.mock === 1,
     injected: row.injected === 1,
-    fields: JSON.parse(row.fields ?? "[]"),
+    fields: parseJsonOrThrow(row.fields ?? "[]"),
     reaction: row.reaction ?? undefined,
     arguments: start.arguments === undefined ? start.rawArguments : start.arguments,
     result: end.result,
@@ -70,7 +70,7 @@ export async function* readCallLog(
   const [first, last, pattern] = [body("calls.seq"), body("calls.end_seq"), `%${word}%`];
   const conditions = [
     hasLabels(filter),
-    tool !== undefined && sql`tool = ${JSON.stringify(tool)}`,
+    tool !== undefined && sql`tool = ${stringifyJson(tool)}`,
     outcome && (outcome === "failed" ? sql`outcome != 'ok'` : sql`outcome = ${outcome}`),
     only && (only === "retried" ? sql`attempts > 1` : sql`repaired = 1`),
     field !== undefined && sql`fields is not null`,

@@ -2,6 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { type Expression, type SqlBool, sql } from "kysely";
 import type { Choices, Scope } from "@/lib/domain/insights";
 import { addTally, DAY_MS, floorTo, HOUR_MS, type Tally, type TallyRow } from "@/lib/domain/tally";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { chunks } from "../database/chunks";
 import type { Database, Tables } from "../database/tables";
 import { type Indexed, labelColumns, labelsOf, type RunHead } from "./call-index";
@@ -13,13 +14,13 @@ const UNFOLDED = 0;
 
 /** Lists, since objects whose keys keep changing are slow to parse. */
 function encode(tally: Tally): string {
-  return JSON.stringify(
+  return stringifyJson(
     [...tally].map(([subject, counts]) => [subject, [...counts.keys()], [...counts.values()]]),
   );
 }
 
 function decode(body: string): Tally {
-  const subjects: [string, string[], number[]][] = JSON.parse(body);
+  const subjects: [string, string[], number[]][] = parseJsonOrThrow(body);
   return new Map(
     subjects.map(([subject, measures, amounts]) => [
       subject,
@@ -50,7 +51,7 @@ export async function foldTallies(db: Database): Promise<void> {
       const tally = decode(body);
       for (const span of [HOUR_MS, DAY_MS]) {
         const place = { ...row, span, at: floorTo(row.at, span) };
-        const key = JSON.stringify(place);
+        const key = stringifyJson(place);
         const sum = sums.get(key) ?? { ...place, tally: new Map() };
         sums.set(key, sum);
         addTally(sum.tally, tally);
@@ -70,8 +71,8 @@ export async function foldTallies(db: Database): Promise<void> {
 export function hasLabels({ origin, model, variant }: Scope): Expression<SqlBool> {
   const conditions = [
     origin === "all" ? sql`1 = 1` : origin ? sql`origin = ${origin}` : sql`origin != 'experiment'`,
-    ...(model === undefined ? [] : [sql`model = ${JSON.stringify(model)}`]),
-    ...(variant === undefined ? [] : [sql`variant = ${JSON.stringify(variant)}`]),
+    ...(model === undefined ? [] : [sql`model = ${stringifyJson(model)}`]),
+    ...(variant === undefined ? [] : [sql`variant = ${stringifyJson(variant)}`]),
   ];
   return sql<SqlBool>`(${sql.join(conditions, sql` and `)})`;
 }

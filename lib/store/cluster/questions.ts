@@ -1,4 +1,5 @@
 import { InputError, messageOf } from "@/lib/utils/errors";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";
 import type { Database } from "../database/tables";
 import { newId } from "../ids";
@@ -37,7 +38,7 @@ export function createQuestions<Body>(db: Database, cluster: Cluster): Questions
       });
       const { answer } = await read.executeTakeFirstOrThrow();
       if (answer) {
-        const result: Result<unknown> = JSON.parse(answer);
+        const result: Result<unknown> = parseJsonOrThrow(answer);
         if (!result.ok) throw new InputError(result.error);
         return result;
       }
@@ -49,7 +50,7 @@ export function createQuestions<Body>(db: Database, cluster: Cluster): Questions
   return {
     async ask({ runId, body }, calls) {
       const id = newId();
-      const row = { id, run_id: runId, asked_at: Date.now(), body: JSON.stringify(body) };
+      const row = { id, run_id: runId, asked_at: Date.now(), body: stringifyJson(body) };
       await db.insertInto("questions").values(row).execute();
       try {
         for (const { call, waitMs } of calls) {
@@ -75,11 +76,11 @@ export function createQuestions<Body>(db: Database, cluster: Cluster): Questions
         if (!body || !(await take.executeTakeFirst())) continue;
         let result: Result<unknown>;
         try {
-          result = { ok: true, value: await work(JSON.parse(body)) };
+          result = { ok: true, value: await work(parseJsonOrThrow(body)) };
         } catch (error) {
           result = { ok: false, error: messageOf(error) };
         }
-        await update.set({ answer: JSON.stringify(result) }).execute();
+        await update.set({ answer: stringifyJson(result) }).execute();
         waiting.get(id)?.();
         cluster.hint("answer", id);
       }

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Budget, ExperimentStatus, ExperimentSummary, Plan } from "@/lib/domain/experiment";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Database, Tables } from "../database/tables";
 import { LEASE_MS } from "../runs/commit";
 import { deleteExperiment } from "./delete-experiment";
@@ -48,8 +49,8 @@ const SUMMARY = ["id", "project_id", "name", "kind", "created_at", "status", "re
 
 function summaryOf(row: Pick<Tables["experiments"], (typeof SUMMARY)[number]>): ExperimentSummary {
   const { id, project_id: projectId, kind, created_at: createdAt, status } = row;
-  const reason = row.reason ? JSON.parse(row.reason) : undefined;
-  return { id, projectId, name: JSON.parse(row.name), kind, createdAt, status, reason };
+  const reason = row.reason ? parseJsonOrThrow<string>(row.reason) : undefined;
+  return { id, projectId, name: parseJsonOrThrow(row.name), kind, createdAt, status, reason };
 }
 
 export function createExperimentStore(db: Database): ExperimentStore {
@@ -60,7 +61,7 @@ export function createExperimentStore(db: Database): ExperimentStore {
     max: 8,
     async fetchMethod(id) {
       const row = await experiment(id).select("snapshot").executeTakeFirst();
-      return row && JSON.parse(row.snapshot);
+      return row && parseJsonOrThrow(row.snapshot);
     },
     ignoreFetchAbort: true,
   });
@@ -101,7 +102,7 @@ export function createExperimentStore(db: Database): ExperimentStore {
         .orderBy("position")
         .execute();
       return rows.flatMap(({ position, run_id: runId, grade }) =>
-        runId && grade ? { position, runId, grade: JSON.parse(grade) } : [],
+        runId && grade ? { position, runId, grade: parseJsonOrThrow(grade) } : [],
       );
     },
 
@@ -133,7 +134,7 @@ export function createExperimentStore(db: Database): ExperimentStore {
       const isComplete = open.length === 0 && halt?.status !== "failed";
       const ending: typeof halt = isComplete ? { status: "completed" } : halt;
       if (!ending) return;
-      const reason = ending.reason ? JSON.stringify(ending.reason) : null;
+      const reason = ending.reason ? stringifyJson(ending.reason) : null;
       await update(id)
         .set({ status: ending.status, reason })
         .where("status", "=", "running")
@@ -142,7 +143,7 @@ export function createExperimentStore(db: Database): ExperimentStore {
 
     reopen: (id, budget, pinnedTo) =>
       db.transaction().execute(async (tx) => {
-        const fresh = { reason: null, budget: JSON.stringify(budget), pinned_to: pinnedTo ?? null };
+        const fresh = { reason: null, budget: stringifyJson(budget), pinned_to: pinnedTo ?? null };
         await update(id, tx)
           .set({ status: "running", ...fresh })
           .execute();

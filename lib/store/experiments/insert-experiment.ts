@@ -1,5 +1,6 @@
 import type { Design } from "@/lib/domain/experiment";
 import type { Grade } from "@/lib/domain/experiment-results";
+import { stringifyJson } from "@/lib/utils/json";
 import { chunks } from "../database/chunks";
 import type { Database, Tables } from "../database/tables";
 import { newId } from "../ids";
@@ -28,16 +29,16 @@ export async function insertExperiment(
     id,
     project_id: projectId,
     created_at: Date.now(),
-    name: JSON.stringify(name),
+    name: stringifyJson(name),
     kind,
     status: "running",
     reason: null,
-    budget: JSON.stringify(budget),
+    budget: stringifyJson(budget),
     model_calls: 0,
     cost_usd: 0,
     pinned_to: pinnedTo ?? null,
     share_token: null,
-    snapshot: JSON.stringify({ design, toolTokens }),
+    snapshot: stringifyJson({ design, toolTokens }),
   };
   const graded = new Map(taken.map((trial) => [trial.position, trial]));
   const open = Array.from({ length: trials }, (_, position) => ({
@@ -52,7 +53,7 @@ export async function insertExperiment(
         experiment_id: id,
         position,
         run_id: runId,
-        grade: JSON.stringify(grade),
+        grade: stringifyJson(grade),
         outage: 0 as const,
       }));
       await tx.insertInto("trials").values(rows).execute();

@@ -1,4 +1,5 @@
 import type { Exposure, Optimization, OptimizationView } from "@/lib/domain/optimization";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Database, Tables } from "../database/tables";
 import { newId } from "../ids";
 
@@ -22,7 +23,7 @@ export type OptimizationStore = {
 };
 
 function viewOf(row: Omit<Tables["optimizations"], "exposure">): OptimizationView {
-  const state: Optimization = JSON.parse(row.state);
+  const state: Optimization = parseJsonOrThrow(row.state);
   const isOrphan = state.status === "running" && Date.now() - row.saved_at > SILENCE_MS;
   return {
     ...state,
@@ -48,8 +49,8 @@ export function createOptimizationStore(db: Database): OptimizationStore {
         created_at: Date.now(),
         saved_at: Date.now(),
         is_wanted: 1,
-        state: JSON.stringify(state),
-        exposure: JSON.stringify({ searched: [], judged: [] } satisfies Exposure),
+        state: stringifyJson(state),
+        exposure: stringifyJson({ searched: [], judged: [] } satisfies Exposure),
       };
       await db.insertInto("optimizations").values(row).execute();
       return row.id;
@@ -57,8 +58,8 @@ export function createOptimizationStore(db: Database): OptimizationStore {
     async save(id, state, exposure) {
       const columns = {
         saved_at: Date.now(),
-        state: JSON.stringify(state),
-        exposure: JSON.stringify(exposure),
+        state: stringifyJson(state),
+        exposure: stringifyJson(exposure),
       };
       const row = await update(id).set(columns).returning("is_wanted").executeTakeFirst();
       return row?.is_wanted === 1;
@@ -78,7 +79,7 @@ export function createOptimizationStore(db: Database): OptimizationStore {
         .where("project_id", "=", projectId)
         .where("id", "!=", except)
         .execute();
-      return rows.map(({ exposure }) => JSON.parse(exposure));
+      return rows.map(({ exposure }) => parseJsonOrThrow(exposure));
     },
   };
 }

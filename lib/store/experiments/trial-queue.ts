@@ -1,5 +1,6 @@
 import type { Budget, ExperimentStatus } from "@/lib/domain/experiment";
 import type { Grade } from "@/lib/domain/experiment-results";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Database, Tables } from "../database/tables";
 import { LEASE_MS } from "../runs/commit";
 
@@ -34,7 +35,7 @@ export const STANDING = ["status", "budget", "model_calls", "cost_usd"] as const
 
 export function standingOf(row: Pick<Tables["experiments"], (typeof STANDING)[number]>): Standing {
   const { status, model_calls: modelCalls, cost_usd: costUsd } = row;
-  return { status, budget: JSON.parse(row.budget), modelCalls, costUsd };
+  return { status, budget: parseJsonOrThrow(row.budget), modelCalls, costUsd };
 }
 
 export function createTrialQueue(db: Database, experimentId: string, owner: string): TrialQueue {
@@ -60,7 +61,7 @@ export function createTrialQueue(db: Database, experimentId: string, owner: stri
         await update(tx)
           .set({
             run_id: runId,
-            grade: JSON.stringify(grade),
+            grade: stringifyJson(grade),
             outage: grade.outage ? 1 : 0,
             ...UNCLAIMED,
           })

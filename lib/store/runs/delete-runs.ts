@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { RunEvent } from "@/lib/domain/event";
+import { parseJsonOrThrow } from "@/lib/utils/json";
 import { createIndexer, indexedRun } from "../calls/call-index";
 import { foldTallies, tallyRows } from "../calls/tallies";
 import { chunks } from "../database/chunks";
@@ -15,7 +16,7 @@ export function eventsByRun(
   const runs = new Map<string, RunEvent[]>();
   for (const { run_id, seq, body } of rows) {
     const events = runs.get(run_id) ?? [];
-    events[seq] = JSON.parse(body);
+    events[seq] = parseJsonOrThrow(body);
     runs.set(run_id, events);
   }
   return runs;

@@ -1,6 +1,6 @@
 import type { RunEvent } from "@/lib/domain/event";
 import type { Json } from "@/lib/domain/json";
-import { asText } from "@/lib/utils/json";
+import { asText, stringifyJson } from "@/lib/utils/json";
 import { addBlob, type BlobReader, type Blobs, type Packed, pack } from "../blobs/blobs";
 
 const LARGE_RESULT = 8_000;
@@ -24,7 +24,7 @@ export function splitEvent(event: RunEvent, blobs: Blobs): { light: RunEvent; bu
   for (const field of ["result", "sent"] as const) {
     const value = event[field];
     if (value === undefined) continue;
-    const json = JSON.stringify(value);
+    const json = stringifyJson(value);
     const opening = (typeof value === "string" ? value : json).slice(0, OPENING);
     // A slice would keep the whole text alive, and a copy does not.
     light[field] = structuredClone(opening);

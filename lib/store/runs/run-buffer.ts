@@ -1,5 +1,6 @@
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
 import { isOnPerson } from "@/lib/domain/waits";
+import { stringifyJson } from "@/lib/utils/json";
 import type { NeededBlobs } from "../blobs/stored-blobs";
 import { createIndexer, type IndexedRun } from "../calls/call-index";
 import { tallyRows } from "../calls/tallies";
@@ -76,8 +77,8 @@ export function createRunBuffer(
       const events = pending.map((each) => ({
         run_id: run.id,
         seq: each.light.seq,
-        body: JSON.stringify(each.light),
-        bulk: each.bulk ? JSON.stringify(each.bulk) : null,
+        body: stringifyJson(each.light),
+        bulk: each.bulk ? stringifyJson(each.bulk) : null,
       }));
       const indexed = index(light);
       const rows = { events, calls: indexed.calls, tallies: tallyRows(run, indexed) };

@@ -1,8 +1,9 @@
 import { LRUCache } from "lru-cache";
 import type { RunEvent } from "@/lib/domain/event";
 import { RUN_FORMAT, type Run, type RunSetup, type RunSummary } from "@/lib/domain/run";
+import { parseJsonOrThrow } from "@/lib/utils/json";
 import { createBlobReader } from "../blobs/blobs";
-import type { IndexedRun, RunHead } from "../calls/call-index";
+import type { Heading, IndexedRun, RunHead } from "../calls/call-index";
 import type { Database } from "../database/tables";
 import { LEASE_MS } from "./commit";
 import { joinEvent } from "./event-bulk";
@@ -34,7 +35,7 @@ export function createRunStore(db: Database): RunStore {
   async function setupOf(projectId: string, hash: string): Promise<RunSetup> {
     const blobs = createBlobReader(db, projectId);
     const setup =
-      setups.get(hash) ?? (await blobs.unpack<RunSetup>(JSON.parse(await blobs.text(hash))));
+      setups.get(hash) ?? (await blobs.unpack<RunSetup>(parseJsonOrThrow(await blobs.text(hash))));
     setups.set(hash, setup);
     return setup;
   }
@@ -53,7 +54,7 @@ export function createRunStore(db: Database): RunStore {
       .execute();
 
   async function lightEvents(runId: string, range?: SeqRange): Promise<RunEvent[]> {
-    return (await eventRows(runId, range)).map(({ body }) => JSON.parse(body));
+    return (await eventRows(runId, range)).map(({ body }) => parseJsonOrThrow(body));
   }
 
   return {
@@ -74,8 +75,8 @@ export function createRunStore(db: Database): RunStore {
         parent: row.parent_id ? { runId: row.parent_id, seq: row.parent_seq ?? 0 } : undefined,
         startedAt: row.started_at,
         setup: await setupOf(row.project_id, row.setup),
-        heading: JSON.parse(row.heading),
-        options: JSON.parse(row.options),
+        heading: parseJsonOrThrow(row.heading),
+        options: parseJsonOrThrow(row.options),
         ended: row.lease_owner === null,
       };
     },
@@ -101,7 +102,7 @@ export function createRunStore(db: Database): RunStore {
           id: row.id,
           projectId,
           startedAt: row.started_at,
-          ...JSON.parse(row.heading),
+          ...parseJsonOrThrow<Heading>(row.heading),
           status: row.status,
           calls: Number(row.calls),
           failedCalls: Number(row.failed),
@@ -116,9 +117,9 @@ export function createRunStore(db: Database): RunStore {
       const blobs = createBlobReader(db, run.projectId);
       const events: RunEvent[] = [];
       for (const { body, bulk } of await eventRows(run.id, range)) {
-        const light: RunEvent = JSON.parse(body);
+        const light: RunEvent = parseJsonOrThrow(body);
         const wanted = bulk && (requests || light.type !== "step-request");
-        events.push(wanted ? await joinEvent(light, JSON.parse(bulk), blobs) : light);
+        events.push(wanted ? await joinEvent(light, parseJsonOrThrow(bulk), blobs) : light);
       }
       return events;
     },

@@ -1,6 +1,7 @@
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
 import type { Run, RunSetup } from "@/lib/domain/run";
 import { messageOf } from "@/lib/utils/errors";
+import { stringifyJson } from "@/lib/utils/json";
 import { startStopwatch } from "@/lib/utils/stopwatch";
 import { addBlob, type Blobs, pack } from "../blobs/blobs";
 import type { Heading, IndexedRun, RunHead } from "../calls/call-index";
@@ -154,7 +155,7 @@ export function createRunWriter(
     const known = setups.get(setup);
     if (known) return known;
     const blobs: Blobs = new Map();
-    const packed = { hash: addBlob(blobs, JSON.stringify(pack(setup, blobs))), blobs };
+    const packed = { hash: addBlob(blobs, stringifyJson(pack(setup, blobs))), blobs };
     setups.set(setup, packed);
     return packed;
   }
@@ -182,8 +183,8 @@ export function createRunWriter(
         parent_seq: parent?.seq ?? null,
         started_at: head.startedAt,
         setup: packed.hash,
-        options: JSON.stringify(options),
-        heading: JSON.stringify(heading),
+        options: stringifyJson(options),
+        heading: stringifyJson(heading),
       };
       const buffer = createRunBuffer({ ...head, heading }, { newRun, setup: packed });
       return logOf(head, buffer, now);

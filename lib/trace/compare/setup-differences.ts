@@ -2,7 +2,7 @@ import type { Json } from "@/lib/domain/json";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { Run } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { asText, isObject } from "@/lib/utils/json";
+import { asText, isObject, stringifyJson } from "@/lib/utils/json";
 import { seededRandom } from "@/lib/utils/random";
 import { importOf } from "../timeline/timeline";
 
@@ -55,7 +55,7 @@ function factsOf(run: Compared, other: Compared, nameOf: NameModel): Facts {
   if (!ranHere) return facts;
   addLeaves(facts, "Model", request);
   addLeaves(facts, "Guard", guards);
-  if (faults.length > 0) facts.set("Faults", `${JSON.stringify(faults)}, seed ${run.options.seed}`);
+  if (faults.length > 0) facts.set("Faults", `${stringifyJson(faults)}, seed ${run.options.seed}`);
   const otherFiles = other.setup.sources.flatMap(({ files }) => files);
   for (const { path, text } of sources.flatMap(({ files }) => files)) {
     const isSame = otherFiles.some((file) => file.path === path && file.text === text);

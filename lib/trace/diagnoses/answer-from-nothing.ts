@@ -1,3 +1,4 @@
+import { stringifyJson } from "@/lib/utils/json";
 import { isEmptyResult } from "../empty-result";
 import type { CallRow } from "../timeline/rows";
 import { isRecorded, nameOf, succeeded } from "./call-facts";
@@ -11,7 +12,7 @@ const ADMITS =
 
 /** A tool that acts often returns nothing, and that is no lack of data. */
 function isLookup({ start, end }: CallRow): boolean {
-  return LOOKUP.test(start.name) || JSON.stringify(end?.result).includes("[]");
+  return LOOKUP.test(start.name) || stringifyJson(end?.result).includes("[]");
 }
 
 export const answerFromNothing: Check = {

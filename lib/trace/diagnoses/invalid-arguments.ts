@@ -1,3 +1,4 @@
+import { stringifyJson } from "@/lib/utils/json";
 import { code, listed } from "@/lib/utils/phrases";
 import { howOften, mistakes, nameOf } from "./call-facts";
 import type { Check } from "./diagnosis";
@@ -9,7 +10,7 @@ export const invalidArguments: Check = {
     mistakes(calls, "invalid-arguments").map(({ row, all }) => {
       const paths = all.flatMap(({ end }) => end?.issues?.map(({ path }) => path) ?? []);
       const fields = listed([...new Set(paths)].filter(Boolean).map(code)) || "the arguments";
-      const gaveNothing = all.every(({ start }) => JSON.stringify(start.arguments) === "{}");
+      const gaveNothing = all.every(({ start }) => stringifyJson(start.arguments) === "{}");
       return {
         row,
         message: gaveNothing

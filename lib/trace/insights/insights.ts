@@ -15,6 +15,7 @@ import {
   type Tally,
   type TallyRow,
 } from "@/lib/domain/tally";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { fixesOf, type ToolCounts } from "./fixes";
 
 const FEWEST_POINTS = 12;
@@ -93,7 +94,7 @@ export async function insightsOf(rows: AsyncIterable<TallyRow>, axis: Axis): Pro
   const byTime = new Map<number, Counts>();
   for await (const { at, model, variant, tally } of rows) {
     addTally(all, tally);
-    const setup = countsOf(bySetup, JSON.stringify([model, variant]));
+    const setup = countsOf(bySetup, stringifyJson([model, variant]));
     const point = countsOf(byTime, from + floorTo(at - from, spanMs));
     for (const [subject, counts] of tally) {
       for (const measure of subject === RUNS ? counts.keys() : SUMMED) {
@@ -138,7 +139,7 @@ export async function insightsOf(rows: AsyncIterable<TallyRow>, axis: Axis): Pro
       .slice(0, MOST_FIELDS),
     setups: [...bySetup]
       .map(([key, counts]) => {
-        const [model = "", variant = ""]: string[] = JSON.parse(key);
+        const [model = "", variant = ""]: string[] = parseJsonOrThrow(key);
         return { model, variant, ...totalsOf(counts) };
       })
       .sort((a, b) => b.calls - a.calls),

@@ -1,7 +1,7 @@
 import Papa from "papaparse";
 import type { LoggedCall } from "@/lib/domain/insights";
 import type { Json } from "@/lib/domain/json";
-import { asText } from "@/lib/utils/json";
+import { asText, stringifyJson } from "@/lib/utils/json";
 
 /** What is not known is null. */
 const COLUMNS: Record<string, (call: LoggedCall) => Json | undefined> = {
@@ -37,7 +37,7 @@ export const LOG_FORMATS = {
     head: "",
     line(call: LoggedCall): string {
       const entries = Object.entries(COLUMNS).map(([name, read]) => [name, read(call) ?? null]);
-      return `${JSON.stringify(Object.fromEntries(entries))}\n`;
+      return `${stringifyJson(Object.fromEntries(entries))}\n`;
     },
   },
   csv: {

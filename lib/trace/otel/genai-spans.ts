@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Finish, Provider } from "@/lib/domain/model";
 import type { Run } from "@/lib/domain/run";
+import { stringifyJson } from "@/lib/utils/json";
 import { historyOf } from "../history";
 import { type Mask, maskValue } from "../share/mask";
 import { failureFlag } from "../timeline/flags";
@@ -164,7 +165,7 @@ export function genAiSpans(turns: Run[], options: { content: boolean; mask: Mask
     `${BigInt(Math.round((run.startedAt + (untimed ? 0 : at)) * 1000)) * 1000n}`;
   return spans.map(({ key, parent, name, kind, from, to, attributes, content, error }) => {
     const texts = Object.entries(options.content ? maskValue(content(), options.mask) : {}).map(
-      ([name, value]) => [name, typeof value === "string" ? value : JSON.stringify(value)],
+      ([name, value]) => [name, typeof value === "string" ? value : stringifyJson(value)],
     );
     // An error's message may quote the arguments, so it is content too.
     const message =

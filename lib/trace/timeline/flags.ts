@@ -2,7 +2,7 @@ import type { EventOf } from "@/lib/domain/event";
 import type { ModelError } from "@/lib/domain/model";
 import type { Notice } from "@/lib/domain/notice";
 import type { HandlerError } from "@/lib/domain/toolbox";
-import { isObject } from "@/lib/utils/json";
+import { isObject, stringifyJson } from "@/lib/utils/json";
 import { formatDuration, formatKind } from "../format";
 import type { CallRow, Row, StepRow } from "./rows";
 import { isFallback } from "./timeline";
@@ -101,7 +101,7 @@ function callFlags(call: CallRow): Flag[] {
   if (call.repairs.length > 0) {
     const changes = call.repairs.map(
       ({ path, before, after }) =>
-        `${path}: ${JSON.stringify(before)} → ${JSON.stringify(after) ?? "removed"}`,
+        `${path}: ${stringifyJson(before)} → ${stringifyJson(after) ?? "removed"}`,
     );
     flags.push({ tone: "warning", label: "repaired", message: changes.join(", ") });
   }

@@ -1,11 +1,13 @@
 // The process of one local model. It takes one job at a time, and ends with its parent.
+
 import pLimit from "p-limit";
 import { messageOf } from "@/lib/utils/errors";
+import { parseJsonOrThrow } from "@/lib/utils/json";
 import type { Engine, Launch, Order, Report } from "../protocol";
 import { loadChatEngine } from "./chat-engine";
 import { loadEmbeddingEngine } from "./embedding-engine";
 
-const launch: Launch = JSON.parse(process.argv[2] ?? "");
+const launch: Launch = parseJsonOrThrow(process.argv[2] ?? "");
 const load = launch.kind === "chat" ? loadChatEngine : loadEmbeddingEngine;
 const oneAtATime = pLimit(1);
 const stoppers = new Map<number, AbortController>();

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { listAt, parseJson, textAt } from "@/lib/utils/json";
+import { listAt, parseJson, stringifyJson, textAt } from "@/lib/utils/json";
 
 export const CALL_START = "<tool_call>";
 export const CALL_END = "</tool_call>";
@@ -26,7 +26,7 @@ export function templateInput(body: JsonObject, template: string): JsonObject {
 /** A forced choice is made by writing the start of the reply for the model. */
 export function openingOf(body: JsonObject): string {
   const name = textAt(body, "tool_choice", "function", "name");
-  if (name) return `${CALL_START}\n{"name": ${JSON.stringify(name)}, "arguments":`;
+  if (name) return `${CALL_START}\n{"name": ${stringifyJson(name)}, "arguments":`;
   return body.tool_choice === "required" ? `${CALL_START}\n{"name": "` : "";
 }
 
@@ -59,7 +59,7 @@ function asPlainMessages(messages: Json[], tools: Json[]): JsonObject[] {
   for (const message of messages) {
     const role = textAt(message, "role");
     const content = textAt(message, "content");
-    const calls = callsIn(message).map((call) => CALL_START + JSON.stringify(call) + CALL_END);
+    const calls = callsIn(message).map((call) => CALL_START + stringifyJson(call) + CALL_END);
     if (role === "tool") add("user", `<tool_response>\n${content}\n</tool_response>\n${GO_ON}`);
     else add(role, [content, ...calls].filter(Boolean).join("\n"));
   }
@@ -69,7 +69,7 @@ function asPlainMessages(messages: Json[], tools: Json[]): JsonObject[] {
 function toolsText(tools: Json[]): string {
   return [
     "You can call these functions:",
-    `<tools>${JSON.stringify(tools)}</tools>`,
+    `<tools>${stringifyJson(tools)}</tools>`,
     "",
     "When a function helps with the request, your output must be a call in exactly this format, and no other text:",
     `${CALL_START}[\n{"name": "function_name", "arguments": {"argument": "value"}}\n]${CALL_END}`,
