@@ -1,6 +1,8 @@
 import { getWhetstone, messageFor } from "@/app/whetstone";
 import { LIMITS } from "@/lib/domain/limits";
+import { withoutBom } from "@/lib/domain/pasted-text";
 import type { Whetstone } from "@/lib/server/whetstone";
+import { decodeText } from "@/lib/utils/decode-text";
 import { InputError, isInputError, messageOf } from "@/lib/utils/errors";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
@@ -28,7 +30,7 @@ export async function respond(work: (whetstone: Whetstone) => Promise<unknown>):
 }
 
 /** Counts as it reads, since a body need not declare its length. */
-export function readBody(request: Request, limit: number): Promise<string> {
+export async function readBody(request: Request, limit: number): Promise<string> {
   let bytes = 0;
   const counter = new TransformStream<Uint8Array, Uint8Array>({
     transform(piece, controller) {
@@ -38,7 +40,8 @@ export function readBody(request: Request, limit: number): Promise<string> {
       controller.enqueue(piece);
     },
   });
-  return new Response(request.body?.pipeThrough(counter)).text();
+  const body = await new Response(request.body?.pipeThrough(counter)).arrayBuffer();
+  return withoutBom(decodeText(new Uint8Array(body), "What was sent"));
 }
 
 export async function readJson(request: Request): Promise<unknown> {

@@ -1,4 +1,6 @@
 import { create } from "zustand";
+import { openingOf } from "@/components/workbench/import/read-files";
+import { blankFences } from "@/lib/domain/pasted-text";
 
 export type Offer = { text: string; files: File[] };
 
@@ -15,21 +17,14 @@ const CONVERSATION =
   /"role\\?"\s*:\s*\\?"(?:user|assistant|model|tool)\\?"|"resourceSpans"\s*:|"function_call_output"/;
 
 export function looksLikeTranscript(text: string): boolean {
-  const opening = text.slice(0, OPENING);
-  return (
-    /^\s*(?:```\w*\s+)?[[{](?!\s*"format":\s*"whetstone-)/.test(opening) &&
-    CONVERSATION.test(opening)
-  );
+  const opening = blankFences(text.slice(0, OPENING));
+  return /^\s*[[{](?!\s*"format":\s*"whetstone-)/.test(opening) && CONVERSATION.test(opening);
 }
 
 /** Offers what was pasted or dropped if it is a transcript, and says whether it was. */
 export async function divertTranscripts(given: Partial<Offer>): Promise<boolean> {
-  const opening =
-    given.text ??
-    (await given.files?.[0]
-      ?.slice(0, OPENING)
-      .text()
-      .catch(() => ""));
+  const [file] = given.files ?? [];
+  const opening = given.text ?? (file && (await openingOf(file, OPENING)));
   if (!looksLikeTranscript(opening ?? "")) return false;
   offerTranscripts(given);
   return true;

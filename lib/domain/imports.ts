@@ -1,3 +1,4 @@
+import { withoutBom } from "./pasted-text";
 import type { Source, SourceFile } from "./source";
 
 // Imports of types alone are left out: they vanish before the code runs.
@@ -7,7 +8,7 @@ const FILE_PREFIX = /^(\.\.?(\/|$)|[@~]\/|[#$]\/?)+/;
 
 /** What a module imports, read without a parser. */
 export function importsIn(text: string): string[] {
-  return Array.from(text.matchAll(IMPORT), ([, specifier = ""]) => specifier);
+  return Array.from(withoutBom(text).matchAll(IMPORT), ([, specifier = ""]) => specifier);
 }
 
 /** Whether an import is of one of the user's own files, not of a package. */

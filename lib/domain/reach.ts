@@ -1,4 +1,5 @@
 import type { Api, Operation } from "./outside";
+import { blankFences, withoutBom } from "./pasted-text";
 import type { Project } from "./project";
 import type { McpServer, ServerAddress, Source, SourceFile } from "./source";
 import type { ToolSpec } from "./tool";
@@ -105,14 +106,15 @@ const TOOL_FIELD = /"(input_?schema|parameters|properties)"\s*:/i;
 /** Alone, or among an editor's other settings. */
 export function looksLikeServers(text: string): boolean {
   if (/^[\s{]*"?mcpServers"?\s*:/.test(text)) return true;
-  const isDocument = /^(\s|\/\/.*\n|```\w*)*\{/.test(text.slice(0, 2_000));
+  const isDocument = /^(\s|\/\/.*\n)*\{/.test(blankFences(text.slice(0, 2_000)));
   return isDocument && SERVERS_KEY.test(text) && SERVER_FIELD.test(text) && !TOOL_FIELD.test(text);
 }
 
-export function looksLikeOpenApi(text: string): boolean {
+export function looksLikeOpenApi(saved: string): boolean {
+  const text = blankFences(withoutBom(saved));
   return /^\s*\{/.test(text)
     ? /"(openapi|swagger)"\s*:\s*"\d/.test(text) && /"info"\s*:/.test(text)
-    : /^\uFEFF?(openapi|swagger) *: *["']?\d/m.test(text);
+    : /^(openapi|swagger) *: *["']?\d/m.test(text);
 }
 
 /** A list of tools, as any other source is, each of which declares its HTTP handler. */

@@ -1,10 +1,11 @@
+import { blankFences, withoutBom } from "./pasted-text";
 import { looksLikeServers } from "./reach";
 import type { Source, SourceFile } from "./source";
 
 const REASON = '"Left out, since it may hold secrets."';
 const OPENS_SERVERS = /\bmcpServers\b["']?(?:\s*:[^={}\n]*=|\s*[:=])\s*(?=[{[])/g;
 /** A block on lines of its own, as a settings file has it, with or without the braces around it. */
-const OPENS_BLOCK = /^(?:```\w*\s+)?(?:(?=\{\s*"mcpServers"\s*:)|(?="mcpServers"\s*:\s*\{))/m;
+const OPENS_BLOCK = /^(?:(?=\{\s*"mcpServers"\s*:)|(?="mcpServers"\s*:\s*\{))/m;
 const YAML_BLOCK = /^mcpServers:[ \t]*\r?\n(?:\s*?^(?:[ \t]|- ).*)+/m;
 /** A tool may have a parameter of that name. */
 const SCHEMA_KEY = /(properties|items)["']?\s*:\s*$/i;
@@ -83,13 +84,13 @@ function serversAt(text: string, at: number): Span[] {
 
 /** Takes a block that was pasted above or below some tools out of their file. */
 export function splitServerBlock(file: SourceFile): { rest?: SourceFile; block?: SourceFile } {
-  const { text } = file;
+  const text = blankFences(withoutBom(file.text));
   const yaml = YAML_BLOCK.exec(text);
   const found = OPENS_BLOCK.exec(text) ?? yaml;
   if (!found) return looksLikeServers(text) ? { block: file } : { rest: file };
-  const start = found.index + (found === yaml ? 0 : found[0].length);
+  const start = found.index;
   const end = found === yaml ? start + found[0].length : readBlock(text, start).end;
-  const rest = text.slice(0, found.index) + text.slice(end).replace(/^[,;]?\s*(```\s*)?/, "");
+  const rest = text.slice(0, found.index) + text.slice(end).replace(/^[,;]?\s*/, "");
   if (looksLikeServers(text) && !/[(=]|description/.test(rest)) return { block: file };
   const block = { path: "The mcpServers block", text: text.slice(start, end) };
   return { block, rest: { ...file, text: rest } };

@@ -1,6 +1,7 @@
+import { blankFences } from "@/lib/domain/pasted-text";
 import type { SourceFile } from "@/lib/domain/source";
 
-const LEADING_COMMENTS = /^(\s+|(\/\/|#(?!!)).*|\/\*[\s\S]*?\*\/|```\w*)*/;
+const LEADING_COMMENTS = /^(\s+|(\/\/|#(?!!)).*|\/\*[\s\S]*?\*\/)*/;
 const JSON_START = /^(\{\s*(["'}]|\/[/*])|\[\s*([{\]]|\/[/*]))/;
 const YAML_START = /^(---|- |-\r?\n|["']?[\w$-]+["']?:(\s|$))/;
 const CODE_START = /^(import|export|const|let|var|function|async)\s/;
@@ -12,7 +13,7 @@ const OPENING = 20_000;
 
 /** Whether a file is JSON or YAML. Content outranks the name, since people paste into any file. */
 export function isDocument({ path, text }: SourceFile): boolean {
-  const opening = text.slice(0, OPENING).replace(LEADING_COMMENTS, "");
+  const opening = blankFences(text.slice(0, OPENING)).replace(LEADING_COMMENTS, "");
   if (CODE_START.test(opening)) return false;
   if (/\.(json[c5l]?|ya?ml)$/i.test(path)) return true;
   if (JAVASCRIPT_START.test(opening) || ZOD_VALUE.test(opening)) return false;

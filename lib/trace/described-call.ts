@@ -1,9 +1,9 @@
 import type { Notice } from "@/lib/domain/notice";
+import { FENCED_BLOCK } from "@/lib/domain/pasted-text";
 
 /** A reply that talks of a call instead of making it. `leaked` is the call itself, as text. */
 type DescribedCall = { kind: "leaked" | "announced"; tool?: string };
 
-const CODE = /```[\s\S]*?(?:```|$)/g;
 const CALL_MARKUP = /<tool_call>|<function[=\s]|<\|python_tag\|>|\[TOOL_CALLS\]/;
 const NAME_FIELD = /"(?:name|tool|function)"\s*:\s*"([^"]+)"/;
 const ARGUMENTS_FIELD = /"(?:arguments|parameters|args|input)"\s*:/;
@@ -15,7 +15,7 @@ const CONDITION = /\?|\b(?:if|once|when|after|please|could you)\b/i;
 
 /** A heuristic, for replies that hold no call. What stands in a code fence is only text. */
 export function describedCall(text: string, toolNames: string[]): DescribedCall | undefined {
-  const prose = text.replace(CODE, "").trim();
+  const prose = text.replace(FENCED_BLOCK, "").trim();
   const named = prose.match(NAME_FIELD)?.[1] ?? prose.match(CALL_SYNTAX)?.[1];
   const tool = toolNames.find((name) => name === named);
   const bareCall = tool && (ARGUMENTS_FIELD.test(prose) || CALL_SYNTAX.test(prose));

@@ -1,5 +1,7 @@
 import { LIMITS } from "@/lib/domain/limits";
 import type { SourceFile } from "@/lib/domain/source";
+import { createDecoder, decodeText, NOT_UTF8 } from "@/lib/utils/decode-text";
+import { messageOf } from "@/lib/utils/errors";
 import { megabytes } from "@/lib/utils/phrases";
 import type { Result } from "@/lib/utils/result";
 
@@ -7,29 +9,34 @@ import type { Result } from "@/lib/utils/result";
 export const WHETSTONE_FILE = /^\s*(<!doctype html>[\s\S]{0,1000}?)?\{\s*"format":\s*"whetstone-/i;
 const OPENING = 2_000;
 
-export async function readFiles(files: File[]): Promise<Result<SourceFile[]>> {
-  const read: SourceFile[] = [];
-  for (const file of files) {
-    const isOurs = WHETSTONE_FILE.test(
-      await file
-        .slice(0, OPENING)
-        .text()
-        .catch(() => ""),
-    );
-    const limit = isOurs ? LIMITS.runFileBytes : LIMITS.uploadBytes;
-    if (file.size > limit) {
-      const error = `${file.name} is ${megabytes(file.size)}, and the limit is ${megabytes(limit)}.`;
-      return { ok: false, error };
-    }
-    const text = await file.text().catch(() => undefined);
-    if (text === undefined) {
-      return {
-        ok: false,
-        error: `${file.name} could not be read. If it is a folder, choose the files in it.`,
-      };
-    }
-    if (text.includes("\0")) return { ok: false, error: `${file.name} is not UTF-8 text.` };
-    read.push({ path: file.name, text });
+/** A file's first bytes as text, to tell what kind of file it is. Empty if they cannot be read. */
+export async function openingOf(file: File, bytes: number): Promise<string> {
+  try {
+    return createDecoder(NOT_UTF8)(new Uint8Array(await file.slice(0, bytes).arrayBuffer()));
+  } catch {
+    return "";
   }
-  return { ok: true, value: read };
+}
+
+async function readFile(file: File): Promise<SourceFile> {
+  const isOurs = WHETSTONE_FILE.test(await openingOf(file, OPENING));
+  const limit = isOurs ? LIMITS.runFileBytes : LIMITS.uploadBytes;
+  if (file.size > limit) {
+    throw new Error(
+      `${file.name} is ${megabytes(file.size)}, and the limit is ${megabytes(limit)}.`,
+    );
+  }
+  const bytes = await file.arrayBuffer().catch(() => {
+    throw new Error(`${file.name} could not be read. If it is a folder, choose the files in it.`);
+  });
+  return { path: file.name, text: decodeText(new Uint8Array(bytes), file.name) };
+}
+
+/** Picked or dropped files, exactly as they were saved. */
+export async function readFiles(files: File[]): Promise<Result<SourceFile[]>> {
+  try {
+    return { ok: true, value: await Promise.all(files.map(readFile)) };
+  } catch (error) {
+    return { ok: false, error: messageOf(error) };
+  }
 }

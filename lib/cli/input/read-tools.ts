@@ -6,7 +6,7 @@ import { LIMITS } from "@/lib/domain/limits";
 import type { Source } from "@/lib/domain/source";
 import { messageOf } from "@/lib/utils/errors";
 import { plain } from "../output/terminal";
-import { readText } from "./read-text";
+import { readSavedText } from "./read-text";
 
 const CODE = /\.[cm]?[jt]sx?$/i;
 const IMPORTABLE = /\.([cm]?[jt]sx?|json)$/i;
@@ -40,7 +40,7 @@ export async function readToolsFile(path: string): Promise<Source> {
 
 /** The same, with the folder at which the files' paths start. */
 export async function readFromDisk(path: string): Promise<{ root: string; source: Source }> {
-  const texts = new Map([[resolve(path), await readText(path, LIMITS.sourceBytes)]]);
+  const texts = new Map([[resolve(path), await readSavedText(path, LIMITS.sourceBytes)]]);
   const placesOf = CODE.test(path) ? aliasMatcher(dirname(resolve(path))) : () => [];
   const aliased = new Map<string, string>();
   // The loop also visits the files that it adds.
@@ -51,7 +51,7 @@ export async function readFromDisk(path: string): Promise<{ root: string; source
       const found = places.map((place) => fileAt(resolve(place))).find(Boolean);
       if (!found || (!isRelative && found.split(sep).includes("node_modules"))) continue;
       if (!isRelative) aliased.set(specifier, found);
-      if (!texts.has(found)) texts.set(found, await readText(found, LIMITS.sourceBytes));
+      if (!texts.has(found)) texts.set(found, await readSavedText(found, LIMITS.sourceBytes));
     }
   }
 

@@ -6,8 +6,6 @@ import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { diffOfFile, patchSources } from "@/lib/sources/patch";
 import { InputError } from "@/lib/utils/errors";
 
-const BOM = "\uFEFF";
-
 /** The folder that a source's paths start from: the one above as many parts as its first path has. */
 function rootOf(path: string, sources: Source[]): string {
   const first = sources[0]?.files[0]?.path ?? "";
@@ -33,14 +31,13 @@ export async function patchFiles(
     if (text === file.text) continue;
     const place = resolve(root, file.path);
     const saved = await readFile(place, "utf8").catch(() => "");
-    const mark = saved.startsWith(BOM) ? BOM : "";
-    if (saved !== mark + file.text) {
+    if (saved !== file.text) {
       throw new InputError(
         `The descriptions are not in ${path} as it stands, so change them where they come from.`,
       );
     }
     const name = relative(isInside ? process.cwd() : root, place).replaceAll(sep, "/");
-    patch += diffOfFile(name, saved, mark + text);
+    patch += diffOfFile(name, saved, text);
   }
   return patch;
 }

@@ -1,5 +1,6 @@
 import Papa from "papaparse";
 import type { Json } from "@/lib/domain/json";
+import { blankFences, withoutBom } from "@/lib/domain/pasted-text";
 import type { SourceFile } from "@/lib/domain/source";
 import { keyOf } from "@/lib/sources/documents/find-entries";
 import { parseDocument, type Span, spanAt } from "@/lib/sources/documents/parse-document";
@@ -14,8 +15,6 @@ type Row = { value: Json; where: string };
 const DELIMITERS = [",", ";", "\t", "|"];
 /** A title and some notes may stand above the header. */
 const MOST_ABOVE_HEADER = 20;
-/** Of a table that was copied from a chat. The opening one counts as a title. */
-const CLOSING_FENCE = /\n```\s*$/;
 
 /** Offsets must come in rising order. */
 function createLocator({ path, text }: SourceFile): (offset: number) => string {
@@ -52,7 +51,7 @@ function tableRows(file: SourceFile, delimiter: string): Row[] {
   const rows: Row[] = [];
   let header: string[] | undefined;
   let start = 0;
-  Papa.parse<string[]>(file.text.replace(CLOSING_FENCE, ""), {
+  Papa.parse<string[]>(file.text, {
     delimiter,
     newline: "\n",
     step({ data, errors, meta }) {
@@ -60,7 +59,9 @@ function tableRows(file: SourceFile, delimiter: string): Row[] {
       start = meta.cursor;
       const cells = data.map((cell) => cell.trim());
       if (isHeader(cells)) header = cells;
-      if (!header || header === cells || cells.every((cell) => cell === "")) return;
+      // A table that was copied from a chat ends in a code fence.
+      const isEmpty = blankFences(cells.join("")).trim() === "" && !cells.slice(1).some(Boolean);
+      if (!header || header === cells || isEmpty) return;
       if (errors.length > 0)
         throw new InputError(`${where}: A quote is not closed, or stands inside a cell.`);
       if (cells.slice(header.length).some(Boolean)) {
@@ -84,7 +85,7 @@ function tableRows(file: SourceFile, delimiter: string): Row[] {
 
 /** JSON Lines, JSON, YAML or a table, told apart by content. */
 export function rowsOf({ path, text: saved }: SourceFile): Row[] {
-  const file = { path, text: saved.replace(/^\uFEFF/, "").replace(/\r\n?/g, "\n") };
+  const file = { path, text: withoutBom(saved).replace(/\r\n?/g, "\n") };
   const isDocument = /\.(jsonl?|ndjson|ya?ml)$/i.test(path) || /^\s*[{[]/.test(file.text);
   const delimiter = isDocument
     ? undefined

@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/domain/json";
+import { FENCED_BLOCK } from "@/lib/domain/pasted-text";
 import { keywordsOf, wordsOf } from "@/lib/similarity/words";
 import { isObject, parseJson } from "@/lib/utils/json";
 import type { Lesson, Rewrite } from "./lessons";
@@ -35,7 +36,7 @@ function descriptionIn(value: Json, name: string): string | undefined {
 
 /** The description, without what models wrap it in. */
 function unwrapped(reply: string, name: string): string {
-  const fenced = reply.match(/```[\w-]*\n([\s\S]*?)(?:```|$)/)?.[1] ?? reply;
+  const fenced = [...reply.matchAll(FENCED_BLOCK)][0]?.[1] ?? reply;
   const json = parseJson(fenced.slice(fenced.search(/[[{]/), fenced.search(/[\]}][^\]}]*$/) + 1));
   const text = ((json && descriptionIn(json, name)) || fenced).replaceAll("**", "").trim();
   const body = text.replace(PREAMBLE, "").replace(PREAMBLE, "").replace(LABEL, "");

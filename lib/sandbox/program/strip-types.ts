@@ -1,5 +1,6 @@
 import type * as t from "@babel/types";
 import { transform } from "sucrase";
+import { blankFences, withoutBom } from "@/lib/domain/pasted-text";
 import type { SourceFile } from "@/lib/domain/source";
 import { messageOf } from "@/lib/utils/errors";
 import type { PreparedSource } from "./program";
@@ -55,7 +56,7 @@ function withoutStatementAt(text: string, line: number): string {
 
 /** A file as JavaScript on the same lines, without the statements that do not parse. */
 export function stripTypes(file: SourceFile, problems: PreparedSource["problems"]): Script {
-  let text = file.text.replace(/^\uFEFF/, "").replace(/^#!.*|^```\w*\r?$/gm, "");
+  let text = blankFences(withoutBom(file.text)).replace(/^(\s*)#!.*/, "$1");
   for (let errors = 0; errors < MOST_SYNTAX_ERRORS; errors++) {
     try {
       return toScript(file.path, text);

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { readFile, writeFile } from "node:fs/promises";
+import { writeFile } from "node:fs/promises";
 import { basename, join } from "node:path";
 import pLimit from "p-limit";
 import type { FollowedFile } from "@/lib/domain/followed-file";
@@ -37,8 +37,7 @@ async function writeChanged({ root, source }: DiskSource, { files }: Source): Pr
   for (const { path, text } of files.filter((file) => file.text !== onDisk.get(file.path))) {
     const file = join(root, path);
     try {
-      const mark = (await readFile(file, "utf8")).startsWith("\uFEFF") ? "\uFEFF" : "";
-      await writeFile(file, mark + text);
+      await writeFile(file, text);
     } catch (error) {
       throw new InputError(`Cannot write ${file}: ${messageOf(error)}.`);
     }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Json, type JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { withoutBom } from "@/lib/domain/pasted-text";
 import { PROJECT_FORMAT, Project } from "@/lib/domain/project";
 import { RUN_FORMAT, Run, RunSetup } from "@/lib/domain/run";
 import { FileSource } from "@/lib/domain/source";
@@ -96,7 +97,7 @@ function refuseNewer({ version }: JsonObject, known: number): void {
 /** Reads either kind of file that Whetstone writes. */
 export function readWhetstoneFile(text: string): { project: Project } | { runs: Run[] } {
   checkSize(Buffer.byteLength(text), LIMITS.runFileBytes, "The file");
-  const file = parseFile(runFileIn(text.replace(/^\uFEFF/, "")));
+  const file = parseFile(runFileIn(withoutBom(text)));
   if (isObject(file) && file.format === PROJECT_FILE) {
     refuseNewer(file, PROJECT_FORMAT);
     checkSize(Buffer.byteLength(text), LIMITS.uploadBytes, "The file");

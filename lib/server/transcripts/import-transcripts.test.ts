@@ -48,7 +48,7 @@ it("takes several files, infers the tools that none defines, and says which file
   const report = await whetstone.importTranscripts({ bytes: bytesOf(upload.join(""), 5) });
   expect(report).toMatchObject({
     transcripts: 2,
-    problems: ["é.txt: It is not UTF-8 text. Save it as UTF-8."],
+    problems: [expect.stringMatching(/^é.txt: It is not UTF-8 text. Save it as UTF-8/)],
   });
   expect(report.notes[0]).toMatch(/inferred/);
 

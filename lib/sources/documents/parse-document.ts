@@ -8,6 +8,7 @@ import {
 import { isMap, isNode, isPair, isScalar, isSeq, parseAllDocuments } from "yaml";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { blankFences, withoutBom } from "@/lib/domain/pasted-text";
 import type { SourceFile } from "@/lib/domain/source";
 import { nestsDeeperThan } from "@/lib/schema/walk";
 import { messageOf } from "@/lib/utils/errors";
@@ -29,16 +30,11 @@ type SyntaxFault = { offset: number; message: string };
 /** `values` holds one value for each line of JSON Lines or document of YAML, as do the members of `span`. */
 type ParsedDocument = { yaml: boolean; values: Json[]; span: Span; faults: SyntaxFault[] };
 
-/** The lines around a list that was copied from a chat or a README. */
-const FENCE = /```(?:(?<=^\s*```)\w*|(?<=\n```)(?=\s*$))/g;
-
 export function parseDocument({ path, text: typed }: SourceFile): ParsedDocument {
   // Each replacement keeps its length, and so every offset.
-  const saved = typed
-    .replace(/\r(?!\n)/g, "\n")
-    .replace(FENCE, (fence) => " ".repeat(fence.length));
-  const base = saved.startsWith("\uFEFF") ? 1 : 0;
-  const text = saved.slice(base);
+  const saved = blankFences(typed.replace(/\r(?!\n)/g, "\n"));
+  const text = withoutBom(saved);
+  const base = saved.length - text.length;
   const yaml = /\.ya?ml$/i.test(path) || !/^\s*(?:[{[]|\/[/*])/.test(text);
   const span: Span = { start: 0, end: saved.length, block: true, members: [] };
   const document: ParsedDocument = { yaml, values: [], span, faults: [] };

@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/domain/json";
+import { withoutBom } from "@/lib/domain/pasted-text";
 import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/reach";
 import type { Place, Problem, SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -57,7 +58,7 @@ export function readValue(file: SourceFile): Json {
 
 function placesIn({ path, text }: SourceFile, sourceId: string): (offset: number) => Place {
   const lineStarts = [
-    text.startsWith("\uFEFF") ? 1 : 0,
+    text.length - withoutBom(text).length,
     ...Array.from(text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length),
   ];
   return (offset) => {

@@ -1,5 +1,6 @@
 import { stringify } from "yaml";
 import type { Json } from "@/lib/domain/json";
+import { withoutBom } from "@/lib/domain/pasted-text";
 import type { SourceFile } from "@/lib/domain/source";
 import { InputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
@@ -47,10 +48,7 @@ function lineEnd(text: string, offset: number): number {
 
 /** A line break, and the indentation that reaches this offset's column. */
 function breakTo(text: string, offset: number): string {
-  const indent = text
-    .slice(lineStart(text, offset), offset)
-    .replace("\uFEFF", "")
-    .replace(/\S/g, " ");
+  const indent = withoutBom(text.slice(lineStart(text, offset), offset)).replace(/\S/g, " ");
   return (text.includes("\r\n") ? "\r\n" : "\n") + indent;
 }
 

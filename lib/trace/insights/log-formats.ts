@@ -1,6 +1,7 @@
 import Papa from "papaparse";
 import type { LoggedCall } from "@/lib/domain/insights";
 import type { Json } from "@/lib/domain/json";
+import { BOM } from "@/lib/domain/pasted-text";
 import { asText, stringifyJson } from "@/lib/utils/json";
 
 /** What is not known is null. */
@@ -43,7 +44,7 @@ export const LOG_FORMATS = {
   csv: {
     type: "text/csv; charset=utf-8",
     // Without the byte order mark, Excel does not read it as UTF-8.
-    head: `\uFEFF${csvLine(Object.keys(COLUMNS))}`,
+    head: BOM + csvLine(Object.keys(COLUMNS)),
     line: (call: LoggedCall): string =>
       csvLine(
         Object.values(COLUMNS).map((read) => {

@@ -1,4 +1,5 @@
 import { FILE_MARK } from "@/lib/domain/transcript-import";
+import { createDecoder, NOT_UTF8 } from "@/lib/utils/decode-text";
 import { InputError } from "@/lib/utils/errors";
 import { megabytes } from "@/lib/utils/phrases";
 
@@ -39,9 +40,8 @@ export async function* splitFiles(
     // Without `return`, a reader that gives up leaves the section open, and it is skipped below.
     yield { name, bytes: { [Symbol.asyncIterator]: () => ({ next: () => bytes.next() }) } };
     for await (const _ of bytes);
-    const decoder = new TextDecoder();
+    const decode = createDecoder(`The upload ${NOT_UTF8}`);
     name = "";
-    for await (const piece of section())
-      name = (name + decoder.decode(piece, { stream: true })).slice(0, LONGEST_NAME);
+    for await (const piece of section()) name = (name + decode(piece)).slice(0, LONGEST_NAME);
   }
 }

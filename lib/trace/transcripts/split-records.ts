@@ -1,6 +1,8 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { blankFences, withoutBom } from "@/lib/domain/pasted-text";
 import { parseOrExplain } from "@/lib/schema/parse-or-explain";
+import { createDecoder, NOT_UTF8 } from "@/lib/utils/decode-text";
 import { InputError } from "@/lib/utils/errors";
 import { parseJson } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
@@ -12,17 +14,17 @@ const TOO_LARGE = `over the limit of ${megabytes(LIMITS.transcriptBytes)}`;
 
 /** A line over the limit comes as `undefined`, and is never held whole. */
 async function* linesOf(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<string | undefined> {
-  const decoder = new TextDecoder();
+  const decode = createDecoder(`It ${NOT_UTF8}`);
   let open: string | undefined = "";
   for await (const chunk of bytes) {
-    if (chunk.includes(0)) throw new InputError("It is not UTF-8 text. Save it as UTF-8.");
-    const [more = "", ...others] = decoder.decode(chunk, { stream: true }).split("\n");
+    const [more = "", ...others] = decode(chunk).split("\n");
     open = open === undefined || open.length > LIMITS.transcriptBytes ? undefined : open + more;
     for (const next of others) {
       yield open;
       open = next;
     }
   }
+  decode();
   yield open;
 }
 
@@ -55,7 +57,7 @@ export async function* splitRecords(bytes: AsyncIterable<Uint8Array>): AsyncGene
 
   for await (const read of linesOf(bytes)) {
     // A paste from an issue or a chat brings its code fence along.
-    const line = read?.startsWith("```") ? "" : read;
+    const line = read && blankFences(withoutBom(read));
     number += 1;
     if (!held) {
       if (line?.trim() !== "") yield recordOf(line?.trim(), number);
