@@ -7,6 +7,7 @@ import { NoWorkingTool } from "./input/no-working-tool";
 import { plain } from "./output/terminal";
 
 const TOOLS = "a TypeScript module, or a JSON or YAML document";
+const EDITS = "a JSON list of edits to the tools, as optimize --json gives under edits";
 
 const program = new Command("whetstone")
   .description("A playground for agents that call the wrong tool, or call it badly.")
@@ -29,6 +30,7 @@ withRunFlags(
     .description("ask one question, and watch the loop")
     .argument("<tools>", TOOLS)
     .requiredOption("--prompt <text>", "the question")
+    .option("--edits <file>", EDITS)
     .option("--json", "print one JSON value"),
 ).action(async (path, flags) => (await import("./commands/run")).run(path, flags));
 
@@ -39,6 +41,14 @@ program
   .addOption(new Option("--target <name>", "the provider").choices(TARGETS).makeOptionMandatory())
   .option("--json", "print one JSON value")
   .action(async (path, flags) => (await import("./commands/convert")).convert(path, flags));
+
+program
+  .command("patch")
+  .description("write edits as a diff of your own files, for git apply")
+  .argument("<tools>", TOOLS)
+  .requiredOption("--edits <file>", EDITS)
+  .option("--json", "print one JSON value")
+  .action(async (path, flags) => (await import("./commands/patch")).patchCommand(path, flags));
 
 program
   .command("lint")
@@ -81,6 +91,7 @@ withRunFlags(
       .argument("[tools]", `${TOOLS}; BFCL cases need none`),
   )
     .option("--against <tools>", "the baseline to compare with")
+    .option("--edits <file>", `${EDITS}; the baseline is then the unedited tools`)
     .option("--min-pass <share>", "fail below this share of cases, such as 0.9 or 90%", share)
     .option("--max-regressions <count>", "fail if more cases regress", wholeNumber(0), 0)
     .option("--junit <file>", "also write the results as JUnit XML")

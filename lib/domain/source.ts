@@ -36,6 +36,8 @@ export const FileSource = z.object({
   files: z.array(SourceFile).min(1),
   /** The file that each path alias of the user's `tsconfig.json` led to, where one was read. */
   aliases: Texts.optional(),
+  /** The path from the root of the user's repository to where the files' paths start, if known. */
+  folder: z.string().optional(),
   /** Left out, the version is inferred. */
   zod: z.literal([3, 4]).optional(),
   /** Set when the file is the list that this server gave, so that compiling never contacts it. */

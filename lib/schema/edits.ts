@@ -8,6 +8,24 @@ import { parametersOf } from "./parameters";
 /** The tools by id as they stand after the edits so far; a disabled one keeps its place. */
 type Working = Map<string, ToolSpec | undefined>;
 
+/** A tool's own edits come before it is merged, and a disabled tool's other edits still fit. */
+export function inOrder(edits: Edit[]): Edit[] {
+  const merged = new Set(edits.flatMap((edit) => (edit.kind === "merge" ? edit.name : [])));
+  const stageOf = (edit: Edit): number => {
+    if (edit.kind === "merge") return 1;
+    if (edit.kind === "disable") return 3;
+    return merged.has(edit.toolId) ? 2 : 0;
+  };
+  return edits.toSorted((a, b) => stageOf(a) - stageOf(b));
+}
+
+/** The description of a tool or, given a path, of one of its parameters. */
+export function descriptionAt(tool: ToolSpec, path?: string[]): string | undefined {
+  if (!path) return tool.description;
+  const key = stringifyJson(path);
+  return parametersOf(tool.inputSchema).find((one) => stringifyJson(one.path) === key)?.description;
+}
+
 /** An edit that no longer fits is skipped and reported. Untouched specs keep their identity. */
 export function applyEdits(
   tools: ToolSpec[],
@@ -16,16 +34,8 @@ export function applyEdits(
   if (edits.length === 0) return { tools, conflicts: [] };
   const working: Working = new Map(tools.map((tool) => [tool.id, tool]));
   const conflicts: Conflict[] = [];
-  const merged = new Set(edits.flatMap((edit) => (edit.kind === "merge" ? edit.name : [])));
-  // A tool's own edits come before it is merged, and a disabled tool's other edits still fit.
-  const stageOf = (edit: Edit): number => {
-    if (edit.kind === "merge") return 1;
-    if (edit.kind === "disable") return 3;
-    return merged.has(edit.toolId) ? 2 : 0;
-  };
-  const ordered = edits.toSorted((a, b) => stageOf(a) - stageOf(b));
   const disabled = new Set(edits.flatMap((edit) => (edit.kind === "disable" ? edit.toolId : [])));
-  for (const edit of ordered) {
+  for (const edit of inOrder(edits)) {
     const message = edit.kind === "merge" ? merge(working, edit) : change(working, edit, disabled);
     if (message) conflicts.push({ edit, message });
   }
@@ -55,11 +65,10 @@ function change(
       working.set(tool.id, { ...tool, description: edit.text });
       return;
     case "describe-parameter": {
-      const key = stringifyJson(edit.path);
       const name = `\`${edit.path.join(".")}\``;
-      const found = parametersOf(tool.inputSchema).find(({ path }) => stringifyJson(path) === key);
-      if (!found) return `\`${tool.name}\` has no parameter ${name} any more.`;
-      if (![edit.was, edit.text].includes(found.description)) return changed(name);
+      const current = descriptionAt(tool, edit.path);
+      if (current === undefined) return `\`${tool.name}\` has no parameter ${name} any more.`;
+      if (![edit.was, edit.text].includes(current)) return changed(name);
       const inputSchema = describeParameter(tool.inputSchema, edit.path, edit.text);
       working.set(tool.id, { ...tool, inputSchema });
     }

@@ -1,5 +1,6 @@
-import { createTwoFilesPatch, FILE_HEADERS_ONLY } from "diff";
-import type { Edit } from "@/lib/domain/edit";
+import { posix } from "node:path";
+import { FILE_HEADERS_ONLY, formatPatch, structuredPatch } from "diff";
+import type { Conflict, Edit } from "@/lib/domain/edit";
 import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { isDocument } from "@/lib/sandbox/is-document";
@@ -67,26 +68,20 @@ async function patchSource(
   };
 }
 
-export function diffOfFile(path: string, before: string, after: string): string {
-  if (after === before) return "";
-  const options = { context: 3, headerOptions: FILE_HEADERS_ONLY };
-  return createTwoFilesPatch(
-    `a/${path}`,
-    `b/${path}`,
-    before,
-    after,
-    undefined,
-    undefined,
-    options,
-  );
-}
-
-function diffOf(before: Source[], after: Source[]): string {
-  const patched = after.flatMap(({ files }) => files);
-  return before
-    .flatMap(({ files }) => files)
-    .map(({ path, text }, index) => diffOfFile(path, text, patched[index]?.text ?? text))
-    .join("");
+/**
+ * With Git's own header, `git apply` reads the paths from the repository's root, wherever it is run.
+ * Without it, they start from the current folder, which suits files whose folder is not known.
+ */
+function diffOf({ folder, files }: Source, patched: Source): string {
+  const options = { context: 3 };
+  const diffs = files.map(({ path, text }, index) => {
+    const after = patched.files[index]?.text ?? text;
+    if (after === text) return "";
+    const [from = "", to = ""] = ["a", "b"].map((side) => posix.join(side, folder ?? "", path));
+    const patch = structuredPatch(from, to, text, after, undefined, undefined, options);
+    return formatPatch({ ...patch, isGit: folder !== undefined }, FILE_HEADERS_ONLY);
+  });
+  return diffs.join("");
 }
 
 /** The sources with the edits written in, and a diff that `git apply` takes. Edits in conflict are passed over. */
@@ -94,7 +89,7 @@ export async function patchSources(
   sources: Source[],
   edits: Edit[],
   sandbox: Sandbox,
-): Promise<{ sources: Source[]; diff: string }> {
+): Promise<{ sources: Source[]; diff: string; refused: Conflict[]; notes: string[] }> {
   const { tools } = await compileSources(sources, sandbox);
   const variant = applyEdits(tools, edits);
   const fitting = edits.filter(
@@ -110,5 +105,6 @@ export async function patchSources(
       `The patched source would not give \`${different}\` as it is edited. Make this edit by hand.`,
     );
   }
-  return { sources: patched, diff: diffOf(sources, patched) };
+  const diff = sources.map((source, at) => diffOf(source, patched[at] ?? source)).join("");
+  return { sources: patched, diff, refused: variant.conflicts, notes: [] };
 }

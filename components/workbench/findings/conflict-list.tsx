@@ -5,11 +5,12 @@ import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { Conflict, Edit } from "@/lib/domain/edit";
+import { subjectOf } from "@/lib/domain/edited-tool";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { withEdit } from "@/lib/schema/edits";
 import { parametersOf } from "@/lib/schema/parameters";
 import { stringifyJson } from "@/lib/utils/json";
-import { subjectOf, withActiveEdits, withoutEdit } from "../state/project-changes";
+import { withActiveEdits, withoutEdit } from "../state/project-changes";
 import { useWorkbench } from "../store";
 
 /** The same text, laid over what the source says now, if what it describes is still there. */

@@ -69,8 +69,3 @@ export function withoutEdit(project: Project, edit: Edit): Project {
     edits.filter((each) => canonicalJson(each) !== unwanted),
   );
 }
-
-/** The id of the tool that an edit changes or makes. */
-export function subjectOf(edit: Edit): string {
-  return edit.kind === "merge" ? edit.name : edit.toolId;
-}

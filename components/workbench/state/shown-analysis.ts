@@ -1,10 +1,10 @@
 import type { Analysis } from "@/lib/domain/analysis";
+import { subjectOf } from "@/lib/domain/edited-tool";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import type { Place } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { applyEdits } from "@/lib/schema/edits";
-import { subjectOf } from "./project-changes";
 
 /** `held` has the ids of tools that stay on show although their source does not load just now. */
 export type ShownAnalysis = Analysis & { held: string[] };

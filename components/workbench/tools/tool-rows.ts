@@ -1,10 +1,10 @@
 import type { Edit } from "@/lib/domain/edit";
+import { subjectOf } from "@/lib/domain/edited-tool";
 import type { Finding } from "@/lib/domain/finding";
 import type { Place, Problem } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originalIdsOf } from "@/lib/domain/tool-ids";
 import { applyEdits } from "@/lib/schema/edits";
-import { subjectOf } from "../state/project-changes";
 import type { ShownAnalysis } from "../state/shown-analysis";
 
 export type ToolRow = {

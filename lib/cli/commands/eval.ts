@@ -1,4 +1,5 @@
 import { basename } from "node:path";
+import type { Edit } from "@/lib/domain/edit";
 import type { Arm } from "@/lib/domain/experiment";
 import { modelLabel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
@@ -9,6 +10,7 @@ import type { GuardFlags, ModelFlags } from "../flags/run-flags";
 import { connectTools } from "../input/connect-tools";
 import { loadWorkingTools } from "../input/load-tools";
 import { readCasesFile } from "../input/read-cases";
+import { readFittingEdits } from "../input/read-edits";
 import { openExperiments, planFromFlags } from "../open-experiments";
 import { describeEstimate } from "../output/describe-estimate";
 import { evalOutcome, type Gates } from "../output/eval-outcome";
@@ -21,7 +23,7 @@ import { writeText } from "../output/write-text";
 type EvalFlags = ModelFlags &
   GuardFlags &
   CaseFlags &
-  Gates & { against?: string; junit?: string; json?: boolean };
+  Gates & { against?: string; edits?: string; junit?: string; json?: boolean };
 
 async function withoutTools(flags: EvalFlags): ReturnType<typeof loadWorkingTools> {
   const empty = {
@@ -44,15 +46,18 @@ export async function evalCommand(path: string | undefined, flags: EvalFlags): P
   const cases = await readCasesFile(flags, [...loaded.tools, ...(baseline?.tools ?? [])]);
   const project = { ...projectFromFlags(flags, loaded), cases };
   const { model, guards, faults } = project;
-  const armOf = (label: string): Arm => ({
+  const armOf = (label: string, edits: Edit[] = []): Arm => ({
     label,
-    variant: { id: label, name: label, edits: [] },
+    variant: { id: label, name: label, edits },
     model,
     guards,
     faults,
   });
-  const arms = [armOf(path ?? flags.cases)];
+  const edits = await readFittingEdits(flags.edits, loaded.tools);
+  const label = path ?? flags.cases;
+  const arms = [armOf(flags.edits === undefined ? label : `${label} with ${flags.edits}`, edits)];
   if (baseline) arms.unshift({ ...armOf(flags.against ?? ""), sources: baseline.sources });
+  else if (flags.edits !== undefined) arms.unshift(armOf(label));
   const plan = { ...planFromFlags(flags), name: `eval ${basename(flags.cases)}`, arms };
 
   const { experiments, projectId, close } = await openExperiments(path ?? flags.cases, flags, {

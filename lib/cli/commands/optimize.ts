@@ -95,16 +95,20 @@ export async function optimizeCommand(path: string, flags: OptimizeFlags): Promi
     const { optimizationId } = await optimizer.start(projectId, request);
     const view = (await watchOptimization(optimizer, optimizationId)) as OptimizationView;
     // The descriptions and their verdict are still worth having without a patch.
-    const patch = await patchFiles(path, loaded.sources, view.edits, sandbox).catch(
+    const { patch, refused } = await patchFiles(path, view.edits, sandbox).catch(
       (error: unknown) => {
         if (!isInputError(error)) throw error;
         view.notes.push(`There is no patch. ${error.message}`);
-        return "";
+        return { patch: "", refused: [] };
       },
     );
+    for (const { toolId, message } of refused)
+      view.notes.push(`The edit of \`${toolId}\` is not in the patch. ${message}`);
     const outcome = optimizeOutcome(view, patch, project.cases);
     console.log(
-      flags.json ? stringifyJson(outcome, 2) : optimizeReport(view, outcome, flags.patch),
+      flags.json
+        ? stringifyJson({ ...outcome, refused }, 2)
+        : optimizeReport(view, outcome, flags.patch),
     );
     const isBroken = hasError(loaded.problems);
     process.exitCode =

@@ -14,10 +14,11 @@ import type { GuardFlags, ModelFlags } from "../flags/run-flags";
 import { askApproval, askForResult, hasPerson } from "../input/ask-person";
 import { loadTools } from "../input/load-tools";
 import { NoWorkingTool } from "../input/no-working-tool";
+import { readFittingEdits } from "../input/read-edits";
 import { createTracePrinter } from "../output/run-trace";
 import { paint, plain, printProblems } from "../output/terminal";
 
-type RunFlags = ModelFlags & GuardFlags & { prompt: string; json?: boolean };
+type RunFlags = ModelFlags & GuardFlags & { prompt: string; edits?: string; json?: boolean };
 
 export async function run(path: string, flags: RunFlags): Promise<void> {
   if (!flags.prompt.trim()) throw new InputError("--prompt is empty. Give a question to ask.");
@@ -31,7 +32,7 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
     if (flags.json) console.log(stringifyJson(failed, 2));
     throw new NoWorkingTool(reason);
   }
-  const setup = setupFromFlags(flags, loaded);
+  const setup = setupFromFlags(flags, loaded, await readFittingEdits(flags.edits, loaded.tools));
   const apiKey = keyFromFlags(flags, setup.model);
   const seed = flags.seed ?? drawSeed();
 

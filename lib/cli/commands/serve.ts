@@ -5,6 +5,7 @@ import { startServer } from "@/lib/server/http/start-server";
 import { type DiskSource, followFile } from "@/lib/server/projects/follow-file";
 import { InputError } from "@/lib/utils/errors";
 import { readFromDisk } from "../input/read-tools";
+import { withFolder } from "../input/repository";
 import { untilStopped } from "../until-stopped";
 
 type ServeOptions = { port?: string; host?: string; dev?: boolean; worker?: boolean };
@@ -18,7 +19,7 @@ async function readFollowed(path: string): Promise<DiskSource> {
       `${path} describes servers or an API, which a project cannot follow. Serve without it, and drop it on the workbench.`,
     );
   }
-  return read;
+  return { ...read, source: withFolder(read) };
 }
 
 export async function serve(path: string | undefined, options: ServeOptions): Promise<void> {

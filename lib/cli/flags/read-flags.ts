@@ -1,4 +1,5 @@
 import type { Compiled } from "@/lib/domain/analysis";
+import type { Edit } from "@/lib/domain/edit";
 import { Fault } from "@/lib/domain/fault";
 import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
 import type { ModelSettings, ToolChoice } from "@/lib/domain/model";
@@ -106,9 +107,10 @@ export function projectFromFlags(
 export function setupFromFlags(
   flags: ModelFlags & GuardFlags,
   loaded: Compiled & { sources: Source[] },
+  edits: Edit[] = [],
 ): RunSetup {
   const project = projectFromFlags(flags, loaded);
-  return buildSetup(project, activeVariant(project), loaded);
+  return buildSetup(project, { ...activeVariant(project), edits }, loaded);
 }
 
 /** An endpoint named on the command line gets a key only if that is named too. */

@@ -1,43 +1,30 @@
-import { readFile } from "node:fs/promises";
-import { relative, resolve, sep } from "node:path";
-import type { Edit } from "@/lib/domain/edit";
-import type { Source } from "@/lib/domain/source";
+import type { Conflict, Edit } from "@/lib/domain/edit";
+import { subjectOf } from "@/lib/domain/edited-tool";
+import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/reach";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
-import { diffOfFile, patchSources } from "@/lib/sources/patch";
-import { InputError } from "@/lib/utils/errors";
+import { patchSources } from "@/lib/sources/patch";
+import { readFromDisk } from "../input/read-tools";
+import { withFolder } from "../input/repository";
 
-/** The folder that a source's paths start from: the one above as many parts as its first path has. */
-function rootOf(path: string, sources: Source[]): string {
-  const first = sources[0]?.files[0]?.path ?? "";
-  return resolve(path, ...first.split("/").map(() => ".."));
+export type Refusal = { toolId: string; message: string };
+export type FilePatch = { patch: string; refused: Refusal[]; notes: string[] };
+
+export function refusalOf({ edit, message }: Conflict): Refusal {
+  return { toolId: subjectOf(edit), message };
 }
 
-/**
- * The edits as a patch on the files as they are on disk. Its paths start from the current folder,
- * or from the tools' own if they lie outside it.
- */
+/** The edits as a patch on a TOOLS file and those that it imports, as they are on disk now. */
 export async function patchFiles(
   path: string,
-  sources: Source[],
   edits: Edit[],
   sandbox: Sandbox,
-): Promise<string> {
-  const root = rootOf(path, sources);
-  const isInside = !relative(process.cwd(), root).startsWith("..");
-  const after = (await patchSources(sources, edits, sandbox)).sources.flatMap(({ files }) => files);
-  let patch = "";
-  for (const [at, file] of sources.flatMap(({ files }) => files).entries()) {
-    const text = after[at]?.text ?? file.text;
-    if (text === file.text) continue;
-    const place = resolve(root, file.path);
-    const saved = await readFile(place, "utf8").catch(() => "");
-    if (saved !== file.text) {
-      throw new InputError(
-        `The descriptions are not in ${path} as it stands, so change them where they come from.`,
-      );
-    }
-    const name = relative(isInside ? process.cwd() : root, place).replaceAll(sep, "/");
-    patch += diffOfFile(name, saved, text);
+): Promise<FilePatch> {
+  const disk = await readFromDisk(path);
+  const text = disk.source.files[0]?.text ?? "";
+  if (looksLikeServers(text) || looksLikeOpenApi(text)) {
+    const message = `The tools are not in ${path} as it stands, so change them where they come from.`;
+    return { patch: "", refused: edits.map((edit) => refusalOf({ edit, message })), notes: [] };
   }
-  return patch;
+  const { diff, refused, notes } = await patchSources([withFolder(disk)], edits, sandbox);
+  return { patch: diff, refused: refused.map(refusalOf), notes };
 }

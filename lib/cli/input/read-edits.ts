@@ -1,0 +1,76 @@
+import { z } from "zod";
+import { type Conflict, Edit } from "@/lib/domain/edit";
+import { subjectOf } from "@/lib/domain/edited-tool";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { applyEdits, descriptionAt, withEdit } from "@/lib/schema/edits";
+import { checkInput } from "@/lib/server/check-input";
+import { didYouMean } from "@/lib/similarity/nearest-names";
+import { InputError, messageOf } from "@/lib/utils/errors";
+import { parseJsonOrThrow } from "@/lib/utils/json";
+import { readText } from "./read-text";
+
+const [describe, describeParameter, rename, disable, merge] = Edit.options;
+const GivenEdits = z.array(
+  z.discriminatedUnion("kind", [
+    describe.partial({ was: true }).strict(),
+    describeParameter.partial({ was: true }).strict(),
+    rename.strict(),
+    disable.strict(),
+    merge.strict(),
+  ]),
+);
+
+async function readJson(path: string): Promise<unknown> {
+  const text = await readText(path);
+  try {
+    return parseJsonOrThrow(text);
+  } catch (error) {
+    throw new InputError(`${path} is not JSON: ${messageOf(error)}.`);
+  }
+}
+
+/** The edits in an `--edits` file. Those that name a tool which does not exist are given apart. */
+export async function readEditsFile(
+  path: string,
+  tools: ToolSpec[],
+): Promise<{ edits: Edit[]; unknown: Conflict[] }> {
+  const given = checkInput(GivenEdits, await readJson(path), `The list of edits in ${path}`);
+  const merges = given.filter((edit) => edit.kind === "merge");
+  const byId = new Map(tools.map((tool) => [tool.id, tool]));
+  const ids = new Set([...byId.keys(), ...merges.map(({ name }) => name)]);
+  let edits: Edit[] = [];
+  const unknown: Conflict[] = [];
+
+  function currentText(edit: { toolId: string; path?: string[] }): string {
+    const tool =
+      byId.get(edit.toolId) ??
+      applyEdits(tools, merges.reduce(withEdit, edits)).tools.find(({ id }) => id === edit.toolId);
+    return (tool && descriptionAt(tool, edit.path)) ?? "";
+  }
+
+  for (const one of given) {
+    const edit = "text" in one ? { ...one, was: one.was ?? currentText(one) } : one;
+    const named = edit.kind === "merge" ? edit.branches : [edit];
+    const missing = named.find(({ toolId }) => !ids.has(toolId))?.toolId;
+    if (missing === undefined) edits = withEdit(edits, edit);
+    else {
+      const message = `There is no tool \`${missing}\`.${didYouMean(missing, [...ids])}`;
+      unknown.push({ edit, message });
+    }
+  }
+  return { edits, unknown };
+}
+
+/** For a command that runs the edited tools, where an edit that is left out would give a wrong result. */
+export async function readFittingEdits(
+  path: string | undefined,
+  tools: ToolSpec[],
+): Promise<Edit[]> {
+  if (path === undefined) return [];
+  const { edits, unknown } = await readEditsFile(path, tools);
+  const lines = [...unknown, ...applyEdits(tools, edits).conflicts].map(
+    ({ edit, message }) => `The edit of \`${subjectOf(edit)}\` in ${path} does not fit. ${message}`,
+  );
+  if (lines.length > 0) throw new InputError(lines.join("\n"));
+  return edits;
+}
