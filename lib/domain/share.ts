@@ -1,3 +1,5 @@
+import type { Json, JsonObject } from "./json";
+
 /** What a share holds beside the conversation. */
 export type ShareContents = {
   includeSource: boolean;
@@ -20,3 +22,8 @@ export type ShareLink = ShareContents & {
 
 /** Stands wherever something was left out of a share. */
 export const LEFT_OUT = "[left out of this share]";
+
+/** Whether a call's result is only a stand-in for one that a share left out. */
+export function isLeftOut(result: Json | undefined): boolean {
+  return result === LEFT_OUT || (result as JsonObject | null | undefined)?.error === LEFT_OUT;
+}

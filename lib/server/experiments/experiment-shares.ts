@@ -6,11 +6,10 @@ import type { ExperimentStore } from "@/lib/store/experiments/experiment-store";
 import { newToken } from "@/lib/store/ids";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { type Mask, maskKeys } from "@/lib/trace/share/mask";
-import { shareEvent, shareRun } from "@/lib/trace/share/share";
 import { InputError } from "@/lib/utils/errors";
 import type { Keyring } from "../keys/keys";
 import { viewOf } from "../runs/conversation";
-import { addressesOf } from "../sharing/shared-turns";
+import { addressesOf, sharedTurns } from "../sharing/shared-turns";
 import type { Experiments } from "./experiments";
 
 type Link = { url: string };
@@ -50,8 +49,12 @@ export function createExperimentShares(parts: {
     return read(id, maskKeys([...(await keyring.secrets()), ...new Set(addresses)]));
   }
 
-  const trialRun = async (id: string, runId: string) =>
-    (await store.hasRun(id, runId)) ? runStore.get(runId) : undefined;
+  const trial = (token: string, runId: string) =>
+    opening(token, async (id) => {
+      const run = (await store.hasRun(id, runId)) && (await runStore.get(runId));
+      const contents = { includeSource: false, includeSystem: true, includeResults: true };
+      return run ? sharedTurns(runStore, [run], contents, await keyring.secrets()) : undefined;
+    });
 
   return {
     async share(id) {
@@ -77,20 +80,8 @@ export function createExperimentShares(parts: {
         opening(token, async (id, mask) =>
           (await experiments.trials(id, filter))?.map((trial) => shareTrial(trial, mask)),
         ),
-      run: (token, runId) =>
-        opening(token, async (id, mask) => {
-          const run = await trialRun(id, runId);
-          if (!run) return undefined;
-          const events = await runStore.lightEvents(runId);
-          return [viewOf(shareRun({ ...run, events }, { includeSource: false, mask }))];
-        }),
-      event: (token, runId, seq) =>
-        opening(token, async (id, mask) => {
-          const run = await trialRun(id, runId);
-          const [event] = run ? await runStore.events(run, { from: seq, to: seq }) : [];
-          // A delta on its own cannot be masked, and viewers already have all of it.
-          return event && event.type !== "step-delta" ? shareEvent(event, mask) : undefined;
-        }),
+      run: async (token, runId) => (await (await trial(token, runId))?.read("light"))?.map(viewOf),
+      event: async (token, runId, seq) => (await trial(token, runId))?.event(runId, seq),
     },
   };
 }

@@ -2,13 +2,12 @@ import { z } from "zod";
 import type { RunEvent } from "@/lib/domain/event";
 import { newProject } from "@/lib/domain/new-project";
 import type { Run, RunView } from "@/lib/domain/run";
-import type { ShareLink, ShareOptions } from "@/lib/domain/share";
+import type { ShareContents, ShareLink, ShareOptions } from "@/lib/domain/share";
 import { DAY_MS } from "@/lib/domain/tally";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import type { ShareStore, StoredShare } from "@/lib/store/share-store";
-import { createOmitter } from "@/lib/trace/share/omit";
-import { createEventSharer, shareEvent } from "@/lib/trace/share/share";
+import { createEventSharer } from "@/lib/trace/share/share";
 import { questionOf } from "@/lib/trace/timeline/timeline";
 import { InputError } from "@/lib/utils/errors";
 import { fileStem } from "@/lib/utils/phrases";
@@ -18,7 +17,7 @@ import type { Keyring, Keys } from "../keys/keys";
 import type { Files } from "../projects/files";
 import { readWhetstoneFile, writeRunFile } from "../projects/project-file";
 import type { Projects } from "../projects/projects";
-import { viewOf } from "../runs/conversation";
+import { turnsUpTo, viewOf } from "../runs/conversation";
 import { asCopy } from "../runs/recovery";
 import type { Runs } from "../runs/runs";
 import { publishRunFile } from "./publish";
@@ -86,16 +85,22 @@ export function createShares(parts: {
     return { ...share, url: `${publicUrl}/s/${share.token}` };
   }
 
+  async function turnsOf(runId: string, contents: ShareContents): Promise<SharedTurns | undefined> {
+    const turns = await turnsUpTo(parts.runStore, runId);
+    if (turns.length === 0) return undefined;
+    return sharedTurns(parts.runStore, turns, contents, await keyring.secrets());
+  }
+
   async function find(token: string): Promise<SharedTurns | undefined> {
     const share = await store.get(token);
-    return share && sharedTurns(parts, share.runId, share);
+    return share && turnsOf(share.runId, share);
   }
 
   const read = async (token: string, weight: "light" | "whole"): Promise<Run[] | undefined> =>
     (await find(token))?.read(weight);
 
   async function copyOf(runId: string, options: unknown): Promise<Run[]> {
-    const shared = await sharedTurns(parts, runId, checked(options));
+    const shared = await turnsOf(runId, checked(options));
     if (!shared) throw gone();
     return (await shared.read("whole")).map(asCopy);
   }
@@ -120,29 +125,18 @@ export function createShares(parts: {
       const shared = await find(token);
       const run = shared?.turns.at(-1);
       if (!shared || !run) return undefined;
-      const omit = createOmitter(shared.rules, run.parent !== undefined);
-      const masked = createEventSharer(shared.rules.mask);
+      const share = createEventSharer(run, shared.rules);
       return (async function* () {
         // From the start, because what an event may show depends on those before it.
         for await (const events of runs.follow(run.id, -1, signal)) {
           if (!(await store.get(token))) return;
-          const fresh = events
-            .map((event) => masked(omit(event)))
-            .filter(({ seq }) => seq > afterSeq);
+          const fresh = events.map(share).filter(({ seq }) => seq > afterSeq);
           if (fresh.length > 0) yield fresh;
         }
       })();
     },
 
-    async event(token, runId, seq) {
-      const shared = await find(token);
-      const turn = shared?.turns.find(({ id }) => id === runId);
-      if (!shared || !turn || seq > (turn.to ?? seq)) return undefined;
-      const event = await runs.event(runId, seq);
-      // A delta on its own cannot be masked, and viewers already have all of it.
-      if (!event || event.type === "step-delta") return undefined;
-      return shareEvent(createOmitter(shared.rules, true)(event), shared.rules.mask);
-    },
+    event: async (token, runId, seq) => (await find(token))?.event(runId, seq),
 
     tools: async (token) => (await read(token, "light"))?.at(-1)?.setup.tools,
 

@@ -1,3 +1,4 @@
+import { isLeftOut } from "@/lib/domain/share";
 import { wordsOf } from "@/lib/similarity/words";
 import { groupBy } from "@/lib/utils/collections";
 import { canonicalJson } from "@/lib/utils/json";
@@ -35,8 +36,9 @@ export function isInjected({ notices }: CallRow): boolean {
   return notices.some(({ from }) => from === "fault");
 }
 
-export function isRecorded({ notices }: CallRow): boolean {
-  return !notices.some(({ kind }) => kind === "not-recorded");
+/** False where a transcript or a share leaves the result out, so that nothing can be said of it. */
+export function isRecorded({ notices, end }: CallRow): boolean {
+  return !isLeftOut(end?.result) && !notices.some(({ kind }) => kind === "not-recorded");
 }
 
 export function grouped(calls: CallRow[], keyOf: (call: CallRow) => string): CallRow[][] {

@@ -2,12 +2,12 @@ import { HARDENED } from "@/lib/domain/guard-presets";
 import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import type { Run, RunSetup } from "@/lib/domain/run";
-import { LEFT_OUT } from "@/lib/domain/share";
+import { isLeftOut, LEFT_OUT } from "@/lib/domain/share";
 import type { ToolSettings, ToolSpec } from "@/lib/domain/tool";
 import { createRecorder } from "../recorded-results";
 import { importOf } from "../timeline/timeline";
 import { toolsSource } from "../tools-source";
-import { WITHHELD_URL } from "./share";
+import { WITHHELD_URL } from "./share-setup";
 
 type Tools = Pick<Project, "sources" | "toolSettings"> & Partial<Project>;
 
@@ -51,7 +51,7 @@ function fromSpecs({ tools, faults, model }: RunSetup, runs: Run[]): Tools {
 /** What stands for a result that was left out is no answer to replay. */
 function withSharedResults(run: Run): Run {
   const events = run.events.filter(
-    (event) => event.type !== "call-end" || event.result !== LEFT_OUT,
+    (event) => event.type !== "call-end" || !isLeftOut(event.result),
   );
   return { ...run, events };
 }

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { maskKeys, maskStream, maskValue } from "./mask";
-import { shareEvent } from "./share";
+import { createEventSharer, shareRules } from "./share";
 
 const BODY = "Zq7x".repeat(9);
 const mask = maskKeys(["CANARY-7731", "none"]);
@@ -63,7 +63,12 @@ test("a stream hides what the whole text hides, wherever it is cut", () => {
 
 test("an opening that ends inside a key shows none of it", () => {
   const end = { type: "call-end", seq: 1, at: 1, callId: "a", outcome: "ok", fullLength: 9999 };
-  expect(shareEvent({ ...end, result: "Found CANARY-77" }, mask).result).toBe("Found ");
+  expect(
+    createEventSharer(
+      {},
+      shareRules({ includeSystem: true, includeResults: true }, mask, []),
+    )({ ...end, result: "Found CANARY-77" }).result,
+  ).toBe("Found ");
 });
 
 test("a word of many megabytes is masked like any other", () => {
