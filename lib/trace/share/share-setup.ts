@@ -153,6 +153,7 @@ export function filterSetup(setup: RunSetup, rules: ShareRules): RunSetup {
     id: "keep",
     // The system prompt is often written in the source too.
     files: listOf({ path: "keep", text: rules.hideQuotes }),
+    folder: "keep",
     aliases: whole,
     zod: "keep",
     // Of an MCP server, only the list of its tools is shared.
