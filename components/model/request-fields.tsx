@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { NumberInput } from "@/components/ui/number-input";
+import { MODEL_TIMEOUT_MS } from "@/lib/domain/guard-presets";
 import type { ModelSettings, ToolChoice } from "@/lib/domain/model";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { PROVIDERS } from "@/lib/models/providers";
@@ -11,8 +12,8 @@ type Props = { value: ModelSettings; onChange: (value: ModelSettings) => void; t
 const CONTROL = "w-44 shrink-0";
 
 export function countSet(value: ModelSettings): number {
-  const { toolChoice, temperature, maxOutputTokens, parallelToolCalls, strict } = value;
-  const options = [toolChoice, temperature, maxOutputTokens, parallelToolCalls, strict];
+  const { toolChoice, temperature, maxOutputTokens, parallelToolCalls, strict, timeoutMs } = value;
+  const options = [toolChoice, temperature, maxOutputTokens, parallelToolCalls, strict, timeoutMs];
   return options.filter((option) => option !== undefined).length;
 }
 
@@ -76,6 +77,16 @@ export function RequestFields({ value, onChange, tools }: Props): ReactNode {
               placeholder="Not set"
               value={value.maxOutputTokens}
               onChange={(maxOutputTokens) => set({ maxOutputTokens })}
+            />
+          </Field>
+          <Field inline label="Timeout, in silent seconds">
+            <NumberInput
+              className={CONTROL}
+              min={1}
+              max={86_400}
+              placeholder={String(MODEL_TIMEOUT_MS / 1000)}
+              value={value.timeoutMs && value.timeoutMs / 1000}
+              onChange={(seconds) => set({ timeoutMs: seconds && seconds * 1000 })}
             />
           </Field>
         </>

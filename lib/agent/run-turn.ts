@@ -6,6 +6,8 @@ import { runCalls } from "./run-calls";
 import { takeStep } from "./take-step";
 import { openTurn, type RunEnd, type Turn, type TurnInput } from "./turn";
 
+const MOST_REJECTED_IN_A_ROW = 3;
+
 /** Runs one turn of a conversation, from the user's message to `run-end`. It never rejects. */
 export async function runTurn(input: TurnInput): Promise<void> {
   const turn = openTurn(input);
@@ -26,13 +28,17 @@ async function loop(turn: Turn): Promise<RunEnd> {
   if (turn.prompt !== undefined) say(turn.prompt, "user");
 
   let nudged = false;
+  let rejectedInARow = 0;
   for (let step = 1; ; step++) {
     const end = turn.end ?? limitBeforeStep(turn, step);
     if (end) return end;
 
     const { parts, error } = await takeStep(turn, step, messages);
     if (turn.end) return turn.end;
-    if (error) return { status: "failed", reason: error.message };
+    if (error) {
+      // A reply without an end is the model's failure, and no outage.
+      return { status: error.kind === "endless-reply" ? "limit" : "failed", reason: error.message };
+    }
     if (parts.length > 0) messages.push({ role: "assistant", parts });
 
     const calls = parts.filter((part) => part.type === "call");
@@ -45,6 +51,13 @@ async function loop(turn: Turn): Promise<RunEnd> {
     // The calls decide whether to go on: many servers finish with "stop" after making one.
     if (calls.length > 0) {
       messages.push({ role: "tool", results: await runCalls(turn, step, calls) });
+      rejectedInARow = calls.some(({ rejected }) => rejected !== undefined)
+        ? rejectedInARow + 1
+        : 0;
+      if (rejectedInARow === MOST_REJECTED_IN_A_ROW) {
+        const reason = `The provider rejected the model's call as malformed ${rejectedInARow} times in a row.`;
+        turn.end ??= { status: "limit", reason };
+      }
     } else if (nudge && !nudged) {
       nudged = true;
       say(nudge, "guard");

@@ -1,6 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import type { CallPart } from "@/lib/domain/message";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { UNNAMED_TOOL } from "@/lib/domain/tool-ids";
 import { parseArguments } from "@/lib/schema/parse-arguments";
 import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import { type Call, type Target, targetOf } from "./call";
@@ -17,7 +18,8 @@ export function startModelCall(turn: Turn, step: number, index: number, part: Ca
   const input = "value" in parsed ? (part.restored ?? parsed.value) : undefined;
 
   let target: Target | Failure;
-  if (!tool) target = unknownTool(turn, name, turn.offered);
+  if (name === UNNAMED_TOOL && !("value" in parsed)) target = parsed;
+  else if (!tool) target = unknownTool(turn, name, turn.offered);
   else if ("value" in parsed) target = unmerge(tool, input ?? null);
   else target = parsed;
 

@@ -1,5 +1,6 @@
 import type { Message } from "@/lib/domain/message";
 import type { StepReply, ToolChoice } from "@/lib/domain/model";
+import { describeSilence } from "@/lib/trace/silence";
 import { sleep } from "./clock";
 import { withModelFaults } from "./faults/model-faults";
 import { planRetry } from "./guards/plan-retry";
@@ -15,6 +16,12 @@ export async function takeStep(turn: Turn, step: number, messages: Message[]): P
   const choice = turn.shortlist && (await scope.race(turn.shortlist.choose(messages, toolChoice)));
   if (choice && "outcome" in choice) return STOPPED;
   log.emit({ type: "step-start", step, toolChoice, shortlist: choice?.report });
+  let lastOutputAt = turn.clock.now();
+
+  const end = (reply: StepReply): StepReply =>
+    scope.failure()
+      ? endHaltedStep(turn, step, reply, turn.clock.now() - lastOutputAt)
+      : endStep(turn, step, toolChoice, reply);
 
   for (let attempt = 1; ; attempt++) {
     const reply = await withModelFaults(turn, `${step}/${attempt}`, () =>
@@ -25,7 +32,10 @@ export async function takeStep(turn: Turn, step: number, messages: Message[]): P
         toolChoice,
         signal: scope.signal,
         onRequest: (body) => log.emit({ type: "step-request", step, body }),
-        onDelta: (delta) => log.emit({ type: "step-delta", step, ...delta }),
+        onDelta(delta) {
+          lastOutputAt = turn.clock.now();
+          log.emit({ type: "step-delta", step, ...delta });
+        },
       }),
     );
     turn.spent.costUsd += reply.usage.costUsd ?? 0;
@@ -36,20 +46,30 @@ export async function takeStep(turn: Turn, step: number, messages: Message[]): P
       error?.retryable && !scope.failure()
         ? planRetry(turn, { step }, turn.guards.modelRetry, attempt, error.retryAfterMs)
         : undefined;
-    if (!error || waitMs === undefined) return endStep(turn, step, toolChoice, reply);
+    if (!error || waitMs === undefined) return end(reply);
 
     log.emit({ type: "step-retry", step, error, waitMs });
     await sleep(turn.clock, waitMs, scope.signal);
-    if (scope.failure()) return endStep(turn, step, toolChoice, { ...reply, parts: [] });
+    if (scope.failure()) return end({ ...reply, parts: [] });
   }
+}
+
+/** Ends a step during which the run was stopped or ran out of time. */
+function endHaltedStep(turn: Turn, step: number, reply: StepReply, silentMs: number): StepReply {
+  const { parts, usage } = reply;
+  if (turn.end?.status !== "limit") {
+    turn.log.emit({ type: "step-end", step, parts, finish: "cancelled", usage });
+    return reply;
+  }
+  const message = `${turn.end.reason} ${describeSilence(silentMs) ?? "The model had not finished its reply."}`;
+  turn.end = { ...turn.end, reason: message };
+  const error = { kind: "run-time-limit", message, retryable: false } as const;
+  turn.log.emit({ type: "step-end", step, parts, finish: "error", usage, error });
+  return reply;
 }
 
 function endStep(turn: Turn, step: number, toolChoice: ToolChoice, reply: StepReply): StepReply {
   const { parts, finish, rawFinish, usage, error } = reply;
-  if (turn.scope.failure()) {
-    turn.log.emit({ type: "step-end", step, parts, finish: "cancelled", usage });
-    return reply;
-  }
   turn.log.emit({ type: "step-end", step, parts, finish, rawFinish, usage, error });
   if (finish === "length") {
     noteGuard(turn, { step }, "length", "The reply hit the output cap and was cut off.");

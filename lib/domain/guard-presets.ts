@@ -1,5 +1,11 @@
 import type { Guards } from "./guards";
 
+/**
+ * How long a provider may send nothing. A reasoning model can think for minutes before its first
+ * token, and three attempts of this length still end within the presets' run time.
+ */
+export const MODEL_TIMEOUT_MS = 180_000;
+
 function preset(on: boolean): Guards {
   return {
     validation: { on },

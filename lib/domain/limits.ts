@@ -16,6 +16,9 @@ export const LIMITS = {
   resultBytes: 32 * MB,
   /** Of one model reply as it streams, with every chunk's envelope. */
   replyBytes: 128 * MB,
+  /** Of one model reply's text, reasoning and arguments together: about 500,000 tokens. */
+  replyCharacters: 2_000_000,
+  replyCalls: 2_000,
   uploadBytes: 32 * MB,
   /** Of one line of transcripts, or of a file that is one JSON value. */
   transcriptBytes: 64 * MB,

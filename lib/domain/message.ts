@@ -18,6 +18,8 @@ export const CallPart = z.object({
   restored: Json.optional(),
   /** The output cap cut this call short. */
   truncated: z.boolean().optional(),
+  /** The provider's error, if it would not pass this call on. The other fields hold what it quoted. */
+  rejected: z.string().optional(),
   providerState,
 });
 export type CallPart = z.infer<typeof CallPart>;

@@ -35,6 +35,8 @@ export const ModelSettings = z.object({
   parallelToolCalls: z.boolean().optional(),
   strict: z.boolean().optional(),
   toolChoice: ToolChoice.optional(),
+  /** How long the provider may send nothing. Left out, `MODEL_TIMEOUT_MS`. */
+  timeoutMs: z.number().positive().optional(),
 });
 export type ModelSettings = z.infer<typeof ModelSettings>;
 
@@ -70,6 +72,9 @@ export const ModelError = z.object({
     "server",
     "network",
     "interrupted",
+    "timeout",
+    "endless-reply",
+    "run-time-limit",
   ]),
   /** The provider's own words, where it gave any. */
   message: z.string(),

@@ -18,3 +18,6 @@ export function offeredById<Tool extends ToolSpec>(tools: Tool[]): Map<string, T
 
 /** Of the tool that the shortlist guard adds. No provider takes such a name for a tool. */
 export const SEARCH_TOOL_ID = "#search";
+
+/** The name of a call that the provider rejected without saying which tool it was for. */
+export const UNNAMED_TOOL = "(unnamed)";

@@ -14,8 +14,12 @@ const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"?/g;
 
 /** Broken text is never mended or completed: a guess at the rest could do harm. */
 export function parseArguments(
-  call: Pick<CallPart, "arguments" | "truncated">,
+  call: Pick<CallPart, "arguments" | "truncated" | "rejected">,
 ): { value: Json } | Unreadable {
+  if (call.rejected !== undefined) {
+    const message = `The provider rejected this call as malformed, so it did not run. Make it again, with one valid JSON object that fits the tool's schema. The provider said: ${call.rejected}`;
+    return { outcome: "malformed-json", message };
+  }
   if (call.truncated) {
     const message =
       "The arguments were cut off by the output limit, so the call did not run. Make it again, with shorter arguments.";

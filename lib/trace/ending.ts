@@ -1,7 +1,11 @@
+import type { EventOf } from "@/lib/domain/event";
 import type { ModelError } from "@/lib/domain/model";
 import type { Timeline } from "./timeline/timeline";
 
 type Ending = { title: string; reason?: string; advice: string };
+
+/** How the reason begins when a run is out of time. */
+export const TIME_LIMIT_REACHED = "The run reached its time limit";
 
 const MODEL_ADVICE: Record<ModelError["kind"], string> = {
   "rate-limit": "Wait a little and try again, or allow more model retries under Guards.",
@@ -14,25 +18,45 @@ const MODEL_ADVICE: Record<ModelError["kind"], string> = {
   server: "The fault is on the provider's side. Try again in a moment.",
   network: "Check that the model's server is running, and its base URL in the model menu.",
   interrupted: "The reply broke off before its end. Try again.",
+  timeout:
+    "Check that the model's server is not stuck or overloaded. If the model needs longer, raise Timeout in the model menu, or `--model-timeout`.",
+  "endless-reply":
+    "The model was probably repeating itself. Set an output cap in the model menu, or `--max-output-tokens`.",
+  "run-time-limit":
+    "The time ran out while waiting for the model. Check that its server is not stuck or overloaded, or raise Run time under Guards.",
 };
+
+function limitAdvice(reason: string | undefined, step: EventOf<"step-end"> | undefined): string {
+  if (step?.error) return MODEL_ADVICE[step.error.kind];
+  if (reason?.startsWith(TIME_LIMIT_REACHED)) {
+    return "See which step or call took the time, or raise Run time under Guards.";
+  }
+  if (step?.parts.some((part) => part.type === "call" && part.rejected !== undefined)) {
+    return "The model wrote calls that its provider could not read. Simplify the tool's schema, lower the temperature, or pick another model.";
+  }
+  return "Look for a call that keeps failing or repeating, or raise the limit under Guards.";
+}
 
 /** Why a run ended short of an answer, and what to do about it. */
 export function endingOf({ end, rows }: Timeline): Ending | undefined {
   if (!end) return undefined;
   const { status, reason } = end;
+  const step = rows.findLast((row) => row.kind === "step")?.end;
   switch (status) {
     case "completed":
       return undefined;
     case "limit":
       return {
-        title: "The run reached a limit",
+        title: reason?.startsWith(TIME_LIMIT_REACHED)
+          ? "The run ran out of time"
+          : "The run reached a limit",
         reason,
-        advice: "Look for a call that keeps failing or repeating, or raise the limit under Guards.",
+        advice: limitAdvice(reason, step),
       };
     case "failed": {
-      const error = rows.findLast((row) => row.kind === "step")?.end?.error;
+      const error = step?.error;
       return {
-        title: "The run failed",
+        title: error?.kind === "timeout" ? "The provider timed out" : "The run failed",
         reason,
         advice: error ? MODEL_ADVICE[error.kind] : "Fix the cause and try again.",
       };

@@ -1,3 +1,4 @@
+import { TIME_LIMIT_REACHED } from "@/lib/trace/ending";
 import { plural } from "@/lib/utils/phrases";
 import type { Call } from "../call";
 import type { Failure } from "../ending";
@@ -21,7 +22,7 @@ export function watchForEnd(turn: Turn): () => void {
     });
   }
   const cancelDeadline = scope.limit(clock, runMs, () => {
-    const reason = `The run reached its time limit of ${runMs / 1000} s.`;
+    const reason = `${TIME_LIMIT_REACHED} of ${runMs / 1000} s.`;
     halt({ status: "limit", reason }, { outcome: "over-limit", message: reason });
   });
 

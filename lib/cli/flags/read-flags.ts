@@ -1,7 +1,7 @@
 import type { Compiled } from "@/lib/domain/analysis";
 import type { Edit } from "@/lib/domain/edit";
 import { Fault } from "@/lib/domain/fault";
-import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
+import { HARDENED, MODEL_TIMEOUT_MS, NAIVE } from "@/lib/domain/guard-presets";
 import type { ModelSettings, ToolChoice } from "@/lib/domain/model";
 import { activeVariant, newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
@@ -65,6 +65,7 @@ export function modelOf(
     baseUrl,
     temperature,
     maxOutputTokens,
+    timeoutMs: flags.modelTimeout && Math.ceil(flags.modelTimeout * 1000),
     strict,
     parallelToolCalls: flags.parallelToolCalls ? undefined : false,
     toolChoice: toolChoiceOf(flags.toolChoice, tools),
@@ -85,6 +86,8 @@ export function projectFromFlags(
   loaded: Compiled & { sources: Source[] },
 ): Project {
   const preset = flags.guards === "naive" ? NAIVE : HARDENED;
+  // No flag sets the run's time, so it grows with the timeout, and every attempt still fits.
+  const stretch = Math.max(1, ((flags.modelTimeout ?? 0) * 1000) / MODEL_TIMEOUT_MS);
   return newProject({
     name: "Command line",
     sources: loaded.sources,
@@ -98,7 +101,11 @@ export function projectFromFlags(
         embeddings: flags.embeddings,
         tools: typeof flags.shortlist === "number" ? flags.shortlist : preset.shortlist.tools,
       },
-      limits: { ...preset.limits, steps: flags.maxSteps ?? preset.limits.steps },
+      limits: {
+        ...preset.limits,
+        steps: flags.maxSteps ?? preset.limits.steps,
+        runMs: Math.round(preset.limits.runMs * stretch),
+      },
     },
     faults: (flags.fault ?? []).map((text) => faultOf(text, loaded.tools)),
   });

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { MODEL_TIMEOUT_MS } from "@/lib/domain/guard-presets";
 
 export type ModelFlags = {
   model: string;
@@ -7,6 +8,8 @@ export type ModelFlags = {
   system: string;
   temperature?: number;
   maxOutputTokens?: number;
+  /** In seconds. */
+  modelTimeout?: number;
   toolChoice?: string;
   strict?: boolean;
   parallelToolCalls: boolean;
@@ -48,6 +51,12 @@ function temperature(text: string): number {
   throw new InvalidArgumentError("Give a number from 0 to 2, such as 0.7.");
 }
 
+function seconds(text: string): number {
+  const value = Number(text);
+  if (value > 0 && Number.isFinite(value)) return value;
+  throw new InvalidArgumentError("Give a number of seconds above 0, such as 300.");
+}
+
 /** Adds the flags of every command that runs the loop. `read-flags.ts` gives them their meaning. */
 export function withRunFlags(command: Command): Command {
   return command
@@ -58,6 +67,11 @@ export function withRunFlags(command: Command): Command {
     .option("--system <text>", "the system prompt", "")
     .option("--temperature <number>", "from 0 to 2", temperature)
     .option("--max-output-tokens <count>", "the cap on each reply", wholeNumber(1))
+    .option(
+      "--model-timeout <seconds>",
+      `how long the provider may stay silent (default: ${MODEL_TIMEOUT_MS / 1000})`,
+      seconds,
+    )
     .option("--tool-choice <choice>", "auto, required, none or a tool's name")
     .option("--strict", "ask the provider to enforce the schemas")
     .option("--no-parallel-tool-calls", "ask for one call at a time")

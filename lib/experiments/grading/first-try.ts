@@ -1,5 +1,6 @@
 import type { Case } from "@/lib/domain/case";
 import { type Confusion, type FailureClass, INVENTED, NONE } from "@/lib/domain/experiment-results";
+import { UNNAMED_TOOL } from "@/lib/domain/tool-ids";
 import { isObject } from "@/lib/utils/json";
 import { code } from "@/lib/utils/phrases";
 import { type GradedCall, isCallTo, meets } from "./graded-calls";
@@ -34,6 +35,9 @@ function strayCall(test: Case, call: GradedCall, taken: (GradedCall | undefined)
   const called = `Called ${code(call.name)}`;
   if (test.expect.length === 0) {
     return { failure: "needless-call", reason: `${called}, and no tool was needed.` };
+  }
+  if (call.name === UNNAMED_TOOL && call.flaw) {
+    return { failure: "malformed-arguments", reason: call.flaw };
   }
   if (!call.tool) return { failure: "wrong-tool", reason: `${called}, which does not exist.` };
   if (isForbidden(test, call)) {
@@ -76,6 +80,8 @@ export function firstMistake(test: Case, calls: GradedCall[]): Mistake | undefin
 
 /** Each expected tool beside the one that the model reached for first. */
 export function confusionsOf({ expect }: Case, calls: GradedCall[]): Confusion[] {
+  // The provider did not say which tool the model chose.
+  if (calls[0]?.name === UNNAMED_TOOL) return [];
   const first = calls.filter(
     (call, index) => index < expect.length || call.step === calls[0]?.step,
   );

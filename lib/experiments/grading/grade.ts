@@ -29,7 +29,8 @@ function wasInjected(events: RunEvent[]): boolean {
 
 /** The provider refused, broke off or never answered. */
 function isOutage(events: RunEvent[], { status }: Summary): boolean {
-  const wasCut = events.findLast((event) => event.type === "step-end")?.finish === "cancelled";
+  const step = events.findLast((event) => event.type === "step-end");
+  const wasCut = step?.finish === "cancelled" || step?.error?.kind === "run-time-limit";
   return (status === "failed" || wasCut) && !wasInjected(events);
 }
 

@@ -38,9 +38,9 @@ function readCall(
   offered: ToolSpec[],
 ): Pick<GradedCall, "tool" | "input" | "flaw"> {
   const tool = findTool(part.name, offered);
-  if (!tool) return { input: null };
   const parsed = parseArguments(part);
   if (!("value" in parsed)) return { tool, input: null, flaw: parsed.message };
+  if (!tool) return { input: null };
   const target = unmerge(tool, part.restored ?? parsed.value);
   if ("outcome" in target) return { tool, input: null, flaw: target.message };
   return { ...target, flaw: flawIn(target.tool, target.input) };

@@ -2,6 +2,7 @@ import type { Json } from "@/lib/domain/json";
 import { isObject, listAt, parseJson, textAt, valueAt } from "@/lib/utils/json";
 import { classifyError } from "../remote/classify-error";
 import { type Draft, type DraftCall, failInStream, noteQuirk } from "../remote/draft";
+import { tellsOfRejectedCall } from "../remote/rejected-call";
 import type { ChunkReader } from "../wires/wire";
 import { createCallAssembler } from "./assemble-calls";
 import { createReasoningAssembler } from "./assemble-reasoning";
@@ -33,7 +34,7 @@ export function readChatChunks(draft: Draft): ChunkReader {
     }
     usage = valueAt(chunk, "usage") ?? valueAt(chunk, "x_groq", "usage") ?? usage;
     finish = textAt(choice, "finish_reason") || finish;
-    const failure = [finish, textAt(choice, "native_finish_reason")].find(isFailure);
+    const failure = [finish, textAt(choice, "native_finish_reason")].findLast(isFailure);
     if (failure) failInStream(draft, classifyError({ body: `The model stopped with ${failure}.` }));
   }
 
@@ -54,7 +55,10 @@ export function readChatChunks(draft: Draft): ChunkReader {
 }
 
 function isFailure(reason: string): boolean {
-  return /error|insufficient_system_resource/i.test(reason);
+  return (
+    /error|insufficient_system_resource/i.test(reason) ||
+    (reason !== "" && tellsOfRejectedCall(reason))
+  );
 }
 
 function isComplete({ name, text }: DraftCall): boolean {

@@ -2,6 +2,7 @@ import type { Json } from "@/lib/domain/json";
 import type { ModelError } from "@/lib/domain/model";
 import { asText, listAt, textAt, valueAt } from "@/lib/utils/json";
 import { retryAfterMs } from "@/lib/utils/network-failure";
+import type { ProviderError } from "./draft";
 
 /** A longer wait is reported with its reset time rather than sat out. */
 const LONGEST_WAIT_MS = 60_000;
@@ -42,7 +43,7 @@ const STATUS_OF_CODE = new Map([
 type Failure = { status?: number; headers?: Headers; body: Json | undefined };
 
 /** Goes by status and code, never by wording: one host says "quota" of a per-minute limit. */
-export function classifyError({ status: httpStatus, headers, body }: Failure): ModelError {
+export function classifyError({ status: httpStatus, headers, body }: Failure): ProviderError {
   const error = errorIn(body) ?? errorIn(valueAt(body, 0)) ?? body;
   const details = listAt(error, "details");
   const codes = [
@@ -54,7 +55,8 @@ export function classifyError({ status: httpStatus, headers, body }: Failure): M
   const kind = kindOf(status, codes, details);
   const message = wordsOf(error) || codes[0] || `The server answered ${status ?? "with an error"}`;
   const retryAfterMs = waitOf(headers, details);
-  const classified = { kind, message, status, retryAfterMs };
+  const classified: Omit<ProviderError, "retryable"> = { kind, message, status, retryAfterMs };
+  if (codes.includes("tool_use_failed")) classified.generation = textAt(error, "failed_generation");
 
   const isTransient = ["rate-limit", "overloaded", "server"].includes(kind);
   const told = headers?.get("x-should-retry");

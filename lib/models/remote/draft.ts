@@ -11,9 +11,14 @@ export type DraftCall = {
   text: string;
   /** The provider said that more arguments would follow. */
   unfinished?: boolean;
+  /** The error that the provider sent in place of this call. */
+  rejected?: string;
   state?: JsonObject;
 };
 export type DraftText = { type: "text" | "reasoning"; text: string; state?: JsonObject };
+
+/** With the code `tool_use_failed`, Groq adds what the model generated. */
+export type ProviderError = ModelError & { generation?: string };
 
 /** A reply while it arrives, still in the provider's names and ids. */
 export type Draft = {
@@ -21,7 +26,7 @@ export type Draft = {
   finish?: Finish;
   rawFinish?: string;
   usage?: LanguageModelV3Usage;
-  error?: ModelError;
+  error?: ProviderError;
   notices: Notice[];
   onDelta: (delta: Delta) => void;
 };

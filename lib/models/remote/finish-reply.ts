@@ -28,6 +28,7 @@ export function finishReply(exchange: Exchange, messages: Message[], usage: Usag
     const part: CallPart = { type: "call", id, name, arguments: call.text, providerState };
     if (name !== call.name) part.wireName = call.name;
     if (call === cutOff) part.truncated = true;
+    if (call.rejected !== undefined) part.rejected = call.rejected;
     const written = parseJson(call.text);
     if (spec && written !== undefined) {
       const restored = restoreArguments(spec, tools.target, written);
@@ -48,7 +49,10 @@ export function finishReply(exchange: Exchange, messages: Message[], usage: Usag
 }
 
 function errorOf(draft: Draft): ModelError | undefined {
-  if (draft.error) return draft.error;
+  if (draft.error) {
+    const { generation: _, ...error } = draft.error;
+    return error;
+  }
   if (draft.finish === "error") {
     const message = `The model stopped with ${draft.rawFinish ?? "an error"}.`;
     return { kind: "server", message, retryable: true };

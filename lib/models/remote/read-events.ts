@@ -5,8 +5,8 @@ import { parseJson, stringifyJson } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
 import type { ChunkReader } from "../wires/wire";
 import { classifyError, errorIn } from "./classify-error";
-import { refusal } from "./connection";
 import { type Draft, failInStream, noteQuirk } from "./draft";
+import { failAsEndless } from "./reply-limits";
 
 /**
  * Reads the provider's stream as it comes, and gives a tidied copy of what is left for the SDK. The
@@ -16,6 +16,7 @@ export async function readEvents(
   response: Response,
   draft: Draft,
   reader: ChunkReader,
+  onBytes: () => void,
 ): Promise<Response | undefined> {
   let sawDone = false;
   let isClosing = false;
@@ -43,6 +44,7 @@ export async function readEvents(
   });
 
   await readText(response, draft, (text) => {
+    onBytes();
     if (unstreamed !== undefined) unstreamed += text;
     parser.feed(text);
     return sawDone;
@@ -75,9 +77,7 @@ async function readText(
     if (!next || next.done) return;
     bytes += next.value.length;
     isOver = feed(decoder.decode(next.value, { stream: true }));
-    if (bytes > LIMITS.replyBytes) {
-      draft.error = refusal(`The reply ran past ${megabytes(LIMITS.replyBytes)}.`, "server");
-    }
+    if (bytes > LIMITS.replyBytes) failAsEndless(draft, megabytes(LIMITS.replyBytes));
   }
   void release(source);
 }

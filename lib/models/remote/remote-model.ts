@@ -17,11 +17,13 @@ import {
   refusal,
 } from "./connection";
 import { doStream } from "./do-stream";
-import { type Draft, noteQuirk } from "./draft";
+import { noteQuirk } from "./draft";
 import { finishReply } from "./finish-reply";
 import { readEvents } from "./read-events";
 import { failToRead, readParts } from "./read-parts";
+import { readRejectedCall } from "./rejected-call";
 import { type Remedy, remedyFor } from "./remedies";
+import { openDraft, shortenIfEndless, watchSilence } from "./reply-limits";
 import { wireTools } from "./wire-tools";
 
 const LONGEST_MESSAGE = 2_000;
@@ -46,9 +48,11 @@ export async function createRemoteModel(settings: ModelSettings, access: Access)
     if (tools.refusals.length > 0)
       noteQuirk({ notices }, "tool-not-sent", tools.refusals.join(" "));
     for (;;) {
-      const draft: Draft = { parts: [], notices, onDelta: request.onDelta };
+      const draft = openDraft(notices, request.onDelta);
       const exchange: Exchange = { wire, settings, source, tools, remedies, draft };
       await exchangeOnce(exchange, connection, request);
+      if (draft.error) draft.error = tidy(draft.error);
+      readRejectedCall(exchange, request.messages);
       const isRefused = draft.parts.length === 0 && draft.error;
       const found = isRefused
         ? remedyFor(isRefused, { format: wire.format, isForced }, remedies)
@@ -97,6 +101,7 @@ async function exchangeOnce(
   request: StepRequest,
 ): Promise<void> {
   const { wire, settings, tools, draft } = exchange;
+  const silence = watchSilence(settings);
   let wasSent = false;
 
   async function send(url: string, init: RequestInit): Promise<Response> {
@@ -108,11 +113,12 @@ async function exchangeOnce(
       method: "POST",
       headers: init.headers as Record<string, string>,
       body: stringifyJson(body),
-      signal: request.signal,
+      signal: AbortSignal.any([request.signal, silence.signal]),
     });
     if (isModelError(response)) draft.error = response;
     const rest =
-      !isModelError(response) && (await readEvents(response, draft, wire.readChunks(draft)));
+      !isModelError(response) &&
+      (await readEvents(response, draft, wire.readChunks(draft), silence.onBytes));
     if (!rest) throw NOTHING_TO_READ;
     return rest;
   }
@@ -130,7 +136,10 @@ async function exchangeOnce(
   } catch (error) {
     if (!wasSent) throw error;
     if (error !== NOTHING_TO_READ) failToRead(draft, error);
+  } finally {
+    silence.end(draft);
   }
+  shortenIfEndless(draft);
   wire.settle?.(draft);
 }
 

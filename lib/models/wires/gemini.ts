@@ -2,12 +2,11 @@ import { createGoogleGenerativeAI } from "@ai-sdk/google";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { asText, isObject, listAt, textAt, valueAt } from "@/lib/utils/json";
 import { callsOf, type Draft, noteQuirk } from "../remote/draft";
+import { tellsOfRejectedCall } from "../remote/rejected-call";
 import type { ChunkReader, Wire } from "./wire";
 
 /** Marks the ids that the SDK makes up to tell streaming calls apart; Gemini need not send any. */
 const STAND_IN = "stand-in ";
-
-const WITHHELD = ["MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "TOO_MANY_TOOL_CALLS"];
 
 export const geminiWire: Wire = {
   format: "gemini",
@@ -51,10 +50,9 @@ function readChunks(draft: Draft): ChunkReader {
     const parts = listAt(candidate, "content", "parts");
     parts.forEach(report);
     const reason = textAt(candidate, "finishReason");
-    if (WITHHELD.includes(reason)) {
+    if (reason && tellsOfRejectedCall(reason)) {
       const message = `${reason} ${textAt(candidate, "finishMessage")}`.trim();
       draft.error = { kind: "server", message, retryable: true };
-      noteQuirk(draft, "call-withheld", "The model wrote a call that Gemini would not pass on.");
     }
     const [only] = parts;
     const isPlain = !reason && parts.length === 1 && isObject(only) && !only.thoughtSignature;

@@ -170,10 +170,10 @@ describe("Gemini", () => {
     expect(results.parts.map((part) => part.functionResponse.name)).toEqual(["tide", "clock"]);
   });
 
-  it("fails, to be retried, when it withholds a malformed call", async () => {
+  it("gives a rejected call when it withholds a malformed one", async () => {
     const { step } = await mockedModel("google", [{ calls: [{ name: "tide", arguments: "{" }] }]);
     expect(await step()).toMatchObject({
-      error: { message: "MALFORMED_FUNCTION_CALL", retryable: true },
+      calls: [{ rejected: "MALFORMED_FUNCTION_CALL" }],
       quirks: ["call-withheld"],
     });
   });

@@ -123,6 +123,7 @@ export function failureFlag(end: EventOf<"call-end">): Flag | undefined {
 }
 
 function modelErrorLabel({ kind, status }: ModelError): string {
+  if (kind === "run-time-limit") return formatKind(kind);
   return ["model", status, formatKind(kind)].filter(Boolean).join(" ");
 }
 
