@@ -2,12 +2,22 @@ import type { ReactNode } from "react";
 import { IntervalBar } from "@/components/charts/interval-bar";
 import { LineChart } from "@/components/charts/line-chart";
 import { Swatch } from "@/components/charts/swatch";
+import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/section";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
+import { standInCaveat } from "@/lib/experiments/results/verdict-words";
 import { formatCost, formatDuration } from "@/lib/trace/format";
+import { plural } from "@/lib/utils/phrases";
 import { armsOf, type ShownArm } from "./arms";
 
 const whole = (value: number): string => Math.round(value).toLocaleString("en");
+
+const RATES = [
+  { key: "passed", label: "Passed", hint: "both of the next two" },
+  { key: "firstTry", label: "First try", hint: "as the model wrote it" },
+  { key: "recovered", label: "After recovery", hint: "with repairs, retries" },
+] as const;
+const FIRST_REPLY_RATES = [{ key: "passed", label: "Passed", hint: "first reply only" }] as const;
 
 /** A column that no arm has a value for is left out. */
 const MEASURES: { label: string; hint: string; of: (arm: ShownArm) => string | undefined }[] = [
@@ -29,6 +39,11 @@ const MEASURES: { label: string; hint: string; of: (arm: ShownArm) => string | u
     hint: "tokens",
     of: ({ tokensSaved }) =>
       tokensSaved === undefined ? undefined : tokensSaved > 0 ? `~${whole(tokensSaved)}` : "none",
+  },
+  {
+    label: "Mocked",
+    hint: "calls in all",
+    of: ({ mocked }) => (mocked > 0 ? whole(mocked) : undefined),
   },
   {
     label: "Cost",
@@ -54,26 +69,32 @@ export function ArmTable({ view }: { view: ExperimentView }): ReactNode {
   const arms = armsOf(view);
   const { repeats, firstStep } = view.plan;
   const measures = MEASURES.filter(({ of }) => arms.some(of));
-  const rates = firstStep ? (["firstTry"] as const) : (["firstTry", "recovered"] as const);
+  const rates = firstStep ? FIRST_REPLY_RATES : RATES;
+  const caveat = standInCaveat(arms);
+  const measuredCases = Math.max(...arms.map((arm) => arm.measuredCases));
   return (
     <Section
       title="Pass rates"
       hint={`The band is the 95% interval.${firstStep ? "" : " A first try need only be right; after recovery, the calls must also have worked."}`}
     >
+      {caveat && (
+        <Callout tone="wait">
+          {caveat}
+          {measuredCases > 0 &&
+            ` “Passed” and “After recovery” are of the ${plural(measuredCases, "case")} with no such mock.`}
+        </Callout>
+      )}
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <div tabIndex={0} className="overflow-x-auto rounded-lg border">
         <table className="w-full text-left [&_:is(td,th)]:px-2 sm:[&_:is(td,th)]:px-3">
           <thead className="eyebrow whitespace-nowrap bg-canvas">
             <tr className="*:py-1.5 *:font-medium">
               <td className="min-w-28 sm:min-w-32" />
-              <th className="w-1/5">
-                First try <Hint>as the model wrote it</Hint>
-              </th>
-              {!firstStep && (
-                <th className="w-1/5">
-                  After recovery <Hint>with repairs, retries</Hint>
+              {rates.map(({ key, label, hint }) => (
+                <th key={key} className="w-1/6">
+                  {label} <Hint>{hint}</Hint>
                 </th>
-              )}
+              ))}
               {measures.map(({ label, hint }) => (
                 <th key={label} className="text-right">
                   {label} <Hint>{hint}</Hint>
@@ -87,15 +108,21 @@ export function ArmTable({ view }: { view: ExperimentView }): ReactNode {
                 <th scope="row" className="font-medium">
                   <ArmLabel arm={arm} />
                 </th>
-                {arm.trials === 0 ? (
+                {arm.rated === 0 ? (
                   <td colSpan={rates.length + measures.length} className="text-faint">
-                    No run has been graded.
+                    {arm.trials === 0
+                      ? "No run has been graded."
+                      : "No case has been graded in every arm."}
                   </td>
                 ) : (
                   <>
-                    {rates.map((rate) => (
-                      <td key={rate}>
-                        <IntervalBar value={arm[rate]} colour={arm.colour} />
+                    {rates.map(({ key }) => (
+                      <td key={key}>
+                        {arm[key] ? (
+                          <IntervalBar value={arm[key]} colour={arm.colour} />
+                        ) : (
+                          <span className="text-faint">Not measured</span>
+                        )}
                       </td>
                     ))}
                     {measures.map(({ label, of }) => (
@@ -113,7 +140,7 @@ export function ArmTable({ view }: { view: ExperimentView }): ReactNode {
           </tbody>
         </table>
       </div>
-      {repeats > 1 && (
+      {repeats > 1 && measuredCases > 0 && (
         <div className="rounded-lg border p-3">
           <h3 className="eyebrow mb-2">pass^k: the chance that k tries of a case all pass</h3>
           <LineChart

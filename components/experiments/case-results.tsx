@@ -1,4 +1,4 @@
-import { Check, X } from "lucide-react";
+import { Check, CircleDashed, X } from "lucide-react";
 import type { ReactNode } from "react";
 import { expectedText } from "@/components/cases/case-text";
 import { Segmented } from "@/components/ui/segmented";
@@ -12,26 +12,25 @@ import type { Focus, ShownArm } from "./arms";
 import { CHANGES } from "./change-counts";
 import type { OpenTrials } from "./use-trials-query";
 
+const MARKS: Partial<Record<Tally["outcome"], ReactNode>> = {
+  passed: <Check role="img" aria-label="Passed" className="text-success" />,
+  failed: <X role="img" aria-label="Failed" className="text-failure" />,
+  unmeasured: <CircleDashed role="img" aria-label="Not measured" className="text-wait" />,
+};
+
 function TallyMark({ tally }: { tally?: Tally }): ReactNode {
   if (!tally?.trials) return <span className="text-faint">–</span>;
-  const { trials, passed, firstTry, failure } = tally;
+  const { outcome, trials, passed, failure } = tally;
+  const label = outcome === "unmeasured" ? "Right calls, mock" : failure && FAILURE_LABELS[failure];
   return (
     <span className="flex items-center gap-1.5 text-muted text-xs">
-      {firstTry === trials ? (
-        <Check
-          role="img"
-          aria-label="Right at the first try"
-          className={failure ? "text-wait" : "text-success"}
-        />
-      ) : (
-        <X role="img" aria-label="Wrong at the first try" className="text-failure" />
-      )}
-      {trials > 1 && (
+      {MARKS[outcome] ?? <span className="text-faint">–</span>}
+      {(trials > 1 || !MARKS[outcome]) && (
         <span className="tabular-nums">
           {passed}/{trials}
         </span>
       )}
-      {failure && <span className="truncate max-sm:sr-only">{FAILURE_LABELS[failure]}</span>}
+      {label && <span className="truncate max-sm:sr-only">{label}</span>}
     </span>
   );
 }
@@ -86,7 +85,9 @@ function groupsOf(
 ): { value: string; label: string; rows: Row[] }[] {
   const all = { value: "all", label: "all", rows: cases };
   if (!comparison) {
-    const rows = cases.filter(({ arms }) => pair.some(({ index }) => arms[index]?.failure));
+    const rows = cases.filter(({ arms }) =>
+      pair.some(({ index }) => arms[index]?.outcome === "failed"),
+    );
     return [{ value: "failing", label: "failing", rows }, all];
   }
   const changed = CHANGES.map(({ key, label }) => {

@@ -2,14 +2,13 @@ import clsx from "clsx";
 import { ArrowDown, ArrowUp, Minus } from "lucide-react";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
-import type { Comparison } from "@/lib/domain/experiment-results";
+import type { Change, Comparison } from "@/lib/domain/experiment-results";
 
 export const CHANGES = [
   { key: "fixed", label: "fixed", Icon: ArrowUp, colour: "text-success" },
   { key: "regressed", label: "regressed", Icon: ArrowDown, colour: "text-failure" },
   { key: "stillFailing", label: "still failing", Icon: Minus, colour: "text-wait" },
 ] as const;
-export type Change = (typeof CHANGES)[number]["key"];
 
 type Props = { comparison: Comparison; size?: "sm"; onOpen: (change: Change) => void };
 

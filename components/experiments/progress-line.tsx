@@ -39,7 +39,8 @@ export function ProgressLine({ view }: { view: ExperimentView }): ReactNode {
       {outages > 0 && (
         <Callout tone="wait">
           The provider failed in {plural(outages, "run")}. That says nothing of the model, so no
-          rate counts it.
+          rate counts{" "}
+          {view.plan.arms.length > 1 ? "them, or the same cases in the other arms" : "them"}.
         </Callout>
       )}
     </div>

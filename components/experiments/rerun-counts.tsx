@@ -14,6 +14,7 @@ import { useWorkbench } from "@/components/workbench/store";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
+import { passingWords, standInCaveat } from "@/lib/experiments/results/verdict-words";
 import { canonicalJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { ChangeCounts } from "./change-counts";
@@ -43,11 +44,6 @@ function isOutdated({ plan, results }: ExperimentView, project: Project, ran = p
   );
 }
 
-function passing({ results }: ExperimentView, arm: number): string {
-  const tallies = results.cases.map(({ arms }) => arms[arm]);
-  return tallies.filter((tally) => tally?.firstTry).length.toLocaleString("en");
-}
-
 /** Beside the description box: what the edits do to the cases. */
 export function RerunCounts(): ReactNode {
   const rerun = use(RerunContext);
@@ -68,6 +64,8 @@ export function RerunCounts(): ReactNode {
   const { view, busy, error } = rerun;
   const comparison = view?.results.comparisons[0];
   const isDone = view?.status === "completed";
+  const passing = view && passingWords(view.results);
+  const caveat = view && standInCaveat(view.results.arms);
   const hasEdits = activeVariant(project).edits.length > 0;
 
   return (
@@ -76,10 +74,8 @@ export function RerunCounts(): ReactNode {
         <p role="status" className="grow basis-36 text-muted">
           {isDone ? (
             <>
-              <span className="font-medium text-ink">
-                {passing(view, 1)} of {plural(view.results.cases.length, "case")} pass
-              </span>{" "}
-              (was {passing(view, 0)}){" "}
+              <span className="font-medium text-ink">{passing?.count}</span>
+              {passing?.rest}{" "}
               {!busy && isOutdated(view, project, rerun.ran) && (
                 <Badge tone="wait">out of date</Badge>
               )}
@@ -107,6 +103,7 @@ export function RerunCounts(): ReactNode {
         </Callout>
       )}
       {view && <ProgressLine view={view} />}
+      {caveat && <p className="wrap-anywhere text-wait text-xs">{caveat}</p>}
       {view && comparison && comparison.cases > 0 && (
         <>
           <div className="flex flex-wrap gap-1.5">

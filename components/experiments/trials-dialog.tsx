@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Check, Unplug, X } from "lucide-react";
+import { Check, CircleDashed, Unplug, X } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { expectedText } from "@/components/cases/case-text";
 import { RunViewer } from "@/components/timeline/run-viewer";
@@ -13,26 +13,29 @@ import { request } from "@/components/ui/request";
 import { Spinner } from "@/components/ui/spinner";
 import { useQuery } from "@/components/ui/use-query";
 import { useRequest } from "@/components/ui/use-request";
-import type { ExperimentView, Grade, Trial } from "@/lib/domain/experiment-results";
+import type { ExperimentView, Grade, Trial, TrialOutcome } from "@/lib/domain/experiment-results";
+import { trialOutcome } from "@/lib/domain/passing";
 import type { RunView } from "@/lib/domain/run";
+import { standInWords } from "@/lib/experiments/results/verdict-words";
 import { plural } from "@/lib/utils/phrases";
 import { KIND_LABELS } from "./failure-table";
 import type { Routes } from "./routes";
 
 const PAGE_SIZE = 100;
 
-function gradeLabel({ outage, failure, recovered }: Grade): string {
-  if (outage) return KIND_LABELS.outage;
-  return failure ? KIND_LABELS[failure] + (recovered ? ", then recovered" : "") : "Passed";
-}
+const OUTCOME_LOOKS: Record<TrialOutcome, { label: string; icon: ReactNode }> = {
+  passed: { label: "Passed", icon: <Check className="mt-0.75 text-success" /> },
+  unmeasured: {
+    label: "Right calls, but a mock answered",
+    icon: <CircleDashed className="mt-0.75 text-wait" />,
+  },
+  failed: { label: "Failed", icon: <X className="mt-0.75 text-failure" /> },
+  outage: { label: KIND_LABELS.outage, icon: <Unplug className="mt-0.75 text-wait" /> },
+};
 
-function GradeIcon({ grade }: { grade: Grade }): ReactNode {
-  if (grade.outage) return <Unplug className="mt-0.75 text-wait" />;
-  return grade.failure ? (
-    <X className="mt-0.75 text-failure" />
-  ) : (
-    <Check className="mt-0.75 text-success" />
-  );
+function gradeLabel(grade: Grade): string {
+  if (!grade.failure) return OUTCOME_LOOKS[trialOutcome(grade)].label;
+  return KIND_LABELS[grade.failure] + (grade.recovered ? ", then recovered" : "");
 }
 
 function titleOf(filter: URLSearchParams): string {
@@ -69,7 +72,7 @@ function TrialRun({ trial: { runId, grade }, expected, routes, onEdit }: RunProp
     <section aria-label="Run" className="flex min-h-0 min-w-0 grow flex-col">
       <Callout
         className="mx-3 mt-3"
-        tone={grade.failure || grade.outage ? "wait" : "success"}
+        tone={trialOutcome(grade) === "passed" ? "success" : "wait"}
         title={gradeLabel(grade)}
         action={
           onEdit &&
@@ -86,6 +89,7 @@ function TrialRun({ trial: { runId, grade }, expected, routes, onEdit }: RunProp
             grade.reason ?? `The case expects ${expectedText(expected.map((id) => `\`${id}\``))}.`
           }
         />
+        {grade.standIns && ` ${standInWords(grade.standIns)}`}
       </Callout>
       {error && (
         <Callout tone="failure" className="m-3">
@@ -152,7 +156,7 @@ export default function TrialsDialog({ view, search, onClose, ...run }: Props): 
                   )}
                   onClick={() => setQuery({ trial: trial.runId })}
                 >
-                  <GradeIcon grade={trial.grade} />
+                  {OUTCOME_LOOKS[trialOutcome(trial.grade)].icon}
                   <span className="min-w-0">
                     <span className="line-clamp-2">
                       {filter.has("caseId") ? armOf(trial) : cases.get(trial.caseId)?.prompt}

@@ -30,6 +30,7 @@ export function VerdictCard({ view, comparison, children }: Props): ReactNode {
   const [before, after] = [arms[comparison.baseline], arms[comparison.arm]];
   if (!before || !after) return null;
   const isFinished = view.progress.done >= view.progress.trials;
+  const hasUnmeasured = comparison.before.unmeasured + comparison.after.unmeasured > 0;
   const pending = `“${after.label}” against “${before.label}”`;
   return (
     <section aria-label="Verdict" className="flex gap-3 rounded-lg border p-4">
@@ -54,10 +55,11 @@ export function VerdictCard({ view, comparison, children }: Props): ReactNode {
           {comparison.cases > 0 && (
             <p className="text-muted text-xs sm:text-right">
               <span className="block text-xl tabular-nums">
-                {formatPercent(before.firstTry.rate)} →{" "}
-                <b className="font-semibold text-ink">{formatPercent(after.firstTry.rate)}</b>
+                {formatPercent(comparison.before.rate)} →{" "}
+                <b className="font-semibold text-ink">{formatPercent(comparison.after.rate)}</b>
               </span>
-              right at the first try
+              {view.plan.repeats > 1 ? "of the runs" : "of the cases"}{" "}
+              {hasUnmeasured ? "had no failure, some with mocks" : "pass"}
             </p>
           )}
         </div>

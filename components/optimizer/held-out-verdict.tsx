@@ -14,7 +14,7 @@ const MOST_REGRESSIONS = 5;
 
 export function HeldOutVerdict({
   view,
-  comparison,
+  comparison: stored,
 }: {
   view: OptimizationView;
   comparison: Comparison;
@@ -24,8 +24,10 @@ export function HeldOutVerdict({
   const { view: experiment, error } = useExperiment(ownRoutes(experimentId).view);
   const page = `/p/${projectId}/experiments/${experimentId}`;
   // The verdict outlives its runs, which the user may delete.
-  if (error) return <Callout action={<AcceptButtons view={view} />}>{comparison.words}</Callout>;
-  if (!experiment) return <Spinner label="Loading the verdict" />;
+  if (error) return <Callout action={<AcceptButtons view={view} />}>{stored.words}</Callout>;
+  // Read from the runs, so that this page and the experiment's own always agree.
+  const comparison = experiment?.results.comparisons[0];
+  if (!experiment || !comparison) return <Spinner label="Loading the verdict" />;
   const regressed = experiment.results.cases.filter(({ id }) => comparison.regressed.includes(id));
 
   return (

@@ -7,7 +7,7 @@ import { armsOf } from "@/components/experiments/arms";
 import { TallyTable } from "@/components/experiments/case-results";
 import type { OpenTrials } from "@/components/experiments/use-trials-query";
 import type { ExperimentView, Rate } from "@/lib/domain/experiment-results";
-import { MATCHER_CAVEAT } from "@/lib/experiments/results/verdict-words";
+import { MATCHER_CAVEAT, standInCaveat } from "@/lib/experiments/results/verdict-words";
 import {
   differingCases,
   guardsReading,
@@ -27,6 +27,7 @@ function pointOf({ rate, low, high }: Rate): Point {
 
 function GuardsChart({ view }: Props): ReactNode {
   const arms = armsOf(view);
+  if (arms.some(({ recovered }) => !recovered)) return null;
   const faults = view.plan.arms[0]?.faults ?? [];
   return (
     <>
@@ -37,7 +38,7 @@ function GuardsChart({ view }: Props): ReactNode {
           {
             label: "Succeeded in the end",
             colour: seriesColour(0),
-            points: arms.map(({ recovered }) => pointOf(recovered)),
+            points: arms.flatMap(({ recovered }) => (recovered ? pointOf(recovered) : [])),
           },
         ]}
       />
@@ -85,6 +86,7 @@ function ModelsChart({ view, onOpen }: Props): ReactNode {
         aria-label="Right at the first try, by model"
         className="grid items-center gap-x-6 gap-y-1 sm:grid-cols-[minmax(0,16rem)_1fr]"
       >
+        <figcaption className="eyebrow col-span-full">Right at the first try</figcaption>
         {arms.map((arm) => (
           <div key={arm.index} className="contents">
             <ArmLabel arm={arm} />
@@ -117,8 +119,9 @@ export function isStudy(kind: string): kind is keyof typeof STUDIES {
 /** A study's reading and its chart. For any other experiment, nothing. */
 export function StudyResults({ view, onOpen }: Props): ReactNode {
   const { kind, plan, progress, results } = view;
-  if (!isStudy(kind) || results.arms.some(({ trials }) => trials === 0)) return null;
+  if (!isStudy(kind) || results.arms.some(({ rated }) => rated === 0)) return null;
   const { read, Chart } = STUDIES[kind];
+  const caveat = standInCaveat(results.arms);
   return (
     <section aria-label="Reading" className="flex flex-col gap-3 rounded-lg border p-4">
       <div>
@@ -130,6 +133,7 @@ export function StudyResults({ view, onOpen }: Props): ReactNode {
         {plan.arms.some(({ model }) => model.provider === "builtin") && (
           <p className="text-muted">{MATCHER_CAVEAT}</p>
         )}
+        {caveat && <p className="wrap-anywhere text-muted">{caveat}</p>}
       </div>
       <Chart view={view} onOpen={onOpen} />
     </section>

@@ -23,9 +23,13 @@ export type Confusion = { expected: string; called: string };
 export type Grade = {
   /** The calls were right as the model wrote them, before any repair or nudge. */
   firstTry: boolean;
-  /** In the end every expected call succeeded, and the answer was right. */
+  /** In the end every expected call succeeded, and the answer was right. Never with `standIns`. */
   recovered: boolean;
-  /** The first thing that went wrong. Left out if both of the above hold, and in an outage. */
+  /** How many calls a mock answered. Left out if none. */
+  mocked?: number;
+  /** Ids of the tools for whose real handlers a mock stood in. Left out if none. */
+  standIns?: string[];
+  /** The first thing that went wrong. Left out if nothing is known to have, and in an outage. */
   failure?: FailureClass;
   /** The provider failed, so the trial says nothing of the model, and no rate counts it. */
   outage?: boolean;
@@ -41,6 +45,11 @@ export type Grade = {
   tokensSaved?: number;
 };
 
+/** `unmeasured`: the calls were right, but a mock stood in for a handler, so they may not have worked. */
+export type TrialOutcome = "passed" | "unmeasured" | "failed" | "outage";
+export type CaseOutcome = TrialOutcome | "not-run";
+export type Change = "fixed" | "regressed" | "stillFailing";
+
 /** `arm` is a position in the plan's arms, and `repeat` counts from 0. */
 export type Trial = { arm: number; caseId: string; repeat: number; runId: string; grade: Grade };
 
@@ -52,16 +61,31 @@ export type TrialFilter = Partial<
 /** From 0 to 1, with a 95% interval. */
 export type Rate = { rate: number; low: number; high: number };
 
+/**
+ * Counts are of all the arm's trials. Rates and means stand beside those of other arms, so they are
+ * of the cases and repeats that were graded in every arm.
+ */
 export type ArmResults = {
   /** Graded trials. Outages are not among them. */
   trials: number;
   outages: number;
+  /** How many of the trials the rates and means are of. */
+  rated: number;
+  cases: Record<CaseOutcome, number>;
+  /** How many calls a mock answered. */
+  mocked: number;
+  /** Ids of the tools for whose real handlers a mock stood in. */
+  standIns: string[];
   firstTry: Rate;
-  recovered: Rate;
-  /** pass^k after recovery, from k = 1 to the repeats: the chance that k tries of a case all pass. */
+  /** How many cases the three figures below are of: those with no stand-in, in any arm. */
+  measuredCases: number;
+  /** These two are left out if there is no such case. */
+  passed?: Rate;
+  recovered?: Rate;
+  /** pass^k, from k = 1 to the repeats: the chance that k tries of a case all pass. */
   passK: number[];
   failures: Partial<Record<FailureClass, number>>;
-  /** The cells that are not empty. */
+  /** The cells that are not empty, each with the number of trials that have it. */
   confusions: (Confusion & { count: number })[];
   /** Means of a trial. What the provider did not report is left out. */
   steps: number;
@@ -76,7 +100,16 @@ export type ArmResults = {
 
 export type Verdict = "better" | "worse" | "inconclusive";
 
-/** An arm against its baseline, paired by case, on first tries. */
+/** One side of a comparison, on the compared trials alone. */
+export type ComparedArm = {
+  /** The share of trials with no failure. */
+  rate: number;
+  /** Counts of cases. */
+  passed: number;
+  unmeasured: number;
+};
+
+/** An arm against its baseline, paired by case and repeat. */
 export type Comparison = {
   arm: number;
   baseline: number;
@@ -84,16 +117,20 @@ export type Comparison = {
   verdict: Verdict;
   /** The verdict for people, caveats included. Show it wherever the verdict appears. */
   words: string;
-  /** The change in pass rate, from -1 to 1. */
+  before: ComparedArm;
+  after: ComparedArm;
+  /** The change in `rate`, from -1 to 1. */
   gain: number;
   pValue: number;
-  /** Cases graded in both arms, and how many independent groups they form. */
+  /** Cases that could be compared, and how many independent groups they form. */
   cases: number;
   groups: number;
   /** Case ids. */
   fixed: string[];
   regressed: string[];
   stillFailing: string[];
+  /** Cases that passed in the baseline and now meet a stand-in, so that a regression would not show. */
+  noLongerMeasured: string[];
   /** If inconclusive: about how many cases in all would settle a gain of this size. */
   casesNeeded?: number;
   /** Estimated, in each request. */
@@ -102,8 +139,9 @@ export type Comparison = {
 
 export type Spent = { durationMs: number; steps: number; tokens?: number; costUsd?: number };
 
-/** Counts of a case's trials in one arm. `passed` are those with no failure at all. */
+/** Counts of a case's trials in one arm. */
 export type Tally = {
+  outcome: CaseOutcome;
   trials: number;
   firstTry: number;
   recovered: number;

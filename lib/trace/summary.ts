@@ -1,6 +1,7 @@
 import type { Outcome, RunEvent } from "@/lib/domain/event";
 import type { Json } from "@/lib/domain/json";
 import type { AssistantPart } from "@/lib/domain/message";
+import { createMockTracker } from "@/lib/domain/mocks";
 import type { RunStatus } from "@/lib/domain/run";
 import type { Repair } from "@/lib/domain/tool";
 import { isOnPerson } from "@/lib/domain/waits";
@@ -17,6 +18,8 @@ type CallSummary = {
   outcome?: Outcome;
   /** How often a handler started, fallbacks included: 0 for a refused or cached call. */
   attempts: number;
+  /** A mock gave its result. */
+  mocked: boolean;
 };
 
 export type Summary = {
@@ -35,9 +38,11 @@ export function textOf(parts: AssistantPart[], type: "text" | "reasoning"): stri
 export function summarize(events: RunEvent[]): Summary {
   const calls = new Map<string, CallSummary>();
   const awaitingPerson = new Set<string>();
+  const mocks = createMockTracker();
   let answer = "";
 
   for (const event of events) {
+    mocks.take(event);
     switch (event.type) {
       case "step-start":
         answer = "";
@@ -56,6 +61,7 @@ export function summarize(events: RunEvent[]): Summary {
           arguments: event.arguments === undefined ? event.rawArguments : event.arguments,
           repairs: [],
           attempts: 0,
+          mocked: false,
         });
         break;
       case "call-repair":
@@ -74,7 +80,9 @@ export function summarize(events: RunEvent[]): Summary {
       case "call-end": {
         awaitingPerson.delete(event.callId);
         const call = calls.get(event.callId);
-        if (call) call.outcome = event.outcome;
+        if (!call) break;
+        call.outcome = event.outcome;
+        call.mocked = mocks.of(event.callId).mocked;
         break;
       }
       case "run-end":

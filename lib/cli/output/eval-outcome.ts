@@ -1,13 +1,17 @@
 import type {
   ArmResults,
+  CaseOutcome,
   Comparison,
   ExperimentView,
   FailureClass,
   Trial,
 } from "@/lib/domain/experiment-results";
+import { trialOutcome } from "@/lib/domain/passing";
 import { hasError } from "@/lib/domain/problems";
 import type { Problem } from "@/lib/domain/source";
+import { standInWords } from "@/lib/experiments/results/verdict-words";
 import { formatPercent } from "@/lib/trace/format";
+import { groupBy } from "@/lib/utils/collections";
 import { plural } from "@/lib/utils/phrases";
 
 export type Gates = { minPass?: number; maxRegressions: number };
@@ -15,7 +19,7 @@ export type Gates = { minPass?: number; maxRegressions: number };
 export type Unpassed = {
   id: string;
   prompt: string;
-  failure: FailureClass | "outage" | "not-run";
+  failure: FailureClass | Exclude<CaseOutcome, "passed" | "failed">;
   reason: string;
   regressed: boolean;
   runId?: string;
@@ -25,15 +29,19 @@ export type Unpassed = {
 export type EvalOutcome = {
   status: ExperimentView["status"];
   cases: number;
-  /** Cases with no failure of any class in any repeat. */
+  /** Cases that passed in every repeat. */
   passed: number;
+  /** Cases with the right calls, where a mock stood in for a handler. They have not passed. */
+  unmeasured: number;
+  /** How many calls a mock answered. */
+  mocked: number;
   comparison: Pick<
     Comparison,
     "verdict" | "words" | "gain" | "pValue" | "casesNeeded" | "addedTokens"
   > & {
     fixed: number;
     regressed: number;
-  };
+  } & Partial<Pick<Comparison, "cases" | "before" | "after">>;
   /** Why the exit status is 1. */
   errors: string[];
   results?: ArmResults;
@@ -54,30 +62,32 @@ const NO_BASELINE: EvalOutcome["comparison"] = {
 function unpassedCases({ plan, results }: ExperimentView, trials: Trial[]): Unpassed[] {
   const arm = plan.arms.length - 1;
   const regressed = new Set(results.comparisons[0]?.regressed);
-  const bad = trials.filter(
-    (trial) => trial.arm === arm && (trial.grade.failure || trial.grade.outage),
+  const byCase = groupBy(
+    trials.filter((trial) => trial.arm === arm),
+    ({ caseId }) => caseId,
   );
-  // Of a case's trials, a failure says more than an outage.
-  const worst = new Map(
-    bad
-      .sort((a, b) => Number(!a.grade.outage) - Number(!b.grade.outage))
-      .map((trial) => [trial.caseId, trial]),
-  );
-  return results.cases
-    .filter(({ arms }) => arms[arm]?.passed !== plan.repeats)
-    .map(({ id, prompt }) => {
-      const { grade, runId } = worst.get(id) ?? {};
-      const failure = grade ? (grade.failure ?? "outage") : "not-run";
-      return {
-        id,
-        prompt,
-        failure,
-        reason: grade?.reason ?? "It was not run.",
-        regressed: regressed.has(id),
-        runId,
-      };
-    });
+  return results.cases.flatMap(({ id, prompt, arms }) => {
+    const outcome = arms[arm]?.outcome ?? "not-run";
+    if (outcome === "passed") return [];
+    const { grade, runId } =
+      byCase.get(id)?.find((trial) => trialOutcome(trial.grade) === outcome) ?? {};
+    const reasons = [
+      grade ? grade.reason : "It was not run.",
+      grade?.standIns && standInWords(grade.standIns),
+    ];
+    return {
+      id,
+      prompt,
+      failure: outcome === "failed" ? (grade?.failure ?? "no-recovery") : outcome,
+      reason: reasons.filter(Boolean).join(" "),
+      regressed: regressed.has(id),
+      runId,
+    };
+  });
 }
+
+const HOW_TO_MEASURE =
+  "Let the handlers run, give those tools mocks of your own, or grade the calls alone with --first-step.";
 
 export function evalOutcome(
   view: ExperimentView,
@@ -89,11 +99,14 @@ export function evalOutcome(
   const { minPass = 0, maxRegressions } = gates;
   const unpassed = unpassedCases(view, trials);
   const cases = results.cases.length;
-  const passed = cases - unpassed.length;
+  const tested = results.arms.at(-1);
+  const { passed = 0, unmeasured = 0 } = tested?.cases ?? {};
+  const noLongerMeasured = results.comparisons[0]?.noLongerMeasured.length ?? 0;
   const [comparison = NO_BASELINE] = results.comparisons.map((each) => {
     const { verdict, words, gain, pValue, casesNeeded, addedTokens } = each;
     const counts = { fixed: each.fixed.length, regressed: each.regressed.length };
-    return { verdict, ...counts, words, gain, pValue, casesNeeded, addedTokens };
+    const paired = { cases: each.cases, before: each.before, after: each.after };
+    return { verdict, ...counts, words, gain, pValue, casesNeeded, addedTokens, ...paired };
   });
   const outage = trials.find(({ grade }) => grade.outage)?.grade;
 
@@ -105,18 +118,26 @@ export function evalOutcome(
       `The provider failed in ${plural(progress.outages, "trial")}. ${outage.reason}`,
     hasError(problems) && "A tool did not load.",
     passed / cases < minPass &&
-      `${formatPercent(passed / cases)} of the cases passed, and --min-pass asks for ${formatPercent(minPass)}.`,
+      `${formatPercent(passed / cases)} of the cases passed, and --min-pass asks for ${formatPercent(minPass)}.` +
+        (unmeasured > 0
+          ? ` ${plural(unmeasured, "case")} could not pass, since a mock stood in for a handler. ${HOW_TO_MEASURE}`
+          : ""),
     comparison.verdict === "worse" && "The tools do worse than the baseline.",
     comparison.regressed > maxRegressions &&
       `${plural(comparison.regressed, "case")} regressed, and --max-regressions allows ${maxRegressions}.`,
+    noLongerMeasured > 0 &&
+      comparison.regressed + noLongerMeasured > maxRegressions &&
+      `${plural(noLongerMeasured, "case")} passed with the baseline's handlers and may have regressed, since a mock now stands in. ${HOW_TO_MEASURE}`,
   ].filter((error) => typeof error === "string");
   return {
     status,
     cases,
     passed,
+    unmeasured,
+    mocked: tested?.mocked ?? 0,
     comparison,
     errors,
-    results: results.arms.at(-1),
+    results: tested,
     unpassed,
     experimentId: view.id,
   };

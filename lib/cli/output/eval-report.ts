@@ -4,6 +4,7 @@ import {
   FAILURE_LABELS,
   type Rate,
 } from "@/lib/domain/experiment-results";
+import { standInCaveat } from "@/lib/experiments/results/verdict-words";
 import { formatCost, formatDuration, formatPercent } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
 import type { EvalOutcome, Unpassed } from "./eval-outcome";
@@ -15,15 +16,22 @@ export const VERDICT_COLOURS = { better: "green", worse: "red", inconclusive: "y
 const LABELS: Record<string, string> = {
   ...FAILURE_LABELS,
   outage: "Provider outage",
-  "not-run": "Not run",
 };
 
 function interval({ rate, low, high }: Rate): string {
   return `${formatPercent(rate)} (${formatPercent(low)} to ${formatPercent(high)})`;
 }
 
-function armLines(arm: ArmResults, { firstStep, repeats }: ExperimentView["plan"]): string[] {
+function armLines(arm: ArmResults, { plan, results }: ExperimentView): string[] {
+  const { firstStep, repeats } = plan;
   if (arm.trials === 0) return ["  No trial was graded."];
+  if (arm.rated === 0) return ["  No trial was graded in both arms."];
+  const hasStandIns = standInCaveat(results.arms) !== undefined;
+  const measured = (figure: string | undefined): string =>
+    figure === undefined
+      ? "Not measured: a mock stood in for a handler"
+      : figure +
+        (hasStandIns ? `, on the ${plural(arm.measuredCases, "case")} with no stand-in` : "");
   const confused = arm.confusions
     .filter(({ expected, called }) => expected !== called)
     .sort((a, b) => b.count - a.count);
@@ -34,9 +42,13 @@ function armLines(arm: ArmResults, { firstStep, repeats }: ExperimentView["plan"
     arm.costUsd && formatCost(arm.costUsd),
   ];
   const rows: [string, string | false][] = [
+    ["Passed", !firstStep && measured(arm.passed && interval(arm.passed))],
     ["First try", interval(arm.firstTry)],
-    ["After recovery", !firstStep && interval(arm.recovered)],
-    [`pass^${arm.passK.length}`, repeats > 1 && formatPercent(arm.passK.at(-1) ?? 0)],
+    ["After recovery", !firstStep && measured(arm.recovered && interval(arm.recovered))],
+    [
+      `pass^${arm.passK.length}`,
+      repeats > 1 && arm.passK.length > 0 && measured(formatPercent(arm.passK.at(-1) ?? 0)),
+    ],
     [
       "Failures",
       Object.entries(arm.failures)
@@ -50,6 +62,11 @@ function armLines(arm: ArmResults, { firstStep, repeats }: ExperimentView["plan"
         `${expected} → ${called} ${count}`,
       ]),
     ["Outages", arm.outages > 0 && `${arm.outages}, in no rate`],
+    [
+      "Unpaired",
+      arm.rated < arm.trials && `${arm.trials - arm.rated} graded in this arm only, in no rate`,
+    ],
+    ["Mocks", arm.mocked > 0 && `Answered ${plural(arm.mocked, "call")}`],
     ["A trial", perTrial.filter(Boolean).join(", ")],
   ];
   return rows.flatMap(([name, value]) =>
@@ -58,7 +75,9 @@ function armLines(arm: ArmResults, { firstStep, repeats }: ExperimentView["plan"
 }
 
 function caseLines(unpassed: Unpassed[]): string[] {
-  const failed = unpassed.filter(({ failure }) => failure !== "not-run");
+  const failed = unpassed.filter(
+    ({ failure }) => failure !== "not-run" && failure !== "unmeasured",
+  );
   const shown = failed
     .sort((a, b) => Number(b.regressed) - Number(a.regressed))
     .slice(0, MOST_CASES);
@@ -72,22 +91,27 @@ function caseLines(unpassed: Unpassed[]): string[] {
 }
 
 /** The outcome for people, with what matters most at the end. */
-export function evalReport(
-  { id, projectId, plan, results }: ExperimentView,
-  outcome: EvalOutcome,
-): string {
-  const { comparison } = outcome;
+export function evalReport(view: ExperimentView, outcome: EvalOutcome): string {
+  const { id, projectId, plan, results } = view;
+  const { comparison, unmeasured } = outcome;
+  const caveat = standInCaveat(results.arms);
   return joinBlocks([
     caseLines(outcome.unpassed),
     ...results.arms.map((arm, index) => [
       paint("bold", oneLine(plan.arms[index]?.label ?? "")),
-      ...armLines(arm, plan),
+      ...armLines(arm, view),
     ]),
     [
       paint("bold", `${outcome.passed} of ${plural(outcome.cases, "case")} passed.`),
-      ...(results.comparisons.length > 0
-        ? [paint(VERDICT_COLOURS[comparison.verdict], comparison.words)]
+      ...(unmeasured > 0
+        ? [paint("yellow", `${unmeasured} more had the right calls, but a mock answered.`)]
         : []),
+      // The words of a verdict hold the caveat.
+      ...(results.comparisons.length > 0
+        ? [paint(VERDICT_COLOURS[comparison.verdict], plain(comparison.words))]
+        : caveat
+          ? [paint("yellow", plain(caveat))]
+          : []),
       ...outcome.errors.map((error) => paint("red", plain(error))),
       paint("dim", `Every run is in the web app, at /p/${projectId}/experiments/${id}`),
     ],

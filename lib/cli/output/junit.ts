@@ -10,10 +10,17 @@ function quoted(text: string): string {
   return `"${escaped}"`;
 }
 
-const ELEMENTS: Record<string, string> = { outage: "error", "not-run": "skipped" };
+const ELEMENTS: Record<string, string> = {
+  outage: "error",
+  "not-run": "skipped",
+  unmeasured: "skipped",
+};
 
-/** A test for each case. An outage is an error, not a failure. */
-export function junitOf({ name, results }: ExperimentView, { unpassed }: EvalOutcome): string {
+/** A test for each case. An outage is an error, and a case that met a stand-in mock is skipped. */
+export function junitOf(
+  { name, results }: ExperimentView,
+  { unpassed, mocked }: EvalOutcome,
+): string {
   const byId = new Map(
     unpassed.map((each) => [each.id, { ...each, element: ELEMENTS[each.failure] ?? "failure" }]),
   );
@@ -31,6 +38,7 @@ export function junitOf({ name, results }: ExperimentView, { unpassed }: EvalOut
     '<?xml version="1.0" encoding="UTF-8"?>',
     "<testsuites>",
     `  <testsuite name=${quoted(name)} tests="${tests.length}" failures="${count("failure")}" errors="${count("error")}" skipped="${count("skipped")}">`,
+    `    <properties><property name="mocked" value="${mocked}"/></properties>`,
     ...tests,
     "  </testsuite>",
     "</testsuites>\n",

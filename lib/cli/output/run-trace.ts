@@ -1,4 +1,5 @@
 import type { EventOf, RunEvent } from "@/lib/domain/event";
+import { createMockTracker } from "@/lib/domain/mocks";
 import { formatDuration } from "@/lib/trace/format";
 import { failureMessage, shortlistFlag } from "@/lib/trace/timeline/flags";
 import { asText } from "@/lib/utils/json";
@@ -7,11 +8,11 @@ import { oneLine, paint, plain } from "./terminal";
 
 const PREVIEW = 160;
 
-type Call = { name: string; indent: string; startedAt: number; isMock?: boolean };
+type Call = { name: string; indent: string; startedAt: number };
 
-function endOf(end: EventOf<"call-end">, call: Call): string {
+function endOf(end: EventOf<"call-end">, call: Call, mocked: boolean): string {
   const { outcome, result, at } = end;
-  const took = paint("dim", `${formatDuration(at - call.startedAt)}${call.isMock ? ", mock" : ""}`);
+  const took = paint("dim", `${formatDuration(at - call.startedAt)}${mocked ? ", mock" : ""}`);
   if (outcome === "ok") {
     return `${paint("green", "✓")} ${call.name} ${took} ${oneLine(asText(result), PREVIEW)}`;
   }
@@ -22,7 +23,8 @@ function endOf(end: EventOf<"call-end">, call: Call): string {
 /** Turns a run's events, as they come, into text for a terminal. */
 export function createTracePrinter(write: (text: string) => void): (event: RunEvent) => void {
   const calls = new Map<string, Call>();
-  const totals = { steps: 0, failed: 0, tokens: 0 };
+  const mocks = createMockTracker();
+  const totals = { steps: 0, failed: 0, mocked: 0, tokens: 0 };
   /** The kind of text that is streaming, and has left its line open. */
   let streaming: string | undefined;
   let streamed = false;
@@ -49,6 +51,7 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
     [paint("yellow", mark), call.name, oneLine(text, PREVIEW * 2)].filter(Boolean).join(" ");
 
   function print(event: RunEvent): void {
+    mocks.take(event);
     switch (event.type) {
       case "user-message":
         line(`${paint("bold", event.by === "user" ? ">" : "> (a guard)")} ${plain(event.text)}`);
@@ -92,11 +95,6 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
           );
         }
         break;
-      case "call-attempt": {
-        const call = calls.get(event.callId);
-        if (call) call.isMock = event.handler === "mock";
-        break;
-      }
       case "call-retry": {
         const next = `${event.next} in ${formatDuration(event.waitMs)}`;
         about(event.callId, (call) => note("↻", call, `${next}, after: ${event.error.message}`));
@@ -105,10 +103,13 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
       case "call-log":
         about(event.callId, (call) => note("·", call, `${event.level}: ${event.text}`));
         break;
-      case "call-end":
+      case "call-end": {
+        const { mocked } = mocks.of(event.callId);
         if (event.outcome !== "ok") totals.failed += 1;
-        about(event.callId, (call) => endOf(event, call));
+        if (mocked) totals.mocked += 1;
+        about(event.callId, (call) => endOf(event, call, mocked));
         break;
+      }
       case "notice": {
         const label = event.from === "fault" ? `injected ${event.kind}` : event.kind;
         about(event.callId, (call) => note("!", call, `${label}: ${event.message}`));
@@ -119,6 +120,7 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
           formatDuration(event.at),
           plural(totals.steps, "step"),
           plural(calls.size, "call") + (totals.failed > 0 ? ` (${totals.failed} failed)` : ""),
+          ...(totals.mocked > 0 ? [`${totals.mocked} answered by a mock`] : []),
           ...(totals.tokens > 0 ? [plural(totals.tokens, "token")] : []),
         ];
         const status = paint(event.status === "completed" ? "green" : "red", event.status);

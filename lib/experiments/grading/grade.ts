@@ -2,6 +2,7 @@ import type { Case } from "@/lib/domain/case";
 import type { RunEvent } from "@/lib/domain/event";
 import type { Grade } from "@/lib/domain/experiment-results";
 import type { Usage } from "@/lib/domain/model";
+import { withMocksNoted } from "@/lib/domain/passing";
 import type { Run } from "@/lib/domain/run";
 import { type Summary, summarize } from "@/lib/trace/summary";
 import { sumUsage } from "@/lib/trace/usage";
@@ -98,7 +99,7 @@ function shortlistMiss(
   );
 }
 
-export function grade(test: Case, run: Graded): Grade {
+function gradeAsRun(test: Case, run: Graded): Grade {
   const { events, setup, options } = run;
   const summary = summarize(events);
   const replies = events.filter((event) => event.type === "step-end");
@@ -134,4 +135,8 @@ export function grade(test: Case, run: Graded): Grade {
     confusions: confusionsOf(test, unprompted),
     ...measures,
   };
+}
+
+export function grade(test: Case, run: Graded): Grade {
+  return withMocksNoted(gradeAsRun(test, run), run.events);
 }

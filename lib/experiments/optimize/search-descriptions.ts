@@ -1,9 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Case } from "@/lib/domain/case";
 import type { Optimization, Score } from "@/lib/domain/optimization";
+import { caseChange, hasFailed } from "@/lib/domain/passing";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { offeredById } from "@/lib/domain/tool-ids";
 import { code, named, plural } from "@/lib/utils/phrases";
+import { standInsOf } from "../results/compare";
+import { standInWords } from "../results/verdict-words";
 import { type Grades, lessonsOf, type Rewriter } from "./lessons";
 import type { Parts } from "./split-cases";
 
@@ -36,13 +39,13 @@ function editsOf(tools: ToolSpec[], texts: Texts): Edits {
 
 function scoreOf(cases: Case[], grades: Grades): Score {
   const graded = cases.flatMap(({ id }) => grades.get(id) ?? []);
-  return { passed: graded.filter(({ firstTry }) => firstTry).length, cases: graded.length };
+  return { passed: graded.filter((grade) => !hasFailed(grade)).length, cases: graded.length };
 }
 
 /** 1 if the case was fixed, -1 if it regressed. */
 function changeOf({ id }: Case, before: Grades, after: Grades): number {
-  const [old, now] = [before.get(id), after.get(id)];
-  return old && now ? Number(now.firstTry) - Number(old.firstTry) : 0;
+  const change = caseChange([before.get(id)], [after.get(id)]);
+  return Number(change === "fixed") - Number(change === "regressed");
 }
 
 function gainOf(cases: Case[], before: Grades, after: Grades): number {
@@ -84,6 +87,9 @@ export async function searchDescriptions(search: Search): Promise<void> {
   async function measure(texts: Texts, rewritten: ToolSpec[]): Promise<Candidate> {
     const grades = await search.measure(editsOf(tools, texts), [...learning, ...choosing]);
     candidates.push({ texts, grades });
+    const standIns = standInsOf([...grades.values()]);
+    const note = `${standInWords(standIns)} The scores count such a case if its calls were right.`;
+    if (standIns.length > 0 && !state.notes.includes(note)) state.notes.push(note);
     state.rounds.push({
       rewritten: rewritten.map(({ name }) => name),
       learning: scoreOf(learning, grades),

@@ -9,7 +9,13 @@ const SIMULATIONS = 1_000;
 /** Each row is a case: its repeats before, its repeats after, and its group. `null` is an outage. */
 function compared(rows, more = {}) {
   const table = (side) =>
-    rows.map((row) => row[side].map((pass) => ({ firstTry: !!pass, outage: pass === null })));
+    rows.map((row) =>
+      row[side].map((pass) => ({
+        firstTry: !!pass,
+        outage: pass === null,
+        failure: pass === false ? "wrong-tool" : undefined,
+      })),
+    );
   const cases = rows.map((row, index) => ({ id: `c${index}`, prompt: `q${index}`, group: row[2] }));
   const fixed = {
     arm: 1,

@@ -1,13 +1,21 @@
-import { sum } from "simple-statistics";
+import { mean, sum } from "simple-statistics";
 import type { Case } from "@/lib/domain/case";
-import type { Comparison, Grade } from "@/lib/domain/experiment-results";
+import type { Change, ComparedArm, Comparison } from "@/lib/domain/experiment-results";
+import {
+  caseChange,
+  caseOutcome,
+  hasFailed,
+  type Judged,
+  pairsOf,
+  type Repeats,
+} from "@/lib/domain/passing";
 import { groupBy } from "@/lib/utils/collections";
 import { ALPHA, pairedPValue, timesNeeded } from "./statistics";
 import { verdictWords } from "./verdict-words";
 
 type Paired = Pick<Case, "id" | "prompt" | "group">;
-/** An arm's grades, by the case's position and then by repeat. What has not run is a hole. */
-type GradeTable = (Pick<Grade, "firstTry" | "outage"> | undefined)[][];
+/** An arm's grades, by the case's position and then by repeat. */
+type GradeTable = Repeats[];
 
 type Pairing = Pick<Comparison, "arm" | "baseline" | "addedTokens"> & {
   cases: Paired[];
@@ -29,50 +37,84 @@ export function clustered<Value>(cases: Paired[], valuesOf: (index: number) => V
     .filter((cluster) => cluster.length > 0);
 }
 
+/** Ids of the tools for whose handlers a mock stood in, in any of these trials. */
+export function standInsOf(grades: Repeats): string[] {
+  return [...new Set(grades.flatMap((grade) => grade?.standIns ?? []))].sort();
+}
+
 /** Rounded up to two figures, since it is an estimate. */
 function roughly(count: number): number {
   const unit = 10 ** Math.max(0, Math.floor(Math.log10(count)) - 1);
   return Math.ceil(count / unit) * unit;
 }
 
-export function compare(pairing: Pairing): Comparison {
-  const { cases, before, after, arm, baseline, addedTokens } = pairing;
-  const rows = cases.map(({ id }, index) => {
-    const row = { id, pairs: 0, passed: 0, difference: 0 };
-    for (const [repeat, old] of (before[index] ?? []).entries()) {
-      const now = after[index]?.[repeat];
-      if (!old || !now || old.outage || now.outage) continue;
-      row.pairs += 1;
-      row.passed += Number(now.firstTry);
-      row.difference += Number(now.firstTry) - Number(old.firstTry);
-    }
-    return row;
-  });
-  const paired = rows.filter(({ pairs }) => pairs > 0);
-  const idsOf = (fits: (row: (typeof rows)[number]) => boolean): string[] =>
-    paired.filter(fits).map(({ id }) => id);
-  const differences = clustered(cases, (index) =>
-    rows[index]?.pairs ? [rows[index].difference] : [],
-  ).map(sum);
+function countWithoutFailure(grades: Judged[]): number {
+  return grades.filter((grade) => !hasFailed(grade)).length;
+}
 
+/** From one arm's compared trials, by case. */
+function comparedArm(cases: Judged[][]): ComparedArm {
+  const outcomes = cases.map(caseOutcome);
+  const shares = cases.map((grades) => countWithoutFailure(grades) / grades.length);
+  return {
+    rate: shares.length > 0 ? mean(shares) : 0,
+    passed: outcomes.filter((outcome) => outcome === "passed").length,
+    unmeasured: outcomes.filter((outcome) => outcome === "unmeasured").length,
+  };
+}
+
+export function compare(pairing: Pairing): Comparison {
+  const { cases, arm, baseline, addedTokens } = pairing;
+  const rows = cases.map(({ id }, index) => {
+    const [old = [], now = []] = [pairing.before[index], pairing.after[index]];
+    const pairs = pairsOf(old, now);
+    return {
+      id,
+      before: pairs.map(({ before }) => before),
+      after: pairs.map(({ after }) => after),
+      change: caseChange(old, now),
+      isNoLongerMeasured: caseOutcome(old) === "passed" && caseOutcome(now) === "unmeasured",
+    };
+  });
+  const paired = rows.filter((row) => row.before.length > 0);
+  const idsOf = (change: Change): string[] =>
+    rows.filter((row) => row.change === change).map(({ id }) => id);
+  const differences = clustered(cases, (index) => {
+    const { before = [], after = [] } = rows[index] ?? {};
+    return before.length > 0 ? [countWithoutFailure(after) - countWithoutFailure(before)] : [];
+  }).map(sum);
+
+  const before = comparedArm(paired.map((row) => row.before));
+  const after = comparedArm(paired.map((row) => row.after));
+  // Rounded, so that equal rates differ by exactly 0.
+  const gain = Number((after.rate - before.rate).toFixed(12)) || 0;
   const alpha = ALPHA / pairing.among;
-  const gain = sum(differences) / (sum(paired.map(({ pairs }) => pairs)) || 1);
   const pValue = pairedPValue(differences);
-  const isSettled = pairing.isFinished && pValue <= alpha;
+  // The test counts trials and the rates count cases. After uneven outages they may disagree.
+  const isSettled = pairing.isFinished && pValue <= alpha && gain * sum(differences) > 0;
   const times = isSettled ? undefined : timesNeeded(differences, alpha);
   const facts: Omit<Comparison, "words"> = {
     arm,
     baseline,
     verdict: isSettled ? (gain > 0 ? "better" : "worse") : "inconclusive",
+    before,
+    after,
     gain,
     pValue,
     cases: paired.length,
     groups: differences.length,
-    fixed: idsOf(({ difference }) => difference > 0),
-    regressed: idsOf(({ difference }) => difference < 0),
-    stillFailing: idsOf(({ difference, passed, pairs }) => difference === 0 && passed < pairs),
+    fixed: idsOf("fixed"),
+    regressed: idsOf("regressed"),
+    stillFailing: idsOf("stillFailing"),
+    noLongerMeasured: rows.filter((row) => row.isNoLongerMeasured).map(({ id }) => id),
     casesNeeded: times && roughly(Math.max(times, 1.2) * paired.length),
     addedTokens,
   };
-  return { ...facts, words: verdictWords(facts, pairing) };
+  const words = verdictWords(facts, {
+    ...pairing,
+    allCases: cases.length,
+    hasRepeats: paired.some((row) => row.before.length > 1),
+    standIns: standInsOf([...pairing.before, ...pairing.after].flat()),
+  });
+  return { ...facts, words };
 }

@@ -5,17 +5,26 @@ import type { Arm, Design } from "@/lib/domain/experiment";
 import type {
   ArmResults,
   Grade,
+  Rate,
   Results,
   Spent,
   Tally,
   Trial,
   TrialFilter,
 } from "@/lib/domain/experiment-results";
-import { clustered, compare } from "./compare";
+import { caseOutcome, trialOutcome } from "@/lib/domain/passing";
+import { clustered, compare, standInsOf } from "./compare";
 import { passK, rateOf } from "./statistics";
 
-function counted(grades: (Grade | undefined)[] = []): Grade[] {
-  return grades.filter((grade): grade is Grade => grade !== undefined && !grade.outage);
+/** An arm's grades, by the case's position and then by repeat. */
+type GradeTable = (Grade | undefined)[][];
+
+function isGraded(grade: Grade | undefined): grade is Grade {
+  return grade !== undefined && trialOutcome(grade) !== "outage";
+}
+
+function hasPassed(grade: Grade): boolean {
+  return trialOutcome(grade) === "passed";
 }
 
 function spentBy(grades: Grade[]): Spent | undefined {
@@ -30,12 +39,14 @@ function spentBy(grades: Grade[]): Spent | undefined {
   };
 }
 
-function tallyOf(grades: Grade[], expected = 0): Tally {
+function tallyOf(repeats: GradeTable[number], expected = 0): Tally {
+  const grades = repeats.filter(isGraded);
   return {
+    outcome: caseOutcome(repeats),
     trials: grades.length,
     firstTry: grades.filter(({ firstTry }) => firstTry).length,
     recovered: grades.filter(({ recovered }) => recovered).length,
-    passed: grades.filter(({ failure }) => !failure).length,
+    passed: grades.filter(hasPassed).length,
     failure: grades.find(({ failure }) => failure)?.failure,
     spent: expected > 1 ? spentBy(grades.filter(({ recovered }) => recovered)) : undefined,
   };
@@ -51,43 +62,90 @@ function countsOf(grades: Grade[]): Pick<ArmResults, "failures" | "confusions"> 
   const cells = new Map<string, ArmResults["confusions"][number]>();
   for (const { failure, confusions } of grades) {
     if (failure) failures[failure] = (failures[failure] ?? 0) + 1;
-    for (const cell of confusions) {
-      const key = `${cell.expected}\0${cell.called}`;
+    // A cell opens its runs, so a run with the same call twice counts in it once.
+    const distinct = new Map(confusions.map((cell) => [`${cell.expected}\0${cell.called}`, cell]));
+    for (const [key, cell] of distinct) {
       cells.set(key, { ...cell, count: (cells.get(key)?.count ?? 0) + 1 });
     }
   }
   return { failures, confusions: [...cells.values()] };
 }
 
-function armResults(
-  cases: Case[],
-  table: (Grade | undefined)[][],
-  tallies: Tally[],
-): Omit<ArmResults, "toolTokens"> {
+/**
+ * Each arm's grades by case, of only the repeats that every arm has graded. An arm with no graded
+ * trial at all has no rate to stand beside the others, and takes nothing from them.
+ */
+function ratedGrades(tables: GradeTable[]): Grade[][][] {
+  const started = tables.filter((table) => table.some((row) => row.some(isGraded)));
+  return tables.map((table) =>
+    table.map((row, index) =>
+      row
+        .filter((_, repeat) => started.every((other) => isGraded(other[index]?.[repeat])))
+        .filter(isGraded),
+    ),
+  );
+}
+
+/**
+ * By case, whether its recovery was measured. A case that expects a tool with a stand-in is left
+ * out even where the model never reached that tool, or only such failures would be left to rate.
+ */
+function measuredCases(cases: Case[], tables: GradeTable[]): boolean[] {
+  const standIns = new Set(standInsOf(tables.flat(2)));
+  return cases.map(
+    ({ expect }, index) =>
+      !expect.some(({ tool }) => standIns.has(tool)) &&
+      !tables.some((table) => table[index]?.some((grade) => grade?.standIns)),
+  );
+}
+
+type ArmCounts = Pick<
+  ArmResults,
+  "trials" | "outages" | "cases" | "mocked" | "standIns" | "failures" | "confusions"
+>;
+
+function armCounts(table: GradeTable, tallies: Tally[]): ArmCounts {
   const all = table.flat();
-  const grades = counted(all);
-  const rate = (measure: "firstTry" | "recovered") =>
-    rateOf(
-      clustered(cases, (index) =>
-        tallies[index]?.trials ? [tallies[index][measure] / tallies[index].trials] : [],
-      ),
-    );
-  const most = tallies.reduce((most, { trials }) => Math.max(most, trials), 0);
-  const durations = grades.map(({ durationMs }) => durationMs);
-  const [median = 0, p95 = 0] = durations.length > 0 ? quantile(durations, [0.5, 0.95]) : [];
+  const grades = all.filter(isGraded);
+  const cases = { passed: 0, unmeasured: 0, failed: 0, outage: 0, "not-run": 0 };
+  for (const { outcome } of tallies) cases[outcome] += 1;
   return {
     trials: grades.length,
     outages: all.filter((grade) => grade?.outage).length,
-    firstTry: rate("firstTry"),
-    recovered: rate("recovered"),
+    cases,
+    mocked: all.reduce((total, grade) => total + (grade?.mocked ?? 0), 0),
+    standIns: standInsOf(all),
+    ...countsOf(grades),
+  };
+}
+
+type ArmRates = Omit<ArmResults, keyof ArmCounts | "toolTokens">;
+
+function armRates(cases: Case[], rated: Grade[][], isMeasured: boolean[]): ArmRates {
+  const rate = (rows: Grade[][], holds: (grade: Grade) => boolean): Rate =>
+    rateOf(
+      clustered(cases, (index) =>
+        rows[index]?.length ? [rows[index].filter(holds).length / rows[index].length] : [],
+      ),
+    );
+  const grades = rated.flat();
+  const measured = rated.map((row, index) => (isMeasured[index] ? row : []));
+  const most = measured.reduce((most, row) => Math.max(most, row.length), 0);
+  const durations = grades.map(({ durationMs }) => durationMs);
+  const [median = 0, p95 = 0] = durations.length > 0 ? quantile(durations, [0.5, 0.95]) : [];
+  return {
+    rated: grades.length,
+    firstTry: rate(rated, ({ firstTry }) => firstTry),
+    measuredCases: measured.filter((row) => row.length > 0).length,
+    passed: most > 0 ? rate(measured, hasPassed) : undefined,
+    recovered: most > 0 ? rate(measured, ({ recovered }) => recovered) : undefined,
     passK: Array.from({ length: most }, (_, index) =>
       mean(
-        tallies
-          .filter(({ trials }) => trials > index)
-          .map(({ recovered, trials }) => passK(recovered, trials, index + 1)),
+        measured
+          .filter((row) => row.length > index)
+          .map((row) => passK(row.filter(hasPassed).length, row.length, index + 1)),
       ),
     ),
-    ...countsOf(grades),
     steps: meanOf(grades.map(({ steps }) => steps)) ?? 0,
     inputTokens: meanOf(grades.map(({ inputTokens }) => inputTokens)),
     outputTokens: meanOf(grades.map(({ outputTokens }) => outputTokens)),
@@ -115,19 +173,24 @@ export function resultsOf(
   toolTokens: number[],
 ): Results {
   const positions = new Map(cases.map(({ id }, index) => [id, index]));
-  const tables = plan.arms.map(() => cases.map((): (Grade | undefined)[] => []));
+  const tables = plan.arms.map(
+    (): GradeTable => cases.map(() => Array(plan.repeats).fill(undefined)),
+  );
   for (const { arm, caseId, repeat, grade } of trials) {
     const row = tables[arm]?.[positions.get(caseId) ?? -1];
     if (row) row[repeat] = grade;
   }
   const tallies = tables.map((table) =>
-    table.map((row, index) => tallyOf(counted(row), cases[index]?.expect.length)),
+    table.map((row, index) => tallyOf(row, cases[index]?.expect.length)),
   );
+  const rated = ratedGrades(tables);
+  const isMeasured = measuredCases(cases, tables);
   const isMatcher = (arm: number): boolean => plan.arms[arm]?.model.provider === "builtin";
 
   return {
     arms: tables.map((table, arm) => ({
-      ...armResults(cases, table, tallies[arm] ?? []),
+      ...armCounts(table, tallies[arm] ?? []),
+      ...armRates(cases, rated[arm] ?? [], isMeasured),
       toolTokens: toolTokens[arm] ?? 0,
     })),
     comparisons: tables.slice(1).map((after, index) => {

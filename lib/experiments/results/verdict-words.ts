@@ -1,18 +1,59 @@
-import type { Comparison } from "@/lib/domain/experiment-results";
-import { plural } from "@/lib/utils/phrases";
+import type { ArmResults, Comparison, Results } from "@/lib/domain/experiment-results";
+import { agree, listed, plural } from "@/lib/utils/phrases";
 
 export const MATCHER_CAVEAT =
   "This is a keyword match by the built-in matcher, untested on an LLM.";
 
-type Context = { isFinished: boolean; usesMatcher: boolean };
+type Context = {
+  isFinished: boolean;
+  usesMatcher: boolean;
+  allCases: number;
+  hasRepeats: boolean;
+  standIns: string[];
+};
 
-function finding(facts: Omit<Comparison, "words">, isFinished: boolean): string {
+export function standInWords(toolIds: string[]): string {
+  return `A mock stood in for the ${agree(toolIds, "handler", "handlers")} of ${listed(toolIds)}, so recovery is not measured there.`;
+}
+
+/** What must stand beside the pass and recovery rates of these arms, if a stand-in touched any. */
+export function standInCaveat(arms: ArmResults[]): string | undefined {
+  const toolIds = [...new Set(arms.flatMap(({ standIns }) => standIns))];
+  return toolIds.length > 0 ? standInWords(toolIds) : undefined;
+}
+
+/** How many cases of the last arm pass. With a baseline, both counts are of the compared cases. */
+export function passingWords({ arms, comparisons, cases }: Results): {
+  count: string;
+  rest: string;
+} {
+  const comparison = comparisons.find((each) => each.arm === arms.length - 1 && each.cases > 0);
+  const { passed = 0, unmeasured = 0 } = comparison?.after ?? arms.at(-1)?.cases ?? {};
+  const total = comparison?.cases ?? cases.length;
+  const whole = (count: number): string => count.toLocaleString("en");
+  const was = (key: "passed" | "unmeasured"): string =>
+    comparison ? ` (was ${whole(comparison.before[key])})` : "";
+  const rest = [
+    `${was("passed")}.`,
+    (unmeasured > 0 || comparison?.before.unmeasured) &&
+      `${whole(unmeasured)} more had the right calls, but a mock answered${was("unmeasured")}.`,
+    total < cases.length && `${whole(cases.length - total)} more could not be compared.`,
+  ];
+  return {
+    count: `${whole(passed)} of ${plural(total, "case")} pass`,
+    rest: rest.filter(Boolean).join(" "),
+  };
+}
+
+function finding(facts: Omit<Comparison, "words">, { isFinished, hasRepeats }: Context): string {
   const { verdict, gain, pValue, cases, casesNeeded, fixed, regressed } = facts;
-  if (cases === 0 && isFinished) return "Inconclusive: no case was graded in both arms.";
+  if (cases === 0 && isFinished) return "Inconclusive: no case could be compared.";
   const counts = `${fixed.length} of ${plural(cases, "case")} fixed and ${regressed.length} regressed`;
   if (!isFinished) return `No verdict until every trial has run. So far, ${counts}.`;
 
-  const points = plural(Number((Math.abs(gain) * 100).toFixed(1)), "point");
+  const points =
+    plural(Number((Math.abs(gain) * 100).toFixed(1)), "point") +
+    (hasRepeats ? " over all repeats" : "");
   const change = gain === 0 ? counts : `${counts}, ${gain > 0 ? "up" : "down"} ${points}`;
   const p = pValue < 0.001 ? "p < 0.001" : `p = ${Number(pValue.toPrecision(2))}`;
   if (verdict !== "inconclusive") {
@@ -26,9 +67,15 @@ function finding(facts: Omit<Comparison, "words">, isFinished: boolean): string 
 /** The one wording of a verdict, so that no screen or command can leave out what stands beside it. */
 export function verdictWords(facts: Omit<Comparison, "words">, context: Context): string {
   const { addedTokens } = facts;
+  const leftOut = context.allCases - facts.cases;
   const tokens = `It ${addedTokens > 0 ? "adds" : "saves"} about ${plural(Math.abs(addedTokens), "token")} in each request.`;
   return [
-    finding(facts, context.isFinished),
+    finding(facts, context),
+    context.isFinished &&
+      facts.cases > 0 &&
+      leftOut > 0 &&
+      `${plural(leftOut, "more case")} could not be compared.`,
+    context.standIns.length > 0 && standInWords(context.standIns),
     addedTokens !== 0 && tokens,
     context.usesMatcher && MATCHER_CAVEAT,
   ]

@@ -9,7 +9,8 @@ function pointsBetween(before: Rate, after: Rate): number {
 }
 
 export function guardsReading({ plan, results }: Studied): string {
-  const rates = results.arms.map(({ recovered }) => recovered);
+  const rates = results.arms.flatMap(({ recovered }) => recovered ?? []);
+  if (rates.length < results.arms.length) return "Success was measured on no case.";
   const steps = rates.slice(1).map((rate, at) => {
     const points = pointsBetween(rates[at] ?? rate, rate);
     const name = plan.arms[at + 1]?.label.replace("+ ", "");
@@ -66,24 +67,27 @@ export function toolsetSizeReading(view: Studied): string {
   const [few, all, shortlisted] = [first.plain, last.plain, last.shortlisted].map(({ rate }) =>
     formatPercent(rate),
   );
-  return `${fall}: ${few} are right with ${first.size} tools, ${all} with all ${last.size}, and ${shortlisted} with a shortlist.`;
+  return `${fall}: ${few} are right at the first try with ${first.size} tools, ${all} with all ${last.size}, and ${shortlisted} with a shortlist.`;
 }
 
-function graded({ results }: Studied): CaseResults[] {
-  return results.cases.filter(({ arms }) => arms.every(({ trials }) => trials > 0));
+/** For each case that every model has finished, whether each model failed it. */
+function failuresByCase({ results }: Studied): { test: CaseResults; failed: boolean[] }[] {
+  return results.cases
+    .filter(({ arms }) =>
+      arms.every(({ outcome }) => outcome !== "outage" && outcome !== "not-run"),
+    )
+    .map((test) => ({ test, failed: test.arms.map(({ outcome }) => outcome === "failed") }));
 }
 
-/** The cases that one model gets right at the first try and another does not. */
+/** The cases that one model fails and another does not. */
 export function differingCases(view: Studied): CaseResults[] {
-  return graded(view).filter(
-    ({ arms }) => new Set(arms.map(({ firstTry }) => firstTry > 0)).size > 1,
-  );
+  return failuresByCase(view).flatMap(({ test, failed }) => (new Set(failed).size > 1 ? test : []));
 }
 
 export function modelsReading(view: Studied): string {
-  const cases = graded(view);
+  const cases = failuresByCase(view);
   const differing = differingCases(view).length;
-  const allWrong = cases.filter(({ arms }) => arms.every(({ firstTry }) => firstTry === 0)).length;
+  const allWrong = cases.filter(({ failed }) => failed.every(Boolean)).length;
   const all = view.plan.arms.length === 2 ? "both" : "all";
   return `They differ on ${differing} of ${plural(cases.length, "case")}; ${all} are right on ${cases.length - differing - allWrong} and wrong on ${allWrong}.`;
 }

@@ -1,0 +1,87 @@
+// The one meaning of "pass", "fixed" and "regressed". Every screen, command and gate counts by it.
+import type { RunEvent } from "./event";
+import type { CaseOutcome, Change, Grade, TrialOutcome } from "./experiment-results";
+import { createMockTracker } from "./mocks";
+
+export type Judged = Pick<Grade, "firstTry" | "failure" | "outage" | "standIns">;
+/** The trials of one case in one arm, by repeat. One that has not run is `undefined`. */
+export type Repeats = (Judged | undefined)[];
+
+export function trialOutcome({ outage, failure, standIns }: Judged): TrialOutcome {
+  if (outage) return "outage";
+  if (failure) return "failed";
+  return standIns ? "unmeasured" : "passed";
+}
+
+export function hasFailed(grade: Judged | undefined): boolean {
+  return grade !== undefined && trialOutcome(grade) === "failed";
+}
+
+const WORST_FIRST: CaseOutcome[] = ["failed", "outage", "not-run", "unmeasured", "passed"];
+
+/** A case is as good as the worst of its repeats, so it passes only if all of them do. */
+export function caseOutcome(repeats: Repeats): CaseOutcome {
+  const outcomes = new Set(Array.from(repeats, (each) => (each ? trialOutcome(each) : "not-run")));
+  return WORST_FIRST.find((outcome) => outcomes.has(outcome)) ?? "not-run";
+}
+
+/**
+ * Whether two trials of a case can be compared. They cannot after an outage, nor when both made the
+ * right calls and a mock stood in for only one: the other's handler has nothing to be set against.
+ */
+export function areComparable(before: Judged, after: Judged): boolean {
+  const outcomes = [trialOutcome(before), trialOutcome(after)];
+  if (outcomes.includes("outage")) return false;
+  const unmeasured = outcomes.filter((outcome) => outcome === "unmeasured").length;
+  return unmeasured !== 1 || before.firstTry !== after.firstTry;
+}
+
+/** The trials of a case that can be compared, repeat by repeat. */
+export function pairsOf(before: Repeats, after: Repeats): Record<"before" | "after", Judged>[] {
+  return before.flatMap((old, repeat) => {
+    const now = after[repeat];
+    return old && now && areComparable(old, now) ? { before: old, after: now } : [];
+  });
+}
+
+/** A case is fixed or regressed only on the evidence of a pair, and only if one arm never failed it. */
+export function caseChange(before: Repeats, after: Repeats): Change | undefined {
+  const pairs = pairsOf(before, after);
+  if (pairs.length === 0) return undefined;
+  if (before.some(hasFailed) && after.some(hasFailed)) return "stillFailing";
+  if (pairs.some((pair) => hasFailed(pair.before))) return "fixed";
+  return pairs.some((pair) => hasFailed(pair.after)) ? "regressed" : undefined;
+}
+
+/**
+ * Records in a grade what mocks answered in its run. Once a mock has stood in for a handler, what
+ * follows says nothing of the real tools, so the trial neither recovers nor fails to. A wrong first
+ * try stays a failure, and so does a tool that failed before the model could read the mock's result.
+ */
+export function withMocksNoted(grade: Grade, events: RunEvent[]): Grade {
+  const tracker = createMockTracker();
+  for (const event of events) tracker.take(event);
+  const calls = events
+    .filter((event) => event.type === "call-start")
+    .map((start) => ({ ...start, ...tracker.of(start.callId) }));
+  const mocked = calls.filter((call) => call.mocked).length;
+  const standIns = calls.filter((call) => call.isStandIn);
+  const [firstStandIn] = standIns;
+  if (!firstStandIn) return mocked > 0 ? { ...grade, mocked } : grade;
+
+  const toolIds = [...new Set(standIns.map(({ toolId, name }) => toolId ?? name))];
+  const noted = { ...grade, recovered: false, mocked, standIns: toolIds };
+  const succeeded = new Set(
+    events.flatMap((event) =>
+      event.type === "call-end" && event.outcome === "ok" ? event.callId : [],
+    ),
+  );
+  const working = new Set(calls.flatMap((call) => (succeeded.has(call.callId) ? call.toolId : [])));
+  const toolFailedFirst = calls.some(
+    ({ step, toolId, isStandIn }) =>
+      step <= firstStandIn.step && !isStandIn && !working.has(toolId),
+  );
+  if (!grade.firstTry || (grade.failure === "no-recovery" && toolFailedFirst)) return noted;
+  const { failure: _failure, reason: _reason, ...unmeasured } = noted;
+  return unmeasured;
+}
