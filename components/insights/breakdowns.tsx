@@ -13,14 +13,14 @@ const FAILED = "var(--color-failure)";
 const WORKED = "var(--color-tool)";
 const OTHER = "var(--color-faint)";
 
-export function OverTime({ spanMs, points }: Insights["overTime"]): ReactNode {
+export function OverTime({ from, to, spanMs, points }: Insights["overTime"]): ReactNode {
   const { logUrl } = useFilter();
   const columns = points.map(({ at, calls, failed }) => ({
     key: at,
     label: timeLabel(at, spanMs),
     title: `${stretchLabel(at, at + spanMs)}: ${plural(calls, "call")}, ${whole(failed)} failed`,
     values: [failed, calls - failed],
-    href: logUrl({ from: at, to: at + spanMs }),
+    href: logUrl({ from: Math.max(at, from), to: Math.min(at + spanMs, to) }),
   }));
   const parts = [
     { label: "Failed", colour: FAILED },
@@ -92,15 +92,15 @@ export function Breakdowns({
       <Ranking
         title="Fields that fail most"
         empty="No argument was refused or repaired."
-        items={fields.map(({ tool, field, refused, repaired }) => ({
+        items={fields.map(({ tool, name, field, refused, repaired }) => ({
           label: (
-            <span title={`${tool} ${field}`} className="font-mono text-xs">
-              <span className="text-muted">{tool}</span> {field || "(all arguments)"}
+            <span title={`${name} ${field}`} className="font-mono text-xs">
+              <span className="text-muted">{name}</span> {field || "(all arguments)"}
             </span>
           ),
           note: some(repaired, "repaired"),
           calls: refused + repaired,
-          filter: { tool, field },
+          filter: { tool, field, injected: "no" },
           colour: refused > 0 ? FAILED : "var(--color-wait)",
         }))}
       />

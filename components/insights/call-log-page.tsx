@@ -23,6 +23,8 @@ const FILES = { jsonl: "JSON Lines", csv: "CSV" };
 /** The parts of a filter that come from a chart, as their buttons read. */
 const NARROWINGS: Record<string, (value: string) => string> = {
   tool: (tool) => `Tool: ${tool}`,
+  exists: (exists) => (exists === "no" ? "No such tool" : "Existing tools"),
+  injected: () => "Not injected",
   field: (field) => `Field: ${field || "(all arguments)"}`,
   only: (only) => `Only ${only}`,
   reaction: (reaction) => `Next: ${REACTIONS[reaction as Reaction] ?? reaction}`,

@@ -44,7 +44,7 @@ export function Figures({ totals }: { totals: Totals }): ReactNode {
     [
       "Success rate",
       successText(totals),
-      `${whole(failed)} failed${injected > 0 ? `, ${whole(injected)} of them injected` : ""}`,
+      `${whole(failed)} failed${injected > 0 ? `, ${whole(injected)} of them injected` : ""}${mocked > 0 ? "; counts answers by mocks" : ""}`,
     ],
     ["Calls", whole(calls), mocked > 0 ? `${whole(mocked)} answered by mocks` : undefined],
     ["Runs", whole(runs), `${whole(completed)} completed`],

@@ -22,7 +22,10 @@ export function FixList({ fixes }: { fixes: Fix[] }): ReactNode {
       ) : (
         <ol className="divide-y rounded-lg border">
           {fixes.map((fix, index) => (
-            <li key={fix.title} className="flex flex-wrap items-center gap-x-3 gap-y-1.5 px-3 py-2">
+            <li
+              key={logUrl(fix.filter)}
+              className="flex flex-wrap items-center gap-x-3 gap-y-1.5 px-3 py-2"
+            >
               <div className="flex min-w-0 grow basis-80 gap-3">
                 <span className="text-faint tabular-nums">{index + 1}</span>
                 <div className="wrap-anywhere min-w-0">

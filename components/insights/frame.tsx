@@ -16,6 +16,7 @@ const ORIGINS: [string, string][] = [
   ["imported", "Imported"],
   ["experiment", "Experiments"],
   ["all", "All, with experiments"],
+  ["discarded", "Trials cut short or run again"],
 ];
 
 type ChoiceProps = {

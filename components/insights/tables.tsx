@@ -44,15 +44,19 @@ export function ToolTable({ tools }: Pick<Insights, "tools">): ReactNode {
             ))}
           </>
         }
-        cells={({ tool, invented, calls, failed, mocked, struck, retries, latency }) => (
+        cells={({ tool, name, invented, calls, failed, mocked, struck, retries, latency }) => (
           <>
             <td>
               <div className="flex items-center gap-1.5 overflow-hidden">
                 <span className="max-w-full shrink-0">
-                  <Link href={logUrl({ tool })} className={`${ROW_OPENER} font-mono text-xs`}>
-                    {tool || "(no name)"}
+                  <Link
+                    href={logUrl({ tool, exists: invented ? "no" : "yes" })}
+                    className={`${ROW_OPENER} font-mono text-xs`}
+                  >
+                    {name || "(no name)"}
                   </Link>
                 </span>
+                {name !== tool && <Badge>{tool} in the source</Badge>}
                 {invented && <Badge tone="failure">no such tool</Badge>}
                 {mocked > 0 && (
                   <Badge>{mocked === calls ? "mock" : `${whole(mocked)} by a mock`}</Badge>
@@ -64,7 +68,7 @@ export function ToolTable({ tools }: Pick<Insights, "tools">): ReactNode {
             <td className="text-right">
               {failed > 0 ? (
                 <Link
-                  href={logUrl({ tool, outcome: "failed" })}
+                  href={logUrl({ tool, exists: invented ? "no" : "yes", outcome: "failed" })}
                   className="relative font-semibold text-failure hover:underline"
                 >
                   {whole(failed)}

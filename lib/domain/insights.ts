@@ -17,7 +17,7 @@ export type Reaction = keyof typeof REACTIONS;
 export type Scope = {
   from?: number;
   to?: number;
-  /** Left out, all but experiments. */
+  /** Left out, the workbench and imports. `all` adds experiments, but not their discarded runs. */
   origin?: Origin | "all";
   model?: string;
   variant?: string;
@@ -26,6 +26,10 @@ export type Scope = {
 export type CallFilter = Scope & {
   /** A tool's id, or a name that no tool has. */
   tool?: string;
+  /** Tells those two apart, as the old name of a renamed tool is both. */
+  exists?: "yes" | "no";
+  /** Leaves out the calls that an injected fault struck. */
+  injected?: "no";
   outcome?: Outcome | "failed";
   /** Calls that were retried, or whose arguments were repaired. */
   only?: "retried" | "repaired";
@@ -81,6 +85,8 @@ export type Totals = {
 
 export type ToolInsight = Pick<Totals, "calls" | "failed" | "mocked"> & {
   tool: string;
+  /** What the model called it. After a rename or a merge, that is not its id. */
+  name: string;
   invented: boolean;
   retries: number;
   /** Calls that an injected fault struck, failed or not. */
@@ -102,13 +108,19 @@ export type Fix = {
 
 export type Insights = {
   totals: Totals;
-  /** Stretches of `spanMs` each, with no gaps. */
-  overTime: { spanMs: number; points: { at: number; calls: number; failed: number }[] };
+  /** Stretches of `spanMs` each, with no gaps. They count only the runs between `from` and `to`. */
+  overTime: {
+    from: number;
+    to: number;
+    spanMs: number;
+    points: { at: number; calls: number; failed: number }[];
+  };
   failures: { outcome: Outcome; calls: number; injected: number }[];
   reactions: { reaction: Reaction; calls: number }[];
   /** The most failures first. */
   tools: ToolInsight[];
-  fields: { tool: string; field: string; refused: number; repaired: number }[];
+  /** A call counts once for a field: as refused, or else as repaired. */
+  fields: { tool: string; name: string; field: string; refused: number; repaired: number }[];
   setups: (Totals & Pick<Labels, "model" | "variant">)[];
   fixes: Fix[];
 };

@@ -5,7 +5,8 @@ export const DAY_MS = 24 * HOUR_MS;
 const BIN_RATIO = 1.1;
 const SHORTEST_MS = 0.01;
 
-export type Origin = "workbench" | "experiment" | "imported";
+/** `discarded` is the run of a trial that was cut short or run again, which its experiment does not count. */
+export type Origin = "workbench" | "experiment" | "imported" | "discarded";
 
 /** What Insights tells runs apart by. `model` is `PROVIDER:ID`. */
 export type Labels = { origin: Origin; model: string; variant: string };

@@ -209,7 +209,13 @@ test("a write to a real system is mocked unless it is allowed, and nothing waits
   });
   const { mocked } = await lab.experiments.estimate(lab.projectId, { name: "", arms: [lab.arm] });
   expect(mocked.sort()).toEqual(["echo", "hang", "refund"]);
-  expect((await lab.run()).results.arms[0].recovered.rate).toBe(1);
+  expect((await lab.run()).results.arms[0]).toMatchObject({
+    firstTry: { rate: 1 },
+    recovered: undefined,
+    mocked: 3,
+    standIns: ["echo", "hang", "refund"],
+    cases: { passed: 0, unmeasured: 1 },
+  });
   expect(hits).toEqual(["GET"]);
   await lab.run({ allowWrites: true });
   expect(hits.sort()).toEqual(["GET", "GET", "POST"]);

@@ -66,7 +66,7 @@ test("finds the cliff of a model that gives up beyond ten tools, and what a shor
   const view = await run(shop, toolsetSizeStudy(shop.project, tools.length));
   expect(sizePoints(view).map(({ size }) => size)).toEqual([5, 8, 14, 24, 40]);
   expect(toolsetSizeReading(view)).toBe(
-    "It is clearly lower from 14 tools on: 100% are right with 5 tools, 0% with all 40, and 100% with a shortlist.",
+    "It is clearly lower from 14 tools on: 100% are right at the first try with 5 tools, 0% with all 40, and 100% with a shortlist.",
   );
 });
 

@@ -41,7 +41,9 @@ test("says what failed, what the model did next, and what to fix first", async (
     { outcome: "invalid-arguments", calls: 3, injected: 0 },
     { outcome: "unknown-tool", calls: 2, injected: 0 },
   ]);
-  expect(insights.fields).toEqual([{ tool: "echo", field: "text", refused: 3, repaired: 0 }]);
+  expect(insights.fields).toEqual([
+    { tool: "echo", name: "echo", field: "text", refused: 3, repaired: 0 },
+  ]);
   expect(insights.fixes).toMatchObject([
     { title: "`echo` gets invalid arguments, most often in `text`", place: { toolId: "echo" } },
     { filter: { tool: "__proto__" } },

@@ -10,6 +10,7 @@ import {
 } from "@/lib/domain/insights";
 import { DAY_MS, floorTo, HOUR_MS } from "@/lib/domain/tally";
 import { readCallLog } from "@/lib/store/calls/call-log";
+import { setAsideDiscardedRuns } from "@/lib/store/calls/discard-runs";
 import { readTallies } from "@/lib/store/calls/tallies";
 import type { Database } from "@/lib/store/database/tables";
 import { axisOf, insightsOf } from "@/lib/trace/insights/insights";
@@ -44,10 +45,12 @@ const Query = z
     hours: z.coerce.number().int().positive(),
     from: Hour,
     to: Hour,
-    origin: z.enum(["workbench", "experiment", "imported", "all"]),
+    origin: z.enum(["workbench", "experiment", "imported", "discarded", "all"]),
     model: z.string(),
     variant: z.string(),
     tool: z.string(),
+    exists: z.enum(["yes", "no"]),
+    injected: z.literal("no"),
     outcome: z.enum([...Outcome.options, "failed"]),
     only: z.enum(["retried", "repaired"]),
     field: z.string(),
@@ -83,9 +86,17 @@ function shortened(call: LoggedCall): LoggedCall {
 }
 
 export function createInsights(db: Database, keyring: Keyring): CallInsights {
+  /** Checks a filter. If it takes in experiments, their runs are first matched with their trials. */
+  async function prepared(projectId: string, query: unknown): Promise<z.output<typeof Query>> {
+    const filter = checked(query);
+    const hasTrials = ["experiment", "discarded", "all"].includes(filter.origin ?? "");
+    if (hasTrials && !filter.cursor) await setAsideDiscardedRuns(db, projectId);
+    return filter;
+  }
+
   return {
     async read(projectId, query) {
-      const scope = checked(query);
+      const scope = await prepared(projectId, query);
       const tallies = await readTallies(db, projectId);
       const extent = await tallies.extent(scope);
       if (!extent) return {};
@@ -93,13 +104,13 @@ export function createInsights(db: Database, keyring: Keyring): CallInsights {
       const from = Math.max(scope.from ?? axis.from, axis.from);
       const to = Math.min(scope.to ?? axis.to, axis.to);
       const rows = tallies.rows({ ...scope, from, to }, Math.min(axis.spanMs, DAY_MS));
-      return { insights: await insightsOf(rows, axis) };
+      return { insights: await insightsOf(rows, axis, { from, to }) };
     },
 
     choices: async (projectId) => (await readTallies(db, projectId)).choices(),
 
     async log(projectId, query) {
-      const { cursor, ...filter } = checked(query);
+      const { cursor, ...filter } = await prepared(projectId, query);
       const until = performance.now() + PAGE_MS;
       const calls: LoggedCall[] = [];
       for await (const { next, ...slice } of readCallLog(db, projectId, filter, cursor)) {
@@ -112,7 +123,7 @@ export function createInsights(db: Database, keyring: Keyring): CallInsights {
     },
 
     async exportLog(projectId, query) {
-      const { format = "jsonl", ...filter } = checked(query);
+      const { format = "jsonl", ...filter } = await prepared(projectId, query);
       const { type, head, line } = (await import("@/lib/trace/insights/log-formats")).LOG_FORMATS[
         format
       ];

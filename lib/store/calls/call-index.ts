@@ -1,5 +1,6 @@
 import type { EventOf, RunEvent } from "@/lib/domain/event";
 import type { Reaction } from "@/lib/domain/insights";
+import { createMockTracker } from "@/lib/domain/mocks";
 import type { RunSummary } from "@/lib/domain/run";
 import type { Labels, Origin, Tally } from "@/lib/domain/tally";
 import { canonicalJson, parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
@@ -23,6 +24,10 @@ const fieldsOf = (parts: { path: string }[] = []): string[] => [
   ...new Set(parts.map(({ path }) => path.replace(/\[\d+\]/g, "[]").slice(0, LONGEST_NAME))),
 ];
 
+export function refusedFields({ outcome, issues }: EventOf<"call-end">): string[] {
+  return outcome === "invalid-arguments" ? fieldsOf(issues) : [];
+}
+
 function reactionTo(failed: EndedCall, next: EndedCall[], replied: boolean): Reaction {
   const again = next.filter(({ tool }) => tool === failed.tool);
   if (again.some(({ end }) => end.outcome === "ok")) return "recovered";
@@ -42,6 +47,7 @@ export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed 
   const { origin, model, variant } = run.heading;
   const labels: Labels = { origin, model: `${model.provider}:${model.id}`, variant };
   const tally = createRunTally();
+  const mocks = createMockTracker();
   const open = new Map<string, OpenCall>();
   let imported: EventOf<"imported"> | undefined;
   /** The model's own calls in this step, and its failed calls of the step before. */
@@ -86,8 +92,10 @@ export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed 
       ...call,
       end,
       tool: (start.toolId ?? start.name).slice(0, LONGEST_NAME),
+      name: start.name.slice(0, LONGEST_NAME),
+      mock: mocks.of(end.callId).mocked,
       latencyMs: from === undefined || cutShort ? undefined : end.at - from,
-      refused: end.outcome === "invalid-arguments" ? fieldsOf(end.issues) : [],
+      refused: refusedFields(end),
     };
     open.delete(end.callId);
     if (start.parentId === undefined) current.push(ended);
@@ -98,13 +106,13 @@ export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed 
     if (event.type === "call-attempt") {
       call.attempts += 1;
       call.ranFrom ??= event.at;
-      call.mock = event.handler === "mock";
     } else if (event.type === "call-repair") call.repaired = fieldsOf(event.repairs);
     else if (event.type === "notice") call.injected ||= event.from === "fault";
     else if (event.type === "call-end") endCall(call, event);
   }
 
   function take(event: RunEvent): void {
+    mocks.take(event);
     switch (event.type) {
       case "imported":
         imported = event;

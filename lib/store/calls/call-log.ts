@@ -4,7 +4,7 @@ import type { EventOf } from "@/lib/domain/event";
 import type { CallFilter, LoggedCall } from "@/lib/domain/insights";
 import { asText, parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Database, Tables } from "../database/tables";
-import { labelsOf } from "./call-index";
+import { labelsOf, refusedFields } from "./call-index";
 import { hasLabels } from "./tallies";
 
 /** A place in the log, which runs from the latest call to the earliest. */
@@ -56,7 +56,7 @@ export async function* readCallLog(
   filter: CallFilter,
   after?: Cursor,
 ): AsyncGenerator<Slice> {
-  const { from, to, tool, outcome, only, field, reaction } = filter;
+  const { from, to, tool, exists, injected, outcome, only, field, reaction } = filter;
   const search = filter.search?.trim().toLowerCase() ?? "";
   const word = plainestWord(search);
   const fits = (call: LoggedCall): boolean =>
@@ -65,12 +65,19 @@ export async function* readCallLog(
       [call.name, call.arguments, call.result].some((part) =>
         asText(part).toLowerCase().includes(search),
       ));
+  // A call may have had one field repaired, and been refused for the one that is asked for.
+  const fitsRepair = ({ last }: { last: string }): boolean =>
+    only !== "repaired" ||
+    field === undefined ||
+    !refusedFields(parseJsonOrThrow(last)).includes(field);
   const body = (seq: "calls.seq" | "calls.end_seq") =>
     sql<string>`(select body from events where events.run_id = calls.run_id and events.seq = ${sql.ref(seq)})`;
   const [first, last, pattern] = [body("calls.seq"), body("calls.end_seq"), `%${word}%`];
   const conditions = [
     hasLabels(filter),
     tool !== undefined && sql`tool = ${stringifyJson(tool)}`,
+    exists && (exists === "yes" ? sql`outcome != 'unknown-tool'` : sql`outcome = 'unknown-tool'`),
+    injected && sql`injected = 0`,
     outcome && (outcome === "failed" ? sql`outcome != 'ok'` : sql`outcome = ${outcome}`),
     only && (only === "retried" ? sql`attempts > 1` : sql`repaired = 1`),
     field !== undefined && sql`fields is not null`,
@@ -100,7 +107,10 @@ export async function* readCallLog(
       .limit(CALLS_A_SLICE)
       .execute();
     const reached = rows[CALLS_A_SLICE - 1] ?? edge;
-    return { calls: rows.map(loggedCall).filter(fits), next: reached && cursorOf(reached) };
+    return {
+      calls: rows.filter(fitsRepair).map(loggedCall).filter(fits),
+      next: reached && cursorOf(reached),
+    };
   }
 
   let next: Cursor | undefined = after ?? [to ?? Number.MAX_VALUE, "", 0];

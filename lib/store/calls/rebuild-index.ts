@@ -1,12 +1,13 @@
 import { chunks } from "../database/chunks";
+import { inTransaction } from "../database/in-transaction";
 import type { Database } from "../database/tables";
-import { eventsByRun, RUNS_AT_A_TIME } from "../runs/delete-runs";
+import { RUNS_AT_A_TIME, readEventsByRun } from "../runs/delete-runs";
 import { createIndexer, indexedRun } from "./call-index";
 import { foldTallies, tallyRows } from "./tallies";
 
 /** Writes a project's calls and tallies afresh from its events, in one transaction. */
 export async function rebuildIndex(db: Database, projectId: string): Promise<void> {
-  await db.transaction().execute(async (tx) => {
+  await inTransaction(db, async (tx) => {
     for (const table of ["calls", "tallies"] as const) {
       await tx.deleteFrom(table).where("project_id", "=", projectId).execute();
     }
@@ -17,13 +18,7 @@ export async function rebuildIndex(db: Database, projectId: string): Promise<voi
       .execute();
     for (const runs of chunks(all.map(indexedRun), RUNS_AT_A_TIME)) {
       const ids = runs.map(({ id }) => id);
-      const events = eventsByRun(
-        await tx
-          .selectFrom("events")
-          .select(["run_id", "seq", "body"])
-          .where("run_id", "in", ids)
-          .execute(),
-      );
+      const events = await readEventsByRun(tx, ids);
       for (const run of runs) {
         const indexed = createIndexer(run)(events.get(run.id) ?? []);
         for (const some of chunks(indexed.calls))

@@ -8,7 +8,6 @@ export type OpenCall = {
   attempts: number;
   /** When a handler first started. */
   ranFrom?: number;
-  mock?: boolean;
   injected?: boolean;
   repaired: string[];
 };
@@ -16,6 +15,8 @@ export type OpenCall = {
 export type EndedCall = OpenCall & {
   end: EventOf<"call-end">;
   tool: string;
+  name: string;
+  mock: boolean;
   latencyMs?: number;
   refused: string[];
 };
@@ -42,6 +43,7 @@ export function createRunTally(): RunTally {
       const { outcome } = call.end;
       const counts = countsOf(tally, (outcome === "unknown-tool" ? INVENTED : TOOL) + call.tool);
       count(counts, "calls");
+      if (call.name !== call.tool) count(counts, `name:${call.name}`);
       if (outcome !== "ok") count(counts, "failed");
       if (outcome !== "ok") count(counts, `outcome:${outcome}`);
       if (call.attempts > 1) count(counts, "retries", call.attempts - 1);
@@ -57,7 +59,9 @@ export function createRunTally(): RunTally {
       }
       if (call.attempts > 1 && outcome === "ok") count(counts, "flaky");
       for (const field of call.refused) count(counts, `refused:${field}`);
-      for (const field of call.repaired) count(counts, `repaired:${field}`);
+      for (const field of call.repaired) {
+        if (!call.refused.includes(field)) count(counts, `repaired:${field}`);
+      }
     },
 
     addReply({ inputTokens, outputTokens, costUsd }) {

@@ -1,9 +1,18 @@
 import { setImmediate } from "node:timers/promises";
 import { type Expression, type SqlBool, sql } from "kysely";
 import type { Choices, Scope } from "@/lib/domain/insights";
-import { addTally, DAY_MS, floorTo, HOUR_MS, type Tally, type TallyRow } from "@/lib/domain/tally";
+import {
+  addTally,
+  DAY_MS,
+  floorTo,
+  HOUR_MS,
+  type Origin,
+  type Tally,
+  type TallyRow,
+} from "@/lib/domain/tally";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { chunks } from "../database/chunks";
+import { inTransaction } from "../database/in-transaction";
 import type { Database, Tables } from "../database/tables";
 import { type Indexed, labelColumns, labelsOf, type RunHead } from "./call-index";
 
@@ -44,7 +53,7 @@ export function tallyRows(run: RunHead, { ended }: Indexed, sign: 1 | -1 = 1): R
 export async function foldTallies(db: Database): Promise<void> {
   const waiting = db.selectFrom("tallies").select("at").where("span", "=", UNFOLDED).limit(1);
   if (!(await waiting.executeTakeFirst())) return;
-  await db.transaction().execute(async (tx) => {
+  await inTransaction(db, async (tx) => {
     const take = tx.deleteFrom("tallies").returningAll();
     const sums = new Map<string, Omit<Row, "body"> & { tally: Tally }>();
     for (const { body, ...row } of await take.where("span", "=", UNFOLDED).execute()) {
@@ -69,8 +78,10 @@ export async function foldTallies(db: Database): Promise<void> {
 
 /** For the tallies and the calls alike. */
 export function hasLabels({ origin, model, variant }: Scope): Expression<SqlBool> {
+  const usual: Origin[] = ["workbench", "imported"];
+  const origins = origin === "all" ? [...usual, "experiment"] : origin ? [origin] : usual;
   const conditions = [
-    origin === "all" ? sql`1 = 1` : origin ? sql`origin = ${origin}` : sql`origin != 'experiment'`,
+    sql`origin in (${sql.join(origins)})`,
     ...(model === undefined ? [] : [sql`model = ${stringifyJson(model)}`]),
     ...(variant === undefined ? [] : [sql`variant = ${stringifyJson(variant)}`]),
   ];

@@ -1,5 +1,6 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from "kysely";
 import { InputError, messageOf } from "@/lib/utils/errors";
+import { recountMocks } from "./recount-mocks";
 import type { Database } from "./tables";
 
 const required = (column: ColumnDefinitionBuilder): ColumnDefinitionBuilder => column.notNull();
@@ -134,6 +135,7 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
 /** Applied in the order of their names. One that has been released never changes. */
 const MIGRATIONS: Record<string, Migration> = {
   "001-tables": { up: createTables },
+  "002-recount-mocks": { up: recountMocks },
 };
 
 export async function migrate(db: Database, schema?: string): Promise<void> {

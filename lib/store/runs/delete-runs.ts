@@ -10,7 +10,7 @@ import type { Database } from "../database/tables";
 export const RUNS_AT_A_TIME = 50;
 
 /** The events of some runs, each run's in order. */
-export function eventsByRun(
+function eventsByRun(
   rows: { run_id: string; seq: number; body: string }[],
 ): Map<string, RunEvent[]> {
   const runs = new Map<string, RunEvent[]>();
@@ -20,6 +20,14 @@ export function eventsByRun(
     runs.set(run_id, events);
   }
   return runs;
+}
+
+export async function readEventsByRun(
+  db: Database,
+  runIds: string[],
+): Promise<Map<string, RunEvent[]>> {
+  const rows = db.selectFrom("events").select(["run_id", "seq", "body"]);
+  return eventsByRun(await rows.where("run_id", "in", runIds).execute());
 }
 
 /**

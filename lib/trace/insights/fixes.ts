@@ -4,7 +4,7 @@ import { type Counts, detailsOf } from "@/lib/domain/tally";
 import { nearestNames } from "@/lib/similarity/nearest-names";
 import { code } from "@/lib/utils/phrases";
 
-export type ToolCounts = { tool: string; invented: boolean; counts: Counts };
+export type ToolCounts = { tool: string; name: string; invented: boolean; counts: Counts };
 
 const MOST_FIXES = 5;
 /** A call that a guard saved counts for this much of one that failed. */
@@ -66,16 +66,21 @@ const REMEDIES: Partial<Record<Outcome, Remedy>> = {
 
 type Ranked = Fix & { weight: number };
 
-function fixOf({ tool }: ToolCounts, remedy: Remedy, calls: number, filter: Fix["filter"]): Ranked {
+function fixOf(
+  { tool, name }: ToolCounts,
+  remedy: Remedy,
+  calls: number,
+  filter: Fix["filter"],
+): Ranked {
   const { problem, advice, tab } = remedy;
   return {
-    title: `${code(tool)} ${problem}`,
+    title: `${code(name)} ${problem}`,
     advice,
     calls,
-    filter: { tool, ...filter },
+    filter: { tool, injected: "no", ...filter },
     place: tab && { toolId: tool, tab },
     action: tab ? ACTIONS[tab] : "Open the workbench",
-    weight: filter.outcome ? calls : calls * SAVED_WEIGHT,
+    weight: filter.only ? calls * SAVED_WEIGHT : calls,
   };
 }
 
@@ -102,7 +107,7 @@ function toolFixes(tool: ToolCounts): Ranked[] {
     advice: "Retries saved these calls, and made them slow. Cache it, or fix the handler.",
     tab: "run",
   } as const;
-  fixes.push(fixOf(tool, flaky, counts.get("flaky") ?? 0, { only: "retried" }));
+  fixes.push(fixOf(tool, flaky, counts.get("flaky") ?? 0, { only: "retried", outcome: "ok" }));
   return fixes.filter(({ calls }) => calls > 0);
 }
 
@@ -113,19 +118,27 @@ const INVENTED_NAME: Remedy = {
 
 /** What to fix first, by the calls that each fault costs. Injected faults are left out. */
 export function fixesOf(tools: ToolCounts[]): Fix[] {
-  const real = tools.filter(({ invented }) => !invented).map(({ tool }) => tool);
+  const real = tools.filter(({ invented }) => !invented);
   return tools
     .flatMap(toolFixes)
     .sort((a, b) => b.weight - a.weight || (a.title < b.title ? -1 : 1))
     .slice(0, MOST_FIXES)
     .map(({ weight: _weight, ...fix }): Fix => {
       const { outcome, tool = "" } = fix.filter;
-      const [meant] = outcome === "unknown-tool" ? nearestNames(tool, real) : [];
-      if (meant === undefined || meant === tool) return fix;
+      if (outcome !== "unknown-tool") return fix;
+      const [nearest] = nearestNames(
+        tool,
+        real.map(({ name }) => name),
+      );
+      const renamed = real.find((each) => each.tool === tool);
+      const meant = renamed ?? real.find(({ name }) => name === nearest);
+      if (!meant || meant.name === tool) return fix;
       return {
         ...fix,
-        advice: `The nearest name is ${code(meant)}. If the model means that one, rename it or say so in its description.`,
-        place: { toolId: meant, tab: "describe" },
+        advice: renamed
+          ? `It is now called ${code(meant.name)}. Look for the old name in descriptions and the system prompt.`
+          : `The nearest name is ${code(meant.name)}. If the model means that one, rename it or say so in its description.`,
+        place: { toolId: meant.tool, tab: "describe" },
         action: ACTIONS.describe,
       };
     });

@@ -70,24 +70,39 @@ function latencyOf(counts: Counts): ToolInsight["latency"] {
   return timed > 0 ? { p50: percentile(50), p95: percentile(95), p99: percentile(99) } : undefined;
 }
 
-function toolInsight({ tool, invented, counts }: ToolCounts): ToolInsight {
+function toolInsight({ tool, name, invented, counts }: ToolCounts): ToolInsight {
   const { calls, failed, mocked } = totalsOf(counts);
   const [retries = 0, struck = 0] = [counts.get("retries"), counts.get("struck")];
-  return { tool, invented, calls, failed, mocked, retries, struck, latency: latencyOf(counts) };
+  return {
+    tool,
+    name,
+    invented,
+    calls,
+    failed,
+    mocked,
+    retries,
+    struck,
+    latency: latencyOf(counts),
+  };
 }
 
-function fieldsOf({ tool, counts }: ToolCounts): Insights["fields"] {
+function fieldsOf({ tool, name, counts }: ToolCounts): Insights["fields"] {
   const named = [...detailsOf(counts, "refused"), ...detailsOf(counts, "repaired")];
   return [...new Set(named.map(([field]) => field))].map((field) => ({
     tool,
+    name,
     field,
     refused: counts.get(`refused:${field}`) ?? 0,
     repaired: counts.get(`repaired:${field}`) ?? 0,
   }));
 }
 
-/** Adds up the tallies of a scope. They must lie on the axis. */
-export async function insightsOf(rows: AsyncIterable<TallyRow>, axis: Axis): Promise<Insights> {
+/** Adds up the tallies of a scope. They must lie on the axis, of which they cover the stretch `counted`. */
+export async function insightsOf(
+  rows: AsyncIterable<TallyRow>,
+  axis: Axis,
+  counted: Pick<Axis, "from" | "to">,
+): Promise<Insights> {
   const { from, to, spanMs } = axis;
   const all: Tally = new Map();
   const bySetup: Tally = new Map();
@@ -109,7 +124,9 @@ export async function insightsOf(rows: AsyncIterable<TallyRow>, axis: Axis): Pro
   for (const [subject, counts] of all) {
     for (const [measure, amount] of counts) count(sum, measure, amount);
     const tool = subject.slice(subject.indexOf(":") + 1);
-    if (subject !== RUNS) tools.push({ tool, invented: subject.startsWith(INVENTED), counts });
+    const [name = tool] = detailsOf(counts, "name")[0] ?? [];
+    if (subject !== RUNS)
+      tools.push({ tool, name, invented: subject.startsWith(INVENTED), counts });
   }
 
   const points = Array.from({ length: (to - from) / spanMs }, (_, index) => {
@@ -119,7 +136,7 @@ export async function insightsOf(rows: AsyncIterable<TallyRow>, axis: Axis): Pro
   });
   return {
     totals: totalsOf(sum),
-    overTime: { spanMs, points },
+    overTime: { ...counted, spanMs, points },
     failures: detailsOf<Outcome>(sum, "outcome").map(([outcome, calls]) => ({
       outcome,
       calls,
