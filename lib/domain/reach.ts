@@ -122,7 +122,9 @@ export function toolListOf(api: Pick<Api, "title" | "baseUrl">, picked: Operatio
   const base = api.baseUrl.trim().replace(/\/+$/, "");
   const tools = picked.map(({ handler, ...tool }) => ({
     ...tool,
-    whetstone: { handler: { ...handler, url: base + handler.url } },
+    whetstone: {
+      handler: { ...handler, url: originIn(handler.url) ? handler.url : base + handler.url },
+    },
   }));
   const words = api.title.toLowerCase().match(/[a-z0-9]+/g) ?? ["api"];
   return { path: `${words.join("-")}.tools.json`, text: `${JSON.stringify({ tools }, null, 2)}\n` };

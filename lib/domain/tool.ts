@@ -18,6 +18,26 @@ export const MockHandler = z.object({
 export type MockHandler = z.infer<typeof MockHandler>;
 
 /** Its texts are templates, in which `{name}` is an argument and `${NAME}` a secret. */
+/** As OpenAPI has it. `json` stands for its `content: application/json`. */
+export const ParameterStyle = z.object({
+  style: z.enum([
+    "simple",
+    "label",
+    "matrix",
+    "form",
+    "spaceDelimited",
+    "pipeDelimited",
+    "deepObject",
+    "cookie",
+    "json",
+  ]),
+  explode: z.boolean().optional(),
+  allowReserved: z.boolean().optional(),
+  /** The name that `matrix` writes, if it is not the argument's. */
+  name: z.string().optional(),
+});
+export type ParameterStyle = z.infer<typeof ParameterStyle>;
+
 export const HttpHandler = z.object({
   kind: z.literal("http"),
   method: z.enum(["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"]),
@@ -25,6 +45,8 @@ export const HttpHandler = z.object({
   headers: z.record(z.string(), z.string()).default({}),
   /** Left out, the arguments that no template uses. */
   body: Json.optional(),
+  /** How arguments are written, by their names. */
+  styles: z.record(z.string(), ParameterStyle).optional(),
 });
 export type HttpHandler = z.infer<typeof HttpHandler>;
 

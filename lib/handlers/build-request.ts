@@ -2,39 +2,35 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import type { HttpHandler } from "@/lib/domain/tool";
 import type { HttpRequest } from "@/lib/sandbox/protocol";
 import { InputError } from "@/lib/utils/errors";
-import { asText, isObject, stringifyJson } from "@/lib/utils/json";
+import { asText, isObject, stringifyJson, textAt } from "@/lib/utils/json";
+import { bracketPairs, percentEncode, styledPairs, styledText, unencoded } from "./parameter-style";
 
 /** `${SECRET}`, `{argument}`, or `{argument,}` for a list joined by commas. */
 const PLACEHOLDER = /\$\{(\w+)\}|\{([^{}\s",]+),?\}/g;
 const WHOLE = /^\{([^{}\s",]+)\}$/;
+const PAIR = /^([^=]*)=\{([^{}\s",]+)\}$/;
 const TAKES_BODY = /^(POST|PUT|PATCH)$/;
 
-type Values = { input: JsonObject; parameters: string[]; secretOf: (name: string) => string };
+type Values = {
+  input: JsonObject;
+  parameters: string[];
+  /** Whether the schema invites arguments that it does not name. */
+  isOpen?: boolean;
+  secretOf: (name: string) => string;
+};
 
-const encode = (text: string): string => encodeURIComponent(Buffer.from(text).toString());
 const flat = (value: Json): string =>
   Array.isArray(value) ? value.map(asText).join() : asText(value);
 
-/** A list repeats its key, and an object's fields go in brackets. */
-function pairsOf(key: string, value: Json | undefined): string[] {
-  if (value === undefined || value === null) return [];
-  if (Array.isArray(value)) {
-    return value.flatMap((item, at) => pairsOf(isObject(item) ? `${key}%5B${at}%5D` : key, item));
-  }
-  if (!isObject(value)) return [`${key}=${encode(asText(value))}`];
-  return Object.entries(value).flatMap(([name, item]) =>
-    pairsOf(`${key}%5B${encode(name)}%5D`, item),
-  );
-}
-
-const formOf = (fields: JsonObject): string[] =>
-  Object.entries(fields).flatMap(([name, value]) => pairsOf(encode(name), value));
+const formOf = (fields: [string, Json][]): string[] =>
+  fields.flatMap(([name, value]) => bracketPairs(percentEncode(name), value));
 
 /** Fills a handler's templates in one pass, so whatever an argument holds stays text in its own place. */
 export function buildRequest(
   handler: HttpHandler,
-  { input, parameters, secretOf }: Values,
+  { input, parameters, isOpen, secretOf }: Values,
 ): HttpRequest {
+  const styles = new Map(Object.entries(handler.styles ?? {}));
   const placed = new Set<string>();
   function argument(name: string): Json | undefined {
     placed.add(name);
@@ -42,30 +38,51 @@ export function buildRequest(
   }
 
   /** Gives nothing if an argument that the text needs was not given. */
-  function fill(text: string, write = (value: string): string => value): string | undefined {
+  function fill(text: string, write = unencoded): string | undefined {
     let isWhole = true;
     const filled = text.replace(PLACEHOLDER, (written, secret?: string, name = "") => {
       if (secret) return write(secretOf(secret));
       if (!parameters.includes(name)) return written;
       const value = argument(name) ?? undefined;
       isWhole &&= value !== undefined;
-      return write(flat(value ?? ""));
+      const style = styles.get(name);
+      return style ? styledText(name, value ?? "", style, write) : write(flat(value ?? ""));
     });
     return isWhole ? filled : undefined;
   }
 
   function fillSegment(segment: string): string {
-    const filled = fill(segment, encode);
+    const filled = fill(segment, percentEncode);
     if (filled === segment && !segment.match(PLACEHOLDER)) return segment;
     // An empty segment or dots would name another resource.
     if (filled && !/^\.\.?$|[{}]/.test(filled)) return filled;
     throw new InputError(`The URL needs ${segment}, which is missing, empty or only dots.`);
   }
 
+  function pairsOf(key: string, name: string): string[] {
+    const [value, style] = [argument(name), styles.get(name)];
+    return style && value !== undefined ? styledPairs(key, value, style) : bracketPairs(key, value);
+  }
+
   function fillPair(pair: string): string[] {
-    const [, key = "", text = ""] = pair.match(/^([^=]*)=(.*)$/s) ?? [];
-    const name = text.match(WHOLE)?.[1];
-    return name ? pairsOf(key, argument(name)) : [fill(pair, encode) ?? []].flat();
+    const [, key = "", name] = pair.match(PAIR) ?? [];
+    return name ? pairsOf(key, name) : [fill(pair, percentEncode) ?? []].flat();
+  }
+
+  /** Each cookie stands alone, so one that was not given takes no other with it. */
+  function fillCookies(text: string): string | undefined {
+    const cookies = text.split(/;\s*/).flatMap((cookie) => {
+      const [, key = "", name = ""] = cookie.match(PAIR) ?? [];
+      return styles.has(name) ? pairsOf(key, name) : (fill(cookie) ?? []);
+    });
+    return cookies.join("; ") || undefined;
+  }
+
+  function fillForm(fields: JsonObject): string[] {
+    return Object.entries(fields).flatMap(([key, value]) => {
+      const name = textAt(handler.body, key).match(WHOLE)?.[1];
+      return name && styles.has(name) ? pairsOf(percentEncode(key), name) : formOf([[key, value]]);
+    });
   }
 
   function fillBody(template: Json): Json | undefined {
@@ -84,17 +101,18 @@ export function buildRequest(
   const path = start.split("/").map(fillSegment).join("/");
   const query = search.split("&").filter(Boolean).flatMap(fillPair);
   const headers = Object.entries(handler.headers).flatMap(([name, text]): [string, string][] => {
-    const value = fill(text);
+    const value = /^cookie$/i.test(name) ? fillCookies(text) : fill(text);
     return value === undefined ? [] : [[name.toLowerCase(), value]];
   });
   let body = handler.body === undefined ? undefined : fillBody(handler.body);
 
   // A schema that names no parameters takes any. Otherwise one that the model invented is not sent.
+  const takesAny = isOpen || parameters.length === 0;
   const rest = Object.entries(input).filter(
-    ([name]) => !placed.has(name) && (parameters.length === 0 || parameters.includes(name)),
+    ([name]) => !placed.has(name) && (takesAny || parameters.includes(name)),
   );
-  if (!TAKES_BODY.test(method)) query.push(...formOf(Object.fromEntries(rest)));
-  else if (handler.body === undefined && rest.length > 0) body = Object.fromEntries(rest);
+  if (!TAKES_BODY.test(method) || handler.body !== undefined) query.push(...formOf(rest));
+  else if (rest.length > 0) body = Object.fromEntries(rest);
 
   const url = query.length > 0 ? `${path}?${query.join("&")}` : path;
   if (body === undefined) return { method, url, headers };
@@ -106,6 +124,6 @@ export function buildRequest(
     method,
     url,
     headers,
-    body: isForm ? formOf(body as JsonObject).join("&") : asText(body),
+    body: isForm ? fillForm(body as JsonObject).join("&") : asText(body),
   };
 }

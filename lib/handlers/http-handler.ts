@@ -10,6 +10,7 @@ import { nestsDeeperThan, propertiesOf } from "@/lib/schema/walk";
 import { fromText } from "@/lib/utils/json";
 import { networkFailure, statusFailure } from "@/lib/utils/network-failure";
 import { buildRequest } from "./build-request";
+import { replyText } from "./reply-text";
 import { type Sending, sendRequest } from "./send-request";
 
 const BINARY = /^(image\/(?!svg)|audio\/|video\/|font\/|application\/(octet-stream|pdf|g?zip))/i;
@@ -34,9 +35,10 @@ async function replyOf(response: Response): Promise<HandlerReply> {
     const { byteLength } = await response.arrayBuffer();
     return { ok, value: { status, contentType: type, omitted: `${byteLength} bytes` } };
   }
-  const text = await response.text();
-  if (!ok) return { ok, error: statusFailure(response, text) };
-  return { ok, value: text === "" ? { status } : valueIn(text) };
+  const text = await replyText(response);
+  if (!ok) return { ok, error: statusFailure(response, text.ok ? text.value : text.error) };
+  if (!text.ok) return { ok: false, error: { message: text.error } };
+  return { ok, value: text.value === "" ? { status } : valueIn(text.value) };
 }
 
 export async function runHttp(
@@ -47,10 +49,10 @@ export async function runHttp(
 ): Promise<HandlerReply> {
   try {
     const secretOf = await reach.secretsOf(originIn(handler.url) ?? "");
-    const parameters = shapesOf(inputSchema, inputSchema).flatMap((shape) =>
-      Object.keys(propertiesOf(shape)),
-    );
-    const request = buildRequest(handler, { input, parameters, secretOf });
+    const shapes = shapesOf(inputSchema, inputSchema);
+    const parameters = shapes.flatMap((shape) => Object.keys(propertiesOf(shape)));
+    const isOpen = shapes.some((shape) => shape.additionalProperties || shape.patternProperties);
+    const request = buildRequest(handler, { input, parameters, isOpen, secretOf });
     return await replyOf(await sendRequest(request, reach));
   } catch (error) {
     return failed(error);
@@ -71,7 +73,7 @@ export async function fetchForCode(
     ]);
     const response = await sendRequest({ ...request, headers }, reach);
     const { status, statusText } = response;
-    const body = await response.text();
+    const body = await replyText(response);
     return { ok: true, value: mask({ status, statusText, headers: [...response.headers], body }) };
   } catch (error) {
     return failed(error);

@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { HandlerError, HandlerReply } from "@/lib/domain/toolbox";
+import type { Result } from "@/lib/utils/result";
 
 export type Location = { file: string; line: number };
 export type LogLevel = "log" | "warn" | "error";
@@ -49,7 +50,12 @@ export type GuestRequest = {
 
 type HeaderList = [name: string, value: string][];
 export type HttpRequest = { method: string; url: string; headers: HeaderList; body?: string };
-export type HttpReply = { status: number; statusText: string; headers: HeaderList; body: string };
+export type HttpReply = {
+  status: number;
+  statusText: string;
+  headers: HeaderList;
+  body: Result<string>;
+};
 
 /** What the guest waits on the host for. */
 export type Service =

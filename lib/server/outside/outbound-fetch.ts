@@ -1,28 +1,65 @@
-import { request as httpRequest, type IncomingMessage } from "node:http";
-import { request as httpsRequest } from "node:https";
+import { pipeline, type Readable, type Transform } from "node:stream";
+import { createBrotliDecompress, createUnzip } from "node:zlib";
+import type { Dispatcher } from "undici";
 import { megabytes } from "@/lib/utils/phrases";
 import { type AddressCheck, guardedLookup } from "./private-address";
 
+const NO_BODY = new Set([204, 205, 304]);
+// undici's `fetch` takes compressed data that was cut off for complete, and these do not.
+const DECOMPRESSORS = new Map<string, () => Transform>([
+  ["gzip", createUnzip],
+  ["x-gzip", createUnzip],
+  ["deflate", createUnzip],
+  ["br", createBrotliDecompress],
+]);
+
 let allows: AddressCheck | undefined;
+let agent: Promise<Dispatcher> | undefined;
 
 /** From now on this process contacts only the addresses that pass; without a check, any. */
 export function restrictOutbound(check: AddressCheck | undefined): void {
   allows = check;
+  agent = undefined;
 }
 
-const NO_BODY = new Set([204, 205, 304]);
+/** undici is loaded at the first request, since most commands make none. */
+async function createAgent(check: AddressCheck | undefined): Promise<Dispatcher> {
+  const { Agent, Pool } = (await import("undici")).default;
+  return new Agent({
+    // Callers set their own time limits, and a model may think for longer than undici would wait.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    factory: (origin, options) =>
+      new Pool(origin, {
+        ...options,
+        connect: { lookup: check && guardedLookup(new URL(origin), check) },
+      }),
+  });
+}
 
 /** Fails as the global `fetch` does, which is how the AI SDK knows a network error. */
-function failure(message: string, cause: unknown, signal?: AbortSignal): unknown {
+function failure(message: string, cause: unknown, signal?: AbortSignal | null): unknown {
   return signal?.aborted ? signal.reason : new TypeError(message, { cause });
 }
 
-function bodyOf(
-  reply: IncomingMessage,
+function decompressed(body: Readable, contentEncoding: string): Readable {
+  return contentEncoding.split(",").reduceRight((source, name) => {
+    const decompressor = DECOMPRESSORS.get(name.trim().toLowerCase())?.();
+    if (!decompressor) return source;
+    decompressor.on("error", (error) => {
+      if (source.errored) return;
+      error.message = `The reply is not valid ${name.trim()} data: ${error.message}.`;
+    });
+    return pipeline(source, decompressor, () => {});
+  }, body);
+}
+
+function limitedStream(
+  body: Readable,
   mostBytes: number,
-  signal?: AbortSignal,
+  signal?: AbortSignal | null,
 ): ReadableStream<Uint8Array> {
-  const pieces = reply[Symbol.asyncIterator]();
+  const pieces = body[Symbol.asyncIterator]();
   let bytes = 0;
   return new ReadableStream({
     async pull(controller) {
@@ -34,61 +71,49 @@ function bodyOf(
         if (done) controller.close();
         else controller.enqueue(value);
       } catch (error) {
-        reply.destroy();
+        body.destroy();
         controller.error(failure("terminated", error, signal));
       }
     },
-    cancel: () => void reply.destroy(),
-  });
-}
-
-function responseOf(reply: IncomingMessage, mostBytes: number, signal?: AbortSignal): Response {
-  const { statusCode: status = 502, statusMessage: statusText } = reply;
-  if (NO_BODY.has(status)) reply.resume();
-  const headers = Object.entries(reply.headers).map(([name, value]) => [name, String(value)]);
-  return new Response(NO_BODY.has(status) ? null : bodyOf(reply, mostBytes, signal), {
-    status,
-    statusText,
-    headers: headers as [string, string][],
+    cancel: () => void body.destroy(),
   });
 }
 
 /**
  * The one way out of this process, for a body of text or bytes. It follows no redirect, so that a key
- * cannot go astray, and takes much less CPU than the global `fetch`.
+ * cannot go astray. `mostBytes` limits the reply after it is decompressed.
  */
-export function outboundFetch(
+export async function outboundFetch(
   address: string,
-  init: RequestInit,
+  { method = "GET", headers, body, signal }: RequestInit,
   mostBytes = Number.POSITIVE_INFINITY,
 ): Promise<Response> {
-  return new Promise((resolve, reject) => {
-    const url = new URL(address);
-    const signal = init.signal ?? undefined;
-    const headers = Object.fromEntries(new Headers(init.headers));
-    const send = url.protocol === "https:" ? httpsRequest : httpRequest;
-    // Node gives a DELETE no length of its own accord.
-    if (typeof init.body === "string")
-      headers["content-length"] = `${Buffer.byteLength(init.body)}`;
-    signal?.throwIfAborted();
-    const lookup = allows && guardedLookup(url, allows);
-    const request = send(url, { method: init.method, headers, lookup });
-    // Node's own `signal` can throw uncaught, by giving its error to a socket on its way back to the pool.
-    let underWay: { destroy: () => unknown } = request;
-    const abort = (): void => void underWay.destroy();
-    signal?.addEventListener("abort", abort);
-    request
-      .on("close", () => signal?.removeEventListener("abort", abort))
-      .on("error", (error) => reject(failure("fetch failed", error, signal)))
-      .on("response", (reply) => {
-        underWay = reply;
-        try {
-          resolve(responseOf(reply, mostBytes, signal));
-        } catch (error) {
-          reply.destroy();
-          reject(failure("fetch failed", error, signal));
-        }
-      })
-      .end(init.body);
-  });
+  const { origin, pathname, search } = new URL(address);
+  agent ??= createAgent(allows);
+  try {
+    // `request` takes much less CPU than `fetch`, which counts in a model's step.
+    const reply = await (await agent).request({
+      origin,
+      path: pathname + search,
+      method,
+      headers: Object.fromEntries(new Headers(headers)),
+      body: body as string | Uint8Array | undefined,
+      signal,
+    });
+    const { statusCode: status, statusText } = reply;
+    // An error reaches whoever reads the body. Without a listener, an unread one would end the process.
+    reply.body.on("error", () => {});
+    const given = new Headers(
+      Object.entries(reply.headers).map(([name, value]): [string, string] => [name, String(value)]),
+    );
+    if (NO_BODY.has(status) || method === "HEAD" || given.get("content-length") === "0") {
+      reply.body.resume();
+      return new Response(null, { status, statusText, headers: given });
+    }
+    const bytes = decompressed(reply.body, given.get("content-encoding") ?? "");
+    const stream = limitedStream(bytes, mostBytes, signal);
+    return new Response(stream, { status, statusText, headers: given });
+  } catch (error) {
+    throw failure("fetch failed", error, signal);
+  }
 }

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import { mapSubschemas, propertiesOf, requiredOf, stepsOfPointer } from "@/lib/schema/walk";
 import { atPath, isObject } from "@/lib/utils/json";
 
-/** They describe the document, and tell a model nothing. */
+/** They describe the document, and tell a model nothing. `example` becomes `examples`. */
 const UNUSED = /^(x-|(xml|externalDocs|discriminator|example|readOnly|writeOnly|\$id|\$schema)$)/;
 
 type Gatherer = {
@@ -51,6 +51,7 @@ export function createGatherer(
     const { $ref, ...node } = Object.fromEntries(
       Object.entries(schema).filter(([key]) => !UNUSED.test(key)),
     );
+    if (schema.example !== undefined) node.examples ??= [schema.example];
     const fields = Object.entries(propertiesOf(node));
     const unsent = new Set(
       fields.filter(([, field]) => follow(document, field)?.[skipped]).map(([name]) => name),

@@ -35,7 +35,7 @@ test("operations become tools that make the API's own requests, and no reference
   await call("listNotes", { tags: ["a", "b"], page_size: 5 });
   await call("put_notes_id", { id: "a/b", id_: "new", text: null, replies: [{ text: "Yes" }] });
   expect(requests).toMatchObject([
-    { method: "GET", url: "/v1/notes?tags=a%2Cb&page%5Bsize%5D=5" },
+    { method: "GET", url: "/v1/notes?tags=a,b&page%5Bsize%5D=5" },
     {
       method: "PUT",
       url: "/v1/notes/a%2Fb",

@@ -5,29 +5,40 @@ import { originIn } from "@/lib/domain/reach";
 import type { SourceFile } from "@/lib/domain/source";
 import { HttpHandler } from "@/lib/domain/tool";
 import { InputError, isInputError } from "@/lib/utils/errors";
-import { atPath, isObject } from "@/lib/utils/json";
+import { atPath, isObject, textAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { readValue } from "../documents/read-document";
 import { follow } from "./gather-schemas";
 import { readOperation } from "./read-operation";
 
 const METHODS = HttpHandler.shape.method.options;
+const OTHER_METHODS = ["OPTIONS", "TRACE", "QUERY"];
 const LONGEST_NAME = 64;
 
-function baseUrlOf(document: JsonObject): string {
-  const server = atPath(document, ["servers", 0]);
-  const url = String(atPath(server, ["url"]) ?? "").replace(/\{([^{}]+)\}/g, (whole, name) =>
+/** The address of the first server that a document, path or operation lists. */
+function serverOf(node: JsonObject): string {
+  const server = atPath(node, ["servers", 0]);
+  return textAt(server, "url").replace(/\{([^{}]+)\}/g, (whole, name) =>
     String(atPath(server, ["variables", name, "default"]) ?? whole),
   );
-  return originIn(url) ? url : "";
+}
+
+/** What goes before the path of an operation that names a server other than the document's. */
+function ownBaseOf(own: string, shared: string): string {
+  if (!own || own === shared) return "";
+  if (!URL.canParse(own, originIn(shared) && shared)) {
+    throw new InputError(`its own server, ${own}, is not a full address`);
+  }
+  return new URL(own, originIn(shared) && shared).href.replace(/\/+$/, "");
 }
 
 function nameFor(wanted: string, taken: Map<string, unknown>): string {
-  const words = wanted.match(/[A-Za-z0-9_-]+/g) ?? ["operation"];
-  const base = words.join("_").slice(0, LONGEST_NAME);
-  let name = base;
-  for (let count = 2; taken.has(name); count++) name = `${base.slice(0, -4) || base}_${count}`;
-  return name;
+  const base = (wanted.match(/[A-Za-z0-9_-]+/g) ?? ["operation"]).join("_");
+  for (let count = 1; ; count++) {
+    const suffix = count === 1 ? "" : `_${count}`;
+    const name = base.slice(0, LONGEST_NAME - suffix.length) + suffix;
+    if (!taken.has(name)) return name;
+  }
 }
 
 /** The operations of an OpenAPI 3 document. Nothing is fetched, whatever the document refers to. */
@@ -36,6 +47,7 @@ export function readApi(file: SourceFile): Api {
   if (!isObject(document) || !/^3/.test(String(document.openapi))) {
     throw new InputError(`${file.path} is not OpenAPI 3. If it is Swagger 2, convert it first.`);
   }
+  const server = serverOf(document);
   const operations = new Map<string, Operation>();
   const warnings: string[] = [];
   const unread = new Set<string>();
@@ -45,6 +57,9 @@ export function readApi(file: SourceFile): Api {
     if (!path.startsWith("/")) continue;
     const item = follow(document, node) ?? {};
     if (!follow(document, node)) warnings.push(`${path} is left out: it is not in this document.`);
+    for (const method of OTHER_METHODS.filter((each) => item[each.toLowerCase()])) {
+      warnings.push(`${method} ${path} is left out: a tool cannot use that method.`);
+    }
     for (const method of METHODS) {
       const operation = item[method.toLowerCase()];
       if (!isObject(operation)) continue;
@@ -55,7 +70,8 @@ export function readApi(file: SourceFile): Api {
       const name = nameFor(wanted, operations);
       try {
         const tool = readOperation({ document, path, method, item, operation, onUnread });
-        operations.set(name, { name, ...tool });
+        const url = ownBaseOf(serverOf(operation) || serverOf(item), server) + tool.handler.url;
+        operations.set(name, { name, ...tool, handler: { ...tool.handler, url } });
       } catch (error) {
         if (!isInputError(error)) throw error;
         warnings.push(`${method} ${path} is left out: ${error.message}.`);
@@ -74,7 +90,7 @@ export function readApi(file: SourceFile): Api {
   }
   return {
     title: String(atPath(document, ["info", "title"]) ?? "API"),
-    baseUrl: baseUrlOf(document),
+    baseUrl: originIn(server) ? server : "",
     operations: [...operations.values()],
     warnings,
   };

@@ -1,17 +1,18 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Operation } from "@/lib/domain/outside";
-import type { HttpHandler } from "@/lib/domain/tool";
+import type { HttpHandler, ParameterStyle } from "@/lib/domain/tool";
 import { listOf, propertiesOf, requiredOf } from "@/lib/schema/walk";
 import { InputError } from "@/lib/utils/errors";
 import { atPath, isObject } from "@/lib/utils/json";
 import { createGatherer, follow } from "./gather-schemas";
+import { styleOf } from "./read-style";
 
 const JSON_TYPE = /^(application\/([\w.-]+\+)?json|\*\/\*)/i;
 const FORM_TYPE = "application/x-www-form-urlencoded";
 /** A result's schema only checks results and shapes mocks, which is not worth half of a large API. */
 const MOST_OUTPUT_SCHEMAS = 12;
 const MOST_INPUT_SCHEMAS = 300;
-const BODY_KEYWORDS = /^(type|properties|required|title|description|nullable)$/;
+const BODY_KEYWORDS = /^(type|properties|required|title|description|nullable|examples)$/;
 
 type Site = {
   document: JsonObject;
@@ -46,14 +47,23 @@ function credentialsOf({
     const words = id.replace(/(?<=[a-z])(?=[A-Z])|\W+/g, "_").toUpperCase();
     const secret = `\${${words}}`;
     if (scheme.type === "apiKey") {
-      const name = textOf(scheme.name);
-      return scheme.in === "cookie"
-        ? { place: "header", name: "Cookie", text: `${name}=${secret}` }
-        : { place: scheme.in ?? "header", name, text: secret };
+      return { place: scheme.in ?? "header", name: textOf(scheme.name), text: secret };
     }
     const kind = /^basic$/i.test(textOf(scheme.scheme)) ? "Basic" : "Bearer";
     return { place: "header", name: "Authorization", text: `${kind} ${secret}` };
   });
+}
+
+/** A schema with the description and examples that stand beside it, in a parameter or a media type. */
+function annotated(document: JsonObject, schema: JsonObject, owner: JsonObject): JsonObject {
+  const { description, example, examples } = owner;
+  const named = entriesOf(examples).map(([, each]) => follow(document, each)?.value);
+  const values = [example, ...named].filter((value) => value !== undefined);
+  return {
+    ...schema,
+    ...(description ? { description } : {}),
+    ...(values.length > 0 && { examples: values }),
+  };
 }
 
 function outputOf({ document, operation }: Site): JsonObject | undefined {
@@ -75,6 +85,8 @@ export function readOperation(site: Site): Omit<Operation, "name"> {
   const required: string[] = [];
   const headers = new Map<string, string>();
   const query: string[] = [];
+  const cookies: string[] = [];
+  const styles = new Map<string, ParameterStyle>();
   let path = site.path;
 
   /** Adds an argument under a name that no other has, and gives its placeholder. */
@@ -86,35 +98,39 @@ export function readOperation(site: Site): Omit<Operation, "name"> {
     if (isRequired) required.push(name);
     return name;
   }
-  const described = (schema: JsonObject, { description }: JsonObject): JsonObject =>
-    description ? { ...schema, description } : schema;
+
+  function put(place: Json | undefined, name: string, text: string): void {
+    if (place === "path") path = path.replaceAll(`{${name}}`, () => text);
+    else if (place === "query") query.push(`${encodeURIComponent(name)}=${text}`);
+    else if (place === "cookie") cookies.push(`${name}=${text}`);
+    else headers.set(name, text);
+  }
 
   const credentials = credentialsOf(site);
   const declared = [...listOf(item.parameters), ...listOf(operation.parameters)]
     .map((node) => must(document, node))
     .map((parameter) => [`${parameter.in} ${parameter.name}`, parameter] as const);
   for (const parameter of new Map(declared).values()) {
-    const { in: place, explode, style = "form" } = parameter;
+    const place = parameter.in;
     const name = textOf(parameter.name);
     const isOurs =
       credentials.some((each) => each.place === place && each.name === name) ||
       (place === "header" && /^(accept|content-type|authorization)$/i.test(name));
-    if (isOurs || place === "cookie") continue;
-    const written = parameter.schema ?? atPath(entriesOf(parameter.content)[0]?.[1], ["schema"]);
-    const schema = described(take(follow(document, written) ?? written), parameter);
-    const argument = add(name, schema, place === "path" || parameter.required === true);
-    const joined = explode === false && style === "form" && schema.type === "array" ? "," : "";
-    if (place === "path") path = path.replaceAll(`{${name}}`, () => `{${argument}}`);
-    else if (place === "header") headers.set(name, `{${argument}}`);
-    else query.push(`${encodeURIComponent(name)}={${argument}${joined}}`);
+    if (isOurs) continue;
+    const media = follow(document, entriesOf(parameter.content)[0]?.[1]);
+    const written = parameter.schema ?? media?.schema;
+    const schema = take(follow(document, written) ?? written);
+    const isRequired = place === "path" || parameter.required === true;
+    const argument = add(name, annotated(document, schema, { ...media, ...parameter }), isRequired);
+    const style = styleOf(parameter, schema);
+    if (style) styles.set(argument, style);
+    put(place, name, `{${argument}}`);
   }
   for (const [, name = ""] of path.matchAll(/\{([^{}]+)\}/g)) {
     if (!properties.has(name)) add(name, { type: "string" }, true);
   }
-  for (const { place, name, text } of credentials) {
-    if (place === "query") query.push(`${encodeURIComponent(name)}=${text}`);
-    else headers.set(name, text);
-  }
+  for (const { place, name, text } of credentials) put(place, name, text);
+  if (cookies.length > 0) headers.set("Cookie", cookies.join("; "));
 
   function readBody(request: JsonObject): Json | undefined {
     const content = entriesOf(request.content);
@@ -126,19 +142,29 @@ export function readOperation(site: Site): Omit<Operation, "name"> {
     if (!type) throw new InputError(`its body is ${content[0]?.[0]}, not JSON or a form`);
     if (!/^(application\/json|\*)/i.test(type)) headers.set("Content-Type", type);
     const written = atPath(media, ["schema"]);
-    const schema = take(follow(document, written) ?? written);
+    const owner = { ...follow(document, media), description: request.description ?? null };
+    const schema = annotated(document, take(follow(document, written) ?? written), owner);
     const fields = Object.entries(propertiesOf(schema));
     const isPlain = Object.entries(schema).every(
       ([key, value]) => BODY_KEYWORDS.test(key) || (key === "additionalProperties" && !value),
     );
     if (fields.length === 0 || !isPlain) {
-      return `{${add("body", described(schema, request), request.required === true)}}`;
+      return `{${add("body", schema, request.required === true)}}`;
     }
     // Models fill flat arguments better than nested ones.
     const needed = new Set(requiredOf(schema));
-    return Object.fromEntries(
-      fields.map(([name, field]) => [name, `{${add(name, field, needed.has(name))}}`]),
-    );
+    function addField(name: string, field: Json): string {
+      const example = atPath(schema, ["examples", 0, name]);
+      const shown =
+        isObject(field) && example !== undefined ? { examples: [example], ...field } : field;
+      const argument = add(name, shown, needed.has(name));
+      const encoding = follow(document, atPath(media, ["encoding", name])) ?? {};
+      const hasStyle = "style" in encoding || "explode" in encoding;
+      const style = hasStyle && styleOf({ ...encoding, name, in: "query" }, {});
+      if (style) styles.set(argument, style);
+      return `{${argument}}`;
+    }
+    return Object.fromEntries(fields.map(([name, field]) => [name, addField(name, field)]));
   }
   const hasBody = operation.requestBody && method !== "GET" && method !== "HEAD";
   const body = hasBody ? readBody(must(document, operation.requestBody)) : undefined;
@@ -161,6 +187,7 @@ export function readOperation(site: Site): Omit<Operation, "name"> {
       url: path + (query.length > 0 ? `${path.includes("?") ? "&" : "?"}${query.join("&")}` : ""),
       headers: Object.fromEntries(headers),
       body,
+      styles: styles.size > 0 ? Object.fromEntries(styles) : undefined,
     },
   };
 }

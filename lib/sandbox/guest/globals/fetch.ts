@@ -31,14 +31,18 @@ export class Headers {
 }
 
 function responseOf({ status, statusText, headers, body }: HttpReply, url: string): object {
+  async function text(): Promise<string> {
+    if (body.ok) return body.value;
+    throw new TypeError(body.error);
+  }
   return {
     url,
     status,
     statusText,
     ok: status >= 200 && status < 300,
     headers: new Headers(headers),
-    text: async () => body,
-    json: async () => JSON.parse(body),
+    text,
+    json: async () => JSON.parse(await text()),
   };
 }
 
