@@ -2,10 +2,11 @@ import { Columns2 } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useCommand } from "@/components/commands/use-command";
 import { IconButton } from "@/components/ui/button";
+import type { RunView } from "@/lib/domain/run";
 
 const AskTwoDialog = lazy(() => import("./ask-two-dialog"));
 
-export function AskTwoButton({ question }: { question?: string }): ReactNode {
+export function AskTwoButton({ last }: { last?: RunView }): ReactNode {
   const [open, setOpen] = useState(false);
   useCommand(["ask-two"], () => setOpen(true));
   return (
@@ -17,9 +18,7 @@ export function AskTwoButton({ question }: { question?: string }): ReactNode {
       >
         <Columns2 />
       </IconButton>
-      <Suspense>
-        {open && <AskTwoDialog question={question} onClose={() => setOpen(false)} />}
-      </Suspense>
+      <Suspense>{open && <AskTwoDialog last={last} onClose={() => setOpen(false)} />}</Suspense>
     </>
   );
 }

@@ -9,12 +9,19 @@ import { useNavigate } from "@/components/ui/navigation";
 import { useWorkbench } from "@/components/workbench/store";
 import { useSavedAction } from "@/components/workbench/use-saved-action";
 import { activeVariant } from "@/lib/domain/new-project";
+import type { RunView } from "@/lib/domain/run";
+import { questionOf } from "@/lib/trace/timeline/timeline";
 import { compareUrl } from "./compare-url";
 import { AS_WRITTEN, type Side, SideFields } from "./side-fields";
 
-type Props = { question?: string; onClose: () => void };
+type Props = {
+  /** The run on screen, whose question is offered. */
+  last?: RunView;
+  onClose: () => void;
+};
 
-export default function AskTwoDialog({ question, onClose }: Props): ReactNode {
+export default function AskTwoDialog({ last, onClose }: Props): ReactNode {
+  const question = last && questionOf(last.events);
   const navigate = useNavigate();
   const projectId = useWorkbench((state) => state.projectId);
   const project = useWorkbench((state) => state.project);
@@ -24,7 +31,9 @@ export default function AskTwoDialog({ question, onClose }: Props): ReactNode {
   const [b, setB] = useState<Side>({ variant: activeVariant(project), model: project.model });
 
   async function ask(): Promise<void> {
-    const shared = { projectId, prompt, seed: project.seed ?? Math.floor(Math.random() * 2 ** 31) };
+    const repeated = prompt === question ? last : undefined;
+    const seed = project.seed ?? repeated?.options.seed ?? Math.floor(Math.random() * 2 ** 31);
+    const shared = { projectId, prompt, seed, repeats: repeated?.id };
     const started = await act(() => startTwoRuns({ ...shared, ...a }, { ...shared, ...b }));
     if (started) navigate(compareUrl(projectId, ...started));
   }

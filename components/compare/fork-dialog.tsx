@@ -61,6 +61,7 @@ export default function ForkDialog({ run, step, call, onClose }: Props): ReactNo
         projectId,
         prompt: message.trim() ? message : from.prompt && "",
         result: result ?? from.result,
+        repeats: run.id,
         // Faults and generated mocks follow the seed, and are not what is being compared.
         seed: importOf(run.events) ? undefined : run.options.seed,
       }),

@@ -16,12 +16,15 @@ import { type Secrets, useSecrets } from "./use-secrets";
 export function HostSwitch({ origin, prefix }: { origin: string; prefix?: string }): ReactNode {
   const isOn = useWorkbench(({ project }) => allowedHosts(project).includes(origin));
   const update = useWorkbench((state) => state.update);
+  const saveNow = useWorkbench((state) => state.saveNow);
   return (
     <Switch
       checked={isOn}
-      onChange={(on) =>
-        update((project) => withHost(project, origin, on), { label: "the change of hosts" })
-      }
+      onChange={(on) => {
+        update((project) => withHost(project, origin, on), { label: "the change of hosts" });
+        // Runs that are under way go by the saved project.
+        void saveNow();
+      }}
       label={
         <span className="wrap-anywhere">
           {prefix} <span className="font-mono text-xs">{origin}</span>

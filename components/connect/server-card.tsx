@@ -35,6 +35,7 @@ export function ServerCard({
   server: McpServer;
 }): ReactNode {
   const update = useWorkbench((state) => state.update);
+  const saveNow = useWorkbench((state) => state.saveNow);
   const count = useWorkbench(
     ({ analysis }) => analysis.tools.filter(({ place }) => place.sourceId === sourceId).length,
   );
@@ -69,7 +70,8 @@ export function ServerCard({
   function stop(label: string, changed: Parameters<typeof change>[1]): void {
     change(label, changed);
     setListed(undefined);
-    void settled(disconnectServer(address));
+    // Saved first, or a run that is under way could start the server again.
+    void saveNow().then(() => settled(disconnectServer(address)));
   }
   const turnOff = (): void =>
     stop(`turning off ${name}`, (source, now) => ({ ...source, server: { ...now, on: false } }));

@@ -13,7 +13,6 @@ import { IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { ExpectedTool } from "@/components/workbench/expected-tool";
 import { useWorkbenchStore } from "@/components/workbench/store";
-import { questionOf } from "@/lib/trace/timeline/timeline";
 import { Composer } from "./composer";
 import { ConnectionNotice } from "./connection-notice";
 import { FirstQuestions } from "./first-questions";
@@ -57,7 +56,7 @@ export function RunPanel(): ReactNode {
         <GuardsMenu />
         <FaultsMenu />
         <span className="grow" />
-        <AskTwoButton question={last && questionOf(last.events)} />
+        <AskTwoButton last={last} />
         <IconButton label="New conversation" disabled={!last} onClick={conversation.clear}>
           <SquarePen />
         </IconButton>

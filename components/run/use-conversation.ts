@@ -59,7 +59,7 @@ export function useConversation(): Conversation {
     setPane("conversation");
     if (last && live.running) await settled(stopRun(last.id));
     const started = (await saveNow())
-      ? await settled(startRun({ projectId, ...from }))
+      ? await settled(startRun({ projectId, ...from, repeats: earlier?.id }))
       : ({ ok: false, error: UNSAVED } as const);
     if (started.ok) {
       remember(started.value.runId);

@@ -1,5 +1,6 @@
 import { memo, type ReactNode, use, useCallback } from "react";
 import { Callout } from "@/components/ui/callout";
+import { InlineCode } from "@/components/ui/inline-code";
 import type { RunView } from "@/lib/domain/run";
 import type { Diagnosis } from "@/lib/trace/diagnoses/diagnosis";
 import { endingOf } from "@/lib/trace/ending";
@@ -79,7 +80,9 @@ export const Turn = memo(function Turn({
           tone={status === "cancelled" ? "neutral" : status === "limit" ? "wait" : "failure"}
         >
           {ending.reason && <p className="line-clamp-6">{ending.reason}</p>}
-          <p className="text-muted">{ending.advice}</p>
+          <p className="text-muted">
+            <InlineCode text={ending.advice} />
+          </p>
         </Callout>
       )}
       {diagnoses.length > 0 && <Diagnoses diagnoses={diagnoses} onSelect={select} />}

@@ -20,7 +20,6 @@ export async function attemptCall(
   turn: Turn,
   call: Call,
   target: CheckedTarget,
-  attempt: number,
 ): Promise<{ ending: Ending; childFailed?: boolean }> {
   const { log, toolbox, guards } = turn;
   const { tool, input } = target;
@@ -41,6 +40,7 @@ export async function attemptCall(
     );
     const ended = runCall(turn, child).then(({ ending }) => {
       call.wrote ||= child.wrote;
+      call.reallyWrote ||= child.reallyWrote;
       return ending;
     });
     children.push(ended);
@@ -66,9 +66,12 @@ export async function attemptCall(
         scope.abort(timedOut(tool, timeoutMs)),
       );
     }
+    let handlerRan = false;
     const ending = await scope.race(
-      withToolFaults(turn, { call, tool, attempt, scope }, async () => {
+      withToolFaults(turn, { call, tool, scope }, async () => {
         if (handler === "manual") return askForResult(turn, callId, scope);
+        call.ran = true;
+        handlerRan = handler !== "mock";
         const reply = await toolbox.execute(tool, input, {
           callId,
           signal: scope.signal,
@@ -81,7 +84,9 @@ export async function attemptCall(
       }),
     );
     // A 429 that came up from a child says nothing of what the caller had done by then.
-    call.wrote ||= isWrite && (children.length > 0 || !tookNoEffect(ending));
+    const wrote = isWrite && (children.length > 0 || !tookNoEffect(ending));
+    call.wrote ||= wrote;
+    call.reallyWrote ||= wrote && handlerRan;
     return ending;
   }
 

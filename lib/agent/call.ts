@@ -10,7 +10,7 @@ export type Call = {
   id: string;
   name: string;
   step: number;
-  /** Its place in the run. Providers draw ids at random, so seeded choices go by this. */
+  /** Its place in the run. Providers draw ids at random, so the jitter of its retries goes by this. */
   position: string;
   /** The same for identical calls. */
   signature: string;
@@ -21,6 +21,10 @@ export type Call = {
   scope: Scope;
   /** It, or a call below it, ran a write that may have taken effect. */
   wrote: boolean;
+  /** As `wrote`, where the write was neither a mock nor an injected fault. */
+  reallyWrote?: boolean;
+  /** A handler has started for it. */
+  ran?: boolean;
   /** How many calls its handlers have made. */
   children: number;
 };

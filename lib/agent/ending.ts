@@ -13,6 +13,7 @@ export type Failure = {
   didYouMean?: string[];
   error?: HandlerError;
   errorClass?: ErrorClass;
+  mayHaveTakenEffect?: boolean;
 };
 
 /** How a call ended. */

@@ -7,6 +7,7 @@ import type { CheckedTarget } from "./guards/check-arguments";
 import { cycle } from "./guards/cycles";
 import { fallbackFor } from "./guards/fallback";
 import { planRetry } from "./guards/plan-retry";
+import { effectOf } from "./guards/tool-errors";
 import { noteGuard, type Turn } from "./turn";
 
 /** Runs a valid call: approval, attempts, and then each fallback in turn. */
@@ -29,8 +30,16 @@ export async function executeCall(turn: Turn, call: Call, first: CheckedTarget):
   }
 }
 
+function mayRepeatWrite(turn: Turn, tool: ToolSpec): boolean {
+  if (!turn.options.askBefore?.includes(tool.id)) return false;
+  return effectOf(turn, tool) === "write" && turn.toolbox.handlerOf(tool).kind !== "mock";
+}
+
 async function askApproval(turn: Turn, call: Call, tool: ToolSpec): Promise<Failure | undefined> {
-  if (!tool.settings?.needsApproval) return undefined;
+  if (mayRepeatWrite(turn, tool)) {
+    const why = `In the earlier run, a call to ${tool.name} may have taken effect. Check that before you let it run again.`;
+    noteGuard(turn, { callId: call.id }, "repeat-of-write", why);
+  } else if (!tool.settings?.needsApproval) return undefined;
   turn.log.emit({ type: "call-wait", callId: call.id, on: "approval" });
   const allowed = await call.scope.patiently(turn.approve(call.id, call.scope.signal));
   const message = `The user did not allow this call to ${tool.name}. Do not make it again.`;
@@ -39,7 +48,7 @@ async function askApproval(turn: Turn, call: Call, tool: ToolSpec): Promise<Fail
 
 async function retrying(turn: Turn, call: Call, target: CheckedTarget): Promise<Ending> {
   for (let attempt = 1; ; attempt++) {
-    const { ending, childFailed } = await attemptCall(turn, call, target, attempt);
+    const { ending, childFailed } = await attemptCall(turn, call, target);
     if (ending.outcome === "ok" || ending.errorClass !== "transient") return ending;
     // A failed child has had its own retries; more here would multiply them.
     if (call.wrote || childFailed || call.scope.failure()) return ending;
@@ -55,7 +64,10 @@ function afterWrite(turn: Turn, call: Call, failure: Failure): Failure {
   if (failure.errorClass === "permanent") return failure;
   const why = "A write may have taken effect, so it was not tried again.";
   noteGuard(turn, { callId: call.id }, "write-not-repeated", why);
-  return { ...failure, message: `${failure.message} ${why} Check before you repeat it.` };
+  const message = `${failure.message} ${why} Check before you repeat it.`;
+  // A handler's own error is an answer. A timeout, a cut connection or a 5xx leaves the outcome open.
+  const isUncertain = call.reallyWrote && failure.errorClass === "transient";
+  return { ...failure, message, mayHaveTakenEffect: isUncertain || undefined };
 }
 
 function logRetry(

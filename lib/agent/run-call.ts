@@ -1,7 +1,8 @@
 import type { Json } from "@/lib/domain/json";
+import { MAY_HAVE_TAKEN_EFFECT } from "@/lib/trace/history";
 import { messageOf } from "@/lib/utils/errors";
 import { type Call, type Sibling, targetOf } from "./call";
-import { contentOf, type Ending } from "./ending";
+import { contentOf, type Ending, type Failure } from "./ending";
 import { executeCall } from "./execute-call";
 import { fillDependencies } from "./guards/chaining";
 import { checkArguments } from "./guards/check-arguments";
@@ -18,9 +19,10 @@ export async function runCall(
   call: Call,
   siblings: Sibling[] = [],
 ): Promise<{ ending: Ending; sent?: Json }> {
-  const ending = await decide(turn, call, siblings).catch(
+  const decided = await decide(turn, call, siblings).catch(
     (error: unknown): Ending => ({ outcome: "tool-error", message: messageOf(error) }),
   );
+  const ending = decided === call.scope.failure() ? cutShort(call, decided) : decided;
   const toolId = targetOf(call)?.tool.id;
   if (ending.outcome === "ok" && toolId !== undefined) {
     turn.knownResults.push({ toolId, value: ending.value });
@@ -31,10 +33,24 @@ export async function runCall(
   const details =
     ending.outcome === "ok"
       ? {}
-      : { issues: ending.issues, error: ending.error, errorClass: ending.errorClass };
+      : {
+          issues: ending.issues,
+          error: ending.error,
+          errorClass: ending.errorClass,
+          mayHaveTakenEffect: ending.mayHaveTakenEffect,
+        };
   const { outcome } = ending;
   turn.log.emit({ type: "call-end", callId: call.id, outcome, result, sent, ...details });
   return { ending, sent };
+}
+
+/** Adds how far a call had come when the run was stopped, or its caller ran out of time. */
+function cutShort({ reallyWrote, ran }: Call, failure: Failure): Failure {
+  if (reallyWrote) {
+    const message = `${failure.message} ${MAY_HAVE_TAKEN_EFFECT}`;
+    return { ...failure, message, mayHaveTakenEffect: true };
+  }
+  return ran ? failure : { ...failure, message: `${failure.message} It did not run.` };
 }
 
 async function decide(turn: Turn, call: Call, siblings: Sibling[]): Promise<Ending> {

@@ -24,7 +24,7 @@ export async function takeStep(turn: Turn, step: number, messages: Message[]): P
       : endStep(turn, step, toolChoice, reply);
 
   for (let attempt = 1; ; attempt++) {
-    const reply = await withModelFaults(turn, `${step}/${attempt}`, () =>
+    const reply = await withModelFaults(turn, () =>
       turn.model.step({
         system: turn.setup.system,
         messages: [...messages],

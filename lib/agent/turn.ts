@@ -21,6 +21,8 @@ export type TurnInput = {
   setup: RunSetup;
   options: RunOptions;
   history: Message[];
+  /** The events that the history came from. A fork meets the faults that would have followed them. */
+  earlierEvents?: EventDraft[];
   /** Left out, the model goes on from the history as it stands. */
   prompt?: string;
   model: Model;
@@ -61,6 +63,15 @@ export type Turn = TurnInput & {
   end?: RunEnd;
 };
 
+/** Of a fork without a new message: what its turn had done before the fork. */
+function reusedEvents({ prompt, earlierEvents = [] }: TurnInput): EventDraft[] {
+  if (prompt !== undefined) return [];
+  const asked = earlierEvents.findLastIndex(
+    (event) => event.type === "user-message" && event.by === "user",
+  );
+  return earlierEvents.slice(asked + 1);
+}
+
 export function openTurn(input: TurnInput): Turn {
   const { tools, guards, faults } = input.setup;
   const { offer, seed } = input.options;
@@ -71,8 +82,14 @@ export function openTurn(input: TurnInput): Turn {
     guards.shortlist.on && offered.length > guards.shortlist.tools
       ? createShortlist(offered, guards.shortlist.tools, input.embed)
       : undefined;
+  const dice = createFaultDice(faults, seed, reusedEvents(input));
+  function emit(event: EventDraft): void {
+    if (faults.length > 0) dice.observe(event);
+    input.log.emit(event);
+  }
   return {
     ...input,
+    log: { emit, flush: input.log.flush },
     clock: input.clock ?? systemClock,
     guards,
     offered: shortlist ? [...offered, shortlist.searchTool] : offered,
@@ -82,7 +99,7 @@ export function openTurn(input: TurnInput): Turn {
     slots: createSlots(guards.parallel.on ? guards.parallel.atOnce : 1),
     repeats: createRepeatWatch(guards.repeatedCalls),
     knownResults: knownResultsIn(input.history, tools),
-    dice: createFaultDice(faults, seed),
+    dice,
     damagedCalls: new Map(),
     spent: { calls: 0, costUsd: 0 },
   };

@@ -122,6 +122,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     issues: z.array(Issue).optional(),
     error: HandlerError.optional(),
     errorClass: ErrorClass.optional(),
+    /** A write had started and its answer never came, so nobody knows whether it happened. */
+    mayHaveTakenEffect: z.boolean().optional(),
     /** Set for viewers when `result` is only the opening of one this many characters long. */
     fullLength: z.number().optional(),
   }),

@@ -22,7 +22,13 @@ export type Outside = {
   /** Gives the function that hides every secret in a value that came back. */
   masker: () => Promise<<Value extends Json>(value: Value) => Value>;
   listTools: (address: ServerAddress) => Promise<Listing>;
-  callTool: (address: ServerAddress, call: McpCall, signal: AbortSignal) => Promise<HandlerReply>;
+  /** `checkAllowed` runs before the server is started and before the call is sent. It throws to refuse. */
+  callTool: (
+    address: ServerAddress,
+    call: McpCall,
+    signal: AbortSignal,
+    checkAllowed?: () => Promise<void>,
+  ) => Promise<HandlerReply>;
   disconnect: (address: ServerAddress) => Promise<void>;
   close: () => Promise<void>;
 };

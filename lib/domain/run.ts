@@ -32,6 +32,8 @@ export const RunOptions = z.object({
   offer: z.array(z.string()).optional(),
   /** End after the model's first reply, and run no tool. */
   firstStep: z.boolean().optional(),
+  /** Ids of tools that need approval, since their write in the run that this one repeats may have taken effect. */
+  askBefore: z.array(z.string()).optional(),
 });
 export type RunOptions = z.infer<typeof RunOptions>;
 
@@ -79,6 +81,8 @@ export type RunRequest = {
   parent?: { runId: string; seq?: number };
   /** In place of what a call of the parent's last step returned. */
   result?: ResultEdit;
+  /** The id of the run that this one tries again. It keeps that run's seed, and repeats no uncertain write unasked. */
+  repeats?: string;
   /** Each of these replaces the project's own, for this run alone. */
   variant?: Variant;
   model?: ModelSettings;

@@ -8,6 +8,7 @@ export type ProjectStore = {
   /** The latest change first. */
   list: () => Promise<ProjectSummary[]>;
   get: (id: string) => Promise<StoredProject | undefined>;
+  revisionOf: (id: string) => Promise<number | undefined>;
   create: (project: Project) => Promise<StoredProject>;
   /** The id of the project with this handle. If there is none, it is made from this one. */
   ensure: (handle: string, project: Project) => Promise<string>;
@@ -70,6 +71,11 @@ export function createProjectStore(db: Database): ProjectStore {
         .returning("id")
         .executeTakeFirstOrThrow();
       return id;
+    },
+
+    async revisionOf(id) {
+      const query = db.selectFrom("projects").select("revision").where("id", "=", id);
+      return (await query.executeTakeFirst())?.revision;
     },
 
     async fileHash(id) {

@@ -1,5 +1,6 @@
 import type { EventOf } from "@/lib/domain/event";
 import type { ModelError } from "@/lib/domain/model";
+import { code } from "@/lib/utils/phrases";
 import type { Timeline } from "./timeline/timeline";
 
 type Ending = { title: string; reason?: string; advice: string };
@@ -38,7 +39,17 @@ function limitAdvice(reason: string | undefined, step: EventOf<"step-end"> | und
 }
 
 /** Why a run ended short of an answer, and what to do about it. */
-export function endingOf({ end, rows }: Timeline): Ending | undefined {
+export function endingOf(timeline: Timeline): Ending | undefined {
+  const ending = endingByStatus(timeline);
+  const names = timeline.rows.flatMap((row) =>
+    row.kind === "call" && row.end?.mayHaveTakenEffect ? code(row.start.name) : [],
+  );
+  if (!ending || names.length === 0) return ending;
+  const warning = `A call to ${[...new Set(names)].join(" or ")} may have taken effect. Check that before you repeat it.`;
+  return { ...ending, advice: `${warning} ${ending.advice}` };
+}
+
+function endingByStatus({ end, rows }: Timeline): Ending | undefined {
   if (!end) return undefined;
   const { status, reason } = end;
   const step = rows.findLast((row) => row.kind === "step")?.end;
@@ -70,7 +81,7 @@ export function endingOf({ end, rows }: Timeline): Ending | undefined {
       return {
         title: "The run was interrupted",
         reason,
-        advice: "A call marked interrupted may have taken effect. Check that before you try again.",
+        advice: "Try again, or go on from here.",
       };
   }
 }

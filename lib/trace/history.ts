@@ -2,6 +2,9 @@ import type { EndStatus, EventDraft, RunEvent } from "@/lib/domain/event";
 import type { JsonObject } from "@/lib/domain/json";
 import type { CallResult, Message } from "@/lib/domain/message";
 
+export const MAY_HAVE_TAKEN_EFFECT =
+  "It had already started, so it may have taken effect. Check before you repeat it.";
+
 const INTERRUPTED: JsonObject = {
   error: "interrupted",
   message: "The run ended before this call had a result. It may or may not have taken effect.",
@@ -42,6 +45,19 @@ export function historyOf(events: RunEvent[]): Message[] {
   return messages;
 }
 
+/** A write's start is stored before it runs, so a call with no stored attempt has changed nothing. */
+function interruptedCall(callId: string, hadStarted: boolean): EventDraft {
+  const effect = hadStarted ? MAY_HAVE_TAKEN_EFFECT : "It changed nothing.";
+  const message = `The run ended before this call had a result. ${effect}`;
+  return {
+    type: "call-end",
+    callId,
+    outcome: "interrupted",
+    result: { error: "interrupted", message },
+    mayHaveTakenEffect: hadStarted || undefined,
+  };
+}
+
 /** Ends whatever a run left open when its process died, innermost first, and then the run. */
 export function closingEvents(events: RunEvent[], status: EndStatus): EventDraft[] {
   const open = new Map<string | number, EventDraft>();
@@ -51,8 +67,9 @@ export function closingEvents(events: RunEvent[], status: EndStatus): EventDraft
       const { step } = event;
       open.set(step, { type: "step-end", step, parts: [], finish: "cancelled", usage: {} });
     } else if (event.type === "call-start") {
-      const { callId } = event;
-      open.set(callId, { type: "call-end", callId, outcome: "interrupted", result: INTERRUPTED });
+      open.set(event.callId, interruptedCall(event.callId, false));
+    } else if (event.type === "call-attempt" && event.handler !== "mock") {
+      open.set(event.callId, interruptedCall(event.callId, true));
     } else if (event.type === "step-end") {
       open.delete(event.step);
     } else if (event.type === "call-end") {

@@ -1,24 +1,88 @@
+import type { EventDraft } from "@/lib/domain/event";
 import type { Fault } from "@/lib/domain/fault";
+import { canonicalJson } from "@/lib/utils/json";
 import { seededRandom } from "@/lib/utils/random";
 
-/** The first fault of these kinds that strikes at a place in the run. The same seed gives the same answer. */
-export type FaultDice = (
-  kinds: readonly Fault["kind"][],
-  place: string,
-  toolId?: string,
-) => Fault | undefined;
+/**
+ * Decides where faults strike. Guards and models change the steps that a run takes, so a place is
+ * never a step's number: it is "the second attempt of the first call to this tool". A retry by a
+ * guard and the same call made again by the model are both that second attempt.
+ */
+export type FaultDice = {
+  /** Must be given every event of the turn. */
+  observe: (event: EventDraft) => void;
+  /** Where the latest attempt of this call is. */
+  placeOfAttempt: (callId: string) => string;
+  /** Where the model's next request is. */
+  placeOfRequest: () => string;
+  /** Where the next call is that the model writes to this tool. */
+  placeOfWrittenCall: (toolId: string) => string;
+  /** The first fault of these kinds that strikes at a place. The same seed gives the same answer. */
+  roll: (kinds: readonly Fault["kind"][], place: string, toolId?: string) => Fault | undefined;
+};
 
-export function createFaultDice(faults: Fault[], seed: number): FaultDice {
+/** `reused` are the events of this turn that a fork goes on from, so that it counts on from them. */
+export function createFaultDice(faults: Fault[], seed: number, reused: EventDraft[]): FaultDice {
+  const counts = new Map<string, number>();
   const strikes = new Map<Fault, number>();
-  return (kinds, place, toolId) => {
-    const fault = faults.find(
-      (candidate, index) =>
-        kinds.includes(candidate.kind) &&
-        (candidate.toolId === undefined || toolId === undefined || candidate.toolId === toolId) &&
-        (strikes.get(candidate) ?? 0) < (candidate.atMost ?? Number.POSITIVE_INFINITY) &&
-        seededRandom(seed, "fault", index, place)() < candidate.rate,
-    );
+  const bySignature = new Map<string, string>();
+  const calls = new Map<string | undefined, { place: string; toolId: string; attempt?: string }>();
+  let step = "";
+
+  function next(what: string): string {
+    const count = (counts.get(what) ?? 0) + 1;
+    counts.set(what, count);
+    return `${what} ${count}`;
+  }
+
+  function observe(event: EventDraft): void {
+    if (event.type === "step-start") step = next("step");
+    else if (event.type === "call-start" && event.toolId && event.arguments !== undefined) {
+      const tool = `${calls.get(event.parentId)?.place ?? ""}/${event.toolId}`;
+      const signature = `${tool} ${canonicalJson(event.arguments)}`;
+      const place = bySignature.get(signature) ?? next(tool);
+      bySignature.set(signature, place);
+      calls.set(event.callId, { place, toolId: event.toolId });
+    } else if (event.type === "call-attempt") {
+      const call = calls.get(event.callId);
+      if (call) call.attempt = next(`${call.place} attempt of ${event.toolId}`);
+    }
+  }
+
+  const placeOfWrittenCall = (toolId: string): string => next(`written ${toolId}`);
+
+  const canStrike = (fault: Fault, toolId: string | undefined): boolean =>
+    (fault.toolId === undefined || toolId === undefined || fault.toolId === toolId) &&
+    (strikes.get(fault) ?? 0) < (fault.atMost ?? Number.POSITIVE_INFINITY);
+
+  function countStrike(fault: Fault | undefined): Fault | undefined {
     if (fault) strikes.set(fault, (strikes.get(fault) ?? 0) + 1);
     return fault;
+  }
+
+  for (const event of reused) {
+    observe(event);
+    if (event.type === "call-start" && event.toolId && !event.parentId) {
+      placeOfWrittenCall(event.toolId);
+    } else if (event.type === "notice" && event.from === "fault") {
+      const toolId = calls.get(event.callId)?.toolId;
+      countStrike(faults.find((fault) => fault.kind === event.kind && canStrike(fault, toolId)));
+    }
+  }
+
+  return {
+    observe,
+    placeOfWrittenCall,
+    placeOfAttempt: (callId) => calls.get(callId)?.attempt ?? "",
+    placeOfRequest: () => next(`${step} request`),
+    roll: (kinds, place, toolId) =>
+      countStrike(
+        faults.find(
+          (fault, index) =>
+            kinds.includes(fault.kind) &&
+            canStrike(fault, toolId) &&
+            seededRandom(seed, "fault", index, place)() < fault.rate,
+        ),
+      ),
   };
 }

@@ -35,11 +35,10 @@ const DAMAGES: Record<
 /** Asks the model, unless an injected fault answers first or damages its calls. */
 export async function withModelFaults(
   turn: Turn,
-  place: string,
   ask: () => Promise<StepReply>,
 ): Promise<StepReply> {
   if (turn.setup.faults.length === 0) return ask();
-  if (turn.dice(["model-429"], place)) {
+  if (turn.dice.roll(["model-429"], turn.dice.placeOfRequest())) {
     const message = "Injected: a rate limit. The model was not asked.";
     return {
       parts: [],
@@ -53,12 +52,13 @@ export async function withModelFaults(
   const reply = await ask();
   if (reply.error) return reply;
   const notices = [...reply.notices];
-  const parts = reply.parts.map((part, index) => {
-    if (part.type !== "call") return part;
+  const parts = reply.parts.map((part) => {
+    if (part.type !== "call" || part.rejected !== undefined) return part;
     const toolId = turn.offered.find(({ name }) => name === part.name)?.id ?? part.name;
+    const place = turn.dice.placeOfWrittenCall(toolId);
     for (const [kind, { what, apply }] of Object.entries(DAMAGES)) {
       const damaged = apply(part);
-      if (!damaged || !turn.dice([kind as Damage], `${place} ${index}`, toolId)) continue;
+      if (!damaged || !turn.dice.roll([kind as Damage], place, toolId)) continue;
       const message = `Injected: the model called ${part.name}, and ${what}.`;
       const notice: Notice = { from: "fault", kind, message };
       if (turn.options.firstStep) notices.push(notice);

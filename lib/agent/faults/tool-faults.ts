@@ -14,13 +14,11 @@ const DEFAULT_MS = 1_000;
 /** Runs a handler behind whichever injected faults strike this attempt. */
 export async function withToolFaults(
   turn: Turn,
-  { call, tool, attempt, scope }: { call: Call; tool: ToolSpec; attempt: number; scope: Scope },
+  { call, tool, scope }: { call: Call; tool: ToolSpec; scope: Scope },
   handler: () => Promise<Ending>,
 ): Promise<Ending> {
   const roll = (...kinds: Fault["kind"][]): Fault | undefined =>
-    scope.failure()
-      ? undefined
-      : turn.dice(kinds, `${call.position} ${tool.id} ${attempt}`, tool.id);
+    scope.failure() ? undefined : turn.dice.roll(kinds, turn.dice.placeOfAttempt(call.id), tool.id);
   const mark = ({ kind }: Fault, message: string): void =>
     turn.log.emit({ type: "notice", from: "fault", kind, message, callId: call.id });
 

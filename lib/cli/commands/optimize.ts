@@ -40,6 +40,7 @@ function rewriterFlags(flags: OptimizeFlags): ModelFlags {
     model,
     baseUrl: isBeside ? flags.baseUrl : rewriterBaseUrl,
     apiKeyEnv: rewriterApiKeyEnv ?? (isBeside ? flags.apiKeyEnv : undefined),
+    modelTimeout: flags.modelTimeout,
     system: "",
     parallelToolCalls: true,
   };

@@ -72,9 +72,14 @@ export function createOutside({ secrets, advice, commandsAllowed }: Options): Ou
       }
     },
 
-    async callTool(address, call, signal) {
+    async callTool(address, call, signal, checkAllowed) {
       try {
-        return await (await pool.get(await resolved(address))).call(call, signal);
+        const withSecretValues = await resolved(address);
+        await checkAllowed?.();
+        const connection = await pool.get(withSecretValues);
+        // A server can take long to start, and may have been turned off meanwhile.
+        await checkAllowed?.();
+        return await connection.call(call, signal);
       } catch (error) {
         const { failure = networkFailure(error) } = error as { failure?: HandlerError };
         return { ok: false, error: failure };

@@ -1,5 +1,8 @@
+import { LRUCache } from "lru-cache";
 import { LIMITS } from "@/lib/domain/limits";
 import { type ExampleSummary, Project, type StoredProject } from "@/lib/domain/project";
+import { allowedHosts } from "@/lib/domain/reach";
+import type { ServerAddress } from "@/lib/domain/source";
 import { isOversized } from "@/lib/domain/source-size";
 import type { ProjectStore } from "@/lib/store/project-store";
 import { InputError } from "@/lib/utils/errors";
@@ -7,9 +10,13 @@ import { megabytes } from "@/lib/utils/phrases";
 import { checkInput } from "../check-input";
 import { listExamples, readExample } from "./examples";
 
+type Allowed = { hosts: string[]; servers: ServerAddress[] };
+
 export type Projects = ProjectStore & {
   /** As `get`, where a missing project is the user's mistake. */
   require: (id: string) => Promise<Project>;
+  /** The hosts and MCP servers that are on in the project as it is saved now. */
+  allowedNow: (id: string) => Promise<Allowed>;
   examples: () => Promise<ExampleSummary[]>;
   createFromExample: (id: string) => Promise<StoredProject>;
 };
@@ -24,8 +31,24 @@ function checked(given: Project): Project {
 }
 
 export function createProjects(store: ProjectStore): Projects {
+  // Every request of a tool asks, and a large project is slow to read.
+  const allowed = new LRUCache<string, Allowed & { revision: number }>({ max: 100 });
+
+  async function allowedNow(id: string): Promise<Allowed> {
+    const known = allowed.get(id);
+    if (known && known.revision === (await store.revisionOf(id))) return known;
+    const stored = await store.get(id);
+    if (!stored) return { hosts: [], servers: [] };
+    const { project, revision } = stored;
+    const servers = project.sources.flatMap(({ server }) => (server?.on ? server.address : []));
+    const now = { revision, hosts: allowedHosts(project), servers };
+    allowed.set(id, now);
+    return now;
+  }
+
   return {
     ...store,
+    allowedNow,
     create: async (project) => store.create(checked(project)),
     save: async (id, revision, project) => store.save(id, revision, checked(project)),
     examples: listExamples,

@@ -19,12 +19,14 @@ import { historyOf } from "@/lib/trace/history";
 import { InputError, messageOf } from "@/lib/utils/errors";
 import { checkInput, checkSize } from "../check-input";
 import type { Keyring } from "../keys/keys";
+import { limitToProject } from "../outside/limit-to-project";
 import type { Projects } from "../projects/projects";
 import { embedFor } from "../providers/open-model";
 import { turnsUpTo, withEvents } from "./conversation";
 import { drawSeed, executeRun, openConversation } from "./execute-run";
 import { createIdleConversations } from "./idle-conversations";
 import type { Recovery } from "./recovery";
+import { optionsToRepeat } from "./repeated-run";
 import { buildSetup } from "./run-setup";
 
 export type Runner = {
@@ -42,7 +44,7 @@ export type Runner = {
 };
 
 type Parts = {
-  projects: Pick<Projects, "require">;
+  projects: Pick<Projects, "require" | "allowedNow">;
   store: RunStore;
   writer: RunWriter;
   recovery: Recovery;
@@ -58,6 +60,7 @@ type Past = {
   follows?: string;
   /** The history already holds it. */
   edit?: ResultEdit;
+  events?: RunEvent[];
 };
 
 type Active = {
@@ -75,6 +78,7 @@ const Request = z.object({
   variant: Variant.optional(),
   model: ModelSettings.optional(),
   seed: z.int().optional(),
+  repeats: z.string().optional(),
 });
 
 const Reply = z.discriminatedUnion("ok", [
@@ -102,6 +106,7 @@ async function pastOf(store: RunStore, { projectId, parent, result }: RunRequest
     parent: { runId: parent.runId, seq: last?.seq ?? 0 },
     history: result ? editedHistory(events, result) : historyOf(events),
     edit: result,
+    events,
     follows: last?.type === "run-end" ? parent.runId : undefined,
   };
 }
@@ -141,7 +146,7 @@ export function createRunner(parts: Parts): Runner {
         ...setup,
         ...options,
         sandbox,
-        outside,
+        outside: limitToProject(outside, projects, run.projectId),
         continued: past.parent !== undefined,
       });
     const log = writer.open(run);
@@ -156,6 +161,7 @@ export function createRunner(parts: Parts): Runner {
         setup,
         options,
         history: past.history,
+        earlierEvents: past.events,
         prompt,
         conversation,
         apiKey,
@@ -195,6 +201,7 @@ export function createRunner(parts: Parts): Runner {
       const { model = project.model, variant = activeVariant(project) } = request;
       const setup = buildSetup({ ...project, model }, variant, compiled);
       const apiKey = await keyring.keyFor(setup.model);
+      const repeated = await optionsToRepeat(store, request.projectId, request.repeats);
 
       if (closing) throw new InputError("The server is shutting down.");
       if (active.size >= LIMITS.runsAtOnce) {
@@ -203,7 +210,10 @@ export function createRunner(parts: Parts): Runner {
         );
       }
       const head = { id: newId(), projectId: request.projectId, startedAt: Date.now() };
-      const options = { seed: request.seed ?? project.seed ?? drawSeed() };
+      const options = {
+        ...repeated,
+        seed: request.seed ?? project.seed ?? repeated.seed ?? drawSeed(),
+      };
       const run = { ...head, parent: past.parent, setup, options, prompt };
       await launch(run, past, request.prompt, apiKey).flush();
       return { runId: run.id };

@@ -40,7 +40,7 @@ export type Runs = Runner &
 export async function createRuns(parts: {
   db: Database;
   store: RunStore;
-  projects: Pick<Projects, "require">;
+  projects: Pick<Projects, "require" | "allowedNow">;
   keyring: Keyring;
   sandbox: Sandbox;
   outside: Outside;

@@ -13,6 +13,7 @@ import { InputError } from "@/lib/utils/errors";
 import { asText, isObject, stringifyJson } from "@/lib/utils/json";
 import { startStopwatch } from "@/lib/utils/stopwatch";
 import { checkInput } from "../check-input";
+import { limitToProject } from "../outside/limit-to-project";
 import type { Projects } from "../projects/projects";
 import { drawSeed, openConversation } from "../runs/execute-run";
 import { buildSetup } from "../runs/run-setup";
@@ -44,13 +45,13 @@ function record(trial: ToolTrial, event: EventDraft): void {
 export async function tryTool(
   given: unknown,
   parts: {
-    projects: Pick<Projects, "require">;
+    projects: Pick<Projects, "require" | "allowedNow">;
     sandbox: Sandbox;
     outside: Outside;
     signal?: AbortSignal;
   },
 ): Promise<ToolTrial> {
-  const { projects, sandbox, outside, signal = new AbortController().signal } = parts;
+  const { projects, sandbox, signal = new AbortController().signal } = parts;
   const request = checkInput(Request, given, "The request");
   const project = await projects.require(request.projectId);
   const guards = {
@@ -69,6 +70,7 @@ export async function tryTool(
   const tool = setup.tools.find(({ id }) => id === request.toolId);
   if (!tool) throw new InputError(`The saved project has no tool "${request.toolId}".`);
 
+  const outside = limitToProject(parts.outside, projects, request.projectId);
   const seed = project.seed ?? drawSeed();
   const { toolbox, cache, close } = openConversation({ ...setup, sandbox, outside, seed });
   const handler = toolbox.handlerOf(tool).kind;

@@ -119,7 +119,8 @@ export function failureFlag(end: EventOf<"call-end">): Flag | undefined {
   if (end.outcome === "ok") return undefined;
   const code = end.outcome === "tool-error" ? (end.error?.status ?? end.error?.code) : undefined;
   const label = [formatKind(end.outcome), code].filter(Boolean).join(" ");
-  return { tone: "failure", label, message: failureMessage(end) };
+  const doubt = end.mayHaveTakenEffect ? ", may have taken effect" : "";
+  return { tone: "failure", label: label + doubt, message: failureMessage(end) };
 }
 
 function modelErrorLabel({ kind, status }: ModelError): string {

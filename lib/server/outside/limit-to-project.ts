@@ -1,0 +1,36 @@
+import { isDeepStrictEqual } from "node:util";
+import type { Outside } from "@/lib/domain/outside";
+import { InputError } from "@/lib/utils/errors";
+import type { Projects } from "../projects/projects";
+
+/**
+ * A run keeps the hosts and servers that it started with. This asks the saved project again before
+ * each request, so that turning one off takes effect at once, in every process.
+ */
+export function limitToProject(
+  outside: Outside,
+  projects: Pick<Projects, "allowedNow">,
+  projectId: string,
+  onRefusal?: () => void,
+): Outside {
+  function refuse(what: string): never {
+    onRefusal?.();
+    const message = `${what} has been turned off in the project, so the request was not sent.`;
+    throw Object.assign(new InputError(message), { code: "FORBIDDEN" });
+  }
+
+  return {
+    ...outside,
+    async fetch(url, init) {
+      const { origin } = new URL(url);
+      const { hosts } = await projects.allowedNow(projectId);
+      if (!hosts.includes(origin)) refuse(`The host ${origin}`);
+      return outside.fetch(url, init);
+    },
+    callTool: (address, call, signal) =>
+      outside.callTool(address, call, signal, async () => {
+        const { servers } = await projects.allowedNow(projectId);
+        if (!servers.some((on) => isDeepStrictEqual(on, address))) refuse("This tool's MCP server");
+      }),
+  };
+}

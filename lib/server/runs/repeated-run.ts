@@ -1,0 +1,30 @@
+import type { RunOptions } from "@/lib/domain/run";
+import type { RunStore } from "@/lib/store/runs/run-store";
+import { closingEvents } from "@/lib/trace/history";
+
+/** What a run takes over from the run that it tries again. Nothing if that run has been deleted. */
+export async function optionsToRepeat(
+  store: RunStore,
+  projectId: string,
+  runId: string | undefined,
+): Promise<Partial<Pick<RunOptions, "seed" | "askBefore">>> {
+  const run = runId === undefined ? undefined : await store.get(runId);
+  if (run?.projectId !== projectId) return {};
+  const events = await store.lightEvents(run.id);
+
+  const askBefore = new Set(run.options.askBefore);
+  const attemptedTools = new Map<string, string>();
+  for (const event of events) {
+    if (event.type !== "call-attempt") continue;
+    attemptedTools.set(event.callId, event.toolId);
+    // The user allowed it. A doubt that they have not settled passes on to the next try.
+    askBefore.delete(event.toolId);
+  }
+  // If the run is still going, its open calls are in doubt too.
+  for (const event of [...events, ...closingEvents(events, "interrupted")]) {
+    if (event.type !== "call-end" || !event.mayHaveTakenEffect) continue;
+    const toolId = attemptedTools.get(event.callId);
+    if (toolId !== undefined) askBefore.add(toolId);
+  }
+  return { seed: run.options.seed, ...(askBefore.size > 0 && { askBefore: [...askBefore] }) };
+}
