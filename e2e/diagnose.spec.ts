@@ -53,7 +53,7 @@ test("a diagnosis turns a guard on, and a fork takes another result", async ({
   await expect(side(page, "B")).toContainText(/Reused.*Saw plenty/);
   await page.reload();
   await expect(differences(page)).toContainText(
-    /Guard retry\s*off\s*on.*part at step 1: other results/,
+    /Guard retry\s*off\s*on.*diverge at step 1: different results/,
   );
   await expect(side(page, "B").getByRole("region", { name: "Diagnoses" })).toBeHidden();
 });

@@ -55,7 +55,7 @@ test("every page fits and is accessible, light and dark, on a phone and a deskto
 
   await button(page, "Rerun…").click();
   await button(page, "Rerun and compare").click();
-  await expect(page.getByText("They do not part")).toBeVisible();
+  await expect(page.getByText("The runs do not diverge")).toBeVisible();
   await inspect(page, "compare");
 
   await goTo(page, "Runs");

@@ -15,7 +15,8 @@ import type { RunEvent } from "@/lib/domain/event";
 import type { RunView } from "@/lib/domain/run";
 import { modelLabel } from "@/lib/models/providers";
 import { appendEvents, hasEnded, lastSeq } from "@/lib/trace/append-events";
-import { partingOf } from "@/lib/trace/compare/parting";
+import { divergenceOf } from "@/lib/trace/compare/divergence";
+import { differentEndings } from "@/lib/trace/compare/endings";
 import type { Difference } from "@/lib/trace/compare/setup-differences";
 import { lastAnswer } from "@/lib/trace/fork";
 import { importOf } from "@/lib/trace/timeline/timeline";
@@ -86,8 +87,8 @@ export function ComparePage({ projectId, sides: initial, differences }: Props): 
       return sides.every(({ run }) => hasEnded(run.events) || ended.current.has(run.id));
     },
   });
-  const parting = useMemo(
-    () => (running ? undefined : partingOf(eventsOf(sides[0]), eventsOf(sides[1]))),
+  const divergence = useMemo(
+    () => (running ? undefined : divergenceOf(eventsOf(sides[0]), eventsOf(sides[1]))),
     [running, sides],
   );
 
@@ -96,7 +97,12 @@ export function ComparePage({ projectId, sides: initial, differences }: Props): 
       <h1 className="sr-only">Two runs side by side</h1>
       <ConnectionNotice connection={connection} />
       <div className="shrink-0 md:max-h-2/5 md:overflow-y-auto">
-        <Comparison differences={differences} parting={parting} running={running} />
+        <Comparison
+          differences={differences}
+          divergence={divergence}
+          endings={differentEndings(eventsOf(sides[0]), eventsOf(sides[1]))}
+          running={running}
+        />
       </div>
       <div className="grid grow md:min-h-0 md:grid-cols-2 md:divide-x">
         {sides.map((side, index) => (

@@ -1,7 +1,7 @@
 import { diffWords } from "diff";
 import { type ReactNode, useState } from "react";
 import { InlineCode } from "@/components/ui/inline-code";
-import type { Parting } from "@/lib/trace/compare/parting";
+import type { Divergence } from "@/lib/trace/compare/divergence";
 import type { Difference } from "@/lib/trace/compare/setup-differences";
 
 const SHOWN_AT_FIRST = 5;
@@ -9,12 +9,12 @@ const LONGEST = 4_000;
 /** Of the text that both sides open with, how much leads up to the difference. */
 const LEAD = 80;
 
-const PARTINGS: Record<Parting["over"], { how: string; nothing: string }> = {
-  message: { how: "another message", nothing: "no message" },
-  tools: { how: "other tools", nothing: "no call" },
-  arguments: { how: "other arguments", nothing: "no call" },
-  results: { how: "other results", nothing: "no result" },
-  answer: { how: "another answer", nothing: "no answer" },
+const DIVERGENCES: Record<Divergence["over"], { how: string; nothing: string }> = {
+  message: { how: "a different message", nothing: "no message" },
+  tools: { how: "different tools", nothing: "no call" },
+  arguments: { how: "different arguments", nothing: "no call" },
+  results: { how: "different results", nothing: "no result" },
+  answer: { how: "a different answer", nothing: "no answer" },
 };
 
 function fromDifference([a = "", b = ""]: Difference["sides"]): string[] {
@@ -73,10 +73,15 @@ function Row({
   );
 }
 
-type Props = { differences: Difference[]; parting?: Parting; running: boolean };
+type Props = {
+  differences: Difference[];
+  divergence?: Divergence;
+  endings?: [string, string];
+  running: boolean;
+};
 
-/** What differed in two runs' set-up, and the first step where they part. */
-export function Comparison({ differences, parting, running }: Props): ReactNode {
+/** What differed in two runs' set-up, and the first step where they diverge. */
+export function Comparison({ differences, divergence, endings, running }: Props): ReactNode {
   const [all, setAll] = useState(false);
   const shown = all ? differences : differences.slice(0, SHOWN_AT_FIRST);
   const remark = (content: ReactNode): ReactNode => (
@@ -109,17 +114,27 @@ export function Comparison({ differences, parting, running }: Props): ReactNode 
           )}
       </tbody>
       <tbody aria-live="polite" className="bg-accent-soft/50 [&_td>div]:font-mono">
-        {running && remark("Where they part shows once both have ended.")}
-        {!running && !parting && remark("They do not part: the same calls, results and answer.")}
-        {!running && parting && (
+        {running && remark("Where the runs diverge is shown once both have ended.")}
+        {!running &&
+          !divergence &&
+          !endings &&
+          remark("The runs do not diverge: the same calls, results, answer and ending.")}
+        {!running && divergence && (
           <Row
             label={
               <span className="font-medium text-ink">
-                They part at step {parting.step}: {PARTINGS[parting.over].how}
+                The runs diverge at step {divergence.step}: {DIVERGENCES[divergence.over].how}
               </span>
             }
-            sides={parting.sides}
-            nothing={PARTINGS[parting.over].nothing}
+            sides={divergence.sides}
+            nothing={DIVERGENCES[divergence.over].nothing}
+          />
+        )}
+        {endings && (
+          <Row
+            label={<span className="font-medium text-ink">The runs end differently</span>}
+            sides={endings}
+            nothing=""
           />
         )}
       </tbody>

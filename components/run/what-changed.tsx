@@ -5,13 +5,15 @@ import { Link } from "@/components/ui/navigation";
 import { useWorkbench } from "@/components/workbench/store";
 import type { RunView } from "@/lib/domain/run";
 import { compareCalls } from "@/lib/trace/compare/compare-calls";
-import { summarize } from "@/lib/trace/summary";
 
 const MOST_NAMES = 6;
 const SAME_CALLS = {
   arguments: "The same tools as before, with other arguments.",
-  answer: "The same calls as before, and another answer.",
-  nothing: "No change: the same calls and the same answer as before.",
+  ending: "The same calls as before, but the run ended differently.",
+  results: "The same calls as before, with different results.",
+  steps: "The same calls as before, reached by different steps.",
+  answer: "The same calls and results as before, and a different answer.",
+  nothing: "No change: the same calls, results, answer and ending as before.",
 };
 
 function Names({ names, className }: { names: string[]; className: string }): ReactNode {
@@ -28,7 +30,7 @@ function Names({ names, className }: { names: string[]; className: string }): Re
 /** What trying a question again came to, beside what it did the last time. */
 export function WhatChanged({ before, now }: { before: RunView; now: RunView }): ReactNode {
   const projectId = useWorkbench((state) => state.projectId);
-  const { differs, ...names } = compareCalls(summarize(before.events), summarize(now.events));
+  const { differs, ...names } = compareCalls(before.events, now.events);
   const link = (
     <Link href={compareUrl(projectId, before.id, now.id)} className="link ml-auto shrink-0">
       Side by side

@@ -4,6 +4,7 @@ import { memo, type ReactNode, use } from "react";
 import { Button } from "@/components/ui/button";
 import { Spinner } from "@/components/ui/spinner";
 import { formatDuration } from "@/lib/trace/format";
+import { describeSilence } from "@/lib/trace/silence";
 import type { Row } from "@/lib/trace/timeline/rows";
 import { COLUMNS } from "./axis";
 import { Bar } from "./bar";
@@ -63,6 +64,7 @@ export const WaterfallRow = memo(function WaterfallRow({
   const depth = row.kind === "call" ? row.depth : row.kind === "draft" ? 1 : 0;
   const indent = depth === 0 ? 0.5 : Math.min(depth, DEEPEST_INDENT) * INDENT_REM;
   const awaited = row.kind === "call" && !row.end && row.segments.at(-1)?.kind;
+  const silence = row.kind === "step" && !row.end && describeSilence(now - row.silentSince);
   return (
     // biome-ignore lint/a11y/useKeyWithClickEvents: the tree handles the keys
     // biome-ignore lint/a11y/useFocusableInteractive: the tree keeps the focus, and names its active row
@@ -102,6 +104,7 @@ export const WaterfallRow = memo(function WaterfallRow({
         className="-mt-0.5 flex flex-col gap-0.5 pr-2 pb-1 text-muted text-xs empty:hidden"
       >
         <RowDetail row={row} isAnswer={isAnswer} />
+        {silence && <span className="font-medium text-wait tabular-nums">{silence}</span>}
         {awaited === "result" && row.kind === "call" && (
           <>
             <span className="font-medium text-wait">

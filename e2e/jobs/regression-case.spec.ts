@@ -63,7 +63,7 @@ test("a production transcript failed, and the user ends with a regression case i
     const differences = page.getByRole("table", { name: "Differences" });
     await expect(differences).toContainText(`Carrier data${FIX}`);
     await expect(differences).toContainText(
-      /part at step 1: other tools\s*searchHelp\s*getFulfillment/,
+      /diverge at step 1: different tools\s*searchHelp\s*getFulfillment/,
     );
     const fixed = page.getByRole("region", { name: "Run B" });
     await fixed.getByRole("button", { name: "Keep as a case" }).click();

@@ -126,6 +126,8 @@ export const RunEvent = z.discriminatedUnion("type", [
     mayHaveTakenEffect: z.boolean().optional(),
     /** Set for viewers when `result` is only the opening of one this many characters long. */
     fullLength: z.number().optional(),
+    /** With `fullLength`: the hash of the whole result, by which two can be compared. */
+    fullHash: z.string().optional(),
   }),
 
   /** About a call, else a step, else the run. */

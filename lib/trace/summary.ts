@@ -16,6 +16,8 @@ type CallSummary = {
   repairs: Repair[];
   /** Left out while the call is open. */
   outcome?: Outcome;
+  /** Set for a write that was cut short after it had started. */
+  mayHaveTakenEffect?: boolean;
   /** How often a handler started, fallbacks included: 0 for a refused or cached call. */
   attempts: number;
   /** A mock gave its result. */
@@ -83,6 +85,7 @@ export function summarize(events: RunEvent[]): Summary {
         if (!call) break;
         call.outcome = event.outcome;
         call.mocked = mocks.of(event.callId).mocked;
+        if (call && event.mayHaveTakenEffect) call.mayHaveTakenEffect = true;
         break;
       }
       case "run-end":

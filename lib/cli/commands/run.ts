@@ -4,7 +4,9 @@ import { modelLabel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { embedFor } from "@/lib/server/providers/open-model";
 import { drawSeed, executeRun, openConversation } from "@/lib/server/runs/execute-run";
+import { endingOf } from "@/lib/trace/ending";
 import { summarize } from "@/lib/trace/summary";
+import { timelineOf } from "@/lib/trace/timeline/timeline";
 import { InputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
@@ -76,6 +78,13 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
   await sandbox.close();
 
   const summary = summarize(events);
+  const ending = endingOf(timelineOf(events));
+  if (
+    ending &&
+    (summary.status !== "cancelled" || summary.calls.some((call) => call.mayHaveTakenEffect))
+  ) {
+    write(`${paint("dim", plain(ending.advice))}\n`);
+  }
   if (flags.json) console.log(stringifyJson({ ...summary, seed, problems }, 2));
   const isBroken = hasError(problems);
   process.exitCode = summary.status === "completed" && !isBroken ? 0 : 1;

@@ -4,6 +4,7 @@ import { formatDuration } from "@/lib/trace/format";
 import { failureMessage, shortlistFlag } from "@/lib/trace/timeline/flags";
 import { asText } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
+import { createSilenceReporter } from "./report-silence";
 import { oneLine, paint, plain } from "./terminal";
 
 const PREVIEW = 160;
@@ -50,7 +51,10 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
   const note = (mark: string, call: Call, text: string): string =>
     [paint("yellow", mark), call.name, oneLine(text, PREVIEW * 2)].filter(Boolean).join(" ");
 
+  const watchSilence = createSilenceReporter((text) => line(`  ${paint("yellow", "…")} ${text}`));
+
   function print(event: RunEvent): void {
+    watchSilence(event);
     mocks.take(event);
     switch (event.type) {
       case "user-message":

@@ -2,6 +2,7 @@ import type { Progress } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import type { Experiments } from "@/lib/server/experiments/experiments";
 import { formatCost } from "@/lib/trace/format";
+import { NOTABLE_SILENCE_MS } from "@/lib/trace/silence";
 import { plural } from "@/lib/utils/phrases";
 import { oneLine } from "./terminal";
 
@@ -28,8 +29,15 @@ type Watched<Value> = {
 /** Waits for a job, with a line of progress where standard error is a terminal. Ctrl+C stops it. */
 export async function watch<Value>(job: Watched<Value>): Promise<Value> {
   let isOver = !process.stderr.isTTY;
+  let shown = { progress: "", since: Date.now() };
   async function draw(): Promise<void> {
-    const line = await job.line();
+    const progress = await job.line();
+    if (progress !== shown.progress) shown = { progress, since: Date.now() };
+    const waited = Date.now() - shown.since;
+    const line =
+      waited < NOTABLE_SILENCE_MS
+        ? progress
+        : `${progress}  waiting for a reply: ${Math.floor(waited / 1000)} s`;
     if (!isOver)
       process.stderr.write(CLEAR_LINE + oneLine(line, process.stderr.columns || undefined));
   }

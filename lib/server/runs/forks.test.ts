@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { modelLabel } from "@/lib/models/providers";
-import { partingOf } from "@/lib/trace/compare/parting";
+import { divergenceOf } from "@/lib/trace/compare/divergence";
 import { setupDifferences } from "@/lib/trace/compare/setup-differences";
 import { diagnose } from "@/lib/trace/diagnoses/diagnose";
 import { beforeStep, lastAnswer, startOf } from "@/lib/trace/fork";
@@ -39,12 +39,12 @@ async function openFork(provider = "compatible") {
   return { ...shop, run, first: await run({ prompt: "Count" }) };
 }
 
-it("gives the model another result, runs no earlier call again, and parts there", async () => {
+it("gives the model another result, runs no earlier call again, and diverges there", async () => {
   const { run, first } = await openFork();
   const result = { callId: first.calls[0].callId, result: "ninety", isError: false };
   const fork = await run({ ...beforeStep(first.view, 2), result });
   expect(fork).toMatchObject({ answer: "It is ninety", calls: [] });
-  expect(partingOf(first.answered, fork.answered)).toEqual({
+  expect(divergenceOf(first.answered, fork.answered)).toEqual({
     step: 1,
     over: "results",
     sides: ['count_visit → {"visits":1}', "count_visit → ninety"],
@@ -57,7 +57,7 @@ it("gives the model another result, runs no earlier call again, and parts there"
   expect(setupDifferences(inA, inB, modelLabel).map(({ what }) => what)).toEqual(["Model"]);
 
   const again = await run(startOf(fork.view));
-  expect(partingOf(fork.answered, again.answered)).toBeUndefined();
+  expect(divergenceOf(fork.answered, again.answered)).toBeUndefined();
 });
 
 it("diagnoses a fork by the result that its model was given", async () => {

@@ -15,7 +15,7 @@ export async function optionsToRepeat(
   const askBefore = new Set(run.options.askBefore);
   const attemptedTools = new Map<string, string>();
   for (const event of events) {
-    if (event.type !== "call-attempt") continue;
+    if (event.type !== "call-attempt" || event.handler === "mock") continue;
     attemptedTools.set(event.callId, event.toolId);
     // The user allowed it. A doubt that they have not settled passes on to the next try.
     askBefore.delete(event.toolId);

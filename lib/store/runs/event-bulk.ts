@@ -28,7 +28,9 @@ export function splitEvent(event: RunEvent, blobs: Blobs): { light: RunEvent; bu
     const opening = (typeof value === "string" ? value : json).slice(0, OPENING);
     // A slice would keep the whole text alive, and a copy does not.
     light[field] = structuredClone(opening);
-    bulk[field] = [{ blob: addBlob(blobs, json) }];
+    const blob = addBlob(blobs, json);
+    bulk[field] = [{ blob }];
+    if (field === "result") light.fullHash = blob;
   }
   return { light, bulk };
 }
@@ -37,6 +39,9 @@ export async function joinEvent(light: RunEvent, bulk: Bulk, blobs: BlobReader):
   const fields: Record<string, Json> = {};
   for (const [field, packed] of Object.entries(bulk)) fields[field] = await blobs.unpack(packed);
   const whole = { ...light, ...fields };
-  if (whole.type === "call-end") delete whole.fullLength;
+  if (whole.type === "call-end") {
+    delete whole.fullLength;
+    delete whole.fullHash;
+  }
   return whole;
 }

@@ -1,22 +1,31 @@
+import type { RunEvent } from "@/lib/domain/event";
 import { canonicalJson } from "@/lib/utils/json";
 import { formatKind } from "../format";
-import type { Summary } from "../summary";
+import { type Summary, summarize } from "../summary";
+import { divergenceOf } from "./divergence";
+import { differentEndings } from "./endings";
 
 type CallComparison = {
   /** The first thing that differs. */
-  differs: "calls" | "arguments" | "answer" | "nothing";
+  differs: "calls" | "arguments" | "ending" | "results" | "steps" | "answer" | "nothing";
   before: string[];
   now: string[];
 };
 
-/** How two runs of one question differ, by the calls that the model itself made. */
-export function compareCalls(before: Summary, now: Summary): CallComparison {
+/** How two runs of one question differ, by the calls that the model itself made and what came of them. */
+export function compareCalls(beforeEvents: RunEvent[], nowEvents: RunEvent[]): CallComparison {
+  const [before, now] = [summarize(beforeEvents), summarize(nowEvents)];
   const labels = { before: labelsOf(before), now: labelsOf(now) };
-  if (canonicalJson(labels.before) !== canonicalJson(labels.now)) {
-    return { differs: "calls", ...labels };
+
+  function firstDifference(): CallComparison["differs"] {
+    if (canonicalJson(labels.before) !== canonicalJson(labels.now)) return "calls";
+    if (argumentsOf(before) !== argumentsOf(now)) return "arguments";
+    if (differentEndings(beforeEvents, nowEvents)) return "ending";
+    const over = divergenceOf(beforeEvents, nowEvents)?.over;
+    if (over === undefined) return "nothing";
+    return over === "results" || over === "answer" ? over : "steps";
   }
-  if (argumentsOf(before) !== argumentsOf(now)) return { differs: "arguments", ...labels };
-  return { differs: before.answer === now.answer ? "nothing" : "answer", ...labels };
+  return { differs: firstDifference(), ...labels };
 }
 
 function labelsOf({ calls }: Summary): string[] {

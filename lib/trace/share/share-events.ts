@@ -56,6 +56,7 @@ function allowListsFor(rules: ShareRules, origin: Origin): EventAllowLists {
           arguments: text,
           restored: json,
           truncated: "keep",
+          rejected: text,
           providerState: "drop",
         })
       : allow(given, { type: "keep", text: modelText, providerState: "drop" });
@@ -185,7 +186,9 @@ function allowListsFor(rules: ShareRules, origin: Origin): EventAllowLists {
       issues: listOf({ path: argumentText, message: argumentText }),
       error: handlerError,
       errorClass: "keep",
+      mayHaveTakenEffect: "keep",
       fullLength: includeResults ? "keep" : "drop",
+      fullHash: "drop",
     },
 
     notice: { from: "keep", kind: "keep", message: modelText, step: "keep", callId: "keep" },

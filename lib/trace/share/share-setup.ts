@@ -27,6 +27,7 @@ export function shareModel(model: ModelSettings): ModelSettings {
     baseUrl: () => WITHHELD_URL,
     temperature: "keep",
     maxOutputTokens: "keep",
+    timeoutMs: "keep",
     parallelToolCalls: "keep",
     strict: "keep",
     toolChoice: shareToolChoice,

@@ -123,7 +123,7 @@ export function failureFlag(end: EventOf<"call-end">): Flag | undefined {
   return { tone: "failure", label: label + doubt, message: failureMessage(end) };
 }
 
-function modelErrorLabel({ kind, status }: ModelError): string {
+export function modelErrorLabel({ kind, status }: ModelError): string {
   if (kind === "run-time-limit") return formatKind(kind);
   return ["model", status, formatKind(kind)].filter(Boolean).join(" ");
 }

@@ -29,6 +29,8 @@ export type StepRow = Timed & {
   /** Of the event that holds the request's body. */
   requestSeq?: number;
   retries: EventOf<"step-retry">[];
+  /** Since when the provider has sent no output. While a retry waits, that is in the future. */
+  silentSince: number;
   text: string;
   reasoning: string;
   /** By position. Calls that the model is still writing, or that never started. */

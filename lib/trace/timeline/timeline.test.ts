@@ -214,7 +214,7 @@ describe("a summary", () => {
     [[["a"]], "Done.", { differs: "nothing" }],
   ])("is compared with another: %j, %s", async (calls, answer, expected) => {
     const play = async (...replies) =>
-      summarize((await playTurn({ tools: { a: {}, b: {} }, replies })).events);
+      (await playTurn({ tools: { a: {}, b: {} }, replies })).events;
     expect(compareCalls(await play([["a"]]), await play(calls, answer))).toMatchObject(expected);
   });
 });

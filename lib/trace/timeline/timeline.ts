@@ -123,6 +123,7 @@ function newStep(start: EventOf<"step-start">, first: SegmentKind): StepRow {
     segments: [{ kind: first, from: start.at }],
     notices: [],
     retries: [],
+    silentSince: start.at,
     text: "",
     reasoning: "",
     drafts: new Map(),
@@ -148,6 +149,7 @@ function newCall(start: EventOf<"call-start">, depth: number, first: SegmentKind
 
 function advanceStep(step: StepRow | undefined, event: StepEvent): void {
   if (!step) return;
+  step.silentSince = event.at + (event.type === "step-retry" ? event.waitMs : 0);
   switch (event.type) {
     case "step-request":
       step.requestSeq = event.seq;

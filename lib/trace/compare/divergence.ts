@@ -1,18 +1,23 @@
 import type { RunEvent } from "@/lib/domain/event";
 import type { Json } from "@/lib/domain/json";
+import type { CallResult } from "@/lib/domain/message";
 import { canonicalJson, parseJson } from "@/lib/utils/json";
+import { plural } from "@/lib/utils/phrases";
 import { historyOf } from "../history";
 import { textOf } from "../summary";
 
 /** The first thing that differs between two answers to a question, as each side has it. */
-export type Parting = {
+export type Divergence = {
   /** Counted from the question, through any steps that a fork reused. */
   step: number;
   over: "message" | "tools" | "arguments" | "results" | "answer";
   sides: [string, string];
 };
 
-type Aspects = Record<Parting["over"], string>;
+type Aspects = Record<Divergence["over"], string> & {
+  /** Of the long results, of which a viewer has only the opening. */
+  hashes: string;
+};
 
 const ORDER = ["message", "tools", "arguments", "results", "answer"] as const;
 
@@ -25,15 +30,29 @@ function canonical(value: Json): string {
 /** Calls of one step run together, so their order is no difference. */
 function stepsOf(events: RunEvent[]): Aspects[] {
   const steps: Aspects[] = [];
+  const longResults = new Map(
+    events.flatMap((event) =>
+      event.type === "call-end" && event.fullLength ? [[event.callId, event] as const] : [],
+    ),
+  );
+  for (const event of events) if (event.type === "result-edit") longResults.delete(event.callId);
+
+  function describe({ callId, name, isError, content }: CallResult): string {
+    const length = longResults.get(callId)?.fullLength;
+    const size = length ? ` (${plural(length, "character")})` : "";
+    return `${name}${isError ? " failed" : ""}${size} → ${canonical(content)}`;
+  }
+
   let message = "";
   for (const each of historyOf(events)) {
     const last = steps.at(-1);
     if (each.role === "user") message = [message, each.text].filter(Boolean).join("\n");
     else if (each.role === "tool" && last) {
-      last.results = each.results
-        .map(({ name, content }) => `${name} → ${canonical(content)}`)
+      last.results = each.results.map(describe).sort().join("\n");
+      last.hashes = each.results
+        .flatMap(({ callId }) => longResults.get(callId)?.fullHash ?? [])
         .sort()
-        .join("\n");
+        .join();
     } else if (each.role === "assistant") {
       const calls = each.parts.filter((part) => part.type === "call");
       steps.push({
@@ -47,6 +66,7 @@ function stepsOf(events: RunEvent[]): Aspects[] {
           .sort()
           .join("\n"),
         results: "",
+        hashes: "",
         answer: calls.length > 0 ? "" : textOf(each.parts, "text"),
       });
       message = "";
@@ -56,7 +76,7 @@ function stepsOf(events: RunEvent[]): Aspects[] {
 }
 
 /** Nothing if both went the same way. A side that is empty has no call, or no such step. */
-export function partingOf(a: RunEvent[], b: RunEvent[]): Parting | undefined {
+export function divergenceOf(a: RunEvent[], b: RunEvent[]): Divergence | undefined {
   const [left, right] = [stepsOf(a), stepsOf(b)];
   for (let index = 0; index < Math.max(left.length, right.length); index++) {
     const [one, other] = [left[index], right[index]];
@@ -66,6 +86,11 @@ export function partingOf(a: RunEvent[], b: RunEvent[]): Parting | undefined {
         (aspect !== "message" || (one && other)),
     );
     if (over) return { step: index + 1, over, sides: [one?.[over] ?? "", other?.[over] ?? ""] };
+    // Runs that an earlier release stored have no hashes.
+    if (one?.hashes && other?.hashes && one.hashes !== other.hashes) {
+      const side = `A long result differs after its opening: ${one.results}`;
+      return { step: index + 1, over: "results", sides: [side, side] };
+    }
   }
   return undefined;
 }
