@@ -24,6 +24,7 @@ const FILES = { jsonl: "JSON Lines", csv: "CSV" };
 const NARROWINGS: Record<string, (value: string) => string> = {
   tool: (tool) => `Tool: ${tool}`,
   exists: (exists) => (exists === "no" ? "No such tool" : "Existing tools"),
+  ended: () => "Ended runs",
   injected: () => "Not injected",
   field: (field) => `Field: ${field || "(all arguments)"}`,
   only: (only) => `Only ${only}`,

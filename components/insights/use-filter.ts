@@ -13,7 +13,7 @@ export type Filter = {
   /** All of it, and the scope alone, as they stand in an address. */
   query: string;
   scope: string;
-  /** The log of this scope, narrowed. */
+  /** The log of this scope or, narrowed, of just the calls behind a figure. */
   logUrl: (narrowing?: CallFilter) => string;
 };
 
@@ -28,10 +28,11 @@ export function useFilter(): Filter {
     set,
     query: params.toString(),
     scope: scope.toString(),
-    logUrl(narrowing = {}) {
+    logUrl(narrowing) {
       const narrowed = new URLSearchParams(scope);
-      if (narrowing.from !== undefined) narrowed.delete("hours");
-      for (const [name, value] of Object.entries(narrowing)) narrowed.set(name, String(value));
+      if (narrowing?.from !== undefined) narrowed.delete("hours");
+      for (const [name, value] of Object.entries(narrowing ? { ...narrowing, ended: "yes" } : {}))
+        narrowed.set(name, String(value));
       return `/p/${projectId}/insights/calls?${narrowed}`;
     },
   };

@@ -28,6 +28,8 @@ export type CallFilter = Scope & {
   tool?: string;
   /** Tells those two apart, as the old name of a renamed tool is both. */
   exists?: "yes" | "no";
+  /** Leaves out the calls of live runs, which Insights does not count yet. */
+  ended?: "yes";
   /** Leaves out the calls that an injected fault struck. */
   injected?: "no";
   outcome?: Outcome | "failed";

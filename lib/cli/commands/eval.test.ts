@@ -13,10 +13,24 @@ const toolsWith = (description) =>
     { name: "get_data", description, parameters: { type: "object" } },
     { name: "send_mail", description: "Sends an email", parameters: { type: "object" } },
   ]);
+const moduleWith = (result) => `import { tool } from "ai";
+import { z } from "zod";
+export const forecast = tool({ description: "Gives the weather forecast", inputSchema: z.object({}), execute: async () => ${result} });`;
 const CITIES = ["Oslo", "Lima", "Rome", "Cairo", "Tokyo", "Quito", "Paris"];
 const FILES = {
   "old.json": toolsWith("Gets data"),
   "new.json": toolsWith("Gives the weather forecast"),
+  "works.ts": moduleWith('"Sunny"'),
+  "throws.ts": moduleWith('Promise.reject(new Error("Down"))'),
+  "wrong.ts": moduleWith('"Rain"'),
+  "unloaded.ts": `import { Client } from "weather-sdk";\n${moduleWith("new Client().today()")}`,
+  "answers.jsonl": CITIES.map((city) =>
+    JSON.stringify({
+      prompt: `Weather forecast for ${city}`,
+      expect: ["forecast"],
+      answer: ["sunny"],
+    }),
+  ).join("\n"),
   "cases.csv": `prompt,tool\n${CITIES.map((city) => `Weather forecast <${city}> & "more",get_data\n`).join("")}Tell a joke,\n`,
 };
 
@@ -72,6 +86,32 @@ test("regressions and a missed threshold give status 1, and JUnit keeps text as 
   const xml = readFileSync(join(cwd, "out.xml"), "utf8");
   expect(xml).toContain('tests="8" failures="7" errors="0"');
   expect(xml).toContain("&#60;Oslo&#62; &#38; &#34;more&#34;");
+});
+
+test.each(["throws.ts", "wrong.ts"])("the right calls to %s regress every case", async (path) => {
+  const { code, json } = await evaluate(`${path} --cases answers.jsonl --against works.ts --json`);
+  expect(json).toMatchObject({
+    passed: 0,
+    mocked: 0,
+    comparison: { verdict: "worse", fixed: 0, regressed: 7 },
+  });
+  expect(code).toBe(1);
+});
+
+test("a handler that a mock stood in for passes no gate, unless only the calls are graded", async () => {
+  const line = "unloaded.ts --cases answers.jsonl --min-pass 100% --json";
+  const { code, json, cwd } = await evaluate(`${line} --junit out.xml`);
+  expect(json).toMatchObject({
+    passed: 0,
+    unmeasured: 7,
+    mocked: 7,
+    errors: [expect.stringContaining("--first-step")],
+  });
+  expect([code, json.results.firstTry.rate, json.results.recovered]).toEqual([1, 1, undefined]);
+  expect(readFileSync(join(cwd, "out.xml"), "utf8")).toContain(
+    'failures="0" errors="0" skipped="7"',
+  );
+  expect((await evaluate(`${line} --first-step`)).code).toBe(0);
 });
 
 test("failing cases alone are fine, an outage is not, and unreadable input gives status 2", async () => {

@@ -102,7 +102,8 @@ export function evalReport(view: ExperimentView, outcome: EvalOutcome): string {
       ...armLines(arm, view),
     ]),
     [
-      paint("bold", `${outcome.passed} of ${plural(outcome.cases, "case")} passed.`),
+      paint("bold", `${outcome.passed} of ${plural(outcome.cases, "case")} passed.`) +
+        (plan.firstStep ? " Only the first reply was graded, and no tool ran." : ""),
       ...(unmeasured > 0
         ? [paint("yellow", `${unmeasured} more had the right calls, but a mock answered.`)]
         : []),

@@ -1,5 +1,5 @@
 import Papa from "papaparse";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { NAIVE } from "@/lib/domain/guard-presets";
 import { DAY_MS, floorTo, HOUR_MS } from "@/lib/domain/tally";
 import { rebuildIndex } from "@/lib/store/calls/rebuild-index";
@@ -79,6 +79,93 @@ test("injected failures are counted as such, and are nothing to fix", async () =
   expect(insights.totals).toMatchObject({ failed: 2, injected: 1 });
   expect(insights.fixes).toMatchObject([{ filter: { tool: "refund_all" } }]);
   expect(await wholeLog(shop, { tool: "count_visit" })).toMatchObject([{ injected: true }]);
+});
+
+test("a renamed tool goes by its new name, apart from calls to its old one", async () => {
+  const edits = [{ kind: "rename", toolId: "count_visit", name: "tally" }];
+  const shop = await openShop([call("tally"), call("count_visit"), call("tally"), DONE], {
+    variants: [{ id: "v", name: "Renamed", edits }],
+    activeVariantId: "v",
+  });
+  await shop.ask("Go");
+  const { tools, fixes } = (await shop.insights.read(shop.projectId, {})).insights;
+  expect(tools).toMatchObject([
+    { name: "count_visit", invented: true, calls: 1 },
+    { name: "tally", tool: "count_visit", invented: false, calls: 2 },
+  ]);
+  for (const { tool, invented, calls } of tools) {
+    expect(await wholeLog(shop, { tool, exists: invented ? "no" : "yes" })).toHaveLength(calls);
+  }
+  expect(fixes[0].advice).toContain("now called `tally`");
+});
+
+test("each fix and field opens its own calls, with injected faults and a live run beside them", async () => {
+  const shop = await openShop(
+    ({ prompt, results }) => {
+      if (results.length === 0) return call("echo", { text: prompt === "Right" ? "a" : { a: 1 } });
+      return prompt === "Wait" ? call("refund") : DONE;
+    },
+    {
+      faults: [
+        { kind: "wrong-types", rate: 0.5 },
+        { kind: "tool-500", rate: 0.5 },
+      ],
+    },
+  );
+  for (const [seed, prompt] of Array(8).fill(["Right", "Wrong"]).flat().entries()) {
+    await shop.watch((await shop.runs.start({ projectId: shop.projectId, prompt, seed })).runId);
+  }
+  await shop.watch(await shop.start("Wait"), ({ on }) => on === "approval");
+  const { insights } = await shop.insights.read(shop.projectId, {});
+  const opened = async (filter) => (await wholeLog(shop, { ...filter, ended: "yes" })).length;
+  expect(await opened({})).toBe(insights.totals.calls);
+  expect([insights.fixes.length, insights.fields.length]).not.toContain(0);
+  for (const { filter, calls } of insights.fixes) expect(await opened(filter)).toBe(calls);
+  for (const { tool, field, refused, repaired } of insights.fields) {
+    expect(await opened({ tool, field, injected: "no" })).toBe(refused + repaired);
+  }
+});
+
+test("an experiment has one run for each trial, however often they were cut short or run again", async () => {
+  let afterCall: object = { end: "hang", stopAfter: 1 };
+  const cases = ["a", "b", "c"].map((id) => ({
+    id,
+    prompt: id,
+    expect: [{ tool: "count_visit" }],
+  }));
+  const shop = await openShop(
+    ({ results }) => (results.length > 0 ? afterCall : call("count_visit")),
+    { cases },
+  );
+  const { experiments, projectId, project } = shop;
+  const arms = [
+    {
+      label: "Only",
+      variant: project.variants[0],
+      model: project.model,
+      guards: NAIVE,
+      faults: [],
+    },
+  ];
+  const { experimentId: id } = await experiments.start(projectId, { name: "Test", arms });
+  await vi.waitFor(() => expect(shop.provider.requests).toHaveLength(6), 10_000);
+  await experiments.stop(id);
+  for (afterCall of [{ status: 500 }, DONE]) {
+    await experiments.resume(id);
+    await experiments.finished(id);
+  }
+  const counts = async (origin) => [
+    (await shop.insights.read(projectId, { origin })).insights?.totals.runs,
+    (await wholeLog(shop, { origin })).length,
+  ];
+  const byOrigin = () => Promise.all(["experiment", "all", "discarded"].map(counts));
+  expect(await byOrigin()).toEqual([
+    [3, 3],
+    [3, 3],
+    [6, 6],
+  ]);
+  await experiments.remove(id);
+  expect(await byOrigin()).toEqual(Array(3).fill([undefined, 0]));
 });
 
 test("the sums equal the log in any scope, after deletions and after a rebuild", async () => {

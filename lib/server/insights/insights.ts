@@ -50,6 +50,7 @@ const Query = z
     variant: z.string(),
     tool: z.string(),
     exists: z.enum(["yes", "no"]),
+    ended: z.literal("yes"),
     injected: z.literal("no"),
     outcome: z.enum([...Outcome.options, "failed"]),
     only: z.enum(["retried", "repaired"]),

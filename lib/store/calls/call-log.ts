@@ -56,7 +56,7 @@ export async function* readCallLog(
   filter: CallFilter,
   after?: Cursor,
 ): AsyncGenerator<Slice> {
-  const { from, to, tool, exists, injected, outcome, only, field, reaction } = filter;
+  const { from, to, tool, exists, ended, injected, outcome, only, field, reaction } = filter;
   const search = filter.search?.trim().toLowerCase() ?? "";
   const word = plainestWord(search);
   const fits = (call: LoggedCall): boolean =>
@@ -77,6 +77,7 @@ export async function* readCallLog(
     hasLabels(filter),
     tool !== undefined && sql`tool = ${stringifyJson(tool)}`,
     exists && (exists === "yes" ? sql`outcome != 'unknown-tool'` : sql`outcome = 'unknown-tool'`),
+    ended && sql`run_id not in (select id from runs where lease_owner is not null)`,
     injected && sql`injected = 0`,
     outcome && (outcome === "failed" ? sql`outcome != 'ok'` : sql`outcome = ${outcome}`),
     only && (only === "retried" ? sql`attempts > 1` : sql`repaired = 1`),
