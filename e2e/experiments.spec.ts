@@ -161,3 +161,33 @@ test("with many tools, the matrix starts with the most confused and opens out to
   await page.getByRole("button", { name: "Show all" }).click();
   await expect(page.getByLabel("Confusion matrix").getByLabel(/^Expected/)).toHaveCount(117);
 });
+
+const SHOP = `import { tool } from "ai";
+import { z } from "zod";
+import pg from "pg";
+export const get_weather = tool({ description: "Get the weather", inputSchema: z.object({}), execute: async () => "Sunny" });
+export const get_time = tool({ description: "Get the time", inputSchema: z.object({}), execute: async () => { throw new Error("No clock"); } });
+export const find_orders = tool({ description: "Find orders", inputSchema: z.object({}), execute: async () => new pg.Pool().query("") });`;
+
+test("a wrong answer, a broken handler and a stand-in mock pass on no screen", async ({ page }) => {
+  await pasteAsProject(page, SHOP);
+  await goTo(page, "Cases");
+  const cases = [
+    { prompt: "Get the weather", expect: ["get_weather"], answer: ["sunny"] },
+    { prompt: "Get the weather again", expect: ["get_weather"], answer: ["rain"] },
+    { prompt: "Get the time", expect: ["get_time"] },
+    { prompt: "Find orders", expect: ["find_orders"] },
+  ];
+  await pasteCases(page, cases.map((each) => JSON.stringify(each)).join("\n"));
+  await goTo(page, "Workbench");
+  const counts = page.getByRole("region", { name: "Cases" });
+  await counts.getByRole("button", { name: /^Run cases/ }).click();
+  await expect(counts).toContainText("1 of 4 cases pass (was 1). 1 more had the right calls");
+  await expect(counts).toContainText("2 still failing");
+  await expect(counts).toContainText("A mock stood in for the handler of find_orders");
+
+  await goTo(page, "Experiments");
+  await runExperiment(page);
+  await expect(page.getByText("are of the 3 cases with no such mock")).toBeVisible();
+  await expect(page.getByRole("img", { name: "Failed", exact: true })).toHaveCount(2);
+});
