@@ -2,7 +2,7 @@
 
 import { attempt } from "@/app/whetstone";
 import type { Case } from "@/lib/domain/case";
-import type { Budget, PlanInput } from "@/lib/domain/experiment";
+import type { Against, Budget, PlanInput } from "@/lib/domain/experiment";
 import type { Result } from "@/lib/utils/result";
 
 type Started = Result<{ experimentId: string }>;
@@ -14,9 +14,10 @@ export async function startExperiment(projectId: string, plan: PlanInput): Promi
 
 export async function rerunCases(
   projectId: string,
-  against: "source" | "previous",
+  against: Against,
+  budget?: Budget,
 ): Promise<Started> {
-  return attempt(({ experiments }) => experiments.rerun(projectId, against));
+  return attempt(({ experiments }) => experiments.rerun(projectId, against, budget));
 }
 
 export async function stopExperiment(id: string): Promise<Result<void>> {

@@ -1,5 +1,7 @@
 import { Sparkles, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { BudgetFields } from "@/components/experiments/budget-fields";
+import { EstimateLine } from "@/components/experiments/estimate-line";
 import { ModelButton } from "@/components/model/model-button";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -11,8 +13,11 @@ import { Group } from "@/components/ui/group";
 import { NumberInput } from "@/components/ui/number-input";
 import { ProgressBar } from "@/components/ui/progress-bar";
 import { useWorkbench } from "@/components/workbench/store";
-import { NEEDS_AN_LLM, QUESTIONS_A_BATCH } from "@/lib/domain/draft";
+import { useSavedRequest } from "@/components/workbench/use-saved-request";
+import { NEEDS_AN_LLM } from "@/lib/domain/draft";
+import type { Budget, Estimate } from "@/lib/domain/experiment";
 import { LIMITS } from "@/lib/domain/limits";
+import { isFree } from "@/lib/models/providers";
 import { plural } from "@/lib/utils/phrases";
 import { conditionsOf, expectedText } from "./case-text";
 import { useCaseChanges } from "./use-case-changes";
@@ -52,6 +57,15 @@ export default function DraftCasesDialog({ onClose }: { onClose: () => void }): 
   const { add } = useCaseChanges();
   const kept = drafts.map(({ test }) => test).filter(({ id }) => !refused.includes(id));
   const isMatcher = model.provider === "builtin";
+  const projectId = useWorkbench((state) => state.projectId);
+  const [typedBudget, setBudget] = useState<Budget>({});
+  const isPaid = !isFree(model);
+  const budget = isPaid ? typedBudget : {};
+  const estimate = useSavedRequest<Estimate>(
+    isMatcher || !model.id ? undefined : "/api/cases/draft/estimate",
+    { projectId, model, count, budget },
+  );
+  const problem = estimate.error ?? error;
 
   return (
     <Dialog
@@ -88,21 +102,26 @@ export default function DraftCasesDialog({ onClose }: { onClose: () => void }): 
           </Field>
           <Button
             variant={drafts.length > 0 || busy ? "secondary" : "primary"}
-            disabled={!busy && (isMatcher || !model.id)}
-            onClick={() => (busy ? stop() : start(model, count))}
+            disabled={!busy && (estimate.loading || !estimate.value)}
+            onClick={() => (busy ? stop() : start(model, count, budget))}
           >
             {busy ? <Square /> : <Sparkles />}
             {busy ? "Stop" : `Draft${drafts.length > 0 ? " more" : ""}`}
           </Button>
-          {!isMatcher && (
-            <p className="pb-1 text-faint text-xs">
-              {plural(Math.ceil(count / QUESTIONS_A_BATCH), "model call")}
-            </p>
+          {estimate.value && (
+            <div role="status" aria-label="Estimate" className="pb-1">
+              <EstimateLine estimate={estimate.value} />
+            </div>
           )}
         </div>
+        {isPaid && (
+          <div className="grid max-w-md grid-cols-2 gap-3">
+            <BudgetFields budget={typedBudget} onChange={setBudget} />
+          </div>
+        )}
         {isMatcher && <Callout>{NEEDS_AN_LLM}</Callout>}
         {busy && <ProgressBar progress={progress} />}
-        {error && <Callout tone="failure">{error}</Callout>}
+        {problem && <Callout tone="failure">{problem}</Callout>}
         {drafts.length > 0 && (
           <>
             <p className="text-muted">

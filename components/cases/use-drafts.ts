@@ -4,6 +4,7 @@ import { useWorkbench } from "@/components/workbench/store";
 import { useSavedAction } from "@/components/workbench/use-saved-action";
 import type { Case } from "@/lib/domain/case";
 import type { DraftBatch, DraftKind } from "@/lib/domain/draft";
+import type { Budget, Spending } from "@/lib/domain/experiment";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { Result } from "@/lib/utils/result";
 
@@ -15,7 +16,7 @@ type Drafting = {
   busy: boolean;
   error?: string;
   /** Adds to the drafts that there are. */
-  start: (model: ModelSettings, count: number) => void;
+  start: (model: ModelSettings, count: number, budget: Budget) => void;
   stop: () => void;
 };
 
@@ -30,16 +31,19 @@ export function useDrafts(): Drafting {
   async function draft(
     model: ModelSettings,
     count: number,
+    budget: Budget,
     signal: AbortSignal,
   ): Promise<Result<void>> {
     let all = drafts;
+    let spent: Spending | undefined;
     for (let batch = 0, batches = 1; batch < batches; batch++) {
-      const body = { projectId, model, count, batch, drafted: all.map(({ test }) => test) };
+      const drafted = all.map(({ test }) => test);
+      const body = { projectId, model, count, batch, drafted, budget, spent };
       const result = await request<DraftBatch>("/api/cases/draft", { body, signal });
       if (signal.aborted) return { ok: true, value: undefined };
       if (!result.ok) return result;
       const { kind, cases } = result.value;
-      batches = result.value.batches;
+      ({ batches, spent } = result.value);
       all = [...all, ...cases.map((test) => ({ kind, test }))];
       setDrafts(all);
       setProgress({ done: batch + 1, trials: batches });
@@ -54,11 +58,11 @@ export function useDrafts(): Drafting {
   return {
     ...{ drafts, progress, busy, error },
     stop: () => stopper.current?.abort(),
-    start(model, count) {
+    start(model, count, budget) {
       stopper.current = new AbortController();
       const { signal } = stopper.current;
       setProgress({ done: 0, trials: 0 });
-      act(() => draft(model, count, signal));
+      act(() => draft(model, count, budget, signal));
     },
   };
 }

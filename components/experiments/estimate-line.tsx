@@ -12,16 +12,18 @@ function costWords({ costUsd, unpriced, inputTokens }: Estimate): string {
 
 export function EstimateLine({ estimate }: { estimate: Estimate }): ReactNode {
   const { trials, modelCalls, mocked } = estimate;
+  const most =
+    modelCalls.most > modelCalls.likely
+      ? `, with up to ${plural(modelCalls.most, "model call")} if the model loops`
+      : "";
   return (
     <div className="wrap-anywhere">
       <p className="font-medium">
         About {plural(modelCalls.likely, "model call")} · {costWords(estimate)}
       </p>
       <p className="text-faint text-xs">
-        {plural(trials, "run")}
-        {modelCalls.most > modelCalls.likely &&
-          `, with ${plural(modelCalls.most, "model call")} at the very most`}
-        .{mocked.length > 0 && ` Mocks answer for ${listed(mocked)}.`}
+        {trials > 0 && `${plural(trials, "run")}${most}.`}
+        {mocked.length > 0 && ` Mocks answer for ${listed(mocked)}.`}
       </p>
     </div>
   );

@@ -1,18 +1,22 @@
 "use client";
 
 import { useRouter } from "next/navigation";
-import { createContext, type ReactNode, useState } from "react";
+import { createContext, lazy, type ReactNode, Suspense, useState } from "react";
 import { rerunCases, stopExperiment } from "@/app/actions/experiments";
 import { KEYS } from "@/components/commands/keys";
 import { useCommand } from "@/components/commands/use-command";
 import { useShortcut } from "@/components/commands/use-shortcut";
 import { useWorkbenchStore } from "@/components/workbench/store";
 import { useSavedAction } from "@/components/workbench/use-saved-action";
+import type { Against, Budget } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
+import { isFree } from "@/lib/models/providers";
 import { ownRoutes } from "./routes";
 import { useExperiment } from "./use-experiment";
+
+const RerunBudgetDialog = lazy(() => import("./rerun-budget-dialog"));
 
 export type Rerun = {
   view?: ExperimentView;
@@ -28,6 +32,11 @@ export const RerunContext = createContext<Rerun | undefined>(undefined);
 
 type Props = { lastRerunId?: string; children: ReactNode };
 
+/** With no edits over the source, what changed can only be the source itself. */
+function baselineOf(project: Project): Against {
+  return activeVariant(project).edits.length > 0 ? "source" : "previous";
+}
+
 /** Above the tool panel, so that a rerun and its key outlast a change of tool or tab. */
 export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
   const router = useRouter();
@@ -38,12 +47,20 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
   const isLoading = last.ran !== undefined && view?.id !== last.id && !error;
   const busy = starting || isLoading || view?.status === "running";
 
-  async function start(): Promise<void> {
-    const { projectId, project } = store.getState();
+  const [isAsking, setAsking] = useState(false);
+  const [budget, setBudget] = useState<Budget>({});
+
+  function start(): void {
+    const { project } = store.getState();
     if (busy || project.cases.length === 0) return;
-    // With no edits over the source, what changed can only be the source itself.
-    const against = activeVariant(project).edits.length > 0 ? "source" : "previous";
-    const started = await act(() => rerunCases(projectId, against));
+    if (isFree(project.model)) void run({});
+    else setAsking(true);
+  }
+
+  async function run(limit: Budget): Promise<void> {
+    const { projectId, project } = store.getState();
+    setAsking(false);
+    const started = await act(() => rerunCases(projectId, baselineOf(project), limit));
     if (!started) return;
     setLast({ id: started.experimentId, ran: project });
     // The page that Back would restore names the rerun that this one has replaced.
@@ -64,6 +81,17 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
   return (
     <RerunContext value={{ view, ran: last.ran, busy, error: refusal ?? error, start, stop }}>
       {children}
+      <Suspense>
+        {isAsking && (
+          <RerunBudgetDialog
+            against={baselineOf(store.getState().project)}
+            budget={budget}
+            onChange={setBudget}
+            onRun={() => run(budget)}
+            onClose={() => setAsking(false)}
+          />
+        )}
+      </Suspense>
     </RerunContext>
   );
 }

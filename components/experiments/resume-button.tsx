@@ -11,6 +11,9 @@ type Props = { view: ExperimentView; disabled: boolean; onResume: (budget?: Budg
 
 export function ResumeButton({ view, disabled, onResume }: Props): ReactNode {
   const [budget, setBudget] = useState(view.plan.budget);
+  const isRaised = (["usd", "modelCalls"] as const).some(
+    (limit) => (budget[limit] ?? Infinity) > (view.plan.budget[limit] ?? Infinity),
+  );
   const label = (
     <>
       <Play /> {view.status === "completed" ? "Retry the outages" : "Resume"}
@@ -46,7 +49,7 @@ export function ResumeButton({ view, disabled, onResume }: Props): ReactNode {
             Spent so far: {spentWords(view.progress)}. Raise the total, or clear it.
           </p>
           <BudgetFields budget={budget} onChange={setBudget} />
-          <Button type="submit" variant="primary" className="col-start-2">
+          <Button type="submit" disabled={!isRaised} variant="primary" className="col-start-2">
             Go on
           </Button>
         </form>

@@ -1,7 +1,7 @@
 "use client";
 
 import { Download } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import { Fragment, type ReactNode, useRef } from "react";
 import { Button } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
@@ -13,6 +13,7 @@ import { DEFAULT_LOCAL_MODEL } from "@/lib/models/local/catalogue";
 import { isProvider, PROVIDERS } from "@/lib/models/providers";
 import { ConnectionFields } from "./connection-fields";
 import { LocalFields } from "./local-fields";
+import { PriceFields } from "./price-fields";
 import { countSet, RequestFields } from "./request-fields";
 
 type Props = {
@@ -34,6 +35,12 @@ export function ModelForm({ value, onChange, tools }: Props): ReactNode {
     if (!isProvider(provider)) return;
     visited.current[value.provider] = value;
     onChange({ id: "", ...visited.current[provider], provider, toolChoice: value.toolChoice });
+  }
+
+  /** A price belongs to one model at one address. */
+  function changeConnection(next: ModelSettings): void {
+    const isSame = next.id === value.id && next.baseUrl === value.baseUrl;
+    onChange(isSame ? next : { ...next, price: undefined });
   }
 
   return (
@@ -62,7 +69,10 @@ export function ModelForm({ value, onChange, tools }: Props): ReactNode {
       ) : value.provider === "local" ? (
         <LocalFields value={value} onChange={onChange} />
       ) : (
-        <ConnectionFields key={value.provider} value={value} onChange={onChange} />
+        <Fragment key={value.provider}>
+          <ConnectionFields value={value} onChange={changeConnection} />
+          <PriceFields price={value.price} onChange={(price) => onChange({ ...value, price })} />
+        </Fragment>
       )}
       <Disclosure
         className="-mb-1 border-t pt-2"

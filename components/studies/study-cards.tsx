@@ -1,14 +1,17 @@
 import { Play } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
+import { BudgetFields } from "@/components/experiments/budget-fields";
 import { EstimateLine } from "@/components/experiments/estimate-line";
 import { ModelList } from "@/components/experiments/model-list";
 import { useEstimate } from "@/components/experiments/use-estimate";
 import { useStart } from "@/components/experiments/use-start";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/section";
 import { Spinner } from "@/components/ui/spinner";
 import { useWorkbench } from "@/components/workbench/store";
+import type { Budget } from "@/lib/domain/experiment";
 import {
   guardsStudy,
   modelsStudy,
@@ -17,11 +20,14 @@ import {
   type StudyKind,
   toolsetSizeStudy,
 } from "@/lib/experiments/studies/plans";
+import { isFree } from "@/lib/models/providers";
 
 type Props = { kind: StudyKind; about: string; study: Study; children?: ReactNode };
 
 function StudyCard({ kind, about, study, children }: Props): ReactNode {
-  const plan = "lacking" in study ? undefined : study;
+  const [budget, setBudget] = useState<Budget>({});
+  const isPaid = !("lacking" in study) && !study.arms.every(({ model }) => isFree(model));
+  const plan = "lacking" in study ? undefined : { ...study, budget: isPaid ? budget : {} };
   const estimate = useEstimate(plan);
   const { start, busy, error } = useStart();
   return (
@@ -35,6 +41,13 @@ function StudyCard({ kind, about, study, children }: Props): ReactNode {
           <p className="text-pretty text-muted">{about}</p>
         </div>
         {children}
+        {isPaid && (
+          <Disclosure summary="Budget">
+            <div className="grid gap-3 py-2">
+              <BudgetFields budget={budget} onChange={setBudget} />
+            </div>
+          </Disclosure>
+        )}
         {error && <Callout tone="failure">{error}</Callout>}
       </div>
       <div className="flex flex-col items-start justify-between gap-2 rounded-b-lg border-t bg-canvas p-3 text-xs">

@@ -2,7 +2,8 @@ import { Command, CommanderError, Option } from "commander";
 import { TARGETS } from "@/lib/schema/targets/target";
 import { isInputError } from "@/lib/utils/errors";
 import { share, withCaseFlags } from "./flags/case-flags";
-import { beforeCommand, wholeNumber, withRunFlags } from "./flags/run-flags";
+import { refuseRepeatedFlags } from "./flags/repeated-flags";
+import { beforeCommand, price, wholeNumber, withRunFlags } from "./flags/run-flags";
 import { NoWorkingTool } from "./input/no-working-tool";
 import { plain } from "./output/terminal";
 
@@ -123,10 +124,13 @@ withRunFlags(
     .option("--rewriter <model>", "the model that writes the descriptions (default: --model)")
     .option("--rewriter-base-url <url>", "its endpoint")
     .option("--rewriter-api-key-env <name>", "the variable that holds its key")
+    .option("--rewriter-price <input/output>", "its dollars for a million tokens", price)
     .option("--rounds <count>", "the most rounds of rewriting", wholeNumber(1), 3)
     .option("--patch <file>", "also write the diff, for git apply")
     .option("--json", "print one JSON value"),
 ).action(async (path, flags) => (await import("./commands/optimize")).optimizeCommand(path, flags));
+
+for (const command of program.commands) refuseRepeatedFlags(command);
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {

@@ -35,6 +35,7 @@ export async function openExperiments(
   experiments: Experiments;
   projectId: string;
   db: Database;
+  owner: string;
   close: () => Promise<void>;
 }> {
   // A key that is missing should be said before anything is stored.
@@ -59,6 +60,7 @@ export async function openExperiments(
     experiments,
     projectId: stored.id,
     db,
+    owner,
     async close() {
       await experiments.close();
       await writer.close();

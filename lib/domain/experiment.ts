@@ -25,12 +25,19 @@ export const Arm = z.object({
 });
 export type Arm = z.infer<typeof Arm>;
 
-/** Once either is spent, no further trial starts. */
+/** A model call is made only if both limits have room for it. 0 is a limit too. */
 export const Budget = z.object({
-  usd: z.number().positive().optional(),
-  modelCalls: z.int().positive().optional(),
+  usd: z.number().nonnegative().optional(),
+  modelCalls: z.int().nonnegative().optional(),
 });
 export type Budget = z.infer<typeof Budget>;
+
+/** What counts against a budget. Calls under way count at their expected cost. */
+export const Spending = z.object({
+  modelCalls: z.int().nonnegative(),
+  costUsd: z.number().nonnegative(),
+});
+export type Spending = z.infer<typeof Spending>;
 
 /** Cases x arms x repeats. Each of those is a trial, and each trial is a stored run. */
 export const Plan = z.object({
@@ -65,6 +72,9 @@ export type Design = Pick<Project, "sources" | "toolSettings" | "hosts" | "syste
   cases: Case[];
 };
 
+/** What a rerun on the workbench is compared with. */
+export type Against = "source" | "previous";
+
 export type Estimate = {
   trials: number;
   /** If every case goes as expected, and at the arms' step limits. */
@@ -72,7 +82,7 @@ export type Estimate = {
   inputTokens: number;
   /** For the arms whose price is known. Left out if none is. */
   costUsd?: number;
-  /** Labels of the arms whose model has no known price, which a budget in dollars cannot stop. */
+  /** Labels of the arms whose model has no known price. */
   unpriced: string[];
   /** Names of the tools for which a mock will answer, since they write or wait for a person. */
   mocked: string[];

@@ -25,6 +25,13 @@ export const ToolChoice = z.union([
 ]);
 export type ToolChoice = z.infer<typeof ToolChoice>;
 
+/** In US dollars for a million tokens. */
+export const Price = z.object({
+  input: z.number().nonnegative(),
+  output: z.number().nonnegative(),
+});
+export type Price = z.infer<typeof Price>;
+
 /** Never holds a key: the server finds one by the endpoint's origin. What is left out is not sent. */
 export const ModelSettings = z.object({
   provider: Provider,
@@ -37,6 +44,8 @@ export const ModelSettings = z.object({
   toolChoice: ToolChoice.optional(),
   /** How long the provider may send nothing. Left out, `MODEL_TIMEOUT_MS`. */
   timeoutMs: z.number().positive().optional(),
+  /** Given by the user, and used in place of the list price. It is never sent. */
+  price: Price.optional(),
 });
 export type ModelSettings = z.infer<typeof ModelSettings>;
 
@@ -102,6 +111,8 @@ export type StepRequest = {
   /** The body exactly as it is sent. */
   onRequest: (body: Json) => void;
   onDelta: (delta: Delta) => void;
+  /** Asked before a request that the provider refused is sent again in another form. */
+  mayResend?: () => Promise<boolean>;
 };
 
 export type StepReply = {

@@ -65,6 +65,8 @@ export type Optimization = {
   earlierExperimentIds?: string[];
   /** What was passed over or undone, with names in `backticks`. */
   notes: string[];
+  /** The experiment whose spending is not yet in the two totals below. A view adds it. */
+  uncountedExperimentId?: string;
   modelCalls: number;
   costUsd: number;
 };

@@ -1,6 +1,7 @@
 import { sleep, systemClock } from "@/lib/agent/clock";
-import type { Model, StepReply } from "@/lib/domain/model";
+import type { Model, ModelSettings } from "@/lib/domain/model";
 import { InputError } from "@/lib/utils/errors";
+import { BudgetError, type BudgetKeeper } from "./budget/budget";
 import { createBackoff } from "./trials/backoff";
 
 const ATTEMPTS = 2;
@@ -11,13 +12,16 @@ const THINKING = /^[\s\S]*<\/think>|<think>[\s\S]*$/g;
 /** Gives a model's answer, cut off after `most` characters. Throws if the provider fails. */
 export type Writer = (prompt: string, most: number) => Promise<string>;
 
-/** A model that is asked for text, and is offered no tools. `onReply` hears of every request, to count its cost. */
+/** A model that is asked for text, and is offered no tools. Throws `BudgetError` if the budget refuses. */
 export function createWriter(
   model: Model,
+  settings: ModelSettings,
+  budget: BudgetKeeper,
   signal: AbortSignal,
-  onReply: (reply: StepReply) => void = () => {},
 ): Writer {
-  const paced = createBackoff(1).pace(model, () => {});
+  let refusal: string | undefined;
+  const limited = budget.limit(model, settings, { onRefusal: (reason) => (refusal = reason) });
+  const paced = createBackoff(1).pace(limited, () => {});
 
   return async (prompt, most) => {
     for (let attempt = 1; ; attempt++) {
@@ -36,8 +40,8 @@ export function createWriter(
           if (text.length > most && text.replace(THINKING, "").length > most) enough.abort();
         },
       });
-      onReply(reply);
       signal.throwIfAborted();
+      if (refusal) throw new BudgetError(refusal);
       const { error } = reply;
       if (!error || enough.signal.aborted) return text.replace(THINKING, "").slice(0, most);
       if (!error.retryable || attempt === ATTEMPTS) throw new InputError(error.message);

@@ -121,6 +121,12 @@ export function needsKey(settings: ModelSettings): boolean {
   );
 }
 
+/** Whether calls cost nothing: the user runs the model, or has given a price of 0. */
+export function isFree({ provider, price }: ModelSettings): boolean {
+  if (price) return price.input === 0 && price.output === 0;
+  return provider === "builtin" || provider === "local" || Boolean(PROVIDERS[provider].startHint);
+}
+
 export function modelLabel({ provider, id }: ModelSettings): string {
   const { label } = PROVIDERS[provider];
   if (provider === "builtin" || !id) return label;

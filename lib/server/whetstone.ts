@@ -1,5 +1,6 @@
 import type { Analysis, ToolTrial } from "@/lib/domain/analysis";
 import type { DraftBatch } from "@/lib/domain/draft";
+import type { Estimate } from "@/lib/domain/experiment";
 import type { Export } from "@/lib/domain/export";
 import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -13,8 +14,9 @@ import { createRunStore } from "@/lib/store/runs/run-store";
 import { createShareStore } from "@/lib/store/share-store";
 import type { Config } from "./config";
 import { createDeletions, type Deletions } from "./deletions";
+import { stopAbandonedOptimizations } from "./experiments/abandoned-optimizations";
 import { type Cases, createCases } from "./experiments/cases";
-import { draftCases } from "./experiments/draft-cases";
+import { draftCases, estimateDrafts } from "./experiments/draft-cases";
 import { createExperimentShares, type ExperimentShares } from "./experiments/experiment-shares";
 import { createExperiments, type Experiments } from "./experiments/experiments";
 import { createOptimizer, type Optimizer } from "./experiments/optimizer";
@@ -58,6 +60,7 @@ export type Whetstone = {
   cases: Cases;
   experiments: Experiments & Reruns & ExperimentShares;
   optimizer: Optimizer;
+  estimateDrafts: (request: unknown) => Promise<Estimate>;
   draftCases: (request: unknown, signal?: AbortSignal) => Promise<DraftBatch>;
   keys: Keys;
   connections: Connections;
@@ -111,7 +114,9 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     publicUrl: config.publicUrl,
   });
   const experimentStore = createExperimentStore(db);
+  const optimizationStore = createOptimizationStore(db, runs.owner);
   const experiments = createExperiments({
+    beforeSweep: () => stopAbandonedOptimizations(optimizationStore, experimentStore),
     store: experimentStore,
     projects,
     runs,
@@ -122,7 +127,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     announce: cluster && ((id) => cluster.enqueue("experiment", id)),
   });
   const optimizer = createOptimizer({
-    store: createOptimizationStore(db),
+    store: optimizationStore,
     experiments,
     projects,
     openRewriter: async (model) => openModel(model, await keyring.keyFor(model)),
@@ -158,6 +163,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
       }),
     },
     optimizer,
+    estimateDrafts: (request) => estimateDrafts(request, { projects, keyring, sandbox }),
     draftCases: (request, signal) => draftCases(request, { projects, keyring, sandbox }, signal),
     keys,
     connections: createConnections(secrets, outside, runStore),

@@ -26,6 +26,7 @@ type OptimizeFlags = ModelFlags &
     rewriter?: string;
     rewriterBaseUrl?: string;
     rewriterApiKeyEnv?: string;
+    rewriterPrice?: ModelFlags["price"];
     rounds: number;
     patch?: string;
     json?: boolean;
@@ -41,6 +42,7 @@ function rewriterFlags(flags: OptimizeFlags): ModelFlags {
     baseUrl: isBeside ? flags.baseUrl : rewriterBaseUrl,
     apiKeyEnv: rewriterApiKeyEnv ?? (isBeside ? flags.apiKeyEnv : undefined),
     modelTimeout: flags.modelTimeout,
+    price: flags.rewriterPrice ?? (isBeside && model === flags.model ? flags.price : undefined),
     system: "",
     parallelToolCalls: true,
   };
@@ -75,13 +77,13 @@ export async function optimizeCommand(path: string, flags: OptimizeFlags): Promi
   const request = { ...planFromFlags(flags), rewriter, rounds: flags.rounds };
 
   const { outside } = loaded;
-  const { experiments, projectId, db, close } = await openExperiments(path, flags, {
+  const { experiments, projectId, db, owner, close } = await openExperiments(path, flags, {
     project,
     sandbox,
     outside,
   });
   const optimizer = createOptimizer({
-    store: createOptimizationStore(db),
+    store: createOptimizationStore(db, owner),
     experiments,
     projects: { require: async () => project },
     openRewriter: async () => openModel(rewriter, apiKey),

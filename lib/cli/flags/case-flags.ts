@@ -24,8 +24,8 @@ export function share(text: string): number {
 }
 
 function dollars(text: string): number {
-  const value = Number(text.replace("$", ""));
-  if (value > 0 && Number.isFinite(value)) return value;
+  const value = Number(text.replace("$", "").trim() || Number.NaN);
+  if (value >= 0 && Number.isFinite(value)) return value;
   throw new InvalidArgumentError("Give an amount in US dollars, such as 2.50.");
 }
 
@@ -41,11 +41,7 @@ export function withCaseFlags(command: Command): Command {
     .option("--keep-order", "do not shuffle the tools for each case, so that a prompt cache works")
     .option("--concurrency <count>", "how many cases run at once", wholeNumber(1), 8)
     .option("--repeats <count>", "how often each case runs", wholeNumber(1), 1)
-    .option(
-      "--budget <usd>",
-      "start no more trials once this is spent; those under way may pass it",
-      dollars,
-    )
-    .option("--max-model-calls <count>", "the same, in model calls", wholeNumber(1))
+    .option("--budget <usd>", "make no model call that this many dollars have no room for", dollars)
+    .option("--max-model-calls <count>", "make no more model calls than this", wholeNumber(0))
     .option("--allow-writes", "let tools change real systems, where mocks answer by default");
 }

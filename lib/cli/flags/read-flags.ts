@@ -59,7 +59,7 @@ export function modelOf(
   tools: ToolSpec[],
   names = { model: "--model", url: "--base-url" },
 ): ModelSettings {
-  const { baseUrl, temperature, maxOutputTokens, strict } = flags;
+  const { baseUrl, temperature, maxOutputTokens, strict, price } = flags;
   const model: ModelSettings = {
     ...parseModel(flags.model),
     baseUrl,
@@ -67,6 +67,7 @@ export function modelOf(
     maxOutputTokens,
     timeoutMs: flags.modelTimeout && Math.ceil(flags.modelTimeout * 1000),
     strict,
+    price,
     parallelToolCalls: flags.parallelToolCalls ? undefined : false,
     toolChoice: toolChoiceOf(flags.toolChoice, tools),
   };

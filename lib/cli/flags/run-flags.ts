@@ -1,10 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { MODEL_TIMEOUT_MS } from "@/lib/domain/guard-presets";
+import type { Price } from "@/lib/domain/model";
 
 export type ModelFlags = {
   model: string;
   baseUrl?: string;
   apiKeyEnv?: string;
+  price?: Price;
   system: string;
   temperature?: number;
   maxOutputTokens?: number;
@@ -43,7 +45,8 @@ export function wholeNumber(least: number): (text: string) => number {
   };
 }
 
-const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
+/** The parser of a flag that may be repeated. */
+export const collect = (text: string, earlier: string[] = []): string[] => [...earlier, text];
 
 function temperature(text: string): number {
   const value = Number(text.trim() || Number.NaN);
@@ -57,6 +60,15 @@ function seconds(text: string): number {
   throw new InvalidArgumentError("Give a number of seconds above 0, such as 300.");
 }
 
+/** Parses `INPUT/OUTPUT`, in US dollars for a million tokens. */
+export function price(text: string): Price {
+  const [, input, output] = text.replace(/[$\s]/g, "").match(/^(\d*\.?\d+)\/(\d*\.?\d+)$/) ?? [];
+  if (input && output) return { input: Number(input), output: Number(output) };
+  throw new InvalidArgumentError(
+    "Give the US dollars for a million input tokens and a million output tokens, such as 0.25/2.",
+  );
+}
+
 /** Adds the flags of every command that runs the loop. `read-flags.ts` gives them their meaning. */
 export function withRunFlags(command: Command): Command {
   return command
@@ -64,6 +76,7 @@ export function withRunFlags(command: Command): Command {
     .option("--model <model>", "builtin, local, or PROVIDER:ID such as ollama:qwen3", "builtin")
     .option("--base-url <url>", "another endpoint, up to and including /v1")
     .option("--api-key-env <name>", "the variable that holds the key")
+    .option("--price <input/output>", "dollars for a million tokens, such as 0.25/2", price)
     .option("--system <text>", "the system prompt", "")
     .option("--temperature <number>", "from 0 to 2", temperature)
     .option("--max-output-tokens <count>", "the cap on each reply", wholeNumber(1))

@@ -2,8 +2,11 @@ import type { Estimate } from "@/lib/domain/experiment";
 import { formatCost } from "@/lib/trace/format";
 import { listed, plural } from "@/lib/utils/phrases";
 
-export function describeEstimate({ trials, modelCalls, costUsd, mocked }: Estimate): string {
+export function describeEstimate(estimate: Estimate): string {
+  const { trials, modelCalls, costUsd, unpriced, mocked } = estimate;
+  const unknown =
+    unpriced.length > 0 ? " A model's price is unknown, so its cost is left out." : "";
   const cost = costUsd === undefined ? "" : ` and ${formatCost(costUsd)}`;
   const mocks = mocked.length > 0 ? ` Mocks answer for ${listed(mocked)}.` : "";
-  return `${plural(trials, "trial")}, about ${plural(modelCalls.likely, "model call")}${cost}.${mocks}`;
+  return `${plural(trials, "trial")}, about ${plural(modelCalls.likely, "model call")}${cost}.${unknown}${mocks}`;
 }

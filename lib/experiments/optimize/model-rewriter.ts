@@ -1,4 +1,5 @@
 import { messageOf } from "@/lib/utils/errors";
+import { BudgetError } from "../budget/budget";
 import { cut, toolLine } from "../tool-line";
 import type { Writer } from "../writer";
 import type { Lesson, Rewriter, Slip } from "./lessons";
@@ -44,6 +45,7 @@ function promptFor({ tool, missed, stolen, returns }: Lesson): string {
 export function createModelRewriter(write: Writer): Rewriter {
   return async (lesson) => {
     const reply = await write(promptFor(lesson), LONGEST_REPLY).catch((error: unknown) => {
+      if (error instanceof BudgetError) throw error;
       throw new Error(`The rewriter failed. ${messageOf(error)}`);
     });
     return readRewrite(reply, lesson);

@@ -28,7 +28,7 @@ export type Job = Pick<Search, "tools" | "rounds" | "rewriter" | "mostRewrites" 
   /** What is to be bettered. */
   arm: Arm;
   parts: Parts;
-  /** Runs an experiment to its end. */
+  /** Runs an experiment to its end, and adds what it spent to `state`. */
   run: (design: Design) => Promise<{ view: ExperimentView; trials: Trial[] }>;
   earlier: () => Promise<Exposure[]>;
   /** These are changed in place, for those who watch. */
@@ -46,14 +46,10 @@ export function trialsFor(
 
 function remaining({ design, state }: Job): Budget {
   const { usd, modelCalls } = design.plan.budget;
-  const left = {
-    usd: usd && usd - state.costUsd,
-    modelCalls: modelCalls && modelCalls - state.modelCalls,
+  return {
+    usd: usd && Math.max(0, usd - state.costUsd),
+    modelCalls: modelCalls && Math.max(0, modelCalls - state.modelCalls),
   };
-  if (Object.values(left).some((amount) => amount !== undefined && amount <= 0)) {
-    throw new Halted("budget", "The budget is spent.");
-  }
-  return left;
 }
 
 function optimized({ arm }: Job, edits: Optimization["edits"]): Arm {
@@ -70,15 +66,13 @@ async function experiment(
   cases: Case[],
   plan: Pick<Design["plan"], "name" | "arms" | "repeats">,
 ): ReturnType<Job["run"]> {
-  const { design, state } = job;
+  const { design } = job;
   const ran = await job.run({
     ...design,
     cases,
     plan: { ...design.plan, ...plan, budget: remaining(job) },
   });
   const { status, reason, progress } = ran.view;
-  state.modelCalls += progress.modelCalls;
-  state.costUsd += progress.costUsd ?? 0;
   if (status === "budget") throw new Halted(status, "The budget is spent.");
   if (status !== "completed")
     throw new Halted(status === "failed" ? status : "stopped", reason ?? "Stopped.");
@@ -128,7 +122,7 @@ export async function optimize(job: Job): Promise<void> {
     const { usd = Infinity, modelCalls = Infinity } = remaining(job);
     const due = trials.round + trials.verdict;
     const asked = state.rewriter.provider === "builtin" ? 0 : rewrites;
-    const fits = due * perTrial.modelCalls + asked <= modelCalls && due * perTrial.usd < usd;
+    const fits = due * perTrial.modelCalls + asked <= modelCalls && due * perTrial.usd <= usd;
     if (!fits && state.rounds.length === 1) {
       throw new Halted("budget", "The budget has no room for one round and the verdict. Raise it.");
     }

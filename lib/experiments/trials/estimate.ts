@@ -3,14 +3,14 @@ import type { Design, Estimate } from "@/lib/domain/experiment";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { PROVIDERS, targetOf } from "@/lib/models/providers";
+import { isFree, targetOf } from "@/lib/models/providers";
 import { priceOf } from "@/lib/models/usage";
 import { convertTools } from "@/lib/schema/targets/convert";
 import { estimateTokens } from "@/lib/schema/tokens";
 import { memoized } from "@/lib/utils/collections";
-import { trialRun } from "./trial-run";
+import { REPLY_TOKENS } from "../budget/call-cost";
+import { placeOf, trialRun } from "./trial-run";
 
-const REPLY_TOKENS = 80;
 const RESULT_TOKENS = 250;
 /** Enough cases to stand for the rest. With many tools, those outweigh any case, and fewer will do. */
 const SAMPLE = { most: 200, least: 10, timesTools: 3_000 };
@@ -68,15 +68,12 @@ export async function estimateCalls(
     { input_tokens: Math.round(tokens.input), output_tokens: tokens.output },
     model,
   );
-  const isFree =
-    ["builtin", "local"].includes(model.provider) ||
-    PROVIDERS[model.provider].startHint !== undefined;
   return {
     trials,
     modelCalls: { likely: calls, most: mostCalls },
     inputTokens: tokens.input * calls,
     costUsd: price && price * calls,
-    unpriced: price === undefined && !isFree ? [label] : [],
+    unpriced: price === undefined && !isFree(model) ? [label] : [],
   };
 }
 
@@ -95,9 +92,15 @@ export function sumEstimates(costs: Cost[]): Cost {
   };
 }
 
-export async function estimate(design: Design, setups: RunSetup[]): Promise<Cost> {
-  const trials = design.cases.length * design.plan.repeats;
+/** `taken` are trials that have run already. */
+export async function estimate(
+  design: Design,
+  setups: RunSetup[],
+  taken: { position: number }[] = [],
+): Promise<Cost> {
   const arms = setups.map((setup, arm) => {
+    const done = taken.filter(({ position }) => placeOf(design, position).arm === arm).length;
+    const trials = design.cases.length * design.plan.repeats - done;
     const { calls, mostCalls, inputTokens } = meanTrial(design, setup, arm);
     const label = design.plan.arms[arm]?.label ?? "";
     return estimateCalls(

@@ -1,8 +1,8 @@
-import type { Budget, Design, ExperimentStatus } from "@/lib/domain/experiment";
+import type { Design, ExperimentStatus, Spending } from "@/lib/domain/experiment";
 import type { Grade } from "@/lib/domain/experiment-results";
+import { passedLimit } from "@/lib/domain/ledger";
 import type { ModelError } from "@/lib/domain/model";
 import type { Standing, TrialQueue } from "@/lib/store/experiments/trial-queue";
-import { plural } from "@/lib/utils/phrases";
 import { type Place, placeOf } from "./trial-run";
 
 /** No later trial would fare better. */
@@ -13,13 +13,13 @@ const TRIALS_A_TURN = 16;
 
 export type Halt = { status: ExperimentStatus; reason: string };
 
-/** A trial that was stopped has no grade, but what it spent still counts. */
-export type Played = {
+/** A trial that was cut short has no grade. */
+export type Played = Spending & {
   runId: string;
   grade?: Grade;
   error?: ModelError;
-  modelCalls: number;
-  costUsd: number;
+  /** Why the budget refused one of its model calls, if it did. */
+  budgetRefusal?: string;
 };
 
 type Job = {
@@ -30,14 +30,9 @@ type Job = {
   play: (place: Place) => Promise<Played>;
 };
 
-function overBudget(
-  { usd, modelCalls }: Budget,
-  spent: Standing,
-  underWay: number,
-): string | undefined {
-  if (usd !== undefined && spent.costUsd >= usd) return `The budget of $${usd} is spent.`;
-  if (modelCalls === undefined || spent.modelCalls + underWay < modelCalls) return undefined;
-  return `The budget of ${plural(modelCalls, "model call")} is spent.`;
+function hasRoomFor(trials: number, each: Spending, { budget, ...spent }: Standing): boolean {
+  const more = { modelCalls: trials * each.modelCalls, costUsd: trials * each.costUsd };
+  return !passedLimit(budget, spent, more);
 }
 
 /**
@@ -51,7 +46,7 @@ export async function work(job: Job): Promise<Halt | undefined> {
   const outagesInARow = arms.map(() => 0);
   let { standing } = job;
   let claiming: Promise<number> | undefined;
-  let underWay = 0;
+  const costliest: Spending = { modelCalls: design.plan.firstStep ? 1 : 2, costUsd: 0 };
   let halt: Halt | undefined;
   let hasFailed = false;
 
@@ -84,27 +79,32 @@ export async function work(job: Job): Promise<Halt | undefined> {
     halt ??= { status: "failed", reason: `The provider failed${often}. ${grade?.reason ?? ""}` };
   }
 
-  async function lane(): Promise<void> {
-    for (;;) {
-      const position = await next();
-      if (position === undefined || halt || hasFailed || signal.aborted) return;
-      if (standing.status !== "running") return;
-      const reason = overBudget(standing.budget, standing, underWay);
-      if (reason) {
-        halt = { status: "budget", reason };
-        return;
-      }
-      const place = placeOf(design, position);
-      underWay += 1;
-      const played = await play(place);
-      standing = await queue.finish({ position, ...played });
-      underWay -= 1;
-      watchProvider(place.arm, played);
+  /** Says whether to go on. */
+  async function runNextTrial(): Promise<boolean> {
+    const position = await next();
+    if (position === undefined || halt || hasFailed || signal.aborted) return false;
+    if (standing.status !== "running") return false;
+    const place = placeOf(design, position);
+    const played = await play(place);
+    if (played.budgetRefusal) halt ??= { status: "budget", reason: played.budgetRefusal };
+    standing = await queue.finish({ position, ...played });
+    costliest.modelCalls = Math.max(costliest.modelCalls, played.modelCalls);
+    costliest.costUsd = Math.max(costliest.costUsd, played.costUsd);
+    watchProvider(place.arm, played);
+    return true;
+  }
+
+  /** Lanes close as the budget runs low, so that the rest goes to whole trials, not to many halves. */
+  async function lane(index: number): Promise<void> {
+    while (index === 0 || hasRoomFor(index + 1, costliest, standing)) {
+      if (!(await runNextTrial())) return;
     }
   }
 
-  const lanes = Array.from({ length: concurrency }, () =>
-    lane().catch((error: unknown) => {
+  // The first trial shows what one costs, and so how many lanes a budget in dollars has room for.
+  if (standing.budget.usd !== undefined) await runNextTrial();
+  const lanes = Array.from({ length: concurrency }, (_, index) =>
+    lane(index).catch((error: unknown) => {
       hasFailed = true;
       throw error;
     }),

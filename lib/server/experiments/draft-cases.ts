@@ -1,14 +1,22 @@
+import { mean } from "simple-statistics";
 import { z } from "zod";
 import { Case } from "@/lib/domain/case";
 import { type DraftBatch, NEEDS_AN_LLM } from "@/lib/domain/draft";
+import { Budget, type Estimate, Spending } from "@/lib/domain/experiment";
+import { createLedger } from "@/lib/domain/ledger";
 import { LIMITS } from "@/lib/domain/limits";
 import { ModelSettings } from "@/lib/domain/model";
 import { activeVariant } from "@/lib/domain/new-project";
+import type { ToolSpec } from "@/lib/domain/tool";
 import { originalsOf } from "@/lib/domain/tool-ids";
+import { createBudgetKeeper } from "@/lib/experiments/budget/budget";
+import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { briefsFor, promptFor } from "@/lib/experiments/draft/briefs";
 import { readDrafts } from "@/lib/experiments/draft/read-drafts";
+import { estimateCalls } from "@/lib/experiments/trials/estimate";
 import { createWriter } from "@/lib/experiments/writer";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { estimateTokens } from "@/lib/schema/tokens";
 import { compileSources } from "@/lib/sources/compile";
 import { newId } from "@/lib/store/ids";
 import { InputError } from "@/lib/utils/errors";
@@ -19,13 +27,17 @@ import { openModel } from "../providers/open-model";
 import { buildSetup } from "../runs/run-setup";
 
 const LONGEST_REPLY = 2_000;
+const REPLY_TOKENS = 150;
 
 const Request = z.object({
   projectId: z.string(),
   model: ModelSettings,
   /** How many cases are wanted in all, and which of the batches for them this is. */
   count: z.int().positive().max(LIMITS.drafts),
-  batch: z.int().nonnegative(),
+  batch: z.int().nonnegative().default(0),
+  /** For all the batches together, and what the earlier ones have spent of it. */
+  budget: Budget.default({}),
+  spent: Spending.default(() => ({ modelCalls: 0, costUsd: 0 })),
   /** Those of the earlier batches. */
   drafted: z.array(Case).default([]),
 });
@@ -36,14 +48,18 @@ type Parts = {
   sandbox: Sandbox;
 };
 
-/** A batch at a time, so that drafts show as they come and a stop loses none. Nothing is saved. */
-export async function draftCases(
-  given: unknown,
-  { projects, keyring, sandbox }: Parts,
-  signal = new AbortController().signal,
-): Promise<DraftBatch> {
-  const { projectId, model, count, batch, drafted } = checkInput(Request, given, "The request");
+type Prepared = z.infer<typeof Request> & {
+  tools: ToolSpec[];
+  briefs: ReturnType<typeof briefsFor>;
+  /** The project's cases, and those drafted so far. */
+  known: Case[];
+};
+
+async function prepare(given: unknown, { projects, sandbox }: Parts): Promise<Prepared> {
+  const request = checkInput(Request, given, "The request");
+  const { projectId, model, count, drafted, budget } = request;
   if (model.provider === "builtin") throw new InputError(NEEDS_AN_LLM);
+  await checkCostIsCountable(budget, [{ model }]);
   const project = await projects.require(projectId);
   const setup = buildSetup(
     project,
@@ -55,11 +71,35 @@ export async function draftCases(
   if (tools.length === 0)
     throw new InputError("There are no tools to draft cases for. Add some first.");
   const briefs = briefsFor(tools, project.cases, count);
+  return { ...request, tools, briefs, known: [...project.cases, ...drafted] };
+}
+
+/** For all the batches. */
+export async function estimateDrafts(given: unknown, parts: Parts): Promise<Estimate> {
+  const { model, tools, briefs, known } = await prepare(given, parts);
+  const input = mean(briefs.map((brief) => estimateTokens(promptFor(brief, tools, known))));
+  const calls = briefs.length;
+  const asking = { label: "the model", trials: 0, calls, mostCalls: calls };
+  const cost = await estimateCalls(model, asking, {
+    input: Math.round(input),
+    output: REPLY_TOKENS,
+  });
+  return { ...cost, mocked: [] };
+}
+
+/** A batch at a time, so that drafts show as they come and a stop loses none. Nothing is saved. */
+export async function draftCases(
+  given: unknown,
+  parts: Parts,
+  signal = new AbortController().signal,
+): Promise<DraftBatch> {
+  const { model, tools, briefs, batch, known, budget, spent } = await prepare(given, parts);
   const brief = briefs[batch];
   if (!brief) throw new InputError(`There is no batch ${batch} of ${briefs.length}.`);
 
-  const known = [...project.cases, ...drafted];
-  const write = createWriter(openModel(model, await keyring.keyFor(model)), signal);
+  const keeper = createBudgetKeeper({ budget, ...spent }, createLedger(budget, spent));
+  const opened = openModel(model, await parts.keyring.keyFor(model));
+  const write = createWriter(opened, model, keeper, signal);
   const reply = await write(promptFor(brief, tools, known), LONGEST_REPLY);
   const drafts = readDrafts(
     reply,
@@ -71,5 +111,6 @@ export async function draftCases(
     kind: brief.kind,
     cases: drafts.map((draft) => ({ id: newId(), ...draft })),
     batches: briefs.length,
+    spent,
   };
 }

@@ -131,8 +131,9 @@ test("a hosted model's cost is estimated, and a budget in dollars stops it", asy
   });
   expect(estimate.costUsd).toBeGreaterThan(0.001);
   expect(estimate.unpriced).toEqual(["As written"]);
-  const { status, progress } = await lab.run({ arms, concurrency: 1, budget: { usd: 4 } });
-  expect([status, progress.done]).toEqual(["budget", 2]);
+  // Each call costs $2.50, which nothing could tell before the first.
+  const { status, progress } = await lab.run({ arms, budget: { usd: 9 } });
+  expect([status, progress.done, lab.provider.requests.length]).toEqual(["budget", 3, 3]);
 });
 
 test("stopping cuts trials short and grades none of them", async () => {

@@ -10,12 +10,14 @@ import {
 } from "@/lib/domain/experiment";
 import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
 import { originalsOf } from "@/lib/domain/tool-ids";
+import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { filterTrials, resultsOf } from "@/lib/experiments/results/results";
 import { estimate, meanTrial } from "@/lib/experiments/trials/estimate";
 import { needsMock } from "@/lib/experiments/trials/mock-writes";
 import { placeOf, trialCount } from "@/lib/experiments/trials/trial-run";
 import type { StoredExperiment } from "@/lib/store/experiments/experiment-store";
 import type { StoredTrial } from "@/lib/store/experiments/insert-experiment";
+import { newId } from "@/lib/store/ids";
 import { InputError } from "@/lib/utils/errors";
 import { checkInput } from "../check-input";
 import { openConversation } from "../runs/execute-run";
@@ -35,7 +37,14 @@ export type Experiments = Pick<Worker, "sweep" | "close"> & {
   /** Runs the project as it was last saved. It returns at once, and the trials go on. */
   start: (projectId: string, plan: PlanInput) => Promise<Started>;
   /** As `start`, with cases and sources of the caller's own. `taken` are trials that have run already. */
-  launch: (projectId: string, design: Design, taken?: StoredTrial[]) => Promise<Started>;
+  launch: (
+    projectId: string,
+    design: Design,
+    taken?: StoredTrial[],
+    id?: string,
+  ) => Promise<Started>;
+  /** What `launch` would spend. */
+  estimateDesign: (design: Design, taken?: StoredTrial[]) => Promise<Estimate>;
   /** Waits until it is no longer running. */
   finished: (id: string) => Promise<ExperimentView>;
   stop: (id: string) => Promise<void>;
@@ -103,11 +112,14 @@ export function createExperiments(
     projectId: string,
     design: Design,
     taken?: StoredTrial[],
+    id = newId(),
   ): Promise<Started> {
+    await checkCostIsCountable(design.plan.budget, design.plan.arms);
     const setups = await setupsOf(design, sandbox);
     const toolTokens = setups.map((setup, arm) => meanTrial(design, setup, arm).toolTokens);
     const trials = trialCount(design);
     const experimentId = await store.create({
+      id,
       projectId,
       design,
       toolTokens,
@@ -118,6 +130,21 @@ export function createExperiments(
     void worker.join(experimentId);
     await parts.announce?.(experimentId);
     return { experimentId };
+  }
+
+  async function estimateDesign(design: Design, taken?: StoredTrial[]): Promise<Estimate> {
+    await checkCostIsCountable(design.plan.budget, design.plan.arms);
+    const setups = await setupsOf(design, sandbox);
+    const mocked = setups.flatMap((setup) => {
+      const { toolbox, close } = openConversation({ ...parts, ...setup, seed: 0 });
+      const tools = setup.tools.flatMap(originalsOf);
+      const names = tools
+        .filter((tool) => needsMock(tool, toolbox, design.plan.allowWrites))
+        .map(({ name }) => name);
+      close();
+      return design.plan.firstStep ? [] : names;
+    });
+    return { ...(await estimate(design, setups, taken)), mocked: [...new Set(mocked)] };
   }
 
   async function stop(id: string): Promise<void> {
@@ -146,20 +173,9 @@ export function createExperiments(
     trials: (id, filter = {}) =>
       ifExists(id, async (experiment) => filterTrials(await trialsOf(experiment), filter)),
 
-    async estimate(projectId, plan) {
-      const design = designOf(await projects.require(projectId), plan);
-      const setups = await setupsOf(design, sandbox);
-      const mocked = setups.flatMap((setup) => {
-        const { toolbox, close } = openConversation({ ...parts, ...setup, seed: 0 });
-        const tools = setup.tools.flatMap(originalsOf);
-        const names = tools
-          .filter((tool) => needsMock(tool, toolbox, design.plan.allowWrites))
-          .map(({ name }) => name);
-        close();
-        return design.plan.firstStep ? [] : names;
-      });
-      return { ...(await estimate(design, setups)), mocked: [...new Set(mocked)] };
-    },
+    estimateDesign,
+    estimate: async (projectId, plan) =>
+      estimateDesign(designOf(await projects.require(projectId), plan)),
 
     async finished(id) {
       for (;;) {
@@ -173,12 +189,10 @@ export function createExperiments(
     async resume(id, budget) {
       const experiment = await existing(id);
       if (experiment.status === "running") return;
+      const total = checkInput(Budget, budget ?? experiment.budget, "The budget");
+      await checkCostIsCountable(total, experiment.design.plan.arms);
       await worker.leave(id);
-      await store.reopen(
-        id,
-        checkInput(Budget, budget ?? experiment.budget, "The budget"),
-        pinnedTo,
-      );
+      await store.reopen(id, total, pinnedTo);
       void worker.join(id);
       await parts.announce?.(id);
     },

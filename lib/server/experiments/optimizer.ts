@@ -1,8 +1,10 @@
 import { setImmediate } from "node:timers/promises";
-import type { Design, Estimate, ExperimentSummary } from "@/lib/domain/experiment";
+import type { Design, Estimate, ExperimentSummary, Progress } from "@/lib/domain/experiment";
+import { createLedger } from "@/lib/domain/ledger";
 import type { Model, ModelSettings } from "@/lib/domain/model";
 import type { Exposure, Optimization, OptimizationView } from "@/lib/domain/optimization";
 import type { Outside } from "@/lib/domain/outside";
+import { BudgetError, createBudgetKeeper } from "@/lib/experiments/budget/budget";
 import type { Rewriter } from "@/lib/experiments/optimize/lessons";
 import { createModelRewriter } from "@/lib/experiments/optimize/model-rewriter";
 import { Halted, type Job, optimize } from "@/lib/experiments/optimize/optimize";
@@ -10,6 +12,7 @@ import { resultFields } from "@/lib/experiments/optimize/result-fields";
 import { createWriter } from "@/lib/experiments/writer";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { OptimizationStore } from "@/lib/store/experiments/optimization-store";
+import { newId } from "@/lib/store/ids";
 import { messageOf } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
 import type { Projects } from "../projects/projects";
@@ -59,19 +62,34 @@ function experimentsOf({ earlierExperimentIds = [], experimentId }: Optimization
   return earlierExperimentIds.concat(experimentId ?? []);
 }
 
+function countExperiment(state: Optimization, { modelCalls, costUsd = 0 }: Progress): void {
+  if (!state.uncountedExperimentId) return;
+  state.modelCalls += modelCalls;
+  state.costUsd += costUsd;
+  state.uncountedExperimentId = undefined;
+}
+
+function statusAfter(error: unknown): Optimization["status"] {
+  if (error instanceof BudgetError) return "budget";
+  return error instanceof Halted ? error.status : "failed";
+}
+
 export function createOptimizer(parts: Parts): Optimizer {
   const { store, experiments, projects, sandbox } = parts;
   const active = new Map<string, Active>();
 
-  async function rewriterFor(state: Optimization, signal: AbortSignal): Promise<Rewriter> {
+  async function rewriterFor(
+    { state, request }: Prepared,
+    save: () => Promise<void>,
+    signal: AbortSignal,
+  ): Promise<Rewriter> {
     if (state.rewriter.provider === "builtin") {
       return (await import("@/lib/experiments/optimize/use-when")).addUseWhen;
     }
-    const write = createWriter(await parts.openRewriter(state.rewriter), signal, ({ usage }) => {
-      state.modelCalls += 1;
-      state.costUsd += usage.costUsd ?? 0;
-    });
-    return createModelRewriter(write);
+    const { budget } = request;
+    const keeper = createBudgetKeeper({ budget }, createLedger(budget, state, save));
+    const model = await parts.openRewriter(state.rewriter);
+    return createModelRewriter(createWriter(model, state.rewriter, keeper, signal));
   }
 
   async function work(
@@ -88,9 +106,13 @@ export function createOptimizer(parts: Parts): Optimizer {
     };
 
     async function run(design: Design): ReturnType<Job["run"]> {
+      signal.throwIfAborted();
+      // The id is saved before the experiment starts, so that it can be found after a crash.
+      const experimentId = newId();
+      state.uncountedExperimentId = experimentId;
       await save();
       signal.throwIfAborted();
-      const { experimentId } = await experiments.launch(projectId, design);
+      await experiments.launch(projectId, design, [], experimentId);
       state.earlierExperimentIds = experimentsOf(state);
       state.experimentId = experimentId;
       const stop = (): void => void experiments.stop(experimentId).catch(console.error);
@@ -98,6 +120,7 @@ export function createOptimizer(parts: Parts): Optimizer {
       signal.addEventListener("abort", stop);
       const view = await experiments.finished(experimentId);
       signal.removeEventListener("abort", stop);
+      countExperiment(state, view.progress);
       return { view, trials: (await experiments.trials(experimentId)) ?? [] };
     }
 
@@ -109,7 +132,7 @@ export function createOptimizer(parts: Parts): Optimizer {
         ...prepared,
         tools: setup.tools,
         rounds: request.rounds,
-        rewriter: await rewriterFor(state, signal),
+        rewriter: await rewriterFor(prepared, save, signal),
         async returnsOf(tool, cases) {
           // Hundreds of rewrites that need no model would otherwise hold up the server, and a stop.
           await setImmediate();
@@ -126,7 +149,7 @@ export function createOptimizer(parts: Parts): Optimizer {
       });
       state.status = "completed";
     } catch (error) {
-      const status = error instanceof Halted ? error.status : "failed";
+      const status = statusAfter(error);
       state.status = signal.aborted ? "stopped" : status;
       state.message = signal.aborted ? "It was stopped before the verdict." : messageOf(error);
     } finally {
@@ -137,11 +160,14 @@ export function createOptimizer(parts: Parts): Optimizer {
   }
 
   async function view(id: string): Promise<OptimizationView | undefined> {
-    const live = active.get(id)?.state;
     const stored = await store.get(id);
-    const now = stored && { ...stored, ...structuredClone(live) };
-    if (now?.status !== "running" || !now.experimentId) return now;
-    return { ...now, progress: await experiments.progress(now.experimentId) };
+    const live = structuredClone(active.get(id)?.state);
+    const now = stored && { ...stored, ...(live && { uncountedExperimentId: undefined, ...live }) };
+    const experimentId = now?.uncountedExperimentId ?? now?.experimentId;
+    const progress = experimentId && (await experiments.progress(experimentId));
+    if (!now || !progress) return now;
+    countExperiment(now, progress);
+    return now.status === "running" ? { ...now, progress } : now;
   }
 
   async function stopHere(id: string): Promise<void> {
@@ -180,7 +206,8 @@ export function createOptimizer(parts: Parts): Optimizer {
     async remove(id) {
       await stop(id);
       const stored = await store.get(id);
-      for (const each of stored ? experimentsOf(stored) : []) await experiments.remove(each);
+      const ran = stored ? experimentsOf(stored).concat(stored.uncountedExperimentId ?? []) : [];
+      for (const each of ran) await experiments.remove(each);
       await store.remove(id);
     },
 

@@ -1,9 +1,11 @@
 import { runTurn } from "@/lib/agent/run-turn";
+import type { RunEnd } from "@/lib/agent/turn";
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
 import type { Design } from "@/lib/domain/experiment";
 import type { Model } from "@/lib/domain/model";
 import type { Outside } from "@/lib/domain/outside";
 import type { RunSetup } from "@/lib/domain/run";
+import type { BudgetKeeper } from "@/lib/experiments/budget/budget";
 import { grade } from "@/lib/experiments/grading/grade";
 import type { Backoff } from "@/lib/experiments/trials/backoff";
 import { withWritesMocked } from "@/lib/experiments/trials/mock-writes";
@@ -25,12 +27,13 @@ type Stage = {
   runs: Pick<Runs, "openLog">;
   sandbox: Sandbox;
   outside: Outside;
+  budget: BudgetKeeper;
   signal: AbortSignal;
 };
 
 /** Runs one trial as a stored run, in a conversation of its own, and grades it. */
 export async function playTrial(stage: Stage, arm: ReadyArm, place: Place): Promise<Played> {
-  const { id: experimentId, projectId, design, signal } = stage;
+  const { id: experimentId, projectId, design } = stage;
   const { setup, options } = trialRun(design, arm.setup, place);
   const { prompt, history = [] } = place.test;
   const runId = newId();
@@ -44,6 +47,16 @@ export async function playTrial(stage: Stage, arm: ReadyArm, place: Place): Prom
   }
 
   let heldBackMs = 0;
+  const onWait = (ms: number): number => (heldBackMs += ms);
+  let budgetRefusal: string | undefined;
+  const outOfBudget = new AbortController();
+  const model = stage.budget.limit(arm.model, setup.model, {
+    onWait,
+    onRefusal(reason) {
+      budgetRefusal = reason;
+      outOfBudget.abort({ status: "interrupted", reason } satisfies RunEnd);
+    },
+  });
   const conversation = openConversation({ ...stage, ...setup, seed: options.seed });
   if (history.length > 0) emit({ type: "history", messages: history });
   await runTurn({
@@ -51,12 +64,12 @@ export async function playTrial(stage: Stage, arm: ReadyArm, place: Place): Prom
     options,
     history,
     prompt,
-    model: arm.backoff.pace(arm.model, (ms) => (heldBackMs += ms)),
+    model: arm.backoff.pace(model, onWait),
     toolbox: withWritesMocked(conversation.toolbox, design.plan.allowWrites, options.seed),
     cache: conversation.cache,
     embed: arm.embed,
     log: { emit, flush: stored.flush },
-    signal,
+    signal: AbortSignal.any([stage.signal, outOfBudget.signal]),
     // Whatever needs approval and could reach a real system has a mock in its place.
     approve: async () => true,
   });
@@ -66,9 +79,11 @@ export async function playTrial(stage: Stage, arm: ReadyArm, place: Place): Prom
   const replies = events.filter((event) => event.type === "step-end");
   const spent = {
     runId,
+    budgetRefusal,
     modelCalls: replies.length,
     costUsd: replies.reduce((total, { usage }) => total + (usage.costUsd ?? 0), 0),
   };
+  if (budgetRefusal) return spent;
   const end = events.at(-1);
   if (end?.type !== "run-end" || end.status === "cancelled" || end.status === "interrupted")
     return spent;

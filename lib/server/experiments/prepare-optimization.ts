@@ -4,6 +4,7 @@ import { AS_WRITTEN, activeVariant } from "@/lib/domain/new-project";
 import { OPTIMIZATION_FORMAT, type Optimization, OptimizeRequest } from "@/lib/domain/optimization";
 import type { Project } from "@/lib/domain/project";
 import type { RunSetup } from "@/lib/domain/run";
+import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { takesSteps } from "@/lib/experiments/cases/takes-steps";
 import { trialsFor } from "@/lib/experiments/optimize/optimize";
 import { type Parts, splitCases } from "@/lib/experiments/optimize/split-cases";
@@ -53,6 +54,8 @@ export async function prepare(
     { ...project, cases },
     { ...settings, name: "", kind: "optimizer", arms: [arm], firstStep },
   );
+  await checkCostIsCountable(request.budget, [arm]);
+  await checkCostIsCountable(request.budget, [{ model: rewriter }], "--rewriter-price");
   const [setup] = (await setupsOf(design, sandbox)) as [RunSetup];
 
   const isBuiltin = rewriter.provider === "builtin";

@@ -1,4 +1,4 @@
-import type { Arm, Design } from "@/lib/domain/experiment";
+import type { Against, Arm, Budget, Design, Estimate } from "@/lib/domain/experiment";
 import type { Json } from "@/lib/domain/json";
 import { activeVariant } from "@/lib/domain/new-project";
 import { withServersOff } from "@/lib/domain/reach";
@@ -13,7 +13,8 @@ import type { Experiments, Started } from "./experiments";
 /** The workbench's quick look at an edit. A project keeps only its latest. */
 export type Reruns = {
   /** Two arms: the baseline, then the active variant. A baseline that has run already is not run again. */
-  rerun: (projectId: string, against: "source" | "previous") => Promise<Started>;
+  rerun: (projectId: string, against: Against, budget?: Budget) => Promise<Started>;
+  estimateRerun: (projectId: string, against: Against, budget?: Budget) => Promise<Estimate>;
   lastRerun: (projectId: string) => Promise<string | undefined>;
 };
 
@@ -51,34 +52,53 @@ export function createReruns(parts: {
       .map((trial) => ({ ...trial, position: trial.position - arm }));
   }
 
-  return {
-    lastRerun: async (projectId) => (await store.list(projectId, ["rerun"]))[0]?.id,
+  /** `taken` are the baseline's trials that the last rerun has run already. */
+  async function prepare(
+    projectId: string,
+    against: Against,
+    budget?: Budget,
+  ): Promise<{ design: Design; taken: StoredTrial[] }> {
+    const project = await projects.require(projectId);
+    const lastId = await lastRerun(projectId);
+    const last = lastId === undefined ? undefined : await store.get(lastId);
+    const { model, guards, faults, sources } = project;
+    const variant = activeVariant(project);
+    const now: Arm = { label: variant.name, variant, model, guards, faults, sources };
+    const previous = against === "previous" ? last?.design.plan.arms[1] : undefined;
+    const baseline: Arm = previous
+      ? {
+          ...now,
+          label: "Previous rerun",
+          variant: previous.variant,
+          sources: previous.sources && withPresentServers(previous.sources, sources),
+        }
+      : { ...now, label: "As written", variant: { id: "source", name: "As written", edits: [] } };
+    const design = designOf(project, {
+      name: "Rerun",
+      kind: "rerun",
+      arms: [baseline, now],
+      budget,
+    });
+    return { design, taken: last ? await reusable(last, design, baseline) : [] };
+  }
 
-    async rerun(projectId, against) {
-      const project = await projects.require(projectId);
+  async function lastRerun(projectId: string): Promise<string | undefined> {
+    return (await store.list(projectId, ["rerun"]))[0]?.id;
+  }
+
+  return {
+    lastRerun,
+
+    async estimateRerun(projectId, against, budget) {
+      const { design, taken } = await prepare(projectId, against, budget);
+      return experiments.estimateDesign(design, taken);
+    },
+
+    async rerun(projectId, against, budget) {
       const earlier = await store.list(projectId, ["rerun"]);
       for (const { id } of earlier) await experiments.stop(id);
-      const last = earlier[0] && (await store.get(earlier[0].id));
-
-      const { model, guards, faults, sources } = project;
-      const variant = activeVariant(project);
-      const now: Arm = { label: variant.name, variant, model, guards, faults, sources };
-      const previous = against === "previous" ? last?.design.plan.arms[1] : undefined;
-      const baseline: Arm = previous
-        ? {
-            ...now,
-            label: "Previous rerun",
-            variant: previous.variant,
-            sources: previous.sources && withPresentServers(previous.sources, sources),
-          }
-        : { ...now, label: "As written", variant: { id: "source", name: "As written", edits: [] } };
-      const design = designOf(project, { name: "Rerun", kind: "rerun", arms: [baseline, now] });
-
-      const started = await experiments.launch(
-        projectId,
-        design,
-        last && (await reusable(last, design, baseline)),
-      );
+      const { design, taken } = await prepare(projectId, against, budget);
+      const started = await experiments.launch(projectId, design, taken);
       for (const { id } of earlier) await store.remove(id);
       return started;
     },

@@ -1,6 +1,8 @@
 import { setMaxListeners } from "node:events";
 import type { RunEnd } from "@/lib/agent/turn";
 import type { Outside } from "@/lib/domain/outside";
+import { createBudgetKeeper } from "@/lib/experiments/budget/budget";
+import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { type Backoff, createBackoff } from "@/lib/experiments/trials/backoff";
 import { type Halt, work } from "@/lib/experiments/trials/work";
 import { originOf } from "@/lib/models/providers";
@@ -38,6 +40,8 @@ export type WorkerParts = {
   isPinned?: boolean;
   /** False for a server that leaves the trials to workers. */
   works?: boolean;
+  /** Stops the experiments that must not be taken up, before any is. */
+  beforeSweep?: () => Promise<void>;
 };
 
 /** This process's share of the running experiments. */
@@ -85,7 +89,9 @@ export function createWorker(parts: WorkerParts): Worker {
         embed: embedFor(setup, keyring),
       });
     }
-    const stage = { ...parts, id, projectId, design, signal };
+    await checkCostIsCountable(experiment.budget, design.plan.arms);
+    const budget = createBudgetKeeper(experiment, store.ledger(id));
+    const stage = { ...parts, id, projectId, design, budget, signal };
     const queue = store.queue(id, runs.owner);
     // A local model answers one request at a time, and waiting in line would use up a run's time.
     const isLocal = arms.some(({ setup }) => setup.model.provider === "local");
@@ -130,6 +136,7 @@ export function createWorker(parts: WorkerParts): Worker {
 
   async function sweepOnce(): Promise<void> {
     await store.renewClaims(runs.owner);
+    await parts.beforeSweep?.();
     for (const { id, owner, until } of await store.claims()) {
       if (until >= Date.now() && !hasDied(owner)) continue;
       await holdIfWriting(id);

@@ -1,9 +1,11 @@
 import { LRUCache } from "lru-cache";
 import type { Budget, ExperimentStatus, ExperimentSummary, Plan } from "@/lib/domain/experiment";
+import type { Ledger } from "@/lib/domain/ledger";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Database, Tables } from "../database/tables";
 import { LEASE_MS } from "../runs/commit";
 import { deleteExperiment } from "./delete-experiment";
+import { createExperimentLedger } from "./experiment-ledger";
 import {
   insertExperiment,
   type NewExperiment,
@@ -33,6 +35,7 @@ export type ExperimentStore = {
   count: (id: string) => Promise<{ done: number; outages: number }>;
   hasRun: (id: string, runId: string) => Promise<boolean>;
   queue: (id: string, owner: string) => TrialQueue;
+  ledger: (id: string) => Ledger;
   running: () => Promise<{ id: string; pinnedTo: string | null }[]>;
   /** Does nothing unless it is running. With every trial graded it is `completed`, whatever is asked. */
   end: (id: string, halt?: { status: ExperimentStatus; reason?: string }) => Promise<void>;
@@ -68,6 +71,8 @@ export function createExperimentStore(db: Database): ExperimentStore {
 
   return {
     queue: (id, owner) => createTrialQueue(db, id, owner),
+
+    ledger: (id) => createExperimentLedger(db, id),
 
     remove: (id) => deleteExperiment(db, id),
 

@@ -3,13 +3,13 @@ import type { Grade } from "@/lib/domain/experiment-results";
 import { stringifyJson } from "@/lib/utils/json";
 import { chunks } from "../database/chunks";
 import type { Database, Tables } from "../database/tables";
-import { newId } from "../ids";
 
 /** What never changes. `toolTokens` is by arm. */
 export type Snapshot = { design: Design; toolTokens: number[] };
 export type StoredTrial = { position: number; runId: string; grade: Grade };
 
 export type NewExperiment = Snapshot & {
+  id: string;
   projectId: string;
   trials: number;
   /** The one process that may run it. Left out, any may. */
@@ -21,9 +21,8 @@ export type NewExperiment = Snapshot & {
 /** Stores an experiment with a row for each of its trials, and gives its id. */
 export async function insertExperiment(
   db: Database,
-  { projectId, design, toolTokens, trials, pinnedTo, taken = [] }: NewExperiment,
+  { id, projectId, design, toolTokens, trials, pinnedTo, taken = [] }: NewExperiment,
 ): Promise<string> {
-  const id = newId();
   const { name, kind, budget } = design.plan;
   const row: Tables["experiments"] = {
     id,

@@ -9,7 +9,16 @@ const SILENCE_MS = 30_000;
 /** The state of a deleted one, whose row stays for its exposure. */
 const REMOVED = "null";
 
+export const PROCESS_ENDED = "The process that ran the optimization has ended.";
+
+/** `owner` names the process that runs it. */
+type Stored = Optimization & { owner?: string };
+
 export type OptimizationStore = {
+  /** Those of other processes that are saved as running. `isSilent`: not saved for too long. */
+  othersRunning: () => Promise<{ id: string; state: Stored; isSilent: boolean }[]>;
+  /** Ends one whose process is gone. */
+  markAbandoned: (id: string, state: Optimization) => Promise<void>;
   create: (projectId: string, state: Optimization) => Promise<string>;
   /** Says whether it is to go on: not if it has been told to stop, or its project is gone. */
   save: (id: string, state: Optimization, exposure: Exposure) => Promise<boolean>;
@@ -23,18 +32,16 @@ export type OptimizationStore = {
 };
 
 function viewOf(row: Omit<Tables["optimizations"], "exposure">): OptimizationView {
-  const state: Optimization = parseJsonOrThrow(row.state);
-  const isOrphan = state.status === "running" && Date.now() - row.saved_at > SILENCE_MS;
+  const { owner: _, ...state }: Stored = parseJsonOrThrow(row.state);
   return {
     ...state,
-    ...(isOrphan && { status: "stopped", message: "The process that ran it has ended." }),
     id: row.id,
     projectId: row.project_id,
     createdAt: row.created_at,
   };
 }
 
-export function createOptimizationStore(db: Database): OptimizationStore {
+export function createOptimizationStore(db: Database, owner: string): OptimizationStore {
   const all = db.selectFrom("optimizations");
   const views = all
     .select(["id", "project_id", "created_at", "saved_at", "is_wanted", "state"])
@@ -42,6 +49,18 @@ export function createOptimizationStore(db: Database): OptimizationStore {
   const update = (id: string) =>
     db.updateTable("optimizations").where("id", "=", id).where("state", "!=", REMOVED);
   return {
+    async othersRunning() {
+      const rows = await views.where("state", "like", '%"status":"running"%').execute();
+      return rows.flatMap(({ id, state: text, saved_at: savedAt }) => {
+        const state: Stored = parseJsonOrThrow(text);
+        if (state.status !== "running" || state.owner === owner) return [];
+        return { id, state, isSilent: Date.now() - savedAt > SILENCE_MS };
+      });
+    },
+    async markAbandoned(id, state) {
+      const ended = stringifyJson({ ...state, status: "stopped", message: PROCESS_ENDED });
+      await update(id).set({ is_wanted: 0, state: ended }).execute();
+    },
     async create(projectId, state) {
       const row: Tables["optimizations"] = {
         id: newId(),
@@ -49,7 +68,7 @@ export function createOptimizationStore(db: Database): OptimizationStore {
         created_at: Date.now(),
         saved_at: Date.now(),
         is_wanted: 1,
-        state: stringifyJson(state),
+        state: stringifyJson({ ...state, owner }),
         exposure: stringifyJson({ searched: [], judged: [] } satisfies Exposure),
       };
       await db.insertInto("optimizations").values(row).execute();
@@ -58,7 +77,7 @@ export function createOptimizationStore(db: Database): OptimizationStore {
     async save(id, state, exposure) {
       const columns = {
         saved_at: Date.now(),
-        state: stringifyJson(state),
+        state: stringifyJson({ ...state, owner }),
         exposure: stringifyJson(exposure),
       };
       const row = await update(id).set(columns).returning("is_wanted").executeTakeFirst();

@@ -1,24 +1,14 @@
-import type { Budget, ExperimentStatus } from "@/lib/domain/experiment";
+import type { Budget, ExperimentStatus, Spending } from "@/lib/domain/experiment";
 import type { Grade } from "@/lib/domain/experiment-results";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Database, Tables } from "../database/tables";
 import { LEASE_MS } from "../runs/commit";
+import { batched } from "./batched";
 
 /** What all the processes that share an experiment have spent, and whether they may go on. */
-export type Standing = {
-  status: ExperimentStatus;
-  budget: Budget;
-  modelCalls: number;
-  costUsd: number;
-};
+export type Standing = Spending & { status: ExperimentStatus; budget: Budget };
 
-type Finished = {
-  position: number;
-  runId: string;
-  grade?: Grade;
-  modelCalls: number;
-  costUsd: number;
-};
+type Finished = { position: number; runId: string; grade?: Grade };
 
 /** One process's hold on the trials of one experiment. */
 export type TrialQueue = {
@@ -41,21 +31,9 @@ export function standingOf(row: Pick<Tables["experiments"], (typeof STANDING)[nu
 export function createTrialQueue(db: Database, experimentId: string, owner: string): TrialQueue {
   const update = (on: Database) =>
     on.updateTable("trials").where("experiment_id", "=", experimentId);
-  let gathering: { trials: Finished[]; committed: Promise<Standing> } | undefined;
 
-  const commit = (trials: Finished[]): Promise<Standing> =>
+  const commit = (trials: Finished[]): Promise<Standing[]> =>
     db.transaction().execute(async (tx) => {
-      const spent = (field: "modelCalls" | "costUsd"): number =>
-        trials.reduce((total, trial) => total + trial[field], 0);
-      const row = await tx
-        .updateTable("experiments")
-        .set((column) => ({
-          model_calls: column("model_calls", "+", spent("modelCalls")),
-          cost_usd: column("cost_usd", "+", spent("costUsd")),
-        }))
-        .where("id", "=", experimentId)
-        .returning(STANDING)
-        .executeTakeFirstOrThrow(() => new Error("The experiment was deleted."));
       for (const { position, runId, grade } of trials) {
         if (!grade) continue;
         await update(tx)
@@ -69,7 +47,13 @@ export function createTrialQueue(db: Database, experimentId: string, owner: stri
           .where("lease_owner", "=", owner)
           .execute();
       }
-      return standingOf(row);
+      const row = await tx
+        .selectFrom("experiments")
+        .select(STANDING)
+        .where("id", "=", experimentId)
+        .executeTakeFirstOrThrow(() => new Error("The experiment was deleted."));
+      const standing = standingOf(row);
+      return trials.map(() => standing);
     });
 
   const free = db
@@ -96,18 +80,7 @@ export function createTrialQueue(db: Database, experimentId: string, owner: stri
   return {
     claim,
 
-    finish(trial) {
-      gathering ??= {
-        trials: [],
-        committed: new Promise(setImmediate).then(() => {
-          const trials = gathering?.trials ?? [];
-          gathering = undefined;
-          return commit(trials);
-        }),
-      };
-      gathering.trials.push(trial);
-      return gathering.committed;
-    },
+    finish: batched(commit),
 
     async release() {
       await update(db).set(UNCLAIMED).where("lease_owner", "=", owner).execute();

@@ -1,0 +1,67 @@
+import { ListChecks } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Dialog } from "@/components/ui/dialog";
+import { useWorkbench } from "@/components/workbench/store";
+import { useSavedRequest } from "@/components/workbench/use-saved-request";
+import type { Against, Budget, Estimate } from "@/lib/domain/experiment";
+import { modelLabel } from "@/lib/models/providers";
+import { plural } from "@/lib/utils/phrases";
+import { BudgetFields } from "./budget-fields";
+import { EstimateLine } from "./estimate-line";
+
+type Props = {
+  against: Against;
+  budget: Budget;
+  onChange: (budget: Budget) => void;
+  onRun: () => void;
+  onClose: () => void;
+};
+
+/** Shows what Run cases will spend on a paid model, before it does. */
+export default function RerunBudgetDialog(props: Props): ReactNode {
+  const { against, budget, onChange, onRun, onClose } = props;
+  const projectId = useWorkbench((state) => state.projectId);
+  const project = useWorkbench((state) => state.project);
+  const estimate = useSavedRequest<Estimate>("/api/experiments/rerun-estimate", {
+    projectId,
+    against,
+    budget,
+  });
+  const isReady = estimate.value !== undefined && !estimate.loading;
+  return (
+    <Dialog
+      title={`Run ${plural(project.cases.length, "case")}`}
+      description={modelLabel(project.model)}
+      onClose={onClose}
+    >
+      <form
+        className="grid grid-cols-2 gap-3"
+        onSubmit={(event) => {
+          event.preventDefault();
+          onRun();
+        }}
+      >
+        <BudgetFields hasFocus budget={budget} onChange={onChange} />
+        {estimate.error && (
+          <div className="col-span-full">
+            <Callout tone="failure">{estimate.error}</Callout>
+          </div>
+        )}
+        <div className="col-span-full flex min-h-13 flex-wrap items-center gap-3 border-t pt-3">
+          <div role="status" aria-label="Estimate" className="grow basis-56">
+            {estimate.value ? (
+              <EstimateLine estimate={estimate.value} />
+            ) : (
+              !estimate.error && <p className="text-muted">Estimating…</p>
+            )}
+          </div>
+          <Button type="submit" variant="primary" disabled={!isReady}>
+            <ListChecks /> Run cases
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
