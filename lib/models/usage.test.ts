@@ -3,7 +3,7 @@ import { expect, it } from "vitest";
 import { anthropicChunks } from "@/test-support/mock-provider/anthropic";
 import { chatDelta } from "@/test-support/mock-provider/chat";
 import { mockedModel } from "@/test-support/model-steps";
-import { usageOf } from "./usage";
+import { priceOf, usageOf } from "./usage";
 
 const REPLY = { text: "At noon.", usage: { input: 1_000, output: 100 } };
 
@@ -61,4 +61,21 @@ it("takes OpenRouter's own figure, and leaves out what was not reported", async 
   ]);
   expect((await step()).usage.costUsd).toBe(0.25);
   expect((await step()).usage).toStrictEqual({});
+});
+
+it("prices a release of a listed model, but no other model whose id starts alike", async () => {
+  const isPriced = async (provider, id) =>
+    (await priceOf({ input_tokens: 1 }, { provider, id })) !== undefined;
+  expect(await isPriced("anthropic", "claude-sonnet-4-20250514")).toBe(true);
+  expect(await isPriced("anthropic", "claude-sonnet-4-5-20250929")).toBe(true);
+  expect(await isPriced("google", "gemini-2.5-pro-preview-05-06")).toBe(true);
+  expect(await isPriced("anthropic", "claude-sonnet-4-5-max")).toBe(false);
+  expect(await isPriced("anthropic", "claude-opus-4-10")).toBe(false);
+  expect(await isPriced("google", "gemini-2.5-pro-ultra")).toBe(false);
+});
+
+it.each(["compatible", "openai"] as const)("uses a given price for %s", async (provider) => {
+  const price = { input: 1, output: 20 };
+  const { step } = await mockedModel(provider, [REPLY], { id: "gpt-4o", price });
+  expect((await step()).usage.costUsd).toBeCloseTo(0.003, 9);
 });

@@ -167,3 +167,27 @@ test("with no baseline, the JSON still has a comparison, which says so", async (
   });
   expect(code).toBe(0);
 });
+
+test("a budget in dollars needs a price, and 0 is a budget", async () => {
+  let asked = 0;
+  const model = await modelFlags(() => {
+    asked += 1;
+    return { text: "No", usage: { input: 1_000, output: 100 } };
+  });
+  const run = (flags) => evaluate(`new.json --cases cases.csv ${flags}`, model);
+  expect(await run("--budget 1")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--price"),
+  });
+  expect([(await run("--max-model-calls 0")).code, asked]).toEqual([1, 0]);
+  expect([(await run("--budget 0.035 --price 5/50")).code, asked]).toEqual([1, 3]);
+});
+
+test("a flag that takes one value is refused when it is given twice", async () => {
+  const base = "new.json --cases cases.csv --fault tool-429=0 --fault broken-json=0";
+  expect(await evaluate(`${base} --model builtin --model=builtin`)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("--model was given twice"),
+  });
+  expect((await evaluate(base)).code).toBe(0);
+});
