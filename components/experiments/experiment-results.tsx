@@ -14,7 +14,7 @@ import { ChangeCounts } from "./change-counts";
 import { Confusions } from "./confusions";
 import { FailureTable } from "./failure-table";
 import { JobHeading } from "./job-heading";
-import { ProgressLine, spentWords } from "./progress-line";
+import { budgetWords, ProgressLine, spentWords } from "./progress-line";
 import type { Routes } from "./routes";
 import { useTrialsQuery } from "./use-trials-query";
 import { VerdictCard } from "./verdict-card";
@@ -32,6 +32,7 @@ function factsOf({ plan, results, progress }: ExperimentView): (string | false)[
     plan.arms.some(({ faults }) => faults.length > 0) && "injected faults",
     plan.allowWrites && "real writes",
     spentWords(progress),
+    budgetWords(plan.budget),
   ];
 }
 

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import { ProgressBar } from "@/components/ui/progress-bar";
-import type { Progress } from "@/lib/domain/experiment";
+import type { Budget, Progress } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { formatCost } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
@@ -12,6 +12,15 @@ export function spentWords({
   costUsd,
 }: Pick<Progress, "modelCalls" | "costUsd">): string {
   return plural(modelCalls, "model call") + (costUsd ? ` · about ${formatCost(costUsd)}` : "");
+}
+
+/** Empty if there is no limit. */
+export function budgetWords({ usd, modelCalls }: Budget): string {
+  const limits = [
+    ...(usd === undefined ? [] : [`$${usd}`]),
+    ...(modelCalls === undefined ? [] : [plural(modelCalls, "model call")]),
+  ];
+  return limits.length > 0 ? `budget: ${limits.join(" and ")}` : "";
 }
 
 /** How far an experiment is, and what holds it up. It shows nothing for one that ended well. */

@@ -5,6 +5,7 @@ import type { Model, ModelSettings, StepReply, StepRequest } from "@/lib/domain/
 import type { Notice } from "@/lib/domain/notice";
 import { formatCost } from "@/lib/trace/format";
 import { InputError } from "@/lib/utils/errors";
+import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { costOfReply, estimateCost, REPLY_TOKENS } from "./call-cost";
 
@@ -142,7 +143,7 @@ export function createBudgetKeeper(
         const call = {
           model,
           settings,
-          key: JSON.stringify(settings),
+          key: stringifyJson(settings),
           request,
           estimatedUsd,
           onRefusal,

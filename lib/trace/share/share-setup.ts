@@ -28,6 +28,8 @@ export function shareModel(model: ModelSettings): ModelSettings {
     temperature: "keep",
     maxOutputTokens: "keep",
     timeoutMs: "keep",
+    // A price may be one that was agreed in private. The costs are in the events.
+    price: "drop",
     parallelToolCalls: "keep",
     strict: "keep",
     toolChoice: shareToolChoice,
