@@ -4,8 +4,8 @@ import type { RunEvent } from "../lib/domain/event";
 import { HARDENED } from "../lib/domain/guard-presets";
 import type { Json } from "../lib/domain/json";
 import { BUILTIN_MODEL } from "../lib/domain/new-project";
-import { RUN_FORMAT } from "../lib/domain/run";
-import { writeRunFile } from "../lib/server/projects/project-file";
+import { RUN_FORMAT, type Run } from "../lib/domain/run";
+import { writeRunFile } from "../lib/server/sharing/run-file";
 import { timelineOf } from "../lib/trace/timeline/timeline";
 import { findChromium } from "../scripts/chromium.mjs";
 import { playTurn, type ScriptedCall } from "../test-support/play-turn";
@@ -26,7 +26,7 @@ async function eventsOf(steps: number, calls: number, result: Json): Promise<Run
 /** Imports the run, and returns the address of its page. */
 async function importRun(page: Page, events: RunEvent[]): Promise<string> {
   const setup = { sources: [], variant: "", edits: [], tools: [], system: "", faults: [] };
-  const text = writeRunFile([
+  const runs: Run[] = [
     {
       version: RUN_FORMAT,
       id: "run",
@@ -35,7 +35,8 @@ async function importRun(page: Page, events: RunEvent[]): Promise<string> {
       options: { seed: 1 },
       events,
     },
-  ]);
+  ];
+  const text = (await writeRunFile({ runs, parts: [], lists: [] })).join("");
   await page.goto(server.url, { waitUntil: "networkidle" });
   const { pathname } = new URL(page.url());
   const file = { name: "run.json", mimeType: "application/json", buffer: Buffer.from(text) };

@@ -1,8 +1,9 @@
-// Stores a little of everything as this build stores it, in test-support/formats/VERSION.
 // Once a version is released its folder stays as it is: raise the version first.
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { sql } from "kysely";
 import { readConfig } from "../lib/server/config";
@@ -45,9 +46,9 @@ await experiments.finished(
 const { optimizationId } = await optimizer.start(projectId, { rewriter: model, rounds: 1 });
 await optimizer.finished(optimizationId);
 
-const page = (await shares.page(runId, { includeSource: true })).text;
+const page = await text((await shares.page(runId, { includeSource: true })).pieces);
 keep("project.whetstone.json", (await projects.exportFile(projectId)).text);
-keep("run.whetstone.json", (await shares.download(token)).text);
+keep("run.whetstone.json", await text((await shares.download(token)).pieces));
 // Without the viewer that follows, which no import reads.
 keep("run.whetstone.html", page.slice(0, page.indexOf("<link")));
 const expected = {

@@ -4,11 +4,12 @@ import { Badge, type Tone } from "@/components/ui/badge";
 import { Spinner } from "@/components/ui/spinner";
 import type { RunStatus } from "@/lib/domain/run";
 
-export type ShownStatus = RunStatus | "imported" | "reused";
+export type ShownStatus = RunStatus | "imported" | "reused" | "copied";
 
 const LOOKS: Record<ShownStatus, { label: string; tone: Tone; icon: ReactNode }> = {
   imported: { label: "Transcript", tone: "neutral", icon: <FileText /> },
   reused: { label: "Reused", tone: "neutral", icon: <History /> },
+  copied: { label: "Unfinished copy", tone: "neutral", icon: <FileText /> },
   queued: { label: "Starting", tone: "accent", icon: <Spinner label="Live" /> },
   running: { label: "Running", tone: "accent", icon: <Spinner label="Live" /> },
   waiting: { label: "Needs you", tone: "wait", icon: <Hand /> },

@@ -40,7 +40,9 @@ export const Turn = memo(function Turn({
   const timeline = growingTimeline(run.events);
   // Whatever is still open started in the last step.
   const lastStep = run.events.findLastIndex(({ type }) => type === "step-start");
-  const status = timeline.end?.status ?? summarize(run.events.slice(Math.max(lastStep, 0))).status;
+  const status = timeline.end?.copiedWhileRunning
+    ? "copied"
+    : (timeline.end?.status ?? summarize(run.events.slice(Math.max(lastStep, 0))).status);
   const select = useCallback((key: string) => onSelect({ runId: run.id, key }), [onSelect, run.id]);
   const ending = endingOf(timeline);
   const last = timeline.rows.findLast(({ kind }) => kind !== "note");
@@ -77,7 +79,13 @@ export const Turn = memo(function Turn({
       {ending && (
         <Callout
           title={ending.title}
-          tone={status === "cancelled" ? "neutral" : status === "limit" ? "wait" : "failure"}
+          tone={
+            status === "cancelled" || status === "copied"
+              ? "neutral"
+              : status === "limit"
+                ? "wait"
+                : "failure"
+          }
         >
           {ending.reason && <p className="line-clamp-6">{ending.reason}</p>}
           <p className="text-muted">

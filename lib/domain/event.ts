@@ -132,7 +132,12 @@ export const RunEvent = z.discriminatedUnion("type", [
 
   /** About a call, else a step, else the run. */
   event("notice", { ...Notice.shape, step: step.optional(), callId: callId.optional() }),
-  event("run-end", { status: EndStatus, reason: z.string().optional() }),
+  event("run-end", {
+    status: EndStatus,
+    reason: z.string().optional(),
+    /** Only this copy of the run ends here. The run itself was still going. */
+    copiedWhileRunning: z.boolean().optional(),
+  }),
 ]);
 export type RunEvent = z.infer<typeof RunEvent>;
 

@@ -30,8 +30,6 @@ export const LIMITS = {
   recordedBytes: 2 * MB,
   /** A run file holds whole results, so it may be larger than any other upload. */
   runFileBytes: 256 * MB,
-  /** Of a run file's requests, with what they repeat written out. */
-  runRequestsBytes: 2048 * MB,
   runsAtOnce: 256,
   cases: 50_000,
   /** Of one experiment. */

@@ -52,6 +52,11 @@ export function endingOf(timeline: Timeline): Ending | undefined {
 function endingByStatus({ end, rows }: Timeline): Ending | undefined {
   if (!end) return undefined;
   const { status, reason } = end;
+  if (end.copiedWhileRunning) {
+    const advice =
+      "Steps and calls that were under way end here. Ask for a new copy to see the rest.";
+    return { title: "The run was still going when this copy was made", reason, advice };
+  }
   const step = rows.findLast((row) => row.kind === "step")?.end;
   switch (status) {
     case "completed":

@@ -44,3 +44,16 @@ export async function yieldToRequests(): Promise<void> {
   await setImmediate();
   lastPauseAt = performance.now();
 }
+
+/** As `map`, one item at a time, and it lets waiting requests in between. */
+export async function mapInTurns<Item, Value>(
+  items: Item[],
+  change: (item: Item) => Value | Promise<Value>,
+): Promise<Value[]> {
+  const values: Value[] = [];
+  for (const item of items) {
+    values.push(await change(item));
+    await yieldToRequests();
+  }
+  return values;
+}

@@ -2,13 +2,13 @@ import { parseJsonOrThrow } from "@/lib/utils/json";
 import "@/app/globals.css";
 import "./fonts.css";
 import { createRoot } from "react-dom/client";
-import { unpackRuns } from "@/lib/trace/run-file";
+import { conversationIn } from "@/lib/trace/run-file";
 import { unfurl } from "@/lib/trace/share/unfurl";
 import { OfflineRun } from "./offline-run";
 
-const runs = unpackRuns(
+const conversation = conversationIn(
   parseJsonOrThrow(document.getElementById("whetstone-run")?.textContent ?? ""),
 );
-document.title = `${unfurl(runs).title} · Whetstone`;
+document.title = `${unfurl(conversation.runs).title} · Whetstone`;
 const place = document.getElementById("viewer");
-if (place) createRoot(place).render(<OfflineRun runs={runs} />);
+if (place) createRoot(place).render(<OfflineRun conversation={conversation} />);

@@ -4,20 +4,23 @@ import { RunViewer } from "@/components/timeline/run-viewer";
 import type { ViewerActions } from "@/components/timeline/viewer-actions";
 import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
-import type { Run } from "@/lib/domain/run";
+import type { PackedConversation } from "@/lib/domain/run-file";
+import { wholeEvent } from "@/lib/trace/run-file";
 import { ShareHeader } from "../share-header";
 import { ToolList } from "../tool-list";
 
 /** A conversation that is all there, with no server behind it. */
-export function OfflineRun({ runs }: { runs: Run[] }): ReactNode {
+export function OfflineRun({ conversation }: { conversation: PackedConversation }): ReactNode {
+  const { runs } = conversation;
   const actions = useMemo(
     (): ViewerActions => ({
       async loadEvent(runId, seq) {
-        const value = runs.find(({ id }) => id === runId)?.events.find((each) => each.seq === seq);
+        const run = conversation.runs.find(({ id }) => id === runId);
+        const value = run && wholeEvent(conversation, run, seq);
         return value ? { ok: true, value } : { ok: false, error: "This is not in the file." };
       },
     }),
-    [runs],
+    [conversation],
   );
   const last = runs.at(-1);
   if (!last) return null;

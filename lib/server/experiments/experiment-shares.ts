@@ -8,7 +8,6 @@ import type { RunStore } from "@/lib/store/runs/run-store";
 import { type Mask, maskKeys } from "@/lib/trace/share/mask";
 import { InputError } from "@/lib/utils/errors";
 import type { Keyring } from "../keys/keys";
-import { viewOf } from "../runs/conversation";
 import { addressesOf, sharedTurns } from "../sharing/shared-turns";
 import type { Experiments } from "./experiments";
 
@@ -80,7 +79,7 @@ export function createExperimentShares(parts: {
         opening(token, async (id, mask) =>
           (await experiments.trials(id, filter))?.map((trial) => shareTrial(trial, mask)),
         ),
-      run: async (token, runId) => (await (await trial(token, runId))?.read("light"))?.map(viewOf),
+      run: async (token, runId) => (await trial(token, runId))?.views(),
       event: async (token, runId, seq) => (await trial(token, runId))?.event(runId, seq),
     },
   };

@@ -1,10 +1,12 @@
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
 import type { Project, StoredProject } from "@/lib/domain/project";
 import { withServersOff } from "@/lib/domain/reach";
-import type { Run } from "@/lib/domain/run";
+import type { RunSetup } from "@/lib/domain/run";
+import type { PackedConversation } from "@/lib/domain/run-file";
 import { withoutServerBlocks } from "@/lib/domain/server-blocks";
 import { forkProject } from "@/lib/trace/share/fork-project";
 import { maskSecrets, maskValue } from "@/lib/trace/share/mask";
+import { memoized } from "@/lib/utils/collections";
 import { fileStem } from "@/lib/utils/phrases";
 import type { Keyring } from "../keys/keys";
 import type { Runs } from "../runs/runs";
@@ -19,7 +21,7 @@ export type Files = {
   /** Takes a project file or a run file. */
   importFile: (text: string) => Promise<Imported>;
   /** Makes a project that holds this conversation and is ready to try it again. */
-  importRuns: (runs: Run[]) => Promise<Imported>;
+  importRuns: (conversation: PackedConversation) => Promise<Imported>;
   exportFile: (id: string) => Promise<{ name: string; text: string }>;
 };
 
@@ -38,13 +40,16 @@ function switchedOff(given: Project): Project {
 }
 
 export function createFiles(projects: Projects, runs: Runs, keyring: Keyring): Files {
-  async function importRuns(turns: Run[]): Promise<Imported> {
+  async function importRuns({ runs: turns, ...parts }: PackedConversation): Promise<Imported> {
     const stored = await projects.create(switchedOff(forkProject(turns)));
-    const held = turns.map((run) => ({
-      ...run,
-      setup: { ...run.setup, hosts: [], sources: withServersOff(run.setup.sources) },
+    // Turns mostly have the same setup, which is then stored once.
+    const heldSetup = memoized((setup: RunSetup) => ({
+      ...setup,
+      hosts: [],
+      sources: withServersOff(setup.sources),
     }));
-    return { ...stored, runId: (await runs.adopt(stored.id, held)).at(-1) };
+    const held = turns.map((run) => ({ ...run, setup: heldSetup(run.setup) }));
+    return { ...stored, runId: (await runs.adopt(stored.id, held, parts)).at(-1) };
   }
 
   return {
@@ -52,7 +57,7 @@ export function createFiles(projects: Projects, runs: Runs, keyring: Keyring): F
 
     async importFile(text) {
       const file = readWhetstoneFile(text);
-      return "runs" in file ? importRuns(file.runs) : projects.create(switchedOff(file.project));
+      return "runs" in file ? importRuns(file) : projects.create(switchedOff(file.project));
     },
 
     async exportFile(id) {

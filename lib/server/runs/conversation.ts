@@ -1,5 +1,6 @@
 import type { Run, RunView } from "@/lib/domain/run";
 import type { RunStore, StoredRun } from "@/lib/store/runs/run-store";
+import { mapInTurns, yieldToRequests } from "@/lib/utils/event-loop";
 
 /** A run as a conversation holds it: an earlier turn counts only up to the event `to`. */
 export type Turn = StoredRun & { to?: number };
@@ -10,26 +11,25 @@ export async function turnsUpTo(store: RunStore, runId: string, seq?: number): P
   let next: { runId: string; seq?: number } | undefined = { runId, seq };
   while (next) {
     const run: StoredRun | undefined = await store.get(next.runId);
-    if (run) turns.unshift({ ...run, to: next.seq });
+    if (run) turns.push({ ...run, to: next.seq });
     next = run?.parent;
+    await yieldToRequests();
   }
-  return turns;
+  return turns.reverse();
 }
 
-/** `light` is what viewers get; `results` adds large results, and `whole` the requests too. */
+/** `light` is what viewers get, and `results` adds large results. */
 export function withEvents(
   store: RunStore,
   turns: Turn[],
-  weight: "light" | "results" | "whole",
+  weight: "light" | "results",
 ): Promise<Run[]> {
-  return Promise.all(
-    turns.map(async (turn) => ({
-      ...turn,
-      events: await (weight === "light"
-        ? store.lightEvents(turn.id, { to: turn.to })
-        : store.events(turn, { to: turn.to, requests: weight === "whole" })),
-    })),
-  );
+  return mapInTurns(turns, async (turn) => ({
+    ...turn,
+    events: await (weight === "light"
+      ? store.lightEvents(turn.id, { to: turn.to })
+      : store.events(turn, { to: turn.to, requests: false })),
+  }));
 }
 
 export function viewOf({ id, parent, startedAt, options, events, setup }: Run): RunView {

@@ -44,9 +44,16 @@ function endingEvents(past: RunEvent[], { status, reason }: RunEnd): RunEvent[] 
   }));
 }
 
-/** A copy of a run will not go on, so one that stops short of its end gets one. */
-export function asCopy(run: Run): Run {
-  const ending = endingEvents(run.events, { status: "interrupted", reason: "The copy ends here." });
+/** A copy of a run will not go on, so one that has not ended gets an end that says why. */
+export function asCopy<Copy extends Run>(run: Copy): Copy {
+  const reason = "This copy shows what had happened by then.";
+  const result = { error: "interrupted", message: "It had not ended when this copy was made." };
+  const ending = endingEvents(run.events, { status: "interrupted", reason }).map(
+    (event): RunEvent => {
+      if (event.type === "call-end") return { ...event, result };
+      return event.type === "run-end" ? { ...event, copiedWhileRunning: true } : event;
+    },
+  );
   return { ...run, events: [...run.events, ...ending] };
 }
 

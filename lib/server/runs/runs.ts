@@ -1,7 +1,9 @@
 import type { RunEvent } from "@/lib/domain/event";
 import type { Outside } from "@/lib/domain/outside";
 import type { Run, RunView } from "@/lib/domain/run";
+import type { PackedRun, RequestParts } from "@/lib/domain/run-file";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { createRequestPacker } from "@/lib/store/blobs/packed-requests";
 import type { Cluster } from "@/lib/store/cluster/cluster";
 import type { Database } from "@/lib/store/database/tables";
 import { newId } from "@/lib/store/ids";
@@ -34,7 +36,7 @@ export type Runs = Runner &
     /** One event, whole. */
     event: (runId: string, seq: number) => Promise<RunEvent | undefined>;
     /** Stores a conversation that ran elsewhere, and runs none of it. Gives each turn's id. */
-    adopt: (projectId: string, turns: Run[]) => Promise<string[]>;
+    adopt: (projectId: string, turns: PackedRun[], parts?: RequestParts) => Promise<string[]>;
   };
 
 export async function createRuns(parts: {
@@ -78,7 +80,8 @@ export async function createRuns(parts: {
       return run && (await store.events(run, { from: seq, to: seq }))[0];
     },
 
-    async adopt(projectId, turns) {
+    async adopt(projectId, turns, requestParts = { parts: [], lists: [] }) {
+      const packRequest = createRequestPacker(requestParts);
       const stored: Promise<string>[] = [];
       let parent: Run["parent"];
       for (const turn of turns) {
@@ -89,7 +92,9 @@ export async function createRuns(parts: {
         const log = writer.open(run, () => now);
         for (const event of events) {
           now = event.at;
-          log.emit(event);
+          const request = event.type === "step-request" && turn.requests?.[event.seq];
+          if (request) log.emitPacked(event, (blobs) => packRequest(request, blobs));
+          else log.emit(event);
         }
         parent = { runId: run.id, seq: log.lastSeq() };
         stored.push(log.flush().then(() => run.id));

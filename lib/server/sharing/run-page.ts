@@ -1,14 +1,17 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { mapInTurns } from "@/lib/utils/event-loop";
 import { PACKAGE_ROOT } from "../package-root";
 
 const OPENING = '<script type="application/json" id="whetstone-run">';
 
-/** A run file inside a page that shows it without a server. */
-export async function runPageOf(runFile: string): Promise<string> {
+/** A run file inside a page that shows it without a server. Both are text in pieces. */
+export async function runPageOf(runFile: string[]): Promise<string[]> {
   const viewer = await readFile(join(PACKAGE_ROOT, "dist", "viewer.html"), "utf8");
+  const at = viewer.indexOf(OPENING) + OPENING.length;
   // With no "<" in it, nothing in the run can end the element or start another.
-  return viewer.replace(OPENING, () => OPENING + runFile.replaceAll("<", "\\u003c"));
+  const escaped = await mapInTurns(runFile, (piece) => piece.replaceAll("<", "\\u003c"));
+  return [viewer.slice(0, at), ...escaped, viewer.slice(at)];
 }
 
 /** The run file in such a page. Any other text is given back as it is. */

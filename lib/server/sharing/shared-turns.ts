@@ -1,18 +1,25 @@
 import type { RunEvent } from "@/lib/domain/event";
 import type { ModelSettings } from "@/lib/domain/model";
-import type { Run } from "@/lib/domain/run";
-import type { ShareContents } from "@/lib/domain/share";
+import type { Run, RunView } from "@/lib/domain/run";
+import type { PackedConversation } from "@/lib/domain/run-file";
+import { LEFT_OUT, type ShareContents } from "@/lib/domain/share";
 import { endpointOf, originOf } from "@/lib/models/providers";
 import type { RunStore } from "@/lib/store/runs/run-store";
-import { maskKeys } from "@/lib/trace/share/mask";
+import { lastSeq } from "@/lib/trace/append-events";
+import { maskKeys, maskValue } from "@/lib/trace/share/mask";
 import { type ShareRules, shareRules, shareRun } from "@/lib/trace/share/share";
+import { showsRequestField } from "@/lib/trace/share/share-events";
+import { mapInTurns } from "@/lib/utils/event-loop";
 import { isLoopback } from "../config";
-import { type Turn, withEvents } from "../runs/conversation";
+import { type Turn, viewOf, withEvents } from "../runs/conversation";
 
 export type SharedTurns = {
   turns: Turn[];
   rules: ShareRules;
-  read: (weight: "light" | "whole") => Promise<Run[]>;
+  /** With light events, for a page. */
+  views: () => Promise<RunView[]>;
+  /** With whole results and requests, for a file or a fork. */
+  whole: () => Promise<PackedConversation>;
   /** One event, whole. */
   event: (runId: string, seq: number) => Promise<RunEvent | undefined>;
 };
@@ -41,11 +48,25 @@ export function sharedTurns(
   const setups = turns.map(({ setup }) => setup);
   const addresses = new Set([...new Set(setups)].flatMap(({ model }) => addressesOf(model)));
   const rules = shareRules(contents, maskKeys([...secrets, ...addresses]), setups);
+  const read = async (weight: "light" | "results"): Promise<Run[]> =>
+    mapInTurns(await withEvents(runStore, turns, weight), (run) => shareRun(run, rules));
+
   return {
     turns,
     rules,
-    read: async (weight) =>
-      (await withEvents(runStore, turns, weight)).map((run) => shareRun(run, rules)),
+    views: async () => (await read("light")).map(viewOf),
+
+    async whole() {
+      const requests = runStore.requests(turns[0]?.projectId ?? "", (field) =>
+        showsRequestField(field, rules) ? undefined : LEFT_OUT,
+      );
+      const runs = await mapInTurns(await read("results"), async (run) => ({
+        ...run,
+        requests: await requests.read(run.id, { to: lastSeq(run.events) }),
+      }));
+      const parts = await mapInTurns(requests.parts, (part) => maskValue(part, rules.mask));
+      return { runs, parts, lists: requests.lists };
+    },
 
     async event(runId, seq) {
       const turn = turns.find(({ id }) => id === runId);

@@ -4,7 +4,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
 import { startScriptedServer, unruly } from "@/test-support/mcp/servers";
 import { callNamedTool, connectServers, serveForTest } from "@/test-support/real-tools";
-import { openShop, openWhetstone, SHOP, shopSources } from "@/test-support/whetstone";
+import { openShop, openWhetstone, SHOP, shopSources, textOf } from "@/test-support/whetstone";
 
 const CANARY = "CANARY-7731";
 const PASTED = `sk-proj-${"Zq7x".repeat(9)}`;
@@ -34,7 +34,7 @@ async function everythingAt({ shares, projects }, token) {
     streamed,
     runs,
     await Promise.all(whole),
-    await shares.download(token),
+    await textOf(await shares.download(token)),
     fork,
   ]);
 }
@@ -195,7 +195,7 @@ test.each([true, false])(
 
     const other = await openWhetstone();
     const { id, project } = await other.projects.importFile(
-      (await shop.shares.download(token)).text,
+      await textOf(await shop.shares.download(token)),
     );
     expect(project).toMatchObject({ model: BUILTIN_MODEL, questions: ["Say hi"] });
     expect(shop.provider.requests).toHaveLength(2);
@@ -268,7 +268,9 @@ test("a run file holds once what its requests repeat, and imports with each requ
   const shop = await openShop(() => ({ text: "Yes" }), { system });
   let runId = "";
   for (let turn = 0; turn < 20; turn++) ({ runId } = await shop.ask(`Turn ${turn}`, runId));
-  const { text } = await shop.shares.download((await shop.shares.create(runId, {})).token);
+  const text = await textOf(
+    await shop.shares.download((await shop.shares.create(runId, {})).token),
+  );
   expect(text.length).toBeLessThan(3 * system.length);
 
   const other = await openWhetstone();
@@ -282,7 +284,9 @@ test("a run file holds once what its requests repeat, and imports with each requ
     file.runs[0].requests[seq].messages = messages;
     return other.projects.importFile(JSON.stringify(file));
   };
-  const [large] = file.runs[0].requests[seq].messages;
+  const large = file.parts.findIndex((part) => part.content === system);
   await expect(importWith(Array(20_000).fill(large))).rejects.toThrow(/over the limit/);
   await expect(importWith([999])).rejects.toThrow(/a part that it lacks/);
+  file.lists[0].after = 0;
+  await expect(importWith([])).rejects.toThrow(/a part that it lacks/);
 });

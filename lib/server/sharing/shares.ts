@@ -1,30 +1,32 @@
 import { z } from "zod";
 import type { RunEvent } from "@/lib/domain/event";
 import { newProject } from "@/lib/domain/new-project";
-import type { Run, RunView } from "@/lib/domain/run";
+import type { RunView } from "@/lib/domain/run";
+import type { PackedConversation } from "@/lib/domain/run-file";
 import type { ShareContents, ShareLink, ShareOptions } from "@/lib/domain/share";
 import { DAY_MS } from "@/lib/domain/tally";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import type { ShareStore, StoredShare } from "@/lib/store/share-store";
-import { createEventSharer } from "@/lib/trace/share/share";
+import { createEventSharer, shareRun } from "@/lib/trace/share/share";
 import { questionOf } from "@/lib/trace/timeline/timeline";
 import { InputError } from "@/lib/utils/errors";
+import { yieldToRequests } from "@/lib/utils/event-loop";
 import { fileStem } from "@/lib/utils/phrases";
 import { checkInput } from "../check-input";
 import { requireOrigin } from "../config";
+import type { StreamedFile } from "../insights/insights";
 import type { Keyring, Keys } from "../keys/keys";
 import type { Files } from "../projects/files";
-import { readWhetstoneFile, writeRunFile } from "../projects/project-file";
+import { readWhetstoneFile } from "../projects/project-file";
 import type { Projects } from "../projects/projects";
-import { turnsUpTo, viewOf } from "../runs/conversation";
+import { turnsUpTo } from "../runs/conversation";
 import { asCopy } from "../runs/recovery";
 import type { Runs } from "../runs/runs";
 import { publishRunFile } from "./publish";
+import { writeRunFile } from "./run-file";
 import { runPageOf } from "./run-page";
 import { type SharedTurns, sharedTurns } from "./shared-turns";
-
-type SavedFile = { name: string; text: string };
 
 /** A token that is unknown, expired or revoked gives nothing, whatever is asked of it. */
 export type Shares = {
@@ -41,10 +43,10 @@ export type Shares = {
   event: (token: string, runId: string, seq: number) => Promise<RunEvent | undefined>;
   /** Those that the shared run offered to the model. */
   tools: (token: string) => Promise<ToolSpec[] | undefined>;
-  download: (token: string) => Promise<SavedFile | undefined>;
+  download: (token: string) => Promise<StreamedFile | undefined>;
   fork: (token: string) => Promise<{ projectId: string; runId?: string }>;
   /** What a link would show, as one HTML file. */
-  page: (runId: string, options: unknown) => Promise<SavedFile>;
+  page: (runId: string, options: unknown) => Promise<StreamedFile>;
   /** Makes a link on another Whetstone. An access token that works is kept for the next time. */
   publish: (
     runId: string,
@@ -62,9 +64,29 @@ const Options = z.object({
   expiresInDays: z.number().positive().max(3650).optional(),
 });
 
-/** From the shared copy, in which the question has been masked. */
-function nameOf(shared: Run[]): string {
-  return `${fileStem(questionOf(shared.at(-1)?.events ?? []) ?? "", "run")}.whetstone`;
+/** The conversation as it is now. A run that is still going says so in the copy. */
+async function copyNow(shared: SharedTurns): Promise<PackedConversation> {
+  const conversation = await shared.whole();
+  // An earlier turn may stop short of its end too, where a fork left it.
+  const runs = conversation.runs.map((run, at, all) => (at === all.length - 1 ? asCopy(run) : run));
+  return { ...conversation, runs };
+}
+
+const FILE_TYPES = { json: "application/json", html: "text/html; charset=utf-8" };
+
+async function fileOf(copy: PackedConversation, kind: "json" | "html"): Promise<StreamedFile> {
+  const runFile = await writeRunFile(copy);
+  const pieces = kind === "html" ? await runPageOf(runFile) : runFile;
+  // From the shared copy, in which the question has been masked.
+  const stem = fileStem(questionOf(copy.runs.at(-1)?.events ?? []) ?? "", "run");
+  return { name: `${stem}.whetstone.${kind}`, type: FILE_TYPES[kind], pieces: inTurns(pieces) };
+}
+
+async function* inTurns(pieces: string[]): AsyncGenerator<string> {
+  for (const piece of pieces) {
+    yield piece;
+    await yieldToRequests();
+  }
 }
 
 export function createShares(parts: {
@@ -96,13 +118,10 @@ export function createShares(parts: {
     return share && turnsOf(share.runId, share);
   }
 
-  const read = async (token: string, weight: "light" | "whole"): Promise<Run[] | undefined> =>
-    (await find(token))?.read(weight);
-
-  async function copyOf(runId: string, options: unknown): Promise<Run[]> {
+  async function copyOf(runId: string, options: unknown): Promise<PackedConversation> {
     const shared = await turnsOf(runId, checked(options));
     if (!shared) throw gone();
-    return (await shared.read("whole")).map(asCopy);
+    return copyNow(shared);
   }
 
   async function create(runId: string, options: ShareOptions): Promise<ShareLink> {
@@ -119,7 +138,7 @@ export function createShares(parts: {
     create,
     list: async (runId) => (await store.list(runId)).map(linkOf),
     revoke: store.remove,
-    open: async (token) => (await read(token, "light"))?.map(viewOf),
+    open: async (token) => (await find(token))?.views(),
 
     async follow(token, afterSeq, signal) {
       const shared = await find(token);
@@ -138,24 +157,25 @@ export function createShares(parts: {
 
     event: async (token, runId, seq) => (await find(token))?.event(runId, seq),
 
-    tools: async (token) => (await read(token, "light"))?.at(-1)?.setup.tools,
+    async tools(token) {
+      const shared = await find(token);
+      const run = shared?.turns.at(-1);
+      return shared && run && shareRun({ ...run, events: [] }, shared.rules).setup.tools;
+    },
 
     async download(token) {
-      const shared = await read(token, "whole");
-      return shared && { name: `${nameOf(shared)}.json`, text: writeRunFile(shared) };
+      const shared = await find(token);
+      return shared && fileOf(await copyNow(shared), "json");
     },
 
     async fork(token) {
-      const shared = await read(token, "whole");
+      const shared = await find(token);
       if (!shared) throw new InputError("This link has been revoked, or has expired.");
-      const { id: projectId, runId } = await importRuns(shared);
+      const { id: projectId, runId } = await importRuns(await copyNow(shared));
       return { projectId, runId };
     },
 
-    async page(runId, options) {
-      const copy = await copyOf(runId, options);
-      return { name: `${nameOf(copy)}.html`, text: await runPageOf(writeRunFile(copy)) };
-    },
+    page: async (runId, options) => fileOf(await copyOf(runId, options), "html"),
 
     async publish(runId, options, team) {
       const origin = requireOrigin(team.address.trim(), "The team's address");
@@ -164,7 +184,7 @@ export function createShares(parts: {
         origin,
         accessToken:
           given || (await keyring.keyFor({ provider: "compatible", id: "", baseUrl: origin })),
-        text: writeRunFile(await copyOf(runId, options)),
+        text: (await writeRunFile(await copyOf(runId, options))).join(""),
         expiresInDays: options.expiresInDays,
       });
       if (given) await keys.set(origin, given);
@@ -178,7 +198,7 @@ export function createShares(parts: {
       const includeSource = file.runs.some(({ setup }) => setup.sources.length > 0);
       const options = checked({ includeSource, expiresInDays });
       const projectId = await projects.ensure("published", newProject({ name: "Published runs" }));
-      return create((await runs.adopt(projectId, file.runs)).at(-1) ?? "", options);
+      return create((await runs.adopt(projectId, file.runs, file)).at(-1) ?? "", options);
     },
   };
 }

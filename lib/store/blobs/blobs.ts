@@ -13,7 +13,7 @@ export type Packed = (string | { blob: string } | { items: string[] })[];
 /** Texts by hash, on their way to the database. */
 export type Blobs = Map<string, string>;
 
-const ITEMS_A_GROUP = 16;
+export const ITEMS_A_GROUP = 16;
 /** Anything shorter costs less than its hash and its row. */
 const SHORT = 128;
 /** Deep enough for tools that a provider wraps in a list of one, and for a source's files. */
@@ -23,6 +23,11 @@ export function addBlob(blobs: Blobs, text: string): string {
   const key = hash("sha256", text, "base64url").slice(0, 22);
   blobs.set(key, text);
   return key;
+}
+
+/** Adds the blobs that list these items' hashes, and gives their own hashes. */
+export function addGroups(blobs: Blobs, hashes: string[]): string[] {
+  return chunks(hashes, ITEMS_A_GROUP).map((each) => addBlob(blobs, each.join()));
 }
 
 const frozenItems = new WeakMap<object, { key: string; text: string }>();
@@ -52,9 +57,7 @@ export function pack(value: unknown, blobs: Blobs): Packed {
 
   function list(items: unknown[]): void {
     const hashes = items.map((item) => addItem(blobs, item));
-    packed.push({
-      items: chunks(hashes, ITEMS_A_GROUP).map((each) => addBlob(blobs, each.join())),
-    });
+    packed.push({ items: addGroups(blobs, hashes) });
   }
 
   function visit(node: unknown, depth: number): void {

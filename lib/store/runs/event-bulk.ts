@@ -9,6 +9,9 @@ const OPENING = 2_000;
 /** The fields that a light event leaves out or cuts. */
 export type Bulk = Partial<Record<"body" | "result" | "sent", Packed>>;
 
+/** Adds the blobs of a request's body, and gives the body in pieces. */
+export type PackBody = (blobs: Blobs) => Packed;
+
 /** Splits an event into what viewers get and what they fetch when they need it. */
 export function splitEvent(event: RunEvent, blobs: Blobs): { light: RunEvent; bulk?: Bulk } {
   if (event.type === "step-request" && event.body !== undefined) {

@@ -5,14 +5,14 @@ import type { NeededBlobs } from "../blobs/stored-blobs";
 import { createIndexer, type IndexedRun } from "../calls/call-index";
 import { tallyRows } from "../calls/tallies";
 import type { Append } from "./commit";
-import { type Bulk, splitEvent } from "./event-bulk";
+import { type Bulk, type PackBody, splitEvent } from "./event-bulk";
 
 type Taken = Append & { light: RunEvent[] };
 
 /** Holds a run's events between commits. */
 export type RunBuffer = {
   /** Does nothing once the run has ended. */
-  add: (draft: EventDraft, at: number) => void;
+  add: (draft: EventDraft, at: number, packBody?: PackBody) => void;
   lastSeq: () => number;
   /** Hands over all that has been added since the last time. */
   take: () => Taken;
@@ -57,7 +57,7 @@ export function createRunBuffer(
   }
 
   return {
-    add(draft, at) {
+    add(draft, at, packBody) {
       if (ended) return;
       const last = pending.at(-1)?.light;
       if (last && "text" in last && "text" in draft && continues(last, draft)) {
@@ -65,7 +65,9 @@ export function createRunBuffer(
         return;
       }
       const event = { ...draft, seq, at };
-      pending.push(splitEvent(event, blobs));
+      pending.push(
+        packBody ? { light: event, bulk: { body: packBody(blobs) } } : splitEvent(event, blobs),
+      );
       seq += 1;
       trackState(event);
     },

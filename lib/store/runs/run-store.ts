@@ -1,12 +1,15 @@
 import { LRUCache } from "lru-cache";
 import type { RunEvent } from "@/lib/domain/event";
 import { RUN_FORMAT, type Run, type RunSetup, type RunSummary } from "@/lib/domain/run";
+import type { PackedRequest, RequestParts } from "@/lib/domain/run-file";
+import { yieldToRequests } from "@/lib/utils/event-loop";
 import { parseJsonOrThrow } from "@/lib/utils/json";
 import { createBlobReader } from "../blobs/blobs";
+import { createRequestReader } from "../blobs/packed-requests";
 import type { Heading, IndexedRun, RunHead } from "../calls/call-index";
 import type { Database } from "../database/tables";
 import { LEASE_MS } from "./commit";
-import { joinEvent } from "./event-bulk";
+import { type Bulk, joinEvent } from "./event-bulk";
 
 export type StoredRun = Omit<Run, "events"> & IndexedRun & { ended: boolean };
 type RunPage = { runs: RunSummary[]; more: boolean };
@@ -14,6 +17,11 @@ export type Lease = { runId: string; owner: string; until: number };
 
 /** Both ends are included. */
 type SeqRange = { from?: number; to?: number };
+
+/** Its parts and lists grow with each run that is read. */
+type RequestsReader = RequestParts & {
+  read: (runId: string, range: SeqRange) => Promise<Record<string, PackedRequest>>;
+};
 
 export type RunStore = {
   get: (id: string) => Promise<StoredRun | undefined>;
@@ -24,6 +32,8 @@ export type RunStore = {
   lightEvents: (runId: string, range?: SeqRange) => Promise<RunEvent[]>;
   /** With whole results, and with request bodies unless the caller has no use for them. */
   events: (run: RunHead, options?: SeqRange & { requests?: boolean }) => Promise<RunEvent[]>;
+  /** Reads the requests of one conversation. `standIn` is as for `createRequestReader`. */
+  requests: (projectId: string, standIn: (field: string) => string | undefined) => RequestsReader;
   leases: () => Promise<Lease[]>;
   /** Moves a run's lease, unless it has changed hands since `from` held it. */
   takeLease: (runId: string, from: string, to: string) => Promise<boolean>;
@@ -46,7 +56,7 @@ export function createRunStore(db: Database): RunStore {
   const eventRows = (runId: string, { from = 0, to = 2 ** 31 - 1 }: SeqRange = {}) =>
     db
       .selectFrom("events")
-      .select(["body", "bulk"])
+      .select(["seq", "body", "bulk"])
       .where("run_id", "=", runId)
       .where("seq", ">=", from)
       .where("seq", "<=", to)
@@ -122,6 +132,20 @@ export function createRunStore(db: Database): RunStore {
         events.push(wanted ? await joinEvent(light, parseJsonOrThrow(bulk), blobs) : light);
       }
       return events;
+    },
+
+    requests(projectId, standIn) {
+      const { add, ...parts } = createRequestReader(createBlobReader(db, projectId), standIn);
+      async function read(runId: string, range: SeqRange): Promise<Record<string, PackedRequest>> {
+        const requests: Record<string, PackedRequest> = {};
+        for (const { seq, bulk } of await eventRows(runId, range)) {
+          const body = bulk && parseJsonOrThrow<Bulk>(bulk).body;
+          if (body) requests[seq] = await add(body);
+          await yieldToRequests();
+        }
+        return requests;
+      }
+      return { ...parts, read };
     },
 
     leases: () =>

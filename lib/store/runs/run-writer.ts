@@ -8,6 +8,7 @@ import type { Heading, IndexedRun, RunHead } from "../calls/call-index";
 import { foldTallies } from "../calls/tallies";
 import type { Database } from "../database/tables";
 import { type Append, createCommit, LEASE_MS } from "./commit";
+import type { PackBody } from "./event-bulk";
 import { createRunBuffer, type RunBuffer } from "./run-buffer";
 
 /** The least time between commits that nobody is waiting for. After a quiet spell, one starts at once. */
@@ -21,6 +22,8 @@ export type NewRun = RunHead &
 
 export type StoredLog = {
   emit: (draft: EventDraft) => void;
+  /** For a `step-request` whose body is never written out whole. */
+  emitPacked: (draft: EventDraft, packBody: PackBody) => void;
   lastSeq: () => number;
   /** Resolves once all that was emitted is committed, and rejects if it cannot be. */
   flush: () => Promise<void>;
@@ -130,18 +133,22 @@ export function createRunWriter(
     const run: OpenRun = { head, buffer, failure: new AbortController(), waiting: [] };
     open.set(head.id, run);
     touch(run);
+
+    function add(draft: EventDraft, packBody?: PackBody): void {
+      if (open.get(head.id) !== run) return;
+      try {
+        buffer.add(draft, now(), packBody);
+        touch(run);
+      } catch (error) {
+        fail(run, error);
+      }
+    }
+
     return {
       failed: run.failure.signal,
       lastSeq: buffer.lastSeq,
-      emit(draft) {
-        if (open.get(head.id) !== run) return;
-        try {
-          buffer.add(draft, now());
-          touch(run);
-        } catch (error) {
-          fail(run, error);
-        }
-      },
+      emit: (draft) => add(draft),
+      emitPacked: add,
       async flush() {
         dirty.add(run);
         immediate ??= setImmediate(commitDirty);

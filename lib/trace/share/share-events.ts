@@ -192,7 +192,7 @@ function allowListsFor(rules: ShareRules, origin: Origin): EventAllowLists {
     },
 
     notice: { from: "keep", kind: "keep", message: modelText, step: "keep", callId: "keep" },
-    "run-end": { status: "keep", reason: modelText },
+    "run-end": { status: "keep", reason: modelText, copiedWhileRunning: "keep" },
   };
 }
 

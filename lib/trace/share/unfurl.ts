@@ -12,13 +12,15 @@ export function unfurl(runs: Pick<RunView, "events">[]): { title: string; descri
     .flatMap((event) => (event.type === "user-message" && event.by === "user" ? event.text : []))
     .at(-1);
   const line = question?.trim().replace(/\s+/g, " ") || "Shared run";
-  const { status, calls } = summarize(runs.at(-1)?.events ?? []);
+  const events = runs.at(-1)?.events ?? [];
+  const { status, calls } = summarize(events);
+  const isUnfinished = events.some((event) => event.type === "run-end" && event.copiedWhileRunning);
   const named = calls
     .slice(0, MOST_CALLS)
     .map(({ name, outcome }) => `${name.slice(0, 64)} (${outcome ?? "running"})`);
   const list = [...named, ...(calls.length > MOST_CALLS ? ["…"] : [])].join(", ");
   return {
     title: line.length > TITLE_LENGTH ? `${line.slice(0, TITLE_LENGTH).trimEnd()}…` : line,
-    description: `Run ${status} · ${plural(calls.length, "tool call")}${list && `: ${list}`}`,
+    description: `Run ${isUnfinished ? "copied before its end" : status} · ${plural(calls.length, "tool call")}${list && `: ${list}`}`,
   };
 }

@@ -1,4 +1,5 @@
-import { NO_STORE, respond } from "@/app/api/respond";
+import { respond } from "@/app/api/respond";
+import { streamedFile } from "@/app/api/streamed-file";
 
 type Context = { params: Promise<{ token: string }> };
 
@@ -6,14 +7,6 @@ export async function GET(_request: Request, { params }: Context): Promise<Respo
   const { token } = await params;
   return respond(async ({ shares }) => {
     const file = await shares.download(token);
-    if (!file) return undefined;
-    const disposition = `attachment; filename="${file.name}"`;
-    return new Response(file.text, {
-      headers: {
-        ...NO_STORE,
-        "content-type": "application/json",
-        "content-disposition": disposition,
-      },
-    });
+    return file && streamedFile(file);
   });
 }
