@@ -3,6 +3,7 @@ import type { Fault } from "@/lib/domain/fault";
 import type { Guards, Retry } from "@/lib/domain/guards";
 import type { ModelSettings, ToolChoice } from "@/lib/domain/model";
 import type { RunSetup } from "@/lib/domain/run";
+import { withoutServerBlocks } from "@/lib/domain/server-blocks";
 import { LEFT_OUT } from "@/lib/domain/share";
 import type { Source } from "@/lib/domain/source";
 import type { Handler, MockHandler, ToolSettings, ToolSpec } from "@/lib/domain/tool";
@@ -163,7 +164,7 @@ export function filterSetup(setup: RunSetup, rules: ShareRules): RunSetup {
     server: "drop",
   });
   return allow(setup, {
-    sources: includeSource ? each(source) : () => [],
+    sources: (sources) => (includeSource ? withoutServerBlocks(sources).map(source) : []),
     variant: "keep",
     edits: includeSource ? each(shareEdit) : () => [],
     tools: each((tool) => shareTool(tool, rules)),
