@@ -9,7 +9,7 @@ import { DraftContent } from "@/components/workbench/import/draft-fields";
 import type { Import } from "@/components/workbench/import/use-import";
 import { useWorkbench } from "@/components/workbench/store";
 import { useSavedRequest } from "@/components/workbench/use-saved-request";
-import type { Case } from "@/lib/domain/case";
+import { type CasesRead, describeIgnored } from "@/lib/domain/case";
 import { plural } from "@/lib/utils/phrases";
 import { CaseTable } from "./case-table";
 import { useCaseChanges } from "./use-case-changes";
@@ -27,11 +27,11 @@ export default function ImportCasesDialog({
   const { add } = useCaseChanges();
   const files = draft.files.length > 0 ? draft.files : [{ path: "Pasted cases", text: draft.text }];
   const isEmpty = draft.files.length === 0 && draft.text.trim() === "";
-  const read = useSavedRequest<Case[]>(isEmpty ? undefined : "/api/cases/read", {
+  const read = useSavedRequest<CasesRead>(isEmpty ? undefined : "/api/cases/read", {
     projectId,
     files,
   });
-  const cases = read.value ?? [];
+  const { cases = [], ignoredFields = [] } = read.value ?? {};
   const problem = draft.error ?? read.error;
 
   return (
@@ -70,7 +70,9 @@ export default function ImportCasesDialog({
             <InlineCode text={problem} />
           </Callout>
         )}
-
+        {ignoredFields.length > 0 && (
+          <Callout tone="wait">{describeIgnored(ignoredFields)}</Callout>
+        )}
         {cases.length > 0 && <CaseTable label="Cases found" className="max-h-64" cases={cases} />}
       </div>
     </Dialog>

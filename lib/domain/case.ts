@@ -38,3 +38,16 @@ export const Case = z.object({
     .optional(),
 });
 export type Case = z.infer<typeof Case>;
+
+/** A field or a column of a file that is not read, with the first place where it stands. */
+export type IgnoredField = { name: string; where: string };
+
+export type CasesRead = { cases: Case[]; ignoredFields: IgnoredField[] };
+
+const MOST_NAMED = 10;
+
+export function describeIgnored(fields: IgnoredField[]): string {
+  const named = fields.slice(0, MOST_NAMED).map(({ name, where }) => `"${name}" (${where})`);
+  const more = fields.length > MOST_NAMED ? `, and ${fields.length - MOST_NAMED} more` : "";
+  return `These fields are ignored, and have no effect on the cases: ${named.join(", ")}${more}.`;
+}

@@ -18,6 +18,7 @@ import { z } from "zod";
 export const forecast = tool({ description: "Gives the weather forecast", inputSchema: z.object({}), execute: async () => ${result} });`;
 const CITIES = ["Oslo", "Lima", "Rome", "Cairo", "Tokyo", "Quito", "Paris"];
 const FILES = {
+  "noted.jsonl": '{"prompt": "Tell a joke", "expect": [], "ticket": 7}',
   "old.json": toolsWith("Gets data"),
   "new.json": toolsWith("Gives the weather forecast"),
   "works.ts": moduleWith('"Sunny"'),
@@ -190,4 +191,10 @@ test("a flag that takes one value is refused when it is given twice", async () =
     stderr: expect.stringContaining("--model was given twice"),
   });
   expect((await evaluate(base)).code).toBe(0);
+});
+
+test("a field that is ignored is named, to a person and to a script", async () => {
+  const { code, json, stderr } = await evaluate("new.json --cases noted.jsonl --json");
+  expect([code, json.ignoredFields]).toEqual([0, [{ name: "ticket", where: "noted.jsonl:1" }]]);
+  expect(stderr).toContain('"ticket" (noted.jsonl:1)');
 });

@@ -43,7 +43,10 @@ export async function evalCommand(path: string | undefined, flags: EvalFlags): P
     : await withoutTools(flags);
   const baseline =
     flags.against === undefined ? undefined : await loadWorkingTools(flags.against, sandbox, flags);
-  const cases = await readCasesFile(flags, [...loaded.tools, ...(baseline?.tools ?? [])]);
+  const { cases, ignoredFields } = await readCasesFile(flags, [
+    ...loaded.tools,
+    ...(baseline?.tools ?? []),
+  ]);
   const project = { ...projectFromFlags(flags, loaded), cases };
   const { model, guards, faults } = project;
   const armOf = (label: string, edits: Edit[] = []): Arm => ({
@@ -74,7 +77,9 @@ export async function evalCommand(path: string | undefined, flags: EvalFlags): P
     const view = await watchExperiment(experiments, experimentId);
     const trials = (await experiments.trials(experimentId)) ?? [];
     const outcome = evalOutcome(view, trials, loaded.problems, flags);
-    console.log(flags.json ? stringifyJson(outcome, 2) : evalReport(view, outcome));
+    console.log(
+      flags.json ? stringifyJson({ ...outcome, ignoredFields }, 2) : evalReport(view, outcome),
+    );
     process.exitCode = outcome.errors.length > 0 ? 1 : 0;
     if (flags.junit) await writeText(flags.junit, junitOf(view, outcome));
   } finally {

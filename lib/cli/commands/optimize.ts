@@ -67,10 +67,8 @@ function watchOptimization(
 export async function optimizeCommand(path: string, flags: OptimizeFlags): Promise<void> {
   const sandbox = createSandbox();
   const loaded = await loadWorkingTools(path, sandbox, flags);
-  const project = {
-    ...projectFromFlags(flags, loaded),
-    cases: await readCasesFile(flags, loaded.tools),
-  };
+  const { cases, ignoredFields } = await readCasesFile(flags, loaded.tools);
+  const project = { ...projectFromFlags(flags, loaded), cases };
   const writerFlags = rewriterFlags(flags);
   const rewriter = modelOf(writerFlags, [], { model: "--rewriter", url: "--rewriter-base-url" });
   const apiKey = keyFromFlags(writerFlags, rewriter);
@@ -110,7 +108,7 @@ export async function optimizeCommand(path: string, flags: OptimizeFlags): Promi
     const outcome = optimizeOutcome(view, patch, project.cases);
     console.log(
       flags.json
-        ? stringifyJson({ ...outcome, refused }, 2)
+        ? stringifyJson({ ...outcome, refused, ignoredFields }, 2)
         : optimizeReport(view, outcome, flags.patch),
     );
     const isBroken = hasError(loaded.problems);

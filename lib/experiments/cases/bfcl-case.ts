@@ -13,6 +13,11 @@ export function isBfclCase(row: JsonObject): boolean {
   return Array.isArray(row.question);
 }
 
+export function unreadInBfclCase(row: JsonObject): string[] {
+  const read = ["id", "question", "function", "ground_truth"];
+  return Object.keys(row).filter((name) => !read.includes(name));
+}
+
 export function toolsIn(list: Json): Case["tools"] {
   if (asText(list) === "[]") return [];
   const { tools, problems } = readDocument(

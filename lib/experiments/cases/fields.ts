@@ -1,6 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { InputError } from "@/lib/utils/errors";
+import { asText } from "@/lib/utils/json";
 
 /** A case's fields, with the names that files give them, in any case and with any separators. */
 export const FIELDS = {
@@ -8,14 +9,14 @@ export const FIELDS = {
   prompt: ["prompt", "question", "query", "input"],
   history: ["history", "messages", "conversation"],
   system: ["system"],
-  expect: ["expect", "expected", "tool", "tools", "expectedtool", "expectedtools"],
+  expect: ["expect", "expected", "tool", "tools", "expectedtool", "expectedtools", "shouldcall"],
   arguments: ["arguments", "args", "expectedarguments"],
-  ordered: ["ordered"],
-  allowed: ["allowed"],
-  forbidden: ["forbidden"],
-  answer: ["answer"],
+  ordered: ["ordered", "inthisorder"],
+  allowed: ["allowed", "maycallontheway"],
+  forbidden: ["forbidden", "mustnotcall"],
+  answer: ["answer", "theanswermustcontain"],
   labelledBy: ["labelledby", "labeledby"],
-  group: ["group"],
+  group: ["group", "paraphrasegroup"],
 };
 type Field = keyof typeof FIELDS;
 export type Fields = Partial<Record<Field, Json>>;
@@ -24,24 +25,63 @@ const BY_NAME = new Map(
   Object.entries(FIELDS).flatMap(([field, names]) => names.map((name) => [name, field as Field])),
 );
 
+/** Names that can only be meant as one of our fields. Ignoring one would weaken the case. */
+const MEANT_AS = new Map<string, Field>([
+  ["forbid", "forbidden"],
+  ["forbiddentools", "forbidden"],
+  ["allow", "allowed"],
+  ["allowedtools", "allowed"],
+  ["expectedargs", "arguments"],
+  ["expectedcalls", "expect"],
+  ["expectedtoolcalls", "expect"],
+]);
+
+/** What other test tools use to set up or to judge a case, when it holds a list or an object. */
+const UNSUPPORTED =
+  /^(mock(s|ed|results?|responses?)?|stubs?|fixtures?|(tool)?results|faults?|assert(s|ions?)?)$/;
+
 const plain = (name: string): string => name.replace(/[\s_-]/g, "").toLowerCase();
 
 export function fieldNamed(name: string): Field | undefined {
   return BY_NAME.get(plain(name));
 }
 
-/** Other fields are the user's own notes, unless one looks like a slip that would weaken the case. */
 export function fieldsOf(row: JsonObject): Fields {
   const fields: Fields = {};
   for (const [name, value] of Object.entries(row)) {
     const field = fieldNamed(name);
     if (field && value !== null) fields[field] ??= value;
-    const meant = field
-      ? undefined
-      : Object.keys(FIELDS).find(
-          (each) => each.length > 5 && distance(plain(each), plain(name)) === 1,
-        );
-    if (meant) throw new InputError(`There is no field "${name}". Did you mean "${meant}"?`);
   }
   return fields;
+}
+
+const sortedLetters = (name: string): string => [...name].sort().join("");
+
+/** One letter is wrong, or two have changed places. Short names are too like other words to tell. */
+function isTypoOf(field: string, name: string): boolean {
+  const edits = field.length > 5 ? distance(field, name) : Infinity;
+  return edits === 1 || (edits === 2 && sortedLetters(field) === sortedLetters(name));
+}
+
+/** Refuses a field that is not read, if its author must have counted on it. Any other is a note. */
+export function checkIgnorable(name: string, value: Json | undefined): void {
+  const given = plain(name);
+  const meant =
+    MEANT_AS.get(given) ?? Object.keys(FIELDS).find((field) => isTypoOf(plain(field), given));
+  if (meant) throw new InputError(`There is no field "${name}". Did you mean "${meant}"?`);
+  if (UNSUPPORTED.test(given) && /^\s*[[{]\s*[^\s\]}]/.test(asText(value ?? ""))) {
+    throw new InputError(
+      `There is no field "${name}", and the result would be wrong if it were ignored. Remove it, or rename it if it is only a note.`,
+    );
+  }
+}
+
+/** The names that `fieldsOf` does not read: unknown ones, and a second name for the same field. */
+export function unreadNames(row: JsonObject): string[] {
+  const read = new Set<Field>();
+  return Object.keys(row).filter((name) => {
+    if (row[name] === null) return false;
+    const field = fieldNamed(name);
+    return !field || read.size === read.add(field).size;
+  });
 }

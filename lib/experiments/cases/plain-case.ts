@@ -5,7 +5,7 @@ import { InputError, messageOf } from "@/lib/utils/errors";
 import { asText, isObject, parseJsonOrThrow } from "@/lib/utils/json";
 import { toolsIn } from "./bfcl-case";
 import { conversationOf } from "./conversation";
-import { type Fields, fieldsOf } from "./fields";
+import { type Fields, fieldsOf, unreadNames } from "./fields";
 
 const NO_CALL = /^(|none|\(none\)|no call|no tool|-|n\/a)$/i;
 const LABELLERS = ["user", "model", "dataset"] as const;
@@ -89,11 +89,20 @@ function namesIn(value: Json, field: string): string[] {
   return itemsOf(value, field).map((name) => asText(name).trim());
 }
 
+/** Under the name `tools` come either the case's own tools or just the names of those expected. */
+function splitOwnTools({ tools, ...rest }: JsonObject): { row: JsonObject; ownTools?: Json[] } {
+  if (Array.isArray(tools) && tools.some(isObject)) return { row: rest, ownTools: tools };
+  return { row: tools === undefined ? rest : { ...rest, tools } };
+}
+
+export function unreadInPlainCase(given: JsonObject): string[] {
+  return unreadNames(splitOwnTools(given).row);
+}
+
 /** A case in our own form, as people type it. Its id is empty if it has none. */
-export function plainCase({ tools, ...rest }: JsonObject): Case {
-  // Under this name come either the case's own tools or just the names of those expected.
-  const hasOwnTools = Array.isArray(tools) && tools.some(isObject);
-  const fields = fieldsOf(hasOwnTools || tools === undefined ? rest : { ...rest, tools });
+export function plainCase(given: JsonObject): Case {
+  const { row, ownTools } = splitOwnTools(given);
+  const fields = fieldsOf(row);
   const { id = "", prompt, history = [], system, ordered, allowed, forbidden } = fields;
   const { answer, labelledBy, group } = fields;
   if (typeof prompt === "object") throw new InputError(`"prompt" must be text.`);
@@ -108,6 +117,6 @@ export function plainCase({ tools, ...rest }: JsonObject): Case {
     ...(answer !== undefined && { answer: [unpacked(answer, "answer")].flat().map(asText) }),
     ...(labelledBy && { labelledBy: labellerOf(labelledBy) }),
     ...(group !== undefined && { group: asText(group) }),
-    ...(hasOwnTools && { tools: toolsIn(tools) }),
+    ...(ownTools && { tools: toolsIn(ownTools) }),
   };
 }

@@ -5,7 +5,7 @@ import { wrongValue } from "../grading/match-arguments";
 import { readCases } from "./read-cases";
 
 const toolIds = new Set(["get_order", "refund"]);
-const read = (text, path = "Pasted cases") => readCases([{ path, text }], { toolIds });
+const read = (text, path = "Pasted cases") => readCases([{ path, text }], { toolIds }).cases;
 
 const ROWS = [
   {
@@ -108,8 +108,8 @@ test("a stored case reads back whole, under a new id if its own is taken", () =>
     tools: [{ name: "own", description: "d", inputSchema: { type: "object", properties: {} } }],
   };
   const file = { path: "cases.jsonl", text: JSON.stringify(stored) };
-  expect(readCases([file], { toolIds })).toEqual([stored]);
-  expect(readCases([file], { takenIds: ["a"] })[0].id).toBe("a-2");
+  expect(readCases([file], { toolIds }).cases).toEqual([stored]);
+  expect(readCases([file], { takenIds: ["a"] }).cases[0].id).toBe("a-2");
 });
 
 test("accepted answers judge as BFCL does", () => {
@@ -151,7 +151,7 @@ describe.skipIf(noDatasets)("BFCL", () => {
 
   test.each(ANSWERED)("%s is read whole, and its own answers pass", (category) => {
     const name = `BFCL_v4_${category}.json`;
-    const cases = readCases([file(`possible_answer/${name}`), file(name)]);
+    const { cases } = readCases([file(`possible_answer/${name}`), file(name)]);
     expect(cases.map(({ id }) => id)).toEqual(readDatasetLines(`bfcl/${name}`).map(({ id }) => id));
     for (const each of cases) {
       expect(Case.parse(each).expect.length).toBeGreaterThan(0);
@@ -162,8 +162,34 @@ describe.skipIf(noDatasets)("BFCL", () => {
   });
 
   test("irrelevance needs no answers, and the others ask for theirs", () => {
-    const cases = readCases([file("BFCL_v4_irrelevance.json")]);
+    const { cases } = readCases([file("BFCL_v4_irrelevance.json")]);
     expect(cases.map((each) => each.expect)).toEqual(Array(120).fill([]));
     expect(() => readCases([file("BFCL_v4_parallel.json")])).toThrow(/json:1: .*possible_answer/);
   });
+});
+
+test("reads a table under the headings that the app shows", () => {
+  const text = "Question\tShould call\nHello\tno call\nAny news?\tnews\n";
+  expect(readCases([{ path: "a.tsv", text }]).cases).toMatchObject([
+    { prompt: "Hello", expect: [] },
+    { prompt: "Any news?", expect: [{ tool: "news" }] },
+  ]);
+});
+
+test.each([
+  ["a.jsonl", '{"prompt":"a","expect":[]}\n{"prompt":"b","expect":[],"note":"x"}', "note", 2],
+  ["a.jsonl", '{"prompt":"a","input":"b","expect":[]}', "input", 1],
+  ["a.yaml", "owner: me\ncases:\n  - prompt: a\n    expect: []", "owner", 1],
+  ["a.csv", "prompt,tool,Results\na,,passed", "Results", 2],
+])("names what it ignores in %s: %j", (path, text, name, line) => {
+  expect(readCases([{ path, text }]).ignoredFields).toEqual([{ name, where: `${path}:${line}` }]);
+});
+
+test.each([
+  ['{"prompt":"a","expect":[],"mocks":{"news":1}}', /:1: There is no field "mocks"/],
+  ["mocks: {news: 1}\ncases: [{prompt: a, expect: []}]", /:1: There is no field "mocks"/],
+  ['{"prompt":"a","expect":[],"anwser":"b"}', /Did you mean "answer"/],
+  ['{"prompt":"a","expect":[],"forbidden_tools":["b"]}', /Did you mean "forbidden"/],
+])("refuses a field that would change the result: %j", (text, message) => {
+  expect(() => read(text)).toThrow(message);
 });

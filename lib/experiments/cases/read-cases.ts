@@ -1,13 +1,14 @@
-import type { Case } from "@/lib/domain/case";
-import type { Json } from "@/lib/domain/json";
+import type { CasesRead } from "@/lib/domain/case";
+import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { SourceFile } from "@/lib/domain/source";
 import { InputError, isInputError } from "@/lib/utils/errors";
 import { asText, isObject } from "@/lib/utils/json";
 import { listed, plural } from "@/lib/utils/phrases";
-import { bfclCase, isBfclAnswer, isBfclCase } from "./bfcl-case";
+import { bfclCase, isBfclAnswer, isBfclCase, unreadInBfclCase } from "./bfcl-case";
 import { checkCase } from "./check-case";
-import { plainCase } from "./plain-case";
+import { checkIgnorable } from "./fields";
+import { plainCase, unreadInPlainCase } from "./plain-case";
 import { rowsOf } from "./rows";
 
 type Options = {
@@ -39,13 +40,18 @@ function createIdGiver(takenIds: string[]): (wanted: string) => string {
 }
 
 /** Reads files of any kind that holds cases. BFCL's answer files go with their questions, in any order. */
-export function readCases(files: SourceFile[], { toolIds, takenIds = [] }: Options = {}): Case[] {
+export function readCases(
+  files: SourceFile[],
+  { toolIds, takenIds = [] }: Options = {},
+): CasesRead {
   const rows = files.flatMap(rowsOf);
   const answers = new Map<string, Json>();
   for (const { value } of rows) {
     if (isBfclAnswer(value)) answers.set(asText(value.id ?? ""), value.ground_truth ?? null);
   }
-  const questions = rows.filter(({ value }) => !isBfclAnswer(value));
+  const questions = rows.filter(
+    ({ value, isBesideCases }) => !isBesideCases && !isBfclAnswer(value),
+  );
   const named = listed(files.map(({ path }) => path));
   if (questions.length === 0) {
     const hint = answers.size > 0 ? " These are BFCL's answers: give its questions too." : "";
@@ -57,16 +63,31 @@ export function readCases(files: SourceFile[], { toolIds, takenIds = [] }: Optio
     );
   }
   const giveId = createIdGiver(takenIds);
-  return questions.map(({ value, where }) =>
+  const ignored = new Map<string, string>();
+  function ignore(names: string[], row: JsonObject, where: string): void {
+    for (const name of names) {
+      checkIgnorable(name, row[name]);
+      if (!ignored.has(name)) ignored.set(name, where);
+    }
+  }
+
+  for (const { value, where, isBesideCases } of rows) {
+    if (isBesideCases && isObject(value))
+      withPlace(where, () => ignore(Object.keys(value), value, where));
+  }
+  const cases = questions.map(({ value, where }) =>
     withPlace(where, () => {
       if (!isObject(value)) {
         throw new InputError(
           `This is not a case, such as {"prompt": "...", "expect": [{"tool": "name"}]}.`,
         );
       }
-      const test = isBfclCase(value) ? bfclCase(value, answers) : plainCase(value);
+      const isBfcl = isBfclCase(value);
+      ignore(isBfcl ? unreadInBfclCase(value) : unreadInPlainCase(value), value, where);
+      const test = isBfcl ? bfclCase(value, answers) : plainCase(value);
       checkCase(test, toolIds);
       return { ...test, id: giveId(test.id) };
     }),
   );
+  return { cases, ignoredFields: [...ignored].map(([name, where]) => ({ name, where })) };
 }

@@ -10,7 +10,12 @@ import { plural } from "@/lib/utils/phrases";
 import { FIELDS, fieldNamed } from "./fields";
 
 /** One case as its file has it. `where` is the file and line. */
-type Row = { value: Json; where: string };
+type Row = {
+  value: Json;
+  where: string;
+  /** It is no case: it holds the fields that stand beside a list of cases. */
+  isBesideCases?: boolean;
+};
 
 const DELIMITERS = [",", ";", "\t", "|"];
 /** A title and some notes may stand above the header. */
@@ -35,8 +40,10 @@ function documentRows(file: SourceFile): Row[] {
     const place = spanAt(within, [step]) ?? within;
     if (Array.isArray(value)) return value.flatMap((item, at) => rowsIn(item, place, String(at)));
     const list = isObject(value) ? keyOf(value, "cases", "tests") : undefined;
-    if (list !== undefined && isObject(value)) return rowsIn(value[list] ?? [], place, list);
-    return [{ value, where: locate(place.start) }];
+    const where = locate(place.start);
+    if (list === undefined || !isObject(value)) return [{ value, where }];
+    const { [list]: cases = [], ...beside } = value;
+    return [{ value: beside, where, isBesideCases: true }, ...rowsIn(cases, place, list)];
   }
   return values.flatMap((value, at) => rowsIn(value, span, String(at)));
 }

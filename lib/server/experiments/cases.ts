@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Case } from "@/lib/domain/case";
+import type { Case, CasesRead } from "@/lib/domain/case";
 import { SourceFile } from "@/lib/domain/source";
 import { charactersIn } from "@/lib/domain/source-size";
 import { caseFromRun } from "@/lib/experiments/cases/case-from-run";
@@ -16,7 +16,7 @@ import { turnsUpTo, withEvents } from "../runs/conversation";
 
 /** Both give cases with ids that are new to the project. Saving them is up to the caller. */
 export type Cases = {
-  read: (request: unknown) => Promise<Case[]>;
+  read: (request: unknown) => Promise<CasesRead>;
   fromRun: (runId: string) => Promise<Case>;
 };
 

@@ -52,6 +52,6 @@ export async function readExample(id: string): Promise<Project> {
   );
   const { summary: _, ...fields } = await readManifest(id);
   const text = await readFile(join(FOLDER, id, CASES), "utf8");
-  const cases = readCases([{ path: CASES, text }]);
+  const { cases } = readCases([{ path: CASES, text }]);
   return newProject({ ...fields, cases, sources: [{ kind: "files", id: "tools", files }] });
 }
