@@ -13,7 +13,7 @@ export async function getWhetstone(): Promise<Whetstone> {
 
 /** Whether this visitor may use the workbench. Only share links and sign-in are open to others. */
 export async function hasAccess(): Promise<boolean> {
-  return (await getWhetstone()).access.hasSession((await headers()).get("cookie"));
+  return (await getWhetstone()).access.isSignedIn((await headers()).get("cookie"));
 }
 
 /** What to tell the user. An error that is not their mistake is logged too. */

@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { text, text } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { sql } from "kysely";
 import { readConfig } from "../lib/server/config";

@@ -11,7 +11,11 @@ export async function everythingIn(whetstone: Whetstone) {
   const seen = {
     keys: await keys.list(),
     secrets: await connections.secrets(),
-    links: await each(await shares.list(), async (link) => [link, await shares.open(link.token)]),
+    links: await each(await shares.list(), async (link) => [
+      // Version 0.1.0 called the title `prompt`.
+      { ...link, prompt: link.title },
+      await shares.open(link.token),
+    ]),
     projects: await each(await projects.list(), async ({ id }) => ({
       stored: await projects.get(id),
       runs: await wholeRuns(whetstone, id),

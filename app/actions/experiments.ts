@@ -32,14 +32,6 @@ export async function removeExperiment(id: string): Promise<Result<void>> {
   return attempt(({ experiments }) => experiments.remove(id));
 }
 
-export async function shareExperiment(id: string): Promise<Result<{ url: string }>> {
-  return attempt(({ experiments }) => experiments.share(id));
-}
-
-export async function unshareExperiment(id: string): Promise<Result<void>> {
-  return attempt(({ experiments }) => experiments.unshare(id));
-}
-
 export async function caseFromRun(runId: string): Promise<Result<Case>> {
   return attempt(({ cases }) => cases.fromRun(runId));
 }

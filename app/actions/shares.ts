@@ -11,8 +11,15 @@ export async function createShare(
   return attempt(({ shares }) => shares.create(runId, options));
 }
 
-export async function listShares(runId?: string): Promise<Result<ShareLink[]>> {
-  return attempt(({ shares }) => shares.list(runId));
+export async function shareExperiment(
+  id: string,
+  expiresInDays?: number,
+): Promise<Result<ShareLink>> {
+  return attempt(({ experiments }) => experiments.share(id, expiresInDays));
+}
+
+export async function listShares(subjectId?: string): Promise<Result<ShareLink[]>> {
+  return attempt(({ shares }) => shares.list(subjectId));
 }
 
 export async function revokeShare(token: string): Promise<Result<void>> {
@@ -23,7 +30,7 @@ export async function publishShare(
   runId: string,
   options: ShareOptions,
   team: { address: string; accessToken: string },
-): Promise<Result<{ url: string }>> {
+): Promise<Result<ShareLink>> {
   return attempt(({ shares }) => shares.publish(runId, options, team));
 }
 

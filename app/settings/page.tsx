@@ -5,11 +5,12 @@ import { SecretSettings } from "@/components/connect/secret-list";
 import { KeySettings } from "@/components/model/key-settings";
 import { AllLinks } from "@/components/share/all-links";
 import { Header } from "@/components/shell/header";
+import { SignOut } from "@/components/shell/sign-out";
 
 export const metadata: Metadata = { title: "Settings" };
 
 export default async function SettingsPage(): Promise<ReactNode> {
-  const { keys } = await getWhetstone();
+  const { keys, access } = await getWhetstone();
   return (
     <>
       <Header />
@@ -25,6 +26,7 @@ export default async function SettingsPage(): Promise<ReactNode> {
           <KeySettings initial={await keys.list()} />
           <SecretSettings />
           <AllLinks />
+          {access.needsSignIn && <SignOut />}
         </div>
       </main>
     </>

@@ -14,9 +14,9 @@ import { ownRoutes } from "./routes";
 import { ShareExperiment } from "./share-experiment";
 import { useExperiment } from "./use-experiment";
 
-type Props = { initial: ExperimentView; sharedAt?: string };
+type Props = { initial: ExperimentView };
 
-export function ExperimentPage({ initial, sharedAt }: Props): ReactNode {
+export function ExperimentPage({ initial }: Props): ReactNode {
   const { id, projectId } = initial;
   const navigate = useNavigate();
   const routes = useMemo(() => ownRoutes(id), [id]);
@@ -46,7 +46,7 @@ export function ExperimentPage({ initial, sharedAt }: Props): ReactNode {
           onResume={(budget) => act(() => resumeExperiment(id, budget)).then(refresh)}
         />
       )}
-      <ShareExperiment experimentId={id} sharedAt={sharedAt} />
+      <ShareExperiment experimentId={id} />
     </JobControls>
   );
 

@@ -1,69 +1,52 @@
 import { Link2, Share2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { shareExperiment, unshareExperiment } from "@/app/actions/experiments";
-import { LinkRow, LoopbackNote } from "@/components/share/link-row";
+import { shareExperiment } from "@/app/actions/shares";
+import { ExpiryField } from "@/components/share/expiry-field";
+import { LinkList } from "@/components/share/link-list";
+import { LoopbackNote } from "@/components/share/link-row";
+import { useLinks } from "@/components/share/use-links";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
-import { useAction } from "@/components/ui/use-action";
 
-type Props = { experimentId: string; sharedAt?: string };
-
-export function ShareExperiment({ experimentId, sharedAt }: Props): ReactNode {
+export function ShareExperiment({ experimentId }: { experimentId: string }): ReactNode {
   const [open, setOpen] = useState(false);
-  const [url, setUrl] = useState(sharedAt);
-  const { act, busy, error } = useAction();
-
-  async function create(): Promise<void> {
-    setUrl((await act(() => shareExperiment(experimentId)))?.url);
-  }
-
-  function revoke(): void {
-    act(async () => {
-      const result = await unshareExperiment(experimentId);
-      if (result.ok) setUrl(undefined);
-      return result;
-    });
-  }
+  const [days, setDays] = useState<number>();
+  const links = useLinks(experimentId);
+  const latest = links.links?.[0];
 
   return (
     <>
       <Button onClick={() => setOpen(true)}>
-        <Share2 /> {url ? "Shared" : "Share"}
+        <Share2 /> {latest ? "Shared" : "Share"}
       </Button>
       {open && (
         <Dialog
           title="Share this experiment"
-          description="Anyone with the link can read it, live if it is still going, until you revoke it."
+          description="Anyone with the link can read it, live if it is still going, until it expires or you revoke it."
           onClose={() => setOpen(false)}
         >
           <div className="flex flex-col gap-3">
             <ul className="list-disc pl-4 text-muted marker:text-faint">
               <li>
-                It shows the results, the cases' questions, the edits that were tested and every
-                run.
+                It shows the results, the cases' questions, and every run with its system prompt and
+                its tools' results.
               </li>
               <li>
                 Key-shaped text is masked. Your keys and your tools' code are never part of it.
               </li>
             </ul>
-            {error && <Callout tone="failure">{error}</Callout>}
-            {url ? (
-              <>
-                <LinkRow url={url} onRevoke={revoke} />
-                <LoopbackNote url={url} />
-              </>
-            ) : (
+            <div className="flex flex-wrap items-center justify-between gap-3">
+              <ExpiryField days={days} onChange={setDays} />
               <Button
                 variant="primary"
                 data-autofocus
-                className="self-end"
-                disabled={busy}
-                onClick={create}
+                onClick={() => links.listAfter(shareExperiment(experimentId, days))}
               >
                 <Link2 /> Create link
               </Button>
-            )}
+            </div>
+            <LinkList of={links} />
+            {latest && <LoopbackNote url={latest.url} />}
           </div>
         </Dialog>
       )}

@@ -3,7 +3,8 @@ import { Spinner } from "@/components/ui/spinner";
 import type { Connection } from "./use-event-stream";
 
 export function ConnectionNotice({ connection }: { connection: Connection }): ReactNode {
-  if (connection === "fine") return null;
+  // The header says when the session has ended.
+  if (connection === "fine" || connection === "signed-out") return null;
   return (
     <p
       role="status"

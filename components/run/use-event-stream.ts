@@ -1,8 +1,9 @@
 import { useEffect, useEffectEvent, useState, useSyncExternalStore } from "react";
+import { noteStatus } from "@/components/ui/session";
 import { parseJsonOrThrow } from "@/lib/utils/json";
 
 /** `gone`: the run was deleted, or its link revoked. */
-export type Connection = "fine" | "reconnecting" | "gone";
+export type Connection = "fine" | "reconnecting" | "signed-out" | "gone";
 
 type Stream<Message> = {
   /** What is followed. Without it, nothing is. */
@@ -21,10 +22,11 @@ function onVisibilityChange(notify: () => void): () => void {
 }
 
 /** An EventSource does not tell why it was refused. */
-async function isGone(url: string): Promise<boolean> {
+async function reasonForRefusal(url: string): Promise<Connection> {
   const response = await fetch(url).catch(() => undefined);
   response?.body?.cancel();
-  return response?.status === 404;
+  if (response && noteStatus(response.status)) return "signed-out";
+  return response?.status === 404 ? "gone" : "reconnecting";
 }
 
 /**
@@ -57,10 +59,10 @@ export function useEventStream<Message>({ key, url, onMessage }: Stream<Message>
       stream.onerror = async () => {
         const refused = stream.readyState === EventSource.CLOSED;
         stream.close();
-        const gone = refused && (await isGone(stream.url));
+        const state = refused ? await reasonForRefusal(stream.url) : "reconnecting";
         if (!wanted) return;
-        setConnection(gone ? "gone" : "reconnecting");
-        if (!gone) timer = window.setTimeout(connect, RECONNECT_MS);
+        setConnection(state);
+        if (state !== "gone") timer = window.setTimeout(connect, RECONNECT_MS);
       };
     };
 

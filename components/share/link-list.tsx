@@ -1,7 +1,16 @@
 import type { ReactNode } from "react";
+import { Badge } from "@/components/ui/badge";
+import { Callout } from "@/components/ui/callout";
 import { LocalTime } from "@/components/ui/local-time";
 import type { ShareLink } from "@/lib/domain/share";
 import { LinkRow } from "./link-row";
+import type { Links } from "./use-links";
+
+const KINDS: Record<ShareLink["kind"], string> = {
+  run: "Run",
+  experiment: "Experiment",
+  published: "Published copy",
+};
 
 function contentsOf({ includeSource, includeSystem, includeResults }: ShareLink): string {
   const source = includeSource ? "with source" : "no source";
@@ -10,27 +19,42 @@ function contentsOf({ includeSource, includeSystem, includeResults }: ShareLink)
     .join(", ");
 }
 
-type Props = { links: ShareLink[]; onRevoke: (token: string) => void; withQuestions?: boolean };
+type Props = { of: Links; withTitles?: boolean };
 
-export function LinkList({ links, onRevoke, withQuestions }: Props): ReactNode {
-  if (links.length === 0) return null;
+export function LinkList({ of: { links = [], error, revoke }, withTitles }: Props): ReactNode {
   return (
-    <ul aria-label="Links" className="flex flex-col gap-3">
-      {links.map((link) => (
-        <li key={link.token} className="flex flex-col gap-1">
-          {withQuestions && <p className="truncate font-medium">{link.prompt}</p>}
-          <LinkRow url={link.url} onRevoke={() => onRevoke(link.token)} />
-          <p className="text-faint text-xs">
-            <LocalTime at={link.createdAt} /> · {contentsOf(link)}
-            {link.expiresAt && (
-              <>
-                {" · until "}
-                <LocalTime at={link.expiresAt} />
-              </>
-            )}
-          </p>
-        </li>
-      ))}
-    </ul>
+    <>
+      {error && <Callout tone="failure">{error}</Callout>}
+      {links.length > 0 && (
+        <ul aria-label="Links" className="flex flex-col gap-3">
+          {links.map((link) => (
+            <li key={link.token} className="flex flex-col gap-1">
+              {withTitles && (
+                <p className="flex items-center gap-2">
+                  <Badge tone="neutral">{KINDS[link.kind]}</Badge>
+                  <span className="truncate font-medium">{link.title}</span>
+                </p>
+              )}
+              <LinkRow url={link.url} onRevoke={() => revoke(link.token)} />
+              <p className="text-faint text-xs">
+                <LocalTime at={link.createdAt} /> · {contentsOf(link)}
+                {link.expiresAt && (
+                  <>
+                    {" · until "}
+                    <LocalTime at={link.expiresAt} />
+                  </>
+                )}
+              </p>
+              {link.isLocked && (
+                <Callout tone="failure">
+                  This link does not open. The server's secret key has changed, so the link cannot
+                  tell which keys to hide. Restore that secret key, or make a new link.
+                </Callout>
+              )}
+            </li>
+          ))}
+        </ul>
+      )}
+    </>
   );
 }

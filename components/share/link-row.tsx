@@ -5,7 +5,7 @@ import { Input } from "@/components/ui/input";
 
 export const LOOPBACK = /^(localhost|127\.[\d.]+|\[::1\])$/;
 
-export function LinkRow({ url, onRevoke }: { url: string; onRevoke?: () => void }): ReactNode {
+export function LinkRow({ url, onRevoke }: { url: string; onRevoke: () => void }): ReactNode {
   const { href } = new URL(url, location.origin);
   return (
     <div className="flex gap-1.5">
@@ -17,11 +17,9 @@ export function LinkRow({ url, onRevoke }: { url: string; onRevoke?: () => void 
         className="w-0 grow font-mono text-xs"
       />
       <CopyButton text={href}>Copy</CopyButton>
-      {onRevoke && (
-        <Button variant="danger" onClick={onRevoke}>
-          Revoke
-        </Button>
-      )}
+      <Button variant="danger" onClick={onRevoke}>
+        Revoke
+      </Button>
     </div>
   );
 }

@@ -2,12 +2,10 @@ import { Upload } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { publishShare } from "@/app/actions/shares";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
 import { Input } from "@/components/ui/input";
-import { settled } from "@/components/ui/request";
 import type { ShareOptions } from "@/lib/domain/share";
-import type { Result } from "@/lib/utils/result";
-import { LinkRow } from "./link-row";
+import { LinkList } from "./link-list";
+import { useLinks } from "./use-links";
 import { Way } from "./way";
 
 export function PublishForm({
@@ -19,18 +17,12 @@ export function PublishForm({
 }): ReactNode {
   const [address, setAddress] = useState<string>(localStorage.teamAddress ?? "");
   const [accessToken, setAccessToken] = useState("");
-  const [busy, setBusy] = useState(false);
-  const [result, setResult] = useState<Result<{ url: string }>>();
+  const copies = useLinks(runId, "published");
 
   async function publish(): Promise<void> {
-    setBusy(true);
-    const published = await settled(publishShare(runId, options, { address, accessToken }));
-    if (published.ok) {
-      localStorage.teamAddress = address;
-      setAccessToken("");
-    }
-    setResult(published);
-    setBusy(false);
+    if (!(await copies.listAfter(publishShare(runId, options, { address, accessToken })))) return;
+    localStorage.teamAddress = address;
+    setAccessToken("");
   }
 
   return (
@@ -44,7 +36,7 @@ export function PublishForm({
         title="On your team's Whetstone"
         hint="Sends a copy there, and gives you its link."
         action={
-          <Button type="submit" disabled={busy || address.trim() === ""}>
+          <Button type="submit" disabled={copies.busy || address.trim() === ""}>
             <Upload />
             Publish
           </Button>
@@ -65,8 +57,7 @@ export function PublishForm({
             onChange={({ target }) => setAccessToken(target.value)}
           />
         </div>
-        {result?.ok === false && <Callout tone="failure">{result.error}</Callout>}
-        {result?.ok && <LinkRow url={result.value.url} />}
+        <LinkList of={copies} />
       </Way>
     </form>
   );

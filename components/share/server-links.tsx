@@ -1,8 +1,7 @@
 import { Link2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { createShare, revokeShare } from "@/app/actions/shares";
+import { createShare } from "@/app/actions/shares";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
 import type { ShareOptions } from "@/lib/domain/share";
 import { LinkList } from "./link-list";
 import { useLinks } from "./use-links";
@@ -11,9 +10,9 @@ import { Way } from "./way";
 type Props = { runId: string; options: ShareOptions; isLocal: boolean };
 
 export function ServerLinks({ runId, options, isLocal }: Props): ReactNode {
-  const { links = [], error, listAfter } = useLinks(runId);
+  const links = useLinks(runId, "run");
   // A server that knows its public address gives whole URLs, however we reach it.
-  const opensOnlyHere = isLocal && !links[0]?.url.startsWith("http");
+  const opensOnlyHere = isLocal && !links.links?.[0]?.url.startsWith("http");
   return (
     <Way
       title="As a link to this server"
@@ -25,15 +24,14 @@ export function ServerLinks({ runId, options, isLocal }: Props): ReactNode {
       action={
         <Button
           variant={isLocal ? "secondary" : "primary"}
-          onClick={() => listAfter(createShare(runId, options))}
+          onClick={() => links.listAfter(createShare(runId, options))}
         >
           <Link2 />
           Create link
         </Button>
       }
     >
-      {error && <Callout tone="failure">{error}</Callout>}
-      <LinkList links={links} onRevoke={(token) => listAfter(revokeShare(token))} />
+      <LinkList of={links} />
     </Way>
   );
 }

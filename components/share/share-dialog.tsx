@@ -5,11 +5,11 @@ import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
 import { download } from "@/components/ui/download";
-import { Field } from "@/components/ui/field";
-import { Select } from "@/components/ui/input";
-import { useRequest } from "@/components/ui/use-request";
+import { useAction } from "@/components/ui/use-action";
 import type { ShareContents } from "@/lib/domain/share";
+import { ExpiryField } from "./expiry-field";
 import { LOOPBACK } from "./link-row";
+import { requestPageFile, usePreview } from "./page-file";
 import { PublishForm } from "./publish-form";
 import { ServerLinks } from "./server-links";
 import { SharePreview } from "./share-preview";
@@ -19,7 +19,7 @@ const CHOICES: { key: keyof ShareContents; label: string; on?: string; off: stri
   {
     key: "includeSystem",
     label: "Include the system prompt",
-    off: "Requests show only their tools and settings.",
+    off: "Quotations of it are hidden, and requests show only their tools and settings.",
   },
   {
     key: "includeResults",
@@ -34,8 +34,6 @@ const CHOICES: { key: keyof ShareContents; label: string; on?: string; off: stri
   },
 ];
 
-const DAYS = { 0: "When revoked", 1: "After a day", 7: "After a week", 30: "After 30 days" };
-
 type Props = { runId: string; onClose: () => void };
 
 export default function ShareDialog({ runId, onClose }: Props): ReactNode {
@@ -44,11 +42,17 @@ export default function ShareDialog({ runId, onClose }: Props): ReactNode {
     includeResults: true,
     includeSource: false,
   });
-  const [days, setDays] = useState("0");
-  const options = { ...contents, expiresInDays: Number(days) || undefined };
-  const page = useRequest<{ name: string; text: string }>(`/api/runs/${runId}/page-file`, contents);
-  // The last file stays while the next loads, and may hold what has just been left out.
-  const file = page.loading ? undefined : page.value;
+  const [days, setDays] = useState<number>();
+  const options = { ...contents, expiresInDays: days };
+  const preview = usePreview(runId, contents);
+  const { act, busy, error } = useAction();
+
+  async function downloadPage(): Promise<void> {
+    // Asked for again, since the run may have gone on after the preview was made.
+    const file = await act(() => requestPageFile(runId, contents));
+    if (file) download(file.name, file, "text/html");
+  }
+
   const isLocal = LOOPBACK.test(location.hostname);
   const links = <ServerLinks runId={runId} options={options} isLocal={isLocal} />;
 
@@ -72,15 +76,7 @@ export default function ShareDialog({ runId, onClose }: Props): ReactNode {
                 <p className="pl-5.5 text-faint text-xs">{contents[key] ? on : off}</p>
               </div>
             ))}
-            <Field inline label="Links expire">
-              <Select value={days} onChange={({ target }) => setDays(target.value)}>
-                {Object.entries(DAYS).map(([value, label]) => (
-                  <option key={value} value={value}>
-                    {label}
-                  </option>
-                ))}
-              </Select>
-            </Field>
+            <ExpiryField days={days} onChange={setDays} />
           </div>
           {!isLocal && links}
           <Way
@@ -89,20 +85,20 @@ export default function ShareDialog({ runId, onClose }: Props): ReactNode {
             action={
               <Button
                 variant={isLocal ? "primary" : "secondary"}
-                disabled={!file}
-                onClick={() => file && download(file.name, file.text, "text/html")}
+                disabled={busy}
+                onClick={downloadPage}
               >
                 <Download />
                 Download HTML
               </Button>
             }
           >
-            {page.error && <Callout tone="failure">{page.error}</Callout>}
+            {error && <Callout tone="failure">{error}</Callout>}
           </Way>
           <PublishForm runId={runId} options={options} />
           {isLocal && links}
         </div>
-        <SharePreview html={file?.text} loading={page.loading} />
+        <SharePreview preview={preview} />
       </div>
     </Dialog>
   );

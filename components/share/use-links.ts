@@ -1,32 +1,38 @@
 import { useCallback, useEffect, useState } from "react";
-import { listShares } from "@/app/actions/shares";
+import { listShares, revokeShare } from "@/app/actions/shares";
 import { settled } from "@/components/ui/request";
 import type { ShareLink } from "@/lib/domain/share";
 import type { Result } from "@/lib/utils/result";
 
-type Links = {
+export type Links = {
   /** Left out until they have loaded. */
   links?: ShareLink[];
   error?: string;
-  listAfter: (action: Promise<Result<unknown>>) => Promise<void>;
+  busy: boolean;
+  /** Waits for an action, lists the links again, and says whether the action worked. */
+  listAfter: (action: Promise<Result<unknown>>) => Promise<boolean>;
+  revoke: (token: string) => void;
 };
 
-/** The open links of one run, or of all. */
-export function useLinks(runId?: string): Links {
+/** The open links of one run or experiment, or of all. With `kind`, only those of that kind. */
+export function useLinks(subjectId?: string, kind?: ShareLink["kind"]): Links {
   const [links, setLinks] = useState<ShareLink[]>();
   const [error, setError] = useState<string>();
+  const [busy, setBusy] = useState(false);
   const listAfter = useCallback(
-    async (action?: Promise<Result<unknown>>): Promise<void> => {
+    async (action?: Promise<Result<unknown>>): Promise<boolean> => {
+      setBusy(action !== undefined);
       const done = action && (await settled(action));
-      if (done && !done.ok) return setError(done.error);
-      const listed = await settled(listShares(runId));
+      const listed = done && !done.ok ? done : await settled(listShares(subjectId));
       setError(listed.ok ? undefined : listed.error);
-      if (listed.ok) setLinks(listed.value);
+      if (listed.ok) setLinks(listed.value.filter((link) => !kind || link.kind === kind));
+      setBusy(false);
+      return listed.ok;
     },
-    [runId],
+    [subjectId, kind],
   );
   useEffect(() => {
     listAfter();
   }, [listAfter]);
-  return { links, error, listAfter };
+  return { links, error, busy, listAfter, revoke: (token) => listAfter(revokeShare(token)) };
 }

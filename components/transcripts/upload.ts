@@ -1,4 +1,5 @@
 import { UNREACHABLE } from "@/components/ui/request";
+import { noteStatus, SESSION_ENDED } from "@/components/ui/session";
 import { LIMITS } from "@/lib/domain/limits";
 import { FILE_MARK, type ImportReport } from "@/lib/domain/transcript-import";
 import { parseJson, parseJsonOrThrow, textAt } from "@/lib/utils/json";
@@ -25,13 +26,12 @@ export function uploadTranscripts(
     }
     const upload = new XMLHttpRequest();
     upload.upload.onprogress = ({ loaded, total }) => onProgress(loaded / total);
-    upload.onload = () =>
-      upload.status === 200
-        ? resolve({ ok: true, value: parseJsonOrThrow(upload.responseText) })
-        : fail(
-            textAt(parseJson(upload.responseText), "error") ||
-              `The server answered ${upload.status}.`,
-          );
+    upload.onload = () => {
+      const { status, responseText } = upload;
+      if (status === 200) return resolve({ ok: true, value: parseJsonOrThrow(responseText) });
+      if (noteStatus(status)) return fail(SESSION_ENDED);
+      fail(textAt(parseJson(responseText), "error") || `The server answered ${status}.`);
+    };
     upload.onerror = () => fail(`${UNREACHABLE} A folder cannot be sent: choose the files in it.`);
     upload.onabort = () => fail("Stopped. What had arrived by then is kept as a project.");
     signal.addEventListener("abort", () => upload.abort());

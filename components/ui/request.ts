@@ -1,12 +1,24 @@
 import { isObject, parseJson, parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";
+import { checkSessionEnded, noteStatus, SESSION_ENDED } from "./session";
 
 export const UNREACHABLE = "Whetstone's server did not answer. Check that it is still running.";
+
+type Options<Value> = {
+  body?: unknown;
+  signal?: AbortSignal;
+  /** For a reply that is not JSON. */
+  read?: (response: Response) => Promise<Value>;
+};
+
+async function readJson<Value>(response: Response): Promise<Value> {
+  return parseJsonOrThrow(await response.text());
+}
 
 /** Asks one of our routes, by POST if there is a body: a Blob as it is, all else as JSON. It never rejects. */
 export async function request<Value>(
   url: string,
-  { body, signal }: { body?: unknown; signal?: AbortSignal } = {},
+  { body, signal, read = readJson }: Options<Value> = {},
 ): Promise<Result<Value>> {
   const post = {
     method: "POST",
@@ -15,7 +27,8 @@ export async function request<Value>(
   };
   try {
     const response = await fetch(url, { signal, ...(body === undefined ? {} : post) });
-    if (response.ok) return { ok: true, value: parseJsonOrThrow(await response.text()) };
+    if (response.ok) return { ok: true, value: await read(response) };
+    if (noteStatus(response.status)) return { ok: false, error: SESSION_ENDED };
     const refusal = parseJson(await response.text());
     const error = isObject(refusal) ? refusal.error : undefined;
     return {
@@ -27,7 +40,10 @@ export async function request<Value>(
   }
 }
 
-/** A server action rejects when the server cannot be reached; this makes that a result too. */
+/** A server action rejects when the server cannot be reached or the session has ended; this makes that a result too. */
 export function settled<Value>(action: Promise<Result<Value>>): Promise<Result<Value>> {
-  return action.catch(() => ({ ok: false, error: UNREACHABLE }));
+  return action.catch(async () => ({
+    ok: false,
+    error: (await checkSessionEnded()) ? SESSION_ENDED : UNREACHABLE,
+  }));
 }

@@ -11,11 +11,15 @@ export type ShareContents = {
 export type ShareOptions = Partial<ShareContents> & { expiresInDays?: number };
 
 export type ShareLink = ShareContents & {
+  /** `published` is a copy of a run on another server. */
+  kind: "run" | "experiment" | "published";
   token: string;
   /** A path on this server, or a whole URL where the server knows its public address. */
   url: string;
-  /** The opening of the run's question. */
-  prompt: string;
+  /** The opening of the run's question, or the experiment's name. */
+  title: string;
+  /** It does not open, since the secret key that encrypts its list of secrets has changed. */
+  isLocked: boolean;
   createdAt: number;
   expiresAt?: number;
 };

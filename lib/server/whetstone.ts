@@ -11,6 +11,7 @@ import { createOptimizationStore } from "@/lib/store/experiments/optimization-st
 import { createKeyStore } from "@/lib/store/key-store";
 import { createProjectStore } from "@/lib/store/project-store";
 import { createRunStore } from "@/lib/store/runs/run-store";
+import { createEndedSessions } from "@/lib/store/session-store";
 import { createShareStore } from "@/lib/store/share-store";
 import type { Config } from "./config";
 import { createDeletions, type Deletions } from "./deletions";
@@ -38,6 +39,7 @@ import { createLocalModels, type LocalModels } from "./providers/local-models";
 import { createModels, type Models } from "./providers/models";
 import { openModel } from "./providers/open-model";
 import { createRuns, type Runs } from "./runs/runs";
+import { createLinks } from "./sharing/links";
 import { createShares, type Shares } from "./sharing/shares";
 import { analyze, patch } from "./tools/analyze";
 import { exportTools } from "./tools/export-tools";
@@ -103,15 +105,15 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
   });
   const deletions = createDeletions(db, runs);
   const files = createFiles(projects, runs, keyring);
+  const links = await createLinks(createShareStore(db), keyring, config);
   const shares = createShares({
-    store: createShareStore(db),
+    links,
     runStore,
     runs,
     projects,
     keys,
     keyring,
     importRuns: files.importRuns,
-    publicUrl: config.publicUrl,
   });
   const experimentStore = createExperimentStore(db);
   const optimizationStore = createOptimizationStore(db, runs.owner);
@@ -142,7 +144,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     await cluster?.work({ run: runs.takeUp, experiment: experiments.sweep });
 
   return {
-    access: createAccess(config.accessToken),
+    access: createAccess(config.accessToken, createEndedSessions(db)),
     projects: { ...projects, ...files },
     followers: new Map(),
     runs,
@@ -158,8 +160,7 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
         store: experimentStore,
         experiments,
         runStore,
-        keyring,
-        publicUrl: config.publicUrl,
+        links,
       }),
     },
     optimizer,

@@ -107,6 +107,7 @@ export function createProjectStore(db: Database): ProjectStore {
         await tx.deleteFrom("shares").where("run_id", "in", runs).execute();
         await tx.deleteFrom("events").where("run_id", "in", runs).execute();
         const experiments = tx.selectFrom("experiments").select("id").where("project_id", "=", id);
+        await tx.deleteFrom("shares").where("experiment_id", "in", experiments).execute();
         await tx.deleteFrom("trials").where("experiment_id", "in", experiments).execute();
         for (const table of [
           "calls",

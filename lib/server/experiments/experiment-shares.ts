@@ -1,24 +1,20 @@
 import type { RunEvent } from "@/lib/domain/event";
 import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
 import type { RunView } from "@/lib/domain/run";
+import type { ShareLink } from "@/lib/domain/share";
 import { shareExperiment, shareTrial } from "@/lib/experiments/results/share-experiment";
 import type { ExperimentStore } from "@/lib/store/experiments/experiment-store";
-import { newToken } from "@/lib/store/ids";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { type Mask, maskKeys } from "@/lib/trace/share/mask";
 import { InputError } from "@/lib/utils/errors";
-import type { Keyring } from "../keys/keys";
-import { addressesOf, sharedTurns } from "../sharing/shared-turns";
+import { checkShareOptions, type Links } from "../sharing/links";
+import { addressesOf, type SharedTurns, sharedTurns } from "../sharing/shared-turns";
 import type { Experiments } from "./experiments";
 
-type Link = { url: string };
-
-/** An experiment has one link at most. It opens the results and each trial's run, and never the source. */
+/** A link opens the results and each trial's run, and never the source. */
 export type ExperimentShares = {
-  share: (id: string) => Promise<Link>;
-  link: (id: string) => Promise<Link | undefined>;
-  unshare: (id: string) => Promise<void>;
-  /** A token that is unknown or revoked gives nothing. */
+  share: (id: string, expiresInDays?: number) => Promise<ShareLink>;
+  /** A token that is unknown, expired or revoked gives nothing. */
   shared: {
     view: (token: string) => Promise<ExperimentView | undefined>;
     trials: (token: string, filter?: TrialFilter) => Promise<Trial[] | undefined>;
@@ -31,43 +27,33 @@ export function createExperimentShares(parts: {
   store: ExperimentStore;
   experiments: Experiments;
   runStore: RunStore;
-  keyring: Keyring;
-  publicUrl?: string;
+  links: Links;
 }): ExperimentShares {
-  const { store, experiments, runStore, keyring, publicUrl = "" } = parts;
-  const linkOf = (token: string): Link => ({ url: `${publicUrl}/s/e/${token}` });
+  const { store, experiments, runStore, links } = parts;
 
   async function opening<Value>(
     token: string,
     read: (id: string, mask: Mask) => Promise<Value | undefined>,
   ): Promise<Value | undefined> {
-    const id = await store.sharedBy(token);
-    const experiment = id && (await store.get(id));
-    if (!experiment) return undefined;
+    const link = await links.open("experiment", token);
+    const experiment = link && (await store.get(link.subjectId));
+    if (!link || !experiment) return undefined;
     const addresses = experiment.design.plan.arms.flatMap(({ model }) => addressesOf(model));
-    return read(id, maskKeys([...(await keyring.secrets()), ...new Set(addresses)]));
+    return read(link.subjectId, maskKeys([...link.secrets, ...new Set(addresses)]));
   }
 
-  const trial = (token: string, runId: string) =>
-    opening(token, async (id) => {
-      const run = (await store.hasRun(id, runId)) && (await runStore.get(runId));
-      const contents = { includeSource: false, includeSystem: true, includeResults: true };
-      return run ? sharedTurns(runStore, [run], contents, await keyring.secrets()) : undefined;
-    });
+  async function trialRun(token: string, runId: string): Promise<SharedTurns | undefined> {
+    const link = await links.open("experiment", token);
+    const run = link && (await store.hasRun(link.subjectId, runId)) && (await runStore.get(runId));
+    return link && run ? sharedTurns(runStore, [run], link.contents, link.secrets) : undefined;
+  }
 
   return {
-    async share(id) {
-      const experiment = await store.get(id);
-      if (!experiment) throw new InputError("This experiment no longer exists.");
-      const token = experiment.shareToken ?? newToken();
-      await store.setShareToken(id, token);
-      return linkOf(token);
-    },
-    async link(id) {
-      const token = (await store.get(id))?.shareToken;
-      return token ? linkOf(token) : undefined;
-    },
-    unshare: (id) => store.setShareToken(id, null),
+    share: async (id, expiresInDays) =>
+      links.create(id, checkShareOptions({ expiresInDays }), async () => {
+        if (!(await store.get(id))) throw new InputError("This experiment no longer exists.");
+        return { experimentId: id };
+      }),
 
     shared: {
       view: (token) =>
@@ -79,8 +65,8 @@ export function createExperimentShares(parts: {
         opening(token, async (id, mask) =>
           (await experiments.trials(id, filter))?.map((trial) => shareTrial(trial, mask)),
         ),
-      run: async (token, runId) => (await trial(token, runId))?.views(),
-      event: async (token, runId, seq) => (await trial(token, runId))?.event(runId, seq),
+      run: async (token, runId) => (await trialRun(token, runId))?.views(),
+      event: async (token, runId, seq) => (await trialRun(token, runId))?.event(runId, seq),
     },
   };
 }

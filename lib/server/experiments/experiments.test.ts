@@ -317,7 +317,7 @@ test("a link opens the results and their runs, without source, address or other 
     cases: [{ ...casesOf(1)[0], prompt: `My key is ${key}` }],
   });
   const { id } = await lab.run({ arms: [{ ...lab.arm, sources: lab.project.sources }] });
-  const token = (await lab.experiments.share(id)).url.split("/").at(-1);
+  const token = (await lab.experiments.share(id)).token;
   const { shared } = lab.experiments;
   const [{ runId }] = await shared.trials(token);
   const all = [
@@ -329,7 +329,7 @@ test("a link opens the results and their runs, without source, address or other 
   for (const hidden of [key, lab.provider.url, "A remark", lab.projectId])
     expect(JSON.stringify(all)).not.toContain(hidden);
   expect(await shared.run(token, (await lab.ask("Private")).runId)).toBeUndefined();
-  await lab.experiments.unshare(id);
+  await lab.shares.revoke(token);
   expect([await shared.view(token), await shared.run(token, runId)]).toEqual([
     undefined,
     undefined,

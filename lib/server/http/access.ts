@@ -1,6 +1,7 @@
 import { createHash, createHmac, timingSafeEqual } from "node:crypto";
 import { LRUCache } from "lru-cache";
 import { LIMITS } from "@/lib/domain/limits";
+import type { EndedSessions } from "@/lib/store/session-store";
 
 const COOKIE = "whetstone_session";
 const SESSION_SECONDS = 30 * 24 * 60 * 60;
@@ -9,7 +10,11 @@ type Verdict = "right" | "wrong" | "blocked";
 
 export type Access = {
   /** True with a session cookie of ours, and always when no token is set. */
-  hasSession: (cookies: string | null | undefined) => boolean;
+  isSignedIn: (cookies: string | null | undefined) => Promise<boolean>;
+  /** Whether there is a token, and so anything to sign out of. */
+  needsSignIn: boolean;
+  /** Ends the session on every server, so that a copy of its cookie is useless too. Gives a cookie that clears it. */
+  signOut: (cookies: string | null | undefined) => Promise<string>;
   /** Counts wrong tokens by address, and past the limit judges none for a minute. */
   tryToken: (given: string, address: string) => Verdict;
   sessionCookie: (secure: boolean) => string;
@@ -20,7 +25,7 @@ function sameText(a: string, b: string): boolean {
   return timingSafeEqual(digest(a), digest(b));
 }
 
-export function createAccess(token: string | undefined): Access {
+export function createAccess(token: string | undefined, ended: EndedSessions): Access {
   const failures = new LRUCache<string, number>({ max: 10_000, ttl: 60_000 });
   // Signed with the token, so every instance accepts it and a new token ends every session.
   const sign = (expiry: number): string =>
@@ -28,11 +33,26 @@ export function createAccess(token: string | undefined): Access {
       .update(`session until ${expiry}`)
       .digest("base64url");
 
+  function sessionIn(cookies: string | null | undefined) {
+    const [, time, signature = ""] = cookies?.match(`${COOKIE}=(\\d+)\\.([\\w-]+)`) ?? [];
+    const expiry = Number(time);
+    const isOurs = expiry > Date.now() && sameText(signature, sign(expiry));
+    return isOurs ? { expiry, signature } : undefined;
+  }
+
   return {
-    hasSession(cookies) {
+    needsSignIn: token !== undefined,
+
+    async isSignedIn(cookies) {
       if (token === undefined) return true;
-      const [, expiry, signature = ""] = cookies?.match(`${COOKIE}=(\\d+)\\.([\\w-]+)`) ?? [];
-      return Number(expiry) > Date.now() && sameText(signature, sign(Number(expiry)));
+      const session = sessionIn(cookies);
+      return session !== undefined && !(await ended.has(session.signature));
+    },
+
+    async signOut(cookies) {
+      const session = token !== undefined && sessionIn(cookies);
+      if (session) await ended.add(session.signature, session.expiry);
+      return `${COOKIE}=; Path=/; Max-Age=0; HttpOnly; SameSite=Lax`;
     },
 
     tryToken(given, address) {

@@ -1,18 +1,24 @@
 import { once } from "node:events";
 import { createServer, request } from "node:http";
 import { text } from "node:stream/consumers";
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { openDatabase } from "@/lib/store/database/database";
+import { createEndedSessions } from "@/lib/store/session-store";
+import { tempFolder } from "@/test-support/temp-folder";
 import { readConfig } from "../config";
 import { createAccess } from "./access";
 import { createFront } from "./front";
 
 const TOKEN = "a-long-access-token";
 
-async function start(env = {}) {
+async function start(env = {}, dataDir = tempFolder()) {
   const config = readConfig({}, env);
+  const db = await openDatabase(dataDir);
+  onTestFinished(() => db.destroy());
   const front = createFront({
     config,
-    access: createAccess(config.accessToken),
+    access: createAccess(config.accessToken, createEndedSessions(db)),
     dev: false,
     isHealthy: async () => true,
     pages: async (_, response) => void response.end("page"),
@@ -86,6 +92,24 @@ describe("with a token", () => {
     expect((await ask("/", { headers: { cookie } })).body).toBe("page");
     expect((await ask("/", { headers: { cookie: cookie.replace("=", "=9") } })).status).toBe(303);
     expect((await signIn({ token: TOKEN, next: "//other.example" })).headers.location).toBe("/");
+  });
+
+  test("signing out ends that session on every server, even for a copy of its cookie", async () => {
+    const dataDir = tempFolder();
+    const [one, other] = [await start(env, dataDir), await start(env, dataDir)];
+    const session = async () => {
+      await setTimeout(2);
+      const { headers } = await one.signIn({ token: TOKEN });
+      return { headers: { cookie: headers["set-cookie"][0].split(";")[0] } };
+    };
+    const [mine, colleagues] = [await session(), await session()];
+    expect((await other.ask("/api/session", mine)).status).toBe(200);
+
+    const { headers } = await one.ask("/sign-out", { ...mine, method: "POST" });
+    expect(headers.location).toBe("/sign-in");
+    expect(headers["set-cookie"][0]).toContain("Max-Age=0");
+    expect((await other.ask("/api/session", mine)).status).toBe(401);
+    expect((await other.ask("/api/session", colleagues)).status).toBe(200);
   });
 
   test("scripts send it as a bearer token, and guessing is cut short", async () => {

@@ -3,6 +3,7 @@ import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
 import compression from "compression";
 import { LIMITS } from "@/lib/domain/limits";
+import { messageOf } from "@/lib/utils/errors";
 import { megabytes } from "@/lib/utils/phrases";
 import { type Config, isLoopback } from "../config";
 import type { Access } from "./access";
@@ -109,7 +110,18 @@ export function createFront({ config, access, dev, isHealthy, pages }: Front): H
     }
     if (method === "POST" && path === "/sign-in") return signIn(request, response, access);
 
-    if (!(reads && OPEN_PATH.test(path)) && !access.hasSession(headers.cookie)) {
+    let mayEnter: boolean;
+    try {
+      if (method === "POST" && path === "/sign-out") {
+        response.setHeader("set-cookie", await access.signOut(headers.cookie));
+        return redirect(response, "/sign-in");
+      }
+      mayEnter = (reads && OPEN_PATH.test(path)) || (await access.isSignedIn(headers.cookie));
+    } catch (error) {
+      return reply(response, 503, `The database does not answer: ${messageOf(error)}`);
+    }
+
+    if (!mayEnter) {
       const bearer = headers.authorization?.match(/^Bearer (.+)$/i)?.[1];
       if (!bearer && reads && !path.startsWith("/api/")) {
         return redirect(response, `/sign-in?${new URLSearchParams({ next: url })}`);

@@ -254,7 +254,7 @@ test("a link is listed until it expires", async () => {
   const { runId } = await shop.ask("Hello");
   const lasting = await shop.shares.create(runId, {});
   const brief = await shop.shares.create(runId, { expiresInDays: 1 });
-  expect(await shop.shares.list()).toContainEqual({ ...brief, prompt: "Hello" });
+  expect(await shop.shares.list()).toContainEqual({ ...brief, title: "Hello" });
 
   const clock = vi.spyOn(Date, "now").mockReturnValue(brief.expiresAt + 1);
   onTestFinished(() => clock.mockRestore());

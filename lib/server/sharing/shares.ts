@@ -1,19 +1,15 @@
-import { z } from "zod";
 import type { RunEvent } from "@/lib/domain/event";
 import { newProject } from "@/lib/domain/new-project";
 import type { RunView } from "@/lib/domain/run";
 import type { PackedConversation } from "@/lib/domain/run-file";
 import type { ShareContents, ShareLink, ShareOptions } from "@/lib/domain/share";
-import { DAY_MS } from "@/lib/domain/tally";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { RunStore } from "@/lib/store/runs/run-store";
-import type { ShareStore, StoredShare } from "@/lib/store/share-store";
 import { createEventSharer, shareRun } from "@/lib/trace/share/share";
 import { questionOf } from "@/lib/trace/timeline/timeline";
 import { InputError } from "@/lib/utils/errors";
 import { yieldToRequests } from "@/lib/utils/event-loop";
 import { fileStem } from "@/lib/utils/phrases";
-import { checkInput } from "../check-input";
 import { requireOrigin } from "../config";
 import type { StreamedFile } from "../insights/insights";
 import type { Keyring, Keys } from "../keys/keys";
@@ -23,17 +19,15 @@ import type { Projects } from "../projects/projects";
 import { turnsUpTo } from "../runs/conversation";
 import { asCopy } from "../runs/recovery";
 import type { Runs } from "../runs/runs";
-import { publishRunFile } from "./publish";
+import { checkShareOptions, type Links } from "./links";
+import { publishRunFile, savedAccessToken } from "./publish";
 import { writeRunFile } from "./run-file";
 import { runPageOf } from "./run-page";
 import { type SharedTurns, sharedTurns } from "./shared-turns";
 
 /** A token that is unknown, expired or revoked gives nothing, whatever is asked of it. */
-export type Shares = {
+export type Shares = Pick<Links, "list" | "revoke"> & {
   create: (runId: string, options: ShareOptions) => Promise<ShareLink>;
-  /** Of one run, or of all. */
-  list: (runId?: string) => Promise<ShareLink[]>;
-  revoke: (token: string) => Promise<void>;
   open: (token: string) => Promise<RunView[] | undefined>;
   follow: (
     token: string,
@@ -52,17 +46,10 @@ export type Shares = {
     runId: string,
     options: ShareOptions,
     team: { address: string; accessToken: string },
-  ) => Promise<{ url: string }>;
+  ) => Promise<ShareLink>;
   /** The other end of `publish`. */
   receive: (runFile: string, expiresInDays?: number) => Promise<ShareLink>;
 };
-
-const Options = z.object({
-  includeSource: z.boolean().default(false),
-  includeSystem: z.boolean().default(true),
-  includeResults: z.boolean().default(true),
-  expiresInDays: z.number().positive().max(3650).optional(),
-});
 
 /** The conversation as it is now. A run that is still going says so in the copy. */
 async function copyNow(shared: SharedTurns): Promise<PackedConversation> {
@@ -90,54 +77,41 @@ async function* inTurns(pieces: string[]): AsyncGenerator<string> {
 }
 
 export function createShares(parts: {
-  store: ShareStore;
+  links: Links;
   runStore: RunStore;
   runs: Runs;
   projects: Pick<Projects, "ensure">;
   keys: Keys;
   keyring: Keyring;
   importRuns: Files["importRuns"];
-  publicUrl?: string;
 }): Shares {
-  const { store, runs, projects, keys, keyring, importRuns, publicUrl = "" } = parts;
-  const checked = (options: unknown) => checkInput(Options, options, "What to share");
+  const { links, runStore, runs, projects, keys, keyring, importRuns } = parts;
   const gone = (): InputError => new InputError("This run no longer exists.");
 
-  function linkOf({ runId: _, ...share }: StoredShare): ShareLink {
-    return { ...share, url: `${publicUrl}/s/${share.token}` };
-  }
-
-  async function turnsOf(runId: string, contents: ShareContents): Promise<SharedTurns | undefined> {
-    const turns = await turnsUpTo(parts.runStore, runId);
-    if (turns.length === 0) return undefined;
-    return sharedTurns(parts.runStore, turns, contents, await keyring.secrets());
-  }
-
   async function find(token: string): Promise<SharedTurns | undefined> {
-    const share = await store.get(token);
-    return share && turnsOf(share.runId, share);
+    const link = await links.open("run", token);
+    const turns = link ? await turnsUpTo(runStore, link.subjectId) : [];
+    if (!link || turns.length === 0) return undefined;
+    return sharedTurns(runStore, turns, link.contents, link.secrets);
   }
 
-  async function copyOf(runId: string, options: unknown): Promise<PackedConversation> {
-    const shared = await turnsOf(runId, checked(options));
-    if (!shared) throw gone();
-    return copyNow(shared);
+  async function copyOf(runId: string, contents: ShareContents): Promise<PackedConversation> {
+    const turns = await turnsUpTo(runStore, runId);
+    if (turns.length === 0) throw gone();
+    return copyNow(sharedTurns(runStore, turns, contents, await keyring.secrets()));
   }
 
   async function create(runId: string, options: ShareOptions): Promise<ShareLink> {
-    const { expiresInDays, ...contents } = checked(options);
-    const expiresAt = expiresInDays && Date.now() + expiresInDays * DAY_MS;
-    const share =
-      (await runs.projectOf(runId)) &&
-      (await store.get(await store.create(runId, contents, expiresAt)));
-    if (!share) throw gone();
-    return linkOf(share);
+    return links.create(runId, checkShareOptions(options), async () => {
+      if (!(await runs.projectOf(runId))) throw gone();
+      return { runId };
+    });
   }
 
   return {
     create,
-    list: async (runId) => (await store.list(runId)).map(linkOf),
-    revoke: store.remove,
+    list: links.list,
+    revoke: links.revoke,
     open: async (token) => (await find(token))?.views(),
 
     async follow(token, afterSeq, signal) {
@@ -148,7 +122,7 @@ export function createShares(parts: {
       return (async function* () {
         // From the start, because what an event may show depends on those before it.
         for await (const events of runs.follow(run.id, -1, signal)) {
-          if (!(await store.get(token))) return;
+          if (!(await links.exists(token))) return;
           const fresh = events.map(share).filter(({ seq }) => seq > afterSeq);
           if (fresh.length > 0) yield fresh;
         }
@@ -175,20 +149,24 @@ export function createShares(parts: {
       return { projectId, runId };
     },
 
-    page: async (runId, options) => fileOf(await copyOf(runId, options), "html"),
+    page: async (runId, options) => fileOf(await copyOf(runId, checkShareOptions(options)), "html"),
 
-    async publish(runId, options, team) {
+    async publish(runId, given, team) {
+      const options = checkShareOptions(given);
       const origin = requireOrigin(team.address.trim(), "The team's address");
-      const given = team.accessToken.trim();
-      const url = await publishRunFile({
-        origin,
-        accessToken:
-          given || (await keyring.keyFor({ provider: "compatible", id: "", baseUrl: origin })),
-        text: (await writeRunFile(await copyOf(runId, options))).join(""),
-        expiresInDays: options.expiresInDays,
+      const typedToken = team.accessToken.trim();
+      return links.create(`${runId} to ${origin}`, options, async () => {
+        const copy = await copyOf(runId, options);
+        const url = await publishRunFile({
+          origin,
+          accessToken: typedToken || (await savedAccessToken(keyring, origin)),
+          body: (await writeRunFile(copy)).join(""),
+          expiresInDays: options.expiresInDays,
+        });
+        if (typedToken) await keys.set(origin, typedToken);
+        const title = (await runStore.get(runId))?.heading.prompt ?? "";
+        return { published: { runId, url, title } };
       });
-      if (given) await keys.set(origin, given);
-      return { url };
     },
 
     async receive(runFile, expiresInDays) {
@@ -196,7 +174,7 @@ export function createShares(parts: {
       if (!("runs" in file)) throw new InputError("Only a run can be published, not a project.");
       // The sender has chosen what the file holds.
       const includeSource = file.runs.some(({ setup }) => setup.sources.length > 0);
-      const options = checked({ includeSource, expiresInDays });
+      const options = checkShareOptions({ includeSource, expiresInDays });
       const projectId = await projects.ensure("published", newProject({ name: "Published runs" }));
       return create((await runs.adopt(projectId, file.runs, file)).at(-1) ?? "", options);
     },

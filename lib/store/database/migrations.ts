@@ -1,5 +1,6 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from "kysely";
 import { InputError, messageOf } from "@/lib/utils/errors";
+import { oneTableOfLinks } from "./one-table-of-links";
 import { recountMocks } from "./recount-mocks";
 import type { Database } from "./tables";
 
@@ -132,10 +133,21 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
   for (const step of steps) await step.execute();
 }
 
+function createEndedSessions({ schema }: Kysely<unknown>): Promise<void> {
+  return schema
+    .createTable("ended_sessions")
+    .ifNotExists()
+    .addColumn("signature", "text", key)
+    .addColumn("expires_at", TIME, required)
+    .execute();
+}
+
 /** Applied in the order of their names. One that has been released never changes. */
 const MIGRATIONS: Record<string, Migration> = {
   "001-tables": { up: createTables },
   "002-recount-mocks": { up: recountMocks },
+  "003-links": { up: oneTableOfLinks },
+  "003-sign-out": { up: createEndedSessions },
 };
 
 export async function migrate(db: Database, schema?: string): Promise<void> {

@@ -82,7 +82,6 @@ export type Tables = {
     cost_usd: number;
     /** A command's own experiment, which no other process takes up. */
     pinned_to: string | null;
-    share_token: string | null;
     snapshot: JsonText;
   };
   /** `is_wanted` turns to 0 when a process is asked to stop it, so that the one that runs it hears. */
@@ -105,10 +104,16 @@ export type Tables = {
     lease_owner: string | null;
     lease_until: number | null;
   };
+  ended_sessions: { signature: string; expires_at: number };
+  /** A link has one of `run_id`, `experiment_id` and `published`, which is a copy on another server. */
   shares: {
     token: string;
-    run_id: string;
+    run_id: string | null;
+    experiment_id: string | null;
+    published: JsonText | null;
     contents: JsonText;
+    /** The secrets that it hides, encrypted. */
+    sealed_secrets: string | null;
     created_at: number;
     expires_at: number | null;
   };

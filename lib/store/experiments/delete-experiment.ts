@@ -13,15 +13,15 @@ export async function deleteExperiment(db: Database, id: string): Promise<void> 
     .select("parent_id")
     .where("experiment_id", "is", null)
     .$castTo<{ parent_id: string }>();
-  const kept = runs.where((run) =>
-    run.or([run("id", "in", db.selectFrom("shares").select("run_id")), run("id", "in", continued)]),
-  );
+  const linked = db.selectFrom("shares").select("run_id").$castTo<{ run_id: string }>();
+  const kept = runs.where((run) => run.or([run("id", "in", linked), run("id", "in", continued)]));
   await db.updateTable("runs").set({ experiment_id: null }).where("id", "in", kept).execute();
   await deleteRuns(
     db,
     (await runs.execute()).map((run) => run.id),
   );
   await db.transaction().execute(async (tx) => {
+    await tx.deleteFrom("shares").where("experiment_id", "=", id).execute();
     await tx.deleteFrom("trials").where("experiment_id", "=", id).execute();
     await tx.deleteFrom("experiments").where("id", "=", id).execute();
   });

@@ -20,7 +20,7 @@ import {
   type TrialQueue,
 } from "./trial-queue";
 
-export type StoredExperiment = ExperimentSummary & Snapshot & Standing & { shareToken?: string };
+export type StoredExperiment = ExperimentSummary & Snapshot & Standing;
 
 /** That a process holds some trials of an experiment. */
 type Claim = { id: string; owner: string; until: number };
@@ -43,8 +43,6 @@ export type ExperimentStore = {
   reopen: (id: string, budget: Budget, pinnedTo?: string) => Promise<void>;
   renewClaims: (owner: string) => Promise<void>;
   claims: () => Promise<Claim[]>;
-  setShareToken: (id: string, token: string | null) => Promise<void>;
-  sharedBy: (token: string) => Promise<string | undefined>;
   remove: (id: string) => Promise<void>;
 };
 
@@ -84,7 +82,7 @@ export function createExperimentStore(db: Database): ExperimentStore {
 
     async get(id) {
       const row = await experiment(id)
-        .select([...new Set([...SUMMARY, ...STANDING]), "share_token"])
+        .select([...new Set([...SUMMARY, ...STANDING])])
         .executeTakeFirst();
       const snapshot = row && (await snapshots.fetch(id));
       if (!row || !snapshot) return undefined;
@@ -92,7 +90,6 @@ export function createExperimentStore(db: Database): ExperimentStore {
         ...summaryOf(row),
         ...standingOf(row),
         ...snapshot,
-        shareToken: row.share_token ?? undefined,
       };
     },
 
@@ -177,14 +174,5 @@ export function createExperimentStore(db: Database): ExperimentStore {
         .groupBy(["experiment_id", "lease_owner"])
         .$castTo<Claim>()
         .execute(),
-
-    async setShareToken(id, token) {
-      await update(id).set({ share_token: token }).execute();
-    },
-
-    async sharedBy(token) {
-      const shared = db.selectFrom("experiments").select("id").where("share_token", "=", token);
-      return (await shared.executeTakeFirst())?.id;
-    },
   };
 }

@@ -36,7 +36,6 @@ export async function insertExperiment(
     model_calls: 0,
     cost_usd: 0,
     pinned_to: pinnedTo ?? null,
-    share_token: null,
     snapshot: stringifyJson({ design, toolTokens }),
   };
   const graded = new Map(taken.map((trial) => [trial.position, trial]));

@@ -13,6 +13,5 @@ export default async function StoredExperimentPage({ params }: Props): Promise<R
   const { experiments } = await getWhetstone();
   const view = await experiments.view(experimentId);
   if (view?.projectId !== projectId) notFound();
-  const link = await experiments.link(experimentId);
-  return <ExperimentPage key={experimentId} initial={view} sharedAt={link?.url} />;
+  return <ExperimentPage key={experimentId} initial={view} />;
 }
