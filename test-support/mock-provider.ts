@@ -56,9 +56,10 @@ export async function startMockProvider(
       return sendJson(response, 200, dialect.list(models));
     }
 
-    const body = JSON.parse(await readText(incoming));
+    const text = await readText(incoming);
+    const body = JSON.parse(text);
     const { format } = dialect;
-    const request: MockRequest = { format, path, headers, body, ...dialect.summarize(body) };
+    const request: MockRequest = { format, path, headers, text, body, ...dialect.summarize(body) };
     if (checks) requests.push(request);
     request.refusal = badKey || (checks ? dialect.refusal(request, session) : undefined);
     const reply = request.refusal ? undefined : await replyTo(request);

@@ -1,5 +1,5 @@
 import type { Json } from "@/lib/domain/json";
-import { stringifyJson } from "@/lib/utils/json";
+import { isContainer, stringifyJson } from "@/lib/utils/json";
 
 export type Budget = { characters: number; nodes: number };
 export type Preview = { text: string; complete: boolean };
@@ -31,7 +31,7 @@ export function previewJson(root: Json, budget: Budget): Preview {
   function write(value: Json, indent: string): string {
     nodes -= 1;
     if (typeof value === "string") return quote(value);
-    if (typeof value !== "object" || value === null) return String(value);
+    if (!isContainer(value)) return stringifyJson(value);
     const inner = `${indent}  `;
     if (Array.isArray(value)) {
       return `[${members(value, "items", indent, (item) => write(item, inner))}]`;

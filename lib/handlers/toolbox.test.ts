@@ -59,7 +59,7 @@ describe("a handler", () => {
     ["return undefined", null],
     [
       "return { n: 5n, big: 2n ** 70n, no: undefined, nan: NaN }",
-      { n: 5, big: "1180591620717411303424", nan: null },
+      { n: 5, big: { $exactNumber: "1180591620717411303424" }, nan: null },
     ],
     [
       "return [new Date(0), new Set([1]), new Map([['a', 1]])]",

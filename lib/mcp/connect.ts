@@ -16,6 +16,7 @@ import { messageOf } from "@/lib/utils/errors";
 import { isObject } from "@/lib/utils/json";
 import { unwrapMcp } from "@/lib/utils/mcp";
 import { networkFailure, statusFailure } from "@/lib/utils/network-failure";
+import { fromClient, responseForClient } from "./exact-messages";
 import { createProcessTransport } from "./process-transport";
 
 /** Calls have the loop's own timeout. */
@@ -63,9 +64,10 @@ function httpTransport(url: string, headers: Record<string, string>, fetch: Fetc
       if (init.method === "GET" && !new Headers(init.headers).has("last-event-id")) {
         return new Response(null, { status: 405 });
       }
-      const response = await fetch(String(address), init);
+      const body = typeof init.body === "string" ? fromClient(init.body) : init.body;
+      const response = await fetch(String(address), { ...init, body });
       // The client's errors would lose Retry-After.
-      if (![429, 503].includes(response.status)) return response;
+      if (![429, 503].includes(response.status)) return responseForClient(response);
       const failure = statusFailure(response, await response.text());
       throw Object.assign(new Error(failure.message), { failure });
     },

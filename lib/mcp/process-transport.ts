@@ -1,12 +1,14 @@
 import type { ChildProcess } from "node:child_process";
 import type { Socket } from "node:net";
-import { ReadBuffer, serializeMessage, type Transport } from "@modelcontextprotocol/client";
+import { deserializeMessage, type Transport } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
 import spawn from "cross-spawn";
 import { onExit } from "signal-exit";
 import { LIMITS } from "@/lib/domain/limits";
 import type { CommandAddress } from "@/lib/domain/source";
+import { stringifyJson } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
+import { forClient } from "./exact-messages";
 
 const GRACE_MS = 1_000;
 const STDERR_KEPT = 600;
@@ -48,28 +50,33 @@ export function createProcessTransport({
   env,
   cwd,
 }: CommandAddress): ProcessTransport {
-  const buffer = new ReadBuffer({ maxBufferSize: LIMITS.resultBytes });
+  let line = "";
+  let lineBytes = 0;
   let child: ChildProcess | undefined;
   let closed = Promise.resolve();
   let lastWords = "";
   let ending: string | undefined;
 
-  function read(chunk: Buffer): void {
-    try {
-      buffer.append(chunk);
-    } catch {
-      ending ??= `The MCP server sent a message over the limit of ${megabytes(LIMITS.resultBytes)}.`;
-      void transport.close();
-    }
-    for (;;) {
-      try {
-        const message = buffer.readMessage();
-        if (!message) return;
-        transport.onmessage?.(message);
-      } catch {
-        // Servers print banners and logs among their messages.
+  function read(text: string): void {
+    for (const [index, piece] of text.split("\n").entries()) {
+      if (index > 0) endLine();
+      lineBytes += Buffer.byteLength(piece);
+      if (lineBytes <= LIMITS.resultBytes) line += piece;
+      else {
+        ending ??= `The MCP server sent a message over the limit of ${megabytes(LIMITS.resultBytes)}.`;
+        void transport.close();
       }
     }
+  }
+
+  function endLine(): void {
+    try {
+      transport.onmessage?.(deserializeMessage(forClient(line)));
+    } catch {
+      // Servers print banners and logs among their messages.
+    }
+    line = "";
+    lineBytes = 0;
   }
 
   const transport: ProcessTransport = {
@@ -105,7 +112,7 @@ export function createProcessTransport({
           });
         });
         started.stdin?.on("error", () => {});
-        started.stdout?.on("data", read);
+        started.stdout?.setEncoding("utf8").on("data", read);
         started.stderr?.setEncoding("utf8").on("data", (text: string) => {
           const all = lastWords + text;
           // From the start of a word: half of a secret could not be masked.
@@ -115,7 +122,7 @@ export function createProcessTransport({
       }),
 
     async send(message) {
-      child?.stdin?.write(serializeMessage(message));
+      child?.stdin?.write(`${stringifyJson(message)}\n`);
     },
 
     async close() {

@@ -3,7 +3,14 @@ import type { Json } from "@/lib/domain/json";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { Embed } from "@/lib/similarity/embeddings";
 import { InputError, messageOf } from "@/lib/utils/errors";
-import { listAt, parseJson, stringifyJson, valueAt } from "@/lib/utils/json";
+import {
+  isNumeric,
+  listAt,
+  parseJson,
+  roundedNumber,
+  stringifyJson,
+  valueAt,
+} from "@/lib/utils/json";
 import type { Host } from "./local/host";
 import { endpointOf } from "./providers";
 import { type Access, connect, isModelError, maskKey } from "./remote/connection";
@@ -77,11 +84,11 @@ async function askProvider(
   });
   if (isModelError(response)) throw new Error(response.message);
   const vectors = vectorsIn(parseJson(await response.text()));
-  const isVector = (values: Json[]): boolean => values.length > 0 && values.every(Number.isFinite);
+  const isVector = (values: Json[]): boolean => values.length > 0 && values.every(isNumeric);
   if (vectors.length !== texts.length || !vectors.every(isVector)) {
     throw new Error(`${connection.endpoint}${path} did not give a vector for each text.`);
   }
-  return vectors.map((values) => Float32Array.from(values, Number));
+  return vectors.map((values) => Float32Array.from(values, roundedNumber));
 }
 
 function requestFor(

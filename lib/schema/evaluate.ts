@@ -2,8 +2,9 @@ import { dereference, format, type OutputUnit, type Schema, validate } from "@cf
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { mapValues, memoized } from "@/lib/utils/collections";
-import { atPath, canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
+import { atPath, canonicalJson, holdsExactNumber, isObject, stringifyJson } from "@/lib/utils/json";
 import { FORMATS } from "./formats";
+import { type NumberRanks, rankNumbers } from "./number-ranks";
 import { isTame, matchesPattern } from "./pattern";
 import { listOf, mapSubschemas, nestsDeeperThan, stepsOfPointer } from "./walk";
 
@@ -20,7 +21,7 @@ export type Evaluator = {
   spend: (steps: number) => void;
 };
 
-type Copies = WeakMap<JsonObject, JsonObject>;
+type Copies = WeakMap<JsonObject, JsonObject> & { ranks?: NumberRanks };
 type Prepared = { copies: Copies; lookup: Record<string, Schema | boolean> };
 type Work = {
   evaluator: Evaluator;
@@ -52,7 +53,6 @@ export function createEvaluator(root: JsonObject, whole: Json): Evaluator {
   if (nestsDeeperThan(whole, LIMITS.nesting)) {
     throw new Error(`it is nested more than ${LIMITS.nesting} levels deep`);
   }
-  const { copies, lookup } = prepare(root);
   const size = stringifyJson(whole).length;
   let left = LIMITS.validationSteps + STEPS_PER_CHARACTER * size;
 
@@ -72,20 +72,24 @@ export function createEvaluator(root: JsonObject, whole: Json): Evaluator {
       if (left < 0) throw new Error("the schema, or a pattern in it, takes too long to evaluate");
     },
     matches: (pattern, text) => matchesPattern(pattern, text, evaluator.spend),
-    fits: (node, value) =>
-      during({ evaluator, value, pattern: "" }, () => {
+    fits(node, given) {
+      const { copies, lookup, value } = prepareFor(root, node, given);
+      return during({ evaluator, value, pattern: "" }, () => {
         return validate(value, guarded(node, copies), undefined, lookup).valid;
-      }),
+      });
+    },
     failures() {
-      const all: Work = { evaluator, value: whole, pattern: "" };
+      const { copies, lookup, value } = prepareFor(root, root, whole);
+      const all: Work = { evaluator, value, pattern: "" };
       const copy = guarded(root, copies);
       const firstOnly = size > ALL_FAILURES_UP_TO;
-      const { errors } = during(all, () => validate(whole, copy, undefined, lookup, firstOnly));
+      const { errors } = during(all, () => validate(value, copy, undefined, lookup, firstOnly));
       return errors.map((error) => ({
         ...error,
         node(up = 0) {
           const steps = stepsOfPointer(error.keywordLocation).slice(0, -1 - up);
-          return during(all, () => nodeAt(copy, lookup, steps));
+          const node = during(all, () => nodeAt(copy, lookup, steps));
+          return unranked.get(node) ?? node;
         },
       }));
     },
@@ -97,6 +101,21 @@ const prepare = memoized((root: JsonObject): Prepared => {
   const copies: Copies = new WeakMap();
   return { copies, lookup: dereference(guarded(root, copies)) };
 });
+
+const hasExactNumbers = memoized((root: JsonObject) => ({ any: holdsExactNumber(root) }));
+/** Messages quote the schema's own numbers, and not their ranks. */
+const unranked = new WeakMap<JsonObject, JsonObject>();
+
+function prepareFor(
+  root: JsonObject,
+  node: Json | undefined,
+  value: Json,
+): Prepared & { value: Json } {
+  if (!hasExactNumbers(root).any && !holdsExactNumber(value)) return { ...prepare(root), value };
+  const ranks = rankNumbers([root, node ?? null], value);
+  const copies: Copies = Object.assign(new WeakMap(), { ranks });
+  return { copies, lookup: dereference(guarded(root, copies)), value: ranks.inValue(value) };
+}
 
 /** A copy for the library that cannot run away. */
 function guarded(node: Json | undefined, copies: Copies): JsonObject {
@@ -112,7 +131,14 @@ function guarded(node: Json | undefined, copies: Copies): JsonObject {
       ? guarded(value, copies)
       : value,
   );
-  const { pattern, patternProperties, uniqueItems, format: named, id: _id, ...rest } = all;
+  const {
+    pattern,
+    patternProperties,
+    uniqueItems,
+    format: named,
+    id: _id,
+    ...rest
+  } = copies.ranks?.inSchema(all) ?? all;
   const copy: JsonObject = {
     ...rest,
     // Read once in each evaluation of the node, and never while the library indexes it.
@@ -137,6 +163,7 @@ function guarded(node: Json | undefined, copies: Copies): JsonObject {
     });
   }
   copies.set(node, copy);
+  if (copies.ranks) unranked.set(copy, node);
   return copy;
 }
 

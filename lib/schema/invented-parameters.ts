@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Issue } from "@/lib/domain/tool";
-import { atPath, isObject } from "@/lib/utils/json";
+import { atPath, isContainer, isObject } from "@/lib/utils/json";
 import { createEvaluator, type Evaluator } from "./evaluate";
 import { type Path, uncheckable, unknownParameter } from "./issue-text";
 import { shapesOf } from "./shapes";
@@ -16,7 +16,7 @@ export function inventedParameters(schema: JsonObject, value: Json): Issue[] {
 }
 
 function inventedIn(nodes: Json[], value: Json, path: Path, evaluator: Evaluator): Issue[] {
-  if (typeof value !== "object" || value === null || nodes.length === 0) return [];
+  if (!isContainer(value) || nodes.length === 0) return [];
   const shapes = [...new Set(nodes)].flatMap((node) => shapesFor(node, value, evaluator));
   if (Array.isArray(value)) {
     return value.flatMap((item, index) => {

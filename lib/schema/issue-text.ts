@@ -51,7 +51,7 @@ export function describeSchema(node: Json | undefined, root: JsonObject): string
 function describeValue(value: Json): string {
   if (Array.isArray(value)) return `an array of ${plural(value.length, "item")}`;
   if (isObject(value)) return `the object ${quoted(value)}`;
-  return typeof value === "string" ? `the string ${quoted(value)}` : String(value);
+  return typeof value === "string" ? `the string ${quoted(value)}` : quoted(value);
 }
 
 function withArticle(type: string): string {

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { atPath, canonicalJson, isObject } from "@/lib/utils/json";
+import { atPath, canonicalJson, isNumeric, isObject, roundedNumber } from "@/lib/utils/json";
 import type { Random } from "@/lib/utils/random";
 import { createEvaluator } from "./evaluate";
 import { between, oneOf, plausibleText, textMatching } from "./mock-text";
@@ -129,5 +129,5 @@ function drawText(shape: JsonObject, { name, attempt }: Spot, random: Random): s
 }
 
 function bound(keyword: Json | undefined, otherwise: number): number {
-  return typeof keyword === "number" ? keyword : otherwise;
+  return isNumeric(keyword) ? roundedNumber(keyword) : otherwise;
 }

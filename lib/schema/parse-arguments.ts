@@ -2,7 +2,7 @@ import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { CallPart } from "@/lib/domain/message";
 import { messageOf } from "@/lib/utils/errors";
-import { parseJsonOrThrow } from "@/lib/utils/json";
+import { conflictingKey, parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 
 type Unreadable = {
   outcome: "truncated" | "invalid-arguments" | "malformed-json";
@@ -33,7 +33,11 @@ export function parseArguments(
     return { outcome: "invalid-arguments", message };
   }
   try {
-    return { value: parseJsonOrThrow(text) };
+    const value = parseJsonOrThrow(text);
+    const key = conflictingKey(text, value);
+    if (key === undefined) return { value };
+    const message = `The arguments give ${stringifyJson(key)} twice, with different values, so the call did not run. Give it once.`;
+    return { outcome: "malformed-json", message };
   } catch (error) {
     const message =
       objects > 1

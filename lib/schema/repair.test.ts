@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { stringifyJson } from "@/lib/utils/json";
 import { seededRandom } from "@/lib/utils/random";
 import { arbitrarySchema } from "@/test-support/arbitrary-schema";
 import { noDatasets } from "@/test-support/datasets";
@@ -45,31 +46,28 @@ it.each([
 });
 
 it.each([
-  ...[
-    "9007199254740993",
-    "0.12345678901234567890",
-    "1e999",
-    "1e-999",
-    "007",
-    "1,5",
-    "1,000",
-    "0x10",
-    "",
-    "5 kg",
-  ].map((text) => [number, text]),
+  ...["007", "1,5", "1,000", "0x10", "", "5 kg"].map((text) => [number, text]),
   [{ type: "integer" }, "1.5"],
   [{ enum: ["1.1", "1.10"] }, 1.1],
   [{ type: "string" }, 3],
   [{ type: "string" }, null],
   [{ type: "boolean" }, "1"],
   [{ enum: ["mb", "MB"] }, "Mb"],
-  [{ type: "array" }, "[12345678901234567890]"],
   [{ type: "object" }, '{"a":1,"a":2}'],
   [strings, '["cut'],
   [strings, "Brest"],
   [{ anyOf: [{ type: "string" }, strings] }, '["Brest"]'],
 ])("for %j, leaves %j alone", (schema, value) => {
   expect(repaired(schema, value)).toEqual({ value: { a: value }, repairs: [] });
+});
+
+it.each([
+  [{ type: "integer" }, "9007199254740993"],
+  [number, "0.12345678901234567890"],
+  [number, "1e999"],
+  [{ type: "array" }, "[12345678901234567890]"],
+])("for %j, reads the text %s to the last digit", (schema, text) => {
+  expect(stringifyJson(repaired(schema, text).value)).toBe(`{"a":${text}}`);
 });
 
 it("keeps an invented parameter, even a null one", () => {

@@ -1,10 +1,11 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Repair } from "@/lib/domain/tool";
-import { atPath, canonicalJson, isObject } from "@/lib/utils/json";
+import { atPath, canonicalJson, isNumeric, isObject } from "@/lib/utils/json";
 import { decode } from "./decode";
 import { createEvaluator, type Evaluator } from "./evaluate";
 import { fieldSchemas } from "./invented-parameters";
 import type { Path } from "./issue-text";
+import { isMultipleOf } from "./number-ranks";
 import { shapesOf } from "./shapes";
 import { choicesOf, itemSchema, pathText, requiredOf, typeOf, typesOf } from "./walk";
 
@@ -47,7 +48,8 @@ function repairAs(shape: JsonObject, value: Json, path: Path, evaluator: Evaluat
 function reinterpret(shape: JsonObject, value: Json): { after: Json; reason: string } | undefined {
   const types = typesOf(shape);
   const takes = (candidate: Json): boolean =>
-    types.includes(typeOf(candidate)) || (types.includes("integer") && Number.isInteger(candidate));
+    types.includes(typeOf(candidate)) ||
+    (types.includes("integer") && isNumeric(candidate) && isMultipleOf(candidate, 1));
 
   // A number becomes text only to match a choice: parsing has lost its spelling, as in 1.10.
   if (typeof value === "object" || (typeof value === "number" && !Number.isSafeInteger(value))) {

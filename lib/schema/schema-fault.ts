@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { messageOf } from "@/lib/utils/errors";
-import { isObject } from "@/lib/utils/json";
+import { isNumeric, isObject } from "@/lib/utils/json";
 import { quoted } from "./issue-text";
 import { parsePattern } from "./pattern";
 import { resolveRef, walkSchema } from "./walk";
@@ -35,7 +35,7 @@ const FORMS: Form[] = [
   [
     /^((min|max)(imum|Length|Items|Properties)|exclusiveM..imum|multipleOf)$/,
     "a number",
-    (value) => typeof value === "number",
+    isNumeric,
   ],
 ];
 

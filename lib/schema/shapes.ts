@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { atPath, isObject } from "@/lib/utils/json";
+import { atPath, canonicalJson, compareNumbers, isNumeric, isObject } from "@/lib/utils/json";
 import { choicesOf, listOf, resolveRef, typesOf } from "./walk";
 
 const ANYTHING: JsonObject = {};
@@ -96,13 +96,15 @@ function intersectKeyword(keyword: string, ours: Json, theirs: Json): Json {
     return listOf(ours).map((branch) => both(branch, { [keyword]: theirs }));
   }
   if (keyword === "type" || keyword === "enum") {
-    const shared = [ours].flat().filter((option) => [theirs].flat().includes(option));
+    const allowed = [theirs].flat().map(canonicalJson);
+    const shared = [ours].flat().filter((option) => allowed.includes(canonicalJson(option)));
     if (shared.length > 0) return keyword === "type" && shared.length === 1 ? `${shared}` : shared;
     return theirs === "integer" ? theirs : ours;
   }
-  if (typeof ours === "number" && typeof theirs === "number") {
-    if (/^min|Minimum$/.test(keyword)) return Math.max(ours, theirs);
-    if (/^max|Maximum$/.test(keyword)) return Math.min(ours, theirs);
+  if (isNumeric(ours) && isNumeric(theirs)) {
+    const [lower, higher] = compareNumbers(ours, theirs) < 0 ? [ours, theirs] : [theirs, ours];
+    if (/^min|Minimum$/.test(keyword)) return higher;
+    if (/^max|Maximum$/.test(keyword)) return lower;
   }
   return ours;
 }

@@ -1,7 +1,7 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Issue } from "@/lib/domain/tool";
 import { groupBy } from "@/lib/utils/collections";
-import { atPath, isObject } from "@/lib/utils/json";
+import { asText, atPath, isObject } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { createEvaluator, type Failure, UNIQUE_ITEMS } from "./evaluate";
 import {
@@ -12,6 +12,7 @@ import {
   uncheckable,
   unknownParameter,
 } from "./issue-text";
+import { MULTIPLE_OF } from "./number-ranks";
 import { propertiesOf, requiredOf, stepsOfPointer } from "./walk";
 
 const MOST_ISSUES = 50;
@@ -23,12 +24,15 @@ const WRAPPERS = new Set([
   ...["additionalProperties", "unevaluatedProperties", "unevaluatedItems"],
 ]);
 
+const BOUNDS: Record<string, string> = {
+  minimum: "be at least",
+  maximum: "be at most",
+  exclusiveMinimum: "be greater than",
+  exclusiveMaximum: "be less than",
+  multipleOf: "be a multiple of",
+};
+
 const EXPECTATIONS: Record<string, (limit: number) => string> = {
-  minimum: (limit) => `be at least ${limit}`,
-  maximum: (limit) => `be at most ${limit}`,
-  exclusiveMinimum: (limit) => `be greater than ${limit}`,
-  exclusiveMaximum: (limit) => `be less than ${limit}`,
-  multipleOf: (limit) => `be a multiple of ${limit}`,
   minLength: (limit) => `have at least ${plural(limit, "character")}`,
   maxLength: (limit) => `have at most ${plural(limit, "character")}`,
   minItems: (limit) => `have at least ${plural(limit, "item")}`,
@@ -100,7 +104,10 @@ function explainOne(failure: Failure, inner: Failure[], root: JsonObject, whole:
       return [issueAt(path, `fits none of its forms. Either: ${ways.join(" Or: ").slice(0, -1)}`)];
     }
     default: {
-      const expected = EXPECTATIONS[failure.keyword]?.(Number(node[failure.keyword]));
+      const [bound, limit = null] = [BOUNDS[failure.keyword], node[failure.keyword]];
+      const expected = bound
+        ? `${bound} ${asText(limit)}`
+        : EXPECTATIONS[failure.keyword]?.(Number(limit));
       if (expected) return [mismatch(path, expected, value)];
       if (inner.length > 0) return explain(inner, root, whole);
       return [issueAt(path, failure.error.replace(/^Instance |\.$/g, ""))];
@@ -112,7 +119,8 @@ function explainOne(failure: Failure, inner: Failure[], root: JsonObject, whole:
 function forbidden(failure: Failure, path: Path, value: Json): Issue {
   const extra = /\/(additional|unevaluated)Properties\/not$/.exec(failure.keywordLocation);
   if (extra) return unknownParameter(path, Object.keys(propertiesOf(failure.node(1))));
-  const { not, $comment } = failure.node();
+  const { not, $comment, [MULTIPLE_OF]: divisor } = failure.node();
+  if (divisor) return mismatch(path, `${BOUNDS.multipleOf} ${divisor}`, value);
   if ($comment === UNIQUE_ITEMS) return mismatch(path, "have no repeated items", value);
   return isObject(not) && Object.values(not).every((keyword) => keyword === undefined)
     ? issueAt(path, "is not allowed")

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { mapValues } from "@/lib/utils/collections";
-import { atPath, isObject } from "@/lib/utils/json";
+import { atPath, isContainer, isExactNumber, isObject } from "@/lib/utils/json";
 
 const HOLDS_SCHEMAS = new Set([
   ...["items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"],
@@ -110,6 +110,7 @@ export function choicesOf(schema: JsonObject): Json[] | undefined {
 
 export function typeOf(value: Json): string {
   if (value === null) return "null";
+  if (isExactNumber(value)) return "number";
   return Array.isArray(value) ? "array" : typeof value;
 }
 
@@ -123,7 +124,7 @@ export function typesOf(schema: JsonObject): string[] {
 }
 
 export function nestsDeeperThan(value: Json, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
+  if (!isContainer(value)) return false;
   return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1));
 }
 

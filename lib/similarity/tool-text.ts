@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { isObject } from "@/lib/utils/json";
+import { asText, isObject } from "@/lib/utils/json";
 
 /** All that a model reads about a tool, by the part that it plays. */
 type ToolText = {
@@ -57,7 +57,7 @@ function collectSchemaText(node: Json, parameters: string[], choices: string[]):
   for (const [key, value] of Object.entries(node)) {
     if (key === "description" && typeof value === "string") parameters.push(value);
     else if (key === "const" && typeof value === "string") choices.push(value);
-    else if (key === "enum" && Array.isArray(value)) choices.push(value.join(" "));
+    else if (key === "enum" && Array.isArray(value)) choices.push(value.map(asText).join(" "));
     else {
       if (key === "properties" && isObject(value)) parameters.push(Object.keys(value).join(" "));
       collectSchemaText(value, parameters, choices);

@@ -4,16 +4,16 @@ import { LIMITS } from "@/lib/domain/limits";
 import { originIn } from "@/lib/domain/reach";
 import type { ServerAddress, SourceFile } from "@/lib/domain/source";
 import { InputError } from "@/lib/utils/errors";
-import { atPath, isObject } from "@/lib/utils/json";
+import { asText, atPath, isNumeric, isObject } from "@/lib/utils/json";
 import { readValue } from "./documents/read-document";
 
 type ListedServer = { name: string; address: ServerAddress; disabled: boolean };
 
 /** Editors write a variable as `${env:NAME}` or `${input:some-id}`, and all become `${NAME}`. */
 const Text = z
-  .union([z.string(), z.number(), z.boolean()], "Expected text")
+  .union([z.string(), z.custom<Json>(isNumeric), z.boolean()], "Expected text")
   .transform((value) =>
-    String(value).replace(
+    asText(value).replace(
       /\$\{(?:env|input):([\w.-]+)\}/g,
       (_, name: string) => `\${${name.replace(/\W/g, "_")}}`,
     ),

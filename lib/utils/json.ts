@@ -15,6 +15,10 @@ export function isObject(value: unknown): value is JsonObject {
   );
 }
 
+export function isContainer(value: unknown): value is Json[] | JsonObject {
+  return Array.isArray(value) || isObject(value);
+}
+
 /** Takes a number in JSON's syntax. It becomes a JavaScript number only if that is written back unchanged. */
 export function numberFrom(digits: string): number | ExactNumber {
   const number = Number(digits);
@@ -22,6 +26,11 @@ export function numberFrom(digits: string): number | ExactNumber {
     ? number === 0 || String(number) === digits
     : Number.isFinite(number) && compareNumber(String(number), digits) === 0;
   return isKept ? number : { $exactNumber: digits };
+}
+
+/** The nearest JavaScript number, for measurements such as a time, a price or an embedding. */
+export function roundedNumber(value: unknown): number {
+  return Number(isExactNumber(value) ? value.$exactNumber : value);
 }
 
 /** Negative, zero or positive, as `a` is less than, equal to or greater than `b`. */
@@ -35,22 +44,40 @@ const LONG_NUMBER =
   /(?:^|[:,[])\s*(-?(?=[\d.]{16}|[\d.]+[eE][+-]?\d{3})\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)/g;
 const WRITTEN_EXACT_NUMBER = /\{\s*"\$exactNumber": ?"(-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)"\s*\}/g;
 
-function hasExactNumber(text: string): boolean {
+/** Whether `JSON.parse` might give another value for this text than `parseJsonOrThrow` does. */
+export function needsExactParser(text: string): boolean {
+  if (text.includes("$exactNumber")) return true;
   for (const [, digits = ""] of text.matchAll(LONG_NUMBER)) {
     if (isExactNumber(numberFrom(digits))) return true;
   }
   return false;
 }
 
+/** Whether `JSON.stringify` would give another text for this value than `stringifyJson` does. */
+export function holdsExactNumber(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  if (Array.isArray(value)) return value.some(holdsExactNumber);
+  return Object.entries(value).some(
+    ([key, inner]) => key.endsWith("$exactNumber") || holdsExactNumber(inner),
+  );
+}
+
+/** A user's key that is spelled like ours gains a `$` in memory, which `stringifyJson` takes off. */
+export function escapeKey(key: string): string {
+  return key[0] === "$" && /^\$+exactNumber$/.test(key) ? `$${key}` : key;
+}
+
+export function unescapeKey(key: string): string {
+  return escapeKey(key) === key ? key : key.slice(1);
+}
+
 /** `JSON.parse`, except that no number is rounded. Like it, this does not check the type. */
-export function parseJsonOrThrow<Value = Json>(json: string): Value {
-  // A key of the user's that is spelled like ours gains a `$`, which `stringifyJson` takes off.
-  const text = json.includes("$exactNumber")
-    ? json.replace(/"(\$+exactNumber"\s*:)/g, (_key, rest) => `"$${rest}`)
-    : json;
+export function parseJsonOrThrow<Value = Json>(text: string): Value {
+  // This comes first in any case, so that a syntax error is always worded the same way.
   const value: Value = JSON.parse(text);
-  if (!hasExactNumber(text)) return value;
-  return parse(text, null, {
+  if (!needsExactParser(text)) return value;
+  const escaped = text.replace(/(?<=")\$+exactNumber(?="\s*:)/g, escapeKey);
+  return parse(escaped, null, {
     parseNumber: numberFrom,
     onDuplicateKey: ({ newValue }) => newValue,
   }) as Value;
@@ -79,15 +106,39 @@ function canonicalNumber({ $exactNumber }: ExactNumber): number | ExactNumber {
   return numberFrom(`${sign}${digits}e${exponent - digits.length + 1}`);
 }
 
+function countKeys(value: Json): number {
+  if (Array.isArray(value)) return value.reduce<number>((sum, item) => sum + countKeys(item), 0);
+  if (!isObject(value)) return 0;
+  const fields = Object.values(value);
+  return fields.length + countKeys(fields);
+}
+
+/** A key that one object in the text has twice, with different values. `value` is the parsed text, which kept the last. */
+export function conflictingKey(text: string, value: Json): string | undefined {
+  // Counting first spares nearly every text the slower parser.
+  if ((text.match(/(?<!\\)"\s*:/g)?.length ?? 0) === countKeys(value)) return undefined;
+  let found: string | undefined;
+  parse(text, null, {
+    onDuplicateKey({ key }) {
+      found ??= key;
+    },
+  });
+  return found;
+}
+
 /** A value as a model or a person reads it: text stays as it is, all else becomes JSON. */
 export function asText(value: Json): string {
   return typeof value === "string" ? value : stringifyJson(value);
 }
 
-/** The reverse, for what a person typed or a server sent: JSON where it is that, and otherwise the text. */
+/** The reverse, for what a person typed or a server sent: JSON where parsing loses nothing, and otherwise the text. */
 export function fromText(text: string): Json {
-  const parsed = parseJson(text);
-  return parsed === undefined ? text : parsed;
+  try {
+    const parsed = parseJsonOrThrow(text);
+    return conflictingKey(text, parsed) === undefined ? parsed : text;
+  } catch {
+    return text;
+  }
 }
 
 export function parseJson(text: string): Json | undefined {

@@ -51,6 +51,8 @@ export type MockRequest = Summary & {
   format: Dialect["format"];
   path: string;
   headers: IncomingHttpHeaders;
+  /** The body as it came, in which no number is rounded. */
+  text: string;
   body: Body;
   /** Why it was refused, if it was. */
   refusal?: string;

@@ -6,7 +6,7 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { inventedParameters } from "@/lib/schema/invented-parameters";
 import { validate } from "@/lib/schema/validate";
 import { wordsOf } from "@/lib/similarity/words";
-import { asText, isObject } from "@/lib/utils/json";
+import { asText, isContainer, isObject } from "@/lib/utils/json";
 import { nearDuplicates } from "../optimize/paraphrases";
 import type { Brief } from "./briefs";
 
@@ -52,7 +52,10 @@ function checkedArguments({ inputSchema }: ToolSpec, { prompt, given }: Written)
       const words = wordsOf(asText(value));
       // Longer text, such as a message's body, has many right wordings.
       const isStated =
-        typeof value !== "object" && words.length <= 3 && said.includes(` ${words.join(" ")} `);
+        value !== null &&
+        !isContainer(value) &&
+        words.length <= 3 &&
+        said.includes(` ${words.join(" ")} `);
       return isStated && !issues.some(({ path }) => path === name);
     }),
   );

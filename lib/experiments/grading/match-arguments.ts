@@ -1,13 +1,19 @@
 import type { ExpectedCall } from "@/lib/domain/case";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { propertiesOf } from "@/lib/schema/walk";
-import { isObject, stringifyJson } from "@/lib/utils/json";
+import { compareNumbers, isNumeric, isObject, stringifyJson } from "@/lib/utils/json";
 import { code } from "@/lib/utils/phrases";
 
 const LONGEST_VALUE = 80;
 
 function own(object: JsonObject, name: string): Json | undefined {
   return Object.hasOwn(object, name) ? object[name] : undefined;
+}
+
+function isSame(wanted: Json, given: Json | undefined): boolean {
+  return isNumeric(wanted) && isNumeric(given)
+    ? compareNumbers(wanted, given) === 0
+    : wanted === given;
 }
 
 function sameItems(wanted: Json[], given: Json | undefined, same: typeof holds): boolean {
@@ -21,7 +27,7 @@ function sameItems(wanted: Json[], given: Json | undefined, same: typeof holds):
 /** Objects may hold more than is wanted. All else is exact. */
 function holds(wanted: Json, given: Json | undefined): boolean {
   if (Array.isArray(wanted)) return sameItems(wanted, given, holds);
-  if (!isObject(wanted)) return wanted === given;
+  if (!isObject(wanted)) return isSame(wanted, given);
   return (
     isObject(given) &&
     Object.entries(wanted).every(([name, value]) => holds(value, own(given, name)))
@@ -40,7 +46,7 @@ function fits(option: Json, given: Json | undefined): boolean {
   if (given === undefined) return option === "";
   if (Array.isArray(option)) return sameItems(option, given, fits);
   if (isObject(option)) return isObject(given) && unaccepted(option, given) === undefined;
-  if (typeof option !== "string" || typeof given !== "string") return option === given;
+  if (typeof option !== "string" || typeof given !== "string") return isSame(option, given);
   return loosely(option) === loosely(given);
 }
 

@@ -1,5 +1,6 @@
 import type { Json } from "@/lib/domain/json";
 import { isStopWord, keywordsOf, stemOf, stemsOf, wordsOf } from "@/lib/similarity/words";
+import { asText, parseJson, roundedNumber } from "@/lib/utils/json";
 import type { Mention, MentionKind, Span } from "./mentions";
 import type { Slot, SlotKind } from "./slots";
 
@@ -66,9 +67,10 @@ function mentionCandidate(slot: Slot, mention: Mention, context: Context): Candi
   const suits = SUITS[slot.kind]?.[mention.kind];
   const isLoose = mention.kind === "phrase" && slot.kind !== "query";
   if (!suits || (isLoose && !isIntroduced(slot, context))) return undefined;
-  const value = slot.kind === "number" ? Number(mention.value) : mention.value;
+  const value =
+    slot.kind === "number" ? (parseJson(mention.value) ?? Number(mention.value)) : mention.value;
   const isNumber = slot.isWholeNumber ? Number.isInteger : Number.isFinite;
-  if (slot.kind === "number" && !isNumber(value)) return undefined;
+  if (slot.kind === "number" && !isNumber(roundedNumber(value))) return undefined;
   const cue = cueFor(slot, context);
   const bonus = isLoose ? cue / 2 : cue + (resembles(slot, mention) ? 0.5 : 0);
   return { ...mention, slot, value, score: suits + bonus };
@@ -134,7 +136,7 @@ function occurrences(words: Word[], stems: string[]): Span[] {
 
 function choiceCandidates(slot: Slot, text: string, words: Word[]): Candidate[] {
   return slot.choices.flatMap((value) => {
-    const stems = stemsOf(String(value));
+    const stems = stemsOf(asText(value));
     return occurrences(words, stems).map((span) => {
       const context = contextOf(text, span);
       const isVague = typeof value !== "string" || wordsOf(value).every(isStopWord);

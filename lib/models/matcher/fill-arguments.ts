@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { asText } from "@/lib/utils/json";
 import { type Candidate, candidatesFor } from "./candidates";
 import { vocabularyOf } from "./fit";
 import { mentionsIn } from "./mentions";
@@ -122,7 +123,7 @@ function listAround(chosen: Candidate, peers: Candidate[], text: string): Candid
   const list = lists.find((items) => items.includes(chosen)) ?? [chosen];
   return chosen.kind === "phrase" &&
     !chosen.slot.isList &&
-    list.some(({ value }) => String(value).includes(" "))
+    list.some(({ value }) => asText(value).includes(" "))
     ? [chosen]
     : list;
 }

@@ -1,5 +1,6 @@
 import { isAction } from "@/lib/similarity/synonyms";
 import { isStopWord, stemsOf } from "@/lib/similarity/words";
+import { isExactNumber, parseJson } from "@/lib/utils/json";
 import { DATE, isoDate } from "./dates";
 
 export type MentionKind =
@@ -104,9 +105,9 @@ export function withoutMessages(text: string): string {
 }
 
 function numberIn(match: RegExpExecArray): string {
-  return String(
-    Number.parseFloat(match[0].replaceAll(",", "")) * (SCALES.get(match[1]?.trim() ?? "") ?? 1),
-  );
+  const digits = match[0].replaceAll(",", "");
+  if (isExactNumber(parseJson(digits))) return digits;
+  return String(Number.parseFloat(digits) * (SCALES.get(match[1]?.trim() ?? "") ?? 1));
 }
 
 /** A sentence's first word is capitalised anyway, and is often its verb: "Move Acme to Oslo". */

@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/domain/json";
+import { typeOf } from "@/lib/schema/walk";
 import { stemsOf } from "@/lib/similarity/words";
 import { isObject } from "@/lib/utils/json";
 import { argumentsOf, type Exchange } from "./read-turn";
@@ -51,5 +52,5 @@ function names({ nameStems }: Slot, key: string[], context: string[]): boolean {
 
 function takes({ kind, choices }: Slot, value: Json): boolean {
   if (kind === "choice") return choices.includes(value);
-  return typeof value === (kind === "number" || kind === "boolean" ? kind : "string");
+  return typeOf(value) === (kind === "number" || kind === "boolean" ? kind : "string");
 }

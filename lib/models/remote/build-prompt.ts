@@ -9,6 +9,7 @@ import { isObject, parseJson } from "@/lib/utils/json";
 import type { Exchange } from "../wires/wire";
 import { portableId } from "./call-ids";
 import { noteQuirk } from "./draft";
+import { markLongNumbers } from "./sdk-numbers";
 
 export type AssistantMessage = Extract<LanguageModelV3Message, { role: "assistant" }>;
 
@@ -42,7 +43,7 @@ export function buildPrompt(
     if (part.type === "call") {
       const input = parseJson(part.arguments);
       // Servers that parse the history refuse every later request once it holds broken JSON.
-      const valid = isObject(input) ? input : {};
+      const valid = isObject(input) ? markLongNumbers(input) : {};
       return [{ type: "tool-call", ...identify(part, isOwn), input: valid, providerOptions }];
     }
     if (part.type === "reasoning" && !isOwn)
@@ -58,7 +59,7 @@ export function buildPrompt(
       output:
         typeof content === "string"
           ? { type: isError ? "error-text" : "text", value: content }
-          : { type: isError ? "error-json" : "json", value: content },
+          : { type: isError ? "error-json" : "json", value: markLongNumbers(content) },
     };
   }
 

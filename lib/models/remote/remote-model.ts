@@ -2,7 +2,7 @@ import type { LanguageModelV3ToolChoice } from "@ai-sdk/provider";
 import type { JsonObject } from "@/lib/domain/json";
 import type { Model, ModelError, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
 import { messageOf } from "@/lib/utils/errors";
-import { stringifyJson } from "@/lib/utils/json";
+import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { originOf, targetOf } from "../providers";
 import { usageOf } from "../usage";
 import { loadWire } from "../wires/load-wire";
@@ -24,6 +24,7 @@ import { failToRead, readParts } from "./read-parts";
 import { readRejectedCall } from "./rejected-call";
 import { type Remedy, remedyFor } from "./remedies";
 import { openDraft, shortenIfEndless, watchSilence } from "./reply-limits";
+import { unmarkLongNumbers } from "./sdk-numbers";
 import { wireTools } from "./wire-tools";
 
 const LONGEST_MESSAGE = 2_000;
@@ -105,7 +106,7 @@ async function exchangeOnce(
   let wasSent = false;
 
   async function send(url: string, init: RequestInit): Promise<Response> {
-    const body: JsonObject = JSON.parse(String(init.body));
+    const body: JsonObject = parseJsonOrThrow(unmarkLongNumbers(String(init.body)));
     wire.completeBody(body, exchange);
     request.onRequest(body);
     wasSent = true;

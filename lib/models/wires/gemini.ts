@@ -42,6 +42,9 @@ function readChunks(draft: Draft): ChunkReader {
     if (text) draft.onDelta({ part: valueAt(part, "thought") ? "reasoning" : "text", text });
     const name = textAt(part, "functionCall", "name");
     const written = asText(valueAt(part, "functionCall", "args") ?? "");
+    const call = valueAt(part, "functionCall");
+    // The SDK passes text on as it is, but would round the numbers in an object.
+    if (isObject(call) && written) call.args = written;
     if (name) draft.onDelta({ part: "arguments", text: written, call: calls++, name });
   }
 

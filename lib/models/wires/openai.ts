@@ -1,7 +1,7 @@
 import { createOpenAI } from "@ai-sdk/openai";
 import type { Json } from "@/lib/domain/json";
 import type { Delta } from "@/lib/domain/model";
-import { isObject, textAt, valueAt } from "@/lib/utils/json";
+import { isObject, stringifyJson, textAt, valueAt } from "@/lib/utils/json";
 import { chatWire } from "../chat/chat-wire";
 import { type Draft, noteQuirk } from "../remote/draft";
 import { type BlockChange, mergeDeltas } from "./merge-deltas";
@@ -51,7 +51,9 @@ function readChunks(draft: Draft): ChunkReader {
 
   function take(chunk: Json): void {
     if (!isObject(chunk) || chunk.type === "response.created") return;
-    if (isObject(chunk.item)) chunk.item.id ??= textAt(chunk.item, "call_id");
+    const { item } = chunk;
+    if (isObject(item)) item.id ??= textAt(item, "call_id");
+    if (isObject(item) && isObject(item.arguments)) item.arguments = stringifyJson(item.arguments);
     const id = textAt(chunk, "item", "id") || textAt(chunk, "item_id");
     if (id && chunk.output_index === undefined) {
       chunk.output_index = indexes.get(id) ?? indexes.size;

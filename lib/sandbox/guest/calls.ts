@@ -7,6 +7,7 @@ import type { Requests, ZodIssue } from "../protocol";
 import { valueIn } from "./definitions";
 import { AbortController } from "./globals/abort";
 import { waitFor } from "./host";
+import { parseInput, resultForCode, roundingError } from "./long-numbers";
 import { isRecord } from "./missing";
 import type { NamedTool } from "./name-tools";
 import { zodOf } from "./schemas";
@@ -19,7 +20,7 @@ export function abort(request: number): void {
 }
 
 export async function validate({ parts }: NamedTool, input: Json): Promise<ZodIssue[]> {
-  const parsed = await zodOf(valueIn(parts.schema))?.safeParseAsync(input);
+  const { parsed } = await parseInput(zodOf(valueIn(parts.schema)), input);
   const issues = parsed?.success === false ? parsed.error.issues : [];
   return issues.map(({ code, message, path }) => ({ code, message, path }));
 }
@@ -34,12 +35,18 @@ function callTool(request: number, tool: unknown, input: unknown = {}): Promise<
 
 export async function execute(
   { parts, site, config, isMcp }: NamedTool,
-  { id, input, callId }: Requests["execute"]["send"] & { id: number },
+  { id, input: sent, callId }: Requests["execute"]["send"] & { id: number },
 ): Promise<Json> {
   const controller = new AbortController();
   running.set(id, controller);
   try {
-    const parsed = await zodOf(valueIn(parts.schema))?.safeParseAsync(input);
+    const { input, parsed, rounded } = await parseInput(zodOf(valueIn(parts.schema)), sent);
+    if (rounded) {
+      const { message } = roundingError("the arguments", rounded.path, rounded.digits);
+      throw new RangeError(
+        `${message} The handler did not run. Its schema needs a string or \`z.coerce.bigint()\` there.`,
+      );
+    }
     const data = parsed?.success ? parsed.data : input;
     // Mastra before 1.0 passes the arguments as `context`.
     if (site.callee === "createTool" && isRecord(data) && !("context" in data)) {
@@ -48,7 +55,7 @@ export async function execute(
         Object.defineProperty(data, "runtimeContext", { value: new Map() });
     }
     const context = {
-      callTool: (tool: unknown, given: unknown) => callTool(id, tool, given),
+      callTool: (tool: unknown, given: unknown) => callTool(id, tool, given).then(resultForCode),
       abortSignal: controller.signal,
       signal: controller.signal,
       toolCallId: callId,

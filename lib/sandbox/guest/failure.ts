@@ -1,3 +1,4 @@
+import { stringifyJson } from "@/lib/utils/json";
 import type { Failure } from "../protocol";
 import { noteInterrupt } from "./host";
 import { isRecord, Missing } from "./missing";
@@ -36,7 +37,7 @@ export function toFailure(thrown: unknown): Failure {
   return {
     ok: false,
     error: {
-      message: said || JSON.stringify(toJson(thrown)),
+      message: said || stringifyJson(toJson(thrown)),
       status,
       code: code === undefined ? undefined : String(code),
       retryAfterMs: retryAfterMsOf(thrown, headers),

@@ -4,7 +4,7 @@ import { libraries, type Side, type ZodLibrary } from "./libraries/library";
 import { isRecord } from "./missing";
 import { toJson } from "./to-json";
 
-type ZodSchema = {
+export type ZodSchema = {
   description?: string;
   _def?: { type?: unknown; typeName?: string };
   safeParseAsync: (

@@ -1,11 +1,10 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { escapeKey, numberFrom } from "@/lib/utils/json";
 
 /** As `JSON.stringify` would send a value, but it loses no map, set or error and takes cycles. */
 export function toJson(value: unknown, parents: unknown[] = []): Json {
-  if (typeof value === "bigint") {
-    return Number.isSafeInteger(Number(value)) ? Number(value) : String(value);
-  }
+  if (typeof value === "bigint") return numberFrom(String(value));
   if (typeof value === "number") return Number.isFinite(value) ? value : null;
   if (typeof value === "string" || typeof value === "boolean") return value;
   if (typeof value !== "object" || value === null) return null;
@@ -31,11 +30,16 @@ function objectToJson(value: object, parents: unknown[]): Json {
   else if (value instanceof Error) members = { ...value, name: value.name, message: value.message };
   // A copy by spreading keeps a member named `__proto__` an ordinary one.
   const json = { ...members };
+  let hasOurKey = false;
   for (const key in json) {
+    if (key[0] === "$" && escapeKey(key) !== key) hasOurKey = true;
     const item = json[key];
     if (typeof item === "string" || typeof item === "boolean") continue;
     if (item === undefined || typeof item === "function") delete json[key];
     else json[key] = toJson(item, parents);
   }
-  return json as Json;
+  if (!hasOurKey) return json as Json;
+  return Object.fromEntries(
+    Object.entries(json).map(([key, item]) => [escapeKey(key), item as Json]),
+  );
 }

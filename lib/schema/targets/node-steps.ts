@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
+import { canonicalJson, isExactNumber, isObject, stringifyJson } from "@/lib/utils/json";
 import { quoted } from "../issue-text";
 import { flatten } from "../shapes";
 import { listOf, propertiesOf, tupleOf, typesOf } from "../walk";
@@ -53,6 +53,8 @@ const respellBounds: Step = (node, spot) => {
   ] as const) {
     const { [exclusive]: limit, ...rest } = result;
     if (typeof limit !== "number" || node.type !== "integer") continue;
+    // Arithmetic on bounds this large would round them.
+    if (Math.abs(limit) >= Number.MAX_SAFE_INTEGER || isExactNumber(node[inclusive])) continue;
     if (keeps(exclusive, node, spot) || !keeps(inclusive, node, spot)) continue;
     const other = Number(node[inclusive] ?? limit);
     const bound =

@@ -5,14 +5,30 @@ import {
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
-import { isMap, isNode, isPair, isScalar, isSeq, parseAllDocuments } from "yaml";
+import {
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  parseAllDocuments,
+  type Scalar,
+  visit,
+} from "yaml";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { blankFences, withoutBom } from "@/lib/domain/pasted-text";
 import type { SourceFile } from "@/lib/domain/source";
 import { nestsDeeperThan } from "@/lib/schema/walk";
 import { messageOf } from "@/lib/utils/errors";
-import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
+import {
+  escapeKey,
+  isExactNumber,
+  numberFrom,
+  parseJson,
+  parseJsonOrThrow,
+  stringifyJson,
+} from "@/lib/utils/json";
 
 /** Where a value stands in the text. */
 export type Span = {
@@ -79,8 +95,9 @@ function parseJsonValues(text: string, from: number, add: Add): SyntaxFault[] {
     const errors: ParseError[] = [];
     const { start, end } = nextValue(text, base);
     const options = { allowTrailingComma: true, allowEmptyContent: true };
-    const tree = parseTree(text.slice(start, end), errors, options);
-    if (tree) add(jsonValue(tree), jsonSpan(tree, start));
+    const json = text.slice(start, end);
+    const tree = parseTree(json, errors, options);
+    if (tree) add(jsonValue(tree, json), jsonSpan(tree, start));
     for (const { error, offset } of errors) {
       const code = printParseErrorCode(error);
       const words = code.replace(/(?<=.)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
@@ -108,12 +125,17 @@ function nextValue(text: string, from: number): { start: number; end: number } {
   return { start, end: scanner.getPosition() };
 }
 
-function jsonValue(node: Node | undefined): Json {
+function jsonValue(node: Node | undefined, text: string): Json {
   const children = node?.children ?? [];
-  if (node?.type === "array") return children.map(jsonValue);
+  if (node?.type === "array") return children.map((child) => jsonValue(child, text));
+  if (node?.type === "number")
+    return numberFrom(text.slice(node.offset, node.offset + node.length));
   if (node?.type !== "object") return node?.value ?? null;
   return Object.fromEntries(
-    children.map(({ children: pair }) => [pair?.[0]?.value, jsonValue(pair?.[1])]),
+    children.map(({ children: pair }) => [
+      escapeKey(pair?.[0]?.value ?? ""),
+      jsonValue(pair?.[1], text),
+    ]),
   );
 }
 
@@ -136,11 +158,27 @@ function parseYaml(text: string, base: number, add: Add): SyntaxFault[] {
     prettyErrors: false,
   });
   return documents.flatMap((document) => {
+    visit(document, { Scalar: keepDigits });
     // By way of JSON, so that no alias leaves a shared or circular value.
     const json = stringifyJson(document.toJS({ maxAliasCount: LIMITS.schemaNodes }) ?? null);
     if (json !== "null") add(parseJsonOrThrow(json), yamlSpan(document.contents, text, base));
     return document.errors.map(({ pos, message }) => ({ offset: base + pos[0], message }));
   });
+}
+
+/** The YAML library rounds a long number, but keeps its text. */
+function keepDigits(place: unknown, scalar: Scalar): void {
+  if (typeof scalar.value !== "number") return;
+  const typed = (scalar.source ?? "").replace(/^\+/, "").replaceAll("_", "");
+  // YAML also allows 0xff, 0o17, 007, .5 and 5., which JSON does not.
+  const digits = /^0(x[\da-f]+|o[0-7]+)$/i.test(typed)
+    ? String(BigInt(typed))
+    : typed
+        .replace(/^(-?)\./, "$10.")
+        .replace(/^(-?)0+(?=\d)/, "$1")
+        .replace(/\.(?!\d)/, "");
+  const exact = parseJson(digits);
+  if (isExactNumber(exact)) scalar.value = place === "key" ? digits : exact;
 }
 
 function yamlSpan(node: unknown, text: string, base: number): Span {

@@ -3,7 +3,7 @@ import type { Json } from "@/lib/domain/json";
 import { withoutBom } from "@/lib/domain/pasted-text";
 import type { SourceFile } from "@/lib/domain/source";
 import { InputError } from "@/lib/utils/errors";
-import { stringifyJson } from "@/lib/utils/json";
+import { holdsExactNumber, stringifyJson } from "@/lib/utils/json";
 import { type Member, parseDocument, type Span, spanAt } from "./parse-document";
 
 /** The text with one value set or, if it is undefined, removed. All else stays as it was typed. */
@@ -54,6 +54,8 @@ function breakTo(text: string, offset: number): string {
 
 function write(value: Json, text: string, at: number, block: boolean): string {
   const newLine = breakTo(text, at);
+  // JSON is YAML too, and only our JSON writer knows a long number.
+  if (block && holdsExactNumber(value)) return stringifyJson(value);
   if (block) {
     const written = stringify(value, { lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();
     const isLongText = typeof value === "string" && written.includes("\n");

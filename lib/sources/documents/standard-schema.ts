@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { listOf, mapSubschemas, propertiesOf } from "@/lib/schema/walk";
-import { isObject } from "@/lib/utils/json";
+import { isObject, parseJson } from "@/lib/utils/json";
 
 /** Python's names, as benchmarks and hand-written lists use them. */
 const TYPE_NAMES = new Map(
@@ -34,7 +34,7 @@ function standardKeyword(key: string, value: Json): [string, Json][] {
   if (value === null && keyword !== "default" && keyword !== "const") return [];
   // Gemini writes its 64-bit numbers as text.
   if (NUMBER_KEYWORD.test(keyword) && typeof value === "string" && /^-?\d+(\.\d+)?$/.test(value)) {
-    return [[keyword, Number(value)]];
+    return [[keyword, parseJson(value) ?? Number(value)]];
   }
   if (keyword !== "type" || isObject(value)) return [[keyword, value]];
   const names = [value].flat().map((name) => String(name).trim().toLowerCase());

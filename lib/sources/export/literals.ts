@@ -1,5 +1,5 @@
 import type { Json } from "@/lib/domain/json";
-import { stringifyJson } from "@/lib/utils/json";
+import { isContainer, isNumeric, stringifyJson } from "@/lib/utils/json";
 
 // Users' text reaches generated code only through these functions, so it can never become code.
 
@@ -45,7 +45,7 @@ export function list(open: string, items: string[], close: string, indent = "  "
 
 export function typescriptValue(value: Json): string {
   if (typeof value === "string") return quote(value);
-  if (typeof value !== "object" || value === null) return String(value);
+  if (!isContainer(value)) return stringifyJson(value);
   if (Array.isArray(value)) return list("[", value.map(typescriptValue), "]");
   const entries = Object.entries(value).map(
     ([name, one]) => `${key(name)}: ${typescriptValue(one)}`,
@@ -57,7 +57,7 @@ export const PYTHON_INDENT = "    ";
 
 export function pythonValue(value: Json): string {
   if (typeof value === "string") return quote(value);
-  if (typeof value === "number") return String(value);
+  if (isNumeric(value)) return stringifyJson(value);
   if (typeof value === "boolean") return value ? "True" : "False";
   if (value === null) return "None";
   if (Array.isArray(value)) return list("[", value.map(pythonValue), "]", PYTHON_INDENT);

@@ -1,13 +1,13 @@
 import type { RunEvent } from "@/lib/domain/event";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { propertiesOf, requiredOf, typesOf } from "@/lib/schema/walk";
+import { propertiesOf, requiredOf, typeOf, typesOf } from "@/lib/schema/walk";
 import { isObject } from "@/lib/utils/json";
 
 /** The least widening of a schema that takes this value too. */
 function widened(schema: Json | undefined, value: Json): JsonObject {
   const known = isObject(schema) ? schema : {};
-  const kind = value === null ? "null" : Array.isArray(value) ? "array" : typeof value;
+  const kind = typeOf(value);
   const types = [...new Set([...typesOf(known), kind])];
   const wider: JsonObject = { ...known, type: types.length === 1 ? kind : types };
   if (Array.isArray(value)) wider.items = value.reduce<Json>(widened, known.items ?? {});

@@ -1,5 +1,13 @@
 import type { Json } from "@/lib/domain/json";
-import { isObject, listAt, textAt, valueAt } from "@/lib/utils/json";
+import {
+  asText,
+  fromText,
+  isObject,
+  listAt,
+  roundedNumber,
+  textAt,
+  valueAt,
+} from "@/lib/utils/json";
 import type { Period } from "./transcript";
 
 export type Span = {
@@ -20,7 +28,7 @@ function decode(value: Json | undefined): Json {
   if (value.arrayValue) return listAt(value, "arrayValue", "values").map(decode);
   if (value.kvlistValue)
     return Object.fromEntries(entriesOf(listAt(value, "kvlistValue", "values")));
-  if (value.intValue !== undefined) return Number(value.intValue);
+  if (value.intValue !== undefined) return fromText(asText(value.intValue));
   return value.stringValue ?? value.boolValue ?? value.doubleValue ?? null;
 }
 
@@ -28,7 +36,7 @@ function readSpan(span: Json): Span {
   const entries = entriesOf(listAt(span, "attributes"));
   const attributes = new Map(entries.map(([key, value]) => [key.replace(/^gen_ai\./, ""), value]));
   const [from = 0, to = 0] = ["startTimeUnixNano", "endTimeUnixNano"].map(
-    (key) => Number(valueAt(span, key)) / 1e6,
+    (key) => roundedNumber(valueAt(span, key)) / 1e6,
   );
   const code = valueAt(span, "status", "code");
   const type = attributes.get("error.type");

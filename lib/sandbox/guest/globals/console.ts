@@ -1,3 +1,4 @@
+import { stringifyJson } from "@/lib/utils/json";
 import type { LogLevel } from "../../protocol";
 import { send } from "../host";
 import { toJson } from "../to-json";
@@ -12,7 +13,7 @@ export function resetConsole(): void {
 
 function show(value: unknown): string {
   const isData = typeof value === "object" && !(value instanceof Error);
-  return isData ? JSON.stringify(toJson(value)) : String(value);
+  return isData ? stringifyJson(toJson(value)) : String(value);
 }
 
 function format([first, ...rest]: unknown[]): string {

@@ -1,0 +1,63 @@
+import { splitNumber } from "lossless-json";
+import type { ExactNumber, Json, JsonObject } from "@/lib/domain/json";
+import { mapValues } from "@/lib/utils/collections";
+import { asText, canonicalJson, compareNumbers, isNumeric, isObject } from "@/lib/utils/json";
+
+type Numeric = number | ExactNumber;
+
+/** Marks the `not` that stands in for `multipleOf`, and holds the divisor. */
+export const MULTIPLE_OF = "whetstone:multipleOf";
+
+const COMPARED = /^(minimum|maximum|exclusiveMinimum|exclusiveMaximum|const|enum)$/;
+
+export type NumberRanks = {
+  inValue: (value: Json) => Json;
+  /** Changes one node's own keywords, and not its subschemas. */
+  inSchema: (node: JsonObject) => JsonObject;
+};
+
+function numbersIn(value: Json): Numeric[] {
+  if (isNumeric(value)) return [value];
+  return typeof value === "object" && value !== null ? Object.values(value).flatMap(numbersIn) : [];
+}
+
+export function isMultipleOf(value: Numeric, divisor: Numeric): boolean {
+  const [top, bottom] = [splitNumber(asText(value)), splitNumber(asText(divisor))];
+  if (top.digits === "0" || bottom.digits === "0") return bottom.digits !== "0";
+  const zeros = top.exponent - top.digits.length - (bottom.exponent - bottom.digits.length);
+  if (zeros < 0) return false;
+  // More zeros than this add no factor that the divisor has.
+  const scale = 10n ** BigInt(Math.min(zeros, 4 * bottom.digits.length));
+  return (BigInt(top.digits) * scale) % BigInt(bottom.digits) === 0n;
+}
+
+/**
+ * A validator knows only JavaScript numbers. Where a schema or a value has an `ExactNumber`, it is
+ * given each number's rank among them all instead, plus a half if the number is not whole. Order,
+ * equality and type stay the same, so its verdict is right to the last digit.
+ */
+export function rankNumbers(schemas: Json[], value: Json): NumberRanks {
+  const given = numbersIn(value);
+  const sorted = [...numbersIn(schemas), ...given].sort(compareNumbers);
+  const ranks = new Map(
+    sorted.map((each, rank) => [canonicalJson(each), isMultipleOf(each, 1) ? rank : rank + 0.5]),
+  );
+
+  function inValue(inner: Json): Json {
+    if (isNumeric(inner)) return ranks.get(canonicalJson(inner)) ?? inner;
+    if (Array.isArray(inner)) return inner.map(inValue);
+    return isObject(inner) ? mapValues(inner, inValue) : inner;
+  }
+
+  function inSchema({ multipleOf, ...node }: JsonObject): JsonObject {
+    const ranked = mapValues(node, (each, keyword) =>
+      COMPARED.test(keyword) ? inValue(each) : each,
+    );
+    if (!isNumeric(multipleOf)) return ranked;
+    const others = given.filter((each) => !isMultipleOf(each, multipleOf));
+    const check = { [MULTIPLE_OF]: asText(multipleOf), not: { enum: others.map(inValue) } };
+    return { ...ranked, allOf: [ranked.allOf ?? [], check].flat() };
+  }
+
+  return { inValue, inSchema };
+}
