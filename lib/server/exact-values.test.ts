@@ -93,7 +93,7 @@ test.each(Object.keys(HANDLERS))(
   async (kind) => {
     const shop = await openShop(callEcho, await HANDLERS[kind]());
     const property = fc.asyncProperty(jsonText, async (value) => {
-      const sent = `{"value":${value},"id":1}`;
+      const sent = `{"value":${value},"id":-1}`;
       const runId = await shop.start(sent);
       if (kind === "manual") {
         const isWait = ({ type }) => type === "call-wait";
@@ -103,7 +103,7 @@ test.each(Object.keys(HANDLERS))(
       }
       const end = (await shop.watch(runId)).find(({ type }) => type === "call-end");
       const [read] = shop.provider.requests.at(-1).results;
-      if (end.outcome === "ok") return expect(read).toContain(sent);
+      if (end.outcome === "ok") return void expect(read).toContain(sent);
       expect(kind, read).toBe("code");
       const [, digits] = read.match(/cannot hold .*: (\S+) would become/);
       expect(sent).toContain(digits);

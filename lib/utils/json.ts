@@ -42,6 +42,7 @@ export function compareNumbers(a: number | ExactNumber, b: number | ExactNumber)
 // A double keeps any 15 digits with an exponent of two digits. This may also match inside a string.
 const LONG_NUMBER =
   /(?:^|[:,[])\s*(-?(?=[\d.]{16}|[\d.]+[eE][+-]?\d{3})\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)/g;
+const MOST_PLAIN_DIGITS = 100;
 const WRITTEN_EXACT_NUMBER = /\{\s*"\$exactNumber": ?"(-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)"\s*\}/g;
 
 /** Whether `JSON.parse` might give another value for this text than `parseJsonOrThrow` does. */
@@ -85,25 +86,34 @@ export function parseJsonOrThrow<Value = Json>(text: string): Value {
 
 /** `JSON.stringify`, except that an `ExactNumber` is written as its digits. */
 export function stringifyJson(value: unknown, indent?: number | string): string {
-  const text = JSON.stringify(value, null, indent);
+  return withDigits(JSON.stringify(value, null, indent));
+}
+
+function withDigits(text: string): string {
   if (!text?.includes("$exactNumber")) return text;
   return text.replace(WRITTEN_EXACT_NUMBER, "$1").replace(/"\$(\$+exactNumber":)/g, '"$1');
 }
 
-/** A key to compare or hash by: the same text for equal values, whatever the order of their keys. */
+/** The same text for equal values, whatever the order of their keys or the spelling of their numbers. */
 export function canonicalJson(value: Json): string {
-  return JSON.stringify(value, (_key, inner: Json) => {
+  const text = JSON.stringify(value, (_key, inner: Json) => {
     if (isExactNumber(inner)) return canonicalNumber(inner);
     return isObject(inner)
       ? Object.fromEntries(Object.entries(inner).sort(([a], [b]) => (a < b ? -1 : 1)))
       : inner;
   });
+  return withDigits(text);
 }
 
-/** One spelling for a number, so that 1e400 equals 10e399. */
 function canonicalNumber({ $exactNumber }: ExactNumber): number | ExactNumber {
   const { sign, digits, exponent } = splitNumber($exactNumber);
-  return numberFrom(`${sign}${digits}e${exponent - digits.length + 1}`);
+  const point = exponent >= 0 && exponent < MOST_PLAIN_DIGITS ? exponent + 1 : 1;
+  const fraction = digits.length > point ? `.${digits.slice(point)}` : "";
+  const mantissa = sign + digits.slice(0, point).padEnd(point, "0") + fraction;
+  const power = exponent + 1 - point;
+  // With an exponent, even of 0, a whole number such as 10^21 is compared by value and not by spelling.
+  const number = numberFrom(`${mantissa}e${power}`);
+  return power === 0 && isExactNumber(number) ? { $exactNumber: mantissa } : number;
 }
 
 function countKeys(value: Json): number {

@@ -7,7 +7,7 @@ const TOOL = `{"name":"echo","description":"Echoes","inputSchema":{"type":"objec
 export function answerTo(request) {
   const { id, method } = JSON.parse(request);
   if (id === undefined) return undefined;
-  const given = request.match(/"arguments":(\{"value":.*,"id":1\})/s)?.[1];
+  const given = request.match(/"arguments":(\{"value":.*,"id":-1\})/s)?.[1];
   const result = {
     initialize: `{"protocolVersion":"2025-06-18","capabilities":{"tools":{}},"serverInfo":{"name":"echo","version":"1"}}`,
     "tools/list": `{"tools":[${TOOL}]}`,

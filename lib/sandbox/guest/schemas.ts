@@ -73,7 +73,8 @@ function convertZod(zod: ZodSchema, side: Side): Converted {
       refinements.set(`${namesIn(path)} ${message}`, { path: namesIn(path), message });
     },
   });
-  const { $schema: _, ...schema } = converted ?? {};
+  // The bounds of a BigInt are BigInts, which JSON cannot hold as they are.
+  const { $schema: _, ...schema } = toJson(converted ?? {}) as JsonObject;
   return { schema, refinements: refinements.size > 0 ? [...refinements.values()] : undefined };
 }
 
