@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { HARDENED } from "@/lib/domain/guard-presets";
 import { toolListOf } from "@/lib/domain/reach";
 import { readApi } from "@/lib/sources/openapi/read-api";
-import { partingOf } from "@/lib/trace/compare/parting";
+import { divergenceOf } from "@/lib/trace/compare/divergence";
 import { beforeStep, lastAnswer } from "@/lib/trace/fork";
 import { parseJsonOrThrow as json, stringifyJson } from "@/lib/utils/json";
 import { command } from "@/test-support/command";
@@ -187,7 +187,7 @@ test("a changed result reaches the model, and Compare sees its last digit", asyn
     expect(shop.provider.requests.at(-1).results).toEqual([`[${id}]`]);
     return lastAnswer(await shop.runs.conversation(forked.runId)).flatMap(({ events }) => events);
   }
-  expect(partingOf(await fork(ID), await fork(NEXT_ID))).toMatchObject({
+  expect(divergenceOf(await fork(ID), await fork(NEXT_ID))).toMatchObject({
     over: "results",
     sides: [`echo → [${ID}]`, `echo → [${NEXT_ID}]`],
   });
