@@ -188,6 +188,7 @@ test("a wrong answer, a broken handler and a stand-in mock pass on no screen", a
 
   await goTo(page, "Experiments");
   await runExperiment(page);
+  await expect(page.getByText("1 of 4 cases passed")).toBeVisible();
   await expect(page.getByText("are of the 3 cases with no such mock")).toBeVisible();
   await expect(page.getByRole("img", { name: "Failed", exact: true })).toHaveCount(2);
 });

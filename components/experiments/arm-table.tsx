@@ -13,7 +13,7 @@ import { armsOf, type ShownArm } from "./arms";
 const whole = (value: number): string => Math.round(value).toLocaleString("en");
 
 const RATES = [
-  { key: "passed", label: "Passed", hint: "both of the next two" },
+  { key: "passed", label: "Passed", hint: "first try and recovery" },
   { key: "firstTry", label: "First try", hint: "as the model wrote it" },
   { key: "recovered", label: "After recovery", hint: "with repairs, retries" },
 ] as const;

@@ -8,7 +8,7 @@ import type { Change, Comparison, ExperimentView } from "@/lib/domain/experiment
 import { modelLabel } from "@/lib/models/providers";
 import { listed, plural } from "@/lib/utils/phrases";
 import { ArmTable } from "./arm-table";
-import { focusOf } from "./arms";
+import { type Focus, focusOf } from "./arms";
 import { CaseResults } from "./case-results";
 import { ChangeCounts } from "./change-counts";
 import { Confusions } from "./confusions";
@@ -34,6 +34,12 @@ function factsOf({ plan, results, progress }: ExperimentView): (string | false)[
     spentWords(progress),
     budgetWords(plan.budget),
   ];
+}
+
+function casesHint({ pair }: Focus, total: number): string {
+  const arm = pair.at(-1);
+  const passed = (arm?.cases.passed ?? 0).toLocaleString("en");
+  return `In “${arm?.label}”, ${passed} of ${plural(total, "case")} passed. Each opens its runs.`;
 }
 
 type Props = {
@@ -108,7 +114,7 @@ export function ExperimentResults({
       <FailureTable arms={focus.pair} onOpen={trials.open} />
       <Confusions arms={focus.pair} onOpen={trials.open} onEdit={onEdit} />
       <div ref={casesAnchor} className="scroll-mt-4">
-        <Section title="Cases" hint="Each opens its runs.">
+        <Section title="Cases" hint={casesHint(focus, cases.length)}>
           <CaseResults
             cases={cases}
             focus={focus}

@@ -122,7 +122,9 @@ export function SetupTable({ setups }: Pick<Insights, "setups">): ReactNode {
                 {modelName(model)}
               </Link>
             </td>
-            <td className="text-muted">{variant}</td>
+            <td className="text-muted">
+              {variant} {totals.mocked > 0 && <Badge>{whole(totals.mocked)} by a mock</Badge>}
+            </td>
             <td className="text-right text-muted max-md:hidden">{whole(totals.runs)}</td>
             <td className="text-right text-muted max-sm:hidden">{whole(totals.calls)}</td>
             <td className="text-right">{successText(totals)}</td>

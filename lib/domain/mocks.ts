@@ -1,6 +1,6 @@
 import type { RunEvent } from "./event";
 
-export type MockUse = {
+type MockUse = {
   /** A mock gave the call's result. */
   mocked: boolean;
   /**

@@ -29,7 +29,7 @@ export function caseOutcome(repeats: Repeats): CaseOutcome {
  * Whether two trials of a case can be compared. They cannot after an outage, nor when both made the
  * right calls and a mock stood in for only one: the other's handler has nothing to be set against.
  */
-export function areComparable(before: Judged, after: Judged): boolean {
+function areComparable(before: Judged, after: Judged): boolean {
   const outcomes = [trialOutcome(before), trialOutcome(after)];
   if (outcomes.includes("outage")) return false;
   const unmeasured = outcomes.filter((outcome) => outcome === "unmeasured").length;

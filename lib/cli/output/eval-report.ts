@@ -4,7 +4,7 @@ import {
   FAILURE_LABELS,
   type Rate,
 } from "@/lib/domain/experiment-results";
-import { standInCaveat } from "@/lib/experiments/results/verdict-words";
+import { FIRST_REPLY_CAVEAT, standInCaveat } from "@/lib/experiments/results/verdict-words";
 import { formatCost, formatDuration, formatPercent } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
 import type { EvalOutcome, Unpassed } from "./eval-outcome";
@@ -94,7 +94,7 @@ function caseLines(unpassed: Unpassed[]): string[] {
 export function evalReport(view: ExperimentView, outcome: EvalOutcome): string {
   const { id, projectId, plan, results } = view;
   const { comparison, unmeasured } = outcome;
-  const caveat = standInCaveat(results.arms);
+  const caveat = plan.firstStep ? FIRST_REPLY_CAVEAT : standInCaveat(results.arms);
   return joinBlocks([
     caseLines(outcome.unpassed),
     ...results.arms.map((arm, index) => [
@@ -102,8 +102,7 @@ export function evalReport(view: ExperimentView, outcome: EvalOutcome): string {
       ...armLines(arm, view),
     ]),
     [
-      paint("bold", `${outcome.passed} of ${plural(outcome.cases, "case")} passed.`) +
-        (plan.firstStep ? " Only the first reply was graded, and no tool ran." : ""),
+      paint("bold", `${outcome.passed} of ${plural(outcome.cases, "case")} passed.`),
       ...(unmeasured > 0
         ? [paint("yellow", `${unmeasured} more had the right calls, but a mock answered.`)]
         : []),

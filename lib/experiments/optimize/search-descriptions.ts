@@ -90,11 +90,13 @@ export async function searchDescriptions(search: Search): Promise<void> {
     const standIns = standInsOf([...grades.values()]);
     const note = `${standInWords(standIns)} The scores count such a case if its calls were right.`;
     if (standIns.length > 0 && !state.notes.includes(note)) state.notes.push(note);
-    state.rounds.push({
-      rewritten: rewritten.map(({ name }) => name),
-      learning: scoreOf(learning, grades),
-      choosing: scoreOf(choosing, grades),
-    });
+    // The rounds' scores stand side by side, so an outage in one takes its case out of all.
+    const inEveryRound = ({ id }: Case): boolean => candidates.every((each) => each.grades.has(id));
+    state.rounds = candidates.map((each, round) => ({
+      rewritten: state.rounds[round]?.rewritten ?? rewritten.map(({ name }) => name),
+      learning: scoreOf(learning.filter(inEveryRound), each.grades),
+      choosing: scoreOf(choosing.filter(inEveryRound), each.grades),
+    }));
     return { texts, grades };
   }
 

@@ -25,6 +25,7 @@ type Pairing = Pick<Comparison, "arm" | "baseline" | "addedTokens"> & {
   among: number;
   isFinished: boolean;
   usesMatcher: boolean;
+  firstStep: boolean;
 };
 
 /** Gathers a value of each case by its paraphrase group. A question asked twice is one too. */

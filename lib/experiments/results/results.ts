@@ -205,6 +205,7 @@ export function resultsOf(
         addedTokens: (toolTokens[arm] ?? 0) - (toolTokens[baseline] ?? 0),
         among: tables.length - 1,
         isFinished: trials.length === plan.arms.length * cases.length * plan.repeats,
+        firstStep: plan.firstStep,
         usesMatcher: isMatcher(arm) || isMatcher(baseline),
       });
     }),

@@ -4,7 +4,10 @@ import { agree, listed, plural } from "@/lib/utils/phrases";
 export const MATCHER_CAVEAT =
   "This is a keyword match by the built-in matcher, untested on an LLM.";
 
+export const FIRST_REPLY_CAVEAT = "Only the first reply was graded, and no tool ran.";
+
 type Context = {
+  firstStep: boolean;
   isFinished: boolean;
   usesMatcher: boolean;
   allCases: number;
@@ -75,6 +78,7 @@ export function verdictWords(facts: Omit<Comparison, "words">, context: Context)
       facts.cases > 0 &&
       leftOut > 0 &&
       `${plural(leftOut, "more case")} could not be compared.`,
+    context.firstStep && FIRST_REPLY_CAVEAT,
     context.standIns.length > 0 && standInWords(context.standIns),
     addedTokens !== 0 && tokens,
     context.usesMatcher && MATCHER_CAVEAT,
