@@ -81,6 +81,6 @@ test("one question goes to two variants at once, over one stream", async ({
 
   await expect(button(page, "Stop")).toHaveCount(2);
   release();
-  await expect(differences(page)).toContainText(/another answer\s*The old way.\s*The new way./);
+  await expect(differences(page)).toContainText(/a different answer\s*The old way.\s*The new way./);
   expect(streams).toHaveLength(1);
 });

@@ -21,7 +21,7 @@ test("a stopped write is not repeated unasked, and a silent provider is shown", 
   await useProvider([send, send, { delayMs: 600_000 }, { text: "Not sent again." }]);
   await page.getByRole("button", { name: /^Model:/ }).click();
   await page.getByText("Request options").click();
-  await page.getByLabel("Timeout").fill("8");
+  await page.getByLabel("Timeout, in silent seconds").fill("8");
   await page.getByRole("textbox", { name: "Question" }).click();
 
   await ask(page, "Mail Ada");
@@ -32,7 +32,9 @@ test("a stopped write is not repeated unasked, and a silent provider is shown", 
   await page.getByRole("button", { name: "Try again" }).last().click();
   await expect(row(page, "send_mail")).toContainText("repeat of write");
   await page.getByRole("button", { name: "Deny" }).click();
-  await expect(lastTurn(page)).toContainText("The provider has been silent for", { timeout: 15_000 });
+  await expect(lastTurn(page)).toContainText("The provider has been silent for", {
+    timeout: 15_000,
+  });
   await expect(lastTurn(page)).toContainText("model timeout", { timeout: 15_000 });
   await expectStatus(page, "Completed");
   expect(api.requests).toHaveLength(1);

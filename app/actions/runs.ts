@@ -17,7 +17,7 @@ export async function startTwoRuns(
 ): Promise<Result<[string, string]>> {
   return attempt(async ({ runs }) => {
     const first = await runs.start(a);
-    const second = await runs.start(b).catch(async (error: unknown) => {
+    const second = await runs.start({ ...b, isSecondOfTwo: true }).catch(async (error: unknown) => {
       await runs.stop(first.runId);
       throw error;
     });

@@ -42,7 +42,7 @@ export default function AskTwoDialog({ last, onClose }: Props): ReactNode {
     <Dialog
       size="lg"
       title="Ask two at once"
-      description="One question, two variants or models, side by side. Each side runs the tools for itself."
+      description="One question, two variants or models, side by side. Each side runs the tools, and B asks before a real write."
       onClose={onClose}
       footer={
         <>

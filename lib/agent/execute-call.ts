@@ -37,7 +37,7 @@ function mayRepeatWrite(turn: Turn, tool: ToolSpec): boolean {
 
 async function askApproval(turn: Turn, call: Call, tool: ToolSpec): Promise<Failure | undefined> {
   if (mayRepeatWrite(turn, tool)) {
-    const why = `In the earlier run, a call to ${tool.name} may have taken effect. Check that before you let it run again.`;
+    const why = `In another run of this question, a call to ${tool.name} may have taken effect. Check that before you let it run again.`;
     noteGuard(turn, { callId: call.id }, "repeat-of-write", why);
   } else if (!tool.settings?.needsApproval) return undefined;
   turn.log.emit({ type: "call-wait", callId: call.id, on: "approval" });

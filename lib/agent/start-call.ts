@@ -28,7 +28,11 @@ export function startModelCall(turn: Turn, step: number, index: number, part: Ca
     name,
     step,
     position: `${step}.${index}`,
-    signature: `${name} ${input === undefined ? part.arguments : canonicalJson(input)}`,
+    // The provider may have quoted little of a call that it rejected, so no two count as identical.
+    signature:
+      part.rejected === undefined
+        ? `${name} ${input === undefined ? part.arguments : canonicalJson(input)}`
+        : id,
     target,
     callers: [],
     scope: turn.scope,

@@ -32,7 +32,7 @@ export const RunOptions = z.object({
   offer: z.array(z.string()).optional(),
   /** End after the model's first reply, and run no tool. */
   firstStep: z.boolean().optional(),
-  /** Ids of tools that need approval, since their write in the run that this one repeats may have taken effect. */
+  /** Ids of tools that need approval, since another run of this question may have made their write. */
   askBefore: z.array(z.string()).optional(),
 });
 export type RunOptions = z.infer<typeof RunOptions>;
@@ -83,6 +83,8 @@ export type RunRequest = {
   result?: ResultEdit;
   /** The id of the run that this one tries again. It keeps that run's seed, and repeats no uncertain write unasked. */
   repeats?: string;
+  /** Another run answers the same question meanwhile, so this one asks before each real write. */
+  isSecondOfTwo?: boolean;
   /** Each of these replaces the project's own, for this run alone. */
   variant?: Variant;
   model?: ModelSettings;

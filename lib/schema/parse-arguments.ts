@@ -10,6 +10,8 @@ type Unreadable = {
   message: string;
 };
 
+export const REJECTED_BY_PROVIDER = "The provider rejected this call as malformed";
+
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"?/g;
 
 /** Broken text is never mended or completed: a guess at the rest could do harm. */
@@ -17,7 +19,7 @@ export function parseArguments(
   call: Pick<CallPart, "arguments" | "truncated" | "rejected">,
 ): { value: Json } | Unreadable {
   if (call.rejected !== undefined) {
-    const message = `The provider rejected this call as malformed, so it did not run. Make it again, with one valid JSON object that fits the tool's schema. The provider said: ${call.rejected}`;
+    const message = `${REJECTED_BY_PROVIDER}, so it did not run. Make it again, with one valid JSON object that fits the tool's schema. The provider said: ${call.rejected}`;
     return { outcome: "malformed-json", message };
   }
   if (call.truncated) {

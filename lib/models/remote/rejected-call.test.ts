@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
 import { grade } from "@/lib/experiments/grading/grade";
+import { diagnose } from "@/lib/trace/diagnoses/diagnose";
 import { answered, mockedModel } from "@/test-support/model-steps";
 import { openShop } from "@/test-support/whetstone";
 
@@ -68,8 +69,12 @@ describe.each([
   it("three in a row end the run, which is no outage", async () => {
     const run = await graded(() => OLLAMA);
     expect(run).toMatchObject({ status: "limit", reason: expect.stringContaining("malformed") });
+    expect(run.calls.map(({ outcome }) => outcome)).toEqual(Array(3).fill("malformed-json"));
     expect(run.shop.provider.requests).toHaveLength(3);
     expect(run.grade.failure).toBe("malformed-arguments");
     expect(run.grade.outage).toBeUndefined();
+    expect(diagnose([run.events])[0]).toMatchObject([
+      { message: "The model wrote a call that its provider could not read 3 times." },
+    ]);
   });
 });

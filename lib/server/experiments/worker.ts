@@ -10,6 +10,7 @@ import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { ExperimentStore } from "@/lib/store/experiments/experiment-store";
 import { messageOf } from "@/lib/utils/errors";
 import type { Keyring } from "../keys/keys";
+import { limitToProject } from "../outside/limit-to-project";
 import type { Projects } from "../projects/projects";
 import { embedFor, openModel } from "../providers/open-model";
 import { hasDied } from "../runs/recovery";
@@ -31,7 +32,8 @@ const CUT_SHORT: Halt = {
 
 export type WorkerParts = {
   store: ExperimentStore;
-  projects: Pick<Projects, "require">;
+  /** A command has no `allowedNow`, since its flags cannot change. */
+  projects: Pick<Projects, "require"> & Partial<Pick<Projects, "allowedNow">>;
   runs: Pick<Runs, "openLog" | "owner">;
   keyring: Pick<Keyring, "keyFor">;
   sandbox: Sandbox;
@@ -91,7 +93,18 @@ export function createWorker(parts: WorkerParts): Worker {
     }
     await checkCostIsCountable(experiment.budget, design.plan.arms);
     const budget = createBudgetKeeper(experiment, store.ledger(id));
-    const stage = { ...parts, id, projectId, design, budget, signal };
+    let turnedOff: Halt | undefined;
+    // The trials under way are stopped, so that a request that was never sent fails no case.
+    function onTurnedOff(what: string): void {
+      const reason = `${what} was turned off during this experiment. Allow it again under Connections, and resume.`;
+      turnedOff ??= { status: "stopped", reason };
+      active.get(id)?.stopper.abort();
+    }
+    const { allowedNow } = parts.projects;
+    const outside = allowedNow
+      ? limitToProject(parts.outside, { allowedNow }, projectId, onTurnedOff)
+      : parts.outside;
+    const stage = { ...parts, id, projectId, design, budget, signal, outside };
     const queue = store.queue(id, runs.owner);
     // A local model answers one request at a time, and waiting in line would use up a run's time.
     const isLocal = arms.some(({ setup }) => setup.model.provider === "local");
@@ -105,7 +118,7 @@ export function createWorker(parts: WorkerParts): Worker {
       if (signal.reason === SHUT_DOWN) await holdIfWriting(id);
       await queue.release();
     });
-    await store.end(id, halt);
+    await store.end(id, turnedOff ?? halt);
   }
 
   function join(id: string): Promise<void> {

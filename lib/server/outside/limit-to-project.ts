@@ -11,10 +11,10 @@ export function limitToProject(
   outside: Outside,
   projects: Pick<Projects, "allowedNow">,
   projectId: string,
-  onRefusal?: () => void,
+  onRefusal?: (what: string) => void,
 ): Outside {
   function refuse(what: string): never {
-    onRefusal?.();
+    onRefusal?.(what);
     const message = `${what} has been turned off in the project, so the request was not sent.`;
     throw Object.assign(new InputError(message), { code: "FORBIDDEN" });
   }
@@ -30,7 +30,8 @@ export function limitToProject(
     callTool: (address, call, signal) =>
       outside.callTool(address, call, signal, async () => {
         const { servers } = await projects.allowedNow(projectId);
-        if (!servers.some((on) => isDeepStrictEqual(on, address))) refuse("This tool's MCP server");
+        if (!servers.some((on) => isDeepStrictEqual(on, address)))
+          refuse(`The MCP server of ${call.name}`);
       }),
   };
 }

@@ -135,3 +135,46 @@ test("a server's command does not start again once it is off", async () => {
   const last = (await shop.watch(runId)).findLast(({ type }) => type === "call-end");
   expect(last).toMatchObject({ outcome: "tool-error", error: { code: "FORBIDDEN" } });
 });
+
+test("an experiment stops when its host is turned off, and fails no case for that", async () => {
+  const api = await serveForTest(async (_, response) => {
+    await change(shop, (project) => withHost(project, api.origin, false));
+    response.end("Sent");
+  });
+  const shop = await openShop(callNamedTool, {
+    hosts: [{ origin: api.origin, on: true }],
+    toolSettings: {
+      count_visit: { handler: { kind: "http", method: "POST", url: api.origin, headers: {} } },
+    },
+    cases: ["a", "b", "c"].map((id) => ({
+      id,
+      prompt: "count_visit",
+      expect: [{ tool: "count_visit" }],
+    })),
+  });
+  const { model, guards, faults, variants } = shop.project;
+  const arms = [{ label: "As written", variant: variants[0], model, guards, faults }];
+  const plan = { name: "Test", arms, allowWrites: true, concurrency: 1, repeats: 1 };
+  const { experimentId } = await shop.experiments.start(shop.projectId, plan);
+  const ended = await shop.experiments.finished(experimentId);
+  expect(api.requests).toHaveLength(1);
+  expect(ended).toMatchObject({
+    status: "stopped",
+    reason: expect.stringContaining(`${api.origin} was turned off`),
+    progress: { done: 1 },
+  });
+});
+
+test("the second of two runs asked at once asks before a real write, and before no read", async () => {
+  const mail = await openMail("fetch");
+  async function waits(prompt) {
+    const { runId } = await mail.runs.start({
+      projectId: mail.projectId,
+      prompt,
+      isSecondOfTwo: true,
+    });
+    return (await mail.watch(runId, isWaiting)).some(isWaiting);
+  }
+  expect([await waits("send"), await waits("count_visit")]).toEqual([true, false]);
+  expect(mail.arrived).not.toHaveBeenCalled();
+});

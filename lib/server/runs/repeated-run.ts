@@ -1,4 +1,6 @@
-import type { RunOptions } from "@/lib/domain/run";
+import { answererOf } from "@/lib/domain/reach";
+import type { RunOptions, RunSetup } from "@/lib/domain/run";
+import { originalsOf } from "@/lib/domain/tool-ids";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { closingEvents } from "@/lib/trace/history";
 
@@ -27,4 +29,12 @@ export async function optionsToRepeat(
     if (toolId !== undefined) askBefore.add(toolId);
   }
   return { seed: run.options.seed, ...(askBefore.size > 0 && { askBefore: [...askBefore] }) };
+}
+
+/** The ids of the tools that could change something outside the sandbox. The loop asks only before writes. */
+export function toolsThatReachOutside(setup: RunSetup): string[] {
+  return setup.tools.flatMap(originalsOf).flatMap((tool) => {
+    const { kind } = answererOf(tool, setup);
+    return kind === "http" || kind === "mcp" || (kind === "code" && tool.usesFetch) ? tool.id : [];
+  });
 }

@@ -26,7 +26,7 @@ import { turnsUpTo, withEvents } from "./conversation";
 import { drawSeed, executeRun, openConversation } from "./execute-run";
 import { createIdleConversations } from "./idle-conversations";
 import type { Recovery } from "./recovery";
-import { optionsToRepeat } from "./repeated-run";
+import { optionsToRepeat, toolsThatReachOutside } from "./repeated-run";
 import { buildSetup } from "./run-setup";
 
 export type Runner = {
@@ -79,6 +79,7 @@ const Request = z.object({
   model: ModelSettings.optional(),
   seed: z.int().optional(),
   repeats: z.string().optional(),
+  isSecondOfTwo: z.boolean().optional(),
 });
 
 const Reply = z.discriminatedUnion("ok", [
@@ -202,6 +203,9 @@ export function createRunner(parts: Parts): Runner {
       const setup = buildSetup({ ...project, model }, variant, compiled);
       const apiKey = await keyring.keyFor(setup.model);
       const repeated = await optionsToRepeat(store, request.projectId, request.repeats);
+      if (request.isSecondOfTwo) {
+        repeated.askBefore = [...(repeated.askBefore ?? []), ...toolsThatReachOutside(setup)];
+      }
 
       if (closing) throw new InputError("The server is shutting down.");
       if (active.size >= LIMITS.runsAtOnce) {

@@ -1,3 +1,4 @@
+import { UNNAMED_TOOL } from "@/lib/domain/tool-ids";
 import { asText } from "@/lib/utils/json";
 import type { CallRow } from "../timeline/rows";
 import { grouped, isRecorded, nameOf, signatureOf, succeeded } from "./call-facts";
@@ -22,7 +23,11 @@ export const callLoop: Check = {
     const failedBefore = before.filter((call) => call.depth === 1 && !succeeded(call));
     const now = new Set(calls);
     if (calls.length === 0) return [];
-    return grouped([...failedBefore, ...calls].filter(isRecorded), signatureOf).flatMap((same) => {
+    // Calls that the provider rejected without naming them may all have been different.
+    const known = [...failedBefore, ...calls].filter(
+      (call) => isRecorded(call) && call.start.name !== UNNAMED_TOOL,
+    );
+    return grouped(known, signatureOf).flatMap((same) => {
       const alike = same.length < 2 ? [] : alikeAtEnd(same);
       const row = alike.at(-1);
       const isLoop = alike.length >= LOOP_FROM || row?.end?.outcome === "repeated-call";

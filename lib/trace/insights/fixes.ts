@@ -26,7 +26,7 @@ const REMEDIES: Partial<Record<Outcome, Remedy>> = {
     tab: "describe",
   },
   "malformed-json": {
-    problem: "gets arguments that are not JSON",
+    problem: "gets malformed arguments",
     advice: "Turn on strict mode in the model menu, or give the tool flatter parameters.",
   },
   truncated: {
