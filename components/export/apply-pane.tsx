@@ -5,33 +5,42 @@ import { Callout } from "@/components/ui/callout";
 import { CopyButton } from "@/components/ui/copy-button";
 import { download } from "@/components/ui/download";
 import { EmptyState } from "@/components/ui/empty-state";
+import { InlineCode } from "@/components/ui/inline-code";
 import { useRequest } from "@/components/ui/use-request";
 import { useWorkbench } from "@/components/workbench/store";
+import { subjectOf } from "@/lib/domain/edited-tool";
 import { activeVariant } from "@/lib/domain/new-project";
-import type { Source } from "@/lib/domain/source";
-import { plural } from "@/lib/utils/phrases";
+import type { Patch } from "@/lib/domain/patch";
+import { code, plural } from "@/lib/utils/phrases";
 import { DiffView } from "./diff-view";
+import { FolderField } from "./folder-field";
 import { Pane } from "./pane";
 import { withPatchApplied } from "./with-patch-applied";
 
 export function ApplyPane(): ReactNode {
   const project = useWorkbench((state) => state.project);
-  const conflicts = useWorkbench(({ analysis }) => analysis.conflicts);
   const tools = useWorkbench(({ analysis }) => analysis.tools);
   const analyzing = useWorkbench((state) => state.analyzing);
   const update = useWorkbench((state) => state.update);
   const undo = useWorkbench((state) => state.undo);
-  const [appliedDiff, setAppliedDiff] = useState<string>();
+  const [applied, setApplied] = useState<Patch>();
   const { name, edits } = activeVariant(project);
-  const isDone = appliedDiff !== undefined;
-  const { value, error, loading } = useRequest<{ sources: Source[]; diff: string }>(
+  const isDone = applied !== undefined;
+  const { value, error, loading } = useRequest<Patch>(
     edits.length > 0 && !isDone ? "/api/patch" : undefined,
     { ...project, cases: [] },
   );
-  const patch = loading ? undefined : value;
-  const diff = appliedDiff ?? patch?.diff;
+  const patch = applied ?? (loading ? undefined : value);
+  const diff = patch?.diff;
+  const { refused = [], notes = [] } = patch ?? {};
 
-  const firstPath = diff?.match(/^--- a\/(.+)/)?.[1] ?? "your file";
+  const changed = project.sources.filter((source, at) =>
+    source.files.some(({ text }, index) => text !== value?.sources[at]?.files[index]?.text),
+  );
+  const unplaced = changed.find(({ folder }) => folder === undefined);
+  const where = unplaced
+    ? `in the folder that has ${unplaced.files[0]?.path}`
+    : "at the root of your repository";
 
   // A server's list is fetched anew, so an edit written into it would be lost.
   const served = new Set(
@@ -43,19 +52,19 @@ export function ApplyPane(): ReactNode {
 
   function apply(): void {
     if (!patch) return;
-    const unapplied = [...conflicts.map(({ edit }) => edit), ...onServers];
+    const unapplied = [...refused.map(({ edit }) => edit), ...onServers];
     const sources = patch.sources.map(
       (source, at) => (source.server && project.sources[at]) || source,
     );
     update((current) => withPatchApplied(current, sources, unapplied), {
       label: "applying the edits",
     });
-    setAppliedDiff(patch.diff);
+    setApplied(patch);
   }
 
   function takeBack(): void {
     undo();
-    setAppliedDiff(undefined);
+    setApplied(undefined);
   }
 
   if (edits.length === 0 && !isDone) {
@@ -75,20 +84,28 @@ export function ApplyPane(): ReactNode {
             project follows a file, close this and choose “Write to”.
           </span>
         ) : (
-          `“${name}” has ${plural(edits.length, "edit")}, shown as a diff of your source. Download it, and run “git apply” in the folder that has ${firstPath}.`
+          `“${name}” has ${plural(edits.length, "edit")}, shown as a diff of your source. Download it, and run “git apply” ${where}.`
         )
       }
       error={loading || isDone ? undefined : error}
       actions={
-        diff && (
+        (value?.diff || isDone) && (
           <>
-            <CopyButton text={diff}>Copy</CopyButton>
-            <Button title="For git apply" onClick={() => download("whetstone.patch", diff)}>
+            {!isDone &&
+              changed
+                .filter(({ server }) => !server)
+                .map((source) => <FolderField key={source.id} source={source} />)}
+            {diff && <CopyButton text={diff}>Copy</CopyButton>}
+            <Button
+              title="For git apply"
+              disabled={!diff}
+              onClick={() => download("whetstone.patch", diff ?? "")}
+            >
               <Download /> Download .patch
             </Button>
             <Button
               variant={isDone ? "secondary" : "primary"}
-              disabled={!isDone && (analyzing || onServers.length === edits.length)}
+              disabled={!isDone && (analyzing || loading || onServers.length === edits.length)}
               onClick={isDone ? takeBack : apply}
             >
               {isDone && <Undo2 />}
@@ -105,15 +122,43 @@ export function ApplyPane(): ReactNode {
               Edits to an MCP server's tools stay edits. Their diff is for whoever owns the server.
             </Callout>
           )}
-          {conflicts.length > 0 && (
-            <Callout tone="wait">
-              Left out, since the source has changed: {plural(conflicts.length, "edit")}. Review
-              under “All findings”.
+          {refused.length > 0 && (
+            <Callout
+              tone="wait"
+              className="max-h-36 shrink-0 overflow-auto"
+              title={`${plural(refused.length, "edit")} left out of the patch, and kept in the variant`}
+            >
+              <ul>
+                {refused.map(({ edit, message }, at) => (
+                  <li key={at}>
+                    <InlineCode
+                      text={
+                        message.includes(code(subjectOf(edit)))
+                          ? message
+                          : `${code(subjectOf(edit))}: ${message}`
+                      }
+                    />
+                  </li>
+                ))}
+              </ul>
+            </Callout>
+          )}
+          {notes.length > 0 && (
+            <Callout className="max-h-24 shrink-0 overflow-auto">
+              {notes.map((note) => (
+                <p key={note}>
+                  <InlineCode text={note} />
+                </p>
+              ))}
             </Callout>
           )}
           {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
           <section aria-label="Diff" tabIndex={0} className="min-h-0 overflow-auto rounded-md">
-            {diff ? <DiffView diff={diff} /> : <p>The edits change nothing in the source.</p>}
+            {diff ? (
+              <DiffView diff={diff} />
+            ) : (
+              refused.length === 0 && <p>The edits change nothing in the source.</p>
+            )}
           </section>
         </>
       )}

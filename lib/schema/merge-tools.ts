@@ -7,6 +7,8 @@ import { mapSubschemas, propertiesOf, requiredOf, stepsOfRef, walkSchema } from 
 
 export type MergeEdit = Extract<Edit, { kind: "merge" }>;
 export type Branch = { value: string; tool: ToolSpec };
+/** A branch that has a parameter, and its definition there. */
+type Taker = { value: string; node: JsonObject };
 
 /** One tool that takes every branch's parameters, and one more that picks the branch. */
 export function mergeTools(edit: MergeEdit, branches: [Branch, ...Branch[]]): ToolSpec {
@@ -20,12 +22,11 @@ export function mergeTools(edit: MergeEdit, branches: [Branch, ...Branch[]]): To
 
   const names = new Set(shapes.flatMap((shape) => Object.keys(propertiesOf(shape))));
   const properties = [...names].map((name) => {
-    const nodes = shapes.flatMap((shape) => atPath(propertiesOf(shape), [name]) ?? []);
-    const takers = branches.filter((_branch, index) => atPath(shapes[index], ["properties", name]));
-    const values = takers.map(({ value }) => stringifyJson(value)).join(" or ");
-    const scope =
-      takers.length < branches.length ? `Only when ${edit.parameter} is ${values}.` : "";
-    return [name, combine(nodes, scope)];
+    const takers = branches.flatMap(({ value }, index) => {
+      const node = atPath(shapes[index], ["properties", name]);
+      return node === undefined ? [] : { value, node: isObject(node) ? node : {} };
+    });
+    return [name, combine(takers, edit.parameter, takers.length === branches.length)];
   });
   const selector = {
     type: "string",
@@ -52,13 +53,33 @@ export function mergeTools(edit: MergeEdit, branches: [Branch, ...Branch[]]): To
   };
 }
 
-/** One parameter from its definitions in several tools. Those that differ only in wording count as one. */
-function combine(nodes: Json[], scope: string): JsonObject {
-  const objects = nodes.map((node) => (isObject(node) ? node : {}));
+/**
+ * One parameter from its definitions in several tools. Those that differ only in wording or in their
+ * default count as one. A default that does not hold for every branch is only told in words, since
+ * in the schema it would be filled in for all of them.
+ */
+function combine(takers: Taker[], parameter: string, isInAll: boolean): JsonObject {
+  const when = (some: Taker[]): string =>
+    `when ${parameter} is ${some.map(({ value }) => stringifyJson(value)).join(" or ")}`;
+  const defaultOf = ({ node }: Taker): string =>
+    node.default === undefined ? "" : stringifyJson(node.default);
+  const defaults = [...new Set(takers.map(defaultOf))];
+  const isCommon = isInAll && defaults.length === 1;
   const forms = new Map(
-    objects.map(({ description: _description, ...form }) => [canonicalJson(form), form]),
+    takers.map(({ node: { description: _description, ...form } }) => {
+      if (!isCommon) delete form.default;
+      return [canonicalJson(form), form];
+    }),
   );
-  const description = [objects.find((node) => node.description)?.description, scope]
+  const told = (isCommon ? [] : defaults.filter(Boolean)).map((text) => {
+    const holders = takers.filter((taker) => defaultOf(taker) === text);
+    return defaults.length === 1 ? text : `${text} ${when(holders)}`;
+  });
+  const description = [
+    takers.find(({ node }) => node.description)?.node.description,
+    !isInAll && `Only ${when(takers)}.`,
+    told.length > 0 && `Default: ${told.join("; ")}.`,
+  ]
     .filter(Boolean)
     .join(" ");
   const [only] = forms.values();

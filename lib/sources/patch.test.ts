@@ -1,24 +1,9 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings are users' code
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { described, disabled, parameter, patch, patchOf, renamed } from "@/test-support/patch";
 import { compile, converse, sandbox, sourceOf } from "@/test-support/sandbox";
 import { patchSources } from "./patch";
-
-async function patch(files, ...edits) {
-  const { sources } = await patchSources([sourceOf(files)], edits, sandbox);
-  const texts = sources[0].files.map(({ text }) => text);
-  return typeof files === "string" ? texts[0] : texts;
-}
-const described = (toolId, was, text) => ({ kind: "describe", toolId, was, text });
-const parameter = (toolId, path, was, text) => ({
-  kind: "describe-parameter",
-  toolId,
-  path: path.split("."),
-  was,
-  text,
-});
-const renamed = (toolId, name) => ({ kind: "rename", toolId, name });
-const disabled = (toolId) => ({ kind: "disable", toolId });
 
 describe("a description", () => {
   const file = (description, before = "") =>
@@ -281,13 +266,18 @@ server.tool("find_orders", "Orders", ${orders}, (given) => given);`,
   });
 });
 
-it("patches documents beside code, and passes over edits in conflict", async () => {
+it("patches documents beside code, and refuses edits in conflict", async () => {
   const files = {
     "a.ts": 'const a = z.object({}).describe("A");',
     "b.json": '[{ "name": "b", "description": "B" }]',
   };
-  const texts = await patch(files, described("a", "Stale", "New"), described("b", "B", "New"));
-  expect(texts).toEqual([files["a.ts"], files["b.json"].replace('"B"', '"New"')]);
+  const stale = described("a", "Stale", "New");
+  const { sources, refused } = await patchOf(files, stale, described("b", "B", "New"));
+  expect(sources[0].files.map(({ text }) => text)).toEqual([
+    files["a.ts"],
+    files["b.json"].replace('"B"', '"New"'),
+  ]);
+  expect(refused).toEqual([{ edit: stale, message: expect.stringContaining("has changed") }]);
 });
 
 describe("a merge of tools without handlers of their own", () => {

@@ -1,70 +1,116 @@
 import { posix } from "node:path";
 import { FILE_HEADERS_ONLY, formatPatch, structuredPatch } from "diff";
 import type { Conflict, Edit } from "@/lib/domain/edit";
-import type { Source } from "@/lib/domain/source";
+import type { Patch } from "@/lib/domain/patch";
+import type { Source, SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { isDocument } from "@/lib/sandbox/is-document";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { keyInSource } from "@/lib/sandbox/tool-id";
-import { applyEdits } from "@/lib/schema/edits";
-import { InputError } from "@/lib/utils/errors";
+import { applyEdits, descriptionAt, inOrder } from "@/lib/schema/edits";
+import { isInputError } from "@/lib/utils/errors";
 import { compileSources } from "./compile";
 import { patchDocument } from "./documents/patch-document";
+import { readDocument } from "./documents/read-document";
+import { atCurrentTime, LATER_MS, withClockAt } from "./patch/clock";
 import { firstDifference } from "./patch/fingerprint";
+import { notesOnOldNames } from "./patch/old-names";
 import { patchCode } from "./patch/patch-code";
 
-/** The edits that concern one source, by the ids that its tools have within it. */
-function editsFor(
-  source: Source,
+/** An edit by the ids that its tools have within their source, and the edit as it was given. */
+type Routed = { edit: Edit; given: Edit; sourceId: string; file?: string };
+
+/** Finds the file of each edit. `given` maps each edit to the one that refusals name. */
+function route(
   tools: ToolSpec[],
-  edits: Edit[],
-): { edit: Edit; file?: string }[] {
+  given: Map<Edit, Edit>,
+): { routed: Routed[]; refused: Conflict[] } {
+  const { conflicts } = applyEdits(tools, [...given.keys()]);
   const places = new Map(tools.map(({ id, place }) => [id, place]));
-  const own = <Target extends { toolId: string }>(target: Target): Target => ({
-    ...target,
-    toolId: keyInSource(target.toolId, source.id),
-  });
-  return edits.flatMap((edit) => {
-    const place = places.get(
-      edit.kind === "merge" ? (edit.branches[0]?.toolId ?? "") : edit.toolId,
+  const routed: Routed[] = [];
+  const refused: Conflict[] = [];
+  for (const edit of inOrder([...given.keys()])) {
+    const original = given.get(edit) ?? edit;
+    const targets = edit.kind === "merge" ? edit.branches : [edit];
+    const [place, ...others] = targets.map(({ toolId }) => places.get(toolId));
+    const conflict = conflicts.find((one) => one.edit === edit)?.message;
+    const isInOneFile = others.every(
+      (other) => other?.file === place?.file && other?.sourceId === place?.sourceId,
     );
-    if (place && edit.kind === "merge") {
-      if (
-        edit.branches.some(
-          ({ toolId }) =>
-            places.get(toolId)?.file !== place.file ||
-            places.get(toolId)?.sourceId !== place.sourceId,
-        )
-      ) {
-        throw new InputError(
-          `The tools merged into \`${edit.name}\` are in different files. Move them into one, or merge them by hand.`,
-        );
-      }
-      places.set(edit.name, place);
+    if (conflict || !place || !isInOneFile) {
+      const apart =
+        "The merged tools are in different files. Move them into one, or merge them by hand.";
+      refused.push({ edit: original, message: conflict ?? apart });
+      continue;
     }
-    if (place?.sourceId !== source.id) return [];
+    if (edit.kind === "merge") places.set(edit.name, place);
+    const own = <Target extends { toolId: string }>(target: Target): Target => ({
+      ...target,
+      toolId: keyInSource(target.toolId, place.sourceId),
+    });
+    const local = edit.kind === "merge" ? { ...edit, branches: edit.branches.map(own) } : own(edit);
+    routed.push({ ...place, edit: local, given: original });
+  }
+  return { routed, refused };
+}
+
+/** Writes all the edits at once. If that fails, it adds them one at a time to find those at fault. */
+function writeDocument(file: SourceFile, edits: Edit[]): { text: string; refused: Conflict[] } {
+  const { tools } = readDocument(file, "");
+  function attempt(chosen: Edit[]): { text: string } | { message: string } {
+    const wanted = applyEdits(tools, chosen);
+    if (wanted.conflicts[0]) return wanted.conflicts[0];
+    try {
+      const text = patchDocument(file, chosen);
+      if (!firstDifference(wanted.tools, readDocument({ ...file, text }, "").tools))
+        return { text };
+    } catch (error) {
+      if (isInputError(error)) return error;
+      throw error;
+    }
     return {
-      file: place.file,
-      edit: edit.kind === "merge" ? { ...edit, branches: edit.branches.map(own) } : own(edit),
+      message: `It cannot be written into ${file.path} without changing something else. Make this edit by hand.`,
     };
-  });
+  }
+  const whole = attempt(edits);
+  if ("text" in whole) return { ...whole, refused: [] };
+  let { text } = file;
+  const written: Edit[] = [];
+  const refused: Conflict[] = [];
+  // Removals go first, since a rename may need the name that one frees.
+  const isRemoval = (edit: Edit): boolean =>
+    edit.kind === "disable" && tools.some(({ id }) => id === edit.toolId);
+  for (const edit of edits.toSorted((a, b) => Number(isRemoval(b)) - Number(isRemoval(a)))) {
+    const result = attempt([...written, edit]);
+    if ("text" in result) {
+      text = result.text;
+      written.push(edit);
+    } else refused.push({ edit, message: result.message });
+  }
+  return { text, refused };
 }
 
 async function patchSource(
   source: Source,
-  edits: { edit: Edit; file?: string }[],
-  sandbox: Sandbox,
-): Promise<Source> {
-  const editsIn = (paths: string[]): Edit[] =>
-    edits.filter(({ file }) => paths.includes(file ?? "")).map(({ edit }) => edit);
-  const inCode = editsIn(source.files.filter((file) => !isDocument(file)).map(({ path }) => path));
-  const { files } = inCode.length > 0 ? await patchCode(source, inCode, sandbox) : source;
+  routed: Routed[],
+  options: { sandbox: Sandbox; now: number },
+): Promise<{ source: Source; refused: Conflict[] }> {
+  const editsIn = (files: SourceFile[]): Edit[] =>
+    routed.filter(({ file }) => files.some(({ path }) => path === file)).map(({ edit }) => edit);
+  const inCode = editsIn(source.files.filter((file) => !isDocument(file)));
+  const patched = inCode.length > 0 ? await patchCode(source, inCode, options) : undefined;
+  const refused = patched?.refused ?? [];
+  const files = (patched?.source ?? source).files.map((file) => {
+    const own = isDocument(file) ? editsIn([file]) : [];
+    if (own.length === 0) return file;
+    const written = writeDocument(file, own);
+    refused.push(...written.refused);
+    return { ...file, text: written.text };
+  });
+  const given = new Map(routed.map((one) => [one.edit, one.given]));
   return {
-    ...source,
-    files: files.map((file) => {
-      const own = isDocument(file) ? editsIn([file.path]) : [];
-      return own.length > 0 ? { ...file, text: patchDocument(file, own) } : file;
-    }),
+    source: { ...source, files },
+    refused: refused.map(({ edit, message }) => ({ edit: given.get(edit) ?? edit, message })),
   };
 }
 
@@ -73,38 +119,59 @@ async function patchSource(
  * Without it, they start from the current folder, which suits files whose folder is not known.
  */
 function diffOf({ folder, files }: Source, patched: Source): string {
-  const options = { context: 3 };
   const diffs = files.map(({ path, text }, index) => {
     const after = patched.files[index]?.text ?? text;
     if (after === text) return "";
     const [from = "", to = ""] = ["a", "b"].map((side) => posix.join(side, folder ?? "", path));
-    const patch = structuredPatch(from, to, text, after, undefined, undefined, options);
+    const patch = structuredPatch(from, to, text, after, undefined, undefined, { context: 3 });
     return formatPatch({ ...patch, isGit: folder !== undefined }, FILE_HEADERS_ONLY);
   });
   return diffs.join("");
 }
 
-/** The sources with the edits written in, and a diff that `git apply` takes. Edits in conflict are passed over. */
+/** The sources with the edits written in. Each edit that cannot be written is refused alone. */
 export async function patchSources(
   sources: Source[],
   edits: Edit[],
   sandbox: Sandbox,
-): Promise<{ sources: Source[]; diff: string; refused: Conflict[]; notes: string[] }> {
-  const { tools } = await compileSources(sources, sandbox);
-  const variant = applyEdits(tools, edits);
-  const fitting = edits.filter(
-    (edit) => !variant.conflicts.some((conflict) => conflict.edit === edit),
-  );
+): Promise<Patch> {
+  const now = Date.now();
+  const toolsAt = async (time: number): Promise<ToolSpec[]> => {
+    const fixed = sources.map((source) => withClockAt(source, time));
+    return (await compileSources(fixed, sandbox)).tools;
+  };
+  const [tools, later] = await Promise.all([toolsAt(now), toolsAt(now + LATER_MS)]);
+
+  function current(edit: Edit): Edit {
+    if (!("text" in edit)) return edit;
+    const [text, laterText] = [tools, later].map((list) => {
+      const tool = list.find(({ id }) => id === edit.toolId);
+      return tool && descriptionAt(tool, "path" in edit ? edit.path : undefined);
+    });
+    return text && laterText ? { ...edit, ...atCurrentTime(edit, text, laterText) } : edit;
+  }
+
+  const { routed, refused } = route(tools, new Map(edits.map((edit) => [current(edit), edit])));
   const patched: Source[] = [];
   for (const source of sources) {
-    patched.push(await patchSource(source, editsFor(source, tools, fitting), sandbox));
+    const own = routed.filter(({ sourceId }) => sourceId === source.id);
+    const result = await patchSource(source, own, { sandbox, now });
+    patched.push(result.source);
+    refused.push(...result.refused);
   }
-  const different = firstDifference(variant.tools, (await compileSources(patched, sandbox)).tools);
-  if (different) {
-    throw new InputError(
-      `The patched source would not give \`${different}\` as it is edited. Make this edit by hand.`,
-    );
-  }
-  const diff = sources.map((source, at) => diffOf(source, patched[at] ?? source)).join("");
-  return { sources: patched, diff, refused: variant.conflicts, notes: [] };
+  const written = edits.filter(
+    (edit) => !("text" in edit) && !refused.some((one) => one.edit === edit),
+  );
+  const names = new Set(applyEdits(tools, written).tools.map(({ name }) => name));
+  const oldNames = tools.map(({ name }) => name).filter((name) => !names.has(name));
+  const files = patched.flatMap(({ folder = "", files }) =>
+    files.map(({ path, text }) => ({ path: posix.join(folder, path), text })),
+  );
+  return {
+    sources: patched,
+    diff: sources.map((source, at) => diffOf(source, patched[at] ?? source)).join(""),
+    refused,
+    oldNames,
+    notes: notesOnOldNames(oldNames, files),
+  };
 }

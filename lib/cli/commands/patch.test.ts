@@ -39,6 +39,15 @@ test.each(["", "src"])("a patch made in src/ applies in '%s', with a BOM and CRL
   );
 });
 
+test("a rename names the repository's other files that use the old name", () => {
+  const edits = [{ kind: "rename", toolId: "tide", name: "sea" }];
+  const cwd = folderWith({ "tools.ts": TOOLS, "app/chat.ts": '\nhasToolCall("tide");', edits });
+  execFileSync("git", ["init", "--quiet"], { cwd });
+  execFileSync("git", ["add", "app"], { cwd });
+  const { stderr } = whetstone(cwd, "patch", "tools.ts", "--edits", "edits");
+  expect(stderr).toMatch(/^note: .*`tide`.* app\/chat.ts:2\.$/m);
+});
+
 test("edits that do not fit are refused by name, and the others are in the patch", () => {
   const stale = { kind: "describe", toolId: "wind", was: "Gone", text: "Gusts" };
   const edits = [{ kind: "disable", toolId: "tidee" }, stale, described];

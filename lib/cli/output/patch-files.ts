@@ -3,8 +3,9 @@ import { subjectOf } from "@/lib/domain/edited-tool";
 import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/reach";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { patchSources } from "@/lib/sources/patch";
+import { notesOnOldNames } from "@/lib/sources/patch/old-names";
 import { readFromDisk } from "../input/read-tools";
-import { withFolder } from "../input/repository";
+import { otherFilesNaming, withFolder } from "../input/repository";
 
 export type Refusal = { toolId: string; message: string };
 export type FilePatch = { patch: string; refused: Refusal[]; notes: string[] };
@@ -25,6 +26,7 @@ export async function patchFiles(
     const message = `The tools are not in ${path} as it stands, so change them where they come from.`;
     return { patch: "", refused: edits.map((edit) => refusalOf({ edit, message })), notes: [] };
   }
-  const { diff, refused, notes } = await patchSources([withFolder(disk)], edits, sandbox);
+  const { diff, refused, oldNames, notes } = await patchSources([withFolder(disk)], edits, sandbox);
+  notes.push(...notesOnOldNames(oldNames, otherFilesNaming(oldNames, disk)));
   return { patch: diff, refused: refused.map(refusalOf), notes };
 }

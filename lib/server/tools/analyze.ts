@@ -1,7 +1,7 @@
 import type { Analysis } from "@/lib/domain/analysis";
 import { activeVariant } from "@/lib/domain/new-project";
+import type { Patch } from "@/lib/domain/patch";
 import { Project } from "@/lib/domain/project";
-import type { Source } from "@/lib/domain/source";
 import { charactersIn, isOversized } from "@/lib/domain/source-size";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
@@ -37,10 +37,7 @@ export async function analyze(draft: unknown, sandbox: Sandbox): Promise<Analysi
 }
 
 /** The sources with the active variant's edits written into them. Nothing is saved. */
-export async function patch(
-  draft: unknown,
-  sandbox: Sandbox,
-): Promise<{ sources: Source[]; diff: string }> {
+export async function patch(draft: unknown, sandbox: Sandbox): Promise<Patch> {
   const project = checkInput(Draft, draft, "The project");
   const { patchSources } = await import("@/lib/sources/patch");
   return patchSources(project.sources, activeVariant(project).edits, sandbox);

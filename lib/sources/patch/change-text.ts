@@ -1,24 +1,90 @@
 import type * as t from "@babel/types";
-import { childrenOf, rangeOf, textOf, unwrap } from "@/lib/sandbox/program/syntax";
-import type { Candidate, Code, Splice } from "./code";
-import { escaped, literal, replaceValue } from "./writing";
+import { keyOf, lastNameOf, textOf, unwrap } from "@/lib/sandbox/program/syntax";
+import { code as quoted } from "@/lib/utils/phrases";
+import type { Attempt, Candidate, Code, CodeFile, Splice } from "./code";
+import { type Hunk, hunksOf, isDeleted, type Placed, placeValues } from "./place-values";
+import { usesOfConstant } from "./references";
+import {
+  type Fragment,
+  joinOf,
+  type Layout,
+  layoutOf,
+  originsOf,
+  type Part,
+  type Piece,
+  partsOf,
+} from "./text-parts";
+import { escaped, indentOf, interpolated, replaceValue, startsLine } from "./writing";
 
-type Fragment = t.StringLiteral | t.TemplateElement;
+export type Change = { was: string; text: string };
 
-function valueIn(fragment: Fragment): string {
-  return fragment.type === "StringLiteral" ? fragment.value : (fragment.value.cooked ?? "");
+/** A change, set against the expression that gave the old text. */
+type Plan = Layout & {
+  placed: Placed[];
+  /** Whether the expression can be written anew from its text and values, with nothing lost. */
+  canRewrite: boolean;
+  /** Set if the edit reaches into a value: what to say if that cannot be written. */
+  reason?: string;
+};
+
+function isShared(code: Code, node: t.Node): boolean {
+  return usesOfConstant(code, node).length > 1;
 }
 
-/** The strings that an expression is put together from. */
-function fragmentsOf(code: Code, node: t.Node, seen = new Set<t.Node>()): Fragment[] {
-  if (seen.has(node)) return [];
-  seen.add(node);
-  if (node.type === "StringLiteral" || node.type === "TemplateElement") return [node];
-  const target = code.follow(node);
-  const parts = target
-    ? [target]
-    : childrenOf(node).sort((a, b) => rangeOf(a).start - rangeOf(b).start);
-  return parts.flatMap((part) => fragmentsOf(code, part, seen));
+/**
+ * The parts of a value whose own text was edited. Those of a shared constant cannot be changed in
+ * place, so this tool gets a copy. That suits prose, but a single word in a sentence is a setting, such as a unit.
+ */
+function partsInside(code: Code, node: t.Node, was: string, seen: t.Node[]): Part[] | undefined {
+  const anyText = { node: code.fileOf(node).ast };
+  for (const origin of originsOf(code, node).map(unwrap)) {
+    if (seen.includes(origin)) continue;
+    const direct = partsOf(origin);
+    const parts = direct.some((part) => "text" in part)
+      ? direct
+      : partsInside(code, origin, was, [...seen, origin]);
+    if (!parts || !layoutOf(code, [anyText, ...parts, anyText], was)) continue;
+    if (!isShared(code, node)) return parts;
+    if (parts.some((part) => "text" in part && (/\s/.test(part.text) || part.text === was)))
+      return parts.map((part) => ("text" in part ? { text: part.text } : part));
+  }
+  return undefined;
+}
+
+/** Gives the reason instead, if the edit changes text that the code computes. */
+function planOf(code: Code, node: t.Node, { was, text }: Change): Plan | string | undefined {
+  const opened = new Map<t.Node, Part[]>();
+  const open = (value: t.Node): Part[] | undefined =>
+    opened.get(value)?.flatMap((part) => ("node" in part && open(part.node)) || part);
+  let layout = layoutOf(code, partsOf(node), was);
+  let reason: string | undefined;
+  while (layout) {
+    const { placed, missing } = placeValues(layout.values, was, text);
+    const changed = missing.filter((value) => !isDeleted(value, was, text));
+    const [first] = changed.flatMap(({ nodes }) => nodes);
+    if (!first) {
+      const canRewrite = [...opened.keys()].every((value) => {
+        const target = code.follow(value);
+        return target && partsOf(target).some((part) => "text" in part);
+      });
+      return { ...layout, placed, canRewrite, reason };
+    }
+    reason ??= `The edit changes text that comes from ${quoted(shortSource(code, first))}.`;
+    const count = opened.size;
+    for (const value of changed.flatMap(({ nodes }) => nodes)) {
+      const parts = partsInside(code, value, was, [...opened.keys()]);
+      const isCircular = parts?.some((part) => "node" in part && opened.has(part.node));
+      if (parts && !isCircular && !parts.some((part) => "node" in part && part.node === value))
+        opened.set(value, parts);
+    }
+    layout = opened.size > count ? layoutOf(code, partsOf(node, open), was) : undefined;
+  }
+  return reason;
+}
+
+function shortSource(code: Code, node: t.Node): string {
+  const source = code.sourceOf(node).replace(/[\s`]+/g, " ");
+  return source.length > 60 ? `${source.slice(0, 60)}…` : source;
 }
 
 function rewrite(code: Code, fragment: Fragment, text: string): Splice {
@@ -27,55 +93,142 @@ function rewrite(code: Code, fragment: Fragment, text: string): Splice {
   return code.replace(fragment, quote + escaped(text, quote) + quote);
 }
 
-/** Rewrites the one fragment in which the two texts differ, if there is one. */
-function* withinFragments(
-  code: Code,
-  fragments: Fragment[],
-  was: string,
-  text: string,
-): Generator<Candidate> {
-  let from = 0;
-  for (const fragment of fragments) {
-    const value = valueIn(fragment);
-    const shown = was.includes(value, from) ? value : value.trim();
-    const start = was.indexOf(shown, from);
-    if (start < 0) continue;
-    from = start + shown.length;
-    const [before, after] = [was.slice(0, start), was.slice(from)];
-    const fits = before.length + after.length <= text.length;
-    if (!fits || !text.startsWith(before) || !text.endsWith(after)) continue;
-    const middle = text.slice(before.length, text.length - after.length);
-    yield [
-      rewrite(
-        code,
-        fragment,
-        value.replace(shown, () => middle),
-      ),
-    ];
+/** The pieces that hold all of a hunk, if it can be written into them. */
+function piecesUnder(pieces: Piece[], { start, end }: Hunk): Piece[] {
+  const editable = pieces.filter(({ fragment }) => fragment);
+  if (start === end) return editable.filter((one) => one.start <= end && end <= one.end).slice(-1);
+  const under = editable.filter((one) => one.start < end && start < one.end);
+  const covered = under.reduce(
+    (sum, one) => sum + Math.min(end, one.end) - Math.max(start, one.start),
+    0,
+  );
+  return covered === end - start ? under : [];
+}
+
+/** Changes only the fragments in which the texts differ, if the values all stay in their order. */
+function inPlace(code: Code, plan: Plan, { was, text }: Change): Candidate | undefined {
+  const { pieces, values, placed } = plan;
+  const isInOrder = values.every((value, index) => placed[index]?.value === value);
+  if (!isInOrder || placed.length !== values.length) return undefined;
+  const changed = new Map<Fragment, string>();
+  // From the end, so that the offsets of earlier hunks stay right.
+  for (let index = values.length; index >= 0; index--) {
+    const [from, to] = [values[index - 1]?.end ?? 0, values[index]?.start ?? was.length];
+    const run = text.slice(placed[index - 1]?.end ?? 0, placed[index]?.start);
+    const between = pieces.filter(({ start, end }) => from <= start && end <= to);
+    for (const hunk of hunksOf(was.slice(from, to), run, from).reverse()) {
+      const under = piecesUnder(between, hunk);
+      if (under.length === 0) return undefined;
+      for (const { fragment, start, end, offset, text: original } of under.toReversed()) {
+        if (!fragment) continue;
+        const current = changed.get(fragment) ?? original;
+        const before = current.slice(0, offset + Math.max(hunk.start, start) - start);
+        const after = current.slice(offset + Math.min(hunk.end, end) - start);
+        changed.set(fragment, before + (start <= hunk.start ? hunk.text : "") + after);
+      }
+    }
   }
+  const leavesEmptyString = [...changed].some(
+    ([{ type }, value]) => type === "StringLiteral" && value === "" && text !== "",
+  );
+  if (leavesEmptyString) return undefined;
+  return [...changed].map(([fragment, value]) => rewrite(code, fragment, value));
+}
+
+/** The new text as written-out strings and the expressions that stay interpolated. */
+function segmentsOf({ placed }: Plan, text: string): (string | t.Node)[] {
+  return [
+    ...placed.flatMap(({ value, start }, index) => [
+      text.slice(placed[index - 1]?.end ?? 0, start),
+      ...value.nodes,
+    ]),
+    text.slice(placed.at(-1)?.end ?? 0),
+  ];
+}
+
+/** A list of lines stays a list of lines, in which those that did not change keep their spelling. */
+function asLines(code: Code, node: t.Node, segments: (string | t.Node)[]): Splice | undefined {
+  const join = joinOf(node);
+  const [first] = join?.list.elements ?? [];
+  if (!join?.separator.includes("\n") || !first || !startsLine(code, first)) return undefined;
+  const lines: (string | t.Node)[][] = [[]];
+  for (const segment of segments) {
+    const [head = "", ...rest] =
+      typeof segment === "string" ? segment.split(join.separator) : [segment];
+    lines.at(-1)?.push(head);
+    lines.push(...rest.map((line) => [line]));
+  }
+  const written = lines.map((line) => {
+    const [only, ...others] = line.filter((segment) => segment !== "");
+    const isAlone = others.length === 0;
+    const same = join.list.elements.find((one) => one && (one === only || textOf(one) === only));
+    return same && isAlone ? code.sourceOf(same) : interpolated(code, code.fileOf(node), line);
+  });
+  const items = written.map((line) => `\n${indentOf(code, first)}${line},`).join("");
+  return code.replace(join.list, `[${items}\n${indentOf(code, join.list)}]`);
 }
 
 /** Ways to make a string expression give other text, the least intrusive first. */
 export function* changeText(
   code: Code,
-  node: t.Node,
-  was: string,
-  text: string,
-): Generator<Candidate> {
-  yield* withinFragments(code, fragmentsOf(code, node), was, text);
-  const holders = [unwrap(node)];
-  for (const holder of holders) {
-    const target = code.follow(holder);
-    if (target && !holders.includes(target)) holders.push(target);
+  given: t.Node,
+  change: Change,
+  seen = new Set<t.Node>(),
+): Generator<Attempt> {
+  const node = unwrap(given);
+  if (seen.has(node)) return;
+  seen.add(node);
+  const isValue = partsOf(node).every((part) => "node" in part);
+  if (isValue && !isShared(code, node)) {
+    for (const origin of originsOf(code, node)) yield* changeText(code, origin, change, seen);
   }
-  for (const holder of holders.reverse()) {
-    yield [replaceValue(code, holder, literal(code.fileOf(holder), text))];
-  }
+  const plan = planOf(code, node, change);
+  if (typeof plan === "string") yield plan;
+  if (typeof plan !== "object") return;
+  if (plan.reason) yield plan.reason;
+  const splices = inPlace(code, plan, change);
+  if (splices) yield splices;
+  if (!plan.canRewrite) return;
+  const segments = segmentsOf(plan, change.text);
+  const lines = asLines(code, node, segments);
+  if (lines) yield [lines];
+  yield [replaceValue(code, node, interpolated(code, code.fileOf(node), segments))];
 }
 
-/** For text that reaches its tool through a factory or a table: each place where it is written. */
-export function* changeAnywhere(code: Code, was: string, text: string): Generator<Candidate> {
+/** The changed text as an expression for another place, with the values of `node` still in it. */
+export function changedCopy(
+  code: Code,
+  file: CodeFile,
+  node: t.Node | undefined,
+  change: Change,
+): string | undefined {
+  if (!node) return interpolated(code, file, [change.text]);
+  const plan = planOf(code, node, change);
+  const canCopy = typeof plan === "object" && plan.canRewrite;
+  return canCopy ? interpolated(code, file, segmentsOf(plan, change.text)) : undefined;
+}
+
+/** A constant that other code reads too must keep its text. */
+function onlyDescribes(code: Code, node: t.Node): boolean {
+  const holder = code.parentOf(node);
+  const uses = holder?.type === "VariableDeclarator" ? usesOfConstant(code, holder.id) : [];
+  return (
+    uses.length <= 1 ||
+    uses.map(code.parentOf).every((user) => {
+      const role = user?.type === "CallExpression" ? lastNameOf(user.callee) : keyOf(user);
+      return role === "description" || role === "describe";
+    })
+  );
+}
+
+/** For text that reaches its tool through a factory or a table: each place where most of it is written. */
+export function* changeAnywhere(code: Code, change: Change): Generator<Attempt> {
   for (const node of code.files.flatMap(({ nodes }) => nodes)) {
-    if (textOf(node) === was) yield* withinFragments(code, fragmentsOf(code, node), was, text);
+    if (!/^(StringLiteral|TemplateLiteral|BinaryExpression|CallExpression)$/.test(node.type))
+      continue;
+    const parts = partsOf(node);
+    const written = parts.reduce((sum, part) => sum + ("text" in part ? part.text.length : 0), 0);
+    const mayGiveIt = 2 * written > change.was.length && layoutOf(code, parts, change.was);
+    if (mayGiveIt && onlyDescribes(code, node)) yield* changeText(code, node, change);
   }
 }

@@ -1,5 +1,6 @@
 import type * as t from "@babel/types";
 import MagicString from "magic-string";
+import { blankFences } from "@/lib/domain/pasted-text";
 import type { FileSource, SourceFile } from "@/lib/domain/source";
 import { isDocument } from "@/lib/sandbox/is-document";
 import { declaredNames, parameterNames, statementsOf } from "@/lib/sandbox/program/names";
@@ -9,18 +10,19 @@ import {
   isTypeWrapper,
   lastNameOf,
   memberValue,
-  parseTypeScript,
   rangeOf,
+  tryParseTypeScript,
   unwrap,
   walk,
 } from "@/lib/sandbox/program/syntax";
-import { InputError, messageOf } from "@/lib/utils/errors";
 
 export type CodeFile = SourceFile & { ast: t.Program; links: Links; nodes: t.Node[] };
 
 export type Splice = { file: CodeFile; start: number; end: number; text: string };
 /** One way to write an edit in. Compiling tells whether it does what was asked and nothing else. */
 export type Candidate = Splice[];
+/** A candidate, or a sentence on why one way is closed. The first is shown if no candidate works. */
+export type Attempt = Candidate | string;
 
 /** A source's modules as written, for finding and changing things in them. */
 export type Code = {
@@ -30,29 +32,26 @@ export type Code = {
   parentOf: (node: t.Node) => t.Node | undefined;
   sourceOf: (node: t.Node) => string;
   replace: (node: t.Node, text: string) => Splice;
-  /** The expression that a constant, an import or a member of a constant object stands for. */
+  /** What a constant, an import, a function's name or a member of a constant object stands for. */
   follow: (node: t.Node) => t.Node | undefined;
 };
 
-const parsed = new WeakMap<SourceFile, t.Program>();
+const parsed = new WeakMap<SourceFile, t.Program | undefined>();
 
-function parseWhole({ path, text }: SourceFile): t.Program {
-  try {
-    return parseTypeScript(text);
-  } catch (error) {
-    throw new InputError(
-      `${path} cannot be patched until it parses as a whole module: ${messageOf(error)}.`,
-    );
-  }
+/** Nothing, for a file that does not parse as a whole module. */
+export function programOf(file: SourceFile): t.Program | undefined {
+  if (!parsed.has(file)) parsed.set(file, tryParseTypeScript(blankFences(file.text)));
+  return parsed.get(file);
 }
 
+/** Files that do not parse are left out, so that they block no edit of another. */
 export function readCode(source: Pick<FileSource, "files" | "aliases">): Code {
   const places = new Map<t.Node, { file: CodeFile; parent?: t.Node }>();
   const files = source.files
     .filter((file) => !isDocument(file))
-    .map((sourceFile) => {
-      const ast = parsed.get(sourceFile) ?? parseWhole(sourceFile);
-      parsed.set(sourceFile, ast);
+    .flatMap((sourceFile) => {
+      const ast = programOf(sourceFile);
+      if (!ast) return [];
       const links = readLinks(ast, (from) => resolveImport(from, sourceFile.path, source));
       const file: CodeFile = { ...sourceFile, ast, links, nodes: [] };
       walk(ast, (node, ancestors) => {
@@ -76,6 +75,7 @@ export function readCode(source: Pick<FileSource, "files" | "aliases">): Code {
     const statement = statementsOf(scope).find((one) => declaredNames(one).includes(name));
     if (statement) {
       const inner = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
+      if (inner?.type === "FunctionDeclaration") return inner;
       const declarator = childrenOf(inner ?? statement).find((one) =>
         declaredNames(one).includes(name),
       );

@@ -9,8 +9,8 @@ import {
   unwrap,
 } from "@/lib/sandbox/program/syntax";
 import { TOOL_KEYS } from "@/lib/sandbox/program/tool-keys";
-import { changeAnywhere, changeText } from "./change-text";
-import type { Candidate, Code } from "./code";
+import { type Change, changeAnywhere, changedCopy, changeText } from "./change-text";
+import type { Attempt, Candidate, Code } from "./code";
 import { findParameter, literalBehind } from "./find-parameter";
 import {
   addMember,
@@ -23,8 +23,6 @@ import {
   replaceValue,
   startsLine,
 } from "./writing";
-
-type Change = { was: string; text: string };
 
 /** The argument that describes a Zod schema now, wherever it is written. */
 function describedBy(code: Code, schema: t.Node, seen = new Set<t.Node>()): t.Node | undefined {
@@ -44,13 +42,13 @@ function describedBy(code: Code, schema: t.Node, seen = new Set<t.Node>()): t.No
   return base && !seen.has(base) ? describedBy(code, base, seen.add(base)) : undefined;
 }
 
-function withDescribe(code: Code, schema: t.Node, text: string): string {
+function withDescribe(code: Code, schema: t.Node, written: string): string {
   const property = chainOf(schema)
     .map(({ callee }) => callee.type === "MemberExpression" && callee.property)
     .at(-1);
   const line = property && code.fileOf(schema).text.slice(0, rangeOf(property).start);
   const gap = line ? (/\n[ \t]*(?=\.$)/.exec(line.slice(-200))?.[0] ?? "") : "";
-  return `${asReceiver(code, schema)}${gap}.describe(${literal(code.fileOf(schema), text)})`;
+  return `${asReceiver(code, schema)}${gap}.describe(${written})`;
 }
 
 function* describeObject(
@@ -58,11 +56,11 @@ function* describeObject(
   object: t.ObjectExpression,
   { was, text }: Change,
   afterKeys: readonly string[],
-): Generator<Candidate> {
+): Generator<Attempt> {
   const member = memberOf(object, ["description"]);
   if (member?.type === "ObjectProperty") {
     if (text === "") yield [remove(code, member)];
-    yield* changeText(code, member.value, was, text);
+    yield* changeText(code, member.value, { was, text });
     return;
   }
   const file = code.fileOf(object);
@@ -73,35 +71,58 @@ function* describeObject(
   yield [addMember(code, object, `${key}: ${literal(file, text)}`, after)];
 }
 
-function* describeSchema(code: Code, schema: t.Node, change: Change): Generator<Candidate> {
-  const { was, text } = change;
+/** The expression that describes a Zod schema or a JSON Schema now. */
+export function descriptionIn(code: Code, schema: t.Node): t.Node | undefined {
   const json = literalBehind(code, schema);
-  if (json) {
-    yield* describeObject(code, json, change, ["type"]);
-    const own = `description: ${literal(code.fileOf(schema), text)}`;
-    yield [replaceValue(code, schema, `{ ...${code.sourceOf(schema)}, ${own} }`)];
-    return;
-  }
-  const current = describedBy(code, schema);
-  const call = current && code.parentOf(current);
-  if (text === "" && call?.type === "CallExpression" && call.callee.type === "MemberExpression") {
-    yield [code.replace(call, code.sourceOf(call.callee.object))];
-  }
-  if (current) yield* changeText(code, current, was, text);
-  yield [replaceValue(code, schema, withDescribe(code, schema, text))];
+  return json ? memberValue(json, ["description"]) : describedBy(code, schema);
 }
 
-export function* describeTool(code: Code, site: FoundSite, change: Change): Generator<Candidate> {
-  const { was, text } = change;
-  if (site.description) yield* changeText(code, site.description, was, text);
+function* describeSchema(code: Code, schema: t.Node, change: Change): Generator<Attempt> {
+  const json = literalBehind(code, schema);
+  const current = descriptionIn(code, schema);
+  const copy = changedCopy(code, code.fileOf(schema), current, change);
+  if (json) {
+    yield* describeObject(code, json, change, ["type"]);
+    if (copy)
+      yield [replaceValue(code, schema, `{ ...${code.sourceOf(schema)}, description: ${copy} }`)];
+    return;
+  }
+  const call = current && code.parentOf(current);
+  if (
+    change.text === "" &&
+    call?.type === "CallExpression" &&
+    call.callee.type === "MemberExpression"
+  ) {
+    yield [code.replace(call, code.sourceOf(call.callee.object))];
+  }
+  if (current) yield* changeText(code, current, change);
+  if (copy) yield [replaceValue(code, schema, withDescribe(code, schema, copy))];
+}
+
+/** With `replaces`, the new text owes nothing to the old, as when the tool becomes a merged one. */
+export function* describeTool(
+  code: Code,
+  site: FoundSite,
+  change: Change,
+  { replaces = false } = {},
+): Generator<Attempt> {
+  const { description } = site;
+  const asLiteral = (node: t.Node): Candidate => [
+    replaceValue(code, node, literal(code.fileOf(node), change.text)),
+  ];
+  if (description && replaces) yield asLiteral(description);
+  else if (description) yield* changeText(code, description, change);
   else if (site.config) yield* describeObject(code, site.config, change, TOOL_KEYS.name);
   else if (site.kind === "schema") yield* describeSchema(code, site.node, change);
   else if (site.name) {
     const gap = startsLine(code, site.name) ? `\n${indentOf(code, site.name)}` : " ";
-    const written = literal(code.fileOf(site.name), text);
+    const written = literal(code.fileOf(site.name), change.text);
     yield [code.replace(site.name, `${code.sourceOf(site.name)},${gap}${written}`)];
   }
-  yield* changeAnywhere(code, was, text);
+  yield* changeAnywhere(code, change);
+  // Text that is only looked up, as in an imported JSON file, has no values to keep.
+  if (description?.type === "MemberExpression" && !code.follow(description))
+    yield asLiteral(description);
 }
 
 /** A copy of a shared object schema in which one parameter reads differently. */
@@ -110,11 +131,11 @@ function extended(
   at: t.Node,
   base: string,
   [name, ...rest]: string[],
-  text: string,
+  written: string,
 ): string {
   const file = code.fileOf(at);
-  if (name === undefined) return `${base}.describe(${literal(file, text)})`;
-  const inner = extended(code, at, `${base}.shape${memberAccess(file, name)}`, rest, text);
+  if (name === undefined) return `${base}.describe(${written})`;
+  const inner = extended(code, at, `${base}.shape${memberAccess(file, name)}`, rest, written);
   return `${base}.extend({ ${propertyKey(file, name)}: ${inner} })`;
 }
 
@@ -123,12 +144,12 @@ function* describeOwnCopy(
   code: Code,
   holder: t.Node,
   path: string[],
-  text: string,
+  written: string,
 ): Generator<Candidate> {
   const [name = "", ...rest] = path;
   const file = code.fileOf(holder);
   const own = (base: string): string =>
-    `${propertyKey(file, name)}: ${extended(code, holder, base + memberAccess(file, name), rest, text)}`;
+    `${propertyKey(file, name)}: ${extended(code, holder, base + memberAccess(file, name), rest, written)}`;
   const { start, end } = rangeOf(holder);
   for (const node of file.nodes.filter(
     (one) => rangeOf(one).start >= start && rangeOf(one).end <= end,
@@ -147,7 +168,7 @@ function* describeOwnCopy(
       replaceValue(
         code,
         node,
-        isShape ? `{ ...${base}, ${own(base)} }` : extended(code, node, base, path, text),
+        isShape ? `{ ...${base}, ${own(base)} }` : extended(code, node, base, path, written),
       ),
     ];
   }
@@ -157,24 +178,28 @@ export function* describeParameter(
   code: Code,
   site: FoundSite,
   change: Change & { path: string[] },
-): Generator<Candidate> {
+): Generator<Attempt> {
   const levels = [site.schema ? [site.schema] : []];
   for (const name of change.path) {
     levels.push((levels.at(-1) ?? []).flatMap((holder) => findParameter(code, holder, name)));
   }
-  const options = (levels.at(-1) ?? []).map((schema) => [...describeSchema(code, schema, change)]);
-  yield* options.at(-1) ?? [];
+  const definitions = levels.at(-1) ?? [];
+  const attempts = definitions.map((schema) => [...describeSchema(code, schema, change)]);
+  yield* attempts.at(-1) ?? [];
   // A parameter in several branches of a union changes in all of them.
-  if (options.length > 1) {
+  if (attempts.length > 1) {
+    const options = attempts.map((list) => list.filter((one) => typeof one !== "string"));
     yield options.flatMap((candidates) => candidates[0] ?? []);
     yield options.flatMap((candidates) => candidates.at(-1) ?? []);
   }
-  for (let depth = change.path.length - 1; depth >= 0; depth--) {
+  const current = definitions.map((schema) => descriptionIn(code, schema)).findLast(Boolean);
+  const copy = changedCopy(code, code.fileOf(site.node), current, change);
+  for (let depth = change.path.length - 1; copy && depth >= 0; depth--) {
     for (const holder of levels[depth] ?? []) {
       const described = code.follow(holder);
-      if (described) yield* describeOwnCopy(code, described, change.path.slice(depth), change.text);
-      yield* describeOwnCopy(code, holder, change.path.slice(depth), change.text);
+      if (described) yield* describeOwnCopy(code, described, change.path.slice(depth), copy);
+      yield* describeOwnCopy(code, holder, change.path.slice(depth), copy);
     }
   }
-  yield* changeAnywhere(code, change.was, change.text);
+  yield* changeAnywhere(code, change);
 }

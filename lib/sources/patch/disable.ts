@@ -1,7 +1,8 @@
 import type * as t from "@babel/types";
 import type { FoundSite } from "@/lib/sandbox/program/find-sites";
 import { keyOf, nameOf, textOf } from "@/lib/sandbox/program/syntax";
-import type { Candidate, Code, Splice } from "./code";
+import type { Attempt, Code, Splice } from "./code";
+import { mentionsOf, placeOf } from "./mentions";
 import { referencesTo } from "./references";
 import { remove } from "./writing";
 
@@ -52,7 +53,20 @@ function removeWithUses(code: Code, unit: t.Node): Splice[] | undefined {
   return splices;
 }
 
-export function* disableTool(code: Code, site: FoundSite, name: string): Generator<Candidate> {
+export function* disableTool(code: Code, site: FoundSite, name: string): Generator<Attempt> {
+  const unlisted: Splice[] = [];
+  for (const { role, node } of mentionsOf(code, name)) {
+    const item = role === "stop" ? code.parentOf(node) : node;
+    const list = item && code.parentOf(item);
+    // The last condition of `stopWhen` must stay, or the loop would get another default.
+    const canGo = list?.type === "ArrayExpression" && (role === "list" || list.elements.length > 1);
+    if (role === "test" || (role === "list" && !canGo)) continue;
+    if (!item || !canGo || role === "use") {
+      yield `The code at ${placeOf(code, node)} needs this tool.`;
+      return;
+    }
+    unlisted.push(remove(code, item));
+  }
   // A tool from a factory or a table is taken out where it is named.
   const namings = code.files
     .flatMap(({ nodes }) => nodes)
@@ -65,6 +79,6 @@ export function* disableTool(code: Code, site: FoundSite, name: string): Generat
   const units = [site.node, ...namings].flatMap((node) => unitsAround(code, node).slice(0, 2));
   for (const unit of new Set(units)) {
     const splices = removeWithUses(code, unit);
-    if (splices) yield splices;
+    if (splices) yield [...splices, ...unlisted];
   }
 }

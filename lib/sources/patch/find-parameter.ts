@@ -25,7 +25,7 @@ export function isJsonSchema(code: Code, object: t.ObjectExpression): boolean {
   );
 }
 
-function returnedBy(body: t.Node): t.Node[] {
+export function returnedBy(body: t.Node): t.Node[] {
   if (body.type !== "BlockStatement") return [body];
   return body.body.flatMap((one) => (one.type === "ReturnStatement" && one.argument) || []);
 }

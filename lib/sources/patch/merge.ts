@@ -1,27 +1,29 @@
 import type * as t from "@babel/types";
-import type { JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import type { FoundSite } from "@/lib/sandbox/program/find-sites";
 import { freeNames } from "@/lib/sandbox/program/names";
-import { isCall, lastNameOf, memberOf, rangeOf, unwrap, walk } from "@/lib/sandbox/program/syntax";
-import { propertiesOf, requiredOf } from "@/lib/schema/walk";
-import { isObject, stringifyJson } from "@/lib/utils/json";
-import type { Candidate, Code, CodeFile, Splice } from "./code";
-import { findParameter, isJsonSchema, literalBehind } from "./find-parameter";
-import { isPickedByName } from "./picked-by-name";
 import {
-  addMember,
-  asReceiver,
-  indentOf,
-  literal,
-  propertyKey,
-  remove,
-  replaceValue,
-} from "./writing";
+  isCall,
+  isFunction,
+  lastNameOf,
+  memberOf,
+  rangeOf,
+  unwrap,
+} from "@/lib/sandbox/program/syntax";
+import type { Attempt, Candidate, Code, Splice } from "./code";
+import { isJsonSchema, literalBehind } from "./find-parameter";
+import { mentionsOf, placeOf } from "./mentions";
+import {
+  block,
+  jsonSchemaCode,
+  type MergedSite,
+  moved,
+  type Writer,
+  zodShape,
+} from "./merged-schema";
+import { isPickedByName } from "./picked-by-name";
+import { addMember, indentOf, literal, propertyKey, remove, replaceValue } from "./writing";
 
-type MergedSite = { value: string; tool: ToolSpec; site: FoundSite };
-type Writer = { code: Code; file: CodeFile; step: string };
-
+const ECHO = "(input) => input";
 const CONVERTERS = /^(zodToJsonSchema|toJSONSchema|zodSchema|jsonSchema)$/;
 
 /** The schema itself, inside a call that only converts it. */
@@ -33,52 +35,6 @@ function bareSchema(node: t.Node): t.Node {
 function isShape(code: Code, schema: t.Node): boolean {
   const object = literalBehind(code, schema);
   return !!object && !isJsonSchema(code, object);
-}
-
-/** Code for a new place. Lines inside a template are text, so then the indentation stays. */
-function moved({ code }: Writer, node: t.Node, indent: string, text = code.sourceOf(node)): string {
-  let hasTextLines = false;
-  walk(node, (inner) => {
-    hasTextLines ||= inner.type === "TemplateElement" && inner.value.raw.includes("\n");
-  });
-  return hasTextLines ? text : text.replaceAll(`\n${indentOf(code, node)}`, `\n${indent}`);
-}
-
-function block(lines: string[], indent: string, step: string): string {
-  return `{\n${lines.map((line) => `${indent}${step}${line}\n`).join("")}${indent}}`;
-}
-
-/** The merged parameters, each from the Zod code that already defines it. */
-function zodShape(
-  writer: Writer,
-  merged: ToolSpec,
-  branches: MergedSite[],
-  indent: string,
-): string {
-  const { code, file, step } = writer;
-  const lines = Object.entries(propertiesOf(merged.inputSchema)).map(([name, node]) => {
-    const { description, anyOf } = isObject(node) ? node : ({} as JsonObject);
-    const takers = branches.filter(({ tool }) =>
-      Object.hasOwn(propertiesOf(tool.inputSchema), name),
-    );
-    const forms = takers
-      .flatMap(({ site }) => (site.schema ? findParameter(code, site.schema, name).slice(-1) : []))
-      .map((form) => moved(writer, form, indent + step, asReceiver(code, form)))
-      .map((form) => form.replace(/\s*\.describe\(\s*(["'])(\\.|(?!\1).)*\1,?\s*\)$/, ""));
-    const distinct = [...new Set(forms)];
-    let schema =
-      (anyOf && distinct.length > 1 ? `z.union([${distinct.join(", ")}])` : forms[0]) ??
-      "z.unknown()";
-    if (name === merged.merged?.parameter) {
-      schema = `z.enum([${branches.map(({ value }) => literal(file, value)).join(", ")}])`;
-    }
-    const isOptional = !requiredOf(merged.inputSchema).includes(name);
-    if (isOptional && !/\.(optional|nullish)\(\)$|\.default\([^()]*\)$/.test(schema))
-      schema += ".optional()";
-    if (typeof description === "string") schema += `.describe(${literal(file, description)})`;
-    return `${propertyKey(file, name)}: ${schema},`;
-  });
-  return block(lines, indent, step);
 }
 
 function functionText(code: Code, handler: t.Node): string {
@@ -93,6 +49,7 @@ function dispatcher(
   parameter: string,
   branches: MergedSite[],
   indent: string,
+  standIn?: string,
 ): string {
   const { code, file, step } = writer;
   const taken = new Set(branches.flatMap(({ site }) => freeNames(site.node)));
@@ -108,12 +65,14 @@ function dispatcher(
   const parses = branches.every(({ tool }) => tool.zod);
   const entries = branches.map(({ value, site }) => {
     const schema = site.schema && bareSchema(site.schema);
-    const text = schema ? moved(writer, schema, inner) : "{}";
+    const text = schema ? moved(code, schema, inner) : "{}";
     const lines = parses
       ? [`schema: ${!schema || isShape(code, schema) ? `z.object(${text})` : text},`]
       : [];
     if (site.handler)
-      lines.push(`run: ${moved(writer, site.handler, inner, functionText(code, site.handler))},`);
+      lines.push(
+        `run: ${standIn ?? moved(code, site.handler, inner, functionText(code, site.handler))},`,
+      );
     return `${propertyKey(file, value)}: ${block(lines, indent + step + step, step)},`;
   });
   const given = parses ? `await ${original}.schema.parseAsync(${input})` : input;
@@ -149,40 +108,82 @@ function settingsFor(
   });
 }
 
+/** Code that picks one of the tools by name cannot pick one branch of the merged tool. */
+function mentionInTheWay(code: Code, branches: MergedSite[]): t.Node | undefined {
+  const mentions = branches.map(({ tool }) => mentionsOf(code, tool.name));
+  const isListedWithAll = (node: t.Node): boolean =>
+    mentions.every((own) => own.some((other) => code.parentOf(other.node) === code.parentOf(node)));
+  return mentions.flat().find(({ role, node }) => role !== "list" || !isListedWithAll(node))?.node;
+}
+
+function obstacleTo(code: Code, branches: MergedSite[]): string | undefined {
+  const handlers = branches.flatMap((branch) => branch.site.handler ?? []);
+  // One that is kept apart, in a `switch` or a map, would come to answer for every branch.
+  const hasHandler = ({ site, tool }: MergedSite): boolean =>
+    !!(site.handler || tool.implementation === "code" || tool.mockReason) ||
+    isPickedByName(code, site, tool.name);
+  if (handlers.length < branches.length && branches.some(hasHandler)) {
+    return "Not every handler is written inside its tool.";
+  }
+  const definitions = handlers.map((handler) => code.follow(handler) ?? handler);
+  if (definitions.some((handler) => isFunction(handler) && handler.generator)) {
+    return "A handler yields its results one by one, which the merged handler would not pass on.";
+  }
+  const mention = mentionInTheWay(code, branches);
+  return mention && `The code at ${placeOf(code, mention)} picks one of the tools by its name.`;
+}
+
+/** `standIn` is code that takes the place of each original handler. */
+function widen(
+  code: Code,
+  { site }: MergedSite,
+  merged: ToolSpec,
+  branches: MergedSite[],
+  standIn?: string,
+): Candidate {
+  if (!site.schema || !merged.merged) return [];
+  const file = code.fileOf(site.node);
+  const writer = { code, file, step: /^([ \t]+)[^\s*]/m.exec(file.text)?.[1] ?? "  " };
+  const schema = bareSchema(site.schema);
+  const isZod = branches.every((one) => one.tool.zod);
+  const written = (isZod ? zodShape : jsonSchemaCode)(
+    writer,
+    merged,
+    branches,
+    indentOf(code, schema),
+  );
+  const isWhole = !isZod || isShape(code, schema);
+  const splices = [replaceValue(code, schema, isWhole ? written : `z.object(${written})`)];
+  if (site.handler) {
+    const indent = indentOf(code, site.handler);
+    const text = dispatcher(writer, merged.merged.parameter, branches, indent, standIn);
+    splices.push(replaceValue(code, site.handler, text));
+  }
+  if (site.config) splices.push(...settingsFor(writer, site.config, branches));
+  return splices;
+}
+
 /** Gives the host the merged tool's parameters, and every branch's handler behind them. */
 export function* mergeInto(
   code: Code,
   host: MergedSite,
   merged: ToolSpec,
   branches: MergedSite[],
-): Generator<Candidate> {
-  const { site } = host;
-  if (!site.schema || !merged.merged) return;
-  const file = code.fileOf(site.node);
-  const writer = { code, file, step: /^([ \t]+)[^\s*]/m.exec(file.text)?.[1] ?? "  " };
-  const handlers = branches.flatMap((branch) => branch.site.handler ?? []);
-  // One that is kept apart, in a `switch` or a map, would come to answer for every branch.
-  const hasHandler = ({ site, tool }: MergedSite): boolean =>
-    !!(site.handler || tool.implementation === "code" || tool.mockReason) ||
-    isPickedByName(code, site, tool.name);
-  if (handlers.length < branches.length && branches.some(hasHandler)) return;
-  if (branches.some((branch) => code.fileOf(branch.site.node) !== file)) return;
+): Generator<Attempt> {
+  yield obstacleTo(code, branches) ?? widen(code, host, merged, branches);
+}
 
-  const schema = bareSchema(site.schema);
-  const indent = indentOf(code, schema);
-  const json = stringifyJson(merged.inputSchema, writer.step).replaceAll("\n", `\n${indent}`);
-  const shape = zodShape(writer, merged, branches, indent);
-  const zod = isShape(code, schema) ? shape : `z.object(${shape})`;
-  const splices = [replaceValue(code, schema, branches.every((one) => one.tool.zod) ? zod : json)];
-  if (site.handler) {
-    const text = dispatcher(
-      writer,
-      merged.merged.parameter,
-      branches,
-      indentOf(code, site.handler),
-    );
-    splices.push(replaceValue(code, site.handler, text));
-  }
-  if (site.config) splices.push(...settingsFor(writer, site.config, branches));
-  yield splices;
+/** The code before and after the merge, with handlers that only return their input. */
+export function withEchoHandlers(
+  code: Code,
+  host: MergedSite,
+  merged: ToolSpec,
+  branches: MergedSite[],
+): { before: Candidate; after: Candidate } {
+  return {
+    before: branches.flatMap(({ site }) =>
+      site.handler ? replaceValue(code, site.handler, ECHO) : [],
+    ),
+    after: widen(code, host, merged, branches, ECHO),
+  };
 }

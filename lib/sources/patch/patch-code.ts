@@ -1,23 +1,28 @@
-import type { Edit } from "@/lib/domain/edit";
+import type { Conflict, Edit } from "@/lib/domain/edit";
+import { subjectOf } from "@/lib/domain/edited-tool";
 import type { FileSource } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { type FoundSite, findSites } from "@/lib/sandbox/program/find-sites";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
-import { applyEdits } from "@/lib/schema/edits";
-import { InputError } from "@/lib/utils/errors";
+import { applyEdits, descriptionAt, inOrder } from "@/lib/schema/edits";
+import type { MergeEdit } from "@/lib/schema/merge-tools";
+import { InputError, isInputError } from "@/lib/utils/errors";
 import { compileSource } from "../compile";
 import type { CompiledCode } from "../compile-code";
-import { applyCandidate, type Candidate, type Code, readCode } from "./code";
+import { differenceAfterMerge } from "./check-merge";
+import { atCurrentTime, LATER_MS, withClockAt } from "./clock";
+import { type Attempt, applyCandidate, type Candidate, readCode } from "./code";
 import { describeParameter, describeTool } from "./describe";
 import { disableTool } from "./disable";
 import { firstDifference } from "./fingerprint";
-import { mergeInto } from "./merge";
+import { mergeInto, withEchoHandlers } from "./merge";
 import { renameTool } from "./rename";
 
 const MOST_CANDIDATES = 25;
 
-type Merge = Extract<Edit, { kind: "merge" }>;
 type Located = { tool: ToolSpec; site: FoundSite };
+/** A further test of patched code, which gives the reason if it fails. */
+type Check = (patched: FileSource) => Promise<string | undefined>;
 
 const DOING = {
   describe: "The new description of",
@@ -35,57 +40,103 @@ function runnableCount(tools: ToolSpec[]): number {
   return tools.filter(({ implementation }) => implementation === "code").length;
 }
 
-/** Writes edits into a source's code one at a time, keeping the first way that compiles as wanted. */
+/**
+ * Writes edits into a source's code one at a time, keeping the first way that compiles as wanted.
+ * An edit that has no such way is refused, and leaves no trace. Every load sees the time `now`.
+ */
 export async function patchCode(
   start: FileSource,
   edits: Edit[],
-  sandbox: Sandbox,
-): Promise<FileSource> {
+  { sandbox, now }: { sandbox: Sandbox; now: number },
+): Promise<{ source: FileSource; refused: Conflict[] }> {
+  const compile = (one: FileSource, time = now): Promise<CompiledCode> =>
+    compileSource(withClockAt(one, time), sandbox);
   let source = start;
-  let compiled = await compileSource(source, sandbox);
-  let code: Code = readCode(source);
+  let compiled = await compile(source);
+  let code = readCode(source);
   /** The ids that edits use, where writing them in has changed a tool's own. */
-  const newIds = new Map<string, string>();
+  let newIds = new Map<string, string>();
+  const dependsOnClock = firstDifference(
+    compiled.tools,
+    (await compile(source, now + LATER_MS)).tools,
+  );
 
   function locate(toolId: string): Located {
     const id = newIds.get(toolId) ?? toolId;
     const tool =
       compiled.tools.find((one) => one.id === id) ??
       compiled.tools.find(({ name }) => id.startsWith(`${name}#`));
-    const file = code.files.find(({ path }) => path === tool?.place.file);
-    const site = tool && file && findSites(file.ast)[compiled.sites.get(tool.id) ?? -1];
-    if (!site) throw new InputError(`\`${toolId}\` is not defined in this source's code.`);
-    return { tool, site };
+    if (!tool) throw new InputError(`\`${toolId}\` is not defined in this source's code.`);
+    const file = code.files.find(({ path }) => path === tool.place.file);
+    const site = file && findSites(file.ast)[compiled.sites.get(tool.id) ?? -1];
+    if (site) return { tool, site };
+    throw new InputError(`${tool.place.file} cannot be patched until it parses as a whole module.`);
   }
+
+  const withCandidate = (candidate: Candidate): FileSource => ({
+    ...source,
+    files: applyCandidate(source.files, candidate),
+  });
 
   async function write(
     kind: Edit["kind"],
     tool: ToolSpec,
     wanted: ToolSpec[],
-    candidates: Iterable<Candidate>,
+    attempts: Iterable<Attempt>,
+    check?: Check,
   ): Promise<void> {
     if (!firstDifference(wanted, compiled.tools)) return;
     let tries = 0;
-    for (const candidate of candidates) {
+    let reason: string | undefined;
+    for (const attempt of attempts) {
+      if (typeof attempt === "string") {
+        reason ??= attempt;
+        continue;
+      }
       if (++tries > MOST_CANDIDATES) break;
-      const patched = { ...source, files: applyCandidate(source.files, candidate) };
-      const result = await compileSource(patched, sandbox);
+      const patched = withCandidate(attempt);
+      const result = await compile(patched);
+      const patchedCode = readCode(patched);
       const isIntact =
+        patchedCode.files.length === code.files.length &&
         errorCount(result) <= errorCount(compiled) &&
         runnableCount(result.tools) >= runnableCount(wanted);
       if (!isIntact || firstDifference(wanted, result.tools)) continue;
-      [source, compiled, code] = [patched, result, readCode(patched)];
+      const failure = await check?.(patched);
+      reason ??= failure;
+      if (failure) continue;
+      [source, compiled, code] = [patched, result, patchedCode];
       return;
     }
+    const why = reason ? `. ${reason}` : " without changing something else.";
     throw new InputError(
-      `${DOING[kind]} \`${tool.name}\` cannot be written into ${tool.place.file}:${tool.place.line} without changing something else. Make this edit by hand.`,
+      `${DOING[kind]} \`${tool.name}\` cannot be written into ${tool.place.file}:${tool.place.line}${why} Make this edit by hand.`,
     );
   }
 
-  async function change(edit: Exclude<Edit, Merge>): Promise<void> {
+  /** Fails if the patched description would keep today's date for ever. */
+  function keepsClock(tool: ToolSpec, edit: { text: string; path?: string[] }): Check {
+    const laterText = async (one: FileSource): Promise<string> => {
+      const later = (await compile(one, now + LATER_MS)).tools.find(({ id }) => id === tool.id);
+      return (later && descriptionAt(later, edit.path)) ?? "";
+    };
+    return async (patched) => {
+      if (!dependsOnClock) return undefined;
+      const was = descriptionAt(tool, edit.path) ?? "";
+      const moved = atCurrentTime({ was, text: edit.text }, await laterText(source), was);
+      const isFrozen = moved.text !== edit.text && (await laterText(patched)) === edit.text;
+      return isFrozen
+        ? "It holds the current date or time, which would become fixed text."
+        : undefined;
+    };
+  }
+
+  async function change(edit: Exclude<Edit, MergeEdit>): Promise<void> {
     const { tool, site } = locate(edit.toolId);
-    const wanted = applyEdits(compiled.tools, [{ ...edit, toolId: tool.id }]).tools;
-    const candidates =
+    const { tools: wanted, conflicts } = applyEdits(compiled.tools, [{ ...edit, toolId: tool.id }]);
+    // As when the edit that would have freed its new name was refused.
+    if (conflicts[0]) throw new InputError(conflicts[0].message);
+    const attempts =
       edit.kind === "describe"
         ? describeTool(code, site, edit)
         : edit.kind === "describe-parameter"
@@ -93,26 +144,31 @@ export async function patchCode(
           : edit.kind === "rename"
             ? renameTool(code, site, tool.name, edit.name)
             : disableTool(code, site, tool.name);
-    await write(edit.kind, tool, wanted, candidates);
+    await write(
+      edit.kind,
+      tool,
+      wanted,
+      attempts,
+      "text" in edit ? keepsClock(tool, edit) : undefined,
+    );
     if (edit.kind === "rename") newIds.set(edit.toolId, edit.name);
   }
 
-  async function merge(edit: Merge): Promise<void> {
+  async function merge(edit: MergeEdit): Promise<void> {
     const branches = edit.branches.map(({ value, toolId }) => ({
       value,
       toolId,
       ...locate(toolId),
     }));
     const current = branches.map(({ value, tool }) => ({ value, toolId: tool.id }));
-    const merged = applyEdits(compiled.tools, [{ ...edit, branches: current }]).tools.find(
-      (tool) => tool.merged,
-    );
+    const applied = applyEdits(compiled.tools, [{ ...edit, branches: current }]);
+    const merged = applied.tools.find((tool) => tool.merged);
     // The last one, since by then all that the others refer to has been defined.
-    const inOrder = branches.toSorted(
+    const asWritten = branches.toSorted(
       (a, b) => (a.site.node.start ?? 0) - (b.site.node.start ?? 0),
     );
-    const host = inOrder.findLast(({ site }) => site.schema) ?? inOrder[0];
-    if (!host || !merged) return;
+    const host = asWritten.findLast(({ site }) => site.schema) ?? asWritten[0];
+    if (!host || !merged) throw new InputError(applied.conflicts[0]?.message);
     // A bare schema carries its own description, which goes with it.
     const description = host.site.kind === "schema" ? "" : host.tool.description;
     const implementation = branches.every(({ tool }) => tool.implementation === "code")
@@ -120,24 +176,56 @@ export async function patchCode(
       : "none";
     const widened: ToolSpec = { ...merged, name: host.tool.name, description, implementation };
     const wanted = compiled.tools.map((tool) => (tool === host.tool ? widened : tool));
-    await write("merge", merged, wanted, mergeInto(code, host, merged, branches));
+
+    const compare = (before: FileSource, after: FileSource): Promise<string | undefined> =>
+      differenceAfterMerge(
+        { before: withClockAt(before, now), after: withClockAt(after, now) },
+        { ...merged, id: host.tool.id },
+        sandbox,
+      );
+    // Handlers that only return their input show what each original gets, even if it cannot run here.
+    const behavesAlike: Check = async (patched) => {
+      if (!host.site.handler) return undefined;
+      const { before, after } = withEchoHandlers(code, host, merged, branches);
+      return (
+        (await compare(withCandidate(before), withCandidate(after))) ?? compare(source, patched)
+      );
+    };
+    await write("merge", merged, wanted, mergeInto(code, host, merged, branches), behavesAlike);
+
     const { toolId } = host;
     for (const other of branches)
       if (other !== host) await change({ kind: "disable", toolId: other.toolId });
-    await change({ kind: "describe", toolId, was: description, text: edit.description });
+    const { tool, site } = locate(toolId);
+    const described = compiled.tools.map((one) =>
+      one === tool ? { ...one, description: edit.description } : one,
+    );
+    const newText = { was: description, text: edit.description };
+    await write("merge", merged, described, describeTool(code, site, newText, { replaces: true }));
     await change({ kind: "rename", toolId, name: edit.name });
     newIds.set(edit.name, edit.name);
   }
 
-  // Disabled tools go first, which frees their names; their other edits no longer matter.
-  const disables = edits.filter((edit) => edit.kind === "disable");
-  const disabled = new Set(disables.map(({ toolId }) => toolId));
+  const refused: Conflict[] = [];
+  const removed = new Set<string>();
   const mergedIds = new Set(edits.flatMap((edit) => (edit.kind === "merge" ? edit.name : [])));
-  for (const edit of disables) if (!mergedIds.has(edit.toolId)) await change(edit);
-  for (const edit of edits) {
-    if (edit.kind === "merge") await merge(edit);
-    else if (!disabled.has(edit.toolId)) await change(edit);
+  // Disabled tools go first, which frees their names; their other edits no longer matter.
+  const goesFirst = (edit: Edit): boolean => edit.kind === "disable" && !mergedIds.has(edit.toolId);
+  for (const edit of inOrder(edits).sort((a, b) => Number(goesFirst(b)) - Number(goesFirst(a)))) {
+    const id = subjectOf(edit);
+    if (removed.has(id)) continue;
+    const before = [source, compiled, code, new Map(newIds)] as const;
+    try {
+      if (refused.some((one) => one.edit.kind === "merge" && one.edit.name === id)) {
+        throw new InputError(`The merge into \`${id}\` was refused, so there is no such tool.`);
+      }
+      await (edit.kind === "merge" ? merge(edit) : change(edit));
+      if (edit.kind === "disable") removed.add(id);
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+      [source, compiled, code, newIds] = before;
+      refused.push({ edit, message: error.message });
+    }
   }
-  for (const edit of disables) if (mergedIds.has(edit.toolId)) await change(edit);
-  return source;
+  return { source, refused };
 }

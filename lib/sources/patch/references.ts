@@ -1,7 +1,7 @@
 import type * as t from "@babel/types";
 import type { FoundSite } from "@/lib/sandbox/program/find-sites";
 import { declaredNames, parameterNames, statementsOf } from "@/lib/sandbox/program/names";
-import { isFunction } from "@/lib/sandbox/program/syntax";
+import { isFunction, lastNameOf } from "@/lib/sandbox/program/syntax";
 import type { Code } from "./code";
 
 /** The name of the variable or factory that holds nothing but this site's tool. */
@@ -58,6 +58,28 @@ export function referencesTo(code: Code, binding: t.Identifier): t.Identifier[] 
         scopeOf(code, node, name) === (file === home ? scope : file.ast),
     );
   });
+}
+
+/** Every place that reads the same constant or function as `node` does. */
+export function usesOfConstant(code: Code, node: t.Node): t.Node[] {
+  const target = code.follow(node);
+  if (!target) return [];
+  const imports = code.files.flatMap(({ links }) => links.imports);
+  const name = lastNameOf(node);
+  const exported = imports.find(({ as }) => as === name)?.name ?? name;
+  const aliases = imports.filter((one) => one.name === exported).map(({ as }) => as);
+  const names = new Set([name, exported, ...aliases]);
+  function isUse(other: t.Node): boolean {
+    const parent = code.parentOf(other);
+    const declares =
+      !parent || parent.type.endsWith("Specifier") || ("id" in parent && parent.id === other);
+    return !declares && (other.type !== "Identifier" || isReference(code, other));
+  }
+  return code.files.flatMap(({ nodes }) =>
+    nodes.filter(
+      (other) => names.has(lastNameOf(other)) && isUse(other) && code.follow(other) === target,
+    ),
+  );
 }
 
 /** Whether a name already means something at the top of any of the files. */

@@ -2,13 +2,13 @@ import type * as t from "@babel/types";
 import { type FoundSite, labelOf } from "@/lib/sandbox/program/find-sites";
 import { keyOf, lastNameOf, textOf } from "@/lib/sandbox/program/syntax";
 import { isIdentifier } from "../export/literals";
-import { changeAnywhere, changeText } from "./change-text";
-import type { Candidate, Code, Splice } from "./code";
-import { holderOf, isTaken, referencesTo } from "./references";
-import { escaped, memberAccess, propertyKey } from "./writing";
+import { changeText } from "./change-text";
+import type { Attempt, Code, Splice } from "./code";
+import { mentionsOf } from "./mentions";
+import { holderOf, isTaken, referencesTo, usesOfConstant } from "./references";
+import { escaped, literal, memberAccess, propertyKey, replaceValue } from "./writing";
 
 const HANDLER_MAP = /handlers|functions|executors|implementations|map$/i;
-const NAMES_A_TOOL = /^(tool|toolName|activeTools|name)$/;
 
 function renameKey(code: Code, member: t.ObjectProperty | t.ObjectMethod, name: string): Splice {
   const key = propertyKey(code.fileOf(member), name);
@@ -23,27 +23,21 @@ function membersKeyed(code: Code, key: string): (t.ObjectProperty | t.ObjectMeth
     .filter((node) => keyOf(node) === key);
 }
 
-function picksTool(code: Code, text: t.Node): boolean {
-  const parent = code.parentOf(text);
-  if (parent?.type === "SwitchCase" || parent?.type === "BinaryExpression") {
-    const around = code.parentOf(parent);
-    const subject = around?.type === "SwitchStatement" ? around.discriminant : parent;
-    return /name|tool/i.test(code.sourceOf(subject).replace(code.sourceOf(text), ""));
-  }
-  if (parent?.type === "CallExpression") return lastNameOf(parent.callee) === "callTool";
-  const member = parent?.type === "ArrayExpression" ? code.parentOf(parent) : parent;
-  return NAMES_A_TOOL.test(keyOf(member) ?? "");
+function renameText(code: Code, node: t.Node, name: string): Splice {
+  const quote = code.sourceOf(node).charAt(0);
+  return code.replace(node, quote + escaped(name, quote) + quote);
 }
 
-/** The other places that go by a tool's name: a `switch`, a handler map, `callTool`, a fallback. */
+function textsEqualTo(code: Code, text: string): t.Node[] {
+  return code.files.flatMap(({ nodes }) => nodes).filter((node) => textOf(node) === text);
+}
+
+/** The other places that go by a tool's name, with the AI SDK's part types and any handler map. */
 function mentions(code: Code, was: string, name: string): Splice[] {
-  const texts = code.files
-    .flatMap(({ nodes }) => nodes)
-    .filter((node) => textOf(node) === was && picksTool(code, node))
-    .map((node) => {
-      const quote = code.sourceOf(node).charAt(0);
-      return code.replace(node, quote + escaped(name, quote) + quote);
-    });
+  const texts = [
+    ...mentionsOf(code, was).map((mention) => renameText(code, mention.literal, name)),
+    ...textsEqualTo(code, `tool-${was}`).map((node) => renameText(code, node, `tool-${name}`)),
+  ];
   const keys = membersKeyed(code, was).filter((member) => {
     const holder = code.parentOf(code.parentOf(member) ?? member);
     return HANDLER_MAP.test((holder && labelOf([holder])) ?? "");
@@ -56,8 +50,17 @@ function* renameDefinition(
   site: FoundSite,
   was: string,
   name: string,
-): Generator<Candidate> {
-  if (site.name) yield* changeText(code, site.name, was, name);
+): Generator<Attempt> {
+  if (site.name) {
+    // All that reads a constant name follows it, unless the handler uses it as data.
+    const constant = code.follow(site.name);
+    const isInHandler = (node?: t.Node): boolean =>
+      !!node && (node === site.handler || isInHandler(code.parentOf(node)));
+    if (usesOfConstant(code, site.name).some(isInHandler)) {
+      yield [replaceValue(code, site.name, literal(code.fileOf(site.name), name))];
+    } else if (constant && textOf(constant) === was) yield [renameText(code, constant, name)];
+    yield* changeText(code, site.name, { was, text: name });
+  }
   const holder = holderOf(site);
   if (holder?.name === was && isIdentifier(name) && !isTaken(code, name)) {
     yield referencesTo(code, holder).map((node) => {
@@ -82,7 +85,8 @@ function* renameDefinition(
       );
     yield [renameKey(code, member, name), ...reads];
   }
-  yield* changeAnywhere(code, was, name);
+  for (const node of textsEqualTo(code, was)) yield [renameText(code, node, name)];
+  if (site.name) yield [replaceValue(code, site.name, literal(code.fileOf(site.name), name))];
 }
 
 export function* renameTool(
@@ -90,7 +94,9 @@ export function* renameTool(
   site: FoundSite,
   was: string,
   name: string,
-): Generator<Candidate> {
+): Generator<Attempt> {
   const others = mentions(code, was, name);
-  for (const candidate of renameDefinition(code, site, was, name)) yield [...candidate, ...others];
+  for (const attempt of renameDefinition(code, site, was, name)) {
+    yield typeof attempt === "string" ? attempt : [...attempt, ...others];
+  }
 }

@@ -23,6 +23,16 @@ export function literal(file: CodeFile, text: string): string {
   return quote + escaped(text, quote) + quote;
 }
 
+/** Text with expressions in it, as a template literal. With none, it is a plain string. */
+export function interpolated(code: Code, file: CodeFile, segments: (string | t.Node)[]): string {
+  if (segments.every((segment) => typeof segment === "string"))
+    return literal(file, segments.join(""));
+  const parts = segments.map((segment) =>
+    typeof segment === "string" ? escaped(segment, "`") : `\${${code.sourceOf(segment)}}`,
+  );
+  return `\`${parts.join("")}\``;
+}
+
 export function propertyKey(file: CodeFile, name: string): string {
   if (name === "__proto__") return `[${literal(file, name)}]`;
   return isIdentifier(name) ? name : literal(file, name);

@@ -1,0 +1,148 @@
+// How a string expression is put together, and where each part stands in the text that it gives.
+import type * as t from "@babel/types";
+import { isFunction, lastNameOf, textOf, unwrap } from "@/lib/sandbox/program/syntax";
+import type { Code } from "./code";
+import { returnedBy } from "./find-parameter";
+
+export type Fragment = t.StringLiteral | t.TemplateElement;
+
+/** Text that is written out. Without a fragment, it cannot be changed where it stands. */
+type TextPart = { text: string; fragment?: Fragment };
+/** An interpolated value, a constant or a call: any expression that is not written-out text. */
+type ValuePart = { node: t.Node };
+export type Part = TextPart | ValuePart;
+
+type Span = { start: number; end: number };
+/** A fragment, or one line of it, in the whole text. `offset` is where that starts in the fragment. */
+export type Piece = Span & TextPart & { offset: number };
+/** What one value gave, or several values with nothing between them. */
+export type Value = Span & { nodes: t.Node[] };
+export type Layout = { pieces: Piece[]; values: Value[] };
+
+/** The parts of `[...].join(separator)`. */
+export function joinOf(node: t.Node): { list: t.ArrayExpression; separator: string } | undefined {
+  if (node.type !== "CallExpression" || node.callee.type !== "MemberExpression") return undefined;
+  const list = unwrap(node.callee.object);
+  const separator = node.arguments[0] && textOf(node.arguments[0]);
+  const isJoin = lastNameOf(node.callee) === "join" && list.type === "ArrayExpression";
+  return isJoin && separator !== undefined ? { list, separator } : undefined;
+}
+
+/** `open` may give the parts that stand for a value. */
+export function partsOf(given: t.Node, open?: (value: t.Node) => Part[] | undefined): Part[] {
+  const node = unwrap(given);
+  const inner = (child?: t.Node | null): Part[] => (child ? partsOf(child, open) : []);
+  if (node.type === "StringLiteral") return [{ text: node.value, fragment: node }];
+  if (node.type === "TemplateLiteral") {
+    return node.quasis.flatMap((fragment, index) => [
+      { text: fragment.value.cooked ?? "", fragment },
+      ...inner(node.expressions[index]),
+    ]);
+  }
+  if (node.type === "BinaryExpression" && node.operator === "+") {
+    const parts = [...inner(node.left), ...inner(node.right)];
+    // With no text in it, it may be a sum of numbers.
+    if (parts.some((part) => "text" in part)) return parts;
+  }
+  const join = joinOf(node);
+  if (join) {
+    return join.list.elements.flatMap((element, index) => [
+      ...(index > 0 ? [{ text: join.separator }] : []),
+      ...inner(element),
+    ]);
+  }
+  return open?.(node) ?? [{ node }];
+}
+
+/** The expressions from which a value may take its text: a constant's, a branch, a returned one. */
+export function originsOf(code: Code, node: t.Node): t.Node[] {
+  if (isFunction(node)) return returnedBy(node.body);
+  switch (node.type) {
+    case "ConditionalExpression":
+      return [node.consequent, node.alternate];
+    case "LogicalExpression":
+      return [node.left, node.right];
+    case "TaggedTemplateExpression":
+      return [node.quasi];
+    case "CallExpression":
+      return [
+        node.callee.type === "MemberExpression" ? node.callee.object : node.callee,
+        ...node.arguments,
+      ];
+    case "ArrayExpression":
+      return node.elements.flatMap((element) => element ?? []);
+    default: {
+      const target = code.follow(node);
+      return target ? [target] : [];
+    }
+  }
+}
+
+/** The text of a part, if the code alone tells it. */
+function knownText(code: Code, part: Part, seen: t.Node[] = []): string | undefined {
+  if ("text" in part) return part.text;
+  const target = code.follow(part.node);
+  if (!target || seen.includes(target)) return undefined;
+  if (target.type === "NumericLiteral") return String(target.value);
+  const texts = partsOf(target).map((inner) => knownText(code, inner, [...seen, target]));
+  return texts.includes(undefined) ? undefined : texts.join("");
+}
+
+/** Where the parts stand in `whole`, or nothing if they cannot have given that text. */
+export function layoutOf(code: Code, parts: Part[], whole: string): Layout | undefined {
+  const layout: Layout = { pieces: [], values: [] };
+  let at = 0;
+  let waiting: t.Node[] = [];
+  /** Empty fragments beside the waiting values, each with whether it comes after them. */
+  let empty: [TextPart, boolean][] = [];
+  let wasTrimmed = false;
+
+  /** Accounts for the text up to `end`, which no fragment holds. */
+  function skipTo(end: number, isTrimmed: boolean): boolean {
+    const gap = whole.slice(at, end);
+    const start = wasTrimmed ? end - gap.trimStart().length : at;
+    const stop = isTrimmed ? Math.max(start, at + gap.trimEnd().length) : end;
+    for (const [part, isAfter] of empty) {
+      const place = isAfter ? stop : start;
+      layout.pieces.push({ ...part, start: place, end: place, offset: 0 });
+    }
+    if (waiting.length > 0) layout.values.push({ start, end: stop, nodes: waiting });
+    const fits = waiting.length > 0 || gap.trim() === "";
+    [waiting, empty, wasTrimmed] = [[], [], isTrimmed];
+    at = end;
+    return fits;
+  }
+
+  const texts = parts.map((part) => knownText(code, part));
+  /** Looks for all the known text from this part on, since a short fragment may also occur inside a value. */
+  function find(index: number): number {
+    const unknown = texts.indexOf(undefined, index);
+    const run = texts.slice(index, unknown < 0 ? undefined : unknown).join("");
+    if (waiting.length === 0) return whole.startsWith(texts[index] ?? "", at) ? at : -1;
+    const found = unknown < 0 ? whole.lastIndexOf(run) : whole.indexOf(run, at);
+    return found >= at ? found : whole.indexOf(texts[index] ?? "", at);
+  }
+
+  for (const [index, part] of parts.entries()) {
+    const text = texts[index];
+    const found = text ? find(index) : -1;
+    if ("node" in part) {
+      if (found >= 0) skipTo(found, false);
+      waiting.push(part.node);
+      if (text && found >= 0) skipTo(found + text.length, false);
+    } else if (part.text === "") empty.push([part, waiting.length > 0]);
+    else {
+      const isWhole = found >= 0;
+      // `trim` and `dedent` drop white space around lines, so those are found one by one.
+      const lines = isWhole ? [{ 0: part.text, index: 0 }] : part.text.matchAll(/\S(?:[^\n]*\S)?/g);
+      wasTrimmed ||= !isWhole && waiting.length === 0;
+      for (const { 0: line, index: offset } of lines) {
+        const start = isWhole ? found : whole.indexOf(line, at);
+        if (start < at || !skipTo(start, !isWhole)) return undefined;
+        at = start + line.length;
+        layout.pieces.push({ ...part, start, end: at, offset });
+      }
+    }
+  }
+  return skipTo(whole.length, false) ? layout : undefined;
+}
