@@ -14,7 +14,9 @@ const CASES = Array.from({ length: 6 }, (_, at) =>
 test("Run cases asks before it spends, and keeps to dollars once it has a price", async ({
   page,
   useProvider,
+  expectedErrors,
 }) => {
+  expectedErrors.push(/400.*rerun-estimate/);
   await pasteAsProject(page, TOOLS);
   const provider = await useProvider(() => ({ text: "No", usage: { input: 1_000, output: 100 } }));
   const workbench = page.url();
