@@ -10,7 +10,7 @@ type Original = {
 
 /** Runs one of your own tools. Its own schema parses the input, so refinements and transforms apply. */
 export function reuse(original: Original): Tool["execute"] {
-  const schema = (original.inputSchema ?? original.parameters) as {
+  const schema = (original.inputSchema ?? original.parameters ?? {}) as {
     parseAsync?: (input: unknown) => Promise<unknown>;
   };
   return async (input, context) => {

@@ -214,18 +214,51 @@ it.each(["ai-sdk", "openai-typescript"])(
   },
 );
 
+const TIDE =
+  'tool({ description: "Tides", inputSchema: z.object({}), execute: async (): Promise<Height> => HEIGHT })';
+const NEEDY =
+  'tool({ description: "Ships", inputSchema: z.object({ kind: Kind }), execute: () => db.all() })';
+const IMPORTS = 'import { generateText, tool } from "ai"; import { z } from "zod";';
+
 it.each([
-  ["is not exported", 'import { tool } from "ai";\nconst tide = tool(CONFIG);'],
+  ["has no imports", `const HEIGHT = 4;\nexport const tide = ${TIDE};`],
+  ["is members without their brackets", `tide: ${TIDE.replace("HEIGHT", "4")},`],
   [
-    "needs a package",
-    'import { tool } from "ai"; import pg from "pg";\nexport const tide = tool(CONFIG);',
+    "exports a map",
+    `${IMPORTS} const HEIGHT = 4;\nconst tide = ${TIDE};\nexport const tools = { tide };`,
   ],
   [
-    "needs a file that is not there",
-    'import { tool } from "ai"; import db from "./db";\nexport const tide = tool(CONFIG);',
+    "has imports that are missing",
+    {
+      "src/tools.ts": `${IMPORTS} import "dotenv/config"; import { db, HEIGHT } from "@/data"; import { Kind } from "./gone";
+        export const tools = {\ntide: ${TIDE},\nships: ${NEEDY} };`,
+      "data.ts":
+        'import pg from "pg"; export * from "./gone"; export const db = new pg.Pool();\nconst HEIGHT = 4; export { HEIGHT };',
+    },
   ],
+  [
+    "runs its own loop",
+    `${IMPORTS} const HEIGHT = 4;\nif (!process.env.KEY) process.exit(3);
+    async function main() { await generateText({ model: undefined, tools: {\ntide: ${TIDE} } }); }\nawait main();`,
+  ],
+])("starts, and runs the handler of a source that %s", async (_, files) => {
+  const provider = await startMockProvider([{ calls: [call("tide")] }, { text: "Done" }]);
+  onTestFinished(provider.close);
+  const input = await inputFor(files, provider.settings("compatible"));
+  const { stderr } = await runAgent(exportToolset("ai-sdk", input).files);
+  expect(provider.requests[1]?.results, stderr).toEqual(['{"result":4}']);
+});
+
+it.each([
+  ["needs a package", 'import db from "pg";\nexport const tide = tool(CONFIG);'],
+  ["needs a file that is not there", 'import db from "./db";\nexport const tide = tool(CONFIG);'],
+  [
+    "gets its state from missing code",
+    'import pg from "pg"; let db; function open() { db = pg(); }\nconst tide = tool(CONFIG);',
+  ],
+  ["is made by a factory", "const db = 1;\nexport const tide = (db) => tool(CONFIG);"],
 ])("says where to put a handler that %s", async (_, code) => {
-  const config = '{ description: "Tides", inputSchema: z.object({}), execute: async () => 1 }';
+  const config = '{ description: "Tides", inputSchema: z.object({}), execute: async () => db }';
   const { files, notes } = exportToolset(
     "ai-sdk",
     await inputFor(`import { z } from "zod"; ${code.replace("CONFIG", config)}`),

@@ -1,81 +1,95 @@
-import { isBuiltin } from "node:module";
-import { posix } from "node:path";
 import type * as t from "@babel/types";
 import type { Source, SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { isDocument } from "@/lib/sandbox/is-document";
 import { type FoundSite, findSites } from "@/lib/sandbox/program/find-sites";
 import {
-  isTypeWrapper,
-  keyOf,
-  memberOf,
-  nameOf,
-  tryParseTypeScript,
-} from "@/lib/sandbox/program/syntax";
-import { member } from "./literals";
+  declaredNames,
+  freeNames,
+  parameterNames,
+  statementsOf,
+} from "@/lib/sandbox/program/names";
+import { isCall, isTypeWrapper, keyOf, memberOf, nameOf } from "@/lib/sandbox/program/syntax";
+import { applyCandidate, type Splice } from "../patch/code";
+import { key, member } from "./literals";
+import { runnableSource } from "./runnable-source";
 
 /** Where an exported agent finds a user's own tool: `accessor` follows the module's namespace. */
 type Reusable = { path: string; accessor: string };
 
-const INSTALLED = /^(ai|zod)(\/|$)/;
-const SAFE_PATH = /^(?!.*(^|\/)\.\.?\/)[\w@][\w@./ -]*\.\w+$/;
+const SAFE_PATH = /^(?!.*(^|\/)\.\.?\/)[\w@([][\w@./ ()[\]-]*\.\w+$/;
+const ES_MODULE = /\.(m?[jt]s|[jt]sx)$/;
+/** The export that is added for tools which their module does not export itself. */
+const ADDED_EXPORT = "toolsForTheAgent";
 
-/**
- * The tools of a source that an agent can import and run as they are, by id: exported AI SDK tools,
- * in a source that needs nothing but its own files, `ai`, `zod` and Node.
- */
-export function reusableHandlers(source: Source, tools: ToolSpec[]): Map<string, Reusable> {
-  const found = new Map<string, Reusable>();
+/** The AI SDK tools of a source that an agent can run, by id, and a copy of the source that loads there. */
+export function reusableHandlers(
+  source: Source,
+  tools: ToolSpec[],
+): { handlers: Map<string, Reusable>; files: SourceFile[] } {
+  const handlers = new Map<string, Reusable>();
   const own = tools.filter(({ place }) => place.sourceId === source.id);
-  if (own.length === 0 || !source.files.every(({ path }) => SAFE_PATH.test(path))) return found;
-  for (const file of source.files.filter((one) => !isDocument(one))) {
-    const program = tryParseTypeScript(file.text);
-    if (!program || !importsOf(program).every((from) => isAtHand(from, file, source)))
-      return new Map();
-    const sites = findSites(program);
+  const canCopy = source.files.every(
+    (file) => SAFE_PATH.test(file.path) && (isDocument(file) || ES_MODULE.test(file.path)),
+  );
+  if (own.length === 0 || !canCopy) return { handlers, files: [] };
+  const { code, dropped, canRun, splices } = runnableSource(source);
+  const additions: Splice[] = [];
+  for (const file of code.files) {
+    const sites = findSites(file.ast);
+    const added: string[] = [];
     for (const { id, place } of own.filter(({ place }) => place.file === file.path)) {
-      const [site, other] = sites.filter(({ node }) => holdsLine(node, place.line ?? 0));
-      const accessor = site && !other && runsAsItIs(site) && accessorOf(site);
-      if (accessor) found.set(id, { path: file.path, accessor });
+      const onLine = sites.filter(({ node }) => holdsLine(node, place.line ?? 0));
+      const [site, other] = onLine.length > 1 ? onLine.filter(({ label }) => label === id) : onLine;
+      if (!site || other || !runsAsItIs(site) || !canRun(site.node)) continue;
+      const [, statement = site.node] = site.ancestors;
+      const [variable, ...keys] = (!dropped.has(statement) && pathTo(site)) || [];
+      if (variable && statement.type.startsWith("Export")) {
+        handlers.set(id, { path: file.path, accessor: [variable, ...keys].map(member).join("") });
+      } else if (variable || standsAlone(site)) {
+        const value = variable ? variable + keys.map(member).join("") : code.sourceOf(site.node);
+        added.push(`${key(id)}: ${value}`);
+        handlers.set(id, { path: file.path, accessor: `.${ADDED_EXPORT}${member(id)}` });
+      }
     }
+    if (added.length === 0) continue;
+    // Not indented, since lines inside a template literal are text.
+    const text = `\n\nexport const ${ADDED_EXPORT} = {\n  ${added.join(",\n  ")},\n};\n`;
+    additions.push({ file, start: file.text.length, end: file.text.length, text });
   }
-  return found;
-}
-
-function importsOf(program: t.Program): string[] {
-  return program.body.flatMap((statement) => {
-    const isTypes = "importKind" in statement && statement.importKind === "type";
-    return "source" in statement && statement.source && !isTypes ? statement.source.value : [];
-  });
-}
-
-function isAtHand(specifier: string, importer: SourceFile, { files }: Source): boolean {
-  if (!specifier.startsWith(".")) return INSTALLED.test(specifier) || isBuiltin(specifier);
-  const stem = (path: string): string => path.replace(/(\/index)?\.[cm]?[jt]sx?$/, "");
-  const wanted = stem(posix.join(posix.dirname(importer.path), specifier));
-  return files.some(({ path }) => stem(path) === wanted);
+  const modules = applyCandidate(code.files, [...splices(), ...additions]);
+  const files = [...modules, ...source.files.filter(isDocument)];
+  return { handlers, files: files.map(({ path, text }) => ({ path, text })) };
 }
 
 function holdsLine({ loc }: t.Node, line: number): boolean {
   return !!loc && loc.start.line <= line && line <= loc.end.line;
 }
 
-/** Other frameworks wrap the handler, or call it in their own way. */
-function runsAsItIs({ kind, callee = "", config, name }: FoundSite): boolean {
-  if (!config || !memberOf(config, ["execute"])) return false;
+/** Other frameworks wrap the handler, or call it in their own way. So may a function that is given the tool. */
+function runsAsItIs({ kind, callee = "", config, name, ancestors }: FoundSite): boolean {
+  const isWrapped = isCall(ancestors.findLast((node) => !isTypeWrapper(node)));
+  if (!config || !memberOf(config, ["execute"]) || isWrapped) return false;
   return kind === "object" || (/^(tool|dynamicTool)$/.test(callee) && !name);
 }
 
-function accessorOf({ ancestors }: FoundSite): string | undefined {
-  const [, exported, ...inner] = ancestors.filter((node) => !isTypeWrapper(node));
-  if (!exported?.type.startsWith("Export")) return undefined;
-  const steps: (string | undefined)[] =
-    exported.type === "ExportDefaultDeclaration" ? ["default"] : [];
-  for (const node of inner) {
-    if (node.type === "VariableDeclarator") steps.push(nameOf(node.id));
+/** Whether the tool's code takes nothing from the functions around it, and so can be moved out of them. */
+function standsAlone({ node, ancestors }: FoundSite): boolean {
+  const locals = ancestors
+    .slice(1)
+    .flatMap((scope) => [...parameterNames(scope), ...statementsOf(scope).flatMap(declaredNames)]);
+  return !freeNames(node).some((name) => locals.includes(name));
+}
+
+/** The top-level variable that holds the tool, and the keys that lead to it from there. */
+function pathTo({ ancestors }: FoundSite): string[] | undefined {
+  const steps: (string | undefined)[] = [];
+  for (const node of ancestors.slice(1).filter((one) => !isTypeWrapper(one))) {
+    if (node.type === "ExportDefaultDeclaration") steps.push("default");
+    else if (node.type === "VariableDeclarator") steps.push(nameOf(node.id));
     else if (node.type === "ObjectProperty") steps.push(keyOf(node));
-    else if (node.type !== "VariableDeclaration" && node.type !== "ObjectExpression")
+    else if (!/^(ExportNamedDeclaration|VariableDeclaration|ObjectExpression)$/.test(node.type))
       return undefined;
   }
-  return steps.every((step) => step !== undefined) ? steps.map(member).join("") : undefined;
+  return steps.every((step) => step !== undefined) ? steps : undefined;
 }

@@ -42,7 +42,9 @@ export function typescriptAgent(plan: AgentPlan): Export {
     );
   }
   if (kept.length > 0)
-    notes.unshift(`Your own code, copied into \`source/\`, runs ${named(kept)}.`);
+    notes.unshift(
+      `Your own code runs ${named(kept)}. It is copied into \`source/\`, without what the agent cannot load.`,
+    );
   return {
     files: [
       template(plan.format === "ai-sdk" ? "ai-sdk-agent.ts" : "openai-agent.ts", "agent.ts"),
@@ -64,12 +66,10 @@ function reuse({ sources }: AgentPlan, tools: ToolSpec[]): Reused {
   const namespaces = new Map<string, string>();
   const taken = new Set<string>();
   for (const [index, source] of sources.entries()) {
-    const handlers = reusableHandlers(source, tools);
+    const { handlers, files } = reusableHandlers(source, tools);
     if (handlers.size === 0) continue;
     const folder = reused.files.length === 0 ? "source" : `source/source-${index + 1}`;
-    reused.files.push(
-      ...source.files.map(({ path, text }) => ({ path: `${folder}/${path}`, text })),
-    );
+    reused.files.push(...files.map(({ path, text }) => ({ path: `${folder}/${path}`, text })));
     for (const [id, { path, accessor }] of handlers) {
       const from = `./${folder}/${path.replace(/\.tsx?$/, "")}`;
       if (!namespaces.has(from)) namespaces.set(from, freshIdentifier("source", "", taken));
