@@ -24,6 +24,7 @@ import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "rea
 import { Callout } from "@/components/ui/callout";
 import type { Severity } from "@/lib/domain/finding";
 import { LIMITS } from "@/lib/domain/limits";
+import { withLineEndsOf } from "@/lib/domain/pasted-text";
 import type { Place } from "@/lib/domain/source";
 import { megabytes } from "@/lib/utils/phrases";
 import { EDITOR_THEME } from "./editor-theme";
@@ -68,7 +69,7 @@ export function CodeEditor({ path, text, onChange, marks, jumpTo }: Props): Reac
   const [wasTooLarge, setWasTooLarge] = useState(false);
 
   const onEdit = useEffectEvent((doc: Text) => {
-    held.current = doc.sliceString(0, doc.length, text.includes("\r\n") ? "\r\n" : "\n");
+    held.current = withLineEndsOf(held.current, doc.toString());
     onChange(held.current);
   });
 
@@ -95,6 +96,11 @@ export function CodeEditor({ path, text, onChange, marks, jumpTo }: Props): Reac
           const most = Math.max(LIMITS.sourceBytes, change.startState.doc.length);
           setWasTooLarge(change.newDoc.length > most);
           return change.newDoc.length > most ? [] : change;
+        }),
+        // A file that is pasted whole brings its own line ends.
+        EditorView.clipboardInputFilter.of((pasted, { selection, doc }) => {
+          if (selection.main.to - selection.main.from === doc.length) held.current = pasted;
+          return pasted;
         }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {
           if (docChanged && !transactions.some((each) => each.annotation(Transaction.remote)))

@@ -11,11 +11,11 @@ import { useWorkbench } from "@/components/workbench/store";
 import { subjectOf } from "@/lib/domain/edited-tool";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Patch } from "@/lib/domain/patch";
+import { withPatchApplied } from "@/lib/schema/follow-edits";
 import { code, plural } from "@/lib/utils/phrases";
 import { DiffView } from "./diff-view";
 import { FolderField } from "./folder-field";
 import { Pane } from "./pane";
-import { withPatchApplied } from "./with-patch-applied";
 
 export function ApplyPane(): ReactNode {
   const project = useWorkbench((state) => state.project);

@@ -17,3 +17,8 @@ export function blankFences(text: string): string {
 
 /** A fenced block in a model's reply, which may have been cut off. The group is its content. */
 export const FENCED_BLOCK = /```(?:[\w-]*\n)?([\s\S]*?)(?:```|$)/g;
+
+/** A text box turns every line end into LF. This gives its text the line ends of the original again. */
+export function withLineEndsOf(original: string, text: string): string {
+  return original.includes("\r\n") ? text.replace(/\r?\n/g, "\r\n") : text;
+}

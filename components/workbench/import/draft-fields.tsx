@@ -1,7 +1,8 @@
 import clsx from "clsx";
 import { FileCode, X } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useRef } from "react";
 import { IconButton } from "@/components/ui/button";
+import { withLineEndsOf } from "@/lib/domain/pasted-text";
 import type { Import } from "./use-import";
 
 type ContentProps = Required<Pick<Import, "draft" | "change">> & {
@@ -19,6 +20,8 @@ export function DraftContent({
   placeholder,
   className,
 }: ContentProps): ReactNode {
+  /** A file that is being pasted whole, with its own line ends. */
+  const pasted = useRef<string>(undefined);
   if (draft.files.length === 0) {
     return (
       <textarea
@@ -28,8 +31,15 @@ export function DraftContent({
         spellCheck={false}
         wrap="off"
         className={clsx("control block w-full resize-none py-2 font-mono text-xs", className)}
-        value={draft.text}
-        onChange={({ target }) => change({ text: target.value })}
+        value={draft.text.replaceAll("\r\n", "\n")}
+        onPaste={({ clipboardData, currentTarget: box }) => {
+          const replacesAll = box.selectionEnd - box.selectionStart === box.value.length;
+          if (replacesAll) pasted.current = clipboardData.getData("text/plain");
+        }}
+        onChange={({ target }) => {
+          change({ text: withLineEndsOf(pasted.current ?? draft.text, target.value) });
+          pasted.current = undefined;
+        }}
       />
     );
   }

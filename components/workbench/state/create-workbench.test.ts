@@ -86,3 +86,24 @@ test("a run of typing is one step to undo, and a pause starts another", () => {
   state().redo();
   expect(description()).toBe("Get");
 });
+
+test("a tool that is renamed in its source keeps its settings and edits, through undo too", async () => {
+  const { state, type, shownAfter } = setUp();
+  const settings = { needsApproval: true, effect: "write" };
+  state().update((project) => ({ ...project, toolSettings: { first: settings } }), {
+    label: "a setting",
+  });
+  state().addEdits([{ kind: "describe", toolId: "first", was: "", text: "Tides" }]);
+  await type("no name");
+  await shownAfter(0, analysisOf([]));
+  await type("tide");
+  await shownAfter(1, analysisOf(["tide"]));
+  expect(state().project.toolSettings).toEqual({ tide: settings });
+  expect(state().analysis.edited).toMatchObject([{ id: "tide", description: "Tides" }]);
+  expect(state().selectedToolId).toBe("tide");
+
+  state().undo();
+  await vi.runAllTimersAsync();
+  await shownAfter(3, analysisOf(["first"]));
+  expect(state().project.toolSettings).toEqual({ first: settings });
+});

@@ -3,7 +3,9 @@ import type { Analysis } from "@/lib/domain/analysis";
 import type { Edit } from "@/lib/domain/edit";
 import type { Project, StoredProject } from "@/lib/domain/project";
 import type { Place } from "@/lib/domain/source";
+import type { ToolSpec } from "@/lib/domain/tool";
 import { withEdit } from "@/lib/schema/edits";
+import { renamesBetween, toolsNotIn, withSourceRenames } from "@/lib/schema/source-renames";
 import type { Result } from "@/lib/utils/result";
 import { type Autosave, createAutosave, type SaveProject, type SaveState } from "./autosave";
 import { type History, NO_HISTORY, remember, type Step, travel } from "./history";
@@ -113,6 +115,8 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
   }));
   const { getState: get, setState: set } = store;
   let latestAnalysis: AbortController | undefined;
+  /** Remembered, since a tool may be missing for a few keystrokes before it has its new name. */
+  let goneTools: ToolSpec[] = [];
 
   function analyzeSoon(): void {
     latestAnalysis?.abort();
@@ -123,10 +127,24 @@ export function createWorkbench({ stored, analysis, view, save, analyze }: Optio
       const result = await analyze(get().project, signal);
       if (signal.aborted) return;
       if (!result.ok) return set({ analyzing: false, analysisError: result.error });
-      const { project, analysis: previous } = get();
-      const next = withCurrentEdits(holdingLostTools(previous, result.value), project);
+      const previous = get().analysis;
+      const next = withCurrentEdits(holdingLostTools(previous, result.value), get().project);
       set({ analysis: next, analyzing: false, analysisError: undefined });
+      followRenames(previous.tools, next.tools);
     }, ANALYSIS_QUIET_MS);
+  }
+
+  /** It is no step of its own: undoing the typing brings back the old name with all that it had. */
+  function followRenames(before: ToolSpec[], after: ToolSpec[]): void {
+    goneTools = toolsNotIn([...toolsNotIn(goneTools, before), ...before], after);
+    const renames = renamesBetween(goneTools, toolsNotIn(after, before));
+    const { project, selectedToolId } = get();
+    const selected = renames.find(({ toolId }) => toolId === selectedToolId);
+    if (selected) set({ selectedToolId: selected.name });
+    const followed = withSourceRenames(project, renames);
+    if (followed === project) return;
+    show(followed);
+    autosave.changed(followed);
   }
 
   function show(project: Project): void {

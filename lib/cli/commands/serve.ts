@@ -27,9 +27,14 @@ export async function serve(path: string | undefined, options: ServeOptions): Pr
   const server = await startServer(
     config,
     options.dev ?? false,
-    async ({ projects, followers }) => {
+    async ({ projects, followers, analyze }) => {
       if (path === undefined) return;
-      const follower = await followFile(projects, resolve(path), () => readFollowed(path));
+      const follower = await followFile(
+        projects,
+        resolve(path),
+        () => readFollowed(path),
+        async (project) => (await analyze(project)).tools,
+      );
       followers.set(follower.projectId, follower);
     },
   );

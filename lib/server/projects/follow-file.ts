@@ -6,6 +6,8 @@ import type { FollowedFile } from "@/lib/domain/followed-file";
 import { newProject } from "@/lib/domain/new-project";
 import type { Project, StoredProject } from "@/lib/domain/project";
 import type { Source } from "@/lib/domain/source";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { renamesBetween, toolsNotIn, withSourceRenames } from "@/lib/schema/source-renames";
 import { InputError, messageOf } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import type { Projects } from "./projects";
@@ -49,6 +51,7 @@ export async function followFile(
   projects: Projects,
   path: string,
   read: () => Promise<DiskSource>,
+  toolsOf: (project: Project) => Promise<ToolSpec[]>,
 ): Promise<Follower> {
   const name = basename(path);
   const { source: first } = await read();
@@ -66,7 +69,10 @@ export async function followFile(
   async function take({ revision, project }: StoredProject, disk: Source): Promise<number> {
     const taken = { ...sourceOf(project), ...disk };
     const sources = [taken, ...project.sources.filter(({ id }) => id !== disk.id)];
-    if (!(await projects.save(projectId, revision, { ...project, sources })).saved) return revision;
+    const [before, after] = await Promise.all([toolsOf(project), toolsOf({ ...project, sources })]);
+    const renames = renamesBetween(toolsNotIn(before, after), toolsNotIn(after, before));
+    const followed = withSourceRenames({ ...project, sources }, renames);
+    if (!(await projects.save(projectId, revision, followed)).saved) return revision;
     await projects.setFileHash(projectId, hashOf(disk));
     return revision + 1;
   }
@@ -84,8 +90,12 @@ export async function followFile(
   }
 
   const opened = await current();
+  // The folder depends on where the repository is, which may differ from the last start.
+  const placed = opened.project.sources.map((one) =>
+    one.id === first.id ? { ...one, folder: first.folder } : one,
+  );
   // Saving makes it the latest project, which is the one that the first page opens.
-  await projects.save(projectId, opened.revision, opened.project);
+  await projects.save(projectId, opened.revision, { ...opened.project, sources: placed });
   await compare(await current(), first);
 
   return {

@@ -6,15 +6,20 @@ import type { Source } from "@/lib/domain/source";
 import type { ToolSettings } from "@/lib/domain/tool";
 import { canonicalJson } from "@/lib/utils/json";
 
-/**
- * The project once its active variant is written into the sources; `unapplied` edits stay.
- * A tool's id is its name in the source, so all that refers to a renamed or merged tool follows it.
- */
+/** The project once its active variant is written into the sources; `unapplied` edits stay. */
 export function withPatchApplied(project: Project, sources: Source[], unapplied: Edit[]): Project {
   const active = activeVariant(project);
   const staying = new Set(unapplied.map(canonicalJson));
   const stays = (edit: Edit): boolean => staying.has(canonicalJson(edit));
+  const variants = project.variants.map((variant) =>
+    variant === active ? { ...variant, edits: variant.edits.filter(stays) } : variant,
+  );
   const applied = active.edits.filter((edit) => !stays(edit));
+  return withIdsFollowed({ ...project, sources, variants }, applied);
+}
+
+/** A tool's id is its name in the source, so all that refers to a tool follows a rename or merge made there. */
+export function withIdsFollowed(project: Project, applied: Edit[]): Project {
   const renames = new Map(
     applied.flatMap((edit) => (edit.kind === "rename" ? [[edit.toolId, edit.name]] : [])),
   );
@@ -64,10 +69,11 @@ export function withPatchApplied(project: Project, sources: Source[], unapplied:
   const { toolChoice } = project.model;
   return {
     ...project,
-    sources,
     variants: project.variants.map((variant) => ({
       ...variant,
-      edits: (variant === active ? variant.edits.filter(stays) : variant.edits).map(carried),
+      edits: variant.edits
+        .map(carried)
+        .filter((edit) => edit.kind !== "rename" || edit.name !== edit.toolId),
     })),
     toolSettings: Object.fromEntries(toolSettings),
     model:

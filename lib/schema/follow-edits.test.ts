@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
 import { newProject } from "@/lib/domain/new-project";
-import { withPatchApplied } from "./with-patch-applied";
+import { withPatchApplied } from "./follow-edits";
 
 const describe = (toolId) => ({ kind: "describe", toolId, was: "", text: "Tides" });
 const sources = [{ kind: "files", id: "main", files: [{ path: "tools.ts", text: "patched" }] }];
