@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { maskKeys, maskStream, maskValue } from "./mask";
+import { maskEchoes, maskKeys, maskStream, maskValue } from "./mask";
 import { createEventSharer, shareRules } from "./share";
 
 const BODY = "Zq7x".repeat(9);
@@ -86,10 +86,101 @@ test("a short secret is masked as a whole word, unless it could be ordinary text
 });
 
 test("a secret that could be ordinary text is masked where a secret's name leads up to it", () => {
-  const mask = maskKeys(["winter", "4815"]);
+  const secrets = ["winter", "4815"];
   const echo = { headers: { "X-Api-Key": "winter", Cookie: "pin=4815" }, url: "/tides?key=winter" };
   const body = 'Bearer winter, {"password": "winter"}';
-  expect(JSON.stringify(maskValue({ ...echo, body }, mask))).not.toMatch(/winter|4815/);
+  expect(JSON.stringify(maskEchoes({ ...echo, body }, secrets))).not.toMatch(/winter|4815/);
   const ordinary = { season: "winter", text: "Order 4815 ships in winter. key=winters" };
-  expect(maskValue(ordinary, mask)).toEqual(ordinary);
+  expect(maskEchoes(ordinary, secrets)).toEqual(ordinary);
+});
+
+const VALUES = ["hunter2", "abc", "swordfish", "plum tree river stone", "Xk9,mQ2#vL8pTz", "482913"];
+const NAMES = ["password", "DB_PASSWORD", "apiToken", "SECRET_KEY_BASE", "STRIPE_KEY", "X-Auth"];
+const FORMS: Record<string, (name: string, value: string) => unknown> = {
+  field: (name, value) => ({ [name]: value }),
+  list: (name, value) => ({ [name]: [value, value] }),
+  nested: (name, value) => ({ [name]: { current: value } }),
+  pair: (name, value) => [{ name, value }],
+  json: (name, value) => JSON.stringify({ [name]: value, after: "kept" }, null, 1),
+  "json list": (name, value) => JSON.stringify({ [name]: ["x", value], after: "kept" }),
+  "json in json": (name, value) => JSON.stringify([JSON.stringify({ [name]: `"${value}` }), "kept"]),
+  variable: (name, value) => `A=1\n${name}=${value}\nB=kept`,
+  "variable in json": (name, value) => JSON.stringify([`A=1\n${name}=${value}\nB=kept`]),
+  yaml: (name, value) => `db:\n  ${name}: ${value}\n  host: kept`,
+  xml: (name, value) => `<${name}>${value}</${name}><a>kept</a>`,
+  python: (name, value) => `{'${name}': '${value}', 'after': 'kept'}`,
+  constant: (name, value) => ({
+    kind: "files",
+    files: [{ path: "a.ts", text: `const ${name}: string = "${value}"; kept();` }],
+  }),
+};
+
+test.each(Object.keys(FORMS))("any value under a secret's name is hidden: %s", (form) => {
+  for (const name of NAMES) {
+    for (const value of VALUES) {
+      const given = FORMS[form](name, value);
+      const shown = JSON.stringify(maskValue(given, mask));
+      for (const part of value.split(/\W/)) expect(shown).not.toContain(part);
+      expect(shown.includes("kept"), shown).toBe(JSON.stringify(given).includes("kept"));
+    }
+  }
+});
+
+test.each([
+  ['{"Authorization":"Token 9944b091"}', '{"Authorization":"Token ••••••••"}'],
+  ["Authorization: SSWS 00ab\nHost: a", "Authorization: •••••••••\nHost: a"],
+  ["curl -H 'Cookie: a=1; b=2' -u me:pw x", "curl -H 'Cookie: ••••••••' -u me:•• x"],
+  ["postgres://app:p@ssW0rd99@db/shop", "postgres://app:••••••••••@db/shop"],
+  ["amqp://me@corp:a/b#c@mq:5672", "amqp://me@corp:•••••@mq:5672"],
+  ["Server=db;Pwd=a1!bc;Database=shop", "Server=db;Pwd=•••••;Database=shop"],
+  ["mysql -u root -pTulip shop", "mysql -u root -p••••• shop"],
+  ["login --password tulips --user ada", "login --password •••••• --user ada"],
+  ["Your password is hunter2.", "Your password is •••••••."],
+  ['{"pin":482913,"token":"a8f3k2m9"}', '{"pin":"••••","token":"••••••••"}'],
+  ['process.env.API_KEY ?? "tulip"', 'process.env.API_KEY ?? "•••••"'],
+])("%s becomes %s", (text, shown) => {
+  expect(mask(text)).toBe(shown);
+});
+
+test("a number under a secret's name is hidden, however long", () => {
+  const value = { password: 1234, pin: { $exactNumber: "12345678901234567890" }, total: 1234 };
+  expect(maskValue(value, mask)).toEqual({ password: "••••", pin: "•".repeat(20), total: 1234 });
+});
+
+test.each([
+  { token: "ethereum", from_token: "USDC", toToken: "usd-coin", tokens: ["wstETH"], pin: 13 },
+  { token: `0x${"a0B8".repeat(10)}`, max_tokens: 4096, nextPageToken: "CiAKGjBpNDd2Nmp2" },
+  { key: "PROJ-1234", sort_key: "2024#a81f", author: "Ada9x7", boarding_pass: "QF12-33A" },
+  { has_password: true, password: null, password_length: 12, reset_password: { calls: 3 } },
+  { name: "login", description: "password: what they chose", inputSchema: { const: { secret: 1 } } },
+  { type: "object", properties: { secret: { enum: ["a"] } }, dependentRequired: { secret: ["b"] } },
+  { error: "password: Too small. The token is expired. Use --token to sign in." },
+  { url: "https://a.example:8443/users/ada@b.example?token=ethereum&page_token=x81" },
+])("leaves %j, as a value and as JSON text", (value) => {
+  expect(maskValue(value, mask)).toEqual(value);
+  if (!value.type && !value.inputSchema) expect(mask(JSON.stringify(value))).toBe(JSON.stringify(value));
+});
+
+test("code that only handles secrets is left as it is", () => {
+  const text = [
+    "type Login = { password: string; apiKey?: Key };",
+    "const password = input.pw, API_KEY = load(), token = await next();",
+    'log("password: " + password + "!", ok ? "secret" : "plain");',
+    `fetch(\`/a?api_key=\${key}\`, { credentials: "include", headers: { Authorization: \`Bearer \${key}\` } });`,
+    `send({ password: pw2, secret: other, "X-Api-Key": "\${KEY}" }, ["password", "email"]);`,
+  ].join("\n");
+  expect(mask(text, "code")).toBe(text);
+});
+
+test("no piece of a stream shows part of a named value", () => {
+  const forms = fc.constantFrom("json", "variable", "yaml", "python");
+  const given = fc.tuple(forms, fc.constantFrom(...NAMES), fc.constantFrom(...VALUES));
+  fc.assert(
+    fc.property(given, fc.integer({ min: 1, max: 9 }), ([form, name, value], size) => {
+      const pieces = `${FORMS[form](name, value)}\n`.match(new RegExp(`.{1,${size}}`, "gs"));
+      const shown = pieces.map(maskStream(mask)).join("");
+      for (const part of value.split(/\W/)) expect(shown).not.toContain(part);
+    }),
+    { seed: 1, numRuns: 300 },
+  );
 });

@@ -1,105 +1,153 @@
-import type { Json } from "@/lib/domain/json";
-import { isObject } from "@/lib/utils/json";
+import { type Found, replaceSecrets, type TextKind } from "@/lib/domain/secrets/find-secrets";
+import { isSecretValue, kindOfName, type NameKind, startsWithVerb } from "@/lib/domain/secrets/names";
+import { asText, isNumeric, isObject, stringifyJson } from "@/lib/utils/json";
+import type { JsonObject } from "@/lib/domain/json";
 
 /** Hides keys. The text keeps its length, so a masked stream can be cut where the plain one was. */
-export type Mask = (text: string) => string;
+export type Mask = (text: string, kind?: TextKind) => string;
 
 /** Anything shorter may be part of another word by chance. */
 const LONG_SECRET = 8;
-/** Hiding a short secret such as "none" or "8080" everywhere would spoil ordinary text. */
-const ORDINARY = /^(.{0,3}|[A-Z]?[a-z]+|[A-Z]+|[\d.]{1,5})$/s;
+/** Hiding a secret such as "postgres" or "8080" everywhere would spoil ordinary text. */
+const ORDINARY = /^(.{0,3}|[A-Z]?[a-z]{1,12}|[A-Z]{1,12}|[\d.]{1,5})$/s;
 /** Enough earlier text to know that a private key's block is still open. */
 const CONTEXT = 4096;
 
 // Printable ASCII but for the space and JSON's punctuation.
 const TOKEN_CHARACTER = /[!#-+\--Z\\^-z|~]/;
-// In JSON text, a word may also start after an escape such as \n.
-const START = String.raw`(?:\b|(?<=\\[nrt]))`;
-const PREFIX = String.raw`(?:sk-|[srp]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|xai-|gsk_|hf_|npm_|whsec_|pplx-|AIza|ya29\.|SG\.)`;
-const SECRET_NAME = `(?:(?:api|access|secret|private)[_ -]?key|secret|passw(?:or)?d|authorization|(?<!(?:page|next|continuation)[_-]?)token)`;
-const IS_SECRET_NAME = new RegExp(`${SECRET_NAME}$`, "i");
-const NAMES_SECRET = new RegExp(
-  String.raw`(?:(?:${SECRET_NAME}|\bkey|\bpin)\\*["']?\s{0,4}[:=]\s{0,4}\\*["']?|\bBearer +)$`,
-  "i",
-);
-
-// Written as {n,}, a word of many megabytes would overflow the stack.
-const atLeast = (count: number, { source }: RegExp): string => `${source}{${count}}${source}*`;
-const JWT_PART = String.raw`${atLeast(8, /[\w-]/)}\.`;
-
-/** A shape has two groups: what leads up to a secret, and the secret. */
-const shapeOf = (lead: string, secret: string, flags = "g"): RegExp =>
-  new RegExp(`(${lead})(${secret})`, flags);
-
-const SHAPES = [
-  shapeOf(START, String.raw`${PREFIX}${atLeast(15, /[\w.-]/)}[\w-]`),
-  shapeOf(START, "A[KS]IA[A-Z0-9]{16}"),
-  shapeOf(`${START}(?<!-)`, String.raw`eyJ${JWT_PART}${JWT_PART}[\w-]*`),
-  shapeOf("-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----", String.raw`[\w+/=\s\\]+`),
-  shapeOf("Bearer +|Basic +", String.raw`(?=[\w.~+/-]*[\d=])${atLeast(8, /[\w.~+/=-]/)}`),
-  // The password in a URL.
-  shapeOf(String.raw`://[^\s"/:@]{0,100}:`, String.raw`[^\s"/@]{1,200}(?=@)`),
-  shapeOf(
-    String.raw`${SECRET_NAME}\\*["']?\s{0,4}[:=]\s{0,4}\\*["'\x60]`,
-    atLeast(8, /[!#-&(-+\--Z^_a-z|~]/),
-    "gi",
-  ),
-  // Without quotes it may be code, so it must hold a digit.
-  shapeOf(
-    `(?:${SECRET_NAME}|[?&]key) ?[:=] ?`,
-    String.raw`(?=[\w+/-]*\d)${atLeast(8, /[\w+/=-]/)}`,
-    "gi",
-  ),
-];
+const NAMES_SECRET =
+  /(?:(?:key|secret|passw(?:or)?d|authorization|token|\bpin)\\*["']?\s{0,4}[:=]\s{0,4}\\*["']?|\bBearer +|:\/\/[^\s/:]*:)$/i;
 
 const hidden = (text: string): string => "•".repeat(text.length);
 
-function hideSecret(text: string, secret: string): string {
-  if (secret.length >= LONG_SECRET) return text.replaceAll(secret, hidden);
+/** Where a secret is hidden: anywhere, as a whole word, or only as a whole word after a secret's name. */
+type Reach = "anywhere" | "word" | "named";
+
+function reachOf(secret: string): Reach {
+  if (ORDINARY.test(secret)) return "named";
+  return secret.length < LONG_SECRET ? "word" : "anywhere";
+}
+
+function hideSecret(text: string, secret: string, reach: Reach): string {
+  if (reach === "anywhere") return text.replaceAll(secret, hidden);
   return text.replaceAll(secret, (_, at: number) => {
-    if (ORDINARY.test(secret) && !NAMES_SECRET.test(text.slice(Math.max(0, at - 40), at)))
-      return secret;
+    if (reach === "named" && !NAMES_SECRET.test(text.slice(Math.max(0, at - 40), at))) return secret;
     const before = text.slice(Math.max(0, at - 3), at).replace(/(\\[nrt]|%[\dA-F]{2})$/, " ");
     const neighbours = before.slice(-1) + text.charAt(at + secret.length);
     return /[a-z\d]/i.test(neighbours) ? secret : hidden(secret);
   });
 }
 
-/**
- * Hides these secrets: a long one wherever it stands, a short one where it is a whole word, and one
- * that could be ordinary text where it follows a secret's name, as in `password=winter`.
- */
-export function maskSecrets(secrets: string[]): Mask {
-  const longestFirst = secrets.filter(Boolean).sort((a, b) => b.length - a.length);
-  return (text) => longestFirst.reduce(hideSecret, text);
+function maskSecrets(secrets: string[], reach = reachOf): (text: string) => string {
+  const longestFirst = [...new Set(secrets)]
+    .filter(Boolean)
+    .sort((a, b) => b.length - a.length)
+    .map((secret) => [secret, reach(secret)] as const);
+  return (text) => longestFirst.reduce((rest, each) => hideSecret(rest, ...each), text);
 }
 
-/** Hides these secrets, and any text that looks like a key. */
+function standIn(secret: string, { isNumberLiteral }: Found): string {
+  if (!isNumberLiteral) return hidden(secret);
+  return secret.length > 2 ? `"${hidden(secret.slice(2))}"` : "0".padEnd(secret.length);
+}
+
+/** Hides these secrets, any text that looks like a key, and any value after a secret's name. */
 export function maskKeys(secrets: string[]): Mask {
   const known = maskSecrets(secrets);
-  return (text) =>
-    text.length < LONG_SECRET
-      ? known(text)
-      : SHAPES.reduce(
-          (rest, shape) => rest.replace(shape, (_, lead, secret) => lead + hidden(secret)),
-          known(text),
-        );
+  return (text, kind) => {
+    // Each pass reads the plain text, since dots from one could hide a name or a key from the other.
+    const [found, stored] = [replaceSecrets(text, standIn, kind), known(text)];
+    if (found === text || stored === text) return found === text ? stored : found;
+    return stored.replace(/[^•]+/g, (plain, at) => found.slice(at, at + plain.length));
+  };
 }
 
-/** Masks every text in a value. A field's name counts as what leads up to its text. */
-export function maskValue<Value>(value: Value, mask: Mask): Value {
-  function visit(node: unknown, name = ""): unknown {
-    if (typeof node === "string") {
-      const lead = IS_SECRET_NAME.test(name) ? 'secret="' : "";
-      return mask(lead + node).slice(lead.length);
-    }
+/** A copy with each text changed. `name` is that of the field that holds it. */
+export function mapText<Value>(value: Value, change: (text: string, name: string) => string): Value {
+  function visit(node: unknown, name: string): unknown {
+    if (typeof node === "string") return change(node, name);
     if (Array.isArray(node)) return node.map((item) => visit(item, name));
     if (!isObject(node)) return node;
     return Object.fromEntries(
-      Object.entries<Json>(node).map(([key, inner]) => [mask(key), visit(inner, key)]),
+      Object.entries(node).map(([key, inner]) => [change(key, ""), visit(inner, key)]),
     );
   }
-  return visit(value) as Value;
+  return visit(value, "") as Value;
+}
+
+/** Hides only these secrets, and none that could be an ordinary word: for code and schemas. */
+export function maskStoredSecrets<Value>(value: Value, secrets: string[]): Value {
+  const distinctive = secrets.filter((secret) => !ORDINARY.test(secret));
+  return distinctive.length > 0 ? mapText(value, maskSecrets(distinctive)) : value;
+}
+
+/** Hides the secrets that a server was sent in what it answers. There, a long word is no chance. */
+export function maskEchoes<Value>(value: Value, secrets: string[]): Value {
+  if (secrets.length === 0) return value;
+  const spellings = secrets.flatMap((secret) => [
+    secret,
+    encodeURIComponent(secret),
+    stringifyJson(secret).slice(1, -1),
+  ]);
+  const mask = maskSecrets(spellings, (secret) =>
+    secret.length < LONG_SECRET ? reachOf(secret) : "anywhere",
+  );
+  return mapText(value, (text, name) => {
+    const lead = kindOfName(name) ? "secret=" : "";
+    return mask(lead + text).slice(lead.length);
+  });
+}
+
+const SCHEMA_TYPE = /^(object|array|string|number|integer|boolean)$/;
+const SCHEMA_FIELD = /^(input_?schema|output_?schema|parameters)$/i;
+
+function isSchema({ type, properties, $schema }: JsonObject): boolean {
+  const isTyped = typeof type === "string" && SCHEMA_TYPE.test(type);
+  return typeof $schema === "string" || (isTyped && isObject(properties));
+}
+
+function describesTool(node: JsonObject): boolean {
+  return "name" in node && Object.keys(node).some((key) => SCHEMA_FIELD.test(key));
+}
+
+/** Lists of variables and headers give a name as `{ name: "DB_PASSWORD", value: "…" }`. */
+function nameOfField(node: JsonObject, key: string): string {
+  const given = /^value$/i.test(key) && (node.name ?? node.Name ?? node.key ?? node.Key);
+  return typeof given === "string" ? given : key;
+}
+
+/** Masks a value that leaves: every text in it, and whatever stands under a secret's name. */
+export function maskValue<Value>(value: Value, mask: Mask): Value {
+  const maskSchema = (node: unknown): unknown => mapText(node, (text) => mask(text, "schema"));
+
+  function visit(node: unknown, name: string, kind?: NameKind): unknown {
+    if (typeof node === "string") {
+      return kind && isSecretValue(kind, node) ? hidden(node) : mask(node);
+    }
+    if (isNumeric(node)) {
+      const isCount = name === "pass" || startsWithVerb(name);
+      return kind && !isCount && isSecretValue(kind, asText(node)) ? hidden(asText(node)) : node;
+    }
+    if (Array.isArray(node)) return node.map((item) => visit(item, name, kind));
+    if (!isObject(node)) return node;
+    const isParameter = kind && typeof node.type === "string" && SCHEMA_TYPE.test(node.type);
+    if (isSchema(node) || (isParameter && !("value" in node))) return maskSchema(node);
+    const isTool = describesTool(node);
+    const isSource = node.kind === "files" && Array.isArray(node.files);
+    const inherited = kind === "secret" && !startsWithVerb(name) ? kind : undefined;
+
+    function visitField(key: string, inner: unknown): unknown {
+      if (isSource) return mapText(inner, (text) => mask(text, "code"));
+      if (isTool && /^(description|\w+_?schema)$/i.test(key)) return maskSchema(inner);
+      const field = nameOfField(node as JsonObject, key);
+      const isAboutSecret = /^(id|name|type|description)$|(_at|At)$/.test(key);
+      return visit(inner, field, isAboutSecret ? undefined : (inherited ?? kindOfName(field)));
+    }
+    return Object.fromEntries(
+      Object.entries(node).map(([key, inner]) => [mask(key), visitField(key, inner)]),
+    );
+  }
+  return visit(value, "") as Value;
 }
 
 /** Where the last word starts. Until it ends, nobody can tell that it is no key. */
@@ -110,7 +158,7 @@ export function lastWordAt(text: string): number {
 }
 
 /** Masks text that comes in pieces, by holding back each last word until the next piece ends it. */
-export function maskStream(mask: Mask): Mask {
+export function maskStream(mask: Mask): (piece: string) => string {
   let before = "";
   let held = "";
   return (piece) => {

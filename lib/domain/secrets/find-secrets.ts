@@ -1,0 +1,226 @@
+import { isSecretValue, kindOfName, NAME_HINT, type NameKind, SCHEME } from "./names";
+
+/** In code, a bare word is a variable. A schema only describes values, so no name marks one there. */
+export type TextKind = "code" | "schema";
+
+export type Found = {
+  start: number;
+  end: number;
+  name: string;
+  /** A number in code or JSON, where dots alone would be a syntax error. */
+  isNumberLiteral?: boolean;
+};
+
+// In JSON text, a word may also start after an escape such as \n.
+const START = String.raw`(?:\b|(?<=\\[nrt]))`;
+const PREFIX = String.raw`(?:sk-|[srp]k_(?:live|test)_|gh[pousr]_|github_pat_|gl(?:pat|rt|dt)-|glsa_|xox[a-z]-|xapp-|xai-|gsk_|hf_|npm_|whsec_|pplx-|AIza|GOCSPX-|ya29\.|SG\.|shp(?:at|ca|pa|ss)_|lin_api_|ntn_|pypi-Ag|dop_v1_|dckr_pat_|sbp_|sb_secret_|sntry[su]_|hv[sb]\.|tvly-|r8_|nvapi-|figd_|ATATT)`;
+
+// Written as {n,}, a word of many megabytes would overflow the stack.
+const atLeast = (count: number, { source }: RegExp): string => `${source}{${count}}${source}*`;
+const JWT_PART = String.raw`${atLeast(8, /[\w-]/)}\.`;
+
+/** A shape has two groups: what leads up to a secret, and the secret. */
+const shapeOf = (lead: string, secret: string): RegExp => new RegExp(`(${lead})(${secret})`, "g");
+
+const SHAPES: [name: string, shape: RegExp][] = [
+  // Without a digit or a capital, it is a name such as `npm_package_dependencies`.
+  [
+    "key",
+    shapeOf(START, String.raw`${PREFIX}(?![a-z]{1,12}[_-][a-z_-]{1,60}\b(?!-))${atLeast(15, /[\w.-]/)}[\w-]`),
+  ],
+  ["key", shapeOf(START, "A[KS]IA[A-Z0-9]{16}")],
+  ["token", shapeOf(`${START}(?<!-)`, String.raw`eyJ${JWT_PART}${JWT_PART}[\w-]*`)],
+  ["key", shapeOf("-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----", String.raw`[\w+/=\s\\]+`)],
+  ["token", shapeOf("Bearer +|Basic +", String.raw`(?=[\w.~+/-]*[\d=])${atLeast(8, /[\w.~+/=-]/)}`)],
+  [
+    "webhook",
+    shapeOf(String.raw`hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/`, atLeast(20, /[\w/-]/)),
+  ],
+  // The password in a URL runs to the last @ before the host. Digits and a slash are a port.
+  [
+    "password",
+    shapeOf(
+      String.raw`://[^\s"/:?#[]{0,100}:(?!\d{1,5}[/?#,]|\$?\{[\w.]+\}@)`,
+      String.raw`[^\s"@]{1,200}(?:@[^\s"/@?,]{0,100}){0,5}(?=@)`,
+    ),
+  ],
+  ["password", shapeOf(String.raw`\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[\w.@-]{0,100}:`, String.raw`[^\s"'$\\][^\s"'\\]*`)],
+  ["password", shapeOf(String.raw`\b(?:mysql|mariadb)\w{0,5} [^\n]{0,200}?(?<= )-p`, String.raw`[^\s"'$\\][^\s"'\\]*`)],
+];
+
+const HINT = new RegExp(String.raw`(?:${NAME_HINT.source})[\w-]{0,40}`, "gi");
+const NAME_CHARACTER = /[\w-]/;
+/** From the end of a name to its value: `": `, ` = `, `: string = `, `"] = `, `", ` or `>`. */
+const SEPARATOR =
+  /(\\{0,15}["'`])?(?:\]|\*\*)?(?:(?:: ?str(?:ing)?)?[ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:|\/\/))(?:\*\* )?(?:\s{0,40}(?=["'`])|[ \t]{0,40})| ?(?:\?\?|\|\|) ?(?=["'`])|, ?(?=\\*["'])|>| is:? | )/y;
+const OPENING = /(\[\s{0,40})?(\\{0,15})(["'`])/y;
+const NEXT_ITEM = /\s{0,40},\s{0,40}()(\\{0,15})(["'`])/y;
+/** After a label such as `"Password: "`, the quote ends a string and code follows. */
+const AFTER_STRING = /^(?:\s*[+,;)\]}]|[ \t]*[\r\n]|\.\w+\()/;
+const LINE_END = /[\r\n]|\\{1,15}[nr]/;
+const REFERENCE = /^(?:\$?\{|\$\(|[[(<|>]|(?:process|os|env|this|self|z)\.\w|[\w.]+\((?:["')]|\w+[,)]))/;
+const PROSE =
+  /^(?:the|an?|your|is|was|must|should|not?|too|yes|expected|required|invalid|missing|please|this|see|str|string|number|boolean)\b(?![\d!@#-])/i;
+const LONGEST_BARE_VALUE = 20_000;
+
+/** Where a string ends. In JSON inside a string, each quote has `escapes` backslashes before it. */
+function closingAt(text: string, from: number, quote: string, escapes: number): number {
+  let backslashes = 0;
+  for (let at = from; at < text.length; at++) {
+    const character = text[at];
+    if (character === "\n" && quote !== "`") return at;
+    if (character === quote && backslashes % (2 * escapes + 2) <= escapes)
+      return at - Math.min(escapes, backslashes);
+    backslashes = character === "\\" ? backslashes + 1 : 0;
+  }
+  return text.length;
+}
+
+function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
+
+/** A name that may be a secret's, and what stands around it. */
+type Label = {
+  name: string;
+  kind: NameKind;
+  before: string;
+  separator: string;
+  isQuoted: boolean;
+  valueAt: number;
+};
+
+function labelAt(text: string, hintAt: number, end: number): Label | undefined {
+  const [separator, quote] = matchAt(SEPARATOR, text, end) ?? [];
+  if (separator === undefined) return undefined;
+  let start = hintAt;
+  while (hintAt - start < 60 && NAME_CHARACTER.test(text.charAt(start - 1))) start -= 1;
+  if (text[start - 1] === "\\") start += 1;
+  const name = text.slice(start, end);
+  const before = text.slice(Math.max(0, start - 12), start);
+  const isInQuery = /[?&]$/.test(before) && /^(key|sig|(x-\w+-)?signature)$/i.test(name);
+  const kind = isInQuery ? "ambiguous" : kindOfName(name);
+  if (!kind) return undefined;
+  if (separator === " " && !name.startsWith("--")) return undefined;
+  if (separator === ">" && !before.endsWith("<")) return undefined;
+  // Two strings in a row are a name and its value only as a flag, or as a header that is set.
+  const isPair = name.startsWith("--") || /(?:set|append|Header)\(["']$/.test(before);
+  if (separator.includes(",") && !(quote && isPair)) return undefined;
+  // One branch of a conditional expression.
+  if (/\s\? ["'`]?$/.test(before)) return undefined;
+  return { name, kind, before, separator, isQuoted: Boolean(quote), valueAt: end + separator.length };
+}
+
+/** The string after a label, or each string of a list. */
+function quotedValues(text: string, label: Label, first: RegExpExecArray): Found[] {
+  const found: Found[] = [];
+  let opening: RegExpExecArray | null = first;
+  while (opening) {
+    const [{ length }, , escapes = "", quote = ""] = opening;
+    const start: number = opening.index + length;
+    if (!label.isQuoted && AFTER_STRING.test(text.slice(start, start + 20))) break;
+    const end = closingAt(text, start, quote, escapes.length);
+    const value = text.slice(start, end);
+    // A string that is still open may be the first part of anything.
+    const kind = end === text.length && label.kind === "ambiguous" ? "secret" : label.kind;
+    const isTemplate = quote === "`" && value.includes("${");
+    if (!isTemplate && isSecretValue(kind, value)) found.push({ start, end, name: label.name });
+    opening = first[1] ? matchAt(NEXT_ITEM, text, end + escapes.length + 1) : null;
+  }
+  return found;
+}
+
+/** How a value with no quotes ends depends on where it stands. */
+function endPatternOf({ name, before, separator, isQuoted }: Label): RegExp {
+  if (separator === ">") return /[^<\r\n]*/y;
+  if (isQuoted && /["'`]$/.test(before)) return /-?[\d.]*/y;
+  if (/[?&]$/.test(before)) return /[^\s&#"'`\\]*/y;
+  if (/authorization|cookie/i.test(name)) {
+    return /["'`]$/.test(before) ? /[^\r\n"'`\\]*/y : /[^\r\n\\]*/y;
+  }
+  // A passphrase is a line of plain words. Anything else ends at the first space.
+  return /[A-Za-z]{1,20}(?: [A-Za-z]{1,20}){1,24}(?=[ \t]*(?:$|[\r\n"]|\\+[nr"]))|\S*/y;
+}
+
+function bareValue(text: string, label: Label, isCode: boolean): Found | undefined {
+  const { name, before, separator, isQuoted, valueAt: start } = label;
+  const opening = text.slice(start, start + 60);
+  if (REFERENCE.test(opening) || (!separator.endsWith("=") && PROSE.test(opening))) return undefined;
+  const [digits] = opening.match(/^-?\d+(?:\.\d+)?(?=\s*(?:[,;})\]]|$))/) ?? [];
+  if (digits && (isCode || separator[0] === '"') && !/[?&]$/.test(before)) {
+    const isSecret = isSecretValue(label.kind, digits);
+    return isSecret ? { start, end: start + digits.length, name, isNumberLiteral: true } : undefined;
+  }
+  if (isCode) {
+    // Only what plainly stands inside a string or a comment.
+    const isVariable = separator === "=" && !/[a-z]/.test(name) && !/(const|let|var) $|[.,]$/.test(before);
+    const isText = isVariable || /[?&]$/.test(before) || name.startsWith("--") || SCHEME.test(opening);
+    if (!isText) return undefined;
+  }
+  const [rest = ""] = matchAt(endPatternOf(label), text.slice(start, start + LONGEST_BARE_VALUE), 0) ?? [];
+  // It ends with the line, with the string that it stands in, or where the next field starts.
+  const isHeader = /authorization|cookie/i.test(name);
+  const [inLine = ""] = rest.split(LINE_END, 1);
+  const [own = ""] = inLine.split(isHeader ? /"[,}\]]/ : /\\{0,15}["'`](?=[,;)}\]]|$)|[;&,](?=[A-Za-z_]{3,30}=)|[,;]$/, 1);
+  const value = isCode ? (own.split(/["'`]|\$\{/, 1)[0] ?? "") : own.trimEnd();
+  // "The password is wrong" and "--token to sign in" are sentences.
+  const isSentence = separator.startsWith(" is") || (separator === " " && value.includes(" "));
+  const [word = ""] = value.split(" ", 1);
+  const secret = isSentence ? word.replace(/[.,;:]$/, "") : value;
+  if (isSentence && /^[A-Za-z][a-z'-]*[!?)]?$/.test(secret) && (separator !== " " || secret.length < 6))
+    return undefined;
+  if (separator === " " && /^(-|[A-Z_]+$)/.test(secret)) return undefined;
+  if (isQuoted && secret === "") return undefined;
+  return isSecretValue(label.kind, secret) ? { start, end: start + secret.length, name } : undefined;
+}
+
+function namedValues(text: string, isCode: boolean): Found[] {
+  const found: Found[] = [];
+  for (let hint = matchAt(HINT, text, 0); hint; ) {
+    const end = hint.index + hint[0].length;
+    const label = labelAt(text, hint.index, end);
+    const opening = label && matchAt(OPENING, text, label.valueAt);
+    const values = opening
+      ? quotedValues(text, label, opening)
+      : [(label && bareValue(text, label, isCode)) ?? []].flat();
+    for (const value of values) {
+      const scheme = text.slice(value.start, Math.min(value.end, value.start + 20)).match(SCHEME);
+      const isScheme = SCHEME.test(`${text.slice(value.start, value.end)} `) && !scheme;
+      if (!isScheme) found.push({ ...value, start: value.start + (scheme?.[0].length ?? 0) });
+    }
+    hint = matchAt(HINT, text, values.at(-1)?.end ?? end);
+  }
+  return found;
+}
+
+/** Whatever has the shape of a key or stands under a secret's name, in order and without overlaps. */
+export function findSecrets(text: string, kind?: TextKind): Found[] {
+  const all = kind === "schema" ? [] : namedValues(text, kind === "code");
+  for (const [name, shape] of text.length < 8 ? [] : SHAPES) {
+    for (let match = matchAt(shape, text, 0); match; match = shape.exec(text)) {
+      all.push({ start: match.index + (match[1]?.length ?? 0), end: shape.lastIndex, name });
+    }
+  }
+  const merged: Found[] = [];
+  for (const found of all.sort((a, b) => a.start - b.start)) {
+    const last = merged.at(-1);
+    if (last && found.start < last.end) last.end = Math.max(last.end, found.end);
+    else merged.push(found);
+  }
+  return merged;
+}
+
+/** The text with each secret in it replaced. */
+export function replaceSecrets(
+  text: string,
+  replace: (secret: string, found: Found) => string,
+  kind?: TextKind,
+): string {
+  let [result, done] = ["", 0];
+  for (const found of findSecrets(text, kind)) {
+    result += text.slice(done, found.start) + replace(text.slice(found.start, found.end), found);
+    done = found.end;
+  }
+  return result + text.slice(done);
+}
