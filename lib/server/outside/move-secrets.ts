@@ -1,21 +1,19 @@
 import { unescape as decode } from "node:querystring";
-import { mapAddress, SECRET, scopeOf } from "@/lib/domain/reach";
+import type { ModelSettings } from "@/lib/domain/model";
+import { originIn, scopeOf, secretNamesIn, splitLogin } from "@/lib/domain/reach";
+import { inArguments, inSetting, inText, inUrl, type Take } from "@/lib/domain/secrets/credentials";
+import { isSecretValue, kindOfName } from "@/lib/domain/secrets/names";
 import type { ServerAddress } from "@/lib/domain/source";
 import type { HttpHandler } from "@/lib/domain/tool";
-import { maskKeys, maskValue } from "@/lib/trace/share/mask";
+import { endpointOf, originOf } from "@/lib/models/providers";
+import { mapText } from "@/lib/trace/share/mask";
 import type { Secret } from "./create-outside";
 
-const SECRET_NAME = /key|token|secret|pass|auth|cred|cookie|sig|webhook|dsn|(^|_)(pat|pwd)($|_)/i;
-/** A path, a word, a number or date, a media type, or a URL with nothing long in it. */
-const PLAINLY_PUBLIC =
-  /^(.{0,7}|(\/|~\/|\.\.?\/|[A-Z]:\\)[^+=]*|[a-z_-]{1,16}|[\d.-]{1,10}|(application|text)\/[\w+.;= -]+|https?:\/\/[\w.:-]+(\/[\w.-]{0,15})*)$/;
-const SCHEME = /^(?:Bearer|Basic|Token) +/i;
-const hideKeys = maskKeys([]);
-
-/** Takes a secret and a hint for its name, and gives the `${NAME}` that stands for it. */
-type Take = (value: string, hint: string) => string;
-
-function createTaker(prefix: string, taken: string[]): { take: Take; found: Map<string, string> } {
+/** Gives each secret a name that is not in `taken`, and remembers it. */
+function createTaker(
+  prefix: string,
+  taken: string[],
+): { take: Take; boundTo: (scope: string) => Secret[] } {
   const found = new Map<string, string>();
   function take(value: string, hint: string): string {
     const base = `${prefix}_${hint}`
@@ -27,77 +25,83 @@ function createTaker(prefix: string, taken: string[]): { take: Take; found: Map<
     found.set(name, value);
     return `\${${name}}`;
   }
-  return { take, found };
+  return { take, boundTo: (scope) => [...found].map(([name, value]) => ({ scope, name, value })) };
 }
 
-/** Moves the parts of a text that look like keys, and query values or flags with a secret's name. */
-function inText(text: string, take: Take): string {
-  const named = text.replace(
-    /(?<=(?:^--|[?&])([\w.-]+)=)[^&#\s{}$]+(?=[&#\s]|$)/g,
-    (value, name) =>
-      SECRET_NAME.test(name) && !PLAINLY_PUBLIC.test(value) ? take(value, name) : value,
+function inSettings(settings: Record<string, string>, take: Take): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(settings).map(([name, text]) => [name, inSetting(name, text, take)]),
   );
-  return named
-    .split(/(\$?\{[^{}\s"]+\})/)
-    .map((part, index) =>
-      index % 2 === 1
-        ? part
-        : hideKeys(part).replace(/•+/g, (dots, at) =>
-            take(part.slice(at, at + dots.length), "key"),
-          ),
-    )
-    .join("");
 }
 
-function inValue(text: string, name: string, take: Take): string {
-  const scheme = text.match(SCHEME)?.[0] ?? "";
-  return scheme + take(text.slice(scheme.length), name);
+/** A login in a URL is sent as this header, so it is kept as one. */
+export function basicAuthorization(login: string): string {
+  const pair = login.includes(":") ? login : `${login}:`;
+  return `Basic ${Buffer.from(decode(pair)).toString("base64")}`;
 }
 
-/**
- * The address with its secrets named, not given. Every header and variable counts as one unless it
- * plainly is not, since a wrong guess the other way would leak. `taken` names are not used again.
- */
+function withLoginAsHeader<Request extends Pick<HttpHandler, "url" | "headers">>(
+  request: Request,
+): Request {
+  const { url, login } = splitLogin(request.url);
+  if (!login) return request;
+  return { ...request, url, headers: { Authorization: basicAuthorization(login), ...request.headers } };
+}
+
+/** The address with its secrets named, not given. `taken` names are not used again. */
 export function moveServerSecrets(
   given: ServerAddress,
   serverName: string,
   taken: string[],
 ): { address: ServerAddress; secrets: Secret[] } {
-  const { take, found } = createTaker("url" in given ? serverName : "", taken);
-  let previous = "";
-  const address = mapAddress(given, (text, name) => {
-    const flag = previous.match(/^--?([\w-]+)$/)?.[1] ?? "";
-    previous = text;
-    const isPath = /^[/~.].*(\/|\.\w+$)/.test(text) && PLAINLY_PUBLIC.test(text);
-    if (text.match(SECRET) || text === "") return inText(text, take);
-    if (name === undefined) {
-      const isValue = SECRET_NAME.test(flag) && !text.startsWith("-") && !PLAINLY_PUBLIC.test(text);
-      return isValue ? take(text, flag) : inText(text, take);
+  const prefix = "url" in given ? serverName : "";
+  const { take, boundTo } = createTaker(prefix, [...taken, ...secretNamesIn(given)]);
+  function moved(): ServerAddress {
+    if ("url" in given) {
+      const { url, headers } = withLoginAsHeader(given);
+      return { url: inUrl(url, take), headers: inSettings(headers, take) };
     }
-    const isPublic = isPath || (!SECRET_NAME.test(name) && PLAINLY_PUBLIC.test(text));
-    return isPublic ? text : inValue(text, name, take);
-  });
-  const scope = scopeOf(address);
-  return { address, secrets: [...found].map(([name, value]) => ({ scope, name, value })) };
+    const [command, args] = [inText(given.command, take), inArguments(given.args, take)];
+    return { ...given, command, args, env: inSettings(given.env, take) };
+  }
+  const address = moved();
+  return { address, secrets: boundTo(scopeOf(address)) };
 }
 
 /** The handler with the keys that were typed into it named, not given. */
 export function moveHandlerSecrets(
   given: HttpHandler,
-  scope: string,
   taken: string[],
 ): { handler: HttpHandler; secrets: Secret[] } {
-  const { take, found } = createTaker("", taken);
-  const headers = Object.entries(given.headers).map(([name, text]) => [
-    name,
-    SECRET_NAME.test(name) && /^[^{]+$/.test(text) ? inValue(text, name, take) : inText(text, take),
-  ]);
+  const { take, boundTo } = createTaker("", [...taken, ...secretNamesIn(given)]);
+  const { url, headers } = withLoginAsHeader(given);
+  const scope = originIn(url);
+  if (!scope) return { handler: given, secrets: [] };
+  const inField = (text: string, name: string): string => {
+    const kind = kindOfName(name);
+    return kind && isSecretValue(kind, text) ? inSetting(name, text, take) : inText(text, take);
+  };
   const handler = {
     ...given,
     // A handler encodes a secret as it fills it in.
-    url: inText(given.url, (value, hint) => take(decode(value), hint)),
-    headers: Object.fromEntries(headers),
-    body: maskValue(given.body, (text) => inText(text, take)),
+    url: inUrl(url, (value, hint) => take(decode(value), hint), { hasIds: true }),
+    headers: inSettings(headers, take),
+    ...(given.body !== undefined && { body: mapText(given.body, inField) }),
   };
-  return { handler, secrets: [...found].map(([name, value]) => ({ scope, name, value })) };
+  return { handler, secrets: boundTo(scope) };
+}
+
+/** The settings with the login and the tokens of their base URL named, not given. */
+export function moveModelSecrets(
+  given: ModelSettings,
+  taken: string[],
+): { model: ModelSettings; secrets: Secret[] } {
+  const { take, boundTo } = createTaker("model", [...taken, ...secretNamesIn([given.baseUrl])]);
+  const scope = originOf(given);
+  if (!given.baseUrl || !scope) return { model: given, secrets: [] };
+  const { url, login } = splitLogin(endpointOf(given) ?? "");
+  const named = login && (/^\$\{\w+\}$/.test(login) ? login : take(login, "login"));
+  const baseUrl = inUrl(url, take).replace("://", () => (named ? `://${named}@` : "://"));
+  const secrets = boundTo(scope);
+  return { model: secrets.length > 0 ? { ...given, baseUrl } : given, secrets };
 }
