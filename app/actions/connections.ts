@@ -1,6 +1,7 @@
 "use server";
 
 import { attempt } from "@/app/whetstone";
+import type { ModelSettings } from "@/lib/domain/model";
 import type { SecretEntry } from "@/lib/domain/outside";
 import type { RunSummary } from "@/lib/domain/run";
 import type { McpServer, ServerAddress, SourceFile } from "@/lib/domain/source";
@@ -17,6 +18,10 @@ export async function disconnectServer(address: ServerAddress): Promise<Result<v
 
 export async function checkHandler(handler: HttpHandler): Promise<Result<HttpHandler>> {
   return attempt(({ connections }) => connections.checkHandler(handler));
+}
+
+export async function checkModel(settings: ModelSettings): Promise<Result<ModelSettings>> {
+  return attempt(({ connections }) => connections.checkModel(settings));
 }
 
 export async function recentRuns(projectId: string): Promise<Result<RunSummary[]>> {

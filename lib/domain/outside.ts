@@ -19,8 +19,8 @@ export type Outside = {
   fetch: Fetch;
   /** Gives the function that finds a scope's secrets by name. That one throws if there is none. */
   secretsOf: (scope: string) => Promise<(name: string) => string>;
-  /** Gives the function that hides every secret in a value that came back. */
-  masker: () => Promise<<Value extends Json>(value: Value) => Value>;
+  /** Gives the function that hides the secrets of these scopes in what their servers answer. */
+  masker: (scopes: string[]) => Promise<<Value extends Json>(value: Value) => Value>;
   listTools: (address: ServerAddress) => Promise<Listing>;
   /** `checkAllowed` runs before the server is started and before the call is sent. It throws to refuse. */
   callTool: (

@@ -22,6 +22,12 @@ export function originIn(url: string): string | undefined {
   return start && URL.canParse(start) ? new URL(start).origin : undefined;
 }
 
+/** Takes `user:password@` out of a URL. The password may itself hold an @. */
+export function splitLogin(text: string): { url: string; login?: string } {
+  const [, scheme, login, rest] = text.trim().match(/^(https?:\/\/)([^/\\?#]*)@(.*)$/is) ?? [];
+  return login ? { url: `${scheme}${rest}`, login } : { url: text };
+}
+
 /** The origin of a host as someone types it, where a bare name means https. */
 export function typedOrigin(text: string): string | undefined {
   return text.includes("*")
@@ -50,13 +56,18 @@ export function scopeOf(address: ServerAddress): string {
 /** A copy of the server's address with each text that may hold a secret changed. */
 export function mapAddress(
   address: ServerAddress,
-  change: (text: string, name?: string) => string,
+  change: (text: string) => string,
 ): ServerAddress {
   const each = (values: Record<string, string>): Record<string, string> =>
-    Object.fromEntries(Object.entries(values).map(([name, text]) => [name, change(text, name)]));
+    Object.fromEntries(Object.entries(values).map(([name, text]) => [name, change(text)]));
   return "url" in address
     ? { url: change(address.url), headers: each(address.headers) }
-    : { ...address, args: address.args.map((arg) => change(arg)), env: each(address.env) };
+    : {
+        ...address,
+        command: change(address.command),
+        args: address.args.map(change),
+        env: each(address.env),
+      };
 }
 
 export function allowedHosts({ hosts }: Pick<Project, "hosts">): string[] {

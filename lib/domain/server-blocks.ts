@@ -1,9 +1,14 @@
 import { blankFences, withoutBom } from "./pasted-text";
 import { looksLikeServers } from "./reach";
+import { inArguments } from "./secrets/credentials";
+import { findSecrets } from "./secrets/find-secrets";
 import type { Source, SourceFile } from "./source";
 
 const REASON = '"Left out, since it may hold secrets."';
-const OPENS_SERVERS = /\bmcpServers\b["']?(?:\s*:[^={}\n]*=|\s*[:=])\s*(?=[{[])/g;
+/** The group is a function that builds the block, as in `mcpServers: defineServers({…})`. */
+const OPENS_SERVERS =
+  /(?:\bmcp_?servers\b["']?|"servers")(?:\s*:[^={}\n]{0,200}=|\s*[:=])\s*(?:(?=[{[])|((?:await |new )?[\w$.]{1,100}(?:<[^<>]{0,100}>)?)(?=\())/gi;
+const STRING = /"((?:\\.|[^"\\\n])*)"|'((?:\\.|[^'\\\n])*)'|`([^`]*)`/g;
 /** A block on lines of its own, as a settings file has it, with or without the braces around it. */
 const OPENS_BLOCK = /^(?:(?=\{\s*"mcpServers"\s*:)|(?="mcpServers"\s*:\s*\{))/m;
 const YAML_BLOCK = /^mcpServers:[ \t]*\r?\n(?:\s*?^(?:[ \t]|- ).*)+/m;
@@ -60,6 +65,15 @@ function definesTools(call: string): boolean {
   return /\btools\b/.test(own) && !/\b(command|url|env|headers)\b/.test(own);
 }
 
+/** Whether this is a server's configuration, and not only data about one, such as its name and status. */
+function mayHoldSecrets(server: string, isInList: boolean): boolean {
+  if (/\b(env|headers)\b/.test(server) || (!isInList && /\bargs\b/.test(server))) return true;
+  const texts = Array.from(server.matchAll(STRING), ([quoted]) => quoted.slice(1, -1));
+  return (
+    findSecrets(server, "code").length > 0 || inArguments(texts, () => "").join() !== texts.join()
+  );
+}
+
 /** The servers of the block at `at`. One that a call makes, as in `stdio({ env })`, is the whole call. */
 function serversAt(text: string, at: number): Span[] {
   const servers: (Span & { isCall?: boolean })[] = [];
@@ -78,8 +92,22 @@ function serversAt(text: string, at: number): Span[] {
   }
   return servers.filter(({ start, end, isCall }) => {
     const server = text.slice(start, end);
-    return !isCall || (/["'`]/.test(server) && !definesTools(server));
+    const isOwnCode = isCall && (!/["'`]/.test(server) || definesTools(server));
+    return !isOwnCode && mayHoldSecrets(server, text[at] === "[");
   });
+}
+
+/** The servers that are given to the call whose parenthesis is at `at`, or else the whole call. */
+function serversInCall(text: string, at: number, callee: string): Span[] {
+  const [opening] = text.slice(at, at + 200).match(/^\(\s*(?=[{[])/) ?? [];
+  const servers = opening ? serversAt(text, at + opening.length) : [];
+  const call = { start: at - callee.length, end: readBlock(text, at).end };
+  const edges = [call.start, ...servers.flatMap(({ start, end }) => [start, end]), call.end];
+  const rest = edges
+    .flatMap((edge, nth) => (nth % 2 === 0 ? text.slice(edge, edges[nth + 1]) : []))
+    .join("");
+  const isWhole = /["'`]/.test(rest) && !definesTools(rest) && mayHoldSecrets(rest, true);
+  return isWhole ? [call] : servers;
 }
 
 /** Takes a block that was pasted above or below some tools out of their file. */
@@ -99,10 +127,14 @@ export function splitServerBlock(file: SourceFile): { rest?: SourceFile; block?:
 /** Empties each server in whatever block the text holds, and moves no line. */
 function withoutServers(text: string): string {
   const breaksIn = (part: string): string => part.replace(/[^\n]/g, "");
-  let [kept, done] = ["", 0];
-  for (const { 0: opening, index } of text.matchAll(OPENS_SERVERS)) {
-    if (index < done) continue;
-    for (const { start, end } of serversAt(text, index + opening.length)) {
+  let [kept, done, read] = ["", 0, 0];
+  for (const { 0: opening, 1: callee, index } of text.matchAll(OPENS_SERVERS)) {
+    if (index < read) continue;
+    const at = index + opening.length;
+    read = readBlock(text, at).end;
+    const isEditorBlock = opening.startsWith('"servers"');
+    if (isEditorBlock && !/"(command|url)"/.test(text.slice(at, read))) continue;
+    for (const { start, end } of callee ? serversInCall(text, at, callee) : serversAt(text, at)) {
       // Each line keeps the marks that make it a comment.
       const lines = text.slice(start, end).match(/\n[ \t]*(\/\/)?/g) ?? [];
       kept += `${text.slice(done, start)}{ "note": ${REASON}${lines.join("")} }`;
@@ -115,17 +147,36 @@ function withoutServers(text: string): string {
   );
 }
 
-/** A block typed into a source starts no server, and holds its secrets in plain text, so no copy has it. */
-export function withoutServerBlocks(sources: Source[]): Source[] {
+function mapFiles(sources: Source[], inCode: (file: SourceFile) => string): Source[] {
   return sources.map((source) => {
     function copyOf(file: SourceFile): string {
+      if (splitServerBlock(file).rest) return inCode(file);
       const name = file.path.slice(file.path.lastIndexOf("/") + 1);
-      if (splitServerBlock(file).rest) return withoutServers(file.text);
       const isData = source.files.some(
         (other) => other !== file && other.text.includes(`/${name}`),
       );
-      return isData ? file.text : `{ "mcpServers": ${REASON} }\n`;
+      return isData ? inCode(file) : `{ "mcpServers": ${REASON} }\n`;
     }
     return { ...source, files: source.files.map((file) => ({ ...file, text: copyOf(file) })) };
+  });
+}
+
+/** For a copy that leaves. A block typed into a source holds its secrets in plain text. */
+export function withoutServerBlocks(sources: Source[]): Source[] {
+  return mapFiles(sources, ({ text }) => withoutServers(text));
+}
+
+/** For a copy that runs. Only a block that was pasted alone or beside the code is emptied, never code. */
+export function withoutPastedBlocks(sources: Source[]): Source[] {
+  return mapFiles(sources, ({ path, text }) => {
+    const found = OPENS_BLOCK.exec(text) ?? YAML_BLOCK.exec(text);
+    if (!found || /\.json$/.test(path)) return text;
+    const before = text.slice(0, found.index);
+    const isInCode = /[=([{,:]$/.test(before.trimEnd()) || before.split("`").length % 2 === 0;
+    if (isInCode) return text;
+    const end = found[0].startsWith("mcp")
+      ? found.index + found[0].length
+      : readBlock(text, found.index).end;
+    return before + withoutServers(text.slice(found.index, end)) + text.slice(end);
   });
 }

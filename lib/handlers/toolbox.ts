@@ -1,6 +1,6 @@
 import type { JsonObject } from "@/lib/domain/json";
 import type { Outside } from "@/lib/domain/outside";
-import { answererOf } from "@/lib/domain/reach";
+import { answererOf, originIn, scopeOf } from "@/lib/domain/reach";
 import type { Effect, ToolSpec } from "@/lib/domain/tool";
 import type { HandlerContext, HandlerReply, Toolbox } from "@/lib/domain/toolbox";
 import type { Caller } from "@/lib/sandbox/session";
@@ -46,7 +46,10 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
   ): Promise<HandlerReply> {
     const { signal } = context;
     const handler = tool.settings?.handler;
-    const mask = await outside.masker();
+    const server =
+      handler?.kind === "mcp" && sources.find(({ id }) => id === handler.sourceId)?.server;
+    const origins = handler?.kind === "http" ? [originIn(handler.url) ?? ""] : hosts;
+    const mask = await outside.masker(server ? [scopeOf(server.address)] : origins);
     let afterWrite: true | undefined;
     const onWrite = (): void => {
       afterWrite = true;
@@ -55,8 +58,6 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
 
     function run(): Promise<HandlerReply> {
       if (handler?.kind === "http") return runHttp(handler, tool, input, reach);
-      const server =
-        handler?.kind === "mcp" && sources.find(({ id }) => id === handler.sourceId)?.server;
       if (server) {
         const call = { name: handler.tool, inputSchema: tool.inputSchema, input };
         return outside.callTool(server.address, call, signal);

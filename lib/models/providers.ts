@@ -103,7 +103,7 @@ export function endpointOf({ provider, baseUrl }: ModelSettings): string | undef
   const isHost = isLocal || /^[^/]*(\.\w|:\d+(\/|$))/.test(typed);
   const whole =
     typed.includes("://") || !isHost ? typed : `${isLocal ? "http" : "https"}://${typed}`;
-  return whole.replace(/(\/(chat\/completions|responses|messages))?\/?$/, "");
+  return whole.replace(/(\/(chat\/completions|responses|messages))?\/?(?=\?|$)/, "");
 }
 
 /** What a key for these settings is bound to; undefined when they name no usable address. */

@@ -13,6 +13,7 @@ import { createProjectStore } from "@/lib/store/project-store";
 import { createRunStore } from "@/lib/store/runs/run-store";
 import { createEndedSessions } from "@/lib/store/session-store";
 import { createShareStore } from "@/lib/store/share-store";
+import { createUncheckedProjects } from "@/lib/store/unchecked-projects";
 import type { Config } from "./config";
 import { createDeletions, type Deletions } from "./deletions";
 import { stopAbandonedOptimizations } from "./experiments/abandoned-optimizations";
@@ -35,6 +36,7 @@ import { FIRST_EXAMPLE, readExample } from "./projects/examples";
 import { createFiles, type Files } from "./projects/files";
 import type { Follower } from "./projects/follow-file";
 import { createProjects, type Projects } from "./projects/projects";
+import { upgradeSecrets } from "./projects/upgrade-secrets";
 import { createLocalModels, type LocalModels } from "./providers/local-models";
 import { createModels, type Models } from "./providers/models";
 import { openModel } from "./providers/open-model";
@@ -93,7 +95,8 @@ export async function createWhetstone(config: Config): Promise<Whetstone> {
     advice: () => "Set it under Connections, or on the tool's Run tab.",
     commandsAllowed: !isForTeam,
   });
-  const projects = createProjects(createProjectStore(db));
+  const projects = createProjects(createProjectStore(db), secrets);
+  await upgradeSecrets({ unchecked: createUncheckedProjects(db), projects, secrets, outside });
   const runs = await createRuns({
     db,
     store: runStore,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { originIn } from "@/lib/domain/reach";
+import { originIn, splitLogin } from "@/lib/domain/reach";
 import type { ServerAddress, SourceFile } from "@/lib/domain/source";
 import { InputError } from "@/lib/utils/errors";
 import { asText, atPath, isNumeric, isObject } from "@/lib/utils/json";
@@ -47,8 +47,8 @@ function readServer(name: string, value: Json): ListedServer {
   if (type?.toLowerCase() === "sse") {
     throw refusal("uses the retired SSE transport. Give its Streamable HTTP URL, often /mcp");
   }
-  if (!originIn(url)) {
-    throw refusal("needs a URL that starts with http:// or https:// and a host, with no password");
+  if (!originIn(splitLogin(url).url)) {
+    throw refusal("needs a URL that starts with http:// or https:// and a host");
   }
   return { name, disabled, address: { url, headers } };
 }

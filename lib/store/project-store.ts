@@ -19,6 +19,8 @@ export type ProjectStore = {
   remove: (id: string) => Promise<void>;
 };
 
+const FRESH = { revision: 1, secrets_checked: 1 } as const;
+
 function columnsOf(project: Project): Pick<Tables["projects"], "updated_at" | "name" | "body"> {
   return {
     updated_at: Date.now(),
@@ -58,7 +60,7 @@ export function createProjectStore(db: Database): ProjectStore {
     },
 
     async create(project) {
-      const row = { id: newId(), revision: 1, ...columnsOf(project) };
+      const row = { id: newId(), ...FRESH, ...columnsOf(project) };
       await db.insertInto("projects").values(row).execute();
       return { id: row.id, revision: row.revision, updatedAt: row.updated_at, project };
     },
@@ -66,7 +68,7 @@ export function createProjectStore(db: Database): ProjectStore {
     async ensure(handle, project) {
       const { id } = await db
         .insertInto("projects")
-        .values({ id: newId(), handle, revision: 1, ...columnsOf(project) })
+        .values({ id: newId(), handle, ...FRESH, ...columnsOf(project) })
         .onConflict((same) => same.column("handle").doUpdateSet({ handle }))
         .returning("id")
         .executeTakeFirstOrThrow();

@@ -104,13 +104,16 @@ export function inArguments(args: string[], take: Take): string[] {
     if (flag === "p" && hasUser && !PORTS.test(value)) return inSetting("password", value, take);
     // Packages, images and scripts have a slash or a dot in their names.
     const isName = !URL_START.test(value) && /^@|[/:]|\.[a-z]{1,4}$/.test(value);
-    return isName ? inText(value, take) : inSetting(flag.length > 1 ? flag : "argument", value, take);
+    return isName
+      ? inText(value, take)
+      : inSetting(flag.length > 1 ? flag : "argument", value, take);
   }
 
   return args.map((arg, at) => {
     const [, lead, flag, value = ""] = arg.match(/^(--?([\w.-]+)=)(.*)$/s) ?? [];
     if (flag) return lead + after(flag, value);
-    const isOtherFlag = /^-p(ort|ath|roject|rofile|roxy|lugins?|retty|ass(word)?|\d{2,5}(:.*)?|.?)$/;
+    const isOtherFlag =
+      /^-p(ort|ath|roject|rofile|roxy|lugins?|retty|ass(word)?|\d{2,5}(:.*)?|.?)$/;
     if (arg.startsWith("-p") && !isOtherFlag.test(arg)) {
       return `-p${inSetting("password", arg.slice(2), take)}`;
     }

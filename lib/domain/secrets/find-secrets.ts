@@ -26,15 +26,24 @@ const SHAPES: [name: string, shape: RegExp][] = [
   // Without a digit or a capital, it is a name such as `npm_package_dependencies`.
   [
     "key",
-    shapeOf(START, String.raw`${PREFIX}(?![a-z]{1,12}[_-][a-z_-]{1,60}\b(?!-))${atLeast(15, /[\w.-]/)}[\w-]`),
+    shapeOf(
+      START,
+      String.raw`${PREFIX}(?![a-z]{1,12}[_-][a-z_-]{1,60}\b(?!-))${atLeast(15, /[\w.-]/)}[\w-]`,
+    ),
   ],
   ["key", shapeOf(START, "A[KS]IA[A-Z0-9]{16}")],
   ["token", shapeOf(`${START}(?<!-)`, String.raw`eyJ${JWT_PART}${JWT_PART}[\w-]*`)],
   ["key", shapeOf("-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----", String.raw`[\w+/=\s\\]+`)],
-  ["token", shapeOf("Bearer +|Basic +", String.raw`(?=[\w.~+/-]*[\d=])${atLeast(8, /[\w.~+/=-]/)}`)],
+  [
+    "token",
+    shapeOf("Bearer +|Basic +", String.raw`(?=[\w.~+/-]*[\d=])${atLeast(8, /[\w.~+/=-]/)}`),
+  ],
   [
     "webhook",
-    shapeOf(String.raw`hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/`, atLeast(20, /[\w/-]/)),
+    shapeOf(
+      String.raw`hooks\.slack\.com/services/|discord(?:app)?\.com/api/webhooks/`,
+      atLeast(20, /[\w/-]/),
+    ),
   ],
   // The password in a URL runs to the last @ before the host. Digits and a slash are a port.
   [
@@ -44,8 +53,20 @@ const SHAPES: [name: string, shape: RegExp][] = [
       String.raw`[^\s"@]{1,200}(?:@[^\s"/@?,]{0,100}){0,5}(?=@)`,
     ),
   ],
-  ["password", shapeOf(String.raw`\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[\w.@-]{0,100}:`, String.raw`[^\s"'$\\][^\s"'\\]*`)],
-  ["password", shapeOf(String.raw`\b(?:mysql|mariadb)\w{0,5} [^\n]{0,200}?(?<= )-p`, String.raw`[^\s"'$\\][^\s"'\\]*`)],
+  [
+    "password",
+    shapeOf(
+      String.raw`\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[\w.@-]{0,100}:`,
+      String.raw`[^\s"'$\\][^\s"'\\]*`,
+    ),
+  ],
+  [
+    "password",
+    shapeOf(
+      String.raw`\b(?:mysql|mariadb)\w{0,5} [^\n]{0,200}?(?<= )-p`,
+      String.raw`[^\s"'$\\][^\s"'\\]*`,
+    ),
+  ],
 ];
 
 const HINT = new RegExp(String.raw`(?:${NAME_HINT.source})[\w-]{0,40}`, "gi");
@@ -58,7 +79,8 @@ const NEXT_ITEM = /\s{0,40},\s{0,40}()(\\{0,15})(["'`])/y;
 /** After a label such as `"Password: "`, the quote ends a string and code follows. */
 const AFTER_STRING = /^(?:\s*[+,;)\]}]|[ \t]*[\r\n]|\.\w+\()/;
 const LINE_END = /[\r\n]|\\{1,15}[nr]/;
-const REFERENCE = /^(?:\$?\{|\$\(|[[(<|>]|(?:process|os|env|this|self|z)\.\w|[\w.]+\((?:["')]|\w+[,)]))/;
+const REFERENCE =
+  /^(?:\$?\{|\$\(|[[(<|>]|(?:process|os|env|this|self|z)\.\w|[\w.]+\((?:["')]|\w+[,)]))/;
 const PROSE =
   /^(?:the|an?|your|is|was|must|should|not?|too|yes|expected|required|invalid|missing|please|this|see|str|string|number|boolean)\b(?![\d!@#-])/i;
 const LONGEST_BARE_VALUE = 20_000;
@@ -109,7 +131,14 @@ function labelAt(text: string, hintAt: number, end: number): Label | undefined {
   if (separator.includes(",") && !(quote && isPair)) return undefined;
   // One branch of a conditional expression.
   if (/\s\? ["'`]?$/.test(before)) return undefined;
-  return { name, kind, before, separator, isQuoted: Boolean(quote), valueAt: end + separator.length };
+  return {
+    name,
+    kind,
+    before,
+    separator,
+    isQuoted: Boolean(quote),
+    valueAt: end + separator.length,
+  };
 }
 
 /** The string after a label, or each string of a list. */
@@ -146,33 +175,48 @@ function endPatternOf({ name, before, separator, isQuoted }: Label): RegExp {
 function bareValue(text: string, label: Label, isCode: boolean): Found | undefined {
   const { name, before, separator, isQuoted, valueAt: start } = label;
   const opening = text.slice(start, start + 60);
-  if (REFERENCE.test(opening) || (!separator.endsWith("=") && PROSE.test(opening))) return undefined;
+  if (REFERENCE.test(opening) || (!separator.endsWith("=") && PROSE.test(opening)))
+    return undefined;
   const [digits] = opening.match(/^-?\d+(?:\.\d+)?(?=\s*(?:[,;})\]]|$))/) ?? [];
   if (digits && (isCode || separator[0] === '"') && !/[?&]$/.test(before)) {
     const isSecret = isSecretValue(label.kind, digits);
-    return isSecret ? { start, end: start + digits.length, name, isNumberLiteral: true } : undefined;
+    return isSecret
+      ? { start, end: start + digits.length, name, isNumberLiteral: true }
+      : undefined;
   }
   if (isCode) {
     // Only what plainly stands inside a string or a comment.
-    const isVariable = separator === "=" && !/[a-z]/.test(name) && !/(const|let|var) $|[.,]$/.test(before);
-    const isText = isVariable || /[?&]$/.test(before) || name.startsWith("--") || SCHEME.test(opening);
+    const isVariable =
+      separator === "=" && !/[a-z]/.test(name) && !/(const|let|var) $|[.,]$/.test(before);
+    const isText =
+      isVariable || /[?&]$/.test(before) || name.startsWith("--") || SCHEME.test(opening);
     if (!isText) return undefined;
   }
-  const [rest = ""] = matchAt(endPatternOf(label), text.slice(start, start + LONGEST_BARE_VALUE), 0) ?? [];
+  const [rest = ""] =
+    matchAt(endPatternOf(label), text.slice(start, start + LONGEST_BARE_VALUE), 0) ?? [];
   // It ends with the line, with the string that it stands in, or where the next field starts.
   const isHeader = /authorization|cookie/i.test(name);
   const [inLine = ""] = rest.split(LINE_END, 1);
-  const [own = ""] = inLine.split(isHeader ? /"[,}\]]/ : /\\{0,15}["'`](?=[,;)}\]]|$)|[;&,](?=[A-Za-z_]{3,30}=)|[,;]$/, 1);
+  const [own = ""] = inLine.split(
+    isHeader ? /"[,}\]]/ : /\\{0,15}["'`](?=[,;)}\]]|$)|[;&,](?=[A-Za-z_]{3,30}=)|[,;]$/,
+    1,
+  );
   const value = isCode ? (own.split(/["'`]|\$\{/, 1)[0] ?? "") : own.trimEnd();
   // "The password is wrong" and "--token to sign in" are sentences.
   const isSentence = separator.startsWith(" is") || (separator === " " && value.includes(" "));
   const [word = ""] = value.split(" ", 1);
   const secret = isSentence ? word.replace(/[.,;:]$/, "") : value;
-  if (isSentence && /^[A-Za-z][a-z'-]*[!?)]?$/.test(secret) && (separator !== " " || secret.length < 6))
+  if (
+    isSentence &&
+    /^[A-Za-z][a-z'-]*[!?)]?$/.test(secret) &&
+    (separator !== " " || secret.length < 6)
+  )
     return undefined;
   if (separator === " " && /^(-|[A-Z_]+$)/.test(secret)) return undefined;
   if (isQuoted && secret === "") return undefined;
-  return isSecretValue(label.kind, secret) ? { start, end: start + secret.length, name } : undefined;
+  return isSecretValue(label.kind, secret)
+    ? { start, end: start + secret.length, name }
+    : undefined;
 }
 
 function namedValues(text: string, isCode: boolean): Found[] {

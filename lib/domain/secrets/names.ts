@@ -28,6 +28,11 @@ const PUBLIC_TOKEN = oneOf(`page next prev previous continuation cursor sync pag
 const TRADED_TOKEN = oneOf("from to base quote buy sell source target destination native design");
 const SECRET_PASS = oneOf(`db database user admin root smtp mail email ftp ssh proxy redis mysql pg
   postgres mongo auth key store wifi login`);
+/** `PASSWORD_ADMIN` is a password, and `PASSWORD_POLICY` is not. */
+const ABOUT_SECRET =
+  oneOf(`ur[li] endpoint length size policy hint ttl expiry lifetime at ms seconds
+  minutes days count regex pattern prefix field required enabled error expired invalid address list
+  symbol budget arn rounds`);
 /** Counts and settings are kept under the names of tools, such as `reset_password`. */
 const VERB = oneOf(`get set has is use list create update delete change reset forgot check verify
   validate generate rotate revoke require show include`);
@@ -61,6 +66,9 @@ export function kindOfName(name: string): NameKind | undefined {
   if (last === "pass" && before === "") return "ambiguous";
   if (last === "pass") return isConstant || SECRET_PASS.test(before) ? "secret" : undefined;
   if (last === "pat") return before === "" ? "if-random" : "secret";
+  if (isConstant && /(^|_)(PASSWORD|SECRET|API_KEY|TOKEN)_/.test(name)) {
+    return namesOrdinarySetting(name) || ABOUT_SECRET.test(last) ? undefined : "secret";
+  }
   if (!AMBIGUOUS_WORD.test(last)) return undefined;
   return before !== "" && /^(pwd?|auth)$/.test(last) ? "secret" : "ambiguous";
 }

@@ -1,12 +1,14 @@
+import { unescape as decode } from "node:querystring";
 import type { ModelError, ModelSettings } from "@/lib/domain/model";
 import type { Fetch } from "@/lib/domain/outside";
 import { messageOf, rootCause } from "@/lib/utils/errors";
 import { parseJson } from "@/lib/utils/json";
 import { endpointOf, needsKey, originOf, PROVIDERS } from "../providers";
+import { basicAuthorization, readBaseUrl } from "./base-url";
 import { classifyError } from "./classify-error";
 
 /** The caller finds the key that is bound to the endpoint's origin; nothing here looks for one. */
-export type Access = { apiKey?: string; fetch: Fetch };
+export type Access = { apiKey?: string; urlSecrets?: Map<string, string>; fetch: Fetch };
 
 export type Connection = {
   endpoint: string;
@@ -22,15 +24,18 @@ export function isModelError<Other extends object>(value: Other | ModelError): v
 }
 
 export function connect(settings: ModelSettings, access: Access): Connection | ModelError {
-  const endpoint = endpointOf(settings);
-  if (!endpoint) {
+  const baseUrl = endpointOf(settings);
+  if (!baseUrl) {
     return refusal("This provider needs a base URL, such as http://127.0.0.1:8000/v1.");
   }
   const origin = originOf(settings);
-  if (!origin) return refusal(`The base URL "${endpoint}" is not an http or https address.`);
-  const { username, password, search } = new URL(endpoint);
-  if (username || password || search) {
-    return refusal("A base URL holds no login or query. Give the key as a key instead.");
+  if (!origin) return refusal("The base URL is not an http or https address.");
+  const { endpoint, complete, authorization, missing } = readBaseUrl(baseUrl, access.urlSecrets);
+  if (missing) {
+    return refusal(
+      `The base URL names the secret \`${missing}\`, which is not set for ${origin}. Enter the whole base URL again.`,
+      "auth",
+    );
   }
   const key = access.apiKey?.trim();
   if (!key && needsKey(settings)) return refusal(noKeyAdvice(settings), "auth");
@@ -40,19 +45,27 @@ export function connect(settings: ModelSettings, access: Access): Connection | M
       "auth",
     );
   }
+  const credentials = key ? keyHeader(settings, key) : {};
+  if (authorization && credentials.authorization) {
+    return refusal(
+      `The base URL's login and the key for ${origin} both need the Authorization header. Remove one of them.`,
+      "auth",
+    );
+  }
+  if (authorization) credentials.authorization = authorization;
 
   async function send(url: string, init: Sending): Promise<Response | ModelError> {
     const others = Object.entries(init.headers ?? {}).filter(
       ([name]) => !KEY_HEADERS.includes(name.toLowerCase()),
     );
-    const headers = { ...Object.fromEntries(others), ...(key && keyHeader(settings, key)) };
+    const headers = { ...Object.fromEntries(others), ...credentials };
     try {
       // A redirect could carry the key to another origin, so none is followed.
-      const response = await access.fetch(url, { ...init, headers, redirect: "manual" });
+      const response = await access.fetch(complete(url), { ...init, headers, redirect: "manual" });
       const isPage = response.headers.get("content-type")?.includes("text/html") ?? false;
       if (response.ok && !isPage) return response;
       const error = explain(response, await response.text(), url, isPage);
-      if (error.kind !== "auth" || key) return error;
+      if (error.kind !== "auth" || key || authorization) return error;
       return { ...error, message: `${noKeyAdvice(settings)} The server said: ${error.message}` };
     } catch (error) {
       return unreachable(settings, error);
@@ -62,10 +75,20 @@ export function connect(settings: ModelSettings, access: Access): Connection | M
 }
 
 /** Providers quote a key that they refuse, and an error's message is stored and shared. */
-export function maskKey(text: string, { apiKey }: Access): string {
-  const key = apiKey?.trim() ?? "";
-  // Local servers take stand-ins such as "x", which would match ordinary words.
-  return key.length < 6 ? text : text.replaceAll(key, "[key hidden]");
+export function maskKey(text: string, { apiKey = "", urlSecrets = new Map() }: Access): string {
+  const inUrl = [...urlSecrets.values()].flatMap((secret: string) => [
+    secret,
+    decode(secret),
+    basicAuthorization(secret).replace("Basic ", ""),
+    // The password of a login.
+    decode(secret.slice(secret.indexOf(":") + 1)),
+  ]);
+  return (
+    [apiKey.trim(), ...inUrl]
+      // Local servers take stand-ins such as "x", which would match ordinary words.
+      .filter((key) => key.length >= 6)
+      .reduce((rest, key) => rest.replaceAll(key, "[key hidden]"), text)
+  );
 }
 
 function keyHeader({ provider }: ModelSettings, key: string): Record<string, string> {

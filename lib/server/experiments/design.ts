@@ -5,7 +5,7 @@ import { describeProblem } from "@/lib/domain/problems";
 import type { Project } from "@/lib/domain/project";
 import { allowedHosts } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
-import { withoutServerBlocks } from "@/lib/domain/server-blocks";
+import { withoutPastedBlocks } from "@/lib/domain/server-blocks";
 import { checkCase } from "@/lib/experiments/cases/check-case";
 import { withPlace } from "@/lib/experiments/cases/read-cases";
 import { trialCount } from "@/lib/experiments/trials/trial-run";
@@ -20,8 +20,8 @@ export function designOf(project: Project, given: PlanInput): Design {
   const plan = checkInput(Plan, given, "The experiment");
   const chosen = plan.caseIds && new Set(plan.caseIds);
   const { toolSettings, hosts, system } = project;
-  const sources = withoutServerBlocks(project.sources);
-  for (const arm of plan.arms) arm.sources &&= withoutServerBlocks(arm.sources);
+  const sources = withoutPastedBlocks(project.sources);
+  for (const arm of plan.arms) arm.sources &&= withoutPastedBlocks(arm.sources);
   const cases = project.cases.filter(({ id }) => chosen?.has(id) ?? true);
   return { version: EXPERIMENT_FORMAT, sources, toolSettings, hosts, system, plan, cases };
 }

@@ -1,9 +1,12 @@
 import type { ModelSettings } from "@/lib/domain/model";
 import type { KeyEntry } from "@/lib/domain/outside";
+import { SECRET } from "@/lib/domain/reach";
+import { originOf } from "@/lib/models/providers";
 import type { KeyStore } from "@/lib/store/key-store";
 import { InputError } from "@/lib/utils/errors";
 import { type Config, requireOrigin } from "../config";
-import { createSecretStore, isSecretRow, type SecretStore } from "../outside/secrets";
+import type { Secret } from "../outside/create-outside";
+import { createSecretStore, isSecretRow, type SecretStore, valuesToHide } from "../outside/secrets";
 import { type BoundKey, environmentKeys, keyFor } from "./environment-keys";
 import { createSealer } from "./sealer";
 
@@ -14,8 +17,11 @@ export type Keys = {
   remove: (origin: string) => Promise<void>;
 };
 
+/** A model's API key: alone, or with the secrets that its base URL names. */
+export type ModelKey = string | undefined | { apiKey?: string; urlSecrets: Secret[] };
+
 export type Keyring = {
-  keyFor: (settings: ModelSettings) => Promise<string | undefined>;
+  keyFor: (settings: ModelSettings) => Promise<ModelKey>;
   /** Every secret that this server has been given, to keep out of what it stores and shows. */
   secrets: () => Promise<string[]>;
 };
@@ -59,11 +65,16 @@ export function createKeys(
   };
 
   const keyring: Keyring = {
-    keyFor: async (settings) => keyFor(settings, await all()),
+    async keyFor(settings) {
+      const apiKey = keyFor(settings, await all());
+      if (!settings.baseUrl?.match(SECRET)) return apiKey;
+      const urlSecrets = (await secrets.all()).filter(({ scope }) => scope === originOf(settings));
+      return { apiKey, urlSecrets };
+    },
     secrets: async () =>
       [
         ...(await all()).map(({ key }) => key),
-        ...(await secrets.all()).map(({ value }) => value),
+        ...valuesToHide(await secrets.all()),
         config.accessToken,
         config.secretKey,
         config.databaseUrl,

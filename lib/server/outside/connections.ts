@@ -1,5 +1,6 @@
+import { ModelSettings } from "@/lib/domain/model";
 import type { Api, Listing, Outside, SecretEntry } from "@/lib/domain/outside";
-import { originIn } from "@/lib/domain/reach";
+import { originIn, splitLogin } from "@/lib/domain/reach";
 import { type McpServer, ServerAddress, SourceFile } from "@/lib/domain/source";
 import { HttpHandler, type MockHandler } from "@/lib/domain/tool";
 import { readApi } from "@/lib/sources/openapi/read-api";
@@ -9,8 +10,9 @@ import { createRecorder } from "@/lib/trace/recorded-results";
 import { InputError } from "@/lib/utils/errors";
 import { runTask } from "@/lib/utils/event-loop";
 import { checkInput } from "../check-input";
+import { withModelSecretsStored } from "../projects/project-secrets";
 import { turnsUpTo, withEvents } from "../runs/conversation";
-import type { Secret } from "./create-outside";
+import { keepSecrets } from "./keep-secrets";
 import { moveHandlerSecrets, moveServerSecrets } from "./move-secrets";
 import type { SecretStore } from "./secrets";
 
@@ -21,6 +23,8 @@ export type Connections = {
   readApi: (file: unknown) => Promise<Api>;
   /** The handler with any key that was typed into it moved to the store. */
   checkHandler: (handler: unknown) => Promise<HttpHandler>;
+  /** The settings with any credential in their base URL moved to the store. */
+  checkModel: (settings: unknown) => Promise<ModelSettings>;
   /** Starts the server afresh. */
   listTools: (address: unknown) => Promise<Listing>;
   disconnect: (address: unknown) => Promise<void>;
@@ -40,29 +44,13 @@ export function createConnections(
   const addressOf = (given: unknown): ServerAddress =>
     checkInput(ServerAddress, given, "The server");
 
-  /** Stores what `move` finds, under names that replace no other project's secret. */
-  async function keep<Moved extends { secrets: Secret[] }>(
-    move: (taken: string[]) => Moved,
-  ): Promise<Moved> {
-    const stored = await store.all();
-    const clashes = ({ name, scope, value }: Secret): boolean =>
-      stored.some((old) => old.name === name && old.scope === scope && old.value !== value);
-    for (const taken: string[] = []; ; ) {
-      const moved = move(taken);
-      const clash = moved.secrets.find(clashes);
-      if (clash) taken.push(clash.name);
-      else {
-        for (const secret of moved.secrets) await store.set(secret);
-        return moved;
-      }
-    }
-  }
-
   return {
     async readServers(file) {
       const servers: McpServer[] = [];
       for (const { name, address: given } of readServers(fileOf(file))) {
-        const { address } = await keep((taken) => moveServerSecrets(given, name, taken));
+        const { address } = await keepSecrets(store, (taken) =>
+          moveServerSecrets(given, name, taken),
+        );
         servers.push({ name, address, on: false, trusted: false });
       }
       return servers;
@@ -73,14 +61,15 @@ export function createConnections(
     },
     async checkHandler(given) {
       const handler = checkInput(HttpHandler, given, "The request");
-      const origin = originIn(handler.url);
-      if (!origin) {
+      if (!originIn(splitLogin(handler.url).url)) {
         throw new InputError(
-          "The URL must start with http:// or https:// and a host, with no argument, secret or password in it.",
+          "The URL must start with http:// or https:// and a host, with no argument or secret in it.",
         );
       }
-      return (await keep((taken) => moveHandlerSecrets(handler, origin, taken))).handler;
+      return (await keepSecrets(store, (taken) => moveHandlerSecrets(handler, taken))).handler;
     },
+    checkModel: async (given) =>
+      withModelSecretsStored(checkInput(ModelSettings, given, "The model"), store),
     async listTools(given) {
       const address = addressOf(given);
       await outside.disconnect(address);
@@ -94,7 +83,10 @@ export function createConnections(
       const name = turns.at(-1)?.setup.tools.find(({ id }) => id === toolId)?.name ?? toolId;
       return recorder.mockOf(name)?.byArguments ?? [];
     },
-    secrets: async () => (await store.all()).map(({ name, scope }) => ({ name, scope })),
+    secrets: async () =>
+      (await store.all())
+        .filter(({ isPublic }) => !isPublic)
+        .map(({ name, scope }) => ({ name, scope })),
     setSecret: store.set,
     removeSecret: store.remove,
   };

@@ -5,13 +5,13 @@ import type { ServerAddress } from "@/lib/domain/source";
 import type { HandlerError } from "@/lib/domain/toolbox";
 import { listTools } from "@/lib/mcp/list-tools";
 import { createPool } from "@/lib/mcp/pool";
-import { maskSecrets, maskValue } from "@/lib/trace/share/mask";
+import { maskEchoes, maskStoredSecrets } from "@/lib/trace/share/mask";
 import { InputError, messageOf } from "@/lib/utils/errors";
-import { stringifyJson } from "@/lib/utils/json";
 import { networkFailure } from "@/lib/utils/network-failure";
 import { outboundFetch } from "./outbound-fetch";
+import { valuesToHide } from "./secrets";
 
-export type Secret = SecretEntry & { value: string };
+export type Secret = SecretEntry & { value: string; isPublic?: boolean };
 
 type Options = {
   secrets: () => Promise<Secret[]>;
@@ -21,13 +21,6 @@ type Options = {
 };
 
 const fetch: Fetch = (url, init) => outboundFetch(url, init, LIMITS.resultBytes);
-
-/** The ways in which a server may echo a secret. */
-const spellings = ({ value }: Secret): string[] => [
-  value,
-  encodeURIComponent(value),
-  stringifyJson(value).slice(1, -1),
-];
 
 /** For the web app and the command line alike. It starts and contacts nothing until asked. */
 export function createOutside({ secrets, advice, commandsAllowed }: Options): Outside {
@@ -42,10 +35,13 @@ export function createOutside({ secrets, advice, commandsAllowed }: Options): Ou
     };
   };
 
-  const masker: Outside["masker"] = async () => {
-    const hidden = [...new Set((await secrets()).flatMap(spellings))];
-    const mask = maskSecrets(hidden);
-    return (value) => (hidden.length > 0 ? maskValue(value, mask) : value);
+  async function sentTo(scopes: string[]): Promise<string[]> {
+    return valuesToHide((await secrets()).filter(({ scope }) => scopes.includes(scope)));
+  }
+
+  const masker: Outside["masker"] = async (scopes) => {
+    const sent = await sentTo(scopes);
+    return (value) => maskEchoes(value, sent);
   };
 
   async function resolved(address: ServerAddress): Promise<ServerAddress> {
@@ -64,11 +60,11 @@ export function createOutside({ secrets, advice, commandsAllowed }: Options): Ou
     masker,
 
     async listTools(address) {
-      const mask = await masker();
+      const sent = await sentTo([scopeOf(address)]);
       try {
-        return mask(await listTools(await pool.get(await resolved(address))));
+        return maskStoredSecrets(await listTools(await pool.get(await resolved(address))), sent);
       } catch (error) {
-        throw new InputError(mask(messageOf(error)));
+        throw new InputError(maskEchoes(messageOf(error), sent));
       }
     },
 

@@ -17,9 +17,18 @@ test.each([
     args: ["--header", `Authorization: Bearer ${S}`, "-e", `MY_TOKEN=${S}`],
     env: {},
   },
+  { url: `https://a.example/s/${S}/mcp?team=shop`, headers: { "X-Auth": "tulips" } },
+  { url: "https://a.example/mcp/7731e400-e29b-41d4-a716-446655440000", headers: {} },
+  { command: "docker", args: ["run", "-e", "DD_APP_KEY=tulips", `--env=OTHER=${S}`], env: {} },
+  { command: "x", args: ["--header", "X-Auth: tulips", "-H", "Cookie:a=tulips; b=2"], env: {} },
+  { command: "x", args: ["--password", "tulips", "--db-pass=tulips", "-ptulips"], env: {} },
+  { command: "x", args: ["-u", "me:tulips", "-p", "tulips", "redis://:a@tulips@db"], env: {} },
+  { command: "sh", args: ["-c", "API_TOKEN=tulips ./serve", '{"apiKey":"tulips"}'], env: {} },
+  { command: "x", args: [`https://a.example/${S}/sse`], env: { PASSWORD_ADMIN: "tulips" } },
 ])("secrets leave %j, and filling them in gives it back", (given) => {
   const { address, secrets } = moveServerSecrets(given, "one", []);
-  expect(JSON.stringify(address)).not.toContain(S);
+  expect(JSON.stringify(address)).not.toMatch(/7731|tulips/);
+  expect(moveServerSecrets(address, "one", [])).toEqual({ address, secrets: [] });
   const secretOf = (name) => secrets.find((each) => each.name === name).value;
   expect(mapAddress(address, (text) => withSecrets(text, secretOf))).toEqual(given);
 });
@@ -30,8 +39,19 @@ test("what is plainly no secret stays in sight", () => {
     ROOT: "/home/me/notes",
     API: "https://a.example/v1",
     KEY_FILE: "./key.pem",
+    AWS_REGION: "us-east-1",
+    DB_NAME: "SalesData",
+    TENANT_ID: "550e8400-e29b-41d4-a716-446655440000",
+    GREETING: "Good morning, Sales2024",
+    MAX_TOKENS: "100000000",
+    AUTH_MODE: "oauth",
+    DATABASE_URL: "postgres://db.example:5432/SalesData",
   };
-  const given = { command: "npx", args: ["-y", "@scope/server-name@1.2.3"], env };
+  const args =
+    "-y -p pkg @scope/server-name@1.2.3 -p8080:80 -e API_KEY -e TZ=Europe/Paris --no-auth mcp/time --port 8080".split(
+      " ",
+    );
+  const given = { command: "npx", args, env };
   expect(moveServerSecrets(given, "one", [])).toEqual({ address: given, secrets: [] });
 });
 
@@ -42,7 +62,6 @@ test("keys typed into an HTTP handler leave it, and its arguments stay", () => {
       headers: { Authorization: `Bearer ${S}`, "Idempotency-Key": "{id}" },
       body: { api_key: S, token: "{a_long_argument}" },
     },
-    "https://a.example",
     [],
   );
   expect(JSON.stringify(handler)).not.toContain(S);

@@ -6,6 +6,7 @@ import { isSecretValue, kindOfName } from "@/lib/domain/secrets/names";
 import type { ServerAddress } from "@/lib/domain/source";
 import type { HttpHandler } from "@/lib/domain/tool";
 import { endpointOf, originOf } from "@/lib/models/providers";
+import { basicAuthorization } from "@/lib/models/remote/base-url";
 import { mapText } from "@/lib/trace/share/mask";
 import type { Secret } from "./create-outside";
 
@@ -34,18 +35,17 @@ function inSettings(settings: Record<string, string>, take: Take): Record<string
   );
 }
 
-/** A login in a URL is sent as this header, so it is kept as one. */
-export function basicAuthorization(login: string): string {
-  const pair = login.includes(":") ? login : `${login}:`;
-  return `Basic ${Buffer.from(decode(pair)).toString("base64")}`;
-}
-
+/** A login in a URL is sent as a header, so it is kept as one. */
 function withLoginAsHeader<Request extends Pick<HttpHandler, "url" | "headers">>(
   request: Request,
 ): Request {
   const { url, login } = splitLogin(request.url);
   if (!login) return request;
-  return { ...request, url, headers: { Authorization: basicAuthorization(login), ...request.headers } };
+  return {
+    ...request,
+    url,
+    headers: { Authorization: basicAuthorization(login), ...request.headers },
+  };
 }
 
 /** The address with its secrets named, not given. `taken` names are not used again. */

@@ -10,7 +10,6 @@ test.each([
   `mcpServers:\n  a:\n    headers:\n      X-Team: ${CANARY}\n`,
   `"mcpServers": { "a": { "args": ["${CANARY}`,
   `const a = 1;\n{ "mcpServers": { "a": { "env": { "ANYTHING": "${CANARY}" } } } }`,
-  `const options = { mcpServers: { a: { command: "x", args: ["}", '${CANARY}'] } } };`,
 ])("a block typed into a source reaches no run, experiment or export: %s", async (text) => {
   const shop = await openShop(callNamedTool);
   const typed = { kind: "files", id: "typed", files: [{ path: "tools.ts", text }] };

@@ -5,12 +5,13 @@ import type { RunSetup } from "@/lib/domain/run";
 import type { PackedConversation } from "@/lib/domain/run-file";
 import { withoutServerBlocks } from "@/lib/domain/server-blocks";
 import { forkProject } from "@/lib/trace/share/fork-project";
-import { maskSecrets, maskValue } from "@/lib/trace/share/mask";
+import { maskStoredSecrets } from "@/lib/trace/share/mask";
 import { memoized } from "@/lib/utils/collections";
 import { fileStem } from "@/lib/utils/phrases";
 import type { Keyring } from "../keys/keys";
 import type { Runs } from "../runs/runs";
 import { readWhetstoneFile, writeProjectFile } from "./project-file";
+import { NO_STORE, withSecretsStored } from "./project-secrets";
 import type { Projects } from "./projects";
 
 /** `runId` is the last turn of the conversation that it came with. */
@@ -61,9 +62,9 @@ export function createFiles(projects: Projects, runs: Runs, keyring: Keyring): F
     },
 
     async exportFile(id) {
-      const saved = await projects.require(id);
+      const saved = await withSecretsStored(await projects.require(id), NO_STORE);
       const sources = withoutServerBlocks(saved.sources);
-      const project = maskValue({ ...saved, sources }, maskSecrets(await keyring.secrets()));
+      const project = maskStoredSecrets({ ...saved, sources }, await keyring.secrets());
       return {
         name: `${fileStem(project.name, "project")}.whetstone.json`,
         text: writeProjectFile(project),

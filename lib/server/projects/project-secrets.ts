@@ -24,7 +24,8 @@ export async function withServerSecretsStored(
   const scope = scopeOf(address);
   const names = secretNamesIn(server.address);
   for (const secret of scope === oldScope ? [] : await store.all()) {
-    if (secret.scope === oldScope && names.includes(secret.name)) await store.set({ ...secret, scope });
+    if (secret.scope === oldScope && names.includes(secret.name))
+      await store.set({ ...secret, scope });
   }
   return { ...server, address };
 }
@@ -41,12 +42,19 @@ export async function withSecretsStored<Given extends Addressed>(
   given: Given,
   store: Store,
 ): Promise<Given> {
-  const project = { ...given, sources: [...given.sources], toolSettings: { ...given.toolSettings } };
+  const project = {
+    ...given,
+    sources: [...given.sources],
+    toolSettings: { ...given.toolSettings },
+  };
   project.model = await withModelSecretsStored(given.model, store);
   if (given.heldModel) project.heldModel = await withModelSecretsStored(given.heldModel, store);
   for (const [at, source] of given.sources.entries()) {
     if (!source.server) continue;
-    project.sources[at] = { ...source, server: await withServerSecretsStored(source.server, store) };
+    project.sources[at] = {
+      ...source,
+      server: await withServerSecretsStored(source.server, store),
+    };
   }
   for (const [id, settings] of Object.entries(given.toolSettings)) {
     const typed = settings.handler;

@@ -8,7 +8,9 @@ import type { ProjectStore } from "@/lib/store/project-store";
 import { InputError } from "@/lib/utils/errors";
 import { megabytes } from "@/lib/utils/phrases";
 import { checkInput } from "../check-input";
+import type { SecretStore } from "../outside/secrets";
 import { listExamples, readExample } from "./examples";
+import { withSecretsStored } from "./project-secrets";
 
 type Allowed = { hosts: string[]; servers: ServerAddress[] };
 
@@ -30,7 +32,9 @@ function checked(given: Project): Project {
   );
 }
 
-export function createProjects(store: ProjectStore): Projects {
+export function createProjects(store: ProjectStore, secrets: SecretStore): Projects {
+  const toSave = (project: Project): Promise<Project> =>
+    withSecretsStored(checked(project), secrets);
   // Every request of a tool asks, and a large project is slow to read.
   const allowed = new LRUCache<string, Allowed & { revision: number }>({ max: 100 });
 
@@ -49,8 +53,8 @@ export function createProjects(store: ProjectStore): Projects {
   return {
     ...store,
     allowedNow,
-    create: async (project) => store.create(checked(project)),
-    save: async (id, revision, project) => store.save(id, revision, checked(project)),
+    create: async (project) => store.create(await toSave(project)),
+    save: async (id, revision, project) => store.save(id, revision, await toSave(project)),
     examples: listExamples,
     createFromExample: async (id) => store.create(await readExample(id)),
     async require(id) {

@@ -10,7 +10,11 @@ import { canonicalJson } from "@/lib/utils/json";
 import type { Secret } from "../outside/create-outside";
 import { moveServerSecrets } from "../outside/move-secrets";
 import type { SecretStore } from "../outside/secrets";
-import { withModelSecretsStored, withSecretsStored, withServerSecretsStored } from "./project-secrets";
+import {
+  withModelSecretsStored,
+  withSecretsStored,
+  withServerSecretsStored,
+} from "./project-secrets";
 
 type Parts = {
   unchecked: UncheckedProjects;
@@ -56,17 +60,25 @@ async function listedAgain(source: Source, outside: Outside): Promise<Source> {
  * Brings projects that version 0.1.0 saved under today's rules, once: ordinary values that it took for
  * secrets go back into their addresses, and credentials that it left in the open move to the store.
  */
-export async function upgradeSecrets({ unchecked, projects, secrets, outside }: Parts): Promise<void> {
+export async function upgradeSecrets({
+  unchecked,
+  projects,
+  secrets,
+  outside,
+}: Parts): Promise<void> {
   const ids = await unchecked.ids();
   const failed = new Set<string>();
 
-  async function changeEach(change: (project: Project, id: string) => Promise<Project>): Promise<void> {
+  async function changeEach(
+    change: (project: Project, id: string) => Promise<Project>,
+  ): Promise<void> {
     for (const id of ids) {
       const stored = await projects.get(id);
       if (!stored) continue;
       try {
         const project = await change(stored.project, id);
-        if (canonicalJson(project) !== canonicalJson(stored.project)) await unchecked.replace(stored, project);
+        if (canonicalJson(project) !== canonicalJson(stored.project))
+          await unchecked.replace(stored, project);
       } catch (error) {
         // A team's server with no secret key can store nothing. The next start tries again.
         if (!isInputError(error)) throw error;
@@ -82,7 +94,8 @@ export async function upgradeSecrets({ unchecked, projects, secrets, outside }: 
       sources.push(server ? { ...source, server } : source);
     }
     // Runs never change, but once their credentials are in the store, those are masked in all that leaves.
-    for (const model of await unchecked.modelsOfRuns(id)) await withModelSecretsStored(model, secrets);
+    for (const model of await unchecked.modelsOfRuns(id))
+      await withModelSecretsStored(model, secrets);
     return withSecretsStored({ ...project, sources }, secrets);
   });
   // Only now is no ordinary value masked any more, whichever project it came from.

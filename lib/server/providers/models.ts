@@ -3,13 +3,11 @@ import { LIMITS } from "@/lib/domain/limits";
 import { ModelSettings } from "@/lib/domain/model";
 import { parseEmbeddingModel } from "@/lib/models/embedding-model";
 import { listModels } from "@/lib/models/list-models";
-import type { Access } from "@/lib/models/remote/connection";
 import { InputError } from "@/lib/utils/errors";
 import { startStopwatch } from "@/lib/utils/stopwatch";
 import { checkInput } from "../check-input";
 import type { Keyring } from "../keys/keys";
-import { outboundFetch } from "../outside/outbound-fetch";
-import { openEmbed, openModel } from "./open-model";
+import { accessTo, openEmbed, openModel } from "./open-model";
 
 const TEST_MS = 60_000;
 
@@ -27,13 +25,11 @@ export type Models = {
 };
 
 export function createModels(keyring: Keyring): Models {
-  async function withAccess(given: unknown): Promise<[ModelSettings, Access]> {
-    const settings = checkInput(ModelSettings, given, "The model");
-    return [settings, { apiKey: await keyring.keyFor(settings), fetch: outboundFetch }];
-  }
-
   return {
-    list: async (settings) => listModels(...(await withAccess(settings))),
+    async list(given) {
+      const settings = checkInput(ModelSettings, given, "The model");
+      return listModels(...accessTo(settings, await keyring.keyFor(settings)));
+    },
 
     async embed(request) {
       const { embeddings, model, texts } = checkInput(ToEmbed, request, "The request");
@@ -43,8 +39,8 @@ export function createModels(keyring: Keyring): Models {
     },
 
     async test(settings) {
-      const [chosen, { apiKey }] = await withAccess(settings);
-      const model = openModel(chosen, apiKey);
+      const chosen = checkInput(ModelSettings, settings, "The model");
+      const model = openModel(chosen, await keyring.keyFor(chosen));
       const elapsed = startStopwatch();
       const signal = AbortSignal.timeout(TEST_MS);
       const { error } = await model.step({

@@ -4,9 +4,11 @@ import { createModel } from "@/lib/models/create-model";
 import { parseEmbeddingModel } from "@/lib/models/embedding-model";
 import { createHost, type Host } from "@/lib/models/local/host";
 import { createLibrary, type Library } from "@/lib/models/local/library";
+import type { Access } from "@/lib/models/remote/connection";
 import type { Embed } from "@/lib/similarity/embeddings";
 import { type LocalConfig, readLocalConfig } from "../config";
-import type { Keyring } from "../keys/keys";
+import type { Keyring, ModelKey } from "../keys/keys";
+import { moveModelSecrets } from "../outside/move-secrets";
 import { outboundFetch } from "../outside/outbound-fetch";
 
 type Local = { library: Library; host: Host };
@@ -24,15 +26,25 @@ export function currentLocal(): Local {
   return local ?? openLocal(readLocalConfig());
 }
 
-export function openModel(settings: ModelSettings, apiKey: string | undefined): Model {
-  return createModel(settings, { apiKey, fetch: outboundFetch, host: () => currentLocal().host });
+/** Credentials that the base URL still spells out are taken from it here, so that no error quotes them. */
+export function accessTo(given: ModelSettings, key: ModelKey): [ModelSettings, Access] {
+  const { apiKey, urlSecrets: stored = [] } = typeof key === "object" ? key : { apiKey: key };
+  const { model, secrets } = moveModelSecrets(given, []);
+  const urlSecrets = new Map([...stored, ...secrets].map(({ name, value }) => [name, value]));
+  return [model, { apiKey, urlSecrets, fetch: outboundFetch }];
 }
 
-export function openEmbed(settings: ModelSettings, apiKey: string | undefined): Embed {
+export function openModel(given: ModelSettings, key: ModelKey): Model {
+  const [settings, access] = accessTo(given, key);
+  return createModel(settings, { ...access, host: () => currentLocal().host });
+}
+
+export function openEmbed(given: ModelSettings, key: ModelKey): Embed {
+  const [settings, access] = accessTo(given, key);
   let loading: Promise<Embed> | undefined;
   return async (texts) => {
     loading ??= import("@/lib/models/create-embed").then(({ createEmbed }) =>
-      createEmbed(settings, { apiKey, fetch: outboundFetch, host: currentLocal().host }),
+      createEmbed(settings, { ...access, host: currentLocal().host }),
     );
     return (await loading)(texts);
   };

@@ -3,6 +3,7 @@ import { createResultCache } from "@/lib/agent/result-cache";
 import { runTurn } from "@/lib/agent/run-turn";
 import type { TurnInput } from "@/lib/agent/turn";
 import { createToolbox, type ToolboxOptions } from "@/lib/handlers/toolbox";
+import type { ModelKey } from "../keys/keys";
 import { openModel } from "../providers/open-model";
 
 /** What lasts from one turn to the next: the state of the users' modules, and cached results. */
@@ -10,7 +11,7 @@ export type Conversation = Pick<TurnInput, "toolbox" | "cache"> & { close: () =>
 
 type RunInput = Omit<TurnInput, "model" | "toolbox" | "cache"> & {
   conversation: Conversation;
-  apiKey: string | undefined;
+  apiKey: ModelKey;
 };
 
 export function drawSeed(): number {

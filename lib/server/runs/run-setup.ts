@@ -4,7 +4,7 @@ import { describeProblem } from "@/lib/domain/problems";
 import type { Project } from "@/lib/domain/project";
 import { allowedHosts } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
-import { withoutServerBlocks } from "@/lib/domain/server-blocks";
+import { withoutPastedBlocks } from "@/lib/domain/server-blocks";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { applyEdits } from "@/lib/schema/edits";
 import { InputError } from "@/lib/utils/errors";
@@ -39,7 +39,7 @@ export function buildSetup(project: SetupFields, variant: Variant, compiled: Com
   const { sources, system, model, guards, faults } = project;
   const { tools } = offeredTools(compiled.tools, project, variant);
   return {
-    sources: withoutServerBlocks(sources),
+    sources: withoutPastedBlocks(sources),
     variant: variant.name,
     edits: variant.edits,
     tools,

@@ -18,7 +18,7 @@ import type { NewRun, RunWriter, StoredLog } from "@/lib/store/runs/run-writer";
 import { historyOf } from "@/lib/trace/history";
 import { InputError, messageOf } from "@/lib/utils/errors";
 import { checkInput, checkSize } from "../check-input";
-import type { Keyring } from "../keys/keys";
+import type { Keyring, ModelKey } from "../keys/keys";
 import { limitToProject } from "../outside/limit-to-project";
 import type { Projects } from "../projects/projects";
 import { embedFor } from "../providers/open-model";
@@ -139,7 +139,7 @@ export function createRunner(parts: Parts): Runner {
   const idle = createIdleConversations();
   let closing = false;
 
-  function launch(run: NewRun, past: Past, prompt?: string, apiKey?: string): StoredLog {
+  function launch(run: NewRun, past: Past, prompt?: string, apiKey?: ModelKey): StoredLog {
     const { id, setup, options } = run;
     const conversation =
       (past.follows && idle.take(past.follows, setup)) ||

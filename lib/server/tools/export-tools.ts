@@ -10,9 +10,10 @@ import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { TARGETS } from "@/lib/schema/targets/target";
 import { compileSources } from "@/lib/sources/compile";
 import type { AgentInput } from "@/lib/sources/export/agent-plan";
-import { maskSecrets, maskValue } from "@/lib/trace/share/mask";
+import { maskStoredSecrets } from "@/lib/trace/share/mask";
 import { checkInput } from "../check-input";
 import type { Keyring } from "../keys/keys";
+import { NO_STORE, withSecretsStored } from "../projects/project-secrets";
 import { offeredTools } from "../runs/run-setup";
 
 const Request = z.object({
@@ -34,7 +35,8 @@ export async function exportTools(
   request: unknown,
   { sandbox, keyring }: { sandbox: Sandbox; keyring: Keyring },
 ): Promise<Export> {
-  const { format, project } = checkInput(Request, request, "The export");
+  const { format, project: given } = checkInput(Request, request, "The export");
+  const project = await withSecretsStored(given, NO_STORE);
   const compiled = await compileSources(project.sources, sandbox);
   const { tools } = offeredTools(compiled.tools, project, activeVariant(project));
   const { exportToolset } = await import("@/lib/sources/export/export-toolset");
@@ -49,7 +51,7 @@ export async function exportTools(
     .filter(({ severity }) => severity === "error")
     .map((problem) => `Left out, since it did not load: ${describeProblem(problem)}`);
   const notes = [...unloaded, ...exported.notes];
-  return maskValue({ ...exported, notes }, maskSecrets(await keyring.secrets()));
+  return maskStoredSecrets({ ...exported, notes }, await keyring.secrets());
 }
 
 function agentModel(settings: ModelSettings): AgentInput["model"] {

@@ -142,10 +142,22 @@ function createEndedSessions({ schema }: Kysely<unknown>): Promise<void> {
     .execute();
 }
 
+/** The server does the sorting when it starts, since only it can open the secrets. */
+async function addSecretsChecked(db: Kysely<unknown>): Promise<void> {
+  const tables = await db.introspection.getTables();
+  const isAdded = tables.some(
+    ({ schema, columns }) => !schema && columns.some(({ name }) => name === "secrets_checked"),
+  );
+  // PostgreSQL undoes a migration that dies half way, and SQLite does not.
+  if (!isAdded)
+    await db.schema.alterTable("projects").addColumn("secrets_checked", "integer").execute();
+}
+
 /** Applied in the order of their names. One that has been released never changes. */
 const MIGRATIONS: Record<string, Migration> = {
   "001-tables": { up: createTables },
   "002-recount-mocks": { up: recountMocks },
+  "002-secrets-checked": { up: addSecretsChecked },
   "003-links": { up: oneTableOfLinks },
   "003-sign-out": { up: createEndedSessions },
 };

@@ -17,6 +17,8 @@ export type Tables = {
     handle?: string | null;
     /** Of a followed file's text when it and the project's source were last the same. */
     file_hash?: string | null;
+    /** Null for a project from version 0.1.0, until its secrets have been sorted again. */
+    secrets_checked?: 1 | null;
     revision: number;
     /** How often blobs have been deleted. */
     sweeps: Generated<number>;

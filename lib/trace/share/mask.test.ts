@@ -103,7 +103,8 @@ const FORMS: Record<string, (name: string, value: string) => unknown> = {
   pair: (name, value) => [{ name, value }],
   json: (name, value) => JSON.stringify({ [name]: value, after: "kept" }, null, 1),
   "json list": (name, value) => JSON.stringify({ [name]: ["x", value], after: "kept" }),
-  "json in json": (name, value) => JSON.stringify([JSON.stringify({ [name]: `"${value}` }), "kept"]),
+  "json in json": (name, value) =>
+    JSON.stringify([JSON.stringify({ [name]: `"${value}` }), "kept"]),
   variable: (name, value) => `A=1\n${name}=${value}\nB=kept`,
   "variable in json": (name, value) => JSON.stringify([`A=1\n${name}=${value}\nB=kept`]),
   yaml: (name, value) => `db:\n  ${name}: ${value}\n  host: kept`,
@@ -152,13 +153,18 @@ test.each([
   { token: `0x${"a0B8".repeat(10)}`, max_tokens: 4096, nextPageToken: "CiAKGjBpNDd2Nmp2" },
   { key: "PROJ-1234", sort_key: "2024#a81f", author: "Ada9x7", boarding_pass: "QF12-33A" },
   { has_password: true, password: null, password_length: 12, reset_password: { calls: 3 } },
-  { name: "login", description: "password: what they chose", inputSchema: { const: { secret: 1 } } },
+  {
+    name: "login",
+    description: "password: what they chose",
+    inputSchema: { const: { secret: 1 } },
+  },
   { type: "object", properties: { secret: { enum: ["a"] } }, dependentRequired: { secret: ["b"] } },
   { error: "password: Too small. The token is expired. Use --token to sign in." },
   { url: "https://a.example:8443/users/ada@b.example?token=ethereum&page_token=x81" },
 ])("leaves %j, as a value and as JSON text", (value) => {
   expect(maskValue(value, mask)).toEqual(value);
-  if (!value.type && !value.inputSchema) expect(mask(JSON.stringify(value))).toBe(JSON.stringify(value));
+  if (!value.type && !value.inputSchema)
+    expect(mask(JSON.stringify(value))).toBe(JSON.stringify(value));
 });
 
 test("code that only handles secrets is left as it is", () => {

@@ -1,7 +1,12 @@
-import { type Found, replaceSecrets, type TextKind } from "@/lib/domain/secrets/find-secrets";
-import { isSecretValue, kindOfName, type NameKind, startsWithVerb } from "@/lib/domain/secrets/names";
-import { asText, isNumeric, isObject, stringifyJson } from "@/lib/utils/json";
 import type { JsonObject } from "@/lib/domain/json";
+import { type Found, replaceSecrets, type TextKind } from "@/lib/domain/secrets/find-secrets";
+import {
+  isSecretValue,
+  kindOfName,
+  type NameKind,
+  startsWithVerb,
+} from "@/lib/domain/secrets/names";
+import { asText, isNumeric, isObject, stringifyJson } from "@/lib/utils/json";
 
 /** Hides keys. The text keeps its length, so a masked stream can be cut where the plain one was. */
 export type Mask = (text: string, kind?: TextKind) => string;
@@ -31,7 +36,8 @@ function reachOf(secret: string): Reach {
 function hideSecret(text: string, secret: string, reach: Reach): string {
   if (reach === "anywhere") return text.replaceAll(secret, hidden);
   return text.replaceAll(secret, (_, at: number) => {
-    if (reach === "named" && !NAMES_SECRET.test(text.slice(Math.max(0, at - 40), at))) return secret;
+    if (reach === "named" && !NAMES_SECRET.test(text.slice(Math.max(0, at - 40), at)))
+      return secret;
     const before = text.slice(Math.max(0, at - 3), at).replace(/(\\[nrt]|%[\dA-F]{2})$/, " ");
     const neighbours = before.slice(-1) + text.charAt(at + secret.length);
     return /[a-z\d]/i.test(neighbours) ? secret : hidden(secret);
@@ -63,7 +69,10 @@ export function maskKeys(secrets: string[]): Mask {
 }
 
 /** A copy with each text changed. `name` is that of the field that holds it. */
-export function mapText<Value>(value: Value, change: (text: string, name: string) => string): Value {
+export function mapText<Value>(
+  value: Value,
+  change: (text: string, name: string) => string,
+): Value {
   function visit(node: unknown, name: string): unknown {
     if (typeof node === "string") return change(node, name);
     if (Array.isArray(node)) return node.map((item) => visit(item, name));
