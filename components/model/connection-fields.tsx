@@ -1,8 +1,11 @@
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useRef, useState } from "react";
+import { checkModel } from "@/app/actions/connections";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
+import { settled } from "@/components/ui/request";
 import { SettledInput } from "@/components/ui/settled-input";
 import type { ModelSettings } from "@/lib/domain/model";
+import { SECRET } from "@/lib/domain/reach";
 import { needsKey, originOf, PROVIDERS } from "@/lib/models/providers";
 import { stringifyJson } from "@/lib/utils/json";
 import { ConnectionTest } from "./connection-test";
@@ -56,21 +59,41 @@ export function ConnectionFields({ value, onChange }: Props): ReactNode {
   );
 }
 
+/** An address such as `http://127.0.0.1:8000/v1` takes effect at once, with no request. */
+const mayHoldCredentials = (url: string): boolean => /[@?]|[^/]\/[^/]{4}/.test(url);
+
 function BaseUrlField({ value, onChange }: Props): ReactNode {
   const isBad = value.baseUrl !== undefined && !originOf(value);
   const { baseUrl } = PROVIDERS[value.provider];
+  const [failure, setFailure] = useState<string>();
+  const latest = useRef(value);
+  latest.current = value;
+  const hint = value.baseUrl?.match(SECRET)
+    ? "Its credentials are kept on Whetstone's server, and sent only to this address."
+    : !baseUrl && !value.baseUrl && "The server's address, up to and including /v1.";
+
+  /** The server takes any credential out of it first, so that none is ever part of the project. */
+  async function change(typed: string): Promise<void> {
+    const given = { ...value, baseUrl: typed || undefined };
+    setFailure(undefined);
+    if (!mayHoldCredentials(typed)) return onChange(given);
+    const checked = await settled(checkModel(given));
+    if (checked.ok) onChange({ ...latest.current, baseUrl: checked.value.baseUrl });
+    else setFailure(checked.error);
+  }
+
   return (
     <Field
       label="Base URL"
-      hint={!baseUrl && !value.baseUrl && "The server's address, up to and including /v1."}
-      error={isBad && "That is not an http or https address."}
+      hint={hint}
+      error={failure ?? (isBad && "That is not an http or https address.")}
     >
       <SettledInput
         inputMode="url"
         placeholder={baseUrl ?? "http://127.0.0.1:8000/v1"}
         value={value.baseUrl ?? ""}
         aria-invalid={isBad}
-        onChange={(typed) => onChange({ ...value, baseUrl: typed || undefined })}
+        onChange={(typed) => void change(typed)}
       />
     </Field>
   );

@@ -172,11 +172,11 @@ export function withoutPastedBlocks(sources: Source[]): Source[] {
     const found = OPENS_BLOCK.exec(text) ?? YAML_BLOCK.exec(text);
     if (!found || /\.json$/.test(path)) return text;
     const before = text.slice(0, found.index);
-    const isInCode = /[=([{,:]$/.test(before.trimEnd()) || before.split("`").length % 2 === 0;
+    const code = before.replace(/^```\w*/gm, "").trimEnd();
+    const isInCode = /[=([{,:]$/.test(code) || code.split("`").length % 2 === 0;
     if (isInCode) return text;
-    const end = found[0].startsWith("mcp")
-      ? found.index + found[0].length
-      : readBlock(text, found.index).end;
+    const start = found.index + found[0].length;
+    const end = found[0].startsWith("mcp") ? start : readBlock(text, start).end;
     return before + withoutServers(text.slice(found.index, end)) + text.slice(end);
   });
 }

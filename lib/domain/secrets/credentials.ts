@@ -69,6 +69,13 @@ export function inUrl(url: string, take: Take, { hasIds = false } = {}): string 
   );
 }
 
+/** One word that looks generated, is long and holds a number, or is written like a password. */
+function mayBeKey(value: string): boolean {
+  if (/[\s"]/.test(value)) return false;
+  const isNumbered = /^[\w-]{14,200}$/.test(value) && /\d{3}/.test(value) && /[a-z]/i.test(value);
+  return looksRandom(value) || isNumbered || (/[!#$%^&*]/.test(value) && /\d/.test(value));
+}
+
 /** The value of a variable, a header or a flag. It is a secret by its name, or if it looks generated. */
 export function inSetting(name: string, text: string, take: Take): string {
   const kind = kindOfName(name);
@@ -77,10 +84,7 @@ export function inSetting(name: string, text: string, take: Take): string {
   if (isUrl && kind !== "secret") return inUrl(text, take);
   const isPath = PATH.test(value) && !(kind && looksRandom(value));
   if (isPath || PLACEHOLDER.test(text)) return inText(text, take);
-  const isGenerated =
-    !namesOrdinarySetting(name) &&
-    /^[^\s"]+$/.test(value) &&
-    (looksRandom(value) || (/[!#$%^&*]/.test(value) && /\d/.test(value)));
+  const isGenerated = !namesOrdinarySetting(name) && mayBeKey(value);
   const isSecret = kind || SCHEME.test(text) ? isSecretValue("secret", value) : isGenerated;
   if (!isSecret) return inText(text, take);
   const at = text.lastIndexOf(value);

@@ -82,7 +82,11 @@ const LINE_END = /[\r\n]|\\{1,15}[nr]/;
 const REFERENCE =
   /^(?:\$?\{|\$\(|[[(<|>]|(?:process|os|env|this|self|z)\.\w|[\w.]+\((?:["')]|\w+[,)]))/;
 const PROSE =
-  /^(?:the|an?|your|is|was|must|should|not?|too|yes|expected|required|invalid|missing|please|this|see|str|string|number|boolean)\b(?![\d!@#-])/i;
+  /^(?:the|an?|your|is|was|must|should|not?|too|yes|expected|required|invalid|missing|please|this|see|str|string|number|boolean)(?=[.,]?(?:\s|\\[nr]|$)|["')])/i;
+const HEADER = /authorization|cookie/i;
+const HEADER_END = /\\{0,15}["'`](?=[)}\]]|,\s*\\*["']|$|\s)/;
+const FIELD_END = /\\{0,15}["'`](?=[,;)}\]]|$)|[;&,](?=[A-Za-z_]{3,30}=)|[,;]$/;
+const NEAR = 300;
 const LONGEST_BARE_VALUE = 20_000;
 
 /** Where a string ends. In JSON inside a string, each quote has `escapes` backslashes before it. */
@@ -146,7 +150,7 @@ function quotedValues(text: string, label: Label, first: RegExpExecArray): Found
   const found: Found[] = [];
   let opening: RegExpExecArray | null = first;
   while (opening) {
-    const [{ length }, , escapes = "", quote = ""] = opening;
+    const [{ length }, , escapes = "", quote = ""]: RegExpExecArray = opening;
     const start: number = opening.index + length;
     if (!label.isQuoted && AFTER_STRING.test(text.slice(start, start + 20))) break;
     const end = closingAt(text, start, quote, escapes.length);
@@ -165,21 +169,33 @@ function endPatternOf({ name, before, separator, isQuoted }: Label): RegExp {
   if (separator === ">") return /[^<\r\n]*/y;
   if (isQuoted && /["'`]$/.test(before)) return /-?[\d.]*/y;
   if (/[?&]$/.test(before)) return /[^\s&#"'`\\]*/y;
-  if (/authorization|cookie/i.test(name)) {
-    return /["'`]$/.test(before) ? /[^\r\n"'`\\]*/y : /[^\r\n\\]*/y;
-  }
+  // A scheme, then one credential or a list of fields.
+  if (HEADER.test(name)) return /(?:[A-Za-z][\w-]{1,30} )?(?:\S{1,4000}[,;] ){0,50}\S*/y;
   // A passphrase is a line of plain words. Anything else ends at the first space.
   return /[A-Za-z]{1,20}(?: [A-Za-z]{1,20}){1,24}(?=[ \t]*(?:$|[\r\n"]|\\+[nr"]))|\S*/y;
+}
+
+/** The value that `text` starts with. It ends with its line, its string, or where the next field starts. */
+function readBare(text: string, label: Label, isCode: boolean): string {
+  const [words = ""] = matchAt(endPatternOf(label), text, 0) ?? [];
+  const [inLine = ""] = words.split(LINE_END, 1);
+  const [own = ""] = inLine.split(HEADER.test(label.name) ? HEADER_END : FIELD_END, 1);
+  return isCode ? (own.split(/["'`]|\\?\$\{/, 1)[0] ?? "") : own.trimEnd();
 }
 
 function bareValue(text: string, label: Label, isCode: boolean): Found | undefined {
   const { name, before, separator, isQuoted, valueAt: start } = label;
   const opening = text.slice(start, start + 60);
-  if (REFERENCE.test(opening) || (!separator.endsWith("=") && PROSE.test(opening)))
+  if (
+    REFERENCE.test(opening) ||
+    (!separator.endsWith("=") && !/phrase/i.test(name) && PROSE.test(opening))
+  )
     return undefined;
   const [digits] = opening.match(/^-?\d+(?:\.\d+)?(?=\s*(?:[,;})\]]|$))/) ?? [];
   if (digits && (isCode || separator[0] === '"') && !/[?&]$/.test(before)) {
-    const isSecret = isSecretValue(label.kind, digits);
+    // In code, a small number is a count or a status.
+    const isSecret =
+      isSecretValue(isCode ? "ambiguous" : label.kind, digits) && label.kind !== "if-random";
     return isSecret
       ? { start, end: start + digits.length, name, isNumberLiteral: true }
       : undefined;
@@ -192,16 +208,12 @@ function bareValue(text: string, label: Label, isCode: boolean): Found | undefin
       isVariable || /[?&]$/.test(before) || name.startsWith("--") || SCHEME.test(opening);
     if (!isText) return undefined;
   }
-  const [rest = ""] =
-    matchAt(endPatternOf(label), text.slice(start, start + LONGEST_BARE_VALUE), 0) ?? [];
-  // It ends with the line, with the string that it stands in, or where the next field starts.
-  const isHeader = /authorization|cookie/i.test(name);
-  const [inLine = ""] = rest.split(LINE_END, 1);
-  const [own = ""] = inLine.split(
-    isHeader ? /"[,}\]]/ : /\\{0,15}["'`](?=[,;)}\]]|$)|[;&,](?=[A-Za-z_]{3,30}=)|[,;]$/,
-    1,
-  );
-  const value = isCode ? (own.split(/["'`]|\$\{/, 1)[0] ?? "") : own.trimEnd();
+  // Reading far ahead only for a value that is long keeps the search linear.
+  const near = readBare(text.slice(start, start + NEAR), label, isCode);
+  const isLong = near.length > NEAR - 20 && label.kind !== "if-random";
+  const value = isLong
+    ? readBare(text.slice(start, start + LONGEST_BARE_VALUE), label, isCode)
+    : near;
   // "The password is wrong" and "--token to sign in" are sentences.
   const isSentence = separator.startsWith(" is") || (separator === " " && value.includes(" "));
   const [word = ""] = value.split(" ", 1);

@@ -22,7 +22,8 @@ const SECRET_KEY = oneOf(`api access secret private app application auth licen[c
   encryption master client subscription service account admin ssh session consumer webhook role
   functions deploy hmac shared stripe openai anthropic sendgrid mailgun twilio aws`);
 const PUBLIC_KEY = oneOf(`primary foreign sort partition range hash row cache storage idempotency
-  public publishable object issue project space lookup group index map translation order hot`);
+  public publishable object issue project space lookup group index map translation order hot
+  meta context config state settings data`);
 const PUBLIC_TOKEN = oneOf(`page next prev previous continuation cursor sync pagination max min per
   input output first last stop end eos bos pad unk cancel cancellation idempotency unexpected`);
 const TRADED_TOKEN = oneOf("from to base quote buy sell source target destination native design");
@@ -39,7 +40,8 @@ const VERB = oneOf(`get set has is use list create update delete change reset fo
 const ORDINARY_SETTING = oneOf(`region zone location name user username host hostname port db
   database schema table bucket warehouse project org organization workspace id env environment stage
   mode level format type version model dir directory path file folder root home profile locale lang
-  language timezone tz timeout limit email domain site namespace branch repo owner agent accept`);
+  language timezone tz timeout limit email domain site namespace branch repo owner agent accept
+  dataset cluster index collection catalog queue topic deployment image tag label prefix`);
 
 function wordsOf(name: string): string[] {
   return (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g) ?? []).map((word) => word.toLowerCase());
@@ -102,7 +104,7 @@ const ORDINARY = new RegExp(
 );
 /** What stands in the place of a value: a reference to one, a type, or a remark that there is none. */
 const NO_VALUE =
-  /^(?:\$?\{\{? ?[\w.:-]+ ?\}\}?|\$[A-Z_]{4}\w*|<[\w -]+>|[*•]*|true|false|null|none|undefined|string|required|optional|missing|invalid|expired|approved|pending|denied|\[?redacted\]?)$/i;
+  /^(?:\$?\{\{? ?[\w.:-]+ ?\}\}?|\$[A-Z_]{4}\w*|<[\w -]+>|[*•.…]*|true|false|null|none|undefined|string|required|optional|missing|invalid|expired|approved|pending|denied|\[?redacted\]?)$/i;
 /** The word before the credential in an `Authorization` header. */
 export const SCHEME = /^(?:Bearer|Basic|Token|Digest|Bot|ApiKey|OAuth|Key) +/i;
 

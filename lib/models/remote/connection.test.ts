@@ -163,7 +163,8 @@ describe("a connection", () => {
     [{ provider: "ollama", id: " " }, undefined, "No model is chosen"],
     [{}, undefined, "needs a base URL"],
     [{ baseUrl: "ftp://example.test" }, undefined, "not an http or https address"],
-    [{ baseUrl: "https://me:pass@example.test/v1" }, undefined, "no login or query"],
+    [{ baseUrl: "https://me:pass@example.test/v1" }, "a-key", "Remove one of them"],
+    [{ baseUrl: `https://example.test/\${TOKEN}/v1` }, undefined, "`TOKEN`, which is not set"],
   ])("sends nothing for %j", async (settings, apiKey, words) => {
     const fetch = vi.fn();
     const { error } = await createModel(

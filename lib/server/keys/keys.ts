@@ -22,6 +22,7 @@ export type ModelKey = string | undefined | { apiKey?: string; urlSecrets: Secre
 
 export type Keyring = {
   keyFor: (settings: ModelSettings) => Promise<ModelKey>;
+  keyOfOrigin: (origin: string) => Promise<string | undefined>;
   /** Every secret that this server has been given, to keep out of what it stores and shows. */
   secrets: () => Promise<string[]>;
 };
@@ -71,6 +72,7 @@ export function createKeys(
       const urlSecrets = (await secrets.all()).filter(({ scope }) => scope === originOf(settings));
       return { apiKey, urlSecrets };
     },
+    keyOfOrigin: async (origin) => (await all()).find((each) => each.origin === origin)?.key,
     secrets: async () =>
       [
         ...(await all()).map(({ key }) => key),

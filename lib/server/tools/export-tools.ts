@@ -6,6 +6,8 @@ import { describeProblem } from "@/lib/domain/problems";
 import { Project } from "@/lib/domain/project";
 import { withoutServerBlocks } from "@/lib/domain/server-blocks";
 import { endpointOf, needsKey, PROVIDERS } from "@/lib/models/providers";
+import { secretNamesIn } from "@/lib/domain/reach";
+import { readBaseUrl } from "@/lib/models/remote/base-url";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { TARGETS } from "@/lib/schema/targets/target";
 import { compileSources } from "@/lib/sources/compile";
@@ -50,14 +52,24 @@ export async function exportTools(
   const unloaded = compiled.problems
     .filter(({ severity }) => severity === "error")
     .map((problem) => `Left out, since it did not load: ${describeProblem(problem)}`);
-  const notes = [...unloaded, ...exported.notes];
+  const isAgent = AGENT_FORMATS.some((each) => each === format);
+  const notes = [...unloaded, ...exported.notes, ...(isAgent ? baseUrlNotes(project.model) : [])];
   return maskStoredSecrets({ ...exported, notes }, await keyring.secrets());
+}
+
+/** The SDKs take neither a login nor a query as part of a base URL. */
+function baseUrlNotes(settings: ModelSettings): string[] {
+  const whole = endpointOf(settings) ?? "";
+  const { endpoint } = readBaseUrl(whole);
+  const notes = secretNamesIn([endpoint]).map((name) => `Set \`${name}\` to the secret in the base URL's path.`);
+  if (endpoint === whole) return notes;
+  return [...notes, "The base URL's login and query are left out. Add them to the client's options."];
 }
 
 function agentModel(settings: ModelSettings): AgentInput["model"] {
   const { provider, id } = settings;
   const usual = PROVIDERS[provider];
-  const endpoint = endpointOf(settings);
+  const endpoint = readBaseUrl(endpointOf(settings) ?? "").endpoint || undefined;
   const isUsual = endpoint === usual.baseUrl;
   const sdkKnowsIt = isUsual && needsKey(settings) && provider !== "openrouter";
   return {

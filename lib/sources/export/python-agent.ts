@@ -1,3 +1,4 @@
+import { withSecrets } from "@/lib/domain/reach";
 import type { Export } from "@/lib/domain/export";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { type AgentPlan, template, unwrittenMessage } from "./agent-plan";
@@ -73,7 +74,7 @@ TOOLS = ${block("{", entries, "}", PYTHON_INDENT)}
 function settingsModule({ model, system, limits }: AgentPlan): string {
   // With no key at all, the SDK would fall back on OpenAI's.
   const options = model.baseUrl
-    ? `base_url=${quote(model.baseUrl)}, api_key=os.environ.get(${quote(model.keyVariable)}, "none")`
+    ? `base_url=${withSecrets(quote(model.baseUrl), (name) => `" + os.environ["${name}"] + "`)}, api_key=os.environ.get(${quote(model.keyVariable)}, "none")`
     : "";
   const numbers = {
     steps: limits.steps,
