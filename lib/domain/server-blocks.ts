@@ -171,12 +171,13 @@ export function withoutPastedBlocks(sources: Source[]): Source[] {
   return mapFiles(sources, ({ path, text }) => {
     const found = OPENS_BLOCK.exec(text) ?? YAML_BLOCK.exec(text);
     if (!found || /\.json$/.test(path)) return text;
-    const before = text.slice(0, found.index);
-    const code = before.replace(/^```\w*/gm, "").trimEnd();
+    const before = blankFences(text).slice(0, found.index);
+    const code = before.trimEnd();
     const isInCode = /[=([{,:]$/.test(code) || code.split("`").length % 2 === 0;
     if (isInCode) return text;
-    const start = found.index + found[0].length;
-    const end = found[0].startsWith("mcp") ? start : readBlock(text, start).end;
-    return before + withoutServers(text.slice(found.index, end)) + text.slice(end);
+    const end = found[0] ? found.index + found[0].length : readBlock(text, found.index).end;
+    return (
+      text.slice(0, found.index) + withoutServers(text.slice(found.index, end)) + text.slice(end)
+    );
   });
 }

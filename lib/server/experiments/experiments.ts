@@ -165,8 +165,12 @@ export function createExperiments(
     stop,
     sweep: worker.sweep,
     close: worker.close,
-    start: async (projectId, plan) =>
-      launch(projectId, designOf(await projects.require(projectId), plan)),
+    async start(projectId, plan) {
+      const design = designOf(await projects.require(projectId), plan);
+      for (const arm of design.plan.arms)
+        arm.model = (await projects.storeModelSecrets?.(arm.model)) ?? arm.model;
+      return launch(projectId, design);
+    },
     list: (projectId) => store.list(projectId, LISTED),
     progress: (id) => ifExists(id, progressOf),
     view: (id) => ifExists(id, viewOf),

@@ -13,7 +13,9 @@ const toolReturning = (value: unknown) =>
 const data = ${JSON.stringify(value)};
 export const read = tool({ description: "Read", inputSchema: z.object({ token: z.enum(["ethereum", "us-east-1"]) }), execute: async () => data });`);
 const callRead = ({ results }) =>
-  results.length > 0 ? { text: "Done" } : { calls: [{ name: "read", arguments: { token: "ethereum" } }] };
+  results.length > 0
+    ? { text: "Done" }
+    : { calls: [{ name: "read", arguments: { token: "ethereum" } }] };
 
 test("a base URL's login, path token and query are sent, and are kept nowhere but in the store", async () => {
   const provider = await serveForTest(({ url, headers }, response) =>
@@ -31,7 +33,11 @@ test("a base URL's login, path token and query are sent, and are kept nowhere bu
   const { project } = shop;
   const agent = await shop.exportTools({ format: "ai-sdk", project });
   expect(JSON.stringify(agent)).toContain("process.env.MODEL_PATH_TOKEN");
-  const again = await shop.runs.start({ projectId: shop.projectId, prompt: "Hi", model: project.model });
+  const again = await shop.runs.start({
+    projectId: shop.projectId,
+    prompt: "Hi",
+    model: project.model,
+  });
   await shop.watch(again.runId);
   const kept = [
     agent,
@@ -56,7 +62,9 @@ test("an HTTP handler's login and path token are sent, and the id in its path st
     toolSettings: { count_visit: { handler: { kind: "http", method: "GET", url, headers: {} } } },
   });
   const echo = await call("count_visit");
-  expect(api.requests).toMatchObject([{ url: path, headers: { authorization: `Basic ${btoa(`me:${CANARY}`)}` } }]);
+  expect(api.requests).toMatchObject([
+    { url: path, headers: { authorization: `Basic ${btoa(`me:${CANARY}`)}` } },
+  ]);
   const shown = JSON.stringify([echo, await whetstone.projects.get(projectId)]);
   expect(shown).not.toContain(CANARY);
   expect(shown.split("5f1c9e0a77b34d2e")).toHaveLength(3);
@@ -66,8 +74,15 @@ test("one server's variables and secrets change nothing that another returns", a
   const data = { region: "us-east-1", db: "SalesData", word: "postgres", id: CANARY };
   const api = await serveForTest((_, response) => response.end(JSON.stringify(data)));
   const whetstone = await openWhetstone();
-  const env = { AWS_REGION: "us-east-1", DB_NAME: "SalesData", DB_PASSWORD: "postgres", TOKEN: CANARY };
-  const own = await withProject(whetstone, { sources: await connectServers(whetstone, { a: { ...unruly, env } }) });
+  const env = {
+    AWS_REGION: "us-east-1",
+    DB_NAME: "SalesData",
+    DB_PASSWORD: "postgres",
+    TOKEN: CANARY,
+  };
+  const own = await withProject(whetstone, {
+    sources: await connectServers(whetstone, { a: { ...unruly, env } }),
+  });
   const echo = JSON.stringify(await own.call("token"));
   expect(echo).toMatch(/us-east-1/);
   expect(echo).not.toContain(CANARY);
@@ -75,7 +90,9 @@ test("one server's variables and secrets change nothing that another returns", a
   const other = await withProject(whetstone, {
     sources: toolReturning(["postgres", "SalesData"]),
     hosts: [{ origin: api.origin, on: true }],
-    toolSettings: { read: { handler: { kind: "http", method: "GET", url: api.origin, headers: {} } } },
+    toolSettings: {
+      read: { handler: { kind: "http", method: "GET", url: api.origin, headers: {} } },
+    },
   });
   expect(await other.call("read", { token: "us-east-1" })).toEqual({ ok: true, value: data });
   expect((await whetstone.projects.exportFile(other.projectId)).text).not.toContain("•");
@@ -94,18 +111,26 @@ test("a share and the call log hide named values, and a fork replays an ordinary
   const { runId } = await shop.ask("Read");
   const withSource = await shop.shares.create(runId, { includeSource: true });
   let csv = "";
-  for await (const piece of (await shop.insights.exportLog(shop.projectId, { format: "csv" })).pieces) csv += piece;
+  for await (const piece of (await shop.insights.exportLog(shop.projectId, { format: "csv" }))
+    .pieces)
+    csv += piece;
   for (const shown of [JSON.stringify(await shop.shares.open(withSource.token)), csv]) {
     expect(shown).toContain("ethereum");
     expect(shown).not.toMatch(/hunter2|482913/);
   }
-  const { id: projectId } = await shop.shares.fork((await shop.shares.create(runId, {})).token);
-  const { reply } = await shop.tryTool({ projectId, toolId: "read", arguments: { token: "ethereum" } });
+  const { projectId } = await shop.shares.fork((await shop.shares.create(runId, {})).token);
+  const { reply } = await shop.tryTool({
+    projectId,
+    toolId: "read",
+    arguments: { token: "ethereum" },
+  });
   expect(reply.value).toMatchObject({ price: 3000 });
 });
 
 test("a project of version 0.1.0 gets its ordinary values back, and its credentials stored", async () => {
-  const tools = [{ name: "pick", inputSchema: { type: "object", properties: { db: { enum: ["SalesData"] } } } }];
+  const tools = [
+    { name: "pick", inputSchema: { type: "object", properties: { db: { enum: ["SalesData"] } } } },
+  ];
   const mcp = await startScriptedServer("new", () => ({ tools }));
   onTestFinished(mcp.close);
   const old = await openWhetstone();
@@ -134,7 +159,10 @@ test("a project of version 0.1.0 gets its ordinary values back, and its credenti
 
   const whetstone = await openWhetstone(old.env);
   const upgraded = await whetstone.projects.require(id);
-  expect(upgraded.sources[0].server.address.env).toEqual({ DB_NAME: "SalesData", TOKEN: `\${TOKEN}` });
+  expect(upgraded.sources[0].server.address.env).toEqual({
+    DB_NAME: "SalesData",
+    TOKEN: `\${TOKEN}`,
+  });
   expect(JSON.stringify(upgraded)).not.toMatch(/Canary|tulips|•/);
   expect((await whetstone.connections.secrets()).map(({ name }) => name)).not.toContain("DB_NAME");
   const { reply } = await whetstone.tryTool({ projectId: id, toolId: "token", arguments: {} });

@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import { LIMITS } from "@/lib/domain/limits";
+import type { ModelSettings } from "@/lib/domain/model";
 import { type ExampleSummary, Project, type StoredProject } from "@/lib/domain/project";
 import { allowedHosts } from "@/lib/domain/reach";
 import type { ServerAddress } from "@/lib/domain/source";
@@ -10,7 +11,7 @@ import { megabytes } from "@/lib/utils/phrases";
 import { checkInput } from "../check-input";
 import type { SecretStore } from "../outside/secrets";
 import { listExamples, readExample } from "./examples";
-import { withSecretsStored } from "./project-secrets";
+import { withModelSecretsStored, withSecretsStored } from "./project-secrets";
 
 type Allowed = { hosts: string[]; servers: ServerAddress[] };
 
@@ -19,6 +20,8 @@ export type Projects = ProjectStore & {
   require: (id: string) => Promise<Project>;
   /** The hosts and MCP servers that are on in the project as it is saved now. */
   allowedNow: (id: string) => Promise<Allowed>;
+  /** For a model that a run or an experiment uses instead of the project's. */
+  storeModelSecrets: (model: ModelSettings) => Promise<ModelSettings>;
   examples: () => Promise<ExampleSummary[]>;
   createFromExample: (id: string) => Promise<StoredProject>;
 };
@@ -55,6 +58,7 @@ export function createProjects(store: ProjectStore, secrets: SecretStore): Proje
     allowedNow,
     create: async (project) => store.create(await toSave(project)),
     save: async (id, revision, project) => store.save(id, revision, await toSave(project)),
+    storeModelSecrets: (model) => withModelSecretsStored(model, secrets),
     examples: listExamples,
     createFromExample: async (id) => store.create(await readExample(id)),
     async require(id) {

@@ -199,7 +199,8 @@ export function createRunner(parts: Parts): Runner {
       const past = await pastOf(store, request);
       const prompt = questionOf(request.prompt, past.history);
       const compiled = await compileSources(project.sources, sandbox);
-      const { model = project.model, variant = activeVariant(project) } = request;
+      const { variant = activeVariant(project) } = request;
+      const model = await projects.storeModelSecrets(request.model ?? project.model);
       const setup = buildSetup({ ...project, model }, variant, compiled);
       const apiKey = await keyring.keyFor(setup.model);
       const repeated = await optionsToRepeat(store, request.projectId, request.repeats);

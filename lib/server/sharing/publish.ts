@@ -13,7 +13,7 @@ const Reply = z.union([
 
 /** The access token of another Whetstone is kept among the keys, under its origin. */
 export function savedAccessToken(keyring: Keyring, origin: string): Promise<string | undefined> {
-  return keyring.keyFor({ provider: "compatible", id: "", baseUrl: origin });
+  return keyring.keyOfOrigin(origin);
 }
 
 async function ask(

@@ -4,9 +4,9 @@ import type { ModelSettings } from "@/lib/domain/model";
 import { activeVariant } from "@/lib/domain/new-project";
 import { describeProblem } from "@/lib/domain/problems";
 import { Project } from "@/lib/domain/project";
+import { secretNamesIn } from "@/lib/domain/reach";
 import { withoutServerBlocks } from "@/lib/domain/server-blocks";
 import { endpointOf, needsKey, PROVIDERS } from "@/lib/models/providers";
-import { secretNamesIn } from "@/lib/domain/reach";
 import { readBaseUrl } from "@/lib/models/remote/base-url";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { TARGETS } from "@/lib/schema/targets/target";
@@ -61,9 +61,14 @@ export async function exportTools(
 function baseUrlNotes(settings: ModelSettings): string[] {
   const whole = endpointOf(settings) ?? "";
   const { endpoint } = readBaseUrl(whole);
-  const notes = secretNamesIn([endpoint]).map((name) => `Set \`${name}\` to the secret in the base URL's path.`);
+  const notes = secretNamesIn([endpoint]).map(
+    (name) => `Set \`${name}\` to the secret in the base URL's path.`,
+  );
   if (endpoint === whole) return notes;
-  return [...notes, "The base URL's login and query are left out. Add them to the client's options."];
+  return [
+    ...notes,
+    "The base URL's login and query are left out. Add them to the client's options.",
+  ];
 }
 
 function agentModel(settings: ModelSettings): AgentInput["model"] {

@@ -26,7 +26,10 @@ export function settingsFile({ format, model, system, limits }: AgentPlan): Sour
     ...(format === "ai-sdk" && model.api === "compatible" ? ['name: "server"'] : []),
     // With no key at all, an SDK would fall back on the provider's usual variable.
     ...(model.baseUrl
-      ? [`baseURL: ${withSecrets(quote(model.baseUrl), (name) => `" + process.env.${name} + "`)}`, `apiKey: process.env.${model.keyVariable} ?? "none"`]
+      ? [
+          `baseURL: ${withSecrets(quote(model.baseUrl), (name) => `" + process.env.${name} + "`)}`,
+          `apiKey: process.env.${model.keyVariable} ?? "none"`,
+        ]
       : []),
   ];
   const given = options.length > 0 ? list("{", options, "}") : "";
