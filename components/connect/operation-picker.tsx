@@ -10,8 +10,9 @@ import { Input } from "@/components/ui/input";
 import { Spinner } from "@/components/ui/spinner";
 import { useRequest } from "@/components/ui/use-request";
 import type { Api, Operation } from "@/lib/domain/outside";
-import { originIn, toolListOf } from "@/lib/domain/reach";
+import { originIn } from "@/lib/domain/reach";
 import type { SourceFile } from "@/lib/domain/source";
+import { toolListOf } from "@/lib/schema/api-tool-list";
 import { plural } from "@/lib/utils/phrases";
 
 /** Up to this many, all are picked to begin with. */

@@ -1,6 +1,7 @@
 import type { LanguageModelV3Usage } from "@ai-sdk/provider";
 import type { MatchLogic, ModelInfo, Usage as PricedTokens } from "@pydantic/genai-prices";
 import type { ModelSettings, Provider, Usage } from "@/lib/domain/model";
+import { isNumeric, roundedNumber } from "@/lib/utils/json";
 import { endpointOf, PROVIDERS } from "./providers";
 
 const PRICE_LISTS: Partial<Record<Provider, string>> = {
@@ -35,7 +36,7 @@ async function costOf(
   settings: ModelSettings,
 ): Promise<number | undefined> {
   const billed = settings.provider === "openrouter" && !settings.price ? raw?.cost : undefined;
-  if (typeof billed === "number") return billed;
+  if (isNumeric(billed)) return roundedNumber(billed);
   const tokens = {
     input_tokens: inputTokens.total,
     cache_read_tokens: inputTokens.cacheRead,

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { HARDENED } from "@/lib/domain/guard-presets";
-import { toolListOf } from "@/lib/domain/reach";
+import { toolListOf } from "@/lib/schema/api-tool-list";
 import { readApi } from "@/lib/sources/openapi/read-api";
 import { divergenceOf } from "@/lib/trace/compare/divergence";
 import { beforeStep, lastAnswer } from "@/lib/trace/fork";
@@ -74,7 +74,8 @@ const HANDLERS = {
     const { origin, hosts } = await echoApi();
     const requestBody = { content: { "application/json": { schema: SCHEMA } } };
     const paths = { "/": { post: { operationId: "echo", requestBody } } };
-    const text = JSON.stringify({ openapi: "3.1.0", servers: [{ url: origin }], paths });
+    const document = JSON.stringify({ openapi: "3.1.0", servers: [{ url: origin }], paths });
+    const text = document.replace('"integer"', '"integer","maximum":9223372036854775807');
     const api = readApi({ path: "api.json", text });
     return { hosts, sources: listed(toolListOf(api, api.operations)) };
   },
@@ -208,7 +209,7 @@ test("shares, files and exports hold a long number as its digits", async () => {
   const { projectId } = await shop.shares.fork(token);
   const texts = {
     link: stringifyJson(await shop.shares.open(token)),
-    page: (await shop.shares.download(token)).text,
+    page: await textOf(await shop.shares.download(token)),
     project: (await shop.projects.exportFile(shop.projectId)).text,
     fork: (await shop.projects.exportFile(projectId)).text,
     csv: await textOf(await shop.insights.exportLog(shop.projectId, { format: "csv" })),

@@ -6,9 +6,9 @@ import {
   scopeOf,
   secretNamesIn,
   serverSource,
-  toolListOf,
 } from "@/lib/domain/reach";
 import type { Problem, Source, SourceFile } from "@/lib/domain/source";
+import { toolListOf } from "@/lib/schema/api-tool-list";
 import { readEnvironment } from "@/lib/server/config";
 import { createOutside, type Secret } from "@/lib/server/outside/create-outside";
 import { moveServerSecrets } from "@/lib/server/outside/move-secrets";

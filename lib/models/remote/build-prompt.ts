@@ -6,10 +6,10 @@ import type {
 import type { AssistantPart, CallPart, CallResult } from "@/lib/domain/message";
 import type { StepRequest } from "@/lib/domain/model";
 import { isObject, parseJson } from "@/lib/utils/json";
+import { markLongNumbers } from "../marked-numbers";
 import type { Exchange } from "../wires/wire";
 import { portableId } from "./call-ids";
 import { noteQuirk } from "./draft";
-import { markLongNumbers } from "./sdk-numbers";
 
 export type AssistantMessage = Extract<LanguageModelV3Message, { role: "assistant" }>;
 

@@ -3,6 +3,7 @@ import type { JsonObject } from "@/lib/domain/json";
 import type { Model, ModelError, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
 import { messageOf } from "@/lib/utils/errors";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
+import { unmarkLongNumbers } from "../marked-numbers";
 import { originOf, targetOf } from "../providers";
 import { usageOf } from "../usage";
 import { loadWire } from "../wires/load-wire";
@@ -24,7 +25,6 @@ import { failToRead, readParts } from "./read-parts";
 import { readRejectedCall } from "./rejected-call";
 import { type Remedy, remedyFor } from "./remedies";
 import { openDraft, shortenIfEndless, watchSilence } from "./reply-limits";
-import { unmarkLongNumbers } from "./sdk-numbers";
 import { wireTools } from "./wire-tools";
 
 const LONGEST_MESSAGE = 2_000;

@@ -41,6 +41,7 @@ async function builtPages(options: Options): Promise<Handler> {
   const load = createRequire(import.meta.url);
   const runtime: PageServer = load("next/dist/server/next-server");
   const { filterInternalHeaders }: HeaderFilter = load("next/dist/server/lib/server-ipc/utils");
+  // biome-ignore lint/plugin: Next wrote this file for itself.
   const { config } = JSON.parse(readFileSync(join(BUILD, "required-server-files.json"), "utf8"));
   const server = new runtime.default({ ...options, conf: config, dir: PACKAGE_ROOT });
   await server.prepare();

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { toolListOf } from "@/lib/domain/reach";
+import { toolListOf } from "@/lib/schema/api-tool-list";
 import { serveForTest } from "@/test-support/real-tools";
 import { converse } from "@/test-support/sandbox";
 import { readApi } from "./read-api";

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { looksLikeOpenApi, toolListOf } from "@/lib/domain/reach";
+import { looksLikeOpenApi } from "@/lib/domain/reach";
+import { toolListOf } from "@/lib/schema/api-tool-list";
 import { notesApi } from "@/test-support/notes-api";
 import { serveForTest, withProject } from "@/test-support/real-tools";
 import { openWhetstone } from "@/test-support/whetstone";

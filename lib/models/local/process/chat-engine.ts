@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { JsonObject } from "@/lib/domain/json";
 import { messageOf } from "@/lib/utils/errors";
+import { markLongNumbers, unmarkLongNumbers } from "../../marked-numbers";
 import type { ChatEngine, Launch } from "../protocol";
 import { readOutput } from "./read-output";
 import { CALL_END, openingOf, templateInput } from "./write-prompt";
@@ -53,11 +54,12 @@ export async function loadChatEngine({ runtime, files, threads }: Launch): Promi
   function tokensOf(body: JsonObject): number[] {
     const { bos, bosString, eosString, shouldPrependBosToken } = model.tokens;
     const input = {
-      ...templateInput(body, `${source}`),
+      ...(markLongNumbers(templateInput(body, `${source}`)) as JsonObject),
       bos_token: bosString,
       eos_token: eosString,
     };
-    const tokens = model.tokenize(template.render(input) + openingOf(body), true);
+    const prompt = unmarkLongNumbers(template.render(input));
+    const tokens = model.tokenize(prompt + openingOf(body), true);
     return shouldPrependBosToken && tokens[0] !== bos ? [bos, ...tokens] : tokens;
   }
 

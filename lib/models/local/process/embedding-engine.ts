@@ -25,6 +25,7 @@ export async function loadEmbeddingEngine({ runtime, files }: Launch): Promise<E
   const onnx: Onnx = load("onnxruntime-node");
   const { Tokenizer }: Tokenizers = load("@huggingface/tokenizers");
   const texts = await Promise.all(vocabulary.map((path) => readFile(path, "utf8")));
+  // biome-ignore lint/plugin: the tokenizer takes its scores as JavaScript numbers.
   const tokenizer = new Tokenizer(...texts.map((text) => JSON.parse(text)));
   // A short text takes a few milliseconds, which more threads would spend on waiting.
   const session = await onnx.InferenceSession.create(weights, { intraOpNumThreads: 1 });

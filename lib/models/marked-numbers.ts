@@ -3,10 +3,14 @@ import type { Json } from "@/lib/domain/json";
 import { holdsExactNumber, isExactNumber, numberFrom, stringifyJson } from "@/lib/utils/json";
 
 // The AI SDK writes requests with `JSON.stringify`, and for some APIs it writes arguments and
-// results as JSON inside that JSON. A long number passes through it as a marked string.
+// results as JSON inside that JSON. A local model's chat template writes them too. A long number
+// passes through both as a marked string.
 
 const MARK = crypto.randomUUID();
-const MARKED = new RegExp(String.raw`\\*"${MARK}([-+.\deE]+)\\*"`, "g");
+const MARKED = new RegExp(
+  String.raw`((?<!\\)\\*"|)${MARK}(-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)\1`,
+  "g",
+);
 
 export function markLongNumbers(value: Json): Json {
   if (!holdsExactNumber(value)) return value;
@@ -15,7 +19,7 @@ export function markLongNumbers(value: Json): Json {
   return parse(stringifyJson(value), null, { parseNumber }) as Json;
 }
 
-/** Turns each marked string in the SDK's request back into digits. */
-export function unmarkLongNumbers(body: string): string {
-  return body.includes(MARK) ? body.replace(MARKED, "$1") : body;
+/** Turns each marked string back into digits, without the quotes that it was written in. */
+export function unmarkLongNumbers(text: string): string {
+  return text.includes(MARK) ? text.replace(MARKED, "$2") : text;
 }

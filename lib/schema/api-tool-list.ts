@@ -1,0 +1,17 @@
+import type { Api, Operation } from "@/lib/domain/outside";
+import { originIn } from "@/lib/domain/reach";
+import type { SourceFile } from "@/lib/domain/source";
+import { stringifyJson } from "@/lib/utils/json";
+
+/** A list of tools, as any other source is, each of which declares its HTTP handler. */
+export function toolListOf(api: Pick<Api, "title" | "baseUrl">, picked: Operation[]): SourceFile {
+  const base = api.baseUrl.trim().replace(/\/+$/, "");
+  const tools = picked.map(({ handler, ...tool }) => ({
+    ...tool,
+    whetstone: {
+      handler: { ...handler, url: originIn(handler.url) ? handler.url : base + handler.url },
+    },
+  }));
+  const words = api.title.toLowerCase().match(/[a-z0-9]+/g) ?? ["api"];
+  return { path: `${words.join("-")}.tools.json`, text: `${stringifyJson({ tools }, 2)}\n` };
+}
