@@ -1,7 +1,6 @@
-import type { Api, Operation } from "./outside";
 import { blankFences, withoutBom } from "./pasted-text";
 import type { Project } from "./project";
-import type { McpServer, ServerAddress, Source, SourceFile } from "./source";
+import type { McpServer, ServerAddress, Source } from "./source";
 import type { ToolSpec } from "./tool";
 import type { HandlerKind } from "./toolbox";
 
@@ -126,17 +125,4 @@ export function looksLikeOpenApi(saved: string): boolean {
   return /^\s*\{/.test(text)
     ? /"(openapi|swagger)"\s*:\s*"\d/.test(text) && /"info"\s*:/.test(text)
     : /^(openapi|swagger) *: *["']?\d/m.test(text);
-}
-
-/** A list of tools, as any other source is, each of which declares its HTTP handler. */
-export function toolListOf(api: Pick<Api, "title" | "baseUrl">, picked: Operation[]): SourceFile {
-  const base = api.baseUrl.trim().replace(/\/+$/, "");
-  const tools = picked.map(({ handler, ...tool }) => ({
-    ...tool,
-    whetstone: {
-      handler: { ...handler, url: originIn(handler.url) ? handler.url : base + handler.url },
-    },
-  }));
-  const words = api.title.toLowerCase().match(/[a-z0-9]+/g) ?? ["api"];
-  return { path: `${words.join("-")}.tools.json`, text: `${JSON.stringify({ tools }, null, 2)}\n` };
 }
