@@ -56,6 +56,10 @@ test("a server, its key and its model are set in the picker, and then answer", a
   await page.getByRole("button", { name: "Model: mock-small" }).click();
   await picker.getByRole("button", { name: "Test connection" }).click();
   await expect(picker.getByRole("alert")).toContainText(`Could not reach ${provider.url}`);
+
+  await picker.getByLabel("Base URL").fill(`${provider.url}?key=${KEY}`);
+  await picker.getByLabel("Base URL").press("Enter");
+  await expect(picker.getByLabel("Base URL")).toHaveValue(`${provider.url}?key=\${MODEL_KEY}`);
   expect(await received()).not.toContain(KEY);
 });
 

@@ -33,7 +33,7 @@ const CUT_SHORT: Halt = {
 export type WorkerParts = {
   store: ExperimentStore;
   /** A command has no `allowedNow`, since its flags cannot change. */
-  projects: Pick<Projects, "require"> & Partial<Pick<Projects, "allowedNow">>;
+  projects: Pick<Projects, "require"> & Partial<Pick<Projects, "allowedNow" | "storeModelSecrets">>;
   runs: Pick<Runs, "openLog" | "owner">;
   keyring: Pick<Keyring, "keyFor">;
   sandbox: Sandbox;

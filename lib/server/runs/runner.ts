@@ -44,7 +44,7 @@ export type Runner = {
 };
 
 type Parts = {
-  projects: Pick<Projects, "require" | "allowedNow">;
+  projects: Pick<Projects, "require" | "allowedNow" | "storeModelSecrets">;
   store: RunStore;
   writer: RunWriter;
   recovery: Recovery;

@@ -42,7 +42,7 @@ export type Runs = Runner &
 export async function createRuns(parts: {
   db: Database;
   store: RunStore;
-  projects: Pick<Projects, "require" | "allowedNow">;
+  projects: Pick<Projects, "require" | "allowedNow" | "storeModelSecrets">;
   keyring: Keyring;
   sandbox: Sandbox;
   outside: Outside;
