@@ -19,7 +19,7 @@ export function parseArguments(
   call: Pick<CallPart, "arguments" | "truncated" | "rejected">,
 ): { value: Json } | Unreadable {
   if (call.rejected !== undefined) {
-    const message = `${REJECTED_BY_PROVIDER}, so it did not run. Make it again, with one valid JSON object that fits the tool's schema. The provider said: ${call.rejected}`;
+    const message = `${REJECTED_BY_PROVIDER} (${call.rejected}). Make it again, with one valid JSON object that fits the tool's schema.`;
     return { outcome: "malformed-json", message };
   }
   if (call.truncated) {

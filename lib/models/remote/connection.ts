@@ -17,6 +17,7 @@ export type Connection = {
 };
 type Sending = Omit<RequestInit, "headers"> & { headers?: Record<string, string> };
 
+const ERROR_BODY_BYTES = 1024 * 1024;
 const KEY_HEADERS = ["authorization", "x-api-key", "x-goog-api-key"];
 
 export function isModelError<Other extends object>(value: Other | ModelError): value is ModelError {
@@ -64,7 +65,7 @@ export function connect(settings: ModelSettings, access: Access): Connection | M
       const response = await access.fetch(complete(url), { ...init, headers, redirect: "manual" });
       const isPage = response.headers.get("content-type")?.includes("text/html") ?? false;
       if (response.ok && !isPage) return response;
-      const error = explain(response, await response.text(), url, isPage);
+      const error = explain(response, await openingOf(response).text(), url, isPage);
       if (error.kind !== "auth" || key || authorization) return error;
       return { ...error, message: `${noKeyAdvice(settings)} The server said: ${error.message}` };
     } catch (error) {
@@ -104,6 +105,19 @@ function noKeyAdvice(settings: ModelSettings): string {
       ? `set ${keyVariable}`
       : "give the command line `--api-key-env`";
   return `There is no key for ${originOf(settings)}. Add one in the model picker, or ${inShell}.`;
+}
+
+/** An error's body may never end, so only its opening is read. */
+function openingOf({ body }: Response): Response {
+  let bytes = 0;
+  const cut = new TransformStream<Uint8Array, Uint8Array>({
+    transform(piece, controller) {
+      controller.enqueue(piece);
+      bytes += piece.length;
+      if (bytes > ERROR_BODY_BYTES) controller.terminate();
+    },
+  });
+  return new Response(body?.pipeThrough(cut));
 }
 
 function explain(response: Response, text: string, url: string, isPage: boolean): ModelError {

@@ -4,7 +4,8 @@ import { LIMITS } from "@/lib/domain/limits";
 import { endingOf } from "@/lib/trace/ending";
 import { flagsOf } from "@/lib/trace/timeline/flags";
 import { timelineOf } from "@/lib/trace/timeline/timeline";
-import { mockedModel } from "@/test-support/model-steps";
+import { mockedModel, stepper } from "@/test-support/model-steps";
+import { serveForTest } from "@/test-support/real-tools";
 import { openShop } from "@/test-support/whetstone";
 
 const NEVER = { delayMs: 3_600_000 };
@@ -47,6 +48,14 @@ it("a slow reply may take longer than the timeout", async () => {
   expect(await step()).toMatchObject({ finish: "stop" });
 });
 
+it("an error whose body never ends is read only in part", async () => {
+  const { origin } = await serveForTest((_, response) =>
+    response.writeHead(503).write("Busy. ".repeat(400_000)),
+  );
+  const step = stepper({ provider: "compatible", id: "any", baseUrl: origin });
+  expect((await step()).error).toMatchObject({ kind: "overloaded", status: 503 });
+});
+
 it("every attempt at the default timeout fits in the default run time", () => {
   const { modelRetry, limits } = HARDENED;
   expect(modelRetry.attempts * (MODEL_TIMEOUT_MS + 10_000)).toBeLessThan(limits.runMs);
@@ -74,6 +83,13 @@ describe("a run", () => {
     const ended = await run([STALLS], { limits: { ...HARDENED.limits, runMs: 300 } });
     expect(ended).toMatchObject({ title: "The run ran out of time", flags: ["run time limit"] });
     expect(ended.advice).toContain("waiting for the model");
+  });
+
+  it("stores little more than the limit of a reply that does not end", async () => {
+    const { shop } = await run([{ text: "la".repeat(LIMITS.replyCharacters), chunkSize: 5_000 }]);
+    const [{ id }] = (await shop.runs.list(shop.projectId)).runs;
+    const page = JSON.stringify(await shop.runs.conversation(id));
+    expect(page.length).toBeLessThan(LIMITS.replyCharacters * 1.1);
   });
 
   it("ends at a limit when the model never stops making calls", async () => {
