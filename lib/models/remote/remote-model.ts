@@ -58,7 +58,7 @@ export async function createRemoteModel(settings: ModelSettings, access: Access)
       const found = isRefused
         ? remedyFor(isRefused, { format: wire.format, isForced }, remedies)
         : undefined;
-      if (!found) {
+      if (!found || (await request.mayResend?.()) === false) {
         if (!draft.error) for (const remedy of remedies) learnt.add(remedy);
         // It overrides what the user asked for, so it is met, and shown, each time.
         learnt.delete("forced-choice-refused");

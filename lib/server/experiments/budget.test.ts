@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { HARDENED } from "@/lib/domain/guard-presets";
 import { chatDelta } from "@/test-support/mock-provider/chat";
 import { goodDescription, VAGUE_CASES, VAGUE_TOOLS } from "@/test-support/vague-tools";
 import { databaseOf, openShop, openWhetstone, shopSources } from "@/test-support/whetstone";
@@ -61,6 +62,20 @@ test("calls never pass the budget, whatever the model does and however many run 
     { seed: 1, numRuns: 12 },
   );
 }, 60_000);
+
+test("a request that is sent again in another form counts too", async () => {
+  const lab = await openLab(({ body }) =>
+    body.stream_options ? { status: 400, message: "Unknown field stream_options" } : { text: "No" },
+  );
+  const { progress } = await lab.run({ firstStep: true, budget: { modelCalls: 11 } });
+  expect([progress.modelCalls, progress.outages, lab.requests.length]).toEqual([11, 0, 11]);
+});
+
+test("a run's own cost limit is refused on a model with no price", async () => {
+  const guards = { ...HARDENED, limits: { ...HARDENED.limits, costUsd: 1 } };
+  const { start } = await openShop([], { guards });
+  await expect(start("Hello")).rejects.toThrow(/price of mock-small .* is unknown/);
+});
 
 test("a trial that the budget cuts short is in no rate, and runs again on resume", async () => {
   const lab = await openLab(twoSteps, { cases: casesOf(8) });

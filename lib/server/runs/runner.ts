@@ -10,6 +10,7 @@ import { activeVariant } from "@/lib/domain/new-project";
 import type { Outside } from "@/lib/domain/outside";
 import type { Run, RunRequest } from "@/lib/domain/run";
 import { HandlerError, type HandlerReply } from "@/lib/domain/toolbox";
+import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
 import { newId } from "@/lib/store/ids";
@@ -202,6 +203,7 @@ export function createRunner(parts: Parts): Runner {
       const { variant = activeVariant(project) } = request;
       const model = await projects.storeModelSecrets(request.model ?? project.model);
       const setup = buildSetup({ ...project, model }, variant, compiled);
+      await checkCostIsCountable({}, [setup]);
       const apiKey = await keyring.keyFor(setup.model);
       const repeated = await optionsToRepeat(store, request.projectId, request.repeats);
       if (request.isSecondOfTwo) {
