@@ -106,6 +106,7 @@ const SourceSpec = z.object({
   implementation: z.enum(["code", "none"]),
   /** Its code refers to `fetch`. No other tool is given one. */
   usesFetch: z.boolean().optional(),
+  hasToModelOutput: z.boolean().optional(),
   /** Why a handler that the source has cannot run here. */
   mockReason: z.string().optional(),
   settings: ToolSettings.optional(),

@@ -72,9 +72,12 @@ export async function fetchForCode(
       withSecrets(text, secretOf),
     ]);
     const response = await sendRequest({ ...request, headers }, reach);
-    const { status, statusText } = response;
+    const { url, status, statusText } = response;
     const body = await replyText(response);
-    return { ok: true, value: mask({ status, statusText, headers: [...response.headers], body }) };
+    return {
+      ok: true,
+      value: mask({ url, status, statusText, headers: [...response.headers], body }),
+    };
   } catch (error) {
     return failed(error);
   }

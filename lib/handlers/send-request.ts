@@ -51,7 +51,9 @@ export async function sendRequest(
     const { status } = response;
     if (!isSafeMethod(method) && ![429, 307, 308].includes(status)) onWrite();
     const location = response.headers.get("location");
-    if (!location || !REDIRECTS.includes(status)) return response;
+    if (!location || !REDIRECTS.includes(status)) {
+      return Object.defineProperty(response, "url", { value: url.href });
+    }
 
     await response.body?.cancel();
     if (method !== "HEAD" && (status === 303 || (status < 303 && method === "POST"))) {

@@ -1,10 +1,12 @@
 import type { JsonObject } from "@/lib/domain/json";
+import type { Notice } from "@/lib/domain/notice";
 import type { Outside } from "@/lib/domain/outside";
 import { answererOf, originIn, scopeOf } from "@/lib/domain/reach";
 import type { Effect, ToolSpec } from "@/lib/domain/tool";
 import type { HandlerContext, HandlerReply, Toolbox } from "@/lib/domain/toolbox";
 import type { Caller } from "@/lib/sandbox/session";
 import { validate } from "@/lib/schema/validate";
+import { structuredPart } from "@/lib/utils/mcp";
 import { type CodeOptions, createCodeHandler } from "./code-handler";
 import { fetchForCode, type Reach, runHttp } from "./http-handler";
 import { runMock } from "./mock-handler";
@@ -14,6 +16,13 @@ export type ToolboxOptions = CodeOptions & {
   outside: Outside;
   /** The origins that HTTP handlers and `fetch` may reach. */
   hosts?: string[];
+};
+
+const NOT_SHAPED: Notice = {
+  from: "sandbox",
+  kind: "output-not-converted",
+  message:
+    "This result did not come from the tool's own code, so its `toModelOutput` was not applied to it.",
 };
 
 /** One for each conversation. It costs nothing until a call needs the sandbox or a server. */
@@ -85,9 +94,10 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
       tool.zod ? code.validate(tool, input) : validate(tool.inputSchema, input),
     // The model gets JSON, so that is what is judged: a `z.date()` result has become a string.
     validateOutput: async ({ outputSchema }, output) =>
-      outputSchema ? validate(outputSchema, output) : [],
+      outputSchema ? validate(outputSchema, structuredPart(output)) : [],
     async execute(tool, input, context) {
       const { kind, reason } = answererOf(tool, options);
+      if (tool.hasToModelOutput && kind !== "code") context.onNotice(NOT_SHAPED);
       // The loop itself asks for a manual tool's result.
       if (kind === "mock" || kind === "manual") return mock(tool, input, context, reason);
       const staysInside = kind === "code" && !tool.usesFetch;

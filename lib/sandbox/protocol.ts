@@ -20,6 +20,7 @@ export type FoundTool = Location & {
   zod?: 3 | 4;
   hasHandler: boolean;
   usesFetch: boolean;
+  hasToModelOutput: boolean;
   mockReason?: string;
   settings: JsonObject;
 };
@@ -51,6 +52,8 @@ export type GuestRequest = {
 type HeaderList = [name: string, value: string][];
 export type HttpRequest = { method: string; url: string; headers: HeaderList; body?: string };
 export type HttpReply = {
+  /** Where the reply came from, after any redirect. */
+  url: string;
   status: number;
   statusText: string;
   headers: HeaderList;

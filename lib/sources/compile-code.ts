@@ -27,6 +27,7 @@ function toSpec(found: FoundTool, place: Place): ToolSpec | Problem {
     place,
     implementation: found.hasHandler ? "code" : "none",
     ...(found.hasHandler && found.usesFetch && { usesFetch: true }),
+    ...(found.hasToModelOutput && { hasToModelOutput: true }),
     ...(outputSchema && { outputSchema }),
     ...(refinements && { refinements }),
     ...(zod && { zod }),

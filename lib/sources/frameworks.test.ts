@@ -76,9 +76,9 @@ const WITH_HANDLERS = {
   "LangChain's artifact": `const t = tool(async ({ port }) => ["High at " + port, { metres: 6 }],
     { name: "tide", description: "Tides", schema: ${ZOD}, responseFormat: "content_and_artifact" });`,
   "Mastra's runtime context": `const t = createTool({ id: "tide", description: "Tides", inputSchema: ${ZOD},
-    execute: async ({ context, runtimeContext }) => (runtimeContext.get("word") ?? "High at ") + context.port });`,
+    execute: async ({ context, runtimeContext }) => runtimeContext.set("word", "High at ").get("word") + context.port });`,
   "the Agents SDK's run context": `const t = tool({ name: "tide", description: "Tides", parameters: ${ZOD},
-    execute: async ({ port }, run) => (run.context.word ?? "High at ") + port });`,
+    execute: async ({ port }, run) => (run.context.word = "High at ") + port });`,
   Genkit: `import { genkit } from "genkit"; const ai = genkit({});
     ai.defineTool({ name: "tide", description: "Tides", inputSchema: ${ZOD} }, ${RUN});`,
   "MCP registerTool": `import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";

@@ -1,25 +1,62 @@
-import type { Json } from "@/lib/domain/json";
+import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Effect } from "@/lib/domain/tool";
-import { isObject, stringifyJson } from "./json";
+import { canonicalJson, fromText, isObject, stringifyJson } from "./json";
 
-/** What a client takes from an MCP result; an error in it is thrown. Any other value is left as it is. */
+type McpResult = JsonObject & { content: Json[] };
+
+const RESULT_KEY = /^(content|structuredContent|isError|_meta)$/;
+
+function hasContent(value: Json): value is McpResult {
+  return isObject(value) && Array.isArray(value.content);
+}
+
+const hasOnlyResultKeys = (result: McpResult): boolean =>
+  Object.keys(result).every((key) => RESULT_KEY.test(key));
+
+/** The parts as one text, if all of them are text. */
+function textOf(parts: Json[]): string | undefined {
+  const texts = parts.map((part) => isObject(part) && part.type === "text" && part.text);
+  const isText = texts.length > 0 && texts.every((text) => typeof text === "string");
+  return isText ? texts.join("\n") : undefined;
+}
+
+/**
+ * The parts that say something which the structured content does not. Servers repeat it as text for
+ * older clients: all of it, or the one value that it wraps, or each item of that.
+ */
+function partsBeside(structured: Json, content: Json[]): Json[] {
+  const fields = isObject(structured) ? Object.values(structured) : [];
+  const wrapped = fields.length === 1 ? [...fields, ...fields.flat()] : [];
+  const copies = new Set([structured, ...wrapped].map(canonicalJson));
+  return content.filter((part) => {
+    const text = textOf([part]);
+    const readings = text === undefined ? [part] : [fromText(text), text];
+    return text !== "" && !readings.some((value) => copies.has(canonicalJson(value)));
+  });
+}
+
+/** All that an MCP result says, said once; an error in it is thrown. Any other value is left as it is. */
 export function unwrapMcp(result: Json): Json {
-  if (!isObject(result) || !Array.isArray(result.content)) return result;
-  const texts = result.content.map((item) => isObject(item) && item.type === "text" && item.text);
-  const text =
-    texts.length > 0 && texts.every((item) => typeof item === "string")
-      ? texts.join("\n")
-      : undefined;
+  if (!hasContent(result)) return result;
+  const { structuredContent = null, content } = result;
   if (result.isError) {
-    const { structuredContent, content } = result;
-    throw new Error(
-      text || stringifyJson(content.length > 0 ? content : (structuredContent ?? "It failed.")),
-    );
+    const said = textOf(content) ?? (content.length > 0 ? stringifyJson(content) : "");
+    const isRepeated =
+      said !== "" && partsBeside(structuredContent, content).length < content.length;
+    const details =
+      structuredContent === null || isRepeated ? "" : stringifyJson(structuredContent);
+    throw new Error([said, details].filter(Boolean).join("\n") || "It failed.");
   }
-  const isMcp = Object.keys(result).every((key) =>
-    /^(content|structuredContent|isError|_meta)$/.test(key),
-  );
-  return isMcp ? (result.structuredContent ?? text ?? result) : result;
+  if (!hasOnlyResultKeys(result)) return result;
+  if (structuredContent === null) return textOf(content) ?? result;
+  const others = partsBeside(structuredContent, content);
+  return others.length > 0 ? { content: others, structuredContent } : structuredContent;
+}
+
+/** The part of a result that a tool's output schema describes, and that other tools read. */
+export function structuredPart(result: Json): Json {
+  const isMcp = hasContent(result) && hasOnlyResultKeys(result);
+  return (isMcp ? result.structuredContent : undefined) ?? result;
 }
 
 /** From MCP's hints. A tool that gives none keeps the default of whatever runs it. */

@@ -2,6 +2,7 @@ import type { Json } from "@/lib/domain/json";
 import type { Message } from "@/lib/domain/message";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
+import { structuredPart } from "@/lib/utils/mcp";
 import type { Call, Sibling, Target } from "../call";
 import type { Failure } from "../ending";
 import { noteGuard, type Turn } from "../turn";
@@ -89,6 +90,9 @@ function valuesAt(root: Json, path: string): Json[] {
       : value.flatMap((item) => step(item, key));
   };
   return (path.match(/[^.[\]]+/g) ?? [])
-    .reduce<Json[]>((values, key) => values.flatMap((value) => step(value, key)), [root])
+    .reduce<Json[]>(
+      (values, key) => values.flatMap((value) => step(value, key)),
+      [structuredPart(root)],
+    )
     .filter((value) => value !== null);
 }

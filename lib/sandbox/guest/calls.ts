@@ -1,14 +1,14 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { asText } from "@/lib/utils/json";
-import { unwrapMcp } from "@/lib/utils/mcp";
+import { structuredPart, unwrapMcp } from "@/lib/utils/mcp";
 import { finalValue, modelOutput } from "@/templates/tool-result";
 import type { Requests, ZodIssue } from "../protocol";
+import { addMastraContext, callContext } from "./call-context";
 import { valueIn } from "./definitions";
 import { AbortController } from "./globals/abort";
 import { waitFor } from "./host";
 import { parseInput, resultForCode, roundingError } from "./long-numbers";
-import { isRecord } from "./missing";
 import type { NamedTool } from "./name-tools";
 import { zodOf } from "./schemas";
 import { toJson } from "./to-json";
@@ -28,7 +28,9 @@ export async function validate({ parts }: NamedTool, input: Json): Promise<ZodIs
 function callTool(request: number, tool: unknown, input: unknown = {}): Promise<Json> {
   return new Promise((resolve, reject) => {
     waitFor({ name: "callTool", request, tool: String(tool), input: toJson(input) }, (reply) =>
-      reply.ok ? resolve(reply.value) : reject(Object.assign(new Error(), reply.error)),
+      reply.ok
+        ? resolve(structuredPart(reply.value))
+        : reject(Object.assign(new Error(), reply.error)),
     );
   });
 }
@@ -48,26 +50,14 @@ export async function execute(
       );
     }
     const data = parsed?.success ? parsed.data : input;
-    // Mastra before 1.0 passes the arguments as `context`.
-    if (site.callee === "createTool" && isRecord(data) && !("context" in data)) {
-      Object.defineProperty(data, "context", { value: { ...data } });
-      if (!("runtimeContext" in data))
-        Object.defineProperty(data, "runtimeContext", { value: new Map() });
-    }
-    const context = {
+    if (site.callee === "createTool") addMastraContext(data);
+    const context = callContext({
       callTool: (tool: unknown, given: unknown) => callTool(id, tool, given).then(resultForCode),
       abortSignal: controller.signal,
       signal: controller.signal,
       toolCallId: callId,
-      messages: [],
-      // What the Agents SDK and Mastra pass when the application sets nothing.
-      context: {},
-      requestContext: new Map(),
-      // MCP servers report to their client through these.
-      sendNotification: async () => {},
-      reportProgress: async () => {},
-      log: console,
-    };
+      requestId: callId,
+    });
     // An MCP handler without a schema takes the context as its only argument.
     const given = isMcp && !parts.schema ? [context] : [data, context];
     const handler = valueIn(parts.handler) as (...given: unknown[]) => unknown;

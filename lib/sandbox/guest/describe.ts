@@ -135,6 +135,7 @@ function describeTool(tool: NamedTool, warn: (message: string) => void): FoundTo
     zod: zodVersionOf(zodOf(given)),
     hasHandler: typeof valueIn(parts.handler) === "function" && !mockReason,
     usesFetch: used.has("fetch"),
+    hasToModelOutput: "toModelOutput" in tool.config,
     mockReason,
     settings: settingsOf(tool),
   };

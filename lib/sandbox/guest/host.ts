@@ -2,6 +2,7 @@ import type { HandlerReply } from "@/lib/domain/toolbox";
 import { pieceName } from "../location";
 import type { FromGuest, Location, Service } from "../protocol";
 import type { Natives } from "../thread/natives";
+import { currentWork, setWork } from "./missing";
 
 type Bridge = {
   hostSend: (json: string) => void;
@@ -44,7 +45,11 @@ export function native<Name extends keyof Natives>(
 export function waitFor(service: Service, onReply: (reply: HandlerReply) => void): number {
   const ticket = ++lastTicket;
   send({ type: "wait", ticket, service });
-  waiting.set(ticket, onReply);
+  const work = currentWork();
+  waiting.set(ticket, (reply) => {
+    setWork(work);
+    onReply(reply);
+  });
   return ticket;
 }
 

@@ -2,9 +2,10 @@ import { HOOKS, type Module, type Origin, type Program, type Site } from "../pro
 import type { Location } from "../protocol";
 import { type Definition, part, readArguments, withParts } from "./definitions";
 import { enterFunctions } from "./enter-functions";
-import { absent, defineGetter, Missing, missingImport } from "./missing";
+import { absent, defineGetter, Missing, missingImport, reach } from "./missing";
 import { ASSUMED, type Exports, packageExports } from "./packages";
 import { createScope, declare, firstLack, run, type Scope } from "./scope";
+import { checkEmptyVariables, checkStartUp } from "./start-up";
 
 export type LoadedModule = {
   module: Module;
@@ -29,8 +30,8 @@ function bindImport(scope: Scope, entry: Module["imports"][number], exports?: Ex
   defineGetter(scope.values, as, () => {
     if (exports && isWhole) return exports;
     if (exports && name in exports) return exports[name];
-    if (local) throw new Missing(`\`${name}\`, which "${from}" does not export`);
-    throw missingImport(name === "default" ? as : name, from);
+    if (local) reach(new Missing(`\`${name}\`, which "${from}" does not export`));
+    return reach(missingImport(name === "default" ? as : name, from));
   });
 }
 
@@ -118,16 +119,17 @@ export async function load(program: Program): Promise<Loaded> {
       }
     }
     for (const piece of module.pieces) {
-      const startsApplication = STARTS_APPLICATION.test(piece.code);
-      if (startsApplication && firstLack(scope, piece.uses) instanceof Missing) continue;
-      const failure = await run(scope, piece);
+      const lack = STARTS_APPLICATION.test(piece.code) && firstLack(scope, piece.uses);
+      const failure = lack instanceof Missing ? { error: lack } : await run(scope, piece);
       if (failure) failures.push({ ...failure, file: module.path, line: piece.line });
+      checkStartUp(loaded, piece, failure?.error);
     }
     return own;
   }
 
   const modules: LoadedModule[] = [];
   for (const module of program.modules) modules.push(await loadModule(module));
+  checkEmptyVariables(loaded);
   for (const own of modules) await enterFunctions(own);
   isLoading = false;
   return { modules, failures };

@@ -7,6 +7,7 @@ import { installGlobals } from "./globals/install";
 import { drewRandomNumbers, seed } from "./globals/random";
 import { resume, send } from "./host";
 import { type Loaded, load } from "./load";
+import { setWork } from "./missing";
 import { type NamedTool, nameTools } from "./name-tools";
 import { withRoutedHandler } from "./routed-handlers";
 
@@ -18,11 +19,17 @@ async function answer(request: GuestRequest): Promise<unknown> {
   if (request.type === "describe") return describe(tools, loaded);
   const tool = tools.find(({ key }) => key === request.tool);
   if (!tool) throw new Error(`The source did not define \`${request.tool}\` this time.`);
-  return request.type === "validate" ? validate(tool, request.input) : execute(tool, request);
+  if (request.type === "validate") return validate(tool, request.input);
+  const work = setWork({});
+  // Whatever a handler makes of a gap that it caught is not what it would do in the application.
+  return execute(tool, request).finally(() => {
+    if (work.gap) throw work.gap;
+  });
 }
 
 function receive(message: ToGuest): void {
   resetConsole();
+  setWork({});
   if (message.type === "seed") seed(message.seed);
   else if (message.type === "abort") abort(message.id);
   else if (message.type === "resume") resume(message.ticket, message.reply);

@@ -28,12 +28,55 @@ export function missingFeature(name: string): Missing {
   return new Missing(`\`${name}\`, which the sandbox does not have`);
 }
 
+/** One call's work, and the first gap that it met. The handler may have caught that error. */
+export type Work = { gap?: Missing };
+let work: Work = {};
+
+/** The work that the running code belongs to. Code that resumes after a wait sets it again. */
+export const currentWork = (): Work => work;
+export function setWork(resumed: Work): Work {
+  work = resumed;
+  return work;
+}
+
+export function noteGap(error: unknown): unknown {
+  if (error instanceof Missing) work.gap ??= error;
+  return error;
+}
+
+/** Throws the error, and notes it if it is a gap of the sandbox. */
+export function reach(error: unknown): never {
+  throw noteGap(error);
+}
+
 /** An object of which nothing can be read. */
 export function absent(path: string): object {
   function refuse(_target: object, key?: string | symbol): never {
-    throw missingFeature(typeof key === "string" ? `${path}.${key}` : path);
+    return reach(missingFeature(typeof key === "string" ? `${path}.${key}` : path));
   }
   return new Proxy({}, { get: refuse, has: refuse, ownKeys: refuse });
+}
+
+/** What `await`, JSON and Zod look for on any object. */
+const PROBED = /^(then|toJSON|_.*|~.*)$/;
+
+/** Makes reading a member that the object lacks a gap, where it would have been `undefined`. */
+export function withGaps<Target extends object>(
+  target: Target,
+  gapAt: (key: string) => Missing,
+): Target {
+  const fallback = new Proxy(Object.getPrototypeOf(target), {
+    get: (inherited, key, receiver) =>
+      typeof key === "symbol" || key in inherited || PROBED.test(key)
+        ? Reflect.get(inherited, key, receiver)
+        : reach(gapAt(key)),
+  });
+  return Object.setPrototypeOf(target, fallback);
+}
+
+/** For something of Node's or a package's, of which the sandbox has only these members. */
+export function partial<Target extends object>(name: string, target: Target): Target {
+  return withGaps(target, (key) => missingFeature(`${name}.${key}`));
 }
 
 /** Makes reading a property throw, until something is assigned to it. */
@@ -49,9 +92,7 @@ export function defineGetter(target: object, name: string, get: () => unknown): 
 }
 
 export function poison(target: object, name: string, error: unknown): void {
-  defineGetter(target, name, () => {
-    throw error;
-  });
+  defineGetter(target, name, () => reach(error));
 }
 
 export type Attempt<Value = unknown> = { value: Value } | { error: unknown };

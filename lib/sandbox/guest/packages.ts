@@ -2,6 +2,7 @@ import { zodLibrary } from "../program/zod-library";
 import { crypto } from "./globals/random";
 import { timers } from "./globals/timers";
 import { libraries } from "./libraries/library";
+import { missingImport, withGaps } from "./missing";
 
 import { toJsonSchema, zodVersionOf } from "./schemas";
 
@@ -77,7 +78,7 @@ function zodModule(z: object): Exports {
 export function packageExports(specifier: string, zod: 3 | 4): Exports | undefined {
   const library = zodLibrary(specifier, zod);
   const z = library && libraries[library]?.z;
-  return z
-    ? (zodModules.get(z) ?? zodModule(z))
-    : PACKAGES.find(([pattern]) => pattern.test(specifier))?.[1];
+  if (z) return zodModules.get(z) ?? zodModule(z);
+  const offered = PACKAGES.find(([pattern]) => pattern.test(specifier))?.[1];
+  return offered && withGaps({ ...offered }, (name) => missingImport(name, specifier));
 }

@@ -59,7 +59,7 @@ export async function run(scope: Scope, piece: Piece): Promise<{ error: unknown 
   }
 }
 
-function globalLack(name: string): Missing | undefined {
+export function globalLack(name: string): Missing | undefined {
   if (name === "this") return new Missing("`this`, an object that only the application creates");
   if (name === "import") return missingFeature("import()");
   if (name === "process") return missingFeature("process.env");

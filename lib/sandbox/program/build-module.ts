@@ -1,12 +1,13 @@
 import { posix } from "node:path";
 import type * as t from "@babel/types";
 import type MagicString from "magic-string";
-import { findRoutes } from "./find-routes";
+import type { FoundRoute } from "./find-routes";
 import { type FoundSite, findAliases, labelOf } from "./find-sites";
 import { instrument } from "./instrument";
 import { changedNames, declaredNames, parameterNames, statementsOf, usesOf } from "./names";
 import { type Block, DEFAULT_BINDING, HOOKS, type Module, type Piece, type Site } from "./program";
 import { type Links, requiredBy } from "./read-links";
+import type { StartUp } from "./start-up";
 import type { Script } from "./strip-types";
 import { isFunction, keyOf, lastNameOf, lineOf, rangeOf, textOf } from "./syntax";
 import { classUses } from "./tool-class";
@@ -107,7 +108,9 @@ function ownerOf({ ancestors }: FoundSite, path: string): string {
   return name ?? posix.parse(path).name;
 }
 
-export function buildModule(script: Script, links: Links, found: Map<number, FoundSite>): Module {
+type File = { script: Script; links: Links; found: Map<number, FoundSite>; routes: FoundRoute[] };
+
+export function buildModule({ script, links, found, routes }: File, startUp: StartUp): Module {
   const code = instrument(script, found);
   const blocks = new Map<t.Node, Block & { index: number }>();
   const needed = new Set<string>();
@@ -160,14 +163,18 @@ export function buildModule(script: Script, links: Links, found: Map<number, Fou
   }
 
   const sites = [...found].map(toSite);
-  const routes = findRoutes(script.ast);
   const routers = [...new Set(routes.map(({ node }) => node))];
   const bindingOf = (node: t.Node): string => `${HOOKS}Router${routers.indexOf(node)}`;
   return {
     path: script.path,
     ...links,
     pieces: [
-      ...functionsFirst(script.ast.body).flatMap((node) => piecesOf(code, withoutRequires(node))),
+      ...functionsFirst(script.ast.body).flatMap((node) =>
+        piecesOf(code, withoutRequires(node)).map((piece) => ({
+          ...piece,
+          ...startUp(script.path, node),
+        })),
+      ),
       // A copy of each, since the statement that holds it may need a server that is missing.
       ...routers.map((node) => ({ ...assignment(code, bindingOf(node), node), uses: [] })),
     ],

@@ -12,7 +12,7 @@ const HOLDS_TOOL_NAME = /^(name|tool|fn|func|(tool|fn|func|function)_?name)$/i;
 const HOLDS_ARGUMENTS = /(args|arguments|input|params|parameters)(_?(json|string|str|text))?$/i;
 
 /** A route, with the function that is to be called. */
-type FoundRoute = Omit<Route, "binding"> & { node: t.Node };
+export type FoundRoute = Omit<Route, "binding"> & { node: t.Node };
 
 function holdsArguments(node: t.Node | undefined): boolean {
   const target = node?.type === "AssignmentPattern" ? node.left : node;

@@ -97,7 +97,8 @@ export function usesOf(root: t.Node): string[] {
   return [...free].filter((name) => !hoisted.has(name));
 }
 
-function changedBy(node: t.Node): t.Node | undefined {
+/** What an assignment, or a call such as `list.push(item)`, changes. */
+export function changedBy(node: t.Node): t.Node | undefined {
   if (node.type === "AssignmentExpression") return node.left;
   if (node.type === "UpdateExpression") return node.argument;
   if (node.type !== "CallExpression" || node.callee.type !== "MemberExpression") return undefined;

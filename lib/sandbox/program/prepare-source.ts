@@ -2,9 +2,11 @@ import type { FileSource, SourceFile } from "@/lib/domain/source";
 import { isDocument } from "../is-document";
 import { buildModule } from "./build-module";
 import { chooseSites, type ReadFile } from "./choose-sites";
+import { findRoutes } from "./find-routes";
 import { findSites } from "./find-sites";
 import type { Library, Module, PreparedSource, Program } from "./program";
 import { readLinks, resolveImport } from "./read-links";
+import { analyseStartUp } from "./start-up";
 import { stripTypes } from "./strip-types";
 import { zodLibrary } from "./zod-library";
 import { inferZodVersion } from "./zod-version";
@@ -38,9 +40,13 @@ export function prepareSource(source: FileSource, key: string): PreparedSource {
     .map(({ path, text }) => ({ ...read({ path, text: `export default ${text}` }), sites: [] }));
   const files = [...code, ...data];
   const chosen = chooseSites(files);
-  const modules = files.map(({ script, links }, index) =>
-    buildModule(script, links, chosen[index] ?? new Map()),
-  );
+  const parts = files.map(({ script, links }, index) => {
+    const [found = new Map(), routes] = [chosen[index], findRoutes(script.ast)];
+    const toolCode = new Set([...found.values(), ...routes].map(({ node }) => node));
+    return { script, links, found, routes, toolCode };
+  });
+  const startUp = analyseStartUp(parts);
+  const modules = parts.map((file) => buildModule(file, startUp));
   const zod = source.zod ?? inferZodVersion(files.map(({ script }) => script));
   const libraries = [...new Set(modules.flatMap((module) => librariesOf(module, zod)))].sort();
   const versions = libraries.map((library) => (library === "zod3" ? 3 : 4));

@@ -7,6 +7,9 @@ export const DEFAULT_BINDING = "__default";
 
 export type Library = "zod3" | "zod4" | "zod-mini";
 
+/** A name as the top level of a file sees it. */
+export type Variable = [path: string, name: string];
+
 /** One statement, compiled and run alone so that its failure takes nothing else with it. */
 export type Piece = {
   code: string;
@@ -16,6 +19,10 @@ export type Piece = {
   uses: string[];
   /** The names whose values it changes, which cannot be trusted if it fails. */
   changes: string[];
+  /** Of a top-level statement that changes variables: what it and the functions that it calls touch. */
+  startUp?: { changes: Variable[]; reads: Variable[] };
+  /** Variables that its statement declares empty, and that only code outside the tools assigns. */
+  setElsewhere?: string[];
 };
 
 /** A scope inside a function, entered by hand to reach the tools that loading did not. */

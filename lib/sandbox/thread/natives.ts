@@ -16,7 +16,48 @@ export type UrlPart = (typeof URL_PARTS)[number];
 type Locales = string | string[] | null;
 /** The same on every machine, so that a seeded run repeats. */
 const LOCALE = "en-US";
-const DATE_METHODS = ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"] as const;
+
+export type IntlService =
+  | "Collator"
+  | "DateTimeFormat"
+  | "DisplayNames"
+  | "ListFormat"
+  | "NumberFormat"
+  | "PluralRules"
+  | "RelativeTimeFormat";
+
+const INTL_METHOD = /^(compare|format\w*|of|select\w*|resolvedOptions)$/;
+
+/** The methods of strings, numbers and dates that take a locale, and which argument that is. */
+const LOCALE_ARGUMENT = {
+  localeCompare: 1,
+  toLocaleLowerCase: 0,
+  toLocaleUpperCase: 0,
+  toLocaleString: 0,
+  toLocaleDateString: 0,
+  toLocaleTimeString: 0,
+};
+export type LocaleMethod = keyof typeof LOCALE_ARGUMENT;
+
+/** A value with its type, where JSON would lose that. */
+export type Sent = ["date" | "number" | "bigint", string] | ["json", unknown] | ["undefined"];
+
+function received([type, value]: Sent): unknown {
+  if (type === "date") return new Date(Number(value));
+  if (type === "number") return Number(value);
+  return type === "bigint" ? BigInt(value) : value;
+}
+
+/** Making a service costs far more than using it, and a sort uses one for each comparison. */
+let lastService = { key: "", service: {} };
+
+function serviceFor(name: IntlService, locales: Locales, options: object): object {
+  const key = JSON.stringify([name, locales, options]);
+  if (lastService.key !== key) {
+    lastService = { key, service: Reflect.construct(Intl[name], [locales ?? LOCALE, options]) };
+  }
+  return lastService.service;
+}
 
 /** Pure functions that the guest borrows from Node. They take and return JSON. */
 export const NATIVES = {
@@ -30,15 +71,22 @@ export const NATIVES = {
   atob: (text: string): string => atob(text),
   btoa: (text: string): string => btoa(text),
   encode: (text: string): number[] => [...new TextEncoder().encode(text)],
-  decode: (bytes: number[]): string => new TextDecoder().decode(Uint8Array.from(bytes)),
-  formatNumber: (value: string, locales: Locales, options: object | null): string =>
-    Number(value).toLocaleString(locales ?? LOCALE, options ?? {}),
-  formatDate: (method: 0 | 1 | 2, time: number, locales: Locales, options: object | null): string =>
-    new Date(time ?? Number.NaN)[DATE_METHODS[method]](locales ?? LOCALE, options ?? {}),
-  dateFormat: (time: number, locales: Locales, options: object | null) => {
-    const format = new Intl.DateTimeFormat(locales ?? LOCALE, options ?? {});
-    const parts = format.formatToParts(time);
-    return { text: format.format(time), parts, options: format.resolvedOptions() };
+  /** The `TextDecoder` of users' code, with the options that they gave it. */
+  decode: (bytes: number[], charset: string, options: object): string => {
+    const decoder = new TextDecoder(charset, options);
+    return decoder.decode(Uint8Array.from(bytes), { stream: true }) + decoder.decode();
+  },
+  intl(name: IntlService, locales: Locales, options: object, method: string, given: Sent[]) {
+    const service = serviceFor(name, locales, options);
+    if (!INTL_METHOD.test(method)) throw new TypeError(`Intl.${name} has no ${method}.`);
+    return Reflect.apply(Reflect.get(service, method), service, given.map(received)) ?? null;
+  },
+  localeMethod(method: LocaleMethod, target: Sent, given: Sent[]): unknown {
+    if (!Object.hasOwn(LOCALE_ARGUMENT, method)) throw new TypeError(`There is no ${method}.`);
+    const values = given.map(received);
+    values[LOCALE_ARGUMENT[method]] ??= LOCALE;
+    const value = Object(received(target));
+    return Reflect.apply(value[method], value, values);
   },
 };
 export type Natives = typeof NATIVES;

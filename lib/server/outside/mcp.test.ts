@@ -176,7 +176,7 @@ describe.each(["new", "old"])("a server of the %s revision", (era) => {
     expect(await call("a", result)).toEqual({ ok: true, value: { m: 4.2 } });
     expect((await call("a", { ...result, isError: true })).error.message).toBe('{"m":4.2}');
     expect((await call("a", { ...result, content, isError: true })).error.message).toBe(
-      "No such metric",
+      'No such metric\n{"m":4.2}',
     );
     expect((await call("a", { busy: true })).error).toMatchObject({
       status: 429,

@@ -140,6 +140,7 @@ function shareTool(tool: ToolSpec, rules: ShareRules): ToolSpec {
     refinements: "drop",
     implementation: "keep",
     usesFetch: "drop",
+    hasToModelOutput: "drop",
     mockReason: "drop",
     settings: fields(settings),
     merged: fields({

@@ -1,11 +1,17 @@
 import type { HttpReply } from "../../protocol";
 import { cancel, waitFor } from "../host";
-import { isRecord, Missing } from "../missing";
+import { isRecord, Missing, missingFeature, noteGap, partial, reach } from "../missing";
 import type { AbortSignal } from "./abort";
 import { URLSearchParams } from "./url";
 
 type Pairs = [string, string][];
-type Init = { method?: string; headers?: object; body?: unknown; signal?: AbortSignal };
+type Init = {
+  method?: string;
+  redirect?: string;
+  headers?: object;
+  body?: unknown;
+  signal?: AbortSignal;
+};
 
 export class Headers {
   private readonly byName = new Map<string, string>();
@@ -30,20 +36,18 @@ export class Headers {
   }
 }
 
-function responseOf({ status, statusText, headers, body }: HttpReply, url: string): object {
+function responseOf({ body, headers, ...reply }: HttpReply): object {
   async function text(): Promise<string> {
     if (body.ok) return body.value;
     throw new TypeError(body.error);
   }
-  return {
-    url,
-    status,
-    statusText,
-    ok: status >= 200 && status < 300,
+  return partial("response", {
+    ...reply,
+    ok: reply.status >= 200 && reply.status < 300,
     headers: new Headers(headers),
     text,
     json: async () => JSON.parse(await text()),
-  };
+  });
 }
 
 /** For bodies of text. The host decides where a request may go. */
@@ -54,15 +58,17 @@ export function fetch(address: unknown, init: Init = {}): Promise<object> {
     const url = String(address);
     const headers = new Headers(init.headers);
     const isForm = body instanceof URLSearchParams;
-    if (isRecord(body) && !isForm) throw new TypeError("The body of a request must be text.");
+    if (isRecord(body) && !isForm) reach(missingFeature("fetch with a body that is not text"));
+    if ((init.redirect ?? "follow") !== "follow")
+      reach(missingFeature(`redirect: "${init.redirect}"`));
     const text = body === undefined || body === null ? undefined : String(body);
     if (text !== undefined && !headers.has("content-type")) {
       headers.set("content-type", isForm ? "application/x-www-form-urlencoded" : "text/plain");
     }
     const request = { url, method: method.toUpperCase(), headers: [...headers], body: text };
     const ticket = waitFor({ name: "fetch", request }, (reply) => {
-      if (reply.ok) resolve(responseOf(reply.value as HttpReply, url));
-      else if (reply.error.code === "NO_CALL") reject(new Missing(reply.error.message));
+      if (reply.ok) resolve(responseOf(reply.value as HttpReply));
+      else if (reply.error.code === "NO_CALL") reject(noteGap(new Missing(reply.error.message)));
       else reject(Object.assign(new TypeError(reply.error.message), { code: reply.error.code }));
     });
     signal?.addEventListener("abort", () => {

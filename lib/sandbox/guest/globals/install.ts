@@ -1,5 +1,5 @@
 import { native } from "../host";
-import { absent, missingFeature, poison } from "../missing";
+import { absent, missingFeature, partial, poison, reach } from "../missing";
 import { AbortController, AbortSignal, DOMException } from "./abort";
 import { console } from "./console";
 import { fetch, Headers } from "./fetch";
@@ -20,8 +20,14 @@ class TextEncoder {
 }
 
 class TextDecoder {
-  decode(bytes: Uint8Array | ArrayBuffer = new Uint8Array()): string {
-    return native("decode", [...new Uint8Array(bytes)]);
+  constructor(
+    private readonly charset = "utf-8",
+    private readonly options: object = {},
+  ) {}
+
+  decode(bytes: Uint8Array | ArrayBuffer = new Uint8Array(), how?: { stream?: boolean }): string {
+    if (how?.stream) reach(missingFeature("TextDecoder's stream option"));
+    return native("decode", [...new Uint8Array(bytes)], this.charset, this.options);
   }
 }
 
@@ -29,6 +35,9 @@ export function installGlobals(): void {
   Math.random = draw;
   installIntl();
   for (const name of ABSENT) poison(globalThis, name, missingFeature(name));
+  for (const [name, { prototype }] of Object.entries({ Headers, TextDecoder, TextEncoder })) {
+    partial(name, prototype);
+  }
   const env = absent("process.env");
   const process = new Proxy(absent("process"), {
     get: (target, key) => (key === "env" ? env : Reflect.get(target, key)),
@@ -36,11 +45,11 @@ export function installGlobals(): void {
   Object.assign(globalThis, timers, {
     global: globalThis,
     process,
-    console,
-    crypto,
+    console: partial("console", console),
+    crypto: partial("crypto", crypto),
     fetch,
     Headers,
-    performance: { now: Date.now },
+    performance: partial("performance", { now: Date.now }),
     atob: (text: unknown) => native("atob", String(text)),
     btoa: (text: unknown) => native("btoa", String(text)),
     structuredClone,
@@ -49,7 +58,7 @@ export function installGlobals(): void {
     DOMException,
     TextDecoder,
     TextEncoder,
-    URL,
+    URL: partial("URL", URL),
     URLSearchParams,
   });
 }

@@ -1,43 +1,61 @@
+// QuickJS has no locale data, so Node answers everything that depends on a locale.
+
+import type { IntlService, LocaleMethod, Sent } from "../../thread/natives";
 import { native } from "../host";
+import { partial } from "../missing";
 
-type Locales = string | string[];
-
-function formatNumber(value: unknown, locales?: Locales, options?: object): string {
-  return native("formatNumber", String(value), locales ?? null, options ?? null);
+/** JSON alone would lose dates, big integers, `NaN` and `undefined`. */
+function sent(value: unknown): Sent {
+  if (value instanceof Date) return ["date", String(value.getTime())];
+  if (typeof value === "number") return ["number", Object.is(value, -0) ? "-0" : String(value)];
+  if (typeof value === "bigint") return ["bigint", String(value)];
+  if (value === undefined) return ["undefined"];
+  return [
+    "json",
+    typeof value === "object" && Symbol.iterator in Object(value) ? [...(value as [])] : value,
+  ];
 }
 
-function dateMethod(
-  method: 0 | 1 | 2,
-): (this: Date, locales?: Locales, options?: object) => string {
-  return function (locales, options) {
-    return native("formatDate", method, this.getTime(), locales ?? null, options ?? null);
-  };
+const FORMATS = ["format", "formatToParts", "formatRange", "formatRangeToParts"];
+const SERVICES: Record<IntlService, string[]> = {
+  Collator: ["compare"],
+  DateTimeFormat: FORMATS,
+  DisplayNames: ["of"],
+  ListFormat: ["format", "formatToParts"],
+  NumberFormat: FORMATS,
+  PluralRules: ["select", "selectRange"],
+  RelativeTimeFormat: ["format", "formatToParts"],
+};
+
+function serviceOf(name: IntlService): object {
+  // A function, because it may be called with or without `new`.
+  function Service(locales?: string | string[], options?: object): object {
+    const methods = [...SERVICES[name], "resolvedOptions"].map((method) => [
+      method,
+      (...given: unknown[]) =>
+        native("intl", name, locales ?? null, options ?? {}, method, given.map(sent)),
+    ]);
+    return Object.fromEntries(methods);
+  }
+  return partial(`Intl.${name}`, Service);
 }
 
-// Functions, because these may be called with or without `new`.
-function NumberFormat(locales?: Locales, options?: object): object {
-  return { format: (value: unknown) => formatNumber(value, locales, options) };
-}
+const LOCALE_METHODS: [object, LocaleMethod[]][] = [
+  [String.prototype, ["localeCompare", "toLocaleLowerCase", "toLocaleUpperCase"]],
+  [Number.prototype, ["toLocaleString"]],
+  [BigInt.prototype, ["toLocaleString"]],
+  [Date.prototype, ["toLocaleString", "toLocaleDateString", "toLocaleTimeString"]],
+];
 
-function DateTimeFormat(locales?: Locales, options?: object): object {
-  const at = (date: unknown = Date.now()): ReturnType<typeof native<"dateFormat">> =>
-    native("dateFormat", Number(date), locales ?? null, options ?? null);
-  return {
-    format: (date?: unknown) => at(date).text,
-    formatToParts: (date?: unknown) => at(date).parts,
-    resolvedOptions: () => at().options,
-  };
-}
-
-/** QuickJS has no locale data, so numbers and dates are formatted by Node. */
 export function installIntl(): void {
-  Object.assign(globalThis, { Intl: { NumberFormat, DateTimeFormat } });
-  Number.prototype.toLocaleString = function (locales?: unknown, options?: object) {
-    return formatNumber(this, locales as Locales, options);
-  };
-  Object.assign(Date.prototype, {
-    toLocaleString: dateMethod(0),
-    toLocaleDateString: dateMethod(1),
-    toLocaleTimeString: dateMethod(2),
-  });
+  const services = Object.keys(SERVICES).map((name) => [name, serviceOf(name as IntlService)]);
+  Object.assign(globalThis, { Intl: partial("Intl", Object.fromEntries(services)) });
+  for (const [prototype, methods] of LOCALE_METHODS) {
+    for (const method of methods) {
+      Reflect.set(prototype, method, function (this: object, ...given: unknown[]) {
+        const target = this instanceof Date ? this : this.valueOf();
+        return native("localeMethod", method, sent(target), given.map(sent));
+      });
+    }
+  }
 }

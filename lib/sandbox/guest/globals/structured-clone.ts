@@ -1,3 +1,4 @@
+import { missingFeature, reach } from "../missing";
 import { DOMException } from "./abort";
 
 export function structuredClone(root: unknown): unknown {
@@ -15,7 +16,6 @@ export function structuredClone(root: unknown): unknown {
     if (value instanceof Date || value instanceof RegExp || ArrayBuffer.isView(value)) {
       return start(value, Reflect.construct(value.constructor, [value]));
     }
-    if (value instanceof Error) return start(value, new Error(value.message));
     if (value instanceof Map) {
       const map = start(value, new Map());
       for (const [key, item] of value) map.set(clone(key), clone(item));
@@ -26,6 +26,8 @@ export function structuredClone(root: unknown): unknown {
       for (const item of value) set.add(clone(item));
       return set;
     }
+    const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
+    if (kind !== "Object" && kind !== "Array") reach(missingFeature(`structuredClone(${kind})`));
     const copy = start(value, Array.isArray(value) ? new Array(value.length) : {});
     for (const [key, item] of Object.entries(value)) {
       const plain = { enumerable: true, writable: true, configurable: true };

@@ -1,0 +1,47 @@
+// What frameworks give a handler beside its arguments. Only the application can fill most of it.
+
+import { isRecord, Missing, reach, withGaps } from "./missing";
+
+function fromApplication(path: string): Missing {
+  return new Missing(`\`${path}\`, which the application passes to the call`);
+}
+
+/** Mastra's map of values for a request. It holds only what the handler itself has set. */
+class RequestContext extends Map<string, unknown> {
+  override has(key: string): boolean {
+    return super.has(key) || reach(fromApplication(key));
+  }
+
+  override get(key: string): unknown {
+    return this.has(key) && super.get(key);
+  }
+}
+
+/** A handler's second argument: the given members, and a gap for any other. */
+export function callContext(members: object): object {
+  const context = {
+    ...members,
+    context: withGaps({}, (key) => fromApplication(`context.${key}`)),
+    requestContext: new RequestContext(),
+    // MCP servers report to their client through these. Ours asks for no progress.
+    _meta: undefined,
+    sendNotification: async () => {},
+    reportProgress: async () => {},
+    log: console,
+  };
+  return withGaps(context, fromApplication);
+}
+
+/** Mastra before 1.0 passes one object, with the arguments as its `context`. */
+export function addMastraContext(data: unknown): void {
+  if (!isRecord(data) || "context" in data) return;
+  const context = { ...data };
+  const members: PropertyDescriptorMap = {
+    context: { value: context },
+    runtimeContext: { value: new RequestContext() },
+    mastra: { get: () => reach(fromApplication("mastra")) },
+  };
+  for (const [key, member] of Object.entries(members)) {
+    if (!(key in data)) Object.defineProperty(data, key, member);
+  }
+}
