@@ -94,9 +94,15 @@ test.each([
   () => [new Intl.ListFormat("en").format(["a", "b", "c"]), new Intl.PluralRules("pl").select(5)],
   () => new Intl.RelativeTimeFormat("en", { numeric: "auto" }).format(-1, "day"),
   () => new Intl.DateTimeFormat("en", { timeZone: "UTC" }).formatRange(new Date(0), 1e9),
+  () => [...new Headers({ b: "1", a: "2" }), new URLSearchParams("a=1").has("a", "2")],
+  () => Error.captureStackTrace({}) ?? "captured",
+  () =>
+    Promise.resolve("no address")
+      .then((text) => new URL(text))
+      .catch((error) => error instanceof TypeError),
   () => new TextDecoder("latin1").decode(new Uint8Array([0xe9])),
 ])("the sandbox gives what Node gives: %s", async (run) => {
-  expect(await probe(toolOf(String(run)))).toEqual({ ok: true, value: run(), said: "" });
+  expect(await probe(toolOf(String(run)))).toEqual({ ok: true, value: await run(), said: "" });
 });
 
 test("the timeline says when toModelOutput was not applied", async () => {

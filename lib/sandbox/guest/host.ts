@@ -38,7 +38,13 @@ export function native<Name extends keyof Natives>(
   name: Name,
   ...given: Parameters<Natives[Name]>
 ): ReturnType<Natives[Name]> {
-  return parse(hostNative(name, stringify(given)));
+  try {
+    return parse(hostNative(name, stringify(given)));
+  } catch (error) {
+    // An error crosses from Node with its name, but without the class that code tests for.
+    const kind = [TypeError, RangeError].find((each) => each.name === (error as Error).name);
+    throw kind ? new kind((error as Error).message) : error;
+  }
 }
 
 /** Asks the host for something that takes time. The ticket cancels it. */

@@ -97,7 +97,7 @@ test("names stay whole, and examples and an operation's own server are kept", ()
   const requestBody = { content: { "application/json": { schema } } };
   const api = read({
     "/cats": { post: { operationId: "findAll", parameters, requestBody } },
-    "/dogs": { get: { operationId: "findAll", servers: [{ url: "https://b.example/v2/" }] } },
+    "/dogs#all": { get: { operationId: "findAll", servers: [{ url: "https://b.example/v2/" }] } },
   });
   expect(JSON.parse(toolListOf(api, api.operations).text).tools).toMatchObject([
     {

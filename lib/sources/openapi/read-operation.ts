@@ -87,7 +87,8 @@ export function readOperation(site: Site): Omit<Operation, "name"> {
   const query: string[] = [];
   const cookies: string[] = [];
   const styles = new Map<string, ParameterStyle>();
-  let path = site.path;
+  // Some documents tell two operations on one path apart by a fragment, which is never sent.
+  let path = site.path.replace(/#.*/, "");
 
   /** Adds an argument under a name that no other has, and gives its placeholder. */
   function add(wanted: string, schema: Json, isRequired: boolean): string {

@@ -28,11 +28,15 @@ export class Headers {
   append = (name: string, value: unknown): void =>
     this.set(name, this.has(name) ? `${this.get(name)}, ${value}` : value);
   delete = (name: string): void => void this.byName.delete(name.toLowerCase());
-  forEach = (visit: (value: string, name: string) => void): void => this.byName.forEach(visit);
-  entries = (): Iterable<[string, string]> => this.byName.entries();
+  entries = (): IterableIterator<[string, string]> =>
+    [...this.byName].sort(([a], [b]) => (a < b ? -1 : 1)).values();
+
+  forEach(visit: (value: string, name: string) => void): void {
+    for (const [name, value] of this) visit(value, name);
+  }
 
   [Symbol.iterator](): Iterator<[string, string]> {
-    return this.byName.entries();
+    return this.entries();
   }
 }
 

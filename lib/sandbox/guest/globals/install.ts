@@ -38,6 +38,9 @@ export function installGlobals(): void {
   for (const [name, { prototype }] of Object.entries({ Headers, TextDecoder, TextEncoder })) {
     partial(name, prototype);
   }
+  // V8's additions to the language. QuickJS gives every error its stack unasked.
+  Object.assign(Error, { captureStackTrace: () => {} });
+  partial("RegExp", RegExp);
   const env = absent("process.env");
   const process = new Proxy(absent("process"), {
     get: (target, key) => (key === "env" ? env : Reflect.get(target, key)),

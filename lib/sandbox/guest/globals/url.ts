@@ -4,14 +4,17 @@ import { attempt } from "../missing";
 
 type Pair = [string, string];
 
+const matches = ([key, text]: Pair, name: string, value: unknown): boolean =>
+  key === name && (value === undefined || text === String(value));
+
 export class URLSearchParams {
   #pairs: Pair[];
   readonly #onChange?: (query: string) => void;
 
-  constructor(init: string | object = "", onChange?: (query: string) => void) {
+  constructor(init: string | object | null = "", onChange?: (query: string) => void) {
     const given: unknown[][] =
-      typeof init === "string"
-        ? native("parseQuery", init)
+      typeof init === "string" || init === null
+        ? native("parseQuery", init ?? "")
         : Symbol.iterator in init
           ? [...(init as Iterable<unknown[]>)]
           : Object.entries(init);
@@ -36,16 +39,16 @@ export class URLSearchParams {
     return this.getAll(name)[0] ?? null;
   }
 
-  has(name: string): boolean {
-    return this.get(name) !== null;
+  has(name: string, value?: unknown): boolean {
+    return this.#pairs.some((pair) => matches(pair, name, value));
   }
 
   append(name: string, value: unknown): void {
     this.#replace([...this.#pairs, [name, String(value)]]);
   }
 
-  delete(name: string): void {
-    this.#replace(this.#pairs.filter(([key]) => key !== name));
+  delete(name: string, value?: unknown): void {
+    this.#replace(this.#pairs.filter((pair) => !matches(pair, name, value)));
   }
 
   set(name: string, value: unknown): void {
