@@ -67,7 +67,7 @@ function httpTransport(url: string, headers: Record<string, string>, fetch: Fetc
       const body = typeof init.body === "string" ? fromClient(init.body) : init.body;
       const response = await fetch(String(address), { ...init, body });
       // The client's errors would lose Retry-After.
-      if (![429, 503].includes(response.status)) return responseForClient(response);
+      if (![429, 503].includes(response.status)) return responseForClient(response, body);
       const failure = statusFailure(response, await response.text());
       throw Object.assign(new Error(failure.message), { failure });
     },

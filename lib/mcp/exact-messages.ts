@@ -1,8 +1,19 @@
 import { createParser } from "eventsource-parser";
+import { withoutBom } from "@/lib/domain/pasted-text";
+import { createDecoder } from "@/lib/utils/decode-text";
+import { isInputError } from "@/lib/utils/errors";
 import { isObject, needsExactParser, parseJson, stringifyJson, valueAt } from "@/lib/utils/json";
 
 // The MCP client reads and writes with `JSON.parse` and `JSON.stringify`. An `ExactNumber` passes
 // through both as a plain object, so messages are translated on their way to and from the client.
+
+const NOT_UTF8 = "The MCP server sent a message that is not UTF-8 text, which MCP requires.";
+const PARSE_ERROR = -32700;
+
+export function messageText(bytes: Uint8Array): string {
+  const decode = createDecoder(NOT_UTF8);
+  return withoutBom(decode(bytes) + decode());
+}
 
 export function fromClient(message: string): string {
   return message.includes("$exactNumber") ? stringifyJson(JSON.parse(message)) : message;
@@ -17,7 +28,8 @@ export function forClient(text: string): string {
   return JSON.stringify(message);
 }
 
-function eventsForClient(): TransformStream<string, string> {
+function eventsForClient(request: unknown): TransformStream<Uint8Array, string> {
+  const decode = createDecoder(NOT_UTF8);
   let write: (text: string) => void;
   const parser = createParser({
     onRetry: (ms) => write(`retry: ${ms}\n`),
@@ -31,16 +43,30 @@ function eventsForClient(): TransformStream<string, string> {
     start(controller) {
       write = (text) => controller.enqueue(text);
     },
-    transform: (text) => parser.feed(text),
+    transform(bytes, controller) {
+      try {
+        parser.feed(decode(bytes));
+      } catch (error) {
+        if (!isInputError(error)) throw error;
+        // The client would go on waiting after a broken stream, so the request gets an answer.
+        const id = valueAt(parseJson(String(request)), "id");
+        const answer = { jsonrpc: "2.0", id, error: { code: PARSE_ERROR, message: NOT_UTF8 } };
+        write(`data: ${JSON.stringify(answer)}\n\n`);
+        controller.terminate();
+      }
+    },
   });
 }
 
-export async function responseForClient(response: Response): Promise<Response> {
+export async function responseForClient(response: Response, request: unknown): Promise<Response> {
   const type = response.headers.get("content-type") ?? "";
   if (response.status !== 200 || !response.body) return response;
   if (/application\/json/i.test(type))
-    return new Response(forClient(await response.text()), response);
+    return new Response(
+      forClient(messageText(new Uint8Array(await response.arrayBuffer()))),
+      response,
+    );
   if (!/text\/event-stream/i.test(type)) return response;
-  const events = response.body.pipeThrough(new TextDecoderStream()).pipeThrough(eventsForClient());
+  const events = response.body.pipeThrough(eventsForClient(request));
   return new Response(events.pipeThrough(new TextEncoderStream()), response);
 }

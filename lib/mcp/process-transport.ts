@@ -6,9 +6,10 @@ import spawn from "cross-spawn";
 import { onExit } from "signal-exit";
 import { LIMITS } from "@/lib/domain/limits";
 import type { CommandAddress } from "@/lib/domain/source";
+import { isInputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
-import { forClient } from "./exact-messages";
+import { forClient, messageText } from "./exact-messages";
 
 const GRACE_MS = 1_000;
 const STDERR_KEPT = 600;
@@ -50,33 +51,40 @@ export function createProcessTransport({
   env,
   cwd,
 }: CommandAddress): ProcessTransport {
-  let line = "";
+  let line: Buffer[] = [];
   let lineBytes = 0;
   let child: ChildProcess | undefined;
   let closed = Promise.resolve();
   let lastWords = "";
   let ending: string | undefined;
 
-  function read(text: string): void {
-    for (const [index, piece] of text.split("\n").entries()) {
-      if (index > 0) endLine();
-      lineBytes += Buffer.byteLength(piece);
-      if (lineBytes <= LIMITS.resultBytes) line += piece;
-      else {
-        ending ??= `The MCP server sent a message over the limit of ${megabytes(LIMITS.resultBytes)}.`;
-        void transport.close();
-      }
+  function fail(reason: string): void {
+    ending ??= reason;
+    void transport.close();
+  }
+
+  function read(bytes: Buffer): void {
+    for (let start = 0; start < bytes.length; ) {
+      const piece = bytes.subarray(start, bytes.indexOf("\n", start) + 1 || undefined);
+      start += piece.length;
+      lineBytes += piece.length;
+      if (lineBytes <= LIMITS.resultBytes) line.push(piece);
+      else
+        fail(`The MCP server sent a message over the limit of ${megabytes(LIMITS.resultBytes)}.`);
+      if (piece.includes("\n")) endLine();
     }
   }
 
   function endLine(): void {
-    try {
-      transport.onmessage?.(deserializeMessage(forClient(line)));
-    } catch {
-      // Servers print banners and logs among their messages.
-    }
-    line = "";
+    const bytes = Buffer.concat(line);
+    line = [];
     lineBytes = 0;
+    try {
+      transport.onmessage?.(deserializeMessage(forClient(messageText(bytes))));
+    } catch (error) {
+      // Servers print banners and logs among their messages.
+      if (isInputError(error) && bytes.includes('"jsonrpc"')) fail(error.message);
+    }
   }
 
   const transport: ProcessTransport = {
@@ -112,7 +120,7 @@ export function createProcessTransport({
           });
         });
         started.stdin?.on("error", () => {});
-        started.stdout?.setEncoding("utf8").on("data", read);
+        started.stdout?.on("data", read);
         started.stderr?.setEncoding("utf8").on("data", (text: string) => {
           const all = lastWords + text;
           // From the start of a word: half of a secret could not be masked.

@@ -1,6 +1,9 @@
 import { createParser } from "eventsource-parser";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { withoutBom } from "@/lib/domain/pasted-text";
+import { createDecoder } from "@/lib/utils/decode-text";
+import { isInputError } from "@/lib/utils/errors";
 import { parseJson, stringifyJson } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
 import type { ChunkReader } from "../wires/wire";
@@ -52,7 +55,7 @@ export async function readEvents(
   // The last event may lack its blank line; one that was cut in half is no error of its own.
   isClosing = true;
   parser.feed("\n\n");
-  const whole = unstreamed && parseJson(unstreamed);
+  const whole = unstreamed && parseJson(withoutBom(unstreamed));
   if (whole) take(whole);
   if (whole && !draft.error) {
     noteQuirk(draft, "not-streamed", "The server sent its reply whole instead of as a stream.");
@@ -69,14 +72,19 @@ async function readText(
 ): Promise<void> {
   const source = response.body?.getReader();
   if (!source) return;
-  const decoder = new TextDecoder();
+  const decode = createDecoder("The server sent a reply that is not UTF-8 text.");
   let bytes = 0;
   for (let isOver = false; !isOver && !draft.error; ) {
     // A cut socket ends the stream like any other: what is missing by then tells the story.
     const next = await source.read().catch(() => undefined);
     if (!next || next.done) return;
     bytes += next.value.length;
-    isOver = feed(decoder.decode(next.value, { stream: true }));
+    try {
+      isOver = feed(decode(next.value));
+    } catch (error) {
+      if (!isInputError(error)) throw error;
+      failInStream(draft, classifyError({ body: error.message }));
+    }
     if (bytes > LIMITS.replyBytes) failAsEndless(draft, megabytes(LIMITS.replyBytes));
   }
   void release(source);
