@@ -1,4 +1,3 @@
-import { withoutBom } from "@/lib/domain/pasted-text";
 import { createDecoder } from "@/lib/utils/decode-text";
 import { isInputError } from "@/lib/utils/errors";
 import type { Result } from "@/lib/utils/result";
@@ -14,8 +13,8 @@ export async function replyText(response: Response): Promise<Result<string>> {
   const labels = `Content-Type: ${type}${encoding ? `, Content-Encoding: ${encoding}` : ""}`;
   try {
     const refusal = `The reply is not valid ${declared} text (${labels}).`;
-    const decode = createDecoder(refusal, isBigEndian ? "utf-16be" : declared);
-    return { ok: true, value: withoutBom(decode(bytes) + decode()) };
+    const decode = createDecoder(refusal, { charset: isBigEndian ? "utf-16be" : declared });
+    return { ok: true, value: decode(bytes) + decode() };
   } catch (error) {
     const unknown = `The reply is in the charset "${declared}", which is not supported.`;
     return { ok: false, error: isInputError(error) ? error.message : unknown };

@@ -1,5 +1,4 @@
 import { createParser } from "eventsource-parser";
-import { withoutBom } from "@/lib/domain/pasted-text";
 import { createDecoder } from "@/lib/utils/decode-text";
 import { isInputError } from "@/lib/utils/errors";
 import { isObject, needsExactParser, parseJson, stringifyJson, valueAt } from "@/lib/utils/json";
@@ -12,7 +11,7 @@ const PARSE_ERROR = -32700;
 
 export function messageText(bytes: Uint8Array): string {
   const decode = createDecoder(NOT_UTF8);
-  return withoutBom(decode(bytes) + decode());
+  return decode(bytes) + decode();
 }
 
 export function fromClient(message: string): string {

@@ -8,10 +8,13 @@ type Decoder = (bytes?: Uint8Array) => string;
 
 /**
  * The one place where bytes become text. Give it the bytes piece by piece, and then nothing to end.
- * It keeps a byte order mark, and never guesses: invalid bytes throw an `InputError` with `refusal`.
+ * It never guesses: invalid bytes throw an `InputError` with `refusal`.
  */
-export function createDecoder(refusal: string, charset = "utf-8"): Decoder {
-  const decoder = new TextDecoder(charset, { fatal: true, ignoreBOM: true });
+export function createDecoder(
+  refusal: string,
+  { charset = "utf-8", keepsBom = false } = {},
+): Decoder {
+  const decoder = new TextDecoder(charset, { fatal: true, ignoreBOM: keepsBom });
   return (bytes) => {
     try {
       // Always as a stream: otherwise Node 20 reads Windows-1252 as Latin-1, and loses "€".
@@ -25,8 +28,8 @@ export function createDecoder(refusal: string, charset = "utf-8"): Decoder {
   };
 }
 
-/** The text of a whole file. `name` is what an error calls it. */
+/** A whole file as it was saved, with its byte order mark. `name` is what an error calls it. */
 export function decodeText(bytes: Uint8Array, name: string): string {
-  const decode = createDecoder(`${name} ${NOT_UTF8}`);
+  const decode = createDecoder(`${name} ${NOT_UTF8}`, { keepsBom: true });
   return decode(bytes) + decode();
 }

@@ -1,7 +1,6 @@
 import { createParser } from "eventsource-parser";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { withoutBom } from "@/lib/domain/pasted-text";
 import { createDecoder } from "@/lib/utils/decode-text";
 import { isInputError } from "@/lib/utils/errors";
 import { parseJson, stringifyJson } from "@/lib/utils/json";
@@ -55,7 +54,7 @@ export async function readEvents(
   // The last event may lack its blank line; one that was cut in half is no error of its own.
   isClosing = true;
   parser.feed("\n\n");
-  const whole = unstreamed && parseJson(withoutBom(unstreamed));
+  const whole = unstreamed && parseJson(unstreamed);
   if (whole) take(whole);
   if (whole && !draft.error) {
     noteQuirk(draft, "not-streamed", "The server sent its reply whole instead of as a stream.");

@@ -2,6 +2,7 @@ import { expect, onTestFinished, test } from "vitest";
 import { answerTo } from "@/test-support/mcp/echo-server.mjs";
 import { startScriptedServer } from "@/test-support/mcp/servers";
 import { connectServers, serveForTest, withProject } from "@/test-support/real-tools";
+import { converse } from "@/test-support/sandbox";
 import { openWhetstone } from "@/test-support/whetstone";
 
 async function open(server) {
@@ -26,7 +27,8 @@ test("text and an image beside structured content are kept, and the output schem
     content: [text, { type: "image", mimeType: "image/png", omitted: "3 bytes" }],
     structuredContent: { m: 4 },
   });
-  expect(trial.outputIssues).toEqual([]);
+  const { toolbox } = await converse("");
+  expect(await toolbox.validateOutput({ outputSchema }, trial.reply.value)).toEqual([]);
 });
 
 const overHttp = (type, frame) => async () => {

@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { blankFences, withoutBom } from "@/lib/domain/pasted-text";
+import { blankFences } from "@/lib/domain/pasted-text";
 import { parseOrExplain } from "@/lib/schema/parse-or-explain";
 import { createDecoder, NOT_UTF8 } from "@/lib/utils/decode-text";
 import { InputError } from "@/lib/utils/errors";
@@ -57,7 +57,7 @@ export async function* splitRecords(bytes: AsyncIterable<Uint8Array>): AsyncGene
 
   for await (const read of linesOf(bytes)) {
     // A paste from an issue or a chat brings its code fence along.
-    const line = read && blankFences(withoutBom(read));
+    const line = read && blankFences(read);
     number += 1;
     if (!held) {
       if (line?.trim() !== "") yield recordOf(line?.trim(), number);
