@@ -110,6 +110,7 @@ export function readOperation(site: Site): Omit<Operation, "name"> {
   const credentials = credentialsOf(site);
   const declared = [...listOf(item.parameters), ...listOf(operation.parameters)]
     .map((node) => must(document, node))
+    .map((parameter): JsonObject => ({ ...parameter, in: textOf(parameter.in).toLowerCase() }))
     .map((parameter) => [`${parameter.in} ${parameter.name}`, parameter] as const);
   for (const parameter of new Map(declared).values()) {
     const place = parameter.in;

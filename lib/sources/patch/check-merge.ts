@@ -14,6 +14,7 @@ const DRAWS = 3;
 const MOST_VARIATIONS = 50;
 const CALL_TIMEOUT_MS = 1_000;
 const EMPTY_REPLY = {
+  url: "",
   status: 200,
   statusText: "OK",
   headers: [],
