@@ -92,6 +92,14 @@ test("thousands of pasted cases scroll and filter, and a bad row is named", asyn
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText(
     /:1: There is no tool "get_ordr"/,
   );
+  await page.getByLabel("Case files").setInputFiles({
+    name: "excel.csv",
+    mimeType: "text/csv",
+    buffer: Buffer.from("prompt,tool\r\nWhere is Café Müller's parcel?,get_order", "latin1"),
+  });
+  await expect(
+    page.getByRole("dialog").getByText(/excel.csv is not UTF-8.*CSV UTF-8/),
+  ).toBeVisible();
   const rows = Array.from({ length: 5_000 }, (_, at) => `Where is parcel ${at}?,get_order`);
   await page.getByLabel("Case files").setInputFiles({
     name: "cases.csv",
