@@ -1,7 +1,14 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { jsonText } from "@/test-support/json-text";
-import { canonicalJson, isExactNumber, isObject, parseJsonOrThrow, stringifyJson } from "./json";
+import {
+  canonicalJson,
+  isExactNumber,
+  isObject,
+  numberFrom,
+  parseJsonOrThrow,
+  stringifyJson,
+} from "./json";
 
 test("any JSON text is written as it was read, also after a structured clone", () => {
   fc.assert(
@@ -29,6 +36,17 @@ test.each(["9007199254740993", "-1234567890123456789", "0.1000000000000000001", 
     expect(isObject(parseJsonOrThrow(text))).toBe(false);
   },
 );
+
+test("no spelling of a number is taken for a double that it is not", () => {
+  const spelling = fc.stringMatching(/^-?(0|[1-9]\d{0,18})(\.\d{1,19})?([eE][+-]?\d{1,4})?$/);
+  fc.assert(
+    fc.property(spelling, fc.constantFrom("", " ", "\n  "), (digits, space) => {
+      expect(parseJsonOrThrow(space + digits)).toEqual(numberFrom(digits));
+      expect(parseJsonOrThrow(`{"a":${space}${digits}}`)).toEqual({ a: numberFrom(digits) });
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
+});
 
 test("numbers are equal by value, to the last digit", () => {
   const key = (text) => canonicalJson(parseJsonOrThrow(text));

@@ -1,4 +1,4 @@
-import { compareNumber, isInteger, parse, splitNumber } from "lossless-json";
+import { compareNumber, isInteger, isNumber, parse, splitNumber } from "lossless-json";
 import type { ExactNumber, Json, JsonObject } from "@/lib/domain/json";
 
 export function isExactNumber(value: unknown): value is ExactNumber {
@@ -22,8 +22,9 @@ export function isContainer(value: unknown): value is Json[] | JsonObject {
 /** Takes a number in JSON's syntax. It becomes a JavaScript number only if that is written back unchanged. */
 export function numberFrom(digits: string): number | ExactNumber {
   const number = Number(digits);
+  if (String(number) === digits) return number;
   const isKept = isInteger(digits)
-    ? number === 0 || String(number) === digits
+    ? number === 0
     : Number.isFinite(number) && compareNumber(String(number), digits) === 0;
   return isKept ? number : { $exactNumber: digits };
 }
@@ -39,19 +40,27 @@ export function compareNumbers(a: number | ExactNumber, b: number | ExactNumber)
   return compareNumber(stringifyJson(a), stringifyJson(b));
 }
 
-// A double keeps any 15 digits with an exponent of two digits. This may also match inside a string.
-const LONG_NUMBER =
-  /(?:^|[:,[])\s*(-?(?=[\d.]{16}|[\d.]+[eE][+-]?\d{3})\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)/g;
+// A double keeps any 15 digits with an exponent of two digits. Every other number has five characters
+// like these in a row, which are quick to find. The groups then give the number around them.
+const MAYBE_LONG_NUMBER =
+  /\d[\d.eE][\d.+-][\d.][\d.](?:(?<=(?:^|[:,[])\s*(-?[\d.]*.{5}))|)([\d.eE+-]*)/g;
 const MOST_PLAIN_DIGITS = 100;
 const WRITTEN_EXACT_NUMBER = /\{\s*"\$exactNumber": ?"(-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)"\s*\}/g;
+
+/** The digits of the first number in a JSON text that `JSON.parse` would round. It may stand inside a string. */
+export function firstExactNumberIn(text: string): string | undefined {
+  MAYBE_LONG_NUMBER.lastIndex = 0;
+  for (let match = MAYBE_LONG_NUMBER.exec(text); match; match = MAYBE_LONG_NUMBER.exec(text)) {
+    const digits = match[1] ? match[1] + match[2] : "";
+    if (isNumber(digits) && isExactNumber(numberFrom(digits))) return digits;
+  }
+  return undefined;
+}
 
 /** Whether `JSON.parse` might give another value for this text than `parseJsonOrThrow` does. */
 export function needsExactParser(text: string): boolean {
   if (text.includes("$exactNumber")) return true;
-  for (const [, digits = ""] of text.matchAll(LONG_NUMBER)) {
-    if (isExactNumber(numberFrom(digits))) return true;
-  }
-  return false;
+  return firstExactNumberIn(text) !== undefined;
 }
 
 /** Whether `JSON.stringify` would give another text for this value than `stringifyJson` does. */
