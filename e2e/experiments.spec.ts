@@ -49,7 +49,7 @@ test("a cell of the matrix opens its runs, at an address of their own, also thro
     reader.getByRole("button", { name: /Sharpen|Delete|Share/, includeHidden: true }),
   ).toHaveCount(0);
   await page.getByRole("button", { name: "Revoke" }).click();
-  await expect(page.getByRole("button", { name: "Create link" })).toBeVisible();
+  await expect(page.getByRole("textbox", { name: "Link" })).toHaveCount(0);
   expect((await reader.goto(link))?.status()).toBe(404);
   await reader.close();
 

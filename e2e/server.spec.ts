@@ -94,6 +94,7 @@ test.describe("with an access token", () => {
     page,
     browser,
     server,
+    expectedErrors,
   }) => {
     await page.goto("/");
     await page.getByLabel("Access token").fill("a guess");
@@ -121,5 +122,15 @@ test.describe("with an access token", () => {
     const run = `${server.url}/api/runs/${runId}`;
     expect((await fetch(run)).status).toBe(401);
     expect((await fetch(run, { headers: { authorization: `Bearer ${token}` } })).status).toBe(200);
+
+    expectedErrors.push(/401/);
+    const otherTab = await page.context().newPage();
+    await otherTab.goto("/settings");
+    await otherTab.getByRole("button", { name: "Sign out" }).click();
+    await expect(otherTab.getByLabel("Access token")).toBeVisible();
+    await page.getByRole("button", { name: /^Create/ }).click();
+    await expect(page.getByRole("dialog").getByText("Your session has ended")).toBeVisible();
+    await page.keyboard.press("Escape");
+    await expect(page.getByRole("link", { name: "Sign in" })).toBeVisible();
   });
 });

@@ -76,11 +76,12 @@ test("publishing gives a link on the team's server that unfurls, expires and is 
       "needs its access token",
     );
     await page.getByLabel("Access token").fill("the-team's-token");
+    await publish.dblclick();
+    const url = await page.getByRole("textbox", { name: "Link" }).inputValue();
+    await page.getByRole("checkbox", { name: "Include results" }).uncheck();
     await publish.click();
-    const link = page.getByRole("textbox", { name: "Link" });
-    const url = await link.inputValue();
-    await publish.click();
-    await expect(link).not.toHaveValue(url);
+    const copies = page.getByRole("list", { name: "Links" }).getByRole("listitem");
+    await expect(copies).toHaveText([/no results.*until/, /no source · until/]);
 
     const [head] = (await (await fetch(url)).text()).split("</head>");
     expect(head).toContain('og:title" content="What is &quot;tea&quot; &lt;b&gt;?"');
@@ -97,6 +98,13 @@ test("publishing gives a link on the team's server that unfurls, expires and is 
     await listed.last().getByRole("button", { name: "Revoke" }).click();
     await expect(listed).toHaveCount(1);
     expect((await fetch(url)).status).toBe(404);
+
+    await page.goto("/settings");
+    await expect(copies).toHaveText([/Published copy.*What is "tea"/, /Published copy/]);
+    await copies.first().getByRole("button", { name: "Revoke" }).click();
+    await expect(copies).toHaveCount(1);
+    await colleague.reload();
+    await expect(colleague.getByText("No link is open")).toBeVisible();
   } finally {
     await team.close();
   }

@@ -2,23 +2,25 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import { cache, type ReactNode } from "react";
 import { getWhetstone, hasAccess } from "@/app/whetstone";
+import { LongSharedRun } from "@/components/share/long-shared-run";
 import { SharedRun } from "@/components/share/shared-run";
-import { unfurl } from "@/lib/trace/share/unfurl";
 
 type Props = { params: Promise<{ token: string }> };
 
-const openShare = cache(async (token: string) => (await getWhetstone()).shares.open(token));
+const openShare = cache(async (token: string) => (await getWhetstone()).shares.landing(token));
 
 export async function generateMetadata({ params }: Props): Promise<Metadata> {
-  const conversation = await openShare((await params).token);
-  if (!conversation) return { title: "Shared run" };
-  const card = unfurl(conversation);
+  const card = (await openShare((await params).token))?.card;
+  if (!card) return { title: "Shared run" };
   return { ...card, openGraph: { ...card, siteName: "Whetstone" } };
 }
 
 export default async function SharePage({ params }: Props): Promise<ReactNode> {
   const { token } = await params;
-  const conversation = await openShare(token);
-  if (!conversation) notFound();
-  return <SharedRun token={token} conversation={conversation} canFork={await hasAccess()} />;
+  const landing = await openShare(token);
+  if (!landing) notFound();
+  const props = { token, canFork: await hasAccess() };
+  const { conversation } = landing;
+  if (!conversation) return <LongSharedRun {...props} />;
+  return <SharedRun {...props} conversation={conversation} />;
 }

@@ -45,7 +45,12 @@ function endingEvents(past: RunEvent[], { status, reason }: RunEnd): RunEvent[] 
 }
 
 /** A copy of a run will not go on, so one that has not ended gets an end that says why. */
-export function asCopy<Copy extends Run>(run: Copy): Copy {
+export function asCopy<Copy extends Run>(run: Copy, isLastTurn: boolean): Copy {
+  if (!isLastTurn) {
+    const reason = "The copy ends here, where a fork went on.";
+    const ending = endingEvents(run.events, { status: "interrupted", reason });
+    return { ...run, events: [...run.events, ...ending] };
+  }
   const reason = "This copy shows what had happened by then.";
   const result = { error: "interrupted", message: "It had not ended when this copy was made." };
   const ending = endingEvents(run.events, { status: "interrupted", reason }).map(

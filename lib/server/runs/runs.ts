@@ -18,7 +18,7 @@ import { relayRunner } from "./relayed-runner";
 import { createRunner, type Runner } from "./runner";
 
 /** A long conversation is stored in several commits, so that other requests are served between them. */
-const TURNS_PER_COMMIT = 200;
+const TURNS_PER_COMMIT = 50;
 
 export type Runs = Runner &
   Pick<RunStore, "get" | "list"> &
@@ -85,7 +85,7 @@ export async function createRuns(parts: {
       const stored: Promise<string>[] = [];
       let parent: Run["parent"];
       for (const turn of turns) {
-        const { startedAt, setup, options, events } = asCopy(turn);
+        const { startedAt, setup, options, events } = asCopy(turn, turn === turns.at(-1));
         const prompt = events.find((event) => event.type === "user-message")?.text ?? "";
         const run = { id: newId(), projectId, startedAt, parent, setup, options, prompt };
         let now = 0;

@@ -51,11 +51,12 @@ export function readRunFile(file: JsonObject): PackedConversation {
   return conversation;
 }
 
-const listed = (name: string, items: string[]): string[] => [
-  `,"${name}":[`,
-  ...items.map((item, index) => (index > 0 ? `,${item}` : item)),
-  "]",
-];
+/** A JSON array in pieces, from the JSON of its items. */
+export function jsonList(items: string[]): string[] {
+  return ["[", ...items.map((item, index) => (index > 0 ? `,${item}` : item)), "]"];
+}
+
+const listed = (name: string, items: string[]): string[] => [`,"${name}":`, ...jsonList(items)];
 
 /** The file's text in pieces, since joining or encoding it all at once would hold up the server. */
 export async function writeRunFile(conversation: PackedConversation): Promise<string[]> {

@@ -2,9 +2,14 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
+import { endingOf } from "@/lib/trace/ending";
+import { unfurl } from "@/lib/trace/share/unfurl";
+import { timelineOf } from "@/lib/trace/timeline/timeline";
 import { startScriptedServer, unruly } from "@/test-support/mcp/servers";
 import { callNamedTool, connectServers, serveForTest } from "@/test-support/real-tools";
+import { drain, everythingAt } from "@/test-support/shares";
 import { openShop, openWhetstone, SHOP, shopSources, textOf } from "@/test-support/whetstone";
+import { readWhetstoneFile } from "../projects/project-file";
 
 const CANARY = "CANARY-7731";
 const PASTED = `sk-proj-${"Zq7x".repeat(9)}`;
@@ -13,31 +18,6 @@ const echo = ({ prompt, results }) =>
   results.length > 0
     ? { text: `It said: ${prompt}`, chunkSize: 5, chunkDelayMs: 8 }
     : { calls: [{ name: "echo", arguments: { text: prompt } }], chunkSize: 5, chunkDelayMs: 8 };
-
-async function drain(batches) {
-  const events = [];
-  for await (const batch of await batches) events.push(...batch);
-  return events;
-}
-
-/** All that a link gives, by every way in which it gives anything. */
-async function everythingAt({ shares, projects }, token) {
-  const live = await drain(shares.follow(token, -1, new AbortController().signal));
-  const runs = await shares.open(token);
-  const whole = runs.flatMap(({ id, events }) =>
-    events.map(({ seq }) => shares.event(token, id, seq)),
-  );
-  const fork = await projects.get((await shares.fork(token)).projectId);
-  const streamed = live.map((event) => (event.type === "step-delta" ? event.text : "")).join("");
-  return JSON.stringify([
-    live,
-    streamed,
-    runs,
-    await Promise.all(whole),
-    await textOf(await shares.download(token)),
-    fork,
-  ]);
-}
 
 test("a key reaches its own origin, and no run, export, link or file on disk", async () => {
   const shop = await openShop(echo, {}, { apiKey: CANARY });
@@ -289,4 +269,45 @@ test("a run file holds once what its requests repeat, and imports with each requ
   await expect(importWith([999])).rejects.toThrow(/a part that it lacks/);
   file.lists[0].after = 0;
   await expect(importWith([])).rejects.toThrow(/a part that it lacks/);
+});
+
+test("a run file grows with the conversation, even when replies repeat", async () => {
+  const shop = await openShop(() => ({ text: "Yes" }));
+  const references = [];
+  let runId = "";
+  for (let turn = 1; turn <= 80; turn++) {
+    ({ runId } = await shop.ask("Again", runId));
+    if (turn % 40 > 0) continue;
+    const { token } = await shop.shares.create(runId, {});
+    const { lists } = JSON.parse(await textOf(await shop.shares.download(token)));
+    references.push(lists.flatMap(({ items }) => items).length);
+  }
+  expect(references[1]).toBeLessThan(2.2 * references[0]);
+
+  const { token } = await shop.shares.create(runId, {});
+  // Its page is too long for the server to draw.
+  expect(await shop.shares.landing(token)).toMatchObject({
+    card: { title: "Again" },
+    conversation: undefined,
+  });
+  expect(JSON.parse(await textOf(await shop.shares.turns(token)))).toEqual(await shop.shares.open(token));
+
+  const { runId: copy } = await shop.shares.fork(token);
+  const { events } = (await shop.runs.conversation(copy)).at(-1);
+  const { seq } = events.find(({ type }) => type === "step-request");
+  expect((await shop.runs.event(copy, seq)).body).toEqual(shop.provider.requests[79].body);
+}, 60_000);
+
+test("a file is the run as it is at that moment, and says if it was still going", async () => {
+  const shop = await openShop([{ calls: [{ name: "hang" }] }]);
+  const runId = await shop.start("Hello");
+  await shop.watch(runId, ({ type }) => type === "call-attempt");
+  const copy = async () => readWhetstoneFile(await textOf(await shop.shares.page(runId, {}))).runs;
+
+  const during = await copy();
+  expect(endingOf(timelineOf(during[0].events)).title).toMatch(/still going/);
+  expect(unfurl(during).description).toMatch(/copied before its end · 1 tool call/);
+  await shop.runs.stop(runId);
+  await shop.watch(runId);
+  expect(unfurl(await copy()).description).toMatch(/^Run cancelled/);
 });

@@ -1,3 +1,5 @@
+import { type Card, unfurl } from "@/lib/trace/share/unfurl";
+import { stringifyJson } from "@/lib/utils/json";
 import type { RunEvent } from "@/lib/domain/event";
 import { newProject } from "@/lib/domain/new-project";
 import type { RunView } from "@/lib/domain/run";
@@ -8,7 +10,7 @@ import type { RunStore } from "@/lib/store/runs/run-store";
 import { createEventSharer, shareRun } from "@/lib/trace/share/share";
 import { questionOf } from "@/lib/trace/timeline/timeline";
 import { InputError } from "@/lib/utils/errors";
-import { yieldToRequests } from "@/lib/utils/event-loop";
+import { mapInTurns, yieldToRequests } from "@/lib/utils/event-loop";
 import { fileStem } from "@/lib/utils/phrases";
 import { requireOrigin } from "../config";
 import type { StreamedFile } from "../insights/insights";
@@ -21,7 +23,7 @@ import { asCopy } from "../runs/recovery";
 import type { Runs } from "../runs/runs";
 import { checkShareOptions, type Links } from "./links";
 import { publishRunFile, savedAccessToken } from "./publish";
-import { writeRunFile } from "./run-file";
+import { jsonList, writeRunFile } from "./run-file";
 import { runPageOf } from "./run-page";
 import { type SharedTurns, sharedTurns } from "./shared-turns";
 
@@ -29,6 +31,10 @@ import { type SharedTurns, sharedTurns } from "./shared-turns";
 export type Shares = Pick<Links, "list" | "revoke"> & {
   create: (runId: string, options: ShareOptions) => Promise<ShareLink>;
   open: (token: string) => Promise<RunView[] | undefined>;
+  /** What the link's page starts with. A long conversation is left out, and comes from `turns`. */
+  landing: (token: string) => Promise<{ card: Card; conversation?: RunView[] } | undefined>;
+  /** What `open` gives, as JSON. */
+  turns: (token: string) => Promise<StreamedFile | undefined>;
   follow: (
     token: string,
     afterSeq: number,
@@ -55,9 +61,12 @@ export type Shares = Pick<Links, "list" | "revoke"> & {
 async function copyNow(shared: SharedTurns): Promise<PackedConversation> {
   const conversation = await shared.whole();
   // An earlier turn may stop short of its end too, where a fork left it.
-  const runs = conversation.runs.map((run, at, all) => (at === all.length - 1 ? asCopy(run) : run));
+  const runs = conversation.runs.map((run, at, all) => (at === all.length - 1 ? asCopy(run, true) : run));
   return { ...conversation, runs };
 }
+
+/** The server draws a conversation of up to this size itself, so that it shows at once. */
+const SHORT = { turns: 20, characters: 200_000 };
 
 const FILE_TYPES = { json: "application/json", html: "text/html; charset=utf-8" };
 
@@ -95,6 +104,8 @@ export function createShares(parts: {
     return sharedTurns(runStore, turns, link.contents, link.secrets);
   }
 
+  const open: Shares["open"] = async (token) => (await find(token))?.views();
+
   async function copyOf(runId: string, contents: ShareContents): Promise<PackedConversation> {
     const turns = await turnsUpTo(runStore, runId);
     if (turns.length === 0) throw gone();
@@ -112,7 +123,22 @@ export function createShares(parts: {
     create,
     list: links.list,
     revoke: links.revoke,
-    open: async (token) => (await find(token))?.views(),
+    open,
+
+    async landing(token) {
+      const conversation = await open(token);
+      if (!conversation) return undefined;
+      const isShort =
+        conversation.length <= SHORT.turns && stringifyJson(conversation).length <= SHORT.characters;
+      return { card: unfurl(conversation), conversation: isShort ? conversation : undefined };
+    },
+
+    async turns(token) {
+      const conversation = await open(token);
+      if (!conversation) return undefined;
+      const pieces = jsonList(await mapInTurns(conversation, (run) => stringifyJson(run)));
+      return { name: "turns.json", type: FILE_TYPES.json, pieces: inTurns(pieces) };
+    },
 
     async follow(token, afterSeq, signal) {
       const shared = await find(token);

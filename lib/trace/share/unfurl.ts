@@ -5,8 +5,10 @@ import { summarize } from "../summary";
 const TITLE_LENGTH = 90;
 const MOST_CALLS = 4;
 
+export type Card = { title: string; description: string };
+
 /** What a chat shows of a link: the question, and how its calls went. */
-export function unfurl(runs: Pick<RunView, "events">[]): { title: string; description: string } {
+export function unfurl(runs: Pick<RunView, "events">[]): Card {
   const question = runs
     .flatMap(({ events }) => events)
     .flatMap((event) => (event.type === "user-message" && event.by === "user" ? event.text : []))
