@@ -290,7 +290,9 @@ test("a run file grows with the conversation, even when replies repeat", async (
     card: { title: "Again" },
     conversation: undefined,
   });
-  expect(JSON.parse(await textOf(await shop.shares.turns(token)))).toEqual(await shop.shares.open(token));
+  expect(JSON.parse(await textOf(await shop.shares.turns(token)))).toEqual(
+    await shop.shares.open(token),
+  );
 
   const { runId: copy } = await shop.shares.fork(token);
   const { events } = (await shop.runs.conversation(copy)).at(-1);

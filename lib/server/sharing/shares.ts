@@ -1,5 +1,3 @@
-import { type Card, unfurl } from "@/lib/trace/share/unfurl";
-import { stringifyJson } from "@/lib/utils/json";
 import type { RunEvent } from "@/lib/domain/event";
 import { newProject } from "@/lib/domain/new-project";
 import type { RunView } from "@/lib/domain/run";
@@ -8,9 +6,11 @@ import type { ShareContents, ShareLink, ShareOptions } from "@/lib/domain/share"
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { createEventSharer, shareRun } from "@/lib/trace/share/share";
+import { type Card, unfurl } from "@/lib/trace/share/unfurl";
 import { questionOf } from "@/lib/trace/timeline/timeline";
 import { InputError } from "@/lib/utils/errors";
 import { mapInTurns, yieldToRequests } from "@/lib/utils/event-loop";
+import { stringifyJson } from "@/lib/utils/json";
 import { fileStem } from "@/lib/utils/phrases";
 import { requireOrigin } from "../config";
 import type { StreamedFile } from "../insights/insights";
@@ -61,7 +61,9 @@ export type Shares = Pick<Links, "list" | "revoke"> & {
 async function copyNow(shared: SharedTurns): Promise<PackedConversation> {
   const conversation = await shared.whole();
   // An earlier turn may stop short of its end too, where a fork left it.
-  const runs = conversation.runs.map((run, at, all) => (at === all.length - 1 ? asCopy(run, true) : run));
+  const runs = conversation.runs.map((run, at, all) =>
+    at === all.length - 1 ? asCopy(run, true) : run,
+  );
   return { ...conversation, runs };
 }
 
@@ -129,7 +131,8 @@ export function createShares(parts: {
       const conversation = await open(token);
       if (!conversation) return undefined;
       const isShort =
-        conversation.length <= SHORT.turns && stringifyJson(conversation).length <= SHORT.characters;
+        conversation.length <= SHORT.turns &&
+        stringifyJson(conversation).length <= SHORT.characters;
       return { card: unfurl(conversation), conversation: isShort ? conversation : undefined };
     },
 
