@@ -135,8 +135,8 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("run-end", {
     status: EndStatus,
     reason: z.string().optional(),
-    /** Only this copy of the run ends here. The run itself was still going. */
-    copiedWhileRunning: z.boolean().optional(),
+    /** Only this copy of the run ends here. The events after `lastSeq` only close what was open. */
+    copiedWhileRunning: z.object({ lastSeq: z.int() }).optional(),
   }),
 ]);
 export type RunEvent = z.infer<typeof RunEvent>;

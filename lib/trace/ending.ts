@@ -53,8 +53,7 @@ function endingByStatus({ end, rows }: Timeline): Ending | undefined {
   if (!end) return undefined;
   const { status, reason } = end;
   if (end.copiedWhileRunning) {
-    const advice =
-      "Steps and calls that were under way end here. Ask for a new copy to see the rest.";
+    const advice = "Ask for a new copy to see the rest.";
     return { title: "The run was still going when this copy was made", reason, advice };
   }
   const step = rows.findLast((row) => row.kind === "step")?.end;

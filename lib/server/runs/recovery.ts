@@ -44,20 +44,19 @@ function endingEvents(past: RunEvent[], { status, reason }: RunEnd): RunEvent[] 
   }));
 }
 
-/** A copy of a run will not go on, so one that has not ended gets an end that says why. */
-export function asCopy<Copy extends Run>(run: Copy, isLastTurn: boolean): Copy {
-  if (!isLastTurn) {
-    const reason = "The copy ends here, where a fork went on.";
-    const ending = endingEvents(run.events, { status: "interrupted", reason });
-    return { ...run, events: [...run.events, ...ending] };
-  }
+/** A copy of an earlier turn that stops where a fork left it needs an end of its own. */
+export function copyOfEarlierTurn<Copy extends Run>(run: Copy): Copy {
+  const reason = "The copy ends here, where a fork went on.";
+  const ending = endingEvents(run.events, { status: "interrupted", reason });
+  return { ...run, events: [...run.events, ...ending] };
+}
+
+/** A copy will not go on, so a run that is still going gets an end that says so, at this time. */
+export function copyOfLastTurn<Copy extends Run>(run: Copy, at = 0): Copy {
+  const copiedWhileRunning = { lastSeq: run.events.length - 1 };
   const reason = "This copy shows what had happened by then.";
-  const result = { error: "interrupted", message: "It had not ended when this copy was made." };
-  const ending = endingEvents(run.events, { status: "interrupted", reason }).map(
-    (event): RunEvent => {
-      if (event.type === "call-end") return { ...event, result };
-      return event.type === "run-end" ? { ...event, copiedWhileRunning: true } : event;
-    },
+  const ending = endingEvents(run.events, { status: "interrupted", reason }).map((event) =>
+    event.type === "run-end" ? { ...event, at: Math.max(at, event.at), copiedWhileRunning } : event,
   );
   return { ...run, events: [...run.events, ...ending] };
 }

@@ -13,7 +13,7 @@ import { createRunWriter, type RunWriter } from "@/lib/store/runs/run-writer";
 import type { Keyring } from "../keys/keys";
 import type { Projects } from "../projects/projects";
 import { turnsUpTo, viewOf, withEvents } from "./conversation";
-import { asCopy, createRecovery, newLeaseOwner } from "./recovery";
+import { copyOfEarlierTurn, copyOfLastTurn, createRecovery, newLeaseOwner } from "./recovery";
 import { relayRunner } from "./relayed-runner";
 import { createRunner, type Runner } from "./runner";
 
@@ -85,7 +85,8 @@ export async function createRuns(parts: {
       const stored: Promise<string>[] = [];
       let parent: Run["parent"];
       for (const turn of turns) {
-        const { startedAt, setup, options, events } = asCopy(turn, turn === turns.at(-1));
+        const { startedAt, setup, options, events } =
+          turn === turns.at(-1) ? copyOfLastTurn(turn) : copyOfEarlierTurn(turn);
         const prompt = events.find((event) => event.type === "user-message")?.text ?? "";
         const run = { id: newId(), projectId, startedAt, parent, setup, options, prompt };
         let now = 0;

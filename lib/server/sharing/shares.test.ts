@@ -308,7 +308,10 @@ test("a file is the run as it is at that moment, and says if it was still going"
 
   const during = await copy();
   expect(endingOf(timelineOf(during[0].events)).title).toMatch(/still going/);
-  expect(unfurl(during).description).toMatch(/copied before its end · 1 tool call/);
+  expect(unfurl(during).description).toMatch(
+    /copied before its end · 1 tool call: hang \(running\)/,
+  );
+  expect(timelineOf(during[0].events).rows.at(-1)).not.toHaveProperty("end");
   await shop.runs.stop(runId);
   await shop.watch(runId);
   expect(unfurl(await copy()).description).toMatch(/^Run cancelled/);

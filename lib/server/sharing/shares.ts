@@ -19,7 +19,7 @@ import type { Files } from "../projects/files";
 import { readWhetstoneFile } from "../projects/project-file";
 import type { Projects } from "../projects/projects";
 import { turnsUpTo } from "../runs/conversation";
-import { asCopy } from "../runs/recovery";
+import { copyOfLastTurn } from "../runs/recovery";
 import type { Runs } from "../runs/runs";
 import { checkShareOptions, type Links } from "./links";
 import { publishRunFile, savedAccessToken } from "./publish";
@@ -62,7 +62,7 @@ async function copyNow(shared: SharedTurns): Promise<PackedConversation> {
   const conversation = await shared.whole();
   // An earlier turn may stop short of its end too, where a fork left it.
   const runs = conversation.runs.map((run, at, all) =>
-    at === all.length - 1 ? asCopy(run, true) : run,
+    at === all.length - 1 ? copyOfLastTurn(run, Date.now() - run.startedAt) : run,
   );
   return { ...conversation, runs };
 }

@@ -57,7 +57,7 @@ export function* diagnoseInTurn(turns: RunEvent[][]): Generator<Diagnosis[]> {
     const start = end;
     end += own.length;
     if (timeline.question !== undefined) asked = start;
-    if (!timeline.end || timeline.end.status === "cancelled") {
+    if (!timeline.end || timeline.end.status === "cancelled" || timeline.end.copiedWhileRunning) {
       yield [];
       continue;
     }

@@ -192,7 +192,11 @@ function allowListsFor(rules: ShareRules, origin: Origin): EventAllowLists {
     },
 
     notice: { from: "keep", kind: "keep", message: modelText, step: "keep", callId: "keep" },
-    "run-end": { status: "keep", reason: modelText, copiedWhileRunning: "keep" },
+    "run-end": {
+      status: "keep",
+      reason: modelText,
+      copiedWhileRunning: fields({ lastSeq: "keep" }),
+    },
   };
 }
 

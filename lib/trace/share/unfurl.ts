@@ -15,14 +15,15 @@ export function unfurl(runs: Pick<RunView, "events">[]): Card {
     .at(-1);
   const line = question?.trim().replace(/\s+/g, " ") || "Shared run";
   const events = runs.at(-1)?.events ?? [];
-  const { status, calls } = summarize(events);
-  const isUnfinished = events.some((event) => event.type === "run-end" && event.copiedWhileRunning);
+  const end = events.at(-1);
+  const copied = end?.type === "run-end" ? end.copiedWhileRunning : undefined;
+  const { status, calls } = summarize(copied ? events.slice(0, copied.lastSeq + 1) : events);
   const named = calls
     .slice(0, MOST_CALLS)
     .map(({ name, outcome }) => `${name.slice(0, 64)} (${outcome ?? "running"})`);
   const list = [...named, ...(calls.length > MOST_CALLS ? ["…"] : [])].join(", ");
   return {
     title: line.length > TITLE_LENGTH ? `${line.slice(0, TITLE_LENGTH).trimEnd()}…` : line,
-    description: `Run ${isUnfinished ? "copied before its end" : status} · ${plural(calls.length, "tool call")}${list && `: ${list}`}`,
+    description: `Run ${copied ? "copied before its end" : status} · ${plural(calls.length, "tool call")}${list && `: ${list}`}`,
   };
 }

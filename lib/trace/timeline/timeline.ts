@@ -22,7 +22,7 @@ type CallEvent = Extract<RunEvent, { type: `call-${string}` }>;
 export function timelineOf(logged: RunEvent[]): Timeline {
   const imported = importOf(logged);
   const untimed = imported?.timed === false;
-  const events = untimed ? inOrder(logged) : logged;
+  const events = untimed ? inOrder(logged) : asItStood(logged);
   const timeline: Timeline = {
     question: questionOf(events),
     rows: [],
@@ -89,6 +89,14 @@ export function questionOf(events: RunEvent[]): string | undefined {
 
 export function importOf([first]: RunEvent[]): EventOf<"imported"> | undefined {
   return first?.type === "imported" ? first : undefined;
+}
+
+/** In a copy of a run that was still going, what was under way is shown as that, not as failed. */
+function asItStood(events: RunEvent[]): RunEvent[] {
+  const end = events.at(-1);
+  if (end?.type !== "run-end" || !end.copiedWhileRunning) return events;
+  const { lastSeq } = end.copiedWhileRunning;
+  return events.filter((event) => event.seq <= lastSeq || event === end);
 }
 
 /** Gives each step and call a stretch of the same length, one after another. */
