@@ -21,7 +21,7 @@ test("a stopped write is not repeated unasked, and a silent provider is shown", 
   await useProvider([send, send, { delayMs: 600_000 }, { text: "Not sent again." }]);
   await page.getByRole("button", { name: /^Model:/ }).click();
   await page.getByText("Request options").click();
-  await page.getByLabel("Timeout, in silent seconds").fill("8");
+  await page.getByLabel("Timeout, in seconds").fill("8");
   await page.getByRole("textbox", { name: "Question" }).click();
 
   await ask(page, "Mail Ada");

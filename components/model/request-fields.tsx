@@ -79,7 +79,7 @@ export function RequestFields({ value, onChange, tools }: Props): ReactNode {
               onChange={(maxOutputTokens) => set({ maxOutputTokens })}
             />
           </Field>
-          <Field inline label="Timeout, in silent seconds">
+          <Field inline label="Timeout, in seconds">
             <NumberInput
               className={CONTROL}
               min={1}

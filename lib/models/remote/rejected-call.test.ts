@@ -64,6 +64,10 @@ describe.each([
     expect(run.calls.map(({ outcome }) => outcome)).toEqual(["malformed-json", "ok"]);
     expect(run.grade).toMatchObject({ firstTry: false, failure: "malformed-arguments" });
     expect(run.shop.provider.requests[1].results[0]).toContain("invalid character");
+    const { calls } = await run.shop.insights.log(run.shop.projectId, {
+      outcome: "malformed-json",
+    });
+    expect(calls).toHaveLength(1);
   });
 
   it("three in a row end the run, which is no outage", async () => {

@@ -133,7 +133,7 @@ describe.skipIf(process.env.WHETSTONE_TEST_POSTGRES)("a run that cannot go on", 
     expect(events.slice(0, seen.length)).toEqual(seen);
     expect(summarize(events)).toMatchObject({
       status: "interrupted",
-      calls: [{ outcome: "interrupted" }],
+      calls: [{ outcome: "interrupted", mayHaveTakenEffect: true }],
     });
   });
 
