@@ -71,8 +71,22 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
         const call = { name: handler.tool, inputSchema: tool.inputSchema, input };
         return outside.callTool(server.address, call, signal);
       }
-      const fetch: Caller["fetch"] = (request, stop) =>
-        fetchForCode(request, { ...reach, signal: AbortSignal.any([signal, stop]) }, mask);
+      const fetch: Caller["fetch"] = async (request, stop) => {
+        const reply = await fetchForCode(
+          request,
+          { ...reach, signal: AbortSignal.any([signal, stop]) },
+          mask,
+        );
+        // The code may catch this error, and its result would not show that Whetstone caused it.
+        if (!reply.ok && reply.error.code === "FORBIDDEN") {
+          context.onNotice({
+            from: "sandbox",
+            kind: "fetch-refused",
+            message: mask(reply.error.message),
+          });
+        }
+        return reply;
+      };
       return runCode(tool, input, { ...context, fetch });
     }
 

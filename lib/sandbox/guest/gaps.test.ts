@@ -113,3 +113,9 @@ test("the timeline says when toModelOutput was not applied", async () => {
     said: expect.stringContaining("`toModelOutput` was not applied"),
   });
 });
+
+test("the timeline shows a request that was not allowed, even if the handler hides it", async () => {
+  const source = toolOf(`() => fetch("https://b.example/").catch(() => "none")`);
+  const { call, notices } = await converse(source, { hosts: ["https://a.example"] });
+  expect([(await call("probe")).value, notices]).toEqual(["none", ["fetch-refused"]]);
+});
