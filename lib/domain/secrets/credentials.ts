@@ -22,6 +22,10 @@ const PORTS = /^[\d.:]+(?:\/\w+)?$/;
 /** In `/accounts/0a1b…`, what follows is the id of one of them. */
 const COLLECTION = /^(?!(?:web)?hooks$|services$|keys$|tokens$|secrets$)[a-z_-]{3,}s$/i;
 
+const NAMED_THINGS = /^(deployments|models|projects|locations)$/;
+/** Secrets as settings, though not as fields of a result. */
+const CREDENTIAL_SETTING = /(?:^|[_-])(?:webhook(?:_url)?|dsn|session|licen[cs]e|sig(?:nature)?)$/i;
+
 function outsidePlaceholders(text: string, change: (part: string) => string): string {
   return text
     .split(PLACEHOLDER)
@@ -41,10 +45,13 @@ function inPath(path: string, take: Take, hasIds: boolean): string {
     .split("/")
     .map((segment, at, all) => {
       const before = all[at - 1] ?? "";
-      if (hasIds && COLLECTION.test(before)) return segment;
+      if ((hasIds ? COLLECTION : NAMED_THINGS).test(before)) return segment;
       const isToken = (run: string): boolean =>
         (run.length >= 12 && looksRandom(run) && (!hasIds || /[a-z]/i.test(run))) ||
         (!hasIds && run.length >= 12 && /\d{3}/.test(run) && /[a-z]{3}/i.test(run)) ||
+        (!hasIds &&
+          run.length >= 10 &&
+          /(?:^|[_-])(?:tok|token|secret|key)(?:$|[_-])/i.test(run)) ||
         (!hasIds && run.length >= 6 && /^(?:api-?)?(?:key|token|secret)$/i.test(before));
       return outsidePlaceholders(segment, (part) =>
         part.replace(/[\w.~%+-]+/g, (run) => (isToken(run) ? take(run, "path_token") : run)),
@@ -64,7 +71,10 @@ export function inUrl(url: string, take: Take, { hasIds = false } = {}): string 
     (/^(http|ws)/i.test(origin) ? inPath(path, take, hasIds) : path) +
     query.replace(/(?<=[?&]([\w.-]{1,100})=)[^&#]+/g, (value, name) => {
       const isArgument = hasIds && kindOfName(name) !== "secret" && !looksRandom(value);
-      return isArgument ? value : inSetting(name, value, take);
+      if (isArgument) return value;
+      const isCode =
+        !namesOrdinarySetting(name) && /^(?=.*\d)(?=.*[a-z])[\w%.~-]{8,200}$/i.test(value);
+      return isCode ? take(value, name) : inSetting(name, value, take);
     })
   );
 }
@@ -78,11 +88,11 @@ function mayBeKey(value: string): boolean {
 
 /** The value of a variable, a header or a flag. It is a secret by its name, or if it looks generated. */
 export function inSetting(name: string, text: string, take: Take): string {
-  const kind = kindOfName(name);
+  const kind = CREDENTIAL_SETTING.test(name) ? "secret" : kindOfName(name);
   const value = text.replace(SCHEME, "").trim();
   const isUrl = URL_START.test(text);
   if (isUrl && kind !== "secret") return inUrl(text, take);
-  const isPath = PATH.test(value) && !(kind && looksRandom(value));
+  const isPath = PATH.test(value) && !(kind && (looksRandom(value) || /^\/[^/.]*$/.test(value)));
   if (isPath || PLACEHOLDER.test(text)) return inText(text, take);
   const isGenerated = !namesOrdinarySetting(name) && mayBeKey(value);
   const isSecret = kind || SCHEME.test(text) ? isSecretValue("secret", value) : isGenerated;
@@ -105,9 +115,14 @@ export function inArguments(args: string[], take: Take): string[] {
     if (/^(u|user)$/.test(flag) && !PORTS.test(value)) {
       return value.replace(/(?<=:).+/, (password) => inSetting("password", password, take));
     }
-    if (flag === "p" && hasUser && !PORTS.test(value)) return inSetting("password", value, take);
+    const isWordAndDigits =
+      /^[pakt]$/.test(flag) && /^(?=.*\d)(?=.*[a-z])[^/:.@]{5,200}$/i.test(value);
+    if (isWordAndDigits || (flag === "p" && hasUser && !PORTS.test(value)))
+      return inSetting("password", value, take);
     // Packages, images and scripts have a slash or a dot in their names.
-    const isName = !URL_START.test(value) && /^@|[/:]|\.[a-z]{1,4}$/.test(value);
+    const isName =
+      !URL_START.test(value) &&
+      ((!flag && value.length < 12) || /^@|[/:]|\.[a-z]{1,4}$/.test(value));
     return isName
       ? inText(value, take)
       : inSetting(flag.length > 1 ? flag : "argument", value, take);
@@ -117,7 +132,7 @@ export function inArguments(args: string[], take: Take): string[] {
     const [, lead, flag, value = ""] = arg.match(/^(--?([\w.-]+)=)(.*)$/s) ?? [];
     if (flag) return lead + after(flag, value);
     const isOtherFlag =
-      /^-p(ort|ath|roject|rofile|roxy|lugins?|retty|ass(word)?|\d{2,5}(:.*)?|.?)$/;
+      /^-p(ort|ath|roject|rofile|roxy|lugins?|retty|refix|ass(word)?|\d{2,5}(:.*)?|.?)$/;
     if (arg.startsWith("-p") && !isOtherFlag.test(arg)) {
       return `-p${inSetting("password", arg.slice(2), take)}`;
     }

@@ -1,4 +1,12 @@
-import { isSecretValue, kindOfName, NAME_HINT, type NameKind, SCHEME } from "./names";
+import {
+  describesSecret,
+  isSecretValue,
+  kindOfName,
+  NAME_HINT,
+  type NameKind,
+  SCHEME,
+  startsWithVerb,
+} from "./names";
 
 /** In code, a bare word is a variable. A schema only describes values, so no name marks one there. */
 export type TextKind = "code" | "schema";
@@ -71,9 +79,9 @@ const SHAPES: [name: string, shape: RegExp][] = [
 
 const HINT = new RegExp(String.raw`(?:${NAME_HINT.source})[\w-]{0,40}`, "gi");
 const NAME_CHARACTER = /[\w-]/;
-/** From the end of a name to its value: `": `, ` = `, `: string = `, `"] = `, `", ` or `>`. */
+/** From the end of a name to its value: `": `, ` = `, `: string = `, `"] = `, `", "value": ` or `>`. */
 const SEPARATOR =
-  /(\\{0,15}["'`])?(?:\]|\*\*)?(?:(?:: ?str(?:ing)?)?[ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:|\/\/))(?:\*\* )?(?:\s{0,40}(?=["'`])|[ \t]{0,40})| ?(?:\?\?|\|\|) ?(?=["'`])|, ?(?=\\*["'])|>| is:? | )/y;
+  /(\\{0,15}["'`])?(?:\]|\*\*)?(?:(?:: ?str(?:ing)?)?[ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:|\/\/))(?:\*\* )?(?:\s{0,40}(?=["'`])|[ \t]{0,40})| ?(?:\?\?|\|\|) ?(?=["'`])|,(?:\s|\\+n){0,40}\\{0,15}["']?[Vv]alue\\{0,15}["']?: ?|, ?(?=\\*["'])|>| is:? | \| | )/y;
 const OPENING = /(\[\s{0,40})?(\\{0,15})(["'`])/y;
 const NEXT_ITEM = /\s{0,40},\s{0,40}()(\\{0,15})(["'`])/y;
 /** After a label such as `"Password: "`, the quote ends a string and code follows. */
@@ -86,6 +94,13 @@ const PROSE =
 const HEADER = /authorization|cookie/i;
 const HEADER_END = /\\{0,15}["'`](?=[)}\]]|,\s*\\*["']|$|\s)/;
 const FIELD_END = /\\{0,15}["'`](?=[,;)}\]]|$)|[;&,](?=[A-Za-z_]{3,30}=)|[,;]$/;
+const OBJECT = /\{(?:[^{}]|\{[^{}]*\})*/y;
+const LONGEST_OBJECT = 4_000;
+const FIELD = /([\w-]{1,60})\\{0,15}["']?: ?(?:(\\{0,15})(["'])|(-?\d[\d.]*))/g;
+const SCHEMA_KEYWORD =
+  /\$ref|anyOf|oneOf|enum|type\W{1,30}(?:string|object|number|integer|boolean|array|null)\b/;
+/** YAML's `|` and the indented lines after it. */
+const BLOCK = /[|>][+-]?\r?\n([ \t]{1,80}).*(?:\r?\n\1.*){0,200}/y;
 const NEAR = 300;
 const LONGEST_BARE_VALUE = 20_000;
 
@@ -126,12 +141,16 @@ function labelAt(text: string, hintAt: number, end: number): Label | undefined {
   const name = text.slice(start, end);
   const before = text.slice(Math.max(0, start - 12), start);
   const isInQuery = /[?&]$/.test(before) && /^(key|sig|(x-\w+-)?signature)$/i.test(name);
-  const kind = isInQuery ? "ambiguous" : kindOfName(name);
+  const [qualifier = ""] = before.match(/\b(api|access|secret|private|license|refresh) $/i) ?? [];
+  const kind = isInQuery ? "ambiguous" : kindOfName(qualifier + name);
   if (!kind) return undefined;
   if (separator === " " && !name.startsWith("--")) return undefined;
   if (separator === ">" && !before.endsWith("<")) return undefined;
   // Two strings in a row are a name and its value only as a flag, or as a header that is set.
-  const isPair = name.startsWith("--") || /(?:set|append|Header)\(["']$/.test(before);
+  const isPair =
+    /^--|^authorization$/i.test(name) ||
+    /value/i.test(separator) ||
+    /(?:set|append|Header)\(["']$/.test(before);
   if (separator.includes(",") && !(quote && isPair)) return undefined;
   // One branch of a conditional expression.
   if (/\s\? ["'`]?$/.test(before)) return undefined;
@@ -152,7 +171,14 @@ function quotedValues(text: string, label: Label, first: RegExpExecArray): Found
   while (opening) {
     const [{ length }, , escapes = "", quote = ""]: RegExpExecArray = opening;
     const start: number = opening.index + length;
-    if (!label.isQuoted && AFTER_STRING.test(text.slice(start, start + 20))) break;
+    if (!label.isQuoted && AFTER_STRING.test(text.slice(start, start + 20))) {
+      const line =
+        text
+          .slice(Math.max(0, start - NEAR), start)
+          .split("\n")
+          .at(-1) ?? "";
+      if (line.split(quote).length % 2 === 1) break;
+    }
     const end = closingAt(text, start, quote, escapes.length);
     const value = text.slice(start, end);
     // A string that is still open may be the first part of anything.
@@ -164,13 +190,32 @@ function quotedValues(text: string, label: Label, first: RegExpExecArray): Found
   return found;
 }
 
+/** The values in an object such as `"secrets": { "stripe": "…" }`, unless it is a schema. */
+function valuesInObject(text: string, { name, valueAt }: Label): Found[] {
+  const [body = ""] = matchAt(OBJECT, text.slice(valueAt, valueAt + LONGEST_OBJECT), 0) ?? [];
+  if (SCHEMA_KEYWORD.test(body)) return [];
+  const found: Found[] = [];
+  for (let field = matchAt(FIELD, body, 0); field; field = FIELD.exec(body)) {
+    const [, key = "", escapes = "", quote, digits = ""] = field;
+    const start = valueAt + FIELD.lastIndex - digits.length;
+    const end = quote ? closingAt(text, start, quote, escapes.length) : start + digits.length;
+    FIELD.lastIndex = end - valueAt + 1;
+    if (!describesSecret(key) && isSecretValue("secret", text.slice(start, end))) {
+      found.push({ start, end, name, isNumberLiteral: !quote });
+    }
+  }
+  return found;
+}
+
 /** How a value with no quotes ends depends on where it stands. */
-function endPatternOf({ name, before, separator, isQuoted }: Label): RegExp {
+function endPatternOf({ name, kind, before, separator, isQuoted }: Label): RegExp {
   if (separator === ">") return /[^<\r\n]*/y;
   if (isQuoted && /["'`]$/.test(before)) return /-?[\d.]*/y;
   if (/[?&]$/.test(before)) return /[^\s&#"'`\\]*/y;
   // A scheme, then one credential or a list of fields.
   if (HEADER.test(name)) return /(?:[A-Za-z][\w-]{1,30} )?(?:\S{1,4000}[,;] ){0,50}\S*/y;
+  const startsLine = /(^|\n|\\n) *$/.test(before);
+  if (startsLine && kind === "secret" && separator.startsWith(":")) return /(?:(?! #|, \w+: ).)*/y;
   // A passphrase is a line of plain words. Anything else ends at the first space.
   return /[A-Za-z]{1,20}(?: [A-Za-z]{1,20}){1,24}(?=[ \t]*(?:$|[\r\n"]|\\+[nr"]))|\S*/y;
 }
@@ -186,12 +231,14 @@ function readBare(text: string, label: Label, isCode: boolean): string {
 function bareValue(text: string, label: Label, isCode: boolean): Found | undefined {
   const { name, before, separator, isQuoted, valueAt: start } = label;
   const opening = text.slice(start, start + 60);
-  if (
-    REFERENCE.test(opening) ||
-    (!separator.endsWith("=") && !/phrase/i.test(name) && PROSE.test(opening))
-  )
+  const [block] = (!isCode && label.kind === "secret" && matchAt(BLOCK, text, start)) || [];
+  if (block) return { start: start + block.indexOf("\n") + 1, end: start + block.length, name };
+  const isVariable =
+    separator === "=" && !/[a-z]/.test(name) && !/(const|let|var) $|[.,]$/.test(before);
+  const isReference = isVariable && !isCode ? /^\$[{(]/.test(opening) : REFERENCE.test(opening);
+  if (isReference || (!separator.endsWith("=") && !/phrase/i.test(name) && PROSE.test(opening)))
     return undefined;
-  const [digits] = opening.match(/^-?\d+(?:\.\d+)?(?=\s*(?:[,;})\]]|$))/) ?? [];
+  const [digits] = opening.match(/^-?\d+(?:\.\d+)?(?:e[+-]?\d+)?(?=\s*(?:[,;})\]]|$))/) ?? [];
   if (digits && (isCode || separator[0] === '"') && !/[?&]$/.test(before)) {
     // In code, a small number is a count or a status.
     const isSecret =
@@ -202,8 +249,6 @@ function bareValue(text: string, label: Label, isCode: boolean): Found | undefin
   }
   if (isCode) {
     // Only what plainly stands inside a string or a comment.
-    const isVariable =
-      separator === "=" && !/[a-z]/.test(name) && !/(const|let|var) $|[.,]$/.test(before);
     const isText =
       isVariable || /[?&]$/.test(before) || name.startsWith("--") || SCHEME.test(opening);
     if (!isText) return undefined;
@@ -215,7 +260,7 @@ function bareValue(text: string, label: Label, isCode: boolean): Found | undefin
     ? readBare(text.slice(start, start + LONGEST_BARE_VALUE), label, isCode)
     : near;
   // "The password is wrong" and "--token to sign in" are sentences.
-  const isSentence = separator.startsWith(" is") || (separator === " " && value.includes(" "));
+  const isSentence = /^ (is|\| )/.test(separator) || (separator === " " && value.includes(" "));
   const [word = ""] = value.split(" ", 1);
   const secret = isSentence ? word.replace(/[.,;:]$/, "") : value;
   if (
@@ -231,15 +276,24 @@ function bareValue(text: string, label: Label, isCode: boolean): Found | undefin
     : undefined;
 }
 
+function valuesAfter(text: string, label: Label, isCode: boolean): Found[] {
+  const opening = matchAt(OPENING, text, label.valueAt);
+  if (opening) return quotedValues(text, label, opening);
+  if (!/^\{(?:\s|\\|["']|\w+: )/.test(text.slice(label.valueAt, label.valueAt + 60))) {
+    return [bareValue(text, label, isCode) ?? []].flat();
+  }
+  // In code, a field that holds an object is mostly a tool or a parameter.
+  const isData = !isCode || label.separator.includes("=");
+  const holdsSecrets = isData && label.kind === "secret" && !startsWithVerb(label.name);
+  return holdsSecrets ? valuesInObject(text, label) : [];
+}
+
 function namedValues(text: string, isCode: boolean): Found[] {
   const found: Found[] = [];
   for (let hint = matchAt(HINT, text, 0); hint; ) {
     const end = hint.index + hint[0].length;
     const label = labelAt(text, hint.index, end);
-    const opening = label && matchAt(OPENING, text, label.valueAt);
-    const values = opening
-      ? quotedValues(text, label, opening)
-      : [(label && bareValue(text, label, isCode)) ?? []].flat();
+    const values = label ? valuesAfter(text, label, isCode) : [];
     for (const value of values) {
       const scheme = text.slice(value.start, Math.min(value.end, value.start + 20)).match(SCHEME);
       const isScheme = SCHEME.test(`${text.slice(value.start, value.end)} `) && !scheme;

@@ -10,14 +10,14 @@ const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(
 
 /** Every name that may be a secret's holds one of these, so text is searched for them first. */
 export const NAME_HINT =
-  /key|token|secret|pass|pw|auth|credential|cookie|pin|dsn|sig|otp|cv[vc]|jwt|pat\b|phrase|mnemonic/i;
+  /key|token|secret|pass|pw|auth|cred|bearer|cookie|pin|dsn|sig|otp|cv[vc]|jwt|pat\b|phrase|mnemonic/i;
 
 /** Words after the one that counts, as in `SECRET_KEY_BASE`. */
 const SUFFIX = oneOf(String.raw`\d+ v value base hash plain plaintext text raw b hex pem string str
   header prod production live test dev staging old new confirm confirmation`);
 const SECRET_WORD =
   /(?:passw(?:or)?ds?|passphrase|passcode|secrets?|(?:api|access|secret|private)keys?|(?:api|access|auth|refresh)token|^authorization|^t?otp|^cv[vc]|^jwt)$/;
-const AMBIGUOUS_WORD = oneOf("auth credentials? cookies? pin dsn pwd pw mnemonic");
+const AMBIGUOUS_WORD = oneOf("auth credentials? creds bearer cookies? pin dsn pwd pw mnemonic");
 const SECRET_KEY = oneOf(`api access secret private app application auth licen[cs]e signing
   encryption master client subscription service account admin ssh session consumer webhook role
   functions deploy hmac shared stripe openai anthropic sendgrid mailgun twilio aws`);
@@ -73,6 +73,11 @@ export function kindOfName(name: string): NameKind | undefined {
   }
   if (!AMBIGUOUS_WORD.test(last)) return undefined;
   return before !== "" && /^(pwd?|auth)$/.test(last) ? "secret" : "ambiguous";
+}
+
+/** Whether a field of an object such as `access_token: {…}` only tells something about the secret. */
+export function describesSecret(field: string): boolean {
+  return /^(id|name|type|description)$|(_at|At|_in|In)$/.test(field);
 }
 
 export function startsWithVerb(name: string): boolean {

@@ -3,7 +3,7 @@ import { looksLikeServers, mapAddress, withSecrets } from "@/lib/domain/reach";
 import { unruly } from "@/test-support/mcp/servers";
 import { connectServers } from "@/test-support/real-tools";
 import { openWhetstone } from "@/test-support/whetstone";
-import { moveHandlerSecrets, moveServerSecrets } from "./move-secrets";
+import { moveHandlerSecrets, moveModelSecrets, moveServerSecrets } from "./move-secrets";
 
 const S = "Canary7731xyz";
 
@@ -25,6 +25,7 @@ test.each([
   { command: "x", args: ["-u", "me:tulips", "-p", "tulips", "redis://:a@tulips@db"], env: {} },
   { command: "sh", args: ["-c", "API_TOKEN=tulips ./serve", '{"apiKey":"tulips"}'], env: {} },
   { command: "x", args: [`https://a.example/${S}/sse`], env: { PASSWORD_ADMIN: "tulips" } },
+  { command: "x", args: ["-a", "tulips9"], env: { SENTRY_DSN: "https://tulips@a.example/1" } },
 ])("secrets leave %j, and filling them in gives it back", (given) => {
   const { address, secrets } = moveServerSecrets(given, "one", []);
   expect(JSON.stringify(address)).not.toMatch(/7731|tulips/);
@@ -53,6 +54,20 @@ test("what is plainly no secret stays in sight", () => {
     );
   const given = { command: "npx", args, env };
   expect(moveServerSecrets(given, "one", [])).toEqual({ address: given, secrets: [] });
+});
+
+test.each([
+  ["https://a.example/deployments/gpt-4o-2024-08-06?api-version=2024-10-21", undefined],
+  ["me:pw@a.example/v1/", `https://\${MODEL_LOGIN}@a.example/v1`],
+  ["https://me:p/w#x@a.example/v1", `https://\${MODEL_LOGIN}@a.example/v1`],
+  [
+    "https://a.example/my-secret-path/v1?t=ab12cd34",
+    `https://a.example/\${MODEL_PATH_TOKEN}/v1?t=\${MODEL_T}`,
+  ],
+])("the base URL %s is saved as %s", (baseUrl, saved = baseUrl) => {
+  const { model } = moveModelSecrets({ provider: "compatible", id: "m", baseUrl }, []);
+  expect(model.baseUrl).toBe(saved);
+  expect(moveModelSecrets(model, [])).toEqual({ model, secrets: [] });
 });
 
 test("keys typed into an HTTP handler leave it, and its arguments stay", () => {

@@ -98,7 +98,15 @@ export function moveModelSecrets(
 ): { model: ModelSettings; secrets: Secret[] } {
   const { take, boundTo } = createTaker("model", [...taken, ...secretNamesIn([given.baseUrl])]);
   const scope = originOf(given);
-  if (!given.baseUrl || !scope) return { model: given, secrets: [] };
+  if (!given.baseUrl || !scope) {
+    // A slash, ? or # in the password is what may make it no URL.
+    const baseUrl = given.baseUrl?.replace(/(?<=:\/\/).*(?=@)/, (login) =>
+      login.replace(/[/?#\\]/g, encodeURIComponent),
+    );
+    return baseUrl === given.baseUrl
+      ? { model: given, secrets: [] }
+      : moveModelSecrets({ ...given, baseUrl }, taken);
+  }
   const { url, login } = splitLogin(endpointOf(given) ?? "");
   const named = login && (/^\$\{\w+\}$/.test(login) ? login : take(login, "login"));
   const baseUrl = inUrl(url, take).replace("://", () => (named ? `://${named}@` : "://"));

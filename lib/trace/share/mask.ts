@@ -1,6 +1,7 @@
 import type { JsonObject } from "@/lib/domain/json";
 import { type Found, replaceSecrets, type TextKind } from "@/lib/domain/secrets/find-secrets";
 import {
+  describesSecret,
   isSecretValue,
   kindOfName,
   type NameKind,
@@ -137,7 +138,11 @@ export function maskValue<Value>(value: Value, mask: Mask): Value {
       const isCount = name === "pass" || startsWithVerb(name);
       return kind && !isCount && isSecretValue(kind, asText(node)) ? hidden(asText(node)) : node;
     }
-    if (Array.isArray(node)) return node.map((item) => visit(item, name, kind));
+    if (Array.isArray(node)) {
+      const isHeader =
+        node.length === 2 && typeof node[0] === "string" && /^authorization$/i.test(node[0]);
+      return node.map((item, at) => visit(item, name, isHeader && at === 1 ? "secret" : kind));
+    }
     if (!isObject(node)) return node;
     const isParameter = kind && typeof node.type === "string" && SCHEMA_TYPE.test(node.type);
     if (isSchema(node) || (isParameter && !("value" in node))) return maskSchema(node);
@@ -149,8 +154,11 @@ export function maskValue<Value>(value: Value, mask: Mask): Value {
       if (isSource) return mapText(inner, (text) => mask(text, "code"));
       if (isTool && /^(description|\w+_?schema)$/i.test(key)) return maskSchema(inner);
       const field = nameOfField(node as JsonObject, key);
-      const isAboutSecret = /^(id|name|type|description)$|(_at|At)$/.test(key);
-      return visit(inner, field, isAboutSecret ? undefined : (inherited ?? kindOfName(field)));
+      return visit(
+        inner,
+        field,
+        describesSecret(key) ? undefined : (inherited ?? kindOfName(field)),
+      );
     }
     return Object.fromEntries(
       Object.entries(node).map(([key, inner]) => [mask(key), visitField(key, inner)]),
