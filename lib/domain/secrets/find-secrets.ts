@@ -144,23 +144,30 @@ function labelAt(text: string, hintAt: number, end: number): Label | undefined {
   const [qualifier = ""] = before.match(/\b(api|access|secret|private|license|refresh) $/i) ?? [];
   const kind = isInQuery ? "ambiguous" : kindOfName(qualifier + name);
   if (!kind) return undefined;
-  if (separator === " " && !name.startsWith("--")) return undefined;
+  const valueAt = end + separator.length;
+  if (separator.endsWith(" | ") && !/\| [\w ]*$/.test(before)) return undefined;
+  // In a sentence, as in "with password hunter2", only a word with a digit in it is taken for one.
+  const isInSentence =
+    /^password$/i.test(name) &&
+    /^["'`]?(?=\S*\d)\S*[a-z]/i.test(text.slice(valueAt, valueAt + 40).split(" ", 1)[0] ?? "");
+  if (separator === " " && !name.startsWith("--") && !isInSentence) return undefined;
   if (separator === ">" && !before.endsWith("<")) return undefined;
   // Two strings in a row are a name and its value only as a flag, or as a header that is set.
   const isPair =
-    /^--|^authorization$/i.test(name) ||
+    name.startsWith("--") ||
+    SCHEME.test(text.slice(valueAt + 1, valueAt + 20)) ||
     /value/i.test(separator) ||
     /(?:set|append|Header)\(["']$/.test(before);
   if (separator.includes(",") && !(quote && isPair)) return undefined;
   // One branch of a conditional expression.
-  if (/\s\? ["'`]?$/.test(before)) return undefined;
+  if (/\s\? ["'`]?(\w+ )?$/.test(before)) return undefined;
   return {
     name,
     kind,
     before,
     separator,
     isQuoted: Boolean(quote),
-    valueAt: end + separator.length,
+    valueAt,
   };
 }
 

@@ -107,6 +107,7 @@ const WORD = String.raw`(?:[A-Z]?[a-z]{1,12}|[A-Z]{1,10}|[A-Za-z]{1,6}|(?=\d*[A-
 const ORDINARY = new RegExp(
   String.raw`^(?:\$?${WORD}(?:[ ._/-]${WORD}){0,2}|0\.\d+|0x[\da-fA-F]{40}|[~.]{0,2}(?:/[\w.-]{1,24}){2,12}|\.\.?/[\w.-]+)$`,
 );
+const SENTENCE = /^[A-Z][a-z]* [A-Za-z ,'-]{1,300}[.!?]$/;
 /** What stands in the place of a value: a reference to one, a type, or a remark that there is none. */
 const NO_VALUE =
   /^(?:\$?\{\{? ?[\w.:-]+ ?\}\}?|\$[A-Z_]{4}\w*|<[\w -]+>|[*•.…]*|true|false|null|none|undefined|string|required|optional|missing|invalid|expired|approved|pending|denied|\[?redacted\]?)$/i;
@@ -116,6 +117,7 @@ export const SCHEME = /^(?:Bearer|Basic|Token|Digest|Bot|ApiKey|OAuth|Key) +/i;
 export function isSecretValue(kind: NameKind, value: string): boolean {
   if (value.length < 200 && NO_VALUE.test(value.replace(SCHEME, ""))) return false;
   if (kind === "secret") return true;
-  if (kind === "ambiguous") return SCHEME.test(value) || !ORDINARY.test(value);
+  if (kind === "ambiguous")
+    return SCHEME.test(value) || !(ORDINARY.test(value) || SENTENCE.test(value));
   return /^[\w+=-]{16,200}$/.test(value) && !UUID.test(value) && looksRandom(value);
 }

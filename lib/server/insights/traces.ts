@@ -6,7 +6,7 @@ import type { Database } from "@/lib/store/database/tables";
 import { chosenRuns } from "@/lib/store/runs/chosen-runs";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { genAiSpans, otlpRequest } from "@/lib/trace/otel/genai-spans";
-import { maskKeys } from "@/lib/trace/share/mask";
+import { conversationMask } from "@/lib/trace/share/conversation-mask";
 import { InputError, messageOf, rootCause } from "@/lib/utils/errors";
 import { parseJson, stringifyJson, textAt, valueAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
@@ -77,14 +77,14 @@ export function createTraces(db: Database, store: RunStore, keyring: Keyring): T
     projectId: string,
     { runs, content }: z.output<typeof Request>,
   ): AsyncGenerator<JsonObject[]> {
-    const mask = maskKeys(await keyring.secrets());
+    const secrets = await keyring.secrets();
     for (const runId of await chosenRuns(db, projectId, runs)) {
       const turns = await turnsUpTo(store, runId);
       if (!turns.at(-1)?.ended) continue;
-      yield genAiSpans(await withEvents(store, turns, content ? "results" : "light"), {
-        content,
-        mask,
-      });
+      const conversation = await withEvents(store, turns, content ? "results" : "light");
+      const { mask, learn } = conversationMask(secrets);
+      for (const { events } of content ? conversation : []) learn(events);
+      yield genAiSpans(conversation, { content, mask });
       await setImmediate();
     }
   }

@@ -5,7 +5,7 @@ import { newProject } from "@/lib/domain/new-project";
 import { scopeOf, serverSource } from "@/lib/domain/reach";
 import { startScriptedServer, unruly } from "@/test-support/mcp/servers";
 import { connectServers, serveForTest, withProject } from "@/test-support/real-tools";
-import { databaseOf, openShop, openWhetstone, shopSources } from "@/test-support/whetstone";
+import { databaseOf, openShop, openWhetstone, shopSources, textOf } from "@/test-support/whetstone";
 
 const CANARY = "Canary7731x9q2w";
 const toolReturning = (value: unknown) =>
@@ -14,7 +14,7 @@ const data = ${JSON.stringify(value)};
 export const read = tool({ description: "Read", inputSchema: z.object({ token: z.enum(["ethereum", "us-east-1"]) }), execute: async () => data });`);
 const callRead = ({ results }) =>
   results.length > 0
-    ? { text: "Done" }
+    ? { text: "Try hunter2 then." }
     : { calls: [{ name: "read", arguments: { token: "ethereum" } }] };
 
 test("a base URL's login, path token and query are sent, and are kept nowhere but in the store", async () => {
@@ -110,11 +110,15 @@ test("a share and the call log hide named values, and a fork replays an ordinary
   const shop = await openShop(callRead, { sources: toolReturning(result) });
   const { runId } = await shop.ask("Read");
   const withSource = await shop.shares.create(runId, { includeSource: true });
-  let csv = "";
-  for await (const piece of (await shop.insights.exportLog(shop.projectId, { format: "csv" }))
-    .pieces)
-    csv += piece;
-  for (const shown of [JSON.stringify(await shop.shares.open(withSource.token)), csv]) {
+  const csv = await textOf(await shop.insights.exportLog(shop.projectId, { format: "csv" }));
+  const { token } = withSource;
+  const forms = [
+    JSON.stringify(await shop.shares.open(token)),
+    await textOf(await shop.shares.download(token)),
+    await textOf(await shop.traces.file(shop.projectId, { runs: [runId], content: true })),
+    csv,
+  ];
+  for (const shown of forms) {
     expect(shown).toContain("ethereum");
     expect(shown).not.toMatch(/hunter2|482913/);
   }

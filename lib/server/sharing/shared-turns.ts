@@ -6,7 +6,8 @@ import { LEFT_OUT, type ShareContents } from "@/lib/domain/share";
 import { endpointOf, originOf } from "@/lib/models/providers";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { lastSeq } from "@/lib/trace/append-events";
-import { maskKeys, maskValue } from "@/lib/trace/share/mask";
+import { type ConversationMask, conversationMask } from "@/lib/trace/share/conversation-mask";
+import { maskValue } from "@/lib/trace/share/mask";
 import { type ShareRules, shareRules, shareRun } from "@/lib/trace/share/share";
 import { showsRequestField } from "@/lib/trace/share/share-events";
 import { mapInTurns } from "@/lib/utils/event-loop";
@@ -16,6 +17,7 @@ import { type Turn, viewOf, withEvents } from "../runs/conversation";
 export type SharedTurns = {
   turns: Turn[];
   rules: ShareRules;
+  learn: ConversationMask["learn"];
   /** With light events, for a page. */
   views: () => Promise<RunView[]>;
   /** With whole results and requests, for a file or a fork. */
@@ -47,13 +49,19 @@ export function sharedTurns(
 ): SharedTurns {
   const setups = turns.map(({ setup }) => setup);
   const addresses = new Set([...new Set(setups)].flatMap(({ model }) => addressesOf(model)));
-  const rules = shareRules(contents, maskKeys([...secrets, ...addresses]), setups);
-  const read = async (weight: "light" | "results"): Promise<Run[]> =>
-    mapInTurns(await withEvents(runStore, turns, weight), (run) => shareRun(run, rules));
+  const { mask, learn } = conversationMask([...secrets, ...addresses]);
+  const rules = shareRules(contents, mask, setups);
+
+  async function read(weight: "light" | "results"): Promise<Run[]> {
+    const runs = await withEvents(runStore, turns, weight);
+    await mapInTurns(runs, ({ events }) => learn(events));
+    return mapInTurns(runs, (run) => shareRun(run, rules));
+  }
 
   return {
     turns,
     rules,
+    learn,
     views: async () => (await read("light")).map(viewOf),
 
     async whole() {
@@ -74,6 +82,7 @@ export function sharedTurns(
       const [event] = await runStore.events(turn, { from: seq, to: seq });
       if (!event) return undefined;
       const before = await runStore.lightEvents(runId, { to: seq - 1 });
+      learn([...before, event]);
       return shareRun({ ...turn, events: [...before, event] }, rules).events.at(-1);
     },
   };

@@ -152,6 +152,7 @@ export function createShares(parts: {
         // From the start, because what an event may show depends on those before it.
         for await (const events of runs.follow(run.id, -1, signal)) {
           if (!(await links.exists(token))) return;
+          shared.learn(events);
           const fresh = events.map(share).filter(({ seq }) => seq > afterSeq);
           if (fresh.length > 0) yield fresh;
         }

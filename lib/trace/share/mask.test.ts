@@ -142,6 +142,7 @@ test.each([
   ["PASSWORD=(a1 API key: b2", "PASSWORD=••• API key: ••"],
   ["password: Tr0ub4dor &3\nx: 1", "password: ••••••••••••\nx: 1"],
   ["password = ';x9'", "password = '•••'"],
+  ["Sign in with password hunter2 now", "Sign in with password ••••••• now"],
   ["Your password is hunter2.", "Your password is •••••••."],
   ['{"pin":482913,"token":"a8f3k2m9"}', '{"pin":"••••","token":"••••••••"}'],
   ['process.env.API_KEY ?? "tulip"', 'process.env.API_KEY ?? "•••••"'],
@@ -177,6 +178,7 @@ test("code that only handles secrets is left as it is", () => {
   const text = [
     "type Login = { password: string; apiKey?: Key };",
     "const password = input.pw, API_KEY = load(), token = await next();",
+    'const names: ("api-key" | "oidc")[] = ["authorization", "x-api-key"];',
     'log("password: " + password + "!", ok ? "secret" : "plain");',
     `fetch(\`/a?api_key=\${key}\`, { credentials: "include", headers: { Authorization: \`Bearer \${key}\` } });`,
     `send({ password: pw2, secret: other, "X-Api-Key": "\${KEY}" }, ["password", "email"]);`,

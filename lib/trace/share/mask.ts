@@ -141,7 +141,7 @@ export function maskValue<Value>(value: Value, mask: Mask): Value {
     if (Array.isArray(node)) {
       const isHeader =
         node.length === 2 && typeof node[0] === "string" && /^authorization$/i.test(node[0]);
-      return node.map((item, at) => visit(item, name, isHeader && at === 1 ? "secret" : kind));
+      return node.map((item, at) => visit(item, name, isHeader && at === 1 ? "ambiguous" : kind));
     }
     if (!isObject(node)) return node;
     const isParameter = kind && typeof node.type === "string" && SCHEMA_TYPE.test(node.type);
