@@ -19,11 +19,7 @@ export type Reach = Sending & Pick<Outside, "secretsOf">;
 
 const failed = (error: unknown): HandlerReply => ({ ok: false, error: networkFailure(error) });
 
-/** As a number, such an id would lose its last digits. */
-const LONG_INTEGER = /(?:^|[:,[])\s*-?\d{16}\d*\s*(?:[,\]}]|$)/;
-
 function valueIn(text: string): Json {
-  if (LONG_INTEGER.test(text)) return text;
   const value = fromText(text);
   return nestsDeeperThan(value, LIMITS.nesting) ? text : value;
 }

@@ -1,7 +1,16 @@
 import { createParser } from "eventsource-parser";
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import { createDecoder } from "@/lib/utils/decode-text";
 import { isInputError } from "@/lib/utils/errors";
-import { isObject, needsExactParser, parseJson, stringifyJson, valueAt } from "@/lib/utils/json";
+import {
+  conflictingKey,
+  isObject,
+  listAt,
+  needsExactParser,
+  parseJson,
+  stringifyJson,
+  valueAt,
+} from "@/lib/utils/json";
 
 // The MCP client reads and writes with `JSON.parse` and `JSON.stringify`. An `ExactNumber` passes
 // through both as a plain object, so messages are translated on their way to and from the client.
@@ -19,9 +28,18 @@ export function fromClient(message: string): string {
 }
 
 export function forClient(text: string): string {
-  const message = needsExactParser(text) ? parseJson(text) : undefined;
+  const message = parseJson(text) ?? null;
   const result = valueAt(message, "result");
   if (!isObject(result)) return text;
+  if (result.structuredContent && conflictingKey(text, message) !== undefined) {
+    // Parsing would drop one of the key's values, so the data goes on as the text that came.
+    const tree = parseTree(text);
+    const node = tree && findNodeAtLocation(tree, ["result", "structuredContent"]);
+    const written = node ? text.slice(node.offset, node.offset + node.length) : text;
+    const others = listAt(result, "content").filter((part) => valueAt(part, "text") !== written);
+    result.content = [...others, { type: "text", text: written }];
+    delete result.structuredContent;
+  } else if (!needsExactParser(text)) return text;
   // The client refuses content whose priority or size is not a JavaScript number.
   if (result.content) result.content = JSON.parse(stringifyJson(result.content));
   return JSON.stringify(message);

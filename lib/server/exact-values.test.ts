@@ -135,6 +135,26 @@ test("a key given twice fails a call, and a reply that has one stays text", asyn
   expect(answer.split("\n")).toEqual([expect.stringMatching(/id.*twice/), twice]);
 });
 
+test("an MCP result that gives a key twice stays text", async () => {
+  const twice = (answer) => answer.replace('"id":-1', '"id":-1,"id":2');
+  const shop = await openShop(callEcho, await mcpOverHttp("application/json", twice));
+  expect((await shop.ask('{"value":0,"id":-1}')).answer).toBe('{"value":0,"id":-1,"id":2}');
+});
+
+test("code is warned when response.json() rounds, and a refused write is not said to have run", async () => {
+  const { origin } = await serveForTest((_, response) => response.end(`[${ID}]`));
+  const sources = shopSources(`export const echo = tool({ description: "Echoes",
+    inputSchema: z.object({ id: z.number() }), whetstone: { effect: "write" },
+    execute: async () => (await fetch("${origin}")).json() });`);
+  const shop = await openShop(callEcho, { sources, hosts: [{ origin, on: true }] });
+  const { events, answer } = await shop.ask(`{"id":1}\n{"id":${ID}}`);
+  expect(events.filter(({ type }) => type === "call-log")).toMatchObject([
+    { level: "warn", text: expect.stringContaining(`rounds ${ID}`) },
+  ]);
+  expect(answer).toMatch(/did not run/);
+  expect(answer).not.toMatch(/may have taken effect/);
+});
+
 describe.each(["zod/v3", "zod/v4"])("code, with %s", (from) => {
   const open = (type, body) =>
     converse(`import { z } from "${from}";

@@ -45,9 +45,10 @@ export async function execute(
     const { input, parsed, rounded } = await parseInput(zodOf(valueIn(parts.schema)), sent);
     if (rounded) {
       const { message } = roundingError("the arguments", rounded.path, rounded.digits);
-      throw new RangeError(
-        `${message} The handler did not run. Its schema needs a string or \`z.coerce.bigint()\` there.`,
-      );
+      const advice =
+        "The handler did not run. Its schema needs a string or `z.coerce.bigint()` there.";
+      // The code tells the guards that nothing took effect, and that a retry cannot help.
+      throw Object.assign(new RangeError(`${message} ${advice}`), { code: "INVALID_NUMBER" });
     }
     const data = parsed?.success ? parsed.data : input;
     if (site.callee === "createTool") addMastraContext(data);

@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from "vitest";
 import { HARDENED } from "@/lib/domain/guard-presets";
+import { stringifyJson } from "@/lib/utils/json";
 import { callNamedTool, serveForTest, withProject } from "@/test-support/real-tools";
 import { openShop, openWhetstone, shopSources } from "@/test-support/whetstone";
 
@@ -84,7 +85,7 @@ describe("an HTTP handler", () => {
       hosts: on(api),
       toolSettings,
     });
-    expect((await call("hang")).value).toContain("1234567890123456789");
+    expect(stringifyJson((await call("hang")).value)).toBe('{"id":1234567890123456789}');
   });
 
   test("gives up on a reply that never ends", async () => {

@@ -1,7 +1,9 @@
+import { firstExactNumberIn } from "@/lib/utils/json";
 import type { HttpReply } from "../../protocol";
 import { cancel, waitFor } from "../host";
 import { isRecord, Missing, missingFeature, noteGap, partial, reach } from "../missing";
 import type { AbortSignal } from "./abort";
+import { console } from "./console";
 import { URLSearchParams } from "./url";
 
 type Pairs = [string, string][];
@@ -50,7 +52,13 @@ function responseOf({ body, headers, ...reply }: HttpReply): object {
     ok: reply.status >= 200 && reply.status < 300,
     headers: new Headers(headers),
     text,
-    json: async () => JSON.parse(await text()),
+    async json(): Promise<unknown> {
+      const json = await text();
+      const digits = firstExactNumberIn(json);
+      // Node rounds it too, so the handler has this fault wherever it runs.
+      if (digits) console.warn(`response.json() rounds ${digits} to ${Number(digits)}.`);
+      return JSON.parse(json);
+    },
   });
 }
 
