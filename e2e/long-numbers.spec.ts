@@ -12,8 +12,6 @@ test("every screen shows a long number as it was written", async ({ page, usePro
   async function expectShown(...texts: string[]) {
     for (const text of texts) await expect(page.locator("body")).toContainText(text);
     expect(await page.locator("body").innerText()).not.toMatch(/exactNumber|\[object|456800/);
-    if (process.env.SHOTS)
-      await page.screenshot({ path: `${process.env.SHOTS}/${Date.now()}.png` });
   }
   await pasteAsProject(page, TOOLS);
   await tab(page, "Run").click();

@@ -264,7 +264,9 @@ describe("the command line", () => {
     for (const [name, text] of Object.entries(all)) writeFileSync(join(folder, name), text);
     const provider = await startMockProvider(callEcho);
     const model = ["--model", "compatible:m", "--base-url", provider.url];
-    return command([...words, ...model], {}, folder).finally(provider.close);
+    return command([...words, ...model], { WHETSTONE_DATA_DIR: folder }, folder).finally(
+      provider.close,
+    );
   }
   const prompt = `{"id":${ID}}`;
 
@@ -284,7 +286,7 @@ describe("the command line", () => {
     writeFileSync(join(folder, "tools.json"), JSON.stringify(tools));
     const { stdout } = await command(
       ["run", "tools.json", "--prompt", `Get order ${ID}`],
-      {},
+      { WHETSTONE_DATA_DIR: folder },
       folder,
     );
     expect(stdout).toContain(`{"id":${ID}}`);
@@ -305,8 +307,8 @@ describe("the command line", () => {
     ["cases.csv", "prompt,tool,arguments\n", (id) => `"{""id"":${ID}}",echo,"{""id"":${id}}"`],
   ])("eval grades %s to the last digit", async (name, header, row) => {
     const text = `${header}${row(ID)}\n${row(NEXT_ID)}\n`;
-    const { stdout } = await run(["eval", "tools.json", "--cases", name], { [name]: text });
-    expect(stdout).toContain(`\`id\` was \`${ID}\`, and should be \`${NEXT_ID}\``);
+    const { stdout, stderr } = await run(["eval", "tools.json", "--cases", name], { [name]: text });
+    expect(stdout, stderr).toContain(`\`id\` was \`${ID}\`, and should be \`${NEXT_ID}\``);
     expect(stdout).toMatch(/\b1 of 2\b/);
   });
 });
