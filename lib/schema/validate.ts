@@ -122,7 +122,7 @@ function forbidden(failure: Failure, path: Path, value: Json): Issue {
   const { not, $comment, [MULTIPLE_OF]: divisor } = failure.node();
   if (divisor) return mismatch(path, `${BOUNDS.multipleOf} ${divisor}`, value);
   if ($comment === UNIQUE_ITEMS) return mismatch(path, "have no repeated items", value);
-  return isObject(not) && Object.values(not).every((keyword) => keyword === undefined)
+  return not === true || (isObject(not) && Object.values(not).every((each) => each === undefined))
     ? issueAt(path, "is not allowed")
     : mismatch(path, "not take the form that its schema rules out", value);
 }
