@@ -152,13 +152,17 @@ test("the operations picked from an OpenAPI document become tools", async ({ pag
   await button(page, "Paste or import").click();
   await page.getByRole("textbox", { name: "Tools to import" }).fill(notesApi(api.origin));
   await page.getByRole("checkbox", { name: /^PUT/ }).uncheck();
+  const address = page.getByLabel("The API's address");
+  await address.fill(`${api.origin}/t0k3n9x8y7z6w5/v1`);
+  await button(page, "Move it to the secret store").click();
+  await expect(address).toHaveValue(`${api.origin}/\${PATH_TOKEN}/v1`);
   await button(page, "Open as a new project").click();
   await expect(toolRow(page, "listNotes")).toContainText("mock");
   await expect(page.getByRole("listbox", { name: "Tools" }).getByRole("option")).toHaveCount(1);
   await tab(page, "Run").click();
   await page.getByRole("switch", { name: /^Allow requests to/ }).click();
   await expectTrial(page, "/v1/notes");
-  expect(api.requests).toHaveLength(1);
+  expect(api.requests).toMatchObject([{ url: expect.stringContaining("/t0k3n9x8y7z6w5/v1") }]);
   api.close();
 });
 

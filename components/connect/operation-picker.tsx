@@ -1,16 +1,20 @@
 "use client";
 
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
+import { checkHandler } from "@/app/actions/connections";
+import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Input } from "@/components/ui/input";
+import { settled } from "@/components/ui/request";
 import { Spinner } from "@/components/ui/spinner";
 import { useRequest } from "@/components/ui/use-request";
 import type { Api, Operation } from "@/lib/domain/outside";
 import { originIn } from "@/lib/domain/reach";
+import { inUrl } from "@/lib/domain/secrets/credentials";
 import type { SourceFile } from "@/lib/domain/source";
 import { toolListOf } from "@/lib/schema/api-tool-list";
 import { plural } from "@/lib/utils/phrases";
@@ -24,12 +28,15 @@ type OnPick = (picked: Picked | undefined) => void;
 
 const pathOf = ({ handler }: Operation): string => handler.url.replace(/\?.*/, "");
 
+const holdsToken = (url: string): boolean => inUrl(url, () => "", { hasIds: true }) !== url;
+
 function Operations({ api, onPick }: { api: Api; onPick: OnPick }): ReactNode {
   const { title, operations, warnings } = api;
   const [picked, setPicked] = useState(() => new Set(operations.length <= FEW ? operations : []));
   const [baseUrl, setBaseUrl] = useState(api.baseUrl);
   const [allowedOrigin, setAllowedOrigin] = useState<string>();
   const [filter, setFilter] = useState("");
+  const [failure, setFailure] = useState<string>();
   const origin = originIn(baseUrl);
   const allowed = origin === allowedOrigin ? origin : undefined;
   const words = filter.toLowerCase().split(/\s+/);
@@ -42,10 +49,19 @@ function Operations({ api, onPick }: { api: Api; onPick: OnPick }): ReactNode {
   const report = useEffectEvent(onPick);
   useEffect(() => {
     const chosen = operations.filter((each) => picked.has(each));
-    const isReady = chosen.length > 0 && originIn(baseUrl);
+    const isReady = chosen.length > 0 && originIn(baseUrl) && !holdsToken(baseUrl);
     report(isReady ? { file: toolListOf({ title, baseUrl }, chosen), allowed } : undefined);
     return () => report(undefined);
   }, [title, operations, picked, baseUrl, allowed]);
+
+  /** The address becomes part of a source file, so a token must leave it first. */
+  async function storeToken(): Promise<void> {
+    const checked = await settled(
+      checkHandler({ kind: "http", method: "GET", url: baseUrl, headers: {} }),
+    );
+    setFailure(checked.ok ? undefined : checked.error);
+    if (checked.ok) setBaseUrl(checked.value.url);
+  }
 
   function pick(some: Operation[], on: boolean): void {
     const changed = new Set(some);
@@ -107,7 +123,12 @@ function Operations({ api, onPick }: { api: Api; onPick: OnPick }): ReactNode {
       )}
       <Field
         label="The API's address"
-        error={!origin && "Give the full address, with http:// or https://."}
+        error={
+          origin
+            ? holdsToken(baseUrl) &&
+              (failure ?? "It holds a token, which must not be saved in the project.")
+            : "Give the full address, with http:// or https://."
+        }
       >
         <Input
           spellCheck={false}
@@ -116,6 +137,11 @@ function Operations({ api, onPick }: { api: Api; onPick: OnPick }): ReactNode {
           onChange={({ target }) => setBaseUrl(target.value)}
         />
       </Field>
+      {origin && holdsToken(baseUrl) && (
+        <Button size="sm" className="self-start" onClick={() => void storeToken()}>
+          Move it to the secret store
+        </Button>
+      )}
       <Checkbox
         label="Allow real requests to it. Until then, mocks answer."
         checked={allowed !== undefined}

@@ -42,6 +42,7 @@ test.each([
   `const mcpServers = { ...(1 ? { a: { token: "hush7731" } } : {}) };`,
   `const mcpServers = Object.freeze({ a: { env: { K: "hush" } }, b: "kept" });`,
   `${MAKERS} const options = { mcpServers: stdio("x", { env: { K: "hush" } }), b: "kept" };`,
+  `const mcpServers = [{ name: "a", env: { DD_APP_KEY: "hush" } }, { name: "kept" }];`,
   `const MCP_SERVERS = Object.fromEntries([["kept", { headers: { K: "hush" } }]]);`,
   `const mcpServers = [serve({ tools: [].map(() => fetch("kept", { headers: {} })) })];`,
 ])("a copy of code that holds a block loads as before, without its secrets: %j", async (text) => {
@@ -63,6 +64,7 @@ test.each([
   'const team = { mcpServers: [{ name: "wiki", up: true, url: "https://a.test/mcp" }] };',
   'const mcpServers = [{ name: "files", command: "npx", args: ["-y", "@a/files"] }];',
   'const team = { mcpServers: { wiki: { calls: 3 } }, "servers": { web: { env: "prod" } } };',
+  'const mcpServers = [{ id: "5f1c9e0a77b34d2e" }, { name: "a", env: { REGION: "eu" } }];',
   'const mcpServers = names.filter((name) => name !== "wiki");',
 ])("data about servers is left alone, even in what leaves: %s", (text) => {
   expect(copyOf(`${text}\n${CODE}`)).toBe(`${text}\n${CODE}`);

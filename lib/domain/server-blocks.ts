@@ -67,7 +67,17 @@ function definesTools(call: string): boolean {
 
 /** Whether this is a server's configuration, and not only data about one, such as its name and status. */
 function mayHoldSecrets(server: string, isInList: boolean): boolean {
-  if (/\b(env|headers)\b/.test(server) || (!isInList && /\bargs\b/.test(server))) return true;
+  const isRecord = isInList && server.startsWith("{");
+  const settings = isRecord
+    ? /\bheaders\b/
+    : isInList
+      ? /\b(env|headers)\b/
+      : /\b(env|headers|args)\b/;
+  if (settings.test(server)) return true;
+  // With no address in it, what looks generated is an id.
+  if (server.startsWith("{") && !/\b(command|args|env)\b|:\/\//.test(server)) {
+    return findSecrets(server, "code").length > 0;
+  }
   const texts = Array.from(server.matchAll(STRING), ([quoted]) => quoted.slice(1, -1));
   return (
     findSecrets(server, "code").length > 0 || inArguments(texts, () => "").join() !== texts.join()
