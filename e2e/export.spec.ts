@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "./fixtures";
-import { description, openWorkbench, toolRow } from "./workbench-page";
+import { description, editor, openWorkbench, replaceSource, tab, toolRow } from "./workbench-page";
 
 const BETTER = "Get churn rate and revenue for a period";
 
@@ -74,4 +75,43 @@ test("the edited tools leave as an agent, as Zod and as a provider's JSON", asyn
     description: BETTER,
     input_schema: expect.anything(),
   });
+});
+
+test("a pasted CRLF file gets a patch for the repository's root, without the edit that cannot be written", async ({
+  page,
+  context,
+}, info) => {
+  const file = (name, text) =>
+    `const ${name} = tool({ description: "${text}", inputSchema: z.object({}) });\r\nconst ships = tool({ description: "Ships at " + new Date().getFullYear(), inputSchema: z.object({ n: z.number() }) });\r\n`;
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  await page.evaluate((text) => navigator.clipboard.writeText(text), file("tide", "Tides"));
+  await page.getByRole("button", { name: "Paste or import" }).click();
+  await page.getByRole("textbox", { name: "Tools to import" }).press("ControlOrMeta+v");
+  await page.getByRole("button", { name: "Open as a new project" }).click();
+  await toolRow(page, "ships").click();
+  await description(page).fill("Ships at sea");
+  await toolRow(page, "tide").click();
+  await description(page).fill("High water");
+
+  const dialog = await openExport(page);
+  await expect(dialog.getByRole("listitem")).toContainText("ships");
+  await dialog.getByRole("textbox", { name: "Folder of tools.ts" }).fill("src/sea");
+  await page.keyboard.press("Enter");
+  await expect(dialog.getByRole("figure", { name: "Changes to src/sea/tools.ts" })).toBeVisible();
+  const path = info.outputPath("src/sea/tools.ts");
+  mkdirSync(info.outputPath("src/sea"), { recursive: true });
+  writeFileSync(path, file("tide", "Tides"));
+  execFileSync("git", ["init", "--quiet"], { cwd: info.outputDir });
+  const input = await downloaded(page, "Download .patch");
+  execFileSync("git", ["apply"], { cwd: info.outputDir, input, stdio: "pipe" });
+  expect(readFileSync(path, "utf8")).toBe(file("tide", "High water"));
+
+  // The edit follows a rename in the source.
+  await page.keyboard.press("Escape");
+  await tab(page, "Source").click();
+  await expect(editor(page)).toBeVisible();
+  await replaceSource(page, file("sea", "Tides"));
+  await toolRow(page, "sea").click();
+  await tab(page, "Describe").click();
+  await expect(description(page)).toHaveValue("High water");
 });

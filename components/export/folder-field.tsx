@@ -22,16 +22,18 @@ export function FolderField({ source }: { source: Source }): ReactNode {
   }
 
   return (
-    <Input
-      key={source.folder}
-      aria-label={`Folder of ${path} in your repository`}
-      title={`Folder of ${path} in your repository`}
-      placeholder={`Folder of ${path}, such as src/agent`}
-      spellCheck={false}
-      className="min-w-0 grow basis-56 font-mono text-xs"
-      defaultValue={source.folder === "" ? "." : source.folder}
-      onBlur={({ target }) => save(target.value)}
-      onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
-    />
+    // biome-ignore lint/a11y/noLabelWithoutControl: Input is the control
+    <label className="flex min-w-0 grow basis-64 items-center gap-2">
+      <span className="max-w-48 shrink-0 truncate text-muted">Folder of {path}</span>
+      <Input
+        key={source.folder}
+        placeholder="in your repository, such as src/agent"
+        spellCheck={false}
+        className="min-w-0 grow font-mono text-xs"
+        defaultValue={source.folder === "" ? "." : source.folder}
+        onBlur={({ target }) => save(target.value)}
+        onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}
+      />
+    </label>
   );
 }

@@ -48,6 +48,15 @@ test("a rename names the repository's other files that use the old name", () => 
   expect(stderr).toMatch(/^note: .*`tide`.* app\/chat.ts:2\.$/m);
 });
 
+test("a description that holds the time is patched without `was`", () => {
+  const tools = 'const a = z.object({}).describe("Now: " + new Date().toISOString());';
+  const edits = [{ kind: "describe", toolId: "a", text: "It is 2020-01-02T03:04:05.678Z" }];
+  const cwd = folderWith({ "tools.ts": tools, edits });
+  expect(whetstone(cwd, "patch", "tools.ts", "--edits", "edits").stdout).toContain(
+    `+${tools.replace("Now:", "It is")}`,
+  );
+});
+
 test("edits that do not fit are refused by name, and the others are in the patch", () => {
   const stale = { kind: "describe", toolId: "wind", was: "Gone", text: "Gusts" };
   const edits = [{ kind: "disable", toolId: "tidee" }, stale, described];

@@ -53,7 +53,8 @@ export function atCurrentTime(change: Change, now: string, later: string): Chang
   const shapeOf = (word = ""): string => word.replace(/\d/g, "0");
   const updated = [...words];
   for (const [at, word] of old.entries()) {
-    if (word === current[at]) continue;
+    const isTimeOfDay = word.includes(":") && next[at] !== current[at];
+    if (word === current[at] && !isTimeOfDay) continue;
     // The new text may have been written from yet another load, and so hold a third time.
     const isStale = (other: string): boolean =>
       words.includes(word)

@@ -12,6 +12,7 @@ import { TOOL_KEYS } from "@/lib/sandbox/program/tool-keys";
 import { type Change, changeAnywhere, changedCopy, changeText } from "./change-text";
 import type { Attempt, Candidate, Code } from "./code";
 import { findParameter, literalBehind } from "./find-parameter";
+import { usesOfConstant } from "./references";
 import {
   addMember,
   asReceiver,
@@ -23,6 +24,12 @@ import {
   replaceValue,
   startsLine,
 } from "./writing";
+
+/** What a chain of calls starts from, such as `OrderId` in `OrderId.optional()`. */
+function baseOf(schema: t.Node): t.Node {
+  const callee = chainOf(schema)[0]?.callee;
+  return callee?.type === "MemberExpression" ? callee.object : unwrap(schema);
+}
 
 /** The argument that describes a Zod schema now, wherever it is written. */
 function describedBy(code: Code, schema: t.Node, seen = new Set<t.Node>()): t.Node | undefined {
@@ -37,8 +44,7 @@ function describedBy(code: Code, schema: t.Node, seen = new Set<t.Node>()): t.No
       memberValue(first, ["description"]);
     if (inMeta) return inMeta;
   }
-  const callee = chain[0]?.callee;
-  const base = code.follow(callee?.type === "MemberExpression" ? callee.object : unwrap(schema));
+  const base = code.follow(baseOf(schema));
   return base && !seen.has(base) ? describedBy(code, base, seen.add(base)) : undefined;
 }
 
@@ -95,8 +101,15 @@ function* describeSchema(code: Code, schema: t.Node, change: Change): Generator<
   ) {
     yield [code.replace(call, code.sourceOf(call.callee.object))];
   }
+  const own = copy ? [[replaceValue(code, schema, withDescribe(code, schema, copy))]] : [];
+  const isInherited = !chainOf(schema).some((one) =>
+    /^(describe|meta)$/.test(lastNameOf(one.callee) ?? ""),
+  );
+  // Changing a shared schema nearly always changes another tool, so that is tried last.
+  const isShared = isInherited && usesOfConstant(code, baseOf(schema)).length > 1;
+  if (isShared) yield* own;
   if (current) yield* changeText(code, current, change);
-  if (copy) yield [replaceValue(code, schema, withDescribe(code, schema, copy))];
+  if (!isShared) yield* own;
 }
 
 /** With `replaces`, the new text owes nothing to the old, as when the tool becomes a merged one. */

@@ -69,3 +69,13 @@ it("is checked without sending a request", async () => {
   expect(await patch(text, merged("m", "a", "b"))).toContain("scope");
   expect(received).toEqual([]);
 });
+
+it("keeps Zod for an MCP server when some tools take no arguments", async () => {
+  const text = `server.registerTool("a", { inputSchema: { n: z.number().default(2) } }, ({ n }) => n);
+server.tool("b", "B", (context) => typeof context.signal);
+server.registerTool("c", { description: "C", inputSchema: {} }, () => "c");`;
+  const { call, spec } = await converse(await patch(text, merged("m", "a", "b", "c")));
+  expect(spec("m").zod).toBeDefined();
+  const replies = await Promise.all(["a", "b", "c"].map((scope) => call("m", { scope })));
+  expect(replies.map(({ value }) => value)).toEqual([2, "object", "c"]);
+});

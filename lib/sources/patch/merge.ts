@@ -9,6 +9,7 @@ import {
   rangeOf,
   unwrap,
 } from "@/lib/sandbox/program/syntax";
+import { propertiesOf, requiredOf } from "@/lib/schema/walk";
 import type { Attempt, Candidate, Code, Splice } from "./code";
 import { isJsonSchema, literalBehind } from "./find-parameter";
 import { mentionsOf, placeOf } from "./mentions";
@@ -21,7 +22,15 @@ import {
   zodShape,
 } from "./merged-schema";
 import { isPickedByName } from "./picked-by-name";
-import { addMember, indentOf, literal, propertyKey, remove, replaceValue } from "./writing";
+import {
+  addMember,
+  asReceiver,
+  indentOf,
+  literal,
+  propertyKey,
+  remove,
+  replaceValue,
+} from "./writing";
 
 const ECHO = "(input) => input";
 const CONVERTERS = /^(zodToJsonSchema|toJSONSchema|zodSchema|jsonSchema)$/;
@@ -43,44 +52,60 @@ function functionText(code: Code, handler: t.Node): string {
   return `${handler.async ? "async " : ""}function${handler.generator ? "*" : ""} ${rest}`;
 }
 
-/** A handler that gives each call to the original that its parameter picks, parsed as before. */
+/** Whether a tool's parameters are Zod code. One that has none fits beside those that are. */
+function isZod({ tool }: MergedSite): boolean {
+  return !!tool.zod || Object.keys(propertiesOf(tool.inputSchema)).length === 0;
+}
+
+function usesZod(branches: MergedSite[]): boolean {
+  return branches.some(({ tool }) => tool.zod) && branches.every(isZod);
+}
+
+/** Such a handler takes the context as its only argument. */
+function isMcpWithoutSchema({ schema, callee = "", name, config }: MergedSite["site"]): boolean {
+  return !schema && (callee === "registerTool" || (callee === "tool" && !!name && !config));
+}
+
+/**
+ * A handler that gives each call to the original that its parameter picks, parsed as before. Each
+ * original is called where it is written, so TypeScript still infers the types of its parameters.
+ */
 function dispatcher(
-  writer: Writer,
+  { code, file, step }: Writer,
   parameter: string,
   branches: MergedSite[],
   indent: string,
   standIn?: string,
 ): string {
-  const { code, file, step } = writer;
   const taken = new Set(branches.flatMap(({ site }) => freeNames(site.node)));
   const fresh = (name: string): string => (taken.has(name) ? fresh(`${name}_`) : name);
-  const [picked, input, options, originals, original] = [
-    "picked",
-    "input",
-    "options",
-    "originals",
-    "original",
-  ].map(fresh);
+  const [picked, input, options] = ["picked", "input", "options"].map(fresh);
   const inner = indent + step.repeat(3);
-  const parses = branches.every(({ tool }) => tool.zod);
-  const entries = branches.map(({ value, site }) => {
+  const cases = branches.flatMap(({ value, site, tool }) => {
+    if (!site.handler) return [];
     const schema = site.schema && bareSchema(site.schema);
-    const text = schema ? moved(code, schema, inner) : "{}";
-    const lines = parses
-      ? [`schema: ${!schema || isShape(code, schema) ? `z.object(${text})` : text},`]
-      : [];
-    if (site.handler)
-      lines.push(
-        `run: ${standIn ?? moved(code, site.handler, inner, functionText(code, site.handler))},`,
-      );
-    return `${propertyKey(file, value)}: ${block(lines, indent + step + step, step)},`;
+    const text = schema && tool.zod && moved(code, schema, inner, asReceiver(code, schema));
+    const parser =
+      text && (isShape(code, schema) ? `z.object(${moved(code, schema, inner)})` : text);
+    const parsed = parser
+      ? `await ${parser}.parseAsync(${input})`
+      : usesZod(branches)
+        ? "{}"
+        : input;
+    const given = isMcpWithoutSchema(site) ? [options] : [parsed, options];
+    const definition = code.follow(site.handler) ?? site.handler;
+    const takesAll = !isFunction(definition) || definition.params.at(-1)?.type === "RestElement";
+    const passed = takesAll || standIn ? given : given.slice(0, definition.params.length);
+    const run = standIn ?? moved(code, site.handler, inner, functionText(code, site.handler));
+    // A handler that ignores its input must still not run with input that its schema refuses.
+    const onlyChecks = parser && passed.length === 0 && requiredOf(tool.inputSchema).length > 0;
+    return [
+      `case ${literal(file, value)}:`,
+      ...(onlyChecks ? [`${step}${parsed};`] : []),
+      `${step}return (${run})(${passed.join(", ")});`,
+    ];
   });
-  const given = parses ? `await ${original}.schema.parseAsync(${input})` : input;
-  const body = [
-    `const ${originals} = ${block(entries, indent + step, step)};`,
-    `const ${original} = ${originals}[${picked}];`,
-    `return ${original}.run(${given}, ${options});`,
-  ];
+  const body = [`switch (${picked}) ${block(cases, indent + step, step)}`];
   return `async ({ ${propertyKey(file, parameter)}: ${picked}, ...${input} }, ${options}) => ${block(body, indent, step)}`;
 }
 
@@ -129,6 +154,9 @@ function obstacleTo(code: Code, branches: MergedSite[]): string | undefined {
   if (definitions.some((handler) => isFunction(handler) && handler.generator)) {
     return "A handler yields its results one by one, which the merged handler would not pass on.";
   }
+  if (branches.some(({ tool }) => tool.zod) && !usesZod(branches)) {
+    return "Some of the tools have a Zod schema and others a JSON Schema.";
+  }
   const mention = mentionInTheWay(code, branches);
   return mention && `The code at ${placeOf(code, mention)} picks one of the tools by its name.`;
 }
@@ -145,14 +173,14 @@ function widen(
   const file = code.fileOf(site.node);
   const writer = { code, file, step: /^([ \t]+)[^\s*]/m.exec(file.text)?.[1] ?? "  " };
   const schema = bareSchema(site.schema);
-  const isZod = branches.every((one) => one.tool.zod);
-  const written = (isZod ? zodShape : jsonSchemaCode)(
+  const asZod = usesZod(branches);
+  const written = (asZod ? zodShape : jsonSchemaCode)(
     writer,
     merged,
     branches,
     indentOf(code, schema),
   );
-  const isWhole = !isZod || isShape(code, schema);
+  const isWhole = !asZod || isShape(code, schema);
   const splices = [replaceValue(code, schema, isWhole ? written : `z.object(${written})`)];
   if (site.handler) {
     const indent = indentOf(code, site.handler);

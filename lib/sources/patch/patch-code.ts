@@ -19,6 +19,7 @@ import { mergeInto, withEchoHandlers } from "./merge";
 import { renameTool } from "./rename";
 
 const MOST_CANDIDATES = 25;
+const SMALLEST_GROUP = 4;
 
 type Located = { tool: ToolSpec; site: FoundSite };
 /** A further test of patched code, which gives the reason if it fails. */
@@ -78,6 +79,52 @@ export async function patchCode(
     files: applyCandidate(source.files, candidate),
   });
 
+  /** Takes a candidate if it gives the wanted tools and breaks nothing. A failed check gives its reason. */
+  async function keepIfRight(
+    candidate: Candidate,
+    wanted: ToolSpec[],
+    check?: Check,
+  ): Promise<boolean | string> {
+    const patched = withCandidate(candidate);
+    const result = await compile(patched);
+    const isIntact =
+      errorCount(result) <= errorCount(compiled) &&
+      runnableCount(result.tools) >= runnableCount(wanted);
+    if (!isIntact || firstDifference(wanted, result.tools)) return false;
+    const patchedCode = readCode(patched);
+    if (patchedCode.files.length < code.files.length) return false;
+    const failure = await check?.(patched);
+    if (failure) return failure;
+    [source, compiled, code] = [patched, result, patchedCode];
+    return true;
+  }
+
+  function attemptsFor(edit: Exclude<Edit, MergeEdit>): Generator<Attempt> {
+    const { tool, site } = locate(edit.toolId);
+    switch (edit.kind) {
+      case "describe":
+        return describeTool(code, site, edit);
+      case "describe-parameter":
+        return describeParameter(code, site, edit);
+      case "rename":
+        return renameTool(code, site, tool.name, edit.name);
+      case "disable":
+        return disableTool(code, site, tool.name);
+    }
+  }
+
+  /** Saves a load for each edit by trying their first candidates together. What it leaves is written one by one. */
+  async function writeTogether(group: Exclude<Edit, MergeEdit>[]): Promise<void> {
+    if (group.length < SMALLEST_GROUP) return;
+    const splices = group.flatMap((edit) => {
+      for (const attempt of attemptsFor(edit)) if (typeof attempt !== "string") return attempt;
+      return [];
+    });
+    if (await keepIfRight(splices, applyEdits(compiled.tools, group).tools)) return;
+    await writeTogether(group.slice(0, group.length >> 1));
+    await writeTogether(group.slice(group.length >> 1));
+  }
+
   async function write(
     kind: Edit["kind"],
     tool: ToolSpec,
@@ -94,19 +141,9 @@ export async function patchCode(
         continue;
       }
       if (++tries > MOST_CANDIDATES) break;
-      const patched = withCandidate(attempt);
-      const result = await compile(patched);
-      const patchedCode = readCode(patched);
-      const isIntact =
-        patchedCode.files.length === code.files.length &&
-        errorCount(result) <= errorCount(compiled) &&
-        runnableCount(result.tools) >= runnableCount(wanted);
-      if (!isIntact || firstDifference(wanted, result.tools)) continue;
-      const failure = await check?.(patched);
-      reason ??= failure;
-      if (failure) continue;
-      [source, compiled, code] = [patched, result, patchedCode];
-      return;
+      const outcome = await keepIfRight(attempt, wanted, check);
+      if (outcome === true) return;
+      reason ??= outcome || undefined;
     }
     const why = reason ? `. ${reason}` : " without changing something else.";
     throw new InputError(
@@ -132,23 +169,15 @@ export async function patchCode(
   }
 
   async function change(edit: Exclude<Edit, MergeEdit>): Promise<void> {
-    const { tool, site } = locate(edit.toolId);
+    const { tool } = locate(edit.toolId);
     const { tools: wanted, conflicts } = applyEdits(compiled.tools, [{ ...edit, toolId: tool.id }]);
     // As when the edit that would have freed its new name was refused.
     if (conflicts[0]) throw new InputError(conflicts[0].message);
-    const attempts =
-      edit.kind === "describe"
-        ? describeTool(code, site, edit)
-        : edit.kind === "describe-parameter"
-          ? describeParameter(code, site, edit)
-          : edit.kind === "rename"
-            ? renameTool(code, site, tool.name, edit.name)
-            : disableTool(code, site, tool.name);
     await write(
       edit.kind,
       tool,
       wanted,
-      attempts,
+      attemptsFor(edit),
       "text" in edit ? keepsClock(tool, edit) : undefined,
     );
     if (edit.kind === "rename") newIds.set(edit.toolId, edit.name);
@@ -206,9 +235,24 @@ export async function patchCode(
     newIds.set(edit.name, edit.name);
   }
 
+  const mergedIds = new Set(edits.flatMap((edit) => (edit.kind === "merge" ? edit.name : [])));
+  // A description that depends on the clock needs the check that `change` makes.
+  const isPlain = (toolId: string): boolean =>
+    !dependsOnClock &&
+    !mergedIds.has(toolId) &&
+    compiled.tools.some(
+      ({ id, place }) => id === toolId && code.files.some(({ path }) => path === place.file),
+    );
+  for (const kind of ["describe", "describe-parameter"]) {
+    await writeTogether(
+      edits
+        .filter((edit) => "text" in edit)
+        .filter((edit) => edit.kind === kind && isPlain(edit.toolId)),
+    );
+  }
+
   const refused: Conflict[] = [];
   const removed = new Set<string>();
-  const mergedIds = new Set(edits.flatMap((edit) => (edit.kind === "merge" ? edit.name : [])));
   // Disabled tools go first, which frees their names; their other edits no longer matter.
   const goesFirst = (edit: Edit): boolean => edit.kind === "disable" && !mergedIds.has(edit.toolId);
   for (const edit of inOrder(edits).sort((a, b) => Number(goesFirst(b)) - Number(goesFirst(a)))) {
