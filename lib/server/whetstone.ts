@@ -2,7 +2,7 @@ import type { Analysis, ToolTrial } from "@/lib/domain/analysis";
 import type { DraftBatch } from "@/lib/domain/draft";
 import type { Estimate } from "@/lib/domain/experiment";
 import type { Export } from "@/lib/domain/export";
-import type { Source } from "@/lib/domain/source";
+import type { Patch } from "@/lib/domain/patch";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { ImportReport } from "@/lib/domain/transcript-import";
 import { createSandbox } from "@/lib/sandbox/sandbox";
@@ -72,7 +72,7 @@ export type Whetstone = {
   localModels: LocalModels;
   analyze: (project: unknown) => Promise<Analysis>;
   exportTools: (request: unknown) => Promise<Export>;
-  patch: (project: unknown) => Promise<{ sources: Source[]; diff: string }>;
+  patch: (project: unknown) => Promise<Patch>;
   toolsOffered: (request: unknown) => Promise<ToolSpec[]>;
   tryTool: (request: unknown, signal?: AbortSignal) => Promise<ToolTrial>;
   importTranscripts: (upload: TranscriptUpload) => Promise<ImportReport>;

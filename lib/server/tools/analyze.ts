@@ -39,6 +39,6 @@ export async function analyze(draft: unknown, sandbox: Sandbox): Promise<Analysi
 /** The sources with the active variant's edits written into them. Nothing is saved. */
 export async function patch(draft: unknown, sandbox: Sandbox): Promise<Patch> {
   const project = checkInput(Draft, draft, "The project");
-  const { patchSources } = await import("@/lib/sources/patch");
-  return patchSources(project.sources, activeVariant(project).edits, sandbox);
+  const { patchProject } = await import("./patch-project");
+  return patchProject(project, sandbox);
 }
