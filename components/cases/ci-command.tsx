@@ -1,21 +1,36 @@
 import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
 import { CodeBlock } from "@/components/ui/code-block";
+import { useWorkbench } from "@/components/workbench/store";
+import { answererOf } from "@/lib/domain/reach";
+import type { ToolSpec } from "@/lib/domain/tool";
 
 export const CASES_FILE = "cases.jsonl";
 
+/** The command allows no host and starts no server, and nobody is there to answer by hand. */
+function hasStandInInCi(tool: ToolSpec): boolean {
+  const { kind, reason } = answererOf(tool, { sources: [] });
+  return kind === "manual" || reason !== undefined;
+}
+
 /** What to do with the file that was just exported. */
 export function CiCommand(): ReactNode {
+  const gradesCallsOnly = useWorkbench(({ analysis, project }) => {
+    const mocked = new Set(analysis.tools.filter(hasStandInInCi).map(({ id }) => id));
+    return project.cases.some(({ expect }) => expect.some(({ tool }) => mocked.has(tool)));
+  });
   return (
     <Callout tone="success" title={`Commit ${CASES_FILE} beside your tools, and run this in CI`}>
       <CodeBlock
         label="Command for CI"
         className="my-1.5"
-        text={`whetstone eval tools.ts --cases ${CASES_FILE} --min-pass 100%`}
+        text={`whetstone eval tools.ts --cases ${CASES_FILE} --min-pass 100%${gradesCallsOnly ? " --first-step" : ""}`}
       />
       <p className="text-muted text-xs">
         It exits with 1 if a case fails. Add <code>--model</code> and <code>--system</code> to test
         what you ship: without them the built-in matcher answers.
+        {gradesCallsOnly &&
+          " Some of the handlers cannot run there, so it grades only the first reply."}
       </p>
     </Callout>
   );
