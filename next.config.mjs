@@ -1,6 +1,8 @@
 /** @type {import("next").NextConfig} */
 export default {
   agentRules: false,
+  // lib/server/http compresses, and only where the network is slower than compressing.
+  compress: false,
   devIndicators: false,
   // Every chat's preview fetcher finds a link's title in the head, not only those that Next knows.
   htmlLimitedBots: /./,

@@ -8,6 +8,9 @@ import { THEME_SCRIPT } from "@/components/shell/theme";
 export const metadata: Metadata = {
   title: { default: "Whetstone", template: "%s · Whetstone" },
   description: "A playground for agents that call the wrong tool, or call it badly.",
+  icons: "/icon.svg",
+  // Chats may fetch a share link for its preview, and search engines are asked not to list it.
+  robots: { index: false },
 };
 
 export default function RootLayout({ children }: { children: ReactNode }): ReactNode {

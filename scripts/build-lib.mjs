@@ -1,71 +1,10 @@
-// Bundles the command line, which includes the server, and the sandbox into dist/.
 import { copyFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { build } from "esbuild";
+import { BUNDLES } from "./bundles.mjs";
 
-const forNode = {
-  bundle: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  mainFields: ["module", "main"],
-  external: ["next", "libsql", "pg", "graphile-worker", "piscina", "#dist/*", "#root/*"],
-  banner: {
-    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-  },
-  // Less to parse and to keep in memory. Names stay, for stack traces.
-  minifyWhitespace: true,
-  minifySyntax: true,
-  lineLimit: 200,
-  logLevel: "warning",
-};
-
-// Zod's translations are half of its size, and every command and sandbox thread would parse them.
-const englishOnly = {
-  name: "english-only",
-  setup({ onLoad }) {
-    onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
-      contents: 'export { default as en } from "./en.js";',
-    }));
-  },
-};
-
-await Promise.all([
-  build({
-    ...forNode,
-    entryPoints: { cli: "lib/cli/main.ts", "worker-tasks": "lib/server/worker-tasks.ts" },
-    outdir: "dist",
-    chunkNames: "chunks/[name]-[hash]",
-    // Each command loads only its own code, which keeps start-up short.
-    splitting: true,
-    plugins: [englishOnly],
-  }),
-  build({
-    ...forNode,
-    entryPoints: ["lib/sandbox/thread/worker.ts", "lib/sandbox/thread/make-images.ts"],
-    outdir: "dist/sandbox",
-  }),
-  build({ ...forNode, entryPoints: ["lib/models/local/process/main.ts"], outdir: "dist/local" }),
-  build({
-    entryPoints: {
-      guest: "lib/sandbox/guest/main.ts",
-      zod3: "lib/sandbox/guest/libraries/zod3.ts",
-      zod4: "lib/sandbox/guest/libraries/zod4.ts",
-      "zod-mini": "lib/sandbox/guest/libraries/zod-mini.ts",
-    },
-    outdir: "dist/sandbox",
-    bundle: true,
-    format: "iife",
-    target: "es2023",
-    // QuickJS keeps the text of every function, so a shorter bundle is a smaller memory to copy.
-    minify: true,
-    plugins: [englishOnly],
-    logLevel: "warning",
-  }),
-]);
-
+await Promise.all(BUNDLES.map((bundle) => build(bundle)));
 await copyFile(
   createRequire(import.meta.url).resolve("@jitl/quickjs-wasmfile-release-sync/wasm"),
   "dist/sandbox/quickjs.wasm",
 );
-await import("#dist/sandbox/make-images.js");

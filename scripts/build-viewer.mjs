@@ -37,7 +37,7 @@ const policy = [
   "img-src data:",
   "font-src data:",
 ];
-const icon = encodeURIComponent(await readFile("app/icon.svg", "utf8"));
+const icon = encodeURIComponent(await readFile("public/icon.svg", "utf8"));
 
 await writeFile(
   "dist/viewer.html",

@@ -7,6 +7,7 @@ const BUILD_INPUTS = [
   "app",
   "components",
   "lib",
+  "public",
   "scripts",
   "next.config.mjs",
   "package-lock.json",

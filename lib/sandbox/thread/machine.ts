@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import variant from "@jitl/quickjs-wasmfile-release-sync";
 import {
   newQuickJSWASMModuleFromVariant,
@@ -7,7 +9,6 @@ import {
 import { LIMITS } from "@/lib/domain/limits";
 import { startBusyClock } from "../busy-clock";
 import type { FromGuest } from "../protocol";
-import { built } from "./built";
 import { NATIVES } from "./natives";
 
 const WASM_PAGE = 64 * 1024;
@@ -25,12 +26,11 @@ export type Machine = {
 
 export class OutOfMemory extends Error {}
 
-const wasmModule = new WebAssembly.Module(built("quickjs.wasm"));
+function readBuiltFile(name: string): Buffer<ArrayBuffer> {
+  return readFileSync(createRequire(import.meta.url).resolve(`#dist/sandbox/${name}`));
+}
 
-// Emscripten writes the script's path and the user's language into memory before anything else.
-// Their lengths would move every pointer, and an image from the build would fit no other machine.
-const emscriptenModule: object = { thisProgram: "sandbox" };
-Reflect.deleteProperty(globalThis, "navigator");
+const wasmModule = new WebAssembly.Module(readBuiltFile("quickjs.wasm"));
 
 /**
  * QuickJS in a memory of its own. Every machine is set up by the same steps and keeps no handle
@@ -57,7 +57,7 @@ export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine
   };
 
   const quickJs = await newQuickJSWASMModuleFromVariant(
-    newVariant(variant, { wasmModule, wasmMemory: memory, emscriptenModule }),
+    newVariant(variant, { wasmModule, wasmMemory: memory }),
   );
   const runtime = quickJs.newRuntime({ maxStackSizeBytes: STACK_BYTES });
   runtime.setInterruptHandler(() => {
@@ -116,7 +116,7 @@ export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine
     install: (bundle) =>
       context
         .unwrapResult(
-          context.evalCode(built(`${bundle}.js`).toString(), bundle, { type: "global" }),
+          context.evalCode(readBuiltFile(`${bundle}.js`).toString(), bundle, { type: "global" }),
         )
         .dispose(),
   };

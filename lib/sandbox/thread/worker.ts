@@ -3,7 +3,6 @@ import { LRUCache } from "lru-cache";
 import { messageOf } from "@/lib/utils/errors";
 import type { Library } from "../program/program";
 import type { FromGuest, ToGuest } from "../protocol";
-import { builtImage } from "./built";
 import { restoreImage, takeImage } from "./image";
 import { createMachine, type Machine, OutOfMemory } from "./machine";
 import { type Image, type Job, LOADING, type Report, type Start } from "./messages";
@@ -33,11 +32,9 @@ async function restore(image: Image, used?: number[]): Promise<Machine> {
 async function withLibraries(libraries: Library[]): Promise<Machine> {
   const base = bases.get(libraries.join());
   if (base) return restore(base);
-  const [first = "guest", ...others] = libraries;
-  const image = builtImage(first);
-  const machine = await restore(image);
-  for (const bundle of others) machine.install(bundle);
-  bases.set(libraries.join(), others.length > 0 ? takeImage(machine.memory) : image);
+  const machine = await createMachine();
+  for (const bundle of ["guest", ...libraries]) machine.install(bundle);
+  bases.set(libraries.join(), takeImage(machine.memory));
   return machine;
 }
 

@@ -23,7 +23,7 @@ type Front = {
 
 /** Spelled out in full, so that no dot segment or escape can lead from these to another route. */
 const OPEN_PATH =
-  /^\/(s(\/[\w-]+)+|_next\/static(\/(?!\.+(\/|$))[\w.~@-]+)+|sign-in|favicon\.ico|icon\.svg)$/;
+  /^\/(s(\/[\w-]+)+|_next\/static(\/(?!\.+(\/|$))[\w.~@-]+)+|sign-in|favicon\.ico|icon\.svg|robots\.txt)$/;
 const SIGN_IN_BYTES = 8192;
 const LARGER_UPLOADS = new Map([
   ["/api/transcripts", LIMITS.transcriptUploadBytes],
