@@ -3,14 +3,13 @@ import "@fontsource-variable/jetbrains-mono/wght.css";
 import "./globals.css";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
+import { QueryProvider } from "@/components/api/query-provider";
 import { THEME_SCRIPT } from "@/components/shell/theme";
 
 export const metadata: Metadata = {
   title: { default: "Whetstone", template: "%s · Whetstone" },
   description: "A playground for agents that call the wrong tool, or call it badly.",
   icons: "/icon.svg",
-  // Chats may fetch a share link for its preview, and search engines are asked not to list it.
-  robots: { index: false },
 };
 
 export default function RootLayout({ children }: { children: ReactNode }): ReactNode {
@@ -19,7 +18,9 @@ export default function RootLayout({ children }: { children: ReactNode }): React
       <head>
         <script>{THEME_SCRIPT}</script>
       </head>
-      <body className="flex h-dvh flex-col">{children}</body>
+      <body className="flex h-dvh flex-col">
+        <QueryProvider>{children}</QueryProvider>
+      </body>
     </html>
   );
 }

@@ -1,7 +1,11 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { createORPCClient } from "@orpc/client";
+import { RPCLink } from "@orpc/client/fetch";
 import { createParser } from "eventsource-parser";
 import type { RunEvent } from "../lib/domain/event";
+import type { Api } from "../lib/server/api/router";
+import { RPC_OPTIONS, RPC_PATH } from "../lib/utils/rpc";
 
 const MANIFEST = join(import.meta.dirname, "../.next/server/server-reference-manifest.json");
 
@@ -23,6 +27,12 @@ export async function readStream(
     if (!(error instanceof TypeError)) throw error;
   }
   return events;
+}
+
+/** Calls the operations of a running server, as the browser does. */
+export function apiAt(url: string, accessToken?: string): Api {
+  const headers = accessToken ? { authorization: `Bearer ${accessToken}` } : {};
+  return createORPCClient(new RPCLink({ ...RPC_OPTIONS, url: url + RPC_PATH, headers }));
 }
 
 /** Asks a built server over HTTP, as its pages do. */

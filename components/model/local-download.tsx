@@ -1,6 +1,5 @@
 import { CircleCheck, Download } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
-import { cancelLocalModel, downloadLocalModel, removeLocalModel } from "@/app/actions/local-models";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Spinner } from "@/components/ui/spinner";
@@ -21,7 +20,7 @@ export function LocalDownload({ id, onReady }: { id: string; onReady?: () => voi
   const { bytes, hasModel, isBusy } = progress;
   const entry = entryOf(id);
   const remove = entry && bytes > 0 && !isBusy && (
-    <Button variant="ghost" size="sm" onClick={() => act(removeLocalModel)}>
+    <Button variant="ghost" size="sm" onClick={() => act("remove")}>
       Delete {formatSize(bytes)}
     </Button>
   );
@@ -63,7 +62,7 @@ export function LocalDownload({ id, onReady }: { id: string; onReady?: () => voi
       <div className="flex items-center justify-between gap-2">
         <Button
           variant={isBusy ? undefined : "primary"}
-          onClick={() => act(isBusy ? cancelLocalModel : downloadLocalModel)}
+          onClick={() => act(isBusy ? "cancel" : "download")}
         >
           {!isBusy && <Download />}
           {isBusy ? "Cancel" : bytes > 0 && !hasModel ? "Resume" : "Download"}

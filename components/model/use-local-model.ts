@@ -1,36 +1,31 @@
-import { useEffect, useState } from "react";
-import { settled } from "@/components/ui/request";
-import { useRequest } from "@/components/ui/use-request";
-import type { LocalProgress } from "@/lib/models/local/catalogue";
-import type { Result } from "@/lib/utils/result";
+import { useQuery } from "@tanstack/react-query";
+import { api, queries } from "@/components/api/client";
+import { useOperation } from "@/components/api/use-operation";
+import type { LocalProgress } from "@/lib/domain/local-model";
 
 const POLL_MS = 400;
 
 type Watched = {
   progress?: LocalProgress;
   error?: string;
-  act: (action: (id: string) => Promise<Result<void>>) => Promise<void>;
+  act: (action: "download" | "cancel" | "remove") => Promise<void>;
 };
 
 /** What the server has of one local model, kept fresh while it downloads. */
 export function useLocalModel(id: string): Watched {
-  const [asked, setAsked] = useState(0);
-  const [refusal, setRefusal] = useState<string>();
-  const { value, error, loading } = useRequest<LocalProgress>(`/api/models/local?n=${asked}`, id);
-
-  useEffect(() => {
-    if (loading || !value?.isBusy) return;
-    const timer = setTimeout(() => setAsked((count) => count + 1), POLL_MS);
-    return () => clearTimeout(timer);
-  }, [loading, value]);
-
+  const action = useOperation();
+  const { data, error, refetch } = useQuery(
+    queries.localModels.progress.queryOptions({
+      input: { id },
+      refetchInterval: ({ state }) => state.data?.isBusy === true && POLL_MS,
+    }),
+  );
   return {
-    progress: value,
-    error: refusal ?? error ?? value?.error,
-    async act(action) {
-      const result = await settled(action(id));
-      setRefusal(result.ok ? undefined : result.error);
-      setAsked((count) => count + 1);
+    progress: data,
+    error: action.error ?? error?.message ?? data?.error,
+    async act(name) {
+      await action.run(() => api.localModels[name]({ id }));
+      await refetch();
     },
   };
 }

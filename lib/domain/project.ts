@@ -41,7 +41,8 @@ export type Project = z.infer<typeof Project>;
 /** A save names the revision that it builds on, so two tabs cannot overwrite each other unseen. */
 export type StoredProject = { id: string; revision: number; updatedAt: number; project: Project };
 
-export type ProjectSummary = { id: string; name: string; updatedAt: number };
+export const ProjectSummary = z.object({ id: z.string(), name: z.string(), updatedAt: z.number() });
+export type ProjectSummary = z.infer<typeof ProjectSummary>;
 
 /** A save that builds on an old revision changes nothing, and gets the project as it now stands. */
 export type SaveOutcome =

@@ -3,6 +3,9 @@ export class InputError extends Error {
   override readonly name = "InputError";
 }
 
+/** The user asked for something that does not exist. */
+export class NotFoundError extends InputError {}
+
 /** By name, because the app and the server each bundle their own copy of the class. */
 export function isInputError(error: unknown): error is InputError {
   return error instanceof Error && error.name === "InputError";
@@ -10,6 +13,13 @@ export function isInputError(error: unknown): error is InputError {
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
+}
+
+/** What to tell the user. An error that is not their mistake is logged too. */
+export function messageFor(error: unknown): string {
+  if (isInputError(error)) return error.message;
+  console.error(error);
+  return `The server could not do that: ${messageOf(error)}`;
 }
 
 /** What lies at the bottom of a chain of causes, such as the socket's error under "fetch failed". */

@@ -1,10 +1,6 @@
+import type { LocalKind, LocalState } from "@/lib/domain/local-model";
 import { parseEmbeddingModel } from "@/lib/models/embedding-model";
-import {
-  describeNeeds,
-  type LocalKind,
-  type LocalState,
-  stageOf,
-} from "@/lib/models/local/catalogue";
+import { describeNeeds, stageOf } from "@/lib/models/local/catalogue";
 import { kindOf, unknownModel } from "@/lib/models/local/library";
 import { parseModel } from "@/lib/models/providers";
 import { currentLocal } from "@/lib/server/providers/open-model";

@@ -1,6 +1,5 @@
+import type { LocalKind, LocalState } from "@/lib/domain/local-model";
 import type { ModelSettings } from "@/lib/domain/model";
-
-export type LocalKind = "chat" | "embedding";
 
 type CatalogueEntry = {
   id: string;
@@ -55,19 +54,6 @@ export const RUNTIMES: Record<LocalKind, { name: string; licence: string; bytes:
   chat: { name: "node-llama-cpp", licence: "MIT", bytes: 90e6 },
   embedding: { name: "ONNX Runtime", licence: "MIT", bytes: 310e6 },
 };
-
-/** What is on this machine of one model. */
-export type LocalState = {
-  id: string;
-  kind: LocalKind;
-  /** What is on disk, a download that stopped included. */
-  bytes: number;
-  hasModel: boolean;
-  hasRuntime: boolean;
-};
-
-/** The same, with what the server is doing about it. */
-export type LocalProgress = LocalState & { isBusy: boolean; error?: string };
 
 export function entryOf(id: string): CatalogueEntry | undefined {
   return CATALOGUE.find((entry) => entry.id === id.toLowerCase());

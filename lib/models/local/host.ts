@@ -1,8 +1,8 @@
 import { fork } from "node:child_process";
 import { EventEmitter, on } from "node:events";
 import { createRequire } from "node:module";
+import type { LocalKind } from "@/lib/domain/local-model";
 import { stringifyJson } from "@/lib/utils/json";
-import type { LocalKind } from "./catalogue";
 import type { Library } from "./library";
 import type { Engine, Launch, Order, Report } from "./protocol";
 

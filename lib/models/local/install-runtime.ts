@@ -3,9 +3,10 @@ import { existsSync } from "node:fs";
 import { mkdir, mkdtemp, rename, rm, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
+import type { LocalKind } from "@/lib/domain/local-model";
 import { InputError, messageOf } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
-import { type LocalKind, RUNTIMES } from "./catalogue";
+import { RUNTIMES } from "./catalogue";
 
 const VERSIONS: Record<LocalKind, string> = { chat: "3.22.3", embedding: "1.31.1" };
 

@@ -2,9 +2,10 @@ import { existsSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
+import type { LocalKind, LocalState } from "@/lib/domain/local-model";
 import type { Fetch } from "@/lib/domain/outside";
 import { InputError } from "@/lib/utils/errors";
-import { CATALOGUE, entryOf, type LocalKind, type LocalState } from "./catalogue";
+import { CATALOGUE, entryOf } from "./catalogue";
 import { downloadFile, partOf, sizeOf } from "./download-file";
 import { installRuntime, runtimeFolder } from "./install-runtime";
 

@@ -5,6 +5,7 @@ import { InputError, messageOf } from "@/lib/utils/errors";
 import { startWorkerThreads } from "@/lib/utils/event-loop";
 import type { Config } from "../config";
 import { createWhetstone, type Whetstone } from "../whetstone";
+import { withApi } from "./api-handler";
 import { createFront, type Handler } from "./front";
 import { loadPages } from "./pages";
 
@@ -43,7 +44,7 @@ export async function startServer(
     // The first page meets any failure again, and shows it.
     await whetstone.warmUp().catch(() => {});
     const pages = await loadPages({ dev, httpServer: server, hostname: config.host, port });
-    return createFront({ ...whetstone, config, dev, pages });
+    return createFront({ ...whetstone, config, dev, pages: withApi(whetstone, pages) });
   }
 
   async function close(): Promise<void> {

@@ -1,30 +1,26 @@
-import { z } from "zod";
-import type { LocalProgress } from "@/lib/models/local/catalogue";
+import type { LocalProgress } from "@/lib/domain/local-model";
 import { messageOf } from "@/lib/utils/errors";
-import { checkInput } from "../check-input";
 import type { LocalConfig } from "../config";
 import { openLocal } from "./open-model";
 
 /** An id is the catalogue's, or the path of a GGUF file. */
 export type LocalModels = {
-  progress: (id: unknown) => Promise<LocalProgress>;
+  progress: (id: string) => Promise<LocalProgress>;
   /** Returns at once. The download goes on, whoever is watching. */
-  download: (id: unknown) => void;
+  download: (id: string) => void;
   /** Keeps what has come, for the next download to resume. */
-  cancel: (id: unknown) => Promise<void>;
-  remove: (id: unknown) => Promise<void>;
+  cancel: (id: string) => Promise<void>;
+  remove: (id: string) => Promise<void>;
   close: () => Promise<void>;
 };
-
-const idOf = (given: unknown): string => checkInput(z.string(), given, "The model");
 
 export function createLocalModels(config: LocalConfig): LocalModels {
   const { library, host } = openLocal(config);
   const downloads = new Map<string, { stopper: AbortController; ended: Promise<void> }>();
   const errors = new Map<string, string>();
 
-  async function cancel(given: unknown): Promise<void> {
-    const download = downloads.get(idOf(given));
+  async function cancel(id: string): Promise<void> {
+    const download = downloads.get(id);
     download?.stopper.abort();
     await download?.ended;
   }
@@ -32,14 +28,12 @@ export function createLocalModels(config: LocalConfig): LocalModels {
   return {
     cancel,
 
-    async progress(given) {
-      const id = idOf(given);
+    async progress(id) {
       const activity = { isBusy: downloads.has(id), error: errors.get(id) };
       return { ...(await library.state(id)), ...activity };
     },
 
-    download(given) {
-      const id = idOf(given);
+    download(id) {
       if (downloads.has(id)) return;
       errors.delete(id);
       const stopper = new AbortController();
@@ -50,10 +44,10 @@ export function createLocalModels(config: LocalConfig): LocalModels {
       downloads.set(id, { stopper, ended });
     },
 
-    async remove(given) {
-      await cancel(given);
-      errors.delete(idOf(given));
-      await library.remove(idOf(given));
+    async remove(id) {
+      await cancel(id);
+      errors.delete(id);
+      await library.remove(id);
     },
 
     async close() {

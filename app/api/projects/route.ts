@@ -1,5 +1,0 @@
-import { respond } from "@/app/api/respond";
-
-export function GET(): Promise<Response> {
-  return respond(({ projects }) => projects.list());
-}

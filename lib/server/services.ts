@@ -1,0 +1,1 @@
+export type { Whetstone as Services } from "./whetstone";
