@@ -25,6 +25,9 @@ async function cpuMsAStep({ run, pid }: Agent): Promise<number> {
   return ((await pidusage(pid)).ctime - before.ctime) / (AT_ONCE * PLAN.steps);
 }
 
+console.log(
+  "The work differs: streamText writes every chunk and stores nothing. Whetstone joins the chunks of each 25 ms, and stores and writes those.",
+);
 const baseUrl = await startProvider();
 for (const each of MODELS) {
   if (process.env.PROVIDER && process.env.PROVIDER !== each.provider) continue;

@@ -3,7 +3,7 @@
 // It builds twice, so `npm test` leaves it out.
 import assert from "node:assert/strict";
 import { execFileSync, spawnSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -73,7 +73,14 @@ async function checkApp(binary, cwd) {
     const assets = new Set(page.match(/\/_next\/static\/[\w./~-]+/g));
     assert.ok(assets.size > 0);
     const screens = ["/runs", "/cases", "/experiments"].map((path) => response.url + path);
-    for (const url of [...assets, ...screens, "/settings", "/icon.svg"]) {
+    for (const url of [
+      ...assets,
+      ...screens,
+      "/settings",
+      "/icon.svg",
+      "/robots.txt",
+      "/api/openapi.json",
+    ]) {
       assert.equal((await fetch(new URL(url, server.url))).status, 200, url);
     }
     assert.doesNotMatch(server.output(), /error/i);
@@ -94,6 +101,8 @@ try {
     writeFileSync(join(cwd, "queries.txt"), "What is the weather?\n");
     writeFileSync(join(cwd, "transcript.json"), JSON.stringify(TRANSCRIPT));
     const binary = join(cwd, "node_modules", ".bin", "whetstone");
+    const licences = join(cwd, "node_modules/whetstone/dist/third-party-licences.txt");
+    assert.match(readFileSync(licences, "utf8"), /^zod \d/m);
     checkCommands(binary, cwd);
     await checkApp(binary, cwd);
     console.log(`Installed from ${source}: every command runs, and the app is served.`);
