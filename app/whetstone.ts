@@ -1,7 +1,7 @@
 import { headers } from "next/headers";
 import { connection } from "next/server";
 import type { Whetstone } from "@/lib/server/whetstone";
-import { isInputError, messageOf } from "@/lib/utils/errors";
+import { messageFor } from "@/lib/utils/errors";
 import type { Result } from "@/lib/utils/result";
 
 /** The container that `whetstone serve` made. Waiting for it keeps a page from being prerendered. */
@@ -14,13 +14,6 @@ export async function getWhetstone(): Promise<Whetstone> {
 /** Whether this visitor may use the workbench. Only share links and sign-in are open to others. */
 export async function hasAccess(): Promise<boolean> {
   return (await getWhetstone()).access.isSignedIn((await headers()).get("cookie"));
-}
-
-/** What to tell the user. An error that is not their mistake is logged too. */
-export function messageFor(error: unknown): string {
-  if (isInputError(error)) return error.message;
-  console.error(error);
-  return `The server could not do that: ${messageOf(error)}`;
 }
 
 /** Does an action's work, and returns its failure as a value. */

@@ -1,9 +1,9 @@
-import { getWhetstone, messageFor } from "@/app/whetstone";
+import { getWhetstone } from "@/app/whetstone";
 import { LIMITS } from "@/lib/domain/limits";
 import { withoutBom } from "@/lib/domain/pasted-text";
 import type { Whetstone } from "@/lib/server/whetstone";
 import { decodeText } from "@/lib/utils/decode-text";
-import { InputError, isInputError, messageOf } from "@/lib/utils/errors";
+import { InputError, isInputError, messageFor, messageOf } from "@/lib/utils/errors";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
 

@@ -1,6 +1,7 @@
 import { createORPCClient } from "@orpc/client";
 import { RPCLink } from "@orpc/client/fetch";
 import { createTanstackQueryUtils } from "@orpc/tanstack-query";
+import { noteStatus, SESSION_ENDED } from "@/components/ui/session";
 import type { Api, Outputs } from "@/lib/server/api/router";
 import { parseJson, parseJsonOrThrow, textAt } from "@/lib/utils/json";
 import { RPC_OPTIONS, RPC_PATH } from "@/lib/utils/rpc";
@@ -12,6 +13,7 @@ async function send(request: Request): Promise<Response> {
   const response = await fetch(request).catch((error: unknown) => {
     throw request.signal.aborted ? error : new Error(UNREACHABLE);
   });
+  if (noteStatus(response.status)) throw new Error(SESSION_ENDED);
   // A refusal that did not come from an operation, such as that of a proxy.
   if (!response.ok && !response.headers.get("content-type")?.includes("json")) {
     throw new Error(`The server answered with status ${response.status}.`);

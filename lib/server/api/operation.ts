@@ -1,5 +1,8 @@
+import { buffer } from "node:stream/consumers";
 import { ORPCError, os, ValidationError } from "@orpc/server";
 import { z } from "zod";
+import { withoutBom } from "@/lib/domain/pasted-text";
+import { decodeText } from "@/lib/utils/decode-text";
 import { InputError, NotFoundError } from "@/lib/utils/errors";
 import { describeIssues } from "../check-input";
 import type { Services } from "../services";
@@ -31,6 +34,10 @@ export const ByteStream = z.custom<ReadableStream<Uint8Array>>(
   (value) => value instanceof ReadableStream,
   "Expected a file",
 );
+
+export async function readUpload(bytes: ReadableStream<Uint8Array>): Promise<string> {
+  return withoutBom(decodeText(await buffer(bytes), "What was sent"));
+}
 
 /** For a handler that looks something up: nothing found becomes a 404. */
 export function found<Value>(value: Value | undefined): Value {

@@ -1,8 +1,7 @@
-import { text } from "node:stream/consumers";
 import { z } from "zod";
 import { LIMITS } from "@/lib/domain/limits";
 import { ProjectSummary } from "@/lib/domain/project";
-import { ByteStream, operation, STABLE } from "./operation";
+import { ByteStream, operation, readUpload, STABLE } from "./operation";
 
 export const projects = {
   list: operation
@@ -25,5 +24,7 @@ export const projects = {
     .meta({ uploadBytes: LIMITS.runFileBytes })
     .input(z.object({ body: ByteStream }))
     .output(z.object({ id: z.string(), runId: z.string().optional() }))
-    .handler(async ({ context, input }) => context.projects.importFile(await text(input.body))),
+    .handler(async ({ context, input }) =>
+      context.projects.importFile(await readUpload(input.body)),
+    ),
 };

@@ -1,5 +1,4 @@
 import type { IncomingMessage } from "node:http";
-import { text } from "node:stream/consumers";
 import { OpenAPIHandler } from "@orpc/openapi/node";
 import { ORPCError, traverseContractProcedures } from "@orpc/server";
 import { RPCHandler } from "@orpc/server/node";
@@ -8,7 +7,7 @@ import { LIMITS } from "@/lib/domain/limits";
 import { InputError, isInputError, messageFor, messageOf, NotFoundError } from "@/lib/utils/errors";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { RPC_OPTIONS, RPC_PATH } from "@/lib/utils/rpc";
-import type { OperationMeta } from "../api/operation";
+import { type OperationMeta, readUpload } from "../api/operation";
 import { router } from "../api/router";
 import { checkSize } from "../check-input";
 import type { Services } from "../services";
@@ -45,7 +44,7 @@ function limitedBody(incoming: IncomingMessage, limit: number): ReadableStream<U
 async function readBody(incoming: IncomingMessage, path: string): Promise<unknown> {
   const uploadLimit = UPLOAD_LIMITS.get(path);
   if (uploadLimit) return limitedBody(incoming, uploadLimit);
-  const json = await text(limitedBody(incoming, LIMITS.uploadBytes));
+  const json = await readUpload(limitedBody(incoming, LIMITS.uploadBytes));
   try {
     return json === "" ? undefined : parseJsonOrThrow(json);
   } catch (error) {
