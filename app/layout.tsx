@@ -4,7 +4,7 @@ import "./globals.css";
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { QueryProvider } from "@/components/api/query-provider";
-import { THEME_SCRIPT } from "@/components/shell/theme";
+import { THEME_SCRIPT } from "@/components/browser/theme";
 
 export const metadata: Metadata = {
   title: { default: "Whetstone", template: "%s · Whetstone" },

@@ -1,10 +1,10 @@
 // What a real tool's call costs through the toolbox, beside the same call made bare.
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { serverSource } from "@/lib/domain/reach";
+import { serverSource } from "@/lib/domain/mcp-servers";
 import { createToolbox } from "@/lib/handlers/toolbox";
 import { createSandbox } from "@/lib/sandbox/sandbox";
-import { createOutside } from "@/lib/server/outside/create-outside";
+import { createNetworkAccess } from "@/lib/server/network/network-access";
 import { compileSources } from "@/lib/sources/compile";
 import { startHttpServer } from "@/test-support/http-server";
 import { everything } from "@/test-support/mcp/servers";
@@ -23,16 +23,20 @@ async function measure(label: string, call: () => Promise<unknown>): Promise<voi
 
 const api = await startHttpServer();
 const sandbox = createSandbox();
-const outside = createOutside({ secrets: async () => [], advice: () => "", commandsAllowed: true });
+const network = createNetworkAccess({
+  secrets: async () => [],
+  advice: () => "",
+  commandsAllowed: true,
+});
 const address = { ...everything, env: {} };
 const server = { name: "everything", address, on: true, trusted: false };
-const sources = [serverSource("everything", server, (await outside.listTools(address)).text)];
+const sources = [serverSource("everything", server, (await network.listTools(address)).text)];
 const echo = (await compileSources(sources, sandbox)).tools.find(({ name }) => name === "echo");
 const overHttp = {
   ...echo,
   settings: { handler: { kind: "http", method: "GET", url: api.origin, headers: {} } },
 };
-const toolbox = createToolbox({ sources, sandbox, outside, hosts: [api.origin], seed: 1 });
+const toolbox = createToolbox({ sources, sandbox, network, hosts: [api.origin], seed: 1 });
 const input = { message: "Hello" };
 
 async function call(tool): Promise<void> {
@@ -48,4 +52,4 @@ await measure("MCP over stdio, the bare client", () =>
 await measure("MCP over stdio, Whetstone", () => call(echo));
 await measure("HTTP, bare fetch", async () => (await fetch(`${api.origin}/?message=Hello`)).json());
 await measure("HTTP, Whetstone", () => call(overHttp));
-await Promise.all([client.close(), outside.close(), sandbox.close(), api.close()]);
+await Promise.all([client.close(), network.close(), sandbox.close(), api.close()]);

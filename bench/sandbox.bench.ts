@@ -2,7 +2,7 @@
 import type { HandlerContext } from "@/lib/domain/toolbox";
 import { createToolbox } from "@/lib/handlers/toolbox";
 import { createSandbox } from "@/lib/sandbox/sandbox";
-import { createOutside } from "@/lib/server/outside/create-outside";
+import { createNetworkAccess } from "@/lib/server/network/network-access";
 import { compileSources } from "@/lib/sources/compile";
 import { zodSource } from "./support/tool-sources";
 
@@ -39,7 +39,7 @@ await measure("Keystroke, 30 tools", 20, (key) => compileSources(zodSource(30, k
 await measure("Keystroke, 300 tools", 3, (key) => compileSources(zodSource(300, key), sandbox));
 
 const sources = zodSource(30);
-const outside = createOutside({
+const network = createNetworkAccess({
   secrets: async () => [],
   advice: () => "",
   commandsAllowed: false,
@@ -47,7 +47,7 @@ const outside = createOutside({
 const { tools } = await compileSources(sources, sandbox);
 
 async function converse(seed: number, steps: number): Promise<void> {
-  const toolbox = createToolbox({ sources, sandbox, outside, seed });
+  const toolbox = createToolbox({ sources, sandbox, network, seed });
   const { signal } = new AbortController();
   for (let step = 0; step < steps; step++) {
     const calls = tools.slice(0, 3).map(async (tool) => {

@@ -1,8 +1,8 @@
 import { onTestFinished } from "vitest";
 import type { JsonObject } from "../lib/domain/json";
+import { serverSource } from "../lib/domain/mcp-servers";
 import { newProject } from "../lib/domain/new-project";
 import type { Project } from "../lib/domain/project";
-import { serverSource } from "../lib/domain/reach";
 import { startHttpServer } from "./http-server";
 import type { openWhetstone } from "./whetstone";
 

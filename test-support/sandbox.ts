@@ -4,11 +4,11 @@ import type { Source } from "@/lib/domain/source";
 import type { HandlerContext } from "@/lib/domain/toolbox";
 import { createToolbox } from "@/lib/handlers/toolbox";
 import { createSandbox } from "@/lib/sandbox/sandbox";
-import { createOutside } from "@/lib/server/outside/create-outside";
+import { createNetworkAccess } from "@/lib/server/network/network-access";
 import { compileSources } from "@/lib/sources/compile";
 
 export const sandbox = createSandbox();
-const outside = createOutside({
+const network = createNetworkAccess({
   secrets: async () => [],
   advice: () => "",
   commandsAllowed: false,
@@ -34,7 +34,7 @@ export async function converse(files: string | Record<string, string>, options =
   const toolbox = createToolbox({
     sources: [sourceOf(files)],
     sandbox,
-    outside,
+    network,
     seed: 1,
     ...options,
   });

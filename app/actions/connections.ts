@@ -2,7 +2,7 @@
 
 import { attempt } from "@/app/whetstone";
 import type { ModelSettings } from "@/lib/domain/model";
-import type { SecretEntry } from "@/lib/domain/outside";
+import type { SecretEntry } from "@/lib/domain/network-access";
 import type { RunSummary } from "@/lib/domain/run";
 import type { McpServer, ServerAddress, SourceFile } from "@/lib/domain/source";
 import type { HttpHandler, MockHandler } from "@/lib/domain/tool";

@@ -1,7 +1,7 @@
 "use server";
 
 import { attempt } from "@/app/whetstone";
-import type { KeyEntry } from "@/lib/domain/outside";
+import type { KeyEntry } from "@/lib/domain/network-access";
 import type { Result } from "@/lib/utils/result";
 
 export async function listKeys(): Promise<Result<KeyEntry[]>> {

@@ -1,10 +1,10 @@
 import { createORPCClient } from "@orpc/client";
 import { RPCLink } from "@orpc/client/fetch";
 import { createTanstackQueryUtils } from "@orpc/tanstack-query";
-import { noteStatus, SESSION_ENDED } from "@/components/ui/session";
 import type { Api, Outputs } from "@/lib/server/api/router";
 import { parseJson, parseJsonOrThrow, textAt } from "@/lib/utils/json";
 import { RPC_OPTIONS, RPC_PATH } from "@/lib/utils/rpc";
+import { noteStatus, SESSION_ENDED } from "./session";
 
 export const UNREACHABLE = "Whetstone's server did not answer. Check that it is still running.";
 

@@ -1,11 +1,11 @@
 import { type FormEvent, type ReactNode, useId, useState } from "react";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { Input, Textarea } from "@/components/ui/input";
-import { useWorkbench } from "@/components/workbench/store";
 import type { Case } from "@/lib/domain/case";
 import { plural } from "@/lib/utils/phrases";
 import { callForm, readCall, tidied } from "./case-form";
@@ -19,7 +19,7 @@ type Props = { existing?: Case; onClose: () => void };
 export default function CaseDialog({ existing, onClose }: Props): ReactNode {
   const formId = useId();
   const { add, replace, remove } = useCaseChanges();
-  const projectTools = useWorkbench(({ analysis }) => analysis.tools);
+  const projectTools = useProject(({ analysis }) => analysis.tools);
   const [typed, setTyped] = useState<Case>(
     () =>
       existing ?? {

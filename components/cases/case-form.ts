@@ -1,4 +1,4 @@
-import { readObject } from "@/components/ui/read-object";
+import { readObject } from "@/components/code/read-object";
 import type { Case, ExpectedCall } from "@/lib/domain/case";
 import { stringifyJson } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";

@@ -1,9 +1,9 @@
 import { Trash2, TriangleAlert } from "lucide-react";
 import { type ReactNode, useMemo } from "react";
+import { useProject } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
 import { IconButton } from "@/components/ui/button";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
-import { useWorkbench } from "@/components/workbench/store";
 import type { Case } from "@/lib/domain/case";
 import { listed } from "@/lib/utils/phrases";
 import { conditionsOf, expectedText, LABELLED, missingTools } from "./case-text";
@@ -17,7 +17,7 @@ type Props = {
 };
 
 export function CaseTable({ label, cases, className, actions }: Props): ReactNode {
-  const tools = useWorkbench(({ analysis }) => analysis.tools);
+  const tools = useProject(({ analysis }) => analysis.tools);
   const toolIds = useMemo(() => new Set(tools.map(({ id }) => id)), [tools]);
 
   function cells(each: Case): ReactNode {

@@ -2,14 +2,14 @@
 
 import { ClipboardPaste, Download, ListChecks, Plus, Sparkles } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useDeferredValue, useMemo, useState } from "react";
+import { download } from "@/components/browser/download";
+import { useUrlState } from "@/components/browser/use-url-state";
+import { DropOverlay } from "@/components/file-import/drop-overlay";
+import { useImport } from "@/components/file-import/use-import";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
-import { download } from "@/components/ui/download";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Input } from "@/components/ui/input";
-import { useQuery } from "@/components/ui/use-query";
-import { DropOverlay } from "@/components/workbench/import/drop-overlay";
-import { useImport } from "@/components/workbench/import/use-import";
-import { useWorkbench } from "@/components/workbench/store";
 import type { Case } from "@/lib/domain/case";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
@@ -39,11 +39,11 @@ function exportCases(cases: Case[]): void {
 }
 
 export function CasesPage(): ReactNode {
-  const cases = useWorkbench(({ project }) => project.cases);
+  const cases = useProject(({ project }) => project.cases);
   const { remove } = useCaseChanges();
   // BFCL gives a file and its answers the same name.
   const { draft, dragging, ...importing } = useImport("text");
-  const [query, setQuery] = useQuery();
+  const [query, setUrlState] = useUrlState();
   const [filter, setFilter] = useState(query.get("filter") ?? "");
   const [adding, setAdding] = useState(false);
   const [drafting, setDrafting] = useState(false);
@@ -90,7 +90,7 @@ export function CasesPage(): ReactNode {
               className="w-full sm:w-72"
               value={filter}
               onChange={({ target }) => setFilter(target.value)}
-              onBlur={() => setQuery({ filter: filter || undefined })}
+              onBlur={() => setUrlState({ filter: filter || undefined })}
             />
             <p role="status" aria-label="Count" className="grow text-muted tabular-nums">
               {isFiltered && `${shown.length.toLocaleString("en")} of `}
@@ -118,7 +118,10 @@ export function CasesPage(): ReactNode {
             label="Cases"
             className="min-h-0"
             cases={shown}
-            actions={{ open: ({ id }) => setQuery({ case: id }), remove: (each) => remove([each]) }}
+            actions={{
+              open: ({ id }) => setUrlState({ case: id }),
+              remove: (each) => remove([each]),
+            }}
           />
         </div>
       )}
@@ -129,7 +132,7 @@ export function CasesPage(): ReactNode {
           <CaseDialog
             key={opened.id}
             existing={opened}
-            onClose={() => setQuery({ case: undefined })}
+            onClose={() => setUrlState({ case: undefined })}
           />
         )}
         {draft && <ImportCasesDialog draft={draft} {...importing} />}

@@ -1,21 +1,21 @@
 import type { ReactNode } from "react";
+import { CodeBlock, CodeBlock } from "@/components/code/code-block";
+import { useProject } from "@/components/project/store";
 import { Callout } from "@/components/ui/callout";
-import { CodeBlock } from "@/components/ui/code-block";
-import { useWorkbench } from "@/components/workbench/store";
-import { answererOf } from "@/lib/domain/reach";
+import { chooseHandler } from "@/lib/domain/handler-choice";
 import type { ToolSpec } from "@/lib/domain/tool";
 
 export const CASES_FILE = "cases.jsonl";
 
 /** The command allows no host and starts no server, and nobody is there to answer by hand. */
 function hasStandInInCi(tool: ToolSpec): boolean {
-  const { kind, reason } = answererOf(tool, { sources: [] });
+  const { kind, reason } = chooseHandler(tool, { sources: [] });
   return kind === "manual" || reason !== undefined;
 }
 
 /** What to do with the file that was just exported. */
 export function CiCommand(): ReactNode {
-  const gradesCallsOnly = useWorkbench(({ analysis, project }) => {
+  const gradesCallsOnly = useProject(({ analysis, project }) => {
     const mocked = new Set(analysis.tools.filter(hasStandInInCi).map(({ id }) => id));
     return project.cases.some(({ expect }) => expect.some(({ tool }) => mocked.has(tool)));
   });

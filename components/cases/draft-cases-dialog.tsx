@@ -1,8 +1,10 @@
 import { Sparkles, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { BudgetFields } from "@/components/experiments/budget-fields";
-import { EstimateLine } from "@/components/experiments/estimate-line";
+import { BudgetFields } from "@/components/budget/budget-fields";
+import { EstimateLine } from "@/components/budget/estimate-line";
 import { ModelButton } from "@/components/model/model-button";
+import { useProject } from "@/components/project/store";
+import { useSavedRequest } from "@/components/project/use-saved-request";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -12,8 +14,6 @@ import { Field } from "@/components/ui/field";
 import { Group } from "@/components/ui/group";
 import { NumberInput } from "@/components/ui/number-input";
 import { ProgressBar } from "@/components/ui/progress-bar";
-import { useWorkbench } from "@/components/workbench/store";
-import { useSavedRequest } from "@/components/workbench/use-saved-request";
 import { NEEDS_AN_LLM } from "@/lib/domain/draft";
 import type { Budget, Estimate } from "@/lib/domain/experiment";
 import { LIMITS } from "@/lib/domain/limits";
@@ -50,14 +50,14 @@ function DraftRow({ draft: { kind, test }, isKept, onChange }: RowProps): ReactN
 }
 
 export default function DraftCasesDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [model, setModel] = useState(useWorkbench(({ project }) => project.model));
+  const [model, setModel] = useState(useProject(({ project }) => project.model));
   const [count, setCount] = useState(30);
   const [refused, setRefused] = useState<string[]>([]);
   const { drafts, progress, busy, error, start, stop } = useDrafts();
   const { add } = useCaseChanges();
   const kept = drafts.map(({ test }) => test).filter(({ id }) => !refused.includes(id));
   const isMatcher = model.provider === "builtin";
-  const projectId = useWorkbench((state) => state.projectId);
+  const projectId = useProject((state) => state.projectId);
   const [typedBudget, setBudget] = useState<Budget>({});
   const isPaid = !isFree(model);
   const budget = isPaid ? typedBudget : {};

@@ -1,14 +1,14 @@
 import type { ReactNode } from "react";
+import { DraftContent } from "@/components/file-import/draft-fields";
+import type { Import } from "@/components/file-import/use-import";
+import { useProject } from "@/components/project/store";
+import { useSavedRequest } from "@/components/project/use-saved-request";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { ChooseFiles } from "@/components/ui/choose-files";
 import { Dialog } from "@/components/ui/dialog";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Spinner } from "@/components/ui/spinner";
-import { DraftContent } from "@/components/workbench/import/draft-fields";
-import type { Import } from "@/components/workbench/import/use-import";
-import { useWorkbench } from "@/components/workbench/store";
-import { useSavedRequest } from "@/components/workbench/use-saved-request";
 import { type CasesRead, describeIgnored } from "@/lib/domain/case";
 import { plural } from "@/lib/utils/phrases";
 import { CaseTable } from "./case-table";
@@ -23,7 +23,7 @@ export default function ImportCasesDialog({
   addFiles,
   close,
 }: Import & Required<Pick<Import, "draft">>): ReactNode {
-  const projectId = useWorkbench((state) => state.projectId);
+  const projectId = useProject((state) => state.projectId);
   const { add } = useCaseChanges();
   const files = draft.files.length > 0 ? draft.files : [{ path: "Pasted cases", text: draft.text }];
   const isEmpty = draft.files.length === 0 && draft.text.trim() === "";

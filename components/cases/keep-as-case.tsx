@@ -3,9 +3,9 @@
 import { Check, ListPlus } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { caseFromRun } from "@/app/actions/experiments";
+import { useProject } from "@/components/project/store";
+import { useSavedAction } from "@/components/project/use-saved-action";
 import { Button } from "@/components/ui/button";
-import { useWorkbench } from "@/components/workbench/store";
-import { useSavedAction } from "@/components/workbench/use-saved-action";
 import { expectedText } from "./case-text";
 import { useCaseChanges } from "./use-case-changes";
 
@@ -17,9 +17,7 @@ export function KeepAsCase({ runId }: { runId: string }): ReactNode {
   const { act, busy, error } = useSavedAction();
   const [keptId, setKeptId] = useState<string>();
   const [editing, setEditing] = useState(false);
-  const kept = useWorkbench(
-    ({ project }) => keptId && project.cases.find(({ id }) => id === keptId),
-  );
+  const kept = useProject(({ project }) => keptId && project.cases.find(({ id }) => id === keptId));
 
   async function keep(): Promise<void> {
     const made = await act(() => caseFromRun(runId));

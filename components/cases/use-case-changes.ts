@@ -1,4 +1,4 @@
-import { useWorkbench } from "@/components/workbench/store";
+import { useProject } from "@/components/project/store";
 import type { Case } from "@/lib/domain/case";
 import { plural } from "@/lib/utils/phrases";
 
@@ -8,7 +8,7 @@ type CaseChanges = Record<"add" | "remove", (cases: Case[]) => void> & {
 
 /** Each saves itself, and can be undone. */
 export function useCaseChanges(): CaseChanges {
-  const update = useWorkbench((state) => state.update);
+  const update = useProject((state) => state.update);
   function change(label: string, changed: (cases: Case[]) => Case[]): void {
     update((project) => ({ ...project, cases: changed(project.cases) }), { label });
   }

@@ -1,7 +1,7 @@
 import { useEffect, useRef, useState } from "react";
-import { request } from "@/components/ui/request";
-import { useWorkbench } from "@/components/workbench/store";
-import { useSavedAction } from "@/components/workbench/use-saved-action";
+import { request } from "@/components/api/request";
+import { useProject } from "@/components/project/store";
+import { useSavedAction } from "@/components/project/use-saved-action";
 import type { Case } from "@/lib/domain/case";
 import type { DraftBatch, DraftKind } from "@/lib/domain/draft";
 import type { Budget, Spending } from "@/lib/domain/experiment";
@@ -21,7 +21,7 @@ type Drafting = {
 };
 
 export function useDrafts(): Drafting {
-  const projectId = useWorkbench((state) => state.projectId);
+  const projectId = useProject((state) => state.projectId);
   const [drafts, setDrafts] = useState<Draft[]>([]);
   const [progress, setProgress] = useState({ done: 0, trials: 0 });
   const { act, busy, error } = useSavedAction();

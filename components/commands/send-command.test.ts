@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from "vitest";
-import { sendCommand } from "./send-command";
-import { usePending } from "./use-command";
+import { sendCommand } from "@/components/keyboard/send-command";
+import { usePending } from "@/components/keyboard/use-command";
 
 test("a command waits its own full time for a taker, and then lapses", () => {
   vi.useFakeTimers();

@@ -2,11 +2,11 @@
 
 import { type ReactNode, useMemo, useRef, useState } from "react";
 import { StopButton } from "@/components/run/composer";
-import { ConnectionNotice } from "@/components/run/connection-notice";
-import { useEventStream } from "@/components/run/use-event-stream";
 import { useOpenTool } from "@/components/run/use-open-tool";
 import { useRunControls } from "@/components/run/use-run-controls";
+import { ConnectionNotice } from "@/components/timeline/connection-notice";
 import { RunViewer } from "@/components/timeline/run-viewer";
+import { useEventStream } from "@/components/timeline/use-event-stream";
 import { Badge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";

@@ -1,14 +1,15 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { freeName } from "@/components/project/project-changes";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Textarea } from "@/components/ui/input";
-import { freeName } from "@/components/workbench/state/project-changes";
-import { useWorkbench } from "@/components/workbench/store";
-import { looksLikeServers, originIn } from "@/lib/domain/reach";
+import { looksLikeServers } from "@/lib/domain/document-kinds";
+import { originIn } from "@/lib/domain/origins";
 import { stringifyJson } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";
 import { readHeaderLines } from "./header-lines";
@@ -37,8 +38,8 @@ function entryOf(text: string, headerText: string): Result<{ name: string; entry
 }
 
 export function AddServer(): ReactNode {
-  const sources = useWorkbench(({ project }) => project.sources);
-  const update = useWorkbench((state) => state.update);
+  const sources = useProject(({ project }) => project.sources);
+  const update = useProject((state) => state.update);
   const [text, setText] = useState("");
   const [headers, setHeaders] = useState("");
   const [error, setError] = useState<string>();

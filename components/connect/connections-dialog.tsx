@@ -1,14 +1,14 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useProject } from "@/components/project/store";
 import { Dialog } from "@/components/ui/dialog";
-import { useWorkbench } from "@/components/workbench/store";
 import { AddServer } from "./add-server";
 import { HostList } from "./host-list";
 import { ServerCard } from "./server-card";
 
 export function ConnectionsDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const sources = useWorkbench(({ project }) => project.sources);
+  const sources = useProject(({ project }) => project.sources);
   return (
     <Dialog
       title="Connections"

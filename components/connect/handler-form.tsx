@@ -1,11 +1,11 @@
 "use client";
 
 import { type ReactNode, useRef, useState } from "react";
+import { withToolSettings } from "@/components/project/project-changes";
+import { useProject } from "@/components/project/store";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Segmented } from "@/components/ui/segmented";
-import { withToolSettings } from "@/components/workbench/state/project-changes";
-import { useWorkbench } from "@/components/workbench/store";
 import type { Handler, MockHandler, ToolSpec } from "@/lib/domain/tool";
 import type { HandlerKind } from "@/lib/domain/toolbox";
 import { answererIn, handlerOf } from "./handler-of";
@@ -35,8 +35,8 @@ function CodeForm({ tool }: { tool: ToolSpec }): ReactNode {
 
 /** What runs a tool's calls. */
 export function HandlerForm({ tool }: { tool: ToolSpec }): ReactNode {
-  const project = useWorkbench((state) => state.project);
-  const update = useWorkbench((state) => state.update);
+  const project = useProject((state) => state.project);
+  const update = useProject((state) => state.update);
   /** A kind that was picked but is not filled in yet. */
   const [pending, setPending] = useState<HandlerKind>();
   /** So that a look at another kind loses nothing. */

@@ -1,5 +1,6 @@
+import { chooseHandler } from "@/lib/domain/handler-choice";
+import { allowedHosts } from "@/lib/domain/origins";
 import type { Project } from "@/lib/domain/project";
-import { allowedHosts, answererOf } from "@/lib/domain/reach";
 import type { Handler, ToolSpec } from "@/lib/domain/tool";
 
 /** The project's handler for a tool, or else the one that its source declares. */
@@ -7,7 +8,7 @@ export function handlerOf({ toolSettings }: Project, tool: ToolSpec): Handler | 
   return toolSettings[tool.id]?.handler ?? tool.settings?.handler;
 }
 
-export function answererIn(project: Project, tool: ToolSpec): ReturnType<typeof answererOf> {
+export function answererIn(project: Project, tool: ToolSpec): ReturnType<typeof chooseHandler> {
   const settled = { ...tool, settings: { handler: handlerOf(project, tool) } };
-  return answererOf(settled, { sources: project.sources, hosts: allowedHosts(project) });
+  return chooseHandler(settled, { sources: project.sources, hosts: allowedHosts(project) });
 }

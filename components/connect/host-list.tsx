@@ -2,21 +2,22 @@
 
 import { KeyRound, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useProject } from "@/components/project/store";
 import { Button, IconButton } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import { NameDialog } from "@/components/ui/name-dialog";
 import { Switch } from "@/components/ui/switch";
-import { useWorkbench } from "@/components/workbench/store";
-import { allowedHosts, originIn, secretNamesIn, typedOrigin, withHost } from "@/lib/domain/reach";
+import { allowedHosts, originIn, typedOrigin, withHost } from "@/lib/domain/origins";
+import { secretNamesIn } from "@/lib/domain/secret-references";
 import { handlerOf } from "./handler-of";
 import { SecretRow } from "./secret-list";
 import { type Secrets, useSecrets } from "./use-secrets";
 
 export function HostSwitch({ origin, prefix }: { origin: string; prefix?: string }): ReactNode {
-  const isOn = useWorkbench(({ project }) => allowedHosts(project).includes(origin));
-  const update = useWorkbench((state) => state.update);
-  const saveNow = useWorkbench((state) => state.saveNow);
+  const isOn = useProject(({ project }) => allowedHosts(project).includes(origin));
+  const update = useProject((state) => state.update);
+  const saveNow = useProject((state) => state.saveNow);
   return (
     <Switch
       checked={isOn}
@@ -42,7 +43,7 @@ type RowProps = {
 };
 
 function HostRow({ origin, secrets, wanted }: RowProps): ReactNode {
-  const update = useWorkbench((state) => state.update);
+  const update = useProject((state) => state.update);
   const [added, setAdded] = useState<string[]>([]);
   const [isNaming, setNaming] = useState(false);
   const stored = (secrets.entries ?? []).flatMap(({ scope, name }) =>
@@ -91,9 +92,9 @@ function HostRow({ origin, secrets, wanted }: RowProps): ReactNode {
 
 /** The project's hosts, and those that its HTTP tools would like. */
 export function HostList(): ReactNode {
-  const project = useWorkbench((state) => state.project);
-  const tools = useWorkbench(({ analysis }) => analysis.tools);
-  const update = useWorkbench((state) => state.update);
+  const project = useProject((state) => state.project);
+  const tools = useProject(({ analysis }) => analysis.tools);
+  const update = useProject((state) => state.update);
   const [typed, setTyped] = useState("");
   const [error, setError] = useState<string>();
   const secrets = useSecrets();

@@ -2,15 +2,16 @@
 
 import { type ReactNode, useState } from "react";
 import { checkHandler } from "@/app/actions/connections";
+import { settled } from "@/components/api/request";
+import { JsonField } from "@/components/code/json-field";
 import { topLevelNames } from "@/components/guards/field-names";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Input, Select, Textarea } from "@/components/ui/input";
-import { JsonField } from "@/components/ui/json-field";
-import { settled } from "@/components/ui/request";
-import { originIn, secretNamesIn } from "@/lib/domain/reach";
+import { originIn } from "@/lib/domain/origins";
+import { secretNamesIn } from "@/lib/domain/secret-references";
 import type { HttpHandler, ToolSpec } from "@/lib/domain/tool";
 import { headerLines, readHeaderLines } from "./header-lines";
 import { HostSwitch } from "./host-list";

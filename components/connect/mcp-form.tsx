@@ -1,9 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useProject } from "@/components/project/store";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
-import { useWorkbench } from "@/components/workbench/store";
 import type { McpHandler } from "@/lib/domain/tool";
 import { AddServer } from "./add-server";
 import { ServerCard } from "./server-card";
@@ -14,8 +14,8 @@ const keyOf = (handler?: McpHandler): string =>
   handler ? `${handler.sourceId} ${handler.tool}` : "";
 
 export function McpForm({ saved, onChange }: Props): ReactNode {
-  const sources = useWorkbench(({ project }) => project.sources);
-  const tools = useWorkbench(({ analysis }) => analysis.tools);
+  const sources = useProject(({ project }) => project.sources);
+  const tools = useProject(({ analysis }) => analysis.tools);
   const servers = sources.flatMap(({ id, server }) => (server ? { id, server } : []));
   const offered = tools.flatMap(({ settings }) =>
     settings?.handler?.kind === "mcp" ? settings.handler : [],

@@ -3,13 +3,13 @@
 import { History, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { recentRuns, recordedResults } from "@/app/actions/connections";
+import { settled } from "@/components/api/request";
+import { JsonField } from "@/components/code/json-field";
+import { useProject } from "@/components/project/store";
 import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Select } from "@/components/ui/input";
-import { JsonField } from "@/components/ui/json-field";
-import { settled } from "@/components/ui/request";
-import { useWorkbench } from "@/components/workbench/store";
 import type { JsonObject } from "@/lib/domain/json";
 import type { RunSummary } from "@/lib/domain/run";
 import type { MockHandler, ToolSpec } from "@/lib/domain/tool";
@@ -28,7 +28,7 @@ function FromRun({
   tool: ToolSpec;
   onRecorded: (entries: Entry[]) => void;
 }): ReactNode {
-  const projectId = useWorkbench((state) => state.projectId);
+  const projectId = useProject((state) => state.projectId);
   const [runs, setRuns] = useState<RunSummary[]>();
   const [note, setNote] = useState<string>();
 

@@ -2,6 +2,8 @@
 
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { checkHandler } from "@/app/actions/connections";
+import { settled } from "@/components/api/request";
+import { useRequest } from "@/components/api/use-request";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -9,11 +11,9 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Input } from "@/components/ui/input";
-import { settled } from "@/components/ui/request";
 import { Spinner } from "@/components/ui/spinner";
-import { useRequest } from "@/components/ui/use-request";
-import type { Api, Operation } from "@/lib/domain/outside";
-import { originIn } from "@/lib/domain/reach";
+import type { Api, Operation } from "@/lib/domain/network-access";
+import { originIn } from "@/lib/domain/origins";
 import { inUrl } from "@/lib/domain/secrets/credentials";
 import type { SourceFile } from "@/lib/domain/source";
 import { toolListOf } from "@/lib/schema/api-tool-list";

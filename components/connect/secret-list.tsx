@@ -7,7 +7,7 @@ import { KeyInput } from "@/components/model/key-input";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import type { SecretEntry } from "@/lib/domain/outside";
+import type { SecretEntry } from "@/lib/domain/network-access";
 import { type Secrets, useSecrets } from "./use-secrets";
 
 type RowProps = { entry: SecretEntry; secrets: Secrets; showsScope?: boolean };

@@ -3,17 +3,18 @@
 import { RefreshCw, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { disconnectServer } from "@/app/actions/connections";
+import { request, settled } from "@/components/api/request";
+import { withSource } from "@/components/project/project-changes";
+import { useProject } from "@/components/project/store";
 import { IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { InlineCode } from "@/components/ui/inline-code";
-import { request, settled } from "@/components/ui/request";
 import { Spinner } from "@/components/ui/spinner";
 import { Switch } from "@/components/ui/switch";
-import { withSource } from "@/components/workbench/state/project-changes";
-import { useWorkbench } from "@/components/workbench/store";
-import type { Listing } from "@/lib/domain/outside";
-import { addressText, scopeOf, secretNamesIn, serverSource } from "@/lib/domain/reach";
+import { addressText, scopeOf, serverSource } from "@/lib/domain/mcp-servers";
+import type { Listing } from "@/lib/domain/network-access";
+import { secretNamesIn } from "@/lib/domain/secret-references";
 import type { McpServer, ServerAddress, Source } from "@/lib/domain/source";
 import { plural } from "@/lib/utils/phrases";
 import type { Result } from "@/lib/utils/result";
@@ -34,9 +35,9 @@ export function ServerCard({
   sourceId: string;
   server: McpServer;
 }): ReactNode {
-  const update = useWorkbench((state) => state.update);
-  const saveNow = useWorkbench((state) => state.saveNow);
-  const count = useWorkbench(
+  const update = useProject((state) => state.update);
+  const saveNow = useProject((state) => state.saveNow);
+  const count = useProject(
     ({ analysis }) => analysis.tools.filter(({ place }) => place.sourceId === sourceId).length,
   );
   const [busy, setBusy] = useState(false);

@@ -1,6 +1,6 @@
 import { listSecrets } from "@/app/actions/connections";
-import { type StoredList, useStoredList } from "@/components/ui/use-stored-list";
-import type { SecretEntry } from "@/lib/domain/outside";
+import { type StoredList, useStoredList } from "@/components/api/use-stored-list";
+import type { SecretEntry } from "@/lib/domain/network-access";
 
 export type Secrets = StoredList<SecretEntry>;
 

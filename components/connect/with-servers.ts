@@ -1,8 +1,8 @@
 import { readServers } from "@/app/actions/connections";
-import { settled } from "@/components/ui/request";
-import { freeName } from "@/components/workbench/state/project-changes";
+import { settled } from "@/components/api/request";
+import { freeName } from "@/components/project/project-changes";
+import { serverSource } from "@/lib/domain/mcp-servers";
 import type { Project } from "@/lib/domain/project";
-import { serverSource } from "@/lib/domain/reach";
 import type { McpServer, SourceFile } from "@/lib/domain/source";
 import type { Result } from "@/lib/utils/result";
 

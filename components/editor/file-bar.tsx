@@ -2,20 +2,20 @@
 
 import { Ellipsis, FilePlus, Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { freeName, withFile, withSource } from "@/components/project/project-changes";
+import { useProject } from "@/components/project/store";
 import { IconButton } from "@/components/ui/button";
 import { Select } from "@/components/ui/input";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { NameDialog } from "@/components/ui/name-dialog";
 import { Tabs } from "@/components/ui/tabs";
-import { freeName, withFile, withSource } from "@/components/workbench/state/project-changes";
-import { useWorkbench } from "@/components/workbench/store";
 import type { FileSource, SourceFile } from "@/lib/domain/source";
 
 type Props = { source: FileSource; file: SourceFile };
 
 function ZodVersion({ source }: Pick<Props, "source">): ReactNode {
-  const update = useWorkbench((state) => state.update);
-  const used = useWorkbench(({ analysis }) => analysis.zodVersions[source.id]);
+  const update = useProject((state) => state.update);
+  const used = useProject(({ analysis }) => analysis.zodVersions[source.id]);
   if (!used && !source.zod) return null;
   return (
     <Select
@@ -37,9 +37,9 @@ function ZodVersion({ source }: Pick<Props, "source">): ReactNode {
 }
 
 export function FileBar({ source, file }: Props): ReactNode {
-  const sources = useWorkbench(({ project }) => project.sources);
-  const update = useWorkbench((state) => state.update);
-  const reveal = useWorkbench((state) => state.reveal);
+  const sources = useProject(({ project }) => project.sources);
+  const update = useProject((state) => state.update);
+  const reveal = useProject((state) => state.reveal);
   const [dialog, setDialog] = useState<"add" | "rename">();
   const all = sources.flatMap(({ id, files }) =>
     files.map(({ path }) => ({ sourceId: id, file: path, value: `${id}/${path}` })),

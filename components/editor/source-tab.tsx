@@ -1,20 +1,20 @@
 "use client";
 
 import { type ReactNode, useMemo, useState } from "react";
+import { withFile } from "@/components/project/project-changes";
+import { useProject } from "@/components/project/store";
 import { InlineCode } from "@/components/ui/inline-code";
-import { SeverityIcon } from "@/components/workbench/findings/severity";
-import { withFile } from "@/components/workbench/state/project-changes";
-import { useWorkbench } from "@/components/workbench/store";
-import { placeLabel } from "@/components/workbench/tools/place-label";
 import type { Place } from "@/lib/domain/source";
 import { CodeEditor, type Mark } from "./code-editor";
 import { FileBar } from "./file-bar";
+import { placeLabel } from "./place-label";
+import { SeverityIcon } from "./severity";
 
 const LISTED_PROBLEMS = 100;
 
 function ProblemList(): ReactNode {
-  const problems = useWorkbench(({ analysis }) => analysis.problems);
-  const reveal = useWorkbench((state) => state.reveal);
+  const problems = useProject(({ analysis }) => analysis.problems);
+  const reveal = useProject((state) => state.reveal);
   if (problems.length === 0) return null;
   return (
     <ul
@@ -42,14 +42,14 @@ function ProblemList(): ReactNode {
 
 /** It opens at `start`, the selected tool, and then follows what is revealed. */
 export function SourceTab({ start }: { start?: Place }): ReactNode {
-  const sources = useWorkbench(({ project }) => project.sources);
-  const problems = useWorkbench(({ analysis }) => analysis.problems);
-  const findings = useWorkbench(({ analysis }) => analysis.findings);
-  const analyzing = useWorkbench((state) => state.analyzing);
+  const sources = useProject(({ project }) => project.sources);
+  const problems = useProject(({ analysis }) => analysis.problems);
+  const findings = useProject(({ analysis }) => analysis.findings);
+  const analyzing = useProject((state) => state.analyzing);
 
-  const update = useWorkbench((state) => state.update);
+  const update = useProject((state) => state.update);
   const [opening] = useState(start);
-  const place = useWorkbench((state) => state.revealed) ?? opening;
+  const place = useProject((state) => state.revealed) ?? opening;
 
   const source = sources.find(({ id }) => id === place?.sourceId) ?? sources[0];
   const file = source?.files.find(({ path }) => path === place?.file) ?? source?.files[0];

@@ -1,8 +1,8 @@
 import { FileDiff } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
+import { LazyExportDialog } from "@/components/export/lazy-export-dialog";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
-import { DIALOGS } from "@/components/workbench/dialogs";
-import { useWorkbench } from "@/components/workbench/store";
 import type { Comparison, ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
 import { canonicalJson } from "@/lib/utils/json";
@@ -11,8 +11,8 @@ type Props = { view: ExperimentView; comparison: Comparison };
 
 /** Leads to the diff of the edits that were tested, and never to that of any others. */
 export function ApplyStep({ view, comparison }: Props): ReactNode {
-  const project = useWorkbench((state) => state.project);
-  const update = useWorkbench((state) => state.update);
+  const project = useProject((state) => state.project);
+  const update = useProject((state) => state.update);
   const [open, setOpen] = useState(false);
   const tested = view.plan.arms[comparison.arm]?.variant;
   const baseline = view.plan.arms[comparison.baseline]?.variant;
@@ -43,7 +43,7 @@ export function ApplyStep({ view, comparison }: Props): ReactNode {
       ) : (
         <p className="text-faint text-xs">“{tested.name}” has been applied or changed since.</p>
       )}
-      <Suspense>{open && <DIALOGS.export onClose={() => setOpen(false)} />}</Suspense>
+      <Suspense>{open && <LazyExportDialog onClose={() => setOpen(false)} />}</Suspense>
     </div>
   );
 }

@@ -1,9 +1,9 @@
 import { Pencil } from "lucide-react";
 import type { ReactNode } from "react";
+import { useUrlState } from "@/components/browser/use-url-state";
 import { Button, IconButton } from "@/components/ui/button";
 import { Section } from "@/components/ui/section";
 import { Segmented } from "@/components/ui/segmented";
-import { useQuery } from "@/components/ui/use-query";
 import { type Confusion, NONE } from "@/lib/domain/experiment-results";
 import type { ShownArm } from "./arms";
 import { ConfusionMatrix } from "./confusion-matrix";
@@ -18,7 +18,7 @@ const LISTED = 10;
 type Props = { arms: ShownArm[]; onOpen: OpenTrials; onEdit?: (toolId: string) => void };
 
 export function Confusions({ arms, onOpen, onEdit }: Props): ReactNode {
-  const [query, setQuery] = useQuery();
+  const [query, setUrlState] = useUrlState();
   const arm = arms.find(({ index }) => String(index) === query.get("matrix")) ?? arms.at(-1);
   if (!arm || arms.every(({ trials }) => trials === 0)) return null;
   const isWhole = query.get("tools") === "all";
@@ -38,7 +38,7 @@ export function Confusions({ arms, onOpen, onEdit }: Props): ReactNode {
             label="Arm of the matrix"
             options={arms.map(({ index, label }) => ({ value: String(index), label }))}
             value={String(arm.index)}
-            onChange={(matrix) => setQuery({ matrix })}
+            onChange={(matrix) => setUrlState({ matrix })}
           />
         )
       }
@@ -50,7 +50,7 @@ export function Confusions({ arms, onOpen, onEdit }: Props): ReactNode {
             <p className="flex items-center gap-2 text-muted text-xs">
               {shown < axes.toolCount &&
                 `The ${shown} most confused of ${axes.toolCount.toLocaleString("en")} tools`}
-              <Button size="sm" onClick={() => setQuery({ tools: isWhole ? undefined : "all" })}>
+              <Button size="sm" onClick={() => setUrlState({ tools: isWhole ? undefined : "all" })}>
                 {isWhole
                   ? "Show the most confused"
                   : axes.toolCount > MOST_DRAWN

@@ -2,8 +2,8 @@
 
 import { type ReactNode, useCallback, useMemo } from "react";
 import { removeExperiment, resumeExperiment, stopExperiment } from "@/app/actions/experiments";
+import { useAction } from "@/components/api/use-action";
 import { useNavigate } from "@/components/ui/navigation";
-import { useAction } from "@/components/ui/use-action";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { plural } from "@/lib/utils/phrases";
 import { ApplyStep } from "./apply-step";

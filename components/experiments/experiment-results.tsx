@@ -1,9 +1,8 @@
 import { lazy, type ReactNode, Suspense, useRef } from "react";
-import { isStudy, StudyResults } from "@/components/studies/study-results";
+import { useUrlState } from "@/components/browser/use-url-state";
 import { Select } from "@/components/ui/input";
 import { Page } from "@/components/ui/page";
 import { Section } from "@/components/ui/section";
-import { useQuery } from "@/components/ui/use-query";
 import type { Change, Comparison, ExperimentView } from "@/lib/domain/experiment-results";
 import { modelLabel } from "@/lib/models/providers";
 import { listed, plural } from "@/lib/utils/phrases";
@@ -16,6 +15,7 @@ import { FailureTable } from "./failure-table";
 import { JobHeading } from "./job-heading";
 import { budgetWords, ProgressLine, spentWords } from "./progress-line";
 import type { Routes } from "./routes";
+import { isStudy, StudyResults } from "./studies/study-results";
 import { useTrialsQuery } from "./use-trials-query";
 import { VerdictCard } from "./verdict-card";
 
@@ -60,7 +60,7 @@ export function ExperimentResults({
   nextStep,
   onEdit,
 }: Props): ReactNode {
-  const [query, setQuery] = useQuery();
+  const [query, setUrlState] = useUrlState();
   const trials = useTrialsQuery();
   const casesAnchor = useRef<HTMLDivElement>(null);
   const { comparisons, cases } = view.results;
@@ -69,7 +69,7 @@ export function ExperimentResults({
   const focus = focusOf(view, query.get("focus"));
 
   function showCases({ arm }: Comparison, show: Change): void {
-    setQuery({ focus: arm, show });
+    setUrlState({ focus: arm, show });
     casesAnchor.current?.scrollIntoView();
   }
 
@@ -102,7 +102,7 @@ export function ExperimentResults({
           aria-label="Comparison in detail"
           className="-mb-3 self-start max-w-full"
           value={focus.comparison?.arm}
-          onChange={({ target }) => setQuery({ focus: target.value, matrix: undefined })}
+          onChange={({ target }) => setUrlState({ focus: target.value, matrix: undefined })}
         >
           {comparisons.map(({ arm, baseline }) => (
             <option key={arm} value={arm}>
@@ -119,7 +119,7 @@ export function ExperimentResults({
             cases={cases}
             focus={focus}
             show={query.get("show")}
-            onShow={(show) => setQuery({ show })}
+            onShow={(show) => setUrlState({ show })}
             onOpen={trials.open}
           />
         </Section>

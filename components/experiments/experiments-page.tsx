@@ -3,8 +3,7 @@
 import { ListChecks } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect } from "react";
-import { OptimizerCard } from "@/components/optimizer/optimizer-card";
-import { StudyCards } from "@/components/studies/study-cards";
+import { useProject } from "@/components/project/store";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { LocalTime } from "@/components/ui/local-time";
@@ -12,10 +11,11 @@ import { Link } from "@/components/ui/navigation";
 import { Page } from "@/components/ui/page";
 import { Section } from "@/components/ui/section";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
-import { useWorkbench } from "@/components/workbench/store";
 import type { ExperimentSummary } from "@/lib/domain/experiment";
 import { ExperimentStatusBadge } from "./badges";
+import { OptimizerCard } from "./optimizer/optimizer-card";
 import { Setup } from "./setup";
+import { StudyCards } from "./studies/study-cards";
 
 const REFRESH_MS = 2_000;
 
@@ -64,11 +64,11 @@ function ExperimentList({ experiments }: { experiments: ExperimentSummary[] }): 
 }
 
 export function ExperimentsPage({ experiments }: { experiments: ExperimentSummary[] }): ReactNode {
-  const projectId = useWorkbench((state) => state.projectId);
+  const projectId = useProject((state) => state.projectId);
   const router = useRouter();
   // Back restores the page as it was, without the experiment that was started from it.
   useEffect(() => router.refresh(), [router]);
-  const hasCases = useWorkbench(({ project }) => project.cases.length > 0);
+  const hasCases = useProject(({ project }) => project.cases.length > 0);
   return (
     <Page className="gap-5">
       <div>

@@ -1,9 +1,9 @@
 import { Square, Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import type { useAction } from "@/components/api/use-action";
 import { Button, IconButton } from "@/components/ui/button";
 import { DeleteDialog } from "@/components/ui/delete-dialog";
-import type { useAction } from "@/components/ui/use-action";
 import type { ExperimentSummary } from "@/lib/domain/experiment";
 import type { Result } from "@/lib/utils/result";
 

@@ -1,15 +1,15 @@
 import { ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
+import { BudgetFields } from "@/components/budget/budget-fields";
+import { EstimateLine } from "@/components/budget/estimate-line";
+import { useProject } from "@/components/project/store";
+import { useSavedRequest } from "@/components/project/use-saved-request";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
-import { useWorkbench } from "@/components/workbench/store";
-import { useSavedRequest } from "@/components/workbench/use-saved-request";
 import type { Against, Budget, Estimate } from "@/lib/domain/experiment";
 import { modelLabel } from "@/lib/models/providers";
 import { plural } from "@/lib/utils/phrases";
-import { BudgetFields } from "./budget-fields";
-import { EstimateLine } from "./estimate-line";
 
 type Props = {
   against: Against;
@@ -22,8 +22,8 @@ type Props = {
 /** Shows what Run cases will spend on a paid model, before it does. */
 export default function RerunBudgetDialog(props: Props): ReactNode {
   const { against, budget, onChange, onRun, onClose } = props;
-  const projectId = useWorkbench((state) => state.projectId);
-  const project = useWorkbench((state) => state.project);
+  const projectId = useProject((state) => state.projectId);
+  const project = useProject((state) => state.project);
   const estimate = useSavedRequest<Estimate>("/api/experiments/rerun-estimate", {
     projectId,
     against,

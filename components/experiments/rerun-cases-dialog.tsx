@@ -1,7 +1,7 @@
 import { type ReactNode, useMemo } from "react";
+import { useUrlState } from "@/components/browser/use-url-state";
+import { useProject } from "@/components/project/store";
 import { Dialog } from "@/components/ui/dialog";
-import { useQuery } from "@/components/ui/use-query";
-import { useWorkbench } from "@/components/workbench/store";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { focusOf } from "./arms";
 import { CaseResults } from "./case-results";
@@ -10,11 +10,11 @@ import TrialsDialog from "./trials-dialog";
 import { useTrialsQuery } from "./use-trials-query";
 
 export default function RerunCasesDialog({ view }: { view: ExperimentView }): ReactNode {
-  const [query, setQuery] = useQuery();
+  const [query, setUrlState] = useUrlState();
   const trials = useTrialsQuery();
-  const selectTool = useWorkbench((state) => state.selectTool);
+  const selectTool = useProject((state) => state.selectTool);
   const routes = useMemo(() => ownRoutes(view.id), [view.id]);
-  const close = (): void => setQuery({ show: undefined });
+  const close = (): void => setUrlState({ show: undefined });
 
   function edit(toolId: string): void {
     trials.close();
@@ -34,7 +34,7 @@ export default function RerunCasesDialog({ view }: { view: ExperimentView }): Re
           cases={view.results.cases}
           focus={focusOf(view, null)}
           show={query.get("show")}
-          onShow={(show) => setQuery({ show })}
+          onShow={(show) => setUrlState({ show })}
           onOpen={trials.open}
         />
       </Dialog>

@@ -2,15 +2,15 @@
 
 import { ArrowRight, ListChecks, Square } from "lucide-react";
 import { lazy, type ReactNode, Suspense, use } from "react";
-import { KEYS } from "@/components/commands/keys";
+import { useUrlState } from "@/components/browser/use-url-state";
+import { KEYS } from "@/components/keyboard/keys";
+import { useProject } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Kbd } from "@/components/ui/kbd";
 import { Link } from "@/components/ui/navigation";
-import { useQuery } from "@/components/ui/use-query";
-import { useWorkbench } from "@/components/workbench/store";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
@@ -47,9 +47,9 @@ function isOutdated({ plan, results }: ExperimentView, project: Project, ran = p
 /** Beside the description box: what the edits do to the cases. */
 export function RerunCounts(): ReactNode {
   const rerun = use(RerunContext);
-  const projectId = useWorkbench((state) => state.projectId);
-  const project = useWorkbench((state) => state.project);
-  const [query, setQuery] = useQuery();
+  const projectId = useProject((state) => state.projectId);
+  const project = useProject((state) => state.project);
+  const [query, setUrlState] = useUrlState();
   if (!rerun) return null;
   if (project.cases.length === 0) {
     return (
@@ -107,7 +107,11 @@ export function RerunCounts(): ReactNode {
       {view && comparison && comparison.cases > 0 && (
         <>
           <div className="flex flex-wrap gap-1.5">
-            <ChangeCounts size="sm" comparison={comparison} onOpen={(show) => setQuery({ show })} />
+            <ChangeCounts
+              size="sm"
+              comparison={comparison}
+              onOpen={(show) => setUrlState({ show })}
+            />
           </div>
           <div className="flex items-center gap-2">
             <p className="grow text-faint text-xs">

@@ -3,11 +3,11 @@
 import { useRouter } from "next/navigation";
 import { createContext, lazy, type ReactNode, Suspense, useState } from "react";
 import { rerunCases, stopExperiment } from "@/app/actions/experiments";
-import { KEYS } from "@/components/commands/keys";
-import { useCommand } from "@/components/commands/use-command";
-import { useShortcut } from "@/components/commands/use-shortcut";
-import { useWorkbenchStore } from "@/components/workbench/store";
-import { useSavedAction } from "@/components/workbench/use-saved-action";
+import { KEYS } from "@/components/keyboard/keys";
+import { useCommand } from "@/components/keyboard/use-command";
+import { useShortcut } from "@/components/keyboard/use-shortcut";
+import { useProjectStore } from "@/components/project/store";
+import { useSavedAction } from "@/components/project/use-saved-action";
 import type { Against, Budget } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
@@ -40,7 +40,7 @@ function baselineOf(project: Project): Against {
 /** Above the tool panel, so that a rerun and its key outlast a change of tool or tab. */
 export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
   const router = useRouter();
-  const store = useWorkbenchStore();
+  const store = useProjectStore();
   const [last, setLast] = useState<{ id?: string; ran?: Project }>({ id: lastRerunId });
   const { view, error, refresh } = useExperiment(last.id && ownRoutes(last.id).view);
   const { act, busy: starting, error: refusal } = useSavedAction();

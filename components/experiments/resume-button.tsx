@@ -1,10 +1,10 @@
 import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { BudgetFields } from "@/components/budget/budget-fields";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
 import type { Budget } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
-import { BudgetFields } from "./budget-fields";
 import { spentWords } from "./progress-line";
 
 type Props = { view: ExperimentView; disabled: boolean; onResume: (budget?: Budget) => void };

@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
+import { BudgetFields } from "@/components/budget/budget-fields";
+import { useProject } from "@/components/project/store";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
 import { Group } from "@/components/ui/group";
 import { NumberInput } from "@/components/ui/number-input";
-import { useWorkbench } from "@/components/workbench/store";
 import { LIMITS } from "@/lib/domain/limits";
 import { plural } from "@/lib/utils/phrases";
-import { BudgetFields } from "./budget-fields";
 import { ModelList } from "./model-list";
 import { type Choices, guardOptions, variantOptions } from "./plan-of";
 
@@ -17,7 +17,7 @@ function toggled(list: string[], item: string, on: boolean): string[] {
 type Props = { choices: Choices; change: (fields: Partial<Choices>) => void };
 
 export default function SetupFields({ choices, change }: Props): ReactNode {
-  const project = useWorkbench((state) => state.project);
+  const project = useProject((state) => state.project);
   const { variantIds, guards, budget } = choices;
   return (
     <div className="flex flex-col gap-5 py-2">

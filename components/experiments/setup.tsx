@@ -1,16 +1,16 @@
 import clsx from "clsx";
 import { Play } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
+import { EstimateLine } from "@/components/budget/estimate-line";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Link } from "@/components/ui/navigation";
 import { Spinner } from "@/components/ui/spinner";
-import { useWorkbench } from "@/components/workbench/store";
 import { modelLabel } from "@/lib/models/providers";
 import { listed, plural } from "@/lib/utils/phrases";
-import { EstimateLine } from "./estimate-line";
 import { type Choices, defaultChoices, planOf, variantOptions } from "./plan-of";
 import { useEstimate } from "./use-estimate";
 import { useStart } from "./use-start";
@@ -18,8 +18,8 @@ import { useStart } from "./use-start";
 const SetupFields = lazy(() => import("./setup-fields"));
 
 export function Setup(): ReactNode {
-  const projectId = useWorkbench((state) => state.projectId);
-  const project = useWorkbench((state) => state.project);
+  const projectId = useProject((state) => state.projectId);
+  const project = useProject((state) => state.project);
   const [changed, setChanged] = useState<Partial<Choices>>({});
   const choices = { ...defaultChoices(project), ...changed };
   const plan = planOf(project, choices);

@@ -1,6 +1,9 @@
 import clsx from "clsx";
 import { Check, CircleDashed, Unplug, X } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
+import { request } from "@/components/api/request";
+import { useRequest } from "@/components/api/use-request";
+import { useUrlState } from "@/components/browser/use-url-state";
 import { expectedText } from "@/components/cases/case-text";
 import { RunViewer } from "@/components/timeline/run-viewer";
 import type { ViewerActions } from "@/components/timeline/viewer-actions";
@@ -9,10 +12,7 @@ import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
 import { InlineCode } from "@/components/ui/inline-code";
-import { request } from "@/components/ui/request";
 import { Spinner } from "@/components/ui/spinner";
-import { useQuery } from "@/components/ui/use-query";
-import { useRequest } from "@/components/ui/use-request";
 import type { ExperimentView, Grade, Trial, TrialOutcome } from "@/lib/domain/experiment-results";
 import { trialOutcome } from "@/lib/domain/passing";
 import type { RunView } from "@/lib/domain/run";
@@ -113,7 +113,7 @@ type Props = Pick<RunProps, "routes" | "onEdit"> & {
 };
 
 export default function TrialsDialog({ view, search, onClose, ...run }: Props): ReactNode {
-  const [query, setQuery] = useQuery();
+  const [query, setUrlState] = useUrlState();
   const [listed, setListed] = useState(PAGE_SIZE);
   const { value: trials, error } = useRequest<Trial[]>(`${run.routes.trials}?${search}`);
   const cases = useMemo(() => new Map(view.results.cases.map((each) => [each.id, each])), [view]);
@@ -154,7 +154,7 @@ export default function TrialsDialog({ view, search, onClose, ...run }: Props): 
                     "flex w-full gap-2 rounded-md px-2 py-1.5 text-left",
                     trial === chosen ? "bg-accent-soft" : "hover:bg-hover",
                   )}
-                  onClick={() => setQuery({ trial: trial.runId })}
+                  onClick={() => setUrlState({ trial: trial.runId })}
                 >
                   {OUTCOME_LOOKS[trialOutcome(trial.grade)].icon}
                   <span className="min-w-0">

@@ -1,10 +1,10 @@
-import { useWorkbench } from "@/components/workbench/store";
-import { useSavedRequest } from "@/components/workbench/use-saved-request";
+import { useProject } from "@/components/project/store";
+import { useSavedRequest } from "@/components/project/use-saved-request";
 import type { Estimate, PlanInput } from "@/lib/domain/experiment";
 
 export function useEstimate(
   plan: PlanInput | undefined,
 ): ReturnType<typeof useSavedRequest<Estimate>> {
-  const projectId = useWorkbench((state) => state.projectId);
+  const projectId = useProject((state) => state.projectId);
   return useSavedRequest(plan && "/api/experiments/estimate", { projectId, plan });
 }

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { request } from "@/components/ui/request";
+import { request } from "@/components/api/request";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 
 const PAUSE_MS = 300;

@@ -1,8 +1,8 @@
 import { useRouter } from "next/navigation";
 import { useTransition } from "react";
 import { startExperiment } from "@/app/actions/experiments";
-import { useWorkbench } from "@/components/workbench/store";
-import { useSavedAction } from "@/components/workbench/use-saved-action";
+import { useProject } from "@/components/project/store";
+import { useSavedAction } from "@/components/project/use-saved-action";
 import type { PlanInput } from "@/lib/domain/experiment";
 
 type Start = { start: (plan: PlanInput) => Promise<void>; busy: boolean; error?: string };
@@ -10,7 +10,7 @@ type Start = { start: (plan: PlanInput) => Promise<void>; busy: boolean; error?:
 /** Starts an experiment on the project as it stands, and goes to its page. */
 export function useStart(): Start {
   const router = useRouter();
-  const projectId = useWorkbench((state) => state.projectId);
+  const projectId = useProject((state) => state.projectId);
   const { act, busy, error } = useSavedAction();
   const [leaving, leave] = useTransition();
   async function start(plan: PlanInput): Promise<void> {

@@ -1,13 +1,13 @@
 import { CircleCheck, Download, FileDiff, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useRequest } from "@/components/api/use-request";
+import { download } from "@/components/browser/download";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { CopyButton } from "@/components/ui/copy-button";
-import { download } from "@/components/ui/download";
 import { EmptyState } from "@/components/ui/empty-state";
 import { InlineCode } from "@/components/ui/inline-code";
-import { useRequest } from "@/components/ui/use-request";
-import { useWorkbench } from "@/components/workbench/store";
 import { subjectOf } from "@/lib/domain/edited-tool";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Patch } from "@/lib/domain/patch";
@@ -18,11 +18,11 @@ import { FolderField } from "./folder-field";
 import { Pane } from "./pane";
 
 export function ApplyPane(): ReactNode {
-  const project = useWorkbench((state) => state.project);
-  const tools = useWorkbench(({ analysis }) => analysis.tools);
-  const analyzing = useWorkbench((state) => state.analyzing);
-  const update = useWorkbench((state) => state.update);
-  const undo = useWorkbench((state) => state.undo);
+  const project = useProject((state) => state.project);
+  const tools = useProject(({ analysis }) => analysis.tools);
+  const analyzing = useProject((state) => state.analyzing);
+  const update = useProject((state) => state.update);
+  const undo = useProject((state) => state.undo);
   const [applied, setApplied] = useState<Patch>();
   const { name, edits } = activeVariant(project);
   const isDone = applied !== undefined;

@@ -2,12 +2,12 @@
 
 import { type ReactNode, useEffect, useState } from "react";
 import { exportProject } from "@/app/actions/projects";
+import { settled } from "@/components/api/request";
+import { useRequest } from "@/components/api/use-request";
+import { useProject } from "@/components/project/store";
 import { Dialog } from "@/components/ui/dialog";
-import { settled } from "@/components/ui/request";
 import { Segmented } from "@/components/ui/segmented";
 import { Tabs } from "@/components/ui/tabs";
-import { useRequest } from "@/components/ui/use-request";
-import { useWorkbench } from "@/components/workbench/store";
 import type { AgentFormat, Export } from "@/lib/domain/export";
 import { activeVariant } from "@/lib/domain/new-project";
 import { TARGET_LABELS, TARGETS } from "@/lib/schema/targets/target";
@@ -34,7 +34,7 @@ const JSON_FORMATS = TARGETS.map((value) => ({ value, label: TARGET_LABELS[value
 type ToolsProps = { summary: string; formats: { value: string; label: string }[] };
 
 function ToolsExport({ summary, formats }: ToolsProps): ReactNode {
-  const project = useWorkbench((state) => state.project);
+  const project = useProject((state) => state.project);
   const [format, setFormat] = useState(formats[0]?.value ?? "");
   const { value, error, loading } = useRequest<Export>("/api/export", {
     format,
@@ -57,8 +57,8 @@ function ToolsExport({ summary, formats }: ToolsProps): ReactNode {
 }
 
 function ProjectExport(): ReactNode {
-  const projectId = useWorkbench((state) => state.projectId);
-  const saveNow = useWorkbench((state) => state.saveNow);
+  const projectId = useProject((state) => state.projectId);
+  const saveNow = useProject((state) => state.saveNow);
   const [file, setFile] = useState<Result<{ name: string; text: string }>>();
   useEffect(() => {
     const unsaved = {
@@ -106,7 +106,7 @@ const PANES: Record<Kind, ReactNode> = {
 };
 
 export function ExportDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const hasEdits = useWorkbench(({ project }) => activeVariant(project).edits.length > 0);
+  const hasEdits = useProject(({ project }) => activeVariant(project).edits.length > 0);
   const [kind, setKind] = useState<Kind>(hasEdits ? "apply" : "agent");
   return (
     <Dialog title="Export" size="lg" onClose={onClose}>

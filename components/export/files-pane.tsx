@@ -1,10 +1,10 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { download } from "@/components/browser/download";
+import { CodeBlock } from "@/components/code/code-block";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { CodeBlock } from "@/components/ui/code-block";
 import { CopyButton } from "@/components/ui/copy-button";
-import { download } from "@/components/ui/download";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Tabs } from "@/components/ui/tabs";
 import type { Export } from "@/lib/domain/export";

@@ -2,20 +2,20 @@
 
 import { Zap } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
-import { useCommandTarget } from "@/components/commands/use-command";
+import { useCommandTarget } from "@/components/keyboard/use-command";
+import { useProject } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
 import { Spinner } from "@/components/ui/spinner";
-import { useWorkbench } from "@/components/workbench/store";
 
 const FaultsForm = lazy(() => import("./faults-form"));
 
 export function FaultsMenu(): ReactNode {
-  const faults = useWorkbench((state) => state.project.faults);
-  const seed = useWorkbench((state) => state.project.seed);
-  const tools = useWorkbench((state) => state.analysis.tools);
-  const update = useWorkbench((state) => state.update);
+  const faults = useProject((state) => state.project.faults);
+  const seed = useProject((state) => state.project.seed);
+  const tools = useProject((state) => state.analysis.tools);
+  const update = useProject((state) => state.update);
   const trigger = useCommandTarget("faults");
   return (
     <Popover

@@ -2,18 +2,18 @@
 
 import { Shield, ShieldOff } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
-import { useCommandTarget } from "@/components/commands/use-command";
+import { useCommandTarget } from "@/components/keyboard/use-command";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
 import { Spinner } from "@/components/ui/spinner";
-import { useWorkbench } from "@/components/workbench/store";
 import { presetOf } from "./preset-of";
 
 const GuardsForm = lazy(() => import("./guards-form"));
 
 export function GuardsMenu(): ReactNode {
-  const guards = useWorkbench((state) => state.project.guards);
-  const update = useWorkbench((state) => state.update);
+  const guards = useProject((state) => state.project.guards);
+  const update = useProject((state) => state.update);
   const trigger = useCommandTarget("guards");
   const preset = presetOf(guards);
   return (

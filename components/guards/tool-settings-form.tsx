@@ -1,12 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { withToolSettings } from "@/components/project/project-changes";
+import { useProject } from "@/components/project/store";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { NumberInput } from "@/components/ui/number-input";
 import { Switch } from "@/components/ui/switch";
-import { withToolSettings } from "@/components/workbench/state/project-changes";
-import { useWorkbench } from "@/components/workbench/store";
 import type { Effect, ToolSettings, ToolSpec } from "@/lib/domain/tool";
 import { DependencyFields } from "./dependency-fields";
 import { FallbackFields } from "./fallback-fields";
@@ -19,10 +19,10 @@ const EFFECTS: Record<Effect, string> = {
 
 /** The project's settings for one tool, shown over those that its source declares. */
 export function ToolSettingsForm({ tool }: { tool: ToolSpec }): ReactNode {
-  const tools = useWorkbench((state) => state.analysis.tools);
-  const allSettings = useWorkbench((state) => state.project.toolSettings);
-  const defaultTimeoutMs = useWorkbench((state) => state.project.guards.timeout.ms);
-  const update = useWorkbench((state) => state.update);
+  const tools = useProject((state) => state.analysis.tools);
+  const allSettings = useProject((state) => state.project.toolSettings);
+  const defaultTimeoutMs = useProject((state) => state.project.guards.timeout.ms);
+  const update = useProject((state) => state.update);
   if (tool.merged) {
     return (
       <p className="text-muted">

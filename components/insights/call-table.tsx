@@ -1,15 +1,15 @@
 import type { ReactNode } from "react";
+import { useProject } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
 import { LocalTime } from "@/components/ui/local-time";
 import { Link } from "@/components/ui/navigation";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
-import { useWorkbench } from "@/components/workbench/store";
 import type { LoggedCall } from "@/lib/domain/insights";
 import { formatDuration, formatKind } from "@/lib/trace/format";
 import { asText } from "@/lib/utils/json";
 
 export function CallTable({ calls, empty }: { calls: LoggedCall[]; empty?: string }): ReactNode {
-  const projectId = useWorkbench((state) => state.projectId);
+  const projectId = useProject((state) => state.projectId);
   return (
     <VirtualTable
       label="Calls"

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import { useRequest } from "@/components/api/use-request";
 import { Select } from "@/components/ui/input";
 import { Link } from "@/components/ui/navigation";
-import { useRequest } from "@/components/ui/use-request";
 import type { Choices } from "@/lib/domain/insights";
 import { modelName, stretchLabel } from "./labels";
 import { useFilter } from "./use-filter";

@@ -3,13 +3,13 @@
 import clsx from "clsx";
 import { ChartColumn } from "lucide-react";
 import type { ReactNode } from "react";
+import { useRequest } from "@/components/api/use-request";
 import { NothingYet } from "@/components/run/nothing-yet";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { Spinner } from "@/components/ui/spinner";
-import { useRequest } from "@/components/ui/use-request";
 import type { Insights } from "@/lib/domain/insights";
 import { Breakdowns, OverTime } from "./breakdowns";
 import { Figures } from "./figures";

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { request } from "@/components/ui/request";
+import { request } from "@/components/api/request";
 import type { CallPage } from "@/lib/domain/insights";
 
 const CALLS_A_PAGE = 100;

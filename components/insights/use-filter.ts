@@ -1,6 +1,6 @@
 import { useSearchParams } from "next/navigation";
-import { type QueryChanges, useQuery } from "@/components/ui/use-query";
-import { useWorkbench } from "@/components/workbench/store";
+import { type QueryChanges, useUrlState } from "@/components/browser/use-url-state";
+import { useProject } from "@/components/project/store";
 import type { CallFilter } from "@/lib/domain/insights";
 
 /** What Insights and the log share. `hours` is a stretch that ends now. */
@@ -18,9 +18,9 @@ export type Filter = {
 };
 
 export function useFilter(): Filter {
-  const projectId = useWorkbench((state) => state.projectId);
+  const projectId = useProject((state) => state.projectId);
   const params = useSearchParams();
-  const [, set] = useQuery();
+  const [, set] = useUrlState();
   const scope = new URLSearchParams([...params].filter(([name]) => SCOPE.includes(name)));
   return {
     projectId,

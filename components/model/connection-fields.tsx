@@ -1,11 +1,11 @@
 import { type ReactNode, useRef, useState } from "react";
 import { checkModel } from "@/app/actions/connections";
+import { settled } from "@/components/api/request";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
-import { settled } from "@/components/ui/request";
 import { SettledInput } from "@/components/ui/settled-input";
 import type { ModelSettings } from "@/lib/domain/model";
-import { SECRET } from "@/lib/domain/reach";
+import { SECRET } from "@/lib/domain/secret-references";
 import { needsKey, originOf, PROVIDERS } from "@/lib/models/providers";
 import { stringifyJson } from "@/lib/utils/json";
 import { ConnectionTest } from "./connection-test";

@@ -1,9 +1,9 @@
 import { CircleCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { request } from "@/components/api/request";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
-import { request } from "@/components/ui/request";
 import { Spinner } from "@/components/ui/spinner";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { Result } from "@/lib/utils/result";

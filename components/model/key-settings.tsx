@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
-import type { KeyEntry } from "@/lib/domain/outside";
+import type { KeyEntry } from "@/lib/domain/network-access";
 import { originOf, PROVIDERS } from "@/lib/models/providers";
 import { KeyInput } from "./key-input";
 import { KeySource } from "./key-source";

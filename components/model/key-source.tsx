@@ -1,6 +1,6 @@
 import { KeyRound } from "lucide-react";
 import type { ReactNode } from "react";
-import type { KeyEntry } from "@/lib/domain/outside";
+import type { KeyEntry } from "@/lib/domain/network-access";
 
 export function KeySource({ entry }: { entry: KeyEntry }): ReactNode {
   return (

@@ -1,9 +1,9 @@
 import { ChevronDown } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
 import { Spinner } from "@/components/ui/spinner";
-import { useWorkbench } from "@/components/workbench/store";
 import type { ModelSettings } from "@/lib/domain/model";
 import { modelLabel } from "@/lib/models/providers";
 
@@ -13,7 +13,7 @@ type Props = { label: string; value: ModelSettings; onChange: (model: ModelSetti
 
 /** Picks a model for one job, and leaves the project's as it is. */
 export function ModelButton({ label, value, onChange }: Props): ReactNode {
-  const tools = useWorkbench(({ analysis }) => analysis.edited);
+  const tools = useProject(({ analysis }) => analysis.edited);
   return (
     <Popover
       label={label}

@@ -1,13 +1,13 @@
 import { clsx } from "clsx";
 import { Check } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
+import { useRequest } from "@/components/api/use-request";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Input } from "@/components/ui/input";
 import { Spinner } from "@/components/ui/spinner";
-import { useRequest } from "@/components/ui/use-request";
 import type { ModelSettings } from "@/lib/domain/model";
 
 type Props = {

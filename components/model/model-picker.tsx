@@ -2,21 +2,21 @@
 
 import { ChevronDown, TriangleAlert } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
-import { useCommandTarget } from "@/components/commands/use-command";
+import { useCommandTarget } from "@/components/keyboard/use-command";
+import { useProject } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
 import { Spinner } from "@/components/ui/spinner";
-import { useWorkbench } from "@/components/workbench/store";
 import { localName } from "@/lib/models/local/catalogue";
 import { modelLabel } from "@/lib/models/providers";
 
 const ProjectModel = lazy(() => import("./project-model"));
 
 export function ModelPicker(): ReactNode {
-  const model = useWorkbench((state) => state.project.model);
+  const model = useProject((state) => state.project.model);
   const trigger = useCommandTarget("model");
-  const isHeld = useWorkbench(({ project }) => project.heldModel !== undefined);
+  const isHeld = useProject(({ project }) => project.heldModel !== undefined);
   const label = `Model: ${modelLabel(model)}${isHeld ? ". The model that this project came with is off" : ""}`;
   return (
     <Popover

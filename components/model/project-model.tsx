@@ -1,16 +1,16 @@
 import type { ReactNode } from "react";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { useWorkbench } from "@/components/workbench/store";
 import { endpointOf, modelLabel } from "@/lib/models/providers";
 import { ModelForm } from "./model-form";
 
 /** The form, bound to the open project. */
 export default function ProjectModel(): ReactNode {
-  const model = useWorkbench((state) => state.project.model);
-  const held = useWorkbench((state) => state.project.heldModel);
-  const tools = useWorkbench((state) => state.analysis.edited);
-  const update = useWorkbench((state) => state.update);
+  const model = useProject((state) => state.project.model);
+  const held = useProject((state) => state.project.heldModel);
+  const tools = useProject((state) => state.analysis.edited);
+  const update = useProject((state) => state.update);
   return (
     <div className="flex flex-col gap-3">
       {held && (

@@ -1,6 +1,6 @@
 import { listKeys, removeKey, setKey } from "@/app/actions/settings";
-import { type StoredList, useStoredList } from "@/components/ui/use-stored-list";
-import type { KeyEntry } from "@/lib/domain/outside";
+import { type StoredList, useStoredList } from "@/components/api/use-stored-list";
+import type { KeyEntry } from "@/lib/domain/network-access";
 
 export type Keys = Omit<StoredList<KeyEntry>, "change"> & {
   /** These resolve with what went wrong, if anything did. */

@@ -1,7 +1,7 @@
 import { ArrowUp, RotateCw, Square } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, type ReactNode, useState } from "react";
-import { KEYS, keysOf } from "@/components/commands/keys";
-import { useCommandTarget } from "@/components/commands/use-command";
+import { KEYS, keysOf } from "@/components/keyboard/keys";
+import { useCommandTarget } from "@/components/keyboard/use-command";
 import { looksLikeTranscript, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";

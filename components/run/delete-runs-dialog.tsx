@@ -1,9 +1,9 @@
 import { type ReactNode, useEffect, useState } from "react";
 import { deleteRuns, previewDeletion } from "@/app/actions/deletions";
+import { settled } from "@/components/api/request";
+import { useAction } from "@/components/api/use-action";
 import { Callout } from "@/components/ui/callout";
 import { DeleteDialog } from "@/components/ui/delete-dialog";
-import { settled } from "@/components/ui/request";
-import { useAction } from "@/components/ui/use-action";
 import type { Deletion, RunChoice } from "@/lib/domain/insights";
 import { plural } from "@/lib/utils/phrases";
 import type { Result } from "@/lib/utils/result";

@@ -1,11 +1,11 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
+import { useProject } from "@/components/project/store";
 import { offerTranscripts } from "@/components/transcripts/offer";
-import { useWorkbench } from "@/components/workbench/store";
 
 export function FirstQuestions({ onAsk }: { onAsk: (prompt: string) => void }): ReactNode {
-  const questions = useWorkbench(({ project }) => project.questions);
-  const builtin = useWorkbench(({ project }) => project.model.provider === "builtin");
+  const questions = useProject(({ project }) => project.questions);
+  const builtin = useProject(({ project }) => project.model.provider === "builtin");
   return (
     <div className="m-auto flex w-full max-w-md flex-col gap-4 py-8">
       <div>

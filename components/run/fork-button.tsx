@@ -5,7 +5,7 @@ import type { RunView } from "@/lib/domain/run";
 import { hasEditableResult } from "@/lib/trace/fork";
 import type { Row } from "@/lib/trace/timeline/rows";
 
-const ForkDialog = lazy(() => import("@/components/compare/fork-dialog"));
+const ForkDialog = lazy(() => import("./fork-dialog"));
 
 /** Reruns a turn from its start, from a step, or with another result for a call. */
 export function ForkButton({ run, row }: { run: RunView; row?: Row }): ReactNode {

@@ -1,14 +1,14 @@
 import { Check, Shield } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { GUARD_GROUPS } from "@/components/guards/guard-table";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
-import { useWorkbench } from "@/components/workbench/store";
 import type { GuardName } from "@/lib/domain/guards";
 
 /** Offered only while the project has that guard off. */
 export function GuardFix({ guard }: { guard: GuardName }): ReactNode {
-  const on = useWorkbench(({ project }) => project.guards[guard].on);
-  const update = useWorkbench((state) => state.update);
+  const on = useProject(({ project }) => project.guards[guard].on);
+  const update = useProject((state) => state.update);
   const [wasOff] = useState(!on);
   const label = GUARD_GROUPS.flatMap(({ guards }) => guards).find(
     ({ name }) => name === guard,

@@ -1,13 +1,13 @@
 import type { ComponentProps, ReactNode } from "react";
+import { useProject } from "@/components/project/store";
 import { ImportTranscriptsButton } from "@/components/transcripts/transcript-import";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Link } from "@/components/ui/navigation";
-import { useWorkbench } from "@/components/workbench/store";
 
 /** For a page that needs runs, with the two ways to get one. */
 export function NothingYet(props: Omit<ComponentProps<typeof EmptyState>, "action">): ReactNode {
-  const projectId = useWorkbench((state) => state.projectId);
+  const projectId = useProject((state) => state.projectId);
   return (
     <EmptyState
       action={

@@ -2,19 +2,19 @@
 
 import { SquarePen } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo } from "react";
-import { useCommand } from "@/components/commands/use-command";
-import { AskTwoButton } from "@/components/compare/ask-two-button";
 import { FaultsMenu } from "@/components/guards/faults-menu";
 import { GuardsMenu } from "@/components/guards/guards-menu";
+import { useCommand } from "@/components/keyboard/use-command";
 import { ModelPicker } from "@/components/model/model-picker";
+import { useProjectStore } from "@/components/project/store";
 import { ShareButton } from "@/components/share/share-button";
+import { ConnectionNotice } from "@/components/timeline/connection-notice";
 import { RunViewer } from "@/components/timeline/run-viewer";
 import { IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { ExpectedTool } from "@/components/workbench/expected-tool";
-import { useWorkbenchStore } from "@/components/workbench/store";
+import { AskTwoButton } from "./ask-two-button";
 import { Composer } from "./composer";
-import { ConnectionNotice } from "./connection-notice";
+import { ExpectedTool } from "./expected-tool";
 import { FirstQuestions } from "./first-questions";
 import { SystemPrompt } from "./system-prompt";
 import { useConversation } from "./use-conversation";
@@ -23,7 +23,7 @@ import { WhatChanged } from "./what-changed";
 
 /** The workbench's right side: the conversation, and what it runs with. */
 export function RunPanel(): ReactNode {
-  const store = useWorkbenchStore();
+  const store = useProjectStore();
   const conversation = useConversation();
   const { runs, running, before, error } = conversation;
   const last = runs.at(-1);

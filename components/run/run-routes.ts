@@ -1,4 +1,4 @@
-import { request } from "@/components/ui/request";
+import { request } from "@/components/api/request";
 import type { RunEvent } from "@/lib/domain/event";
 import type { RunView } from "@/lib/domain/run";
 import type { Result } from "@/lib/utils/result";

@@ -3,12 +3,12 @@
 import { Columns2, History } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import { compareUrl } from "@/components/compare/compare-url";
 import { ImportTranscriptsButton } from "@/components/transcripts/transcript-import";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/navigation";
 import { Page } from "@/components/ui/page";
 import { ChosenRunsActions } from "./chosen-runs-actions";
+import { compareUrl } from "./compare-url";
 import { NothingYet } from "./nothing-yet";
 import { RunList } from "./run-list";
 import { type RunsOnPage, useRunsOnPage } from "./use-runs-on-page";

@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
+import { useProject } from "@/components/project/store";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Textarea } from "@/components/ui/input";
-import { useWorkbench } from "@/components/workbench/store";
 
 export function SystemPrompt(): ReactNode {
-  const system = useWorkbench(({ project }) => project.system);
-  const update = useWorkbench((state) => state.update);
+  const system = useProject(({ project }) => project.system);
+  const update = useProject((state) => state.update);
   return (
     <Disclosure
       className="shrink-0 border-b px-3 py-0.5 open:pb-3"

@@ -1,14 +1,14 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { request } from "@/components/api/request";
+import { useAction } from "@/components/api/use-action";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input, Textarea } from "@/components/ui/input";
-import { request } from "@/components/ui/request";
 import { Spinner } from "@/components/ui/spinner";
-import { useAction } from "@/components/ui/use-action";
 import type { RunChoice, SentTraces } from "@/lib/domain/insights";
 import { plural } from "@/lib/utils/phrases";
 

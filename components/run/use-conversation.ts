@@ -1,12 +1,12 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { startRun, stopRun } from "@/app/actions/runs";
-import { settled } from "@/components/ui/request";
-import { setQuery } from "@/components/ui/use-query";
-import { useWorkbenchStore } from "@/components/workbench/store";
+import { settled } from "@/components/api/request";
+import { setUrlState } from "@/components/browser/use-url-state";
+import { useProjectStore } from "@/components/project/store";
+import { type LiveRuns, useLiveRuns } from "@/components/timeline/use-live-runs";
 import type { RunView } from "@/lib/domain/run";
 import { type ForkPoint, startOf } from "@/lib/trace/fork";
 import { loadConversation, streamOf } from "./run-routes";
-import { type LiveRuns, useLiveRuns } from "./use-live-runs";
 
 export type Conversation = Omit<LiveRuns, "setRuns"> & {
   /** Until the run in the URL has loaded, or it is clear that there is none. */
@@ -29,7 +29,7 @@ const lastShown = new Map<string, string | undefined>();
 
 /** The workbench's conversation. Its last run is in the URL, and all else follows from that. */
 export function useConversation(): Conversation {
-  const store = useWorkbenchStore();
+  const store = useProjectStore();
   const { setRuns, ...live } = useLiveRuns([], streamOf);
   const [opening, setOpening] = useState(true);
   const [starting, setStarting] = useState(false);
@@ -40,7 +40,7 @@ export function useConversation(): Conversation {
 
   function remember(runId: string | undefined): void {
     lastShown.set(store.getState().projectId, runId);
-    setQuery({ run: runId });
+    setUrlState({ run: runId });
   }
 
   async function show(runId: string, earlier?: RunView): Promise<void> {

@@ -1,11 +1,11 @@
 import { useCallback } from "react";
+import { useProjectStore } from "@/components/project/store";
 import { useNavigate } from "@/components/ui/navigation";
-import { useWorkbenchStore } from "@/components/workbench/store";
 
 /** From another page to a tool's description, in the workbench at this address. */
 export function useOpenTool(workbench: string): (toolId: string) => void {
   const navigate = useNavigate();
-  const store = useWorkbenchStore();
+  const store = useProjectStore();
   return useCallback(
     (toolId) => {
       store.getState().selectTool(toolId, "describe");

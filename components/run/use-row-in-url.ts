@@ -1,7 +1,7 @@
 import { useCallback, useEffect, useState } from "react";
+import { paceAddress } from "@/components/browser/pace-address";
+import { useUrlState } from "@/components/browser/use-url-state";
 import type { Selection } from "@/components/timeline/turn";
-import { paceAddress } from "@/components/ui/pace-address";
-import { useQuery } from "@/components/ui/use-query";
 import type { RunView } from "@/lib/domain/run";
 import { growingTimeline } from "@/lib/trace/timeline/growing-timeline";
 
@@ -10,16 +10,16 @@ export function useRowInUrl(
   conversation: RunView[],
   runId: string,
 ): { selected?: Selection; onSelect: (selection?: Selection) => void } {
-  const [query, setQuery] = useQuery();
+  const [query, setUrlState] = useUrlState();
   const [address] = useState(paceAddress);
   useEffect(() => address.cancel, [address]);
   const onSelect = useCallback(
     (selection?: Selection) => {
       const turn = selection?.runId === runId ? undefined : selection?.runId;
       if (!selection && !new URLSearchParams(location.search).has("row")) return address.cancel();
-      address.write(() => setQuery({ row: selection?.key, turn }));
+      address.write(() => setUrlState({ row: selection?.key, turn }));
     },
-    [runId, setQuery, address],
+    [runId, setUrlState, address],
   );
   const run = conversation.find(({ id }) => id === (query.get("turn") ?? runId));
   const key = query.get("row");

@@ -1,7 +1,7 @@
 import { useMemo } from "react";
 import { answerCall, approveCall, stopRun } from "@/app/actions/runs";
+import { settled } from "@/components/api/request";
 import type { ViewerActions } from "@/components/timeline/viewer-actions";
-import { settled } from "@/components/ui/request";
 import type { Result } from "@/lib/utils/result";
 import { ForkButton } from "./fork-button";
 import { GuardFix } from "./guard-fix";

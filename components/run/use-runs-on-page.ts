@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { request } from "@/components/ui/request";
+import { request } from "@/components/api/request";
 import type { RunSummary } from "@/lib/domain/run";
 
 export type RunsOnPage = { runs: RunSummary[]; more: boolean };

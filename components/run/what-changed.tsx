@@ -1,10 +1,10 @@
 import { ArrowRight, GitCompareArrows } from "lucide-react";
 import type { ReactNode } from "react";
-import { compareUrl } from "@/components/compare/compare-url";
+import { useProject } from "@/components/project/store";
 import { Link } from "@/components/ui/navigation";
-import { useWorkbench } from "@/components/workbench/store";
 import type { RunView } from "@/lib/domain/run";
 import { compareCalls } from "@/lib/trace/compare/compare-calls";
+import { compareUrl } from "./compare-url";
 
 const MOST_NAMES = 6;
 const SAME_CALLS = {
@@ -29,7 +29,7 @@ function Names({ names, className }: { names: string[]; className: string }): Re
 
 /** What trying a question again came to, beside what it did the last time. */
 export function WhatChanged({ before, now }: { before: RunView; now: RunView }): ReactNode {
-  const projectId = useWorkbench((state) => state.projectId);
+  const projectId = useProject((state) => state.projectId);
   const { differs, ...names } = compareCalls(before.events, now.events);
   const link = (
     <Link href={compareUrl(projectId, before.id, now.id)} className="link ml-auto shrink-0">

@@ -1,9 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useRequest } from "@/components/api/use-request";
 import { Callout } from "@/components/ui/callout";
 import { Spinner } from "@/components/ui/spinner";
-import { useRequest } from "@/components/ui/use-request";
 import type { RunView } from "@/lib/domain/run";
 import { ShareHeader } from "./share-header";
 import { SharedRun } from "./shared-run";

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import { useRequest } from "@/components/api/use-request";
 import { Callout } from "@/components/ui/callout";
 import { Spinner } from "@/components/ui/spinner";
-import { useRequest } from "@/components/ui/use-request";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { ToolList } from "./tool-list";
 

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { request } from "@/components/ui/request";
+import { request } from "@/components/api/request";
 import type { ShareContents } from "@/lib/domain/share";
 import type { Result } from "@/lib/utils/result";
 

@@ -1,6 +1,6 @@
 import { Share2 } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
-import { useCommand } from "@/components/commands/use-command";
+import { useCommand } from "@/components/keyboard/use-command";
 import { Button } from "@/components/ui/button";
 
 const ShareDialog = lazy(() => import("./share-dialog"));

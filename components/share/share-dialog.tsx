@@ -1,11 +1,11 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useAction } from "@/components/api/use-action";
+import { download } from "@/components/browser/download";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
-import { download } from "@/components/ui/download";
-import { useAction } from "@/components/ui/use-action";
 import type { ShareContents } from "@/lib/domain/share";
 import { ExpiryField } from "./expiry-field";
 import { LOOPBACK } from "./link-row";

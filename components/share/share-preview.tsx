@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { currentTheme } from "@/components/shell/theme";
+import { currentTheme } from "@/components/browser/theme";
 import { Spinner } from "@/components/ui/spinner";
 import type { Preview } from "./page-file";
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { CodeBlock } from "@/components/ui/code-block";
+import { CodeBlock } from "@/components/code/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
 import type { ToolSpec } from "@/lib/domain/tool";
 

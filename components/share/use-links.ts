@@ -1,6 +1,6 @@
 import { useCallback, useEffect, useState } from "react";
 import { listShares, revokeShare } from "@/app/actions/shares";
-import { settled } from "@/components/ui/request";
+import { settled } from "@/components/api/request";
 import type { ShareLink } from "@/lib/domain/share";
 import type { Result } from "@/lib/utils/result";
 

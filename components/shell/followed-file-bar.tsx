@@ -3,11 +3,11 @@
 import { FileCode } from "lucide-react";
 import { type ReactNode, useCallback, useEffect, useState } from "react";
 import { loadFollowedFile, writeFollowedFile } from "@/app/actions/followed-file";
+import { request } from "@/components/api/request";
+import { useProject, useProjectStore } from "@/components/project/store";
+import { useSavedAction } from "@/components/project/use-saved-action";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { request } from "@/components/ui/request";
-import { useWorkbench, useWorkbenchStore } from "@/components/workbench/store";
-import { useSavedAction } from "@/components/workbench/use-saved-action";
 import type { FollowedFile } from "@/lib/domain/followed-file";
 import type { StoredProject } from "@/lib/domain/project";
 import type { Result } from "@/lib/utils/result";
@@ -16,8 +16,8 @@ const CHECK_MS = 1_000;
 
 /** Keeps a project in step with the file that it was opened from, and offers to write changes back. */
 export function FollowedFileBar({ initial }: { initial: FollowedFile }): ReactNode {
-  const store = useWorkbenchStore();
-  const projectId = useWorkbench((state) => state.projectId);
+  const store = useProjectStore();
+  const projectId = useProject((state) => state.projectId);
   const [file, setFile] = useState<FollowedFile | undefined>(initial);
   const { act, busy, error } = useSavedAction();
 

@@ -2,10 +2,10 @@
 
 import type { ReactNode } from "react";
 import { createFromExample } from "@/app/actions/projects";
+import { useNewProject } from "@/components/project/use-new-project";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import type { ExampleSummary } from "@/lib/domain/project";
-import { useNewProject } from "./use-new-project";
 
 export function NoProjects({ examples }: { examples: ExampleSummary[] }): ReactNode {
   const { open, openBlank, busy, error } = useNewProject();

@@ -2,9 +2,9 @@
 
 import { Redo2, Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { CommandsButton } from "@/components/commands/commands-button";
+import { useProject } from "@/components/project/store";
 import { IconButton } from "@/components/ui/button";
-import { useWorkbench } from "@/components/workbench/store";
+import { CommandsButton } from "./commands/commands-button";
 import { Header } from "./header";
 import { NavLink } from "./nav-link";
 import { ProjectMenu, type ProjectMenuProps } from "./project-menu";
@@ -12,8 +12,8 @@ import { SaveStatus } from "./save-status";
 import { SCREENS } from "./screens";
 
 function HistoryButton({ direction }: { direction: "undo" | "redo" }): ReactNode {
-  const step = useWorkbench(({ history }) => history[direction].at(-1)?.label);
-  const go = useWorkbench((state) => state[direction]);
+  const step = useProject(({ history }) => history[direction].at(-1)?.label);
+  const go = useProject((state) => state[direction]);
   const verb = direction === "undo" ? "Undo" : "Redo";
   return (
     <IconButton
@@ -28,7 +28,7 @@ function HistoryButton({ direction }: { direction: "undo" | "redo" }): ReactNode
 }
 
 export function ProjectHeader(menu: ProjectMenuProps): ReactNode {
-  const projectId = useWorkbench((state) => state.projectId);
+  const projectId = useProject((state) => state.projectId);
   return (
     <Header>
       <span aria-hidden className="text-line-strong max-md:hidden">

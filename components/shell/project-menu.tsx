@@ -3,6 +3,11 @@
 import { BookOpen, ChevronDown, FileUp, Pencil, Plus, Stethoscope, Trash2 } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
 import { createFromExample, removeProject } from "@/app/actions/projects";
+import { settled } from "@/components/api/request";
+import { readFiles } from "@/components/file-import/read-files";
+import { importProject } from "@/components/project/import-project";
+import { useProject } from "@/components/project/store";
+import { useNewProject } from "@/components/project/use-new-project";
 import { divertTranscripts, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -12,21 +17,16 @@ import { LocalTime } from "@/components/ui/local-time";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { NameDialog } from "@/components/ui/name-dialog";
 import { useNavigate } from "@/components/ui/navigation";
-import { settled } from "@/components/ui/request";
-import { readFiles } from "@/components/workbench/import/read-files";
-import { useWorkbench } from "@/components/workbench/store";
 import type { ExampleSummary, ProjectSummary } from "@/lib/domain/project";
-import { importProject } from "./import-project";
-import { useNewProject } from "./use-new-project";
 
 export type ProjectMenuProps = { projects: ProjectSummary[]; examples: ExampleSummary[] };
 
 export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode {
   const navigate = useNavigate();
-  const projectId = useWorkbench((state) => state.projectId);
-  const name = useWorkbench(({ project }) => project.name);
-  const update = useWorkbench((state) => state.update);
-  const saveNow = useWorkbench((state) => state.saveNow);
+  const projectId = useProject((state) => state.projectId);
+  const name = useProject(({ project }) => project.name);
+  const update = useProject((state) => state.update);
+  const saveNow = useProject((state) => state.saveNow);
   const { open, openBlank, error, setError } = useNewProject();
   const [dialog, setDialog] = useState<"rename" | "delete">();
   const picker = useRef<HTMLInputElement>(null);

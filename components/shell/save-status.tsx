@@ -2,14 +2,14 @@
 
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { useWorkbench } from "@/components/workbench/store";
 
 const LABELS = { saved: "Saved", saving: "Saving…", failed: "Not saved", conflict: "Not saved" };
 
 export function SaveStatus(): ReactNode {
-  const status = useWorkbench(({ saveState }) => saveState.status);
+  const status = useProject(({ saveState }) => saveState.status);
   const isWell = status === "saved" || status === "saving";
   return (
     <span
@@ -27,9 +27,9 @@ export function SaveStatus(): ReactNode {
 }
 
 export function SaveProblem(): ReactNode {
-  const state = useWorkbench(({ saveState }) => saveState);
-  const saveNow = useWorkbench((state) => state.saveNow);
-  const resolve = useWorkbench((state) => state.resolveConflict);
+  const state = useProject(({ saveState }) => saveState);
+  const saveNow = useProject((state) => state.saveNow);
+  const resolve = useProject((state) => state.resolveConflict);
   if (state.status === "failed") {
     return (
       <Callout

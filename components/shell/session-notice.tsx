@@ -1,8 +1,8 @@
 "use client";
 
 import { type ReactNode, useEffect, useSyncExternalStore } from "react";
+import { checkSessionEnded, session } from "@/components/api/session";
 import { buttonClass } from "@/components/ui/button";
-import { checkSessionEnded, session } from "@/components/ui/session";
 
 /** Signing in opens another tab, so that this one keeps what it has not been able to save. */
 export function SessionNotice(): ReactNode {

@@ -2,9 +2,9 @@
 
 import { Contrast } from "lucide-react";
 import type { ReactNode } from "react";
+import { currentTheme, setTheme, THEMES } from "@/components/browser/theme";
 import { IconButton } from "@/components/ui/button";
 import { Menu, MenuItem } from "@/components/ui/menu";
-import { currentTheme, setTheme, THEMES } from "./theme";
 
 function ThemeItems(): ReactNode {
   return THEMES.map(([theme, label]) => (

@@ -1,17 +1,17 @@
 import type { ReactNode } from "react";
 import { EmbeddingFields } from "@/components/model/embedding-fields";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
-import { useWorkbench } from "@/components/workbench/store";
 
 type Props = { isOn: boolean; loading: boolean; error?: string; onReady: () => void };
 
 /** Says what the scores rest on, and picks the embedding model, which the shortlist shares. */
 export function MeaningBar({ isOn, loading, error, onReady }: Props): ReactNode {
-  const shortlist = useWorkbench((state) => state.project.guards.shortlist);
-  const held = useWorkbench((state) => state.project.heldEmbeddings);
-  const update = useWorkbench((state) => state.update);
+  const shortlist = useProject((state) => state.project.guards.shortlist);
+  const held = useProject((state) => state.project.heldEmbeddings);
+  const update = useProject((state) => state.update);
 
   function choose(embeddings: string | undefined): void {
     update((project) => ({

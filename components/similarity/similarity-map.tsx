@@ -2,9 +2,9 @@
 
 import { Grid3x3 } from "lucide-react";
 import { type ReactNode, useMemo, useReducer, useState } from "react";
+import { useProject } from "@/components/project/store";
 import { Dialog } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
-import { useWorkbench } from "@/components/workbench/store";
 import { type ConfusablePair, confusablePairs, createComparer } from "@/lib/similarity/confusable";
 import { MeaningBar } from "./meaning-bar";
 import { neighbourhood } from "./neighbourhood";
@@ -16,8 +16,8 @@ import { useMeanings } from "./use-meanings";
 const LISTED_FROM = 0.1;
 
 export function SimilarityMap({ onClose }: { onClose: () => void }): ReactNode {
-  const tools = useWorkbench((state) => state.analysis.edited);
-  const selectTool = useWorkbench((state) => state.selectTool);
+  const tools = useProject((state) => state.analysis.edited);
+  const selectTool = useProject((state) => state.selectTool);
   const byId = useMemo(() => new Map(tools.map((tool) => [tool.id, tool])), [tools]);
   const [version, askAgain] = useReducer((count: number) => count + 1, 0);
   const { meanings, ...embedding } = useMeanings(tools, version);

@@ -1,6 +1,6 @@
 import { useMemo } from "react";
-import { useRequest } from "@/components/ui/use-request";
-import { useWorkbench } from "@/components/workbench/store";
+import { useRequest } from "@/components/api/use-request";
+import { useProject } from "@/components/project/store";
 import { LIMITS } from "@/lib/domain/limits";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { embeddingText } from "@/lib/similarity/embeddings";
@@ -9,8 +9,8 @@ type Meanings = { meanings?: number[][]; error?: string; loading: boolean };
 
 /** A vector for each tool, if the project has an embedding model. A new `version` asks again. */
 export function useMeanings(tools: ToolSpec[], version: number): Meanings {
-  const embeddings = useWorkbench((state) => state.project.guards.shortlist.embeddings);
-  const model = useWorkbench((state) => state.project.model);
+  const embeddings = useProject((state) => state.project.guards.shortlist.embeddings);
+  const model = useProject((state) => state.project.model);
   const isTooMany = tools.length > LIMITS.toolsComparedByMeaning;
   const isAsked = embeddings !== undefined && !isTooMany;
   const texts = useMemo(() => (isAsked ? tools.map(embeddingText) : []), [tools, isAsked]);

@@ -1,5 +1,5 @@
 import { lazy, memo, type ReactNode, Suspense, useDeferredValue } from "react";
-import { CodeBlock } from "@/components/ui/code-block";
+import { CodeBlock } from "@/components/code/code-block";
 
 const Markdown = memo(lazy(() => import("./markdown")));
 

@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
-import { KEYS, keysOf } from "@/components/commands/keys";
+import { JsonField } from "@/components/code/json-field";
+import { KEYS, keysOf } from "@/components/keyboard/keys";
 import { Button } from "@/components/ui/button";
-import { JsonField } from "@/components/ui/json-field";
 import type { Json } from "@/lib/domain/json";
 import type { HandlerReply } from "@/lib/domain/toolbox";
 import { asText } from "@/lib/utils/json";

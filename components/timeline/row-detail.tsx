@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
+import { previewJson } from "@/components/code/preview-json";
 import { InlineCode } from "@/components/ui/inline-code";
-import { previewJson } from "@/components/ui/preview-json";
 import type { Json } from "@/lib/domain/json";
 import { type Flag, flagsOf } from "@/lib/trace/timeline/flags";
 import type { Row, StepRow } from "@/lib/trace/timeline/rows";

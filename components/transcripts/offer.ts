@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { openingOf } from "@/components/workbench/import/read-files";
+import { openingOf } from "@/components/file-import/read-files";
 import { blankFences } from "@/lib/domain/pasted-text";
 
 export type Offer = { text: string; files: File[] };

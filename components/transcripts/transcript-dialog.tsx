@@ -1,11 +1,11 @@
 import { FileJson } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { ChooseFiles } from "@/components/ui/choose-files";
 import { Dialog } from "@/components/ui/dialog";
-import { useWorkbench } from "@/components/workbench/store";
 import type { ImportReport } from "@/lib/domain/transcript-import";
 import { listed, megabytes } from "@/lib/utils/phrases";
 import type { Result } from "@/lib/utils/result";
@@ -30,8 +30,8 @@ function close(): void {
 
 export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode {
   const router = useRouter();
-  const projectId = useWorkbench((state) => state.projectId);
-  const saveNow = useWorkbench((state) => state.saveNow);
+  const projectId = useProject((state) => state.projectId);
+  const saveNow = useProject((state) => state.saveNow);
   const stopper = useRef<AbortController>(undefined);
   const [progress, setProgress] = useState<number>();
   const [outcome, setOutcome] = useState<{ of: Offer; result: Result<ImportReport> }>();

@@ -2,8 +2,8 @@
 
 import { FileUp } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
+import { useDropAndPaste } from "@/components/file-import/use-drop-and-paste";
 import { Button } from "@/components/ui/button";
-import { useDropAndPaste } from "@/components/workbench/import/use-drop-and-paste";
 import { offerTranscripts, useOffer } from "./offer";
 
 const TranscriptDialog = lazy(() => import("./transcript-dialog"));

@@ -1,5 +1,5 @@
-import { UNREACHABLE } from "@/components/ui/request";
-import { noteStatus, SESSION_ENDED } from "@/components/ui/session";
+import { UNREACHABLE } from "@/components/api/request";
+import { noteStatus, SESSION_ENDED } from "@/components/api/session";
 import { LIMITS } from "@/lib/domain/limits";
 import { FILE_MARK, type ImportReport } from "@/lib/domain/transcript-import";
 import { parseJson, parseJsonOrThrow, textAt } from "@/lib/utils/json";

@@ -1,12 +1,12 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { CodeBlock } from "@/components/code/code-block";
+import { useProject } from "@/components/project/store";
 import { Callout } from "@/components/ui/callout";
-import { CodeBlock } from "@/components/ui/code-block";
 import { CopyButton } from "@/components/ui/copy-button";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Select } from "@/components/ui/input";
-import { useWorkbench } from "@/components/workbench/store";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { targetOf } from "@/lib/models/providers";
 import { convertTools } from "@/lib/schema/targets/convert";
@@ -21,8 +21,8 @@ const TONES = { error: "failure", warning: "wait", note: "neutral" } as const;
 
 /** What the model sees of a tool: the definition that a target gets, and what it cost to get there. */
 export function WireTab({ tool }: { tool: ToolSpec }): ReactNode {
-  const model = useWorkbench((state) => state.project.model);
-  const offered = useWorkbench((state) => state.analysis.edited);
+  const model = useProject((state) => state.project.model);
+  const offered = useProject((state) => state.analysis.edited);
   const [chosen, choose] = useState<Target>();
   // The built-in matcher has no wire, so start from the commonest one.
   const own = model.provider === "builtin" ? undefined : targetOf(model);

@@ -1,4 +1,6 @@
 import { type ComponentType, lazy } from "react";
+import { LazyExportDialog } from "@/components/export/lazy-export-dialog";
+import type { DialogName } from "@/components/keyboard/use-command";
 
 /** The workbench's dialogs, each loaded when it is first opened. */
 export const DIALOGS = {
@@ -8,9 +10,7 @@ export const DIALOGS = {
   connections: lazy(async () => ({
     default: (await import("@/components/connect/connections-dialog")).ConnectionsDialog,
   })),
-  export: lazy(async () => ({
-    default: (await import("@/components/export/export-dialog")).ExportDialog,
-  })),
+  export: LazyExportDialog,
   findings: lazy(async () => ({
     default: (await import("./findings/findings-dialog")).FindingsDialog,
   })),
@@ -20,7 +20,6 @@ export const DIALOGS = {
   "take-edits": lazy(async () => ({
     default: (await import("./import/take-edits-dialog")).TakeEditsDialog,
   })),
-} satisfies Record<string, ComponentType<{ onClose: () => void }>>;
+} satisfies Record<DialogName, ComponentType<{ onClose: () => void }>>;
 
-export type DialogName = keyof typeof DIALOGS;
 export type OpenDialog = (name: DialogName | "import") => void;

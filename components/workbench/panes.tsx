@@ -2,11 +2,11 @@
 
 import clsx from "clsx";
 import { type ReactNode, useLayoutEffect, useState } from "react";
+import type { Pane } from "@/components/project/create-project-store";
+import { useProject } from "@/components/project/store";
 import { Tabs } from "@/components/ui/tabs";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { Splitter } from "./splitter";
-import type { Pane } from "./state/create-workbench";
-import { useWorkbench } from "./store";
 
 const PANES: { value: Pane; label: string }[] = [
   { value: "tools", label: "Tools" },
@@ -22,8 +22,8 @@ const STORAGE_KEY = "borders";
 
 /** Side by side, or one at a time on a narrow screen. Only styles differ, so resizing loses nothing. */
 export function Panes(content: Record<Pane, ReactNode>): ReactNode {
-  const pane = useWorkbench((state) => state.pane);
-  const setPane = useWorkbench((state) => state.setPane);
+  const pane = useProject((state) => state.pane);
+  const setPane = useProject((state) => state.setPane);
   const [borders, setBorders] = useState<Borders>();
   const [left, right] = borders ?? FIRST_BORDERS;
 

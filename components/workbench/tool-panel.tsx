@@ -2,15 +2,15 @@
 
 import { ClipboardPaste, Plug } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
+import type { Tab } from "@/components/project/create-project-store";
+import { withNewSource } from "@/components/project/project-changes";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Spinner } from "@/components/ui/spinner";
 import { Tabs } from "@/components/ui/tabs";
 import { DescribeTab, ToolProblems } from "./describe/describe-tab";
 import type { OpenDialog } from "./dialogs";
-import type { Tab } from "./state/create-workbench";
-import { withNewSource } from "./state/project-changes";
-import { useWorkbench } from "./store";
 import type { ToolRow } from "./tools/tool-rows";
 import { VariantMenu } from "./variant-menu";
 
@@ -30,10 +30,10 @@ const TAB_LABELS: { value: Tab; label: string }[] = [
 ];
 
 function NoTools({ open }: { open: OpenDialog }): ReactNode {
-  const update = useWorkbench((state) => state.update);
-  const setTab = useWorkbench((state) => state.setTab);
-  const hasSources = useWorkbench(({ project }) => project.sources.length > 0);
-  const hasServers = useWorkbench(({ project }) => project.sources.some(({ server }) => server));
+  const update = useProject((state) => state.update);
+  const setTab = useProject((state) => state.setTab);
+  const hasSources = useProject(({ project }) => project.sources.length > 0);
+  const hasServers = useProject(({ project }) => project.sources.some(({ server }) => server));
   function write(): void {
     if (!hasSources) {
       update((project) => withNewSource(project, [{ path: "tools.ts", text: "" }]), {
@@ -95,8 +95,8 @@ function ToolTab({ row, tab }: { row: ToolRow; tab: Tab }): ReactNode {
 type Props = { row?: ToolRow; open: OpenDialog };
 
 function TabContent({ row, open }: Props): ReactNode {
-  const tab = useWorkbench((state) => state.tab);
-  const hasSources = useWorkbench(({ project }) => project.sources.length > 0);
+  const tab = useProject((state) => state.tab);
+  const hasSources = useProject(({ project }) => project.sources.length > 0);
   if (tab === "source" && hasSources) return <SourceTab start={row?.place} />;
   if (!row) return <NoTools open={open} />;
   return (
@@ -109,8 +109,8 @@ function TabContent({ row, open }: Props): ReactNode {
 }
 
 export function ToolPanel({ row, open }: Props): ReactNode {
-  const tab = useWorkbench((state) => state.tab);
-  const setTab = useWorkbench((state) => state.setTab);
+  const tab = useProject((state) => state.tab);
+  const setTab = useProject((state) => state.setTab);
   return (
     <section aria-label="Selected tool" className="@container flex h-full flex-col">
       <div className="flex h-10 shrink-0 items-center justify-between gap-1 border-b pr-2 pl-1.5">

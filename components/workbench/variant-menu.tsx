@@ -3,6 +3,8 @@
 import clsx from "clsx";
 import { ChevronDown, Copy, FileDiff, GitBranch, Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { freeName } from "@/components/project/project-changes";
+import { useProject } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/menu";
@@ -11,13 +13,11 @@ import type { Edit, Variant } from "@/lib/domain/edit";
 import { activeVariant } from "@/lib/domain/new-project";
 import { plural } from "@/lib/utils/phrases";
 import type { OpenDialog } from "./dialogs";
-import { freeName } from "./state/project-changes";
-import { useWorkbench } from "./store";
 
 export function VariantMenu({ open }: { open: OpenDialog }): ReactNode {
-  const variants = useWorkbench(({ project }) => project.variants);
-  const active = useWorkbench(({ project }) => activeVariant(project));
-  const update = useWorkbench((state) => state.update);
+  const variants = useProject(({ project }) => project.variants);
+  const active = useProject(({ project }) => activeVariant(project));
+  const update = useProject((state) => state.update);
   const [renaming, setRenaming] = useState(false);
   const others = variants.filter((variant) => variant !== active);
   const count = plural(active.edits.length, "edit");

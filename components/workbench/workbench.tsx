@@ -1,20 +1,20 @@
 "use client";
 
 import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
-import { KEYS } from "@/components/commands/keys";
-import { useCommand } from "@/components/commands/use-command";
-import { useShortcut } from "@/components/commands/use-shortcut";
+import { DropOverlay } from "@/components/file-import/drop-overlay";
+import { useImport } from "@/components/file-import/use-import";
+import { KEYS } from "@/components/keyboard/keys";
+import { type DialogName, useCommand } from "@/components/keyboard/use-command";
+import { useShortcut } from "@/components/keyboard/use-shortcut";
+import { useProject } from "@/components/project/store";
+import { useViewInUrl } from "@/components/project/use-view-in-url";
 import { divertTranscripts } from "@/components/transcripts/offer";
 import { activeVariant } from "@/lib/domain/new-project";
-import { DIALOGS, type DialogName, type OpenDialog } from "./dialogs";
-import { DropOverlay } from "./import/drop-overlay";
-import { useImport } from "./import/use-import";
+import { DIALOGS, type OpenDialog } from "./dialogs";
 import { Panes } from "./panes";
-import { useWorkbench } from "./store";
 import { ToolPanel } from "./tool-panel";
 import { selectedRow, toolRows } from "./tools/tool-rows";
 import { ToolsPanel } from "./tools/tools-panel";
-import { useViewInUrl } from "./use-view-in-url";
 
 const ImportDialog = lazy(async () => ({
   default: (await import("./import/import-dialog")).ImportDialog,
@@ -26,11 +26,11 @@ export function Workbench({ conversation }: { conversation: ReactNode }): ReactN
   useShortcut(
     KEYS.run,
     "page",
-    useWorkbench((state) => state.tryAgain),
+    useProject((state) => state.tryAgain),
   );
-  const analysis = useWorkbench((state) => state.analysis);
-  const edits = useWorkbench(({ project }) => activeVariant(project).edits);
-  const selectedId = useWorkbench((state) => state.selectedToolId);
+  const analysis = useProject((state) => state.analysis);
+  const edits = useProject(({ project }) => activeVariant(project).edits);
+  const selectedId = useProject((state) => state.selectedToolId);
   const rows = useMemo(() => toolRows(analysis, edits), [analysis, edits]);
   const row = selectedRow(rows, selectedId);
 

@@ -1,5 +1,5 @@
+import { looksLikeServers } from "./document-kinds";
 import { blankFences, withoutBom } from "./pasted-text";
-import { looksLikeServers } from "./reach";
 import { inArguments } from "./secrets/credentials";
 import { findSecrets } from "./secrets/find-secrets";
 import type { Source, SourceFile } from "./source";

@@ -1,7 +1,8 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import type { Outside } from "@/lib/domain/outside";
-import { originIn, withSecrets } from "@/lib/domain/reach";
+import type { NetworkAccess } from "@/lib/domain/network-access";
+import { originIn } from "@/lib/domain/origins";
+import { withSecrets } from "@/lib/domain/secret-references";
 import type { HttpHandler, ToolSpec } from "@/lib/domain/tool";
 import type { HandlerReply } from "@/lib/domain/toolbox";
 import type { HttpReply, HttpRequest } from "@/lib/sandbox/protocol";
@@ -15,7 +16,7 @@ import { type Sending, sendRequest } from "./send-request";
 
 const BINARY = /^(image\/(?!svg)|audio\/|video\/|font\/|application\/(octet-stream|pdf|g?zip))/i;
 
-export type Reach = Sending & Pick<Outside, "secretsOf">;
+export type Reach = Sending & Pick<NetworkAccess, "secretsOf">;
 
 const failed = (error: unknown): HandlerReply => ({ ok: false, error: networkFailure(error) });
 

@@ -1,4 +1,4 @@
-import type { Fetch } from "@/lib/domain/outside";
+import type { Fetch } from "@/lib/domain/network-access";
 import type { HttpRequest } from "@/lib/sandbox/protocol";
 import { InputError } from "@/lib/utils/errors";
 

@@ -1,7 +1,9 @@
+import { chooseHandler } from "@/lib/domain/handler-choice";
 import type { JsonObject } from "@/lib/domain/json";
+import { scopeOf } from "@/lib/domain/mcp-servers";
+import type { NetworkAccess } from "@/lib/domain/network-access";
 import type { Notice } from "@/lib/domain/notice";
-import type { Outside } from "@/lib/domain/outside";
-import { answererOf, originIn, scopeOf } from "@/lib/domain/reach";
+import { originIn } from "@/lib/domain/origins";
 import type { Effect, ToolSpec } from "@/lib/domain/tool";
 import type { HandlerContext, HandlerReply, Toolbox } from "@/lib/domain/toolbox";
 import type { Caller } from "@/lib/sandbox/session";
@@ -13,7 +15,7 @@ import { runMock } from "./mock-handler";
 import { isSafeMethod } from "./send-request";
 
 export type ToolboxOptions = CodeOptions & {
-  outside: Outside;
+  network: NetworkAccess;
   /** The origins that HTTP handlers and `fetch` may reach. */
   hosts?: string[];
 };
@@ -27,7 +29,7 @@ const NOT_SHAPED: Notice = {
 
 /** One for each conversation. It costs nothing until a call needs the sandbox or a server. */
 export function createToolbox(options: ToolboxOptions): Toolbox & { close: () => void } {
-  const { outside, sources, hosts = [], seed } = options;
+  const { network, sources, hosts = [], seed } = options;
   const code = createCodeHandler(options);
 
   function mock(tool: ToolSpec, input: JsonObject, context: HandlerContext, reason?: string) {
@@ -58,18 +60,18 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
     const server =
       handler?.kind === "mcp" && sources.find(({ id }) => id === handler.sourceId)?.server;
     const origins = handler?.kind === "http" ? [originIn(handler.url) ?? ""] : hosts;
-    const mask = await outside.masker(server ? [scopeOf(server.address)] : origins);
+    const mask = await network.masker(server ? [scopeOf(server.address)] : origins);
     let afterWrite: true | undefined;
     const onWrite = (): void => {
       afterWrite = true;
     };
-    const reach: Reach = { ...outside, hosts, signal, onWrite };
+    const reach: Reach = { ...network, hosts, signal, onWrite };
 
     function run(): Promise<HandlerReply> {
       if (handler?.kind === "http") return runHttp(handler, tool, input, reach);
       if (server) {
         const call = { name: handler.tool, inputSchema: tool.inputSchema, input };
-        return outside.callTool(server.address, call, signal);
+        return network.callTool(server.address, call, signal);
       }
       const fetch: Caller["fetch"] = async (request, stop) => {
         const reply = await fetchForCode(
@@ -103,14 +105,14 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
   }
 
   return {
-    handlerOf: (tool) => ({ kind: answererOf(tool, options).kind, effect: effectOf(tool) }),
+    handlerOf: (tool) => ({ kind: chooseHandler(tool, options).kind, effect: effectOf(tool) }),
     validateInput: async (tool, input) =>
       tool.zod ? code.validate(tool, input) : validate(tool.inputSchema, input),
     // The model gets JSON, so that is what is judged: a `z.date()` result has become a string.
     validateOutput: async ({ outputSchema }, output) =>
       outputSchema ? validate(outputSchema, structuredPart(output)) : [],
     async execute(tool, input, context) {
-      const { kind, reason } = answererOf(tool, options);
+      const { kind, reason } = chooseHandler(tool, options);
       if (tool.hasToModelOutput && kind !== "code") context.onNotice(NOT_SHAPED);
       // The loop itself asks for a manual tool's result.
       if (kind === "mock" || kind === "manual") return mock(tool, input, context, reason);

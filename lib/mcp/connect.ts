@@ -9,7 +9,7 @@ import {
 import { z } from "zod";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import type { Fetch, McpCall } from "@/lib/domain/outside";
+import type { Fetch, McpCall } from "@/lib/domain/network-access";
 import type { ServerAddress } from "@/lib/domain/source";
 import type { HandlerError, HandlerReply } from "@/lib/domain/toolbox";
 import { messageOf } from "@/lib/utils/errors";

@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import type { Listing } from "@/lib/domain/outside";
+import type { Listing } from "@/lib/domain/network-access";
 import { isObject, stringifyJson, textAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import type { Connection } from "./connect";

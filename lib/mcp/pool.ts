@@ -1,7 +1,7 @@
 import { setTimeout } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { LIMITS } from "@/lib/domain/limits";
-import type { Fetch } from "@/lib/domain/outside";
+import type { Fetch } from "@/lib/domain/network-access";
 import type { ServerAddress } from "@/lib/domain/source";
 import { stringifyJson } from "@/lib/utils/json";
 import type { Connection } from "./connect";

@@ -1,5 +1,5 @@
-import type { Api, Operation } from "@/lib/domain/outside";
-import { originIn } from "@/lib/domain/reach";
+import type { Api, Operation } from "@/lib/domain/network-access";
+import { originIn } from "@/lib/domain/origins";
 import type { SourceFile } from "@/lib/domain/source";
 import { stringifyJson } from "@/lib/utils/json";
 

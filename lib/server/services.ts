@@ -1,1 +1,201 @@
-export type { Whetstone as Services } from "./whetstone";
+import type { Analysis, ToolTrial } from "@/lib/domain/analysis";
+import type { DraftBatch } from "@/lib/domain/draft";
+import type { Estimate } from "@/lib/domain/experiment";
+import type { Export } from "@/lib/domain/export";
+import type { Patch } from "@/lib/domain/patch";
+import type { ToolSpec } from "@/lib/domain/tool";
+import type { ImportReport } from "@/lib/domain/transcript-import";
+import { createSandbox } from "@/lib/sandbox/sandbox";
+import { createExperimentStore } from "@/lib/store/experiments/experiment-store";
+import { createOptimizationStore } from "@/lib/store/experiments/optimization-store";
+import { createKeyStore } from "@/lib/store/key-store";
+import { createProjectStore } from "@/lib/store/project-store";
+import { createRunStore } from "@/lib/store/runs/run-store";
+import { createEndedSessions } from "@/lib/store/session-store";
+import { createShareStore } from "@/lib/store/share-store";
+import { createUncheckedProjects } from "@/lib/store/unchecked-projects";
+import type { Config } from "./config";
+import { createDeletions, type Deletions } from "./deletions";
+import { stopAbandonedOptimizations } from "./experiments/abandoned-optimizations";
+import { type Cases, createCases } from "./experiments/cases";
+import { draftCases, estimateDrafts } from "./experiments/draft-cases";
+import { createExperimentShares, type ExperimentShares } from "./experiments/experiment-shares";
+import { createExperiments, type Experiments } from "./experiments/experiments";
+import { createOptimizer, type Optimizer } from "./experiments/optimizer";
+import { createReruns, type Reruns } from "./experiments/reruns";
+import { type Access, createAccess } from "./http/access";
+import { type CallInsights, createInsights } from "./insights/insights";
+import { createTraces, type Traces } from "./insights/traces";
+import { createKeys, type Keys } from "./keys/keys";
+import { type Connections, createConnections } from "./network/connections";
+import { createNetworkAccess } from "./network/network-access";
+import { restrictOutbound } from "./network/outbound-fetch";
+import { createAddressCheck } from "./network/private-address";
+import { openStorage } from "./open-storage";
+import { FIRST_EXAMPLE, readExample } from "./projects/examples";
+import { createFiles, type Files } from "./projects/files";
+import type { Follower } from "./projects/follow-file";
+import { createProjects, type Projects } from "./projects/projects";
+import { upgradeSecrets } from "./projects/upgrade-secrets";
+import { createLocalModels, type LocalModels } from "./providers/local-models";
+import { createModels, type Models } from "./providers/models";
+import { openModel } from "./providers/open-model";
+import { createRuns, type Runs } from "./runs/runs";
+import { createLinks } from "./sharing/links";
+import { createShares, type Shares } from "./sharing/shares";
+import { analyze, patch } from "./tools/analyze";
+import { exportTools } from "./tools/export-tools";
+import { toolsOffered } from "./tools/tools-offered";
+import { tryTool } from "./tools/try-tool";
+import { warmUp } from "./tools/warm-up";
+import { importTranscripts, type TranscriptUpload } from "./transcripts/import-transcripts";
+
+/** What operations work with. A process has one set. */
+export type Services = {
+  access: Access;
+  projects: Projects & Files;
+  /** Of the projects that follow a file on this machine, by project id. */
+  followers: Map<string, Follower>;
+  runs: Runs;
+  shares: Shares;
+  insights: CallInsights;
+  traces: Traces;
+  deletions: Deletions;
+  cases: Cases;
+  experiments: Experiments & Reruns & ExperimentShares;
+  optimizer: Optimizer;
+  estimateDrafts: (request: unknown) => Promise<Estimate>;
+  draftCases: (request: unknown, signal?: AbortSignal) => Promise<DraftBatch>;
+  keys: Keys;
+  connections: Connections;
+  models: Models;
+  localModels: LocalModels;
+  analyze: (project: unknown) => Promise<Analysis>;
+  exportTools: (request: unknown) => Promise<Export>;
+  patch: (project: unknown) => Promise<Patch>;
+  toolsOffered: (request: unknown) => Promise<ToolSpec[]>;
+  tryTool: (request: unknown, signal?: AbortSignal) => Promise<ToolTrial>;
+  importTranscripts: (upload: TranscriptUpload) => Promise<ImportReport>;
+  /** Returns once the sandbox is reading the latest project, which it can do while Next loads. */
+  warmUp: () => Promise<void>;
+  isHealthy: () => Promise<boolean>;
+  close: () => Promise<void>;
+};
+
+export async function createServices(config: Config): Promise<Services> {
+  const isForTeam = config.accessToken !== undefined;
+  restrictOutbound(isForTeam ? createAddressCheck(config.privateHosts ?? "") : undefined);
+  const { db, cluster } = await openStorage(config);
+  const sandbox = createSandbox();
+  const localModels = createLocalModels(config);
+  const runStore = createRunStore(db);
+  const { keys, keyring, secrets } = createKeys(createKeyStore(db), config);
+  const network = createNetworkAccess({
+    secrets: secrets.all,
+    advice: () => "Set it under Connections, or on the tool's Run tab.",
+    commandsAllowed: !isForTeam,
+  });
+  const projects = createProjects(createProjectStore(db), secrets);
+  await upgradeSecrets({ unchecked: createUncheckedProjects(db), projects, secrets, network });
+  const runs = await createRuns({
+    db,
+    store: runStore,
+    projects,
+    keyring,
+    sandbox,
+    network,
+    cluster,
+  });
+  const deletions = createDeletions(db, runs);
+  const files = createFiles(projects, runs, keyring);
+  const links = await createLinks(createShareStore(db), keyring, config);
+  const shares = createShares({
+    links,
+    runStore,
+    runs,
+    projects,
+    keys,
+    keyring,
+    importRuns: files.importRuns,
+  });
+  const experimentStore = createExperimentStore(db);
+  const optimizationStore = createOptimizationStore(db, runs.owner);
+  const experiments = createExperiments({
+    beforeSweep: () => stopAbandonedOptimizations(optimizationStore, experimentStore),
+    store: experimentStore,
+    projects,
+    runs,
+    keyring,
+    sandbox,
+    network,
+    works: config.works,
+    announce: cluster && ((id) => cluster.enqueue("experiment", id)),
+  });
+  const optimizer = createOptimizer({
+    store: optimizationStore,
+    experiments,
+    projects,
+    openRewriter: async (model) => openModel(model, await keyring.keyFor(model)),
+    sandbox,
+    network,
+  });
+  await experiments.sweep();
+  if ((await projects.list()).length === 0) {
+    await projects.ensure("first example", await readExample(FIRST_EXAMPLE));
+  }
+  if (config.works && runs.takeUp)
+    await cluster?.work({ run: runs.takeUp, experiment: experiments.sweep });
+
+  return {
+    access: createAccess(config.accessToken, createEndedSessions(db)),
+    projects: { ...projects, ...files },
+    followers: new Map(),
+    runs,
+    shares,
+    insights: createInsights(db, keyring),
+    traces: createTraces(db, runStore, keyring),
+    deletions,
+    cases: createCases({ projects, runStore, sandbox }),
+    experiments: {
+      ...experiments,
+      ...createReruns({ store: experimentStore, experiments, projects }),
+      ...createExperimentShares({
+        store: experimentStore,
+        experiments,
+        runStore,
+        links,
+      }),
+    },
+    optimizer,
+    estimateDrafts: (request) => estimateDrafts(request, { projects, keyring, sandbox }),
+    draftCases: (request, signal) => draftCases(request, { projects, keyring, sandbox }, signal),
+    keys,
+    connections: createConnections(secrets, network, runStore),
+    models: createModels(keyring),
+    localModels,
+    analyze: (project) => analyze(project, sandbox),
+    exportTools: (request) => exportTools(request, { sandbox, keyring }),
+    patch: (project) => patch(project, sandbox),
+    toolsOffered: (request) => toolsOffered(request, { projects, sandbox }),
+    tryTool: (request, signal) => tryTool(request, { projects, sandbox, network, signal }),
+    importTranscripts: (upload) => importTranscripts(upload, { projects, runs }),
+    warmUp: () => warmUp(projects, sandbox),
+    isHealthy: () =>
+      projects.list().then(
+        () => true,
+        () => false,
+      ),
+    async close() {
+      await cluster?.stopWork();
+      await optimizer.close();
+      await deletions.close();
+      await experiments.close();
+      await runs.close();
+      await network.close();
+      await localModels.close();
+      await sandbox.close();
+      await cluster?.close();
+      await db.destroy();
+    },
+  };
+}

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { originIn, splitLogin } from "@/lib/domain/reach";
+import { originIn, splitLogin } from "@/lib/domain/origins";
 import type { ServerAddress, SourceFile } from "@/lib/domain/source";
 import { InputError } from "@/lib/utils/errors";
 import { asText, atPath, isNumeric, isObject } from "@/lib/utils/json";

@@ -1,11 +1,11 @@
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { getWhetstone } from "@/app/whetstone";
+import { ProjectProvider } from "@/components/project/project-provider";
 import { FollowedFileBar } from "@/components/shell/followed-file-bar";
 import { ProjectHeader } from "@/components/shell/project-header";
 import { SaveProblem } from "@/components/shell/save-status";
 import { TranscriptImport } from "@/components/transcripts/transcript-import";
-import { WorkbenchProvider } from "@/components/workbench/workbench-provider";
 
 type Props = { params: Promise<{ projectId: string }>; children: ReactNode };
 
@@ -24,12 +24,12 @@ export default async function ProjectLayout({ params, children }: Props): Promis
     projects.examples(),
   ]);
   return (
-    <WorkbenchProvider key={stored.id} stored={stored} analysis={analysis}>
+    <ProjectProvider key={stored.id} stored={stored} analysis={analysis}>
       <ProjectHeader projects={all} examples={examples} />
       <SaveProblem />
       {file && <FollowedFileBar initial={file} />}
       {children}
       <TranscriptImport />
-    </WorkbenchProvider>
+    </ProjectProvider>
   );
 }

@@ -1,8 +1,8 @@
 import { type ReactNode, useMemo } from "react";
-import { RunSetup } from "@/components/run/run-setup";
+import { CodeBlock } from "@/components/code/code-block";
+import { RunSetup } from "@/components/timeline/run-setup";
 import { RunViewer } from "@/components/timeline/run-viewer";
 import type { ViewerActions } from "@/components/timeline/viewer-actions";
-import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
 import type { PackedConversation } from "@/lib/domain/run-file";
 import { wholeEvent } from "@/lib/trace/run-file";

@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { type ReactNode, useState } from "react";
+import { CodeBlock } from "@/components/code/code-block";
 import { Button } from "@/components/ui/button";
-import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { EventOf } from "@/lib/domain/event";

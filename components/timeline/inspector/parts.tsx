@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { CodeBlock } from "@/components/ui/code-block";
+import { CodeBlock } from "@/components/code/code-block";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { Json } from "@/lib/domain/json";
 import type { Flag } from "@/lib/trace/timeline/flags";

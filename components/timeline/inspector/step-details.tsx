@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { CodeBlock } from "@/components/ui/code-block";
+import { CodeBlock } from "@/components/code/code-block";
 import type { RunView } from "@/lib/domain/run";
 import { modelLabel } from "@/lib/models/providers";
 import { formatCost, formatDuration, formatKind } from "@/lib/trace/format";

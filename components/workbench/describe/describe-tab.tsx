@@ -2,25 +2,25 @@
 
 import { CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
+import { CodeBlock } from "@/components/code/code-block";
+import { placeLabel } from "@/components/editor/place-label";
 import { RerunCounts } from "@/components/experiments/rerun-counts";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { CodeBlock } from "@/components/ui/code-block";
 import { Disclosure } from "@/components/ui/disclosure";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { ConflictList } from "../findings/conflict-list";
 import { FindingList } from "../findings/finding-list";
 import { RulesOff } from "../findings/rules-off";
-import { useWorkbench } from "../store";
-import { placeLabel } from "../tools/place-label";
 import type { ToolRow } from "../tools/tool-rows";
 import { DescriptionBox } from "./description-box";
 import { ParameterList } from "./parameter-list";
 import { ToolHeading } from "./tool-heading";
 
 export function ToolProblems({ row }: { row: ToolRow }): ReactNode {
-  const reveal = useWorkbench((state) => state.reveal);
+  const reveal = useProject((state) => state.reveal);
   return row.problems.map(({ severity, message, place }) => (
     <Callout
       key={message}

@@ -2,19 +2,19 @@
 
 import { RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { KEYS } from "@/components/commands/keys";
+import { KEYS } from "@/components/keyboard/keys";
+import { DESCRIPTION_ID } from "@/components/project/focus-description";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/input";
 import { Kbd } from "@/components/ui/kbd";
-import { useWorkbench } from "../store";
 import type { ToolRow } from "../tools/tool-rows";
-import { DESCRIPTION_ID } from "./focus-description";
 import { useDescription } from "./use-description";
 import { Was } from "./was";
 
 export function DescriptionBox({ row, text }: { row: ToolRow; text: string }): ReactNode {
-  const tryAgain = useWorkbench((state) => state.tryAgain);
-  const setPane = useWorkbench((state) => state.setPane);
+  const tryAgain = useProject((state) => state.tryAgain);
+  const setPane = useProject((state) => state.setPane);
   const { edit, readOnly, write } = useDescription(row, text);
   return (
     <div className="flex flex-col gap-1.5">

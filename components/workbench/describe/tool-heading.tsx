@@ -1,27 +1,27 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { placeLabel } from "@/components/editor/place-label";
+import { SeverityCounts } from "@/components/editor/severity";
+import { withActiveEdits, withoutEdit } from "@/components/project/project-changes";
+import { useProject } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { Switch } from "@/components/ui/switch";
 import { subjectOf } from "@/lib/domain/edited-tool";
 import { plural } from "@/lib/utils/phrases";
-import { SeverityCounts } from "../findings/severity";
-import { withActiveEdits, withoutEdit } from "../state/project-changes";
-import { useWorkbench } from "../store";
-import { placeLabel } from "../tools/place-label";
 import type { ToolRow } from "../tools/tool-rows";
 import { useIsMock } from "../tools/use-is-mock";
 import { Was } from "./was";
 
 export function ToolHeading({ row }: { row: ToolRow }): ReactNode {
   const { id, name, tool, place, disabled, edits } = row;
-  const update = useWorkbench((state) => state.update);
-  const addEdits = useWorkbench((state) => state.addEdits);
-  const reveal = useWorkbench((state) => state.reveal);
-  const tokens = useWorkbench(({ analysis }) => Number(analysis.tokens[id]) || 0);
-  const written = useWorkbench(
+  const update = useProject((state) => state.update);
+  const addEdits = useProject((state) => state.addEdits);
+  const reveal = useProject((state) => state.reveal);
+  const tokens = useProject(({ analysis }) => Number(analysis.tokens[id]) || 0);
+  const written = useProject(
     ({ analysis }) => analysis.tools.find((each) => each.id === id)?.name ?? id,
   );
   const isMock = useIsMock(tool);

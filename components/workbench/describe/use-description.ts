@@ -1,6 +1,6 @@
+import { useProject } from "@/components/project/store";
 import type { Edit } from "@/lib/domain/edit";
 import { stringifyJson } from "@/lib/utils/json";
-import { useWorkbench } from "../store";
 import type { ToolRow } from "../tools/tool-rows";
 
 type TextEdit = Extract<Edit, { was: string }>;
@@ -15,12 +15,12 @@ type Description = {
 
 /** A tool's description, or with a `path` one of its parameters'. `was` is its present text. */
 export function useDescription(row: ToolRow, was: string, path?: string[]): Description {
-  const addEdits = useWorkbench((state) => state.addEdits);
+  const addEdits = useProject((state) => state.addEdits);
   const isOurs = (edit: Edit): edit is TextEdit =>
     "was" in edit &&
     edit.toolId === row.id &&
     stringifyJson("path" in edit ? edit.path : undefined) === stringifyJson(path);
-  const inConflict = useWorkbench(({ analysis }) =>
+  const inConflict = useProject(({ analysis }) =>
     analysis.conflicts.some(({ edit }) => isOurs(edit)),
   );
   const readOnly = inConflict || row.disabled;

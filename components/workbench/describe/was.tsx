@@ -2,16 +2,16 @@
 
 import { Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
+import { withoutEdit } from "@/components/project/project-changes";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import type { Edit } from "@/lib/domain/edit";
-import { withoutEdit } from "../state/project-changes";
-import { useWorkbench } from "../store";
 
 type Props = { edit: Edit; text: string; subject: string };
 
 /** The text that an edit replaced, and the way back to it. */
 export function Was({ edit, text, subject }: Props): ReactNode {
-  const update = useWorkbench((state) => state.update);
+  const update = useProject((state) => state.update);
   return (
     <div className="flex min-w-0 grow items-center gap-1 text-faint text-xs">
       <span title={text} className="wrap-anywhere line-clamp-2">

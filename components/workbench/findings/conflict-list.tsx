@@ -1,6 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { withActiveEdits, withoutEdit } from "@/components/project/project-changes";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
@@ -10,8 +12,6 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { withEdit } from "@/lib/schema/edits";
 import { parametersOf } from "@/lib/schema/parameters";
 import { stringifyJson } from "@/lib/utils/json";
-import { withActiveEdits, withoutEdit } from "../state/project-changes";
-import { useWorkbench } from "../store";
 
 /** The same text, laid over what the source says now, if what it describes is still there. */
 function renewed(edit: Edit, tool: ToolSpec | undefined): Edit | undefined {
@@ -23,8 +23,8 @@ function renewed(edit: Edit, tool: ToolSpec | undefined): Edit | undefined {
 }
 
 function ConflictCallout({ edit, message }: Conflict): ReactNode {
-  const update = useWorkbench((state) => state.update);
-  const tool = useWorkbench(({ analysis }) =>
+  const update = useProject((state) => state.update);
+  const tool = useProject(({ analysis }) =>
     analysis.edited.find(({ id }) => id === subjectOf(edit)),
   );
   const kept = renewed(edit, tool);
@@ -67,7 +67,7 @@ function ConflictCallout({ edit, message }: Conflict): ReactNode {
 }
 
 export function ConflictList({ toolId }: { toolId?: string }): ReactNode {
-  const conflicts = useWorkbench(({ analysis }) => analysis.conflicts);
+  const conflicts = useProject(({ analysis }) => analysis.conflicts);
   return conflicts
     .filter(({ edit }) => !toolId || subjectOf(edit) === toolId)
     .map((conflict) => <ConflictCallout key={stringifyJson(conflict.edit)} {...conflict} />);

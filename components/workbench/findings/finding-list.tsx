@@ -2,12 +2,12 @@
 
 import { ChevronDown, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { placeLabel } from "@/components/editor/place-label";
+import { SeverityIcon } from "@/components/editor/severity";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { Finding } from "@/lib/domain/finding";
-import { useWorkbench } from "../store";
-import { placeLabel } from "../tools/place-label";
-import { SeverityIcon } from "./severity";
 import { ShortlistOffer } from "./shortlist-offer";
 
 const PAGE = 40;
@@ -21,9 +21,9 @@ type Context = {
 };
 
 function FindingDetails({ finding, toolId, onLeave }: Context & { finding: Finding }): ReactNode {
-  const update = useWorkbench((state) => state.update);
-  const selectTool = useWorkbench((state) => state.selectTool);
-  const reveal = useWorkbench((state) => state.reveal);
+  const update = useProject((state) => state.update);
+  const selectTool = useProject((state) => state.selectTool);
+  const reveal = useProject((state) => state.reveal);
   const { rule, why, howToFix, tools, places } = finding;
   const subject = toolId ?? (tools.length === 1 ? tools[0] : undefined);
   const place = places[Math.max(tools.indexOf(toolId ?? ""), 0)];
@@ -77,9 +77,9 @@ function FindingDetails({ finding, toolId, onLeave }: Context & { finding: Findi
 }
 
 function FindingItem({ finding, ...context }: Context & { finding: Finding }): ReactNode {
-  const addEdits = useWorkbench((state) => state.addEdits);
+  const addEdits = useProject((state) => state.addEdits);
   // While it is checking, a fix may have been worked out for older text.
-  const analyzing = useWorkbench((state) => state.analyzing);
+  const analyzing = useProject((state) => state.analyzing);
   const [open, setOpen] = useState(false);
   const { severity, message, fix } = finding;
   return (

@@ -2,15 +2,15 @@
 
 import { CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
+import { useProject } from "@/components/project/store";
 import { Dialog } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
-import { useWorkbench } from "../store";
 import { ConflictList } from "./conflict-list";
 import { FindingList } from "./finding-list";
 import { RulesOff } from "./rules-off";
 
 export function FindingsDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const findings = useWorkbench(({ analysis }) => analysis.findings);
+  const findings = useProject(({ analysis }) => analysis.findings);
   const groups = [
     { label: "The set as a whole", findings: findings.filter(({ tools }) => tools.length === 0) },
     { label: "Between tools", findings: findings.filter(({ tools }) => tools.length > 1) },

@@ -1,15 +1,15 @@
 "use client";
 
 import type { ReactNode } from "react";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import { plural } from "@/lib/utils/phrases";
-import { useWorkbench } from "../store";
 
 /** The rules turned off for one tool, or without `toolId` for anything. */
 export function RulesOff({ toolId }: { toolId?: string }): ReactNode {
-  const lintOff = useWorkbench(({ project }) => project.lintOff);
-  const update = useWorkbench((state) => state.update);
+  const lintOff = useProject(({ project }) => project.lintOff);
+  const update = useProject((state) => state.update);
   const entries = lintOff.filter((entry) => !toolId || !entry.toolId || entry.toolId === toolId);
   if (entries.length === 0) return null;
   return (

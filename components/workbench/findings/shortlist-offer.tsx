@@ -1,11 +1,11 @@
 import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
-import { useWorkbench } from "../store";
 
 export function ShortlistOffer(): ReactNode {
-  const shortlist = useWorkbench((state) => state.project.guards.shortlist);
-  const update = useWorkbench((state) => state.update);
+  const shortlist = useProject((state) => state.project.guards.shortlist);
+  const update = useProject((state) => state.update);
 
   function turnOn(): void {
     update(

@@ -2,13 +2,13 @@
 
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
+import { useProject } from "@/components/project/store";
 import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input, Select, Textarea } from "@/components/ui/input";
-import { useWorkbench } from "../store";
 import { type FormParameter, PARAMETER_TYPES, withFormTool } from "./with-form-tool";
 
 type Row = FormParameter & { key: number };
@@ -68,9 +68,9 @@ function ParameterRow({ row, onChange, onRemove }: RowProps): ReactNode {
 
 export function AddToolDialog({ onClose }: { onClose: () => void }): ReactNode {
   const formId = useId();
-  const update = useWorkbench((state) => state.update);
-  const selectTool = useWorkbench((state) => state.selectTool);
-  const tools = useWorkbench(({ analysis }) => analysis.tools);
+  const update = useProject((state) => state.update);
+  const selectTool = useProject((state) => state.selectTool);
+  const tools = useProject(({ analysis }) => analysis.tools);
   const [nameText, setNameText] = useState("");
   const [description, setDescription] = useState("");
   const [rows, setRows] = useState<Row[]>([]);

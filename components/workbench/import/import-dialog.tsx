@@ -4,8 +4,11 @@ import { type ReactNode, useState } from "react";
 import { createProject } from "@/app/actions/projects";
 import { OperationPicker, type Picked } from "@/components/connect/operation-picker";
 import { serversIn, withServer } from "@/components/connect/with-servers";
-import { importProject } from "@/components/shell/import-project";
-import { useNewProject } from "@/components/shell/use-new-project";
+import { DraftContent } from "@/components/file-import/draft-fields";
+import type { Import } from "@/components/file-import/use-import";
+import { importProject } from "@/components/project/import-project";
+import { useProject } from "@/components/project/store";
+import { useNewProject } from "@/components/project/use-new-project";
 import { looksLikeTranscript, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -13,14 +16,11 @@ import { ChooseFiles } from "@/components/ui/choose-files";
 import { Dialog } from "@/components/ui/dialog";
 import { InlineCode } from "@/components/ui/inline-code";
 import { newProject } from "@/lib/domain/new-project";
+import { withHost } from "@/lib/domain/origins";
 import type { Project } from "@/lib/domain/project";
-import { withHost } from "@/lib/domain/reach";
 import type { Source } from "@/lib/domain/source";
-import { useWorkbench } from "../store";
-import { DraftContent } from "./draft-fields";
 import { hintFor, planImport, withFiles } from "./import-plan";
 import { TakeEditsDialog } from "./take-edits-dialog";
-import type { Import } from "./use-import";
 
 const PLACEHOLDER = `export const get_weather = tool({
   description: "Get the forecast for a city",
@@ -35,9 +35,9 @@ export function ImportDialog({
   close,
   onServers,
 }: Import & Required<Pick<Import, "draft">> & { onServers: () => void }): ReactNode {
-  const update = useWorkbench((state) => state.update);
-  const reveal = useWorkbench((state) => state.reveal);
-  const current = useWorkbench((state) => state.project);
+  const update = useProject((state) => state.update);
+  const reveal = useProject((state) => state.reveal);
+  const current = useProject((state) => state.project);
   const { open, busy, error, setError } = useNewProject();
   const [takesEdits, setTakesEdits] = useState(false);
   const [picked, setPicked] = useState<Picked>();

@@ -1,12 +1,12 @@
+import { WHETSTONE_FILE } from "@/components/file-import/read-files";
+import { withNewSource, withSource } from "@/components/project/project-changes";
+import { looksLikeOpenApi } from "@/lib/domain/document-kinds";
 import { sourceJoinedBy, sourceUpdatedBy } from "@/lib/domain/imports";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Project } from "@/lib/domain/project";
-import { looksLikeOpenApi } from "@/lib/domain/reach";
 import { splitServerBlock } from "@/lib/domain/server-blocks";
 import type { Source, SourceFile } from "@/lib/domain/source";
 import { megabytes } from "@/lib/utils/phrases";
-import { withNewSource, withSource } from "../state/project-changes";
-import { WHETSTONE_FILE } from "./read-files";
 
 type ImportPlan = {
   /** A project file or a shared run. */

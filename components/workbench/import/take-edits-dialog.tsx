@@ -1,6 +1,8 @@
 "use client";
 
 import { type ReactNode, useMemo, useState } from "react";
+import { useRequest } from "@/components/api/use-request";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -10,12 +12,10 @@ import { InlineCode } from "@/components/ui/inline-code";
 import { Select } from "@/components/ui/input";
 import { Spinner } from "@/components/ui/spinner";
 import { TextChange } from "@/components/ui/text-change";
-import { useRequest } from "@/components/ui/use-request";
 import type { ProjectSummary } from "@/lib/domain/project";
 import type { SourceFile } from "@/lib/domain/source";
 import { editsToward } from "@/lib/schema/edits-toward";
 import { named, plural } from "@/lib/utils/phrases";
-import { useWorkbench } from "../store";
 import { useOfferedTools } from "./use-offered-tools";
 
 type Props = {
@@ -25,10 +25,10 @@ type Props = {
 };
 
 export function TakeEditsDialog({ file, onClose }: Props): ReactNode {
-  const ownId = useWorkbench((state) => state.projectId);
-  const mine = useWorkbench(({ analysis }) => analysis.edited);
-  const addEdits = useWorkbench((state) => state.addEdits);
-  const selectTool = useWorkbench((state) => state.selectTool);
+  const ownId = useProject((state) => state.projectId);
+  const mine = useProject(({ analysis }) => analysis.edited);
+  const addEdits = useProject((state) => state.addEdits);
+  const selectTool = useProject((state) => state.selectTool);
   const projects = useRequest<ProjectSummary[]>(file ? undefined : "/api/projects");
   const others = projects.value?.filter(({ id }) => id !== ownId) ?? [];
   const [projectId = others[0]?.id, setProjectId] = useState<string>();

@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
-import { request } from "@/components/ui/request";
-import { useRequest } from "@/components/ui/use-request";
+import { request } from "@/components/api/request";
+import { useRequest } from "@/components/api/use-request";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { Result } from "@/lib/utils/result";
 

@@ -1,7 +1,7 @@
+import { withFile, withNewSource } from "@/components/project/project-changes";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Project } from "@/lib/domain/project";
 import { fromText, stringifyJson } from "@/lib/utils/json";
-import { withFile, withNewSource } from "../state/project-changes";
 
 const FILE = "added-tools.json";
 

@@ -4,11 +4,11 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import clsx from "clsx";
 import { Pencil } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from "react";
+import { SeverityCounts } from "@/components/editor/severity";
+import { focusDescription } from "@/components/project/focus-description";
+import { useProject } from "@/components/project/store";
 import { indexAfterKey } from "@/components/ui/arrow-keys";
 import { InlineCode } from "@/components/ui/inline-code";
-import { focusDescription } from "../describe/focus-description";
-import { SeverityCounts } from "../findings/severity";
-import { useWorkbench } from "../store";
 import type { ToolRow } from "./tool-rows";
 import { useIsMock } from "./use-is-mock";
 
@@ -54,8 +54,8 @@ function RowContent({ row }: { row: ToolRow }): ReactNode {
 type Props = { rows: ToolRow[]; selectedId?: string };
 
 export function ToolList({ rows, selectedId }: Props): ReactNode {
-  const selectTool = useWorkbench((state) => state.selectTool);
-  const setPane = useWorkbench((state) => state.setPane);
+  const selectTool = useProject((state) => state.selectTool);
+  const setPane = useProject((state) => state.setPane);
   const listId = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const selected = rows.findIndex(({ id }) => id === selectedId);

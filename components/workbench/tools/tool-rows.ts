@@ -1,3 +1,4 @@
+import type { ShownAnalysis } from "@/components/project/shown-analysis";
 import type { Edit } from "@/lib/domain/edit";
 import { subjectOf } from "@/lib/domain/edited-tool";
 import type { Finding } from "@/lib/domain/finding";
@@ -5,7 +6,6 @@ import type { Place, Problem } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originalIdsOf } from "@/lib/domain/tool-ids";
 import { applyEdits } from "@/lib/schema/edits";
-import type { ShownAnalysis } from "../state/shown-analysis";
 
 export type ToolRow = {
   id: string;

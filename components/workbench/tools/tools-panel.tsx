@@ -11,6 +11,9 @@ import {
   Unplug,
 } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
+import { placeLabel } from "@/components/editor/place-label";
+import { SeverityCounts } from "@/components/editor/severity";
+import { useProject } from "@/components/project/store";
 import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
@@ -18,16 +21,13 @@ import { Input } from "@/components/ui/input";
 import { Spinner } from "@/components/ui/spinner";
 import { plural } from "@/lib/utils/phrases";
 import type { OpenDialog } from "../dialogs";
-import { SeverityCounts } from "../findings/severity";
-import { useWorkbench } from "../store";
-import { placeLabel } from "./place-label";
 import { ToolList } from "./tool-list";
 import { filterRows, type ToolRow } from "./tool-rows";
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
 function TokenTotal(): ReactNode {
-  const total = useWorkbench(({ analysis }) =>
+  const total = useProject(({ analysis }) =>
     analysis.edited.reduce((sum, { id }) => sum + (Number(analysis.tokens[id]) || 0), 0),
   );
   if (total === 0) return null;
@@ -43,16 +43,16 @@ function TokenTotal(): ReactNode {
 
 /** What is wrong beyond one tool. It stands below the list, which so keeps its place. */
 function SetProblems({ open }: { open: OpenDialog }): ReactNode {
-  const failure = useWorkbench((state) => state.analysisError);
-  const problem = useWorkbench(({ analysis }) =>
+  const failure = useProject((state) => state.analysisError);
+  const problem = useProject(({ analysis }) =>
     analysis.problems.find(({ severity, tool }) => severity === "error" && !tool),
   );
-  const missing = useWorkbench(
+  const missing = useProject(
     ({ analysis }) => analysis.problems.find(({ missingFile }) => missingFile)?.missingFile,
   );
-  const isHeld = useWorkbench(({ analysis }) => analysis.held.length > 0);
-  const conflicts = useWorkbench(({ analysis }) => analysis.conflicts.length);
-  const reveal = useWorkbench((state) => state.reveal);
+  const isHeld = useProject(({ analysis }) => analysis.held.length > 0);
+  const conflicts = useProject(({ analysis }) => analysis.conflicts.length);
+  const reveal = useProject((state) => state.reveal);
   return (
     <div className="flex shrink-0 flex-col gap-1.5 p-1.5 text-xs empty:hidden">
       {failure && (
@@ -95,10 +95,10 @@ function SetProblems({ open }: { open: OpenDialog }): ReactNode {
 type Props = { rows: ToolRow[]; selectedId?: string; open: OpenDialog };
 
 export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
-  const findings = useWorkbench(({ analysis }) => analysis.findings);
-  const analyzing = useWorkbench((state) => state.analyzing);
-  const selectTool = useWorkbench((state) => state.selectTool);
-  const off = useWorkbench(
+  const findings = useProject(({ analysis }) => analysis.findings);
+  const analyzing = useProject((state) => state.analyzing);
+  const selectTool = useProject((state) => state.selectTool);
+  const off = useProject(
     ({ project: { sources, hosts } }) =>
       [...sources.map(({ server }) => server), ...hosts].filter((each) => each?.on === false)
         .length,

@@ -1,10 +1,10 @@
 import { answererIn } from "@/components/connect/handler-of";
+import { useProject } from "@/components/project/store";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originalsOf } from "@/lib/domain/tool-ids";
-import { useWorkbench } from "../store";
 
 export function useIsMock(tool: ToolSpec | undefined): boolean {
-  return useWorkbench(({ project }) => {
+  return useProject(({ project }) => {
     const originals = tool ? originalsOf(tool) : [];
     return originals.some((original) => answererIn(project, original).kind === "mock");
   });

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
+import { CodeBlock } from "@/components/code/code-block";
 import { Badge } from "@/components/ui/badge";
 import { Callout } from "@/components/ui/callout";
-import { CodeBlock } from "@/components/ui/code-block";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { ToolTrial } from "@/lib/domain/analysis";
 

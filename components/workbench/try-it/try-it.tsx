@@ -2,19 +2,19 @@
 
 import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { KEYS, keysOf } from "@/components/commands/keys";
+import { request } from "@/components/api/request";
+import { readObject } from "@/components/code/read-object";
+import { KEYS, keysOf } from "@/components/keyboard/keys";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Textarea } from "@/components/ui/input";
-import { readObject } from "@/components/ui/read-object";
-import { request } from "@/components/ui/request";
 import { Segmented } from "@/components/ui/segmented";
 import { Spinner } from "@/components/ui/spinner";
 import type { ToolTrial } from "@/lib/domain/analysis";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { stringifyJson } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";
-import { useWorkbench } from "../store";
 import { ArgumentsForm } from "./arguments-form";
 import { TrialResult } from "./trial-result";
 
@@ -24,8 +24,8 @@ const MODES = [
 ] as const;
 
 export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
-  const projectId = useWorkbench((state) => state.projectId);
-  const saveNow = useWorkbench((state) => state.saveNow);
+  const projectId = useProject((state) => state.projectId);
+  const saveNow = useProject((state) => state.saveNow);
   const [mode, setMode] = useState<"form" | "json">("form");
   const [text, setText] = useState("{}");
   const [busy, setBusy] = useState(false);

@@ -66,7 +66,7 @@ export async function evalCommand(path: string | undefined, flags: EvalFlags): P
   const { experiments, projectId, close } = await openExperiments(path ?? flags.cases, flags, {
     project,
     sandbox,
-    outside: loaded.outside,
+    network: loaded.network,
   });
   try {
     if (!flags.json) {

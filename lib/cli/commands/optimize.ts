@@ -74,11 +74,11 @@ export async function optimizeCommand(path: string, flags: OptimizeFlags): Promi
   const apiKey = keyFromFlags(writerFlags, rewriter);
   const request = { ...planFromFlags(flags), rewriter, rounds: flags.rounds };
 
-  const { outside } = loaded;
+  const { network } = loaded;
   const { experiments, projectId, db, owner, close } = await openExperiments(path, flags, {
     project,
     sandbox,
-    outside,
+    network,
   });
   const optimizer = createOptimizer({
     store: createOptimizationStore(db, owner),
@@ -86,7 +86,7 @@ export async function optimizeCommand(path: string, flags: OptimizeFlags): Promi
     projects: { require: async () => project },
     openRewriter: async () => openModel(rewriter, apiKey),
     sandbox,
-    outside,
+    network,
   });
   try {
     if (!flags.json) {

@@ -58,7 +58,7 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
 
   const stopper = new AbortController();
   process.on("SIGINT", () => stopper.abort()).on("SIGTERM", () => stopper.abort());
-  const conversation = openConversation({ ...setup, sandbox, outside: loaded.outside, seed });
+  const conversation = openConversation({ ...setup, sandbox, network: loaded.network, seed });
   await executeRun({
     setup,
     options: { seed },

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/reach";
+import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/document-kinds";
 import { readConfig } from "@/lib/server/config";
 import { startServer } from "@/lib/server/http/start-server";
 import { type DiskSource, followFile } from "@/lib/server/projects/follow-file";

@@ -1,25 +1,21 @@
-import type { Outside } from "@/lib/domain/outside";
-import {
-  looksLikeOpenApi,
-  looksLikeServers,
-  originIn,
-  scopeOf,
-  secretNamesIn,
-  serverSource,
-} from "@/lib/domain/reach";
+import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/document-kinds";
+import { scopeOf, serverSource } from "@/lib/domain/mcp-servers";
+import type { NetworkAccess } from "@/lib/domain/network-access";
+import { originIn } from "@/lib/domain/origins";
+import { secretNamesIn } from "@/lib/domain/secret-references";
 import type { Problem, Source, SourceFile } from "@/lib/domain/source";
 import { toolListOf } from "@/lib/schema/api-tool-list";
 import { readEnvironment } from "@/lib/server/config";
-import { createOutside, type Secret } from "@/lib/server/outside/create-outside";
-import { moveServerSecrets } from "@/lib/server/outside/move-secrets";
+import { moveServerSecrets } from "@/lib/server/network/move-secrets";
+import { createNetworkAccess, type Secret } from "@/lib/server/network/network-access";
 import { InputError, isInputError } from "@/lib/utils/errors";
 import type { ReachFlags } from "../flags/run-flags";
 
-export type Connected = { sources: Source[]; problems: Problem[]; outside: Outside };
+export type Connected = { sources: Source[]; problems: Problem[]; network: NetworkAccess };
 
 // One for the process, since a command may compare the servers of two files.
 const secrets: Secret[] = [];
-const outside = createOutside({
+const network = createNetworkAccess({
   secrets: async () => secrets,
   advice: (name) => `Set that variable and, for an HTTP tool, give --secret ${name}=ORIGIN.`,
   commandsAllowed: true,
@@ -62,7 +58,7 @@ async function startServers(
         message: `The server \`${name}\`: ${message}`,
         place: { sourceId: name, file: file.path },
       });
-    const listing = await outside.listTools(address).catch((error) => {
+    const listing = await network.listTools(address).catch((error) => {
       if (!isInputError(error)) throw error;
       report("error", error.message);
     });
@@ -76,7 +72,7 @@ async function startServers(
 export async function connectTools(source: Source, flags: ReachFlags): Promise<Connected> {
   const [file] = source.files;
   secrets.push(...(flags.secret ?? []).flatMap(secretOfFlag));
-  const connected: Connected = { sources: [], problems: [], outside };
+  const connected: Connected = { sources: [], problems: [], network };
 
   if (file && looksLikeServers(file.text))
     await startServers(file, connected, flags.trustServers ?? false);

@@ -1,6 +1,6 @@
+import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/document-kinds";
 import type { Conflict, Edit } from "@/lib/domain/edit";
 import { subjectOf } from "@/lib/domain/edited-tool";
-import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/reach";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { patchSources } from "@/lib/sources/patch";
 import { notesOnOldNames } from "@/lib/sources/patch/old-names";

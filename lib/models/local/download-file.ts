@@ -3,7 +3,7 @@ import { constants, createReadStream } from "node:fs";
 import { mkdir, open, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
-import type { Fetch } from "@/lib/domain/outside";
+import type { Fetch } from "@/lib/domain/network-access";
 import { InputError, messageOf } from "@/lib/utils/errors";
 
 const MOST_REDIRECTS = 5;

@@ -3,7 +3,7 @@ import { rm } from "node:fs/promises";
 import { homedir } from "node:os";
 import { basename, join, resolve } from "node:path";
 import type { LocalKind, LocalState } from "@/lib/domain/local-model";
-import type { Fetch } from "@/lib/domain/outside";
+import type { Fetch } from "@/lib/domain/network-access";
 import { InputError } from "@/lib/utils/errors";
 import { CATALOGUE, entryOf } from "./catalogue";
 import { downloadFile, partOf, sizeOf } from "./download-file";

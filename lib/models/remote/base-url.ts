@@ -1,5 +1,6 @@
 import { unescape as decode } from "node:querystring";
-import { secretNamesIn, splitLogin, withSecrets } from "@/lib/domain/reach";
+import { splitLogin } from "@/lib/domain/origins";
+import { secretNamesIn, withSecrets } from "@/lib/domain/secret-references";
 
 export type BaseUrl = {
   /** With no login or query, and its secrets still as `${NAME}`: fit to build on, and to quote. */

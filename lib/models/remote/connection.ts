@@ -1,6 +1,6 @@
 import { unescape as decode } from "node:querystring";
 import type { ModelError, ModelSettings } from "@/lib/domain/model";
-import type { Fetch } from "@/lib/domain/outside";
+import type { Fetch } from "@/lib/domain/network-access";
 import { messageOf, rootCause } from "@/lib/utils/errors";
 import { parseJson } from "@/lib/utils/json";
 import { endpointOf, needsKey, originOf, PROVIDERS } from "../providers";

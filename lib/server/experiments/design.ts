@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { type Design, EXPERIMENT_FORMAT, Plan, type PlanInput } from "@/lib/domain/experiment";
 import { LIMITS } from "@/lib/domain/limits";
+import { allowedHosts } from "@/lib/domain/origins";
 import { describeProblem } from "@/lib/domain/problems";
 import type { Project } from "@/lib/domain/project";
-import { allowedHosts } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
 import { withoutPastedBlocks } from "@/lib/domain/server-blocks";
 import { checkCase } from "@/lib/experiments/cases/check-case";

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { NAIVE } from "@/lib/domain/guard-presets";
-import { serverSource } from "@/lib/domain/reach";
+import { serverSource } from "@/lib/domain/mcp-servers";
 import { openShop, openWhetstone } from "@/test-support/whetstone";
 
 const casesOf = (count, tool = "count_visit") =>

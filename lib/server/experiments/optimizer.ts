@@ -2,8 +2,8 @@ import { setImmediate } from "node:timers/promises";
 import type { Design, Estimate, ExperimentSummary, Progress } from "@/lib/domain/experiment";
 import { createLedger } from "@/lib/domain/ledger";
 import type { Model, ModelSettings } from "@/lib/domain/model";
+import type { NetworkAccess } from "@/lib/domain/network-access";
 import type { Exposure, Optimization, OptimizationView } from "@/lib/domain/optimization";
-import type { Outside } from "@/lib/domain/outside";
 import { BudgetError, createBudgetKeeper } from "@/lib/experiments/budget/budget";
 import type { Rewriter } from "@/lib/experiments/optimize/lessons";
 import { createModelRewriter } from "@/lib/experiments/optimize/model-rewriter";
@@ -42,7 +42,7 @@ type Parts = {
   projects: Pick<Projects, "require">;
   openRewriter: (settings: ModelSettings) => Promise<Model>;
   sandbox: Sandbox;
-  outside: Outside;
+  network: NetworkAccess;
 };
 
 type Active = { state: Optimization; stopper: AbortController; ended: Promise<void> };

@@ -3,7 +3,7 @@ import type { RunEnd } from "@/lib/agent/turn";
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
 import type { Design } from "@/lib/domain/experiment";
 import type { Model } from "@/lib/domain/model";
-import type { Outside } from "@/lib/domain/outside";
+import type { NetworkAccess } from "@/lib/domain/network-access";
 import type { RunSetup } from "@/lib/domain/run";
 import type { BudgetKeeper } from "@/lib/experiments/budget/budget";
 import { grade } from "@/lib/experiments/grading/grade";
@@ -26,7 +26,7 @@ type Stage = {
   design: Design;
   runs: Pick<Runs, "openLog">;
   sandbox: Sandbox;
-  outside: Outside;
+  network: NetworkAccess;
   budget: BudgetKeeper;
   signal: AbortSignal;
 };

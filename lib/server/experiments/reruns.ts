@@ -1,7 +1,7 @@
 import type { Against, Arm, Budget, Design, Estimate } from "@/lib/domain/experiment";
 import type { Json } from "@/lib/domain/json";
+import { withServersOff } from "@/lib/domain/mcp-servers";
 import { activeVariant } from "@/lib/domain/new-project";
-import { withServersOff } from "@/lib/domain/reach";
 import type { Source } from "@/lib/domain/source";
 import type { ExperimentStore, StoredExperiment } from "@/lib/store/experiments/experiment-store";
 import type { StoredTrial } from "@/lib/store/experiments/insert-experiment";

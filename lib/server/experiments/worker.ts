@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { RunEnd } from "@/lib/agent/turn";
-import type { Outside } from "@/lib/domain/outside";
+import type { NetworkAccess } from "@/lib/domain/network-access";
 import { createBudgetKeeper } from "@/lib/experiments/budget/budget";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { type Backoff, createBackoff } from "@/lib/experiments/trials/backoff";
@@ -10,7 +10,7 @@ import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { ExperimentStore } from "@/lib/store/experiments/experiment-store";
 import { messageOf } from "@/lib/utils/errors";
 import type { Keyring } from "../keys/keys";
-import { limitToProject } from "../outside/limit-to-project";
+import { limitToProject } from "../network/limit-to-project";
 import type { Projects } from "../projects/projects";
 import { embedFor, openModel } from "../providers/open-model";
 import { hasDied } from "../runs/recovery";
@@ -37,7 +37,7 @@ export type WorkerParts = {
   runs: Pick<Runs, "openLog" | "owner">;
   keyring: Pick<Keyring, "keyFor">;
   sandbox: Sandbox;
-  outside: Outside;
+  network: NetworkAccess;
   /** For a command: it runs only its own experiments, and nothing else runs those. */
   isPinned?: boolean;
   /** False for a server that leaves the trials to workers. */
@@ -101,10 +101,10 @@ export function createWorker(parts: WorkerParts): Worker {
       active.get(id)?.stopper.abort();
     }
     const { allowedNow } = parts.projects;
-    const outside = allowedNow
-      ? limitToProject(parts.outside, { allowedNow }, projectId, onTurnedOff)
-      : parts.outside;
-    const stage = { ...parts, id, projectId, design, budget, signal, outside };
+    const network = allowedNow
+      ? limitToProject(parts.network, { allowedNow }, projectId, onTurnedOff)
+      : parts.network;
+    const stage = { ...parts, id, projectId, design, budget, signal, network };
     const queue = store.queue(id, runs.owner);
     // A local model answers one request at a time, and waiting in line would use up a run's time.
     const isLocal = arms.some(({ setup }) => setup.model.provider === "local");

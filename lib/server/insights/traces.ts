@@ -13,7 +13,7 @@ import { plural } from "@/lib/utils/phrases";
 import { checkInput } from "../check-input";
 import { Choice } from "../deletions";
 import type { Keyring } from "../keys/keys";
-import { outboundFetch } from "../outside/outbound-fetch";
+import { outboundFetch } from "../network/outbound-fetch";
 import { turnsUpTo, withEvents } from "../runs/conversation";
 import type { StreamedFile } from "./insights";
 

@@ -1,12 +1,12 @@
 import type { ModelSettings } from "@/lib/domain/model";
-import type { KeyEntry } from "@/lib/domain/outside";
-import { SECRET } from "@/lib/domain/reach";
+import type { KeyEntry } from "@/lib/domain/network-access";
+import { SECRET } from "@/lib/domain/secret-references";
 import { originOf } from "@/lib/models/providers";
 import type { KeyStore } from "@/lib/store/key-store";
 import { InputError } from "@/lib/utils/errors";
 import { type Config, requireOrigin } from "../config";
-import type { Secret } from "../outside/create-outside";
-import { createSecretStore, isSecretRow, type SecretStore, valuesToHide } from "../outside/secrets";
+import type { Secret } from "../network/network-access";
+import { createSecretStore, isSecretRow, type SecretStore, valuesToHide } from "../network/secrets";
 import { type BoundKey, environmentKeys, keyFor } from "./environment-keys";
 import { createSealer } from "./sealer";
 

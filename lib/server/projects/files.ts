@@ -1,6 +1,6 @@
+import { withServersOff } from "@/lib/domain/mcp-servers";
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
 import type { Project, StoredProject } from "@/lib/domain/project";
-import { withServersOff } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
 import type { PackedConversation } from "@/lib/domain/run-file";
 import { withoutServerBlocks } from "@/lib/domain/server-blocks";

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { scopeOf, serverSource } from "@/lib/domain/mcp-servers";
 import { newProject } from "@/lib/domain/new-project";
-import { scopeOf, serverSource } from "@/lib/domain/reach";
 import { startScriptedServer, unruly } from "@/test-support/mcp/servers";
 import { connectServers, serveForTest, withProject } from "@/test-support/real-tools";
 import { databaseOf, openShop, openWhetstone, shopSources, textOf } from "@/test-support/whetstone";

@@ -1,10 +1,11 @@
+import { scopeOf } from "@/lib/domain/mcp-servers";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { Project } from "@/lib/domain/project";
-import { scopeOf, secretNamesIn } from "@/lib/domain/reach";
+import { secretNamesIn } from "@/lib/domain/secret-references";
 import type { McpServer } from "@/lib/domain/source";
-import { keepSecrets } from "../outside/keep-secrets";
-import { moveHandlerSecrets, moveModelSecrets, moveServerSecrets } from "../outside/move-secrets";
-import type { SecretStore } from "../outside/secrets";
+import { keepSecrets } from "../network/keep-secrets";
+import { moveHandlerSecrets, moveModelSecrets, moveServerSecrets } from "../network/move-secrets";
+import type { SecretStore } from "../network/secrets";
 
 type Store = Pick<SecretStore, "all" | "set">;
 type Addressed = Pick<Project, "sources" | "toolSettings" | "model" | "heldModel">;

@@ -1,15 +1,15 @@
 import { LRUCache } from "lru-cache";
 import { LIMITS } from "@/lib/domain/limits";
 import type { ModelSettings } from "@/lib/domain/model";
+import { allowedHosts } from "@/lib/domain/origins";
 import { type ExampleSummary, Project, type StoredProject } from "@/lib/domain/project";
-import { allowedHosts } from "@/lib/domain/reach";
 import type { ServerAddress } from "@/lib/domain/source";
 import { isOversized } from "@/lib/domain/source-size";
 import type { ProjectStore } from "@/lib/store/project-store";
 import { InputError } from "@/lib/utils/errors";
 import { megabytes } from "@/lib/utils/phrases";
 import { checkInput } from "../check-input";
-import type { SecretStore } from "../outside/secrets";
+import type { SecretStore } from "../network/secrets";
 import { listExamples, readExample } from "./examples";
 import { withModelSecretsStored, withSecretsStored } from "./project-secrets";
 

@@ -1,15 +1,16 @@
-import type { Outside } from "@/lib/domain/outside";
+import { mapAddress, scopeOf } from "@/lib/domain/mcp-servers";
+import type { NetworkAccess } from "@/lib/domain/network-access";
 import type { Project } from "@/lib/domain/project";
-import { mapAddress, scopeOf, withSecrets } from "@/lib/domain/reach";
+import { withSecrets } from "@/lib/domain/secret-references";
 import { namesOrdinarySetting } from "@/lib/domain/secrets/names";
 import type { McpServer, Source } from "@/lib/domain/source";
 import type { ProjectStore } from "@/lib/store/project-store";
 import type { UncheckedProjects } from "@/lib/store/unchecked-projects";
 import { isInputError } from "@/lib/utils/errors";
 import { canonicalJson } from "@/lib/utils/json";
-import type { Secret } from "../outside/create-outside";
-import { moveServerSecrets } from "../outside/move-secrets";
-import type { SecretStore } from "../outside/secrets";
+import { moveServerSecrets } from "../network/move-secrets";
+import type { Secret } from "../network/network-access";
+import type { SecretStore } from "../network/secrets";
 import {
   withModelSecretsStored,
   withSecretsStored,
@@ -20,7 +21,7 @@ type Parts = {
   unchecked: UncheckedProjects;
   projects: ProjectStore;
   secrets: SecretStore;
-  outside: Outside;
+  network: NetworkAccess;
 };
 
 /** Version 0.1.0 left such a value in place, so the user stored it on purpose. */
@@ -49,10 +50,10 @@ async function withOrdinaryValuesBack(server: McpServer, secrets: SecretStore): 
 }
 
 /** A list of tools was stored with dots for those values, and only its server knows what they hid. */
-async function listedAgain(source: Source, outside: Outside): Promise<Source> {
+async function listedAgain(source: Source, network: NetworkAccess): Promise<Source> {
   const [file] = source.files;
   if (!source.server?.on || !file?.text.includes("••••")) return source;
-  const listing = await outside.listTools(source.server.address).catch(() => undefined);
+  const listing = await network.listTools(source.server.address).catch(() => undefined);
   return listing ? { ...source, files: [{ ...file, text: listing.text }] } : source;
 }
 
@@ -64,7 +65,7 @@ export async function upgradeSecrets({
   unchecked,
   projects,
   secrets,
-  outside,
+  network,
 }: Parts): Promise<void> {
   const ids = await unchecked.ids();
   const failed = new Set<string>();
@@ -101,7 +102,7 @@ export async function upgradeSecrets({
   // Only now is no ordinary value masked any more, whichever project it came from.
   await changeEach(async (project) => ({
     ...project,
-    sources: await Promise.all(project.sources.map((source) => listedAgain(source, outside))),
+    sources: await Promise.all(project.sources.map((source) => listedAgain(source, network))),
   }));
   for (const id of ids) if (!failed.has(id)) await unchecked.markChecked(id);
 }

@@ -8,8 +8,8 @@ import type { Access } from "@/lib/models/remote/connection";
 import type { Embed } from "@/lib/similarity/embeddings";
 import { type LocalConfig, readLocalConfig } from "../config";
 import type { Keyring, ModelKey } from "../keys/keys";
-import { moveModelSecrets } from "../outside/move-secrets";
-import { outboundFetch } from "../outside/outbound-fetch";
+import { moveModelSecrets } from "../network/move-secrets";
+import { outboundFetch } from "../network/outbound-fetch";
 
 type Local = { library: Library; host: Host };
 

@@ -1,6 +1,7 @@
 import { describe, expect, test, vi } from "vitest";
 import { HARDENED } from "@/lib/domain/guard-presets";
-import { withHost, withServersOff } from "@/lib/domain/reach";
+import { withServersOff } from "@/lib/domain/mcp-servers";
+import { withHost } from "@/lib/domain/origins";
 import { isRunning, unruly } from "@/test-support/mcp/servers";
 import { callNamedTool, connectServers, serveForTest } from "@/test-support/real-tools";
 import { openShop, SHOP, shopSources } from "@/test-support/whetstone";

@@ -1,4 +1,4 @@
-import { answererOf } from "@/lib/domain/reach";
+import { chooseHandler } from "@/lib/domain/handler-choice";
 import type { RunOptions, RunSetup } from "@/lib/domain/run";
 import { originalsOf } from "@/lib/domain/tool-ids";
 import type { RunStore } from "@/lib/store/runs/run-store";
@@ -34,7 +34,7 @@ export async function optionsToRepeat(
 /** The ids of the tools that could change something outside the sandbox. The loop asks only before writes. */
 export function toolsThatReachOutside(setup: RunSetup): string[] {
   return setup.tools.flatMap(originalsOf).flatMap((tool) => {
-    const { kind } = answererOf(tool, setup);
+    const { kind } = chooseHandler(tool, setup);
     return kind === "http" || kind === "mcp" || (kind === "code" && tool.usesFetch) ? tool.id : [];
   });
 }

@@ -1,8 +1,8 @@
 import type { Compiled } from "@/lib/domain/analysis";
 import type { Conflict, Variant } from "@/lib/domain/edit";
+import { allowedHosts } from "@/lib/domain/origins";
 import { describeProblem } from "@/lib/domain/problems";
 import type { Project } from "@/lib/domain/project";
-import { allowedHosts } from "@/lib/domain/reach";
 import type { RunSetup } from "@/lib/domain/run";
 import { withoutPastedBlocks } from "@/lib/domain/server-blocks";
 import type { ToolSpec } from "@/lib/domain/tool";

@@ -6,8 +6,8 @@ import { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Message } from "@/lib/domain/message";
 import { ModelSettings } from "@/lib/domain/model";
+import type { NetworkAccess } from "@/lib/domain/network-access";
 import { activeVariant } from "@/lib/domain/new-project";
-import type { Outside } from "@/lib/domain/outside";
 import type { Run, RunRequest } from "@/lib/domain/run";
 import { HandlerError, type HandlerReply } from "@/lib/domain/toolbox";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
@@ -20,7 +20,7 @@ import { historyOf } from "@/lib/trace/history";
 import { InputError, messageOf } from "@/lib/utils/errors";
 import { checkInput, checkSize } from "../check-input";
 import type { Keyring, ModelKey } from "../keys/keys";
-import { limitToProject } from "../outside/limit-to-project";
+import { limitToProject } from "../network/limit-to-project";
 import type { Projects } from "../projects/projects";
 import { embedFor } from "../providers/open-model";
 import { turnsUpTo, withEvents } from "./conversation";
@@ -51,7 +51,7 @@ type Parts = {
   recovery: Recovery;
   keyring: Keyring;
   sandbox: Sandbox;
-  outside: Outside;
+  network: NetworkAccess;
 };
 
 type Past = {
@@ -135,7 +135,7 @@ function questionOf(prompt: string | undefined, history: Message[]): string {
 }
 
 export function createRunner(parts: Parts): Runner {
-  const { projects, store, writer, recovery, keyring, sandbox, outside } = parts;
+  const { projects, store, writer, recovery, keyring, sandbox, network } = parts;
   const active = new Map<string, Active>();
   const idle = createIdleConversations();
   let closing = false;
@@ -148,7 +148,7 @@ export function createRunner(parts: Parts): Runner {
         ...setup,
         ...options,
         sandbox,
-        outside: limitToProject(outside, projects, run.projectId),
+        network: limitToProject(network, projects, run.projectId),
         continued: past.parent !== undefined,
       });
     const log = writer.open(run);

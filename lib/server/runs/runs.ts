@@ -1,5 +1,5 @@
 import type { RunEvent } from "@/lib/domain/event";
-import type { Outside } from "@/lib/domain/outside";
+import type { NetworkAccess } from "@/lib/domain/network-access";
 import type { Run, RunView } from "@/lib/domain/run";
 import type { PackedRun, RequestParts } from "@/lib/domain/run-file";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
@@ -45,7 +45,7 @@ export async function createRuns(parts: {
   projects: Pick<Projects, "require" | "allowedNow" | "storeModelSecrets">;
   keyring: Keyring;
   sandbox: Sandbox;
-  outside: Outside;
+  network: NetworkAccess;
   cluster?: Cluster;
 }): Promise<Runs> {
   const { db, store, cluster } = parts;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { InputError, messageOf, rootCause } from "@/lib/utils/errors";
 import { parseJson } from "@/lib/utils/json";
 import type { Keyring } from "../keys/keys";
-import { outboundFetch } from "../outside/outbound-fetch";
+import { outboundFetch } from "../network/outbound-fetch";
 
 const TIMEOUT_MS = 120_000;
 

@@ -4,7 +4,7 @@ import type { ModelSettings } from "@/lib/domain/model";
 import { activeVariant } from "@/lib/domain/new-project";
 import { describeProblem } from "@/lib/domain/problems";
 import { Project } from "@/lib/domain/project";
-import { secretNamesIn } from "@/lib/domain/reach";
+import { secretNamesIn } from "@/lib/domain/secret-references";
 import { withoutServerBlocks } from "@/lib/domain/server-blocks";
 import { endpointOf, needsKey, PROVIDERS } from "@/lib/models/providers";
 import { readBaseUrl } from "@/lib/models/remote/base-url";

@@ -5,15 +5,15 @@ import type { EventDraft } from "@/lib/domain/event";
 import { NAIVE } from "@/lib/domain/guard-presets";
 import { Json } from "@/lib/domain/json";
 import type { Model } from "@/lib/domain/model";
+import type { NetworkAccess } from "@/lib/domain/network-access";
 import { activeVariant } from "@/lib/domain/new-project";
-import type { Outside } from "@/lib/domain/outside";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
 import { InputError } from "@/lib/utils/errors";
 import { asText, isObject, stringifyJson } from "@/lib/utils/json";
 import { startStopwatch } from "@/lib/utils/stopwatch";
 import { checkInput } from "../check-input";
-import { limitToProject } from "../outside/limit-to-project";
+import { limitToProject } from "../network/limit-to-project";
 import type { Projects } from "../projects/projects";
 import { drawSeed, openConversation } from "../runs/execute-run";
 import { buildSetup } from "../runs/run-setup";
@@ -47,7 +47,7 @@ export async function tryTool(
   parts: {
     projects: Pick<Projects, "require" | "allowedNow">;
     sandbox: Sandbox;
-    outside: Outside;
+    network: NetworkAccess;
     signal?: AbortSignal;
   },
 ): Promise<ToolTrial> {
@@ -70,9 +70,9 @@ export async function tryTool(
   const tool = setup.tools.find(({ id }) => id === request.toolId);
   if (!tool) throw new InputError(`The saved project has no tool "${request.toolId}".`);
 
-  const outside = limitToProject(parts.outside, projects, request.projectId);
+  const network = limitToProject(parts.network, projects, request.projectId);
   const seed = project.seed ?? drawSeed();
-  const { toolbox, cache, close } = openConversation({ ...setup, sandbox, outside, seed });
+  const { toolbox, cache, close } = openConversation({ ...setup, sandbox, network, seed });
   const handler = toolbox.handlerOf(tool).kind;
   const trial: ToolTrial = { issues: [], handler, logs: [], notices: [], durationMs: 0 };
   const elapsed = startStopwatch();

@@ -1,6 +1,6 @@
+import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/document-kinds";
 import type { Json } from "@/lib/domain/json";
 import { withoutBom } from "@/lib/domain/pasted-text";
-import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/reach";
 import type { Place, Problem, SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { InputError } from "@/lib/utils/errors";

@@ -1,5 +1,5 @@
 import type { Export } from "@/lib/domain/export";
-import { withSecrets } from "@/lib/domain/reach";
+import { withSecrets } from "@/lib/domain/secret-references";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { type AgentPlan, template, unwrittenMessage } from "./agent-plan";
 import { block, freshIdentifier, PYTHON_INDENT, pythonValue, quote } from "./literals";

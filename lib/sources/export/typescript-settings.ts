@@ -1,4 +1,4 @@
-import { withSecrets } from "@/lib/domain/reach";
+import { withSecrets } from "@/lib/domain/secret-references";
 import type { SourceFile } from "@/lib/domain/source";
 import { stringifyJson } from "@/lib/utils/json";
 import type { AgentPlan, Api } from "./agent-plan";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { looksLikeOpenApi } from "@/lib/domain/reach";
+import { looksLikeOpenApi } from "@/lib/domain/document-kinds";
 import { toolListOf } from "@/lib/schema/api-tool-list";
 import { notesApi } from "@/test-support/notes-api";
 import { serveForTest, withProject } from "@/test-support/real-tools";

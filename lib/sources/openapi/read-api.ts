@@ -1,7 +1,7 @@
 import type { JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import type { Api, Operation } from "@/lib/domain/outside";
-import { originIn } from "@/lib/domain/reach";
+import type { Api, Operation } from "@/lib/domain/network-access";
+import { originIn } from "@/lib/domain/origins";
 import type { SourceFile } from "@/lib/domain/source";
 import { HttpHandler } from "@/lib/domain/tool";
 import { InputError, isInputError } from "@/lib/utils/errors";

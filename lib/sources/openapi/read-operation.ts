@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import type { Operation } from "@/lib/domain/outside";
+import type { Operation } from "@/lib/domain/network-access";
 import type { HttpHandler, ParameterStyle } from "@/lib/domain/tool";
 import { listOf, propertiesOf, requiredOf } from "@/lib/schema/walk";
 import { InputError } from "@/lib/utils/errors";

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
 import { getWhetstone } from "@/app/whetstone";
-import { OptimizationPage } from "@/components/optimizer/optimization-page";
+import { OptimizationPage } from "@/components/experiments/optimizer/optimization-page";
 
 export const metadata: Metadata = { title: "Optimizer" };
 

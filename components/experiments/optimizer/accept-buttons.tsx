@@ -1,0 +1,78 @@
+import { CircleCheck, FileDiff, GitBranch } from "lucide-react";
+import { type ReactNode, Suspense, useState } from "react";
+import { LazyExportDialog } from "@/components/export/lazy-export-dialog";
+import { freeName } from "@/components/project/project-changes";
+import { useProject } from "@/components/project/store";
+import { Button } from "@/components/ui/button";
+import type { Edit, Variant } from "@/lib/domain/edit";
+import type { OptimizationView } from "@/lib/domain/optimization";
+import type { Project } from "@/lib/domain/project";
+import { withEdit } from "@/lib/schema/edits";
+import { canonicalJson } from "@/lib/utils/json";
+
+function variantWith({ variants }: Project, edits: Edit[]): Variant | undefined {
+  return variants.find((variant) => canonicalJson(variant.edits) === canonicalJson(edits));
+}
+
+/** Makes these edits the active variant. No variant that is there changes. */
+function withAccepted(project: Project, edits: Edit[]): Project {
+  const known = variantWith(project, edits);
+  if (known) return { ...project, activeVariantId: known.id };
+  const taken = project.variants.flatMap(({ id, name }) => [id, name]);
+  const name = freeName(taken, (attempt) => (attempt > 1 ? `Optimized ${attempt}` : "Optimized"));
+  return {
+    ...project,
+    variants: [...project.variants, { id: name, name, edits }],
+    activeVariantId: name,
+  };
+}
+
+function Done({ children }: { children: ReactNode }): ReactNode {
+  return (
+    <p role="status" className="flex items-center gap-1.5 text-muted">
+      <CircleCheck className="text-success" /> {children}
+    </p>
+  );
+}
+
+export function AcceptButtons({ view }: { view: OptimizationView }): ReactNode {
+  const project = useProject((state) => state.project);
+  const written = useProject(({ analysis }) => analysis.tools);
+  const update = useProject((state) => state.update);
+  const [applying, setApplying] = useState(false);
+  const edits = view.edits.reduce(withEdit, view.variant.edits);
+  const kept = variantWith(project, edits);
+  const isInSource = view.edits.every(({ text }) =>
+    written.some(({ description }) => description === text),
+  );
+  const accept = (): void =>
+    update((now) => withAccepted(now, edits), { label: "accepting the new descriptions" });
+
+  return (
+    <div className="flex flex-wrap items-center gap-2 sm:ml-auto">
+      {isInSource ? (
+        <Done>In your source</Done>
+      ) : (
+        <>
+          {kept ? (
+            <Done>Kept as “{kept.name}”</Done>
+          ) : (
+            <Button onClick={accept}>
+              <GitBranch /> Keep as a variant
+            </Button>
+          )}
+          <Button
+            variant={view.comparison?.verdict === "better" ? "primary" : "secondary"}
+            onClick={() => {
+              accept();
+              setApplying(true);
+            }}
+          >
+            <FileDiff /> Apply to source…
+          </Button>
+        </>
+      )}
+      <Suspense>{applying && <LazyExportDialog onClose={() => setApplying(false)} />}</Suspense>
+    </div>
+  );
+}

@@ -1,0 +1,54 @@
+import type { ReactNode } from "react";
+import { Callout } from "@/components/ui/callout";
+import { Link, useNavigate } from "@/components/ui/navigation";
+import { Spinner } from "@/components/ui/spinner";
+import type { Comparison } from "@/lib/domain/experiment-results";
+import type { OptimizationView } from "@/lib/domain/optimization";
+import { ChangeCounts } from "../change-counts";
+import { ownRoutes } from "../routes";
+import { useExperiment } from "../use-experiment";
+import { VerdictCard } from "../verdict-card";
+import { AcceptButtons } from "./accept-buttons";
+
+const MOST_REGRESSIONS = 5;
+
+export function HeldOutVerdict({
+  view,
+  comparison: stored,
+}: {
+  view: OptimizationView;
+  comparison: Comparison;
+}): ReactNode {
+  const navigate = useNavigate();
+  const { projectId, experimentId = "" } = view;
+  const { view: experiment, error } = useExperiment(ownRoutes(experimentId).view);
+  const page = `/p/${projectId}/experiments/${experimentId}`;
+  // The verdict outlives its runs, which the user may delete.
+  if (error) return <Callout action={<AcceptButtons view={view} />}>{stored.words}</Callout>;
+  // Read from the runs, so that this page and the experiment's own always agree.
+  const comparison = experiment?.results.comparisons[0];
+  if (!experiment || !comparison) return <Spinner label="Loading the verdict" />;
+  const regressed = experiment.results.cases.filter(({ id }) => comparison.regressed.includes(id));
+
+  return (
+    <VerdictCard view={experiment} comparison={comparison}>
+      {regressed.length > 0 && (
+        <ul aria-label="Regressions" className="w-full min-w-0 text-muted">
+          {regressed.slice(0, MOST_REGRESSIONS).map(({ id, prompt }) => (
+            <li key={id} className="truncate">
+              <span className="text-failure">Regressed:</span>{" "}
+              <Link href={`${page}?caseId=${encodeURIComponent(id)}`} className="hover:underline">
+                {prompt}
+              </Link>
+            </li>
+          ))}
+        </ul>
+      )}
+      <ChangeCounts
+        comparison={comparison}
+        onOpen={(change) => navigate(`${page}?show=${change}`)}
+      />
+      <AcceptButtons view={view} />
+    </VerdictCard>
+  );
+}

@@ -1,0 +1,105 @@
+import { Sparkles } from "lucide-react";
+import { useRouter } from "next/navigation";
+import { type ReactNode, useState, useTransition } from "react";
+import { startOptimization } from "@/app/actions/optimizer";
+import { BudgetFields } from "@/components/budget/budget-fields";
+import { EstimateLine } from "@/components/budget/estimate-line";
+import { ModelButton } from "@/components/model/model-button";
+import { useProject } from "@/components/project/store";
+import { useSavedAction } from "@/components/project/use-saved-action";
+import { useSavedRequest } from "@/components/project/use-saved-request";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Disclosure } from "@/components/ui/disclosure";
+import { Field } from "@/components/ui/field";
+import { Group } from "@/components/ui/group";
+import { NumberInput } from "@/components/ui/number-input";
+import { Spinner } from "@/components/ui/spinner";
+import type { Estimate } from "@/lib/domain/experiment";
+import { LIMITS } from "@/lib/domain/limits";
+import type { OptimizeRequest } from "@/lib/domain/optimization";
+import { modelLabel } from "@/lib/models/providers";
+import type { Result } from "@/lib/utils/result";
+
+type Choices = Pick<OptimizeRequest, "rewriter" | "rounds" | "budget">;
+
+export function OptimizerCard(): ReactNode {
+  const router = useRouter();
+  const projectId = useProject((state) => state.projectId);
+  const model = useProject(({ project }) => project.model);
+  const [changed, setChanged] = useState<Partial<Choices>>({});
+  const choices: Choices = { rewriter: model, rounds: 3, budget: {}, ...changed };
+  const { rewriter } = choices;
+  const change = (fields: Partial<Choices>): void => setChanged({ ...changed, ...fields });
+  const hasModels = Boolean(model.id && rewriter.id);
+  const asked = useSavedRequest<Result<Estimate>>(
+    hasModels ? "/api/optimizer/estimate" : undefined,
+    { projectId, plan: choices },
+  );
+  const estimate = asked.value?.ok ? asked.value.value : undefined;
+  const refusal = asked.value?.ok === false ? asked.value.error : asked.error;
+  const { act, busy, error } = useSavedAction();
+  const [leaving, leave] = useTransition();
+
+  async function start(): Promise<void> {
+    const started = await act(() => startOptimization(projectId, choices));
+    if (started)
+      leave(() => router.push(`/p/${projectId}/experiments/optimizer/${started.optimizationId}`));
+  }
+
+  return (
+    <section aria-label="Optimizer" className="rounded-lg border">
+      <div className="flex flex-col gap-2 p-4 pb-3">
+        <div>
+          <h2 className="font-semibold text-base">Let Whetstone find better descriptions</h2>
+          <p className="wrap-anywhere text-pretty text-muted">
+            {rewriter.provider === "builtin"
+              ? "With no LLM, it adds “use this when” wording from the questions that fail"
+              : `${modelLabel(rewriter)} rewrites the tools that get confused`}
+            . You get a diff, and a verdict from cases that it never saw.
+          </p>
+        </div>
+        <Disclosure summary="Rewriter, rounds and budget" className="-ml-0.5">
+          <div className="grid grid-cols-2 gap-3 py-2 sm:grid-cols-[2fr_1fr_1.3fr_1.3fr]">
+            <Group label="Rewriter">
+              <ModelButton
+                label="Rewriter"
+                value={rewriter}
+                onChange={(rewriter) => change({ rewriter })}
+              />
+            </Group>
+            <Field label="Rounds">
+              <NumberInput
+                required
+                min={1}
+                max={LIMITS.rounds}
+                value={choices.rounds}
+                onChange={(rounds = 1) => change({ rounds })}
+              />
+            </Field>
+            <BudgetFields budget={choices.budget} onChange={(budget) => change({ budget })} />
+          </div>
+        </Disclosure>
+        {error && <Callout tone="failure">{error}</Callout>}
+      </div>
+      <div className="flex min-h-16 flex-wrap items-center gap-3 rounded-b-lg border-t bg-canvas px-4 py-3">
+        <div role="status" aria-label="Cost of optimizing" className="grow basis-64">
+          {estimate ? (
+            <EstimateLine estimate={estimate} />
+          ) : (
+            <p className="text-muted">
+              {hasModels ? (refusal ?? "Estimating…") : "Choose a model."}
+            </p>
+          )}
+        </div>
+        <Button
+          variant="primary"
+          disabled={busy || leaving || asked.loading || !estimate}
+          onClick={start}
+        >
+          {busy || leaving ? <Spinner label="Starting" /> : <Sparkles />} Optimize
+        </Button>
+      </div>
+    </section>
+  );
+}

@@ -1,0 +1,207 @@
+import { createStore, type StoreApi } from "zustand/vanilla";
+import type { Analysis } from "@/lib/domain/analysis";
+import type { Edit } from "@/lib/domain/edit";
+import type { Project, StoredProject } from "@/lib/domain/project";
+import type { Place } from "@/lib/domain/source";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { withEdit } from "@/lib/schema/edits";
+import { renamesBetween, toolsNotIn, withSourceRenames } from "@/lib/schema/source-renames";
+import type { Result } from "@/lib/utils/result";
+import { type Autosave, createAutosave, type SaveProject, type SaveState } from "./autosave";
+import { type History, NO_HISTORY, remember, type Step, travel } from "./history";
+import { withActiveEdits } from "./project-changes";
+import { holdingLostTools, placeOf, type ShownAnalysis, withCurrentEdits } from "./shown-analysis";
+
+const ANALYSIS_QUIET_MS = 150;
+const ANALYZED = [
+  "sources",
+  "variants",
+  "activeVariantId",
+  "toolSettings",
+  "lintOff",
+  "model",
+] as const;
+
+export const TABS = ["describe", "source", "wire", "run"] as const;
+export type Tab = (typeof TABS)[number];
+/** Which panel shows, on a screen with room for one. */
+export type Pane = "tools" | "tool" | "conversation";
+
+export type View = { selectedToolId?: string; tab: Tab };
+
+export type ProjectState = View & {
+  projectId: string;
+  project: Project;
+  analysis: ShownAnalysis;
+  analyzing: boolean;
+  analysisError?: string;
+  saveState: SaveState;
+  history: History;
+  pane: Pane;
+  /** Where the editor was last sent. Each request is a new object. */
+  revealed?: Place;
+  /** Asks the last question again. The run panel sets it, once there is one. */
+  tryAgain?: () => void;
+
+  /** Saves itself, and can be undone. */
+  update: (change: (project: Project) => Project, step?: Step) => void;
+  addEdits: (edits: Edit[], step?: Step) => void;
+  undo: () => void;
+  redo: () => void;
+  /** Resolves with whether the server has the project as it stands. */
+  saveNow: () => Promise<boolean>;
+  resolveConflict: (keep: "mine" | "theirs") => void;
+  /** The one that the next save builds on. */
+  revision: () => number;
+  /** Shows a later revision, unless there is something unsaved here. */
+  takeNewer: (stored: StoredProject) => void;
+  selectTool: (id: string, tab?: Tab) => void;
+  /** Opens the source at a place. */
+  reveal: (place: Place) => void;
+  setTab: (tab: Tab) => void;
+  setPane: (pane: Pane) => void;
+  setTryAgain: (tryAgain: (() => void) | undefined) => void;
+};
+
+export type OpenProject = {
+  store: StoreApi<ProjectState>;
+  autosave: Autosave;
+  /** Shows a project without saving it. */
+  show: (project: Project) => void;
+};
+
+type Options = {
+  stored: StoredProject;
+  analysis: Analysis;
+  view?: View;
+  save: SaveProject;
+  analyze: (project: Project, signal: AbortSignal) => Promise<Result<Analysis>>;
+};
+
+export function createProjectStore({
+  stored,
+  analysis,
+  view,
+  save,
+  analyze,
+}: Options): OpenProject {
+  const autosave = createAutosave(stored, save, (saveState) => {
+    set({ saveState });
+    // The server is answering again.
+    if (saveState.status === "saved" && get().analysisError) analyzeSoon();
+  });
+  const store = createStore<ProjectState>(() => ({
+    projectId: stored.id,
+    project: stored.project,
+    analysis: withCurrentEdits({ ...analysis, held: [] }, stored.project),
+    analyzing: false,
+    saveState: { status: "saved" },
+    history: NO_HISTORY,
+    selectedToolId: view?.selectedToolId ?? analysis.edited[0]?.id,
+    tab: view?.tab ?? "describe",
+    pane: view?.selectedToolId || analysis.edited.length === 0 ? "tool" : "conversation",
+
+    update,
+    addEdits: (added, step = { label: "the edit" }) =>
+      update((project) => withActiveEdits(project, (edits) => added.reduce(withEdit, edits)), step),
+    undo: () => go("undo"),
+    redo: () => go("redo"),
+    saveNow: autosave.flush,
+    resolveConflict,
+    revision: autosave.revision,
+    takeNewer(newer) {
+      if (!autosave.unsaved() && newer.revision > autosave.revision()) showTheirs(newer);
+    },
+    selectTool: (id, tab = get().tab) =>
+      set({ selectedToolId: id, tab, pane: "tool", revealed: placeOf(get().analysis, id) }),
+    reveal: (place) => set({ revealed: { ...place }, tab: "source", pane: "tool" }),
+    setTab: (tab) => set(tab === get().tab ? {} : { tab, revealed: undefined }),
+    setPane: (pane) => set({ pane }),
+    setTryAgain: (tryAgain) => set({ tryAgain }),
+  }));
+  const { getState: get, setState: set } = store;
+  let latestAnalysis: AbortController | undefined;
+  /** Remembered, since a tool may be missing for a few keystrokes before it has its new name. */
+  let goneTools: ToolSpec[] = [];
+
+  function analyzeSoon(): void {
+    latestAnalysis?.abort();
+    latestAnalysis = new AbortController();
+    const { signal } = latestAnalysis;
+    setTimeout(async () => {
+      if (signal.aborted) return;
+      const result = await analyze(get().project, signal);
+      if (signal.aborted) return;
+      if (!result.ok) return set({ analyzing: false, analysisError: result.error });
+      const previous = get().analysis;
+      const next = withCurrentEdits(holdingLostTools(previous, result.value), get().project);
+      set({ analysis: next, analyzing: false, analysisError: undefined });
+      followRenames(previous.tools, next.tools);
+    }, ANALYSIS_QUIET_MS);
+  }
+
+  /** It is no step of its own: undoing the typing brings back the old name with all that it had. */
+  function followRenames(before: ToolSpec[], after: ToolSpec[]): void {
+    goneTools = toolsNotIn([...toolsNotIn(goneTools, before), ...before], after);
+    const renames = renamesBetween(goneTools, toolsNotIn(after, before));
+    const { project, selectedToolId } = get();
+    const selected = renames.find(({ toolId }) => toolId === selectedToolId);
+    if (selected) set({ selectedToolId: selected.name });
+    const followed = withSourceRenames(project, renames);
+    if (followed === project) return;
+    show(followed);
+    autosave.changed(followed);
+  }
+
+  function show(project: Project): void {
+    const { project: before, analysis: shown, analysisError } = get();
+    if (!analysisError && ANALYZED.every((field) => before[field] === project[field])) {
+      set({ project });
+      return;
+    }
+    set({ project, analysis: withCurrentEdits(shown, project), analyzing: true });
+    analyzeSoon();
+  }
+
+  function update(
+    change: (project: Project) => Project,
+    step: Step = { label: "the change of settings", typing: true },
+  ): void {
+    const { project: before, history } = get();
+    const project = change(before);
+    if (project === before) return;
+    show(project);
+    set({ history: remember(history, before, step, Date.now()) });
+    autosave.changed(project);
+  }
+
+  function go(direction: keyof History): void {
+    const arrived = travel(get().history, get().project, direction);
+    if (!arrived) return;
+    show(arrived.project);
+    set({ history: arrived.history });
+    autosave.changed(arrived.project);
+  }
+
+  function resolveConflict(keep: "mine" | "theirs"): void {
+    const { saveState, project } = get();
+    if (saveState.status !== "conflict") return;
+    if (keep === "theirs") {
+      showTheirs(saveState.theirs);
+      return;
+    }
+    autosave.rebase(saveState.theirs);
+    autosave.changed(project);
+  }
+
+  function showTheirs(theirs: StoredProject): void {
+    const { project, history } = get();
+    autosave.rebase(theirs);
+    show(theirs.project);
+    set({
+      history: remember(history, project, { label: "loading the other version" }, Date.now()),
+    });
+  }
+
+  return { store, autosave, show };
+}

@@ -1,0 +1,19 @@
+"use client";
+
+import { createContext, useContext } from "react";
+import { type StoreApi, useStore } from "zustand";
+import type { ProjectState } from "./create-project-store";
+
+export const ProjectContext = createContext<StoreApi<ProjectState> | undefined>(undefined);
+
+/** For reading the state in a handler, without rendering on each change. */
+export function useProjectStore(): StoreApi<ProjectState> {
+  const store = useContext(ProjectContext);
+  if (!store) throw new Error("The workbench's store exists only inside a project's pages.");
+  return store;
+}
+
+/** The selector must return a part of the state, not a new object. */
+export function useProject<Selected>(selector: (state: ProjectState) => Selected): Selected {
+  return useStore(useProjectStore(), selector);
+}

@@ -1,0 +1,84 @@
+import { type ReactNode, useState } from "react";
+import { startTwoRuns } from "@/app/actions/runs";
+import { useProject } from "@/components/project/store";
+import { useSavedAction } from "@/components/project/use-saved-action";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Dialog } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Textarea } from "@/components/ui/input";
+import { useNavigate } from "@/components/ui/navigation";
+import { activeVariant } from "@/lib/domain/new-project";
+import type { RunView } from "@/lib/domain/run";
+import { questionOf } from "@/lib/trace/timeline/timeline";
+import { compareUrl } from "./compare-url";
+import { AS_WRITTEN, type Side, SideFields } from "./side-fields";
+
+type Props = {
+  /** The run on screen, whose question is offered. */
+  last?: RunView;
+  onClose: () => void;
+};
+
+export default function AskTwoDialog({ last, onClose }: Props): ReactNode {
+  const question = last && questionOf(last.events);
+  const navigate = useNavigate();
+  const projectId = useProject((state) => state.projectId);
+  const project = useProject((state) => state.project);
+  const { act, busy, error } = useSavedAction();
+  const [prompt, setPrompt] = useState(question ?? project.questions[0] ?? "");
+  const [a, setA] = useState<Side>({ variant: AS_WRITTEN, model: project.model });
+  const [b, setB] = useState<Side>({ variant: activeVariant(project), model: project.model });
+
+  async function ask(): Promise<void> {
+    const repeated = prompt === question ? last : undefined;
+    const seed = project.seed ?? repeated?.options.seed ?? Math.floor(Math.random() * 2 ** 31);
+    const shared = { projectId, prompt, seed, repeats: repeated?.id };
+    const started = await act(() => startTwoRuns({ ...shared, ...a }, { ...shared, ...b }));
+    if (started) navigate(compareUrl(projectId, ...started));
+  }
+
+  return (
+    <Dialog
+      size="lg"
+      title="Ask two at once"
+      description="One question, two variants or models, side by side. Each side runs the tools, and B asks before a real write."
+      onClose={onClose}
+      footer={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button variant="primary" disabled={busy || !prompt.trim()} onClick={ask}>
+            Ask both
+          </Button>
+        </>
+      }
+    >
+      <Field label="Question for both">
+        <Textarea
+          data-autofocus
+          className="max-h-48 min-h-14"
+          value={prompt}
+          onChange={({ target }) => setPrompt(target.value)}
+        />
+      </Field>
+      <div className="mt-3 grid items-start gap-3 sm:grid-cols-2">
+        {(
+          [
+            ["A", a, setA],
+            ["B", b, setB],
+          ] as const
+        ).map(([name, side, setSide]) => (
+          <fieldset key={name} className="min-w-0 rounded-lg border px-3 pb-2">
+            <legend className="px-1 font-semibold">{name}</legend>
+            <SideFields value={side} onChange={setSide} />
+          </fieldset>
+        ))}
+      </div>
+      {error && (
+        <Callout tone="failure" className="mt-3">
+          {error}
+        </Callout>
+      )}
+    </Dialog>
+  );
+}

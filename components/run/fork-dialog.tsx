@@ -1,0 +1,127 @@
+import { type ReactNode, useState } from "react";
+import { startRun } from "@/app/actions/runs";
+import { useRequest } from "@/components/api/use-request";
+import { useProject } from "@/components/project/store";
+import { useSavedAction } from "@/components/project/use-saved-action";
+import { Button } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Checkbox } from "@/components/ui/checkbox";
+import { Dialog } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Textarea } from "@/components/ui/input";
+import { useNavigate } from "@/components/ui/navigation";
+import type { EventOf } from "@/lib/domain/event";
+import { activeVariant } from "@/lib/domain/new-project";
+import type { RunView } from "@/lib/domain/run";
+import { beforeStep } from "@/lib/trace/fork";
+import type { CallRow } from "@/lib/trace/timeline/rows";
+import { importOf } from "@/lib/trace/timeline/timeline";
+import { parseJson, stringifyJson } from "@/lib/utils/json";
+import { compareUrl } from "./compare-url";
+import { eventUrl } from "./run-routes";
+import { type Side, SideFields } from "./side-fields";
+
+type Props = {
+  run: RunView;
+  /** The first step to take afresh. */
+  step: number;
+  /** A call of the step before, whose result is to change. */
+  call?: CallRow;
+  onClose: () => void;
+};
+
+export default function ForkDialog({ run, step, call, onClose }: Props): ReactNode {
+  const navigate = useNavigate();
+  const projectId = useProject((state) => state.projectId);
+  const project = useProject((state) => state.project);
+  const { act, busy, error } = useSavedAction();
+  const from = beforeStep(run, step);
+  const [side, setSide] = useState<Side>({ variant: activeVariant(project), model: project.model });
+  const [message, setMessage] = useState(from.prompt ?? "");
+
+  const whole = useRequest<EventOf<"call-end">>(
+    call?.end?.fullLength ? eventUrl(run.id, call.end.seq) : undefined,
+  );
+  const end = call?.end?.fullLength ? whole.value : call?.end;
+  const got = end && (end.sent ?? end.result);
+  const [typed, setTyped] = useState<string>();
+  const resultText = typed ?? (typeof got === "string" ? got : (stringifyJson(got, 2) ?? ""));
+  const [isError, setIsError] = useState(call?.end?.outcome !== "ok");
+
+  async function fork(): Promise<void> {
+    const result = call && {
+      callId: call.start.callId,
+      result: parseJson(resultText) ?? resultText,
+      isError,
+    };
+    const started = await act(() =>
+      startRun({
+        ...from,
+        ...side,
+        projectId,
+        prompt: message.trim() ? message : from.prompt && "",
+        result: result ?? from.result,
+        repeats: run.id,
+        // Faults and generated mocks follow the seed, and are not what is being compared.
+        seed: importOf(run.events) ? undefined : run.options.seed,
+      }),
+    );
+    if (!started) return;
+    onClose();
+    navigate(compareUrl(projectId, run.id, started.runId));
+  }
+
+  return (
+    <Dialog
+      title={
+        call
+          ? `Change the result of ${call.start.name}`
+          : step > 1
+            ? `Rerun from step ${step}`
+            : "Rerun this turn"
+      }
+      description={`${step > 1 || run.parent ? "What came before is reused, and none of it runs again. " : ""}You then see both runs side by side.`}
+      onClose={onClose}
+      footer={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button variant="primary" disabled={busy || whole.loading} onClick={fork}>
+            Rerun and compare
+          </Button>
+        </>
+      }
+    >
+      <div className="flex flex-col gap-3">
+        {call ? (
+          <>
+            <Field
+              label="Result"
+              hint="JSON or plain text. The model reads it in place of what the tool returned."
+            >
+              <Textarea
+                data-autofocus
+                spellCheck={false}
+                disabled={whole.loading}
+                className="max-h-72 min-h-24 font-mono text-xs"
+                value={resultText}
+                onChange={({ target }) => setTyped(target.value)}
+              />
+            </Field>
+            <Checkbox label="Send it as an error" checked={isError} onChange={setIsError} />
+          </>
+        ) : (
+          <Field label={from.prompt === undefined ? "A message to add (optional)" : "Message"}>
+            <Textarea
+              data-autofocus
+              className="max-h-48 min-h-14"
+              value={message}
+              onChange={({ target }) => setMessage(target.value)}
+            />
+          </Field>
+        )}
+        <SideFields value={side} onChange={setSide} />
+        {(error ?? whole.error) && <Callout tone="failure">{error ?? whole.error}</Callout>}
+      </div>
+    </Dialog>
+  );
+}
