@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { CodeBlock, CodeBlock } from "@/components/code/code-block";
+import { CodeBlock } from "@/components/code/code-block";
 import { useProject } from "@/components/project/store";
 import { Callout } from "@/components/ui/callout";
 import { chooseHandler } from "@/lib/domain/handler-choice";
