@@ -9,8 +9,8 @@ export const RUN_FILE_FORMAT = 2;
 const Index = z.int().nonnegative();
 
 /** The items of the earlier list `after`, followed by these parts. */
-export const PartList = z.object({ after: Index.optional(), items: z.array(Index) });
-export type PartList = z.infer<typeof PartList>;
+const PartList = z.object({ after: Index.optional(), items: z.array(Index) });
+type PartList = z.infer<typeof PartList>;
 
 /** Each field of a request: the index of a part or of a list. */
 export type PackedRequest = Record<string, number | { list: number }>;

@@ -9,7 +9,7 @@ import { checkInput } from "../check-input";
 import type { Config } from "../config";
 import type { Keyring } from "../keys/keys";
 import { createLinkSecrets } from "./link-secrets";
-import { revokePublished, savedAccessToken } from "./publish";
+import { revokePublished } from "./publish";
 
 /** The same request within this time is the second click of a double click. */
 const DOUBLE_CLICK_MS = 1_000;
@@ -108,7 +108,7 @@ export async function createLinks(
 
     async revoke(token) {
       const url = (await store.get(token))?.publishedUrl;
-      if (url) await revokePublished(url, await savedAccessToken(keyring, new URL(url).origin));
+      if (url) await revokePublished(url, await keyring.keyOfOrigin(new URL(url).origin));
       await store.remove(token);
       recent.clear();
     },

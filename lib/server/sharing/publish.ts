@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { InputError, messageOf, rootCause } from "@/lib/utils/errors";
 import { parseJson } from "@/lib/utils/json";
-import type { Keyring } from "../keys/keys";
 import { outboundFetch } from "../network/outbound-fetch";
 
 const TIMEOUT_MS = 120_000;
@@ -10,11 +9,6 @@ const Reply = z.union([
   z.object({ token: z.string().regex(/^[\w-]+$/) }),
   z.object({ error: z.string() }),
 ]);
-
-/** The access token of another Whetstone is kept among the keys, under its origin. */
-export function savedAccessToken(keyring: Keyring, origin: string): Promise<string | undefined> {
-  return keyring.keyOfOrigin(origin);
-}
 
 async function ask(
   url: string,

@@ -22,7 +22,7 @@ import { turnsUpTo } from "../runs/conversation";
 import { copyOfLastTurn } from "../runs/recovery";
 import type { Runs } from "../runs/runs";
 import { checkShareOptions, type Links } from "./links";
-import { publishRunFile, savedAccessToken } from "./publish";
+import { publishRunFile } from "./publish";
 import { jsonList, writeRunFile } from "./run-file";
 import { runPageOf } from "./run-page";
 import { type SharedTurns, sharedTurns } from "./shared-turns";
@@ -189,7 +189,7 @@ export function createShares(parts: {
         const copy = await copyOf(runId, options);
         const url = await publishRunFile({
           origin,
-          accessToken: typedToken || (await savedAccessToken(keyring, origin)),
+          accessToken: typedToken || (await keyring.keyOfOrigin(origin)),
           body: (await writeRunFile(copy)).join(""),
           expiresInDays: options.expiresInDays,
         });
