@@ -22,7 +22,7 @@ it.each([
 });
 
 it("prices a compatible host by its address, never by the model's name", async () => {
-  const reported = { inputTokens: { total: 1_000 }, outputTokens: { total: 100 } };
+  const reported = { input: 1_000, output: 100 };
   const at = (baseUrl: string) =>
     usageOf(reported, { provider: "compatible", id: "deepseek-chat", baseUrl });
   expect((await at("https://api.deepseek.com/v1")).costUsd).toBeGreaterThan(0);

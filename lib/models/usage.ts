@@ -1,7 +1,7 @@
-import type { LanguageModelV3Usage } from "@ai-sdk/provider";
 import type { MatchLogic, ModelInfo, Usage as PricedTokens } from "@pydantic/genai-prices";
+import type { Json } from "@/lib/domain/json";
 import type { ModelSettings, Provider, Usage } from "@/lib/domain/model";
-import { isNumeric, roundedNumber } from "@/lib/utils/json";
+import { isNumeric, roundedNumber, valueAt } from "@/lib/utils/json";
 import { endpointOf, PROVIDERS } from "./providers";
 
 const PRICE_LISTS: Partial<Record<Provider, string>> = {
@@ -15,35 +15,58 @@ const PRICE_LISTS: Partial<Record<Provider, string>> = {
 /** What sets one release of a model apart from another, such as `-20250929` or `-preview-05-06`. */
 const RELEASE_SUFFIX = /([-@](latest|preview|exp|\d{8}|(\d{4}-)?\d\d-(\d{4}|\d\d)|0\d\d))+$/;
 
-/** The SDK writes zero for a count that it was not given, and no request has zero input. */
-export async function usageOf(
-  reported: LanguageModelV3Usage | undefined,
-  settings: ModelSettings,
-): Promise<Usage> {
-  if (!reported) return {};
-  const { inputTokens: input, outputTokens: output } = reported;
-  const usage: Usage = {};
-  if (input.total) usage.inputTokens = input.total;
-  if (output.total) usage.outputTokens = output.total;
-  if (input.cacheRead) usage.cachedTokens = input.cacheRead;
-  if (output.reasoning) usage.reasoningTokens = output.reasoning;
-  const costUsd = input.total ? await costOf(reported, settings) : undefined;
-  return costUsd === undefined ? usage : { ...usage, costUsd };
+/** Token counts as a provider reports them. `input` includes cached tokens, and `output` includes reasoning. */
+export type TokenCounts = {
+  input: number;
+  output: number;
+  cacheRead?: number;
+  cacheWrite?: number;
+  reasoning?: number;
+  /** OpenRouter's own figure for the cost. */
+  billedUsd?: Json;
+};
+
+export function countAt(usage: Json | undefined, ...path: string[]): number {
+  return Number(valueAt(usage, ...path)) || 0;
 }
 
-async function costOf(
-  { inputTokens, outputTokens, raw }: LanguageModelV3Usage,
-  settings: ModelSettings,
-): Promise<number | undefined> {
-  const billed = settings.provider === "openrouter" && !settings.price ? raw?.cost : undefined;
-  if (isNumeric(billed)) return roundedNumber(billed);
-  const tokens = {
-    input_tokens: inputTokens.total,
-    cache_read_tokens: inputTokens.cacheRead,
-    cache_write_tokens: inputTokens.cacheWrite,
-    output_tokens: outputTokens.total,
+/** OpenAI's two APIs report the same counts, but name input and output differently. */
+export function readOpenAiUsage(
+  usage: Json | undefined,
+  input: string,
+  output: string,
+): TokenCounts {
+  return {
+    input: countAt(usage, input),
+    output: countAt(usage, output),
+    cacheRead: countAt(usage, `${input}_details`, "cached_tokens"),
+    cacheWrite: countAt(usage, `${input}_details`, "cache_write_tokens"),
+    reasoning: countAt(usage, `${output}_details`, "reasoning_tokens"),
+    billedUsd: valueAt(usage, "cost"),
   };
-  return priceOf(tokens, settings);
+}
+
+/** A count of zero is treated as not reported, and is left out. */
+export async function usageOf(
+  counts: TokenCounts | undefined,
+  settings: ModelSettings,
+): Promise<Usage> {
+  if (!counts) return {};
+  const usage: Usage = {};
+  if (counts.input) usage.inputTokens = counts.input;
+  if (counts.output) usage.outputTokens = counts.output;
+  if (counts.cacheRead) usage.cachedTokens = counts.cacheRead;
+  if (counts.reasoning) usage.reasoningTokens = counts.reasoning;
+  if (!counts.input) return usage;
+  const tokens = {
+    input_tokens: counts.input,
+    cache_read_tokens: counts.cacheRead,
+    cache_write_tokens: counts.cacheWrite,
+    output_tokens: counts.output,
+  };
+  const billed = settings.provider === "openrouter" && !settings.price && counts.billedUsd;
+  const costUsd = isNumeric(billed) ? roundedNumber(billed) : await priceOf(tokens, settings);
+  return costUsd === undefined ? usage : { ...usage, costUsd };
 }
 
 function withoutRelease(id: string): string {

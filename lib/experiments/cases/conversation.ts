@@ -1,10 +1,10 @@
 import type { Case } from "@/lib/domain/case";
 import type { Json } from "@/lib/domain/json";
 import { Message } from "@/lib/domain/message";
+import { readTextMessage } from "@/lib/trace/transcripts/read-messages";
 import { InputError } from "@/lib/utils/errors";
-import { isObject } from "@/lib/utils/json";
 
-/** Takes chat messages of `role` and `content`, or our own. Without a prompt, the last message is it. */
+/** Reads plain chat messages, or our own. Without a prompt, the last message is the prompt. */
 export function conversationOf(
   messages: Json[],
   prompt?: string,
@@ -13,22 +13,16 @@ export function conversationOf(
   const history = messages.flatMap((message, index): Message[] => {
     const own = Message.safeParse(message);
     if (own.success) return [own.data];
-    const {
-      role,
-      content: text,
-      tool_calls,
-    } = isObject(message) ? message : ({} as Record<string, Json>);
-    if (typeof text === "string" && !tool_calls) {
-      if (role === "user") return [{ role, text }];
-      if (role === "assistant") return [{ role, parts: [{ type: "text", text }] }];
-      if (role === "system" || role === "developer") {
-        system.push(text);
-        return [];
-      }
+    const { speaker, text } = readTextMessage(message) ?? {};
+    if (text === undefined) {
+      throw new InputError(
+        `Message ${index + 1} needs a "role" (system, user or assistant) and text as its "content". For a conversation with calls, make the case from a run.`,
+      );
     }
-    throw new InputError(
-      `Message ${index + 1} needs a "role" (system, user or assistant) and text as its "content". For a conversation with calls, make the case from a run.`,
-    );
+    if (speaker === "user") return [{ role: "user", text }];
+    if (speaker === "text") return [{ role: "assistant", parts: [{ type: "text", text }] }];
+    system.push(text);
+    return [];
   });
   const last = prompt === undefined ? history.pop() : undefined;
   const asked = last?.role === "user" ? last.text : prompt;

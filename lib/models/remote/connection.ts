@@ -3,9 +3,9 @@ import type { ModelError, ModelSettings } from "@/lib/domain/model";
 import type { Fetch } from "@/lib/domain/network-access";
 import { messageOf, rootCause } from "@/lib/utils/errors";
 import { parseJson } from "@/lib/utils/json";
+import { classifyError } from "../classify-error";
 import { endpointOf, needsKey, originOf, PROVIDERS } from "../providers";
 import { basicAuthorization, readBaseUrl } from "./base-url";
-import { classifyError } from "./classify-error";
 
 /** The caller finds the key that is bound to the endpoint's origin; nothing here looks for one. */
 export type Access = { apiKey?: string; urlSecrets?: Map<string, string>; fetch: Fetch };

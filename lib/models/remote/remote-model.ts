@@ -1,14 +1,15 @@
-import type { LanguageModelV3ToolChoice } from "@ai-sdk/provider";
-import type { JsonObject } from "@/lib/domain/json";
 import type { Model, ModelError, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
 import { messageOf } from "@/lib/utils/errors";
-import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
-import { unmarkLongNumbers } from "../marked-numbers";
+import { stringifyJson } from "@/lib/utils/json";
 import { originOf, targetOf } from "../providers";
+import { buildRequest } from "../requests/build-request";
+import { loadRequestFormat } from "../requests/load-request-format";
+import { toProviderTools } from "../requests/provider-tools";
+import type { RequestContext } from "../requests/request-format";
+import { findWorkaround, type Workaround } from "../requests/workarounds";
+import { PartialReply } from "../streams/partial-reply";
+import { readStream } from "../streams/read-stream";
 import { usageOf } from "../usage";
-import { loadWire } from "../wires/load-wire";
-import type { Exchange } from "../wires/wire";
-import { buildPrompt } from "./build-prompt";
 import {
   type Access,
   type Connection,
@@ -17,61 +18,52 @@ import {
   maskKey,
   refusal,
 } from "./connection";
-import { doStream } from "./do-stream";
-import { noteQuirk } from "./draft";
 import { finishReply } from "./finish-reply";
-import { readEvents } from "./read-events";
-import { failToRead, readParts } from "./read-parts";
+import { startIdleTimeout } from "./idle-timeout";
 import { readRejectedCall } from "./rejected-call";
-import { type Remedy, remedyFor } from "./remedies";
-import { openDraft, shortenIfEndless, watchSilence } from "./reply-limits";
-import { wireTools } from "./wire-tools";
 
-const LONGEST_MESSAGE = 2_000;
-/** Ends the SDK's part in a request, once the draft holds all that there is to know. */
-const NOTHING_TO_READ = new Error("There is nothing left to read.");
+const MAX_MESSAGE_LENGTH = 2_000;
 
-/** A model behind an HTTP API, through the AI SDK's package for that API. */
+/** A model behind an HTTP API. The AI SDK builds each request; we send it and read the response. */
 export async function createRemoteModel(settings: ModelSettings, access: Access): Promise<Model> {
   const connection = settings.id.trim()
     ? connect(settings, access)
     : refusal("No model is chosen. Pick one from the provider's list, or type its id.");
   if (isModelError(connection)) return { step: async () => failed(connection) };
-  const wire = await loadWire(settings.provider);
+  const api = await loadRequestFormat(settings.provider);
   const source = `${settings.provider} ${originOf(settings)}`;
-  const learnt = new Set<Remedy>();
+  const knownWorkarounds = new Set<Workaround>();
 
   const step = async (request: StepRequest): Promise<StepReply> => {
-    const tools = wireTools(request.tools, targetOf(settings));
+    const tools = toProviderTools(request.tools, targetOf(settings));
     const isForced = request.toolChoice !== "auto" && request.toolChoice !== "none";
-    const remedies = new Set(learnt);
+    const workarounds = new Set(knownWorkarounds);
     const notices: StepReply["notices"] = [];
-    if (tools.refusals.length > 0)
-      noteQuirk({ notices }, "tool-not-sent", tools.refusals.join(" "));
     for (;;) {
-      const draft = openDraft(notices, request.onDelta);
-      const exchange: Exchange = { wire, settings, source, tools, remedies, draft };
-      await exchangeOnce(exchange, connection, request);
-      if (draft.error) draft.error = tidy(draft.error);
-      readRejectedCall(exchange, request.messages);
-      const isRefused = draft.parts.length === 0 && draft.error;
-      const found = isRefused
-        ? remedyFor(isRefused, { format: wire.format, isForced }, remedies)
+      const reply = new PartialReply(notices, request.onDelta);
+      if (tools.omitted) reply.noteQuirk("tool-not-sent", tools.omitted);
+      const context: RequestContext = { api, settings, source, tools, workarounds, reply };
+      await sendAndRead(request, context, connection);
+      if (reply.error) reply.error = sanitize(reply.error);
+      readRejectedCall(context, request.messages);
+      const refusalError = reply.parts.length === 0 && reply.error;
+      const found = refusalError
+        ? findWorkaround(refusalError, { format: api.format, isForced }, workarounds)
         : undefined;
       if (!found || (await request.mayResend?.()) === false) {
-        if (!draft.error) for (const remedy of remedies) learnt.add(remedy);
-        // It overrides what the user asked for, so it is met, and shown, each time.
-        learnt.delete("forced-choice-refused");
-        return finishReply(exchange, request.messages, await usageOf(draft.usage, settings));
+        if (!reply.error) for (const workaround of workarounds) knownWorkarounds.add(workaround);
+        // This workaround overrides the user's setting, so every step tries that setting first.
+        knownWorkarounds.delete("forced-choice-refused");
+        return finishReply(context, request.messages, await usageOf(reply.usage, settings));
       }
-      remedies.add(found.remedy);
-      noteQuirk(draft, found.remedy, found.message);
+      workarounds.add(found.workaround);
+      reply.noteQuirk(found.workaround, found.message);
     }
   };
 
-  const tidy = <Item extends { message: string }>(item: Item): Item => ({
+  const sanitize = <Item extends { message: string }>(item: Item): Item => ({
     ...item,
-    message: maskKey(item.message, access).slice(0, LONGEST_MESSAGE),
+    message: maskKey(item.message, access).slice(0, MAX_MESSAGE_LENGTH),
   });
 
   return {
@@ -80,14 +72,11 @@ export async function createRemoteModel(settings: ModelSettings, access: Access)
         failed(refusal(`The request could not be made: ${messageOf(cause)}`)),
       );
       if (request.signal.aborted) {
-        return {
-          ...reply,
-          notices: [],
-          finish: "error",
-          error: refusal("Stopped.", "interrupted"),
-        };
+        const stopped = refusal("Stopped.", "interrupted");
+        return { ...reply, notices: [], finish: "error", error: stopped };
       }
-      return { ...reply, notices: reply.notices.map(tidy), ...(error && { error: tidy(error) }) };
+      const notices = reply.notices.map(sanitize);
+      return { ...reply, notices, ...(error && { error: sanitize(error) }) };
     },
   };
 }
@@ -96,62 +85,29 @@ function failed(error: ModelError): StepReply {
   return { parts: [], finish: "error", usage: {}, notices: [], error };
 }
 
-async function exchangeOnce(
-  exchange: Exchange,
+async function sendAndRead(
+  step: StepRequest,
+  context: RequestContext,
   connection: Connection,
-  request: StepRequest,
 ): Promise<void> {
-  const { wire, settings, tools, draft } = exchange;
-  const silence = watchSilence(settings);
-  let wasSent = false;
-
-  async function send(url: string, init: RequestInit): Promise<Response> {
-    const body: JsonObject = parseJsonOrThrow(unmarkLongNumbers(String(init.body)));
-    wire.completeBody(body, exchange);
-    request.onRequest(body);
-    wasSent = true;
-    const response = await connection.send(url, {
-      method: "POST",
-      headers: init.headers as Record<string, string>,
-      body: stringifyJson(body),
-      signal: AbortSignal.any([request.signal, silence.signal]),
-    });
-    if (isModelError(response)) draft.error = response;
-    const rest =
-      !isModelError(response) &&
-      (await readEvents(response, draft, wire.readChunks(draft), silence.onBytes));
-    if (!rest) throw NOTHING_TO_READ;
-    return rest;
-  }
-
+  const { api, settings, reply } = context;
+  const { url, headers, body } = await buildRequest(step, context, connection.endpoint);
+  const timeout = startIdleTimeout(settings.timeoutMs);
+  const signal = AbortSignal.any([step.signal, timeout.signal]);
   try {
-    const options = {
-      prompt: buildPrompt(request, exchange),
-      tools: tools.placeholders,
-      toolChoice: toolChoiceOf(request, exchange),
-      temperature: settings.temperature,
-      maxOutputTokens: settings.maxOutputTokens,
-      providerOptions: wire.options?.(exchange),
-    };
-    await readParts(await doStream(exchange, connection.endpoint, options, send), draft);
-  } catch (error) {
-    if (!wasSent) throw error;
-    if (error !== NOTHING_TO_READ) failToRead(draft, error);
+    do {
+      const { continuationToken } = reply;
+      const sent = continuationToken ? { ...body, continuationToken } : body;
+      reply.continuationToken = undefined;
+      step.onRequest(sent);
+      const init = { method: "POST", headers, body: stringifyJson(sent), signal };
+      const response = await connection.send(url, init);
+      if (isModelError(response)) reply.error = response;
+      else await readStream(response, api.format, reply, timeout.onBytes);
+    } while (reply.continuationToken && !reply.error);
   } finally {
-    silence.end(draft);
+    const timeoutError = timeout.stop();
+    if (timeoutError && !reply.finish) reply.error = timeoutError;
   }
-  shortenIfEndless(draft);
-  wire.settle?.(draft);
-}
-
-function toolChoiceOf(
-  { toolChoice }: StepRequest,
-  { tools, remedies }: Exchange,
-): LanguageModelV3ToolChoice | undefined {
-  if (toolChoice === "none") return { type: "none" };
-  if (toolChoice === "auto" || remedies.has("forced-choice-refused")) return undefined;
-  if (toolChoice === "required") return { type: "required" };
-  const tool = tools.list.find(({ toolId }) => toolId === toolChoice.toolId);
-  if (!tool) throw new Error(`the forced tool ${toolChoice.toolId} is not among the tools sent.`);
-  return { type: "tool", toolName: tool.name };
+  reply.truncateIfTooLong();
 }

@@ -1,9 +1,11 @@
+import { toFinish } from "@/lib/domain/finish-reason";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Finish } from "@/lib/domain/model";
 import { InputError } from "@/lib/utils/errors";
 import { isObject, listAt, textAt } from "@/lib/utils/json";
 import { aiSdk } from "./formats/ai-sdk";
 import { anthropic } from "./formats/anthropic";
+import { unwrapText } from "./formats/content";
 import { gemini } from "./formats/gemini";
 import { openTelemetry } from "./formats/open-telemetry";
 import { chatCalls, chatResult, isFreeText } from "./formats/openai-chat";
@@ -35,11 +37,19 @@ export function isMessage(value: Json | undefined): value is JsonObject {
   );
 }
 
+const roleOf = (message: Json): string => textAt(message, "role").trim().toLowerCase();
+
+/** A message that has only text. Undefined for one with calls, results or other kinds of content. */
+export function readTextMessage(message: Json): { speaker: Speaker; text: string } | undefined {
+  if (!isObject(message) || message.tool_calls || message.function_call) return undefined;
+  const [speaker, text] = [SPEAKERS.get(roleOf(message)), unwrapText(message.content)];
+  return speaker && typeof text === "string" ? { speaker, text } : undefined;
+}
+
 /** Only the endings that the parts themselves do not show. */
 export function finishOf(reason: string): Finish | undefined {
-  if (/^(length|max_(output_)?tokens|model_context_window_exceeded)$/i.test(reason))
-    return "length";
-  return /^(content.filter|refusal|safety)$/i.test(reason) ? "content-filter" : undefined;
+  const finish = toFinish(reason);
+  return finish === "length" || finish === "content-filter" ? finish : undefined;
 }
 
 /** Each part is read by its own shape, so formats may be mixed. `format` is the first that showed. */
@@ -61,7 +71,7 @@ export function readMessages(messages: Json[]): { pieces: Piece[]; format?: Form
   function readMessage(message: Json, index: number): Piece[] {
     if (!isMessage(message)) throw new InputError(`Message ${index + 1} has no \`role\`.`);
     if (!message.role && !message.parts) return readSpecial(message) ?? [];
-    const role = textAt(message, "role").trim().toLowerCase() || "user";
+    const role = roleOf(message) || "user";
     const parts = [
       message.parts ?? [message.content ?? [], listAt(message, "toolInvocations")].flat(),
     ].flat();

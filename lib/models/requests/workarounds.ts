@@ -1,7 +1,7 @@
 import type { ModelError } from "@/lib/domain/model";
 import type { WireFormat } from "../providers";
 
-export type Remedy = keyof typeof REMEDIES;
+export type Workaround = keyof typeof WORKAROUNDS;
 
 type Rule = { formats?: WireFormat[]; refusal: RegExp; message: string };
 
@@ -9,7 +9,7 @@ type Rule = { formats?: WireFormat[]; refusal: RegExp; message: string };
  * Refusals that a changed request gets past, in the order in which they are tried. Which models
  * refuse what changes too often to list, so each is learnt from the error itself.
  */
-const REMEDIES = {
+const WORKAROUNDS = {
   "forced-choice-refused": {
     refusal: /tool[_ ]choice/i,
     message: "This model refuses a forced tool choice, so it was left to choose.",
@@ -43,18 +43,20 @@ const REMEDIES = {
   },
 } satisfies Record<string, Rule>;
 
-export function remedyFor(
+export function findWorkaround(
   error: ModelError,
   { format, isForced }: { format: WireFormat; isForced: boolean },
-  tried: ReadonlySet<Remedy>,
-): { remedy: Remedy; message: string } | undefined {
+  tried: ReadonlySet<Workaround>,
+): { workaround: Workaround; message: string } | undefined {
   if (error.kind !== "bad-request" || !error.status) return undefined;
-  const found = (Object.entries(REMEDIES) as [Remedy, Rule][]).find(
-    ([remedy, { formats, refusal }]) =>
-      (isForced || remedy !== "forced-choice-refused") &&
-      !tried.has(remedy) &&
+  const found = (Object.entries(WORKAROUNDS) as [Workaround, Rule][]).find(
+    ([workaround, { formats, refusal }]) =>
+      (isForced || workaround !== "forced-choice-refused") &&
+      !tried.has(workaround) &&
       (formats?.includes(format) ?? true) &&
       refusal.test(error.message),
   );
-  return found && { remedy: found[0], message: `${found[1].message} It said: ${error.message}` };
+  return (
+    found && { workaround: found[0], message: `${found[1].message} It said: ${error.message}` }
+  );
 }

@@ -3,49 +3,57 @@ import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { createDecoder } from "@/lib/utils/decode-text";
 import { isInputError } from "@/lib/utils/errors";
-import { parseJson, stringifyJson } from "@/lib/utils/json";
+import { isObject, parseJson } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
-import type { ChunkReader } from "../wires/wire";
-import { classifyError, errorIn } from "./classify-error";
-import { type Draft, failInStream, noteQuirk } from "./draft";
-import { failAsEndless } from "./reply-limits";
+import { classifyError, errorIn } from "../classify-error";
+import type { WireFormat } from "../providers";
+import { createAnthropicReader } from "./anthropic";
+import { createChatReader } from "./chat";
+import { createGeminiReader } from "./gemini";
+import type { ChunkReader, PartialReply } from "./partial-reply";
+import { createResponsesReader } from "./responses";
 
-/**
- * Reads the provider's stream as it comes, and gives a tidied copy of what is left for the SDK. The
- * SDK would drop or choke on much that real servers send, and most of its cost is for each chunk.
- */
-export async function readEvents(
+const READERS: Record<WireFormat, (reply: PartialReply) => ChunkReader> = {
+  chat: createChatReader,
+  responses: createResponsesReader,
+  anthropic: createAnthropicReader,
+  gemini: createGeminiReader,
+};
+
+/** Reads a provider's response into `reply` as it arrives, whether or not it is streamed. */
+export async function readStream(
   response: Response,
-  draft: Draft,
-  reader: ChunkReader,
+  format: WireFormat,
+  reply: PartialReply,
   onBytes: () => void,
-): Promise<Response | undefined> {
+): Promise<void> {
+  const reader = READERS[format](reply);
   let sawDone = false;
   let isClosing = false;
   /** The body so far, until an event shows that it is a stream. */
   let unstreamed: string | undefined = "";
 
-  function take(chunk: Json): void {
-    if (errorIn(chunk)) failInStream(draft, classifyError({ body: chunk }));
-    else reader.take(chunk);
+  function readChunk(chunk: Json): void {
+    if (errorIn(chunk)) reply.failInStream(classifyError({ body: chunk }));
+    else if (isObject(chunk)) reader.read(chunk);
   }
 
   const parser = createParser({
     onEvent({ event, data }) {
       unstreamed = undefined;
-      if (sawDone || draft.error) return;
+      if (sawDone || reply.error) return;
       sawDone = data.trim() === "[DONE]";
       const chunk = sawDone ? undefined : parseJson(data);
-      if (event === "error") failInStream(draft, classifyError({ body: chunk ?? data }));
-      else if (chunk) take(chunk);
+      if (event === "error") reply.failInStream(classifyError({ body: chunk ?? data }));
+      else if (chunk) readChunk(chunk);
       else if (data.trimStart().startsWith("{") && !isClosing) {
         const body = `The server sent a chunk that is not JSON: ${data}`;
-        failInStream(draft, classifyError({ body }));
+        reply.failInStream(classifyError({ body }));
       }
     },
   });
 
-  await readText(response, draft, (text) => {
+  await readText(response, reply, (text) => {
     onBytes();
     if (unstreamed !== undefined) unstreamed += text;
     parser.feed(text);
@@ -55,25 +63,24 @@ export async function readEvents(
   isClosing = true;
   parser.feed("\n\n");
   const whole = unstreamed && parseJson(unstreamed);
-  if (whole) take(whole);
-  if (whole && !draft.error) {
-    noteQuirk(draft, "not-streamed", "The server sent its reply whole instead of as a stream.");
+  if (whole) readChunk(whole);
+  if (whole && !reply.error) {
+    reply.noteQuirk("not-streamed", "The server sent its reply whole instead of as a stream.");
   }
-  const events = reader.end(sawDone).map((chunk) => `data: ${stringifyJson(chunk)}\n\n`);
-  return events.length > 0 ? new Response(events.join("")) : undefined;
+  reader.end?.(sawDone);
 }
 
-/** Feeds the body until it ends, the draft fails or `feed` says that it has had enough. */
+/** Feeds the body until it ends, the reply fails or `feed` says that it has had enough. */
 async function readText(
   response: Response,
-  draft: Draft,
+  reply: PartialReply,
   feed: (text: string) => boolean,
 ): Promise<void> {
   const source = response.body?.getReader();
   if (!source) return;
   const decode = createDecoder("The server sent a reply that is not UTF-8 text.");
   let bytes = 0;
-  for (let isOver = false; !isOver && !draft.error; ) {
+  for (let isOver = false; !isOver && !reply.error; ) {
     // A cut socket ends the stream like any other: what is missing by then tells the story.
     const next = await source.read().catch(() => undefined);
     if (!next || next.done) return;
@@ -82,9 +89,9 @@ async function readText(
       isOver = feed(decode(next.value));
     } catch (error) {
       if (!isInputError(error)) throw error;
-      failInStream(draft, classifyError({ body: error.message }));
+      reply.failInStream(classifyError({ body: error.message }));
     }
-    if (bytes > LIMITS.replyBytes) failAsEndless(draft, megabytes(LIMITS.replyBytes));
+    if (bytes > LIMITS.replyBytes) reply.failAsTooLong(megabytes(LIMITS.replyBytes));
   }
   void release(source);
 }

@@ -2,7 +2,9 @@ import type { Json } from "@/lib/domain/json";
 import type { ModelError } from "@/lib/domain/model";
 import { asText, listAt, textAt, valueAt } from "@/lib/utils/json";
 import { retryAfterMs } from "@/lib/utils/network-failure";
-import type { ProviderError } from "./draft";
+
+/** With the code `tool_use_failed`, Groq adds what the model generated. */
+export type ProviderError = ModelError & { generation?: string };
 
 /** A longer wait is reported with its reset time rather than sat out. */
 const LONGEST_WAIT_MS = 60_000;
@@ -40,10 +42,28 @@ const STATUS_OF_CODE = new Map([
   ["INVALID_ARGUMENT", 400],
 ]);
 
-type Failure = { status?: number; headers?: Headers; body: Json | undefined };
+/** Errors which mean that the provider could not parse the model's call. Most have no error code. */
+const REJECTED_CALL_MESSAGES = [
+  // Gemini and Bedrock as a finish reason, which gateways pass on; Groq as a code.
+  /malformed[_ ](function[_ ]call|tool_use)|unexpected_tool_call|too_many_tool_calls|tool_use_failed/i,
+  // Ollama, LM Studio, llama.cpp and vLLM.
+  /(error (in )?(parsing|extracting)|(failed|unable) to (parse|generate)|could not parse) (an? |the )?(valid )?(tool|function)[_ ]call|tool[_ ]call (parsing|validation) failed/i,
+  // Ollama's parsers for models that write their calls as XML.
+  /XML syntax error|expected element type <|element <\w+> closed by/,
+  // llama.cpp.
+  /failed to parse input at pos|output that does not match the expected|invalid diff: now finding less tool calls/i,
+  // Groq without its code, Bedrock and Cohere.
+  /failed to call a function|invalid sequence as part of ToolUse|invalid[_ ]tool[_ ]generation/i,
+];
+
+export function describesRejectedCall(text: string): boolean {
+  return REJECTED_CALL_MESSAGES.some((pattern) => pattern.test(text));
+}
+
+type ErrorResponse = { status?: number; headers?: Headers; body: Json | undefined };
 
 /** Goes by status and code, never by wording: one host says "quota" of a per-minute limit. */
-export function classifyError({ status: httpStatus, headers, body }: Failure): ProviderError {
+export function classifyError({ status: httpStatus, headers, body }: ErrorResponse): ProviderError {
   const error = errorIn(body) ?? errorIn(valueAt(body, 0)) ?? body;
   const details = listAt(error, "details");
   const codes = [

@@ -1,14 +1,14 @@
 import type { Json } from "@/lib/domain/json";
 import { asText, isObject, parseJson, stringifyJson, textAt, valueAt } from "@/lib/utils/json";
-import { type Draft, type DraftCall, noteQuirk } from "../remote/draft";
+import type { PartialCall, PartialReply } from "./partial-reply";
 
-type OpenCall = DraftCall & { position: number; fragments: string[] };
+type OpenCall = PartialCall & { position: number; fragments: string[] };
 type Piece = { index?: number; id: string; name: string; text: string };
 
-type CallAssembler = { add: (delta: Json) => void; finish: () => DraftCall[] };
+type CallAssembler = { add: (delta: Json) => void; finish: () => PartialCall[] };
 
 /** Puts `tool_calls` deltas together, however a server numbers, names and repeats them. */
-export function createCallAssembler(draft: Draft): CallAssembler {
+export function createCallAssembler(reply: PartialReply): CallAssembler {
   const calls: OpenCall[] = [];
   const byId = new Map<string, OpenCall>();
   const byIndex = new Map<number, OpenCall>();
@@ -34,10 +34,9 @@ export function createCallAssembler(draft: Draft): CallAssembler {
 
   function open({ index }: Piece): OpenCall {
     if (index === undefined) {
-      noteQuirk(draft, "missing-index", "Calls came without an index; they were matched by id.");
+      reply.noteQuirk("missing-index", "Calls came without an index; they were matched by id.");
     } else if (byIndex.has(index)) {
-      noteQuirk(
-        draft,
+      reply.noteQuirk(
         "reused-index",
         `Several calls came with index ${index}; they were kept apart.`,
       );
@@ -51,9 +50,9 @@ export function createCallAssembler(draft: Draft): CallAssembler {
   function addName(call: OpenCall, name: string): void {
     if (!name || name === call.name) return;
     if (call.name) {
-      noteQuirk(draft, "split-name", "A call's name came in pieces.");
+      reply.noteQuirk("split-name", "A call's name came in pieces.");
     } else if (call.text) {
-      noteQuirk(draft, "late-name", "A call's name came after its arguments had begun.");
+      reply.noteQuirk("late-name", "A call's name came after its arguments had begun.");
     }
     call.name = name.startsWith(call.name) ? name : call.name + name;
   }
@@ -70,7 +69,7 @@ export function createCallAssembler(draft: Draft): CallAssembler {
     const extra = valueAt(delta, "extra_content");
     if (!piece.id && !piece.name && !piece.text && !extra) return;
     if (typeof written !== "string") {
-      noteQuirk(draft, "object-arguments", "Arguments came as JSON itself, not as JSON text.");
+      reply.noteQuirk("object-arguments", "Arguments came as JSON itself, not as JSON text.");
     }
     const call = ownerOf(piece) ?? open(piece);
     call.id ||= piece.id;
@@ -80,20 +79,20 @@ export function createCallAssembler(draft: Draft): CallAssembler {
     if (extra) {
       call.state = { openaiCompatible: { extra_content: extra } };
       if (!piece.name)
-        noteQuirk(draft, "detached-signature", "A signature came apart from its call.");
+        reply.noteQuirk("detached-signature", "A signature came apart from its call.");
     }
     if (piece.text) call.fragments.push(piece.text);
     call.text += piece.text;
     const name = call.name || undefined;
-    draft.onDelta({ part: "arguments", text: piece.text, call: call.position, name });
+    reply.onDelta({ part: "arguments", text: piece.text, call: call.position, name });
   }
 
-  function finish(): DraftCall[] {
+  function finish(): PartialCall[] {
     for (const call of calls) {
       const once = withoutResent(call);
       if (once === undefined) continue;
       call.text = once;
-      noteQuirk(draft, "resent-arguments", "Arguments were sent again rather than continued.");
+      reply.noteQuirk("resent-arguments", "Arguments were sent again rather than continued.");
     }
     return calls;
   }

@@ -6,28 +6,24 @@ import type {
 import type { AssistantPart, CallPart, CallResult } from "@/lib/domain/message";
 import type { StepRequest } from "@/lib/domain/model";
 import { isObject, parseJson } from "@/lib/utils/json";
+import { portableId } from "../call-ids";
 import { markLongNumbers } from "../marked-numbers";
-import type { Exchange } from "../wires/wire";
-import { portableId } from "./call-ids";
-import { noteQuirk } from "./draft";
-
-export type AssistantMessage = Extract<LanguageModelV3Message, { role: "assistant" }>;
+import type { AssistantMessage, RequestContext } from "./request-format";
 
 /** The conversation as this provider accepts it, whoever wrote its earlier turns. */
 export function buildPrompt(
   { system, messages }: StepRequest,
-  { wire, source, tools, remedies, draft }: Exchange,
+  { api, source, tools, workarounds, reply }: RequestContext,
 ): LanguageModelV3Message[] {
   const replayed = new Map<string, { toolCallId: string; toolName: string }>();
 
   function identify(call: CallPart, isOwn: boolean): { toolCallId: string; toolName: string } {
     const identity = {
-      toolCallId: isOwn && wire.callId.test(call.id) ? call.id : portableId(call.id),
+      toolCallId: isOwn && api.callId.test(call.id) ? call.id : portableId(call.id),
       toolName: tools.bySpecName.get(call.name)?.name ?? portableName(call.wireName ?? call.name),
     };
     if (identity.toolCallId !== call.id)
-      noteQuirk(
-        draft,
+      reply.noteQuirk(
         "call-ids-replaced",
         "Earlier calls were sent under other ids, which this provider accepts.",
       );
@@ -37,7 +33,7 @@ export function buildPrompt(
 
   function replay(part: AssistantPart): AssistantMessage["content"] {
     const isOwn = part.providerState?.source === source;
-    const keepsState = isOwn && !remedies.has("reasoning-refused");
+    const keepsState = isOwn && !workarounds.has("reasoning-refused");
     const state = keepsState ? part.providerState?.state : undefined;
     const providerOptions = state as SharedV3ProviderOptions | undefined;
     if (part.type === "call") {
@@ -47,7 +43,7 @@ export function buildPrompt(
       return [{ type: "tool-call", ...identify(part, isOwn), input: valid, providerOptions }];
     }
     if (part.type === "reasoning" && !isOwn)
-      noteQuirk(draft, "foreign-reasoning", "Reasoning that another provider wrote was left out.");
+      reply.noteQuirk("foreign-reasoning", "Reasoning that another provider wrote was left out.");
     const isSent = part.type === "reasoning" ? keepsState : part.text.trim() !== "";
     return isSent ? [{ type: part.type, text: part.text, providerOptions }] : [];
   }
@@ -76,7 +72,7 @@ export function buildPrompt(
       // A turn that said nothing is refused by most providers.
       if (content.every((part) => part.type === "reasoning")) continue;
       const turn: AssistantMessage = { role: "assistant", content };
-      prompt.push(wire.shapeTurn?.(turn, remedies) ?? turn);
+      prompt.push(api.adaptAssistantMessage?.(turn, workarounds) ?? turn);
     }
   }
   return prompt;

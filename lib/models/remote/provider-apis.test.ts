@@ -188,6 +188,48 @@ describe("Gemini", () => {
     expect((await step()).calls).toMatchObject([{ arguments: '{"port":"Br', truncated: true }]);
   });
 
+  it("builds streamed arguments with any parameter name, and with empty values", async () => {
+    const partialArgs = [
+      { jsonPath: "$.__proto__.port", stringValue: "Brest" },
+      { jsonPath: "$['a.b'][999999999]", numberValue: 0 },
+      { jsonPath: "$.days[]" },
+      { jsonPath: "$.note", nullValue: null },
+    ];
+    const chunks = [geminiChunk([{ functionCall: { name: "tide", partialArgs } }], "STOP")];
+    const { step } = await mockedModel("google", [{ chunks }]);
+    expect((await step()).calls).toMatchObject([
+      { arguments: '{"__proto__":{"port":"Brest"},"a.b":[0],"days":[],"note":null}' },
+    ]);
+  });
+
+  it("asks for the rest of a paused reply, and adds up the tokens", async () => {
+    const half = (text, ending) => ({
+      chunks: [
+        {
+          candidates: [{ content: { parts: [{ text }] }, ...ending }],
+          usageMetadata: { promptTokenCount: 10, candidatesTokenCount: 3 },
+        },
+      ],
+    });
+    const { step, mock } = await mockedModel("google", [
+      half("At ", { finishReason: "CONTINUATION", continuationToken: "more" }),
+      half("noon.", { finishReason: "STOP" }),
+    ]);
+    const reply = await step();
+    expect(mock.requests.map(({ body }) => body.continuationToken)).toEqual([undefined, "more"]);
+    expect(reply).toMatchObject({
+      finish: "stop",
+      parts: [{ text: "At noon." }],
+      usage: { inputTokens: 20, outputTokens: 6 },
+    });
+  });
+
+  it("reports a blocked prompt as filtered", async () => {
+    const chunks = [{ promptFeedback: { blockReason: "OTHER" } }];
+    const { step } = await mockedModel("google", [{ chunks }]);
+    expect(await step()).toMatchObject({ finish: "content-filter", rawFinish: "OTHER" });
+  });
+
   it("classifies an error inside the stream", async () => {
     const chunks = [
       geminiChunk([{ text: "High" }]),
@@ -198,6 +240,39 @@ describe("Gemini", () => {
       parts: [{ text: "High" }],
       error: { kind: "overloaded", message: "Busy." },
     });
+  });
+});
+
+it.each([
+  [
+    "anthropic",
+    {
+      type: "message",
+      content: [
+        { type: "text", text: "Looking." },
+        { type: "tool_use", id: "a", name: "tide", input: { port: "Brest" } },
+      ],
+      stop_reason: "tool_use",
+    },
+  ],
+  [
+    "openai",
+    {
+      object: "response",
+      output: [
+        { type: "message", id: "m", content: [{ type: "output_text", text: "Looking." }] },
+        { type: "function_call", call_id: "a", name: "tide", arguments: '{"port":"Brest"}' },
+      ],
+    },
+  ],
+])("%s: reads a reply that is not streamed", async (provider, reply) => {
+  const body = { ...reply, usage: { input_tokens: 9, output_tokens: 4 } };
+  const { step } = await mockedModel(provider, [{ status: 200, body }]);
+  expect(await step()).toMatchObject({
+    finish: "tool-calls",
+    parts: [{ text: "Looking." }, { id: "a", name: "tide", arguments: '{"port":"Brest"}' }],
+    usage: { inputTokens: 9, outputTokens: 4 },
+    quirks: ["not-streamed"],
   });
 });
 

@@ -2,23 +2,23 @@ import type { LanguageModelV3FunctionTool } from "@ai-sdk/provider";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { type ConvertedTool, convertTools, type Target } from "@/lib/schema/targets/convert";
 
-type WireTool = ConvertedTool & { spec: ToolSpec };
+type ProviderTool = ConvertedTool & { spec: ToolSpec };
 
-export type WireTools = {
+export type ProviderTools = {
   target: Target;
-  list: WireTool[];
+  list: ProviderTool[];
   /** Why tools were left out: the provider would refuse the whole request over them. */
-  refusals: string[];
+  omitted: string;
   /** Names alone: the SDK would rewrite schemas, so the converted ones replace these in the body. */
   placeholders: LanguageModelV3FunctionTool[];
-  byWireName: Map<string, WireTool>;
-  bySpecName: Map<string, WireTool>;
+  byWireName: Map<string, ProviderTool>;
+  bySpecName: Map<string, ProviderTool>;
 };
 
-const converted = new WeakMap<ToolSpec[], WireTools>();
+const converted = new WeakMap<ToolSpec[], ProviderTools>();
 
 /** Converts a list once, however many steps and trials send it. */
-export function wireTools(specs: ToolSpec[], target: Target): WireTools {
+export function toProviderTools(specs: ToolSpec[], target: Target): ProviderTools {
   const known = converted.get(specs);
   if (known?.target === target) return known;
   const byId = new Map(specs.map((spec) => [spec.id, spec]));
@@ -27,12 +27,14 @@ export function wireTools(specs: ToolSpec[], target: Target): WireTools {
     const spec = byId.get(tool.toolId);
     return spec ? [{ ...tool, spec }] : [];
   });
-  const tools: WireTools = {
+  const tools: ProviderTools = {
     target,
     list,
-    refusals: conversion.problems.flatMap(({ tool, severity, message }) =>
-      tool && severity === "error" ? [`${byId.get(tool)?.name} was not sent. ${message}`] : [],
-    ),
+    omitted: conversion.problems
+      .flatMap(({ tool, severity, message }) =>
+        tool && severity === "error" ? [`${byId.get(tool)?.name} was not sent. ${message}`] : [],
+      )
+      .join(" "),
     placeholders: list.map(({ name }) => ({
       type: "function",
       name,

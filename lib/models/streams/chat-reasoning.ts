@@ -1,18 +1,18 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { isObject, listAt, textAt } from "@/lib/utils/json";
-import type { Draft, DraftText } from "../remote/draft";
+import type { PartialReply, PartialText } from "./partial-reply";
 
 /** Gathers reasoning, with the field that it came in and OpenRouter's signed details. */
-export function createReasoningAssembler(draft: Draft): (delta: JsonObject) => void {
+export function createReasoningAssembler(reply: PartialReply): (delta: JsonObject) => void {
   const chat: { field?: string; details?: Json[] } = {};
-  const part: DraftText = { type: "reasoning", text: "", state: { chat } };
+  const part: PartialText = { type: "reasoning", text: "", state: { chat } };
 
   return (delta) => {
     const field = delta.reasoning_content ? "reasoning_content" : "reasoning";
     const text = textAt(delta, field) || thinkingIn(delta);
     const details = listAt(delta, "reasoning_details");
     if (!text && details.length === 0) return;
-    if (!part.text && !chat.details) draft.parts.push(part);
+    if (!part.text && !chat.details) reply.parts.push(part);
     for (const detail of details) {
       chat.details ??= [];
       addDetail(chat.details, detail);
@@ -20,7 +20,7 @@ export function createReasoningAssembler(draft: Draft): (delta: JsonObject) => v
     if (!text) return;
     if (delta[field]) chat.field = field;
     part.text += text;
-    draft.onDelta({ part: "reasoning", text });
+    reply.onDelta({ part: "reasoning", text });
   };
 }
 

@@ -1,19 +1,16 @@
 import { OpenAICompatibleChatLanguageModel } from "@ai-sdk/openai-compatible";
 import type { JSONObject } from "@ai-sdk/provider";
 import { textAt, valueAt } from "@/lib/utils/json";
-import { chatWire } from "../chat/chat-wire";
-import { finishChat } from "../chat/finish-chat";
-import type { AssistantMessage } from "../remote/build-prompt";
-import type { Draft } from "../remote/draft";
-import type { Remedy } from "../remote/remedies";
-import type { ChunkReader, Wire } from "./wire";
+import { chatFormat } from "./chat";
+import type { AssistantMessage, RequestFormat } from "./request-format";
+import type { Workaround } from "./workarounds";
 
 const PLACEHOLDER_SIGNATURE = {
   extra_content: { google: { thought_signature: "skip_thought_signature_validator" } },
 };
 
-export const compatibleWire: Wire = {
-  ...chatWire,
+export const compatibleFormat: RequestFormat = {
+  ...chatFormat,
   languageModel: (id, { baseURL, fetch }) =>
     new OpenAICompatibleChatLanguageModel(id, {
       provider: "compatible.chat",
@@ -22,24 +19,14 @@ export const compatibleWire: Wire = {
       includeUsage: true,
       fetch,
     }),
-  shapeTurn,
-  readChunks,
+  adaptAssistantMessage,
 };
 
-/** The SDK would only hand these few fields back, through streams that take a third of a step's CPU. */
-function readChunks(draft: Draft): ChunkReader {
-  const { take, end } = chatWire.readChunks(draft);
-  return {
-    take,
-    end(sawDone) {
-      for (const chunk of end(sawDone)) finishChat(draft, chunk);
-      return [];
-    },
-  };
-}
-
 /** Reasoning goes back under the field that it came in, since servers refuse each other's. */
-function shapeTurn({ content }: AssistantMessage, remedies: ReadonlySet<Remedy>): AssistantMessage {
+function adaptAssistantMessage(
+  { content }: AssistantMessage,
+  workarounds: ReadonlySet<Workaround>,
+): AssistantMessage {
   const fields: JSONObject = {};
   for (const part of content) {
     if (part.type !== "reasoning") continue;
@@ -48,7 +35,7 @@ function shapeTurn({ content }: AssistantMessage, remedies: ReadonlySet<Remedy>)
     fields.reasoning_details ??= valueAt(part.providerOptions, "chat", "details");
   }
   const firstCall = content.find((part) => part.type === "tool-call");
-  if (firstCall && remedies.has("signature-missing")) {
+  if (firstCall && workarounds.has("signature-missing")) {
     firstCall.providerOptions ??= { openaiCompatible: PLACEHOLDER_SIGNATURE };
   }
   return {

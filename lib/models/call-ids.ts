@@ -7,7 +7,7 @@ export function portableId(seed: string): string {
 }
 
 /** Gives each new call an id that no other call of the conversation has: its own, if it can. */
-export function createIdClaimer(messages: Message[]): (wanted: string) => string {
+export function createCallIdGenerator(messages: Message[]): (wanted: string) => string {
   const taken = new Set<string>();
   for (const message of messages) {
     if (message.role === "tool") for (const { callId } of message.results) taken.add(callId);

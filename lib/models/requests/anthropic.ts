@@ -1,0 +1,19 @@
+import { createAnthropic } from "@ai-sdk/anthropic";
+import type { RequestFormat } from "./request-format";
+
+export const anthropicFormat: RequestFormat = {
+  format: "anthropic",
+  callId: /^[\w-]+$/,
+  languageModel: (id, transport) => createAnthropic(transport)(id),
+  providerOptions: ({ settings, workarounds }) => ({
+    anthropic: {
+      disableParallelToolUse: settings.parallelToolCalls === false || undefined,
+      thinking: workarounds.has("thinking-prefix-changed")
+        ? { blockBinding: { prefixMismatchBehavior: "drop_block" } }
+        : undefined,
+    },
+  }),
+  completeBody(body, { tools }) {
+    if (body.tools) body.tools = tools.list.map(({ definition }) => definition);
+  },
+};

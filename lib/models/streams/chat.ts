@@ -1,0 +1,65 @@
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { isObject, listAt, parseJson, textAt, valueAt } from "@/lib/utils/json";
+import { classifyError, describesRejectedCall } from "../classify-error";
+import { readOpenAiUsage } from "../usage";
+import { createCallAssembler } from "./chat-calls";
+import { createReasoningAssembler } from "./chat-reasoning";
+import type { ChunkReader, PartialCall, PartialReply } from "./partial-reply";
+
+/** Reads OpenAI's Chat Completions API, and the many servers that imitate it. */
+export function createChatReader(reply: PartialReply): ChunkReader {
+  const calls = createCallAssembler(reply);
+  const addReasoning = createReasoningAssembler(reply);
+  let content = "";
+  let finish = "";
+  let usage: Json = null;
+
+  function addText(text: string): void {
+    content += text;
+    if (text) reply.onDelta({ part: "text", text });
+  }
+
+  function read(chunk: JsonObject): void {
+    const choice = valueAt(chunk, "choices", 0);
+    const streamed = valueAt(choice, "delta");
+    const delta = streamed ?? valueAt(choice, "message");
+    if (isObject(delta)) {
+      addReasoning(delta);
+      addText(textAt(delta, "content") || textAt(delta, "refusal"));
+      for (const part of listAt(delta, "content")) addText(textAt(part, "text"));
+      for (const [index, call] of listAt(delta, "tool_calls").entries()) {
+        calls.add(streamed || !isObject(call) ? call : { ...call, index });
+      }
+    }
+    usage = valueAt(chunk, "usage") ?? valueAt(chunk, "x_groq", "usage") ?? usage;
+    finish = textAt(choice, "finish_reason") || finish;
+    const failure = [finish, textAt(choice, "native_finish_reason")].findLast(isFailure);
+    if (failure) reply.failInStream(classifyError({ body: `The model stopped with ${failure}.` }));
+  }
+
+  function end(sawDone: boolean): void {
+    const assembled = calls.finish();
+    if (content) reply.parts.push({ type: "text", text: content });
+    reply.parts.push(...assembled);
+    reply.usage = readOpenAiUsage(usage, "prompt_tokens", "completion_tokens");
+    reply.setFinishReason(finish);
+    if (!finish && sawDone && (assembled.length > 0 ? assembled.every(isComplete) : content)) {
+      const message = "The stream had no finish reason, but the reply is complete and is used.";
+      reply.noteQuirk("no-finish-reason", message);
+      reply.finish = assembled.length > 0 ? "tool-calls" : "stop";
+    }
+  }
+
+  return { read, end };
+}
+
+function isFailure(reason: string): boolean {
+  return (
+    reason !== "" &&
+    (/error|insufficient_system_resource/i.test(reason) || describesRejectedCall(reason))
+  );
+}
+
+function isComplete({ name, text }: PartialCall): boolean {
+  return name !== "" && parseJson(text) !== undefined;
+}
