@@ -7,16 +7,19 @@ import type { ToolSpec } from "@/lib/domain/tool";
 
 export const CASES_FILE = "cases.jsonl";
 
-/** The command allows no host and starts no server, and nobody is there to answer by hand. */
-function hasStandInInCi(tool: ToolSpec): boolean {
-  const { kind, reason } = chooseHandler(tool, { sources: [] });
-  return kind === "manual" || reason !== undefined;
+/**
+ * The command allows no host and starts no server, and nobody is there to answer by hand.
+ * A tool from a transcript has no handler here, and its real one may need more than the sandbox has.
+ */
+function mayMeetStandIn(tool: ToolSpec): boolean {
+  const { kind } = chooseHandler(tool, { sources: [] });
+  return kind !== "code" && tool.settings?.handler?.kind !== "mock";
 }
 
 /** What to do with the file that was just exported. */
 export function CiCommand(): ReactNode {
   const gradesCallsOnly = useProject(({ analysis, project }) => {
-    const mocked = new Set(analysis.tools.filter(hasStandInInCi).map(({ id }) => id));
+    const mocked = new Set(analysis.tools.filter(mayMeetStandIn).map(({ id }) => id));
     return project.cases.some(({ expect }) => expect.some(({ tool }) => mocked.has(tool)));
   });
   return (
@@ -30,7 +33,7 @@ export function CiCommand(): ReactNode {
         It exits with 1 if a case fails. Add <code>--model</code> and <code>--system</code> to test
         what you ship: without them the built-in matcher answers.
         {gradesCallsOnly &&
-          " Some of the handlers cannot run there, so it grades only the first reply."}
+          " Some of the handlers may not run there, so it grades only the first reply."}
       </p>
     </Callout>
   );
