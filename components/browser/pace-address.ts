@@ -2,6 +2,11 @@ const BURST_MS = 100;
 
 export type AddressPace = { write: (change: () => void) => void; cancel: () => void };
 
+/** `Link` and `useNavigate` set this while the next page loads. Changing the address would cancel that. */
+function isNavigating(): boolean {
+  return document.body.hasAttribute("data-navigating");
+}
+
 /**
  * Browsers limit how often the address may change, and a held arrow key is faster, so a burst is
  * written at its end. A lone change is written at once: a late one would undo the next navigation.
@@ -13,7 +18,7 @@ export function paceAddress(): AddressPace {
     write(change) {
       clearTimeout(timer);
       if (performance.now() - changedAt > BURST_MS) change();
-      else timer = setTimeout(change, BURST_MS);
+      else timer = setTimeout(() => isNavigating() || change(), BURST_MS);
       changedAt = performance.now();
     },
     cancel: () => clearTimeout(timer),
