@@ -5,10 +5,12 @@ import type { Ending, Failure } from "./ending";
 import { withToolFaults } from "./faults/tool-faults";
 import type { CheckedTarget } from "./guards/check-arguments";
 import { effectOf, failureOf, timedOut, tookNoEffect } from "./guards/tool-errors";
-import { runCall } from "./run-call";
 import { createScope, type Scope } from "./scope";
 import { startNestedCall } from "./start-call";
 import type { Turn } from "./turn";
+
+/** Takes a call that a handler makes through all the guards, as a call by the model is taken. */
+export type RunNestedCall = (call: Call) => Promise<{ ending: Ending }>;
 
 const CALLER_ENDED: Failure = {
   outcome: "cancelled",
@@ -20,6 +22,7 @@ export async function attemptCall(
   turn: Turn,
   call: Call,
   target: CheckedTarget,
+  runNested: RunNestedCall,
 ): Promise<{ ending: Ending; childFailed?: boolean }> {
   const { log, toolbox, guards } = turn;
   const { tool, input } = target;
@@ -38,7 +41,7 @@ export async function attemptCall(
       toolId,
       childInput,
     );
-    const ended = runCall(turn, child).then(({ ending }) => {
+    const ended = runNested(child).then(({ ending }) => {
       call.wrote ||= child.wrote;
       call.reallyWrote ||= child.reallyWrote;
       return ending;

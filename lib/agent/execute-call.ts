@@ -1,5 +1,5 @@
 import type { ToolSpec } from "@/lib/domain/tool";
-import { attemptCall } from "./attempt-call";
+import { attemptCall, type RunNestedCall } from "./attempt-call";
 import type { Call } from "./call";
 import { sleep } from "./clock";
 import type { Ending, Failure } from "./ending";
@@ -11,12 +11,18 @@ import { effectOf } from "./guards/tool-errors";
 import { noteGuard, type Turn } from "./turn";
 
 /** Runs a valid call: approval, attempts, and then each fallback in turn. */
-export async function executeCall(turn: Turn, call: Call, first: CheckedTarget): Promise<Ending> {
+export async function executeCall(
+  turn: Turn,
+  call: Call,
+  first: CheckedTarget,
+  runNested: RunNestedCall,
+): Promise<Ending> {
   const tried: ToolSpec[] = [];
   for (let target = first; ; ) {
     tried.push(target.tool);
     const ending =
-      (await askApproval(turn, call, target.tool)) ?? (await retrying(turn, call, target));
+      (await askApproval(turn, call, target.tool)) ??
+      (await retrying(turn, call, target, runNested));
     if (ending.outcome === "ok" || !ending.error || call.scope.failure()) return ending;
     if (call.wrote) return afterWrite(turn, call, ending);
 
@@ -46,9 +52,14 @@ async function askApproval(turn: Turn, call: Call, tool: ToolSpec): Promise<Fail
   return call.scope.failure() ?? (allowed ? undefined : { outcome: "denied", message });
 }
 
-async function retrying(turn: Turn, call: Call, target: CheckedTarget): Promise<Ending> {
+async function retrying(
+  turn: Turn,
+  call: Call,
+  target: CheckedTarget,
+  runNested: RunNestedCall,
+): Promise<Ending> {
   for (let attempt = 1; ; attempt++) {
-    const { ending, childFailed } = await attemptCall(turn, call, target);
+    const { ending, childFailed } = await attemptCall(turn, call, target, runNested);
     if (ending.outcome === "ok" || ending.errorClass !== "transient") return ending;
     // A failed child has had its own retries; more here would multiply them.
     if (call.wrote || childFailed || call.scope.failure()) return ending;

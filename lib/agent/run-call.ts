@@ -4,13 +4,13 @@ import { messageOf } from "@/lib/utils/errors";
 import { type Call, type Sibling, targetOf } from "./call";
 import { contentOf, type Ending, type Failure } from "./ending";
 import { executeCall } from "./execute-call";
+import { throughCache } from "./guards/cache";
 import { fillDependencies } from "./guards/chaining";
 import { checkArguments } from "./guards/check-arguments";
 import { nestedCycle } from "./guards/cycles";
 import { limitOnCall } from "./guards/limits";
 import { cutForModel, reviewResult } from "./guards/review-result";
 import { refusedByChoice } from "./guards/tool-choice";
-import { throughCache } from "./result-cache";
 import type { Turn } from "./turn";
 
 /** Takes a started call through every guard to its one `call-end`. `sent` replaces a result that was cut. */
@@ -72,7 +72,9 @@ async function decide(turn: Turn, call: Call, siblings: Sibling[]): Promise<Endi
     return call.scope.race(turn.shortlist.search(target.input));
   }
 
-  const ending = await throughCache(turn, call, target, () => executeCall(turn, call, target));
+  const ending = await throughCache(turn, call, target, () =>
+    executeCall(turn, call, target, (child) => runCall(turn, child)),
+  );
   if (ending.outcome === "ok") await reviewResult(turn, call, target.tool, ending.value);
   return ending;
 }

@@ -10,10 +10,10 @@ import type { HandlerReply, Toolbox } from "@/lib/domain/toolbox";
 import type { Embed } from "@/lib/similarity/embeddings";
 import { type Clock, systemClock } from "./clock";
 import { createFaultDice, type FaultDice } from "./faults/dice";
-import { type KnownResults, knownResultsIn } from "./guards/chaining";
 import { createRepeatWatch, type RepeatWatch } from "./guards/repeated-calls";
 import { createShortlist, type Shortlist } from "./guards/shortlist";
 import { createSlots, type Slots } from "./guards/slots";
+import { type KnownResults, knownResultsIn } from "./known-results";
 import type { ResultCache } from "./result-cache";
 import { createScope, type Scope } from "./scope";
 

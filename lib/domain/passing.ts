@@ -1,7 +1,8 @@
 // The one meaning of "pass", "fixed" and "regressed". Every screen, command and gate counts by it.
+
+import { trackCalls } from "./call-tracker";
 import type { RunEvent } from "./event";
 import type { CaseOutcome, Change, Grade, TrialOutcome } from "./experiment-results";
-import { createMockTracker } from "./mocks";
 
 export type Judged = Pick<Grade, "firstTry" | "failure" | "outage" | "standIns">;
 /** The trials of one case in one arm, by repeat. One that has not run is `undefined`. */
@@ -59,27 +60,20 @@ export function caseChange(before: Repeats, after: Repeats): Change | undefined 
  * try stays a failure, and so does a tool that failed before the model could read the mock's result.
  */
 export function withMocksNoted(grade: Grade, events: RunEvent[]): Grade {
-  const tracker = createMockTracker();
-  for (const event of events) tracker.take(event);
-  const calls = events
-    .filter((event) => event.type === "call-start")
-    .map((start) => ({ ...start, ...tracker.of(start.callId) }));
-  const mocked = calls.filter((call) => call.mocked).length;
-  const standIns = calls.filter((call) => call.isStandIn);
+  const calls = [...trackCalls(events).calls.values()];
+  const mocked = calls.filter(({ mock }) => mock).length;
+  const standIns = calls.filter(({ mock }) => mock === "stand-in").map(({ start }) => start);
   const [firstStandIn] = standIns;
   if (!firstStandIn) return mocked > 0 ? { ...grade, mocked } : grade;
 
   const toolIds = [...new Set(standIns.map(({ toolId, name }) => toolId ?? name))];
   const noted = { ...grade, recovered: false, mocked, standIns: toolIds };
-  const succeeded = new Set(
-    events.flatMap((event) =>
-      event.type === "call-end" && event.outcome === "ok" ? event.callId : [],
-    ),
+  const working = new Set(
+    calls.flatMap(({ start, end }) => (end?.outcome === "ok" ? start.toolId : [])),
   );
-  const working = new Set(calls.flatMap((call) => (succeeded.has(call.callId) ? call.toolId : [])));
   const toolFailedFirst = calls.some(
-    ({ step, toolId, isStandIn }) =>
-      step <= firstStandIn.step && !isStandIn && !working.has(toolId),
+    ({ start, mock }) =>
+      start.step <= firstStandIn.step && mock !== "stand-in" && !working.has(start.toolId),
   );
   if (!grade.firstTry || (grade.failure === "no-recovery" && toolFailedFirst)) return noted;
   const { failure: _failure, reason: _reason, ...unmeasured } = noted;

@@ -1,3 +1,4 @@
+import { ranRealHandler, type TrackedCall, trackCalls } from "@/lib/domain/call-tracker";
 import type { EndStatus, EventDraft, RunEvent } from "@/lib/domain/event";
 import type { JsonObject } from "@/lib/domain/json";
 import type { CallResult, Message } from "@/lib/domain/message";
@@ -46,12 +47,13 @@ export function historyOf(events: RunEvent[]): Message[] {
 }
 
 /** A write's start is stored before it runs, so a call with no stored attempt has changed nothing. */
-function interruptedCall(callId: string, hadStarted: boolean): EventDraft {
+function interruptedCall(call: TrackedCall): EventDraft {
+  const hadStarted = ranRealHandler(call);
   const effect = hadStarted ? MAY_HAVE_TAKEN_EFFECT : "It changed nothing.";
   const message = `The run ended before this call had a result. ${effect}`;
   return {
     type: "call-end",
-    callId,
+    callId: call.start.callId,
     outcome: "interrupted",
     result: { error: "interrupted", message },
     mayHaveTakenEffect: hadStarted || undefined,
@@ -60,21 +62,12 @@ function interruptedCall(callId: string, hadStarted: boolean): EventDraft {
 
 /** Ends whatever a run left open when its process died, innermost first, and then the run. */
 export function closingEvents(events: RunEvent[], status: EndStatus): EventDraft[] {
-  const open = new Map<string | number, EventDraft>();
-  for (const event of events) {
-    if (event.type === "run-end") return [];
-    if (event.type === "step-start") {
-      const { step } = event;
-      open.set(step, { type: "step-end", step, parts: [], finish: "cancelled", usage: {} });
-    } else if (event.type === "call-start") {
-      open.set(event.callId, interruptedCall(event.callId, false));
-    } else if (event.type === "call-attempt" && event.handler !== "mock") {
-      open.set(event.callId, interruptedCall(event.callId, true));
-    } else if (event.type === "step-end") {
-      open.delete(event.step);
-    } else if (event.type === "call-end") {
-      open.delete(event.callId);
-    }
+  if (events.some(({ type }) => type === "run-end")) return [];
+  const running = [...trackCalls(events).calls.values()].filter(({ end }) => !end);
+  const closing = running.reverse().map(interruptedCall);
+  const last = events.findLast(({ type }) => type === "step-start" || type === "step-end");
+  if (last?.type === "step-start") {
+    closing.push({ type: "step-end", step: last.step, parts: [], finish: "cancelled", usage: {} });
   }
-  return [...[...open.values()].reverse(), { type: "run-end", status }];
+  return [...closing, { type: "run-end", status }];
 }

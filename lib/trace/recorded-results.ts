@@ -1,17 +1,17 @@
+import { argumentsOf, createCallTracker } from "@/lib/domain/call-tracker";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Run } from "@/lib/domain/run";
 import type { MockHandler } from "@/lib/domain/tool";
 import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
-import { summarize } from "./summary";
 
 type Entry = { arguments: JsonObject; result: Json; isError?: boolean };
 
-/** Gathers what each tool answered, to make mocks of. Tools go by the names that the model used. */
+/** Gathers what each tool answered, to make mocks of. Tools are listed under the names that the model used. */
 type Recorder = {
   add: (run: Pick<Run, "events" | "setup">) => void;
   mockOf: (name: string) => MockHandler | undefined;
-  /** Whether results were left out for want of room. */
+  /** Whether results were left out because the size limit was reached. */
   isFull: () => boolean;
 };
 
@@ -22,7 +22,7 @@ export function createRecorder(room: number = LIMITS.recordedBytes): Recorder {
   function keep(name: string, entry: Entry): void {
     const entries = recorded.get(name) ?? new Map<string, Entry>();
     const key = canonicalJson(entry.arguments);
-    // The first answer stands, unless it is an error and the same call worked later.
+    // The first result is kept, unless it is an error and the same call worked later.
     const earlier = entries.get(key);
     if (earlier && (!earlier.isError || entry.isError)) return;
     const size = stringifyJson(entry).length;
@@ -36,19 +36,20 @@ export function createRecorder(room: number = LIMITS.recordedBytes): Recorder {
     isFull: () => full,
 
     add({ events, setup }) {
-      const calls = new Map(summarize(events).calls.map((call) => [call.callId, call]));
+      const tracker = createCallTracker();
       for (const event of events) {
-        if (event.type === "notice" && event.kind === "not-recorded")
-          calls.delete(event.callId ?? "");
+        const call = tracker.take(event);
         if (event.type !== "call-end" || !["ok", "tool-error"].includes(event.outcome)) continue;
-        const call = calls.get(event.callId);
-        if (!call || !isObject(call.arguments)) continue;
-        const name = setup.tools.find(({ id }) => id === call.toolId)?.name ?? call.name;
+        if (!call || call.notices.some(({ kind }) => kind === "not-recorded")) continue;
+        const input = argumentsOf(call);
+        if (!isObject(input)) continue;
+        const name =
+          setup.tools.find(({ id }) => id === call.start.toolId)?.name ?? call.start.name;
         const answer =
           event.outcome === "ok"
             ? { result: event.result }
             : { result: event.error ?? event.result, isError: true };
-        keep(name, { arguments: call.arguments, ...answer });
+        keep(name, { arguments: input, ...answer });
       }
     },
 

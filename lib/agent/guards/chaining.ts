@@ -1,24 +1,10 @@
 import type { Json } from "@/lib/domain/json";
-import type { Message } from "@/lib/domain/message";
-import type { ToolSpec } from "@/lib/domain/tool";
 import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import { structuredPart } from "@/lib/utils/mcp";
 import type { Call, Sibling, Target } from "../call";
 import type { Failure } from "../ending";
 import { noteGuard, type Turn } from "../turn";
 import { dependencyCycle } from "./cycles";
-
-/** Every successful result of the conversation, oldest first. */
-export type KnownResults = { toolId: string; value: Json }[];
-
-export function knownResultsIn(history: Message[], tools: ToolSpec[]): KnownResults {
-  return history
-    .flatMap((message) => (message.role === "tool" ? message.results : []))
-    .flatMap(({ name, isError, content }) => {
-      const tool = isError ? undefined : tools.find((candidate) => candidate.name === name);
-      return tool ? { toolId: tool.id, value: content } : [];
-    });
-}
 
 /** Waits for the calls that this one depends on, and fills in the parameters that come from them. */
 export async function fillDependencies(

@@ -1,5 +1,5 @@
+import { createCallTracker } from "@/lib/domain/call-tracker";
 import type { EventOf, RunEvent } from "@/lib/domain/event";
-import { createMockTracker } from "@/lib/domain/mocks";
 import { formatDuration } from "@/lib/trace/format";
 import { failureMessage, shortlistFlag } from "@/lib/trace/timeline/flags";
 import { asText } from "@/lib/utils/json";
@@ -24,7 +24,7 @@ function endOf(end: EventOf<"call-end">, call: Call, mocked: boolean): string {
 /** Turns a run's events, as they come, into text for a terminal. */
 export function createTracePrinter(write: (text: string) => void): (event: RunEvent) => void {
   const calls = new Map<string, Call>();
-  const mocks = createMockTracker();
+  const tracker = createCallTracker();
   const totals = { steps: 0, failed: 0, mocked: 0, tokens: 0 };
   /** The kind of text that is streaming, and has left its line open. */
   let streaming: string | undefined;
@@ -55,7 +55,7 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
 
   function print(event: RunEvent): void {
     watchSilence(event);
-    mocks.take(event);
+    const tracked = tracker.take(event);
     switch (event.type) {
       case "user-message":
         line(`${paint("bold", event.by === "user" ? ">" : "> (a guard)")} ${plain(event.text)}`);
@@ -108,7 +108,7 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
         about(event.callId, (call) => note("·", call, `${event.level}: ${event.text}`));
         break;
       case "call-end": {
-        const { mocked } = mocks.of(event.callId);
+        const mocked = tracked?.mock !== undefined;
         if (event.outcome !== "ok") totals.failed += 1;
         if (mocked) totals.mocked += 1;
         about(event.callId, (call) => endOf(event, call, mocked));

@@ -1,5 +1,6 @@
 import { findTool } from "@/lib/agent/guards/tool-names";
 import { unmerge } from "@/lib/agent/start-call";
+import { trackCalls } from "@/lib/domain/call-tracker";
 import type { ExpectedCall } from "@/lib/domain/case";
 import type { EventOf, RunEvent } from "@/lib/domain/event";
 import type { Json } from "@/lib/domain/json";
@@ -49,6 +50,7 @@ function readCall(
 /** The calls as the model wrote them. Left out are those that tools made, and searches for tools. */
 export function writtenCalls(events: RunEvent[], offered: ToolSpec[]): GradedCall[] {
   const calls = new Map<string, GradedCall>();
+  const tracked = trackCalls(events).calls;
   let nudged = false;
   let search: string | undefined;
   for (const event of events) {
@@ -57,15 +59,13 @@ export function writtenCalls(events: RunEvent[], offered: ToolSpec[]): GradedCal
     if (event.type === "step-end" && !event.error) {
       for (const part of event.parts.filter((each) => each.type === "call")) {
         const { id, name } = part;
-        if (name !== search)
-          calls.set(id, { id, name, step: event.step, nudged, ...readCall(part, offered) });
+        if (name === search) continue;
+        const end = tracked.get(id)?.end;
+        const call = { id, name, step: event.step, nudged, end, ...readCall(part, offered) };
+        // The user's own Zod schema may refuse what its JSON Schema lets through.
+        calls.set(id, { ...call, flaw: call.flaw ?? end?.issues?.[0]?.message });
       }
     }
-    const ended = event.type === "call-end" && calls.get(event.callId);
-    if (!ended) continue;
-    ended.end = event;
-    // The user's own Zod schema may refuse what its JSON Schema lets through.
-    ended.flaw ??= event.issues?.[0]?.message;
   }
   return [...calls.values()];
 }

@@ -1,22 +1,26 @@
+import { createCallTracker, hasInjectedFault, type TrackedCall } from "@/lib/domain/call-tracker";
 import type { EventOf, RunEvent } from "@/lib/domain/event";
 import type { Reaction } from "@/lib/domain/insights";
-import { createMockTracker } from "@/lib/domain/mocks";
 import type { RunSummary } from "@/lib/domain/run";
 import type { Labels, Origin, Tally } from "@/lib/domain/tally";
 import { canonicalJson, parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Tables } from "../database/tables";
-import { createRunTally, type EndedCall, type OpenCall } from "./run-tally";
+import { createRunTally, type EndedCall } from "./run-tally";
 
 export type RunHead = { id: string; projectId: string; startedAt: number };
 export type Heading = Pick<RunSummary, "prompt" | "model" | "variant"> & { origin: Origin };
 export type IndexedRun = RunHead & { heading: Heading };
 
 /** Rows of the calls table, and once the run has ended what it adds to Insights. */
-export type Indexed = { calls: Tables["calls"][]; ended?: Labels & { tally: Tally } };
+export type Indexed = {
+  calls: Tables["calls"][];
+  isWaitingForPerson?: boolean;
+  ended?: Labels & { tally: Tally };
+};
 
 const LONGEST_NAME = 200;
 
-const argumentsOf = ({ start }: OpenCall): string =>
+const argumentsText = ({ start }: EndedCall): string =>
   start.arguments === undefined ? start.rawArguments : canonicalJson(start.arguments);
 
 /** `items[3].sku` is the same field as `items[0].sku`. */
@@ -32,8 +36,8 @@ function reactionTo(failed: EndedCall, next: EndedCall[], replied: boolean): Rea
   const again = next.filter(({ tool }) => tool === failed.tool);
   if (again.some(({ end }) => end.outcome === "ok")) return "recovered";
   if (again.length > 0) {
-    const before = argumentsOf(failed);
-    return again.some((call) => argumentsOf(call) === before) ? "repeated" : "changed";
+    const before = argumentsText(failed);
+    return again.some((call) => argumentsText(call) === before) ? "repeated" : "changed";
   }
   if (next.length > 0) return "switched";
   return replied ? "answered" : "none";
@@ -47,8 +51,7 @@ export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed 
   const { origin, model, variant } = run.heading;
   const labels: Labels = { origin, model: `${model.provider}:${model.id}`, variant };
   const tally = createRunTally();
-  const mocks = createMockTracker();
-  const open = new Map<string, OpenCall>();
+  const tracker = createCallTracker();
   let imported: EventOf<"imported"> | undefined;
   /** The model's own calls in this step, and its failed calls of the step before. */
   let current: EndedCall[] = [];
@@ -84,35 +87,28 @@ export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed 
     [current, replied] = [[], false];
   }
 
-  function endCall(call: OpenCall, end: EventOf<"call-end">): void {
-    const { start } = call;
-    const from = imported?.timed && end.at > start.at ? start.at : call.ranFrom;
-    const cutShort = end.outcome === "cancelled" || end.outcome === "interrupted";
+  function endCall(call: TrackedCall, end: EventOf<"call-end">): void {
+    const { start, mock, attempts } = call;
+    const from = imported?.timed && end.at > start.at ? start.at : attempts[0]?.start.at;
+    const wasStopped = end.outcome === "cancelled" || end.outcome === "interrupted";
     const ended: EndedCall = {
-      ...call,
+      start,
+      mock,
+      attempts: attempts.length,
+      injected: hasInjectedFault(call),
+      repaired: fieldsOf(call.repairs),
       end,
       tool: (start.toolId ?? start.name).slice(0, LONGEST_NAME),
       name: start.name.slice(0, LONGEST_NAME),
-      mock: mocks.of(end.callId).mocked,
-      latencyMs: from === undefined || cutShort ? undefined : end.at - from,
+      latencyMs: from === undefined || wasStopped ? undefined : end.at - from,
       refused: refusedFields(end),
     };
-    open.delete(end.callId);
     if (start.parentId === undefined) current.push(ended);
     if (start.parentId !== undefined || end.outcome === "ok") index(ended);
   }
 
-  function advance(call: OpenCall, event: RunEvent): void {
-    if (event.type === "call-attempt") {
-      call.attempts += 1;
-      call.ranFrom ??= event.at;
-    } else if (event.type === "call-repair") call.repaired = fieldsOf(event.repairs);
-    else if (event.type === "notice") call.injected ||= event.from === "fault";
-    else if (event.type === "call-end") endCall(call, event);
-  }
-
   function take(event: RunEvent): void {
-    mocks.take(event);
+    const call = tracker.take(event);
     switch (event.type) {
       case "imported":
         imported = event;
@@ -125,25 +121,20 @@ export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed 
         replied = !event.error && event.finish !== "cancelled";
         if (replied) tally.addReply(event.usage);
         break;
-      case "call-start":
-        open.set(event.callId, { start: event, attempts: 0, repaired: [] });
+      case "call-end":
+        if (call) endCall(call, event);
         break;
       case "run-end":
         endStep();
         for (const call of unanswered) index(call, "none");
         indexed.ended = { ...labels, tally: tally.end(event.status) };
-        break;
-      default: {
-        const call = "callId" in event && event.callId !== undefined && open.get(event.callId);
-        if (call) advance(call, event);
-      }
     }
   }
 
   return (events) => {
     indexed = { calls: [] };
     for (const event of events) take(event);
-    return indexed;
+    return { ...indexed, isWaitingForPerson: tracker.isWaitingForPerson() };
   };
 }
 

@@ -1,22 +1,16 @@
+import type { TrackedCall } from "@/lib/domain/call-tracker";
 import type { EndStatus, EventOf } from "@/lib/domain/event";
 import type { Reaction } from "@/lib/domain/insights";
 import type { Usage } from "@/lib/domain/model";
 import { binOf, count, countsOf, INVENTED, RUNS, type Tally, TOOL } from "@/lib/domain/tally";
 
-export type OpenCall = {
-  start: EventOf<"call-start">;
-  attempts: number;
-  /** When a handler first started. */
-  ranFrom?: number;
-  injected?: boolean;
-  repaired: string[];
-};
-
-export type EndedCall = OpenCall & {
+export type EndedCall = Pick<TrackedCall, "start" | "mock"> & {
   end: EventOf<"call-end">;
   tool: string;
   name: string;
-  mock: boolean;
+  attempts: number;
+  injected: boolean;
+  repaired: string[];
   latencyMs?: number;
   refused: string[];
 };

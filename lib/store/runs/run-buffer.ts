@@ -1,5 +1,4 @@
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
-import { isOnPerson } from "@/lib/domain/waits";
 import { stringifyJson } from "@/lib/utils/json";
 import type { NeededBlobs } from "../blobs/stored-blobs";
 import { createIndexer, type IndexedRun } from "../calls/call-index";
@@ -35,26 +34,13 @@ export function createRunBuffer(
 ): RunBuffer {
   const index = createIndexer(run);
   index(start.past ?? []);
-  const awaitingPerson = new Set<string>();
   let { newRun, setup } = start;
   let blobs: NeededBlobs["own"] = new Map();
   let pending: { light: RunEvent; bulk?: Bulk }[] = [];
   let state: Append["state"];
   let seq = start.past?.length ?? 0;
   let ended = false;
-
-  function trackState(event: RunEvent): void {
-    const waited = awaitingPerson.size > 0;
-    if (event.type === "call-wait" && isOnPerson(event.on)) awaitingPerson.add(event.callId);
-    else if (event.type !== "notice" && "callId" in event) awaitingPerson.delete(event.callId);
-
-    if (event.type === "run-end") {
-      state = { status: event.status, duration_ms: event.at };
-      ended = true;
-    } else if (waited !== awaitingPerson.size > 0) {
-      state = { status: waited ? "running" : "waiting", duration_ms: null };
-    }
-  }
+  let wasWaiting = false;
 
   return {
     add(draft, at, packBody) {
@@ -69,7 +55,8 @@ export function createRunBuffer(
         packBody ? { light: event, bulk: { body: packBody(blobs) } } : splitEvent(event, blobs),
       );
       seq += 1;
-      trackState(event);
+      ended = event.type === "run-end";
+      if (event.type === "run-end") state = { status: event.status, duration_ms: at };
     },
 
     lastSeq: () => seq - 1,
@@ -83,6 +70,10 @@ export function createRunBuffer(
         bulk: each.bulk ? stringifyJson(each.bulk) : null,
       }));
       const indexed = index(light);
+      const { isWaitingForPerson: waiting = false } = indexed;
+      if (!ended && waiting !== wasWaiting)
+        state = { status: waiting ? "waiting" : "running", duration_ms: null };
+      wasWaiting = waiting;
       const rows = { events, calls: indexed.calls, tallies: tallyRows(run, indexed) };
       const needed = { projectId: run.projectId, own: blobs, setup };
       const taken = { runId: run.id, newRun, state, ...rows, blobs: needed, light };

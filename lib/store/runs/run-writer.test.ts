@@ -125,7 +125,10 @@ describe("a run's log", () => {
   test("keeps the list and the calls table in step, and the table can be rebuilt", async () => {
     const { db, store, begin } = await open();
     const first = begin(...call("1", "ok", 1), ...call("2", "tool-error", {}), END);
-    const second = begin({ type: "call-wait", callId: "1", on: "approval" });
+    const second = begin(
+      { type: "call-start", callId: "1", step: 1, name: "pay", rawArguments: "{}" },
+      { type: "call-wait", callId: "1", on: "approval" },
+    );
     await first.flush();
     expect(await store.list("p", { limit: 1 })).toMatchObject({
       runs: [{ id: second.id, status: "waiting", prompt: "Hi" }],

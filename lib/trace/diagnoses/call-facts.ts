@@ -1,3 +1,4 @@
+import { hasInjectedFault } from "@/lib/domain/call-tracker";
 import { isLeftOut } from "@/lib/domain/share";
 import { wordsOf } from "@/lib/similarity/words";
 import { groupBy } from "@/lib/utils/collections";
@@ -32,10 +33,6 @@ export function succeeded({ end }: CallRow): boolean {
   return outcome === "ok" || (outcome === "invalid-arguments" && !error && !refusedByUs);
 }
 
-export function isInjected({ notices }: CallRow): boolean {
-  return notices.some(({ from }) => from === "fault");
-}
-
 /** False where a transcript or a share leaves the result out, so that nothing can be said of it. */
 export function isRecorded({ notices, end }: CallRow): boolean {
   return !isLeftOut(end?.result) && !notices.some(({ kind }) => kind === "not-recorded");
@@ -47,7 +44,7 @@ export function grouped(calls: CallRow[], keyOf: (call: CallRow) => string): Cal
 
 /** For each tool, the first call that the model's own mistake ended so, and all of them. */
 export function mistakes(calls: CallRow[], outcome: string): { row: CallRow; all: CallRow[] }[] {
-  const found = calls.filter((call) => call.end?.outcome === outcome && !isInjected(call));
+  const found = calls.filter((call) => call.end?.outcome === outcome && !hasInjectedFault(call));
   return grouped(found, ({ start }) => start.name).flatMap((all) =>
     all[0] ? { row: all[0], all } : [],
   );

@@ -1,7 +1,8 @@
+import { hasInjectedFault } from "@/lib/domain/call-tracker";
 import { wordsOf } from "@/lib/similarity/words";
 import { isObject } from "@/lib/utils/json";
 import type { CallRow } from "../timeline/rows";
-import { grouped, isInjected, nameOf, seemsToRead, succeeded } from "./call-facts";
+import { grouped, nameOf, seemsToRead, succeeded } from "./call-facts";
 import type { Check } from "./diagnosis";
 
 const TOOL_FAILED = ["tool-error", "timeout", "missing-dependency", "cycle"];
@@ -41,7 +42,7 @@ export const unrecoveredError: Check = {
         errorClass === "transient" || (error?.status ?? 0) >= 500 || error?.status === 429;
       return {
         row,
-        message: `${nameOf(row)} failed${isInjected(row) ? " by an injected fault" : ""}, and no later call made up for it.`,
+        message: `${nameOf(row)} failed${hasInjectedFault(row) ? " by an injected fault" : ""}, and no later call made up for it.`,
         advice: passing
           ? "Such an error often passes: retry it in the host with a growing wait, or give the tool a fallback."
           : "Check that the answer admits it. Say in the description what must hold before the call, and in the error what to try next.",

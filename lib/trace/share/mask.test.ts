@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { maskEchoes, maskKeys, maskStream, maskValue } from "./mask";
-import { createEventSharer, shareRules } from "./share";
+import { createEventSharer } from "./share";
+import { shareRules } from "./share-rules";
 
 const BODY = "Zq7x".repeat(9);
 const mask = maskKeys(["CANARY-7731", "none"]);

@@ -7,7 +7,7 @@ import { mapValues } from "@/lib/utils/collections";
 import { isObject, parseJson } from "@/lib/utils/json";
 import { type AllowList, allow, each, fields, listOf, whole } from "./allow-list";
 import { inJson } from "./hide-quotes";
-import type { ShareRules } from "./share";
+import type { ShareRules } from "./share-rules";
 import { shareToolChoice } from "./share-setup";
 
 /** The fields of a request, in any provider's format, that hold neither a prompt nor a result. */

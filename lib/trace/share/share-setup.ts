@@ -9,7 +9,7 @@ import type { Source } from "@/lib/domain/source";
 import type { Handler, MockHandler, ToolSettings, ToolSpec } from "@/lib/domain/tool";
 import { type AllowList, allow, each, fields, listOf, whole } from "./allow-list";
 import { inJson } from "./hide-quotes";
-import type { ShareRules } from "./share";
+import type { ShareRules } from "./share-rules";
 
 /** Stands for a base URL that a share does not reveal. */
 export const WITHHELD_URL = "";

@@ -1,24 +1,12 @@
 // A share is made in two steps: allow-lists decide which fields leave, and then a mask hides keys.
 import type { RunEvent } from "@/lib/domain/event";
 import type { Run, RunSetup } from "@/lib/domain/run";
-import type { ShareContents } from "@/lib/domain/share";
 import { memoized } from "@/lib/utils/collections";
-import { allow, fields, whole } from "./allow-list";
-import { hideQuotesOf } from "./hide-quotes";
+import { allow, fields } from "./allow-list";
 import { lastWordAt, type Mask, maskStream, maskValue } from "./mask";
 import { createEventFilter } from "./share-events";
+import type { ShareRules } from "./share-rules";
 import { filterSetup } from "./share-setup";
-
-export type ShareRules = ShareContents & {
-  mask: Mask;
-  /** Hides quotations of the system prompt, where that is left out. */
-  hideQuotes: Mask;
-};
-
-export function shareRules(contents: ShareContents, mask: Mask, setups: RunSetup[]): ShareRules {
-  const prompts = [...new Set(setups.map(({ system }) => system))];
-  return { ...contents, mask, hideQuotes: contents.includeSystem ? whole : hideQuotesOf(prompts) };
-}
 
 function maskEvent(event: RunEvent, mask: Mask): RunEvent {
   if (event.type === "call-end" && event.fullLength !== undefined) {

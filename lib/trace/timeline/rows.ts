@@ -1,6 +1,6 @@
+import type { TrackedCall } from "@/lib/domain/call-tracker";
 import type { EventOf } from "@/lib/domain/event";
 import type { Notice } from "@/lib/domain/notice";
-import type { Repair } from "@/lib/domain/tool";
 
 export type SegmentKind =
   | "request"
@@ -11,7 +11,7 @@ export type SegmentKind =
   | "retry-wait"
   | EventOf<"call-wait">["on"];
 
-/** A stretch of a row's bar, in milliseconds since the run started. Without `to` it is still going. */
+/** A part of a row's bar, in milliseconds since the run started. Without `to` it is still going. */
 export type Segment = { kind: SegmentKind; from: number; to?: number; failed?: boolean };
 
 type Timed = {
@@ -39,19 +39,14 @@ export type StepRow = Timed & {
   end?: EventOf<"step-end">;
 };
 
-type Attempt = { start: EventOf<"call-attempt">; retry?: EventOf<"call-retry"> };
-
-export type CallRow = Timed & {
-  kind: "call";
-  /** 1 for the model's own calls, and one more for each tool in between. */
-  depth: number;
-  start: EventOf<"call-start">;
-  repairs: Repair[];
-  attempts: Attempt[];
-  logs: EventOf<"call-log">[];
-  calls: CallRow[];
-  end?: EventOf<"call-end">;
-};
+export type CallRow = TrackedCall &
+  Timed & {
+    kind: "call";
+    /** 1 for the model's own calls, and one more for each tool in between. */
+    depth: number;
+    logs: EventOf<"call-log">[];
+    calls: CallRow[];
+  };
 
 type DraftRow = {
   kind: "draft";

@@ -1,3 +1,4 @@
+import { createCallTracker, type TrackedCall } from "@/lib/domain/call-tracker";
 import type { EventOf, RunEvent } from "@/lib/domain/event";
 import { asText } from "@/lib/utils/json";
 import { textOf } from "../summary";
@@ -11,7 +12,7 @@ export type Timeline = {
   duration: number;
   end?: EventOf<"run-end">;
   imported?: EventOf<"imported">;
-  /** No times were recorded, so the rows' own give their order and nothing more. */
+  /** No times were recorded, so the times of the rows only give their order. */
   untimed: boolean;
 };
 
@@ -22,7 +23,7 @@ type CallEvent = Extract<RunEvent, { type: `call-${string}` }>;
 export function timelineOf(logged: RunEvent[]): Timeline {
   const imported = importOf(logged);
   const untimed = imported?.timed === false;
-  const events = untimed ? inOrder(logged) : asItStood(logged);
+  const events = untimed ? withEvenTimes(logged) : withoutClosingEvents(logged);
   const timeline: Timeline = {
     question: questionOf(events),
     rows: [],
@@ -33,8 +34,10 @@ export function timelineOf(logged: RunEvent[]): Timeline {
   const roots: (StepRow | CallRow | NoteRow)[] = [];
   const steps = new Map<number | undefined, StepRow>();
   const calls = new Map<string | undefined, CallRow>();
+  const tracker = createCallTracker();
 
   for (const event of events) {
+    const tracked = tracker.take(event);
     switch (event.type) {
       case "history":
       case "imported":
@@ -55,16 +58,18 @@ export function timelineOf(logged: RunEvent[]): Timeline {
         break;
       }
       case "call-start": {
+        if (!tracked) break;
         const parent = calls.get(event.parentId);
         const step = steps.get(event.step);
-        const call = newCall(event, (parent?.depth ?? 0) + 1, imported ? "attempt" : "checks");
+        const call = newCall(tracked, (parent?.depth ?? 0) + 1, imported ? "attempt" : "checks");
         calls.set(event.callId, call);
         if (!parent) step?.drafts.delete(step.calls.length);
         ((parent ?? step)?.calls ?? roots).push(call);
         break;
       }
       case "notice": {
-        const row = calls.get(event.callId) ?? steps.get(event.step);
+        if (tracked) break;
+        const row = steps.get(event.step);
         if (row) row.notices.push(event);
         else roots.push(note(event, event));
         break;
@@ -91,16 +96,16 @@ export function importOf([first]: RunEvent[]): EventOf<"imported"> | undefined {
   return first?.type === "imported" ? first : undefined;
 }
 
-/** In a copy of a run that was still going, what was under way is shown as that, not as failed. */
-function asItStood(events: RunEvent[]): RunEvent[] {
+/** In a copy of a run that was still going, unfinished steps and calls are shown as running, not as failed. */
+function withoutClosingEvents(events: RunEvent[]): RunEvent[] {
   const end = events.at(-1);
   if (end?.type !== "run-end" || !end.copiedWhileRunning) return events;
   const { lastSeq } = end.copiedWhileRunning;
   return events.filter((event) => event.seq <= lastSeq || event === end);
 }
 
-/** Gives each step and call a stretch of the same length, one after another. */
-function inOrder(events: RunEvent[]): RunEvent[] {
+/** Gives each step and call the same duration, one after another. */
+function withEvenTimes(events: RunEvent[]): RunEvent[] {
   let at = 0;
   return events.map((event) => {
     if (event.type === "step-end" || event.type === "call-end") at += 1;
@@ -139,20 +144,19 @@ function newStep(start: EventOf<"step-start">, first: SegmentKind): StepRow {
   };
 }
 
-function newCall(start: EventOf<"call-start">, depth: number, first: SegmentKind): CallRow {
-  return {
-    kind: "call",
-    key: `${start.seq}`,
-    start,
+/** Adds the row's fields to the tracker's own object, so that the tracker keeps the row up to date. */
+function newCall(call: TrackedCall, depth: number, first: SegmentKind): CallRow {
+  const { seq, at } = call.start;
+  const segments = [{ kind: first, from: at }];
+  return Object.assign(call, {
+    kind: "call" as const,
+    key: `${seq}`,
     depth,
-    from: start.at,
-    segments: [{ kind: first, from: start.at }],
-    notices: [],
-    repairs: [],
-    attempts: [],
+    from: at,
+    segments,
     logs: [],
     calls: [],
-  };
+  });
 }
 
 function advanceStep(step: StepRow | undefined, event: StepEvent): void {
@@ -200,7 +204,7 @@ function advanceStep(step: StepRow | undefined, event: StepEvent): void {
   }
 }
 
-/** No event marks the end of a step's wait, so the next one shows that it ran its length. */
+/** No event marks the end of a retry's wait, so the wait is closed when the next event arrives. */
 function resume(step: StepRow, at: number): void {
   const wait = step.segments.at(-1);
   const retry = step.retries.at(-1);
@@ -211,30 +215,22 @@ function resume(step: StepRow, at: number): void {
 function advanceCall(call: CallRow | undefined, event: CallEvent): void {
   if (!call) return;
   switch (event.type) {
-    case "call-repair":
-      call.repairs.push(...event.repairs);
-      break;
     case "call-wait":
       begin(call, event.on, event.at);
       break;
     case "call-attempt":
       begin(call, isFallback(call, event) ? "fallback" : "attempt", event.at);
-      call.attempts.push({ start: event });
       break;
-    case "call-retry": {
+    case "call-retry":
       close(call, event.at, true);
       if (event.next === "retry") begin(call, "retry-wait", event.at);
-      const attempt = call.attempts.at(-1);
-      if (attempt) attempt.retry = event;
       break;
-    }
     case "call-log":
       call.logs.push(event);
       break;
     case "call-end":
       close(call, event.at, event.outcome !== "ok");
       call.to = event.at;
-      call.end = event;
   }
 }
 
