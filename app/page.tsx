@@ -5,13 +5,13 @@ import { NoProjects } from "@/components/shell/no-projects";
 import { getWhetstone } from "./whetstone";
 
 export default async function HomePage(): Promise<ReactNode> {
-  const { projects } = await getWhetstone();
-  const [latest] = await projects.list();
+  const { api } = await getWhetstone();
+  const [latest] = await api.projects.list();
   if (latest) redirect(`/p/${latest.id}`);
   return (
     <>
       <Header />
-      <NoProjects examples={await projects.examples()} />
+      <NoProjects examples={await api.projects.examples()} />
     </>
   );
 }

@@ -1,7 +1,8 @@
 import { headers } from "next/headers";
+import { notFound } from "next/navigation";
 import { connection } from "next/server";
 import type { Whetstone } from "@/lib/server/whetstone";
-import { messageFor } from "@/lib/utils/errors";
+import { isInputError, messageFor } from "@/lib/utils/errors";
 import type { Result } from "@/lib/utils/result";
 
 /** The container that `whetstone serve` made. Waiting for it keeps a page from being prerendered. */
@@ -14,6 +15,12 @@ export async function getWhetstone(): Promise<Whetstone> {
 /** Whether this visitor may use the workbench. Only share links and sign-in are open to others. */
 export async function hasAccess(): Promise<boolean> {
   return (await getWhetstone()).access.isSignedIn((await headers()).get("cookie"));
+}
+
+/** For `.catch` in a page: shows the "not found" page if the address names nothing that exists. */
+export function showNotFound(error: unknown): never {
+  if (isInputError(error)) notFound();
+  throw error;
 }
 
 /** Does an action's work, and returns its failure as a value. */

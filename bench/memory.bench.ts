@@ -16,7 +16,9 @@ const folder = scratch();
 const { projects, runs, close } = await createWhetstone(
   readConfig({}, { WHETSTONE_DATA_DIR: folder }),
 );
-const { id: projectId, project } = await projects.createFromExample("starter");
+const { id: projectId, project } = await whetstone.api.projects.createFromExample({
+  id: "starter",
+});
 
 /** Gives how many calls it made. */
 async function watchOne(index: number): Promise<number> {

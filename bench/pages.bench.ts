@@ -49,7 +49,7 @@ async function measure(tools: number): Promise<void> {
   const variant = activeVariant(project);
   const was = "Finds the orders of kind 1";
   variant.edits.push({ kind: "describe", toolId: "find_1", was, text: "Finds parcels" });
-  const { id: projectId } = await client.act("createProject", project);
+  const { id: projectId } = await client.api.projects.create(project);
   const runIds: string[] = [];
   for (const { prompt } of project.cases) {
     const { runId } = await client.act("startRun", { projectId, prompt });
@@ -77,7 +77,7 @@ async function measure(tools: number): Promise<void> {
   const runFile = await timed("Export a run", () => fetched(`/s/${token}/download`));
   await timed("Import a run", () => fetched("/api/import", runFile));
   await timed("Export a run as a page", () => fetched(`/api/runs/${runId}/page-file`, "{}"));
-  await timed("Export the project", () => client.act("exportProject", projectId));
+  await timed("Export the project", () => client.api.projects.export({ id: projectId }));
   await timed("Import the project", () => fetched("/api/import", writeProjectFile(project)));
   await timed("Export an agent", () =>
     fetched("/api/export", JSON.stringify({ format: "ai-sdk", project })),

@@ -28,18 +28,18 @@ function typeScriptOf(megabytes: number): Source[] {
 }
 
 function pasting(sources: Source[]): (whetstone: Whetstone) => Promise<string> {
-  return async ({ projects, analyze }) => {
+  return async ({ projects, api }) => {
     const project = newProject({ name: "Large", sources });
     await projects.create(project);
-    const { tools, problems } = await analyze(project);
+    const { tools, problems } = await api.tools.analyze(project);
     return `${tools.length} tools${problems[0] ? `; ${problems[0].message}` : ""}`;
   };
 }
 
 function importing(messages: object[]): (whetstone: Whetstone) => Promise<string> {
   const file = Buffer.from(messages.map((message) => JSON.stringify(message)).join("\n"));
-  return async ({ importTranscripts }) => {
-    const report = await importTranscripts({ bytes: new Blob([file]).stream() });
+  return async ({ api }) => {
+    const report = await api.transcripts.import({ body: new Blob([file]).stream() });
     return `${report.calls} calls`;
   };
 }

@@ -45,7 +45,7 @@ for (const count of [1_000, 10_000]) {
   const stalls = monitorEventLoopDelay();
   stalls.enable();
   const [began, cpuBefore] = [performance.now(), process.cpuUsage()];
-  const report = await whetstone.importTranscripts({ bytes: bytes() });
+  const report = await whetstone.api.transcripts.import({ body: ReadableStream.from(bytes()) });
   const cpu = process.cpuUsage(cpuBefore);
   const seconds = (ms: number): string => `${(ms / 1000).toFixed(1)} s`;
   const megabytes = (bytes: number): string => `${Math.round(bytes / 2 ** 20)} MB`;

@@ -56,11 +56,11 @@ test("a secret put wherever one can go is in no run, page, log, export, link or 
       model: provider.settings(),
       cases: [{ id: "one", prompt: "Ask the mirror", expect: [{ tool: "mirror" }] }],
     });
-    const { id: projectId } = await client.act("createProject", project);
-    await client.act("setSecret", { name: "MIRROR_KEY", scope: origin }, canary("tool"));
+    const { id: projectId } = await client.api.projects.create(project);
+    await client.api.secrets.set({ name: "MIRROR_KEY", scope: origin, value: canary("tool") });
 
     async function askWith(key, parent?) {
-      await client.act("setKey", provider.url, key);
+      await client.api.keys.set({ origin: provider.url, key });
       const { runId } = await client.act("startRun", {
         projectId,
         prompt: "Ask the mirror",
@@ -104,7 +104,7 @@ test("a secret put wherever one can go is in no run, page, log, export, link or 
       "the HTML file",
       await client.text(`/api/runs/${runId}/page-file`, { includeSource: true }),
     );
-    shown.set("the project file", (await client.act("exportProject", projectId)).text);
+    shown.set("the project file", (await client.api.projects.export({ id: projectId })).text);
     for (const format of AGENT_FORMATS)
       shown.set(format, await client.text("/api/export", { format, project }));
     shown.set("the log", server.output());

@@ -43,7 +43,7 @@ test("twenty kills at random moments lose nothing that was shown, and repeat no 
   const random = seededRandom(8);
   let server = await serve();
   try {
-    const { id: projectId } = await clientOf(server.url).act("createProject", project);
+    const { id: projectId } = await clientOf(server.url).api.projects.create(project);
     const started = new Set();
     const statuses = [];
     let parent = null;

@@ -43,7 +43,7 @@ test.afterAll(async () => {
 async function openShop(fields = {}, client = team.a) {
   const model = team.provider.settings();
   const project = newProject({ name: "Shop", sources: shopSources(), model, ...fields });
-  const { id: projectId } = await client.act("createProject", project);
+  const { id: projectId } = await client.api.projects.create(project);
   const start = async (prompt, after?) =>
     (await client.act("startRun", { projectId, prompt, parent: after && { runId: after } })).runId;
   return { project, projectId, start };
@@ -124,7 +124,7 @@ test("a worker is killed during 500 cases, and every case has exactly one result
 test("a database that is away gives a clear error, and all goes on when it is back", async () => {
   const { project, projectId, start } = await openShop();
   team.postgres.stop();
-  const saving = team.a.act("saveProject", projectId, 1, project);
+  const saving = team.a.api.projects.save({ id: projectId, revision: 1, project });
   await expect(saving).rejects.toThrow(/The database at DATABASE_URL does not answer/);
   expect((await fetch(`${team.web[0].url}/healthz`)).status).toBe(503);
 
@@ -140,7 +140,7 @@ test("the embedded database moves over, with its runs, links and keys", async ()
   const { start } = await openShop({}, client);
   const runId = await start("count_visit \u0000 😀");
   await client.watch(runId);
-  await client.act("setKey", "https://api.openai.com", "a-saved-key");
+  await client.api.keys.set({ origin: "https://api.openai.com", key: "a-saved-key" });
   const { token } = await client.act("createShare", runId, { includeSource: true });
   const download = await client.text(`/s/${token}/download`);
   await laptop.kill();
@@ -151,7 +151,7 @@ test("the embedded database moves over, with its runs, links and keys", async ()
   expect((await move()).stdout).not.toMatch(/: \d+ row/);
   await laptop.close();
   expect(await team.b.text(`/s/${token}/download`)).toBe(download);
-  expect(await team.b.act("listKeys")).toHaveLength(1);
+  expect(await team.b.api.keys.list()).toHaveLength(1);
 });
 
 test("without a worker a run is refused with advice", async () => {

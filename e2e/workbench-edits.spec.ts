@@ -85,7 +85,9 @@ test("a reload shows an edit whose save landed while the page was on its way", a
   const stale = await page.request.get(page.url());
   await page.route(page.url(), async (route) => {
     if (!route.request().isNavigationRequest()) return route.continue();
-    await page.waitForEvent("requestfinished", (request) => "next-action" in request.headers());
+    await page.waitForEvent("requestfinished", (request) =>
+      request.url().endsWith("/projects/save"),
+    );
     await new Promise((resolve) => setTimeout(resolve, 300));
     await route.fulfill({ response: stale });
   });

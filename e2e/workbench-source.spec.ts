@@ -84,7 +84,7 @@ for (const [what, code, message] of [
   test(`${what} gets a clear error, and the server keeps answering`, async ({ page, request }) => {
     await pasteAsProject(page, TOOLS);
     await tab(page, "Source").click();
-    const analysis = page.waitForRequest("**/api/analyze");
+    const analysis = page.waitForRequest("**/api/rpc/tools/analyze");
     await replaceSource(page, `${code}\n${TOOLS}`);
     await analysis;
     expect((await request.get("/healthz")).status()).toBe(200);

@@ -22,7 +22,9 @@ const whetstone = await createWhetstone(readConfig({}, environment));
 const { projects, runs, shares, experiments, optimizer } = whetstone;
 
 for (const { id } of await projects.list()) await projects.remove(id);
-const { id: projectId, project } = await projects.createFromExample("starter");
+const { id: projectId, project } = await whetstone.api.projects.createFromExample({
+  id: "starter",
+});
 let runId = "";
 for (const prompt of project.questions.slice(0, 2)) {
   ({ runId } = await runs.start({ projectId, prompt, parent: runId ? { runId } : undefined }));
@@ -31,7 +33,7 @@ for (const prompt of project.questions.slice(0, 2)) {
 const { token } = await shares.create(runId, { includeSource: true });
 await shares.create(runId, { includeResults: false, includeSystem: false });
 await whetstone.keys.set("https://api.openai.com", "not-a-real-key");
-await whetstone.connections.setSecret({
+await whetstone.api.secrets.set({
   name: "SHOP_KEY",
   scope: "https://shop.example.com",
   value: "not-a-real-secret",
@@ -46,7 +48,7 @@ const { optimizationId } = await optimizer.start(projectId, { rewriter: model, r
 await optimizer.finished(optimizationId);
 
 const page = await text((await shares.page(runId, { includeSource: true })).pieces);
-keep("project.whetstone.json", (await projects.exportFile(projectId)).text);
+keep("project.whetstone.json", (await whetstone.api.projects.export({ id: projectId })).text);
 keep("run.whetstone.json", await text((await shares.download(token)).pieces));
 // Without the viewer that follows, which no import reads.
 keep("run.whetstone.html", page.slice(0, page.indexOf("<link")));

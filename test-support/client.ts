@@ -44,6 +44,7 @@ export function clientOf(url: string, accessToken?: string) {
     return (await fetch(url + path, { headers, ...post })).text();
   }
   return {
+    api: apiAt(url, accessToken),
     text,
     json: async (path: string) => JSON.parse(await text(path)),
     watch: (runId: string, isEnough?) =>

@@ -15,16 +15,12 @@ export async function serveForTest(...given: Parameters<typeof startHttpServer>)
 }
 
 /** Pastes an `mcpServers` block and turns its servers on, as the Connections dialog does. */
-export async function connectServers(
-  { connections }: Whetstone,
-  mcpServers: object,
-  trusted = false,
-) {
+export async function connectServers({ api }: Whetstone, mcpServers: object, trusted = false) {
   const text = JSON.stringify({ mcpServers });
-  const servers = await connections.readServers({ path: "servers.json", text });
+  const servers = await api.connections.readServers({ path: "servers.json", text });
   return Promise.all(
     servers.map(async (server) => {
-      const listing = await connections.listTools(server.address);
+      const listing = await api.connections.listTools(server.address);
       return serverSource(server.name, { ...server, on: true, trusted }, listing.text);
     }),
   );
@@ -35,9 +31,9 @@ export async function withProject(whetstone: Whetstone, fields: Partial<Project>
   const project = newProject({ name: "Real", ...fields });
   const { id: projectId } = await whetstone.projects.create(project);
   const trial = (toolId: string, input: JsonObject = {}) =>
-    whetstone.tryTool({ projectId, toolId, arguments: input });
+    whetstone.api.tools.try({ projectId, toolId, arguments: input });
   const call = async (toolId: string, input?: JsonObject) => (await trial(toolId, input)).reply;
-  return { project, projectId, trial, call, analysis: await whetstone.analyze(project) };
+  return { project, projectId, trial, call, analysis: await whetstone.api.tools.analyze(project) };
 }
 
 /** A script for the mock provider that calls the tool which the prompt names, once. */

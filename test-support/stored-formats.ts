@@ -5,12 +5,12 @@ export const FIXTURE_SECRET = "the fixtures' secret";
 
 /** All that a user can see of what a database holds. */
 export async function everythingIn(whetstone: Whetstone) {
-  const { projects, runs, shares, experiments, optimizer, keys, connections } = whetstone;
+  const { projects, runs, shares, experiments, optimizer, keys } = whetstone;
   const each = <Item, Value>(items: Item[], read: (item: Item) => Promise<Value>) =>
     Promise.all(items.map(read));
   const seen = {
     keys: await keys.list(),
-    secrets: await connections.secrets(),
+    secrets: await whetstone.api.secrets.list(),
     links: await each(await shares.list(), async (link) => [
       // Version 0.1.0 called the title `prompt`.
       { ...link, prompt: link.title },

@@ -10,7 +10,7 @@ import { SignOut } from "@/components/shell/sign-out";
 export const metadata: Metadata = { title: "Settings" };
 
 export default async function SettingsPage(): Promise<ReactNode> {
-  const { keys, access } = await getWhetstone();
+  const { api, access } = await getWhetstone();
   return (
     <>
       <Header />
@@ -19,11 +19,11 @@ export default async function SettingsPage(): Promise<ReactNode> {
           <div>
             <h1 className="font-semibold text-lg">API keys</h1>
             <p className="mt-1 max-w-prose text-muted">
-              Each key is sent only to the address that it stands beside. It stays on Whetstone's
-              server: it is never shown again, and is no part of a project, a run or a link.
+              Each key is sent only to the address shown beside it. It stays on Whetstone's server:
+              it is never shown again, and is not part of a project, a run or a link.
             </p>
           </div>
-          <KeySettings initial={await keys.list()} />
+          <KeySettings initial={await api.keys.list()} />
           <SecretSettings />
           <AllLinks />
           {access.needsSignIn && <SignOut />}

@@ -27,7 +27,7 @@ export async function whetstone(sources: Source[], model: ModelSettings, node?: 
   const client = clientOf(server.url);
   const guards = { ...HARDENED, limits: { ...HARDENED.limits, steps: 100, calls: 300 } };
   const addProject = async (model: ModelSettings): Promise<string> =>
-    (await client.act("createProject", newProject({ name: "Bench", sources, model, guards }))).id;
+    (await client.api.projects.create(newProject({ name: "Bench", sources, model, guards }))).id;
   const projectId = await addProject(model);
   async function run(plan: Plan): Promise<void> {
     const { runId } = await client.act("startRun", { projectId, prompt: JSON.stringify(plan) });

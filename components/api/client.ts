@@ -30,7 +30,10 @@ export const api: Api = createORPCClient(
 export const queries = createTanstackQueryUtils(api);
 
 /** The operations that take a file, by their own addresses. */
-type Uploads = { "/api/import": Outputs["projects"]["import"] };
+type Uploads = {
+  "/api/import": Outputs["projects"]["import"];
+  "/api/offered-tools": Outputs["tools"]["offeredByFile"];
+};
 
 export async function upload<Path extends keyof Uploads>(
   path: Path,

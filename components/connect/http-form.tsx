@@ -1,8 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { checkHandler } from "@/app/actions/connections";
-import { settled } from "@/components/api/request";
+import { api } from "@/components/api/client";
 import { JsonField } from "@/components/code/json-field";
 import { topLevelNames } from "@/components/guards/field-names";
 import { Button } from "@/components/ui/button";
@@ -13,6 +12,7 @@ import { Input, Select, Textarea } from "@/components/ui/input";
 import { originIn } from "@/lib/domain/origins";
 import { secretNamesIn } from "@/lib/domain/secret-references";
 import type { HttpHandler, ToolSpec } from "@/lib/domain/tool";
+import { resultOf } from "@/lib/utils/result";
 import { headerLines, readHeaderLines } from "./header-lines";
 import { HostSwitch } from "./host-list";
 import { SecretList } from "./secret-list";
@@ -20,16 +20,16 @@ import { SecretList } from "./secret-list";
 const METHODS: HttpHandler["method"][] = ["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"];
 const BLANK: HttpHandler = { kind: "http", method: "GET", url: "", headers: {} };
 
-type Draft = Omit<HttpHandler, "headers"> & { headers: string };
+type HttpFields = Omit<HttpHandler, "headers"> & { headers: string };
 type Props = { tool: ToolSpec; saved?: HttpHandler; onSave: (handler: HttpHandler) => void };
 
 /** It saves on request, so that a key typed here goes to the secret store and never into the project. */
 export function HttpForm({ tool, saved, onSave }: Props): ReactNode {
-  const [changed, setChanged] = useState<Draft>();
+  const [changed, setChanged] = useState<HttpFields>();
   const [error, setError] = useState<string>();
   const base = saved ?? BLANK;
   const draft = changed ?? { ...base, headers: headerLines(base.headers) };
-  const change = (fields: Partial<Draft>): void => setChanged({ ...draft, ...fields });
+  const change = (fields: Partial<HttpFields>): void => setChanged({ ...draft, ...fields });
   const hasBody = draft.method !== "GET" && draft.method !== "HEAD";
   const names = topLevelNames(tool.inputSchema);
   const origin = saved && originIn(saved.url);
@@ -39,8 +39,13 @@ export function HttpForm({ tool, saved, onSave }: Props): ReactNode {
     const headers = readHeaderLines(draft.headers);
     const body = hasBody ? draft.body : undefined;
     const checked = headers.ok
-      ? await settled(
-          checkHandler({ ...draft, url: draft.url.trim(), headers: headers.value, body }),
+      ? await resultOf(
+          api.connections.checkHandler({
+            ...draft,
+            url: draft.url.trim(),
+            headers: headers.value,
+            body,
+          }),
         )
       : headers;
     setError(checked.ok ? undefined : checked.error);
@@ -63,7 +68,7 @@ export function HttpForm({ tool, saved, onSave }: Props): ReactNode {
         <Field label="Method" className="shrink-0">
           <Select
             value={draft.method}
-            onChange={({ target }) => change({ method: target.value as Draft["method"] })}
+            onChange={({ target }) => change({ method: target.value as HttpFields["method"] })}
           >
             {METHODS.map((method) => (
               <option key={method}>{method}</option>

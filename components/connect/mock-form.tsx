@@ -2,8 +2,7 @@
 
 import { History, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { recentRuns, recordedResults } from "@/app/actions/connections";
-import { settled } from "@/components/api/request";
+import { api } from "@/components/api/client";
 import { JsonField } from "@/components/code/json-field";
 import { useProject } from "@/components/project/store";
 import { Button, IconButton } from "@/components/ui/button";
@@ -15,6 +14,7 @@ import type { RunSummary } from "@/lib/domain/run";
 import type { MockHandler, ToolSpec } from "@/lib/domain/tool";
 import { canonicalJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
+import { resultOf } from "@/lib/utils/result";
 
 const SHOWN = 10;
 
@@ -33,8 +33,8 @@ function FromRun({
   const [note, setNote] = useState<string>();
 
   async function list(): Promise<void> {
-    const listed = await settled(recentRuns(projectId));
-    const found = listed.ok ? listed.value.filter(({ calls }) => calls > 0) : [];
+    const listed = await resultOf(api.runs.list({ projectId }));
+    const found = listed.ok ? listed.value.runs.filter(({ calls }) => calls > 0) : [];
     setRuns(found.length > 0 ? found : undefined);
     setNote(
       listed.ok ? (found.length > 0 ? undefined : "No recent run called a tool.") : listed.error,
@@ -42,7 +42,7 @@ function FromRun({
   }
 
   async function record(runId: string): Promise<void> {
-    const recorded = await settled(recordedResults(runId, tool.id));
+    const recorded = await resultOf(api.connections.recordedResults({ runId, toolId: tool.id }));
     if (!recorded.ok) return setNote(recorded.error);
     const { length } = recorded.value;
     setNote(

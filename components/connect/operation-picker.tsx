@@ -1,9 +1,8 @@
 "use client";
 
+import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
-import { checkHandler } from "@/app/actions/connections";
-import { settled } from "@/components/api/request";
-import { useRequest } from "@/components/api/use-request";
+import { api, queries } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -12,12 +11,13 @@ import { Field } from "@/components/ui/field";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Input } from "@/components/ui/input";
 import { Spinner } from "@/components/ui/spinner";
-import type { Api, Operation } from "@/lib/domain/network-access";
+import type { OpenApiOperation, OpenApiSummary } from "@/lib/domain/network-access";
 import { originIn } from "@/lib/domain/origins";
 import { inUrl } from "@/lib/domain/secrets/credentials";
 import type { SourceFile } from "@/lib/domain/source";
 import { toolListOf } from "@/lib/schema/api-tool-list";
 import { plural } from "@/lib/utils/phrases";
+import { resultOf } from "@/lib/utils/result";
 
 /** Up to this many, all are picked to begin with. */
 const FEW = 30;
@@ -26,14 +26,14 @@ const SHOWN = 200;
 export type Picked = { file: SourceFile; allowed?: string };
 type OnPick = (picked: Picked | undefined) => void;
 
-const pathOf = ({ handler }: Operation): string => handler.url.replace(/\?.*/, "");
+const pathOf = ({ handler }: OpenApiOperation): string => handler.url.replace(/\?.*/, "");
 
 const holdsToken = (url: string): boolean => inUrl(url, () => "", { hasIds: true }) !== url;
 
-function Operations({ api, onPick }: { api: Api; onPick: OnPick }): ReactNode {
-  const { title, operations, warnings } = api;
+function Operations({ document, onPick }: { document: OpenApiSummary; onPick: OnPick }): ReactNode {
+  const { title, operations, warnings } = document;
   const [picked, setPicked] = useState(() => new Set(operations.length <= FEW ? operations : []));
-  const [baseUrl, setBaseUrl] = useState(api.baseUrl);
+  const [baseUrl, setBaseUrl] = useState(document.baseUrl);
   const [allowedOrigin, setAllowedOrigin] = useState<string>();
   const [filter, setFilter] = useState("");
   const [failure, setFailure] = useState<string>();
@@ -54,16 +54,16 @@ function Operations({ api, onPick }: { api: Api; onPick: OnPick }): ReactNode {
     return () => report(undefined);
   }, [title, operations, picked, baseUrl, allowed]);
 
-  /** The address becomes part of a source file, so a token must leave it first. */
+  /** The address becomes part of a source file, so any token must be taken out of it first. */
   async function storeToken(): Promise<void> {
-    const checked = await settled(
-      checkHandler({ kind: "http", method: "GET", url: baseUrl, headers: {} }),
+    const checked = await resultOf(
+      api.connections.checkHandler({ kind: "http", method: "GET", url: baseUrl, headers: {} }),
     );
     setFailure(checked.ok ? undefined : checked.error);
     if (checked.ok) setBaseUrl(checked.value.url);
   }
 
-  function pick(some: Operation[], on: boolean): void {
+  function pick(some: OpenApiOperation[], on: boolean): void {
     const changed = new Set(some);
     setPicked(new Set(operations.filter((each) => (changed.has(each) ? on : picked.has(each)))));
   }
@@ -107,7 +107,7 @@ function Operations({ api, onPick }: { api: Api; onPick: OnPick }): ReactNode {
         {(matching.length === 0 || matching.length > SHOWN) && (
           <li className="px-2.5 py-2 text-faint">
             {matching.length === 0
-              ? "None has those words."
+              ? "No operation matches the filter."
               : `${matching.length - SHOWN} more. Filter to find them.`}
           </li>
         )}
@@ -153,12 +153,12 @@ function Operations({ api, onPick }: { api: Api; onPick: OnPick }): ReactNode {
 
 /** Makes a list of HTTP tools from the operations that the user picks in an OpenAPI document. */
 export function OperationPicker({ file, onPick }: { file: SourceFile; onPick: OnPick }): ReactNode {
-  const { value, error, loading } = useRequest<Api>("/api/connections/openapi", file);
-  if (loading) return <Spinner label="Reading the document" className="mx-auto my-6 text-faint" />;
-  if (value) return <Operations api={value} onPick={onPick} />;
+  const { data, error } = useQuery(queries.connections.readApi.queryOptions({ input: file }));
+  if (data) return <Operations document={data} onPick={onPick} />;
+  if (!error) return <Spinner label="Reading the document" className="mx-auto my-6 text-faint" />;
   return (
     <Callout tone="failure" className="mt-2">
-      <InlineCode text={error ?? ""} />
+      <InlineCode text={error.message} />
     </Callout>
   );
 }

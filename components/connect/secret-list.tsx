@@ -2,7 +2,6 @@
 
 import { KeyRound } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { removeSecret, setSecret } from "@/app/actions/connections";
 import { KeyInput } from "@/components/model/key-input";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -19,7 +18,7 @@ export function SecretRow({ entry, secrets, showsScope }: RowProps): ReactNode {
   const isSet = secrets.entries?.some((each) => each.name === name && each.scope === scope);
 
   async function save(value: string): Promise<string | undefined> {
-    const failure = await secrets.change(setSecret(entry, value));
+    const failure = await secrets.save(entry, value);
     if (!failure) setEditing(false);
     return failure;
   }
@@ -37,11 +36,7 @@ export function SecretRow({ entry, secrets, showsScope }: RowProps): ReactNode {
         )}
         <span className="grow" />
         {isSet && showsScope && (
-          <Button
-            size="sm"
-            variant="danger"
-            onClick={() => secrets.change(removeSecret(entry)).then(setError)}
-          >
+          <Button size="sm" variant="danger" onClick={() => secrets.remove(entry).then(setError)}>
             Remove
           </Button>
         )}
@@ -55,7 +50,7 @@ export function SecretRow({ entry, secrets, showsScope }: RowProps): ReactNode {
   );
 }
 
-/** The secrets that a server or a request names. Key it by them, so that it asks again for new ones. */
+/** The secrets that a server or a request names. Use their names as its React key, so that it reloads when they change. */
 export function SecretList({ scope, names }: { scope: string; names: string[] }): ReactNode {
   const secrets = useSecrets();
   return (

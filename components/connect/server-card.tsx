@@ -2,8 +2,7 @@
 
 import { RefreshCw, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { disconnectServer } from "@/app/actions/connections";
-import { request, settled } from "@/components/api/request";
+import { api } from "@/components/api/client";
 import { withSource } from "@/components/project/project-changes";
 import { useProject } from "@/components/project/store";
 import { IconButton } from "@/components/ui/button";
@@ -18,6 +17,7 @@ import { secretNamesIn } from "@/lib/domain/secret-references";
 import type { McpServer, ServerAddress, Source } from "@/lib/domain/source";
 import { plural } from "@/lib/utils/phrases";
 import type { Result } from "@/lib/utils/result";
+import { resultOf } from "@/lib/utils/result";
 import { headerLines } from "./header-lines";
 import { SecretList } from "./secret-list";
 
@@ -56,7 +56,7 @@ export function ServerCard({
   async function connect(): Promise<void> {
     setBusy(true);
     setListed(undefined);
-    const result = await request<Listing>("/api/connections/tools", { body: address });
+    const result = await resultOf(api.connections.listTools(address));
     setBusy(false);
     setListed(result);
     if (!result.ok) return;
@@ -72,7 +72,7 @@ export function ServerCard({
     change(label, changed);
     setListed(undefined);
     // Saved first, or a run that is under way could start the server again.
-    void saveNow().then(() => settled(disconnectServer(address)));
+    void saveNow().then(() => resultOf(api.connections.disconnect(address)));
   }
   const turnOff = (): void =>
     stop(`turning off ${name}`, (source, now) => ({ ...source, server: { ...now, on: false } }));

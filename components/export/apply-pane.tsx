@@ -1,7 +1,9 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { CircleCheck, Download, FileDiff, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useRequest } from "@/components/api/use-request";
+import { queries } from "@/components/api/client";
 import { download } from "@/components/browser/download";
+import { toolsetFieldsOf } from "@/components/project/project-changes";
 import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -26,9 +28,16 @@ export function ApplyPane(): ReactNode {
   const [applied, setApplied] = useState<Patch>();
   const { name, edits } = activeVariant(project);
   const isDone = applied !== undefined;
-  const { value, error, loading } = useRequest<Patch>(
-    edits.length > 0 && !isDone ? "/api/patch" : undefined,
-    { ...project, cases: [] },
+  const {
+    data: value,
+    error,
+    isFetching: loading,
+  } = useQuery(
+    queries.tools.patch.queryOptions({
+      input: toolsetFieldsOf(project),
+      enabled: edits.length > 0 && !isDone,
+      placeholderData: keepPreviousData,
+    }),
   );
   const patch = applied ?? (loading ? undefined : value);
   const diff = patch?.diff;
@@ -62,7 +71,7 @@ export function ApplyPane(): ReactNode {
     setApplied(patch);
   }
 
-  function takeBack(): void {
+  function undoApply(): void {
     undo();
     setApplied(undefined);
   }
@@ -87,7 +96,7 @@ export function ApplyPane(): ReactNode {
           `“${name}” has ${plural(edits.length, "edit")}, shown as a diff of your source. Download it, and run “git apply” ${where}.`
         )
       }
-      error={loading || isDone ? undefined : error}
+      error={loading || isDone ? undefined : error?.message}
       actions={
         (value?.diff || isDone) && (
           <>
@@ -106,7 +115,7 @@ export function ApplyPane(): ReactNode {
             <Button
               variant={isDone ? "secondary" : "primary"}
               disabled={!isDone && (analyzing || loading || onServers.length === edits.length)}
-              onClick={isDone ? takeBack : apply}
+              onClick={isDone ? undoApply : apply}
             >
               {isDone && <Undo2 />}
               {isDone ? "Undo" : "Apply"}

@@ -1,17 +1,17 @@
 "use client";
 
-import { type ReactNode, useEffect, useState } from "react";
-import { exportProject } from "@/app/actions/projects";
-import { settled } from "@/components/api/request";
-import { useRequest } from "@/components/api/use-request";
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { api, queries } from "@/components/api/client";
+import { toolsetFieldsOf } from "@/components/project/project-changes";
 import { useProject } from "@/components/project/store";
 import { Dialog } from "@/components/ui/dialog";
 import { Segmented } from "@/components/ui/segmented";
 import { Tabs } from "@/components/ui/tabs";
-import type { AgentFormat, Export } from "@/lib/domain/export";
+import type { AgentFormat } from "@/lib/domain/export";
 import { activeVariant } from "@/lib/domain/new-project";
 import { TARGET_LABELS, TARGETS } from "@/lib/schema/targets/target";
-import type { Result } from "@/lib/utils/result";
+import type { Inputs } from "@/lib/server/api/router";
 import { ApplyPane } from "./apply-pane";
 import { FilesPane } from "./files-pane";
 
@@ -31,15 +31,18 @@ const AGENTS: { value: AgentFormat; label: string }[] = [
 ];
 const JSON_FORMATS = TARGETS.map((value) => ({ value, label: TARGET_LABELS[value] }));
 
-type ToolsProps = { summary: string; formats: { value: string; label: string }[] };
+type ExportFormat = Inputs["tools"]["export"]["format"];
+type ToolsProps = { summary: string; formats: { value: ExportFormat; label: string }[] };
 
 function ToolsExport({ summary, formats }: ToolsProps): ReactNode {
   const project = useProject((state) => state.project);
-  const [format, setFormat] = useState(formats[0]?.value ?? "");
-  const { value, error, loading } = useRequest<Export>("/api/export", {
-    format,
-    project: { ...project, cases: [] },
-  });
+  const [format, setFormat] = useState(formats[0]?.value ?? "zod");
+  const { system, guards } = project;
+  const { data, error } = useQuery(
+    queries.tools.export.queryOptions({
+      input: { format, project: { ...toolsetFieldsOf(project), system, guards } },
+    }),
+  );
   return (
     <>
       {formats.length > 1 && (
@@ -51,7 +54,7 @@ function ToolsExport({ summary, formats }: ToolsProps): ReactNode {
           onChange={setFormat}
         />
       )}
-      <FilesPane summary={summary} {...(!loading && { exported: value, error })} />
+      <FilesPane summary={summary} exported={data} error={error?.message} />
     </>
   );
 }
@@ -59,25 +62,18 @@ function ToolsExport({ summary, formats }: ToolsProps): ReactNode {
 function ProjectExport(): ReactNode {
   const projectId = useProject((state) => state.projectId);
   const saveNow = useProject((state) => state.saveNow);
-  const [file, setFile] = useState<Result<{ name: string; text: string }>>();
-  useEffect(() => {
-    const unsaved = {
-      ok: false,
-      error: "The project is not saved, so its file would be out of date.",
-    } as const;
-    saveNow().then(async (saved) =>
-      setFile(saved ? await settled(exportProject(projectId)) : unsaved),
-    );
-  }, [projectId, saveNow]);
+  const { data, error } = useQuery({
+    queryKey: ["project file", projectId],
+    async queryFn() {
+      if (await saveNow()) return api.projects.export({ id: projectId });
+      throw new Error("The project is not saved, so its file would be out of date.");
+    },
+  });
   return (
     <FilesPane
       summary="Sources, variants, settings and cases in one file that diffs well in git. It holds no runs and no configured keys. Import it with “Paste or import”."
-      error={file?.ok === false ? file.error : undefined}
-      exported={
-        file?.ok
-          ? { files: [{ path: file.value.name, text: file.value.text }], commands: [], notes: [] }
-          : undefined
-      }
+      error={error?.message}
+      exported={data && { files: [{ path: data.name, text: data.text }], commands: [], notes: [] }}
     />
   );
 }

@@ -1,6 +1,5 @@
 import { type ReactNode, useRef, useState } from "react";
-import { checkModel } from "@/app/actions/connections";
-import { settled } from "@/components/api/request";
+import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { SettledInput } from "@/components/ui/settled-input";
@@ -8,6 +7,7 @@ import type { ModelSettings } from "@/lib/domain/model";
 import { SECRET } from "@/lib/domain/secret-references";
 import { needsKey, originOf, PROVIDERS } from "@/lib/models/providers";
 import { stringifyJson } from "@/lib/utils/json";
+import { resultOf } from "@/lib/utils/result";
 import { ConnectionTest } from "./connection-test";
 import { KeyInput } from "./key-input";
 import { KeySource } from "./key-source";
@@ -49,7 +49,12 @@ export function ConnectionFields({ value, onChange }: Props): ReactNode {
           onSave={(key) => saveKey(origin, key)}
         />
       )}
-      <ModelIdField value={value} onChange={onChange} keyVersion={version} canList={isReady} />
+      <ModelIdField
+        value={value}
+        onChange={onChange}
+        keyVersion={version}
+        canList={isReady && entries !== undefined}
+      />
       <ConnectionTest
         key={stringifyJson([value, version])}
         settings={value}
@@ -77,7 +82,7 @@ function BaseUrlField({ value, onChange }: Props): ReactNode {
     const given = { ...value, baseUrl: typed || undefined };
     setFailure(undefined);
     if (!mayHoldCredentials(typed)) return onChange(given);
-    const checked = await settled(checkModel(given));
+    const checked = await resultOf(api.connections.checkModel(given));
     if (checked.ok) onChange({ ...latest.current, baseUrl: checked.value.baseUrl });
     else setFailure(checked.error);
   }

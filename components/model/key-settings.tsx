@@ -9,7 +9,7 @@ import type { KeyEntry } from "@/lib/domain/network-access";
 import { originOf, PROVIDERS } from "@/lib/models/providers";
 import { KeyInput } from "./key-input";
 import { KeySource } from "./key-source";
-import { type Keys, useKeys } from "./use-keys";
+import { type KeyList, useKeys } from "./use-keys";
 
 type Host = { origin: string; label?: string; variable?: string };
 
@@ -36,7 +36,7 @@ export function KeySettings({ initial }: { initial: KeyEntry[] }): ReactNode {
   );
 }
 
-function KeyRow({ host, keys }: { host: Host; keys: Keys }): ReactNode {
+function KeyRow({ host, keys }: { host: Host; keys: KeyList }): ReactNode {
   const [isEditing, setEditing] = useState(false);
   const [error, setError] = useState<string>();
   const { origin, label = new URL(origin).host, variable } = host;
@@ -80,7 +80,7 @@ function KeyRow({ host, keys }: { host: Host; keys: Keys }): ReactNode {
   );
 }
 
-function OtherServer({ keys }: { keys: Keys }): ReactNode {
+function OtherServer({ keys }: { keys: KeyList }): ReactNode {
   const [baseUrl, setBaseUrl] = useState("");
 
   async function save(key: string): Promise<string | undefined> {

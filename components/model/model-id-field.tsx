@@ -1,7 +1,8 @@
+import { useQuery } from "@tanstack/react-query";
 import { clsx } from "clsx";
 import { Check } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
-import { useRequest } from "@/components/api/use-request";
+import { queries } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
@@ -20,12 +21,16 @@ type Props = {
 
 /** Any id may be typed; the provider's own list only helps to find one. */
 export function ModelIdField({ value, onChange, canList, keyVersion }: Props): ReactNode {
-  const [tries, setTries] = useState(0);
   const [filter, setFilter] = useState("");
   const { provider, baseUrl } = value;
-  const url = canList ? `/api/models?try=${keyVersion + tries}` : undefined;
-  const listing = useRequest<string[]>(url, { provider, baseUrl, id: "" });
-  const { value: all, error } = canList && !listing.loading ? listing : {};
+  const listing = useQuery(
+    queries.models.list.queryOptions({
+      input: { provider, baseUrl, id: "" },
+      queryKey: ["models", provider, baseUrl, keyVersion],
+      enabled: canList,
+    }),
+  );
+  const { data: all, error } = canList && !listing.isFetching ? listing : {};
   const shown = all?.filter((id) => id.toLowerCase().includes(filter.toLowerCase())) ?? [];
 
   function type(id: string): void {
@@ -53,7 +58,7 @@ export function ModelIdField({ value, onChange, canList, keyVersion }: Props): R
           onKeyDown={moveByArrows}
         />
       </Field>
-      {listing.loading && (
+      {listing.isFetching && (
         <p className="flex items-center gap-1.5 text-faint text-xs">
           <Spinner /> Asking for its models…
         </p>
@@ -61,9 +66,9 @@ export function ModelIdField({ value, onChange, canList, keyVersion }: Props): R
       {error && (
         <Callout tone="wait" title="No list of models">
           <p className="mb-1.5 text-xs">
-            <InlineCode text={error} />
+            <InlineCode text={error.message} />
           </p>
-          <Button size="sm" onClick={() => setTries(tries + 1)}>
+          <Button size="sm" onClick={() => listing.refetch()}>
             Try again
           </Button>
         </Callout>

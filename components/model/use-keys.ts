@@ -1,18 +1,24 @@
-import { listKeys, removeKey, setKey } from "@/app/actions/settings";
-import { type StoredList, useStoredList } from "@/components/api/use-stored-list";
+import { useQuery } from "@tanstack/react-query";
+import { api, queries } from "@/components/api/client";
+import { refetchAfter } from "@/components/api/refetch-after";
 import type { KeyEntry } from "@/lib/domain/network-access";
 
-export type Keys = Omit<StoredList<KeyEntry>, "change"> & {
+export type KeyList = {
+  /** Undefined until the server has answered. */
+  entries?: KeyEntry[];
+  /** Changes each time that the list is read, which it is after each change of a key. */
+  version: number;
   /** These resolve with what went wrong, if anything did. */
   save: (origin: string, key: string) => Promise<string | undefined>;
   remove: (origin: string) => Promise<string | undefined>;
 };
 
-export function useKeys(initial?: KeyEntry[]): Keys {
-  const { change, ...keys } = useStoredList(listKeys, initial);
+export function useKeys(initialData?: KeyEntry[]): KeyList {
+  const list = useQuery(queries.keys.list.queryOptions({ initialData }));
   return {
-    ...keys,
-    save: (origin, key) => change(setKey(origin, key)),
-    remove: (origin) => change(removeKey(origin)),
+    entries: list.data ?? (list.isError ? [] : undefined),
+    version: list.dataUpdatedAt,
+    save: (origin, key) => refetchAfter(api.keys.set({ origin, key }), list),
+    remove: (origin) => refetchAfter(api.keys.remove({ origin }), list),
   };
 }

@@ -1,6 +1,6 @@
 import type { Edit } from "@/lib/domain/edit";
 import { activeVariant } from "@/lib/domain/new-project";
-import type { Project } from "@/lib/domain/project";
+import type { Project, ToolsetFields } from "@/lib/domain/project";
 import type { FileSource, SourceFile } from "@/lib/domain/source";
 import type { ToolSettings } from "@/lib/domain/tool";
 import { canonicalJson } from "@/lib/utils/json";
@@ -68,4 +68,16 @@ export function withoutEdit(project: Project, edit: Edit): Project {
   return withActiveEdits(project, (edits) =>
     edits.filter((each) => canonicalJson(each) !== unwanted),
   );
+}
+
+/** Only what the server needs in order to load the tools. A project's cases may be far larger. */
+export function toolsetFieldsOf({
+  sources,
+  variants,
+  activeVariantId,
+  toolSettings,
+  model,
+  lintOff,
+}: Project): ToolsetFields {
+  return { sources, variants, activeVariantId, toolSettings, model, lintOff };
 }

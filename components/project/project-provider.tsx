@@ -2,23 +2,24 @@
 
 import { useSearchParams } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
-import { saveProject } from "@/app/actions/projects";
-import { request, settled } from "@/components/api/request";
+import { api } from "@/components/api/client";
 import type { Analysis } from "@/lib/domain/analysis";
 import type { StoredProject } from "@/lib/domain/project";
+import { resultOf } from "@/lib/utils/result";
 import { createProjectStore, type OpenProject } from "./create-project-store";
 import { keepUnsaved } from "./keep-unsaved";
+import { toolsetFieldsOf } from "./project-changes";
 import { ProjectContext } from "./store";
 import { viewOf } from "./use-view-in-url";
 
-/** A workbench outlives its page, so it finishes saving, and Back does not bring an older copy. */
+/** An open project outlives its page, so that it finishes saving and the Back button does not show an older copy. */
 const opened = new Map<string, OpenProject>();
 
 type Props = { stored: StoredProject; analysis: Analysis; children: ReactNode };
 
 export function ProjectProvider({ stored, analysis, children }: Props): ReactNode {
   const params = useSearchParams();
-  const [workbench] = useState(() => {
+  const [open] = useState(() => {
     const known = opened.get(stored.id);
     if (known && (known.autosave.unsaved() || known.autosave.revision() >= stored.revision))
       return known;
@@ -26,17 +27,18 @@ export function ProjectProvider({ stored, analysis, children }: Props): ReactNod
       stored,
       analysis,
       view: viewOf(params),
-      save: (revision, project) => settled(saveProject(stored.id, revision, project)),
+      save: (revision, project) =>
+        resultOf(api.projects.save({ id: stored.id, revision, project })),
       analyze: (project, signal) =>
-        request("/api/analyze", { body: { ...project, cases: [] }, signal }),
+        resultOf(api.tools.analyze(toolsetFieldsOf(project), { signal })),
     });
   });
 
   useEffect(() => {
-    if (opened.get(stored.id) === workbench) return;
-    opened.set(stored.id, workbench);
-    keepUnsaved(workbench);
-  }, [workbench, stored.id]);
+    if (opened.get(stored.id) === open) return;
+    opened.set(stored.id, open);
+    keepUnsaved(open);
+  }, [open, stored.id]);
 
-  return <ProjectContext value={workbench.store}>{children}</ProjectContext>;
+  return <ProjectContext value={open.store}>{children}</ProjectContext>;
 }

@@ -1,16 +1,19 @@
 import { useState } from "react";
-import { createProject } from "@/app/actions/projects";
-import { settled } from "@/components/api/request";
+import { api, upload } from "@/components/api/client";
 import { useNavigate } from "@/components/ui/navigation";
 import { newProject } from "@/lib/domain/new-project";
-import type { Result } from "@/lib/utils/result";
+import type { Project } from "@/lib/domain/project";
+import { resultOf } from "@/lib/utils/result";
 
-type Made = { id: string; runId?: string };
+type Created = { id: string; runId?: string };
 
 type NewProject = {
-  /** Goes to the project that the action makes, or sets `error`. */
-  open: (action: Promise<Result<Made>>) => Promise<void>;
-  openBlank: () => Promise<void>;
+  /** Each of these goes to the project that it makes, or sets `error`. */
+  create: (project: Project) => Promise<void>;
+  createBlank: () => Promise<void>;
+  createFromExample: (id: string) => Promise<void>;
+  /** Takes a project file, a run file or a run's HTML page. */
+  importFile: (text: string) => Promise<void>;
   busy: boolean;
   error?: string;
   setError: (error: string | undefined) => void;
@@ -21,9 +24,9 @@ export function useNewProject(): NewProject {
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
 
-  async function open(action: Promise<Result<Made>>): Promise<void> {
+  async function open(creating: Promise<Created>): Promise<void> {
     setBusy(true);
-    const result = await settled(action);
+    const result = await resultOf(creating);
     setBusy(result.ok);
     setError(result.ok ? undefined : result.error);
     if (!result.ok) return;
@@ -31,6 +34,13 @@ export function useNewProject(): NewProject {
     navigate(runId ? `/p/${id}?run=${runId}` : `/p/${id}`);
   }
 
-  const openBlank = (): Promise<void> => open(createProject(newProject({ name: "Untitled" })));
-  return { open, openBlank, busy, error, setError };
+  return {
+    create: (project) => open(api.projects.create(project)),
+    createBlank: () => open(api.projects.create(newProject({ name: "Untitled" }))),
+    createFromExample: (id) => open(api.projects.createFromExample({ id })),
+    importFile: (text) => open(upload("/api/import", new Blob([text]))),
+    busy,
+    error,
+    setError,
+  };
 }

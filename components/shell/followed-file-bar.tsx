@@ -1,50 +1,42 @@
 "use client";
 
+import { useQuery } from "@tanstack/react-query";
 import { FileCode } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useState } from "react";
-import { loadFollowedFile, writeFollowedFile } from "@/app/actions/followed-file";
-import { request } from "@/components/api/request";
+import type { ReactNode } from "react";
+import { api } from "@/components/api/client";
 import { useProject, useProjectStore } from "@/components/project/store";
-import { useSavedAction } from "@/components/project/use-saved-action";
+import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import type { FollowedFile } from "@/lib/domain/followed-file";
-import type { StoredProject } from "@/lib/domain/project";
-import type { Result } from "@/lib/utils/result";
 
 const CHECK_MS = 1_000;
 
-/** Keeps a project in step with the file that it was opened from, and offers to write changes back. */
+/** Keeps a project in sync with the file that it was opened from, and offers to write changes back. */
 export function FollowedFileBar({ initial }: { initial: FollowedFile }): ReactNode {
   const store = useProjectStore();
-  const projectId = useProject((state) => state.projectId);
-  const [file, setFile] = useState<FollowedFile | undefined>(initial);
-  const { act, busy, error } = useSavedAction();
+  const id = useProject((state) => state.projectId);
+  const isSaved = useProject(({ saveState }) => saveState.status === "saved");
+  const { run, busy, error } = useSavedOperation();
+  const { data, refetch } = useQuery({
+    queryKey: ["followed file", id],
+    async queryFn() {
+      const { revision, takeNewer } = store.getState();
+      const { file, newer } = await api.followedFile.check({ id, revision: revision() });
+      if (newer) takeNewer(newer);
+      return { file };
+    },
+    initialData: { file: initial },
+    enabled: isSaved,
+    refetchInterval: CHECK_MS,
+    refetchOnWindowFocus: true,
+  });
 
-  const check = useCallback(async (): Promise<void> => {
-    const { saveState, revision, takeNewer } = store.getState();
-    if (saveState.status !== "saved") return;
-    const checked = await request<{ file?: FollowedFile; newer?: StoredProject }>(
-      `/api/projects/${projectId}/file?revision=${revision()}`,
-    );
-    if (!checked.ok) return;
-    setFile(checked.value.file);
-    if (checked.value.newer) takeNewer(checked.value.newer);
-  }, [store, projectId]);
-
-  useEffect(() => {
-    const timer = setInterval(() => document.hidden || check(), CHECK_MS);
-    window.addEventListener("focus", check);
-    return () => {
-      clearInterval(timer);
-      window.removeEventListener("focus", check);
-    };
-  }, [check]);
-
+  const { file } = data;
   if (!file) return null;
   const { name, state } = file;
-  const button = (label: string, action: () => Promise<Result<void>>): ReactNode => (
-    <Button size="sm" disabled={busy} onClick={() => act(action).then(check)}>
+  const button = (label: string, action: () => Promise<void>): ReactNode => (
+    <Button size="sm" disabled={busy} onClick={() => run(action).then(() => refetch())}>
       {label}
     </Button>
   );
@@ -69,10 +61,10 @@ export function FollowedFileBar({ initial }: { initial: FollowedFile }): ReactNo
         !file.error && (
           <>
             {button(hasDiverged ? "Load the file" : "Discard changes", () =>
-              loadFollowedFile(projectId),
+              api.followedFile.load({ id }),
             )}
             {button(`${hasDiverged ? "Overwrite" : "Write to"} ${name}`, () =>
-              writeFollowedFile(projectId, hasDiverged),
+              api.followedFile.write({ id, overwrite: hasDiverged }),
             )}
           </>
         )

@@ -1,21 +1,20 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { createFromExample } from "@/app/actions/projects";
 import { useNewProject } from "@/components/project/use-new-project";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import type { ExampleSummary } from "@/lib/domain/project";
 
 export function NoProjects({ examples }: { examples: ExampleSummary[] }): ReactNode {
-  const { open, openBlank, busy, error } = useNewProject();
+  const { createBlank, createFromExample, busy, error } = useNewProject();
   return (
     <main className="flex grow">
       <EmptyState
         title="No projects"
         action={
           <>
-            <Button variant="primary" disabled={busy} onClick={openBlank}>
+            <Button variant="primary" disabled={busy} onClick={createBlank}>
               New blank project
             </Button>
             {examples.map(({ id, name, summary }) => (
@@ -23,7 +22,7 @@ export function NoProjects({ examples }: { examples: ExampleSummary[] }): ReactN
                 key={id}
                 title={summary}
                 disabled={busy}
-                onClick={() => open(createFromExample(id))}
+                onClick={() => createFromExample(id)}
               >
                 {name}
               </Button>

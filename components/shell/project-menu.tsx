@@ -2,10 +2,8 @@
 
 import { BookOpen, ChevronDown, FileUp, Pencil, Plus, Stethoscope, Trash2 } from "lucide-react";
 import { type ReactNode, useRef, useState } from "react";
-import { createFromExample, removeProject } from "@/app/actions/projects";
-import { settled } from "@/components/api/request";
+import { api } from "@/components/api/client";
 import { readFiles } from "@/components/file-import/read-files";
-import { importProject } from "@/components/project/import-project";
 import { useProject } from "@/components/project/store";
 import { useNewProject } from "@/components/project/use-new-project";
 import { divertTranscripts, offerTranscripts } from "@/components/transcripts/offer";
@@ -18,6 +16,7 @@ import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { NameDialog } from "@/components/ui/name-dialog";
 import { useNavigate } from "@/components/ui/navigation";
 import type { ExampleSummary, ProjectSummary } from "@/lib/domain/project";
+import { resultOf } from "@/lib/utils/result";
 
 export type ProjectMenuProps = { projects: ProjectSummary[]; examples: ExampleSummary[] };
 
@@ -27,24 +26,24 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
   const name = useProject(({ project }) => project.name);
   const update = useProject((state) => state.update);
   const saveNow = useProject((state) => state.saveNow);
-  const { open, openBlank, error, setError } = useNewProject();
+  const { createBlank, createFromExample, importFile, error, setError } = useNewProject();
   const [dialog, setDialog] = useState<"rename" | "delete">();
   const picker = useRef<HTMLInputElement>(null);
   const close = (): void => setDialog(undefined);
-  const hasNamesake = (project: ProjectSummary): boolean =>
+  const hasDuplicateName = (project: ProjectSummary): boolean =>
     projects.some((other) => other !== project && other.name === project.name);
 
-  async function importFile(files: File[]): Promise<void> {
+  async function importFiles(files: File[]): Promise<void> {
     if (await divertTranscripts({ files })) return;
     const read = await readFiles(files);
     if (!read.ok) setError(read.error);
-    else if (read.value[0]) await open(importProject(read.value[0].text));
+    else if (read.value[0]) await importFile(read.value[0].text);
   }
 
   async function remove(): Promise<void> {
     close();
     await saveNow();
-    const result = await settled(removeProject(projectId));
+    const result = await resultOf(api.projects.remove({ id: projectId }));
     if (result.ok) location.replace("/");
     else setError(result.error);
   }
@@ -69,7 +68,7 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
             <MenuItem
               key={project.id}
               checked={project.id === projectId}
-              hint={hasNamesake(project) && <LocalTime at={project.updatedAt} />}
+              hint={hasDuplicateName(project) && <LocalTime at={project.updatedAt} />}
               onSelect={() => navigate(`/p/${project.id}`)}
             >
               {project.id === projectId ? name : project.name}
@@ -77,7 +76,7 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
           ))}
         </div>
         <MenuSeparator />
-        <MenuItem icon={<Plus />} onSelect={openBlank}>
+        <MenuItem icon={<Plus />} onSelect={createBlank}>
           New blank project
         </MenuItem>
         {examples.map((example) => (
@@ -85,7 +84,7 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
             key={example.id}
             icon={<BookOpen />}
             hint="example"
-            onSelect={() => open(createFromExample(example.id))}
+            onSelect={() => createFromExample(example.id)}
           >
             {example.name}
           </MenuItem>
@@ -111,7 +110,7 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
         aria-label="Project file"
         hidden
         onChange={({ target }) => {
-          importFile([...(target.files ?? [])]);
+          importFiles([...(target.files ?? [])]);
           target.value = "";
         }}
       />
@@ -129,7 +128,7 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
       {dialog === "delete" && (
         <DeleteDialog
           title={`Delete ${name}?`}
-          description="Its runs and their shared links go with it."
+          description="Its runs and their shared links are deleted too."
           action="Delete project"
           onDelete={remove}
           onClose={close}

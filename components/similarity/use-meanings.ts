@@ -1,5 +1,6 @@
+import { skipToken, useQuery } from "@tanstack/react-query";
 import { useMemo } from "react";
-import { useRequest } from "@/components/api/use-request";
+import { queries } from "@/components/api/client";
 import { useProject } from "@/components/project/store";
 import { LIMITS } from "@/lib/domain/limits";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -14,11 +15,20 @@ export function useMeanings(tools: ToolSpec[], version: number): Meanings {
   const isTooMany = tools.length > LIMITS.toolsComparedByMeaning;
   const isAsked = embeddings !== undefined && !isTooMany;
   const texts = useMemo(() => (isAsked ? tools.map(embeddingText) : []), [tools, isAsked]);
-  const url = isAsked ? `/api/models/embeddings?n=${version}` : undefined;
-  const { value, error, loading } = useRequest<number[][]>(url, { embeddings, model, texts });
+  const input = isAsked ? { embeddings, model, texts } : skipToken;
+  const {
+    data,
+    error,
+    isFetching: loading,
+  } = useQuery(
+    queries.models.embed.queryOptions({
+      input,
+      queryKey: ["embeddings", embeddings, model, texts, version],
+    }),
+  );
   if (embeddings && isTooMany) {
     const most = LIMITS.toolsComparedByMeaning.toLocaleString("en");
     return { loading, error: `The map compares at most ${most} tools by meaning.` };
   }
-  return isAsked && !loading ? { meanings: value, error, loading } : { loading };
+  return { meanings: data, error: error?.message, loading };
 }

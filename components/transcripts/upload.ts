@@ -1,7 +1,8 @@
-import { UNREACHABLE } from "@/components/api/request";
+import { UNREACHABLE } from "@/components/api/client";
 import { noteStatus, SESSION_ENDED } from "@/components/api/session";
 import { LIMITS } from "@/lib/domain/limits";
-import { FILE_MARK, type ImportReport } from "@/lib/domain/transcript-import";
+import type { ImportReport } from "@/lib/domain/transcript-import";
+import { FILE_MARK } from "@/lib/domain/transcript-upload";
 import { parseJson, parseJsonOrThrow, textAt } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
 import type { Result } from "@/lib/utils/result";
@@ -9,7 +10,7 @@ import type { Offer } from "./offer";
 
 type Options = { modelOf: string; signal: AbortSignal; onProgress: (share: number) => void };
 
-/** The server reads only as fast as it imports, so the upload's progress, which `fetch` hides, is the import's. */
+/** The server reads only as fast as it imports, so the upload's progress is the import's progress. `fetch` does not report it. */
 export function uploadTranscripts(
   { text, files }: Offer,
   { modelOf, signal, onProgress }: Options,

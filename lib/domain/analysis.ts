@@ -1,34 +1,38 @@
-import type { Conflict } from "./edit";
-import type { Finding } from "./finding";
-import type { Notice } from "./notice";
-import type { Problem } from "./source";
-import type { Issue, ToolSpec } from "./tool";
-import type { HandlerKind, HandlerReply } from "./toolbox";
+import { z } from "zod";
+import { Conflict } from "./edit";
+import { Finding } from "./finding";
+import { Notice } from "./notice";
+import { Problem } from "./source";
+import { Issue, ToolSpec } from "./tool";
+import { HandlerKind, HandlerReply } from "./toolbox";
 
-/** What sources compile to. One broken tool is a problem here and hides no other. */
-export type Compiled = {
-  tools: ToolSpec[];
-  problems: Problem[];
+/** What sources compile to. A broken tool is listed as a problem, and the others still load. */
+export const Compiled = z.object({
+  tools: z.array(ToolSpec),
+  problems: z.array(Problem),
   /** By source id, for sources that use Zod. */
-  zodVersions: Record<string, 3 | 4>;
-};
+  zodVersions: z.record(z.string(), z.literal([3, 4])),
+});
+export type Compiled = z.infer<typeof Compiled>;
 
 /** All that the workbench shows about a project's tools as the user types. */
-export type Analysis = Compiled & {
+export const Analysis = Compiled.extend({
   /** `tools` after the active variant's edits: what the model is offered. */
-  edited: ToolSpec[];
-  conflicts: Conflict[];
-  findings: Finding[];
+  edited: z.array(ToolSpec),
+  conflicts: z.array(Conflict),
+  findings: z.array(Finding),
   /** Estimated tokens of each edited tool's definition, by id. */
-  tokens: Record<string, number>;
-};
+  tokens: z.record(z.string(), z.number()),
+});
+export type Analysis = z.infer<typeof Analysis>;
 
 /** One call of one tool, with no model. Arguments that have `issues` reach no handler. */
-export type ToolTrial = {
-  issues: Issue[];
-  reply?: HandlerReply;
-  handler: HandlerKind;
-  logs: { level: "log" | "warn" | "error"; text: string }[];
-  notices: Notice[];
-  durationMs: number;
-};
+export const ToolTrial = z.object({
+  issues: z.array(Issue),
+  reply: HandlerReply.optional(),
+  handler: HandlerKind,
+  logs: z.array(z.object({ level: z.enum(["log", "warn", "error"]), text: z.string() })),
+  notices: z.array(Notice),
+  durationMs: z.number(),
+});
+export type ToolTrial = z.infer<typeof ToolTrial>;

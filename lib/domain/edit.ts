@@ -29,4 +29,5 @@ export const Variant = z.object({ id: z.string(), name: z.string(), edits: z.arr
 export type Variant = z.infer<typeof Variant>;
 
 /** An edit that no longer fits its source, and so was not applied. */
-export type Conflict = { edit: Edit; message: string };
+export const Conflict = z.object({ edit: Edit, message: z.string() });
+export type Conflict = z.infer<typeof Conflict>;

@@ -1,10 +1,13 @@
-/** How a project stands to the file that `whetstone serve FILE` opened it from. */
-export type FollowedFile = {
-  name: string;
+import { z } from "zod";
+
+/** How a project compares with the file that `whetstone serve FILE` opened it from. */
+export const FollowedFile = z.object({
+  name: z.string(),
   /** `edited`: only the project's source has changed. `diverged`: the file has too. */
-  state: "same" | "edited" | "diverged";
+  state: z.enum(["same", "edited", "diverged"]),
   /** Why the file cannot be read at the moment. */
-  error?: string;
-  /** The project's, which a change on disk moves on. */
-  revision: number;
-};
+  error: z.string().optional(),
+  /** The project's revision, which increases when a change on disk is loaded. */
+  revision: z.number(),
+});
+export type FollowedFile = z.infer<typeof FollowedFile>;

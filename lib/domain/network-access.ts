@@ -1,16 +1,19 @@
-import type { Json, JsonObject } from "./json";
+import { z } from "zod";
+import { type Json, JsonObject } from "./json";
 import type { ServerAddress } from "./source";
-import type { HttpHandler } from "./tool";
+import { HttpHandler } from "./tool";
 import type { HandlerReply } from "./toolbox";
 
 /** Follows no redirect. */
 export type Fetch = (url: string, init: RequestInit) => Promise<Response>;
 
 /** That a secret exists, and the one origin or command that it goes to. Its value stays on the server. */
-export type SecretEntry = { scope: string; name: string };
+export const SecretEntry = z.object({ scope: z.string(), name: z.string() });
+export type SecretEntry = z.infer<typeof SecretEntry>;
 
 /** A server's tools as a JSON document, and what was odd about the listing. */
-export type Listing = { text: string; warnings: string[] };
+export const Listing = z.object({ text: z.string(), warnings: z.array(z.string()) });
+export type Listing = z.infer<typeof Listing>;
 
 export type McpCall = { name: string; inputSchema: JsonObject; input: JsonObject };
 
@@ -34,22 +37,29 @@ export type NetworkAccess = {
 };
 
 /** One operation of an OpenAPI document, as a tool whose URL still lacks the API's address. */
-export type Operation = {
-  name: string;
-  description: string;
-  inputSchema: JsonObject;
-  outputSchema?: JsonObject;
-  handler: HttpHandler;
-};
+export const OpenApiOperation = z.object({
+  name: z.string(),
+  description: z.string(),
+  inputSchema: JsonObject,
+  outputSchema: JsonObject.optional(),
+  handler: HttpHandler,
+});
+export type OpenApiOperation = z.infer<typeof OpenApiOperation>;
 
-export type Api = {
-  title: string;
+export const OpenApiSummary = z.object({
+  title: z.string(),
   /** Empty if the document gives no full address. */
-  baseUrl: string;
-  operations: Operation[];
+  baseUrl: z.string(),
+  operations: z.array(OpenApiOperation),
   /** What was left out, and why. */
-  warnings: string[];
-};
+  warnings: z.array(z.string()),
+});
+export type OpenApiSummary = z.infer<typeof OpenApiSummary>;
 
 /** That an origin has a key, and where from. The key itself never leaves the server. */
-export type KeyEntry = { origin: string; from: "environment" | "settings"; variable?: string };
+export const KeyEntry = z.object({
+  origin: z.string(),
+  from: z.enum(["environment", "settings"]),
+  variable: z.string().optional(),
+});
+export type KeyEntry = z.infer<typeof KeyEntry>;

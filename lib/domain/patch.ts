@@ -1,15 +1,17 @@
-import type { Conflict } from "./edit";
-import type { Source } from "./source";
+import { z } from "zod";
+import { Conflict } from "./edit";
+import { Source } from "./source";
 
 /** Edits, written into the sources. */
-export type Patch = {
-  sources: Source[];
+export const Patch = z.object({
+  sources: z.array(Source),
   /** For `git apply`. */
-  diff: string;
+  diff: z.string(),
   /** The edits that are not in it, each with the reason. */
-  refused: Conflict[];
+  refused: z.array(Conflict),
   /** The names that no tool has any more. */
-  oldNames: string[];
+  oldNames: z.array(z.string()),
   /** Where the sources still mention those names. */
-  notes: string[];
-};
+  notes: z.array(z.string()),
+});
+export type Patch = z.infer<typeof Patch>;

@@ -39,13 +39,34 @@ export const Project = z.object({
 export type Project = z.infer<typeof Project>;
 
 /** A save names the revision that it builds on, so two tabs cannot overwrite each other unseen. */
-export type StoredProject = { id: string; revision: number; updatedAt: number; project: Project };
+export const StoredProject = z.object({
+  id: z.string(),
+  revision: z.number(),
+  updatedAt: z.number(),
+  project: Project,
+});
+export type StoredProject = z.infer<typeof StoredProject>;
 
 export const ProjectSummary = z.object({ id: z.string(), name: z.string(), updatedAt: z.number() });
 export type ProjectSummary = z.infer<typeof ProjectSummary>;
 
 /** A save that builds on an old revision changes nothing, and gets the project as it now stands. */
-export type SaveOutcome =
-  { saved: true; revision: number } | { saved: false; current: StoredProject };
+export const SaveOutcome = z.discriminatedUnion("saved", [
+  z.object({ saved: z.literal(true), revision: z.number() }),
+  z.object({ saved: z.literal(false), current: StoredProject }),
+]);
+export type SaveOutcome = z.infer<typeof SaveOutcome>;
 
-export type ExampleSummary = { id: string; name: string; summary: string };
+export const ExampleSummary = z.object({ id: z.string(), name: z.string(), summary: z.string() });
+export type ExampleSummary = z.infer<typeof ExampleSummary>;
+
+/** The part of a project that decides what its tools are. It need not have been saved. */
+export const ToolsetFields = Project.pick({
+  sources: true,
+  variants: true,
+  activeVariantId: true,
+  toolSettings: true,
+  model: true,
+  lintOff: true,
+});
+export type ToolsetFields = z.infer<typeof ToolsetFields>;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Json, JsonObject } from "./json";
+import { Json, type JsonObject } from "./json";
 import type { Notice } from "./notice";
 import type { Effect, Issue, ToolSpec } from "./tool";
 
@@ -17,7 +17,11 @@ export const HandlerError = z.object({
 });
 export type HandlerError = z.infer<typeof HandlerError>;
 
-export type HandlerReply = { ok: true; value: Json } | { ok: false; error: HandlerError };
+export const HandlerReply = z.discriminatedUnion("ok", [
+  z.object({ ok: z.literal(true), value: Json }),
+  z.object({ ok: z.literal(false), error: HandlerError }),
+]);
+export type HandlerReply = z.infer<typeof HandlerReply>;
 
 export type HandlerContext = {
   callId: string;

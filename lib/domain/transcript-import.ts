@@ -1,25 +1,26 @@
-/** In an upload of several files, each opens with its name between two of these. JSON holds none. */
-export const FILE_MARK = "\x1e";
+import { z } from "zod";
 
-export type ImportedKind = {
-  title: string;
-  count: number;
+export const ImportedKind = z.object({
+  title: z.string(),
+  count: z.number(),
   /** The first few. */
-  examples: { runId: string; place: string; message: string }[];
-};
+  examples: z.array(z.object({ runId: z.string(), place: z.string(), message: z.string() })),
+});
+export type ImportedKind = z.infer<typeof ImportedKind>;
 
-/** What came of importing transcripts. */
-export type ImportReport = {
+/** The result of importing transcripts. */
+export const ImportReport = z.object({
   /** The project that was made, and the conversation to open. Left out if nothing could be read. */
-  opens?: { projectId: string; runId: string };
-  transcripts: number;
-  calls: number;
-  failedCalls: number;
+  opens: z.object({ projectId: z.string(), runId: z.string() }).optional(),
+  transcripts: z.number(),
+  calls: z.number(),
+  failedCalls: z.number(),
   /** The most frequent first. */
-  diagnoses: ImportedKind[];
-  /** How many could not be read, and the first of those. */
-  unread: number;
-  problems: string[];
+  diagnoses: z.array(ImportedKind),
+  /** How many could not be read. `problems` describes the first of those. */
+  unread: z.number(),
+  problems: z.array(z.string()),
   /** What was inferred or left out. */
-  notes: string[];
-};
+  notes: z.array(z.string()),
+});
+export type ImportReport = z.infer<typeof ImportReport>;

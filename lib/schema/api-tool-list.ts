@@ -1,10 +1,13 @@
-import type { Api, Operation } from "@/lib/domain/network-access";
+import type { OpenApiOperation, OpenApiSummary } from "@/lib/domain/network-access";
 import { originIn } from "@/lib/domain/origins";
 import type { SourceFile } from "@/lib/domain/source";
 import { stringifyJson } from "@/lib/utils/json";
 
 /** A list of tools, as any other source is, each of which declares its HTTP handler. */
-export function toolListOf(api: Pick<Api, "title" | "baseUrl">, picked: Operation[]): SourceFile {
+export function toolListOf(
+  api: Pick<OpenApiSummary, "title" | "baseUrl">,
+  picked: OpenApiOperation[],
+): SourceFile {
   const base = api.baseUrl.trim().replace(/\/+$/, "");
   const tools = picked.map(({ handler, ...tool }) => ({
     ...tool,

@@ -230,8 +230,8 @@ test("shares, files and exports hold a long number as its digits", async () => {
   const texts = {
     link: stringifyJson(await shop.shares.open(token)),
     page: await textOf(await shop.shares.download(token)),
-    project: (await shop.projects.exportFile(shop.projectId)).text,
-    fork: (await shop.projects.exportFile(projectId)).text,
+    project: (await shop.api.projects.export({ id: shop.projectId })).text,
+    fork: (await shop.api.projects.export({ id: projectId })).text,
     csv: await textOf(await shop.insights.exportLog(shop.projectId, { format: "csv" })),
     spans: await textOf(await shop.traces.file(shop.projectId, { runs: "all", content: true })),
   };
@@ -249,7 +249,9 @@ test("an imported transcript keeps its long numbers", async () => {
   const text = `[{"role":"user","content":"Go"},
     {"role":"assistant","content":[{"type":"tool_use","id":"a","name":"echo","input":{"id":${ID}}}]},
     {"role":"user","content":[{"type":"tool_result","tool_use_id":"a","content":"[${NEXT_ID}]"}]}]`;
-  const { opens } = await whetstone.importTranscripts({ bytes: bytesOf(text) });
+  const { opens } = await whetstone.api.transcripts.import({
+    body: ReadableStream.from(bytesOf(text)),
+  });
   const [{ events }] = await whetstone.runs.conversation(opens.runId);
   const find = (wanted) => events.find(({ type }) => type === wanted);
   expect(stringifyJson(find("call-start").arguments)).toBe(`{"id":${ID}}`);

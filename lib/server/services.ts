@@ -1,16 +1,12 @@
-import type { Analysis, ToolTrial } from "@/lib/domain/analysis";
 import type { DraftBatch } from "@/lib/domain/draft";
 import type { Estimate } from "@/lib/domain/experiment";
-import type { Export } from "@/lib/domain/export";
-import type { Patch } from "@/lib/domain/patch";
-import type { ToolSpec } from "@/lib/domain/tool";
-import type { ImportReport } from "@/lib/domain/transcript-import";
-import { createSandbox } from "@/lib/sandbox/sandbox";
+import type { NetworkAccess } from "@/lib/domain/network-access";
+import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
 import { createExperimentStore } from "@/lib/store/experiments/experiment-store";
 import { createOptimizationStore } from "@/lib/store/experiments/optimization-store";
 import { createKeyStore } from "@/lib/store/key-store";
 import { createProjectStore } from "@/lib/store/project-store";
-import { createRunStore } from "@/lib/store/runs/run-store";
+import { createRunStore, type RunStore } from "@/lib/store/runs/run-store";
 import { createEndedSessions } from "@/lib/store/session-store";
 import { createShareStore } from "@/lib/store/share-store";
 import { createUncheckedProjects } from "@/lib/store/unchecked-projects";
@@ -26,11 +22,11 @@ import { createReruns, type Reruns } from "./experiments/reruns";
 import { type Access, createAccess } from "./http/access";
 import { type CallInsights, createInsights } from "./insights/insights";
 import { createTraces, type Traces } from "./insights/traces";
-import { createKeys, type Keys } from "./keys/keys";
-import { type Connections, createConnections } from "./network/connections";
+import { createKeys, type Keyring, type Keys } from "./keys/keys";
 import { createNetworkAccess } from "./network/network-access";
 import { restrictOutbound } from "./network/outbound-fetch";
 import { createAddressCheck } from "./network/private-address";
+import type { SecretStore } from "./network/secrets";
 import { openStorage } from "./open-storage";
 import { FIRST_EXAMPLE, readExample } from "./projects/examples";
 import { createFiles, type Files } from "./projects/files";
@@ -38,17 +34,11 @@ import type { Follower } from "./projects/follow-file";
 import { createProjects, type Projects } from "./projects/projects";
 import { upgradeSecrets } from "./projects/upgrade-secrets";
 import { createLocalModels, type LocalModels } from "./providers/local-models";
-import { createModels, type Models } from "./providers/models";
 import { openModel } from "./providers/open-model";
 import { createRuns, type Runs } from "./runs/runs";
 import { createLinks } from "./sharing/links";
 import { createShares, type Shares } from "./sharing/shares";
-import { analyze, patch } from "./tools/analyze";
-import { exportTools } from "./tools/export-tools";
-import { toolsOffered } from "./tools/tools-offered";
-import { tryTool } from "./tools/try-tool";
 import { warmUp } from "./tools/warm-up";
-import { importTranscripts, type TranscriptUpload } from "./transcripts/import-transcripts";
 
 /** What operations work with. A process has one set. */
 export type Services = {
@@ -67,15 +57,12 @@ export type Services = {
   estimateDrafts: (request: unknown) => Promise<Estimate>;
   draftCases: (request: unknown, signal?: AbortSignal) => Promise<DraftBatch>;
   keys: Keys;
-  connections: Connections;
-  models: Models;
+  keyring: Keyring;
+  secrets: SecretStore;
+  network: NetworkAccess;
+  sandbox: Sandbox;
+  runStore: RunStore;
   localModels: LocalModels;
-  analyze: (project: unknown) => Promise<Analysis>;
-  exportTools: (request: unknown) => Promise<Export>;
-  patch: (project: unknown) => Promise<Patch>;
-  toolsOffered: (request: unknown) => Promise<ToolSpec[]>;
-  tryTool: (request: unknown, signal?: AbortSignal) => Promise<ToolTrial>;
-  importTranscripts: (upload: TranscriptUpload) => Promise<ImportReport>;
   /** Returns once the sandbox is reading the latest project, which it can do while Next loads. */
   warmUp: () => Promise<void>;
   isHealthy: () => Promise<boolean>;
@@ -170,15 +157,12 @@ export async function createServices(config: Config): Promise<Services> {
     estimateDrafts: (request) => estimateDrafts(request, { projects, keyring, sandbox }),
     draftCases: (request, signal) => draftCases(request, { projects, keyring, sandbox }, signal),
     keys,
-    connections: createConnections(secrets, network, runStore),
-    models: createModels(keyring),
+    keyring,
+    secrets,
+    network,
+    sandbox,
+    runStore,
     localModels,
-    analyze: (project) => analyze(project, sandbox),
-    exportTools: (request) => exportTools(request, { sandbox, keyring }),
-    patch: (project) => patch(project, sandbox),
-    toolsOffered: (request) => toolsOffered(request, { projects, sandbox }),
-    tryTool: (request, signal) => tryTool(request, { projects, sandbox, network, signal }),
-    importTranscripts: (upload) => importTranscripts(upload, { projects, runs }),
     warmUp: () => warmUp(projects, sandbox),
     isHealthy: () =>
       projects.list().then(

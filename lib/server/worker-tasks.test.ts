@@ -16,10 +16,10 @@ const padded = (sources) =>
 
 test("a large project is analyzed on worker threads with the same result as a small one", async () => {
   await startWorkerThreads();
-  const { analyze } = await openWhetstone();
+  const { api } = await openWhetstone();
   const sources = [...withId(zodSource(3), "code"), ...withId(jsonSource(3), "list")];
-  const small = await analyze(newProject({ name: "Small", sources }));
-  const large = await analyze(newProject({ name: "Large", sources: padded(sources) }));
+  const small = await api.tools.analyze(newProject({ name: "Small", sources }));
+  const large = await api.tools.analyze(newProject({ name: "Large", sources: padded(sources) }));
   expect(small.tools).toHaveLength(6);
   expect(small.findings).not.toEqual([]);
   expect(large).toEqual(small);
@@ -27,15 +27,15 @@ test("a large project is analyzed on worker threads with the same result as a sm
 
 test("a mistake found on a worker thread is still reported as the user's mistake", async () => {
   await startWorkerThreads();
-  const { connections } = await openWhetstone();
+  const { api } = await openWhetstone();
   const file = { path: "api.yaml", text: `openapi: [3${PADDING}` };
-  const error = await connections.readApi(file).catch((thrown) => thrown);
+  const error = await api.connections.readApi(file).catch((thrown) => thrown);
   expect(isInputError(error)).toBe(true);
   expect(error.message).toContain("api.yaml is not valid YAML");
 });
 
 test("an oversized source is neither stored nor parsed", async () => {
-  const { projects, analyze } = await openWhetstone();
+  const { projects, api } = await openWhetstone();
   const stored = await projects.create(newProject({ name: "Shop", sources: zodSource(1) }));
   // Fewer characters than the limit, and more bytes.
   const text = `switch (call.name) { case "é": }\n// ${"é".repeat(LIMITS.sourceBytes / 2)}`;
@@ -46,7 +46,7 @@ test("an oversized source is neither stored nor parsed", async () => {
     "big.ts is over the limit of 8 MB",
   );
   expect(await projects.get(stored.id)).toEqual(stored);
-  expect(await analyze(project)).toMatchObject({
+  expect(await api.tools.analyze(project)).toMatchObject({
     problems: [{ message: "This source is larger than the limit of 8 MB." }],
     findings: [],
   });

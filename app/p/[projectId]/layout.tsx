@@ -1,6 +1,5 @@
-import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { getWhetstone } from "@/app/whetstone";
+import { getWhetstone, showNotFound } from "@/app/whetstone";
 import { ProjectProvider } from "@/components/project/project-provider";
 import { FollowedFileBar } from "@/components/shell/followed-file-bar";
 import { ProjectHeader } from "@/components/shell/project-header";
@@ -10,24 +9,20 @@ import { TranscriptImport } from "@/components/transcripts/transcript-import";
 type Props = { params: Promise<{ projectId: string }>; children: ReactNode };
 
 export default async function ProjectLayout({ params, children }: Props): Promise<ReactNode> {
-  const { projects, followers, analyze } = await getWhetstone();
-  const { projectId } = await params;
-  const file = await followers
-    .get(projectId)
-    ?.check()
-    .catch(() => undefined);
-  const stored = await projects.get(projectId);
-  if (!stored) notFound();
+  const { api } = await getWhetstone();
+  const { projectId: id } = await params;
+  const followed = await api.followedFile.check({ id }).catch(() => undefined);
+  const stored = await api.projects.get({ id }).catch(showNotFound);
   const [analysis, all, examples] = await Promise.all([
-    analyze(stored.project),
-    projects.list(),
-    projects.examples(),
+    api.tools.analyze(stored.project),
+    api.projects.list(),
+    api.projects.examples(),
   ]);
   return (
     <ProjectProvider key={stored.id} stored={stored} analysis={analysis}>
       <ProjectHeader projects={all} examples={examples} />
       <SaveProblem />
-      {file && <FollowedFileBar initial={file} />}
+      {followed?.file && <FollowedFileBar initial={followed.file} />}
       {children}
       <TranscriptImport />
     </ProjectProvider>

@@ -1,12 +1,10 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { createProject } from "@/app/actions/projects";
 import { OperationPicker, type Picked } from "@/components/connect/operation-picker";
 import { serversIn, withServer } from "@/components/connect/with-servers";
 import { DraftContent } from "@/components/file-import/draft-fields";
 import type { Import } from "@/components/file-import/use-import";
-import { importProject } from "@/components/project/import-project";
 import { useProject } from "@/components/project/store";
 import { useNewProject } from "@/components/project/use-new-project";
 import { looksLikeTranscript, offerTranscripts } from "@/components/transcripts/offer";
@@ -38,7 +36,7 @@ export function ImportDialog({
   const update = useProject((state) => state.update);
   const reveal = useProject((state) => state.reveal);
   const current = useProject((state) => state.project);
-  const { open, busy, error, setError } = useNewProject();
+  const { busy, error, setError, ...newProjects } = useNewProject();
   const [takesEdits, setTakesEdits] = useState(false);
   const [picked, setPicked] = useState<Picked>();
 
@@ -75,10 +73,10 @@ export function ImportDialog({
   }
 
   async function create(): Promise<void> {
-    if (saved) return open(importProject(saved.text));
+    if (saved) return newProjects.importFile(saved.text);
     const name = draft.files[0]?.path.replace(/(?<=.)\.\w+$/, "") ?? "Pasted tools";
     const add = await prepare();
-    if (add) await open(createProject(add(newProject({ name, model: current.model }))));
+    if (add) await newProjects.create(add(newProject({ name, model: current.model })));
   }
 
   if (saved && takesEdits) return <TakeEditsDialog file={saved} onClose={close} />;

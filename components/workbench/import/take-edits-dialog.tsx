@@ -1,7 +1,8 @@
 "use client";
 
+import { skipToken, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useMemo, useState } from "react";
-import { useRequest } from "@/components/api/use-request";
+import { api, queries, upload } from "@/components/api/client";
 import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -12,11 +13,9 @@ import { InlineCode } from "@/components/ui/inline-code";
 import { Select } from "@/components/ui/input";
 import { Spinner } from "@/components/ui/spinner";
 import { TextChange } from "@/components/ui/text-change";
-import type { ProjectSummary } from "@/lib/domain/project";
 import type { SourceFile } from "@/lib/domain/source";
 import { editsToward } from "@/lib/schema/edits-toward";
 import { named, plural } from "@/lib/utils/phrases";
-import { useOfferedTools } from "./use-offered-tools";
 
 type Props = {
   /** A shared run or a project file. Without one, another project is chosen. */
@@ -29,15 +28,23 @@ export function TakeEditsDialog({ file, onClose }: Props): ReactNode {
   const mine = useProject(({ analysis }) => analysis.edited);
   const addEdits = useProject((state) => state.addEdits);
   const selectTool = useProject((state) => state.selectTool);
-  const projects = useRequest<ProjectSummary[]>(file ? undefined : "/api/projects");
-  const others = projects.value?.filter(({ id }) => id !== ownId) ?? [];
+  const projects = useQuery(queries.projects.list.queryOptions({ enabled: !file }));
+  const others = projects.data?.filter(({ id }) => id !== ownId) ?? [];
   const [projectId = others[0]?.id, setProjectId] = useState<string>();
-  const theirs = useOfferedTools(file?.text, projectId);
-  const loading = projects.loading || theirs.loading;
-  const error = projects.error ?? (loading ? undefined : theirs.error);
+  const theirs = useQuery({
+    // A file may be large, so its text is not part of the key. It stays the same while this is open.
+    queryKey: ["offered tools", file?.path, projectId],
+    queryFn: file
+      ? () => upload("/api/offered-tools", new Blob([file.text]))
+      : projectId
+        ? () => api.tools.offeredByProject({ id: projectId })
+        : skipToken,
+  });
+  const loading = projects.isLoading || theirs.isLoading;
+  const error = (projects.error ?? theirs.error)?.message;
   const found = useMemo(
-    () => (loading || !theirs.value ? undefined : editsToward(mine, theirs.value)),
-    [mine, theirs.value, loading],
+    () => (loading || !theirs.data ? undefined : editsToward(mine, theirs.data)),
+    [mine, theirs.data, loading],
   );
   // By subject, since the changes are worked out anew whenever an analysis arrives.
   const [declined, setDeclined] = useState<string[]>([]);
@@ -55,7 +62,7 @@ export function TakeEditsDialog({ file, onClose }: Props): ReactNode {
     <Dialog
       size="lg"
       title="Take edits"
-      description={`Where the names and descriptions in ${file?.path ?? "another project"} differ from yours. What you take joins this variant, and your source stays as it is.`}
+      description={`Where the names and descriptions in ${file?.path ?? "another project"} differ from yours. The edits that you take are added to this variant, and your source stays as it is.`}
       onClose={onClose}
       footer={
         <Button variant="primary" disabled={edits.length === 0} onClick={take}>
@@ -77,7 +84,7 @@ export function TakeEditsDialog({ file, onClose }: Props): ReactNode {
         )}
         {loading && <Spinner className="m-auto text-faint" />}
         {error && <Callout tone="failure">{error}</Callout>}
-        {!projectId && projects.value && (
+        {!projectId && projects.data && (
           <Callout>There is no other project. Drop a colleague's run on the workbench.</Callout>
         )}
         {found?.changes.length === 0 && <Callout>No name or description differs.</Callout>}

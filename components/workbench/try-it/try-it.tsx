@@ -2,10 +2,11 @@
 
 import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { request } from "@/components/api/request";
+import { api } from "@/components/api/client";
 import { readObject } from "@/components/code/read-object";
 import { KEYS, keysOf } from "@/components/keyboard/keys";
 import { useProject } from "@/components/project/store";
+import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Textarea } from "@/components/ui/input";
@@ -14,7 +15,6 @@ import { Spinner } from "@/components/ui/spinner";
 import type { ToolTrial } from "@/lib/domain/analysis";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { stringifyJson } from "@/lib/utils/json";
-import type { Result } from "@/lib/utils/result";
 import { ArgumentsForm } from "./arguments-form";
 import { TrialResult } from "./trial-result";
 
@@ -25,30 +25,30 @@ const MODES = [
 
 export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
   const projectId = useProject((state) => state.projectId);
-  const saveNow = useProject((state) => state.saveNow);
   const [mode, setMode] = useState<"form" | "json">("form");
   const [text, setText] = useState("{}");
-  const [busy, setBusy] = useState(false);
-  const [result, setResult] = useState<Result<ToolTrial>>();
+  const { run, busy, error } = useSavedOperation();
+  const [trial, setTrial] = useState<ToolTrial>();
+  const [syntaxError, setSyntaxError] = useState<string>();
   const parsed = readObject(text.trim() || "{}");
 
-  async function trial(): Promise<Result<ToolTrial>> {
-    if (!parsed.ok) return parsed;
-    if (!(await saveNow())) return { ok: false, error: "The project must be saved first." };
-    return request("/api/try-tool", {
-      body: { projectId, toolId: tool.id, arguments: parsed.value },
-    });
+  const failure = syntaxError ?? error;
+
+  async function submit(): Promise<void> {
+    setSyntaxError(parsed.ok ? undefined : parsed.error);
+    if (!parsed.ok) return;
+    setTrial(
+      await run(() => api.tools.try({ projectId, toolId: tool.id, arguments: parsed.value })),
+    );
   }
 
   return (
     <form
       aria-label="Try it"
       className="flex flex-col gap-3"
-      onSubmit={async (event) => {
+      onSubmit={(event) => {
         event.preventDefault();
-        setBusy(true);
-        setResult(await trial());
-        setBusy(false);
+        void submit();
       }}
       onKeyDown={(event) => {
         if (keysOf(event) !== KEYS.run) return;
@@ -63,7 +63,7 @@ export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
           className="shrink-0"
           options={MODES}
           value={mode}
-          onChange={(chosen) => (parsed.ok ? setMode(chosen) : setResult(parsed))}
+          onChange={(chosen) => (parsed.ok ? setMode(chosen) : setSyntaxError(parsed.error))}
         />
       </div>
       {mode === "form" && parsed.ok ? (
@@ -87,12 +87,7 @@ export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
         </Button>
         <p className="text-faint text-xs">Validates and runs it, with no model.</p>
       </div>
-      {result &&
-        (result.ok ? (
-          <TrialResult {...result.value} />
-        ) : (
-          <Callout tone="failure">{result.error}</Callout>
-        ))}
+      {failure ? <Callout tone="failure">{failure}</Callout> : trial && <TrialResult {...trial} />}
     </form>
   );
 }

@@ -27,13 +27,13 @@ export async function serve(path: string | undefined, options: ServeOptions): Pr
   const server = await startServer(
     config,
     options.dev ?? false,
-    async ({ projects, followers, analyze }) => {
+    async ({ projects, followers, api }) => {
       if (path === undefined) return;
       const follower = await followFile(
         projects,
         resolve(path),
         () => readFollowed(path),
-        async (project) => (await analyze(project)).tools,
+        async (project) => (await api.tools.analyze(project)).tools,
       );
       followers.set(follower.projectId, follower);
     },

@@ -16,7 +16,11 @@ const SCRIPT = [
 ];
 
 const importText = async (shop, text) =>
-  (await shop.importTranscripts({ bytes: Readable.from([Buffer.from(text)]) })).opens;
+  (
+    await shop.api.transcripts.import({
+      body: ReadableStream.from(Readable.from([Buffer.from(text)])),
+    })
+  ).opens;
 
 test("an endpoint gets one trace a run, with no content unless asked", async () => {
   const [shop, collector] = [await openShop(SCRIPT), await startCollector()];

@@ -16,7 +16,7 @@ describe("an HTTP handler", () => {
   test("sends the arguments and a secret that is bound to its origin", async () => {
     const [api, other] = [await serveForTest(), await serveForTest()];
     const whetstone = await openWhetstone();
-    await whetstone.connections.setSecret({
+    await whetstone.api.secrets.set({
       scope: api.origin,
       name: "KEY",
       value: "only-for-the-api",
@@ -121,7 +121,7 @@ describe("code's fetch", () => {
     const [api, stranger] = [await serveForTest(), await serveForTest()];
     const whetstone = await openWhetstone();
     for (const { origin } of [api, stranger]) {
-      await whetstone.connections.setSecret({ scope: origin, name: "KEY", value: "a-long-secret" });
+      await whetstone.api.secrets.set({ scope: origin, name: "KEY", value: "a-long-secret" });
     }
     const sources = sourcesFor(api.origin);
     const closed = await withProject(whetstone, { sources });
@@ -170,7 +170,7 @@ test("a manual tool waits for its result, which a mock can then replay", async (
   await expect(async () => shop.runs.answer(runId, callId, { ok: true, value: 1 })).rejects.toThrow(
     /no longer/,
   );
-  expect(await shop.connections.recordedResults(runId, "count_visit")).toEqual([
+  expect(await shop.api.connections.recordedResults({ runId, toolId: "count_visit" })).toEqual([
     { arguments: {}, result: { visits: 41 } },
   ]);
 });

@@ -152,7 +152,7 @@ describe.each(["new", "old"])("a server of the %s revision", (era) => {
       listed: { a: { type: "array", items: marked("Item") } },
     }).map(([name, properties]) => tool(name, { type: "object", properties }));
     const { whetstone, sources, analysis } = await scripted(() => ({ tools }));
-    const { warnings } = await whetstone.connections.listTools(sources[0].server.address);
+    const { warnings } = await whetstone.api.connections.listTools(sources[0].server.address);
     expect([analysis.tools.length, warnings.length]).toEqual(era === "new" ? [1, 4] : [5, 0]);
     if (era === "new") expect(warnings[0]).toMatch(/`spaced` is left out.*"My Region"/);
   });
@@ -163,7 +163,7 @@ describe.each(["new", "old"])("a server of the %s revision", (era) => {
       nextCursor: "p2",
     }));
     expect(analysis.tools).toHaveLength(1);
-    const { warnings } = await whetstone.connections.listTools(sources[0].server.address);
+    const { warnings } = await whetstone.api.connections.listTools(sources[0].server.address);
     expect(warnings.join()).toMatch(/same page cursor/);
   });
 
@@ -202,7 +202,7 @@ test.each(["turned off", "shut down"])("no process is left once it is %s", async
   expect(isRunning(pid)).toBe(true);
   await (how === "shut down"
     ? whetstone.close()
-    : whetstone.connections.disconnect(sources[0].server.address));
+    : whetstone.api.connections.disconnect(sources[0].server.address));
   await vi.waitFor(() => expect(isRunning(pid)).toBe(false));
 });
 

@@ -97,17 +97,17 @@ test.each([
   [false, '{ "title": "deploy", "properties": { "servers": { "default": { "url": "a" } } } }'],
 ])("it is %s that %j lists a server", async (expected, text) => {
   expect(looksLikeServers(text)).toBe(expected);
-  const { connections } = await openWhetstone();
-  expect(await connections.readServers({ path: "pasted", text }).catch(() => [])).toHaveLength(
+  const { api } = await openWhetstone();
+  expect(await api.connections.readServers({ path: "pasted", text }).catch(() => [])).toHaveLength(
     Number(expected),
   );
 });
 
 test("a second paste with another value replaces no secret", async () => {
-  const { connections } = await openWhetstone();
+  const { api } = await openWhetstone();
   const paste = async (TOKEN) => {
     const text = `"mcpServers": { "a": { "command": "x", "env": { "TOKEN": "${TOKEN}" } }, },`;
-    return (await connections.readServers({ path: "pasted", text }))[0];
+    return (await api.connections.readServers({ path: "pasted", text }))[0];
   };
   expect(await paste("first")).toMatchObject({
     on: false,
@@ -121,7 +121,7 @@ test("a command with other variables does not get a stored secret", async () => 
   const whetstone = await openWhetstone();
   const [{ server }] = await connectServers(whetstone, { a: { ...unruly, env: { TOKEN: S } } });
   const env = { ...server.address.env, API_URL: "https://other.example" };
-  await expect(whetstone.connections.listTools({ ...server.address, env })).rejects.toThrow(
+  await expect(whetstone.api.connections.listTools({ ...server.address, env })).rejects.toThrow(
     /`TOKEN` is not set/,
   );
 });

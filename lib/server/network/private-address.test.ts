@@ -78,11 +78,11 @@ describe("a team's server", () => {
   test("holds models to the same rule", async ({ onTestFinished }) => {
     const provider = await startMockProvider(() => ({ text: "Hi" }));
     onTestFinished(provider.close);
-    await expect((await team()).models.test(provider.settings())).rejects.toThrow(
+    await expect((await team()).api.models.test(provider.settings())).rejects.toThrow(
       /private addresses/,
     );
     await expect(
-      (await team("127.0.0.0/8")).models.test(provider.settings()),
+      (await team("127.0.0.0/8")).api.models.test(provider.settings()),
     ).resolves.toHaveProperty("ms");
   });
 

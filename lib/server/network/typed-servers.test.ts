@@ -23,7 +23,7 @@ test.each([
   for (const copy of [
     await shop.runs.get(runId),
     designOf(project, { name: "Test", arms }),
-    await shop.projects.exportFile(shop.projectId),
+    await shop.api.projects.export({ id: shop.projectId }),
   ]) {
     expect(JSON.stringify(copy)).toContain("count_visit");
     expect(JSON.stringify(copy)).not.toContain(CANARY);

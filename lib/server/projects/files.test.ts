@@ -39,7 +39,7 @@ test("an imported endpoint stays off until it is turned on, and then gets the sa
   const shop = await openShop(() => ({ text: "Hello" }), { system: "Be brief." });
   await shop.ask("Hi");
   const { id, project } = await shop.projects.importFile(
-    (await shop.projects.exportFile(shop.projectId)).text,
+    (await shop.api.projects.export({ id: shop.projectId })).text,
   );
   expect(project).toEqual({ ...shop.project, model: BUILTIN_MODEL, heldModel: shop.project.model });
   const ask = async () =>
@@ -66,14 +66,14 @@ test.each([
 });
 
 test("the first start has the support desk, and every example loads and survives a file", async () => {
-  const { projects, analyze } = await openWhetstone();
-  const examples = await projects.examples();
+  const { api } = await openWhetstone();
+  const examples = await api.projects.examples();
   expect(await projects.list()).toMatchObject([{ name: examples[0].name }]);
   expect(examples[0].id).toBe("support-desk");
   for (const example of examples) {
-    const { id, project } = await projects.createFromExample(example.id);
-    expect((await analyze(project)).problems).toEqual([]);
-    expect(readWhetstoneFile((await projects.exportFile(id)).text)).toEqual({ project });
+    const { id, project } = await api.projects.createFromExample(example);
+    expect((await api.tools.analyze(project)).problems).toEqual([]);
+    expect(readWhetstoneFile((await api.projects.export({ id })).text)).toEqual({ project });
   }
-  await expect(projects.createFromExample("../lib")).rejects.toThrow(/no example/);
+  await expect(api.projects.createFromExample({ id: "../lib" })).rejects.toThrow(/no example/);
 });

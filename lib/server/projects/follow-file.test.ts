@@ -4,13 +4,13 @@ import { openWhetstone } from "@/test-support/whetstone";
 import { followFile } from "./follow-file";
 
 it("keeps the settings of a tool that is renamed on disk", async () => {
-  const { projects, analyze } = await openWhetstone();
+  const { projects, api } = await openWhetstone();
   let text = 'const erase = z.object({}).describe("Erases");';
   const { projectId, check } = await followFile(
     projects,
     "tools.ts",
     async () => ({ root: ".", source: sourceOf(text) }),
-    async (project) => (await analyze(project)).tools,
+    async (project) => (await api.tools.analyze(project)).tools,
   );
   const { revision, project } = await projects.get(projectId);
   const settings = { needsApproval: true };

@@ -31,7 +31,7 @@ test("a base URL's login, path token and query are sent, and are kept nowhere bu
   expect(JSON.stringify(events)).not.toContain(headers.authorization);
 
   const { project } = shop;
-  const agent = await shop.exportTools({ format: "ai-sdk", project });
+  const agent = await shop.api.tools.export({ format: "ai-sdk", project });
   expect(JSON.stringify(agent)).toContain("process.env.MODEL_PATH_TOKEN");
   const again = await shop.runs.start({
     projectId: shop.projectId,
@@ -42,9 +42,9 @@ test("a base URL's login, path token and query are sent, and are kept nowhere bu
   const kept = [
     agent,
     await shop.runs.get(runId),
-    await shop.projects.exportFile(shop.projectId),
-    await shop.models.test(project.model).catch(String),
-    await shop.models.list(project.model).catch(String),
+    await shop.api.projects.export({ id: shop.projectId }),
+    await shop.api.models.test(project.model).catch(String),
+    await shop.api.models.list(project.model).catch(String),
     readdirSync(shop.dataDir).map((name) => readFileSync(join(shop.dataDir, name), "latin1")),
   ];
   expect(JSON.stringify(kept).includes(CANARY)).toBe(false);
@@ -95,7 +95,7 @@ test("one server's variables and secrets change nothing that another returns", a
     },
   });
   expect(await other.call("read", { token: "us-east-1" })).toEqual({ ok: true, value: data });
-  expect((await whetstone.projects.exportFile(other.projectId)).text).not.toContain("•");
+  expect((await whetstone.api.projects.export({ id: other.projectId })).text).not.toContain("•");
 });
 
 test("code that returns servers runs as written", async () => {
@@ -123,7 +123,7 @@ test("a share and the call log hide named values, and a fork replays an ordinary
     expect(shown).not.toMatch(/hunter2|482913/);
   }
   const { projectId } = await shop.shares.fork((await shop.shares.create(runId, {})).token);
-  const { reply } = await shop.tryTool({
+  const { reply } = await shop.api.tools.try({
     projectId,
     toolId: "read",
     arguments: { token: "ethereum" },
@@ -143,8 +143,8 @@ test("a project of version 0.1.0 gets its ordinary values back, and its credenti
     args: [...unruly.args, "--password", "tulips"],
     env: { DB_NAME: `\${DB_NAME}`, TOKEN: `\${TOKEN}` },
   };
-  await old.connections.setSecret({ scope: scopeOf(local), name: "DB_NAME", value: "SalesData" });
-  await old.connections.setSecret({ scope: scopeOf(local), name: "TOKEN", value: CANARY });
+  await old.api.secrets.set({ scope: scopeOf(local), name: "DB_NAME", value: "SalesData" });
+  await old.api.secrets.set({ scope: scopeOf(local), name: "TOKEN", value: CANARY });
   const sourceOf = (name, address, listing) =>
     serverSource(name, { name, address, on: true, trusted: false }, JSON.stringify(listing));
   const dotted = JSON.parse(JSON.stringify({ tools }).replace("SalesData", "•••••••••"));
@@ -168,10 +168,14 @@ test("a project of version 0.1.0 gets its ordinary values back, and its credenti
     TOKEN: `\${TOKEN}`,
   });
   expect(JSON.stringify(upgraded)).not.toMatch(/Canary|tulips|•/);
-  expect((await whetstone.connections.secrets()).map(({ name }) => name)).not.toContain("DB_NAME");
-  const { reply } = await whetstone.tryTool({ projectId: id, toolId: "token", arguments: {} });
+  expect((await whetstone.api.secrets.list()).map(({ name }) => name)).not.toContain("DB_NAME");
+  const { reply } = await whetstone.api.tools.try({
+    projectId: id,
+    toolId: "token",
+    arguments: {},
+  });
   expect(JSON.stringify(reply)).toContain("SalesData");
   expect(JSON.stringify(reply)).toContain("•".repeat(CANARY.length));
   // An experiment that was stored earlier still names the value.
-  expect((await whetstone.connections.listTools(local)).text).toContain("pid");
+  expect((await whetstone.api.connections.listTools(local)).text).toContain("pid");
 }, 60_000);

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { LIMITS } from "@/lib/domain/limits";
 import type { ModelSettings } from "@/lib/domain/model";
 import { allowedHosts } from "@/lib/domain/origins";
-import { type ExampleSummary, Project, type StoredProject } from "@/lib/domain/project";
+import { Project } from "@/lib/domain/project";
 import type { ServerAddress } from "@/lib/domain/source";
 import { isOversized } from "@/lib/domain/source-size";
 import type { ProjectStore } from "@/lib/store/project-store";
@@ -10,7 +10,6 @@ import { InputError } from "@/lib/utils/errors";
 import { megabytes } from "@/lib/utils/phrases";
 import { checkInput } from "../check-input";
 import type { SecretStore } from "../network/secrets";
-import { listExamples, readExample } from "./examples";
 import { withModelSecretsStored, withSecretsStored } from "./project-secrets";
 
 type Allowed = { hosts: string[]; servers: ServerAddress[] };
@@ -22,8 +21,6 @@ export type Projects = ProjectStore & {
   allowedNow: (id: string) => Promise<Allowed>;
   /** For a model that a run or an experiment uses instead of the project's. */
   storeModelSecrets: (model: ModelSettings) => Promise<ModelSettings>;
-  examples: () => Promise<ExampleSummary[]>;
-  createFromExample: (id: string) => Promise<StoredProject>;
 };
 
 function checked(given: Project): Project {
@@ -59,8 +56,6 @@ export function createProjects(store: ProjectStore, secrets: SecretStore): Proje
     create: async (project) => store.create(await toSave(project)),
     save: async (id, revision, project) => store.save(id, revision, await toSave(project)),
     storeModelSecrets: (model) => withModelSecretsStored(model, secrets),
-    examples: listExamples,
-    createFromExample: async (id) => store.create(await readExample(id)),
     async require(id) {
       const stored = await store.get(id);
       if (!stored) throw new InputError("This project does not exist. It may have been deleted.");

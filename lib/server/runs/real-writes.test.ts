@@ -129,7 +129,7 @@ test("a server's command does not start again once it is off", async () => {
   const runId = await shop.start("Go");
   const events = await shop.watch(runId, isWaiting);
   await change(shop, (project) => ({ ...project, sources: withServersOff(sources) }));
-  await shop.connections.disconnect(sources[0].server.address);
+  await shop.api.connections.disconnect(sources[0].server.address);
   await vi.waitFor(() => expect(isRunning(Number(endOfCall(events).result))).toBe(false), 20_000);
 
   await shop.runs.approve(runId, events.find(isWaiting).callId, true);

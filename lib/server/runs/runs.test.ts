@@ -167,13 +167,15 @@ describe.skipIf(process.env.WHETSTONE_TEST_POSTGRES)("a run that cannot go on", 
 });
 
 test("a tool is tried with no model, and bad arguments never reach it", async () => {
-  const { tryTool, projectId, provider } = await openShop([]);
-  expect(await tryTool({ projectId, toolId: "echo", arguments: { text: "hi" } })).toMatchObject({
+  const { api, projectId, provider } = await openShop([]);
+  expect(
+    await api.tools.try({ projectId, toolId: "echo", arguments: { text: "hi" } }),
+  ).toMatchObject({
     reply: { ok: true, value: { text: "hi" } },
     handler: "code",
     logs: [{ text: "hi" }],
   });
-  const refused = await tryTool({ projectId, toolId: "echo", arguments: { text: 1 } });
+  const refused = await api.tools.try({ projectId, toolId: "echo", arguments: { text: 1 } });
   expect(refused).toMatchObject({ issues: [{ path: "text" }], logs: [] });
   expect([refused.reply, provider.requests]).toEqual([undefined, []]);
 });

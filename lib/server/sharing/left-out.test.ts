@@ -105,7 +105,9 @@ test("what is left out of a run is in no form of its share", async () => {
 async function importRun(whetstone, messages) {
   const tools = [chatTool("get_card", "Gives a card", "owner")];
   const body = { model: "gpt-4o", tools, messages };
-  const { opens } = await whetstone.importTranscripts({ bytes: bytesOf(body) });
+  const { opens } = await whetstone.api.transcripts.import({
+    body: ReadableStream.from(bytesOf(body)),
+  });
   return opens.runId;
 }
 

@@ -31,7 +31,7 @@ test("a key reaches its own origin, and no run, export, link or file on disk", a
   const { token } = await shop.shares.create(runId, { includeSource: true });
   const shown = [
     await shop.runs.conversation(runId),
-    await shop.projects.exportFile(shop.projectId),
+    await shop.api.projects.export({ id: shop.projectId }),
   ];
   expect(JSON.stringify([shown, await shop.keys.list()])).not.toContain(CANARY);
   expect(await everythingAt(shop, token)).not.toContain(CANARY);
@@ -52,7 +52,7 @@ test("tools' secrets reach their servers and nothing else, and an import arrives
       headers: { "X-Team": `${CANARY}-header` },
     },
   });
-  const handler = await shop.connections.checkHandler({
+  const handler = await shop.api.connections.checkHandler({
     kind: "http",
     method: "POST",
     url: `${api.origin}/?api_key=${CANARY}%2Fquery`,
@@ -73,9 +73,9 @@ test("tools' secrets reach their servers and nothing else, and an import arrives
   expect(JSON.stringify([api.requests, mcp.requests[0]]).split(CANARY)).toHaveLength(6);
   expect(api.requests[0].url).toBe(`/?api_key=${CANARY}%2Fquery`);
 
-  const file = await shop.projects.exportFile(shop.projectId);
+  const file = await shop.api.projects.export({ id: shop.projectId });
   const shared = await everythingAt(shop, link);
-  const kept = [file, shared, await shop.connections.secrets(), await shop.keys.list()];
+  const kept = [file, shared, await shop.api.secrets.list(), await shop.keys.list()];
   expect(JSON.stringify(kept)).not.toContain(CANARY);
   expect(shared).not.toMatch(/unruly-server|"server":|"hosts":\[[^\]]/);
   for (const name of readdirSync(shop.dataDir)) {
@@ -84,7 +84,7 @@ test("tools' secrets reach their servers and nothing else, and an import arrives
 
   const { id: projectId } = await shop.projects.importFile(file.text);
   for (const toolId of ["count_visit", "pid"]) {
-    const trial = await shop.tryTool({ projectId, toolId, arguments: {} });
+    const trial = await shop.api.tools.try({ projectId, toolId, arguments: {} });
     expect(trial).toMatchObject({ handler: "mock", notices: [{ kind: "mocked" }] });
   }
   expect(api.requests).toHaveLength(1);
@@ -180,9 +180,11 @@ test.each([true, false])(
     expect(project).toMatchObject({ model: BUILTIN_MODEL, questions: ["Say hi"] });
     expect(shop.provider.requests).toHaveLength(2);
     expect((await other.runs.list(id)).runs).toMatchObject([{ status: "completed", calls: 1 }]);
-    const tool = (await other.analyze(project)).edited.find(({ name }) => name === "repeat");
+    const tool = (await other.api.tools.analyze(project)).edited.find(
+      ({ name }) => name === "repeat",
+    );
     expect(
-      await other.tryTool({ projectId: id, toolId: tool.id, arguments: { text: "hi" } }),
+      await other.api.tools.try({ projectId: id, toolId: tool.id, arguments: { text: "hi" } }),
     ).toMatchObject({
       handler: includeSource ? "code" : "mock",
       reply: { value: { text: "hi" } },

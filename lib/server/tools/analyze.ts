@@ -1,27 +1,15 @@
 import type { Analysis } from "@/lib/domain/analysis";
 import { activeVariant } from "@/lib/domain/new-project";
-import type { Patch } from "@/lib/domain/patch";
-import { Project } from "@/lib/domain/project";
+import type { ToolsetFields } from "@/lib/domain/project";
 import { charactersIn, isOversized } from "@/lib/domain/source-size";
+import type { ToolSpec } from "@/lib/domain/tool";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
 import { runTask } from "@/lib/utils/event-loop";
-import { checkInput } from "../check-input";
 import { offeredTools } from "../runs/run-setup";
 import { reviewTools } from "./review-tools";
 
-/** The part of a project that decides what its tools are. It need not have been saved. */
-const Draft = Project.pick({
-  sources: true,
-  variants: true,
-  activeVariantId: true,
-  toolSettings: true,
-  model: true,
-  lintOff: true,
-});
-
-export async function analyze(draft: unknown, sandbox: Sandbox): Promise<Analysis> {
-  const project = checkInput(Draft, draft, "The project");
+export async function analyze(project: ToolsetFields, sandbox: Sandbox): Promise<Analysis> {
   const { sources, model, lintOff } = project;
   const compiled = await compileSources(sources, sandbox);
   const { tools, conflicts } = offeredTools(compiled.tools, project, activeVariant(project));
@@ -36,9 +24,8 @@ export async function analyze(draft: unknown, sandbox: Sandbox): Promise<Analysi
   return { ...compiled, ...review, edited: tools, conflicts };
 }
 
-/** The sources with the active variant's edits written into them. Nothing is saved. */
-export async function patch(draft: unknown, sandbox: Sandbox): Promise<Patch> {
-  const project = checkInput(Draft, draft, "The project");
-  const { patchProject } = await import("./patch-project");
-  return patchProject(project, sandbox);
+/** The tools as the model gets them. */
+export async function toolsOffered(project: ToolsetFields, sandbox: Sandbox): Promise<ToolSpec[]> {
+  const { tools } = await compileSources(project.sources, sandbox);
+  return offeredTools(tools, project, activeVariant(project)).tools;
 }

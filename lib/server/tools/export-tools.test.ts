@@ -7,7 +7,7 @@ const KEY = "CANARY-7731-configured";
 async function exported(fields) {
   const whetstone = await openWhetstone({ OPENAI_API_KEY: KEY });
   const project = newProject({ name: "Shop", sources: shopSources(), ...fields });
-  return whetstone.exportTools({ format: "openai-typescript", project });
+  return whetstone.api.tools.export({ format: "openai-typescript", project });
 }
 
 it.each([

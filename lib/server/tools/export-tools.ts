@@ -13,12 +13,11 @@ import { TARGETS } from "@/lib/schema/targets/target";
 import { compileSources } from "@/lib/sources/compile";
 import type { AgentInput } from "@/lib/sources/export/agent-plan";
 import { maskStoredSecrets } from "@/lib/trace/share/mask";
-import { checkInput } from "../check-input";
 import type { Keyring } from "../keys/keys";
 import { NO_STORE, withSecretsStored } from "../projects/project-secrets";
 import { offeredTools } from "../runs/run-setup";
 
-const Request = z.object({
+export const ExportRequest = z.object({
   format: z.enum(["zod", ...AGENT_FORMATS, ...TARGETS]),
   /** It need not have been saved. */
   project: Project.pick({
@@ -34,10 +33,9 @@ const Request = z.object({
 
 /** The active variant's tools in the format asked for. */
 export async function exportTools(
-  request: unknown,
+  { format, project: given }: z.infer<typeof ExportRequest>,
   { sandbox, keyring }: { sandbox: Sandbox; keyring: Keyring },
 ): Promise<Export> {
-  const { format, project: given } = checkInput(Request, request, "The export");
   const project = await withSecretsStored(given, NO_STORE);
   const compiled = await compileSources(project.sources, sandbox);
   const { tools } = offeredTools(compiled.tools, project, activeVariant(project));

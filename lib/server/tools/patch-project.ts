@@ -5,10 +5,10 @@ import type { Project } from "@/lib/domain/project";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { patchSources } from "@/lib/sources/patch";
 
-type Draft = Pick<Project, "sources" | "variants" | "activeVariantId" | "toolSettings">;
+type PatchInput = Pick<Project, "sources" | "variants" | "activeVariantId" | "toolSettings">;
 
 /** A merged tool in the source has one set of settings, so a branch's own handler or limits would be lost. */
-function refusalOf(edit: Edit, { toolSettings }: Draft): Conflict[] {
+function refusalOf(edit: Edit, { toolSettings }: PatchInput): Conflict[] {
   for (const { toolId } of edit.kind === "merge" ? edit.branches : []) {
     const { needsApproval: _approval, effect: _effect, ...own } = toolSettings[toolId] ?? {};
     const [setting] = Object.entries(own).find(([, value]) => value !== undefined) ?? [];
@@ -19,7 +19,7 @@ function refusalOf(edit: Edit, { toolSettings }: Draft): Conflict[] {
   return [];
 }
 
-export async function patchProject(project: Draft, sandbox: Sandbox): Promise<Patch> {
+export async function patchProject(project: PatchInput, sandbox: Sandbox): Promise<Patch> {
   const { edits } = activeVariant(project);
   const refused = edits.flatMap((edit) => refusalOf(edit, project));
   const rest = edits.filter((edit) => !refused.some((one) => one.edit === edit));

@@ -12,7 +12,6 @@ import { compileSources } from "@/lib/sources/compile";
 import { InputError } from "@/lib/utils/errors";
 import { asText, isObject, stringifyJson } from "@/lib/utils/json";
 import { startStopwatch } from "@/lib/utils/stopwatch";
-import { checkInput } from "../check-input";
 import { limitToProject } from "../network/limit-to-project";
 import type { Projects } from "../projects/projects";
 import { drawSeed, openConversation } from "../runs/execute-run";
@@ -21,7 +20,11 @@ import { buildSetup } from "../runs/run-setup";
 const CALL_ID = "trial";
 const ON = { on: true };
 
-const Request = z.object({ projectId: z.string(), toolId: z.string(), arguments: Json });
+export const TryToolRequest = z.object({
+  projectId: z.string(),
+  toolId: z.string(),
+  arguments: Json,
+});
 
 /** The loop runs the call, so that one tool can call another just as it does in a run. */
 function modelThatCalls(name: string, input: Json): Model {
@@ -43,16 +46,15 @@ function record(trial: ToolTrial, event: EventDraft): void {
 
 /** Validates arguments as they are and runs one tool once, with no model. Nothing is stored. */
 export async function tryTool(
-  given: unknown,
+  request: z.infer<typeof TryToolRequest>,
   parts: {
     projects: Pick<Projects, "require" | "allowedNow">;
     sandbox: Sandbox;
     network: NetworkAccess;
-    signal?: AbortSignal;
   },
+  signal = new AbortController().signal,
 ): Promise<ToolTrial> {
-  const { projects, sandbox, signal = new AbortController().signal } = parts;
-  const request = checkInput(Request, given, "The request");
+  const { projects, sandbox } = parts;
   const project = await projects.require(request.projectId);
   const guards = {
     ...NAIVE,

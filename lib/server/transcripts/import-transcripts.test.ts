@@ -1,5 +1,5 @@
 import { expect, it } from "vitest";
-import { FILE_MARK } from "@/lib/domain/transcript-import";
+import { FILE_MARK } from "@/lib/domain/transcript-upload";
 import { bytesOf, calls, LOST_PARCEL, user } from "@/test-support/transcripts";
 import { openShop, openWhetstone } from "@/test-support/whetstone";
 
@@ -8,9 +8,9 @@ it("makes a project whose tools answer as recorded, and a conversation that any 
     { calls: [{ name: "get_shipment", arguments: { order_id: "A-1041" } }] },
     { text: "Done." },
   ]);
-  const { opens, ...report } = await shop.importTranscripts({
-    bytes: bytesOf(LOST_PARCEL),
-    modelOf: shop.projectId,
+  const { opens, ...report } = await shop.api.transcripts.import({
+    body: ReadableStream.from(bytesOf(LOST_PARCEL)),
+    query: { modelOf: shop.projectId },
   });
   expect(report).toMatchObject({
     transcripts: 1,
@@ -45,7 +45,9 @@ it("takes several files, infers the tools that none defines, and says which file
     "c.json": `\uFEFF${JSON.stringify([user("C"), ...calls("__proto__", { id: "2" }, "two")])}`,
   };
   const upload = Object.entries(files).map(([name, text]) => FILE_MARK + name + FILE_MARK + text);
-  const report = await whetstone.importTranscripts({ bytes: bytesOf(upload.join(""), 5) });
+  const report = await whetstone.api.transcripts.import({
+    body: ReadableStream.from(bytesOf(upload.join(""), 5)),
+  });
   expect(report).toMatchObject({
     transcripts: 2,
     problems: [expect.stringMatching(/^é.txt: It is not UTF-8 text. Save it as UTF-8/)],
@@ -53,7 +55,7 @@ it("takes several files, infers the tools that none defines, and says which file
   expect(report.notes[0]).toMatch(/inferred/);
 
   const project = await whetstone.projects.require(report.opens.projectId);
-  expect((await whetstone.analyze(project)).tools).toMatchObject([
+  expect((await whetstone.api.tools.analyze(project)).tools).toMatchObject([
     {
       place: { file: "inferred-tools.json" },
       inputSchema: { properties: { id: { type: ["number", "string"] } }, required: ["id"] },
@@ -63,7 +65,9 @@ it("takes several files, infers the tools that none defines, and says which file
 
 it("makes no project of nothing, and keeps what came before an upload broke off", async () => {
   const whetstone = await openWhetstone();
-  expect(await whetstone.importTranscripts({ bytes: bytesOf("hello") })).toMatchObject({
+  expect(
+    await whetstone.api.transcripts.import({ body: ReadableStream.from(bytesOf("hello")) }),
+  ).toMatchObject({
     transcripts: 0,
     unread: 1,
   });
@@ -73,7 +77,9 @@ it("makes no project of nothing, and keeps what came before an upload broke off"
     yield* bytesOf(`${JSON.stringify(LOST_PARCEL)}\n`.repeat(3));
     throw new Error("aborted");
   }
-  await expect(whetstone.importTranscripts({ bytes: bytes() })).rejects.toThrow("aborted");
+  await expect(
+    whetstone.api.transcripts.import({ body: ReadableStream.from(bytes()) }),
+  ).rejects.toThrow("aborted");
   const [{ id, name }] = await whetstone.projects.list();
   expect([name, (await whetstone.runs.list(id)).runs.length]).toEqual(["3 transcripts", 6]);
 });

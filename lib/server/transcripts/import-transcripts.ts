@@ -18,7 +18,7 @@ const MOST_EXAMPLES = 5;
 /** Stored in one commit. Live runs get their turn between batches. */
 const RUNS_A_BATCH = 50;
 
-export type TranscriptUpload = {
+type TranscriptUpload = {
   bytes: AsyncIterable<Uint8Array>;
   /** The project whose model the new one starts with. */
   modelOf?: string;

@@ -16,7 +16,7 @@ test("operations become tools that make the API's own requests, and no reference
     expect.stringMatching(/people\.json.*not fetched/),
   ]);
   const whetstone = await openWhetstone();
-  await whetstone.connections.setSecret({ scope: origin, name: "API_KEY", value: "k" });
+  await whetstone.api.secrets.set({ scope: origin, name: "API_KEY", value: "k" });
   const sources = [{ kind: "files", id: "api", files: [toolListOf(api, api.operations)] }];
   const { analysis, call } = await withProject(whetstone, {
     sources,

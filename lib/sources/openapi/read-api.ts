@@ -1,6 +1,6 @@
 import type { JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import type { Api, Operation } from "@/lib/domain/network-access";
+import type { OpenApiOperation, OpenApiSummary } from "@/lib/domain/network-access";
 import { originIn } from "@/lib/domain/origins";
 import type { SourceFile } from "@/lib/domain/source";
 import { HttpHandler } from "@/lib/domain/tool";
@@ -42,13 +42,13 @@ function nameFor(wanted: string, taken: Map<string, unknown>): string {
 }
 
 /** The operations of an OpenAPI 3 document. Nothing is fetched, whatever the document refers to. */
-export function readApi(file: SourceFile): Api {
+export function readApi(file: SourceFile): OpenApiSummary {
   const document = readValue(file);
   if (!isObject(document) || !/^3/.test(String(document.openapi))) {
     throw new InputError(`${file.path} is not OpenAPI 3. If it is Swagger 2, convert it first.`);
   }
   const server = serverOf(document);
-  const operations = new Map<string, Operation>();
+  const operations = new Map<string, OpenApiOperation>();
   const warnings: string[] = [];
   const unread = new Set<string>();
   const onUnread = (ref: string): void => void unread.add(ref);

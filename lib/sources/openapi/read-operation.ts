@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import type { Operation } from "@/lib/domain/network-access";
+import type { OpenApiOperation } from "@/lib/domain/network-access";
 import type { HttpHandler, ParameterStyle } from "@/lib/domain/tool";
 import { listOf, propertiesOf, requiredOf } from "@/lib/schema/walk";
 import { InputError } from "@/lib/utils/errors";
@@ -78,7 +78,7 @@ function outputOf({ document, operation }: Site): JsonObject | undefined {
 }
 
 /** One operation as a tool. It throws the reason if it cannot be one. */
-export function readOperation(site: Site): Omit<Operation, "name"> {
+export function readOperation(site: Site): Omit<OpenApiOperation, "name"> {
   const { document, item, operation, method } = site;
   const { take, definitions } = createGatherer(document, "readOnly", site.onUnread);
   const properties = new Map<string, Json>();

@@ -1,4 +1,4 @@
-import { FILE_MARK } from "@/lib/domain/transcript-import";
+import { FILE_MARK } from "@/lib/domain/transcript-upload";
 import { createDecoder, NOT_UTF8 } from "@/lib/utils/decode-text";
 import { InputError } from "@/lib/utils/errors";
 import { megabytes } from "@/lib/utils/phrases";

@@ -1,0 +1,86 @@
+import { z } from "zod";
+import { ModelSettings } from "@/lib/domain/model";
+import { Listing, OpenApiSummary } from "@/lib/domain/network-access";
+import { originIn, splitLogin } from "@/lib/domain/origins";
+import { McpServer, ServerAddress, SourceFile } from "@/lib/domain/source";
+import { HttpHandler, MockHandler } from "@/lib/domain/tool";
+import { readApi } from "@/lib/sources/openapi/read-api";
+import { readServers } from "@/lib/sources/read-servers";
+import { createRecorder } from "@/lib/trace/recorded-results";
+import { InputError } from "@/lib/utils/errors";
+import { runTask } from "@/lib/utils/event-loop";
+import { keepSecrets } from "../network/keep-secrets";
+import { moveHandlerSecrets, moveServerSecrets } from "../network/move-secrets";
+import { turnsUpTo, withEvents } from "../runs/conversation";
+import { operation } from "./operation";
+
+/** None of these returns a secret, and only `listTools` contacts a server. */
+export const connections = {
+  /** The servers of an `mcpServers` block, all turned off, with their secrets moved to the store. */
+  readServers: operation
+    .input(SourceFile)
+    .output(z.array(McpServer))
+    .handler(async ({ context, input }) => {
+      const servers: McpServer[] = [];
+      for (const { name, address: given } of readServers(input)) {
+        const { address } = await keepSecrets(context.secrets, (taken) =>
+          moveServerSecrets(given, name, taken),
+        );
+        servers.push({ name, address, on: false, trusted: false });
+      }
+      return servers;
+    }),
+
+  readApi: operation
+    .input(SourceFile)
+    .output(OpenApiSummary)
+    .handler(({ input }) =>
+      runTask({ name: "readApi", characters: input.text.length }, readApi, input),
+    ),
+
+  /** The handler, with any key that was typed into it moved to the store. */
+  checkHandler: operation
+    .input(HttpHandler)
+    .output(HttpHandler)
+    .handler(async ({ context, input }) => {
+      if (!originIn(splitLogin(input.url).url)) {
+        throw new InputError(
+          "The URL must start with http:// or https:// and a host, with no argument or secret in it.",
+        );
+      }
+      return (await keepSecrets(context.secrets, (taken) => moveHandlerSecrets(input, taken)))
+        .handler;
+    }),
+
+  /** The settings, with any credential in their base URL moved to the store. */
+  checkModel: operation
+    .input(ModelSettings)
+    .output(ModelSettings)
+    .handler(({ context, input }) => context.projects.storeModelSecrets(input)),
+
+  /** Restarts the server first. */
+  listTools: operation
+    .input(ServerAddress)
+    .output(Listing)
+    .handler(async ({ context, input }) => {
+      await context.network.disconnect(input);
+      return context.network.listTools(input);
+    }),
+
+  disconnect: operation
+    .input(ServerAddress)
+    .output(z.void())
+    .handler(({ context, input }) => context.network.disconnect(input)),
+
+  /** What a tool answered in a run and its earlier turns. */
+  recordedResults: operation
+    .input(z.object({ runId: z.string(), toolId: z.string() }))
+    .output(MockHandler.shape.byArguments)
+    .handler(async ({ context: { runStore }, input: { runId, toolId } }) => {
+      const turns = await withEvents(runStore, await turnsUpTo(runStore, runId), "results");
+      const recorder = createRecorder();
+      turns.forEach(recorder.add);
+      const name = turns.at(-1)?.setup.tools.find(({ id }) => id === toolId)?.name ?? toolId;
+      return recorder.mockOf(name)?.byArguments ?? [];
+    }),
+};

@@ -1,0 +1,63 @@
+import { z } from "zod";
+import { Analysis, ToolTrial } from "@/lib/domain/analysis";
+import { Export } from "@/lib/domain/export";
+import { LIMITS } from "@/lib/domain/limits";
+import { Patch } from "@/lib/domain/patch";
+import { ToolsetFields } from "@/lib/domain/project";
+import { ToolSpec } from "@/lib/domain/tool";
+import { readWhetstoneFile } from "../projects/project-file";
+import { analyze, toolsOffered } from "../tools/analyze";
+import { ExportRequest, exportTools } from "../tools/export-tools";
+import { TryToolRequest, tryTool } from "../tools/try-tool";
+import { ById, ByteStream, operation, readUpload, STABLE } from "./operation";
+
+export const tools = {
+  analyze: operation
+    .route({ path: "/api/analyze", tags: STABLE, summary: "Load and lint a project's tools" })
+    .input(ToolsetFields)
+    .output(Analysis)
+    .handler(({ context, input }) => analyze(input, context.sandbox)),
+
+  patch: operation
+    .route({
+      path: "/api/patch",
+      tags: STABLE,
+      summary: "Give the active variant's edits as a patch of the sources, and save nothing",
+    })
+    .input(ToolsetFields)
+    .output(Patch)
+    .handler(async ({ context, input }) => {
+      const { patchProject } = await import("../tools/patch-project");
+      return patchProject(input, context.sandbox);
+    }),
+
+  export: operation
+    .route({ path: "/api/export", tags: STABLE, summary: "Export the active variant's tools" })
+    .input(ExportRequest)
+    .output(Export)
+    .handler(({ context, input }) => exportTools(input, context)),
+
+  try: operation
+    .input(TryToolRequest)
+    .output(ToolTrial)
+    .handler(({ context, input, signal }) => tryTool(input, context, signal)),
+
+  offeredByProject: operation
+    .input(ById)
+    .output(z.array(ToolSpec))
+    .handler(async ({ context, input }) =>
+      toolsOffered(await context.projects.require(input.id), context.sandbox),
+    ),
+
+  /** Takes a project file or a run file, and stores nothing. */
+  offeredByFile: operation
+    .route({ path: "/api/offered-tools", inputStructure: "detailed" })
+    .meta({ uploadBytes: LIMITS.runFileBytes })
+    .input(z.object({ body: ByteStream }))
+    .output(z.array(ToolSpec))
+    .handler(async ({ context, input }) => {
+      const file = readWhetstoneFile(await readUpload(input.body));
+      if ("runs" in file) return file.runs.at(-1)?.setup.tools ?? [];
+      return toolsOffered(file.project, context.sandbox);
+    }),
+};

@@ -1,0 +1,26 @@
+import { z } from "zod";
+import { LIMITS } from "@/lib/domain/limits";
+import { ImportReport } from "@/lib/domain/transcript-import";
+import { importTranscripts } from "../transcripts/import-transcripts";
+import { ByteStream, operation, STABLE } from "./operation";
+
+export const transcripts = {
+  import: operation
+    .route({
+      path: "/api/transcripts",
+      inputStructure: "detailed",
+      tags: STABLE,
+      summary: "Make a project from transcripts, and diagnose them",
+    })
+    .meta({ uploadBytes: LIMITS.transcriptUploadBytes })
+    .input(
+      z.object({
+        body: ByteStream,
+        query: z.object({ modelOf: z.string().optional() }).optional(),
+      }),
+    )
+    .output(ImportReport)
+    .handler(({ context, input }) =>
+      importTranscripts({ bytes: input.body, ...input.query }, context),
+    ),
+};
