@@ -13,10 +13,8 @@ inspector.connect();
 const megabytes = (bytes: number): number => Math.round(bytes / 2 ** 20);
 
 const folder = scratch();
-const { projects, runs, close } = await createWhetstone(
-  readConfig({}, { WHETSTONE_DATA_DIR: folder }),
-);
-const { id: projectId, project } = await whetstone.api.projects.createFromExample({
+const { api, runs, close } = await createWhetstone(readConfig({}, { WHETSTONE_DATA_DIR: folder }));
+const { id: projectId, project } = await api.projects.createFromExample({
   id: "starter",
 });
 

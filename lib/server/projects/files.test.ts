@@ -68,7 +68,7 @@ test.each([
 test("the first start has the support desk, and every example loads and survives a file", async () => {
   const { api } = await openWhetstone();
   const examples = await api.projects.examples();
-  expect(await projects.list()).toMatchObject([{ name: examples[0].name }]);
+  expect(await api.projects.list()).toMatchObject([{ name: examples[0].name }]);
   expect(examples[0].id).toBe("support-desk");
   for (const example of examples) {
     const { id, project } = await api.projects.createFromExample(example);
