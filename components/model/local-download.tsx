@@ -3,13 +3,13 @@ import { type ReactNode, useEffect } from "react";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Spinner } from "@/components/ui/spinner";
-import { describeNeeds, entryOf, formatSize, stageOf } from "@/lib/models/local/catalogue";
+import { describeDownloads, entryOf, formatSize, progressText } from "@/lib/models/local/catalogue";
 import { useLocalModel } from "./use-local-model";
 
 /** Says what a local model still needs, and gets it. Key it by `id`. */
 export function LocalDownload({ id, onReady }: { id: string; onReady?: () => void }): ReactNode {
   const { progress, error, act } = useLocalModel(id);
-  const needs = progress ? describeNeeds(progress) : [];
+  const needs = progress ? describeDownloads(progress) : [];
   const isReady = progress !== undefined && needs.length === 0;
   useEffect(() => {
     if (isReady) onReady?.();
@@ -47,7 +47,7 @@ export function LocalDownload({ id, onReady }: { id: string; onReady?: () => voi
           <div
             role="progressbar"
             aria-label="Download"
-            aria-valuetext={stageOf(progress)}
+            aria-valuetext={progressText(progress)}
             className="h-1.5 overflow-hidden rounded-full bg-line"
           >
             <div
@@ -55,7 +55,7 @@ export function LocalDownload({ id, onReady }: { id: string; onReady?: () => voi
               style={{ width: `${(100 * bytes) / (entry?.bytes ?? bytes)}%` }}
             />
           </div>
-          <p className="text-muted text-xs tabular-nums">{stageOf(progress)}</p>
+          <p className="text-muted text-xs tabular-nums">{progressText(progress)}</p>
         </div>
       )}
       {failure}

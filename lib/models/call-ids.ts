@@ -6,7 +6,7 @@ export function portableId(seed: string): string {
   return createHash("sha256").update(seed).digest("base64url").replace(/[-_]/g, "").slice(0, 9);
 }
 
-/** Gives each new call an id that no other call of the conversation has: its own, if it can. */
+/** Keeps the id that a new call came with, unless it is empty or already used in the conversation. */
 export function createCallIdGenerator(messages: Message[]): (wanted: string) => string {
   const taken = new Set<string>();
   for (const message of messages) {

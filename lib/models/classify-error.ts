@@ -6,8 +6,8 @@ import { retryAfterMs } from "@/lib/utils/network-failure";
 /** With the code `tool_use_failed`, Groq adds what the model generated. */
 export type ProviderError = ModelError & { generation?: string };
 
-/** A longer wait is reported with its reset time rather than sat out. */
-const LONGEST_WAIT_MS = 60_000;
+/** If a provider asks for a longer wait, we report the reset time instead of waiting. */
+const MAX_WAIT_MS = 60_000;
 
 const QUOTA_CODES = new Set([
   "insufficient_quota",
@@ -19,7 +19,7 @@ const QUOTA_CODES = new Set([
   "billing_error",
 ]);
 
-/** An error inside a stream has no status of its own, but its code stands for one. */
+/** An error inside a stream has no HTTP status, so we derive one from its code. */
 const STATUS_OF_CODE = new Map([
   ["rate_limit_error", 429],
   ["rate_limit_exceeded", 429],
@@ -62,7 +62,7 @@ export function describesRejectedCall(text: string): boolean {
 
 type ErrorResponse = { status?: number; headers?: Headers; body: Json | undefined };
 
-/** Goes by status and code, never by wording: one host says "quota" of a per-minute limit. */
+/** Uses the status and code, never the message: one provider calls a per-minute limit a "quota". */
 export function classifyError({ status: httpStatus, headers, body }: ErrorResponse): ProviderError {
   const error = errorIn(body) ?? errorIn(valueAt(body, 0)) ?? body;
   const details = listAt(error, "details");
@@ -73,22 +73,23 @@ export function classifyError({ status: httpStatus, headers, body }: ErrorRespon
   ].filter(Boolean);
   const status = httpStatus ?? statusOf(error, codes);
   const kind = kindOf(status, codes, details);
-  const message = wordsOf(error) || codes[0] || `The server answered ${status ?? "with an error"}`;
-  const retryAfterMs = waitOf(headers, details);
+  const message =
+    messageIn(error) || codes[0] || `The server answered ${status ?? "with an error"}`;
+  const retryAfterMs = retryDelayOf(headers, details);
   const classified: Omit<ProviderError, "retryable"> = { kind, message, status, retryAfterMs };
   if (codes.includes("tool_use_failed")) classified.generation = textAt(error, "failed_generation");
 
   const isTransient = ["rate-limit", "overloaded", "server"].includes(kind);
-  const told = headers?.get("x-should-retry");
-  const retryable = kind !== "quota" && (told ? told === "true" : isTransient);
-  if (!retryable || !retryAfterMs || retryAfterMs <= LONGEST_WAIT_MS) {
+  const retryHeader = headers?.get("x-should-retry");
+  const retryable = kind !== "quota" && (retryHeader ? retryHeader === "true" : isTransient);
+  if (!retryable || !retryAfterMs || retryAfterMs <= MAX_WAIT_MS) {
     return { ...classified, retryable };
   }
   const reset = new Date(Date.now() + retryAfterMs).toUTCString();
   return { ...classified, message: `${message} (Try again after ${reset}.)`, retryable: false };
 }
 
-/** The error that a body or a stream's chunk carries, in any provider's spelling. */
+/** Finds the error in a body or a stream chunk, wherever the provider puts it. */
 export function errorIn(chunk: unknown): Json | undefined {
   const isError = textAt(chunk, "type") === "error" || textAt(chunk, "object") === "error";
   return (
@@ -107,7 +108,7 @@ function statusOf(error: Json | undefined, codes: string[]): number | undefined 
 
 function kindOf(status: number | undefined, codes: string[], details: Json[]): ModelError["kind"] {
   if (status === 402 || codes.some((code) => QUOTA_CODES.has(code))) return "quota";
-  if (status === 429) return details.some(isSpentGeminiQuota) ? "quota" : "rate-limit";
+  if (status === 429) return details.some(isGeminiQuotaUsedUp) ? "quota" : "rate-limit";
   if (status === 401 || status === 403 || codes.includes("API_KEY_INVALID")) return "auth";
   if (status === 404) return "not-found";
   if (status === 503 || status === 529) return "overloaded";
@@ -115,21 +116,21 @@ function kindOf(status: number | undefined, codes: string[], details: Json[]): M
   return status >= 500 && status !== 501 ? "server" : "bad-request";
 }
 
-function isSpentGeminiQuota(detail: Json): boolean {
+function isGeminiQuotaUsedUp(detail: Json): boolean {
   return listAt(detail, "violations").some(
     (quota) => /PerDay/.test(textAt(quota, "quotaId")) || textAt(quota, "quotaValue") === "0",
   );
 }
 
-function wordsOf(error: Json | undefined): string {
+function messageIn(error: Json | undefined): string {
   if (typeof error === "string") return error.trim();
-  const words = valueAt(error, "message") ?? valueAt(error, "detail") ?? "";
+  const message = valueAt(error, "message") ?? valueAt(error, "detail") ?? "";
   // OpenRouter's own message says only that the provider behind it failed.
   const upstream = textAt(error, "metadata", "raw");
-  return upstream ? `${asText(words)}: ${upstream}` : asText(words);
+  return upstream ? `${asText(message)}: ${upstream}` : asText(message);
 }
 
-function waitOf(headers: Headers | undefined, details: Json[]): number | undefined {
+function retryDelayOf(headers: Headers | undefined, details: Json[]): number | undefined {
   const delay = details.map((detail) => textAt(detail, "retryDelay")).find(Boolean) ?? "";
   const wait = Math.max(0, Math.ceil(Number.parseFloat(delay) * 1000));
   return retryAfterMs(headers) ?? (Number.isFinite(wait) ? wait : undefined);

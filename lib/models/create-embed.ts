@@ -11,19 +11,22 @@ import {
   stringifyJson,
   valueAt,
 } from "@/lib/utils/json";
-import type { Host } from "./local/host";
+import type { LocalRunner } from "./local/host";
 import { endpointOf } from "./providers";
-import { type Access, connect, isModelError, maskKey } from "./remote/connection";
+import { connect, isModelError, type ModelAuth, maskKey } from "./remote/connection";
 
-/** The most that Google takes at once. */
+/** The largest batch that Google accepts. */
 const BATCH = 100;
 const TIMEOUT_MS = 60_000;
 
-/** Promises, so that trials which start together embed their tools once. */
-const known = new LRUCache<string, Promise<Float32Array>>({ max: 20_000 });
+/** Holds promises, so that trials which start together embed their tools only once. */
+const cache = new LRUCache<string, Promise<Float32Array>>({ max: 20_000 });
 
 /** Its errors are `InputError`s that say what to fix. */
-export function createEmbed(settings: ModelSettings, access: Access & { host: Host }): Embed {
+export function createEmbed(
+  settings: ModelSettings,
+  options: ModelAuth & { host: LocalRunner },
+): Embed {
   const model = `${endpointOf(settings)} ${settings.id}`;
   const keyOf = (text: string): string => `${model}\n${text}`;
 
@@ -32,32 +35,32 @@ export function createEmbed(settings: ModelSettings, access: Access & { host: Ho
     try {
       for (let at = 0; at < texts.length; at += BATCH) {
         const batch = texts.slice(at, at + BATCH);
-        const ask = settings.provider === "local" ? askLocal : askProvider;
-        vectors.push(...(await ask(settings, access, batch)).map(toUnitLength));
+        const embed = settings.provider === "local" ? embedLocally : embedWithProvider;
+        vectors.push(...(await embed(settings, options, batch)).map(toUnitLength));
       }
       return vectors;
     } catch (error) {
-      for (const text of texts) known.delete(keyOf(text));
-      throw new InputError(`The embedding model failed: ${maskKey(messageOf(error), access)}`);
+      for (const text of texts) cache.delete(keyOf(text));
+      throw new InputError(`The embedding model failed: ${maskKey(messageOf(error), options)}`);
     }
   }
 
   return (texts) => {
-    const found = new Map(texts.map((text) => [text, known.get(keyOf(text))]));
+    const found = new Map(texts.map((text) => [text, cache.get(keyOf(text))]));
     const missing = [...found.keys()].filter((text) => !found.get(text));
     const embedding = embedAll(missing);
     missing.forEach((text, at) => {
       const vector = embedding.then((vectors) => vectors[at] as Float32Array);
       found.set(text, vector);
-      known.set(keyOf(text), vector);
+      cache.set(keyOf(text), vector);
     });
     return Promise.all(texts.map((text) => found.get(text) as Promise<Float32Array>));
   };
 }
 
-async function askLocal(
+async function embedLocally(
   { id }: ModelSettings,
-  { host }: { host: Host },
+  { host }: { host: LocalRunner },
   texts: string[],
 ): Promise<Float32Array[]> {
   const vectors: Float32Array[] = [];
@@ -67,13 +70,13 @@ async function askLocal(
   return vectors;
 }
 
-async function askProvider(
+async function embedWithProvider(
   settings: ModelSettings,
-  access: Access,
+  options: ModelAuth,
   texts: string[],
 ): Promise<Float32Array[]> {
   if (!settings.id) throw new Error("No model is chosen. Type its id.");
-  const connection = connect(settings, access);
+  const connection = connect(settings, options);
   if (isModelError(connection)) throw new Error(connection.message);
   const { path, body, vectorsIn } = requestFor(settings, texts);
   const response = await connection.send(connection.endpoint + path, {
@@ -86,7 +89,7 @@ async function askProvider(
   const vectors = vectorsIn(parseJson(await response.text()));
   const isVector = (values: Json[]): boolean => values.length > 0 && values.every(isNumeric);
   if (vectors.length !== texts.length || !vectors.every(isVector)) {
-    throw new Error(`${connection.endpoint}${path} did not give a vector for each text.`);
+    throw new Error(`${connection.endpoint}${path} did not return a vector for each text.`);
   }
   return vectors.map((values) => Float32Array.from(values, roundedNumber));
 }
@@ -103,13 +106,13 @@ function requestFor(
       vectorsIn: (reply) => listAt(reply, "embeddings").map((item) => listAt(item, "values")),
     };
   }
-  const placeOf = (item: Json): number => Number(valueAt(item, "index") ?? 0);
+  const indexOf = (item: Json): number => Number(valueAt(item, "index") ?? 0);
   return {
     path: "/embeddings",
     body: { model: id, input: texts, encoding_format: "float" },
     vectorsIn: (reply) =>
       listAt(reply, "data")
-        .sort((a, b) => placeOf(a) - placeOf(b))
+        .sort((a, b) => indexOf(a) - indexOf(b))
         .map((item) => listAt(item, "embedding")),
   };
 }

@@ -1,7 +1,7 @@
 import type { ModelSettings, Provider } from "@/lib/domain/model";
 import { InputError } from "@/lib/utils/errors";
 
-/** Those that make embeddings, each with a model to start from. */
+/** The providers that offer embeddings, each with its default model. */
 export const EMBEDDING_PROVIDERS = {
   local: "all-minilm-l6-v2",
   openai: "text-embedding-3-small",
@@ -18,8 +18,8 @@ export function isEmbeddingProvider(name: string): name is keyof typeof EMBEDDIN
 }
 
 /**
- * Reads `PROVIDER:ID`. It has no address of its own, so that no imported file can bring one:
- * it goes where the chat model goes if they share a provider, and otherwise to the usual address.
+ * Reads `PROVIDER:ID`. The text cannot hold a URL, so an imported file cannot redirect requests.
+ * The chat model's base URL is used if both have the same provider, and otherwise the default one.
  */
 export function parseEmbeddingModel(text: string, chat?: ModelSettings): ModelSettings {
   const [prefix = "", ...rest] = text.trim().split(":");

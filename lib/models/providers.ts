@@ -11,7 +11,7 @@ type ProviderInfo = {
   /** Left out for the matcher, which sends nothing anywhere. */
   format?: WireFormat;
   baseUrl?: string;
-  /** The usual variable for its key, which is bound to the origin of `baseUrl` alone. */
+  /** The usual environment variable for its key. That key is sent only to the origin of `baseUrl`. */
   keyVariable?: string;
   target: Target;
   /** The target when the user turns strict on, where the provider has such a mode. */
@@ -93,20 +93,20 @@ export function targetOf({ provider, strict }: ModelSettings): Target {
   return (strict && strictTarget) || target;
 }
 
-/** The base URL that requests go to, forgiving a missing scheme and a pasted request path. */
+/** The base URL that requests go to. A missing scheme is added, and a pasted request path is removed. */
 export function endpointOf({ provider, baseUrl }: ModelSettings): string | undefined {
   if (provider === "builtin") return undefined;
   const typed = baseUrl?.trim();
   if (!typed) return PROVIDERS[provider].baseUrl;
   const isLocal = /^(localhost|127\.\d+\.\d+\.\d+|\[::1\])(:|\/|$)/i.test(typed);
-  // A lone word is more likely a slip than a host, so it gets no scheme, and is then refused.
+  // A single word is more likely a typo than a host, so it gets no scheme and is rejected later.
   const isHost = isLocal || /^[^/]*(\.\w|:\d+(\/|$))/.test(typed);
   const whole =
     typed.includes("://") || !isHost ? typed : `${isLocal ? "http" : "https"}://${typed}`;
   return whole.replace(/(\/(chat\/completions|responses|messages))?\/?(?=\?|$)/, "");
 }
 
-/** What a key for these settings is bound to; undefined when they name no usable address. */
+/** The origin that a key for these settings belongs to. Undefined if they have no valid URL. */
 export function originOf(settings: ModelSettings): string | undefined {
   const endpoint = endpointOf(settings);
   if (!endpoint || !/^https?:/i.test(endpoint) || !URL.canParse(endpoint)) return undefined;
@@ -133,7 +133,7 @@ export function modelLabel({ provider, id }: ModelSettings): string {
   return `${provider === "local" ? localName(id) : id} (${label})`;
 }
 
-/** Reads `builtin` or `PROVIDER:ID`. The id may itself hold colons, as in `ollama:qwen3:0.6b`. */
+/** Reads `builtin` or `PROVIDER:ID`. The id may itself contain colons, as in `ollama:qwen3:0.6b`. */
 export function parseModel(text: string): ModelSettings {
   const [prefix = "", ...rest] = text.trim().split(":");
   const provider = prefix.toLowerCase();

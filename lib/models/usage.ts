@@ -12,7 +12,7 @@ const PRICE_LISTS: Partial<Record<Provider, string>> = {
   openrouter: "openrouter",
 };
 
-/** What sets one release of a model apart from another, such as `-20250929` or `-preview-05-06`. */
+/** The end of a model id that names its release, such as `-20250929` or `-preview-05-06`. */
 const RELEASE_SUFFIX = /([-@](latest|preview|exp|\d{8}|(\d{4}-)?\d\d-(\d{4}|\d\d)|0\d\d))+$/;
 
 /** Token counts as a provider reports them. `input` includes cached tokens, and `output` includes reasoning. */

@@ -1,6 +1,6 @@
 import type { LocalKind, LocalState } from "@/lib/domain/local-model";
 import { parseEmbeddingModel } from "@/lib/models/embedding-model";
-import { describeNeeds, stageOf } from "@/lib/models/local/catalogue";
+import { describeDownloads, progressText } from "@/lib/models/local/catalogue";
 import { kindOf, unknownModel } from "@/lib/models/local/library";
 import { parseModel } from "@/lib/models/providers";
 import { currentLocal } from "@/lib/server/providers/open-model";
@@ -20,7 +20,7 @@ export async function getLocalModels({ model, rewriter, embeddings }: ModelNames
 async function get(id: string, kind: LocalKind): Promise<void> {
   if (kindOf(id) !== kind) throw unknownModel(id, kind);
   const { library } = currentLocal();
-  const needs = describeNeeds(await library.state(id));
+  const needs = describeDownloads(await library.state(id));
   if (needs.length === 0) return;
   console.error([plain(`local:${id} needs, once:`), ...needs].join("\n  "));
 
@@ -35,7 +35,9 @@ async function get(id: string, kind: LocalKind): Promise<void> {
       throw new InputError("Nothing was downloaded.");
     }
     const show = (state: LocalState): void =>
-      void process.stderr.write(isTTY ? `\r\x1b[K  ${stageOf(state)}` : `  ${stageOf(state)}\n`);
+      void process.stderr.write(
+        isTTY ? `\r\x1b[K  ${progressText(state)}` : `  ${progressText(state)}\n`,
+      );
     timer = setInterval(() => library.state(id).then(show), isTTY ? 250 : 10_000);
     await library.download(id, stopper.signal).catch((error) => {
       throw stopper.signal.aborted

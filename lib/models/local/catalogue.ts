@@ -9,7 +9,7 @@ type CatalogueEntry = {
   licence: string;
   /** On Hugging Face. */
   repository: string;
-  /** The weights first. */
+  /** The first file has the weights. */
   files: string[];
   bytes: number;
 };
@@ -59,7 +59,7 @@ export function entryOf(id: string): CatalogueEntry | undefined {
   return CATALOGUE.find((entry) => entry.id === id.toLowerCase());
 }
 
-/** A file goes by its name alone, since its path says who the user is. */
+/** Only the file name is shown, since a path may contain the user's name. */
 export function localName(id: string): string {
   return id.replace(/^.*[\\/]/, "");
 }
@@ -68,8 +68,8 @@ export function formatSize(bytes: number): string {
   return bytes < 1e9 ? `${Math.round(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(2)} GB`;
 }
 
-/** What a download would bring, to be shown before it starts. */
-export function describeNeeds({ id, kind, hasModel, hasRuntime }: LocalState): string[] {
+/** What would be downloaded, to be shown before the download starts. */
+export function describeDownloads({ id, kind, hasModel, hasRuntime }: LocalState): string[] {
   const entry = entryOf(id);
   const { name, bytes, licence } = RUNTIMES[kind];
   return [
@@ -80,8 +80,8 @@ export function describeNeeds({ id, kind, hasModel, hasRuntime }: LocalState): s
   ];
 }
 
-/** Where a download stands. */
-export function stageOf({ id, kind, bytes, hasModel }: LocalState): string {
+/** The progress of a download, as text. */
+export function progressText({ id, kind, bytes, hasModel }: LocalState): string {
   if (hasModel) return `Installing ${RUNTIMES[kind].name}…`;
   return `${formatSize(bytes)} of ${formatSize(entryOf(id)?.bytes ?? 0)}`;
 }

@@ -4,12 +4,13 @@ import { mkdir, open, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { Fetch } from "@/lib/domain/network-access";
-import { InputError, messageOf } from "@/lib/utils/errors";
+import { InputError, messageOf, rootCause } from "@/lib/utils/errors";
+import { textAt } from "@/lib/utils/json";
 
-const MOST_REDIRECTS = 5;
-const SILENCE_MS = 60_000;
+const MAX_REDIRECTS = 5;
+const IDLE_TIMEOUT_MS = 60_000;
 
-export const partOf = (path: string): string => `${path}.part`;
+export const partialPath = (path: string): string => `${path}.part`;
 
 export function sizeOf(path: string): Promise<number> {
   return stat(path).then(
@@ -18,21 +19,21 @@ export function sizeOf(path: string): Promise<number> {
   );
 }
 
-/** Goes on from where an earlier try stopped. `path` exists only once the file is whole. */
+/** Resumes an earlier download if there is one. `path` exists only once the file is complete. */
 export async function downloadFile(
   url: string,
   path: string,
   { fetch, signal }: { fetch: Fetch; signal: AbortSignal },
 ): Promise<void> {
-  const part = partOf(path);
-  const silence = new AbortController();
-  const timer = setTimeout(() => silence.abort(new Error("no data for a minute")), SILENCE_MS);
-  const init = { signal: AbortSignal.any([signal, silence.signal]) };
+  const part = partialPath(path);
+  const idle = new AbortController();
+  const timer = setTimeout(() => idle.abort(new Error("no data for a minute")), IDLE_TIMEOUT_MS);
+  const init = { signal: AbortSignal.any([signal, idle.signal]) };
   const { host } = new URL(url);
   try {
-    // One byte back, so that a part which is already whole still asks for a valid range.
+    // Starts one byte early, so that the range is valid even if the partial file is already complete.
     const from = Math.max((await sizeOf(part)) - 1, 0);
-    const { response, sha256 } = await follow(url, fetch, {
+    const { response, sha256 } = await fetchWithRedirects(url, fetch, {
       ...init,
       headers: from > 0 ? { range: `bytes=${from}-` } : {},
     }).catch((error: unknown) => {
@@ -54,7 +55,9 @@ export async function downloadFile(
     clearTimeout(timer);
     if (sha256 && sha256 !== (await hashOf(part, signal))) {
       await rm(part);
-      throw new InputError(`${basename(path)} came damaged, and was deleted. Try again.`);
+      throw new InputError(
+        `${basename(path)} was damaged in the download, and has been deleted. Try again.`,
+      );
     }
     await rename(part, path);
   } finally {
@@ -63,13 +66,13 @@ export async function downloadFile(
 }
 
 /** Hugging Face gives a large file's checksum as it redirects to the file's host. */
-async function follow(
+async function fetchWithRedirects(
   url: string,
   fetch: Fetch,
   init: RequestInit,
 ): Promise<{ response: Response; sha256?: string }> {
   let sha256: string | undefined;
-  for (let hop = 0, address = url; hop <= MOST_REDIRECTS; hop++) {
+  for (let hop = 0, address = url; hop <= MAX_REDIRECTS; hop++) {
     const response = await fetch(address, { ...init, redirect: "manual" });
     sha256 ??= response.headers.get("x-linked-etag")?.match(/\b[\da-f]{64}\b/)?.[0];
     const location = response.headers.get("location");
@@ -80,19 +83,19 @@ async function follow(
   throw new Error("too many redirects");
 }
 
-/** By position, not by appending, so two processes that fetch one file write the same bytes. */
+/** Writes by position instead of appending, so two processes can download the same file safely. */
 async function write(
   body: ReadableStream<Uint8Array>,
   path: string,
   start: number,
-  silence: NodeJS.Timeout,
+  idle: NodeJS.Timeout,
 ): Promise<void> {
   await mkdir(dirname(path), { recursive: true });
   const file = await open(path, constants.O_WRONLY | constants.O_CREAT);
   try {
     let at = start;
     for await (const piece of body) {
-      silence.refresh();
+      idle.refresh();
       await file.write(piece, 0, piece.length, at);
       at += piece.length;
     }
@@ -109,7 +112,6 @@ async function hashOf(path: string, signal: AbortSignal): Promise<string> {
 }
 
 function causeOf(error: unknown): string {
-  if (!(error instanceof Error)) return messageOf(error);
-  if (error.cause) return causeOf(error.cause);
-  return error.message || ("code" in error ? String(error.code) : error.name);
+  const root = rootCause(error);
+  return messageOf(root) || textAt(root, "code");
 }

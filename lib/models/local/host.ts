@@ -3,32 +3,25 @@ import { EventEmitter, on } from "node:events";
 import { createRequire } from "node:module";
 import type { LocalKind } from "@/lib/domain/local-model";
 import { stringifyJson } from "@/lib/utils/json";
-import type { Library } from "./library";
-import type { Engine, Launch, Order, Report } from "./protocol";
+import type { ModelLibrary } from "./library";
+import type { Engine, JobRequest, JobUpdate, LaunchOptions } from "./protocol";
 
-/** After this long without work, a model gives its memory back. */
+/** After this long without work, the process is stopped to free its memory. */
 const IDLE_MS = 5 * 60_000;
 
-/** Runs each model in a process of its own, so that neither its work nor its crash reaches the server. */
-export type Host = {
-  run: <Item>(
-    model: { id: string; kind: LocalKind },
-    job: unknown,
-    signal?: AbortSignal,
-  ) => AsyncIterable<Item>;
+/** Runs each model in its own process, so that it can neither block nor crash the server. */
+export type LocalRunner = {
+  run: <Item>(model: ModelRef, job: unknown, signal?: AbortSignal) => AsyncIterable<Item>;
   close: () => void;
 };
 
-type Process = { run: Engine<unknown, unknown>; stop: () => void };
+type ModelRef = { id: string; kind: LocalKind };
+type ModelProcess = { run: Engine<unknown, unknown>; stop: () => void };
 
-export function createHost(library: Library, threads?: number): Host {
-  const processes = new Map<string, Process>();
+export function createLocalRunner(library: ModelLibrary, threads?: number): LocalRunner {
+  const processes = new Map<string, ModelProcess>();
   return {
-    async *run<Item>(
-      { id, kind }: { id: string; kind: LocalKind },
-      job: unknown,
-      signal = new AbortController().signal,
-    ) {
+    async *run<Item>({ id, kind }: ModelRef, job: unknown, signal = new AbortController().signal) {
       const installed = library.find(id, kind);
       const key = installed.files.join();
       const running =
@@ -42,7 +35,7 @@ export function createHost(library: Library, threads?: number): Host {
   };
 }
 
-function launch(settings: Launch, onEnd: () => void): Process {
+function launch(settings: LaunchOptions, onEnd: () => void): ModelProcess {
   const main = createRequire(import.meta.url).resolve("#dist/local/main.js");
   const child = fork(main, [stringifyJson(settings)], {
     execArgv: [],
@@ -54,8 +47,8 @@ function launch(settings: Launch, onEnd: () => void): Process {
   let lastId = 0;
   let isOver = false;
   const idle = setTimeout(() => jobs.size === 0 && stop(), IDLE_MS).unref();
-  // A process that has died cannot be told anything, and `end` reports that.
-  const send = (order: Order): void => void child.send(order, () => {});
+  // Sending to a dead process fails. That error is ignored, because `end` reports the exit.
+  const send = (order: JobRequest): void => void child.send(order, () => {});
 
   function end(cause: string): void {
     if (isOver) return;
@@ -72,13 +65,13 @@ function launch(settings: Launch, onEnd: () => void): Process {
 
   child.unref();
   child
-    .on("message", (report: Report) => reports.emit(`${report.id}`, report))
+    .on("message", (report: JobUpdate) => reports.emit(`${report.id}`, report))
     .on("error", ({ message }) => end(message))
     .on("exit", (code, signal) => end(signal ?? `status ${code}`));
 
   async function* run(job: unknown, signal: AbortSignal): AsyncIterable<unknown> {
     const id = ++lastId;
-    const arrivals: AsyncIterable<Report[]> = on(reports, `${id}`, { signal });
+    const arrivals: AsyncIterable<JobUpdate[]> = on(reports, `${id}`, { signal });
     jobs.add(id);
     child.channel?.ref();
     send({ id, job });

@@ -10,7 +10,7 @@ import { RUNTIMES } from "./catalogue";
 
 const VERSIONS: Record<LocalKind, string> = { chat: "3.22.3", embedding: "1.31.1" };
 
-/** The one binary that this machine needs. The others, for graphics cards, are 650 MB. */
+/** Only the binary for this machine is installed. The GPU builds would add 650 MB. */
 const LLAMA_BINARIES: Record<string, string> = {
   "linux x64": "linux-x64",
   "linux arm64": "linux-arm64",
@@ -42,7 +42,7 @@ function packagesOf(kind: LocalKind): Record<string, string> {
   };
 }
 
-/** Installs beside the folder and then renames, so a folder that exists is whole. No package's script runs. */
+/** Installs into a temporary folder and then renames it, so a folder that exists is complete. Runs no install scripts. */
 export async function installRuntime(
   folder: string,
   kind: LocalKind,

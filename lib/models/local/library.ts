@@ -6,23 +6,23 @@ import type { LocalKind, LocalState } from "@/lib/domain/local-model";
 import type { Fetch } from "@/lib/domain/network-access";
 import { InputError } from "@/lib/utils/errors";
 import { CATALOGUE, entryOf } from "./catalogue";
-import { downloadFile, partOf, sizeOf } from "./download-file";
+import { downloadFile, partialPath, sizeOf } from "./download-file";
 import { installRuntime, runtimeFolder } from "./install-runtime";
 
-export type Installed = { kind: LocalKind; runtime: string; files: string[] };
+export type ModelFiles = { kind: LocalKind; runtime: string; files: string[] };
 
 /** The models and runtimes in the data folder. An id is the catalogue's, or the path of a GGUF file. */
-export type Library = {
+export type ModelLibrary = {
   state: (id: string) => Promise<LocalState>;
-  /** Gets whatever is missing. */
+  /** Downloads the model and its runtime, if they are missing. */
   download: (id: string, signal: AbortSignal) => Promise<void>;
-  /** Only what was downloaded, never a file that the user named. */
+  /** Deletes downloaded files only, never a file that the user named. */
   remove: (id: string) => Promise<void>;
-  /** Throws what to do if the model is not ready. */
-  find: (id: string, kind: LocalKind) => Installed;
+  /** If the model is not ready, throws an error that says what to do. */
+  find: (id: string, kind: LocalKind) => ModelFiles;
 };
 
-type Settings = { dataDir: string; hubUrl: string; fetch: Fetch };
+type LibraryOptions = { dataDir: string; hubUrl: string; fetch: Fetch };
 
 export function unknownModel(id: string, kind: LocalKind): InputError {
   const ids = CATALOGUE.filter((entry) => entry.kind === kind).map((entry) => entry.id);
@@ -34,10 +34,10 @@ export function kindOf(id: string): LocalKind | undefined {
   return entryOf(id)?.kind ?? (/\.gguf$/i.test(id) ? "chat" : undefined);
 }
 
-export function createLibrary({ dataDir, hubUrl, fetch }: Settings): Library {
+export function createModelLibrary({ dataDir, hubUrl, fetch }: LibraryOptions): ModelLibrary {
   const pathOf = (id: string, file: string): string => join(dataDir, "models", id, basename(file));
 
-  function placeOf(id: string): Installed {
+  function locate(id: string): ModelFiles {
     const kind = kindOf(id);
     if (!kind) throw unknownModel(id, "chat");
     const runtime = runtimeFolder(dataDir, kind);
@@ -50,20 +50,15 @@ export function createLibrary({ dataDir, hubUrl, fetch }: Settings): Library {
 
   return {
     async state(id) {
-      const { kind, runtime, files } = placeOf(id);
-      const sizes = await Promise.all([...files, ...files.map(partOf)].map(sizeOf));
+      const { kind, runtime, files } = locate(id);
+      const sizes = await Promise.all([...files, ...files.map(partialPath)].map(sizeOf));
       const bytes = sizes.reduce((sum, size) => sum + size, 0);
-      return {
-        id,
-        kind,
-        bytes,
-        hasModel: files.every(existsSync),
-        hasRuntime: existsSync(runtime),
-      };
+      const hasModel = files.every(existsSync);
+      return { id, kind, bytes, hasModel, hasRuntime: existsSync(runtime) };
     },
 
     async download(id, signal) {
-      const { kind, runtime } = placeOf(id);
+      const { kind, runtime } = locate(id);
       const entry = entryOf(id);
       for (const file of entry?.files ?? []) {
         const path = pathOf(id.toLowerCase(), file);
@@ -80,7 +75,7 @@ export function createLibrary({ dataDir, hubUrl, fetch }: Settings): Library {
 
     find(id, kind) {
       if (kindOf(id) !== kind) throw unknownModel(id, kind);
-      const place = placeOf(id);
+      const place = locate(id);
       if ([place.runtime, ...place.files].every(existsSync)) return place;
       const where = kind === "chat" ? "in the model picker" : "where you chose it";
       throw new InputError(`${basename(id)} is not ready on this machine. Download it ${where}.`);

@@ -5,12 +5,12 @@ import { messageOf } from "@/lib/utils/errors";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { createRemoteModel } from "../remote/remote-model";
 import { localName } from "./catalogue";
-import type { Host } from "./host";
+import type { LocalRunner } from "./host";
 
-/** The model's process speaks Chat Completions, so it is read like any provider. Nothing goes to this address. */
+/** The model's process uses the Chat Completions format, so it is read like any provider. This URL is never contacted. */
 const NO_ADDRESS = "http://local.invalid/v1";
 
-export function createLocalModel(settings: ModelSettings, host: Host): Promise<Model> {
+export function createLocalModel(settings: ModelSettings, host: LocalRunner): Promise<Model> {
   const eventOf = (chunk: Json): Buffer => Buffer.from(`data: ${stringifyJson(chunk)}\n\n`);
 
   async function* events({ body, signal }: RequestInit): AsyncIterable<Buffer> {

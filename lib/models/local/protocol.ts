@@ -1,16 +1,16 @@
 import type { JsonObject } from "@/lib/domain/json";
-import type { Installed } from "./library";
+import type { ModelFiles } from "./library";
 
 /** The first argument of a model's process, as JSON. */
-export type Launch = Installed & { threads?: number };
+export type LaunchOptions = ModelFiles & { threads?: number };
 
-/** Without a `job`, it stops the one of that id. */
-export type Order<Job = unknown> = { id: number; job?: Job };
+/** Starts a job. Without `job`, it cancels the job that has this id. */
+export type JobRequest<Job = unknown> = { id: number; job?: Job };
 
-/** A job gives any number of items, and then a report with none. */
-export type Report<Item = unknown> = { id: number; item?: Item; error?: string };
+/** A job sends any number of items, and ends with an update that has no item. */
+export type JobUpdate<Item = unknown> = { id: number; item?: Item; error?: string };
 
-/** From the body of a Chat Completions request to its chunks, or from texts to their vectors. */
+/** Turns a Chat Completions request into its chunks, or texts into their vectors. */
 export type Engine<Job, Item> = (job: Job, signal: AbortSignal) => AsyncIterable<Item>;
 export type ChatEngine = Engine<JsonObject, JsonObject>;
 export type EmbeddingEngine = Engine<string[], Float32Array>;

@@ -6,23 +6,23 @@ import { keywordsOf, stemOf, stemsOf, wordsOf } from "@/lib/similarity/words";
 import { asText, isObject } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import type { PlannedCall } from "./plan-calls";
-import type { Progress } from "./progress";
+import type { PlanProgress } from "./progress";
 import { argumentsOf, failureField, issuesOf } from "./read-turn";
 
-const MOST_ITEMS = 8;
-const MOST_FIELDS = 12;
-const LONGEST_TEXT = 600;
-const LONGEST_VALUE = 160;
+const MAX_ITEMS = 8;
+const MAX_FIELDS = 12;
+const MAX_TEXT_LENGTH = 600;
+const MAX_VALUE_LENGTH = 160;
 
 /** The results as Markdown, with the fields that the question names put first. */
-export function answerFrom(settled: Progress["settled"], question: string): string {
+export function answerFrom(finished: PlanProgress["finished"], question: string): string {
   const asked = new Set(keywordsOf(question).map(stemOf));
-  return settled
+  return finished
     .map(({ call, result, planned }) => {
       const given = Object.values(argumentsOf(call)).map((value) => shorten(asText(value), 40));
       const label = `${code(call.name)}${given.length > 0 ? ` (${escaped(given.join(", "))})` : ""}`;
       if (!result.isError) return `From ${label}:${describe(result.content, asked)}`;
-      return `${label} **failed**: ${withCodeWords(escaped(shorten(causeOf(result), LONGEST_TEXT)))}${doubtAbout(planned)}`;
+      return `${label} **failed**: ${withCodeWords(escaped(shorten(causeOf(result), MAX_TEXT_LENGTH)))}${missingValuesHint(planned)}`;
     })
     .join("\n\n");
 }
@@ -32,11 +32,11 @@ function causeOf(result: CallResult): string {
   return issues.join(" ") || asText(failureField(result, "message") ?? result.content);
 }
 
-function doubtAbout(planned: PlannedCall | undefined): string {
+function missingValuesHint(planned: PlannedCall | undefined): string {
   if (!planned || planned.missing.length === 0) return "";
-  const doubt = `\n\nYour question gives no value for ${planned.missing.map(code).join(" or ")}, so this may be the wrong tool.`;
-  if (!planned.runnerUp) return doubt;
-  return `${doubt} The next best match was ${code(planned.runnerUp)}. If that is the right one, make its description say so.`;
+  const hint = `\n\nYour question gives no value for ${planned.missing.map(code).join(" or ")}, so this may be the wrong tool.`;
+  if (!planned.runnerUp) return hint;
+  return `${hint} The next best match was ${code(planned.runnerUp)}. If that is the right one, make its description say so.`;
 }
 
 export function declineText(tools: ToolSpec[], toolChoice: ToolChoice): string {
@@ -52,15 +52,15 @@ export function declineText(tools: ToolSpec[], toolChoice: ToolChoice): string {
 function describe(content: Json, asked: Set<string>): string {
   if (isEmpty(content)) return " nothing came back.";
   if (Array.isArray(content))
-    return ` ${plural(content.length, "result")}.\n\n${bullets(content, MOST_ITEMS, inline)}`;
-  if (!isObject(content)) return ` ${escaped(shorten(asText(content), LONGEST_TEXT))}`;
+    return ` ${plural(content.length, "result")}.\n\n${bullets(content, MAX_ITEMS, inline)}`;
+  if (!isObject(content)) return ` ${escaped(shorten(asText(content), MAX_TEXT_LENGTH))}`;
   const isAsked = ([key]: [string, Json]): boolean => stemsOf(key).some((stem) => asked.has(stem));
   const fields = Object.entries(content).sort((a, b) => Number(isAsked(b)) - Number(isAsked(a)));
-  return `\n\n${bullets(fields, MOST_FIELDS, (field) => {
+  return `\n\n${bullets(fields, MAX_FIELDS, (field) => {
     const [key, value] = field;
     const label = labelOf(key).replace(/^./, (first) => first.toUpperCase());
     if (Array.isArray(value) && value.some(isObject)) {
-      return `${label}:\n${bullets(value, MOST_ITEMS, inline).replace(/^/gm, "  ")}`;
+      return `${label}:\n${bullets(value, MAX_ITEMS, inline).replace(/^/gm, "  ")}`;
     }
     return isAsked(field) ? `**${label}: ${inline(value)}**` : `${label}: ${inline(value)}`;
   })}`;
@@ -80,7 +80,7 @@ function inline(value: Json): string {
 
 function record(fields: JsonObject): string {
   return Object.entries(fields)
-    .slice(0, MOST_FIELDS)
+    .slice(0, MAX_FIELDS)
     .map(([key, value]) =>
       /^(?:id|name|title)$/.test(key) ? brief(value) : `${labelOf(key)}: ${brief(value)}`,
     )
@@ -89,9 +89,9 @@ function record(fields: JsonObject): string {
 
 function brief(value: Json): string {
   const text = Array.isArray(value)
-    ? value.slice(0, LONGEST_VALUE).map(asText).join(", ")
+    ? value.slice(0, MAX_VALUE_LENGTH).map(asText).join(", ")
     : asText(value);
-  return escaped(shorten(text, LONGEST_VALUE));
+  return escaped(shorten(text, MAX_VALUE_LENGTH));
 }
 
 function isEmpty(value: Json): boolean {
@@ -117,7 +117,7 @@ function escaped(text: string): string {
   );
 }
 
-/** A cause names its field in backticks, and one word of code can do no harm. */
+/** An error message names its field in backticks. A single word is safe to show as code. */
 function withCodeWords(text: string): string {
   return text.replace(/\\`([\w.]+)\\`/g, "`$1`");
 }

@@ -1,14 +1,14 @@
 import type { Json } from "@/lib/domain/json";
 import { isStopWord, keywordsOf, stemOf, stemsOf, wordsOf } from "@/lib/similarity/words";
 import { asText, parseJson, roundedNumber } from "@/lib/utils/json";
-import type { Mention, MentionKind, Span } from "./mentions";
+import type { Entity, EntityKind, Extent } from "./mentions";
 import type { Slot, SlotKind } from "./slots";
 
-/** A value that the text offers for a slot. From 1 up, it is sure enough for an optional one. */
-export type Candidate = Span & { slot: Slot; value: Json; kind: string; score: number };
+/** A possible value for a slot. An optional slot is filled only from a score of 1. */
+export type ValueMatch = Extent & { slot: Slot; value: Json; kind: string; score: number };
 
-/** How well each kind of mention suits each kind of slot, before the words around it are read. */
-const SUITS: Partial<Record<SlotKind, Partial<Record<MentionKind, number>>>> = {
+/** How well each kind of entity matches each kind of slot, before the nearby words are scored. */
+const BASE_SCORES: Partial<Record<SlotKind, Partial<Record<EntityKind, number>>>> = {
   number: { number: 0.6 },
   email: { email: 2, quote: 0.1, name: 0.1 },
   url: { url: 2, code: 0.4, quote: 0.3 },
@@ -24,7 +24,7 @@ const INTRODUCES = /\b(?:in|for|of|to|from|at|on|about|named|called|by|is)\s+$/i
 const NEGATES =
   /\b(?:no|not|without|never|exclud\w*|disabl\w*|skip|don['’]?t)\b(?:\s+\w+){0,2}\s*$/i;
 const FLAG_WORDS = stemsOf("is has include enable use with only show");
-/** Prepositions say which end of a range or a journey a value is. */
+/** Prepositions tell whether a value is the start or the end of a range or a journey. */
 const ROLES: [RegExp, string[]][] = [
   [
     /\b(?:from|since|between|after|over|above|least)\W+$/i,
@@ -39,17 +39,17 @@ const ROLES: [RegExp, string[]][] = [
   [/[$€£]$/, stemsOf("amount price cost budget total")],
 ];
 
-/** What stands around a stretch of text, read once for all slots. */
-type Context = {
+/** The words before and after an entity, computed once for all slots. */
+type Surroundings = {
   before: string;
   after: string;
   leading: string[];
   trailing: string[];
   roles: string[];
 };
-type Word = { stem: string; start: number; end: number };
+type StemmedWord = { stem: string; start: number; end: number };
 
-export function candidatesFor(slots: Slot[], text: string, mentions: Mention[]): Candidate[] {
+export function candidatesFor(slots: Slot[], text: string, mentions: Entity[]): ValueMatch[] {
   const placed = mentions.map((mention) => ({ mention, context: contextOf(text, mention) }));
   const words = [...text.matchAll(/[\p{L}\p{M}]+|\p{N}+/gu)].map(({ 0: word, index }) => ({
     stem: stemOf(word.toLowerCase()),
@@ -63,60 +63,58 @@ export function candidatesFor(slots: Slot[], text: string, mentions: Mention[]):
   });
 }
 
-function mentionCandidate(slot: Slot, mention: Mention, context: Context): Candidate | undefined {
-  const suits = SUITS[slot.kind]?.[mention.kind];
+function mentionCandidate(
+  slot: Slot,
+  mention: Entity,
+  context: Surroundings,
+): ValueMatch | undefined {
+  const baseScore = BASE_SCORES[slot.kind]?.[mention.kind];
   const isLoose = mention.kind === "phrase" && slot.kind !== "query";
-  if (!suits || (isLoose && !isIntroduced(slot, context))) return undefined;
+  if (!baseScore || (isLoose && !isIntroduced(slot, context))) return undefined;
   const value =
     slot.kind === "number" ? (parseJson(mention.value) ?? Number(mention.value)) : mention.value;
   const isNumber = slot.isWholeNumber ? Number.isInteger : Number.isFinite;
   if (slot.kind === "number" && !isNumber(roundedNumber(value))) return undefined;
-  const cue = cueFor(slot, context);
+  const cue = contextScore(slot, context);
   const bonus = isLoose ? cue / 2 : cue + (resembles(slot, mention) ? 0.5 : 0);
-  return { ...mention, slot, value, score: suits + bonus };
+  return { ...mention, slot, value, score: baseScore + bonus };
 }
 
-function contextOf(text: string, { start, end }: Span): Context {
+function contextOf(text: string, { start, end }: Extent): Surroundings {
   const before = text.slice(Math.max(0, start - 60), start);
   const after = text.slice(end, end + 30);
   const stems = (passage = ""): string[] => keywordsOf(passage).map(stemOf);
+  const clauseBefore = before.split(/[,;?\d]|\. /).at(-1);
+  const [clauseAfter] = after.split(/[,;.?\d]|\b(?:and|with|in|for|to|at|from|of)\b/, 1);
   return {
     before,
     after,
-    leading: stems(before.split(/[,;?\d]|\. /).at(-1))
-      .reverse()
-      .slice(0, 3),
-    trailing: stems(after.split(/[,;.?\d]|\b(?:and|with|in|for|to|at|from|of)\b/, 1)[0]).slice(
-      0,
-      2,
-    ),
+    leading: stems(clauseBefore).reverse().slice(0, 3),
+    trailing: stems(clauseAfter).slice(0, 2),
     roles: ROLES.flatMap(([pattern, names]) => (pattern.test(before) ? names : [])),
   };
 }
 
-/** Lower-case words are a value only where the grammar sets them apart: "in oslo", "city oslo". */
-function isIntroduced({ nameStems }: Slot, { before, after, leading }: Context): boolean {
+/** Lower-case words count as a value only if something introduces them: "in oslo", "city oslo". */
+function isIntroduced({ nameStems }: Slot, { before, after, leading }: Surroundings): boolean {
   return nameStems.includes(leading[0] ?? "") || INTRODUCES.test(before) || /^['’]s\b/.test(after);
 }
 
-/** How strongly the words around a value point at the slot: the nearer, the more. */
-function cueFor(
+/** How strongly the words around a value suggest this slot. Nearer words count more. */
+function contextScore(
   { nameStems, descriptionStems }: Slot,
-  { leading, trailing, roles }: Context,
+  { leading, trailing, roles }: Surroundings,
 ): number {
   const weight = (stem: string): number =>
     nameStems.includes(stem) ? 1 : descriptionStems.includes(stem) ? 0.35 : 0;
-  const pull = (stems: string[]): number =>
+  const weighted = (stems: string[]): number =>
     stems.reduce((sum, stem, distance) => sum + weight(stem) / (1 + distance), 0);
-  return (
-    pull(leading) +
-    0.9 * pull(trailing) +
-    (roles.some((stem) => nameStems.includes(stem)) ? 0.6 : 0)
-  );
+  const roleScore = roles.some((stem) => nameStems.includes(stem)) ? 0.6 : 0;
+  return weighted(leading) + 0.9 * weighted(trailing) + roleScore;
 }
 
 /** `ORD-7` resembles `order_id`, and any name resembles a slot that asks for one. */
-function resembles({ nameStems, descriptionStems }: Slot, { kind, value }: Mention): boolean {
+function resembles({ nameStems, descriptionStems }: Slot, { kind, value }: Entity): boolean {
   const stems = [...nameStems, ...descriptionStems];
   if (kind === "name") return stems.includes("name");
   const prefix = kind === "code" ? /^[a-z]{2,}/.exec(value.toLowerCase())?.[0] : undefined;
@@ -124,8 +122,8 @@ function resembles({ nameStems, descriptionStems }: Slot, { kind, value }: Menti
 }
 
 /** The first few places where the text has these words in a row, in any inflection. */
-function occurrences(words: Word[], stems: string[]): Span[] {
-  const spans: Span[] = [];
+function occurrences(words: StemmedWord[], stems: string[]): Extent[] {
+  const spans: Extent[] = [];
   for (const [at, { stem, start }] of words.entries()) {
     if (stem !== stems[0] || !stems.every((next, offset) => words[at + offset]?.stem === next))
       continue;
@@ -134,26 +132,24 @@ function occurrences(words: Word[], stems: string[]): Span[] {
   return spans;
 }
 
-function choiceCandidates(slot: Slot, text: string, words: Word[]): Candidate[] {
+function choiceCandidates(slot: Slot, text: string, words: StemmedWord[]): ValueMatch[] {
   return slot.choices.flatMap((value) => {
     const stems = stemsOf(asText(value));
     return occurrences(words, stems).map((span) => {
       const context = contextOf(text, span);
       const isVague = typeof value !== "string" || wordsOf(value).every(isStopWord);
-      // In "from team to enterprise", the first is the value that is being left.
+      // In "from team to enterprise", "team" is the old value and not the one to set.
       const isOld = /\bfrom (?:the )?$/i.test(context.before) && !slot.nameStems.includes("from");
       const score =
-        (isVague ? 0.5 : 3) + stems.length / 10 + cueFor(slot, context) - (isOld ? 0.9 : 0);
+        (isVague ? 0.5 : 3) + stems.length / 10 + contextScore(slot, context) - (isOld ? 0.9 : 0);
       return { ...span, slot, value, kind: "choice", score };
     });
   });
 }
 
-function booleanCandidate(slot: Slot, text: string, words: Word[]): Candidate | undefined {
-  const [span] = occurrences(
-    words,
-    slot.nameStems.filter((stem) => !FLAG_WORDS.includes(stem)),
-  );
+function booleanCandidate(slot: Slot, text: string, words: StemmedWord[]): ValueMatch | undefined {
+  const stems = slot.nameStems.filter((stem) => !FLAG_WORDS.includes(stem));
+  const [span] = occurrences(words, stems);
   if (!span) return undefined;
   const { before, after } = contextOf(text, span);
   const isOff =

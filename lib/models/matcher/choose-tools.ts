@@ -2,27 +2,27 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import type { Ranked } from "@/lib/similarity/rank";
 import { isAction } from "@/lib/similarity/synonyms";
 import { keywordsOf, stemOf } from "@/lib/similarity/words";
-import { fits, searchesAnything, vocabularyOf } from "./fit";
+import { fits, isWebSearch, vocabularyOf } from "./fit";
 import { withoutMessages } from "./mentions";
 import { rankForCall } from "./rank-for-call";
 
-/** A tool, with the parts of the question that it is to serve. */
-type Choice = { tool: ToolSpec; clauses: string[]; runnerUp?: ToolSpec };
+/** A tool, with the clauses of the question that it answers. */
+type ChosenTool = { tool: ToolSpec; clauses: string[]; runnerUp?: ToolSpec };
 
 const CLAUSE_START = /(?<=[.?!;,]\s)|(?<=\s)(?=(?:and|then|plus|as well as)\s)/gi;
 const JOINED =
   /^\W*(?:and|also|then|plus|as well as|additionally|finally|lastly|next|after that)\b/i;
-const MOST_CLAUSES = 30;
+const MAX_CLAUSES = 30;
 const ASKS_A_FACT = /^\W*(?:who|what|when|where|which|why)\b(?!.*\byour?\b)/i;
-/** How many times the score of the tools already taken a further one needs, by where its word stands. */
-const LEAD = { name: 2, purpose: 5 };
+/** To be added, a tool must score this many times higher than those already chosen, by where the word matched. */
+const REQUIRED_LEAD = { name: 2, purpose: 5 };
 
 /** The best tool for the question, and one more for each clause that asks for something else. */
 export function chooseTools(
   question: string,
   tools: ToolSpec[],
   { mustChoose }: { mustChoose: boolean },
-): Choice[] {
+): ChosenTool[] {
   const request = withoutMessages(question);
   const main = mainChoice(question, request, tools, mustChoose);
   if (!main) return [];
@@ -32,7 +32,7 @@ export function chooseTools(
   const owners: (ToolSpec | undefined)[] = [];
   for (const { asked } of clauses.slice(0, lastJoined + 1)) {
     const taken = [main.tool, ...owners.filter((owner) => owner !== undefined)];
-    owners.push(ownerOf(asked, rankForCall(tools, asked), taken));
+    owners.push(toolForClause(asked, rankForCall(tools, asked), taken));
   }
   if (!owners.includes(main.tool)) return [{ ...main, clauses: clauses.map(({ text }) => text) }];
 
@@ -50,46 +50,42 @@ function mainChoice(
   request: string,
   tools: ToolSpec[],
   mustChoose: boolean,
-): Omit<Choice, "clauses"> | undefined {
+): Omit<ChosenTool, "clauses"> | undefined {
   for (const text of new Set([request, question])) {
     const [best, next] = rankForCall(tools, text);
     if (best && (fits(best.tool, text) || (mustChoose && text === question))) {
       return { tool: best.tool, runnerUp: next && next.score > 0 ? next.tool : undefined };
     }
   }
-  const tool = ASKS_A_FACT.test(question) ? tools.find(searchesAnything) : undefined;
+  const tool = ASKS_A_FACT.test(question) ? tools.find(isWebSearch) : undefined;
   return tool && { tool };
 }
 
-/** Cuts where the request does, so that a quoted message stays in one piece. */
+/** Splits the question at the same places as `request`, so that a quoted message is never split. */
 function clausesOf(question: string, request: string): { text: string; asked: string }[] {
   let end = 0;
   const pieces = request.split(CLAUSE_START);
-  if (pieces.length > MOST_CLAUSES) pieces.push(pieces.splice(MOST_CLAUSES).join(""));
+  if (pieces.length > MAX_CLAUSES) pieces.push(pieces.splice(MAX_CLAUSES).join(""));
   return pieces.map((asked) => {
     end += asked.length;
     return { text: question.slice(end - asked.length, end), asked };
   });
 }
 
-/** A tool not yet taken must clearly beat those that are, on a word that none of them has. */
-function ownerOf(clause: string, ranking: Ranked[], taken: ToolSpec[]): ToolSpec | undefined {
+/** A further tool must clearly beat those already chosen, on a word that none of them has. */
+function toolForClause(clause: string, ranking: Ranked[], taken: ToolSpec[]): ToolSpec | undefined {
   const [best] = ranking;
   const rival = ranking.find(({ tool }) => taken.includes(tool));
   if (!best || !rival) return undefined;
   const stems = keywordsOf(clause).map(stemOf);
-  const leadsOn = (part: keyof typeof LEAD, words: string[]): boolean =>
-    best.score > rival.score * LEAD[part] &&
+  const leadsOn = (part: keyof typeof REQUIRED_LEAD, words: string[]): boolean =>
+    best.score > rival.score * REQUIRED_LEAD[part] &&
     words.some(
       (stem) =>
         vocabularyOf(best.tool)[part].has(stem) &&
         !taken.some((tool) => vocabularyOf(tool)[part].has(stem)),
     );
-  const leads =
-    leadsOn("name", stems) ||
-    leadsOn(
-      "purpose",
-      stems.filter((stem) => !isAction(stem)),
-    );
+  const subjects = stems.filter((stem) => !isAction(stem));
+  const leads = leadsOn("name", stems) || leadsOn("purpose", subjects);
   return [...(leads ? [best.tool] : []), rival.tool].find((tool) => fits(tool, clause));
 }

@@ -16,7 +16,7 @@ export const DATE = new RegExp(
   "gi",
 );
 
-/** As YYYY-MM-DD where the text settles the day. The matcher has no clock, so "tomorrow" stays a word. */
+/** Gives YYYY-MM-DD if the text is an unambiguous date. The matcher has no clock, so "tomorrow" is left as it is. */
 export function isoDate(text: string): string {
   const numbers: string[] = text.match(/\d+/g) ?? [];
   const year = numbers.find((number) => number.length === 4);

@@ -1,87 +1,87 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { asText } from "@/lib/utils/json";
-import { type Candidate, candidatesFor } from "./candidates";
+import { candidatesFor, type ValueMatch } from "./candidates";
 import { vocabularyOf } from "./fit";
 import { mentionsIn } from "./mentions";
-import type { Turn } from "./read-turn";
+import type { MatcherTurn } from "./read-turn";
 import { recall } from "./recall";
 import { type Slot, slotsOf } from "./slots";
 
-type Filled = {
-  /** Several, where the text lists values for a parameter that takes one. */
+type FilledArguments = {
+  /** One set for each call. There are several if the text lists values for a single-valued parameter. */
   sets: JsonObject[];
-  /** Required parameters that are left out for want of a value. */
+  /** Required parameters that are left out because no value was found. */
   missing: string[];
   /** How many parameters the text itself gives. */
   stated: number;
-  /** The text gives every required parameter, and none is a guess at loose words. */
-  isWhole: boolean;
+  /** The text gives a confident value for every required parameter. */
+  isComplete: boolean;
 };
 
-const SURE = 1;
-const FIRM = 0.6;
-const MOST_MENTIONS = 100;
+const HIGH_SCORE = 1;
+const MEDIUM_SCORE = 0.6;
+const MAX_MENTIONS = 100;
 const BETWEEN_ITEMS = /^(?:,|,? (?:and|&)(?: in| for| of)?) [$€£#]?$/;
-const POINTS_BACK =
+const REFERS_BACK =
   /\b(?:it|its|they|them|their|same|that (?:one|customer|user|account))\b|^\s*(?:and|what about|how about)\b/i;
 
-/** Values come from `text`, else from the rest of the question, else from what was said before. */
-export function fillArguments(tool: ToolSpec, text: string, turn: Turn): Filled {
+/** Looks for values in `text`, then in the rest of the question, then in the earlier conversation. */
+export function fillArguments(tool: ToolSpec, text: string, turn: MatcherTurn): FilledArguments {
   const slots = slotsOf(tool);
   const found = assign(tool, text);
   const around = text === turn.question ? found : assign(tool, turn.question);
   const values = new Map<Slot, Json[]>();
   for (const slot of slots) {
     const mayRecall =
-      slot.required || (POINTS_BACK.test(text) && (slot.kind === "name" || slot.kind === "id"));
-    const stated = found.get(slot) ?? borrowed(around.get(slot));
+      slot.required || (REFERS_BACK.test(text) && (slot.kind === "name" || slot.kind === "id"));
+    const stated = found.get(slot) ?? fromOtherClause(around.get(slot));
     const isGuess = !stated || stated[0]?.kind === "phrase";
     const recalled =
-      mayRecall && (!stated || (isGuess && POINTS_BACK.test(text)))
-        ? remembered(slot, tool, turn)
+      mayRecall && (!stated || (isGuess && REFERS_BACK.test(text)))
+        ? fromHistory(slot, tool, turn)
         : undefined;
     const chosen =
       recalled ??
       stated?.map(({ value }) => value) ??
-      (slot.required ? lastResort(slot, text) : undefined);
+      (slot.required ? fallbackValue(slot, text) : undefined);
     if (chosen) values.set(slot, chosen);
   }
   const required = slots.filter((slot) => slot.required);
-  const firm = (slot: Slot): boolean => (found.get(slot)?.[0]?.score ?? 0) >= FIRM;
+  const isConfident = (slot: Slot): boolean => (found.get(slot)?.[0]?.score ?? 0) >= MEDIUM_SCORE;
   return {
     sets: argumentSets(values),
     missing: required.filter((slot) => !values.has(slot)).map(({ path }) => path.join(".")),
     stated: found.size,
-    isWhole: slots.some(firm) && required.every(firm),
+    isComplete: slots.some(isConfident) && required.every(isConfident),
   };
 }
 
-/** A name carries over from another clause; an id does only where it is plainly of this sort. */
-function borrowed(candidates: Candidate[] = []): Candidate[] | undefined {
+/** A name may come from another clause. An id may only if it clearly matches this parameter. */
+function fromOtherClause(candidates: ValueMatch[] = []): ValueMatch[] | undefined {
   const [first] = candidates;
   if (!first) return undefined;
   const { slot, score } = first;
-  const carries = slot.kind === "id" ? score >= SURE : slot.required || slot.kind === "name";
+  const carries = slot.kind === "id" ? score >= HIGH_SCORE : slot.required || slot.kind === "name";
   return carries ? candidates : undefined;
 }
 
-/** Gives each stretch of text to the slot that it suits best, then adds the items listed with it. */
-function assign(tool: ToolSpec, text: string): Map<Slot, Candidate[]> {
+/** Assigns each entity to the slot that it matches best, then adds the other items of its list. */
+function assign(tool: ToolSpec, text: string): Map<Slot, ValueMatch[]> {
   const mentions = mentionsIn(text, vocabularyOf(tool).all);
-  const candidates = candidatesFor(slotsOf(tool), text, mentions.slice(0, MOST_MENTIONS));
-  const priority = ({ slot, score }: Candidate): number => score + (slot.required ? 0.5 : 0);
-  const taken: Candidate[] = [];
-  const isFree = ({ start, end }: Candidate): boolean =>
+  const candidates = candidatesFor(slotsOf(tool), text, mentions.slice(0, MAX_MENTIONS));
+  const priority = ({ slot, score }: ValueMatch): number => score + (slot.required ? 0.5 : 0);
+  const taken: ValueMatch[] = [];
+  const isFree = ({ start, end }: ValueMatch): boolean =>
     taken.every((other) => other.end <= start || end <= other.start);
   for (const candidate of candidates.toSorted(
     (a, b) => priority(b) - priority(a) || a.start - b.start,
   )) {
-    const isWanted = candidate.slot.required || candidate.score >= SURE;
+    const isWanted = candidate.slot.required || candidate.score >= HIGH_SCORE;
     if (isWanted && isFree(candidate) && !taken.some(({ slot }) => slot === candidate.slot))
       taken.push(candidate);
   }
-  const assigned = new Map<Slot, Candidate[]>();
+  const assigned = new Map<Slot, ValueMatch[]>();
   for (const chosen of [...taken]) {
     const peers = candidates
       .filter(
@@ -98,8 +98,8 @@ function assign(tool: ToolSpec, text: string): Map<Slot, Candidate[]> {
   return assigned;
 }
 
-/** `acme/site` fills two neighbouring names, such as an owner and a repository, if one would go without. */
-function splitPath(assigned: Map<Slot, Candidate[]>, slots: Slot[]): void {
+/** `acme/site` fills two adjacent slots, such as an owner and a repository, if one of them is empty. */
+function splitPath(assigned: Map<Slot, ValueMatch[]>, slots: Slot[]): void {
   const names = slots.filter(({ kind, required }) => kind === "name" && required);
   names.forEach((outer, at) => {
     const inner = names[at + 1];
@@ -112,8 +112,8 @@ function splitPath(assigned: Map<Slot, Candidate[]>, slots: Slot[]): void {
   });
 }
 
-function listAround(chosen: Candidate, peers: Candidate[], text: string): Candidate[] {
-  const lists: Candidate[][] = [];
+function listAround(chosen: ValueMatch, peers: ValueMatch[], text: string): ValueMatch[] {
+  const lists: ValueMatch[][] = [];
   for (const peer of peers) {
     const list = lists.at(-1);
     const last = list?.at(-1);
@@ -121,14 +121,11 @@ function listAround(chosen: Candidate, peers: Candidate[], text: string): Candid
     else lists.push([peer]);
   }
   const list = lists.find((items) => items.includes(chosen)) ?? [chosen];
-  return chosen.kind === "phrase" &&
-    !chosen.slot.isList &&
-    list.some(({ value }) => asText(value).includes(" "))
-    ? [chosen]
-    : list;
+  const isLoose = chosen.kind === "phrase" && !chosen.slot.isList;
+  return isLoose && list.some(({ value }) => asText(value).includes(" ")) ? [chosen] : list;
 }
 
-function remembered(slot: Slot, tool: ToolSpec, turn: Turn): Json[] | undefined {
+function fromHistory(slot: Slot, tool: ToolSpec, turn: MatcherTurn): Json[] | undefined {
   if (slot.kind === "prose") return undefined;
   const value = recall(slot, [...turn.steps.flat().reverse(), ...turn.earlier]);
   if (value !== undefined) return [value].flat();
@@ -137,26 +134,21 @@ function remembered(slot: Slot, tool: ToolSpec, turn: Turn): Json[] | undefined 
   return said?.[0]?.kind === "phrase" ? undefined : said?.map((candidate) => candidate.value);
 }
 
-function lastResort({ kind, choices, default: preset }: Slot, text: string): Json[] | undefined {
+function fallbackValue({ kind, choices, default: preset }: Slot, text: string): Json[] | undefined {
   if (preset !== undefined) return [preset].flat();
   if (choices.length === 1) return choices;
   if (kind === "boolean") return [false];
   return kind === "query" || kind === "prose" ? [text.trim()] : undefined;
 }
 
-/** Lists for several parameters run side by side: "2 and 3 tickets for Oslo and Lima". */
+/** Lists for several parameters are paired by position: "2 and 3 tickets for Oslo and Lima". */
 function argumentSets(values: Map<Slot, Json[]>): JsonObject[] {
-  const count = Math.max(
-    1,
-    ...[...values].map(([slot, items]) => (slot.isList ? 1 : items.length)),
-  );
+  const entries = [...values];
+  const count = Math.max(1, ...entries.map(([slot, items]) => (slot.isList ? 1 : items.length)));
+  const pick = ({ isList }: Slot, items: Json[], at: number): Json =>
+    isList ? items : (items[at] ?? items[0] ?? null);
   return Array.from({ length: count }, (_, at) =>
-    nest(
-      [...values].map(([{ path, isList }, items]) => [
-        path,
-        isList ? items : (items[at] ?? items[0] ?? null),
-      ]),
-    ),
+    nest(entries.map(([slot, items]) => [slot.path, pick(slot, items, at)])),
   );
 }
 

@@ -5,7 +5,7 @@ import { keywordsOf, stemOf, stemsOf } from "@/lib/similarity/words";
 import { memoized } from "@/lib/utils/collections";
 import { mentionsIn } from "./mentions";
 
-/** A tool's stems: those of its name, those that say what it does, and all of them. */
+/** The word stems of a tool's name, of what it does, of all its text, and of what it says it is not for. */
 type Vocabulary = {
   name: Set<string>;
   purpose: Set<string>;
@@ -13,7 +13,7 @@ type Vocabulary = {
   ruledOut: Set<string>;
 };
 
-const OPEN_SOURCES = stemsOf("web internet");
+const WEB_WORDS = stemsOf("web internet");
 const ROOT_LENGTH = 6;
 
 export const vocabularyOf = memoized((tool: ToolSpec): Vocabulary => {
@@ -34,8 +34,8 @@ export function matchedWords(tool: ToolSpec, text: string): string[] {
 }
 
 /**
- * Ranking always has a winner; this says whether it has enough to do with the question.
- * That takes one telling word or several weak ones, unless all else in the question is a value: "Find Acme".
+ * Whether a tool is relevant enough to be called, since a ranking always has a first place.
+ * It needs one specific word or several general ones, unless the rest of the question is values: "Find Acme".
  */
 export function fits(tool: ToolSpec, text: string): boolean {
   const { purpose, all, ruledOut } = vocabularyOf(tool);
@@ -43,29 +43,29 @@ export function fits(tool: ToolSpec, text: string): boolean {
   for (const stem of new Set(keywordsOf(text).map(stemOf))) {
     const isSearch = [stem, ...synonymsOf(stem)].includes("search");
     const worth = isGeneralAction(stem) ? 0.4 : 1;
-    if (isSearch && searchesAnything(tool)) evidence += 1;
+    if (isSearch && isWebSearch(tool)) evidence += 1;
     else if (purpose.has(stem)) evidence += worth;
     else if (ruledOut.has(stem)) evidence -= worth;
-    else if (all.has(stem) || isNear(stem, purpose)) evidence += worth / 2;
+    else if (all.has(stem) || isRelated(stem, purpose)) evidence += worth / 2;
   }
   if (evidence >= 0.9) return true;
   return (
     evidence > 0 &&
     mentionsIn(text, all).every(
       ({ kind, value }) =>
-        kind !== "phrase" || stemsOf(value).every((stem) => isNear(stem, purpose)),
+        kind !== "phrase" || stemsOf(value).every((stem) => isRelated(stem, purpose)),
     )
   );
 }
 
-/** A web search has a use for words that its description never mentions. */
-export function searchesAnything(tool: ToolSpec): boolean {
+/** A web search tool also matches words that its description does not mention. */
+export function isWebSearch(tool: ToolSpec): boolean {
   const { purpose } = vocabularyOf(tool);
-  return purpose.has("search") && OPEN_SOURCES.some((stem) => purpose.has(stem));
+  return purpose.has("search") && WEB_WORDS.some((stem) => purpose.has(stem));
 }
 
-/** A synonym, or a word of the same family that the stemmer keeps apart: multiply, multiplication. */
-function isNear(stem: string, stems: Set<string>): boolean {
+/** A synonym, or a related word with a different stem, such as "multiply" and "multiplication". */
+function isRelated(stem: string, stems: Set<string>): boolean {
   if (synonymsOf(stem).some((synonym) => stems.has(synonym))) return true;
   const root = stem.slice(0, ROOT_LENGTH);
   return root.length === ROOT_LENGTH && [...stems].some((other) => other.startsWith(root));

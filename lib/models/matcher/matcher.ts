@@ -10,13 +10,13 @@ import { planCalls } from "./plan-calls";
 import { progressOf } from "./progress";
 import { readTurn } from "./read-turn";
 
-type Settings = Pick<ModelSettings, "parallelToolCalls">;
+type MatcherOptions = Pick<ModelSettings, "parallelToolCalls">;
 
 /**
- * A stand-in for an LLM that matches words. It keeps nothing between steps:
+ * A substitute for an LLM, which matches keywords. It keeps no state between steps:
  * the same request always gets the same reply.
  */
-export function createMatcher(settings: Settings = {}): Model {
+export function createMatcher(settings: MatcherOptions = {}): Model {
   return { step: async (request) => step(request, settings) };
 }
 
@@ -26,7 +26,7 @@ const definitionOf = memoized(
     Object.freeze({ name, description, inputSchema }),
 );
 
-function step(request: StepRequest, settings: Settings): StepReply {
+function step(request: StepRequest, settings: MatcherOptions): StepReply {
   const { system, messages, tools, toolChoice, onRequest, onDelta } = request;
   onRequest({
     model: "matcher",
@@ -47,7 +47,7 @@ function step(request: StepRequest, settings: Settings): StepReply {
 
 function replyTo(
   { messages, tools: sent, toolChoice }: StepRequest,
-  settings: Settings,
+  settings: MatcherOptions,
 ): AssistantPart[] {
   const search = sent.find(({ id }) => id === SEARCH_TOOL_ID);
   const tools = search ? sent.filter((tool) => tool !== search) : sent;
@@ -58,13 +58,13 @@ function replyTo(
     const reason = `${search.name}: none of the tools sent fits.`;
     plan.push({ tool: search, arguments: { query: turn.question }, missing: [], reason });
   }
-  const { due, settled } = progressOf(plan, turn, tools);
+  const { pending, finished } = progressOf(plan, turn, tools);
   const isForced = toolChoice !== "auto" && toolChoice !== "none";
-  const wanted = toolChoice === "none" ? [] : isForced && due.length === 0 ? plan : due;
+  const wanted = toolChoice === "none" ? [] : isForced && pending.length === 0 ? plan : pending;
   const calls = settings.parallelToolCalls === false ? wanted.slice(0, 1) : wanted;
   if (calls.length === 0) {
     const text =
-      settled.length > 0 ? answerFrom(settled, turn.question) : declineText(tools, toolChoice);
+      finished.length > 0 ? answerFrom(finished, turn.question) : declineText(tools, toolChoice);
     return [{ type: "text", text }];
   }
   return [

@@ -3,20 +3,20 @@ import { isStopWord, stemsOf } from "@/lib/similarity/words";
 import { isExactNumber, parseJson } from "@/lib/utils/json";
 import { DATE, isoDate } from "./dates";
 
-export type MentionKind =
+export type EntityKind =
   "quote" | "message" | "email" | "url" | "date" | "time" | "number" | "code" | "name" | "phrase";
 
-export type Span = { start: number; end: number };
+export type Extent = { start: number; end: number };
 
-/** A stretch of the question that could be an argument's value. */
-export type Mention = Span & { kind: MentionKind; value: string };
+/** A part of the question that could be an argument's value. */
+export type Entity = Extent & { kind: EntityKind; value: string };
 
 const QUOTE =
   /"([^"\n]+)"|“([^“”\n]+)”|`([^`\n]+)`|(?<![\p{L}\p{N}])['‘]([^'‘’\n]+(?:['’]\p{L}[^'‘’\n]*)*?)['’](?![\p{L}\p{N}])/gu;
 const MESSAGE =
   /(?<=\b(?:saying|to say|because|(?:tell|telling|notify|remind|inform|let|email|message)\b[^.?!\n]{1,60}? that)[:,]? )(?:that )?((?!that )[^\s"“'‘`].*?)(?=[.!]?\s*$|,? (?:and )?then )/gim;
 const EMAIL = /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
-const FORBIDDEN = /\b(?:but|and) (?:do not|don['’]t|never|not) [^,.;?!\n]*/gi;
+const NEGATED_CLAUSE = /\b(?:but|and) (?:do not|don['’]t|never|not) [^,.;?!\n]*/gi;
 const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(
   " ",
 );
@@ -33,8 +33,8 @@ const AFTER_SUBJECT =
   /^(?:['’]s\b|\W*$|(?:,| and) [A-Z]| (?:is|has|was|wants|needs|would|says|asked)\b)/;
 const AFTER_OBJECT = /^ (?:to|on|from|that|an?|the|about|with|up|down)\b/;
 
-/** Earlier patterns claim their text first. */
-const PATTERNS: [MentionKind, RegExp, ((match: RegExpExecArray) => string)?][] = [
+/** In order of priority: text that one pattern matches is hidden from the later ones. */
+const PATTERNS: [EntityKind, RegExp, ((match: RegExpExecArray) => string)?][] = [
   ["quote", QUOTE, (match) => match.slice(1).find(Boolean) ?? ""],
   ["message", MESSAGE, (match) => match[1] ?? ""],
   ["url", /\bhttps?:\/\/\S*[^\s.,;:!?)]/g],
@@ -54,23 +54,19 @@ const PATTERNS: [MentionKind, RegExp, ((match: RegExpExecArray) => string)?][] =
   ],
 ];
 
-/** `known` holds the tool's own stems: those words say what to do, and are no values. */
-export function mentionsIn(text: string, known: Set<string>): Mention[] {
-  const mentions: Mention[] = [];
+/** `known` has the tool's own word stems. Those words name the action, so they are not values. */
+export function mentionsIn(text: string, known: Set<string>): Entity[] {
+  const mentions: Entity[] = [];
   let rest = text;
-  const claim = (kind: MentionKind, value: string, start: number, length: number): void => {
+  const claim = (kind: EntityKind, value: string, start: number, length: number): void => {
     mentions.push({ kind, value, start, end: start + length });
     rest = rest.slice(0, start) + "\0".repeat(length) + rest.slice(start + length);
   };
   for (const [kind, pattern, read] of PATTERNS) {
     for (const match of rest.matchAll(pattern)) {
       const value = read ? read(match) : match[0];
-      claim(
-        kind,
-        value.includes("\0") ? text.slice(match.index, match.index + match[0].length) : value,
-        match.index,
-        match[0].length,
-      );
+      const original = text.slice(match.index, match.index + match[0].length);
+      claim(kind, value.includes("\0") ? original : value, match.index, original.length);
     }
   }
   const isPlain = (word: string): boolean =>
@@ -86,13 +82,11 @@ export function mentionsIn(text: string, known: Set<string>): Mention[] {
   for (const match of blanked.matchAll(/[\p{L}\p{M}]+(?:[ -][\p{L}\p{M}]+)*/gu)) {
     claim("phrase", match[0], match.index, match[0].length);
   }
-  return joinPlaces(
-    mentions.sort((a, b) => a.start - b.start),
-    text,
-  );
+  mentions.sort((a, b) => a.start - b.start);
+  return joinPlaces(mentions, text);
 }
 
-/** The text at the same length, with what is not to be acted on blanked out: messages, addresses, "but don't ...". */
+/** Blanks out what is not a request (messages, addresses, "but don't ..."), and keeps all positions. */
 export function withoutMessages(text: string): string {
   const blank = (passage: string): string => "\0".repeat(passage.length);
   return text
@@ -101,7 +95,7 @@ export function withoutMessages(text: string): string {
     )
     .replace(MESSAGE, blank)
     .replace(EMAIL, blank)
-    .replace(FORBIDDEN, blank);
+    .replace(NEGATED_CLAUSE, blank);
 }
 
 function numberIn(match: RegExpExecArray): string {
@@ -123,8 +117,8 @@ function nameIn(match: RegExpExecArray, text: string, isPlain: (word: string) =>
 }
 
 /** "Austin, TX" and "Paris, France" are one place; "Oslo, Lima and Rome" are three. */
-function joinPlaces(mentions: Mention[], text: string): Mention[] {
-  const joined: Mention[] = [];
+function joinPlaces(mentions: Entity[], text: string): Entity[] {
+  const joined: Entity[] = [];
   for (const mention of mentions) {
     const last = joined.at(-1);
     const follows =
@@ -132,12 +126,8 @@ function joinPlaces(mentions: Mention[], text: string): Mention[] {
       mention.kind === "name" &&
       text.slice(last.end, mention.start) === ", ";
     const listGoesOn = /^(?:,|,? and|,? or) \p{Lu}/u.test(text.slice(mention.end));
-    if (
-      last &&
-      follows &&
-      !last.value.includes(",") &&
-      (!listGoesOn || (/^[A-Z]{2}$/.test(mention.value) && last.value.length > 2))
-    ) {
+    const isStateCode = /^[A-Z]{2}$/.test(mention.value) && (last?.value.length ?? 0) > 2;
+    if (follows && !last.value.includes(",") && (!listGoesOn || isStateCode)) {
       last.value += `, ${mention.value}`;
       last.end = mention.end;
     } else {

@@ -6,7 +6,7 @@ import { canonicalJson } from "@/lib/utils/json";
 import { chooseTools } from "./choose-tools";
 import { fillArguments } from "./fill-arguments";
 import { fits, matchedWords } from "./fit";
-import type { Turn } from "./read-turn";
+import type { MatcherTurn } from "./read-turn";
 
 export type PlannedCall = {
   tool: ToolSpec;
@@ -19,11 +19,15 @@ export type PlannedCall = {
   runnerUp?: string;
 };
 
-const MOST_CALLS = 16;
+const MAX_CALLS = 16;
 const CONTINUES = /^\s*(?:and|what about|how about|same for|now for)\b/i;
 
 /** Every call that the question asks for, in the order in which it asks. */
-export function planCalls(turn: Turn, tools: ToolSpec[], toolChoice: ToolChoice): PlannedCall[] {
+export function planCalls(
+  turn: MatcherTurn,
+  tools: ToolSpec[],
+  toolChoice: ToolChoice,
+): PlannedCall[] {
   if (typeof toolChoice === "object") {
     const named = tools.find(({ id }) => id === toolChoice.toolId);
     return named ? callsFor(named, turn.question, turn) : [];
@@ -38,34 +42,32 @@ export function planCalls(turn: Turn, tools: ToolSpec[], toolChoice: ToolChoice)
       call,
     ]),
   );
-  return [...distinct.values()].slice(0, MOST_CALLS);
+  return [...distinct.values()].slice(0, MAX_CALLS);
 }
 
 /** One call, or one for each item where the text lists several values for one parameter. */
-export function callsFor(tool: ToolSpec, text: string, turn: Turn): PlannedCall[] {
+export function callsFor(tool: ToolSpec, text: string, turn: MatcherTurn): PlannedCall[] {
   const words = matchedWords(tool, text).map((word) => `“${word}”`);
   const reason = `${tool.name}: ${words.length > 0 ? `matches ${words.join(", ")}` : "no word matches exactly"}.`;
   const { sets, missing } = fillArguments(tool, text, turn);
   return sets.map((set) => ({ tool, arguments: set, missing, reason }));
 }
 
-/** Clauses that each hold a whole call are separate requests; otherwise they describe one. */
-function callsForClauses(tool: ToolSpec, clauses: string[], turn: Turn): PlannedCall[] {
+/** Clauses that each describe a complete call become separate calls. Otherwise they describe one call together. */
+function callsForClauses(tool: ToolSpec, clauses: string[], turn: MatcherTurn): PlannedCall[] {
   const whole = clauses.filter((question) => {
     const alone = { question, steps: [], earlier: [], earlierQuestions: [] };
-    return fits(tool, question) && fillArguments(tool, question, alone).isWhole;
+    return fits(tool, question) && fillArguments(tool, question, alone).isComplete;
   });
   return (whole.length > 1 ? whole : [clauses.join("")]).flatMap((text) =>
     callsFor(tool, text, turn),
   );
 }
 
-/** "And in Lima?" names no tool, only a new value for the last one. So does a short reply to a failure. */
-function followUp(turn: Turn, tools: ToolSpec[]): PlannedCall[] {
-  const {
-    question,
-    earlier: [last],
-  } = turn;
+/** "And in Lima?" repeats the last tool with a new value. So does a short answer after a failed call. */
+function followUp(turn: MatcherTurn, tools: ToolSpec[]): PlannedCall[] {
+  const { question } = turn;
+  const [last] = turn.earlier;
   const tool = tools.find(({ name }) => name === last?.call.name);
   const isReply = last?.result.isError && wordsOf(question).length <= 4;
   if (!tool || !(isReply || CONTINUES.test(question))) return [];

@@ -5,13 +5,13 @@ import { keywordsOf, stemOf } from "@/lib/similarity/words";
 import { memoized } from "@/lib/utils/collections";
 import { vocabularyOf } from "./fit";
 
-/** What is left of a score when the name promises a change that the question does not ask for. */
-const UNASKED_CHANGE = 0.75;
-const CONTENDERS = 20;
+/** Lowers the score of a tool whose name says that it changes something, if the question did not ask for that. */
+const UNREQUESTED_WRITE_FACTOR = 0.75;
+const RERANKED_TOOLS = 20;
 
 const rankerOf = memoized(createRanker);
 
-/** The ranking's best few, reordered: a shortlist needs the right subject, but a call needs the right verb too. */
+/** Reorders the top of the ranking. A shortlist only needs the right subject, but a call also needs the right verb. */
 export function rankForCall(tools: ToolSpec[], text: string): Ranked[] {
   const said = new Set(
     keywordsOf(text)
@@ -19,11 +19,11 @@ export function rankForCall(tools: ToolSpec[], text: string): Ranked[] {
       .flatMap((stem) => [stem, ...synonymsOf(stem)]),
   );
   const ranking = rankerOf(tools)(text);
-  const contenders = ranking.splice(0, CONTENDERS).map(({ tool, score }) => {
+  const reranked = ranking.splice(0, RERANKED_TOOLS).map(({ tool, score }) => {
     const verb = [...vocabularyOf(tool).name].find(isAction);
-    const isUnaskedChange = verb !== undefined && isChange(verb) && !said.has(verb);
+    const isUnrequestedWrite = verb !== undefined && isChange(verb) && !said.has(verb);
 
-    return { tool, score: isUnaskedChange ? score * UNASKED_CHANGE : score };
+    return { tool, score: isUnrequestedWrite ? score * UNREQUESTED_WRITE_FACTOR : score };
   });
-  return [...contenders.sort((a, b) => b.score - a.score), ...ranking];
+  return [...reranked.sort((a, b) => b.score - a.score), ...ranking];
 }

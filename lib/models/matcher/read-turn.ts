@@ -1,40 +1,36 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { CallPart, CallResult, Message } from "@/lib/domain/message";
-import { isObject, parseJson } from "@/lib/utils/json";
+import { isObject, listAt, parseJson } from "@/lib/utils/json";
 
-export type Exchange = { call: CallPart; result: CallResult };
+export type PastCall = { call: CallPart; result: CallResult };
 
-export type Turn = {
+export type MatcherTurn = {
   question: string;
   /** This turn's calls with their results, step by step. */
-  steps: Exchange[][];
+  steps: PastCall[][];
   /** The calls of earlier turns, the latest first. */
-  earlier: Exchange[];
+  earlier: PastCall[];
   /** The questions of earlier turns, the latest first. */
   earlierQuestions: string[];
 };
 
-/** A pasted log is not a question: past this length, only the opening is read. */
-const LONGEST_QUESTION = 4_000;
+/** A very long question is usually a pasted log, so only its start is read. */
+const MAX_QUESTION_LENGTH = 4_000;
 
-export function readTurn(messages: Message[]): Turn {
-  const turn: Turn = { question: "", steps: [], earlier: [], earlierQuestions: [] };
+export function readTurn(messages: Message[]): MatcherTurn {
+  const turn: MatcherTurn = { question: "", steps: [], earlier: [], earlierQuestions: [] };
   let calls: CallPart[] = [];
   for (const message of messages) {
     if (message.role === "user") {
       if (turn.question) turn.earlierQuestions.unshift(turn.question);
       turn.earlier.unshift(...turn.steps.flat().reverse());
-      turn.question = message.text.slice(0, LONGEST_QUESTION);
+      turn.question = message.text.slice(0, MAX_QUESTION_LENGTH);
       turn.steps = [];
     } else if (message.role === "assistant") {
       calls = message.parts.filter((part) => part.type === "call");
     } else {
-      turn.steps.push(
-        calls.flatMap((call, at) => {
-          const result = message.results[at];
-          return result ? [{ call, result }] : [];
-        }),
-      );
+      const pairs = calls.map((call, at) => ({ call, result: message.results[at] }));
+      turn.steps.push(pairs.filter((pair): pair is PastCall => pair.result !== undefined));
     }
   }
   return turn;
@@ -52,6 +48,5 @@ export function failureField({ isError, content }: CallResult, field: string): J
 }
 
 export function issuesOf(result: CallResult): JsonObject[] {
-  const issues = failureField(result, "issues");
-  return Array.isArray(issues) ? issues.filter(isObject) : [];
+  return listAt(failureField(result, "issues")).filter(isObject);
 }

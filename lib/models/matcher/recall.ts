@@ -2,14 +2,14 @@ import type { Json } from "@/lib/domain/json";
 import { typeOf } from "@/lib/schema/walk";
 import { stemsOf } from "@/lib/similarity/words";
 import { isObject } from "@/lib/utils/json";
-import { argumentsOf, type Exchange } from "./read-turn";
+import { argumentsOf, type PastCall } from "./read-turn";
 import type { Slot } from "./slots";
 
-const DEEPEST = 4;
+const MAX_DEPTH = 4;
 
 /** A value for the slot from the first of these calls, or its result, that has a field of that name. */
-export function recall(slot: Slot, exchanges: Exchange[]): Json | undefined {
-  for (const { call, result } of exchanges) {
+export function recall(slot: Slot, pastCalls: PastCall[]): Json | undefined {
+  for (const { call, result } of pastCalls) {
     if (result.isError) continue;
     const context = stemsOf(call.name);
     const value =
@@ -26,11 +26,13 @@ function fieldFor(
   context: string[],
   depth: number,
 ): Json | undefined {
-  if (depth > DEEPEST) return undefined;
+  if (depth > MAX_DEPTH) return undefined;
   if (Array.isArray(value)) return fieldFor(slot, value[0], context, depth + 1);
   if (!isObject(value)) return undefined;
   const fields = Object.entries(value).map(([key, inner]) => ({ stems: stemsOf(key), inner }));
-  const own = fields.find(({ stems, inner }) => takes(slot, inner) && names(slot, stems, context));
+  const own = fields.find(
+    ({ stems, inner }) => acceptsValue(slot, inner) && matchesName(slot, stems, context),
+  );
   if (own) return own.inner;
   for (const { stems, inner } of fields) {
     const nested = fieldFor(slot, inner, [...context, ...stems], depth + 1);
@@ -40,17 +42,13 @@ function fieldFor(
 }
 
 /** The `id` in what `find_order` returned is an `order_id`, and its `name` is an `order`. */
-function names({ nameStems }: Slot, key: string[], context: string[]): boolean {
+function matchesName({ nameStems }: Slot, key: string[], context: string[]): boolean {
   const isCovered = nameStems.every((stem) => key.includes(stem) || context.includes(stem));
-  return (
-    isCovered &&
-    key.length > 0 &&
-    (key.every((stem) => nameStems.includes(stem)) ||
-      (key.join() === "name" && nameStems.length === 1))
-  );
+  const isPartOfName = key.length > 0 && key.every((stem) => nameStems.includes(stem));
+  return isCovered && (isPartOfName || (key.join() === "name" && nameStems.length === 1));
 }
 
-function takes({ kind, choices }: Slot, value: Json): boolean {
+function acceptsValue({ kind, choices }: Slot, value: Json): boolean {
   if (kind === "choice") return choices.includes(value);
   return typeOf(value) === (kind === "number" || kind === "boolean" ? kind : "string");
 }

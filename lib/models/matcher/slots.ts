@@ -6,7 +6,7 @@ import { choicesOf, typesOf } from "@/lib/schema/walk";
 import { keywordsOf, stemOf, stemsOf, wordsOf } from "@/lib/similarity/words";
 import { memoized } from "@/lib/utils/collections";
 
-/** The sort of value that a parameter takes, as far as its schema and its name tell. */
+/** The kind of value that a parameter takes, guessed from its schema and its name. */
 export type SlotKind =
   | "choice"
   | "boolean"

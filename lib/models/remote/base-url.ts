@@ -3,17 +3,17 @@ import { splitLogin } from "@/lib/domain/origins";
 import { secretNamesIn, withSecrets } from "@/lib/domain/secret-references";
 
 export type BaseUrl = {
-  /** With no login or query, and its secrets still as `${NAME}`: fit to build on, and to quote. */
+  /** Has no login or query, and its secrets are still `${NAME}`, so it is safe to show in messages. */
   endpoint: string;
-  /** A URL that was built on `endpoint`, as it is sent. */
+  /** Adds the query and the secrets to a URL that was built on `endpoint`. */
   complete: (url: string) => string;
   /** The `Authorization` header for its login. */
   authorization?: string;
-  /** A secret that it names and that is not set. */
+  /** The name of a secret that the URL refers to but that is not set. */
   missing?: string;
 };
 
-/** The header that a URL's `user:password@` stands for. */
+/** The `Authorization` header for the `user:password@` of a URL. */
 export function basicAuthorization(login: string): string {
   const pair = login.includes(":") ? login : `${login}:`;
   return `Basic ${Buffer.from(decode(pair)).toString("base64")}`;

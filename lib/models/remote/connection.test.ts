@@ -159,7 +159,7 @@ describe("a connection", () => {
 
   it.each<[Partial<ModelSettings>, string | undefined, string]>([
     [{ provider: "openai" }, undefined, "set OPENAI_API_KEY"],
-    [{ provider: "openai" }, "two\nlines", "characters that no key has"],
+    [{ provider: "openai" }, "two\nlines", "not valid in a key"],
     [{ provider: "ollama", id: " " }, undefined, "No model is chosen"],
     [{}, undefined, "needs a base URL"],
     [{ baseUrl: "ftp://example.test" }, undefined, "not an http or https address"],

@@ -2,20 +2,20 @@ import { unescape as decode } from "node:querystring";
 import type { ModelError, ModelSettings } from "@/lib/domain/model";
 import type { Fetch } from "@/lib/domain/network-access";
 import { messageOf, rootCause } from "@/lib/utils/errors";
-import { parseJson } from "@/lib/utils/json";
+import { parseJson, textAt } from "@/lib/utils/json";
 import { classifyError } from "../classify-error";
 import { endpointOf, needsKey, originOf, PROVIDERS } from "../providers";
 import { basicAuthorization, readBaseUrl } from "./base-url";
 
-/** The caller finds the key that is bound to the endpoint's origin; nothing here looks for one. */
-export type Access = { apiKey?: string; urlSecrets?: Map<string, string>; fetch: Fetch };
+/** The credentials for the endpoint's origin, which the caller looks up, and the `fetch` to send them with. */
+export type ModelAuth = { apiKey?: string; urlSecrets?: Map<string, string>; fetch: Fetch };
 
-export type Connection = {
+export type ModelConnection = {
   endpoint: string;
-  /** Adds the key. Whatever is not a successful answer comes back as a classified error. */
-  send: (url: string, init: Sending) => Promise<Response | ModelError>;
+  /** Adds the key and sends the request. Any failure is returned as a classified error. */
+  send: (url: string, init: SendOptions) => Promise<Response | ModelError>;
 };
-type Sending = Omit<RequestInit, "headers"> & { headers?: Record<string, string> };
+type SendOptions = Omit<RequestInit, "headers"> & { headers?: Record<string, string> };
 
 const ERROR_BODY_BYTES = 1024 * 1024;
 const KEY_HEADERS = ["authorization", "x-api-key", "x-goog-api-key"];
@@ -24,59 +24,58 @@ export function isModelError<Other extends object>(value: Other | ModelError): v
   return "retryable" in value;
 }
 
-export function connect(settings: ModelSettings, access: Access): Connection | ModelError {
+export function connect(settings: ModelSettings, auth: ModelAuth): ModelConnection | ModelError {
   const baseUrl = endpointOf(settings);
   if (!baseUrl) {
-    return refusal("This provider needs a base URL, such as http://127.0.0.1:8000/v1.");
+    return fatalError("This provider needs a base URL, such as http://127.0.0.1:8000/v1.");
   }
   const origin = originOf(settings);
-  if (!origin) return refusal("The base URL is not an http or https address.");
-  const { endpoint, complete, authorization, missing } = readBaseUrl(baseUrl, access.urlSecrets);
+  if (!origin) return fatalError("The base URL is not an http or https address.");
+  const { endpoint, complete, authorization, missing } = readBaseUrl(baseUrl, auth.urlSecrets);
   if (missing) {
-    return refusal(
+    return fatalError(
       `The base URL names the secret \`${missing}\`, which is not set for ${origin}. Enter the whole base URL again.`,
       "auth",
     );
   }
-  const key = access.apiKey?.trim();
-  if (!key && needsKey(settings)) return refusal(noKeyAdvice(settings), "auth");
+  const key = auth.apiKey?.trim();
+  if (!key && needsKey(settings)) return fatalError(noKeyMessage(settings), "auth");
   if (key && /[^ -~]/.test(key)) {
-    return refusal(
-      `The key for ${origin} holds characters that no key has. Enter it again.`,
+    return fatalError(
+      `The key for ${origin} contains characters that are not valid in a key. Enter it again.`,
       "auth",
     );
   }
   const credentials = key ? keyHeader(settings, key) : {};
   if (authorization && credentials.authorization) {
-    return refusal(
+    return fatalError(
       `The base URL's login and the key for ${origin} both need the Authorization header. Remove one of them.`,
       "auth",
     );
   }
   if (authorization) credentials.authorization = authorization;
 
-  async function send(url: string, init: Sending): Promise<Response | ModelError> {
+  async function send(url: string, init: SendOptions): Promise<Response | ModelError> {
     const others = Object.entries(init.headers ?? {}).filter(
       ([name]) => !KEY_HEADERS.includes(name.toLowerCase()),
     );
     const headers = { ...Object.fromEntries(others), ...credentials };
     try {
       // A redirect could carry the key to another origin, so none is followed.
-      const response = await access.fetch(complete(url), { ...init, headers, redirect: "manual" });
-      const isPage = response.headers.get("content-type")?.includes("text/html") ?? false;
-      if (response.ok && !isPage) return response;
-      const error = explain(response, await openingOf(response).text(), url, isPage);
+      const response = await auth.fetch(complete(url), { ...init, headers, redirect: "manual" });
+      if (response.ok && !isWebPage(response)) return response;
+      const error = await readError(response, url);
       if (error.kind !== "auth" || key || authorization) return error;
-      return { ...error, message: `${noKeyAdvice(settings)} The server said: ${error.message}` };
+      return { ...error, message: `${noKeyMessage(settings)} The server said: ${error.message}` };
     } catch (error) {
-      return unreachable(settings, error);
+      return describeNetworkError(settings, error);
     }
   }
   return { endpoint, send };
 }
 
-/** Providers quote a key that they refuse, and an error's message is stored and shared. */
-export function maskKey(text: string, { apiKey = "", urlSecrets = new Map() }: Access): string {
+/** Providers quote a key that they reject, and error messages are stored and shared. */
+export function maskKey(text: string, { apiKey = "", urlSecrets = new Map() }: ModelAuth): string {
   const inUrl = [...urlSecrets.values()].flatMap((secret: string) => [
     secret,
     decode(secret),
@@ -86,7 +85,7 @@ export function maskKey(text: string, { apiKey = "", urlSecrets = new Map() }: A
   ]);
   return (
     [apiKey.trim(), ...inUrl]
-      // Local servers take stand-ins such as "x", which would match ordinary words.
+      // Local servers accept dummy keys such as "x", which would also match ordinary words.
       .filter((key) => key.length >= 6)
       .reduce((rest, key) => rest.replaceAll(key, "[key hidden]"), text)
   );
@@ -98,17 +97,17 @@ function keyHeader({ provider }: ModelSettings, key: string): Record<string, str
   return { authorization: `Bearer ${key}` };
 }
 
-function noKeyAdvice(settings: ModelSettings): string {
+function noKeyMessage(settings: ModelSettings): string {
   const { keyVariable } = PROVIDERS[settings.provider];
   const inShell =
     keyVariable && needsKey(settings)
       ? `set ${keyVariable}`
-      : "give the command line `--api-key-env`";
+      : "pass `--api-key-env` on the command line";
   return `There is no key for ${originOf(settings)}. Add one in the model picker, or ${inShell}.`;
 }
 
-/** An error's body may never end, so only its opening is read. */
-function openingOf({ body }: Response): Response {
+/** The body of an error may never end, so only its start is read. */
+function truncateBody({ body }: Response): Response {
   let bytes = 0;
   const cut = new TransformStream<Uint8Array, Uint8Array>({
     transform(piece, controller) {
@@ -120,35 +119,39 @@ function openingOf({ body }: Response): Response {
   return new Response(body?.pipeThrough(cut));
 }
 
-function explain(response: Response, text: string, url: string, isPage: boolean): ModelError {
+function isWebPage({ headers }: Response): boolean {
+  return headers.get("content-type")?.includes("text/html") ?? false;
+}
+
+async function readError(response: Response, url: string): Promise<ModelError> {
   const { status, headers } = response;
-  const location = headers.get("location");
-  if (location && status >= 300 && status < 400) {
-    return { ...refusal(`${url} redirects to ${location}. Change the base URL to match.`), status };
-  }
+  const text = await truncateBody(response).text();
+  const location = status >= 300 && status < 400 && headers.get("location");
+  const redirect = `${url} redirects to ${location}. Change the base URL to match.`;
+  if (location) return { ...fatalError(redirect), status };
   const checkUrl = "Check the base URL: it usually ends in /v1.";
   if (response.ok)
-    return refusal(`${url} is a web page, not a model API. ${checkUrl}`, "not-found");
-  const body = isPage ? undefined : (parseJson(text) ?? text);
+    return fatalError(`${url} is a web page, not a model API. ${checkUrl}`, "not-found");
+  const body = isWebPage(response) ? undefined : (parseJson(text) ?? text);
   const error = classifyError({ status, headers, body });
   if (error.kind !== "not-found" || /model/i.test(error.message)) return error;
   return { ...error, message: `${error.message} (${url}). ${checkUrl}` };
 }
 
-function unreachable(settings: ModelSettings, error: unknown): ModelError {
+function describeNetworkError(settings: ModelSettings, error: unknown): ModelError {
   const root = rootCause(error);
-  const code = root instanceof Error && "code" in root ? String(root.code) : "";
+  const code = textAt(root, "code");
   const { startHint } = PROVIDERS[settings.provider];
-  if (code === "FORBIDDEN") return refusal(messageOf(root));
+  if (code === "FORBIDDEN") return fatalError(messageOf(root));
   const advice = `Check the base URL and that the server is up.${startHint ? ` ${startHint}` : ""}`;
   return {
     kind: "network",
     message: `Could not reach ${endpointOf(settings)} (${messageOf(root).trim() || code}). ${advice}`,
-    // Waiting mends neither a name that does not exist nor a bad certificate.
+    // A retry cannot fix an unknown host name or a bad certificate.
     retryable: !/ENOTFOUND|CERT|SSL|TLS|EPROTO/.test(code),
   };
 }
 
-export function refusal(message: string, kind: ModelError["kind"] = "bad-request"): ModelError {
+export function fatalError(message: string, kind: ModelError["kind"] = "bad-request"): ModelError {
   return { kind, message, retryable: false };
 }

@@ -4,7 +4,7 @@ import type { Finish, ModelError, StepReply, Usage } from "@/lib/domain/model";
 import { restoreArguments } from "@/lib/schema/targets/convert";
 import { parseJson, stringifyJson } from "@/lib/utils/json";
 import { createCallIdGenerator } from "../call-ids";
-import type { RequestContext } from "../requests/request-format";
+import type { StepContext } from "../requests/request-format";
 import type { PartialCall, PartialReply } from "../streams/partial-reply";
 
 const INTERRUPTED: ModelError = {
@@ -13,8 +13,8 @@ const INTERRUPTED: ModelError = {
   retryable: true,
 };
 
-/** Judges how the reply ended, and puts it back in the conversation's own names and ids. */
-export function finishReply(context: RequestContext, messages: Message[], usage: Usage): StepReply {
+/** Decides how the reply ended, and maps the provider's tool names and call ids back to ours. */
+export function finishReply(context: StepContext, messages: Message[], usage: Usage): StepReply {
   const { reply, source, tools } = context;
   const error = errorOf(reply);
   const cutOff = error ? undefined : cutOffCall(context, usage);
@@ -66,27 +66,27 @@ function finishOf(reply: PartialReply): Finish {
   const { finish = "other" } = reply;
   const hasCalls = reply.calls.length > 0;
   if (finish === "tool-calls" && !hasCalls) {
-    reply.noteQuirk("no-calls", "The finish reason announced calls, but none came.");
+    reply.noteQuirk("no-calls", "The finish reason announces calls, but the reply has none.");
     return "stop";
   }
   if (finish !== "stop" || !hasCalls) return finish;
-  reply.noteQuirk("calls-with-stop", "The reply has calls but says it stopped. The calls count.");
+  reply.noteQuirk("calls-with-stop", "The finish reason is `stop`, but there are calls. They run.");
   return "tool-calls";
 }
 
-/** Only the last call can have been cut, and only if its arguments are not whole. */
-function cutOffCall({ reply, settings }: RequestContext, usage: Usage): PartialCall | undefined {
+/** Only the last call can be truncated, and only if its arguments are not valid JSON. */
+function cutOffCall({ reply, settings }: StepContext, usage: Usage): PartialCall | undefined {
   const last = reply.calls.at(-1);
   if (!last || parseJson(last.text) !== undefined) return undefined;
   if (reply.finish === "length" || reply.finish === "content-filter") return last;
   const cap = settings.maxOutputTokens;
   if (!cap || (usage.outputTokens ?? 0) < cap) return undefined;
-  const message = `The finish reason is "${reply.rawFinish}", but the output reached its cap of ${cap} tokens: the last call was probably truncated.`;
+  const message = `The finish reason is "${reply.rawFinish}", but the output reached its limit of ${cap} tokens: the last call was probably truncated.`;
   reply.noteQuirk("probably-truncated", message);
   return last;
 }
 
-function noteNewId({ reply, api }: RequestContext, call: PartialCall): void {
+function noteNewId({ reply, api }: StepContext, call: PartialCall): void {
   if (call.id) {
     reply.noteQuirk("duplicate-call-id", `The id ${call.id} was used twice, so one was replaced.`);
   } else if (api.format !== "gemini") {

@@ -3,25 +3,25 @@ import { UNNAMED_TOOL } from "@/lib/domain/tool-ids";
 import { isObject, parseJson, stringifyJson, textAt, valueAt } from "@/lib/utils/json";
 import { createCallIdGenerator } from "../call-ids";
 import { describesRejectedCall } from "../classify-error";
-import type { RequestContext } from "../requests/request-format";
+import type { StepContext } from "../requests/request-format";
 
-/** Groq reports an answer without a call under the same code, when a call was required. */
+/** Groq uses the same error code when a call was required and the model answered in text. */
 const NO_CALL_MADE = /did not call a tool/i;
-/** Where a message quotes the model's output. */
+/** Captures the model's output, where an error message quotes it. */
 const QUOTED = /raw='(.*)', err=|at pos \d+: (.*)|Malformed function call: (.*)/s;
 const NAMED = /(?:call tool '|parameters for tool )([^'\s]+)/;
 
 /** The offered tool that the model's output mentions first, or the only one that was offered. */
-function toolNameIn(written: string, { tools }: RequestContext): string | undefined {
+function toolNameIn(written: string, { tools }: StepContext): string | undefined {
   const mentioned = written.match(/[\w-]+/g)?.find((word) => tools.byWireName.has(word));
   return mentioned ?? (tools.list.length === 1 ? tools.list[0]?.name : undefined);
 }
 
 /**
  * Some providers parse the model's calls themselves, and answer with an error if that fails. That is
- * the model's mistake and no outage, so the error becomes a call that ends as malformed.
+ * the model's mistake, not an outage, so the error becomes a call with the outcome `malformed-json`.
  */
-export function readRejectedCall(context: RequestContext, messages: Message[]): void {
+export function readRejectedCall(context: StepContext, messages: Message[]): void {
   const { reply, tools } = context;
   if (!reply.error || tools.list.length === 0) return;
   const { kind, message, generation } = reply.error;

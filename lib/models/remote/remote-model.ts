@@ -5,18 +5,18 @@ import { originOf, targetOf } from "../providers";
 import { buildRequest } from "../requests/build-request";
 import { loadRequestFormat } from "../requests/load-request-format";
 import { toProviderTools } from "../requests/provider-tools";
-import type { RequestContext } from "../requests/request-format";
+import type { StepContext } from "../requests/request-format";
 import { findWorkaround, type Workaround } from "../requests/workarounds";
 import { PartialReply } from "../streams/partial-reply";
 import { readStream } from "../streams/read-stream";
 import { usageOf } from "../usage";
 import {
-  type Access,
-  type Connection,
   connect,
+  fatalError,
   isModelError,
+  type ModelAuth,
+  type ModelConnection,
   maskKey,
-  refusal,
 } from "./connection";
 import { finishReply } from "./finish-reply";
 import { startIdleTimeout } from "./idle-timeout";
@@ -25,10 +25,10 @@ import { readRejectedCall } from "./rejected-call";
 const MAX_MESSAGE_LENGTH = 2_000;
 
 /** A model behind an HTTP API. The AI SDK builds each request; we send it and read the response. */
-export async function createRemoteModel(settings: ModelSettings, access: Access): Promise<Model> {
+export async function createRemoteModel(settings: ModelSettings, auth: ModelAuth): Promise<Model> {
   const connection = settings.id.trim()
-    ? connect(settings, access)
-    : refusal("No model is chosen. Pick one from the provider's list, or type its id.");
+    ? connect(settings, auth)
+    : fatalError("No model is chosen. Pick one from the provider's list, or type its id.");
   if (isModelError(connection)) return { step: async () => failed(connection) };
   const api = await loadRequestFormat(settings.provider);
   const source = `${settings.provider} ${originOf(settings)}`;
@@ -42,7 +42,7 @@ export async function createRemoteModel(settings: ModelSettings, access: Access)
     for (;;) {
       const reply = new PartialReply(notices, request.onDelta);
       if (tools.omitted) reply.noteQuirk("tool-not-sent", tools.omitted);
-      const context: RequestContext = { api, settings, source, tools, workarounds, reply };
+      const context: StepContext = { api, settings, source, tools, workarounds, reply };
       await sendAndRead(request, context, connection);
       if (reply.error) reply.error = sanitize(reply.error);
       readRejectedCall(context, request.messages);
@@ -63,16 +63,16 @@ export async function createRemoteModel(settings: ModelSettings, access: Access)
 
   const sanitize = <Item extends { message: string }>(item: Item): Item => ({
     ...item,
-    message: maskKey(item.message, access).slice(0, MAX_MESSAGE_LENGTH),
+    message: maskKey(item.message, auth).slice(0, MAX_MESSAGE_LENGTH),
   });
 
   return {
     async step(request) {
       const { error, ...reply } = await step(request).catch((cause) =>
-        failed(refusal(`The request could not be made: ${messageOf(cause)}`)),
+        failed(fatalError(`The request could not be made: ${messageOf(cause)}`)),
       );
       if (request.signal.aborted) {
-        const stopped = refusal("Stopped.", "interrupted");
+        const stopped = fatalError("Stopped.", "interrupted");
         return { ...reply, notices: [], finish: "error", error: stopped };
       }
       const notices = reply.notices.map(sanitize);
@@ -87,8 +87,8 @@ function failed(error: ModelError): StepReply {
 
 async function sendAndRead(
   step: StepRequest,
-  context: RequestContext,
-  connection: Connection,
+  context: StepContext,
+  connection: ModelConnection,
 ): Promise<void> {
   const { api, settings, reply } = context;
   const { url, headers, body } = await buildRequest(step, context, connection.endpoint);

@@ -8,12 +8,12 @@ import type { StepRequest } from "@/lib/domain/model";
 import { isObject, parseJson } from "@/lib/utils/json";
 import { portableId } from "../call-ids";
 import { markLongNumbers } from "../marked-numbers";
-import type { AssistantMessage, RequestContext } from "./request-format";
+import type { AssistantMessage, StepContext } from "./request-format";
 
-/** The conversation as this provider accepts it, whoever wrote its earlier turns. */
+/** The conversation in a form that this provider accepts, even if another one wrote earlier turns. */
 export function buildPrompt(
   { system, messages }: StepRequest,
-  { api, source, tools, workarounds, reply }: RequestContext,
+  { api, source, tools, workarounds, reply }: StepContext,
 ): LanguageModelV3Message[] {
   const replayed = new Map<string, { toolCallId: string; toolName: string }>();
 
@@ -38,7 +38,7 @@ export function buildPrompt(
     const providerOptions = state as SharedV3ProviderOptions | undefined;
     if (part.type === "call") {
       const input = parseJson(part.arguments);
-      // Servers that parse the history refuse every later request once it holds broken JSON.
+      // Servers that parse the history reject every later request once it contains invalid JSON.
       const valid = isObject(input) ? markLongNumbers(input) : {};
       return [{ type: "tool-call", ...identify(part, isOwn), input: valid, providerOptions }];
     }
@@ -69,7 +69,7 @@ export function buildPrompt(
       prompt.push({ role: "tool", content: message.results.map(answer) });
     } else {
       const content = message.parts.flatMap(replay);
-      // A turn that said nothing is refused by most providers.
+      // Most providers reject an assistant message with no text and no calls.
       if (content.every((part) => part.type === "reasoning")) continue;
       const turn: AssistantMessage = { role: "assistant", content };
       prompt.push(api.adaptAssistantMessage?.(turn, workarounds) ?? turn);
@@ -78,7 +78,7 @@ export function buildPrompt(
   return prompt;
 }
 
-/** A name that the model made up is checked in the history as strictly as a tool's own. */
+/** Providers validate tool names in the history too, including names that the model made up. */
 function portableName(name: string): string {
   return name
     .replace(/[^\w-]/g, "_")

@@ -5,7 +5,7 @@ import type { StepRequest } from "@/lib/domain/model";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { unmarkLongNumbers } from "../marked-numbers";
 import { buildPrompt } from "./build-prompt";
-import type { RequestContext } from "./request-format";
+import type { StepContext } from "./request-format";
 
 type ProviderRequest = { url: string; headers: Record<string, string>; body: JsonObject };
 
@@ -27,7 +27,7 @@ const models = new LRUCache<string, { model: LanguageModelV3; warning: string }>
 /** Has the AI SDK build a step's request. Nothing is sent. */
 export async function buildRequest(
   step: StepRequest,
-  context: RequestContext,
+  context: StepContext,
   baseURL: string,
 ): Promise<ProviderRequest> {
   const { api, settings, tools, reply } = context;
@@ -73,7 +73,7 @@ async function ignoredSettings(model: LanguageModelV3, call: CallOptions): Promi
 
 function toolChoiceOf(
   { toolChoice }: StepRequest,
-  { tools, workarounds }: RequestContext,
+  { tools, workarounds }: StepContext,
 ): CallOptions["toolChoice"] {
   if (toolChoice === "none") return { type: "none" };
   if (toolChoice === "auto" || workarounds.has("forced-choice-refused")) return undefined;

@@ -1,8 +1,8 @@
 import type { JsonObject } from "@/lib/domain/json";
 import { isObject, textAt } from "@/lib/utils/json";
-import type { RequestContext, RequestFormat } from "./request-format";
+import type { RequestFormat, StepContext } from "./request-format";
 
-/** What OpenAI's Chat Completions and its many imitations share. */
+/** Shared by OpenAI's Chat Completions and all OpenAI-compatible servers. */
 export const chatFormat: Omit<RequestFormat, "languageModel"> = {
   format: "chat",
   callId: /^.{1,40}$/,
@@ -11,7 +11,7 @@ export const chatFormat: Omit<RequestFormat, "languageModel"> = {
 
 function completeBody(
   body: JsonObject,
-  { tools, settings, workarounds, reply }: RequestContext,
+  { tools, settings, workarounds, reply }: StepContext,
 ): void {
   if (workarounds.has("usage-refused")) delete body.stream_options;
   if (!body.tools) return;

@@ -22,7 +22,7 @@ export const compatibleFormat: RequestFormat = {
   adaptAssistantMessage,
 };
 
-/** Reasoning goes back under the field that it came in, since servers refuse each other's. */
+/** Reasoning is sent back in the field that it came in, since servers reject each other's fields. */
 function adaptAssistantMessage(
   { content }: AssistantMessage,
   workarounds: ReadonlySet<Workaround>,

@@ -13,7 +13,7 @@ export const responsesFormat: RequestFormat = {
   languageModel: (id, transport) => createOpenAI(transport).responses(id),
   providerOptions: ({ settings, workarounds }) => ({
     openai: {
-      // Nothing is kept at OpenAI, so reasoning travels with the conversation, encrypted.
+      // OpenAI stores nothing, so the encrypted reasoning is sent back with the conversation.
       store: false,
       reasoningSummary: workarounds.has("reasoning-hidden") ? undefined : "auto",
       parallelToolCalls: settings.parallelToolCalls,
@@ -21,7 +21,7 @@ export const responsesFormat: RequestFormat = {
   }),
   completeBody(body, { tools }) {
     if (!body.tools) return;
-    // Left out, `strict` turns itself on here and fills optional fields with "" and 0.
+    // This API defaults to `strict: true`, which makes the model fill optional fields with "" and 0.
     body.tools = tools.list.map(({ name, description, schema, strict }) => ({
       type: "function",
       name,

@@ -7,9 +7,9 @@ type ProviderTool = ConvertedTool & { spec: ToolSpec };
 export type ProviderTools = {
   target: Target;
   list: ProviderTool[];
-  /** Why tools were left out: the provider would refuse the whole request over them. */
+  /** Says which tools were left out, because the provider would reject the whole request. */
   omitted: string;
-  /** Names alone: the SDK would rewrite schemas, so the converted ones replace these in the body. */
+  /** Names only. The SDK would rewrite the schemas, so our converted tools replace these in the body. */
   placeholders: LanguageModelV3FunctionTool[];
   byWireName: Map<string, ProviderTool>;
   bySpecName: Map<string, ProviderTool>;

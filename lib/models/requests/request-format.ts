@@ -13,7 +13,7 @@ import type { Workaround } from "./workarounds";
 export type AssistantMessage = Extract<LanguageModelV3Message, { role: "assistant" }>;
 
 /** What one request is built from, and the reply to it. */
-export type RequestContext = {
+export type StepContext = {
   api: RequestFormat;
   settings: ModelSettings;
   /** Provider and origin. Reasoning state is sent back only to the source that it came from. */
@@ -32,11 +32,11 @@ export type RequestFormat = {
     id: string,
     transport: { baseURL: string; apiKey: string; fetch: typeof fetch },
   ) => LanguageModelV3;
-  providerOptions?: (context: RequestContext) => SharedV3ProviderOptions;
+  providerOptions?: (context: StepContext) => SharedV3ProviderOptions;
   adaptAssistantMessage?: (
     message: AssistantMessage,
     workarounds: ReadonlySet<Workaround>,
   ) => AssistantMessage;
   /** Adds to the SDK's body our converted tools, and whatever the SDK has no option for. */
-  completeBody: (body: JsonObject, context: RequestContext) => void;
+  completeBody: (body: JsonObject, context: StepContext) => void;
 };

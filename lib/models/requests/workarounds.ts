@@ -3,22 +3,22 @@ import type { WireFormat } from "../providers";
 
 export type Workaround = keyof typeof WORKAROUNDS;
 
-type Rule = { formats?: WireFormat[]; refusal: RegExp; message: string };
+type WorkaroundRule = { formats?: WireFormat[]; refusal: RegExp; message: string };
 
 /**
- * Refusals that a changed request gets past, in the order in which they are tried. Which models
- * refuse what changes too often to list, so each is learnt from the error itself.
+ * Errors that a changed request can avoid, in the order in which we try them. Which model rejects
+ * what changes too often to list, so each case is recognized from the error message.
  */
 const WORKAROUNDS = {
   "forced-choice-refused": {
     refusal: /tool[_ ]choice/i,
-    message: "This model refuses a forced tool choice, so it was left to choose.",
+    message: "This model rejects a forced tool choice, so the request was sent without one.",
   },
   "thinking-prefix-changed": {
     formats: ["anthropic"],
     refusal: /bound to a different|prefix_mismatch/i,
     message:
-      "Earlier thinking is bound to the prompt and tools that it was written under, which have changed. The provider was told to drop it.",
+      "The prompt or the tools have changed since the earlier thinking was written, so the provider was told to drop that thinking.",
   },
   "signature-missing": {
     formats: ["chat"],
@@ -39,9 +39,9 @@ const WORKAROUNDS = {
   "usage-refused": {
     formats: ["chat"],
     refusal: /stream_options|include_usage/,
-    message: "The server refuses to be asked for token counts, so they may be missing.",
+    message: "The server rejects the option that asks for token counts, so they may be missing.",
   },
-} satisfies Record<string, Rule>;
+} satisfies Record<string, WorkaroundRule>;
 
 export function findWorkaround(
   error: ModelError,
@@ -49,14 +49,14 @@ export function findWorkaround(
   tried: ReadonlySet<Workaround>,
 ): { workaround: Workaround; message: string } | undefined {
   if (error.kind !== "bad-request" || !error.status) return undefined;
-  const found = (Object.entries(WORKAROUNDS) as [Workaround, Rule][]).find(
+  const found = (Object.entries(WORKAROUNDS) as [Workaround, WorkaroundRule][]).find(
     ([workaround, { formats, refusal }]) =>
       (isForced || workaround !== "forced-choice-refused") &&
       !tried.has(workaround) &&
       (formats?.includes(format) ?? true) &&
       refusal.test(error.message),
   );
-  return (
-    found && { workaround: found[0], message: `${found[1].message} It said: ${error.message}` }
-  );
+  if (!found) return undefined;
+  const [workaround, { message }] = found;
+  return { workaround, message: `${message} The provider said: ${error.message}` };
 }

@@ -2,52 +2,52 @@ import type { Json } from "@/lib/domain/json";
 import { asText, isObject, parseJson, stringifyJson, textAt, valueAt } from "@/lib/utils/json";
 import type { PartialCall, PartialReply } from "./partial-reply";
 
-type OpenCall = PartialCall & { position: number; fragments: string[] };
-type Piece = { index?: number; id: string; name: string; text: string };
+type StreamingCall = PartialCall & { fragments: string[] };
+type CallDelta = { index?: number; id: string; name: string; text: string };
 
 type CallAssembler = { add: (delta: Json) => void; finish: () => PartialCall[] };
 
-/** Puts `tool_calls` deltas together, however a server numbers, names and repeats them. */
+/** Assembles calls from `tool_calls` deltas. Servers differ in how they number, name and repeat them. */
 export function createCallAssembler(reply: PartialReply): CallAssembler {
-  const calls: OpenCall[] = [];
-  const byId = new Map<string, OpenCall>();
-  const byIndex = new Map<number, OpenCall>();
+  const calls: StreamingCall[] = [];
+  const byId = new Map<string, StreamingCall>();
+  const byIndex = new Map<number, StreamingCall>();
 
-  /** By id, then by index, then the latest call. Undefined when the piece starts a new one. */
-  function ownerOf({ index, id, name, text }: Piece): OpenCall | undefined {
+  /** Matches by id, then by index, then takes the latest call. Undefined if the delta starts a new call. */
+  function findCall({ index, id, name, text }: CallDelta): StreamingCall | undefined {
     const atIndex = index === undefined ? calls.at(-1) : byIndex.get(index);
     const sameId = atIndex?.id === id ? atIndex : byId.get(id);
     if (id && sameId) {
-      const startsAnother = name && (!atIndex || (name !== sameId.name && isWhole(sameId.text)));
+      const startsAnother = name && (!atIndex || (name !== sameId.name && isComplete(sameId.text)));
       return startsAnother ? undefined : sameId;
     }
     if (!atIndex || !name || !atIndex.name) return atIndex;
     if (id && atIndex.id) {
       // Some servers make up a fresh id for every fragment of one call.
-      const goesOn = atIndex.text && text && !text.trimStart().startsWith("{");
-      return goesOn && name === atIndex.name && !isWhole(atIndex.text) ? atIndex : undefined;
+      const continues = atIndex.text && text && !text.trimStart().startsWith("{");
+      return continues && name === atIndex.name && !isComplete(atIndex.text) ? atIndex : undefined;
     }
     if (!atIndex.text) return name === atIndex.name || index !== undefined ? atIndex : undefined;
     const isNext = name !== atIndex.name || (text.trim() !== "" && text !== atIndex.text);
-    return isNext && isWhole(atIndex.text) ? undefined : atIndex;
+    return isNext && isComplete(atIndex.text) ? undefined : atIndex;
   }
 
-  function open({ index }: Piece): OpenCall {
+  function startCall({ index }: CallDelta): StreamingCall {
     if (index === undefined) {
       reply.noteQuirk("missing-index", "Calls came without an index; they were matched by id.");
     } else if (byIndex.has(index)) {
       reply.noteQuirk(
         "reused-index",
-        `Several calls came with index ${index}; they were kept apart.`,
+        `Several calls came with index ${index}; they were read as separate calls.`,
       );
     }
-    const position = calls.length;
-    const call: OpenCall = { type: "call", id: "", name: "", text: "", position, fragments: [] };
+    const empty = { id: "", name: "", text: "", fragments: [] };
+    const call: StreamingCall = { type: "call", ...empty, position: calls.length };
     calls.push(call);
     return call;
   }
 
-  function addName(call: OpenCall, name: string): void {
+  function addName(call: StreamingCall, name: string): void {
     if (!name || name === call.name) return;
     if (call.name) {
       reply.noteQuirk("split-name", "A call's name came in pieces.");
@@ -60,7 +60,7 @@ export function createCallAssembler(reply: PartialReply): CallAssembler {
   function add(delta: Json): void {
     const index = valueAt(delta, "index");
     const written = valueAt(delta, "function", "arguments") ?? "";
-    const piece: Piece = {
+    const piece: CallDelta = {
       index: typeof index === "number" ? index : undefined,
       id: asText(valueAt(delta, "id") ?? "").trim(),
       name: textAt(delta, "function", "name"),
@@ -69,9 +69,9 @@ export function createCallAssembler(reply: PartialReply): CallAssembler {
     const extra = valueAt(delta, "extra_content");
     if (!piece.id && !piece.name && !piece.text && !extra) return;
     if (typeof written !== "string") {
-      reply.noteQuirk("object-arguments", "Arguments came as JSON itself, not as JSON text.");
+      reply.noteQuirk("object-arguments", "Arguments came as a JSON value instead of a string.");
     }
-    const call = ownerOf(piece) ?? open(piece);
+    const call = findCall(piece) ?? startCall(piece);
     call.id ||= piece.id;
     if (piece.id) byId.set(piece.id, call);
     if (piece.index !== undefined) byIndex.set(piece.index, call);
@@ -79,7 +79,7 @@ export function createCallAssembler(reply: PartialReply): CallAssembler {
     if (extra) {
       call.state = { openaiCompatible: { extra_content: extra } };
       if (!piece.name)
-        reply.noteQuirk("detached-signature", "A signature came apart from its call.");
+        reply.noteQuirk("detached-signature", "A thought signature came in its own chunk.");
     }
     if (piece.text) call.fragments.push(piece.text);
     call.text += piece.text;
@@ -89,7 +89,7 @@ export function createCallAssembler(reply: PartialReply): CallAssembler {
 
   function finish(): PartialCall[] {
     for (const call of calls) {
-      const once = withoutResent(call);
+      const once = withoutRepeats(call);
       if (once === undefined) continue;
       call.text = once;
       reply.noteQuirk("resent-arguments", "Arguments were sent again rather than continued.");
@@ -100,17 +100,17 @@ export function createCallAssembler(reply: PartialReply): CallAssembler {
   return { add, finish };
 }
 
-function isWhole(text: string): boolean {
+function isComplete(text: string): boolean {
   return text.trimEnd().endsWith("}") && isObject(parseJson(text));
 }
 
-/** Plain concatenation comes first: `{"a":` then `{"a":1}` then `}` is nesting, not a repeat. */
-function withoutResent({ text, fragments }: OpenCall): string | undefined {
+/** Detects arguments that were sent twice. If the joined fragments are valid JSON, nothing was repeated. */
+function withoutRepeats({ text, fragments }: StreamingCall): string | undefined {
   const last = fragments.at(-1);
-  if (!last || fragments.length < 2 || isWhole(text)) return undefined;
+  if (!last || fragments.length < 2 || isComplete(text)) return undefined;
   // An opening "{}" is some servers' placeholder for arguments still to come.
-  if (fragments[0] === "{}" && isWhole(text.slice(2))) return text.slice(2);
-  if (!isWhole(last)) return undefined;
+  if (fragments[0] === "{}" && isComplete(text.slice(2))) return text.slice(2);
+  if (!isComplete(last)) return undefined;
   const before = fragments.slice(0, -1);
   const joined = before.join("");
   const isCopy = stringifyJson(parseJson(joined)) === stringifyJson(parseJson(last));

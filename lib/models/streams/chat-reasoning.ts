@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import { isObject, listAt, textAt } from "@/lib/utils/json";
 import type { PartialReply, PartialText } from "./partial-reply";
 
-/** Gathers reasoning, with the field that it came in and OpenRouter's signed details. */
+/** Collects reasoning, the name of the field that it came in, and OpenRouter's signed details. */
 export function createReasoningAssembler(reply: PartialReply): (delta: JsonObject) => void {
   const chat: { field?: string; details?: Json[] } = {};
   const part: PartialText = { type: "reasoning", text: "", state: { chat } };
@@ -30,13 +30,13 @@ function thinkingIn(delta: JsonObject): string {
   return pieces.map((piece) => textAt(piece, "text")).join("");
 }
 
-/** A signed block streams in fragments, and goes back as the one block that was signed. */
+/** A signed block streams in fragments, but must be sent back as one block. */
 function addDetail(details: Json[], detail: Json): void {
   const last = details.at(-1);
   const field = textAt(detail, "type").match(/^reasoning\.(text|summary)$/)?.[1];
-  const goesOn =
+  const continues =
     field && isObject(last) && isObject(detail) && last.type === detail.type && !last.signature;
-  if (!goesOn || last.index !== detail.index) {
+  if (!continues || last.index !== detail.index) {
     details.push(detail);
     return;
   }

@@ -30,7 +30,7 @@ export async function readStream(
   const reader = READERS[format](reply);
   let sawDone = false;
   let isClosing = false;
-  /** The body so far, until an event shows that it is a stream. */
+  /** The body so far. It is kept only until an event shows that the body is a stream. */
   let unstreamed: string | undefined = "";
 
   function readChunk(chunk: Json): void {
@@ -59,7 +59,7 @@ export async function readStream(
     parser.feed(text);
     return sawDone;
   });
-  // The last event may lack its blank line; one that was cut in half is no error of its own.
+  // The last event may lack its blank line. If it is incomplete, that is reported as an interruption.
   isClosing = true;
   parser.feed("\n\n");
   const whole = unstreamed && parseJson(unstreamed);
@@ -70,7 +70,7 @@ export async function readStream(
   reader.end?.(sawDone);
 }
 
-/** Feeds the body until it ends, the reply fails or `feed` says that it has had enough. */
+/** Passes the body to `feed` until it ends, the reply fails or `feed` returns true. */
 async function readText(
   response: Response,
   reply: PartialReply,
@@ -81,7 +81,7 @@ async function readText(
   const decode = createDecoder("The server sent a reply that is not UTF-8 text.");
   let bytes = 0;
   for (let isOver = false; !isOver && !reply.error; ) {
-    // A cut socket ends the stream like any other: what is missing by then tells the story.
+    // A broken connection just ends the stream. The missing finish reason then marks it as interrupted.
     const next = await source.read().catch(() => undefined);
     if (!next || next.done) return;
     bytes += next.value.length;
@@ -96,7 +96,7 @@ async function readText(
   void release(source);
 }
 
-/** Lets a finished stream end by itself, which keeps its connection for the next request. */
+/** Waits briefly for the server to end the stream, so that the connection can be reused. */
 async function release(source: ReadableStreamDefaultReader<Uint8Array>): Promise<void> {
   const cancel = (): void => void source.cancel().catch(() => undefined);
   const timer = setTimeout(cancel, 100);

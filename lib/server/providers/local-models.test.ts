@@ -69,7 +69,7 @@ test("a damaged file is deleted, and a refusal or no network is named", async ()
   const { hub, download } = await open();
   hub.sha256 = "0".repeat(64);
   const damaged = await download();
-  expect([damaged.bytes, damaged.error]).toEqual([0, expect.stringContaining("came damaged")]);
+  expect([damaged.bytes, damaged.error]).toEqual([0, expect.stringContaining("was damaged")]);
   hub.status = 403;
   expect((await download()).error).toContain("answered with status 403");
   await hub.close();

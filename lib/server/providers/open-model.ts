@@ -2,23 +2,23 @@ import type { Model, ModelSettings } from "@/lib/domain/model";
 import type { RunSetup } from "@/lib/domain/run";
 import { createModel } from "@/lib/models/create-model";
 import { parseEmbeddingModel } from "@/lib/models/embedding-model";
-import { createHost, type Host } from "@/lib/models/local/host";
-import { createLibrary, type Library } from "@/lib/models/local/library";
-import type { Access } from "@/lib/models/remote/connection";
+import { createLocalRunner, type LocalRunner } from "@/lib/models/local/host";
+import { createModelLibrary, type ModelLibrary } from "@/lib/models/local/library";
+import type { ModelAuth } from "@/lib/models/remote/connection";
 import type { Embed } from "@/lib/similarity/embeddings";
 import { type LocalConfig, readLocalConfig } from "../config";
 import type { Keyring, ModelKey } from "../keys/keys";
 import { moveModelSecrets } from "../network/move-secrets";
 import { outboundFetch } from "../network/outbound-fetch";
 
-type Local = { library: Library; host: Host };
+type Local = { library: ModelLibrary; host: LocalRunner };
 
 /** One for the process, since a model is too large to be loaded twice. */
 let local: Local | undefined;
 
 export function openLocal({ dataDir, hubUrl, localThreads }: LocalConfig): Local {
-  const library = createLibrary({ dataDir, hubUrl, fetch: outboundFetch });
-  local = { library, host: createHost(library, localThreads) };
+  const library = createModelLibrary({ dataDir, hubUrl, fetch: outboundFetch });
+  local = { library, host: createLocalRunner(library, localThreads) };
   return local;
 }
 
@@ -27,7 +27,7 @@ export function currentLocal(): Local {
 }
 
 /** Credentials that the base URL still spells out are taken from it here, so that no error quotes them. */
-export function accessTo(given: ModelSettings, key: ModelKey): [ModelSettings, Access] {
+export function accessTo(given: ModelSettings, key: ModelKey): [ModelSettings, ModelAuth] {
   const { apiKey, urlSecrets: stored = [] } = typeof key === "object" ? key : { apiKey: key };
   const { model, secrets } = moveModelSecrets(given, []);
   const urlSecrets = new Map([...stored, ...secrets].map(({ name, value }) => [name, value]));

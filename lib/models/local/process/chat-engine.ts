@@ -4,11 +4,11 @@ import { pathToFileURL } from "node:url";
 import type { JsonObject } from "@/lib/domain/json";
 import { messageOf } from "@/lib/utils/errors";
 import { markLongNumbers, unmarkLongNumbers } from "../../marked-numbers";
-import type { ChatEngine, Launch } from "../protocol";
+import type { ChatEngine, LaunchOptions } from "../protocol";
 import { readOutput } from "./read-output";
-import { CALL_END, openingOf, templateInput } from "./write-prompt";
+import { CALL_END, replyPrefix, templateInput } from "./write-prompt";
 
-// The runtime is no dependency of ours, so these state the part of it that we use.
+// The runtime is installed on demand, so these types describe the part of it that we use.
 type Sequence = {
   contextSize: number;
   nextTokenIndex: number;
@@ -32,15 +32,16 @@ type Jinja = { Template: new (source: string) => { render: (input: object) => st
 
 const OUTPUT_TOKENS = 1_024;
 const CONTEXT_STEP = 4_096;
-/** The prompt is read in pieces, since Stop is heard only between them. */
-const PIECE_TOKENS = 256;
+/** The prompt is evaluated in batches, since a run can be cancelled only between them. */
+const BATCH_TOKENS = 256;
 
-export async function loadChatEngine({ runtime, files, threads }: Launch): Promise<ChatEngine> {
+export async function loadChatEngine(launch: LaunchOptions): Promise<ChatEngine> {
+  const { runtime, files, threads } = launch;
   const [modelPath = ""] = files;
   const load = createRequire(join(runtime, "package.json"));
   const { getLlama }: Llama = await import(pathToFileURL(load.resolve("node-llama-cpp")).href);
   const { Template }: Jinja = load("@huggingface/jinja");
-  // Apple's own chips have no build without Metal.
+  // There is no build for Apple silicon without Metal.
   const gpu = process.platform === "darwin" && process.arch === "arm64" ? "metal" : false;
   const llama = await getLlama({ gpu, build: "never", maxThreads: threads });
   const model = await llama.loadModel({ modelPath }).catch((error: unknown) => {
@@ -49,7 +50,7 @@ export async function loadChatEngine({ runtime, files, threads }: Launch): Promi
   const source = model.fileInfo.metadata.tokenizer?.chat_template;
   if (!source) throw new Error(`${basename(modelPath)} has no chat template. Use a chat model.`);
   const template = new Template(source);
-  let kept: Sequence | undefined;
+  let loaded: Sequence | undefined;
 
   function tokensOf(body: JsonObject): number[] {
     const { bos, bosString, eosString, shouldPrependBosToken } = model.tokens;
@@ -59,19 +60,19 @@ export async function loadChatEngine({ runtime, files, threads }: Launch): Promi
       eos_token: eosString,
     };
     const prompt = unmarkLongNumbers(template.render(input));
-    const tokens = model.tokenize(prompt + openingOf(body), true);
+    const tokens = model.tokenize(prompt + replyPrefix(body), true);
     return shouldPrependBosToken && tokens[0] !== bos ? [bos, ...tokens] : tokens;
   }
 
-  /** Memory grows with the conversation, not with the most that the model could take. */
+  /** Sizes the context to the conversation instead of the model's maximum, to save memory. */
   async function sequenceFor(length: number): Promise<Sequence> {
-    if (kept && kept.contextSize >= length) return kept;
-    await kept?.context.dispose();
-    kept = undefined;
+    if (loaded && loaded.contextSize >= length) return loaded;
+    await loaded?.context.dispose();
+    loaded = undefined;
     const wanted = Math.ceil(length / CONTEXT_STEP) * CONTEXT_STEP;
     const contextSize = Math.min(wanted, model.trainContextSize);
-    kept = (await model.createContext({ contextSize, threads })).getSequence();
-    return kept;
+    loaded = (await model.createContext({ contextSize, threads })).getSequence();
+    return loaded;
   }
 
   return async function* (body, signal): AsyncIterable<JsonObject> {
@@ -79,7 +80,7 @@ export async function loadChatEngine({ runtime, files, threads }: Launch): Promi
     const room = model.trainContextSize - prompt.length - 1;
     if (room <= 0) {
       throw new Error(
-        `The request has ${prompt.length} tokens, and this model takes ${model.trainContextSize}. Turn on the shortlist, or start a new conversation.`,
+        `The request has ${prompt.length} tokens, but this model accepts at most ${model.trainContextSize}. Turn on the shortlist, or start a new conversation.`,
       );
     }
     const most = Math.min(Number(body.max_tokens ?? OUTPUT_TOKENS), room);
@@ -87,14 +88,14 @@ export async function loadChatEngine({ runtime, files, threads }: Launch): Promi
     const known = prompt.slice(0, -1);
     await sequence.adaptStateToTokens(known, false);
     const cached = sequence.nextTokenIndex;
-    for (let at = cached; at < known.length; at += PIECE_TOKENS) {
+    for (let at = cached; at < known.length; at += BATCH_TOKENS) {
       signal.throwIfAborted();
-      await sequence.evaluateWithoutGeneratingNewTokens(known.slice(at, at + PIECE_TOKENS));
+      await sequence.evaluateWithoutGeneratingNewTokens(known.slice(at, at + BATCH_TOKENS));
     }
 
     const written: number[] = [];
     async function* write(): AsyncIterable<string> {
-      let text = openingOf(body);
+      let text = replyPrefix(body);
       yield text;
       let shown = 0;
       const sampling = { temperature: body.temperature ?? 0 };

@@ -2,24 +2,25 @@ import { readFile } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { Json } from "@/lib/domain/json";
-import type { EmbeddingEngine, Launch } from "../protocol";
+import type { EmbeddingEngine, LaunchOptions } from "../protocol";
 
-// The runtime is no dependency of ours, so these state the part of it that we use.
-type Session = {
+// The runtime is installed on demand, so these types describe the part of it that we use.
+type OnnxSession = {
   run: (inputs: object) => Promise<{ last_hidden_state: { data: Float32Array } }>;
 };
 type Onnx = {
   Tensor: new (type: "int64", data: BigInt64Array, shape: number[]) => object;
-  InferenceSession: { create: (path: string, options: object) => Promise<Session> };
+  InferenceSession: { create: (path: string, options: object) => Promise<OnnxSession> };
 };
 type Tokenizers = {
   Tokenizer: new (...files: Json[]) => { encode: (text: string) => { ids: number[] } };
 };
 
-/** The model was trained on no longer texts. */
-const MOST_TOKENS = 256;
+/** The longest text that the model was trained on. */
+const MAX_TOKENS = 256;
 
-export async function loadEmbeddingEngine({ runtime, files }: Launch): Promise<EmbeddingEngine> {
+export async function loadEmbeddingEngine(launch: LaunchOptions): Promise<EmbeddingEngine> {
+  const { runtime, files } = launch;
   const [weights = "", ...vocabulary] = files;
   const load = createRequire(join(runtime, "package.json"));
   const onnx: Onnx = load("onnxruntime-node");
@@ -27,7 +28,7 @@ export async function loadEmbeddingEngine({ runtime, files }: Launch): Promise<E
   const texts = await Promise.all(vocabulary.map((path) => readFile(path, "utf8")));
   // biome-ignore lint/plugin: the tokenizer takes its scores as JavaScript numbers.
   const tokenizer = new Tokenizer(...texts.map((text) => JSON.parse(text)));
-  // A short text takes a few milliseconds, which more threads would spend on waiting.
+  // A short text takes only a few milliseconds, so more threads would not help.
   const session = await onnx.InferenceSession.create(weights, { intraOpNumThreads: 1 });
   const tensorOf = (values: number[]): object =>
     new onnx.Tensor("int64", BigInt64Array.from(values, BigInt), [1, values.length]);
@@ -36,7 +37,7 @@ export async function loadEmbeddingEngine({ runtime, files }: Launch): Promise<E
   return async function* (batch) {
     for (const text of batch) {
       const { ids } = tokenizer.encode(text);
-      ids.splice(MOST_TOKENS - 1, ids.length - MOST_TOKENS);
+      ids.splice(MAX_TOKENS - 1, ids.length - MAX_TOKENS);
       const { last_hidden_state: states } = await session.run({
         input_ids: tensorOf(ids),
         attention_mask: tensorOf(ids.map(() => 1)),

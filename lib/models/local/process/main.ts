@@ -3,15 +3,15 @@
 import pLimit from "p-limit";
 import { messageOf } from "@/lib/utils/errors";
 import { parseJsonOrThrow } from "@/lib/utils/json";
-import type { Engine, Launch, Order, Report } from "../protocol";
+import type { Engine, JobRequest, JobUpdate, LaunchOptions } from "../protocol";
 import { loadChatEngine } from "./chat-engine";
 import { loadEmbeddingEngine } from "./embedding-engine";
 
-const launch: Launch = parseJsonOrThrow(process.argv[2] ?? "");
+const launch: LaunchOptions = parseJsonOrThrow(process.argv[2] ?? "");
 const load = launch.kind === "chat" ? loadChatEngine : loadEmbeddingEngine;
 const oneAtATime = pLimit(1);
-const stoppers = new Map<number, AbortController>();
-const send = (report: Report): void => void process.send?.(report);
+const controllers = new Map<number, AbortController>();
+const send = (report: JobUpdate): void => void process.send?.(report);
 let engine: Engine<never, unknown> | undefined;
 
 async function work(id: number, job: never, signal: AbortSignal): Promise<void> {
@@ -23,15 +23,15 @@ async function work(id: number, job: never, signal: AbortSignal): Promise<void> 
   } catch (error) {
     send({ id, error: messageOf(error) });
   } finally {
-    stoppers.delete(id);
+    controllers.delete(id);
   }
 }
 
-process.on("message", ({ id, job }: Order) => {
-  if (!job) return stoppers.get(id)?.abort();
-  const stopper = new AbortController();
-  stoppers.set(id, stopper);
-  void oneAtATime(work, id, job as never, stopper.signal);
+process.on("message", ({ id, job }: JobRequest) => {
+  if (!job) return controllers.get(id)?.abort();
+  const controller = new AbortController();
+  controllers.set(id, controller);
+  void oneAtATime(work, id, job as never, controller.signal);
 });
 // A plain exit would wait for the native code to finish what it is computing.
 process.on("disconnect", () => process.kill(process.pid, "SIGKILL"));

@@ -3,11 +3,12 @@ import type { JsonObject } from "@/lib/domain/json";
 import { asText, parseJson, textAt, valueAt } from "@/lib/utils/json";
 import { CALL_END, CALL_START } from "./write-prompt";
 
-type Part = "content" | "reasoning_content" | "call";
-type Call = { name: string; arguments: string };
+type ReplyField = "content" | "reasoning_content" | "call";
+type FoundTag = { at: number; end: number; part: ReplyField };
+type ParsedCall = { name: string; arguments: string };
 
 /** The tags that end each part of a reply, and the part that follows. */
-const NEXT: Record<Part, [tag: string, part: Part][]> = {
+const NEXT: Record<ReplyField, [tag: string, part: ReplyField][]> = {
   content: [
     [CALL_START, "call"],
     ["<think>", "reasoning_content"],
@@ -19,13 +20,13 @@ const NEXT: Record<Part, [tag: string, part: Part][]> = {
   ],
 };
 
-/** Turns a model's text, however it is cut into pieces, into the deltas of Chat Completions. */
+/** Turns a model's streamed text into Chat Completions deltas, wherever the stream is split. */
 export async function* readOutput(pieces: AsyncIterable<string>): AsyncIterable<JsonObject> {
-  let part: Part = "content";
-  let held = "";
+  let part: ReplyField = "content";
+  let buffer = "";
   let index = 0;
 
-  function* give(text: string): Iterable<JsonObject> {
+  function* emit(text: string): Iterable<JsonObject> {
     if (!text.trim()) return;
     if (part !== "call") return yield { [part]: text };
     const calls = callsIn(text.trim());
@@ -37,30 +38,30 @@ export async function* readOutput(pieces: AsyncIterable<string>): AsyncIterable<
   }
 
   for await (const piece of pieces) {
-    held += piece;
-    for (let next = firstTag(held, part); next; next = firstTag(held, part)) {
-      yield* give(held.slice(0, next.at).trimEnd());
-      held = held.slice(next.end);
+    buffer += piece;
+    for (let next = firstTag(buffer, part); next; next = firstTag(buffer, part)) {
+      yield* emit(buffer.slice(0, next.at).trimEnd());
+      buffer = buffer.slice(next.end);
       part = next.part;
     }
     if (part === "call") continue;
-    // What may be the start of a tag waits, and so does the space before it.
-    const safe = held.replace(/<[/\w]{0,10}$/, "").trimEnd();
-    yield* give(safe);
-    held = held.slice(safe.length);
+    // Text that may be the start of a tag stays in the buffer, with the whitespace before it.
+    const safe = buffer.replace(/<[/\w]{0,10}$/, "").trimEnd();
+    yield* emit(safe);
+    buffer = buffer.slice(safe.length);
   }
-  yield* give(held);
+  yield* emit(buffer);
 }
 
-function firstTag(text: string, part: Part): { at: number; end: number; part: Part } | undefined {
+function firstTag(text: string, part: ReplyField): FoundTag | undefined {
   return NEXT[part]
     .map(([tag, part]) => ({ at: text.indexOf(tag), end: text.indexOf(tag) + tag.length, part }))
     .filter(({ at }) => at >= 0)
     .sort((a, b) => a.at - b.at)[0];
 }
 
-/** Broken arguments are passed on as they are, for the loop to judge. Undefined if there is no name. */
-function callsIn(text: string): Call[] | undefined {
+/** Invalid arguments are passed on unchanged, for the agent loop to check. Undefined if a call has no name. */
+function callsIn(text: string): ParsedCall[] | undefined {
   const parsed = parseJson(text);
   if (parsed === undefined) {
     const name = text.match(/"name"\s*:\s*"([^"]+)"/)?.[1];

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { openingOf, templateInput } from "./write-prompt";
+import { replyPrefix, templateInput } from "./write-prompt";
 
 const tools = [{ type: "function", function: { name: "tide" } }];
 const call = { function: { name: "tide", arguments: '{"port":"Oslo"}' } };
@@ -30,7 +30,7 @@ test.each(["{{ messages }}", "<tool_call><function=x>"])("%s gets them as text",
 
 test("follows the tool choice", () => {
   expect(templateInput({ tools, tool_choice: "none" }, "<tool_call>").tools).toBeUndefined();
-  expect(openingOf({ tool_choice: { function: { name: "tide" } } })).toContain('"name": "tide"');
-  expect(openingOf({ tool_choice: "required" })).toMatch(/"name": "$/);
-  expect(openingOf({})).toBe("");
+  expect(replyPrefix({ tool_choice: { function: { name: "tide" } } })).toContain('"name": "tide"');
+  expect(replyPrefix({ tool_choice: "required" })).toMatch(/"name": "$/);
+  expect(replyPrefix({})).toBe("");
 });

@@ -4,11 +4,11 @@ import { listAt, parseJson, stringifyJson, textAt } from "@/lib/utils/json";
 export const CALL_START = "<tool_call>";
 export const CALL_END = "</tool_call>";
 
-/** Without this, a model that was not trained on results only repeats its call. */
-const GO_ON = "Now answer my request in words, if this result is enough.";
+/** Without this, a model that was not trained on tool results only repeats its call. */
+const ANSWER_REMINDER = "Now answer my request in words, if this result is enough.";
 
 /** Qwen3 and many others are trained on JSON between these tags. Some put XML there instead. */
-function writesCallsOurWay(template: string): boolean {
+function usesJsonCallTags(template: string): boolean {
   return template.includes(CALL_START) && !/<function=|<arg_key>/.test(template);
 }
 
@@ -16,15 +16,15 @@ function writesCallsOurWay(template: string): boolean {
 export function templateInput(body: JsonObject, template: string): JsonObject {
   const tools = body.tool_choice === "none" ? [] : listAt(body, "tools");
   const messages = listAt(body, "messages");
-  const conversation: JsonObject = writesCallsOurWay(template)
+  const conversation: JsonObject = usesJsonCallTags(template)
     ? { messages: messages.map(withParsedCalls), ...(tools.length > 0 && { tools }) }
     : { messages: asPlainMessages(messages, tools) };
-  // Thinking takes minutes on a processor.
+  // Thinking takes minutes on a CPU.
   return { ...conversation, add_generation_prompt: true, enable_thinking: false };
 }
 
-/** A forced choice is made by writing the start of the reply for the model. */
-export function openingOf(body: JsonObject): string {
+/** A tool choice is forced by prefilling the start of the reply. */
+export function replyPrefix(body: JsonObject): string {
   const name = textAt(body, "tool_choice", "function", "name");
   if (name) return `${CALL_START}\n{"name": ${stringifyJson(name)}, "arguments":`;
   return body.tool_choice === "required" ? `${CALL_START}\n{"name": "` : "";
@@ -46,7 +46,7 @@ function withParsedCalls(message: Json): JsonObject {
   };
 }
 
-/** For any other template, tools, calls and results become text, in roles that take turns. */
+/** For any other template, tools, calls and results become text, in messages with alternating roles. */
 function asPlainMessages(messages: Json[], tools: Json[]): JsonObject[] {
   const plain: { role: string; content: string }[] = [];
   function add(role: string, content: string): void {
@@ -60,7 +60,8 @@ function asPlainMessages(messages: Json[], tools: Json[]): JsonObject[] {
     const role = textAt(message, "role");
     const content = textAt(message, "content");
     const calls = callsIn(message).map((call) => CALL_START + stringifyJson(call) + CALL_END);
-    if (role === "tool") add("user", `<tool_response>\n${content}\n</tool_response>\n${GO_ON}`);
+    if (role === "tool")
+      add("user", `<tool_response>\n${content}\n</tool_response>\n${ANSWER_REMINDER}`);
     else add(role, [content, ...calls].filter(Boolean).join("\n"));
   }
   return plain;
