@@ -12,8 +12,8 @@ const isDate = fromLibrary("date");
 const url: Format = { expected: "a whole URL", test: (text) => URL.canParse(text) };
 
 /**
- * The formats that calls are checked against; any other only annotates. Servers take more than the
- * standard does, such as a time with no zone, and a call that they would take must not be refused.
+ * The formats that calls are checked against; any other is only an annotation. They are looser than
+ * the standard (a time needs no zone), so that a call which a server would accept is not refused.
  */
 export const FORMATS = new Map<string, Format>([
   ["date", { expected: "a date such as 2025-01-31", test: isDate }],
@@ -26,6 +26,12 @@ export const FORMATS = new Map<string, Format>([
   ["uri", url],
   ["url", url],
 ]);
+
+/** These keep the formats that we register apart from the validator's own. */
+export const FORMAT_PREFIX = "whetstone:format:";
+export const PATTERN_PREFIX = "whetstone:pattern:";
+
+for (const [name, { test }] of FORMATS) format[FORMAT_PREFIX + name] = test;
 
 function isDateTime(text: string): boolean {
   const [date, time] = [text.slice(0, 10), text.slice(10)];

@@ -1,10 +1,10 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Issue } from "@/lib/domain/tool";
-import { atPath, isContainer, isObject } from "@/lib/utils/json";
+import { isContainer, isObject } from "@/lib/utils/json";
 import { createEvaluator, type Evaluator } from "./evaluate";
 import { type Path, uncheckable, unknownParameter } from "./issue-text";
 import { shapesOf } from "./shapes";
-import { itemSchema, propertiesOf, requiredOf, typeOf, typesOf } from "./walk";
+import { fieldSchemas, itemSchema, propertiesOf, requiredOf, typeOf, typesOf } from "./walk";
 
 /** Fields, at any depth, that the schema neither lists nor explicitly allows as extras. */
 export function inventedParameters(schema: JsonObject, value: Json): Issue[] {
@@ -30,7 +30,7 @@ function inventedIn(nodes: Json[], value: Json, path: Path, evaluator: Evaluator
   );
   const freeForm = path.length > 0 && shapes.every(saysNothingOfFields);
   return Object.entries(value).flatMap(([name, field]) => {
-    const inner = shapes.flatMap((shape) => fieldSchemas(shape, name, evaluator));
+    const inner = shapes.flatMap((shape) => fieldSchemas(shape, name, evaluator.matches));
     const allowed = freeForm || listed.has(name) || inner.some((node) => node !== false);
     return allowed
       ? inventedIn(inner, field, [...path, name], evaluator)
@@ -42,7 +42,7 @@ function inventedIn(nodes: Json[], value: Json, path: Path, evaluator: Evaluator
 function shapesFor(node: Json | undefined, value: Json, evaluator: Evaluator): JsonObject[] {
   const all = shapesOf(node, evaluator.root);
   evaluator.spend(all.length);
-  const fitting = all.length === 1 ? all : all.filter((shape) => evaluator.fits(shape, value));
+  const fitting = all.length === 1 ? all : all.filter((shape) => evaluator.isValid(shape, value));
   const shapes =
     fitting.length > 0 ? fitting : all.filter((shape) => typesOf(shape).includes(typeOf(value)));
   return shapes.flatMap((shape) => {
@@ -61,19 +61,6 @@ function saysNothingOfFields(shape: JsonObject): boolean {
     shape.patternProperties === undefined &&
     (shape.additionalProperties ?? shape.unevaluatedProperties) === undefined
   );
-}
-
-/** The schemas that a shape has for a field of this name. */
-export function fieldSchemas(shape: JsonObject, name: string, evaluator: Evaluator): Json[] {
-  const byPattern = isObject(shape.patternProperties) ? shape.patternProperties : {};
-  const named = [
-    atPath(propertiesOf(shape), [name]),
-    ...Object.keys(byPattern).map((key) =>
-      evaluator.matches(key, name) ? byPattern[key] : undefined,
-    ),
-  ].filter((node) => node !== undefined);
-  const extras = shape.additionalProperties ?? shape.unevaluatedProperties;
-  return named.length > 0 || extras === undefined ? named : [extras];
 }
 
 /** A closed schema reports an invented parameter too, and once is enough. */

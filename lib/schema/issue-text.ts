@@ -8,6 +8,9 @@ import { choicesOf, pathText, typesOf } from "./walk";
 
 export type Path = (string | number)[];
 
+/** Set on a subschema that replaces a keyword. Its text continues "The value must …". */
+export const EXPECTED = "whetstone:expected";
+
 const LONGEST_QUOTE = 80;
 const MOST_LISTED = 31;
 

@@ -32,7 +32,7 @@ function mock(node: Json | undefined, name: string, depth: number, context: Cont
     if (!shape || depth > 5 * FULL_DEPTH) break;
     try {
       value = draw(shape, { name, depth, attempt }, context);
-      if (createEvaluator(context.root, value).fits(node, value)) break;
+      if (createEvaluator(context.root, value).isValid(node, value)) break;
     } catch {
       // The schema is broken or runs away, so trying again would only cost time.
       context.nodesLeft = 0;

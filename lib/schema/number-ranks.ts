@@ -2,11 +2,9 @@ import { splitNumber } from "lossless-json";
 import type { ExactNumber, Json, JsonObject } from "@/lib/domain/json";
 import { mapValues } from "@/lib/utils/collections";
 import { asText, canonicalJson, compareNumbers, isNumeric, isObject } from "@/lib/utils/json";
+import { EXPECTED } from "./issue-text";
 
 type Numeric = number | ExactNumber;
-
-/** Marks the `not` that stands in for `multipleOf`, and holds the divisor. */
-export const MULTIPLE_OF = "whetstone:multipleOf";
 
 const COMPARED = /^(minimum|maximum|exclusiveMinimum|exclusiveMaximum|const|enum)$/;
 
@@ -55,7 +53,10 @@ export function rankNumbers(schemas: Json[], value: Json): NumberRanks {
     );
     if (!isNumeric(multipleOf)) return ranked;
     const others = given.filter((each) => !isMultipleOf(each, multipleOf));
-    const check = { [MULTIPLE_OF]: asText(multipleOf), not: { enum: others.map(inValue) } };
+    const check = {
+      [EXPECTED]: `be a multiple of ${asText(multipleOf)}`,
+      not: { enum: others.map(inValue) },
+    };
     return { ...ranked, allOf: [ranked.allOf ?? [], check].flat() };
   }
 

@@ -3,8 +3,10 @@ import { LRUCache } from "lru-cache";
 
 type Parsed = { tree: AST.Pattern; native: RegExp; characters: Map<AST.Node, RegExp> };
 type Positions = Set<number>;
+/** Counts steps against a budget, and throws when it is used up. */
+type Spend = (steps: number) => void;
 
-/** Backtracking that the native engine finishes in a few milliseconds. */
+/** The backtracking steps that the native engine finishes in a few milliseconds. */
 const NATIVE_STEPS = 2_000_000;
 
 const parsed = new LRUCache<string, Parsed>({
@@ -27,20 +29,16 @@ function compile(source: string): RegExp {
   }
 }
 
-/** Throws a SyntaxError if the source is no regular expression. */
+/** Throws a SyntaxError if the source is not a regular expression. */
 export function parsePattern(source: string): Parsed {
   return parsed.memo(source);
 }
 
 /**
- * Tests a user's pattern without ever backtracking out of control: natively where the worst case
- * is small, and otherwise by tracking all positions at once. `spend` may throw to end the work.
+ * Tests a user's pattern without catastrophic backtracking: with the native engine if the worst case
+ * is small, and otherwise by tracking all positions at once. RE2 would refuse lookarounds.
  */
-export function matchesPattern(
-  source: string,
-  text: string,
-  spend: (steps: number) => void,
-): boolean {
+export function matchesPattern(source: string, text: string, spend: Spend): boolean {
   const { tree, native, characters } = parsePattern(source);
   const worstCase = worstCaseOf(tree, text.length);
   if (worstCase <= NATIVE_STEPS) {
@@ -72,7 +70,9 @@ export function matchesPattern(
       case "Assertion":
         return keep(from, (at) => holds(node, at));
       case "Backreference":
-        throw new Error(`the pattern ${source} has a back-reference and could run away`);
+        throw new Error(
+          `the pattern ${source} has a back-reference and could take too long on this text`,
+        );
       default: {
         const one = characters.get(node) ?? new RegExp(characterSource(node), native.flags);
         characters.set(node, one);
@@ -118,10 +118,15 @@ export function characterSource(node: AST.Node): string {
   return node.type === "Character" && node.raw === "\\" ? "\\\\" : node.raw;
 }
 
-/** Whether a library may run the pattern itself, in Unicode mode, on texts up to this long. */
-export function isTame(source: string, length: number): boolean {
+/** A pattern for Unicode mode that matches the same of these texts, with little backtracking. */
+export function safePatternFor(source: string, texts: string[], spend: Spend): string {
   const { tree, native } = parsePattern(source);
-  return native.unicode && worstCaseOf(tree, length) <= NATIVE_STEPS / 100;
+  const longest = texts.reduce((length, text) => Math.max(length, text.length), 0);
+  if (native.unicode && worstCaseOf(tree, longest) <= NATIVE_STEPS / 100) return source;
+  const literals = texts
+    .filter((text) => matchesPattern(source, text, spend))
+    .map((text) => `^${text.replace(/[$()*+.?[\\\]^{|}]/g, "\\$&")}$`);
+  return literals.join("|") || "[]";
 }
 
 function isAnchored(tree: AST.Pattern): boolean {

@@ -3,11 +3,10 @@ import type { Repair } from "@/lib/domain/tool";
 import { atPath, canonicalJson, isNumeric, isObject } from "@/lib/utils/json";
 import { decode } from "./decode";
 import { createEvaluator, type Evaluator } from "./evaluate";
-import { fieldSchemas } from "./invented-parameters";
 import type { Path } from "./issue-text";
 import { isMultipleOf } from "./number-ranks";
 import { shapesOf } from "./shapes";
-import { choicesOf, itemSchema, pathText, requiredOf, typeOf, typesOf } from "./walk";
+import { choicesOf, fieldSchemas, itemSchema, pathText, requiredOf, typeOf, typesOf } from "./walk";
 
 type Repaired = { value: Json; repairs: Repair[] };
 
@@ -26,12 +25,12 @@ export function repairArguments(schema: JsonObject, value: Json): Repaired {
 
 function repair(node: Json | undefined, value: Json, path: Path, evaluator: Evaluator): Repaired {
   const untouched = { value, repairs: [] };
-  if (evaluator.fits(node, value)) return untouched;
+  if (evaluator.isValid(node, value)) return untouched;
   const shapes = shapesOf(node, evaluator.root);
   const attempts = shapes
     .map((shape) => repairAs(shape, value, path, evaluator))
     .filter(({ repairs }) => repairs.length > 0);
-  const fitting = attempts.filter((attempt) => evaluator.fits(node, attempt.value));
+  const fitting = attempts.filter((attempt) => evaluator.isValid(node, attempt.value));
   // A partial repair still helps: the issues then name only what is really wrong.
   const best = fitting.length > 0 ? fitting : attempts;
   const outcomes = new Set(best.map((attempt) => canonicalJson(attempt.value)));
@@ -84,9 +83,9 @@ function repairInside(shape: JsonObject, value: Json, path: Path, evaluator: Eva
   if (!isObject(value)) return { value, repairs: [] };
 
   const fields = Object.entries(value).flatMap(([name, field]) => {
-    const [node] = fieldSchemas(shape, name, evaluator);
+    const [node] = fieldSchemas(shape, name, evaluator.matches);
     const optional = atPath(shape, ["properties", name]) && !requiredOf(shape).includes(name);
-    if (field !== null || !optional || evaluator.fits(node, null)) {
+    if (field !== null || !optional || evaluator.isValid(node, null)) {
       return [[name, mend(node, field, name)] as const];
     }
     const reason = "Null was sent for an optional field.";

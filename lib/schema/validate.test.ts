@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { datasetPath, noDatasets, readDataset } from "@/test-support/datasets";
 import { bfclCalls, mcpCalls } from "@/test-support/schema-data";
+import { inventedParameters } from "./invented-parameters";
 import { validate } from "./validate";
 
 const messages = (schema, value) => validate(schema, value).map(({ message }) => message);
@@ -119,6 +120,29 @@ describe("a schema that could run away", () => {
     );
     expect(messages({ $defs, $ref: "#/$defs/d59" }, "x")[0]).toContain("takes too long");
     expect(messages({ $defs, $ref: "#/$defs/d59" }, 1)[0]).toContain("takes too long");
+  });
+
+  it("counts only the branch that a tag or a condition selects", () => {
+    const kinds = ["list", "quote", "table", "row", "cell"];
+    const tag = (kind) => ({ kind: { const: kind } });
+    const child = { child: { $ref: "#" } };
+    const value = kinds
+      .concat(kinds, kinds)
+      .reduce((inner, kind) => ({ kind, child: inner }), { kind: "cell" });
+    const allOf = kinds.map((kind) => ({
+      if: { not: { properties: tag(kind) } },
+      else: { properties: child },
+    }));
+    expect(validate({ allOf }, value)).toEqual([]);
+    const anyOf = kinds.map((kind) => ({ properties: { ...tag(kind), ...child } }));
+    expect(inventedParameters({ anyOf }, value)).toEqual([]);
+  });
+
+  it("follows a reference relative to an $id, and one with escaped characters", () => {
+    const page = { required: ["size"], properties: { name: { pattern: "^(a+)+$" } } };
+    const inner = { $id: "inner.json", $defs: { "Page[a/b]": page }, $ref: "#/$defs/Page[a~1b]" };
+    const issues = validate({ $ref: "inner.json", $defs: { inner } }, { name: almost });
+    expect(issues.map(({ path }) => path)).toEqual(["size", "name"]);
   });
 
   it.each([

@@ -3,16 +3,16 @@ import type { Issue } from "@/lib/domain/tool";
 import { groupBy } from "@/lib/utils/collections";
 import { asText, atPath, isObject } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
-import { createEvaluator, type Failure, UNIQUE_ITEMS } from "./evaluate";
+import { createEvaluator, type KeywordError } from "./evaluate";
 import {
   describeSchema,
+  EXPECTED,
   issueAt,
   mismatch,
   type Path,
   uncheckable,
   unknownParameter,
 } from "./issue-text";
-import { MULTIPLE_OF } from "./number-ranks";
 import { propertiesOf, requiredOf, stepsOfPointer } from "./walk";
 
 const MOST_ISSUES = 50;
@@ -47,40 +47,43 @@ const EXPECTATIONS: Record<string, (limit: number) => string> = {
 /** The ways in which a value fails its schema. A schema that cannot be evaluated is an issue too. */
 export function validate(schema: JsonObject, value: Json): Issue[] {
   try {
-    const issues = explain(createEvaluator(schema, value).failures(), schema, value);
+    const issues = explain(createEvaluator(schema, value).errors(), schema, value);
     return [...new Map(issues.map((issue) => [issue.message, issue])).values()];
   } catch (error) {
     return [uncheckable(error)];
   }
 }
 
-/** The library lists each failure, then those inside it. */
-function explain(failures: Failure[], root: JsonObject, whole: Json): Issue[] {
+/** The library lists each error, then those inside it. */
+function explain(errors: KeywordError[], root: JsonObject, whole: Json): Issue[] {
   const issues: Issue[] = [];
   let next = 0;
-  for (const [index, failure] of failures.entries()) {
-    if (index < next || WRAPPERS.has(failure.keyword)) continue;
+  for (const [index, error] of errors.entries()) {
+    if (index < next || WRAPPERS.has(error.keyword)) continue;
     if (issues.length >= MOST_ISSUES) break;
     next = index + 1;
-    const prefix = `${failure.keywordLocation}/`;
-    while (failures[next]?.keywordLocation.startsWith(prefix)) next += 1;
-    issues.push(...explainOne(failure, failures.slice(index + 1, next), root, whole));
+    const prefix = `${error.keywordLocation}/`;
+    while (errors[next]?.keywordLocation.startsWith(prefix)) next += 1;
+    issues.push(...explainOne(error, errors.slice(index + 1, next), root, whole));
   }
   return issues;
 }
 
-function explainOne(failure: Failure, inner: Failure[], root: JsonObject, whole: Json): Issue[] {
-  const path = pathOf(failure, whole);
+function explainOne(
+  error: KeywordError,
+  inner: KeywordError[],
+  root: JsonObject,
+  whole: Json,
+): Issue[] {
+  const path = pathOf(error, whole);
   const value = atPath(whole, path) ?? null;
-  const node = failure.node();
-  switch (failure.keyword) {
+  const node = error.node();
+  if (EXPECTED in node) return [mismatch(path, String(node[EXPECTED]), value)];
+  switch (error.keyword) {
     case "type":
     case "enum":
     case "const":
       return [mismatch(path, `be ${describeSchema(node, root)}`, value)];
-    case "format":
-      // The check of a pattern or a format has what it expects as its comment.
-      return [mismatch(path, String(node.$comment), value)];
     case "required":
       return requiredOf(node)
         .filter((name) => atPath(value, [name]) === undefined)
@@ -90,75 +93,77 @@ function explainOne(failure: Failure, inner: Failure[], root: JsonObject, whole:
           return issueAt([...path, name], `is required${expected}, but is missing`);
         });
     case "not":
-      return [forbidden(failure, path, value)];
+      return [forbidden(error, path, value)];
     case "propertyNames":
       return [issueAt(inner[0] ? pathOf(inner[0], whole) : path, "is not an allowed field name")];
     case "anyOf":
     case "oneOf": {
       if (inner.length === 0) return [mismatch(path, "fit exactly one of its forms", value)];
-      const branches = closestBranches(failure, inner);
-      if (branches.length === 0) return [unionMismatch(failure, inner, root, whole)];
+      const branches = closestBranches(error, inner);
+      if (branches.length === 0) return [unionMismatch(error, inner, root, whole)];
       const explained = branches.map((branch) => explain(branch, root, whole));
       if (explained.length === 1) return explained.flat();
       const ways = explained.map((issues) => issues.map(({ message }) => message).join(" "));
       return [issueAt(path, `fits none of its forms. Either: ${ways.join(" Or: ").slice(0, -1)}`)];
     }
     default: {
-      const [bound, limit = null] = [BOUNDS[failure.keyword], node[failure.keyword]];
+      const [bound, limit = null] = [BOUNDS[error.keyword], node[error.keyword]];
       const expected = bound
         ? `${bound} ${asText(limit)}`
-        : EXPECTATIONS[failure.keyword]?.(Number(limit));
+        : EXPECTATIONS[error.keyword]?.(Number(limit));
       if (expected) return [mismatch(path, expected, value)];
       if (inner.length > 0) return explain(inner, root, whole);
-      return [issueAt(path, failure.error.replace(/^Instance |\.$/g, ""))];
+      return [issueAt(path, error.error.replace(/^Instance |\.$/g, ""))];
     }
   }
 }
 
 /** `not`, which also stands in for the schema `false`. */
-function forbidden(failure: Failure, path: Path, value: Json): Issue {
-  const extra = /\/(additional|unevaluated)Properties\/not$/.exec(failure.keywordLocation);
-  if (extra) return unknownParameter(path, Object.keys(propertiesOf(failure.node(1))));
-  const { not, $comment, [MULTIPLE_OF]: divisor } = failure.node();
-  if (divisor) return mismatch(path, `${BOUNDS.multipleOf} ${divisor}`, value);
-  if ($comment === UNIQUE_ITEMS) return mismatch(path, "have no repeated items", value);
-  return not === true || (isObject(not) && Object.values(not).every((each) => each === undefined))
+function forbidden(error: KeywordError, path: Path, value: Json): Issue {
+  const extra = /\/(additional|unevaluated)Properties\/not$/.exec(error.keywordLocation);
+  if (extra) return unknownParameter(path, Object.keys(propertiesOf(error.node(1))));
+  const { not } = error.node();
+  return not === true || (isObject(not) && Object.keys(not).length === 0)
     ? issueAt(path, "is not allowed")
     : mismatch(path, "not take the form that its schema rules out", value);
 }
 
 /** Whether the value is plainly not meant for a branch: another type, or another tag. */
-function rulesOut(failure: Failure, union: Failure): boolean {
-  const below = failure.instanceLocation.slice(union.instanceLocation.length).split("/").length - 1;
-  if (below === 0) return ["type", "enum", "const"].includes(failure.keyword);
-  return below === 1 && failure.keyword === "const";
+function rulesOut(error: KeywordError, union: KeywordError): boolean {
+  const below = error.instanceLocation.slice(union.instanceLocation.length).split("/").length - 1;
+  if (below === 0) return ["type", "enum", "const"].includes(error.keyword);
+  return below === 1 && error.keyword === "const";
 }
 
-/** The failures of the few branches that the value comes nearest to. */
-function closestBranches(union: Failure, inner: Failure[]): Failure[][] {
+/** The errors of the few branches that the value comes nearest to. */
+function closestBranches(union: KeywordError, inner: KeywordError[]): KeywordError[][] {
   const byBranch = groupBy(inner, ({ keywordLocation }) =>
     Number.parseInt(keywordLocation.slice(union.keywordLocation.length + 1), 10),
   );
   const open = [...byBranch.values()].filter(
-    (branch) => !branch.some((failure) => rulesOut(failure, union)),
+    (branch) => !branch.some((error) => rulesOut(error, union)),
   );
   const fewest = Math.min(...open.map((branch) => branch.length));
   return open.filter((branch) => branch.length === fewest).slice(0, 3);
 }
 
-function unionMismatch(union: Failure, inner: Failure[], root: JsonObject, whole: Json): Issue {
-  const reasons = inner.filter((failure) => rulesOut(failure, union));
-  const tag =
-    reasons.find((failure) => failure.instanceLocation !== union.instanceLocation) ?? union;
-  const options = reasons.filter((failure) => failure.instanceLocation === tag.instanceLocation);
-  const expected = describeSchema({ anyOf: options.map((failure) => failure.node()) }, root);
+function unionMismatch(
+  union: KeywordError,
+  inner: KeywordError[],
+  root: JsonObject,
+  whole: Json,
+): Issue {
+  const reasons = inner.filter((error) => rulesOut(error, union));
+  const tag = reasons.find((error) => error.instanceLocation !== union.instanceLocation) ?? union;
+  const options = reasons.filter((error) => error.instanceLocation === tag.instanceLocation);
+  const expected = describeSchema({ anyOf: options.map((error) => error.node()) }, root);
   const path = pathOf(tag, whole);
   return mismatch(path, `be ${expected}`, atPath(whole, path) ?? null);
 }
 
-function pathOf(failure: Failure, whole: Json): Path {
+function pathOf(error: KeywordError, whole: Json): Path {
   const path: Path = [];
-  for (const step of stepsOfPointer(failure.instanceLocation)) {
+  for (const step of stepsOfPointer(error.instanceLocation)) {
     path.push(Array.isArray(atPath(whole, path)) ? Number(step) : step);
   }
   return path;

@@ -102,6 +102,22 @@ export function itemSchema(schema: JsonObject, index: number): Json | undefined 
   );
 }
 
+/** The subschemas that apply to an object's field of this name. */
+export function fieldSchemas(
+  schema: JsonObject,
+  name: string,
+  matches: (pattern: string, text: string) => boolean,
+): Json[] {
+  const named = [
+    atPath(schema.properties, [name]),
+    ...Object.entries(schema.patternProperties ?? {}).map(([pattern, node]) =>
+      matches(pattern, name) ? node : undefined,
+    ),
+  ].filter((node) => node !== undefined);
+  const extras = schema.additionalProperties ?? schema.unevaluatedProperties;
+  return named.length > 0 || extras === undefined ? named : [extras];
+}
+
 /** The values that `const` or `enum` allow, if the schema has either. */
 export function choicesOf(schema: JsonObject): Json[] | undefined {
   if (schema.const !== undefined) return [schema.const];
