@@ -1,7 +1,7 @@
 // How well and how fast tools are ranked with an embedding model. See docs/shortlist.md.
 import { parseEmbeddingModel } from "@/lib/models/embedding-model";
 import { currentLocal, openEmbed } from "@/lib/server/providers/open-model";
-import { createSearch, opening } from "@/lib/similarity/embeddings";
+import { createSearch, truncateForEmbedding } from "@/lib/similarity/embeddings";
 import { noDatasets } from "../test-support/datasets";
 import * as data from "../test-support/tool-choice";
 
@@ -29,7 +29,7 @@ async function msEach(label: string, count: number, work: () => Promise<unknown>
 }
 
 await search("Load the model and embed the tools.");
-await msEach("Embedding a question", texts.length, () => embed(texts.map(opening)));
+await msEach("Embedding a question", texts.length, () => embed(texts.map(truncateForEmbedding)));
 await msEach("Ranking 1,000 tools for it", texts.length, async () => {
   for (const text of texts) await search(text);
 });
@@ -39,7 +39,7 @@ for (const [name, questions] of [
   ["MetaTool", data.metaToolQuestions()],
 ] as const) {
   const heldOut = data.inHalf(questions, "held-out");
-  await embed(heldOut.map(({ text }) => opening(text)));
+  await embed(heldOut.map(({ text }) => truncateForEmbedding(text)));
   const recall = await data.recallAt10(heldOut, embed);
   console.log(
     `Recall at 10, ${name}: ${recall.toFixed(3)} on ${heldOut.length} held-out questions`,

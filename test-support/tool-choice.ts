@@ -107,11 +107,11 @@ export function scoredConfusions(embed?: Embed): Promise<ScoredPair[]> {
   const rows = readDatasetLines<Row>("model-outputs/confusion-pairs.jsonl");
   const scoring = rows.map(async (row) => {
     const tools = questions.find(({ id }) => id === row.case)?.tools ?? [];
-    const meanings = (await embed?.(tools.map(embeddingText)))?.map((vector) => [...vector]);
+    const embeddings = (await embed?.(tools.map(embeddingText)))?.map((vector) => [...vector]);
     if (![row.a, row.b].every((name) => tools.some(({ id }) => id === name))) {
       throw new Error(`${row.case} does not hold ${row.a} and ${row.b}.`);
     }
-    const { score } = createComparer(tools, meanings)(row.a, row.b);
+    const { score } = createComparer(tools, embeddings)(row.a, row.b);
     return { score, confused: row.confused > 0 };
   });
   return Promise.all(scoring);

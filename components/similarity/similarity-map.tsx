@@ -22,7 +22,7 @@ export function SimilarityMap({ onClose }: { onClose: () => void }): ReactNode {
   const [version, askAgain] = useReducer((count: number) => count + 1, 0);
   const { meanings, ...embedding } = useMeanings(tools, version);
   const pairs = useMemo(
-    () => confusablePairs(tools, { from: LISTED_FROM, meanings }),
+    () => confusablePairs(tools, { from: LISTED_FROM, embeddings: meanings }),
     [tools, meanings],
   );
   const compare = useMemo(() => createComparer(tools, meanings), [tools, meanings]);

@@ -1,14 +1,14 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { InlineCode } from "@/components/ui/inline-code";
-import type { Change } from "@/lib/schema/targets/convert";
+import type { SchemaChange } from "@/lib/schema/targets/conversion-state";
 
 const MOST_PATHS = 12;
 
 /** What a conversion lost, then what it rewrote. Parameters that met the same change share a row. */
-export function ChangeList({ changes }: { changes: Change[] }): ReactNode {
+export function ChangeList({ changes }: { changes: SchemaChange[] }): ReactNode {
   if (changes.length === 0) return <p className="text-muted">Nothing is rewritten or lost.</p>;
-  const rows = new Map<string, { kind: Change["kind"]; paths: string[] }>();
+  const rows = new Map<string, { kind: SchemaChange["kind"]; paths: string[] }>();
   for (const { kind, path, message } of changes.toSorted((a, b) => a.kind.localeCompare(b.kind))) {
     const row = rows.get(message) ?? { kind, paths: [] };
     if (path !== "") row.paths.push(path);

@@ -1,4 +1,4 @@
-import type { Rule } from "./rule";
+import type { LintRule } from "./rule";
 import { descriptionBoast } from "./rules/description-boast";
 import { descriptionDuplicate } from "./rules/description-duplicate";
 import { descriptionLength } from "./rules/description-length";
@@ -37,7 +37,7 @@ import { scopeGroup } from "./rules/scope-group";
 import { tokenBudget } from "./rules/token-budget";
 import { tooManyTools } from "./rules/too-many-tools";
 
-export const RULES: Rule[] = [
+export const RULES: LintRule[] = [
   nameCase,
   nameContained,
   nameConvention,

@@ -1,6 +1,6 @@
 export type Convention = "snake_case" | "camelCase" | "kebab-case" | "PascalCase";
 
-const SHAPES: [Convention, RegExp][] = [
+const PATTERNS: [Convention, RegExp][] = [
   ["snake_case", /^[a-z][a-z\d]*(_[a-z\d]+)+$/],
   ["kebab-case", /^[a-z][a-z\d]*(-[a-z\d]+)+$/],
   ["camelCase", /^[a-z][a-z\d]*[A-Z][a-zA-Z\d]*$/],
@@ -9,10 +9,10 @@ const SHAPES: [Convention, RegExp][] = [
 
 /** None for a single word, which fits them all, or a prefixed name such as `github__listRepos`. */
 export function conventionOf(name: string): Convention | undefined {
-  return SHAPES.find(([, shape]) => shape.test(name))?.[0];
+  return PATTERNS.find(([, pattern]) => pattern.test(name))?.[0];
 }
 
-export function spell(words: string[], convention: Convention): string {
+export function formatName(words: string[], convention: Convention): string {
   if (convention === "snake_case") return words.join("_");
   if (convention === "kebab-case") return words.join("-");
   return words

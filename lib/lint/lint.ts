@@ -4,14 +4,14 @@ import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { Target } from "@/lib/schema/targets/target";
 import { RULES } from "./all-rules";
-import type { Report, Rule } from "./rule";
+import type { LintRule, RuleReport } from "./rule";
 import { toolsetOf } from "./toolset";
 
 export type LintInput = {
-  /** As the model is offered them, after any edits. */
+  /** As the model gets them, after any edits. */
   tools: ToolSpec[];
   sources: Source[];
-  /** Left out, no provider is chosen, and only what hurts with most of them is reported. */
+  /** Without a target, only problems that affect most providers are reported. */
   target?: Target;
   off: Project["lintOff"];
 };
@@ -32,7 +32,10 @@ export async function lint({ tools, sources, target, off }: LintInput): Promise<
   return findings.sort((a, b) => RANK[a.severity] - RANK[b.severity]);
 }
 
-function findingOf({ id, why, howToFix }: Rule, { tools, places, ...report }: Report): Finding {
+function findingOf(
+  { id, why, howToFix }: LintRule,
+  { tools, places, ...report }: RuleReport,
+): Finding {
   return {
     rule: id,
     ...report,

@@ -1,20 +1,34 @@
-import type { Tool } from "./toolset";
+import { named } from "@/lib/utils/phrases";
+import { differ, groupsSharingKey } from "./groups";
+import type { LintRule } from "./rule";
+import type { LintTool } from "./toolset";
 import { DIRECTIONS, FILLERS } from "./vocabulary";
 
-// Each key forgives all that the one before does and one thing more. A rule reports the names that
-// share its key but not the one before, so that two names are reported once, for the closest likeness.
+// Each key ignores one more kind of difference than the key above it. A rule reports names that share
+// its key but not the key above, so that a pair of names is reported by only one rule.
 
-export function lettersKey({ name }: Pick<Tool, "name">): string {
+export function namesDifferingBy(
+  key: (tool: LintTool) => string,
+  keyAbove: (tool: LintTool) => string,
+  predicate: string,
+): LintRule["check"] {
+  return ({ tools }) =>
+    groupsSharingKey(tools, (tool) => [key(tool)])
+      .filter((group) => differ(group, keyAbove))
+      .map((tools) => ({ severity: "warning", tools, message: `${named(tools)} ${predicate}.` }));
+}
+
+export function normalizedKey({ name }: Pick<LintTool, "name">): string {
   return name.toLowerCase().replace(/[\s_./:-]/g, "");
 }
 
-export function singularKey(tool: Tool): string {
+export function singularKey(tool: LintTool): string {
   return tool.singularWords.join("") || tool.name;
 }
 
 const PHRASAL = /^(turn|switch|log|sign|check|zoom|opt) (in|on)$/;
 
-/** Words move freely, but not across a direction: `usd_to_eur` is not `eur_to_usd`. */
+/** Ignores word order, except across a word such as "to": `usd_to_eur` is not `eur_to_usd`. */
 export function unorderedKey(words: string[]): string {
   const sides: string[][] = [[]];
   for (const [index, word] of words.entries()) {

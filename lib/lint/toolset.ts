@@ -4,26 +4,26 @@ import { isDocument } from "@/lib/sandbox/is-document";
 import { type Conversion, convertTools } from "@/lib/schema/targets/convert";
 import { TARGET_LABELS, type Target } from "@/lib/schema/targets/target";
 import { wordsOf } from "@/lib/similarity/words";
-import type { CodeFacts, Definition, Dispatcher } from "./code/facts";
-import { type Substance, substanceOf } from "./description-substance";
+import type { CodeFacts, Dispatcher, ToolInCode } from "./code/facts";
+import { type DescriptionQuality, descriptionQualityOf } from "./description-quality";
 import { singular } from "./vocabulary";
 
 /** No provider takes a longer name, and comparing its words would take cubic time. */
-const LONGEST_NAME = 128;
+const MAX_NAME_LENGTH = 128;
 
-/** A spec with what several rules need, worked out once. */
-export type Tool = ToolSpec & {
+/** A spec with what several rules need, computed once. */
+export type LintTool = ToolSpec & {
   /** Of the name, in lower case. */
   words: string[];
   singularWords: string[];
   /** The description's words, each in the singular. */
-  described: Set<string>;
-  substance: Substance;
-  definition?: Definition;
+  descriptionWords: Set<string>;
+  quality: DescriptionQuality;
+  definition?: ToolInCode;
 };
 
 export type Toolset = {
-  tools: Tool[];
+  tools: LintTool[];
   /** The tools as the chosen provider gets them. */
   provider?: Conversion & { target: Exclude<Target, "mcp">; label: string };
   code: { dispatchers: Dispatcher[]; definedNames: Set<string> };
@@ -43,7 +43,7 @@ export async function toolsetOf(
   const byName = new Map(definitions.map((one) => [`${one.sourceId} ${one.name}`, one]));
   return {
     tools: specs.map((spec) => toolOf(spec, byName.get(`${spec.place.sourceId} ${spec.id}`))),
-    // MCP takes any schema and hands it on to a model that we do not know.
+    // MCP takes any schema and passes it on to a model that we do not know.
     provider:
       target && target !== "mcp"
         ? { ...convertTools(specs, target), target, label: TARGET_LABELS[target] }
@@ -60,10 +60,10 @@ async function factsOf(file: SourceFile, sourceId: string): Promise<CodeFacts> {
   return (await import("./code/read-code")).readCode(file, sourceId);
 }
 
-function toolOf(spec: ToolSpec, definition: Definition | undefined): Tool {
-  const words = spec.name.length > LONGEST_NAME ? [spec.name] : wordsOf(spec.name);
+function toolOf(spec: ToolSpec, definition: ToolInCode | undefined): LintTool {
+  const words = spec.name.length > MAX_NAME_LENGTH ? [spec.name] : wordsOf(spec.name);
   const singularWords = words.map(singular);
-  const described = new Set(wordsOf(spec.description).map(singular));
-  const substance = substanceOf(spec.description, described, singularWords);
-  return { ...spec, words, singularWords, described, substance, definition };
+  const descriptionWords = new Set(wordsOf(spec.description).map(singular));
+  const quality = descriptionQualityOf(spec.description, descriptionWords, singularWords);
+  return { ...spec, words, singularWords, descriptionWords, quality, definition };
 }

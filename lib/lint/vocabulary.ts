@@ -4,7 +4,7 @@ export function wordSet(words: string): Set<string> {
 
 export const FILLERS = wordSet("a an the of");
 
-/** What stands on each side of these matters. "2" is "to", as in `csv2json`. */
+/** Word order matters around these. "2" is "to", as in `csv2json`. */
 export const DIRECTIONS = wordSet("to into from by per for in on with as over vs 2");
 
 const IRREGULAR = new Map([
@@ -30,7 +30,7 @@ export function singular(word: string): string {
   return word.slice(0, /(ss|x|ch|sh|status|alias|^bus)es$/.test(word) ? -2 : -1);
 }
 
-/** Words that make a name longer and tell nothing more. */
+/** Words that make a name longer and add no information. */
 export const PADDING = wordSet(`
   data info information detail record object item entry result response content tool function func
   fn api helper util handler action v version new old legacy alt advanced basic simple enhanced

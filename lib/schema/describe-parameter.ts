@@ -17,7 +17,7 @@ export function placesOfParameter(root: JsonObject, path: string[]): string[][] 
   );
 }
 
-/** The nodes and all that they are made of: references, branches and items. */
+/** The given nodes, with their references, union branches and array items. */
 function partsOf(root: JsonObject, starts: string[][]): string[][] {
   const found = new Map(starts.map((steps) => [stringifyJson(steps), steps]));
   for (const steps of found.values()) {

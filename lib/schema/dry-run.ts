@@ -1,58 +1,45 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { isObject } from "@/lib/utils/json";
-import { choicesOf, fieldSchemas, itemSchema, propertiesOf } from "./walk";
+import { choicesOf, fieldSchemas, itemSchema, listOf, propertiesOf } from "./walk";
 
-type DryRunOptions = {
-  stopsAtFirstError: boolean;
+type DryRun = {
+  /** Whether validation stops at the first error. */
+  firstOnly: boolean;
   refTargets: (node: JsonObject) => JsonObject[];
   isValid: (node: Json, value: Json) => boolean;
   matches: (pattern: string, text: string) => boolean;
-  /** Throws to end the dry run. */
   onVisit: (node: JsonObject, value: Json) => void;
 };
 
+const SAME_VALUE_KEYWORDS = ["allOf", "anyOf", "oneOf", "dependentSchemas", "dependencies"];
+
 /** Visits each pair of a subschema and a part of the value that validation may evaluate. */
-export function dryRun(node: Json | undefined, value: Json, options: DryRunOptions): void {
+export function dryRun(node: Json | undefined, value: Json, run: DryRun): void {
   if (!isObject(node)) return;
-  options.onVisit(node, value);
-  const visit = (parts: (Json | undefined)[], inner: Json): void => {
-    for (const part of parts) dryRun(part, inner, options);
+  run.onVisit(node, value);
+  const visit = (parts: (Json | undefined)[], inner = value): void => {
+    for (const part of parts) dryRun(part, inner, run);
   };
-  visit(options.refTargets(node), value);
-  for (const list of [
-    node.allOf,
-    node.anyOf,
-    node.oneOf,
-    node.dependentSchemas,
-    node.dependencies,
-  ]) {
-    if (list) visit(Object.values(list), value);
+  visit([node.not, ...run.refTargets(node)]);
+  for (const keyword of SAME_VALUE_KEYWORDS) if (node[keyword]) visit(Object.values(node[keyword]));
+  if (node.if !== undefined) visit([node.if, run.isValid(node.if, value) ? node.then : node.else]);
+  for (const [index, item] of listOf(value).entries()) {
+    visit([itemSchema(node, index), node.contains, node.unevaluatedItems], item);
   }
-  dryRun(node.not, value, options);
-  if (node.if !== undefined) {
-    visit([node.if, options.isValid(node.if, value) ? node.then : node.else], value);
-  }
-  if (Array.isArray(value)) {
-    for (const [index, item] of value.entries()) {
-      visit([itemSchema(node, index), node.contains, node.unevaluatedItems], item);
-    }
-  } else if (isObject(value)) {
-    for (const name of namesToVisit(node, value, options)) {
-      dryRun(node.propertyNames, name, options);
-      visit(fieldSchemas(node, name, options.matches), value[name] ?? null);
-    }
+  if (!isObject(value)) return;
+  for (const name of namesToVisit(node, value, run)) {
+    visit([node.propertyNames], name);
+    visit(fieldSchemas(node, name, run.matches), value[name] ?? null);
   }
 }
 
 /** A wrong tag ends a union's branch. Counting the rest would make a recursive union look exponential. */
-function namesToVisit(node: JsonObject, value: JsonObject, options: DryRunOptions): string[] {
-  if (!options.stopsAtFirstError) return Object.keys(value);
+function namesToVisit(node: JsonObject, value: JsonObject, run: DryRun): string[] {
+  if (!run.firstOnly) return Object.keys(value);
   const fields = Object.entries(propertiesOf(node)).filter(([name]) => Object.hasOwn(value, name));
   const wrong = fields.findIndex(([name, field]) => {
     const tag = value[name] ?? null;
-    return (
-      isObject(field) && choicesOf(field)?.includes(tag) === false && !options.isValid(field, tag)
-    );
+    return isObject(field) && choicesOf(field)?.includes(tag) === false && !run.isValid(field, tag);
   });
   return wrong < 0 ? Object.keys(value) : fields.slice(0, wrong + 1).map(([name]) => name);
 }

@@ -1,32 +1,28 @@
 import type { Edit } from "@/lib/domain/edit";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { stringifyJson } from "@/lib/utils/json";
+import { descriptionAt } from "./edits";
 import { parametersOf } from "./parameters";
 
-/** An edit, with what it changes as people read it. */
-export type Change = { edit: Edit; subject: string; was: string; text: string };
+/** An edit, with its subject and its old and new text for display. */
+export type EditPreview = { edit: Edit; subject: string; was: string; text: string };
 
-function changesOf(mine: ToolSpec, theirs: ToolSpec): Change[] {
-  const { id: toolId, name } = mine;
-  const described = new Map(
-    parametersOf(theirs.inputSchema).map(({ path, description }) => [
-      stringifyJson(path),
-      description,
-    ]),
+function changesOf(local: ToolSpec, shared: ToolSpec): EditPreview[] {
+  const { id: toolId, name } = local;
+  const ofParameters = parametersOf(local.inputSchema).map(
+    ({ path, description: was }): EditPreview => {
+      const text = descriptionAt(shared, path) ?? "";
+      const edit: Edit = { kind: "describe-parameter", toolId, path, was, text };
+      return { edit, subject: [name, ...path].join("."), was, text };
+    },
   );
-  const ofParameters = parametersOf(mine.inputSchema).map(({ path, description: was }): Change => {
-    const text = described.get(stringifyJson(path)) ?? "";
-    const edit: Edit = { kind: "describe-parameter", toolId, path, was, text };
-    return { edit, subject: [name, ...path].join("."), was, text };
-  });
-  const { description: was } = mine;
-  const { description: text } = theirs;
-  const changes: Change[] = [
+  const { description: was } = local;
+  const { description: text } = shared;
+  const changes: EditPreview[] = [
     {
-      edit: { kind: "rename", toolId, name: theirs.name },
+      edit: { kind: "rename", toolId, name: shared.name },
       subject: `The name of ${name}`,
       was: name,
-      text: theirs.name,
+      text: shared.name,
     },
     { edit: { kind: "describe", toolId, was, text }, subject: name, was, text },
     ...ofParameters,
@@ -36,22 +32,23 @@ function changesOf(mine: ToolSpec, theirs: ToolSpec): Change[] {
 }
 
 /**
- * The edits that give my tools the names and descriptions of theirs, and the names that only they
- * have. In a fork without source, a tool's id is the name that it was shared under.
+ * The edits that give the local tools the names and descriptions of the shared ones, and the names
+ * of the shared tools that have no local match.
+ * In a fork without source, a tool's id is the name that it was shared under.
  */
 export function editsToward(
-  mine: ToolSpec[],
-  theirs: ToolSpec[],
-): { changes: Change[]; unmatched: string[] } {
-  const own = new Map([
-    ...mine.map((tool) => [tool.name, tool] as const),
-    ...mine.map((tool) => [tool.id, tool] as const),
+  local: ToolSpec[],
+  shared: ToolSpec[],
+): { changes: EditPreview[]; unmatched: string[] } {
+  const localByKey = new Map([
+    ...local.map((tool) => [tool.name, tool] as const),
+    ...local.map((tool) => [tool.id, tool] as const),
   ]);
-  const changes: Change[] = [];
+  const changes: EditPreview[] = [];
   const unmatched: string[] = [];
   const taken = new Set<ToolSpec>();
-  for (const tool of theirs) {
-    const match = own.get(tool.id) ?? own.get(tool.name);
+  for (const tool of shared) {
+    const match = localByKey.get(tool.id) ?? localByKey.get(tool.name);
     if (!match || taken.has(match)) {
       unmatched.push(tool.name);
       continue;

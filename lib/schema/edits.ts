@@ -1,14 +1,16 @@
 import type { Conflict, Edit } from "@/lib/domain/edit";
+import type { JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { memoized } from "@/lib/utils/collections";
 import { stringifyJson } from "@/lib/utils/json";
 import { describeParameter } from "./describe-parameter";
-import { type Branch, type MergeEdit, mergeTools } from "./merge-tools";
+import { type MergeBranch, type MergeEdit, mergeTools } from "./merge-tools";
 import { parametersOf } from "./parameters";
 
-/** The tools by id as they stand after the edits so far; a disabled one keeps its place. */
-type Working = Map<string, ToolSpec | undefined>;
+/** The tools by id after the edits so far. A disabled tool is undefined, and keeps its position. */
+type ToolsById = Map<string, ToolSpec | undefined>;
 
-/** A tool's own edits come before it is merged, and a disabled tool's other edits still fit. */
+/** Orders edits so that each still applies: a tool's own, merges, those of merged tools, then disabling. */
 export function inOrder(edits: Edit[]): Edit[] {
   const merged = new Set(edits.flatMap((edit) => (edit.kind === "merge" ? edit.name : [])));
   const stageOf = (edit: Edit): number => {
@@ -19,20 +21,26 @@ export function inOrder(edits: Edit[]): Edit[] {
   return edits.toSorted((a, b) => stageOf(a) - stageOf(b));
 }
 
-/** The description of a tool or, given a path, of one of its parameters. */
-export function descriptionAt(tool: ToolSpec, path?: string[]): string | undefined {
-  if (!path) return tool.description;
-  const key = stringifyJson(path);
-  return parametersOf(tool.inputSchema).find((one) => stringifyJson(one.path) === key)?.description;
+const descriptionsByPath = memoized(
+  (schema: JsonObject) =>
+    new Map(
+      parametersOf(schema).map(({ path, description }) => [stringifyJson(path), description]),
+    ),
+);
+
+/** The description of a tool or, given a path, of a parameter. Undefined if there is no such parameter. */
+export function descriptionAt(tool: ToolSpec, path: string[] = []): string | undefined {
+  if (path.length === 0) return tool.description;
+  return descriptionsByPath(tool.inputSchema).get(stringifyJson(path));
 }
 
-/** An edit that no longer fits is skipped and reported. Untouched specs keep their identity. */
+/** An edit that no longer applies is skipped and reported. An unchanged tool is the same object. */
 export function applyEdits(
   tools: ToolSpec[],
   edits: Edit[],
 ): { tools: ToolSpec[]; conflicts: Conflict[] } {
   if (edits.length === 0) return { tools, conflicts: [] };
-  const working: Working = new Map(tools.map((tool) => [tool.id, tool]));
+  const working: ToolsById = new Map(tools.map((tool) => [tool.id, tool]));
   const conflicts: Conflict[] = [];
   const disabled = new Set(edits.flatMap((edit) => (edit.kind === "disable" ? edit.toolId : [])));
   for (const edit of inOrder(edits)) {
@@ -42,9 +50,9 @@ export function applyEdits(
   return { tools: [...working.values()].filter((tool) => tool !== undefined), conflicts };
 }
 
-/** Returns why the edit does not fit, if it does not. */
+/** Returns the reason if the edit cannot be applied. */
 function change(
-  working: Working,
+  working: ToolsById,
   edit: Exclude<Edit, MergeEdit>,
   disabled: Set<string>,
 ): string | undefined {
@@ -55,8 +63,8 @@ function change(
       working.set(tool.id, undefined);
       return;
     case "rename": {
-      const holder = [...working.values()].find((other) => other?.name === edit.name);
-      if (holder && holder !== tool && !disabled.has(holder.id)) return nameTaken(edit.name);
+      const sameName = [...working.values()].find((other) => other?.name === edit.name);
+      if (sameName && sameName !== tool && !disabled.has(sameName.id)) return nameTaken(edit.name);
       working.set(tool.id, { ...tool, name: edit.name });
       return;
     }
@@ -75,8 +83,8 @@ function change(
   }
 }
 
-function merge(working: Working, edit: MergeEdit): string | undefined {
-  const branches: Branch[] = [];
+function merge(working: ToolsById, edit: MergeEdit): string | undefined {
+  const branches: MergeBranch[] = [];
   for (const { value, toolId } of edit.branches) {
     const tool = working.get(toolId);
     if (!tool) return `There is no tool \`${toolId}\` any more.`;
@@ -115,12 +123,12 @@ function nameTaken(name: string): string {
 /** Adds an edit. It replaces an earlier edit of the same thing, keeping its `was`; if it then changes nothing, it is dropped. */
 export function withEdit(edits: Edit[], edit: Edit): Edit[] {
   const earlier = edits.find((other) => subjectOf(other) === subjectOf(edit));
-  // An edit that starts from other text than the earlier one left follows a conflict, and settles it.
+  // If the edit does not start from the earlier edit's text, it resolves a conflict and keeps its own `was`.
   const continues = earlier && "was" in earlier && "was" in edit && edit.was === earlier.text;
   const next = continues ? { ...edit, was: earlier.was } : edit;
-  const idle =
+  const changesNothing =
     "was" in next ? next.was === next.text : next.kind === "rename" && next.name === next.toolId;
-  const replacement = idle ? [] : [next];
+  const replacement = changesNothing ? [] : [next];
   return earlier
     ? edits.flatMap((other) => (other === earlier ? replacement : [other]))
     : [...edits, ...replacement];

@@ -7,7 +7,7 @@ import { dryRun } from "./dry-run";
 import { PATTERN_PREFIX } from "./formats";
 import { rankNumbers } from "./number-ranks";
 import { matchesPattern, safePatternFor } from "./pattern";
-import { type PreparedSchema, prepareSchema } from "./prepare-schema";
+import { prepareSchema, type SchemaCopy } from "./prepare-schema";
 import { listOf, nestsDeeperThan, stepsOfPointer } from "./walk";
 
 /** A failed keyword. `node` gives the schema node that holds it, or the one `up` levels above. */
@@ -23,6 +23,7 @@ export type Evaluator = {
   spend: (steps: number) => void;
 };
 
+const TOO_SLOW = "the schema, or a pattern in it, takes too long to evaluate";
 const STEPS_PER_CHARACTER = 10;
 const COMPARED_CHARACTERS_PER_STEP = 500;
 /** In a value with more characters than this, validation stops at the first error. */
@@ -33,66 +34,57 @@ const sharedCopy = memoized((root: JsonObject) =>
   holdsExactNumber(root) ? undefined : prepareSchema(root),
 );
 
-export function createEvaluator(root: JsonObject, whole: Json): Evaluator {
-  if (nestsDeeperThan(whole, LIMITS.nesting)) {
+export function createEvaluator(root: JsonObject, input: Json): Evaluator {
+  if (nestsDeeperThan(input, LIMITS.nesting)) {
     throw new Error(`it is nested more than ${LIMITS.nesting} levels deep`);
   }
-  const size = stringifyJson(whole).length;
+  const size = stringifyJson(input).length;
   let stepsLeft = LIMITS.validationSteps + STEPS_PER_CHARACTER * size;
 
   function spend(steps: number): void {
     stepsLeft -= steps;
-    if (stepsLeft < 0)
-      throw new Error("the schema, or a pattern in it, takes too long to evaluate");
+    if (stepsLeft < 0) throw new Error(TOO_SLOW);
   }
   const matches = (pattern: string, text: string): boolean => matchesPattern(pattern, text, spend);
 
-  function errorsOf(node: Json | undefined, value: Json, firstOnly: boolean): KeywordError[] {
-    const shared = !holdsExactNumber(value) && sharedCopy(root);
-    if (shared) return run(shared, node, value, firstOnly);
-    const ranks = rankNumbers([root, node ?? null], value);
-    return run(prepareSchema(root, ranks), node, ranks.inValue(value), firstOnly);
+  function errorsOf(start: Json, given: Json, firstOnly: boolean): KeywordError[] {
+    const shared = !holdsExactNumber(given) && sharedCopy(root);
+    const ranks = shared ? undefined : rankNumbers([root, start], given);
+    const schema = shared || prepareSchema(root, ranks);
+    return run(schema, start, ranks?.inValue(given) ?? given, firstOnly);
   }
 
   /** The validator cannot be interrupted, so a dry run spends the budget before it starts. */
-  function run(
-    schema: PreparedSchema,
-    start: Json | undefined,
-    input: Json,
-    firstOnly: boolean,
-  ): KeywordError[] {
-    const formats = new Map<string, (text: string) => boolean>();
-    const valuesByNode = new Map<JsonObject, Json[]>();
-    dryRun(start, input, {
-      stopsAtFirstError: firstOnly,
+  function run(schema: SchemaCopy, start: Json, given: Json, firstOnly: boolean): KeywordError[] {
+    const patterns = new Set<string>();
+    const valuesByNode = new Map<JsonObject, Set<Json>>();
+    dryRun(start, given, {
+      firstOnly,
       refTargets: schema.refTargets,
       isValid: (node, value) => run(schema, node, value, true).length === 0,
       matches,
       onVisit(node, value) {
         spend(1);
-        const { pattern } = node;
-        if (typeof pattern === "string")
-          formats.set(PATTERN_PREFIX + pattern, (text) => matches(pattern, text));
-        if (node.uniqueItems || node.patternProperties) {
-          if (!valuesByNode.get(node)?.push(value)) valuesByNode.set(node, [value]);
-        }
+        if (typeof node.pattern === "string") patterns.add(node.pattern);
+        if (!node.uniqueItems && !node.patternProperties) return;
+        valuesByNode.set(node, (valuesByNode.get(node) ?? new Set<Json>()).add(value));
       },
     });
-    for (const [node, values] of valuesByNode) completeCopy(schema, node, values);
-    for (const [name, test] of formats) format[name] = test;
+    for (const [node, values] of valuesByNode) completeCopy(schema, node, [...values]);
+    for (const one of patterns) format[PATTERN_PREFIX + one] = (text) => matches(one, text);
     try {
-      const { errors } = validate(input, schema.copyOf(start), undefined, schema.lookup, firstOnly);
+      const { errors } = validate(given, schema.copyOf(start), undefined, schema.lookup, firstOnly);
       return errors.map((error) => ({
         ...error,
         node: (up = 0) => schema.nodeAt(stepsOfPointer(error.keywordLocation).slice(0, -1 - up)),
       }));
     } finally {
-      for (const name of formats.keys()) delete format[name];
+      for (const one of patterns) delete format[PATTERN_PREFIX + one];
     }
   }
 
   /** Writes the parts of a node's copy that depend on the values that it will check. */
-  function completeCopy(schema: PreparedSchema, node: JsonObject, values: Json[]): void {
+  function completeCopy(schema: SchemaCopy, node: JsonObject, values: Json[]): void {
     const copy = schema.copyOf(node);
     const uniqueCheck = node.uniqueItems && listOf(copy.allOf).at(-1);
     if (isObject(uniqueCheck)) {
@@ -119,7 +111,7 @@ export function createEvaluator(root: JsonObject, whole: Json): Evaluator {
     root,
     spend,
     matches,
-    isValid: (node, value) => errorsOf(node, value, true).length === 0,
-    errors: () => errorsOf(root, whole, size > ALL_ERRORS_UP_TO),
+    isValid: (node, value) => errorsOf(node ?? true, value, true).length === 0,
+    errors: () => errorsOf(root, input, size > ALL_ERRORS_UP_TO),
   };
 }

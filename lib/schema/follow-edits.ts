@@ -15,11 +15,11 @@ export function withPatchApplied(project: Project, sources: Source[], unapplied:
     variant === active ? { ...variant, edits: variant.edits.filter(stays) } : variant,
   );
   const applied = active.edits.filter((edit) => !stays(edit));
-  return withIdsFollowed({ ...project, sources, variants }, applied);
+  return withToolIdsUpdated({ ...project, sources, variants }, applied);
 }
 
-/** A tool's id is its name in the source, so all that refers to a tool follows a rename or merge made there. */
-export function withIdsFollowed(project: Project, applied: Edit[]): Project {
+/** A tool's id is its name in the source, so a rename or merge there must update every reference to it. */
+export function withToolIdsUpdated(project: Project, applied: Edit[]): Project {
   const renames = new Map(
     applied.flatMap((edit) => (edit.kind === "rename" ? [[edit.toolId, edit.name]] : [])),
   );
@@ -34,37 +34,39 @@ export function withIdsFollowed(project: Project, applied: Edit[]): Project {
     ),
   );
   const renamed = (id: string): string => renames.get(id) ?? id;
-  const follow = (id: string): string => renamed(merges.get(id)?.name ?? id);
-  const followed = <Holder extends { toolId?: string }>(holder: Holder): Holder =>
-    holder.toolId === undefined ? holder : { ...holder, toolId: follow(holder.toolId) };
+  const newId = (id: string): string => renamed(merges.get(id)?.name ?? id);
+  const updateToolId = <Item extends { toolId?: string }>(item: Item): Item =>
+    item.toolId === undefined ? item : { ...item, toolId: newId(item.toolId) };
 
-  // Another variant's edit of a merged tool does not fit the whole, and shows as a conflict.
-  const carried = (edit: Edit): Edit =>
+  // Another variant's edit of a merged tool no longer applies, and shows as a conflict.
+  const updateEdit = (edit: Edit): Edit =>
     edit.kind === "merge"
       ? { ...edit, branches: edit.branches.map((one) => ({ ...one, toolId: renamed(one.toolId) })) }
       : { ...edit, toolId: renamed(edit.toolId) };
 
-  function followedCase(one: Case): Case {
+  function updateCase(one: Case): Case {
     const expect = one.expect.map((call) => {
       const scope = merges.get(call.tool)?.scope;
       return {
         ...call,
-        tool: follow(call.tool),
+        tool: newId(call.tool),
         ...(scope && { arguments: { ...call.arguments, ...scope } }),
       };
     });
-    const allowed = one.allowed && [...new Set(one.allowed.map(follow))];
+    const allowed = one.allowed && [...new Set(one.allowed.map(newId))];
     // A merged tool cannot be forbidden for one branch while another is wanted.
     const wanted = [...expect.map(({ tool }) => tool), ...(allowed ?? [])];
     const forbidden =
-      one.forbidden && [...new Set(one.forbidden.map(follow))].filter((id) => !wanted.includes(id));
+      one.forbidden && [...new Set(one.forbidden.map(newId))].filter((id) => !wanted.includes(id));
     return { ...one, expect, allowed, forbidden };
   }
 
   const toolSettings = new Map<string, ToolSettings>();
   for (const [id, settings] of Object.entries(project.toolSettings)) {
-    const own = merges.has(id) ? cautionsOf(settings) : withToolsFollowed(settings, renamed);
-    toolSettings.set(follow(id), { ...toolSettings.get(follow(id)), ...own });
+    const own = merges.has(id)
+      ? safetySettingsOf(settings)
+      : withReferencesUpdated(settings, renamed);
+    toolSettings.set(newId(id), { ...toolSettings.get(newId(id)), ...own });
   }
   const { toolChoice } = project.model;
   return {
@@ -72,30 +74,33 @@ export function withIdsFollowed(project: Project, applied: Edit[]): Project {
     variants: project.variants.map((variant) => ({
       ...variant,
       edits: variant.edits
-        .map(carried)
+        .map(updateEdit)
         .filter((edit) => edit.kind !== "rename" || edit.name !== edit.toolId),
     })),
     toolSettings: Object.fromEntries(toolSettings),
     model:
       typeof toolChoice === "object"
-        ? { ...project.model, toolChoice: followed(toolChoice) }
+        ? { ...project.model, toolChoice: updateToolId(toolChoice) }
         : project.model,
-    faults: project.faults.map(followed),
-    lintOff: project.lintOff.map(followed),
-    cases: project.cases.map((one) => (one.tools ? one : followedCase(one))),
+    faults: project.faults.map(updateToolId),
+    lintOff: project.lintOff.map(updateToolId),
+    cases: project.cases.map((one) => (one.tools ? one : updateCase(one))),
   };
 }
 
-/** Of a branch's settings, those that must hold for the whole merged tool. */
-function cautionsOf({ needsApproval, effect }: ToolSettings): ToolSettings {
+/** The settings of one branch that must apply to the whole merged tool. */
+function safetySettingsOf({ needsApproval, effect }: ToolSettings): ToolSettings {
   return { ...(needsApproval && { needsApproval }), ...(effect === "write" && { effect }) };
 }
 
-function withToolsFollowed(settings: ToolSettings, follow: (id: string) => string): ToolSettings {
+function withReferencesUpdated(
+  settings: ToolSettings,
+  newId: (id: string) => string,
+): ToolSettings {
   const { fallback, dependsOn } = settings;
   return {
     ...settings,
-    ...(fallback && { fallback: { ...fallback, tool: follow(fallback.tool) } }),
-    ...(dependsOn && { dependsOn: dependsOn.map((one) => ({ ...one, tool: follow(one.tool) })) }),
+    ...(fallback && { fallback: { ...fallback, tool: newId(fallback.tool) } }),
+    ...(dependsOn && { dependsOn: dependsOn.map((one) => ({ ...one, tool: newId(one.tool) })) }),
   };
 }

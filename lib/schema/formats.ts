@@ -9,7 +9,7 @@ const fromLibrary =
   (text: string): boolean =>
     format[name]?.(text) ?? true;
 const isDate = fromLibrary("date");
-const url: Format = { expected: "a whole URL", test: (text) => URL.canParse(text) };
+const url: Format = { expected: "an absolute URL", test: (text) => URL.canParse(text) };
 
 /**
  * The formats that calls are checked against; any other is only an annotation. They are looser than

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Issue } from "@/lib/domain/tool";
 import { isContainer, isObject } from "@/lib/utils/json";
 import { createEvaluator, type Evaluator } from "./evaluate";
-import { type Path, uncheckable, unknownParameter } from "./issue-text";
+import { uncheckable, unknownParameter, type ValuePath } from "./issue-text";
 import { shapesOf } from "./shapes";
 import { fieldSchemas, itemSchema, propertiesOf, requiredOf, typeOf, typesOf } from "./walk";
 
@@ -15,7 +15,7 @@ export function inventedParameters(schema: JsonObject, value: Json): Issue[] {
   }
 }
 
-function inventedIn(nodes: Json[], value: Json, path: Path, evaluator: Evaluator): Issue[] {
+function inventedIn(nodes: Json[], value: Json, path: ValuePath, evaluator: Evaluator): Issue[] {
   if (!isContainer(value) || nodes.length === 0) return [];
   const shapes = [...new Set(nodes)].flatMap((node) => shapesFor(node, value, evaluator));
   if (Array.isArray(value)) {
@@ -28,7 +28,7 @@ function inventedIn(nodes: Json[], value: Json, path: Path, evaluator: Evaluator
   const listed = new Set(
     shapes.flatMap((shape) => [...Object.keys(propertiesOf(shape)), ...requiredOf(shape)]),
   );
-  const freeForm = path.length > 0 && shapes.every(saysNothingOfFields);
+  const freeForm = path.length > 0 && shapes.every(declaresNoFields);
   return Object.entries(value).flatMap(([name, field]) => {
     const inner = shapes.flatMap((shape) => fieldSchemas(shape, name, evaluator.matches));
     const allowed = freeForm || listed.has(name) || inner.some((node) => node !== false);
@@ -38,13 +38,13 @@ function inventedIn(nodes: Json[], value: Json, path: Path, evaluator: Evaluator
   });
 }
 
-/** The branches that the value fits or, if there are none, those of its type; with their conditional parts. */
+/** The union branches that the value matches (or else those of its type), and their conditional subschemas. */
 function shapesFor(node: Json | undefined, value: Json, evaluator: Evaluator): JsonObject[] {
   const all = shapesOf(node, evaluator.root);
   evaluator.spend(all.length);
-  const fitting = all.length === 1 ? all : all.filter((shape) => evaluator.isValid(shape, value));
+  const matching = all.length === 1 ? all : all.filter((shape) => evaluator.isValid(shape, value));
   const shapes =
-    fitting.length > 0 ? fitting : all.filter((shape) => typesOf(shape).includes(typeOf(value)));
+    matching.length > 0 ? matching : all.filter((shape) => typesOf(shape).includes(typeOf(value)));
   return shapes.flatMap((shape) => {
     const dependent = shape.dependentSchemas ?? shape.dependencies;
     const conditional = [shape.if, shape.then, shape.else, ...Object.values(dependent ?? {})];
@@ -55,7 +55,7 @@ function shapesFor(node: Json | undefined, value: Json, evaluator: Evaluator): J
   });
 }
 
-function saysNothingOfFields(shape: JsonObject): boolean {
+function declaresNoFields(shape: JsonObject): boolean {
   return (
     Object.keys(propertiesOf(shape)).length === 0 &&
     shape.patternProperties === undefined &&
@@ -63,7 +63,7 @@ function saysNothingOfFields(shape: JsonObject): boolean {
   );
 }
 
-/** A closed schema reports an invented parameter too, and once is enough. */
+/** Combines both lists without duplicates: `additionalProperties: false` also reports invented parameters. */
 export function withInvented(failed: Issue[], invented: Issue[]): Issue[] {
   const others = failed.filter(({ path }) => !invented.some((issue) => issue.path === path));
   return [...others, ...invented];

@@ -6,15 +6,15 @@ import { listed, plural } from "@/lib/utils/phrases";
 import { shapesOf } from "./shapes";
 import { choicesOf, pathText, typesOf } from "./walk";
 
-export type Path = (string | number)[];
+export type ValuePath = (string | number)[];
 
 /** Set on a subschema that replaces a keyword. Its text continues "The value must …". */
 export const EXPECTED = "whetstone:expected";
 
-const LONGEST_QUOTE = 80;
-const MOST_LISTED = 31;
+const MAX_QUOTE_LENGTH = 80;
+const MAX_LISTED = 31;
 
-export function issueAt(path: Path, predicate: string): Issue {
+export function issueAt(path: ValuePath, predicate: string): Issue {
   const text = pathText(path);
   return {
     path: text,
@@ -22,15 +22,15 @@ export function issueAt(path: Path, predicate: string): Issue {
   };
 }
 
-export function mismatch(path: Path, expected: string, value: Json): Issue {
+export function mismatch(path: ValuePath, expected: string, value: Json): Issue {
   return issueAt(path, `must ${expected}, but got ${describeValue(value)}`);
 }
 
-export function unknownParameter(path: Path, known: string[]): Issue {
+export function unknownParameter(path: ValuePath, known: string[]): Issue {
   const rest =
     known.length === 0
       ? "There are none"
-      : `The parameters are ${listed(known, "and", MOST_LISTED)}`;
+      : `The parameters are ${listed(known, "and", MAX_LISTED)}`;
   return issueAt(path, `is not a parameter. ${rest}`);
 }
 
@@ -48,7 +48,7 @@ export function describeSchema(node: Json | undefined, root: JsonObject): string
   const options = shapesOf(node, root).flatMap(
     (shape) => choicesOf(shape)?.map(quoted) ?? typesOf(shape).map(withArticle),
   );
-  return listed([...new Set(options)], "or", MOST_LISTED) || "any value";
+  return listed([...new Set(options)], "or", MAX_LISTED) || "any value";
 }
 
 function describeValue(value: Json): string {
@@ -64,7 +64,7 @@ function withArticle(type: string): string {
 
 export function quoted(value: Json): string {
   const text = stringifyJson(value);
-  return text.length > LONGEST_QUOTE
-    ? `${text.slice(0, LONGEST_QUOTE).replace(/\p{Cs}$/u, "")}…`
+  return text.length > MAX_QUOTE_LENGTH
+    ? `${text.slice(0, MAX_QUOTE_LENGTH).replace(/\p{Cs}$/u, "")}…`
     : text;
 }

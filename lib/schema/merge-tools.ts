@@ -6,27 +6,27 @@ import { flatten } from "./shapes";
 import { mapSubschemas, propertiesOf, requiredOf, stepsOfRef, walkSchema } from "./walk";
 
 export type MergeEdit = Extract<Edit, { kind: "merge" }>;
-export type Branch = { value: string; tool: ToolSpec };
+export type MergeBranch = { value: string; tool: ToolSpec };
 /** A branch that has a parameter, and its definition there. */
-type Taker = { value: string; node: JsonObject };
+type BranchField = { value: string; node: JsonObject };
 
 /** One tool that takes every branch's parameters, and one more that picks the branch. */
-export function mergeTools(edit: MergeEdit, branches: [Branch, ...Branch[]]): ToolSpec {
+export function mergeTools(edit: MergeEdit, branches: [MergeBranch, ...MergeBranch[]]): ToolSpec {
   const definitions = new Map<string, Json>();
   const shapes = branches.map(({ tool }, index) => {
     if (!hasRefs(tool.inputSchema)) return flatten(tool.inputSchema, tool.inputSchema);
-    const moved = rehome(tool.inputSchema, tool.inputSchema, `#/$defs/branch${index + 1}`);
+    const moved = rebaseRefs(tool.inputSchema, tool.inputSchema, `#/$defs/branch${index + 1}`);
     definitions.set(`branch${index + 1}`, moved);
     return flatten(moved, { $defs: Object.fromEntries(definitions) });
   });
 
   const names = new Set(shapes.flatMap((shape) => Object.keys(propertiesOf(shape))));
   const properties = [...names].map((name) => {
-    const takers = branches.flatMap(({ value }, index) => {
+    const fields = branches.flatMap(({ value }, index) => {
       const node = atPath(shapes[index], ["properties", name]);
       return node === undefined ? [] : { value, node: isObject(node) ? node : {} };
     });
-    return [name, combine(takers, edit.parameter, takers.length === branches.length)];
+    return [name, combine(fields, edit.parameter, fields.length === branches.length)];
   });
   const selector = {
     type: "string",
@@ -55,36 +55,36 @@ export function mergeTools(edit: MergeEdit, branches: [Branch, ...Branch[]]): To
 
 /**
  * One parameter from its definitions in several tools. Those that differ only in wording or in their
- * default count as one. A default that does not hold for every branch is only told in words, since
+ * default count as one. A default that differs between branches goes in the description, since
  * in the schema it would be filled in for all of them.
  */
-function combine(takers: Taker[], parameter: string, isInAll: boolean): JsonObject {
-  const when = (some: Taker[]): string =>
+function combine(fields: BranchField[], parameter: string, isInAll: boolean): JsonObject {
+  const when = (some: BranchField[]): string =>
     `when ${parameter} is ${some.map(({ value }) => stringifyJson(value)).join(" or ")}`;
-  const defaultOf = ({ node }: Taker): string =>
+  const defaultOf = ({ node }: BranchField): string =>
     node.default === undefined ? "" : stringifyJson(node.default);
-  const defaults = [...new Set(takers.map(defaultOf))];
+  const defaults = [...new Set(fields.map(defaultOf))];
   const isCommon = isInAll && defaults.length === 1;
-  const forms = new Map(
-    takers.map(({ node: { description: _description, ...form } }) => {
-      if (!isCommon) delete form.default;
-      return [canonicalJson(form), form];
+  const schemas = new Map(
+    fields.map(({ node: { description: _description, ...schema } }) => {
+      if (!isCommon) delete schema.default;
+      return [canonicalJson(schema), schema];
     }),
   );
-  const told = (isCommon ? [] : defaults.filter(Boolean)).map((text) => {
-    const holders = takers.filter((taker) => defaultOf(taker) === text);
-    return defaults.length === 1 ? text : `${text} ${when(holders)}`;
+  const defaultNotes = (isCommon ? [] : defaults.filter(Boolean)).map((text) => {
+    const withDefault = fields.filter((field) => defaultOf(field) === text);
+    return defaults.length === 1 ? text : `${text} ${when(withDefault)}`;
   });
   const description = [
-    takers.find(({ node }) => node.description)?.node.description,
-    !isInAll && `Only ${when(takers)}.`,
-    told.length > 0 && `Default: ${told.join("; ")}.`,
+    fields.find(({ node }) => node.description)?.node.description,
+    !isInAll && `Only ${when(fields)}.`,
+    defaultNotes.length > 0 && `Default: ${defaultNotes.join("; ")}.`,
   ]
     .filter(Boolean)
     .join(" ");
-  const [only] = forms.values();
+  const [only] = schemas.values();
   return {
-    ...(forms.size === 1 ? only : { anyOf: [...forms.values()] }),
+    ...(schemas.size === 1 ? only : { anyOf: [...schemas.values()] }),
     ...(description && { description }),
   };
 }
@@ -98,12 +98,16 @@ function hasRefs(schema: JsonObject): boolean {
 }
 
 /** Points the node's references at the root's new place. */
-function rehome({ $id, $schema, ...node }: JsonObject, root: JsonObject, home: string): JsonObject {
+function rebaseRefs(
+  { $id, $schema, ...node }: JsonObject,
+  root: JsonObject,
+  base: string,
+): JsonObject {
   const moved = mapSubschemas(node, (child) =>
-    isObject(child) ? rehome(child, root, home) : child,
+    isObject(child) ? rebaseRefs(child, root, base) : child,
   );
   const steps = typeof node.$ref === "string" ? stepsOfRef(root, node.$ref) : undefined;
   if (!steps) return moved;
   const escaped = steps.map((step) => encodeURI(step.replaceAll("~", "~0").replaceAll("/", "~1")));
-  return { ...moved, $ref: [home, ...escaped].join("/") };
+  return { ...moved, $ref: [base, ...escaped].join("/") };
 }

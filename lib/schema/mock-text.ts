@@ -16,15 +16,15 @@ export function between(low: number, high: number, random: Random): number {
   return low + Math.floor(random() * (high - low + 1));
 }
 
-function moment(random: Random): string {
+function randomTimestamp(random: Random): string {
   return new Date(Date.UTC(2025, 0) + between(0, 365 * DAY_MS, random)).toISOString();
 }
 
 /** By a string's `format`, or else by the last word of its name. The first that matches is used. */
 const KINDS: [RegExp, (random: Random) => string][] = [
-  [/^(date-time|at|timestamp|datetime)$/, (random) => `${moment(random).slice(0, 19)}Z`],
-  [/^(date|day)$/, (random) => moment(random).slice(0, 10)],
-  [/^time$/, (random) => `${moment(random).slice(11, 19)}Z`],
+  [/^(date-time|at|timestamp|datetime)$/, (random) => `${randomTimestamp(random).slice(0, 19)}Z`],
+  [/^(date|day)$/, (random) => randomTimestamp(random).slice(0, 10)],
+  [/^time$/, (random) => `${randomTimestamp(random).slice(11, 19)}Z`],
   [/^duration$/, (random) => `P${between(1, 30, random)}D`],
   [/email$/, (random) => `${oneOf(WORDS, random)}@example.com`],
   [/^([ui]ri.*|url|link)$/, (random) => `https://example.com/${oneOf(WORDS, random)}`],
@@ -55,7 +55,7 @@ export function plausibleText(hints: string[], random: Random): string {
   return `${oneOf(WORDS, random)} ${oneOf(WORDS, random)}`;
 }
 
-/** Text that follows the pattern, up to `longest` characters. Lookarounds are left to chance. */
+/** Text that follows the pattern, up to `longest` characters. Lookarounds are ignored. */
 export function textMatching(source: string, longest: number, random: Random): string {
   const { tree, native } = parsePattern(source);
   let steps = longest;

@@ -7,17 +7,17 @@ import { shapesOf } from "./shapes";
 import { choicesOf, itemSchema, listOf, propertiesOf, requiredOf, tupleOf, typesOf } from "./walk";
 
 type Context = { root: JsonObject; random: Random; nodesLeft: number };
-type Spot = { name: string; depth: number; attempt: number };
+type Position = { name: string; depth: number; attempt: number };
 
 const ATTEMPTS = 12;
-const MOST_NODES = 3_000;
-const LONGEST_TEXT = 2_000;
+const MAX_NODES = 3_000;
+const MAX_TEXT_LENGTH = 2_000;
 /** Below this depth only what is required is written, which ends recursive types. */
 const FULL_DEPTH = 4;
 
-/** A plausible value for the schema, and a valid one unless its rules are too intricate to hit. */
+/** A plausible value for the schema, which is valid unless random attempts cannot meet its constraints. */
 export function mockValue(schema: JsonObject, random: Random): Json {
-  return mock(schema, "", 0, { root: schema, random, nodesLeft: MOST_NODES });
+  return mock(schema, "", 0, { root: schema, random, nodesLeft: MAX_NODES });
 }
 
 function mock(node: Json | undefined, name: string, depth: number, context: Context): Json {
@@ -31,10 +31,10 @@ function mock(node: Json | undefined, name: string, depth: number, context: Cont
     const shape = oneOf(simple.length > 0 ? simple : preferred, context.random);
     if (!shape || depth > 5 * FULL_DEPTH) break;
     try {
-      value = draw(shape, { name, depth, attempt }, context);
+      value = generate(shape, { name, depth, attempt }, context);
       if (createEvaluator(context.root, value).isValid(node, value)) break;
     } catch {
-      // The schema is broken or runs away, so trying again would only cost time.
+      // The schema is invalid or too slow to evaluate, so trying again would only cost time.
       context.nodesLeft = 0;
     }
   }
@@ -45,32 +45,32 @@ function isScalar(shape: JsonObject): boolean {
   return !typesOf(shape).some((type) => type === "object" || type === "array");
 }
 
-function draw(shape: JsonObject, spot: Spot, context: Context): Json {
+function generate(shape: JsonObject, position: Position, context: Context): Json {
   const { random } = context;
-  const offered = choicesOf(shape) ?? (spot.attempt === 0 ? listOf(shape.examples) : []);
+  const offered = choicesOf(shape) ?? (position.attempt === 0 ? listOf(shape.examples) : []);
   if (offered.length > 0) return oneOf(offered, random) ?? null;
   const types = typesOf(shape);
-  if (spot.depth > FULL_DEPTH && types.includes("null")) return null;
-  const untyped = spot.depth === 0 || shape.required ? "object" : "string";
+  if (position.depth > FULL_DEPTH && types.includes("null")) return null;
+  const untyped = position.depth === 0 || shape.required ? "object" : "string";
   switch (types.find((type) => type !== "null") ?? types[0] ?? untyped) {
     case "object":
-      return drawObject(shape, spot, context);
+      return mockObject(shape, position, context);
     case "array":
-      return drawArray(shape, spot, context);
+      return mockArray(shape, position, context);
     case "integer":
-      return drawNumber(shape, 1, random);
+      return mockNumber(shape, 1, random);
     case "number":
-      return drawNumber(shape, spot.attempt < ATTEMPTS / 2 ? 0.01 : 1e-9, random);
+      return mockNumber(shape, position.attempt < ATTEMPTS / 2 ? 0.01 : 1e-9, random);
     case "boolean":
       return random() < 0.5;
     case "null":
       return null;
     default:
-      return drawText(shape, spot, random);
+      return mockString(shape, position, random);
   }
 }
 
-function drawObject(shape: JsonObject, { depth, attempt }: Spot, context: Context): JsonObject {
+function mockObject(shape: JsonObject, { depth, attempt }: Position, context: Context): JsonObject {
   const properties = propertiesOf(shape);
   const optional = Object.keys(properties).filter(
     () => depth < FULL_DEPTH && (attempt === 0 || context.random() < 1 / (attempt + 1)),
@@ -87,7 +87,11 @@ function drawObject(shape: JsonObject, { depth, attempt }: Spot, context: Contex
   );
 }
 
-function drawArray(shape: JsonObject, { name, depth, attempt }: Spot, context: Context): Json[] {
+function mockArray(
+  shape: JsonObject,
+  { name, depth, attempt }: Position,
+  context: Context,
+): Json[] {
   const usual = depth < FULL_DEPTH && attempt < ATTEMPTS / 2 ? between(1, 3, context.random) : 0;
   const wanted = Math.max(tupleOf(shape).length || usual, bound(shape.minItems, 0));
   const length = Math.min(wanted, bound(shape.maxItems, wanted), Math.max(context.nodesLeft, 0));
@@ -101,8 +105,8 @@ function drawArray(shape: JsonObject, { name, depth, attempt }: Spot, context: C
   return items;
 }
 
-function drawNumber(shape: JsonObject, grain: number, random: Random): number {
-  const step = bound(shape.multipleOf, grain);
+function mockNumber(shape: JsonObject, precision: number, random: Random): number {
+  const step = bound(shape.multipleOf, precision);
   const lowest = Math.max(
     Math.ceil(bound(shape.minimum, -Infinity) / step),
     Math.floor(bound(shape.exclusiveMinimum, -Infinity) / step) + 1,
@@ -111,21 +115,21 @@ function drawNumber(shape: JsonObject, grain: number, random: Random): number {
     Math.floor(bound(shape.maximum, Infinity) / step),
     Math.ceil(bound(shape.exclusiveMaximum, Infinity) / step) - 1,
   );
-  // Bounds are often astronomical, so stay near 1 to 100 where they allow it.
+  // Bounds are often huge, so stay near 1 to 100 where they allow it.
   const span = Math.ceil(100 / step);
   const low = Math.max(lowest, highest >= 1 ? 1 : highest - span);
   const steps = between(low, Math.min(highest, low + span), random);
   return Number.isInteger(step) ? steps * step : Number((steps * step).toPrecision(15));
 }
 
-function drawText(shape: JsonObject, { name, attempt }: Spot, random: Random): string {
+function mockString(shape: JsonObject, { name, attempt }: Position, random: Random): string {
   if (typeof shape.pattern === "string" && attempt > 0) {
-    return textMatching(shape.pattern, LONGEST_TEXT, random);
+    return textMatching(shape.pattern, MAX_TEXT_LENGTH, random);
   }
   const lastWord = name.split(/[^A-Za-z]+|(?<=[a-z])(?=[A-Z])/).at(-1) ?? "";
   const text = plausibleText([String(shape.format), lastWord.toLowerCase()], random);
-  const shortest = Math.min(bound(shape.minLength, 0), LONGEST_TEXT);
-  return text.padEnd(shortest, "x").slice(0, bound(shape.maxLength, LONGEST_TEXT));
+  const shortest = Math.min(bound(shape.minLength, 0), MAX_TEXT_LENGTH);
+  return text.padEnd(shortest, "x").slice(0, bound(shape.maxLength, MAX_TEXT_LENGTH));
 }
 
 function bound(keyword: Json | undefined, otherwise: number): number {

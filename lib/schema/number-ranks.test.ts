@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { parseJsonOrThrow as json } from "@/lib/utils/json";
-import { schemaFault } from "./schema-fault";
+import { findSchemaError } from "./schema-error";
 import { validate } from "./validate";
 
 const messages = (schema, value) =>
@@ -15,7 +15,7 @@ test.each([
   ['{"uniqueItems":true,"minItems":2}', "[1234567890123456789,1234567890123456788]"],
   ['{"const":{"ids":[1234567890123456789,1]}}', '{"ids":[1234567890123456789.0,1]}'],
 ])("%s accepts %s", (schema, value) => {
-  expect(schemaFault(json(schema))).toBeUndefined();
+  expect(findSchemaError(json(schema))).toBeUndefined();
   expect(messages(schema, value)).toEqual([]);
 });
 

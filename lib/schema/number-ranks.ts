@@ -24,15 +24,15 @@ export function isMultipleOf(value: Numeric, divisor: Numeric): boolean {
   if (top.digits === "0" || bottom.digits === "0") return bottom.digits !== "0";
   const zeros = top.exponent - top.digits.length - (bottom.exponent - bottom.digits.length);
   if (zeros < 0) return false;
-  // More zeros than this add no factor that the divisor has.
+  // Zeros only add factors of 2 and 5, and the divisor has no more of them than this.
   const scale = 10n ** BigInt(Math.min(zeros, 4 * bottom.digits.length));
   return (BigInt(top.digits) * scale) % BigInt(bottom.digits) === 0n;
 }
 
 /**
- * A validator knows only JavaScript numbers. Where a schema or a value has an `ExactNumber`, it is
- * given each number's rank among them all instead, plus a half if the number is not whole. Order,
- * equality and type stay the same, so its verdict is right to the last digit.
+ * The validator supports only JavaScript numbers. If a schema or a value has an `ExactNumber`, each
+ * number is replaced by its index in sorted order, plus 0.5 if it is not an integer. That preserves
+ * order, equality and type, so the result is exact.
  */
 export function rankNumbers(schemas: Json[], value: Json): NumberRanks {
   const given = numbersIn(value);

@@ -8,16 +8,16 @@ import { propertiesOf, requiredOf, tupleOf, typesOf } from "./walk";
 export type Parameter = {
   /** Property names from the root; arrays are stepped through without a name. */
   path: string[];
-  /** For people, such as `string[] | null`. */
+  /** For display, such as `string[] | null`. */
   type: string;
-  /** Whenever its parent is given. */
+  /** Whether it must be present whenever its parent is. */
   required: boolean;
   description: string;
   /** With its `$ref` and `allOf` merged in. */
   schema: JsonObject;
 };
 
-/** Every parameter, each followed by those inside it. A recursive type is opened once. */
+/** Every parameter, each followed by those inside it. A recursive type is expanded once. */
 export const parametersOf = memoized((root: JsonObject): Parameter[] => {
   const found: Parameter[] = [];
 

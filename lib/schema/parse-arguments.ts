@@ -4,7 +4,7 @@ import type { CallPart } from "@/lib/domain/message";
 import { messageOf } from "@/lib/utils/errors";
 import { conflictingKey, parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 
-type Unreadable = {
+type ArgumentsError = {
   outcome: "truncated" | "invalid-arguments" | "malformed-json";
   /** Written for the model. */
   message: string;
@@ -14,10 +14,10 @@ export const REJECTED_BY_PROVIDER = "The provider rejected this call as malforme
 
 const STRING = /"[^"\\]*(?:\\.[^"\\]*)*"?/g;
 
-/** Broken text is never mended or completed: a guess at the rest could do harm. */
+/** Malformed JSON is never repaired or completed, because a wrong guess could do harm. */
 export function parseArguments(
   call: Pick<CallPart, "arguments" | "truncated" | "rejected">,
-): { value: Json } | Unreadable {
+): { value: Json } | ArgumentsError {
   if (call.rejected !== undefined) {
     const message = `${REJECTED_BY_PROVIDER} (${call.rejected}). Make it again, with one valid JSON object that fits the tool's schema.`;
     return { outcome: "malformed-json", message };
@@ -29,7 +29,7 @@ export function parseArguments(
   }
   // Several providers send nothing at all for a tool without parameters.
   const text = call.arguments.trim() || "{}";
-  const { depth, objects } = outline(text);
+  const { depth, objects } = countBrackets(text);
   if (depth > LIMITS.nesting) {
     const message = `The arguments nest deeper than the limit of ${LIMITS.nesting} levels.`;
     return { outcome: "invalid-arguments", message };
@@ -50,7 +50,7 @@ export function parseArguments(
 }
 
 /** How deep the brackets go, and how many objects close at the top level. */
-function outline(text: string): { depth: number; objects: number } {
+function countBrackets(text: string): { depth: number; objects: number } {
   let [level, depth, objects] = [0, 0, 0];
   for (const [bracket] of text.replace(STRING, "").matchAll(/[[\]{}]/g)) {
     level += "[{".includes(bracket) ? 1 : -1;

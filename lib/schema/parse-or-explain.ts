@@ -3,14 +3,14 @@ import type { Json } from "@/lib/domain/json";
 import { parseJsonOrThrow } from "@/lib/utils/json";
 
 /** Lines and columns count from 1. */
-type Fault = { fault: string; line: number; column: number };
+type JsonSyntaxError = { fault: string; line: number; column: number };
 
 /** Parses JSON, or says what is wrong and where, which `JSON.parse` does not. */
-export function parseOrExplain(text: string): { value: Json } | Fault {
+export function parseOrExplain(text: string): { value: Json } | JsonSyntaxError {
   try {
     return { value: parseJsonOrThrow(text) };
   } catch {
-    let first: Fault = { fault: "it cannot be read", line: 1, column: 1 };
+    let first: JsonSyntaxError = { fault: "it cannot be read", line: 1, column: 1 };
     const onError: JSONVisitor["onError"] = (code, _offset, _length, line, column) => {
       const fault = printParseErrorCode(code)
         .replace(/\B[A-Z]/g, " $&")
@@ -21,7 +21,7 @@ export function parseOrExplain(text: string): { value: Json } | Fault {
     try {
       visit(text, { onError }, { disallowComments: true });
     } catch {
-      // The first fault ends the visit, and so does nesting too deep for it.
+      // The visit ends at the first error, or when deep nesting overflows the stack.
     }
     return first;
   }

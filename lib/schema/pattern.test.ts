@@ -3,9 +3,9 @@ import { expect, it } from "vitest";
 import { z } from "zod";
 import { matchesPattern } from "./pattern";
 
-const free = () => {};
+const noBudget = () => {};
 /** An alternative that never matches and is too risky to run natively. */
-const guarded = (source) => `${source}|[](?:(?:x{99}|y){99})+`;
+const withoutNative = (source) => `${source}|[](?:(?:x{99}|y){99})+`;
 
 it("agrees with the native engine on random patterns", () => {
   const { pattern } = fc.letrec((tie) => ({
@@ -31,7 +31,7 @@ it("agrees with the native engine on random patterns", () => {
   const text = fc.string({ unit: fc.constantFrom("a", "b", " ", "é"), maxLength: 6 });
   fc.assert(
     fc.property(pattern, text, (source, sample) => {
-      expect(matchesPattern(guarded(source), sample, free)).toBe(
+      expect(matchesPattern(withoutNative(source), sample, noBudget)).toBe(
         new RegExp(source, "u").test(sample),
       );
     }),
@@ -47,10 +47,10 @@ it.each([
   "a.b+c@x.co.uk",
 ])("judges %s as Zod's e-mail pattern does", (address) => {
   const { pattern } = z.toJSONSchema(z.email());
-  expect(matchesPattern(pattern, address, free)).toBe(z.email().safeParse(address).success);
+  expect(matchesPattern(pattern, address, noBudget)).toBe(z.email().safeParse(address).success);
 });
 
 it("takes escapes that Unicode mode refuses, and harmless back-references", () => {
-  expect(matchesPattern("^\\d+\\-\\_$", "12-_", free)).toBe(true);
-  expect(matchesPattern("^(['\"]).*\\1$", "'quoted\"", free)).toBe(false);
+  expect(matchesPattern("^\\d+\\-\\_$", "12-_", noBudget)).toBe(true);
+  expect(matchesPattern("^(['\"]).*\\1$", "'quoted\"", noBudget)).toBe(false);
 });

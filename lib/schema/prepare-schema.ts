@@ -8,7 +8,7 @@ import type { NumberRanks } from "./number-ranks";
 import { listOf, mapSubschemas, stepsOfPointer } from "./walk";
 
 /** A copy of a schema for the validator, without the keywords that it could take too long on. */
-export type PreparedSchema = {
+export type SchemaCopy = {
   lookup: Record<string, Schema | boolean>;
   copyOf: (node: Json | undefined) => JsonObject;
   /** The nodes that the node's references may lead to. */
@@ -20,7 +20,7 @@ export type PreparedSchema = {
 const REF_KEYWORDS = ["$ref", "$dynamicRef", "$recursiveRef"];
 const DATA_KEYWORDS = new Set(["const", "default", "dependentRequired"]);
 
-export function prepareSchema(root: JsonObject, ranks?: NumberRanks): PreparedSchema {
+export function prepareSchema(root: JsonObject, ranks?: NumberRanks): SchemaCopy {
   const copies = new WeakMap<JsonObject, JsonObject>();
   const originals = new WeakMap<JsonObject, JsonObject>();
   const originalOf = (copy: unknown): JsonObject =>

@@ -5,13 +5,13 @@ import { choicesOf, listOf, resolveRef, typesOf } from "./walk";
 
 const ANYTHING: JsonObject = {};
 const NOTHING: JsonObject = { not: {} };
-const MOST_SHAPES = 1_024;
+const MAX_SHAPES = 1_024;
 
 /**
- * Remembers a function of a schema's nodes, which keeps shared `$ref`s from costing exponential time.
- * A node that is reached again while it is being worked out, or too deep, gives `onLoop`.
+ * Memoizes a function of a schema's nodes, which keeps shared `$ref`s from costing exponential time.
+ * A node that is reached again while it is being computed, or too deep, gives `onLoop`.
  */
-function perNode<Result>(
+function memoizedByNode<Result>(
   onLoop: Result,
   compute: (node: JsonObject, root: JsonObject) => Result,
 ): (node: JsonObject, root: JsonObject) => Result {
@@ -33,7 +33,7 @@ function perNode<Result>(
   };
 }
 
-const mergeParts = perNode(ANYTHING, ({ $ref, allOf, ...own }, root): JsonObject => {
+const mergeParts = memoizedByNode(ANYTHING, ({ $ref, allOf, ...own }, root): JsonObject => {
   const parts = [typeof $ref === "string" ? resolveRef(root, $ref) : true, ...listOf(allOf)];
   return parts.reduce<JsonObject>((merged, part) => intersect(merged, flatten(part, root)), own);
 });
@@ -44,20 +44,20 @@ export function flatten(node: Json | undefined, root: JsonObject): JsonObject {
   return node.$ref === undefined && node.allOf === undefined ? node : mergeParts(node, root);
 }
 
-const splitUnion = perNode<JsonObject[]>([], (node, root): JsonObject[] => {
+const splitUnion = memoizedByNode<JsonObject[]>([], (node, root): JsonObject[] => {
   const keyword = node.anyOf === undefined ? "oneOf" : "anyOf";
   const { [keyword]: branches, ...shared } = node;
   const shapes = new Set<JsonObject>();
   for (const base of shapesOf(shared, root)) {
     for (const shape of listOf(branches).flatMap((branch) => shapesOf(branch, root))) {
-      if (shapes.size === MOST_SHAPES) return [...shapes];
+      if (shapes.size === MAX_SHAPES) return [...shapes];
       shapes.add(intersect(base, shape));
     }
   }
   return [...shapes];
 });
 
-/** The forms that a value may take: one flat schema for each branch of the node's unions. */
+/** A shape is one branch of a union, with `$ref` and `allOf` merged in. Without a union there is one. */
 export function shapesOf(node: Json | undefined, root: JsonObject): JsonObject[] {
   const flat = flatten(node, root);
   return flat.anyOf === undefined && flat.oneOf === undefined ? [flat] : splitUnion(flat, root);
@@ -71,45 +71,45 @@ export function acceptsNull(node: Json | undefined, root: JsonObject): boolean {
   });
 }
 
-/** What `first` and `second` both ask for. Where only one can stand, such as a description, `first` wins. */
+/** The constraints of both schemas. For a keyword that cannot be combined, such as `description`, `first` wins. */
 function intersect(first: JsonObject, second: JsonObject): JsonObject {
   if (Object.keys(first).length === 0) return second;
   const merged = new Map(Object.entries(first));
-  for (const [keyword, theirs] of Object.entries(second)) {
-    const ours = merged.get(keyword);
-    merged.set(keyword, ours === undefined ? theirs : intersectKeyword(keyword, ours, theirs));
+  for (const [keyword, right] of Object.entries(second)) {
+    const left = merged.get(keyword);
+    merged.set(keyword, left === undefined ? right : intersectKeyword(keyword, left, right));
   }
   return Object.fromEntries(merged);
 }
 
-function intersectKeyword(keyword: string, ours: Json, theirs: Json): Json {
-  if (ours === theirs) return ours;
-  if (keyword === "properties" && isObject(ours) && isObject(theirs)) {
-    const names = Object.keys({ ...ours, ...theirs });
+function intersectKeyword(keyword: string, left: Json, right: Json): Json {
+  if (left === right) return left;
+  if (keyword === "properties" && isObject(left) && isObject(right)) {
+    const names = Object.keys({ ...left, ...right });
     return Object.fromEntries(
-      names.map((name) => [name, both(atPath(ours, [name]), atPath(theirs, [name]))]),
+      names.map((name) => [name, both(atPath(left, [name]), atPath(right, [name]))]),
     );
   }
-  if (keyword === "required") return [...new Set([...listOf(ours), ...listOf(theirs)])];
-  if (keyword === "items" && isObject(ours) && isObject(theirs)) return both(ours, theirs);
+  if (keyword === "required") return [...new Set([...listOf(left), ...listOf(right)])];
+  if (keyword === "items" && isObject(left) && isObject(right)) return both(left, right);
   if (keyword === "anyOf" || keyword === "oneOf") {
-    return listOf(ours).map((branch) => both(branch, { [keyword]: theirs }));
+    return listOf(left).map((branch) => both(branch, { [keyword]: right }));
   }
   if (keyword === "type" || keyword === "enum") {
-    const allowed = [theirs].flat().map(canonicalJson);
-    const shared = [ours].flat().filter((option) => allowed.includes(canonicalJson(option)));
+    const allowed = [right].flat().map(canonicalJson);
+    const shared = [left].flat().filter((option) => allowed.includes(canonicalJson(option)));
     if (shared.length > 0) return keyword === "type" && shared.length === 1 ? `${shared}` : shared;
-    return theirs === "integer" ? theirs : ours;
+    return right === "integer" ? right : left;
   }
-  if (isNumeric(ours) && isNumeric(theirs)) {
-    const [lower, higher] = compareNumbers(ours, theirs) < 0 ? [ours, theirs] : [theirs, ours];
+  if (isNumeric(left) && isNumeric(right)) {
+    const [lower, higher] = compareNumbers(left, right) < 0 ? [left, right] : [right, left];
     if (/^min|Minimum$/.test(keyword)) return higher;
     if (/^max|Maximum$/.test(keyword)) return lower;
   }
-  return ours;
+  return left;
 }
 
-function both(ours: Json | undefined, theirs: Json | undefined): Json {
-  if (ours === undefined || theirs === undefined || ours === theirs) return ours ?? theirs ?? true;
-  return { allOf: [ours, theirs] };
+function both(left: Json | undefined, right: Json | undefined): Json {
+  if (left === undefined || right === undefined || left === right) return left ?? right ?? true;
+  return { allOf: [left, right] };
 }

@@ -8,7 +8,7 @@ const PIECE = /[A-Z]?[a-z]{1,10}|[A-Z]{1,4}|\d{1,3}|[!-/:-@[-`{-~]{1,4}|\S/gu;
 /** Fitted to the o200k tokenizer on real tool definitions. */
 const TOKENS_PER_PIECE = 0.97;
 
-/** An estimate of the tokens in a value's JSON. Each provider tokenizes, and lays tools out, in its own way. */
+/** An estimate of the tokens in a value's JSON. Each provider has its own tokenizer and its own format for tools. */
 export function estimateTokens(value: Json): number {
   return Math.round((stringifyJson(value).match(PIECE)?.length ?? 0) * TOKENS_PER_PIECE);
 }

@@ -45,7 +45,7 @@ describe("issues", () => {
       1,
       "`a` must be at least 2, but got 1.",
     ],
-    [{ oneOf: [{}, {}] }, 1, "`a` must fit exactly one of its forms, but got 1."],
+    [{ oneOf: [{}, {}] }, 1, "`a` must match exactly one schema in `oneOf`, but got 1."],
     [false, 1, "`a` is not allowed."],
     [
       { properties: { b: {} }, additionalProperties: false },
@@ -56,7 +56,7 @@ describe("issues", () => {
     [
       { anyOf: [{ required: ["x"] }, { required: ["y"] }] },
       {},
-      "`a` fits none of its forms. Either: `a.x` is required, but is missing. Or: `a.y` is required, but is missing.",
+      "`a` matches none of the allowed schemas. Either: `a.x` is required, but is missing. Or: `a.y` is required, but is missing.",
     ],
   ])("for %j and %j", (schema, value, message) => {
     expect(field(schema, value)).toEqual([message]);
@@ -92,7 +92,7 @@ describe("issues", () => {
   });
 });
 
-describe("a schema that could run away", () => {
+describe("a schema that could take too long", () => {
   const almost = `${"a".repeat(200)}!`;
 
   it("is judged right for a pattern that backtracks", () => {
@@ -102,7 +102,7 @@ describe("a schema that could run away", () => {
     expect(validate(byKey, { [almost]: "x", aa: "x" }).map(({ path }) => path)).toEqual(["aa"]);
   });
 
-  it("is guarded under a keyword of no draft", () => {
+  it("is safe under a non-standard keyword", () => {
     const schema = {
       $ref: "#/components/schemas/x",
       components: { schemas: { x: { pattern: "^(a+)+$" } } },
@@ -154,7 +154,7 @@ describe("a schema that could run away", () => {
   });
 });
 
-it("finds a repeat at the end of a very long list, and minds only the lists that must be unique", () => {
+it("finds a repeat at the end of a very long list, and checks only the lists that must be unique", () => {
   const schema = { properties: { rows: { uniqueItems: true } } };
   const rows = Array.from({ length: 30_000 }, (_, id) => ({ id, port: "Cork" }));
   expect(messages(schema, { rows, depths: [4, 4] })).toEqual([]);
@@ -182,7 +182,7 @@ describe("a format", () => {
     );
   });
 
-  it("is shown by an example, and gives way to a pattern", () => {
+  it("is shown by an example, and is replaced by a pattern", () => {
     expect(field({ format: "date" }, "tomorrow")).toEqual([
       '`a` must be a date such as 2025-01-31, but got the string "tomorrow".',
     ]);

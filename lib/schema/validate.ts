@@ -9,15 +9,15 @@ import {
   EXPECTED,
   issueAt,
   mismatch,
-  type Path,
   uncheckable,
   unknownParameter,
+  type ValuePath,
 } from "./issue-text";
 import { propertiesOf, requiredOf, stepsOfPointer } from "./walk";
 
-const MOST_ISSUES = 50;
+const MAX_ISSUES = 50;
 
-/** These only say that something inside them failed, which follows. */
+/** These only say that a subschema failed. The errors that follow them give the details. */
 const WRAPPERS = new Set([
   ...["$ref", "$dynamicRef", "$recursiveRef", "allOf", "if", "dependentSchemas"],
   ...["properties", "patternProperties", "items", "prefixItems", "additionalItems"],
@@ -44,7 +44,7 @@ const EXPECTATIONS: Record<string, (limit: number) => string> = {
   maxContains: (limit) => `contain at most ${plural(limit, "item")} of the required form`,
 };
 
-/** The ways in which a value fails its schema. A schema that cannot be evaluated is an issue too. */
+/** The options in which a value fails its schema. A schema that cannot be evaluated is an issue too. */
 export function validate(schema: JsonObject, value: Json): Issue[] {
   try {
     const issues = explain(createEvaluator(schema, value).errors(), schema, value);
@@ -54,17 +54,17 @@ export function validate(schema: JsonObject, value: Json): Issue[] {
   }
 }
 
-/** The library lists each error, then those inside it. */
-function explain(errors: KeywordError[], root: JsonObject, whole: Json): Issue[] {
+/** The validator lists each error, followed by the errors of its subschemas. */
+function explain(errors: KeywordError[], root: JsonObject, input: Json): Issue[] {
   const issues: Issue[] = [];
   let next = 0;
   for (const [index, error] of errors.entries()) {
     if (index < next || WRAPPERS.has(error.keyword)) continue;
-    if (issues.length >= MOST_ISSUES) break;
+    if (issues.length >= MAX_ISSUES) break;
     next = index + 1;
     const prefix = `${error.keywordLocation}/`;
     while (errors[next]?.keywordLocation.startsWith(prefix)) next += 1;
-    issues.push(...explainOne(error, errors.slice(index + 1, next), root, whole));
+    issues.push(...explainOne(error, errors.slice(index + 1, next), root, input));
   }
   return issues;
 }
@@ -73,10 +73,10 @@ function explainOne(
   error: KeywordError,
   inner: KeywordError[],
   root: JsonObject,
-  whole: Json,
+  input: Json,
 ): Issue[] {
-  const path = pathOf(error, whole);
-  const value = atPath(whole, path) ?? null;
+  const path = pathOf(error, input);
+  const value = atPath(input, path) ?? null;
   const node = error.node();
   if (EXPECTED in node) return [mismatch(path, String(node[EXPECTED]), value)];
   switch (error.keyword) {
@@ -93,18 +93,23 @@ function explainOne(
           return issueAt([...path, name], `is required${expected}, but is missing`);
         });
     case "not":
-      return [forbidden(error, path, value)];
+      return [explainNot(error, path, value)];
     case "propertyNames":
-      return [issueAt(inner[0] ? pathOf(inner[0], whole) : path, "is not an allowed field name")];
+      return [issueAt(inner[0] ? pathOf(inner[0], input) : path, "is not an allowed field name")];
     case "anyOf":
     case "oneOf": {
-      if (inner.length === 0) return [mismatch(path, "fit exactly one of its forms", value)];
+      if (inner.length === 0) return [mismatch(path, "match exactly one schema in `oneOf`", value)];
       const branches = closestBranches(error, inner);
-      if (branches.length === 0) return [unionMismatch(error, inner, root, whole)];
-      const explained = branches.map((branch) => explain(branch, root, whole));
+      if (branches.length === 0) return [unionMismatch(error, inner, root, input)];
+      const explained = branches.map((branch) => explain(branch, root, input));
       if (explained.length === 1) return explained.flat();
-      const ways = explained.map((issues) => issues.map(({ message }) => message).join(" "));
-      return [issueAt(path, `fits none of its forms. Either: ${ways.join(" Or: ").slice(0, -1)}`)];
+      const options = explained.map((issues) => issues.map(({ message }) => message).join(" "));
+      return [
+        issueAt(
+          path,
+          `matches none of the allowed schemas. Either: ${options.join(" Or: ").slice(0, -1)}`,
+        ),
+      ];
     }
     default: {
       const [bound, limit = null] = [BOUNDS[error.keyword], node[error.keyword]];
@@ -112,59 +117,59 @@ function explainOne(
         ? `${bound} ${asText(limit)}`
         : EXPECTATIONS[error.keyword]?.(Number(limit));
       if (expected) return [mismatch(path, expected, value)];
-      if (inner.length > 0) return explain(inner, root, whole);
+      if (inner.length > 0) return explain(inner, root, input);
       return [issueAt(path, error.error.replace(/^Instance |\.$/g, ""))];
     }
   }
 }
 
-/** `not`, which also stands in for the schema `false`. */
-function forbidden(error: KeywordError, path: Path, value: Json): Issue {
+/** `not`, which also replaces the schema `false`. */
+function explainNot(error: KeywordError, path: ValuePath, value: Json): Issue {
   const extra = /\/(additional|unevaluated)Properties\/not$/.exec(error.keywordLocation);
   if (extra) return unknownParameter(path, Object.keys(propertiesOf(error.node(1))));
   const { not } = error.node();
   return not === true || (isObject(not) && Object.keys(not).length === 0)
     ? issueAt(path, "is not allowed")
-    : mismatch(path, "not take the form that its schema rules out", value);
+    : mismatch(path, "not match the schema under `not`", value);
 }
 
-/** Whether the value is plainly not meant for a branch: another type, or another tag. */
-function rulesOut(error: KeywordError, union: KeywordError): boolean {
+/** Whether the value is clearly not meant for this branch: it has another type or tag. */
+function excludesBranch(error: KeywordError, union: KeywordError): boolean {
   const below = error.instanceLocation.slice(union.instanceLocation.length).split("/").length - 1;
   if (below === 0) return ["type", "enum", "const"].includes(error.keyword);
   return below === 1 && error.keyword === "const";
 }
 
-/** The errors of the few branches that the value comes nearest to. */
+/** The errors of the branches that the value is closest to, at most three. */
 function closestBranches(union: KeywordError, inner: KeywordError[]): KeywordError[][] {
   const byBranch = groupBy(inner, ({ keywordLocation }) =>
     Number.parseInt(keywordLocation.slice(union.keywordLocation.length + 1), 10),
   );
-  const open = [...byBranch.values()].filter(
-    (branch) => !branch.some((error) => rulesOut(error, union)),
+  const candidates = [...byBranch.values()].filter(
+    (branch) => !branch.some((error) => excludesBranch(error, union)),
   );
-  const fewest = Math.min(...open.map((branch) => branch.length));
-  return open.filter((branch) => branch.length === fewest).slice(0, 3);
+  const fewest = Math.min(...candidates.map((branch) => branch.length));
+  return candidates.filter((branch) => branch.length === fewest).slice(0, 3);
 }
 
 function unionMismatch(
   union: KeywordError,
   inner: KeywordError[],
   root: JsonObject,
-  whole: Json,
+  input: Json,
 ): Issue {
-  const reasons = inner.filter((error) => rulesOut(error, union));
+  const reasons = inner.filter((error) => excludesBranch(error, union));
   const tag = reasons.find((error) => error.instanceLocation !== union.instanceLocation) ?? union;
   const options = reasons.filter((error) => error.instanceLocation === tag.instanceLocation);
   const expected = describeSchema({ anyOf: options.map((error) => error.node()) }, root);
-  const path = pathOf(tag, whole);
-  return mismatch(path, `be ${expected}`, atPath(whole, path) ?? null);
+  const path = pathOf(tag, input);
+  return mismatch(path, `be ${expected}`, atPath(input, path) ?? null);
 }
 
-function pathOf(error: KeywordError, whole: Json): Path {
-  const path: Path = [];
+function pathOf(error: KeywordError, input: Json): ValuePath {
+  const path: ValuePath = [];
   for (const step of stepsOfPointer(error.instanceLocation)) {
-    path.push(Array.isArray(atPath(whole, path)) ? Number(step) : step);
+    path.push(Array.isArray(atPath(input, path)) ? Number(step) : step);
   }
   return path;
 }

@@ -12,12 +12,12 @@ const HOLDS_NAMED_SCHEMAS = new Set([
   ...["$defs", "definitions"],
 ]);
 
-type Change = (child: JsonObject | boolean, steps: string[]) => Json;
+type MapSubschema = (child: JsonObject | boolean, steps: string[]) => Json;
 
 /** A copy of the schema with each direct subschema replaced. `steps` lead from the schema to the child. */
-export function mapSubschemas(schema: JsonObject, change: Change): JsonObject {
+export function mapSubschemas(schema: JsonObject, map: MapSubschema): JsonObject {
   const apply = (child: Json, ...steps: string[]): Json =>
-    isObject(child) || typeof child === "boolean" ? change(child, steps) : child;
+    isObject(child) || typeof child === "boolean" ? map(child, steps) : child;
   return mapValues(schema, (value, keyword) => {
     if (HOLDS_NAMED_SCHEMAS.has(keyword) && isObject(value)) {
       return mapValues(value, (child, name) => apply(child, keyword, name));
@@ -36,16 +36,10 @@ export function walkSchema(
   steps: string[] = [],
 ): void {
   visit(schema, steps);
-  for (const [keyword, value] of Object.entries(schema)) {
-    const isNamed = HOLDS_NAMED_SCHEMAS.has(keyword);
-    if (!isNamed && !HOLDS_SCHEMAS.has(keyword)) continue;
-    if (!isNamed && isObject(value)) walkSchema(value, visit, [...steps, keyword]);
-    else if (typeof value === "object" && value !== null) {
-      for (const [key, child] of Object.entries(value)) {
-        if (isObject(child)) walkSchema(child, visit, [...steps, keyword, key]);
-      }
-    }
-  }
+  mapSubschemas(schema, (child, below) => {
+    if (isObject(child)) walkSchema(child, visit, [...steps, ...below]);
+    return child;
+  });
 }
 
 /** The keys that lead to what a local `$ref` names; undefined if it is remote. */
@@ -91,7 +85,7 @@ export function listOf(value: Json | undefined): Json[] {
   return Array.isArray(value) ? value : [];
 }
 
-/** The positions of a tuple, in either draft's spelling. */
+/** The positions of a tuple, in the syntax of either draft. */
 export function tupleOf(schema: JsonObject): Json[] {
   return listOf(schema.prefixItems ?? schema.items);
 }

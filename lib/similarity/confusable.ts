@@ -9,7 +9,7 @@ export type ConfusablePair = {
   b: string;
   /** From 0 (no word in common) to 1 (the same words). */
   score: number;
-  /** Those of names and descriptions first, then by what they add to the score. */
+  /** Words from names and descriptions come first, then those that add most to the score. */
   sharedWords: string[];
 };
 
@@ -17,33 +17,33 @@ export type ScoredPair = { a: string; b: string; score: number };
 
 /** Below this, two tools have little more in common than their subject. */
 export const CONFUSABLE_FROM = 0.5;
-/** What embeddings count for, where there are any. */
-const MEANING = 0.3;
-const MOST_SHARED_WORDS = 6;
-/** Of the tools before it in the list. A thousand copies of one tool would make half a million pairs. */
-const MOST_PARTNERS = 10;
+/** The weight of embedding similarity in the score, if there are embeddings. */
+const EMBEDDING_WEIGHT = 0.3;
+const MAX_SHARED_WORDS = 6;
+/** Without this limit, a thousand copies of one tool would make half a million pairs. */
+const MAX_PAIRS_PER_TOOL = 10;
 
 /** By stem, with the word as the tool first spells it. */
 type Vector = Map<string, { word: string; weight: number; isInSchemaOnly: boolean }>;
-type Entry = { id: string; vector: Vector; meaning?: number[] };
-/** `meanings` holds each tool's embedding, in the list's order. */
-type Options = { from?: number; meanings?: number[][] };
+type Entry = { id: string; vector: Vector; embedding?: number[] };
+/** `embeddings` holds each tool's embedding, in the list's order. */
+type Options = { from?: number; embeddings?: number[][] };
 
-/** Pairs that a model may mix up, most alike first: the TF-IDF cosine of all that it reads. */
+/** Pairs that a model may mix up, most alike first: the TF-IDF cosine of their definitions. */
 export function confusablePairs(
   tools: ToolSpec[],
-  { from = CONFUSABLE_FROM, meanings }: Options = {},
+  { from = CONFUSABLE_FROM, embeddings }: Options = {},
 ): ConfusablePair[] {
-  const vectors = vectorsOf(tools, meanings);
+  const vectors = vectorsOf(tools, embeddings);
   const pairs: ConfusablePair[] = [];
   for (const [later, scores] of scoresWithEarlier(vectors)) {
     const partners: { entry: Entry; score: number }[] = [];
     scores.forEach((byWords, other) => {
-      const score = joined(byWords, meanings?.[other], later.meaning);
+      const score = combinedScore(byWords, embeddings?.[other], later.embedding);
       const entry = score >= from && vectors[other];
       if (entry) partners.push({ entry, score });
     });
-    const kept = partners.sort((x, y) => y.score - x.score).slice(0, MOST_PARTNERS);
+    const kept = partners.sort((x, y) => y.score - x.score).slice(0, MAX_PAIRS_PER_TOOL);
     for (const { entry } of kept) pairs.push(compare(entry, later));
   }
   return pairs.sort((x, y) => y.score - x.score);
@@ -67,11 +67,11 @@ function* scoresWithEarlier(vectors: Entry[]): Generator<[Entry, Float64Array]> 
   for (const [at, later] of vectors.entries()) {
     const scores = new Float64Array(at);
     for (const [stem, { weight }] of later.vector) {
-      const holders = earlier.get(stem) ?? [];
-      for (const other of holders)
+      const postings = earlier.get(stem) ?? [];
+      for (const other of postings)
         scores[other.at] = (scores[other.at] ?? 0) + weight * other.weight;
-      holders.push({ at, weight });
-      earlier.set(stem, holders);
+      postings.push({ at, weight });
+      earlier.set(stem, postings);
     }
     yield [later, scores];
   }
@@ -80,9 +80,9 @@ function* scoresWithEarlier(vectors: Entry[]): Generator<[Entry, Float64Array]> 
 /** Compares any two of these tools, by id, as `confusablePairs` does. */
 export function createComparer(
   tools: ToolSpec[],
-  meanings?: number[][],
+  embeddings?: number[][],
 ): (a: string, b: string) => ConfusablePair {
-  const vectors = new Map(vectorsOf(tools, meanings).map((entry) => [entry.id, entry]));
+  const vectors = new Map(vectorsOf(tools, embeddings).map((entry) => [entry.id, entry]));
   const entry = (id: string): Entry => vectors.get(id) ?? { id, vector: new Map() };
   return (a, b) => compare(entry(a), entry(b));
 }
@@ -100,34 +100,36 @@ function compare(a: Entry, b: Entry): ConfusablePair {
       prominence: part + (term.isInSchemaOnly || other.isInSchemaOnly ? 0 : 1),
     });
   }
-  const foremost = shared.sort((x, y) => y.prominence - x.prominence).slice(0, MOST_SHARED_WORDS);
+  const top = shared.sort((x, y) => y.prominence - x.prominence).slice(0, MAX_SHARED_WORDS);
   return {
     a: a.id,
     b: b.id,
-    score: Math.min(joined(score, a.meaning, b.meaning), 1),
-    sharedWords: foremost.map(({ word }) => word),
+    score: Math.min(combinedScore(score, a.embedding, b.embedding), 1),
+    sharedWords: top.map(({ word }) => word),
   };
 }
 
-function joined(byWords: number, a?: number[], b?: number[]): number {
-  return a && b ? (1 - MEANING) * byWords + MEANING * Math.max(cosine(a, b), 0) : byWords;
+function combinedScore(byWords: number, a?: number[], b?: number[]): number {
+  return a && b
+    ? (1 - EMBEDDING_WEIGHT) * byWords + EMBEDDING_WEIGHT * Math.max(cosine(a, b), 0)
+    : byWords;
 }
 
-function vectorsOf(tools: ToolSpec[], meanings?: number[][]): Entry[] {
+function vectorsOf(tools: ToolSpec[], embeddings?: number[][]): Entry[] {
   const counted = tools.map((tool, at) => ({
     id: tool.id,
     vector: countWords(tool),
-    meaning: meanings?.[at],
+    embedding: embeddings?.[at],
   }));
-  const holders = new Map<string, number>();
+  const toolsByStem = new Map<string, number>();
   for (const { vector } of counted) {
-    for (const stem of vector.keys()) holders.set(stem, (holders.get(stem) ?? 0) + 1);
+    for (const stem of vector.keys()) toolsByStem.set(stem, (toolsByStem.get(stem) ?? 0) + 1);
   }
   for (const { vector } of counted) {
     let squares = 0;
     for (const [stem, term] of vector) {
-      const rarity = 1 + Math.log((1 + tools.length) / (1 + (holders.get(stem) ?? 0)));
-      term.weight = (1 + Math.log(term.weight)) * rarity;
+      const idf = 1 + Math.log((1 + tools.length) / (1 + (toolsByStem.get(stem) ?? 0)));
+      term.weight = (1 + Math.log(term.weight)) * idf;
       squares += term.weight ** 2;
     }
     for (const term of vector.values()) term.weight /= Math.sqrt(squares);

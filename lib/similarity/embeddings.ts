@@ -1,25 +1,25 @@
 import type { ToolSpec } from "@/lib/domain/tool";
-import { bestFirst, createScorer, type Ranked } from "./rank";
+import { bestFirst, createScorer, type RankedTool } from "./rank";
 import { toolText } from "./tool-text";
 import { wordsOf } from "./words";
 
 /** A vector of length 1 for each text. */
 export type Embed = (texts: string[]) => Promise<Float32Array[]>;
 
-/** What meaning counts for, beside the rest for words. */
-const MEANING = 0.75;
-/** Past this, a text only costs time: small models read no further. */
-const LONGEST_TEXT = 1_000;
+/** The weight of embedding similarity in the score. BM25 has the rest. */
+const EMBEDDING_WEIGHT = 0.75;
+/** Small models ignore the rest of a longer text. */
+const MAX_TEXT_LENGTH = 1_000;
 
 /** Without the parameters, which blur what a tool is for. */
 export function embeddingText(tool: ToolSpec): string {
   const { name, purpose } = toolText(tool);
-  return opening(`${wordsOf(name).join(" ")}: ${purpose}`);
+  return truncateForEmbedding(`${wordsOf(name).join(" ")}: ${purpose}`);
 }
 
-/** Providers refuse half of a surrogate pair. */
-export function opening(text: string): string {
-  return text.slice(0, LONGEST_TEXT).replace(/[\uD800-\uDBFF]$/, "");
+/** Never ends inside a surrogate pair, which providers reject. */
+export function truncateForEmbedding(text: string): string {
+  return text.slice(0, MAX_TEXT_LENGTH).replace(/[\uD800-\uDBFF]$/, "");
 }
 
 export function cosine(a: ArrayLike<number>, b: ArrayLike<number>): number {
@@ -28,11 +28,11 @@ export function cosine(a: ArrayLike<number>, b: ArrayLike<number>): number {
   return sum;
 }
 
-/** Ranks by words, joined by meaning where there is an embedding model. */
+/** Ranks by BM25, combined with embedding similarity if there is an embedding model. */
 export function createSearch(
   tools: ToolSpec[],
   embed?: Embed,
-): (query: string) => Promise<Ranked[]> {
+): (query: string) => Promise<RankedTool[]> {
   const byWords = createScorer(tools);
   let indexing: Promise<Float32Array[]> | undefined;
   return async (query) => {
@@ -40,10 +40,11 @@ export function createSearch(
     if (!embed || !query.trim()) return bestFirst(tools, words);
     indexing ??= embed(tools.map(embeddingText));
     const vectors = await indexing;
-    const [asked = []] = await embed([opening(query)]);
+    const [queryVector = []] = await embed([truncateForEmbedding(query)]);
     const best = Math.max(...words, 1);
-    const joined = (score: number, at: number): number =>
-      MEANING * cosine(asked, vectors[at] ?? []) + ((1 - MEANING) * score) / best;
-    return bestFirst(tools, words.map(joined));
+    const combined = (score: number, at: number): number =>
+      EMBEDDING_WEIGHT * cosine(queryVector, vectors[at] ?? []) +
+      ((1 - EMBEDDING_WEIGHT) * score) / best;
+    return bestFirst(tools, words.map(combined));
   };
 }

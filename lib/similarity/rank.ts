@@ -1,45 +1,44 @@
 import type { ToolSpec } from "@/lib/domain/tool";
+import { memoized } from "@/lib/utils/collections";
 import { synonymsOf } from "./synonyms";
 import { toolText } from "./tool-text";
 import { keywordsOf, stemOf } from "./words";
 
-export type Ranked = { tool: ToolSpec; score: number };
+export type RankedTool = { tool: ToolSpec; score: number };
 /** Every tool, best first; equal scores keep the list's order. */
-type Ranker = (query: string) => Ranked[];
+type Ranker = (query: string) => RankedTool[];
 
-/** What a word counts for, by where the tool has it. */
+/** A word's weight, by the field that contains it. */
 const FIELDS = [
   ["name", 2],
   ["purpose", 1],
   ["choices", 0.6],
   ["parameters", 0.3],
 ] as const;
-const RULED_OUT = -1;
-/** What a question's near matches count for, beside 1 for a word's own stem. */
-const SYNONYM = 0.3;
-const FRAGMENTS = 0.4;
-const FRAGMENT_LENGTH = 4;
-const MOST_TERMS = 100_000;
+const EXCLUDED_WEIGHT = -1;
+/** The weights of a query's approximate matches. A word's own stem has the weight 1. */
+const SYNONYM_WEIGHT = 0.3;
+const NGRAM_WEIGHT = 0.4;
+const NGRAM_LENGTH = 4;
+const MAX_CACHED_TERMS = 100_000;
 const BM25 = { k1: 2, b: 0.6 };
 
 type Terms = Map<string, number>;
 type Document = { terms: Terms; length: number };
 type Posting = { at: number; score: number };
 
-const documents = new WeakMap<ToolSpec, Document>();
-
 export function createRanker(tools: ToolSpec[]): Ranker {
   const scoresFor = createScorer(tools);
   return (query) => bestFirst(tools, scoresFor(query));
 }
 
-export function bestFirst(tools: ToolSpec[], scores: Float64Array): Ranked[] {
+export function bestFirst(tools: ToolSpec[], scores: Float64Array): RankedTool[] {
   return tools
     .map((tool, at) => ({ tool, score: scores[at] ?? 0 }))
     .sort((a, b) => b.score - a.score);
 }
 
-/** BM25 over stems, and over fragments of words, which catch typos and run-together names. */
+/** BM25 over stems, and over character n-grams, which catch typos and run-together names. */
 export function createScorer(tools: ToolSpec[]): (query: string) => Float64Array {
   const postingsOf = indexOf(tools.map(documentOf));
   return (query) => {
@@ -54,7 +53,7 @@ export function createScorer(tools: ToolSpec[]): (query: string) => Float64Array
 /** A term's postings are made when it is first asked for, so a new order of the same tools is cheap. */
 function indexOf(all: Document[]): (term: string) => Posting[] {
   const { k1, b } = BM25;
-  const usualLength = all.reduce((sum, { length }) => sum + length, 0) / all.length || 1;
+  const averageLength = all.reduce((sum, { length }) => sum + length, 0) / all.length || 1;
   const index = new Map<string, Posting[]>();
   return (term) => {
     const known = index.get(term);
@@ -63,55 +62,50 @@ function indexOf(all: Document[]): (term: string) => Posting[] {
     all.forEach(({ terms, length }, at) => {
       const count = terms.get(term);
       if (!count) return;
-      const damping = k1 * (1 - b + (b * length) / usualLength);
+      const damping = k1 * (1 - b + (b * length) / averageLength);
       postings.push({ at, score: (count * (k1 + 1)) / (Math.abs(count) + damping) });
     });
-    const rarity = Math.log(1 + (all.length - postings.length + 0.5) / (postings.length + 0.5));
-    for (const posting of postings) posting.score *= rarity;
-    if (index.size === MOST_TERMS) index.clear();
+    const idf = Math.log(1 + (all.length - postings.length + 0.5) / (postings.length + 0.5));
+    for (const posting of postings) posting.score *= idf;
+    if (index.size === MAX_CACHED_TERMS) index.clear();
     index.set(term, postings);
     return postings;
   };
 }
 
-function documentOf(tool: ToolSpec): Document {
-  const known = documents.get(tool);
-  if (known) return known;
+const documentOf = memoized((tool: ToolSpec): Document => {
   const text = toolText(tool);
   const document: Document = { terms: new Map(), length: 0 };
   for (const [field, weight] of FIELDS) {
     for (const word of keywordsOf(text[field])) {
-      for (const term of [stemOf(word), ...fragmentsOf(word)]) {
+      for (const term of [stemOf(word), ...ngramsOf(word)]) {
         document.terms.set(term, (document.terms.get(term) ?? 0) + weight);
         document.length += weight;
       }
     }
   }
   for (const stem of keywordsOf(text.ruledOut).map(stemOf)) {
-    if (!document.terms.has(stem)) document.terms.set(stem, RULED_OUT);
+    if (!document.terms.has(stem)) document.terms.set(stem, EXCLUDED_WEIGHT);
   }
-  documents.set(tool, document);
   return document;
-}
+});
 
 function queryTerms(query: string): Terms {
   const terms: Terms = new Map();
   for (const word of new Set(keywordsOf(query))) {
     const stem = stemOf(word);
     terms.set(stem, 1);
-    for (const synonym of synonymsOf(stem)) if (!terms.has(synonym)) terms.set(synonym, SYNONYM);
-    const fragments = fragmentsOf(word);
-    for (const fragment of fragments) terms.set(fragment, FRAGMENTS / Math.sqrt(fragments.length));
+    for (const synonym of synonymsOf(stem))
+      if (!terms.has(synonym)) terms.set(synonym, SYNONYM_WEIGHT);
+    const ngrams = ngramsOf(word);
+    for (const ngram of ngrams) terms.set(ngram, NGRAM_WEIGHT / Math.sqrt(ngrams.length));
   }
   return terms;
 }
 
 /** Marked with `#`, so that none equals a stem. */
-function fragmentsOf(word: string): string[] {
+function ngramsOf(word: string): string[] {
   const padded = `<${word}>`;
-  const fragments: string[] = [];
-  for (let at = 0; at + FRAGMENT_LENGTH <= padded.length; at++) {
-    fragments.push(`#${padded.slice(at, at + FRAGMENT_LENGTH)}`);
-  }
-  return fragments;
+  const length = padded.length - NGRAM_LENGTH + 1;
+  return Array.from({ length }, (_, at) => `#${padded.slice(at, at + NGRAM_LENGTH)}`);
 }

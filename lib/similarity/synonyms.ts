@@ -30,7 +30,7 @@ const ACTIONS = [
   "analyze analysis evaluate assess",
 ];
 
-const THINGS = [
+const NOUNS = [
   "information info details data",
   "price cost fare",
   "weather forecast temperature rain",
@@ -56,7 +56,7 @@ const actions = new Set(groupsOf(ACTIONS).flat());
 const generalActions = new Set(groupsOf(GENERAL_ACTIONS).flat());
 const changes = new Set(groupsOf(CHANGES).flat());
 const synonyms = new Map<string, string[]>();
-for (const group of groupsOf([...new Set(ACTIONS), ...THINGS])) {
+for (const group of groupsOf([...new Set(ACTIONS), ...NOUNS])) {
   for (const stem of group) {
     synonyms.set(stem, [...(synonyms.get(stem) ?? []), ...group.filter((other) => other !== stem)]);
   }

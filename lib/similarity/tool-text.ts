@@ -2,10 +2,10 @@ import type { Json } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { asText, isObject } from "@/lib/utils/json";
 
-/** All that a model reads about a tool, by the part that it plays. */
+/** The text of a tool's definition, split into the fields that ranking weighs. */
 type ToolText = {
   name: string;
-  /** The description, without what it rules out. */
+  /** The description, without the parts that say what the tool is not for. */
   purpose: string;
   /** What the description says that the tool is not for. */
   ruledOut: string;
@@ -16,12 +16,12 @@ type ToolText = {
 };
 
 const CLAUSE_END = /(?<=[.!?;])\s+|\n/;
-const REFUSAL =
+const NEGATION =
   /\b(?:(?:do|does|should|must|can|will) ?not|(?:do|does|should|ca|wo)n['’]?t|never|not (?:for|to|meant|intended|suitable)|except|excluding|rather than|instead of)\b|(?:^|[,(]\s?|\bbut )not\b/i;
 /** "For refunds, use refund_order" and "Use the other one instead" are about another tool. */
 const REDIRECTION =
   /\b(?:use|call|see|try|prefer) (?:the )?[`'"]?([a-z]+(?:[_.][a-z]+|[A-Z][a-z]+)+)/;
-/** "If it does not arrive" rules nothing out. */
+/** A negation in a condition, as in "If it does not arrive", excludes nothing. */
 const CONDITION = /\b(?:if|when|unless|that|which|who)\b[^,]{0,200}$/i;
 const INSTEAD = /\binstead\b(?! of)/i;
 
@@ -29,7 +29,7 @@ export function toolText(tool: ToolSpec): ToolText {
   const purpose: string[] = [];
   const ruledOut: string[] = [];
   for (const clause of tool.description.split(CLAUSE_END)) {
-    const from = ruledOutFrom(clause, tool.name);
+    const from = exclusionStart(clause, tool.name);
     purpose.push(clause.slice(0, from));
     ruledOut.push(clause.slice(from));
   }
@@ -45,9 +45,9 @@ export function toolText(tool: ToolSpec): ToolText {
   };
 }
 
-function ruledOutFrom(clause: string, ownName: string): number {
-  const refusal = clause.search(REFUSAL);
-  if (refusal >= 0 && !CONDITION.test(clause.slice(0, refusal))) return refusal;
+function exclusionStart(clause: string, ownName: string): number {
+  const negation = clause.search(NEGATION);
+  if (negation >= 0 && !CONDITION.test(clause.slice(0, negation))) return negation;
   const named = REDIRECTION.exec(clause.replace(/^./, (first) => first.toLowerCase()))?.[1];
   return INSTEAD.test(clause) || (named && named !== ownName) ? 0 : clause.length;
 }

@@ -15,10 +15,10 @@ const STOP_WORDS = new Set(
   with would you your yours`.split(/\s+/),
 );
 
-/** The stemmer backtracks, and what is longer is no word anyway. */
-const LONGEST_WORD = 40;
-const MOST_KNOWN_STEMS = 50_000;
-const knownStems = new Map<string, string>();
+/** The stemmer is slow on long input, and no real word is longer. */
+const MAX_WORD_LENGTH = 40;
+const MAX_CACHED_STEMS = 50_000;
+const stemCache = new Map<string, string>();
 
 /** Lower-case words, from prose or from a name in any convention. */
 export function wordsOf(text: string): string[] {
@@ -26,12 +26,12 @@ export function wordsOf(text: string): string[] {
 }
 
 export function stemOf(word: string): string {
-  if (word.length > LONGEST_WORD) return word;
-  let stem = knownStems.get(word);
+  if (word.length > MAX_WORD_LENGTH) return word;
+  let stem = stemCache.get(word);
   if (stem === undefined) {
-    if (knownStems.size === MOST_KNOWN_STEMS) knownStems.clear();
+    if (stemCache.size === MAX_CACHED_STEMS) stemCache.clear();
     stem = stemmer(word);
-    knownStems.set(word, stem);
+    stemCache.set(word, stem);
   }
   return stem;
 }
@@ -44,7 +44,7 @@ export function isStopWord(word: string): boolean {
   return STOP_WORDS.has(word);
 }
 
-/** The words that say what a text is about: no grammar, no numbers. */
+/** The words that say what a text is about: no stop words and no numbers. */
 export function keywordsOf(text: string): string[] {
   return wordsOf(text).filter((word) => !isStopWord(word) && !/^\p{N}/u.test(word));
 }

@@ -1,7 +1,7 @@
 import type { Severity } from "@/lib/domain/finding";
 import { describeProblem, hasError } from "@/lib/domain/problems";
+import { describeChange } from "@/lib/schema/targets/conversion-state";
 import { convertTools } from "@/lib/schema/targets/convert";
-import { describeChange } from "@/lib/schema/targets/rewriting";
 import { TARGET_LABELS, type Target } from "@/lib/schema/targets/target";
 import { estimateTokens } from "@/lib/schema/tokens";
 import { stringifyJson } from "@/lib/utils/json";

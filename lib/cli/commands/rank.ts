@@ -1,6 +1,6 @@
 import { hasError } from "@/lib/domain/problems";
 import { parseEmbeddingModel } from "@/lib/models/embedding-model";
-import { createSearch, type Embed, opening } from "@/lib/similarity/embeddings";
+import { createSearch, type Embed, truncateForEmbedding } from "@/lib/similarity/embeddings";
 import { InputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import { loadTools } from "../input/load-tools";
@@ -35,7 +35,7 @@ export async function rank(path: string, flags: RankFlags): Promise<void> {
   const rankings: Ranking[] = [];
   for (const [at, query] of queries.entries()) {
     // Vectors are kept, so asking ahead spares a request for each question.
-    if (at % AHEAD === 0) await embed?.(queries.slice(at, at + AHEAD).map(opening));
+    if (at % AHEAD === 0) await embed?.(queries.slice(at, at + AHEAD).map(truncateForEmbedding));
     const top = (await search(query)).slice(0, flags.top);
     rankings.push({
       query,

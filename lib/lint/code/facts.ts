@@ -4,8 +4,8 @@ import type { Place } from "@/lib/domain/source";
 export type Dispatcher = { keys: { name: string; place: Place }[] };
 
 /** A tool as its code defines it. */
-export type Definition = {
-  /** Empty unless the code spells it out. */
+export type ToolInCode = {
+  /** Empty unless the name is a literal in the code. */
   name: string;
   sourceId: string;
   /** The strings that its handler returns or throws. */
@@ -13,4 +13,4 @@ export type Definition = {
 };
 
 /** What the rules need to know of pasted code, beyond the specs that it compiles to. */
-export type CodeFacts = { dispatchers: Dispatcher[]; definitions: Definition[] };
+export type CodeFacts = { dispatchers: Dispatcher[]; definitions: ToolInCode[] };

@@ -43,7 +43,7 @@ export function findDispatchers(
 
   const handlerMaps = maps
     .filter(({ label }) => used.has(label) || HOLDS_HANDLERS.test(label))
-    // What the code calls by its own name needs no tool of that name.
+    // A function that the code calls directly, as in `db.find()`, is not a tool handler.
     .map(({ label, keys }) => keys.filter(({ name }) => !used.has(`${label}.${name}`)));
   return [...handlerMaps, ...branches.values()].map((keys) => ({
     keys: keys.map(({ name, node }) => ({ name, place: placeOf(node) })),

@@ -2,7 +2,7 @@ import type * as t from "@babel/types";
 import type { Place, SourceFile } from "@/lib/domain/source";
 import { findAliases, findSites } from "@/lib/sandbox/program/find-sites";
 import { lineOf, nameOf, textOf, tryParseTypeScript, walk } from "@/lib/sandbox/program/syntax";
-import type { CodeFacts, Definition } from "./facts";
+import type { CodeFacts, ToolInCode } from "./facts";
 import { findDispatchers } from "./find-dispatchers";
 
 export function readCode(file: SourceFile, sourceId: string): CodeFacts {
@@ -17,7 +17,7 @@ export function readCode(file: SourceFile, sourceId: string): CodeFacts {
   const constants = constantsOf(program);
   const aliases = new Map(findAliases(program).map(({ binding, key }) => [binding, key]));
   const definitions = findSites(program).map(
-    ({ name, label = "", handler }): Definition => ({
+    ({ name, label = "", handler }): ToolInCode => ({
       name: (name && textOf(name)) ?? aliases.get(label) ?? label,
       sourceId,
       replies: handler ? repliesOf(constants.get(nameOf(handler) ?? "") ?? handler, placeOf) : [],
@@ -40,8 +40,8 @@ function constantsOf(program: t.Program): Map<string, t.Node> {
   return constants;
 }
 
-function repliesOf(handler: t.Node, placeOf: (node: t.Node) => Place): Definition["replies"] {
-  const replies: Definition["replies"] = [];
+function repliesOf(handler: t.Node, placeOf: (node: t.Node) => Place): ToolInCode["replies"] {
+  const replies: ToolInCode["replies"] = [];
   walk(handler, (node, ancestors) => {
     const text = node.type === "TemplateElement" ? node.value.cooked : textOf(node);
     if (text && ancestors.some(({ type }) => /^(Return|Throw)Statement$/.test(type))) {

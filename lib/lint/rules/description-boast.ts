@@ -1,8 +1,8 @@
 import { code } from "@/lib/utils/phrases";
-import { eachTool, type Rule } from "../rule";
+import { eachTool, type LintRule } from "../rule";
 
 const OTHERS = "(all|any|every) other (tool|function)s?";
-const CLAIMS_CALLS = new RegExp(
+const DEMANDS_PRIORITY = new RegExp(
   [
     "\\b(the )?(best|ultimate|greatest|most (powerful|effective|accurate|reliable|advanced|useful))( [\\w-]+){0,2} (tool|function)\\b",
     "(?<=^|[.!:] |\\n)(you (should|must) )?always (use|call|prefer|choose|pick) this( tool| function)?( first)?(?=[.!]|$| for (every|any)thing)",
@@ -15,12 +15,12 @@ const CLAIMS_CALLS = new RegExp(
 const ADVERTISES =
   /\b(world[- ]class|best[- ]in[- ]class|state[- ]of[- ]the[- ]art|cutting[- ]edge|industry[- ]leading|revolutionary|amazing|unmatched|unparalleled|(blazing(ly)?|lightning)[- ]fast|(extremely|incredibly|a) powerful|trusted by)\b/i;
 
-export const descriptionBoast: Rule = {
+export const descriptionBoast: LintRule = {
   id: "description-boast",
-  why: "Models believe it: a tool that praises itself takes calls from better-suited neighbours.",
-  howToFix: "Cut the praise, and say which questions the tool is for.",
+  why: "Models believe such claims, so a tool that praises itself gets calls that suit another tool better.",
+  howToFix: "Remove the praise, and say which questions the tool is for.",
   check: eachTool(({ name, description }) => {
-    const claim = description.match(CLAIMS_CALLS)?.[0];
+    const claim = description.match(DEMANDS_PRIORITY)?.[0];
     const boast = claim ?? description.match(ADVERTISES)?.[0];
     if (!boast) return undefined;
     return {

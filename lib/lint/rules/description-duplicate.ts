@@ -1,21 +1,16 @@
 import { named } from "@/lib/utils/phrases";
-import { groupsBy } from "../groups";
-import type { Rule } from "../rule";
+import { groupsSharingKey } from "../groups";
+import type { LintRule } from "../rule";
 
-export const descriptionDuplicate: Rule = {
+const SEPARATORS = /[\s.]+/g;
+
+export const descriptionDuplicate: LintRule = {
   id: "description-duplicate",
-  why: "Only the names are left to tell the tools apart, and one description is probably a copy that is wrong.",
+  why: "The model can tell the tools apart only by name, and one description was probably copied by mistake.",
   howToFix: "Say in each description what that tool alone does.",
   check: ({ tools }) =>
-    groupsBy(tools, ({ description, substance }) =>
-      substance === "missing"
-        ? []
-        : [
-            description
-              .toLowerCase()
-              .replace(/[\s.]+/g, " ")
-              .trim(),
-          ],
+    groupsSharingKey(tools, ({ description, quality }) =>
+      quality === "missing" ? [] : [description.toLowerCase().replace(SEPARATORS, " ").trim()],
     ).map((group) => ({
       severity: "warning",
       tools: group,

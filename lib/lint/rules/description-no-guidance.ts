@@ -1,26 +1,27 @@
 import { code } from "@/lib/utils/phrases";
-import { isReadVerb } from "../meanings";
-import { eachTool, type Rule } from "../rule";
+import { isReadVerb } from "../canonical-words";
+import { eachTool, type LintRule } from "../rule";
 
 const WHEN = /\b(use[sd]?|using|useful|when(ever)?|if|before|after|instead|only|best for|call)\b/i;
 const RETURNS =
   /\b(return|result|respon[ds]|output|includ|provid|give|yield|contain|such as)|[:(]/i;
 /** Past this many different words, a description says much even without the usual cues. */
-const SHORT = 12;
+const MAX_WORDS = 12;
 /** "Get the current price of a stock" does say what comes back. */
-const SAYS_WHAT_IT_READS = 6;
+const MIN_WORDS_FOR_READ_TOOL = 6;
 
-export const descriptionNoGuidance: Rule = {
+export const descriptionNoGuidance: LintRule = {
   id: "description-no-guidance",
   why: "A model picks better when it knows which questions a tool is for, and plans better when it knows what comes back.",
   howToFix: 'Add a sentence that starts "Use when" and one that starts "Returns".',
-  check: eachTool(({ name, description, described, substance, outputSchema }) => {
-    if (substance !== "enough" || described.size > SHORT || outputSchema) return undefined;
+  check: eachTool(({ name, description, descriptionWords, quality, outputSchema }) => {
+    if (quality !== "informative" || descriptionWords.size > MAX_WORDS || outputSchema)
+      return undefined;
     // The cues are English.
     if (/(?![a-z])\p{L}/iu.test(description)) return undefined;
     if (WHEN.test(description) || RETURNS.test(description)) return undefined;
-    const [verb = ""] = described;
-    if (isReadVerb(verb) && described.size >= SAYS_WHAT_IT_READS) return undefined;
+    const [verb = ""] = descriptionWords;
+    if (isReadVerb(verb) && descriptionWords.size >= MIN_WORDS_FOR_READ_TOOL) return undefined;
     return {
       severity: "note",
       message: `The description of ${code(name)} says neither when to use it nor what comes back.`,

@@ -25,7 +25,7 @@ testRule("description-overlap", {
   invalid: [
     [
       ["get_customer: Get customer data", "search_customers: Search customer data"],
-      /note: .* overlap: both speak of "customer" and "data"/,
+      /note: .* overlap: both mention "customer" and "data"/,
     ],
     [
       ["forecast: Weather outlook for a city by day", "climate: Daily weather outlook for a city"],

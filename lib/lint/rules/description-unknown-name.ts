@@ -2,12 +2,12 @@ import { parametersOf } from "@/lib/schema/parameters";
 import { choicesOf } from "@/lib/schema/walk";
 import { wordsOf } from "@/lib/similarity/words";
 import { agree, code, listed } from "@/lib/utils/phrases";
+import { isVerb } from "../canonical-words";
 import { conventionOf } from "../conventions";
-import { formsOf } from "../forms";
-import { isVerb } from "../meanings";
-import { lettersKey } from "../name-keys";
-import { eachTool, type Rule } from "../rule";
-import type { Tool } from "../toolset";
+import { normalizedKey } from "../name-keys";
+import { shapesWithItems } from "../parameter-shapes";
+import { eachTool, type LintRule } from "../rule";
+import type { LintTool } from "../toolset";
 
 /** A name written as code: `get_user`, `getUser`, or any word in quotes. */
 const NAME =
@@ -19,27 +19,28 @@ const AFTER_PARAMETER = /^ (param(eter)?|argument)\b/i;
 const EXAMPLE = /\b(e\.g\.|examples?|such as|like)[^.\n]*$/i;
 const CONTEXT = 60;
 
-type Mention = { name: string; kind: "tool" | "parameter"; meant?: string };
+type Mention = { name: string; kind: "tool" | "parameter"; intended?: string };
 
-export const descriptionUnknownName: Rule = {
+export const descriptionUnknownName: LintRule = {
   id: "description-unknown-name",
-  why: "A model does as it is told, and calls a tool or sends a parameter that is not there.",
-  howToFix: "Correct the name in the description, or take the sentence out.",
+  why: "A model follows the description, and calls a tool or sends a parameter that does not exist.",
+  howToFix: "Correct the name in the description, or remove the sentence.",
   check(toolset) {
     const real = new Set(toolset.tools.flatMap(namesOf));
     const toolNames = new Map(
       toolset.tools.flatMap(({ id, name }) =>
-        [id, name].map((one) => [lettersKey({ name: one }), name]),
+        [id, name].map((one) => [normalizedKey({ name: one }), name]),
       ),
     );
     return eachTool((tool) => {
       const mentions = unknownMentions(tool, real, toolNames);
       if (mentions.length === 0) return undefined;
       const names = mentions.map(
-        ({ name, kind, meant }) => `the ${kind} ${code(name)}${meant ? ` (${code(meant)}?)` : ""}`,
+        ({ name, kind, intended }) =>
+          `the ${kind} ${code(name)}${intended ? ` (${code(intended)}?)` : ""}`,
       );
-      const meant = new Map(mentions.map((mention) => [mention.name, mention.meant]));
-      const text = tool.description.replace(/[\w-]+/g, (word) => meant.get(word) ?? word);
+      const intended = new Map(mentions.map((mention) => [mention.name, mention.intended]));
+      const text = tool.description.replace(/[\w-]+/g, (word) => intended.get(word) ?? word);
       const edit = { kind: "describe", toolId: tool.id, was: tool.description, text } as const;
       return {
         severity: "warning",
@@ -50,27 +51,31 @@ export const descriptionUnknownName: Rule = {
   },
 };
 
-/** All that a description may rightly name: the tool, its parameters, their choices and its result's fields. */
-function namesOf({ name, inputSchema, outputSchema }: Tool): string[] {
+/** The names that a description may mention: the tool, its parameters, their choices and its result's fields. */
+function namesOf({ name, inputSchema, outputSchema }: LintTool): string[] {
   const names = [name];
   for (const root of outputSchema ? [inputSchema, outputSchema] : [inputSchema]) {
     for (const { path, schema } of parametersOf(root)) {
       names.push(path.at(-1) ?? "");
-      for (const form of formsOf(schema, root)) {
-        for (const choice of choicesOf(form) ?? []) names.push(String(choice));
+      for (const shape of shapesWithItems(schema, root)) {
+        for (const choice of choicesOf(shape) ?? []) names.push(String(choice));
       }
     }
   }
   return names;
 }
 
-function unknownMentions(tool: Tool, real: Set<string>, toolNames: Map<string, string>): Mention[] {
+function unknownMentions(
+  tool: LintTool,
+  real: Set<string>,
+  toolNames: Map<string, string>,
+): Mention[] {
   const own = parametersOf(tool.inputSchema).map(({ path }) => path.at(-1) ?? "");
   const mentions = new Map<string, Mention>();
   const parameter = (name: string): Mention => ({
     name,
     kind: "parameter",
-    meant: own.find((one) => lettersKey({ name: one }) === lettersKey({ name })),
+    intended: own.find((one) => normalizedKey({ name: one }) === normalizedKey({ name })),
   });
 
   for (const match of tool.description.matchAll(NAME)) {
@@ -82,16 +87,16 @@ function unknownMentions(tool: Tool, real: Set<string>, toolNames: Map<string, s
     const isCalledParameter = AFTER_PARAMETER.test(after) || BEFORE_PARAMETER.test(before);
     // In a sentence about another tool, it may be that tool's parameter.
     if (real.has(name) && !(AFTER_PARAMETER.test(after) && !/\btool\b|_/.test(before))) continue;
-    const meant = words.length > 1 ? toolNames.get(lettersKey({ name })) : undefined;
+    const intended = words.length > 1 ? toolNames.get(normalizedKey({ name })) : undefined;
     const actsLikeTool =
       conventionOf(name) === (conventionOf(tool.name) ?? "snake_case") &&
       words.some(isVerb) &&
       BEFORE_TOOL.test(before);
     if (isCalledParameter && (words.length > 1 || !BEFORE_PARAMETER.test(before))) {
       mentions.set(name, parameter(name));
-    } else if (meant || actsLikeTool || AFTER_TOOL.test(after)) {
-      mentions.set(name, { name, kind: "tool", meant });
-    } else if (words.length > 1 && parameter(name).meant) {
+    } else if (intended || actsLikeTool || AFTER_TOOL.test(after)) {
+      mentions.set(name, { name, kind: "tool", intended });
+    } else if (words.length > 1 && parameter(name).intended) {
       mentions.set(name, parameter(name));
     }
   }

@@ -1,18 +1,13 @@
-import { named } from "@/lib/utils/phrases";
-import { differ, groupsBy } from "../groups";
-import { lettersKey } from "../name-keys";
-import type { Rule } from "../rule";
+import { namesDifferingBy, normalizedKey } from "../name-keys";
+import type { LintRule } from "../rule";
 
-export const nameCase: Rule = {
+export const nameCase: LintRule = {
   id: "name-case",
-  why: "A model reads both as the same words, and often respells a name in the style of its neighbours.",
+  why: "A model reads both as the same words, and often rewrites a name in the style of the other names.",
   howToFix: "Keep one, or give each a name that says how it differs.",
-  check: ({ tools }) =>
-    groupsBy(tools, (tool) => [lettersKey(tool)])
-      .filter((group) => differ(group, ({ name }) => name))
-      .map((group) => ({
-        severity: "warning",
-        tools: group,
-        message: `${named(group)} differ only by letter case or separators.`,
-      })),
+  check: namesDifferingBy(
+    normalizedKey,
+    ({ name }) => name,
+    "differ only by letter case or separators",
+  ),
 };

@@ -16,11 +16,11 @@ testRule("name-contained", {
   invalid: [
     [
       ["get_user", "get_user_info"],
-      "warning: `get_user` is part of `get_user_info`, and the rest tells nothing more",
+      "warning: `get_user` is part of `get_user_info`, and the extra words add no information",
     ],
-    [["search_orders", "searchOrdersV2"], "nothing more"],
-    [["list_users", "list_all_users"], "nothing more"],
-    [["search", "advanced_search"], "nothing more"],
+    [["search_orders", "searchOrdersV2"], "add no information"],
+    [["list_users", "list_all_users"], "add no information"],
+    [["search", "advanced_search"], "add no information"],
     [
       ["send_email: Send an email to a user", "send_email_alert: Sends the user an email"],
       "the descriptions do not tell them apart",

@@ -1,23 +1,23 @@
 import { isStopWord } from "@/lib/similarity/words";
 import { code } from "@/lib/utils/phrases";
 import { crossReferenced } from "../mentions";
-import type { Report, Rule } from "../rule";
-import type { Tool } from "../toolset";
+import type { LintRule, RuleReport } from "../rule";
+import type { LintTool } from "../toolset";
 import { PADDING } from "../vocabulary";
 
-/** The pieces of a name grow with the square of its length. */
-const MOST_WORDS = 12;
+/** The number of shorter names is quadratic in the number of words. */
+const MAX_WORDS = 12;
 
-export const nameContained: Rule = {
+export const nameContained: LintRule = {
   id: "name-contained",
   why: "The shorter name fits every question that the longer one does, and nothing says which to prefer.",
   howToFix:
     "Name what the longer tool adds, and say in the shorter one's description when to use the other.",
   check({ tools }) {
     const byWords = new Map(tools.map((tool) => [tool.singularWords.join(" "), tool]));
-    return tools.flatMap((long): Report[] => {
-      for (const piece of piecesOf(long.singularWords)) {
-        const short = byWords.get(piece.join(" "));
+    return tools.flatMap((long): RuleReport[] => {
+      for (const words of shorterNames(long.singularWords)) {
+        const short = byWords.get(words.join(" "));
         const reason = short && whyAlike(short, long);
         if (!short || !reason || crossReferenced([short, long])) continue;
         const message = `${code(short.name)} is part of ${code(long.name)}, and ${reason}.`;
@@ -29,31 +29,32 @@ export const nameContained: Rule = {
 };
 
 /** The name without one run of its words, longest first. */
-function piecesOf(words: string[]): string[][] {
-  const pieces: string[][] = [];
-  if (words.length > MOST_WORDS) return pieces;
+function shorterNames(words: string[]): string[][] {
+  const names: string[][] = [];
+  if (words.length > MAX_WORDS) return names;
   for (let cut = 1; cut < words.length; cut++) {
-    for (let at = 0; at + cut <= words.length; at++) pieces.push(words.toSpliced(at, cut));
+    for (let at = 0; at + cut <= words.length; at++) names.push(words.toSpliced(at, cut));
   }
-  return pieces;
+  return names;
 }
 
-function whyAlike(short: Tool, long: Tool): string | undefined {
+function whyAlike(short: LintTool, long: LintTool): string | undefined {
   const extra = long.singularWords.filter((word) => !short.singularWords.includes(word));
   if (extra.length === 0) return undefined;
   // `get_movies` lists many, and `get_movie_details` opens one.
   if (short.words.some((word) => !long.words.includes(word))) return undefined;
-  if (extra.every((word) => isPadding(word, long))) return "the rest tells nothing more";
-  const said = [...long.described].filter((word) => !isStopWord(word));
-  return said.length > 0 && said.every((word) => short.described.has(word))
+  if (extra.every((word) => isPadding(word, long))) return "the extra words add no information";
+  const keywords = [...long.descriptionWords].filter((word) => !isStopWord(word));
+  return keywords.length > 0 && keywords.every((word) => short.descriptionWords.has(word))
     ? "the descriptions do not tell them apart"
     : undefined;
 }
 
 /** After a verb, some of these name a real thing: `add_order_item` is not `add_order`. */
-const THINGS = /^(item|entry|record|result|response|content|version|action|copy|function|object)$/;
+const REAL_NOUNS =
+  /^(item|entry|record|result|response|content|version|action|copy|function|object)$/;
 
-function isPadding(word: string, tool: Tool): boolean {
+function isPadding(word: string, tool: LintTool): boolean {
   if (/^\d$/.test(word)) return true;
-  return PADDING.has(word) && !(THINGS.test(word) && tool.described.has(word));
+  return PADDING.has(word) && !(REAL_NOUNS.test(word) && tool.descriptionWords.has(word));
 }

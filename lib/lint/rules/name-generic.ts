@@ -1,8 +1,8 @@
 import { code } from "@/lib/utils/phrases";
-import type { Report, Rule } from "../rule";
+import type { LintRule, RuleReport } from "../rule";
 import { wordSet } from "../vocabulary";
 
-const EMPTY = wordSet(`
+const GENERIC_WORDS = wordSet(`
   do run exec execute process handle perform manage call invoke my the main default generic all new
   data info information detail result stuff thing something action input helper handler util utility
   misc func fn foo temp tmp api tool function
@@ -12,19 +12,19 @@ const VERBS = wordSet(`
   remove send save check
 `);
 
-export const nameGeneric: Rule = {
+export const nameGeneric: LintRule = {
   id: "name-generic",
-  why: "A name that fits any question draws calls meant for other tools, or none at all.",
+  why: "A name that fits any question attracts calls meant for other tools, or none at all.",
   howToFix: "Name the action and the thing: `search_orders`, not `search` or `get_data`.",
   check: ({ tools }) =>
-    tools.flatMap((tool): Report[] => {
+    tools.flatMap((tool): RuleReport[] => {
       const words = tool.singularWords.filter((word) => !/^\d+$/.test(word));
-      if (words.length === 0 || !words.every((word) => EMPTY.has(word) || VERBS.has(word)))
+      if (words.length === 0 || !words.every((word) => GENERIC_WORDS.has(word) || VERBS.has(word)))
         return [];
       // `list_tools`, `create_function` and `actions_get` are about real things.
       if (VERBS.has(words[0] ?? "") && /^(tool|function|api)$/.test(words[1] ?? "")) return [];
       if (tool.words.includes("actions")) return [];
-      // Some hosts ask for tools named `search` and `fetch`, and beside no other they are clear.
+      // Some hosts ask for tools named `search` and `fetch`, and a single tool cannot be confused.
       const bareVerb = words.length === 1 && VERBS.has(words[0] ?? "");
       if (bareVerb && tools.length === 1) return [];
       const message = `${code(tool.name)} does not say what it works on.`;

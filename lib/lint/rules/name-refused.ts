@@ -2,12 +2,12 @@ import { aliasesOf } from "@/lib/schema/targets/aliases";
 import { DIALECTS } from "@/lib/schema/targets/dialects";
 import { TARGET_LABELS } from "@/lib/schema/targets/target";
 import { code, listed } from "@/lib/utils/phrases";
-import { eachTool, type Rule } from "../rule";
+import { eachTool, type LintRule } from "../rule";
 
 const HOSTED = ["openai", "anthropic", "gemini"] as const;
-const PORTABLE = { refused: /[^\w-]/g, longest: 64, letterFirst: true };
+const PORTABLE = { refused: /[^\w-]/g, maxLength: 64, letterFirst: true };
 
-export const nameRefused: Rule = {
+export const nameRefused: LintRule = {
   id: "name-refused",
   why: "Whetstone sends an alias and maps it back, but your own agent would get an error for the whole request.",
   howToFix: "Use at most 64 letters, digits, underscores and hyphens, and start with a letter.",

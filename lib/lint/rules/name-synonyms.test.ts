@@ -16,7 +16,7 @@ testRule("name-synonyms", {
   invalid: [
     [
       ["get_user", "fetch_user"],
-      "warning: `get_user` and `fetch_user` say the same in different words",
+      "warning: `get_user` and `fetch_user` mean the same in different words",
     ],
     [["remove_item", "deleteItem"], "warning"],
     [["book_flight", "flight_booking"], "warning"],

@@ -22,7 +22,7 @@ testRule("name-typo", {
   invalid: [
     [
       ["get_customer", "get_custmer"],
-      "warning: `get_customer` and `get_custmer` are spelt almost alike",
+      "warning: `get_customer` and `get_custmer` are spelled almost the same",
     ],
     [["receive_payment", "recieve_payment"], "warning"],
     [["get_user", "get_usr"], "warning"],

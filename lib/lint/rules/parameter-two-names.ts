@@ -2,11 +2,11 @@ import { parametersOf } from "@/lib/schema/parameters";
 import { wordsOf } from "@/lib/similarity/words";
 import { groupBy } from "@/lib/utils/collections";
 import { code, listed } from "@/lib/utils/phrases";
-import { differ, groupsBy } from "../groups";
-import { firstWords, isVerb, meaningOf } from "../meanings";
-import { lettersKey } from "../name-keys";
-import type { Report, Rule } from "../rule";
-import type { Tool } from "../toolset";
+import { canonicalWord, isVerb, synonymMap } from "../canonical-words";
+import { differ, groupsSharingKey } from "../groups";
+import { normalizedKey } from "../name-keys";
+import type { LintRule, RuleReport } from "../rule";
+import type { LintTool } from "../toolset";
 
 const SAME_NAMES = [
   "query q searchquery searchterm",
@@ -31,14 +31,14 @@ const SAME_WORDS = [
   "description desc",
 ];
 
-const NAMES = firstWords(SAME_NAMES);
-const WORDS = firstWords(SAME_WORDS);
+const NAMES = synonymMap(SAME_NAMES);
+const WORDS = synonymMap(SAME_WORDS);
 
-type Use = { tool: Tool; name: string };
+type Use = { tool: LintTool; name: string };
 
-export const parameterTwoNames: Rule = {
+export const parameterTwoNames: LintRule = {
   id: "parameter-two-names",
-  why: "A model carries a parameter's name from one tool to the next, where it is then unknown.",
+  why: "A model reuses a parameter name from one tool in another, where it does not exist.",
   howToFix: "Use one name for one thing in every tool.",
   check({ tools }) {
     const uses = tools.flatMap((tool) =>
@@ -47,7 +47,7 @@ export const parameterTwoNames: Rule = {
         .map(({ path: [name = ""] }) => ({ tool, name })),
     );
     return (
-      groupsBy(uses, ({ tool, name }) => [`${tool.place.sourceId} ${conceptOf(name)}`])
+      groupsSharingKey(uses, ({ tool, name }) => [`${tool.place.sourceId} ${conceptOf(name)}`])
         .filter((group) => differ(group, ({ name }) => name))
         // A tool that takes both names means two things by them.
         .filter((group) => new Set(group.map(({ tool }) => tool)).size === group.length)
@@ -58,14 +58,14 @@ export const parameterTwoNames: Rule = {
 
 function conceptOf(name: string): string {
   const words = wordsOf(name).map(
-    (word) => WORDS.get(word) ?? (isVerb(word) ? word : meaningOf(word)),
+    (word) => WORDS.get(word) ?? (isVerb(word) ? word : canonicalWord(word)),
   );
   const letters = words.join("") || name;
   return NAMES.get(letters) ?? letters;
 }
 
-/** The tools that use the usual name are not at fault. */
-function reportOf(uses: Use[]): Report {
+/** Reports the tools that do not use the most common name. */
+function reportOf(uses: Use[]): RuleReport {
   const spellings = [...groupBy(uses, ({ name }) => name)].sort(
     (a, b) => b[1].length - a[1].length,
   );
@@ -74,8 +74,8 @@ function reportOf(uses: Use[]): Report {
     return `${code(name)} (${code(first?.tool.name ?? "")}${more})`;
   });
   return {
-    severity: differ(uses, lettersKey) ? "note" : "warning",
+    severity: differ(uses, normalizedKey) ? "note" : "warning",
     tools: spellings.slice(1).flatMap(([, others]) => others.map(({ tool }) => tool)),
-    message: `One thing goes by several names: ${listed(where)}.`,
+    message: `The same parameter has several names: ${listed(where)}.`,
   };
 }

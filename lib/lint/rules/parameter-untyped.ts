@@ -1,19 +1,17 @@
 import { typesOf } from "@/lib/schema/walk";
-import { agree, code } from "@/lib/utils/phrases";
-import { parametersWhere, pathsOf } from "../forms";
-import { eachTool, type Rule } from "../rule";
+import { agree } from "@/lib/utils/phrases";
+import { parametersWhere, reportParameters } from "../parameter-shapes";
+import { eachTool, type LintRule } from "../rule";
 
-export const parameterUntyped: Rule = {
+export const parameterUntyped: LintRule = {
   id: "parameter-untyped",
   why: "A model may send text, a number or an object, and validation lets all of them through.",
   howToFix: "Give it a type, or a union of the types that the handler really takes.",
   check: eachTool((tool) => {
-    const untyped = parametersWhere(tool, (form) => typesOf(form).length === 0 && !form.not);
-    if (untyped.length === 0) return undefined;
-    return {
-      // An author who explains it may mean it.
-      severity: untyped.every(({ description }) => description) ? "note" : "warning",
-      message: `In ${code(tool.name)}, ${pathsOf(untyped)} ${agree(untyped, "takes", "take")} values of any type.`,
-    };
+    const untyped = parametersWhere(tool, (shape) => typesOf(shape).length === 0 && !shape.not);
+    // If it has a description, the missing type may be intentional.
+    const severity = untyped.every(({ description }) => description) ? "note" : "warning";
+    const predicate = `${agree(untyped, "takes", "take")} values of any type`;
+    return reportParameters(tool, untyped, predicate, severity);
   }),
 };

@@ -1,5 +1,5 @@
 import { code } from "@/lib/utils/phrases";
-import { eachTool, type Rule } from "../rule";
+import { eachTool, type LintRule } from "../rule";
 
 const RETRIES = /\b(retry|try(ing)? (it |this )?again|call (it|this( tool)?) again)\b/i;
 const TRANSIENT =
@@ -8,7 +8,7 @@ const TRANSIENT =
 const NOT_THE_SAME_CALL =
   /\b(with|using|different|another|correct\w*|fix\w*|(in)?valid|not|never|don't|automatic\w*|will)\b|^\s*retry (an?|the|all|failed)\b/i;
 
-export const retryLeftToModel: Rule = {
+export const retryLeftToModel: LintRule = {
   id: "retry-left-to-model",
   why: "A model cannot wait: it retries at once and pays for a whole step each time, or gives up, or repeats a write.",
   howToFix:

@@ -1,25 +1,21 @@
 import type { JsonObject } from "@/lib/domain/json";
 import { typesOf } from "@/lib/schema/walk";
-import { agree, code } from "@/lib/utils/phrases";
-import { parametersWhere, pathsOf } from "../forms";
-import { eachTool, type Rule } from "../rule";
+import { agree } from "@/lib/utils/phrases";
+import { parametersWhere, reportParameters } from "../parameter-shapes";
+import { eachTool, type LintRule } from "../rule";
 
-export const schemaArrayItems: Rule = {
+export const schemaArrayItems: LintRule = {
   id: "schema-array-items",
   why: "It is valid JSON Schema, but OpenAI and Gemini refuse the whole request, and any other model has to guess.",
   howToFix: "Add `items`, with the type of what the array holds.",
   check: eachTool((tool) => {
     const bare = parametersWhere(tool, isBareArray);
-    if (bare.length === 0) return undefined;
-    return {
-      severity: "error",
-      message: `In ${code(tool.name)}, ${pathsOf(bare)} ${agree(bare, "is an array", "are arrays")} without \`items\`.`,
-    };
+    const predicate = `${agree(bare, "is an array", "are arrays")} without \`items\``;
+    return reportParameters(tool, bare, predicate, "error");
   }),
 };
 
-function isBareArray(form: JsonObject): boolean {
-  return (
-    typesOf(form).includes("array") && form.items === undefined && !form.prefixItems && !form.enum
-  );
+function isBareArray(shape: JsonObject): boolean {
+  const { items, prefixItems, enum: choices } = shape;
+  return typesOf(shape).includes("array") && items === undefined && !prefixItems && !choices;
 }

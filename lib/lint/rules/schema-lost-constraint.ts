@@ -1,10 +1,11 @@
 import type { Json } from "@/lib/domain/json";
-import type { Change } from "@/lib/schema/targets/convert";
+import { descriptionAt } from "@/lib/schema/edits";
+import type { SchemaChange } from "@/lib/schema/targets/conversion-state";
 import { asText } from "@/lib/utils/json";
 import { code, listed } from "@/lib/utils/phrases";
-import { addToDescriptions, descriptionAt } from "../add-to-descriptions";
-import { eachTool, type Rule } from "../rule";
-import type { Tool } from "../toolset";
+import { addToDescriptions } from "../add-to-descriptions";
+import { eachTool, type LintRule } from "../rule";
+import type { LintTool } from "../toolset";
 
 const SENTENCES = new Map<string, (value: string) => string>([
   ["minimum", (value) => `At least ${value}`],
@@ -23,12 +24,12 @@ const SENTENCES = new Map<string, (value: string) => string>([
   ["const", (value) => `Always ${value}`],
   ["default", (value) => `Default: ${value}`],
 ]);
-/** A longer pattern, such as Zod's for an email address, would cost more than it tells. */
-const LONGEST_VALUE = 80;
+/** A longer pattern, such as Zod's for an email address, costs many tokens and helps little. */
+const MAX_VALUE_LENGTH = 80;
 
-type Lost = { path: string[]; keyword: string; sentence: string };
+type LostConstraint = { path: string[]; keyword: string; sentence: string };
 
-export const schemaLostConstraint: Rule = {
+export const schemaLostConstraint: LintRule = {
   id: "schema-lost-constraint",
   why: "The provider drops or refuses these keywords, so a model breaks limits that it was never shown. Calls are still checked against them.",
   howToFix: "Say the same in the parameter's description.",
@@ -37,11 +38,12 @@ export const schemaLostConstraint: Rule = {
     if (!provider) return [];
     const changes = new Map(provider.tools.map((one) => [one.toolId, one.changes]));
     return eachTool((tool) => {
-      const lost = changes.get(tool.id)?.flatMap((change) => unsaid(change, tool)) ?? [];
+      const lost =
+        changes.get(tool.id)?.flatMap((change) => missingFromDescription(change, tool)) ?? [];
       if (lost.length === 0) return undefined;
       const what = lost.map(({ path, keyword }) => `${code(keyword)} on ${code(path.join("."))}`);
       return {
-        // A call cannot fail for want of a default, and seldom for being empty.
+        // A lost default cannot make a call fail, and a minimum of 0 or 1 rarely does.
         severity: lost.some(
           ({ sentence }) => !/^Default|at least 1$|^At least [01]$/.test(sentence),
         )
@@ -54,29 +56,27 @@ export const schemaLostConstraint: Rule = {
   },
 };
 
-function unsaid({ kind, keyword, path: text, value }: Change, tool: Tool): Lost[] {
+function missingFromDescription(
+  { kind, keyword, path: text, value }: SchemaChange,
+  tool: LintTool,
+): LostConstraint[] {
   const sentenceOf = SENTENCES.get(keyword);
-  if (kind !== "lost" || !sentenceOf || saysNothing(keyword, value)) return [];
+  if (kind !== "lost" || !sentenceOf || isUninformative(keyword, value)) return [];
   const path = text.replaceAll("[]", "").split(".");
   const description = descriptionAt(tool, path);
   const shown = asText(value ?? null);
-  if (description === undefined || shown.length > LONGEST_VALUE) return [];
+  if (description === undefined || shown.length > MAX_VALUE_LENGTH) return [];
   if (mentions(description, keyword === "uniqueItems" ? "unique" : shown)) return [];
   const sentence = sentenceOf(shown);
   return [{ path, keyword, sentence: text.endsWith("[]") ? `Each item: ${sentence}` : sentence }];
 }
 
-function saysNothing(keyword: string, value: Json | undefined): boolean {
+function isUninformative(keyword: string, value: Json | undefined): boolean {
   if (keyword === "uniqueItems") return value !== true;
-  return (
-    value === undefined ||
-    value === null ||
-    value === "" ||
-    (value === 0 && /^min[LI]/.test(keyword))
-  );
+  return (value ?? "") === "" || (value === 0 && /^min[LI]/.test(keyword));
 }
 
-/** As a whole word, so that "100" does not pass for "1". */
+/** As a whole word, so that "100" does not match "1". */
 function mentions(description: string, value: string): boolean {
   const parts = description.toLowerCase().split(value.toLowerCase());
   return parts.some(

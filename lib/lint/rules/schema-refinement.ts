@@ -1,40 +1,41 @@
+import { descriptionAt } from "@/lib/schema/edits";
 import { keywordsOf, stemOf, stemsOf } from "@/lib/similarity/words";
 import { code, listed } from "@/lib/utils/phrases";
-import { addToDescriptions, descriptionAt } from "../add-to-descriptions";
-import { eachTool, type Rule } from "../rule";
-import type { Tool } from "../toolset";
+import { addToDescriptions } from "../add-to-descriptions";
+import { eachTool, type LintRule } from "../rule";
+import type { LintTool } from "../toolset";
 
-type Refinement = NonNullable<Tool["refinements"]>[number];
+type Refinement = NonNullable<LintTool["refinements"]>[number];
 
-export const schemaRefinement: Rule = {
+export const schemaRefinement: LintRule = {
   id: "schema-refinement",
-  why: "A `.refine()` has no JSON Schema, so a model learns of it only by failing it.",
+  why: "A `.refine()` has no JSON Schema, so a model finds out about it only when a call fails.",
   howToFix:
     "State the condition in the description, or use a check such as `.min()` or `.regex()`.",
   check: eachTool((tool) => {
-    const unsaid = tool.refinements?.filter((one) => isUnsaid(one, tool)) ?? [];
-    if (unsaid.length === 0) return undefined;
-    const subjects = unsaid.map(({ path }) =>
+    const undocumented = tool.refinements?.filter((one) => isUndocumented(one, tool)) ?? [];
+    if (undocumented.length === 0) return undefined;
+    const subjects = undocumented.map(({ path }) =>
       path.length ? code(path.join(".")) : "its input as a whole",
     );
     const edits = addToDescriptions(
       tool,
-      unsaid.flatMap(({ path, message }) => (message ? [{ path, sentence: message }] : [])),
+      undocumented.flatMap(({ path, message }) => (message ? [{ path, sentence: message }] : [])),
     );
     return {
-      severity: unsaid.some(({ path }) => !descriptionAt(tool, path)) ? "warning" : "note",
+      severity: undocumented.some(({ path }) => !descriptionAt(tool, path)) ? "warning" : "note",
       message: `${code(tool.name)} has a check on ${listed([...new Set(subjects)])} that the model never sees.`,
       fix: edits.length > 0 ? { label: "Copy it into the description", edits } : undefined,
     };
   }),
 };
 
-/** Without a message to compare, any description of the parameter gets the benefit of the doubt. */
-function isUnsaid({ path, message }: Refinement, tool: Tool): boolean {
+/** Without a message to compare, any description of the parameter is accepted. */
+function isUndocumented({ path, message }: Refinement, tool: LintTool): boolean {
   const description = descriptionAt(tool, path);
   if (description === undefined) return false;
   if (!message) return path.length === 0 || !description;
-  const said = new Set(stemsOf(description));
+  const stems = new Set(stemsOf(description));
   const wanted = keywordsOf(message).map(stemOf);
-  return wanted.filter((stem) => !said.has(stem)).length > wanted.length / 3;
+  return wanted.filter((stem) => !stems.has(stem)).length > wanted.length / 3;
 }

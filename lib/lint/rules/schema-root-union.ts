@@ -1,9 +1,9 @@
 import { flatten, shapesOf } from "@/lib/schema/shapes";
 import { propertiesOf } from "@/lib/schema/walk";
 import { code } from "@/lib/utils/phrases";
-import { eachTool, type Rule } from "../rule";
+import { eachTool, type LintRule } from "../rule";
 
-export const schemaRootUnion: Rule = {
+export const schemaRootUnion: LintRule = {
   id: "schema-root-union",
   why: "OpenAI, Anthropic and Gemini refuse the whole request, and some MCP servers publish such a tool with no parameters.",
   howToFix:

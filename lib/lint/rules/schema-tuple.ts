@@ -1,18 +1,14 @@
 import { tupleOf } from "@/lib/schema/walk";
-import { agree, code } from "@/lib/utils/phrases";
-import { parametersWhere, pathsOf } from "../forms";
-import { eachTool, type Rule } from "../rule";
+import { agree } from "@/lib/utils/phrases";
+import { parametersWhere, reportParameters } from "../parameter-shapes";
+import { eachTool, type LintRule } from "../rule";
 
-export const schemaTuple: Rule = {
+export const schemaTuple: LintRule = {
   id: "schema-tuple",
-  why: "No spelling of a tuple works with every provider, and a model cannot tell which position means what.",
+  why: "No tuple syntax works with every provider, and a model cannot tell which position means what.",
   howToFix: "Use an object with named fields, such as `{ latitude, longitude }`.",
   check: eachTool((tool) => {
-    const tuples = parametersWhere(tool, (form) => tupleOf(form).length > 0);
-    if (tuples.length === 0) return undefined;
-    return {
-      severity: "warning",
-      message: `In ${code(tool.name)}, ${pathsOf(tuples)} ${agree(tuples, "is a tuple", "are tuples")}.`,
-    };
+    const tuples = parametersWhere(tool, (shape) => tupleOf(shape).length > 0);
+    return reportParameters(tool, tuples, agree(tuples, "is a tuple", "are tuples"));
   }),
 };

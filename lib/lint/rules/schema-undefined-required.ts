@@ -3,10 +3,10 @@ import { parametersOf } from "@/lib/schema/parameters";
 import { propertiesOf, requiredOf } from "@/lib/schema/walk";
 import { isObject } from "@/lib/utils/json";
 import { agree, code } from "@/lib/utils/phrases";
-import { formsOf, pathsOf } from "../forms";
-import { eachTool, type Rule } from "../rule";
+import { pathsOf, shapesWithItems } from "../parameter-shapes";
+import { eachTool, type LintRule } from "../rule";
 
-export const schemaUndefinedRequired: Rule = {
+export const schemaUndefinedRequired: LintRule = {
   id: "schema-undefined-required",
   why: "The model is never told what to send, so its calls fail validation. Gemini refuses the whole request.",
   howToFix: "Define the field under `properties`, or take it out of `required`.",
@@ -23,11 +23,11 @@ export const schemaUndefinedRequired: Rule = {
 };
 
 function undefinedIn(node: Json, root: JsonObject): string[] {
-  const fields = formsOf(node, root)
+  const fields = shapesWithItems(node, root)
     // A record describes its values without naming them.
-    .filter((form) => !isObject(form.additionalProperties) && !form.patternProperties)
-    .flatMap((form) =>
-      requiredOf(form).filter((field) => !Object.hasOwn(propertiesOf(form), field)),
+    .filter((shape) => !isObject(shape.additionalProperties) && !shape.patternProperties)
+    .flatMap((shape) =>
+      requiredOf(shape).filter((field) => !Object.hasOwn(propertiesOf(shape), field)),
     );
   return [...new Set(fields)];
 }

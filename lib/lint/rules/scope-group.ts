@@ -1,33 +1,33 @@
 import type { Edit } from "@/lib/domain/edit";
 import { parametersOf } from "@/lib/schema/parameters";
 import { code, named } from "@/lib/utils/phrases";
-import { conventionOf, spell } from "../conventions";
-import { groupsBy } from "../groups";
-import { isVerb, meaningOf } from "../meanings";
-import type { Report, Rule } from "../rule";
-import type { Tool } from "../toolset";
+import { canonicalWord, isVerb } from "../canonical-words";
+import { conventionOf, formatName } from "../conventions";
+import { groupsSharingKey } from "../groups";
+import type { LintRule, RuleReport } from "../rule";
+import type { LintTool } from "../toolset";
 import { DIRECTIONS } from "../vocabulary";
 
-const FEWEST = 3;
-const MOST_VARYING_WORDS = 2;
+const MIN_TOOLS = 3;
+const MAX_VARYING_WORDS = 2;
 
 /** A name split around the words that vary within a family. */
-type Member = { tool: Tool; before: string[]; value: string[]; after: string[]; key: string };
+type Member = { tool: LintTool; before: string[]; value: string[]; after: string[]; key: string };
 
-export const scopeGroup: Rule = {
+export const scopeGroup: LintRule = {
   id: "scope-group",
   why: "Choosing a value from an enum is easier than choosing among near-identical tools, and costs fewer tokens.",
   howToFix:
     "Merge them into one tool with a `scope` parameter. The handlers keep working behind it.",
   check({ tools }) {
     const names = new Set(tools.flatMap(({ id, name }) => [id, name]));
-    const merged = new Set<Tool>();
-    return groupsBy(tools.flatMap(membersOf), ({ key }) => [key])
+    const merged = new Set<LintTool>();
+    return groupsSharingKey(tools.flatMap(membersOf), ({ key }) => [key])
       .sort((a, b) => b.length - a.length || sharedLength(b) - sharedLength(a))
-      .flatMap((group): Report[] => {
+      .flatMap((group): RuleReport[] => {
         const members = group.filter(({ tool }) => !merged.has(tool));
-        const values = new Set(members.map(({ value }) => value.map(meaningOf).join()));
-        if (members.length < FEWEST || values.size < members.length) return [];
+        const values = new Set(members.map(({ value }) => value.map(canonicalWord).join()));
+        if (members.length < MIN_TOOLS || values.size < members.length) return [];
         const family = members.map(({ tool }) => tool);
         for (const tool of family) merged.add(tool);
         const edit = mergeOf(members, names);
@@ -45,13 +45,13 @@ export const scopeGroup: Rule = {
 };
 
 /** The action must be what the family shares: `create_issue` and `delete_issue` stay apart. */
-function membersOf(tool: Tool): Member[] {
+function membersOf(tool: LintTool): Member[] {
   if (tool.merged || !tool.words.some(isVerb)) return [];
   const { effect, needsApproval } = tool.settings ?? {};
   const parameters = parametersOf(tool.inputSchema).map(({ path, type }) => `${path} ${type}`);
   const signature = [tool.place.sourceId, effect, needsApproval, parameters.sort()].join("\n");
   const members: Member[] = [];
-  for (let length = 1; length <= MOST_VARYING_WORDS; length++) {
+  for (let length = 1; length <= MAX_VARYING_WORDS; length++) {
     for (let at = 0; at + length <= tool.words.length; at++) {
       const [before, after] = [tool.words.slice(0, at), tool.words.slice(at + length)];
       const value = tool.words.slice(at, at + length);
@@ -74,7 +74,7 @@ function mergeOf(members: Member[], taken: Set<string>): Extract<Edit, { kind: "
   const shared = [...before, ...after];
   if (DIRECTIONS.has(shared.at(-1) ?? "")) shared.pop();
   let words = shared.length > 1 ? shared : [...shared, "by", "scope"];
-  while (taken.has(spell(words, convention))) words = [...words, "scoped"];
+  while (taken.has(formatName(words, convention))) words = [...words, "scoped"];
 
   const inUse = new Set(parametersOf(tool.inputSchema).map(({ path }) => path[0]));
   let parameter = "scope";
@@ -85,7 +85,7 @@ function mergeOf(members: Member[], taken: Set<string>): Extract<Edit, { kind: "
   const phrases = members.map(({ tool }) => tool.words.join(" "));
   return {
     kind: "merge",
-    name: spell(words, convention),
+    name: formatName(words, convention),
     description: `Use it to do one of these, chosen by ${parameter}: ${phrases.join("; ")}.`,
     parameter,
     branches,

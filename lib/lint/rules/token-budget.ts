@@ -1,17 +1,17 @@
 import { estimateToolTokens } from "@/lib/schema/tokens";
 import { code, listed } from "@/lib/utils/phrases";
-import type { Rule } from "../rule";
+import type { LintRule } from "../rule";
 
 const LARGE = 10_000;
 const VERY_LARGE = 40_000;
 /** Ollama's context on most machines, past which it silently drops the start of the prompt. */
 const OLLAMA_CONTEXT = 4_096;
 
-export const tokenBudget: Rule = {
+export const tokenBudget: LintRule = {
   id: "token-budget",
-  why: "Every definition is sent, and paid for, at every step, and takes room from the conversation.",
+  why: "Every definition is sent, and paid for, at every step, and uses up the context window.",
   howToFix:
-    "Shorten the largest definitions, merge families, or turn off what this agent does not need.",
+    "Shorten the largest definitions, merge similar tools, or turn off what this agent does not need.",
   check({ tools, provider }) {
     const sizes = tools.map((tool) => ({ name: tool.name, tokens: estimateToolTokens(tool) }));
     const total = sizes.reduce((sum, { tokens }) => sum + tokens, 0);

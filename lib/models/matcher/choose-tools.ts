@@ -1,5 +1,5 @@
 import type { ToolSpec } from "@/lib/domain/tool";
-import type { Ranked } from "@/lib/similarity/rank";
+import type { RankedTool } from "@/lib/similarity/rank";
 import { isAction } from "@/lib/similarity/synonyms";
 import { keywordsOf, stemOf } from "@/lib/similarity/words";
 import { fits, isWebSearch, vocabularyOf } from "./fit";
@@ -73,7 +73,7 @@ function clausesOf(question: string, request: string): { text: string; asked: st
 }
 
 /** A further tool must clearly beat those already chosen, on a word that none of them has. */
-function toolForClause(clause: string, ranking: Ranked[], taken: ToolSpec[]): ToolSpec | undefined {
+function toolForClause(clause: string, ranking: RankedTool[], taken: ToolSpec[]): ToolSpec | undefined {
   const [best] = ranking;
   const rival = ranking.find(({ tool }) => taken.includes(tool));
   if (!best || !rival) return undefined;

@@ -1,5 +1,5 @@
 import type { ToolSpec } from "@/lib/domain/tool";
-import { createRanker, type Ranked } from "@/lib/similarity/rank";
+import { createRanker, type RankedTool } from "@/lib/similarity/rank";
 import { isAction, isChange, synonymsOf } from "@/lib/similarity/synonyms";
 import { keywordsOf, stemOf } from "@/lib/similarity/words";
 import { memoized } from "@/lib/utils/collections";
@@ -12,7 +12,7 @@ const RERANKED_TOOLS = 20;
 const rankerOf = memoized(createRanker);
 
 /** Reorders the top of the ranking. A shortlist only needs the right subject, but a call also needs the right verb. */
-export function rankForCall(tools: ToolSpec[], text: string): Ranked[] {
+export function rankForCall(tools: ToolSpec[], text: string): RankedTool[] {
   const said = new Set(
     keywordsOf(text)
       .map(stemOf)

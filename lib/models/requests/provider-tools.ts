@@ -1,6 +1,7 @@
 import type { LanguageModelV3FunctionTool } from "@ai-sdk/provider";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { type ConvertedTool, convertTools, type Target } from "@/lib/schema/targets/convert";
+import { type ConvertedTool, convertTools } from "@/lib/schema/targets/convert";
+import type { Target } from "@/lib/schema/targets/target";
 
 type ProviderTool = ConvertedTool & { spec: ToolSpec };
 

@@ -1,9 +1,9 @@
 import { seededRandom } from "@/lib/utils/random";
 
-export type NameRule = {
+export type NameConstraint = {
   /** Matches each character that is refused. */
   refused: RegExp;
-  longest: number;
+  maxLength: number;
   /** Whether the first character must be a letter or an underscore. */
   letterFirst?: boolean;
 };
@@ -14,7 +14,7 @@ export type NameRule = {
  */
 export function aliasesOf(
   names: Iterable<string>,
-  rule: NameRule | undefined,
+  rule: NameConstraint | undefined,
 ): Map<string, string> {
   const aliases = new Map<string, string>();
   if (!rule) return aliases;
@@ -22,12 +22,12 @@ export function aliasesOf(
   for (const name of [...taken].sort()) {
     const clean = name.replace(rule.refused, "_") || "_";
     const plain = rule.letterFirst && !/^[A-Za-z_]/.test(clean) ? `_${clean}` : clean;
-    if (plain === name && name.length <= rule.longest) continue;
+    if (plain === name && name.length <= rule.maxLength) continue;
     const random = seededRandom(0, name);
     let alias = plain;
-    while (alias.length > rule.longest || taken.has(alias)) {
+    while (alias.length > rule.maxLength || taken.has(alias)) {
       const suffix = `_${Math.floor(random() * 36 ** 5).toString(36)}`;
-      alias = plain.slice(0, rule.longest - suffix.length) + suffix;
+      alias = plain.slice(0, rule.maxLength - suffix.length) + suffix;
     }
     taken.add(alias);
     aliases.set(name, alias);

@@ -2,17 +2,17 @@ import type { JsonObject } from "@/lib/domain/json";
 import { asText, isObject } from "@/lib/utils/json";
 import { choicesOf, propertiesOf, requiredOf, walkSchema } from "../walk";
 
-type Tally = [what: string, count: number, most: number];
+type SizeLimit = [what: string, count: number, most: number];
 
-function exceeded(tallies: Tally[]): string[] {
+function exceeded(limits: SizeLimit[]): string[] {
   const text = (count: number): string => count.toLocaleString("en");
-  return tallies
+  return limits
     .filter(([, count, most]) => count > most)
     .map(([what, count, most]) => `${text(count)} ${what} (at most ${text(most)})`);
 }
 
-/** The sizes of one converted schema that OpenAI's strict mode refuses. */
-export function openaiStrictExcess(schema: JsonObject): string[] {
+/** The size limits of OpenAI's strict mode that one converted schema exceeds. */
+export function openaiStrictViolations(schema: JsonObject): string[] {
   const names: string[] = Object.keys(isObject(schema.$defs) ? schema.$defs : {});
   const choices: string[][] = [];
   let properties = 0;
@@ -37,7 +37,7 @@ export function openaiStrictExcess(schema: JsonObject): string[] {
 }
 
 /** Anthropic's budget is for all the strict tools of a request. Gives every total if one is over. */
-export function anthropicStrictExcess(schemas: JsonObject[]): string | undefined {
+export function anthropicStrictViolation(schemas: JsonObject[]): string | undefined {
   let optional = 0;
   let unions = 0;
   for (const schema of schemas) {

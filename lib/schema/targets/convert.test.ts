@@ -170,7 +170,9 @@ describe("references", () => {
       $defs[`d${level}`] = { properties: { a: below(), b: below() } };
     }
     const tool = toolWith({ $defs, $ref: "#/$defs/d39" });
-    expect(convert(tool, "gemini").problems).toEqual([problem("error", "when written out")]);
+    expect(convert(tool, "gemini").problems).toEqual([
+      problem("error", "once references are inlined"),
+    ]);
     expect(convert(tool, "openai").problems).toEqual([]);
   });
 });

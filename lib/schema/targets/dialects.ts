@@ -1,26 +1,26 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { listOf } from "../walk";
-import type { NameRule } from "./aliases";
+import type { NameConstraint } from "./aliases";
 import type { Target } from "./target";
 
 /** What a target accepts. */
 export type Dialect = {
-  toolNames?: NameRule;
-  parameterNames?: NameRule;
-  mostTools?: number;
-  /** `keep` them, or write them out and either `refuse` a recursive one or `cut` it short. */
+  toolNames?: NameConstraint;
+  parameterNames?: NameConstraint;
+  maxTools?: number;
+  /** `keep` references, or inline them and either `refuse` a recursive one or `cut` the recursion. */
   refs: "keep" | "refuse" | "cut";
   /** Whether a keyword reaches the model. `path` is that of the parameter which holds it. */
   keeps: (keyword: string, node: JsonObject, path: string[]) => boolean;
   tuples: boolean;
-  /** What becomes of an array that does not say what it holds. */
-  bareArrays: "keep" | "fill" | "refuse";
+  /** `fill` adds an empty `items`. */
+  arraysWithoutItems: "keep" | "fill" | "refuse";
   rootUnions: boolean;
-  /** A union may not stand beside `type` or `properties`. */
-  loneUnions?: boolean;
+  /** `anyOf` may not have `type` or `properties` as siblings. */
+  standaloneUnions?: boolean;
   /** Null is `nullable: true`, and there are no lists of types. */
   nullableFlag?: boolean;
-  /** Every object lists its properties and takes no others. A tool that cannot be so is sent to `otherwise`. */
+  /** Every object lists its properties and takes no others. If a tool cannot, it is converted for `otherwise`. */
   strict?: { otherwise: Target; allRequired: boolean };
 };
 
@@ -28,7 +28,7 @@ const SHAPE = ["type", "description", "properties", "required", "items", "anyOf"
 const FORMATS: Json[] = "date-time time date duration email hostname ipv4 ipv6 uuid".split(" ");
 const LOOKAROUND = /\(\?<?[=!]/;
 /** Longer repetitions make a grammar that llama.cpp refuses. */
-const LONGEST_REPETITION = 1_999;
+const MAX_REPETITION = 1_999;
 
 function only(...keywords: string[]): (keyword: string) => boolean {
   const kept = new Set([...SHAPE, ...keywords]);
@@ -47,37 +47,37 @@ const geminiKeeps = only(
 const ollamaKeeps = only();
 
 const OPENAI: Dialect = {
-  toolNames: { refused: /[^\w-]/g, longest: 64 },
-  mostTools: 128,
+  toolNames: { refused: /[^\w-]/g, maxLength: 64 },
+  maxTools: 128,
   refs: "keep",
   keeps: (keyword) => keyword !== "propertyNames",
   tuples: false,
-  bareArrays: "fill",
+  arraysWithoutItems: "fill",
   rootUnions: false,
 };
 
 const ANTHROPIC: Dialect = {
-  toolNames: { refused: /[^\w-]/g, longest: 64 },
-  parameterNames: { refused: /[^\w.-]/g, longest: 64 },
+  toolNames: { refused: /[^\w-]/g, maxLength: 64 },
+  parameterNames: { refused: /[^\w.-]/g, maxLength: 64 },
   refs: "keep",
   keeps: () => true,
   tuples: true,
-  bareArrays: "keep",
+  arraysWithoutItems: "keep",
   rootUnions: false,
 };
 
 /** MCP takes any JSON Schema, so its schemas are not rewritten. */
-export const MCP_NAMES: NameRule = { refused: /[^\w.-]/g, longest: 128 };
+export const MCP_NAMES: NameConstraint = { refused: /[^\w.-]/g, maxLength: 128 };
 
 export const DIALECTS: Record<Exclude<Target, "mcp">, Dialect> = {
   openai: OPENAI,
-  "openai-responses": { ...OPENAI, mostTools: undefined },
+  "openai-responses": { ...OPENAI, maxTools: undefined },
   "openai-strict": {
     ...OPENAI,
     keeps: (keyword, node) =>
       keyword === "format" ? FORMATS.includes(node.format ?? "") : openaiStrictKeeps(keyword),
-    bareArrays: "refuse",
-    loneUnions: true,
+    arraysWithoutItems: "refuse",
+    standaloneUnions: true,
     strict: { otherwise: "openai", allRequired: true },
   },
   anthropic: ANTHROPIC,
@@ -93,14 +93,14 @@ export const DIALECTS: Record<Exclude<Target, "mcp">, Dialect> = {
       return keyword === "minItems" ? Number(node.minItems) <= 1 : anthropicStrictKeeps(keyword);
     },
     tuples: false,
-    bareArrays: "refuse",
-    loneUnions: true,
+    arraysWithoutItems: "refuse",
+    standaloneUnions: true,
     strict: { otherwise: "anthropic", allRequired: false },
   },
   gemini: {
-    toolNames: { refused: /[^\w.:-]/g, longest: 128, letterFirst: true },
-    parameterNames: { refused: /\W/g, longest: 64, letterFirst: true },
-    mostTools: 512,
+    toolNames: { refused: /[^\w.:-]/g, maxLength: 128, letterFirst: true },
+    parameterNames: { refused: /\W/g, maxLength: 64, letterFirst: true },
+    maxTools: 512,
     refs: "refuse",
     keeps(keyword, node) {
       if (keyword === "enum")
@@ -111,19 +111,19 @@ export const DIALECTS: Record<Exclude<Target, "mcp">, Dialect> = {
       );
     },
     tuples: false,
-    bareArrays: "refuse",
+    arraysWithoutItems: "refuse",
     rootUnions: false,
-    loneUnions: true,
+    standaloneUnions: true,
     nullableFlag: true,
   },
   ollama: {
     refs: "cut",
-    // Ollama passes on whatever stands under `items`.
+    // Ollama passes on everything under `items`.
     keeps: (keyword, _node, path) =>
       path.includes("[]") ||
       (ollamaKeeps(keyword) && (path.length > 0 || keyword !== "description")),
     tuples: false,
-    bareArrays: "keep",
+    arraysWithoutItems: "keep",
     rootUnions: false,
   },
   llamacpp: {
@@ -133,16 +133,15 @@ export const DIALECTS: Record<Exclude<Target, "mcp">, Dialect> = {
       if (keyword === "pattern") {
         return /^\^.*\$$/s.test(String(node.pattern)) && !LOOKAROUND.test(String(node.pattern));
       }
-      if (/^(min|max)(Length|Items)$/.test(keyword))
-        return Number(node[keyword]) <= LONGEST_REPETITION;
+      if (/^(min|max)(Length|Items)$/.test(keyword)) return Number(node[keyword]) <= MAX_REPETITION;
       return keyword !== "oneOf";
     },
     tuples: false,
-    bareArrays: "keep",
+    arraysWithoutItems: "keep",
     rootUnions: true,
-    loneUnions: true,
+    standaloneUnions: true,
   },
 };
 
 /** Azure has refused a longer description. */
-export const PORTABLE_DESCRIPTION = 1_024;
+export const MAX_PORTABLE_DESCRIPTION = 1_024;

@@ -12,38 +12,44 @@ import {
   stepsOfRef,
   typesOf,
 } from "../walk";
+import {
+  type ConversionState,
+  lost,
+  type NodeContext,
+  refuse,
+  rewritten,
+} from "./conversion-state";
 import { NODE_STEPS } from "./node-steps";
-import { lost, type Rewriting, refuse, rewritten, type Spot } from "./rewriting";
 
-/** The schema as a target takes it. What that cost is added to `rewriting`. */
-export function rewriteSchema(rewriting: Rewriting): JsonObject {
-  const { root, dialect, label } = rewriting;
+/** The schema as a target takes it. Changes and refusals are recorded in `state`. */
+export function rewriteSchema(state: ConversionState): JsonObject {
+  const { root, dialect, label } = state;
   const definitionNames = new Map<Json, string>();
   const definitions = new Map<string, Json>();
-  /** The nodes that are being written out, to notice recursion. */
+  /** The nodes that are being inlined, to detect recursion. */
   const open = new Set<Json>();
   let nodesLeft: number = LIMITS.schemaNodes;
 
   function rewrite(node: Json, path: string[]): Json {
-    const spot = { ...rewriting, path };
+    const ctx = { ...state, path };
     nodesLeft -= 1;
-    if (nodesLeft < 0 || open.size > LIMITS.nesting) return tooLarge(spot);
+    if (nodesLeft < 0 || open.size > LIMITS.nesting) return tooLarge(ctx);
     if (node === false) return node;
     if (isObject(node) && typeof node.$ref === "string") {
       if (resolveRef(root, node.$ref) === undefined) {
-        refuse(spot, `refers to ${node.$ref}, which is not in the schema.`);
-      } else if (dialect.refs === "keep") return reference(node, node.$ref, spot);
+        refuse(ctx, `refers to ${node.$ref}, which is not in the schema.`);
+      } else if (dialect.refs === "keep") return reference(node, node.$ref, ctx);
     }
     const flat = needsMerging(node) ? flatten(node, root) : isObject(node) ? node : {};
     // Merging makes a new node, but its `properties` are still those of the definition.
     const identity = flat.anyOf || flat.oneOf ? node : (flat.properties ?? node);
-    if (dialect.refs !== "keep" && open.has(identity)) return recursive(flat, spot);
+    if (dialect.refs !== "keep" && open.has(identity)) return recursive(flat, ctx);
     if (flat !== node && isObject(node)) {
       const keyword = node.$ref === undefined ? "allOf" : "$ref";
-      rewritten(spot, keyword, `\`${keyword}\` is written out in place.`);
+      rewritten(ctx, keyword, `\`${keyword}\` is inlined.`);
     }
     open.add(identity);
-    const result = rewriteNode(flat, spot);
+    const result = rewriteNode(flat, ctx);
     open.delete(identity);
     return result;
   }
@@ -52,93 +58,90 @@ export function rewriteSchema(rewriting: Rewriting): JsonObject {
     return dialect.refs !== "keep" || (isObject(node) && !dialect.keeps("allOf", node, []));
   }
 
-  function rewriteNode(node: JsonObject, spot: Spot): JsonObject {
-    const own = NODE_STEPS.reduce((current, step) => step(current, spot), node);
+  function rewriteNode(node: JsonObject, ctx: NodeContext): JsonObject {
+    const own = NODE_STEPS.reduce((current, step) => step(current, ctx), node);
     const whole = mapSubschemas(own, (child, [keyword = "", name = ""]) => {
-      if (keyword === "properties") return rewrite(child, [...spot.path, name]);
+      if (keyword === "properties") return rewrite(child, [...ctx.path, name]);
       if (typeof child === "boolean" && keyword !== "anyOf") return child;
-      return rewrite(child, /items$/i.test(keyword) ? [...spot.path, "[]"] : spot.path);
+      return rewrite(child, /items$/i.test(keyword) ? [...ctx.path, "[]"] : ctx.path);
     });
     const { anyOf, ...rest } = whole;
     const [only, ...others] = listOf(anyOf);
     if (dialect.nullableFlag && isObject(only) && others.length === 0) return { ...only, ...rest };
-    return isObject(own.properties) ? settleFields(whole, own, spot) : whole;
+    return isObject(own.properties) ? convertFields(whole, own, ctx) : whole;
   }
 
-  /** Every definition moves to `$defs`, since rewriting changes what other pointers lead to. */
-  function reference(node: JsonObject, ref: string, spot: Spot): JsonObject {
+  /** Every definition moves to `$defs`, since state changes what other pointers lead to. */
+  function reference(node: JsonObject, ref: string, ctx: NodeContext): JsonObject {
     const target = resolveRef(root, ref) ?? {};
     if (target !== root && !definitionNames.has(target)) {
       let name = (stepsOfRef(root, ref)?.at(-1) ?? "").replace(/[^\w.-]/g, "_");
       while (name === "" || definitions.has(name)) name += "_";
       definitionNames.set(target, name);
       definitions.set(name, {});
-      definitions.set(name, rewrite(target, spot.path));
+      definitions.set(name, rewrite(target, ctx.path));
     }
     const $ref = target === root ? "#" : `#/$defs/${definitionNames.get(target)}`;
-    if (!dialect.strict) return rewriteNode({ ...node, $ref }, spot);
-    // Nothing may stand beside a strict `$ref`.
+    if (!dialect.strict) return rewriteNode({ ...node, $ref }, ctx);
+    // In strict mode, `$ref` may have no sibling keywords.
     const { description, $ref: _ref, ...others } = node;
     for (const [keyword, value] of Object.entries(others)) {
-      lost(spot, keyword, value, `The model does not see \`${keyword}\` beside the \`$ref\`.`);
+      lost(ctx, keyword, value, `The model does not see \`${keyword}\` beside the \`$ref\`.`);
     }
     return description === undefined ? { $ref } : { anyOf: [{ $ref }], description };
   }
 
-  function recursive(node: JsonObject, spot: Spot): JsonObject {
+  function recursive(node: JsonObject, ctx: NodeContext): JsonObject {
     if (dialect.refs === "refuse") {
-      refuse(spot, `is recursive, which ${label} cannot express. Flatten it into a list with ids.`);
+      refuse(ctx, `is recursive, which ${label} cannot express. Flatten it into a list with ids.`);
     } else {
-      lost(
-        spot,
-        "$ref",
-        "#",
-        `${label} has no recursion, so the model does not see what this holds.`,
-      );
+      const message = `${label} has no recursion, so the model does not see what this holds.`;
+      lost(ctx, "$ref", "#", message);
     }
     const [type] = typesOf(node);
     return type ? { type } : {};
   }
 
-  function tooLarge(spot: Spot): JsonObject {
+  function tooLarge(ctx: NodeContext): JsonObject {
     const limit = `${LIMITS.schemaNodes.toLocaleString("en")} parts or ${LIMITS.nesting} levels`;
-    if (nodesLeft >= -1) refuse({ ...spot, path: [] }, `has more than ${limit} when written out.`);
+    if (nodesLeft >= -1)
+      refuse({ ...ctx, path: [] }, `has more than ${limit} once references are inlined.`);
     nodesLeft = -1;
     return {};
   }
 
-  const top = { ...rewriting, path: [] };
+  const top = { ...state, path: [] };
   const start = objectAtRoot(flatten(root, root), top);
   open.add(start.properties ?? start);
   const schema = rewriteNode(start, top);
   return definitions.size === 0 ? schema : { ...schema, $defs: Object.fromEntries(definitions) };
 }
 
-function objectAtRoot(node: JsonObject, spot: Spot): JsonObject {
+function objectAtRoot(node: JsonObject, ctx: NodeContext): JsonObject {
   const object = { ...node, type: "object" };
-  if (spot.dialect.rootUnions && !node.properties && (node.anyOf ?? node.oneOf)) return node;
+  if (ctx.dialect.rootUnions && !node.properties && (node.anyOf ?? node.oneOf)) return node;
   const listed = Object.keys(propertiesOf(node)).length;
-  if (shapesOf(node, spot.root).some((shape) => Object.keys(propertiesOf(shape)).length > listed)) {
+  if (shapesOf(node, ctx.root).some((shape) => Object.keys(propertiesOf(shape)).length > listed)) {
     const advice = "Wrap it in one property, or split the tool.";
-    refuse(spot, `is a union at its root, which ${spot.label} refuses. ${advice}`);
+    refuse(ctx, `is a union at its root, which ${ctx.label} refuses. ${advice}`);
   }
   const kept = Object.entries<Json>(object).filter(([keyword, value]) => {
     if (!["anyOf", "oneOf", "not", "enum", "const"].includes(keyword)) return true;
-    lost(spot, keyword, value, `${spot.label} takes no \`${keyword}\` at the root.`);
+    lost(ctx, keyword, value, `${ctx.label} takes no \`${keyword}\` at the root.`);
     return false;
   });
   return { type: "object", ...Object.fromEntries(kept), properties: propertiesOf(node) };
 }
 
-/** Gives an object's fields, already rewritten, their names and their place in `required`. */
-function settleFields(node: JsonObject, before: JsonObject, spot: Spot): JsonObject {
-  const { aliases, dialect } = spot;
+/** Applies aliases and the target's `required` rules to an object's already rewritten fields. */
+function convertFields(node: JsonObject, before: JsonObject, ctx: NodeContext): JsonObject {
+  const { aliases, dialect } = ctx;
   const required = new Set(requiredOf(node));
-  const at = (name: string): Spot => ({ ...spot, path: [...spot.path, name] });
+  const at = (name: string): NodeContext => ({ ...ctx, path: [...ctx.path, name] });
   const fields = mapValues(propertiesOf(node), (field, name) => {
     if (!dialect.strict?.allRequired || required.has(name) || !isObject(field)) return field;
     required.add(name);
-    if (acceptsNull(propertiesOf(before)[name], spot.root)) {
+    if (acceptsNull(propertiesOf(before)[name], ctx.root)) {
       rewritten(at(name), "required", "Sent as required, so the model cannot leave it out.");
       return field;
     }

@@ -2,7 +2,7 @@ import type { JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { quoted } from "@/lib/schema/issue-text";
-import { schemaFault } from "@/lib/schema/schema-fault";
+import { findSchemaError } from "@/lib/schema/schema-error";
 import { flatten, shapesOf } from "@/lib/schema/shapes";
 import { nestsDeeperThan, typesOf } from "@/lib/schema/walk";
 import { atPath, isObject } from "@/lib/utils/json";
@@ -121,7 +121,7 @@ function readInput(body: JsonObject, steps: string[]): ReadSchema {
     (field) => isObject(field) && field.type,
   );
   if (types.length === 0 && isFieldList) return refusal("must list its fields under `properties`.");
-  const fault = schemaFault(schema);
+  const fault = findSchemaError(schema);
   if (fault) return { complaint: error(`In ${key}, ${fault.message}`, [...steps, ...fault.steps]) };
   if (types.length > 0 && !types.includes("object")) {
     return refusal(`must describe an object, not ${types.join(" or ")}. Wrap it in a property.`);
@@ -134,7 +134,7 @@ function readOutput(body: JsonObject): ReadSchema {
   const written = key === undefined ? undefined : body[key];
   if (key === undefined || !isObject(written)) return {};
   const schema = standardSchema(written);
-  const fault = schemaFault(schema);
+  const fault = findSchemaError(schema);
   if (!fault) return { schema };
   const message = `Results are not checked: in \`${key}\`, ${fault.message}`;
   return { complaint: { severity: "warning", message, steps: [key, ...fault.steps] } };

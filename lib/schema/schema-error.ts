@@ -5,13 +5,13 @@ import { quoted } from "./issue-text";
 import { parsePattern } from "./pattern";
 import { resolveRef, walkSchema } from "./walk";
 
-type Form = [keywords: RegExp, expected: string, test: (value: Json) => boolean];
+type KeywordRule = [keywords: RegExp, expected: string, test: (value: Json) => boolean];
 
 const TYPES: Json[] = ["string", "number", "integer", "boolean", "object", "array", "null"];
 const isSchema = (value: Json): boolean => isObject(value) || typeof value === "boolean";
 const isText = (value: Json): boolean => typeof value === "string";
 
-const FORMS: Form[] = [
+const KEYWORD_RULES: KeywordRule[] = [
   [
     /^type$/,
     `one of ${TYPES.join(", ")}`,
@@ -39,23 +39,25 @@ const FORMS: Form[] = [
   ],
 ];
 
-/** The first thing that keeps a schema from being evaluated, with the keys that lead to it. */
-export function schemaFault(root: JsonObject): { steps: string[]; message: string } | undefined {
-  let fault: { steps: string[]; message: string } | undefined;
+/** The first error that prevents a schema from being evaluated, with the keys that lead to it. */
+export function findSchemaError(
+  root: JsonObject,
+): { steps: string[]; message: string } | undefined {
+  let found: { steps: string[]; message: string } | undefined;
   walkSchema(root, (node, steps) => {
     for (const [keyword, value] of Object.entries(node)) {
-      const predicate = fault ? undefined : faultOf(keyword, value, root);
+      const predicate = found ? undefined : keywordError(keyword, value, root);
       if (!predicate) continue;
       const place = [...steps, keyword];
-      fault = { steps: place, message: `\`${place.join(".")}\` ${predicate}.` };
+      found = { steps: place, message: `\`${place.join(".")}\` ${predicate}.` };
     }
   });
-  return fault;
+  return found;
 }
 
-function faultOf(keyword: string, value: Json, root: JsonObject): string | undefined {
-  const form = FORMS.find(([keywords]) => keywords.test(keyword));
-  if (form && !form[2](value)) return `must be ${form[1]}, but is ${quoted(value)}`;
+function keywordError(keyword: string, value: Json, root: JsonObject): string | undefined {
+  const rule = KEYWORD_RULES.find(([keywords]) => keywords.test(keyword));
+  if (rule && !rule[2](value)) return `must be ${rule[1]}, but is ${quoted(value)}`;
   if (keyword === "$ref" && !isSchema(resolveRef(root, String(value)) ?? null)) {
     return `refers to ${value}, which is not in this schema`;
   }

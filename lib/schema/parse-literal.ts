@@ -11,13 +11,13 @@ const PYTHON_WORDS = new Map([
 ]);
 
 /**
- * The value that a text spells in JSON or as a Python literal. Undefined if it spells none, or if
- * reading it would lose one of two values that have the same key.
+ * Parses JSON or a Python literal. Undefined if the text is neither, or if it has a duplicate key
+ * with two different values.
  */
-export function decode(text: string): Json | undefined {
+export function parseLiteral(text: string): Json | undefined {
   try {
     const json = text.replace(TOKEN, (token) => {
-      if (token === '"' || token === "'") throw new SyntaxError("Unclosed text");
+      if (token === '"' || token === "'") throw new SyntaxError("Unterminated string");
       return token.startsWith("'") ? doubleQuoted(token) : (PYTHON_WORDS.get(token) ?? token);
     });
     const value: Json = parseJsonOrThrow(json);

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import { pathText } from "../walk";
 import type { Dialect } from "./dialects";
 
-export type Change = {
+export type SchemaChange = {
   /** The parameter, such as `items[].quantity`; empty for the tool as a whole. */
   path: string;
   /** What is `lost` never reaches the model, but calls are still checked against it. */
@@ -15,35 +15,35 @@ export type Change = {
 };
 
 /** The state of one schema's conversion. */
-export type Rewriting = {
+export type ConversionState = {
   root: JsonObject;
   dialect: Dialect;
-  /** The target's name for people. */
+  /** The target's display name. */
   label: string;
   /** For the parameter names that the target refuses. */
   aliases: Map<string, string>;
-  changes: Change[];
+  changes: SchemaChange[];
   /** Why the target cannot take the schema. */
   refusals: string[];
 };
 
 /** A node's place in a conversion. `[]` in the path stands for an array's items. */
-export type Spot = Rewriting & { path: string[] };
+export type NodeContext = ConversionState & { path: string[] };
 
-export function rewritten(spot: Spot, keyword: string, message: string): void {
-  spot.changes.push({ path: pathText(spot.path), kind: "rewritten", keyword, message });
+export function rewritten(ctx: NodeContext, keyword: string, message: string): void {
+  ctx.changes.push({ path: pathText(ctx.path), kind: "rewritten", keyword, message });
 }
 
-export function lost(spot: Spot, keyword: string, value: Json, message: string): void {
-  spot.changes.push({ path: pathText(spot.path), kind: "lost", keyword, value, message });
+export function lost(ctx: NodeContext, keyword: string, value: Json, message: string): void {
+  ctx.changes.push({ path: pathText(ctx.path), kind: "lost", keyword, value, message });
 }
 
 /** `predicate` continues a sentence about the parameter. */
-export function refuse(spot: Spot, predicate: string): void {
-  const subject = spot.path.length === 0 ? "The schema" : `\`${pathText(spot.path)}\``;
-  spot.refusals.push(`${subject} ${predicate}`);
+export function refuse(ctx: NodeContext, predicate: string): void {
+  const subject = ctx.path.length === 0 ? "The schema" : `\`${pathText(ctx.path)}\``;
+  ctx.refusals.push(`${subject} ${predicate}`);
 }
 
-export function describeChange({ path, message }: Change): string {
+export function describeChange({ path, message }: SchemaChange): string {
   return path === "" ? message : `\`${path}\`: ${message}`;
 }

@@ -1,35 +1,39 @@
 import { isStopWord, stemOf } from "@/lib/similarity/words";
-import { isReadVerb, meaningOf } from "./meanings";
+import { canonicalWord, isReadVerb } from "./canonical-words";
 import { wordSet } from "./vocabulary";
 
-export type Substance = "missing" | "name-again" | "vague" | "enough";
+export type DescriptionQuality = "missing" | "repeats-name" | "vague" | "informative";
 
 const PLACEHOLDER =
   /^\P{L}*(todo( ?[:-].*)?|tbd|fixme|n\/?a|none|null|x+|(no |tool )?description)?\P{L}*$/iu;
-const SILENT = wordSet("tool function new given specified specific particular allow return");
+const IGNORED_WORDS = wordSet("tool function new given specified specific particular allow return");
 const VAGUE = wordSet(`
   data info information detail stuff thing item record result various general generic relevant
   related useful handle process manage perform operation action task work deal helper utility misc
   different multiple several everything request input help need needed
 `);
-/** A description with more words than this has tried, so it is not judged word by word. */
-const MOST_WORDS = 20;
+/** A description with more words than this counts as informative. */
+const MAX_WORDS = 20;
 
 /** What a description adds to its tool's name. Each verdict has a rule of its own. */
-export function substanceOf(text: string, words: Set<string>, nameWords: string[]): Substance {
+export function descriptionQualityOf(
+  text: string,
+  words: Set<string>,
+  nameWords: string[],
+): DescriptionQuality {
   if (text.length < 100 && PLACEHOLDER.test(text)) return "missing";
-  if (words.size > MOST_WORDS) return "enough";
-  const inName = new Set(nameWords.map(sense));
+  if (words.size > MAX_WORDS) return "informative";
+  const inName = new Set(nameWords.map(canonicalStem));
   const added = [...words].filter(
-    (word) => !isStopWord(word) && !SILENT.has(word) && !inName.has(sense(word)),
+    (word) => !isStopWord(word) && !IGNORED_WORDS.has(word) && !inName.has(canonicalStem(word)),
   );
-  if (added.length === 0) return "name-again";
+  if (added.length === 0) return "repeats-name";
   const isVague = (word: string): boolean => VAGUE.has(word);
   return added.some(isVague) && added.every((word) => isVague(word) || isReadVerb(word))
     ? "vague"
-    : "enough";
+    : "informative";
 }
 
-function sense(word: string): string {
-  return stemOf(meaningOf(word));
+function canonicalStem(word: string): string {
+  return stemOf(canonicalWord(word));
 }

@@ -19,7 +19,7 @@ const ACTIONS = [
   "book reserve",
   "buy purchase",
 ];
-const THINGS = [
+const NOUNS = [
   "booking reservation",
   "customer client",
   "email mail",
@@ -36,13 +36,13 @@ const THINGS = [
 ];
 
 /** Maps each word of a line to the line's first. */
-export function firstWords(lines: string[]): Map<string, string> {
+export function synonymMap(lines: string[]): Map<string, string> {
   return new Map(
     lines.flatMap((line) => line.split(" ").map((word, _, [first = word]) => [word, first])),
   );
 }
 
-const MEANINGS = firstWords([...ACTIONS, ...THINGS]);
+const CANONICAL_WORDS = synonymMap([...ACTIONS, ...NOUNS]);
 
 const VERBS = wordSet(`
   ${ACTIONS.join(" ")} set write generate open close end clear reset enable disable upload download
@@ -51,8 +51,8 @@ const VERBS = wordSet(`
 `);
 
 /** The same word for all its synonyms. */
-export function meaningOf(word: string): string {
-  return MEANINGS.get(word) ?? word;
+export function canonicalWord(word: string): string {
+  return CANONICAL_WORDS.get(word) ?? word;
 }
 
 export function isVerb(word: string): boolean {
@@ -60,5 +60,5 @@ export function isVerb(word: string): boolean {
 }
 
 export function isReadVerb(word: string): boolean {
-  return ["get", "search", "list"].includes(meaningOf(word));
+  return ["get", "search", "list"].includes(canonicalWord(word));
 }
