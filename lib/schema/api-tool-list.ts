@@ -3,7 +3,7 @@ import { originIn } from "@/lib/domain/origins";
 import type { SourceFile } from "@/lib/domain/source";
 import { stringifyJson } from "@/lib/utils/json";
 
-/** A list of tools, as any other source is, each of which declares its HTTP handler. */
+/** Writes the chosen API operations as a JSON source file. Each tool declares its HTTP handler. */
 export function toolListOf(
   api: Pick<OpenApiSummary, "title" | "baseUrl">,
   picked: OpenApiOperation[],

@@ -44,7 +44,7 @@ const EXPECTATIONS: Record<string, (limit: number) => string> = {
   maxContains: (limit) => `contain at most ${plural(limit, "item")} of the required form`,
 };
 
-/** The options in which a value fails its schema. A schema that cannot be evaluated is an issue too. */
+/** The ways in which a value fails its schema. A schema that cannot be evaluated is an issue too. */
 export function validate(schema: JsonObject, value: Json): Issue[] {
   try {
     const issues = explain(createEvaluator(schema, value).errors(), schema, value);

@@ -73,7 +73,11 @@ function clausesOf(question: string, request: string): { text: string; asked: st
 }
 
 /** A further tool must clearly beat those already chosen, on a word that none of them has. */
-function toolForClause(clause: string, ranking: RankedTool[], taken: ToolSpec[]): ToolSpec | undefined {
+function toolForClause(
+  clause: string,
+  ranking: RankedTool[],
+  taken: ToolSpec[],
+): ToolSpec | undefined {
   const [best] = ranking;
   const rival = ranking.find(({ tool }) => taken.includes(tool));
   if (!best || !rival) return undefined;
