@@ -59,20 +59,24 @@ else {
 }
 
 const folder = scratch();
-const { projects, optimizer, experiments, close } = await createWhetstone(
+const { api, projects, close } = await createWhetstone(
   readConfig({}, { WHETSTONE_DATA_DIR: folder }),
 );
 for (const [name, seeds, projectFor] of sets) {
   const rows = [];
   for (let seed = 1; seed <= seeds; seed++) {
     const { id } = await projects.create(projectFor(seed));
-    const { optimizationId } = await optimizer.start(id, { rewriter: BUILTIN_MODEL, seed });
+    const { optimizationId } = await api.optimizer.start({
+      projectId: id,
+      plan: { rewriter: BUILTIN_MODEL, seed },
+    });
     const {
       comparison,
       experimentId = "",
       parts,
-    } = (await optimizer.finished(optimizationId)) ?? {};
-    const before = (await experiments.view(experimentId))?.results.arms[0]?.firstTry.rate ?? 0;
+    } = (await api.optimizer.finished({ id: optimizationId })) ?? {};
+    const before =
+      (await api.experiments.view({ id: experimentId }))?.results.arms[0]?.firstTry.rate ?? 0;
     rows.push({
       before,
       gain: comparison?.gain ?? 0,

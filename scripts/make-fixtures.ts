@@ -19,7 +19,7 @@ const keep = (name: string, content: string | Buffer): void =>
 const dataDir = mkdtempSync(join(tmpdir(), "whetstone-"));
 const environment = { WHETSTONE_DATA_DIR: dataDir, WHETSTONE_SECRET_KEY: FIXTURE_SECRET };
 const whetstone = await createWhetstone(readConfig({}, environment));
-const { projects, runs, shares, experiments, optimizer } = whetstone;
+const { api, projects, runs, shares } = whetstone;
 
 for (const { id } of await projects.list()) await projects.remove(id);
 const { id: projectId, project } = await whetstone.api.projects.createFromExample({
@@ -41,11 +41,14 @@ await whetstone.api.secrets.set({
 
 const { variants, model, guards, faults } = project;
 const arms = [{ label: "As written", variant: variants[0], model, guards, faults }];
-await experiments.finished(
-  (await experiments.start(projectId, { name: "All", arms })).experimentId,
-);
-const { optimizationId } = await optimizer.start(projectId, { rewriter: model, rounds: 1 });
-await optimizer.finished(optimizationId);
+await api.experiments.finished({
+  id: (await api.experiments.start({ projectId, plan: { name: "All", arms } })).experimentId,
+});
+const { optimizationId } = await api.optimizer.start({
+  projectId,
+  plan: { rewriter: model, rounds: 1 },
+});
+await api.optimizer.finished({ id: optimizationId });
 
 const page = await text((await shares.page(runId, { includeSource: true })).pieces);
 keep("project.whetstone.json", (await whetstone.api.projects.export({ id: projectId })).text);

@@ -5,7 +5,7 @@ export const FIXTURE_SECRET = "the fixtures' secret";
 
 /** All that a user can see of what a database holds. */
 export async function everythingIn(whetstone: Whetstone) {
-  const { projects, runs, shares, experiments, optimizer, keys } = whetstone;
+  const { api, projects, runs, shares, keys } = whetstone;
   const each = <Item, Value>(items: Item[], read: (item: Item) => Promise<Value>) =>
     Promise.all(items.map(read));
   const seen = {
@@ -19,8 +19,12 @@ export async function everythingIn(whetstone: Whetstone) {
     projects: await each(await projects.list(), async ({ id }) => ({
       stored: await projects.get(id),
       runs: await wholeRuns(whetstone, id),
-      experiments: await each(await experiments.list(id), ({ id }) => experiments.view(id)),
-      optimizations: await each(await optimizer.list(id), ({ id }) => optimizer.view(id)),
+      experiments: await each(await api.experiments.list({ projectId: id }), ({ id }) =>
+        api.experiments.view({ id }),
+      ),
+      optimizations: await each(await api.optimizer.list({ projectId: id }), ({ id }) =>
+        api.optimizer.view({ id }),
+      ),
       listed: await runs.list(id),
     })),
   };

@@ -1,10 +1,12 @@
+import { skipToken } from "@tanstack/react-query";
 import { Sparkles, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { queries } from "@/components/api/client";
 import { BudgetFields } from "@/components/budget/budget-fields";
 import { EstimateLine } from "@/components/budget/estimate-line";
 import { ModelButton } from "@/components/model/model-button";
 import { useProject } from "@/components/project/store";
-import { useSavedRequest } from "@/components/project/use-saved-request";
+import { useSavedQuery } from "@/components/project/use-saved-query";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -15,17 +17,17 @@ import { Group } from "@/components/ui/group";
 import { NumberInput } from "@/components/ui/number-input";
 import { ProgressBar } from "@/components/ui/progress-bar";
 import { NEEDS_AN_LLM } from "@/lib/domain/draft";
-import type { Budget, Estimate } from "@/lib/domain/experiment";
+import type { Budget } from "@/lib/domain/experiment";
 import { LIMITS } from "@/lib/domain/limits";
 import { isFree } from "@/lib/models/providers";
 import { plural } from "@/lib/utils/phrases";
 import { conditionsOf, expectedText } from "./case-text";
 import { useCaseChanges } from "./use-case-changes";
-import { type Draft, useDrafts } from "./use-drafts";
+import { type DraftedCase, useDrafts } from "./use-drafts";
 
 const KINDS = { ordinary: "", "near-miss": "near miss", "no-tool": "no tool fits" };
 
-type RowProps = { draft: Draft; isKept: boolean; onChange: (isKept: boolean) => void };
+type RowProps = { draft: DraftedCase; isKept: boolean; onChange: (isKept: boolean) => void };
 
 function DraftRow({ draft: { kind, test }, isKept, onChange }: RowProps): ReactNode {
   const expected = [expectedText(test.expect.map(({ tool }) => tool)), conditionsOf(test)];
@@ -61,9 +63,10 @@ export default function DraftCasesDialog({ onClose }: { onClose: () => void }): 
   const [typedBudget, setBudget] = useState<Budget>({});
   const isPaid = !isFree(model);
   const budget = isPaid ? typedBudget : {};
-  const estimate = useSavedRequest<Estimate>(
-    isMatcher || !model.id ? undefined : "/api/cases/draft/estimate",
-    { projectId, model, count, budget },
+  const estimate = useSavedQuery(
+    queries.cases.estimateDrafts.queryOptions({
+      input: isMatcher || !model.id ? skipToken : { projectId, model, count, budget },
+    }),
   );
   const problem = estimate.error ?? error;
 

@@ -1,15 +1,17 @@
+import { skipToken } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { queries } from "@/components/api/client";
 import { DraftContent } from "@/components/file-import/draft-fields";
 import type { Import } from "@/components/file-import/use-import";
 import { useProject } from "@/components/project/store";
-import { useSavedRequest } from "@/components/project/use-saved-request";
+import { useSavedQuery } from "@/components/project/use-saved-query";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { ChooseFiles } from "@/components/ui/choose-files";
 import { Dialog } from "@/components/ui/dialog";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Spinner } from "@/components/ui/spinner";
-import { type CasesRead, describeIgnored } from "@/lib/domain/case";
+import { describeIgnored } from "@/lib/domain/case";
 import { plural } from "@/lib/utils/phrases";
 import { CaseTable } from "./case-table";
 import { useCaseChanges } from "./use-case-changes";
@@ -27,10 +29,9 @@ export default function ImportCasesDialog({
   const { add } = useCaseChanges();
   const files = draft.files.length > 0 ? draft.files : [{ path: "Pasted cases", text: draft.text }];
   const isEmpty = draft.files.length === 0 && draft.text.trim() === "";
-  const read = useSavedRequest<CasesRead>(isEmpty ? undefined : "/api/cases/read", {
-    projectId,
-    files,
-  });
+  const read = useSavedQuery(
+    queries.cases.read.queryOptions({ input: isEmpty ? skipToken : { projectId, files } }),
+  );
   const { cases = [], ignoredFields = [] } = read.value ?? {};
   const problem = draft.error ?? read.error;
 

@@ -2,9 +2,9 @@
 
 import { Check, ListPlus } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
-import { caseFromRun } from "@/app/actions/experiments";
+import { api } from "@/components/api/client";
 import { useProject } from "@/components/project/store";
-import { useSavedAction } from "@/components/project/use-saved-action";
+import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { Button } from "@/components/ui/button";
 import { expectedText } from "./case-text";
 import { useCaseChanges } from "./use-case-changes";
@@ -14,13 +14,13 @@ const CaseDialog = lazy(() => import("./case-dialog"));
 /** The case expects what the run did, which is often the very mistake, so changing it is one more click. */
 export function KeepAsCase({ runId }: { runId: string }): ReactNode {
   const { add } = useCaseChanges();
-  const { act, busy, error } = useSavedAction();
+  const { run, busy, error } = useSavedOperation();
   const [keptId, setKeptId] = useState<string>();
   const [editing, setEditing] = useState(false);
   const kept = useProject(({ project }) => keptId && project.cases.find(({ id }) => id === keptId));
 
   async function keep(): Promise<void> {
-    const made = await act(() => caseFromRun(runId));
+    const made = await run(() => api.cases.fromRun({ runId }));
     if (!made) return;
     add([made]);
     setKeptId(made.id);

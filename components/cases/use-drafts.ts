@@ -1,17 +1,16 @@
 import { useEffect, useRef, useState } from "react";
-import { request } from "@/components/api/request";
+import { api } from "@/components/api/client";
 import { useProject } from "@/components/project/store";
-import { useSavedAction } from "@/components/project/use-saved-action";
+import { useSavedOperation } from "@/components/project/use-saved-operation";
 import type { Case } from "@/lib/domain/case";
-import type { DraftBatch, DraftKind } from "@/lib/domain/draft";
+import type { DraftKind } from "@/lib/domain/draft";
 import type { Budget, Spending } from "@/lib/domain/experiment";
 import type { ModelSettings } from "@/lib/domain/model";
-import type { Result } from "@/lib/utils/result";
 
-export type Draft = { kind: DraftKind; test: Case };
+export type DraftedCase = { kind: DraftKind; test: Case };
 
 type Drafting = {
-  drafts: Draft[];
+  drafts: DraftedCase[];
   progress: { done: number; trials: number };
   busy: boolean;
   error?: string;
@@ -22,9 +21,9 @@ type Drafting = {
 
 export function useDrafts(): Drafting {
   const projectId = useProject((state) => state.projectId);
-  const [drafts, setDrafts] = useState<Draft[]>([]);
+  const [drafts, setDrafts] = useState<DraftedCase[]>([]);
   const [progress, setProgress] = useState({ done: 0, trials: 0 });
-  const { act, busy, error } = useSavedAction();
+  const { run, busy, error } = useSavedOperation();
   const stopper = useRef<AbortController>(undefined);
   useEffect(() => () => stopper.current?.abort(), []);
 
@@ -33,26 +32,25 @@ export function useDrafts(): Drafting {
     count: number,
     budget: Budget,
     signal: AbortSignal,
-  ): Promise<Result<void>> {
+  ): Promise<void> {
     let all = drafts;
     let spent: Spending | undefined;
     for (let batch = 0, batches = 1; batch < batches; batch++) {
       const drafted = all.map(({ test }) => test);
-      const body = { projectId, model, count, batch, drafted, budget, spent };
-      const result = await request<DraftBatch>("/api/cases/draft", { body, signal });
-      if (signal.aborted) return { ok: true, value: undefined };
-      if (!result.ok) return result;
-      const { kind, cases } = result.value;
-      ({ batches, spent } = result.value);
+      const input = { projectId, model, count, batch, drafted, budget, spent };
+      const result = await api.cases.draft(input, { signal }).catch((error: unknown) => {
+        if (!signal.aborted) throw error;
+      });
+      if (!result) return;
+      const { kind, cases } = result;
+      ({ batches, spent } = result);
       all = [...all, ...cases.map((test) => ({ kind, test }))];
       setDrafts(all);
       setProgress({ done: batch + 1, trials: batches });
     }
-    if (all.length > drafts.length) return { ok: true, value: undefined };
-    return {
-      ok: false,
-      error: "The model wrote nothing that was both usable and new. Try a larger one.",
-    };
+    if (all.length === drafts.length) {
+      throw new Error("The model wrote nothing that was both usable and new. Try a larger one.");
+    }
   }
 
   return {
@@ -62,7 +60,7 @@ export function useDrafts(): Drafting {
       stopper.current = new AbortController();
       const { signal } = stopper.current;
       setProgress({ done: 0, trials: 0 });
-      act(() => draft(model, count, budget, signal));
+      run(() => draft(model, count, budget, signal));
     },
   };
 }

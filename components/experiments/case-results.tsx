@@ -3,11 +3,8 @@ import type { ReactNode } from "react";
 import { expectedText } from "@/components/cases/case-text";
 import { Segmented } from "@/components/ui/segmented";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
-import {
-  FAILURE_LABELS,
-  type CaseResults as Row,
-  type Tally,
-} from "@/lib/domain/experiment-results";
+import type { CaseResults as Row, Tally } from "@/lib/domain/experiment-results";
+import { FAILURE_LABELS } from "@/lib/domain/grade-labels";
 import type { Focus, ShownArm } from "./arms";
 import { CHANGES } from "./change-counts";
 import type { OpenTrials } from "./use-trials-query";

@@ -1,16 +1,16 @@
 "use client";
 
 import { type ReactNode, useCallback, useMemo } from "react";
-import { removeExperiment, resumeExperiment, stopExperiment } from "@/app/actions/experiments";
-import { useAction } from "@/components/api/use-action";
+import { api } from "@/components/api/client";
+import { useOperation } from "@/components/api/use-operation";
 import { useNavigate } from "@/components/ui/navigation";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { plural } from "@/lib/utils/phrases";
 import { ApplyStep } from "./apply-step";
 import { ExperimentResults } from "./experiment-results";
 import { JobControls } from "./job-controls";
+import { ownReader } from "./reader";
 import { ResumeButton } from "./resume-button";
-import { ownRoutes } from "./routes";
 import { ShareExperiment } from "./share-experiment";
 import { useExperiment } from "./use-experiment";
 
@@ -19,9 +19,9 @@ type Props = { initial: ExperimentView };
 export function ExperimentPage({ initial }: Props): ReactNode {
   const { id, projectId } = initial;
   const navigate = useNavigate();
-  const routes = useMemo(() => ownRoutes(id), [id]);
-  const { view = initial, error, refresh } = useExperiment(routes.view, initial);
-  const { act, busy, error: refusal } = useAction();
+  const reader = useMemo(() => ownReader(id), [id]);
+  const { view = initial, error, refresh } = useExperiment(reader);
+  const { run, busy, error: refusal } = useOperation();
   const edit = useCallback(
     (toolId: string) => navigate(`/p/${projectId}?tool=${encodeURIComponent(toolId)}`),
     [navigate, projectId],
@@ -34,16 +34,15 @@ export function ExperimentPage({ initial }: Props): ReactNode {
       noun="experiment"
       job={view}
       consequences={`Its results, its ${plural(view.progress.done, "run")} and its link go with it. Your cases stay.`}
-      action={{ act, busy }}
-      stop={stopExperiment}
-      remove={removeExperiment}
+      action={{ run, busy }}
+      operations={api.experiments}
       onStopped={refresh}
     >
       {canResume && (
         <ResumeButton
           view={view}
           disabled={busy}
-          onResume={(budget) => act(() => resumeExperiment(id, budget)).then(refresh)}
+          onResume={(budget) => run(() => api.experiments.resume({ id, budget })).then(refresh)}
         />
       )}
       <ShareExperiment experimentId={id} />
@@ -53,7 +52,7 @@ export function ExperimentPage({ initial }: Props): ReactNode {
   return (
     <ExperimentResults
       view={view}
-      routes={routes}
+      reader={reader}
       error={refusal ?? error}
       controls={controls}
       nextStep={(comparison) => <ApplyStep view={view} comparison={comparison} />}

@@ -14,7 +14,7 @@ import { Confusions } from "./confusions";
 import { FailureTable } from "./failure-table";
 import { JobHeading } from "./job-heading";
 import { budgetWords, ProgressLine, spentWords } from "./progress-line";
-import type { Routes } from "./routes";
+import type { ExperimentReader } from "./reader";
 import { isStudy, StudyResults } from "./studies/study-results";
 import { useTrialsQuery } from "./use-trials-query";
 import { VerdictCard } from "./verdict-card";
@@ -44,7 +44,7 @@ function casesHint({ pair }: Focus, total: number): string {
 
 type Props = {
   view: ExperimentView;
-  routes: Routes;
+  reader: ExperimentReader;
   error?: string;
   /** The rest is for the owner. A link's reader gets none of it. */
   controls?: ReactNode;
@@ -54,7 +54,7 @@ type Props = {
 
 export function ExperimentResults({
   view,
-  routes,
+  reader,
   error,
   controls,
   nextStep,
@@ -125,12 +125,12 @@ export function ExperimentResults({
         </Section>
       </div>
       <Suspense>
-        {trials.search && (
+        {trials.filter && (
           <TrialsDialog
-            key={trials.search}
+            key={Object.entries(trials.filter).join()}
             view={view}
-            routes={routes}
-            search={trials.search}
+            reader={reader}
+            filter={trials.filter}
             onEdit={onEdit}
             onClose={trials.close}
           />

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Bar } from "@/components/charts/bar";
 import { Section } from "@/components/ui/section";
-import { FAILURE_LABELS, type FailureClass } from "@/lib/domain/experiment-results";
+import { FAILURE_LABELS, type FailureClass } from "@/lib/domain/grade-labels";
 import { plural } from "@/lib/utils/phrases";
 import { ArmLabel } from "./arm-table";
 import type { ShownArm } from "./arms";

@@ -1,20 +1,18 @@
 import { Square, Trash2 } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
-import type { useAction } from "@/components/api/use-action";
+import type { OperationState } from "@/components/api/use-operation";
 import { Button, IconButton } from "@/components/ui/button";
 import { DeleteDialog } from "@/components/ui/delete-dialog";
 import type { ExperimentSummary } from "@/lib/domain/experiment";
-import type { Result } from "@/lib/utils/result";
 
 type Props = {
   noun: "experiment" | "optimization";
   job: Pick<ExperimentSummary, "id" | "projectId" | "status">;
   /** What a deletion takes with it. */
   consequences: string;
-  action: Pick<ReturnType<typeof useAction>, "act" | "busy">;
-  stop: (id: string) => Promise<Result<void>>;
-  remove: (id: string) => Promise<Result<void>>;
+  action: OperationState;
+  operations: Record<"stop" | "remove", (input: { id: string }) => Promise<void>>;
   onStopped: () => void;
   children?: ReactNode;
 };
@@ -24,9 +22,8 @@ export function JobControls({
   noun,
   job: { id, projectId, status },
   consequences,
-  action: { act, busy },
-  stop,
-  remove,
+  action: { run, busy },
+  operations,
   onStopped,
   children,
 }: Props): ReactNode {
@@ -35,17 +32,16 @@ export function JobControls({
 
   function removeAndLeave(): void {
     setDeleting(false);
-    act(async () => {
-      const result = await remove(id);
-      if (result.ok) router.replace(`/p/${projectId}/experiments`);
-      return result;
+    run(async () => {
+      await operations.remove({ id });
+      router.replace(`/p/${projectId}/experiments`);
     });
   }
 
   return (
     <div className="flex gap-2">
       {status === "running" && (
-        <Button disabled={busy} onClick={() => act(() => stop(id)).then(onStopped)}>
+        <Button disabled={busy} onClick={() => run(() => operations.stop({ id })).then(onStopped)}>
           <Square /> Stop
         </Button>
       )}

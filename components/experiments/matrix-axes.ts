@@ -1,4 +1,5 @@
-import { type ArmResults, INVENTED, NONE } from "@/lib/domain/experiment-results";
+import type { ArmResults } from "@/lib/domain/experiment-results";
+import { INVENTED, NONE } from "@/lib/domain/grade-labels";
 
 export type Cell = ArmResults["confusions"][number];
 export type Axes = { rows: string[]; columns: string[]; toolCount: number };

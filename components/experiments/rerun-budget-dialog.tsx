@@ -1,13 +1,14 @@
 import { ListChecks } from "lucide-react";
 import type { ReactNode } from "react";
+import { queries } from "@/components/api/client";
 import { BudgetFields } from "@/components/budget/budget-fields";
 import { EstimateLine } from "@/components/budget/estimate-line";
 import { useProject } from "@/components/project/store";
-import { useSavedRequest } from "@/components/project/use-saved-request";
+import { useSavedQuery } from "@/components/project/use-saved-query";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
-import type { Against, Budget, Estimate } from "@/lib/domain/experiment";
+import type { Against, Budget } from "@/lib/domain/experiment";
 import { modelLabel } from "@/lib/models/providers";
 import { plural } from "@/lib/utils/phrases";
 
@@ -24,11 +25,9 @@ export default function RerunBudgetDialog(props: Props): ReactNode {
   const { against, budget, onChange, onRun, onClose } = props;
   const projectId = useProject((state) => state.projectId);
   const project = useProject((state) => state.project);
-  const estimate = useSavedRequest<Estimate>("/api/experiments/rerun-estimate", {
-    projectId,
-    against,
-    budget,
-  });
+  const estimate = useSavedQuery(
+    queries.experiments.estimateRerun.queryOptions({ input: { projectId, against, budget } }),
+  );
   const isReady = estimate.value !== undefined && !estimate.loading;
   return (
     <Dialog

@@ -5,7 +5,7 @@ import { Dialog } from "@/components/ui/dialog";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { focusOf } from "./arms";
 import { CaseResults } from "./case-results";
-import { ownRoutes } from "./routes";
+import { ownReader } from "./reader";
 import TrialsDialog from "./trials-dialog";
 import { useTrialsQuery } from "./use-trials-query";
 
@@ -13,7 +13,7 @@ export default function RerunCasesDialog({ view }: { view: ExperimentView }): Re
   const [query, setUrlState] = useUrlState();
   const trials = useTrialsQuery();
   const selectTool = useProject((state) => state.selectTool);
-  const routes = useMemo(() => ownRoutes(view.id), [view.id]);
+  const reader = useMemo(() => ownReader(view.id), [view.id]);
   const close = (): void => setUrlState({ show: undefined });
 
   function edit(toolId: string): void {
@@ -38,11 +38,11 @@ export default function RerunCasesDialog({ view }: { view: ExperimentView }): Re
           onOpen={trials.open}
         />
       </Dialog>
-      {trials.search && (
+      {trials.filter && (
         <TrialsDialog
           view={view}
-          routes={routes}
-          search={trials.search}
+          reader={reader}
+          filter={trials.filter}
           onEdit={edit}
           onClose={trials.close}
         />

@@ -2,18 +2,18 @@
 
 import { useRouter } from "next/navigation";
 import { createContext, lazy, type ReactNode, Suspense, useState } from "react";
-import { rerunCases, stopExperiment } from "@/app/actions/experiments";
+import { api } from "@/components/api/client";
 import { KEYS } from "@/components/keyboard/keys";
 import { useCommand } from "@/components/keyboard/use-command";
 import { useShortcut } from "@/components/keyboard/use-shortcut";
 import { useProjectStore } from "@/components/project/store";
-import { useSavedAction } from "@/components/project/use-saved-action";
+import { useSavedOperation } from "@/components/project/use-saved-operation";
 import type { Against, Budget } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import { isFree } from "@/lib/models/providers";
-import { ownRoutes } from "./routes";
+import { ownReader } from "./reader";
 import { useExperiment } from "./use-experiment";
 
 const RerunBudgetDialog = lazy(() => import("./rerun-budget-dialog"));
@@ -42,8 +42,8 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
   const router = useRouter();
   const store = useProjectStore();
   const [last, setLast] = useState<{ id?: string; ran?: Project }>({ id: lastRerunId });
-  const { view, error, refresh } = useExperiment(last.id && ownRoutes(last.id).view);
-  const { act, busy: starting, error: refusal } = useSavedAction();
+  const { view, error, refresh } = useExperiment(last.id ? ownReader(last.id) : undefined);
+  const { run, busy: starting, error: refusal } = useSavedOperation();
   const isLoading = last.ran !== undefined && view?.id !== last.id && !error;
   const busy = starting || isLoading || view?.status === "running";
 
@@ -53,14 +53,16 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
   function start(): void {
     const { project } = store.getState();
     if (busy || project.cases.length === 0) return;
-    if (isFree(project.model)) void run({});
+    if (isFree(project.model)) void rerun({});
     else setAsking(true);
   }
 
-  async function run(limit: Budget): Promise<void> {
+  async function rerun(limit: Budget): Promise<void> {
     const { projectId, project } = store.getState();
     setAsking(false);
-    const started = await act(() => rerunCases(projectId, baselineOf(project), limit));
+    const started = await run(() =>
+      api.experiments.rerun({ projectId, against: baselineOf(project), budget: limit }),
+    );
     if (!started) return;
     setLast({ id: started.experimentId, ran: project });
     // The page that Back would restore names the rerun that this one has replaced.
@@ -68,7 +70,7 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
   }
 
   function stop(): void {
-    if (view) act(() => stopExperiment(view.id)).then(refresh);
+    if (view) run(() => api.experiments.stop({ id: view.id })).then(refresh);
   }
 
   useShortcut(KEYS.runCases, "page", start);
@@ -87,7 +89,7 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
             against={baselineOf(store.getState().project)}
             budget={budget}
             onChange={setBudget}
-            onRun={() => run(budget)}
+            onRun={() => rerun(budget)}
             onClose={() => setAsking(false)}
           />
         )}

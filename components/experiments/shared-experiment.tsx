@@ -4,7 +4,7 @@ import { type ReactNode, useMemo } from "react";
 import { ShareHeader } from "@/components/share/share-header";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { ExperimentResults } from "./experiment-results";
-import { sharedRoutes } from "./routes";
+import { sharedReader } from "./reader";
 import { useExperiment } from "./use-experiment";
 
 export function SharedExperiment({
@@ -14,15 +14,14 @@ export function SharedExperiment({
   token: string;
   initial: ExperimentView;
 }): ReactNode {
-  const routes = useMemo(() => sharedRoutes(token), [token]);
+  const reader = useMemo(() => sharedReader(token), [token]);
   const { view = initial, error } = useExperiment(
-    initial.status === "running" ? routes.view : undefined,
-    initial,
+    initial.status === "running" ? reader : undefined,
   );
   return (
     <>
       <ShareHeader title="Shared experiment" />
-      <ExperimentResults view={view} routes={routes} error={error} />
+      <ExperimentResults view={view} reader={reader} error={error} />
     </>
   );
 }

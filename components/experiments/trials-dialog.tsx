@@ -1,8 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Check, CircleDashed, Unplug, X } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
-import { request } from "@/components/api/request";
-import { useRequest } from "@/components/api/use-request";
 import { useUrlState } from "@/components/browser/use-url-state";
 import { expectedText } from "@/components/cases/case-text";
 import { RunViewer } from "@/components/timeline/run-viewer";
@@ -13,13 +12,19 @@ import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Spinner } from "@/components/ui/spinner";
-import type { ExperimentView, Grade, Trial, TrialOutcome } from "@/lib/domain/experiment-results";
+import type {
+  ExperimentView,
+  Grade,
+  Trial,
+  TrialFilter,
+  TrialOutcome,
+} from "@/lib/domain/experiment-results";
 import { trialOutcome } from "@/lib/domain/passing";
-import type { RunView } from "@/lib/domain/run";
 import { standInWords } from "@/lib/experiments/results/verdict-words";
 import { plural } from "@/lib/utils/phrases";
+import { resultOf } from "@/lib/utils/result";
 import { KIND_LABELS } from "./failure-table";
-import type { Routes } from "./routes";
+import type { ExperimentReader } from "./reader";
 
 const PAGE_SIZE = 100;
 
@@ -38,30 +43,29 @@ function gradeLabel(grade: Grade): string {
   return KIND_LABELS[grade.failure] + (grade.recovered ? ", then recovered" : "");
 }
 
-function titleOf(filter: URLSearchParams): string {
-  if (filter.has("called"))
-    return `Expected ${filter.get("expected")}, called ${filter.get("called")}`;
-  return (
-    Object.entries(KIND_LABELS).find(([kind]) => kind === filter.get("failure"))?.[1] ??
-    "Runs of a case"
-  );
+function titleOf({ expected, called, failure }: TrialFilter): string {
+  if (called !== undefined) return `Expected ${expected}, called ${called}`;
+  return (failure && KIND_LABELS[failure]) ?? "Runs of a case";
 }
 
 type RunProps = {
   trial: Trial;
   expected: string[];
-  routes: Routes;
+  reader: ExperimentReader;
   onEdit?: (toolId: string) => void;
 };
 
-function TrialRun({ trial: { runId, grade }, expected, routes, onEdit }: RunProps): ReactNode {
-  const { value, error } = useRequest<RunView[]>(routes.run(runId));
+function TrialRun({ trial: { runId, grade }, expected, reader, onEdit }: RunProps): ReactNode {
+  const { data: runs, error } = useQuery({
+    queryKey: ["trial", runId],
+    queryFn: () => reader.run(runId),
+  });
   const actions = useMemo(
     (): ViewerActions => ({
-      loadEvent: (id, seq) => request(`${routes.run(id)}/events/${seq}`),
+      loadEvent: (id, seq) => resultOf(reader.event(id, seq)),
       openTool: onEdit,
     }),
-    [routes, onEdit],
+    [reader, onEdit],
   );
   // Of several expected tools, the one that was missed.
   const missed = grade.confusions.find(
@@ -93,11 +97,11 @@ function TrialRun({ trial: { runId, grade }, expected, routes, onEdit }: RunProp
       </Callout>
       {error && (
         <Callout tone="failure" className="m-3">
-          {error}
+          {error.message}
         </Callout>
       )}
-      {value ? (
-        <RunViewer runs={value} actions={actions} />
+      {runs ? (
+        <RunViewer runs={runs} actions={actions} />
       ) : (
         !error && <Spinner className="m-auto" />
       )}
@@ -105,23 +109,25 @@ function TrialRun({ trial: { runId, grade }, expected, routes, onEdit }: RunProp
   );
 }
 
-type Props = Pick<RunProps, "routes" | "onEdit"> & {
+type Props = Pick<RunProps, "reader" | "onEdit"> & {
   view: ExperimentView;
-  /** The filter, as a query. */
-  search: string;
+  filter: TrialFilter;
   onClose: () => void;
 };
 
-export default function TrialsDialog({ view, search, onClose, ...run }: Props): ReactNode {
+export default function TrialsDialog({ view, filter, onClose, ...run }: Props): ReactNode {
   const [query, setUrlState] = useUrlState();
   const [listed, setListed] = useState(PAGE_SIZE);
-  const { value: trials, error } = useRequest<Trial[]>(`${run.routes.trials}?${search}`);
+  const { data: trials, error } = useQuery({
+    queryKey: ["trials", run.reader.key, filter],
+    queryFn: () => run.reader.trials(filter),
+  });
   const cases = useMemo(() => new Map(view.results.cases.map((each) => [each.id, each])), [view]);
   const chosen =
     trials?.find(({ runId }) => runId === query.get("trial")) ??
     trials?.find(({ grade }) => grade.failure) ??
     trials?.[0];
-  const filter = new URLSearchParams(search);
+  const isOneCase = filter.caseId !== undefined;
   const { arms, repeats } = view.plan;
   const armOf = ({ arm, repeat }: Trial): string =>
     `${arms[arm]?.label}${repeats > 1 ? `, try ${repeat + 1}` : ""}`;
@@ -136,7 +142,7 @@ export default function TrialsDialog({ view, search, onClose, ...run }: Props): 
       <div className="-mx-4 -mb-4 flex h-[min(40rem,84dvh-5.5rem)] border-t max-md:flex-col">
         {error && (
           <Callout tone="failure" className="m-auto">
-            {error}
+            {error.message}
           </Callout>
         )}
         {trials && (
@@ -159,10 +165,10 @@ export default function TrialsDialog({ view, search, onClose, ...run }: Props): 
                   {OUTCOME_LOOKS[trialOutcome(trial.grade)].icon}
                   <span className="min-w-0">
                     <span className="line-clamp-2">
-                      {filter.has("caseId") ? armOf(trial) : cases.get(trial.caseId)?.prompt}
+                      {isOneCase ? armOf(trial) : cases.get(trial.caseId)?.prompt}
                     </span>
                     <span className="block truncate text-faint text-xs">
-                      {!filter.has("caseId") && `${armOf(trial)} · `}
+                      {!isOneCase && `${armOf(trial)} · `}
                       {gradeLabel(trial.grade)}
                     </span>
                   </span>

@@ -1,10 +1,12 @@
+import { skipToken } from "@tanstack/react-query";
+import { queries } from "@/components/api/client";
 import { useProject } from "@/components/project/store";
-import { useSavedRequest } from "@/components/project/use-saved-request";
+import { type SavedQuery, useSavedQuery } from "@/components/project/use-saved-query";
 import type { Estimate, PlanInput } from "@/lib/domain/experiment";
 
-export function useEstimate(
-  plan: PlanInput | undefined,
-): ReturnType<typeof useSavedRequest<Estimate>> {
+export function useEstimate(plan: PlanInput | undefined): SavedQuery<Estimate> {
   const projectId = useProject((state) => state.projectId);
-  return useSavedRequest(plan && "/api/experiments/estimate", { projectId, plan });
+  return useSavedQuery(
+    queries.experiments.estimate.queryOptions({ input: plan ? { projectId, plan } : skipToken }),
+  );
 }

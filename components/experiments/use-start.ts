@@ -1,8 +1,8 @@
 import { useRouter } from "next/navigation";
 import { useTransition } from "react";
-import { startExperiment } from "@/app/actions/experiments";
+import { api } from "@/components/api/client";
 import { useProject } from "@/components/project/store";
-import { useSavedAction } from "@/components/project/use-saved-action";
+import { useSavedOperation } from "@/components/project/use-saved-operation";
 import type { PlanInput } from "@/lib/domain/experiment";
 
 type Start = { start: (plan: PlanInput) => Promise<void>; busy: boolean; error?: string };
@@ -11,10 +11,10 @@ type Start = { start: (plan: PlanInput) => Promise<void>; busy: boolean; error?:
 export function useStart(): Start {
   const router = useRouter();
   const projectId = useProject((state) => state.projectId);
-  const { act, busy, error } = useSavedAction();
+  const { run, busy, error } = useSavedOperation();
   const [leaving, leave] = useTransition();
   async function start(plan: PlanInput): Promise<void> {
-    const started = await act(() => startExperiment(projectId, plan));
+    const started = await run(() => api.experiments.start({ projectId, plan }));
     if (started) leave(() => router.push(`/p/${projectId}/experiments/${started.experimentId}`));
   }
   return { start, busy: busy || leaving, error };

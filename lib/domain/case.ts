@@ -40,9 +40,11 @@ export const Case = z.object({
 export type Case = z.infer<typeof Case>;
 
 /** A field or a column of a file that is not read, with the first place where it stands. */
-export type IgnoredField = { name: string; where: string };
+const IgnoredField = z.object({ name: z.string(), where: z.string() });
+export type IgnoredField = z.infer<typeof IgnoredField>;
 
-export type CasesRead = { cases: Case[]; ignoredFields: IgnoredField[] };
+export const CasesRead = z.object({ cases: z.array(Case), ignoredFields: z.array(IgnoredField) });
+export type CasesRead = z.infer<typeof CasesRead>;
 
 const MOST_NAMED = 10;
 

@@ -1,167 +1,190 @@
-import type { Case } from "./case";
-import type { Arm, ExperimentSummary, Plan, Progress } from "./experiment";
+import { z } from "zod";
+import { Case } from "./case";
+import { Arm, ExperimentSummary, Plan, Progress } from "./experiment";
+import { FAILURE_LABELS, type FailureClass } from "./grade-labels";
 
-export const FAILURE_LABELS = {
-  "wrong-tool": "Wrong tool",
-  "malformed-arguments": "Malformed arguments",
-  "wrong-values": "Wrong values",
-  "no-recovery": "Failed with no recovery",
-  "no-call": "No call made",
-  "needless-call": "Needless call",
-  "wrong-order": "Wrong order",
-  "wrong-answer": "Wrong answer",
-  "shortlist-miss": "Shortlist miss",
-} as const;
-export type FailureClass = keyof typeof FAILURE_LABELS;
+const FailureKind = z.enum(Object.keys(FAILURE_LABELS) as FailureClass[]);
 
-/** In the confusion matrix these stand beside tool ids. No provider takes such a name. */
-export const NONE = "(none)";
-export const INVENTED = "(invented)";
+const Confusion = z.object({ expected: z.string(), called: z.string() });
+export type Confusion = z.infer<typeof Confusion>;
 
-export type Confusion = { expected: string; called: string };
-
-export type Grade = {
+const Grade = z.object({
   /** The calls were right as the model wrote them, before any repair or nudge. */
-  firstTry: boolean;
+  firstTry: z.boolean(),
   /** In the end every expected call succeeded, and the answer was right. Never with `standIns`. */
-  recovered: boolean;
+  recovered: z.boolean(),
   /** How many calls a mock answered. Left out if none. */
-  mocked?: number;
+  mocked: z.number().optional(),
   /** Ids of the tools for whose real handlers a mock stood in. Left out if none. */
-  standIns?: string[];
+  standIns: z.array(z.string()).optional(),
   /** The first thing that went wrong. Left out if nothing is known to have, and in an outage. */
-  failure?: FailureClass;
+  failure: FailureKind.optional(),
   /** The provider failed, so the trial says nothing of the model, and no rate counts it. */
-  outage?: boolean;
+  outage: z.boolean().optional(),
   /** A sentence on the failure or the outage, with names in `backticks`. */
-  reason?: string;
-  confusions: Confusion[];
-  steps: number;
-  durationMs: number;
-  inputTokens?: number;
-  outputTokens?: number;
-  costUsd?: number;
+  reason: z.string().optional(),
+  confusions: z.array(Confusion),
+  steps: z.number(),
+  durationMs: z.number(),
+  inputTokens: z.number().optional(),
+  outputTokens: z.number().optional(),
+  costUsd: z.number().optional(),
   /** By the shortlist, on the first request. An estimate. */
-  tokensSaved?: number;
-};
+  tokensSaved: z.number().optional(),
+});
+export type Grade = z.infer<typeof Grade>;
 
 /** `unmeasured`: the calls were right, but a mock stood in for a handler, so they may not have worked. */
-export type TrialOutcome = "passed" | "unmeasured" | "failed" | "outage";
-export type CaseOutcome = TrialOutcome | "not-run";
+const TrialOutcome = z.enum(["passed", "unmeasured", "failed", "outage"]);
+export type TrialOutcome = z.infer<typeof TrialOutcome>;
+const CaseOutcome = z.enum([...TrialOutcome.options, "not-run"]);
+export type CaseOutcome = z.infer<typeof CaseOutcome>;
 export type Change = "fixed" | "regressed" | "stillFailing";
 
 /** `arm` is a position in the plan's arms, and `repeat` counts from 0. */
-export type Trial = { arm: number; caseId: string; repeat: number; runId: string; grade: Grade };
+export const Trial = z.object({
+  arm: z.number(),
+  caseId: z.string(),
+  repeat: z.number(),
+  runId: z.string(),
+  grade: Grade,
+});
+export type Trial = z.infer<typeof Trial>;
 
-/** Whatever is given must match. */
-export type TrialFilter = Partial<
-  Pick<Trial, "arm" | "caseId"> & Confusion & { failure: FailureClass | "outage" }
->;
+/** A trial must match every field that is given. In a URL's query, `arm` arrives as text. */
+export const TrialFilter = z
+  .object({
+    arm: z.coerce.number<number>().int(),
+    caseId: z.string(),
+    ...Confusion.shape,
+    failure: z.enum([...FailureKind.options, "outage"]),
+  })
+  .partial();
+export type TrialFilter = z.infer<typeof TrialFilter>;
 
 /** From 0 to 1, with a 95% interval. */
-export type Rate = { rate: number; low: number; high: number };
+const Rate = z.object({ rate: z.number(), low: z.number(), high: z.number() });
+export type Rate = z.infer<typeof Rate>;
 
 /**
  * Counts are of all the arm's trials. Rates and means stand beside those of other arms, so they are
  * of the cases and repeats that were graded in every arm.
  */
-export type ArmResults = {
+const ArmResults = z.object({
   /** Graded trials. Outages are not among them. */
-  trials: number;
-  outages: number;
+  trials: z.number(),
+  outages: z.number(),
   /** How many of the trials the rates and means are of. */
-  rated: number;
-  cases: Record<CaseOutcome, number>;
+  rated: z.number(),
+  cases: z.record(CaseOutcome, z.number()),
   /** How many calls a mock answered. */
-  mocked: number;
+  mocked: z.number(),
   /** Ids of the tools for whose real handlers a mock stood in. */
-  standIns: string[];
-  firstTry: Rate;
+  standIns: z.array(z.string()),
+  firstTry: Rate,
   /** How many cases the three figures below are of: those with no stand-in, in any arm. */
-  measuredCases: number;
+  measuredCases: z.number(),
   /** These two are left out if there is no such case. */
-  passed?: Rate;
-  recovered?: Rate;
+  passed: Rate.optional(),
+  recovered: Rate.optional(),
   /** pass^k, from k = 1 to the repeats: the chance that k tries of a case all pass. */
-  passK: number[];
-  failures: Partial<Record<FailureClass, number>>;
+  passK: z.array(z.number()),
+  failures: z.partialRecord(FailureKind, z.number()),
   /** The cells that are not empty, each with the number of trials that have it. */
-  confusions: (Confusion & { count: number })[];
+  confusions: z.array(Confusion.extend({ count: z.number() })),
   /** Means of a trial. What the provider did not report is left out. */
-  steps: number;
-  inputTokens?: number;
-  outputTokens?: number;
-  costUsd?: number;
-  tokensSaved?: number;
-  latencyMs: { median: number; p95: number };
+  steps: z.number(),
+  inputTokens: z.number().optional(),
+  outputTokens: z.number().optional(),
+  costUsd: z.number().optional(),
+  tokensSaved: z.number().optional(),
+  latencyMs: z.object({ median: z.number(), p95: z.number() }),
   /** Estimated, of all the arm's tool definitions. */
-  toolTokens: number;
-};
+  toolTokens: z.number(),
+});
+export type ArmResults = z.infer<typeof ArmResults>;
 
-export type Verdict = "better" | "worse" | "inconclusive";
+const Verdict = z.enum(["better", "worse", "inconclusive"]);
+export type Verdict = z.infer<typeof Verdict>;
 
 /** One side of a comparison, on the compared trials alone. */
-export type ComparedArm = {
+const ComparedArm = z.object({
   /** The share of trials with no failure. */
-  rate: number;
+  rate: z.number(),
   /** Counts of cases. */
-  passed: number;
-  unmeasured: number;
-};
+  passed: z.number(),
+  unmeasured: z.number(),
+});
+export type ComparedArm = z.infer<typeof ComparedArm>;
 
 /** An arm against its baseline, paired by case and repeat. */
-export type Comparison = {
-  arm: number;
-  baseline: number;
+export const Comparison = z.object({
+  arm: z.number(),
+  baseline: z.number(),
   /** Inconclusive until every trial has run, since a test that is peeked at misleads. */
-  verdict: Verdict;
+  verdict: Verdict,
   /** The verdict for people, caveats included. Show it wherever the verdict appears. */
-  words: string;
-  before: ComparedArm;
-  after: ComparedArm;
+  words: z.string(),
+  before: ComparedArm,
+  after: ComparedArm,
   /** The change in `rate`, from -1 to 1. */
-  gain: number;
-  pValue: number;
+  gain: z.number(),
+  pValue: z.number(),
   /** Cases that could be compared, and how many independent groups they form. */
-  cases: number;
-  groups: number;
+  cases: z.number(),
+  groups: z.number(),
   /** Case ids. */
-  fixed: string[];
-  regressed: string[];
-  stillFailing: string[];
+  fixed: z.array(z.string()),
+  regressed: z.array(z.string()),
+  stillFailing: z.array(z.string()),
   /** Cases that passed in the baseline and now meet a stand-in, so that a regression would not show. */
-  noLongerMeasured: string[];
+  noLongerMeasured: z.array(z.string()),
   /** If inconclusive: about how many cases in all would settle a gain of this size. */
-  casesNeeded?: number;
+  casesNeeded: z.number().optional(),
   /** Estimated, in each request. */
-  addedTokens: number;
-};
+  addedTokens: z.number(),
+});
+export type Comparison = z.infer<typeof Comparison>;
 
-export type Spent = { durationMs: number; steps: number; tokens?: number; costUsd?: number };
+const Spent = z.object({
+  durationMs: z.number(),
+  steps: z.number(),
+  tokens: z.number().optional(),
+  costUsd: z.number().optional(),
+});
+export type Spent = z.infer<typeof Spent>;
 
 /** Counts of a case's trials in one arm. */
-export type Tally = {
-  outcome: CaseOutcome;
-  trials: number;
-  firstTry: number;
-  recovered: number;
-  passed: number;
+const Tally = z.object({
+  outcome: CaseOutcome,
+  trials: z.number(),
+  firstTry: z.number(),
+  recovered: z.number(),
+  passed: z.number(),
   /** Only where several calls are expected: the mean of the trials that succeeded. */
-  spent?: Spent;
-  failure?: FailureClass;
-};
+  spent: Spent.optional(),
+  failure: FailureKind.optional(),
+});
+export type Tally = z.infer<typeof Tally>;
 
-export type CaseResults = Pick<Case, "id" | "prompt" | "group" | "labelledBy"> & {
+const CaseResults = Case.pick({ id: true, prompt: true, group: true, labelledBy: true }).extend({
   /** Tool ids. */
-  expected: string[];
-  arms: Tally[];
-};
+  expected: z.array(z.string()),
+  arms: z.array(Tally),
+});
+export type CaseResults = z.infer<typeof CaseResults>;
 
-export type Results = { arms: ArmResults[]; comparisons: Comparison[]; cases: CaseResults[] };
+const Results = z.object({
+  arms: z.array(ArmResults),
+  comparisons: z.array(Comparison),
+  cases: z.array(CaseResults),
+});
+export type Results = z.infer<typeof Results>;
 
-/** An experiment as it stands, for its page. */
-export type ExperimentView = ExperimentSummary & {
-  plan: Omit<Plan, "arms" | "caseIds"> & { arms: Omit<Arm, "sources">[] };
-  progress: Progress;
-  results: Results;
-};
+/** An experiment with its progress and its results so far. */
+export const ExperimentView = ExperimentSummary.extend({
+  plan: Plan.omit({ caseIds: true }).extend({ arms: z.array(Arm.omit({ sources: true })) }),
+  progress: Progress,
+  results: Results,
+});
+export type ExperimentView = z.infer<typeof ExperimentView>;

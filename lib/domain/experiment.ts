@@ -73,41 +73,46 @@ export type Design = Pick<Project, "sources" | "toolSettings" | "hosts" | "syste
 };
 
 /** What a rerun on the workbench is compared with. */
-export type Against = "source" | "previous";
+export const Against = z.enum(["source", "previous"]);
+export type Against = z.infer<typeof Against>;
 
-export type Estimate = {
-  trials: number;
+export const Estimate = z.object({
+  trials: z.number(),
   /** If every case goes as expected, and at the arms' step limits. */
-  modelCalls: { likely: number; most: number };
-  inputTokens: number;
+  modelCalls: z.object({ likely: z.number(), most: z.number() }),
+  inputTokens: z.number(),
   /** For the arms whose price is known. Left out if none is. */
-  costUsd?: number;
+  costUsd: z.number().optional(),
   /** Labels of the arms whose model has no known price. */
-  unpriced: string[];
+  unpriced: z.array(z.string()),
   /** Names of the tools for which a mock will answer, since they write or wait for a person. */
-  mocked: string[];
-};
+  mocked: z.array(z.string()),
+});
+export type Estimate = z.infer<typeof Estimate>;
 
 /** `budget` and `failed` say why it stopped. Resuming runs what is left, and the outages again. */
-export type ExperimentStatus = "running" | "completed" | "stopped" | "budget" | "failed";
+export const ExperimentStatus = z.enum(["running", "completed", "stopped", "budget", "failed"]);
+export type ExperimentStatus = z.infer<typeof ExperimentStatus>;
 
-export type Progress = {
-  trials: number;
-  done: number;
+export const Progress = z.object({
+  trials: z.number(),
+  done: z.number(),
   /** Of those done. Resuming tries them again. */
-  outages: number;
-  modelCalls: number;
-  costUsd?: number;
+  outages: z.number(),
+  modelCalls: z.number(),
+  costUsd: z.number().optional(),
   /** While a provider's rate limit holds the trials back: until when, in milliseconds since 1970. */
-  waitingUntil?: number;
-};
+  waitingUntil: z.number().optional(),
+});
+export type Progress = z.infer<typeof Progress>;
 
-export type ExperimentSummary = {
-  id: string;
-  projectId: string;
-  name: string;
-  kind: Plan["kind"];
-  createdAt: number;
-  status: ExperimentStatus;
-  reason?: string;
-};
+export const ExperimentSummary = z.object({
+  id: z.string(),
+  projectId: z.string(),
+  name: z.string(),
+  kind: Plan.shape.kind.unwrap(),
+  createdAt: z.number(),
+  status: ExperimentStatus,
+  reason: z.string().optional(),
+});
+export type ExperimentSummary = z.infer<typeof ExperimentSummary>;

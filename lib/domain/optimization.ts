@@ -1,7 +1,7 @@
 import { z } from "zod";
-import type { Edit, Variant } from "./edit";
-import { Budget, type ExperimentStatus, Plan, type Progress } from "./experiment";
-import type { Comparison } from "./experiment-results";
+import { Edit, Variant } from "./edit";
+import { Budget, ExperimentStatus, Plan, Progress } from "./experiment";
+import { Comparison } from "./experiment-results";
 import { LIMITS } from "./limits";
 import { ModelSettings } from "./model";
 
@@ -25,59 +25,66 @@ export const OptimizeRequest = Plan.pick({
   budget: Budget.default({}),
 });
 export type OptimizeRequest = z.infer<typeof OptimizeRequest>;
-export type OptimizeInput = z.input<typeof OptimizeRequest>;
 
 export type Part = "learning" | "choosing" | "heldOut";
 
 /** First tries. A case that met an outage is not counted. */
-export type Score = { passed: number; cases: number };
+const Score = z.object({ passed: z.number(), cases: z.number() });
+export type Score = z.infer<typeof Score>;
 
-type Round = {
+const Round = z.object({
   /** Names of the tools whose descriptions are new in it. */
-  rewritten: string[];
-  learning: Score;
-  choosing: Score;
-};
+  rewritten: z.array(z.string()),
+  learning: Score,
+  choosing: Score,
+});
 
-export type Optimization = {
-  version: typeof OPTIMIZATION_FORMAT;
-  status: ExperimentStatus;
+const [DescribeEdit] = Edit.options;
+
+/** Version 0.1.0 stored its comparisons without these fields. */
+const StoredComparison = Comparison.partial({ before: true, after: true, noLongerMeasured: true });
+
+const Optimization = z.object({
+  version: z.literal(OPTIMIZATION_FORMAT),
+  status: ExperimentStatus,
   /** What it is doing, or why it ended without a verdict. */
-  message: string;
-  model: ModelSettings;
-  rewriter: ModelSettings;
+  message: z.string(),
+  model: ModelSettings,
+  rewriter: ModelSettings,
   /** What it started from. */
-  variant: Variant;
-  parts: Record<Part, number>;
+  variant: Variant,
+  parts: z.object({ learning: z.number(), choosing: z.number(), heldOut: z.number() }),
   /** The first is the descriptions as they were. */
-  rounds: Round[];
+  rounds: z.array(Round),
   /** The position of the round whose descriptions are proposed. */
-  chosen: number;
+  chosen: z.number(),
   /** New descriptions, to lie over the variant. */
-  edits: Extract<Edit, { kind: "describe" }>[];
+  edits: z.array(DescribeEdit),
   /** On the held-out cases. Show `reuse` wherever it appears. */
-  comparison?: Comparison;
+  comparison: StoredComparison.optional(),
   /** Why the held-out cases are not fresh, if they are not. */
-  reuse?: string;
+  reuse: z.string().optional(),
   /** The experiment under way, and in the end the verdict's. */
-  experimentId?: string;
+  experimentId: z.string().optional(),
   /** Those that it ran before that one. */
-  earlierExperimentIds?: string[];
+  earlierExperimentIds: z.array(z.string()).optional(),
   /** What was passed over or undone, with names in `backticks`. */
-  notes: string[];
+  notes: z.array(z.string()),
   /** The experiment whose spending is not yet in the two totals below. A view adds it. */
-  uncountedExperimentId?: string;
-  modelCalls: number;
-  costUsd: number;
-};
+  uncountedExperimentId: z.string().optional(),
+  modelCalls: z.number(),
+  costUsd: z.number(),
+});
+export type Optimization = z.infer<typeof Optimization>;
 
 /** Fingerprints of the cases that an optimization learned from or chose by, and of those that gave its verdict. */
 export type Exposure = { searched: string[]; judged: string[] };
 
-export type OptimizationView = Optimization & {
-  id: string;
-  createdAt: number;
-  projectId: string;
-  /** Of the experiment under way. */
-  progress?: Progress;
-};
+export const OptimizationView = Optimization.extend({
+  id: z.string(),
+  createdAt: z.number(),
+  projectId: z.string(),
+  /** Of the experiment that is running now. */
+  progress: Progress.optional(),
+});
+export type OptimizationView = z.infer<typeof OptimizationView>;

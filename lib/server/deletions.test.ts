@@ -81,10 +81,10 @@ test("trials count apart, and go only with their experiment", async () => {
     ({ results }) => (results.length > 0 ? { text: "One." } : { calls: [{ name: "count_visit" }] }),
     { cases },
   );
-  const { projectId, experiments, insights } = shop;
-  const { experimentId } = await experiments.rerun(projectId, "source");
-  await experiments.finished(experimentId);
-  const [{ runId }] = await experiments.trials(experimentId);
+  const { api, projectId, insights } = shop;
+  const { experimentId } = await api.experiments.rerun({ projectId, against: "source" });
+  await api.experiments.finished({ id: experimentId });
+  const [{ runId }] = await api.experiments.trials({ id: experimentId });
 
   expect(await insights.read(projectId, {})).toEqual({});
   expect(
@@ -93,6 +93,6 @@ test("trials count apart, and go only with their experiment", async () => {
   await expect(shop.deletions.remove(projectId, [runId], 1)).rejects.toThrow(
     /Delete the experiment/,
   );
-  await experiments.remove(experimentId);
+  await api.experiments.remove({ id: experimentId });
   expect(await insights.read(projectId, { origin: "all" })).toEqual({});
 }, 30_000);

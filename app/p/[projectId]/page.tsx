@@ -10,9 +10,9 @@ export const metadata: Metadata = { title: "Workbench" };
 type Props = { params: Promise<{ projectId: string }> };
 
 export default async function WorkbenchPage({ params }: Props): Promise<ReactNode> {
-  const { experiments } = await getWhetstone();
+  const { api } = await getWhetstone();
   return (
-    <RerunProvider lastRerunId={await experiments.lastRerun((await params).projectId)}>
+    <RerunProvider lastRerunId={await api.experiments.lastRerun(await params)}>
       <Workbench conversation={<RunPanel />} />
     </RerunProvider>
   );

@@ -2,10 +2,9 @@ import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
 import { Link, useNavigate } from "@/components/ui/navigation";
 import { Spinner } from "@/components/ui/spinner";
-import type { Comparison } from "@/lib/domain/experiment-results";
 import type { OptimizationView } from "@/lib/domain/optimization";
 import { ChangeCounts } from "../change-counts";
-import { ownRoutes } from "../routes";
+import { ownReader } from "../reader";
 import { useExperiment } from "../use-experiment";
 import { VerdictCard } from "../verdict-card";
 import { AcceptButtons } from "./accept-buttons";
@@ -14,17 +13,17 @@ const MOST_REGRESSIONS = 5;
 
 export function HeldOutVerdict({
   view,
-  comparison: stored,
+  words,
 }: {
   view: OptimizationView;
-  comparison: Comparison;
+  words: string;
 }): ReactNode {
   const navigate = useNavigate();
   const { projectId, experimentId = "" } = view;
-  const { view: experiment, error } = useExperiment(ownRoutes(experimentId).view);
+  const { view: experiment, error } = useExperiment(ownReader(experimentId));
   const page = `/p/${projectId}/experiments/${experimentId}`;
   // The verdict outlives its runs, which the user may delete.
-  if (error) return <Callout action={<AcceptButtons view={view} />}>{stored.words}</Callout>;
+  if (error) return <Callout action={<AcceptButtons view={view} />}>{words}</Callout>;
   // Read from the runs, so that this page and the experiment's own always agree.
   const comparison = experiment?.results.comparisons[0];
   if (!experiment || !comparison) return <Spinner label="Loading the verdict" />;

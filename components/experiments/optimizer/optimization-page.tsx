@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { removeOptimization, stopOptimization } from "@/app/actions/optimizer";
-import { useAction } from "@/components/api/use-action";
+import { api } from "@/components/api/client";
+import { useOperation } from "@/components/api/use-operation";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Page } from "@/components/ui/page";
@@ -22,9 +22,9 @@ import { RoundTable } from "./round-table";
 
 const TONES = { completed: "neutral", stopped: "wait", budget: "wait", failed: "failure" } as const;
 
-function Standing({ view }: { view: OptimizationView }): ReactNode {
+function StatusOrVerdict({ view }: { view: OptimizationView }): ReactNode {
   const { status, message, comparison, edits, progress = { done: 0, trials: 0 } } = view;
-  if (comparison) return <HeldOutVerdict view={view} comparison={comparison} />;
+  if (comparison) return <HeldOutVerdict view={view} words={comparison.words} />;
   if (status === "running") {
     return (
       <div className="flex flex-col gap-2">
@@ -44,8 +44,13 @@ function Standing({ view }: { view: OptimizationView }): ReactNode {
 }
 
 export function OptimizationPage({ initial }: { initial: OptimizationView }): ReactNode {
-  const { view = initial, error, refresh } = useExperiment(`/api/optimizer/${initial.id}`, initial);
-  const { error: refusal, ...action } = useAction();
+  const { id } = initial;
+  const {
+    view = initial,
+    error,
+    refresh,
+  } = useExperiment({ key: id, view: () => api.optimizer.view({ id }) });
+  const { error: refusal, ...action } = useOperation();
   const { status, rewriter, parts, edits, notes } = view;
   const isRunning = status === "running";
   const facts = [
@@ -71,14 +76,13 @@ export function OptimizationPage({ initial }: { initial: OptimizationView }): Re
               job={view}
               consequences="Its rounds, its verdict and their runs go with it. A variant that you kept stays, and its held-out cases still count as used."
               action={action}
-              stop={stopOptimization}
-              remove={removeOptimization}
+              operations={api.optimizer}
               onStopped={refresh}
             />
           }
         />
         {view.reuse && <Callout tone="wait">{view.reuse}</Callout>}
-        <Standing view={view} />
+        <StatusOrVerdict view={view} />
       </div>
       {view.rounds.length > 0 && (
         <Section

@@ -1,13 +1,14 @@
+import { skipToken } from "@tanstack/react-query";
 import { Sparkles } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState, useTransition } from "react";
-import { startOptimization } from "@/app/actions/optimizer";
+import { api, queries } from "@/components/api/client";
 import { BudgetFields } from "@/components/budget/budget-fields";
 import { EstimateLine } from "@/components/budget/estimate-line";
 import { ModelButton } from "@/components/model/model-button";
 import { useProject } from "@/components/project/store";
-import { useSavedAction } from "@/components/project/use-saved-action";
-import { useSavedRequest } from "@/components/project/use-saved-request";
+import { useSavedOperation } from "@/components/project/use-saved-operation";
+import { useSavedQuery } from "@/components/project/use-saved-query";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -15,11 +16,9 @@ import { Field } from "@/components/ui/field";
 import { Group } from "@/components/ui/group";
 import { NumberInput } from "@/components/ui/number-input";
 import { Spinner } from "@/components/ui/spinner";
-import type { Estimate } from "@/lib/domain/experiment";
 import { LIMITS } from "@/lib/domain/limits";
 import type { OptimizeRequest } from "@/lib/domain/optimization";
 import { modelLabel } from "@/lib/models/providers";
-import type { Result } from "@/lib/utils/result";
 
 type Choices = Pick<OptimizeRequest, "rewriter" | "rounds" | "budget">;
 
@@ -32,17 +31,17 @@ export function OptimizerCard(): ReactNode {
   const { rewriter } = choices;
   const change = (fields: Partial<Choices>): void => setChanged({ ...changed, ...fields });
   const hasModels = Boolean(model.id && rewriter.id);
-  const asked = useSavedRequest<Result<Estimate>>(
-    hasModels ? "/api/optimizer/estimate" : undefined,
-    { projectId, plan: choices },
+  const asked = useSavedQuery(
+    queries.optimizer.estimate.queryOptions({
+      input: hasModels ? { projectId, plan: choices } : skipToken,
+    }),
   );
-  const estimate = asked.value?.ok ? asked.value.value : undefined;
-  const refusal = asked.value?.ok === false ? asked.value.error : asked.error;
-  const { act, busy, error } = useSavedAction();
+  const { estimate, refusal = asked.error } = asked.value ?? {};
+  const { run, busy, error } = useSavedOperation();
   const [leaving, leave] = useTransition();
 
   async function start(): Promise<void> {
-    const started = await act(() => startOptimization(projectId, choices));
+    const started = await run(() => api.optimizer.start({ projectId, plan: choices }));
     if (started)
       leave(() => router.push(`/p/${projectId}/experiments/optimizer/${started.optimizationId}`));
   }

@@ -67,8 +67,8 @@ test("a better toolset passes, and its trials are there for the web app", async 
   });
   expect(json.comparison.words).toContain("keyword match");
   expect(code).toBe(0);
-  const { experiments } = await openWhetstone({ WHETSTONE_DATA_DIR: cwd });
-  expect(await experiments.trials(json.experimentId)).toHaveLength(16);
+  const { api } = await openWhetstone({ WHETSTONE_DATA_DIR: cwd });
+  expect(await api.experiments.trials({ id: json.experimentId })).toHaveLength(16);
 });
 
 test("regressions and a missed threshold give status 1, and JUnit keeps text as text", async () => {

@@ -5,13 +5,13 @@ import { modelLabel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { stringifyJson } from "@/lib/utils/json";
 import type { CaseFlags } from "../flags/case-flags";
-import { projectFromFlags } from "../flags/read-flags";
+import { planFromFlags, projectFromFlags } from "../flags/read-flags";
 import type { GuardFlags, ModelFlags } from "../flags/run-flags";
 import { connectTools } from "../input/connect-tools";
 import { loadWorkingTools } from "../input/load-tools";
 import { readCasesFile } from "../input/read-cases";
 import { readFittingEdits } from "../input/read-edits";
-import { openExperiments, planFromFlags } from "../open-experiments";
+import { openWhetstone } from "../open-whetstone";
 import { describeEstimate } from "../output/describe-estimate";
 import { evalOutcome, type Gates } from "../output/eval-outcome";
 import { evalReport } from "../output/eval-report";
@@ -63,19 +63,19 @@ export async function evalCommand(path: string | undefined, flags: EvalFlags): P
   else if (flags.edits !== undefined) arms.unshift(armOf(label));
   const plan = { ...planFromFlags(flags), name: `eval ${basename(flags.cases)}`, arms };
 
-  const { experiments, projectId, close } = await openExperiments(path ?? flags.cases, flags, {
+  const { api, projectId, close } = await openWhetstone(path ?? flags.cases, flags, {
     project,
     sandbox,
     network: loaded.network,
   });
   try {
     if (!flags.json) {
-      const estimate = describeEstimate(await experiments.estimate(projectId, plan));
+      const estimate = describeEstimate(await api.experiments.estimate({ projectId, plan }));
       console.log(paint("dim", plain(`${modelLabel(model)}: ${estimate}`)));
     }
-    const { experimentId } = await experiments.start(projectId, plan);
-    const view = await watchExperiment(experiments, experimentId);
-    const trials = (await experiments.trials(experimentId)) ?? [];
+    const { experimentId: id } = await api.experiments.start({ projectId, plan });
+    const view = await watchExperiment(api, id);
+    const trials = await api.experiments.trials({ id });
     const outcome = evalOutcome(view, trials, loaded.problems, flags);
     console.log(
       flags.json ? stringifyJson({ ...outcome, ignoredFields }, 2) : evalReport(view, outcome),
@@ -84,6 +84,5 @@ export async function evalCommand(path: string | undefined, flags: EvalFlags): P
     if (flags.junit) await writeText(flags.junit, junitOf(view, outcome));
   } finally {
     await close();
-    await sandbox.close();
   }
 }

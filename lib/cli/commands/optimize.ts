@@ -2,17 +2,15 @@ import type { OptimizationView } from "@/lib/domain/optimization";
 import { hasError } from "@/lib/domain/problems";
 import { modelLabel, parseModel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
-import { createOptimizer, type Optimizer } from "@/lib/server/experiments/optimizer";
-import { openModel } from "@/lib/server/providers/open-model";
-import { createOptimizationStore } from "@/lib/store/experiments/optimization-store";
+import type { Api } from "@/lib/server/api/router";
 import { isInputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import type { CaseFlags } from "../flags/case-flags";
-import { keyFromFlags, modelOf, projectFromFlags } from "../flags/read-flags";
+import { keyFromFlags, modelOf, planFromFlags, projectFromFlags } from "../flags/read-flags";
 import type { GuardFlags, ModelFlags } from "../flags/run-flags";
 import { loadWorkingTools } from "../input/load-tools";
 import { readCasesFile } from "../input/read-cases";
-import { openExperiments, planFromFlags } from "../open-experiments";
+import { openWhetstone } from "../open-whetstone";
 import { describeEstimate } from "../output/describe-estimate";
 import { optimizeOutcome, optimizeReport } from "../output/optimize-report";
 import { patchFiles } from "../output/patch-files";
@@ -48,15 +46,12 @@ function rewriterFlags(flags: OptimizeFlags): ModelFlags {
   };
 }
 
-function watchOptimization(
-  optimizer: Optimizer,
-  id: string,
-): Promise<OptimizationView | undefined> {
+function watchOptimization({ optimizer }: Api, id: string): Promise<OptimizationView> {
   return watch({
-    finished: () => optimizer.finished(id),
-    stop: () => optimizer.stop(id),
+    finished: () => optimizer.finished({ id }),
+    stop: () => optimizer.stop({ id }),
     async line() {
-      const { progress, message = "" } = (await optimizer.view(id)) ?? {};
+      const { progress, message } = await optimizer.view({ id });
       return [progress && progress.done < progress.trials && barOf(progress), message]
         .filter(Boolean)
         .join("  ");
@@ -71,30 +66,23 @@ export async function optimizeCommand(path: string, flags: OptimizeFlags): Promi
   const project = { ...projectFromFlags(flags, loaded), cases };
   const writerFlags = rewriterFlags(flags);
   const rewriter = modelOf(writerFlags, [], { model: "--rewriter", url: "--rewriter-base-url" });
-  const apiKey = keyFromFlags(writerFlags, rewriter);
-  const request = { ...planFromFlags(flags), rewriter, rounds: flags.rounds };
+  const plan = { ...planFromFlags(flags), rewriter, rounds: flags.rounds };
 
-  const { network } = loaded;
-  const { experiments, projectId, db, owner, close } = await openExperiments(path, flags, {
+  const { api, projectId, close } = await openWhetstone(path, flags, {
     project,
     sandbox,
-    network,
-  });
-  const optimizer = createOptimizer({
-    store: createOptimizationStore(db, owner),
-    experiments,
-    projects: { require: async () => project },
-    openRewriter: async () => openModel(rewriter, apiKey),
-    sandbox,
-    network,
+    network: loaded.network,
+    rewriterKey: keyFromFlags(writerFlags, rewriter),
   });
   try {
-    if (!flags.json) {
-      const estimate = describeEstimate(await optimizer.estimate(projectId, request));
-      console.log(paint("dim", plain(`${modelLabel(project.model)}: at most ${estimate}`)));
+    // If the plan is refused there is no estimate, and `start` says why.
+    const { estimate } = flags.json ? {} : await api.optimizer.estimate({ projectId, plan });
+    if (estimate) {
+      const line = `${modelLabel(project.model)}: at most ${describeEstimate(estimate)}`;
+      console.log(paint("dim", plain(line)));
     }
-    const { optimizationId } = await optimizer.start(projectId, request);
-    const view = (await watchOptimization(optimizer, optimizationId)) as OptimizationView;
+    const { optimizationId } = await api.optimizer.start({ projectId, plan });
+    const view = await watchOptimization(api, optimizationId);
     // The descriptions and their verdict are still worth having without a patch.
     const { patch, refused } = await patchFiles(path, view.edits, sandbox).catch(
       (error: unknown) => {
@@ -117,6 +105,5 @@ export async function optimizeCommand(path: string, flags: OptimizeFlags): Promi
     if (flags.patch) await writeText(flags.patch, patch);
   } finally {
     await close();
-    await sandbox.close();
   }
 }

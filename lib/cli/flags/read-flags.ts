@@ -1,5 +1,6 @@
 import type { Compiled } from "@/lib/domain/analysis";
 import type { Edit } from "@/lib/domain/edit";
+import type { PlanInput } from "@/lib/domain/experiment";
 import { Fault } from "@/lib/domain/fault";
 import { HARDENED, MODEL_TIMEOUT_MS, NAIVE } from "@/lib/domain/guard-presets";
 import type { ModelSettings, ToolChoice } from "@/lib/domain/model";
@@ -16,6 +17,7 @@ import type { Keyring } from "@/lib/server/keys/keys";
 import { buildSetup } from "@/lib/server/runs/run-setup";
 import { didYouMean } from "@/lib/similarity/nearest-names";
 import { InputError } from "@/lib/utils/errors";
+import type { CaseFlags } from "./case-flags";
 import type { GuardFlags, ModelFlags } from "./run-flags";
 
 function toolIdOf(name: string, tools: ToolSpec[], flag: string): string {
@@ -140,4 +142,10 @@ export function keyFromFlags(
 export function keyringFromFlags(flags: ModelFlags): Pick<Keyring, "keyFor"> {
   const { provider } = parseModel(flags.model);
   return { keyFor: async (model) => keyFromFlags(model.provider === provider ? flags : {}, model) };
+}
+
+export function planFromFlags(flags: CaseFlags & GuardFlags): Omit<PlanInput, "name" | "arms"> {
+  const { firstStep, keepOrder, concurrency, repeats, allowWrites, seed } = flags;
+  const budget = { usd: flags.budget, modelCalls: flags.maxModelCalls };
+  return { firstStep, keepOrder, concurrency, repeats, allowWrites, seed, budget };
 }

@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { MODEL_TIMEOUT_MS } from "@/lib/domain/guard-presets";
 import type { Price } from "@/lib/domain/model";
+import type { ModelNames } from "../input/get-local-models";
 
 export type ModelFlags = {
   model: string;
@@ -27,8 +28,6 @@ export type GuardFlags = ReachFlags & {
   fault?: string[];
   seed?: number;
 };
-
-export type ModelNames = { model?: string; rewriter?: string; embeddings?: string };
 
 /** Before a command runs, gets the local models that its flags name. */
 export async function beforeCommand(_program: Command, command: Command): Promise<void> {

@@ -5,9 +5,10 @@ import { kindOf, unknownModel } from "@/lib/models/local/library";
 import { parseModel } from "@/lib/models/providers";
 import { currentLocal } from "@/lib/server/providers/open-model";
 import { InputError } from "@/lib/utils/errors";
-import type { ModelNames } from "../flags/run-flags";
 import { plain } from "../output/terminal";
 import { askApproval, hasPerson } from "./ask-person";
+
+export type ModelNames = { model?: string; rewriter?: string; embeddings?: string };
 
 /** Downloads whatever the local models named on the command line still lack. */
 export async function getLocalModels({ model, rewriter, embeddings }: ModelNames): Promise<void> {

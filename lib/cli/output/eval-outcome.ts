@@ -3,9 +3,9 @@ import type {
   CaseOutcome,
   Comparison,
   ExperimentView,
-  FailureClass,
   Trial,
 } from "@/lib/domain/experiment-results";
+import type { FailureClass } from "@/lib/domain/grade-labels";
 import { trialOutcome } from "@/lib/domain/passing";
 import { hasError } from "@/lib/domain/problems";
 import type { Problem } from "@/lib/domain/source";

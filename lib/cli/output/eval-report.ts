@@ -1,9 +1,5 @@
-import {
-  type ArmResults,
-  type ExperimentView,
-  FAILURE_LABELS,
-  type Rate,
-} from "@/lib/domain/experiment-results";
+import type { ArmResults, ExperimentView, Rate } from "@/lib/domain/experiment-results";
+import { FAILURE_LABELS } from "@/lib/domain/grade-labels";
 import { FIRST_REPLY_CAVEAT, standInCaveat } from "@/lib/experiments/results/verdict-words";
 import { formatCost, formatDuration, formatPercent } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";

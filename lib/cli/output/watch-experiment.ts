@@ -1,6 +1,6 @@
 import type { Progress } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
-import type { Experiments } from "@/lib/server/experiments/experiments";
+import type { Api } from "@/lib/server/api/router";
 import { formatCost } from "@/lib/trace/format";
 import { NOTABLE_SILENCE_MS } from "@/lib/trace/silence";
 import { plural } from "@/lib/utils/phrases";
@@ -41,7 +41,8 @@ export async function watch<Value>(job: Watched<Value>): Promise<Value> {
     if (!isOver)
       process.stderr.write(CLEAR_LINE + oneLine(line, process.stderr.columns || undefined));
   }
-  const timer = isOver ? undefined : setInterval(draw, REDRAW_MS);
+  // If the job cannot be read any more, `finished` reports why.
+  const timer = isOver ? undefined : setInterval(() => draw().catch(() => {}), REDRAW_MS);
   const stop = (): void => void job.stop();
   process.once("SIGINT", stop).once("SIGTERM", stop);
   try {
@@ -54,10 +55,10 @@ export async function watch<Value>(job: Watched<Value>): Promise<Value> {
   }
 }
 
-export function watchExperiment(experiments: Experiments, id: string): Promise<ExperimentView> {
+export function watchExperiment({ experiments }: Api, id: string): Promise<ExperimentView> {
   return watch({
-    finished: () => experiments.finished(id),
-    stop: () => experiments.stop(id),
-    line: () => experiments.progress(id).then((progress) => (progress ? barOf(progress) : "")),
+    finished: () => experiments.finished({ id }),
+    stop: () => experiments.stop({ id }),
+    line: () => experiments.progress({ id }).then(barOf),
   });
 }

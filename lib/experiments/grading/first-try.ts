@@ -1,5 +1,6 @@
 import type { Case } from "@/lib/domain/case";
-import { type Confusion, type FailureClass, INVENTED, NONE } from "@/lib/domain/experiment-results";
+import type { Confusion } from "@/lib/domain/experiment-results";
+import { type FailureClass, INVENTED, NONE } from "@/lib/domain/grade-labels";
 import { UNNAMED_TOOL } from "@/lib/domain/tool-ids";
 import { isObject } from "@/lib/utils/json";
 import { code } from "@/lib/utils/phrases";

@@ -2,19 +2,25 @@ import type { InferRouterInputs, InferRouterOutputs, RouterClient } from "@orpc/
 import { connections } from "./connections";
 import { keys, secrets, session } from "./credentials";
 import { followedFile } from "./followed-file";
+import { cases } from "./cases";
+import { experiments } from "./experiments";
 import { localModels } from "./local-models";
 import { models } from "./models";
 import { describing } from "./openapi";
+import { optimizer } from "./optimizer";
 import { projects } from "./projects";
 import { tools } from "./tools";
 import { transcripts } from "./transcripts";
 
 const operations = {
+  cases,
   connections,
+  experiments,
   followedFile,
   keys,
   localModels,
   models,
+  optimizer,
   projects,
   secrets,
   session,

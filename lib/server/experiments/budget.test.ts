@@ -28,8 +28,9 @@ async function openLab(script, fields = { cases: casesOf(20) }) {
   const arm = { label: "A", variant: variants[0], model, guards, faults };
   const planOf = (plan) => ({ name: "Test", arms: [arm], ...plan });
   const begin = async (plan) =>
-    (await shop.experiments.start(shop.projectId, planOf(plan))).experimentId;
-  const run = async (plan) => shop.experiments.finished(await begin(plan));
+    (await shop.api.experiments.start({ projectId: shop.projectId, plan: planOf(plan) }))
+      .experimentId;
+  const run = async (plan) => shop.api.experiments.finished({ id: await begin(plan) });
   const { requests } = shop.provider;
   return { ...shop, model, arm, planOf, begin, run, requests };
 }
@@ -83,8 +84,8 @@ test("a trial that the budget cuts short is in no rate, and runs again on resume
   expect(progress).toMatchObject({ done: 4, outages: 0, modelCalls: 9 });
   expect(results.arms[0].failures).toEqual({});
 
-  await lab.experiments.resume(id, { modelCalls: 17 });
-  const resumed = await lab.experiments.finished(id);
+  await lab.api.experiments.resume({ id, budget: { modelCalls: 17 } });
+  const resumed = await lab.api.experiments.finished({ id });
   expect([resumed.status, resumed.progress.done, lab.requests.length]).toEqual([
     "completed",
     8,
@@ -115,7 +116,7 @@ test("a provider that reports no usage is charged an estimate, and the run says 
   expect(status).toBe("budget");
   expect(progress.costUsd).toBeGreaterThan(0.003);
   expect(progress.costUsd).toBeLessThanOrEqual(0.01);
-  const [{ runId }] = await lab.experiments.trials(id);
+  const [{ runId }] = await lab.api.experiments.trials({ id });
   expect(await lab.watch(runId)).toContainEqual(
     expect.objectContaining({ kind: "cost-estimated" }),
   );
@@ -123,19 +124,19 @@ test("a provider that reports no usage is charged an estimate, and the run says 
 
 test("a limit in dollars on a model with no price is refused wherever it can be given", async () => {
   const lab = await openLab(twoSteps, VAGUE);
-  const { experiments, optimizer, projectId } = lab;
+  const { api, projectId } = lab;
   const model = lab.provider.settings();
   const [arms, budget] = [[{ ...lab.arm, model }], { usd: 1 }];
   const { id } = await lab.run({ arms, budget: { modelCalls: 0 } });
   const guards = { ...lab.arm.guards, limits: { ...lab.arm.guards.limits, costUsd: 1 } };
   for (const attempt of [
-    () => experiments.estimate(projectId, lab.planOf({ arms, budget })),
+    () => api.experiments.estimate({ projectId, plan: lab.planOf({ arms, budget }) }),
     () => lab.begin({ arms, budget }),
     () => lab.begin({ arms: [{ ...lab.arm, model, guards }] }),
-    () => experiments.resume(id, budget),
-    () => experiments.rerun(projectId, "source", budget),
-    () => optimizer.start(projectId, { rewriter: lab.model, budget }),
-    () => lab.draftCases({ projectId, model, count: 3, budget }),
+    () => api.experiments.resume({ id, budget }),
+    () => api.experiments.rerun({ projectId, against: "source", budget }),
+    () => api.optimizer.start({ projectId, plan: { rewriter: lab.model, budget } }),
+    () => lab.api.cases.draft({ projectId, model, count: 3, budget }),
   ]) {
     await expect(attempt()).rejects.toThrow(/price of mock-small .* is unknown/);
   }
@@ -148,28 +149,38 @@ test("two processes on one database keep to one budget", async () => {
   });
   const other = await openWhetstone(lab.env);
   const id = await lab.begin({ budget: { modelCalls: 75 } });
-  await Promise.all([lab.experiments.finished(id), other.experiments.finished(id)]);
-  expect([(await lab.experiments.progress(id)).modelCalls, lab.requests.length]).toEqual([75, 75]);
+  await Promise.all([lab.api.experiments.finished({ id }), other.api.experiments.finished({ id })]);
+  expect([(await lab.api.experiments.progress({ id })).modelCalls, lab.requests.length]).toEqual([
+    75, 75,
+  ]);
 });
 
 test("a rerun is estimated without the baseline that it reuses, and takes a budget", async () => {
-  const { experiments, projectId, requests } = await openLab(twoSteps, { cases: casesOf(3) });
+  const { api, projectId, requests } = await openLab(twoSteps, { cases: casesOf(3) });
   const rerun = async (budget?) =>
-    experiments.finished((await experiments.rerun(projectId, "source", budget)).experimentId);
-  expect((await experiments.estimateRerun(projectId, "source")).modelCalls.likely).toBe(12);
+    api.experiments.finished({
+      id: (await api.experiments.rerun({ projectId, against: "source", budget })).experimentId,
+    });
+  expect(
+    (await api.experiments.estimateRerun({ projectId, against: "source" })).modelCalls.likely,
+  ).toBe(12);
   await rerun();
-  expect((await experiments.estimateRerun(projectId, "source")).modelCalls.likely).toBe(6);
+  expect(
+    (await api.experiments.estimateRerun({ projectId, against: "source" })).modelCalls.likely,
+  ).toBe(6);
   expect([(await rerun({ modelCalls: 4 })).status, requests.length]).toEqual(["budget", 16]);
 });
 
 test("drafting is estimated, and its batches share one budget", async () => {
   const lab = await openLab(() => ({ text: "Nothing", usage }));
   const asked = { projectId: lab.projectId, model: lab.model, count: 9, budget: { usd: 0.015 } };
-  const estimate = await lab.estimateDrafts(asked);
-  const { spent, batches } = await lab.draftCases(asked);
+  const estimate = await lab.api.cases.estimateDrafts(asked);
+  const { spent, batches } = await lab.api.cases.draft(asked);
   expect([estimate.modelCalls.likely, estimate.costUsd > 0]).toEqual([batches, true]);
   expect(spent).toEqual({ modelCalls: 1, costUsd: expect.closeTo(0.01, 9) });
-  await expect(lab.draftCases({ ...asked, batch: 1, spent })).rejects.toThrow("budget of $0.015");
+  await expect(lab.api.cases.draft({ ...asked, batch: 1, spent })).rejects.toThrow(
+    "budget of $0.015",
+  );
   expect(lab.requests).toHaveLength(1);
 });
 
@@ -179,9 +190,12 @@ test("the rewriter keeps to the optimizer's budget", async () => {
     model: { provider: "builtin", id: "matcher" },
   });
   const start = (rewriter) =>
-    lab.optimizer.start(lab.projectId, { rewriter, budget: { usd: 0.025 } });
+    lab.api.optimizer.start({
+      projectId: lab.projectId,
+      plan: { rewriter, budget: { usd: 0.025 } },
+    });
   await expect(start(lab.provider.settings())).rejects.toThrow("--rewriter-price");
-  const view = await lab.optimizer.finished((await start(lab.model)).optimizationId);
+  const view = await lab.api.optimizer.finished({ id: (await start(lab.model)).optimizationId });
   expect(view).toMatchObject({ status: "budget", costUsd: expect.closeTo(0.02, 9) });
   expect(lab.requests).toHaveLength(2);
 });
@@ -192,8 +206,8 @@ test("after a kill, an optimization's round is stopped, and what it spent is sho
   await lab.close();
   const script = `import { readConfig } from "@/lib/server/config";
     import { createWhetstone } from "@/lib/server/whetstone";
-    const { optimizer } = await createWhetstone(readConfig());
-    await optimizer.start("${projectId}", { rewriter: { provider: "builtin", id: "" }, concurrency: 3 });`;
+    const { api } = await createWhetstone(readConfig());
+    await api.optimizer.start({ projectId: "${projectId}", plan: { rewriter: { provider: "builtin", id: "" }, concurrency: 3 } });`;
   const child = spawn(process.execPath, ["--import=tsx", "--input-type=module", "-e", script], {
     env,
   });
@@ -202,9 +216,9 @@ test("after a kill, an optimization's round is stopped, and what it spent is sho
   child.kill("SIGKILL");
   await once(child, "close");
 
-  const { optimizer } = await openWhetstone(env);
-  const [{ id }] = await optimizer.list(projectId);
-  const view = await optimizer.view(id);
+  const { api } = await openWhetstone(env);
+  const [{ id }] = await api.optimizer.list({ projectId });
+  const view = await api.optimizer.view({ id });
   expect(view).toMatchObject({ status: "stopped", modelCalls: 3 });
   const rounds = (await databaseOf(lab)).selectFrom("experiments").select("status");
   expect(await rounds.execute()).toEqual([{ status: "stopped" }]);

@@ -13,11 +13,10 @@ import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
 import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
-import { checkInput } from "../check-input";
 import { buildSetup } from "../runs/run-setup";
 
 export function designOf(project: Project, given: PlanInput): Design {
-  const plan = checkInput(Plan, given, "The experiment");
+  const plan = Plan.parse(given);
   const chosen = plan.caseIds && new Set(plan.caseIds);
   const { toolSettings, hosts, system } = project;
   const sources = withoutPastedBlocks(project.sources);

@@ -20,7 +20,7 @@ async function open(replies: string[]) {
     { sources, cases },
   );
   const draft = (batch, model = shop.provider.settings()) =>
-    shop.draftCases({ projectId: shop.projectId, model, count: 9, batch });
+    shop.api.cases.draft({ projectId: shop.projectId, model, count: 9, batch });
   return { ...shop, draft };
 }
 

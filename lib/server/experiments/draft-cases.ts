@@ -1,7 +1,7 @@
 import { mean } from "simple-statistics";
 import { z } from "zod";
 import { Case } from "@/lib/domain/case";
-import { type DraftBatch, NEEDS_AN_LLM } from "@/lib/domain/draft";
+import { DRAFT_KINDS, NEEDS_AN_LLM } from "@/lib/domain/draft";
 import { Budget, type Estimate, Spending } from "@/lib/domain/experiment";
 import { createLedger } from "@/lib/domain/ledger";
 import { LIMITS } from "@/lib/domain/limits";
@@ -20,7 +20,6 @@ import { estimateTokens } from "@/lib/schema/tokens";
 import { compileSources } from "@/lib/sources/compile";
 import { newId } from "@/lib/store/ids";
 import { InputError } from "@/lib/utils/errors";
-import { checkInput } from "../check-input";
 import type { Keyring } from "../keys/keys";
 import type { Projects } from "../projects/projects";
 import { openModel } from "../providers/open-model";
@@ -29,7 +28,7 @@ import { buildSetup } from "../runs/run-setup";
 const LONGEST_REPLY = 2_000;
 const REPLY_TOKENS = 150;
 
-const Request = z.object({
+export const DraftRequest = z.object({
   projectId: z.string(),
   model: ModelSettings,
   /** How many cases are wanted in all, and which of the batches for them this is. */
@@ -41,6 +40,15 @@ const Request = z.object({
   /** Those of the earlier batches. */
   drafted: z.array(Case).default([]),
 });
+type DraftRequest = z.infer<typeof DraftRequest>;
+
+/** The result of one request to the model, out of `batches`. `spent` includes the earlier batches. */
+export const DraftBatch = z.object({
+  kind: z.enum(DRAFT_KINDS),
+  cases: z.array(Case),
+  batches: z.int(),
+  spent: Spending,
+});
 
 type Parts = {
   projects: Pick<Projects, "require">;
@@ -48,15 +56,14 @@ type Parts = {
   sandbox: Sandbox;
 };
 
-type Prepared = z.infer<typeof Request> & {
+type Prepared = DraftRequest & {
   tools: ToolSpec[];
   briefs: ReturnType<typeof briefsFor>;
   /** The project's cases, and those drafted so far. */
   known: Case[];
 };
 
-async function prepare(given: unknown, { projects, sandbox }: Parts): Promise<Prepared> {
-  const request = checkInput(Request, given, "The request");
+async function prepare(request: DraftRequest, { projects, sandbox }: Parts): Promise<Prepared> {
   const { projectId, model, count, drafted, budget } = request;
   if (model.provider === "builtin") throw new InputError(NEEDS_AN_LLM);
   await checkCostIsCountable(budget, [{ model }]);
@@ -75,8 +82,8 @@ async function prepare(given: unknown, { projects, sandbox }: Parts): Promise<Pr
 }
 
 /** For all the batches. */
-export async function estimateDrafts(given: unknown, parts: Parts): Promise<Estimate> {
-  const { model, tools, briefs, known } = await prepare(given, parts);
+export async function estimateDrafts(request: DraftRequest, parts: Parts): Promise<Estimate> {
+  const { model, tools, briefs, known } = await prepare(request, parts);
   const input = mean(briefs.map((brief) => estimateTokens(promptFor(brief, tools, known))));
   const calls = briefs.length;
   const asking = { label: "the model", trials: 0, calls, mostCalls: calls };
@@ -89,11 +96,11 @@ export async function estimateDrafts(given: unknown, parts: Parts): Promise<Esti
 
 /** A batch at a time, so that drafts show as they come and a stop loses none. Nothing is saved. */
 export async function draftCases(
-  given: unknown,
+  request: DraftRequest,
   parts: Parts,
   signal = new AbortController().signal,
-): Promise<DraftBatch> {
-  const { model, tools, briefs, batch, known, budget, spent } = await prepare(given, parts);
+): Promise<z.infer<typeof DraftBatch>> {
+  const { model, tools, briefs, batch, known, budget, spent } = await prepare(request, parts);
   const brief = briefs[batch];
   if (!brief) throw new InputError(`There is no batch ${batch} of ${briefs.length}.`);
 

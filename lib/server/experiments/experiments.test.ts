@@ -42,9 +42,13 @@ async function openLab(script, fields, mock?) {
     faults,
   };
   const begin = async (plan = {}) =>
-    (await shop.experiments.start(shop.projectId, { name: "Test", arms: [arm], ...plan }))
-      .experimentId;
-  const run = async (plan?) => shop.experiments.finished(await begin(plan));
+    (
+      await shop.api.experiments.start({
+        projectId: shop.projectId,
+        plan: { name: "Test", arms: [arm], ...plan },
+      })
+    ).experimentId;
+  const run = async (plan?) => shop.api.experiments.finished({ id: await begin(plan) });
   return { ...shop, arm, begin, run };
 }
 
@@ -55,7 +59,7 @@ test("the most calls of a first reply include searches past a shortlist", async 
   );
   const guards = { ...lab.arm.guards, shortlist: { on: true, tools: 1 } };
   const plan = { name: "Test", arms: [{ ...lab.arm, guards }], firstStep: true };
-  const { modelCalls } = await lab.experiments.estimate(lab.projectId, plan);
+  const { modelCalls } = await lab.api.experiments.estimate({ projectId: lab.projectId, plan });
   const { progress } = await lab.run(plan);
   expect(progress.modelCalls).toBeGreaterThan(modelCalls.likely);
   expect(progress.modelCalls).toBeLessThanOrEqual(modelCalls.most);
@@ -64,7 +68,7 @@ test("the most calls of a first reply include searches past a shortlist", async 
 test("a better variant gets its verdict, and every trial is a run that opens", async () => {
   const lab = await openLab(readsDescriptions, { cases: casesOf(8) });
   const plan = { name: "Test", arms: [lab.arm, { ...lab.arm, variant: CLEARER }], repeats: 2 };
-  expect(await lab.experiments.estimate(lab.projectId, plan)).toMatchObject({
+  expect(await lab.api.experiments.estimate({ projectId: lab.projectId, plan })).toMatchObject({
     trials: 32,
     modelCalls: { likely: 64, most: 640 },
   });
@@ -83,8 +87,8 @@ test("a better variant gets its verdict, and every trial is a run that opens", a
   });
   expect(results.arms[1]).toMatchObject({ passK: [1, 1], steps: 2 });
 
-  expect(await lab.experiments.trials(id, { called: "refund", caseId: "c3" })).toHaveLength(2);
-  for (const { runId } of await lab.experiments.trials(id, { arm: 1 })) {
+  expect(await lab.api.experiments.trials({ id, called: "refund", caseId: "c3" })).toHaveLength(2);
+  for (const { runId } of await lab.api.experiments.trials({ id, arm: 1 })) {
     const [{ events }] = await lab.runs.conversation(runId);
     expect(events.find(({ type }) => type === "call-end").result).toEqual({ visits: 1 });
   }
@@ -115,8 +119,8 @@ test("a budget stops it, and resuming runs only what is left", async () => {
   const lab = await openLab(calling("count_visit"), { cases: casesOf(20) });
   const { id, status, progress } = await lab.run({ firstStep: true, budget: { modelCalls: 5 } });
   expect([status, progress.done, lab.provider.requests.length]).toEqual(["budget", 5, 5]);
-  await lab.experiments.resume(id, {});
-  expect((await lab.experiments.finished(id)).status).toBe("completed");
+  await lab.api.experiments.resume({ id, budget: {} });
+  expect((await lab.api.experiments.finished({ id })).status).toBe("completed");
   expect(lab.provider.requests).toHaveLength(20);
 });
 
@@ -125,9 +129,12 @@ test("a hosted model's cost is estimated, and a budget in dollars stops it", asy
     cases: casesOf(9),
   });
   const arms = [{ ...lab.arm, model: lab.provider.settings("openai", { id: "gpt-4o" }) }];
-  const estimate = await lab.experiments.estimate(lab.projectId, {
-    name: "",
-    arms: [...arms, lab.arm],
+  const estimate = await lab.api.experiments.estimate({
+    projectId: lab.projectId,
+    plan: {
+      name: "",
+      arms: [...arms, lab.arm],
+    },
   });
   expect(estimate.costUsd).toBeGreaterThan(0.001);
   expect(estimate.unpriced).toEqual(["As written"]);
@@ -143,14 +150,16 @@ test("stopping cuts trials short and grades none of them", async () => {
   });
   const id = await lab.begin();
   await vi.waitFor(() => expect(lab.provider.requests).toHaveLength(3), 10_000);
-  await lab.experiments.stop(id);
-  expect(await lab.experiments.view(id)).toMatchObject({
+  await lab.api.experiments.stop({ id });
+  expect(await lab.api.experiments.view({ id })).toMatchObject({
     status: "stopped",
     progress: { done: 0 },
   });
   hangs = false;
-  await lab.experiments.resume(id);
-  expect((await lab.experiments.finished(id)).results.arms[0].failures).toEqual({ "no-call": 3 });
+  await lab.api.experiments.resume({ id });
+  expect((await lab.api.experiments.finished({ id })).results.arms[0].failures).toEqual({
+    "no-call": 3,
+  });
 });
 
 test("a rate limit is waited out with no guard on, and outages are counted apart and tried again", async () => {
@@ -172,8 +181,8 @@ test("a rate limit is waited out with no guard on, and outages are counted apart
     firstTry: { rate: 1 },
   });
   isDown = false;
-  await lab.experiments.resume(id);
-  expect((await lab.experiments.finished(id)).results.arms[0]).toMatchObject({
+  await lab.api.experiments.resume({ id });
+  expect((await lab.api.experiments.finished({ id })).results.arms[0]).toMatchObject({
     trials: 4,
     outages: 0,
   });
@@ -208,7 +217,10 @@ test("a write to a real system is mocked unless it is allowed, and nothing waits
     hosts: [{ origin, on: true }],
     toolSettings,
   });
-  const { mocked } = await lab.experiments.estimate(lab.projectId, { name: "", arms: [lab.arm] });
+  const { mocked } = await lab.api.experiments.estimate({
+    projectId: lab.projectId,
+    plan: { name: "", arms: [lab.arm] },
+  });
   expect(mocked.sort()).toEqual(["echo", "hang", "refund"]);
   expect((await lab.run()).results.arms[0]).toMatchObject({
     firstTry: { rate: 1 },
@@ -227,14 +239,14 @@ test("a case that names an unknown tool is refused before anything runs", async 
   await expect(lab.begin()).rejects.toThrow(
     'The case "Question 0": There is no tool "count_visits". Did you mean count_visit?',
   );
-  expect(await lab.experiments.list(lab.projectId)).toEqual([]);
+  expect(await lab.api.experiments.list({ projectId: lab.projectId })).toEqual([]);
 });
 
 test("two containers share the trials, and each runs once", async () => {
   const lab = await openLab(() => ({ text: "No", delayMs: 30 }), { cases: casesOf(80) });
   const other = await openWhetstone(lab.env);
   const id = await lab.begin({ concurrency: 2 });
-  const views = await Promise.all([lab, other].map(({ experiments }) => experiments.finished(id)));
+  const views = await Promise.all([lab, other].map(({ api }) => api.experiments.finished({ id })));
   expect(views.map(({ progress }) => progress.done)).toEqual([80, 80]);
   expect(lab.provider.requests).toHaveLength(80);
 });
@@ -262,12 +274,12 @@ test("after a shutdown and a kill it goes on by itself, and repeats only what wa
   child.kill("SIGKILL");
   await once(child, "close");
 
-  const { experiments } = await openWhetstone(env);
+  const { api } = await openWhetstone(env);
   await vi.waitFor(
-    async () => expect((await experiments.view(id)).status).toBe("completed"),
+    async () => expect((await api.experiments.view({ id })).status).toBe("completed"),
     20_000,
   );
-  expect((await experiments.trials(id)).map(({ caseId }) => caseId)).toEqual(
+  expect((await api.experiments.trials({ id })).map(({ caseId }) => caseId)).toEqual(
     casesOf(100).map(({ id }) => id),
   );
   expect(requests.length).toBeLessThanOrEqual(100 + 2 * 4);
@@ -278,8 +290,8 @@ test("one that may write does not go on by itself", async () => {
   const id = await lab.begin({ allowWrites: true });
   await vi.waitFor(() => expect(lab.provider.requests).toHaveLength(2), 10_000);
   await lab.close();
-  const { experiments } = await openWhetstone(lab.env);
-  expect(await experiments.finished(id)).toMatchObject({
+  const { api } = await openWhetstone(lab.env);
+  expect(await api.experiments.finished({ id })).toMatchObject({
     status: "stopped",
     reason: expect.stringContaining("writes included"),
   });
@@ -294,10 +306,10 @@ test("a rerun counts against the source or the last rerun, and runs no baseline 
   });
   async function rerun(against) {
     const before = lab.provider.requests.length;
-    const { experimentId } = await lab.experiments.rerun(lab.projectId, against);
-    const { fixed, regressed } = (await lab.experiments.finished(experimentId)).results
+    const { experimentId } = await lab.api.experiments.rerun({ projectId: lab.projectId, against });
+    const { fixed, regressed } = (await lab.api.experiments.finished({ id: experimentId })).results
       .comparisons[0];
-    for (const { runId } of await lab.experiments.trials(experimentId))
+    for (const { runId } of await lab.api.experiments.trials({ id: experimentId }))
       expect(await lab.runs.conversation(runId)).toBeDefined();
     return [fixed.length, regressed.length, lab.provider.requests.length - before];
   }
@@ -308,7 +320,7 @@ test("a rerun counts against the source or the last rerun, and runs no baseline 
     variants: [{ ...CLEARER, edits: [] }],
   });
   expect(await rerun("previous")).toEqual([0, 3, 6]);
-  expect(await lab.experiments.list(lab.projectId)).toEqual([]);
+  expect(await lab.api.experiments.list({ projectId: lab.projectId })).toEqual([]);
 });
 
 test("a link opens the results and their runs, without source, address or other runs", async () => {
@@ -339,21 +351,19 @@ test("a link opens the results and their runs, without source, address or other 
 test("removing takes its runs, but for one that was continued", async () => {
   const lab = await openLab(calling("count_visit"), { cases: casesOf(2) });
   const { id } = await lab.run();
-  const [kept, gone] = await lab.experiments.trials(id);
+  const [kept, gone] = await lab.api.experiments.trials({ id });
   const followUp = await lab.ask("Again", kept.runId);
-  await lab.experiments.remove(id);
-  expect([await lab.experiments.view(id), await lab.runs.conversation(gone.runId)]).toEqual([
-    undefined,
-    undefined,
-  ]);
+  await lab.api.experiments.remove({ id });
+  await expect(lab.api.experiments.view({ id })).rejects.toThrow("does not exist");
+  expect(await lab.runs.conversation(gone.runId)).toBeUndefined();
   expect(await lab.runs.conversation(followUp.runId)).toHaveLength(2);
 });
 
 test("a case made from a follow-up holds the conversation, and passes", async () => {
   const lab = await openLab(calling("count_visit"), {});
-  const made = await lab.cases.fromRun(
-    (await lab.ask("Again", (await lab.ask("Count")).runId)).runId,
-  );
+  const made = await lab.api.cases.fromRun({
+    runId: (await lab.ask("Again", (await lab.ask("Count")).runId)).runId,
+  });
   expect(made).toMatchObject({
     prompt: "Again",
     expect: [{ tool: "count_visit" }],
@@ -385,7 +395,10 @@ test.each(["host", "server", "trust"])(
     };
     await save(1);
     const { id } = await lab.run({ concurrency: 1, budget: { modelCalls: 2 } });
-    const resumed = () => lab.experiments.resume(id, {}).then(() => lab.experiments.finished(id));
+    const resumed = () =>
+      lab.api.experiments
+        .resume({ id, budget: {} })
+        .then(() => lab.api.experiments.finished({ id }));
     await save(2, what);
     expect(await resumed()).toMatchObject({
       status: "failed",

@@ -1,13 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import {
-  Budget,
-  type Design,
-  type Estimate,
-  type ExperimentSummary,
-  Plan,
-  type PlanInput,
-  type Progress,
-} from "@/lib/domain/experiment";
+import type { Budget, Design, Estimate, Progress } from "@/lib/domain/experiment";
 import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
 import { originalsOf } from "@/lib/domain/tool-ids";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
@@ -19,39 +11,31 @@ import type { StoredExperiment } from "@/lib/store/experiments/experiment-store"
 import type { StoredTrial } from "@/lib/store/experiments/insert-experiment";
 import { newId } from "@/lib/store/ids";
 import { InputError } from "@/lib/utils/errors";
-import { checkInput } from "../check-input";
 import { openConversation } from "../runs/execute-run";
-import { designOf, setupsOf } from "./design";
+import { setupsOf } from "./design";
 import { createWorker, type Worker, type WorkerParts } from "./worker";
 
 const POLL_MS = 250;
-const LISTED = Plan.shape.kind
-  .unwrap()
-  .options.filter((kind) => kind !== "rerun" && kind !== "optimizer");
 
-export type Started = { experimentId: string };
+type Started = { experimentId: string };
 
-/** What gives `undefined` does so when there is no such experiment. */
+/** `progress`, `view` and `trials` return undefined if there is no such experiment. */
 export type Experiments = Pick<Worker, "sweep" | "close"> & {
-  estimate: (projectId: string, plan: PlanInput) => Promise<Estimate>;
-  /** Runs the project as it was last saved. It returns at once, and the trials go on. */
-  start: (projectId: string, plan: PlanInput) => Promise<Started>;
-  /** As `start`, with cases and sources of the caller's own. `taken` are trials that have run already. */
+  /** Returns at once, while the trials run. `reused` are trials that need not run again. */
   launch: (
     projectId: string,
     design: Design,
-    taken?: StoredTrial[],
+    reused?: StoredTrial[],
     id?: string,
   ) => Promise<Started>;
   /** What `launch` would spend. */
-  estimateDesign: (design: Design, taken?: StoredTrial[]) => Promise<Estimate>;
+  estimate: (design: Design, reused?: StoredTrial[]) => Promise<Estimate>;
   /** Waits until it is no longer running. */
   finished: (id: string) => Promise<ExperimentView>;
   stop: (id: string) => Promise<void>;
   /** A budget counts all that the experiment has spent. Left out, it stays as it is. */
   resume: (id: string, budget?: Budget) => Promise<void>;
   remove: (id: string) => Promise<void>;
-  list: (projectId: string) => Promise<ExperimentSummary[]>;
   progress: (id: string) => Promise<Progress | undefined>;
   view: (id: string) => Promise<ExperimentView | undefined>;
   trials: (id: string, filter?: TrialFilter) => Promise<Trial[] | undefined>;
@@ -63,7 +47,7 @@ export function createExperiments(
     announce?: (id: string) => Promise<void>;
   },
 ): Experiments {
-  const { store, projects, sandbox } = parts;
+  const { store, sandbox } = parts;
   const worker = createWorker(parts);
   const pinnedTo = parts.isPinned ? parts.runs.owner : undefined;
 
@@ -111,7 +95,7 @@ export function createExperiments(
   async function launch(
     projectId: string,
     design: Design,
-    taken?: StoredTrial[],
+    reused?: StoredTrial[],
     id = newId(),
   ): Promise<Started> {
     await checkCostIsCountable(design.plan.budget, design.plan.arms);
@@ -125,14 +109,14 @@ export function createExperiments(
       toolTokens,
       trials,
       pinnedTo,
-      taken,
+      taken: reused,
     });
     void worker.join(experimentId);
     await parts.announce?.(experimentId);
     return { experimentId };
   }
 
-  async function estimateDesign(design: Design, taken?: StoredTrial[]): Promise<Estimate> {
+  async function estimateDesign(design: Design, reused?: StoredTrial[]): Promise<Estimate> {
     await checkCostIsCountable(design.plan.budget, design.plan.arms);
     const setups = await setupsOf(design, sandbox);
     const mocked = setups.flatMap((setup) => {
@@ -144,7 +128,7 @@ export function createExperiments(
       close();
       return design.plan.firstStep ? [] : names;
     });
-    return { ...(await estimate(design, setups, taken)), mocked: [...new Set(mocked)] };
+    return { ...(await estimate(design, setups, reused)), mocked: [...new Set(mocked)] };
   }
 
   async function stop(id: string): Promise<void> {
@@ -165,21 +149,12 @@ export function createExperiments(
     stop,
     sweep: worker.sweep,
     close: worker.close,
-    async start(projectId, plan) {
-      const design = designOf(await projects.require(projectId), plan);
-      for (const arm of design.plan.arms)
-        arm.model = (await projects.storeModelSecrets?.(arm.model)) ?? arm.model;
-      return launch(projectId, design);
-    },
-    list: (projectId) => store.list(projectId, LISTED),
     progress: (id) => ifExists(id, progressOf),
     view: (id) => ifExists(id, viewOf),
     trials: (id, filter = {}) =>
       ifExists(id, async (experiment) => filterTrials(await trialsOf(experiment), filter)),
 
-    estimateDesign,
-    estimate: async (projectId, plan) =>
-      estimateDesign(designOf(await projects.require(projectId), plan)),
+    estimate: estimateDesign,
 
     async finished(id) {
       for (;;) {
@@ -193,7 +168,7 @@ export function createExperiments(
     async resume(id, budget) {
       const experiment = await existing(id);
       if (experiment.status === "running") return;
-      const total = checkInput(Budget, budget ?? experiment.budget, "The budget");
+      const total = budget ?? experiment.budget;
       await checkCostIsCountable(total, experiment.design.plan.arms);
       await worker.leave(id);
       await store.reopen(id, total, pinnedTo);

@@ -27,8 +27,11 @@ async function evaluate(names, toolSettings = {}, answer?) {
   );
   const { model, guards, variants } = shop.project;
   const arms = [{ label: "Only", variant: variants[0], model, guards, faults: [] }];
-  const { experimentId } = await shop.experiments.start(shop.projectId, { name: "Test", arms });
-  return { ...shop, view: await shop.experiments.finished(experimentId) };
+  const { experimentId } = await shop.api.experiments.start({
+    projectId: shop.projectId,
+    plan: { name: "Test", arms },
+  });
+  return { ...shop, view: await shop.api.experiments.finished({ id: experimentId }) };
 }
 
 // biome-ignore format: a table
@@ -58,10 +61,10 @@ test.each([
 ])("a grade stored with no regard to a stand-in is put right (answer %j)", async (answer, old) => {
   const lab = await evaluate(["unloaded"], {}, answer);
   expect(lab.view.results.cases[0].arms[0].outcome).toBe("unmeasured");
-  const [{ grade }] = await lab.experiments.trials(lab.view.id);
+  const [{ grade }] = await lab.api.experiments.trials({ id: lab.view.id });
   const db = await databaseOf(lab);
   const stored = JSON.stringify({ ...grade, mocked: undefined, standIns: undefined, ...old });
   await db.updateTable("trials").set({ grade: stored }).execute();
   await db.transaction().execute(recountMocks);
-  expect((await lab.experiments.view(lab.view.id)).results).toEqual(lab.view.results);
+  expect((await lab.api.experiments.view({ id: lab.view.id })).results).toEqual(lab.view.results);
 });

@@ -10,7 +10,7 @@ const capable = ({ prompt }) => ({ text: goodDescription(prompt) });
 async function open(script?, fields = {}) {
   const provider = await startMockProvider(script ?? []);
   onTestFinished(provider.close);
-  const { optimizer, projects, ...rest } = await openWhetstone();
+  const { api, projects, ...rest } = await openWhetstone();
   const project = newProject({
     name: "Vague",
     sources: shopSources(VAGUE_TOOLS),
@@ -20,15 +20,15 @@ async function open(script?, fields = {}) {
   const { id } = await projects.create(project);
   const rewriter = script ? provider.settings() : BUILTIN_MODEL;
   const start = async (more = {}) =>
-    (await optimizer.start(id, { rewriter, ...more })).optimizationId;
-  const run = async (more = {}) => optimizer.finished(await start(more));
-  return { ...rest, optimizer, provider, id, rewriter, start, run };
+    (await api.optimizer.start({ projectId: id, plan: { rewriter, ...more } })).optimizationId;
+  const run = async (more = {}) => api.optimizer.finished({ id: await start(more) });
+  return { ...rest, api, provider, id, rewriter, start, run };
 }
 
 test("a rewriter sees learning questions only, and the verdict is taken on held-out ones only", async () => {
   // Its first tries are poor, so that every round asks again.
   let asked = 0;
-  const { run, provider, experiments } = await open((request) =>
+  const { api, run, provider } = await open((request) =>
     ++asked <= 4 ? { text: `Fetches stored things, version ${asked}.` } : capable(request),
   );
   const view = await run();
@@ -38,21 +38,22 @@ test("a rewriter sees learning questions only, and the verdict is taken on held-
   expect(view.rounds).toHaveLength(4);
   expect(learning.every(wasSent)).toBe(true);
   expect([...heldOut, ...choosing].filter(wasSent)).toEqual([]);
-  const { results } = await experiments.view(view.experimentId);
+  const { results } = await api.experiments.view({ id: view.experimentId });
   expect(results.cases.map(({ id }) => id)).toEqual(heldOut.map(({ id }) => id));
   expect(view.comparison).toMatchObject({ verdict: "better", regressed: [] });
   expect(view.comparison.addedTokens).toBeGreaterThan(0);
 });
 
 test("a deleted optimization takes its experiments with it, and its cases still count as used", async () => {
-  const { run, optimizer, experiments, id } = await open();
+  const { api, run, id } = await open();
   const first = await run();
   const ran = [...first.earlierExperimentIds, first.experimentId];
   expect(ran.length).toBeGreaterThan(2);
-  await optimizer.remove(first.id);
-  expect(await optimizer.view(first.id)).toBeUndefined();
-  expect(await optimizer.list(id)).toEqual([]);
-  for (const each of ran) expect(await experiments.view(each)).toBeUndefined();
+  await api.optimizer.remove({ id: first.id });
+  await expect(api.optimizer.view({ id: first.id })).rejects.toThrow("does not exist");
+  expect(await api.optimizer.list({ projectId: id })).toEqual([]);
+  for (const each of ran)
+    await expect(api.experiments.view({ id: each })).rejects.toThrow("does not exist");
   expect((await run()).reuse).toContain("Not a fresh test");
 });
 
@@ -107,12 +108,14 @@ test("a description that steals its neighbours' calls is undone", async () => {
 });
 
 test("the budget keeps room for the verdict, and one that is too small is refused at once", async () => {
-  const { run, start, optimizer, id, rewriter } = await open(({ prompt }) => ({
+  const { api, run, start, id, rewriter } = await open(({ prompt }) => ({
     text: prompt.includes("description of lookup_c")
       ? "Fetches other stored things."
       : goodDescription(prompt),
   }));
-  const { modelCalls } = await optimizer.estimate(id, { rewriter, rounds: 1 });
+  const {
+    estimate: { modelCalls },
+  } = await api.optimizer.estimate({ projectId: id, plan: { rewriter, rounds: 1 } });
   await expect(start({ budget: { modelCalls: modelCalls.likely - 1 } })).rejects.toThrow(
     `at least ${modelCalls.likely} model calls`,
   );
@@ -126,14 +129,14 @@ test("the budget keeps room for the verdict, and one that is too small is refuse
 });
 
 test("it stops in the middle of a rewrite, and fails with the provider's words", async () => {
-  const { start, run, optimizer, provider } = await open(() =>
+  const { api, start, run, provider } = await open(() =>
     provider.requests.length === 1 ? new Promise(() => {}) : { status: 401 },
   );
   const id = await start();
   await vi.waitUntil(() => provider.requests.length > 0, { timeout: 20_000 });
-  expect((await optimizer.view(id)).message).toMatch(/^Round 1 of 3: rewriting `lookup_/);
-  await optimizer.stop(id);
-  expect(await optimizer.view(id)).toMatchObject({ status: "stopped", edits: [] });
+  expect((await api.optimizer.view({ id })).message).toMatch(/^Round 1 of 3: rewriting `lookup_/);
+  await api.optimizer.stop({ id });
+  expect(await api.optimizer.view({ id })).toMatchObject({ status: "stopped", edits: [] });
   expect(await run()).toMatchObject({
     status: "failed",
     message: expect.stringContaining("The rewriter failed"),

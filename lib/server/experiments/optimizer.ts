@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import type { Design, Estimate, ExperimentSummary, Progress } from "@/lib/domain/experiment";
+import type { Design, ExperimentSummary, Progress } from "@/lib/domain/experiment";
 import { createLedger } from "@/lib/domain/ledger";
 import type { Model, ModelSettings } from "@/lib/domain/model";
 import type { NetworkAccess } from "@/lib/domain/network-access";
@@ -15,17 +15,14 @@ import type { OptimizationStore } from "@/lib/store/experiments/optimization-sto
 import { newId } from "@/lib/store/ids";
 import { messageOf } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
-import type { Projects } from "../projects/projects";
 import { openConversation } from "../runs/execute-run";
 import type { Experiments } from "./experiments";
-import { estimateOf, type Prepared, prepare } from "./prepare-optimization";
+import type { Prepared } from "./prepare-optimization";
 
 const SAVE_MS = 2_000;
 
 export type Optimizer = {
-  estimate: (projectId: string, request: unknown) => Promise<Estimate>;
-  /** Works on the project as it was last saved, and never changes it. It returns at once. */
-  start: (projectId: string, request: unknown) => Promise<{ optimizationId: string }>;
+  start: (projectId: string, prepared: Prepared) => Promise<{ optimizationId: string }>;
   view: (id: string) => Promise<OptimizationView | undefined>;
   list: (projectId: string) => Promise<ExperimentSummary[]>;
   /** Waits for one that this process runs. */
@@ -39,7 +36,6 @@ export type Optimizer = {
 type Parts = {
   store: OptimizationStore;
   experiments: Experiments;
-  projects: Pick<Projects, "require">;
   openRewriter: (settings: ModelSettings) => Promise<Model>;
   sandbox: Sandbox;
   network: NetworkAccess;
@@ -75,7 +71,7 @@ function statusAfter(error: unknown): Optimization["status"] {
 }
 
 export function createOptimizer(parts: Parts): Optimizer {
-  const { store, experiments, projects, sandbox } = parts;
+  const { store, experiments } = parts;
   const active = new Map<string, Active>();
 
   async function rewriterFor(
@@ -184,11 +180,8 @@ export function createOptimizer(parts: Parts): Optimizer {
     view,
     stop,
     list: async (projectId) => (await store.list(projectId)).map(summaryOf),
-    estimate: async (projectId, request) =>
-      estimateOf(await prepare(await projects.require(projectId), request, sandbox)),
 
-    async start(projectId, request) {
-      const prepared = await prepare(await projects.require(projectId), request, sandbox);
+    async start(projectId, prepared) {
       const id = await store.create(projectId, prepared.state);
       const stopper = new AbortController();
       const ended = work(id, projectId, prepared, stopper)

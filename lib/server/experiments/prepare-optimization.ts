@@ -1,8 +1,11 @@
 import type { Case } from "@/lib/domain/case";
 import type { Arm, Design, Estimate } from "@/lib/domain/experiment";
 import { AS_WRITTEN, activeVariant } from "@/lib/domain/new-project";
-import { OPTIMIZATION_FORMAT, type Optimization, OptimizeRequest } from "@/lib/domain/optimization";
-import type { Project } from "@/lib/domain/project";
+import {
+  OPTIMIZATION_FORMAT,
+  type Optimization,
+  type OptimizeRequest,
+} from "@/lib/domain/optimization";
 import type { RunSetup } from "@/lib/domain/run";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { takesSteps } from "@/lib/experiments/cases/takes-steps";
@@ -12,7 +15,7 @@ import { estimate, estimateCalls, sumEstimates } from "@/lib/experiments/trials/
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
-import { checkInput } from "../check-input";
+import type { Projects } from "../projects/projects";
 import { designOf, setupsOf } from "./design";
 
 /** In a round. A model costs money and time for each, and the built-in rewriter does not. */
@@ -30,12 +33,11 @@ export type Prepared = {
 };
 
 /** Refuses what could not end in a verdict, before anything is spent. */
-export async function prepare(
-  project: Project,
-  given: unknown,
-  sandbox: Sandbox,
+export async function prepareOptimization(
+  { projects, sandbox }: { projects: Pick<Projects, "require">; sandbox: Sandbox },
+  { projectId, plan: request }: { projectId: string; plan: OptimizeRequest },
 ): Promise<Prepared> {
-  const request = checkInput(OptimizeRequest, given, "The optimization");
+  const project = await projects.require(projectId);
   const { rewriter, rounds: _, ...settings } = request;
   const cases = project.cases.filter(({ tools }) => !tools);
   const leftOut = project.cases.length - cases.length;
@@ -90,7 +92,7 @@ export async function prepare(
 }
 
 /** If every round is used. */
-export async function estimateOf({
+export async function estimateOptimization({
   request,
   design,
   setup,

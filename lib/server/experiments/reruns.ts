@@ -1,4 +1,4 @@
-import type { Against, Arm, Budget, Design, Estimate } from "@/lib/domain/experiment";
+import type { Against, Arm, Budget, Design } from "@/lib/domain/experiment";
 import type { Json } from "@/lib/domain/json";
 import { withServersOff } from "@/lib/domain/mcp-servers";
 import { activeVariant } from "@/lib/domain/new-project";
@@ -8,15 +8,8 @@ import type { StoredTrial } from "@/lib/store/experiments/insert-experiment";
 import { canonicalJson } from "@/lib/utils/json";
 import type { Projects } from "../projects/projects";
 import { designOf } from "./design";
-import type { Experiments, Started } from "./experiments";
 
-/** The workbench's quick look at an edit. A project keeps only its latest. */
-export type Reruns = {
-  /** Two arms: the baseline, then the active variant. A baseline that has run already is not run again. */
-  rerun: (projectId: string, against: Against, budget?: Budget) => Promise<Started>;
-  estimateRerun: (projectId: string, against: Against, budget?: Budget) => Promise<Estimate>;
-  lastRerun: (projectId: string) => Promise<string | undefined>;
-};
+type Parts = { experimentStore: ExperimentStore; projects: Pick<Projects, "require"> };
 
 /** The same for two arms whose trials could stand for each other. */
 function fingerprint({ plan: _, ...design }: Design, { label: __, variant, ...arm }: Arm): string {
@@ -31,76 +24,55 @@ function withPresentServers(earlier: Source[], present: Source[]): Source[] {
   });
 }
 
-export function createReruns(parts: {
-  store: ExperimentStore;
-  experiments: Experiments;
-  projects: Pick<Projects, "require">;
-}): Reruns {
-  const { store, experiments, projects } = parts;
+async function reusableTrials(
+  store: ExperimentStore,
+  last: StoredExperiment,
+  design: Design,
+  baseline: Arm,
+): Promise<StoredTrial[]> {
+  const wanted = fingerprint(design, baseline);
+  const arm = last.design.plan.arms.findLastIndex(
+    (each) => fingerprint(last.design, each) === wanted,
+  );
+  return (await store.trials(last.id))
+    .filter(({ position, grade }) => position % 2 === arm && !grade.outage)
+    .map((trial) => ({ ...trial, position: trial.position - arm }));
+}
 
-  async function reusable(
-    last: StoredExperiment,
-    design: Design,
-    baseline: Arm,
-  ): Promise<StoredTrial[]> {
-    const wanted = fingerprint(design, baseline);
-    const arm = last.design.plan.arms.findLastIndex(
-      (each) => fingerprint(last.design, each) === wanted,
-    );
-    return (await store.trials(last.id))
-      .filter(({ position, grade }) => position % 2 === arm && !grade.outage)
-      .map((trial) => ({ ...trial, position: trial.position - arm }));
-  }
+/** The ids of a project's reruns, the latest first. */
+export async function rerunsOf(parts: Parts, projectId: string): Promise<string[]> {
+  return (await parts.experimentStore.list(projectId, ["rerun"])).map(({ id }) => id);
+}
 
-  /** `taken` are the baseline's trials that the last rerun has run already. */
-  async function prepare(
-    projectId: string,
-    against: Against,
-    budget?: Budget,
-  ): Promise<{ design: Design; taken: StoredTrial[] }> {
-    const project = await projects.require(projectId);
-    const lastId = await lastRerun(projectId);
-    const last = lastId === undefined ? undefined : await store.get(lastId);
-    const { model, guards, faults, sources } = project;
-    const variant = activeVariant(project);
-    const now: Arm = { label: variant.name, variant, model, guards, faults, sources };
-    const previous = against === "previous" ? last?.design.plan.arms[1] : undefined;
-    const baseline: Arm = previous
-      ? {
-          ...now,
-          label: "Previous rerun",
-          variant: previous.variant,
-          sources: previous.sources && withPresentServers(previous.sources, sources),
-        }
-      : { ...now, label: "As written", variant: { id: "source", name: "As written", edits: [] } };
-    const design = designOf(project, {
-      name: "Rerun",
-      kind: "rerun",
-      arms: [baseline, now],
-      budget,
-    });
-    return { design, taken: last ? await reusable(last, design, baseline) : [] };
-  }
-
-  async function lastRerun(projectId: string): Promise<string | undefined> {
-    return (await store.list(projectId, ["rerun"]))[0]?.id;
-  }
-
-  return {
-    lastRerun,
-
-    async estimateRerun(projectId, against, budget) {
-      const { design, taken } = await prepare(projectId, against, budget);
-      return experiments.estimateDesign(design, taken);
-    },
-
-    async rerun(projectId, against, budget) {
-      const earlier = await store.list(projectId, ["rerun"]);
-      for (const { id } of earlier) await experiments.stop(id);
-      const { design, taken } = await prepare(projectId, against, budget);
-      const started = await experiments.launch(projectId, design, taken);
-      for (const { id } of earlier) await store.remove(id);
-      return started;
-    },
-  };
+/**
+ * A rerun has two arms: the baseline, then the active variant.
+ * `reused` are the baseline's trials that the last rerun has run already.
+ */
+export async function prepareRerun(
+  parts: Parts,
+  { projectId, against, budget }: { projectId: string; against: Against; budget?: Budget },
+): Promise<{ design: Design; reused: StoredTrial[] }> {
+  const { experimentStore: store, projects } = parts;
+  const project = await projects.require(projectId);
+  const [lastId] = await rerunsOf(parts, projectId);
+  const last = lastId === undefined ? undefined : await store.get(lastId);
+  const { model, guards, faults, sources } = project;
+  const variant = activeVariant(project);
+  const now: Arm = { label: variant.name, variant, model, guards, faults, sources };
+  const previous = against === "previous" ? last?.design.plan.arms[1] : undefined;
+  const baseline: Arm = previous
+    ? {
+        ...now,
+        label: "Previous rerun",
+        variant: previous.variant,
+        sources: previous.sources && withPresentServers(previous.sources, sources),
+      }
+    : { ...now, label: "As written", variant: { id: "source", name: "As written", edits: [] } };
+  const design = designOf(project, {
+    name: "Rerun",
+    kind: "rerun",
+    arms: [baseline, now],
+    budget,
+  });
+  return { design, reused: last ? await reusableTrials(store, last, design, baseline) : [] };
 }

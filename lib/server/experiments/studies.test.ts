@@ -13,7 +13,9 @@ import { VAGUE_CASES, VAGUE_TOOLS } from "@/test-support/vague-tools";
 import { openShop, shopSources } from "@/test-support/whetstone";
 
 async function run({ experiments, projectId }, plan) {
-  return experiments.finished((await experiments.start(projectId, plan)).experimentId);
+  return api.experiments.finished({
+    id: (await api.experiments.start({ projectId, plan })).experimentId,
+  });
 }
 
 test("guards are added in turn, and parallel calls save a step", async () => {

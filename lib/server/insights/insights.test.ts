@@ -137,7 +137,7 @@ test("an experiment has one run for each trial, however often they were cut shor
     ({ results }) => (results.length > 0 ? afterCall : call("count_visit")),
     { cases },
   );
-  const { experiments, projectId, project } = shop;
+  const { api, projectId, project } = shop;
   const arms = [
     {
       label: "Only",
@@ -147,12 +147,15 @@ test("an experiment has one run for each trial, however often they were cut shor
       faults: [],
     },
   ];
-  const { experimentId: id } = await experiments.start(projectId, { name: "Test", arms });
+  const { experimentId: id } = await api.experiments.start({
+    projectId,
+    plan: { name: "Test", arms },
+  });
   await vi.waitFor(() => expect(shop.provider.requests).toHaveLength(6), 10_000);
-  await experiments.stop(id);
+  await api.experiments.stop({ id });
   for (afterCall of [{ status: 500 }, DONE]) {
-    await experiments.resume(id);
-    await experiments.finished(id);
+    await api.experiments.resume({ id });
+    await api.experiments.finished({ id });
   }
   const counts = async (origin) => [
     (await shop.insights.read(projectId, { origin })).insights?.totals.runs,
@@ -164,7 +167,7 @@ test("an experiment has one run for each trial, however often they were cut shor
     [3, 3],
     [6, 6],
   ]);
-  await experiments.remove(id);
+  await api.experiments.remove({ id });
   expect(await byOrigin()).toEqual(Array(3).fill([undefined, 0]));
 });
 

@@ -110,8 +110,13 @@ describe.each(["new", "old"])("a server of the %s revision", (era) => {
     async function callsInRerun(revision, changed) {
       await whetstone.projects.save(projectId, revision, changed);
       const before = server.requests.length;
-      const { experimentId } = await whetstone.experiments.rerun(projectId, "previous");
-      expect((await whetstone.experiments.finished(experimentId)).status).toBe("completed");
+      const { experimentId } = await whetstone.api.experiments.rerun({
+        projectId,
+        against: "previous",
+      });
+      expect((await whetstone.api.experiments.finished({ id: experimentId })).status).toBe(
+        "completed",
+      );
       return server.requests.slice(before).some(({ body }) => body.includes("tools/call"));
     }
     expect(await callsInRerun(1, reading)).toBe(true);

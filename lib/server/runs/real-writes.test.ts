@@ -156,8 +156,8 @@ test("an experiment stops when its host is turned off, and fails no case for tha
   const { model, guards, faults, variants } = shop.project;
   const arms = [{ label: "As written", variant: variants[0], model, guards, faults }];
   const plan = { name: "Test", arms, allowWrites: true, concurrency: 1, repeats: 1 };
-  const { experimentId } = await shop.experiments.start(shop.projectId, plan);
-  const ended = await shop.experiments.finished(experimentId);
+  const { experimentId } = await shop.api.experiments.start({ projectId: shop.projectId, plan });
+  const ended = await shop.api.experiments.finished({ id: experimentId });
   expect(api.requests).toHaveLength(1);
   expect(ended).toMatchObject({
     status: "stopped",

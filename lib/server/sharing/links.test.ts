@@ -18,8 +18,11 @@ const cases = [{ id: "a", prompt: `Is ${KEY} valid?`, expect: [] }];
 async function runExperiment(shop) {
   const { model, guards, faults, variants } = shop.project;
   const arms = [{ label: "A", variant: variants[0], model, guards, faults }];
-  const { experimentId } = await shop.experiments.start(shop.projectId, { name: "Trial", arms });
-  return (await shop.experiments.finished(experimentId)).id;
+  const { experimentId } = await shop.api.experiments.start({
+    projectId: shop.projectId,
+    plan: { name: "Trial", arms },
+  });
+  return (await shop.api.experiments.finished({ id: experimentId })).id;
 }
 
 /** Another Whetstone, behind the routes that publishing uses. */
@@ -136,7 +139,7 @@ test("the links of version 0.1.0 open, are listed, and go on hiding a key that i
   };
   await (await openWhetstone({ ...env, OPENAI_API_KEY: KEY })).close();
 
-  const { shares, experiments } = await openWhetstone(env);
+  const { api, shares } = await openWhetstone(env);
   const kinds = (await shares.list()).map(({ kind }) => kind);
   expect(kinds.sort()).toEqual(["experiment", "run", "run"]);
   expect((await experiments.shared.view("old-link")).name).toMatch(/^With •+$/);

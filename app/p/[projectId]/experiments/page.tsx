@@ -9,7 +9,10 @@ type Props = { params: Promise<{ projectId: string }> };
 
 export default async function ExperimentListPage({ params }: Props): Promise<ReactNode> {
   const { projectId } = await params;
-  const { experiments, optimizer } = await getWhetstone();
-  const all = [...(await experiments.list(projectId)), ...(await optimizer.list(projectId))];
+  const { experiments, optimizer } = (await getWhetstone()).api;
+  const all = [
+    ...(await experiments.list({ projectId })),
+    ...(await optimizer.list({ projectId })),
+  ];
   return <ExperimentsPage experiments={all.sort((a, b) => b.createdAt - a.createdAt)} />;
 }

@@ -1,0 +1,18 @@
+// Apart from the contracts in experiment-results.ts, so that the browser can use these without Zod.
+
+export const FAILURE_LABELS = {
+  "wrong-tool": "Wrong tool",
+  "malformed-arguments": "Malformed arguments",
+  "wrong-values": "Wrong values",
+  "no-recovery": "Failed with no recovery",
+  "no-call": "No call made",
+  "needless-call": "Needless call",
+  "wrong-order": "Wrong order",
+  "wrong-answer": "Wrong answer",
+  "shortlist-miss": "Shortlist miss",
+} as const;
+export type FailureClass = keyof typeof FAILURE_LABELS;
+
+/** In the confusion matrix these stand beside tool ids. No provider takes such a name. */
+export const NONE = "(none)";
+export const INVENTED = "(invented)";

@@ -1,0 +1,141 @@
+import { z } from "zod";
+import {
+  Against,
+  Budget,
+  Estimate,
+  ExperimentSummary,
+  Plan,
+  Progress,
+} from "@/lib/domain/experiment";
+import { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
+import { designOf } from "../experiments/design";
+import { prepareRerun, rerunsOf } from "../experiments/reruns";
+import { ById, found, operation, STABLE } from "./operation";
+
+const LISTED_KINDS = ExperimentSummary.shape.kind.exclude(["rerun", "optimizer"]).options;
+
+const InProject = z.object({ projectId: z.string() });
+const Planned = InProject.extend({ plan: Plan });
+const Rerun = InProject.extend({ against: Against, budget: Budget.optional() });
+const Started = z.object({ experimentId: z.string() });
+
+export const experiments = {
+  list: operation
+    .route({
+      method: "GET",
+      path: "/api/projects/{projectId}/experiments",
+      tags: STABLE,
+      summary: "List a project's experiments, the latest first",
+    })
+    .input(InProject)
+    .output(z.array(ExperimentSummary))
+    .handler(({ context, input }) => context.experimentStore.list(input.projectId, LISTED_KINDS)),
+
+  estimate: operation
+    .route({
+      path: "/api/experiments/estimate",
+      tags: STABLE,
+      summary: "Estimate the model calls and the cost of an experiment",
+    })
+    .input(Planned)
+    .output(Estimate)
+    .handler(async ({ context: { experiments, projects }, input }) =>
+      experiments.estimate(designOf(await projects.require(input.projectId), input.plan)),
+    ),
+
+  start: operation
+    .route({
+      path: "/api/experiments",
+      tags: STABLE,
+      summary: "Start an experiment on the project as it was last saved, and return at once",
+    })
+    .input(Planned)
+    .output(Started)
+    .handler(async ({ context: { experiments, projects }, input }) => {
+      const design = designOf(await projects.require(input.projectId), input.plan);
+      for (const arm of design.plan.arms) arm.model = await projects.storeModelSecrets(arm.model);
+      return experiments.launch(input.projectId, design);
+    }),
+
+  estimateRerun: operation
+    .input(Rerun)
+    .output(Estimate)
+    .handler(async ({ context, input }) => {
+      const { design, reused } = await prepareRerun(context, input);
+      return context.experiments.estimate(design, reused);
+    }),
+
+  /** The workbench's "Run cases". A project keeps only its latest rerun. */
+  rerun: operation
+    .input(Rerun)
+    .output(Started)
+    .handler(async ({ context, input }) => {
+      const earlier = await rerunsOf(context, input.projectId);
+      for (const id of earlier) await context.experiments.stop(id);
+      const { design, reused } = await prepareRerun(context, input);
+      const started = await context.experiments.launch(input.projectId, design, reused);
+      for (const id of earlier) await context.experimentStore.remove(id);
+      return started;
+    }),
+
+  lastRerun: operation
+    .input(InProject)
+    .output(z.string().optional())
+    .handler(async ({ context, input }) => (await rerunsOf(context, input.projectId))[0]),
+
+  view: operation
+    .route({
+      method: "GET",
+      path: "/api/experiments/{id}",
+      tags: STABLE,
+      summary: "Get an experiment with its progress and its results so far",
+    })
+    .input(ById)
+    .output(ExperimentView)
+    .handler(async ({ context, input }) => found(await context.experiments.view(input.id))),
+
+  trials: operation
+    .route({
+      method: "GET",
+      path: "/api/experiments/{id}/trials",
+      tags: STABLE,
+      summary: "List an experiment's finished trials with their grades",
+    })
+    .input(TrialFilter.extend(ById.shape))
+    .output(z.array(Trial))
+    .handler(async ({ context, input }) =>
+      found(await context.experiments.trials(input.id, input)),
+    ),
+
+  progress: operation
+    .input(ById)
+    .output(Progress)
+    .handler(async ({ context, input }) => found(await context.experiments.progress(input.id))),
+
+  /** Waits until the experiment is no longer running. */
+  finished: operation
+    .input(ById)
+    .output(ExperimentView)
+    .handler(({ context, input }) => context.experiments.finished(input.id)),
+
+  stop: operation
+    .route({ path: "/api/experiments/{id}/stop", tags: STABLE, summary: "Stop an experiment" })
+    .input(ById)
+    .output(z.void())
+    .handler(({ context, input }) => context.experiments.stop(input.id)),
+
+  resume: operation
+    .route({
+      path: "/api/experiments/{id}/resume",
+      tags: STABLE,
+      summary: "Run the remaining trials. A new budget includes what has been spent already",
+    })
+    .input(ById.extend({ budget: Budget.optional() }))
+    .output(z.void())
+    .handler(({ context, input }) => context.experiments.resume(input.id, input.budget)),
+
+  remove: operation
+    .input(ById)
+    .output(z.void())
+    .handler(({ context, input }) => context.experiments.remove(input.id)),
+};

@@ -1,0 +1,59 @@
+import { z } from "zod";
+import { Estimate, ExperimentSummary } from "@/lib/domain/experiment";
+import { OptimizationView, OptimizeRequest } from "@/lib/domain/optimization";
+import { isInputError } from "@/lib/utils/errors";
+import { estimateOptimization, prepareOptimization } from "../experiments/prepare-optimization";
+import { ById, found, operation } from "./operation";
+
+const InProject = z.object({ projectId: z.string() });
+const Planned = InProject.extend({ plan: OptimizeRequest });
+
+export const optimizer = {
+  list: operation
+    .input(InProject)
+    .output(z.array(ExperimentSummary))
+    .handler(({ context, input }) => context.optimizer.list(input.projectId)),
+
+  /** The page asks for this as it opens, so a refusal such as "too few cases" is a normal answer. */
+  estimate: operation
+    .input(Planned)
+    .output(z.object({ estimate: Estimate.optional(), refusal: z.string().optional() }))
+    .handler(async ({ context, input }) => {
+      try {
+        return { estimate: await estimateOptimization(await prepareOptimization(context, input)) };
+      } catch (error) {
+        if (isInputError(error)) return { refusal: error.message };
+        throw error;
+      }
+    }),
+
+  /** Works on the project as it was last saved, and never changes it. It returns at once. */
+  start: operation
+    .input(Planned)
+    .output(z.object({ optimizationId: z.string() }))
+    .handler(async ({ context, input }) =>
+      context.optimizer.start(input.projectId, await prepareOptimization(context, input)),
+    ),
+
+  view: operation
+    .route({ method: "GET", path: "/api/optimizer/{id}" })
+    .input(ById)
+    .output(OptimizationView)
+    .handler(async ({ context, input }) => found(await context.optimizer.view(input.id))),
+
+  /** Waits for an optimization that this process runs. */
+  finished: operation
+    .input(ById)
+    .output(OptimizationView)
+    .handler(async ({ context, input }) => found(await context.optimizer.finished(input.id))),
+
+  stop: operation
+    .input(ById)
+    .output(z.void())
+    .handler(({ context, input }) => context.optimizer.stop(input.id)),
+
+  remove: operation
+    .input(ById)
+    .output(z.void())
+    .handler(({ context, input }) => context.optimizer.remove(input.id)),
+};
