@@ -3,7 +3,7 @@ import type { Estimate } from "@/lib/domain/experiment";
 import { formatCost } from "@/lib/trace/format";
 import { listed, plural } from "@/lib/utils/phrases";
 
-function costWords({ costUsd, unpriced, inputTokens }: Estimate): string {
+function costText({ costUsd, unpriced, inputTokens }: Estimate): string {
   if (unpriced.length === 0) return costUsd ? `about ${formatCost(costUsd)}` : "no cost";
   return costUsd
     ? `about ${formatCost(costUsd)}, not counting ${listed(unpriced)}, whose price is unknown`
@@ -19,7 +19,7 @@ export function EstimateLine({ estimate }: { estimate: Estimate }): ReactNode {
   return (
     <div className="wrap-anywhere">
       <p className="font-medium">
-        About {plural(modelCalls.likely, "model call")} · {costWords(estimate)}
+        About {plural(modelCalls.likely, "model call")} · {costText(estimate)}
       </p>
       <p className="text-faint text-xs">
         {trials > 0 && `${plural(trials, "run")}${most}.`}

@@ -3,19 +3,19 @@ import type { ReactNode } from "react";
 import { expectedText } from "@/components/cases/case-text";
 import { Segmented } from "@/components/ui/segmented";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
-import type { CaseResults as Row, Tally } from "@/lib/domain/experiment-results";
+import type { CaseTally, CaseResults as Row } from "@/lib/domain/experiment-results";
 import { FAILURE_LABELS } from "@/lib/domain/grade-labels";
 import type { Focus, ShownArm } from "./arms";
 import { CHANGES } from "./change-counts";
 import type { OpenTrials } from "./use-trials-query";
 
-const MARKS: Partial<Record<Tally["outcome"], ReactNode>> = {
+const MARKS: Partial<Record<CaseTally["outcome"], ReactNode>> = {
   passed: <Check role="img" aria-label="Passed" className="text-success" />,
   failed: <X role="img" aria-label="Failed" className="text-failure" />,
   unmeasured: <CircleDashed role="img" aria-label="Not measured" className="text-wait" />,
 };
 
-function TallyMark({ tally }: { tally?: Tally }): ReactNode {
+function TallyMark({ tally }: { tally?: CaseTally }): ReactNode {
   if (!tally?.trials) return <span className="text-faint">–</span>;
   const { outcome, trials, passed, failure } = tally;
   const label = outcome === "unmeasured" ? "Right calls, mock" : failure && FAILURE_LABELS[failure];

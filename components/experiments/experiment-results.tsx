@@ -13,7 +13,7 @@ import { ChangeCounts } from "./change-counts";
 import { Confusions } from "./confusions";
 import { FailureTable } from "./failure-table";
 import { JobHeading } from "./job-heading";
-import { budgetWords, ProgressLine, spentWords } from "./progress-line";
+import { budgetText, ProgressLine, spentText } from "./progress-line";
 import type { ExperimentReader } from "./reader";
 import { isStudy, StudyResults } from "./studies/study-results";
 import { useTrialsQuery } from "./use-trials-query";
@@ -31,8 +31,8 @@ function factsOf({ plan, results, progress }: ExperimentView): (string | false)[
     plan.firstStep && "first reply only",
     plan.arms.some(({ faults }) => faults.length > 0) && "injected faults",
     plan.allowWrites && "real writes",
-    spentWords(progress),
-    budgetWords(plan.budget),
+    spentText(progress),
+    budgetText(plan.budget),
   ];
 }
 

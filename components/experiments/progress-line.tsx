@@ -7,7 +7,7 @@ import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { formatCost } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
 
-export function spentWords({
+export function spentText({
   modelCalls,
   costUsd,
 }: Pick<Progress, "modelCalls" | "costUsd">): string {
@@ -15,7 +15,7 @@ export function spentWords({
 }
 
 /** Empty if there is no limit. */
-export function budgetWords({ usd, modelCalls }: Budget): string {
+export function budgetText({ usd, modelCalls }: Budget): string {
   const limits = [
     ...(usd === undefined ? [] : [`$${usd}`]),
     ...(modelCalls === undefined ? [] : [plural(modelCalls, "model call")]),

@@ -14,7 +14,7 @@ import { Link } from "@/components/ui/navigation";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
-import { passingWords, standInCaveat } from "@/lib/experiments/results/verdict-words";
+import { passingText, standInCaveat } from "@/lib/experiments/results/verdict-words";
 import { canonicalJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { ChangeCounts } from "./change-counts";
@@ -64,7 +64,7 @@ export function RerunCounts(): ReactNode {
   const { view, busy, error } = rerun;
   const comparison = view?.results.comparisons[0];
   const isDone = view?.status === "completed";
-  const passing = view && passingWords(view.results);
+  const passing = view && passingText(view.results);
   const caveat = view && standInCaveat(view.results.arms);
   const hasEdits = activeVariant(project).edits.length > 0;
 

@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
 import type { Budget } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
-import { spentWords } from "./progress-line";
+import { spentText } from "./progress-line";
 
 type Props = { view: ExperimentView; disabled: boolean; onResume: (budget?: Budget) => void };
 
@@ -46,7 +46,7 @@ export function ResumeButton({ view, disabled, onResume }: Props): ReactNode {
           }}
         >
           <p className="col-span-2 text-muted">
-            Spent so far: {spentWords(view.progress)}. Raise the total, or clear it.
+            Spent so far: {spentText(view.progress)}. Raise the total, or clear it.
           </p>
           <BudgetFields budget={budget} onChange={setBudget} />
           <Button type="submit" disabled={!isRaised} variant="primary" className="col-start-2">

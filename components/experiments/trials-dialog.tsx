@@ -20,7 +20,7 @@ import type {
   TrialOutcome,
 } from "@/lib/domain/experiment-results";
 import { trialOutcome } from "@/lib/domain/passing";
-import { standInWords } from "@/lib/experiments/results/verdict-words";
+import { standInText } from "@/lib/experiments/results/verdict-words";
 import { plural } from "@/lib/utils/phrases";
 import { resultOf } from "@/lib/utils/result";
 import { KIND_LABELS } from "./failure-table";
@@ -93,7 +93,7 @@ function TrialRun({ trial: { runId, grade }, expected, reader, onEdit }: RunProp
             grade.reason ?? `The case expects ${expectedText(expected.map((id) => `\`${id}\``))}.`
           }
         />
-        {grade.standIns && ` ${standInWords(grade.standIns)}`}
+        {grade.standIns && ` ${standInText(grade.standIns)}`}
       </Callout>
       {error && (
         <Callout tone="failure" className="m-3">

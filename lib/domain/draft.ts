@@ -4,4 +4,4 @@ export const NEEDS_AN_LLM =
 export const DRAFT_KINDS = ["ordinary", "near-miss", "no-tool"] as const;
 export type DraftKind = (typeof DRAFT_KINDS)[number];
 
-export const QUESTIONS_A_BATCH = 3;
+export const QUESTIONS_PER_BATCH = 3;

@@ -155,7 +155,7 @@ const Spent = z.object({
 export type Spent = z.infer<typeof Spent>;
 
 /** Counts of a case's trials in one arm. */
-const Tally = z.object({
+const CaseTally = z.object({
   outcome: CaseOutcome,
   trials: z.number(),
   firstTry: z.number(),
@@ -165,12 +165,12 @@ const Tally = z.object({
   spent: Spent.optional(),
   failure: FailureKind.optional(),
 });
-export type Tally = z.infer<typeof Tally>;
+export type CaseTally = z.infer<typeof CaseTally>;
 
 const CaseResults = Case.pick({ id: true, prompt: true, group: true, labelledBy: true }).extend({
   /** Tool ids. */
   expected: z.array(z.string()),
-  arms: z.array(Tally),
+  arms: z.array(CaseTally),
 });
 export type CaseResults = z.infer<typeof CaseResults>;
 

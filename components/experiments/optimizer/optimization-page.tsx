@@ -13,7 +13,7 @@ import { modelLabel } from "@/lib/models/providers";
 import { plural } from "@/lib/utils/phrases";
 import { JobControls } from "../job-controls";
 import { JobHeading } from "../job-heading";
-import { spentWords } from "../progress-line";
+import { spentText } from "../progress-line";
 import { useExperiment } from "../use-experiment";
 import { AcceptButtons } from "./accept-buttons";
 import { DescriptionChanges } from "./description-changes";
@@ -58,7 +58,7 @@ export function OptimizationPage({ initial }: { initial: OptimizationView }): Re
     rewriter.provider === "builtin"
       ? "worded without an LLM"
       : `written by ${modelLabel(rewriter)}`,
-    spentWords(view),
+    spentText(view),
   ];
 
   return (

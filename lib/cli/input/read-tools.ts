@@ -10,11 +10,11 @@ import { readSavedText } from "./read-text";
 
 const CODE = /\.[cm]?[jt]sx?$/i;
 const IMPORTABLE = /\.([cm]?[jt]sx?|json)$/i;
-const ENDINGS = [".ts", ".tsx", ".js", `${sep}index.ts`, `${sep}index.js`];
+const EXTENSIONS = [".ts", ".tsx", ".js", `${sep}index.ts`, `${sep}index.js`];
 
 /** The file that a path without its ending means, as TypeScript finds it. */
 function fileAt(path: string): string | undefined {
-  return [path, path.replace(/\.([cm]?)js$/, ".$1ts"), ...ENDINGS.map((end) => path + end)].find(
+  return [path, path.replace(/\.([cm]?)js$/, ".$1ts"), ...EXTENSIONS.map((end) => path + end)].find(
     (each) => IMPORTABLE.test(each) && statSync(each, { throwIfNoEntry: false })?.isFile(),
   );
 }

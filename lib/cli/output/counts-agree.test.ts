@@ -4,7 +4,7 @@ import { Plan } from "@/lib/domain/experiment";
 import { newProject } from "@/lib/domain/new-project";
 import { filterTrials, resultsOf } from "@/lib/experiments/results/results";
 import { shareExperiment } from "@/lib/experiments/results/share-experiment";
-import { passingWords } from "@/lib/experiments/results/verdict-words";
+import { passingText } from "@/lib/experiments/results/verdict-words";
 import { differingCases } from "@/lib/experiments/studies/readings";
 import { evalOutcome } from "./eval-outcome";
 import { evalReport } from "./eval-report";
@@ -162,7 +162,7 @@ test("fixed and regressed account for the whole change in passing cases, on ever
       now - was,
       rows.length - now,
     ]);
-    expect(passingWords(results)).toEqual({
+    expect(passingText(results)).toEqual({
       count: expect.stringMatching(`^${now} of ${rows.length} `),
       rest: ` (was ${was}).`,
     });
@@ -188,7 +188,7 @@ test("after outages, the rates that stand side by side are of the same pairs", (
     [["wrongTool"], ["passed"]],
     [["wrongAnswer"], ["wrongAnswer"]],
   ]);
-  expect(passingWords(results)).toEqual({
+  expect(passingText(results)).toEqual({
     count: "1 of 2 cases pass",
     rest: " (was 0). 2 more could not be compared.",
   });

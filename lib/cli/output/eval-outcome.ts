@@ -9,7 +9,7 @@ import type { FailureClass } from "@/lib/domain/grade-labels";
 import { trialOutcome } from "@/lib/domain/passing";
 import { hasError } from "@/lib/domain/problems";
 import type { Problem } from "@/lib/domain/source";
-import { standInWords } from "@/lib/experiments/results/verdict-words";
+import { standInText } from "@/lib/experiments/results/verdict-words";
 import { formatPercent } from "@/lib/trace/format";
 import { groupBy } from "@/lib/utils/collections";
 import { plural } from "@/lib/utils/phrases";
@@ -73,7 +73,7 @@ function unpassedCases({ plan, results }: ExperimentView, trials: Trial[]): Unpa
       byCase.get(id)?.find((trial) => trialOutcome(trial.grade) === outcome) ?? {};
     const reasons = [
       grade ? grade.reason : "It was not run.",
-      grade?.standIns && standInWords(grade.standIns),
+      grade?.standIns && standInText(grade.standIns),
     ];
     return {
       id,

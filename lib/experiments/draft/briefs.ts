@@ -1,5 +1,5 @@
 import type { Case } from "@/lib/domain/case";
-import { type DraftKind, QUESTIONS_A_BATCH } from "@/lib/domain/draft";
+import { type DraftKind, QUESTIONS_PER_BATCH } from "@/lib/domain/draft";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { confusablePairs } from "@/lib/similarity/confusable";
 import { cut, toolLine } from "../tool-line";
@@ -34,7 +34,7 @@ export function briefsFor(tools: ToolSpec[], cases: Case[], count: number): Brie
       : [];
   });
 
-  const total = Math.ceil(count / QUESTIONS_A_BATCH);
+  const total = Math.ceil(count / QUESTIONS_PER_BATCH);
   const near = cycled(pairs, Math.round(total * SHARES["near-miss"]));
   const none = cycled(neediest, Math.round(total * SHARES["no-tool"])).map(
     (tool): Brief => ({ kind: "no-tool", tool }),
@@ -49,7 +49,7 @@ export function briefsFor(tools: ToolSpec[], cases: Case[], count: number): Brie
 }
 
 function taskOf({ kind, tool, rival }: Brief, tools: ToolSpec[]): string {
-  const wanted = `Write ${QUESTIONS_A_BATCH} different questions or requests that a user might type`;
+  const wanted = `Write ${QUESTIONS_PER_BATCH} different questions or requests that a user might type`;
   if (kind === "no-tool") {
     const shown = [...new Set([tool, ...tools])].slice(0, MOST_TOOLS_SHOWN).map(toolLine);
     return `An assistant has these tools:\n${shown.join("\n")}\n\n${wanted}, near the subject of ${tool.name}, that NONE of the tools can help with: advice, a general question, or something that they cannot do.`;

@@ -1,6 +1,6 @@
 import { parse } from "jsonc-parser";
 import type { Case } from "@/lib/domain/case";
-import { QUESTIONS_A_BATCH } from "@/lib/domain/draft";
+import { QUESTIONS_PER_BATCH } from "@/lib/domain/draft";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { inventedParameters } from "@/lib/schema/invented-parameters";
@@ -85,7 +85,7 @@ export function readDrafts(
   const repeats = new Set([...nearDuplicates(all)].map(([, later]) => later - known.length));
   return written
     .filter((_, at) => !repeats.has(at))
-    .slice(0, QUESTIONS_A_BATCH)
+    .slice(0, QUESTIONS_PER_BATCH)
     .map((each): Draft => {
       const values = checkedArguments(brief.tool, each);
       const call = {

@@ -7,7 +7,7 @@ import { offeredById } from "@/lib/domain/tool-ids";
 export type Grades = Map<string, Grade>;
 
 /** A question that went wrong, with the tool on the other side of the mistake, if there was one. */
-export type Slip = { test: Case; other?: ToolSpec };
+export type Mistake = { test: Case; other?: ToolSpec };
 
 /** All that a rewriter is told about a tool. It comes from the learning cases alone. */
 export type Lesson = {
@@ -17,9 +17,9 @@ export type Lesson = {
   original: string;
   others: ToolSpec[];
   /** It should have been called, and was not. */
-  missed: Slip[];
+  missed: Mistake[];
   /** It was called, and should not have been. */
-  stolen: Slip[];
+  stolen: Mistake[];
   /** The learning cases that expect it, and those that do not. */
   own: Case[];
   foreign: Case[];
@@ -40,18 +40,18 @@ export function lessonsOf(
   rounds: Grades[],
 ): Omit<Lesson, "original" | "others" | "returns">[] {
   const offered = offeredById(tools);
-  const slips = new Map<
+  const mistakes = new Map<
     ToolSpec,
-    { missed: Map<Case, Slip>; stolen: Map<Case, Slip>; now: number }
+    { missed: Map<Case, Mistake>; stolen: Map<Case, Mistake>; now: number }
   >();
   for (const grades of rounds) {
     for (const test of learning) {
       const note = (side: "missed" | "stolen", tool?: ToolSpec, other?: ToolSpec): void => {
         if (!tool || tool === other) return;
-        const known = slips.get(tool) ?? { missed: new Map(), stolen: new Map(), now: 0 };
+        const known = mistakes.get(tool) ?? { missed: new Map(), stolen: new Map(), now: 0 };
         known[side].set(test, { test, other });
         if (grades === rounds.at(-1)) known.now += 1;
-        slips.set(tool, known);
+        mistakes.set(tool, known);
       };
       const grade = grades.get(test.id);
       for (const { expected, called } of grade?.firstTry === false ? grade.confusions : []) {
@@ -60,7 +60,7 @@ export function lessonsOf(
       }
     }
   }
-  return [...slips]
+  return [...mistakes]
     .filter(([, { now }]) => now > 0)
     .sort(([, a], [, b]) => b.now - a.now)
     .map(([tool, { missed, stolen }]) => {

@@ -1,12 +1,12 @@
 import { messageOf } from "@/lib/utils/errors";
 import { BudgetError } from "../budget/budget";
+import type { TextGenerator } from "../text-generator";
 import { cut, toolLine } from "../tool-line";
-import type { Writer } from "../writer";
-import type { Lesson, Rewriter, Slip } from "./lessons";
+import type { Lesson, Mistake, Rewriter } from "./lessons";
 import { readRewrite } from "./read-rewrite";
 
 const MOST_QUESTIONS = 8;
-const MOST_RIVALS = 4;
+const MOST_CONFUSED_TOOLS = 4;
 const LONGEST_QUESTION = 300;
 const LONGEST_REPLY = 1_500;
 
@@ -14,8 +14,8 @@ function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? [[title, ...lines.map((line) => `- ${line}`)].join("\n")] : [];
 }
 
-function slipLines(slips: Slip[], remark: (other: string) => string): string[] {
-  return slips
+function mistakeLines(mistakes: Mistake[], remark: (other: string) => string): string[] {
+  return mistakes
     .slice(-MOST_QUESTIONS)
     .map(
       ({ test, other }) =>
@@ -24,25 +24,28 @@ function slipLines(slips: Slip[], remark: (other: string) => string): string[] {
 }
 
 function promptFor({ tool, missed, stolen, returns }: Lesson): string {
-  const rivals = new Set([...missed, ...stolen].flatMap(({ other }) => other ?? []));
+  const confusedTools = new Set([...missed, ...stolen].flatMap(({ other }) => other ?? []));
   return [
     `An assistant picks tools by reading their descriptions, and it makes mistakes with this tool:\n${toolLine(tool)}`,
     ...(returns.length > 0 ? [`Its result includes: ${returns.join(", ")}`] : []),
-    ...section("It is confused with:", [...rivals].slice(0, MOST_RIVALS).map(toolLine)),
+    ...section(
+      "It is confused with:",
+      [...confusedTools].slice(0, MOST_CONFUSED_TOOLS).map(toolLine),
+    ),
     ...section(
       `${tool.name} was right for these questions, and was missed:`,
-      slipLines(missed, (other) => `it called ${other}`),
+      mistakeLines(missed, (other) => `it called ${other}`),
     ),
     ...section(
       `${tool.name} was called for these questions, and was wrong:`,
-      slipLines(stolen, (other) => `${other} was needed`),
+      mistakeLines(stolen, (other) => `${other} was needed`),
     ),
     `Write a better description of ${tool.name}, in two or three sentences: what it does, then "Use this when", and the kinds of question that it is for. Keep every fact of the old description, and invent nothing. Do not quote the questions or the names in them, and do not praise the tool. Reply with the description and nothing else.`,
   ].join("\n\n");
 }
 
 /** One tool a request, in plain text, which the smallest models can manage. */
-export function createModelRewriter(write: Writer): Rewriter {
+export function createModelRewriter(write: TextGenerator): Rewriter {
   return async (lesson) => {
     const reply = await write(promptFor(lesson), LONGEST_REPLY).catch((error: unknown) => {
       if (error instanceof BudgetError) throw error;

@@ -13,7 +13,7 @@ import type { Parts } from "./split-cases";
 const MARGIN = 1.25;
 
 /** Thrown to end an optimization early. */
-export class Halted extends Error {
+export class OptimizationStopped extends Error {
   constructor(
     readonly status: ExperimentStatus,
     message: string,
@@ -73,11 +73,11 @@ async function experiment(
     plan: { ...design.plan, ...plan, budget: remaining(job) },
   });
   const { status, reason, progress } = ran.view;
-  if (status === "budget") throw new Halted(status, "The budget is spent.");
+  if (status === "budget") throw new OptimizationStopped(status, "The budget is spent.");
   if (status !== "completed")
-    throw new Halted(status === "failed" ? status : "stopped", reason ?? "Stopped.");
+    throw new OptimizationStopped(status === "failed" ? status : "stopped", reason ?? "Stopped.");
   if (progress.outages === progress.trials) {
-    throw new Halted(
+    throw new OptimizationStopped(
       "failed",
       `The provider failed in every run. ${ran.trials[0]?.grade.reason ?? ""}`,
     );
@@ -124,7 +124,10 @@ export async function optimize(job: Job): Promise<void> {
     const asked = state.rewriter.provider === "builtin" ? 0 : rewrites;
     const fits = due * perTrial.modelCalls + asked <= modelCalls && due * perTrial.usd <= usd;
     if (!fits && state.rounds.length === 1) {
-      throw new Halted("budget", "The budget has no room for one round and the verdict. Raise it.");
+      throw new OptimizationStopped(
+        "budget",
+        "The budget has no room for one round and the verdict. Raise it.",
+      );
     }
     return fits;
   }

@@ -6,7 +6,7 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { offeredById } from "@/lib/domain/tool-ids";
 import { code, named, plural } from "@/lib/utils/phrases";
 import { standInsOf } from "../results/compare";
-import { standInWords } from "../results/verdict-words";
+import { standInText } from "../results/verdict-words";
 import { type Grades, lessonsOf, type Rewriter } from "./lessons";
 import type { Parts } from "./split-cases";
 
@@ -88,7 +88,7 @@ export async function searchDescriptions(search: Search): Promise<void> {
     const grades = await search.measure(editsOf(tools, texts), [...learning, ...choosing]);
     candidates.push({ texts, grades });
     const standIns = standInsOf([...grades.values()]);
-    const note = `${standInWords(standIns)} The scores count such a case if its calls were right.`;
+    const note = `${standInText(standIns)} The scores count such a case if its calls were right.`;
     if (standIns.length > 0 && !state.notes.includes(note)) state.notes.push(note);
     // The rounds' scores stand side by side, so an outage in one takes its case out of all.
     const inEveryRound = ({ id }: Case): boolean => candidates.every((each) => each.grades.has(id));

@@ -11,7 +11,7 @@ import {
 } from "@/lib/domain/passing";
 import { groupBy } from "@/lib/utils/collections";
 import { ALPHA, pairedPValue, timesNeeded } from "./statistics";
-import { verdictWords } from "./verdict-words";
+import { verdictText } from "./verdict-words";
 
 type Paired = Pick<Case, "id" | "prompt" | "group">;
 /** An arm's grades, by the case's position and then by repeat. */
@@ -111,7 +111,7 @@ export function compare(pairing: Pairing): Comparison {
     casesNeeded: times && roughly(Math.max(times, 1.2) * paired.length),
     addedTokens,
   };
-  const words = verdictWords(facts, {
+  const words = verdictText(facts, {
     ...pairing,
     allCases: cases.length,
     hasRepeats: paired.some((row) => row.before.length > 1),

@@ -4,11 +4,11 @@ import type { Case } from "@/lib/domain/case";
 import type { Arm, Design } from "@/lib/domain/experiment";
 import type {
   ArmResults,
+  CaseTally,
   Grade,
   Rate,
   Results,
   Spent,
-  Tally,
   Trial,
   TrialFilter,
 } from "@/lib/domain/experiment-results";
@@ -39,7 +39,7 @@ function spentBy(grades: Grade[]): Spent | undefined {
   };
 }
 
-function tallyOf(repeats: GradeTable[number], expected = 0): Tally {
+function tallyOf(repeats: GradeTable[number], expected = 0): CaseTally {
   const grades = repeats.filter(isGraded);
   return {
     outcome: caseOutcome(repeats),
@@ -104,7 +104,7 @@ type ArmCounts = Pick<
   "trials" | "outages" | "cases" | "mocked" | "standIns" | "failures" | "confusions"
 >;
 
-function armCounts(table: GradeTable, tallies: Tally[]): ArmCounts {
+function armCounts(table: GradeTable, tallies: CaseTally[]): ArmCounts {
   const all = table.flat();
   const grades = all.filter(isGraded);
   const cases = { passed: 0, unmeasured: 0, failed: 0, outage: 0, "not-run": 0 };

@@ -15,18 +15,18 @@ type Context = {
   standIns: string[];
 };
 
-export function standInWords(toolIds: string[]): string {
+export function standInText(toolIds: string[]): string {
   return `A mock stood in for the ${agree(toolIds, "handler", "handlers")} of ${listed(toolIds)}, so recovery is not measured there.`;
 }
 
 /** What must stand beside the pass and recovery rates of these arms, if a stand-in touched any. */
 export function standInCaveat(arms: ArmResults[]): string | undefined {
   const toolIds = [...new Set(arms.flatMap(({ standIns }) => standIns))];
-  return toolIds.length > 0 ? standInWords(toolIds) : undefined;
+  return toolIds.length > 0 ? standInText(toolIds) : undefined;
 }
 
 /** How many cases of the last arm pass. With a baseline, both counts are of the compared cases. */
-export function passingWords({ arms, comparisons, cases }: Results): {
+export function passingText({ arms, comparisons, cases }: Results): {
   count: string;
   rest: string;
 } {
@@ -68,7 +68,7 @@ function finding(facts: Omit<Comparison, "words">, { isFinished, hasRepeats }: C
 }
 
 /** The one wording of a verdict, so that no screen or command can leave out what stands beside it. */
-export function verdictWords(facts: Omit<Comparison, "words">, context: Context): string {
+export function verdictText(facts: Omit<Comparison, "words">, context: Context): string {
   const { addedTokens } = facts;
   const leftOut = context.allCases - facts.cases;
   const tokens = `It ${addedTokens > 0 ? "adds" : "saves"} about ${plural(Math.abs(addedTokens), "token")} in each request.`;
@@ -79,7 +79,7 @@ export function verdictWords(facts: Omit<Comparison, "words">, context: Context)
       leftOut > 0 &&
       `${plural(leftOut, "more case")} could not be compared.`,
     context.firstStep && FIRST_REPLY_CAVEAT,
-    context.standIns.length > 0 && standInWords(context.standIns),
+    context.standIns.length > 0 && standInText(context.standIns),
     addedTokens !== 0 && tokens,
     context.usesMatcher && MATCHER_CAVEAT,
   ]

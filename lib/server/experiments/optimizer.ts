@@ -9,7 +9,7 @@ import type { Rewriter } from "@/lib/experiments/optimize/lessons";
 import { createModelRewriter } from "@/lib/experiments/optimize/model-rewriter";
 import { Halted, type Job, optimize } from "@/lib/experiments/optimize/optimize";
 import { resultFields } from "@/lib/experiments/optimize/result-fields";
-import { createWriter } from "@/lib/experiments/writer";
+import { createWriter } from "@/lib/experiments/text-generator";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { OptimizationStore } from "@/lib/store/experiments/optimization-store";
 import { newId } from "@/lib/store/ids";

@@ -12,7 +12,7 @@ import {
 import { VAGUE_CASES, VAGUE_TOOLS } from "@/test-support/vague-tools";
 import { openShop, shopSources } from "@/test-support/whetstone";
 
-async function run({ experiments, projectId }, plan) {
+async function run({ api, projectId }, plan) {
   return api.experiments.finished({
     id: (await api.experiments.start({ projectId, plan })).experimentId,
   });

@@ -4,7 +4,7 @@ import type { NetworkAccess } from "@/lib/domain/network-access";
 import { createBudgetKeeper } from "@/lib/experiments/budget/budget";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { type Backoff, createBackoff } from "@/lib/experiments/trials/backoff";
-import { type Halt, work } from "@/lib/experiments/trials/work";
+import { type Halt, work } from "@/lib/experiments/trials/run-trials";
 import { originOf } from "@/lib/models/providers";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { ExperimentStore } from "@/lib/store/experiments/experiment-store";
@@ -16,7 +16,7 @@ import { embedFor, openModel } from "../providers/open-model";
 import { hasDied } from "../runs/recovery";
 import type { Runs } from "../runs/runs";
 import { checkStillAllowed, setupsOf } from "./design";
-import { playTrial, type ReadyArm } from "./play-trial";
+import { playTrial, type ReadyArm } from "./run-trial";
 
 const SWEEP_MS = 5_000;
 const SHUT_DOWN: RunEnd = {

@@ -139,7 +139,7 @@ test("the links of version 0.1.0 open, are listed, and go on hiding a key that i
   };
   await (await openWhetstone({ ...env, OPENAI_API_KEY: KEY })).close();
 
-  const { api, shares } = await openWhetstone(env);
+  const { shares, experiments } = await openWhetstone(env);
   const kinds = (await shares.list()).map(({ kind }) => kind);
   expect(kinds.sort()).toEqual(["experiment", "run", "run"]);
   expect((await experiments.shared.view("old-link")).name).toMatch(/^With •+$/);
