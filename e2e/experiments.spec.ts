@@ -86,7 +86,7 @@ test("an experiment keeps to its budget, stops, resumes and is deleted", async (
   delayMs = 60_000;
   await page.getByRole("button", { name: "Resume" }).click();
   await page.getByLabel("Budget in model calls").fill("");
-  await page.getByRole("button", { name: "Go on" }).click();
+  await page.getByRole("button", { name: "Continue" }).click();
   await page.getByRole("button", { name: "Stop" }).click();
   await expectStatus(page, "Stopped");
   await expect(page.getByText("5 of 20 runs done")).toBeVisible();

@@ -17,7 +17,7 @@ function argumentsHint(tool?: CaseTool): string {
 type Props = {
   calls: CallForm[];
   tools: CaseTool[];
-  /** Half-typed JSON is no mistake yet. */
+  /** Incomplete JSON is not reported while the user is still typing. */
   showErrors: boolean;
   onChange: (calls: CallForm[]) => void;
 };

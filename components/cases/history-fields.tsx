@@ -10,7 +10,7 @@ export const EMPTY_TURN: Message[] = [
   { role: "assistant", parts: [{ type: "text", text: "" }] },
 ];
 
-/** A turn goes whole, so that no call is left without its result. */
+/** A turn is removed as a whole, so that no call is left without its result. */
 function withoutTurn(history: Message[], start: number): Message[] {
   const next = history.findIndex(({ role }, at) => at > start && role === "user");
   return history.toSpliced(start, (next < 0 ? history.length : next) - start);

@@ -2,7 +2,7 @@ import clsx from "clsx";
 import { ArrowDown, ArrowUp, Minus } from "lucide-react";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
-import type { Change, Comparison } from "@/lib/domain/experiment-results";
+import type { CaseChange, Comparison } from "@/lib/domain/experiment-results";
 
 export const CHANGES = [
   { key: "fixed", label: "fixed", Icon: ArrowUp, colour: "text-success" },
@@ -10,7 +10,7 @@ export const CHANGES = [
   { key: "stillFailing", label: "still failing", Icon: Minus, colour: "text-wait" },
 ] as const;
 
-type Props = { comparison: Comparison; size?: "sm"; onOpen: (change: Change) => void };
+type Props = { comparison: Comparison; size?: "sm"; onOpen: (change: CaseChange) => void };
 
 export function ChangeCounts({ comparison, size, onOpen }: Props): ReactNode {
   return CHANGES.map(({ key, label, Icon, colour }) => {

@@ -33,7 +33,7 @@ export function ExperimentPage({ initial }: Props): ReactNode {
     <JobControls
       noun="experiment"
       job={view}
-      consequences={`Its results, its ${plural(view.progress.done, "run")} and its link go with it. Your cases stay.`}
+      consequences={`Its results, its ${plural(view.progress.done, "run")} and its link will be deleted too. Your cases stay.`}
       action={{ run, busy }}
       operations={api.experiments}
       onStopped={refresh}

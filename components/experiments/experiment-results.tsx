@@ -3,7 +3,7 @@ import { useUrlState } from "@/components/browser/use-url-state";
 import { Select } from "@/components/ui/input";
 import { Page } from "@/components/ui/page";
 import { Section } from "@/components/ui/section";
-import type { Change, Comparison, ExperimentView } from "@/lib/domain/experiment-results";
+import type { CaseChange, Comparison, ExperimentView } from "@/lib/domain/experiment-results";
 import { modelLabel } from "@/lib/models/providers";
 import { listed, plural } from "@/lib/utils/phrases";
 import { ArmTable } from "./arm-table";
@@ -64,11 +64,11 @@ export function ExperimentResults({
   const trials = useTrialsQuery();
   const casesAnchor = useRef<HTMLDivElement>(null);
   const { comparisons, cases } = view.results;
-  // A study of guards or of size sets no arm against the first: its chart is the result.
+  // A study of guards or of toolset size has no baseline: its chart is the result.
   const verdicts = isStudy(view.kind) && view.kind !== "models" ? [] : comparisons;
   const focus = focusOf(view, query.get("focus"));
 
-  function showCases({ arm }: Comparison, show: Change): void {
+  function showCases({ arm }: Comparison, show: CaseChange): void {
     setUrlState({ focus: arm, show });
     casesAnchor.current?.scrollIntoView();
   }

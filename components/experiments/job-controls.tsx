@@ -9,7 +9,7 @@ import type { ExperimentSummary } from "@/lib/domain/experiment";
 type Props = {
   noun: "experiment" | "optimization";
   job: Pick<ExperimentSummary, "id" | "projectId" | "status">;
-  /** What a deletion takes with it. */
+  /** Tells the user what else will be deleted. */
   consequences: string;
   action: OperationState;
   operations: Record<"stop" | "remove", (input: { id: string }) => Promise<void>>;

@@ -9,7 +9,7 @@ import type { Project } from "@/lib/domain/project";
 import { modelLabel } from "@/lib/models/providers";
 import { listed } from "@/lib/utils/phrases";
 
-export type Choices = Pick<
+export type PlanChoices = Pick<
   Plan,
   "repeats" | "firstStep" | "keepOrder" | "concurrency" | "budget" | "allowWrites"
 > & {
@@ -35,7 +35,7 @@ export function guardOptions({ guards }: Project): Map<string, Guards> {
 }
 
 /** The source as written against the active variant, all else as on the workbench. */
-export function defaultChoices(project: Project): Choices {
+export function defaultChoices(project: Project): PlanChoices {
   return {
     variantIds: [AS_WRITTEN.id, activeVariant(project).id],
     models: [project.model],
@@ -51,7 +51,7 @@ export function defaultChoices(project: Project): Choices {
 }
 
 /** Every combination is an arm, labelled by what sets it apart. */
-export function planOf(project: Project, choices: Choices): PlanInput {
+export function planOf(project: Project, choices: PlanChoices): PlanInput {
   const { variantIds, models, guards: guardNames, withFaults, ...settings } = choices;
   const variants = variantOptions(project).filter(({ id }) => variantIds.includes(id));
   const guardSets = [...guardOptions(project)].filter(([name]) => guardNames.includes(name));

@@ -23,7 +23,10 @@ export function budgetText({ usd, modelCalls }: Budget): string {
   return limits.length > 0 ? `budget: ${limits.join(" and ")}` : "";
 }
 
-/** How far an experiment is, and what holds it up. It shows nothing for one that ended well. */
+/**
+ * Shows an experiment's progress and why it is waiting or has stopped. It shows nothing after a
+ * normal end.
+ */
 export function ProgressLine({ view }: { view: ExperimentView }): ReactNode {
   const { status, reason, progress } = view;
   const { done, trials, outages, waitingUntil } = progress;
@@ -47,7 +50,7 @@ export function ProgressLine({ view }: { view: ExperimentView }): ReactNode {
       )}
       {outages > 0 && (
         <Callout tone="wait">
-          The provider failed in {plural(outages, "run")}. That says nothing of the model, so no
+          The provider failed in {plural(outages, "run")}. That is not a failure of the model, so no
           rate counts{" "}
           {view.plan.arms.length > 1 ? "them, or the same cases in the other arms" : "them"}.
         </Callout>

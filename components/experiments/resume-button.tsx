@@ -50,7 +50,7 @@ export function ResumeButton({ view, disabled, onResume }: Props): ReactNode {
           </p>
           <BudgetFields budget={budget} onChange={setBudget} />
           <Button type="submit" disabled={!isRaised} variant="primary" className="col-start-2">
-            Go on
+            Continue
           </Button>
         </form>
       )}

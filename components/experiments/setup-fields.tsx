@@ -8,13 +8,13 @@ import { NumberInput } from "@/components/ui/number-input";
 import { LIMITS } from "@/lib/domain/limits";
 import { plural } from "@/lib/utils/phrases";
 import { ModelList } from "./model-list";
-import { type Choices, guardOptions, variantOptions } from "./plan-of";
+import { guardOptions, type PlanChoices, variantOptions } from "./plan-of";
 
 function toggled(list: string[], item: string, on: boolean): string[] {
   return on ? [...list, item] : list.filter((each) => each !== item);
 }
 
-type Props = { choices: Choices; change: (fields: Partial<Choices>) => void };
+type Props = { choices: PlanChoices; change: (fields: Partial<PlanChoices>) => void };
 
 export default function SetupFields({ choices, change }: Props): ReactNode {
   const project = useProject((state) => state.project);

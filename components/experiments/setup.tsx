@@ -11,7 +11,7 @@ import { Link } from "@/components/ui/navigation";
 import { Spinner } from "@/components/ui/spinner";
 import { modelLabel } from "@/lib/models/providers";
 import { listed, plural } from "@/lib/utils/phrases";
-import { type Choices, defaultChoices, planOf, variantOptions } from "./plan-of";
+import { defaultChoices, type PlanChoices, planOf, variantOptions } from "./plan-of";
 import { useEstimate } from "./use-estimate";
 import { useStart } from "./use-start";
 
@@ -20,7 +20,7 @@ const SetupFields = lazy(() => import("./setup-fields"));
 export function Setup(): ReactNode {
   const projectId = useProject((state) => state.projectId);
   const project = useProject((state) => state.project);
-  const [changed, setChanged] = useState<Partial<Choices>>({});
+  const [changed, setChanged] = useState<Partial<PlanChoices>>({});
   const choices = { ...defaultChoices(project), ...changed };
   const plan = planOf(project, choices);
   const lacking =

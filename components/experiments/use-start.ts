@@ -7,7 +7,7 @@ import type { PlanInput } from "@/lib/domain/experiment";
 
 type Start = { start: (plan: PlanInput) => Promise<void>; busy: boolean; error?: string };
 
-/** Starts an experiment on the project as it stands, and goes to its page. */
+/** Saves the project, starts an experiment on it, and opens the experiment's page. */
 export function useStart(): Start {
   const router = useRouter();
   const projectId = useProject((state) => state.projectId);

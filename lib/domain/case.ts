@@ -39,7 +39,7 @@ export const Case = z.object({
 });
 export type Case = z.infer<typeof Case>;
 
-/** A field or a column of a file that is not read, with the first place where it stands. */
+/** A field or a column of a file that is ignored, with the place where it first appears. */
 const IgnoredField = z.object({ name: z.string(), where: z.string() });
 export type IgnoredField = z.infer<typeof IgnoredField>;
 

@@ -39,7 +39,7 @@ const TrialOutcome = z.enum(["passed", "unmeasured", "failed", "outage"]);
 export type TrialOutcome = z.infer<typeof TrialOutcome>;
 const CaseOutcome = z.enum([...TrialOutcome.options, "not-run"]);
 export type CaseOutcome = z.infer<typeof CaseOutcome>;
-export type Change = "fixed" | "regressed" | "stillFailing";
+export type CaseChange = "fixed" | "regressed" | "stillFailing";
 
 /** `arm` is a position in the plan's arms, and `repeat` counts from 0. */
 export const Trial = z.object({
@@ -121,7 +121,7 @@ export type ComparedArm = z.infer<typeof ComparedArm>;
 export const Comparison = z.object({
   arm: z.number(),
   baseline: z.number(),
-  /** Inconclusive until every trial has run, since a test that is peeked at misleads. */
+  /** Inconclusive until every trial has run, because testing partial results gives false positives. */
   verdict: Verdict,
   /** The verdict for people, caveats included. Show it wherever the verdict appears. */
   words: z.string(),

@@ -13,6 +13,9 @@ export const FAILURE_LABELS = {
 } as const;
 export type FailureClass = keyof typeof FAILURE_LABELS;
 
-/** In the confusion matrix these stand beside tool ids. No provider takes such a name. */
+/**
+ * These appear beside tool ids in the confusion matrix. No provider allows a tool with such a
+ * name.
+ */
 export const NONE = "(none)";
 export const INVENTED = "(invented)";

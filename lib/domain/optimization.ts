@@ -26,9 +26,9 @@ export const OptimizeRequest = Plan.pick({
 });
 export type OptimizeRequest = z.infer<typeof OptimizeRequest>;
 
-export type Part = "learning" | "choosing" | "heldOut";
+export type SplitPart = "learning" | "choosing" | "heldOut";
 
-/** First tries. A case that met an outage is not counted. */
+/** Counts first tries. A case with a provider outage is not counted. */
 const Score = z.object({ passed: z.number(), cases: z.number() });
 export type Score = z.infer<typeof Score>;
 
@@ -58,17 +58,17 @@ const Optimization = z.object({
   rounds: z.array(Round),
   /** The position of the round whose descriptions are proposed. */
   chosen: z.number(),
-  /** New descriptions, to lie over the variant. */
+  /** New descriptions, to apply on top of the variant. */
   edits: z.array(DescribeEdit),
   /** On the held-out cases. Show `reuse` wherever it appears. */
   comparison: StoredComparison.optional(),
-  /** Why the held-out cases are not fresh, if they are not. */
+  /** Set if the held-out cases were used before, and says how. */
   reuse: z.string().optional(),
   /** The experiment under way, and in the end the verdict's. */
   experimentId: z.string().optional(),
   /** Those that it ran before that one. */
   earlierExperimentIds: z.array(z.string()).optional(),
-  /** What was passed over or undone, with names in `backticks`. */
+  /** Rewrites that were skipped or undone, with names in `backticks`. */
   notes: z.array(z.string()),
   /** The experiment whose spending is not yet in the two totals below. A view adds it. */
   uncountedExperimentId: z.string().optional(),

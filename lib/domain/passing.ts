@@ -2,7 +2,7 @@
 
 import { trackCalls } from "./call-tracker";
 import type { RunEvent } from "./event";
-import type { CaseOutcome, Change, Grade, TrialOutcome } from "./experiment-results";
+import type { CaseChange, CaseOutcome, Grade, TrialOutcome } from "./experiment-results";
 
 export type Judged = Pick<Grade, "firstTry" | "failure" | "outage" | "standIns">;
 /** The trials of one case in one arm, by repeat. One that has not run is `undefined`. */
@@ -46,7 +46,7 @@ export function pairsOf(before: Repeats, after: Repeats): Record<"before" | "aft
 }
 
 /** A case is fixed or regressed only on the evidence of a pair, and only if one arm never failed it. */
-export function caseChange(before: Repeats, after: Repeats): Change | undefined {
+export function caseChange(before: Repeats, after: Repeats): CaseChange | undefined {
   const pairs = pairsOf(before, after);
   if (pairs.length === 0) return undefined;
   if (before.some(hasFailed) && after.some(hasFailed)) return "stillFailing";

@@ -8,7 +8,7 @@ export function cut(text: string, most: number): string {
   return text.slice(0, most).replace(/\s+/g, " ");
 }
 
-/** One line, as a model that writes about the tool is shown it. */
+/** Describes a tool in one line, for the prompts that draft cases and rewrite descriptions. */
 export function toolLine({ name, description, inputSchema }: ToolSpec): string {
   const parameters = parametersOf(inputSchema)
     .filter(({ path }) => path.length === 1)

@@ -1,8 +1,9 @@
-import type { DraftBatch } from "@/lib/domain/draft";
-import type { Estimate } from "@/lib/domain/experiment";
 import type { NetworkAccess } from "@/lib/domain/network-access";
 import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
-import { createExperimentStore } from "@/lib/store/experiments/experiment-store";
+import {
+  createExperimentStore,
+  type ExperimentStore,
+} from "@/lib/store/experiments/experiment-store";
 import { createOptimizationStore } from "@/lib/store/experiments/optimization-store";
 import { createKeyStore } from "@/lib/store/key-store";
 import { createProjectStore } from "@/lib/store/project-store";
@@ -10,15 +11,13 @@ import { createRunStore, type RunStore } from "@/lib/store/runs/run-store";
 import { createEndedSessions } from "@/lib/store/session-store";
 import { createShareStore } from "@/lib/store/share-store";
 import { createUncheckedProjects } from "@/lib/store/unchecked-projects";
+import { type CommandScope, projectsOfCommand } from "./command-scope";
 import type { Config } from "./config";
 import { createDeletions, type Deletions } from "./deletions";
 import { stopAbandonedOptimizations } from "./experiments/abandoned-optimizations";
-import { type Cases, createCases } from "./experiments/cases";
-import { draftCases, estimateDrafts } from "./experiments/draft-cases";
 import { createExperimentShares, type ExperimentShares } from "./experiments/experiment-shares";
 import { createExperiments, type Experiments } from "./experiments/experiments";
 import { createOptimizer, type Optimizer } from "./experiments/optimizer";
-import { createReruns, type Reruns } from "./experiments/reruns";
 import { type Access, createAccess } from "./http/access";
 import { type CallInsights, createInsights } from "./insights/insights";
 import { createTraces, type Traces } from "./insights/traces";
@@ -51,17 +50,15 @@ export type Services = {
   insights: CallInsights;
   traces: Traces;
   deletions: Deletions;
-  cases: Cases;
-  experiments: Experiments & Reruns & ExperimentShares;
+  experiments: Experiments & ExperimentShares;
   optimizer: Optimizer;
-  estimateDrafts: (request: unknown) => Promise<Estimate>;
-  draftCases: (request: unknown, signal?: AbortSignal) => Promise<DraftBatch>;
   keys: Keys;
   keyring: Keyring;
   secrets: SecretStore;
   network: NetworkAccess;
   sandbox: Sandbox;
   runStore: RunStore;
+  experimentStore: ExperimentStore;
   localModels: LocalModels;
   /** Returns once the sandbox is reading the latest project, which it can do while Next loads. */
   warmUp: () => Promise<void>;
@@ -69,21 +66,28 @@ export type Services = {
   close: () => Promise<void>;
 };
 
-export async function createServices(config: Config): Promise<Services> {
+export async function createServices(config: Config, command?: CommandScope): Promise<Services> {
   const isForTeam = config.accessToken !== undefined;
   restrictOutbound(isForTeam ? createAddressCheck(config.privateHosts ?? "") : undefined);
   const { db, cluster } = await openStorage(config);
-  const sandbox = createSandbox();
+  const sandbox = command?.sandbox ?? createSandbox();
   const localModels = createLocalModels(config);
   const runStore = createRunStore(db);
   const { keys, keyring, secrets } = createKeys(createKeyStore(db), config);
-  const network = createNetworkAccess({
-    secrets: secrets.all,
-    advice: () => "Set it under Connections, or on the tool's Run tab.",
-    commandsAllowed: !isForTeam,
-  });
-  const projects = createProjects(createProjectStore(db), secrets);
-  await upgradeSecrets({ unchecked: createUncheckedProjects(db), projects, secrets, network });
+  const network =
+    command?.network ??
+    createNetworkAccess({
+      secrets: secrets.all,
+      advice: () => "Set it under Connections, or on the tool's Run tab.",
+      commandsAllowed: !isForTeam,
+    });
+  const projectStore = createProjectStore(db);
+  const projects = {
+    ...createProjects(projectStore, secrets),
+    ...(command && projectsOfCommand(command, projectStore)),
+  };
+  if (!command)
+    await upgradeSecrets({ unchecked: createUncheckedProjects(db), projects, secrets, network });
   const runs = await createRuns({
     db,
     store: runStore,
@@ -92,6 +96,7 @@ export async function createServices(config: Config): Promise<Services> {
     sandbox,
     network,
     cluster,
+    skipsRecovery: command !== undefined,
   });
   const deletions = createDeletions(db, runs);
   const files = createFiles(projects, runs, keyring);
@@ -108,11 +113,12 @@ export async function createServices(config: Config): Promise<Services> {
   const experimentStore = createExperimentStore(db);
   const optimizationStore = createOptimizationStore(db, runs.owner);
   const experiments = createExperiments({
+    isPinned: command !== undefined,
     beforeSweep: () => stopAbandonedOptimizations(optimizationStore, experimentStore),
     store: experimentStore,
     projects,
     runs,
-    keyring,
+    keyring: command ?? keyring,
     sandbox,
     network,
     works: config.works,
@@ -121,13 +127,13 @@ export async function createServices(config: Config): Promise<Services> {
   const optimizer = createOptimizer({
     store: optimizationStore,
     experiments,
-    projects,
-    openRewriter: async (model) => openModel(model, await keyring.keyFor(model)),
+    openRewriter: async (model) =>
+      openModel(model, command ? command.rewriterKey : await keyring.keyFor(model)),
     sandbox,
     network,
   });
-  await experiments.sweep();
-  if ((await projects.list()).length === 0) {
+  if (!command) await experiments.sweep();
+  if (!command && (await projects.list()).length === 0) {
     await projects.ensure("first example", await readExample(FIRST_EXAMPLE));
   }
   if (config.works && runs.takeUp)
@@ -142,10 +148,8 @@ export async function createServices(config: Config): Promise<Services> {
     insights: createInsights(db, keyring),
     traces: createTraces(db, runStore, keyring),
     deletions,
-    cases: createCases({ projects, runStore, sandbox }),
     experiments: {
       ...experiments,
-      ...createReruns({ store: experimentStore, experiments, projects }),
       ...createExperimentShares({
         store: experimentStore,
         experiments,
@@ -154,14 +158,13 @@ export async function createServices(config: Config): Promise<Services> {
       }),
     },
     optimizer,
-    estimateDrafts: (request) => estimateDrafts(request, { projects, keyring, sandbox }),
-    draftCases: (request, signal) => draftCases(request, { projects, keyring, sandbox }, signal),
     keys,
     keyring,
     secrets,
     network,
     sandbox,
     runStore,
+    experimentStore,
     localModels,
     warmUp: () => warmUp(projects, sandbox),
     isHealthy: () =>

@@ -22,7 +22,7 @@ export function HeldOutVerdict({
   const { projectId, experimentId = "" } = view;
   const { view: experiment, error } = useExperiment(ownReader(experimentId));
   const page = `/p/${projectId}/experiments/${experimentId}`;
-  // The verdict outlives its runs, which the user may delete.
+  // The user may have deleted the experiment. The stored verdict is still shown.
   if (error) return <Callout action={<AcceptButtons view={view} />}>{words}</Callout>;
   // Read from the runs, so that this page and the experiment's own always agree.
   const comparison = experiment?.results.comparisons[0];

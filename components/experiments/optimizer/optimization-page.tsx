@@ -56,7 +56,7 @@ export function OptimizationPage({ initial }: { initial: OptimizationView }): Re
   const facts = [
     `tested on ${modelLabel(view.model)}`,
     rewriter.provider === "builtin"
-      ? "worded without an LLM"
+      ? "written without an LLM"
       : `written by ${modelLabel(rewriter)}`,
     spentText(view),
   ];
@@ -74,7 +74,7 @@ export function OptimizationPage({ initial }: { initial: OptimizationView }): Re
             <JobControls
               noun="optimization"
               job={view}
-              consequences="Its rounds, its verdict and their runs go with it. A variant that you kept stays, and its held-out cases still count as used."
+              consequences="Its rounds, its verdict and their runs will be deleted too. A variant that you kept stays, and its held-out cases still count as used."
               action={action}
               operations={api.optimizer}
               onStopped={refresh}
@@ -87,7 +87,7 @@ export function OptimizationPage({ initial }: { initial: OptimizationView }): Re
       {view.rounds.length > 0 && (
         <Section
           title="Rounds"
-          hint={`It learns from ${plural(parts.learning, "case")} and chooses by ${parts.choosing}, so these scores flatter it. Only the other ${parts.heldOut} give the verdict.`}
+          hint={`It learns from ${plural(parts.learning, "case")} and chooses by ${parts.choosing}, so these scores are too optimistic. Only the other ${parts.heldOut} give the verdict.`}
         >
           <RoundTable view={view} />
           <ul

@@ -44,7 +44,7 @@ function GuardsChart({ view }: Props): ReactNode {
       />
       <p className="text-muted">{parallelReading(view)}</p>
       <p className="text-faint text-xs">
-        Injected by the seed:{" "}
+        Injected faults, chosen by the seed:{" "}
         {listed(
           faults.map(({ kind, rate }) => `${formatKind(kind)} in ${formatPercent(rate)} of calls`),
         )}

@@ -39,7 +39,7 @@ export async function convert(path: string, { target, json }: Flags): Promise<vo
     ...conversion.problems.map(({ tool, ...problem }) => ({ tool: nameOf(tool), ...problem })),
     ...losses,
   ];
-  // A loss that is grave enough is a warning already.
+  // A serious conversion loss has already been reported as a warning.
   const problems = [
     ...new Map(all.toReversed().map((each) => [`${each.tool} ${each.message}`, each])).values(),
   ].reverse();

@@ -15,14 +15,14 @@ import { cannotRead } from "../input/read-text";
 import { oneLine, paint } from "../output/terminal";
 
 type Where = { transcript?: string; turn: number; step?: number };
-type Call = Where & {
+type TranscriptCall = Where & {
   name: string;
   arguments: Json;
   outcome: Outcome;
   issues?: Issue[];
   error?: string;
 };
-type Finding = Where & {
+type TranscriptFinding = Where & {
   kind: string;
   title: string;
   message: string;
@@ -38,7 +38,7 @@ async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
   }
 }
 
-function callsOf(runs: Run[], transcript: string | undefined): Call[] {
+function callsOf(runs: Run[], transcript: string | undefined): TranscriptCall[] {
   return runs.flatMap(({ events }, index) =>
     timelineOf(events).rows.flatMap((row) => {
       if (row.kind !== "call" || !row.end) return [];
@@ -58,7 +58,7 @@ function callsOf(runs: Run[], transcript: string | undefined): Call[] {
   );
 }
 
-function findingsOf(runs: Run[], transcript: string | undefined): Finding[] {
+function findingsOf(runs: Run[], transcript: string | undefined): TranscriptFinding[] {
   return diagnose(runs.map(({ events }) => events)).flatMap((found, index) =>
     found.map(({ kind, title, message, advice, heuristic = false, step }) => {
       return { kind, message, title, advice, heuristic, transcript, turn: index + 1, step };
@@ -73,7 +73,7 @@ function where({ transcript, turn, step }: Where): string {
   );
 }
 
-function describe(calls: Call[], findings: Finding[]): string[] {
+function describe(calls: TranscriptCall[], findings: TranscriptFinding[]): string[] {
   const failed = calls.filter(({ outcome }) => outcome !== "ok");
   return [
     ...failed.flatMap((call) => [
@@ -92,7 +92,7 @@ export async function diagnoseCommand(path: string, { json }: { json?: boolean }
   const readRuns = createRunReader();
   const counts = { transcripts: 0, calls: 0, failed: 0, findings: 0 };
   const problems: { place: string; message: string }[] = [];
-  const allFindings: Finding[] = [];
+  const allFindings: TranscriptFinding[] = [];
 
   for await (const read of readTranscripts(bytesOf(path))) {
     if ("problem" in read) {

@@ -32,7 +32,8 @@ export async function lintCommand(given: string | undefined, flags: Flags): Prom
   const { tools, problems, sources } = await loadTools(path);
   const names = new Map(tools.map(({ id, name }) => [id, name]));
   const nameOf = (id: string): string => names.get(id) ?? id;
-  // A source's paths start at its own root, and a link must start where the user stands.
+  // A source's paths are relative to its root, but a link in the terminal must be relative to the
+  // working directory.
   const root = join(dirname(path), relative(dirname(sources[0]?.files[0]?.path ?? "."), "."));
   const fromHere = (place: Place): Place => ({
     ...place,

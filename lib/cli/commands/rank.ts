@@ -34,7 +34,7 @@ export async function rank(path: string, flags: RankFlags): Promise<void> {
   const search = createSearch(tools, embed);
   const rankings: Ranking[] = [];
   for (const [at, query] of queries.entries()) {
-    // Vectors are kept, so asking ahead spares a request for each question.
+    // Embeddings are cached, so one request now avoids a request for each question.
     if (at % AHEAD === 0) await embed?.(queries.slice(at, at + AHEAD).map(truncateForEmbedding));
     const top = (await search(query)).slice(0, flags.top);
     rankings.push({

@@ -13,7 +13,7 @@ type ServeOptions = { port?: string; host?: string; dev?: boolean; worker?: bool
 async function readFollowed(path: string): Promise<DiskSource> {
   const read = await readFromDisk(path);
   const text = read.source.files[0]?.text ?? "";
-  // Such a file holds no tools to edit, and a list of servers may hold secrets.
+  // Such a file has no tools to edit, and a list of servers may contain secrets.
   if (looksLikeServers(text) || looksLikeOpenApi(text)) {
     throw new InputError(
       `${path} describes servers or an API, which a project cannot follow. Serve without it, and drop it on the workbench.`,

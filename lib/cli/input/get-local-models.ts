@@ -31,7 +31,8 @@ async function get(id: string, kind: LocalKind): Promise<void> {
   const { isTTY } = process.stderr;
   let timer: NodeJS.Timeout | undefined;
   try {
-    // With nobody to ask, naming the model was the request.
+    // Without a terminal there is nobody to ask, so naming the model counts as consent to download
+    // it.
     if (hasPerson() && !(await askApproval("the download", stopper.signal))) {
       throw new InputError("Nothing was downloaded.");
     }

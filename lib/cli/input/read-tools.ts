@@ -12,7 +12,7 @@ const CODE = /\.[cm]?[jt]sx?$/i;
 const IMPORTABLE = /\.([cm]?[jt]sx?|json)$/i;
 const EXTENSIONS = [".ts", ".tsx", ".js", `${sep}index.ts`, `${sep}index.js`];
 
-/** The file that a path without its ending means, as TypeScript finds it. */
+/** Resolves an import path without an extension, as TypeScript does. */
 function fileAt(path: string): string | undefined {
   return [path, path.replace(/\.([cm]?)js$/, ".$1ts"), ...EXTENSIONS.map((end) => path + end)].find(
     (each) => IMPORTABLE.test(each) && statSync(each, { throwIfNoEntry: false })?.isFile(),
@@ -25,7 +25,8 @@ function aliasMatcher(path: string): (specifier: string) => string[] {
     const config = getTsconfig(path) ?? getTsconfig(path, "jsconfig.json");
     return (config && createPathsMatcher(config)) ?? (() => []);
   } catch (error) {
-    // As when it extends a package that is not installed, which tools with no alias never notice.
+    // This happens when it extends a package that is not installed. Tools that use no path alias
+    // are not affected.
     console.error(
       plain(`warning: Path aliases are not followed. tsconfig.json: ${messageOf(error)}`),
     );

@@ -102,7 +102,7 @@ export function evalReport(view: ExperimentView, outcome: EvalOutcome): string {
       ...(unmeasured > 0
         ? [paint("yellow", `${unmeasured} more had the right calls, but a mock answered.`)]
         : []),
-      // The words of a verdict hold the caveat.
+      // The verdict's text already includes the caveat.
       ...(results.comparisons.length > 0
         ? [paint(VERDICT_COLOURS[comparison.verdict], plain(comparison.words))]
         : caveat

@@ -9,9 +9,9 @@ import { oneLine, paint, plain } from "./terminal";
 
 const PREVIEW = 160;
 
-type Call = { name: string; indent: string; startedAt: number };
+type OpenCall = { name: string; indent: string; startedAt: number };
 
-function endOf(end: EventOf<"call-end">, call: Call, mocked: boolean): string {
+function endOf(end: EventOf<"call-end">, call: OpenCall, mocked: boolean): string {
   const { outcome, result, at } = end;
   const took = paint("dim", `${formatDuration(at - call.startedAt)}${mocked ? ", mock" : ""}`);
   if (outcome === "ok") {
@@ -23,7 +23,7 @@ function endOf(end: EventOf<"call-end">, call: Call, mocked: boolean): string {
 
 /** Turns a run's events, as they come, into text for a terminal. */
 export function createTracePrinter(write: (text: string) => void): (event: RunEvent) => void {
-  const calls = new Map<string, Call>();
+  const calls = new Map<string, OpenCall>();
   const tracker = createCallTracker();
   const totals = { steps: 0, failed: 0, mocked: 0, tokens: 0 };
   /** The kind of text that is streaming, and has left its line open. */
@@ -43,12 +43,12 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
     write(part === "reasoning" ? paint("dim", shown) : shown);
   }
 
-  function about(callId: string | undefined, text: (call: Call) => string): void {
+  function about(callId: string | undefined, text: (call: OpenCall) => string): void {
     const call = calls.get(callId ?? "") ?? { name: "", indent: "  ", startedAt: 0 };
     line(call.indent + text(call));
   }
 
-  const note = (mark: string, call: Call, text: string): string =>
+  const note = (mark: string, call: OpenCall, text: string): string =>
     [paint("yellow", mark), call.name, oneLine(text, PREVIEW * 2)].filter(Boolean).join(" ");
 
   const watchSilence = createSilenceReporter((text) => line(`  ${paint("yellow", "…")} ${text}`));

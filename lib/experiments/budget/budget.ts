@@ -26,7 +26,7 @@ type Listeners = {
   onWait?: (ms: number) => void;
 };
 
-type Call = Pick<Listeners, "onRefusal"> & {
+type BudgetedCall = Pick<Listeners, "onRefusal"> & {
   model: Model;
   settings: ModelSettings;
   /** The same for all calls with these settings. */
@@ -74,7 +74,7 @@ export function createBudgetKeeper(
     return limit && refusalOf(budget, limit, costUsd);
   }
 
-  async function send(call: Call, reservedUsd: number): Promise<StepReply> {
+  async function send(call: BudgetedCall, reservedUsd: number): Promise<StepReply> {
     const { model, settings, key, request, estimatedUsd, onRefusal } = call;
     let wasSent = false;
     const reply = await model.step({
@@ -100,14 +100,14 @@ export function createBudgetKeeper(
       : reply;
   }
 
-  function amountToReserve({ key, estimatedUsd }: Call): number {
+  function amountToReserve({ key, estimatedUsd }: BudgetedCall): number {
     if (!limitsDollars || estimatedUsd === 0) return estimatedUsd;
     const excess = worstExcessUsd.get(key);
     return excess === undefined ? Math.max(estimatedUsd, earlierMeanUsd) : estimatedUsd + excess;
   }
 
   /** Resolves once the call has started or been refused, without waiting for its reply. */
-  async function start(call: Call): Promise<{ reply: Promise<StepReply> | StepReply }> {
+  async function start(call: BudgetedCall): Promise<{ reply: Promise<StepReply> | StepReply }> {
     for (;;) {
       // Until a model has answered once, its cost is a guess, so only one call is risked on it.
       while (underWay.size > 0 && !worstExcessUsd.has(call.key)) await Promise.race(underWay);

@@ -36,7 +36,7 @@ export async function estimateCost(
   return (await priceOf({ input_tokens: inputTokens, output_tokens: outputTokens }, settings)) ?? 0;
 }
 
-/** What a call cost. If the provider gave no whole count of tokens, ours stands in. */
+/** The cost of a call. If the provider's token counts are incomplete, our estimate is used. */
 export async function costOfReply(
   settings: ModelSettings,
   request: StepRequest,

@@ -24,7 +24,7 @@ export function caseFromRun(turns: Run[], id: string): Case {
     tool && !tool.merged && !good.some((each) => each.tool === tool.id) ? { tool: tool.id } : [],
   );
   const distinct = new Map([...good, ...neverRight].map((call) => [canonicalJson(call), call]));
-  // What a provider signed for itself would be refused by the next model.
+  // Provider-specific signatures are removed, because another model would refuse them.
   const history = historyOf(events.slice(0, at)).map((message) =>
     message.role === "assistant"
       ? { ...message, parts: message.parts.map(({ providerState: _, ...part }) => part) }

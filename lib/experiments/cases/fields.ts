@@ -19,7 +19,7 @@ export const FIELDS = {
   group: ["group", "paraphrasegroup"],
 };
 type Field = keyof typeof FIELDS;
-export type Fields = Partial<Record<Field, Json>>;
+export type CaseFields = Partial<Record<Field, Json>>;
 
 const BY_NAME = new Map(
   Object.entries(FIELDS).flatMap(([field, names]) => names.map((name) => [name, field as Field])),
@@ -46,8 +46,8 @@ export function fieldNamed(name: string): Field | undefined {
   return BY_NAME.get(plain(name));
 }
 
-export function fieldsOf(row: JsonObject): Fields {
-  const fields: Fields = {};
+export function fieldsOf(row: JsonObject): CaseFields {
+  const fields: CaseFields = {};
   for (const [name, value] of Object.entries(row)) {
     const field = fieldNamed(name);
     if (field && value !== null) fields[field] ??= value;
@@ -57,13 +57,19 @@ export function fieldsOf(row: JsonObject): Fields {
 
 const sortedLetters = (name: string): string => [...name].sort().join("");
 
-/** One letter is wrong, or two have changed places. Short names are too like other words to tell. */
+/**
+ * Detects a typo: one wrong letter, or two swapped letters. Short names are skipped, because they
+ * resemble too many other words.
+ */
 function isTypoOf(field: string, name: string): boolean {
   const edits = field.length > 5 ? distance(field, name) : Infinity;
   return edits === 1 || (edits === 2 && sortedLetters(field) === sortedLetters(name));
 }
 
-/** Refuses a field that is not read, if its author must have counted on it. Any other is a note. */
+/**
+ * Refuses an unknown field if its author probably expects it to have an effect. Other unknown
+ * fields only get a warning.
+ */
 export function checkIgnorable(name: string, value: Json | undefined): void {
   const given = plain(name);
   const meant =

@@ -5,7 +5,7 @@ import { InputError, messageOf } from "@/lib/utils/errors";
 import { asText, isObject, parseJsonOrThrow } from "@/lib/utils/json";
 import { toolsIn } from "./bfcl-case";
 import { conversationOf } from "./conversation";
-import { type Fields, fieldsOf, unreadNames } from "./fields";
+import { type CaseFields, fieldsOf, unreadNames } from "./fields";
 
 const NO_CALL = /^(|none|\(none\)|no call|no tool|-|n\/a)$/i;
 const LABELLERS = ["user", "model", "dataset"] as const;
@@ -55,7 +55,7 @@ function expectedCall(item: Json): ExpectedCall {
   };
 }
 
-function expectedCalls({ expect, arguments: beside }: Fields): ExpectedCall[] {
+function expectedCalls({ expect, arguments: beside }: CaseFields): ExpectedCall[] {
   if (expect === undefined) {
     throw new InputError(
       `The case has no "expect". List the calls, or give [] if no tool should be called.`,

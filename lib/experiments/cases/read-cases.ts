@@ -18,7 +18,7 @@ type Options = {
   takenIds?: string[];
 };
 
-/** Says where a user's mistake stands. */
+/** Adds the file and line to the message of an input error. */
 export function withPlace<Value>(where: string, work: () => Value): Value {
   try {
     return work();

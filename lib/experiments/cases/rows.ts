@@ -13,12 +13,12 @@ import { FIELDS, fieldNamed } from "./fields";
 type Row = {
   value: Json;
   where: string;
-  /** It is no case: it holds the fields that stand beside a list of cases. */
+  /** True if this row is not a case, but the other top-level fields of a document that lists cases. */
   isBesideCases?: boolean;
 };
 
 const DELIMITERS = [",", ";", "\t", "|"];
-/** A title and some notes may stand above the header. */
+/** A table may have a title and some notes above its header. */
 const MOST_ABOVE_HEADER = 20;
 
 /** Offsets must come in rising order. */

@@ -1,6 +1,6 @@
 import type { Case } from "@/lib/domain/case";
 
-/** Whether a model's first reply is too little to grade it by. */
+/** Whether the case needs more than the model's first reply to be graded. */
 export function takesSteps({ expect, ordered, allowed = [], answer = [] }: Case): boolean {
   const answersAfterCalls = answer.length > 0 && expect.length > 0;
   return allowed.length > 0 || answersAfterCalls || (ordered === true && expect.length > 1);

@@ -13,12 +13,12 @@ import type { Brief } from "./briefs";
 const LONGEST_QUESTION = 500;
 /** An object with one more level inside. Finding them singly survives a list that is cut off or has prose around it. */
 const OBJECT = /\{[^{}]*(?:\{[^{}]*\}[^{}]*)*\}/g;
-/** Small models talk about the tools, or give the example back. */
+/** Small models sometimes write about the tools, or repeat the example. */
 const OFF_TASK = /\b(?:this|these|the) tools?\b|what the user types|[{}]/i;
 const LIST_MARK = /^\s*(?:[-*•]|\d+[.)])\s+/;
 
 type Written = { prompt: string; given?: Json };
-type Draft = Omit<Case, "id">;
+type NewCase = Omit<Case, "id">;
 
 function writtenIn(value: Json | undefined): Written[] {
   if (Array.isArray(value))
@@ -77,7 +77,7 @@ export function readDrafts(
   brief: Brief,
   tools: ToolSpec[],
   known: string[],
-): Draft[] {
+): NewCase[] {
   const written = readReply(reply)
     .map((each) => ({ ...each, prompt: each.prompt.trim() }))
     .filter(({ prompt }) => isQuestion(prompt, tools));
@@ -86,7 +86,7 @@ export function readDrafts(
   return written
     .filter((_, at) => !repeats.has(at))
     .slice(0, QUESTIONS_PER_BATCH)
-    .map((each): Draft => {
+    .map((each): NewCase => {
       const values = checkedArguments(brief.tool, each);
       const call = {
         tool: brief.tool.id,

@@ -62,7 +62,7 @@ function strayCall(test: Case, call: GradedCall, taken: (GradedCall | undefined)
 export function firstMistake(test: Case, calls: GradedCall[]): Mistake | undefined {
   const taken = pairUp(test.expect, calls, meets);
   const broken = calls.find(failedInTool);
-  // What the model tries once a tool has failed is recovery, and no mistake.
+  // Calls made after a tool has failed count as recovery, not as mistakes.
   const stray = calls.find(
     (call) =>
       !taken.includes(call) && (call.step <= (broken?.step ?? Infinity) || isForbidden(test, call)),
@@ -79,7 +79,7 @@ export function firstMistake(test: Case, calls: GradedCall[]): Mistake | undefin
   return undefined;
 }
 
-/** Each expected tool beside the one that the model reached for first. */
+/** Pairs each expected tool with the tool that the model called first. */
 export function confusionsOf({ expect }: Case, calls: GradedCall[]): Confusion[] {
   // The provider did not say which tool the model chose.
   if (calls[0]?.name === UNNAMED_TOOL) return [];

@@ -39,7 +39,7 @@ function isOutage(events: RunEvent[], { status }: Summary): boolean {
 function succeeded({ setup, events }: Graded, calls: GradedCall[]): GradedCall[] {
   return calls.flatMap((call) => {
     if (!call.tool || call.end?.outcome !== "ok") return [];
-    // A cached result has no attempt of its own, and the next best is the one that it came from.
+    // A cached result has no attempt of its own, so the attempt that produced the result is used.
     const attempts = events.filter((event) => event.type === "call-attempt");
     const attempt =
       attempts.find(({ callId }) => callId === call.id) ??
@@ -59,7 +59,7 @@ function wrongAnswer({ answer = [] }: Case, given: string): Mistake | undefined 
   return { failure: "wrong-answer", reason: `The answer does not say ${code(missing)}.` };
 }
 
-/** What is still wrong once the guards and the model have had every chance. */
+/** What is still wrong at the end of the run, after all repairs and retries. */
 function lastMistake(
   test: Case,
   run: Graded,

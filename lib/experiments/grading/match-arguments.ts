@@ -24,7 +24,7 @@ function sameItems(wanted: Json[], given: Json | undefined, same: typeof holds):
   );
 }
 
-/** Objects may hold more than is wanted. All else is exact. */
+/** An object may have extra keys. Every other value must match exactly. */
 function holds(wanted: Json, given: Json | undefined): boolean {
   if (Array.isArray(wanted)) return sameItems(wanted, given, holds);
   if (!isObject(wanted)) return isSame(wanted, given);

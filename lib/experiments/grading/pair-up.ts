@@ -1,4 +1,7 @@
-/** Pairs as many as can be. It gives each of `wanted` the one of `given` that it took, if any. */
+/**
+ * Finds a maximum matching. For each item of `wanted`, it returns the matched item of `given`, if
+ * any.
+ */
 export function pairUp<Wanted, Given>(
   wanted: Wanted[],
   given: Given[],
@@ -7,7 +10,8 @@ export function pairUp<Wanted, Given>(
   const fitting = wanted.map((each) => given.filter((candidate) => fits(each, candidate)));
   const takenBy = new Map<Given, number>();
 
-  // A loose expectation may hold the only call that a strict one fits, and then has to move on.
+  // A loose expectation may have taken the only call that fits a strict one. It must then take
+  // another call.
   function seat(index: number, tried: Set<Given>): boolean {
     const candidates = fitting[index] ?? [];
     const found =

@@ -3,7 +3,7 @@ import type { Grade } from "@/lib/domain/experiment-results";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { offeredById } from "@/lib/domain/tool-ids";
 
-/** First tries by case id. A case that met an outage has none. */
+/** First-try results by case id. A case with a provider outage has no entry. */
 export type Grades = Map<string, Grade>;
 
 /** A question that went wrong, with the tool on the other side of the mistake, if there was one. */
@@ -11,7 +11,7 @@ export type Mistake = { test: Case; other?: ToolSpec };
 
 /** All that a rewriter is told about a tool. It comes from the learning cases alone. */
 export type Lesson = {
-  /** With its description of the moment. */
+  /** The tool with its current description. */
   tool: ToolSpec;
   /** Its description before the first round. */
   original: string;

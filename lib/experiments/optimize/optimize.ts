@@ -7,9 +7,9 @@ import { plural } from "@/lib/utils/phrases";
 import type { Grades } from "./lessons";
 import { fingerprintsOf, reuseWarning } from "./reuse";
 import { type Search, searchDescriptions } from "./search-descriptions";
-import type { Parts } from "./split-cases";
+import type { CaseSplit } from "./split-cases";
 
-/** Longer descriptions make later trials dearer than those so far. */
+/** Longer descriptions make later trials more expensive than earlier ones. */
 const MARGIN = 1.25;
 
 /** Thrown to end an optimization early. */
@@ -22,29 +22,32 @@ export class OptimizationStopped extends Error {
   }
 }
 
-export type Job = Pick<Search, "tools" | "rounds" | "rewriter" | "mostRewrites" | "returnsOf"> & {
+export type OptimizationJob = Pick<
+  Search,
+  "tools" | "rounds" | "rewriter" | "mostRewrites" | "returnsOf"
+> & {
   /** Its plan has the budget for the whole optimization. */
   design: Design;
-  /** What is to be bettered. */
+  /** The arm to improve. */
   arm: Arm;
-  parts: Parts;
+  parts: CaseSplit;
   /** Runs an experiment to its end, and adds what it spent to `state`. */
   run: (design: Design) => Promise<{ view: ExperimentView; trials: Trial[] }>;
   earlier: () => Promise<Exposure[]>;
-  /** These are changed in place, for those who watch. */
+  /** These are changed in place, so that the caller can show progress. */
   state: Optimization;
   exposure: Exposure;
 };
 
 /** How many trials the rounds and the verdict take. */
 export function trialsFor(
-  { learning, choosing, heldOut }: Parts,
+  { learning, choosing, heldOut }: CaseSplit,
   repeats: number,
 ): Record<"round" | "verdict", number> {
   return { round: learning.length + choosing.length, verdict: 2 * heldOut.length * repeats };
 }
 
-function remaining({ design, state }: Job): Budget {
+function remaining({ design, state }: OptimizationJob): Budget {
   const { usd, modelCalls } = design.plan.budget;
   return {
     usd: usd && Math.max(0, usd - state.costUsd),
@@ -52,7 +55,7 @@ function remaining({ design, state }: Job): Budget {
   };
 }
 
-function optimized({ arm }: Job, edits: Optimization["edits"]): Arm {
+function optimized({ arm }: OptimizationJob, edits: Optimization["edits"]): Arm {
   const variant = {
     id: "optimized",
     name: "Optimized",
@@ -62,10 +65,10 @@ function optimized({ arm }: Job, edits: Optimization["edits"]): Arm {
 }
 
 async function experiment(
-  job: Job,
+  job: OptimizationJob,
   cases: Case[],
   plan: Pick<Design["plan"], "name" | "arms" | "repeats">,
-): ReturnType<Job["run"]> {
+): ReturnType<OptimizationJob["run"]> {
   const { design } = job;
   const ran = await job.run({
     ...design,
@@ -85,13 +88,13 @@ async function experiment(
   return ran;
 }
 
-async function takeVerdict(job: Job): Promise<void> {
+async function takeVerdict(job: OptimizationJob): Promise<void> {
   const { state, parts, arm, design } = job;
   state.message = `Taking the verdict on ${plural(parts.heldOut.length, "case")} that it never saw`;
   state.reuse = reuseWarning(parts.heldOut, await job.earlier());
   job.exposure.judged = fingerprintsOf(parts.heldOut);
   const { view } = await experiment(job, parts.heldOut, {
-    // The name goes wherever the verdict's page does.
+    // The name is shown wherever the verdict is, including on share links.
     name: `The optimizer's verdict, on held-out cases${state.reuse ? " that were used before" : ""}`,
     arms: [arm, optimized(job, state.edits)],
     repeats: design.plan.repeats,
@@ -101,7 +104,7 @@ async function takeVerdict(job: Job): Promise<void> {
 }
 
 /** Searches on the learning and choosing cases, and then tests its one best proposal on the held-out ones. */
-export async function optimize(job: Job): Promise<void> {
+export async function optimize(job: OptimizationJob): Promise<void> {
   const { design, parts, state } = job;
   const { heldOut: _, ...seen } = parts;
   const trials = trialsFor(parts, design.plan.repeats);

@@ -7,7 +7,7 @@ import type { Lesson, Rewrite } from "./lessons";
 /** Some hosts refuse a longer description. */
 const LONGEST = 1_024;
 const FEWEST_WORDS = 3;
-/** A shorter question may be said by chance. */
+/** A shorter question could appear in a description by chance. */
 const SHORTEST_COPY = 6;
 const SENTENCE_END = /(?<=[.!?])\s+|(?<=[。！？])/;
 const PREAMBLE =
@@ -15,7 +15,7 @@ const PREAMBLE =
 const LABEL =
   /^(?:(?:new|improved|revised|rewritten|updated|tool) )*description(?: (?:of|for) \S+?)?:\s*/i;
 const SIGNATURE = /^(?:\(.*?\))?: (.*)/;
-/** Small models retell the request. */
+/** Small models sometimes repeat the instructions. */
 const ECHO = /\b(?:picks tools|is confused with|was missed|these questions|better description)\b/i;
 const NOT_A_DESCRIPTION =
   /^(?:I['’ ]|sorry\b|as an ai\b)|^[[{<]|\b(?:function|def|const) \w+ ?[(=]/i;

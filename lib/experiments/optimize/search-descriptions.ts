@@ -8,7 +8,7 @@ import { code, named, plural } from "@/lib/utils/phrases";
 import { standInsOf } from "../results/compare";
 import { standInText } from "../results/verdict-words";
 import { type Grades, lessonsOf, type Rewriter } from "./lessons";
-import type { Parts } from "./split-cases";
+import type { CaseSplit } from "./split-cases";
 
 type Edits = Optimization["edits"];
 /** New descriptions, by tool id. */
@@ -16,7 +16,7 @@ type Texts = Map<string, string>;
 type Candidate = { texts: Texts; grades: Grades };
 
 /** The held-out cases are not among these, so nothing here can learn from them. */
-export type Search = Pick<Parts, "learning" | "choosing"> & {
+export type Search = Pick<CaseSplit, "learning" | "choosing"> & {
   tools: ToolSpec[];
   rounds: number;
   rewriter: Rewriter;
@@ -26,7 +26,7 @@ export type Search = Pick<Parts, "learning" | "choosing"> & {
   measure: (edits: Edits, cases: Case[]) => Promise<Grades>;
   /** Whether the budget has room for this many rewrites and their trials, beside the verdict. */
   affords: (rewrites: number) => boolean;
-  /** Changed in place, for those who watch. */
+  /** Changed in place, so that the caller can show progress. */
   state: Pick<Optimization, "message" | "rounds" | "chosen" | "edits" | "notes">;
 };
 
@@ -52,7 +52,7 @@ function gainOf(cases: Case[], before: Grades, after: Grades): number {
   return cases.reduce((gain, test) => gain + changeOf(test, before, after), 0);
 }
 
-/** Tools whose new description broke more of the cases that they took part in than it mended. */
+/** Tools whose new description broke more cases than it fixed. */
 function harmful(
   { tools, learning, choosing }: Search,
   before: Candidate,
@@ -90,7 +90,8 @@ export async function searchDescriptions(search: Search): Promise<void> {
     const standIns = standInsOf([...grades.values()]);
     const note = `${standInText(standIns)} The scores count such a case if its calls were right.`;
     if (standIns.length > 0 && !state.notes.includes(note)) state.notes.push(note);
-    // The rounds' scores stand side by side, so an outage in one takes its case out of all.
+    // Rounds are compared with each other, so a case with an outage in one round is left out of
+    // all of them.
     const inEveryRound = ({ id }: Case): boolean => candidates.every((each) => each.grades.has(id));
     state.rounds = candidates.map((each, round) => ({
       rewritten: state.rounds[round]?.rewritten ?? rewritten.map(({ name }) => name),

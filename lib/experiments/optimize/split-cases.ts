@@ -1,14 +1,17 @@
 import type { Case } from "@/lib/domain/case";
-import type { Part } from "@/lib/domain/optimization";
+import type { SplitPart } from "@/lib/domain/optimization";
 import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
 import { seededRandom } from "@/lib/utils/random";
 import { paraphraseSets } from "./paraphrases";
 
-export type Parts = Record<Part, Case[]>;
+export type CaseSplit = Record<SplitPart, Case[]>;
 
-/** Dealt round and round: three sevenths to learn from, one to choose by and three for the verdict. */
-const DEAL: Part[] = [
+/**
+ * Groups are assigned in this repeating order: 3/7 for learning, 1/7 for choosing, and 3/7 held
+ * out.
+ */
+const DEAL: SplitPart[] = [
   "learning",
   "heldOut",
   "learning",
@@ -17,7 +20,7 @@ const DEAL: Part[] = [
   "learning",
   "heldOut",
 ];
-/** No verdict is possible on fewer than six, and this many hold out six. */
+/** A verdict needs at least six held-out questions, and this is the smallest total that gives six. */
 const FEWEST_QUESTIONS = 14;
 
 function firstOf(texts: string[]): string {
@@ -28,7 +31,7 @@ function firstOf(texts: string[]): string {
  * Paraphrases stay together, and each tool's questions are spread over the parts. The split
  * depends on the questions and the seed, never on their order or on how any of them fared.
  */
-export function splitCases(cases: Case[], seed: number): Parts {
+export function splitCases(cases: Case[], seed: number): CaseSplit {
   const sets = paraphraseSets(cases).map((set) => {
     const question = firstOf(set.map(({ prompt }) => prompt));
     const expected = set.map(({ expect }) => [...new Set(expect.map(({ tool }) => tool))].sort());
@@ -42,7 +45,7 @@ export function splitCases(cases: Case[], seed: number): Parts {
     );
   }
   sets.sort((a, b) => a.stratum.localeCompare(b.stratum, "en") || a.place - b.place);
-  const parts: Parts = { learning: [], choosing: [], heldOut: [] };
+  const parts: CaseSplit = { learning: [], choosing: [], heldOut: [] };
   for (const [at, { set, question }] of sets.entries()) {
     // Near duplicates then count once in the verdict too, as declared paraphrases do.
     for (const test of set)

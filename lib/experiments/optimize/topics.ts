@@ -4,7 +4,7 @@ import { isGeneralAction } from "@/lib/similarity/synonyms";
 import { isStopWord, keywordsOf, stemOf, stemsOf } from "@/lib/similarity/words";
 
 /** Something that a question asks about ("churn rate"), or asks to have done ("upgrade"). */
-export type Topic = { kind: "subject" | "action"; text: string; stems: string[] };
+export type QuestionTopic = { kind: "subject" | "action"; text: string; stems: string[] };
 
 type Term = { text: string; normal: string; post: string; tags: string[] };
 
@@ -22,7 +22,7 @@ const FILLER = new Set(
     someone specific sure take thing think try type various want way well wonder`,
   ),
 );
-/** What stands before these is who asks, and not what about: "The board wants ...". */
+/** The words before these verbs name who is asking, not the topic: "The board wants ...". */
 const ASKING = /^(?:ask|want|need)(?:s|ed|ing)?$/;
 const REQUEST =
   /(?:(?:want|need|like|how|us|me) to|(?:can|could|would|will|do) (?:you|i)|you (?:can|could)|help me|please)$/;
@@ -82,7 +82,7 @@ function isAction(term: Term, at: number, terms: Term[]): boolean {
   return has(term, "Infinitive") && (has(term, "Imperative") || REQUEST.test(before.join(" ")));
 }
 
-function topicsIn(terms: Term[]): Omit<Topic, "stems">[] {
+function topicsIn(terms: Term[]): Omit<QuestionTopic, "stems">[] {
   const actions = terms.filter((term, at) => isPlain(term, at, terms) && isAction(term, at, terms));
   return [
     ...actions
@@ -93,7 +93,7 @@ function topicsIn(terms: Term[]): Omit<Topic, "stems">[] {
 }
 
 /** Names, numbers, dates, quotations and the body of a message are left out. */
-export function topicsOf(question: string): Topic[] {
+export function topicsOf(question: string): QuestionTopic[] {
   const request = withoutMessages(question.slice(0, LONGEST_QUESTION)).replace(/\0+/g, ", ");
   const sentences: { terms: Term[] }[] = nlp(request).json();
   return sentences

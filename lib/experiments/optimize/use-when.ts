@@ -5,7 +5,7 @@ import { vocabularyOf } from "@/lib/models/matcher/fit";
 import { keywordsOf, stemOf } from "@/lib/similarity/words";
 import { memoized } from "@/lib/utils/collections";
 import type { Lesson, Rewriter } from "./lessons";
-import { type Topic, topicsOf } from "./topics";
+import { type QuestionTopic, topicsOf } from "./topics";
 
 const MOST_TOPICS = 10;
 const MOST_QUESTIONS = 200;
@@ -14,7 +14,7 @@ const TELLING = 0.5;
 
 const either = new Intl.ListFormat("en-GB", { type: "disjunction" });
 const all = new Intl.ListFormat("en-GB");
-const topicsIn = memoized((test: Case): Topic[] => topicsOf(test.prompt));
+const topicsIn = memoized((test: Case): QuestionTopic[] => topicsOf(test.prompt));
 const stemsIn = memoized((test: Case): Set<string> => new Set(keywordsOf(test.prompt).map(stemOf)));
 
 /** How many of the questions have each of these stems. Paraphrases count as one. */
@@ -30,7 +30,10 @@ function isSaidBy(tools: ToolSpec[], stem: string): boolean {
   return tools.some((tool) => vocabularyOf(tool).purpose.has(stem));
 }
 
-/** How much each word points to the tool, from -1 up. Another tool's description counts against it as a question does. */
+/**
+ * How strongly each word indicates this tool, from -1 up. A use in another tool's question or
+ * description lowers it.
+ */
 function worthsOf(
   { missed, own, foreign, others }: Lesson,
   stems: Set<string>,
@@ -49,7 +52,7 @@ function worthsOf(
 }
 
 /** Topics that several questions share, the most telling first, and then one for each failing question that still has none. */
-function chooseTopics(lesson: Lesson): Topic[] {
+function chooseTopics(lesson: Lesson): QuestionTopic[] {
   const { tool, original, missed, own } = lesson;
   const said = new Set(vocabularyOf({ ...tool, description: original }).purpose);
   // Where several tools are expected, nothing says which words were meant for this one.
@@ -72,7 +75,7 @@ function chooseTopics(lesson: Lesson): Topic[] {
     );
   }
 
-  const chosen: Topic[] = [];
+  const chosen: QuestionTopic[] = [];
   while (chosen.length < MOST_TOPICS) {
     const values = asked.map(worthOf);
     const most = Math.max(...values);
@@ -84,7 +87,7 @@ function chooseTopics(lesson: Lesson): Topic[] {
   return chosen;
 }
 
-function whenToUse(topics: Topic[], original: string): string | undefined {
+function whenToUse(topics: QuestionTopic[], original: string): string | undefined {
   const uses = (["subject", "action"] as const).flatMap((kind) => {
     const texts = topics.filter((topic) => topic.kind === kind).map(({ text }) => text);
     return texts.length > 0

@@ -1,6 +1,6 @@
 import { mean, sum } from "simple-statistics";
 import type { Case } from "@/lib/domain/case";
-import type { Change, ComparedArm, Comparison } from "@/lib/domain/experiment-results";
+import type { CaseChange, ComparedArm, Comparison } from "@/lib/domain/experiment-results";
 import {
   caseChange,
   caseOutcome,
@@ -28,7 +28,7 @@ type Pairing = Pick<Comparison, "arm" | "baseline" | "addedTokens"> & {
   firstStep: boolean;
 };
 
-/** Gathers a value of each case by its paraphrase group. A question asked twice is one too. */
+/** Groups one value per case by paraphrase group. Cases with the same question also form a group. */
 export function clustered<Value>(cases: Paired[], valuesOf: (index: number) => Value[]): Value[][] {
   const clusters = groupBy([...cases.entries()], ([, { prompt, group }]) =>
     group ? `group ${group}` : `prompt ${prompt}`,
@@ -78,7 +78,7 @@ export function compare(pairing: Pairing): Comparison {
     };
   });
   const paired = rows.filter((row) => row.before.length > 0);
-  const idsOf = (change: Change): string[] =>
+  const idsOf = (change: CaseChange): string[] =>
     rows.filter((row) => row.change === change).map(({ id }) => id);
   const differences = clustered(cases, (index) => {
     const { before = [], after = [] } = rows[index] ?? {};

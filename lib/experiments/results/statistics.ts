@@ -5,17 +5,17 @@ import type { Rate } from "@/lib/domain/experiment-results";
 export const ALPHA = 0.05;
 const Z = 1.96;
 const POWER = 0.8;
-/** Past this many additions, the normal curve is as good as counting. */
+/** If the exact test would need more additions than this, the normal approximation is used. */
 const MOST_WORK = 4_000_000;
 
-/** Cases that stand or fall together, with each one's share of passing trials. */
-type Cluster = number[];
+/** Related cases that tend to pass or fail together, as each case's share of passing trials. */
+type CaseGroup = number[];
 
 /**
  * Wilson's interval, which holds for few cases and near 0 or 1. It takes as many cases as the
  * clusters are worth: one each where their cases always agree, and never more than there are.
  */
-export function rateOf(clusters: Cluster[]): Rate {
+export function rateOf(clusters: CaseGroup[]): Rate {
   const cases = clusters.flat();
   if (cases.length === 0) return { rate: 0, low: 0, high: 1 };
   const rate = mean(cases);
@@ -31,7 +31,7 @@ export function rateOf(clusters: Cluster[]): Rate {
   };
 }
 
-/** The chance that `k` of a case's trials, drawn without putting back, all passed. */
+/** The chance that `k` of a case's trials, sampled without replacement, all passed. */
 export function passK(passed: number, trials: number, k: number): number {
   let chance = 1;
   for (let drawn = 0; drawn < k && chance > 0; drawn++)
@@ -65,7 +65,7 @@ export function pairedPValue(differences: number[]): number {
   return Math.min(1, 2 * sum([...chances]));
 }
 
-/** About how many times the cases it takes to find differences like these four times in five. */
+/** By what factor the number of cases must grow to detect these differences with 80% power. */
 export function timesNeeded(differences: number[], alpha: number): number | undefined {
   const seen = sum(differences);
   if (seen === 0) return undefined;

@@ -19,7 +19,10 @@ export function standInText(toolIds: string[]): string {
   return `A mock stood in for the ${agree(toolIds, "handler", "handlers")} of ${listed(toolIds)}, so recovery is not measured there.`;
 }
 
-/** What must stand beside the pass and recovery rates of these arms, if a stand-in touched any. */
+/**
+ * The caveat to show with the pass and recovery rates, if a mock replaced a real handler in these
+ * arms.
+ */
 export function standInCaveat(arms: ArmResults[]): string | undefined {
   const toolIds = [...new Set(arms.flatMap(({ standIns }) => standIns))];
   return toolIds.length > 0 ? standInText(toolIds) : undefined;
@@ -62,12 +65,11 @@ function finding(facts: Omit<Comparison, "words">, { isFinished, hasRepeats }: C
   if (verdict !== "inconclusive") {
     return `${verdict === "better" ? "Better" : "Worse"}: ${change}. That is unlikely to be chance (${p}).`;
   }
-  if (casesNeeded === undefined)
-    return `Inconclusive: ${change}. There is no difference to settle.`;
-  return `Inconclusive: ${change}, which could be chance (${p}). About ${plural(casesNeeded, "case")} would settle a difference of this size.`;
+  if (casesNeeded === undefined) return `Inconclusive: ${change}. The two sides did equally well.`;
+  return `Inconclusive: ${change}, which could be chance (${p}). About ${plural(casesNeeded, "case")} are needed to confirm a difference of this size.`;
 }
 
-/** The one wording of a verdict, so that no screen or command can leave out what stands beside it. */
+/** The only place that words a verdict, so that every screen and command shows the same caveats. */
 export function verdictText(facts: Omit<Comparison, "words">, context: Context): string {
   const { addedTokens } = facts;
   const leftOut = context.allCases - facts.cases;

@@ -17,7 +17,7 @@ export const STUDY_NAMES = {
 } as const;
 export type StudyKind = keyof typeof STUDY_NAMES;
 
-/** A plan, or what the project lacks for one. */
+/** A plan, or a message that says what the project needs before the study can run. */
 export type Study = PlanInput | { lacking: string };
 
 /** More would narrow the intervals by little, and every arm runs them all. */
@@ -37,7 +37,7 @@ const GUARD_STEPS: [label: string, guards: GuardName[]][] = [
 ];
 
 function planOf(kind: StudyKind, project: Project, arms: Arm[]): Study {
-  // A case with tools of its own is graded on one reply, and never meets the project's toolset.
+  // A case with its own tools is graded on one reply, and does not use the project's tools.
   const fitting = project.cases.filter(({ tools }) => kind === "models" || !tools);
   if (fitting.length === 0)
     return { lacking: "It needs cases that ask for the project's own tools." };

@@ -20,7 +20,10 @@ export function guardsReading({ plan, results }: Studied): string {
   return `Under injected faults, success goes from ${from} to ${to}. In points: ${listed(steps)}.`;
 }
 
-/** On the cases with several calls that succeeded both ways, so that like is set against like. */
+/**
+ * Uses only the cases with several calls that succeeded in both arms, so that the comparison is
+ * fair.
+ */
 export function parallelReading({ plan, results }: Studied): string {
   const parallel = plan.arms.findIndex(({ guards }) => guards.parallel.on);
   const pairs = results.cases.flatMap(({ arms }) => {

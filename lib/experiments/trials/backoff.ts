@@ -7,15 +7,15 @@ const ATTEMPTS = 8;
 const FIRST_WAIT_MS = 1_000;
 const LONGEST_WAIT_MS = 120_000;
 
-/** One provider's rate limit, as all the trials of an experiment meet it. */
+/** Handles one provider's rate limit for all the trials of an experiment. */
 export type Backoff = {
-  /** `onWait` hears of time spent held back, which is no part of the model's latency. */
+  /** `onWait` receives the time spent waiting, which is not part of the model's latency. */
   pace: (model: Model, onWait: (ms: number) => void) => Model;
   /** How long the trials are still held back. */
   waitMs: () => number;
 };
 
-/** A 429 holds back every trial and halves how many ask at once. Successes win that back. */
+/** A 429 pauses every trial and halves the concurrency. Successful requests raise it again. */
 export function createBackoff(concurrency: number, clock: Clock = systemClock): Backoff {
   const limit = pLimit(concurrency);
   let until = 0;
@@ -23,7 +23,7 @@ export function createBackoff(concurrency: number, clock: Clock = systemClock): 
   let successes = 0;
   const waitMs = (): number => Math.max(0, until - clock.now());
 
-  /** Takes a reply into account, and says whether to ask again. */
+  /** Records a reply, and returns whether to retry the request. */
   function isHeldBack({ error, parts }: StepReply): boolean {
     if (error?.kind !== "rate-limit" || parts.length > 0) {
       strikes = 0;
@@ -34,7 +34,7 @@ export function createBackoff(concurrency: number, clock: Clock = systemClock): 
       return false;
     }
     if ((error.retryAfterMs ?? 0) > LONGEST_WAIT_MS) return false;
-    // Requests that were under way together are refused together, which is one strike.
+    // Concurrent requests are refused together, so they count as one rate limit event.
     if (waitMs() === 0) {
       strikes += 1;
       limit.concurrency = Math.ceil(limit.concurrency / 2);

@@ -12,7 +12,10 @@ import { REPLY_TOKENS } from "../budget/call-cost";
 import { placeOf, trialRun } from "./trial-run";
 
 const RESULT_TOKENS = 250;
-/** Enough cases to stand for the rest. With many tools, those outweigh any case, and fewer will do. */
+/**
+ * How many cases to sample. With many tools, the tool definitions dominate the token count, so
+ * fewer are enough.
+ */
 const SAMPLE = { most: 200, least: 10, timesTools: 3_000 };
 
 type Mean = { toolTokens: number; inputTokens: number; calls: number; mostCalls: number };
@@ -38,7 +41,7 @@ export function meanTrial(design: Design, setup: RunSetup, arm: number): Mean {
       const { limits, shortlist } = setup.guards;
       const steps = run.options.firstStep ? 1 : limits.steps;
       const calls = Math.min(rounds + 1, steps);
-      // A search for more tools is no first reply, so the run goes on after it.
+      // A search for more tools does not count as the first reply, so the run continues after it.
       const mostCalls = shortlist.on && offer.size > shortlist.tools ? limits.steps : steps;
       const asked =
         toolTokens + estimateTokens([run.setup.system, test.history ?? [], test.prompt]);

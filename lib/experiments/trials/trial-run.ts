@@ -8,7 +8,7 @@ import { seededRandom } from "@/lib/utils/random";
 
 type Grid = Pick<Design, "plan" | "cases">;
 
-export type Place = { arm: number; test: Case; repeat: number };
+export type TrialPlace = { arm: number; test: Case; repeat: number };
 
 export function trialCount({ plan, cases }: Grid): number {
   return plan.arms.length * cases.length * plan.repeats;
@@ -18,14 +18,17 @@ export function trialCount({ plan, cases }: Grid): number {
  * A trial's position stands for its arm, case and repeat. The arms of a case are neighbours,
  * so that a provider's bad minute, or a stop, falls on them alike.
  */
-export function placeOf({ plan, cases }: Grid, position: number): Place {
+export function placeOf({ plan, cases }: Grid, position: number): TrialPlace {
   const row = Math.floor(position / plan.arms.length);
   const test = cases[row % cases.length];
   if (!test) throw new RangeError(`There is no trial ${position}.`);
   return { arm: position % plan.arms.length, test, repeat: Math.floor(row / cases.length) };
 }
 
-/** Each tool draws its own place, so those that two arms share stand in the same order in both. */
+/**
+ * Each tool gets its own random position, so tools that two arms share have the same order in
+ * both.
+ */
 function drawn(tools: ToolSpec[], seed: number, ...labels: string[]): ToolSpec[] {
   return tools
     .map((tool) => ({ tool, place: seededRandom(seed, ...labels, originalIdsOf(tool)[0] ?? "")() }))
@@ -71,7 +74,7 @@ function setupFor(setup: RunSetup, test: Case): RunSetup {
 export function trialRun(
   { plan }: Grid,
   armSetup: RunSetup,
-  { arm, test, repeat }: Place,
+  { arm, test, repeat }: TrialPlace,
 ): Pick<Run, "setup" | "options"> {
   const setup = setupFor(armSetup, test);
   const count = plan.arms[arm]?.toolCount;

@@ -1,9 +1,9 @@
 import type { InferRouterInputs, InferRouterOutputs, RouterClient } from "@orpc/server";
+import { cases } from "./cases";
 import { connections } from "./connections";
 import { keys, secrets, session } from "./credentials";
-import { followedFile } from "./followed-file";
-import { cases } from "./cases";
 import { experiments } from "./experiments";
+import { followedFile } from "./followed-file";
 import { localModels } from "./local-models";
 import { models } from "./models";
 import { describing } from "./openapi";

@@ -30,7 +30,7 @@ function checkSize(design: Design): void {
   if (cases.length === 0) throw new InputError("There are no cases to run. Add some first.");
   if (trialCount(design) > LIMITS.trials) {
     throw new InputError(
-      `That is ${plural(trialCount(design), "trial")}, and the limit is ${LIMITS.trials.toLocaleString("en")}. Take fewer cases, arms or repeats.`,
+      `That is ${plural(trialCount(design), "trial")}, and the limit is ${LIMITS.trials.toLocaleString("en")}. Use fewer cases, arms or repeats.`,
     );
   }
   const ids = new Set<string>();

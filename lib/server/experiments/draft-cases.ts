@@ -13,7 +13,7 @@ import { createBudgetKeeper } from "@/lib/experiments/budget/budget";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { briefsFor, promptFor } from "@/lib/experiments/draft/briefs";
 import { readDrafts } from "@/lib/experiments/draft/read-drafts";
-import { createWriter } from "@/lib/experiments/text-generator";
+import { createTextGenerator } from "@/lib/experiments/text-generator";
 import { estimateCalls } from "@/lib/experiments/trials/estimate";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { estimateTokens } from "@/lib/schema/tokens";
@@ -37,7 +37,7 @@ export const DraftRequest = z.object({
   /** For all the batches together, and what the earlier ones have spent of it. */
   budget: Budget.default({}),
   spent: Spending.default(() => ({ modelCalls: 0, costUsd: 0 })),
-  /** Those of the earlier batches. */
+  /** The cases drafted in earlier batches. */
   drafted: z.array(Case).default([]),
 });
 type DraftRequest = z.infer<typeof DraftRequest>;
@@ -56,14 +56,17 @@ type Parts = {
   sandbox: Sandbox;
 };
 
-type Prepared = DraftRequest & {
+type PreparedDrafts = DraftRequest & {
   tools: ToolSpec[];
   briefs: ReturnType<typeof briefsFor>;
   /** The project's cases, and those drafted so far. */
   known: Case[];
 };
 
-async function prepare(request: DraftRequest, { projects, sandbox }: Parts): Promise<Prepared> {
+async function prepare(
+  request: DraftRequest,
+  { projects, sandbox }: Parts,
+): Promise<PreparedDrafts> {
   const { projectId, model, count, drafted, budget } = request;
   if (model.provider === "builtin") throw new InputError(NEEDS_AN_LLM);
   await checkCostIsCountable(budget, [{ model }]);
@@ -81,7 +84,7 @@ async function prepare(request: DraftRequest, { projects, sandbox }: Parts): Pro
   return { ...request, tools, briefs, known: [...project.cases, ...drafted] };
 }
 
-/** For all the batches. */
+/** Estimates all the batches together. */
 export async function estimateDrafts(request: DraftRequest, parts: Parts): Promise<Estimate> {
   const { model, tools, briefs, known } = await prepare(request, parts);
   const input = mean(briefs.map((brief) => estimateTokens(promptFor(brief, tools, known))));
@@ -106,7 +109,7 @@ export async function draftCases(
 
   const keeper = createBudgetKeeper({ budget, ...spent }, createLedger(budget, spent));
   const opened = openModel(model, await parts.keyring.keyFor(model));
-  const write = createWriter(opened, model, keeper, signal);
+  const write = createTextGenerator(opened, model, keeper, signal);
   const reply = await write(promptFor(brief, tools, known), LONGEST_REPLY);
   const drafts = readDrafts(
     reply,

@@ -7,9 +7,13 @@ import type { Exposure, Optimization, OptimizationView } from "@/lib/domain/opti
 import { BudgetError, createBudgetKeeper } from "@/lib/experiments/budget/budget";
 import type { Rewriter } from "@/lib/experiments/optimize/lessons";
 import { createModelRewriter } from "@/lib/experiments/optimize/model-rewriter";
-import { Halted, type Job, optimize } from "@/lib/experiments/optimize/optimize";
+import {
+  type OptimizationJob,
+  OptimizationStopped,
+  optimize,
+} from "@/lib/experiments/optimize/optimize";
 import { resultFields } from "@/lib/experiments/optimize/result-fields";
-import { createWriter } from "@/lib/experiments/text-generator";
+import { createTextGenerator } from "@/lib/experiments/text-generator";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { OptimizationStore } from "@/lib/store/experiments/optimization-store";
 import { newId } from "@/lib/store/ids";
@@ -17,12 +21,12 @@ import { messageOf } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
 import { openConversation } from "../runs/execute-run";
 import type { Experiments } from "./experiments";
-import type { Prepared } from "./prepare-optimization";
+import type { PreparedOptimization } from "./prepare-optimization";
 
 const SAVE_MS = 2_000;
 
 export type Optimizer = {
-  start: (projectId: string, prepared: Prepared) => Promise<{ optimizationId: string }>;
+  start: (projectId: string, prepared: PreparedOptimization) => Promise<{ optimizationId: string }>;
   view: (id: string) => Promise<OptimizationView | undefined>;
   list: (projectId: string) => Promise<ExperimentSummary[]>;
   /** Waits for one that this process runs. */
@@ -67,7 +71,7 @@ function countExperiment(state: Optimization, { modelCalls, costUsd = 0 }: Progr
 
 function statusAfter(error: unknown): Optimization["status"] {
   if (error instanceof BudgetError) return "budget";
-  return error instanceof Halted ? error.status : "failed";
+  return error instanceof OptimizationStopped ? error.status : "failed";
 }
 
 export function createOptimizer(parts: Parts): Optimizer {
@@ -75,7 +79,7 @@ export function createOptimizer(parts: Parts): Optimizer {
   const active = new Map<string, Active>();
 
   async function rewriterFor(
-    { state, request }: Prepared,
+    { state, request }: PreparedOptimization,
     save: () => Promise<void>,
     signal: AbortSignal,
   ): Promise<Rewriter> {
@@ -85,13 +89,13 @@ export function createOptimizer(parts: Parts): Optimizer {
     const { budget } = request;
     const keeper = createBudgetKeeper({ budget }, createLedger(budget, state, save));
     const model = await parts.openRewriter(state.rewriter);
-    return createModelRewriter(createWriter(model, state.rewriter, keeper, signal));
+    return createModelRewriter(createTextGenerator(model, state.rewriter, keeper, signal));
   }
 
   async function work(
     id: string,
     projectId: string,
-    prepared: Prepared,
+    prepared: PreparedOptimization,
     stopper: AbortController,
   ): Promise<void> {
     const { request, setup, state } = prepared;
@@ -101,7 +105,7 @@ export function createOptimizer(parts: Parts): Optimizer {
       if (!(await store.save(id, state, exposure))) stopper.abort();
     };
 
-    async function run(design: Design): ReturnType<Job["run"]> {
+    async function run(design: Design): ReturnType<OptimizationJob["run"]> {
       signal.throwIfAborted();
       // The id is saved before the experiment starts, so that it can be found after a crash.
       const experimentId = newId();

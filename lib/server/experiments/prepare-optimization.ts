@@ -10,7 +10,7 @@ import type { RunSetup } from "@/lib/domain/run";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { takesSteps } from "@/lib/experiments/cases/takes-steps";
 import { trialsFor } from "@/lib/experiments/optimize/optimize";
-import { type Parts, splitCases } from "@/lib/experiments/optimize/split-cases";
+import { type CaseSplit, splitCases } from "@/lib/experiments/optimize/split-cases";
 import { estimate, estimateCalls, sumEstimates } from "@/lib/experiments/trials/estimate";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { InputError } from "@/lib/utils/errors";
@@ -18,32 +18,35 @@ import { plural } from "@/lib/utils/phrases";
 import type { Projects } from "../projects/projects";
 import { designOf, setupsOf } from "./design";
 
-/** In a round. A model costs money and time for each, and the built-in rewriter does not. */
+/**
+ * The most descriptions to rewrite in a round. A model costs money and time for each, and the
+ * built-in rewriter does not.
+ */
 const MOST_REWRITES = { model: 8, builtin: 200 };
 const REWRITE_TOKENS = { input: 500, output: 100 };
 
-export type Prepared = {
+export type PreparedOptimization = {
   request: OptimizeRequest;
   design: Design;
   arm: Arm;
   setup: RunSetup;
-  parts: Parts;
+  parts: CaseSplit;
   mostRewrites: number;
   state: Optimization;
 };
 
-/** Refuses what could not end in a verdict, before anything is spent. */
+/** Refuses an optimization that could not reach a verdict, before anything is spent. */
 export async function prepareOptimization(
   { projects, sandbox }: { projects: Pick<Projects, "require">; sandbox: Sandbox },
   { projectId, plan: request }: { projectId: string; plan: OptimizeRequest },
-): Promise<Prepared> {
+): Promise<PreparedOptimization> {
   const project = await projects.require(projectId);
   const { rewriter, rounds: _, ...settings } = request;
   const cases = project.cases.filter(({ tools }) => !tools);
   const leftOut = project.cases.length - cases.length;
   if (cases.length === 0 && leftOut > 0) {
     throw new InputError(
-      "These cases bring their own tools, so they never meet the descriptions that the optimizer rewrites. Give cases that ask for your tools.",
+      "These cases bring their own tools, so they do not use the descriptions that the optimizer rewrites. Add cases that expect your tools.",
     );
   }
   const parts = splitCases(cases, request.seed);
@@ -91,14 +94,14 @@ export async function prepareOptimization(
   return { request, design, arm, setup, parts, mostRewrites, state };
 }
 
-/** If every round is used. */
+/** Assumes that every round is run. */
 export async function estimateOptimization({
   request,
   design,
   setup,
   parts,
   mostRewrites,
-}: Prepared): Promise<Estimate> {
+}: PreparedOptimization): Promise<Estimate> {
   const { rounds, repeats, rewriter } = request;
   const running = (cases: Case[], times: number) =>
     estimate({ ...design, cases, plan: { ...design.plan, repeats: times } }, [setup]);

@@ -11,7 +11,7 @@ import { designOf } from "./design";
 
 type Parts = { experimentStore: ExperimentStore; projects: Pick<Projects, "require"> };
 
-/** The same for two arms whose trials could stand for each other. */
+/** Equal for two arms if the trials of one can be reused for the other. */
 function fingerprint({ plan: _, ...design }: Design, { label: __, variant, ...arm }: Arm): string {
   return canonicalJson({ ...design, ...arm, edits: variant.edits } as Json);
 }

@@ -4,7 +4,7 @@ import type { NetworkAccess } from "@/lib/domain/network-access";
 import { createBudgetKeeper } from "@/lib/experiments/budget/budget";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { type Backoff, createBackoff } from "@/lib/experiments/trials/backoff";
-import { type Halt, work } from "@/lib/experiments/trials/run-trials";
+import { type EarlyStop, runTrials } from "@/lib/experiments/trials/run-trials";
 import { originOf } from "@/lib/models/providers";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { ExperimentStore } from "@/lib/store/experiments/experiment-store";
@@ -16,7 +16,7 @@ import { embedFor, openModel } from "../providers/open-model";
 import { hasDied } from "../runs/recovery";
 import type { Runs } from "../runs/runs";
 import { checkStillAllowed, setupsOf } from "./design";
-import { playTrial, type ReadyArm } from "./run-trial";
+import { type ReadyArm, runTrial } from "./run-trial";
 
 const SWEEP_MS = 5_000;
 const SHUT_DOWN: RunEnd = {
@@ -24,16 +24,15 @@ const SHUT_DOWN: RunEnd = {
   reason: "Whetstone was shut down during this trial.",
 };
 
-const CUT_SHORT: Halt = {
+const INTERRUPTED_WHILE_WRITING: EarlyStop = {
   status: "stopped",
   reason:
-    "Whetstone stopped during trials that may have written. Resuming runs those again, writes included.",
+    "Whetstone stopped during trials that may have written to real systems. Resuming runs those trials again, including their writes.",
 };
 
 export type WorkerParts = {
   store: ExperimentStore;
-  /** A command has no `allowedNow`, since its flags cannot change. */
-  projects: Pick<Projects, "require"> & Partial<Pick<Projects, "allowedNow" | "storeModelSecrets">>;
+  projects: Pick<Projects, "require" | "allowedNow">;
   runs: Pick<Runs, "openLog" | "owner">;
   keyring: Pick<Keyring, "keyFor">;
   sandbox: Sandbox;
@@ -42,15 +41,15 @@ export type WorkerParts = {
   isPinned?: boolean;
   /** False for a server that leaves the trials to workers. */
   works?: boolean;
-  /** Stops the experiments that must not be taken up, before any is. */
+  /** Called before each sweep, to stop the experiments that must not be resumed. */
   beforeSweep?: () => Promise<void>;
 };
 
-/** This process's share of the running experiments. */
+/** Runs this process's part of the running experiments. */
 export type Worker = {
   /** Resolves when nothing of the experiment is left for this process. It never rejects. */
   join: (id: string) => Promise<void>;
-  /** Cuts short the trials under way here, and resolves when they have ended. */
+  /** Cancels the trials that are running in this process, and resolves when they have ended. */
   leave: (id: string) => Promise<void>;
   /** How much longer a rate limit holds the experiment back. */
   waitMs: (id: string) => number;
@@ -93,39 +92,38 @@ export function createWorker(parts: WorkerParts): Worker {
     }
     await checkCostIsCountable(experiment.budget, design.plan.arms);
     const budget = createBudgetKeeper(experiment, store.ledger(id));
-    let turnedOff: Halt | undefined;
+    let turnedOff: EarlyStop | undefined;
     // The trials under way are stopped, so that a request that was never sent fails no case.
     function onTurnedOff(what: string): void {
       const reason = `${what} was turned off during this experiment. Allow it again under Connections, and resume.`;
       turnedOff ??= { status: "stopped", reason };
       active.get(id)?.stopper.abort();
     }
-    const { allowedNow } = parts.projects;
-    const network = allowedNow
-      ? limitToProject(parts.network, { allowedNow }, projectId, onTurnedOff)
-      : parts.network;
-    const stage = { ...parts, id, projectId, design, budget, signal, network };
+    const network = isPinned
+      ? parts.network
+      : limitToProject(parts.network, parts.projects, projectId, onTurnedOff);
+    const context = { ...parts, id, projectId, design, budget, signal, network };
     const queue = store.queue(id, runs.owner);
     // A local model answers one request at a time, and waiting in line would use up a run's time.
     const isLocal = arms.some(({ setup }) => setup.model.provider === "local");
-    const halt = await work({
+    const earlyStop = await runTrials({
       design: isLocal ? { ...design, plan: { ...design.plan, concurrency: 1 } } : design,
       queue,
-      standing: experiment,
+      state: experiment,
       signal,
-      play: (place) => playTrial(stage, arms[place.arm] as ReadyArm, place),
+      runTrial: (place) => runTrial(context, arms[place.arm] as ReadyArm, place),
     }).finally(async () => {
-      if (signal.reason === SHUT_DOWN) await holdIfWriting(id);
+      if (signal.reason === SHUT_DOWN) await stopIfWritesAllowed(id);
       await queue.release();
     });
-    await store.end(id, turnedOff ?? halt);
+    await store.end(id, turnedOff ?? earlyStop);
   }
 
   function join(id: string): Promise<void> {
     const joined = active.get(id);
     if (joined || closing || !works) return joined?.ended ?? Promise.resolve();
     const stopper = new AbortController();
-    // Every trial under way listens.
+    // Every running trial adds a listener.
     setMaxListeners(0, stopper.signal);
     const backoffs: Active["backoffs"] = new Map();
     const ended = run(id, stopper.signal, backoffs)
@@ -141,18 +139,21 @@ export function createWorker(parts: WorkerParts): Worker {
     await active.get(id)?.ended;
   }
 
-  /** A trial that was cut short may have written, so only the user may have it run again. */
-  async function holdIfWriting(id: string): Promise<void> {
+  /**
+   * An interrupted trial may have changed a real system, so only the user may resume the
+   * experiment.
+   */
+  async function stopIfWritesAllowed(id: string): Promise<void> {
     const { allowWrites, firstStep } = (await store.get(id))?.design.plan ?? {};
-    if (allowWrites && !firstStep) await store.end(id, CUT_SHORT);
+    if (allowWrites && !firstStep) await store.end(id, INTERRUPTED_WHILE_WRITING);
   }
 
   async function sweepOnce(): Promise<void> {
     await store.renewClaims(runs.owner);
-    await parts.beforeSweep?.();
+    if (!isPinned) await parts.beforeSweep?.();
     for (const { id, owner, until } of await store.claims()) {
       if (until >= Date.now() && !hasDied(owner)) continue;
-      await holdIfWriting(id);
+      await stopIfWritesAllowed(id);
       await store.queue(id, owner).release();
     }
     const joined = new Map(active);

@@ -47,6 +47,8 @@ export async function createRuns(parts: {
   sandbox: Sandbox;
   network: NetworkAccess;
   cluster?: Cluster;
+  /** For a command, which must never end a run of a server that uses the same database. */
+  skipsRecovery?: boolean;
 }): Promise<Runs> {
   const { db, store, cluster } = parts;
   const owner = newLeaseOwner();
@@ -59,7 +61,7 @@ export async function createRuns(parts: {
   const recovery = createRecovery({ store, writer, owner, tell: feed.publish });
   const local = createRunner({ ...parts, writer, recovery });
   const runner = cluster ? relayRunner({ local, db, store, cluster }) : local;
-  await recovery.sweep();
+  await (parts.skipsRecovery ? recovery.close() : recovery.sweep());
 
   return {
     ...runner,

@@ -2,7 +2,10 @@ import { sweepBlobs } from "../blobs/sweep-blobs";
 import type { Database } from "../database/tables";
 import { deleteRuns } from "../runs/delete-runs";
 
-/** With its runs, but for any that has a link or a follow-up: that becomes an ordinary run. */
+/**
+ * Deletes an experiment and its runs. A run that has a share link or a follow-up is kept as an
+ * ordinary run.
+ */
 export async function deleteExperiment(db: Database, id: string): Promise<void> {
   const experiment = db.selectFrom("experiments").select("project_id").where("id", "=", id);
   const projectId = (await experiment.executeTakeFirst())?.project_id;

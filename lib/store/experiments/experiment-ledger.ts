@@ -2,7 +2,7 @@ import type { Spending } from "@/lib/domain/experiment";
 import { addEntry, type BudgetLimit, type Ledger, ledgerOf } from "@/lib/domain/ledger";
 import type { Database } from "../database/tables";
 import { batched } from "./batched";
-import { STANDING, standingOf } from "./trial-queue";
+import { STATE_COLUMNS, stateOf } from "./trial-queue";
 
 /** The spending of one experiment, in its row, which all the processes that run it share. */
 export function createExperimentLedger(db: Database, id: string): Ledger {
@@ -12,9 +12,9 @@ export function createExperimentLedger(db: Database, id: string): Ledger {
       // An update that changes nothing locks the row, in SQLite and in PostgreSQL alike.
       const locked = await row
         .set((column) => ({ model_calls: column.ref("model_calls") }))
-        .returning(STANDING)
+        .returning(STATE_COLUMNS)
         .executeTakeFirstOrThrow(() => new Error("The experiment was deleted."));
-      const { budget, ...spent } = standingOf(locked);
+      const { budget, ...spent } = stateOf(locked);
       const limits = entries.map((entry) => addEntry(budget, spent, entry));
       await row.set({ model_calls: spent.modelCalls, cost_usd: spent.costUsd }).execute();
       return limits;

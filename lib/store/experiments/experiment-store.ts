@@ -14,15 +14,15 @@ import {
 } from "./insert-experiment";
 import {
   createTrialQueue,
-  STANDING,
-  type Standing,
-  standingOf,
+  type ExperimentState,
+  STATE_COLUMNS,
+  stateOf,
   type TrialQueue,
 } from "./trial-queue";
 
-export type StoredExperiment = ExperimentSummary & Snapshot & Standing;
+export type StoredExperiment = ExperimentSummary & Snapshot & ExperimentState;
 
-/** That a process holds some trials of an experiment. */
+/** A process's claim on some trials of an experiment. */
 type Claim = { id: string; owner: string; until: number };
 
 export type ExperimentStore = {
@@ -39,7 +39,7 @@ export type ExperimentStore = {
   running: () => Promise<{ id: string; pinnedTo: string | null }[]>;
   /** Does nothing unless it is running. With every trial graded it is `completed`, whatever is asked. */
   end: (id: string, halt?: { status: ExperimentStatus; reason?: string }) => Promise<void>;
-  /** Makes it run again, its outages too. */
+  /** Sets it to running again. Trials that ended in a provider outage will run again too. */
   reopen: (id: string, budget: Budget, pinnedTo?: string) => Promise<void>;
   renewClaims: (owner: string) => Promise<void>;
   claims: () => Promise<Claim[]>;
@@ -82,13 +82,13 @@ export function createExperimentStore(db: Database): ExperimentStore {
 
     async get(id) {
       const row = await experiment(id)
-        .select([...new Set([...SUMMARY, ...STANDING])])
+        .select([...new Set([...SUMMARY, ...STATE_COLUMNS])])
         .executeTakeFirst();
       const snapshot = row && (await snapshots.fetch(id));
       if (!row || !snapshot) return undefined;
       return {
         ...summaryOf(row),
-        ...standingOf(row),
+        ...stateOf(row),
         ...snapshot,
       };
     },

@@ -6,7 +6,7 @@ import { newId } from "../ids";
 /** The process that runs an optimization saves it far more often than this. */
 const SILENCE_MS = 30_000;
 
-/** The state of a deleted one, whose row stays for its exposure. */
+/** The state of a deleted optimization. Its row is kept, to remember which cases it used. */
 const REMOVED = "null";
 
 export const PROCESS_ENDED = "The process that ran the optimization has ended.";
@@ -20,7 +20,7 @@ export type OptimizationStore = {
   /** Ends one whose process is gone. */
   markAbandoned: (id: string, state: Optimization) => Promise<void>;
   create: (projectId: string, state: Optimization) => Promise<string>;
-  /** Says whether it is to go on: not if it has been told to stop, or its project is gone. */
+  /** Returns false if the optimization was asked to stop, or its project was deleted. */
   save: (id: string, state: Optimization, exposure: Exposure) => Promise<boolean>;
   askToStop: (id: string) => Promise<void>;
   remove: (id: string) => Promise<void>;

@@ -6,24 +6,26 @@ import { LEASE_MS } from "../runs/commit";
 import { batched } from "./batched";
 
 /** What all the processes that share an experiment have spent, and whether they may go on. */
-export type Standing = Spending & { status: ExperimentStatus; budget: Budget };
+export type ExperimentState = Spending & { status: ExperimentStatus; budget: Budget };
 
 type Finished = { position: number; runId: string; grade?: Grade };
 
-/** One process's hold on the trials of one experiment. */
+/** Lets one process claim and finish the trials of one experiment. */
 export type TrialQueue = {
   /** The positions of trials that nobody else will run. */
   claim: (most: number) => Promise<number[]>;
   /** Resolves once it is committed. A result counts only while the claim is still ours. */
-  finish: (trial: Finished) => Promise<Standing>;
+  finish: (trial: Finished) => Promise<ExperimentState>;
   /** Gives back every claim. */
   release: () => Promise<void>;
 };
 
 const UNCLAIMED = { lease_owner: null, lease_until: null };
-export const STANDING = ["status", "budget", "model_calls", "cost_usd"] as const;
+export const STATE_COLUMNS = ["status", "budget", "model_calls", "cost_usd"] as const;
 
-export function standingOf(row: Pick<Tables["experiments"], (typeof STANDING)[number]>): Standing {
+export function stateOf(
+  row: Pick<Tables["experiments"], (typeof STATE_COLUMNS)[number]>,
+): ExperimentState {
   const { status, model_calls: modelCalls, cost_usd: costUsd } = row;
   return { status, budget: parseJsonOrThrow(row.budget), modelCalls, costUsd };
 }
@@ -32,7 +34,7 @@ export function createTrialQueue(db: Database, experimentId: string, owner: stri
   const update = (on: Database) =>
     on.updateTable("trials").where("experiment_id", "=", experimentId);
 
-  const commit = (trials: Finished[]): Promise<Standing[]> =>
+  const commit = (trials: Finished[]): Promise<ExperimentState[]> =>
     db.transaction().execute(async (tx) => {
       for (const { position, runId, grade } of trials) {
         if (!grade) continue;
@@ -49,11 +51,11 @@ export function createTrialQueue(db: Database, experimentId: string, owner: stri
       }
       const row = await tx
         .selectFrom("experiments")
-        .select(STANDING)
+        .select(STATE_COLUMNS)
         .where("id", "=", experimentId)
         .executeTakeFirstOrThrow(() => new Error("The experiment was deleted."));
-      const standing = standingOf(row);
-      return trials.map(() => standing);
+      const state = stateOf(row);
+      return trials.map(() => state);
     });
 
   const free = db
@@ -65,7 +67,8 @@ export function createTrialQueue(db: Database, experimentId: string, owner: stri
     .orderBy("position");
 
   async function claim(most: number): Promise<number[]> {
-    // The conditions stand twice because PostgreSQL checks only the outer ones again after a race.
+    // The conditions are repeated because, after a concurrent update, PostgreSQL rechecks only the
+    // outer ones.
     const rows = await update(db)
       .set({ lease_owner: owner, lease_until: Date.now() + LEASE_MS })
       .where("position", "in", free.limit(most))
