@@ -61,7 +61,10 @@ async function measure(tools: number): Promise<void> {
   const arms = [{ ...variant, edits: [] }, variant].map((each, at) => {
     return { label: `Arm ${at}`, variant: each, model, guards, faults };
   });
-  const { experimentId } = await client.act("startExperiment", projectId, { name: "Bench", arms });
+  const { experimentId } = await client.api.experiments.start({
+    projectId,
+    plan: { name: "Bench", arms },
+  });
   while ((await client.json(`/api/experiments/${experimentId}`)).status === "running") {
     await page.waitForTimeout(1_000);
   }

@@ -76,7 +76,10 @@ test("a secret put wherever one can go is in no run, page, log, export, link or 
 
     const { variants, model, guards, faults } = project;
     const arms = [{ label: "As written", variant: variants[0], model, guards, faults }];
-    const { experimentId } = await client.act("startExperiment", projectId, { name: "One", arms });
+    const { experimentId } = await client.api.experiments.start({
+      projectId,
+      plan: { name: "One", arms },
+    });
     await expect
       .poll(async () => (await client.json(`/api/experiments/${experimentId}`)).status)
       .toBe("completed");

@@ -102,7 +102,7 @@ test("a worker is killed during 500 cases, and every case has exactly one result
   const { variants, model, guards, faults } = project;
   const arms = [{ label: "As written", variant: variants[0], model, guards, faults }];
   const plan = { name: "All", arms, firstStep: true, concurrency: 4 };
-  const { experimentId } = await team.a.act("startExperiment", projectId, plan);
+  const { experimentId } = await team.a.api.experiments.start({ projectId, plan });
 
   const owners = "select distinct lease_owner from whetstone.trials where lease_owner is not null";
   await expect.poll(() => query(owners), { intervals: [50], timeout: 60_000 }).toHaveLength(2);

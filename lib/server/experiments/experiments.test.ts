@@ -293,7 +293,7 @@ test("one that may write does not go on by itself", async () => {
   const { api } = await openWhetstone(lab.env);
   expect(await api.experiments.finished({ id })).toMatchObject({
     status: "stopped",
-    reason: expect.stringContaining("writes included"),
+    reason: expect.stringContaining("including their writes"),
   });
   expect(lab.provider.requests).toHaveLength(2);
 });
