@@ -20,7 +20,7 @@ const result = streamText({
       tool({
         description: definition.description,
         inputSchema: jsonSchema(parametersOf(definition)),
-        // Left out, OpenAI turns strict mode on, and the model fills in every optional field.
+        // Without this, OpenAI turns strict mode on, and the model fills in every optional field.
         strict: model.provider.startsWith("openai.") ? false : undefined,
         execute: (input, { toolCallId }) => run(name, input, toolCallId),
       }),

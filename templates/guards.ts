@@ -12,7 +12,7 @@ export type Context = {
 export type Tool = {
   description: string;
   inputSchema: z.ZodType;
-  /** Only such a tool is tried again. A write that failed may still have happened. */
+  /** Only these tools are retried, because a write that failed may still have taken effect. */
   safeToRepeat: boolean;
   needsApproval?: boolean;
   timeoutMs?: number;

@@ -32,7 +32,7 @@ async function ask(prompt: string): Promise<void> {
     const calls = tool_calls?.filter((call) => call.type === "function") ?? [];
     if (calls.length === 0) return;
 
-    // All at once, then exactly one result for each call, in call order.
+    // Runs the calls in parallel, then adds exactly one result for each, in call order.
     const results = await Promise.all(calls.map(answer));
     messages.push({ role: "assistant", content, tool_calls: calls });
     for (const [index, { id }] of calls.entries()) {

@@ -14,7 +14,7 @@ export async function finalValue(result: unknown): Promise<unknown> {
   return last;
 }
 
-/** The fields that a function's text reads of its first parameter. */
+/** The fields that a function reads from its first parameter, found in its source text. */
 function fieldsRead(text: string): string[] {
   const fieldsIn = (pattern = ""): string[] => pattern.match(/(?<=(^|,)\s*)[\w$]+/g) ?? [];
   const [, pattern] = text.match(/^[^(=]*\(\s*\{([^{}]*)/) ?? [];
@@ -26,10 +26,10 @@ function fieldsRead(text: string): string[] {
   );
 }
 
-/** What `toModelOutput` makes of a call. An error in it is thrown. */
+/** Applies the tool's `toModelOutput` to a call. An error output is thrown. */
 export async function modelOutput(tool: { toModelOutput?: unknown }, call: Call): Promise<unknown> {
   if (typeof tool.toModelOutput !== "function") return call.output;
-  // AI SDK 5 passes the output alone and 6 the whole call, which only the function's text tells apart.
+  // AI SDK 5 passes the output and 6 the whole call. Only the function's source shows which it expects.
   const fields = fieldsRead(String(tool.toModelOutput));
   const takesCall = fields.length > 0 && fields.every((field) => CALL_FIELDS.includes(field));
   const { type, value, reason }: Made = Object(

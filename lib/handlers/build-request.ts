@@ -14,7 +14,7 @@ const TAKES_BODY = /^(POST|PUT|PATCH)$/;
 type Values = {
   input: JsonObject;
   parameters: string[];
-  /** Whether the schema invites arguments that it does not name. */
+  /** Whether the schema allows arguments that it does not list. */
   isOpen?: boolean;
   secretOf: (name: string) => string;
 };
@@ -25,7 +25,7 @@ const flat = (value: Json): string =>
 const formOf = (fields: [string, Json][]): string[] =>
   fields.flatMap(([name, value]) => bracketPairs(percentEncode(name), value));
 
-/** Fills a handler's templates in one pass, so whatever an argument holds stays text in its own place. */
+/** Fills a handler's templates in one pass, so that an argument is never read as a placeholder. */
 export function buildRequest(
   handler: HttpHandler,
   { input, parameters, isOpen, secretOf }: Values,
@@ -37,7 +37,7 @@ export function buildRequest(
     return Object.hasOwn(input, name) ? input[name] : undefined;
   }
 
-  /** Gives nothing if an argument that the text needs was not given. */
+  /** Returns undefined if the text needs an argument that was not given. */
   function fill(text: string, write = unencoded): string | undefined {
     let isWhole = true;
     const filled = text.replace(PLACEHOLDER, (written, secret?: string, name = "") => {
@@ -54,7 +54,7 @@ export function buildRequest(
   function fillSegment(segment: string): string {
     const filled = fill(segment, percentEncode);
     if (filled === segment && !segment.match(PLACEHOLDER)) return segment;
-    // An empty segment or dots would name another resource.
+    // An empty segment, `.` or `..` would point the URL at another resource.
     if (filled && !/^\.\.?$|[{}]/.test(filled)) return filled;
     throw new InputError(`The URL needs ${segment}, which is missing, empty or only dots.`);
   }
@@ -69,7 +69,7 @@ export function buildRequest(
     return name ? pairsOf(key, name) : [fill(pair, percentEncode) ?? []].flat();
   }
 
-  /** Each cookie stands alone, so one that was not given takes no other with it. */
+  /** Cookies are filled one by one, so that a missing argument removes only its own cookie. */
   function fillCookies(text: string): string | undefined {
     const cookies = text.split(/;\s*/).flatMap((cookie) => {
       const [, key = "", name = ""] = cookie.match(PAIR) ?? [];
@@ -106,7 +106,7 @@ export function buildRequest(
   });
   let body = handler.body === undefined ? undefined : fillBody(handler.body);
 
-  // A schema that names no parameters takes any. Otherwise one that the model invented is not sent.
+  // If the schema lists its parameters, an argument that the model invented is not sent.
   const takesAny = isOpen || parameters.length === 0;
   const rest = Object.entries(input).filter(
     ([name]) => !placed.has(name) && (takesAny || parameters.includes(name)),

@@ -13,7 +13,7 @@ export type CodeOptions = {
   sources: Source[];
   sandbox: Sandbox;
   seed: number;
-  /** Earlier turns ran elsewhere, and their module state is gone. */
+  /** Earlier turns ran in another session, so their module state is lost. */
   continued?: boolean;
 };
 
@@ -29,7 +29,7 @@ const LOST_TO_GUARD =
   "The code was loaded afresh after it was stopped, so what it kept in its variables is gone.";
 const NO_SOURCE = "This tool's code is not among the run's sources.";
 
-/** One conversation's sessions: one for each source, opened when a call first needs it. */
+/** Holds one conversation's sandbox sessions: one for each source, opened at its first call. */
 export function createCodeHandler({ sources, sandbox, seed, continued }: CodeOptions): CodeHandler {
   const sessions = new Map<string, Session>();
   const untoldLosses = new Map(continued ? sources.map(({ id }) => [id, LOST_EARLIER]) : []);

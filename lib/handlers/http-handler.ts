@@ -56,7 +56,7 @@ export async function runHttp(
   }
 }
 
-/** Serves the `fetch` of users' code. A header may name a secret, which the code itself never sees. */
+/** Implements `fetch` for users' code. Secrets in headers are filled in here, hidden from the code. */
 export async function fetchForCode(
   request: HttpRequest,
   reach: Reach,

@@ -22,7 +22,7 @@ function generate({ id, outputSchema }: ToolSpec, input: JsonObject, seed: numbe
   return { ok: true, value: { mock: true, status: "ok", arguments: input } };
 }
 
-/** The recorded answer for these arguments, else the fixed one, else one that is generated. */
+/** The answer recorded for these arguments, or else the fixed result, or else a generated one. */
 export function runMock(tool: ToolSpec, input: JsonObject, seed: number): HandlerReply {
   const handler = tool.settings?.handler;
   const mock = handler?.kind === "mock" ? handler : undefined;

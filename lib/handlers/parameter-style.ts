@@ -27,7 +27,7 @@ function refusal(name: string, what: string): InputError {
   return new InputError(`\`${name}\` holds ${what}, which this request has no way to write.`);
 }
 
-/** A list repeats its key, or with `indexed` numbers it. An object's fields go in brackets. */
+/** An array repeats its key, or with `indexed` gives `key[0]`. An object gives `key[field]`. */
 export function bracketPairs(key: string, value: Json | undefined, indexed = false): string[] {
   if (value === undefined || value === null) return [];
   if (Array.isArray(value)) {
@@ -42,7 +42,7 @@ export function bracketPairs(key: string, value: Json | undefined, indexed = fal
   );
 }
 
-/** A list's items, or an object's fields as `name=value` if they explode, and else in turns. */
+/** An array's items, or an object's fields: `name=value` with `explode`, or else `name`, `value`. */
 function partsOf(name: string, value: Json, explode: boolean, encode: Encode): string[] {
   function scalar(item: Json): string {
     if (item === null) throw refusal(name, "a list with null in it");
@@ -57,7 +57,7 @@ function partsOf(name: string, value: Json, explode: boolean, encode: Encode): s
     );
 }
 
-/** The server splits a list at its delimiter, so an item that holds one would arrive as two. */
+/** The server splits a list at its delimiter, so an item that contains it would arrive as two. */
 function joined(name: string, value: Json, parts: string[], delimiter: string): string {
   if (isNested(value) && parts.some((part) => part.includes(delimiter))) {
     throw refusal(name, `an item with "${decodeURIComponent(delimiter)}", the list's separator`);
@@ -83,7 +83,7 @@ export function styledPairs(key: string, value: Json, rule: ParameterStyle): str
   return parts.length > 0 ? [`${key}=${joined(key, value, parts, DELIMITERS[style] ?? ",")}`] : [];
 }
 
-/** The text that takes a placeholder's place in a path or a header. */
+/** The text that replaces a placeholder in a path or a header. */
 export function styledText(
   argument: string,
   value: Json,

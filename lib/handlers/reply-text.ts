@@ -7,7 +7,7 @@ export async function replyText(response: Response): Promise<Result<string>> {
   const bytes = new Uint8Array(await response.arrayBuffer());
   const type = response.headers.get("content-type") ?? "none";
   const declared = type.match(/;\s*charset\s*=\s*"?([^";,\s]+)/i)?.[1] ?? "UTF-8";
-  // "UTF-16" leaves the byte order to a mark, which TextDecoder does not read.
+  // In "UTF-16" the first two bytes give the byte order, which TextDecoder does not detect.
   const isBigEndian = /^utf-16$/i.test(declared) && bytes[0] === 0xfe && bytes[1] === 0xff;
   const encoding = response.headers.get("content-encoding");
   const labels = `Content-Type: ${type}${encoding ? `, Content-Encoding: ${encoding}` : ""}`;

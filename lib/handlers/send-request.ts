@@ -6,7 +6,7 @@ const MOST_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
 /** The only headers that follow a redirect to another origin: any other may hold a secret. */
 const HARMLESS = ["accept", "accept-language", "user-agent"];
-/** These belong to the connection. */
+/** The HTTP client sets these headers itself. */
 const NOT_OURS = /^(host|content-length|transfer-encoding|connection|upgrade|accept-encoding)$/i;
 
 export const isSafeMethod = (method: string): boolean => method === "GET" || method === "HEAD";
@@ -16,7 +16,7 @@ export type Sending = {
   /** The origins that the project allows. */
   hosts: string[];
   signal: AbortSignal;
-  /** A request that may have changed something got through. */
+  /** Called when a request that may have changed data has reached the server. */
   onWrite: () => void;
 };
 

@@ -27,7 +27,7 @@ const NOT_SHAPED: Notice = {
     "This result did not come from the tool's own code, so its `toModelOutput` was not applied to it.",
 };
 
-/** One for each conversation. It costs nothing until a call needs the sandbox or a server. */
+/** Runs the tools of one conversation. The sandbox and MCP servers start only when a call needs them. */
 export function createToolbox(options: ToolboxOptions): Toolbox & { close: () => void } {
   const { network, sources, hosts = [], seed } = options;
   const code = createCodeHandler(options);
@@ -108,13 +108,13 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
     handlerOf: (tool) => ({ kind: chooseHandler(tool, options).kind, effect: effectOf(tool) }),
     validateInput: async (tool, input) =>
       tool.zod ? code.validate(tool, input) : validate(tool.inputSchema, input),
-    // The model gets JSON, so that is what is judged: a `z.date()` result has become a string.
+    // Validates the JSON that the model gets, in which a `z.date()` result has become a string.
     validateOutput: async ({ outputSchema }, output) =>
       outputSchema ? validate(outputSchema, structuredPart(output)) : [],
     async execute(tool, input, context) {
       const { kind, reason } = chooseHandler(tool, options);
       if (tool.hasToModelOutput && kind !== "code") context.onNotice(NOT_SHAPED);
-      // The loop itself asks for a manual tool's result.
+      // The agent loop asks the user for a manual tool's result before it gets here.
       if (kind === "mock" || kind === "manual") return mock(tool, input, context, reason);
       const staysInside = kind === "code" && !tool.usesFetch;
       return (staysInside ? runCode : runOutside)(tool, input, context);

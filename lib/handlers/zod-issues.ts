@@ -6,7 +6,7 @@ import { validate } from "@/lib/schema/validate";
 import { pathText } from "@/lib/schema/walk";
 import { atPath } from "@/lib/utils/json";
 
-/** Zod's stock messages for these do not say what came, or what would have been accepted. */
+/** Zod's default messages, which say neither what was received nor what would be accepted. */
 const STOCK_MESSAGE =
   /^(Invalid (input|option|enum value|literal value|discriminator value)|Expected |Required$|Too (small|big):|Unrecognized key|(Number|String|Array) must )/;
 const ABOUT_WHAT_IS_INSIDE = ["invalid_union", "unrecognized_keys"];
@@ -21,8 +21,8 @@ function inZodsWords({ path, message }: ZodIssue, input: Json): Issue {
 }
 
 /**
- * Zod's verdict as sentences. The user's own messages are kept; Zod's stock ones give way to the
- * JSON Schema validator's, so that a model reads the same words whatever a tool was written in.
+ * Turns Zod's issues into sentences. Custom messages are kept. Default ones are replaced by the JSON
+ * Schema validator's, so that a model reads the same words for Zod and JSON Schema tools.
  */
 export function explainZodIssues(issues: ZodIssue[], schema: JsonObject, input: Json): Issue[] {
   if (issues.length === 0) return [];

@@ -19,15 +19,15 @@ import { networkFailure, statusFailure } from "@/lib/utils/network-failure";
 import { fromClient, responseForClient } from "./exact-messages";
 import { createProcessTransport } from "./process-transport";
 
-/** Calls have the loop's own timeout. */
+/** The agent loop applies its own timeout to tool calls. */
 const NO_TIMEOUT = 2 ** 31 - 1;
-/** An old server may leave the new revision's first request unanswered. */
+/** An older server may never answer the first request of the newest protocol revision. */
 const PROBE_MS = 20_000;
 
 type Page = { tools: Json[]; nextCursor?: string };
 
 export type Connection = {
-  /** Whether calls copy marked arguments to headers, as the newest revision does over HTTP. */
+  /** Whether `x-mcp-header` arguments are copied to headers, as in the newest revision over HTTP. */
   copiesHeaders: boolean;
   listPage: (cursor: string | undefined) => Promise<Page>;
   call: (call: McpCall, signal: AbortSignal) => Promise<HandlerReply>;
@@ -36,7 +36,7 @@ export type Connection = {
 
 const RawPage = z.object({ listed: z.array(z.any()), nextCursor: z.string().optional() });
 
-/** The client refuses a whole list for one bad tool, so the tools pass it under another name. */
+/** The client rejects a whole list for one invalid tool, so the tools are moved to another key. */
 function withToolsAside(message: JSONRPCMessage): JSONRPCMessage {
   if (!("result" in message) || !Array.isArray(message.result.tools)) return message;
   const { tools, nextCursor, ...rest } = message.result;
@@ -60,7 +60,7 @@ function httpTransport(url: string, headers: Record<string, string>, fetch: Fetc
     requestInit: { headers },
     redirectPolicy: "same-origin",
     async fetch(address, init = {}) {
-      // Nothing here listens for a server's own messages, and that stream would never end.
+      // We do not use the stream of server-initiated messages, and it would never end.
       if (init.method === "GET" && !new Headers(init.headers).has("last-event-id")) {
         return new Response(null, { status: 405 });
       }
@@ -137,7 +137,7 @@ async function open(
     async call({ name, inputSchema, input }, signal) {
       let result: JsonObject;
       try {
-        // Without an output schema: the loop checks results, and shows the one that fails.
+        // No output schema is passed: the agent loop validates results, and shows invalid ones.
         const toolDefinition = { name, inputSchema } as Tool;
         const options = { signal, timeout: NO_TIMEOUT, toolDefinition };
         result = (await client.callTool({ name, arguments: input }, options)) as JsonObject;
@@ -162,7 +162,7 @@ async function open(
   };
 }
 
-/** Speaks the newest revision that the server does. An error that it throws carries a `failure`. */
+/** Uses the newest protocol revision that the server supports. A thrown error has a `failure`. */
 export async function connect(
   address: ServerAddress,
   parts: { fetch: Fetch; onClose: () => void },

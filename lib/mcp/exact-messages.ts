@@ -32,7 +32,7 @@ export function forClient(text: string): string {
   const result = valueAt(message, "result");
   if (!isObject(result)) return text;
   if (result.structuredContent && conflictingKey(text, message) !== undefined) {
-    // Parsing would drop one of the key's values, so the data goes on as the text that came.
+    // Parsing would drop one value of a repeated key, so the data is passed on as text.
     const tree = parseTree(text);
     const node = tree && findNodeAtLocation(tree, ["result", "structuredContent"]);
     const written = node ? text.slice(node.offset, node.offset + node.length) : text;
@@ -65,7 +65,7 @@ function eventsForClient(request: unknown): TransformStream<Uint8Array, string> 
         parser.feed(decode(bytes));
       } catch (error) {
         if (!isInputError(error)) throw error;
-        // The client would go on waiting after a broken stream, so the request gets an answer.
+        // The client keeps waiting after a stream breaks, so we answer the request with an error.
         const id = valueAt(parseJson(String(request)), "id");
         const answer = { jsonrpc: "2.0", id, error: { code: PARSE_ERROR, message: NOT_UTF8 } };
         write(`data: ${JSON.stringify(answer)}\n\n`);

@@ -4,11 +4,11 @@ import { isObject, stringifyJson } from "@/lib/utils/json";
 const MARK = "x-mcp-header";
 const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 const TYPES: unknown[] = ["string", "integer", "boolean"];
-/** Keywords that hold values, and those that hold schemas by name. */
+/** Keywords that contain data, and keywords that contain schemas by name. */
 const VALUES = ["default", "const", "enum", "examples"];
 const NAMED = ["properties", "patternProperties", "dependentSchemas", "$defs", "definitions"];
 
-/** Why a tool's arguments cannot be copied to headers as its schema asks, if they cannot. */
+/** Returns the reason if a schema uses `x-mcp-header` in an invalid way. */
 export function headerMarkFault(root: Json | undefined): string | undefined {
   const names = new Set<string>();
   const queue = [{ schema: root, isDirect: true }];

@@ -14,7 +14,7 @@ function known(tool: Json): Json {
   return Object.fromEntries(Object.entries(tool).filter(([key]) => FIELDS.includes(key)));
 }
 
-/** Every page of a server's tools, nearly unjudged: a bad one becomes a problem when the list is read. */
+/** Fetches every page of a server's tools. They are validated later, when the list is compiled. */
 export async function listTools({
   listPage,
   copiesHeaders,
@@ -22,7 +22,7 @@ export async function listTools({
   const tools = new Map<string, Json>();
   const cursors = new Set<string>();
   const warnings: string[] = [];
-  // An empty cursor is a cursor.
+  // An empty string is a valid cursor.
   for (let cursor: string | undefined; ; ) {
     const page = await listPage(cursor);
     for (const tool of page.tools.map(known)) tools.set(stringifyJson(tool), tool);

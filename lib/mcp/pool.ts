@@ -6,14 +6,14 @@ import type { ServerAddress } from "@/lib/domain/source";
 import { stringifyJson } from "@/lib/utils/json";
 import type { Connection } from "./connect";
 
-/** One connection to each server, opened when first needed and again after it has died. */
+/** One connection to each server, opened when it is first needed and again if it has closed. */
 type Pool = {
   get: (address: ServerAddress) => Promise<Connection>;
   drop: (address: ServerAddress) => Promise<void>;
   close: () => Promise<void>;
 };
 
-/** How long closing waits for a server that is still starting. It is closed once it has. */
+/** How long `close` waits for a server that is still starting. It is closed once it has started. */
 const PATIENCE_MS = 3_000;
 
 async function shut(opening: Promise<Connection> | undefined): Promise<void> {

@@ -16,10 +16,10 @@ const STDERR_KEPT = 600;
 const HAS_GROUPS = process.platform !== "win32";
 
 type ProcessTransport = Transport & {
-  /** By these two the client knows a stdio transport. */
+  /** The MCP client recognises a stdio transport by these two fields. */
   pid?: number;
   stderr: null;
-  /** How the process ended, and its last words; nothing while it runs. */
+  /** How the process ended, with the end of its stderr. Undefined while it runs. */
   ending: () => string | undefined;
 };
 
@@ -30,7 +30,7 @@ function kill(child: ChildProcess, signal: NodeJS.Signals): void {
     if (HAS_GROUPS && child.pid) process.kill(-child.pid, signal);
     else child.kill(signal);
   } catch {
-    // It has already gone.
+    // The process has already exited.
   }
 }
 
@@ -42,8 +42,8 @@ onExit(() => {
 });
 
 /**
- * The client's own stdio transport ends only the process that it started, which is often a launcher
- * such as npx. This one ends the whole process group, and an idle server keeps no command from exiting.
+ * The MCP client's stdio transport ends only the process that it started, often a launcher such as
+ * npx. This one ends the whole process group, and lets Node exit while the server is idle.
  */
 export function createProcessTransport({
   command,
@@ -82,7 +82,7 @@ export function createProcessTransport({
     try {
       transport.onmessage?.(deserializeMessage(forClient(messageText(bytes))));
     } catch (error) {
-      // Servers print banners and logs among their messages.
+      // Other lines that do not parse are ignored, since servers also print banners and logs.
       if (isInputError(error) && bytes.includes('"jsonrpc"')) fail(error.message);
     }
   }
@@ -123,7 +123,7 @@ export function createProcessTransport({
         started.stdout?.on("data", read);
         started.stderr?.setEncoding("utf8").on("data", (text: string) => {
           const all = lastWords + text;
-          // From the start of a word: half of a secret could not be masked.
+          // Cut at the start of a word, because half of a secret could not be masked.
           lastWords = all.length > STDERR_KEPT ? all.slice(-STDERR_KEPT).replace(/^\S*/, "") : all;
         });
         for (const handle of [started, ...started.stdio]) (handle as Socket | null)?.unref();
@@ -140,7 +140,7 @@ export function createProcessTransport({
       const timers = [
         setTimeout(kill, GRACE_MS / 4, target, "SIGTERM"),
         setTimeout(kill, GRACE_MS, target, "SIGKILL"),
-        // Keeps this process alive until the other has gone.
+        // Keeps Node running until the child process has exited.
         setTimeout(() => {}, 10 * GRACE_MS),
       ];
       await closed;

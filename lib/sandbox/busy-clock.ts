@@ -4,8 +4,8 @@ function processorMs(): number {
 }
 
 /**
- * Gives how much of `ms` a thread has left to compute. It can have used no more than the time that
- * has passed, nor more than its whole process has, so waiting for a busy machine costs it nothing.
+ * Returns a function that tells how much of `ms` is left. Time counts only as far as the process has
+ * used the CPU, so code does not time out because it waited on a busy machine.
  */
 export function startBusyClock(ms: number): () => number {
   const [began, used] = [performance.now(), processorMs()];

@@ -11,7 +11,7 @@ const JAVASCRIPT_START =
 const ZOD_VALUE = /["']\s*:\s*(z\.\w+|zodToJsonSchema)\(/;
 const OPENING = 20_000;
 
-/** Whether a file is JSON or YAML. Content outranks the name, since people paste into any file. */
+/** Whether a file is JSON or YAML. The content decides first, since people paste into any file. */
 export function isDocument({ path, text }: SourceFile): boolean {
   const opening = blankFences(text.slice(0, OPENING)).replace(LEADING_COMMENTS, "");
   if (CODE_START.test(opening)) return false;

@@ -1,11 +1,11 @@
 import type { Location } from "./protocol";
 
-/** Each piece of a file is compiled under a name that says where it starts. */
+/** The file name under which a chunk is compiled, so that stack traces say where it starts. */
 export function pieceName({ file, line }: Location): string {
   return `piece/${encodeURIComponent(file)}/${line}`;
 }
 
-/** The innermost place in users' code that a guest's stack trace names. */
+/** The innermost location in users' code in a stack trace from the VM. */
 export function locationIn(stack: string): Location | undefined {
   const [, file, start, line] = /piece\/([^/]+)\/(\d+)(?::(\d+))?/.exec(stack) ?? [];
   if (!file) return undefined;

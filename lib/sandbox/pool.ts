@@ -7,16 +7,16 @@ import { startBusyClock } from "./busy-clock";
 import type { FromGuest } from "./protocol";
 import type { Envelope, Job, Report, Start } from "./thread/messages";
 
-/** Native calls ignore the interrupt; this much later, their thread is terminated. */
+/** Native calls ignore the timeout's interrupt, so after this long their thread is terminated. */
 const WATCHDOG_MS = LIMITS.sandboxBusyMs + 1_500;
 /** A thread that spends this long on one job no longer counts as available. */
 const STALL_MS = 150;
 const STEADY_THREADS = Math.min(4, availableParallelism());
 const MOST_THREADS = 12;
-/** A thread with nothing to hold gives its memory back after this long. */
+/** A thread that holds no VM is ended after this long, to free its memory. */
 const IDLE_MS = 60_000;
 const BACKLOG_PER_THREAD = 8;
-/** A call is checked and then run. Changing guests between the two would cost more than both. */
+/** A call is validated and then executed. Switching VMs in between would cost more than both. */
 const JOBS_A_TURN = 2;
 
 export type Death = { cause: "memory" | "watchdog" | "fault" | "closed"; detail?: string };
@@ -33,16 +33,16 @@ export type Pool = {
 
 type Guest = GuestListener & {
   inbox: Envelope[];
-  /** What a thread needs to take it up. Unset while a thread holds it. */
+  /** What a thread needs to start or resume it. Undefined while a thread holds it. */
   stored?: Job["guest"];
 };
 
 type Thread = {
   worker: Worker;
   holds?: Guest;
-  /** How many jobs in a row it has done for that guest. */
+  /** How many jobs in a row it has run for the VM that it holds. */
   jobs: number;
-  /** The guest that it held before, until its image arrives. */
+  /** The VM that it held before, until the snapshot of that VM arrives. */
   parking?: Guest;
   isBusy: boolean;
   isStalled: boolean;
@@ -50,8 +50,8 @@ type Thread = {
 };
 
 /**
- * Many guests take turns on a few threads. A thread holds one guest at a time and the others wait
- * here as images of their memory, so terminating a thread ends only the guest that was at fault.
+ * Runs many QuickJS VMs on a few threads. A thread holds one VM at a time while the others wait here
+ * as memory snapshots, so terminating a thread ends only the VM that caused the problem.
  */
 export function createPool(): Pool {
   const threads = new Set<Thread>();
@@ -72,7 +72,7 @@ export function createPool(): Pool {
   function schedule(): void {
     if (isScheduled) return;
     isScheduled = true;
-    // The calls of one step arrive together, and travel as one job.
+    // The calls of one step arrive together, and are sent as one job.
     setImmediate(() => {
       isScheduled = false;
       dispatch();
@@ -96,7 +96,7 @@ export function createPool(): Pool {
       else void end(thread, { cause: "watchdog" });
     }
     function arm(): void {
-      // If this thread was the one held up, a report may be waiting: the immediate lets it in first.
+      // If the main thread was blocked, a report may be queued. `setImmediate` lets it arrive first.
       const watchdog: NodeJS.Timeout = setTimeout(() => setImmediate(check, watchdog), timeLeft());
       thread.timers.push(watchdog);
     }

@@ -6,12 +6,12 @@ import type { Result } from "@/lib/utils/result";
 export type Location = { file: string; line: number };
 export type LogLevel = "log" | "warn" | "error";
 
-/** A tool as the guest found it. */
+/** A tool as the VM describes it. */
 export type FoundTool = Location & {
   /** Unique in the source. */
   key: string;
   name: string;
-  /** Which of its file's sites made it. */
+  /** The index of its definition site in its file. */
   site: number;
   description: string;
   inputSchema: JsonObject;
@@ -34,14 +34,14 @@ export type GuestProblem = Location & {
 
 export type ZodIssue = { code: string; message: string; path: (string | number)[] };
 
-/** Each request, and what answers it. */
+/** Each request type, with its answer. */
 export type Requests = {
   describe: { send: object; answer: { tools: FoundTool[]; problems: GuestProblem[] } };
   validate: { send: { tool: string; input: Json }; answer: ZodIssue[] };
   execute: { send: { tool: string; input: JsonObject; callId: string }; answer: Json };
 };
 
-/** `needs` is set when the code reached for something that the sandbox does not have. */
+/** `needs` is set when the code used something that the sandbox does not have. */
 export type Failure = { ok: false; error: HandlerError; needs?: string };
 export type Answer<Value> = { ok: true; value: Value } | Failure;
 
@@ -60,7 +60,7 @@ export type HttpReply = {
   body: Result<string>;
 };
 
-/** What the guest waits on the host for. */
+/** The asynchronous services that the VM can ask the host for. */
 export type Service =
   | { name: "timer"; ms: number }
   | { name: "fetch"; request: HttpRequest }
@@ -78,7 +78,7 @@ export type FromGuest =
   | { type: "wait"; ticket: number; service: Service }
   | { type: "cancel"; ticket: number }
   | { type: "loading" }
-  /** `reusable` if loading drew no random number, so that every conversation would start alike. */
+  /** `reusable` if loading used no random numbers, so every conversation starts in the same state. */
   | { type: "loaded"; reusable: boolean }
-  /** The thread interrupted the code. The guest says so too if it can, since it knows where. */
+  /** The code timed out. The VM sends this itself if it can, because it knows the location. */
   | { type: "overrun"; stack: string };

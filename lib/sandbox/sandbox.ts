@@ -9,7 +9,7 @@ import type { PreparedSource } from "./program/program";
 import { openSession, type Session } from "./session";
 
 export type Sandbox = {
-  /** Takes a source apart, once for equal content. */
+  /** Splits a source into a program for the VM. The result is cached by content. */
   prepare: (source: FileSource) => Promise<PreparedSource>;
   /** A fresh copy of the source's modules, whose random numbers follow from the seed. */
   open: (source: PreparedSource, seed?: number) => Session;
@@ -33,7 +33,7 @@ export function createSandbox(): Sandbox {
       const key = contentKey(source);
       const known = prepared.get(key);
       if (known) return known;
-      // A thread starts while the parser loads.
+      // Starts a thread now, so that it is ready when the parser has loaded.
       pool.warmUp();
       const { prepareSource } = await import("./program/prepare-source");
       const task = { name: "prepareSource", characters: charactersIn(source) } as const;

@@ -30,7 +30,7 @@ export type Session = {
     body: Requests[Type]["send"],
     caller?: Caller,
   ) => Promise<SessionAnswer<Requests[Type]["answer"]>>;
-  /** False once a guard or `close` has ended it. */
+  /** False after `close`, or after a time or memory limit has ended it. */
   isAlive: () => boolean;
   close: () => void;
 };
@@ -80,7 +80,7 @@ export function openSession(pool: Pool, start: Start): Session {
   let ended: Stop | undefined;
   let isLoaded = false;
   let loadTimer: NodeJS.Timeout | undefined;
-  // The guest's timers never keep the process alive; a request that waits for one does.
+  // Keeps Node running while a request is pending. The VM's own timers never do.
   const keepAlive = setInterval(() => {}, 2 ** 30).unref();
   const guest = pool.open(start, { onMessage, onDeath: (death) => end(stopFor(death)) });
 
@@ -143,7 +143,7 @@ export function openSession(pool: Pool, start: Start): Session {
         clearTimeout(loadTimer);
         break;
       case "overrun": {
-        // The calls beside it go on, unless the loop belongs to no call and could strike again.
+        // Only that call fails. Code that belongs to no call could loop again, so it ends the session.
         const reason = overrun(locationIn(message.stack));
         const culprit = isLoaded ? pending.get(owner) : undefined;
         if (culprit) culprit.settle(reason);

@@ -8,10 +8,10 @@ export type CompiledCode = {
   tools: ToolSpec[];
   problems: Problem[];
   zod?: 3 | 4;
-  /** By tool id, which of its file's sites made each tool. */
+  /** For each tool id, the index of its definition site in its file. */
   sites: Map<string, number>;
   imported: string[];
-  /** A guard stopped the load, which on a less busy machine it might not. */
+  /** A time or memory limit stopped the load. It may succeed on a less busy machine. */
   wasStopped: boolean;
 };
 

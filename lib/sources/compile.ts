@@ -57,7 +57,7 @@ async function compileFiles(source: FileSource, sandbox: Sandbox): Promise<Compi
   return { ...code, tools, problems };
 }
 
-/** A server's annotations are only its own word, so until it is trusted they set nothing. */
+/** A server's annotations may be wrong, so they are ignored until the user trusts the server. */
 function servedBy({ trusted }: McpServer, tool: ToolSpec): ToolSpec {
   const handler = { kind: "mcp", sourceId: tool.place.sourceId, tool: tool.name } as const;
   const effect = trusted ? tool.settings?.effect : undefined;
@@ -81,7 +81,7 @@ export async function compileSource(source: Source, sandbox: Sandbox): Promise<C
     : compiled;
 }
 
-/** Every source's tools, each with an id of its own. Whatever fails is a problem beside them. */
+/** Compiles all sources and gives each tool a unique id. Failures are returned as `problems`. */
 export async function compileSources(sources: Source[], sandbox: Sandbox): Promise<Compiled> {
   const parts = await Promise.all(sources.map((source) => compileSource(source, sandbox)));
   const problems = parts.flatMap((part) => part.problems);

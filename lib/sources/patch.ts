@@ -17,10 +17,10 @@ import { firstDifference } from "./patch/fingerprint";
 import { notesOnOldNames } from "./patch/old-names";
 import { patchCode } from "./patch/patch-code";
 
-/** An edit by the ids that its tools have within their source, and the edit as it was given. */
+/** `edit` uses the tool ids within its source. `given` is the edit as the caller passed it. */
 type Routed = { edit: Edit; given: Edit; sourceId: string; file?: string };
 
-/** Finds the file of each edit. `given` maps each edit to the one that refusals name. */
+/** Finds the file of each edit. `given` maps each edit to the original that a refusal reports. */
 function route(
   tools: ToolSpec[],
   given: Map<Edit, Edit>,
@@ -54,7 +54,7 @@ function route(
   return { routed, refused };
 }
 
-/** Writes all the edits at once. If that fails, it adds them one at a time to find those at fault. */
+/** Writes all edits at once. If that fails, adds them one at a time to find the failing ones. */
 function writeDocument(file: SourceFile, edits: Edit[]): { text: string; refused: Conflict[] } {
   const { tools } = readDocument(file, "");
   function attempt(chosen: Edit[]): { text: string } | { message: string } {

@@ -1,4 +1,4 @@
-// What frameworks give a handler beside its arguments. Only the application can fill most of it.
+// The context that frameworks pass to a handler. Most of it exists only in the real application.
 
 import { isRecord, Missing, reach, withGaps } from "./missing";
 
@@ -6,7 +6,7 @@ function fromApplication(path: string): Missing {
   return new Missing(`\`${path}\`, which the application passes to the call`);
 }
 
-/** Mastra's map of values for a request. It holds only what the handler itself has set. */
+/** Mastra's request context. Here it contains only what the handler itself has set. */
 class RequestContext extends Map<string, unknown> {
   override has(key: string): boolean {
     return super.has(key) || reach(fromApplication(key));
@@ -17,13 +17,13 @@ class RequestContext extends Map<string, unknown> {
   }
 }
 
-/** A handler's second argument: the given members, and a gap for any other. */
+/** A handler's second argument. Reading a member that it does not have throws `MissingDependency`. */
 export function callContext(members: object): object {
   const context = {
     ...members,
     context: withGaps({}, (key) => fromApplication(`context.${key}`)),
     requestContext: new RequestContext(),
-    // MCP servers report to their client through these. Ours asks for no progress.
+    // MCP handlers report progress and logs through these. We do not ask for progress.
     _meta: undefined,
     sendNotification: async () => {},
     reportProgress: async () => {},

@@ -63,7 +63,7 @@ export async function execute(
     const given = isMcp && !parts.schema ? [context] : [data, context];
     const handler = valueIn(parts.handler) as (...given: unknown[]) => unknown;
     const returned = await finalValue(await handler.apply(config, given));
-    // LangChain keeps the artifact from the model.
+    // LangChain does not show the artifact to the model.
     const hasArtifact = config.responseFormat === "content_and_artifact" && Array.isArray(returned);
     const output = hasArtifact ? returned[0] : returned;
     const shown = toJson(await modelOutput(config, { toolCallId: callId, input: data, output }));

@@ -6,17 +6,17 @@ import type { Scope } from "./scope";
 
 type Parts = Partial<Record<keyof typeof TOOL_KEYS, Attempt>>;
 
-/** One evaluation of a site. A site in a loop or a factory makes several. */
+/** One evaluation of a definition site. A site in a loop or a factory gives several. */
 export type Definition = {
   site: Site;
-  /** Where the handler's names are looked up, and whether its function was entered by hand. */
+  /** Where the handler's variables are looked up. `isEntered` if `enterFunctions` made that scope. */
   scope: Scope;
   isEntered: boolean;
   parts: Parts;
   config: Record<string, unknown>;
-  /** Whether it was defined as MCP's servers do, with its name first and its handler last. */
+  /** Whether it was defined in the MCP SDK's style, with its name first and its handler last. */
   isMcp?: boolean;
-  /** What the code got back, by which it may be found under a name. */
+  /** What the defining call returned, used to find the variable or key that holds the tool. */
   value: unknown;
   /** Why the site as a whole could not be evaluated. */
   failure?: { error: unknown };
@@ -35,7 +35,7 @@ function toAttempt(value: unknown): Attempt {
   return value instanceof FailedPart ? { error: value.error } : { value };
 }
 
-/** Makes each member that failed throw when it is read. */
+/** Makes each member whose evaluation failed throw that error when it is read. */
 export function withParts(object: object): object {
   for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(object))) {
     if (value instanceof FailedPart) poison(object, key, value.error);
@@ -63,7 +63,7 @@ function isAnnotations(value: unknown): boolean {
   );
 }
 
-/** `tool(name, description?, shape?, annotations?, handler)`, as MCP's servers take it. */
+/** Reads the MCP SDK's `tool(name, description?, shape?, annotations?, handler)`. */
 function readPositional([name, ...rest]: unknown[]): Pick<Definition, "parts" | "config"> {
   const parts: Parts = { name: toAttempt(name) };
   const config = { annotations: rest.find(isAnnotations) };
@@ -77,7 +77,7 @@ function readPositional([name, ...rest]: unknown[]): Pick<Definition, "parts" | 
   return { parts, config };
 }
 
-/** LangChain asks the model for `{ input }` where a tool takes one text, and hands over the text. */
+/** For a tool that takes one string, LangChain asks the model for `{ input }` and passes the string. */
 function withTextInput(parts: Parts): Parts {
   const zod = zodOf(valueIn(parts.schema));
   if (parts.schema && !(zod && isZodString(zod))) return parts;
@@ -91,7 +91,7 @@ function withTextInput(parts: Parts): Parts {
   return { ...parts, schema, handler: { value: withText } };
 }
 
-/** Sorts the arguments of whichever function defined a tool into the tool's parts. */
+/** Finds a tool's name, description, schemas and handler in the arguments of the defining call. */
 export function readArguments(
   site: Site,
   given: unknown[],

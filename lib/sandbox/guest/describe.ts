@@ -76,7 +76,7 @@ function mockReasonOf(tool: NamedTool, seen: Set<unknown>): string | undefined {
 
 function settingsOf({ config }: NamedTool): JsonObject {
   const read = (key: string): unknown => valueIn(attempt(() => config[key]));
-  // A function may decide call by call; asking every time is the safe reading of that.
+  // A function may decide for each call. To be safe, we treat it as always needing approval.
   const needsApproval = read("needsApproval") || read("requireApproval");
   const own = toJson(
     must(
@@ -102,7 +102,7 @@ function describeTool(tool: NamedTool, warn: (message: string) => void): FoundTo
     "schema",
     attempt(() => convert(given, "input")),
   );
-  // A refinement does not run until a call comes, so what it lacks has not shown yet.
+  // A refinement runs only during a call, so its missing dependencies have not thrown yet.
   const lack = input?.refinements && lackAmong(site.schemaUses, tool);
   if (lack instanceof Missing) throw new PartError("schema", lack);
   const { description: ofSchema, ...undescribed } = input?.schema ?? {};

@@ -4,8 +4,8 @@ import { Missing, poison } from "./missing";
 import { createScope, declare, run, type Scope } from "./scope";
 
 /**
- * Reaches the tools that loading did not, such as those in a route handler. The functions around
- * them are entered without arguments, and only the declarations that the tools need are run.
+ * Evaluates the tools that loading the module did not, such as those in a route handler. It runs
+ * only the declarations that these tools need from the functions around them, with no arguments.
  */
 export async function enterFunctions(own: LoadedModule): Promise<void> {
   const scopes = new Map<Block, Scope>();

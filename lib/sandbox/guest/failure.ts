@@ -20,7 +20,7 @@ function retryAfterMsOf(error: Record<string, unknown>, headers: unknown): numbe
   return Number.isFinite(ms) ? Math.max(0, ms) : undefined;
 }
 
-/** Whatever was thrown, with what tells whether another attempt could help. */
+/** Converts a thrown value, keeping the fields that the guards use to decide on a retry. */
 export function toFailure(thrown: unknown): Failure {
   noteInterrupt(thrown);
   if (!isRecord(thrown)) return { ok: false, error: { message: String(thrown) } };

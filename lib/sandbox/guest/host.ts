@@ -23,7 +23,7 @@ export function send(message: FromGuest): void {
   hostSend(stringify(message));
 }
 
-/** Tells the host where the code was, if this error is the interrupt. */
+/** If this error is the timeout's interrupt, tells the host where the code was. */
 export function noteInterrupt(error: unknown): void {
   if (error instanceof Error && error.name === "InternalError" && error.message === "interrupted") {
     send({ type: "overrun", stack: error.stack ?? "" });
@@ -41,13 +41,13 @@ export function native<Name extends keyof Natives>(
   try {
     return parse(hostNative(name, stringify(given)));
   } catch (error) {
-    // An error crosses from Node with its name, but without the class that code tests for.
+    // An error from Node arrives with its name but without its class, which code may test for.
     const kind = [TypeError, RangeError].find((each) => each.name === (error as Error).name);
     throw kind ? new kind((error as Error).message) : error;
   }
 }
 
-/** Asks the host for something that takes time. The ticket cancels it. */
+/** Asks the host for an asynchronous service. Returns a ticket that `cancel` takes. */
 export function waitFor(service: Service, onReply: (reply: HandlerReply) => void): number {
   const ticket = ++lastTicket;
   send({ type: "wait", ticket, service });

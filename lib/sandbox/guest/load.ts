@@ -12,7 +12,7 @@ export type LoadedModule = {
   scope: Scope;
   exports: Exports;
   definitions: Definition[];
-  /** The scope that has been entered by hand, once the top level has run. */
+  /** The function scope that `enterFunctions` is running, after the top level has run. */
   entered?: Scope;
 };
 export type Loaded = {
@@ -21,7 +21,7 @@ export type Loaded = {
   failures: (Location & { error: unknown })[];
 };
 
-/** `main()`. Without its client it can do nothing, and its loop may retry for ever. */
+/** A call such as `main()`. It is skipped if a dependency is missing, since it may retry for ever. */
 const STARTS_APPLICATION = /^(await |void )?[\w$]+\(\)\s*(;|\.|$)/;
 
 function bindImport(scope: Scope, entry: Module["imports"][number], exports?: Exports): void {
@@ -46,7 +46,7 @@ export async function load(program: Program): Promise<Loaded> {
     const scope = createScope(module.path);
     const sites = new Map(module.sites.map((site) => [site.index, site]));
     function define(index: number): (...given: unknown[]) => unknown {
-      // Not an arrow function: it may stand where a constructor stood.
+      // Not an arrow function, because it may replace a constructor.
       return function defineTool(...given) {
         const site = sites.get(index) as Site;
         const own = loaded.get(module.path) as LoadedModule;

@@ -5,10 +5,10 @@ import type { ZodSchema } from "./schemas";
 type Path = (string | number)[];
 type Parsed = Awaited<ReturnType<ZodSchema["safeParseAsync"]>>;
 
-/** `rounded` is the first number that the handler would get with other digits than were sent. */
+/** `rounded` is the first number that would reach the handler with changed digits. */
 type Arguments = { input: unknown; parsed?: Parsed; rounded?: { path: Path; digits: string } };
 
-/** The value as users' code sees it, with `change` deciding what each number past 2^53, or exact, becomes. */
+/** Converts JSON for users' code. `change` converts each number that a double may not hold exactly. */
 function toJavaScript(
   value: Json,
   change: (digits: string, path: Path) => unknown,
@@ -45,7 +45,7 @@ export async function parseInput(schema: ZodSchema | undefined, sent: Json): Pro
   });
   let trial = await schema?.safeParseAsync(asNumbers);
   if (!hasLongNumbers) return { input: asNumbers, parsed: trial };
-  // Rounding alone may have taken a BigInt past its bounds.
+  // Rounding alone may have moved a BigInt out of its bounds, so try again with the digits.
   if (!trial?.success) trial = await schema?.safeParseAsync(toJavaScript(sent, String));
 
   let rounded: Arguments["rounded"];
@@ -57,7 +57,7 @@ export async function parseInput(schema: ZodSchema | undefined, sent: Json): Pro
   return { input, parsed: await schema?.safeParseAsync(input), rounded };
 }
 
-/** Another tool's result for the code that called it: a long whole number comes as a BigInt. */
+/** Converts the result of `callTool` for users' code. A long integer becomes a BigInt. */
 export function resultForCode(result: Json): unknown {
   return toJavaScript(result, (digits, path) => {
     if (isHeld(digits)) return Number(digits);

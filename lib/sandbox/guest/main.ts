@@ -21,7 +21,7 @@ async function answer(request: GuestRequest): Promise<unknown> {
   if (!tool) throw new Error(`The source did not define \`${request.tool}\` this time.`);
   if (request.type === "validate") return validate(tool, request.input);
   const work = setWork({});
-  // Whatever a handler makes of a gap that it caught is not what it would do in the application.
+  // If the handler caught a missing dependency, its result is not what the application would give.
   return execute(tool, request).finally(() => {
     if (work.gap) throw work.gap;
   });

@@ -1,13 +1,13 @@
 import { namesFile } from "@/lib/domain/imports";
 
-/** Thrown where code reaches for something that only its real application has. */
+/** Thrown when code uses something that exists only in its real application. */
 export class Missing extends Error {
   constructor(
-    /** Completes "It needs ...". */
+    /** What is missing, worded to complete the sentence "It needs ...". */
     readonly needs: string,
-    /** A function's parameter, rather than an import or the environment. */
+    /** Whether it is a function's parameter, rather than an import or a global. */
     readonly isParameter = false,
-    /** The import, if it is of one of the user's files. */
+    /** The import specifier, if what is missing is one of the user's files. */
     readonly file?: string,
   ) {
     super(`This needs ${needs}.`);
@@ -28,11 +28,11 @@ export function missingFeature(name: string): Missing {
   return new Missing(`\`${name}\`, which the sandbox does not have`);
 }
 
-/** One call's work, and the first gap that it met. The handler may have caught that error. */
+/** The first missing dependency of one call. It is kept here because the handler may catch it. */
 export type Work = { gap?: Missing };
 let work: Work = {};
 
-/** The work that the running code belongs to. Code that resumes after a wait sets it again. */
+/** The state of the call that is running. Code that resumes after a wait must restore it. */
 export const currentWork = (): Work => work;
 export function setWork(resumed: Work): Work {
   work = resumed;
@@ -44,12 +44,12 @@ export function noteGap(error: unknown): unknown {
   return error;
 }
 
-/** Throws the error, and notes it if it is a gap of the sandbox. */
+/** Throws the error. If it is a missing dependency, it is first recorded for the current call. */
 export function reach(error: unknown): never {
   throw noteGap(error);
 }
 
-/** An object of which nothing can be read. */
+/** An object that throws `MissingDependency` on every read. */
 export function absent(path: string): object {
   function refuse(_target: object, key?: string | symbol): never {
     return reach(missingFeature(typeof key === "string" ? `${path}.${key}` : path));
@@ -57,10 +57,10 @@ export function absent(path: string): object {
   return new Proxy({}, { get: refuse, has: refuse, ownKeys: refuse });
 }
 
-/** What `await`, JSON and Zod look for on any object. */
+/** Keys that `await`, JSON and Zod look for on any object, and that must not throw. */
 const PROBED = /^(then|toJSON|_.*|~.*)$/;
 
-/** Makes reading a member that the object lacks a gap, where it would have been `undefined`. */
+/** Makes reading a member that the object does not have throw, instead of giving `undefined`. */
 export function withGaps<Target extends object>(
   target: Target,
   gapAt: (key: string) => Missing,
@@ -74,12 +74,12 @@ export function withGaps<Target extends object>(
   return Object.setPrototypeOf(target, fallback);
 }
 
-/** For something of Node's or a package's, of which the sandbox has only these members. */
+/** Marks an API of Node or of a package, of which the sandbox implements only these members. */
 export function partial<Target extends object>(name: string, target: Target): Target {
   return withGaps(target, (key) => missingFeature(`${name}.${key}`));
 }
 
-/** Makes reading a property throw, until something is assigned to it. */
+/** Defines a getter that is replaced by a plain value when the property is assigned. */
 export function defineGetter(target: object, name: string, get: () => unknown): void {
   Object.defineProperty(target, name, {
     configurable: true,

@@ -9,7 +9,7 @@ export type NamedTool = Definition & {
   key: string;
   name: string;
   file: string;
-  /** Where a handler that is kept apart from the tool looks up its names. */
+  /** For a handler in a `switch` or a map: where its variables are looked up, and which it uses. */
   routed?: { scope: Scope; uses: string[] };
 };
 
@@ -23,7 +23,7 @@ function schemaIdentity({ parts }: Definition): unknown {
   return zodOf(schema) ?? schema;
 }
 
-/** Whether `later` only hands `earlier` to a framework, as `tool({ description: def.description })` does. */
+/** Whether `later` only passes `earlier` on, as `tool({ description: def.description })` does. */
 function restates(later: Definition, earlier: Definition): boolean {
   if (later.site === earlier.site || later.failure || earlier.failure) return false;
   if (later.site.writtenName && earlier.site.writtenName) return false;
@@ -33,7 +33,7 @@ function restates(later: Definition, earlier: Definition): boolean {
   return earlier.site.kind === "object" && schemaIdentity(later) === schemaIdentity(earlier);
 }
 
-/** A factory or an adapter that nothing called: all that it says comes from its parameters. */
+/** Whether it is in a factory that was never called, so that all of it depends on parameters. */
 function isTemplate({ site, parts, failure }: Definition): boolean {
   if (site.writtenDescription || site.writtenName || valueIn(parts.schema)) return false;
   return [failure, parts.name, parts.description].some(
@@ -59,7 +59,7 @@ function withoutRestatements(definitions: Definition[]): Map<unknown, Definition
   return byValue;
 }
 
-/** Keys under which modules hold tools, and variables that do. */
+/** The object keys and the variables under which modules store their tools. */
 function namesHeld(
   modules: LoadedModule[],
   byValue: Map<unknown, Definition>,

@@ -17,7 +17,7 @@ const GEMINI_TYPES = Object.fromEntries(
   ]),
 );
 
-/** What the real zod-to-json-schema would have turned into an empty schema. */
+/** Schemas for which the real zod-to-json-schema would return an empty schema. */
 export const emptiedByRealConverter = new WeakSet<object>();
 
 function zodToJsonSchema(zod: unknown): object {
@@ -51,7 +51,7 @@ const zodModules = new Map<object, Exports>();
 
 function zodModule(z: object): Exports {
   const version = "toJSONSchema" in z ? 4 : 3;
-  // QuickJS would only say "not a function".
+  // Without this, QuickJS would only say "not a function" for a method of the other Zod version.
   const namesTheUnknown = new Proxy(
     {},
     {
@@ -62,7 +62,7 @@ function zodModule(z: object): Exports {
       },
     },
   );
-  // Inheriting spares a copy of several hundred exports.
+  // Inheriting avoids copying several hundred exports.
   const module: Exports = Object.create(Object.setPrototypeOf(z, namesTheUnknown));
   const converter = version === 4 && { toJSONSchema: { value: toJsonSchema } };
   Object.defineProperties(module, {
@@ -74,7 +74,7 @@ function zodModule(z: object): Exports {
   return module;
 }
 
-/** What the sandbox has of a package, if anything. */
+/** The exports that the sandbox provides for a package, or undefined if it has none. */
 export function packageExports(specifier: string, zod: 3 | 4): Exports | undefined {
   const library = zodLibrary(specifier, zod);
   const z = library && libraries[library]?.z;

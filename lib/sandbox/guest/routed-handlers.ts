@@ -5,13 +5,13 @@ import type { NamedTool } from "./name-tools";
 
 type Callable = (...given: unknown[]) => unknown;
 
-/** Arguments that can be read as they are, or be given to `JSON.parse` as their text. */
+/** Arguments that work both as an object and as the text given to `JSON.parse`. */
 function parsable(input: unknown): object {
   const value = (): string => JSON.stringify(input);
   return Object.defineProperty({ ...(input as object) }, Symbol.toPrimitive, { value });
 }
 
-/** One object that reads as a call of OpenAI's, Anthropic's, Gemini's, the AI SDK's or MCP's. */
+/** One object that has the fields of a tool call in OpenAI, Anthropic, Gemini, the AI SDK and MCP. */
 function callOf(name: string, given: object, id: string): object {
   const named = { name, arguments: given };
   const ids = { id, call_id: id, toolCallId: id };
@@ -27,7 +27,7 @@ function callOf(name: string, given: object, id: string): object {
   };
 }
 
-/** A function that writes the whole message for its provider has the result inside. */
+/** Extracts the result if the function returned a provider's whole tool-result message. */
 function resultIn(returned: unknown): unknown {
   if (!isRecord(returned)) return returned;
   if (returned.type === "function_call_output") return returned.output;
@@ -50,7 +50,7 @@ function handlerOf(route: Route, { scope }: LoadedModule): Callable {
   };
 }
 
-/** Gives a tool without a handler the one route that names it. Of two, neither is sure to be it. */
+/** Gives a tool without a handler the route that names it. If several routes do, none is used. */
 export function withRoutedHandler(tool: NamedTool, modules: LoadedModule[]): NamedTool {
   if (tool.parts.handler) return tool;
   const [found, other] = modules.flatMap((own) =>

@@ -23,7 +23,7 @@ const INSTEAD: Record<string, string> = {
   set: "an array",
 };
 
-/** JSON Schemas that the code made from Zod schemas, which should still judge the arguments. */
+/** For each JSON Schema made from a Zod schema, that Zod schema, which still validates the calls. */
 const origins = new WeakMap<object, ZodSchema>();
 
 export function zodVersionOf(value: unknown): 3 | 4 | undefined {
@@ -41,7 +41,7 @@ function libraryOf(schema: unknown): ZodLibrary | undefined {
   return version === 3 ? libraries.zod3 : (libraries.zod4 ?? libraries["zod-mini"]);
 }
 
-/** The Zod schema that a value is, was made from, or is the bare shape of. */
+/** The Zod schema for a value that is a Zod schema, a JSON Schema made from one, or a Zod shape. */
 export function zodOf(value: unknown): ZodSchema | undefined {
   if (!isRecord(value)) return undefined;
   if (zodVersionOf(value)) return value as ZodSchema;
@@ -78,7 +78,7 @@ function convertZod(zod: ZodSchema, side: Side): Converted {
   return { schema, refinements: refinements.size > 0 ? [...refinements.values()] : undefined };
 }
 
-/** Stands in for `z.toJSONSchema` and `zodToJsonSchema`, choosing the converter by the schema. */
+/** Replaces `z.toJSONSchema` and `zodToJsonSchema`, with the converter for the schema's version. */
 export function toJsonSchema(zod: unknown): JsonObject {
   if (!zodVersionOf(zod)) throw new TypeError("Only a Zod schema can be converted to JSON Schema.");
   const { schema } = convertZod(zod as ZodSchema, "input");

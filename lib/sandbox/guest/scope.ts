@@ -3,11 +3,11 @@ import { HOOKS, type Piece } from "../program/program";
 import { compile, noteInterrupt } from "./host";
 import { attempt, Missing, missingFeature, poison } from "./missing";
 
-/** Bindings as properties, so that reading one whose declaration failed can throw that failure. */
+/** Variables are stored as properties, so that reading one whose declaration failed can throw. */
 export type Scope = {
   file: string;
   values: Record<string, unknown>;
-  /** What a binding's value was made from, and where to look those names up. */
+  /** For each variable, the names that its declaration uses and the scope to look them up in. */
   origins: Map<string, () => { uses: string[]; scope: Scope } | undefined>;
   parent?: Scope;
 };
@@ -44,7 +44,7 @@ export function scopeWith(scope: Scope, name: string): Scope | undefined {
   return chainOf(scope).findLast(({ values }) => name in values);
 }
 
-/** Runs a statement. If it fails, so does any later use of what it would have set. */
+/** Runs a statement. If it throws, reading a variable that it would have set throws too. */
 export async function run(scope: Scope, piece: Piece): Promise<{ error: unknown } | undefined> {
   try {
     await evaluate(scope, piece);
@@ -69,8 +69,8 @@ export function globalLack(name: string): Missing | undefined {
 }
 
 /**
- * The first thing that is missing or broken among the names and all that they are made from.
- * `seen` also collects the globals among them.
+ * The error of the first missing or broken dependency of these names, direct or indirect. `seen`
+ * also collects the globals that they use.
  */
 export function firstLack(scope: Scope, names: string[], seen = new Set<unknown>()): unknown {
   for (const name of names) {

@@ -1,4 +1,4 @@
-// Keeps handlers from running on variables that the application's start-up would have filled.
+// Stops handlers from reading variables that the application's start-up code could not set here.
 
 import type { Module, Piece, Variable } from "../program/program";
 import { attempt, Missing, poison } from "./missing";
@@ -6,7 +6,7 @@ import { globalLack, type Scope, scopeWith } from "./scope";
 
 type Modules = Map<string, { module: Module; scope: Scope }>;
 
-/** The scope that declares a top-level variable, and its name there. Nothing for a package's or a global. */
+/** The scope that declares a top-level variable, and its name there. Undefined outside the source. */
 function declarationOf(modules: Modules, [path, name]: Variable): [Scope, string] | undefined {
   const own = modules.get(path);
   if (!own || !(name in own.scope.values)) return undefined;
@@ -26,8 +26,8 @@ function gapAt(modules: Modules, [path, name]: Variable): unknown {
 }
 
 /**
- * Makes reading fail for each variable that a statement should have changed, if the statement failed
- * or needs something that is missing. It may have caught that error itself, or meet it only later.
+ * If a statement failed or has a missing dependency, makes each variable that it should have changed
+ * throw when read. The statement may have caught the error, or may hit it only later.
  */
 export function checkStartUp(modules: Modules, { startUp, line }: Piece, failure: unknown): void {
   const gaps = startUp?.reads.map((variable) => gapAt(modules, variable));
@@ -46,7 +46,7 @@ export function checkStartUp(modules: Modules, { startUp, line }: Piece, failure
   }
 }
 
-/** The same for variables that are still empty, and that only code which never ran here assigns. */
+/** Makes a variable throw when read if it is still empty and the code that assigns it never ran. */
 export function checkEmptyVariables(modules: Modules): void {
   for (const { module, scope } of modules.values()) {
     for (const name of module.pieces.flatMap(({ setElsewhere = [] }) => setElsewhere)) {

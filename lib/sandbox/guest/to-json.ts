@@ -2,7 +2,7 @@ import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { escapeKey, numberFrom } from "@/lib/utils/json";
 
-/** As `JSON.stringify` would send a value, but it loses no map, set or error and takes cycles. */
+/** Converts a value as `JSON.stringify` does, but also handles maps, sets, errors and cycles. */
 export function toJson(value: unknown, parents: unknown[] = []): Json {
   if (typeof value === "bigint") return numberFrom(String(value));
   if (typeof value === "number") return Number.isFinite(value) ? value : null;
@@ -28,7 +28,7 @@ function objectToJson(value: object, parents: unknown[]): Json {
   let members = value as Record<string, unknown>;
   if (value instanceof Map) members = Object.fromEntries(value);
   else if (value instanceof Error) members = { ...value, name: value.name, message: value.message };
-  // A copy by spreading keeps a member named `__proto__` an ordinary one.
+  // Spreading keeps a member named `__proto__` as an ordinary property.
   const json = { ...members };
   let hasOurKey = false;
   for (const key in json) {

@@ -28,7 +28,7 @@ function assignment(code: MagicString, name: string, value: t.Node): Piece {
   return { ...piece, code: `${name} = ${piece.code}` };
 }
 
-/** Declarations become assignments, because the guest keeps a scope's bindings in an object. */
+/** Declarations become assignments, because the VM stores a scope's variables in an object. */
 function piecesOf(code: MagicString, node: t.Node): Piece[] {
   switch (node.type) {
     case "ImportDeclaration":
@@ -77,7 +77,7 @@ function blockOf(code: MagicString, node: t.Node): Block {
   return { unknown: [...parameterNames(node), ...changed], pieces };
 }
 
-/** The names, and all that their declarations in the blocks use in turn. */
+/** These names, and all names that their declarations in the blocks use, directly or not. */
 function reachedFrom(names: string[], blocks: Block[]): Set<string> {
   const reached = new Set(names);
   const pieces = blocks.flatMap((block) => block.pieces);
@@ -157,7 +157,7 @@ export function buildModule({ script, links, found, routes }: File, startUp: Sta
       locals: uses.filter(isLocal),
       blocks: around.map((block) => block.index),
       piece,
-      // At the top level it has run already.
+      // A loop at the top level has already run with the module.
       loop: loop?.depth ? loop : undefined,
     };
   }
@@ -175,7 +175,7 @@ export function buildModule({ script, links, found, routes }: File, startUp: Sta
           ...startUp(script.path, node),
         })),
       ),
-      // A copy of each, since the statement that holds it may need a server that is missing.
+      // Each router is copied, since the statement around it may need a server that is missing.
       ...routers.map((node) => ({ ...assignment(code, bindingOf(node), node), uses: [] })),
     ],
     routes: routes.map(({ node, ...route }) => ({ ...route, binding: bindingOf(node) })),

@@ -15,7 +15,7 @@ function isDescribed({ node }: FoundSite): boolean {
   return chainOf(node).some(({ callee }) => /^(describe|meta)$/.test(lastNameOf(callee) ?? ""));
 }
 
-/** What a file's other declarations build on. `Base.extend()` leaves `Base` a tool if described. */
+/** The names that a file's other declarations use. A described `Base` in `Base.extend()` is not one. */
 function usedNames({ script, sites }: ReadFile, hasTools: boolean): Set<string> {
   const users: t.Node[] = script.ast.body.flatMap((statement) => {
     const inner = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
@@ -40,8 +40,8 @@ function usedNames({ script, sites }: ReadFile, hasTools: boolean): Set<string> 
 }
 
 /**
- * Each file's sites by index, without the bare schemas that only help. Beside real tools, a
- * schema counts only if it is described or exported, and nothing uses it or imports from its file.
+ * Each file's sites by index, without helper schemas. If the source has real tools, a bare schema
+ * counts only if it is described or exported, and nothing uses it or imports from its file.
  */
 export function chooseSites(files: ReadFile[]): Map<number, FoundSite>[] {
   const hasTools = files.some(({ sites }) => sites.some(({ kind }) => kind !== "schema"));

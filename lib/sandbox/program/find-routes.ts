@@ -4,7 +4,7 @@ import { declaredNames, usesOf } from "./names";
 import type { Route } from "./program";
 import { isCall, isFunction, keyOf, lastNameOf, textOf, walk } from "./syntax";
 
-// Code that labels or prices a call has the same shape, and only its name says that it does not run it.
+// Code that only labels or logs a call has the same shape, so we go by the function's name.
 const RUNS_CALLS =
   /^(exec|run|call|handle|dispatch|invoke|process|perform|on)|(handler|executor)$/i;
 const HOLDS_HANDLERS = /(handlers?|functions|impl\w*|executors)(_?map|ByName)?$|^tool_?map$/i;
@@ -19,7 +19,7 @@ function holdsArguments(node: t.Node | undefined): boolean {
   return !!target && HOLDS_ARGUMENTS.test(lastNameOf(target) ?? "");
 }
 
-/** How a function that picks a handler takes a call, if it takes nothing else. */
+/** The parameter style of a function that picks a handler. Undefined if it takes anything else. */
 function takenBy(runner: t.Function): Route["takes"] | undefined {
   const [first, second, third] = runner.params;
   if (!first || (third && third.type !== "AssignmentPattern")) return undefined;
@@ -57,7 +57,7 @@ function routesOfSwitch(choice: t.SwitchStatement, ancestors: t.Node[]): FoundRo
   });
 }
 
-/** A map may as well be called with the arguments one by one, so its function must plainly take them whole. */
+/** A map's functions may take positional arguments, so we accept only those that take one object. */
 function takesWhole({ params: [first, second] }: t.Function): boolean {
   const target = first?.type === "AssignmentPattern" ? first.left : first;
   return !second && (!target || target.type === "ObjectPattern" || holdsArguments(target));
@@ -74,7 +74,7 @@ function routesOfMap(map: t.ObjectExpression, named: Map<string, t.Node>): Found
   });
 }
 
-/** Handlers that a file keeps apart from their tools: the cases of a `switch`, or a map's functions. */
+/** Finds handlers defined outside their tools: the cases of a `switch`, or a map's functions. */
 export function findRoutes(program: t.Program): FoundRoute[] {
   const routes: FoundRoute[] = [];
   const maps: t.ObjectExpression[] = [];

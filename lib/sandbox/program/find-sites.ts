@@ -19,7 +19,7 @@ import { TOOL_KEYS } from "./tool-keys";
 
 const DEFINES_TOOL =
   /^(tool|(dynamic|create|define|register|add|beta|betaZod|function)Tool|zod(Responses)?Function|Dynamic(Structured)?Tool|FunctionTool)$/;
-/** These take objects that look like tools. */
+/** These functions take objects that look like tools but are not. */
 const DEFINES_OTHER =
   /Step$|Workflow$|Prompt$|Flow$|Resource$|Scorer$|Agent$|Route$|^(generate|stream|use)Object$|^(object|strictObject|looseObject|extend|prompt|resource)$/;
 const OTHER_KEYS = ["model", "tools", "instructions", "in", "responses", "properties"];
@@ -27,7 +27,7 @@ const OTHER_PARENTS = ["properties", "json_schema", "format", "$defs", "definiti
 const OBJECT_SCHEMAS = /^(object|strictObject|looseObject|discriminatedUnion)$/;
 const DERIVED_SCHEMAS = /^(extend|safeExtend|merge|pick|omit|partial|required|describe|meta)$/;
 
-/** A tool's definition in the syntax tree, with those of its parts that are written in place. */
+/** Where the code defines a tool, with the syntax nodes of the parts that are written there. */
 export type FoundSite = Pick<Site, "kind" | "callee" | "label"> & {
   node: t.Node;
   ancestors: t.Node[];
@@ -134,7 +134,7 @@ function isBareSchema(node: t.Node, ancestors: t.Node[]): boolean {
   );
 }
 
-/** By the name that it was imported under, the name of a function from a package. */
+/** Returns a function that gives a callee's name in its package, or undefined for the user's own. */
 function calleeNamer(program: t.Program): (callee: t.Node) => string | undefined {
   const names = new Map<string, string | undefined>();
   for (const statement of program.body) {

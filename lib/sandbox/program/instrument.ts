@@ -6,7 +6,7 @@ import { HOOKS } from "./program";
 import type { Script } from "./strip-types";
 import { isCall, isFunction, keyOf, rangeOf, walk } from "./syntax";
 
-/** Lets one part of a tool fail without the others. */
+/** Wraps one part of a tool so that its failure does not affect the other parts. */
 function guard(code: MagicString, node: t.Node, prefix = ""): void {
   const cannotFail = isFunction(node) || node.type === "StringLiteral";
   if (cannotFail || node.type === "SpreadElement" || awaits(node)) return;
@@ -26,7 +26,7 @@ function replace(code: MagicString, start: number, end: number, text: string): v
   code.update(start, end, text + lineBreaks);
 }
 
-/** In `const config = { key: process.env.KEY, limit: 10 }`, only `key` is lost. */
+/** In `const config = { key: process.env.KEY, limit: 10 }`, lets only `key` fail. */
 function guardSettings(code: MagicString, script: Script, sites: FoundSite[]): void {
   const taken = new Set(sites.flatMap(({ node, ancestors }) => [node, ...ancestors]));
   walk(script.ast, (node) => {
@@ -44,7 +44,7 @@ function guardSettings(code: MagicString, script: Script, sites: FoundSite[]): v
   });
 }
 
-/** The script with each site reporting to the guest's hooks, and every line where it was. */
+/** Rewrites each definition site to call the VM's hooks. Line numbers stay the same. */
 export function instrument(script: Script, sites: Map<number, FoundSite>): MagicString {
   const code = new MagicString(script.code);
   for (const [index, { kind, node, config }] of sites) {

@@ -36,7 +36,7 @@ export function statementsOf(node: t.Node): t.Statement[] {
   return node.type === "BlockStatement" || node.type === "Program" ? node.body : [];
 }
 
-/** The names that a function, loop or catch clause gives values to from outside. */
+/** The parameters of a function or catch clause, or the variables in the head of a loop. */
 export function parameterNames(node: t.Node): string[] {
   if (isFunction(node)) return node.params.flatMap(declaredNames);
   if (node.type === "CatchClause") return declaredNames(node.param);
@@ -64,12 +64,12 @@ function referencesIn(node: t.Node): t.Node[] {
   return node.type === "MetaProperty" || node.type === "PrivateName" ? [] : childrenOf(node);
 }
 
-/** What a piece of JavaScript takes from around it. `this` and `import` count as names. */
+/** The names that code uses but does not declare. `this` and `import` count as names. */
 export function freeNames(root: t.Node): string[] {
   return usesOf(root).filter((name) => !name.includes("."));
 }
 
-/** Its free names, and as `api.load` the members that it reads of them, since one may be a module. */
+/** The free names, and also members read from them (`api.load`), since a name may be a module. */
 export function usesOf(root: t.Node): string[] {
   const free = new Set<string>();
   const hoisted = new Set<string>();
@@ -107,7 +107,7 @@ export function changedBy(node: t.Node): t.Node | undefined {
   return CHANGING_METHODS.has(method) ? node.callee.object : undefined;
 }
 
-/** The names whose values a statement changes as it runs, its functions aside. */
+/** The variables that a statement changes, not counting code inside its functions. */
 export function changedNames(statement: t.Node): string[] {
   const names = new Set<string>();
   walk(statement, (node) => {

@@ -18,7 +18,7 @@ function librariesOf({ imports, pieces }: Module, zod: 3 | 4): Library[] {
   return assumesZ ? [...imported, `zod${zod}`] : imported;
 }
 
-/** Takes users' files apart into what the guest runs. Nothing of theirs is run here. */
+/** Splits users' files into the program that the VM runs. None of their code runs here. */
 export function prepareSource(source: FileSource, key: string): PreparedSource {
   const problems: PreparedSource["problems"] = [];
   function read(file: SourceFile): Omit<ReadFile, "sites"> {

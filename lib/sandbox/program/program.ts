@@ -1,38 +1,38 @@
 import type { GuestProblem } from "../protocol";
 
-/** The name under which rewritten code reaches the guest's hooks. */
+/** The global name through which instrumented code calls the VM's hooks. */
 export const HOOKS = "__whetstone";
 /** The binding behind `export default`. */
 export const DEFAULT_BINDING = "__default";
 
 export type Library = "zod3" | "zod4" | "zod-mini";
 
-/** A name as the top level of a file sees it. */
+/** A top-level variable, by its file and its name in that file. */
 export type Variable = [path: string, name: string];
 
-/** One statement, compiled and run alone so that its failure takes nothing else with it. */
+/** One statement, compiled and run separately so that its failure does not affect the others. */
 export type Piece = {
   code: string;
   line: number;
   declares: string[];
   /** The names that it refers to and does not bind itself. */
   uses: string[];
-  /** The names whose values it changes, which cannot be trusted if it fails. */
+  /** The variables that it changes. Their values cannot be trusted if it fails. */
   changes: string[];
-  /** Of a top-level statement that changes variables: what it and the functions that it calls touch. */
+  /** For a top-level statement: the variables that it and the functions it calls change and read. */
   startUp?: { changes: Variable[]; reads: Variable[] };
   /** Variables that its statement declares empty, and that only code outside the tools assigns. */
   setElsewhere?: string[];
 };
 
-/** A scope inside a function, entered by hand to reach the tools that loading did not. */
+/** A scope inside a function. `enterFunctions` runs it to evaluate the tools defined there. */
 export type Block = {
   /** Names that only get their value when the application runs. */
   unknown: string[];
   pieces: Piece[];
 };
 
-/** A place where the code defines a tool. */
+/** A place where the code defines a tool, in the form that is sent to the VM. */
 export type Site = {
   index: number;
   line: number;
@@ -43,12 +43,12 @@ export type Site = {
   label?: string;
   /** The function or file that it is in. */
   owner: string;
-  /** The name and the description, where they are written out. */
+  /** The name if it is a literal, and whether the description is one. */
   writtenName?: string;
   writtenDescription: boolean;
   schemaUses: string[];
   handlerUses: string[];
-  /** Those of the names used that an enclosing function binds. */
+  /** The used names that an enclosing function declares. */
   locals: string[];
   /** Indexes of its module's blocks, outermost first. */
   blocks: number[];
@@ -57,10 +57,10 @@ export type Site = {
   loop?: { depth: number; piece: Piece };
 };
 
-/** How to reach a handler that is kept apart from its tool. */
+/** How to call a handler that is defined outside its tool, in a `switch` or a map. */
 export type Route = {
   tool: string;
-  /** What holds the function with the `switch`, or the map. */
+  /** The variable that holds the map, or the function with the `switch`. */
   binding: string;
   /** `run(name, input)`, `run(call)` or `map[name](input)`. */
   takes: "name" | "call" | "member";
@@ -86,11 +86,11 @@ export type Module = {
   aliases: [string, string][];
 };
 
-/** A source, taken apart for the guest. */
+/** A source, split into the chunks that the VM runs. */
 export type Program = { modules: Module[]; zod: 3 | 4 };
 
 export type PreparedSource = {
-  /** Equal for equal content. */
+  /** A hash of the source's content. */
   key: string;
   /** The `Program`, as JSON. */
   program: string;

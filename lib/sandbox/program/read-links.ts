@@ -10,8 +10,8 @@ import { zodLibrary } from "./zod-library";
 export type Links = Pick<Module, "imports" | "exports" | "exportsAllOf">;
 
 /**
- * The file of the source that an import means. Pasted files lose their folders and path aliases,
- * so failing an exact match, the one file whose path ends the same way is taken.
+ * Finds the source file for an import. Pasted files lose their folders and path aliases, so without
+ * an exact match it takes the only file whose path has the same ending.
  */
 export function resolveImport(
   specifier: string,
@@ -50,7 +50,7 @@ function importedName(specifier: t.ImportDeclaration["specifiers"][number]): str
 export function readLinks(program: t.Program, resolve: (specifier: string) => Origin): Links {
   const links: Links = { imports: [], exports: [], exportsAllOf: [] };
   function take(specifier: string, name: string, as: string): string {
-    // Packages such as Genkit hand on Zod's `z`. A file of the user's that is missing could hold anything.
+    // Packages such as Genkit re-export Zod's `z`. We cannot assume that of a missing user file.
     const isHandedOn =
       name === "z" &&
       !namesFile(specifier) &&

@@ -1,5 +1,5 @@
-// Start-up code fills the variables that handlers read. Where it cannot run, those hold wrong values,
-// so this finds which they are. Functions are matched by name, which may find too many but not too few.
+// Finds the variables that start-up code sets, because they hold wrong values if it cannot run.
+// Functions are matched by name, which may find too many variables but never too few.
 
 import type * as t from "@babel/types";
 import { changedBy, declaredNames, freeNames } from "./names";
@@ -12,7 +12,7 @@ import { firstNameOf, isCall, isFunction, keyOf, lastNameOf, walk } from "./synt
 type File = { script: Script; links: Links; toolCode: Set<t.Node> };
 /** A statement or a function. */
 type Code = { path: string; node: t.Node };
-/** What running some code does, in its own names. Those may be parameters, or `this`. */
+/** What running some code does. The names are local to it, and may be parameters or `this`. */
 type Effects = { changes: Set<string>; reads: Set<string>; calls: Set<Code> };
 
 export type StartUp = (
@@ -32,7 +32,7 @@ function addTo<Value>(lists: Map<string, Value[]>, name: string, value: Value): 
   if (!lists.get(name)?.push(value)) lists.set(name, [value]);
 }
 
-/** The names under which imported things were declared, by the names that the importers give them. */
+/** Maps each renamed import to the names under which it was declared. */
 function importedNames(files: File[]): Map<string, string[]> {
   const exportsOf = new Map(
     files.map(({ script, links }) => [script.path, new Map(links.exports)]),
@@ -86,7 +86,7 @@ export function analyseStartUp(files: File[]): StartUp {
     }
     walk(root, (node, ancestors) => {
       const parent = ancestors.at(-1);
-      // A function that is only stored does not run. One that is handed to a call may.
+      // A function that is only stored does not run. One that is passed to a call may run.
       const mayRun = node === root || (isCall(parent) && !changedBy(parent));
       if (toolCode.has(node) || (isFunction(node) && !mayRun)) return false;
       change(changedBy(node));
@@ -146,7 +146,7 @@ function isOfThis(node: t.Node): boolean {
   return node.type === "MemberExpression" ? isOfThis(node.object) : node.type === "ThisExpression";
 }
 
-/** Every name that is assigned in these nodes, or in a top-level declaration that they lead to. */
+/** Every name assigned in these nodes, or in the top-level declarations that they use. */
 function namesAssignedFrom(
   nodes: Set<t.Node>,
   files: File[],

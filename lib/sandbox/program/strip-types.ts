@@ -23,7 +23,7 @@ function toScript(path: string, text: string): Script {
   return { path, text, code, ast: parseCode(code) };
 }
 
-/** Babel words and places a syntax error better than the stripper does. */
+/** Babel's syntax errors have better messages and positions than those of the type stripper. */
 function bestError(text: string, error: unknown): unknown {
   try {
     parseTypeScript(text);
@@ -37,14 +37,14 @@ function parses(lines: string[]): boolean {
   return tryParseTypeScript(lines.join("\n")) !== undefined;
 }
 
-/** Members or items that were copied out of their brackets, put back into some. */
+/** Wraps object members or array items that were pasted without their brackets. */
 function asFragment(text: string): string | undefined {
   return [`const tools = {${text}\n}`, `const tools = [${text}\n]`].find((whole) =>
     parses([whole]),
   );
 }
 
-/** Blanks the top-level statement with the error, which an unclosed bracket reports too late. */
+/** Blanks the top-level statement with the error. An unclosed bracket is reported on a later line. */
 function withoutStatementAt(text: string, line: number): string {
   const lines = text.split("\n");
   const starts = lines.flatMap((content, index) => (STATEMENT_START.test(content) ? [index] : []));

@@ -10,12 +10,12 @@ export function parseCode(text: string, plugins: ("typescript" | "jsx")[] = []):
     attachComment: false,
     allowReturnOutsideFunction: true,
     allowUndeclaredExports: true,
-    // A name declared twice, as when two snippets are pasted, is no reason to load nothing.
+    // A name declared twice, as when two snippets are pasted, must not stop the file from loading.
     errorRecovery: true,
   }).program;
 }
 
-/** JSX and `<T>value` casts exclude each other, and pasted code has no extension to go by. */
+/** JSX and `<T>value` casts cannot both be parsed, and pasted code has no file extension. */
 export function withEitherSyntax<Result>(read: (jsx: boolean) => Result): Result {
   try {
     return read(false);
@@ -32,7 +32,7 @@ export function parseTypeScript(text: string): t.Program {
   return withEitherSyntax((jsx) => parseCode(text, jsx ? ["typescript", "jsx"] : ["typescript"]));
 }
 
-/** For callers to which the error is no news, since compiling reports it. */
+/** For callers that can ignore syntax errors, because compiling the source reports them. */
 export function tryParseTypeScript(text: string): t.Program | undefined {
   try {
     return parseTypeScript(text);
@@ -96,7 +96,7 @@ export function nameOf(node: t.Node | null | undefined): string | undefined {
   return node ? textOf(node) : undefined;
 }
 
-/** The value of a string that is written out whole. */
+/** The value of a string literal, or of a template literal without expressions. */
 export function textOf(node: t.Node): string | undefined {
   if (node.type === "StringLiteral") return node.value;
   if (node.type !== "TemplateLiteral" || node.expressions.length > 0) return undefined;

@@ -16,7 +16,7 @@ export function classParts(node: t.Node): Partial<FoundSite> | undefined {
   return name && { kind: "class", name, description, schema };
 }
 
-/** What its methods need. With a constructor that takes arguments, that is the real instance. */
+/** The names that a tool class uses. If its constructor takes arguments, it needs the real `this`. */
 export function classUses(node: t.Node): string[] {
   if (node.type !== "ClassDeclaration") return [];
   const takesArguments = node.body.body.some(

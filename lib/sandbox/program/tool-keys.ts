@@ -1,4 +1,4 @@
-/** What the frameworks call each part of a tool, likeliest first. */
+/** The keys that frameworks use for each part of a tool, the most likely first. */
 export const TOOL_KEYS = {
   name: ["name", "id"],
   description: ["description"],

@@ -1,6 +1,6 @@
 import type { Library } from "./program";
 
-/** The library behind an import of Zod, where plain `zod` is the given version. */
+/** The bundle for an import of Zod. A plain `zod` import gets the given version. */
 export function zodLibrary(specifier: string, version: 3 | 4): Library | undefined {
   if (!/^(npm:)?zod(@[^/]*)?(\/(v3|v4|mini|v4-mini|v4\/mini))?$/.test(specifier)) return undefined;
   if (specifier.endsWith("mini")) return "zod-mini";

@@ -16,7 +16,7 @@ function hasOneArgumentRecord({ code, ast }: Script): boolean {
   return found;
 }
 
-/** What plain `zod` means: 4, unless the code uses what only 3 has and nothing that only 4 has. */
+/** The version for a plain `zod` import: 4, unless the code uses Zod 3 APIs and no Zod 4 APIs. */
 export function inferZodVersion(scripts: Script[]): 3 | 4 {
   if (scripts.some(({ code }) => ONLY_IN_4.test(code))) return 4;
   return scripts.some((script) => ONLY_IN_3.test(script.code) || hasOneArgumentRecord(script))

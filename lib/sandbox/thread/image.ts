@@ -11,7 +11,7 @@ function usedOffsets(memory: Buffer): number[] {
   return offsets;
 }
 
-/** `spare` is used if it is large enough: touching fresh memory costs several times the copy. */
+/** Reuses `spare` if its size fits, because writing to new memory is several times slower. */
 export function takeImage({ buffer }: WebAssembly.Memory, spare?: ArrayBuffer): Image {
   const memory = Buffer.from(buffer);
   const offsets = usedOffsets(memory);
@@ -24,7 +24,7 @@ export function takeImage({ buffer }: WebAssembly.Memory, spare?: ArrayBuffer): 
   return { byteLength: memory.length, offsets, pages: pages.buffer };
 }
 
-/** Leaves nothing of the guest that was there before. `used` is its offsets, if they are known. */
+/** Erases all memory of the previous VM. `used` has the offsets of its pages, if they are known. */
 export function restoreImage({ buffer }: WebAssembly.Memory, image: Image, used?: number[]): void {
   const memory = Buffer.from(buffer);
   const pages = Buffer.from(image.pages);

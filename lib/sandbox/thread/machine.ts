@@ -12,7 +12,7 @@ import type { FromGuest } from "../protocol";
 import { NATIVES } from "./natives";
 
 const WASM_PAGE = 64 * 1024;
-/** The least that the QuickJS build accepts. */
+/** The smallest memory that the QuickJS build accepts. */
 const INITIAL_BYTES = 16 * 1024 * 1024;
 const STACK_BYTES = 1024 * 1024;
 
@@ -20,7 +20,7 @@ export type Machine = {
   memory: WebAssembly.Memory;
   /** Runs one of our own bundles. */
   install: (bundle: string) => void;
-  /** Calls one of the guest's entry points, and runs until nothing is left to do. */
+  /** Calls one of the VM's entry points, and runs until no promise job is pending. */
   enter: (entry: "load" | "receive", json: string) => FromGuest[];
 };
 
@@ -33,8 +33,8 @@ function readBuiltFile(name: string): Buffer<ArrayBuffer> {
 const wasmModule = new WebAssembly.Module(readBuiltFile("quickjs.wasm"));
 
 /**
- * QuickJS in a memory of its own. Every machine is set up by the same steps and keeps no handle
- * made after them, so the memory of one can be copied into another.
+ * QuickJS with its own WebAssembly memory. Every engine is set up by the same steps and keeps no
+ * handle made after them, so a memory snapshot of one can be restored into another.
  */
 export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine> {
   let exhausted = false;
@@ -42,7 +42,7 @@ export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine
   let timeLeft: (() => number) | undefined;
   let output: FromGuest[] = [];
 
-  // QuickJS's own memory limit undercounts, so the cap is on the memory itself.
+  // QuickJS's own memory limit counts too little, so the WebAssembly memory itself is limited.
   const memory = new WebAssembly.Memory({
     initial: byteLength / WASM_PAGE,
     maximum: LIMITS.sandboxMemoryBytes / WASM_PAGE,
@@ -50,7 +50,7 @@ export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine
   const refusal = new OutOfMemory();
   const grow = memory.grow.bind(memory);
   memory.grow = (pages) => {
-    // Refused here, since V8 would collect garbage before each refusal of its own.
+    // Checked here, because V8 runs a slow garbage collection before it refuses to grow.
     exhausted = memory.buffer.byteLength + pages * WASM_PAGE > LIMITS.sandboxMemoryBytes;
     if (exhausted) throw refusal;
     return grow(pages);
@@ -104,7 +104,7 @@ export async function createMachine(byteLength = INITIAL_BYTES): Promise<Machine
     if (exhausted) throw refusal;
     const stack = error ? stackOf(error) : "";
     if (!interrupted) return output;
-    // An interrupted async function merely rejects, so its answer must not get there first.
+    // An interrupted async function only rejects, so the timeout must be sent before its answer.
     const logs = output.filter(({ type }) => type === "log");
     const overrun = output.find(({ type }) => type === "overrun") ?? { type: "overrun", stack };
     return [...logs, overrun, ...output.filter(({ type }) => type !== "log" && type !== "overrun")];

@@ -1,10 +1,10 @@
 import type { PreparedSource } from "../program/program";
 import type { FromGuest } from "../protocol";
 
-/** A whole guest at rest: the pages of its memory that are not all zeros. */
+/** The whole state of a paused VM: the pages of its memory that are not all zeros. */
 export type Image = { byteLength: number; offsets: number[]; pages: ArrayBuffer };
 
-/** A message for the guest as JSON, and the request on whose behalf it runs. */
+/** A message for the VM as JSON. `owner` is the id of the request that it belongs to. */
 export type Envelope = { owner: number; json: string };
 
 export type Start = Pick<PreparedSource, "key" | "program" | "libraries"> & {
@@ -13,20 +13,20 @@ export type Start = Pick<PreparedSource, "key" | "program" | "libraries"> & {
 };
 
 export type Job = {
-  /** Hand back the guest that the thread holds before it is overwritten. */
+  /** Whether to send back a snapshot of the thread's current VM before replacing it. */
   park: boolean;
-  /** Left out, the guest that the thread holds goes on. */
+  /** The VM to switch to. If undefined, the thread continues with its current VM. */
   guest?: { image: Image } | { start: Start };
   envelopes: Envelope[];
 };
 
 export type Report =
   | { type: "parked"; image: Image }
-  /** The thread's own set-up is over, and users' code starts. */
+  /** The thread has finished its own set-up, and users' code starts. */
   | { type: "started" }
   | { type: "output"; owner: number; messages: FromGuest[] }
   | { type: "done" }
   | { type: "crashed"; cause: "memory" | "fault"; detail: string };
 
-/** The owner of whatever a module does as it loads. */
+/** The `owner` of everything that a module does while it loads. */
 export const LOADING = 0;

@@ -48,7 +48,7 @@ function received([type, value]: Sent): unknown {
   return type === "bigint" ? BigInt(value) : value;
 }
 
-/** Making a service costs far more than using it, and a sort uses one for each comparison. */
+/** Cached because an Intl object is slow to create, and a sort needs one for each comparison. */
 let lastService = { key: "", service: {} };
 
 function serviceFor(name: IntlService, locales: Locales, options: object): object {
@@ -59,7 +59,7 @@ function serviceFor(name: IntlService, locales: Locales, options: object): objec
   return lastService.service;
 }
 
-/** Pure functions that the guest borrows from Node. They take and return JSON. */
+/** Pure functions that Node runs for the VM. They take and return JSON. */
 export const NATIVES = {
   parseUrl(text: string, base: string | null, change: [UrlPart, string] | null) {
     const url = new URL(text, base ?? undefined);

@@ -8,14 +8,14 @@ import { createMachine, type Machine, OutOfMemory } from "./machine";
 import { type Image, type Job, LOADING, type Report, type Start } from "./messages";
 
 const bases = new Map<string, Image>();
-/** Sources just after loading. They expire soon, since a module may have read the clock. */
+/** Snapshots of freshly loaded sources. They expire soon, since a module may have read the clock. */
 const loaded = new LRUCache<string, { image: Image; messages: FromGuest[] }>({
   ttl: 5_000,
   maxSize: 64 * 1024 * 1024,
   sizeCalculation: ({ image }) => image.pages.byteLength,
 });
 let held: Machine | undefined;
-/** The pages that the held guest arrived in. */
+/** The buffer of the last restored snapshot, reused for the next one. */
 let spare: ArrayBuffer | undefined;
 
 function report(message: Report): void {

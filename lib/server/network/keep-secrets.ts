@@ -1,7 +1,7 @@
 import type { Secret } from "./network-access";
 import type { SecretStore } from "./secrets";
 
-/** Stores the secrets that `move` finds, under names that replace no other project's secret. */
+/** Stores the secrets that `move` finds, choosing names that do not overwrite a stored secret. */
 export async function keepSecrets<Moved extends { secrets: Secret[] }>(
   store: Pick<SecretStore, "all" | "set">,
   move: (taken: string[]) => Moved,

@@ -4,8 +4,8 @@ import { InputError } from "@/lib/utils/errors";
 import type { Projects } from "../projects/projects";
 
 /**
- * A run keeps the hosts and servers that it started with. This asks the saved project again before
- * each request, so that turning one off takes effect at once, in every process.
+ * Checks the saved project before each request. A run keeps the hosts and servers that it started
+ * with, but turning one off must take effect at once, in every process.
  */
 export function limitToProject(
   network: NetworkAccess,

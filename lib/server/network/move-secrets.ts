@@ -12,7 +12,7 @@ import { basicAuthorization } from "@/lib/models/remote/base-url";
 import { mapText } from "@/lib/trace/share/mask";
 import type { Secret } from "./network-access";
 
-/** Gives each secret a name that is not in `taken`, and remembers it. */
+/** Collects secrets, and gives each a name that is not in `taken`. */
 function createTaker(
   prefix: string,
   taken: string[],
@@ -37,7 +37,7 @@ function inSettings(settings: Record<string, string>, take: Take): Record<string
   );
 }
 
-/** A login in a URL is sent as a header, so it is kept as one. */
+/** A login in a URL is sent as an Authorization header, so it is stored as one. */
 function withLoginAsHeader<Request extends Pick<HttpHandler, "url" | "headers">>(
   request: Request,
 ): Request {
@@ -50,7 +50,7 @@ function withLoginAsHeader<Request extends Pick<HttpHandler, "url" | "headers">>
   };
 }
 
-/** The address with its secrets named, not given. `taken` names are not used again. */
+/** Replaces the secrets in a server's address with `${NAME}`, avoiding the names in `taken`. */
 export function moveServerSecrets(
   given: ServerAddress,
   serverName: string,
@@ -70,7 +70,7 @@ export function moveServerSecrets(
   return { address, secrets: boundTo(scopeOf(address)) };
 }
 
-/** The handler with the keys that were typed into it named, not given. */
+/** Replaces the secrets that were typed into an HTTP handler with `${NAME}`. */
 export function moveHandlerSecrets(
   given: HttpHandler,
   taken: string[],
@@ -85,7 +85,7 @@ export function moveHandlerSecrets(
   };
   const handler = {
     ...given,
-    // A handler encodes a secret as it fills it in.
+    // Stored decoded, because the handler percent-encodes a secret when it fills it in.
     url: inUrl(url, (value, hint) => take(decode(value), hint), { hasIds: true }),
     headers: inSettings(headers, take),
     ...(given.body !== undefined && { body: mapText(given.body, inField) }),
@@ -93,7 +93,7 @@ export function moveHandlerSecrets(
   return { handler, secrets: boundTo(scope) };
 }
 
-/** The settings with the login and the tokens of their base URL named, not given. */
+/** Replaces the login and the tokens in a model's base URL with `${NAME}`. */
 export function moveModelSecrets(
   given: ModelSettings,
   taken: string[],
@@ -101,7 +101,7 @@ export function moveModelSecrets(
   const { take, boundTo } = createTaker("model", [...taken, ...secretNamesIn([given.baseUrl])]);
   const scope = originOf(given);
   if (!given.baseUrl || !scope) {
-    // A slash, ? or # in the password is what may make it no URL.
+    // The URL may be invalid only because its password contains a slash, ? or #.
     const baseUrl = given.baseUrl?.replace(/(?<=:\/\/).*(?=@)/, (login) =>
       login.replace(/[/?#\\]/g, encodeURIComponent),
     );

@@ -23,7 +23,7 @@ type Options = {
 
 const fetch: Fetch = (url, init) => outboundFetch(url, init, LIMITS.resultBytes);
 
-/** For the web app and the command line alike. It starts and contacts nothing until asked. */
+/** Used by the web app and the command line. It starts and contacts nothing until it is asked to. */
 export function createNetworkAccess({ secrets, advice, commandsAllowed }: Options): NetworkAccess {
   const pool = createPool(fetch);
 

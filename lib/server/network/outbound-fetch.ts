@@ -5,7 +5,7 @@ import { megabytes } from "@/lib/utils/phrases";
 import { type AddressCheck, guardedLookup } from "./private-address";
 
 const NO_BODY = new Set([204, 205, 304]);
-// undici's `fetch` takes compressed data that was cut off for complete, and these do not.
+// Unlike undici's `fetch`, these report an error if the compressed data was cut off.
 const DECOMPRESSORS = new Map<string, () => Transform>([
   ["gzip", createUnzip],
   ["x-gzip", createUnzip],
@@ -16,7 +16,7 @@ const DECOMPRESSORS = new Map<string, () => Transform>([
 let allows: AddressCheck | undefined;
 let agent: Promise<Dispatcher> | undefined;
 
-/** From now on this process contacts only the addresses that pass; without a check, any. */
+/** Limits this process to the addresses that pass the check. Undefined allows all addresses. */
 export function restrictOutbound(check: AddressCheck | undefined): void {
   allows = check;
   agent = undefined;
@@ -37,7 +37,7 @@ async function createAgent(check: AddressCheck | undefined): Promise<Dispatcher>
   });
 }
 
-/** Fails as the global `fetch` does, which is how the AI SDK knows a network error. */
+/** Builds the same error as the global `fetch`, which the AI SDK recognises as a network error. */
 function failure(message: string, cause: unknown, signal?: AbortSignal | null): unknown {
   return signal?.aborted ? signal.reason : new TypeError(message, { cause });
 }
@@ -80,8 +80,8 @@ function limitedStream(
 }
 
 /**
- * The one way out of this process, for a body of text or bytes. It follows no redirect, so that a key
- * cannot go astray. `mostBytes` limits the reply after it is decompressed.
+ * Sends every outgoing request of this process. It follows no redirects, so that an API key cannot
+ * be sent to another host. `maxBytes` limits the size of the decompressed reply.
  */
 export async function outboundFetch(
   address: string,
@@ -91,7 +91,7 @@ export async function outboundFetch(
   const { origin, pathname, search } = new URL(address);
   agent ??= createAgent(allows);
   try {
-    // `request` takes much less CPU than `fetch`, which counts in a model's step.
+    // `request` uses much less CPU than `fetch`, which matters for each model call.
     const reply = await (await agent).request({
       origin,
       path: pathname + search,
@@ -101,7 +101,7 @@ export async function outboundFetch(
       signal,
     });
     const { statusCode: status, statusText } = reply;
-    // An error reaches whoever reads the body. Without a listener, an unread one would end the process.
+    // The reader of the body gets its errors. Without this, an unread body could crash the process.
     reply.body.on("error", () => {});
     const given = new Headers(
       Object.entries(reply.headers).map(([name, value]): [string, string] => [name, String(value)]),

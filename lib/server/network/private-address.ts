@@ -8,7 +8,7 @@ export type AddressCheck = (target: { hostname: string; port: number; address: s
 
 const GLOBAL_V6 = ipaddr.parseCIDR("2000::/3");
 
-/** All but ordinary public addresses. One that embeds an IPv4 address counts as that, or as private. */
+/** True for all but public unicast addresses. IPv4-mapped IPv6 addresses are judged as IPv4. */
 export function isPrivate(address: string): boolean {
   if (!ipaddr.isValid(address)) return true;
   const parsed = ipaddr.process(address);
@@ -47,8 +47,8 @@ export function createAddressCheck(listed: string): AddressCheck {
 }
 
 /**
- * A lookup that refuses what the check does. The socket goes to the very address that was checked, so
- * a name cannot change in between. A URL that spells out an address is never looked up, and throws here.
+ * A DNS lookup that returns only allowed addresses. The socket uses the address that was checked,
+ * which prevents DNS rebinding. A URL with an IP address is never looked up, so it throws here.
  */
 export function guardedLookup(url: URL, allows: AddressCheck): LookupFunction {
   const hostname = bare(url.hostname);

@@ -7,8 +7,8 @@ import type { Sealer } from "../keys/sealer";
 import type { Secret } from "./network-access";
 
 /**
- * Tools' secrets lie among the providers' keys, each under `NAME scope` where a key has its origin.
- * An ordinary value that is only kept for what refers to it lies under `public:NAME scope`.
+ * Tool secrets share a table with provider keys. Their `origin` column holds `NAME scope`, or
+ * `public:NAME scope` for a value that is not secret but is still used through `${NAME}`.
  */
 const ROW = /^(public:)?(\w+) (.+)$/s;
 const rowOf = ({ name, scope }: SecretEntry): string => `${name} ${scope}`;
@@ -31,7 +31,7 @@ const Given = z.object({
 export type SecretStore = {
   all: () => Promise<Secret[]>;
   set: (secret: Secret) => Promise<void>;
-  /** From now on it is filled in as before, but is neither listed nor masked. */
+  /** Marks a value as not secret. It is still filled in, but is no longer listed or masked. */
   makePublic: (secret: Secret) => Promise<void>;
   remove: (entry: SecretEntry) => Promise<void>;
 };

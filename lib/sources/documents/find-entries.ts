@@ -1,24 +1,24 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { isObject } from "@/lib/utils/json";
 
-/** Something that stands where a tool should. Steps lead from the document's list of values. */
+/** A value found where a tool is expected. Both paths start at the document's list of values. */
 export type Entry = {
-  /** To the whole entry. */
+  /** The path to the whole entry. */
   steps: string[];
-  /** To `body`, which holds the name and description, inside any wrapper. */
+  /** The path to `body`: the object with the name and description, inside any wrapper. */
   bodySteps: string[];
   body: Json;
-  /** In an object of tools by name. */
+  /** The entry's key, if the tools are listed in an object by name. */
   key?: string;
 };
 
 const LISTS = ["tools", "functions", "functiondeclarations"];
-/** Of JSON-RPC responses, batch files, and Bedrock's and Gemini's requests. */
+/** Keys around the tool list in JSON-RPC responses, batch files, and Bedrock and Gemini requests. */
 const ENVELOPES = ["result", "body", "request", "config", "toolconfig"];
 const WRAPPERS = ["function", "toolspec"];
 const SCHEMAS = ["inputschema", "parameters", "parametersjsonschema", "argsschema", "schema"];
 
-/** The object's own spelling of the first of these keys that it has, whatever the case or underscores. */
+/** The first of these keys that the object has, as written there. Ignores case and underscores. */
 export function keyOf(object: JsonObject, ...wanted: string[]): string | undefined {
   const keys = Object.keys(object).filter((key) => object[key] !== null);
   const plain = keys.map((key) => key.replace(/[\s_]/g, "").toLowerCase());
@@ -33,7 +33,7 @@ export function fieldOf(object: JsonObject, ...wanted: string[]): Json | undefin
 /** The keys that lead from a tool's body to its input schema. */
 export function schemaStepsOf(body: JsonObject): string[] | undefined {
   const key = keyOf(body, ...SCHEMAS);
-  // A bare JSON Schema is its own input, named by its title.
+  // A bare JSON Schema is itself the input schema, and its title is the tool's name.
   if (key === undefined)
     return body.properties && body.title && !keyOf(body, "name") ? [] : undefined;
   const schema = body[key];

@@ -30,11 +30,11 @@ import {
   stringifyJson,
 } from "@/lib/utils/json";
 
-/** Where a value stands in the text. */
+/** The position of a value in the text. */
 export type Span = {
   start: number;
   end: number;
-  /** Whether its members are set apart by indentation, as in YAML, and not by commas. */
+  /** Whether its members are separated by indentation, as in YAML, instead of commas. */
   block: boolean;
   members: Member[];
 };
@@ -43,11 +43,11 @@ export type Member = { key: string; start: number; value: Span };
 
 type SyntaxFault = { offset: number; message: string };
 
-/** `values` holds one value for each line of JSON Lines or document of YAML, as do the members of `span`. */
+/** `values` and `span.members` have one item for each JSON Lines line or YAML document. */
 type ParsedDocument = { yaml: boolean; values: Json[]; span: Span; faults: SyntaxFault[] };
 
 export function parseDocument({ path, text: typed }: SourceFile): ParsedDocument {
-  // Each replacement keeps its length, and so every offset.
+  // Each replacement has the length of what it replaces, so that offsets stay valid.
   const saved = blankFences(typed.replace(/\r(?!\n)/g, "\n"));
   const text = withoutBom(saved);
   const base = saved.length - text.length;
@@ -55,7 +55,7 @@ export function parseDocument({ path, text: typed }: SourceFile): ParsedDocument
   const span: Span = { start: 0, end: saved.length, block: true, members: [] };
   const document: ParsedDocument = { yaml, values: [], span, faults: [] };
   const add = (value: Json, place: Span): void => {
-    // One tool that is too deep gets an error of its own; this only protects the stack.
+    // This only prevents a stack overflow. A tool that is too deep gets its own error later.
     if (nestsDeeperThan(value, 4 * LIMITS.nesting)) throw new RangeError();
     span.members.push({ key: String(document.values.length), start: place.start, value: place });
     document.values.push(value);
@@ -71,7 +71,7 @@ export function parseDocument({ path, text: typed }: SourceFile): ParsedDocument
   return document;
 }
 
-/** The span that the steps lead to or, with `nearest`, the last one on the way. */
+/** The span at a path. With `nearest`, the deepest span that exists along the path. */
 export function spanAt(span: Span, steps: string[], nearest = false): Span | undefined {
   const [step, ...rest] = steps;
   if (step === undefined) return span;
@@ -159,7 +159,7 @@ function parseYaml(text: string, base: number, add: Add): SyntaxFault[] {
   });
   return documents.flatMap((document) => {
     visit(document, { Scalar: keepDigits });
-    // By way of JSON, so that no alias leaves a shared or circular value.
+    // Converting through JSON text removes the shared and circular values that aliases create.
     const json = stringifyJson(document.toJS({ maxAliasCount: LIMITS.schemaNodes }) ?? null);
     if (json !== "null") add(parseJsonOrThrow(json), yamlSpan(document.contents, text, base));
     return document.errors.map(({ pos, message }) => ({ offset: base + pos[0], message }));

@@ -12,10 +12,10 @@ import { readDocument } from "./read-document";
 import { idsOf } from "./read-entry";
 import { splice } from "./splice";
 
-/** Without a value, what stands there is removed. */
+/** If `value` is undefined, the value at the path is removed. */
 type Write = { steps: string[]; value?: Json };
 
-/** The document with the edits written in. Those that conflict, or concern other files' tools, are passed over. */
+/** Writes edits into a document. Edits that conflict, or are for other files' tools, are skipped. */
 export function patchDocument(file: SourceFile, edits: Edit[]): string {
   const { tools, conflicts } = applyEdits(readDocument(file, "").tools, edits);
   const fitting = edits.filter((edit) => !conflicts.some((conflict) => conflict.edit === edit));
@@ -42,7 +42,7 @@ export function patchDocument(file: SourceFile, edits: Edit[]): string {
     else if (first) removed.push(first);
     removed.push(...others);
   }
-  // From the end, so that the places of the others stay the same.
+  // Removes from the end, so that the indexes of the other entries stay valid.
   const removals = entries.filter((entry) => removed.includes(entry)).reverse();
   return [...changes, ...removals.map(({ steps }): Write => ({ steps }))].reduce(
     (text, { steps, value }) => splice({ ...file, text }, steps, value),
@@ -66,7 +66,7 @@ function writesOf(edit: Edit, { body, bodySteps }: Entry): Write[] {
   }));
 }
 
-/** The entry, in its own shape, as another tool. */
+/** Replaces an entry with another tool, keeping the entry's provider format. */
 function rewriteAs({ body, bodySteps }: Entry, tool: ToolSpec): Write {
   const old = isObject(body) ? body : {};
   const [key = "parameters", inner] = schemaStepsOf(old) ?? [];

@@ -24,7 +24,7 @@ export function readDocument(
   const { yaml, values, span, faults } = parseDocument(file);
   const placeOf = placesIn(file, sourceId);
   const tools: ToolSpec[] = [];
-  // One slip makes a parser stumble several times, and only the first place is of use.
+  // One typo causes several parser errors, and only the first one is useful.
   const problems: Problem[] = faults.slice(0, 1).map(({ offset, message }) => ({
     severity: "error",
     message: `Invalid ${yaml ? "YAML" : "JSON"}. ${message}.`,
@@ -46,7 +46,7 @@ export function readDocument(
   return { tools, problems };
 }
 
-/** The one value of a JSON or YAML file that is no list of tools. */
+/** Parses a JSON or YAML file that holds one value rather than a list of tools. */
 export function readValue(file: SourceFile): Json {
   const { yaml, values, faults } = parseDocument(file);
   if (!faults[0]) return values[0] ?? null;

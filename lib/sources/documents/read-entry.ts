@@ -11,7 +11,7 @@ import { readDeclaredSettings } from "../declared-settings";
 import { type Entry, fieldOf, keyOf, schemaStepsOf } from "./find-entries";
 import { standardSchema } from "./standard-schema";
 
-/** `steps` lead from the entry's body to the cause. */
+/** `steps` is the path from the entry's body to the cause. */
 type Complaint = { severity: "error" | "warning"; message: string; steps: string[] };
 type ReadEntry = {
   name?: string;
@@ -93,7 +93,7 @@ function builtInKind(body: JsonObject): string | undefined {
 
 type ReadSchema = { schema?: JsonObject; complaint?: Complaint };
 
-/** A tool needs no schema, but one under a misspelt key must not pass for none. */
+/** A tool may have no schema, but a schema under a misspelt key must be reported. */
 function withoutInput(body: JsonObject): ReadSchema {
   const stray = Object.keys(body).find(
     (key) => /param|^arg|^input|^properties$/i.test(key) && body[key] !== null,

@@ -6,7 +6,7 @@ import { InputError } from "@/lib/utils/errors";
 import { holdsExactNumber, stringifyJson } from "@/lib/utils/json";
 import { type Member, parseDocument, type Span, spanAt } from "./parse-document";
 
-/** The text with one value set or, if it is undefined, removed. All else stays as it was typed. */
+/** Sets one value, or removes it if `value` is undefined. The rest of the text stays as it was. */
 export function splice(file: SourceFile, steps: string[], value: Json | undefined): string {
   const { text } = file;
   const { yaml, span } = parseDocument(file);
@@ -54,7 +54,7 @@ function breakTo(text: string, offset: number): string {
 
 function write(value: Json, text: string, at: number, block: boolean): string {
   const newLine = breakTo(text, at);
-  // JSON is YAML too, and only our JSON writer knows a long number.
+  // JSON is valid YAML, and only our JSON writer keeps all digits of a long number.
   if (block && holdsExactNumber(value)) return stringifyJson(value);
   if (block) {
     const written = stringify(value, { lineWidth: 0, aliasDuplicateObjects: false }).trimEnd();

@@ -19,7 +19,7 @@ const NO_TYPE = ["any", "type_unspecified"];
 const SNAKE_CASE_KEYWORD = /^(any_of|(min|max)_(items|length|properties)|additional_properties)$/;
 const NUMBER_KEYWORD = /^(min|max)(imum|Items|Length|Properties)$/;
 
-/** Plain JSON Schema from its dialects: Gemini's, OpenAPI's, older drafts and Python's type names. */
+/** Converts Gemini, OpenAPI, older drafts and Python type names to standard JSON Schema. */
 export function standardSchema(written: JsonObject): JsonObject {
   const entries = Object.entries(written).flatMap(([key, value]) => standardKeyword(key, value));
   const node = withNull(withNumericBounds(withRequiredList(Object.fromEntries(entries))));
@@ -43,7 +43,7 @@ function standardKeyword(key: string, value: Json): [string, Json][] {
   return [[keyword, Array.isArray(value) ? types : types.join()]];
 }
 
-/** `required: true` on a property, in place of its name in the parent's list. */
+/** Moves `required: true` on a property into the parent's `required` list. */
 function withRequiredList({ required, ...node }: JsonObject): JsonObject {
   const flagged = Object.entries(propertiesOf(node))
     .filter(([, field]) => isObject(field) && field.required === true)
@@ -53,7 +53,7 @@ function withRequiredList({ required, ...node }: JsonObject): JsonObject {
   return required === undefined || typeof required === "boolean" ? node : { ...node, required };
 }
 
-/** `exclusiveMinimum: true` beside a `minimum`. */
+/** Converts `exclusiveMinimum: true` beside a `minimum` to the numeric form. */
 function withNumericBounds(written: JsonObject): JsonObject {
   const node = { ...written };
   for (const [flag, bound] of [

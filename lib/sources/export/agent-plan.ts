@@ -12,7 +12,7 @@ import { InputError } from "@/lib/utils/errors";
 import { code, named } from "@/lib/utils/phrases";
 
 export type AgentInput = Pick<Project, "sources" | "system" | "guards"> & {
-  /** As the model is offered them, with the project's settings. */
+  /** The tools as the model sees them, with the project's settings applied. */
   tools: ToolSpec[];
   /** `baseUrl` is left out where the provider's SDK knows it. */
   model: { provider: Provider; id: string; baseUrl?: string; keyVariable: string };
@@ -27,7 +27,7 @@ export type AgentTool = {
 
 export type Api = "openai" | "openai-chat" | "anthropic" | "google" | "compatible";
 
-/** What an agent is made of, whatever its language. */
+/** The parts of an exported agent that do not depend on its language. */
 export type AgentPlan = Pick<AgentInput, "sources" | "system"> & {
   format: AgentFormat;
   tools: AgentTool[];
@@ -51,7 +51,7 @@ export function planAgent(format: AgentFormat, input: AgentInput): AgentPlan {
     const wire = wires.get(spec.id);
     if (!wire) return [];
     const settings = originalsOf(spec).map((one) => ({ ...one.settings, ...spec.settings }));
-    // Outside the sandbox a handler can change the world, so it is a write until it says otherwise.
+    // Outside the sandbox a handler can have side effects, so the default effect is "write".
     const safeToRepeat = settings.every(({ effect = "write" }) => effect !== "write");
     return [{ spec, wire, safeToRepeat, needsApproval: settings.some((one) => one.needsApproval) }];
   });
@@ -99,7 +99,7 @@ function modelFor(
   return { api, ...model };
 }
 
-/** What a handler that is still to be written says when it is called. */
+/** The error message of a placeholder handler that the user still has to write. */
 export function unwrittenMessage({ name, place, implementation, mockReason }: ToolSpec): string {
   const hasOwn = (implementation === "code" || mockReason) && place.file;
   const own = hasOwn ? ` Yours is in ${place.file}, line ${place.line ?? 1}.` : "";

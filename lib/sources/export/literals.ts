@@ -65,7 +65,7 @@ export function pythonValue(value: Json): string {
   return list("{", entries, "}", PYTHON_INDENT);
 }
 
-/** A name for generated code that resembles `text` and is not yet in `taken`, which it joins. */
+/** Returns a unique identifier that resembles `text`, and adds it to `taken`. */
 export function freshIdentifier(prefix: string, text: string, taken: Set<string>): string {
   const stem = prefix + text.replace(/\W+/g, "_");
   let name = stem;

@@ -14,7 +14,7 @@ import { applyCandidate, type Splice } from "../patch/code";
 import { key, member } from "./literals";
 import { runnableSource } from "./runnable-source";
 
-/** Where an exported agent finds a user's own tool: `accessor` follows the module's namespace. */
+/** Where an exported agent finds a user's tool. `accessor` is appended to the module's namespace. */
 type Reusable = { path: string; accessor: string };
 
 const SAFE_PATH = /^(?!.*(^|\/)\.\.?\/)[\w@([][\w@./ ()[\]-]*\.\w+$/;
@@ -22,7 +22,7 @@ const ES_MODULE = /\.(m?[jt]s|[jt]sx)$/;
 /** The export that is added for tools which their module does not export itself. */
 const ADDED_EXPORT = "toolsForTheAgent";
 
-/** The AI SDK tools of a source that an agent can run, by id, and a copy of the source that loads there. */
+/** The source's tools that an exported agent can run, by id, and a copy of the source for it. */
 export function reusableHandlers(
   source: Source,
   tools: ToolSpec[],
@@ -66,14 +66,14 @@ function holdsLine({ loc }: t.Node, line: number): boolean {
   return !!loc && loc.start.line <= line && line <= loc.end.line;
 }
 
-/** Other frameworks wrap the handler, or call it in their own way. So may a function that is given the tool. */
+/** Whether `execute` can be called directly. Other frameworks and wrappers call it differently. */
 function runsAsItIs({ kind, callee = "", config, name, ancestors }: FoundSite): boolean {
   const isWrapped = isCall(ancestors.findLast((node) => !isTypeWrapper(node)));
   if (!config || !memberOf(config, ["execute"]) || isWrapped) return false;
   return kind === "object" || (/^(tool|dynamicTool)$/.test(callee) && !name);
 }
 
-/** Whether the tool's code takes nothing from the functions around it, and so can be moved out of them. */
+/** Whether the tool uses no variable of the functions around it, so it can be moved out of them. */
 function standsAlone({ node, ancestors }: FoundSite): boolean {
   const locals = ancestors
     .slice(1)

@@ -15,7 +15,7 @@ import { remove } from "../patch/writing";
 import { quote } from "./literals";
 
 const CALLS_MODEL = /^(generate|stream)(Text|Object)$/;
-/** What every version of `ai` that users write for still has in the one that the agent installs. */
+/** The exports of `ai` that older versions share with the version that the agent installs. */
 const IN_AI_SDK =
   /^(\*|tool|dynamicTool|(json|zod)Schema|generateId|embed(Many)?|cosineSimilarity|stepCountIs|hasToolCall|Output|(generate|stream)(Text|Object))$/;
 /** What a snippet may use without importing it, and the package that has it. */
@@ -37,9 +37,9 @@ export type RunnableSource = {
   code: Code;
   /** The top-level statements that the copy leaves out. */
   dropped: Set<t.Node>;
-  /** Whether all that a piece of code takes from its module is there in the copy. */
+  /** Whether the copy still has everything that this code uses from its module. */
   canRun: (node: t.Node) => boolean;
-  /** What turns the files into the copy. */
+  /** The text changes that turn the original files into the copy. */
   splices: () => Splice[];
 };
 
@@ -117,7 +117,7 @@ function initializedBy(statement: t.Statement, { ast }: CodeFile): string[] {
   return names.filter((name) => unset.includes(name));
 }
 
-/** Leaves out what is imported from elsewhere, all that depends on it, and the user's own start-up code. */
+/** Removes imports that the agent lacks, the code that depends on them, and start-up code. */
 export function runnableSource(source: Source): RunnableSource {
   const repaired = source.files.map((file) =>
     isDocument(file) ? file : { path: file.path, text: stripTypes(file, []).text },
@@ -205,7 +205,7 @@ export function runnableSource(source: Source): RunnableSource {
     return splices;
   }
 
-  /** Imports for what a snippet takes for granted, and for a `z` that came through another package. */
+  /** Adds the imports that a snippet left out, and one for a `z` that another package re-exported. */
   function assumedImports({ file, needs, bound }: Module): Splice {
     const used = new Set([...needs.values()].flat());
     const handedOn = file.ast.body.flatMap((one) =>

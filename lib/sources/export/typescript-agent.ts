@@ -24,7 +24,7 @@ export function typescriptAgent(plan: AgentPlan): Export {
   const isReused = ({ id }: ToolSpec): boolean => reused.expressions.has(id);
   const kept = originals.filter(isReused);
   const unwritten = originals.filter((tool) => !isReused(tool));
-  // Zod 3's last releases hold Zod 4 too, so one package serves the user's code and ours.
+  // The last Zod 3 releases also contain Zod 4, so one package serves the user's code and ours.
   const zod = kept.some((tool) => tool.zod === 3) ? 3 : 4;
 
   const imports = [

@@ -38,8 +38,8 @@ const VALIDATES =
   /^(not|if|allOf|anyOf|oneOf|enum|const|pattern|required|uniqueItems|contains|patternProperties|propertyNames|(min|max)\w+|dependen\w+|unevaluated\w+|\$ref)$/;
 
 /**
- * A Zod 4 expression whose JSON Schema is the given one. What Zod has no call for goes into
- * `.meta()`, where the model still sees it; `unchecked` names those that Zod will not enforce.
+ * Generates Zod 4 code for a JSON Schema. Keywords that Zod has no method for go into `.meta()`,
+ * where the model still sees them. `unchecked` lists those that Zod will not enforce.
  */
 export function zodCode(
   root: JsonObject,
@@ -66,7 +66,7 @@ function codeOf(node: Json, scope: Scope, presence?: "required" | "optional"): s
   let code = node === false ? "z.never()" : baseOf(rest, scope);
 
   const fallback = rest.get("default");
-  // `.default()` also makes a field optional, and would hand a handler a null that its type rules out.
+  // `.default()` also makes a field optional. A default of the wrong type, such as null, is not used.
   if (presence === "optional" && fallback !== undefined && fits(fallback, node)) {
     code += `.default(${typescriptValue(take(rest, "default") ?? null)})`;
   } else if (presence === "optional") {
@@ -247,7 +247,7 @@ function objectCode(rest: Rest, scope: Scope): string {
   if (isObject(others) && Object.keys(others).length > 0) {
     return `z.object(${shape}).catchall(${codeOf(others, scope)})`;
   }
-  // `z.object` drops unknown keys, which would leave a free-form object empty, and close a result.
+  // `z.object` drops unknown keys, which is wrong for free-form objects and for results.
   const isFreeForm =
     scope.side === "output" ||
     others !== undefined ||

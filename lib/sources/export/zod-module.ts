@@ -42,7 +42,7 @@ function fieldsOf({ description, inputSchema, outputSchema, settings }: ToolSpec
   ].filter((field) => typeof field === "string");
 }
 
-/** What the original schemas check and the generated ones do not. */
+/** Notes on what the original schemas validate and the generated ones do not. */
 export function uncheckedNotes(tools: ToolSpec[]): string[] {
   const partly = tools.filter((tool) => zodCode(tool.inputSchema).unchecked.length > 0);
   const keywords = new Set(partly.flatMap((tool) => zodCode(tool.inputSchema).unchecked));

@@ -2,17 +2,17 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import { mapSubschemas, propertiesOf, requiredOf, stepsOfPointer } from "@/lib/schema/walk";
 import { atPath, isObject } from "@/lib/utils/json";
 
-/** They describe the document, and tell a model nothing. `example` becomes `examples`. */
+/** Keywords that are of no use to a model. `example` is converted to `examples`. */
 const UNUSED = /^(x-|(xml|externalDocs|discriminator|example|readOnly|writeOnly|\$id|\$schema)$)/;
 
 type Gatherer = {
-  /** A copy of a schema whose references lead into `definitions`. */
+  /** Copies a schema, pointing its references at `definitions`. */
   take: (schema: Json | undefined) => JsonObject;
-  /** What those copies refer to; nothing if that is more than `most` schemas. */
+  /** The schemas that those copies refer to. Undefined if there are more than `max`. */
   definitions: (most: number) => JsonObject | undefined;
 };
 
-/** What a reference within the document leads to. Any other is never followed, and gives nothing. */
+/** Resolves a `$ref` within the document. Returns undefined for an external one, without fetching. */
 export function follow(document: JsonObject, node: Json | undefined): JsonObject | undefined {
   const seen = new Set<Json | undefined>();
   let current = node;
@@ -24,7 +24,7 @@ export function follow(document: JsonObject, node: Json | undefined): JsonObject
   return isObject(current) && !seen.has(current) ? current : undefined;
 }
 
-/** Gathers the schemas of one tool. Fields marked with `skipped` are not sent in that direction. */
+/** Collects the schemas of one tool, leaving out the fields that have the `skipped` keyword. */
 export function createGatherer(
   document: JsonObject,
   skipped: "readOnly" | "writeOnly",

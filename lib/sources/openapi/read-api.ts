@@ -23,7 +23,7 @@ function serverOf(node: JsonObject): string {
   );
 }
 
-/** What goes before the path of an operation that names a server other than the document's. */
+/** The base URL of an operation that has its own server. Empty if it uses the document's server. */
 function ownBaseOf(own: string, shared: string): string {
   if (!own || own === shared) return "";
   if (!URL.canParse(own, originIn(shared) && shared)) {

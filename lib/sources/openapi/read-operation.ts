@@ -9,7 +9,7 @@ import { styleOf } from "./read-style";
 
 const JSON_TYPE = /^(application\/([\w.-]+\+)?json|\*\/\*)/i;
 const FORM_TYPE = "application/x-www-form-urlencoded";
-/** A result's schema only checks results and shapes mocks, which is not worth half of a large API. */
+/** An output schema is only used for validation and mocks, so a large one is left out. */
 const MOST_OUTPUT_SCHEMAS = 12;
 const MOST_INPUT_SCHEMAS = 300;
 const BODY_KEYWORDS = /^(type|properties|required|title|description|nullable|examples)$/;
@@ -36,7 +36,7 @@ function must(document: JsonObject, node: Json | undefined): JsonObject {
   );
 }
 
-/** Where the operation's first kind of credentials goes, each as a named secret. */
+/** The operation's first security requirement, as `${NAME}` secrets and where each is sent. */
 function credentialsOf({
   document,
   operation,
@@ -54,7 +54,7 @@ function credentialsOf({
   });
 }
 
-/** A schema with the description and examples that stand beside it, in a parameter or a media type. */
+/** Adds the description and examples of a parameter or media type to its schema. */
 function annotated(document: JsonObject, schema: JsonObject, owner: JsonObject): JsonObject {
   const { description, example, examples } = owner;
   const named = entriesOf(examples).map(([, each]) => follow(document, each)?.value);
@@ -77,7 +77,7 @@ function outputOf({ document, operation }: Site): JsonObject | undefined {
   return schema && referred ? { ...output, ...referred } : undefined;
 }
 
-/** One operation as a tool. It throws the reason if it cannot be one. */
+/** Converts one operation to a tool. Throws an `InputError` with the reason if that is impossible. */
 export function readOperation(site: Site): Omit<OpenApiOperation, "name"> {
   const { document, item, operation, method } = site;
   const { take, definitions } = createGatherer(document, "readOnly", site.onUnread);
@@ -90,7 +90,7 @@ export function readOperation(site: Site): Omit<OpenApiOperation, "name"> {
   // Some documents tell two operations on one path apart by a fragment, which is never sent.
   let path = site.path.replace(/#.*/, "");
 
-  /** Adds an argument under a name that no other has, and gives its placeholder. */
+  /** Adds an argument under a unique name, and returns that name. */
   function add(wanted: string, schema: Json, isRequired: boolean): string {
     let name = wanted.replace(/[^\w.-]+/g, "_").replace(/^_(?=\w)|(?<=\w)_$/g, "") || "value";
     if (/^[\w.-]+$/.test(wanted)) name = wanted;

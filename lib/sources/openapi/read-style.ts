@@ -3,7 +3,7 @@ import type { ParameterStyle } from "@/lib/domain/tool";
 import { InputError } from "@/lib/utils/errors";
 import { asText, isObject } from "@/lib/utils/json";
 
-/** The styles that each place allows. The first is its default. */
+/** The styles allowed in each parameter location. The first is the default. */
 const STYLES = new Map<Json | undefined, ParameterStyle["style"][]>([
   ["path", ["simple", "label", "matrix"]],
   ["query", ["form", "spaceDelimited", "pipeDelimited", "deepObject"]],
@@ -12,7 +12,7 @@ const STYLES = new Map<Json | undefined, ParameterStyle["style"][]>([
 ]);
 const SCALAR_TYPE = /^(string|number|integer|boolean)$/;
 
-/** How a parameter is written. Gives nothing for a plain value, which a placeholder writes rightly. */
+/** How a parameter is serialised. Undefined for a scalar that needs no special style. */
 export function styleOf(parameter: JsonObject, schema: JsonObject): ParameterStyle | undefined {
   const { in: place, name = "", content, allowReserved } = parameter;
   const allowed = STYLES.get(place);

@@ -18,12 +18,12 @@ import { escaped, indentOf, interpolated, replaceValue, startsLine } from "./wri
 
 export type Change = { was: string; text: string };
 
-/** A change, set against the expression that gave the old text. */
+/** A text change, mapped onto the expression that produced the old text. */
 type Plan = Layout & {
   placed: Placed[];
-  /** Whether the expression can be written anew from its text and values, with nothing lost. */
+  /** Whether the expression can be rebuilt from its text and values without losing anything. */
   canRewrite: boolean;
-  /** Set if the edit reaches into a value: what to say if that cannot be written. */
+  /** Set if the edit changes an interpolated value: the message to show if writing it fails. */
   reason?: string;
 };
 
@@ -32,8 +32,8 @@ function isShared(code: Code, node: t.Node): boolean {
 }
 
 /**
- * The parts of a value whose own text was edited. Those of a shared constant cannot be changed in
- * place, so this tool gets a copy. That suits prose, but a single word in a sentence is a setting, such as a unit.
+ * The parts of an interpolated value whose text was edited. A shared constant is copied instead of
+ * changed, unless it is one word in a sentence: that is a setting, such as a unit.
  */
 function partsInside(code: Code, node: t.Node, was: string, seen: t.Node[]): Part[] | undefined {
   const anyText = { node: code.fileOf(node).ast };
@@ -51,7 +51,7 @@ function partsInside(code: Code, node: t.Node, was: string, seen: t.Node[]): Par
   return undefined;
 }
 
-/** Gives the reason instead, if the edit changes text that the code computes. */
+/** Returns the reason as a string if the edit changes text that the code computes. */
 function planOf(code: Code, node: t.Node, { was, text }: Change): Plan | string | undefined {
   const opened = new Map<t.Node, Part[]>();
   const open = (value: t.Node): Part[] | undefined =>
@@ -93,7 +93,7 @@ function rewrite(code: Code, fragment: Fragment, text: string): Splice {
   return code.replace(fragment, quote + escaped(text, quote) + quote);
 }
 
-/** The pieces that hold all of a hunk, if it can be written into them. */
+/** The literal ranges that cover a hunk. Empty if the hunk cannot be written into them. */
 function piecesUnder(pieces: Piece[], { start, end }: Hunk): Piece[] {
   const editable = pieces.filter(({ fragment }) => fragment);
   if (start === end) return editable.filter((one) => one.start <= end && end <= one.end).slice(-1);
@@ -135,7 +135,7 @@ function inPlace(code: Code, plan: Plan, { was, text }: Change): Candidate | und
   return [...changed].map(([fragment, value]) => rewrite(code, fragment, value));
 }
 
-/** The new text as written-out strings and the expressions that stay interpolated. */
+/** The new text as literal strings and the expressions that stay interpolated. */
 function segmentsOf({ placed }: Plan, text: string): (string | t.Node)[] {
   return [
     ...placed.flatMap(({ value, start }, index) => [
@@ -146,7 +146,7 @@ function segmentsOf({ placed }: Plan, text: string): (string | t.Node)[] {
   ];
 }
 
-/** A list of lines stays a list of lines, in which those that did not change keep their spelling. */
+/** Keeps `[...].join("\n")` as an array of lines. Unchanged lines keep their source text. */
 function asLines(code: Code, node: t.Node, segments: (string | t.Node)[]): Splice | undefined {
   const join = joinOf(node);
   const [first] = join?.list.elements ?? [];
@@ -168,7 +168,7 @@ function asLines(code: Code, node: t.Node, segments: (string | t.Node)[]): Splic
   return code.replace(join.list, `[${items}\n${indentOf(code, join.list)}]`);
 }
 
-/** Ways to make a string expression give other text, the least intrusive first. */
+/** Yields ways to change the text of a string expression, the smallest change first. */
 export function* changeText(
   code: Code,
   given: t.Node,
@@ -195,7 +195,7 @@ export function* changeText(
   yield [replaceValue(code, node, interpolated(code, code.fileOf(node), segments))];
 }
 
-/** The changed text as an expression for another place, with the values of `node` still in it. */
+/** The changed text as a new expression that keeps the interpolated values of `node`. */
 export function changedCopy(
   code: Code,
   file: CodeFile,
@@ -208,7 +208,7 @@ export function changedCopy(
   return canCopy ? interpolated(code, file, segmentsOf(plan, change.text)) : undefined;
 }
 
-/** A constant that other code reads too must keep its text. */
+/** Whether a constant is used only for descriptions. If not, its text must not change. */
 function onlyDescribes(code: Code, node: t.Node): boolean {
   const holder = code.parentOf(node);
   const uses = holder?.type === "VariableDeclarator" ? usesOfConstant(code, holder.id) : [];
@@ -221,7 +221,7 @@ function onlyDescribes(code: Code, node: t.Node): boolean {
   );
 }
 
-/** For text that reaches its tool through a factory or a table: each place where most of it is written. */
+/** For text that comes through a factory or a table: tries each expression that holds most of it. */
 export function* changeAnywhere(code: Code, change: Change): Generator<Attempt> {
   for (const node of code.files.flatMap(({ nodes }) => nodes)) {
     if (!/^(StringLiteral|TemplateLiteral|BinaryExpression|CallExpression)$/.test(node.type))

@@ -22,7 +22,7 @@ const EMPTY_REPLY = {
 } satisfies HttpReply;
 const TIMED_OUT = "timed out";
 
-/** Copies of a value that each lack one member, at any depth. */
+/** Copies of a value, each with one member removed, at any depth. */
 function withOneLeftOut(value: Json): Json[] {
   if (Array.isArray(value))
     return withOneLeftOut(value[0] ?? null).map((item) => value.with(0, item));
@@ -33,7 +33,7 @@ function withOneLeftOut(value: Json): Json[] {
   });
 }
 
-/** Generated arguments: whole, with each member left out in turn, and with all that may go left out. */
+/** Generated arguments: complete, with each member removed in turn, and with only the required ones. */
 function inputsFor({ inputSchema }: ToolSpec): JsonObject[] {
   const inputs = Array.from({ length: DRAWS }, (_, seed) =>
     mockValue(inputSchema, seededRandom(seed)),
@@ -47,7 +47,7 @@ function inputsFor({ inputSchema }: ToolSpec): JsonObject[] {
   return [...new Map(inputs.map((input) => [canonicalJson(input), input])).values()];
 }
 
-/** All that a call does, as text to compare. Its requests are recorded and answered here, never sent. */
+/** A call's requests and result, as text to compare. The requests are recorded and never sent. */
 async function outcomeOf(session: Session, tool: string, input: JsonObject): Promise<string> {
   const sent: unknown[] = [];
   const signal = AbortSignal.timeout(CALL_TIMEOUT_MS);
@@ -62,7 +62,7 @@ async function outcomeOf(session: Session, tool: string, input: JsonObject): Pro
   };
   const answer = await session.request("execute", { tool, input, callId: "check" }, caller);
   if (signal.aborted) return TIMED_OUT;
-  // What the sandbox lacks is reported with its line, which the merge moves.
+  // The message for a missing dependency has a line number, which the merge changes.
   return stringifyJson([
     sent,
     answer.ok ? answer.value : answer.needs ? "lacks" : answer.error.message,
@@ -76,7 +76,7 @@ async function accepts(session: Session, tool: string, input: JsonObject): Promi
 
 /**
  * Calls each original tool in `before`, and the merged tool in `after`, with the same generated
- * arguments. Gives the first difference as a sentence.
+ * arguments. Returns a sentence about the first difference.
  */
 export async function differenceAfterMerge(
   { before, after }: { before: Source; after: Source },
@@ -95,7 +95,7 @@ export async function differenceAfterMerge(
           outcomeOf(original, tool.id, input),
           outcomeOf(patched, id, scoped),
         ]);
-        // After a call that was cut short, the two may no longer be in the same state.
+        // After a timeout, the two sessions may no longer be in the same state.
         if (expected === TIMED_OUT || found === TIMED_OUT) return undefined;
         if (expected !== found || !(await accepts(patched, id, scoped))) {
           return `With the arguments ${stringifyJson(input)}, it would not do what \`${tool.name}\` does.`;

@@ -7,7 +7,7 @@ import { firstNameOf, isCall, lastNameOf, rangeOf, walk } from "@/lib/sandbox/pr
 import type { Change } from "./change-text";
 import { programOf } from "./code";
 
-/** A year, a month, a day, an hour, a minute and a second on, so that every part of a date differs. */
+/** A year, month, day, hour, minute and second later, so that every part of a date differs. */
 export const LATER_MS = ((397 * 24 + 1) * 60 + 1) * 60_000 + 1_001;
 
 /** A date or a time counts as one word. */
@@ -38,8 +38,8 @@ export function withClockAt(source: Source, time: number): Source {
 }
 
 /**
- * An edit that was made at another time, as it would be made now. `now` and `later` are the
- * description at two times. Unless only its dates and times have changed, the edit stays as it is.
+ * Updates the dates and times in an edit that was made earlier. `now` and `later` are the
+ * description at two times. If anything else in it has changed, the edit is returned as it is.
  */
 export function atCurrentTime(change: Change, now: string, later: string): Change {
   const [old = [], current = [], next = [], words = []] = [change.was, now, later, change.text].map(
@@ -55,7 +55,7 @@ export function atCurrentTime(change: Change, now: string, later: string): Chang
   for (const [at, word] of old.entries()) {
     const isTimeOfDay = word.includes(":") && next[at] !== current[at];
     if (word === current[at] && !isTimeOfDay) continue;
-    // The new text may have been written from yet another load, and so hold a third time.
+    // The new text may come from a third load of the code, and so contain a third time.
     const isStale = (other: string): boolean =>
       words.includes(word)
         ? other === word

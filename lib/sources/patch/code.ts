@@ -19,32 +19,32 @@ import {
 export type CodeFile = SourceFile & { ast: t.Program; links: Links; nodes: t.Node[] };
 
 export type Splice = { file: CodeFile; start: number; end: number; text: string };
-/** One way to write an edit in. Compiling tells whether it does what was asked and nothing else. */
+/** One way to write an edit. Compiling it shows whether it makes that change and no other. */
 export type Candidate = Splice[];
-/** A candidate, or a sentence on why one way is closed. The first is shown if no candidate works. */
+/** A candidate, or the reason why one is impossible. The first reason is shown if none works. */
 export type Attempt = Candidate | string;
 
 /** A source's modules as written, for finding and changing things in them. */
 export type Code = {
   files: CodeFile[];
   fileOf: (node: t.Node) => CodeFile;
-  /** Looks through `as const` and the like. */
+  /** Skips type wrappers such as `as const`. */
   parentOf: (node: t.Node) => t.Node | undefined;
   sourceOf: (node: t.Node) => string;
   replace: (node: t.Node, text: string) => Splice;
-  /** What a constant, an import, a function's name or a member of a constant object stands for. */
+  /** Resolves a constant, import, function name or member of a constant object to its value. */
   follow: (node: t.Node) => t.Node | undefined;
 };
 
 const parsed = new WeakMap<SourceFile, t.Program | undefined>();
 
-/** Nothing, for a file that does not parse as a whole module. */
+/** Returns undefined for a file that does not parse as a whole module. */
 export function programOf(file: SourceFile): t.Program | undefined {
   if (!parsed.has(file)) parsed.set(file, tryParseTypeScript(blankFences(file.text)));
   return parsed.get(file);
 }
 
-/** Files that do not parse are left out, so that they block no edit of another. */
+/** Files that do not parse are left out, so that the other files can still be edited. */
 export function readCode(source: Pick<FileSource, "files" | "aliases">): Code {
   const places = new Map<t.Node, { file: CodeFile; parent?: t.Node }>();
   const files = source.files
@@ -109,7 +109,7 @@ export function readCode(source: Pick<FileSource, "files" | "aliases">): Code {
   };
 }
 
-/** New lines take the file's own line ending. Of splices that overlap, the outermost is made. */
+/** New lines get the file's own line ending. If splices overlap, the outermost one is applied. */
 export function applyCandidate(files: SourceFile[], candidate: Candidate): SourceFile[] {
   return files.map((file) => {
     const splices = candidate.filter((splice) => splice.file.path === file.path);

@@ -31,7 +31,7 @@ function baseOf(schema: t.Node): t.Node {
   return callee?.type === "MemberExpression" ? callee.object : unwrap(schema);
 }
 
-/** The argument that describes a Zod schema now, wherever it is written. */
+/** The argument that currently gives a Zod schema its description, wherever it is written. */
 function describedBy(code: Code, schema: t.Node, seen = new Set<t.Node>()): t.Node | undefined {
   const chain = chainOf(schema);
   for (const { callee, arguments: given } of chain.toReversed()) {
@@ -77,7 +77,7 @@ function* describeObject(
   yield [addMember(code, object, `${key}: ${literal(file, text)}`, after)];
 }
 
-/** The expression that describes a Zod schema or a JSON Schema now. */
+/** The expression that currently gives a Zod schema or a JSON Schema its description. */
 export function descriptionIn(code: Code, schema: t.Node): t.Node | undefined {
   const json = literalBehind(code, schema);
   return json ? memberValue(json, ["description"]) : describedBy(code, schema);
@@ -112,7 +112,7 @@ function* describeSchema(code: Code, schema: t.Node, change: Change): Generator<
   if (!isShared) yield* own;
 }
 
-/** With `replaces`, the new text owes nothing to the old, as when the tool becomes a merged one. */
+/** With `replaces`, the old expression is discarded, as when the tool becomes a merged tool. */
 export function* describeTool(
   code: Code,
   site: FoundSite,
@@ -133,12 +133,12 @@ export function* describeTool(
     yield [code.replace(site.name, `${code.sourceOf(site.name)},${gap}${written}`)];
   }
   yield* changeAnywhere(code, change);
-  // Text that is only looked up, as in an imported JSON file, has no values to keep.
+  // Text that is only looked up, as in an imported JSON file, can be replaced by a literal.
   if (description?.type === "MemberExpression" && !code.follow(description))
     yield asLiteral(description);
 }
 
-/** A copy of a shared object schema in which one parameter reads differently. */
+/** Code that extends a shared object schema with a new description for one parameter. */
 function extended(
   code: Code,
   at: t.Node,
@@ -152,7 +152,7 @@ function extended(
   return `${base}.extend({ ${propertyKey(file, name)}: ${inner} })`;
 }
 
-/** Where other tools share the parameter, ways to give this tool its own wording. */
+/** Yields ways to give this tool its own description of a parameter that other tools share. */
 function* describeOwnCopy(
   code: Code,
   holder: t.Node,

@@ -8,7 +8,7 @@ import { remove } from "./writing";
 
 const LISTS = /^(ArrayExpression|ObjectExpression|Program|BlockStatement|ImportDeclaration)$/;
 
-/** The items that a node is part of and that could be taken out, innermost first. */
+/** The removable statements and list items that contain a node, innermost first. */
 function unitsAround(code: Code, node: t.Node): t.Node[] {
   const parent = code.parentOf(node);
   if (!parent) return [];
@@ -46,7 +46,7 @@ function removeWithUses(code: Code, unit: t.Node): Splice[] | undefined {
     const units = unitsAround(code, reference);
     const [user] = units;
     if (!user || units.includes(unit)) continue;
-    // Other code still needs it, and must not be left broken.
+    // Other code still uses it, so removing it would break that code.
     if (!onlyLists(code, reference, user)) return undefined;
     splices.push(remove(code, user));
   }
@@ -67,7 +67,7 @@ export function* disableTool(code: Code, site: FoundSite, name: string): Generat
     }
     unlisted.push(remove(code, item));
   }
-  // A tool from a factory or a table is taken out where it is named.
+  // A tool from a factory or a table is removed where its name is written.
   const namings = code.files
     .flatMap(({ nodes }) => nodes)
     .filter(

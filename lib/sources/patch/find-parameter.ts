@@ -7,7 +7,7 @@ const NOT_SCHEMAS =
   /^(describe|meta|default|catch|pick|omit|partial|required|transform|refine|superRefine|check)$/;
 const NESTING_KEYWORDS = ["items", "anyOf", "oneOf", "allOf"];
 
-/** The object literal that an expression is, or names. */
+/** The object literal that an expression is or refers to. */
 export function literalBehind(code: Code, node: t.Node): t.ObjectExpression | undefined {
   const inner = unwrap(node);
   const target = inner.type === "ObjectExpression" ? inner : code.follow(inner);

@@ -9,8 +9,8 @@ function undescribed({ description: _, ...schema }: JsonObject): JsonObject {
 }
 
 /**
- * Equal for tools that tell a model the same. Zod may put a description on another node than an
- * edit does, and spells a merged tool's unions its own way, so those are compared by parameter.
+ * Equal for tools that look the same to a model. Parameters are compared one by one, because Zod may
+ * put a description on another node than an edit does, and writes merged unions differently.
  */
 function fingerprint({ name, description, inputSchema }: ToolSpec, isMerged: boolean): string {
   const parameters: Json = parametersOf(inputSchema)

@@ -52,7 +52,7 @@ function functionText(code: Code, handler: t.Node): string {
   return `${handler.async ? "async " : ""}function${handler.generator ? "*" : ""} ${rest}`;
 }
 
-/** Whether a tool's parameters are Zod code. One that has none fits beside those that are. */
+/** Whether a tool's parameters are written in Zod. A tool without parameters also counts. */
 function isZod({ tool }: MergedSite): boolean {
   return !!tool.zod || Object.keys(propertiesOf(tool.inputSchema)).length === 0;
 }
@@ -67,8 +67,8 @@ function isMcpWithoutSchema({ schema, callee = "", name, config }: MergedSite["s
 }
 
 /**
- * A handler that gives each call to the original that its parameter picks, parsed as before. Each
- * original is called where it is written, so TypeScript still infers the types of its parameters.
+ * Code for a handler that passes each call to the original tool's schema and handler. Each original
+ * is called inline, so that TypeScript still infers the types of its parameters.
  */
 function dispatcher(
   { code, file, step }: Writer,
@@ -143,7 +143,7 @@ function mentionInTheWay(code: Code, branches: MergedSite[]): t.Node | undefined
 
 function obstacleTo(code: Code, branches: MergedSite[]): string | undefined {
   const handlers = branches.flatMap((branch) => branch.site.handler ?? []);
-  // One that is kept apart, in a `switch` or a map, would come to answer for every branch.
+  // A handler in a `switch` or a map would receive the calls of every branch after the merge.
   const hasHandler = ({ site, tool }: MergedSite): boolean =>
     !!(site.handler || tool.implementation === "code" || tool.mockReason) ||
     isPickedByName(code, site, tool.name);
@@ -161,7 +161,7 @@ function obstacleTo(code: Code, branches: MergedSite[]): string | undefined {
   return mention && `The code at ${placeOf(code, mention)} picks one of the tools by its name.`;
 }
 
-/** `standIn` is code that takes the place of each original handler. */
+/** Gives the host tool the merged schema and handler. `standIn` replaces each original handler. */
 function widen(
   code: Code,
   { site }: MergedSite,
@@ -191,7 +191,7 @@ function widen(
   return splices;
 }
 
-/** Gives the host the merged tool's parameters, and every branch's handler behind them. */
+/** Turns the host tool into the merged tool, or yields the reason why that is impossible. */
 export function* mergeInto(
   code: Code,
   host: MergedSite,

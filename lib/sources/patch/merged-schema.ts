@@ -1,4 +1,4 @@
-// The code of a merged tool's parameters, made from the code that already defines each of them.
+// Generates a merged tool's schema code from the code that already defines each parameter.
 import type * as t from "@babel/types";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -16,11 +16,11 @@ import { asReceiver, indentOf, interpolated, literal, propertyKey } from "./writ
 export type MergedSite = { value: string; tool: ToolSpec; site: FoundSite };
 export type Writer = { code: Code; file: CodeFile; step: string };
 
-/** The original's schema applies these when it gets the call. Here they would apply twice, or to other branches. */
+/** The original schema applies these. In the merged one they would run twice, or for other branches. */
 const LEFT_TO_ORIGINAL =
   /^(describe|optional|default|prefault|catch|transform|pipe|refine|superRefine|overwrite|trim|to(Lower|Upper)Case)$/;
 
-/** Code for a new place. Lines inside a template are text, so then the indentation stays. */
+/** Indents code for a new position, unless that would change a multi-line template literal. */
 export function moved(
   code: Code,
   node: t.Node,
@@ -38,7 +38,7 @@ export function block(lines: string[], indent: string, step: string): string {
   return `{\n${lines.map((line) => `${indent}${step}${line}\n`).join("")}${indent}}`;
 }
 
-/** A Zod schema's code without the calls that are left to the original. */
+/** A Zod schema's code without the `LEFT_TO_ORIGINAL` calls. */
 function typeOnly(writer: Writer, given: t.Node, kept?: string): string {
   const { code, file } = writer;
   const node = unwrap(given);
@@ -57,7 +57,7 @@ function typeOnly(writer: Writer, given: t.Node, kept?: string): string {
   return typeOnly(writer, object, kept) + (isDropped ? "" : call);
 }
 
-/** A description as code. One that is not plain text keeps its expression, so that its values stay live. */
+/** A description as strings and expressions, so that its interpolated values are not frozen. */
 function segmentsOf(text: string, node?: t.Node): (string | t.Node)[] {
   if (!node || isFunction(node)) return [text];
   const parts = partsOf(node);

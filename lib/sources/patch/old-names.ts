@@ -11,7 +11,7 @@ function patternOf(name: string): RegExp {
   return new RegExp(`${before}${escaped}(?![\\w-])`, "u");
 }
 
-/** For each name that a patch takes away, a note on the lines that still hold it, such as a prompt. */
+/** For each tool name that a patch removes, a note on the lines that still contain it. */
 export function notesOnOldNames(names: string[], files: SourceFile[]): string[] {
   return names.flatMap((name) => {
     const pattern = patternOf(name);

@@ -22,7 +22,7 @@ const MOST_CANDIDATES = 25;
 const SMALLEST_GROUP = 4;
 
 type Located = { tool: ToolSpec; site: FoundSite };
-/** A further test of patched code, which gives the reason if it fails. */
+/** An extra check of the patched code. Returns the reason if it fails. */
 type Check = (patched: FileSource) => Promise<string | undefined>;
 
 const DOING = {
@@ -42,8 +42,8 @@ function runnableCount(tools: ToolSpec[]): number {
 }
 
 /**
- * Writes edits into a source's code one at a time, keeping the first way that compiles as wanted.
- * An edit that has no such way is refused, and leaves no trace. Every load sees the time `now`.
+ * Writes edits into a source's code one at a time, keeping the first candidate that compiles to the
+ * wanted tools. An edit without one is refused and changes nothing. The clock is fixed at `now`.
  */
 export async function patchCode(
   start: FileSource,
@@ -55,7 +55,7 @@ export async function patchCode(
   let source = start;
   let compiled = await compile(source);
   let code = readCode(source);
-  /** The ids that edits use, where writing them in has changed a tool's own. */
+  /** Maps the id that edits use to the tool's current id, after a rename or a merge. */
   let newIds = new Map<string, string>();
   const dependsOnClock = firstDifference(
     compiled.tools,
@@ -79,7 +79,7 @@ export async function patchCode(
     files: applyCandidate(source.files, candidate),
   });
 
-  /** Takes a candidate if it gives the wanted tools and breaks nothing. A failed check gives its reason. */
+  /** Keeps a candidate that gives the wanted tools and breaks nothing. A failed check gives a reason. */
   async function keepIfRight(
     candidate: Candidate,
     wanted: ToolSpec[],
@@ -113,7 +113,7 @@ export async function patchCode(
     }
   }
 
-  /** Saves a load for each edit by trying their first candidates together. What it leaves is written one by one. */
+  /** Tries the first candidates of many edits in one load. Edits that fail are written singly later. */
   async function writeTogether(group: Exclude<Edit, MergeEdit>[]): Promise<void> {
     if (group.length < SMALLEST_GROUP) return;
     const splices = group.flatMap((edit) => {
@@ -171,7 +171,7 @@ export async function patchCode(
   async function change(edit: Exclude<Edit, MergeEdit>): Promise<void> {
     const { tool } = locate(edit.toolId);
     const { tools: wanted, conflicts } = applyEdits(compiled.tools, [{ ...edit, toolId: tool.id }]);
-    // As when the edit that would have freed its new name was refused.
+    // This happens, for example, if the edit that would have freed the new name was refused.
     if (conflicts[0]) throw new InputError(conflicts[0].message);
     await write(
       edit.kind,
@@ -192,13 +192,13 @@ export async function patchCode(
     const current = branches.map(({ value, tool }) => ({ value, toolId: tool.id }));
     const applied = applyEdits(compiled.tools, [{ ...edit, branches: current }]);
     const merged = applied.tools.find((tool) => tool.merged);
-    // The last one, since by then all that the others refer to has been defined.
+    // The last tool becomes the merged one, since all that the others use is defined by then.
     const asWritten = branches.toSorted(
       (a, b) => (a.site.node.start ?? 0) - (b.site.node.start ?? 0),
     );
     const host = asWritten.findLast(({ site }) => site.schema) ?? asWritten[0];
     if (!host || !merged) throw new InputError(applied.conflicts[0]?.message);
-    // A bare schema carries its own description, which goes with it.
+    // A bare schema holds its own description, which is lost when the schema is replaced.
     const description = host.site.kind === "schema" ? "" : host.tool.description;
     const implementation = branches.every(({ tool }) => tool.implementation === "code")
       ? "code"
@@ -212,7 +212,7 @@ export async function patchCode(
         { ...merged, id: host.tool.id },
         sandbox,
       );
-    // Handlers that only return their input show what each original gets, even if it cannot run here.
+    // Handlers that return their input let us compare arguments, even if the real ones cannot run.
     const behavesAlike: Check = async (patched) => {
       if (!host.site.handler) return undefined;
       const { before, after } = withEchoHandlers(code, host, merged, branches);

@@ -3,13 +3,13 @@ import type { Value } from "./text-parts";
 
 /** How many characters on each side tell one occurrence of a value from another. */
 const CONTEXT = 40;
-/** A value of this length does not turn up in a sentence by chance. */
+/** A value of this length is unlikely to appear in a sentence by chance. */
 const DISTINCTIVE_LENGTH = 8;
 const WORD_CHARACTER = /[\p{L}\p{N}_]/u;
 
-/** An interpolated value, and where it stands in the new text. */
+/** An interpolated value, and its position in the new text. */
 export type Placed = { value: Value; start: number; end: number };
-/** A stretch of the old text, and what replaces it. */
+/** A range of the old text, and the text that replaces it. */
 export type Hunk = { start: number; end: number; text: string };
 
 export function hunksOf(was: string, text: string, offset = 0): Hunk[] {
@@ -31,7 +31,7 @@ function isInsideWord(text: string, at: number): boolean {
   return WORD_CHARACTER.test(text.charAt(at - 1)) && WORD_CHARACTER.test(text.charAt(at));
 }
 
-/** Where a value's text occurs, but not inside a longer word unless that is how it stood before. */
+/** Where a value's text occurs. Matches inside a word count only if it was inside a word before. */
 function occurrences({ start, end }: Value, was: string, text: string): number[] {
   const shown = was.slice(start, end);
   const found: number[] = [];
@@ -64,7 +64,7 @@ export function placeValues(
   for (const value of values.toSorted((a, b) => b.end - b.start - (a.end - a.start))) {
     const length = value.end - value.start;
     const [before, now] = [occurrences(value, was, was), occurrences(value, was, text)];
-    // When one of several equal words is gone, the one that is left may not be the value.
+    // If one of several equal words was deleted, the remaining one may not be the value.
     const leastContext = length > 0 && now.length < before.length ? DISTINCTIVE_LENGTH : 0;
     const free = now
       .filter((at) => !placed.some(({ start, end }) => at < end && start < at + length))
@@ -80,7 +80,7 @@ export function placeValues(
   return { placed: placed.sort((a, b) => a.start - b.start || a.end - b.end), missing };
 }
 
-/** Whether the edit took the value out, and put no words in its place. */
+/** Whether the edit removed the value without replacing it with other words. */
 export function isDeleted({ start, end }: Value, was: string, text: string): boolean {
   return hunksOf(was, text).some(
     (hunk) => hunk.start <= start && end <= hunk.end && !WORD_CHARACTER.test(hunk.text),

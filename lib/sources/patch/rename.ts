@@ -32,7 +32,7 @@ function textsEqualTo(code: Code, text: string): t.Node[] {
   return code.files.flatMap(({ nodes }) => nodes).filter((node) => textOf(node) === text);
 }
 
-/** The other places that go by a tool's name, with the AI SDK's part types and any handler map. */
+/** Renames the other uses of a tool's name, including AI SDK part types and handler maps. */
 function mentions(code: Code, was: string, name: string): Splice[] {
   const texts = [
     ...mentionsOf(code, was).map((mention) => renameText(code, mention.literal, name)),
@@ -52,7 +52,7 @@ function* renameDefinition(
   name: string,
 ): Generator<Attempt> {
   if (site.name) {
-    // All that reads a constant name follows it, unless the handler uses it as data.
+    // Changing a name constant updates all its uses, which is wrong if the handler uses it as data.
     const constant = code.follow(site.name);
     const isInHandler = (node?: t.Node): boolean =>
       !!node && (node === site.handler || isInHandler(code.parentOf(node)));

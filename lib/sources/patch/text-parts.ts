@@ -1,4 +1,4 @@
-// How a string expression is put together, and where each part stands in the text that it gives.
+// Splits a string expression into parts, and finds each part in the text that it evaluates to.
 import type * as t from "@babel/types";
 import { isFunction, lastNameOf, textOf, unwrap } from "@/lib/sandbox/program/syntax";
 import type { Code } from "./code";
@@ -6,16 +6,16 @@ import { returnedBy } from "./find-parameter";
 
 export type Fragment = t.StringLiteral | t.TemplateElement;
 
-/** Text that is written out. Without a fragment, it cannot be changed where it stands. */
+/** Literal text. Without a fragment, it cannot be edited in place. */
 type TextPart = { text: string; fragment?: Fragment };
-/** An interpolated value, a constant or a call: any expression that is not written-out text. */
+/** An interpolated value, a constant or a call: any expression that is not literal text. */
 type ValuePart = { node: t.Node };
 export type Part = TextPart | ValuePart;
 
 type Span = { start: number; end: number };
-/** A fragment, or one line of it, in the whole text. `offset` is where that starts in the fragment. */
+/** Where a fragment, or one line of it, is in the whole text. `offset` is its start in the fragment. */
 export type Piece = Span & TextPart & { offset: number };
-/** What one value gave, or several values with nothing between them. */
+/** The text that one expression produced, or several expressions with nothing between them. */
 export type Value = Span & { nodes: t.Node[] };
 export type Layout = { pieces: Piece[]; values: Value[] };
 
@@ -28,7 +28,7 @@ export function joinOf(node: t.Node): { list: t.ArrayExpression; separator: stri
   return isJoin && separator !== undefined ? { list, separator } : undefined;
 }
 
-/** `open` may give the parts that stand for a value. */
+/** `open` may return parts to use in place of an interpolated value. */
 export function partsOf(given: t.Node, open?: (value: t.Node) => Part[] | undefined): Part[] {
   const node = unwrap(given);
   const inner = (child?: t.Node | null): Part[] => (child ? partsOf(child, open) : []);
@@ -54,7 +54,7 @@ export function partsOf(given: t.Node, open?: (value: t.Node) => Part[] | undefi
   return open?.(node) ?? [{ node }];
 }
 
-/** The expressions from which a value may take its text: a constant's, a branch, a returned one. */
+/** The expressions that a value's text may come from: a constant, a branch or a return value. */
 export function originsOf(code: Code, node: t.Node): t.Node[] {
   if (isFunction(node)) return returnedBy(node.body);
   switch (node.type) {
@@ -78,7 +78,7 @@ export function originsOf(code: Code, node: t.Node): t.Node[] {
   }
 }
 
-/** The text of a part, if the code alone tells it. */
+/** The text of a part, if it is known without running the code. */
 function knownText(code: Code, part: Part, seen: t.Node[] = []): string | undefined {
   if ("text" in part) return part.text;
   const target = code.follow(part.node);
@@ -88,7 +88,7 @@ function knownText(code: Code, part: Part, seen: t.Node[] = []): string | undefi
   return texts.includes(undefined) ? undefined : texts.join("");
 }
 
-/** Where the parts stand in `whole`, or nothing if they cannot have given that text. */
+/** The positions of the parts in `whole`. Undefined if they cannot have produced that text. */
 export function layoutOf(code: Code, parts: Part[], whole: string): Layout | undefined {
   const layout: Layout = { pieces: [], values: [] };
   let at = 0;
@@ -97,7 +97,7 @@ export function layoutOf(code: Code, parts: Part[], whole: string): Layout | und
   let empty: [TextPart, boolean][] = [];
   let wasTrimmed = false;
 
-  /** Accounts for the text up to `end`, which no fragment holds. */
+  /** Assigns the text up to `end`, which is in no fragment, to the waiting values. */
   function skipTo(end: number, isTrimmed: boolean): boolean {
     const gap = whole.slice(at, end);
     const start = wasTrimmed ? end - gap.trimStart().length : at;

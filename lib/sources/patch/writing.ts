@@ -4,7 +4,7 @@ import { stringifyJson } from "@/lib/utils/json";
 import { isIdentifier } from "../export/literals";
 import type { Code, CodeFile, Splice } from "./code";
 
-/** Text as it is written between the given quotes, where nothing in it can become code. */
+/** Escapes text for a string with the given quote character, so that it cannot become code. */
 export function escaped(text: string, quote: string): string {
   const inner = stringifyJson(text)
     .slice(1, -1)
@@ -16,7 +16,7 @@ export function escaped(text: string, quote: string): string {
   return quote === "`" ? inner.replaceAll("${", "\\${") : inner;
 }
 
-/** A string in the quotes that the file starts out with. */
+/** A string literal with the same quote character as the file's first string. */
 export function literal(file: CodeFile, text: string): string {
   const first = file.nodes.find(({ type }) => type === "StringLiteral");
   const quote = first ? file.text.charAt(rangeOf(first).start) : '"';
@@ -63,7 +63,7 @@ export function asReceiver(code: Code, node: t.Node): string {
   return isTight ? code.sourceOf(node) : `(${code.sourceOf(node)})`;
 }
 
-/** Replaces a value, and spells out a shorthand or a method that held it. */
+/** Replaces a value. A shorthand property or a method becomes `key: value`. */
 export function replaceValue(code: Code, value: t.Node, text: string): Splice {
   const member = value.type === "ObjectMethod" ? value : code.parentOf(value);
   const isShort = member === value || (member?.type === "ObjectProperty" && member.shorthand);

@@ -55,14 +55,14 @@ function responseOf({ body, headers, ...reply }: HttpReply): object {
     async json(): Promise<unknown> {
       const json = await text();
       const digits = firstExactNumberIn(json);
-      // Node rounds it too, so the handler has this fault wherever it runs.
+      // Node rounds it too, so the handler has the same bug in the real application.
       if (digits) console.warn(`response.json() rounds ${digits} to ${Number(digits)}.`);
       return JSON.parse(json);
     },
   });
 }
 
-/** For bodies of text. The host decides where a request may go. */
+/** Supports text bodies only. The main thread decides which hosts are allowed. */
 export function fetch(address: unknown, init: Init = {}): Promise<object> {
   return new Promise((resolve, reject) => {
     const { method = "GET", body, signal } = init;

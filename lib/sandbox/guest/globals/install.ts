@@ -9,7 +9,7 @@ import { structuredClone } from "./structured-clone";
 import { timers } from "./timers";
 import { URL, URLSearchParams } from "./url";
 
-/** Real applications have these, so using one is no mistake of the user's. */
+/** Globals that real applications have. Using one is a missing dependency, not a bug in the code. */
 const ABSENT = `Request Response FormData Blob File WebSocket ReadableStream Buffer
   Deno Bun __dirname __filename require`.split(/\s+/);
 
@@ -38,7 +38,7 @@ export function installGlobals(): void {
   for (const [name, { prototype }] of Object.entries({ Headers, TextDecoder, TextEncoder })) {
     partial(name, prototype);
   }
-  // V8's additions to the language. QuickJS gives every error its stack unasked.
+  // V8's additions to the language. QuickJS sets `stack` on every error by itself.
   Object.assign(Error, { captureStackTrace: () => {} });
   partial("RegExp", RegExp);
   const env = absent("process.env");

@@ -1,4 +1,4 @@
-// QuickJS has no locale data, so Node answers everything that depends on a locale.
+// QuickJS has no locale data, so everything that depends on a locale is computed by Node.
 
 import type { IntlService, LocaleMethod, Sent } from "../../thread/natives";
 import { native } from "../host";

@@ -16,7 +16,7 @@ export function draw(): number {
   return random();
 }
 
-/** Seeded so that runs repeat, and so of no use for secrets. */
+/** Seeded so that runs can be repeated. It is therefore not safe for generating secrets. */
 export const crypto = {
   randomUUID: (): string =>
     "xxxxxxxx-xxxx-4xxx-yxxx-xxxxxxxxxxxx".replace(/[xy]/g, (digit) =>

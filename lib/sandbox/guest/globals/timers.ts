@@ -4,7 +4,7 @@ import { console } from "./console";
 type Callback = (...values: unknown[]) => void;
 const LONGEST_MS = 2 ** 31 - 1;
 
-/** Node's shape, since handlers call `unref` on it. */
+/** An object as in Node, because handlers call `unref` on it. */
 class Timer {
   ticket = 0;
   ref = (): this => this;

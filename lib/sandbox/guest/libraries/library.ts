@@ -3,7 +3,7 @@ import type { Library } from "../../program/program";
 
 export type Side = "input" | "output";
 
-/** Told of what JSON Schema cannot say. `path` leads through the JSON Schema. */
+/** Called for what JSON Schema cannot express. `path` is a path in the JSON Schema. */
 export type Observer = {
   onUnsendable: (type: string, path: (string | number)[]) => void;
   onRefinement: (path: (string | number)[], message?: string) => void;

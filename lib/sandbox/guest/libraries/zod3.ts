@@ -16,7 +16,7 @@ function convert(schema: z.ZodTypeAny, side: Side, observer: Observer): JsonObje
     override(definition, { currentPath }, seen) {
       const here = `${currentPath.join("/")}/`;
       const first = seen?.path.join("/");
-      // A schema inside itself keeps its reference; one that is only reused is written out.
+      // A recursive schema keeps its reference. One that is only reused is inlined.
       if (first && seen?.jsonSchema === undefined && here.startsWith(`${first}/`)) {
         return { $ref: first };
       }

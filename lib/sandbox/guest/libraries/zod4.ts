@@ -2,9 +2,9 @@ import * as z from "zod/v4";
 import { convertZod4 } from "./convert-zod4";
 import { libraries } from "./library";
 
-// Compiling a parser costs more than the few calls of one conversation save.
+// Compiling a parser takes more time than it saves in the few calls of one conversation.
 z.config({ jitless: true });
-// Zod sets up each kind of schema on first use. Done here, that is in every copy of this memory.
+// Zod initialises each schema type on first use. Doing it here puts that work in the snapshot.
 const sample = z.object({
   text: z.string().min(1).max(9).regex(/a/).describe("").optional(),
   count: z.number().int().min(0).max(9).default(1),
