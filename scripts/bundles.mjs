@@ -44,10 +44,10 @@ export const BUNDLES = [
   { ...forNode, entryPoints: ["lib/models/local/process/main.ts"], outdir: "dist/local" },
   {
     entryPoints: {
-      guest: "lib/sandbox/guest/main.ts",
-      zod3: "lib/sandbox/guest/libraries/zod3.ts",
-      zod4: "lib/sandbox/guest/libraries/zod4.ts",
-      "zod-mini": "lib/sandbox/guest/libraries/zod-mini.ts",
+      vm: "lib/sandbox/vm/main.ts",
+      zod3: "lib/sandbox/vm/libraries/zod3.ts",
+      zod4: "lib/sandbox/vm/libraries/zod4.ts",
+      "zod-mini": "lib/sandbox/vm/libraries/zod-mini.ts",
     },
     outdir: "dist/sandbox",
     bundle: true,

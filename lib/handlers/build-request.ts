@@ -3,7 +3,14 @@ import type { HttpHandler } from "@/lib/domain/tool";
 import type { HttpRequest } from "@/lib/sandbox/protocol";
 import { InputError } from "@/lib/utils/errors";
 import { asText, isObject, stringifyJson, textAt } from "@/lib/utils/json";
-import { bracketPairs, percentEncode, styledPairs, styledText, unencoded } from "./parameter-style";
+import {
+  bracketPairs,
+  formOf,
+  percentEncode,
+  styledPairs,
+  styledText,
+  unencoded,
+} from "./parameter-style";
 
 /** `${SECRET}`, `{argument}`, or `{argument,}` for a list joined by commas. */
 const PLACEHOLDER = /\$\{(\w+)\}|\{([^{}\s",]+),?\}/g;
@@ -22,9 +29,6 @@ type Values = {
 const flat = (value: Json): string =>
   Array.isArray(value) ? value.map(asText).join() : asText(value);
 
-const formOf = (fields: [string, Json][]): string[] =>
-  fields.flatMap(([name, value]) => bracketPairs(percentEncode(name), value));
-
 /** Fills a handler's templates in one pass, so that an argument is never read as a placeholder. */
 export function buildRequest(
   handler: HttpHandler,
@@ -39,16 +43,16 @@ export function buildRequest(
 
   /** Returns undefined if the text needs an argument that was not given. */
   function fill(text: string, write = unencoded): string | undefined {
-    let isWhole = true;
+    let isComplete = true;
     const filled = text.replace(PLACEHOLDER, (written, secret?: string, name = "") => {
       if (secret) return write(secretOf(secret));
       if (!parameters.includes(name)) return written;
       const value = argument(name) ?? undefined;
-      isWhole &&= value !== undefined;
+      isComplete &&= value !== undefined;
       const style = styles.get(name);
       return style ? styledText(name, value ?? "", style, write) : write(flat(value ?? ""));
     });
-    return isWhole ? filled : undefined;
+    return isComplete ? filled : undefined;
   }
 
   function fillSegment(segment: string): string {

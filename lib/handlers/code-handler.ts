@@ -24,15 +24,15 @@ type CodeHandler = {
 };
 
 const LOST_EARLIER =
-  "The code was loaded afresh, so what earlier turns kept in its variables is gone.";
-const LOST_TO_GUARD =
-  "The code was loaded afresh after it was stopped, so what it kept in its variables is gone.";
+  "The code was loaded again, so what earlier turns kept in its variables is gone.";
+const LOST_AFTER_STOP =
+  "The code was loaded again after it was stopped, so what it kept in its variables is gone.";
 const NO_SOURCE = "This tool's code is not among the run's sources.";
 
 /** Holds one conversation's sandbox sessions: one for each source, opened at its first call. */
 export function createCodeHandler({ sources, sandbox, seed, continued }: CodeOptions): CodeHandler {
   const sessions = new Map<string, Session>();
-  const untoldLosses = new Map(continued ? sources.map(({ id }) => [id, LOST_EARLIER]) : []);
+  const pendingNotices = new Map(continued ? sources.map(({ id }) => [id, LOST_EARLIER]) : []);
   let isClosed = false;
 
   async function sessionOf({ place: { sourceId } }: ToolSpec): Promise<Session | undefined> {
@@ -42,7 +42,7 @@ export function createCodeHandler({ sources, sandbox, seed, continued }: CodeOpt
     // Looked up again, since a parallel call may have opened it during the wait.
     const current = sessions.get(sourceId);
     if (!prepared || current?.isAlive()) return current;
-    if (current) untoldLosses.set(sourceId, LOST_TO_GUARD);
+    if (current) pendingNotices.set(sourceId, LOST_AFTER_STOP);
     const session = sandbox.open(prepared, seed);
     sessions.set(sourceId, session);
     if (isClosed) session.close();
@@ -61,8 +61,8 @@ export function createCodeHandler({ sources, sandbox, seed, continued }: CodeOpt
       const { sourceId } = tool.place;
       const session = await sessionOf(tool);
       if (!session) return { ok: false, error: { message: NO_SOURCE } };
-      const message = untoldLosses.get(sourceId);
-      untoldLosses.delete(sourceId);
+      const message = pendingNotices.get(sourceId);
+      pendingNotices.delete(sourceId);
       if (message) context.onNotice({ from: "sandbox", kind: "state-lost", message });
       const request = { tool: keyInSource(tool.id, sourceId), input, callId: context.callId };
       return session.request("execute", request, context);

@@ -12,11 +12,11 @@ import { fromText } from "@/lib/utils/json";
 import { networkFailure, statusFailure } from "@/lib/utils/network-failure";
 import { buildRequest } from "./build-request";
 import { replyText } from "./reply-text";
-import { type Sending, sendRequest } from "./send-request";
+import { type SendOptions, sendRequest } from "./send-request";
 
 const BINARY = /^(image\/(?!svg)|audio\/|video\/|font\/|application\/(octet-stream|pdf|g?zip))/i;
 
-export type Reach = Sending & Pick<NetworkAccess, "secretsOf">;
+export type HttpAccess = SendOptions & Pick<NetworkAccess, "secretsOf">;
 
 const failed = (error: unknown): HandlerReply => ({ ok: false, error: networkFailure(error) });
 
@@ -42,15 +42,15 @@ export async function runHttp(
   handler: HttpHandler,
   { inputSchema }: ToolSpec,
   input: JsonObject,
-  reach: Reach,
+  access: HttpAccess,
 ): Promise<HandlerReply> {
   try {
-    const secretOf = await reach.secretsOf(originIn(handler.url) ?? "");
+    const secretOf = await access.secretsOf(originIn(handler.url) ?? "");
     const shapes = shapesOf(inputSchema, inputSchema);
     const parameters = shapes.flatMap((shape) => Object.keys(propertiesOf(shape)));
     const isOpen = shapes.some((shape) => shape.additionalProperties || shape.patternProperties);
     const request = buildRequest(handler, { input, parameters, isOpen, secretOf });
-    return await replyOf(await sendRequest(request, reach));
+    return await replyOf(await sendRequest(request, access));
   } catch (error) {
     return failed(error);
   }
@@ -59,16 +59,16 @@ export async function runHttp(
 /** Implements `fetch` for users' code. Secrets in headers are filled in here, hidden from the code. */
 export async function fetchForCode(
   request: HttpRequest,
-  reach: Reach,
+  access: HttpAccess,
   mask: (reply: HttpReply) => HttpReply,
 ): Promise<HandlerReply> {
   try {
-    const secretOf = await reach.secretsOf(new URL(request.url).origin);
+    const secretOf = await access.secretsOf(new URL(request.url).origin);
     const headers = request.headers.map(([name, text]): [string, string] => [
       name,
       withSecrets(text, secretOf),
     ]);
-    const response = await sendRequest({ ...request, headers }, reach);
+    const response = await sendRequest({ ...request, headers }, access);
     const { url, status, statusText } = response;
     const body = await replyText(response);
     return {

@@ -3,7 +3,7 @@
 import type { Json } from "@/lib/domain/json";
 import type { ParameterStyle } from "@/lib/domain/tool";
 import { InputError } from "@/lib/utils/errors";
-import { asText, isObject, stringifyJson } from "@/lib/utils/json";
+import { asText, isContainer, isObject, stringifyJson } from "@/lib/utils/json";
 
 type Encode = (text: string) => string;
 
@@ -11,7 +11,7 @@ export function percentEncode(text: string): string {
   try {
     return encodeURIComponent(text);
   } catch {
-    throw new InputError("An argument holds half of a Unicode character, which no URL can.");
+    throw new InputError("An argument has half of a Unicode character, which is invalid in a URL.");
   }
 }
 
@@ -21,10 +21,8 @@ export const unencoded: Encode = (text) => text;
 const RESERVED = /%(3A|2F|3F|40|24|2C|3B)/g;
 const keepReserved: Encode = (text) => percentEncode(text).replace(RESERVED, decodeURIComponent);
 
-const isNested = (value: Json): boolean => Array.isArray(value) || isObject(value);
-
 function refusal(name: string, what: string): InputError {
-  return new InputError(`\`${name}\` holds ${what}, which this request has no way to write.`);
+  return new InputError(`\`${name}\` holds ${what}, which cannot be sent in this request.`);
 }
 
 /** An array repeats its key, or with `indexed` gives `key[0]`. An object gives `key[field]`. */
@@ -33,7 +31,7 @@ export function bracketPairs(key: string, value: Json | undefined, indexed = fal
   if (Array.isArray(value)) {
     if (value.includes(null)) throw refusal(key, "a list with null in it");
     return value.flatMap((item, at) =>
-      bracketPairs(indexed || isNested(item) ? `${key}%5B${at}%5D` : key, item, indexed),
+      bracketPairs(indexed || isContainer(item) ? `${key}%5B${at}%5D` : key, item, indexed),
     );
   }
   if (!isObject(value)) return [`${key}=${percentEncode(asText(value))}`];
@@ -42,11 +40,14 @@ export function bracketPairs(key: string, value: Json | undefined, indexed = fal
   );
 }
 
+export const formOf = (fields: [string, Json][]): string[] =>
+  fields.flatMap(([name, value]) => bracketPairs(percentEncode(name), value));
+
 /** An array's items, or an object's fields: `name=value` with `explode`, or else `name`, `value`. */
 function partsOf(name: string, value: Json, explode: boolean, encode: Encode): string[] {
   function scalar(item: Json): string {
     if (item === null) throw refusal(name, "a list with null in it");
-    if (isNested(item)) throw refusal(name, "a list or an object inside another");
+    if (isContainer(item)) throw refusal(name, "a list or an object inside another");
     return encode(asText(item));
   }
   if (!isObject(value)) return (Array.isArray(value) ? value : [value]).map(scalar);
@@ -59,7 +60,7 @@ function partsOf(name: string, value: Json, explode: boolean, encode: Encode): s
 
 /** The server splits a list at its delimiter, so an item that contains it would arrive as two. */
 function joined(name: string, value: Json, parts: string[], delimiter: string): string {
-  if (isNested(value) && parts.some((part) => part.includes(delimiter))) {
+  if (isContainer(value) && parts.some((part) => part.includes(delimiter))) {
     throw refusal(name, `an item with "${decodeURIComponent(delimiter)}", the list's separator`);
   }
   return parts.join(delimiter);
@@ -73,9 +74,8 @@ export function styledPairs(key: string, value: Json, rule: ParameterStyle): str
   if (style === "json") return [`${key}=${percentEncode(stringifyJson(value))}`];
   if (style === "deepObject") return bracketPairs(key, value, true);
   if (value === null) return [];
-  if (style === "form" && explode && isObject(value) && Object.values(value).some(isNested)) {
-    return Object.entries(value).flatMap(([name, item]) => bracketPairs(percentEncode(name), item));
-  }
+  if (style === "form" && explode && isObject(value) && Object.values(value).some(isContainer))
+    return formOf(Object.entries(value));
   const encode = style === "cookie" ? unencoded : allowReserved ? keepReserved : percentEncode;
   const parts = partsOf(key, value, explode, encode);
   if (style === "cookie" && parts.some((part) => part.includes(";"))) throw refusal(key, '";"');

@@ -2,16 +2,17 @@ import type { Fetch } from "@/lib/domain/network-access";
 import type { HttpRequest } from "@/lib/sandbox/protocol";
 import { InputError } from "@/lib/utils/errors";
 
-const MOST_REDIRECTS = 5;
+const MAX_REDIRECTS = 5;
 const REDIRECTS = [301, 302, 303, 307, 308];
 /** The only headers that follow a redirect to another origin: any other may hold a secret. */
-const HARMLESS = ["accept", "accept-language", "user-agent"];
+const CROSS_ORIGIN_HEADERS = ["accept", "accept-language", "user-agent"];
 /** The HTTP client sets these headers itself. */
-const NOT_OURS = /^(host|content-length|transfer-encoding|connection|upgrade|accept-encoding)$/i;
+const CONNECTION_HEADERS =
+  /^(host|content-length|transfer-encoding|connection|upgrade|accept-encoding)$/i;
 
 export const isSafeMethod = (method: string): boolean => method === "GET" || method === "HEAD";
 
-export type Sending = {
+export type SendOptions = {
   fetch: Fetch;
   /** The origins that the project allows. */
   hosts: string[];
@@ -25,10 +26,10 @@ function headersOf(pairs: HttpRequest["headers"]): Headers {
   for (const [name, value] of pairs) {
     if (!/^[\w!#$%&'*+.^`|~-]+$/.test(name) || /[^\t -~\xa0-\xff]/.test(value)) {
       throw new InputError(
-        `The header \`${name}\` holds a line break or another character that no header can.`,
+        `The header \`${name}\` holds a line break or another character that is invalid in a header.`,
       );
     }
-    if (!NOT_OURS.test(name)) headers.set(name, value);
+    if (!CONNECTION_HEADERS.test(name)) headers.set(name, value);
   }
   return headers;
 }
@@ -36,12 +37,12 @@ function headersOf(pairs: HttpRequest["headers"]): Headers {
 /** Sends a tool's request and follows its redirects, to allowed hosts only. */
 export async function sendRequest(
   request: HttpRequest,
-  { fetch, hosts, signal, onWrite }: Sending,
+  { fetch, hosts, signal, onWrite }: SendOptions,
 ): Promise<Response> {
   let { method, body } = request;
   let url = new URL(request.url);
   let headers = headersOf(request.headers);
-  for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
+  for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
     if (!/^https?:$/.test(url.protocol) || !hosts.includes(url.origin)) {
       const what = redirects > 0 ? "The request was redirected to" : "The request is for";
       const message = `${what} ${url.protocol}//${url.host}, which the project does not allow.`;
@@ -67,9 +68,9 @@ export async function sendRequest(
           `The request was redirected to ${next.origin}, and a body is not sent on to another host.`,
         );
       }
-      headers = new Headers([...headers].filter(([name]) => HARMLESS.includes(name)));
+      headers = new Headers([...headers].filter(([name]) => CROSS_ORIGIN_HEADERS.includes(name)));
     }
     url = next;
   }
-  throw new InputError(`The request was redirected more than ${MOST_REDIRECTS} times.`);
+  throw new InputError(`The request was redirected more than ${MAX_REDIRECTS} times.`);
 }

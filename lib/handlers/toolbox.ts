@@ -10,7 +10,7 @@ import type { Caller } from "@/lib/sandbox/session";
 import { validate } from "@/lib/schema/validate";
 import { structuredPart } from "@/lib/utils/mcp";
 import { type CodeOptions, createCodeHandler } from "./code-handler";
-import { fetchForCode, type Reach, runHttp } from "./http-handler";
+import { fetchForCode, type HttpAccess, runHttp } from "./http-handler";
 import { runMock } from "./mock-handler";
 import { isSafeMethod } from "./send-request";
 
@@ -20,7 +20,7 @@ export type ToolboxOptions = CodeOptions & {
   hosts?: string[];
 };
 
-const NOT_SHAPED: Notice = {
+const OUTPUT_NOT_CONVERTED: Notice = {
   from: "sandbox",
   kind: "output-not-converted",
   message:
@@ -50,7 +50,7 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
     return mock(tool, input, context, `Its handler needs ${answer.needs}.`);
   }
 
-  async function runOutside(
+  async function runWithNetwork(
     tool: ToolSpec,
     input: JsonObject,
     context: HandlerContext,
@@ -65,10 +65,10 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
     const onWrite = (): void => {
       afterWrite = true;
     };
-    const reach: Reach = { ...network, hosts, signal, onWrite };
+    const access: HttpAccess = { ...network, hosts, signal, onWrite };
 
     function run(): Promise<HandlerReply> {
-      if (handler?.kind === "http") return runHttp(handler, tool, input, reach);
+      if (handler?.kind === "http") return runHttp(handler, tool, input, access);
       if (server) {
         const call = { name: handler.tool, inputSchema: tool.inputSchema, input };
         return network.callTool(server.address, call, signal);
@@ -76,7 +76,7 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
       const fetch: Caller["fetch"] = async (request, stop) => {
         const reply = await fetchForCode(
           request,
-          { ...reach, signal: AbortSignal.any([signal, stop]) },
+          { ...access, signal: AbortSignal.any([signal, stop]) },
           mask,
         );
         // The code may catch this error, and its result would not show that Whetstone caused it.
@@ -113,11 +113,11 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
       outputSchema ? validate(outputSchema, structuredPart(output)) : [],
     async execute(tool, input, context) {
       const { kind, reason } = chooseHandler(tool, options);
-      if (tool.hasToModelOutput && kind !== "code") context.onNotice(NOT_SHAPED);
+      if (tool.hasToModelOutput && kind !== "code") context.onNotice(OUTPUT_NOT_CONVERTED);
       // The agent loop asks the user for a manual tool's result before it gets here.
       if (kind === "mock" || kind === "manual") return mock(tool, input, context, reason);
-      const staysInside = kind === "code" && !tool.usesFetch;
-      return (staysInside ? runCode : runOutside)(tool, input, context);
+      const needsNoNetwork = kind === "code" && !tool.usesFetch;
+      return (needsNoNetwork ? runCode : runWithNetwork)(tool, input, context);
     },
     close: code.close,
   };

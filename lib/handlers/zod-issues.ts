@@ -7,11 +7,11 @@ import { pathText } from "@/lib/schema/walk";
 import { atPath } from "@/lib/utils/json";
 
 /** Zod's default messages, which say neither what was received nor what would be accepted. */
-const STOCK_MESSAGE =
+const DEFAULT_MESSAGE =
   /^(Invalid (input|option|enum value|literal value|discriminator value)|Expected |Required$|Too (small|big):|Unrecognized key|(Number|String|Array) must )/;
-const ABOUT_WHAT_IS_INSIDE = ["invalid_union", "unrecognized_keys"];
+const NESTED_ISSUE_CODES = ["invalid_union", "unrecognized_keys"];
 
-function inZodsWords({ path, message }: ZodIssue, input: Json): Issue {
+function withZodMessage({ path, message }: ZodIssue, input: Json): Issue {
   const value = atPath(input, path);
   const reason = message.replace(/\.$/, "");
   return issueAt(
@@ -26,14 +26,14 @@ function inZodsWords({ path, message }: ZodIssue, input: Json): Issue {
  */
 export function explainZodIssues(issues: ZodIssue[], schema: JsonObject, input: Json): Issue[] {
   if (issues.length === 0) return [];
-  const worded = validate(schema, input);
+  const schemaIssues = validate(schema, input);
   const explained = issues.flatMap((issue) => {
     const path = pathText(issue.path);
-    const isStock = issue.code !== "custom" && STOCK_MESSAGE.test(issue.message);
-    const same = worded.filter((other) =>
-      ABOUT_WHAT_IS_INSIDE.includes(issue.code) ? other.path.startsWith(path) : other.path === path,
+    const isDefault = issue.code !== "custom" && DEFAULT_MESSAGE.test(issue.message);
+    const same = schemaIssues.filter((other) =>
+      NESTED_ISSUE_CODES.includes(issue.code) ? other.path.startsWith(path) : other.path === path,
     );
-    return isStock && same.length > 0 ? same : [inZodsWords(issue, input)];
+    return isDefault && same.length > 0 ? same : [withZodMessage(issue, input)];
   });
   return [...new Map(explained.map((issue) => [issue.message, issue])).values()];
 }

@@ -26,7 +26,7 @@ const PROBE_MS = 20_000;
 
 type Page = { tools: Json[]; nextCursor?: string };
 
-export type Connection = {
+export type McpConnection = {
   /** Whether `x-mcp-header` arguments are copied to headers, as in the newest revision over HTTP. */
   copiesHeaders: boolean;
   listPage: (cursor: string | undefined) => Promise<Page>;
@@ -37,7 +37,7 @@ export type Connection = {
 const RawPage = z.object({ listed: z.array(z.any()), nextCursor: z.string().optional() });
 
 /** The client rejects a whole list for one invalid tool, so the tools are moved to another key. */
-function withToolsAside(message: JSONRPCMessage): JSONRPCMessage {
+function withToolsMoved(message: JSONRPCMessage): JSONRPCMessage {
   if (!("result" in message) || !Array.isArray(message.result.tools)) return message;
   const { tools, nextCursor, ...rest } = message.result;
   const next = nextCursor === null || nextCursor === undefined ? {} : { nextCursor };
@@ -89,11 +89,10 @@ async function open(
   address: ServerAddress,
   { fetch, onClose }: { fetch: Fetch; onClose: () => void },
   mode: "auto" | "legacy",
-): Promise<Connection> {
+): Promise<McpConnection> {
   const child = "command" in address ? createProcessTransport(address) : undefined;
-  const transport: Transport | undefined =
-    "url" in address ? httpTransport(address.url, address.headers, fetch) : child;
-  if (!transport) throw new Error("A server has a URL or a command.");
+  const transport =
+    "url" in address ? httpTransport(address.url, address.headers, fetch) : (child as Transport);
   const client = new Client(
     { name: "whetstone", version: "1" },
     { versionNegotiation: { mode, probe: child && { timeoutMs: PROBE_MS } } },
@@ -101,8 +100,8 @@ async function open(
   const timeout = LIMITS.mcpAnswerMs;
 
   function explained(error: unknown, code = "ECONNRESET"): HandlerError {
-    const ending = error instanceof ProtocolError ? undefined : child?.ending();
-    return ending ? { message: ending, code } : failureOf(error);
+    const exitMessage = error instanceof ProtocolError ? undefined : child?.exitMessage();
+    return exitMessage ? { message: exitMessage, code } : failureOf(error);
   }
 
   try {
@@ -113,7 +112,7 @@ async function open(
     throw Object.assign(new Error(failure.message), { failure });
   }
   const deliver = transport.onmessage;
-  transport.onmessage = (message, extra) => deliver?.(withToolsAside(message), extra);
+  transport.onmessage = (message, extra) => deliver?.(withToolsMoved(message), extra);
   client.onclose = onClose;
 
   async function close(): Promise<void> {
@@ -166,7 +165,7 @@ async function open(
 export async function connect(
   address: ServerAddress,
   parts: { fetch: Fetch; onClose: () => void },
-): Promise<Connection> {
+): Promise<McpConnection> {
   try {
     return await open(address, parts, "auto");
   } catch (error) {

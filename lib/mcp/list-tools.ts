@@ -3,8 +3,8 @@ import { LIMITS } from "@/lib/domain/limits";
 import type { Listing } from "@/lib/domain/network-access";
 import { isObject, stringifyJson, textAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
-import type { Connection } from "./connect";
-import { headerMarkFault } from "./header-marks";
+import type { McpConnection } from "./connect";
+import { headerAnnotationError } from "./header-annotations";
 
 const FIELDS = ["name", "description", "inputSchema", "outputSchema", "annotations"];
 
@@ -18,7 +18,7 @@ function known(tool: Json): Json {
 export async function listTools({
   listPage,
   copiesHeaders,
-}: Pick<Connection, "listPage" | "copiesHeaders">): Promise<Listing> {
+}: Pick<McpConnection, "listPage" | "copiesHeaders">): Promise<Listing> {
   const tools = new Map<string, Json>();
   const cursors = new Set<string>();
   const warnings: string[] = [];
@@ -39,7 +39,7 @@ export async function listTools({
   }
   for (const [key, tool] of tools) {
     if (!copiesHeaders || !isObject(tool)) continue;
-    const fault = headerMarkFault(tool.inputSchema);
+    const fault = headerAnnotationError(tool.inputSchema);
     if (!fault) continue;
     warnings.push(`\`${textAt(tool, "name")}\` is left out: ${fault}.`);
     tools.delete(key);

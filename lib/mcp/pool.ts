@@ -4,36 +4,36 @@ import { LIMITS } from "@/lib/domain/limits";
 import type { Fetch } from "@/lib/domain/network-access";
 import type { ServerAddress } from "@/lib/domain/source";
 import { stringifyJson } from "@/lib/utils/json";
-import type { Connection } from "./connect";
+import type { McpConnection } from "./connect";
 
 /** One connection to each server, opened when it is first needed and again if it has closed. */
 type Pool = {
-  get: (address: ServerAddress) => Promise<Connection>;
+  get: (address: ServerAddress) => Promise<McpConnection>;
   drop: (address: ServerAddress) => Promise<void>;
   close: () => Promise<void>;
 };
 
 /** How long `close` waits for a server that is still starting. It is closed once it has started. */
-const PATIENCE_MS = 3_000;
+const CLOSE_TIMEOUT_MS = 3_000;
 
-async function shut(opening: Promise<Connection> | undefined): Promise<void> {
+async function closeWhenOpen(opening: Promise<McpConnection> | undefined): Promise<void> {
   const closing = opening?.then((connection) => connection.close()).catch(() => {});
-  await Promise.race([closing, setTimeout(PATIENCE_MS, undefined, { ref: false })]);
+  await Promise.race([closing, setTimeout(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
 }
 
 export function createPool(fetch: Fetch): Pool {
-  const open = new LRUCache<string, Promise<Connection>>({
+  const open = new LRUCache<string, Promise<McpConnection>>({
     max: LIMITS.mcpServers,
     ttl: LIMITS.idleConversationMs,
     updateAgeOnGet: true,
     ttlAutopurge: true,
-    dispose: (opening, _key, reason) => reason !== "delete" && void shut(opening),
+    dispose: (opening, _key, reason) => reason !== "delete" && void closeWhenOpen(opening),
   });
 
   function drop(key: string): Promise<void> {
     const opening = open.get(key);
     open.delete(key);
-    return shut(opening);
+    return closeWhenOpen(opening);
   }
 
   return {

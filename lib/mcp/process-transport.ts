@@ -20,7 +20,7 @@ type ProcessTransport = Transport & {
   pid?: number;
   stderr: null;
   /** How the process ended, with the end of its stderr. Undefined while it runs. */
-  ending: () => string | undefined;
+  exitMessage: () => string | undefined;
 };
 
 const running = new Map<ChildProcess, Transport>();
@@ -55,23 +55,23 @@ export function createProcessTransport({
   let lineBytes = 0;
   let child: ChildProcess | undefined;
   let closed = Promise.resolve();
-  let lastWords = "";
-  let ending: string | undefined;
+  let stderrTail = "";
+  let exitMessage: string | undefined;
 
   function fail(reason: string): void {
-    ending ??= reason;
+    exitMessage ??= reason;
     void transport.close();
   }
 
   function read(bytes: Buffer): void {
     for (let start = 0; start < bytes.length; ) {
-      const piece = bytes.subarray(start, bytes.indexOf("\n", start) + 1 || undefined);
-      start += piece.length;
-      lineBytes += piece.length;
-      if (lineBytes <= LIMITS.resultBytes) line.push(piece);
+      const chunk = bytes.subarray(start, bytes.indexOf("\n", start) + 1 || undefined);
+      start += chunk.length;
+      lineBytes += chunk.length;
+      if (lineBytes <= LIMITS.resultBytes) line.push(chunk);
       else
         fail(`The MCP server sent a message over the limit of ${megabytes(LIMITS.resultBytes)}.`);
-      if (piece.includes("\n")) endLine();
+      if (chunk.includes("\n")) endLine();
     }
   }
 
@@ -90,7 +90,7 @@ export function createProcessTransport({
   const transport: ProcessTransport = {
     pid: undefined,
     stderr: null,
-    ending: () => ending,
+    exitMessage: () => exitMessage,
 
     start: () =>
       new Promise((resolve, reject) => {
@@ -99,7 +99,7 @@ export function createProcessTransport({
         child = started;
         running.set(started, transport);
         started.on("spawn", resolve).on("error", (error: NodeJS.ErrnoException) => {
-          ending ??=
+          exitMessage ??=
             error.code === "ENOENT"
               ? `There is no command \`${command}\`${cwd ? `, or no folder ${cwd}` : ""}.`
               : `The MCP server could not be started (${error.code}).`;
@@ -114,7 +114,7 @@ export function createProcessTransport({
           started.on("close", (code, signal) => {
             running.delete(started);
             const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
-            ending ??= `The MCP server ${how}. ${lastWords.trim()}`.trim();
+            exitMessage ??= `The MCP server ${how}. ${stderrTail.trim()}`.trim();
             transport.onclose?.();
             done();
           });
@@ -122,9 +122,9 @@ export function createProcessTransport({
         started.stdin?.on("error", () => {});
         started.stdout?.on("data", read);
         started.stderr?.setEncoding("utf8").on("data", (text: string) => {
-          const all = lastWords + text;
+          const all = stderrTail + text;
           // Cut at the start of a word, because half of a secret could not be masked.
-          lastWords = all.length > STDERR_KEPT ? all.slice(-STDERR_KEPT).replace(/^\S*/, "") : all;
+          stderrTail = all.length > STDERR_KEPT ? all.slice(-STDERR_KEPT).replace(/^\S*/, "") : all;
         });
         for (const handle of [started, ...started.stdio]) (handle as Socket | null)?.unref();
       }),

@@ -4,46 +4,46 @@ import { Worker } from "node:worker_threads";
 import { LIMITS } from "@/lib/domain/limits";
 import { messageOf } from "@/lib/utils/errors";
 import { startBusyClock } from "./busy-clock";
-import type { FromGuest } from "./protocol";
-import type { Envelope, Job, Report, Start } from "./thread/messages";
+import type { FromVm } from "./protocol";
+import type { Envelope, ThreadJob, ThreadReport, VmStart } from "./thread/messages";
 
 /** Native calls ignore the timeout's interrupt, so after this long their thread is terminated. */
 const WATCHDOG_MS = LIMITS.sandboxBusyMs + 1_500;
 /** A thread that spends this long on one job no longer counts as available. */
 const STALL_MS = 150;
-const STEADY_THREADS = Math.min(4, availableParallelism());
-const MOST_THREADS = 12;
+const USUAL_THREADS = Math.min(4, availableParallelism());
+const MAX_THREADS = 12;
 /** A thread that holds no VM is ended after this long, to free its memory. */
 const IDLE_MS = 60_000;
 const BACKLOG_PER_THREAD = 8;
 /** A call is validated and then executed. Switching VMs in between would cost more than both. */
-const JOBS_A_TURN = 2;
+const MAX_JOBS_IN_A_ROW = 2;
 
-export type Death = { cause: "memory" | "watchdog" | "fault" | "closed"; detail?: string };
-type GuestListener = {
-  onMessage: (message: FromGuest, owner: number) => void;
-  onDeath: (death: Death) => void;
+export type ExitReason = { cause: "memory" | "watchdog" | "fault" | "closed"; detail?: string };
+type VmListener = {
+  onMessage: (message: FromVm, owner: number) => void;
+  onExit: (reason: ExitReason) => void;
 };
-type GuestHandle = { send: (envelope: Envelope) => void; close: () => void };
+type VmHandle = { send: (envelope: Envelope) => void; close: () => void };
 export type Pool = {
-  open: (start: Start, listener: GuestListener) => GuestHandle;
+  open: (start: VmStart, listener: VmListener) => VmHandle;
   warmUp: () => void;
   close: () => Promise<void>;
 };
 
-type Guest = GuestListener & {
+type Vm = VmListener & {
   inbox: Envelope[];
   /** What a thread needs to start or resume it. Undefined while a thread holds it. */
-  stored?: Job["guest"];
+  stored?: ThreadJob["vm"];
 };
 
 type Thread = {
   worker: Worker;
-  holds?: Guest;
+  current?: Vm;
   /** How many jobs in a row it has run for the VM that it holds. */
   jobs: number;
   /** The VM that it held before, until the snapshot of that VM arrives. */
-  parking?: Guest;
+  parking?: Vm;
   isBusy: boolean;
   isStalled: boolean;
   timers: NodeJS.Timeout[];
@@ -55,18 +55,18 @@ type Thread = {
  */
 export function createPool(): Pool {
   const threads = new Set<Thread>();
-  const living = new Set<Guest>();
-  const waiting = new Set<Guest>();
+  const openVms = new Set<Vm>();
+  const waiting = new Set<Vm>();
   let isScheduled = false;
 
-  function forget(guest: Guest): boolean {
-    waiting.delete(guest);
-    guest.stored = undefined;
-    return living.delete(guest);
+  function forget(vm: Vm): boolean {
+    waiting.delete(vm);
+    vm.stored = undefined;
+    return openVms.delete(vm);
   }
 
-  function kill(guest: Guest | undefined, death: Death): void {
-    if (guest && forget(guest)) guest.onDeath(death);
+  function kill(vm: Vm | undefined, reason: ExitReason): void {
+    if (vm && forget(vm)) vm.onExit(reason);
   }
 
   function schedule(): void {
@@ -104,39 +104,39 @@ export function createPool(): Pool {
     arm();
   }
 
-  function rest(thread: Thread): void {
+  function markIdle(thread: Thread): void {
     thread.worker.unref();
-    const retire = (): unknown => isOccupied(thread) || end(thread, { cause: "closed" });
-    thread.timers.push(setInterval(retire, IDLE_MS).unref());
+    const endIfUnused = (): unknown => isOccupied(thread) || end(thread, { cause: "closed" });
+    thread.timers.push(setInterval(endIfUnused, IDLE_MS).unref());
   }
 
-  async function end(thread: Thread, death: Death): Promise<void> {
+  async function end(thread: Thread, reason: ExitReason): Promise<void> {
     if (!threads.delete(thread)) return;
     unwatch(thread);
-    kill(thread.holds, death);
-    kill(thread.parking, death);
+    kill(thread.current, reason);
+    kill(thread.parking, reason);
     schedule();
     await thread.worker.terminate();
   }
 
-  function onReport(thread: Thread, report: Report): void {
-    const guest = thread.holds;
+  function onReport(thread: Thread, report: ThreadReport): void {
+    const vm = thread.current;
     if (report.type === "parked") {
-      if (thread.parking) thread.parking.stored = { image: report.image };
+      if (thread.parking) thread.parking.stored = { snapshot: report.snapshot };
       thread.parking = undefined;
       dispatch();
     } else if (report.type === "started") watch(thread);
     else if (report.type === "output") {
       watch(thread);
       for (const message of report.messages) {
-        if (guest && living.has(guest)) guest.onMessage(message, report.owner);
+        if (vm && openVms.has(vm)) vm.onMessage(message, report.owner);
       }
     } else {
-      if (report.type === "crashed") kill(guest, report);
+      if (report.type === "crashed") kill(vm, report);
       unwatch(thread);
       thread.isBusy = false;
       thread.isStalled = false;
-      rest(thread);
+      markIdle(thread);
       schedule();
     }
   }
@@ -146,76 +146,74 @@ export function createPool(): Pool {
     // QuickJS must reach its own stack limit before the thread's.
     const worker = new Worker(file, { env: {}, execArgv: [], resourceLimits: { stackSizeMb: 32 } });
     const thread: Thread = { worker, jobs: 0, isBusy: false, isStalled: false, timers: [] };
-    worker.on("message", (report: Report) => threads.has(thread) && onReport(thread, report));
+    worker.on("message", (report: ThreadReport) => threads.has(thread) && onReport(thread, report));
     worker.on("error", (error) => end(thread, { cause: "fault", detail: messageOf(error) }));
     threads.add(thread);
     return thread;
   }
 
-  function isOccupied({ holds }: Thread): boolean {
-    return holds !== undefined && living.has(holds);
+  function isOccupied({ current }: Thread): boolean {
+    return current !== undefined && openVms.has(current);
   }
 
-  function threadFor(guest: Guest): Thread | undefined {
+  function threadFor(vm: Vm): Thread | undefined {
     const all = [...threads];
     const idle = all.filter(({ isBusy }) => !isBusy);
-    if (!guest.stored) return idle.find(({ holds }) => holds === guest);
+    if (!vm.stored) return idle.find(({ current }) => current === vm);
     if (idle.length > 0) return idle.find((thread) => !isOccupied(thread)) ?? idle[0];
     const working = all.filter(({ isStalled }) => !isStalled).length;
-    const wanted = Math.min(STEADY_THREADS, Math.ceil(waiting.size / BACKLOG_PER_THREAD));
-    return working < wanted && all.length < MOST_THREADS ? spawn() : undefined;
+    const wanted = Math.min(USUAL_THREADS, Math.ceil(waiting.size / BACKLOG_PER_THREAD));
+    return working < wanted && all.length < MAX_THREADS ? spawn() : undefined;
   }
 
-  function assign(thread: Thread, guest: Guest): void {
-    const park = thread.holds !== guest && isOccupied(thread);
-    const job: Job = { park, guest: guest.stored, envelopes: guest.inbox.splice(0) };
+  function assign(thread: Thread, vm: Vm): void {
+    const park = thread.current !== vm && isOccupied(thread);
+    const job: ThreadJob = { park, vm: vm.stored, envelopes: vm.inbox.splice(0) };
     Object.assign(thread, {
-      parking: park ? thread.holds : undefined,
-      jobs: thread.holds === guest ? thread.jobs + 1 : 1,
-      holds: guest,
+      parking: park ? thread.current : undefined,
+      jobs: thread.current === vm ? thread.jobs + 1 : 1,
+      current: vm,
       isBusy: true,
     });
-    guest.stored = undefined;
-    waiting.delete(guest);
+    vm.stored = undefined;
+    waiting.delete(vm);
     unwatch(thread);
     thread.worker.ref();
-    thread.worker.postMessage(
-      job,
-      job.guest && "image" in job.guest ? [job.guest.image.pages] : [],
-    );
+    thread.worker.postMessage(job, job.vm && "snapshot" in job.vm ? [job.vm.snapshot.pages] : []);
   }
 
   function dispatch(): void {
     for (const thread of threads) {
-      const { holds, isBusy, jobs } = thread;
-      if (holds && waiting.has(holds) && !isBusy && jobs < JOBS_A_TURN) assign(thread, holds);
+      const { current, isBusy, jobs } = thread;
+      if (current && waiting.has(current) && !isBusy && jobs < MAX_JOBS_IN_A_ROW)
+        assign(thread, current);
     }
-    for (const guest of waiting) {
-      const thread = threadFor(guest);
-      if (thread) assign(thread, guest);
-      else if (guest.stored) return;
+    for (const vm of waiting) {
+      const thread = threadFor(vm);
+      if (thread) assign(thread, vm);
+      else if (vm.stored) return;
     }
   }
 
   return {
     open(start, listener) {
-      const guest: Guest = { ...listener, inbox: [], stored: { start } };
-      living.add(guest);
+      const vm: Vm = { ...listener, inbox: [], stored: { start } };
+      openVms.add(vm);
       return {
         send(envelope) {
-          if (!living.has(guest)) return;
-          guest.inbox.push(envelope);
-          waiting.add(guest);
+          if (!openVms.has(vm)) return;
+          vm.inbox.push(envelope);
+          waiting.add(vm);
           schedule();
         },
-        close: () => kill(guest, { cause: "closed" }),
+        close: () => kill(vm, { cause: "closed" }),
       };
     },
     warmUp() {
-      if (threads.size === 0) rest(spawn());
+      if (threads.size === 0) markIdle(spawn());
     },
     async close() {
-      for (const guest of living) kill(guest, { cause: "closed" });
+      for (const vm of openVms) kill(vm, { cause: "closed" });
       await Promise.all([...threads].map((thread) => end(thread, { cause: "closed" })));
     },
   };

@@ -25,7 +25,7 @@ export type FoundTool = Location & {
   settings: JsonObject;
 };
 
-export type GuestProblem = Location & {
+export type SourceProblem = Location & {
   severity: "error" | "warning";
   message: string;
   tool?: string;
@@ -36,16 +36,16 @@ export type ZodIssue = { code: string; message: string; path: (string | number)[
 
 /** Each request type, with its answer. */
 export type Requests = {
-  describe: { send: object; answer: { tools: FoundTool[]; problems: GuestProblem[] } };
+  describe: { send: object; answer: { tools: FoundTool[]; problems: SourceProblem[] } };
   validate: { send: { tool: string; input: Json }; answer: ZodIssue[] };
   execute: { send: { tool: string; input: JsonObject; callId: string }; answer: Json };
 };
 
 /** `needs` is set when the code used something that the sandbox does not have. */
-export type Failure = { ok: false; error: HandlerError; needs?: string };
-export type Answer<Value> = { ok: true; value: Value } | Failure;
+export type FailedAnswer = { ok: false; error: HandlerError; needs?: string };
+export type Answer<Value> = { ok: true; value: Value } | FailedAnswer;
 
-export type GuestRequest = {
+export type VmRequest = {
   [Type in keyof Requests]: { type: Type; id: number } & Requests[Type]["send"];
 }[keyof Requests];
 
@@ -66,13 +66,13 @@ export type Service =
   | { name: "fetch"; request: HttpRequest }
   | { name: "callTool"; request: number; tool: string; input: Json };
 
-export type ToGuest =
-  | GuestRequest
+export type ToVm =
+  | VmRequest
   | { type: "seed"; seed: number }
   | { type: "abort"; id: number }
   | { type: "resume"; ticket: number; reply: HandlerReply };
 
-export type FromGuest =
+export type FromVm =
   | { type: "answer"; id: number; answer: Answer<unknown> }
   | { type: "log"; level: LogLevel; text: string }
   | { type: "wait"; ticket: number; service: Service }

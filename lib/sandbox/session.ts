@@ -1,18 +1,19 @@
 import { LIMITS } from "@/lib/domain/limits";
 import type { HandlerContext, HandlerReply } from "@/lib/domain/toolbox";
+import { megabytes } from "@/lib/utils/phrases";
 import { locationIn } from "./location";
-import type { Death, Pool } from "./pool";
+import type { ExitReason, Pool } from "./pool";
 import type {
   Answer,
-  Failure,
-  FromGuest,
+  FailedAnswer,
+  FromVm,
   HttpRequest,
   Location,
   Requests,
   Service,
-  ToGuest,
+  ToVm,
 } from "./protocol";
-import { LOADING, type Start } from "./thread/messages";
+import { LOADING, type VmStart } from "./thread/messages";
 
 /** How long a module may wait, at its top level, before it has loaded. */
 const LOAD_MS = 5_000;
@@ -35,27 +36,24 @@ export type Session = {
   close: () => void;
 };
 
-type Stop = Failure & { location?: Location };
+type Stop = FailedAnswer & { location?: Location };
 type Pending = Caller & { settle: (answer: SessionAnswer<unknown>) => void };
 
 function stop(code: string, message: string, location?: Location): Stop {
   return { ok: false, error: { code, message }, location };
 }
 
-function overrun(location?: Location): Stop {
+function timedOut(location?: Location): Stop {
   const where = location ? ` at ${location.file}:${location.line}` : "";
   return stop("SANDBOX_BUSY", `${BUSY}${where}. Look for an endless loop.`, location);
 }
 
-function stopFor({ cause, detail }: Death): Stop {
-  if (cause === "watchdog") return overrun();
+function stopFor({ cause, detail }: ExitReason): Stop {
+  if (cause === "watchdog") return timedOut();
   if (cause === "closed") return stop("SANDBOX_CLOSED", "The sandbox was closed.");
   if (cause === "fault") return stop("SANDBOX_CRASHED", `The sandbox crashed: ${detail}`);
-  const megabytes = LIMITS.sandboxMemoryBytes / 2 ** 20;
-  return stop(
-    "SANDBOX_MEMORY",
-    `The code used more than ${megabytes} MB of memory and was stopped.`,
-  );
+  const limit = megabytes(LIMITS.sandboxMemoryBytes);
+  return stop("SANDBOX_MEMORY", `The code used more than ${limit} of memory and was stopped.`);
 }
 
 const NEVER_LOADED = stop(
@@ -64,7 +62,7 @@ const NEVER_LOADED = stop(
 );
 const NO_FETCH = stop(
   "NO_CALL",
-  "`fetch` where the sandbox has none: outside a call, or not by its name",
+  "`fetch`, which works only during a call to a handler that uses it by name",
 );
 const TOO_MANY_FETCHES = stop(
   "EINVAL",
@@ -72,7 +70,7 @@ const TOO_MANY_FETCHES = stop(
 );
 const ABORTED = stop("ABORT_ERR", "The call was aborted.");
 
-export function openSession(pool: Pool, start: Start): Session {
+export function openSession(pool: Pool, start: VmStart): Session {
   const pending = new Map<number, Pending>();
   const timers = new Map<number, NodeJS.Timeout>();
   const fetches = new Map<number, AbortController>();
@@ -82,16 +80,16 @@ export function openSession(pool: Pool, start: Start): Session {
   let loadTimer: NodeJS.Timeout | undefined;
   // Keeps Node running while a request is pending. The VM's own timers never do.
   const keepAlive = setInterval(() => {}, 2 ** 30).unref();
-  const guest = pool.open(start, { onMessage, onDeath: (death) => end(stopFor(death)) });
+  const vm = pool.open(start, { onMessage, onExit: (reason) => end(stopFor(reason)) });
 
-  function send(owner: number, message: ToGuest): void {
-    guest.send({ owner, json: JSON.stringify(message) });
+  function send(owner: number, message: ToVm): void {
+    vm.send({ owner, json: JSON.stringify(message) });
   }
 
   function end(reason: Stop): void {
     if (ended) return;
     ended = reason;
-    guest.close();
+    vm.close();
     for (const timer of [...timers.values(), keepAlive, loadTimer]) clearTimeout(timer);
     for (const request of pending.values()) request.settle(reason);
   }
@@ -108,10 +106,11 @@ export function openSession(pool: Pool, start: Start): Session {
     }
     if (service.name === "fetch") {
       const fetch = pending.get(owner)?.fetch;
-      const stopper = new AbortController();
+      const controller = new AbortController();
       if (!fetch) resume(NO_FETCH);
-      else if (fetches.set(ticket, stopper).size > LIMITS.fetchesAtOnce) resume(TOO_MANY_FETCHES);
-      else void fetch(service.request, stopper.signal).then(resume);
+      else if (fetches.set(ticket, controller).size > LIMITS.fetchesAtOnce)
+        resume(TOO_MANY_FETCHES);
+      else void fetch(service.request, controller.signal).then(resume);
       return;
     }
     const callTool = pending.get(service.request)?.callTool;
@@ -119,7 +118,7 @@ export function openSession(pool: Pool, start: Start): Session {
     else resume({ ok: false, error: { message: "callTool was used after its call had ended." } });
   }
 
-  function onMessage(message: FromGuest, owner: number): void {
+  function onMessage(message: FromVm, owner: number): void {
     switch (message.type) {
       case "answer":
         pending.get(message.id)?.settle(message.answer);
@@ -144,9 +143,9 @@ export function openSession(pool: Pool, start: Start): Session {
         break;
       case "overrun": {
         // Only that call fails. Code that belongs to no call could loop again, so it ends the session.
-        const reason = overrun(locationIn(message.stack));
-        const culprit = isLoaded ? pending.get(owner) : undefined;
-        if (culprit) culprit.settle(reason);
+        const reason = timedOut(locationIn(message.stack));
+        const call = isLoaded ? pending.get(owner) : undefined;
+        if (call) call.settle(reason);
         else end(reason);
       }
     }
@@ -170,8 +169,8 @@ export function openSession(pool: Pool, start: Start): Session {
       pending.set(id, { ...caller, settle });
       keepAlive.ref();
       signal?.addEventListener("abort", abort);
-      send(id, { type, id, ...body } as ToGuest);
+      send(id, { type, id, ...body } as ToVm);
     });
 
-  return { request, isAlive: () => !ended, close: guest.close };
+  return { request, isAlive: () => !ended, close: vm.close };
 }

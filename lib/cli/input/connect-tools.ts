@@ -7,7 +7,8 @@ import type { Problem, Source, SourceFile } from "@/lib/domain/source";
 import { toolListOf } from "@/lib/schema/api-tool-list";
 import { readEnvironment } from "@/lib/server/config";
 import { moveServerSecrets } from "@/lib/server/network/move-secrets";
-import { createNetworkAccess, type Secret } from "@/lib/server/network/network-access";
+import { createNetworkAccess } from "@/lib/server/network/network-access";
+import type { Secret } from "@/lib/server/network/secrets";
 import { InputError, isInputError } from "@/lib/utils/errors";
 import type { ReachFlags } from "../flags/run-flags";
 

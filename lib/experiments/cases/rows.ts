@@ -3,7 +3,7 @@ import type { Json } from "@/lib/domain/json";
 import { blankFences, withoutBom } from "@/lib/domain/pasted-text";
 import type { SourceFile } from "@/lib/domain/source";
 import { keyOf } from "@/lib/sources/documents/find-entries";
-import { parseDocument, type Span, spanAt } from "@/lib/sources/documents/parse-document";
+import { parseDocument, spanAt, type ValueSpan } from "@/lib/sources/documents/parse-document";
 import { InputError } from "@/lib/utils/errors";
 import { isObject } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
@@ -33,10 +33,11 @@ function createLocator({ path, text }: SourceFile): (offset: number) => string {
 
 function documentRows(file: SourceFile): Row[] {
   const locate = createLocator(file);
-  const { values, span, faults } = parseDocument(file);
-  if (faults[0]) throw new InputError(`${locate(faults[0].offset)}: ${faults[0].message}.`);
+  const { values, span, syntaxErrors } = parseDocument(file);
+  if (syntaxErrors[0])
+    throw new InputError(`${locate(syntaxErrors[0].offset)}: ${syntaxErrors[0].message}.`);
 
-  function rowsIn(value: Json, within: Span, step: string): Row[] {
+  function rowsIn(value: Json, within: ValueSpan, step: string): Row[] {
     const place = spanAt(within, [step]) ?? within;
     if (Array.isArray(value)) return value.flatMap((item, at) => rowsIn(item, place, String(at)));
     const list = isObject(value) ? keyOf(value, "cases", "tests") : undefined;

@@ -2,17 +2,23 @@ import { posix } from "node:path";
 import type * as t from "@babel/types";
 import type MagicString from "magic-string";
 import type { FoundRoute } from "./find-routes";
-import { type FoundSite, findAliases, labelOf } from "./find-sites";
+import { type DefinitionSite, findAliases, labelOf } from "./find-sites";
 import { instrument } from "./instrument";
 import { changedNames, declaredNames, parameterNames, statementsOf, usesOf } from "./names";
-import { type Block, DEFAULT_BINDING, HOOKS, type Module, type Piece, type Site } from "./program";
-import { type Links, requiredBy } from "./read-links";
+import {
+  type Block,
+  type CodeChunk,
+  type CompiledSite,
+  DEFAULT_BINDING,
+  HOOKS,
+  type Module,
+} from "./program";
+import { type ModuleLinks, requiredBy } from "./read-links";
 import type { StartUp } from "./start-up";
 import type { Script } from "./strip-types";
-import { isFunction, keyOf, lastNameOf, lineOf, rangeOf, textOf } from "./syntax";
-import { classUses } from "./tool-class";
+import { isFunction, keyOf, lastNameOf, lineOf, rangeOf, textOf, withoutExport } from "./syntax";
 
-function pieceOf(code: MagicString, node: t.Node, declares: string[] = []): Piece {
+function chunkOf(code: MagicString, node: t.Node, declares: string[] = []): CodeChunk {
   const { start, end } = rangeOf(node);
   return {
     code: code.slice(start, end),
@@ -23,20 +29,20 @@ function pieceOf(code: MagicString, node: t.Node, declares: string[] = []): Piec
   };
 }
 
-function assignment(code: MagicString, name: string, value: t.Node): Piece {
-  const piece = pieceOf(code, value, [name]);
-  return { ...piece, code: `${name} = ${piece.code}` };
+function assignment(code: MagicString, name: string, value: t.Node): CodeChunk {
+  const chunk = chunkOf(code, value, [name]);
+  return { ...chunk, code: `${name} = ${chunk.code}` };
 }
 
 /** Declarations become assignments, because the VM stores a scope's variables in an object. */
-function piecesOf(code: MagicString, node: t.Node): Piece[] {
+function chunksOf(code: MagicString, node: t.Node): CodeChunk[] {
   switch (node.type) {
     case "ImportDeclaration":
     case "ExportAllDeclaration":
     case "EmptyStatement":
       return [];
     case "ExportNamedDeclaration":
-      return node.declaration ? piecesOf(code, node.declaration) : [];
+      return node.declaration ? chunksOf(code, node.declaration) : [];
     case "ExportDefaultDeclaration":
       return [
         assignment(code, declaredNames(node.declaration)[0] ?? DEFAULT_BINDING, node.declaration),
@@ -46,17 +52,17 @@ function piecesOf(code: MagicString, node: t.Node): Piece[] {
       return declaredNames(node).map((name) => assignment(code, name, node));
     case "VariableDeclaration":
       return node.declarations.map((declarator) => {
-        const piece = pieceOf(code, declarator, declaredNames(declarator));
-        return { ...piece, code: `(${piece.code}${declarator.init ? "" : " = undefined"})` };
+        const chunk = chunkOf(code, declarator, declaredNames(declarator));
+        return { ...chunk, code: `(${chunk.code}${declarator.init ? "" : " = undefined"})` };
       });
     default:
-      return [pieceOf(code, node)];
+      return [chunkOf(code, node)];
   }
 }
 
 function functionsFirst(statements: t.Statement[]): t.Statement[] {
   const isHoisted = (node: t.Statement): boolean =>
-    (("declaration" in node && node.declaration) || node).type === "FunctionDeclaration";
+    withoutExport(node).type === "FunctionDeclaration";
   return [...statements.filter(isHoisted), ...statements.filter((node) => !isHoisted(node))];
 }
 
@@ -70,23 +76,33 @@ function blockOf(code: MagicString, node: t.Node): Block {
   const declared = new Set(statements.flatMap(declaredNames));
   // Only declarations are run, so what other statements would have changed is not known.
   const changed = statements.flatMap(changedNames).filter((name) => declared.has(name));
-  const pieces = functionsFirst(statements)
+  const chunks = functionsFirst(statements)
     .filter((statement) => declaredNames(statement).length > 0)
-    .flatMap((statement) => piecesOf(code, statement))
+    .flatMap((statement) => chunksOf(code, statement))
     .filter(({ declares }) => !declares.some((name) => changed.includes(name)));
-  return { unknown: [...parameterNames(node), ...changed], pieces };
+  return { unknown: [...parameterNames(node), ...changed], chunks };
 }
 
 /** These names, and all names that their declarations in the blocks use, directly or not. */
 function reachedFrom(names: string[], blocks: Block[]): Set<string> {
   const reached = new Set(names);
-  const pieces = blocks.flatMap((block) => block.pieces);
+  const chunks = blocks.flatMap((block) => block.chunks);
   for (const name of reached) {
-    for (const { declares, uses } of pieces) {
+    for (const { declares, uses } of chunks) {
       if (declares.includes(name)) for (const used of uses) reached.add(used);
     }
   }
   return reached;
+}
+
+/** The names that a tool class uses. If its constructor takes arguments, it needs the real `this`. */
+function classUses(node: t.Node): string[] {
+  if (node.type !== "ClassDeclaration") return [];
+  const takesArguments = node.body.body.some(
+    (member) =>
+      member.type === "ClassMethod" && member.kind === "constructor" && member.params.length > 0,
+  );
+  return takesArguments ? ["this"] : usesOf(node.body);
 }
 
 function scopesAmong(ancestors: t.Node[]): t.Node[] {
@@ -100,7 +116,7 @@ function isLoop(node: t.Node): boolean {
   return /^(forEach|map|flatMap|reduce)$/.test(lastNameOf(node.callee) ?? "");
 }
 
-function ownerOf({ ancestors }: FoundSite, path: string): string {
+function ownerOf({ ancestors }: DefinitionSite, path: string): string {
   const depth = ancestors.findLastIndex(isFunction);
   const owner = ancestors[depth];
   const name =
@@ -108,7 +124,12 @@ function ownerOf({ ancestors }: FoundSite, path: string): string {
   return name ?? posix.parse(path).name;
 }
 
-type File = { script: Script; links: Links; found: Map<number, FoundSite>; routes: FoundRoute[] };
+type File = {
+  script: Script;
+  links: ModuleLinks;
+  found: Map<number, DefinitionSite>;
+  routes: FoundRoute[];
+};
 
 export function buildModule({ script, links, found, routes }: File, startUp: StartUp): Module {
   const code = instrument(script, found);
@@ -121,27 +142,27 @@ export function buildModule({ script, links, found, routes }: File, startUp: Sta
     return block;
   }
 
-  function toSite([index, site]: [number, FoundSite]): Site {
+  function toSite([index, site]: [number, DefinitionSite]): CompiledSite {
     const around = scopesAmong(site.ancestors).map(blockAt);
-    const piece = pieceOf(code, site.node);
-    if (site.kind === "class") piece.code = `${HOOKS}.define(${index})(new (${piece.code})())`;
+    const chunk = chunkOf(code, site.node);
+    if (site.kind === "class") chunk.code = `${HOOKS}.define(${index})(new (${chunk.code})())`;
     const loopAt = site.ancestors.findLastIndex(isLoop);
     const loopNode = site.ancestors[loopAt];
     const loop = loopNode && {
       depth: scopesAmong(site.ancestors.slice(0, loopAt)).length,
-      piece: pieceOf(code, loopNode),
+      chunk: chunkOf(code, loopNode),
     };
     const usedBy = (node?: t.Node): string[] => [...reachedFrom(node ? usesOf(node) : [], around)];
     const handlerUses = site.kind === "class" ? classUses(site.node) : usedBy(site.handler);
     const uses = [
-      ...reachedFrom([...piece.uses, ...(loop?.piece.uses ?? []), ...handlerUses], around),
+      ...reachedFrom([...chunk.uses, ...(loop?.chunk.uses ?? []), ...handlerUses], around),
     ];
     for (const name of uses) needed.add(name);
     const isLocal = (name: string): boolean =>
       name === "this" ||
       around.some(
-        ({ unknown, pieces }) =>
-          unknown.includes(name) || pieces.some(({ declares }) => declares.includes(name)),
+        ({ unknown, chunks }) =>
+          unknown.includes(name) || chunks.some(({ declares }) => declares.includes(name)),
       );
     return {
       index,
@@ -156,7 +177,7 @@ export function buildModule({ script, links, found, routes }: File, startUp: Sta
       handlerUses,
       locals: uses.filter(isLocal),
       blocks: around.map((block) => block.index),
-      piece,
+      chunk,
       // A loop at the top level has already run with the module.
       loop: loop?.depth ? loop : undefined,
     };
@@ -168,10 +189,10 @@ export function buildModule({ script, links, found, routes }: File, startUp: Sta
   return {
     path: script.path,
     ...links,
-    pieces: [
+    chunks: [
       ...functionsFirst(script.ast.body).flatMap((node) =>
-        piecesOf(code, withoutRequires(node)).map((piece) => ({
-          ...piece,
+        chunksOf(code, withoutRequires(node)).map((chunk) => ({
+          ...chunk,
           ...startUp(script.path, node),
         })),
       ),
@@ -179,9 +200,9 @@ export function buildModule({ script, links, found, routes }: File, startUp: Sta
       ...routers.map((node) => ({ ...assignment(code, bindingOf(node), node), uses: [] })),
     ],
     routes: routes.map(({ node, ...route }) => ({ ...route, binding: bindingOf(node) })),
-    blocks: [...blocks.values()].map(({ unknown, pieces }) => ({
+    blocks: [...blocks.values()].map(({ unknown, chunks }) => ({
       unknown,
-      pieces: pieces.filter(({ declares }) => declares.some((name) => needed.has(name))),
+      chunks: chunks.filter(({ declares }) => declares.some((name) => needed.has(name))),
     })),
     sites,
     aliases: findAliases(script.ast).map(({ binding, key }) => [binding, key]),

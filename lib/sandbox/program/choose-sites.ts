@@ -1,17 +1,17 @@
 import type * as t from "@babel/types";
-import { chainOf, type FoundSite } from "./find-sites";
+import { chainOf, type DefinitionSite } from "./find-sites";
 import { declaredNames, freeNames } from "./names";
-import type { Links } from "./read-links";
+import type { ModuleLinks } from "./read-links";
 import type { Script } from "./strip-types";
 import { firstNameOf, lastNameOf } from "./syntax";
 
-export type ReadFile = { script: Script; links: Links; sites: FoundSite[] };
+export type ReadFile = { script: Script; links: ModuleLinks; sites: DefinitionSite[] };
 
-function bindingOf({ ancestors }: FoundSite): string | undefined {
+function bindingOf({ ancestors }: DefinitionSite): string | undefined {
   return declaredNames(ancestors.find(({ type }) => type === "VariableDeclarator"))[0];
 }
 
-function isDescribed({ node }: FoundSite): boolean {
+export function isDescribed({ node }: Pick<DefinitionSite, "node">): boolean {
   return chainOf(node).some(({ callee }) => /^(describe|meta)$/.test(lastNameOf(callee) ?? ""));
 }
 
@@ -43,7 +43,7 @@ function usedNames({ script, sites }: ReadFile, hasTools: boolean): Set<string> 
  * Each file's sites by index, without helper schemas. If the source has real tools, a bare schema
  * counts only if it is described or exported, and nothing uses it or imports from its file.
  */
-export function chooseSites(files: ReadFile[]): Map<number, FoundSite>[] {
+export function chooseSites(files: ReadFile[]): Map<number, DefinitionSite>[] {
   const hasTools = files.some(({ sites }) => sites.some(({ kind }) => kind !== "schema"));
   const imports = files.flatMap(({ links }) => links.imports.filter(({ local }) => local));
   return files.map((file) => {
@@ -52,7 +52,7 @@ export function chooseSites(files: ReadFile[]): Map<number, FoundSite>[] {
     const used = usedNames(file, hasTools);
     const taken = imports.filter(({ from }) => from === file.script.path);
     for (const { name, as } of taken) if (!as.startsWith("export ")) used.add(name);
-    function isTool(site: FoundSite): boolean {
+    function isTool(site: DefinitionSite): boolean {
       const binding = bindingOf(site);
       if (binding && used.has(binding)) return false;
       const isExported = !binding || file.links.exports.some(([, own]) => own === binding);

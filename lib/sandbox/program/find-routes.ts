@@ -58,7 +58,7 @@ function routesOfSwitch(choice: t.SwitchStatement, ancestors: t.Node[]): FoundRo
 }
 
 /** A map's functions may take positional arguments, so we accept only those that take one object. */
-function takesWhole({ params: [first, second] }: t.Function): boolean {
+function takesOneObject({ params: [first, second] }: t.Function): boolean {
   const target = first?.type === "AssignmentPattern" ? first.left : first;
   return !second && (!target || target.type === "ObjectPattern" || holdsArguments(target));
 }
@@ -69,7 +69,7 @@ function routesOfMap(map: t.ObjectExpression, named: Map<string, t.Node>): Found
     const value = property.type === "ObjectProperty" ? property.value : property;
     const handler = value.type === "Identifier" ? named.get(value.name) : value;
     const tool = keyOf(property);
-    if (!tool || !handler || !isFunction(handler) || !takesWhole(handler)) return [];
+    if (!tool || !handler || !isFunction(handler) || !takesOneObject(handler)) return [];
     return { tool, node: map, takes: "member", uses: usesOf(value) };
   });
 }

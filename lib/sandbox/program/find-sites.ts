@@ -1,5 +1,5 @@
 import type * as t from "@babel/types";
-import type { Site } from "./program";
+import type { CompiledSite } from "./program";
 import {
   firstNameOf,
   isCall,
@@ -14,7 +14,7 @@ import {
   unwrap,
   walk,
 } from "./syntax";
-import { classParts } from "./tool-class";
+
 import { TOOL_KEYS } from "./tool-keys";
 
 const DEFINES_TOOL =
@@ -28,7 +28,7 @@ const OBJECT_SCHEMAS = /^(object|strictObject|looseObject|discriminatedUnion)$/;
 const DERIVED_SCHEMAS = /^(extend|safeExtend|merge|pick|omit|partial|required|describe|meta)$/;
 
 /** Where the code defines a tool, with the syntax nodes of the parts that are written there. */
-export type FoundSite = Pick<Site, "kind" | "callee" | "label"> & {
+export type DefinitionSite = Pick<CompiledSite, "kind" | "callee" | "label"> & {
   node: t.Node;
   ancestors: t.Node[];
   config?: t.ObjectExpression;
@@ -52,7 +52,7 @@ export function labelOf(ancestors: t.Node[]): string | undefined {
   return holder && !isFunction(holder) ? keyOf(holder) : undefined;
 }
 
-function partsOf(config: t.ObjectExpression): Partial<FoundSite> {
+function partsOf(config: t.ObjectExpression): Partial<DefinitionSite> {
   return {
     config,
     name: memberValue(config, TOOL_KEYS.name),
@@ -95,7 +95,7 @@ function isFunctionType(object: t.ObjectExpression): boolean {
   return !!type && textOf(type) === "function";
 }
 
-function callParts(call: t.CallExpression | t.NewExpression): Partial<FoundSite> | undefined {
+function callParts(call: t.CallExpression | t.NewExpression): Partial<DefinitionSite> | undefined {
   const given = call.arguments.map(unwrap);
   const [first, second] = given;
   if (!first) return undefined;
@@ -119,6 +119,19 @@ function callParts(call: t.CallExpression | t.NewExpression): Partial<FoundSite>
     schema: schema === handler ? undefined : schema,
     handler,
   };
+}
+
+/** The parts of a tool written as a subclass of LangChain's `StructuredTool` or `Tool`. */
+function classParts(node: t.Node): Partial<DefinitionSite> | undefined {
+  if (node.type !== "ClassDeclaration" || !node.superClass) return undefined;
+  const base = lastNameOf(node.superClass);
+  const hasCall = node.body.body.some((member) => keyOf(member) === "_call");
+  if (base !== "StructuredTool" && !(base === "Tool" && hasCall)) return undefined;
+  const [name, description, schema] = ["name", "description", "schema"].map((key) => {
+    const field = node.body.body.find((member) => keyOf(member) === key);
+    return field?.type === "ClassProperty" && field.value ? unwrap(field.value) : undefined;
+  });
+  return name && { kind: "class", name, description, schema };
 }
 
 /** A schema at the top of the file, or in an object there, which may be a tool by itself. */
@@ -159,10 +172,10 @@ function calleeNamer(program: t.Program): (callee: t.Node) => string | undefined
 }
 
 /** Finds the same sites in the same order whether or not the types have been stripped. */
-export function findSites(program: t.Program): FoundSite[] {
-  const sites: FoundSite[] = [];
+export function findSites(program: t.Program): DefinitionSite[] {
+  const sites: DefinitionSite[] = [];
   const calleeOf = calleeNamer(program);
-  function siteAt(node: t.Node, ancestors: t.Node[]): Partial<FoundSite> | undefined {
+  function siteAt(node: t.Node, ancestors: t.Node[]): Partial<DefinitionSite> | undefined {
     if (node.type === "ObjectExpression" && isToolObject(node, ancestors)) {
       const parts = partsOf(node);
       const [parent] = parentsOf(ancestors);

@@ -1,6 +1,6 @@
 import type * as t from "@babel/types";
 import MagicString from "magic-string";
-import type { FoundSite } from "./find-sites";
+import type { DefinitionSite } from "./find-sites";
 import { awaits, freeNames } from "./names";
 import { HOOKS } from "./program";
 import type { Script } from "./strip-types";
@@ -27,7 +27,7 @@ function replace(code: MagicString, start: number, end: number, text: string): v
 }
 
 /** In `const config = { key: process.env.KEY, limit: 10 }`, lets only `key` fail. */
-function guardSettings(code: MagicString, script: Script, sites: FoundSite[]): void {
+function guardSettings(code: MagicString, script: Script, sites: DefinitionSite[]): void {
   const taken = new Set(sites.flatMap(({ node, ancestors }) => [node, ...ancestors]));
   walk(script.ast, (node) => {
     if (node.type !== "VariableDeclarator")
@@ -45,7 +45,7 @@ function guardSettings(code: MagicString, script: Script, sites: FoundSite[]): v
 }
 
 /** Rewrites each definition site to call the VM's hooks. Line numbers stay the same. */
-export function instrument(script: Script, sites: Map<number, FoundSite>): MagicString {
+export function instrument(script: Script, sites: Map<number, DefinitionSite>): MagicString {
   const code = new MagicString(script.code);
   for (const [index, { kind, node, config }] of sites) {
     const { start, end } = rangeOf(node);

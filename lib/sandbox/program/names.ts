@@ -44,8 +44,13 @@ export function parameterNames(node: t.Node): string[] {
   return head?.type === "VariableDeclaration" ? declaredNames(head) : [];
 }
 
+/** The names that a function, block or loop declares for the code inside it. */
+export function localNames(node: t.Node): string[] {
+  return [...parameterNames(node), ...statementsOf(node).flatMap(declaredNames)];
+}
+
 function boundBy(node: t.Node): string[] {
-  const names = [...parameterNames(node), ...statementsOf(node).flatMap(declaredNames)];
+  const names = localNames(node);
   if (/^(Function|Class)/.test(node.type) && "id" in node) names.push(...declaredNames(node.id));
   const ownsThis = isFunction(node) && node.type !== "ArrowFunctionExpression";
   if (ownsThis || node.type === "ClassBody") names.push("this", "arguments");

@@ -4,17 +4,17 @@ import { buildModule } from "./build-module";
 import { chooseSites, type ReadFile } from "./choose-sites";
 import { findRoutes } from "./find-routes";
 import { findSites } from "./find-sites";
-import type { Library, Module, PreparedSource, Program } from "./program";
+import type { Module, PreparedSource, Program, ZodBundle } from "./program";
 import { readLinks, resolveImport } from "./read-links";
 import { analyseStartUp } from "./start-up";
 import { stripTypes } from "./strip-types";
 import { zodLibrary } from "./zod-library";
 import { inferZodVersion } from "./zod-version";
 
-function librariesOf({ imports, pieces }: Module, zod: 3 | 4): Library[] {
+function librariesOf({ imports, chunks }: Module, zod: 3 | 4): ZodBundle[] {
   const imported = imports.flatMap(({ from, local }) => (!local && zodLibrary(from, zod)) || []);
   const assumesZ =
-    !imports.some(({ as }) => as === "z") && pieces.some(({ uses }) => uses.includes("z"));
+    !imports.some(({ as }) => as === "z") && chunks.some(({ uses }) => uses.includes("z"));
   return assumesZ ? [...imported, `zod${zod}`] : imported;
 }
 

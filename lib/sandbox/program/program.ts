@@ -1,17 +1,17 @@
-import type { GuestProblem } from "../protocol";
+import type { SourceProblem } from "../protocol";
 
 /** The global name through which instrumented code calls the VM's hooks. */
 export const HOOKS = "__whetstone";
 /** The binding behind `export default`. */
 export const DEFAULT_BINDING = "__default";
 
-export type Library = "zod3" | "zod4" | "zod-mini";
+export type ZodBundle = "zod3" | "zod4" | "zod-mini";
 
 /** A top-level variable, by its file and its name in that file. */
 export type Variable = [path: string, name: string];
 
 /** One statement, compiled and run separately so that its failure does not affect the others. */
-export type Piece = {
+export type CodeChunk = {
   code: string;
   line: number;
   declares: string[];
@@ -29,11 +29,11 @@ export type Piece = {
 export type Block = {
   /** Names that only get their value when the application runs. */
   unknown: string[];
-  pieces: Piece[];
+  chunks: CodeChunk[];
 };
 
 /** A place where the code defines a tool, in the form that is sent to the VM. */
-export type Site = {
+export type CompiledSite = {
   index: number;
   line: number;
   kind: "call" | "object" | "schema" | "class";
@@ -52,9 +52,9 @@ export type Site = {
   locals: string[];
   /** Indexes of its module's blocks, outermost first. */
   blocks: number[];
-  piece: Piece;
+  chunk: CodeChunk;
   /** The loop that it is in, and how many of its blocks are around that. */
-  loop?: { depth: number; piece: Piece };
+  loop?: { depth: number; chunk: CodeChunk };
 };
 
 /** How to call a handler that is defined outside its tool, in a `switch` or a map. */
@@ -69,18 +69,18 @@ export type Route = {
 };
 
 /** `from` is a file of the source when `local` is set, and otherwise a package. */
-export type Origin = { from: string; local: boolean };
+export type ImportSource = { from: string; local: boolean };
 
 export type Module = {
   path: string;
   /** `name` is `*` for the whole module. */
-  imports: (Origin & { name: string; as: string })[];
+  imports: (ImportSource & { name: string; as: string })[];
   /** Pairs of an exported name and its binding. */
   exports: [string, string][];
-  exportsAllOf: Origin[];
-  pieces: Piece[];
+  exportsAllOf: ImportSource[];
+  chunks: CodeChunk[];
   blocks: Block[];
-  sites: Site[];
+  sites: CompiledSite[];
   routes: Route[];
   /** Pairs of a binding and the key that a `tools: {}` object gives it. */
   aliases: [string, string][];
@@ -94,9 +94,9 @@ export type PreparedSource = {
   key: string;
   /** The `Program`, as JSON. */
   program: string;
-  libraries: Library[];
+  libraries: ZodBundle[];
   zod?: 3 | 4;
   /** The files that another imports. A JSON file among them is data, not a list of tools. */
   imported: string[];
-  problems: (GuestProblem & { column?: number })[];
+  problems: (SourceProblem & { column?: number })[];
 };

@@ -3,11 +3,11 @@ import type * as t from "@babel/types";
 import { endsAlike, namesFile, stemOf } from "@/lib/domain/imports";
 import type { FileSource } from "@/lib/domain/source";
 import { declaredNames } from "./names";
-import { DEFAULT_BINDING, type Module, type Origin } from "./program";
+import { DEFAULT_BINDING, type ImportSource, type Module } from "./program";
 import { keyOf, nameOf, textOf } from "./syntax";
 import { zodLibrary } from "./zod-library";
 
-export type Links = Pick<Module, "imports" | "exports" | "exportsAllOf">;
+export type ModuleLinks = Pick<Module, "imports" | "exports" | "exportsAllOf">;
 
 /**
  * Finds the source file for an import. Pasted files lose their folders and path aliases, so without
@@ -17,7 +17,7 @@ export function resolveImport(
   specifier: string,
   importer: string,
   { files, aliases = {} }: Pick<FileSource, "files" | "aliases">,
-): Origin {
+): ImportSource {
   const others = files.map(({ path }) => path).filter((path) => path !== importer);
   const stem = (path: string): string => stemOf(posix.normalize(path)) || ".";
   const exact = specifier.startsWith(".") && stem(posix.join(posix.dirname(importer), specifier));
@@ -47,16 +47,19 @@ function importedName(specifier: t.ImportDeclaration["specifiers"][number]): str
   return specifier.type === "ImportDefaultSpecifier" ? "default" : "*";
 }
 
-export function readLinks(program: t.Program, resolve: (specifier: string) => Origin): Links {
-  const links: Links = { imports: [], exports: [], exportsAllOf: [] };
+export function readLinks(
+  program: t.Program,
+  resolve: (specifier: string) => ImportSource,
+): ModuleLinks {
+  const links: ModuleLinks = { imports: [], exports: [], exportsAllOf: [] };
   function take(specifier: string, name: string, as: string): string {
     // Packages such as Genkit re-export Zod's `z`. We cannot assume that of a missing user file.
-    const isHandedOn =
+    const isReexported =
       name === "z" &&
       !namesFile(specifier) &&
       !resolve(specifier).local &&
       !zodLibrary(specifier, 4);
-    links.imports.push({ ...resolve(isHandedOn ? "zod" : specifier), name, as });
+    links.imports.push({ ...resolve(isReexported ? "zod" : specifier), name, as });
     return as;
   }
   for (const statement of program.body) {

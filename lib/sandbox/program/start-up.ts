@@ -3,13 +3,13 @@
 
 import type * as t from "@babel/types";
 import { changedBy, declaredNames, freeNames } from "./names";
-import { DEFAULT_BINDING, type Piece, type Variable } from "./program";
-import type { Links } from "./read-links";
+import { type CodeChunk, DEFAULT_BINDING, type Variable } from "./program";
+import type { ModuleLinks } from "./read-links";
 import type { Script } from "./strip-types";
-import { firstNameOf, isCall, isFunction, keyOf, lastNameOf, walk } from "./syntax";
+import { firstNameOf, isCall, isFunction, keyOf, lastNameOf, walk, withoutExport } from "./syntax";
 
 /** `toolCode` holds the nodes that define tools or run their calls, which are no part of start-up. */
-type File = { script: Script; links: Links; toolCode: Set<t.Node> };
+type File = { script: Script; links: ModuleLinks; toolCode: Set<t.Node> };
 /** A statement or a function. */
 type Code = { path: string; node: t.Node };
 /** What running some code does. The names are local to it, and may be parameters or `this`. */
@@ -18,7 +18,7 @@ type Effects = { changes: Set<string>; reads: Set<string>; calls: Set<Code> };
 export type StartUp = (
   path: string,
   statement: t.Statement,
-) => Pick<Piece, "startUp" | "setElsewhere">;
+) => Pick<CodeChunk, "startUp" | "setElsewhere">;
 
 function nameOfFunction(node: t.Function, ancestors: t.Node[]): string | undefined {
   const parent = ancestors.at(-1);
@@ -112,7 +112,7 @@ export function analyseStartUp(files: File[]): StartUp {
     });
   }
 
-  function startUpOf(path: string, node: t.Statement): Piece["startUp"] {
+  function startUpOf(path: string, node: t.Statement): CodeChunk["startUp"] {
     const reached = new Set<Code>([{ path, node }]);
     // The loop also visits the functions that it adds.
     for (const code of reached)
@@ -136,7 +136,7 @@ export function analyseStartUp(files: File[]): StartUp {
   }
 
   return (path, statement) => {
-    const declaration = ("declaration" in statement && statement.declaration) || statement;
+    const declaration = withoutExport(statement);
     if (isFunction(declaration)) return {};
     return { startUp: startUpOf(path, statement), setElsewhere: emptyVariablesOf(declaration) };
   };

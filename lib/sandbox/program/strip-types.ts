@@ -6,7 +6,7 @@ import { messageOf } from "@/lib/utils/errors";
 import type { PreparedSource } from "./program";
 import { parseCode, parseTypeScript, tryParseTypeScript, withEitherSyntax } from "./syntax";
 
-const MOST_SYNTAX_ERRORS = 5;
+const MAX_SYNTAX_ERRORS = 5;
 const STATEMENT_START = /^(export|import|const|let|var|(async )?function|class|type|\w+\.\w+\()\b/;
 
 export type Script = { path: string; text: string; code: string; ast: t.Program };
@@ -57,7 +57,7 @@ function withoutStatementAt(text: string, line: number): string {
 /** A file as JavaScript on the same lines, without the statements that do not parse. */
 export function stripTypes(file: SourceFile, problems: PreparedSource["problems"]): Script {
   let text = blankFences(withoutBom(file.text)).replace(/^(\s*)#!.*/, "$1");
-  for (let errors = 0; errors < MOST_SYNTAX_ERRORS; errors++) {
+  for (let errors = 0; errors < MAX_SYNTAX_ERRORS; errors++) {
     try {
       return toScript(file.path, text);
     } catch (thrown) {

@@ -120,9 +120,12 @@ export function firstNameOf(node: t.Node): string | undefined {
   return node.type === "Identifier" ? node.name : undefined;
 }
 
-export type Member = t.ObjectProperty | t.ObjectMethod;
+export type ObjectMember = t.ObjectProperty | t.ObjectMethod;
 
-export function memberOf(object: t.ObjectExpression, keys: readonly string[]): Member | undefined {
+export function memberOf(
+  object: t.ObjectExpression,
+  keys: readonly string[],
+): ObjectMember | undefined {
   for (const key of keys) {
     const member = object.properties.findLast((property) => keyOf(property) === key);
     if (member && member.type !== "SpreadElement") return member;
@@ -137,4 +140,9 @@ export function memberValue(
 ): t.Node | undefined {
   const member = memberOf(object, keys);
   return member?.type === "ObjectProperty" ? unwrap(member.value) : member;
+}
+
+/** The declaration inside an `export` statement, or else the statement itself. */
+export function withoutExport(statement: t.Statement): t.Node {
+  return ("declaration" in statement && statement.declaration) || statement;
 }

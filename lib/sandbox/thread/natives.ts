@@ -17,14 +17,7 @@ type Locales = string | string[] | null;
 /** The same on every machine, so that a seeded run repeats. */
 const LOCALE = "en-US";
 
-export type IntlService =
-  | "Collator"
-  | "DateTimeFormat"
-  | "DisplayNames"
-  | "ListFormat"
-  | "NumberFormat"
-  | "PluralRules"
-  | "RelativeTimeFormat";
+type IntlService = keyof typeof Intl;
 
 const INTL_METHOD = /^(compare|format\w*|of|select\w*|resolvedOptions)$/;
 
@@ -40,9 +33,10 @@ const LOCALE_ARGUMENT = {
 export type LocaleMethod = keyof typeof LOCALE_ARGUMENT;
 
 /** A value with its type, where JSON would lose that. */
-export type Sent = ["date" | "number" | "bigint", string] | ["json", unknown] | ["undefined"];
+export type TaggedValue =
+  ["date" | "number" | "bigint", string] | ["json", unknown] | ["undefined"];
 
-function received([type, value]: Sent): unknown {
+function received([type, value]: TaggedValue): unknown {
   if (type === "date") return new Date(Number(value));
   if (type === "number") return Number(value);
   return type === "bigint" ? BigInt(value) : value;
@@ -76,12 +70,12 @@ export const NATIVES = {
     const decoder = new TextDecoder(charset, options);
     return decoder.decode(Uint8Array.from(bytes), { stream: true }) + decoder.decode();
   },
-  intl(name: IntlService, locales: Locales, options: object, method: string, given: Sent[]) {
+  intl(name: IntlService, locales: Locales, options: object, method: string, given: TaggedValue[]) {
     const service = serviceFor(name, locales, options);
     if (!INTL_METHOD.test(method)) throw new TypeError(`Intl.${name} has no ${method}.`);
     return Reflect.apply(Reflect.get(service, method), service, given.map(received)) ?? null;
   },
-  localeMethod(method: LocaleMethod, target: Sent, given: Sent[]): unknown {
+  localeMethod(method: LocaleMethod, target: TaggedValue, given: TaggedValue[]): unknown {
     if (!Object.hasOwn(LOCALE_ARGUMENT, method)) throw new TypeError(`There is no ${method}.`);
     const values = given.map(received);
     values[LOCALE_ARGUMENT[method]] ??= LOCALE;

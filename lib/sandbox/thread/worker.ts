@@ -1,67 +1,73 @@
 import { parentPort } from "node:worker_threads";
 import { LRUCache } from "lru-cache";
 import { messageOf } from "@/lib/utils/errors";
-import type { Library } from "../program/program";
-import type { FromGuest, ToGuest } from "../protocol";
-import { restoreImage, takeImage } from "./image";
-import { createMachine, type Machine, OutOfMemory } from "./machine";
-import { type Image, type Job, LOADING, type Report, type Start } from "./messages";
+import type { ZodBundle } from "../program/program";
+import type { FromVm, ToVm } from "../protocol";
+import { createEngine, type Engine, OutOfMemory } from "./engine";
+import {
+  LOADING,
+  type MemorySnapshot,
+  type ThreadJob,
+  type ThreadReport,
+  type VmStart,
+} from "./messages";
+import { restoreSnapshot, takeSnapshot } from "./snapshot";
 
-const bases = new Map<string, Image>();
+const bases = new Map<string, MemorySnapshot>();
 /** Snapshots of freshly loaded sources. They expire soon, since a module may have read the clock. */
-const loaded = new LRUCache<string, { image: Image; messages: FromGuest[] }>({
+const loaded = new LRUCache<string, { snapshot: MemorySnapshot; messages: FromVm[] }>({
   ttl: 5_000,
   maxSize: 64 * 1024 * 1024,
-  sizeCalculation: ({ image }) => image.pages.byteLength,
+  sizeCalculation: ({ snapshot }) => snapshot.pages.byteLength,
 });
-let held: Machine | undefined;
+let held: Engine | undefined;
 /** The buffer of the last restored snapshot, reused for the next one. */
 let spare: ArrayBuffer | undefined;
 
-function report(message: Report): void {
-  parentPort?.postMessage(message, message.type === "parked" ? [message.image.pages] : []);
+function report(message: ThreadReport): void {
+  parentPort?.postMessage(message, message.type === "parked" ? [message.snapshot.pages] : []);
 }
 
-async function restore(image: Image, used?: number[]): Promise<Machine> {
-  const fits = held?.memory.buffer.byteLength === image.byteLength;
-  const machine = held && fits ? held : await createMachine(image.byteLength);
-  restoreImage(machine.memory, image, machine === held ? used : undefined);
-  return machine;
+async function restore(snapshot: MemorySnapshot, used?: number[]): Promise<Engine> {
+  const fits = held?.memory.buffer.byteLength === snapshot.byteLength;
+  const engine = held && fits ? held : await createEngine(snapshot.byteLength);
+  restoreSnapshot(engine.memory, snapshot, engine === held ? used : undefined);
+  return engine;
 }
 
-async function withLibraries(libraries: Library[]): Promise<Machine> {
+async function withLibraries(libraries: ZodBundle[]): Promise<Engine> {
   const base = bases.get(libraries.join());
   if (base) return restore(base);
-  const machine = await createMachine();
-  for (const bundle of ["guest", ...libraries]) machine.install(bundle);
-  bases.set(libraries.join(), takeImage(machine.memory));
-  return machine;
+  const engine = await createEngine();
+  for (const bundle of ["vm", ...libraries]) engine.install(bundle);
+  bases.set(libraries.join(), takeSnapshot(engine.memory));
+  return engine;
 }
 
-async function start({ key, program, libraries, seed }: Start): Promise<Machine> {
+async function start({ key, program, libraries, seed }: VmStart): Promise<Engine> {
   const ready = loaded.get(key);
-  const machine = await (ready ? restore(ready.image) : withLibraries(libraries));
+  const engine = await (ready ? restore(ready.snapshot) : withLibraries(libraries));
   report({ type: "started" });
-  machine.enter("receive", JSON.stringify({ type: "seed", seed: seed ?? 0 } satisfies ToGuest));
-  const messages = ready?.messages ?? machine.enter("load", program);
+  engine.enter("receive", JSON.stringify({ type: "seed", seed: seed ?? 0 } satisfies ToVm));
+  const messages = ready?.messages ?? engine.enter("load", program);
   if (
     !ready &&
     seed !== undefined &&
     messages.some((message) => message.type === "loaded" && message.reusable)
   ) {
-    loaded.set(key, { image: takeImage(machine.memory), messages });
+    loaded.set(key, { snapshot: takeSnapshot(engine.memory), messages });
   }
   report({ type: "output", owner: LOADING, messages });
-  return machine;
+  return engine;
 }
 
-async function run({ park, guest, envelopes }: Job): Promise<void> {
-  const parked = park && held ? takeImage(held.memory, spare) : undefined;
-  if (parked) report({ type: "parked", image: parked });
-  if (guest) spare = "image" in guest ? guest.image.pages : undefined;
-  if (guest && "start" in guest) held = await start(guest.start);
+async function run({ park, vm, envelopes }: ThreadJob): Promise<void> {
+  const parked = park && held ? takeSnapshot(held.memory, spare) : undefined;
+  if (parked) report({ type: "parked", snapshot: parked });
+  if (vm) spare = "snapshot" in vm ? vm.snapshot.pages : undefined;
+  if (vm && "start" in vm) held = await start(vm.start);
   else {
-    if (guest) held = await restore(guest.image, parked?.offsets);
+    if (vm) held = await restore(vm.snapshot, parked?.offsets);
     report({ type: "started" });
   }
   for (const { owner, json } of envelopes) {
@@ -69,7 +75,7 @@ async function run({ park, guest, envelopes }: Job): Promise<void> {
   }
 }
 
-parentPort?.on("message", (job: Job) =>
+parentPort?.on("message", (job: ThreadJob) =>
   run(job).then(
     () => report({ type: "done" }),
     (error) => {

@@ -5,7 +5,7 @@ import { originOf } from "@/lib/models/providers";
 import type { KeyStore } from "@/lib/store/key-store";
 import { InputError } from "@/lib/utils/errors";
 import { type Config, requireOrigin } from "../config";
-import type { Secret } from "../network/network-access";
+import type { Secret } from "../network/secrets";
 import { createSecretStore, isSecretRow, type SecretStore, valuesToHide } from "../network/secrets";
 import { type BoundKey, environmentKeys, keyFor } from "./environment-keys";
 import { createSealer } from "./sealer";

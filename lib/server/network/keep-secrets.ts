@@ -1,5 +1,4 @@
-import type { Secret } from "./network-access";
-import type { SecretStore } from "./secrets";
+import type { Secret, SecretStore } from "./secrets";
 
 /** Stores the secrets that `move` finds, choosing names that do not overwrite a stored secret. */
 export async function keepSecrets<Moved extends { secrets: Secret[] }>(

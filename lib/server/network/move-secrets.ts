@@ -10,10 +10,10 @@ import type { HttpHandler } from "@/lib/domain/tool";
 import { endpointOf, originOf } from "@/lib/models/providers";
 import { basicAuthorization } from "@/lib/models/remote/base-url";
 import { mapText } from "@/lib/trace/share/mask";
-import type { Secret } from "./network-access";
+import type { Secret } from "./secrets";
 
 /** Collects secrets, and gives each a name that is not in `taken`. */
-function createTaker(
+function createSecretCollector(
   prefix: string,
   taken: string[],
 ): { take: Take; boundTo: (scope: string) => Secret[] } {
@@ -57,7 +57,7 @@ export function moveServerSecrets(
   taken: string[],
 ): { address: ServerAddress; secrets: Secret[] } {
   const prefix = "url" in given ? serverName : "";
-  const { take, boundTo } = createTaker(prefix, [...taken, ...secretNamesIn(given)]);
+  const { take, boundTo } = createSecretCollector(prefix, [...taken, ...secretNamesIn(given)]);
   function moved(): ServerAddress {
     if ("url" in given) {
       const { url, headers } = withLoginAsHeader(given);
@@ -75,7 +75,7 @@ export function moveHandlerSecrets(
   given: HttpHandler,
   taken: string[],
 ): { handler: HttpHandler; secrets: Secret[] } {
-  const { take, boundTo } = createTaker("", [...taken, ...secretNamesIn(given)]);
+  const { take, boundTo } = createSecretCollector("", [...taken, ...secretNamesIn(given)]);
   const { url, headers } = withLoginAsHeader(given);
   const scope = originIn(url);
   if (!scope) return { handler: given, secrets: [] };
@@ -98,7 +98,10 @@ export function moveModelSecrets(
   given: ModelSettings,
   taken: string[],
 ): { model: ModelSettings; secrets: Secret[] } {
-  const { take, boundTo } = createTaker("model", [...taken, ...secretNamesIn([given.baseUrl])]);
+  const { take, boundTo } = createSecretCollector("model", [
+    ...taken,
+    ...secretNamesIn([given.baseUrl]),
+  ]);
   const scope = originOf(given);
   if (!given.baseUrl || !scope) {
     // The URL may be invalid only because its password contains a slash, ? or #.

@@ -1,6 +1,6 @@
 import { LIMITS } from "@/lib/domain/limits";
 import { mapAddress, scopeOf } from "@/lib/domain/mcp-servers";
-import type { Fetch, NetworkAccess, SecretEntry } from "@/lib/domain/network-access";
+import type { Fetch, NetworkAccess } from "@/lib/domain/network-access";
 import { withSecrets } from "@/lib/domain/secret-references";
 import type { ServerAddress } from "@/lib/domain/source";
 import type { HandlerError } from "@/lib/domain/toolbox";
@@ -10,9 +10,7 @@ import { maskEchoes, maskStoredSecrets } from "@/lib/trace/share/mask";
 import { InputError, messageOf } from "@/lib/utils/errors";
 import { networkFailure } from "@/lib/utils/network-failure";
 import { outboundFetch } from "./outbound-fetch";
-import { valuesToHide } from "./secrets";
-
-export type Secret = SecretEntry & { value: string; isPublic?: boolean };
+import { type Secret, valuesToHide } from "./secrets";
 
 type Options = {
   secrets: () => Promise<Secret[]>;

@@ -56,18 +56,18 @@ function decompressed(body: Readable, contentEncoding: string): Readable {
 
 function limitedStream(
   body: Readable,
-  mostBytes: number,
+  maxBytes: number,
   signal?: AbortSignal | null,
 ): ReadableStream<Uint8Array> {
-  const pieces = body[Symbol.asyncIterator]();
+  const chunks = body[Symbol.asyncIterator]();
   let bytes = 0;
   return new ReadableStream({
     async pull(controller) {
       try {
-        const { done, value } = await pieces.next();
+        const { done, value } = await chunks.next();
         bytes += value?.length ?? 0;
-        if (bytes > mostBytes)
-          throw new Error(`The reply is over the limit of ${megabytes(mostBytes)}.`);
+        if (bytes > maxBytes)
+          throw new Error(`The reply is over the limit of ${megabytes(maxBytes)}.`);
         if (done) controller.close();
         else controller.enqueue(value);
       } catch (error) {
@@ -86,7 +86,7 @@ function limitedStream(
 export async function outboundFetch(
   address: string,
   { method = "GET", headers, body, signal }: RequestInit,
-  mostBytes = Number.POSITIVE_INFINITY,
+  maxBytes = Number.POSITIVE_INFINITY,
 ): Promise<Response> {
   const { origin, pathname, search } = new URL(address);
   agent ??= createAgent(allows);
@@ -111,7 +111,7 @@ export async function outboundFetch(
       return new Response(null, { status, statusText, headers: given });
     }
     const bytes = decompressed(reply.body, given.get("content-encoding") ?? "");
-    const stream = limitedStream(bytes, mostBytes, signal);
+    const stream = limitedStream(bytes, maxBytes, signal);
     return new Response(stream, { status, statusText, headers: given });
   } catch (error) {
     throw failure("fetch failed", error, signal);

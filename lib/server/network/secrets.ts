@@ -4,13 +4,14 @@ import { isOrdinarySetting } from "@/lib/domain/secrets/credentials";
 import type { KeyStore } from "@/lib/store/key-store";
 import { checkInput } from "../check-input";
 import type { Sealer } from "../keys/sealer";
-import type { Secret } from "./network-access";
 
 /**
  * Tool secrets share a table with provider keys. Their `origin` column holds `NAME scope`, or
  * `public:NAME scope` for a value that is not secret but is still used through `${NAME}`.
  */
 const ROW = /^(public:)?(\w+) (.+)$/s;
+export type Secret = SecretEntry & { value: string; isPublic?: boolean };
+
 const rowOf = ({ name, scope }: SecretEntry): string => `${name} ${scope}`;
 
 /** The values that masking hides. */

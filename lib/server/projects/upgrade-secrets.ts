@@ -9,8 +9,7 @@ import type { UncheckedProjects } from "@/lib/store/unchecked-projects";
 import { isInputError } from "@/lib/utils/errors";
 import { canonicalJson } from "@/lib/utils/json";
 import { moveServerSecrets } from "../network/move-secrets";
-import type { Secret } from "../network/network-access";
-import type { SecretStore } from "../network/secrets";
+import type { Secret, SecretStore } from "../network/secrets";
 import {
   withModelSecretsStored,
   withSecretsStored,

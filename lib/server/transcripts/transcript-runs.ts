@@ -26,9 +26,8 @@ function readDefinitions(written: Json): Definitions {
   const offered: Offered = new Map();
   const complaints: string[] = [];
   for (const entry of findEntries({ tools: written })) {
-    const { name, tool, complaint } = readEntry(entry);
-    if (complaint?.severity === "error")
-      complaints.push(`${name ?? "A tool"}: ${complaint.message}`);
+    const { name, tool, problem } = readEntry(entry);
+    if (problem?.severity === "error") complaints.push(`${name ?? "A tool"}: ${problem.message}`);
     if (name !== undefined && !offered.has(name)) {
       offered.set(name, tool && { id: name, ...tool, place: { sourceId: "tools" } });
     }

@@ -2,7 +2,7 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import { isObject } from "@/lib/utils/json";
 
 /** A value found where a tool is expected. Both paths start at the document's list of values. */
-export type Entry = {
+export type ToolEntry = {
   /** The path to the whole entry. */
   steps: string[];
   /** The path to `body`: the object with the name and description, inside any wrapper. */
@@ -40,7 +40,7 @@ export function schemaStepsOf(body: JsonObject): string[] | undefined {
   return isObject(schema) && isObject(schema.json) && !schema.type ? [key, "json"] : [key];
 }
 
-export function findEntries(value: Json, steps: string[] = []): Entry[] {
+export function findEntries(value: Json, steps: string[] = []): ToolEntry[] {
   if (Array.isArray(value)) {
     return value.flatMap((item, index) => findEntries(item, [...steps, String(index)]));
   }
@@ -60,7 +60,7 @@ export function findEntries(value: Json, steps: string[] = []): Entry[] {
   return findEntries(body, [...steps, inner]);
 }
 
-function entriesOfList(list: Json, steps: string[]): Entry[] {
+function entriesOfList(list: Json, steps: string[]): ToolEntry[] {
   if (!isObject(list) || !Object.values(list).every(isObject)) return findEntries(list, steps);
   return Object.entries(list).map(([key, body]) => {
     return { steps: [...steps, key], bodySteps: [...steps, key], body, key };

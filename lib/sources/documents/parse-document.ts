@@ -31,20 +31,25 @@ import {
 } from "@/lib/utils/json";
 
 /** The position of a value in the text. */
-export type Span = {
+export type ValueSpan = {
   start: number;
   end: number;
   /** Whether its members are separated by indentation, as in YAML, instead of commas. */
   block: boolean;
-  members: Member[];
+  members: SpanMember[];
 };
 /** A field or a list's item. It starts at its key, if it has one. */
-export type Member = { key: string; start: number; value: Span };
+export type SpanMember = { key: string; start: number; value: ValueSpan };
 
-type SyntaxFault = { offset: number; message: string };
+type ParseProblem = { offset: number; message: string };
 
 /** `values` and `span.members` have one item for each JSON Lines line or YAML document. */
-type ParsedDocument = { yaml: boolean; values: Json[]; span: Span; faults: SyntaxFault[] };
+type ParsedDocument = {
+  yaml: boolean;
+  values: Json[];
+  span: ValueSpan;
+  syntaxErrors: ParseProblem[];
+};
 
 export function parseDocument({ path, text: typed }: SourceFile): ParsedDocument {
   // Each replacement has the length of what it replaces, so that offsets stay valid.
@@ -52,19 +57,19 @@ export function parseDocument({ path, text: typed }: SourceFile): ParsedDocument
   const text = withoutBom(saved);
   const base = saved.length - text.length;
   const yaml = /\.ya?ml$/i.test(path) || !/^\s*(?:[{[]|\/[/*])/.test(text);
-  const span: Span = { start: 0, end: saved.length, block: true, members: [] };
-  const document: ParsedDocument = { yaml, values: [], span, faults: [] };
-  const add = (value: Json, place: Span): void => {
+  const span: ValueSpan = { start: 0, end: saved.length, block: true, members: [] };
+  const document: ParsedDocument = { yaml, values: [], span, syntaxErrors: [] };
+  const add = (value: Json, place: ValueSpan): void => {
     // This only prevents a stack overflow. A tool that is too deep gets its own error later.
     if (nestsDeeperThan(value, 4 * LIMITS.nesting)) throw new RangeError();
     span.members.push({ key: String(document.values.length), start: place.start, value: place });
     document.values.push(value);
   };
   try {
-    document.faults = yaml ? parseYaml(text, base, add) : parseJsonValues(saved, base, add);
+    document.syntaxErrors = yaml ? parseYaml(text, base, add) : parseJsonValues(saved, base, add);
   } catch (error) {
     const tooDeep = `It is nested more than ${LIMITS.nesting} levels deep`;
-    document.faults = [
+    document.syntaxErrors = [
       { offset: 0, message: error instanceof RangeError ? tooDeep : messageOf(error) },
     ];
   }
@@ -72,7 +77,7 @@ export function parseDocument({ path, text: typed }: SourceFile): ParsedDocument
 }
 
 /** The span at a path. With `nearest`, the deepest span that exists along the path. */
-export function spanAt(span: Span, steps: string[], nearest = false): Span | undefined {
+export function spanAt(span: ValueSpan, steps: string[], nearest = false): ValueSpan | undefined {
   const [step, ...rest] = steps;
   if (step === undefined) return span;
   const byIndex = span.members[Number(step)];
@@ -81,17 +86,17 @@ export function spanAt(span: Span, steps: string[], nearest = false): Span | und
   return nearest ? span : undefined;
 }
 
-type Add = (value: Json, span: Span) => void;
+type Add = (value: Json, span: ValueSpan) => void;
 
-const JSON_FAULTS: Record<string, string> = {
+const JSON_ERROR_MESSAGES: Record<string, string> = {
   InvalidSymbol: "This is not JSON: names and text go in double quotes",
   UnexpectedEndOfString: "The text has no closing quote on its line",
   InvalidCharacter: "The text holds a raw tab or another control character",
 };
 
-function parseJsonValues(text: string, from: number, add: Add): SyntaxFault[] {
-  const faults: SyntaxFault[] = [];
-  for (let base = from; base < text.length && faults.length < LIMITS.tools; ) {
+function parseJsonValues(text: string, from: number, add: Add): ParseProblem[] {
+  const syntaxErrors: ParseProblem[] = [];
+  for (let base = from; base < text.length && syntaxErrors.length < LIMITS.tools; ) {
     const errors: ParseError[] = [];
     const { start, end } = nextValue(text, base);
     const options = { allowTrailingComma: true, allowEmptyContent: true };
@@ -101,11 +106,11 @@ function parseJsonValues(text: string, from: number, add: Add): SyntaxFault[] {
     for (const { error, offset } of errors) {
       const code = printParseErrorCode(error);
       const words = code.replace(/(?<=.)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
-      faults.push({ offset: start + offset, message: JSON_FAULTS[code] ?? words });
+      syntaxErrors.push({ offset: start + offset, message: JSON_ERROR_MESSAGES[code] ?? words });
     }
     base = end;
   }
-  return faults;
+  return syntaxErrors;
 }
 
 /** The extent of the next value in JSON Lines, or in objects copied out of a list with their commas. */
@@ -139,7 +144,7 @@ function jsonValue(node: Node | undefined, text: string): Json {
   );
 }
 
-function jsonSpan(node: Node, base: number): Span {
+function jsonSpan(node: Node, base: number): ValueSpan {
   const members = (node.children ?? []).flatMap((child, index) => {
     const [key, value] =
       child.type === "property" ? (child.children ?? []) : [{ value: index }, child];
@@ -151,7 +156,7 @@ function jsonSpan(node: Node, base: number): Span {
   return { start, end: start + node.length, block: false, members };
 }
 
-function parseYaml(text: string, base: number, add: Add): SyntaxFault[] {
+function parseYaml(text: string, base: number, add: Add): ParseProblem[] {
   const documents = parseAllDocuments(text, {
     merge: true,
     logLevel: "error",
@@ -181,10 +186,10 @@ function keepDigits(place: unknown, scalar: Scalar): void {
   if (isExactNumber(exact)) scalar.value = place === "key" ? digits : exact;
 }
 
-function yamlSpan(node: unknown, text: string, base: number): Span {
+function yamlSpan(node: unknown, text: string, base: number): ValueSpan {
   const [start, valueEnd] = (isNode(node) && node.range) || [0, 0];
   const collection = isMap(node) || isSeq(node) ? node : undefined;
-  const members = (collection?.items ?? []).map((item: unknown, index): Member => {
+  const members = (collection?.items ?? []).map((item: unknown, index): SpanMember => {
     const value = yamlSpan(isPair(item) ? item.value : item, text, base);
     if (!isPair(item) || !isScalar(item.key))
       return { key: String(index), start: value.start, value };

@@ -6,7 +6,7 @@ import { placesOfParameter } from "@/lib/schema/describe-parameter";
 import { applyEdits } from "@/lib/schema/edits";
 import { InputError } from "@/lib/utils/errors";
 import { atPath, isObject } from "@/lib/utils/json";
-import { type Entry, findEntries, keyOf, schemaStepsOf } from "./find-entries";
+import { findEntries, keyOf, schemaStepsOf, type ToolEntry } from "./find-entries";
 import { parseDocument } from "./parse-document";
 import { readDocument } from "./read-document";
 import { idsOf } from "./read-entry";
@@ -21,7 +21,7 @@ export function patchDocument(file: SourceFile, edits: Edit[]): string {
   const fitting = edits.filter((edit) => !conflicts.some((conflict) => conflict.edit === edit));
   const entries = findEntries(parseDocument(file).values);
   const ids = idsOf(entries);
-  const entryOf = (id: string): Entry[] => entries.filter((entry) => ids.get(entry) === id);
+  const entryOf = (id: string): ToolEntry[] => entries.filter((entry) => ids.get(entry) === id);
 
   const merges = fitting.filter((edit) => edit.kind === "merge");
   const mergedIds = merges.flatMap(({ branches }) => branches.map(({ toolId }) => toolId));
@@ -50,7 +50,7 @@ export function patchDocument(file: SourceFile, edits: Edit[]): string {
   );
 }
 
-function writesOf(edit: Edit, { body, bodySteps }: Entry): Write[] {
+function writesOf(edit: Edit, { body, bodySteps }: ToolEntry): Write[] {
   if (!isObject(body)) return [];
   const field = (name: string): string[] => [...bodySteps, keyOf(body, name) ?? name];
   if (edit.kind === "describe") return [{ steps: field("description"), value: edit.text }];
@@ -67,7 +67,7 @@ function writesOf(edit: Edit, { body, bodySteps }: Entry): Write[] {
 }
 
 /** Replaces an entry with another tool, keeping the entry's provider format. */
-function rewriteAs({ body, bodySteps }: Entry, tool: ToolSpec): Write {
+function rewriteAs({ body, bodySteps }: ToolEntry, tool: ToolSpec): Write {
   const old = isObject(body) ? body : {};
   const [key = "parameters", inner] = schemaStepsOf(old) ?? [];
   return {

@@ -21,11 +21,11 @@ export function readDocument(
       problems: [{ severity: "error", message, place: { sourceId, file: file.path } }],
     };
   }
-  const { yaml, values, span, faults } = parseDocument(file);
+  const { yaml, values, span, syntaxErrors } = parseDocument(file);
   const placeOf = placesIn(file, sourceId);
   const tools: ToolSpec[] = [];
   // One typo causes several parser errors, and only the first one is useful.
-  const problems: Problem[] = faults.slice(0, 1).map(({ offset, message }) => ({
+  const problems: Problem[] = syntaxErrors.slice(0, 1).map(({ offset, message }) => ({
     severity: "error",
     message: `Invalid ${yaml ? "YAML" : "JSON"}. ${message}.`,
     place: placeOf(offset),
@@ -35,12 +35,12 @@ export function readDocument(
   const ids = idsOf(entries);
   for (const entry of entries) {
     const { start, end } = spanAt(span, entry.steps, true) ?? span;
-    if (faults.some(({ offset }) => offset > start && offset <= end)) continue;
-    const { name, tool, complaint } = readEntry(entry);
+    if (syntaxErrors.some(({ offset }) => offset > start && offset <= end)) continue;
+    const { name, tool, problem } = readEntry(entry);
     if (tool) tools.push({ id: ids.get(entry) ?? tool.name, ...tool, place: placeOf(start) });
-    if (!complaint || (faults.length > 0 && name === undefined)) continue;
-    const cause = spanAt(span, [...entry.bodySteps, ...complaint.steps], true) ?? span;
-    const { severity, message } = complaint;
+    if (!problem || (syntaxErrors.length > 0 && name === undefined)) continue;
+    const cause = spanAt(span, [...entry.bodySteps, ...problem.steps], true) ?? span;
+    const { severity, message } = problem;
     problems.push({ severity, message, ...(name && { tool: name }), place: placeOf(cause.start) });
   }
   return { tools, problems };
@@ -48,11 +48,11 @@ export function readDocument(
 
 /** Parses a JSON or YAML file that holds one value rather than a list of tools. */
 export function readValue(file: SourceFile): Json {
-  const { yaml, values, faults } = parseDocument(file);
-  if (!faults[0]) return values[0] ?? null;
-  const { line } = placesIn(file, "")(faults[0].offset);
+  const { yaml, values, syntaxErrors } = parseDocument(file);
+  if (!syntaxErrors[0]) return values[0] ?? null;
+  const { line } = placesIn(file, "")(syntaxErrors[0].offset);
   throw new InputError(
-    `${file.path} is not valid ${yaml ? "YAML" : "JSON"}: ${faults[0].message}, on line ${line}.`,
+    `${file.path} is not valid ${yaml ? "YAML" : "JSON"}: ${syntaxErrors[0].message}, on line ${line}.`,
   );
 }
 

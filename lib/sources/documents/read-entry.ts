@@ -8,27 +8,27 @@ import { nestsDeeperThan, typesOf } from "@/lib/schema/walk";
 import { atPath, isObject } from "@/lib/utils/json";
 import { effectOfHints } from "@/lib/utils/mcp";
 import { readDeclaredSettings } from "../declared-settings";
-import { type Entry, fieldOf, keyOf, schemaStepsOf } from "./find-entries";
+import { fieldOf, keyOf, schemaStepsOf, type ToolEntry } from "./find-entries";
 import { standardSchema } from "./standard-schema";
 
 /** `steps` is the path from the entry's body to the cause. */
-type Complaint = { severity: "error" | "warning"; message: string; steps: string[] };
+type EntryProblem = { severity: "error" | "warning"; message: string; steps: string[] };
 type ReadEntry = {
   name?: string;
   tool?: Omit<ToolSpec, "id" | "place">;
-  complaint?: Complaint;
+  problem?: EntryProblem;
 };
 
 const GEMINI_BUILT_INS = ["googlesearch", "googlesearchretrieval", "codeexecution", "urlcontext"];
 
-function error(message: string, steps: string[] = []): Complaint {
+function error(message: string, steps: string[] = []): EntryProblem {
   return { severity: "error", message, steps };
 }
 
 /** Each named entry's id: its name, and `name#2` for a second of that name. */
-export function idsOf(entries: Entry[]): Map<Entry, string> {
+export function idsOf(entries: ToolEntry[]): Map<ToolEntry, string> {
   const counts = new Map<string, number>();
-  const ids = new Map<Entry, string>();
+  const ids = new Map<ToolEntry, string>();
   for (const entry of entries) {
     const name = nameOf(entry);
     if (name === undefined) continue;
@@ -39,38 +39,38 @@ export function idsOf(entries: Entry[]): Map<Entry, string> {
   return ids;
 }
 
-function nameOf({ body, key }: Entry): string | undefined {
+function nameOf({ body, key }: ToolEntry): string | undefined {
   if (!isObject(body)) return undefined;
   const name = fieldOf(body, "name") ?? key ?? (body.properties && body.title);
   return typeof name === "string" && name.trim() !== "" ? name : undefined;
 }
 
-export function readEntry(entry: Entry): ReadEntry {
+export function readEntry(entry: ToolEntry): ReadEntry {
   const { body } = entry;
-  if (!isObject(body)) return { complaint: error(`Expected a tool, but found ${quoted(body)}.`) };
+  if (!isObject(body)) return { problem: error(`Expected a tool, but found ${quoted(body)}.`) };
   const name = nameOf(entry);
   const schemaSteps = schemaStepsOf(body);
   const builtIn = schemaSteps ? undefined : builtInKind(body);
   if (builtIn) {
     const message = `\`${builtIn}\` is run by the provider and has no schema, so it is left out.`;
-    return { name, complaint: { severity: "warning", message, steps: [] } };
+    return { name, problem: { severity: "warning", message, steps: [] } };
   }
   if (name === undefined) {
-    return { complaint: error("Expected a tool with a `name`, or a list of them under `tools`.") };
+    return { problem: error("Expected a tool with a `name`, or a list of them under `tools`.") };
   }
   const description = fieldOf(body, "description") ?? "";
   if (typeof description !== "string") {
-    return { name, complaint: error("Its `description` must be text.", ["description"]) };
+    return { name, problem: error("Its `description` must be text.", ["description"]) };
   }
   if (nestsDeeperThan(body, LIMITS.nesting)) {
-    return { name, complaint: error(`It is nested more than ${LIMITS.nesting} levels deep.`) };
+    return { name, problem: error(`It is nested more than ${LIMITS.nesting} levels deep.`) };
   }
   const input = schemaSteps ? readInput(body, schemaSteps) : withoutInput(body);
-  if (input.complaint) return { name, complaint: input.complaint };
+  if (input.problem) return { name, problem: input.problem };
 
-  const { schema: outputSchema, complaint } = readOutput(body);
+  const { schema: outputSchema, problem } = readOutput(body);
   const declared = readDeclaredSettings(body.whetstone ?? {}, name);
-  if (!declared.ok) return { name, complaint: error(declared.error, ["whetstone"]) };
+  if (!declared.ok) return { name, problem: error(declared.error, ["whetstone"]) };
   const effect = effectOfHints(body.annotations);
   const settings = { ...(effect && { effect }), ...declared.value };
   const tool: ReadEntry["tool"] = {
@@ -81,7 +81,7 @@ export function readEntry(entry: Entry): ReadEntry {
     implementation: "none",
     ...(Object.keys(settings).length > 0 && { settings }),
   };
-  return { name, tool, complaint };
+  return { name, tool, problem };
 }
 
 function builtInKind(body: JsonObject): string | undefined {
@@ -91,7 +91,7 @@ function builtInKind(body: JsonObject): string | undefined {
   return keyOf(body, ...GEMINI_BUILT_INS);
 }
 
-type ReadSchema = { schema?: JsonObject; complaint?: Complaint };
+type ReadSchema = { schema?: JsonObject; problem?: EntryProblem };
 
 /** A tool may have no schema, but a schema under a misspelt key must be reported. */
 function withoutInput(body: JsonObject): ReadSchema {
@@ -100,14 +100,14 @@ function withoutInput(body: JsonObject): ReadSchema {
   );
   if (!stray) return {};
   const message = `\`${stray}\` is not read. The schema goes under \`parameters\` or \`inputSchema\`.`;
-  return { complaint: error(message, [stray]) };
+  return { problem: error(message, [stray]) };
 }
 
 function readInput(body: JsonObject, steps: string[]): ReadSchema {
   const written = atPath(body, steps) ?? null;
   const key = `\`${steps.join(".") || "The schema"}\``;
   const refusal = (predicate: string): ReadSchema => ({
-    complaint: error(`${key} ${predicate}`, steps),
+    problem: error(`${key} ${predicate}`, steps),
   });
   if (!isObject(written))
     return refusal(`must be a JSON Schema object, but is ${quoted(written)}.`);
@@ -122,7 +122,7 @@ function readInput(body: JsonObject, steps: string[]): ReadSchema {
   );
   if (types.length === 0 && isFieldList) return refusal("must list its fields under `properties`.");
   const fault = findSchemaError(schema);
-  if (fault) return { complaint: error(`In ${key}, ${fault.message}`, [...steps, ...fault.steps]) };
+  if (fault) return { problem: error(`In ${key}, ${fault.message}`, [...steps, ...fault.steps]) };
   if (types.length > 0 && !types.includes("object")) {
     return refusal(`must describe an object, not ${types.join(" or ")}. Wrap it in a property.`);
   }
@@ -137,5 +137,5 @@ function readOutput(body: JsonObject): ReadSchema {
   const fault = findSchemaError(schema);
   if (!fault) return { schema };
   const message = `Results are not checked: in \`${key}\`, ${fault.message}`;
-  return { complaint: { severity: "warning", message, steps: [key, ...fault.steps] } };
+  return { problem: { severity: "warning", message, steps: [key, ...fault.steps] } };
 }

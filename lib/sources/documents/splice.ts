@@ -4,7 +4,7 @@ import { withoutBom } from "@/lib/domain/pasted-text";
 import type { SourceFile } from "@/lib/domain/source";
 import { InputError } from "@/lib/utils/errors";
 import { holdsExactNumber, stringifyJson } from "@/lib/utils/json";
-import { type Member, parseDocument, type Span, spanAt } from "./parse-document";
+import { parseDocument, type SpanMember, spanAt, type ValueSpan } from "./parse-document";
 
 /** Sets one value, or removes it if `value` is undefined. The rest of the text stays as it was. */
 export function splice(file: SourceFile, steps: string[], value: Json | undefined): string {
@@ -66,7 +66,13 @@ function write(value: Json, text: string, at: number, block: boolean): string {
 }
 
 /** Adds the field after the first one, which is usually `name` or `type`. */
-function withField(text: string, parent: Span, key: string, value: Json, block: boolean): string {
+function withField(
+  text: string,
+  parent: ValueSpan,
+  key: string,
+  value: Json,
+  block: boolean,
+): string {
   const [first, second] = parent.members;
   const field = `${block ? key : stringifyJson(key)}: ${write(value, text, parent.start, block)}`;
   if (!first) return replace(text, parent.start + 1, parent.start + 1, field);
@@ -83,7 +89,7 @@ function withField(text: string, parent: Span, key: string, value: Json, block: 
   return replace(text, end, lineEnd(text, end), lines);
 }
 
-function without(text: string, parent: Span, member: Member, indented: boolean): string {
+function without(text: string, parent: ValueSpan, member: SpanMember, indented: boolean): string {
   const index = parent.members.indexOf(member);
   const [previous, next] = [parent.members[index - 1], parent.members[index + 1]];
   const isItem = member.start === member.value.start;

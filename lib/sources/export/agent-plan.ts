@@ -25,13 +25,13 @@ export type AgentTool = {
   needsApproval: boolean;
 };
 
-export type Api = "openai" | "openai-chat" | "anthropic" | "google" | "compatible";
+export type AgentApi = "openai" | "openai-chat" | "anthropic" | "google" | "compatible";
 
 /** The parts of an exported agent that do not depend on its language. */
 export type AgentPlan = Pick<AgentInput, "sources" | "system"> & {
   format: AgentFormat;
   tools: AgentTool[];
-  model: { api: Api; id: string; baseUrl?: string; keyVariable: string };
+  model: { api: AgentApi; id: string; baseUrl?: string; keyVariable: string };
   limits: Record<
     "steps" | "depth" | "timeoutMs" | "attempts" | "firstWaitMs" | "identicalCalls",
     number
@@ -40,7 +40,7 @@ export type AgentPlan = Pick<AgentInput, "sources" | "system"> & {
 };
 
 const FALLBACK_MODEL = { api: "openai", id: "gpt-5-mini", keyVariable: "OPENAI_API_KEY" } as const;
-const TARGETS: Partial<Record<Api, Target>> = { anthropic: "anthropic", google: "gemini" };
+const TARGETS: Partial<Record<AgentApi, Target>> = { anthropic: "anthropic", google: "gemini" };
 
 export function planAgent(format: AgentFormat, input: AgentInput): AgentPlan {
   const model = modelFor(format, input.model);

@@ -2,13 +2,8 @@ import type * as t from "@babel/types";
 import type { Source, SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { isDocument } from "@/lib/sandbox/is-document";
-import { type FoundSite, findSites } from "@/lib/sandbox/program/find-sites";
-import {
-  declaredNames,
-  freeNames,
-  parameterNames,
-  statementsOf,
-} from "@/lib/sandbox/program/names";
+import { type DefinitionSite, findSites } from "@/lib/sandbox/program/find-sites";
+import { freeNames, localNames } from "@/lib/sandbox/program/names";
 import { isCall, isTypeWrapper, keyOf, memberOf, nameOf } from "@/lib/sandbox/program/syntax";
 import { applyCandidate, type Splice } from "../patch/code";
 import { key, member } from "./literals";
@@ -41,12 +36,12 @@ export function reusableHandlers(
     for (const { id, place } of own.filter(({ place }) => place.file === file.path)) {
       const onLine = sites.filter(({ node }) => holdsLine(node, place.line ?? 0));
       const [site, other] = onLine.length > 1 ? onLine.filter(({ label }) => label === id) : onLine;
-      if (!site || other || !runsAsItIs(site) || !canRun(site.node)) continue;
+      if (!site || other || !canCallDirectly(site) || !canRun(site.node)) continue;
       const [, statement = site.node] = site.ancestors;
       const [variable, ...keys] = (!dropped.has(statement) && pathTo(site)) || [];
       if (variable && statement.type.startsWith("Export")) {
         handlers.set(id, { path: file.path, accessor: [variable, ...keys].map(member).join("") });
-      } else if (variable || standsAlone(site)) {
+      } else if (variable || usesNoLocals(site)) {
         const value = variable ? variable + keys.map(member).join("") : code.sourceOf(site.node);
         added.push(`${key(id)}: ${value}`);
         handlers.set(id, { path: file.path, accessor: `.${ADDED_EXPORT}${member(id)}` });
@@ -67,22 +62,20 @@ function holdsLine({ loc }: t.Node, line: number): boolean {
 }
 
 /** Whether `execute` can be called directly. Other frameworks and wrappers call it differently. */
-function runsAsItIs({ kind, callee = "", config, name, ancestors }: FoundSite): boolean {
+function canCallDirectly({ kind, callee = "", config, name, ancestors }: DefinitionSite): boolean {
   const isWrapped = isCall(ancestors.findLast((node) => !isTypeWrapper(node)));
   if (!config || !memberOf(config, ["execute"]) || isWrapped) return false;
   return kind === "object" || (/^(tool|dynamicTool)$/.test(callee) && !name);
 }
 
 /** Whether the tool uses no variable of the functions around it, so it can be moved out of them. */
-function standsAlone({ node, ancestors }: FoundSite): boolean {
-  const locals = ancestors
-    .slice(1)
-    .flatMap((scope) => [...parameterNames(scope), ...statementsOf(scope).flatMap(declaredNames)]);
+function usesNoLocals({ node, ancestors }: DefinitionSite): boolean {
+  const locals = ancestors.slice(1).flatMap(localNames);
   return !freeNames(node).some((name) => locals.includes(name));
 }
 
 /** The top-level variable that holds the tool, and the keys that lead to it from there. */
-function pathTo({ ancestors }: FoundSite): string[] | undefined {
+function pathTo({ ancestors }: DefinitionSite): string[] | undefined {
   const steps: (string | undefined)[] = [];
   for (const node of ancestors.slice(1).filter((one) => !isTypeWrapper(one))) {
     if (node.type === "ExportDefaultDeclaration") steps.push("default");

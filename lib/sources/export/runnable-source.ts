@@ -1,4 +1,5 @@
 // A copy of the user's modules that loads in an exported agent, where only `ai`, `zod` and Node exist.
+
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import type * as t from "@babel/types";
@@ -9,7 +10,7 @@ import { awaits, changedNames, declaredNames, freeNames } from "@/lib/sandbox/pr
 import { DEFAULT_BINDING } from "@/lib/sandbox/program/program";
 import { resolveImport } from "@/lib/sandbox/program/read-links";
 import { stripTypes } from "@/lib/sandbox/program/strip-types";
-import { nameOf, walk } from "@/lib/sandbox/program/syntax";
+import { nameOf, walk, withoutExport } from "@/lib/sandbox/program/syntax";
 import { type Code, type CodeFile, readCode, type Splice } from "../patch/code";
 import { remove } from "../patch/writing";
 import { quote } from "./literals";
@@ -19,7 +20,7 @@ const CALLS_MODEL = /^(generate|stream)(Text|Object)$/;
 const IN_AI_SDK =
   /^(\*|tool|dynamicTool|(json|zod)Schema|generateId|embed(Many)?|cosineSimilarity|stepCountIs|hasToolCall|Output|(generate|stream)(Text|Object))$/;
 /** What a snippet may use without importing it, and the package that has it. */
-const ASSUMED = new Map([
+const IMPLICIT_IMPORTS = new Map([
   ["z", "zod"],
   ...["tool", "dynamicTool", "jsonSchema", "zodSchema"].map((name) => [name, "ai"] as const),
 ]);
@@ -43,19 +44,15 @@ export type RunnableSource = {
   splices: () => Splice[];
 };
 
-function innerOf(statement: t.Statement): t.Node {
-  return ("declaration" in statement && statement.declaration) || statement;
-}
-
 function isOnlyTypes(statement: t.Statement): boolean {
-  const inner = innerOf(statement);
+  const inner = withoutExport(statement);
   return (
     /^TS(Interface|TypeAlias|Declare)/.test(inner.type) || ("declare" in inner && !!inner.declare)
   );
 }
 
 function bindingsOf(statement: t.Statement): string[] {
-  const inner = innerOf(statement);
+  const inner = withoutExport(statement);
   const names = inner.type === "TSEnumDeclaration" ? [inner.id.name] : declaredNames(inner);
   return statement.type === "ExportDefaultDeclaration" ? [DEFAULT_BINDING, ...names] : names;
 }
@@ -94,7 +91,7 @@ function startUpCode(file: CodeFile, needs: Map<t.Statement, string[]>): t.State
     const reached = needs.get(statement)?.filter((name) => starters.has(name)) ?? [];
     if (reached.length === 0) return false;
     if (bindingsOf(statement).length === 0) return changedNames(statement).length === 0;
-    const inner = innerOf(statement);
+    const inner = withoutExport(statement);
     const calls =
       inner.type === "VariableDeclaration" ? inner.declarations.map(({ init }) => init) : [];
     const asksModel = calls.some(
@@ -107,7 +104,7 @@ function startUpCode(file: CodeFile, needs: Map<t.Statement, string[]>): t.State
 /** The variables that are declared without a value, and that a statement or its functions assign. */
 function initializedBy(statement: t.Statement, { ast }: CodeFile): string[] {
   const unset = ast.body
-    .map(innerOf)
+    .map(withoutExport)
     .flatMap((inner) => (inner.type === "VariableDeclaration" ? inner.declarations : []))
     .flatMap((declarator) => (declarator.init ? [] : declaredNames(declarator)));
   const names: string[] = [];
@@ -127,10 +124,10 @@ export function runnableSource(source: Source): RunnableSource {
     const statements = file.ast.body.filter(
       (one) =>
         !isOnlyTypes(one) &&
-        !("specifiers" in one && innerOf(one) === one) &&
+        !("specifiers" in one && withoutExport(one) === one) &&
         one.type !== "ExportAllDeclaration",
     );
-    const needs = new Map(statements.map((one) => [one, needsOf(innerOf(one))]));
+    const needs = new Map(statements.map((one) => [one, needsOf(withoutExport(one))]));
     const bound = new Set([
       ...statements.flatMap(bindingsOf),
       ...file.links.imports.map(({ as }) => as),
@@ -143,7 +140,7 @@ export function runnableSource(source: Source): RunnableSource {
   const moduleAt = (path: string): Module | undefined =>
     modules.find(({ file }) => file.path === path);
   const has = ({ bound, missing }: Module, name: string): boolean =>
-    bound.has(name) ? !missing.has(name) : ASSUMED.has(name) || name in globalThis;
+    bound.has(name) ? !missing.has(name) : IMPLICIT_IMPORTS.has(name) || name in globalThis;
 
   function exports(path: string, name: string, seen: string[] = []): boolean {
     const module = moduleAt(path);
@@ -179,7 +176,7 @@ export function runnableSource(source: Source): RunnableSource {
   /** An import or re-export without its missing names, and by a relative path if it had an alias. */
   function relinked(module: Module, statement: t.Statement): Splice[] {
     const { file, missing } = module;
-    if (!("source" in statement) || innerOf(statement) !== statement) return [];
+    if (!("source" in statement) || withoutExport(statement) !== statement) return [];
     const written = statement.source?.value;
     const origin = written === undefined ? undefined : resolveImport(written, file.path, source);
     const specifiers = ("specifiers" in statement && statement.specifiers) || [];
@@ -206,16 +203,16 @@ export function runnableSource(source: Source): RunnableSource {
   }
 
   /** Adds the imports that a snippet left out, and one for a `z` that another package re-exported. */
-  function assumedImports({ file, needs, bound }: Module): Splice {
+  function implicitImports({ file, needs, bound }: Module): Splice {
     const used = new Set([...needs.values()].flat());
-    const handedOn = file.ast.body.flatMap((one) =>
+    const reexported = file.ast.body.flatMap((one) =>
       one.type === "ImportDeclaration" && !isInstalled(one.source.value, "*") ? one.specifiers : [],
     );
     const isOpen = (name: string): boolean =>
       !bound.has(name) ||
-      (handedOn.some(({ local }) => local.name === name) &&
+      (reexported.some(({ local }) => local.name === name) &&
         file.links.imports.some(({ as, from }) => as === name && from === "zod"));
-    const lines = [...ASSUMED]
+    const lines = [...IMPLICIT_IMPORTS]
       .filter(([name]) => used.has(name) && isOpen(name))
       .map(([name, from]) => `import { ${name} } from ${quote(from)};\n`);
     return { file, start: 0, end: 0, text: lines.join("") };
@@ -230,7 +227,7 @@ export function runnableSource(source: Source): RunnableSource {
     },
     splices: () =>
       modules.flatMap((module) => [
-        assumedImports(module),
+        implicitImports(module),
         ...module.file.ast.body.flatMap((one) =>
           dropped.has(one) ? remove(code, one) : relinked(module, one),
         ),

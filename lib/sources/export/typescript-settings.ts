@@ -1,10 +1,13 @@
 import { withSecrets } from "@/lib/domain/secret-references";
 import type { SourceFile } from "@/lib/domain/source";
 import { stringifyJson } from "@/lib/utils/json";
-import type { AgentPlan, Api } from "./agent-plan";
+import type { AgentApi, AgentPlan } from "./agent-plan";
 import { list, quote, typescriptValue } from "./literals";
 
-const AI_SDK: Record<Api, { package: string; version: string; create: string; method?: string }> = {
+const AI_SDK: Record<
+  AgentApi,
+  { package: string; version: string; create: string; method?: string }
+> = {
   openai: { package: "@ai-sdk/openai", version: "^3", create: "createOpenAI" },
   "openai-chat": {
     package: "@ai-sdk/openai",

@@ -9,7 +9,7 @@ type Gatherer = {
   /** Copies a schema, pointing its references at `definitions`. */
   take: (schema: Json | undefined) => JsonObject;
   /** The schemas that those copies refer to. Undefined if there are more than `max`. */
-  definitions: (most: number) => JsonObject | undefined;
+  definitions: (max: number) => JsonObject | undefined;
 };
 
 /** Resolves a `$ref` within the document. Returns undefined for an external one, without fetching. */
@@ -28,7 +28,7 @@ export function follow(document: JsonObject, node: Json | undefined): JsonObject
 export function createGatherer(
   document: JsonObject,
   skipped: "readOnly" | "writeOnly",
-  onUnread: (ref: string) => void,
+  onUnresolved: (ref: string) => void,
 ): Gatherer {
   const names = new Map<JsonObject, string>();
   const used = new Set<string>();
@@ -36,7 +36,7 @@ export function createGatherer(
   function refer(ref: string): JsonObject {
     const target = follow(document, { $ref: ref });
     if (!target) {
-      onUnread(ref);
+      onUnresolved(ref);
       return {};
     }
     let name = names.get(target) ?? (ref.split("/").at(-1) ?? "").replace(/\W/g, "_");
@@ -66,11 +66,11 @@ export function createGatherer(
 
   return {
     take,
-    definitions(most): JsonObject | undefined {
+    definitions(max): JsonObject | undefined {
       const taken: [string, JsonObject][] = [];
       // The loop also visits the schemas that it finds.
       for (const [target, name] of names) {
-        if (names.size > most) return undefined;
+        if (names.size > max) return undefined;
         taken.push([name, take(target)]);
       }
       return taken.length > 0 ? { $defs: Object.fromEntries(taken) } : {};

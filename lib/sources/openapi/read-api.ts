@@ -13,7 +13,7 @@ import { readOperation } from "./read-operation";
 
 const METHODS = HttpHandler.shape.method.options;
 const OTHER_METHODS = ["OPTIONS", "TRACE", "QUERY"];
-const LONGEST_NAME = 64;
+const MAX_NAME_LENGTH = 64;
 
 /** The address of the first server that a document, path or operation lists. */
 function serverOf(node: JsonObject): string {
@@ -36,7 +36,7 @@ function nameFor(wanted: string, taken: Map<string, unknown>): string {
   const base = (wanted.match(/[A-Za-z0-9_-]+/g) ?? ["operation"]).join("_");
   for (let count = 1; ; count++) {
     const suffix = count === 1 ? "" : `_${count}`;
-    const name = base.slice(0, LONGEST_NAME - suffix.length) + suffix;
+    const name = base.slice(0, MAX_NAME_LENGTH - suffix.length) + suffix;
     if (!taken.has(name)) return name;
   }
 }
@@ -50,8 +50,8 @@ export function readApi(file: SourceFile): OpenApiSummary {
   const server = serverOf(document);
   const operations = new Map<string, OpenApiOperation>();
   const warnings: string[] = [];
-  const unread = new Set<string>();
-  const onUnread = (ref: string): void => void unread.add(ref);
+  const unresolved = new Set<string>();
+  const onUnresolved = (ref: string): void => void unresolved.add(ref);
 
   for (const [path, node] of Object.entries(isObject(document.paths) ? document.paths : {})) {
     if (!path.startsWith("/")) continue;
@@ -69,7 +69,7 @@ export function readApi(file: SourceFile): OpenApiSummary {
       const wanted = String(operation.operationId ?? `${method.toLowerCase()} ${path}`);
       const name = nameFor(wanted, operations);
       try {
-        const tool = readOperation({ document, path, method, item, operation, onUnread });
+        const tool = readOperation({ document, path, method, item, operation, onUnresolved });
         const url = ownBaseOf(serverOf(operation) || serverOf(item), server) + tool.handler.url;
         operations.set(name, { name, ...tool, handler: { ...tool.handler, url } });
       } catch (error) {
@@ -78,9 +78,9 @@ export function readApi(file: SourceFile): OpenApiSummary {
       }
     }
   }
-  for (const ref of unread) {
+  for (const ref of unresolved) {
     warnings.push(
-      `\`${ref}\` is not in this document and is not fetched, so any value passes for it.`,
+      `\`${ref}\` is not in this document and is not fetched, so any value is accepted for it.`,
     );
   }
   if (operations.size === 0) {

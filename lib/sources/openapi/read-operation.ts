@@ -10,24 +10,24 @@ import { styleOf } from "./read-style";
 const JSON_TYPE = /^(application\/([\w.-]+\+)?json|\*\/\*)/i;
 const FORM_TYPE = "application/x-www-form-urlencoded";
 /** An output schema is only used for validation and mocks, so a large one is left out. */
-const MOST_OUTPUT_SCHEMAS = 12;
-const MOST_INPUT_SCHEMAS = 300;
+const MAX_OUTPUT_SCHEMAS = 12;
+const MAX_INPUT_SCHEMAS = 300;
 const BODY_KEYWORDS = /^(type|properties|required|title|description|nullable|examples)$/;
 
-type Site = {
+type OperationContext = {
   document: JsonObject;
   path: string;
   method: HttpHandler["method"];
   item: JsonObject;
   operation: JsonObject;
-  onUnread: (ref: string) => void;
+  onUnresolved: (ref: string) => void;
 };
 
 const textOf = (value: Json | undefined): string => (typeof value === "string" ? value.trim() : "");
 const entriesOf = (value: Json | undefined): [string, Json][] =>
   isObject(value) ? Object.entries(value) : [];
 
-function must(document: JsonObject, node: Json | undefined): JsonObject {
+function followOrThrow(document: JsonObject, node: Json | undefined): JsonObject {
   const found = follow(document, node);
   if (found) return found;
   const ref = textOf(atPath(node, ["$ref"]));
@@ -40,7 +40,7 @@ function must(document: JsonObject, node: Json | undefined): JsonObject {
 function credentialsOf({
   document,
   operation,
-}: Site): { place: Json; name: string; text: string }[] {
+}: OperationContext): { place: Json; name: string; text: string }[] {
   const [needed] = listOf(operation.security ?? document.security);
   return entriesOf(needed).map(([id]) => {
     const scheme = follow(document, atPath(document, ["components", "securitySchemes", id])) ?? {};
@@ -66,21 +66,21 @@ function annotated(document: JsonObject, schema: JsonObject, owner: JsonObject):
   };
 }
 
-function outputOf({ document, operation }: Site): JsonObject | undefined {
+function outputOf({ document, operation }: OperationContext): JsonObject | undefined {
   const successes = entriesOf(operation.responses).filter(([status]) => status.startsWith("2"));
   if (successes.length !== 1) return undefined;
   const content = entriesOf(follow(document, successes[0]?.[1])?.content);
   const schema = atPath(content.find(([type]) => JSON_TYPE.test(type))?.[1], ["schema"]);
   const { take, definitions } = createGatherer(document, "writeOnly", () => {});
   const output = take(follow(document, schema));
-  const referred = definitions(MOST_OUTPUT_SCHEMAS);
+  const referred = definitions(MAX_OUTPUT_SCHEMAS);
   return schema && referred ? { ...output, ...referred } : undefined;
 }
 
 /** Converts one operation to a tool. Throws an `InputError` with the reason if that is impossible. */
-export function readOperation(site: Site): Omit<OpenApiOperation, "name"> {
-  const { document, item, operation, method } = site;
-  const { take, definitions } = createGatherer(document, "readOnly", site.onUnread);
+export function readOperation(context: OperationContext): Omit<OpenApiOperation, "name"> {
+  const { document, item, operation, method } = context;
+  const { take, definitions } = createGatherer(document, "readOnly", context.onUnresolved);
   const properties = new Map<string, Json>();
   const required: string[] = [];
   const headers = new Map<string, string>();
@@ -88,7 +88,7 @@ export function readOperation(site: Site): Omit<OpenApiOperation, "name"> {
   const cookies: string[] = [];
   const styles = new Map<string, ParameterStyle>();
   // Some documents tell two operations on one path apart by a fragment, which is never sent.
-  let path = site.path.replace(/#.*/, "");
+  let path = context.path.replace(/#.*/, "");
 
   /** Adds an argument under a unique name, and returns that name. */
   function add(wanted: string, schema: Json, isRequired: boolean): string {
@@ -107,9 +107,9 @@ export function readOperation(site: Site): Omit<OpenApiOperation, "name"> {
     else headers.set(name, text);
   }
 
-  const credentials = credentialsOf(site);
+  const credentials = credentialsOf(context);
   const declared = [...listOf(item.parameters), ...listOf(operation.parameters)]
-    .map((node) => must(document, node))
+    .map((node) => followOrThrow(document, node))
     .map((parameter): JsonObject => ({ ...parameter, in: textOf(parameter.in).toLowerCase() }))
     .map((parameter) => [`${parameter.in} ${parameter.name}`, parameter] as const);
   for (const parameter of new Map(declared).values()) {
@@ -169,10 +169,10 @@ export function readOperation(site: Site): Omit<OpenApiOperation, "name"> {
     return Object.fromEntries(fields.map(([name, field]) => [name, addField(name, field)]));
   }
   const hasBody = operation.requestBody && method !== "GET" && method !== "HEAD";
-  const body = hasBody ? readBody(must(document, operation.requestBody)) : undefined;
+  const body = hasBody ? readBody(followOrThrow(document, operation.requestBody)) : undefined;
 
-  const referred = definitions(MOST_INPUT_SCHEMAS);
-  if (!referred) throw new InputError(`its input refers to over ${MOST_INPUT_SCHEMAS} schemas`);
+  const referred = definitions(MAX_INPUT_SCHEMAS);
+  if (!referred) throw new InputError(`its input refers to over ${MAX_INPUT_SCHEMAS} schemas`);
   const texts = new Set([operation.summary, operation.description].map(textOf).filter(Boolean));
   return {
     description: [...texts].join("\n\n"),
@@ -182,7 +182,7 @@ export function readOperation(site: Site): Omit<OpenApiOperation, "name"> {
       ...(required.length > 0 && { required }),
       ...referred,
     },
-    outputSchema: outputOf(site),
+    outputSchema: outputOf(context),
     handler: {
       kind: "http",
       method,

@@ -1,22 +1,22 @@
 import type * as t from "@babel/types";
 import { keyOf, lastNameOf, textOf, unwrap } from "@/lib/sandbox/program/syntax";
 import { code as quoted } from "@/lib/utils/phrases";
-import type { Attempt, Candidate, Code, CodeFile, Splice } from "./code";
+import type { Code, CodeFile, PatchAttempt, PatchCandidate, Splice } from "./code";
 import { type Hunk, hunksOf, isDeleted, type Placed, placeValues } from "./place-values";
 import { usesOfConstant } from "./references";
 import {
   type Fragment,
   joinOf,
   type Layout,
+  type LiteralRange,
   layoutOf,
   originsOf,
-  type Part,
-  type Piece,
   partsOf,
+  type StringPart,
 } from "./text-parts";
-import { escaped, indentOf, interpolated, replaceValue, startsLine } from "./writing";
+import { indentOf, interpolated, replaceText, replaceValue, startsLine } from "./writing";
 
-export type Change = { was: string; text: string };
+export type TextChange = { was: string; text: string };
 
 /** A text change, mapped onto the expression that produced the old text. */
 type Plan = Layout & {
@@ -35,7 +35,12 @@ function isShared(code: Code, node: t.Node): boolean {
  * The parts of an interpolated value whose text was edited. A shared constant is copied instead of
  * changed, unless it is one word in a sentence: that is a setting, such as a unit.
  */
-function partsInside(code: Code, node: t.Node, was: string, seen: t.Node[]): Part[] | undefined {
+function partsInside(
+  code: Code,
+  node: t.Node,
+  was: string,
+  seen: t.Node[],
+): StringPart[] | undefined {
   const anyText = { node: code.fileOf(node).ast };
   for (const origin of originsOf(code, node).map(unwrap)) {
     if (seen.includes(origin)) continue;
@@ -52,9 +57,9 @@ function partsInside(code: Code, node: t.Node, was: string, seen: t.Node[]): Par
 }
 
 /** Returns the reason as a string if the edit changes text that the code computes. */
-function planOf(code: Code, node: t.Node, { was, text }: Change): Plan | string | undefined {
-  const opened = new Map<t.Node, Part[]>();
-  const open = (value: t.Node): Part[] | undefined =>
+function planOf(code: Code, node: t.Node, { was, text }: TextChange): Plan | string | undefined {
+  const opened = new Map<t.Node, StringPart[]>();
+  const open = (value: t.Node): StringPart[] | undefined =>
     opened.get(value)?.flatMap((part) => ("node" in part && open(part.node)) || part);
   let layout = layoutOf(code, partsOf(node), was);
   let reason: string | undefined;
@@ -87,15 +92,9 @@ function shortSource(code: Code, node: t.Node): string {
   return source.length > 60 ? `${source.slice(0, 60)}…` : source;
 }
 
-function rewrite(code: Code, fragment: Fragment, text: string): Splice {
-  if (fragment.type === "TemplateElement") return code.replace(fragment, escaped(text, "`"));
-  const quote = code.sourceOf(fragment).charAt(0);
-  return code.replace(fragment, quote + escaped(text, quote) + quote);
-}
-
 /** The literal ranges that cover a hunk. Empty if the hunk cannot be written into them. */
-function piecesUnder(pieces: Piece[], { start, end }: Hunk): Piece[] {
-  const editable = pieces.filter(({ fragment }) => fragment);
+function literalsUnder(literals: LiteralRange[], { start, end }: Hunk): LiteralRange[] {
+  const editable = literals.filter(({ fragment }) => fragment);
   if (start === end) return editable.filter((one) => one.start <= end && end <= one.end).slice(-1);
   const under = editable.filter((one) => one.start < end && start < one.end);
   const covered = under.reduce(
@@ -106,8 +105,8 @@ function piecesUnder(pieces: Piece[], { start, end }: Hunk): Piece[] {
 }
 
 /** Changes only the fragments in which the texts differ, if the values all stay in their order. */
-function inPlace(code: Code, plan: Plan, { was, text }: Change): Candidate | undefined {
-  const { pieces, values, placed } = plan;
+function inPlace(code: Code, plan: Plan, { was, text }: TextChange): PatchCandidate | undefined {
+  const { literals, values, placed } = plan;
   const isInOrder = values.every((value, index) => placed[index]?.value === value);
   if (!isInOrder || placed.length !== values.length) return undefined;
   const changed = new Map<Fragment, string>();
@@ -115,9 +114,9 @@ function inPlace(code: Code, plan: Plan, { was, text }: Change): Candidate | und
   for (let index = values.length; index >= 0; index--) {
     const [from, to] = [values[index - 1]?.end ?? 0, values[index]?.start ?? was.length];
     const run = text.slice(placed[index - 1]?.end ?? 0, placed[index]?.start);
-    const between = pieces.filter(({ start, end }) => from <= start && end <= to);
+    const between = literals.filter(({ start, end }) => from <= start && end <= to);
     for (const hunk of hunksOf(was.slice(from, to), run, from).reverse()) {
-      const under = piecesUnder(between, hunk);
+      const under = literalsUnder(between, hunk);
       if (under.length === 0) return undefined;
       for (const { fragment, start, end, offset, text: original } of under.toReversed()) {
         if (!fragment) continue;
@@ -132,7 +131,7 @@ function inPlace(code: Code, plan: Plan, { was, text }: Change): Candidate | und
     ([{ type }, value]) => type === "StringLiteral" && value === "" && text !== "",
   );
   if (leavesEmptyString) return undefined;
-  return [...changed].map(([fragment, value]) => rewrite(code, fragment, value));
+  return [...changed].map(([fragment, value]) => replaceText(code, fragment, value));
 }
 
 /** The new text as literal strings and the expressions that stay interpolated. */
@@ -172,9 +171,9 @@ function asLines(code: Code, node: t.Node, segments: (string | t.Node)[]): Splic
 export function* changeText(
   code: Code,
   given: t.Node,
-  change: Change,
+  change: TextChange,
   seen = new Set<t.Node>(),
-): Generator<Attempt> {
+): Generator<PatchAttempt> {
   const node = unwrap(given);
   if (seen.has(node)) return;
   seen.add(node);
@@ -200,7 +199,7 @@ export function changedCopy(
   code: Code,
   file: CodeFile,
   node: t.Node | undefined,
-  change: Change,
+  change: TextChange,
 ): string | undefined {
   if (!node) return interpolated(code, file, [change.text]);
   const plan = planOf(code, node, change);
@@ -222,8 +221,8 @@ function onlyDescribes(code: Code, node: t.Node): boolean {
 }
 
 /** For text that comes through a factory or a table: tries each expression that holds most of it. */
-export function* changeAnywhere(code: Code, change: Change): Generator<Attempt> {
-  for (const node of code.files.flatMap(({ nodes }) => nodes)) {
+export function* changeAnywhere(code: Code, change: TextChange): Generator<PatchAttempt> {
+  for (const node of code.nodes) {
     if (!/^(StringLiteral|TemplateLiteral|BinaryExpression|CallExpression)$/.test(node.type))
       continue;
     const parts = partsOf(node);

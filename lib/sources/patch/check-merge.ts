@@ -10,8 +10,8 @@ import { requiredOf } from "@/lib/schema/walk";
 import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import { seededRandom } from "@/lib/utils/random";
 
-const DRAWS = 3;
-const MOST_VARIATIONS = 50;
+const SAMPLE_COUNT = 3;
+const MAX_VARIATIONS = 50;
 const CALL_TIMEOUT_MS = 1_000;
 const EMPTY_REPLY = {
   url: "",
@@ -35,14 +35,14 @@ function withOneLeftOut(value: Json): Json[] {
 
 /** Generated arguments: complete, with each member removed in turn, and with only the required ones. */
 function inputsFor({ inputSchema }: ToolSpec): JsonObject[] {
-  const inputs = Array.from({ length: DRAWS }, (_, seed) =>
+  const inputs = Array.from({ length: SAMPLE_COUNT }, (_, seed) =>
     mockValue(inputSchema, seededRandom(seed)),
   ).filter(isObject);
   const [first = {}] = inputs;
   const required = requiredOf(inputSchema);
   inputs.push(
     Object.fromEntries(Object.entries(first).filter(([name]) => required.includes(name))),
-    ...withOneLeftOut(first).filter(isObject).slice(0, MOST_VARIATIONS),
+    ...withOneLeftOut(first).filter(isObject).slice(0, MAX_VARIATIONS),
   );
   return [...new Map(inputs.map((input) => [canonicalJson(input), input])).values()];
 }
@@ -65,7 +65,7 @@ async function outcomeOf(session: Session, tool: string, input: JsonObject): Pro
   // The message for a missing dependency has a line number, which the merge changes.
   return stringifyJson([
     sent,
-    answer.ok ? answer.value : answer.needs ? "lacks" : answer.error.message,
+    answer.ok ? answer.value : answer.needs ? "missing" : answer.error.message,
   ]);
 }
 

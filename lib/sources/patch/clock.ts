@@ -4,7 +4,7 @@ import MagicString from "magic-string";
 import type { Source, SourceFile } from "@/lib/domain/source";
 import { isDocument } from "@/lib/sandbox/is-document";
 import { firstNameOf, isCall, lastNameOf, rangeOf, walk } from "@/lib/sandbox/program/syntax";
-import type { Change } from "./change-text";
+import type { TextChange } from "./change-text";
 import { programOf } from "./code";
 
 /** A year, month, day, hour, minute and second later, so that every part of a date differs. */
@@ -41,7 +41,7 @@ export function withClockAt(source: Source, time: number): Source {
  * Updates the dates and times in an edit that was made earlier. `now` and `later` are the
  * description at two times. If anything else in it has changed, the edit is returned as it is.
  */
-export function atCurrentTime(change: Change, now: string, later: string): Change {
+export function atCurrentTime(change: TextChange, now: string, later: string): TextChange {
   const [old = [], current = [], next = [], words = []] = [change.was, now, later, change.text].map(
     (text) => text.split(WORD),
   );

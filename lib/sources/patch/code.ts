@@ -4,7 +4,7 @@ import { blankFences } from "@/lib/domain/pasted-text";
 import type { FileSource, SourceFile } from "@/lib/domain/source";
 import { isDocument } from "@/lib/sandbox/is-document";
 import { declaredNames, parameterNames, statementsOf } from "@/lib/sandbox/program/names";
-import { type Links, readLinks, resolveImport } from "@/lib/sandbox/program/read-links";
+import { type ModuleLinks, readLinks, resolveImport } from "@/lib/sandbox/program/read-links";
 import {
   childrenOf,
   isTypeWrapper,
@@ -16,17 +16,18 @@ import {
   walk,
 } from "@/lib/sandbox/program/syntax";
 
-export type CodeFile = SourceFile & { ast: t.Program; links: Links; nodes: t.Node[] };
+export type CodeFile = SourceFile & { ast: t.Program; links: ModuleLinks; nodes: t.Node[] };
 
 export type Splice = { file: CodeFile; start: number; end: number; text: string };
 /** One way to write an edit. Compiling it shows whether it makes that change and no other. */
-export type Candidate = Splice[];
+export type PatchCandidate = Splice[];
 /** A candidate, or the reason why one is impossible. The first reason is shown if none works. */
-export type Attempt = Candidate | string;
+export type PatchAttempt = PatchCandidate | string;
 
 /** A source's modules as written, for finding and changing things in them. */
 export type Code = {
   files: CodeFile[];
+  nodes: t.Node[];
   fileOf: (node: t.Node) => CodeFile;
   /** Skips type wrappers such as `as const`. */
   parentOf: (node: t.Node) => t.Node | undefined;
@@ -101,6 +102,7 @@ export function readCode(source: Pick<FileSource, "files" | "aliases">): Code {
 
   return {
     files,
+    nodes: [...places.keys()],
     fileOf,
     parentOf,
     follow,
@@ -110,7 +112,7 @@ export function readCode(source: Pick<FileSource, "files" | "aliases">): Code {
 }
 
 /** New lines get the file's own line ending. If splices overlap, the outermost one is applied. */
-export function applyCandidate(files: SourceFile[], candidate: Candidate): SourceFile[] {
+export function applyCandidate(files: SourceFile[], candidate: PatchCandidate): SourceFile[] {
   return files.map((file) => {
     const splices = candidate.filter((splice) => splice.file.path === file.path);
     if (splices.length === 0) return file;

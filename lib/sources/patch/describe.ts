@@ -1,5 +1,6 @@
 import type * as t from "@babel/types";
-import { chainOf, type FoundSite } from "@/lib/sandbox/program/find-sites";
+import { isDescribed } from "@/lib/sandbox/program/choose-sites";
+import { chainOf, type DefinitionSite } from "@/lib/sandbox/program/find-sites";
 import {
   isFunction,
   lastNameOf,
@@ -9,8 +10,8 @@ import {
   unwrap,
 } from "@/lib/sandbox/program/syntax";
 import { TOOL_KEYS } from "@/lib/sandbox/program/tool-keys";
-import { type Change, changeAnywhere, changedCopy, changeText } from "./change-text";
-import type { Attempt, Candidate, Code } from "./code";
+import { changeAnywhere, changedCopy, changeText, type TextChange } from "./change-text";
+import type { Code, PatchAttempt, PatchCandidate } from "./code";
 import { findParameter, literalBehind } from "./find-parameter";
 import { usesOfConstant } from "./references";
 import {
@@ -60,9 +61,9 @@ function withDescribe(code: Code, schema: t.Node, written: string): string {
 function* describeObject(
   code: Code,
   object: t.ObjectExpression,
-  { was, text }: Change,
+  { was, text }: TextChange,
   afterKeys: readonly string[],
-): Generator<Attempt> {
+): Generator<PatchAttempt> {
   const member = memberOf(object, ["description"]);
   if (member?.type === "ObjectProperty") {
     if (text === "") yield [remove(code, member)];
@@ -83,7 +84,7 @@ export function descriptionIn(code: Code, schema: t.Node): t.Node | undefined {
   return json ? memberValue(json, ["description"]) : describedBy(code, schema);
 }
 
-function* describeSchema(code: Code, schema: t.Node, change: Change): Generator<Attempt> {
+function* describeSchema(code: Code, schema: t.Node, change: TextChange): Generator<PatchAttempt> {
   const json = literalBehind(code, schema);
   const current = descriptionIn(code, schema);
   const copy = changedCopy(code, code.fileOf(schema), current, change);
@@ -102,11 +103,9 @@ function* describeSchema(code: Code, schema: t.Node, change: Change): Generator<
     yield [code.replace(call, code.sourceOf(call.callee.object))];
   }
   const own = copy ? [[replaceValue(code, schema, withDescribe(code, schema, copy))]] : [];
-  const isInherited = !chainOf(schema).some((one) =>
-    /^(describe|meta)$/.test(lastNameOf(one.callee) ?? ""),
-  );
   // Changing a shared schema nearly always changes another tool, so that is tried last.
-  const isShared = isInherited && usesOfConstant(code, baseOf(schema)).length > 1;
+  const isShared =
+    !isDescribed({ node: schema }) && usesOfConstant(code, baseOf(schema)).length > 1;
   if (isShared) yield* own;
   if (current) yield* changeText(code, current, change);
   if (!isShared) yield* own;
@@ -115,12 +114,12 @@ function* describeSchema(code: Code, schema: t.Node, change: Change): Generator<
 /** With `replaces`, the old expression is discarded, as when the tool becomes a merged tool. */
 export function* describeTool(
   code: Code,
-  site: FoundSite,
-  change: Change,
+  site: DefinitionSite,
+  change: TextChange,
   { replaces = false } = {},
-): Generator<Attempt> {
+): Generator<PatchAttempt> {
   const { description } = site;
-  const asLiteral = (node: t.Node): Candidate => [
+  const asLiteral = (node: t.Node): PatchCandidate => [
     replaceValue(code, node, literal(code.fileOf(node), change.text)),
   ];
   if (description && replaces) yield asLiteral(description);
@@ -158,7 +157,7 @@ function* describeOwnCopy(
   holder: t.Node,
   path: string[],
   written: string,
-): Generator<Candidate> {
+): Generator<PatchCandidate> {
   const [name = "", ...rest] = path;
   const file = code.fileOf(holder);
   const own = (base: string): string =>
@@ -189,9 +188,9 @@ function* describeOwnCopy(
 
 export function* describeParameter(
   code: Code,
-  site: FoundSite,
-  change: Change & { path: string[] },
-): Generator<Attempt> {
+  site: DefinitionSite,
+  change: TextChange & { path: string[] },
+): Generator<PatchAttempt> {
   const levels = [site.schema ? [site.schema] : []];
   for (const name of change.path) {
     levels.push((levels.at(-1) ?? []).flatMap((holder) => findParameter(code, holder, name)));

@@ -1,7 +1,7 @@
 import type * as t from "@babel/types";
-import type { FoundSite } from "@/lib/sandbox/program/find-sites";
+import type { DefinitionSite } from "@/lib/sandbox/program/find-sites";
 import { keyOf, nameOf, textOf } from "@/lib/sandbox/program/syntax";
-import type { Attempt, Code, Splice } from "./code";
+import type { Code, PatchAttempt, Splice } from "./code";
 import { mentionsOf, placeOf } from "./mentions";
 import { referencesTo } from "./references";
 import { remove } from "./writing";
@@ -53,7 +53,11 @@ function removeWithUses(code: Code, unit: t.Node): Splice[] | undefined {
   return splices;
 }
 
-export function* disableTool(code: Code, site: FoundSite, name: string): Generator<Attempt> {
+export function* disableTool(
+  code: Code,
+  site: DefinitionSite,
+  name: string,
+): Generator<PatchAttempt> {
   const unlisted: Splice[] = [];
   for (const { role, node } of mentionsOf(code, name)) {
     const item = role === "stop" ? code.parentOf(node) : node;
@@ -68,14 +72,12 @@ export function* disableTool(code: Code, site: FoundSite, name: string): Generat
     unlisted.push(remove(code, item));
   }
   // A tool from a factory or a table is removed where its name is written.
-  const namings = code.files
-    .flatMap(({ nodes }) => nodes)
-    .filter(
-      (node) =>
-        textOf(node) === name ||
-        keyOf(node) === name ||
-        (node.type === "VariableDeclarator" && nameOf(node.id) === name),
-    );
+  const namings = code.nodes.filter(
+    (node) =>
+      textOf(node) === name ||
+      keyOf(node) === name ||
+      (node.type === "VariableDeclarator" && nameOf(node.id) === name),
+  );
   const units = [site.node, ...namings].flatMap((node) => unitsAround(code, node).slice(0, 2));
   for (const unit of new Set(units)) {
     const splices = removeWithUses(code, unit);

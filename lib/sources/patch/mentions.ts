@@ -1,9 +1,11 @@
 // The places in code that pick a tool by its name, apart from the tool's own definition.
+
 import type * as t from "@babel/types";
 import {
   childrenOf,
   keyOf,
   lastNameOf,
+  lineOf,
   nameOf,
   textOf,
   unwrap,
@@ -17,7 +19,7 @@ import type { Code } from "./code";
 type Role = "list" | "stop" | "use" | "test";
 
 /** `literal` is where the name is written: `node` itself, or the constant that `node` reads. */
-export type Mention = { role: Role; node: t.Node; literal: t.Node };
+export type ToolMention = { role: Role; node: t.Node; literal: t.Node };
 
 const LISTS = /(active|allowed|enabled)_?tools$|(tool|function)_?names$/i;
 const USES = /^(tool_?choice|function_call|fallback|dependsOn)$/i;
@@ -55,8 +57,8 @@ function namesExpectedIn(code: Code, node: t.Node): [Role, t.Node[]] | undefined
     : undefined;
 }
 
-export function mentionsOf(code: Code, name: string): Mention[] {
-  const mentions = new Map<t.Node, Mention>();
+export function mentionsOf(code: Code, name: string): ToolMention[] {
+  const mentions = new Map<t.Node, ToolMention>();
   function visit(role: Role, given: t.Node, seen: Set<t.Node>): void {
     const node = unwrap(given);
     if (seen.has(node)) return;
@@ -72,15 +74,13 @@ export function mentionsOf(code: Code, name: string): Mention[] {
       if (NAME_KEYS.test(keyOf(node) ?? "")) visit(role, node.value, seen);
     } else for (const child of childrenOf(node)) visit(role, child, seen);
   }
-  for (const file of code.files) {
-    for (const node of file.nodes) {
-      const [role, values = []] = namesExpectedIn(code, node) ?? [];
-      for (const value of values) if (role) visit(role, value, new Set());
-    }
+  for (const node of code.nodes) {
+    const [role, values = []] = namesExpectedIn(code, node) ?? [];
+    for (const value of values) if (role) visit(role, value, new Set());
   }
   return [...mentions.values()];
 }
 
 export function placeOf(code: Code, node: t.Node): string {
-  return `${code.fileOf(node).path}:${node.loc?.start.line ?? 1}`;
+  return `${code.fileOf(node).path}:${lineOf(node)}`;
 }

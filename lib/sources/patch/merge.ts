@@ -10,15 +10,15 @@ import {
   unwrap,
 } from "@/lib/sandbox/program/syntax";
 import { propertiesOf, requiredOf } from "@/lib/schema/walk";
-import type { Attempt, Candidate, Code, Splice } from "./code";
+import type { Code, PatchAttempt, PatchCandidate, Splice } from "./code";
 import { isJsonSchema, literalBehind } from "./find-parameter";
 import { mentionsOf, placeOf } from "./mentions";
 import {
   block,
+  type CodeWriter,
   jsonSchemaCode,
   type MergedSite,
   moved,
-  type Writer,
   zodShape,
 } from "./merged-schema";
 import { isPickedByName } from "./picked-by-name";
@@ -71,7 +71,7 @@ function isMcpWithoutSchema({ schema, callee = "", name, config }: MergedSite["s
  * is called inline, so that TypeScript still infers the types of its parameters.
  */
 function dispatcher(
-  { code, file, step }: Writer,
+  { code, file, step }: CodeWriter,
   parameter: string,
   branches: MergedSite[],
   indent: string,
@@ -111,7 +111,7 @@ function dispatcher(
 
 /** The strictest of the originals' settings, so that a write stays a write. */
 function settingsFor(
-  { code, file }: Writer,
+  { code, file }: CodeWriter,
   config: t.ObjectExpression,
   branches: MergedSite[],
 ): Splice[] {
@@ -134,14 +134,14 @@ function settingsFor(
 }
 
 /** Code that picks one of the tools by name cannot pick one branch of the merged tool. */
-function mentionInTheWay(code: Code, branches: MergedSite[]): t.Node | undefined {
+function blockingMention(code: Code, branches: MergedSite[]): t.Node | undefined {
   const mentions = branches.map(({ tool }) => mentionsOf(code, tool.name));
   const isListedWithAll = (node: t.Node): boolean =>
     mentions.every((own) => own.some((other) => code.parentOf(other.node) === code.parentOf(node)));
   return mentions.flat().find(({ role, node }) => role !== "list" || !isListedWithAll(node))?.node;
 }
 
-function obstacleTo(code: Code, branches: MergedSite[]): string | undefined {
+function reasonNotToMerge(code: Code, branches: MergedSite[]): string | undefined {
   const handlers = branches.flatMap((branch) => branch.site.handler ?? []);
   // A handler in a `switch` or a map would receive the calls of every branch after the merge.
   const hasHandler = ({ site, tool }: MergedSite): boolean =>
@@ -157,7 +157,7 @@ function obstacleTo(code: Code, branches: MergedSite[]): string | undefined {
   if (branches.some(({ tool }) => tool.zod) && !usesZod(branches)) {
     return "Some of the tools have a Zod schema and others a JSON Schema.";
   }
-  const mention = mentionInTheWay(code, branches);
+  const mention = blockingMention(code, branches);
   return mention && `The code at ${placeOf(code, mention)} picks one of the tools by its name.`;
 }
 
@@ -168,7 +168,7 @@ function widen(
   merged: ToolSpec,
   branches: MergedSite[],
   standIn?: string,
-): Candidate {
+): PatchCandidate {
   if (!site.schema || !merged.merged) return [];
   const file = code.fileOf(site.node);
   const writer = { code, file, step: /^([ \t]+)[^\s*]/m.exec(file.text)?.[1] ?? "  " };
@@ -197,8 +197,8 @@ export function* mergeInto(
   host: MergedSite,
   merged: ToolSpec,
   branches: MergedSite[],
-): Generator<Attempt> {
-  yield obstacleTo(code, branches) ?? widen(code, host, merged, branches);
+): Generator<PatchAttempt> {
+  yield reasonNotToMerge(code, branches) ?? widen(code, host, merged, branches);
 }
 
 /** The code before and after the merge, with handlers that only return their input. */
@@ -207,7 +207,7 @@ export function withEchoHandlers(
   host: MergedSite,
   merged: ToolSpec,
   branches: MergedSite[],
-): { before: Candidate; after: Candidate } {
+): { before: PatchCandidate; after: PatchCandidate } {
   return {
     before: branches.flatMap(({ site }) =>
       site.handler ? replaceValue(code, site.handler, ECHO) : [],

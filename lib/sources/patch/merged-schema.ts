@@ -2,7 +2,7 @@
 import type * as t from "@babel/types";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import type { FoundSite } from "@/lib/sandbox/program/find-sites";
+import type { DefinitionSite } from "@/lib/sandbox/program/find-sites";
 import { isFunction, lastNameOf, unwrap, walk } from "@/lib/sandbox/program/syntax";
 import { descriptionAt } from "@/lib/schema/edits";
 import { propertiesOf, requiredOf } from "@/lib/schema/walk";
@@ -13,8 +13,8 @@ import { findParameter } from "./find-parameter";
 import { partsOf } from "./text-parts";
 import { asReceiver, indentOf, interpolated, literal, propertyKey } from "./writing";
 
-export type MergedSite = { value: string; tool: ToolSpec; site: FoundSite };
-export type Writer = { code: Code; file: CodeFile; step: string };
+export type MergedSite = { value: string; tool: ToolSpec; site: DefinitionSite };
+export type CodeWriter = { code: Code; file: CodeFile; step: string };
 
 /** The original schema applies these. In the merged one they would run twice, or for other branches. */
 const LEFT_TO_ORIGINAL =
@@ -39,7 +39,7 @@ export function block(lines: string[], indent: string, step: string): string {
 }
 
 /** A Zod schema's code without the `LEFT_TO_ORIGINAL` calls. */
-function typeOnly(writer: Writer, given: t.Node, kept?: string): string {
+function typeOnly(writer: CodeWriter, given: t.Node, kept?: string): string {
   const { code, file } = writer;
   const node = unwrap(given);
   const target = code.follow(node);
@@ -73,7 +73,7 @@ function definitionOf(code: Code, { site }: MergedSite, name: string): t.Node | 
 
 /** The description of one of the merged tool's parameters, as code. */
 function descriptionOf(
-  { code, file }: Writer,
+  { code, file }: CodeWriter,
   merged: ToolSpec,
   branches: MergedSite[],
   name: string,
@@ -100,7 +100,7 @@ function descriptionOf(
 }
 
 export function zodShape(
-  writer: Writer,
+  writer: CodeWriter,
   merged: ToolSpec,
   branches: MergedSite[],
   indent: string,
@@ -128,7 +128,7 @@ export function zodShape(
 }
 
 export function jsonSchemaCode(
-  writer: Writer,
+  writer: CodeWriter,
   merged: ToolSpec,
   branches: MergedSite[],
   indent: string,

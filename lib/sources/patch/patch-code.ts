@@ -2,7 +2,7 @@ import type { Conflict, Edit } from "@/lib/domain/edit";
 import { subjectOf } from "@/lib/domain/edited-tool";
 import type { FileSource } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { type FoundSite, findSites } from "@/lib/sandbox/program/find-sites";
+import { type DefinitionSite, findSites } from "@/lib/sandbox/program/find-sites";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { applyEdits, descriptionAt, inOrder } from "@/lib/schema/edits";
 import type { MergeEdit } from "@/lib/schema/merge-tools";
@@ -11,21 +11,21 @@ import { compileSource } from "../compile";
 import type { CompiledCode } from "../compile-code";
 import { differenceAfterMerge } from "./check-merge";
 import { atCurrentTime, LATER_MS, withClockAt } from "./clock";
-import { type Attempt, applyCandidate, type Candidate, readCode } from "./code";
+import { applyCandidate, type PatchAttempt, type PatchCandidate, readCode } from "./code";
 import { describeParameter, describeTool } from "./describe";
 import { disableTool } from "./disable";
 import { firstDifference } from "./fingerprint";
 import { mergeInto, withEchoHandlers } from "./merge";
 import { renameTool } from "./rename";
 
-const MOST_CANDIDATES = 25;
-const SMALLEST_GROUP = 4;
+const MAX_CANDIDATES = 25;
+const MIN_GROUP_SIZE = 4;
 
-type Located = { tool: ToolSpec; site: FoundSite };
+type Located = { tool: ToolSpec; site: DefinitionSite };
 /** An extra check of the patched code. Returns the reason if it fails. */
 type Check = (patched: FileSource) => Promise<string | undefined>;
 
-const DOING = {
+const EDIT_LABELS = {
   describe: "The new description of",
   "describe-parameter": "The new parameter description of",
   rename: "The new name of",
@@ -74,14 +74,14 @@ export async function patchCode(
     throw new InputError(`${tool.place.file} cannot be patched until it parses as a whole module.`);
   }
 
-  const withCandidate = (candidate: Candidate): FileSource => ({
+  const withCandidate = (candidate: PatchCandidate): FileSource => ({
     ...source,
     files: applyCandidate(source.files, candidate),
   });
 
   /** Keeps a candidate that gives the wanted tools and breaks nothing. A failed check gives a reason. */
   async function keepIfRight(
-    candidate: Candidate,
+    candidate: PatchCandidate,
     wanted: ToolSpec[],
     check?: Check,
   ): Promise<boolean | string> {
@@ -99,7 +99,7 @@ export async function patchCode(
     return true;
   }
 
-  function attemptsFor(edit: Exclude<Edit, MergeEdit>): Generator<Attempt> {
+  function attemptsFor(edit: Exclude<Edit, MergeEdit>): Generator<PatchAttempt> {
     const { tool, site } = locate(edit.toolId);
     switch (edit.kind) {
       case "describe":
@@ -115,7 +115,7 @@ export async function patchCode(
 
   /** Tries the first candidates of many edits in one load. Edits that fail are written singly later. */
   async function writeTogether(group: Exclude<Edit, MergeEdit>[]): Promise<void> {
-    if (group.length < SMALLEST_GROUP) return;
+    if (group.length < MIN_GROUP_SIZE) return;
     const splices = group.flatMap((edit) => {
       for (const attempt of attemptsFor(edit)) if (typeof attempt !== "string") return attempt;
       return [];
@@ -129,7 +129,7 @@ export async function patchCode(
     kind: Edit["kind"],
     tool: ToolSpec,
     wanted: ToolSpec[],
-    attempts: Iterable<Attempt>,
+    attempts: Iterable<PatchAttempt>,
     check?: Check,
   ): Promise<void> {
     if (!firstDifference(wanted, compiled.tools)) return;
@@ -140,14 +140,14 @@ export async function patchCode(
         reason ??= attempt;
         continue;
       }
-      if (++tries > MOST_CANDIDATES) break;
+      if (++tries > MAX_CANDIDATES) break;
       const outcome = await keepIfRight(attempt, wanted, check);
       if (outcome === true) return;
       reason ??= outcome || undefined;
     }
     const why = reason ? `. ${reason}` : " without changing something else.";
     throw new InputError(
-      `${DOING[kind]} \`${tool.name}\` cannot be written into ${tool.place.file}:${tool.place.line}${why} Make this edit by hand.`,
+      `${EDIT_LABELS[kind]} \`${tool.name}\` cannot be written into ${tool.place.file}:${tool.place.line}${why} Make this edit by hand.`,
     );
   }
 

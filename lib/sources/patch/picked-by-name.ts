@@ -1,11 +1,11 @@
 import type * as t from "@babel/types";
-import type { FoundSite } from "@/lib/sandbox/program/find-sites";
+import type { DefinitionSite } from "@/lib/sandbox/program/find-sites";
 import { isFunction, keyOf, nameOf, textOf } from "@/lib/sandbox/program/syntax";
 import type { Code } from "./code";
 import { holderOf } from "./references";
 
 /** Whether code anywhere may choose a handler by this tool's name: a `case`, a comparison or a map. */
-export function isPickedByName(code: Code, site: FoundSite, name: string): boolean {
+export function isPickedByName(code: Code, site: DefinitionSite, name: string): boolean {
   const holder = holderOf(site)?.name;
   const spellings = [site.name && code.sourceOf(site.name), holder && `${holder}.name`];
   const isName = (node?: t.Node | null): boolean =>
@@ -33,7 +33,5 @@ export function isPickedByName(code: Code, site: FoundSite, name: string): boole
     }
   }
 
-  return code.files.some(({ nodes }) =>
-    nodes.some((node) => picks(node) && !site.ancestors.includes(node)),
-  );
+  return code.nodes.some((node) => picks(node) && !site.ancestors.includes(node));
 }

@@ -1,11 +1,11 @@
 import type * as t from "@babel/types";
-import type { FoundSite } from "@/lib/sandbox/program/find-sites";
+import type { DefinitionSite } from "@/lib/sandbox/program/find-sites";
 import { declaredNames, parameterNames, statementsOf } from "@/lib/sandbox/program/names";
 import { isFunction, lastNameOf } from "@/lib/sandbox/program/syntax";
 import type { Code } from "./code";
 
 /** The name of the variable or factory that holds nothing but this site's tool. */
-export function holderOf({ ancestors, kind }: FoundSite): t.Identifier | undefined {
+export function holderOf({ ancestors, kind }: DefinitionSite): t.Identifier | undefined {
   const depth = ancestors.findLastIndex((node) =>
     /^(VariableDeclarator|FunctionDeclaration)$/.test(node.type),
   );
@@ -75,22 +75,18 @@ export function usesOfConstant(code: Code, node: t.Node): t.Node[] {
       !parent || parent.type.endsWith("Specifier") || ("id" in parent && parent.id === other);
     return !declares && (other.type !== "Identifier" || isReference(code, other));
   }
-  return code.files.flatMap(({ nodes }) =>
-    nodes.filter(
-      (other) => names.has(lastNameOf(other)) && isUse(other) && code.follow(other) === target,
-    ),
+  return code.nodes.filter(
+    (other) => names.has(lastNameOf(other)) && isUse(other) && code.follow(other) === target,
   );
 }
 
 /** Whether a name already means something at the top of any of the files. */
 export function isTaken(code: Code, name: string): boolean {
-  return code.files.some(({ nodes, ast }) =>
-    nodes.some(
-      (node) =>
-        node.type === "Identifier" &&
-        node.name === name &&
-        isReference(code, node) &&
-        scopeOf(code, node, name) === ast,
-    ),
+  return code.nodes.some(
+    (node) =>
+      node.type === "Identifier" &&
+      node.name === name &&
+      isReference(code, node) &&
+      scopeOf(code, node, name) === code.fileOf(node).ast,
   );
 }

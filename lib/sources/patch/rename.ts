@@ -1,12 +1,12 @@
 import type * as t from "@babel/types";
-import { type FoundSite, labelOf } from "@/lib/sandbox/program/find-sites";
+import { type DefinitionSite, labelOf } from "@/lib/sandbox/program/find-sites";
 import { keyOf, lastNameOf, textOf } from "@/lib/sandbox/program/syntax";
 import { isIdentifier } from "../export/literals";
 import { changeText } from "./change-text";
-import type { Attempt, Code, Splice } from "./code";
+import type { Code, PatchAttempt, Splice } from "./code";
 import { mentionsOf } from "./mentions";
 import { holderOf, isTaken, referencesTo, usesOfConstant } from "./references";
-import { escaped, literal, memberAccess, propertyKey, replaceValue } from "./writing";
+import { literal, memberAccess, propertyKey, replaceText, replaceValue } from "./writing";
 
 const HANDLER_MAP = /handlers|functions|executors|implementations|map$/i;
 
@@ -17,26 +17,20 @@ function renameKey(code: Code, member: t.ObjectProperty | t.ObjectMethod, name: 
 }
 
 function membersKeyed(code: Code, key: string): (t.ObjectProperty | t.ObjectMethod)[] {
-  return code.files
-    .flatMap(({ nodes }) => nodes)
+  return code.nodes
     .filter((node) => node.type === "ObjectProperty" || node.type === "ObjectMethod")
     .filter((node) => keyOf(node) === key);
 }
 
-function renameText(code: Code, node: t.Node, name: string): Splice {
-  const quote = code.sourceOf(node).charAt(0);
-  return code.replace(node, quote + escaped(name, quote) + quote);
-}
-
 function textsEqualTo(code: Code, text: string): t.Node[] {
-  return code.files.flatMap(({ nodes }) => nodes).filter((node) => textOf(node) === text);
+  return code.nodes.filter((node) => textOf(node) === text);
 }
 
 /** Renames the other uses of a tool's name, including AI SDK part types and handler maps. */
 function mentions(code: Code, was: string, name: string): Splice[] {
   const texts = [
-    ...mentionsOf(code, was).map((mention) => renameText(code, mention.literal, name)),
-    ...textsEqualTo(code, `tool-${was}`).map((node) => renameText(code, node, `tool-${name}`)),
+    ...mentionsOf(code, was).map((mention) => replaceText(code, mention.literal, name)),
+    ...textsEqualTo(code, `tool-${was}`).map((node) => replaceText(code, node, `tool-${name}`)),
   ];
   const keys = membersKeyed(code, was).filter((member) => {
     const holder = code.parentOf(code.parentOf(member) ?? member);
@@ -47,10 +41,10 @@ function mentions(code: Code, was: string, name: string): Splice[] {
 
 function* renameDefinition(
   code: Code,
-  site: FoundSite,
+  site: DefinitionSite,
   was: string,
   name: string,
-): Generator<Attempt> {
+): Generator<PatchAttempt> {
   if (site.name) {
     // Changing a name constant updates all its uses, which is wrong if the handler uses it as data.
     const constant = code.follow(site.name);
@@ -58,7 +52,7 @@ function* renameDefinition(
       !!node && (node === site.handler || isInHandler(code.parentOf(node)));
     if (usesOfConstant(code, site.name).some(isInHandler)) {
       yield [replaceValue(code, site.name, literal(code.fileOf(site.name), name))];
-    } else if (constant && textOf(constant) === was) yield [renameText(code, constant, name)];
+    } else if (constant && textOf(constant) === was) yield [replaceText(code, constant, name)];
     yield* changeText(code, site.name, { was, text: name });
   }
   const holder = holderOf(site);
@@ -85,16 +79,16 @@ function* renameDefinition(
       );
     yield [renameKey(code, member, name), ...reads];
   }
-  for (const node of textsEqualTo(code, was)) yield [renameText(code, node, name)];
+  for (const node of textsEqualTo(code, was)) yield [replaceText(code, node, name)];
   if (site.name) yield [replaceValue(code, site.name, literal(code.fileOf(site.name), name))];
 }
 
 export function* renameTool(
   code: Code,
-  site: FoundSite,
+  site: DefinitionSite,
   was: string,
   name: string,
-): Generator<Attempt> {
+): Generator<PatchAttempt> {
   const others = mentions(code, was, name);
   for (const attempt of renameDefinition(code, site, was, name)) {
     yield typeof attempt === "string" ? attempt : [...attempt, ...others];

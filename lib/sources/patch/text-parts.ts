@@ -10,14 +10,14 @@ export type Fragment = t.StringLiteral | t.TemplateElement;
 type TextPart = { text: string; fragment?: Fragment };
 /** An interpolated value, a constant or a call: any expression that is not literal text. */
 type ValuePart = { node: t.Node };
-export type Part = TextPart | ValuePart;
+export type StringPart = TextPart | ValuePart;
 
-type Span = { start: number; end: number };
+type TextRange = { start: number; end: number };
 /** Where a fragment, or one line of it, is in the whole text. `offset` is its start in the fragment. */
-export type Piece = Span & TextPart & { offset: number };
+export type LiteralRange = TextRange & TextPart & { offset: number };
 /** The text that one expression produced, or several expressions with nothing between them. */
-export type Value = Span & { nodes: t.Node[] };
-export type Layout = { pieces: Piece[]; values: Value[] };
+export type Value = TextRange & { nodes: t.Node[] };
+export type Layout = { literals: LiteralRange[]; values: Value[] };
 
 /** The parts of `[...].join(separator)`. */
 export function joinOf(node: t.Node): { list: t.ArrayExpression; separator: string } | undefined {
@@ -29,9 +29,12 @@ export function joinOf(node: t.Node): { list: t.ArrayExpression; separator: stri
 }
 
 /** `open` may return parts to use in place of an interpolated value. */
-export function partsOf(given: t.Node, open?: (value: t.Node) => Part[] | undefined): Part[] {
+export function partsOf(
+  given: t.Node,
+  open?: (value: t.Node) => StringPart[] | undefined,
+): StringPart[] {
   const node = unwrap(given);
-  const inner = (child?: t.Node | null): Part[] => (child ? partsOf(child, open) : []);
+  const inner = (child?: t.Node | null): StringPart[] => (child ? partsOf(child, open) : []);
   if (node.type === "StringLiteral") return [{ text: node.value, fragment: node }];
   if (node.type === "TemplateLiteral") {
     return node.quasis.flatMap((fragment, index) => [
@@ -79,7 +82,7 @@ export function originsOf(code: Code, node: t.Node): t.Node[] {
 }
 
 /** The text of a part, if it is known without running the code. */
-function knownText(code: Code, part: Part, seen: t.Node[] = []): string | undefined {
+function knownText(code: Code, part: StringPart, seen: t.Node[] = []): string | undefined {
   if ("text" in part) return part.text;
   const target = code.follow(part.node);
   if (!target || seen.includes(target)) return undefined;
@@ -89,8 +92,8 @@ function knownText(code: Code, part: Part, seen: t.Node[] = []): string | undefi
 }
 
 /** The positions of the parts in `whole`. Undefined if they cannot have produced that text. */
-export function layoutOf(code: Code, parts: Part[], whole: string): Layout | undefined {
-  const layout: Layout = { pieces: [], values: [] };
+export function layoutOf(code: Code, parts: StringPart[], whole: string): Layout | undefined {
+  const layout: Layout = { literals: [], values: [] };
   let at = 0;
   let waiting: t.Node[] = [];
   /** Empty fragments beside the waiting values, each with whether it comes after them. */
@@ -104,7 +107,7 @@ export function layoutOf(code: Code, parts: Part[], whole: string): Layout | und
     const stop = isTrimmed ? Math.max(start, at + gap.trimEnd().length) : end;
     for (const [part, isAfter] of empty) {
       const place = isAfter ? stop : start;
-      layout.pieces.push({ ...part, start: place, end: place, offset: 0 });
+      layout.literals.push({ ...part, start: place, end: place, offset: 0 });
     }
     if (waiting.length > 0) layout.values.push({ start, end: stop, nodes: waiting });
     const fits = waiting.length > 0 || gap.trim() === "";
@@ -140,7 +143,7 @@ export function layoutOf(code: Code, parts: Part[], whole: string): Layout | und
         const start = isWhole ? found : whole.indexOf(line, at);
         if (start < at || !skipTo(start, !isWhole)) return undefined;
         at = start + line.length;
-        layout.pieces.push({ ...part, start, end: at, offset });
+        layout.literals.push({ ...part, start, end: at, offset });
       }
     }
   }

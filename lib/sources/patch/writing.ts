@@ -1,11 +1,11 @@
 import type * as t from "@babel/types";
-import { keyOf, type Member, rangeOf } from "@/lib/sandbox/program/syntax";
+import { keyOf, type ObjectMember, rangeOf } from "@/lib/sandbox/program/syntax";
 import { stringifyJson } from "@/lib/utils/json";
 import { isIdentifier } from "../export/literals";
 import type { Code, CodeFile, Splice } from "./code";
 
 /** Escapes text for a string with the given quote character, so that it cannot become code. */
-export function escaped(text: string, quote: string): string {
+function escaped(text: string, quote: string): string {
   const inner = stringifyJson(text)
     .slice(1, -1)
     .replace(/\\./g, (pair) =>
@@ -70,12 +70,19 @@ export function replaceValue(code: Code, value: t.Node, text: string): Splice {
   return code.replace(value, isShort ? `${keyOf(member)}: ${text}` : text);
 }
 
+/** Replaces the text of a string literal or of a part of a template, keeping its quotes. */
+export function replaceText(code: Code, node: t.Node, text: string): Splice {
+  if (node.type === "TemplateElement") return code.replace(node, escaped(text, "`"));
+  const quote = code.sourceOf(node).charAt(0);
+  return code.replace(node, quote + escaped(text, quote) + quote);
+}
+
 /** Adds a member after the given one, or else first. */
 export function addMember(
   code: Code,
   object: t.ObjectExpression,
   text: string,
-  after?: Member | t.SpreadElement,
+  after?: ObjectMember | t.SpreadElement,
 ): Splice {
   const file = code.fileOf(object);
   const next = object.properties[after ? object.properties.indexOf(after) + 1 : 0];

@@ -1,0 +1,34 @@
+import { type $ZodTypes, toJSONSchema } from "zod/v4/core";
+import type { JsonObject } from "@/lib/domain/json";
+import { attempt } from "../missing";
+import type { Observer, SchemaSide } from "./library";
+
+const NON_JSON_TYPES = ["date", "bigint", "map", "set", "symbol", "function", "nan", "file"];
+const JSON_FORMS: Record<string, object> = {
+  date: { type: "string", format: "date-time" },
+  bigint: { type: "integer" },
+};
+
+export function convertZod4(schema: $ZodTypes, side: SchemaSide, observer: Observer): JsonObject {
+  return toJSONSchema(schema, {
+    io: side,
+    unrepresentable: "any",
+    override({ zodSchema, jsonSchema, path }) {
+      const { def } = zodSchema._zod;
+      if (NON_JSON_TYPES.includes(def.type)) {
+        Object.assign(jsonSchema, JSON_FORMS[def.type]);
+        if (!("coerce" in def && def.coerce)) observer.onNonJsonType(def.type, path);
+      }
+      // `.int()` adds these, and they tell the model nothing.
+      if (jsonSchema.minimum === Number.MIN_SAFE_INTEGER) delete jsonSchema.minimum;
+      if (jsonSchema.maximum === Number.MAX_SAFE_INTEGER) delete jsonSchema.maximum;
+      for (const { _zod: check } of def.checks ?? []) {
+        if (check.def.check !== "custom") continue;
+        const given = attempt(() => check.def.error?.({} as never));
+        const message =
+          "value" in given && typeof given.value === "string" ? given.value : undefined;
+        observer.onRefinement(path, message);
+      }
+    },
+  }) as JsonObject;
+}

@@ -1,0 +1,57 @@
+import type { ToVm, VmRequest } from "../protocol";
+import { abort, execute, validate } from "./calls";
+import { describe } from "./describe";
+import { toFailedAnswer } from "./failure";
+import { resetConsole } from "./globals/console";
+import { installGlobals } from "./globals/install";
+import { seed, usedRandomNumbers } from "./globals/random";
+import { resume, send } from "./host";
+import { type Loaded, load } from "./load";
+import { setCallState } from "./missing";
+import { type NamedTool, nameTools } from "./name-tools";
+import { withRoutedHandler } from "./routed-handlers";
+
+const { parse } = JSON;
+let ready: Promise<{ loaded: Loaded; tools: NamedTool[] }>;
+
+async function answer(request: VmRequest): Promise<unknown> {
+  const { loaded, tools } = await ready;
+  if (request.type === "describe") return describe(tools, loaded);
+  const tool = tools.find(({ key }) => key === request.tool);
+  if (!tool) throw new Error(`The source did not define \`${request.tool}\` this time.`);
+  if (request.type === "validate") return validate(tool, request.input);
+  const callState = setCallState({});
+  // If the handler caught a missing dependency, its result is not what the application would give.
+  return execute(tool, request).finally(() => {
+    if (callState.missing) throw callState.missing;
+  });
+}
+
+function receive(message: ToVm): void {
+  resetConsole();
+  setCallState({});
+  if (message.type === "seed") seed(message.seed);
+  else if (message.type === "abort") abort(message.id);
+  else if (message.type === "resume") resume(message.ticket, message.reply);
+  else {
+    void answer(message)
+      .then((value) => ({ ok: true as const, value }), toFailedAnswer)
+      .catch(toFailedAnswer)
+      .then((reply) => send({ type: "answer", id: message.id, answer: reply }));
+  }
+}
+
+installGlobals();
+Object.assign(globalThis, {
+  vm_load(json: string): void {
+    send({ type: "loading" });
+    ready = load(parse(json)).then((loaded) => {
+      send({ type: "loaded", reusable: !usedRandomNumbers() });
+      const tools = nameTools(loaded.modules).map((tool) =>
+        withRoutedHandler(tool, loaded.modules),
+      );
+      return { loaded, tools };
+    });
+  },
+  vm_receive: (json: string): void => receive(parse(json)),
+});

@@ -1,0 +1,131 @@
+import { DEFAULT_BINDING } from "../program/program";
+import type { LoadedModule } from "./definitions";
+import { type ToolDefinition, valueIn } from "./definitions";
+import { attempt, isRecord, MissingDependency } from "./missing";
+import { zodOf } from "./schemas";
+import type { VariableScope } from "./scope";
+
+export type NamedTool = ToolDefinition & {
+  key: string;
+  name: string;
+  file: string;
+  /** For a handler in a `switch` or a map: where its variables are looked up, and which it uses. */
+  routed?: { scope: VariableScope; uses: string[] };
+};
+
+function ownName({ parts, site }: ToolDefinition): string | undefined {
+  const name = valueIn(parts.name);
+  return typeof name === "string" ? name : site.writtenName;
+}
+
+function schemaIdentity({ parts }: ToolDefinition): unknown {
+  const schema = valueIn(parts.schema);
+  return zodOf(schema) ?? schema;
+}
+
+/** Whether `later` only passes `earlier` on, as `tool({ description: def.description })` does. */
+function wrapsDefinition(later: ToolDefinition, earlier: ToolDefinition): boolean {
+  if (later.site === earlier.site || later.failure || earlier.failure) return false;
+  if (later.site.writtenName && earlier.site.writtenName) return false;
+  if (valueIn(later.parts.description) !== valueIn(earlier.parts.description)) return false;
+  const [name, earlierName] = [ownName(later), ownName(earlier)];
+  if (name !== undefined && earlierName !== undefined) return name === earlierName;
+  return earlier.site.kind === "object" && schemaIdentity(later) === schemaIdentity(earlier);
+}
+
+/** Whether it is in a factory that was never called, so that all of it depends on parameters. */
+function isTemplate({ site, parts, failure }: ToolDefinition): boolean {
+  if (site.writtenDescription || site.writtenName || valueIn(parts.schema)) return false;
+  return [failure, parts.name, parts.description].some(
+    (read) =>
+      read && "error" in read && read.error instanceof MissingDependency && read.error.isParameter,
+  );
+}
+
+function withoutWrappers(definitions: ToolDefinition[]): Map<unknown, ToolDefinition> {
+  const byValue = new Map<unknown, ToolDefinition>();
+  for (const later of definitions) {
+    const earlier = later.site.writtenDescription
+      ? undefined
+      : [...byValue.values()].find((other) => wrapsDefinition(later, other));
+    byValue.set(later.value ?? later, earlier ?? later);
+    if (!earlier) continue;
+    earlier.parts.name ??= later.parts.name;
+    if (earlier.parts.handler || !later.parts.handler) continue;
+    const { handlerUses, locals, callee } = later.site;
+    Object.assign(earlier, { scope: later.scope, isEntered: later.isEntered });
+    earlier.site = { ...earlier.site, handlerUses, locals, callee };
+    earlier.parts.handler = later.parts.handler;
+  }
+  return byValue;
+}
+
+/** The object keys and the variables under which modules store their tools. */
+function storedNames(
+  modules: LoadedModule[],
+  byValue: Map<unknown, ToolDefinition>,
+): Record<"keys" | "variables", Map<ToolDefinition, string>> {
+  const keys = new Map<ToolDefinition, string>();
+  const variables = new Map<ToolDefinition, string>();
+  for (const { scope, module } of modules) {
+    for (const variable of module.chunks.flatMap(({ declares }) => declares)) {
+      const value = valueIn(attempt(() => scope.values[variable]));
+      const held = byValue.get(value);
+      if (held && variable !== DEFAULT_BINDING && !variables.has(held))
+        variables.set(held, variable);
+      if (held || !isRecord(value) || valueIn(attempt(() => value.constructor)) !== Object)
+        continue;
+      const holder = valueIn(attempt(() => value.tools));
+      const toolset = isRecord(holder) && !Array.isArray(holder) ? holder : value;
+      for (const [key, property] of Object.entries(Object.getOwnPropertyDescriptors(toolset))) {
+        const tool = byValue.get(property.value);
+        if (tool && key !== "function") keys.set(tool, key);
+      }
+    }
+  }
+  return { keys, variables };
+}
+
+function aliasesOf(modules: LoadedModule[]): Map<string, string> {
+  return new Map(
+    modules.flatMap(({ module }) =>
+      module.aliases.map(([binding, key]) => {
+        const imported = module.imports.find(({ as }) => as === binding)?.name;
+        return [imported && imported !== "default" ? imported : binding, key] as const;
+      }),
+    ),
+  );
+}
+
+/** The source's tools, in the order written, each under the name that a model would see. */
+export function nameTools(modules: LoadedModule[]): NamedTool[] {
+  const all = modules.flatMap(({ definitions }) => definitions);
+  const real = all.filter((definition) => !isTemplate(definition));
+  const written = real.toSorted(
+    (a, b) => Number(b.site.writtenDescription) - Number(a.site.writtenDescription),
+  );
+  const byValue = withoutWrappers(real.length > 0 ? written : all);
+  const kept = new Set(byValue.values());
+  const { keys, variables } = storedNames(modules, byValue);
+  const aliases = aliasesOf(modules);
+  const counts = new Map<string, number>();
+  return modules.flatMap(({ module, definitions }) =>
+    definitions
+      .filter((definition) => kept.has(definition))
+      .sort((a, b) => a.site.index - b.site.index)
+      .map((definition) => {
+        const { label, owner } = definition.site;
+        const variable = variables.get(definition) ?? label ?? owner;
+        const name =
+          ownName(definition) ?? keys.get(definition) ?? aliases.get(variable) ?? variable;
+        const count = (counts.get(name) ?? 0) + 1;
+        counts.set(name, count);
+        return {
+          ...definition,
+          name,
+          key: count > 1 ? `${name}#${count}` : name,
+          file: module.path,
+        };
+      }),
+  );
+}
