@@ -3,7 +3,7 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import type { Ending, Failure } from "./ending";
 import type { Scope } from "./scope";
 
-export type Target = { tool: ToolSpec; input: Json };
+export type CallTarget = { tool: ToolSpec; input: Json };
 
 /** A call that has started, made by the model or by another tool. */
 export type Call = {
@@ -15,9 +15,9 @@ export type Call = {
   /** The same for identical calls. */
   signature: string;
   /** What it asks for, or why that could not be read. */
-  target: Target | Failure;
+  target: CallTarget | Failure;
   /** The tools above it, outermost first; none for a call by the model. */
-  callers: Target[];
+  callers: CallTarget[];
   scope: Scope;
   /** It, or a call below it, ran a write that may have taken effect. */
   wrote: boolean;
@@ -32,6 +32,6 @@ export type Call = {
 /** Another call of the same step. */
 export type Sibling = { toolId: string; ended: () => Promise<Ending> };
 
-export function targetOf(call: Call): Target | undefined {
+export function targetOf(call: Call): CallTarget | undefined {
   return "tool" in call.target ? call.target : undefined;
 }

@@ -4,7 +4,7 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { UNNAMED_TOOL } from "@/lib/domain/tool-ids";
 import { parseArguments } from "@/lib/schema/parse-arguments";
 import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
-import { type Call, type Target, targetOf } from "./call";
+import { type Call, type CallTarget, targetOf } from "./call";
 import type { Failure } from "./ending";
 import { findTool, unknownTool } from "./guards/tool-names";
 import type { Scope } from "./scope";
@@ -17,7 +17,7 @@ export function startModelCall(turn: Turn, step: number, index: number, part: Ca
   const parsed = parseArguments(part);
   const input = "value" in parsed ? (part.restored ?? parsed.value) : undefined;
 
-  let target: Target | Failure;
+  let target: CallTarget | Failure;
   if (name === UNNAMED_TOOL && !("value" in parsed)) target = parsed;
   else if (!tool) target = unknownTool(turn, name, turn.offered);
   else if ("value" in parsed) target = unmerge(tool, input ?? null);
@@ -60,7 +60,7 @@ export function startModelCall(turn: Turn, step: number, index: number, part: Ca
 /** Starts a call that the handler of `caller` makes while it serves `parent`. */
 export function startNestedCall(
   turn: Turn,
-  below: { parent: Call; caller: Target; scope: Scope },
+  below: { parent: Call; caller: CallTarget; scope: Scope },
   toolId: string,
   input: Json,
 ): Call {
@@ -94,7 +94,7 @@ export function startNestedCall(
 }
 
 /** A call to a merged tool is a call to the original that its parameter picks. */
-export function unmerge(tool: ToolSpec, input: Json): Target | Failure {
+export function unmerge(tool: ToolSpec, input: Json): CallTarget | Failure {
   if (!tool.merged) return { tool, input };
   const { parameter, branches } = tool.merged;
   const { [parameter]: picked, ...rest } = isObject(input) ? input : {};

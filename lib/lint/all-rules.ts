@@ -1,78 +1,37 @@
-import type { LintRule } from "./rule";
-import { descriptionBoast } from "./rules/description-boast";
-import { descriptionDuplicate } from "./rules/description-duplicate";
-import { descriptionLength } from "./rules/description-length";
-import { descriptionMissing } from "./rules/description-missing";
-import { descriptionNoGuidance } from "./rules/description-no-guidance";
-import { descriptionOverlap } from "./rules/description-overlap";
-import { descriptionRepeatsName } from "./rules/description-repeats-name";
-import { descriptionUnknownName } from "./rules/description-unknown-name";
-import { descriptionVague } from "./rules/description-vague";
-import { handlerKey } from "./rules/handler-key";
-import { nameCase } from "./rules/name-case";
-import { nameContained } from "./rules/name-contained";
-import { nameConvention } from "./rules/name-convention";
-import { nameDuplicate } from "./rules/name-duplicate";
-import { nameGeneric } from "./rules/name-generic";
-import { namePlural } from "./rules/name-plural";
-import { nameRefused } from "./rules/name-refused";
-import { nameSynonyms } from "./rules/name-synonyms";
-import { nameTypo } from "./rules/name-typo";
-import { nameWordOrder } from "./rules/name-word-order";
-import { parameterProseChoices } from "./rules/parameter-prose-choices";
-import { parameterStringOrArray } from "./rules/parameter-string-or-array";
-import { parameterTwoNames } from "./rules/parameter-two-names";
-import { parameterUndescribed } from "./rules/parameter-undescribed";
-import { parameterUntyped } from "./rules/parameter-untyped";
-import { providerRefuses } from "./rules/provider-refuses";
-import { retryLeftToModel } from "./rules/retry-left-to-model";
-import { schemaArrayItems } from "./rules/schema-array-items";
-import { schemaLostConstraint } from "./rules/schema-lost-constraint";
-import { schemaOpenObject } from "./rules/schema-open-object";
-import { schemaRefinement } from "./rules/schema-refinement";
-import { schemaRootUnion } from "./rules/schema-root-union";
-import { schemaTuple } from "./rules/schema-tuple";
-import { schemaUndefinedRequired } from "./rules/schema-undefined-required";
-import { scopeGroup } from "./rules/scope-group";
-import { tokenBudget } from "./rules/token-budget";
-import { tooManyTools } from "./rules/too-many-tools";
-
-export const RULES: LintRule[] = [
-  nameCase,
-  nameContained,
-  nameConvention,
-  nameDuplicate,
-  nameGeneric,
-  namePlural,
-  nameRefused,
-  nameSynonyms,
-  nameTypo,
-  nameWordOrder,
-  descriptionBoast,
-  descriptionDuplicate,
-  descriptionLength,
-  descriptionMissing,
-  descriptionNoGuidance,
-  descriptionOverlap,
-  descriptionRepeatsName,
-  descriptionUnknownName,
-  descriptionVague,
-  parameterProseChoices,
-  parameterStringOrArray,
-  parameterTwoNames,
-  parameterUndescribed,
-  parameterUntyped,
-  schemaArrayItems,
-  schemaLostConstraint,
-  schemaOpenObject,
-  schemaRefinement,
-  schemaRootUnion,
-  schemaTuple,
-  schemaUndefinedRequired,
-  handlerKey,
-  providerRefuses,
-  retryLeftToModel,
-  scopeGroup,
-  tokenBudget,
-  tooManyTools,
-];
+export { descriptionBoast } from "./rules/description-boast";
+export { descriptionDuplicate } from "./rules/description-duplicate";
+export { descriptionLength } from "./rules/description-length";
+export { descriptionMissing } from "./rules/description-missing";
+export { descriptionNoGuidance } from "./rules/description-no-guidance";
+export { descriptionOverlap } from "./rules/description-overlap";
+export { descriptionRepeatsName } from "./rules/description-repeats-name";
+export { descriptionUnknownName } from "./rules/description-unknown-name";
+export { descriptionVague } from "./rules/description-vague";
+export { handlerKey } from "./rules/handler-key";
+export { nameCase } from "./rules/name-case";
+export { nameContained } from "./rules/name-contained";
+export { nameConvention } from "./rules/name-convention";
+export { nameDuplicate } from "./rules/name-duplicate";
+export { nameGeneric } from "./rules/name-generic";
+export { namePlural } from "./rules/name-plural";
+export { nameRefused } from "./rules/name-refused";
+export { nameSynonyms } from "./rules/name-synonyms";
+export { nameTypo } from "./rules/name-typo";
+export { nameWordOrder } from "./rules/name-word-order";
+export { parameterProseChoices } from "./rules/parameter-prose-choices";
+export { parameterStringOrArray } from "./rules/parameter-string-or-array";
+export { parameterTwoNames } from "./rules/parameter-two-names";
+export { parameterUndescribed } from "./rules/parameter-undescribed";
+export { parameterUntyped } from "./rules/parameter-untyped";
+export { providerRefuses } from "./rules/provider-refuses";
+export { retryLeftToModel } from "./rules/retry-left-to-model";
+export { schemaArrayItems } from "./rules/schema-array-items";
+export { schemaLostConstraint } from "./rules/schema-lost-constraint";
+export { schemaOpenObject } from "./rules/schema-open-object";
+export { schemaRefinement } from "./rules/schema-refinement";
+export { schemaRootUnion } from "./rules/schema-root-union";
+export { schemaTuple } from "./rules/schema-tuple";
+export { schemaUndefinedRequired } from "./rules/schema-undefined-required";
+export { scopeGroup } from "./rules/scope-group";
+export { tokenBudget } from "./rules/token-budget";
+export { tooManyTools } from "./rules/too-many-tools";

@@ -6,8 +6,7 @@ import { TARGETS } from "@/lib/schema/targets/target";
 import { readDocument } from "@/lib/sources/documents/read-document";
 import { datasetPath, noDatasets, readDataset } from "@/test-support/datasets";
 import { spec } from "@/test-support/lint-rule";
-import { RULES } from "./all-rules";
-import { lint } from "./lint";
+import { lint, RULES } from "./lint";
 
 const lintTools = (tools, rest = {}) => lint({ tools, sources: [], off: [], ...rest });
 

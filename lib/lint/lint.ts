@@ -3,8 +3,8 @@ import type { Project } from "@/lib/domain/project";
 import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { Target } from "@/lib/schema/targets/target";
-import { RULES } from "./all-rules";
-import type { LintRule, RuleReport } from "./rule";
+import * as allRules from "./all-rules";
+import type { LintRule } from "./rule";
 import { toolsetOf } from "./toolset";
 
 export type LintInput = {
@@ -16,32 +16,31 @@ export type LintInput = {
   off: Project["lintOff"];
 };
 
+/** Rules on names, descriptions, parameters and schemas come first, in that order. */
+export const RULES: LintRule[] = Object.values(allRules).sort(
+  (a, b) => topicOf(a) - topicOf(b) || a.id.localeCompare(b.id, "en"),
+);
+
+function topicOf({ id }: LintRule): number {
+  const prefixes = ["name-", "description-", "parameter-", "schema-", ""];
+  return prefixes.findIndex((prefix) => id.startsWith(prefix));
+}
+
 const RANK: Record<Severity, number> = { error: 0, warning: 1, note: 2 };
 
 /** Errors come first, then warnings, then notes. */
 export async function lint({ tools, sources, target, off }: LintInput): Promise<Finding[]> {
   const toolset = await toolsetOf(tools, sources, target);
   const findings: Finding[] = [];
-  for (const rule of RULES) {
-    const offFor = new Set(off.filter((one) => one.rule === rule.id).map((one) => one.toolId));
+  for (const { id: rule, why, howToFix, check } of RULES) {
+    const offFor = new Set(off.filter((one) => one.rule === rule).map((one) => one.toolId));
     if (offFor.has(undefined)) continue;
-    for (const report of await rule.check(toolset)) {
-      if (!report.tools.some(({ id }) => offFor.has(id))) findings.push(findingOf(rule, report));
+    for (const { tools: about, places, ...report } of await check(toolset)) {
+      const ids = about.map(({ id }) => id);
+      if (ids.some((id) => offFor.has(id))) continue;
+      const where = places ?? about.map(({ place }) => place);
+      findings.push({ rule, ...report, tools: ids, places: where, why, howToFix });
     }
   }
   return findings.sort((a, b) => RANK[a.severity] - RANK[b.severity]);
-}
-
-function findingOf(
-  { id, why, howToFix }: LintRule,
-  { tools, places, ...report }: RuleReport,
-): Finding {
-  return {
-    rule: id,
-    ...report,
-    tools: tools.map((tool) => tool.id),
-    places: places ?? tools.map((tool) => tool.place),
-    why,
-    howToFix,
-  };
 }

@@ -16,6 +16,7 @@ export type KeywordError = OutputUnit & { node: (up?: number) => JsonObject };
 /** Checks a value and its parts within a budget of steps. Throws if the schema is invalid or too slow. */
 export type Evaluator = {
   root: JsonObject;
+  input: Json;
   errors: () => KeywordError[];
   /** `node` is part of the schema, or is made of its parts. */
   isValid: (node: Json | undefined, value: Json) => boolean;
@@ -109,6 +110,7 @@ export function createEvaluator(root: JsonObject, input: Json): Evaluator {
 
   return {
     root,
+    input,
     spend,
     matches,
     isValid: (node, value) => errorsOf(node ?? true, value, true).length === 0,

@@ -56,10 +56,8 @@ export function prepareSchema(root: JsonObject, ranks?: NumberRanks): SchemaCopy
 
   function resolve(node: JsonObject, keyword: string): Json | undefined {
     const { href, hash } = new URL(String(node[keyword]), baseUris.get(node));
-    const pointer = stepsOfPointer(hash).map((step) => `/${encodePointer(step)}`);
-    return lookup[
-      href.split("#")[0] + (pointer.length > 0 ? `#${pointer.join("")}` : hash)
-    ] as Json;
+    const pointer = stepsOfPointer(hash).map(encodePointer).join("/");
+    return lookup[href.split("#")[0] + (hash[1] === "/" ? `#/${pointer}` : hash)] as Json;
   }
 
   return {

@@ -23,12 +23,7 @@ export function repairArguments(schema: JsonObject, value: Json): Repaired {
   }
 }
 
-function repair(
-  node: Json | undefined,
-  value: Json,
-  path: ValuePath,
-  evaluator: Evaluator,
-): Repaired {
+function repair(node: Json, value: Json, path: ValuePath, evaluator: Evaluator): Repaired {
   const untouched = { value, repairs: [] };
   if (evaluator.isValid(node, value)) return untouched;
   const shapes = shapesOf(node, evaluator.root);
@@ -83,7 +78,7 @@ function repairInside(
 ): Repaired {
   const repairs: Repair[][] = [];
   const repairChild = (node: Json | undefined, inner: Json, step: string | number): Json => {
-    const repaired = repair(node, inner, [...path, step], evaluator);
+    const repaired = repair(node ?? true, inner, [...path, step], evaluator);
     repairs.push(repaired.repairs);
     return repaired.value;
   };

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { memoized } from "@/lib/utils/collections";
 import { atPath, canonicalJson, compareNumbers, isNumeric, isObject } from "@/lib/utils/json";
 import { choicesOf, listOf, resolveRef, typesOf } from "./walk";
 
@@ -15,11 +16,10 @@ function memoizedByNode<Result>(
   onLoop: Result,
   compute: (node: JsonObject, root: JsonObject) => Result,
 ): (node: JsonObject, root: JsonObject) => Result {
-  const byRoot = new WeakMap<JsonObject, WeakMap<JsonObject, Result>>();
+  const cacheFor = memoized((_root: JsonObject) => new WeakMap<JsonObject, Result>());
   let depth = 0;
   return (node, root) => {
-    const known = byRoot.get(root) ?? new WeakMap<JsonObject, Result>();
-    byRoot.set(root, known);
+    const known = cacheFor(root);
     if (!known.has(node) && depth < LIMITS.nesting) {
       known.set(node, onLoop);
       depth += 1;

@@ -3,7 +3,7 @@ import type { Issue } from "@/lib/domain/tool";
 import { groupBy } from "@/lib/utils/collections";
 import { asText, atPath, isObject } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
-import { createEvaluator, type KeywordError } from "./evaluate";
+import { createEvaluator, type Evaluator, type KeywordError } from "./evaluate";
 import {
   describeSchema,
   EXPECTED,
@@ -32,22 +32,14 @@ const BOUNDS: Record<string, string> = {
   multipleOf: "be a multiple of",
 };
 
-const EXPECTATIONS: Record<string, (limit: number) => string> = {
-  minLength: (limit) => `have at least ${plural(limit, "character")}`,
-  maxLength: (limit) => `have at most ${plural(limit, "character")}`,
-  minItems: (limit) => `have at least ${plural(limit, "item")}`,
-  maxItems: (limit) => `have at most ${plural(limit, "item")}`,
-  minProperties: (limit) => `have at least ${plural(limit, "field")}`,
-  maxProperties: (limit) => `have at most ${plural(limit, "field")}`,
-  contains: () => "contain an item of the required form",
-  minContains: (limit) => `contain at least ${plural(limit, "item")} of the required form`,
-  maxContains: (limit) => `contain at most ${plural(limit, "item")} of the required form`,
-};
+/** What `minLength`, `maxItems` and the like count. */
+const UNITS: Record<string, string> = { Length: "character", Items: "item", Properties: "field" };
 
 /** The ways in which a value fails its schema. A schema that cannot be evaluated is an issue too. */
 export function validate(schema: JsonObject, value: Json): Issue[] {
   try {
-    const issues = explain(createEvaluator(schema, value).errors(), schema, value);
+    const evaluator = createEvaluator(schema, value);
+    const issues = explain(evaluator.errors(), evaluator);
     return [...new Map(issues.map((issue) => [issue.message, issue])).values()];
   } catch (error) {
     return [uncheckable(error)];
@@ -55,7 +47,7 @@ export function validate(schema: JsonObject, value: Json): Issue[] {
 }
 
 /** The validator lists each error, followed by the errors of its subschemas. */
-function explain(errors: KeywordError[], root: JsonObject, input: Json): Issue[] {
+function explain(errors: KeywordError[], evaluator: Evaluator): Issue[] {
   const issues: Issue[] = [];
   let next = 0;
   for (const [index, error] of errors.entries()) {
@@ -64,17 +56,13 @@ function explain(errors: KeywordError[], root: JsonObject, input: Json): Issue[]
     next = index + 1;
     const prefix = `${error.keywordLocation}/`;
     while (errors[next]?.keywordLocation.startsWith(prefix)) next += 1;
-    issues.push(...explainOne(error, errors.slice(index + 1, next), root, input));
+    issues.push(...explainOne(error, errors.slice(index + 1, next), evaluator));
   }
   return issues;
 }
 
-function explainOne(
-  error: KeywordError,
-  inner: KeywordError[],
-  root: JsonObject,
-  input: Json,
-): Issue[] {
+function explainOne(error: KeywordError, inner: KeywordError[], evaluator: Evaluator): Issue[] {
+  const { root, input } = evaluator;
   const path = pathOf(error, input);
   const value = atPath(input, path) ?? null;
   const node = error.node();
@@ -100,27 +88,28 @@ function explainOne(
     case "oneOf": {
       if (inner.length === 0) return [mismatch(path, "match exactly one schema in `oneOf`", value)];
       const branches = closestBranches(error, inner);
-      if (branches.length === 0) return [unionMismatch(error, inner, root, input)];
-      const explained = branches.map((branch) => explain(branch, root, input));
+      if (branches.length === 0) return [unionMismatch(error, inner, evaluator)];
+      const explained = branches.map((branch) => explain(branch, evaluator));
       if (explained.length === 1) return explained.flat();
       const options = explained.map((issues) => issues.map(({ message }) => message).join(" "));
-      return [
-        issueAt(
-          path,
-          `matches none of the allowed schemas. Either: ${options.join(" Or: ").slice(0, -1)}`,
-        ),
-      ];
+      const either = options.join(" Or: ").slice(0, -1);
+      return [issueAt(path, `matches none of the allowed schemas. Either: ${either}`)];
     }
     default: {
-      const [bound, limit = null] = [BOUNDS[error.keyword], node[error.keyword]];
-      const expected = bound
-        ? `${bound} ${asText(limit)}`
-        : EXPECTATIONS[error.keyword]?.(Number(limit));
+      const expected = expectationOf(error.keyword, node[error.keyword] ?? null);
       if (expected) return [mismatch(path, expected, value)];
-      if (inner.length > 0) return explain(inner, root, input);
+      if (inner.length > 0) return explain(inner, evaluator);
       return [issueAt(path, error.error.replace(/^Instance |\.$/g, ""))];
     }
   }
+}
+
+function expectationOf(keyword: string, limit: Json): string | undefined {
+  if (BOUNDS[keyword]) return `${BOUNDS[keyword]} ${asText(limit)}`;
+  if (keyword === "contains") return "contain an item that matches `contains`";
+  const [, end, what] = /^(min|max)(.+)/.exec(keyword) ?? [];
+  const count = `at ${end === "min" ? "least" : "most"} ${plural(Number(limit), UNITS[what ?? ""] ?? "item")}`;
+  return what && (what === "Contains" ? `contain ${count} matching \`contains\`` : `have ${count}`);
 }
 
 /** `not`, which also replaces the schema `false`. */
@@ -155,8 +144,7 @@ function closestBranches(union: KeywordError, inner: KeywordError[]): KeywordErr
 function unionMismatch(
   union: KeywordError,
   inner: KeywordError[],
-  root: JsonObject,
-  input: Json,
+  { root, input }: Evaluator,
 ): Issue {
   const reasons = inner.filter((error) => excludesBranch(error, union));
   const tag = reasons.find((error) => error.instanceLocation !== union.instanceLocation) ?? union;

@@ -1,4 +1,5 @@
 import type { ToolSpec } from "@/lib/domain/tool";
+import { groupBy } from "@/lib/utils/collections";
 import { cosine } from "./embeddings";
 import { toolText } from "./tool-text";
 import { keywordsOf, stemOf } from "./words";
@@ -95,10 +96,8 @@ function compare(a: Entry, b: Entry): ConfusablePair {
     if (!other) continue;
     const part = term.weight * other.weight;
     score += part;
-    shared.push({
-      word: term.word,
-      prominence: part + (term.isInSchemaOnly || other.isInSchemaOnly ? 0 : 1),
-    });
+    const bonus = term.isInSchemaOnly || other.isInSchemaOnly ? 0 : 1;
+    shared.push({ word: term.word, prominence: part + bonus });
   }
   const top = shared.sort((x, y) => y.prominence - x.prominence).slice(0, MAX_SHARED_WORDS);
   return {
@@ -110,9 +109,8 @@ function compare(a: Entry, b: Entry): ConfusablePair {
 }
 
 function combinedScore(byWords: number, a?: number[], b?: number[]): number {
-  return a && b
-    ? (1 - EMBEDDING_WEIGHT) * byWords + EMBEDDING_WEIGHT * Math.max(cosine(a, b), 0)
-    : byWords;
+  if (!a || !b) return byWords;
+  return (1 - EMBEDDING_WEIGHT) * byWords + EMBEDDING_WEIGHT * Math.max(cosine(a, b), 0);
 }
 
 function vectorsOf(tools: ToolSpec[], embeddings?: number[][]): Entry[] {
@@ -121,14 +119,12 @@ function vectorsOf(tools: ToolSpec[], embeddings?: number[][]): Entry[] {
     vector: countWords(tool),
     embedding: embeddings?.[at],
   }));
-  const toolsByStem = new Map<string, number>();
-  for (const { vector } of counted) {
-    for (const stem of vector.keys()) toolsByStem.set(stem, (toolsByStem.get(stem) ?? 0) + 1);
-  }
+  const stems = counted.flatMap(({ vector }) => [...vector.keys()]);
+  const uses = groupBy(stems, (stem) => stem);
   for (const { vector } of counted) {
     let squares = 0;
     for (const [stem, term] of vector) {
-      const idf = 1 + Math.log((1 + tools.length) / (1 + (toolsByStem.get(stem) ?? 0)));
+      const idf = 1 + Math.log((1 + tools.length) / (1 + (uses.get(stem)?.length ?? 0)));
       term.weight = (1 + Math.log(term.weight)) * idf;
       squares += term.weight ** 2;
     }

@@ -50,7 +50,7 @@ export function createScorer(tools: ToolSpec[]): (query: string) => Float64Array
   };
 }
 
-/** A term's postings are made when it is first asked for, so a new order of the same tools is cheap. */
+/** A term's postings are computed on first use, so a new order of the same tools is cheap. */
 function indexOf(all: Document[]): (term: string) => Posting[] {
   const { k1, b } = BM25;
   const averageLength = all.reduce((sum, { length }) => sum + length, 0) / all.length || 1;

@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import { structuredPart } from "@/lib/utils/mcp";
-import type { Call, Sibling, Target } from "../call";
+import type { Call, CallTarget, Sibling } from "../call";
 import type { Failure } from "../ending";
 import { noteGuard, type Turn } from "../turn";
 import { dependencyCycle } from "./cycles";
@@ -10,9 +10,9 @@ import { dependencyCycle } from "./cycles";
 export async function fillDependencies(
   turn: Turn,
   call: Call,
-  { tool, input }: Target,
+  { tool, input }: CallTarget,
   siblings: Sibling[],
-): Promise<Target | Failure> {
+): Promise<CallTarget | Failure> {
   const dependencies = tool.settings?.dependsOn;
   if (!turn.guards.chaining.on || !dependencies || !isObject(input)) return { tool, input };
   const circular = dependencyCycle(tool, turn.runnable);

@@ -3,7 +3,7 @@ import type { Issue, ToolSpec } from "@/lib/domain/tool";
 import { inventedParameters, withInvented } from "@/lib/schema/invented-parameters";
 import { repairArguments } from "@/lib/schema/repair";
 import { isObject } from "@/lib/utils/json";
-import type { Call, Target } from "../call";
+import type { Call, CallTarget } from "../call";
 import type { Failure } from "../ending";
 import type { Turn } from "../turn";
 
@@ -15,7 +15,7 @@ const MOST_ISSUES = 20;
 export async function checkArguments(
   turn: Turn,
   call: Call,
-  target: Target,
+  target: CallTarget,
 ): Promise<CheckedTarget | Failure> {
   const { guards } = turn;
   const { tool } = target;

@@ -1,3 +1,4 @@
+import type { JsonObject } from "@/lib/domain/json";
 import { parametersOf } from "@/lib/schema/parameters";
 import { choicesOf } from "@/lib/schema/walk";
 import { wordsOf } from "@/lib/similarity/words";
@@ -53,16 +54,12 @@ export const descriptionUnknownName: LintRule = {
 
 /** The names that a description may mention: the tool, its parameters, their choices and its result's fields. */
 function namesOf({ name, inputSchema, outputSchema }: LintTool): string[] {
-  const names = [name];
-  for (const root of outputSchema ? [inputSchema, outputSchema] : [inputSchema]) {
-    for (const { path, schema } of parametersOf(root)) {
-      names.push(path.at(-1) ?? "");
-      for (const shape of shapesWithItems(schema, root)) {
-        for (const choice of choicesOf(shape) ?? []) names.push(String(choice));
-      }
-    }
-  }
-  return names;
+  const inSchema = (root: JsonObject): string[] =>
+    parametersOf(root).flatMap(({ path, schema }) => [
+      path.at(-1) ?? "",
+      ...shapesWithItems(schema, root).flatMap((shape) => choicesOf(shape)?.map(String) ?? []),
+    ]);
+  return [name, ...inSchema(inputSchema), ...(outputSchema ? inSchema(outputSchema) : [])];
 }
 
 function unknownMentions(

@@ -71,7 +71,7 @@ export function rewriteSchema(state: ConversionState): JsonObject {
     return isObject(own.properties) ? convertFields(whole, own, ctx) : whole;
   }
 
-  /** Every definition moves to `$defs`, since state changes what other pointers lead to. */
+  /** Every definition moves to `$defs`, since conversion changes what other pointers lead to. */
   function reference(node: JsonObject, ref: string, ctx: NodeContext): JsonObject {
     const target = resolveRef(root, ref) ?? {};
     if (target !== root && !definitionNames.has(target)) {
