@@ -15,14 +15,14 @@ const scriptWeight = async (): Promise<string> =>
 
 const server = await serve();
 
-/** Through the route that the editor calls, without its debounce. */
+/** Through the operation that the editor calls, without its debounce. */
 async function keystrokes(tools: number, count: number): Promise<void> {
   const client = clientOf(server.url);
   const times: number[] = [];
   for (let key = 0; key < count; key++) {
     const project = newProject({ name: "Bench", sources: zodSource(tools, key) });
     const before = performance.now();
-    const { edited } = JSON.parse(await client.text("/api/analyze", project));
+    const { edited } = await client.api.tools.analyze(project);
     times.push(performance.now() - before);
     if (edited.length !== tools) throw new Error(`Only ${edited.length} tools loaded.`);
   }

@@ -75,7 +75,7 @@ test("an embedding model finds look-alikes that share no word", async ({
   page,
   expectedErrors,
 }) => {
-  expectedErrors.push(/api\/models/);
+  expectedErrors.push(/rpc\/models/);
   const embeddings = await startMockEmbeddings(/buy|purchase/);
   const tools = ["buy", "purchase", "sail"].map((name) => ({
     name,

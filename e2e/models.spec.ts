@@ -23,7 +23,7 @@ test("a server, its key and its model are set in the picker, and then answer", a
   page,
   expectedErrors,
 }) => {
-  expectedErrors.push(/api\/models/);
+  expectedErrors.push(/rpc\/models/);
   const provider = await startMockProvider(() => ({ text: "Hello from the mock." }), {
     apiKey: KEY,
   });
@@ -66,7 +66,11 @@ test("a server, its key and its model are set in the picker, and then answer", a
 test.describe("with a key in the environment", () => {
   test.use({ env: { ANTHROPIC_API_KEY: `${KEY}-too` } });
 
-  test("the settings say where each key comes from, and show none", async ({ page }) => {
+  test("the settings say where each key comes from, and show none", async ({
+    page,
+    expectedErrors,
+  }) => {
+    expectedErrors.push(/rpc\/keys\/set/);
     const received = recordBodies(page);
     const row = (name: string) => page.getByRole("listitem", { name, exact: true });
     await page.goto("/settings", { waitUntil: "networkidle" });
@@ -75,7 +79,7 @@ test.describe("with a key in the environment", () => {
     await row("OpenAI").getByRole("button", { name: "Add key" }).click();
     await page.getByLabel("Key for OpenAI").fill("two words");
     await page.keyboard.press("Enter");
-    await expect(row("OpenAI").getByRole("alert")).toContainText("A key is one word");
+    await expect(row("OpenAI").getByRole("alert")).toContainText("no spaces");
     await page.getByLabel("Key for OpenAI").fill(KEY);
     await page.keyboard.press("Enter");
     await expect(row("OpenAI")).toContainText("Key saved");

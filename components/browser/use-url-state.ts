@@ -12,7 +12,7 @@ export function setUrlState(changes: QueryChanges): void {
   history.replaceState(null, "", url);
 }
 
-/** State that lives in the address, so that every view has its own. Setting it asks no server. */
+/** State that is kept in the URL, so that every view can be linked to. Setting it sends no request. */
 export function useUrlState(): [Pick<URLSearchParams, "get">, typeof setUrlState] {
   return [useSearchParams(), setUrlState];
 }

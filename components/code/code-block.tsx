@@ -5,7 +5,7 @@ import { Button } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import type { Json } from "@/lib/domain/json";
 import { stringifyJson } from "@/lib/utils/json";
-import { type Preview, previewJson } from "./preview-json";
+import { type JsonPreview, previewJson } from "./preview-json";
 
 /** More would make the page slow; the whole text can still be copied and downloaded. */
 const BUDGET = { characters: 50_000, nodes: 3_000 };
@@ -27,7 +27,7 @@ function colouredJson(text: string): ReactNode[] {
   return [...parts, text.slice(end)];
 }
 
-function previewText(text: string): Preview {
+function previewText(text: string): JsonPreview {
   return { text: text.slice(0, BUDGET.characters), complete: text.length <= BUDGET.characters };
 }
 

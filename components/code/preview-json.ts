@@ -1,17 +1,17 @@
 import type { Json } from "@/lib/domain/json";
 import { isContainer, stringifyJson } from "@/lib/utils/json";
 
-export type Budget = { characters: number; nodes: number };
-export type Preview = { text: string; complete: boolean };
+export type PreviewLimits = { characters: number; nodes: number };
+export type JsonPreview = { text: string; complete: boolean };
 
-/** Keys, and the fields after a long text, are shown to this length whatever is left. */
+/** Keys, and the fields after a long text, are shown up to this length even when the budget is used up. */
 const SHORT_TEXT = 80;
 
 /**
  * A value as indented JSON, with `… 12 more items` wherever the budget ran out.
  * It never walks past that point, so a huge value costs no more than a small one.
  */
-export function previewJson(root: Json, budget: Budget): Preview {
+export function previewJson(root: Json, budget: PreviewLimits): JsonPreview {
   let { characters, nodes } = budget;
   let complete = true;
 

@@ -12,7 +12,7 @@ export function ConnectionsDialog({ onClose }: { onClose: () => void }): ReactNo
   return (
     <Dialog
       title="Connections"
-      description="All that this project's tools can reach. Whatever is off is answered by a mock."
+      description="The servers and hosts that this project's tools can access. While one is off, a mock answers in its place."
       onClose={onClose}
     >
       <div className="flex flex-col gap-2.5">

@@ -8,7 +8,7 @@ import { InlineCode } from "@/components/ui/inline-code";
 import { Segmented } from "@/components/ui/segmented";
 import type { Handler, MockHandler, ToolSpec } from "@/lib/domain/tool";
 import type { HandlerKind } from "@/lib/domain/toolbox";
-import { answererIn, handlerOf } from "./handler-of";
+import { handlerKindIn, handlerOf } from "./handler-of";
 import { HostList } from "./host-list";
 import { HttpForm } from "./http-form";
 import { McpForm } from "./mcp-form";
@@ -39,13 +39,13 @@ export function HandlerForm({ tool }: { tool: ToolSpec }): ReactNode {
   const update = useProject((state) => state.update);
   /** A kind that was picked but is not filled in yet. */
   const [pending, setPending] = useState<HandlerKind>();
-  /** So that a look at another kind loses nothing. */
+  /** Remembers each kind's settings, so that switching to another kind and back loses nothing. */
   const earlier = useRef(new Map<HandlerKind, Handler>());
   const declared = tool.settings?.handler;
   const own = declared?.kind ?? (tool.implementation === "code" ? "code" : "mock");
   const handler = handlerOf(project, tool);
   const kind = pending ?? handler?.kind ?? own;
-  const { reason } = answererIn(project, tool);
+  const { reason } = handlerKindIn(project, tool);
 
   function set(next: Handler | undefined): void {
     setPending(undefined);

@@ -8,7 +8,7 @@ export function handlerOf({ toolSettings }: Project, tool: ToolSpec): Handler | 
   return toolSettings[tool.id]?.handler ?? tool.settings?.handler;
 }
 
-export function answererIn(project: Project, tool: ToolSpec): ReturnType<typeof chooseHandler> {
+export function handlerKindIn(project: Project, tool: ToolSpec): ReturnType<typeof chooseHandler> {
   const settled = { ...tool, settings: { handler: handlerOf(project, tool) } };
   return chooseHandler(settled, { sources: project.sources, hosts: allowedHosts(project) });
 }

@@ -23,7 +23,7 @@ export function HostSwitch({ origin, prefix }: { origin: string; prefix?: string
       checked={isOn}
       onChange={(on) => {
         update((project) => withHost(project, origin, on), { label: "the change of hosts" });
-        // Runs that are under way go by the saved project.
+        // Runs in progress check the saved project, so save it now.
         void saveNow();
       }}
       label={
@@ -90,7 +90,7 @@ function HostRow({ origin, secrets, wanted }: RowProps): ReactNode {
   );
 }
 
-/** The project's hosts, and those that its HTTP tools would like. */
+/** The project's hosts, and those that its HTTP tools use but that are not listed yet. */
 export function HostList(): ReactNode {
   const project = useProject((state) => state.project);
   const tools = useProject(({ analysis }) => analysis.tools);

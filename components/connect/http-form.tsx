@@ -23,7 +23,7 @@ const BLANK: HttpHandler = { kind: "http", method: "GET", url: "", headers: {} }
 type HttpFields = Omit<HttpHandler, "headers"> & { headers: string };
 type Props = { tool: ToolSpec; saved?: HttpHandler; onSave: (handler: HttpHandler) => void };
 
-/** It saves on request, so that a key typed here goes to the secret store and never into the project. */
+/** It saves only when the user submits it, so that a key typed here goes to the secret store and never into the project. */
 export function HttpForm({ tool, saved, onSave }: Props): ReactNode {
   const [changed, setChanged] = useState<HttpFields>();
   const [error, setError] = useState<string>();

@@ -21,7 +21,7 @@ import { resultOf } from "@/lib/utils/result";
 import { headerLines } from "./header-lines";
 import { SecretList } from "./secret-list";
 
-/** All of what will run or be sent, since turning it on is consent to that. */
+/** Everything that will run or be sent, because the user agrees to it by turning the server on. */
 function detailsOf(address: ServerAddress): string {
   if ("url" in address) return headerLines(address.headers);
   const variables = Object.entries(address.env).map(([name, value]) => `${name}=${value}`);
@@ -125,7 +125,7 @@ export function ServerCard({
       <SecretList key={names.join()} scope={scopeOf(address)} names={names} />
       {on && (
         <Checkbox
-          label="Trust what it says is read-only, so that those calls can be retried and cached"
+          label="Trust its read-only annotations, so that those calls can be retried and cached"
           className="text-xs"
           checked={trusted}
           onChange={(trusted) =>

@@ -35,7 +35,7 @@ type Props = {
   path: string;
   text: string;
   onChange: (text: string) => void;
-  /** Left out, the last marks stay, and move with the text. */
+  /** If this is left out, the previous marks stay, and move with the text. */
   marks?: Mark[];
   /** The cursor goes there whenever this is a new object. */
   jumpTo?: Place;
@@ -97,7 +97,7 @@ export function CodeEditor({ path, text, onChange, marks, jumpTo }: Props): Reac
           setWasTooLarge(change.newDoc.length > most);
           return change.newDoc.length > most ? [] : change;
         }),
-        // A file that is pasted whole brings its own line ends.
+        // A file that is pasted whole keeps its own line endings.
         EditorView.clipboardInputFilter.of((pasted, { selection, doc }) => {
           if (selection.main.to - selection.main.from === doc.length) held.current = pasted;
           return pasted;

@@ -28,7 +28,7 @@ export const EDITOR_THEME: Extension = [
     "&.cm-focused, .cm-content": { outline: "none" },
     ".cm-scroller": { fontFamily: "var(--font-mono)", lineHeight: "19px" },
     ".cm-content": { padding: "8px 0", caretColor: colour("ink") },
-    // A wrapped line hangs, so it does not read as a new one.
+    // A wrapped line is indented, so that it does not look like a new line.
     ".cm-line": { paddingLeft: "calc(6px + 8ch)", textIndent: "-8ch" },
     ".cm-gutters": { background: colour("surface"), color: colour("faint"), border: "none" },
     ".cm-lineNumbers .cm-gutterElement": { padding: "0 6px 0 0", minWidth: "24px" },

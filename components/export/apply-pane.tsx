@@ -51,7 +51,7 @@ export function ApplyPane(): ReactNode {
     ? `in the folder that has ${unplaced.files[0]?.path}`
     : "at the root of your repository";
 
-  // A server's list is fetched anew, so an edit written into it would be lost.
+  // A server's list is fetched again on each connection, so an edit written into it would be lost.
   const served = new Set(
     tools.filter(({ settings }) => settings?.handler?.kind === "mcp").map(({ id }) => id),
   );
@@ -128,7 +128,8 @@ export function ApplyPane(): ReactNode {
         <>
           {onServers.length > 0 && (
             <Callout>
-              Edits to an MCP server's tools stay edits. Their diff is for whoever owns the server.
+              Edits to an MCP server's tools cannot be applied here. Send their diff to the server's
+              owner.
             </Callout>
           )}
           {refused.length > 0 && (

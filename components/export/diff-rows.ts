@@ -52,7 +52,7 @@ function rowsOf({ oldStart, newStart, lines }: StructuredPatchHunk): DiffRow[] {
   return rows;
 }
 
-/** Marks one stretch, from the first changed word to the last: scattered marks are hard to read. */
+/** Marks one range, from the first changed word to the last: scattered marks are hard to read. */
 function markWords(removed: DiffRow, added: DiffRow): void {
   const [was = "", now = ""] = [removed, added].map(({ pieces }) => pieces[0]?.text);
   const changes = diffWordsWithSpace(was, now, { maxEditLength: MOST_CHANGED_WORDS }) ?? [];

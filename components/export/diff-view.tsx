@@ -3,7 +3,7 @@ import { type ReactNode, useMemo } from "react";
 import { plural } from "@/lib/utils/phrases";
 import { type DiffFile, type DiffRow, diffFiles } from "./diff-rows";
 
-/** More would make the page slow. */
+/** Showing more than this would make the page slow. */
 const MOST_ROWS = 2_000;
 
 const LOOKS = {

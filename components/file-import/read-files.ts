@@ -10,7 +10,7 @@ export const WHETSTONE_FILE = /^\s*(<!doctype html>[\s\S]{0,1000}?)?\{\s*"format
 const OPENING = 2_000;
 
 /** A file's first bytes as text, to tell what kind of file it is. Empty if they cannot be read. */
-export async function openingOf(file: File, bytes: number): Promise<string> {
+export async function firstBytesOf(file: File, bytes: number): Promise<string> {
   try {
     return createDecoder(NOT_UTF8)(new Uint8Array(await file.slice(0, bytes).arrayBuffer()));
   } catch {
@@ -19,7 +19,7 @@ export async function openingOf(file: File, bytes: number): Promise<string> {
 }
 
 async function readFile(file: File): Promise<SourceFile> {
-  const isOurs = WHETSTONE_FILE.test(await openingOf(file, OPENING));
+  const isOurs = WHETSTONE_FILE.test(await firstBytesOf(file, OPENING));
   const limit = isOurs ? LIMITS.runFileBytes : LIMITS.uploadBytes;
   if (file.size > limit) {
     throw new Error(

@@ -3,30 +3,30 @@ import type { SourceFile } from "@/lib/domain/source";
 import { readFiles } from "./read-files";
 import { useDropAndPaste } from "./use-drop-and-paste";
 
-type Draft = { text: string; files: SourceFile[]; error?: string };
+type ImportContent = { text: string; files: SourceFile[]; error?: string };
 
 export type Import = {
   /** Set while the dialog is open. */
-  draft?: Draft;
+  draft?: ImportContent;
   /** Opens the dialog, if it is closed. */
-  change: (fields?: Partial<Draft>) => void;
+  change: (fields?: Partial<ImportContent>) => void;
   addFiles: (files: File[]) => Promise<void>;
   close: () => void;
 };
 
-const EMPTY: Draft = { text: "", files: [] };
+const EMPTY: ImportContent = { text: "", files: [] };
 
 /**
  * An import dialog's content, which a drop or a paste anywhere on the page also fills.
- * A file replaces an earlier one that has the same `identity`. What `divert` takes is left to it.
+ * A file replaces an earlier one that has the same `identity`. Content that `divert` accepts does not open the dialog.
  */
 export function useImport(
   identity: keyof SourceFile = "path",
   divert?: (given: { text?: string; files?: File[] }) => Promise<boolean>,
 ): Import & { dragging: boolean } {
-  const [draft, setDraft] = useState<Draft>();
+  const [draft, setDraft] = useState<ImportContent>();
 
-  function change(fields?: Partial<Draft>): void {
+  function change(fields?: Partial<ImportContent>): void {
     setDraft((before = EMPTY) => ({ ...before, error: undefined, ...fields }));
   }
 

@@ -37,7 +37,7 @@ export default function FaultsForm({ tools, value, onChange }: Props): ReactNode
   const setFaults = (next: Fault[]): void => onChange({ faults: next, seed });
 
   function rowsOf(kind: Fault["kind"], label: string): ReactNode {
-    // A fault that is switched on strikes the next run, and only once, so that the run can recover.
+    // A fault that is switched on affects the next run, and only once, so that the run can recover.
     const toggle = (on: boolean): void =>
       setFaults(
         on
@@ -80,7 +80,7 @@ export default function FaultsForm({ tools, value, onChange }: Props): ReactNode
       <Field
         inline
         label="Seed"
-        hint="The same seed strikes the same calls."
+        hint="The same seed affects the same calls."
         className="border-t pt-3"
       >
         <NumberInput
@@ -96,14 +96,14 @@ export default function FaultsForm({ tools, value, onChange }: Props): ReactNode
   );
 }
 
-type DialsProps = {
+type NumberSettingsProps = {
   fault: Fault;
   label: string;
   tools: ToolSpec[];
   onChange: (fault: Fault) => void;
 };
 
-function FaultDials({ fault, label, tools, onChange }: DialsProps): ReactNode {
+function FaultDials({ fault, label, tools, onChange }: NumberSettingsProps): ReactNode {
   const { kind, rate, atMost, ms, toolId } = fault;
   const change = (changes: Partial<Fault>): void => onChange({ ...fault, ...changes });
   return (

@@ -1,7 +1,7 @@
 import type { GuardName, Guards } from "@/lib/domain/guards";
 
 /** A number that tunes a guard. `scale` is how many stored units make one shown. */
-export type Dial<Key extends string = string> = {
+export type NumberSetting<Key extends string = string> = {
   key: Key;
   label: string;
   scale?: number;
@@ -13,13 +13,13 @@ export type GuardEntry = {
     name: Name;
     label: string;
     hint: string;
-    dials?: Dial<keyof Guards[Name] & string>[];
+    numberSettings?: NumberSetting<keyof Guards[Name] & string>[];
   };
 }[GuardName];
 
 const SECONDS = 1000;
 
-const RETRY_DIALS: Dial<keyof Guards["retry"]>[] = [
+const RETRY_DIALS: NumberSetting<keyof Guards["retry"]>[] = [
   { key: "attempts", label: "Attempts" },
   { key: "firstWaitMs", label: "First wait (s)", scale: SECONDS },
   { key: "longestWaitMs", label: "Longest wait (s)", scale: SECONDS },
@@ -42,18 +42,18 @@ export const GUARD_GROUPS: { title: string; guards: GuardEntry[] }[] = [
       {
         name: "repair",
         label: "Repair",
-        hint: 'Mends what loses nothing, such as "10" for a number.',
+        hint: 'Makes lossless repairs, such as "10" for a number.',
       },
       {
         name: "nearestNames",
         label: "Nearest names",
-        hint: "An unknown name gets the nearest real ones back.",
+        hint: "For an unknown tool name, tells the model the closest real names.",
       },
       {
         name: "repeatedCalls",
         label: "Repeated calls",
-        hint: "Stops the same call once it keeps getting the same result.",
-        dials: [{ key: "times", label: "Times allowed" }],
+        hint: "Stops a call that is repeated and keeps getting the same result.",
+        numberSettings: [{ key: "times", label: "Times allowed" }],
       },
       {
         name: "chaining",
@@ -68,32 +68,36 @@ export const GUARD_GROUPS: { title: string; guards: GuardEntry[] }[] = [
       {
         name: "parallel",
         label: "Parallel calls",
-        hint: "Off, the calls of a step run one by one.",
-        dials: [{ key: "atOnce", label: "At once" }],
+        hint: "When this is off, the calls of a step run one at a time.",
+        numberSettings: [{ key: "atOnce", label: "At once" }],
       },
       {
         name: "timeout",
         label: "Timeout",
         hint: "Gives up on an attempt that does not answer.",
-        dials: [{ key: "ms", label: "After (s)", scale: SECONDS }],
+        numberSettings: [{ key: "ms", label: "After (s)", scale: SECONDS }],
       },
       {
         name: "retry",
         label: "Retry",
         hint: "Retries transient errors, but never a write that may have taken effect.",
-        dials: RETRY_DIALS,
+        numberSettings: RETRY_DIALS,
       },
       {
         name: "fallbacks",
         label: "Fallbacks",
         hint: "Tries a tool's fallback once the tool has failed.",
       },
-      { name: "cache", label: "Cache", hint: "Reuses results of the tools that ask for it." },
+      {
+        name: "cache",
+        label: "Cache",
+        hint: "Reuses the results of tools that have caching turned on.",
+      },
       {
         name: "resultSize",
         label: "Result size",
-        hint: "Cuts a long result for the model. You still see all of it.",
-        dials: [{ key: "characters", label: "Characters" }],
+        hint: "Truncates a long result for the model. You still see all of it.",
+        numberSettings: [{ key: "characters", label: "Characters" }],
       },
       {
         name: "resultChecks",
@@ -108,14 +112,14 @@ export const GUARD_GROUPS: { title: string; guards: GuardEntry[] }[] = [
       {
         name: "shortlist",
         label: "Shortlist",
-        hint: "Sends only the relevant tools, and one that finds the rest. In neither preset.",
-        dials: [{ key: "tools", label: "Tools to send" }],
+        hint: "Sends only the relevant tools, and one that finds the rest. Not part of either preset.",
+        numberSettings: [{ key: "tools", label: "Tools to send" }],
       },
       {
         name: "modelRetry",
         label: "Model retry",
-        hint: "Waits out a provider's rate limit or outage.",
-        dials: RETRY_DIALS,
+        hint: "Waits and retries after a provider's rate limit or outage.",
+        numberSettings: RETRY_DIALS,
       },
       {
         name: "nudge",
@@ -126,7 +130,7 @@ export const GUARD_GROUPS: { title: string; guards: GuardEntry[] }[] = [
   },
 ];
 
-export const LIMIT_DIALS: Dial<keyof Guards["limits"]>[] = [
+export const LIMIT_SETTINGS: NumberSetting<keyof Guards["limits"]>[] = [
   { key: "steps", label: "Steps" },
   { key: "calls", label: "Calls" },
   { key: "depth", label: "Depth" },

@@ -8,8 +8,8 @@ import { Segmented } from "@/components/ui/segmented";
 import { Switch } from "@/components/ui/switch";
 import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
 import type { Guards } from "@/lib/domain/guards";
-import { Dials } from "./dials";
-import { GUARD_GROUPS, type GuardEntry, LIMIT_DIALS } from "./guard-table";
+import { GUARD_GROUPS, type GuardEntry, LIMIT_SETTINGS } from "./guard-table";
+import { NumberSettings } from "./number-settings";
 import { type PresetName, presetOf } from "./preset-of";
 
 type Props = { value: Guards; onChange: (guards: Guards) => void };
@@ -43,8 +43,8 @@ export default function GuardsForm({ value, onChange }: Props): ReactNode {
       ))}
       <section className="flex flex-col gap-2 border-t pt-3">
         <h3 className="font-medium">Limits that end a run</h3>
-        <Dials
-          dials={LIMIT_DIALS}
+        <NumberSettings
+          numberSettings={LIMIT_SETTINGS}
           values={limits}
           onChange={(changes) => onChange({ ...value, limits: { ...limits, ...changes } })}
         />
@@ -54,7 +54,7 @@ export default function GuardsForm({ value, onChange }: Props): ReactNode {
 }
 
 function GuardRow({ guard, value, onChange }: Props & { guard: GuardEntry }): ReactNode {
-  const { name, label, hint, dials } = guard;
+  const { name, label, hint, numberSettings } = guard;
   const [tuning, setTuning] = useState(false);
   const change = (changes: object): void =>
     onChange({ ...value, [name]: { ...value[name], ...changes } });
@@ -64,7 +64,13 @@ function GuardRow({ guard, value, onChange }: Props & { guard: GuardEntry }): Re
         <Switch label={label} checked={value[name].on} onChange={(on) => change({ on })} />
         <div className="flex flex-col gap-1.5 pl-9">
           <p className="text-faint text-xs">{hint}</p>
-          {dials && tuning && <Dials dials={dials} values={value[name]} onChange={change} />}
+          {numberSettings && tuning && (
+            <NumberSettings
+              numberSettings={numberSettings}
+              values={value[name]}
+              onChange={change}
+            />
+          )}
           {name === "shortlist" && tuning && (
             <EmbeddingFields
               value={value.shortlist.embeddings}
@@ -73,7 +79,7 @@ function GuardRow({ guard, value, onChange }: Props & { guard: GuardEntry }): Re
           )}
         </div>
       </div>
-      {dials && (
+      {numberSettings && (
         <IconButton
           size="sm"
           label={`Tune ${label}`}

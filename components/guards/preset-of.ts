@@ -4,7 +4,7 @@ import { canonicalJson } from "@/lib/utils/json";
 
 export type PresetName = "Hardened" | "Naive" | "Custom";
 
-/** The limits and the shortlist are no part of a preset. */
+/** The limits and the shortlist are not part of a preset. */
 export function presetOf(guards: Guards): PresetName {
   const switches = ({ limits: _, shortlist: __, ...rest }: Guards): string => canonicalJson(rest);
   if (switches(guards) === switches(HARDENED)) return "Hardened";

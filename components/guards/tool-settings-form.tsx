@@ -26,7 +26,7 @@ export function ToolSettingsForm({ tool }: { tool: ToolSpec }): ReactNode {
   if (tool.merged) {
     return (
       <p className="text-muted">
-        A merged tool runs with the settings of the original that takes the call.
+        A merged tool runs with the settings of the original tool that handles the call.
       </p>
     );
   }

@@ -17,7 +17,7 @@ export type Command =
   | "run-cases"
   | "share";
 
-/** The command that waits for its taker. */
+/** The command that no component has handled yet. */
 export const usePending = create<{ command?: Command }>(() => ({}));
 
 export function useCommand<Taken extends Command>(

@@ -1,14 +1,14 @@
 import { useEffect, useEffectEvent } from "react";
 import { isTyping, keysOf } from "./keys";
 
-/** Where a shortcut is heard. */
+/** Where a shortcut is active. */
 const SCOPES = {
   anywhere: () => true,
   page: () => !document.querySelector("dialog[open]"),
   "outside-text": (event: Event) => !isTyping(event),
 };
 
-/** A control that has used the keys itself keeps them, by `preventDefault`. */
+/** A control that handles the keys itself calls `preventDefault`, and the shortcut is then skipped. */
 export function useShortcut(
   keys: string,
   scope: keyof typeof SCOPES,

@@ -11,7 +11,7 @@ type Props = {
   onSave: (key: string) => Promise<string | undefined>;
 };
 
-/** No form of its own, so that it can stand inside one. */
+/** It renders no `<form>`, so that it can be placed inside one. */
 export function KeyInput({ label, hint, autoFocus, onSave }: Props): ReactNode {
   const [key, setKey] = useState("");
   const [error, setError] = useState<string>();

@@ -6,7 +6,7 @@ import { Spinner } from "@/components/ui/spinner";
 import { describeDownloads, entryOf, formatSize, progressText } from "@/lib/models/local/catalogue";
 import { useLocalModel } from "./use-local-model";
 
-/** Says what a local model still needs, and gets it. Key it by `id`. */
+/** Shows what a local model still needs, and downloads it. Use `id` as its React key. */
 export function LocalDownload({ id, onReady }: { id: string; onReady?: () => void }): ReactNode {
   const { progress, error, act } = useLocalModel(id);
   const needs = progress ? describeDownloads(progress) : [];

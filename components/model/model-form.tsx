@@ -24,7 +24,7 @@ type Props = {
 };
 
 export function ModelForm({ value, onChange, tools }: Props): ReactNode {
-  // A look at another provider should not cost the address and id typed for this one.
+  // Switching to another provider and back must keep the address and id typed for this one.
   const visited = useRef<Partial<Record<Provider, ModelSettings>>>({
     builtin: BUILTIN_MODEL,
     local: DEFAULT_LOCAL_MODEL,

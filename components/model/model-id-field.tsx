@@ -90,7 +90,7 @@ export function ModelIdField({ value, onChange, canList, keyVersion }: Props): R
 type ListProps = { ids: string[]; chosen: string; onChoose: (id: string) => void };
 
 function ModelList({ ids, chosen, onChoose }: ListProps): ReactNode {
-  // The arrow keys in the field walk the list, so it is one tab stop rather than hundreds.
+  // The arrow keys in the field move through the list, so it is one tab stop rather than hundreds.
   const stop = ids.includes(chosen) ? chosen : ids[0];
   return (
     <ul aria-label="Models" className="max-h-37 overflow-auto rounded-md border p-0.5">

@@ -5,14 +5,14 @@ import type { LocalProgress } from "@/lib/domain/local-model";
 
 const POLL_MS = 400;
 
-type Watched = {
+type LocalModelState = {
   progress?: LocalProgress;
   error?: string;
   act: (action: "download" | "cancel" | "remove") => Promise<void>;
 };
 
-/** What the server has of one local model, kept fresh while it downloads. */
-export function useLocalModel(id: string): Watched {
+/** The download state of one local model, polled while it downloads. */
+export function useLocalModel(id: string): LocalModelState {
   const action = useOperation();
   const { data, error, refetch } = useQuery(
     queries.localModels.progress.queryOptions({

@@ -2,7 +2,7 @@ import type { Project, SaveOutcome, StoredProject } from "@/lib/domain/project";
 import { canonicalJson } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";
 
-const QUIET_MS = 400;
+const DEBOUNCE_MS = 400;
 const RETRY_MS = 3_000;
 
 export type SaveState =
@@ -12,7 +12,7 @@ export type SaveState =
 
 export type SaveProject = (revision: number, project: Project) => Promise<Result<SaveOutcome>>;
 
-/** What the server has not confirmed. It may have stored `unanswered` without our hearing of it. */
+/** What the server has not confirmed. `unanswered` are saves that got no reply, and which it may have stored. */
 export type Unsaved = { revision: number; project: Project; unanswered: Project[] };
 
 export type Autosave = {
@@ -20,9 +20,9 @@ export type Autosave = {
   /** Resolves with whether the server now has everything. */
   flush: () => Promise<boolean>;
   unsaved: () => Unsaved | undefined;
-  /** Takes up what an earlier page left unsaved. */
+  /** Continues saving what an earlier page left unsaved. */
   resume: (unsaved: Unsaved) => void;
-  /** Builds on this revision from now on, which settles a conflict. */
+  /** Bases later saves on this revision, which resolves a conflict. */
   rebase: (stored: StoredProject) => void;
   revision: () => number;
 };
@@ -93,7 +93,7 @@ export function createAutosave(
   function changed(project: Project): void {
     pending = project;
     if (status === "saved") enter({ status: "saving" });
-    flushIn(QUIET_MS);
+    flushIn(DEBOUNCE_MS);
   }
 
   return {

@@ -8,11 +8,16 @@ import { withEdit } from "@/lib/schema/edits";
 import { renamesBetween, toolsNotIn, withSourceRenames } from "@/lib/schema/source-renames";
 import type { Result } from "@/lib/utils/result";
 import { type Autosave, createAutosave, type SaveProject, type SaveState } from "./autosave";
-import { type History, NO_HISTORY, remember, type Step, travel } from "./history";
+import { type History, NO_HISTORY, remember, travel, type UndoStep } from "./history";
 import { withActiveEdits } from "./project-changes";
-import { holdingLostTools, placeOf, type ShownAnalysis, withCurrentEdits } from "./shown-analysis";
+import {
+  keepingBrokenTools,
+  placeOf,
+  type ShownAnalysis,
+  withCurrentEdits,
+} from "./shown-analysis";
 
-const ANALYSIS_QUIET_MS = 150;
+const ANALYSIS_DEBOUNCE_MS = 150;
 const ANALYZED = [
   "sources",
   "variants",
@@ -38,20 +43,20 @@ export type ProjectState = View & {
   saveState: SaveState;
   history: History;
   pane: Pane;
-  /** Where the editor was last sent. Each request is a new object. */
+  /** The place that the editor was last asked to show. Each request is a new object. */
   revealed?: Place;
   /** Asks the last question again. The run panel sets it, once there is one. */
   tryAgain?: () => void;
 
-  /** Saves itself, and can be undone. */
-  update: (change: (project: Project) => Project, step?: Step) => void;
-  addEdits: (edits: Edit[], step?: Step) => void;
+  /** The change is saved automatically, and can be undone. */
+  update: (change: (project: Project) => Project, step?: UndoStep) => void;
+  addEdits: (edits: Edit[], step?: UndoStep) => void;
   undo: () => void;
   redo: () => void;
   /** Resolves with whether the server has the project as it stands. */
   saveNow: () => Promise<boolean>;
   resolveConflict: (keep: "mine" | "theirs") => void;
-  /** The one that the next save builds on. */
+  /** The revision that the next save is based on. */
   revision: () => number;
   /** Shows a later revision, unless there is something unsaved here. */
   takeNewer: (stored: StoredProject) => void;
@@ -134,13 +139,13 @@ export function createProjectStore({
       if (signal.aborted) return;
       if (!result.ok) return set({ analyzing: false, analysisError: result.error });
       const previous = get().analysis;
-      const next = withCurrentEdits(holdingLostTools(previous, result.value), get().project);
+      const next = withCurrentEdits(keepingBrokenTools(previous, result.value), get().project);
       set({ analysis: next, analyzing: false, analysisError: undefined });
       followRenames(previous.tools, next.tools);
-    }, ANALYSIS_QUIET_MS);
+    }, ANALYSIS_DEBOUNCE_MS);
   }
 
-  /** It is no step of its own: undoing the typing brings back the old name with all that it had. */
+  /** This adds no undo step: undoing the typing restores the old name with its edits and settings. */
   function followRenames(before: ToolSpec[], after: ToolSpec[]): void {
     goneTools = toolsNotIn([...toolsNotIn(goneTools, before), ...before], after);
     const renames = renamesBetween(goneTools, toolsNotIn(after, before));
@@ -165,7 +170,7 @@ export function createProjectStore({
 
   function update(
     change: (project: Project) => Project,
-    step: Step = { label: "the change of settings", typing: true },
+    step: UndoStep = { label: "the change of settings", typing: true },
   ): void {
     const { project: before, history } = get();
     const project = change(before);

@@ -3,14 +3,14 @@ import type { Project } from "@/lib/domain/project";
 const KEPT_STEPS = 200;
 const TYPING_PAUSE_MS = 1_500;
 
-/** `label` completes "Undo …". A run of `typing` changes under one label is a single step. */
-export type Step = { label: string; typing?: boolean };
-type Entry = Step & { project: Project; at: number };
+/** `label` completes "Undo …". Consecutive `typing` changes with the same label are a single step. */
+export type UndoStep = { label: string; typing?: boolean };
+type Entry = UndoStep & { project: Project; at: number };
 export type History = { undo: Entry[]; redo: Entry[] };
 
 export const NO_HISTORY: History = { undo: [], redo: [] };
 
-export function remember(history: History, before: Project, step: Step, at: number): History {
+export function remember(history: History, before: Project, step: UndoStep, at: number): History {
   const last = history.undo.at(-1);
   const goesOn = step.typing && last?.label === step.label && at - last.at < TYPING_PAUSE_MS;
   const undo = goesOn

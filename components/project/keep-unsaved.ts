@@ -6,8 +6,8 @@ import type { OpenProject } from "./create-project-store";
 const LEAVING_MS = 10_000;
 
 /**
- * A page can close before its last save is through. What is unsaved then waits in the
- * browser's storage, and the next page to open the project takes it up.
+ * A page can close before its last save completes. What is unsaved then waits in the
+ * browser's storage, and the next page to open the project saves it.
  */
 export function keepUnsaved({ store, autosave, show }: OpenProject): void {
   const key = `unsaved:${store.getState().projectId}`;

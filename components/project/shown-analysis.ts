@@ -6,13 +6,13 @@ import type { Place } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { applyEdits } from "@/lib/schema/edits";
 
-/** `held` has the ids of tools that stay on show although their source does not load just now. */
+/** `held` has the ids of tools that stay in the list although their source currently fails to load. */
 export type ShownAnalysis = Analysis & { held: string[] };
 
 /** Edits show at once, ahead of the server's findings on them. */
 export function withCurrentEdits(analysis: ShownAnalysis, project: Project): ShownAnalysis {
   const { tools, conflicts } = applyEdits(analysis.tools, activeVariant(project).edits);
-  // A broken tool's edits fit again once it is mended, so they are not offered for discarding.
+  // A broken tool's edits apply again once it is fixed, so the user is not asked to discard them.
   const broken = new Set(analysis.problems.map(({ tool }) => tool));
   for (const { id } of analysis.tools) broken.delete(id);
   return {
@@ -27,8 +27,8 @@ function brokenSources({ problems }: Analysis): Set<string> {
   return new Set(errors.map(({ place }) => place.sourceId));
 }
 
-/** Tools that vanish as their source breaks are held until it is mended, so the list does not jump about. */
-export function holdingLostTools(previous: ShownAnalysis, next: Analysis): ShownAnalysis {
+/** Tools that disappear because their source has an error stay listed until it is fixed, so that the list is stable. */
+export function keepingBrokenTools(previous: ShownAnalysis, next: Analysis): ShownAnalysis {
   const [wasBroken, isBroken] = [brokenSources(previous), brokenSources(next)];
   const wasHeld = new Set(previous.held);
   const listed = new Set([
@@ -37,7 +37,7 @@ export function holdingLostTools(previous: ShownAnalysis, next: Analysis): Shown
   ]);
   const loading = new Set(next.tools.map(({ place }) => place.sourceId));
   const lost = previous.tools.filter(({ id, place: { sourceId } }) => {
-    // Beside an old error that spares other tools, one that goes was renamed or removed.
+    // If the error is not new and other tools still load, a tool that disappears was renamed or removed.
     const onPurpose = wasBroken.has(sourceId) && loading.has(sourceId) && !wasHeld.has(id);
     return !listed.has(id) && isBroken.has(sourceId) && !onPurpose;
   });
@@ -54,7 +54,7 @@ export function holdingLostTools(previous: ShownAnalysis, next: Analysis): Shown
   };
 }
 
-/** Where a tool stands in its source, whether it is merged, disabled or broken. */
+/** A tool's location in its source, whether it is merged, disabled or broken. */
 export function placeOf({ tools, edited, problems }: Analysis, id: string): Place | undefined {
   const found =
     [...tools, ...edited].find((tool) => tool.id === id) ??

@@ -9,7 +9,7 @@ export const ProjectContext = createContext<StoreApi<ProjectState> | undefined>(
 /** For reading the state in a handler, without rendering on each change. */
 export function useProjectStore(): StoreApi<ProjectState> {
   const store = useContext(ProjectContext);
-  if (!store) throw new Error("The workbench's store exists only inside a project's pages.");
+  if (!store) throw new Error("The project's store exists only inside a project's pages.");
   return store;
 }
 

@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { paceAddress } from "@/components/browser/pace-address";
+import { throttleUrlChanges } from "@/components/browser/throttle-url-changes";
 import { setUrlState } from "@/components/browser/use-url-state";
 import { type ProjectState, TABS, type View } from "./create-project-store";
 import { useProjectStore } from "./store";
@@ -24,7 +24,7 @@ export function useViewInUrl(): void {
     if (selectedToolId && selectedToolId !== state.selectedToolId) state.selectTool(selectedToolId);
     if (tab !== state.tab) state.setTab(tab);
 
-    const address = paceAddress();
+    const address = throttleUrlChanges();
     const unsubscribe = store.subscribe((now, before) => {
       if (now.selectedToolId === before.selectedToolId && now.tab === before.tab) return;
       address.write(() => writeView(now));

@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useState } from "react";
-import { paceAddress } from "@/components/browser/pace-address";
+import { throttleUrlChanges } from "@/components/browser/throttle-url-changes";
 import { useUrlState } from "@/components/browser/use-url-state";
 import type { Selection } from "@/components/timeline/turn";
 import type { RunView } from "@/lib/domain/run";
@@ -11,7 +11,7 @@ export function useRowInUrl(
   runId: string,
 ): { selected?: Selection; onSelect: (selection?: Selection) => void } {
   const [query, setUrlState] = useUrlState();
-  const [address] = useState(paceAddress);
+  const [address] = useState(throttleUrlChanges);
   useEffect(() => address.cancel, [address]);
   const onSelect = useCallback(
     (selection?: Selection) => {

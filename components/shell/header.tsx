@@ -6,7 +6,7 @@ import { NavLink } from "./nav-link";
 import { SessionNotice } from "./session-notice";
 import { ThemeMenu } from "./theme-menu";
 
-/** `children` stand between the mark and the settings. */
+/** `children` are shown between the logo and the settings. */
 export function Header({ children }: { children?: ReactNode }): ReactNode {
   return (
     <>

@@ -12,17 +12,17 @@ export function neighbourhood(
   compare: Compare,
 ): ToolSpec[] {
   const near =
-    tools.length > MOST_TOOLS ? byLikeness(tools, [a, b], compare).slice(0, MOST_TOOLS) : tools;
+    tools.length > MOST_TOOLS ? bySimilarity(tools, [a, b], compare).slice(0, MOST_TOOLS) : tools;
   const chain = near.slice(0, 1);
   for (let last = chain[0]; last; ) {
     const left = near.filter((tool) => !chain.includes(tool));
-    [last] = byLikeness(left, [last.id], compare);
+    [last] = bySimilarity(left, [last.id], compare);
     if (last) chain.push(last);
   }
   return chain;
 }
 
-function byLikeness(tools: ToolSpec[], ids: string[], compare: Compare): ToolSpec[] {
+function bySimilarity(tools: ToolSpec[], ids: string[], compare: Compare): ToolSpec[] {
   return tools
     .map((tool) => ({
       tool,

@@ -6,7 +6,7 @@ import { stringifyJson } from "@/lib/utils/json";
 import { isSamePair } from "./neighbourhood";
 import { ScoreBadge } from "./score-badge";
 
-const MOST_PAIRS = 100;
+const MAX_PAIRS = 100;
 
 type Props = {
   pairs: ConfusablePair[];
@@ -36,7 +36,7 @@ export function PairList({ pairs, tools, picked, onPick }: Props): ReactNode {
         aria-label="Most alike pairs"
         className="max-h-48 grow divide-y overflow-auto rounded-lg border lg:h-0 lg:max-h-none"
       >
-        {matching.slice(0, MOST_PAIRS).map((pair) => (
+        {matching.slice(0, MAX_PAIRS).map((pair) => (
           <li key={stringifyJson([pair.a, pair.b])}>
             <button
               type="button"
@@ -59,9 +59,9 @@ export function PairList({ pairs, tools, picked, onPick }: Props): ReactNode {
             No pair has such a tool. Clear the filter to see them all.
           </li>
         )}
-        {matching.length > MOST_PAIRS && (
+        {matching.length > MAX_PAIRS && (
           <li className="p-3 text-muted text-xs">
-            These are the {MOST_PAIRS} most alike. Filter by a tool to see its others.
+            These are the {MAX_PAIRS} most alike. Filter by a tool to see its others.
           </li>
         )}
       </ul>

@@ -6,12 +6,12 @@ import { useProject } from "@/components/project/store";
 import { Dialog } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
 import { type ConfusablePair, confusablePairs, createComparer } from "@/lib/similarity/confusable";
-import { MeaningBar } from "./meaning-bar";
+import { EmbeddingBar } from "./embedding-bar";
 import { neighbourhood } from "./neighbourhood";
 import { PairDetail } from "./pair-detail";
 import { PairList } from "./pair-list";
 import { ScoreGrid } from "./score-grid";
-import { useMeanings } from "./use-meanings";
+import { useEmbeddings } from "./use-embeddings";
 
 const LISTED_FROM = 0.1;
 
@@ -20,7 +20,7 @@ export function SimilarityMap({ onClose }: { onClose: () => void }): ReactNode {
   const selectTool = useProject((state) => state.selectTool);
   const byId = useMemo(() => new Map(tools.map((tool) => [tool.id, tool])), [tools]);
   const [version, askAgain] = useReducer((count: number) => count + 1, 0);
-  const { meanings, ...embedding } = useMeanings(tools, version);
+  const { meanings, ...embedding } = useEmbeddings(tools, version);
   const pairs = useMemo(
     () => confusablePairs(tools, { from: LISTED_FROM, embeddings: meanings }),
     [tools, meanings],
@@ -47,7 +47,7 @@ export function SimilarityMap({ onClose }: { onClose: () => void }): ReactNode {
       size={picked ? "xl" : "md"}
       onClose={onClose}
     >
-      <MeaningBar isOn={meanings !== undefined} {...embedding} onReady={askAgain} />
+      <EmbeddingBar isOn={meanings !== undefined} {...embedding} onReady={askAgain} />
       {picked ? (
         <div className="grid gap-4 lg:grid-cols-[22rem_minmax(0,1fr)]">
           <PairList
@@ -73,7 +73,7 @@ export function SimilarityMap({ onClose }: { onClose: () => void }): ReactNode {
         </div>
       ) : (
         <EmptyState icon={<Grid3x3 />} title="No two tools read alike">
-          They share next to no words. Look again when you add a tool.
+          They share almost no words. Look again when you add a tool.
         </EmptyState>
       )}
     </Dialog>

@@ -1,5 +1,5 @@
 import { create } from "zustand";
-import { openingOf } from "@/components/file-import/read-files";
+import { firstBytesOf } from "@/components/file-import/read-files";
 import { blankFences } from "@/lib/domain/pasted-text";
 
 export type Offer = { text: string; files: File[] };
@@ -24,7 +24,7 @@ export function looksLikeTranscript(text: string): boolean {
 /** Offers what was pasted or dropped if it is a transcript, and says whether it was. */
 export async function divertTranscripts(given: Partial<Offer>): Promise<boolean> {
   const [file] = given.files ?? [];
-  const opening = given.text ?? (file && (await openingOf(file, OPENING)));
+  const opening = given.text ?? (file && (await firstBytesOf(file, OPENING)));
   if (!looksLikeTranscript(opening ?? "")) return false;
   offerTranscripts(given);
   return true;

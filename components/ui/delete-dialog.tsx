@@ -5,7 +5,7 @@ import { Spinner } from "./spinner";
 
 type Props = {
   title: string;
-  /** What goes with it. */
+  /** What else is deleted with it. */
   description: string;
   action?: string;
   busy?: boolean;
@@ -15,7 +15,7 @@ type Props = {
   children?: ReactNode;
 };
 
-/** Asks before what cannot be undone. Enter alone cancels. */
+/** Asks for confirmation before an action that cannot be undone. Cancel has the focus, so Enter cancels. */
 export function DeleteDialog({
   description,
   action = "Delete",

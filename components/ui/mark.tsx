@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-/** A blade on its stone. */
+/** The logo: a blade on a whetstone. */
 export function Mark(): ReactNode {
   return (
     <svg viewBox="0 0 20 20" aria-hidden="true" className="size-5 shrink-0">

@@ -26,7 +26,7 @@ type ItemProps = {
   icon?: ReactNode;
   /** Shown on the right. */
   hint?: ReactNode;
-  /** Given, the item is one of several choices. */
+  /** If this is given, the item is one of several choices. */
   checked?: boolean;
   disabled?: boolean;
   children: ReactNode;

@@ -18,7 +18,7 @@ function LinkProgress(): ReactNode {
   return null;
 }
 
-/** Nothing is fetched ahead: every page is made on request, and a table holds hundreds of links. */
+/** Nothing is prefetched: every page is made on request, and a table holds hundreds of links. */
 export function Link({ children, ...props }: ComponentProps<typeof NextLink>): ReactNode {
   return (
     <NextLink prefetch={false} {...props}>

@@ -3,9 +3,9 @@ import { Badge } from "@/components/ui/badge";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { SchemaChange } from "@/lib/schema/targets/conversion-state";
 
-const MOST_PATHS = 12;
+const MAX_PATHS = 12;
 
-/** What a conversion lost, then what it rewrote. Parameters that met the same change share a row. */
+/** What a conversion lost, then what it rewrote. Parameters with the same change share a row. */
 export function ChangeList({ changes }: { changes: SchemaChange[] }): ReactNode {
   if (changes.length === 0) return <p className="text-muted">Nothing is rewritten or lost.</p>;
   const rows = new Map<string, { kind: SchemaChange["kind"]; paths: string[] }>();
@@ -25,8 +25,8 @@ export function ChangeList({ changes }: { changes: SchemaChange[] }): ReactNode 
             <div className="wrap-anywhere min-w-0">
               {paths.length > 0 && (
                 <p className="font-mono text-xs">
-                  {paths.slice(0, MOST_PATHS).join(", ")}
-                  {paths.length > MOST_PATHS && ` and ${paths.length - MOST_PATHS} more`}
+                  {paths.slice(0, MAX_PATHS).join(", ")}
+                  {paths.length > MAX_PATHS && ` and ${paths.length - MOST_PATHS} more`}
                 </p>
               )}
               <p className="text-muted">

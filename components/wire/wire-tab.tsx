@@ -19,12 +19,12 @@ import { ChangeList } from "./change-list";
 
 const TONES = { error: "failure", warning: "wait", note: "neutral" } as const;
 
-/** What the model sees of a tool: the definition that a target gets, and what it cost to get there. */
+/** What the model sees of a tool: the definition that a target gets, and what the conversion changed or lost. */
 export function WireTab({ tool }: { tool: ToolSpec }): ReactNode {
   const model = useProject((state) => state.project.model);
   const offered = useProject((state) => state.analysis.edited);
   const [chosen, choose] = useState<Target>();
-  // The built-in matcher has no wire, so start from the commonest one.
+  // The built-in matcher has no API format, so start with the most common one.
   const own = model.provider === "builtin" ? undefined : targetOf(model);
   const target = chosen ?? own ?? "openai";
   const isOffered = offered.some(({ id }) => id === tool.id);

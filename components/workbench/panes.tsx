@@ -14,7 +14,7 @@ const PANES: { value: Pane; label: string }[] = [
   { value: "conversation", label: "Ask" },
 ];
 
-/** Where the two borders stand. This and the least widths are percentages. */
+/** The positions of the two borders. These and the minimum widths are percentages. */
 type Borders = [number, number];
 const FIRST_BORDERS: Borders = [21, 57];
 const LEAST = { tools: 14, tool: 24, conversation: 26 };

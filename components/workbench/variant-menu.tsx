@@ -31,7 +31,7 @@ export function VariantMenu({ open }: { open: OpenDialog }): ReactNode {
       variants.map(({ name }) => name),
       (attempt) => `${stem} ${attempt + 1}`,
     );
-    // Never reused, so that what refers to a deleted variant cannot come to mean a new one.
+    // Ids are never reused, so that a reference to a deleted variant cannot point to a new one.
     const id = `variant-${Date.now().toString(36)}`;
     change([...variants, { id, name, edits }], id, `adding ${name}`);
   }

@@ -1,12 +1,12 @@
 import { z } from "zod";
 
-export const ImportedKind = z.object({
+export const DiagnosisCount = z.object({
   title: z.string(),
   count: z.number(),
   /** The first few. */
   examples: z.array(z.object({ runId: z.string(), place: z.string(), message: z.string() })),
 });
-export type ImportedKind = z.infer<typeof ImportedKind>;
+export type DiagnosisCount = z.infer<typeof DiagnosisCount>;
 
 /** The result of importing transcripts. */
 export const ImportReport = z.object({
@@ -16,7 +16,7 @@ export const ImportReport = z.object({
   calls: z.number(),
   failedCalls: z.number(),
   /** The most frequent first. */
-  diagnoses: z.array(ImportedKind),
+  diagnoses: z.array(DiagnosisCount),
   /** How many could not be read. `problems` describes the first of those. */
   unread: z.number(),
   problems: z.array(z.string()),

@@ -36,7 +36,7 @@ import { activeVariant } from "@/lib/domain/new-project";
 import type { ProjectSummary } from "@/lib/domain/project";
 import { SCREENS } from "../screens";
 
-export type Entry = {
+export type PaletteEntry = {
   /** Where the label may not be unique in its group. */
   id?: string;
   label: string;
@@ -57,16 +57,16 @@ type Context = {
   onShortcuts: () => void;
 };
 
-function actions({ state, workbenchHref }: Context): (Entry | false | undefined)[] {
+function actions({ state, workbenchHref }: Context): (PaletteEntry | false | undefined)[] {
   const { project, analysis, history, tryAgain } = state;
-  const sends = (command: Command, pane?: Pane): Pick<Entry, "href" | "run"> => ({
+  const sends = (command: Command, pane?: Pane): Pick<PaletteEntry, "href" | "run"> => ({
     href: workbenchHref,
     run() {
       if (pane) state.setPane(pane);
       sendCommand(command);
     },
   });
-  const inConversation = (command: Command): Pick<Entry, "href" | "run"> =>
+  const inConversation = (command: Command): Pick<PaletteEntry, "href" | "run"> =>
     sends(command, "conversation");
   const undone = history.undo.at(-1)?.label;
   const redone = history.redo.at(-1)?.label;
@@ -113,7 +113,7 @@ function actions({ state, workbenchHref }: Context): (Entry | false | undefined)
   ];
 }
 
-function pages({ state }: Context): Entry[] {
+function pages({ state }: Context): PaletteEntry[] {
   const below = [...SCREENS, { label: "Call log", path: "/insights/calls" }];
   return [
     ...below.map(({ label, path }) => ({ label, href: `/p/${state.projectId}${path}` })),
@@ -121,7 +121,7 @@ function pages({ state }: Context): Entry[] {
   ].map((page) => ({ ...page, Icon: ArrowRight }));
 }
 
-function tools({ state, workbenchHref }: Context): Entry[] {
+function tools({ state, workbenchHref }: Context): PaletteEntry[] {
   return toolRows(state.analysis, activeVariant(state.project).edits).map(({ id, name }) => ({
     id,
     label: name,
@@ -135,7 +135,7 @@ function tools({ state, workbenchHref }: Context): Entry[] {
 }
 
 /** All that the palette offers, by group. What cannot be done now is left out. */
-export function paletteEntries(context: Context): Record<string, Entry[]> {
+export function paletteEntries(context: Context): Record<string, PaletteEntry[]> {
   const { state, projects, onShortcuts } = context;
   return {
     Actions: actions(context).filter((entry) => !!entry),

@@ -9,14 +9,17 @@ import { Modal } from "@/components/ui/dialog";
 import { Kbd } from "@/components/ui/kbd";
 import { Spinner } from "@/components/ui/spinner";
 import type { ProjectSummary } from "@/lib/domain/project";
-import { type Entry, paletteEntries } from "./entries";
+import { type PaletteEntry, paletteEntries } from "./entries";
 
 const MOST_IN_GROUP = 30;
 /** Below this score, the letters typed are merely scattered through the words. */
 const LEAST_SCORE = 0.1;
 
 /** The best group comes first, and its best entry first in it. With no search, the order stays. */
-function matching(groups: Record<string, Entry[]>, search: string): [string, Entry[]][] {
+function matching(
+  groups: Record<string, PaletteEntry[]>,
+  search: string,
+): [string, PaletteEntry[]][] {
   return Object.entries(groups)
     .map(([group, entries]) => ({
       group,
@@ -50,9 +53,9 @@ export default function Palette({ projects, onShortcuts, onClose }: Props): Reac
   );
   const groups = matching(entries, search.trim());
 
-  function choose({ run, href }: Entry): void {
+  function choose({ run, href }: PaletteEntry): void {
     if (href) {
-      // It stays open, and busy, until the page has come.
+      // It stays open, and busy, until the page has loaded.
       leave(() => {
         router.push(href);
         onClose();

@@ -33,7 +33,7 @@ export default function ShortcutSheet({ onClose }: { onClose: () => void }): Rea
   const named = useKeyNames();
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: on a low screen it scrolls, by keys too */}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls on a short screen, so the keyboard must reach it */}
       <div tabIndex={0} className="flex flex-col gap-4">
         {Object.entries(SHEET).map(([place, rows]) => (
           <section key={place}>

@@ -25,7 +25,7 @@ export function ToolHeading({ row }: { row: ToolRow }): ReactNode {
     ({ analysis }) => analysis.tools.find((each) => each.id === id)?.name ?? id,
   );
   const isMock = useIsMock(tool);
-  // On its way to a new name, the text may be empty or another tool's.
+  // While the user types, the name may be empty or belong to another tool.
   const [draft, setDraft] = useState<string>();
   const renaming = edits.find(({ kind }) => kind === "rename");
   const disabling = edits.find(({ kind }) => kind === "disable");

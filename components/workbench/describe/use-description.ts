@@ -6,7 +6,7 @@ import type { ToolRow } from "../tools/tool-rows";
 type TextEdit = Extract<Edit, { was: string }>;
 
 type Description = {
-  /** The edit that is in force. */
+  /** The edit that currently applies. */
   edit?: TextEdit;
   /** Typing would overwrite an edit that is in conflict, or go to a tool that is not offered. */
   readOnly: boolean;

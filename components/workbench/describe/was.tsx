@@ -9,7 +9,7 @@ import type { Edit } from "@/lib/domain/edit";
 
 type Props = { edit: Edit; text: string; subject: string };
 
-/** The text that an edit replaced, and the way back to it. */
+/** The text that an edit replaced, with a button that restores it. */
 export function Was({ edit, text, subject }: Props): ReactNode {
   const update = useProject((state) => state.update);
   return (

@@ -13,7 +13,7 @@ import { withEdit } from "@/lib/schema/edits";
 import { parametersOf } from "@/lib/schema/parameters";
 import { stringifyJson } from "@/lib/utils/json";
 
-/** The same text, laid over what the source says now, if what it describes is still there. */
+/** The same edit, based on the source's current text, if the tool or parameter still exists. */
 function renewed(edit: Edit, tool: ToolSpec | undefined): Edit | undefined {
   if (!tool) return undefined;
   if (edit.kind === "describe") return { ...edit, was: tool.description };

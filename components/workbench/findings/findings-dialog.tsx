@@ -29,7 +29,7 @@ export function FindingsDialog({ onClose }: { onClose: () => void }): ReactNode 
         ))}
         {groups.length === 0 && (
           <EmptyState icon={<CircleCheck />} title="Nothing to flag">
-            Ask a question to see how a model takes these tools.
+            Ask a question to see how a model uses these tools.
           </EmptyState>
         )}
       </div>

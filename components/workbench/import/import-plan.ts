@@ -24,13 +24,13 @@ type ImportPlan = {
   isBlank: boolean;
 };
 
-/** Only a starting name: a source is told from its content as well. */
+/** The name is only a hint: the kind of source is also detected from its content. */
 function pastedFile(text: string): SourceFile {
   if (/^\s*[[{]/.test(text)) return { path: "tools.json", text };
   return { path: /^\s*(-|#|\w+:)/.test(text) ? "tools.yaml" : "tools.ts", text };
 }
 
-/** The files go into the given source, over those of the same name, or else make a new one. */
+/** Adds the files to the given source, replacing those of the same name. Without a source, it makes a new one. */
 export function withFiles(project: Project, files: SourceFile[], into?: Source): Project {
   if (files.length === 0) return project;
   if (!into) return withNewSource(project, files);
@@ -55,7 +55,7 @@ export function planImport(
   const blocks = parts.flatMap(({ block }) => block ?? []);
   const sourceFiles = parts.flatMap(({ rest }) => (api && rest === api ? picked : rest) ?? []);
   const joined = sourceJoinedBy(sourceFiles, current.sources);
-  // Pasted text has no name of its own to go by.
+  // Pasted text has no file name to compare.
   const outdated = saved ? undefined : sourceUpdatedBy(draft.files, current.sources);
   const bytes = saved ? 0 : new Blob(sourceFiles.map(({ text }) => text)).size;
   const tooLarge =
@@ -69,7 +69,7 @@ export function hintFor({ saved, blocks, joined }: ImportPlan): string {
   if (saved)
     return "Open it to see all that it holds, or take its names and descriptions into this project. Either way, no tool is called.";
   if (blocks.length > 0)
-    return "These servers arrive turned off. Their secrets are stored on Whetstone's server, not in the project.";
+    return "These servers are added turned off. Their secrets are stored on Whetstone's server, not in the project.";
   if (joined)
     return `An import links this to ${joined.files[0]?.path}, so in this project they load together.`;
   return "Drop files anywhere; they may import each other. Code runs in a sandbox with no disk, and no network until you allow a host.";

@@ -46,7 +46,7 @@ export function TakeEditsDialog({ file, onClose }: Props): ReactNode {
     () => (loading || !theirs.data ? undefined : editsToward(mine, theirs.data)),
     [mine, theirs.data, loading],
   );
-  // By subject, since the changes are worked out anew whenever an analysis arrives.
+  // By subject, since the changes are computed again whenever an analysis arrives.
   const [declined, setDeclined] = useState<string[]>([]);
   const edits =
     found?.changes.flatMap((each) => (declined.includes(each.subject) ? [] : each.edit)) ?? [];

@@ -44,7 +44,7 @@ function listIn(text: string): Json[] | undefined {
   return Array.isArray(value) ? value : undefined;
 }
 
-/** The form's tools collect in one JSON file, for as long as that is a plain list. */
+/** Tools made with the form are added to one JSON file, as long as that file is a plain list. */
 export function withFormTool(
   project: Project,
   { name, description, parameters }: FormTool,

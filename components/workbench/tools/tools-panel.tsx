@@ -41,7 +41,7 @@ function TokenTotal(): ReactNode {
   );
 }
 
-/** What is wrong beyond one tool. It stands below the list, which so keeps its place. */
+/** Problems that concern more than one tool. They are shown below the list, so that the list does not move. */
 function SetProblems({ open }: { open: OpenDialog }): ReactNode {
   const failure = useProject((state) => state.analysisError);
   const problem = useProject(({ analysis }) =>

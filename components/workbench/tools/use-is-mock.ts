@@ -1,4 +1,4 @@
-import { answererIn } from "@/components/connect/handler-of";
+import { handlerKindIn } from "@/components/connect/handler-of";
 import { useProject } from "@/components/project/store";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originalsOf } from "@/lib/domain/tool-ids";
@@ -6,6 +6,6 @@ import { originalsOf } from "@/lib/domain/tool-ids";
 export function useIsMock(tool: ToolSpec | undefined): boolean {
   return useProject(({ project }) => {
     const originals = tool ? originalsOf(tool) : [];
-    return originals.some((original) => answererIn(project, original).kind === "mock");
+    return originals.some((original) => handlerKindIn(project, original).kind === "mock");
   });
 }

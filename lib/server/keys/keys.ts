@@ -10,7 +10,7 @@ import { createSecretStore, isSecretRow, type SecretStore, valuesToHide } from "
 import { type BoundKey, environmentKeys, keyFor } from "./environment-keys";
 import { createSealer } from "./sealer";
 
-/** What app/ may do with keys, none of which gives one out. */
+/** Manages the saved keys. None of these functions returns a key. */
 export type Keys = {
   list: () => Promise<KeyEntry[]>;
   set: (origin: string, key: string) => Promise<void>;
@@ -57,7 +57,9 @@ export function createKeys(
       const origin = requireOrigin(address.trim(), "The address");
       const key = given.trim();
       if (!/^[!-~]{1,8192}$/.test(key)) {
-        throw new InputError("A key is one word of plain characters. Copy it again, on its own.");
+        throw new InputError(
+          "An API key has only ASCII characters and no spaces. Copy it again, with nothing around it.",
+        );
       }
       await store.set(origin, sealer.seal(key, origin));
     },

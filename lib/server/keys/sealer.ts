@@ -7,10 +7,10 @@ import type { Config } from "../config";
 const FORMAT = "v1";
 const CIPHER = "aes-256-gcm";
 
-/** What is sealed for one origin opens for no other. */
+/** Encrypts keys. A key that was encrypted for one origin cannot be decrypted for another. */
 export type Sealer = {
   seal: (text: string, origin: string) => string;
-  /** Gives nothing if the secret key has changed since. */
+  /** Returns undefined if the secret key has changed since the key was encrypted. */
   open: (sealed: string, origin: string) => string | undefined;
 };
 
@@ -23,7 +23,7 @@ function secretIn(folder: string): string {
 export function createSealer(
   config: Pick<Config, "secretKey" | "dataDir" | "databaseUrl">,
 ): Sealer {
-  // A file of its own would give each instance of a team's server another secret.
+  // A generated file would give each instance of a team's server a different secret.
   const secret = config.secretKey ?? (config.databaseUrl ? "" : secretIn(config.dataDir));
   const keyFor = (origin: string): Buffer =>
     Buffer.from(hkdfSync("sha256", secret, "", origin, 32));

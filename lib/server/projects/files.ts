@@ -17,7 +17,7 @@ import type { Projects } from "./projects";
 /** `runId` is the last turn of the conversation that it came with. */
 type Imported = StoredProject & { runId?: string };
 
-/** Projects in and out. Bringing one in runs nothing and contacts nothing. */
+/** Imports and exports projects. An import runs nothing and contacts nothing. */
 export type Files = {
   /** Takes a project file or a run file. */
   importFile: (text: string) => Promise<Imported>;

@@ -17,9 +17,9 @@ export type DiskSource = { root: string; source: Source };
 
 export type Follower = {
   projectId: string;
-  /** Takes up a change on disk, unless that would overwrite one in the project. */
+  /** Loads a change on disk, unless that would overwrite one in the project. */
   check: () => Promise<FollowedFile>;
-  /** Takes the files as they are on disk. */
+  /** Loads the files as they are on disk. */
   load: () => Promise<void>;
   /** Without `overwrite`, it refuses if the files have changed too. */
   write: (overwrite: boolean) => Promise<void>;
@@ -30,10 +30,10 @@ const hashOf = (source?: Source): string => hash("sha256", stringifyJson(source?
 async function writeChanged({ root, source }: DiskSource, { files }: Source): Promise<void> {
   const onDisk = new Map(source.files.map(({ path, text }) => [path, text]));
   // Paths come from the browser, so only those that were read from the disk are written.
-  const stranger = files.find(({ path }) => !onDisk.has(path));
-  if (stranger) {
+  const unread = files.find(({ path }) => !onDisk.has(path));
+  if (unread) {
     throw new InputError(
-      `${stranger.path} is not one of the files that were read from ${root}, so nothing was written. Create it there and import it, or remove it here.`,
+      `${unread.path} is not one of the files that were read from ${root}, so nothing was written. Create it there and import it, or remove it here.`,
     );
   }
   for (const { path, text } of files.filter((file) => file.text !== onDisk.get(file.path))) {
@@ -56,7 +56,7 @@ export async function followFile(
   const name = basename(path);
   const { source: first } = await read();
   const projectId = await projects.ensure(`file ${path}`, newProject({ name, sources: [first] }));
-  const inTurn = pLimit(1);
+  const oneAtATime = pLimit(1);
   const sourceOf = ({ sources }: Project) => sources.find(({ id }) => id === first.id);
 
   async function current(): Promise<StoredProject> {
@@ -65,7 +65,7 @@ export async function followFile(
     return stored;
   }
 
-  /** Gives the revision. If a save came between, it changes nothing and the next check decides. */
+  /** Returns the revision. If the project was saved meanwhile, it changes nothing, and the next check compares again. */
   async function take({ revision, project }: StoredProject, disk: Source): Promise<number> {
     const taken = { ...sourceOf(project), ...disk };
     const sources = [taken, ...project.sources.filter(({ id }) => id !== disk.id)];
@@ -102,7 +102,7 @@ export async function followFile(
     projectId,
 
     check: () =>
-      inTurn(async () => {
+      oneAtATime(async () => {
         const stored = await current();
         return read().then(
           ({ source }) => compare(stored, source),
@@ -110,10 +110,10 @@ export async function followFile(
         );
       }),
 
-    load: () => inTurn(async () => void (await take(await current(), (await read()).source))),
+    load: () => oneAtATime(async () => void (await take(await current(), (await read()).source))),
 
     write: (overwrite) =>
-      inTurn(async () => {
+      oneAtATime(async () => {
         const [stored, disk] = [await current(), await read()];
         const { state } = await compare(stored, disk.source);
         if (state === "same") return;

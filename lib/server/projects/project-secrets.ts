@@ -10,7 +10,7 @@ import type { SecretStore } from "../network/secrets";
 type Store = Pick<SecretStore, "all" | "set">;
 type Addressed = Pick<Project, "sources" | "toolSettings" | "model" | "heldModel">;
 
-/** For a copy that leaves, which must name its credentials whether or not they could be stored. */
+/** For an exported copy, in which credentials must be replaced by names whether or not they could be stored. */
 export const NO_STORE: Store = { all: async () => [], set: async () => {} };
 
 /** A command's secrets are bound to its exact text, so those of `oldScope` follow it when that changes. */

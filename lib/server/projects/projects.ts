@@ -35,7 +35,7 @@ function checked(given: Project): Project {
 export function createProjects(store: ProjectStore, secrets: SecretStore): Projects {
   const toSave = (project: Project): Promise<Project> =>
     withSecretsStored(checked(project), secrets);
-  // Every request of a tool asks, and a large project is slow to read.
+  // Cached, because this is checked before every request of a tool, and a large project is slow to read.
   const allowed = new LRUCache<string, Allowed & { revision: number }>({ max: 100 });
 
   async function allowedNow(id: string): Promise<Allowed> {

@@ -27,7 +27,7 @@ type Parts = {
 const SHORT_WORD = /^(.{0,7}|[a-z_-]{1,16})$/;
 
 /** The stored secrets of a server that would stay in its address if it were added today. */
-function wronglyTaken({ address, name: serverName }: McpServer, stored: Secret[]): Secret[] {
+function mistakenForSecrets({ address, name: serverName }: McpServer, stored: Secret[]): Secret[] {
   const values = "url" in address ? address.headers : address.env;
   return stored.filter(({ scope, name, value }) => {
     const [setting] = Object.entries(values).find(([, text]) => text === `\${${name}}`) ?? [];
@@ -38,8 +38,11 @@ function wronglyTaken({ address, name: serverName }: McpServer, stored: Secret[]
   });
 }
 
-async function withOrdinaryValuesBack(server: McpServer, secrets: SecretStore): Promise<McpServer> {
-  const wrong = wronglyTaken(server, await secrets.all());
+async function withOrdinaryValuesRestored(
+  server: McpServer,
+  secrets: SecretStore,
+): Promise<McpServer> {
+  const wrong = mistakenForSecrets(server, await secrets.all());
   const textOf = (name: string): string =>
     wrong.find((secret) => secret.name === name)?.value ?? `\${${name}}`;
   const address = mapAddress(server.address, (text) => withSecrets(text, textOf));
@@ -48,7 +51,7 @@ async function withOrdinaryValuesBack(server: McpServer, secrets: SecretStore): 
   return withServerSecretsStored({ ...server, address }, secrets, scopeOf(server.address));
 }
 
-/** A list of tools was stored with dots for those values, and only its server knows what they hid. */
+/** A list of tools was stored with those values masked, and only its server knows the original text. */
 async function listedAgain(source: Source, network: NetworkAccess): Promise<Source> {
   const [file] = source.files;
   if (!source.server?.on || !file?.text.includes("••••")) return source;
@@ -58,7 +61,7 @@ async function listedAgain(source: Source, network: NetworkAccess): Promise<Sour
 
 /**
  * Brings projects that version 0.1.0 saved under today's rules, once: ordinary values that it took for
- * secrets go back into their addresses, and credentials that it left in the open move to the store.
+ * secrets go back into their addresses, and credentials that it left as plain text move to the store.
  */
 export async function upgradeSecrets({
   unchecked,
@@ -90,15 +93,15 @@ export async function upgradeSecrets({
   await changeEach(async (project, id) => {
     const sources: Source[] = [];
     for (const source of project.sources) {
-      const server = source.server && (await withOrdinaryValuesBack(source.server, secrets));
+      const server = source.server && (await withOrdinaryValuesRestored(source.server, secrets));
       sources.push(server ? { ...source, server } : source);
     }
-    // Runs never change, but once their credentials are in the store, those are masked in all that leaves.
+    // Runs never change, but once their credentials are in the store, those are masked in every export and share.
     for (const model of await unchecked.modelsOfRuns(id))
       await withModelSecretsStored(model, secrets);
     return withSecretsStored({ ...project, sources }, secrets);
   });
-  // Only now is no ordinary value masked any more, whichever project it came from.
+  // This is a second pass, because an ordinary value stays masked until every project that holds it is upgraded.
   await changeEach(async (project) => ({
     ...project,
     sources: await Promise.all(project.sources.map((source) => listedAgain(source, network))),

@@ -6,9 +6,9 @@ import { openLocal } from "./open-model";
 /** An id is the catalogue's, or the path of a GGUF file. */
 export type LocalModels = {
   progress: (id: string) => Promise<LocalProgress>;
-  /** Returns at once. The download goes on, whoever is watching. */
+  /** Returns at once. The download continues in the background. */
   download: (id: string) => void;
-  /** Keeps what has come, for the next download to resume. */
+  /** Keeps the partial file, so that the next download can resume. */
   cancel: (id: string) => Promise<void>;
   remove: (id: string) => Promise<void>;
   close: () => Promise<void>;

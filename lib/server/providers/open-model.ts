@@ -26,7 +26,7 @@ export function currentLocal(): Local {
   return local ?? openLocal(readLocalConfig());
 }
 
-/** Credentials that the base URL still spells out are taken from it here, so that no error quotes them. */
+/** Credentials that are still written in the base URL are removed from it here, so that no error quotes them. */
 export function accessTo(given: ModelSettings, key: ModelKey): [ModelSettings, ModelAuth] {
   const { apiKey, urlSecrets: stored = [] } = typeof key === "object" ? key : { apiKey: key };
   const { model, secrets } = moveModelSecrets(given, []);

@@ -12,7 +12,7 @@ export async function warmUp(projects: Projects, sandbox: Sandbox): Promise<void
   const code = sources.filter(({ files }) => !files.every(isDocument));
   await Promise.all(code.map(sandbox.prepare));
   compileSources(code, sandbox).catch(() => {});
-  // The pool gives out work in the turn after it was asked for.
+  // The pool hands out work one event-loop turn after it is requested.
   await setImmediate();
   await setImmediate();
 }

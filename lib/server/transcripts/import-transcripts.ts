@@ -1,7 +1,7 @@
 import { LIMITS } from "@/lib/domain/limits";
 import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
 import type { StoredProject } from "@/lib/domain/project";
-import type { ImportedKind, ImportReport } from "@/lib/domain/transcript-import";
+import type { DiagnosisCount, ImportReport } from "@/lib/domain/transcript-import";
 import { diagnoseInTurn } from "@/lib/trace/diagnoses/diagnose";
 import { questionOf } from "@/lib/trace/timeline/timeline";
 import { readTranscripts } from "@/lib/trace/transcripts/read-transcripts";
@@ -10,13 +10,13 @@ import { InputError } from "@/lib/utils/errors";
 import { yieldToRequests } from "@/lib/utils/event-loop";
 import type { Projects } from "../projects/projects";
 import type { Runs } from "../runs/runs";
-import { createProjectDraft } from "./transcript-project";
+import { createProjectBuilder } from "./transcript-project";
 import { createRunReader, type TranscriptRuns } from "./transcript-runs";
 
-const MOST_PROBLEMS = 100;
-const MOST_EXAMPLES = 5;
-/** Stored in one commit. Live runs get their turn between batches. */
-const RUNS_A_BATCH = 50;
+const MAX_PROBLEMS = 100;
+const MAX_EXAMPLES = 5;
+/** Stored in one commit. Live runs can write between batches. */
+const RUNS_PER_BATCH = 50;
 
 type TranscriptUpload = {
   bytes: AsyncIterable<Uint8Array>;
@@ -24,7 +24,7 @@ type TranscriptUpload = {
   modelOf?: string;
 };
 
-/** Makes a project of the transcripts as they arrive. If the upload breaks off, what came is kept. */
+/** Makes a project of the transcripts as they arrive. If the upload is interrupted, what has arrived is kept. */
 export async function importTranscripts(
   { bytes, modelOf = "" }: TranscriptUpload,
   { projects, runs }: { projects: Projects; runs: Pick<Runs, "adopt"> },
@@ -38,9 +38,9 @@ export async function importTranscripts(
     problems: [],
     notes: [],
   };
-  const kinds = new Map<string, ImportedKind>();
+  const kinds = new Map<string, DiagnosisCount>();
   const readRuns = createRunReader();
-  const draft = createProjectDraft();
+  const draft = createProjectBuilder();
   let stored: StoredProject | undefined;
   let batch: { place: string; transcript: TranscriptRuns }[] = [];
   let batchedRuns = 0;
@@ -69,7 +69,7 @@ export async function importTranscripts(
           examples: [],
         };
         kinds.set(kind, entry);
-        if (++entry.count <= MOST_EXAMPLES) entry.examples.push({ runId, place, message });
+        if (++entry.count <= MAX_EXAMPLES) entry.examples.push({ runId, place, message });
       }
     }
   }
@@ -112,7 +112,7 @@ export async function importTranscripts(
       for await (const read of readTranscripts(file.bytes)) {
         const place = [file.name, read.place].filter(Boolean).join(", ");
         if ("problem" in read) {
-          if (++report.unread <= MOST_PROBLEMS)
+          if (++report.unread <= MAX_PROBLEMS)
             report.problems.push(place ? `${place}: ${read.problem}` : read.problem);
           continue;
         }
@@ -120,7 +120,7 @@ export async function importTranscripts(
         const transcript = readRuns(read.transcript);
         batch.push({ place, transcript });
         batchedRuns += transcript.runs.length;
-        if (batchedRuns >= RUNS_A_BATCH) await store();
+        if (batchedRuns >= RUNS_PER_BATCH) await store();
       }
     }
   } finally {

@@ -16,12 +16,12 @@ const LONGEST_QUESTION = 500;
 type Fields = Pick<Project, "sources" | "toolSettings" | "system" | "questions">;
 
 /** Gathers the tools of many transcripts, and what they answered, into one project. */
-type ProjectDraft = {
+type ProjectBuilder = {
   add: (transcript: TranscriptRuns) => void;
   finish: () => { fields: Fields; notes: string[] };
 };
 
-export function createProjectDraft(): ProjectDraft {
+export function createProjectBuilder(): ProjectBuilder {
   const defined = new Map<string, ToolSpec>();
   const inferred = new Map<string, ToolSpec>();
   const redefined = new Map<string, ToolSpec>();
@@ -70,7 +70,7 @@ export function createProjectDraft(): ProjectDraft {
         guessed.length > 0 &&
           `${named(guessed)} had no definition, so ${agree(guessed, "its", "their")} parameters are inferred from the calls, with no description.`,
         redefined.size > 0 &&
-          `Transcripts differ on ${named([...redefined.values()])}. Each was judged by its own definition, and the project has the first.`,
+          `Transcripts differ on ${named([...redefined.values()])}. Each was checked against its own definition, and the project has the first.`,
         recorder.isFull() &&
           `The mocks hold ${megabytes(LIMITS.recordedBytes)} of the recorded results, and generate any other. The runs hold them all.`,
         overflowed && `The project has only the first ${LIMITS.tools.toLocaleString("en")} tools.`,

@@ -35,7 +35,7 @@ function readDefinitions(written: Json): Definitions {
   return { offered, complaints, tools: [...offered.values()].filter((tool) => tool !== undefined) };
 }
 
-/** Turns transcripts into runs. Those of one agent share their set-up, which is read and stored once. */
+/** Turns transcripts into runs. Those of one agent share their setup, which is read and stored once. */
 export function createRunReader(): (transcript: Transcript) => TranscriptRuns {
   const known = new LRUCache<string, Definitions & { setup: RunSetup }>({ max: 16 });
 

@@ -6,10 +6,10 @@ import { LIMITS } from "@/lib/domain/limits";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { embeddingText } from "@/lib/similarity/embeddings";
 
-type Meanings = { meanings?: number[][]; error?: string; loading: boolean };
+type ToolEmbeddings = { meanings?: number[][]; error?: string; loading: boolean };
 
 /** A vector for each tool, if the project has an embedding model. A new `version` asks again. */
-export function useMeanings(tools: ToolSpec[], version: number): Meanings {
+export function useEmbeddings(tools: ToolSpec[], version: number): ToolEmbeddings {
   const embeddings = useProject((state) => state.project.guards.shortlist.embeddings);
   const model = useProject((state) => state.project.model);
   const isTooMany = tools.length > LIMITS.toolsComparedByMeaning;

@@ -1,6 +1,6 @@
 const BURST_MS = 100;
 
-export type AddressPace = { write: (change: () => void) => void; cancel: () => void };
+export type UrlThrottle = { write: (change: () => void) => void; cancel: () => void };
 
 /** `Link` and `useNavigate` set this while the next page loads. Changing the address would cancel that. */
 function isNavigating(): boolean {
@@ -8,10 +8,10 @@ function isNavigating(): boolean {
 }
 
 /**
- * Browsers limit how often the address may change, and a held arrow key is faster, so a burst is
- * written at its end. A lone change is written at once: a late one would undo the next navigation.
+ * Browsers limit how often the URL may change, and a held arrow key is faster, so a burst is
+ * written at its end. A single change is written at once: a late one would undo the next navigation.
  */
-export function paceAddress(): AddressPace {
+export function throttleUrlChanges(): UrlThrottle {
   let timer: ReturnType<typeof setTimeout> | undefined;
   let changedAt = Number.NEGATIVE_INFINITY;
   return {

@@ -7,8 +7,8 @@ import { Disclosure } from "@/components/ui/disclosure";
 
 type Props = { isOn: boolean; loading: boolean; error?: string; onReady: () => void };
 
-/** Says what the scores rest on, and picks the embedding model, which the shortlist shares. */
-export function MeaningBar({ isOn, loading, error, onReady }: Props): ReactNode {
+/** Says what the scores are based on, and picks the embedding model, which the shortlist also uses. */
+export function EmbeddingBar({ isOn, loading, error, onReady }: Props): ReactNode {
   const shortlist = useProject((state) => state.project.guards.shortlist);
   const held = useProject((state) => state.project.heldEmbeddings);
   const update = useProject((state) => state.update);

@@ -1,15 +1,19 @@
 import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
 import { NumberInput } from "@/components/ui/number-input";
-import type { Dial } from "./guard-table";
+import type { NumberSetting } from "./guard-table";
 
 type Values = Record<string, number | boolean | string | undefined>;
-type Props = { dials: Dial[]; values: Values; onChange: (changes: Values) => void };
+type Props = {
+  numberSettings: NumberSetting[];
+  values: Values;
+  onChange: (changes: Values) => void;
+};
 
-export function Dials({ dials, values, onChange }: Props): ReactNode {
+export function NumberSettings({ numberSettings, values, onChange }: Props): ReactNode {
   return (
     <div className="grid grid-cols-3 gap-2">
-      {dials.map(({ key, label, scale, optional }) => {
+      {numberSettings.map(({ key, label, scale, optional }) => {
         const value = values[key];
         return (
           <Field key={key} label={label}>
