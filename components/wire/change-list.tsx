@@ -26,7 +26,7 @@ export function ChangeList({ changes }: { changes: SchemaChange[] }): ReactNode 
               {paths.length > 0 && (
                 <p className="font-mono text-xs">
                   {paths.slice(0, MAX_PATHS).join(", ")}
-                  {paths.length > MAX_PATHS && ` and ${paths.length - MOST_PATHS} more`}
+                  {paths.length > MAX_PATHS && ` and ${paths.length - MAX_PATHS} more`}
                 </p>
               )}
               <p className="text-muted">
