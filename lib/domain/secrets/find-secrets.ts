@@ -7,6 +7,7 @@ import {
   SCHEME,
   startsWithVerb,
 } from "./names";
+import { secretCells } from "./table-columns";
 
 /** In code, a bare word is a variable. A schema only describes values, so no name marks one there. */
 export type TextKind = "code" | "schema";
@@ -53,6 +54,22 @@ const SHAPES: [name: string, shape: RegExp][] = [
       atLeast(20, /[\w/-]/),
     ),
   ],
+  // A Telegram bot's token.
+  ["token", shapeOf(String.raw`(?:\b|bot)\d{8,12}:`, String.raw`AA[\w-]{30,40}`)],
+  // A token in place of the user's name, as Git hosts and Sentry take it.
+  ["token", shapeOf("https?://", String.raw`(?=[\w-]{0,200}\d)[\w-]{20,200}(?=@)`)],
+  // SQL, and ODBC's braces.
+  [
+    "password",
+    shapeOf(
+      String.raw`\b(?:IDENTIFIED BY|identified by|PASSWORD|with password) '`,
+      String.raw`(?!\$\{)(?:[^'\n]|''){1,200}(?=')`,
+    ),
+  ],
+  [
+    "password",
+    shapeOf(String.raw`;(?:Pwd|PWD|Password)=\{`, String.raw`(?![A-Za-z_.]+\})[^}\n]{4,200}(?=\})`),
+  ],
   // The password in a URL runs to the last @ before the host. Digits and a slash are a port.
   [
     "password",
@@ -71,7 +88,7 @@ const SHAPES: [name: string, shape: RegExp][] = [
   [
     "password",
     shapeOf(
-      String.raw`\b(?:mysql|mariadb)\w{0,5} [^\n]{0,200}?(?<= )-p`,
+      String.raw`\b(?:(?:mysql|mariadb)\w{0,5} [^\n]{0,200}?(?<= )-p|sshpass -p ?)["']?`,
       String.raw`[^\s"'$\\][^\s"'\\]*`,
     ),
   ],
@@ -79,9 +96,9 @@ const SHAPES: [name: string, shape: RegExp][] = [
 
 const HINT = new RegExp(String.raw`(?:${NAME_HINT.source})[\w-]{0,40}`, "gi");
 const NAME_CHARACTER = /[\w-]/;
-/** From the end of a name to its value: `": `, ` = `, `: string = `, `"] = `, `", "value": ` or `>`. */
+/** From the end of a name to its value: `": `, ` = `, `: string = `, `"] = `, `", "value": `, `" value=` or `>`. */
 const SEPARATOR =
-  /(\\{0,15}["'`])?(?:\]|\*\*)?(?:(?:: ?str(?:ing)?)?[ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:|\/\/))(?:\*\* )?(?:\s{0,40}(?=["'`])|[ \t]{0,40})| ?(?:\?\?|\|\|) ?(?=["'`])|,(?:\s|\\+n){0,40}\\{0,15}["']?[Vv]alue\\{0,15}["']?: ?|, ?(?=\\*["'])|>| is:? | \| | )/y;
+  /(\\{0,15}["'`])?(?:\]|\*\*)?(?:(?:: ?str(?:ing)?)?[ \t]{0,40}(?:=>|:=|=(?!=)|:(?!:|\/\/))(?:\*\* )?(?:\s{0,40}(?=["'`])|[ \t]{0,40})| ?(?:\?\?|\|\|) ?(?=["'`])|,(?:\s|\\+n){0,40}\\{0,15}["']?[Vv]alue\\{0,15}["']?: ?|, ?(?=\\*["'])|>| [Vv]alue=| is:? | \| | )/y;
 const OPENING = /(\[\s{0,40})?(\\{0,15})(["'`])/y;
 const NEXT_ITEM = /\s{0,40},\s{0,40}()(\\{0,15})(["'`])/y;
 /** After a label such as `"Password: "`, the quote ends a string and code follows. */
@@ -101,6 +118,8 @@ const SCHEMA_KEYWORD =
   /\$ref|anyOf|oneOf|enum|type\W{1,30}(?:string|object|number|integer|boolean|array|null)\b/;
 /** YAML's `|` and the indented lines after it. */
 const BLOCK = /[|>][+-]?\r?\n([ \t]{1,80}).*(?:\r?\n\1.*){0,200}/y;
+/** What may stand before a name that starts its line: `export `, a list's dash, or `spring.mail.`. */
+const LINE_START = /(?:^|\n|\\n) *(?:export |ENV |- )?(?:[\w-]{1,30}\.){0,6}$/;
 const NEAR = 300;
 const LONGEST_BARE_VALUE = 20_000;
 
@@ -129,6 +148,7 @@ type Label = {
   before: string;
   separator: string;
   isQuoted: boolean;
+  startsLine: boolean;
   valueAt: number;
 };
 
@@ -167,6 +187,7 @@ function labelAt(text: string, hintAt: number, end: number): Label | undefined {
     before,
     separator,
     isQuoted: Boolean(quote),
+    startsLine: LINE_START.test(text.slice(Math.max(0, start - 100), start)),
     valueAt,
   };
 }
@@ -215,21 +236,27 @@ function valuesInObject(text: string, { name, valueAt }: Label): Found[] {
 }
 
 /** How a value with no quotes ends depends on where it stands. */
-function endPatternOf({ name, kind, before, separator, isQuoted }: Label): RegExp {
+function endPatternOf(label: Label, isCode: boolean): RegExp {
+  const { name, kind, before, separator, isQuoted, startsLine } = label;
   if (separator === ">") return /[^<\r\n]*/y;
   if (isQuoted && /["'`]$/.test(before)) return /-?[\d.]*/y;
   if (/[?&]$/.test(before)) return /[^\s&#"'`\\]*/y;
   // A scheme, then one credential or a list of fields.
   if (HEADER.test(name)) return /(?:[A-Za-z][\w-]{1,30} )?(?:\S{1,4000}[,;] ){0,50}\S*/y;
-  const startsLine = /(^|\n|\\n) *$/.test(before);
   if (startsLine && kind === "secret" && separator.startsWith(":")) return /(?:(?! #|, \w+: ).)*/y;
+  if (kind === "secret" && separator.trim() === "=" && !isCode) {
+    // In a file of settings, or a string that holds one setting, a value may have spaces in it.
+    if (startsLine || before.endsWith('"')) return /\S*(?:(?<!") +(?!#|[\w.-]+=)\S+){0,24}/y;
+    // So may one in a connection string.
+    if (before.endsWith(";")) return /[^;\r\n"]{0,100} [^;\r\n"]{1,100}(?=;)|\S*/y;
+  }
   // A passphrase is a line of plain words. Anything else ends at the first space.
   return /[A-Za-z]{1,20}(?: [A-Za-z]{1,20}){1,24}(?=[ \t]*(?:$|[\r\n"]|\\+[nr"]))|\S*/y;
 }
 
 /** The value that `text` starts with. It ends with its line, its string, or where the next field starts. */
 function readBare(text: string, label: Label, isCode: boolean): string {
-  const [words = ""] = matchAt(endPatternOf(label), text, 0) ?? [];
+  const [words = ""] = matchAt(endPatternOf(label, isCode), text, 0) ?? [];
   const [inLine = ""] = words.split(LINE_END, 1);
   const [own = ""] = inLine.split(HEADER.test(label.name) ? HEADER_END : FIELD_END, 1);
   return isCode ? (own.split(/["'`]|\\?\$\{/, 1)[0] ?? "") : own.trimEnd();
@@ -311,9 +338,21 @@ function namedValues(text: string, isCode: boolean): Found[] {
   return found;
 }
 
+function valuesInTables(text: string): Found[] {
+  const found: Found[] = [];
+  for (let hint = matchAt(HINT, text, 0); hint; ) {
+    const end = hint.index + hint[0].length;
+    const table = secretCells(text, hint.index, end);
+    for (const cell of table?.cells ?? []) found.push({ ...cell, name: hint[0] });
+    hint = matchAt(HINT, text, table?.end ?? end);
+  }
+  return found;
+}
+
 /** Whatever has the shape of a key or stands under a secret's name, in order and without overlaps. */
 export function findSecrets(text: string, kind?: TextKind): Found[] {
-  const all = kind === "schema" ? [] : namedValues(text, kind === "code");
+  const named = kind === "schema" ? [] : namedValues(text, kind === "code");
+  const all = kind ? named : named.concat(valuesInTables(text));
   for (const [name, shape] of text.length < 8 ? [] : SHAPES) {
     for (let match = matchAt(shape, text, 0); match; match = shape.exec(text)) {
       all.push({ start: match.index + (match[1]?.length ?? 0), end: shape.lastIndex, name });

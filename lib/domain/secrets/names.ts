@@ -10,7 +10,7 @@ const oneOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().replace(
 
 /** Every name that may be a secret's holds one of these, so text is searched for them first. */
 export const NAME_HINT =
-  /key|token|secret|pass|pw|auth|cred|bearer|cookie|pin|dsn|sig|otp|cv[vc]|jwt|pat\b|phrase|mnemonic/i;
+  /key|token|secret|pass|pw|auth|cred|bearer|cookie|pin|dsn|sig|otp|cv[vc]|jwt|pat\b|phrase|mnemonic|(?:recovery|backup).?code/i;
 
 /** Words after the one that counts, as in `SECRET_KEY_BASE`. */
 const SUFFIX = oneOf(String.raw`\d+ v value base hash plain plaintext text raw b hex pem string str
@@ -51,10 +51,16 @@ export function kindOfName(name: string): NameKind | undefined {
   if (name.length > 100 || !NAME_HINT.test(name)) return undefined;
   const words = wordsOf(name);
   while (SUFFIX.test(words.at(-1) ?? "")) words.pop();
+  // As in a kubeconfig's `client-key-data`.
+  if (words.slice(-2).join(" ") === "key data") words.pop();
   const [last = "", before = ""] = words.reverse();
   const isConstant = before !== "" && name === name.toUpperCase();
   if (SECRET_WORD.test(last)) return "secret";
-  if (/^(pass (word|phrase|code)|(seed|recovery|secret) (phrase|code))$/.test(`${before} ${last}`))
+  if (
+    /^(pass (word|phrase|code)|(seed|recovery|backup|secret) (phrase|codes?))$/.test(
+      `${before} ${last}`,
+    )
+  )
     return "secret";
   if (last === "token") {
     if (PUBLIC_TOKEN.test(before)) return undefined;

@@ -140,7 +140,21 @@ test.each([
   ["Server=db;Pwd=a1!bc;Database=shop", "Server=db;Pwd=•••••;Database=shop"],
   ["mysql -u root -pTulip shop", "mysql -u root -p••••• shop"],
   ["login --password tulips --user ada", "login --password •••••• --user ada"],
-  ["PASSWORD=(a1 API key: b2", "PASSWORD=••• API key: ••"],
+  ["Use PASSWORD=(a1 API key: b2", "Use PASSWORD=••• API key: ••"],
+  ["A=1\nexport DB_PASSWORD=a1 b2 # ours\nB=2", "A=1\nexport DB_PASSWORD=••••• # ours\nB=2"],
+  ["spring.mail.password = a1 b2", "spring.mail.password = •••••"],
+  ["PASSWORD=a1 PORT=80", "PASSWORD=•• PORT=80"],
+  ['["PASSWORD=a1 b2", "A=1"]', '["PASSWORD=•••••", "A=1"]'],
+  ["- password: a1 b2", "- password: •••••"],
+  ["Server=db;Password=a b1;User Id=sa", "Server=db;Password=••••;User Id=sa"],
+  ["Server=db;Pwd={a;b1};Uid=sa", "Server=db;Pwd={••••};Uid=sa"],
+  ['<add key="ApiKey" value="tulip"/>', '<add key="ApiKey" value="•••••"/>'],
+  ["CREATE USER a IDENTIFIED BY 'tulip';", "CREATE USER a IDENTIFIED BY '•••••';"],
+  ["sshpass -p tulip ssh db", "sshpass -p ••••• ssh db"],
+  [`https://${"a1".repeat(10)}@git.example/a`, `https://${"•".repeat(20)}@git.example/a`],
+  [`/bot123456789:AA${"x".repeat(33)}/getMe`, `/bot123456789:${"•".repeat(35)}/getMe`],
+  ['{"backup_codes":["ab-12"]}', '{"backup_codes":["•••••"]}'],
+  ["client-key-data: LS0tLS1C", "client-key-data: ••••••••"],
   ["password: Tr0ub4dor &3\nx: 1", "password: ••••••••••••\nx: 1"],
   ["password = ';x9'", "password = '•••'"],
   ["Sign in with password hunter2 now", "Sign in with password ••••••• now"],
@@ -149,6 +163,17 @@ test.each([
   ['process.env.API_KEY ?? "tulip"', 'process.env.API_KEY ?? "•••••"'],
 ])("%s becomes %s", (text, shown) => {
   expect(mask(text)).toBe(shown);
+});
+
+test.each([
+  ['user,password,token\r\nada,"a,1",ether\r\nbo,b2,ether', /a,1|b2/g],
+  ["Found:\npassword\tuser\na 1\tada\nb2\tbo\nThat is all.", /a 1|b2/g],
+  ["| User | API key |\n|---|---|\n| ada | a1 |\n| bo | none |", /a1/g],
+  [" id | secret \n----+--------\n  1 | a1\n(1 row)", /a1/g],
+  ["Give your name, password, and city\nThen wait, please", /^$/g],
+  ["login(\n  user, password,\n  host, port,\n)", /^$/g],
+])("only the column under a secret's name is hidden in %j", (text, secrets) => {
+  expect(mask(text)).toBe(text.replace(secrets, (secret) => "•".repeat(secret.length)));
 });
 
 test("a number under a secret's name is hidden, however long", () => {
