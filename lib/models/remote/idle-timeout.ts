@@ -3,30 +3,42 @@ import type { ModelError } from "@/lib/domain/model";
 
 /** With a longer delay, `setTimeout` fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
+/** Providers send keep-alives while a model thinks, but so does a proxy whose provider is stuck. */
+const KEEP_ALIVE_FACTOR = 3;
 
 type IdleTimeout = {
-  /** Aborts once the provider has sent nothing for the whole timeout. */
+  /** Aborts once the provider has sent nothing for the timeout, or only keep-alives for longer. */
   signal: AbortSignal;
-  /** Restarts the timer. Keep-alive comments count, since providers send them while a model thinks. */
+  /** Call for any bytes, also a keep-alive. */
   onBytes: () => void;
-  /** Stops the timer, and returns the error to report if it had fired. */
+  /** Call for each part of the reply itself. */
+  onChunk: () => void;
+  /** Stops the timers, and returns the error to report if one had fired. */
   stop: () => ModelError | undefined;
 };
 
 export function startIdleTimeout(timeoutMs = MODEL_TIMEOUT_MS): IdleTimeout {
   const controller = new AbortController();
-  const timer = setTimeout(() => controller.abort(), Math.min(timeoutMs, MAX_TIMER_MS));
   let when = "before its reply began";
+  const abortAfter = (ms: number, what: string): NodeJS.Timeout =>
+    setTimeout(
+      () => controller.abort(`The provider timed out: it ${what} for ${ms / 1000} s ${when}.`),
+      Math.min(ms, MAX_TIMER_MS),
+    );
+  const noBytes = abortAfter(timeoutMs, "was silent");
+  const noChunks = abortAfter(timeoutMs * KEEP_ALIVE_FACTOR, "sent only keep-alives");
   return {
     signal: controller.signal,
-    onBytes() {
+    onBytes: () => void noBytes.refresh(),
+    onChunk() {
       when = "in the middle of its reply";
-      timer.refresh();
+      noChunks.refresh();
     },
     stop() {
-      clearTimeout(timer);
-      const message = `The provider timed out: it was silent for ${timeoutMs / 1000} s ${when}.`;
-      return controller.signal.aborted ? { kind: "timeout", message, retryable: true } : undefined;
+      clearTimeout(noBytes);
+      clearTimeout(noChunks);
+      const { aborted, reason } = controller.signal;
+      return aborted ? { kind: "timeout", message: reason, retryable: true } : undefined;
     },
   };
 }

@@ -103,7 +103,7 @@ async function sendAndRead(
       const init = { method: "POST", headers, body: stringifyJson(sent), signal };
       const response = await connection.send(url, init);
       if (isModelError(response)) reply.error = response;
-      else await readStream(response, api.format, reply, timeout.onBytes);
+      else await readStream(response, api.format, reply, timeout);
     } while (reply.continuationToken && !reply.error);
   } finally {
     const timeoutError = timeout.stop();

@@ -48,6 +48,23 @@ it("a slow reply may take longer than the timeout", async () => {
   expect(await step()).toMatchObject({ finish: "stop" });
 });
 
+it.each([": waiting\n\n", 'event: ping\ndata: {"type":"ping"}\n\n'])(
+  "a provider that sends only %j gets three times the timeout",
+  async (keepAlive) => {
+    const { origin } = await serveForTest((_, response) => {
+      response.writeHead(200, { "content-type": "text/event-stream" }).write(keepAlive);
+      const timer = setInterval(() => response.write(keepAlive), 20);
+      response.on("close", () => clearInterval(timer));
+    });
+    const step = stepper({ provider: "compatible", id: "any", baseUrl: origin, timeoutMs: 500 });
+    expect((await step()).error).toEqual({
+      kind: "timeout",
+      message: "The provider timed out: it sent only keep-alives for 1.5 s before its reply began.",
+      retryable: true,
+    });
+  },
+);
+
 it("an error whose body never ends is read only in part", async () => {
   const { origin } = await serveForTest((_, response) =>
     response.writeHead(503).write("Busy. ".repeat(400_000)),

@@ -25,7 +25,7 @@ export async function readStream(
   response: Response,
   format: WireFormat,
   reply: PartialReply,
-  onBytes: () => void,
+  { onBytes, onChunk }: { onBytes: () => void; onChunk: () => void },
 ): Promise<void> {
   const reader = READERS[format](reply);
   let sawDone = false;
@@ -42,6 +42,7 @@ export async function readStream(
     onEvent({ event, data }) {
       unstreamed = undefined;
       if (sawDone || reply.error) return;
+      if (event !== "ping" && event !== "keepalive") onChunk();
       sawDone = data.trim() === "[DONE]";
       const chunk = sawDone ? undefined : parseJson(data);
       if (event === "error") reply.failInStream(classifyError({ body: chunk ?? data }));
