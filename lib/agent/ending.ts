@@ -1,19 +1,16 @@
-import type { ErrorClass, Outcome } from "@/lib/domain/event";
+import type { EventOf, Outcome } from "@/lib/domain/event";
 import type { Json, JsonObject } from "@/lib/domain/json";
-import type { Issue } from "@/lib/domain/tool";
-import type { HandlerError } from "@/lib/domain/toolbox";
 
 export type Success = { outcome: "ok"; value: Json };
 
-export type Failure = {
+export type Failure = Pick<
+  EventOf<"call-end">,
+  "issues" | "error" | "errorClass" | "mayHaveTakenEffect"
+> & {
   outcome: Exclude<Outcome, "ok">;
   /** Written for the model: what went wrong and what it can do next. */
   message: string;
-  issues?: Issue[];
   didYouMean?: string[];
-  error?: HandlerError;
-  errorClass?: ErrorClass;
-  mayHaveTakenEffect?: boolean;
 };
 
 /** How a call ended. */

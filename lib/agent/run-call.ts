@@ -1,3 +1,4 @@
+import type { EventOf } from "@/lib/domain/event";
 import type { Json } from "@/lib/domain/json";
 import { MAY_HAVE_TAKEN_EFFECT } from "@/lib/trace/history";
 import { messageOf } from "@/lib/utils/errors";
@@ -30,18 +31,19 @@ export async function runCall(
 
   const result = contentOf(ending);
   const sent = call.callers.length === 0 ? cutForModel(turn, call, result) : undefined;
-  const details =
-    ending.outcome === "ok"
-      ? {}
-      : {
-          issues: ending.issues,
-          error: ending.error,
-          errorClass: ending.errorClass,
-          mayHaveTakenEffect: ending.mayHaveTakenEffect,
-        };
   const { outcome } = ending;
+  const details = ending.outcome === "ok" ? {} : eventFieldsOf(ending);
   turn.log.emit({ type: "call-end", callId: call.id, outcome, result, sent, ...details });
   return { ending, sent };
+}
+
+/** The message and the suggested names are already in the result. */
+function eventFieldsOf({
+  message: _,
+  didYouMean: __,
+  ...fields
+}: Failure): Partial<EventOf<"call-end">> {
+  return fields;
 }
 
 /** Adds how far a call had come when the run was stopped, or its caller ran out of time. */

@@ -69,8 +69,9 @@ function endHaltedStep(turn: Turn, step: number, reply: StepReply, silentMs: num
 }
 
 function endStep(turn: Turn, step: number, toolChoice: ToolChoice, reply: StepReply): StepReply {
-  const { parts, finish, rawFinish, usage, error } = reply;
-  turn.log.emit({ type: "step-end", step, parts, finish, rawFinish, usage, error });
+  const { notices: _alreadyLogged, ...fields } = reply;
+  const { parts, finish, error } = reply;
+  turn.log.emit({ type: "step-end", step, ...fields });
   if (finish === "length") {
     noteGuard(turn, { step }, "length", "The reply hit the output cap and was cut off.");
   } else if (finish === "content-filter") {

@@ -17,7 +17,6 @@ export const MockHandler = z.object({
 });
 export type MockHandler = z.infer<typeof MockHandler>;
 
-/** Its texts are templates, in which `{name}` is an argument and `${NAME}` a secret. */
 /** As OpenAPI has it. `json` stands for its `content: application/json`. */
 export const ParameterStyle = z.object({
   style: z.enum([
@@ -38,6 +37,7 @@ export const ParameterStyle = z.object({
 });
 export type ParameterStyle = z.infer<typeof ParameterStyle>;
 
+/** Its texts are templates, in which `{name}` is an argument and `${NAME}` a secret. */
 export const HttpHandler = z.object({
   kind: z.literal("http"),
   method: z.enum(["GET", "POST", "PUT", "PATCH", "DELETE", "HEAD"]),
@@ -88,13 +88,19 @@ export const ToolSettings = z.object({
 });
 export type ToolSettings = z.infer<typeof ToolSettings>;
 
-const SourceSpec = z.object({
-  /** The name in the source, which no edit changes. Settings, cases and statistics refer to it. */
-  id: z.string(),
+/** The fields that a tool's author writes. The rest of a `ToolSpec` is what Whetstone adds. */
+export const ToolDefinition = z.object({
   name: z.string(),
   description: z.string(),
   inputSchema: JsonObject,
   outputSchema: JsonObject.optional(),
+});
+export type ToolDefinition = z.infer<typeof ToolDefinition>;
+
+const SourceSpec = z.object({
+  /** The name in the source, which no edit changes. Settings, cases and statistics refer to it. */
+  id: z.string(),
+  ...ToolDefinition.shape,
   place: Place,
   /** Set when the user's own Zod schema validates the arguments. */
   zod: z.literal([3, 4]).optional(),

@@ -1,12 +1,13 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Listing } from "@/lib/domain/network-access";
+import { ToolDefinition } from "@/lib/domain/tool";
 import { isObject, stringifyJson, textAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import type { McpConnection } from "./connect";
 import { headerAnnotationError } from "./header-annotations";
 
-const FIELDS = ["name", "description", "inputSchema", "outputSchema", "annotations"];
+const FIELDS = [...Object.keys(ToolDefinition.shape), "annotations"];
 
 /** Only these fields, so that a server cannot declare settings for its own tools. */
 function known(tool: Json): Json {

@@ -1,29 +1,25 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import type { ToolSpec } from "@/lib/domain/tool";
+import type { ToolDefinition, ToolSpec } from "@/lib/domain/tool";
 import type { HandlerError, HandlerReply } from "@/lib/domain/toolbox";
+import type { EveryField } from "@/lib/utils/collections";
 import type { Result } from "@/lib/utils/result";
 
 export type Location = { file: string; line: number };
 export type LogLevel = "log" | "warn" | "error";
 
 /** A tool as the VM describes it. */
-export type FoundTool = Location & {
-  /** Unique in the source. */
-  key: string;
-  name: string;
-  /** The index of its definition site in its file. */
-  site: number;
-  description: string;
-  inputSchema: JsonObject;
-  outputSchema?: JsonObject;
-  refinements?: ToolSpec["refinements"];
-  zod?: 3 | 4;
-  hasHandler: boolean;
-  usesFetch: boolean;
-  hasToModelOutput: boolean;
-  mockReason?: string;
-  settings: JsonObject;
-};
+export type FoundTool = Location &
+  EveryField<ToolDefinition> &
+  Pick<ToolSpec, "refinements" | "zod" | "mockReason"> & {
+    /** Unique in the source. */
+    key: string;
+    /** The index of its definition site in its file. */
+    site: number;
+    hasHandler: boolean;
+    usesFetch: boolean;
+    hasToModelOutput: boolean;
+    settings: JsonObject;
+  };
 
 export type SourceProblem = Location & {
   severity: "error" | "warning";

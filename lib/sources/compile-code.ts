@@ -2,6 +2,7 @@ import type { FileSource, Place, Problem } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { FoundTool } from "@/lib/sandbox/protocol";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { withoutUndefined } from "@/lib/utils/collections";
 import { readDeclaredSettings } from "./declared-settings";
 
 export type CompiledCode = {
@@ -16,24 +17,19 @@ export type CompiledCode = {
 };
 
 function toSpec(found: FoundTool, place: Place): ToolSpec | Problem {
-  const { key, name, description, inputSchema, outputSchema, refinements, zod, mockReason } = found;
+  const { key, file: _file, line: _line, site: _site, hasHandler, ...fields } = found;
+  const { name } = found;
   const settings = readDeclaredSettings(found.settings, name);
   if (!settings.ok) return { severity: "error", message: settings.error, tool: name, place };
-  return {
+  return withoutUndefined<ToolSpec>({
     id: key,
-    name,
-    description,
-    inputSchema,
+    ...fields,
     place,
-    implementation: found.hasHandler ? "code" : "none",
-    ...(found.hasHandler && found.usesFetch && { usesFetch: true }),
-    ...(found.hasToModelOutput && { hasToModelOutput: true }),
-    ...(outputSchema && { outputSchema }),
-    ...(refinements && { refinements }),
-    ...(zod && { zod }),
-    ...(mockReason && { mockReason }),
-    ...(Object.keys(settings.value).length > 0 && { settings: settings.value }),
-  };
+    implementation: hasHandler ? "code" : "none",
+    usesFetch: (hasHandler && found.usesFetch) || undefined,
+    hasToModelOutput: found.hasToModelOutput || undefined,
+    settings: Object.keys(settings.value).length > 0 ? settings.value : undefined,
+  });
 }
 
 /** Loads a source's modules in the sandbox and reads their tools. */

@@ -33,3 +33,12 @@ export function memoized<Key extends object, Value>(
     return known.get(key) as Value;
   };
 }
+
+/** Must name every field of the type, optional ones too. So a new field does not compile until it is handled. */
+export type EveryField<Value> = { [Key in keyof Required<Value>]: Value[Key] };
+
+export function withoutUndefined<Value extends object>(value: Value): Value {
+  return Object.fromEntries(
+    Object.entries(value).filter(([, field]) => field !== undefined),
+  ) as Value;
+}

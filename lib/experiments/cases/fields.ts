@@ -1,28 +1,35 @@
 import { distance } from "fastest-levenshtein";
+import { Case } from "@/lib/domain/case";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { InputError } from "@/lib/utils/errors";
 import { asText } from "@/lib/utils/json";
 
-/** A case's fields, with the names that files give them, in any case and with any separators. */
-export const FIELDS = {
-  id: ["id"],
-  prompt: ["prompt", "question", "query", "input"],
-  history: ["history", "messages", "conversation"],
-  system: ["system"],
-  expect: ["expect", "expected", "tool", "tools", "expectedtool", "expectedtools", "shouldcall"],
-  arguments: ["arguments", "args", "expectedarguments"],
-  ordered: ["ordered", "inthisorder"],
-  allowed: ["allowed", "maycallontheway"],
-  forbidden: ["forbidden", "mustnotcall"],
-  answer: ["answer", "theanswermustcontain"],
-  labelledBy: ["labelledby", "labeledby"],
-  group: ["group", "paraphrasegroup"],
-};
-type Field = keyof typeof FIELDS;
+/** A file may also give `arguments` beside `expect`. A case's own `tools` are read separately. */
+const FIELDS = [...Case.omit({ tools: true }).keyof().options, "arguments" as const];
+type Field = (typeof FIELDS)[number];
 export type CaseFields = Partial<Record<Field, Json>>;
 
+/** Names that files may use besides the field's own, in any letter case and with any separators. */
+const ALIASES: Partial<Record<Field, string[]>> = {
+  prompt: ["question", "query", "input"],
+  history: ["messages", "conversation"],
+  expect: ["expected", "tool", "tools", "expectedtool", "expectedtools", "shouldcall"],
+  arguments: ["args", "expectedarguments"],
+  ordered: ["inthisorder"],
+  allowed: ["maycallontheway"],
+  forbidden: ["mustnotcall"],
+  answer: ["theanswermustcontain"],
+  labelledBy: ["labeledby"],
+  group: ["paraphrasegroup"],
+};
+
+export const namesOfField = (field: Field): string[] => [
+  field.toLowerCase(),
+  ...(ALIASES[field] ?? []),
+];
+
 const BY_NAME = new Map(
-  Object.entries(FIELDS).flatMap(([field, names]) => names.map((name) => [name, field as Field])),
+  FIELDS.flatMap((field) => namesOfField(field).map((name) => [name, field])),
 );
 
 /** Names that can only be meant as one of our fields. Ignoring one would weaken the case. */
@@ -72,8 +79,7 @@ function isTypoOf(field: string, name: string): boolean {
  */
 export function checkIgnorable(name: string, value: Json | undefined): void {
   const given = plain(name);
-  const meant =
-    MEANT_AS.get(given) ?? Object.keys(FIELDS).find((field) => isTypoOf(plain(field), given));
+  const meant = MEANT_AS.get(given) ?? FIELDS.find((field) => isTypoOf(plain(field), given));
   if (meant) throw new InputError(`There is no field "${name}". Did you mean "${meant}"?`);
   if (UNSUPPORTED.test(given) && /^\s*[[{]\s*[^\s\]}]/.test(asText(value ?? ""))) {
     throw new InputError(

@@ -1,6 +1,7 @@
-import type { Case, ExpectedCall } from "@/lib/domain/case";
+import { Case, type ExpectedCall } from "@/lib/domain/case";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { fieldOf, keyOf } from "@/lib/sources/documents/find-entries";
+import { type EveryField, withoutUndefined } from "@/lib/utils/collections";
 import { InputError, messageOf } from "@/lib/utils/errors";
 import { asText, isObject, parseJsonOrThrow } from "@/lib/utils/json";
 import { toolsIn } from "./bfcl-case";
@@ -8,7 +9,6 @@ import { conversationOf } from "./conversation";
 import { type CaseFields, fieldsOf, unreadNames } from "./fields";
 
 const NO_CALL = /^(|none|\(none\)|no call|no tool|-|n\/a)$/i;
-const LABELLERS = ["user", "model", "dataset"] as const;
 
 /** A table's cell holds a list or an object as JSON text. */
 function unpacked(value: Json, field: string): Json {
@@ -80,7 +80,9 @@ function isYes(value: Json): boolean {
 }
 
 function labellerOf(value: Json): Case["labelledBy"] {
-  const found = LABELLERS.find((each) => each === asText(value).trim().toLowerCase());
+  const found = Case.shape.labelledBy
+    .unwrap()
+    .options.find((each) => each === asText(value).trim().toLowerCase());
   if (found) return found;
   throw new InputError(`"labelledBy" must be user, model or dataset, not "${asText(value)}".`);
 }
@@ -106,17 +108,19 @@ export function plainCase(given: JsonObject): Case {
   const { id = "", prompt, history = [], system, ordered, allowed, forbidden } = fields;
   const { answer, labelledBy, group } = fields;
   if (typeof prompt === "object") throw new InputError(`"prompt" must be text.`);
-  return {
+  const conversation = conversationOf([unpacked(history, "history")].flat(), prompt?.toString());
+  return withoutUndefined<EveryField<Case>>({
     id: asText(id),
-    ...conversationOf([unpacked(history, "history")].flat(), prompt?.toString()),
-    ...(system && { system: asText(system) }),
+    prompt: conversation.prompt,
+    history: conversation.history,
+    system: system ? asText(system) : conversation.system,
     expect: expectedCalls(fields),
-    ...(ordered !== undefined && isYes(ordered) && { ordered: true }),
-    ...(allowed && { allowed: namesIn(allowed, "allowed") }),
-    ...(forbidden && { forbidden: namesIn(forbidden, "forbidden") }),
-    ...(answer !== undefined && { answer: [unpacked(answer, "answer")].flat().map(asText) }),
-    ...(labelledBy && { labelledBy: labellerOf(labelledBy) }),
-    ...(group !== undefined && { group: asText(group) }),
-    ...(ownTools && { tools: toolsIn(ownTools) }),
-  };
+    ordered: (ordered !== undefined && isYes(ordered)) || undefined,
+    allowed: allowed ? namesIn(allowed, "allowed") : undefined,
+    forbidden: forbidden ? namesIn(forbidden, "forbidden") : undefined,
+    answer: answer === undefined ? undefined : [unpacked(answer, "answer")].flat().map(asText),
+    labelledBy: labelledBy ? labellerOf(labelledBy) : undefined,
+    group: group === undefined ? undefined : asText(group),
+    tools: ownTools && toolsIn(ownTools),
+  });
 }

@@ -7,7 +7,7 @@ import { parseDocument, spanAt, type ValueSpan } from "@/lib/sources/documents/p
 import { InputError } from "@/lib/utils/errors";
 import { isObject } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
-import { FIELDS, fieldNamed } from "./fields";
+import { fieldNamed, namesOfField } from "./fields";
 
 /** One case as its file has it. `where` is the file and line. */
 type Row = {
@@ -105,6 +105,6 @@ export function rowsOf({ path, text: saved }: SourceFile): Row[] {
   if (delimiter) return tableRows(file, delimiter);
   if (!/\.[ct]sv$/i.test(path)) return documentRows(file);
   throw new InputError(
-    `${path} has no header row. It needs a column for the question (${FIELDS.prompt.join(", ")}) and one for the tool (${FIELDS.expect.join(", ")}).`,
+    `${path} has no header row. It needs a column for the question (${namesOfField("prompt").join(", ")}) and one for the tool (${namesOfField("expect").join(", ")}).`,
   );
 }

@@ -1,5 +1,6 @@
 import type { JsonObject } from "@/lib/domain/json";
-import type { ToolSpec } from "@/lib/domain/tool";
+import { ToolDefinition, type ToolSpec } from "@/lib/domain/tool";
+import { withoutUndefined } from "@/lib/utils/collections";
 import { propertiesOf } from "../walk";
 import type { Target } from "./target";
 
@@ -33,9 +34,9 @@ export function definitionOf(tool: ToolSpec, target: Target, parts: Parts): Json
     case "mcp": {
       const effect = tool.settings?.effect;
       return {
-        ...head,
+        ...withoutUndefined(ToolDefinition.parse(tool)),
+        name,
         inputSchema: schema,
-        ...(tool.outputSchema && { outputSchema: tool.outputSchema }),
         ...(effect && { annotations: ANNOTATIONS[effect] }),
       };
     }

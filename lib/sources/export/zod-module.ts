@@ -1,6 +1,6 @@
 import type { Export } from "@/lib/domain/export";
 import type { JsonObject } from "@/lib/domain/json";
-import type { ToolSpec } from "@/lib/domain/tool";
+import type { ToolDefinition, ToolSpec } from "@/lib/domain/tool";
 import { InputError } from "@/lib/utils/errors";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { code, listed, named } from "@/lib/utils/phrases";
@@ -32,10 +32,14 @@ export const tools = ${block("{", entries, "}")};
 function fieldsOf({ description, inputSchema, outputSchema, settings }: ToolSpec): string[] {
   const { needsApproval, ...others } = settings ?? {};
   const own: JsonObject = parseJsonOrThrow(stringifyJson(others));
+  // The name is the tool's key in the exported object.
+  const definition: Record<Exclude<keyof ToolDefinition, "name">, string | undefined> = {
+    description: quote(description),
+    inputSchema: zodCode(inputSchema).code,
+    outputSchema: outputSchema && zodCode(outputSchema, "output").code,
+  };
   return [
-    `description: ${quote(description)}`,
-    `inputSchema: ${zodCode(inputSchema).code}`,
-    outputSchema && `outputSchema: ${zodCode(outputSchema, "output").code}`,
+    ...Object.entries(definition).map(([key, value]) => value && `${key}: ${value}`),
     needsApproval && "needsApproval: true",
     // Spread, because the AI SDK's types do not know the property.
     Object.keys(own).length > 0 && `...{ whetstone: ${typescriptValue(own)} }`,
