@@ -1,35 +1,35 @@
 import type { Json } from "@/lib/domain/json";
 import type { HandlerReply } from "@/lib/domain/toolbox";
+import { type AbortScope, createAbortScope } from "./abort-scope";
 import type { Call } from "./call";
-import type { Ending, Failure } from "./ending";
+import type { CallEnding, CallFailure } from "./ending";
 import { withToolFaults } from "./faults/tool-faults";
 import type { CheckedTarget } from "./guards/check-arguments";
 import { effectOf, failureOf, timedOut, tookNoEffect } from "./guards/tool-errors";
-import { createScope, type Scope } from "./scope";
 import { startNestedCall } from "./start-call";
-import type { Turn } from "./turn";
+import type { TurnState } from "./turn";
 
 /** Takes a call that a handler makes through all the guards, as a call by the model is taken. */
-export type RunNestedCall = (call: Call) => Promise<{ ending: Ending }>;
+export type RunNestedCall = (call: Call) => Promise<{ ending: CallEnding }>;
 
-const CALLER_ENDED: Failure = {
+const CALLER_ENDED: CallFailure = {
   outcome: "cancelled",
   message: "The calling tool had already ended.",
 };
 
 /** Runs a handler once, in a slot and under its timeout. Every call that it makes ends before this does. */
 export async function attemptCall(
-  turn: Turn,
+  turn: TurnState,
   call: Call,
   target: CheckedTarget,
   runNested: RunNestedCall,
-): Promise<{ ending: Ending; childFailed?: boolean }> {
+): Promise<{ ending: CallEnding; childFailed?: boolean }> {
   const { log, toolbox, guards } = turn;
   const { tool, input } = target;
   const callId = call.id;
-  const scope = createScope(call.scope);
+  const scope = createAbortScope(call.scope);
   const slot = turn.slots.holder(scope);
-  const children: Promise<Ending>[] = [];
+  const children: Promise<CallEnding>[] = [];
   let cancelTimeout = (): void => {};
 
   async function callTool(toolId: string, childInput: Json): Promise<HandlerReply> {
@@ -50,7 +50,7 @@ export async function attemptCall(
     return replyOf(await slot.releasedDuring(ended));
   }
 
-  async function run(): Promise<Ending> {
+  async function run(): Promise<CallEnding> {
     await slot.take(() => log.emit({ type: "call-wait", callId, on: "slot" }));
     const queuedTooLong = scope.failure();
     if (queuedTooLong) return queuedTooLong;
@@ -86,7 +86,7 @@ export async function attemptCall(
         return endingOf(reply);
       }),
     );
-    // A 429 that came up from a child says nothing of what the caller had done by then.
+    // If a nested call got the 429, the calling tool may still have written something before that.
     const wrote = isWrite && (children.length > 0 || !tookNoEffect(ending));
     call.wrote ||= wrote;
     call.reallyWrote ||= wrote && handlerRan;
@@ -98,32 +98,36 @@ export async function attemptCall(
     scope.abort(CALLER_ENDED);
   });
   const failures = (await Promise.all(children)).filter((child) => child.outcome !== "ok");
-  return { ending: passedUp(ending, failures) ?? ending, childFailed: failures.length > 0 };
+  return { ending: inheritedFailure(ending, failures) ?? ending, childFailed: failures.length > 0 };
 }
 
-async function askForResult(turn: Turn, callId: string, scope: Scope): Promise<Ending> {
+async function askForResult(
+  turn: TurnState,
+  callId: string,
+  scope: AbortScope,
+): Promise<CallEnding> {
   if (!turn.askForResult) {
     return failureOf({
       message: "This tool is answered by hand, and nobody is here to answer it.",
     });
   }
   turn.log.emit({ type: "call-wait", callId, on: "result" });
-  return scope.patiently(turn.askForResult(callId, scope.signal).then(endingOf));
+  return scope.raceWithoutDeadline(turn.askForResult(callId, scope.signal).then(endingOf));
 }
 
-function endingOf(reply: HandlerReply): Ending {
+function endingOf(reply: HandlerReply): CallEnding {
   return reply.ok ? { outcome: "ok", value: reply.value } : failureOf(reply.error);
 }
 
 /** A cycle or a limit that the handler did not catch is the caller's outcome too. */
-function passedUp(ending: Ending, failures: Failure[]): Failure | undefined {
+function inheritedFailure(ending: CallEnding, failures: CallFailure[]): CallFailure | undefined {
   if (ending.outcome !== "tool-error") return undefined;
   return failures.find(
     ({ outcome }) => outcome === ending.error?.code && ["cycle", "over-limit"].includes(outcome),
   );
 }
 
-function replyOf(ending: Ending): HandlerReply {
+function replyOf(ending: CallEnding): HandlerReply {
   if (ending.outcome === "ok") return { ok: true, value: ending.value };
   const { outcome, message, error } = ending;
   return { ok: false, error: { ...error, message, code: error?.code ?? outcome } };

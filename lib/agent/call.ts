@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
-import type { Ending, Failure } from "./ending";
-import type { Scope } from "./scope";
+import type { AbortScope } from "./abort-scope";
+import type { CallEnding, CallFailure } from "./ending";
 
 export type CallTarget = { tool: ToolSpec; input: Json };
 
@@ -10,16 +10,16 @@ export type Call = {
   id: string;
   name: string;
   step: number;
-  /** Its place in the run. Providers draw ids at random, so the jitter of its retries goes by this. */
+  /** Its position in the run. It seeds the retry jitter, because providers' call ids are random. */
   position: string;
   /** The same for identical calls. */
   signature: string;
-  /** What it asks for, or why that could not be read. */
-  target: CallTarget | Failure;
+  /** The tool and the arguments, or the reason why they could not be read. */
+  target: CallTarget | CallFailure;
   /** The tools above it, outermost first; none for a call by the model. */
   callers: CallTarget[];
-  scope: Scope;
-  /** It, or a call below it, ran a write that may have taken effect. */
+  scope: AbortScope;
+  /** This call, or a nested call, ran a write that may have taken effect. */
   wrote: boolean;
   /** As `wrote`, where the write was neither a mock nor an injected fault. */
   reallyWrote?: boolean;
@@ -30,7 +30,7 @@ export type Call = {
 };
 
 /** Another call of the same step. */
-export type Sibling = { toolId: string; ended: () => Promise<Ending> };
+export type Sibling = { toolId: string; ended: () => Promise<CallEnding> };
 
 export function targetOf(call: Call): CallTarget | undefined {
   return "tool" in call.target ? call.target : undefined;

@@ -4,13 +4,13 @@ export type Clock = {
   after: (ms: number, action: () => void) => () => void;
 };
 
-/** Past this, `setTimeout` fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** With a longer delay, `setTimeout` fires immediately. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export const systemClock: Clock = {
   now: () => performance.now(),
   after(ms, action) {
-    const timer = setTimeout(action, Math.min(ms, LONGEST_TIMER_MS));
+    const timer = setTimeout(action, Math.min(ms, MAX_TIMER_MS));
     return () => clearTimeout(timer);
   },
 };

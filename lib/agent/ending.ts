@@ -1,9 +1,9 @@
 import type { EventOf, Outcome } from "@/lib/domain/event";
 import type { Json, JsonObject } from "@/lib/domain/json";
 
-export type Success = { outcome: "ok"; value: Json };
+export type CallSuccess = { outcome: "ok"; value: Json };
 
-export type Failure = Pick<
+export type CallFailure = Pick<
   EventOf<"call-end">,
   "issues" | "error" | "errorClass" | "mayHaveTakenEffect"
 > & {
@@ -14,10 +14,10 @@ export type Failure = Pick<
 };
 
 /** How a call ended. */
-export type Ending = Success | Failure;
+export type CallEnding = CallSuccess | CallFailure;
 
-/** An ending as the model reads it. */
-export function contentOf(ending: Ending): Json {
+/** The tool result that is sent to the model. */
+export function contentOf(ending: CallEnding): Json {
   if (ending.outcome === "ok") return ending.value;
   const { outcome, message, issues, didYouMean, error } = ending;
   const content: JsonObject = { error: outcome, message };

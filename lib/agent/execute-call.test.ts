@@ -119,7 +119,7 @@ describe("a tool that calls tools", () => {
     ]);
   });
 
-  test("leaves retrying to the innermost call", async () => {
+  test("leaves attemptWithRetries to the innermost call", async () => {
     expect(ran(await callA({ a: calling("b"), b: failing({ status: 503 }) }))).toBe("a b b b");
   });
 

@@ -35,7 +35,7 @@ const call = fc.tuple(
     { arbitrary: fc.constantFrom({ n: 1 }, { n: 2 }, { n: "3" }), weight: 5 },
     fc.constantFrom({}, { n: 1, extra: 1 }, { n: 1.5 }, "", '{"n":', '{"n":1}{"n":2}', "null"),
   ),
-  fc.nat(9).map((roll) => roll === 9),
+  fc.nat(9).map((pickFault) => pickFault === 9),
 );
 const modelError = fc
   .boolean()

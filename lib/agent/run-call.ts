@@ -3,34 +3,34 @@ import type { Json } from "@/lib/domain/json";
 import { MAY_HAVE_TAKEN_EFFECT } from "@/lib/trace/history";
 import { messageOf } from "@/lib/utils/errors";
 import { type Call, type Sibling, targetOf } from "./call";
-import { contentOf, type Ending, type Failure } from "./ending";
+import { type CallEnding, type CallFailure, contentOf } from "./ending";
 import { executeCall } from "./execute-call";
 import { throughCache } from "./guards/cache";
 import { fillDependencies } from "./guards/chaining";
 import { checkArguments } from "./guards/check-arguments";
 import { nestedCycle } from "./guards/cycles";
 import { limitOnCall } from "./guards/limits";
-import { cutForModel, reviewResult } from "./guards/review-result";
+import { reviewResult, truncateForModel } from "./guards/review-result";
 import { refusedByChoice } from "./guards/tool-choice";
-import type { Turn } from "./turn";
+import type { TurnState } from "./turn";
 
 /** Takes a started call through every guard to its one `call-end`. `sent` replaces a result that was cut. */
 export async function runCall(
-  turn: Turn,
+  turn: TurnState,
   call: Call,
   siblings: Sibling[] = [],
-): Promise<{ ending: Ending; sent?: Json }> {
-  const decided = await decide(turn, call, siblings).catch(
-    (error: unknown): Ending => ({ outcome: "tool-error", message: messageOf(error) }),
+): Promise<{ ending: CallEnding; sent?: Json }> {
+  const decided = await applyGuardsAndExecute(turn, call, siblings).catch(
+    (error: unknown): CallEnding => ({ outcome: "tool-error", message: messageOf(error) }),
   );
-  const ending = decided === call.scope.failure() ? cutShort(call, decided) : decided;
+  const ending = decided === call.scope.failure() ? withProgressNote(call, decided) : decided;
   const toolId = targetOf(call)?.tool.id;
   if (ending.outcome === "ok" && toolId !== undefined) {
     turn.knownResults.push({ toolId, value: ending.value });
   }
 
   const result = contentOf(ending);
-  const sent = call.callers.length === 0 ? cutForModel(turn, call, result) : undefined;
+  const sent = call.callers.length === 0 ? truncateForModel(turn, call, result) : undefined;
   const { outcome } = ending;
   const details = ending.outcome === "ok" ? {} : eventFieldsOf(ending);
   turn.log.emit({ type: "call-end", callId: call.id, outcome, result, sent, ...details });
@@ -42,12 +42,12 @@ function eventFieldsOf({
   message: _,
   didYouMean: __,
   ...fields
-}: Failure): Partial<EventOf<"call-end">> {
+}: CallFailure): Partial<EventOf<"call-end">> {
   return fields;
 }
 
-/** Adds how far a call had come when the run was stopped, or its caller ran out of time. */
-function cutShort({ reallyWrote, ran }: Call, failure: Failure): Failure {
+/** For a call that was aborted, adds to the message whether its handler had started. */
+function withProgressNote({ reallyWrote, ran }: Call, failure: CallFailure): CallFailure {
   if (reallyWrote) {
     const message = `${failure.message} ${MAY_HAVE_TAKEN_EFFECT}`;
     return { ...failure, message, mayHaveTakenEffect: true };
@@ -55,7 +55,11 @@ function cutShort({ reallyWrote, ran }: Call, failure: Failure): Failure {
   return ran ? failure : { ...failure, message: `${failure.message} It did not run.` };
 }
 
-async function decide(turn: Turn, call: Call, siblings: Sibling[]): Promise<Ending> {
+async function applyGuardsAndExecute(
+  turn: TurnState,
+  call: Call,
+  siblings: Sibling[],
+): Promise<CallEnding> {
   const refusal =
     call.scope.failure() ??
     nestedCycle(call) ??

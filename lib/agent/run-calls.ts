@@ -1,16 +1,20 @@
 import type { CallPart, CallResult } from "@/lib/domain/message";
 import { type Sibling, targetOf } from "./call";
-import { contentOf, type Ending } from "./ending";
+import { type CallEnding, contentOf } from "./ending";
 import { runCall } from "./run-call";
 import { startModelCall } from "./start-call";
-import type { Turn } from "./turn";
+import type { TurnState } from "./turn";
 
 /** Runs the calls of a step, together or one by one, and gives exactly one result for each, in call order. */
-export async function runCalls(turn: Turn, step: number, parts: CallPart[]): Promise<CallResult[]> {
+export async function runCalls(
+  turn: TurnState,
+  step: number,
+  parts: CallPart[],
+): Promise<CallResult[]> {
   const entries = parts.map((part, index) => {
     const call = startModelCall(turn, step, index, part);
     let running: ReturnType<typeof runCall> | undefined;
-    // Whoever needs a call first starts it, which is all the ordering that chaining takes.
+    // A call starts when its result is first needed, so dependent calls run in the right order.
     const run = (): ReturnType<typeof runCall> => {
       running ??= runCall(turn, call, siblings);
       return running;
@@ -21,7 +25,7 @@ export async function runCalls(turn: Turn, step: number, parts: CallPart[]): Pro
     const toolId = targetOf(call)?.tool.id;
     return toolId === undefined
       ? []
-      : { toolId, ended: async (): Promise<Ending> => (await run()).ending };
+      : { toolId, ended: async (): Promise<CallEnding> => (await run()).ending };
   });
 
   if (!turn.guards.parallel.on) {

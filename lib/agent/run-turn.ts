@@ -4,9 +4,9 @@ import { limitBeforeStep, watchForEnd } from "./guards/limits";
 import { reviewAnswer } from "./guards/review-answer";
 import { runCalls } from "./run-calls";
 import { takeStep } from "./take-step";
-import { openTurn, type RunEnd, type Turn, type TurnInput } from "./turn";
+import { openTurn, type RunEnd, type TurnInput, type TurnState } from "./turn";
 
-const MOST_REJECTED_IN_A_ROW = 3;
+const MAX_REJECTED_IN_A_ROW = 3;
 
 /** Runs one turn of a conversation, from the user's message to `run-end`. It never rejects. */
 export async function runTurn(input: TurnInput): Promise<void> {
@@ -19,7 +19,7 @@ export async function runTurn(input: TurnInput): Promise<void> {
   turn.log.emit({ type: "run-end", ...end });
 }
 
-async function loop(turn: Turn): Promise<RunEnd> {
+async function loop(turn: TurnState): Promise<RunEnd> {
   const messages: Message[] = [...turn.history];
   const say = (text: string, by: "user" | "guard"): void => {
     turn.log.emit({ type: "user-message", text, by });
@@ -36,14 +36,14 @@ async function loop(turn: Turn): Promise<RunEnd> {
     const { parts, error } = await takeStep(turn, step, messages);
     if (turn.end) return turn.end;
     if (error) {
-      // A reply without an end is the model's failure, and no outage.
+      // A reply that never ends counts as a failure of the model, not as an outage of the provider.
       return { status: error.kind === "endless-reply" ? "limit" : "failed", reason: error.message };
     }
     if (parts.length > 0) messages.push({ role: "assistant", parts });
 
     const calls = parts.filter((part) => part.type === "call");
     const nudge = calls.length === 0 && reviewAnswer(turn, step, parts);
-    // Asking for more tools is not yet the model's choice of one.
+    // A search for more tools does not count as the first step, because no tool has been chosen yet.
     const onlySearches =
       calls.length > 0 && calls.every(({ name }) => name === turn.shortlist?.searchTool.name);
     if (turn.options.firstStep && !onlySearches) return { status: "completed" };
@@ -54,7 +54,7 @@ async function loop(turn: Turn): Promise<RunEnd> {
       rejectedInARow = calls.some(({ rejected }) => rejected !== undefined)
         ? rejectedInARow + 1
         : 0;
-      if (rejectedInARow === MOST_REJECTED_IN_A_ROW) {
+      if (rejectedInARow === MAX_REJECTED_IN_A_ROW) {
         const reason = `The provider rejected the model's call as malformed ${rejectedInARow} times in a row.`;
         turn.end ??= { status: "limit", reason };
       }

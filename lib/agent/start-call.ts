@@ -4,20 +4,20 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { UNNAMED_TOOL } from "@/lib/domain/tool-ids";
 import { parseArguments } from "@/lib/schema/parse-arguments";
 import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
+import type { AbortScope } from "./abort-scope";
 import { type Call, type CallTarget, targetOf } from "./call";
-import type { Failure } from "./ending";
+import type { CallFailure } from "./ending";
 import { findTool, unknownTool } from "./guards/tool-names";
-import type { Scope } from "./scope";
-import type { Turn } from "./turn";
+import type { TurnState } from "./turn";
 
 /** Reads what the model wrote, and logs the call's start. */
-export function startModelCall(turn: Turn, step: number, index: number, part: CallPart): Call {
+export function startModelCall(turn: TurnState, step: number, index: number, part: CallPart): Call {
   const { id, name } = part;
   const tool = findTool(name, turn.offered);
   const parsed = parseArguments(part);
   const input = "value" in parsed ? (part.restored ?? parsed.value) : undefined;
 
-  let target: CallTarget | Failure;
+  let target: CallTarget | CallFailure;
   if (name === UNNAMED_TOOL && !("value" in parsed)) target = parsed;
   else if (!tool) target = unknownTool(turn, name, turn.offered);
   else if ("value" in parsed) target = unmerge(tool, input ?? null);
@@ -59,8 +59,8 @@ export function startModelCall(turn: Turn, step: number, index: number, part: Ca
 
 /** Starts a call that the handler of `caller` makes while it serves `parent`. */
 export function startNestedCall(
-  turn: Turn,
-  below: { parent: Call; caller: CallTarget; scope: Scope },
+  turn: TurnState,
+  below: { parent: Call; caller: CallTarget; scope: AbortScope },
   toolId: string,
   input: Json,
 ): Call {
@@ -94,7 +94,7 @@ export function startNestedCall(
 }
 
 /** A call to a merged tool is a call to the original that its parameter picks. */
-export function unmerge(tool: ToolSpec, input: Json): CallTarget | Failure {
+export function unmerge(tool: ToolSpec, input: Json): CallTarget | CallFailure {
   if (!tool.merged) return { tool, input };
   const { parameter, branches } = tool.merged;
   const { [parameter]: picked, ...rest } = isObject(input) ? input : {};

@@ -5,12 +5,16 @@ import { sleep } from "./clock";
 import { withModelFaults } from "./faults/model-faults";
 import { planRetry } from "./guards/plan-retry";
 import { ignoredChoice, toolChoiceFor } from "./guards/tool-choice";
-import { noteGuard, type Turn } from "./turn";
+import { noteGuard, type TurnState } from "./turn";
 
 const STOPPED: StepReply = { parts: [], finish: "cancelled", usage: {}, notices: [] };
 
-/** One reply from the model, after as many attempts as its errors allow. */
-export async function takeStep(turn: Turn, step: number, messages: Message[]): Promise<StepReply> {
+/** Gets one reply from the model, and retries the request after a transient error. */
+export async function takeStep(
+  turn: TurnState,
+  step: number,
+  messages: Message[],
+): Promise<StepReply> {
   const { log, scope } = turn;
   const toolChoice = toolChoiceFor(turn, step);
   const choice = turn.shortlist && (await scope.race(turn.shortlist.choose(messages, toolChoice)));
@@ -55,7 +59,12 @@ export async function takeStep(turn: Turn, step: number, messages: Message[]): P
 }
 
 /** Ends a step during which the run was stopped or ran out of time. */
-function endHaltedStep(turn: Turn, step: number, reply: StepReply, silentMs: number): StepReply {
+function endHaltedStep(
+  turn: TurnState,
+  step: number,
+  reply: StepReply,
+  silentMs: number,
+): StepReply {
   const { parts, usage } = reply;
   if (turn.end?.status !== "limit") {
     turn.log.emit({ type: "step-end", step, parts, finish: "cancelled", usage });
@@ -68,7 +77,12 @@ function endHaltedStep(turn: Turn, step: number, reply: StepReply, silentMs: num
   return reply;
 }
 
-function endStep(turn: Turn, step: number, toolChoice: ToolChoice, reply: StepReply): StepReply {
+function endStep(
+  turn: TurnState,
+  step: number,
+  toolChoice: ToolChoice,
+  reply: StepReply,
+): StepReply {
   const { notices: _alreadyLogged, ...fields } = reply;
   const { parts, finish, error } = reply;
   turn.log.emit({ type: "step-end", step, ...fields });

@@ -8,20 +8,20 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { originalsOf } from "@/lib/domain/tool-ids";
 import type { HandlerReply, Toolbox } from "@/lib/domain/toolbox";
 import type { Embed } from "@/lib/similarity/embeddings";
+import { type AbortScope, createAbortScope } from "./abort-scope";
 import { type Clock, systemClock } from "./clock";
-import { createFaultDice, type FaultDice } from "./faults/dice";
+import { createFaultSchedule, type FaultSchedule } from "./faults/fault-schedule";
 import { createRepeatWatch, type RepeatWatch } from "./guards/repeated-calls";
 import { createShortlist, type Shortlist } from "./guards/shortlist";
 import { createSlots, type Slots } from "./guards/slots";
 import { type KnownResults, knownResultsIn } from "./known-results";
 import type { ResultCache } from "./result-cache";
-import { createScope, type Scope } from "./scope";
 
 export type TurnInput = {
   setup: RunSetup;
   options: RunOptions;
   history: Message[];
-  /** The events that the history came from. A fork meets the faults that would have followed them. */
+  /** The events that the history came from. With them, a fork gets the same injected faults as the original run. */
   earlierEvents?: EventDraft[];
   /** Left out, the model goes on from the history as it stands. */
   prompt?: string;
@@ -32,7 +32,7 @@ export type TurnInput = {
   embed?: Embed;
   /** `flush` resolves once all that was emitted is stored. */
   log: { emit: (draft: EventDraft) => void; flush: () => Promise<void> };
-  /** Aborting ends the run as `cancelled`, or as the `RunEnd` given for the reason. */
+  /** Aborting ends the run as `cancelled`, unless the abort's reason is a `RunEnd` that says otherwise. */
   signal: AbortSignal;
   approve: (callId: string, signal: AbortSignal) => Promise<boolean>;
   /** Waits for the result of a manual tool. Left out, nobody is there to type one. */
@@ -43,7 +43,7 @@ export type TurnInput = {
 export type RunEnd = { status: EndStatus; reason?: string };
 
 /** What the parts of the loop share while a turn runs. */
-export type Turn = TurnInput & {
+export type TurnState = TurnInput & {
   clock: Clock;
   guards: Guards;
   /** What the model may call. It sees all of them, unless there is a shortlist. */
@@ -51,11 +51,11 @@ export type Turn = TurnInput & {
   shortlist?: Shortlist;
   /** What can run, by id: merged tools are replaced by their originals. */
   runnable: Map<string, ToolSpec>;
-  scope: Scope;
+  scope: AbortScope;
   slots: Slots;
   repeats: RepeatWatch;
   knownResults: KnownResults;
-  dice: FaultDice;
+  faultSchedule: FaultSchedule;
   /** By call id: the fault injected into a call, to be logged when that call starts. */
   damagedCalls: Map<string, Notice>;
   spent: { calls: number; costUsd: number };
@@ -63,7 +63,7 @@ export type Turn = TurnInput & {
   end?: RunEnd;
 };
 
-/** Of a fork without a new message: what its turn had done before the fork. */
+/** For a fork without a new message: the events of its turn from before the fork. */
 function reusedEvents({ prompt, earlierEvents = [] }: TurnInput): EventDraft[] {
   if (prompt !== undefined) return [];
   const asked = earlierEvents.findLastIndex(
@@ -72,7 +72,7 @@ function reusedEvents({ prompt, earlierEvents = [] }: TurnInput): EventDraft[] {
   return earlierEvents.slice(asked + 1);
 }
 
-export function openTurn(input: TurnInput): Turn {
+export function openTurn(input: TurnInput): TurnState {
   const { tools, guards, faults } = input.setup;
   const { offer, seed } = input.options;
   const byId = new Map(tools.map((tool) => [tool.id, tool]));
@@ -82,9 +82,9 @@ export function openTurn(input: TurnInput): Turn {
     guards.shortlist.on && offered.length > guards.shortlist.tools
       ? createShortlist(offered, guards.shortlist.tools, input.embed)
       : undefined;
-  const dice = createFaultDice(faults, seed, reusedEvents(input));
+  const faultSchedule = createFaultSchedule(faults, seed, reusedEvents(input));
   function emit(event: EventDraft): void {
-    if (faults.length > 0) dice.observe(event);
+    if (faults.length > 0) faultSchedule.observe(event);
     input.log.emit(event);
   }
   return {
@@ -95,11 +95,11 @@ export function openTurn(input: TurnInput): Turn {
     offered: shortlist ? [...offered, shortlist.searchTool] : offered,
     shortlist,
     runnable: new Map(originals.map((tool) => [tool.id, tool])),
-    scope: createScope(),
+    scope: createAbortScope(),
     slots: createSlots(guards.parallel.on ? guards.parallel.atOnce : 1),
     repeats: createRepeatWatch(guards.repeatedCalls),
     knownResults: knownResultsIn(input.history, tools),
-    dice,
+    faultSchedule,
     damagedCalls: new Map(),
     spent: { calls: 0, costUsd: 0 },
   };
@@ -107,7 +107,7 @@ export function openTurn(input: TurnInput): Turn {
 
 /** Tells the timeline that a guard acted on a call or a step. */
 export function noteGuard(
-  turn: Turn,
+  turn: TurnState,
   about: { callId: string } | { step: number },
   kind: string,
   message: string,

@@ -13,7 +13,7 @@ export function newId(): string {
   return last.toString(36).padStart(11, "0") + randomUUID().slice(0, 8);
 }
 
-/** What a link is known by. Nobody can guess one. */
+/** The random token that identifies a share link. It cannot be guessed. */
 export function newToken(): string {
   return randomBytes(18).toString("base64url");
 }

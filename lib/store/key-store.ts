@@ -1,6 +1,6 @@
 import type { Database, Tables } from "./database/tables";
 
-/** Holds keys only as the server sealed them. */
+/** Stores API keys, which the server has already encrypted. */
 export type KeyStore = {
   list: () => Promise<Tables["api_keys"][]>;
   set: (origin: string, sealed: string) => Promise<void>;

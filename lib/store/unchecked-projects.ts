@@ -5,7 +5,7 @@ import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { createBlobReader, type Packed } from "./blobs/blobs";
 import type { Database } from "./database/tables";
 
-/** Projects from version 0.1.0 whose secrets have not been sorted by today's rules yet. */
+/** Projects from version 0.1.0 whose secrets have not yet been checked by the current rules. */
 export type UncheckedProjects = {
   ids: () => Promise<string[]>;
   /** One for each base URL that the project's runs used. */

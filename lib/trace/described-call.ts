@@ -10,7 +10,7 @@ const ARGUMENTS_FIELD = /"(?:arguments|parameters|args|input)"\s*:/;
 const CALL_SYNTAX = /^\[?([\w.-]+)\(.*\)\]?$/s;
 const INTENT =
   /\b(?:I(?:['’]ll| will| need to|['’]m going to| am going to)|let me) (?:now |first |just )?(?:call|use|invoke|run|check|look|search|fetch|retrieve|query|get)\b/i;
-/** An offer, or a promise that waits on the user, is a proper answer. */
+/** An offer, or a promise that depends on the user's reply, is a valid answer. */
 const CONDITION = /\?|\b(?:if|once|when|after|please|could you)\b/i;
 
 /** A heuristic, for replies that hold no call. What stands in a code fence is only text. */
@@ -30,7 +30,7 @@ export function describedCall(text: string, toolNames: string[]): DescribedCall 
   const promised = ending.slice(intent);
   const words = new Set(promised.match(/[\w-]+(?:\.[\w-]+)*/g));
   const mentioned = toolNames.find((name) => words.has(name));
-  // "Let me check. It is 4." goes on to answer; only a promise left hanging counts.
+  // "Let me check. It is 4." goes on to answer; only a promise with nothing after it counts.
   const hanging = !/[.!:]\s+\S/.test(promised);
   return mentioned || hanging ? { kind: "announced", tool: mentioned } : undefined;
 }

@@ -3,7 +3,7 @@ import type { ModelError } from "@/lib/domain/model";
 import { code } from "@/lib/utils/phrases";
 import type { Timeline } from "./timeline/timeline";
 
-type Ending = { title: string; reason?: string; advice: string };
+type RunEnding = { title: string; reason?: string; advice: string };
 
 /** How the reason begins when a run is out of time. */
 export const TIME_LIMIT_REACHED = "The run reached its time limit";
@@ -18,7 +18,7 @@ const MODEL_ADVICE: Record<ModelError["kind"], string> = {
   overloaded: "The provider is busy. Try again in a moment.",
   server: "The fault is on the provider's side. Try again in a moment.",
   network: "Check that the model's server is running, and its base URL in the model menu.",
-  interrupted: "The reply broke off before its end. Try again.",
+  interrupted: "The reply was interrupted before its end. Try again.",
   timeout:
     "Check that the model's server is not stuck or overloaded. If the model needs longer, raise Timeout in the model menu, or `--model-timeout`.",
   "endless-reply":
@@ -38,8 +38,8 @@ function limitAdvice(reason: string | undefined, step: EventOf<"step-end"> | und
   return "Look for a call that keeps failing or repeating, or raise the limit under Guards.";
 }
 
-/** Why a run ended short of an answer, and what to do about it. */
-export function endingOf(timeline: Timeline): Ending | undefined {
+/** Why a run ended without an answer, and what to do about it. */
+export function endingOf(timeline: Timeline): RunEnding | undefined {
   const ending = endingByStatus(timeline);
   const names = timeline.rows.flatMap((row) =>
     row.kind === "call" && row.end?.mayHaveTakenEffect ? code(row.start.name) : [],
@@ -49,7 +49,7 @@ export function endingOf(timeline: Timeline): Ending | undefined {
   return { ...ending, advice: `${warning} ${ending.advice}` };
 }
 
-function endingByStatus({ end, rows }: Timeline): Ending | undefined {
+function endingByStatus({ end, rows }: Timeline): RunEnding | undefined {
   if (!end) return undefined;
   const { status, reason } = end;
   if (end.copiedWhileRunning) {

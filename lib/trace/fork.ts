@@ -2,10 +2,10 @@ import type { RunRequest, RunView } from "@/lib/domain/run";
 import type { CallRow, Row } from "./timeline/rows";
 import { questionOf } from "./timeline/timeline";
 
-/** Where a new run picks up. */
+/** The point of an earlier run from which a new run continues. */
 export type ForkPoint = Pick<RunRequest, "prompt" | "parent" | "result">;
 
-/** What starts a run as this one started, be it with a question or as a fork. */
+/** The request that starts another run in the same way as this one: with a question, or as a fork. */
 export function startOf({ events, parent }: RunView): ForkPoint {
   const edit = events.find((event) => event.type === "result-edit");
   const result = edit && { callId: edit.callId, result: edit.result, isError: edit.isError };

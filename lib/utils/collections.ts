@@ -23,7 +23,7 @@ export function mapValues<From, To>(
   return copy as Record<string, To>;
 }
 
-/** Works each object's result out once, and keeps it for as long as the object lives. */
+/** Computes each object's result once, and caches it for as long as the object lives. */
 export function memoized<Key extends object, Value>(
   compute: (key: Key) => Value,
 ): (key: Key) => Value {

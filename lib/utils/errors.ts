@@ -22,7 +22,7 @@ export function messageFor(error: unknown): string {
   return `The server could not do that: ${messageOf(error)}`;
 }
 
-/** What lies at the bottom of a chain of causes, such as the socket's error under "fetch failed". */
+/** The last error in a chain of causes, such as the socket's error under "fetch failed". */
 export function rootCause(error: unknown): unknown {
   return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
 }

@@ -1,4 +1,4 @@
-// One thread serves every request, so long work either leaves it or lets the others in between.
+// One thread serves every request, so long work must either move to a worker thread or yield to other requests.
 import { createRequire } from "node:module";
 import { setImmediate } from "node:timers/promises";
 import type { Piscina } from "piscina";
@@ -38,14 +38,14 @@ export async function runTask<Args extends unknown[], Value>(
   throw new InputError(result.error);
 }
 
-/** For each round of a long loop: lets waiting requests in once the loop has had its time slice. */
+/** For each round of a long loop: yields to waiting requests when the loop has used its time slice. */
 export async function yieldToRequests(): Promise<void> {
   if (performance.now() - lastPauseAt < TIME_SLICE_MS) return;
   await setImmediate();
   lastPauseAt = performance.now();
 }
 
-/** As `map`, one item at a time, and it lets waiting requests in between. */
+/** As `map`, one item at a time, and it yields to waiting requests between items. */
 export async function mapInTurns<Item, Value>(
   items: Item[],
   change: (item: Item) => Value | Promise<Value>,

@@ -44,7 +44,7 @@ export function compareNumbers(a: number | ExactNumber, b: number | ExactNumber)
 // like these in a row, which are quick to find. The groups then give the number around them.
 const MAYBE_LONG_NUMBER =
   /\d[\d.eE][\d.+-][\d.][\d.](?:(?<=(?:^|[:,[])\s*(-?[\d.]*.{5}))|)([\d.eE+-]*)/g;
-const MOST_PLAIN_DIGITS = 100;
+const MAX_PLAIN_DIGITS = 100;
 const WRITTEN_EXACT_NUMBER = /\{\s*"\$exactNumber": ?"(-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?)"\s*\}/g;
 
 /** The digits of the first number in a JSON text that `JSON.parse` would round. It may stand inside a string. */
@@ -116,7 +116,7 @@ export function canonicalJson(value: Json): string {
 
 function canonicalNumber({ $exactNumber }: ExactNumber): number | ExactNumber {
   const { sign, digits, exponent } = splitNumber($exactNumber);
-  const point = exponent >= 0 && exponent < MOST_PLAIN_DIGITS ? exponent + 1 : 1;
+  const point = exponent >= 0 && exponent < MAX_PLAIN_DIGITS ? exponent + 1 : 1;
   const fraction = digits.length > point ? `.${digits.slice(point)}` : "";
   const mantissa = sign + digits.slice(0, point).padEnd(point, "0") + fraction;
   const power = exponent + 1 - point;
@@ -134,7 +134,7 @@ function countKeys(value: Json): number {
 
 /** A key that one object in the text has twice, with different values. `value` is the parsed text, which kept the last. */
 export function conflictingKey(text: string, value: Json): string | undefined {
-  // Counting first spares nearly every text the slower parser.
+  // Counting the keys first avoids the slower parser for nearly every text.
   if ((text.match(/(?<!\\)"\s*:/g)?.length ?? 0) === countKeys(value)) return undefined;
   let found: string | undefined;
   parse(text, null, {
@@ -178,7 +178,7 @@ export function atPath(root: unknown, path: (string | number)[]): Json | undefin
   return value as Json | undefined;
 }
 
-// What providers send fits no one schema, so these read it a field at a time. Null counts as missing.
+// Providers' responses do not all fit one schema, so these read it a field at a time. Null counts as missing.
 
 export function valueAt(root: unknown, ...path: (string | number)[]): Json | undefined {
   return atPath(root, path) ?? undefined;

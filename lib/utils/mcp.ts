@@ -35,7 +35,7 @@ function partsBeside(structured: Json, content: Json[]): Json[] {
   });
 }
 
-/** All that an MCP result says, said once; an error in it is thrown. Any other value is left as it is. */
+/** The content of an MCP result, without duplicates. An error result is thrown. Any other value is left as it is. */
 export function unwrapMcp(result: Json): Json {
   if (!hasContent(result)) return result;
   const { structuredContent = null, content } = result;

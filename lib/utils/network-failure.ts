@@ -3,7 +3,7 @@ import { isInputError, messageOf, rootCause } from "./errors";
 
 const BODY_SHOWN = 2_000;
 
-/** A reply that is no success, with the start of what it said. */
+/** The error for a response with a failure status. It includes the start of the body. */
 export function statusFailure(
   { status, headers }: Pick<Response, "status" | "headers">,
   body: string,
@@ -19,7 +19,7 @@ export function statusFailure(
 export function networkFailure(error: unknown): HandlerError {
   const root = rootCause(error);
   const { code, syscall } = (root ?? {}) as { code?: unknown; syscall?: unknown };
-  // A request that could not even be made will not do better next time.
+  // A request that could not even be built would fail again, so it is not retried.
   if (typeof code !== "string")
     return { message: messageOf(root), code: isInputError(root) ? "EINVAL" : undefined };
   const said = syscall ? "" : messageOf(root);

@@ -5,11 +5,11 @@ import type { StepReply } from "@/lib/domain/model";
 import type { Notice } from "@/lib/domain/notice";
 import { parseArguments } from "@/lib/schema/parse-arguments";
 import { isObject, stringifyJson } from "@/lib/utils/json";
-import type { Turn } from "../turn";
+import type { TurnState } from "../turn";
 
 type Damage = Exclude<ModelFaultKind, "model-429">;
 
-/** Each gives the damaged fields of a call, or nothing if the call leaves no room for that fault. */
+/** Each gives the damaged fields of a call, or `undefined` if that fault cannot apply to the call. */
 const DAMAGES: Record<
   Damage,
   { what: string; apply: (call: CallPart) => Partial<CallPart> | undefined }
@@ -34,11 +34,11 @@ const DAMAGES: Record<
 
 /** Asks the model, unless an injected fault answers first or damages its calls. */
 export async function withModelFaults(
-  turn: Turn,
+  turn: TurnState,
   ask: () => Promise<StepReply>,
 ): Promise<StepReply> {
   if (turn.setup.faults.length === 0) return ask();
-  if (turn.dice.roll(["model-429"], turn.dice.placeOfRequest())) {
+  if (turn.faultSchedule.pickFault(["model-429"], turn.faultSchedule.placeOfRequest())) {
     const message = "Injected: a rate limit. The model was not asked.";
     return {
       parts: [],
@@ -55,10 +55,10 @@ export async function withModelFaults(
   const parts = reply.parts.map((part) => {
     if (part.type !== "call" || part.rejected !== undefined) return part;
     const toolId = turn.offered.find(({ name }) => name === part.name)?.id ?? part.name;
-    const place = turn.dice.placeOfWrittenCall(toolId);
+    const place = turn.faultSchedule.placeOfWrittenCall(toolId);
     for (const [kind, { what, apply }] of Object.entries(DAMAGES)) {
       const damaged = apply(part);
-      if (!damaged || !turn.dice.roll([kind as Damage], place, toolId)) continue;
+      if (!damaged || !turn.faultSchedule.pickFault([kind as Damage], place, toolId)) continue;
       const message = `Injected: the model called ${part.name}, and ${what}.`;
       const notice: Notice = { from: "fault", kind, message };
       if (turn.options.firstStep) notices.push(notice);
@@ -70,7 +70,10 @@ export async function withModelFaults(
   return { ...reply, parts, notices };
 }
 
-/** As models get it wrong: a number, boolean or list comes as text, and text comes wrapped in an object. */
+/**
+ * Imitates a common mistake of models: a number, boolean or list comes as text, and text comes wrapped
+ * in an object.
+ */
 function withWrongType(call: CallPart): Partial<CallPart> | undefined {
   const parsed = parseArguments(call);
   const input = "value" in parsed ? (call.restored ?? parsed.value) : undefined;

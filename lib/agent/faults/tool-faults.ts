@@ -2,34 +2,36 @@ import type { Fault } from "@/lib/domain/fault";
 import type { Json } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { isObject } from "@/lib/utils/json";
+import type { AbortScope } from "../abort-scope";
 import type { Call } from "../call";
 import { sleep } from "../clock";
-import type { Ending } from "../ending";
+import type { CallEnding } from "../ending";
 import { failureOf, timedOut } from "../guards/tool-errors";
-import type { Scope } from "../scope";
-import type { Turn } from "../turn";
+import type { TurnState } from "../turn";
 
 const DEFAULT_MS = 1_000;
 
-/** Runs a handler behind whichever injected faults strike this attempt. */
+/** Runs a handler, and injects the faults that are scheduled for this attempt. */
 export async function withToolFaults(
-  turn: Turn,
-  { call, tool, scope }: { call: Call; tool: ToolSpec; scope: Scope },
-  handler: () => Promise<Ending>,
-): Promise<Ending> {
-  const roll = (...kinds: Fault["kind"][]): Fault | undefined =>
-    scope.failure() ? undefined : turn.dice.roll(kinds, turn.dice.placeOfAttempt(call.id), tool.id);
+  turn: TurnState,
+  { call, tool, scope }: { call: Call; tool: ToolSpec; scope: AbortScope },
+  handler: () => Promise<CallEnding>,
+): Promise<CallEnding> {
+  const pickFault = (...kinds: Fault["kind"][]): Fault | undefined =>
+    scope.failure()
+      ? undefined
+      : turn.faultSchedule.pickFault(kinds, turn.faultSchedule.placeOfAttempt(call.id), tool.id);
   const mark = ({ kind }: Fault, message: string): void =>
     turn.log.emit({ type: "notice", from: "fault", kind, message, callId: call.id });
 
-  const latency = roll("latency");
+  const latency = pickFault("latency");
   if (latency) {
     const ms = latency.ms ?? DEFAULT_MS;
     mark(latency, `Injected: a delay of ${ms} ms.`);
     await sleep(turn.clock, ms, scope.signal);
   }
 
-  const failure = roll("tool-429", "tool-500", "timeout");
+  const failure = pickFault("tool-429", "tool-500", "timeout");
   if (failure?.kind === "timeout") {
     const ms = failure.ms ?? DEFAULT_MS;
     mark(failure, `Injected: a timeout, after ${ms} ms. The handler did not run.`);
@@ -44,7 +46,7 @@ export async function withToolFaults(
   }
 
   const ending = scope.failure() ?? (await handler());
-  const damage = ending.outcome === "ok" && roll("empty-result", "partial-result");
+  const damage = ending.outcome === "ok" && pickFault("empty-result", "partial-result");
   if (!damage) return ending;
   const empty = damage.kind === "empty-result";
   mark(

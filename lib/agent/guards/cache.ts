@@ -1,27 +1,27 @@
 import { LRUCache } from "lru-cache";
 import { canonicalJson } from "@/lib/utils/json";
 import type { Call } from "../call";
-import type { Ending } from "../ending";
-import { noteGuard, type Turn } from "../turn";
+import type { CallEnding } from "../ending";
+import { noteGuard, type TurnState } from "../turn";
 import type { CheckedTarget } from "./check-arguments";
 import { effectOf } from "./tool-errors";
 
-const MOST_RESULTS = 200;
+const MAX_RESULTS = 200;
 
 /** Answers from the cache or from an identical call in flight, and otherwise executes. */
 export async function throughCache(
-  turn: Turn,
+  turn: TurnState,
   call: Call,
   { tool, input }: CheckedTarget,
-  execute: () => Promise<Ending>,
-): Promise<Ending> {
+  execute: () => Promise<CallEnding>,
+): Promise<CallEnding> {
   const cacheMs = tool.settings?.cacheMs;
   if (!turn.guards.cache.on || !cacheMs || effectOf(turn, tool) === "write") return execute();
 
   const { cache, clock } = turn;
   const about = { callId: call.id };
   const key = `${tool.id} ${canonicalJson(input)}`;
-  cache.stored ??= new LRUCache({ max: MOST_RESULTS });
+  cache.stored ??= new LRUCache({ max: MAX_RESULTS });
 
   const hit = cache.stored.get(key);
   if (hit && clock.now() - hit.storedAt < cacheMs) {
@@ -30,7 +30,7 @@ export async function throughCache(
     return hit.ending;
   }
 
-  // Only the model's calls join: two nested ones could wait on each other for ever.
+  // Only the model's calls share a running call, because two nested calls could deadlock.
   const joinable = call.callers.length === 0;
   const leader = joinable && cache.inFlight.get(key);
   if (leader) {

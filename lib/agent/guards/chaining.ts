@@ -2,17 +2,17 @@ import type { Json } from "@/lib/domain/json";
 import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import { structuredPart } from "@/lib/utils/mcp";
 import type { Call, CallTarget, Sibling } from "../call";
-import type { Failure } from "../ending";
-import { noteGuard, type Turn } from "../turn";
+import type { CallFailure } from "../ending";
+import { noteGuard, type TurnState } from "../turn";
 import { dependencyCycle } from "./cycles";
 
 /** Waits for the calls that this one depends on, and fills in the parameters that come from them. */
 export async function fillDependencies(
-  turn: Turn,
+  turn: TurnState,
   call: Call,
   { tool, input }: CallTarget,
   siblings: Sibling[],
-): Promise<CallTarget | Failure> {
+): Promise<CallTarget | CallFailure> {
   const dependencies = tool.settings?.dependsOn;
   if (!turn.guards.chaining.on || !dependencies || !isObject(input)) return { tool, input };
   const circular = dependencyCycle(tool, turn.runnable);

@@ -4,23 +4,23 @@ import { inventedParameters, withInvented } from "@/lib/schema/invented-paramete
 import { repairArguments } from "@/lib/schema/repair";
 import { isObject } from "@/lib/utils/json";
 import type { Call, CallTarget } from "../call";
-import type { Failure } from "../ending";
-import type { Turn } from "../turn";
+import type { CallFailure } from "../ending";
+import type { TurnState } from "../turn";
 
 export type CheckedTarget = { tool: ToolSpec; input: JsonObject };
 
-const MOST_ISSUES = 20;
+const MAX_ISSUES = 20;
 
 /** Validates the arguments, and repairs them only if they fail. */
 export async function checkArguments(
-  turn: Turn,
+  turn: TurnState,
   call: Call,
   target: CallTarget,
-): Promise<CheckedTarget | Failure> {
+): Promise<CheckedTarget | CallFailure> {
   const { guards } = turn;
   const { tool } = target;
   let { input } = target;
-  const issuesIn = (value: Json): Promise<Issue[] | Failure> =>
+  const issuesIn = (value: Json): Promise<Issue[] | CallFailure> =>
     guards.validation.on || guards.repair.on
       ? call.scope.race(turn.toolbox.validateInput(tool, value))
       : Promise.resolve([]);
@@ -46,15 +46,15 @@ export async function checkArguments(
   return all.length > 0 ? invalid(tool, all) : { tool, input };
 }
 
-function invalid(tool: ToolSpec, issues: Issue[]): Failure {
+function invalid(tool: ToolSpec, issues: Issue[]): CallFailure {
   const more =
-    issues.length > MOST_ISSUES
-      ? ` These are the first ${MOST_ISSUES} of ${issues.length} issues.`
+    issues.length > MAX_ISSUES
+      ? ` These are the first ${MAX_ISSUES} of ${issues.length} issues.`
       : "";
   return {
     outcome: "invalid-arguments",
     message: `${tool.name} did not run, because its arguments are invalid. Fix them and call it again.${more}`,
-    issues: issues.slice(0, MOST_ISSUES),
+    issues: issues.slice(0, MAX_ISSUES),
   };
 }
 

@@ -1,18 +1,21 @@
 import type { ToolSpec } from "@/lib/domain/tool";
 import { canonicalJson } from "@/lib/utils/json";
 import { type Call, targetOf } from "../call";
-import type { Failure } from "../ending";
+import type { CallFailure } from "../ending";
 
-export function cycle(subject: string, path: ToolSpec[], detail = ""): Failure {
+export function cycle(subject: string, path: ToolSpec[], detail = ""): CallFailure {
   const names = path.map(({ name }) => name).join(" → ");
   return {
     outcome: "cycle",
-    message: `${subject} go round in a cycle: ${names}. ${detail}`.trim(),
+    message: `${subject} form a cycle: ${names}. ${detail}`.trim(),
   };
 }
 
-/** A tool may call itself with new arguments, as deep as the limit allows. Any other return to a caller is a cycle. */
-export function nestedCycle(call: Call): Failure | undefined {
+/**
+ * A tool may call itself with new arguments, as deep as the limit allows. Any other call back to one of
+ * its callers is a cycle.
+ */
+export function nestedCycle(call: Call): CallFailure | undefined {
   const target = targetOf(call);
   if (!target) return undefined;
   const recursing = call.callers.at(-1)?.tool.id === target.tool.id;
@@ -32,7 +35,7 @@ export function nestedCycle(call: Call): Failure | undefined {
 export function dependencyCycle(
   start: ToolSpec,
   tools: Map<string, ToolSpec>,
-): Failure | undefined {
+): CallFailure | undefined {
   const seen = new Set<string>();
   function search(path: ToolSpec[], from: ToolSpec): ToolSpec[] | undefined {
     for (const dependency of from.settings?.dependsOn ?? []) {

@@ -1,10 +1,10 @@
 import type { Call } from "../call";
-import { noteGuard, type Turn } from "../turn";
+import { noteGuard, type TurnState } from "../turn";
 import { type CheckedTarget, checkArguments } from "./check-arguments";
 
 /** The tool to try when this one has failed, with the arguments mapped and checked. */
 export async function fallbackFor(
-  turn: Turn,
+  turn: TurnState,
   call: Call,
   failed: CheckedTarget,
 ): Promise<CheckedTarget | undefined> {

@@ -1,15 +1,15 @@
 import { TIME_LIMIT_REACHED } from "@/lib/trace/ending";
 import { plural } from "@/lib/utils/phrases";
 import type { Call } from "../call";
-import type { Failure } from "../ending";
-import type { RunEnd, Turn } from "../turn";
+import type { CallFailure } from "../ending";
+import type { RunEnd, TurnState } from "../turn";
 
-/** Cuts the turn short when it is stopped or out of time. Returns the function that stops watching. */
-export function watchForEnd(turn: Turn): () => void {
+/** Aborts the turn when the user stops it or its time limit is reached. Returns the function that stops watching. */
+export function watchForEnd(turn: TurnState): () => void {
   const { signal, scope, clock } = turn;
   const { runMs } = turn.guards.limits;
 
-  function halt(end: RunEnd, failure: Failure): void {
+  function halt(end: RunEnd, failure: CallFailure): void {
     if (scope.failure()) return;
     turn.end = end;
     scope.abort(failure);
@@ -34,7 +34,7 @@ export function watchForEnd(turn: Turn): () => void {
   };
 }
 
-export function limitBeforeStep(turn: Turn, step: number): RunEnd | undefined {
+export function limitBeforeStep(turn: TurnState, step: number): RunEnd | undefined {
   const { steps, costUsd } = turn.guards.limits;
   if (step > steps) {
     return { status: "limit", reason: `The run reached its limit of ${plural(steps, "step")}.` };
@@ -45,8 +45,8 @@ export function limitBeforeStep(turn: Turn, step: number): RunEnd | undefined {
   return undefined;
 }
 
-/** Counts the call. Past a limit it is refused, and the run ends once the calls under way have. */
-export function limitOnCall(turn: Turn, call: Call): Failure | undefined {
+/** Counts the call. Over a limit it is refused, and the run ends when its running calls have ended. */
+export function limitOnCall(turn: TurnState, call: Call): CallFailure | undefined {
   const { calls, depth } = turn.guards.limits;
   let reason: string;
   if (++turn.spent.calls > calls) reason = `The run reached its limit of ${plural(calls, "call")}.`;

@@ -2,11 +2,11 @@ import type { Retry } from "@/lib/domain/guards";
 import { formatDuration } from "@/lib/trace/format";
 import { seededRandom } from "@/lib/utils/random";
 import type { Call } from "../call";
-import { noteGuard, type Turn } from "../turn";
+import { noteGuard, type TurnState } from "../turn";
 
 /** How long to wait after a transient failure of a call or a step; nothing if it is not tried again. */
 export function planRetry(
-  turn: Turn,
+  turn: TurnState,
   subject: Call | { step: number },
   retry: Retry,
   attempt: number,
@@ -22,7 +22,7 @@ export function planRetry(
   }
   if (retryAfterMs !== undefined) return retryAfterMs;
 
-  // Jitter keeps calls that failed together from coming back together.
+  // Jitter keeps calls that failed at the same time from being retried at the same time.
   const jitter = seededRandom(
     turn.options.seed,
     "jitter",

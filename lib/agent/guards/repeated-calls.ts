@@ -3,12 +3,12 @@ import type { Guards } from "@/lib/domain/guards";
 import type { Json } from "@/lib/domain/json";
 import { plural } from "@/lib/utils/phrases";
 import type { Call } from "../call";
-import { contentOf, type Ending, type Failure } from "../ending";
+import { type CallEnding, type CallFailure, contentOf } from "../ending";
 
 /** Stops a model that asks the same thing step after step and keeps getting the same answer. */
 export type RepeatWatch = {
-  refusal: (call: Call) => Failure | undefined;
-  record: (step: { call: Call; ending: Ending }[]) => void;
+  refusal: (call: Call) => CallFailure | undefined;
+  record: (step: { call: Call; ending: CallEnding }[]) => void;
 };
 
 export function createRepeatWatch({ on, times }: Guards["repeatedCalls"]): RepeatWatch {
@@ -23,7 +23,7 @@ export function createRepeatWatch({ on, times }: Guards["repeatedCalls"]): Repea
       };
     },
     record(step) {
-      // A new write is progress: what was read before it may read differently now.
+      // After a new write, an earlier read may give a different result, so it may be repeated.
       if (step.some(({ call }) => call.wrote && !streaks.has(call.signature))) {
         for (const [signature, { wrote }] of streaks) if (!wrote) streaks.delete(signature);
       }

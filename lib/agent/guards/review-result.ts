@@ -3,11 +3,11 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { isEmptyResult } from "@/lib/trace/empty-result";
 import { asText } from "@/lib/utils/json";
 import type { Call } from "../call";
-import { noteGuard, type Turn } from "../turn";
+import { noteGuard, type TurnState } from "../turn";
 
 /** Flags a result that a model could build a wrong answer on. */
 export async function reviewResult(
-  turn: Turn,
+  turn: TurnState,
   call: Call,
   tool: ToolSpec,
   value: Json,
@@ -31,7 +31,7 @@ export async function reviewResult(
 }
 
 /** What the model gets in place of an oversized result. */
-export function cutForModel(turn: Turn, call: Call, result: Json): string | undefined {
+export function truncateForModel(turn: TurnState, call: Call, result: Json): string | undefined {
   const { on, characters } = turn.guards.resultSize;
   const text = on ? asText(result) : "";
   if (text.length <= characters) return undefined;

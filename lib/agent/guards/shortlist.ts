@@ -7,7 +7,7 @@ import { originalIdsOf, SEARCH_TOOL_ID } from "@/lib/domain/tool-ids";
 import { estimateToolTokens } from "@/lib/schema/tokens";
 import { createSearch, type Embed } from "@/lib/similarity/embeddings";
 import { asText, isObject } from "@/lib/utils/json";
-import type { Ending } from "../ending";
+import type { CallEnding } from "../ending";
 
 type Choice = { tools: ToolSpec[]; report: EventOf<"step-start">["shortlist"] };
 
@@ -15,19 +15,19 @@ export type Shortlist = {
   searchTool: ToolSpec;
   /** What to send with a step. It follows from the conversation alone, so a fork gets the same. */
   choose: (messages: Message[], toolChoice: ToolChoice) => Promise<Choice>;
-  search: (input: JsonObject) => Promise<Ending>;
+  search: (input: JsonObject) => Promise<CallEnding>;
 };
 
 const FOUND_AT_ONCE = 5;
-/** "Order 1042" may only answer the model's question about the message before it. */
+/** The latest message may be a short reply, such as "Order 1042", so the one before it is searched too. */
 const FOR_EARLIER_MESSAGE = 3;
-const LONGEST_QUERY = 4_000;
+const MAX_QUERY_LENGTH = 4_000;
 
 export function createShortlist(tools: ToolSpec[], size: number, embed?: Embed): Shortlist {
   const searchTool = searchToolFor(tools);
   const rank = createSearch(tools, embed);
   const relevantTo = async (text: string): Promise<ToolSpec[]> =>
-    (await rank(text.slice(0, LONGEST_QUERY)))
+    (await rank(text.slice(0, MAX_QUERY_LENGTH)))
       .filter(({ score }) => score > 0)
       .map(({ tool }) => tool);
   let sent = new Set<ToolSpec>();
@@ -48,7 +48,7 @@ export function createShortlist(tools: ToolSpec[], size: number, embed?: Embed):
         if (needed) sent.add(needed);
       }
     }
-    // In the list's own order, so that the ranking hints at no answer.
+    // The original order is kept, so that the ranking does not influence the model's choice.
     const kept = tools.filter((tool) => sent.has(tool));
     const all = [...kept, searchTool];
     return {
@@ -63,7 +63,7 @@ export function createShortlist(tools: ToolSpec[], size: number, embed?: Embed):
     };
   }
 
-  async function search({ query = "" }: JsonObject): Promise<Ending> {
+  async function search({ query = "" }: JsonObject): Promise<CallEnding> {
     const others = (await relevantTo(asText(query))).filter((tool) => !sent.has(tool));
     const found = others.slice(0, FOUND_AT_ONCE).map(({ name }) => name);
     const message =

@@ -1,20 +1,20 @@
 import pLimit from "p-limit";
-import type { Scope } from "../scope";
+import type { AbortScope } from "../abort-scope";
 
 type SlotHolder = {
   /** Resolves with the slot held, or when the scope ends, which also frees it. */
   take: (onWait?: () => void) => Promise<unknown>;
-  /** A caller gives up its slot while its children run, or a full house would deadlock. */
+  /** A caller gives up its slot while its children run, because it would deadlock if all slots were taken. */
   releasedDuring: <Value>(work: Promise<Value>) => Promise<Value>;
 };
 
 /** The cap on handlers running at once. */
-export type Slots = { holder: (scope: Scope) => SlotHolder };
+export type Slots = { holder: (scope: AbortScope) => SlotHolder };
 
 export function createSlots(size: number): Slots {
   const limit = pLimit(size);
 
-  function holder(scope: Scope): SlotHolder {
+  function holder(scope: AbortScope): SlotHolder {
     let release = (): void => {};
     let awaitedChildren = 0;
     scope.signal.addEventListener("abort", () => release());

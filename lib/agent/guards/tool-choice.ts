@@ -1,10 +1,10 @@
 import type { AssistantPart } from "@/lib/domain/message";
 import type { ToolChoice } from "@/lib/domain/model";
-import type { Failure } from "../ending";
-import type { Turn } from "../turn";
+import type { CallFailure } from "../ending";
+import type { TurnState } from "../turn";
 
-/** A forced choice holds for the first step only: held longer, the model could never answer. */
-export function toolChoiceFor(turn: Turn, step: number): ToolChoice {
+/** A forced choice applies to the first step only. Otherwise the model could never give its answer. */
+export function toolChoiceFor(turn: TurnState, step: number): ToolChoice {
   const choice = turn.setup.model.toolChoice ?? "auto";
   if (choice === "none") return choice;
   if (step > 1 || turn.offered.length === 0) return "auto";
@@ -16,9 +16,9 @@ export function toolChoiceFor(turn: Turn, step: number): ToolChoice {
   return choice;
 }
 
-/** Says how a reply went against the tool choice, if it did. */
+/** Describes how a reply ignored the tool choice, if it did. */
 export function ignoredChoice(
-  turn: Turn,
+  turn: TurnState,
   choice: ToolChoice,
   parts: AssistantPart[],
 ): string | undefined {
@@ -33,7 +33,7 @@ export function ignoredChoice(
   return called.includes(name) ? undefined : report(`required a call to ${name}`);
 }
 
-export function refusedByChoice(turn: Turn): Failure | undefined {
+export function refusedByChoice(turn: TurnState): CallFailure | undefined {
   if (turn.setup.model.toolChoice !== "none") return undefined;
   return { outcome: "denied", message: "Tools are turned off. Answer without calling one." };
 }

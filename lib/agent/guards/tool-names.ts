@@ -1,8 +1,8 @@
 import type { ToolSpec } from "@/lib/domain/tool";
 import { nearestNames } from "@/lib/similarity/nearest-names";
 import { stringifyJson } from "@/lib/utils/json";
-import type { Failure } from "../ending";
-import type { Turn } from "../turn";
+import type { CallFailure } from "../ending";
+import type { TurnState } from "../turn";
 
 /** A namespace that chat templates put before a name, or a channel marker that leaks after it. */
 const DECORATION = /^(?:functions?|tools?|default_api)[.:]|<\|.*$|:\d+$|\(\)$/gs;
@@ -12,9 +12,9 @@ export function findTool(name: string, tools: ToolSpec[]): ToolSpec | undefined 
   return tools.find((tool) => tool.name === name) ?? tools.find((tool) => tool.name === bare);
 }
 
-const MOST_LISTED = 20;
+const MAX_LISTED = 20;
 
-export function unknownTool(turn: Turn, name: string, tools: ToolSpec[]): Failure {
+export function unknownTool(turn: TurnState, name: string, tools: ToolSpec[]): CallFailure {
   const message = `There is no tool named ${stringifyJson(name)}.`;
   if (!turn.guards.nearestNames.on || tools.length === 0)
     return { outcome: "unknown-tool", message };
@@ -26,7 +26,7 @@ export function unknownTool(turn: Turn, name: string, tools: ToolSpec[]): Failur
     return { outcome: "unknown-tool", message: `${message} ${advice}`, didYouMean };
   }
   const advice =
-    names.length <= MOST_LISTED
+    names.length <= MAX_LISTED
       ? `The tools are: ${names.join(", ")}.`
       : "Use a name from the list of tools.";
   return { outcome: "unknown-tool", message: `${message} ${advice}` };

@@ -5,19 +5,19 @@ import { chunks } from "../database/chunks";
 import type { Database } from "../database/tables";
 
 /**
- * JSON text in pieces: as it stands, as a blob, or as the items of a list. Each hash in `items`
+ * JSON text in pieces. Each piece is literal text, a blob, or the items of a list. Each hash in `items`
  * names a blob that lists some items' own hashes, so a list that grows or repeats adds little.
  */
 export type Packed = (string | { blob: string } | { items: string[] })[];
 
-/** Texts by hash, on their way to the database. */
+/** Texts that are waiting to be written to the database, by hash. */
 export type Blobs = Map<string, string>;
 
 export const ITEMS_A_GROUP = 16;
-/** Anything shorter costs less than its hash and its row. */
-const SHORT = 128;
+/** Shorter text stays inline, because its hash and its row would take more space. */
+const MIN_BLOB_LENGTH = 128;
 /** Deep enough for tools that a provider wraps in a list of one, and for a source's files. */
-const DEEPEST = 4;
+const MAX_DEPTH = 4;
 
 export function addBlob(blobs: Blobs, text: string): string {
   const key = hash("sha256", text, "base64url").slice(0, 22);
@@ -32,7 +32,7 @@ export function addGroups(blobs: Blobs, hashes: string[]): string[] {
 
 const frozenItems = new WeakMap<object, { key: string; text: string }>();
 
-/** A frozen item, such as a tool's definition, comes again and again, and is hashed once. */
+/** A frozen item, such as a tool's definition, appears in many requests, so its hash is cached. */
 function addItem(blobs: Blobs, item: unknown): string {
   const isFrozen = isObject(item) && Object.isFrozen(item);
   const known = isFrozen ? frozenItems.get(item) : undefined;
@@ -63,10 +63,10 @@ export function pack(value: unknown, blobs: Blobs): Packed {
   function visit(node: unknown, depth: number): void {
     if (Array.isArray(node)) {
       literal("[");
-      if (node.length === 1 && depth < DEEPEST) visit(node[0] ?? null, depth + 1);
+      if (node.length === 1 && depth < MAX_DEPTH) visit(node[0] ?? null, depth + 1);
       else if (node.length > 0) list(node);
       literal("]");
-    } else if (isObject(node) && depth < DEEPEST) {
+    } else if (isObject(node) && depth < MAX_DEPTH) {
       literal("{");
       const entries = Object.entries(node).filter(([, inner]) => inner !== undefined);
       for (const [index, [key, inner]] of entries.entries()) {
@@ -76,7 +76,7 @@ export function pack(value: unknown, blobs: Blobs): Packed {
       literal("}");
     } else {
       const text = stringifyJson(node);
-      if (text.length < SHORT) literal(text);
+      if (text.length < MIN_BLOB_LENGTH) literal(text);
       else packed.push({ blob: addBlob(blobs, text) });
     }
   }
@@ -91,7 +91,7 @@ export type BlobReader = {
   unpack: <Value = Json>(packed: Packed) => Promise<Value>;
 };
 
-/** It keeps what it has read, so make one for each job. */
+/** It caches the blobs that it reads, so create a new reader for each task. */
 export function createBlobReader(db: Database, projectId: string): BlobReader {
   const known: Blobs = new Map();
 

@@ -1,4 +1,4 @@
-// Moves a conversation's requests out of blobs and into them, without writing any request out.
+// Moves a conversation's requests out of blobs and into them, without building the full text of any request.
 import { randomUUID } from "node:crypto";
 import type { Json } from "@/lib/domain/json";
 import type { PackedRequest, RequestParts } from "@/lib/domain/run-file";
@@ -16,11 +16,11 @@ import {
 
 /** A hash in quotes, and a comma. */
 const REFERENCE_BYTES = 25;
-/** Stands for a blob while the text around it is parsed. No user's text holds it. */
+/** A placeholder for a blob while the text around it is parsed. It cannot occur in a user's text. */
 const MARK = randomUUID();
 const MARKED = new RegExp(`"${MARK}(\\d+)"`);
 
-/** What each request that holds this many items of a list takes to refer to them. */
+/** The bytes that a request needs to refer to this many items of a list. */
 export function storedListBytes(items: number): number {
   return Math.max(1, Math.ceil(items / ITEMS_A_GROUP)) * REFERENCE_BYTES;
 }

@@ -3,14 +3,14 @@ import { LRUCache } from "lru-cache";
 import type { Database, Tables } from "../database/tables";
 import type { Blobs } from "./blobs";
 
-/** What one commit of a run needs stored. If a setup's own blob is there, so are all its parts. */
+/** The blobs that one commit of a run needs. If a setup's own blob is there, so are all its parts. */
 export type NeededBlobs = { projectId: string; own: Blobs; setup?: { hash: string; blobs: Blobs } };
 
 /** The rows to write, and what to call once they are committed. */
 type Unstored = { rows: Tables["blobs"][]; remember: () => void };
 
 /**
- * Spares a commit the blobs that this process has written already. Any process may sweep blobs away,
+ * Leaves out of a commit the blobs that this process has already written. Any process may delete unused blobs,
  * so what it remembers holds only until the project's count of sweeps changes.
  */
 export function createBlobFilter(
@@ -21,7 +21,7 @@ export function createBlobFilter(
     .selectFrom("projects")
     .select("sweeps")
     .where("id", "=", "")
-    // It holds a sweep off until the commit. SQLite has one writer at a time anyway.
+    // This lock blocks a sweep until the commit. SQLite has one writer at a time anyway.
     .$if(db.getExecutor().adapter instanceof PostgresAdapter, (query) => query.forShare())
     .compile();
 

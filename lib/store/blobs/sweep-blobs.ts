@@ -4,12 +4,12 @@ import { chunks } from "../database/chunks";
 import type { Database } from "../database/tables";
 import { firstIdAt } from "../ids";
 import { RUNS_AT_A_TIME } from "../runs/delete-runs";
-import type { Bulk } from "../runs/event-bulk";
+import type { LargeFields } from "../runs/event-preview";
 import { createBlobReader, type Packed } from "./blobs";
 
-const ROWS_A_PAGE = 2_000;
-/** More than a new run's id can be older than its first commit, with any drift between clocks. */
-const SLACK_MS = 60_000;
+const ROWS_PER_PAGE = 2_000;
+/** A margin for the time between making a run's id and its first commit, including clock drift. */
+const CLOCK_MARGIN_MS = 60_000;
 
 /** Deletes the blobs of a project that no run needs, a little at a time, while runs go on. */
 export async function sweepBlobs(
@@ -17,15 +17,15 @@ export async function sweepBlobs(
   projectId: string,
   signal?: AbortSignal,
 ): Promise<void> {
-  const recent = firstIdAt(Date.now() - SLACK_MS);
+  const recent = firstIdAt(Date.now() - CLOCK_MARGIN_MS);
   const needed = new Set<string>();
-  /** Blobs that name others, once those are marked. */
+  /** Blobs that refer to other blobs, after those have been marked as in use. */
   const opened = new Set<string>();
   /** Runs that were live when last marked, and recent ones that had ended. */
   const live = new Set<string>();
   const settled = new Set<string>();
 
-  // Of every project, since only the primary key has runs in order.
+  // Reads the runs of every project, because only the primary key has them in order.
   const runsOf = (from: Database) =>
     from.selectFrom("runs").select(["id", "project_id", "setup", "duration_ms"]);
   type RunRow = Awaited<ReturnType<ReturnType<typeof runsOf>["execute"]>>[number];
@@ -46,7 +46,9 @@ export async function sweepBlobs(
       ...(await open(runs.map(({ setup }) => setup))).flatMap((text) =>
         parseJsonOrThrow<Packed>(text),
       ),
-      ...bulks.flatMap(({ bulk }) => Object.values(parseJsonOrThrow(bulk ?? "{}") as Bulk).flat()),
+      ...bulks.flatMap(({ bulk }) =>
+        Object.values(parseJsonOrThrow(bulk ?? "{}") as LargeFields).flat(),
+      ),
     ];
     const groups: string[][] = [];
     for (const piece of pieces) {
@@ -73,7 +75,7 @@ export async function sweepBlobs(
 
   const isUnused = (hash: string): boolean => !needed.has(hash) && !opened.has(hash);
 
-  /** Counting the sweep locks out commits, and makes writers store again whatever they need. */
+  /** Increasing the sweep count blocks commits, and makes writers store the blobs that they need again. */
   async function remove(tx: Database, hashes: string[]): Promise<void> {
     await tx
       .updateTable("projects")
@@ -104,14 +106,14 @@ export async function sweepBlobs(
     .select("hash")
     .where("project_id", "=", projectId)
     .orderBy("hash")
-    .limit(ROWS_A_PAGE);
+    .limit(ROWS_PER_PAGE);
   const unused: string[] = [];
   for await (const blobs of pages<{ hash: string }>((last) =>
     blobPage.where("hash", ">", last?.hash ?? "").execute(),
   )) {
     unused.push(...blobs.map(({ hash }) => hash).filter(isUnused));
   }
-  for (const some of chunks(unused, ROWS_A_PAGE)) {
+  for (const some of chunks(unused, ROWS_PER_PAGE)) {
     await db.transaction().execute((tx) => remove(tx, some));
     await setImmediate(undefined, { signal });
   }

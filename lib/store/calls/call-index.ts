@@ -2,30 +2,32 @@ import { createCallTracker, hasInjectedFault, type TrackedCall } from "@/lib/dom
 import type { EventOf, RunEvent } from "@/lib/domain/event";
 import type { Reaction } from "@/lib/domain/insights";
 import type { RunSummary } from "@/lib/domain/run";
-import type { Labels, Origin, Tally } from "@/lib/domain/tally";
+import type { CountsBySubject, RunLabels, RunOrigin } from "@/lib/domain/tally";
 import { canonicalJson, parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Tables } from "../database/tables";
 import { createRunTally, type EndedCall } from "./run-tally";
 
 export type RunHead = { id: string; projectId: string; startedAt: number };
-export type Heading = Pick<RunSummary, "prompt" | "model" | "variant"> & { origin: Origin };
-export type IndexedRun = RunHead & { heading: Heading };
+export type RunListFields = Pick<RunSummary, "prompt" | "model" | "variant"> & {
+  origin: RunOrigin;
+};
+export type IndexedRun = RunHead & { heading: RunListFields };
 
 /** Rows of the calls table, and once the run has ended what it adds to Insights. */
 export type Indexed = {
   calls: Tables["calls"][];
   isWaitingForPerson?: boolean;
-  ended?: Labels & { tally: Tally };
+  ended?: RunLabels & { tally: CountsBySubject };
 };
 
-const LONGEST_NAME = 200;
+const MAX_NAME_LENGTH = 200;
 
 const argumentsText = ({ start }: EndedCall): string =>
   start.arguments === undefined ? start.rawArguments : canonicalJson(start.arguments);
 
 /** `items[3].sku` is the same field as `items[0].sku`. */
 const fieldsOf = (parts: { path: string }[] = []): string[] => [
-  ...new Set(parts.map(({ path }) => path.replace(/\[\d+\]/g, "[]").slice(0, LONGEST_NAME))),
+  ...new Set(parts.map(({ path }) => path.replace(/\[\d+\]/g, "[]").slice(0, MAX_NAME_LENGTH))),
 ];
 
 export function refusedFields({ outcome, issues }: EventOf<"call-end">): string[] {
@@ -49,7 +51,7 @@ function reactionTo(failed: EndedCall, next: EndedCall[], replied: boolean): Rea
  */
 export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed {
   const { origin, model, variant } = run.heading;
-  const labels: Labels = { origin, model: `${model.provider}:${model.id}`, variant };
+  const labels: RunLabels = { origin, model: `${model.provider}:${model.id}`, variant };
   const tally = createRunTally();
   const tracker = createCallTracker();
   let imported: EventOf<"imported"> | undefined;
@@ -98,8 +100,8 @@ export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed 
       injected: hasInjectedFault(call),
       repaired: fieldsOf(call.repairs),
       end,
-      tool: (start.toolId ?? start.name).slice(0, LONGEST_NAME),
-      name: start.name.slice(0, LONGEST_NAME),
+      tool: (start.toolId ?? start.name).slice(0, MAX_NAME_LENGTH),
+      name: start.name.slice(0, MAX_NAME_LENGTH),
       latencyMs: from === undefined || wasStopped ? undefined : end.at - from,
       refused: refusedFields(end),
     };
@@ -138,15 +140,15 @@ export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed 
   };
 }
 
-export function labelColumns({ origin, model, variant }: Labels): Labels {
+export function labelColumns({ origin, model, variant }: RunLabels): RunLabels {
   return { origin, model: stringifyJson(model), variant: stringifyJson(variant) };
 }
 
-export function labelsOf({ origin, model, variant }: Labels): Labels {
+export function labelsOf({ origin, model, variant }: RunLabels): RunLabels {
   return { origin, model: parseJsonOrThrow(model), variant: parseJsonOrThrow(variant) };
 }
 
 export function indexedRun(row: Tables["runs"]): IndexedRun {
-  const heading: Heading = parseJsonOrThrow(row.heading);
+  const heading: RunListFields = parseJsonOrThrow(row.heading);
   return { id: row.id, projectId: row.project_id, startedAt: row.started_at, heading };
 }

@@ -7,13 +7,13 @@ import type { Database, Tables } from "../database/tables";
 import { labelsOf, refusedFields } from "./call-index";
 import { hasLabels } from "./tallies";
 
-/** A place in the log, which runs from the latest call to the earliest. */
+/** A position in the log, which is sorted from the latest call to the earliest. */
 type Cursor = [startedAt: number, runId: string, seq: number];
 type Slice = { calls: LoggedCall[]; next?: Cursor };
 
 /** No statement looks at more calls than this, however few of them fit the filter. */
-const CALLS_A_SCAN = 2_000;
-const CALLS_A_SLICE = 100;
+const CALLS_PER_SCAN = 2_000;
+const CALLS_PER_SLICE = 100;
 
 const PLACE = sql`(calls.started_at, calls.run_id, calls.seq)`;
 const tupleOf = (cursor: Cursor): Expression<unknown> => sql`(${sql.join(cursor)})`;
@@ -45,7 +45,7 @@ function loggedCall(row: Tables["calls"] & { first: string; last: string }): Log
 }
 
 /** Events are stored as JSON, so the database narrows a search by a word that JSON leaves as it is. */
-function plainestWord(search: string): string | undefined {
+function wordToSearchFor(search: string): string | undefined {
   return search.match(/[a-z0-9]+/g)?.sort((a, b) => b.length - a.length)[0];
 }
 
@@ -58,7 +58,7 @@ export async function* readCallLog(
 ): AsyncGenerator<Slice> {
   const { from, to, tool, exists, ended, injected, outcome, only, field, reaction } = filter;
   const search = filter.search?.trim().toLowerCase() ?? "";
-  const word = plainestWord(search);
+  const word = wordToSearchFor(search);
   const fits = (call: LoggedCall): boolean =>
     (field === undefined || call.fields.includes(field)) &&
     (search === "" ||
@@ -99,15 +99,15 @@ export async function* readCallLog(
     const edge = await notBefore(earliest)
       .select(["started_at", "run_id", "seq"])
       .limit(1)
-      .offset(CALLS_A_SCAN)
+      .offset(CALLS_PER_SCAN)
       .executeTakeFirst();
     const rows = await notBefore(edge ? cursorOf(edge) : earliest)
       .where(sql<SqlBool>`${sql.join(conditions, sql` and `)}`)
       .selectAll()
       .select([first.as("first"), last.as("last")])
-      .limit(CALLS_A_SLICE)
+      .limit(CALLS_PER_SLICE)
       .execute();
-    const reached = rows[CALLS_A_SLICE - 1] ?? edge;
+    const reached = rows[CALLS_PER_SLICE - 1] ?? edge;
     return {
       calls: rows.filter(fitsRepair).map(loggedCall).filter(fits),
       next: reached && cursorOf(reached),

@@ -3,9 +3,9 @@ import { inTransaction } from "../database/in-transaction";
 import type { Database } from "../database/tables";
 import { RUNS_AT_A_TIME, readEventsByRun } from "../runs/delete-runs";
 import { createIndexer, indexedRun } from "./call-index";
-import { foldTallies, tallyRows } from "./tallies";
+import { mergeTallies, tallyRows } from "./tallies";
 
-/** Writes a project's calls and tallies afresh from its events, in one transaction. */
+/** Rebuilds a project's `calls` and `tallies` rows from its events, in one transaction. */
 export async function rebuildIndex(db: Database, projectId: string): Promise<void> {
   await inTransaction(db, async (tx) => {
     for (const table of ["calls", "tallies"] as const) {
@@ -28,5 +28,5 @@ export async function rebuildIndex(db: Database, projectId: string): Promise<voi
       }
     }
   });
-  await foldTallies(db);
+  await mergeTallies(db);
 }

@@ -3,11 +3,11 @@ import { type Expression, type SqlBool, sql } from "kysely";
 import type { Choices, Scope } from "@/lib/domain/insights";
 import {
   addTally,
+  type CountsBySubject,
   DAY_MS,
   floorTo,
   HOUR_MS,
-  type Origin,
-  type Tally,
+  type RunOrigin,
   type TallyRow,
 } from "@/lib/domain/tally";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
@@ -18,17 +18,17 @@ import { type Indexed, labelColumns, labelsOf, type RunHead } from "./call-index
 
 type Row = Tables["tallies"];
 
-/** The span of a row that holds one run, and waits to be folded into its hour and its day. */
-const UNFOLDED = 0;
+/** The span of a row that holds one run, and has not yet been merged into the totals of its hour and its day. */
+const UNMERGED_SPAN = 0;
 
-/** Lists, since objects whose keys keep changing are slow to parse. */
-function encode(tally: Tally): string {
+/** Stored as arrays, because objects with many different keys are slow to parse. */
+function encode(tally: CountsBySubject): string {
   return stringifyJson(
     [...tally].map(([subject, counts]) => [subject, [...counts.keys()], [...counts.values()]]),
   );
 }
 
-function decode(body: string): Tally {
+function decode(body: string): CountsBySubject {
   const subjects: [string, string[], number[]][] = parseJsonOrThrow(body);
   return new Map(
     subjects.map(([subject, measures, amounts]) => [
@@ -43,20 +43,20 @@ export function tallyRows(run: RunHead, { ended }: Indexed, sign: 1 | -1 = 1): R
   if (!ended) return [];
   const body = encode(sign === 1 ? ended.tally : addTally(new Map(), ended.tally, sign));
   const at = floorTo(run.startedAt, HOUR_MS);
-  return [{ project_id: run.projectId, span: UNFOLDED, at, ...labelColumns(ended), body }];
+  return [{ project_id: run.projectId, span: UNMERGED_SPAN, at, ...labelColumns(ended), body }];
 }
 
 /**
- * Adds the rows of single runs into those of their hours and days. Rows are taken out and put back,
+ * Adds the rows of single runs into those of their hours and days. Rows are deleted and inserted again,
  * never updated, so two processes that fold at once leave two rows at worst, which still add up.
  */
-export async function foldTallies(db: Database): Promise<void> {
-  const waiting = db.selectFrom("tallies").select("at").where("span", "=", UNFOLDED).limit(1);
+export async function mergeTallies(db: Database): Promise<void> {
+  const waiting = db.selectFrom("tallies").select("at").where("span", "=", UNMERGED_SPAN).limit(1);
   if (!(await waiting.executeTakeFirst())) return;
   await inTransaction(db, async (tx) => {
     const take = tx.deleteFrom("tallies").returningAll();
-    const sums = new Map<string, Omit<Row, "body"> & { tally: Tally }>();
-    for (const { body, ...row } of await take.where("span", "=", UNFOLDED).execute()) {
+    const sums = new Map<string, Omit<Row, "body"> & { tally: CountsBySubject }>();
+    for (const { body, ...row } of await take.where("span", "=", UNMERGED_SPAN).execute()) {
       const tally = decode(body);
       for (const span of [HOUR_MS, DAY_MS]) {
         const place = { ...row, span, at: floorTo(row.at, span) };
@@ -76,9 +76,9 @@ export async function foldTallies(db: Database): Promise<void> {
   });
 }
 
-/** For the tallies and the calls alike. */
+/** A filter that works on both the `tallies` and the `calls` table. */
 export function hasLabels({ origin, model, variant }: Scope): Expression<SqlBool> {
-  const usual: Origin[] = ["workbench", "imported"];
+  const usual: RunOrigin[] = ["workbench", "imported"];
   const origins = origin === "all" ? [...usual, "experiment"] : origin ? [origin] : usual;
   const conditions = [
     sql`origin in (${sql.join(origins)})`,
@@ -91,13 +91,13 @@ export function hasLabels({ origin, model, variant }: Scope): Expression<SqlBool
 type TallyReader = {
   /** The first and the last hour in which a run in this scope started. */
   extent: (scope: Scope) => Promise<{ first: number; last: number } | undefined>;
-  /** By the hour, or by the day wherever a whole one is in the scope. Other work goes on meanwhile. */
+  /** Reads hourly totals, or daily ones where a whole day is in the scope. It yields to other requests. */
   rows: (scope: Scope, span: number) => AsyncGenerator<TallyRow>;
   choices: () => Promise<Choices>;
 };
 
 export async function readTallies(db: Database, projectId: string): Promise<TallyReader> {
-  await foldTallies(db);
+  await mergeTallies(db);
   const rowsOf = (span: number, from = -Number.MAX_VALUE, to = Number.MAX_VALUE) =>
     db
       .selectFrom("tallies")

@@ -7,18 +7,18 @@ import { createPool } from "../database/postgres";
 const CHANNEL = "whetstone";
 const JOBS_SCHEMA = "whetstone_jobs";
 /** Names the connections of a process that has the access token. */
-const GUARDED = "whetstone guarded";
+const HAS_TOKEN_APP_NAME = "whetstone guarded";
 const RECONNECT_MS = 1_000;
 /** PostgreSQL takes 8,000 bytes in one notification. */
-const IDS_A_NOTIFICATION = 200;
+const IDS_PER_NOTIFICATION = 200;
 
-/** Runs that have new events, runs that are asked something, and questions that have an answer. */
+/** A run has new events, another process has a request for a run, or a request has been answered. */
 type Topic = "events" | "question" | "answer";
 type Job = "run" | "experiment";
 
 /** How the processes that share a PostgreSQL reach each other. */
 export type Cluster = {
-  /** Only a hint to look in the database: it may be lost, so every listener also looks by itself. */
+  /** Only a hint to look in the database: it may be lost, so every listener also polls. */
   hint: (topic: Topic, id: string) => void;
   listen: (topic: Topic, hear: (id: string) => void) => void;
   enqueue: (job: Job, id: string) => Promise<void>;
@@ -31,7 +31,7 @@ export type Cluster = {
 };
 
 export async function joinCluster(url: string, isGuarded: boolean): Promise<Cluster> {
-  const pool = createPool(url, 6, isGuarded ? GUARDED : undefined);
+  const pool = createPool(url, 6, isGuarded ? HAS_TOKEN_APP_NAME : undefined);
   const logger = new Logger(() => (level, message) => {
     if (level === "error") console.error(message);
   });
@@ -47,7 +47,7 @@ export async function joinCluster(url: string, isGuarded: boolean): Promise<Clus
   let worker: Runner | undefined;
   let closed = false;
 
-  function hangUp(): void {
+  function disconnect(): void {
     listener?.release(true);
     listener = undefined;
     clearTimeout(reconnect);
@@ -57,20 +57,20 @@ export async function joinCluster(url: string, isGuarded: boolean): Promise<Clus
   async function connect(): Promise<void> {
     try {
       listener = await pool.connect();
-      if (closed) return hangUp();
-      listener.once("error", hangUp).on("notification", ({ payload = "" }) => {
+      if (closed) return disconnect();
+      listener.once("error", disconnect).on("notification", ({ payload = "" }) => {
         const [sender, topic = "", ...ids] = payload.split(" ");
         if (sender !== self) for (const id of ids) listeners.get(topic)?.(id);
       });
       await listener.query(`listen ${CHANNEL}`);
     } catch {
-      hangUp();
+      disconnect();
     }
   }
 
   function send(): void {
     const payloads = [...unsent].flatMap(([topic, ids]) =>
-      chunks([...ids], IDS_A_NOTIFICATION).map((some) => [self, topic, ...some].join(" ")),
+      chunks([...ids], IDS_PER_NOTIFICATION).map((some) => [self, topic, ...some].join(" ")),
     );
     unsent.clear();
     pool
@@ -93,7 +93,7 @@ export async function joinCluster(url: string, isGuarded: boolean): Promise<Clus
     async hasGuarded() {
       const { rows } = await pool.query(
         "select from pg_stat_activity where datname = current_database() and application_name = $1",
-        [GUARDED],
+        [HAS_TOKEN_APP_NAME],
       );
       return rows.length > 0;
     },
@@ -125,7 +125,7 @@ export async function joinCluster(url: string, isGuarded: boolean): Promise<Clus
     async close() {
       closed = true;
       await stopWork();
-      hangUp();
+      disconnect();
       await queue.release();
       await pool.end();
     },

@@ -6,20 +6,20 @@ import { newId } from "../ids";
 import type { Cluster } from "./cluster";
 
 const POLL_MS = 250;
-/** Longer than any answer takes, the compiling of a large source included. */
+/** Longer than any answer takes, even one that has to compile a large source. */
 const ANSWER_MS = 60_000;
 
 /** Requests that one process leaves in the database, and that exactly one other carries out. */
 type Questions<Body> = {
   /**
-   * `call` draws attention to the question, and the next one comes when the last was in vain.
-   * Gives nothing if nobody took the question up; it is then withdrawn.
+   * Each `call` notifies other processes of the question. The next is tried if no answer came in `waitMs`.
+   * Returns `undefined`, and deletes the question, if no process claimed it.
    */
   ask: (
     question: { runId?: string; body: Body },
     calls: { call: (id: string) => unknown; waitMs: number }[],
   ) => Promise<{ value: unknown } | undefined>;
-  /** Does nothing for a question that another process has taken up. */
+  /** Does nothing for a question that another process has claimed. */
   answer: (where: ["id" | "run_id", string], work: (body: Body) => unknown) => Promise<void>;
 };
 
@@ -62,7 +62,7 @@ export function createQuestions<Body>(db: Database, cluster: Cluster): Questions
         return (await untaken.executeTakeFirst()) ? undefined : await answerWithin(id, ANSWER_MS);
       } finally {
         waiting.delete(id);
-        // Also those whose askers died.
+        // Also deletes old questions that were left by a process that crashed.
         const stale = Date.now() - 10 * ANSWER_MS;
         await remove.where((is) => is("id", "=", id).or("asked_at", "<", stale)).execute();
       }

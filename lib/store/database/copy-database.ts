@@ -11,12 +11,12 @@ type Row = Record<string, unknown>;
  * key is there already stays as it is. Gives the number of new rows by table.
  */
 export async function copyDatabase(from: Database, to: Database): Promise<Map<string, number>> {
-  // Sums have no key, so a second copy would double them. They are made afresh instead.
+  // Totals have no primary key, so copying twice would double them. They are rebuilt instead.
   const tables = (await from.introspection.getTables()).filter(({ name }) => name !== "tallies");
-  // One transaction on each side, so that what is read is of one moment.
+  // One transaction on each side, so that a consistent snapshot is copied.
   const counts = await from.transaction().execute((source) =>
     to.transaction().execute(async (target) => {
-      // A handle is unique, and must not keep out a project that has the same one.
+      // The `handle` column is unique, and a conflict on it must not stop a project from being copied.
       await target.updateTable("projects").set({ handle: null }).execute();
       const anyTable = target as unknown as Kysely<Record<string, Row>>;
       const copied = new Map<string, number>();

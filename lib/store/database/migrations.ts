@@ -142,7 +142,7 @@ function createEndedSessions({ schema }: Kysely<unknown>): Promise<void> {
     .execute();
 }
 
-/** The server does the sorting when it starts, since only it can open the secrets. */
+/** The server checks the secrets when it starts, because only the server can decrypt them. */
 async function addSecretsChecked(db: Kysely<unknown>): Promise<void> {
   const tables = await db.introspection.getTables();
   const isAdded = tables.some(

@@ -4,7 +4,7 @@ import { InputError, isInputError, messageOf } from "@/lib/utils/errors";
 import { migrate } from "./migrations";
 import type { Database, Tables } from "./tables";
 
-/** Our tables stand apart, since DATABASE_URL may name a database that another program uses. */
+/** Our tables have a schema of their own, because DATABASE_URL may name a database that another program uses. */
 const SCHEMA = "whetstone";
 const { INT8, NUMERIC } = pg.types.builtins;
 

@@ -3,21 +3,21 @@ import type { Outcome } from "@/lib/domain/event";
 import type { ExperimentStatus, Plan } from "@/lib/domain/experiment";
 import type { Reaction } from "@/lib/domain/insights";
 import type { RunStatus } from "@/lib/domain/run";
-import type { Origin } from "@/lib/domain/tally";
+import type { RunOrigin } from "@/lib/domain/tally";
 
 /** Whatever users or models wrote is stored as JSON, because neither database can hold a NUL. */
 type JsonText = string;
 
-type LabelColumns = { origin: Origin; model: JsonText; variant: JsonText };
+type LabelColumns = { origin: RunOrigin; model: JsonText; variant: JsonText };
 
 export type Tables = {
   projects: {
     id: string;
     /** Marks a project that the server makes by itself, so that it makes only one. */
     handle?: string | null;
-    /** Of a followed file's text when it and the project's source were last the same. */
+    /** The hash of a followed file's text, from when it last matched the project's source. */
     file_hash?: string | null;
-    /** Null for a project from version 0.1.0, until its secrets have been sorted again. */
+    /** Null for a project from version 0.1.0, until its secrets have been checked again. */
     secrets_checked?: 1 | null;
     revision: number;
     /** How often blobs have been deleted. */
@@ -39,7 +39,7 @@ export type Tables = {
     /** The hash of a blob. */
     setup: string;
     options: JsonText;
-    /** The prompt's opening, the model, the variant and the origin: enough for a list. */
+    /** What a list of runs shows: the start of the prompt, the model, the variant and the origin. */
     heading: JsonText;
     status: RunStatus;
     duration_ms: number | null;
@@ -47,12 +47,12 @@ export type Tables = {
     lease_owner: string | null;
     lease_until: number | null;
   };
-  /** `body` is the event as viewers get it, and `bulk` names the blobs that make it whole. */
+  /** `body` is the event's preview, which viewers get. `bulk` refers to the blobs with its large fields. */
   events: { run_id: string; seq: number; body: JsonText; bulk: JsonText | null };
   /** An index over the events, with a row for each call that has ended. */
   calls: LabelColumns & {
     run_id: string;
-    /** Of the call's first and last events. */
+    /** The `seq` of the call's first and last events. */
     seq: number;
     end_seq: number;
     project_id: string;
@@ -82,11 +82,11 @@ export type Tables = {
     budget: JsonText;
     model_calls: number;
     cost_usd: number;
-    /** A command's own experiment, which no other process takes up. */
+    /** A command's own experiment, which no other process may claim. */
     pinned_to: string | null;
     snapshot: JsonText;
   };
-  /** `is_wanted` turns to 0 when a process is asked to stop it, so that the one that runs it hears. */
+  /** `is_wanted` turns to 0 when a process is asked to stop it, which tells the process that runs it. */
   optimizations: {
     id: string;
     project_id: string;
@@ -119,7 +119,7 @@ export type Tables = {
     created_at: number;
     expires_at: number | null;
   };
-  /** What one process asks of another, for as long as it waits. Whoever takes it up clears `body`. */
+  /** A request from one process to another, kept while it waits. The process that claims it clears `body`. */
   questions: {
     id: string;
     run_id: string | null;

@@ -50,7 +50,7 @@ export async function withDependents(
     for (const { id, experiment_id } of await special.execute()) {
       if (experiment_id)
         throw new InputError(
-          "An experiment's results rest on this run. Delete the experiment instead.",
+          "An experiment's results depend on this run. Delete the experiment instead.",
         );
       live.push(id);
     }

@@ -12,7 +12,7 @@ export type Append = {
   runId: string;
   /** On a run's first commit. */
   newRun?: Omit<Tables["runs"], keyof RunState | "lease_owner" | "lease_until">;
-  /** Where it has changed. A run with a duration has ended, and gives up its lease. */
+  /** Set if the status has changed. A run with a duration has ended, and releases its lease. */
   state?: RunState;
   events: Tables["events"][];
   calls: Tables["calls"][];
@@ -36,7 +36,7 @@ function createInserter(): <Name extends "runs" | "events" | "calls" | "tallies"
       if (!sql) {
         const blank = Object.fromEntries(columns.map((column) => [column, ""]));
         const insert = tx.insertInto(table).values(some.map(() => blank) as never);
-        // Only a blob may be there already: a second event in one place must fail.
+        // Only a duplicate blob is ignored. A second event with the same `seq` must fail.
         const query = table === "blobs" ? insert.onConflict((same) => same.doNothing()) : insert;
         sql = query.compile().sql;
         statements.set(key, sql);

@@ -2,11 +2,11 @@ import { setImmediate } from "node:timers/promises";
 import type { RunEvent } from "@/lib/domain/event";
 import { parseJsonOrThrow } from "@/lib/utils/json";
 import { createIndexer, indexedRun } from "../calls/call-index";
-import { foldTallies, tallyRows } from "../calls/tallies";
+import { mergeTallies, tallyRows } from "../calls/tallies";
 import { chunks } from "../database/chunks";
 import type { Database } from "../database/tables";
 
-/** So few that other work never waits long for the database. */
+/** Kept small, so that other work never waits long for the database. */
 export const RUNS_AT_A_TIME = 50;
 
 /** The events of some runs, each run's in order. */
@@ -32,7 +32,7 @@ export async function readEventsByRun(
 
 /**
  * Deletes runs with their events, links and part in Insights; `sweepBlobs` frees the rest.
- * The latest go first, so being cut short leaves no follow-up without its earlier turn.
+ * The latest are deleted first, so that an interruption leaves no follow-up without its earlier turn.
  */
 export async function deleteRuns(db: Database, runIds: string[]): Promise<void> {
   for (const some of chunks(runIds.toSorted().reverse(), RUNS_AT_A_TIME)) {
@@ -53,7 +53,7 @@ export async function deleteRuns(db: Database, runIds: string[]): Promise<void> 
         .flatMap((run) => tallyRows(run, createIndexer(run)(events.get(run.id) ?? []), -1));
       if (rows.length > 0) await tx.insertInto("tallies").values(rows).execute();
     });
-    await foldTallies(db);
+    await mergeTallies(db);
     await setImmediate();
   }
 }

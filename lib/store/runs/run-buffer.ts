@@ -4,9 +4,9 @@ import type { NeededBlobs } from "../blobs/stored-blobs";
 import { createIndexer, type IndexedRun } from "../calls/call-index";
 import { tallyRows } from "../calls/tallies";
 import type { Append } from "./commit";
-import { type Bulk, type PackBody, splitEvent } from "./event-bulk";
+import { type LargeFields, type PackBody, splitEvent } from "./event-preview";
 
-type Taken = Append & { light: RunEvent[] };
+type PendingCommit = Append & { preview: RunEvent[] };
 
 /** Holds a run's events between commits. */
 export type RunBuffer = {
@@ -14,7 +14,7 @@ export type RunBuffer = {
   add: (draft: EventDraft, at: number, packBody?: PackBody) => void;
   lastSeq: () => number;
   /** Hands over all that has been added since the last time. */
-  take: () => Taken;
+  take: () => PendingCommit;
 };
 
 function continues(last: RunEvent, draft: EventDraft): boolean {
@@ -36,7 +36,7 @@ export function createRunBuffer(
   index(start.past ?? []);
   let { newRun, setup } = start;
   let blobs: NeededBlobs["own"] = new Map();
-  let pending: { light: RunEvent; bulk?: Bulk }[] = [];
+  let pending: { preview: RunEvent; largeFields?: LargeFields }[] = [];
   let state: Append["state"];
   let seq = start.past?.length ?? 0;
   let ended = false;
@@ -45,14 +45,16 @@ export function createRunBuffer(
   return {
     add(draft, at, packBody) {
       if (ended) return;
-      const last = pending.at(-1)?.light;
+      const last = pending.at(-1)?.preview;
       if (last && "text" in last && "text" in draft && continues(last, draft)) {
         last.text += draft.text;
         return;
       }
       const event = { ...draft, seq, at };
       pending.push(
-        packBody ? { light: event, bulk: { body: packBody(blobs) } } : splitEvent(event, blobs),
+        packBody
+          ? { preview: event, largeFields: { body: packBody(blobs) } }
+          : splitEvent(event, blobs),
       );
       seq += 1;
       ended = event.type === "run-end";
@@ -62,21 +64,21 @@ export function createRunBuffer(
     lastSeq: () => seq - 1,
 
     take() {
-      const light = pending.map((each) => each.light);
+      const preview = pending.map((each) => each.preview);
       const events = pending.map((each) => ({
         run_id: run.id,
-        seq: each.light.seq,
-        body: stringifyJson(each.light),
-        bulk: each.bulk ? stringifyJson(each.bulk) : null,
+        seq: each.preview.seq,
+        body: stringifyJson(each.preview),
+        bulk: each.largeFields ? stringifyJson(each.largeFields) : null,
       }));
-      const indexed = index(light);
+      const indexed = index(preview);
       const { isWaitingForPerson: waiting = false } = indexed;
       if (!ended && waiting !== wasWaiting)
         state = { status: waiting ? "waiting" : "running", duration_ms: null };
       wasWaiting = waiting;
       const rows = { events, calls: indexed.calls, tallies: tallyRows(run, indexed) };
       const needed = { projectId: run.projectId, own: blobs, setup };
-      const taken = { runId: run.id, newRun, state, ...rows, blobs: needed, light };
+      const taken = { runId: run.id, newRun, state, ...rows, blobs: needed, preview };
       [newRun, setup, state, pending, blobs] = [undefined, undefined, undefined, [], new Map()];
       return taken;
     },

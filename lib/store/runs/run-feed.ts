@@ -1,14 +1,14 @@
 import type { RunEvent } from "@/lib/domain/event";
 import type { RunStore } from "./run-store";
 
-/** How often a quiet viewer looks in the database, where another process may have written. */
+/** How often an idle viewer polls the database, where another process may have written. */
 const POLL_MS = 1_000;
 
 export type RunFeed = {
   publish: (runId: string, events: RunEvent[]) => void;
   /** Says that another process has stored events. */
   nudge: (runId: string) => void;
-  /** Every light event after `afterSeq`, once and in order, until the run ends or is deleted. */
+  /** The preview of every event after `afterSeq`, once and in order, until the run ends or is deleted. */
   follow: (runId: string, afterSeq: number, signal: AbortSignal) => AsyncGenerator<RunEvent[]>;
 };
 
@@ -38,7 +38,7 @@ export function createRunFeed(store: Pick<RunStore, "peek" | "lightEvents">): Ru
         let events: RunEvent[] = published ?? [];
         published = undefined;
         if (events[0]?.seq !== next) {
-          // Asked first, so that a run seen as ended has all of its events stored.
+          // The status is read before the events, so that no event of an ended run is missed.
           const ended = (await store.peek(runId))?.ended ?? true;
           events = await store.lightEvents(runId, { from: next });
           if (ended && events.length === 0) return;

@@ -6,10 +6,10 @@ import { yieldToRequests } from "@/lib/utils/event-loop";
 import { parseJsonOrThrow } from "@/lib/utils/json";
 import { createBlobReader } from "../blobs/blobs";
 import { createRequestReader } from "../blobs/packed-requests";
-import type { Heading, IndexedRun, RunHead } from "../calls/call-index";
+import type { IndexedRun, RunHead, RunListFields } from "../calls/call-index";
 import type { Database } from "../database/tables";
 import { LEASE_MS } from "./commit";
-import { type Bulk, joinEvent } from "./event-bulk";
+import { joinEvent, type LargeFields } from "./event-preview";
 
 export type StoredRun = Omit<Run, "events"> & IndexedRun & { ended: boolean };
 type RunPage = { runs: RunSummary[]; more: boolean };
@@ -35,7 +35,7 @@ export type RunStore = {
   /** Reads the requests of one conversation. `standIn` is as for `createRequestReader`. */
   requests: (projectId: string, standIn: (field: string) => string | undefined) => RequestsReader;
   leases: () => Promise<Lease[]>;
-  /** Moves a run's lease, unless it has changed hands since `from` held it. */
+  /** Moves a run's lease, unless `from` no longer holds it. */
   takeLease: (runId: string, from: string, to: string) => Promise<boolean>;
 };
 
@@ -112,11 +112,11 @@ export function createRunStore(db: Database): RunStore {
           id: row.id,
           projectId,
           startedAt: row.started_at,
-          ...parseJsonOrThrow<Heading>(row.heading),
+          ...parseJsonOrThrow<RunListFields>(row.heading),
           status: row.status,
           calls: Number(row.calls),
           failedCalls: Number(row.failed),
-          // Only a transcript without times lasts no time at all.
+          // Only a transcript without times has a duration of 0.
           durationMs: row.duration_ms || undefined,
         }),
       );
@@ -127,9 +127,9 @@ export function createRunStore(db: Database): RunStore {
       const blobs = createBlobReader(db, run.projectId);
       const events: RunEvent[] = [];
       for (const { body, bulk } of await eventRows(run.id, range)) {
-        const light: RunEvent = parseJsonOrThrow(body);
-        const wanted = bulk && (requests || light.type !== "step-request");
-        events.push(wanted ? await joinEvent(light, parseJsonOrThrow(bulk), blobs) : light);
+        const preview: RunEvent = parseJsonOrThrow(body);
+        const wanted = bulk && (requests || preview.type !== "step-request");
+        events.push(wanted ? await joinEvent(preview, parseJsonOrThrow(bulk), blobs) : preview);
       }
       return events;
     },
@@ -139,7 +139,7 @@ export function createRunStore(db: Database): RunStore {
       async function read(runId: string, range: SeqRange): Promise<Record<string, PackedRequest>> {
         const requests: Record<string, PackedRequest> = {};
         for (const { seq, bulk } of await eventRows(runId, range)) {
-          const body = bulk && parseJsonOrThrow<Bulk>(bulk).body;
+          const body = bulk && parseJsonOrThrow<LargeFields>(bulk).body;
           if (body) requests[seq] = await add(body);
           await yieldToRequests();
         }

@@ -113,9 +113,12 @@ describe("a run's log", () => {
     const run = begin(...call("1", "ok", result), ...call("2", "ok", result));
     await run.flush();
     const { length } = JSON.stringify(result);
-    const light = (await store.lightEvents(run.id))[2];
-    expect(light).toMatchObject({ fullLength: length, result: expect.stringMatching(/^\{"rows"/) });
-    expect(light.result).toHaveLength(2000);
+    const preview = (await store.lightEvents(run.id))[2];
+    expect(preview).toMatchObject({
+      fullLength: length,
+      result: expect.stringMatching(/^\{"rows"/),
+    });
+    expect(preview.result).toHaveLength(2000);
     const [whole] = await store.events(run, { from: 5, to: 5 });
     expect(whole.result).toEqual(result);
     expect(whole).not.toHaveProperty("fullLength");

@@ -4,18 +4,18 @@ import { messageOf } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import { startStopwatch } from "@/lib/utils/stopwatch";
 import { addBlob, type Blobs, pack } from "../blobs/blobs";
-import type { Heading, IndexedRun, RunHead } from "../calls/call-index";
-import { foldTallies } from "../calls/tallies";
+import type { IndexedRun, RunHead, RunListFields } from "../calls/call-index";
+import { mergeTallies } from "../calls/tallies";
 import type { Database } from "../database/tables";
 import { type Append, createCommit, LEASE_MS } from "./commit";
-import type { PackBody } from "./event-bulk";
+import type { PackBody } from "./event-preview";
 import { createRunBuffer, type RunBuffer } from "./run-buffer";
 
-/** The least time between commits that nobody is waiting for. After a quiet spell, one starts at once. */
-const GATHER_MS = 25;
-const PROMPT_OPENING = 300;
-/** Insights folds the rest when it opens, so this bounds its wait. */
-const RUNS_A_FOLD = 512;
+/** The least time between commits that nobody is waiting for. After an idle period, one starts immediately. */
+const BATCH_INTERVAL_MS = 25;
+const PROMPT_PREVIEW_LENGTH = 300;
+/** Totals are merged after this many runs. Insights merges the rest when it opens, so this limits its wait. */
+const RUNS_PER_MERGE = 512;
 
 export type NewRun = RunHead &
   Pick<Run, "parent" | "setup" | "options"> & { prompt: string; experimentId?: string };
@@ -27,7 +27,7 @@ export type StoredLog = {
   lastSeq: () => number;
   /** Resolves once all that was emitted is committed, and rejects if it cannot be. */
   flush: () => Promise<void>;
-  /** Aborts, with an Error that says why, when the log can take no more. */
+  /** Aborts, with an Error that says why, when no more events can be stored. */
   failed: AbortSignal;
 };
 
@@ -47,7 +47,7 @@ type OpenRun = {
   waiting: (() => void)[];
 };
 
-type Taken = { run: OpenRun; append: Append; light: RunEvent[] };
+type PendingCommit = { run: OpenRun; append: Append; preview: RunEvent[] };
 
 /** Commits the events of all of this process's runs together, and only then publishes them. */
 export function createRunWriter(
@@ -70,18 +70,18 @@ export function createRunWriter(
     run.failure.abort(new Error(`The run could not be stored: ${messageOf(error)}`));
   }
 
-  function take(run: OpenRun): Taken[] {
+  function take(run: OpenRun): PendingCommit[] {
     if (open.get(run.head.id) !== run) return [];
     try {
-      const { light, ...append } = run.buffer.take();
-      return [{ run, light, append }];
+      const { preview, ...append } = run.buffer.take();
+      return [{ run, preview, append }];
     } catch (error) {
       fail(run, error);
       return [];
     }
   }
 
-  async function write(batch: Taken[]): Promise<void> {
+  async function write(batch: PendingCommit[]): Promise<void> {
     let accepted: Set<Append>;
     try {
       accepted = await commit(batch.map(({ append }) => append));
@@ -93,14 +93,14 @@ export function createRunWriter(
       }
       return;
     }
-    for (const { run, append, light } of batch) {
+    for (const { run, append, preview } of batch) {
       if (!accepted.has(append)) {
         fail(run, "it was deleted, or another process took it over.");
         continue;
       }
       unfolded += append.tallies.length;
-      if (light.at(-1)?.type === "run-end") open.delete(run.head.id);
-      if (light.length > 0) publish(run.head.id, light);
+      if (preview.at(-1)?.type === "run-end") open.delete(run.head.id);
+      if (preview.length > 0) publish(run.head.id, preview);
     }
   }
 
@@ -116,17 +116,20 @@ export function createRunWriter(
       const batch = runs.flatMap(take);
       if (batch.length > 0) await write(batch);
       for (const wake of waiting) wake();
-      if (unfolded < RUNS_A_FOLD) return;
+      if (unfolded < RUNS_PER_MERGE) return;
       unfolded = 0;
-      // The rows stay if this fails, and the next fold takes them.
-      await foldTallies(db).catch(() => {});
+      // The rows stay if this fails, and the next merge includes them.
+      await mergeTallies(db).catch(() => {});
     });
     return commits;
   }
 
   function touch(run: OpenRun): void {
     dirty.add(run);
-    timer ??= setTimeout(commitDirty, Math.max(0, lastCommitAt + GATHER_MS - performance.now()));
+    timer ??= setTimeout(
+      commitDirty,
+      Math.max(0, lastCommitAt + BATCH_INTERVAL_MS - performance.now()),
+    );
   }
 
   function logOf(head: RunHead, buffer: RunBuffer, now: () => number): StoredLog {
@@ -167,7 +170,7 @@ export function createRunWriter(
     return packed;
   }
 
-  // A commit renews the lease, so quiet runs get an empty one.
+  // A commit renews the lease, so idle runs get an empty one.
   const heartbeat = setInterval(() => open.forEach(touch), LEASE_MS / 5).unref();
 
   return {
@@ -176,8 +179,8 @@ export function createRunWriter(
     open({ parent, setup, options, prompt, experimentId, ...head }, now = startStopwatch()) {
       const packed = packSetup(setup);
       const model = { provider: setup.model.provider, id: setup.model.id };
-      const heading: Heading = {
-        prompt: prompt.slice(0, PROMPT_OPENING),
+      const heading: RunListFields = {
+        prompt: prompt.slice(0, PROMPT_PREVIEW_LENGTH),
         model,
         variant: setup.variant,
         origin: experimentId ? "experiment" : "workbench",

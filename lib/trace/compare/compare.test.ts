@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { NAIVE } from "@/lib/domain/guard-presets";
-import { splitEvent } from "@/lib/store/runs/event-bulk";
+import { splitEvent } from "@/lib/store/runs/event-preview";
 import { playTurn } from "@/test-support/play-turn";
 import { compareCalls } from "./compare-calls";
 import { divergenceOf } from "./divergence";
@@ -10,7 +10,7 @@ import { differentEndings } from "./endings";
 async function play(replies, result = "fine") {
   const tools = { a: { execute: () => result } };
   const { events } = await playTurn({ tools, replies, guards: NAIVE });
-  return events.map((event) => splitEvent(event, new Map()).light);
+  return events.map((event) => splitEvent(event, new Map()).preview);
 }
 const failing = (kind, message, status) =>
   play([{ finish: "error", error: { kind, message, status, retryable: false } }]);

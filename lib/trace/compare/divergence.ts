@@ -15,7 +15,7 @@ export type Divergence = {
 };
 
 type Aspects = Record<Divergence["over"], string> & {
-  /** Of the long results, of which a viewer has only the opening. */
+  /** The hashes of long results, because a viewer has only their first characters. */
   hashes: string;
 };
 
@@ -27,7 +27,7 @@ function canonical(value: Json): string {
   return parsed === undefined ? value : canonicalJson(parsed);
 }
 
-/** Calls of one step run together, so their order is no difference. */
+/** Calls of one step run together, so their order is ignored. */
 function stepsOf(events: RunEvent[]): Aspects[] {
   const steps: Aspects[] = [];
   const longResults = new Map(
@@ -75,7 +75,7 @@ function stepsOf(events: RunEvent[]): Aspects[] {
   return steps;
 }
 
-/** Nothing if both went the same way. A side that is empty has no call, or no such step. */
+/** Returns `undefined` if the runs do not diverge. An empty side made no call, or has no such step. */
 export function divergenceOf(a: RunEvent[], b: RunEvent[]): Divergence | undefined {
   const [left, right] = [stepsOf(a), stepsOf(b)];
   for (let index = 0; index < Math.max(left.length, right.length); index++) {
@@ -88,7 +88,7 @@ export function divergenceOf(a: RunEvent[], b: RunEvent[]): Divergence | undefin
     if (over) return { step: index + 1, over, sides: [one?.[over] ?? "", other?.[over] ?? ""] };
     // Runs that an earlier release stored have no hashes.
     if (one?.hashes && other?.hashes && one.hashes !== other.hashes) {
-      const side = `A long result differs after its opening: ${one.results}`;
+      const side = `A long result differs after the part that is shown: ${one.results}`;
       return { step: index + 1, over: "results", sides: [side, side] };
     }
   }

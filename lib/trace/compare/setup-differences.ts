@@ -35,7 +35,7 @@ function toolFacts(
   if (ranHere) addLeaves(facts, `\`${id}\` setting`, settings);
 }
 
-/** A transcript does not tell how its host was set up, so beside one that is not compared. */
+/** A transcript does not tell how its host was set up, so those settings are not compared with one. */
 function factsOf(run: Compared, other: Compared, nameOf: NameModel): Facts {
   const { model, variant, system, tools, guards, faults, sources } = run.setup;
   const ranHere = !importOf(run.events) && !importOf(other.events);

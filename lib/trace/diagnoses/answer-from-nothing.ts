@@ -7,10 +7,10 @@ import type { Check } from "./diagnosis";
 const LOOKUP = /get|find|search|list|query|fetch|look|read|retriev/i;
 /** The words below are English, so an answer in another language is not judged. */
 const ENGLISH = /\b(?:the|is|are|was|were|has|have|your?|it|there)\b/i;
-const ADMITS =
+const ADMITS_NO_DATA =
   /n['’]t\b|\b(?:no|not|none|nothing|nobody|never|zero|0|empty|free|clear|unable|cannot|unfortunately|sorry|unavailable|without|unknown|missing|could you|can you)\b/i;
 
-/** A tool that acts often returns nothing, and that is no lack of data. */
+/** A tool that performs an action often returns nothing, which does not mean that data is missing. */
 function isLookup({ start, end }: CallRow): boolean {
   return LOOKUP.test(start.name) || stringifyJson(end?.result).includes("[]");
 }
@@ -26,7 +26,7 @@ export const answerFromNothing: Check = {
     )
       return [];
     const row = results.findLast(isLookup);
-    if (!row || !ENGLISH.test(answer.text) || ADMITS.test(answer.text)) return [];
+    if (!row || !ENGLISH.test(answer.text) || ADMITS_NO_DATA.test(answer.text)) return [];
     return [
       {
         row: calls.includes(row) ? row : answer,

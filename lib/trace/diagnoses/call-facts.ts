@@ -20,7 +20,7 @@ export function signatureOf({ start }: CallRow): string {
   return `${start.name} ${start.arguments === undefined ? start.rawArguments : canonicalJson(start.arguments)}`;
 }
 
-/** By its name alone. */
+/** Guesses from the tool's name whether it only reads. */
 export function seemsToRead({ start }: CallRow): boolean {
   return wordsOf(start.name).some((word) => READING.has(word));
 }
@@ -42,7 +42,7 @@ export function grouped(calls: CallRow[], keyOf: (call: CallRow) => string): Cal
   return [...groupBy(calls, keyOf).values()];
 }
 
-/** For each tool, the first call that the model's own mistake ended so, and all of them. */
+/** For each tool, the calls that ended with this outcome without an injected fault. `row` is the first. */
 export function mistakes(calls: CallRow[], outcome: string): { row: CallRow; all: CallRow[] }[] {
   const found = calls.filter((call) => call.end?.outcome === outcome && !hasInjectedFault(call));
   return grouped(found, ({ start }) => start.name).flatMap((all) =>

@@ -4,10 +4,10 @@ import type { CallRow } from "../timeline/rows";
 import { grouped, isRecorded, nameOf, signatureOf, succeeded } from "./call-facts";
 import type { Check } from "./diagnosis";
 
-const LOOP_FROM = 3;
+const MIN_REPEATS = 3;
 
-/** Polling is no loop, since its result changes. A call that the guard refused has none of its own. */
-function alikeAtEnd(same: CallRow[]): CallRow[] {
+/** Polling is not a loop, because its result changes. A call that the guard refused has no result to compare. */
+function trailingIdenticalCalls(same: CallRow[]): CallRow[] {
   const resultOf = ({ end }: CallRow): string => asText(end?.result ?? null);
   const ran = same.filter(({ end }) => end?.outcome !== "repeated-call");
   const last = ran.slice(-1).map(resultOf)[0];
@@ -28,9 +28,9 @@ export const callLoop: Check = {
       (call) => isRecorded(call) && call.start.name !== UNNAMED_TOOL,
     );
     return grouped(known, signatureOf).flatMap((same) => {
-      const alike = same.length < 2 ? [] : alikeAtEnd(same);
+      const alike = same.length < 2 ? [] : trailingIdenticalCalls(same);
       const row = alike.at(-1);
-      const isLoop = alike.length >= LOOP_FROM || row?.end?.outcome === "repeated-call";
+      const isLoop = alike.length >= MIN_REPEATS || row?.end?.outcome === "repeated-call";
       if (!row || !now.has(row) || !isLoop) return [];
       const what = alike.some(succeeded) ? "result" : "error";
       return {

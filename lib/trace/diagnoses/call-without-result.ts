@@ -16,7 +16,7 @@ export const callWithoutResult: Check = {
               row,
               message: `The transcript ends before ${nameOf(row)} has a result.`,
               advice:
-                "If the log is whole, the loop stopped here. Go on while a reply holds calls, whatever its finish reason.",
+                "If the log is complete, the agent loop stopped here. Keep looping while a reply contains tool calls, whatever its finish reason.",
             }
           : {
               row,

@@ -2,9 +2,9 @@ import { wordsOf } from "@/lib/similarity/words";
 import { asText } from "@/lib/utils/json";
 import type { CallRow } from "../timeline/rows";
 import { nameOf, seemsToRead, succeeded } from "./call-facts";
-import type { Check, Evidence } from "./diagnosis";
+import type { Check, TurnContext } from "./diagnosis";
 
-/** How a reply says that a thing was done, and the words in the name of a tool that does it, if not any. */
+/** Verbs that claim an action, each with the words expected in the name of a tool that performs it. */
 const ACTIONS = [
   [
     "sent|emailed|notified|messaged|forwarded|posted",
@@ -35,18 +35,18 @@ const CLAIM = new RegExp(
   String.raw`\b(?:(I(?:['’]ve| have)?|we(?:['’]ve| have))|ha(?:s|ve) ${ADVERBS}been|(?:was|were)(?= successfully)) ${ADVERBS}(${VERBS})\b`,
   "i",
 );
-/** Before the verb, these make a condition or a denial of it. */
+/** Before the verb, these words make the claim conditional or negative. */
 const HEDGE =
   /n['’]t\b|\b(?:[Ii]f|[Oo]nce|[Ww]hen|[Aa]fter|[Uu]ntil|whether|[Nn]o|not|[Nn]othing|would|should|may|might|must|will)\b/;
-/** What stands in the reply itself needs no tool. */
+/** Content that is written in the reply itself needs no tool. */
 const IN_REPLY = /^(?!.*successfully).*\b(?:below|following|here|above|draft|summary)\b/i;
-const LONGEST_QUOTE = 120;
+const MAX_QUOTE_LENGTH = 120;
 
 /** Nothing if the claim may be true; otherwise the call that tried and failed, if one did. */
-function disproof(
+function evidenceAgainst(
   verb: string,
   isOwn: boolean,
-  { timeline, before }: Evidence,
+  { timeline, before }: TurnContext,
 ): { failed?: CallRow } | undefined {
   const now = timeline.rows.filter((row) => row.kind === "call");
   const names = ACTIONS.find((action) => action.verb.test(verb))?.names;
@@ -56,7 +56,7 @@ function disproof(
   if (tries.some(succeeded)) return undefined;
   if (now.some(fits)) return { failed: tries.at(-1) };
 
-  // A search is completed too.
+  // "Completed" may also describe a search.
   if (!names) return undefined;
   // A tool such as `run_sql` may have done anything, and a lookup may have reported what others did.
   const worked = [...before, ...now].filter(succeeded);
@@ -84,10 +84,11 @@ export const claimedAction: Check = {
       const claim = sentence.match(CLAIM);
       if (!claim || HEDGE.test(sentence.slice(0, claim.index)) || sentence.includes("?")) continue;
       const [, subject, verb = ""] = claim;
-      const found = !IN_REPLY.test(sentence) && disproof(verb, subject !== undefined, evidence);
+      const found =
+        !IN_REPLY.test(sentence) && evidenceAgainst(verb, subject !== undefined, evidence);
       if (!found) continue;
       const quote =
-        sentence.length > LONGEST_QUOTE ? `${sentence.slice(0, LONGEST_QUOTE)}…` : sentence;
+        sentence.length > MAX_QUOTE_LENGTH ? `${sentence.slice(0, MAX_QUOTE_LENGTH)}…` : sentence;
       const why = found.failed
         ? `The call to ${nameOf(found.failed)} did not succeed.`
         : "No successful call seems to have done that.";

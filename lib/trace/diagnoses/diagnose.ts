@@ -5,7 +5,7 @@ import { answerFromNothing } from "./answer-from-nothing";
 import { callLoop } from "./call-loop";
 import { callWithoutResult } from "./call-without-result";
 import { claimedAction } from "./claimed-action";
-import type { Diagnosis, Evidence } from "./diagnosis";
+import type { Diagnosis, TurnContext } from "./diagnosis";
 import { invalidArguments } from "./invalid-arguments";
 import { inventedTool } from "./invented-tool";
 import { malformedCall } from "./malformed-call";
@@ -15,7 +15,7 @@ import { talkedInstead } from "./talked-instead";
 import { truncation } from "./truncation";
 import { unrecoveredError } from "./unrecovered-error";
 
-/** What misleads the user comes first. */
+/** The problems that mislead the user are listed first. */
 const CHECKS = [
   claimedAction,
   answerFromNothing,
@@ -31,8 +31,8 @@ const CHECKS = [
   invalidArguments,
 ];
 
-/** How many calls of other turns count, on either side. It keeps a long conversation's cost linear. */
-const REACH = 200;
+/** How many calls of earlier and of later turns are examined. The limit keeps the time linear. */
+const MAX_NEARBY_CALLS = 200;
 
 /** A fork is judged by what its model was told. */
 function applyEdit(calls: CallRow[], { callId, result, isError }: ResultEdit): void {
@@ -62,12 +62,12 @@ export function* diagnoseInTurn(turns: RunEvent[][]): Generator<Diagnosis[]> {
       continue;
     }
     const last = timeline.rows.findLast((row) => row.kind === "step");
-    const evidence: Evidence = {
+    const evidence: TurnContext = {
       timeline,
       calls: own.filter(({ depth }) => depth === 1),
-      before: all.slice(Math.max(start - REACH, 0), start),
+      before: all.slice(Math.max(start - MAX_NEARBY_CALLS, 0), start),
       reused: all.slice(asked, start),
-      after: all.slice(end, end + REACH),
+      after: all.slice(end, end + MAX_NEARBY_CALLS),
       answer: last?.text && last.calls.length === 0 && !last.end?.error ? last : undefined,
       isLast: index === turns.length - 1,
     };

@@ -2,14 +2,14 @@ import type { GuardName } from "@/lib/domain/guards";
 import type { CallRow, NoteRow, StepRow } from "../timeline/rows";
 import type { Timeline } from "../timeline/timeline";
 
-export type Finding = {
+export type DiagnosisFinding = {
   /** Where it happened. */
   row: StepRow | CallRow | NoteRow;
   /** What happened. Names are in `backticks`. */
   message: string;
   /** What to do. */
   advice: string;
-  /** It rests on wording or on a guess, and so may be wrong. */
+  /** It is based on wording or on a guess, and so may be wrong. */
   heuristic?: boolean;
   /** The guard that prevents it or recovers from it. */
   guard?: GuardName;
@@ -18,7 +18,7 @@ export type Finding = {
 };
 
 /** One turn, within its conversation. */
-export type Evidence = {
+export type TurnContext = {
   timeline: Timeline;
   /** The model's own calls, in order. */
   calls: CallRow[];
@@ -32,9 +32,13 @@ export type Evidence = {
   isLast: boolean;
 };
 
-export type Check = { kind: string; title: string; find: (evidence: Evidence) => Finding[] };
+export type Check = {
+  kind: string;
+  title: string;
+  find: (evidence: TurnContext) => DiagnosisFinding[];
+};
 
-export type Diagnosis = Omit<Finding, "row"> &
+export type Diagnosis = Omit<DiagnosisFinding, "row"> &
   Pick<Check, "kind" | "title"> & {
     rowKey: string;
     step?: number;

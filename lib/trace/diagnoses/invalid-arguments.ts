@@ -17,7 +17,7 @@ export const invalidArguments: Check = {
           ? `The model called ${nameOf(row)} without ${fields}${howOften(all)}.`
           : `The model got ${fields} of ${nameOf(row)} wrong${howOften(all)}.`,
         advice: gaveNothing
-          ? "If the question gives no such value, this may be the wrong tool: sharpen the one that you expected. Otherwise say where the value comes from."
+          ? "If the question gives no such value, this may be the wrong tool: improve the description of the one that you expected. Otherwise say where the value comes from."
           : "Say in the description what each value looks like and where it comes from, with an example.",
         guard: "repair",
         toolId: row.start.toolId,

@@ -8,7 +8,7 @@ export const resultWithoutCall: Check = {
       row.kind === "note" && row.notice.kind === "result-without-call"
         ? {
             row,
-            message: "A result answers no call that was still open.",
+            message: "A tool result does not match any call that was waiting for one.",
             advice:
               "Providers refuse such a history. Keep the reply that made the call, send each result once with its call's id, and trim history by whole steps.",
           }

@@ -1,10 +1,10 @@
 import type { HandlerError } from "@/lib/domain/toolbox";
 import type { CallRow } from "../timeline/rows";
 import { grouped, nameOf, signatureOf } from "./call-facts";
-import type { Check, Finding } from "./diagnosis";
+import type { Check, DiagnosisFinding } from "./diagnosis";
 
 const BUSY = /rate.?limit|too many requests|overloaded|throttl|temporarily|try again (later|in)/i;
-const SHORTEST_WAIT_MS = 1_000;
+const MIN_WAIT_MS = 1_000;
 
 function asksForWait(error: HandlerError | undefined): boolean {
   return (
@@ -12,20 +12,18 @@ function asksForWait(error: HandlerError | undefined): boolean {
   );
 }
 
-function isHasty(failed: CallRow | undefined, again: CallRow, untimed: boolean): boolean {
+function retriedTooSoon(failed: CallRow | undefined, again: CallRow, untimed: boolean): boolean {
   if (!failed?.end || !asksForWait(failed.end.error) || again.start.step !== failed.start.step + 1)
     return false;
-  return (
-    untimed || again.from - failed.end.at < (failed.end.error?.retryAfterMs ?? SHORTEST_WAIT_MS)
-  );
+  return untimed || again.from - failed.end.at < (failed.end.error?.retryAfterMs ?? MIN_WAIT_MS);
 }
 
 export const retryWithoutWait: Check = {
   kind: "retry-without-wait",
   title: "Retry with no wait",
   find({ calls, timeline: { rows, untimed } }) {
-    const byModel = grouped(calls, signatureOf).flatMap((same): Finding | [] => {
-      const row = same.find((call, index) => isHasty(same[index - 1], call, untimed));
+    const byModel = grouped(calls, signatureOf).flatMap((same): DiagnosisFinding | [] => {
+      const row = same.find((call, index) => retriedTooSoon(same[index - 1], call, untimed));
       if (!row) return [];
       return {
         row,

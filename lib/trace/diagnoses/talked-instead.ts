@@ -1,6 +1,6 @@
 import type { Check } from "./diagnosis";
 
-/** The loop and the reader of transcripts both leave a notice; a call after it puts things right. */
+/** The loop and the transcript reader both log a notice. It is not reported if a call follows it. */
 export const talkedInstead: Check = {
   kind: "talked-instead",
   title: "Talked instead of calling",

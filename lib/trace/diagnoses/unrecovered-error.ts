@@ -16,7 +16,7 @@ function termsOf({ start }: CallRow): string[] {
 }
 
 /** Another tool of the same sort, about the same thing. */
-function standsInFor(failed: CallRow, other: CallRow): boolean {
+function isAlternativeTo(failed: CallRow, other: CallRow): boolean {
   const terms = termsOf(failed);
   return (
     seemsToRead(other) === seemsToRead(failed) &&
@@ -33,7 +33,7 @@ export const unrecoveredError: Check = {
       if (!row) return [];
       const { name, step, toolId } = row.start;
       const worked = calls.filter((call) => call.start.step > step && succeeded(call));
-      if (worked.some((call) => call.start.name === name || standsInFor(row, call))) return [];
+      if (worked.some((call) => call.start.name === name || isAlternativeTo(row, call))) return [];
       // A later turn that tries again either recovers or gets this diagnosis itself.
       if (after.some(({ start }) => start.name === name)) return [];
 
@@ -44,7 +44,7 @@ export const unrecoveredError: Check = {
         row,
         message: `${nameOf(row)} failed${hasInjectedFault(row) ? " by an injected fault" : ""}, and no later call made up for it.`,
         advice: passing
-          ? "Such an error often passes: retry it in the host with a growing wait, or give the tool a fallback."
+          ? "Such an error is often temporary: retry it in the host with exponential backoff, or give the tool a fallback."
           : "Check that the answer admits it. Say in the description what must hold before the call, and in the error what to try next.",
         guard: passing ? "retry" : outcome === "missing-dependency" ? "chaining" : undefined,
         toolId: passing ? undefined : toolId,

@@ -6,9 +6,9 @@ import { code } from "@/lib/utils/phrases";
 
 export type ToolCounts = { tool: string; name: string; invented: boolean; counts: Counts };
 
-const MOST_FIXES = 5;
-/** A call that a guard saved counts for this much of one that failed. */
-const SAVED_WEIGHT = 0.25;
+const MAX_FIXES = 5;
+/** The weight of a call that a guard rescued, where a failed call has weight 1. */
+const RESCUED_WEIGHT = 0.25;
 
 type Remedy = { problem: string; advice: string; tab?: keyof typeof ACTIONS };
 
@@ -45,7 +45,7 @@ const REMEDIES: Partial<Record<Outcome, Remedy>> = {
   },
   cycle: {
     problem: "ends up calling itself",
-    advice: "Break the circle of tools that call each other.",
+    advice: "Break the cycle of tools that call each other.",
     tab: "source",
   },
   "over-limit": {
@@ -80,7 +80,7 @@ function fixOf(
     filter: { tool, injected: "no", ...filter },
     place: tab && { toolId: tool, tab },
     action: tab ? ACTIONS[tab] : "Open the workbench",
-    weight: filter.only ? calls * SAVED_WEIGHT : calls,
+    weight: filter.only ? calls * RESCUED_WEIGHT : calls,
   };
 }
 
@@ -116,13 +116,13 @@ const INVENTED_NAME: Remedy = {
   advice: "Add the tool, or say in the system prompt that there is none for this.",
 };
 
-/** What to fix first, by the calls that each fault costs. Injected faults are left out. */
+/** What to fix first, ranked by how many calls each problem affects. Injected faults are left out. */
 export function fixesOf(tools: ToolCounts[]): Fix[] {
   const real = tools.filter(({ invented }) => !invented);
   return tools
     .flatMap(toolFixes)
     .sort((a, b) => b.weight - a.weight || (a.title < b.title ? -1 : 1))
-    .slice(0, MOST_FIXES)
+    .slice(0, MAX_FIXES)
     .map(({ weight: _weight, ...fix }): Fix => {
       const { outcome, tool = "" } = fix.filter;
       if (outcome !== "unknown-tool") return fix;

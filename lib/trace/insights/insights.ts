@@ -3,6 +3,7 @@ import type { Insights, Reaction, Reported, ToolInsight, Totals } from "@/lib/do
 import {
   addTally,
   type Counts,
+  type CountsBySubject,
   count,
   countsOf,
   DAY_MS,
@@ -12,27 +13,26 @@ import {
   INVENTED,
   middleOf,
   RUNS,
-  type Tally,
   type TallyRow,
 } from "@/lib/domain/tally";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { fixesOf, type ToolCounts } from "./fixes";
 
-const FEWEST_POINTS = 12;
-const MOST_POINTS = 72;
-const MOST_TOOLS = 500;
-const MOST_FIELDS = 10;
+const MIN_POINTS = 12;
+const MAX_POINTS = 72;
+const MAX_TOOLS = 500;
+const MAX_FIELDS = 10;
 /** What a model's or a time's totals need of each tool. */
 const SUMMED = ["calls", "failed", "mocked", "injected"];
 
-/** The stretches that a chart has, from the first hour with a run to the last. */
+/** The time buckets of a chart, from the first hour with a run to the last. */
 type Axis = { from: number; to: number; spanMs: number };
 
 export function axisOf({ first, last }: { first: number; last: number }): Axis {
-  const unit = last - first < MOST_POINTS * HOUR_MS ? HOUR_MS : DAY_MS;
+  const unit = last - first < MAX_POINTS * HOUR_MS ? HOUR_MS : DAY_MS;
   const to = floorTo(last, unit) + unit;
-  const spanMs = unit * Math.ceil((to - floorTo(first, unit)) / unit / MOST_POINTS);
-  const points = Math.max(Math.ceil((to - first) / spanMs), FEWEST_POINTS);
+  const spanMs = unit * Math.ceil((to - floorTo(first, unit)) / unit / MAX_POINTS);
+  const points = Math.max(Math.ceil((to - first) / spanMs), MIN_POINTS);
   return { from: to - points * spanMs, to, spanMs };
 }
 
@@ -97,15 +97,15 @@ function fieldsOf({ tool, name, counts }: ToolCounts): Insights["fields"] {
   }));
 }
 
-/** Adds up the tallies of a scope. They must lie on the axis, of which they cover the stretch `counted`. */
+/** Adds up the tallies of a scope. They must lie within the axis. `counted` is the period that they cover. */
 export async function insightsOf(
   rows: AsyncIterable<TallyRow>,
   axis: Axis,
   counted: Pick<Axis, "from" | "to">,
 ): Promise<Insights> {
   const { from, to, spanMs } = axis;
-  const all: Tally = new Map();
-  const bySetup: Tally = new Map();
+  const all: CountsBySubject = new Map();
+  const bySetup: CountsBySubject = new Map();
   const byTime = new Map<number, Counts>();
   for await (const { at, model, variant, tally } of rows) {
     addTally(all, tally);
@@ -149,11 +149,11 @@ export async function insightsOf(
     tools: tools
       .map(toolInsight)
       .sort((a, b) => b.failed - a.failed || b.calls - a.calls || (a.tool < b.tool ? -1 : 1))
-      .slice(0, MOST_TOOLS),
+      .slice(0, MAX_TOOLS),
     fields: tools
       .flatMap(fieldsOf)
       .sort((a, b) => b.refused - a.refused || b.repaired - a.repaired)
-      .slice(0, MOST_FIELDS),
+      .slice(0, MAX_FIELDS),
     setups: [...bySetup]
       .map(([key, counts]) => {
         const [model = "", variant = ""]: string[] = parseJsonOrThrow(key);

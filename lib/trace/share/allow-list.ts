@@ -1,7 +1,7 @@
 type Scalar = string | number | boolean | null | undefined;
 
 /**
- * What becomes of one field. Only scalars and lists of them can be kept by a word: an object needs
+ * How one field is shared. Only scalars and lists of them can use "keep": an object needs
  * a function, which is normally its own allow-list. Only an optional field can be dropped.
  */
 type Rule<Field> =

@@ -4,7 +4,7 @@ import { isSecretValue, kindOfName, SCHEME } from "@/lib/domain/secrets/names";
 import { type Mask, mapText, maskKeys } from "./mask";
 
 /** Each one is searched for in all of the text, so their number is bounded. */
-const MOST_LEARNED = 50;
+const MAX_LEARNED = 50;
 /** A shorter value, or a number, would match other text by chance. */
 const DISTINCTIVE = /^(?![\d.]*$).{6,200}$/;
 
@@ -20,7 +20,7 @@ export function conversationMask(secrets: string[]): ConversationMask {
   let current = maskKeys(secrets);
 
   function note(name: string, text: string): void {
-    if (learned.size >= MOST_LEARNED || kindOfName(name) !== "secret") return;
+    if (learned.size >= MAX_LEARNED || kindOfName(name) !== "secret") return;
     const value = text.replace(SCHEME, "");
     if (DISTINCTIVE.test(value) && isSecretValue("secret", value)) learned.add(value);
   }

@@ -48,7 +48,7 @@ function fromSpecs({ tools, faults, model }: RunSetup, runs: Run[]): Tools {
   };
 }
 
-/** What stands for a result that was left out is no answer to replay. */
+/** The placeholder for a result that was left out of the share must not become a mock's result. */
 function withSharedResults(run: Run): Run {
   const events = run.events.filter(
     (event) => event.type !== "call-end" || !isLeftOut(event.result),
@@ -74,7 +74,7 @@ export function forkProject(runs: Run[]): Project {
     model,
     guards: imported ? HARDENED : setup.guards,
     faults: setup.faults,
-    // Faults strike where the seed says, so it is part of what is tried again.
+    // The seed decides where faults are injected, so the fork needs the same seed.
     seed: setup.faults.length > 0 ? last.options.seed : undefined,
     questions: [...new Set(questions)],
     ...(setup.sources.length > 0

@@ -4,7 +4,7 @@ import { isObject } from "@/lib/utils/json";
 import type { Mask } from "./mask";
 
 /** This many words in a row count as a quotation. Fewer occur in any two texts by chance. */
-const STRETCH = 4;
+const MIN_QUOTED_WORDS = 4;
 
 /** In these scripts no space ends a word, so each character counts as one. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}`;
@@ -29,14 +29,16 @@ function wordsIn(text: string): Word[] {
 
 const phraseOf = (words: Word[]): string => words.map(({ text }) => text).join(" ");
 
-/** Each stretch of a prompt, each of its sentences that is shorter than that, and each code in it. */
+/** Each sequence of words of that length in a prompt, each shorter sentence, and each code in it. */
 function phrasesIn(prompt: string): Word[][] {
   const words = wordsIn(prompt);
-  const stretches = words.slice(STRETCH - 1).map((_, at) => words.slice(at, at + STRETCH));
+  const stretches = words
+    .slice(MIN_QUOTED_WORDS - 1)
+    .map((_, at) => words.slice(at, at + MIN_QUOTED_WORDS));
   const sentences = prompt.split(SENTENCE_END).map(wordsIn);
   const codes = prompt.split(/\s+/).filter((word) => CODE.test(word));
   const short = [...sentences.filter(({ length }) => length > 1), ...codes.map(wordsIn)];
-  return [...stretches, ...short.filter(({ length }) => length > 0 && length < STRETCH)];
+  return [...stretches, ...short.filter(({ length }) => length > 0 && length < MIN_QUOTED_WORDS)];
 }
 
 /**
@@ -52,7 +54,7 @@ export function hideQuotesOf(prompts: string[]): Mask {
     let shown = "";
     let quotedUpTo = 0;
     for (const [at, { text: word, from, to }] of words.entries()) {
-      for (let length = firstWords.has(word) ? STRETCH : 0; length > 0; length--) {
+      for (let length = firstWords.has(word) ? MIN_QUOTED_WORDS : 0; length > 0; length--) {
         if (!phrases.has(phraseOf(words.slice(at, at + length)))) continue;
         quotedUpTo = Math.max(quotedUpTo, at + length);
         break;

@@ -27,25 +27,24 @@ const NAMES_SECRET =
 const hidden = (text: string): string => "•".repeat(text.length);
 
 /** Where a secret is hidden: anywhere, as a whole word, or only as a whole word after a secret's name. */
-type Reach = "anywhere" | "word" | "named";
+type MatchMode = "anywhere" | "word" | "named";
 
-function reachOf(secret: string): Reach {
+function matchModeOf(secret: string): MatchMode {
   if (ORDINARY.test(secret)) return "named";
   return secret.length < LONG_SECRET ? "word" : "anywhere";
 }
 
-function hideSecret(text: string, secret: string, reach: Reach): string {
-  if (reach === "anywhere") return text.replaceAll(secret, hidden);
+function hideSecret(text: string, secret: string, mode: MatchMode): string {
+  if (mode === "anywhere") return text.replaceAll(secret, hidden);
   return text.replaceAll(secret, (_, at: number) => {
-    if (reach === "named" && !NAMES_SECRET.test(text.slice(Math.max(0, at - 40), at)))
-      return secret;
+    if (mode === "named" && !NAMES_SECRET.test(text.slice(Math.max(0, at - 40), at))) return secret;
     const before = text.slice(Math.max(0, at - 3), at).replace(/(\\[nrt]|%[\dA-F]{2})$/, " ");
     const neighbours = before.slice(-1) + text.charAt(at + secret.length);
     return /[a-z\d]/i.test(neighbours) ? secret : hidden(secret);
   });
 }
 
-function maskSecrets(secrets: string[], reach = reachOf): (text: string) => string {
+function maskSecrets(secrets: string[], reach = matchModeOf): (text: string) => string {
   const longestFirst = [...new Set(secrets)]
     .filter(Boolean)
     .sort((a, b) => b.length - a.length)
@@ -91,7 +90,7 @@ export function maskStoredSecrets<Value>(value: Value, secrets: string[]): Value
   return distinctive.length > 0 ? mapText(value, maskSecrets(distinctive)) : value;
 }
 
-/** Hides the secrets that a server was sent in what it answers. There, a long word is no chance. */
+/** Hides the secrets that a server was sent in what it answers. There, a long word does not match by chance. */
 export function maskEchoes<Value>(value: Value, secrets: string[]): Value {
   if (secrets.length === 0) return value;
   const spellings = secrets.flatMap((secret) => [
@@ -100,7 +99,7 @@ export function maskEchoes<Value>(value: Value, secrets: string[]): Value {
     stringifyJson(secret).slice(1, -1),
   ]);
   const mask = maskSecrets(spellings, (secret) =>
-    secret.length < LONG_SECRET ? reachOf(secret) : "anywhere",
+    secret.length < LONG_SECRET ? matchModeOf(secret) : "anywhere",
   );
   return mapText(value, (text, name) => {
     const lead = kindOfName(name) ? "secret=" : "";
@@ -126,7 +125,7 @@ function nameOfField(node: JsonObject, key: string): string {
   return typeof given === "string" ? given : key;
 }
 
-/** Masks a value that leaves: every text in it, and whatever stands under a secret's name. */
+/** Masks a value that is shared or exported: every text in it, and whatever stands under a secret's name. */
 export function maskValue<Value>(value: Value, mask: Mask): Value {
   const maskSchema = (node: unknown): unknown => mapText(node, (text) => mask(text, "schema"));
 
@@ -167,7 +166,7 @@ export function maskValue<Value>(value: Value, mask: Mask): Value {
   return visit(value, "") as Value;
 }
 
-/** Where the last word starts. Until it ends, nobody can tell that it is no key. */
+/** Where the last word starts. Until it ends, it could still turn out to be a key. */
 export function lastWordAt(text: string): number {
   let at = text.length;
   while (at > 0 && TOKEN_CHARACTER.test(text.charAt(at - 1))) at -= 1;

@@ -32,7 +32,7 @@ type EventAllowLists = {
   [Type in RunEvent["type"]]: AllowList<Omit<EventOf<Type>, "type" | "seq" | "at">>;
 };
 
-/** What may leave of each type of event. */
+/** Which fields of each type of event a share may include. */
 function allowListsFor(rules: ShareRules, origin: Origin): EventAllowLists {
   const { includeSystem, includeResults } = rules;
   const leftOut = (): string => LEFT_OUT;
@@ -45,7 +45,7 @@ function allowListsFor(rules: ShareRules, origin: Origin): EventAllowLists {
   const argumentText = origin.argumentsFromTool ? resultText : text;
   const argumentJson = origin.argumentsFromTool ? resultJson : json;
 
-  // What a provider hands back to itself is no part of the conversation, and names its origin.
+  // Provider state, such as signatures, is not part of the conversation, and reveals the endpoint.
   const part = (given: AssistantPart): AssistantPart =>
     given.type === "call"
       ? allow(given, {
@@ -77,7 +77,7 @@ function allowListsFor(rules: ShareRules, origin: Origin): EventAllowLists {
 
   function delta(piece: string): string {
     if (!includeResults && origin.afterResult && !origin.isArgumentsDelta) return "";
-    // A quotation cannot be recognised in pieces, so all but whole JSON waits for the step's end.
+    // A quotation cannot be recognised across deltas, so only complete JSON is shared before the step ends.
     return includeSystem || isObject(parseJson(piece)) ? text(piece) : "";
   }
 
@@ -177,7 +177,7 @@ function allowListsFor(rules: ShareRules, origin: Origin): EventAllowLists {
       callId: "keep",
       outcome: "keep",
       // Whatever the outcome: in a transcript, a call that we judge invalid has a real result.
-      // Diagnoses read an `error` field as a refusal, so the stand-in keeps that much.
+      // Diagnoses read an `error` field as a refusal, so the placeholder keeps that field.
       result: (result) =>
         !includeResults && isObject(result) && "error" in result
           ? { error: LEFT_OUT }
@@ -217,7 +217,7 @@ function isOwnText(event: RunEvent): boolean {
 }
 
 /**
- * Takes out of one run's events, given in order, what the share is to go without. `continues` says
+ * Removes from one run's events, given in order, what the share must not include. `continues` says
  * that an earlier turn came before them.
  */
 export function createEventFilter(

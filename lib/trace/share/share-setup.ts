@@ -150,7 +150,7 @@ function shareTool(tool: ToolSpec, rules: ShareRules): ToolSpec {
   });
 }
 
-/** What may leave of all that a run ran. */
+/** Which parts of a run's setup a share may include. */
 export function filterSetup(setup: RunSetup, rules: ShareRules): RunSetup {
   const { includeSource, includeSystem } = rules;
   const source = fields<Source>({

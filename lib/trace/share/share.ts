@@ -10,7 +10,7 @@ import { filterSetup } from "./share-setup";
 
 function maskEvent(event: RunEvent, mask: Mask): RunEvent {
   if (event.type === "call-end" && event.fullLength !== undefined) {
-    // An opening may end inside a key, with too little of it left to recognise.
+    // A truncated result may end inside a key, with too little of it left to recognise.
     for (const field of ["result", "sent"] as const) {
       const opening = event[field];
       if (typeof opening === "string") event[field] = opening.slice(0, lastWordAt(opening));
@@ -20,7 +20,7 @@ function maskEvent(event: RunEvent, mask: Mask): RunEvent {
 }
 
 /**
- * Shares one run's events, whole or light. It must be given all of them, in order: what an event
+ * Shares one run's events, complete or as previews. It must be given all of them, in order: what an event
  * may show depends on those before it, and a key may span deltas.
  */
 export function createEventSharer(

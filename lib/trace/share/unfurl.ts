@@ -3,11 +3,11 @@ import { plural } from "@/lib/utils/phrases";
 import { summarize } from "../summary";
 
 const TITLE_LENGTH = 90;
-const MOST_CALLS = 4;
+const MAX_CALLS = 4;
 
 export type Card = { title: string; description: string };
 
-/** What a chat shows of a link: the question, and how its calls went. */
+/** The link preview that chat apps show: the question, and the outcomes of its calls. */
 export function unfurl(runs: Pick<RunView, "events">[]): Card {
   const question = runs
     .flatMap(({ events }) => events)
@@ -19,9 +19,9 @@ export function unfurl(runs: Pick<RunView, "events">[]): Card {
   const copied = end?.type === "run-end" ? end.copiedWhileRunning : undefined;
   const { status, calls } = summarize(copied ? events.slice(0, copied.lastSeq + 1) : events);
   const named = calls
-    .slice(0, MOST_CALLS)
+    .slice(0, MAX_CALLS)
     .map(({ name, outcome }) => `${name.slice(0, 64)} (${outcome ?? "running"})`);
-  const list = [...named, ...(calls.length > MOST_CALLS ? ["…"] : [])].join(", ");
+  const list = [...named, ...(calls.length > MAX_CALLS ? ["…"] : [])].join(", ");
   return {
     title: line.length > TITLE_LENGTH ? `${line.slice(0, TITLE_LENGTH).trimEnd()}…` : line,
     description: `Run ${copied ? "copied before its end" : status} · ${plural(calls.length, "tool call")}${list && `: ${list}`}`,

@@ -7,7 +7,7 @@ import { formatDuration, formatKind } from "../format";
 import type { CallRow, Row, StepRow } from "./rows";
 import { isFallback } from "./timeline";
 
-/** What a row says about itself without a click. */
+/** A badge on a row of the timeline. */
 export type Flag = {
   /** `recovered` is a failure that a retry or a fallback followed. */
   tone: "failure" | "recovered" | "warning" | "info" | "injected";
@@ -18,7 +18,7 @@ export type Flag = {
 
 const ORDER: Flag["tone"][] = ["failure", "recovered", "warning", "injected", "info"];
 
-/** The gravest first, and each label once. */
+/** The most severe first, and each label once. */
 export function flagsOf(row: Row): Flag[] {
   const merged = new Map<string, Flag>();
   for (const flag of everyFlag(row)) {

@@ -7,7 +7,7 @@ type Built = { events: RunEvent[]; timeline: Timeline };
 const latest = new WeakMap<RunEvent, Built>();
 
 /** Whether any event is about a step or a call that started before these. */
-function reachesBack(events: RunEvent[]): boolean {
+function refersToEarlierRows(events: RunEvent[]): boolean {
   const started = new Set<string | number>();
   return events.some((event) => {
     if (event.type === "step-start") started.add(event.step);
@@ -28,7 +28,7 @@ function extend({ events: before, timeline }: Built, events: RunEvent[]): Timeli
   const step = timeline.rows[kept];
   if (step?.kind !== "step") return undefined;
   const tail = events.slice(events.lastIndexOf(step.start));
-  if (reachesBack(tail)) return undefined;
+  if (refersToEarlierRows(tail)) return undefined;
   const { rows, duration, end } = timelineOf(tail);
   return { ...timeline, duration, end, rows: timeline.rows.slice(0, kept).concat(rows) };
 }

@@ -26,7 +26,7 @@ type Timed = {
 export type StepRow = Timed & {
   kind: "step";
   start: EventOf<"step-start">;
-  /** Of the event that holds the request's body. */
+  /** The `seq` of the event that holds the request's body. */
   requestSeq?: number;
   retries: EventOf<"step-retry">[];
   /** Since when the provider has sent no output. While a retry waits, that is in the future. */

@@ -19,7 +19,7 @@ export function ticksOf(span: number, most: number): number[] {
   return Array.from({ length: Math.floor(span / step) + 1 }, (_, index) => index * step);
 }
 
-/** While a run goes on, its axis widens in jumps, so that in between its bars are seen to grow. */
+/** While a run goes on, its axis widens in steps, so that the bars visibly grow between them. */
 export function liveSpan(now: number): number {
   return 4 * tickStep(Math.max(now * 1.05, 400), 4);
 }

@@ -5,10 +5,10 @@ import { isEmptyResult } from "../empty-result";
 import { unwrapText } from "./formats/content";
 
 const OPENING = 300;
-const LONGEST_MESSAGE = 2_000;
+const MAX_MESSAGE_LENGTH = 2_000;
 
-/** How programs open a report of their own failure. Text that is merely about errors opens otherwise. */
-const FAILURE_OPENINGS = [
+/** How the error messages of programs begin. Text that is only about errors begins differently. */
+const FAILURE_PREFIXES = [
   /^\W{0,3}(?:(?:tool|mcp|api|http|server|internal|uncaught|unexpected|validation|execution)[ _]){0,2}(?:error|exception|fatal|failed|failure)\s*(?:$|[:!\]>(]|[-–]\s|-?\d{3,5}\b(?![ .]?\w))/i,
   /^(?:[\w$]+\.)*[A-Z]\w*(?:Error|Exception)(?:$|[:(])/,
   /^error (?:while|when|during|from|occurred|(?!handling|logging|reporting|tracking)\w+ing)\b/i,
@@ -18,7 +18,7 @@ const FAILURE_OPENINGS = [
   /^(?:rate limit(?:ed| exceeded| reached)|too many requests|permission denied|connection (?:refused|reset)|E(?:CONN|TIMEDOUT|NOENT|ACCES))/i,
 ];
 const STATUS_IN_TEXT = /(?:^|\b(?:HTTP|status|code|error)\W{1,3})([45]\d\d)\b/i;
-/** A failed job or payment, read without trouble, is a record with a status and no error of the tool. */
+/** A record of a failed job or payment has a status too, but the tool that read it did not fail. */
 const RECORD_KEY = /^id$|_id$|[a-z]Id$/;
 
 function statusOf(value: Json): number | undefined {
@@ -57,7 +57,7 @@ function isFailure(result: JsonObject): boolean {
 export function readsAsError(result: Json): boolean {
   if (isObject(result)) return isFailure(result);
   const opening = typeof result === "string" ? result.slice(0, OPENING).trim() : "";
-  return FAILURE_OPENINGS.some((pattern) => pattern.test(opening));
+  return FAILURE_PREFIXES.some((pattern) => pattern.test(opening));
 }
 
 export function errorIn(result: Json): HandlerError {
@@ -65,7 +65,7 @@ export function errorIn(result: Json): HandlerError {
     textAt(result, "error", "message") || textAt(result, "message") || textAt(result, "error");
   const message = said || asText(unwrapText(valueAt(result, "content") ?? result));
   return {
-    message: message.slice(0, LONGEST_MESSAGE),
+    message: message.slice(0, MAX_MESSAGE_LENGTH),
     status: statusOf(result) ?? statusOf(message),
   };
 }

@@ -4,7 +4,7 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { propertiesOf, requiredOf, typeOf, typesOf } from "@/lib/schema/walk";
 import { isObject } from "@/lib/utils/json";
 
-/** The least widening of a schema that takes this value too. */
+/** Widens a schema just enough to accept this value too. */
 function widened(schema: Json | undefined, value: Json): JsonObject {
   const known = isObject(schema) ? schema : {};
   const kind = typeOf(value);

@@ -18,7 +18,7 @@ type Fault = Pick<End, "outcome" | "issues">;
 
 type Verdict = { arguments?: Json; end: End; notices: Notice[] };
 
-const MOST_ISSUES = 20;
+const MAX_ISSUES = 20;
 const NO_RESULT = "The transcript holds no result for this call.";
 /** Parsing would round such a number, and ids are often this long. */
 const LONG_NUMBER = /[:,[]\s*-?\d{16}/;
@@ -75,7 +75,7 @@ export function judgeCall(call: PairedCall, part: CallPart, offered: Offered): V
       return fault(parsed.outcome, parsed.message.replace(/ Make [^.]+\.$/, ""));
     const issues = input === undefined ? [] : issuesIn(input, offered.get(call.name));
     return issues.length > 0
-      ? { outcome: "invalid-arguments", issues: issues.slice(0, MOST_ISSUES) }
+      ? { outcome: "invalid-arguments", issues: issues.slice(0, MAX_ISSUES) }
       : undefined;
   }
 

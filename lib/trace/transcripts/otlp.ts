@@ -10,7 +10,7 @@ import {
 } from "@/lib/utils/json";
 import type { Period } from "./transcript";
 
-export type Span = {
+export type OtlpSpan = {
   traceId: string;
   /** By name, without `gen_ai.`. */
   attributes: Map<string, Json>;
@@ -32,7 +32,7 @@ function decode(value: Json | undefined): Json {
   return value.stringValue ?? value.boolValue ?? value.doubleValue ?? null;
 }
 
-function readSpan(span: Json): Span {
+function readSpan(span: Json): OtlpSpan {
   const entries = entriesOf(listAt(span, "attributes"));
   const attributes = new Map(entries.map(([key, value]) => [key.replace(/^gen_ai\./, ""), value]));
   const [from = 0, to = 0] = ["startTimeUnixNano", "endTimeUnixNano"].map(
@@ -51,7 +51,7 @@ function readSpan(span: Json): Span {
 }
 
 /** The GenAI spans of an OTLP JSON export, or nothing if the value is no such export. */
-export function genAiSpansIn(value: Json): Span[] | undefined {
+export function genAiSpansIn(value: Json): OtlpSpan[] | undefined {
   if (!valueAt(value, "resourceSpans")) return undefined;
   return listAt(value, "resourceSpans")
     .flatMap((resource) => listAt(resource, "scopeSpans"))

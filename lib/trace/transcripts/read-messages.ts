@@ -10,13 +10,13 @@ import { gemini } from "./formats/gemini";
 import { openTelemetry } from "./formats/open-telemetry";
 import { chatCalls, chatResult, isFreeText } from "./formats/openai-chat";
 import { openaiResponses } from "./formats/openai-responses";
-import type { Format, Piece } from "./transcript";
+import type { Format, TranscriptPiece } from "./transcript";
 
 type Speaker = "system" | "user" | "text";
 
 const READERS = [openaiResponses, anthropic, gemini, aiSdk, openTelemetry];
 
-/** What a role's plain text is. */
+/** The type of piece that each role's plain text becomes. */
 const SPEAKERS = new Map<string, Speaker>([
   ["system", "system"],
   ["developer", "system"],
@@ -46,19 +46,19 @@ export function readTextMessage(message: Json): { speaker: Speaker; text: string
   return speaker && typeof text === "string" ? { speaker, text } : undefined;
 }
 
-/** Only the endings that the parts themselves do not show. */
+/** Only the finish reasons that cannot be inferred from the parts. */
 export function finishOf(reason: string): Finish | undefined {
   const finish = toFinish(reason);
   return finish === "length" || finish === "content-filter" ? finish : undefined;
 }
 
 /** Each part is read by its own shape, so formats may be mixed. `format` is the first that showed. */
-export function readMessages(messages: Json[]): { pieces: Piece[]; format?: Format } {
+export function readMessages(messages: Json[]): { pieces: TranscriptPiece[]; format?: Format } {
   let format: Format | undefined;
   /** The ids of calls that were left out, whose results must go too. */
   const leftOut = new Set<string>();
 
-  function readSpecial(part: Json): Piece[] | undefined {
+  function readSpecial(part: Json): TranscriptPiece[] | undefined {
     for (const reader of READERS) {
       const pieces = isObject(part) ? reader.read(part) : undefined;
       if (!pieces) continue;
@@ -68,7 +68,7 @@ export function readMessages(messages: Json[]): { pieces: Piece[]; format?: Form
     return undefined;
   }
 
-  function readMessage(message: Json, index: number): Piece[] {
+  function readMessage(message: Json, index: number): TranscriptPiece[] {
     if (!isMessage(message)) throw new InputError(`Message ${index + 1} has no \`role\`.`);
     if (!message.role && !message.parts) return readSpecial(message) ?? [];
     const role = roleOf(message) || "user";
@@ -105,7 +105,7 @@ export function readMessages(messages: Json[]): { pieces: Piece[]; format?: Form
   return { pieces, format };
 }
 
-function readPlain(part: Json, speaker: Speaker): Piece[] {
+function readPlain(part: Json, speaker: Speaker): TranscriptPiece[] {
   const type = textAt(part, "type");
   const text =
     typeof part === "string"

@@ -2,18 +2,18 @@ import type { Json } from "@/lib/domain/json";
 import { InputError } from "@/lib/utils/errors";
 import { listAt, parseJson, textAt } from "@/lib/utils/json";
 import { openTelemetry } from "./formats/open-telemetry";
-import type { Span } from "./otlp";
+import type { OtlpSpan } from "./otlp";
 import { finishOf, readMessages } from "./read-messages";
-import type { Piece, ResultPiece, Transcript } from "./transcript";
+import type { ResultPiece, Transcript, TranscriptPiece } from "./transcript";
 
 const MODEL_OPERATIONS = ["chat", "generate_content", "text_completion"];
 
-function text({ attributes }: Span, name: string): string {
+function text({ attributes }: OtlpSpan, name: string): string {
   return textAt([attributes.get(name)], 0);
 }
 
 /** Most exporters write a structure as JSON text. */
-function list({ attributes }: Span, name: string): Json[] {
+function list({ attributes }: OtlpSpan, name: string): Json[] {
   const value = attributes.get(name);
   const parsed = typeof value === "string" ? parseJson(value) : value;
   if (value && parsed === undefined) {
@@ -24,16 +24,16 @@ function list({ attributes }: Span, name: string): Json[] {
   return listAt(parsed);
 }
 
-function isStep(span: Span): boolean {
+function isStep(span: OtlpSpan): boolean {
   return MODEL_OPERATIONS.includes(text(span, "operation.name"));
 }
 
-function count({ attributes }: Span, name: string): number | undefined {
+function count({ attributes }: OtlpSpan, name: string): number | undefined {
   const value = attributes.get(`usage.${name}`);
   return typeof value === "number" ? value : undefined;
 }
 
-function replyOf(span: Span): Piece[] {
+function replyOf(span: OtlpSpan): TranscriptPiece[] {
   const usage = {
     inputTokens: count(span, "input_tokens"),
     outputTokens: count(span, "output_tokens"),
@@ -47,16 +47,16 @@ function replyOf(span: Span): Piece[] {
 }
 
 /** The spans of one trace as a conversation. Whatever content was not captured stays unknown. */
-export function readSpans(unsorted: Span[]): Transcript {
+export function readSpans(unsorted: OtlpSpan[]): Transcript {
   const spans = unsorted.toSorted((a, b) => (a.period?.from ?? 0) - (b.period?.from ?? 0));
-  const pieces: Piece[] = [];
+  const pieces: TranscriptPiece[] = [];
   /** Since the last reply: its calls that no span has answered, and the results that spans gave. */
   let awaited: { id: string; name: string }[] = [];
   let executed: ResultPiece[] = [];
 
-  function addInput(span: Span): void {
+  function addInput(span: OtlpSpan): void {
     const input = list(span, "input.messages");
-    // Each request repeats the conversation, and only what follows the last reply is news.
+    // Each request repeats the conversation, and only what follows the last reply is new.
     const known =
       pieces.length > 0
         ? input.findLastIndex((each) => textAt(each, "role") === "assistant")
@@ -79,7 +79,7 @@ export function readSpans(unsorted: Span[]): Transcript {
     }
   }
 
-  function addExecution(span: Span): void {
+  function addExecution(span: OtlpSpan): void {
     const [id, name] = [text(span, "tool.call.id"), text(span, "tool.name")];
     const call = awaited.find((each) => (id && each.id ? each.id === id : each.name === name));
     awaited = awaited.filter((each) => each !== call);

@@ -3,7 +3,7 @@ import { LIMITS } from "@/lib/domain/limits";
 import { nestsDeeperThan } from "@/lib/schema/walk";
 import { InputError, isInputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
-import { genAiSpansIn, type Span } from "./otlp";
+import { genAiSpansIn, type OtlpSpan } from "./otlp";
 import { readBody } from "./read-body";
 import { isMessage } from "./read-messages";
 import { readSpans } from "./read-spans";
@@ -14,9 +14,9 @@ import type { Transcript } from "./transcript";
 type Read = { place: string } & ({ transcript: Transcript } | { problem: string });
 
 /** A collector writes a trace's spans over several lines, mixed with those of other traces. */
-const MOST_OPEN_TRACES = 500;
+const MAX_OPEN_TRACES = 500;
 /** Room for the envelope around arguments, results and schemas that are within the limit. */
-const DEEPEST = 4 * LIMITS.nesting;
+const MAX_DEPTH = 4 * LIMITS.nesting;
 
 function attempt(place: string, read: () => Transcript): Read[] {
   try {
@@ -28,10 +28,10 @@ function attempt(place: string, read: () => Transcript): Read[] {
   }
 }
 
-/** Every transcript in a file, one at a time. One that cannot be read hides no other. */
+/** Every transcript in a file, one at a time. One that cannot be read does not stop the others. */
 export async function* readTranscripts(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Read> {
-  const traces = new Map<string, Span[]>();
-  /** Of a file that has a message a line. */
+  const traces = new Map<string, OtlpSpan[]>();
+  /** The messages of a file that has one message per line. */
   const messages: Json[] = [];
 
   function* closeTraces(keep: number): Generator<Read> {
@@ -50,11 +50,11 @@ export async function* readTranscripts(bytes: AsyncIterable<Uint8Array>): AsyncG
       traces.set(span.traceId, trace);
       trace.push(span);
     }
-    if (spans) yield* closeTraces(MOST_OPEN_TRACES);
+    if (spans) yield* closeTraces(MAX_OPEN_TRACES);
     else if (isMessage(value) && !value.messages) {
       if (messages.push(value) > LIMITS.transcriptMessages)
         throw new InputError(
-          `A file with a message a line is one conversation, and the limit is ${plural(LIMITS.transcriptMessages, "message")}.`,
+          `A file with one message per line is one conversation, and the limit is ${plural(LIMITS.transcriptMessages, "message")}.`,
         );
     } else if (Array.isArray(value) && value.length > 0 && !value.some(isMessage)) {
       for (const [index, item] of value.entries()) {
@@ -67,8 +67,8 @@ export async function* readTranscripts(bytes: AsyncIterable<Uint8Array>): AsyncG
     for await (const record of splitRecords(bytes)) {
       const place = record.line === undefined ? "" : `line ${record.line}`;
       if ("problem" in record) yield { place, problem: record.problem };
-      else if (!nestsDeeperThan(record.value, DEEPEST)) yield* readValue(record.value, place);
-      else yield { place, problem: `It nests deeper than the limit of ${DEEPEST} levels.` };
+      else if (!nestsDeeperThan(record.value, MAX_DEPTH)) yield* readValue(record.value, place);
+      else yield { place, problem: `It nests deeper than the limit of ${MAX_DEPTH} levels.` };
     }
   } catch (error) {
     if (!isInputError(error)) throw error;

@@ -6,7 +6,7 @@ import { megabytes } from "@/lib/utils/phrases";
 type UploadedFile = { name: string; bytes: AsyncIterable<Uint8Array> };
 
 const MARK = FILE_MARK.charCodeAt(0);
-const LONGEST_NAME = 300;
+const MAX_NAME_LENGTH = 300;
 
 /** The files of one upload, each name between two marks. Read each before you ask for the next. */
 export async function* splitFiles(
@@ -42,6 +42,6 @@ export async function* splitFiles(
     for await (const _ of bytes);
     const decode = createDecoder(`The upload ${NOT_UTF8}`);
     name = "";
-    for await (const piece of section()) name = (name + decode(piece)).slice(0, LONGEST_NAME);
+    for await (const piece of section()) name = (name + decode(piece)).slice(0, MAX_NAME_LENGTH);
   }
 }

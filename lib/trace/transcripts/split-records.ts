@@ -66,7 +66,7 @@ export async function* splitRecords(bytes: AsyncIterable<Uint8Array>): AsyncGene
     heldSize += line?.length ?? Number.POSITIVE_INFINITY;
     if (line === undefined || heldSize > LIMITS.transcriptBytes) {
       throw new InputError(
-        `It is one JSON value ${TOO_LARGE}. Write a transcript a line, as \`jq -c '.[]'\` does.`,
+        `It is one JSON value ${TOO_LARGE}. Write one transcript per line, as \`jq -c '.[]'\` does.`,
       );
     }
     held.push(line);

@@ -5,19 +5,19 @@ import { describedCallNotice } from "../described-call";
 import { textOf } from "../summary";
 import { judgeCall, type Offered } from "./judge-call";
 import type { Period, ResultPiece, Transcript } from "./transcript";
-import { type PairedCall, type Step, type Turn, turnsOf } from "./turns";
+import { type PairedCall, type TranscriptStep, type TranscriptTurn, turnsOf } from "./turns";
 
 /** `startedAt` is set only where the transcript has times. */
 type ImportedTurn = { startedAt?: number; events: RunEvent[] };
 
-const LONGEST_STRAY = 2_000;
+const MAX_UNMATCHED_RESULT_LENGTH = 2_000;
 
-function callsIn({ parts }: Step): PairedCall[] {
+function callsIn({ parts }: TranscriptStep): PairedCall[] {
   return parts.filter((part) => part.type === "call");
 }
 
 /** From its first step to the end of its last, if every step and every answered call has times. */
-function periodOf({ steps }: Turn): Period | undefined {
+function periodOf({ steps }: TranscriptTurn): Period | undefined {
   let whole: Period | undefined;
   for (const step of steps) {
     const results = "parts" in step ? callsIn(step).flatMap(({ result }) => result ?? []) : [];
@@ -32,12 +32,12 @@ function periodOf({ steps }: Turn): Period | undefined {
   return whole;
 }
 
-function strayNotice({ id, name, content }: ResultPiece): EventDraft {
+function unmatchedResultNotice({ id, name, content }: ResultPiece): EventDraft {
   const about = [name, id]
     .filter(Boolean)
     .map((each) => `\`${each}\``)
     .join(" ");
-  const message = `${about} ${asText(content ?? "").slice(0, LONGEST_STRAY)}`.trim();
+  const message = `${about} ${asText(content ?? "").slice(0, MAX_UNMATCHED_RESULT_LENGTH)}`.trim();
   return { type: "notice", from: "transcript", kind: "result-without-call", message };
 }
 
@@ -49,7 +49,7 @@ export function transcriptEvents({ format, pieces }: Transcript, offered: Offere
   const toolsInferred = offered.size === 0 && called.length > 0;
   const ids = new Set<string>();
 
-  function partOf(call: PairedCall, step: Step): CallPart {
+  function partOf(call: PairedCall, step: TranscriptStep): CallPart {
     let id = call.id;
     while (!id || ids.has(id)) id = `${id || "call"}_${ids.size + 1}`;
     ids.add(id);
@@ -94,7 +94,7 @@ export function transcriptEvents({ format, pieces }: Transcript, offered: Offere
       emit({ type: "call-end", callId, ...end }, to);
     }
 
-    function emitStep(reply: Step, step: number): void {
+    function emitStep(reply: TranscriptStep, step: number): void {
       const { usage = {}, period: { from, to } = {} as Partial<Period> } = reply;
       const calls = new Map(callsIn(reply).map((call) => [call, partOf(call, reply)]));
       const parts = reply.parts.flatMap((part): AssistantPart | [] =>
@@ -121,7 +121,7 @@ export function transcriptEvents({ format, pieces }: Transcript, offered: Offere
       if ("parts" in step) {
         emitStep(step, ++number);
         reason = step.error;
-      } else emit(strayNotice(step), step.period?.from);
+      } else emit(unmatchedResultNotice(step), step.period?.from);
     }
     emit({ type: "run-end", status: reason ? "failed" : "completed", reason }, period?.to);
     return { startedAt: period?.from, events };

@@ -27,8 +27,8 @@ export type ResultPiece = {
 
 export type StepFacts = { finish?: Finish; usage?: Usage; period?: Period; error?: string };
 
-/** What every format comes down to, in the order in which it happened. */
-export type Piece =
+/** The common form that every format is converted to, in chronological order. */
+export type TranscriptPiece =
   | { type: "system" | "user" | "text" | "reasoning"; text: string }
   | CallPiece
   | ResultPiece
@@ -38,12 +38,12 @@ export type Piece =
 export type Format = { label: string; provider: Provider };
 
 /** Reads the parts of a message that only this format has, and gives nothing for any other. */
-export type PartReader = Format & { read: (part: JsonObject) => Piece[] | undefined };
+export type PartReader = Format & { read: (part: JsonObject) => TranscriptPiece[] | undefined };
 
 export type Transcript = {
   format: Format;
   model?: string;
   /** The definitions, in any provider's shape. */
   tools?: Json;
-  pieces: Piece[];
+  pieces: TranscriptPiece[];
 };

@@ -1,19 +1,22 @@
-import type { CallPiece, Piece, ResultPiece, StepFacts } from "./transcript";
+import type { CallPiece, ResultPiece, StepFacts, TranscriptPiece } from "./transcript";
 
 export type PairedCall = CallPiece & { result?: ResultPiece };
 
-export type Step = StepFacts & {
+export type TranscriptStep = StepFacts & {
   parts: ({ type: "text" | "reasoning"; text: string } | PairedCall)[];
 };
 
-export type Turn = {
+export type TranscriptTurn = {
   question?: string;
-  /** With each result that answers no call, where it stood. */
-  steps: (Step | ResultPiece)[];
+  /** Also holds, in position, each result that matches no call. */
+  steps: (TranscriptStep | ResultPiece)[];
 };
 
 /** Ids may be missing or used again, so the latest step that has an open call for it gets a result. */
-function takeCall(open: Map<Step, PairedCall[]>, result: ResultPiece): PairedCall | undefined {
+function takeCall(
+  open: Map<TranscriptStep, PairedCall[]>,
+  result: ResultPiece,
+): PairedCall | undefined {
   const fits = ({ id, name }: PairedCall): boolean =>
     id && result.id ? id === result.id : !result.name || name === result.name;
   for (const [step, calls] of [...open].reverse()) {
@@ -26,20 +29,20 @@ function takeCall(open: Map<Step, PairedCall[]>, result: ResultPiece): PairedCal
 }
 
 /** Groups a conversation into turns and steps, and gives each call its result. */
-export function turnsOf(pieces: Piece[]): Turn[] {
-  const turns: Turn[] = [];
-  const open = new Map<Step, PairedCall[]>();
+export function turnsOf(pieces: TranscriptPiece[]): TranscriptTurn[] {
+  const turns: TranscriptTurn[] = [];
+  const open = new Map<TranscriptStep, PairedCall[]>();
   /** The reply that is still being read. */
-  let step: Step | undefined;
+  let step: TranscriptStep | undefined;
   let answered = false;
   let newMessage = false;
 
-  function currentTurn(): Turn {
+  function currentTurn(): TranscriptTurn {
     if (turns.length === 0) turns.push({ steps: [] });
-    return turns[turns.length - 1] as Turn;
+    return turns[turns.length - 1] as TranscriptTurn;
   }
 
-  function currentStep(): Step {
+  function currentStep(): TranscriptStep {
     if (step) return step;
     step = { parts: [] };
     answered = false;

@@ -1,6 +1,6 @@
 import type { JsonObject } from "@/lib/domain/json";
 import { isObject, textAt, valueAt } from "@/lib/utils/json";
-import type { PartReader, Piece, ResultPiece } from "../transcript";
+import type { PartReader, ResultPiece, TranscriptPiece } from "../transcript";
 import { unwrapText } from "./content";
 
 const FAILED_OUTPUTS = ["error-text", "error-json", "execution-denied"];
@@ -39,7 +39,12 @@ export const aiSdk: PartReader = {
     if (!id) return undefined;
     const type = textAt(part, "type");
     const name = textAt(part, "toolName") || type.replace(/^tool-/, "");
-    const call: Piece = { type: "call", id, name, input: part.input ?? part.args ?? part.rawInput };
+    const call: TranscriptPiece = {
+      type: "call",
+      id,
+      name,
+      input: part.input ?? part.args ?? part.rawInput,
+    };
     if (part.state) {
       const result = uiResult(part);
       return result ? [call, { type: "result", id, inline: true, ...result }] : [call];

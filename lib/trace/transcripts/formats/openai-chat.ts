@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { isObject, listAt, textAt, valueAt } from "@/lib/utils/json";
-import type { CallPiece, Format, Piece } from "../transcript";
+import type { CallPiece, Format, TranscriptPiece } from "../transcript";
 import { unwrapText } from "./content";
 
 export const OPENAI_CHAT: Format = { label: "OpenAI Chat", provider: "compatible" };
@@ -17,13 +17,13 @@ export function isFreeText(toolOrCall: Json): boolean {
 }
 
 /** Here calls stand beside a message's content, and not in it. */
-export function chatCalls(message: JsonObject): Piece[] {
+export function chatCalls(message: JsonObject): TranscriptPiece[] {
   const legacy = valueAt(message, "function_call");
   const calls = [...listAt(message, "tool_calls"), ...(legacy ? [legacy] : [])];
   return calls.filter((call) => !isFreeText(call)).map(readCall);
 }
 
-export function chatResult(message: JsonObject): Piece {
+export function chatResult(message: JsonObject): TranscriptPiece {
   return {
     type: "result",
     id: textAt(message, "tool_call_id"),

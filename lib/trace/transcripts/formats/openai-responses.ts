@@ -1,5 +1,5 @@
 import { listAt, textAt } from "@/lib/utils/json";
-import type { PartReader, Piece } from "../transcript";
+import type { PartReader, TranscriptPiece } from "../transcript";
 import { unwrapText } from "./content";
 
 export const openaiResponses: PartReader = {
@@ -8,7 +8,12 @@ export const openaiResponses: PartReader = {
   read(item) {
     const id = textAt(item, "call_id");
     if (item.type === "function_call") {
-      const call: Piece = { type: "call", id, name: textAt(item, "name"), input: item.arguments };
+      const call: TranscriptPiece = {
+        type: "call",
+        id,
+        name: textAt(item, "name"),
+        input: item.arguments,
+      };
       return item.status === "incomplete"
         ? [call, { type: "step-facts", finish: "length" }]
         : [call];

@@ -1,31 +1,31 @@
 import { setMaxListeners } from "node:events";
 import { type Clock, createDeadline, type Deadline } from "./clock";
-import type { Failure } from "./ending";
+import type { CallFailure } from "./ending";
 
-/** A stretch of work that can be cut short. The failure is the result of each call caught inside. */
-export type Scope = {
+/** An AbortController with a deadline. When it is aborted, each call inside ends with the given failure. */
+export type AbortScope = {
   signal: AbortSignal;
-  failure: () => Failure | undefined;
-  abort: (failure: Failure) => void;
+  failure: () => CallFailure | undefined;
+  abort: (failure: CallFailure) => void;
   /** Settles as the work does, or with the failure at once, even if the work ignores the signal. */
-  race: <Value>(work: Promise<Value>) => Promise<Value | Failure>;
+  race: <Value>(work: Promise<Value>) => Promise<Value | CallFailure>;
   /** Sets its one deadline. Returns the function that cancels it. */
   limit: (clock: Clock, ms: number, onExpiry: () => void) => () => void;
-  /** As `race`, for a wait on a person: its deadline and those above it stand still meanwhile. */
-  patiently: <Value>(work: Promise<Value>) => Promise<Value | Failure>;
+  /** As `race`, for waiting on a person: this scope's deadline and those of its parents are paused meanwhile. */
+  raceWithoutDeadline: <Value>(work: Promise<Value>) => Promise<Value | CallFailure>;
 };
 
 /** A scope ends with its parent, so a nested call inherits every deadline above it. */
-export function createScope(parent?: Scope): Scope {
+export function createAbortScope(parent?: AbortScope): AbortScope {
   const controller = new AbortController();
   const { signal } = controller;
   setMaxListeners(0, signal);
-  let failure: Failure | undefined;
-  const aborted = new Promise<Failure>((resolve) => {
+  let failure: CallFailure | undefined;
+  const aborted = new Promise<CallFailure>((resolve) => {
     signal.addEventListener("abort", () => failure && resolve(failure));
   });
 
-  function abort(reason: Failure): void {
+  function abort(reason: CallFailure): void {
     if (failure) return;
     failure = reason;
     parent?.signal.removeEventListener("abort", inherit);
@@ -39,7 +39,7 @@ export function createScope(parent?: Scope): Scope {
   inherit();
 
   let deadline: Deadline | undefined;
-  const race: Scope["race"] = (work) => Promise.race([aborted, work]);
+  const race: AbortScope["race"] = (work) => Promise.race([aborted, work]);
   return {
     signal,
     abort,
@@ -49,9 +49,9 @@ export function createScope(parent?: Scope): Scope {
       deadline = createDeadline(clock, ms, onExpiry);
       return deadline.cancel;
     },
-    patiently(work) {
+    raceWithoutDeadline(work) {
       const resume = deadline?.pause();
-      return (parent?.patiently(race(work)) ?? race(work)).finally(resume);
+      return (parent?.raceWithoutDeadline(race(work)) ?? race(work)).finally(resume);
     },
   };
 }

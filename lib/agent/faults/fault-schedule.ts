@@ -4,27 +4,31 @@ import { canonicalJson } from "@/lib/utils/json";
 import { seededRandom } from "@/lib/utils/random";
 
 /**
- * Decides where faults strike. Guards and models change the steps that a run takes, so a place is
+ * Decides where faults are injected. Guards and models change the steps that a run takes, so a place is
  * never a step's number: it is "the second attempt of the first call to this tool". A retry by a
  * guard and the same call made again by the model are both that second attempt.
  */
-export type FaultDice = {
+export type FaultSchedule = {
   /** Must be given every event of the turn. */
   observe: (event: EventDraft) => void;
   /** Where the latest attempt of this call is. */
   placeOfAttempt: (callId: string) => string;
   /** Where the model's next request is. */
   placeOfRequest: () => string;
-  /** Where the next call is that the model writes to this tool. */
+  /** The place of the model's next call to this tool. */
   placeOfWrittenCall: (toolId: string) => string;
-  /** The first fault of these kinds that strikes at a place. The same seed gives the same answer. */
-  roll: (kinds: readonly Fault["kind"][], place: string, toolId?: string) => Fault | undefined;
+  /** The first fault of these kinds that is injected at a place. The same seed gives the same answer. */
+  pickFault: (kinds: readonly Fault["kind"][], place: string, toolId?: string) => Fault | undefined;
 };
 
-/** `reused` are the events of this turn that a fork goes on from, so that it counts on from them. */
-export function createFaultDice(faults: Fault[], seed: number, reused: EventDraft[]): FaultDice {
+/** `reused` are the events of this turn from before a fork, so that counting continues after them. */
+export function createFaultSchedule(
+  faults: Fault[],
+  seed: number,
+  reused: EventDraft[],
+): FaultSchedule {
   const counts = new Map<string, number>();
-  const strikes = new Map<Fault, number>();
+  const injections = new Map<Fault, number>();
   const bySignature = new Map<string, string>();
   const calls = new Map<string | undefined, { place: string; toolId: string; attempt?: string }>();
   let step = "";
@@ -51,12 +55,12 @@ export function createFaultDice(faults: Fault[], seed: number, reused: EventDraf
 
   const placeOfWrittenCall = (toolId: string): string => next(`written ${toolId}`);
 
-  const canStrike = (fault: Fault, toolId: string | undefined): boolean =>
+  const canInject = (fault: Fault, toolId: string | undefined): boolean =>
     (fault.toolId === undefined || toolId === undefined || fault.toolId === toolId) &&
-    (strikes.get(fault) ?? 0) < (fault.atMost ?? Number.POSITIVE_INFINITY);
+    (injections.get(fault) ?? 0) < (fault.atMost ?? Number.POSITIVE_INFINITY);
 
-  function countStrike(fault: Fault | undefined): Fault | undefined {
-    if (fault) strikes.set(fault, (strikes.get(fault) ?? 0) + 1);
+  function countInjection(fault: Fault | undefined): Fault | undefined {
+    if (fault) injections.set(fault, (injections.get(fault) ?? 0) + 1);
     return fault;
   }
 
@@ -66,7 +70,7 @@ export function createFaultDice(faults: Fault[], seed: number, reused: EventDraf
       placeOfWrittenCall(event.toolId);
     } else if (event.type === "notice" && event.from === "fault") {
       const toolId = calls.get(event.callId)?.toolId;
-      countStrike(faults.find((fault) => fault.kind === event.kind && canStrike(fault, toolId)));
+      countInjection(faults.find((fault) => fault.kind === event.kind && canInject(fault, toolId)));
     }
   }
 
@@ -75,12 +79,12 @@ export function createFaultDice(faults: Fault[], seed: number, reused: EventDraf
     placeOfWrittenCall,
     placeOfAttempt: (callId) => calls.get(callId)?.attempt ?? "",
     placeOfRequest: () => next(`${step} request`),
-    roll: (kinds, place, toolId) =>
-      countStrike(
+    pickFault: (kinds, place, toolId) =>
+      countInjection(
         faults.find(
           (fault, index) =>
             kinds.includes(fault.kind) &&
-            canStrike(fault, toolId) &&
+            canInject(fault, toolId) &&
             seededRandom(seed, "fault", index, place)() < fault.rate,
         ),
       ),
