@@ -1,5 +1,6 @@
 import { readObject } from "@/components/code/read-object";
 import type { Case, ExpectedCall } from "@/lib/domain/case";
+import type { EveryField } from "@/lib/utils/collections";
 import { stringifyJson } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";
 
@@ -24,11 +25,16 @@ export function readCall({ tool, json, isAccepted }: CallForm): Result<ExpectedC
 }
 
 /** Leaves out what is empty, so that stored and exported cases stay short. */
-export function tidied(typed: Case): Case {
+export function tidied(typed: Case): EveryField<Case> {
   const filled = <Item>(list?: Item[]): Item[] | undefined => (list?.length ? list : undefined);
   const isExpected = (id: string): boolean => typed.expect.some(({ tool }) => tool === id);
   return {
-    ...typed,
+    id: typed.id,
+    prompt: typed.prompt,
+    system: typed.system,
+    expect: typed.expect,
+    labelledBy: typed.labelledBy,
+    tools: typed.tools,
     history: filled(typed.history),
     ordered: (typed.ordered && typed.expect.length > 1) || undefined,
     allowed: filled(typed.allowed?.filter((id) => !typed.forbidden?.includes(id))),

@@ -2,7 +2,10 @@ import { z } from "zod";
 
 const toolId = z.string();
 
-/** A change that lies over the specs. `was` is the text it replaced, so a changed source shows as a conflict. */
+/**
+ * A change that is applied on top of the tools' specs. `was` is the text it replaced, so a changed
+ * source shows as a conflict.
+ */
 export const Edit = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("describe"), toolId, was: z.string(), text: z.string() }),
   z.object({

@@ -39,7 +39,7 @@ export type ResultEdit = z.infer<typeof ResultEdit>;
 
 /** What the shortlist guard sent with a step. */
 const Shortlist = z.object({
-  /** For a merged tool, those of its originals. */
+  /** A merged tool is listed by the ids of its original tools. */
   toolIds: z.array(z.string()),
   names: z.array(z.string()),
   /** The name of the tool that finds the others. */
@@ -62,11 +62,11 @@ function event<Type extends string, Shape extends z.ZodRawShape>(type: Type, sha
 }
 
 export const RunEvent = z.discriminatedUnion("type", [
-  /** A conversation so far that no stored run holds. */
+  /** Earlier messages that are not part of any stored run. */
   event("history", { messages: z.array(Message) }),
   /** Opens a run that was read from a transcript. Unless it is `timed`, every `at` is 0 and means nothing. */
   event("imported", { format: z.string(), timed: z.boolean(), toolsInferred: z.boolean() }),
-  /** Opens a fork in which the model gets this for a call of the step before. */
+  /** Starts a fork in which the model gets this result for a call of the previous step. */
   event("result-edit", ResultEdit.shape),
   event("user-message", { text: z.string(), by: z.enum(["user", "guard"]) }),
 
@@ -76,7 +76,7 @@ export const RunEvent = z.discriminatedUnion("type", [
   event("step-delta", { step, ...Delta.shape }),
   /** An attempt failed and another follows the wait. The deltas so far belong to the failed one. */
   event("step-retry", { step, error: ModelError, waitMs: z.number() }),
-  /** With an `error` or a `cancelled` finish, the parts are shown but join no history. */
+  /** With an `error` or a `cancelled` finish, the parts are shown, but are not sent to the model again. */
   event("step-end", {
     step,
     parts: z.array(AssistantPart),
@@ -124,7 +124,7 @@ export const RunEvent = z.discriminatedUnion("type", [
     errorClass: ErrorClass.optional(),
     /** A write had started and its answer never came, so nobody knows whether it happened. */
     mayHaveTakenEffect: z.boolean().optional(),
-    /** Set for viewers when `result` is only the opening of one this many characters long. */
+    /** Set for viewers when `result` is truncated: the length of the complete result. */
     fullLength: z.number().optional(),
     /** With `fullLength`: the hash of the whole result, by which two can be compared. */
     fullHash: z.string().optional(),
@@ -144,5 +144,5 @@ export type RunEvent = z.infer<typeof RunEvent>;
 export type EventOf<Type extends RunEvent["type"]> = Extract<RunEvent, { type: Type }>;
 
 type Unstamped<Event> = Event extends unknown ? Omit<Event, "seq" | "at"> : never;
-/** An event before the log gives it its place and time. */
+/** An event before the log has given it its `seq` and `at`. */
 export type EventDraft = Unstamped<RunEvent>;

@@ -19,13 +19,13 @@ export const ModelFaultKind = z.enum([
 ]);
 export type ModelFaultKind = z.infer<typeof ModelFaultKind>;
 
-/** A failure injected on purpose. The run's seed decides where it strikes. */
+/** A failure injected on purpose. The run's seed decides where it happens. */
 export const Fault = z.object({
   kind: z.enum([...ToolFaultKind.options, ...ModelFaultKind.options]),
   rate: z.number().min(0).max(1),
   /** Left out, it applies to every tool. */
   toolId: z.string().optional(),
-  /** Left out, it may strike any number of times in a run. */
+  /** Left out, it may be injected any number of times in a run. */
   atMost: z.int().positive().optional(),
   /** For `latency`. */
   ms: z.number().nonnegative().optional(),

@@ -30,5 +30,5 @@ function preset(on: boolean): Guards {
 }
 
 export const HARDENED: Guards = preset(true);
-/** The loop that people write first. Only the limits stay, so that every run ends. */
+/** A simple agent loop with no guards. Only the limits stay, so that every run ends. */
 export const NAIVE: Guards = preset(false);

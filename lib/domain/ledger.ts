@@ -36,7 +36,7 @@ export function addEntry(
   return undefined;
 }
 
-/** A ledger whose entries `enter` adds and stores. */
+/** A ledger that calls `enter` to add and store each entry. */
 export function ledgerOf(enter: (entry: Spending) => Promise<BudgetLimit | undefined>): Ledger {
   return {
     reserve: (costUsd) => enter({ modelCalls: 1, costUsd }),

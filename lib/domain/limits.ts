@@ -1,6 +1,6 @@
 const MB = 1024 * 1024;
 
-/** Every limit on input. Past one, the refusal is quick and names it. */
+/** Every limit on input. Input that exceeds one is refused quickly, with a message that names the limit. */
 export const LIMITS = {
   sourceBytes: 8 * MB,
   tools: 5_000,
@@ -10,7 +10,7 @@ export const LIMITS = {
   nesting: 100,
   /** Parts of one schema once its `$ref`s are written out. */
   schemaNodes: 20_000,
-  /** For checking one value, beyond what its size calls for. */
+  /** Steps to validate one value, in addition to those that its size requires. */
   validationSteps: 200_000,
   promptBytes: 1 * MB,
   resultBytes: 32 * MB,
@@ -22,7 +22,7 @@ export const LIMITS = {
   uploadBytes: 32 * MB,
   /** Of one line of transcripts, or of a file that is one JSON value. */
   transcriptBytes: 64 * MB,
-  /** In a file that has a message a line. */
+  /** In a file that has one message per line. */
   transcriptMessages: 100_000,
   /** Of all the transcripts in one upload, which is read as it arrives. */
   transcriptUploadBytes: 1024 * MB,
@@ -45,7 +45,7 @@ export const LIMITS = {
   /** Connected at once, and how long one may take to start or to list its tools. */
   mcpServers: 64,
   mcpAnswerMs: 60_000,
-  /** Under way at once, from one source's code. */
+  /** Concurrent requests from one source's code. */
   fetchesAtOnce: 32,
   /** From one address. */
   wrongTokensAMinute: 10,

@@ -3,7 +3,7 @@ import { z } from "zod";
 const LocalKind = z.enum(["chat", "embedding"]);
 export type LocalKind = z.infer<typeof LocalKind>;
 
-/** What is on this machine of one model. */
+/** The download state of one model on this machine. */
 const LocalState = z.object({
   id: z.string(),
   kind: LocalKind,

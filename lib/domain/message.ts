@@ -16,7 +16,7 @@ export const CallPart = z.object({
   arguments: z.string(),
   /** The arguments with the target's schema conversion undone, where that changed them. */
   restored: Json.optional(),
-  /** The output cap cut this call short. */
+  /** The output token limit truncated this call. */
   truncated: z.boolean().optional(),
   /** The provider's error, if it would not pass this call on. The other fields hold what it quoted. */
   rejected: z.string().optional(),

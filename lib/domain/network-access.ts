@@ -17,7 +17,7 @@ export type Listing = z.infer<typeof Listing>;
 
 export type McpCall = { name: string; inputSchema: JsonObject; input: JsonObject };
 
-/** What tools can reach beyond this process. */
+/** The network access that tools have. */
 export type NetworkAccess = {
   fetch: Fetch;
   /** Gives the function that finds a scope's secrets by name. That one throws if there is none. */

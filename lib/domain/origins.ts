@@ -1,6 +1,6 @@
 import type { Project } from "./project";
 
-/** Gives nothing unless the URL spells out its origin, so no argument or secret can move it. */
+/** Gives nothing unless the URL spells out its origin, so no argument or secret can change the host. */
 export function originIn(url: string): string | undefined {
   const start = url.trim().match(/^https?:\/\/[^/\\?#{}@$]+(?=[/?#]|$)/i)?.[0];
   return start && URL.canParse(start) ? new URL(start).origin : undefined;

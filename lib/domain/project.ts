@@ -32,13 +32,13 @@ export const Project = z.object({
   seed: z.int().optional(),
   /** Lint rules turned off, for one tool or for all. */
   lintOff: z.array(z.object({ rule: z.string(), toolId: z.string().optional() })),
-  /** Offered for a click on an empty conversation. */
+  /** Suggested questions, shown in an empty conversation. */
   questions: z.array(z.string()),
   cases: z.array(Case),
 });
 export type Project = z.infer<typeof Project>;
 
-/** A save names the revision that it builds on, so two tabs cannot overwrite each other unseen. */
+/** A save names the revision that it is based on, so two tabs cannot silently overwrite each other. */
 export const StoredProject = z.object({
   id: z.string(),
   revision: z.number(),

@@ -95,7 +95,7 @@ function serversAt(text: string, at: number): Span[] {
     } else if (last && CHAINED.test(before)) last.end = end;
     else {
       const [whole, , callee = ""] = CALLEE.exec(before) ?? [];
-      // What takes its place is an object, which cannot be spread into an array.
+      // Its replacement is an object, which cannot be spread into an array.
       const { length } = text[at] === "[" && whole ? whole : callee;
       if (whole) servers.push({ start: start - length, end, isCall: true });
     }
@@ -171,7 +171,7 @@ function mapFiles(sources: Source[], inCode: (file: SourceFile) => string): Sour
   });
 }
 
-/** For a copy that leaves. A block typed into a source holds its secrets in plain text. */
+/** For a copy that is shared or exported. A block typed into a source holds its secrets in plain text. */
 export function withoutServerBlocks(sources: Source[]): Source[] {
   return mapFiles(sources, ({ text }) => withoutServers(text));
 }

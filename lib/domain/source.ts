@@ -13,7 +13,7 @@ export const CommandAddress = z.object({
 });
 export type CommandAddress = z.infer<typeof CommandAddress>;
 
-/** Where an MCP server is. Secrets stand in it only by name, as `${NAME}`. */
+/** Where an MCP server is. It refers to secrets only by name, as `${NAME}`. */
 export const ServerAddress = z.union([
   z.object({ url: z.string(), headers: Texts }),
   CommandAddress,
@@ -24,7 +24,7 @@ export const McpServer = z.object({
   name: z.string(),
   address: ServerAddress,
   on: z.boolean(),
-  /** Whether its annotations may call a tool a read. */
+  /** Whether its annotations are trusted to mark a tool as read-only. */
   trusted: z.boolean(),
 });
 export type McpServer = z.infer<typeof McpServer>;
@@ -62,7 +62,7 @@ export const Problem = z.object({
   severity: z.enum(["error", "warning"]),
   message: z.string(),
   tool: z.string().optional(),
-  /** The import whose file would mend it. */
+  /** The imported file that is missing. */
   missingFile: z.string().optional(),
   place: Place,
 });

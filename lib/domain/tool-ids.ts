@@ -1,6 +1,6 @@
 import type { ToolSpec } from "./tool";
 
-/** The tools whose handlers answer for a spec: itself, or those merged into it. */
+/** The tools whose handlers run a spec's calls: the tool itself, or those merged into it. */
 export function originalsOf(tool: ToolSpec): ToolSpec[] {
   return tool.merged?.branches.map((branch) => branch.tool) ?? [tool];
 }

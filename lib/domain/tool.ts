@@ -66,7 +66,7 @@ export const Handler = z.discriminatedUnion("kind", [
 ]);
 export type Handler = z.infer<typeof Handler>;
 
-/** How the host runs a tool. A source may declare these, and the project's own lie over them. */
+/** How the host runs a tool. A source may declare these, and the project's own settings override them. */
 export const ToolSettings = z.object({
   /** Left out, the source's own code runs, or a generated mock if it has none. */
   handler: Handler.optional(),
@@ -108,7 +108,7 @@ const SourceSpec = z.object({
   refinements: z
     .array(z.object({ path: z.array(z.string()), message: z.string().optional() }))
     .optional(),
-  /** What the source itself offers to run a call. */
+  /** Whether the source itself has code that runs a call. */
   implementation: z.enum(["code", "none"]),
   /** Its code refers to `fetch`. No other tool is given one. */
   usesFetch: z.boolean().optional(),

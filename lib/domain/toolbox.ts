@@ -32,7 +32,7 @@ export type HandlerContext = {
   onNotice: (notice: Notice) => void;
 };
 
-/** All that the loop knows of handlers. It lasts for a conversation, and none of its promises reject. */
+/** The loop's interface to handlers. It lasts for a conversation, and none of its promises reject. */
 export type Toolbox = {
   /** What will run the tool, and its effect where no setting gives one. */
   handlerOf: (tool: ToolSpec) => { kind: HandlerKind; effect: Effect };

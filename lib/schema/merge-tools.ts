@@ -1,6 +1,7 @@
 import type { Edit } from "@/lib/domain/edit";
 import type { Json, JsonObject } from "@/lib/domain/json";
-import type { ToolSpec } from "@/lib/domain/tool";
+import type { ToolDefinition, ToolSpec } from "@/lib/domain/tool";
+import { type EveryField, withoutUndefined } from "@/lib/utils/collections";
 import { atPath, canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import { flatten } from "./shapes";
 import { mapSubschemas, propertiesOf, requiredOf, stepsOfRef, walkSchema } from "./walk";
@@ -37,7 +38,7 @@ export function mergeTools(edit: MergeEdit, branches: [MergeBranch, ...MergeBran
     shapes.every((shape) => requiredOf(shape).includes(name)),
   );
 
-  return {
+  return withoutUndefined<ToolSpec & EveryField<ToolDefinition>>({
     id: edit.name,
     name: edit.name,
     description: edit.description,
@@ -47,10 +48,11 @@ export function mergeTools(edit: MergeEdit, branches: [MergeBranch, ...MergeBran
       required: [edit.parameter, ...alwaysRequired],
       ...(definitions.size > 0 && { $defs: Object.fromEntries(definitions) }),
     },
+    outputSchema: undefined,
     place: branches[0].tool.place,
     implementation: branches.some(({ tool }) => tool.implementation === "code") ? "code" : "none",
     merged: { parameter: edit.parameter, branches },
-  };
+  });
 }
 
 /**

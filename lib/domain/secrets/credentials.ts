@@ -9,8 +9,8 @@ import {
 } from "./names";
 
 /**
- * Takes a secret and a hint for its name, and gives what stands in its place. Each function here
- * gives its input back with every credential in it taken.
+ * Takes a secret and a hint for its name, and returns its replacement. Each function here
+ * gives its input back with every credential in it replaced.
  */
 export type Take = (value: string, hint: string) => string;
 
@@ -141,7 +141,7 @@ export function inArguments(args: string[], take: Take): string[] {
   });
 }
 
-/** Whether a stored value plainly is no secret, though the user gave it by `${NAME}`. */
+/** Whether a stored value is clearly not a secret, though the user gave it by `${NAME}`. */
 export function isOrdinarySetting(name: string, value: string): boolean {
   return namesOrdinarySetting(name) && !looksRandom(value) && findSecrets(value).length === 0;
 }

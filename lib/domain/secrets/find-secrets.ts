@@ -112,7 +112,7 @@ const HEADER = /authorization|cookie/i;
 const HEADER_END = /\\{0,15}["'`](?=[)}\]]|,\s*\\*["']|$|\s)/;
 const FIELD_END = /\\{0,15}["'`](?=[,;)}\]]|$)|[;&,](?=[A-Za-z_]{3,30}=)|[,;]$/;
 const OBJECT = /\{(?:[^{}]|\{[^{}]*\})*/y;
-const LONGEST_OBJECT = 4_000;
+const MAX_OBJECT_LENGTH = 4_000;
 const FIELD = /([\w-]{1,60})\\{0,15}["']?: ?(?:(\\{0,15})(["'])|(-?\d[\d.]*))/g;
 const SCHEMA_KEYWORD =
   /\$ref|anyOf|oneOf|enum|type\W{1,30}(?:string|object|number|integer|boolean|array|null)\b/;
@@ -121,7 +121,7 @@ const BLOCK = /[|>][+-]?\r?\n([ \t]{1,80}).*(?:\r?\n\1.*){0,200}/y;
 /** What may stand before a name that starts its line: `export `, a list's dash, or `spring.mail.`. */
 const LINE_START = /(?:^|\n|\\n) *(?:export |ENV |- )?(?:[\w-]{1,30}\.){0,6}$/;
 const NEAR = 300;
-const LONGEST_BARE_VALUE = 20_000;
+const MAX_BARE_VALUE_LENGTH = 20_000;
 
 /** Where a string ends. In JSON inside a string, each quote has `escapes` backslashes before it. */
 function closingAt(text: string, from: number, quote: string, escapes: number): number {
@@ -220,7 +220,7 @@ function quotedValues(text: string, label: Label, first: RegExpExecArray): Found
 
 /** The values in an object such as `"secrets": { "stripe": "…" }`, unless it is a schema. */
 function valuesInObject(text: string, { name, valueAt }: Label): Found[] {
-  const [body = ""] = matchAt(OBJECT, text.slice(valueAt, valueAt + LONGEST_OBJECT), 0) ?? [];
+  const [body = ""] = matchAt(OBJECT, text.slice(valueAt, valueAt + MAX_OBJECT_LENGTH), 0) ?? [];
   if (SCHEMA_KEYWORD.test(body)) return [];
   const found: Found[] = [];
   for (let field = matchAt(FIELD, body, 0); field; field = FIELD.exec(body)) {
@@ -282,7 +282,7 @@ function bareValue(text: string, label: Label, isCode: boolean): Found | undefin
       : undefined;
   }
   if (isCode) {
-    // Only what plainly stands inside a string or a comment.
+    // Only what is clearly inside a string or a comment.
     const isText =
       isVariable || /[?&]$/.test(before) || name.startsWith("--") || SCHEME.test(opening);
     if (!isText) return undefined;
@@ -291,7 +291,7 @@ function bareValue(text: string, label: Label, isCode: boolean): Found | undefin
   const near = readBare(text.slice(start, start + NEAR), label, isCode);
   const isLong = near.length > NEAR - 20 && label.kind !== "if-random";
   const value = isLong
-    ? readBare(text.slice(start, start + LONGEST_BARE_VALUE), label, isCode)
+    ? readBare(text.slice(start, start + MAX_BARE_VALUE_LENGTH), label, isCode)
     : near;
   // "The password is wrong" and "--token to sign in" are sentences.
   const isSentence = /^ (is|\| )/.test(separator) || (separator === " " && value.includes(" "));

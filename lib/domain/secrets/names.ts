@@ -114,7 +114,7 @@ const ORDINARY = new RegExp(
   String.raw`^(?:\$?${WORD}(?:[ ._/-]${WORD}){0,2}|0\.\d+|0x[\da-fA-F]{40}|[~.]{0,2}(?:/[\w.-]{1,24}){2,12}|\.\.?/[\w.-]+)$`,
 );
 const SENTENCE = /^[A-Z][a-z]* [A-Za-z ,'-]{1,300}[.!?]$/;
-/** What stands in the place of a value: a reference to one, a type, or a remark that there is none. */
+/** A placeholder for a value: a reference to one, a type, or a remark that there is none. */
 const NO_VALUE =
   /^(?:\$?\{\{? ?[\w.:-]+ ?\}\}?|\$[A-Z_]{4}\w*|<[\w -]+>|[*•.…]*|true|false|null|none|undefined|string|required|optional|missing|invalid|expired|approved|pending|denied|\[?redacted\]?)$/i;
 /** The word before the credential in an `Authorization` header. */
