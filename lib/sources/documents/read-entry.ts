@@ -1,10 +1,11 @@
 import type { JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import type { ToolSpec } from "@/lib/domain/tool";
+import type { ToolDefinition, ToolSpec } from "@/lib/domain/tool";
 import { quoted } from "@/lib/schema/issue-text";
 import { findSchemaError } from "@/lib/schema/schema-error";
 import { flatten, shapesOf } from "@/lib/schema/shapes";
 import { nestsDeeperThan, typesOf } from "@/lib/schema/walk";
+import { type EveryField, withoutUndefined } from "@/lib/utils/collections";
 import { atPath, isObject } from "@/lib/utils/json";
 import { effectOfHints } from "@/lib/utils/mcp";
 import { readDeclaredSettings } from "../declared-settings";
@@ -73,14 +74,14 @@ export function readEntry(entry: ToolEntry): ReadEntry {
   if (!declared.ok) return { name, problem: error(declared.error, ["whetstone"]) };
   const effect = effectOfHints(body.annotations);
   const settings = { ...(effect && { effect }), ...declared.value };
-  const tool: ReadEntry["tool"] = {
+  const tool = withoutUndefined<NonNullable<ReadEntry["tool"]> & EveryField<ToolDefinition>>({
     name,
     description,
     inputSchema: input.schema ?? { type: "object", properties: {} },
-    ...(outputSchema && { outputSchema }),
+    outputSchema,
     implementation: "none",
-    ...(Object.keys(settings).length > 0 && { settings }),
-  };
+    settings: Object.keys(settings).length > 0 ? settings : undefined,
+  });
   return { name, tool, problem };
 }
 
