@@ -1,6 +1,6 @@
 import type { Outcome } from "./event";
 import type { Json } from "./json";
-import type { RunLabels, RunOrigin } from "./tally";
+import type { Labels, Origin } from "./tally";
 
 /** What the model did in the reply after a call failed. */
 export const REACTIONS = {
@@ -18,7 +18,7 @@ export type Scope = {
   from?: number;
   to?: number;
   /** Left out, the workbench and imports. `all` adds experiments, but not their discarded runs. */
-  origin?: RunOrigin | "all";
+  origin?: Origin | "all";
   model?: string;
   variant?: string;
 };
@@ -40,7 +40,7 @@ export type CallFilter = Scope & {
   search?: string;
 };
 
-export type LoggedCall = RunLabels & {
+export type LoggedCall = Labels & {
   runId: string;
   /** Of the call's first event, which is its row's key on the timeline. */
   seq: number;
@@ -123,7 +123,7 @@ export type Insights = {
   tools: ToolInsight[];
   /** A call counts once for a field: as refused, or else as repaired. */
   fields: { tool: string; name: string; field: string; refused: number; repaired: number }[];
-  setups: (Totals & Pick<RunLabels, "model" | "variant">)[];
+  setups: (Totals & Pick<Labels, "model" | "variant">)[];
   fixes: Fix[];
 };
 

@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { type Json, JsonObject } from "./json";
+import type { Json, JsonObject } from "./json";
 import type { ServerAddress } from "./source";
-import { HttpHandler } from "./tool";
+import { HttpHandler, ToolDefinition } from "./tool";
 import type { HandlerReply } from "./toolbox";
 
 /** Follows no redirect. */
@@ -37,13 +37,7 @@ export type NetworkAccess = {
 };
 
 /** One operation of an OpenAPI document, as a tool whose URL still lacks the API's address. */
-export const OpenApiOperation = z.object({
-  name: z.string(),
-  description: z.string(),
-  inputSchema: JsonObject,
-  outputSchema: JsonObject.optional(),
-  handler: HttpHandler,
-});
+export const OpenApiOperation = ToolDefinition.extend({ handler: HttpHandler });
 export type OpenApiOperation = z.infer<typeof OpenApiOperation>;
 
 export const OpenApiSummary = z.object({

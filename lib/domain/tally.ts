@@ -6,10 +6,10 @@ const BIN_RATIO = 1.1;
 const SHORTEST_MS = 0.01;
 
 /** `discarded` is the run of a trial that was cut short or run again, which its experiment does not count. */
-export type RunOrigin = "workbench" | "experiment" | "imported" | "discarded";
+export type Origin = "workbench" | "experiment" | "imported" | "discarded";
 
 /** What Insights tells runs apart by. `model` is `PROVIDER:ID`. */
-export type RunLabels = { origin: RunOrigin; model: string; variant: string };
+export type Labels = { origin: Origin; model: string; variant: string };
 
 /** A measure is a word, or `word:detail`, such as `outcome:timeout`. */
 export type Counts = Map<string, number>;
@@ -18,14 +18,14 @@ export type Counts = Map<string, number>;
  * Whole numbers that add up over any runs, and so can be taken away again exactly.
  * They are by subject: `RUNS`, or `TOOL` or `INVENTED` followed by the id or the name.
  */
-export type CountsBySubject = Map<string, Counts>;
+export type Tally = Map<string, Counts>;
 
 export const RUNS = "runs";
 export const TOOL = "tool:";
 export const INVENTED = "invented:";
 
 /** The runs with these labels that started in the hour or day from `at`. */
-export type TallyRow = RunLabels & { at: number; tally: CountsBySubject };
+export type TallyRow = Labels & { at: number; tally: Tally };
 
 export function count(counts: Counts, measure: string, amount = 1): void {
   const total = (counts.get(measure) ?? 0) + amount;
@@ -39,11 +39,7 @@ export function countsOf<Key>(tally: Map<Key, Counts>, subject: Key): Counts {
   return counts;
 }
 
-export function addTally(
-  total: CountsBySubject,
-  more: CountsBySubject,
-  sign: 1 | -1 = 1,
-): CountsBySubject {
+export function addTally(total: Tally, more: Tally, sign: 1 | -1 = 1): Tally {
   for (const [subject, counts] of more) {
     const into = countsOf(total, subject);
     for (const [measure, amount] of counts) count(into, measure, sign * amount);

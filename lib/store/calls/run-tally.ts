@@ -2,15 +2,7 @@ import type { TrackedCall } from "@/lib/domain/call-tracker";
 import type { EndStatus, EventOf } from "@/lib/domain/event";
 import type { Reaction } from "@/lib/domain/insights";
 import type { Usage } from "@/lib/domain/model";
-import {
-  binOf,
-  type CountsBySubject,
-  count,
-  countsOf,
-  INVENTED,
-  RUNS,
-  TOOL,
-} from "@/lib/domain/tally";
+import { binOf, count, countsOf, INVENTED, RUNS, type Tally, TOOL } from "@/lib/domain/tally";
 
 export type EndedCall = Pick<TrackedCall, "start" | "mock"> & {
   end: EventOf<"call-end">;
@@ -26,12 +18,12 @@ export type EndedCall = Pick<TrackedCall, "start" | "mock"> & {
 type RunTally = {
   addCall: (call: EndedCall, reaction?: Reaction) => void;
   addReply: (usage: Usage) => void;
-  end: (status: EndStatus) => CountsBySubject;
+  end: (status: EndStatus) => Tally;
 };
 
 /** Counts one run. Every measure that Insights reads is named here. */
 export function createRunTally(): RunTally {
-  const tally: CountsBySubject = new Map();
+  const tally: Tally = new Map();
   const run = countsOf(tally, RUNS);
 
   function report(measure: string, amount: number | undefined): void {

@@ -3,11 +3,11 @@ import { type Expression, type SqlBool, sql } from "kysely";
 import type { Choices, Scope } from "@/lib/domain/insights";
 import {
   addTally,
-  type CountsBySubject,
   DAY_MS,
   floorTo,
   HOUR_MS,
-  type RunOrigin,
+  type Origin,
+  type Tally,
   type TallyRow,
 } from "@/lib/domain/tally";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
@@ -22,13 +22,13 @@ type Row = Tables["tallies"];
 const UNMERGED_SPAN = 0;
 
 /** Stored as arrays, because objects with many different keys are slow to parse. */
-function encode(tally: CountsBySubject): string {
+function encode(tally: Tally): string {
   return stringifyJson(
     [...tally].map(([subject, counts]) => [subject, [...counts.keys()], [...counts.values()]]),
   );
 }
 
-function decode(body: string): CountsBySubject {
+function decode(body: string): Tally {
   const subjects: [string, string[], number[]][] = parseJsonOrThrow(body);
   return new Map(
     subjects.map(([subject, measures, amounts]) => [
@@ -55,7 +55,7 @@ export async function mergeTallies(db: Database): Promise<void> {
   if (!(await waiting.executeTakeFirst())) return;
   await inTransaction(db, async (tx) => {
     const take = tx.deleteFrom("tallies").returningAll();
-    const sums = new Map<string, Omit<Row, "body"> & { tally: CountsBySubject }>();
+    const sums = new Map<string, Omit<Row, "body"> & { tally: Tally }>();
     for (const { body, ...row } of await take.where("span", "=", UNMERGED_SPAN).execute()) {
       const tally = decode(body);
       for (const span of [HOUR_MS, DAY_MS]) {
@@ -78,7 +78,7 @@ export async function mergeTallies(db: Database): Promise<void> {
 
 /** A filter that works on both the `tallies` and the `calls` table. */
 export function hasLabels({ origin, model, variant }: Scope): Expression<SqlBool> {
-  const usual: RunOrigin[] = ["workbench", "imported"];
+  const usual: Origin[] = ["workbench", "imported"];
   const origins = origin === "all" ? [...usual, "experiment"] : origin ? [origin] : usual;
   const conditions = [
     sql`origin in (${sql.join(origins)})`,

@@ -3,7 +3,6 @@ import type { Insights, Reaction, Reported, ToolInsight, Totals } from "@/lib/do
 import {
   addTally,
   type Counts,
-  type CountsBySubject,
   count,
   countsOf,
   DAY_MS,
@@ -13,6 +12,7 @@ import {
   INVENTED,
   middleOf,
   RUNS,
+  type Tally,
   type TallyRow,
 } from "@/lib/domain/tally";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
@@ -104,8 +104,8 @@ export async function insightsOf(
   counted: Pick<Axis, "from" | "to">,
 ): Promise<Insights> {
   const { from, to, spanMs } = axis;
-  const all: CountsBySubject = new Map();
-  const bySetup: CountsBySubject = new Map();
+  const all: Tally = new Map();
+  const bySetup: Tally = new Map();
   const byTime = new Map<number, Counts>();
   for await (const { at, model, variant, tally } of rows) {
     addTally(all, tally);
