@@ -2,8 +2,7 @@ import { headers } from "next/headers";
 import { notFound } from "next/navigation";
 import { connection } from "next/server";
 import type { Whetstone } from "@/lib/server/whetstone";
-import { isInputError, messageFor } from "@/lib/utils/errors";
-import type { Result } from "@/lib/utils/result";
+import { isInputError } from "@/lib/utils/errors";
 
 /** The container that `whetstone serve` made. Waiting for it keeps a page from being prerendered. */
 export async function getWhetstone(): Promise<Whetstone> {
@@ -21,16 +20,4 @@ export async function hasAccess(): Promise<boolean> {
 export function showNotFound(error: unknown): never {
   if (isInputError(error)) notFound();
   throw error;
-}
-
-/** Does an action's work, and returns its failure as a value. */
-export async function attempt<Value>(
-  work: (whetstone: Whetstone) => Promise<Value> | Value,
-): Promise<Result<Value>> {
-  const whetstone = await getWhetstone();
-  try {
-    return { ok: true, value: await work(whetstone) };
-  } catch (error) {
-    return { ok: false, error: messageFor(error) };
-  }
 }

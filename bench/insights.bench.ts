@@ -29,15 +29,16 @@ if ((await seeder.runs.list(projectId)).runs.length === 0) {
 await seeder.close();
 
 // Opened afresh, so that nothing is left in memory.
-const { insights, close } = await open();
+const { api, close } = await open();
 const overview = (query: object) => async () =>
-  (await insights.read(projectId, query)).insights?.totals.calls;
-const page = (query: object) => async () => (await insights.log(projectId, query)).calls.length;
+  (await api.insights.read({ projectId, ...query })).insights?.totals.calls;
+const page = (query: object) => async () =>
+  (await api.insights.log({ projectId, ...query })).calls.length;
 
 async function searchAll(): Promise<number> {
   let [found, cursor] = [0, undefined as string | undefined];
   do {
-    const { calls, next } = await insights.log(projectId, { search: "id-1234567", cursor });
+    const { calls, next } = await api.insights.log({ projectId, search: "id-1234567", cursor });
     [found, cursor] = [found + calls.length, next?.cursor];
   } while (cursor);
   return found;
@@ -45,8 +46,9 @@ async function searchAll(): Promise<number> {
 
 async function exportWeek(): Promise<number> {
   let lines = -1;
-  const { pieces } = await insights.exportLog(projectId, { hours: 168, format: "csv" });
-  for await (const piece of pieces) lines += piece.split("\n").length - 1;
+  const { body } = await api.insights.exportLog({ projectId, hours: 168, format: "csv" });
+  for await (const piece of body.pipeThrough(new TextDecoderStream()))
+    lines += piece.split("\n").length - 1;
   return lines;
 }
 

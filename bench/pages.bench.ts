@@ -52,7 +52,7 @@ async function measure(tools: number): Promise<void> {
   const { id: projectId } = await client.api.projects.create(project);
   const runIds: string[] = [];
   for (const { prompt } of project.cases) {
-    const { runId } = await client.act("startRun", { projectId, prompt });
+    const { runId } = await client.api.runs.start({ projectId, prompt });
     await client.watch(runId);
     runIds.push(runId);
   }
@@ -70,11 +70,11 @@ async function measure(tools: number): Promise<void> {
   }
 
   const { token } = await timed("Share", () =>
-    client.act("createShare", runId, { includeSource: true }),
+    client.api.shares.create({ runId, includeSource: true }),
   );
-  await timed("Fork a share", () => client.act("forkShare", token));
+  await timed("Fork a share", () => client.api.shares.fork({ token }));
   await timed("Fork a run, to its end", async () => {
-    const fork = await client.act("startRun", { projectId, parent: { runId, seq: 0 } });
+    const fork = await client.api.runs.start({ projectId, parent: { runId, seq: 0 } });
     return client.watch(fork.runId);
   });
   const runFile = await timed("Export a run", () => fetched(`/s/${token}/download`));

@@ -88,7 +88,7 @@ for (const turns of (process.env.TURNS ?? "100,200,400,1000,2000,4000").split(",
     await measure("download", () => sizeOf(`/s/${token}/download`));
     await measure("HTML file", () => sizeOf(`/api/runs/${runId}/page-file`, "{}"));
     await measure("page", () => sizeOf(`/s/${token}`).then(() => sizeOf(`/s/${token}/turns`)));
-    await measure("fork", () => client.act("forkShare", token).then(() => ""));
+    await measure("fork", () => client.api.shares.fork({ token }).then(() => ""));
     if (process.platform === "linux") {
       const peak = readFileSync(`/proc/${server.pid}/status`, "utf8").match(/VmHWM:\s+(\d+)/)?.[1];
       console.log(`${turns} turns, peak memory: ${Math.round(Number(peak) / 1024)} MB`);

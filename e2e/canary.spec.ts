@@ -2,9 +2,11 @@ import { once } from "node:events";
 import { readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
+import { traverseContractProcedures } from "@orpc/server";
 import { expect, test } from "@playwright/test";
 import { AGENT_FORMATS } from "../lib/domain/export";
 import { newProject } from "../lib/domain/new-project";
+import { router } from "../lib/server/api/router";
 import { clientOf } from "../test-support/client";
 import { startMockProvider } from "../test-support/mock-provider";
 import { serve } from "../test-support/serve";
@@ -13,6 +15,10 @@ const canary = (place) => `CANARY.${place}.7731`;
 const ROUTES = Object.values(
   JSON.parse(readFileSync(".next/app-path-routes-manifest.json", "utf8")),
 );
+traverseContractProcedures({ router, path: [] }, ({ contract }) => {
+  const { method, path } = contract["~orpc"].route;
+  if (method === "GET" && path) ROUTES.push(path.replace(/\{(\w+)\}/g, "[$1]"));
+});
 
 test("a secret put wherever one can go is in no run, page, log, export, link or stored file", async () => {
   test.setTimeout(180_000);
@@ -61,7 +67,7 @@ test("a secret put wherever one can go is in no run, page, log, export, link or 
 
     async function askWith(key, parent?) {
       await client.api.keys.set({ origin: provider.url, key });
-      const { runId } = await client.act("startRun", {
+      const { runId } = await client.api.runs.start({
         projectId,
         prompt: "Ask the mirror",
         parent,
@@ -83,8 +89,8 @@ test("a secret put wherever one can go is in no run, page, log, export, link or 
     await expect
       .poll(async () => (await client.json(`/api/experiments/${experimentId}`)).status)
       .toBe("completed");
-    const { token } = await client.act("createShare", runId, { includeSource: true });
-    const experimentToken = (await client.act("shareExperiment", experimentId)).url
+    const { token } = await client.api.shares.create({ runId, includeSource: true });
+    const experimentToken = (await client.api.shares.createForExperiment({ experimentId })).url
       .split("/")
       .at(-1);
 

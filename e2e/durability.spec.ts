@@ -50,7 +50,7 @@ test("twenty kills at random moments lose nothing that was shown, and repeat no 
     for (let kill = 0; kill < 20; kill++) {
       const before = clientOf(server.url);
       const request = parent ? { projectId, parent } : { projectId, prompt: "Charge them all" };
-      const { runId } = await before.act("startRun", request);
+      const { runId } = await before.api.runs.start(request);
       const watching = before.watch(runId);
       await before.watch(runId, (events) => events.some(({ type }) => type === "step-delta"));
       await delay(random() * 200);
@@ -87,15 +87,14 @@ test("200 live runs with a viewer each lose and reorder no event", async () => {
   const server = await serve();
   try {
     const client = clientOf(server.url);
-    const { id: projectId } = await client.act(
-      "createProject",
+    const { id: projectId } = await client.api.projects.create(
       billing(provider, { needsApproval: true }),
     );
     // Each waits for approval, so that all are live and watched before any goes on.
     const runs = await Promise.all(
       Array.from({ length: 200 }, async (_, index) => {
         const prompt = `Invoice ${index}`;
-        const { runId } = await client.act("startRun", { projectId, prompt });
+        const { runId } = await client.api.runs.start({ projectId, prompt });
         return new Promise((resolve) => {
           const watching = client.watch(runId, (events) => {
             const wait = events.find(({ type }) => type === "call-wait");
@@ -105,7 +104,7 @@ test("200 live runs with a viewer each lose and reorder no event", async () => {
       }),
     );
     await Promise.all(
-      runs.map(({ runId, callId }) => client.act("approveCall", runId, callId, true)),
+      runs.map(({ runId, callId }) => client.api.runs.approve({ runId, callId, allowed: true })),
     );
     for (const { runId, prompt, watching } of runs) {
       const seen = await watching;

@@ -16,11 +16,10 @@ test.beforeEach(async ({ page, server }) => {
   const provider = await startMockProvider(script);
   const client = clientOf(server.url);
   const fields = { sources: shopSources(), system: "House rule 7", model: provider.settings() };
-  const { id: projectId } = await client.act(
-    "createProject",
+  const { id: projectId } = await client.api.projects.create(
     newProject({ name: "Shop", ...fields }),
   );
-  const { runId } = await client.act("startRun", { projectId, prompt: 'What is "tea" <b>?' });
+  const { runId } = await client.api.runs.start({ projectId, prompt: 'What is "tea" <b>?' });
   await client.watch(runId);
   await provider.close();
   await page.goto(`/p/${projectId}?run=${runId}`);

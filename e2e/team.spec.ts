@@ -45,7 +45,7 @@ async function openShop(fields = {}, client = team.a) {
   const project = newProject({ name: "Shop", sources: shopSources(), model, ...fields });
   const { id: projectId } = await client.api.projects.create(project);
   const start = async (prompt, after?) =>
-    (await client.act("startRun", { projectId, prompt, parent: after && { runId: after } })).runId;
+    (await client.api.runs.start({ projectId, prompt, parent: after && { runId: after } })).runId;
   return { project, projectId, start };
 }
 
@@ -66,19 +66,19 @@ test("a run that one instance starts is watched, approved, answered and stopped 
   }
 
   const refund = await waiting("refund");
-  await b.act("approveCall", refund.runId, refund.callId, true);
+  await b.api.runs.approve({ runId: refund.runId, callId: refund.callId, allowed: true });
   expect(await refund.ended).toMatchObject({ answer: '{"refunded":true}' });
-  await expect(b.act("approveCall", refund.runId, refund.callId, true)).rejects.toThrow(
-    /no longer/,
-  );
+  await expect(
+    b.api.runs.approve({ runId: refund.runId, callId: refund.callId, allowed: true }),
+  ).rejects.toThrow(/no longer/);
 
   const typed = await waiting("hang");
   const value = "Longer than a notification. ".repeat(400);
-  await b.act("answerCall", typed.runId, typed.callId, { ok: true, value });
+  await b.api.runs.answer({ runId: typed.runId, callId: typed.callId, reply: { ok: true, value } });
   expect((await typed.ended).answer).toContain(value);
 
   const stopped = await waiting("refund");
-  await b.act("stopRun", stopped.runId);
+  await b.api.runs.stop({ runId: stopped.runId });
   expect(await stopped.ended).toMatchObject({ status: "cancelled" });
   await expect(start("")).rejects.toThrow(/nothing to answer/);
 });
@@ -141,7 +141,7 @@ test("the embedded database moves over, with its runs, links and keys", async ()
   const runId = await start("count_visit \u0000 😀");
   await client.watch(runId);
   await client.api.keys.set({ origin: "https://api.openai.com", key: "a-saved-key" });
-  const { token } = await client.act("createShare", runId, { includeSource: true });
+  const { token } = await client.api.shares.create({ runId, includeSource: true });
   const download = await client.text(`/s/${token}/download`);
   await laptop.kill();
 

@@ -19,7 +19,7 @@ const keep = (name: string, content: string | Buffer): void =>
 const dataDir = mkdtempSync(join(tmpdir(), "whetstone-"));
 const environment = { WHETSTONE_DATA_DIR: dataDir, WHETSTONE_SECRET_KEY: FIXTURE_SECRET };
 const whetstone = await createWhetstone(readConfig({}, environment));
-const { api, projects, runs, shares } = whetstone;
+const { api, projects, runs } = whetstone;
 
 for (const { id } of await projects.list()) await projects.remove(id);
 const { id: projectId, project } = await whetstone.api.projects.createFromExample({
@@ -30,8 +30,8 @@ for (const prompt of project.questions.slice(0, 2)) {
   ({ runId } = await runs.start({ projectId, prompt, parent: runId ? { runId } : undefined }));
   for await (const _ of runs.follow(runId, -1, new AbortController().signal));
 }
-const { token } = await shares.create(runId, { includeSource: true });
-await shares.create(runId, { includeResults: false, includeSystem: false });
+const { token } = await api.shares.create({ runId, includeSource: true });
+await api.shares.create({ runId, includeResults: false, includeSystem: false });
 await whetstone.keys.set("https://api.openai.com", "not-a-real-key");
 await whetstone.api.secrets.set({
   name: "SHOP_KEY",
@@ -50,9 +50,9 @@ const { optimizationId } = await api.optimizer.start({
 });
 await api.optimizer.finished({ id: optimizationId });
 
-const page = await text((await shares.page(runId, { includeSource: true })).pieces);
+const page = await text((await api.shares.page({ runId, includeSource: true })).body);
 keep("project.whetstone.json", (await whetstone.api.projects.export({ id: projectId })).text);
-keep("run.whetstone.json", await text((await shares.download(token)).pieces));
+keep("run.whetstone.json", await text((await api.shared.download({ token })).body));
 // Without the viewer that follows, which no import reads.
 keep("run.whetstone.html", page.slice(0, page.indexOf("<link")));
 const expected = {

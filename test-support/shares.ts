@@ -1,4 +1,6 @@
 import type { RunEvent } from "../lib/domain/event";
+import { followSharedRun, openSharedRun } from "../lib/server/sharing/shares";
+import { NotFoundError } from "../lib/utils/errors";
 import { wholeRuns } from "./stored-formats";
 import { textOf } from "./whetstone";
 
@@ -8,24 +10,34 @@ export async function drain(batches): Promise<RunEvent[]> {
   return events;
 }
 
+/** The conversation that a link opens, if it opens one. */
+export async function sharedRuns(whetstone, token: string) {
+  return openSharedRun(whetstone, token).then((shared) => shared.views(), unlessNotFound);
+}
+
+/** For `.catch`: gives nothing for a link that does not open. */
+export function unlessNotFound(error: unknown): undefined {
+  if (!(error instanceof NotFoundError)) throw error;
+}
+
 /** All that a link gives, by every way in which it gives anything. */
 export async function everythingAt(whetstone, token: string): Promise<string> {
-  const { shares, projects } = whetstone;
-  const live = await drain(shares.follow(token, -1, new AbortController().signal));
-  const runs = await shares.open(token);
+  const { api, projects } = whetstone;
+  const live = await drain(followSharedRun(whetstone, token, -1, new AbortController().signal));
+  const runs = await sharedRuns(whetstone, token);
   const whole = runs.flatMap(({ id, events }) =>
-    events.map(({ seq }) => shares.event(token, id, seq)),
+    events.map(({ seq }) => api.shared.event({ token, runId: id, seq })),
   );
-  const { projectId } = await shares.fork(token);
+  const { projectId } = await api.shares.fork({ token });
   return JSON.stringify([
     live,
     live.map((event) => (event.type === "step-delta" ? event.text : "")).join(""),
     runs,
-    await shares.landing(token),
-    await textOf(await shares.turns(token)),
+    await api.shared.landing({ token }),
+    await textOf(await api.shared.turns({ token })),
     await Promise.all(whole),
-    await shares.tools(token),
-    await textOf(await shares.download(token)),
+    await api.shared.tools({ token }),
+    await textOf(await api.shared.download({ token })),
     await projects.get(projectId),
     await wholeRuns(whetstone, projectId),
   ]);

@@ -1,20 +1,21 @@
 import type { Whetstone } from "../lib/server/whetstone";
+import { sharedRuns } from "./shares";
 
 export const FORMATS = new URL("formats/", import.meta.url);
 export const FIXTURE_SECRET = "the fixtures' secret";
 
 /** All that a user can see of what a database holds. */
 export async function everythingIn(whetstone: Whetstone) {
-  const { api, projects, runs, shares, keys } = whetstone;
+  const { api, projects, runs, keys } = whetstone;
   const each = <Item, Value>(items: Item[], read: (item: Item) => Promise<Value>) =>
     Promise.all(items.map(read));
   const seen = {
     keys: await keys.list(),
     secrets: await whetstone.api.secrets.list(),
-    links: await each(await shares.list(), async (link) => [
+    links: await each(await api.shares.list({}), async (link) => [
       // Version 0.1.0 called the title `prompt`.
       { ...link, prompt: link.title },
-      await shares.open(link.token),
+      await sharedRuns(whetstone, link.token),
     ]),
     projects: await each(await projects.list(), async ({ id }) => ({
       stored: await projects.get(id),
@@ -32,10 +33,10 @@ export async function everythingIn(whetstone: Whetstone) {
 }
 
 /** The events of each of a project's runs, with their requests and whole results. */
-export async function wholeRuns({ runs }: Whetstone, projectId: string) {
+export async function wholeRuns({ api, runs }: Whetstone, projectId: string) {
   const whole = (await runs.list(projectId)).runs.map(async ({ id }) => {
     const { events } = (await runs.conversation(id)).at(-1);
-    return Promise.all(events.map(({ seq }) => runs.event(id, seq)));
+    return Promise.all(events.map(({ seq }) => api.runs.event({ runId: id, seq })));
   });
   return Promise.all(whole);
 }

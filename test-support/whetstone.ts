@@ -1,7 +1,9 @@
+import { text } from "node:stream/consumers";
 import { onTestFinished } from "vitest";
 import type { RunEvent } from "../lib/domain/event";
 import { newProject } from "../lib/domain/new-project";
 import type { Project } from "../lib/domain/project";
+import type { Streamed } from "../lib/server/api/streams";
 import { readConfig } from "../lib/server/config";
 import { createWhetstone } from "../lib/server/whetstone";
 import { openDatabase } from "../lib/store/database/database";
@@ -39,10 +41,8 @@ export async function databaseOf({ env }: { env: Record<string, string> }) {
   return db;
 }
 
-export async function textOf({ pieces }: { pieces: AsyncIterable<string> }): Promise<string> {
-  let text = "";
-  for await (const piece of pieces) text += piece;
-  return text;
+export function textOf({ body }: Streamed): Promise<string> {
+  return text(body);
 }
 
 /** The same, with a project of the tools above and a scripted provider. */
@@ -66,7 +66,7 @@ export async function openShop(script: Script, fields: Partial<Project> = {}, mo
 
   async function start(prompt: string | undefined, after?: string): Promise<string> {
     const parent = after ? { runId: after } : undefined;
-    return (await whetstone.runs.start({ projectId, prompt, parent })).runId;
+    return (await whetstone.api.runs.start({ projectId, prompt, parent })).runId;
   }
 
   async function ask(prompt: string | undefined, after?: string) {

@@ -30,7 +30,7 @@ export async function whetstone(sources: Source[], model: ModelSettings, node?: 
     (await client.api.projects.create(newProject({ name: "Bench", sources, model, guards }))).id;
   const projectId = await addProject(model);
   async function run(plan: Plan): Promise<void> {
-    const { runId } = await client.act("startRun", { projectId, prompt: JSON.stringify(plan) });
+    const { runId } = await client.api.runs.start({ projectId, prompt: JSON.stringify(plan) });
     check(plan, await client.text(`/api/runs/${runId}/stream`), '"outcome":"ok"');
   }
   return { ...server, run, addProject };

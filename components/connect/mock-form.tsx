@@ -3,7 +3,6 @@
 import { History, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
-import { request } from "@/components/api/request";
 import { JsonField } from "@/components/code/json-field";
 import { useProject } from "@/components/project/store";
 import { Button, IconButton } from "@/components/ui/button";
@@ -34,7 +33,7 @@ function FromRun({
   const [note, setNote] = useState<string>();
 
   async function list(): Promise<void> {
-    const listed = await request<{ runs: RunSummary[] }>(`/api/projects/${projectId}/runs`);
+    const listed = await resultOf(api.runs.list({ projectId }));
     const found = listed.ok ? listed.value.runs.filter(({ calls }) => calls > 0) : [];
     setRuns(found.length > 0 ? found : undefined);
     setNote(

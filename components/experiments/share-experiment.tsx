@@ -1,6 +1,6 @@
 import { Link2, Share2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { shareExperiment } from "@/app/actions/shares";
+import { api } from "@/components/api/client";
 import { ExpiryField } from "@/components/share/expiry-field";
 import { LinkList } from "@/components/share/link-list";
 import { LoopbackNote } from "@/components/share/link-row";
@@ -40,7 +40,11 @@ export function ShareExperiment({ experimentId }: { experimentId: string }): Rea
               <Button
                 variant="primary"
                 data-autofocus
-                onClick={() => links.listAfter(shareExperiment(experimentId, days))}
+                onClick={() =>
+                  links.change(() =>
+                    api.shares.createForExperiment({ experimentId, expiresInDays: days }),
+                  )
+                }
               >
                 <Link2 /> Create link
               </Button>

@@ -9,7 +9,7 @@ import { Input } from "@/components/ui/input";
 import { LocalTime } from "@/components/ui/local-time";
 import { Page } from "@/components/ui/page";
 import { Spinner } from "@/components/ui/spinner";
-import { REACTIONS, type Reaction } from "@/lib/domain/insights";
+import { REACTIONS, type Reaction } from "@/lib/domain/reactions";
 import { formatKind } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
 import { CallTable } from "./call-table";
@@ -54,7 +54,7 @@ function Search(): ReactNode {
 export function CallLogPage({ classes }: { classes: string[] }): ReactNode {
   const { projectId, get, set, query } = useFilter();
   const route = `/api/projects/${projectId}/calls`;
-  const { calls, next, loading, error, more } = useCallLog(`${route}?${query}`);
+  const { calls, next, loading, error, more } = useCallLog(projectId, query);
   if (!query && !loading && !error && calls.length === 0) {
     return (
       <Page className="gap-3">

@@ -1,8 +1,8 @@
+import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { useRequest } from "@/components/api/use-request";
+import { queries } from "@/components/api/client";
 import { Select } from "@/components/ui/input";
 import { Link } from "@/components/ui/navigation";
-import type { Choices } from "@/lib/domain/insights";
 import { modelName, stretchLabel } from "./labels";
 import { useFilter } from "./use-filter";
 
@@ -51,7 +51,9 @@ export function Choice({ label, any, options, value, onChange }: ChoiceProps): R
 /** The two views, and the scope that they share. */
 export function Frame({ view }: { view: "Overview" | "Call log" }): ReactNode {
   const { projectId, get, set, scope, logUrl } = useFilter();
-  const { value: choices } = useRequest<Choices>(`/api/projects/${projectId}/insights/choices`);
+  const { data: choices } = useQuery(
+    queries.insights.choices.queryOptions({ input: { projectId } }),
+  );
   const bound = (name: string) => ({
     value: get(name),
     onChange: (value?: string) => set({ [name]: value }),

@@ -1,16 +1,16 @@
 "use client";
 
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { ChartColumn } from "lucide-react";
 import type { ReactNode } from "react";
-import { useRequest } from "@/components/api/use-request";
+import { queries } from "@/components/api/client";
 import { NothingYet } from "@/components/run/nothing-yet";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { Spinner } from "@/components/ui/spinner";
-import type { Insights } from "@/lib/domain/insights";
 import { Breakdowns, OverTime } from "./breakdowns";
 import { Figures } from "./figures";
 import { FixList } from "./fix-list";
@@ -39,14 +39,17 @@ function Nothing(): ReactNode {
 
 export function InsightsPage(): ReactNode {
   const { projectId, scope } = useFilter();
-  const { value, error, loading } = useRequest<{ insights?: Insights }>(
-    `/api/projects/${projectId}/insights?${scope}`,
-  );
+  const input = { ...Object.fromEntries(new URLSearchParams(scope)), projectId };
+  const {
+    data: value,
+    error,
+    isFetching: loading,
+  } = useQuery(queries.insights.read.queryOptions({ input, placeholderData: keepPreviousData }));
   const insights = value?.insights;
   return (
     <Page className="gap-4">
       <Frame view="Overview" />
-      {error && <Callout tone="failure">{error}</Callout>}
+      {error && <Callout tone="failure">{error.message}</Callout>}
       {loading && !value && <Spinner label="Loading" className="mx-auto mt-16" />}
       {value && !insights && <Nothing />}
       {insights && (

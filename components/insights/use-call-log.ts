@@ -1,43 +1,41 @@
-import { useEffect, useState } from "react";
-import { request } from "@/components/api/request";
+import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
+import { useEffect, useMemo, useState } from "react";
+import { queries } from "@/components/api/client";
 import type { CallPage } from "@/lib/domain/insights";
 
-const CALLS_A_PAGE = 100;
-
-type Loaded = CallPage & { url: string; wanted: number; error?: string };
+const CALLS_PER_PAGE = 100;
 
 export type CallLog = CallPage & { loading: boolean; error?: string; more: () => void };
 
-/** The server answers soon with what it has found, so this asks on until a page is full. */
-export function useCallLog(url: string): CallLog {
-  const [loaded, setLoaded] = useState<Loaded>();
-  const current = loaded?.url === url ? loaded : undefined;
-  const loading =
-    !current || (!current.error && !!current.next && current.calls.length < current.wanted);
+/** The server answers quickly with what it has found so far, so this asks again until a page is full. */
+export function useCallLog(projectId: string, query: string): CallLog {
+  const filter = Object.fromEntries(new URLSearchParams(query));
+  const { data, error, isFetching, isPlaceholderData, fetchNextPage } = useInfiniteQuery(
+    queries.insights.log.infiniteOptions({
+      input: (cursor: string | undefined) => ({ ...filter, projectId, cursor }),
+      initialPageParam: undefined,
+      getNextPageParam: (page) => page.next?.cursor,
+      placeholderData: keepPreviousData,
+    }),
+  );
+  const calls = useMemo(() => data?.pages.flatMap((page) => page.calls) ?? [], [data]);
+  const next = isPlaceholderData ? undefined : data?.pages.at(-1)?.next;
+  const [wanted, setWanted] = useState({ query, calls: CALLS_PER_PAGE });
+  if (wanted.query !== query) setWanted({ query, calls: CALLS_PER_PAGE });
 
+  const missingCursor = !error && calls.length < wanted.calls ? next?.cursor : undefined;
   useEffect(() => {
-    if (!loading) return;
-    const controller = new AbortController();
-    const { signal } = controller;
-    const cursor = current?.next ? `&cursor=${current.next.cursor}` : "";
-    const before = current ?? { url, calls: [], wanted: CALLS_A_PAGE };
-    request<CallPage>(url + cursor, { signal }).then((result) => {
-      if (signal.aborted) return;
-      if (!result.ok) return setLoaded({ ...before, error: result.error });
-      const { calls, next } = result.value;
-      setLoaded({ ...before, calls: [...before.calls, ...calls], next });
-    });
-    return () => controller.abort();
-  }, [url, current, loading]);
+    if (missingCursor) fetchNextPage({ cancelRefetch: false });
+  }, [missingCursor, fetchNextPage]);
 
   return {
-    calls: loaded?.calls ?? [],
-    next: current?.next,
-    error: current?.error,
-    loading,
-    more: () =>
-      setLoaded(
-        current && { ...current, error: undefined, wanted: current.calls.length + CALLS_A_PAGE },
-      ),
+    calls,
+    next,
+    error: error?.message,
+    loading: isFetching || missingCursor !== undefined,
+    more() {
+      setWanted({ query, calls: calls.length + CALLS_PER_PAGE });
+      fetchNextPage({ cancelRefetch: false });
+    },
   };
 }

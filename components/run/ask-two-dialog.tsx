@@ -1,7 +1,7 @@
 import { type ReactNode, useState } from "react";
-import { startTwoRuns } from "@/app/actions/runs";
+import { api } from "@/components/api/client";
 import { useProject } from "@/components/project/store";
-import { useSavedAction } from "@/components/project/use-saved-action";
+import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
@@ -25,7 +25,7 @@ export default function AskTwoDialog({ last, onClose }: Props): ReactNode {
   const navigate = useNavigate();
   const projectId = useProject((state) => state.projectId);
   const project = useProject((state) => state.project);
-  const { act, busy, error } = useSavedAction();
+  const { run, busy, error } = useSavedOperation();
   const [prompt, setPrompt] = useState(question ?? project.questions[0] ?? "");
   const [a, setA] = useState<Side>({ variant: AS_WRITTEN, model: project.model });
   const [b, setB] = useState<Side>({ variant: activeVariant(project), model: project.model });
@@ -34,7 +34,12 @@ export default function AskTwoDialog({ last, onClose }: Props): ReactNode {
     const repeated = prompt === question ? last : undefined;
     const seed = project.seed ?? repeated?.options.seed ?? Math.floor(Math.random() * 2 ** 31);
     const shared = { projectId, prompt, seed, repeats: repeated?.id };
-    const started = await act(() => startTwoRuns({ ...shared, ...a }, { ...shared, ...b }));
+    const started = await run(() =>
+      api.runs.startTwo([
+        { ...shared, ...a },
+        { ...shared, ...b },
+      ]),
+    );
     if (started) navigate(compareUrl(projectId, ...started));
   }
 

@@ -2,7 +2,7 @@ import { Send, Trash2 } from "lucide-react";
 import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
-import type { RunChoice } from "@/lib/domain/insights";
+import type { RunChoice } from "@/lib/domain/run";
 
 const DeleteRunsDialog = dynamic(
   async () => (await import("./delete-runs-dialog")).DeleteRunsDialog,

@@ -1,16 +1,16 @@
-import { type ReactNode, useEffect, useState } from "react";
-import { deleteRuns, previewDeletion } from "@/app/actions/deletions";
-import { settled } from "@/components/api/request";
-import { useAction } from "@/components/api/use-action";
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { api, queries } from "@/components/api/client";
+import { useOperation } from "@/components/api/use-operation";
 import { Callout } from "@/components/ui/callout";
 import { DeleteDialog } from "@/components/ui/delete-dialog";
-import type { Deletion, RunChoice } from "@/lib/domain/insights";
+import type { RunChoice } from "@/lib/domain/run";
+import type { Outputs } from "@/lib/server/api/router";
 import { plural } from "@/lib/utils/phrases";
-import type { Result } from "@/lib/utils/result";
 
 type Props = { projectId: string; choice: RunChoice; onClose: () => void; onDeleted: () => void };
 
-function consequences({ dependents, links, live }: Deletion): string[] {
+function consequences({ dependents, links, live }: Outputs["runs"]["previewDeletion"]): string[] {
   return [
     dependents > 0 &&
       `That includes ${plural(dependents, "later run")}: follow-ups and forks cannot be read without what they build on.`,
@@ -26,25 +26,25 @@ export function DeleteRunsDialog({
   onDeleted,
 }: Props): ReactNode {
   const [choice] = useState(given);
-  const [preview, setPreview] = useState<Result<Deletion>>();
-  const { act, busy, error } = useAction();
-  useEffect(() => {
-    settled(previewDeletion(projectId, choice)).then(setPreview);
-  }, [projectId, choice]);
-  const deletion = preview?.ok ? preview.value : undefined;
-  const problem = preview?.ok === false ? preview.error : error;
+  const input = { projectId, runs: choice };
+  const preview = useQuery(queries.runs.previewDeletion.queryOptions({ input }));
+  const { run, busy, error } = useOperation();
+  const deletion = preview.data;
+  const problem = preview.error?.message ?? error;
 
   async function confirm(): Promise<void> {
-    const deleted = await act(() => deleteRuns(projectId, choice, deletion?.runs ?? 0));
-    if (deleted === undefined) setPreview(await settled(previewDeletion(projectId, choice)));
+    const deleted = await run(() =>
+      api.runs.remove({ ...input, confirmedCount: deletion?.runs ?? 0 }),
+    );
+    if (deleted === undefined) preview.refetch();
     else onDeleted();
   }
 
   return (
     <DeleteDialog
       title={deletion ? `Delete ${plural(deletion.runs, "run")}?` : "Delete runs?"}
-      description="The calls leave Insights and the log too."
-      busy={busy || !preview}
+      description="Their calls are also removed from Insights and from the call log."
+      busy={busy || preview.isFetching}
       disabled={!deletion}
       onDelete={confirm}
       onClose={onClose}

@@ -1,8 +1,8 @@
+import { skipToken, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
-import { startRun } from "@/app/actions/runs";
-import { useRequest } from "@/components/api/use-request";
+import { queries } from "@/components/api/client";
 import { useProject } from "@/components/project/store";
-import { useSavedAction } from "@/components/project/use-saved-action";
+import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -10,7 +10,6 @@ import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Textarea } from "@/components/ui/input";
 import { useNavigate } from "@/components/ui/navigation";
-import type { EventOf } from "@/lib/domain/event";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { RunView } from "@/lib/domain/run";
 import { beforeStep } from "@/lib/trace/fork";
@@ -18,12 +17,12 @@ import type { CallRow } from "@/lib/trace/timeline/rows";
 import { importOf } from "@/lib/trace/timeline/timeline";
 import { parseJson, stringifyJson } from "@/lib/utils/json";
 import { compareUrl } from "./compare-url";
-import { eventUrl } from "./run-routes";
+import { startRun } from "./run-requests";
 import { type Side, SideFields } from "./side-fields";
 
 type Props = {
   run: RunView;
-  /** The first step to take afresh. */
+  /** The first step to run again. */
   step: number;
   /** A call of the step before, whose result is to change. */
   call?: CallRow;
@@ -34,16 +33,18 @@ export default function ForkDialog({ run, step, call, onClose }: Props): ReactNo
   const navigate = useNavigate();
   const projectId = useProject((state) => state.projectId);
   const project = useProject((state) => state.project);
-  const { act, busy, error } = useSavedAction();
+  const { run: attempt, busy, error } = useSavedOperation();
   const from = beforeStep(run, step);
   const [side, setSide] = useState<Side>({ variant: activeVariant(project), model: project.model });
   const [message, setMessage] = useState(from.prompt ?? "");
 
-  const whole = useRequest<EventOf<"call-end">>(
-    call?.end?.fullLength ? eventUrl(run.id, call.end.seq) : undefined,
+  const whole = useQuery(
+    queries.runs.event.queryOptions({
+      input: call?.end?.fullLength ? { runId: run.id, seq: call.end.seq } : skipToken,
+    }),
   );
-  const end = call?.end?.fullLength ? whole.value : call?.end;
-  const got = end && (end.sent ?? end.result);
+  const end = call?.end?.fullLength ? whole.data : call?.end;
+  const got = end?.type === "call-end" ? (end.sent ?? end.result) : undefined;
   const [typed, setTyped] = useState<string>();
   const resultText = typed ?? (typeof got === "string" ? got : (stringifyJson(got, 2) ?? ""));
   const [isError, setIsError] = useState(call?.end?.outcome !== "ok");
@@ -54,7 +55,7 @@ export default function ForkDialog({ run, step, call, onClose }: Props): ReactNo
       result: parseJson(resultText) ?? resultText,
       isError,
     };
-    const started = await act(() =>
+    const forkId = await attempt(() =>
       startRun({
         ...from,
         ...side,
@@ -66,9 +67,9 @@ export default function ForkDialog({ run, step, call, onClose }: Props): ReactNo
         seed: importOf(run.events) ? undefined : run.options.seed,
       }),
     );
-    if (!started) return;
+    if (!forkId) return;
     onClose();
-    navigate(compareUrl(projectId, run.id, started.runId));
+    navigate(compareUrl(projectId, run.id, forkId));
   }
 
   return (
@@ -85,7 +86,7 @@ export default function ForkDialog({ run, step, call, onClose }: Props): ReactNo
       footer={
         <>
           <Button onClick={onClose}>Cancel</Button>
-          <Button variant="primary" disabled={busy || whole.loading} onClick={fork}>
+          <Button variant="primary" disabled={busy || whole.isLoading} onClick={fork}>
             Rerun and compare
           </Button>
         </>
@@ -101,7 +102,7 @@ export default function ForkDialog({ run, step, call, onClose }: Props): ReactNo
               <Textarea
                 data-autofocus
                 spellCheck={false}
-                disabled={whole.loading}
+                disabled={whole.isLoading}
                 className="max-h-72 min-h-24 font-mono text-xs"
                 value={resultText}
                 onChange={({ target }) => setTyped(target.value)}
@@ -120,7 +121,9 @@ export default function ForkDialog({ run, step, call, onClose }: Props): ReactNo
           </Field>
         )}
         <SideFields value={side} onChange={setSide} />
-        {(error ?? whole.error) && <Callout tone="failure">{error ?? whole.error}</Callout>}
+        {(error ?? whole.error) && (
+          <Callout tone="failure">{error ?? whole.error?.message}</Callout>
+        )}
       </div>
     </Dialog>
   );

@@ -15,7 +15,7 @@ import { Link } from "@/components/ui/navigation";
 import type { RunView } from "@/lib/domain/run";
 import { ChosenRunsActions } from "./chosen-runs-actions";
 import { StopButton } from "./composer";
-import { streamOf } from "./run-routes";
+import { streamOf } from "./run-requests";
 import { useOpenTool } from "./use-open-tool";
 import { useRowInUrl } from "./use-row-in-url";
 import { useRunControls } from "./use-run-controls";

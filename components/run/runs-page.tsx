@@ -1,24 +1,37 @@
 "use client";
 
+import { useQuery } from "@tanstack/react-query";
 import { Columns2, History } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useState } from "react";
+import { queries } from "@/components/api/client";
 import { ImportTranscriptsButton } from "@/components/transcripts/transcript-import";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Link } from "@/components/ui/navigation";
 import { Page } from "@/components/ui/page";
+import type { RunSummaryPage } from "@/lib/domain/run";
 import { ChosenRunsActions } from "./chosen-runs-actions";
 import { compareUrl } from "./compare-url";
 import { NothingYet } from "./nothing-yet";
 import { RunList } from "./run-list";
-import { type RunsOnPage, useRunsOnPage } from "./use-runs-on-page";
 
-type Props = { projectId: string; before?: string; rendered: RunsOnPage };
+type Props = { projectId: string; before?: string; rendered: RunSummaryPage };
+
+const LIVE_MS = 1_000;
+/** Another tab, a command or a colleague may start a run. */
+const IDLE_MS = 5_000;
 
 export function RunsPage({ projectId, before, rendered }: Props): ReactNode {
   const router = useRouter();
-  const query = before ? `?${new URLSearchParams({ before })}` : "";
-  const { runs, more } = useRunsOnPage(`/api/projects/${projectId}/runs${query}`, rendered);
+  const { data, refetch } = useQuery(
+    queries.runs.list.queryOptions({
+      input: { projectId, before },
+      initialData: rendered,
+      refetchInterval: ({ state }) =>
+        state.data?.runs.some(({ durationMs }) => durationMs === undefined) ? LIVE_MS : IDLE_MS,
+    }),
+  );
+  const { runs, more } = data;
   const [ticked, setTicked] = useState<string[] | "all">([]);
   const chosen = runs.map(({ id }) => id).filter((id) => ticked === "all" || ticked.includes(id));
   const [later, earlier] = chosen;
@@ -37,7 +50,7 @@ export function RunsPage({ projectId, before, rendered }: Props): ReactNode {
   function onDeleted(): void {
     setTicked([]);
     if (before) router.push(here);
-    else router.refresh();
+    else refetch();
   }
 
   return (

@@ -1,7 +1,7 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { request } from "@/components/api/request";
-import { useAction } from "@/components/api/use-action";
+import { api } from "@/components/api/client";
+import { useOperation } from "@/components/api/use-operation";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -9,7 +9,8 @@ import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Input, Textarea } from "@/components/ui/input";
 import { Spinner } from "@/components/ui/spinner";
-import type { RunChoice, SentTraces } from "@/lib/domain/insights";
+import type { RunChoice } from "@/lib/domain/run";
+import type { Outputs } from "@/lib/server/api/router";
 import { plural } from "@/lib/utils/phrases";
 
 type Props = { projectId: string; choice: RunChoice; onClose: () => void };
@@ -18,14 +19,15 @@ export function TracesDialog({ projectId, choice, onClose }: Props): ReactNode {
   const [content, setContent] = useState(false);
   const [endpoint, setEndpoint] = useState("");
   const [headers, setHeaders] = useState("");
-  const [sent, setSent] = useState<SentTraces>();
-  const { act, busy, error } = useAction();
+  const [sent, setSent] = useState<Outputs["traces"]["send"]>();
+  const { run, busy, error } = useOperation();
   const route = `/api/projects/${projectId}/traces`;
 
   async function send(): Promise<void> {
     setSent(undefined);
-    const body = { runs: choice, content, endpoint, headers };
-    setSent(await act(() => request<SentTraces>(route, { body })));
+    setSent(
+      await run(() => api.traces.send({ projectId, runs: choice, content, endpoint, headers })),
+    );
   }
 
   return (
@@ -51,7 +53,7 @@ export function TracesDialog({ projectId, choice, onClose }: Props): ReactNode {
           <Checkbox label="Include content" checked={content} onChange={setContent} />
           <p className="pl-5.5 text-faint text-xs">
             Messages, tool definitions, arguments and results, with keys masked. Without it, only
-            names, times, tokens and outcomes leave.
+            names, times, tokens and outcomes are exported.
           </p>
         </div>
         <Field label="OTLP endpoint" hint="OTLP over HTTP, as JSON. Whetstone's server sends it.">
@@ -63,7 +65,7 @@ export function TracesDialog({ projectId, choice, onClose }: Props): ReactNode {
             onChange={({ target }) => setEndpoint(target.value)}
           />
         </Field>
-        <Field label="Headers" hint="One a line, if the endpoint needs any. They are not saved.">
+        <Field label="Headers" hint="One per line, if the endpoint needs any. They are not saved.">
           <Textarea
             className="max-h-28 font-mono text-xs"
             spellCheck={false}

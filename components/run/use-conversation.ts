@@ -1,12 +1,12 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
-import { startRun, stopRun } from "@/app/actions/runs";
-import { settled } from "@/components/api/request";
+import { api } from "@/components/api/client";
 import { setUrlState } from "@/components/browser/use-url-state";
 import { useProjectStore } from "@/components/project/store";
 import { type LiveRuns, useLiveRuns } from "@/components/timeline/use-live-runs";
 import type { RunView } from "@/lib/domain/run";
 import { type ForkPoint, startOf } from "@/lib/trace/fork";
-import { loadConversation, streamOf } from "./run-routes";
+import { resultOf } from "@/lib/utils/result";
+import { startRun, streamOf } from "./run-requests";
 
 export type Conversation = Omit<LiveRuns, "setRuns"> & {
   /** Until the run in the URL has loaded, or it is clear that there is none. */
@@ -44,7 +44,7 @@ export function useConversation(): Conversation {
   }
 
   async function show(runId: string, earlier?: RunView): Promise<void> {
-    const loaded = await loadConversation(runId);
+    const loaded = await resultOf(api.runs.conversation({ runId }));
     if (!loaded.ok) return setError(loaded.error);
     setRuns(loaded.value);
     setBefore(earlier);
@@ -57,13 +57,13 @@ export function useConversation(): Conversation {
     setError(undefined);
     const { projectId, saveNow, setPane } = store.getState();
     setPane("conversation");
-    if (last && live.running) await settled(stopRun(last.id));
+    if (last && live.running) await resultOf(api.runs.stop({ runId: last.id }));
     const started = (await saveNow())
-      ? await settled(startRun({ projectId, ...from, repeats: earlier?.id }))
+      ? await resultOf(startRun({ projectId, ...from, repeats: earlier?.id }))
       : ({ ok: false, error: UNSAVED } as const);
     if (started.ok) {
-      remember(started.value.runId);
-      await show(started.value.runId, earlier);
+      remember(started.value);
+      await show(started.value, earlier);
     } else setError(started.error);
     busy.current = false;
     setStarting(false);
@@ -95,7 +95,7 @@ export function useConversation(): Conversation {
       if (last) start(startOf(last), last);
     },
     clear() {
-      if (last && live.running) settled(stopRun(last.id));
+      if (last && live.running) resultOf(api.runs.stop({ runId: last.id }));
       remember(undefined);
       setRuns([]);
       setError(undefined);

@@ -1,11 +1,9 @@
 import { useMemo } from "react";
-import { answerCall, approveCall, stopRun } from "@/app/actions/runs";
-import { settled } from "@/components/api/request";
+import { api } from "@/components/api/client";
 import type { ViewerActions } from "@/components/timeline/viewer-actions";
-import type { Result } from "@/lib/utils/result";
+import { resultOf } from "@/lib/utils/result";
 import { ForkButton } from "./fork-button";
 import { GuardFix } from "./guard-fix";
-import { loadEvent } from "./run-routes";
 import { TurnActions } from "./turn-actions";
 
 export type RunControls = ViewerActions & { stop: (runId: string) => void };
@@ -16,19 +14,19 @@ export function useRunControls(
   setError: (error: string | undefined) => void,
 ): RunControls {
   return useMemo(() => {
-    async function report(action: Promise<Result<unknown>>): Promise<void> {
-      const result = await settled(action);
+    async function report(action: Promise<void>): Promise<void> {
+      const result = await resultOf(action);
       setError(result.ok ? undefined : result.error);
     }
     return {
-      loadEvent,
+      loadEvent: (runId, seq) => resultOf(api.runs.event({ runId, seq })),
       openTool,
       TurnActions,
       RowActions: ForkButton,
       GuardFix,
-      approve: (runId, callId, allowed) => report(approveCall(runId, callId, allowed)),
-      answer: (runId, callId, reply) => report(answerCall(runId, callId, reply)),
-      stop: (runId) => report(stopRun(runId)),
+      approve: (runId, callId, allowed) => report(api.runs.approve({ runId, callId, allowed })),
+      answer: (runId, callId, reply) => report(api.runs.answer({ runId, callId, reply })),
+      stop: (runId) => report(api.runs.stop({ runId })),
     };
   }, [openTool, setError]);
 }

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { Callout } from "@/components/ui/callout";
 import { LocalTime } from "@/components/ui/local-time";
-import type { ShareLink } from "@/lib/domain/share";
+import type { ShareLink } from "@/lib/domain/share-link";
 import { LinkRow } from "./link-row";
 import type { Links } from "./use-links";
 

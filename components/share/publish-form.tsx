@@ -1,9 +1,9 @@
 import { Upload } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { publishShare } from "@/app/actions/shares";
+import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
-import type { ShareOptions } from "@/lib/domain/share";
+import type { ShareOptions } from "@/lib/domain/share-link";
 import { LinkList } from "./link-list";
 import { useLinks } from "./use-links";
 import { Way } from "./way";
@@ -20,7 +20,8 @@ export function PublishForm({
   const copies = useLinks(runId, "published");
 
   async function publish(): Promise<void> {
-    if (!(await copies.listAfter(publishShare(runId, options, { address, accessToken })))) return;
+    const request = { runId, ...options, address, accessToken };
+    if (!(await copies.change(() => api.shares.publish(request)))) return;
     localStorage.teamAddress = address;
     setAccessToken("");
   }

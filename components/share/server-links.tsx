@@ -1,8 +1,8 @@
 import { Link2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { createShare } from "@/app/actions/shares";
+import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
-import type { ShareOptions } from "@/lib/domain/share";
+import type { ShareOptions } from "@/lib/domain/share-link";
 import { LinkList } from "./link-list";
 import { useLinks } from "./use-links";
 import { Way } from "./way";
@@ -24,7 +24,7 @@ export function ServerLinks({ runId, options, isLocal }: Props): ReactNode {
       action={
         <Button
           variant={isLocal ? "secondary" : "primary"}
-          onClick={() => links.listAfter(createShare(runId, options))}
+          onClick={() => links.change(() => api.shares.create({ runId, ...options }))}
         >
           <Link2 />
           Create link

@@ -1,15 +1,15 @@
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useAction } from "@/components/api/use-action";
+import { useOperation } from "@/components/api/use-operation";
 import { download } from "@/components/browser/download";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
-import type { ShareContents } from "@/lib/domain/share";
+import type { ShareContents } from "@/lib/domain/share-link";
 import { ExpiryField } from "./expiry-field";
 import { LOOPBACK } from "./link-row";
-import { requestPageFile, usePreview } from "./page-file";
+import { fetchPageFile } from "./page-file";
 import { PublishForm } from "./publish-form";
 import { ServerLinks } from "./server-links";
 import { SharePreview } from "./share-preview";
@@ -24,7 +24,7 @@ const CHOICES: { key: keyof ShareContents; label: string; on?: string; off: stri
   {
     key: "includeResults",
     label: "Include results",
-    off: "Logs and the replies that follow a result go too. Arguments stay, even those copied from a result.",
+    off: "Logs and the replies that follow a result are left out too. Arguments stay, even those copied from a result.",
   },
   {
     key: "includeSource",
@@ -44,12 +44,11 @@ export default function ShareDialog({ runId, onClose }: Props): ReactNode {
   });
   const [days, setDays] = useState<number>();
   const options = { ...contents, expiresInDays: days };
-  const preview = usePreview(runId, contents);
-  const { act, busy, error } = useAction();
+  const { run, busy, error } = useOperation();
 
   async function downloadPage(): Promise<void> {
-    // Asked for again, since the run may have gone on after the preview was made.
-    const file = await act(() => requestPageFile(runId, contents));
+    // Fetched again, because the run may have continued after the preview was made.
+    const file = await run(() => fetchPageFile(runId, contents));
     if (file) download(file.name, file, "text/html");
   }
 
@@ -98,7 +97,7 @@ export default function ShareDialog({ runId, onClose }: Props): ReactNode {
           <PublishForm runId={runId} options={options} />
           {isLocal && links}
         </div>
-        <SharePreview preview={preview} />
+        <SharePreview runId={runId} contents={contents} />
       </div>
     </Dialog>
   );

@@ -1,9 +1,9 @@
 "use client";
 
+import { useMutation } from "@tanstack/react-query";
 import { Download, GitFork } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
-import { forkShare } from "@/app/actions/shares";
-import { request, settled } from "@/components/api/request";
+import { lazy, type ReactNode, Suspense, useMemo } from "react";
+import { api, queries } from "@/components/api/client";
 import { ConnectionNotice } from "@/components/timeline/connection-notice";
 import { RunSetup } from "@/components/timeline/run-setup";
 import { RunViewer } from "@/components/timeline/run-viewer";
@@ -13,6 +13,7 @@ import { Button, buttonClass } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import type { RunView } from "@/lib/domain/run";
+import { resultOf } from "@/lib/utils/result";
 import { Revoked } from "./revoked";
 import { ShareHeader } from "./share-header";
 
@@ -23,23 +24,17 @@ type Props = { token: string; conversation: RunView[]; canFork: boolean };
 export function SharedRun({ token, conversation, canFork }: Props): ReactNode {
   const base = `/s/${token}`;
   const { runs, connection } = useLiveRuns(conversation, () => `${base}/stream`);
-  const [forking, setForking] = useState(false);
-  const [error, setError] = useState<string>();
-  const actions = useMemo(
-    (): ViewerActions => ({ loadEvent: (runId, seq) => request(`${base}/events/${runId}/${seq}`) }),
-    [base],
+  const fork = useMutation(
+    queries.shares.fork.mutationOptions({
+      onSuccess: ({ projectId, runId = "" }) => location.assign(`/p/${projectId}?run=${runId}`),
+    }),
   );
-
-  async function fork(): Promise<void> {
-    setForking(true);
-    const forked = await settled(forkShare(token));
-    if (forked.ok) {
-      const { projectId, runId = "" } = forked.value;
-      return location.assign(`/p/${projectId}?run=${runId}`);
-    }
-    setError(forked.error);
-    setForking(false);
-  }
+  const actions = useMemo(
+    (): ViewerActions => ({
+      loadEvent: (runId, seq) => resultOf(api.shared.event({ token, runId, seq })),
+    }),
+    [token],
+  );
 
   const last = runs.at(-1);
   if (!last || connection === "gone") return <Revoked />;
@@ -61,7 +56,11 @@ export function SharedRun({ token, conversation, canFork }: Props): ReactNode {
           <span className={canFork ? "max-sm:sr-only" : undefined}>Download</span>
         </a>
         {canFork && (
-          <Button variant="primary" disabled={forking} onClick={fork}>
+          <Button
+            variant="primary"
+            disabled={fork.isPending || fork.isSuccess}
+            onClick={() => fork.mutate({ token })}
+          >
             <GitFork />
             Fork into my workbench
           </Button>
@@ -69,9 +68,9 @@ export function SharedRun({ token, conversation, canFork }: Props): ReactNode {
       </ShareHeader>
       <main className="flex min-h-0 grow flex-col">
         <ConnectionNotice connection={connection} />
-        {error && (
+        {fork.error && (
           <Callout tone="failure" className="m-2">
-            {error}
+            {fork.error.message}
           </Callout>
         )}
         <RunViewer
@@ -81,7 +80,7 @@ export function SharedRun({ token, conversation, canFork }: Props): ReactNode {
             <RunSetup run={last}>
               <Disclosure summary="Tools offered" className="open:pb-2">
                 <Suspense>
-                  <OfferedTools url={`${base}/tools`} />
+                  <OfferedTools token={token} />
                 </Suspense>
               </Disclosure>
             </RunSetup>

@@ -1,38 +1,32 @@
-import { useCallback, useEffect, useState } from "react";
-import { listShares, revokeShare } from "@/app/actions/shares";
-import { settled } from "@/components/api/request";
-import type { ShareLink } from "@/lib/domain/share";
-import type { Result } from "@/lib/utils/result";
+import { useQuery } from "@tanstack/react-query";
+import { api, queries } from "@/components/api/client";
+import { useOperation } from "@/components/api/use-operation";
+import type { ShareLink } from "@/lib/domain/share-link";
 
 export type Links = {
   /** Left out until they have loaded. */
   links?: ShareLink[];
   error?: string;
   busy: boolean;
-  /** Waits for an action, lists the links again, and says whether the action worked. */
-  listAfter: (action: Promise<Result<unknown>>) => Promise<boolean>;
+  /** Makes or revokes a link, lists the links again, and says whether the change worked. */
+  change: (work: () => Promise<unknown>) => Promise<boolean | undefined>;
   revoke: (token: string) => void;
 };
 
-/** The open links of one run or experiment, or of all. With `kind`, only those of that kind. */
+/** The open links of one run or experiment, or all links. With `kind`, only those of that kind. */
 export function useLinks(subjectId?: string, kind?: ShareLink["kind"]): Links {
-  const [links, setLinks] = useState<ShareLink[]>();
-  const [error, setError] = useState<string>();
-  const [busy, setBusy] = useState(false);
-  const listAfter = useCallback(
-    async (action?: Promise<Result<unknown>>): Promise<boolean> => {
-      setBusy(action !== undefined);
-      const done = action && (await settled(action));
-      const listed = done && !done.ok ? done : await settled(listShares(subjectId));
-      setError(listed.ok ? undefined : listed.error);
-      if (listed.ok) setLinks(listed.value.filter((link) => !kind || link.kind === kind));
-      setBusy(false);
-      return listed.ok;
-    },
-    [subjectId, kind],
-  );
-  useEffect(() => {
-    listAfter();
-  }, [listAfter]);
-  return { links, error, busy, listAfter, revoke: (token) => listAfter(revokeShare(token)) };
+  const list = useQuery(queries.shares.list.queryOptions({ input: { subjectId } }));
+  const { run, busy, error } = useOperation();
+  const change: Links["change"] = (work) =>
+    run(async () => {
+      await work();
+      return (await list.refetch()).isSuccess;
+    });
+  return {
+    links: list.data?.filter((link) => !kind || link.kind === kind),
+    error: error ?? list.error?.message,
+    busy,
+    change,
+    revoke: (token) => change(() => api.shares.revoke({ token })),
+  };
 }

@@ -1,145 +1,158 @@
-import type { Outcome } from "./event";
-import type { Json } from "./json";
-import type { Labels, Origin } from "./tally";
+import { z } from "zod";
+import { Outcome } from "./event";
+import { Json } from "./json";
+import { REACTIONS, type Reaction } from "./reactions";
+import { floorTo, HOUR_MS, ORIGINS } from "./tally";
 
-/** What the model did in the reply after a call failed. */
-export const REACTIONS = {
-  recovered: "Called it again, and it worked",
-  changed: "Changed the arguments, and failed again",
-  repeated: "Repeated the same call, and failed again",
-  switched: "Called another tool",
-  answered: "Answered without it",
-  none: "Had no next reply",
-} as const;
-export type Reaction = keyof typeof REACTIONS;
+const amount = z.number();
+const reaction = z.enum(Object.keys(REACTIONS) as Reaction[]);
+const hour = z.coerce
+  .number<number | string>()
+  .int()
+  .overwrite((at) => floorTo(at, HOUR_MS));
 
-/** Times are those at which runs started, in whole hours; `to` is left out of the stretch. */
-export type Scope = {
-  from?: number;
-  to?: number;
-  /** Left out, the workbench and imports. `all` adds experiments, but not their discarded runs. */
-  origin?: Origin | "all";
-  model?: string;
-  variant?: string;
-};
+/** Which runs count. `from` and `to` are start times of runs, in whole hours, and `to` is exclusive. */
+export const Scope = z
+  .object({
+    from: hour,
+    to: hour,
+    /** Left out, the workbench and imports. `all` adds experiments, but not their discarded runs. */
+    origin: z.enum([...ORIGINS, "all"]),
+    model: z.string(),
+    variant: z.string(),
+  })
+  .partial();
+export type Scope = z.infer<typeof Scope>;
 
-export type CallFilter = Scope & {
+export const CallFilter = Scope.extend({
   /** A tool's id, or a name that no tool has. */
-  tool?: string;
-  /** Tells those two apart, as the old name of a renamed tool is both. */
-  exists?: "yes" | "no";
+  tool: z.string(),
+  /** Chooses between those two meanings, because the old name of a renamed tool is both. */
+  exists: z.enum(["yes", "no"]),
   /** Leaves out the calls of live runs, which Insights does not count yet. */
-  ended?: "yes";
-  /** Leaves out the calls that an injected fault struck. */
-  injected?: "no";
-  outcome?: Outcome | "failed";
+  ended: z.literal("yes"),
+  /** Leaves out the calls that had an injected fault. */
+  injected: z.literal("no"),
+  outcome: z.enum([...Outcome.options, "failed"]),
   /** Calls that were retried, or whose arguments were repaired. */
-  only?: "retried" | "repaired";
-  field?: string;
-  reaction?: Reaction;
-  search?: string;
-};
+  only: z.enum(["retried", "repaired"]),
+  field: z.string(),
+  reaction,
+  search: z.string(),
+}).partial();
+export type CallFilter = z.infer<typeof CallFilter>;
 
-export type LoggedCall = Labels & {
-  runId: string;
-  /** Of the call's first event, which is its row's key on the timeline. */
-  seq: number;
+const LoggedCall = z.object({
+  origin: z.enum(ORIGINS),
+  model: z.string(),
+  variant: z.string(),
+  runId: z.string(),
+  /** The number of the call's first event, which is the key of its row on the timeline. */
+  seq: z.int(),
   /** For a transcript without times, when it was imported. */
-  at: number;
-  tool: string;
-  /** As the model called it. */
-  name: string;
-  outcome: Outcome;
-  attempts: number;
+  at: z.number(),
+  tool: z.string(),
+  /** The name that the model used. */
+  name: z.string(),
+  outcome: Outcome,
+  attempts: amount,
   /** From the handler's first start to the result. Left out if none ran, or no time was recorded. */
-  latencyMs?: number;
-  mock: boolean;
-  injected: boolean;
-  /** Those that were refused or repaired. */
-  fields: string[];
-  reaction?: Reaction;
-  /** As the model wrote them: as text where that is not JSON. */
-  arguments: Json;
-  result: Json;
-  /** Set when `result` is only the opening of one this many characters long. */
-  resultLength?: number;
-};
+  latencyMs: z.number().optional(),
+  mock: z.boolean(),
+  injected: z.boolean(),
+  /** The arguments that were refused or repaired. */
+  fields: z.array(z.string()),
+  reaction: reaction.optional(),
+  /** As the model wrote them. If they are not JSON, their text. */
+  arguments: Json,
+  result: Json,
+  /** The length of the whole result, when `result` is only its start. */
+  resultLength: z.number().optional(),
+});
+export type LoggedCall = z.infer<typeof LoggedCall>;
 
-/** With `next`, there are older calls to look through. */
-export type CallPage = { calls: LoggedCall[]; next?: { cursor: string; at: number } };
+/** With `next`, there are older calls to search. */
+export const CallPage = z.object({
+  calls: z.array(LoggedCall),
+  next: z.object({ cursor: z.string(), at: z.number() }).optional(),
+});
+export type CallPage = z.infer<typeof CallPage>;
 
-/** A sum, and how many of the model's replies reported their part. With none, it is unknown. */
-export type Reported = { total: number; replies: number };
+/** A sum, and how many of the model's replies reported a value. If none did, the sum is unknown. */
+const Reported = z.object({ total: amount, replies: amount });
+export type Reported = z.infer<typeof Reported>;
 
-export type Totals = {
-  runs: number;
-  completed: number;
-  calls: number;
-  failed: number;
-  mocked: number;
-  /** Failures of calls that an injected fault struck. */
-  injected: number;
-  replies: number;
-  inputTokens: Reported;
-  outputTokens: Reported;
-  costUsd: Reported;
-};
+const Totals = z.object({
+  runs: amount,
+  completed: amount,
+  calls: amount,
+  failed: amount,
+  mocked: amount,
+  /** Failed calls that had an injected fault. */
+  injected: amount,
+  replies: amount,
+  inputTokens: Reported,
+  outputTokens: Reported,
+  costUsd: Reported,
+});
+export type Totals = z.infer<typeof Totals>;
 
-export type ToolInsight = Pick<Totals, "calls" | "failed" | "mocked"> & {
-  tool: string;
-  /** What the model called it. After a rename or a merge, that is not its id. */
-  name: string;
-  invented: boolean;
-  retries: number;
-  /** Calls that an injected fault struck, failed or not. */
-  struck: number;
-  latency?: { p50: number; p95: number; p99: number };
-};
+const ToolInsight = Totals.pick({ calls: true, failed: true, mocked: true }).extend({
+  tool: z.string(),
+  /** The name that the model used. After a rename or a merge, it differs from the id. */
+  name: z.string(),
+  invented: z.boolean(),
+  retries: amount,
+  /** Calls that had an injected fault, whether or not they failed. */
+  struck: amount,
+  latency: z.object({ p50: amount, p95: amount, p99: amount }).optional(),
+});
+export type ToolInsight = z.infer<typeof ToolInsight>;
 
-export type Fix = {
+const Fix = z.object({
   /** Names are in `backticks`. */
-  title: string;
-  advice: string;
-  calls: number;
-  /** Picks those calls out of the log. */
-  filter: CallFilter;
-  /** A tool's tab on the workbench. Without it, the fix is among the workbench's guards and model. */
-  place?: { toolId: string; tab: "describe" | "source" | "run" };
-  action: string;
-};
+  title: z.string(),
+  advice: z.string(),
+  calls: amount,
+  /** Selects those calls in the log. */
+  filter: CallFilter,
+  /** A tool's tab on the workbench. Without it, the fix is in the guards or the model settings. */
+  place: z.object({ toolId: z.string(), tab: z.enum(["describe", "source", "run"]) }).optional(),
+  action: z.string(),
+});
+export type Fix = z.infer<typeof Fix>;
 
-export type Insights = {
-  totals: Totals;
-  /** Stretches of `spanMs` each, with no gaps. They count only the runs between `from` and `to`. */
-  overTime: {
-    from: number;
-    to: number;
-    spanMs: number;
-    points: { at: number; calls: number; failed: number }[];
-  };
-  failures: { outcome: Outcome; calls: number; injected: number }[];
-  reactions: { reaction: Reaction; calls: number }[];
-  /** The most failures first. */
-  tools: ToolInsight[];
+export const Insights = z.object({
+  totals: Totals,
+  /** Periods of `spanMs` each, with no gaps. They count only the runs between `from` and `to`. */
+  overTime: z.object({
+    from: z.number(),
+    to: z.number(),
+    spanMs: z.number(),
+    points: z.array(z.object({ at: z.number(), calls: amount, failed: amount })),
+  }),
+  failures: z.array(z.object({ outcome: Outcome, calls: amount, injected: amount })),
+  reactions: z.array(z.object({ reaction, calls: amount })),
+  /** The tool with the most failures comes first. */
+  tools: z.array(ToolInsight),
   /** A call counts once for a field: as refused, or else as repaired. */
-  fields: { tool: string; name: string; field: string; refused: number; repaired: number }[];
-  setups: (Totals & Pick<Labels, "model" | "variant">)[];
-  fixes: Fix[];
-};
+  fields: z.array(
+    z.object({
+      tool: z.string(),
+      name: z.string(),
+      field: z.string(),
+      refused: amount,
+      repaired: amount,
+    }),
+  ),
+  setups: z.array(Totals.extend({ model: z.string(), variant: z.string() })),
+  fixes: z.array(Fix),
+});
+export type Insights = z.infer<typeof Insights>;
 
-/** What a project's runs can be filtered by. */
-export type Choices = { models: string[]; variants: string[] };
-
-/** What deleting some runs takes with it. */
-export type Deletion = {
-  runs: number;
-  /** Of those, the follow-ups and forks that were not chosen, and cannot be read without the rest. */
-  dependents: number;
-  links: number;
-  live: number;
-};
-
-export type SentTraces = { runs: number; spans: number };
-
-/** Runs by id, or every run of the project that is no experiment's trial. */
-export type RunChoice = string[] | "all";
+/** The values by which a project's runs can be filtered. */
+export const FilterChoices = z.object({
+  models: z.array(z.string()),
+  variants: z.array(z.string()),
+});
+export type FilterChoices = z.infer<typeof FilterChoices>;

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { Edit, type Variant } from "./edit";
-import { EndStatus, type ResultEdit, RunEvent } from "./event";
+import { Edit, Variant } from "./edit";
+import { EndStatus, ResultEdit, RunEvent } from "./event";
 import { Fault } from "./fault";
 import { Guards } from "./guards";
 import { ModelSettings } from "./model";
@@ -54,39 +54,49 @@ export const Run = z.object({
 });
 export type Run = z.infer<typeof Run>;
 
-/** A run as a viewer gets it: without the bulk of its setup, and with light events. */
-export type RunView = Pick<Run, "id" | "parent" | "startedAt" | "options" | "events"> & {
-  setup: Pick<RunSetup, "variant" | "system" | "model">;
-};
+/** A run as a viewer gets it: with a small part of its setup, and without request bodies or large results. */
+export const RunView = Run.omit({ version: true }).extend({
+  setup: RunSetup.pick({ variant: true, system: true, model: true }),
+});
+export type RunView = z.infer<typeof RunView>;
 
 /** A row in a list of runs. */
-export type RunSummary = {
-  id: string;
-  projectId: string;
-  startedAt: number;
-  prompt: string;
-  status: RunStatus;
-  model: Pick<ModelSettings, "provider" | "id">;
-  variant: string;
-  calls: number;
-  failedCalls: number;
-  durationMs?: number;
-};
+export const RunSummary = z.object({
+  id: z.string(),
+  projectId: z.string(),
+  startedAt: z.number(),
+  prompt: z.string(),
+  status: RunStatus,
+  model: ModelSettings.pick({ provider: true, id: true }),
+  variant: z.string(),
+  calls: z.number(),
+  failedCalls: z.number(),
+  durationMs: z.number().optional(),
+});
+export type RunSummary = z.infer<typeof RunSummary>;
 
-export type RunRequest = {
-  projectId: string;
-  /** Left out, the parent's conversation goes on from where it stopped. */
-  prompt?: string;
-  /** Without `seq`, the whole of that run. */
-  parent?: { runId: string; seq?: number };
-  /** In place of what a call of the parent's last step returned. */
-  result?: ResultEdit;
-  /** The id of the run that this one tries again. It keeps that run's seed, and repeats no uncertain write unasked. */
-  repeats?: string;
-  /** Another run answers the same question meanwhile, so this one asks before each real write. */
-  isSecondOfTwo?: boolean;
-  /** Each of these replaces the project's own, for this run alone. */
-  variant?: Variant;
-  model?: ModelSettings;
-  seed?: number;
-};
+export const RunSummaryPage = z.object({ runs: z.array(RunSummary), more: z.boolean() });
+export type RunSummaryPage = z.infer<typeof RunSummaryPage>;
+
+export const RunRequest = z.object({
+  projectId: z.string(),
+  /** Left out, the parent's conversation continues from where it stopped. */
+  prompt: z.string().optional(),
+  /** The run to continue from. Without `seq`, from its end. */
+  parent: z.object({ runId: z.string(), seq: z.int().nonnegative().optional() }).optional(),
+  /** Replaces what a call in the parent's last step returned. */
+  result: ResultEdit.optional(),
+  /** The id of the run that this one tries again. It keeps that run's seed, and asks before it repeats a write that may have happened. */
+  repeats: z.string().optional(),
+  /** Another run answers the same question at the same time, so this one asks before each real write. */
+  isSecondOfTwo: z.boolean().optional(),
+  /** Each of these replaces the project's own, for this run only. */
+  variant: Variant.optional(),
+  model: ModelSettings.optional(),
+  seed: z.int().optional(),
+});
+export type RunRequest = z.infer<typeof RunRequest>;
+
+/** Runs by id, or every run of the project that is not a trial of an experiment. */
+export const RunChoice = z.union([z.literal("all"), z.array(z.string().regex(/^\w+$/))]);
+export type RunChoice = z.infer<typeof RunChoice>;

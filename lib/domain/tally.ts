@@ -6,7 +6,8 @@ const BIN_RATIO = 1.1;
 const SHORTEST_MS = 0.01;
 
 /** `discarded` is the run of a trial that was cut short or run again, which its experiment does not count. */
-export type Origin = "workbench" | "experiment" | "imported" | "discarded";
+export const ORIGINS = ["workbench", "experiment", "imported", "discarded"] as const;
+export type Origin = (typeof ORIGINS)[number];
 
 /** What Insights tells runs apart by. `model` is `PROVIDER:ID`. */
 export type Labels = { origin: Origin; model: string; variant: string };

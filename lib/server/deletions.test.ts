@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { sharedRuns } from "@/test-support/shares";
 import { databaseOf, openShop, openWhetstone } from "@/test-support/whetstone";
 
 const ECHO = ({ prompt, results }) =>
@@ -6,8 +7,8 @@ const ECHO = ({ prompt, results }) =>
     ? { text: "Done." }
     : { calls: [{ name: "echo", arguments: { text: prompt.repeat(2_000) } }] };
 
-async function wholeEvents({ runs }, { runId, events }) {
-  return Promise.all(events.map(({ seq }) => runs.event(runId, seq)));
+async function wholeEvents({ api }, { runId, events }) {
+  return Promise.all(events.map(({ seq }) => api.runs.event({ runId, seq })));
 }
 
 test("a run goes with what only it stored, and the same text can be stored again", async () => {
@@ -43,7 +44,7 @@ test("follow-ups, links and live runs are named first, and nothing more goes", a
   const { projectId, deletions } = shop;
   const [first, unrelated] = [await shop.ask("One"), await shop.ask("Other")];
   const second = await shop.ask("Two", first.runId);
-  const { token } = await shop.shares.create(second.runId, { includeSource: false });
+  const { token } = await shop.api.shares.create({ runId: second.runId, includeSource: false });
   const live = await shop.start("Hang", second.runId);
   await shop.watch(live, ({ type }) => type === "call-attempt");
 
@@ -57,8 +58,8 @@ test("follow-ups, links and live runs are named first, and nothing more goes", a
   await expect(deletions.remove(projectId, [first.runId], 1)).rejects.toThrow(/none was deleted/);
   expect(await deletions.remove(projectId, [first.runId], 3)).toBe(3);
   expect((await shop.runs.list(projectId)).runs).toMatchObject([{ id: unrelated.runId }]);
-  expect(await shop.shares.open(token)).toBeUndefined();
-  expect((await shop.insights.read(projectId, {})).insights.totals).toMatchObject({
+  expect(await sharedRuns(shop, token)).toBeUndefined();
+  expect((await shop.api.insights.read({ projectId })).insights.totals).toMatchObject({
     runs: 1,
     calls: 0,
   });
@@ -81,18 +82,18 @@ test("trials count apart, and go only with their experiment", async () => {
     ({ results }) => (results.length > 0 ? { text: "One." } : { calls: [{ name: "count_visit" }] }),
     { cases },
   );
-  const { api, projectId, insights } = shop;
+  const { api, projectId } = shop;
   const { experimentId } = await api.experiments.rerun({ projectId, against: "source" });
   await api.experiments.finished({ id: experimentId });
   const [{ runId }] = await api.experiments.trials({ id: experimentId });
 
-  expect(await insights.read(projectId, {})).toEqual({});
+  expect(await api.insights.read({ projectId })).toEqual({});
   expect(
-    (await insights.read(projectId, { origin: "experiment" })).insights.totals.runs,
+    (await api.insights.read({ projectId, origin: "experiment" })).insights.totals.runs,
   ).toBeGreaterThan(0);
   await expect(shop.deletions.remove(projectId, [runId], 1)).rejects.toThrow(
     /Delete the experiment/,
   );
   await api.experiments.remove({ id: experimentId });
-  expect(await insights.read(projectId, { origin: "all" })).toEqual({});
+  expect(await api.insights.read({ projectId, origin: "all" })).toEqual({});
 }, 30_000);

@@ -1,24 +1,31 @@
 import { setTimeout } from "node:timers/promises";
 import { z } from "zod";
-import type { Deletion, RunChoice } from "@/lib/domain/insights";
+import type { RunChoice } from "@/lib/domain/run";
 import { sweepBlobs } from "@/lib/store/blobs/sweep-blobs";
 import type { Database } from "@/lib/store/database/tables";
 import { chosenRuns, withDependents } from "@/lib/store/runs/chosen-runs";
 import { deleteRuns } from "@/lib/store/runs/delete-runs";
 import { InputError } from "@/lib/utils/errors";
-import { checkInput } from "./check-input";
 import type { Runner } from "./runs/runner";
+
+/** Everything that is removed when some runs are deleted. */
+export const Deletion = z.object({
+  runs: z.number(),
+  /** How many of them are follow-ups and forks that were not chosen, but need a chosen run. */
+  dependents: z.number(),
+  links: z.number(),
+  live: z.number(),
+});
+type Deletion = z.infer<typeof Deletion>;
 
 export type Deletions = {
   preview: (projectId: string, choice: RunChoice) => Promise<Deletion>;
-  /** `agreed` is the number of runs in the preview. If more would go by now, none does. */
+  /** `agreed` is the number of runs in the preview. If there are more by now, none is deleted. */
   remove: (projectId: string, choice: RunChoice, agreed: number) => Promise<number>;
   close: () => Promise<void>;
 };
 
-export const Choice = z.union([z.literal("all"), z.array(z.string().regex(/^\w+$/))]);
-
-/** In a large project the sweep goes on after this, with nobody waiting for it. */
+/** In a large project the cleanup of unused data continues in the background after this time. */
 const SWEEP_WAIT_MS = 1_000;
 
 export function createDeletions(db: Database, runner: Pick<Runner, "stop">): Deletions {
@@ -26,11 +33,7 @@ export function createDeletions(db: Database, runner: Pick<Runner, "stop">): Del
   let sweeps = Promise.resolve();
 
   async function plan(projectId: string, choice: RunChoice) {
-    const chosen = await chosenRuns(
-      db,
-      projectId,
-      checkInput(Choice, choice, "The choice of runs"),
-    );
+    const chosen = await chosenRuns(db, projectId, choice);
     return { chosen, ...(await withDependents(db, projectId, chosen)) };
   }
 
@@ -47,9 +50,9 @@ export function createDeletions(db: Database, runner: Pick<Runner, "stop">): Del
 
     async remove(projectId, choice, agreed) {
       const { runIds, live } = await plan(projectId, choice);
-      if (!(runIds.length <= agreed)) {
+      if (runIds.length > agreed) {
         throw new InputError(
-          "More runs would go than you agreed to, so none was deleted. Try again.",
+          "More runs would be deleted now than the number that you confirmed, so none was deleted. Check the new number and try again.",
         );
       }
       await Promise.all(live.map((runId) => runner.stop(runId)));
@@ -57,7 +60,7 @@ export function createDeletions(db: Database, runner: Pick<Runner, "stop">): Del
       sweeps = sweeps
         .then(() => sweepBlobs(db, projectId, closing.signal))
         .catch((error) => {
-          // The project's next sweep takes what this one left.
+          // The project's next cleanup removes what this one left.
           if (!closing.signal.aborted) console.error(error);
         });
       await Promise.race([sweeps, setTimeout(SWEEP_WAIT_MS, undefined, { ref: false })]);

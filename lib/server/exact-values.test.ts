@@ -14,6 +14,7 @@ import { answerTo } from "@/test-support/mcp/echo-server.mjs";
 import { startMockProvider } from "@/test-support/mock-provider";
 import { connectServers, serveForTest } from "@/test-support/real-tools";
 import { converse } from "@/test-support/sandbox";
+import { sharedRuns } from "@/test-support/shares";
 import { tempFolder } from "@/test-support/temp-folder";
 import { bytesOf } from "@/test-support/transcripts";
 import { openShop, openWhetstone, shopSources, textOf } from "@/test-support/whetstone";
@@ -225,15 +226,19 @@ test("shares, files and exports hold a long number as its digits", async () => {
     },
   );
   const { runId } = await shop.ask("Go");
-  const { token } = await shop.shares.create(runId, {});
-  const { projectId } = await shop.shares.fork(token);
+  const { token } = await shop.api.shares.create({ runId });
+  const { projectId } = await shop.api.shares.fork({ token });
   const texts = {
-    link: stringifyJson(await shop.shares.open(token)),
-    page: await textOf(await shop.shares.download(token)),
+    link: stringifyJson(await sharedRuns(shop, token)),
+    page: await textOf(await shop.api.shared.download({ token })),
     project: (await shop.api.projects.export({ id: shop.projectId })).text,
     fork: (await shop.api.projects.export({ id: projectId })).text,
-    csv: await textOf(await shop.insights.exportLog(shop.projectId, { format: "csv" })),
-    spans: await textOf(await shop.traces.file(shop.projectId, { runs: "all", content: true })),
+    csv: await textOf(
+      await shop.api.insights.exportLog({ projectId: shop.projectId, format: "csv" }),
+    ),
+    spans: await textOf(
+      await shop.api.traces.file({ projectId: shop.projectId, runs: "all", content: true }),
+    ),
   };
   for (const [name, text] of Object.entries(texts)) {
     expect(text, name).toMatch(new RegExp(`${ID}|${NEXT_ID}`));

@@ -1,5 +1,6 @@
 import type { NetworkAccess } from "@/lib/domain/network-access";
 import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
+import type { Database } from "@/lib/store/database/tables";
 import {
   createExperimentStore,
   type ExperimentStore,
@@ -15,12 +16,9 @@ import { type CommandScope, projectsOfCommand } from "./command-scope";
 import type { Config } from "./config";
 import { createDeletions, type Deletions } from "./deletions";
 import { stopAbandonedOptimizations } from "./experiments/abandoned-optimizations";
-import { createExperimentShares, type ExperimentShares } from "./experiments/experiment-shares";
 import { createExperiments, type Experiments } from "./experiments/experiments";
 import { createOptimizer, type Optimizer } from "./experiments/optimizer";
 import { type Access, createAccess } from "./http/access";
-import { type CallInsights, createInsights } from "./insights/insights";
-import { createTraces, type Traces } from "./insights/traces";
 import { createKeys, type Keyring, type Keys } from "./keys/keys";
 import { createNetworkAccess } from "./network/network-access";
 import { restrictOutbound } from "./network/outbound-fetch";
@@ -35,8 +33,7 @@ import { upgradeSecrets } from "./projects/upgrade-secrets";
 import { createLocalModels, type LocalModels } from "./providers/local-models";
 import { openModel } from "./providers/open-model";
 import { createRuns, type Runs } from "./runs/runs";
-import { createLinks } from "./sharing/links";
-import { createShares, type Shares } from "./sharing/shares";
+import { createLinks, type Links } from "./sharing/links";
 import { warmUp } from "./tools/warm-up";
 
 /** What operations work with. A process has one set. */
@@ -46,11 +43,10 @@ export type Services = {
   /** Of the projects that follow a file on this machine, by project id. */
   followers: Map<string, Follower>;
   runs: Runs;
-  shares: Shares;
-  insights: CallInsights;
-  traces: Traces;
+  links: Links;
+  db: Database;
   deletions: Deletions;
-  experiments: Experiments & ExperimentShares;
+  experiments: Experiments;
   optimizer: Optimizer;
   keys: Keys;
   keyring: Keyring;
@@ -101,15 +97,6 @@ export async function createServices(config: Config, command?: CommandScope): Pr
   const deletions = createDeletions(db, runs);
   const files = createFiles(projects, runs, keyring);
   const links = await createLinks(createShareStore(db), keyring, config);
-  const shares = createShares({
-    links,
-    runStore,
-    runs,
-    projects,
-    keys,
-    keyring,
-    importRuns: files.importRuns,
-  });
   const experimentStore = createExperimentStore(db);
   const optimizationStore = createOptimizationStore(db, runs.owner);
   const experiments = createExperiments({
@@ -144,19 +131,10 @@ export async function createServices(config: Config, command?: CommandScope): Pr
     projects: { ...projects, ...files },
     followers: new Map(),
     runs,
-    shares,
-    insights: createInsights(db, keyring),
-    traces: createTraces(db, runStore, keyring),
+    links,
+    db,
     deletions,
-    experiments: {
-      ...experiments,
-      ...createExperimentShares({
-        store: experimentStore,
-        experiments,
-        runStore,
-        links,
-      }),
-    },
+    experiments,
     optimizer,
     keys,
     keyring,

@@ -1,4 +1,4 @@
-import type { ShareContents, ShareLink } from "@/lib/domain/share";
+import type { ShareContents, ShareLink } from "@/lib/domain/share-link";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Database, Tables } from "./database/tables";
 import { newToken } from "./ids";

@@ -2,6 +2,8 @@ import { parseJsonOrThrow, stringifyJson } from "./json";
 
 /** Where the browser and the tests call operations over HTTP. */
 export const RPC_PATH = "/api/rpc";
+/** Where the visitors of a link call the group `shared`, by GET and without a session. */
+export const VISITOR_RPC_PATH = "/s/rpc";
 
 /**
  * Makes oRPC send a whole value as one JSON text. Its own serializer copies every part of a value,

@@ -64,7 +64,8 @@ describe.each([
     expect(run.calls.map(({ outcome }) => outcome)).toEqual(["malformed-json", "ok"]);
     expect(run.grade).toMatchObject({ firstTry: false, failure: "malformed-arguments" });
     expect(run.shop.provider.requests[1].results[0]).toContain("invalid character");
-    const { calls } = await run.shop.insights.log(run.shop.projectId, {
+    const { calls } = await run.shop.api.insights.log({
+      projectId: run.shop.projectId,
       outcome: "malformed-json",
     });
     expect(calls).toHaveLength(1);

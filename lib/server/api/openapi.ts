@@ -1,9 +1,17 @@
 import type { AnyRouter } from "@orpc/server";
 import { z } from "zod";
+import { Json, JsonObject } from "@/lib/domain/json";
 import { ByteStream, operation, STABLE } from "./operation";
 
 const ABOUT =
   'The operations that scripts may rely on. A failure has status 400 or above, and the body `{"error": MESSAGE}`.';
+
+/** JSON Schemas for the `z.custom` types, which the converter cannot describe by itself. */
+const CUSTOM_SCHEMAS = new Map<object, object>([
+  [ByteStream.def, { type: "string", contentMediaType: "*/*" }],
+  [Json.def, {}],
+  [JsonObject.def, { type: "object" }],
+]);
 
 /** The operation that describes the stable ones among these. */
 export function describing(router: AnyRouter) {
@@ -15,8 +23,10 @@ export function describing(router: AnyRouter) {
       const { ZodToJsonSchemaConverter } = await import("@orpc/zod/zod4");
       const converter = new ZodToJsonSchemaConverter({
         interceptors: [
-          ({ schema, next }) =>
-            schema === ByteStream ? [true, { type: "string", contentMediaType: "*/*" }] : next(),
+          ({ schema, next }) => {
+            const described = CUSTOM_SCHEMAS.get(schema._zod.def);
+            return described ? [true, described] : next();
+          },
         ],
       });
       const document = await new OpenAPIGenerator({ schemaConverters: [converter] }).generate(

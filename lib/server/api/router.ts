@@ -4,12 +4,17 @@ import { connections } from "./connections";
 import { keys, secrets, session } from "./credentials";
 import { experiments } from "./experiments";
 import { followedFile } from "./followed-file";
+import { insights } from "./insights";
 import { localModels } from "./local-models";
 import { models } from "./models";
 import { describing } from "./openapi";
 import { optimizer } from "./optimizer";
 import { projects } from "./projects";
+import { runs } from "./runs";
+import { shared } from "./shared";
+import { shares } from "./shares";
 import { tools } from "./tools";
+import { traces } from "./traces";
 import { transcripts } from "./transcripts";
 
 const operations = {
@@ -18,13 +23,18 @@ const operations = {
   experiments,
   followedFile,
   keys,
+  insights,
   localModels,
   models,
   optimizer,
   projects,
+  runs,
   secrets,
   session,
+  shared,
+  shares,
   tools,
+  traces,
   transcripts,
 };
 

@@ -329,23 +329,22 @@ test("a link opens the results and their runs, without source, address or other 
     cases: [{ ...casesOf(1)[0], prompt: `My key is ${key}` }],
   });
   const { id } = await lab.run({ arms: [{ ...lab.arm, sources: lab.project.sources }] });
-  const token = (await lab.experiments.share(id)).token;
-  const { shared } = lab.experiments;
-  const [{ runId }] = await shared.trials(token);
+  const token = (await lab.api.shares.createForExperiment({ experimentId: id })).token;
+  const { shared } = lab.api;
+  const [{ runId }] = await shared.trials({ token });
   const all = [
-    await shared.view(token),
-    await shared.run(token, runId),
-    await shared.event(token, runId, 2),
+    await shared.experiment({ token }),
+    await shared.trialRun({ token, runId }),
+    await shared.trialEvent({ token, runId, seq: 2 }),
   ];
   expect(all[2].body).toBeDefined();
   for (const hidden of [key, lab.provider.url, "A remark", lab.projectId])
     expect(JSON.stringify(all)).not.toContain(hidden);
-  expect(await shared.run(token, (await lab.ask("Private")).runId)).toBeUndefined();
-  await lab.shares.revoke(token);
-  expect([await shared.view(token), await shared.run(token, runId)]).toEqual([
-    undefined,
-    undefined,
-  ]);
+  const { runId: other } = await lab.ask("Private");
+  await expect(shared.trialRun({ token, runId: other })).rejects.toThrow(/does not exist/);
+  await lab.api.shares.revoke({ token });
+  await expect(shared.experiment({ token })).rejects.toThrow(/revoked/);
+  await expect(shared.trialRun({ token, runId })).rejects.toThrow(/revoked/);
 });
 
 test("removing takes its runs, but for one that was continued", async () => {

@@ -48,11 +48,11 @@ test.each([
   ["a fallback to a real handler", ["throws"], { throws: { fallback: { tool: "works" } } }, "passed", 0],
   ["a handler that throws beside a stand-in", ["unloaded", "throws"], {}, "failed", 1],
 ])("%s", async (_, names, settings, outcome, mocked) => {
-  const { view, insights, projectId } = await evaluate(names, settings);
+  const { view, api, projectId } = await evaluate(names, settings);
   expect(view.results.cases[0].arms[0].outcome).toBe(outcome);
   expect(view.results.arms[0].mocked).toBe(mocked);
   expect(view.results.arms[0].recovered?.rate === 1).toBe(outcome === "passed");
-  expect((await insights.read(projectId, { origin: "experiment" })).insights.totals.mocked).toBe(mocked);
+  expect((await api.insights.read({ projectId, origin: "experiment" })).insights.totals.mocked).toBe(mocked);
 });
 
 test.each([

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, onTestFinished, test } from "vitest";
 import { newProject } from "@/lib/domain/new-project";
-import { apiAt } from "@/test-support/client";
+import { apiAt, readStream } from "@/test-support/client";
 import { openWhetstone } from "@/test-support/whetstone";
 import { writeProjectFile } from "../projects/project-file";
 import { withApi } from "./api-handler";
@@ -56,7 +56,46 @@ test("a body over the limit is refused, also when it does not declare its length
     const init = { method: "POST", body: given, duplex: "half" };
     const response = await fetch(`${url}/api/rpc/projects/list`, init);
     expect(await response.text()).toContain("over the limit of 32 MB");
+    expect(response.status).toBe(given === body ? 413 : 400);
   }
+});
+
+test("a script starts a run, follows it, resumes its stream and reads it", async () => {
+  const { url, api } = await start();
+  const [{ id: projectId }] = await api.projects.list();
+  const body = JSON.stringify({ projectId, prompt: "Hello" });
+  const { runId } = await (await fetch(`${url}/api/runs`, { method: "POST", body })).json();
+  const run = `${url}/api/runs/${runId}`;
+  const events = await readStream(`${run}/stream`);
+  expect(events.at(-1).type).toBe("run-end");
+  expect(await readStream(`${run}/stream?after=0`, undefined, { "last-event-id": "1" })).toEqual(
+    events.slice(2),
+  );
+  expect((await (await fetch(run)).json())[0].events).toEqual(events);
+  expect(await (await fetch(`${url}/api/runs/stream?${runId}=0&${runId}=0`)).text()).toContain(
+    "run-end",
+  );
+  expect((await fetch(`${run}/stop`, { method: "POST" })).status).toBe(200);
+  expect((await fetch(`${run}/stream?after=x`)).status).toBe(400);
+  expect((await fetch(`${url}/api/runs/none/stream`)).status).toBe(404);
+  const traces = await fetch(
+    `${url}/api/projects/${projectId}/traces?runs=${runId},none&content=true`,
+  );
+  expect(await traces.text()).toContain("Hello");
+});
+
+test("under /s, only the reads of a link are served", async () => {
+  const { url, api } = await start();
+  const [{ id: projectId }] = await api.projects.list();
+  const { token } = await api.shares.create(await api.runs.start({ projectId, prompt: "Hello" }));
+  const ask = (path: string, json: object) =>
+    fetch(`${url}/s/rpc/${path}?${new URLSearchParams({ data: JSON.stringify({ json }) })}`);
+  expect((await ask("shared/tools", { token })).status).toBe(200);
+  expect((await fetch(`${url}/s/${token}/tools`)).status).toBe(200);
+  for (const path of ["projects/list", "shares/list", "shared/download"])
+    expect(await (await ask(path, { token })).text()).toBe("page");
+  await api.shares.revoke({ token });
+  expect((await ask("shared/tools", { token })).status).toBe(404);
 });
 
 test("the OpenAPI document describes the stable operations alone", async () => {
@@ -67,5 +106,6 @@ test("the OpenAPI document describes the stable operations alone", async () => {
   expect(
     paths["/api/projects"].get.responses[200].content["application/json"].schema,
   ).toMatchObject({ items: { required: ["id", "name", "updatedAt"] } });
+  expect(JSON.stringify(paths["/api/runs/{runId}/events/{seq}"])).not.toContain('"not":{}');
   expect(Object.keys(paths).join()).not.toContain("localModels");
 });

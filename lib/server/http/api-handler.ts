@@ -1,12 +1,13 @@
 import type { IncomingMessage } from "node:http";
 import { OpenAPIHandler } from "@orpc/openapi/node";
 import { ORPCError, traverseContractProcedures } from "@orpc/server";
-import { RPCHandler } from "@orpc/server/node";
+import { RPCHandler, type RPCHandlerOptions } from "@orpc/server/node";
 import type { StandardHandlerOptions } from "@orpc/server/standard";
 import { LIMITS } from "@/lib/domain/limits";
 import { InputError, isInputError, messageFor, messageOf, NotFoundError } from "@/lib/utils/errors";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
-import { RPC_OPTIONS, RPC_PATH } from "@/lib/utils/rpc";
+import { megabytes } from "@/lib/utils/phrases";
+import { RPC_OPTIONS, RPC_PATH, VISITOR_RPC_PATH } from "@/lib/utils/rpc";
 import { type OperationMeta, readUpload } from "../api/operation";
 import { router } from "../api/router";
 import { checkSize } from "../check-input";
@@ -25,7 +26,6 @@ traverseContractProcedures({ router, path: [] }, ({ contract }) => {
 
 /** Counts as it reads, since a body need not declare its length. */
 function limitedBody(incoming: IncomingMessage, limit: number): ReadableStream<Uint8Array> {
-  checkSize(Number(incoming.headers["content-length"]), limit, "The request");
   // Leaving the loop must not close the socket, on which the refusal is still to be sent.
   const pieces = incoming.iterator({ destroyOnReturn: false });
   let bytes = 0;
@@ -65,7 +65,19 @@ const withBodyAndErrors: Interceptor = async ({ next, request, ...options }) => 
   }
 };
 
-const rpc = new RPCHandler<Context>(router, { ...RPC_OPTIONS, interceptors: [withBodyAndErrors] });
+const rpcOptions: RPCHandlerOptions<Context> = {
+  ...RPC_OPTIONS,
+  // A stream or a download is served only at its own address.
+  filter: ({ contract }) => contract["~orpc"].route.outputStructure !== "detailed",
+  interceptors: [withBodyAndErrors],
+};
+const RPC_HANDLERS = [
+  { prefix: RPC_PATH, handler: new RPCHandler<Context>(router, rpcOptions) },
+  {
+    prefix: VISITOR_RPC_PATH,
+    handler: new RPCHandler<Context>({ shared: router.shared }, rpcOptions),
+  },
+] as const;
 
 const rest = new OpenAPIHandler<Context>(router, {
   filter: ({ contract }) => contract["~orpc"].route.path !== undefined,
@@ -84,10 +96,17 @@ const rest = new OpenAPIHandler<Context>(router, {
 export function withApi(services: Services, pages: Handler): Handler {
   return async (incoming, response) => {
     if (incoming.url?.startsWith("/_next/")) return pages(incoming, response);
+    const limit = UPLOAD_LIMITS.get(incoming.url?.split("?")[0]) ?? LIMITS.uploadBytes;
+    if (Number(incoming.headers["content-length"]) > limit) {
+      const error = `The request is over the limit of ${megabytes(limit)}.`;
+      response.writeHead(413, { "content-type": "application/json" }).end(stringifyJson({ error }));
+      return;
+    }
     response.setHeader("cache-control", "no-store");
     const context = { ...services, incoming };
-    const { matched } = incoming.url?.startsWith(RPC_PATH)
-      ? await rpc.handle(incoming, response, { context, prefix: RPC_PATH })
+    const rpc = RPC_HANDLERS.find(({ prefix }) => incoming.url?.startsWith(`${prefix}/`));
+    const { matched } = rpc
+      ? await rpc.handler.handle(incoming, response, { context, prefix: rpc.prefix })
       : await rest.handle(incoming, response, { context });
     if (matched) return;
     response.removeHeader("cache-control");

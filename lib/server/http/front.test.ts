@@ -52,7 +52,6 @@ describe("with no token", () => {
     expect(await status({ origin: "https://other.example" })).toBe(403);
     expect(await status({ origin: "http://127.0.0.1:1" })).toBe(403);
     expect(await status({ origin: "null" })).toBe(403);
-    expect(await status({ "content-length": 2 ** 30 })).toBe(413);
     expect((await ask("/")).headers["content-security-policy"]).toContain("frame-ancestors 'none'");
   });
 

@@ -2,9 +2,7 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
 import compression from "compression";
-import { LIMITS } from "@/lib/domain/limits";
 import { messageOf } from "@/lib/utils/errors";
-import { megabytes } from "@/lib/utils/phrases";
 import { type Config, isLoopback } from "../config";
 import type { Access } from "./access";
 import { securityHeaders } from "./security-headers";
@@ -25,12 +23,6 @@ type Front = {
 const OPEN_PATH =
   /^\/(s(\/[\w-]+)+|_next\/static(\/(?!\.+(\/|$))[\w.~@-]+)+|sign-in|favicon\.ico|icon\.svg|robots\.txt)$/;
 const SIGN_IN_BYTES = 8192;
-const LARGER_UPLOADS = new Map([
-  ["/api/transcripts", LIMITS.transcriptUploadBytes],
-  ["/api/import", LIMITS.runFileBytes],
-  ["/api/import/link", LIMITS.runFileBytes],
-  ["/api/offered-tools", LIMITS.runFileBytes],
-]);
 
 function reply(response: ServerResponse, status: number, message: string): void {
   response.writeHead(status, { "content-type": "text/plain; charset=utf-8" }).end(`${message}\n`);
@@ -135,10 +127,6 @@ export function createFront({ config, access, dev, isHealthy, pages }: Front): H
       }
     }
 
-    const limit = LARGER_UPLOADS.get(path) ?? LIMITS.uploadBytes;
-    if (Number(headers["content-length"]) > limit) {
-      return reply(response, 413, `The limit on a request is ${megabytes(limit)}.`);
-    }
     // Next compares an action's origin with this header, which a proxy may not have set.
     if (headers.origin) headers["x-forwarded-host"] = new URL(headers.origin).host;
     // Browsers ask for this while a change of page has taken the icon link away.

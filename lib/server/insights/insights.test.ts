@@ -9,11 +9,11 @@ import { databaseOf, openShop, textOf } from "@/test-support/whetstone";
 const call = (name, input = {}) => ({ calls: [{ name, arguments: input }] });
 const DONE = { text: "Done." };
 
-async function wholeLog({ insights, projectId }, filter = {}) {
+async function wholeLog({ api, projectId }, filter = {}) {
   const all = [];
   let cursor: string | undefined;
   do {
-    const { calls, next } = await insights.log(projectId, { ...filter, cursor });
+    const { calls, next } = await api.insights.log({ projectId, ...filter, cursor });
     all.push(...calls);
     cursor = next?.cursor;
   } while (cursor);
@@ -31,10 +31,10 @@ test("says what failed, what the model did next, and what to fix first", async (
     call("__proto__"),
     DONE,
   ]);
-  expect(await shop.insights.read(shop.projectId, {})).toEqual({});
+  expect(await shop.api.insights.read({ projectId: shop.projectId })).toEqual({});
   const { runId, events } = await shop.ask("Go");
 
-  const { insights } = await shop.insights.read(shop.projectId, {});
+  const { insights } = await shop.api.insights.read({ projectId: shop.projectId });
   expect(insights.totals).toMatchObject({ runs: 1, calls: 7, failed: 5, replies: 8 });
   expect(insights.totals.costUsd.replies).toBe(0);
   expect(insights.failures).toEqual([
@@ -65,7 +65,9 @@ test("says what failed, what the model did next, and what to fix first", async (
   expect(log.map(({ seq }) => events[seq].type)).toEqual(Array(7).fill("call-start"));
   expect(await wholeLog(shop, { search: "GRÜ" })).toMatchObject([{ runId, outcome: "ok" }]);
   for (const search of ["callId", "%", "\0"]) expect(await wholeLog(shop, { search })).toEqual([]);
-  await expect(shop.insights.log(shop.projectId, { outcome: "odd" })).rejects.toThrow(/outcome/);
+  await expect(
+    shop.api.insights.log({ projectId: shop.projectId, outcome: "odd" }),
+  ).rejects.toThrow(/outcome/);
 });
 
 test("injected failures are counted as such, and are nothing to fix", async () => {
@@ -75,7 +77,7 @@ test("injected failures are counted as such, and are nothing to fix", async () =
     guards: NAIVE,
   });
   await shop.ask("Go");
-  const { insights } = await shop.insights.read(shop.projectId, {});
+  const { insights } = await shop.api.insights.read({ projectId: shop.projectId });
   expect(insights.totals).toMatchObject({ failed: 2, injected: 1 });
   expect(insights.fixes).toMatchObject([{ filter: { tool: "refund_all" } }]);
   expect(await wholeLog(shop, { tool: "count_visit" })).toMatchObject([{ injected: true }]);
@@ -88,7 +90,7 @@ test("a renamed tool goes by its new name, apart from calls to its old one", asy
     activeVariantId: "v",
   });
   await shop.ask("Go");
-  const { tools, fixes } = (await shop.insights.read(shop.projectId, {})).insights;
+  const { tools, fixes } = (await shop.api.insights.read({ projectId: shop.projectId })).insights;
   expect(tools).toMatchObject([
     { name: "count_visit", invented: true, calls: 1 },
     { name: "tally", tool: "count_visit", invented: false, calls: 2 },
@@ -116,7 +118,7 @@ test("each fix and field opens its own calls, with injected faults and a live ru
     await shop.watch((await shop.runs.start({ projectId: shop.projectId, prompt, seed })).runId);
   }
   await shop.watch(await shop.start("Wait"), ({ on }) => on === "approval");
-  const { insights } = await shop.insights.read(shop.projectId, {});
+  const { insights } = await shop.api.insights.read({ projectId: shop.projectId });
   const opened = async (filter) => (await wholeLog(shop, { ...filter, ended: "yes" })).length;
   expect(await opened({})).toBe(insights.totals.calls);
   expect([insights.fixes.length, insights.fields.length]).not.toContain(0);
@@ -158,7 +160,7 @@ test("an experiment has one run for each trial, however often they were cut shor
     await api.experiments.finished({ id });
   }
   const counts = async (origin) => [
-    (await shop.insights.read(projectId, { origin })).insights?.totals.runs,
+    (await shop.api.insights.read({ projectId, origin })).insights?.totals.runs,
     (await wholeLog(shop, { origin })).length,
   ];
   const byOrigin = () => Promise.all(["experiment", "all", "discarded"].map(counts));
@@ -176,7 +178,8 @@ test("the sums equal the log in any scope, after deletions and after a rebuild",
   const { projectId } = shop;
   const from = floorTo(Date.now(), DAY_MS) - 10 * DAY_MS;
   await seedCalls(shop.runs.openLog, { projectId, runs: 130, from, to: from + 6 * DAY_MS });
-  const read = async (scope = {}) => (await shop.insights.read(projectId, scope)).insights;
+  const read = async (scope = {}) =>
+    (await shop.api.insights.read({ projectId, ...scope })).insights;
 
   async function expectSums(scope) {
     const [insights, log] = [await read(scope), await wholeLog(shop, scope)];
@@ -227,7 +230,8 @@ test("the log's files follow the filter, mask keys and hold no live formula", as
     DONE,
   ]);
   await shop.ask("Go");
-  const file = async (query) => textOf(await shop.insights.exportLog(shop.projectId, query));
+  const file = async (query) =>
+    textOf(await shop.api.insights.exportLog({ projectId: shop.projectId, ...query }));
 
   const lines = (await file({ outcome: "ok" })).trimEnd().split("\n");
   expect(lines.map((line) => JSON.parse(line))).toMatchObject([

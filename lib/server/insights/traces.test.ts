@@ -27,7 +27,12 @@ test("an endpoint gets one trace a run, with no content unless asked", async () 
   onTestFinished(collector.close);
   await shop.ask("A private question");
   const send = (more = {}) =>
-    shop.traces.send(shop.projectId, { runs: "all", endpoint: collector.url, ...more });
+    shop.api.traces.send({
+      projectId: shop.projectId,
+      runs: "all",
+      endpoint: collector.url,
+      ...more,
+    });
 
   expect(await send({ headers: "X-Team: tools\r\n\r\n" })).toEqual({ runs: 1, spans: 5 });
   expect(collector.requests[0].headers["x-team"]).toBe("tools");
@@ -60,7 +65,7 @@ test("a file with content imports as the same conversation, with keys masked", a
   const shop = await openShop(SCRIPT);
   const { runId, calls } = await shop.ask("A private question");
   const text = await textOf(
-    await shop.traces.file(shop.projectId, { runs: [runId], content: true }),
+    await shop.api.traces.file({ projectId: shop.projectId, runs: [runId], content: true }),
   );
   expect(text).not.toContain(KEY);
 
@@ -84,11 +89,11 @@ test("a transcript without times gets none, in Insights or by way of a trace", a
     { role: "assistant", content: "Here." },
   ];
   const { projectId } = await importText(shop, JSON.stringify({ messages }));
-  const { insights } = await shop.insights.read(projectId, { origin: "imported" });
+  const { insights } = await shop.api.insights.read({ projectId, origin: "imported" });
   expect(insights.tools).toMatchObject([{ tool: "find", calls: 1, latency: undefined }]);
   expect(insights.totals.inputTokens.replies).toBe(0);
 
-  const text = await textOf(await shop.traces.file(projectId, { runs: "all", content: true }));
+  const text = await textOf(await shop.api.traces.file({ projectId, runs: "all", content: true }));
   const [copy] = await shop.runs.conversation((await importText(shop, text)).runId);
   expect(copy.events[0]).toMatchObject({ timed: false });
   expect(summarize(copy.events).calls).toMatchObject([{ name: "find", outcome: "ok" }]);

@@ -1,7 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { z } from "zod";
-import type { SentTraces } from "@/lib/domain/insights";
 import type { JsonObject } from "@/lib/domain/json";
+import type { RunChoice } from "@/lib/domain/run";
 import type { Database } from "@/lib/store/database/tables";
 import { chosenRuns } from "@/lib/store/runs/chosen-runs";
 import type { RunStore } from "@/lib/store/runs/run-store";
@@ -10,26 +9,13 @@ import { conversationMask } from "@/lib/trace/share/conversation-mask";
 import { InputError, messageOf, rootCause } from "@/lib/utils/errors";
 import { parseJson, stringifyJson, textAt, valueAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
-import { checkInput } from "../check-input";
-import { Choice } from "../deletions";
 import type { Keyring } from "../keys/keys";
 import { outboundFetch } from "../network/outbound-fetch";
 import { turnsUpTo, withEvents } from "../runs/conversation";
-import type { StreamedFile } from "./insights";
-
-/** Runs as OpenTelemetry traces. Those that have not ended are left out. */
-export type Traces = {
-  file: (projectId: string, request: unknown) => Promise<StreamedFile>;
-  /** By OTLP over HTTP, as JSON. The headers are used for this and not kept. */
-  send: (projectId: string, request: unknown, signal?: AbortSignal) => Promise<SentTraces>;
-};
 
 const BATCH_CHARACTERS = 1_000_000;
 const TIMEOUT_MS = 30_000;
-const REFUSAL_OPENING = 300;
-
-const Request = z.object({ runs: Choice, content: z.boolean().default(false) });
-const Sending = Request.extend({ endpoint: z.string(), headers: z.string().default("") });
+const SHOWN_ERROR_CHARACTERS = 300;
 
 function urlOf(endpoint: string): URL {
   const url = URL.parse(endpoint.trim());
@@ -61,7 +47,8 @@ async function post(url: URL, init: RequestInit): Promise<string | undefined> {
   try {
     const response = await outboundFetch(url.href, { method: "POST", ...init });
     const text = await response.text();
-    if (!response.ok) return `answered ${response.status}: ${text.slice(0, REFUSAL_OPENING)}`;
+    if (!response.ok)
+      return `answered ${response.status}: ${text.slice(0, SHOWN_ERROR_CHARACTERS)}`;
     const partial = valueAt(parseJson(text) ?? null, "partialSuccess") ?? null;
     const rejected = Number(valueAt(partial, "rejectedSpans") ?? 0);
     return rejected > 0
@@ -72,63 +59,55 @@ async function post(url: URL, init: RequestInit): Promise<string | undefined> {
   }
 }
 
-export function createTraces(db: Database, store: RunStore, keyring: Keyring): Traces {
-  async function* traces(
-    projectId: string,
-    { runs, content }: z.output<typeof Request>,
-  ): AsyncGenerator<JsonObject[]> {
-    const secrets = await keyring.secrets();
-    for (const runId of await chosenRuns(db, projectId, runs)) {
-      const turns = await turnsUpTo(store, runId);
-      if (!turns.at(-1)?.ended) continue;
-      const conversation = await withEvents(store, turns, content ? "results" : "light");
-      const { mask, learn } = conversationMask(secrets);
-      for (const { events } of content ? conversation : []) learn(events);
-      yield genAiSpans(conversation, { content, mask });
-      await setImmediate();
+/** The spans of each chosen run. Runs that have not ended are left out. */
+export async function* tracesOf(
+  { db, runStore, keyring }: { db: Database; runStore: RunStore; keyring: Keyring },
+  { projectId, runs, content }: { projectId: string; runs: RunChoice; content: boolean },
+): AsyncGenerator<JsonObject[]> {
+  const secrets = await keyring.secrets();
+  for (const runId of await chosenRuns(db, projectId, runs)) {
+    const turns = await turnsUpTo(runStore, runId);
+    if (!turns.at(-1)?.ended) continue;
+    const conversation = await withEvents(runStore, turns, content ? "results" : "light");
+    const { mask, learn } = conversationMask(secrets);
+    for (const { events } of content ? conversation : []) learn(events);
+    yield genAiSpans(conversation, { content, mask });
+    await setImmediate();
+  }
+}
+
+/** Sends traces by OTLP over HTTP, as JSON. The headers are not stored. */
+export async function sendTraces(
+  traces: AsyncIterable<JsonObject[]>,
+  collector: { endpoint: string; headers: string },
+  signal?: AbortSignal,
+): Promise<{ runs: number; spans: number }> {
+  const [url, headers] = [urlOf(collector.endpoint), headersOf(collector.headers)];
+  const sent = { runs: 0, spans: 0 };
+  let batch: JsonObject[][] = [];
+  let characters = 0;
+
+  async function flush(): Promise<void> {
+    const spans = batch.flat();
+    const refusal = await post(url, {
+      headers,
+      body: stringifyJson(otlpRequest(spans)),
+      signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
+    });
+    if (refusal) {
+      const before = sent.runs > 0 ? `After ${plural(sent.runs, "run")}, ` : "";
+      throw new InputError(`${before}${url.origin}${url.pathname} ${refusal}`);
     }
+    sent.runs += batch.length;
+    sent.spans += spans.length;
+    [batch, characters] = [[], 0];
   }
 
-  return {
-    async file(projectId, given) {
-      const request = checkInput(Request, given, "The request");
-      async function* pieces(): AsyncGenerator<string> {
-        for await (const spans of traces(projectId, request))
-          yield `${stringifyJson(otlpRequest(spans))}\n`;
-      }
-      return { name: "traces.jsonl", type: "application/jsonl", pieces: pieces() };
-    },
-
-    async send(projectId, given, signal) {
-      const request = checkInput(Sending, given, "The request");
-      const [url, headers] = [urlOf(request.endpoint), headersOf(request.headers)];
-      const sent = { runs: 0, spans: 0 };
-      let batch: JsonObject[][] = [];
-      let characters = 0;
-
-      async function flush(): Promise<void> {
-        const spans = batch.flat();
-        const refusal = await post(url, {
-          headers,
-          body: stringifyJson(otlpRequest(spans)),
-          signal: AbortSignal.any([AbortSignal.timeout(TIMEOUT_MS), ...(signal ? [signal] : [])]),
-        });
-        if (refusal) {
-          const before = sent.runs > 0 ? `After ${plural(sent.runs, "run")}, ` : "";
-          throw new InputError(`${before}${url.origin}${url.pathname} ${refusal}`);
-        }
-        sent.runs += batch.length;
-        sent.spans += spans.length;
-        [batch, characters] = [[], 0];
-      }
-
-      for await (const spans of traces(projectId, request)) {
-        batch.push(spans);
-        characters += stringifyJson(spans).length;
-        if (characters >= BATCH_CHARACTERS) await flush();
-      }
-      if (batch.length > 0) await flush();
-      return sent;
-    },
-  };
+  for await (const spans of traces) {
+    batch.push(spans);
+    characters += stringifyJson(spans).length;
+    if (characters >= BATCH_CHARACTERS) await flush();
+  }
+  if (batch.length > 0) await flush();
+  return sent;
 }

@@ -5,6 +5,7 @@ import { scopeOf, serverSource } from "@/lib/domain/mcp-servers";
 import { newProject } from "@/lib/domain/new-project";
 import { startScriptedServer, unruly } from "@/test-support/mcp/servers";
 import { connectServers, serveForTest, withProject } from "@/test-support/real-tools";
+import { sharedRuns } from "@/test-support/shares";
 import { databaseOf, openShop, openWhetstone, shopSources, textOf } from "@/test-support/whetstone";
 
 const CANARY = "Canary7731x9q2w";
@@ -109,20 +110,26 @@ test("a share and the call log hide named values, and a fork replays an ordinary
   const result = { price: 3000, password: "hunter2", pin: 482913, env: "API_TOKEN=hunter2" };
   const shop = await openShop(callRead, { sources: toolReturning(result) });
   const { runId } = await shop.ask("Read");
-  const withSource = await shop.shares.create(runId, { includeSource: true });
-  const csv = await textOf(await shop.insights.exportLog(shop.projectId, { format: "csv" }));
+  const withSource = await shop.api.shares.create({ runId, includeSource: true });
+  const csv = await textOf(
+    await shop.api.insights.exportLog({ projectId: shop.projectId, format: "csv" }),
+  );
   const { token } = withSource;
   const forms = [
-    JSON.stringify(await shop.shares.open(token)),
-    await textOf(await shop.shares.download(token)),
-    await textOf(await shop.traces.file(shop.projectId, { runs: [runId], content: true })),
+    JSON.stringify(await sharedRuns(shop, token)),
+    await textOf(await shop.api.shared.download({ token })),
+    await textOf(
+      await shop.api.traces.file({ projectId: shop.projectId, runs: [runId], content: true }),
+    ),
     csv,
   ];
   for (const shown of forms) {
     expect(shown).toContain("ethereum");
     expect(shown).not.toMatch(/hunter2|482913/);
   }
-  const { projectId } = await shop.shares.fork((await shop.shares.create(runId, {})).token);
+  const { projectId } = await shop.api.shares.fork({
+    token: (await shop.api.shares.create({ runId })).token,
+  });
   const { reply } = await shop.api.tools.try({
     projectId,
     toolId: "read",

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { newProject } from "@/lib/domain/new-project";
 import { runtimeFolder } from "@/lib/models/local/install-runtime";
 import { startMockHub } from "@/test-support/mock-hub";
+import { sharedRuns } from "@/test-support/shares";
 import { openWhetstone, shopSources } from "@/test-support/whetstone";
 
 const ID = "qwen3-0.6b";
@@ -85,13 +86,14 @@ test("a run downloads nothing, and says what the model lacks", async () => {
 });
 
 test("the user's own file is never deleted, and a share hides where it lies", async () => {
-  const { localModels, dataDir, run, shares } = await open();
+  const whetstone = await open();
+  const { localModels, dataDir, run, api } = whetstone;
   const file = join(dataDir, "mine.gguf");
   writeFileSync(file, "");
   await localModels.remove(file);
   expect(existsSync(file)).toBe(true);
   const { runId, status } = await run(file);
   expect(status).toBe("failed");
-  const { token } = await shares.create(runId, { includeSource: false });
-  expect((await shares.open(token))[0].setup.model.id).toBe("mine.gguf");
+  const { token } = await api.shares.create({ runId, includeSource: false });
+  expect((await sharedRuns(whetstone, token))[0].setup.model.id).toBe("mine.gguf");
 });

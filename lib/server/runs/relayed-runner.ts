@@ -60,7 +60,7 @@ export function relayRunner(parts: {
     answer: (...args) => control("answer", ...args),
 
     async start(request) {
-      const runId = request?.parent?.runId;
+      const runId = request.parent?.runId;
       if (runId && local.holds(runId)) return local.start(request);
       const answer = await questions.ask({ runId, body: { method: "start", args: [request] } }, [
         ...(runId ? [callHolder(runId, FIRST_REFUSAL_MS)] : []),

@@ -1,15 +1,11 @@
-import { z } from "zod";
 import type { RunEnd } from "@/lib/agent/turn";
-import { Variant } from "@/lib/domain/edit";
-import { ResultEdit, type RunEvent } from "@/lib/domain/event";
-import { Json } from "@/lib/domain/json";
+import type { ResultEdit, RunEvent } from "@/lib/domain/event";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Message } from "@/lib/domain/message";
-import { ModelSettings } from "@/lib/domain/model";
 import type { NetworkAccess } from "@/lib/domain/network-access";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Run, RunRequest } from "@/lib/domain/run";
-import { HandlerError, type HandlerReply } from "@/lib/domain/toolbox";
+import type { HandlerReply } from "@/lib/domain/toolbox";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
@@ -18,7 +14,7 @@ import type { RunStore } from "@/lib/store/runs/run-store";
 import type { NewRun, RunWriter, StoredLog } from "@/lib/store/runs/run-writer";
 import { historyOf } from "@/lib/trace/history";
 import { InputError, messageOf } from "@/lib/utils/errors";
-import { checkInput, checkSize } from "../check-input";
+import { checkSize } from "../check-input";
 import type { Keyring, ModelKey } from "../keys/keys";
 import { limitToProject } from "../network/limit-to-project";
 import type { Projects } from "../projects/projects";
@@ -70,23 +66,6 @@ type Active = {
   results: Map<string, (reply: HandlerReply) => void>;
   ended: Promise<void>;
 };
-
-const Request = z.object({
-  projectId: z.string(),
-  prompt: z.string().optional(),
-  parent: z.object({ runId: z.string(), seq: z.int().nonnegative().optional() }).optional(),
-  result: ResultEdit.optional(),
-  variant: Variant.optional(),
-  model: ModelSettings.optional(),
-  seed: z.int().optional(),
-  repeats: z.string().optional(),
-  isSecondOfTwo: z.boolean().optional(),
-});
-
-const Reply = z.discriminatedUnion("ok", [
-  z.object({ ok: z.literal(true), value: Json }),
-  z.object({ ok: z.literal(false), error: HandlerError }),
-]);
 
 const SHUT_DOWN: RunEnd = {
   status: "interrupted",
@@ -194,8 +173,7 @@ export function createRunner(parts: Parts): Runner {
     stop: (runId) => stop(runId),
     holds: (runId) => active.has(runId) || idle.has(runId),
 
-    async start(given) {
-      const request = checkInput(Request, given, "The request");
+    async start(request) {
       const project = await projects.require(request.projectId);
       const past = await pastOf(store, request);
       const prompt = questionOf(request.prompt, past.history);
@@ -231,11 +209,10 @@ export function createRunner(parts: Parts): Runner {
       const answer = approvals?.get(callId);
       if (!answer) throw new InputError("This call is no longer waiting for approval.");
       approvals?.delete(callId);
-      answer(allowed === true);
+      answer(allowed);
     },
 
-    answer(runId, callId, given) {
-      const reply = checkInput(Reply, given, "The result");
+    answer(runId, callId, reply) {
       const results = active.get(runId)?.results;
       const answer = results?.get(callId);
       if (!answer) throw new InputError("This call is no longer waiting for a result.");

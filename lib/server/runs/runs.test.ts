@@ -27,7 +27,9 @@ test("a run is stored as it goes, with the exact requests, and outlives its proj
   await shop.projects.save(shop.projectId, 1, { ...shop.project, system: "Changed." });
   const [stored] = await shop.runs.conversation(runId);
   expect([stored.events, stored.setup.system]).toEqual([events, "Be brief."]);
-  const requests = events.filter(is("step-request")).map(({ seq }) => shop.runs.event(runId, seq));
+  const requests = events
+    .filter(is("step-request"))
+    .map(({ seq }) => shop.api.runs.event({ runId, seq }));
   expect((await Promise.all(requests)).map(({ body }) => JSON.stringify(body))).toEqual(
     shop.provider.requests.map(({ body }) => JSON.stringify(body)),
   );

@@ -1,4 +1,3 @@
-import type { RunEvent } from "@/lib/domain/event";
 import type { NetworkAccess } from "@/lib/domain/network-access";
 import type { Run, RunView } from "@/lib/domain/run";
 import type { PackedRun, RequestParts } from "@/lib/domain/run-file";
@@ -33,8 +32,6 @@ export type Runs = Runner &
     projectOf: (runId: string) => Promise<string | undefined>;
     /** The run and its earlier turns, the earliest first, with light events. */
     conversation: (runId: string) => Promise<RunView[] | undefined>;
-    /** One event, whole. */
-    event: (runId: string, seq: number) => Promise<RunEvent | undefined>;
     /** Stores a conversation that ran elsewhere, and runs none of it. Gives each turn's id. */
     adopt: (projectId: string, turns: PackedRun[], parts?: RequestParts) => Promise<string[]>;
   };
@@ -75,11 +72,6 @@ export async function createRuns(parts: {
     async conversation(runId) {
       const runs = await withEvents(store, await turnsUpTo(store, runId), "light");
       return runs.length > 0 ? runs.map(viewOf) : undefined;
-    },
-
-    async event(runId, seq) {
-      const run = await store.get(runId);
-      return run && (await store.events(run, { from: seq, to: seq }))[0];
     },
 
     async adopt(projectId, turns, requestParts = { parts: [], lists: [] }) {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { diagnose } from "@/lib/trace/diagnoses/diagnose";
-import { everythingAt } from "@/test-support/shares";
+import { everythingAt, sharedRuns } from "@/test-support/shares";
 import { bytesOf, calls, chatTool, says, user } from "@/test-support/transcripts";
 import { openShop, openWhetstone, shopSources, textOf } from "@/test-support/whetstone";
 
@@ -28,8 +28,8 @@ const quotation = fc.constantFrom(
 );
 
 async function expectNoCanary(whetstone, runId, chosen) {
-  const { token } = await whetstone.shares.create(runId, chosen);
-  const file = await whetstone.shares.page(runId, chosen);
+  const { token } = await whetstone.api.shares.create({ runId, ...chosen });
+  const file = await whetstone.api.shares.page({ runId, ...chosen });
   const shown = [await everythingAt(whetstone, token), file.name, await textOf(file)].join();
   const found = (canary) => shown.match(new RegExp(`.{0,200}${canary}`, "i"))?.[0];
   for (const [choice, canary] of Object.entries(CANARIES)) {
@@ -161,7 +161,8 @@ test("a shared experiment shows no source and nothing else of its project", asyn
     },
   );
   const { model, guards, faults, variants } = shop.project;
-  const { shared, start, finished, share } = shop.experiments;
+  const { start, finished } = shop.experiments;
+  const { shared, shares } = shop.api;
   const tool = fc.constantFrom("read", "fail", "relay", "missing");
   await fc.assert(
     fc.asyncProperty(tool, fc.boolean(), async (called, hasOwnSources) => {
@@ -171,13 +172,13 @@ test("a shared experiment shows no source and nothing else of its project", asyn
       const { id } = await finished(
         (await start(shop.projectId, { name: "Test", arms })).experimentId,
       );
-      const { token } = await share(id);
-      const trials = await shared.trials(token);
-      const [run] = await shared.run(token, trials[0].runId);
+      const { token } = await shares.createForExperiment({ experimentId: id });
+      const trials = await shared.trials({ token });
+      const [run] = await shared.trialRun({ token, runId: trials[0].runId });
       const events = await Promise.all(
-        run.events.map(({ seq }) => shared.event(token, run.id, seq)),
+        run.events.map(({ seq }) => shared.trialEvent({ token, runId: run.id, seq })),
       );
-      const shown = JSON.stringify([await shared.view(token), trials, run, events]);
+      const shown = JSON.stringify([await shared.experiment({ token }), trials, run, events]);
       expect(shown).toContain(called);
       expect(shown).not.toMatch(/gibbon|tapir|127\.0\.0\.1/);
     }),
@@ -201,9 +202,9 @@ test("leaving results out invents no diagnosis", async () => {
     fc.asyncProperty(fc.array(step, { minLength: 3, maxLength: 6 }), async (steps) => {
       const messages = steps.flatMap(([input, result]) => calls("get_card", input, result));
       const runId = await importRun(whetstone, [user("Wait"), ...messages, says("It is done.")]);
-      const { token } = await whetstone.shares.create(runId, { includeResults: false });
+      const { token } = await whetstone.api.shares.create({ runId, includeResults: false });
       expect(kindsIn(await whetstone.runs.conversation(runId))).toEqual(
-        expect.arrayContaining(kindsIn(await whetstone.shares.open(token))),
+        expect.arrayContaining(kindsIn(await sharedRuns(whetstone, token))),
       );
     }),
     { seed: 13, numRuns: 30, examples: [[polling]] },

@@ -1,11 +1,9 @@
 import { LRUCache } from "lru-cache";
-import { z } from "zod";
-import type { ShareContents, ShareLink } from "@/lib/domain/share";
+import type { ShareContents, ShareLink, ShareOptions } from "@/lib/domain/share-link";
 import { DAY_MS } from "@/lib/domain/tally";
 import type { LinkTarget, ShareStore, StoredShare } from "@/lib/store/share-store";
 import { InputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
-import { checkInput } from "../check-input";
 import type { Config } from "../config";
 import type { Keyring } from "../keys/keys";
 import { createLinkSecrets } from "./link-secrets";
@@ -14,18 +12,6 @@ import { revokePublished } from "./publish";
 /** The same request within this time is the second click of a double click. */
 const DOUBLE_CLICK_MS = 1_000;
 
-const Options = z.object({
-  includeSource: z.boolean().default(false),
-  includeSystem: z.boolean().default(true),
-  includeResults: z.boolean().default(true),
-  expiresInDays: z.number().positive().max(3650).optional(),
-});
-type Options = z.infer<typeof Options>;
-
-export function checkShareOptions(options: unknown): Options {
-  return checkInput(Options, options, "What to share");
-}
-
 type OpenLink = { subjectId: string; contents: ShareContents; secrets: string[] };
 
 /** Every link, whether to a run, an experiment or a published copy, is made and ended here. */
@@ -33,7 +19,7 @@ export type Links = {
   /** `request` names what was asked for. Asked twice at once, `target` runs once and makes one link. */
   create: (
     request: string,
-    options: Options,
+    options: ShareOptions,
     target: () => Promise<LinkTarget>,
   ) => Promise<ShareLink>;
   /** Of one run or experiment, or of all. */
@@ -69,7 +55,7 @@ export async function createLinks(
     return all;
   }
 
-  async function save(target: LinkTarget, options: Options): Promise<ShareLink> {
+  async function save(target: LinkTarget, options: ShareOptions): Promise<ShareLink> {
     const { expiresInDays, ...contents } = options;
     const secrets = [...new Set(await keyring.secrets())];
     const token = await store.create(target, {

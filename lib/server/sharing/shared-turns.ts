@@ -1,8 +1,9 @@
 import type { RunEvent } from "@/lib/domain/event";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { Run, RunView } from "@/lib/domain/run";
-import type { PackedConversation } from "@/lib/domain/run-file";
-import { LEFT_OUT, type ShareContents } from "@/lib/domain/share";
+import type { PackedConversation, PackedRun } from "@/lib/domain/run-file";
+import { LEFT_OUT } from "@/lib/domain/share";
+import type { ShareContents } from "@/lib/domain/share-link";
 import { endpointOf, originOf } from "@/lib/models/providers";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { lastSeq } from "@/lib/trace/append-events";
@@ -14,6 +15,7 @@ import { type ShareRules, shareRules } from "@/lib/trace/share/share-rules";
 import { mapInTurns } from "@/lib/utils/event-loop";
 import { isLoopback } from "../config";
 import { type Turn, viewOf, withEvents } from "../runs/conversation";
+import { copyOfLastTurn } from "../runs/recovery";
 
 export type SharedTurns = {
   turns: Turn[];
@@ -21,8 +23,8 @@ export type SharedTurns = {
   learn: ConversationMask["learn"];
   /** With light events, for a page. */
   views: () => Promise<RunView[]>;
-  /** With whole results and requests, for a file or a fork. */
-  whole: () => Promise<PackedConversation>;
+  /** With whole results and requests, for a file or a fork. A run that has not ended says so in the copy. */
+  copy: () => Promise<PackedConversation>;
   /** One event, whole. */
   event: (runId: string, seq: number) => Promise<RunEvent | undefined>;
 };
@@ -65,15 +67,18 @@ export function sharedTurns(
     learn,
     views: async () => (await read("light")).map(viewOf),
 
-    async whole() {
+    async copy() {
       const requests = runStore.requests(turns[0]?.projectId ?? "", (field) =>
         showsRequestField(field, rules) ? undefined : LEFT_OUT,
       );
-      const runs = await mapInTurns(await read("results"), async (run) => ({
+      const runs: PackedRun[] = await mapInTurns(await read("results"), async (run) => ({
         ...run,
         requests: await requests.read(run.id, { to: lastSeq(run.events) }),
       }));
       const parts = await mapInTurns(requests.parts, (part) => maskValue(part, rules.mask));
+      // Only the last turn is closed: an earlier one may stop before its end because a fork starts there.
+      const last = runs.pop();
+      if (last) runs.push(copyOfLastTurn(last, Date.now() - last.startedAt));
       return { runs, parts, lists: requests.lists };
     },
 

@@ -2,12 +2,13 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
+import { followSharedRun } from "@/lib/server/sharing/shares";
 import { endingOf } from "@/lib/trace/ending";
 import { unfurl } from "@/lib/trace/share/unfurl";
 import { timelineOf } from "@/lib/trace/timeline/timeline";
 import { startScriptedServer, unruly } from "@/test-support/mcp/servers";
 import { callNamedTool, connectServers, serveForTest } from "@/test-support/real-tools";
-import { drain, everythingAt } from "@/test-support/shares";
+import { drain, everythingAt, sharedRuns } from "@/test-support/shares";
 import { openShop, openWhetstone, SHOP, shopSources, textOf } from "@/test-support/whetstone";
 import { readWhetstoneFile } from "../projects/project-file";
 
@@ -28,7 +29,7 @@ test("a key reaches its own origin, and no run, export, link or file on disk", a
   const { runId, status } = await shop.ask("Hello", refused.runId);
   expect(status).toBe("completed");
 
-  const { token } = await shop.shares.create(runId, { includeSource: true });
+  const { token } = await shop.api.shares.create({ runId, includeSource: true });
   const shown = [
     await shop.runs.conversation(runId),
     await shop.api.projects.export({ id: shop.projectId }),
@@ -65,11 +66,12 @@ test("tools' secrets reach their servers and nothing else, and an import arrives
     hosts: [{ origin: api.origin, on: true }],
     toolSettings: { count_visit: { handler } },
   });
-  const { token: link } = await shop.shares.create(
-    (await shop.ask("count_visit", (await shop.ask("die", (await shop.ask("token")).runId)).runId))
-      .runId,
-    { includeSource: true },
-  );
+  const { token: link } = await shop.api.shares.create({
+    runId: (
+      await shop.ask("count_visit", (await shop.ask("die", (await shop.ask("token")).runId)).runId)
+    ).runId,
+    includeSource: true,
+  });
   expect(JSON.stringify([api.requests, mcp.requests[0]]).split(CANARY)).toHaveLength(6);
   expect(api.requests[0].url).toBe(`/?api_key=${CANARY}%2Fquery`);
 
@@ -114,7 +116,7 @@ test("keys pasted into a question, a prompt or code are masked, even across delt
   const shop = await openShop(echo, { sources, system: `Use ${PASTED}` });
   await shop.keys.set("https://api.openai.com", CANARY);
   const runId = await shop.start(`Try ${PASTED} or ${CANARY} now`);
-  const { token } = await shop.shares.create(runId, { includeSource: true });
+  const { token } = await shop.api.shares.create({ runId, includeSource: true });
   const everything = await everythingAt(shop, token);
   expect(everything).toContain("It said: Try ••••");
   expect(everything).toContain("only the source holds");
@@ -130,38 +132,36 @@ test("a link shows its conversation up to its run, and nothing else", async () =
   const second = await shop.ask("second", first.runId);
   const later = await shop.ask("afterwards", second.runId);
   const apart = await shop.ask("elsewhere");
-  const { token } = await shop.shares.create(second.runId, { includeSource: false });
+  const { token } = await shop.api.shares.create({ runId: second.runId, includeSource: false });
 
-  expect((await shop.shares.open(token)).map(({ id }) => id)).toEqual([first.runId, second.runId]);
+  expect((await sharedRuns(shop, token)).map(({ id }) => id)).toEqual([first.runId, second.runId]);
   const everything = await everythingAt(shop, token);
   expect(everything).not.toMatch(/afterwards|elsewhere|only the source|private mock|127\.0\.0\.1/);
   expect(everything).not.toContain(shop.projectId);
   for (const { runId } of [later, apart])
-    expect(await shop.shares.event(token, runId, 0)).toBeUndefined();
+    await expect(shop.api.shared.event({ token, runId, seq: 0 })).rejects.toThrow(/does not exist/);
 });
 
 test("an error does not give the endpoint away", async () => {
   const shop = await openShop([{ status: 404, message: "No route" }]);
   const { runId, reason } = await shop.ask("Hello");
   expect(reason).toContain(shop.provider.url);
-  const { token } = await shop.shares.create(runId, { includeSource: false });
+  const { token } = await shop.api.shares.create({ runId, includeSource: false });
   expect(await everythingAt(shop, token)).not.toContain("127.0.0.1");
 });
 
 test("revoking a link ends it, for those watching too", async () => {
   const shop = await openShop([{ calls: [{ name: "hang" }] }]);
   const runId = await shop.start("Hello");
-  const { token } = await shop.shares.create(runId, { includeSource: false });
-  const watching = drain(shop.shares.follow(token, -1, new AbortController().signal));
-  await shop.shares.revoke(token);
+  const { token } = await shop.api.shares.create({ runId, includeSource: false });
+  const watching = drain(followSharedRun(shop, token, -1, new AbortController().signal));
+  await shop.api.shares.revoke({ token });
   await shop.runs.stop(runId);
   expect((await watching).map(({ type }) => type)).not.toContain("run-end");
-  expect([await shop.shares.open(token), await shop.shares.download(token)]).toEqual([
-    undefined,
-    undefined,
-  ]);
-  await expect(shop.shares.fork(token)).rejects.toThrow(/revoked/);
-  expect(await shop.shares.list(runId)).toEqual([]);
+  expect(await sharedRuns(shop, token)).toBeUndefined();
+  await expect(shop.api.shared.download({ token })).rejects.toThrow(/revoked/);
+  await expect(shop.api.shares.fork({ token })).rejects.toThrow(/revoked/);
+  expect(await shop.api.shares.list({ subjectId: runId })).toEqual([]);
 });
 
 test.each([true, false])(
@@ -171,11 +171,11 @@ test.each([true, false])(
     const script = [{ calls: [{ name: "repeat", arguments: { text: "hi" } }] }, { text: "Done" }];
     const shop = await openShop(script, { variants: [{ id: "draft", name: "Draft", edits }] });
     const { runId } = await shop.ask("Say hi");
-    const { token } = await shop.shares.create(runId, { includeSource });
+    const { token } = await shop.api.shares.create({ runId, includeSource });
 
     const other = await openWhetstone();
     const { id, project } = await other.projects.importFile(
-      await textOf(await shop.shares.download(token)),
+      await textOf(await shop.api.shared.download({ token })),
     );
     expect(project).toMatchObject({ model: BUILTIN_MODEL, questions: ["Say hi"] });
     expect(shop.provider.requests).toHaveLength(2);
@@ -219,7 +219,7 @@ test.each(["compatible", "openai", "anthropic", "google"])(
     const { runId, status } = await shop.ask("Again?", (await shop.ask("My balance?")).runId);
     expect(status).toBe("completed");
     const shown = async (options) =>
-      everythingAt(shop, (await shop.shares.create(runId, options)).token);
+      everythingAt(shop, (await shop.api.shares.create({ runId, ...options })).token);
 
     const withoutResults = await shown({ includeResults: false });
     expect(withoutResults.includes("PRIV")).toBe(false);
@@ -234,15 +234,17 @@ test.each(["compatible", "openai", "anthropic", "google"])(
 test("a link is listed until it expires", async () => {
   const shop = await openShop([{ text: "Hi" }]);
   const { runId } = await shop.ask("Hello");
-  const lasting = await shop.shares.create(runId, {});
-  const brief = await shop.shares.create(runId, { expiresInDays: 1 });
-  expect(await shop.shares.list()).toContainEqual({ ...brief, title: "Hello" });
+  const lasting = await shop.api.shares.create({ runId });
+  const brief = await shop.api.shares.create({ runId, expiresInDays: 1 });
+  expect(await shop.api.shares.list({})).toContainEqual({ ...brief, title: "Hello" });
 
   const clock = vi.spyOn(Date, "now").mockReturnValue(brief.expiresAt + 1);
   onTestFinished(() => clock.mockRestore());
-  expect(await shop.shares.list()).toEqual([lasting]);
-  expect(await shop.shares.open(brief.token)).toBeUndefined();
-  await expect(shop.shares.create(runId, { expiresInDays: -1 })).rejects.toThrow(/expiresInDays/);
+  expect(await shop.api.shares.list({})).toEqual([lasting]);
+  expect(await sharedRuns(shop, brief.token)).toBeUndefined();
+  await expect(shop.api.shares.create({ runId, expiresInDays: -1 })).rejects.toThrow(
+    /expiresInDays/,
+  );
 });
 
 test("a run file holds once what its requests repeat, and imports with each request whole", async () => {
@@ -251,7 +253,7 @@ test("a run file holds once what its requests repeat, and imports with each requ
   let runId = "";
   for (let turn = 0; turn < 20; turn++) ({ runId } = await shop.ask(`Turn ${turn}`, runId));
   const text = await textOf(
-    await shop.shares.download((await shop.shares.create(runId, {})).token),
+    await shop.api.shared.download({ token: (await shop.api.shares.create({ runId })).token }),
   );
   expect(text.length).toBeLessThan(3 * system.length);
 
@@ -259,7 +261,9 @@ test("a run file holds once what its requests repeat, and imports with each requ
   const [copy] = (await other.runs.list((await other.projects.importFile(text)).id)).runs;
   const turns = await other.runs.conversation(copy.id);
   const { seq } = turns[19].events.find(({ type }) => type === "step-request");
-  expect((await other.runs.event(copy.id, seq)).body).toEqual(shop.provider.requests[19].body);
+  expect((await other.api.runs.event({ runId: copy.id, seq })).body).toEqual(
+    shop.provider.requests[19].body,
+  );
 
   const file = JSON.parse(text);
   const importWith = (messages) => {
@@ -280,33 +284,36 @@ test("a run file grows with the conversation, even when replies repeat", async (
   for (let turn = 1; turn <= 80; turn++) {
     ({ runId } = await shop.ask("Again", runId));
     if (turn % 40 > 0) continue;
-    const { token } = await shop.shares.create(runId, {});
-    const { lists } = JSON.parse(await textOf(await shop.shares.download(token)));
+    const { token } = await shop.api.shares.create({ runId });
+    const { lists } = JSON.parse(await textOf(await shop.api.shared.download({ token })));
     references.push(lists.flatMap(({ items }) => items).length);
   }
   expect(references[1]).toBeLessThan(2.2 * references[0]);
 
-  const { token } = await shop.shares.create(runId, {});
+  const { token } = await shop.api.shares.create({ runId });
   // Its page is too long for the server to draw.
-  expect(await shop.shares.landing(token)).toMatchObject({
+  expect(await shop.api.shared.landing({ token })).toMatchObject({
     card: { title: "Again" },
     conversation: undefined,
   });
-  expect(JSON.parse(await textOf(await shop.shares.turns(token)))).toEqual(
-    await shop.shares.open(token),
+  expect(JSON.parse(await textOf(await shop.api.shared.turns({ token })))).toEqual(
+    await sharedRuns(shop, token),
   );
 
-  const { runId: copy } = await shop.shares.fork(token);
+  const { runId: copy } = await shop.api.shares.fork({ token });
   const { events } = (await shop.runs.conversation(copy)).at(-1);
   const { seq } = events.find(({ type }) => type === "step-request");
-  expect((await shop.runs.event(copy, seq)).body).toEqual(shop.provider.requests[79].body);
+  expect((await shop.api.runs.event({ runId: copy, seq })).body).toEqual(
+    shop.provider.requests[79].body,
+  );
 }, 60_000);
 
 test("a file is the run as it is at that moment, and says if it was still going", async () => {
   const shop = await openShop([{ calls: [{ name: "hang" }] }]);
   const runId = await shop.start("Hello");
   await shop.watch(runId, ({ type }) => type === "call-attempt");
-  const copy = async () => readWhetstoneFile(await textOf(await shop.shares.page(runId, {}))).runs;
+  const copy = async () =>
+    readWhetstoneFile(await textOf(await shop.api.shares.page({ runId }))).runs;
 
   const during = await copy();
   expect(endingOf(timelineOf(during[0].events)).title).toMatch(/still going/);

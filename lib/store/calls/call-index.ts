@@ -1,6 +1,6 @@
 import { createCallTracker, hasInjectedFault, type TrackedCall } from "@/lib/domain/call-tracker";
 import type { EventOf, RunEvent } from "@/lib/domain/event";
-import type { Reaction } from "@/lib/domain/insights";
+import type { Reaction } from "@/lib/domain/reactions";
 import type { RunSummary } from "@/lib/domain/run";
 import type { Labels, Origin, Tally } from "@/lib/domain/tally";
 import { canonicalJson, parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";

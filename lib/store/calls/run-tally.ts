@@ -1,7 +1,7 @@
 import type { TrackedCall } from "@/lib/domain/call-tracker";
 import type { EndStatus, EventOf } from "@/lib/domain/event";
-import type { Reaction } from "@/lib/domain/insights";
 import type { Usage } from "@/lib/domain/model";
+import type { Reaction } from "@/lib/domain/reactions";
 import { binOf, count, countsOf, INVENTED, RUNS, type Tally, TOOL } from "@/lib/domain/tally";
 
 export type EndedCall = Pick<TrackedCall, "start" | "mock"> & {

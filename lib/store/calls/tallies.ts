@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { type Expression, type SqlBool, sql } from "kysely";
-import type { Choices, Scope } from "@/lib/domain/insights";
+import type { FilterChoices, Scope } from "@/lib/domain/insights";
 import {
   addTally,
   DAY_MS,
@@ -93,7 +93,7 @@ type TallyReader = {
   extent: (scope: Scope) => Promise<{ first: number; last: number } | undefined>;
   /** Reads hourly totals, or daily ones where a whole day is in the scope. It yields to other requests. */
   rows: (scope: Scope, span: number) => AsyncGenerator<TallyRow>;
-  choices: () => Promise<Choices>;
+  choices: () => Promise<FilterChoices>;
 };
 
 export async function readTallies(db: Database, projectId: string): Promise<TallyReader> {

@@ -1,7 +1,7 @@
 import type { Generated, Kysely } from "kysely";
 import type { Outcome } from "@/lib/domain/event";
 import type { ExperimentStatus, Plan } from "@/lib/domain/experiment";
-import type { Reaction } from "@/lib/domain/insights";
+import type { Reaction } from "@/lib/domain/reactions";
 import type { RunStatus } from "@/lib/domain/run";
 import type { Origin } from "@/lib/domain/tally";
 

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import type { RunChoice } from "@/lib/domain/insights";
+import type { RunChoice } from "@/lib/domain/run";
 import { InputError } from "@/lib/utils/errors";
 import { chunks } from "../database/chunks";
 import type { Database } from "../database/tables";

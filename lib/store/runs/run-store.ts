@@ -1,6 +1,12 @@
 import { LRUCache } from "lru-cache";
 import type { RunEvent } from "@/lib/domain/event";
-import { RUN_FORMAT, type Run, type RunSetup, type RunSummary } from "@/lib/domain/run";
+import {
+  RUN_FORMAT,
+  type Run,
+  type RunSetup,
+  type RunSummary,
+  type RunSummaryPage,
+} from "@/lib/domain/run";
 import type { PackedRequest, RequestParts } from "@/lib/domain/run-file";
 import { yieldToRequests } from "@/lib/utils/event-loop";
 import { parseJsonOrThrow } from "@/lib/utils/json";
@@ -12,7 +18,6 @@ import { LEASE_MS } from "./commit";
 import { joinEvent, type LargeFields } from "./event-preview";
 
 export type StoredRun = Omit<Run, "events"> & IndexedRun & { ended: boolean };
-type RunPage = { runs: RunSummary[]; more: boolean };
 export type Lease = { runId: string; owner: string; until: number };
 
 /** Both ends are included. */
@@ -28,7 +33,7 @@ export type RunStore = {
   /** As `get`, without the cost of the setup. */
   peek: (id: string) => Promise<Pick<StoredRun, "projectId" | "ended"> | undefined>;
   /** The latest first. `before` is the id of the last run on the page before. */
-  list: (projectId: string, page?: { before?: string; limit?: number }) => Promise<RunPage>;
+  list: (projectId: string, page?: { before?: string; limit?: number }) => Promise<RunSummaryPage>;
   lightEvents: (runId: string, range?: SeqRange) => Promise<RunEvent[]>;
   /** With whole results, and with request bodies unless the caller has no use for them. */
   events: (run: RunHead, options?: SeqRange & { requests?: boolean }) => Promise<RunEvent[]>;

@@ -1,5 +1,6 @@
 import type { Outcome } from "@/lib/domain/event";
-import type { Insights, Reaction, Reported, ToolInsight, Totals } from "@/lib/domain/insights";
+import type { Insights, Reported, ToolInsight, Totals } from "@/lib/domain/insights";
+import type { Reaction } from "@/lib/domain/reactions";
 import {
   addTally,
   type Counts,

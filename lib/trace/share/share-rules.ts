@@ -1,5 +1,5 @@
 import type { RunSetup } from "@/lib/domain/run";
-import type { ShareContents } from "@/lib/domain/share";
+import type { ShareContents } from "@/lib/domain/share-link";
 import { whole } from "./allow-list";
 import { hideQuotesOf } from "./hide-quotes";
 import type { Mask } from "./mask";

@@ -13,6 +13,6 @@ type Props = {
 export default async function Page({ params, searchParams }: Props): Promise<ReactNode> {
   const { projectId } = await params;
   const [before] = [(await searchParams).before].flat();
-  const rendered = await (await getWhetstone()).runs.list(projectId, { before });
+  const rendered = await (await getWhetstone()).api.runs.list({ projectId, before });
   return <RunsPage key={before} projectId={projectId} before={before} rendered={rendered} />;
 }

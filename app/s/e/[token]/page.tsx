@@ -1,7 +1,6 @@
 import type { Metadata } from "next";
-import { notFound } from "next/navigation";
 import type { ReactNode } from "react";
-import { getWhetstone } from "@/app/whetstone";
+import { getWhetstone, showNotFound } from "@/app/whetstone";
 import { SharedExperiment } from "@/components/experiments/shared-experiment";
 
 export const metadata: Metadata = { title: "Shared experiment", robots: { index: false } };
@@ -10,7 +9,6 @@ type Props = { params: Promise<{ token: string }> };
 
 export default async function SharedExperimentPage({ params }: Props): Promise<ReactNode> {
   const { token } = await params;
-  const view = await (await getWhetstone()).experiments.shared.view(token);
-  if (!view) notFound();
+  const view = await (await getWhetstone()).api.shared.experiment({ token }).catch(showNotFound);
   return <SharedExperiment token={token} initial={view} />;
 }

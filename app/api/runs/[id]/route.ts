@@ -1,8 +1,0 @@
-import { respond } from "@/app/api/respond";
-
-type Context = { params: Promise<{ id: string }> };
-
-export async function GET(_request: Request, { params }: Context): Promise<Response> {
-  const { id } = await params;
-  return respond(({ runs }) => runs.conversation(id));
-}
