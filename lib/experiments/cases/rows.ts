@@ -33,9 +33,8 @@ function createLocator({ path, text }: SourceFile): (offset: number) => string {
 
 function documentRows(file: SourceFile): Row[] {
   const locate = createLocator(file);
-  const { values, span, syntaxErrors } = parseDocument(file);
-  if (syntaxErrors[0])
-    throw new InputError(`${locate(syntaxErrors[0].offset)}: ${syntaxErrors[0].message}.`);
+  const { values, span, errors } = parseDocument(file);
+  if (errors[0]) throw new InputError(`${locate(errors[0].offset)}: ${errors[0].message}.`);
 
   function rowsIn(value: Json, within: ValueSpan, step: string): Row[] {
     const place = spanAt(within, [step]) ?? within;

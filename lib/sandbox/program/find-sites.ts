@@ -1,5 +1,6 @@
 import type * as t from "@babel/types";
 import type { CompiledSite } from "./program";
+import { TOOL_KEYS } from "./program";
 import {
   firstNameOf,
   isCall,
@@ -14,8 +15,6 @@ import {
   unwrap,
   walk,
 } from "./syntax";
-
-import { TOOL_KEYS } from "./tool-keys";
 
 const DEFINES_TOOL =
   /^(tool|(dynamic|create|define|register|add|beta|betaZod|function)Tool|zod(Responses)?Function|Dynamic(Structured)?Tool|FunctionTool)$/;

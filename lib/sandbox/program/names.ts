@@ -1,5 +1,5 @@
 import type * as t from "@babel/types";
-import { childrenOf, firstNameOf, isFunction, lastNameOf, walk } from "./syntax";
+import { childrenOf, firstNameOf, isFunction, lastNameOf, nodesIn } from "./syntax";
 
 const CHANGING_METHODS = new Set(["push", "unshift", "splice", "set", "add", "delete"]);
 
@@ -114,21 +114,16 @@ export function changedBy(node: t.Node): t.Node | undefined {
 
 /** The variables that a statement changes, not counting code inside its functions. */
 export function changedNames(statement: t.Node): string[] {
-  const names = new Set<string>();
-  walk(statement, (node) => {
-    const target = changedBy(node);
-    const name = target && firstNameOf(target);
-    if (name) names.add(name);
-    return !isFunction(node);
-  });
-  return [...names];
+  const targets = nodesIn(statement, isFunction).flatMap((node) => changedBy(node) ?? []);
+  return [...new Set(targets.flatMap((target) => firstNameOf(target) ?? []))];
 }
 
 export function awaits(root: t.Node): boolean {
-  let found = false;
-  walk(root, (node) => {
-    found ||= node.type === "AwaitExpression" || node.type === "YieldExpression";
-    return !found && !isFunction(node);
-  });
-  return found;
+  return nodesIn(root, isFunction).some(({ type }) => /^(Await|Yield)Expression$/.test(type));
+}
+
+/** The variables that are assigned anywhere in a node, also inside its functions. */
+export function assignedNames(root: t.Node): string[] {
+  const assignments = nodesIn(root).filter((node) => node.type === "AssignmentExpression");
+  return assignments.flatMap(({ left }) => declaredNames(left));
 }

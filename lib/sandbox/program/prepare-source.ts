@@ -5,10 +5,10 @@ import { chooseSites, type ReadFile } from "./choose-sites";
 import { findRoutes } from "./find-routes";
 import { findSites } from "./find-sites";
 import type { Module, PreparedSource, Program, ZodBundle } from "./program";
+import { zodLibrary } from "./program";
 import { readLinks, resolveImport } from "./read-links";
 import { analyseStartUp } from "./start-up";
 import { stripTypes } from "./strip-types";
-import { zodLibrary } from "./zod-library";
 import { inferZodVersion } from "./zod-version";
 
 function librariesOf({ imports, chunks }: Module, zod: 3 | 4): ZodBundle[] {

@@ -100,3 +100,19 @@ export type PreparedSource = {
   imported: string[];
   problems: (SourceProblem & { column?: number })[];
 };
+
+/** The keys that frameworks use for each part of a tool, the most likely first. */
+export const TOOL_KEYS = {
+  name: ["name", "id"],
+  description: ["description"],
+  schema: ["inputSchema", "parameters", "input_schema", "parametersJsonSchema", "schema", "args"],
+  output: ["outputSchema", "output_schema"],
+  handler: ["execute", "handler", "func", "run", "function", "callback", "cb", "invoke", "_call"],
+} as const;
+
+/** The bundle for an import of Zod. A plain `zod` import gets the given version. */
+export function zodLibrary(specifier: string, version: 3 | 4): ZodBundle | undefined {
+  if (!/^(npm:)?zod(@[^/]*)?(\/(v3|v4|mini|v4-mini|v4\/mini))?$/.test(specifier)) return undefined;
+  if (specifier.endsWith("mini")) return "zod-mini";
+  return `zod${specifier.endsWith("/v3") ? 3 : specifier.endsWith("/v4") ? 4 : version}`;
+}

@@ -3,9 +3,8 @@ import type * as t from "@babel/types";
 import { endsAlike, namesFile, stemOf } from "@/lib/domain/imports";
 import type { FileSource } from "@/lib/domain/source";
 import { declaredNames } from "./names";
-import { DEFAULT_BINDING, type ImportSource, type Module } from "./program";
+import { DEFAULT_BINDING, type ImportSource, type Module, zodLibrary } from "./program";
 import { keyOf, nameOf, textOf } from "./syntax";
-import { zodLibrary } from "./zod-library";
 
 export type ModuleLinks = Pick<Module, "imports" | "exports" | "exportsAllOf">;
 

@@ -2,11 +2,20 @@
 // Functions are matched by name, which may find too many variables but never too few.
 
 import type * as t from "@babel/types";
-import { changedBy, declaredNames, freeNames } from "./names";
+import { assignedNames, changedBy, declaredNames, freeNames } from "./names";
 import { type CodeChunk, DEFAULT_BINDING, type Variable } from "./program";
 import type { ModuleLinks } from "./read-links";
 import type { Script } from "./strip-types";
-import { firstNameOf, isCall, isFunction, keyOf, lastNameOf, walk, withoutExport } from "./syntax";
+import {
+  firstNameOf,
+  isCall,
+  isFunction,
+  keyOf,
+  lastNameOf,
+  nodesIn,
+  walk,
+  withoutExport,
+} from "./syntax";
 
 /** `toolCode` holds the nodes that define tools or run their calls, which are no part of start-up. */
 type File = { script: Script; links: ModuleLinks; toolCode: Set<t.Node> };
@@ -160,17 +169,12 @@ function namesAssignedFrom(
       : declaredNames(statement);
     for (const name of names) addTo(declarations, name, statement);
   }
-  const assigned = new Set<string>();
   const reached = new Set(nodes);
   for (const root of reached) {
-    walk(root, (node) => {
-      const left = node.type === "AssignmentExpression" ? node.left : undefined;
-      for (const name of declaredNames(left)) assigned.add(name);
-      if (node.type !== "Identifier") return;
-      for (const next of spellings(node.name).flatMap((name) => declarations.get(name) ?? [])) {
-        reached.add(next);
-      }
-    });
+    const names = nodesIn(root).flatMap((node) =>
+      node.type === "Identifier" ? spellings(node.name) : [],
+    );
+    for (const next of names.flatMap((name) => declarations.get(name) ?? [])) reached.add(next);
   }
-  return assigned;
+  return new Set([...reached].flatMap(assignedNames));
 }

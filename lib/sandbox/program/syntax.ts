@@ -72,6 +72,13 @@ export function walk(root: t.Node, visit: (node: t.Node, ancestors: t.Node[]) =>
   enter(root);
 }
 
+/** The nodes of a tree, parents first. It leaves out the children of nodes that `stopsAt` accepts. */
+export function nodesIn(root: t.Node, stopsAt?: (node: t.Node) => boolean): t.Node[] {
+  const nodes: t.Node[] = [];
+  walk(root, (node) => nodes.push(node) && !stopsAt?.(node));
+  return nodes;
+}
+
 export function isFunction(node: t.Node): node is t.Function {
   return "params" in node && "body" in node;
 }

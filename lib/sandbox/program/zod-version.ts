@@ -1,5 +1,5 @@
 import type { Script } from "./strip-types";
-import { lastNameOf, walk } from "./syntax";
+import { lastNameOf, nodesIn } from "./syntax";
 
 const ONLY_IN_4 =
   /\bz\s*\.(toJSONSchema|iso|int|email|url|uuid|ipv4|ipv6|looseObject|partialRecord|stringbool|json|templateLiteral)\b|\.(meta|prefault|safeExtend)\(/;
@@ -7,13 +7,9 @@ const ONLY_IN_3 =
   /zod-to-json-schema|\b(zodToJsonSchema|required_error|invalid_type_error|errorMap)\b|\.(deepPartial|ip|cidr)\(/;
 
 function hasOneArgumentRecord({ code, ast }: Script): boolean {
-  let found = false;
   if (!code.includes(".record(")) return false;
-  walk(ast, (node) => {
-    if (node.type !== "CallExpression" || lastNameOf(node.callee) !== "record") return;
-    found ||= node.arguments.length === 1;
-  });
-  return found;
+  const calls = nodesIn(ast).filter((node) => node.type === "CallExpression");
+  return calls.some((call) => lastNameOf(call.callee) === "record" && call.arguments.length === 1);
 }
 
 /** The version for a plain `zod` import: 4, unless the code uses Zod 3 APIs and no Zod 4 APIs. */

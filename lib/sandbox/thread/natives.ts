@@ -1,17 +1,7 @@
-const URL_PARTS = [
-  "href",
-  "origin",
-  "protocol",
-  "username",
-  "password",
-  "host",
-  "hostname",
-  "port",
-  "pathname",
-  "search",
-  "hash",
-] as const;
-export type UrlPart = (typeof URL_PARTS)[number];
+const URL_PARTS =
+  "href origin protocol username password host hostname port pathname search hash".split(" ");
+
+const QUERY_METHOD = /^(get|getAll|has|append|delete|set|sort|keys|values|entries)$/;
 
 type Locales = string | string[] | null;
 /** The same on every machine, so that a seeded run repeats. */
@@ -55,13 +45,18 @@ function serviceFor(name: IntlService, locales: Locales, options: object): objec
 
 /** Pure functions that Node runs for the VM. They take and return JSON. */
 export const NATIVES = {
-  parseUrl(text: string, base: string | null, change: [UrlPart, string] | null) {
+  parseUrl(text: string, base: string | null, change: [string, string] | null) {
     const url = new URL(text, base ?? undefined);
     if (change && URL_PARTS.includes(change[0])) Reflect.set(url, ...change);
-    return Object.fromEntries(URL_PARTS.map((part) => [part, url[part]]));
+    return Object.fromEntries(URL_PARTS.map((part) => [part, Reflect.get(url, part)]));
   },
-  parseQuery: (query: string): [string, string][] => [...new URLSearchParams(query)],
-  writeQuery: (pairs: [string, string][]): string => new URLSearchParams(pairs).toString(),
+  writeQuery: (init: string | [string, string][]): string => new URLSearchParams(init).toString(),
+  callQuery(query: string, method: string, name: string, value: string | null) {
+    if (!QUERY_METHOD.test(method)) throw new TypeError(`URLSearchParams has no ${method}.`);
+    const params = new URLSearchParams(query);
+    const result = Reflect.get(params, method).call(params, name, value ?? undefined);
+    return { query: params.toString(), result: result?.next ? [...result] : result };
+  },
   atob: (text: string): string => atob(text),
   btoa: (text: string): string => btoa(text),
   encode: (text: string): number[] => [...new TextEncoder().encode(text)],

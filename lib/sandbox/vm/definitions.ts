@@ -1,5 +1,5 @@
 import type { CompiledSite, Module } from "../program/program";
-import { TOOL_KEYS } from "../program/tool-keys";
+import { TOOL_KEYS } from "../program/program";
 import { attempt, isRecord, type Outcome, throwOnRead } from "./missing";
 import type { Exports } from "./packages";
 import { isZodString, toJsonSchema, zodOf } from "./schemas";

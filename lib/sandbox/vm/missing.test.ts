@@ -98,6 +98,21 @@ test.each([
   () => new Intl.RelativeTimeFormat("en", { numeric: "auto" }).format(-1, "day"),
   () => new Intl.DateTimeFormat("en", { timeZone: "UTC" }).formatRange(new Date(0), 1e9),
   () => [...new Headers({ b: "1", a: "2" }), new URLSearchParams("a=1").has("a", "2")],
+  () => {
+    const url = new URL("https://a.example/?b=2&a=%20&b=1&c");
+    const query = url.searchParams;
+    query.set("b", "é &");
+    query.append("a", "3");
+    query.delete("c");
+    query.sort();
+    return [url.href, query.size, query.get("c"), query.getAll("a"), [...query.keys()], [...query]];
+  },
+  () =>
+    [
+      new URLSearchParams({ a: "1 2" }),
+      new URLSearchParams([["?a", ""]]),
+      new URLSearchParams("?a"),
+    ].map(String),
   () => Error.captureStackTrace({}) ?? "captured",
   () =>
     Promise.resolve("no address")

@@ -1,4 +1,4 @@
-import { zodLibrary } from "../program/zod-library";
+import { zodLibrary } from "../program/program";
 import { crypto } from "./globals/random";
 import { timers } from "./globals/timers";
 import { libraries } from "./libraries/library";

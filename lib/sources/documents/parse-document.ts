@@ -44,12 +44,7 @@ export type SpanMember = { key: string; start: number; value: ValueSpan };
 type ParseProblem = { offset: number; message: string };
 
 /** `values` and `span.members` have one item for each JSON Lines line or YAML document. */
-type ParsedDocument = {
-  yaml: boolean;
-  values: Json[];
-  span: ValueSpan;
-  syntaxErrors: ParseProblem[];
-};
+type ParsedDocument = { yaml: boolean; values: Json[]; span: ValueSpan; errors: ParseProblem[] };
 
 export function parseDocument({ path, text: typed }: SourceFile): ParsedDocument {
   // Each replacement has the length of what it replaces, so that offsets stay valid.
@@ -58,7 +53,7 @@ export function parseDocument({ path, text: typed }: SourceFile): ParsedDocument
   const base = saved.length - text.length;
   const yaml = /\.ya?ml$/i.test(path) || !/^\s*(?:[{[]|\/[/*])/.test(text);
   const span: ValueSpan = { start: 0, end: saved.length, block: true, members: [] };
-  const document: ParsedDocument = { yaml, values: [], span, syntaxErrors: [] };
+  const document: ParsedDocument = { yaml, values: [], span, errors: [] };
   const add = (value: Json, place: ValueSpan): void => {
     // This only prevents a stack overflow. A tool that is too deep gets its own error later.
     if (nestsDeeperThan(value, 4 * LIMITS.nesting)) throw new RangeError();
@@ -66,10 +61,10 @@ export function parseDocument({ path, text: typed }: SourceFile): ParsedDocument
     document.values.push(value);
   };
   try {
-    document.syntaxErrors = yaml ? parseYaml(text, base, add) : parseJsonValues(saved, base, add);
+    document.errors = yaml ? parseYaml(text, base, add) : parseJsonValues(saved, base, add);
   } catch (error) {
     const tooDeep = `It is nested more than ${LIMITS.nesting} levels deep`;
-    document.syntaxErrors = [
+    document.errors = [
       { offset: 0, message: error instanceof RangeError ? tooDeep : messageOf(error) },
     ];
   }

@@ -21,11 +21,11 @@ export function readDocument(
       problems: [{ severity: "error", message, place: { sourceId, file: file.path } }],
     };
   }
-  const { yaml, values, span, syntaxErrors } = parseDocument(file);
+  const { yaml, values, span, errors } = parseDocument(file);
   const placeOf = placesIn(file, sourceId);
   const tools: ToolSpec[] = [];
   // One typo causes several parser errors, and only the first one is useful.
-  const problems: Problem[] = syntaxErrors.slice(0, 1).map(({ offset, message }) => ({
+  const problems: Problem[] = errors.slice(0, 1).map(({ offset, message }) => ({
     severity: "error",
     message: `Invalid ${yaml ? "YAML" : "JSON"}. ${message}.`,
     place: placeOf(offset),
@@ -35,10 +35,10 @@ export function readDocument(
   const ids = idsOf(entries);
   for (const entry of entries) {
     const { start, end } = spanAt(span, entry.steps, true) ?? span;
-    if (syntaxErrors.some(({ offset }) => offset > start && offset <= end)) continue;
+    if (errors.some(({ offset }) => offset > start && offset <= end)) continue;
     const { name, tool, problem } = readEntry(entry);
     if (tool) tools.push({ id: ids.get(entry) ?? tool.name, ...tool, place: placeOf(start) });
-    if (!problem || (syntaxErrors.length > 0 && name === undefined)) continue;
+    if (!problem || (errors.length > 0 && name === undefined)) continue;
     const cause = spanAt(span, [...entry.bodySteps, ...problem.steps], true) ?? span;
     const { severity, message } = problem;
     problems.push({ severity, message, ...(name && { tool: name }), place: placeOf(cause.start) });
@@ -48,11 +48,11 @@ export function readDocument(
 
 /** Parses a JSON or YAML file that holds one value rather than a list of tools. */
 export function readValue(file: SourceFile): Json {
-  const { yaml, values, syntaxErrors } = parseDocument(file);
-  if (!syntaxErrors[0]) return values[0] ?? null;
-  const { line } = placesIn(file, "")(syntaxErrors[0].offset);
+  const { yaml, values, errors } = parseDocument(file);
+  if (!errors[0]) return values[0] ?? null;
+  const { line } = placesIn(file, "")(errors[0].offset);
   throw new InputError(
-    `${file.path} is not valid ${yaml ? "YAML" : "JSON"}: ${syntaxErrors[0].message}, on line ${line}.`,
+    `${file.path} is not valid ${yaml ? "YAML" : "JSON"}: ${errors[0].message}, on line ${line}.`,
   );
 }
 

@@ -37,7 +37,7 @@ function replace(text: string, start: number, end: number, replacement = ""): st
   return text.slice(0, start) + replacement + text.slice(end);
 }
 
-function lineStart(text: string, offset: number): number {
+export function lineStart(text: string, offset: number): number {
   return text.lastIndexOf("\n", offset - 1) + 1;
 }
 

@@ -6,7 +6,13 @@ import type * as t from "@babel/types";
 import { stemOf } from "@/lib/domain/imports";
 import type { Source } from "@/lib/domain/source";
 import { isDocument } from "@/lib/sandbox/is-document";
-import { awaits, changedNames, declaredNames, freeNames } from "@/lib/sandbox/program/names";
+import {
+  assignedNames,
+  awaits,
+  changedNames,
+  declaredNames,
+  freeNames,
+} from "@/lib/sandbox/program/names";
 import { DEFAULT_BINDING } from "@/lib/sandbox/program/program";
 import { resolveImport } from "@/lib/sandbox/program/read-links";
 import { stripTypes } from "@/lib/sandbox/program/strip-types";
@@ -107,11 +113,7 @@ function initializedBy(statement: t.Statement, { ast }: CodeFile): string[] {
     .map(withoutExport)
     .flatMap((inner) => (inner.type === "VariableDeclaration" ? inner.declarations : []))
     .flatMap((declarator) => (declarator.init ? [] : declaredNames(declarator)));
-  const names: string[] = [];
-  walk(statement, (node) => {
-    if (node.type === "AssignmentExpression") names.push(...declaredNames(node.left));
-  });
-  return names.filter((name) => unset.includes(name));
+  return assignedNames(statement).filter((name) => unset.includes(name));
 }
 
 /** Removes imports that the agent lacks, the code that depends on them, and start-up code. */

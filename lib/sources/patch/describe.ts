@@ -1,15 +1,16 @@
 import type * as t from "@babel/types";
 import { isDescribed } from "@/lib/sandbox/program/choose-sites";
 import { chainOf, type DefinitionSite } from "@/lib/sandbox/program/find-sites";
+import { TOOL_KEYS } from "@/lib/sandbox/program/program";
 import {
   isFunction,
   lastNameOf,
   memberOf,
   memberValue,
+  nodesIn,
   rangeOf,
   unwrap,
 } from "@/lib/sandbox/program/syntax";
-import { TOOL_KEYS } from "@/lib/sandbox/program/tool-keys";
 import { changeAnywhere, changedCopy, changeText, type TextChange } from "./change-text";
 import type { Code, PatchAttempt, PatchCandidate } from "./code";
 import { findParameter, literalBehind } from "./find-parameter";
@@ -162,10 +163,7 @@ function* describeOwnCopy(
   const file = code.fileOf(holder);
   const own = (base: string): string =>
     `${propertyKey(file, name)}: ${extended(code, holder, base + memberAccess(file, name), rest, written)}`;
-  const { start, end } = rangeOf(holder);
-  for (const node of file.nodes.filter(
-    (one) => rangeOf(one).start >= start && rangeOf(one).end <= end,
-  )) {
+  for (const node of nodesIn(holder)) {
     const parent = code.parentOf(node);
     if (node.type === "SpreadElement" && parent?.type === "ObjectExpression") {
       yield [addMember(code, parent, own(asReceiver(code, node.argument)), node)];

@@ -1,9 +1,10 @@
 // Generates a merged tool's schema code from the code that already defines each parameter.
+
 import type * as t from "@babel/types";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { DefinitionSite } from "@/lib/sandbox/program/find-sites";
-import { isFunction, lastNameOf, unwrap, walk } from "@/lib/sandbox/program/syntax";
+import { isFunction, lastNameOf, nodesIn, unwrap } from "@/lib/sandbox/program/syntax";
 import { descriptionAt } from "@/lib/schema/edits";
 import { propertiesOf, requiredOf } from "@/lib/schema/walk";
 import { isObject, stringifyJson } from "@/lib/utils/json";
@@ -27,10 +28,9 @@ export function moved(
   indent: string,
   text = code.sourceOf(node),
 ): string {
-  let hasTextLines = false;
-  walk(node, (inner) => {
-    hasTextLines ||= inner.type === "TemplateElement" && inner.value.raw.includes("\n");
-  });
+  const hasTextLines = nodesIn(node).some(
+    (inner) => inner.type === "TemplateElement" && inner.value.raw.includes("\n"),
+  );
   return hasTextLines ? text : text.replaceAll(`\n${indentOf(code, node)}`, `\n${indent}`);
 }
 

@@ -1,6 +1,7 @@
 import type * as t from "@babel/types";
 import { keyOf, type ObjectMember, rangeOf } from "@/lib/sandbox/program/syntax";
 import { stringifyJson } from "@/lib/utils/json";
+import { lineStart } from "../documents/splice";
 import { isIdentifier } from "../export/literals";
 import type { Code, CodeFile, Splice } from "./code";
 
@@ -42,19 +43,15 @@ export function memberAccess(file: CodeFile, name: string): string {
   return isIdentifier(name) ? `.${name}` : `[${literal(file, name)}]`;
 }
 
-function lineStart({ text }: CodeFile, offset: number): number {
-  return text.lastIndexOf("\n", offset - 1) + 1;
-}
-
 export function indentOf(code: Code, node: t.Node): string {
   const file = code.fileOf(node);
   const { start } = rangeOf(node);
-  return /^[ \t]*/.exec(file.text.slice(lineStart(file, start), start))?.[0] ?? "";
+  return /^[ \t]*/.exec(file.text.slice(lineStart(file.text, start), start))?.[0] ?? "";
 }
 
 export function startsLine(code: Code, node: t.Node): boolean {
   const { start } = rangeOf(node);
-  return start - lineStart(code.fileOf(node), start) === indentOf(code, node).length;
+  return start - lineStart(code.fileOf(node).text, start) === indentOf(code, node).length;
 }
 
 /** A node's text, ready for `.method()` to follow. */
@@ -100,12 +97,13 @@ export function remove(code: Code, node: t.Node): Splice {
   const [after = "", comma] = /^(\s*,)?[ \t]*/.exec(file.text.slice(end)) ?? [];
   const lineEnd = /^\r?\n/.exec(file.text.slice(end + after.length))?.[0];
   if (lineEnd && startsLine(code, node)) {
-    start = lineStart(file, start);
+    start = lineStart(file.text, start);
     end += after.length + lineEnd.length;
     const isSetApart = /\n\r?\n$/.test(file.text.slice(0, start));
     if (isSetApart && file.text.startsWith(lineEnd, end)) end += lineEnd.length;
     else if (isSetApart && end === file.text.length) start -= lineEnd.length;
   } else if (comma) end += after.length;
-  else start -= /,[ \t]*$/.exec(file.text.slice(lineStart(file, start), start))?.[0].length ?? 0;
+  else
+    start -= /,[ \t]*$/.exec(file.text.slice(lineStart(file.text, start), start))?.[0].length ?? 0;
   return { file, start, end, text: "" };
 }

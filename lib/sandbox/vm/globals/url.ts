@@ -1,81 +1,47 @@
-import type { UrlPart } from "../../thread/natives";
 import { native } from "../host";
-import { attempt } from "../missing";
+import { attempt, isRecord } from "../missing";
 
 type Pair = [string, string];
 
-const matches = ([key, text]: Pair, name: string, value: unknown): boolean =>
-  key === name && (value === undefined || text === String(value));
+const ITERATORS = ["keys", "values", "entries"];
+const QUERY_METHODS = ["get", "getAll", "has", "append", "delete", "set", "sort", ...ITERATORS];
 
+/** Holds a query as text. Node's own `URLSearchParams` runs each method on that text. */
 export class URLSearchParams {
-  #pairs: Pair[];
+  #query: string;
   readonly #onChange?: (query: string) => void;
 
   constructor(init: string | object | null = "", onChange?: (query: string) => void) {
-    const given: unknown[][] =
-      typeof init === "string" || init === null
-        ? native("parseQuery", init ?? "")
-        : Symbol.iterator in init
-          ? [...(init as Iterable<unknown[]>)]
-          : Object.entries(init);
-    this.#pairs = given.map(([name, value]) => [String(name), String(value)]);
+    const pairsOf = (given: object): Pair[] =>
+      (Symbol.iterator in given ? [...(given as unknown[][])] : Object.entries(given)).map(
+        ([name, value]) => [String(name), String(value)],
+      );
+    this.#query = native("writeQuery", isRecord(init) ? pairsOf(init) : String(init ?? ""));
     this.#onChange = onChange;
   }
 
-  #replace(pairs: Pair[]): void {
-    this.#pairs = pairs;
-    this.#onChange?.(this.toString());
+  static {
+    for (const method of QUERY_METHODS) {
+      function run(this: URLSearchParams, name: unknown, value: unknown): unknown {
+        const text = value === undefined ? null : String(value);
+        const { query, result } = native("callQuery", this.#query, method, String(name), text);
+        this.#query = query;
+        // Only the methods that change the query return nothing.
+        if (result === undefined) this.#onChange?.(query);
+        return ITERATORS.includes(method) ? (result as unknown[]).values() : result;
+      }
+      Object.defineProperty(URLSearchParams.prototype, method, { value: run, writable: true });
+    }
   }
+
+  declare entries: () => IterableIterator<Pair>;
 
   get size(): number {
-    return this.#pairs.length;
-  }
-
-  getAll(name: string): string[] {
-    return this.#pairs.filter(([key]) => key === name).map(([, value]) => value);
-  }
-
-  get(name: string): string | null {
-    return this.getAll(name)[0] ?? null;
-  }
-
-  has(name: string, value?: unknown): boolean {
-    return this.#pairs.some((pair) => matches(pair, name, value));
-  }
-
-  append(name: string, value: unknown): void {
-    this.#replace([...this.#pairs, [name, String(value)]]);
-  }
-
-  delete(name: string, value?: unknown): void {
-    this.#replace(this.#pairs.filter((pair) => !matches(pair, name, value)));
-  }
-
-  set(name: string, value: unknown): void {
-    const first = this.#pairs.findIndex(([key]) => key === name);
-    const others = this.#pairs.filter(([key]) => key !== name);
-    others.splice(first < 0 ? others.length : first, 0, [name, String(value)]);
-    this.#replace(others);
-  }
-
-  sort(): void {
-    this.#replace(this.#pairs.sort(([a], [b]) => Number(a > b) - Number(a < b)));
+    return [...this].length;
   }
 
   forEach(visit: (value: string, name: string) => void): void {
-    for (const [name, value] of this.#pairs) visit(value, name);
-  }
-
-  keys(): Iterable<string> {
-    return this.#pairs.map(([name]) => name).values();
-  }
-
-  values(): Iterable<string> {
-    return this.#pairs.map(([, value]) => value).values();
-  }
-
-  entries(): IterableIterator<Pair> {
-    return this.#pairs.values();
+    for (const [name, value] of this) visit(value, name);
   }
 
   [Symbol.iterator](): IterableIterator<Pair> {
@@ -83,7 +49,7 @@ export class URLSearchParams {
   }
 
   toString(): string {
-    return native("writeQuery", this.#pairs);
+    return this.#query;
   }
 }
 
@@ -94,7 +60,7 @@ export class URL {
 
   constructor(url: unknown, base?: unknown) {
     this.#parts = native("parseUrl", String(url), base === undefined ? null : String(base), null);
-    for (const part of Object.keys(this.#parts) as UrlPart[]) {
+    for (const part of Object.keys(this.#parts)) {
       Object.defineProperty(this, part, {
         get: () => this.#parts[part],
         set: (value) => {
@@ -109,7 +75,7 @@ export class URL {
     return "value" in attempt(() => new URL(url, base));
   }
 
-  #change(part: UrlPart, value: string): void {
+  #change(part: string, value: string): void {
     this.#parts = native("parseUrl", this.toString(), null, [part, value]);
   }
 
