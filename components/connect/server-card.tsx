@@ -12,7 +12,7 @@ import { InlineCode } from "@/components/ui/inline-code";
 import { Spinner } from "@/components/ui/spinner";
 import { Switch } from "@/components/ui/switch";
 import { addressText, scopeOf, serverSource } from "@/lib/domain/mcp-servers";
-import type { Listing } from "@/lib/domain/network-access";
+import type { McpToolListing } from "@/lib/domain/network-access";
 import { secretNamesIn } from "@/lib/domain/secret-references";
 import type { McpServer, ServerAddress, Source } from "@/lib/domain/source";
 import { plural } from "@/lib/utils/phrases";
@@ -41,7 +41,7 @@ export function ServerCard({
     ({ analysis }) => analysis.tools.filter(({ place }) => place.sourceId === sourceId).length,
   );
   const [busy, setBusy] = useState(false);
-  const [listed, setListed] = useState<Result<Listing>>();
+  const [listed, setListed] = useState<Result<McpToolListing>>();
   const { name, address, on, trusted } = server;
   const names = secretNamesIn(address);
 

@@ -8,12 +8,12 @@ import { useSavedQuery } from "@/components/project/use-saved-query";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
-import type { Against, Budget } from "@/lib/domain/experiment";
+import type { Budget, RerunBaseline } from "@/lib/domain/experiment";
 import { modelLabel } from "@/lib/models/providers";
 import { plural } from "@/lib/utils/phrases";
 
 type Props = {
-  against: Against;
+  against: RerunBaseline;
   budget: Budget;
   onChange: (budget: Budget) => void;
   onRun: () => void;

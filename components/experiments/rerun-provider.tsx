@@ -8,7 +8,7 @@ import { useCommand } from "@/components/keyboard/use-command";
 import { useShortcut } from "@/components/keyboard/use-shortcut";
 import { useProjectStore } from "@/components/project/store";
 import { useSavedOperation } from "@/components/project/use-saved-operation";
-import type { Against, Budget } from "@/lib/domain/experiment";
+import type { Budget, RerunBaseline } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
@@ -33,7 +33,7 @@ export const RerunContext = createContext<Rerun | undefined>(undefined);
 type Props = { lastRerunId?: string; children: ReactNode };
 
 /** With no edits over the source, what changed can only be the source itself. */
-function baselineOf(project: Project): Against {
+function baselineOf(project: Project): RerunBaseline {
   return activeVariant(project).edits.length > 0 ? "source" : "previous";
 }
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Reported, Totals } from "@/lib/domain/insights";
+import type { ReportedSum, Totals } from "@/lib/domain/insights";
 import { formatCost, formatPercent } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
 import { whole } from "./labels";
@@ -10,7 +10,7 @@ const compact = (count: number): string =>
     : count.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 /** A sum that some replies did not report is a lower bound, and one that none did is unknown. */
-function known(sums: Reported[], replies: number, format: (total: number) => string): string {
+function known(sums: ReportedSum[], replies: number, format: (total: number) => string): string {
   if (sums.every((sum) => sum.replies === 0)) return "Unknown";
   const total = sums.reduce((all, sum) => all + sum.total, 0);
   return (sums.some((sum) => sum.replies < replies) ? "≥ " : "") + format(total);
@@ -36,7 +36,7 @@ export function Figures({ totals }: { totals: Totals }): ReactNode {
     outputTokens,
     costUsd,
   } = totals;
-  const missing = ({ replies: reported }: Reported, what: string): string | undefined =>
+  const missing = ({ replies: reported }: ReportedSum, what: string): string | undefined =>
     reported < replies
       ? `${whole(replies - reported)} of ${whole(replies)} replies had no ${what}`
       : undefined;

@@ -17,7 +17,7 @@ const Grade = z.object({
   mocked: z.number().optional(),
   /** Ids of the tools for whose real handlers a mock stood in. Left out if none. */
   standIns: z.array(z.string()).optional(),
-  /** The first thing that went wrong. Left out if nothing is known to have, and in an outage. */
+  /** The first thing that went wrong. Left out if no failure is known, and in an outage. */
   failure: FailureKind.optional(),
   /** The provider failed, so the trial says nothing of the model, and no rate counts it. */
   outage: z.boolean().optional(),
@@ -29,7 +29,7 @@ const Grade = z.object({
   inputTokens: z.number().optional(),
   outputTokens: z.number().optional(),
   costUsd: z.number().optional(),
-  /** By the shortlist, on the first request. An estimate. */
+  /** An estimate of the tokens that the shortlist saved on the first request. */
   tokensSaved: z.number().optional(),
 });
 export type Grade = z.infer<typeof Grade>;
@@ -67,7 +67,7 @@ const Rate = z.object({ rate: z.number(), low: z.number(), high: z.number() });
 export type Rate = z.infer<typeof Rate>;
 
 /**
- * Counts are of all the arm's trials. Rates and means stand beside those of other arms, so they are
+ * Counts are of all the arm's trials. Rates and means are compared with those of other arms, so they are
  * of the cases and repeats that were graded in every arm.
  */
 const ArmResults = z.object({
@@ -137,9 +137,9 @@ export const Comparison = z.object({
   fixed: z.array(z.string()),
   regressed: z.array(z.string()),
   stillFailing: z.array(z.string()),
-  /** Cases that passed in the baseline and now meet a stand-in, so that a regression would not show. */
+  /** Cases that passed in the baseline and are now answered by a stand-in mock, so that a regression would not show. */
   noLongerMeasured: z.array(z.string()),
-  /** If inconclusive: about how many cases in all would settle a gain of this size. */
+  /** If inconclusive: about how many cases in all would confirm a gain of this size. */
   casesNeeded: z.number().optional(),
   /** Estimated, in each request. */
   addedTokens: z.number(),

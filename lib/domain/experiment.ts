@@ -32,7 +32,7 @@ export const Budget = z.object({
 });
 export type Budget = z.infer<typeof Budget>;
 
-/** What counts against a budget. Calls under way count at their expected cost. */
+/** What counts against a budget. Running calls count at their expected cost. */
 export const Spending = z.object({
   modelCalls: z.int().nonnegative(),
   costUsd: z.number().nonnegative(),
@@ -59,22 +59,22 @@ export const Plan = z.object({
   budget: Budget.default({}),
   /** Otherwise a mock answers for each tool that could change something outside the sandbox. */
   allowWrites: z.boolean().default(false),
-  /** Decides tool order, mocks and faults, by case and repeat, and alike in every arm. */
+  /** Decides tool order, mocks and faults, by case and repeat, the same in every arm. */
   seed: z.int().default(1),
 });
 export type Plan = z.infer<typeof Plan>;
 export type PlanInput = z.input<typeof Plan>;
 
-/** All that an experiment runs, so that it never changes when its project does. */
-export type Design = Pick<Project, "sources" | "toolSettings" | "hosts" | "system"> & {
+/** A snapshot of everything that an experiment runs, so that later changes to the project do not affect it. */
+export type ExperimentDesign = Pick<Project, "sources" | "toolSettings" | "hosts" | "system"> & {
   version: typeof EXPERIMENT_FORMAT;
   plan: Plan;
   cases: Case[];
 };
 
 /** What a rerun on the workbench is compared with. */
-export const Against = z.enum(["source", "previous"]);
-export type Against = z.infer<typeof Against>;
+export const RerunBaseline = z.enum(["source", "previous"]);
+export type RerunBaseline = z.infer<typeof RerunBaseline>;
 
 export const Estimate = z.object({
   trials: z.number(),
@@ -97,7 +97,7 @@ export type ExperimentStatus = z.infer<typeof ExperimentStatus>;
 export const Progress = z.object({
   trials: z.number(),
   done: z.number(),
-  /** Of those done. Resuming tries them again. */
+  /** How many of the finished trials were outages. Resuming tries them again. */
   outages: z.number(),
   modelCalls: z.number(),
   costUsd: z.number().optional(),

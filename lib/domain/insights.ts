@@ -12,7 +12,7 @@ const hour = z.coerce
   .overwrite((at) => floorTo(at, HOUR_MS));
 
 /** Which runs count. `from` and `to` are start times of runs, in whole hours, and `to` is exclusive. */
-export const Scope = z
+export const InsightsScope = z
   .object({
     from: hour,
     to: hour,
@@ -22,9 +22,9 @@ export const Scope = z
     variant: z.string(),
   })
   .partial();
-export type Scope = z.infer<typeof Scope>;
+export type InsightsScope = z.infer<typeof InsightsScope>;
 
-export const CallFilter = Scope.extend({
+export const CallFilter = InsightsScope.extend({
   /** A tool's id, or a name that no tool has. */
   tool: z.string(),
   /** Chooses between those two meanings, because the old name of a renamed tool is both. */
@@ -79,8 +79,8 @@ export const CallPage = z.object({
 export type CallPage = z.infer<typeof CallPage>;
 
 /** A sum, and how many of the model's replies reported a value. If none did, the sum is unknown. */
-const Reported = z.object({ total: amount, replies: amount });
-export type Reported = z.infer<typeof Reported>;
+const ReportedSum = z.object({ total: amount, replies: amount });
+export type ReportedSum = z.infer<typeof ReportedSum>;
 
 const Totals = z.object({
   runs: amount,
@@ -91,9 +91,9 @@ const Totals = z.object({
   /** Failed calls that had an injected fault. */
   injected: amount,
   replies: amount,
-  inputTokens: Reported,
-  outputTokens: Reported,
-  costUsd: Reported,
+  inputTokens: ReportedSum,
+  outputTokens: ReportedSum,
+  costUsd: ReportedSum,
 });
 export type Totals = z.infer<typeof Totals>;
 

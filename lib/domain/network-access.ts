@@ -12,8 +12,8 @@ export const SecretEntry = z.object({ scope: z.string(), name: z.string() });
 export type SecretEntry = z.infer<typeof SecretEntry>;
 
 /** A server's tools as a JSON document, and what was odd about the listing. */
-export const Listing = z.object({ text: z.string(), warnings: z.array(z.string()) });
-export type Listing = z.infer<typeof Listing>;
+export const McpToolListing = z.object({ text: z.string(), warnings: z.array(z.string()) });
+export type McpToolListing = z.infer<typeof McpToolListing>;
 
 export type McpCall = { name: string; inputSchema: JsonObject; input: JsonObject };
 
@@ -24,7 +24,7 @@ export type NetworkAccess = {
   secretsOf: (scope: string) => Promise<(name: string) => string>;
   /** Gives the function that hides the secrets of these scopes in what their servers answer. */
   masker: (scopes: string[]) => Promise<<Value extends Json>(value: Value) => Value>;
-  listTools: (address: ServerAddress) => Promise<Listing>;
+  listTools: (address: ServerAddress) => Promise<McpToolListing>;
   /** `checkAllowed` runs before the server is started and before the call is sent. It throws to refuse. */
   callTool: (
     address: ServerAddress,

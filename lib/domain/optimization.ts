@@ -78,7 +78,7 @@ const Optimization = z.object({
 export type Optimization = z.infer<typeof Optimization>;
 
 /** Fingerprints of the cases that an optimization learned from or chose by, and of those that gave its verdict. */
-export type Exposure = { searched: string[]; judged: string[] };
+export type CaseUsage = { searched: string[]; judged: string[] };
 
 export const OptimizationView = Optimization.extend({
   id: z.string(),

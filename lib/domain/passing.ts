@@ -4,17 +4,17 @@ import { trackCalls } from "./call-tracker";
 import type { RunEvent } from "./event";
 import type { CaseChange, CaseOutcome, Grade, TrialOutcome } from "./experiment-results";
 
-export type Judged = Pick<Grade, "firstTry" | "failure" | "outage" | "standIns">;
+export type JudgedTrial = Pick<Grade, "firstTry" | "failure" | "outage" | "standIns">;
 /** The trials of one case in one arm, by repeat. One that has not run is `undefined`. */
-export type Repeats = (Judged | undefined)[];
+export type Repeats = (JudgedTrial | undefined)[];
 
-export function trialOutcome({ outage, failure, standIns }: Judged): TrialOutcome {
+export function trialOutcome({ outage, failure, standIns }: JudgedTrial): TrialOutcome {
   if (outage) return "outage";
   if (failure) return "failed";
   return standIns ? "unmeasured" : "passed";
 }
 
-export function hasFailed(grade: Judged | undefined): boolean {
+export function hasFailed(grade: JudgedTrial | undefined): boolean {
   return grade !== undefined && trialOutcome(grade) === "failed";
 }
 
@@ -28,9 +28,9 @@ export function caseOutcome(repeats: Repeats): CaseOutcome {
 
 /**
  * Whether two trials of a case can be compared. They cannot after an outage, nor when both made the
- * right calls and a mock stood in for only one: the other's handler has nothing to be set against.
+ * right calls and a mock stood in for only one: the other's handler has nothing to be compared with.
  */
-function areComparable(before: Judged, after: Judged): boolean {
+function areComparable(before: JudgedTrial, after: JudgedTrial): boolean {
   const outcomes = [trialOutcome(before), trialOutcome(after)];
   if (outcomes.includes("outage")) return false;
   const unmeasured = outcomes.filter((outcome) => outcome === "unmeasured").length;
@@ -38,7 +38,10 @@ function areComparable(before: Judged, after: Judged): boolean {
 }
 
 /** The trials of a case that can be compared, repeat by repeat. */
-export function pairsOf(before: Repeats, after: Repeats): Record<"before" | "after", Judged>[] {
+export function pairsOf(
+  before: Repeats,
+  after: Repeats,
+): Record<"before" | "after", JudgedTrial>[] {
   return before.flatMap((old, repeat) => {
     const now = after[repeat];
     return old && now && areComparable(old, now) ? { before: old, after: now } : [];

@@ -9,12 +9,15 @@ import { ToolSpec } from "./tool";
 
 export const RUN_FORMAT = 1;
 
-/** All that a run ran, so that it never changes when its project does. Equal setups are stored once. */
+/**
+ * A snapshot of a run's configuration, so that later changes to the project do not affect it. Equal
+ * setups are stored once.
+ */
 export const RunSetup = z.object({
   sources: z.array(Source),
   variant: z.string(),
   edits: z.array(Edit),
-  /** After the edits, each with the project's settings laid over its own. */
+  /** After the edits, each with the project's settings overriding its own. */
   tools: z.array(ToolSpec),
   /** The origins that its tools could reach. */
   hosts: z.array(z.string()).optional(),

@@ -5,28 +5,28 @@ export const DAY_MS = 24 * HOUR_MS;
 const BIN_RATIO = 1.1;
 const SHORTEST_MS = 0.01;
 
-/** `discarded` is the run of a trial that was cut short or run again, which its experiment does not count. */
+/** `discarded` is the run of a trial that was stopped or run again, which its experiment does not count. */
 export const ORIGINS = ["workbench", "experiment", "imported", "discarded"] as const;
-export type Origin = (typeof ORIGINS)[number];
+export type RunOrigin = (typeof ORIGINS)[number];
 
-/** What Insights tells runs apart by. `model` is `PROVIDER:ID`. */
-export type Labels = { origin: Origin; model: string; variant: string };
+/** The labels by which Insights groups runs. `model` is `PROVIDER:ID`. */
+export type RunLabels = { origin: RunOrigin; model: string; variant: string };
 
 /** A measure is a word, or `word:detail`, such as `outcome:timeout`. */
 export type Counts = Map<string, number>;
 
 /**
- * Whole numbers that add up over any runs, and so can be taken away again exactly.
+ * Integer counts, so that a run can be added to a total and subtracted from it again exactly.
  * They are by subject: `RUNS`, or `TOOL` or `INVENTED` followed by the id or the name.
  */
-export type Tally = Map<string, Counts>;
+export type CountsBySubject = Map<string, Counts>;
 
 export const RUNS = "runs";
 export const TOOL = "tool:";
 export const INVENTED = "invented:";
 
 /** The runs with these labels that started in the hour or day from `at`. */
-export type TallyRow = Labels & { at: number; tally: Tally };
+export type TallyRow = RunLabels & { at: number; tally: CountsBySubject };
 
 export function count(counts: Counts, measure: string, amount = 1): void {
   const total = (counts.get(measure) ?? 0) + amount;
@@ -40,7 +40,11 @@ export function countsOf<Key>(tally: Map<Key, Counts>, subject: Key): Counts {
   return counts;
 }
 
-export function addTally(total: Tally, more: Tally, sign: 1 | -1 = 1): Tally {
+export function addTally(
+  total: CountsBySubject,
+  more: CountsBySubject,
+  sign: 1 | -1 = 1,
+): CountsBySubject {
   for (const [subject, counts] of more) {
     const into = countsOf(total, subject);
     for (const [measure, amount] of counts) count(into, measure, sign * amount);

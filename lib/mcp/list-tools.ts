@@ -1,6 +1,6 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import type { Listing } from "@/lib/domain/network-access";
+import type { McpToolListing } from "@/lib/domain/network-access";
 import { ToolDefinition } from "@/lib/domain/tool";
 import { isObject, stringifyJson, textAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
@@ -19,7 +19,7 @@ function known(tool: Json): Json {
 export async function listTools({
   listPage,
   copiesHeaders,
-}: Pick<McpConnection, "listPage" | "copiesHeaders">): Promise<Listing> {
+}: Pick<McpConnection, "listPage" | "copiesHeaders">): Promise<McpToolListing> {
   const tools = new Map<string, Json>();
   const cursors = new Set<string>();
   const warnings: string[] = [];

@@ -33,7 +33,7 @@ import { upgradeSecrets } from "./projects/upgrade-secrets";
 import { createLocalModels, type LocalModels } from "./providers/local-models";
 import { openModel } from "./providers/open-model";
 import { createRuns, type Runs } from "./runs/runs";
-import { createLinks, type Links } from "./sharing/links";
+import { createLinks, type LinkService } from "./sharing/links";
 import { warmUp } from "./tools/warm-up";
 
 /** What operations work with. A process has one set. */
@@ -43,7 +43,7 @@ export type Services = {
   /** Of the projects that follow a file on this machine, by project id. */
   followers: Map<string, Follower>;
   runs: Runs;
-  links: Links;
+  links: LinkService;
   db: Database;
   deletions: Deletions;
   experiments: Experiments;

@@ -8,7 +8,7 @@ import { type GradedCall, isCallTo, meets } from "./graded-calls";
 import { wrongValue } from "./match-arguments";
 import { comesInOrder, pairUp } from "./pair-up";
 
-export type Mistake = { failure: FailureClass; reason: string };
+export type FirstTryMistake = { failure: FailureClass; reason: string };
 
 export function isForbidden({ forbidden = [] }: Case, call: GradedCall): boolean {
   return forbidden.some((id) => call.tool?.id === id);
@@ -24,7 +24,7 @@ export function callsThatCount({ expect, allowed = [] }: Case, calls: GradedCall
   return calls.filter((call) => !free.some((id) => isCallTo(id, call)));
 }
 
-export function unrecovered({ name, end }: GradedCall): Mistake {
+export function unrecovered({ name, end }: GradedCall): FirstTryMistake {
   const why = end?.error?.message ?? end?.outcome;
   return {
     failure: "no-recovery",
@@ -32,7 +32,11 @@ export function unrecovered({ name, end }: GradedCall): Mistake {
   };
 }
 
-function strayCall(test: Case, call: GradedCall, taken: (GradedCall | undefined)[]): Mistake {
+function strayCall(
+  test: Case,
+  call: GradedCall,
+  taken: (GradedCall | undefined)[],
+): FirstTryMistake {
   const called = `Called ${code(call.name)}`;
   if (test.expect.length === 0) {
     return { failure: "needless-call", reason: `${called}, and no tool was needed.` };
@@ -59,7 +63,7 @@ function strayCall(test: Case, call: GradedCall, taken: (GradedCall | undefined)
 }
 
 /** The first thing that is wrong with the calls as the model wrote them. */
-export function firstMistake(test: Case, calls: GradedCall[]): Mistake | undefined {
+export function firstMistake(test: Case, calls: GradedCall[]): FirstTryMistake | undefined {
   const taken = pairUp(test.expect, calls, meets);
   const broken = calls.find(failedInTool);
   // Calls made after a tool has failed count as recovery, not as mistakes.

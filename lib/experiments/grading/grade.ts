@@ -10,9 +10,9 @@ import { code } from "@/lib/utils/phrases";
 import {
   callsThatCount,
   confusionsOf,
+  type FirstTryMistake,
   firstMistake,
   isForbidden,
-  type Mistake,
   unrecovered,
 } from "./first-try";
 import { flawIn, type GradedCall, isCallTo, meets, writtenCalls } from "./graded-calls";
@@ -53,7 +53,7 @@ function succeeded({ setup, events }: Graded, calls: GradedCall[]): GradedCall[]
   });
 }
 
-function wrongAnswer({ answer = [] }: Case, given: string): Mistake | undefined {
+function wrongAnswer({ answer = [] }: Case, given: string): FirstTryMistake | undefined {
   const missing = answer.find((text) => !given.toLowerCase().includes(text.toLowerCase()));
   if (missing === undefined) return undefined;
   return { failure: "wrong-answer", reason: `The answer does not say ${code(missing)}.` };
@@ -65,7 +65,7 @@ function lastMistake(
   run: Graded,
   calls: GradedCall[],
   { status, reason = `The run was ${status}.`, answer }: Summary,
-): Mistake | undefined {
+): FirstTryMistake | undefined {
   const good = succeeded(run, calls);
   const missing = test.expect[pairUp(test.expect, good, meets).indexOf(undefined)];
   const failed =
@@ -87,7 +87,7 @@ function shortlistMiss(
   { expect }: Case,
   events: RunEvent[],
   calls: GradedCall[],
-): Mistake | undefined {
+): FirstTryMistake | undefined {
   const steps = events.filter((event) => event.type === "step-start");
   const missed = expect.find(
     ({ tool }) =>

@@ -1,7 +1,7 @@
 import type { Case } from "@/lib/domain/case";
-import type { Arm, Budget, Design, ExperimentStatus } from "@/lib/domain/experiment";
+import type { Arm, Budget, ExperimentDesign, ExperimentStatus } from "@/lib/domain/experiment";
 import type { ExperimentView, Trial } from "@/lib/domain/experiment-results";
-import type { Exposure, Optimization } from "@/lib/domain/optimization";
+import type { CaseUsage, Optimization } from "@/lib/domain/optimization";
 import { withEdit } from "@/lib/schema/edits";
 import { plural } from "@/lib/utils/phrases";
 import type { Grades } from "./lessons";
@@ -27,16 +27,16 @@ export type OptimizationJob = Pick<
   "tools" | "rounds" | "rewriter" | "mostRewrites" | "returnsOf"
 > & {
   /** Its plan has the budget for the whole optimization. */
-  design: Design;
+  design: ExperimentDesign;
   /** The arm to improve. */
   arm: Arm;
   parts: CaseSplit;
   /** Runs an experiment to its end, and adds what it spent to `state`. */
-  run: (design: Design) => Promise<{ view: ExperimentView; trials: Trial[] }>;
-  earlier: () => Promise<Exposure[]>;
+  run: (design: ExperimentDesign) => Promise<{ view: ExperimentView; trials: Trial[] }>;
+  earlier: () => Promise<CaseUsage[]>;
   /** These are changed in place, so that the caller can show progress. */
   state: Optimization;
-  exposure: Exposure;
+  exposure: CaseUsage;
 };
 
 /** How many trials the rounds and the verdict take. */
@@ -67,7 +67,7 @@ function optimized({ arm }: OptimizationJob, edits: Optimization["edits"]): Arm 
 async function experiment(
   job: OptimizationJob,
   cases: Case[],
-  plan: Pick<Design["plan"], "name" | "arms" | "repeats">,
+  plan: Pick<ExperimentDesign["plan"], "name" | "arms" | "repeats">,
 ): ReturnType<OptimizationJob["run"]> {
   const { design } = job;
   const ran = await job.run({

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
 import type { Case } from "@/lib/domain/case";
-import type { Exposure } from "@/lib/domain/optimization";
+import type { CaseUsage } from "@/lib/domain/optimization";
 import { wordsOf } from "@/lib/similarity/words";
 import { plural } from "@/lib/utils/phrases";
 
@@ -12,9 +12,9 @@ export function fingerprintsOf(cases: Case[]): string[] {
 }
 
 /** What earlier optimizations have done with these held-out cases, if anything. */
-export function reuseWarning(heldOut: Case[], earlier: Exposure[]): string | undefined {
+export function reuseWarning(heldOut: Case[], earlier: CaseUsage[]): string | undefined {
   const fingerprints = fingerprintsOf(heldOut);
-  function share(use: keyof Exposure): string | undefined {
+  function share(use: keyof CaseUsage): string | undefined {
     const used = new Set(earlier.flatMap((exposure) => exposure[use]));
     const count = fingerprints.filter((each) => used.has(each)).length;
     return count > 0 ? `${count} of the ${plural(heldOut.length, "held-out case")}` : undefined;

@@ -5,7 +5,7 @@ import {
   caseChange,
   caseOutcome,
   hasFailed,
-  type Judged,
+  type JudgedTrial,
   pairsOf,
   type Repeats,
 } from "@/lib/domain/passing";
@@ -49,12 +49,12 @@ function roughly(count: number): number {
   return Math.ceil(count / unit) * unit;
 }
 
-function countWithoutFailure(grades: Judged[]): number {
+function countWithoutFailure(grades: JudgedTrial[]): number {
   return grades.filter((grade) => !hasFailed(grade)).length;
 }
 
 /** From one arm's compared trials, by case. */
-function comparedArm(cases: Judged[][]): ComparedArm {
+function comparedArm(cases: JudgedTrial[][]): ComparedArm {
   const outcomes = cases.map(caseOutcome);
   const shares = cases.map((grades) => countWithoutFailure(grades) / grades.length);
   return {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { mean, quantile } from "simple-statistics";
 import type { Case } from "@/lib/domain/case";
-import type { Arm, Design } from "@/lib/domain/experiment";
+import type { Arm, ExperimentDesign } from "@/lib/domain/experiment";
 import type {
   ArmResults,
   CaseTally,
@@ -168,7 +168,7 @@ function baselineOf(arms: Arm[], index: number): number {
 
 /** What the trials so far come to. `toolTokens` is by arm. */
 export function resultsOf(
-  { plan, cases }: Pick<Design, "plan" | "cases">,
+  { plan, cases }: Pick<ExperimentDesign, "plan" | "cases">,
   trials: Trial[],
   toolTokens: number[],
 ): Results {

@@ -1,5 +1,5 @@
 import { sum } from "simple-statistics";
-import type { Design, Estimate } from "@/lib/domain/experiment";
+import type { Estimate, ExperimentDesign } from "@/lib/domain/experiment";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -21,7 +21,7 @@ const SAMPLE = { most: 200, least: 10, timesTools: 3_000 };
 type Mean = { toolTokens: number; inputTokens: number; calls: number; mostCalls: number };
 
 /** What a trial of this arm is likely to take. */
-export function meanTrial(design: Design, setup: RunSetup, arm: number): Mean {
+export function meanTrial(design: ExperimentDesign, setup: RunSetup, arm: number): Mean {
   const tokensOf = memoized((tool: ToolSpec): number =>
     sum(
       convertTools([tool], targetOf(setup.model)).tools.map(({ definition }) =>
@@ -97,7 +97,7 @@ export function sumEstimates(costs: Cost[]): Cost {
 
 /** `taken` are trials that have run already. */
 export async function estimate(
-  design: Design,
+  design: ExperimentDesign,
   setups: RunSetup[],
   taken: { position: number }[] = [],
 ): Promise<Cost> {

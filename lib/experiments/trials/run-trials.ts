@@ -1,4 +1,4 @@
-import type { Design, ExperimentStatus, Spending } from "@/lib/domain/experiment";
+import type { ExperimentDesign, ExperimentStatus, Spending } from "@/lib/domain/experiment";
 import type { Grade } from "@/lib/domain/experiment-results";
 import { passedLimit } from "@/lib/domain/ledger";
 import type { ModelError } from "@/lib/domain/model";
@@ -23,7 +23,7 @@ export type TrialResult = Spending & {
 };
 
 type TrialJob = {
-  design: Design;
+  design: ExperimentDesign;
   queue: TrialQueue;
   state: ExperimentState;
   signal: AbortSignal;

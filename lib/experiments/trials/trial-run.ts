@@ -1,12 +1,12 @@
 import type { Case } from "@/lib/domain/case";
-import type { Design } from "@/lib/domain/experiment";
+import type { ExperimentDesign } from "@/lib/domain/experiment";
 import type { Run, RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originalIdsOf } from "@/lib/domain/tool-ids";
 import { applyEdits } from "@/lib/schema/edits";
 import { seededRandom } from "@/lib/utils/random";
 
-type Grid = Pick<Design, "plan" | "cases">;
+type Grid = Pick<ExperimentDesign, "plan" | "cases">;
 
 export type TrialPlace = { arm: number; test: Case; repeat: number };
 

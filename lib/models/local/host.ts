@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import type { LocalKind } from "@/lib/domain/local-model";
 import { stringifyJson } from "@/lib/utils/json";
 import type { ModelLibrary } from "./library";
-import type { Engine, JobRequest, JobUpdate, LaunchOptions } from "./protocol";
+import type { JobRequest, JobUpdate, LaunchOptions, LocalEngine } from "./protocol";
 
 /** After this long without work, the process is stopped to free its memory. */
 const IDLE_MS = 5 * 60_000;
@@ -16,7 +16,7 @@ export type LocalRunner = {
 };
 
 type ModelRef = { id: string; kind: LocalKind };
-type ModelProcess = { run: Engine<unknown, unknown>; stop: () => void };
+type ModelProcess = { run: LocalEngine<unknown, unknown>; stop: () => void };
 
 export function createLocalRunner(library: ModelLibrary, threads?: number): LocalRunner {
   const processes = new Map<string, ModelProcess>();

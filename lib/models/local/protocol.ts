@@ -11,6 +11,6 @@ export type JobRequest<Job = unknown> = { id: number; job?: Job };
 export type JobUpdate<Item = unknown> = { id: number; item?: Item; error?: string };
 
 /** Turns a Chat Completions request into its chunks, or texts into their vectors. */
-export type Engine<Job, Item> = (job: Job, signal: AbortSignal) => AsyncIterable<Item>;
-export type ChatEngine = Engine<JsonObject, JsonObject>;
-export type EmbeddingEngine = Engine<string[], Float32Array>;
+export type LocalEngine<Job, Item> = (job: Job, signal: AbortSignal) => AsyncIterable<Item>;
+export type ChatEngine = LocalEngine<JsonObject, JsonObject>;
+export type EmbeddingEngine = LocalEngine<string[], Float32Array>;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { ModelSettings } from "@/lib/domain/model";
-import { Listing, OpenApiSummary } from "@/lib/domain/network-access";
+import { McpToolListing, OpenApiSummary } from "@/lib/domain/network-access";
 import { originIn, splitLogin } from "@/lib/domain/origins";
 import { McpServer, ServerAddress, SourceFile } from "@/lib/domain/source";
 import { HttpHandler, MockHandler } from "@/lib/domain/tool";
@@ -61,7 +61,7 @@ export const connections = {
   /** Restarts the server first. */
   listTools: operation
     .input(ServerAddress)
-    .output(Listing)
+    .output(McpToolListing)
     .handler(async ({ context, input }) => {
       await context.network.disconnect(input);
       return context.network.listTools(input);

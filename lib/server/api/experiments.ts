@@ -1,11 +1,11 @@
 import { z } from "zod";
 import {
-  Against,
   Budget,
   Estimate,
   ExperimentSummary,
   Plan,
   Progress,
+  RerunBaseline,
 } from "@/lib/domain/experiment";
 import { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
 import { designOf } from "../experiments/design";
@@ -16,7 +16,7 @@ const LISTED_KINDS = ExperimentSummary.shape.kind.exclude(["rerun", "optimizer"]
 
 const InProject = z.object({ projectId: z.string() });
 const Planned = InProject.extend({ plan: Plan });
-const Rerun = InProject.extend({ against: Against, budget: Budget.optional() });
+const Rerun = InProject.extend({ against: RerunBaseline, budget: Budget.optional() });
 const Started = z.object({ experimentId: z.string() });
 
 export const experiments = {

@@ -4,8 +4,8 @@ import {
   CallPage,
   FilterChoices,
   Insights,
+  InsightsScope,
   type LoggedCall,
-  Scope,
 } from "@/lib/domain/insights";
 import { DAY_MS, floorTo, HOUR_MS } from "@/lib/domain/tally";
 import { readCallLog } from "@/lib/store/calls/call-log";
@@ -70,7 +70,7 @@ export const insights = {
       tags: STABLE,
       summary: "Add up a project's runs and calls. The reply is empty if no such run has ended",
     })
-    .input(InProject.extend(Scope.shape))
+    .input(InProject.extend(InsightsScope.shape))
     .output(z.object({ insights: Insights.optional() }))
     .handler(async ({ context: { db }, input }) => {
       const scope = await prepareFilter(db, input);

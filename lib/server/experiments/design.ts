@@ -1,5 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
-import { type Design, EXPERIMENT_FORMAT, Plan, type PlanInput } from "@/lib/domain/experiment";
+import {
+  EXPERIMENT_FORMAT,
+  type ExperimentDesign,
+  Plan,
+  type PlanInput,
+} from "@/lib/domain/experiment";
 import { LIMITS } from "@/lib/domain/limits";
 import { allowedHosts } from "@/lib/domain/origins";
 import { describeProblem } from "@/lib/domain/problems";
@@ -15,7 +20,7 @@ import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
 import { buildSetup } from "../runs/run-setup";
 
-export function designOf(project: Project, given: PlanInput): Design {
+export function designOf(project: Project, given: PlanInput): ExperimentDesign {
   const plan = Plan.parse(given);
   const chosen = plan.caseIds && new Set(plan.caseIds);
   const { toolSettings, hosts, system } = project;
@@ -25,7 +30,7 @@ export function designOf(project: Project, given: PlanInput): Design {
   return { version: EXPERIMENT_FORMAT, sources, toolSettings, hosts, system, plan, cases };
 }
 
-function checkSize(design: Design): void {
+function checkSize(design: ExperimentDesign): void {
   const { cases } = design;
   if (cases.length === 0) throw new InputError("There are no cases to run. Add some first.");
   if (trialCount(design) > LIMITS.trials) {
@@ -39,7 +44,7 @@ function checkSize(design: Design): void {
 }
 
 /** Each arm's setup, once it is clear that the design can run. */
-export async function setupsOf(design: Design, sandbox: Sandbox): Promise<RunSetup[]> {
+export async function setupsOf(design: ExperimentDesign, sandbox: Sandbox): Promise<RunSetup[]> {
   checkSize(design);
   const setups: RunSetup[] = [];
   const toolIds = new Set<string>();
@@ -58,7 +63,7 @@ export async function setupsOf(design: Design, sandbox: Sandbox): Promise<RunSet
 }
 
 /** A design keeps the hosts and servers that it began with, but only while the project allows them. */
-export function checkStillAllowed(design: Design, project: Project): void {
+export function checkStillAllowed(design: ExperimentDesign, project: Project): void {
   const { arms, firstStep } = design.plan;
   if (firstStep) return;
   const refusal = (what: string): InputError =>

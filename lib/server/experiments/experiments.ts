@@ -1,5 +1,5 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { Budget, Design, Estimate, Progress } from "@/lib/domain/experiment";
+import type { Budget, Estimate, ExperimentDesign, Progress } from "@/lib/domain/experiment";
 import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
 import { originalsOf } from "@/lib/domain/tool-ids";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
@@ -24,12 +24,12 @@ export type Experiments = Pick<Worker, "sweep" | "close"> & {
   /** Returns at once, while the trials run. `reused` are trials that need not run again. */
   launch: (
     projectId: string,
-    design: Design,
+    design: ExperimentDesign,
     reused?: StoredTrial[],
     id?: string,
   ) => Promise<Started>;
   /** What `launch` would spend. */
-  estimate: (design: Design, reused?: StoredTrial[]) => Promise<Estimate>;
+  estimate: (design: ExperimentDesign, reused?: StoredTrial[]) => Promise<Estimate>;
   /** Waits until it is no longer running. */
   finished: (id: string) => Promise<ExperimentView>;
   stop: (id: string) => Promise<void>;
@@ -94,7 +94,7 @@ export function createExperiments(
 
   async function launch(
     projectId: string,
-    design: Design,
+    design: ExperimentDesign,
     reused?: StoredTrial[],
     id = newId(),
   ): Promise<Started> {
@@ -116,7 +116,10 @@ export function createExperiments(
     return { experimentId };
   }
 
-  async function estimateDesign(design: Design, reused?: StoredTrial[]): Promise<Estimate> {
+  async function estimateDesign(
+    design: ExperimentDesign,
+    reused?: StoredTrial[],
+  ): Promise<Estimate> {
     await checkCostIsCountable(design.plan.budget, design.plan.arms);
     const setups = await setupsOf(design, sandbox);
     const mocked = setups.flatMap((setup) => {

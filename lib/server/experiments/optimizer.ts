@@ -1,9 +1,9 @@
 import { setImmediate } from "node:timers/promises";
-import type { Design, ExperimentSummary, Progress } from "@/lib/domain/experiment";
+import type { ExperimentDesign, ExperimentSummary, Progress } from "@/lib/domain/experiment";
 import { createLedger } from "@/lib/domain/ledger";
 import type { Model, ModelSettings } from "@/lib/domain/model";
 import type { NetworkAccess } from "@/lib/domain/network-access";
-import type { Exposure, Optimization, OptimizationView } from "@/lib/domain/optimization";
+import type { CaseUsage, Optimization, OptimizationView } from "@/lib/domain/optimization";
 import { BudgetError, createBudgetKeeper } from "@/lib/experiments/budget/budget";
 import type { Rewriter } from "@/lib/experiments/optimize/lessons";
 import { createModelRewriter } from "@/lib/experiments/optimize/model-rewriter";
@@ -100,12 +100,12 @@ export function createOptimizer(parts: Parts): Optimizer {
   ): Promise<void> {
     const { request, setup, state } = prepared;
     const { signal } = stopper;
-    const exposure: Exposure = { searched: [], judged: [] };
+    const exposure: CaseUsage = { searched: [], judged: [] };
     const save = async (): Promise<void> => {
       if (!(await store.save(id, state, exposure))) stopper.abort();
     };
 
-    async function run(design: Design): ReturnType<OptimizationJob["run"]> {
+    async function run(design: ExperimentDesign): ReturnType<OptimizationJob["run"]> {
       signal.throwIfAborted();
       // The id is saved before the experiment starts, so that it can be found after a crash.
       const experimentId = newId();

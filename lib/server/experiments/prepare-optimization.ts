@@ -1,5 +1,5 @@
 import type { Case } from "@/lib/domain/case";
-import type { Arm, Design, Estimate } from "@/lib/domain/experiment";
+import type { Arm, Estimate, ExperimentDesign } from "@/lib/domain/experiment";
 import { AS_WRITTEN, activeVariant } from "@/lib/domain/new-project";
 import {
   OPTIMIZATION_FORMAT,
@@ -27,7 +27,7 @@ const REWRITE_TOKENS = { input: 500, output: 100 };
 
 export type PreparedOptimization = {
   request: OptimizeRequest;
-  design: Design;
+  design: ExperimentDesign;
   arm: Arm;
   setup: RunSetup;
   parts: CaseSplit;

@@ -1,4 +1,4 @@
-import type { Against, Arm, Budget, Design } from "@/lib/domain/experiment";
+import type { Arm, Budget, ExperimentDesign, RerunBaseline } from "@/lib/domain/experiment";
 import type { Json } from "@/lib/domain/json";
 import { withServersOff } from "@/lib/domain/mcp-servers";
 import { activeVariant } from "@/lib/domain/new-project";
@@ -12,7 +12,10 @@ import { designOf } from "./design";
 type Parts = { experimentStore: ExperimentStore; projects: Pick<Projects, "require"> };
 
 /** Equal for two arms if the trials of one can be reused for the other. */
-function fingerprint({ plan: _, ...design }: Design, { label: __, variant, ...arm }: Arm): string {
+function fingerprint(
+  { plan: _, ...design }: ExperimentDesign,
+  { label: __, variant, ...arm }: Arm,
+): string {
   return canonicalJson({ ...design, ...arm, edits: variant.edits } as Json);
 }
 
@@ -27,7 +30,7 @@ function withPresentServers(earlier: Source[], present: Source[]): Source[] {
 async function reusableTrials(
   store: ExperimentStore,
   last: StoredExperiment,
-  design: Design,
+  design: ExperimentDesign,
   baseline: Arm,
 ): Promise<StoredTrial[]> {
   const wanted = fingerprint(design, baseline);
@@ -50,8 +53,8 @@ export async function rerunsOf(parts: Parts, projectId: string): Promise<string[
  */
 export async function prepareRerun(
   parts: Parts,
-  { projectId, against, budget }: { projectId: string; against: Against; budget?: Budget },
-): Promise<{ design: Design; reused: StoredTrial[] }> {
+  { projectId, against, budget }: { projectId: string; against: RerunBaseline; budget?: Budget },
+): Promise<{ design: ExperimentDesign; reused: StoredTrial[] }> {
   const { experimentStore: store, projects } = parts;
   const project = await projects.require(projectId);
   const [lastId] = await rerunsOf(parts, projectId);

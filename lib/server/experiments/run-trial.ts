@@ -1,7 +1,7 @@
 import { runTurn } from "@/lib/agent/run-turn";
 import type { RunEnd } from "@/lib/agent/turn";
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
-import type { Design } from "@/lib/domain/experiment";
+import type { ExperimentDesign } from "@/lib/domain/experiment";
 import type { Model } from "@/lib/domain/model";
 import type { NetworkAccess } from "@/lib/domain/network-access";
 import type { RunSetup } from "@/lib/domain/run";
@@ -23,7 +23,7 @@ export type ReadyArm = { setup: RunSetup; model: Model; embed?: Embed; backoff: 
 type TrialContext = {
   id: string;
   projectId: string;
-  design: Design;
+  design: ExperimentDesign;
   runs: Pick<Runs, "openLog">;
   sandbox: Sandbox;
   network: NetworkAccess;

@@ -12,7 +12,7 @@ import { type OperationMeta, readUpload } from "../api/operation";
 import { router } from "../api/router";
 import { checkSize } from "../check-input";
 import type { Services } from "../services";
-import type { Handler } from "./front";
+import type { RequestHandler } from "./front";
 
 type Context = Services & { incoming: IncomingMessage };
 type Interceptor = NonNullable<StandardHandlerOptions<Context>["interceptors"]>[number];
@@ -93,7 +93,7 @@ const rest = new OpenAPIHandler<Context>(router, {
 });
 
 /** Serves every operation under `RPC_PATH`, and each that has a route at its own address too. */
-export function withApi(services: Services, pages: Handler): Handler {
+export function withApi(services: Services, pages: RequestHandler): RequestHandler {
   return async (incoming, response) => {
     if (incoming.url?.startsWith("/_next/")) return pages(incoming, response);
     const limit = UPLOAD_LIMITS.get(incoming.url?.split("?")[0]) ?? LIMITS.uploadBytes;

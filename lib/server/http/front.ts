@@ -7,16 +7,16 @@ import { type Config, isLoopback } from "../config";
 import type { Access } from "./access";
 import { securityHeaders } from "./security-headers";
 
-export type Handler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
+export type RequestHandler = (request: IncomingMessage, response: ServerResponse) => Promise<void>;
 
-type Middleware = (...given: [...Parameters<Handler>, (error?: unknown) => void]) => void;
+type Middleware = (...given: [...Parameters<RequestHandler>, (error?: unknown) => void]) => void;
 
 type Front = {
   config: Pick<Config, "accessToken" | "publicUrl">;
   access: Access;
   dev: boolean;
   isHealthy: () => Promise<boolean>;
-  pages: Handler;
+  pages: RequestHandler;
 };
 
 /** Spelled out in full, so that no dot segment or escape can lead from these to another route. */
@@ -81,7 +81,7 @@ async function signIn(
 }
 
 /** Decides what reaches the pages. Every request passes through it. */
-export function createFront({ config, access, dev, isHealthy, pages }: Front): Handler {
+export function createFront({ config, access, dev, isHealthy, pages }: Front): RequestHandler {
   const always = securityHeaders(dev);
   // On loopback, compressing costs more time than it saves.
   const compress = config.accessToken ? promisify(compression() as Middleware) : undefined;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import sirv from "sirv";
 import { InputError } from "@/lib/utils/errors";
 import { PACKAGE_ROOT } from "../package-root";
-import type { Handler } from "./front";
+import type { RequestHandler } from "./front";
 
 type Options = { dev: boolean; httpServer: Server; hostname: string; port: number };
 
@@ -12,7 +12,7 @@ const BUILD = join(PACKAGE_ROOT, ".next");
 const ASSETS = "/_next/static";
 
 /** The build's scripts and styles, as it compressed them. Their names change with their content. */
-function withAssets(pages: Handler): Handler {
+function withAssets(pages: RequestHandler): RequestHandler {
   const serve = sirv(join(BUILD, "static"), {
     brotli: true,
     gzip: true,
@@ -28,7 +28,7 @@ function withAssets(pages: Handler): Handler {
 }
 
 /** Starts Next, which serves all that is under app/ and public/. */
-export async function loadPages(options: Options): Promise<Handler> {
+export async function loadPages(options: Options): Promise<RequestHandler> {
   if (!options.dev && !existsSync(join(BUILD, "BUILD_ID"))) {
     throw new InputError(`The web app is not built. Run "npm run build" in ${PACKAGE_ROOT}.`);
   }

@@ -6,7 +6,7 @@ import { startWorkerThreads } from "@/lib/utils/event-loop";
 import type { Config } from "../config";
 import { createWhetstone, type Whetstone } from "../whetstone";
 import { withApi } from "./api-handler";
-import { createFront, type Handler } from "./front";
+import { createFront, type RequestHandler } from "./front";
 import { loadPages } from "./pages";
 
 declare global {
@@ -36,7 +36,7 @@ export async function startServer(
   const server = createServer();
   const port = await listen(server, config);
 
-  async function open(): Promise<Handler> {
+  async function open(): Promise<RequestHandler> {
     await startWorkerThreads();
     const whetstone = await createWhetstone(config);
     globalThis.whetstone = whetstone;

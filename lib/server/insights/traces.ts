@@ -68,7 +68,7 @@ export async function* tracesOf(
   for (const runId of await chosenRuns(db, projectId, runs)) {
     const turns = await turnsUpTo(runStore, runId);
     if (!turns.at(-1)?.ended) continue;
-    const conversation = await withEvents(runStore, turns, content ? "results" : "light");
+    const conversation = await withEvents(runStore, turns, content ? "results" : "preview");
     const { mask, learn } = conversationMask(secrets);
     for (const { events } of content ? conversation : []) learn(events);
     yield genAiSpans(conversation, { content, mask });

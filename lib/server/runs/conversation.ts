@@ -18,16 +18,16 @@ export async function turnsUpTo(store: RunStore, runId: string, seq?: number): P
   return turns.reverse();
 }
 
-/** `light` is what viewers get, and `results` adds large results. */
+/** `preview` is what viewers get, and `results` adds large results. */
 export function withEvents(
   store: RunStore,
   turns: Turn[],
-  weight: "light" | "results",
+  detail: "preview" | "results",
 ): Promise<Run[]> {
   return mapInTurns(turns, async (turn) => ({
     ...turn,
-    events: await (weight === "light"
-      ? store.lightEvents(turn.id, { to: turn.to })
+    events: await (detail === "preview"
+      ? store.eventPreviews(turn.id, { to: turn.to })
       : store.events(turn, { to: turn.to, requests: false })),
   }));
 }

@@ -7,10 +7,10 @@ import type { ModelKey } from "../keys/keys";
 import { openModel } from "../providers/open-model";
 
 /** What lasts from one turn to the next: the state of the users' modules, and cached results. */
-export type Conversation = Pick<TurnInput, "toolbox" | "cache"> & { close: () => void };
+export type ConversationResources = Pick<TurnInput, "toolbox" | "cache"> & { close: () => void };
 
 type RunInput = Omit<TurnInput, "model" | "toolbox" | "cache"> & {
-  conversation: Conversation;
+  conversation: ConversationResources;
   apiKey: ModelKey;
 };
 
@@ -18,7 +18,7 @@ export function drawSeed(): number {
   return randomInt(2 ** 31);
 }
 
-export function openConversation(input: ToolboxOptions): Conversation {
+export function openConversation(input: ToolboxOptions): ConversationResources {
   const toolbox = createToolbox(input);
   return { toolbox, cache: createResultCache(), close: () => toolbox.close() };
 }

@@ -3,15 +3,15 @@ import { LRUCache } from "lru-cache";
 import { createResultCache } from "@/lib/agent/result-cache";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Run, RunSetup } from "@/lib/domain/run";
-import type { Conversation } from "./execute-run";
+import type { ConversationResources } from "./execute-run";
 
-type Idle = { conversation: Conversation; setup: RunSetup };
+type Idle = { conversation: ConversationResources; setup: RunSetup };
 
 /** Conversations that wait for a follow-up, by the id of their latest run. */
 type IdleConversations = {
   keep: (runId: string, idle: Idle) => void;
   /** Gives each out once, and only while its sources and hosts are the same. */
-  take: (runId: Run["id"], setup: RunSetup) => Conversation | undefined;
+  take: (runId: Run["id"], setup: RunSetup) => ConversationResources | undefined;
   has: (runId: string) => boolean;
   close: () => void;
 };

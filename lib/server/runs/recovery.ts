@@ -18,7 +18,7 @@ export type Recovery = {
   close: () => Promise<void>;
 };
 
-/** Names this process in leases, so that its neighbours need not wait for them to lapse. */
+/** Names this process in leases, so that other processes on this machine need not wait for them to expire. */
 export function newLeaseOwner(): string {
   return `${hostname()} ${process.pid} ${randomUUID()}`;
 }
@@ -73,7 +73,7 @@ export function createRecovery(input: {
   let sweeps = Promise.resolve();
 
   function isAbandoned({ runId, owner: holder, until }: Lease): boolean {
-    // After the machine has slept, our own leases have lapsed and our runs still go on.
+    // After the machine has slept, our own leases have expired and our runs still go on.
     if (writer.isOpen(runId)) return false;
     return until < Date.now() || (holder === owner ? failed.has(runId) : hasDied(holder));
   }
@@ -81,14 +81,14 @@ export function createRecovery(input: {
   async function end(lease: Lease): Promise<void> {
     const run = await store.get(lease.runId);
     if (!run || !(await store.takeLease(run.id, lease.owner, owner))) return;
-    const past = await store.lightEvents(run.id);
+    const past = await store.eventPreviews(run.id);
     const log = writer.reopen(run, past);
     for (const draft of endingEvents(past, failed.get(run.id) ?? DIED)) log.emit(draft);
     await log.flush();
   }
 
   async function tellFailure(runId: string, ending: RunEnd): Promise<void> {
-    tell(runId, endingEvents(await store.lightEvents(runId), ending));
+    tell(runId, endingEvents(await store.eventPreviews(runId), ending));
   }
 
   function sweep(): Promise<void> {

@@ -12,7 +12,7 @@ export async function optionsToRepeat(
 ): Promise<Partial<Pick<RunOptions, "seed" | "askBefore">>> {
   const run = runId === undefined ? undefined : await store.get(runId);
   if (run?.projectId !== projectId) return {};
-  const events = await store.lightEvents(run.id);
+  const events = await store.eventPreviews(run.id);
 
   const askBefore = new Set(run.options.askBefore);
   const attemptedTools = new Map<string, string>();

@@ -30,7 +30,7 @@ export type Runs = Runner &
     takeUp?: (jobId: string) => Promise<void>;
     /** Gives nothing if there is no such run. */
     projectOf: (runId: string) => Promise<string | undefined>;
-    /** The run and its earlier turns, the earliest first, with light events. */
+    /** The run and its earlier turns, the earliest first, with event previews. */
     conversation: (runId: string) => Promise<RunView[] | undefined>;
     /** Stores a conversation that ran elsewhere, and runs none of it. Gives each turn's id. */
     adopt: (projectId: string, turns: PackedRun[], parts?: RequestParts) => Promise<string[]>;
@@ -70,7 +70,7 @@ export async function createRuns(parts: {
     projectOf: async (runId) => (await store.peek(runId))?.projectId,
 
     async conversation(runId) {
-      const runs = await withEvents(store, await turnsUpTo(store, runId), "light");
+      const runs = await withEvents(store, await turnsUpTo(store, runId), "preview");
       return runs.length > 0 ? runs.map(viewOf) : undefined;
     },
 

@@ -15,7 +15,7 @@ const DOUBLE_CLICK_MS = 1_000;
 type OpenLink = { subjectId: string; contents: ShareContents; secrets: string[] };
 
 /** Every link, whether to a run, an experiment or a published copy, is made and ended here. */
-export type Links = {
+export type LinkService = {
   /** `request` names what was asked for. Asked twice at once, `target` runs once and makes one link. */
   create: (
     request: string,
@@ -35,7 +35,7 @@ export async function createLinks(
   store: ShareStore,
   keyring: Keyring,
   config: Config,
-): Promise<Links> {
+): Promise<LinkService> {
   const linkSecrets = createLinkSecrets(config);
   const recent = new LRUCache<string, Promise<ShareLink>>({ max: 1_000 });
 

@@ -21,7 +21,7 @@ export type SharedTurns = {
   turns: Turn[];
   rules: ShareRules;
   learn: ConversationMask["learn"];
-  /** With light events, for a page. */
+  /** With event previews, for a page. */
   views: () => Promise<RunView[]>;
   /** With whole results and requests, for a file or a fork. A run that has not ended says so in the copy. */
   copy: () => Promise<PackedConversation>;
@@ -55,8 +55,8 @@ export function sharedTurns(
   const { mask, learn } = conversationMask([...secrets, ...addresses]);
   const rules = shareRules(contents, mask, setups);
 
-  async function read(weight: "light" | "results"): Promise<Run[]> {
-    const runs = await withEvents(runStore, turns, weight);
+  async function read(detail: "preview" | "results"): Promise<Run[]> {
+    const runs = await withEvents(runStore, turns, detail);
     await mapInTurns(runs, ({ events }) => learn(events));
     return mapInTurns(runs, (run) => shareRun(run, rules));
   }
@@ -65,7 +65,7 @@ export function sharedTurns(
     turns,
     rules,
     learn,
-    views: async () => (await read("light")).map(viewOf),
+    views: async () => (await read("preview")).map(viewOf),
 
     async copy() {
       const requests = runStore.requests(turns[0]?.projectId ?? "", (field) =>
@@ -87,7 +87,7 @@ export function sharedTurns(
       if (!turn || seq > (turn.to ?? seq)) return undefined;
       const [event] = await runStore.events(turn, { from: seq, to: seq });
       if (!event) return undefined;
-      const before = await runStore.lightEvents(runId, { to: seq - 1 });
+      const before = await runStore.eventPreviews(runId, { to: seq - 1 });
       learn([...before, event]);
       return shareRun({ ...turn, events: [...before, event] }, rules).events.at(-1);
     },

@@ -9,11 +9,11 @@ import { NotFoundError } from "@/lib/utils/errors";
 import type { Keyring } from "../keys/keys";
 import { turnsUpTo } from "../runs/conversation";
 import type { Runs } from "../runs/runs";
-import type { Links } from "./links";
+import type { LinkService } from "./links";
 import { addressesOf, type SharedTurns, sharedTurns } from "./shared-turns";
 
 type Parts = {
-  links: Links;
+  links: LinkService;
   runStore: RunStore;
   experimentStore: ExperimentStore;
   runs: Runs;

@@ -2,14 +2,14 @@ import { createCallTracker, hasInjectedFault, type TrackedCall } from "@/lib/dom
 import type { EventOf, RunEvent } from "@/lib/domain/event";
 import type { Reaction } from "@/lib/domain/reactions";
 import type { RunSummary } from "@/lib/domain/run";
-import type { Labels, Origin, Tally } from "@/lib/domain/tally";
+import type { CountsBySubject, RunLabels, RunOrigin } from "@/lib/domain/tally";
 import { canonicalJson, parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Tables } from "../database/tables";
 import { createRunTally, type EndedCall } from "./run-tally";
 
 export type RunHead = { id: string; projectId: string; startedAt: number };
 export type RunListFields = Pick<RunSummary, "prompt" | "model" | "variant"> & {
-  origin: Origin;
+  origin: RunOrigin;
 };
 export type IndexedRun = RunHead & { heading: RunListFields };
 
@@ -17,7 +17,7 @@ export type IndexedRun = RunHead & { heading: RunListFields };
 export type Indexed = {
   calls: Tables["calls"][];
   isWaitingForPerson?: boolean;
-  ended?: Labels & { tally: Tally };
+  ended?: RunLabels & { tally: CountsBySubject };
 };
 
 const MAX_NAME_LENGTH = 200;
@@ -51,7 +51,7 @@ function reactionTo(failed: EndedCall, next: EndedCall[], replied: boolean): Rea
  */
 export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed {
   const { origin, model, variant } = run.heading;
-  const labels: Labels = { origin, model: `${model.provider}:${model.id}`, variant };
+  const labels: RunLabels = { origin, model: `${model.provider}:${model.id}`, variant };
   const tally = createRunTally();
   const tracker = createCallTracker();
   let imported: EventOf<"imported"> | undefined;
@@ -140,11 +140,11 @@ export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed 
   };
 }
 
-export function labelColumns({ origin, model, variant }: Labels): Labels {
+export function labelColumns({ origin, model, variant }: RunLabels): RunLabels {
   return { origin, model: stringifyJson(model), variant: stringifyJson(variant) };
 }
 
-export function labelsOf({ origin, model, variant }: Labels): Labels {
+export function labelsOf({ origin, model, variant }: RunLabels): RunLabels {
   return { origin, model: parseJsonOrThrow(model), variant: parseJsonOrThrow(variant) };
 }
 

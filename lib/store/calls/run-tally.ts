@@ -2,7 +2,15 @@ import type { TrackedCall } from "@/lib/domain/call-tracker";
 import type { EndStatus, EventOf } from "@/lib/domain/event";
 import type { Usage } from "@/lib/domain/model";
 import type { Reaction } from "@/lib/domain/reactions";
-import { binOf, count, countsOf, INVENTED, RUNS, type Tally, TOOL } from "@/lib/domain/tally";
+import {
+  binOf,
+  type CountsBySubject,
+  count,
+  countsOf,
+  INVENTED,
+  RUNS,
+  TOOL,
+} from "@/lib/domain/tally";
 
 export type EndedCall = Pick<TrackedCall, "start" | "mock"> & {
   end: EventOf<"call-end">;
@@ -18,12 +26,12 @@ export type EndedCall = Pick<TrackedCall, "start" | "mock"> & {
 type RunTally = {
   addCall: (call: EndedCall, reaction?: Reaction) => void;
   addReply: (usage: Usage) => void;
-  end: (status: EndStatus) => Tally;
+  end: (status: EndStatus) => CountsBySubject;
 };
 
 /** Counts one run. Every measure that Insights reads is named here. */
 export function createRunTally(): RunTally {
-  const tally: Tally = new Map();
+  const tally: CountsBySubject = new Map();
   const run = countsOf(tally, RUNS);
 
   function report(measure: string, amount: number | undefined): void {

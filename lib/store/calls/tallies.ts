@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { type Expression, type SqlBool, sql } from "kysely";
-import type { FilterChoices, Scope } from "@/lib/domain/insights";
+import type { FilterChoices, InsightsScope } from "@/lib/domain/insights";
 import {
   addTally,
+  type CountsBySubject,
   DAY_MS,
   floorTo,
   HOUR_MS,
-  type Origin,
-  type Tally,
+  type RunOrigin,
   type TallyRow,
 } from "@/lib/domain/tally";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
@@ -22,13 +22,13 @@ type Row = Tables["tallies"];
 const UNMERGED_SPAN = 0;
 
 /** Stored as arrays, because objects with many different keys are slow to parse. */
-function encode(tally: Tally): string {
+function encode(tally: CountsBySubject): string {
   return stringifyJson(
     [...tally].map(([subject, counts]) => [subject, [...counts.keys()], [...counts.values()]]),
   );
 }
 
-function decode(body: string): Tally {
+function decode(body: string): CountsBySubject {
   const subjects: [string, string[], number[]][] = parseJsonOrThrow(body);
   return new Map(
     subjects.map(([subject, measures, amounts]) => [
@@ -55,7 +55,7 @@ export async function mergeTallies(db: Database): Promise<void> {
   if (!(await waiting.executeTakeFirst())) return;
   await inTransaction(db, async (tx) => {
     const take = tx.deleteFrom("tallies").returningAll();
-    const sums = new Map<string, Omit<Row, "body"> & { tally: Tally }>();
+    const sums = new Map<string, Omit<Row, "body"> & { tally: CountsBySubject }>();
     for (const { body, ...row } of await take.where("span", "=", UNMERGED_SPAN).execute()) {
       const tally = decode(body);
       for (const span of [HOUR_MS, DAY_MS]) {
@@ -77,8 +77,8 @@ export async function mergeTallies(db: Database): Promise<void> {
 }
 
 /** A filter that works on both the `tallies` and the `calls` table. */
-export function hasLabels({ origin, model, variant }: Scope): Expression<SqlBool> {
-  const usual: Origin[] = ["workbench", "imported"];
+export function hasLabels({ origin, model, variant }: InsightsScope): Expression<SqlBool> {
+  const usual: RunOrigin[] = ["workbench", "imported"];
   const origins = origin === "all" ? [...usual, "experiment"] : origin ? [origin] : usual;
   const conditions = [
     sql`origin in (${sql.join(origins)})`,
@@ -90,9 +90,9 @@ export function hasLabels({ origin, model, variant }: Scope): Expression<SqlBool
 
 type TallyReader = {
   /** The first and the last hour in which a run in this scope started. */
-  extent: (scope: Scope) => Promise<{ first: number; last: number } | undefined>;
+  extent: (scope: InsightsScope) => Promise<{ first: number; last: number } | undefined>;
   /** Reads hourly totals, or daily ones where a whole day is in the scope. It yields to other requests. */
-  rows: (scope: Scope, span: number) => AsyncGenerator<TallyRow>;
+  rows: (scope: InsightsScope, span: number) => AsyncGenerator<TallyRow>;
   choices: () => Promise<FilterChoices>;
 };
 

@@ -3,12 +3,12 @@ import type { Outcome } from "@/lib/domain/event";
 import type { ExperimentStatus, Plan } from "@/lib/domain/experiment";
 import type { Reaction } from "@/lib/domain/reactions";
 import type { RunStatus } from "@/lib/domain/run";
-import type { Origin } from "@/lib/domain/tally";
+import type { RunOrigin } from "@/lib/domain/tally";
 
 /** Whatever users or models wrote is stored as JSON, because neither database can hold a NUL. */
 type JsonText = string;
 
-type LabelColumns = { origin: Origin; model: JsonText; variant: JsonText };
+type LabelColumns = { origin: RunOrigin; model: JsonText; variant: JsonText };
 
 export type Tables = {
   projects: {

@@ -1,11 +1,11 @@
-import type { Design } from "@/lib/domain/experiment";
+import type { ExperimentDesign } from "@/lib/domain/experiment";
 import type { Grade } from "@/lib/domain/experiment-results";
 import { stringifyJson } from "@/lib/utils/json";
 import { chunks } from "../database/chunks";
 import type { Database, Tables } from "../database/tables";
 
 /** What never changes. `toolTokens` is by arm. */
-export type Snapshot = { design: Design; toolTokens: number[] };
+export type Snapshot = { design: ExperimentDesign; toolTokens: number[] };
 export type StoredTrial = { position: number; runId: string; grade: Grade };
 
 export type NewExperiment = Snapshot & {

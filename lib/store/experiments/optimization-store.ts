@@ -1,4 +1,4 @@
-import type { Exposure, Optimization, OptimizationView } from "@/lib/domain/optimization";
+import type { CaseUsage, Optimization, OptimizationView } from "@/lib/domain/optimization";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import type { Database, Tables } from "../database/tables";
 import { newId } from "../ids";
@@ -21,14 +21,14 @@ export type OptimizationStore = {
   markAbandoned: (id: string, state: Optimization) => Promise<void>;
   create: (projectId: string, state: Optimization) => Promise<string>;
   /** Returns false if the optimization was asked to stop, or its project was deleted. */
-  save: (id: string, state: Optimization, exposure: Exposure) => Promise<boolean>;
+  save: (id: string, state: Optimization, exposure: CaseUsage) => Promise<boolean>;
   askToStop: (id: string) => Promise<void>;
   remove: (id: string) => Promise<void>;
   get: (id: string) => Promise<OptimizationView | undefined>;
   /** The latest first. */
   list: (projectId: string) => Promise<OptimizationView[]>;
   /** Those of the project's other optimizations, deleted ones too. */
-  exposures: (projectId: string, except: string) => Promise<Exposure[]>;
+  exposures: (projectId: string, except: string) => Promise<CaseUsage[]>;
 };
 
 function viewOf(row: Omit<Tables["optimizations"], "exposure">): OptimizationView {
@@ -69,7 +69,7 @@ export function createOptimizationStore(db: Database, owner: string): Optimizati
         saved_at: Date.now(),
         is_wanted: 1,
         state: stringifyJson({ ...state, owner }),
-        exposure: stringifyJson({ searched: [], judged: [] } satisfies Exposure),
+        exposure: stringifyJson({ searched: [], judged: [] } satisfies CaseUsage),
       };
       await db.insertInto("optimizations").values(row).execute();
       return row.id;

@@ -12,7 +12,7 @@ export type RunFeed = {
   follow: (runId: string, afterSeq: number, signal: AbortSignal) => AsyncGenerator<RunEvent[]>;
 };
 
-export function createRunFeed(store: Pick<RunStore, "peek" | "lightEvents">): RunFeed {
+export function createRunFeed(store: Pick<RunStore, "peek" | "eventPreviews">): RunFeed {
   const viewers = new Map<string, Set<(events: RunEvent[]) => void>>();
 
   async function* follow(
@@ -40,7 +40,7 @@ export function createRunFeed(store: Pick<RunStore, "peek" | "lightEvents">): Ru
         if (events[0]?.seq !== next) {
           // The status is read before the events, so that no event of an ended run is missed.
           const ended = (await store.peek(runId))?.ended ?? true;
-          events = await store.lightEvents(runId, { from: next });
+          events = await store.eventPreviews(runId, { from: next });
           if (ended && events.length === 0) return;
         }
         const last = events.at(-1);

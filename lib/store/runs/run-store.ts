@@ -34,7 +34,7 @@ export type RunStore = {
   peek: (id: string) => Promise<Pick<StoredRun, "projectId" | "ended"> | undefined>;
   /** The latest first. `before` is the id of the last run on the page before. */
   list: (projectId: string, page?: { before?: string; limit?: number }) => Promise<RunSummaryPage>;
-  lightEvents: (runId: string, range?: SeqRange) => Promise<RunEvent[]>;
+  eventPreviews: (runId: string, range?: SeqRange) => Promise<RunEvent[]>;
   /** With whole results, and with request bodies unless the caller has no use for them. */
   events: (run: RunHead, options?: SeqRange & { requests?: boolean }) => Promise<RunEvent[]>;
   /** Reads the requests of one conversation. `standIn` is as for `createRequestReader`. */
@@ -68,12 +68,12 @@ export function createRunStore(db: Database): RunStore {
       .orderBy("seq")
       .execute();
 
-  async function lightEvents(runId: string, range?: SeqRange): Promise<RunEvent[]> {
+  async function eventPreviews(runId: string, range?: SeqRange): Promise<RunEvent[]> {
     return (await eventRows(runId, range)).map(({ body }) => parseJsonOrThrow(body));
   }
 
   return {
-    lightEvents,
+    eventPreviews,
 
     async peek(id) {
       const row = await runRow(id);

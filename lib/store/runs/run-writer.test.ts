@@ -71,7 +71,7 @@ describe("a run's log", () => {
     expect(published.map(({ seq, text }) => [seq, text])).toEqual(
       ["Hi\0", "ab", "{}", "{}", "c"].map((text, seq) => [seq, text]),
     );
-    expect(await store.lightEvents(run.id)).toEqual(published);
+    expect(await store.eventPreviews(run.id)).toEqual(published);
     expect((await store.get(run.id)).setup).toEqual(setup);
   });
 
@@ -84,7 +84,7 @@ describe("a run's log", () => {
         const run = begin({ type: "step-request", step: 1, body }, END);
         await run.flush();
         expect(JSON.stringify((await store.events(run))[0].body)).toBe(JSON.stringify(body));
-        expect((await store.lightEvents(run.id))[0]).not.toHaveProperty("body");
+        expect((await store.eventPreviews(run.id))[0]).not.toHaveProperty("body");
       }),
       { seed: 1, numRuns: 60 },
     );
@@ -113,7 +113,7 @@ describe("a run's log", () => {
     const run = begin(...call("1", "ok", result), ...call("2", "ok", result));
     await run.flush();
     const { length } = JSON.stringify(result);
-    const preview = (await store.lightEvents(run.id))[2];
+    const preview = (await store.eventPreviews(run.id))[2];
     expect(preview).toMatchObject({
       fullLength: length,
       result: expect.stringMatching(/^\{"rows"/),
@@ -158,7 +158,7 @@ describe("a run's log", () => {
     other.emit(END);
     await expect(stale.flush()).rejects.toThrow(/another process took it over/);
     expect(stale.failed.aborted).toBe(true);
-    expect(await store.lightEvents(stale.id)).toHaveLength(1);
+    expect(await store.eventPreviews(stale.id)).toHaveLength(1);
     expect(published.map(({ type }) => type)).toEqual(["user-message", "run-end"]);
   });
 

@@ -1,9 +1,10 @@
 import type { Outcome } from "@/lib/domain/event";
-import type { Insights, Reported, ToolInsight, Totals } from "@/lib/domain/insights";
+import type { Insights, ReportedSum, ToolInsight, Totals } from "@/lib/domain/insights";
 import type { Reaction } from "@/lib/domain/reactions";
 import {
   addTally,
   type Counts,
+  type CountsBySubject,
   count,
   countsOf,
   DAY_MS,
@@ -13,7 +14,6 @@ import {
   INVENTED,
   middleOf,
   RUNS,
-  type Tally,
   type TallyRow,
 } from "@/lib/domain/tally";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
@@ -39,7 +39,7 @@ export function axisOf({ first, last }: { first: number; last: number }): Axis {
 
 function totalsOf(counts: Counts): Totals {
   const get = (measure: string): number => counts.get(measure) ?? 0;
-  const reported = (measure: string, scale = 1): Reported => ({
+  const reported = (measure: string, scale = 1): ReportedSum => ({
     total: get(measure) / scale,
     replies: get(`reported:${measure}`),
   });
@@ -105,8 +105,8 @@ export async function insightsOf(
   counted: Pick<Axis, "from" | "to">,
 ): Promise<Insights> {
   const { from, to, spanMs } = axis;
-  const all: Tally = new Map();
-  const bySetup: Tally = new Map();
+  const all: CountsBySubject = new Map();
+  const bySetup: CountsBySubject = new Map();
   const byTime = new Map<number, Counts>();
   for await (const { at, model, variant, tally } of rows) {
     addTally(all, tally);

@@ -3,7 +3,7 @@
 import pLimit from "p-limit";
 import { messageOf } from "@/lib/utils/errors";
 import { parseJsonOrThrow } from "@/lib/utils/json";
-import type { Engine, JobRequest, JobUpdate, LaunchOptions } from "../protocol";
+import type { JobRequest, JobUpdate, LaunchOptions, LocalEngine } from "../protocol";
 import { loadChatEngine } from "./chat-engine";
 import { loadEmbeddingEngine } from "./embedding-engine";
 
@@ -12,7 +12,7 @@ const load = launch.kind === "chat" ? loadChatEngine : loadEmbeddingEngine;
 const oneAtATime = pLimit(1);
 const controllers = new Map<number, AbortController>();
 const send = (report: JobUpdate): void => void process.send?.(report);
-let engine: Engine<never, unknown> | undefined;
+let engine: LocalEngine<never, unknown> | undefined;
 
 async function work(id: number, job: never, signal: AbortSignal): Promise<void> {
   try {
