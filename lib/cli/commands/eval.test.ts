@@ -1,12 +1,12 @@
 import { execFile } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { datasetPath, noDatasets, readDatasetLines } from "@/test-support/datasets";
 import { startMockProvider } from "@/test-support/mock-provider";
 import { BINARY } from "@/test-support/serve";
 import { tempFolder } from "@/test-support/temp-folder";
-import { openWhetstone } from "@/test-support/whetstone";
+import { openShop, openWhetstone } from "@/test-support/whetstone";
 
 const toolsWith = (description) =>
   JSON.stringify([
@@ -35,7 +35,7 @@ const FILES = {
   "cases.csv": `prompt,tool\n${CITIES.map((city) => `Weather forecast <${city}> & "more",get_data\n`).join("")}Tell a joke,\n`,
 };
 
-async function evaluate(line, more = []) {
+async function evaluate(line, more = [], dataDir?: string) {
   const cwd = tempFolder();
   for (const [path, text] of Object.entries(FILES)) writeFileSync(join(cwd, path), text);
   const args = [BINARY, "eval", ...line.split(" "), ...more];
@@ -43,7 +43,7 @@ async function evaluate(line, more = []) {
     execFile(
       process.execPath,
       args,
-      { cwd, env: { WHETSTONE_DATA_DIR: cwd } },
+      { cwd, env: { WHETSTONE_DATA_DIR: dataDir ?? cwd } },
       (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
     ),
   );
@@ -197,4 +197,23 @@ test("a field that is ignored is named, to a person and to a script", async () =
   const { code, json, stderr } = await evaluate("new.json --cases noted.jsonl --json");
   expect([code, json.ignoredFields]).toEqual([0, [{ name: "ticket", where: "noted.jsonl:1" }]]);
   expect(stderr).toContain('"ticket" (noted.jsonl:1)');
+});
+
+test("in a server's data folder, it uses no saved key and leaves the server's experiment alone", async () => {
+  const cases = [{ id: "a", prompt: "Count", expect: [] }];
+  const shop = await openShop(() => ({ end: "hang", stopAfter: 1 }), { cases });
+  const { api, projectId, project, provider } = shop;
+  const { model, guards, faults, variants } = project;
+  const arms = [{ label: "A", variant: variants[0], model, guards, faults }];
+  const { experimentId: id } = await api.experiments.start({ projectId, plan: { name: "", arms } });
+  await vi.waitFor(() => expect(provider.requests).toHaveLength(1), 20_000);
+  const own = await startMockProvider(() => ({ text: "No" }));
+  onTestFinished(own.close);
+  await shop.keys.set(own.url, "saved-in-settings");
+
+  const flags = ["--model", "compatible:m", "--base-url", own.url];
+  const { code } = await evaluate("new.json --cases cases.csv", flags, shop.env.WHETSTONE_DATA_DIR);
+  expect([code, own.requests.length, provider.requests.length]).toEqual([0, 8, 1]);
+  expect(own.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
+  expect(await api.experiments.view({ id })).toMatchObject({ status: "running" });
 });
