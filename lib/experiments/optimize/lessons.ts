@@ -7,7 +7,7 @@ import { offeredById } from "@/lib/domain/tool-ids";
 export type Grades = Map<string, Grade>;
 
 /** A question that went wrong, with the tool on the other side of the mistake, if there was one. */
-export type Mistake = { test: Case; other?: ToolSpec };
+export type FailedQuestion = { test: Case; other?: ToolSpec };
 
 /** All that a rewriter is told about a tool. It comes from the learning cases alone. */
 export type Lesson = {
@@ -17,9 +17,9 @@ export type Lesson = {
   original: string;
   others: ToolSpec[];
   /** It should have been called, and was not. */
-  missed: Mistake[];
+  missed: FailedQuestion[];
   /** It was called, and should not have been. */
-  stolen: Mistake[];
+  stolen: FailedQuestion[];
   /** The learning cases that expect it, and those that do not. */
   own: Case[];
   foreign: Case[];
@@ -42,7 +42,7 @@ export function lessonsOf(
   const offered = offeredById(tools);
   const mistakes = new Map<
     ToolSpec,
-    { missed: Map<Case, Mistake>; stolen: Map<Case, Mistake>; now: number }
+    { missed: Map<Case, FailedQuestion>; stolen: Map<Case, FailedQuestion>; now: number }
   >();
   for (const grades of rounds) {
     for (const test of learning) {

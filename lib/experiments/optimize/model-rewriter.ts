@@ -2,7 +2,7 @@ import { messageOf } from "@/lib/utils/errors";
 import { BudgetError } from "../budget/budget";
 import type { TextGenerator } from "../text-generator";
 import { cut, toolLine } from "../tool-line";
-import type { Lesson, Mistake, Rewriter } from "./lessons";
+import type { FailedQuestion, Lesson, Rewriter } from "./lessons";
 import { readRewrite } from "./read-rewrite";
 
 const MOST_QUESTIONS = 8;
@@ -14,7 +14,7 @@ function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? [[title, ...lines.map((line) => `- ${line}`)].join("\n")] : [];
 }
 
-function mistakeLines(mistakes: Mistake[], remark: (other: string) => string): string[] {
+function mistakeLines(mistakes: FailedQuestion[], remark: (other: string) => string): string[] {
   return mistakes
     .slice(-MOST_QUESTIONS)
     .map(
