@@ -2,7 +2,7 @@ export function code(text: string): string {
   return `\`${text}\``;
 }
 
-/** "a, b and c", cut short when there are more than `most`. */
+/** "a, b and c", shortened when there are more than `most`. */
 export function listed(items: string[], conjunction: "and" | "or" = "and", most = 6): string {
   const shown =
     items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;

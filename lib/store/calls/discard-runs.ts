@@ -22,7 +22,7 @@ async function runsWithNoTrial(db: Database, projectId: string): Promise<Indexed
         .select("position")
         .whereRef("trials.experiment_id", "=", "runs.experiment_id")
         .where("trials.lease_owner", "is not", null);
-      // While trials are under way, a run may have ended and its grade not be stored yet.
+      // While trials are running, a run may have ended and its grade not be stored yet.
       return run.or([
         run("status", "in", ["cancelled", "interrupted"]),
         run.not(run.exists(underWay)),

@@ -35,7 +35,7 @@ function extend({ events: before, timeline }: Built, events: RunEvent[]): Timeli
 
 /**
  * As `timelineOf`, for a run that is asked for again as it grows. Only its last step is built
- * afresh, and the rows before it stay the same objects, so nothing renders them again.
+ * again, and the rows before it stay the same objects, so nothing renders them again.
  */
 export function growingTimeline(events: RunEvent[]): Timeline {
   const [first] = events;
