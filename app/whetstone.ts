@@ -4,7 +4,7 @@ import { connection } from "next/server";
 import type { Whetstone } from "@/lib/server/whetstone";
 import { isInputError } from "@/lib/utils/errors";
 
-/** The container that `whetstone serve` made. Waiting for it keeps a page from being prerendered. */
+/** The Whetstone that `whetstone serve` started. Waiting for it keeps a page from being prerendered. */
 export async function getWhetstone(): Promise<Whetstone> {
   await connection();
   if (!globalThis.whetstone) throw new Error("Start the app with `npm start` or `npm run dev`.");

@@ -103,7 +103,7 @@ test("publishing gives a link on the team's server that unfurls, expires and is 
     await copies.first().getByRole("button", { name: "Revoke" }).click();
     await expect(copies).toHaveCount(1);
     await colleague.reload();
-    await expect(colleague.getByText("No link is open")).toBeVisible();
+    await expect(colleague.getByText("There are no links")).toBeVisible();
   } finally {
     await team.close();
   }

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 
-/** One bar, `share` of its container wide. Put its figure beside it: it says nothing to a screen reader. */
+/** One bar, whose width is the fraction `share` of its container. Show the number beside it, because screen readers skip the bar. */
 export function Bar({ share, colour }: { share: number; colour: string }): ReactNode {
   return (
     <span aria-hidden className="block h-2 grow">

@@ -1,6 +1,6 @@
 const SERIES = ["accent", "model", "tool", "wait", "success", "failure"];
 
-/** For what the others are measured against. */
+/** The colour of the baseline, with which the other series are compared. */
 export const BASELINE_COLOUR = "var(--color-faint)";
 
 export function seriesColour(index: number): string {

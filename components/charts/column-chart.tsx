@@ -3,14 +3,14 @@ import type { ReactNode } from "react";
 import { Link } from "@/components/ui/navigation";
 import { Swatch } from "./swatch";
 
-/** `values` has one for each of the chart's parts. `title` says them in words. */
+/** `values` has one number for each part of the chart. `title` describes them in words. */
 type Column = { key: number; label: string; title: string; values: number[]; href: string };
 
 const MOST_LABELS = 4;
 
 type Props = { label: string; parts: { label: string; colour: string }[]; columns: Column[] };
 
-/** Stacked columns, the first part at the bottom. Each column that has something is a link. */
+/** Stacked columns, the first part at the bottom. Each column that is not empty is a link. */
 export function ColumnChart({ label, parts, columns }: Props): ReactNode {
   const totalOf = ({ values }: Column): number => values.reduce((sum, value) => sum + value, 0);
   const max = Math.max(1, ...columns.map(totalOf));

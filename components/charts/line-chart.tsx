@@ -3,7 +3,7 @@ import { formatPercent } from "@/lib/trace/format";
 import { Swatch } from "./swatch";
 
 export type Point = { value: number; low?: number; high?: number };
-/** `points` has one entry for each of the chart's steps. A hole breaks the line. */
+/** `points` has one entry for each of the chart's steps. A missing entry leaves a gap in the line. */
 type Series = { label: string; colour: string; points: (Point | undefined)[] };
 
 const GRID = [0, 0.25, 0.5, 0.75, 1];

@@ -6,7 +6,7 @@ import type { Difference } from "@/lib/trace/compare/setup-differences";
 
 const SHOWN_AT_FIRST = 5;
 const LONGEST = 4_000;
-/** Of the text that both sides open with, how much leads up to the difference. */
+/** How much of the text that both sides start with is shown before the difference. */
 const LEAD = 80;
 
 const DIVERGENCES: Record<Divergence["over"], { how: string; nothing: string }> = {
@@ -38,7 +38,7 @@ function Row({
   const shared = changes
     .filter(({ added, removed }) => !added && !removed)
     .map(({ value }) => value);
-  // Marks help where the texts are mostly alike, and are noise where they are not.
+  // Differences are highlighted only if the texts are mostly the same. Otherwise highlights do not help.
   const marks = shared.join("").length > Math.min(a.length, b.length) / 2;
   const cell = (text: string, other: "added" | "removed"): ReactNode =>
     marks

@@ -7,7 +7,7 @@ import type { CallFilter, Insights } from "@/lib/domain/insights";
 import { REACTIONS } from "@/lib/domain/reactions";
 import { formatKind } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
-import { stretchLabel, timeLabel, whole } from "./labels";
+import { periodLabel, timeLabel, whole } from "./labels";
 import { useFilter } from "./use-filter";
 
 const FAILED = "var(--color-failure)";
@@ -19,7 +19,7 @@ export function OverTime({ from, to, spanMs, points }: Insights["overTime"]): Re
   const columns = points.map(({ at, calls, failed }) => ({
     key: at,
     label: timeLabel(at, spanMs),
-    title: `${stretchLabel(at, at + spanMs)}: ${plural(calls, "call")}, ${whole(failed)} failed`,
+    title: `${periodLabel(at, at + spanMs)}: ${plural(calls, "call")}, ${whole(failed)} failed`,
     values: [failed, calls - failed],
     href: logUrl({ from: Math.max(at, from), to: Math.min(at + spanMs, to) }),
   }));

@@ -13,15 +13,15 @@ import { REACTIONS, type Reaction } from "@/lib/domain/reactions";
 import { formatKind } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
 import { CallTable } from "./call-table";
-import { Choice, Frame } from "./frame";
+import { FilterSelect, InsightsHeader } from "./insights-header";
 import { useCallLog } from "./use-call-log";
 import { useFilter } from "./use-filter";
 
 const TYPING_MS = 200;
 const FILES = { jsonl: "JSON Lines", csv: "CSV" };
 
-/** The parts of a filter that come from a chart, as their buttons read. */
-const NARROWINGS: Record<string, (value: string) => string> = {
+/** The filters that a click on a chart adds, and the label of the button that removes each. */
+const EXTRA_FILTERS: Record<string, (value: string) => string> = {
   tool: (tool) => `Tool: ${tool}`,
   exists: (exists) => (exists === "no" ? "No such tool" : "Existing tools"),
   ended: () => "Ended runs",
@@ -58,7 +58,7 @@ export function CallLogPage({ classes }: { classes: string[] }): ReactNode {
   if (!query && !loading && !error && calls.length === 0) {
     return (
       <Page className="gap-3">
-        <Frame view="Call log" />
+        <InsightsHeader view="Call log" />
         <NothingYet icon={<List />} title="No calls yet">
           Every tool call is listed here, to search and download. Trials count when you choose
           Experiments above.
@@ -68,10 +68,10 @@ export function CallLogPage({ classes }: { classes: string[] }): ReactNode {
   }
   return (
     <Page className="min-h-120 gap-3">
-      <Frame view="Call log" />
+      <InsightsHeader view="Call log" />
       <div className="flex flex-wrap gap-1.5">
         <Search />
-        <Choice
+        <FilterSelect
           label="Outcome"
           any="Any outcome"
           options={[
@@ -82,7 +82,7 @@ export function CallLogPage({ classes }: { classes: string[] }): ReactNode {
           value={get("outcome")}
           onChange={(value) => set({ outcome: value })}
         />
-        {Object.entries(NARROWINGS).map(([name, label]) => {
+        {Object.entries(EXTRA_FILTERS).map(([name, label]) => {
           const value = get(name);
           return (
             value !== undefined && (
@@ -103,7 +103,7 @@ export function CallLogPage({ classes }: { classes: string[] }): ReactNode {
             key={format}
             download
             href={`${route}/file?format=${format}&${query}`}
-            title="Every call that fits this filter, with keys masked"
+            title="Every call that matches this filter, with keys masked"
             className={buttonClass({ variant: "ghost" })}
           >
             <Download />
@@ -115,7 +115,7 @@ export function CallLogPage({ classes }: { classes: string[] }): ReactNode {
       <CallTable
         key={query}
         calls={calls}
-        empty={loading || error ? undefined : "No call fits this filter."}
+        empty={loading || error ? undefined : "No call matches this filter."}
       />
       <div className="flex min-h-7 shrink-0 items-center gap-2 text-muted text-xs">
         {loading && <Spinner label="Searching" />}

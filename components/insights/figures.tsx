@@ -9,7 +9,7 @@ const compact = (count: number): string =>
     ? whole(count)
     : count.toLocaleString("en", { notation: "compact", maximumSignificantDigits: 3 });
 
-/** A sum that some replies did not report is a lower bound, and one that none did is unknown. */
+/** If only some replies reported a value, the sum is a lower bound. If none did, it is unknown. */
 function known(sums: ReportedSum[], replies: number, format: (total: number) => string): string {
   if (sums.every((sum) => sum.replies === 0)) return "Unknown";
   const total = sums.reduce((all, sum) => all + sum.total, 0);

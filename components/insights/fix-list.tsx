@@ -15,7 +15,7 @@ export function FixList({ fixes }: { fixes: Fix[] }): ReactNode {
   return (
     <Section
       title="Fix first"
-      hint="By the calls that each fault costs. Injected faults are left out."
+      hint="Ordered by the number of calls that each problem affects. Injected faults are left out."
     >
       {fixes.length === 0 ? (
         <Callout tone="success">No call failed in a way that points to a fix.</Callout>

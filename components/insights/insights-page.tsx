@@ -14,7 +14,7 @@ import { Spinner } from "@/components/ui/spinner";
 import { Breakdowns, OverTime } from "./breakdowns";
 import { Figures } from "./figures";
 import { FixList } from "./fix-list";
-import { Frame } from "./frame";
+import { InsightsHeader } from "./insights-header";
 import { SetupTable, ToolTable } from "./tables";
 import { useFilter } from "./use-filter";
 
@@ -24,7 +24,7 @@ function Nothing(): ReactNode {
   return scope ? (
     <EmptyState
       icon={<ChartColumn />}
-      title="No runs fit this filter"
+      title="No runs match this filter"
       action={
         <Button onClick={() => history.replaceState(null, "", here)}>Clear the filter</Button>
       }
@@ -48,7 +48,7 @@ export function InsightsPage(): ReactNode {
   const insights = value?.insights;
   return (
     <Page className="gap-4">
-      <Frame view="Overview" />
+      <InsightsHeader view="Overview" />
       {error && <Callout tone="failure">{error.message}</Callout>}
       {loading && !value && <Spinner label="Loading" className="mx-auto mt-16" />}
       {value && !insights && <Nothing />}

@@ -10,14 +10,14 @@ export function modelName(model: string): string {
   return modelLabel({ provider: provider as Provider, id: id.join(":") });
 }
 
-/** The start of a stretch. Days are those of UTC, and hours the reader's own. */
+/** The start of a period. Days are in UTC, and hours are in the reader's time zone. */
 export function timeLabel(at: number, spanMs: number): string {
   const rest =
     spanMs < DAY_MS ? ({ hour: "numeric", minute: "2-digit" } as const) : { timeZone: "UTC" };
   return new Date(at).toLocaleString(undefined, { month: "short", day: "numeric", ...rest });
 }
 
-export function stretchLabel(from: number, to: number): string {
+export function periodLabel(from: number, to: number): string {
   const spanMs = to - from;
   if (spanMs < DAY_MS) return `The hour from ${timeLabel(from, spanMs)}`;
   const last = spanMs > DAY_MS ? ` to ${timeLabel(to - 1, spanMs)}` : "";

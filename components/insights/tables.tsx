@@ -23,7 +23,7 @@ export function ToolTable({ tools }: Pick<Insights, "tools">): ReactNode {
   return (
     <Section
       title="Tools"
-      hint="Latency runs from the handler's start to the result, with retries, and is right to within 5%. Refused calls and transcripts without times have none."
+      hint="Latency runs from the handler's start to the result, with retries, and is accurate to within 5%. Refused calls and transcripts without times have none."
     >
       <VirtualTable
         label="Tools"

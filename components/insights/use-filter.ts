@@ -3,21 +3,21 @@ import { type QueryChanges, useUrlState } from "@/components/browser/use-url-sta
 import { useProject } from "@/components/project/store";
 import type { CallFilter } from "@/lib/domain/insights";
 
-/** What Insights and the log share. `hours` is a stretch that ends now. */
+/** The filters that Insights and the log share. `hours` is a period that ends now. */
 const SCOPE = ["hours", "from", "to", "origin", "model", "variant"];
 
-export type Filter = {
+export type InsightsFilter = {
   projectId: string;
   get: (name: string) => string | undefined;
   set: (changes: QueryChanges) => void;
-  /** All of it, and the scope alone, as they stand in an address. */
+  /** Query strings: `query` has every filter, and `scope` only the shared ones. */
   query: string;
   scope: string;
-  /** The log of this scope or, narrowed, of just the calls behind a figure. */
+  /** The address of the call log for this scope, optionally limited to the calls that one figure counts. */
   logUrl: (narrowing?: CallFilter) => string;
 };
 
-export function useFilter(): Filter {
+export function useFilter(): InsightsFilter {
   const projectId = useProject((state) => state.projectId);
   const params = useSearchParams();
   const [, set] = useUrlState();

@@ -12,7 +12,7 @@ import { activeVariant } from "@/lib/domain/new-project";
 import type { RunView } from "@/lib/domain/run";
 import { questionOf } from "@/lib/trace/timeline/timeline";
 import { compareUrl } from "./compare-url";
-import { AS_WRITTEN, type Side, SideFields } from "./side-fields";
+import { AS_WRITTEN, type RunOverrides, SideFields } from "./side-fields";
 
 type Props = {
   /** The run on screen, whose question is offered. */
@@ -27,8 +27,11 @@ export default function AskTwoDialog({ last, onClose }: Props): ReactNode {
   const project = useProject((state) => state.project);
   const { run, busy, error } = useSavedOperation();
   const [prompt, setPrompt] = useState(question ?? project.questions[0] ?? "");
-  const [a, setA] = useState<Side>({ variant: AS_WRITTEN, model: project.model });
-  const [b, setB] = useState<Side>({ variant: activeVariant(project), model: project.model });
+  const [a, setA] = useState<RunOverrides>({ variant: AS_WRITTEN, model: project.model });
+  const [b, setB] = useState<RunOverrides>({
+    variant: activeVariant(project),
+    model: project.model,
+  });
 
   async function ask(): Promise<void> {
     const repeated = prompt === question ? last : undefined;

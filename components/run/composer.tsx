@@ -58,7 +58,7 @@ export function Composer({ followUp, starting, onAsk, onTryAgain, onStop }: Prop
       {onTryAgain && !onStop && !prompt && (
         <Button
           variant="ghost"
-          title="Ask the last question afresh, with your edits"
+          title="Ask the last question again, with your edits"
           onClick={onTryAgain}
         >
           <RotateCw />

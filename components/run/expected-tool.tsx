@@ -23,7 +23,7 @@ function ToolItems(): ReactNode {
   ));
 }
 
-/** Leads from a wrong call to the description of the tool that should have had it. */
+/** After a wrong call, opens the description of the tool that should have been called. */
 export function ExpectedTool(): ReactNode {
   const hasTools = useProject(({ analysis }) => analysis.edited.length > 0);
   if (!hasTools) return null;

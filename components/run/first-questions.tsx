@@ -11,7 +11,7 @@ export function FirstQuestions({ onAsk }: { onAsk: (prompt: string) => void }): 
       <div>
         <h2 className="font-semibold text-lg">Ask a question, and watch the loop</h2>
         <p className="mt-1 text-pretty text-muted">
-          Each model step and tool call lands on a timeline. If the wrong tool is picked, edit a
+          Each model step and tool call appears on a timeline. If the wrong tool is picked, edit a
           description and try again.
         </p>
       </div>

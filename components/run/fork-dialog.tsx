@@ -18,7 +18,7 @@ import { importOf } from "@/lib/trace/timeline/timeline";
 import { parseJson, stringifyJson } from "@/lib/utils/json";
 import { compareUrl } from "./compare-url";
 import { startRun } from "./run-requests";
-import { type Side, SideFields } from "./side-fields";
+import { type RunOverrides, SideFields } from "./side-fields";
 
 type Props = {
   run: RunView;
@@ -35,7 +35,10 @@ export default function ForkDialog({ run, step, call, onClose }: Props): ReactNo
   const project = useProject((state) => state.project);
   const { run: attempt, busy, error } = useSavedOperation();
   const from = beforeStep(run, step);
-  const [side, setSide] = useState<Side>({ variant: activeVariant(project), model: project.model });
+  const [side, setSide] = useState<RunOverrides>({
+    variant: activeVariant(project),
+    model: project.model,
+  });
   const [message, setMessage] = useState(from.prompt ?? "");
 
   const whole = useQuery(

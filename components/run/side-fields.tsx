@@ -9,17 +9,17 @@ import type { ModelSettings } from "@/lib/domain/model";
 import { modelLabel } from "@/lib/models/providers";
 import { plural } from "@/lib/utils/phrases";
 
-export type Side = { variant: Variant; model: ModelSettings };
+export type RunOverrides = { variant: Variant; model: ModelSettings };
 
 export const AS_WRITTEN: Variant = { id: "", name: "Source as written", edits: [] };
 
-/** What one run is to run with. The project's own choices stay as they are. */
+/** Chooses the variant and the model for one run. The project's own settings do not change. */
 export function SideFields({
   value,
   onChange,
 }: {
-  value: Side;
-  onChange: (side: Side) => void;
+  value: RunOverrides;
+  onChange: (side: RunOverrides) => void;
 }): ReactNode {
   const variants = [AS_WRITTEN, ...useProject(({ project }) => project.variants)];
   const tools = useProject(({ analysis }) => analysis.edited);

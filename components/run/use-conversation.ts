@@ -8,7 +8,7 @@ import { type ForkPoint, startOf } from "@/lib/trace/fork";
 import { resultOf } from "@/lib/utils/result";
 import { startRun, streamOf } from "./run-requests";
 
-export type Conversation = Omit<LiveRuns, "setRuns"> & {
+export type WorkbenchConversation = Omit<LiveRuns, "setRuns"> & {
   /** Until the run in the URL has loaded, or it is clear that there is none. */
   opening: boolean;
   starting: boolean;
@@ -27,8 +27,8 @@ const UNSAVED = "The project could not be saved, so nothing was run. See the not
 /** By project, so that the conversation is still there after a visit to another page. */
 const lastShown = new Map<string, string | undefined>();
 
-/** The workbench's conversation. Its last run is in the URL, and all else follows from that. */
-export function useConversation(): Conversation {
+/** The workbench's conversation. The id of its last run is in the URL, and the rest is loaded from that run. */
+export function useConversation(): WorkbenchConversation {
   const store = useProjectStore();
   const { setRuns, ...live } = useLiveRuns([], streamOf);
   const [opening, setOpening] = useState(true);

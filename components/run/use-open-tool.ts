@@ -2,7 +2,7 @@ import { useCallback } from "react";
 import { useProjectStore } from "@/components/project/store";
 import { useNavigate } from "@/components/ui/navigation";
 
-/** From another page to a tool's description, in the workbench at this address. */
+/** Gives a function that opens a tool's description in the workbench at this address. */
 export function useOpenTool(workbench: string): (toolId: string) => void {
   const navigate = useNavigate();
   const store = useProjectStore();

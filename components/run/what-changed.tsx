@@ -27,7 +27,7 @@ function Names({ names, className }: { names: string[]; className: string }): Re
   );
 }
 
-/** What trying a question again came to, beside what it did the last time. */
+/** Says how the new run of a question differs from the previous one. */
 export function WhatChanged({ before, now }: { before: RunView; now: RunView }): ReactNode {
   const projectId = useProject((state) => state.projectId);
   const { differs, ...names } = compareCalls(before.events, now.events);

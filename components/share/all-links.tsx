@@ -12,7 +12,7 @@ export function AllLinks(): ReactNode {
         <h2 className="font-semibold text-lg">Shared links</h2>
         <p className="mt-1 max-w-prose text-muted">
           {all.links?.length === 0
-            ? "No link is open. Share, above a run or an experiment, makes one."
+            ? "There are no links. To make one, choose Share above a run or an experiment."
             : "Anyone who has one of these links and can reach its server can read what it opens."}
         </p>
       </div>

@@ -5,8 +5,8 @@ import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import type { ShareOptions } from "@/lib/domain/share-link";
 import { LinkList } from "./link-list";
+import { ShareMethod } from "./share-method";
 import { useLinks } from "./use-links";
-import { Way } from "./way";
 
 export function PublishForm({
   runId,
@@ -33,7 +33,7 @@ export function PublishForm({
         publish();
       }}
     >
-      <Way
+      <ShareMethod
         title="On your team's Whetstone"
         hint="Sends a copy there, and gives you its link."
         action={
@@ -59,7 +59,7 @@ export function PublishForm({
           />
         </div>
         <LinkList of={copies} />
-      </Way>
+      </ShareMethod>
     </form>
   );
 }

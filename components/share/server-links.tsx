@@ -4,8 +4,8 @@ import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import type { ShareOptions } from "@/lib/domain/share-link";
 import { LinkList } from "./link-list";
+import { ShareMethod } from "./share-method";
 import { useLinks } from "./use-links";
-import { Way } from "./way";
 
 type Props = { runId: string; options: ShareOptions; isLocal: boolean };
 
@@ -14,7 +14,7 @@ export function ServerLinks({ runId, options, isLocal }: Props): ReactNode {
   // A server that knows its public address gives whole URLs, however we reach it.
   const opensOnlyHere = isLocal && !links.links?.[0]?.url.startsWith("http");
   return (
-    <Way
+    <ShareMethod
       title="As a link to this server"
       hint={
         opensOnlyHere
@@ -32,6 +32,6 @@ export function ServerLinks({ runId, options, isLocal }: Props): ReactNode {
       }
     >
       <LinkList of={links} />
-    </Way>
+    </ShareMethod>
   );
 }

@@ -12,8 +12,8 @@ import { LOOPBACK } from "./link-row";
 import { fetchPageFile } from "./page-file";
 import { PublishForm } from "./publish-form";
 import { ServerLinks } from "./server-links";
+import { ShareMethod } from "./share-method";
 import { SharePreview } from "./share-preview";
-import { Way } from "./way";
 
 const CHOICES: { key: keyof ShareContents; label: string; on?: string; off: string }[] = [
   {
@@ -78,7 +78,7 @@ export default function ShareDialog({ runId, onClose }: Props): ReactNode {
             <ExpiryField days={days} onChange={setDays} />
           </div>
           {!isLocal && links}
-          <Way
+          <ShareMethod
             title="As a file"
             hint="One page that opens offline, and imports into any Whetstone."
             action={
@@ -93,7 +93,7 @@ export default function ShareDialog({ runId, onClose }: Props): ReactNode {
             }
           >
             {error && <Callout tone="failure">{error}</Callout>}
-          </Way>
+          </ShareMethod>
           <PublishForm runId={runId} options={options} />
           {isLocal && links}
         </div>

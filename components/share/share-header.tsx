@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Mark } from "@/components/ui/mark";
 
-/** It links nowhere: a reader may have no access to the rest of this server. */
+/** It has no links, because a reader may have no access to the rest of this server. */
 export function ShareHeader({
   title = "Shared run",
   children,

@@ -3,9 +3,9 @@ import { CodeBlock } from "@/components/code/code-block";
 
 const Markdown = memo(lazy(() => import("./markdown")));
 
-/** Past this, parsing on every delta would stall the page. */
+/** For a longer text, parsing on every delta would freeze the page. */
 const MOST_MARKDOWN = 50_000;
-/** Up to this, parsing takes less than a frame, and deferring it would only delay the words. */
+/** Up to this length, parsing takes less than a frame, and deferring it would only delay the words. */
 const QUICK_MARKDOWN = 10_000;
 
 /** Mounted while it is still empty, so that the parser has loaded when the first words come. */

@@ -32,7 +32,7 @@ export function Axis({ span, untimed, children }: Props): ReactNode {
   );
 }
 
-/** Lies behind the rows. */
+/** Drawn behind the rows. */
 export function GridLines({ span }: { span: number }): ReactNode {
   return (
     <div aria-hidden className={clsx(COLUMNS, "absolute inset-0")}>

@@ -6,7 +6,7 @@ import type { Segment, SegmentKind } from "@/lib/trace/timeline/rows";
 const ON_PERSON = "h-2.5 border border-current border-dashed bg-wait-soft text-wait";
 const STRIPES = "bg-[repeating-linear-gradient(135deg,currentColor_0_1.5px,transparent_1.5px_4px)]";
 
-/** Each kind differs in shape or pattern, so that colour never carries it alone. */
+/** Each kind differs in shape or pattern, so that it can be recognised without colour. */
 const SEGMENTS: Record<SegmentKind, { label: string; look: string }> = {
   request: { label: "awaiting the model", look: "h-2.5 bg-current/35 text-model" },
   reply: { label: "model writing", look: "h-2.5 bg-current text-model" },

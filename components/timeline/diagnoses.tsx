@@ -22,7 +22,9 @@ export function Diagnoses({ diagnoses, onSelect }: Props): ReactNode {
           <div className="wrap-anywhere min-w-0 grow">
             <p className="flex flex-wrap items-center gap-x-2">
               <span className="font-medium">{title}</span>
-              {heuristic && <Badge title="It rests on a guess, and may be wrong.">heuristic</Badge>}
+              {heuristic && (
+                <Badge title="This is based on a guess, and may be wrong.">heuristic</Badge>
+              )}
               <button
                 type="button"
                 className="link ml-auto text-xs"

@@ -14,7 +14,7 @@ function row(cells: Tokens.TableCell[]): ReactNode {
   return createElement("tr", {}, ...drawn);
 }
 
-/** Only elements of our own are made, so whatever is not listed here, raw HTML too, stays text. */
+/** Only the elements listed here are rendered. Anything else, including raw HTML, stays text. */
 function draw(token: MarkedToken): ReactNode {
   switch (token.type) {
     case "space":

@@ -6,7 +6,7 @@ import type { Json } from "@/lib/domain/json";
 import type { HandlerReply } from "@/lib/domain/toolbox";
 import { asText } from "@/lib/utils/json";
 
-/** Where the user answers a manual tool's call. Its keys and clicks are its own, not the row's. */
+/** Where the user answers a manual tool's call. Key presses and clicks in it do not reach the row. */
 export function ResultForm({ onReply }: { onReply: (reply: HandlerReply) => void }): ReactNode {
   const [value, setValue] = useState<Json>();
   const isEmpty = value === undefined;

@@ -4,7 +4,7 @@ import { Disclosure } from "@/components/ui/disclosure";
 import type { RunView } from "@/lib/domain/run";
 import { importOf } from "@/lib/trace/timeline/timeline";
 
-/** What a stored run ran with, folded away. */
+/** The settings of a stored run, collapsed at first. */
 export function RunSetup({ run, children }: { run: RunView; children?: ReactNode }): ReactNode {
   const { system, variant } = run.setup;
   return (

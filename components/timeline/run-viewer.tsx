@@ -5,7 +5,7 @@ import { hasEnded } from "@/lib/trace/append-events";
 import { lastAnswer } from "@/lib/trace/fork";
 import { importOf } from "@/lib/trace/timeline/timeline";
 import { Inspector } from "./inspector/inspector";
-import { type Selection, Turn } from "./turn";
+import { type Selection, TurnView } from "./turn";
 import { useDiagnoses } from "./use-diagnoses";
 import { useFollowEnd } from "./use-follow-end";
 import { type ViewerActions, ViewerActionsContext } from "./viewer-actions";
@@ -21,10 +21,10 @@ type Props = {
   remark?: ReactNode;
   /** Below the last turn. */
   outro?: ReactNode;
-  /** The row that is selected at first, and who is told of each change. */
+  /** The row that is selected at first, and a callback for each change of the selection. */
   selected?: Selection;
   onSelect?: (selection?: Selection) => void;
-  /** Earlier questions still inform the diagnoses, and are not shown. */
+  /** Earlier turns are not shown, but the diagnoses still use them. */
   lastAnswerOnly?: boolean;
 };
 
@@ -97,7 +97,7 @@ export function RunViewer({
             >
               {intro}
               {runs.map((run) => (
-                <Turn
+                <TurnView
                   key={run.id}
                   run={run}
                   diagnoses={diagnoses.get(run.id)}
@@ -107,7 +107,7 @@ export function RunViewer({
                   outro={run === last ? outro : undefined}
                 >
                   {run === last ? remark : undefined}
-                </Turn>
+                </TurnView>
               ))}
             </div>
           </div>

@@ -16,7 +16,7 @@ export type Selection = { runId: string; key: string };
 type Props = {
   run: RunView;
   diagnoses?: Diagnosis[];
-  /** A fork goes on from the middle of this run, and only what came before is here. */
+  /** A fork continues from the middle of this run, so only the events before that point are here. */
   reused: boolean;
   selectedKey?: string;
   onSelect: (selection: Selection) => void;
@@ -27,7 +27,7 @@ type Props = {
 };
 
 /** A question, what happened, and the answer. */
-export const Turn = memo(function Turn({
+export const TurnView = memo(function TurnView({
   run,
   diagnoses = [],
   reused,

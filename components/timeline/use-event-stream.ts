@@ -6,11 +6,11 @@ import { parseJsonOrThrow } from "@/lib/utils/json";
 export type Connection = "fine" | "reconnecting" | "signed-out" | "gone";
 
 type Stream<Message> = {
-  /** What is followed. Without it, nothing is. */
+  /** Identifies the stream. Without it, no stream is opened. */
   key: string | undefined;
-  /** Asked at each connection, so that it can resume. */
+  /** Called for each connection, so that a reconnection resumes after the last event. */
   url: () => string;
-  /** Returns whether that was the last, so that the stream's end is not taken for a break. */
+  /** Returns true for the last message, so that the end of the stream is not treated as a lost connection. */
   onMessage: (message: Message, key: string) => boolean;
 };
 
@@ -22,7 +22,7 @@ function onVisibilityChange(notify: () => void): () => void {
 }
 
 /** An EventSource does not tell why it was refused. */
-async function reasonForRefusal(url: string): Promise<Connection> {
+async function refusalReason(url: string): Promise<Connection> {
   const response = await fetch(url).catch(() => undefined);
   response?.body?.cancel();
   if (response && noteStatus(response.status)) return "signed-out";
@@ -31,7 +31,7 @@ async function reasonForRefusal(url: string): Promise<Connection> {
 
 /**
  * A browser allows six streams to one origin across all tabs, so a page has one, and a hidden tab
- * gives its own up and catches up when it is shown.
+ * closes its stream and catches up when it is shown.
  */
 export function useEventStream<Message>({ key, url, onMessage }: Stream<Message>): Connection {
   const [connection, setConnection] = useState<Connection>("fine");
@@ -59,7 +59,7 @@ export function useEventStream<Message>({ key, url, onMessage }: Stream<Message>
       stream.onerror = async () => {
         const refused = stream.readyState === EventSource.CLOSED;
         stream.close();
-        const state = refused ? await reasonForRefusal(stream.url) : "reconnecting";
+        const state = refused ? await refusalReason(stream.url) : "reconnecting";
         if (!wanted) return;
         setConnection(state);
         if (state !== "gone") timer = window.setTimeout(connect, RECONNECT_MS);

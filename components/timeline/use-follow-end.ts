@@ -6,7 +6,7 @@ function toContentEnd({ scrollHeight, clientHeight, scrollTop }: HTMLElement): n
   return scrollHeight - clientHeight - scrollTop;
 }
 
-/** Keeps an end in view while a scroller's content grows, unless the reader has scrolled back. */
+/** Keeps the bottom in view while the content of a scrolling element grows, unless the reader has scrolled back. */
 export function useFollowEnd(
   scroller: RefObject<HTMLElement | null>,
   active: boolean,

@@ -6,9 +6,9 @@ import type { HandlerReply } from "@/lib/domain/toolbox";
 import type { Row } from "@/lib/trace/timeline/rows";
 import type { Result } from "@/lib/utils/result";
 
-/** All that the viewer asks of the page around it. What is left out is not offered. */
+/** The actions that the page gives the viewer. The viewer shows no control for one that is left out. */
 export type ViewerActions = {
-  /** The whole of an event that viewers get in a light form. */
+  /** Loads an event in full, with its request body or its large result. */
   loadEvent: (runId: string, seq: number) => Promise<Result<RunEvent>>;
   approve?: (runId: string, callId: string, allowed: boolean) => void;
   answer?: (runId: string, callId: string, reply: HandlerReply) => void;

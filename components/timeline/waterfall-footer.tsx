@@ -8,7 +8,7 @@ import { totalUsage } from "@/lib/trace/usage";
 import { plural } from "@/lib/utils/phrases";
 import { SegmentKey } from "./bar";
 
-/** The other kinds are plain from the name of their row. */
+/** The other kinds need no legend, because the name of their row explains them. */
 const KEYED: SegmentKind[] = ["retry-wait", "fallback", "slot", "dependency", "approval", "result"];
 
 type Props = { timeline: Timeline; model: ModelSettings };

@@ -41,7 +41,7 @@ type Props = {
   row: Row;
   span: number;
   untimed: boolean;
-  /** Only for a row that is still open, so that the clock renders no other. */
+  /** Only for a row that is still open, so that a clock tick does not render the finished rows again. */
   now?: number;
   selected: boolean;
   /** Its text is shown whole below the waterfall. */

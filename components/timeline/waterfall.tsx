@@ -19,7 +19,7 @@ import { useNow } from "./use-now";
 import { WaterfallFooter } from "./waterfall-footer";
 import { WaterfallRow } from "./waterfall-row";
 
-/** A longer run scrolls under its axis, and only the rows in view exist. */
+/** A longer run scrolls under its axis, and only the rows in view are rendered. */
 const MOST_ROWS_IN_FLOW = 40;
 const ROW_PIXELS = 44;
 

@@ -18,7 +18,7 @@ export type Config = LocalConfig & {
   port: number;
   /** A PostgreSQL to use in place of the embedded database. */
   databaseUrl?: string;
-  /** Whether this process runs runs and experiments itself. */
+  /** Whether this process executes runs and experiments itself. */
   works: boolean;
   accessToken?: string;
   /** The origin at which other people reach this server. */
@@ -50,7 +50,7 @@ export function requireOrigin(url: string, what: string): string {
   throw new InputError(`${what} must be a URL that starts with http:// or https://.`);
 }
 
-/** What a command needs too, without the settings of a server. */
+/** The settings that commands use too. It leaves out those of a server. */
 export function readLocalConfig(environment: Environment = readEnvironment()): LocalConfig {
   const folder = environment.WHETSTONE_DATA_DIR?.trim();
   const hubUrl = environment.HF_ENDPOINT?.trim().replace(/\/$/, "") || "https://huggingface.co";

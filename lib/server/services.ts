@@ -123,8 +123,8 @@ export async function createServices(config: Config, command?: CommandScope): Pr
   if (!command && (await projects.list()).length === 0) {
     await projects.ensure("first example", await readExample(FIRST_EXAMPLE));
   }
-  if (config.works && runs.takeUp)
-    await cluster?.work({ run: runs.takeUp, experiment: experiments.sweep });
+  if (config.works && runs.startQueued)
+    await cluster?.work({ run: runs.startQueued, experiment: experiments.sweep });
 
   return {
     access: createAccess(config.accessToken, createEndedSessions(db)),

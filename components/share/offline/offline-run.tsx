@@ -9,7 +9,7 @@ import { wholeEvent } from "@/lib/trace/run-file";
 import { ShareHeader } from "../share-header";
 import { ToolList } from "../tool-list";
 
-/** A conversation that is all there, with no server behind it. */
+/** Shows a conversation from a file, without a server. */
 export function OfflineRun({ conversation }: { conversation: PackedConversation }): ReactNode {
   const { runs } = conversation;
   const actions = useMemo(

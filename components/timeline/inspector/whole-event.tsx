@@ -7,7 +7,7 @@ import { ViewerActionsContext } from "../viewer-actions";
 
 type Props = { runId: string; seq: number; children: (event: RunEvent) => ReactNode };
 
-/** Loads an event that the viewer holds only in its light form. */
+/** Loads the full event, where the viewer has it without its request body or its large result. */
 export function WholeEvent({ runId, seq, children }: Props): ReactNode {
   const { loadEvent } = use(ViewerActionsContext);
   const [loaded, setLoaded] = useState<Result<RunEvent>>();

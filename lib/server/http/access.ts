@@ -6,7 +6,7 @@ import type { EndedSessions } from "@/lib/store/session-store";
 const COOKIE = "whetstone_session";
 const SESSION_SECONDS = 30 * 24 * 60 * 60;
 
-type Verdict = "right" | "wrong" | "blocked";
+type TokenCheck = "right" | "wrong" | "blocked";
 
 export type Access = {
   /** True with a session cookie of ours, and always when no token is set. */
@@ -15,8 +15,8 @@ export type Access = {
   needsSignIn: boolean;
   /** Ends the session on every server, so that a copy of its cookie is useless too. Gives a cookie that clears it. */
   signOut: (cookies: string | null | undefined) => Promise<string>;
-  /** Counts wrong tokens by address, and past the limit judges none for a minute. */
-  tryToken: (given: string, address: string) => Verdict;
+  /** Counts wrong tokens by address. Past the limit, it refuses every token from that address for a minute. */
+  tryToken: (given: string, address: string) => TokenCheck;
   sessionCookie: (secure: boolean) => string;
 };
 

@@ -19,7 +19,7 @@ type Front = {
   pages: RequestHandler;
 };
 
-/** Spelled out in full, so that no dot segment or escape can lead from these to another route. */
+/** The paths that need no session. The whole path must match, so that no dot segment or escape can lead from these to another route. */
 const OPEN_PATH =
   /^\/(s(\/[\w-]+)+|_next\/static(\/(?!\.+(\/|$))[\w.~@-]+)+|sign-in|favicon\.ico|icon\.svg|robots\.txt)$/;
 const SIGN_IN_BYTES = 8192;
@@ -45,21 +45,24 @@ function isDecodable(path: string): boolean {
   }
 }
 
-/** Why the request may come from a page that is not ours, if it may. */
-function foreignReason({ headers }: IncomingMessage, config: Front["config"]): string | undefined {
+/** If the request may come from another site's page, the message with which it is refused. */
+function crossSiteProblem(
+  { headers }: IncomingMessage,
+  config: Front["config"],
+): string | undefined {
   const asked = hostOf(`http://${headers.host ?? ""}`);
-  // Without a token, any other name may be a stranger's that now points at this machine.
+  // Without a token, any other host name could be a DNS rebinding attack.
   if (!asked || !(config.accessToken || isLoopback(asked.hostname))) {
     return "Whetstone answers only at localhost. To use another name, set WHETSTONE_ACCESS_TOKEN.";
   }
   const { origin } = headers;
   if (origin && origin !== config.publicUrl && hostOf(origin)?.host !== asked.host) {
-    return "Whetstone takes no requests from other sites. Behind a proxy, set WHETSTONE_PUBLIC_URL.";
+    return "Whetstone does not accept requests from other sites. Behind a proxy, set WHETSTONE_PUBLIC_URL.";
   }
   return undefined;
 }
 
-/** Handled here and not by an action, since a page that takes one action takes them all. */
+/** Not a server action, because a page that is open to everyone would then accept every server action. */
 async function signIn(
   request: IncomingMessage,
   response: ServerResponse,
@@ -92,7 +95,7 @@ export function createFront({ config, access, dev, isHealthy, pages }: Front): R
     const reads = method === "GET" || method === "HEAD";
     response.setHeaders(always);
 
-    const foreign = foreignReason(request, config);
+    const foreign = crossSiteProblem(request, config);
     if (foreign) return reply(response, 403, foreign);
     if (!isDecodable(path)) return reply(response, 400, "This address has a broken % escape.");
     if (reads && path === "/healthz") {

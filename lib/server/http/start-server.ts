@@ -10,7 +10,7 @@ import { createFront, type RequestHandler } from "./front";
 import { loadPages } from "./pages";
 
 declare global {
-  /** How app/ reaches the container: Next gives each of its bundles its own copy of a module. */
+  /** How app/ reaches the running Whetstone. It is global because Next gives each of its bundles its own copy of a module. */
   var whetstone: Whetstone | undefined;
 }
 
@@ -41,7 +41,7 @@ export async function startServer(
     const whetstone = await createWhetstone(config);
     globalThis.whetstone = whetstone;
     await prepare(whetstone);
-    // The first page meets any failure again, and shows it.
+    // A failure here happens again on the first page, which shows it.
     await whetstone.warmUp().catch(() => {});
     const pages = await loadPages({ dev, httpServer: server, hostname: config.host, port });
     return createFront({ ...whetstone, config, dev, pages: withApi(whetstone, pages) });

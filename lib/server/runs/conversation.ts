@@ -2,12 +2,16 @@ import type { Run, RunView } from "@/lib/domain/run";
 import type { RunStore, StoredRun } from "@/lib/store/runs/run-store";
 import { mapInTurns, yieldToRequests } from "@/lib/utils/event-loop";
 
-/** A run as a conversation holds it: an earlier turn counts only up to the event `to`. */
-export type Turn = StoredRun & { to?: number };
+/** A run as one turn of a conversation. An earlier turn counts only up to the event `to`. */
+export type StoredTurn = StoredRun & { to?: number };
 
 /** A run and its earlier turns, the earliest first; empty if there is no such run. */
-export async function turnsUpTo(store: RunStore, runId: string, seq?: number): Promise<Turn[]> {
-  const turns: Turn[] = [];
+export async function turnsUpTo(
+  store: RunStore,
+  runId: string,
+  seq?: number,
+): Promise<StoredTurn[]> {
+  const turns: StoredTurn[] = [];
   let next: { runId: string; seq?: number } | undefined = { runId, seq };
   while (next) {
     const run: StoredRun | undefined = await store.get(next.runId);
@@ -18,10 +22,10 @@ export async function turnsUpTo(store: RunStore, runId: string, seq?: number): P
   return turns.reverse();
 }
 
-/** `preview` is what viewers get, and `results` adds large results. */
+/** `preview` events have no request bodies and only the start of large results. `results` has the results in full. */
 export function withEvents(
   store: RunStore,
-  turns: Turn[],
+  turns: StoredTurn[],
   detail: "preview" | "results",
 ): Promise<Run[]> {
   return mapInTurns(turns, async (turn) => ({

@@ -6,7 +6,7 @@ import { createToolbox, type ToolboxOptions } from "@/lib/handlers/toolbox";
 import type { ModelKey } from "../keys/keys";
 import { openModel } from "../providers/open-model";
 
-/** What lasts from one turn to the next: the state of the users' modules, and cached results. */
+/** What is kept from one turn to the next: the state of the users' modules, and cached results. */
 export type ConversationResources = Pick<TurnInput, "toolbox" | "cache"> & { close: () => void };
 
 type RunInput = Omit<TurnInput, "model" | "toolbox" | "cache"> & {

@@ -10,7 +10,7 @@ type Idle = { conversation: ConversationResources; setup: RunSetup };
 /** Conversations that wait for a follow-up, by the id of their latest run. */
 type IdleConversations = {
   keep: (runId: string, idle: Idle) => void;
-  /** Gives each out once, and only while its sources and hosts are the same. */
+  /** Removes and returns the conversation, but only if its sources and hosts have not changed. */
   take: (runId: Run["id"], setup: RunSetup) => ConversationResources | undefined;
   has: (runId: string) => boolean;
   close: () => void;
@@ -36,7 +36,7 @@ export function createIdleConversations(): IdleConversations {
       const idle = waiting.get(runId);
       if (!idle || !isDeepStrictEqual(basisOf(idle.setup), basisOf(setup))) return undefined;
       waiting.delete(runId);
-      // Another handler may answer now, so what the last one said is no use.
+      // Another handler may answer now, so the cached results are dropped.
       return isDeepStrictEqual(settingsOf(idle.setup), settingsOf(setup))
         ? idle.conversation
         : { ...idle.conversation, cache: createResultCache() };

@@ -8,17 +8,20 @@ import type { RunWriter } from "@/lib/store/runs/run-writer";
 import { closingEvents } from "@/lib/trace/history";
 
 const SWEEP_MS = 5_000;
-const DIED: RunEnd = { status: "interrupted", reason: "The server stopped during this run." };
+const PROCESS_DIED: RunEnd = {
+  status: "interrupted",
+  reason: "The server stopped during this run.",
+};
 
 export type Recovery = {
   /** Ends every run that nobody is writing any more. */
   sweep: () => Promise<void>;
-  /** Ends a run of ours whose log failed: now, or as soon as the database takes writes again. */
+  /** Ends a run of this process whose events could not be stored: now, or as soon as the database accepts writes again. */
   endFailed: (runId: string, ending: RunEnd) => Promise<void>;
   close: () => Promise<void>;
 };
 
-/** Names this process in leases, so that other processes on this machine need not wait for them to expire. */
+/** Identifies this process in leases. If it dies, other processes on this machine notice before the leases expire. */
 export function newLeaseOwner(): string {
   return `${hostname()} ${process.pid} ${randomUUID()}`;
 }
@@ -44,14 +47,14 @@ function endingEvents(past: RunEvent[], { status, reason }: RunEnd): RunEvent[] 
   }));
 }
 
-/** A copy of an earlier turn that stops where a fork left it needs an end of its own. */
+/** A copy of an earlier turn that stops where a fork starts needs its own end event. */
 export function copyOfEarlierTurn<Copy extends Run>(run: Copy): Copy {
-  const reason = "The copy ends here, where a fork went on.";
+  const reason = "The copy ends here, where a fork starts.";
   const ending = endingEvents(run.events, { status: "interrupted", reason });
   return { ...run, events: [...run.events, ...ending] };
 }
 
-/** A copy will not go on, so a run that is still going gets an end that says so, at this time. */
+/** A copy never continues, so a run that is still running gets an end event that says so, at the time `at`. */
 export function copyOfLastTurn<Copy extends Run>(run: Copy, at = 0): Copy {
   const copiedWhileRunning = { lastSeq: run.events.length - 1 };
   const reason = "This copy shows what had happened by then.";
@@ -65,15 +68,15 @@ export function createRecovery(input: {
   store: RunStore;
   writer: RunWriter;
   owner: string;
-  /** Tells a run's viewers what the database could not take. */
-  tell: (runId: string, events: RunEvent[]) => void;
+  /** Sends events to a run's viewers when the database could not store them. */
+  publish: (runId: string, events: RunEvent[]) => void;
 }): Recovery {
-  const { store, writer, owner, tell } = input;
+  const { store, writer, owner, publish } = input;
   const failed = new Map<string, RunEnd>();
   let sweeps = Promise.resolve();
 
   function isAbandoned({ runId, owner: holder, until }: Lease): boolean {
-    // After the machine has slept, our own leases have expired and our runs still go on.
+    // After the machine has slept, our own leases have expired although our runs are still running.
     if (writer.isOpen(runId)) return false;
     return until < Date.now() || (holder === owner ? failed.has(runId) : hasDied(holder));
   }
@@ -83,12 +86,12 @@ export function createRecovery(input: {
     if (!run || !(await store.takeLease(run.id, lease.owner, owner))) return;
     const past = await store.eventPreviews(run.id);
     const log = writer.reopen(run, past);
-    for (const draft of endingEvents(past, failed.get(run.id) ?? DIED)) log.emit(draft);
+    for (const draft of endingEvents(past, failed.get(run.id) ?? PROCESS_DIED)) log.emit(draft);
     await log.flush();
   }
 
-  async function tellFailure(runId: string, ending: RunEnd): Promise<void> {
-    tell(runId, endingEvents(await store.eventPreviews(runId), ending));
+  async function publishFailure(runId: string, ending: RunEnd): Promise<void> {
+    publish(runId, endingEvents(await store.eventPreviews(runId), ending));
   }
 
   function sweep(): Promise<void> {
@@ -100,7 +103,9 @@ export function createRecovery(input: {
       })
       .catch(async (error: unknown) => {
         console.error("Runs that have stopped could not be closed:", error);
-        await Promise.allSettled([...failed].map(([runId, ending]) => tellFailure(runId, ending)));
+        await Promise.allSettled(
+          [...failed].map(([runId, ending]) => publishFailure(runId, ending)),
+        );
       });
     return sweeps;
   }

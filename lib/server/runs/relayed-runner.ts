@@ -5,11 +5,11 @@ import type { RunStore } from "@/lib/store/runs/run-store";
 import { InputError, messageOf } from "@/lib/utils/errors";
 import type { Runner } from "./runner";
 
-/** How long the process with a conversation's module state has to take its follow-up. */
-const FIRST_REFUSAL_MS = 250;
+/** How long a follow-up waits for the process that has its module state, before any worker may take it. */
+const FOLLOW_UP_WAIT_MS = 250;
 const WORKER_MS = 10_000;
 
-type Order = { method: Exclude<keyof Runner, "close" | "holds">; args: unknown[] };
+type RunnerCall = { method: Exclude<keyof Runner, "close" | "holds">; args: unknown[] };
 
 /** A runner whose runs may be in any process that shares the database. */
 export function relayRunner(parts: {
@@ -17,35 +17,36 @@ export function relayRunner(parts: {
   db: Database;
   store: Pick<RunStore, "peek">;
   cluster: Cluster;
-}): Runner & { takeUp: (jobId: string) => Promise<void> } {
+}): Runner & { startQueued: (jobId: string) => Promise<void> } {
   const { local, db, store, cluster } = parts;
-  const questions = createQuestions<Order>(db, cluster);
-  const carryOut = ({ method, args }: Order): unknown => Reflect.apply(local[method], local, args);
+  const questions = createQuestions<RunnerCall>(db, cluster);
+  const callLocally = ({ method, args }: RunnerCall): unknown =>
+    Reflect.apply(local[method], local, args);
 
-  function answerFor(runId: string): void {
+  function answerRequestsFor(runId: string): void {
     if (!local.holds(runId)) return;
     questions
-      .answer(["run_id", runId], carryOut)
+      .answer(["run_id", runId], callLocally)
       .catch((error) => console.error(`A request for a run was not answered: ${messageOf(error)}`));
   }
-  cluster.listen("question", answerFor);
+  cluster.listen("question", answerRequestsFor);
 
-  const callHolder = (runId: string, waitMs: number) => ({
+  const notifyOwner = (runId: string, waitMs: number) => ({
     call: () => cluster.hint("question", runId),
     waitMs,
   });
 
   async function control(
-    method: Order["method"],
+    method: RunnerCall["method"],
     runId: string,
     ...rest: unknown[]
   ): Promise<void> {
     const body = { method, args: [runId, ...rest] };
     if (local.holds(runId) || (await store.peek(runId))?.ended !== false) {
-      await carryOut(body);
+      await callLocally(body);
       return;
     }
-    const calls = Array.from({ length: 5 }, () => callHolder(runId, 1_000));
+    const calls = Array.from({ length: 5 }, () => notifyOwner(runId, 1_000));
     if ((await questions.ask({ runId, body }, calls)) || (await store.peek(runId))?.ended) return;
     throw new InputError(
       "The process that has this run does not answer. If it has died, the run ends as interrupted within a minute.",
@@ -54,7 +55,7 @@ export function relayRunner(parts: {
 
   return {
     ...local,
-    takeUp: (id) => questions.answer(["id", id], carryOut),
+    startQueued: (id) => questions.answer(["id", id], callLocally),
     stop: (runId) => control("stop", runId),
     approve: (...args) => control("approve", ...args),
     answer: (...args) => control("answer", ...args),
@@ -63,7 +64,7 @@ export function relayRunner(parts: {
       const runId = request.parent?.runId;
       if (runId && local.holds(runId)) return local.start(request);
       const answer = await questions.ask({ runId, body: { method: "start", args: [request] } }, [
-        ...(runId ? [callHolder(runId, FIRST_REFUSAL_MS)] : []),
+        ...(runId ? [notifyOwner(runId, FOLLOW_UP_WAIT_MS)] : []),
         { call: (id) => cluster.enqueue("run", id), waitMs: WORKER_MS },
       ]);
       if (answer) return answer.value as { runId: string };

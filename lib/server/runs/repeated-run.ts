@@ -4,7 +4,7 @@ import { originalsOf } from "@/lib/domain/tool-ids";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { closingEvents } from "@/lib/trace/history";
 
-/** What a run takes over from the run that it tries again. Nothing if that run has been deleted. */
+/** The options that a run inherits from the run that it tries again. There are none if that run has been deleted. */
 export async function optionsToRepeat(
   store: RunStore,
   projectId: string,
@@ -19,10 +19,10 @@ export async function optionsToRepeat(
   for (const event of events) {
     if (event.type !== "call-attempt" || event.handler === "mock") continue;
     attemptedTools.set(event.callId, event.toolId);
-    // The user allowed it. A doubt that they have not settled passes on to the next try.
+    // The user approved this tool. A tool that they have not approved yet still needs approval in the next try.
     askBefore.delete(event.toolId);
   }
-  // If the run is still going, its open calls are in doubt too.
+  // If the run is still going, its open calls may have taken effect too.
   for (const event of [...events, ...closingEvents(events, "interrupted")]) {
     if (event.type !== "call-end" || !event.mayHaveTakenEffect) continue;
     const toolId = attemptedTools.get(event.callId);
@@ -32,7 +32,7 @@ export async function optionsToRepeat(
 }
 
 /** The ids of the tools that could change something outside the sandbox. The loop asks only before writes. */
-export function toolsThatReachOutside(setup: RunSetup): string[] {
+export function toolsWithExternalAccess(setup: RunSetup): string[] {
   return setup.tools.flatMap(originalsOf).flatMap((tool) => {
     const { kind } = chooseHandler(tool, setup);
     return kind === "http" || kind === "mcp" || (kind === "code" && tool.usesFetch) ? tool.id : [];

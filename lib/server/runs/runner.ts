@@ -23,18 +23,18 @@ import { turnsUpTo, withEvents } from "./conversation";
 import { drawSeed, executeRun, openConversation } from "./execute-run";
 import { createIdleConversations } from "./idle-conversations";
 import type { Recovery } from "./recovery";
-import { optionsToRepeat, toolsThatReachOutside } from "./repeated-run";
+import { optionsToRepeat, toolsWithExternalAccess } from "./repeated-run";
 import { buildSetup } from "./run-setup";
 
 export type Runner = {
-  /** Returns once the run is stored. It then goes on, whoever is watching. */
+  /** Returns once the run is stored. The run then continues, whether or not anyone is watching. */
   start: (request: RunRequest) => Promise<{ runId: string }>;
   /** Returns once the run has ended. */
   stop: (runId: string) => Promise<void>;
   approve: (runId: string, callId: string, allowed: boolean) => Promise<void> | void;
   /** Gives a manual tool's call its result. */
   answer: (runId: string, callId: string, reply: HandlerReply) => Promise<void> | void;
-  /** Whether this process has the run, or the module state that it left. */
+  /** Whether this process is executing the run, or still has its module state for a follow-up. */
   holds: (runId: string) => boolean;
   /** Ends every run as interrupted. */
   close: () => Promise<void>;
@@ -50,17 +50,17 @@ type Parts = {
   network: NetworkAccess;
 };
 
-type Past = {
+type EarlierTurns = {
   parent?: Run["parent"];
   history: Message[];
-  /** The run whose module state fits this history: a fork from its middle has none. */
+  /** The run whose module state matches this history. A fork from the middle of a run has none. */
   follows?: string;
-  /** The history already holds it. */
+  /** The changed result, which is already part of `history`. */
   edit?: ResultEdit;
   events?: RunEvent[];
 };
 
-type Active = {
+type ActiveRun = {
   stopper: AbortController;
   approvals: Map<string, (allowed: boolean) => void>;
   results: Map<string, (reply: HandlerReply) => void>;
@@ -72,11 +72,16 @@ const SHUT_DOWN: RunEnd = {
   reason: "The server was shut down during this run.",
 };
 
-async function pastOf(store: RunStore, { projectId, parent, result }: RunRequest): Promise<Past> {
+async function loadEarlierTurns(
+  store: RunStore,
+  { projectId, parent, result }: RunRequest,
+): Promise<EarlierTurns> {
   if (!parent) return { history: [] };
   const turns = await turnsUpTo(store, parent.runId, parent.seq);
   if (turns.at(-1)?.projectId !== projectId) {
-    throw new InputError("The run to go on from is not in this project. Start a new conversation.");
+    throw new InputError(
+      "The run to continue from is not in this project. Start a new conversation.",
+    );
   }
   if (!turns.at(-1)?.ended) {
     throw new InputError("The last turn is still running. Wait for it, or stop it.");
@@ -92,7 +97,7 @@ async function pastOf(store: RunStore, { projectId, parent, result }: RunRequest
   };
 }
 
-/** Only the latest results can change: later replies, and their signed thinking, built on earlier ones. */
+/** Only the latest results can be changed, because later replies and their signed thinking depend on the earlier ones. */
 function editedHistory(events: RunEvent[], edit: ResultEdit): Message[] {
   const history = historyOf([...events, { type: "result-edit", seq: 0, at: 0, ...edit }]);
   const last = history.at(-1);
@@ -115,11 +120,11 @@ function questionOf(prompt: string | undefined, history: Message[]): string {
 
 export function createRunner(parts: Parts): Runner {
   const { projects, store, writer, recovery, keyring, sandbox, network } = parts;
-  const active = new Map<string, Active>();
+  const active = new Map<string, ActiveRun>();
   const idle = createIdleConversations();
   let closing = false;
 
-  function launch(run: NewRun, past: Past, prompt?: string, apiKey?: ModelKey): StoredLog {
+  function launch(run: NewRun, past: EarlierTurns, prompt?: string, apiKey?: ModelKey): StoredLog {
     const { id, setup, options } = run;
     const conversation =
       (past.follows && idle.take(past.follows, setup)) ||
@@ -133,8 +138,8 @@ export function createRunner(parts: Parts): Runner {
     const log = writer.open(run);
     if (past.edit) log.emit({ type: "result-edit", ...past.edit });
     const stopper = new AbortController();
-    const approvals: Active["approvals"] = new Map();
-    const results: Active["results"] = new Map();
+    const approvals: ActiveRun["approvals"] = new Map();
+    const results: ActiveRun["results"] = new Map();
     log.failed.addEventListener("abort", () => stopper.abort());
 
     async function execute(): Promise<void> {
@@ -175,7 +180,7 @@ export function createRunner(parts: Parts): Runner {
 
     async start(request) {
       const project = await projects.require(request.projectId);
-      const past = await pastOf(store, request);
+      const past = await loadEarlierTurns(store, request);
       const prompt = questionOf(request.prompt, past.history);
       const compiled = await compileSources(project.sources, sandbox);
       const { variant = activeVariant(project) } = request;
@@ -185,13 +190,13 @@ export function createRunner(parts: Parts): Runner {
       const apiKey = await keyring.keyFor(setup.model);
       const repeated = await optionsToRepeat(store, request.projectId, request.repeats);
       if (request.isSecondOfTwo) {
-        repeated.askBefore = [...(repeated.askBefore ?? []), ...toolsThatReachOutside(setup)];
+        repeated.askBefore = [...(repeated.askBefore ?? []), ...toolsWithExternalAccess(setup)];
       }
 
       if (closing) throw new InputError("The server is shutting down.");
       if (active.size >= LIMITS.runsAtOnce) {
         throw new InputError(
-          `${LIMITS.runsAtOnce} runs are going on, which is the limit. Wait for one, or stop one.`,
+          `${LIMITS.runsAtOnce} runs are running, which is the limit. Wait for one, or stop one.`,
         );
       }
       const head = { id: newId(), projectId: request.projectId, startedAt: Date.now() };

@@ -22,15 +22,15 @@ const TURNS_PER_COMMIT = 50;
 export type Runs = Runner &
   Pick<RunStore, "get" | "list"> &
   Pick<RunFeed, "follow"> & {
-    /** Names this process in leases. */
+    /** Identifies this process as the owner of leases. */
     owner: string;
     /** Starts the log of a run that the caller executes. */
     openLog: RunWriter["open"];
     /** On a team's server, starts the run that a job names. */
-    takeUp?: (jobId: string) => Promise<void>;
+    startQueued?: (jobId: string) => Promise<void>;
     /** Gives nothing if there is no such run. */
     projectOf: (runId: string) => Promise<string | undefined>;
-    /** The run and its earlier turns, the earliest first, with event previews. */
+    /** The run and its earlier turns, the earliest first, without request bodies or large results. */
     conversation: (runId: string) => Promise<RunView[] | undefined>;
     /** Stores a conversation that ran elsewhere, and runs none of it. Gives each turn's id. */
     adopt: (projectId: string, turns: PackedRun[], parts?: RequestParts) => Promise<string[]>;
@@ -55,7 +55,7 @@ export async function createRuns(parts: {
     cluster?.hint("events", runId);
   });
   cluster?.listen("events", feed.nudge);
-  const recovery = createRecovery({ store, writer, owner, tell: feed.publish });
+  const recovery = createRecovery({ store, writer, owner, publish: feed.publish });
   const local = createRunner({ ...parts, writer, recovery });
   const runner = cluster ? relayRunner({ local, db, store, cluster }) : local;
   await (parts.skipsRecovery ? recovery.close() : recovery.sweep());

@@ -14,9 +14,9 @@ const DOUBLE_CLICK_MS = 1_000;
 
 type OpenLink = { subjectId: string; contents: ShareContents; secrets: string[] };
 
-/** Every link, whether to a run, an experiment or a published copy, is made and ended here. */
+/** Every link, whether to a run, an experiment or a published copy, is created and revoked here. */
 export type LinkService = {
-  /** `request` names what was asked for. Asked twice at once, `target` runs once and makes one link. */
+  /** `request` identifies what is shared. If the same request comes twice at once, `target` runs once and one link is made. */
   create: (
     request: string,
     options: ShareOptions,
@@ -46,7 +46,7 @@ export async function createLinks(
     return { ...link, url, isLocked: linkSecrets.open(sealedSecrets) === undefined };
   }
 
-  /** Those that the link knows, and any that the server has been given since, which it then keeps. */
+  /** The secrets that the link stored, and any that the server has been given since. It stores the new ones too. */
   async function secretsOf({ token, sealedSecrets }: StoredShare): Promise<string[] | undefined> {
     const known = linkSecrets.open(sealedSecrets);
     if (!known) return undefined;
@@ -64,11 +64,11 @@ export async function createLinks(
       sealedSecrets: "published" in target ? undefined : linkSecrets.seal(secrets),
     });
     const share = await store.get(token);
-    if (!share) throw new InputError("What was to be shared no longer exists.");
+    if (!share) throw new InputError("The run or experiment to share no longer exists.");
     return linkOf(share);
   }
 
-  // A link that version 0.1.0 made learns the secrets before anyone can remove one.
+  // A link made by version 0.1.0 has no list of secrets yet. Store one before anyone can remove one.
   for (const share of await store.list()) {
     if (share.kind !== "published" && share.sealedSecrets === undefined) await secretsOf(share);
   }

@@ -31,7 +31,7 @@ async function ask(
 function reasonFor(status: number, accessToken: string | undefined): string {
   const reasons: Record<number, string> = {
     401: accessToken ? "refused the access token" : "needs its access token",
-    413: "takes no file of this size",
+    413: "does not accept a file of this size",
     429: "has had too many wrong access tokens. Wait a minute",
   };
   return reasons[status] ?? `answered ${status}. Check that this is a Whetstone's address`;
@@ -49,7 +49,7 @@ export async function publishRunFile(input: {
   const { status, text } = await ask(url, accessToken, { method: "POST", body });
   const { data: reply } = Reply.safeParse(parseJson(text));
   if (reply && "token" in reply) return `${origin}/s/${reply.token}`;
-  if (reply) throw new InputError(`${origin} did not take the run. ${reply.error}`);
+  if (reply) throw new InputError(`${origin} did not accept the run. ${reply.error}`);
   throw new InputError(`${origin} ${reasonFor(status, accessToken)}.`);
 }
 

@@ -58,7 +58,7 @@ export function jsonList(items: string[]): string[] {
 
 const listed = (name: string, items: string[]): string[] => [`,"${name}":`, ...jsonList(items)];
 
-/** The file's text in pieces, since joining or encoding it all at once would hold up the server. */
+/** The file's text in pieces, since joining or encoding it all at once would block the server. */
 export async function writeRunFile(conversation: PackedConversation): Promise<string[]> {
   const setups = new Map<string, number>();
   const indexOf = memoized((setup: RunSetup) => {

@@ -14,18 +14,18 @@ import { showsRequestField } from "@/lib/trace/share/share-events";
 import { type ShareRules, shareRules } from "@/lib/trace/share/share-rules";
 import { mapInTurns } from "@/lib/utils/event-loop";
 import { isLoopback } from "../config";
-import { type Turn, viewOf, withEvents } from "../runs/conversation";
+import { type StoredTurn, viewOf, withEvents } from "../runs/conversation";
 import { copyOfLastTurn } from "../runs/recovery";
 
 export type SharedTurns = {
-  turns: Turn[];
+  turns: StoredTurn[];
   rules: ShareRules;
   learn: ConversationMask["learn"];
-  /** With event previews, for a page. */
+  /** Without request bodies or large results, for a page. */
   views: () => Promise<RunView[]>;
   /** With whole results and requests, for a file or a fork. A run that has not ended says so in the copy. */
   copy: () => Promise<PackedConversation>;
-  /** One event, whole. */
+  /** One event in full. */
   event: (runId: string, seq: number) => Promise<RunEvent | undefined>;
 };
 
@@ -46,7 +46,7 @@ export function addressesOf(model: ModelSettings): string[] {
 /** These turns as others may see them, by link or in a file. */
 export function sharedTurns(
   runStore: RunStore,
-  turns: Turn[],
+  turns: StoredTurn[],
   contents: ShareContents,
   secrets: string[],
 ): SharedTurns {

@@ -3,7 +3,7 @@ import type { ReactNode } from "react";
 import { queries } from "@/components/api/client";
 import { Select } from "@/components/ui/input";
 import { Link } from "@/components/ui/navigation";
-import { modelName, stretchLabel } from "./labels";
+import { modelName, periodLabel } from "./labels";
 import { useFilter } from "./use-filter";
 
 const TIMES: [string, string][] = [
@@ -19,16 +19,22 @@ const ORIGINS: [string, string][] = [
   ["discarded", "Trials cut short or run again"],
 ];
 
-type ChoiceProps = {
+type FilterSelectProps = {
   label: string;
-  /** What it reads when nothing is chosen. */
+  /** The label shown when nothing is chosen. */
   any: string;
   options: [value: string, label: string][];
   value?: string;
   onChange: (value: string | undefined) => void;
 };
 
-export function Choice({ label, any, options, value, onChange }: ChoiceProps): ReactNode {
+export function FilterSelect({
+  label,
+  any,
+  options,
+  value,
+  onChange,
+}: FilterSelectProps): ReactNode {
   const isListed = value === undefined || options.some(([option]) => option === value);
   return (
     <Select
@@ -48,8 +54,8 @@ export function Choice({ label, any, options, value, onChange }: ChoiceProps): R
   );
 }
 
-/** The two views, and the scope that they share. */
-export function Frame({ view }: { view: "Overview" | "Call log" }): ReactNode {
+/** The tabs of the two views, and the filters that they share. */
+export function InsightsHeader({ view }: { view: "Overview" | "Call log" }): ReactNode {
   const { projectId, get, set, scope, logUrl } = useFilter();
   const { data: choices } = useQuery(
     queries.insights.choices.queryOptions({ input: { projectId } }),
@@ -58,7 +64,7 @@ export function Frame({ view }: { view: "Overview" | "Call log" }): ReactNode {
     value: get(name),
     onChange: (value?: string) => set({ [name]: value }),
   });
-  const stretch = get("from") && get("to") && stretchLabel(Number(get("from")), Number(get("to")));
+  const period = get("from") && get("to") && periodLabel(Number(get("from")), Number(get("to")));
   const views = { Overview: `/p/${projectId}/insights?${scope}`, "Call log": logUrl() };
   return (
     <div className="flex flex-wrap items-center gap-x-4 gap-y-2">
@@ -76,26 +82,26 @@ export function Frame({ view }: { view: "Overview" | "Call log" }): ReactNode {
         ))}
       </nav>
       <div className="flex min-w-0 flex-wrap gap-1.5">
-        <Choice
+        <FilterSelect
           label="Time"
           any="All time"
           options={TIMES}
-          value={stretch || get("hours")}
+          value={period || get("hours")}
           onChange={(hours) => set({ hours, from: undefined, to: undefined })}
         />
-        <Choice
+        <FilterSelect
           label="Runs from"
           any="Workbench and imported"
           options={ORIGINS}
           {...bound("origin")}
         />
-        <Choice
+        <FilterSelect
           label="Model"
           any="All models"
           options={choices?.models.map((model) => [model, modelName(model)]) ?? []}
           {...bound("model")}
         />
-        <Choice
+        <FilterSelect
           label="Variant"
           any="All variants"
           options={choices?.variants.map((variant) => [variant, variant]) ?? []}

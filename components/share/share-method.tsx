@@ -2,8 +2,8 @@ import type { ReactNode } from "react";
 
 type Props = { title: string; hint: ReactNode; action?: ReactNode; children?: ReactNode };
 
-/** One of the ways in which a run can reach others. */
-export function Way({ title, hint, action, children }: Props): ReactNode {
+/** A section of the share dialog, for one method of sharing. */
+export function ShareMethod({ title, hint, action, children }: Props): ReactNode {
   return (
     <section className="flex flex-col gap-2 border-t pt-3">
       <div className="flex items-start justify-between gap-3">
