@@ -1,5 +1,5 @@
 import type OpenAI from "openai";
-import { createRunner, failure, parametersOf, type Result } from "./guards";
+import { type CallResult, createRunner, failure, parametersOf } from "./guards";
 import { client, limits, model, system } from "./settings";
 import { tools } from "./tools";
 
@@ -13,7 +13,7 @@ async function ask(prompt: string): Promise<void> {
   const messages: OpenAI.ChatCompletionMessageParam[] = [{ role: "user", content: prompt }];
   if (system) messages.unshift({ role: "system", content: system });
 
-  async function answer(call: OpenAI.ChatCompletionMessageFunctionToolCall): Promise<Result> {
+  async function answer(call: OpenAI.ChatCompletionMessageFunctionToolCall): Promise<CallResult> {
     call.function.arguments ||= "{}";
     try {
       return run(call.function.name, JSON.parse(call.function.arguments), call.id);

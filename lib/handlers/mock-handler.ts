@@ -13,13 +13,9 @@ function matches(expected: JsonObject, input: JsonObject): boolean {
 }
 
 function generate({ id, outputSchema }: ToolSpec, input: JsonObject, seed: number): HandlerReply {
-  if (outputSchema) {
-    return {
-      ok: true,
-      value: mockValue(outputSchema, seededRandom(seed, "mock", id, canonicalJson(input))),
-    };
-  }
-  return { ok: true, value: { mock: true, status: "ok", arguments: input } };
+  if (!outputSchema) return { ok: true, value: { mock: true, status: "ok", arguments: input } };
+  const random = seededRandom(seed, "mock", id, canonicalJson(input));
+  return { ok: true, value: mockValue(outputSchema, random) };
 }
 
 /** The answer recorded for these arguments, or else the fixed result, or else a generated one. */

@@ -74,18 +74,12 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
         return network.callTool(server.address, call, signal);
       }
       const fetch: Caller["fetch"] = async (request, stop) => {
-        const reply = await fetchForCode(
-          request,
-          { ...access, signal: AbortSignal.any([signal, stop]) },
-          mask,
-        );
+        const either = AbortSignal.any([signal, stop]);
+        const reply = await fetchForCode(request, { ...access, signal: either }, mask);
         // The code may catch this error, and its result would not show that Whetstone caused it.
         if (!reply.ok && reply.error.code === "FORBIDDEN") {
-          context.onNotice({
-            from: "sandbox",
-            kind: "fetch-refused",
-            message: mask(reply.error.message),
-          });
+          const message = mask(reply.error.message);
+          context.onNotice({ from: "sandbox", kind: "fetch-refused", message });
         }
         return reply;
       };

@@ -77,4 +77,4 @@ export type FromVm =
   /** `reusable` if loading used no random numbers, so every conversation starts in the same state. */
   | { type: "loaded"; reusable: boolean }
   /** The code timed out. The VM sends this itself if it can, because it knows the location. */
-  | { type: "overrun"; stack: string };
+  | { type: "timeout"; stack: string };

@@ -141,7 +141,7 @@ export function openSession(pool: Pool, start: VmStart): Session {
         isLoaded = true;
         clearTimeout(loadTimer);
         break;
-      case "overrun": {
+      case "timeout": {
         // Only that call fails. Code that belongs to no call could loop again, so it ends the session.
         const reason = timedOut(locationIn(message.stack));
         const call = isLoaded ? pending.get(owner) : undefined;

@@ -7,17 +7,17 @@ import type { Script } from "./strip-types";
 import { isCall, isFunction, keyOf, rangeOf, walk } from "./syntax";
 
 /** Wraps one part of a tool so that its failure does not affect the other parts. */
-function guard(code: MagicString, node: t.Node, prefix = ""): void {
+function isolate(code: MagicString, node: t.Node, prefix = ""): void {
   const cannotFail = isFunction(node) || node.type === "StringLiteral";
   if (cannotFail || node.type === "SpreadElement" || awaits(node)) return;
   const { start, end } = rangeOf(node);
   code.appendRight(start, `${prefix}${HOOKS}.part(() => (`).appendLeft(end, "))");
 }
 
-function guardMembers(code: MagicString, object: t.ObjectExpression): void {
+function isolateMembers(code: MagicString, object: t.ObjectExpression): void {
   for (const member of object.properties) {
     if (member.type !== "ObjectProperty") continue;
-    guard(code, member.value, member.shorthand ? `${keyOf(member)}: ` : "");
+    isolate(code, member.value, member.shorthand ? `${keyOf(member)}: ` : "");
   }
 }
 
@@ -27,7 +27,7 @@ function replace(code: MagicString, start: number, end: number, text: string): v
 }
 
 /** In `const config = { key: process.env.KEY, limit: 10 }`, lets only `key` fail. */
-function guardSettings(code: MagicString, script: Script, sites: DefinitionSite[]): void {
+function isolateSettings(code: MagicString, script: Script, sites: DefinitionSite[]): void {
   const taken = new Set(sites.flatMap(({ node, ancestors }) => [node, ...ancestors]));
   walk(script.ast, (node) => {
     if (node.type !== "VariableDeclarator")
@@ -38,7 +38,7 @@ function guardSettings(code: MagicString, script: Script, sites: DefinitionSite[
     code.prependRight(start, `${HOOKS}.withParts(`).appendLeft(end, ")");
     for (const member of init.properties) {
       if (member.type !== "ObjectProperty" || member.shorthand) continue;
-      if (freeNames(member.value).includes("process")) guard(code, member.value);
+      if (freeNames(member.value).includes("process")) isolate(code, member.value);
     }
     return false;
   });
@@ -50,18 +50,18 @@ export function instrument(script: Script, sites: Map<number, DefinitionSite>): 
   for (const [index, { kind, node, config }] of sites) {
     const { start, end } = rangeOf(node);
     const report = `${HOOKS}.define(${index})`;
-    if (config) guardMembers(code, config);
+    if (config) isolateMembers(code, config);
     if (node.type === "ClassDeclaration" && node.superClass) {
       replace(code, rangeOf(node.superClass).start, rangeOf(node.superClass).end, "Object");
     } else if (kind === "call" && isCall(node)) {
-      for (const argument of node.arguments) if (argument !== config) guard(code, argument);
+      for (const argument of node.arguments) if (argument !== config) isolate(code, argument);
       replace(code, start, rangeOf(node.callee).end, report);
     } else {
-      if (kind === "schema") guard(code, node);
+      if (kind === "schema") isolate(code, node);
       code.prependRight(start, `${report}(`).appendLeft(end, ")");
     }
   }
-  if (script.code.includes("process.env")) guardSettings(code, script, [...sites.values()]);
+  if (script.code.includes("process.env")) isolateSettings(code, script, [...sites.values()]);
   if (script.code.includes("import.meta")) {
     walk(script.ast, (node) => {
       if (node.type !== "MetaProperty" || node.meta.name !== "import") return;

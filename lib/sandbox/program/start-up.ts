@@ -2,6 +2,7 @@
 // Functions are matched by name, which may find too many variables but never too few.
 
 import type * as t from "@babel/types";
+import { memoized } from "@/lib/utils/collections";
 import { assignedNames, changedBy, declaredNames, freeNames } from "./names";
 import { type CodeChunk, DEFAULT_BINDING, type Variable } from "./program";
 import type { ModuleLinks } from "./read-links";
@@ -110,14 +111,12 @@ export function analyseStartUp(files: File[]): StartUp {
     return effects;
   }
 
-  const freeIn = new Map<t.Node, Set<string>>();
+  const freeIn = memoized((node: t.Node) => new Set(freeNames(node)));
   function variables(reached: Code[], kind: "changes" | "reads"): Variable[] {
     return reached.flatMap(({ path, node }) => {
       const names = [...effectsOf(node)[kind]].filter((name) => name !== "this");
-      if (names.length === 0) return [];
-      const free = freeIn.get(node) ?? new Set(freeNames(node));
-      freeIn.set(node, free);
-      return names.filter((name) => free.has(name)).map((name): Variable => [path, name]);
+
+      return names.filter((name) => freeIn(node).has(name)).map((name): Variable => [path, name]);
     });
   }
 

@@ -16,7 +16,7 @@ import { PAGE } from "./snapshot";
 const INITIAL_BYTES = 16 * 1024 * 1024;
 const STACK_BYTES = 1024 * 1024;
 
-export type Engine = {
+export type QuickJsEngine = {
   memory: WebAssembly.Memory;
   /** Runs one of our own bundles. */
   install: (bundle: string) => void;
@@ -36,7 +36,7 @@ const wasmModule = new WebAssembly.Module(readBuiltFile("quickjs.wasm"));
  * QuickJS with its own WebAssembly memory. Every engine is set up by the same steps and keeps no
  * handle made after them, so a memory snapshot of one can be restored into another.
  */
-export async function createEngine(byteLength = INITIAL_BYTES): Promise<Engine> {
+export async function createEngine(byteLength = INITIAL_BYTES): Promise<QuickJsEngine> {
   let exhausted = false;
   let interrupted = false;
   let timeLeft: (() => number) | undefined;
@@ -106,8 +106,8 @@ export async function createEngine(byteLength = INITIAL_BYTES): Promise<Engine> 
     if (!interrupted) return output;
     // An interrupted async function only rejects, so the timeout must be sent before its answer.
     const logs = output.filter(({ type }) => type === "log");
-    const overrun = output.find(({ type }) => type === "overrun") ?? { type: "overrun", stack };
-    return [...logs, overrun, ...output.filter(({ type }) => type !== "log" && type !== "overrun")];
+    const timeout = output.find(({ type }) => type === "timeout") ?? { type: "timeout", stack };
+    return [...logs, timeout, ...output.filter(({ type }) => type !== "log" && type !== "timeout")];
   }
 
   return {

@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import { messageOf } from "@/lib/utils/errors";
 import type { ZodBundle } from "../program/program";
 import type { FromVm, ToVm } from "../protocol";
-import { createEngine, type Engine, OutOfMemory } from "./engine";
+import { createEngine, OutOfMemory, type QuickJsEngine } from "./engine";
 import {
   LOADING,
   type MemorySnapshot,
@@ -20,7 +20,7 @@ const loaded = new LRUCache<string, { snapshot: MemorySnapshot; messages: FromVm
   maxSize: 64 * 1024 * 1024,
   sizeCalculation: ({ snapshot }) => snapshot.pages.byteLength,
 });
-let held: Engine | undefined;
+let held: QuickJsEngine | undefined;
 /** The buffer of the last restored snapshot, reused for the next one. */
 let spare: ArrayBuffer | undefined;
 
@@ -28,14 +28,14 @@ function report(message: ThreadReport): void {
   parentPort?.postMessage(message, message.type === "parked" ? [message.snapshot.pages] : []);
 }
 
-async function restore(snapshot: MemorySnapshot, used?: number[]): Promise<Engine> {
+async function restore(snapshot: MemorySnapshot, used?: number[]): Promise<QuickJsEngine> {
   const fits = held?.memory.buffer.byteLength === snapshot.byteLength;
   const engine = held && fits ? held : await createEngine(snapshot.byteLength);
   restoreSnapshot(engine.memory, snapshot, engine === held ? used : undefined);
   return engine;
 }
 
-async function withLibraries(libraries: ZodBundle[]): Promise<Engine> {
+async function withLibraries(libraries: ZodBundle[]): Promise<QuickJsEngine> {
   const base = bases.get(libraries.join());
   if (base) return restore(base);
   const engine = await createEngine();
@@ -44,7 +44,7 @@ async function withLibraries(libraries: ZodBundle[]): Promise<Engine> {
   return engine;
 }
 
-async function start({ key, program, libraries, seed }: VmStart): Promise<Engine> {
+async function start({ key, program, libraries, seed }: VmStart): Promise<QuickJsEngine> {
   const ready = loaded.get(key);
   const engine = await (ready ? restore(ready.snapshot) : withLibraries(libraries));
   report({ type: "started" });

@@ -1,14 +1,14 @@
 import type { CompiledSite, Module } from "../program/program";
 import { TOOL_KEYS } from "../program/program";
-import { attempt, isRecord, type Outcome, throwOnRead } from "./missing";
+import { attempt, isRecord, throwOnRead, type ValueOrError } from "./missing";
 import type { Exports } from "./packages";
 import { isZodString, toJsonSchema, zodOf } from "./schemas";
 import type { VariableScope } from "./scope";
 
-type Parts = Partial<Record<keyof typeof TOOL_KEYS, Outcome>>;
+type Parts = Partial<Record<keyof typeof TOOL_KEYS, ValueOrError>>;
 
 /** One evaluation of a definition site. A site in a loop or a factory gives several. */
-export type ToolDefinition = {
+export type DefinedTool = {
   site: CompiledSite;
   /** Where the handler's variables are looked up. `isEntered` if `enterFunctions` made that scope. */
   scope: VariableScope;
@@ -32,7 +32,7 @@ export function part(read: () => unknown): unknown {
   return "error" in result ? new FailedPart(result.error) : result.value;
 }
 
-function toOutcome(value: unknown): Outcome {
+function toValueOrError(value: unknown): ValueOrError {
   return value instanceof FailedPart ? { error: value.error } : { value };
 }
 
@@ -65,16 +65,16 @@ function isAnnotations(value: unknown): boolean {
 }
 
 /** Reads the MCP SDK's `tool(name, description?, shape?, annotations?, handler)`. */
-function readPositional([name, ...rest]: unknown[]): Pick<ToolDefinition, "parts" | "config"> {
-  const parts: Parts = { name: toOutcome(name) };
+function readPositional([name, ...rest]: unknown[]): Pick<DefinedTool, "parts" | "config"> {
+  const parts: Parts = { name: toValueOrError(name) };
   const config = { annotations: rest.find(isAnnotations) };
   const given = rest.filter((value) => value !== config.annotations);
   const callable = given.findIndex((value) => typeof value === "function");
   const [handler] = given.splice(callable);
-  parts.handler = toOutcome(handler);
+  parts.handler = toValueOrError(handler);
   if (typeof given[0] === "string" || given.length > 1)
-    parts.description = toOutcome(given.shift());
-  if (given[0] !== undefined) parts.schema = toOutcome(given[0]);
+    parts.description = toValueOrError(given.shift());
+  if (given[0] !== undefined) parts.schema = toValueOrError(given[0]);
   return { parts, config };
 }
 
@@ -96,35 +96,34 @@ function withTextInput(parts: Parts): Parts {
 export function readArguments(
   site: CompiledSite,
   given: unknown[],
-): Pick<ToolDefinition, "parts" | "config" | "value" | "failure" | "isMcp"> {
+): Omit<DefinedTool, "site" | "scope" | "isEntered"> {
   const [first, second, third] = given;
   const isConfig = (value: unknown): value is Record<string, unknown> =>
     isRecord(value) && !(value instanceof FailedPart);
   if (site.kind === "schema")
     return {
-      parts: { schema: toOutcome(first) },
+      parts: { schema: toValueOrError(first) },
       config: {},
       value: first instanceof FailedPart ? undefined : first,
     };
   if (isConfig(first)) {
-    const handler = second !== undefined && !isConfig(second) && { handler: toOutcome(second) };
+    const handler = second !== undefined &&
+      !isConfig(second) && { handler: toValueOrError(second) };
     const parts = { ...partsIn(first), ...handler };
     const mayTakeText = site.callee === "DynamicTool" || site.kind === "class";
     return { parts: mayTakeText ? withTextInput(parts) : parts, config: first, value: first };
   }
   if (isConfig(second) && (given.length === 2 || site.callee === "registerTool")) {
     const isNamed = typeof first === "string" || given.length > 2;
-    const beside: Parts = isNamed ? { name: toOutcome(first) } : { handler: toOutcome(first) };
-    if (third !== undefined) beside.handler = toOutcome(third);
-    const parts = { ...partsIn(second), ...beside };
+    const beside: Parts = isNamed
+      ? { name: toValueOrError(first) }
+      : { handler: toValueOrError(first) };
+    if (third !== undefined) beside.handler = toValueOrError(third);
+    const written = { ...partsIn(second), ...beside };
     const mayTakeText = site.callee === "tool" && !isNamed;
     const isMcp = third !== undefined;
-    return {
-      parts: mayTakeText ? withTextInput(parts) : parts,
-      config: second,
-      value: second,
-      isMcp,
-    };
+    const parts = mayTakeText ? withTextInput(written) : written;
+    return { parts, config: second, value: second, isMcp };
   }
   if (site.callee === "tool" && typeof first !== "function" && given.length > 1) {
     return { ...readPositional(given), value: {}, isMcp: true };
@@ -134,7 +133,7 @@ export function readArguments(
   return { parts: {}, config: {}, value: {}, failure: { error } };
 }
 
-export function valueIn(read: Outcome | undefined): unknown {
+export function valueIn(read: ValueOrError | undefined): unknown {
   return read && "value" in read ? read.value : undefined;
 }
 
@@ -142,7 +141,7 @@ export type LoadedModule = {
   module: Module;
   scope: VariableScope;
   exports: Exports;
-  definitions: ToolDefinition[];
+  definitions: DefinedTool[];
   /** The function scope that `enterFunctions` is running, after the top level has run. */
   entered?: VariableScope;
 };

@@ -5,7 +5,7 @@ import { locationIn } from "../location";
 import type { FoundTool, Location, Requests, SourceProblem } from "../protocol";
 import { valueIn } from "./definitions";
 import type { Loaded } from "./load";
-import { attempt, isRecord, MissingDependency, type Outcome } from "./missing";
+import { attempt, isRecord, MissingDependency, type ValueOrError } from "./missing";
 import type { NamedTool } from "./name-tools";
 import { emptiedByRealConverter } from "./packages";
 import { convert, zodOf, zodVersionOf } from "./schemas";
@@ -35,12 +35,15 @@ function whereThrown(error: unknown): Location | undefined {
   return isPlaced ? locationIn(error.stack ?? "") : undefined;
 }
 
-function valueOrThrow<Value>(part: string, read: Outcome<Value> | undefined): Value | undefined {
+function valueOrThrow<Value>(
+  part: string,
+  read: ValueOrError<Value> | undefined,
+): Value | undefined {
   if (read && "error" in read) throw new PartError(part, read.error);
   return read?.value;
 }
 
-function text(part: string, read: Outcome | undefined): string | undefined {
+function text(part: string, read: ValueOrError | undefined): string | undefined {
   const value = valueOrThrow(part, read);
   if (value === undefined || typeof value === "string") return value;
   throw new PartError(part, new TypeError("It is not a string."));
@@ -103,15 +106,12 @@ function describeTool(tool: NamedTool, warn: (message: string) => void): FoundTo
   if (error instanceof MissingDependency) throw new PartError("schema", error);
   const { description: ofSchema, ...undescribed } = input?.schema ?? {};
   const usesSchemaText = written === undefined && typeof ofSchema === "string";
+  const declared = parts.output;
   const output =
-    parts.output &&
-    attempt(() => convert(valueOrThrow("output schema", parts.output), "output").schema);
-  if (output && "error" in output) {
-    const { error } = output;
-    warn(
-      explain(`The output schema of \`${name}\``, error instanceof PartError ? error.error : error),
-    );
-  }
+    declared && "value" in declared
+      ? attempt(() => convert(declared.value, "output").schema)
+      : declared;
+  if (output && "error" in output) warn(explain(`The output schema of \`${name}\``, output.error));
   if (isRecord(given) && emptiedByRealConverter.has(given)) {
     warn(
       `\`${name}\` passes a Zod 4 schema to zodToJsonSchema, which in your application silently gives an empty schema. Use z.toJSONSchema, or switch this source to Zod 3.`,

@@ -26,7 +26,7 @@ export function send(message: FromVm): void {
 /** If this error is the timeout's interrupt, tells the host where the code was. */
 export function reportIfTimeout(error: unknown): void {
   if (error instanceof Error && error.name === "InternalError" && error.message === "interrupted") {
-    send({ type: "overrun", stack: error.stack ?? "" });
+    send({ type: "timeout", stack: error.stack ?? "" });
   }
 }
 

@@ -95,9 +95,9 @@ export function throwOnRead(target: object, name: string, error: unknown): void 
   defineGetter(target, name, () => raise(error));
 }
 
-export type Outcome<Value = unknown> = { value: Value } | { error: unknown };
+export type ValueOrError<Value = unknown> = { value: Value } | { error: unknown };
 
-export function attempt<Value>(read: () => Value): Outcome<Value> {
+export function attempt<Value>(read: () => Value): ValueOrError<Value> {
   try {
     return { value: read() };
   } catch (error) {

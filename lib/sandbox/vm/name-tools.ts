@@ -1,11 +1,11 @@
 import { DEFAULT_BINDING } from "../program/program";
 import type { LoadedModule } from "./definitions";
-import { type ToolDefinition, valueIn } from "./definitions";
+import { type DefinedTool, valueIn } from "./definitions";
 import { attempt, isRecord, MissingDependency } from "./missing";
 import { zodOf } from "./schemas";
 import type { VariableScope } from "./scope";
 
-export type NamedTool = ToolDefinition & {
+export type NamedTool = DefinedTool & {
   key: string;
   name: string;
   file: string;
@@ -13,18 +13,18 @@ export type NamedTool = ToolDefinition & {
   routed?: { scope: VariableScope; uses: string[] };
 };
 
-function ownName({ parts, site }: ToolDefinition): string | undefined {
+function ownName({ parts, site }: DefinedTool): string | undefined {
   const name = valueIn(parts.name);
   return typeof name === "string" ? name : site.writtenName;
 }
 
-function schemaIdentity({ parts }: ToolDefinition): unknown {
+function schemaIdentity({ parts }: DefinedTool): unknown {
   const schema = valueIn(parts.schema);
   return zodOf(schema) ?? schema;
 }
 
 /** Whether `later` only passes `earlier` on, as `tool({ description: def.description })` does. */
-function wrapsDefinition(later: ToolDefinition, earlier: ToolDefinition): boolean {
+function wrapsDefinition(later: DefinedTool, earlier: DefinedTool): boolean {
   if (later.site === earlier.site || later.failure || earlier.failure) return false;
   if (later.site.writtenName && earlier.site.writtenName) return false;
   if (valueIn(later.parts.description) !== valueIn(earlier.parts.description)) return false;
@@ -34,7 +34,7 @@ function wrapsDefinition(later: ToolDefinition, earlier: ToolDefinition): boolea
 }
 
 /** Whether it is in a factory that was never called, so that all of it depends on parameters. */
-function isTemplate({ site, parts, failure }: ToolDefinition): boolean {
+function isTemplate({ site, parts, failure }: DefinedTool): boolean {
   if (site.writtenDescription || site.writtenName || valueIn(parts.schema)) return false;
   return [failure, parts.name, parts.description].some(
     (read) =>
@@ -42,8 +42,8 @@ function isTemplate({ site, parts, failure }: ToolDefinition): boolean {
   );
 }
 
-function withoutWrappers(definitions: ToolDefinition[]): Map<unknown, ToolDefinition> {
-  const byValue = new Map<unknown, ToolDefinition>();
+function withoutWrappers(definitions: DefinedTool[]): Map<unknown, DefinedTool> {
+  const byValue = new Map<unknown, DefinedTool>();
   for (const later of definitions) {
     const earlier = later.site.writtenDescription
       ? undefined
@@ -63,10 +63,10 @@ function withoutWrappers(definitions: ToolDefinition[]): Map<unknown, ToolDefini
 /** The object keys and the variables under which modules store their tools. */
 function storedNames(
   modules: LoadedModule[],
-  byValue: Map<unknown, ToolDefinition>,
-): Record<"keys" | "variables", Map<ToolDefinition, string>> {
-  const keys = new Map<ToolDefinition, string>();
-  const variables = new Map<ToolDefinition, string>();
+  byValue: Map<unknown, DefinedTool>,
+): Record<"keys" | "variables", Map<DefinedTool, string>> {
+  const keys = new Map<DefinedTool, string>();
+  const variables = new Map<DefinedTool, string>();
   for (const { scope, module } of modules) {
     for (const variable of module.chunks.flatMap(({ declares }) => declares)) {
       const value = valueIn(attempt(() => scope.values[variable]));

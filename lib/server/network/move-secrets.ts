@@ -10,6 +10,7 @@ import type { HttpHandler } from "@/lib/domain/tool";
 import { endpointOf, originOf } from "@/lib/models/providers";
 import { basicAuthorization } from "@/lib/models/remote/base-url";
 import { mapText } from "@/lib/trace/share/mask";
+import { mapValues } from "@/lib/utils/collections";
 import type { Secret } from "./secrets";
 
 /** Collects secrets, and gives each a name that is not in `taken`. */
@@ -32,9 +33,7 @@ function createSecretCollector(
 }
 
 function inSettings(settings: Record<string, string>, take: Take): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(settings).map(([name, text]) => [name, inSetting(name, text, take)]),
-  );
+  return mapValues(settings, (text, name) => inSetting(name, text, take));
 }
 
 /** A login in a URL is sent as an Authorization header, so it is stored as one. */

@@ -23,6 +23,8 @@ type OperationContext = {
   onUnresolved: (ref: string) => void;
 };
 
+type Credential = { place: Json; name: string; text: string };
+
 const textOf = (value: Json | undefined): string => (typeof value === "string" ? value.trim() : "");
 const entriesOf = (value: Json | undefined): [string, Json][] =>
   isObject(value) ? Object.entries(value) : [];
@@ -37,10 +39,7 @@ function followOrThrow(document: JsonObject, node: Json | undefined): JsonObject
 }
 
 /** The operation's first security requirement, as `${NAME}` secrets and where each is sent. */
-function credentialsOf({
-  document,
-  operation,
-}: OperationContext): { place: Json; name: string; text: string }[] {
+function credentialsOf({ document, operation }: OperationContext): Credential[] {
   const [needed] = listOf(operation.security ?? document.security);
   return entriesOf(needed).map(([id]) => {
     const scheme = follow(document, atPath(document, ["components", "securitySchemes", id])) ?? {};

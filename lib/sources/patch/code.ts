@@ -15,6 +15,7 @@ import {
   unwrap,
   walk,
 } from "@/lib/sandbox/program/syntax";
+import { memoized } from "@/lib/utils/collections";
 
 export type CodeFile = SourceFile & { ast: t.Program; links: ModuleLinks; nodes: t.Node[] };
 
@@ -37,13 +38,8 @@ export type Code = {
   follow: (node: t.Node) => t.Node | undefined;
 };
 
-const parsed = new WeakMap<SourceFile, t.Program | undefined>();
-
 /** Returns undefined for a file that does not parse as a whole module. */
-export function programOf(file: SourceFile): t.Program | undefined {
-  if (!parsed.has(file)) parsed.set(file, tryParseTypeScript(blankFences(file.text)));
-  return parsed.get(file);
-}
+export const programOf = memoized(({ text }: SourceFile) => tryParseTypeScript(blankFences(text)));
 
 /** Files that do not parse are left out, so that the other files can still be edited. */
 export function readCode(source: Pick<FileSource, "files" | "aliases">): Code {

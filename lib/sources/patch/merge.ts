@@ -1,5 +1,4 @@
 import type * as t from "@babel/types";
-import type { ToolSpec } from "@/lib/domain/tool";
 import { freeNames } from "@/lib/sandbox/program/names";
 import {
   isCall,
@@ -15,6 +14,7 @@ import { isJsonSchema, literalBehind } from "./find-parameter";
 import { mentionsOf, placeOf } from "./mentions";
 import {
   block,
+  type CodeMerge,
   type CodeWriter,
   jsonSchemaCode,
   type MergedSite,
@@ -71,9 +71,8 @@ function isMcpWithoutSchema({ schema, callee = "", name, config }: MergedSite["s
  * is called inline, so that TypeScript still infers the types of its parameters.
  */
 function dispatcher(
-  { code, file, step }: CodeWriter,
+  { code, file, step, branches }: CodeWriter,
   parameter: string,
-  branches: MergedSite[],
   indent: string,
   standIn?: string,
 ): string {
@@ -110,11 +109,7 @@ function dispatcher(
 }
 
 /** The strictest of the originals' settings, so that a write stays a write. */
-function settingsFor(
-  { code, file }: CodeWriter,
-  config: t.ObjectExpression,
-  branches: MergedSite[],
-): Splice[] {
+function settingsFor({ code, file, branches }: CodeWriter, config: t.ObjectExpression): Splice[] {
   const all = branches.map(({ tool }) => tool.settings ?? {});
   const effect = ["write", "idempotent"].find((kind) => all.some((one) => one.effect === kind));
   const has = (key: string): boolean =>
@@ -162,56 +157,34 @@ function reasonNotToMerge(code: Code, branches: MergedSite[]): string | undefine
 }
 
 /** Gives the host tool the merged schema and handler. `standIn` replaces each original handler. */
-function widen(
-  code: Code,
-  { site }: MergedSite,
-  merged: ToolSpec,
-  branches: MergedSite[],
-  standIn?: string,
-): PatchCandidate {
+function widen(merge: CodeMerge, standIn?: string): PatchCandidate {
+  const { code, host, merged, branches } = merge;
+  const { site } = host;
   if (!site.schema || !merged.merged) return [];
   const file = code.fileOf(site.node);
-  const writer = { code, file, step: /^([ \t]+)[^\s*]/m.exec(file.text)?.[1] ?? "  " };
+  const writer = { ...merge, file, step: /^([ \t]+)[^\s*]/m.exec(file.text)?.[1] ?? "  " };
   const schema = bareSchema(site.schema);
   const asZod = usesZod(branches);
-  const written = (asZod ? zodShape : jsonSchemaCode)(
-    writer,
-    merged,
-    branches,
-    indentOf(code, schema),
-  );
+  const written = (asZod ? zodShape : jsonSchemaCode)(writer, indentOf(code, schema));
   const isWhole = !asZod || isShape(code, schema);
   const splices = [replaceValue(code, schema, isWhole ? written : `z.object(${written})`)];
   if (site.handler) {
     const indent = indentOf(code, site.handler);
-    const text = dispatcher(writer, merged.merged.parameter, branches, indent, standIn);
+    const text = dispatcher(writer, merged.merged.parameter, indent, standIn);
     splices.push(replaceValue(code, site.handler, text));
   }
-  if (site.config) splices.push(...settingsFor(writer, site.config, branches));
+  if (site.config) splices.push(...settingsFor(writer, site.config));
   return splices;
 }
 
-/** Turns the host tool into the merged tool, or yields the reason why that is impossible. */
-export function* mergeInto(
-  code: Code,
-  host: MergedSite,
-  merged: ToolSpec,
-  branches: MergedSite[],
-): Generator<PatchAttempt> {
-  yield reasonNotToMerge(code, branches) ?? widen(code, host, merged, branches);
+/** Turns the host tool into the merged tool, or returns the reason why that is impossible. */
+export function mergeInto(merge: CodeMerge): PatchAttempt {
+  return reasonNotToMerge(merge.code, merge.branches) ?? widen(merge);
 }
 
 /** The code before and after the merge, with handlers that only return their input. */
-export function withEchoHandlers(
-  code: Code,
-  host: MergedSite,
-  merged: ToolSpec,
-  branches: MergedSite[],
-): { before: PatchCandidate; after: PatchCandidate } {
-  return {
-    before: branches.flatMap(({ site }) =>
-      site.handler ? replaceValue(code, site.handler, ECHO) : [],
-    ),
-    after: widen(code, host, merged, branches, ECHO),
-  };
+export function withEchoHandlers(merge: CodeMerge): Record<"before" | "after", PatchCandidate> {
+  const handlers = merge.branches.flatMap(({ site }) => site.handler ?? []);
+  const before = handlers.map((handler) => replaceValue(merge.code, handler, ECHO));
+  return { before, after: widen(merge, ECHO) };
 }

@@ -15,7 +15,9 @@ import { partsOf } from "./text-parts";
 import { asReceiver, indentOf, interpolated, literal, propertyKey } from "./writing";
 
 export type MergedSite = { value: string; tool: ToolSpec; site: DefinitionSite };
-export type CodeWriter = { code: Code; file: CodeFile; step: string };
+/** `host` is the original tool whose definition becomes the merged tool. */
+export type CodeMerge = { code: Code; host: MergedSite; merged: ToolSpec; branches: MergedSite[] };
+export type CodeWriter = CodeMerge & { file: CodeFile; step: string };
 
 /** The original schema applies these. In the merged one they would run twice, or for other branches. */
 const LEFT_TO_ORIGINAL =
@@ -72,12 +74,7 @@ function definitionOf(code: Code, { site }: MergedSite, name: string): t.Node | 
 }
 
 /** The description of one of the merged tool's parameters, as code. */
-function descriptionOf(
-  { code, file }: CodeWriter,
-  merged: ToolSpec,
-  branches: MergedSite[],
-  name: string,
-): string {
+function descriptionOf({ code, file, merged, branches }: CodeWriter, name: string): string {
   if (name === merged.merged?.parameter) {
     const lines = branches.flatMap(({ value, tool, site }, index) => [
       `${index > 0 ? "\n" : ""}${value}: `,
@@ -99,13 +96,8 @@ function descriptionOf(
   return literal(file, whole);
 }
 
-export function zodShape(
-  writer: CodeWriter,
-  merged: ToolSpec,
-  branches: MergedSite[],
-  indent: string,
-): string {
-  const { code, file, step } = writer;
+export function zodShape(writer: CodeWriter, indent: string): string {
+  const { code, file, step, merged, branches } = writer;
   const lines = Object.entries(propertiesOf(merged.inputSchema)).map(([name, node]) => {
     const form: JsonObject = isObject(node) ? node : {};
     const { description, anyOf, default: commonDefault } = form;
@@ -121,19 +113,14 @@ export function zodShape(
       schema = `z.enum([${branches.map(({ value }) => literal(file, value)).join(", ")}])`;
     }
     if (!kept && !requiredOf(merged.inputSchema).includes(name)) schema += ".optional()";
-    if (description) schema += `.describe(${descriptionOf(writer, merged, branches, name)})`;
+    if (description) schema += `.describe(${descriptionOf(writer, name)})`;
     return `${propertyKey(file, name)}: ${schema},`;
   });
   return block(lines, indent, step);
 }
 
-export function jsonSchemaCode(
-  writer: CodeWriter,
-  merged: ToolSpec,
-  branches: MergedSite[],
-  indent: string,
-): string {
-  const { file, step } = writer;
+export function jsonSchemaCode(writer: CodeWriter, indent: string): string {
+  const { file, step, merged } = writer;
   const object = (value: Json, depth: number, own: Record<string, string>): string => {
     const outer = indent + step.repeat(depth);
     const members = Object.entries(isObject(value) ? value : {}).map(([key, inner]) => {
@@ -145,7 +132,7 @@ export function jsonSchemaCode(
   const parameters = propertiesOf(merged.inputSchema);
   const described = Object.entries(parameters).map(([name, node]) => [
     name,
-    object(node, 2, { description: descriptionOf(writer, merged, branches, name) }),
+    object(node, 2, { description: descriptionOf(writer, name) }),
   ]);
   return object(merged.inputSchema, 0, {
     properties: object(parameters, 1, Object.fromEntries(described)),

@@ -173,13 +173,8 @@ export async function patchCode(
     const { tools: wanted, conflicts } = applyEdits(compiled.tools, [{ ...edit, toolId: tool.id }]);
     // This happens, for example, if the edit that would have freed the new name was refused.
     if (conflicts[0]) throw new InputError(conflicts[0].message);
-    await write(
-      edit.kind,
-      tool,
-      wanted,
-      attemptsFor(edit),
-      "text" in edit ? keepsClock(tool, edit) : undefined,
-    );
+    const check = "text" in edit ? keepsClock(tool, edit) : undefined;
+    await write(edit.kind, tool, wanted, attemptsFor(edit), check);
     if (edit.kind === "rename") newIds.set(edit.toolId, edit.name);
   }
 
@@ -215,12 +210,18 @@ export async function patchCode(
     // Handlers that return their input let us compare arguments, even if the real ones cannot run.
     const behavesAlike: Check = async (patched) => {
       if (!host.site.handler) return undefined;
-      const { before, after } = withEchoHandlers(code, host, merged, branches);
+      const { before, after } = withEchoHandlers({ code, host, merged, branches });
       return (
         (await compare(withCandidate(before), withCandidate(after))) ?? compare(source, patched)
       );
     };
-    await write("merge", merged, wanted, mergeInto(code, host, merged, branches), behavesAlike);
+    await write(
+      "merge",
+      merged,
+      wanted,
+      [mergeInto({ code, host, merged, branches })],
+      behavesAlike,
+    );
 
     const { toolId } = host;
     for (const other of branches)

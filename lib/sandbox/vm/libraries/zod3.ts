@@ -5,7 +5,7 @@ import { libraries, type Observer, type SchemaSide } from "./library";
 
 const NON_JSON_TYPES = /^Zod(Date|BigInt|Map|Set|Symbol|Function|NaN)$/;
 
-type ToolDefinition = { typeName?: string; coerce?: boolean; effect?: { type: string } };
+type DefinedTool = { typeName?: string; coerce?: boolean; effect?: { type: string } };
 
 function convert(schema: z.ZodTypeAny, side: SchemaSide, observer: Observer): JsonObject {
   const preprocessed: string[] = [];
@@ -20,7 +20,7 @@ function convert(schema: z.ZodTypeAny, side: SchemaSide, observer: Observer): Js
       if (first && seen?.jsonSchema === undefined && here.startsWith(`${first}/`)) {
         return { $ref: first };
       }
-      const { typeName = "", coerce, effect } = definition as ToolDefinition;
+      const { typeName = "", coerce, effect } = definition as DefinedTool;
       if (effect?.type === "preprocess") preprocessed.push(here);
       if (effect?.type === "refinement") observer.onRefinement(currentPath);
       const type = NON_JSON_TYPES.exec(typeName)?.[1]?.toLowerCase();
