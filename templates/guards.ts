@@ -20,7 +20,7 @@ export type Tool = {
 };
 
 /** What the model reads. A failure is a result too, so that it can correct itself. */
-export type CallResult = { result: unknown } | { error: string; message: string };
+export type GuardedResult = { result: unknown } | { error: string; message: string };
 
 /** Ask your user here. Until you do, a tool that needs approval never runs. */
 async function approve(_name: string, _input: unknown): Promise<boolean> {
@@ -42,7 +42,11 @@ export function parametersOf(tool: Tool): Record<string, unknown> {
 }
 
 /** Runs the calls of one conversation. It never throws. */
-export function createRunner(): (name: string, input: unknown, id: string) => Promise<CallResult> {
+export function createRunner(): (
+  name: string,
+  input: unknown,
+  id: string,
+) => Promise<GuardedResult> {
   const earlier = new Map<string, { text: string; times: number }>();
   return async (name, input, id) => {
     const call = JSON.stringify([name, input]);
@@ -59,11 +63,16 @@ export function createRunner(): (name: string, input: unknown, id: string) => Pr
   };
 }
 
-export function failure(error: string, message: string): CallResult {
+export function failure(error: string, message: string): GuardedResult {
   return { error, message };
 }
 
-async function run(name: string, input: unknown, id: string, depth: number): Promise<CallResult> {
+async function run(
+  name: string,
+  input: unknown,
+  id: string,
+  depth: number,
+): Promise<GuardedResult> {
   const tool = Object.hasOwn(tools, name) ? tools[name] : undefined;
   if (!tool) return failure("unknown-tool", `The tools are: ${Object.keys(tools).join(", ")}.`);
   if (depth > limits.depth) return failure("over-limit", "Tools call each other too deeply.");

@@ -1,5 +1,5 @@
 import type OpenAI from "openai";
-import { type CallResult, createRunner, failure, parametersOf } from "./guards";
+import { createRunner, failure, type GuardedResult, parametersOf } from "./guards";
 import { client, limits, model, system } from "./settings";
 import { tools } from "./tools";
 
@@ -13,7 +13,9 @@ async function ask(prompt: string): Promise<void> {
   const messages: OpenAI.ChatCompletionMessageParam[] = [{ role: "user", content: prompt }];
   if (system) messages.unshift({ role: "system", content: system });
 
-  async function answer(call: OpenAI.ChatCompletionMessageFunctionToolCall): Promise<CallResult> {
+  async function answer(
+    call: OpenAI.ChatCompletionMessageFunctionToolCall,
+  ): Promise<GuardedResult> {
     call.function.arguments ||= "{}";
     try {
       return run(call.function.name, JSON.parse(call.function.arguments), call.id);
