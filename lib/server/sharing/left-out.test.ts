@@ -161,17 +161,16 @@ test("a shared experiment shows no source and nothing else of its project", asyn
     },
   );
   const { model, guards, faults, variants } = shop.project;
-  const { start, finished } = shop.experiments;
-  const { shared, shares } = shop.api;
+  const { experiments, shared, shares } = shop.api;
   const tool = fc.constantFrom("read", "fail", "relay", "missing");
   await fc.assert(
     fc.asyncProperty(tool, fc.boolean(), async (called, hasOwnSources) => {
       name = called;
       const sources = hasOwnSources ? shop.project.sources : undefined;
       const arms = [{ label: "A", variant: variants[0], model, guards, faults, sources }];
-      const { id } = await finished(
-        (await start(shop.projectId, { name: "Test", arms })).experimentId,
-      );
+      const plan = { name: "Test", arms };
+      const { experimentId: id } = await experiments.start({ projectId: shop.projectId, plan });
+      await experiments.finished({ id });
       const { token } = await shares.createForExperiment({ experimentId: id });
       const trials = await shared.trials({ token });
       const [run] = await shared.trialRun({ token, runId: trials[0].runId });
