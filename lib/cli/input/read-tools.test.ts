@@ -40,3 +40,11 @@ test("a tsconfig.json that cannot be read is named, and stops nothing", async ()
   });
   expect([status, stderr]).toEqual([0, expect.stringContaining("@acme/not-installed")]);
 });
+
+test("an import of a file that is not code, such as SQL, hides no tool", async () => {
+  const { stdout } = await convert({
+    "src/agent/tides.sql": "select 1",
+    "src/agent/tools.ts": `import query from "./tides.sql";\n${describedAs('"Tides"')}`,
+  });
+  expect(JSON.parse(stdout)[0].description).toBe("Tides");
+});

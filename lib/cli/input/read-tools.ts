@@ -1,4 +1,4 @@
-import { statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { dirname, relative, resolve, sep } from "node:path";
 import { createPathsMatcher, getTsconfig } from "get-tsconfig";
 import { importsIn } from "@/lib/domain/imports";
@@ -15,7 +15,7 @@ const EXTENSIONS = [".ts", ".tsx", ".js", `${sep}index.ts`, `${sep}index.js`];
 /** Resolves an import path without an extension, as TypeScript does. */
 function fileAt(path: string): string | undefined {
   return [path, path.replace(/\.([cm]?)js$/, ".$1ts"), ...EXTENSIONS.map((end) => path + end)].find(
-    (each) => IMPORTABLE.test(each) && statSync(each, { throwIfNoEntry: false })?.isFile(),
+    (each) => IMPORTABLE.test(each) && existsSync(each) && statSync(each).isFile(),
   );
 }
 
