@@ -190,3 +190,17 @@ it("gives MCP handlers what they report through, first if they have no schema", 
   expect(await call("bare")).toEqual({ ok: true, value: false });
   expect(await call("slow")).toEqual({ ok: true, value: "Done" });
 });
+
+it.each([[["high"]], [["high", "low"]], [["plain", "high", "low"]]])(
+  "tools that spread shared parts are found under their own names: %j",
+  async (names) => {
+    const definitions = names.map((name) => {
+      const config = `{ ...shared, execute: () => "${name}" }`;
+      return `export const ${name} = ${name === "plain" ? config : `tool(${config})`};`;
+    });
+    const text = `const shared = { description: "Tides", inputSchema: ${ZOD} };\n${definitions.join("\n")}`;
+    expect((await compile(text)).tools.map(({ name }) => name)).toEqual(names);
+    const { call } = await converse(text);
+    for (const name of names) expect((await call(name, { port: "Cork" })).value).toBe(name);
+  },
+);

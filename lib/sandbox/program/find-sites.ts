@@ -75,8 +75,13 @@ function isSchemaLike(node: t.Node): boolean {
 
 function isToolObject(object: t.ObjectExpression, ancestors: t.Node[]): boolean {
   const { name, description, schema, handler } = partsOf(object);
-  if (!description && !schema) return false;
   const [parent] = parentsOf(ancestors);
+  if (!description && !schema) {
+    // `export const refund = { ...shared, execute }`
+    const spreads = object.properties.some(({ type }) => type === "SpreadElement");
+    const isExported = parentsOf(ancestors)[2]?.type === "ExportNamedDeclaration";
+    return spreads && isExported && !!memberOf(object, ["execute"]);
+  }
   if (isCall(parent) && DEFINES_OTHER.test(lastNameOf(parent.callee) ?? "")) return false;
   if (OTHER_PARENTS.includes(keyOf(parent) ?? "") || memberOf(object, OTHER_KEYS)) return false;
   if ([name, description, handler].some((part) => part && isSchemaLike(part))) return false;

@@ -28,6 +28,11 @@ function wrapsDefinition(later: DefinedTool, earlier: DefinedTool): boolean {
   if (later.site === earlier.site || later.failure || earlier.failure) return false;
   if (later.site.writtenName && earlier.site.writtenName) return false;
   if (valueIn(later.parts.description) !== valueIn(earlier.parts.description)) return false;
+  // Two tools that have a handler each and take their description from the same place.
+  if (!earlier.site.writtenDescription && earlier.site.label && later.site.label) {
+    const [own, other] = [valueIn(later.parts.handler), valueIn(earlier.parts.handler)];
+    if (own && other && own !== other && ownName(earlier) === undefined) return false;
+  }
   const [name, earlierName] = [ownName(later), ownName(earlier)];
   if (name !== undefined && earlierName !== undefined) return name === earlierName;
   return earlier.site.kind === "object" && schemaIdentity(later) === schemaIdentity(earlier);
@@ -39,6 +44,28 @@ function isTemplate({ site, parts, failure }: DefinedTool): boolean {
   return [failure, parts.name, parts.description].some(
     (read) =>
       read && "error" in read && read.error instanceof MissingDependency && read.error.isParameter,
+  );
+}
+
+/**
+ * Whether it only holds the parts that tools share, as `shared` does in `tool({ ...shared, execute })`.
+ * That is so if several tools build on it, or if one does that is exported in its place.
+ */
+function isSharedBase(base: DefinedTool, mayWrap: DefinedTool[], exported: Set<unknown>): boolean {
+  if (base.site.kind !== "object" || base.parts.handler || ownName(base) !== undefined)
+    return false;
+  const users = mayWrap.filter((other) => wrapsDefinition(other, base));
+  if (new Set(users.map(({ site }) => site)).size > 1) return true;
+  return !exported.has(base.value) && users.some(({ value }) => exported.has(value));
+}
+
+function exportedValues(modules: LoadedModule[]): Set<unknown> {
+  return new Set(
+    modules.flatMap(({ scope, module }) =>
+      module.exports.flatMap(
+        ([, variable]) => valueIn(attempt(() => scope.values[variable])) ?? [],
+      ),
+    ),
   );
 }
 
@@ -100,7 +127,9 @@ function aliasesOf(modules: LoadedModule[]): Map<string, string> {
 /** The source's tools, in the order written, each under the name that a model would see. */
 export function nameTools(modules: LoadedModule[]): NamedTool[] {
   const all = modules.flatMap(({ definitions }) => definitions);
-  const real = all.filter((definition) => !isTemplate(definition));
+  const exported = exportedValues(modules);
+  const mayWrap = all.filter(({ site, parts }) => parts.handler && !site.writtenDescription);
+  const real = all.filter((one) => !isTemplate(one) && !isSharedBase(one, mayWrap, exported));
   const written = real.toSorted(
     (a, b) => Number(b.site.writtenDescription) - Number(a.site.writtenDescription),
   );
