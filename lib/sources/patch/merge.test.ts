@@ -54,7 +54,9 @@ it.each([
 ])("is refused alone if a tool %s", async (_, text) => {
   const merge = merged("m", "a", "b");
   const { diff, refused } = await patchOf(text, merge, described("a", "a", "New"));
-  expect(refused).toEqual([{ edit: merge, message: expect.stringMatching(/With the arguments/) }]);
+  expect(refused).toEqual([
+    { edit: merge, message: expect.stringMatching(/With the arguments|differ in/) },
+  ]);
   expect(diff).toContain("New");
   expect(diff).not.toContain("scope");
 });
@@ -79,3 +81,15 @@ server.registerTool("c", { description: "C", inputSchema: {} }, () => "c");`;
   const replies = await Promise.all(["a", "b", "c"].map((scope) => call("m", { scope })));
   expect(replies.map(({ value }) => value)).toEqual([2, "object", "c"]);
 });
+
+it.each(["providerOptions: { a: { cache: true } }", "onInputAvailable() {}"])(
+  "a merge keeps %s if all the tools have it, and is refused if only one does",
+  async (member) => {
+    const having = (name) => tool(name, "", `${member}, execute: () => 1`);
+    expect(await patch(having("a") + having("b"), merged("m", "a", "b"))).toContain(member);
+    for (const text of [having("a") + tool("b", ""), tool("a", "") + having("b")]) {
+      const { refused } = await patchOf(text, merged("m", "a", "b"));
+      expect(refused[0].message).toContain(`differ in \`${member.match(/\w+/)[0]}\``);
+    }
+  },
+);

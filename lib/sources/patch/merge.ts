@@ -3,11 +3,13 @@ import { freeNames } from "@/lib/sandbox/program/names";
 import {
   isCall,
   isFunction,
+  keyOf,
   lastNameOf,
   memberOf,
   rangeOf,
   unwrap,
 } from "@/lib/sandbox/program/syntax";
+import { TOOL_KEYS } from "@/lib/sandbox/program/tool-keys";
 import { propertiesOf, requiredOf } from "@/lib/schema/walk";
 import type { Code, PatchAttempt, PatchCandidate, Splice } from "./code";
 import { isJsonSchema, literalBehind } from "./find-parameter";
@@ -34,6 +36,11 @@ import {
 
 const ECHO = "(input) => input";
 const CONVERTERS = /^(zodToJsonSchema|toJSONSchema|zodSchema|jsonSchema)$/;
+/** The members of a tool that a merge rewrites. Any other stays as the first tool has it. */
+const MERGED_KEYS: string[] = [
+  ...Object.values(TOOL_KEYS).flat(),
+  ...["title", "annotations", "needsApproval", "whetstone"],
+];
 
 /** The schema itself, inside a call that only converts it. */
 function bareSchema(node: t.Node): t.Node {
@@ -136,6 +143,19 @@ function blockingMention(code: Code, branches: MergedSite[]): t.Node | undefined
   return mentions.flat().find(({ role, node }) => role !== "list" || !isListedWithAll(node))?.node;
 }
 
+/** A member such as `providerOptions` that the tools do not all write alike. */
+function differingMember(code: Code, branches: MergedSite[]): string | undefined {
+  const configs = branches.map(({ site }) => site.config);
+  const keys = configs.flatMap(
+    (config) => config?.properties.flatMap((one) => keyOf(one) ?? []) ?? [],
+  );
+  return keys.find((key) => {
+    if (MERGED_KEYS.includes(key)) return false;
+    const members = configs.map((config) => config && memberOf(config, [key]));
+    return new Set(members.map((member) => member && code.sourceOf(member))).size > 1;
+  });
+}
+
 function reasonNotToMerge(code: Code, branches: MergedSite[]): string | undefined {
   const handlers = branches.flatMap((branch) => branch.site.handler ?? []);
   // A handler in a `switch` or a map would receive the calls of every branch after the merge.
@@ -152,6 +172,8 @@ function reasonNotToMerge(code: Code, branches: MergedSite[]): string | undefine
   if (branches.some(({ tool }) => tool.zod) && !usesZod(branches)) {
     return "Some of the tools have a Zod schema and others a JSON Schema.";
   }
+  const member = differingMember(code, branches);
+  if (member) return `The tools differ in \`${member}\`, and the merged tool can have only one.`;
   const mention = blockingMention(code, branches);
   return mention && `The code at ${placeOf(code, mention)} picks one of the tools by its name.`;
 }
