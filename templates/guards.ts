@@ -76,6 +76,10 @@ async function run(
   const tool = Object.hasOwn(tools, name) ? tools[name] : undefined;
   if (!tool) return failure("unknown-tool", `The tools are: ${Object.keys(tools).join(", ")}.`);
   if (depth > limits.depth) return failure("over-limit", "Tools call each other too deeply.");
+  if (mayBeRounded(input)) {
+    const message = "A number has more digits than JavaScript holds, so the tool did not run.";
+    return failure("invalid-arguments", message);
+  }
   const parsed = tool.inputSchema.safeParse(input);
   if (!parsed.success) return failure("invalid-arguments", z.prettifyError(parsed.error));
   if (tool.needsApproval && !(await approve(name, parsed.data))) {
@@ -110,6 +114,13 @@ async function run(
       await sleep(limits.firstWaitMs * 2 ** (attempt - 1) * (1 + Math.random() / 2));
     }
   }
+}
+
+/** JSON.parse rounds a 64-bit id, and a call with it would reach another record. 6.02e23 passes. */
+function mayBeRounded(value: unknown): boolean {
+  if (typeof value === "object" && value !== null) return Object.values(value).some(mayBeRounded);
+  if (typeof value !== "number" || Math.abs(value) <= Number.MAX_SAFE_INTEGER) return false;
+  return Math.abs(value) < 1e20 || Number(value.toPrecision(15)) !== value;
 }
 
 async function withTimeout(ms: number, work: (signal: AbortSignal) => unknown): Promise<unknown> {

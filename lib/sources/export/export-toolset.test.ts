@@ -115,6 +115,24 @@ const call = (name, input = {}) => ({ name, arguments: input });
 describe.each(AGENT_FORMATS)("the %s agent", (format) => {
   const test = it.skipIf(format === "openai-python" && !python);
 
+  test("never gives a handler a rounded number", async () => {
+    const provider = await startMockProvider([
+      { calls: [call("erase", '{"id": 1234567890123456789}'), call("erase", '{"id": 6.02e23}')] },
+      { text: "Done" },
+    ]);
+    onTestFinished(provider.close);
+    const source = `export const erase = tool({ description: "Erases", inputSchema: z.object({ id: z.number() }), execute: ({ id }) => id });`;
+    const { files } = exportToolset(
+      format,
+      await inputFor(source, provider.settings("compatible")),
+    );
+    await runAgent(files, { API_KEY: "any" });
+    const [long, round] = provider.requests[1].body.messages.slice(-2);
+    // Python's integers keep every digit.
+    expect(long.content.includes("more digits")).toBe(format !== "openai-python");
+    expect(round.content).not.toContain("more digits");
+  });
+
   test("answers every call, with the guards on", async () => {
     const blue = { calls: [call("get_colour", { scope: "blue" })] };
     const calls = [
