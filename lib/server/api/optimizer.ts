@@ -31,9 +31,11 @@ export const optimizer = {
   start: operation
     .input(Planned)
     .output(z.object({ optimizationId: z.string() }))
-    .handler(async ({ context, input }) =>
-      context.optimizer.start(input.projectId, await prepareOptimization(context, input)),
-    ),
+    .handler(async ({ context, input: { projectId, plan } }) => {
+      const rewriter = await context.projects.storeModelSecrets(plan.rewriter);
+      const request = { projectId, plan: { ...plan, rewriter } };
+      return context.optimizer.start(projectId, await prepareOptimization(context, request));
+    }),
 
   view: operation
     .route({ method: "GET", path: "/api/optimizer/{id}" })
