@@ -1,5 +1,6 @@
 import type * as t from "@babel/types";
 import { freeNames } from "@/lib/sandbox/program/names";
+import { TOOL_KEYS } from "@/lib/sandbox/program/program";
 import {
   isCall,
   isFunction,
@@ -9,7 +10,6 @@ import {
   rangeOf,
   unwrap,
 } from "@/lib/sandbox/program/syntax";
-import { TOOL_KEYS } from "@/lib/sandbox/program/tool-keys";
 import { propertiesOf, requiredOf } from "@/lib/schema/walk";
 import type { Code, PatchAttempt, PatchCandidate, Splice } from "./code";
 import { isJsonSchema, literalBehind } from "./find-parameter";
