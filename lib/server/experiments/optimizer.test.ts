@@ -82,13 +82,13 @@ test("malformed rewrites are passed over, and the held-out cases stay unseen", a
   expect((await run({ rewriter: BUILTIN_MODEL })).reuse).toBeUndefined();
 });
 
-test("a key in the rewriter's base URL moves to the store, and is still sent", async () => {
+test("a login in the rewriter's base URL moves to the store, and is still sent", async () => {
   const { run, rewriter, provider } = await open(capable);
-  const baseUrl = `${rewriter.baseUrl}?key=Zq7xZq7xZq7x`;
+  const baseUrl = rewriter.baseUrl.replace("//", "//ada:Zq7x@");
   const view = await run({ rounds: 1, rewriter: { ...rewriter, baseUrl } });
   expect(view.status).toBe("completed");
   expect(JSON.stringify(view)).not.toContain("Zq7x");
-  expect(JSON.stringify(provider.requests[0])).toContain("key=Zq7xZq7xZq7x");
+  expect(provider.requests[0].headers.authorization).toBe(`Basic ${btoa("ada:Zq7x")}`);
 });
 
 test("a rewriter that never stops is cut off", async () => {
