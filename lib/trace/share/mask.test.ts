@@ -176,6 +176,28 @@ test.each([
   expect(mask(text)).toBe(text.replace(secrets, (secret) => "•".repeat(secret.length)));
 });
 
+test.each([
+  { columns: ["user", "password"], rows: [["ada", "Zq7x"]] },
+  { fields: [{ name: "api_key" }, { name: "user" }], rows: [["Zq7x", "ada"]] },
+  {
+    values: [
+      ["User", "Password"],
+      ["ada", "Zq7x"],
+    ],
+  },
+  {
+    headers: [
+      ["X-Api-Key", "Zq7x-Zq7xZq7x"],
+      ["Accept", "text/plain"],
+    ],
+  },
+  { args: ["--no-password", "ada", "--password", "Zq7x", "--token", "--user", "ada"] },
+  { required: ["password", "email"] },
+])("only the value that a list names as a secret is hidden in %j", (value) => {
+  const shown = JSON.stringify(value).replace(/Zq7x[\w-]*/g, (text) => "•".repeat(text.length));
+  expect(JSON.stringify(maskValue(value, mask))).toBe(shown);
+});
+
 test("a number under a secret's name is hidden, however long", () => {
   const value = { password: 1234, pin: { $exactNumber: "12345678901234567890" }, total: 1234 };
   expect(maskValue(value, mask)).toEqual({ password: "••••", pin: "•".repeat(20), total: 1234 });

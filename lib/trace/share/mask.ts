@@ -107,6 +107,8 @@ export function maskEchoes<Value>(value: Value, secrets: string[]): Value {
   });
 }
 
+type ColumnKinds = (NameKind | undefined)[];
+
 const SCHEMA_TYPE = /^(object|array|string|number|integer|boolean)$/;
 const SCHEMA_FIELD = /^(input_?schema|output_?schema|parameters)$/i;
 
@@ -125,9 +127,33 @@ function nameOfField(node: JsonObject, key: string): string {
   return typeof given === "string" ? given : key;
 }
 
+/** In `["--password", "…"]` and `["X-Api-Key", "…"]`, an item is named by the one before it. */
+function kindOfItem(list: unknown[], at: number): NameKind | undefined {
+  const [name, item] = [list[at - 1], list[at]];
+  if (typeof name !== "string" || typeof item !== "string") return undefined;
+  const isFlag = /^--[\w-]+$/.test(name) && !item.startsWith("-") && !/^--(no|skip)-/.test(name);
+  if (isFlag && !startsWithVerb(name)) return kindOfName(name);
+  const isHeader = list.length === 2 && /^(authorization|(set-)?cookie|x-[\w-]+)$/i.test(name);
+  return isHeader && kindOfName(name) ? "ambiguous" : undefined;
+}
+
+/** What a table's column names say about their values. A column is a name, or has one. */
+function kindsOfColumns(columns: unknown): ColumnKinds {
+  if (!Array.isArray(columns) || kindOfItem(columns, 1)) return [];
+  return columns.map((column) => {
+    const name = isObject(column) ? column.name : column;
+    return typeof name === "string" && /^[\w -]+$/.test(name) ? kindOfName(name) : undefined;
+  });
+}
+
 /** Masks a value that is shared or exported: every text in it, and whatever stands under a secret's name. */
 export function maskValue<Value>(value: Value, mask: Mask): Value {
   const maskSchema = (node: unknown): unknown => mapText(node, (text) => mask(text, "schema"));
+
+  function visitRow(row: unknown, name: string, columns: ColumnKinds, kind?: NameKind): unknown {
+    if (!Array.isArray(row) || !columns.some(Boolean)) return visit(row, name, kind);
+    return row.map((cell, at) => visit(cell, name, kindOfItem(row, at) ?? columns[at] ?? kind));
+  }
 
   function visit(node: unknown, name: string, kind?: NameKind): unknown {
     if (typeof node === "string") {
@@ -138,9 +164,11 @@ export function maskValue<Value>(value: Value, mask: Mask): Value {
       return kind && !isCount && isSecretValue(kind, asText(node)) ? hidden(asText(node)) : node;
     }
     if (Array.isArray(node)) {
-      const isHeader =
-        node.length === 2 && typeof node[0] === "string" && /^authorization$/i.test(node[0]);
-      return node.map((item, at) => visit(item, name, isHeader && at === 1 ? "ambiguous" : kind));
+      // A spreadsheet comes as a list of rows, of which the first names the columns.
+      const columns = kindsOfColumns(node[0]);
+      return node.map((item, at) =>
+        visitRow(item, name, at > 0 ? columns : [], kindOfItem(node, at) ?? kind),
+      );
     }
     if (!isObject(node)) return node;
     const isParameter = kind && typeof node.type === "string" && SCHEMA_TYPE.test(node.type);
@@ -148,10 +176,14 @@ export function maskValue<Value>(value: Value, mask: Mask): Value {
     const isTool = describesTool(node);
     const isSource = node.kind === "files" && Array.isArray(node.files);
     const inherited = kind === "secret" && !startsWithVerb(name) ? kind : undefined;
+    const columns = kindsOfColumns(node.columns ?? node.fields ?? node.headers);
 
     function visitField(key: string, inner: unknown): unknown {
       if (isSource) return mapText(inner, (text) => mask(text, "code"));
       if (isTool && /^(description|\w+_?schema)$/i.test(key)) return maskSchema(inner);
+      if (columns.some(Boolean) && /^(rows|data|values)$/.test(key) && Array.isArray(inner)) {
+        return inner.map((row) => visitRow(row, key, columns, inherited));
+      }
       const field = nameOfField(node as JsonObject, key);
       return visit(
         inner,
