@@ -16,7 +16,7 @@ test("Run cases asks before it spends, and keeps to dollars once it has a price"
   useProvider,
   expectedErrors,
 }) => {
-  expectedErrors.push(/400.*rerun-estimate/);
+  expectedErrors.push(/400.*estimateRerun/);
   await pasteAsProject(page, TOOLS);
   const provider = await useProvider(() => ({ text: "No", usage: { input: 1_000, output: 100 } }));
   const workbench = page.url();

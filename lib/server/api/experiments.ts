@@ -10,11 +10,10 @@ import {
 import { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
 import { designOf } from "../experiments/design";
 import { prepareRerun, rerunsOf } from "../experiments/reruns";
-import { ById, found, operation, STABLE } from "./operation";
+import { ById, found, InProject, operation, STABLE } from "./operation";
 
 const LISTED_KINDS = ExperimentSummary.shape.kind.exclude(["rerun", "optimizer"]).options;
 
-const InProject = z.object({ projectId: z.string() });
 const Planned = InProject.extend({ plan: Plan });
 const Rerun = InProject.extend({ against: RerunBaseline, budget: Budget.optional() });
 const Started = z.object({ experimentId: z.string() });

@@ -28,6 +28,7 @@ export const operation = os
 export const STABLE = ["stable"];
 
 export const ById = z.object({ id: z.string() });
+export const InProject = z.object({ projectId: z.string() });
 
 /** A file that is read as it arrives, or sent as it is made. */
 export const ByteStream = z.custom<ReadableStream<Uint8Array>>(

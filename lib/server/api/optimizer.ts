@@ -3,9 +3,8 @@ import { Estimate, ExperimentSummary } from "@/lib/domain/experiment";
 import { OptimizationView, OptimizeRequest } from "@/lib/domain/optimization";
 import { isInputError } from "@/lib/utils/errors";
 import { estimateOptimization, prepareOptimization } from "../experiments/prepare-optimization";
-import { ById, found, operation } from "./operation";
+import { ById, found, InProject, operation } from "./operation";
 
-const InProject = z.object({ projectId: z.string() });
 const Planned = InProject.extend({ plan: OptimizeRequest });
 
 export const optimizer = {
