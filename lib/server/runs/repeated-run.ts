@@ -1,8 +1,8 @@
+import { trackCalls } from "@/lib/domain/call-tracker";
 import { chooseHandler } from "@/lib/domain/handler-choice";
 import type { RunOptions, RunSetup } from "@/lib/domain/run";
 import { originalsOf } from "@/lib/domain/tool-ids";
 import type { RunStore } from "@/lib/store/runs/run-store";
-import { closingEvents } from "@/lib/trace/history";
 
 /** The options that a run inherits from the run that it tries again. There are none if that run has been deleted. */
 export async function optionsToRepeat(
@@ -15,19 +15,15 @@ export async function optionsToRepeat(
   const events = await store.eventPreviews(run.id);
 
   const askBefore = new Set(run.options.askBefore);
-  const attemptedTools = new Map<string, string>();
-  for (const event of events) {
-    if (event.type !== "call-attempt" || event.handler === "mock") continue;
-    attemptedTools.set(event.callId, event.toolId);
-    // The user approved this tool. A tool that they have not approved yet still needs approval in the next try.
-    askBefore.delete(event.toolId);
+  const uncertain: string[] = [];
+  for (const { attempts, end } of trackCalls(events).calls.values()) {
+    const ran = attempts.flatMap(({ start }) => (start.handler === "mock" ? [] : start.toolId));
+    // If the tool ran, the user allowed it. Otherwise the next run must still ask.
+    for (const toolId of ran) askBefore.delete(toolId);
+    // A call that is still running may have taken effect too.
+    if (!end || end.mayHaveTakenEffect) uncertain.push(...ran.slice(-1));
   }
-  // If the run is still going, its open calls may have taken effect too.
-  for (const event of [...events, ...closingEvents(events, "interrupted")]) {
-    if (event.type !== "call-end" || !event.mayHaveTakenEffect) continue;
-    const toolId = attemptedTools.get(event.callId);
-    if (toolId !== undefined) askBefore.add(toolId);
-  }
+  for (const toolId of uncertain) askBefore.add(toolId);
   return { seed: run.options.seed, ...(askBefore.size > 0 && { askBefore: [...askBefore] }) };
 }
 
