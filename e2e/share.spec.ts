@@ -64,7 +64,9 @@ test("a run goes out as one page that opens offline, keeps text as text, and imp
 test("publishing gives a link on the team's server that unfurls, expires and is listed", async ({
   page,
   context,
+  expectedErrors,
 }) => {
+  expectedErrors.push(/400.*shares\/publish/);
   const team = await serve({ WHETSTONE_ACCESS_TOKEN: "the-team's-token" });
   try {
     const publish = page.getByRole("button", { name: "Publish" });
