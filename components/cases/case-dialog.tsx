@@ -1,10 +1,11 @@
-import { type FormEvent, type ReactNode, useId, useState } from "react";
+import { type ReactNode, useId, useState } from "react";
 import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Input, Textarea } from "@/components/ui/input";
 import type { Case } from "@/lib/domain/case";
 import { plural } from "@/lib/utils/phrases";
@@ -36,8 +37,7 @@ export default function CaseDialog({ existing, onClose }: Props): ReactNode {
   const tools = typed.tools?.map((tool) => ({ ...tool, id: tool.name })) ?? projectTools;
   const others = tools.filter(({ id }) => !calls.some(({ tool }) => tool === id));
 
-  function save(event: FormEvent): void {
-    event.preventDefault();
+  function save(): void {
     setSubmitted(true);
     const expect = calls.map(readCall).flatMap((read) => (read.ok ? [read.value] : []));
     if (expect.length < calls.length) return;
@@ -83,7 +83,7 @@ export default function CaseDialog({ existing, onClose }: Props): ReactNode {
         </>
       }
     >
-      <form id={formId} className="flex flex-col gap-4" onSubmit={save}>
+      <Form id={formId} className="flex flex-col gap-4" onSubmit={save}>
         {history.length > 0 && (
           <HistoryFields history={history} onChange={(history) => change({ history })} />
         )}
@@ -148,7 +148,7 @@ export default function CaseDialog({ existing, onClose }: Props): ReactNode {
             </Field>
           </div>
         </Disclosure>
-      </form>
+      </Form>
     </Dialog>
   );
 }

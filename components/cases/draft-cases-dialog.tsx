@@ -9,7 +9,7 @@ import { useProject } from "@/components/project/store";
 import { useSavedQuery } from "@/components/project/use-saved-query";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
@@ -20,6 +20,7 @@ import { NEEDS_AN_LLM } from "@/lib/domain/draft";
 import type { Budget } from "@/lib/domain/experiment";
 import { LIMITS } from "@/lib/domain/limits";
 import { isFree } from "@/lib/models/providers";
+import { toggled } from "@/lib/utils/collections";
 import { plural } from "@/lib/utils/phrases";
 import { conditionsOf, expectedText } from "./case-text";
 import { useCaseChanges } from "./use-case-changes";
@@ -124,7 +125,7 @@ export default function DraftCasesDialog({ onClose }: { onClose: () => void }): 
         )}
         {isMatcher && <Callout>{NEEDS_AN_LLM}</Callout>}
         {busy && <ProgressBar progress={progress} />}
-        {problem && <Callout tone="failure">{problem}</Callout>}
+        <ErrorCallout error={problem} />
         {drafts.length > 0 && (
           <>
             <p className="text-muted">
@@ -134,19 +135,14 @@ export default function DraftCasesDialog({ onClose }: { onClose: () => void }): 
               aria-label="Drafts"
               className="max-h-[45dvh] divide-y overflow-auto rounded-lg border"
             >
-              {drafts.map((draft) => {
-                const { id } = draft.test;
-                return (
-                  <DraftRow
-                    key={id}
-                    draft={draft}
-                    isKept={!refused.includes(id)}
-                    onChange={(isKept) =>
-                      setRefused(isKept ? refused.filter((each) => each !== id) : [...refused, id])
-                    }
-                  />
-                );
-              })}
+              {drafts.map((draft) => (
+                <DraftRow
+                  key={draft.test.id}
+                  draft={draft}
+                  isKept={!refused.includes(draft.test.id)}
+                  onChange={(isKept) => setRefused(toggled(refused, draft.test.id, !isKept))}
+                />
+              ))}
             </ul>
           </>
         )}

@@ -6,10 +6,9 @@ import type { Import } from "@/components/file-import/use-import";
 import { useProject } from "@/components/project/store";
 import { useSavedQuery } from "@/components/project/use-saved-query";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { ChooseFiles } from "@/components/ui/choose-files";
 import { Dialog } from "@/components/ui/dialog";
-import { InlineCode } from "@/components/ui/inline-code";
 import { Spinner } from "@/components/ui/spinner";
 import { describeIgnored } from "@/lib/domain/case";
 import { plural } from "@/lib/utils/phrases";
@@ -66,11 +65,7 @@ export default function ImportCasesDialog({
           draft={draft}
           change={change}
         />
-        {problem && (
-          <Callout tone="failure">
-            <InlineCode text={problem} />
-          </Callout>
-        )}
+        <ErrorCallout error={problem} />
         {ignoredFields.length > 0 && (
           <Callout tone="wait">{describeIgnored(ignoredFields)}</Callout>
         )}

@@ -9,7 +9,7 @@ import { RunViewer } from "@/components/timeline/run-viewer";
 import { useEventStream } from "@/components/timeline/use-event-stream";
 import { Badge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Link } from "@/components/ui/navigation";
 import type { RunEvent } from "@/lib/domain/event";
 import type { RunView } from "@/lib/domain/run";
@@ -58,11 +58,7 @@ function Column({
           Open<span className="max-lg:sr-only"> in the workbench</span>
         </Link>
       </header>
-      {error && (
-        <Callout tone="failure" className="m-2">
-          {error}
-        </Callout>
-      )}
+      <ErrorCallout error={error} className="m-2" />
       <RunViewer runs={runs} actions={controls} lastAnswerOnly />
     </section>
   );

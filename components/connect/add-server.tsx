@@ -1,29 +1,27 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { freeName } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { useOperation } from "@/components/api/use-operation";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
-import { InlineCode } from "@/components/ui/inline-code";
+import { Form } from "@/components/ui/form";
 import { Textarea } from "@/components/ui/input";
 import { looksLikeServers } from "@/lib/domain/document-kinds";
 import { originIn } from "@/lib/domain/origins";
+import { freeName } from "@/lib/utils/free-name";
 import { stringifyJson } from "@/lib/utils/json";
-import type { Result } from "@/lib/utils/result";
 import { readHeaderLines } from "./header-lines";
 import { serversIn, withServer } from "./with-servers";
 
 const isUrl = (text: string): boolean => /^\s*https?:/i.test(text);
 
 /** One server in the shape of a block's entry, and a name for it. */
-function entryOf(text: string, headerText: string): Result<{ name: string; entry: object }> {
+function entryOf(text: string, headerText: string): { name: string; entry: object } {
   if (isUrl(text)) {
-    const headers = readHeaderLines(headerText);
-    if (!headers.ok) return headers;
     const name = originIn(text)?.replace(/^\w+:\/\//, "") ?? "server";
-    return { ok: true, value: { name, entry: { url: text, headers: headers.value } } };
+    return { name, entry: { url: text, headers: readHeaderLines(headerText) } };
   }
   const words = Array.from(
     text.replace(/\\\n/g, " ").matchAll(/(?:"[^"]*"|'[^']*'|\S)+/g),
@@ -34,49 +32,34 @@ function entryOf(text: string, headerText: string): Result<{ name: string; entry
   const [command = "", ...args] = words.slice(start);
   const program = [command, ...args].find((word) => /^[^-=]*(mcp|server)/i.test(word)) ?? command;
   const name = program.split("/").at(-1) ?? "server";
-  return { ok: true, value: { name, entry: { command, args, env } } };
+  return { name, entry: { command, args, env } };
 }
 
 export function AddServer(): ReactNode {
   const sources = useProject(({ project }) => project.sources);
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   const [text, setText] = useState("");
   const [headers, setHeaders] = useState("");
-  const [error, setError] = useState<string>();
+  const { run, error } = useOperation();
 
-  function block(): Result<string> {
-    if (looksLikeServers(text) || /^\s*[{"].*[:\n]/.test(text)) return { ok: true, value: text };
-    const one = entryOf(text.trim(), headers);
-    if (!one.ok) return one;
-    const name = freeName(
-      sources.map(({ server }) => server?.name ?? ""),
-      (attempt) => (attempt > 1 ? `${one.value.name}-${attempt}` : one.value.name),
-    );
-    return { ok: true, value: stringifyJson({ mcpServers: { [name]: one.value.entry } }) };
+  function block(): string {
+    if (looksLikeServers(text) || /^\s*[{"].*[:\n]/.test(text)) return text;
+    const { name: stem, entry } = entryOf(text.trim(), headers);
+    const taken = new Set(sources.map(({ server }) => server?.name));
+    const name = freeName(taken, (attempt) => (attempt > 1 ? `${stem}-${attempt}` : stem));
+    return stringifyJson({ mcpServers: { [name]: entry } });
   }
 
   async function add(): Promise<void> {
-    const written = block();
-    const servers = written.ok
-      ? await serversIn([{ path: "The text", text: written.value }])
-      : written;
-    if (!servers.ok) return setError(servers.error);
-    update((project) => servers.value.reduce(withServer, project), { label: "adding the server" });
-    setError(undefined);
+    const servers = await serversIn([{ path: "The text", text: block() }]);
+    update((project) => servers.reduce(withServer, project), { label: "adding the server" });
     setText("");
     setHeaders("");
   }
 
   const box = { spellCheck: false, className: "max-h-40 font-mono text-xs" };
   return (
-    <form
-      aria-label="Add a server"
-      className="flex flex-col gap-2"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void add();
-      }}
-    >
+    <Form aria-label="Add a server" className="flex flex-col gap-2" onSubmit={() => run(add)}>
       <Field label="A URL, a command or an mcpServers block">
         <Textarea
           {...box}
@@ -98,14 +81,10 @@ export function AddServer(): ReactNode {
           />
         </Field>
       )}
-      {error && (
-        <Callout tone="failure">
-          <InlineCode text={error} />
-        </Callout>
-      )}
+      <ErrorCallout error={error} />
       <Button type="submit" className="self-start" disabled={!text.trim()}>
         Add server
       </Button>
-    </form>
+    </Form>
   );
 }

@@ -7,7 +7,7 @@ import { AddServer } from "./add-server";
 import { HostList } from "./host-list";
 import { ServerCard } from "./server-card";
 
-export function ConnectionsDialog({ onClose }: { onClose: () => void }): ReactNode {
+export default function ConnectionsDialog({ onClose }: { onClose: () => void }): ReactNode {
   const sources = useProject(({ project }) => project.sources);
   return (
     <Dialog

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useRef, useState } from "react";
 import { withToolSettings } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Segmented } from "@/components/ui/segmented";
@@ -36,7 +36,7 @@ function CodeForm({ tool }: { tool: ToolSpec }): ReactNode {
 /** What runs a tool's calls. */
 export function HandlerForm({ tool }: { tool: ToolSpec }): ReactNode {
   const project = useProject((state) => state.project);
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   /** A kind that was picked but is not filled in yet. */
   const [pending, setPending] = useState<HandlerKind>();
   /** Remembers each kind's settings, so that switching to another kind and back loses nothing. */

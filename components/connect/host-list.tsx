@@ -2,9 +2,10 @@
 
 import { KeyRound, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button, IconButton } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import { NameDialog } from "@/components/ui/name-dialog";
 import { Switch } from "@/components/ui/switch";
@@ -16,8 +17,7 @@ import { type Secrets, useSecrets } from "./use-secrets";
 
 export function HostSwitch({ origin, prefix }: { origin: string; prefix?: string }): ReactNode {
   const isOn = useProject(({ project }) => allowedHosts(project).includes(origin));
-  const update = useProject((state) => state.update);
-  const saveNow = useProject((state) => state.saveNow);
+  const { update, saveNow } = useProjectActions();
   return (
     <Switch
       checked={isOn}
@@ -43,7 +43,7 @@ type RowProps = {
 };
 
 function HostRow({ origin, secrets, wanted }: RowProps): ReactNode {
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   const [added, setAdded] = useState<string[]>([]);
   const [isNaming, setNaming] = useState(false);
   const stored = (secrets.entries ?? []).flatMap(({ scope, name }) =>
@@ -53,9 +53,7 @@ function HostRow({ origin, secrets, wanted }: RowProps): ReactNode {
   const remove = (): void =>
     update(
       (before) => ({ ...before, hosts: before.hosts.filter((host) => host.origin !== origin) }),
-      {
-        label: "removing the host",
-      },
+      { label: "removing the host" },
     );
   return (
     <li>
@@ -94,7 +92,7 @@ function HostRow({ origin, secrets, wanted }: RowProps): ReactNode {
 export function HostList(): ReactNode {
   const project = useProject((state) => state.project);
   const tools = useProject(({ analysis }) => analysis.tools);
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   const [typed, setTyped] = useState("");
   const [error, setError] = useState<string>();
   const secrets = useSecrets();
@@ -113,9 +111,8 @@ export function HostList(): ReactNode {
           <HostRow key={origin} {...{ origin, secrets }} wanted={wanted.get(origin)} />
         ))}
       </ul>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
+      <Form
+        onSubmit={() => {
           const origin = typedOrigin(typed);
           setError(
             origin ? undefined : "Give one host, such as api.example.com or http://localhost:8080.",
@@ -143,7 +140,7 @@ export function HostList(): ReactNode {
         <Button type="submit" disabled={!typed.trim()}>
           Allow host
         </Button>
-      </form>
+      </Form>
     </div>
   );
 }

@@ -2,17 +2,18 @@
 
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
+import { useOperation } from "@/components/api/use-operation";
 import { JsonField } from "@/components/code/json-field";
 import { topLevelNames } from "@/components/guards/field-names";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Input, Select, Textarea } from "@/components/ui/input";
 import { originIn } from "@/lib/domain/origins";
 import { secretNamesIn } from "@/lib/domain/secret-references";
 import type { HttpHandler, ToolSpec } from "@/lib/domain/tool";
-import { resultOf } from "@/lib/utils/result";
 import { headerLines, readHeaderLines } from "./header-lines";
 import { HostSwitch } from "./host-list";
 import { SecretList } from "./secret-list";
@@ -26,7 +27,7 @@ type Props = { tool: ToolSpec; saved?: HttpHandler; onSave: (handler: HttpHandle
 /** It saves only when the user submits it, so that a key typed here goes to the secret store and never into the project. */
 export function HttpForm({ tool, saved, onSave }: Props): ReactNode {
   const [changed, setChanged] = useState<HttpFields>();
-  const [error, setError] = useState<string>();
+  const { run, error } = useOperation();
   const base = saved ?? BLANK;
   const draft = changed ?? { ...base, headers: headerLines(base.headers) };
   const change = (fields: Partial<HttpFields>): void => setChanged({ ...draft, ...fields });
@@ -38,32 +39,13 @@ export function HttpForm({ tool, saved, onSave }: Props): ReactNode {
   async function save(): Promise<void> {
     const headers = readHeaderLines(draft.headers);
     const body = hasBody ? draft.body : undefined;
-    const checked = headers.ok
-      ? await resultOf(
-          api.connections.checkHandler({
-            ...draft,
-            url: draft.url.trim(),
-            headers: headers.value,
-            body,
-          }),
-        )
-      : headers;
-    setError(checked.ok ? undefined : checked.error);
-    if (!checked.ok) return;
-    onSave(checked.value);
+    onSave(await api.connections.checkHandler({ ...draft, url: draft.url.trim(), headers, body }));
     setChanged(undefined);
   }
 
   const usable = names.slice(0, 6).map((name) => `\`{${name}}\`, `);
   return (
-    <form
-      aria-label="HTTP request"
-      className="flex flex-col gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void save();
-      }}
-    >
+    <Form aria-label="HTTP request" className="flex flex-col gap-3" onSubmit={() => run(save)}>
       <div className="flex gap-1.5">
         <Field label="Method" className="shrink-0">
           <Select
@@ -107,7 +89,7 @@ export function HttpForm({ tool, saved, onSave }: Props): ReactNode {
           text={`Use ${usable.join("")}${usable.length > 0 ? "and " : ""}\`\${NAME}\` for a secret. Arguments that you do not place go in the ${hasBody && draft.method !== "DELETE" ? "body, if it is left empty" : "query"}.`}
         />
       </p>
-      {error && <Callout tone="failure">{error}</Callout>}
+      <ErrorCallout error={error} />
       {(changed || !saved) && (
         <div className="flex items-center gap-3">
           <Button type="submit" variant="primary" disabled={!draft.url.trim()}>
@@ -118,6 +100,6 @@ export function HttpForm({ tool, saved, onSave }: Props): ReactNode {
       )}
       {origin && <HostSwitch origin={origin} prefix="Allow requests to" />}
       {origin && <SecretList key={origin + secrets.join()} scope={origin} names={secrets} />}
-    </form>
+    </Form>
   );
 }

@@ -3,8 +3,9 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { api, queries } from "@/components/api/client";
+import { useOperation } from "@/components/api/use-operation";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
@@ -17,7 +18,6 @@ import { inUrl } from "@/lib/domain/secrets/credentials";
 import type { SourceFile } from "@/lib/domain/source";
 import { toolListOf } from "@/lib/schema/api-tool-list";
 import { plural } from "@/lib/utils/phrases";
-import { resultOf } from "@/lib/utils/result";
 
 /** Up to this many, all are picked to begin with. */
 const FEW = 30;
@@ -36,7 +36,7 @@ function Operations({ document, onPick }: { document: OpenApiSummary; onPick: On
   const [baseUrl, setBaseUrl] = useState(document.baseUrl);
   const [allowedOrigin, setAllowedOrigin] = useState<string>();
   const [filter, setFilter] = useState("");
-  const [failure, setFailure] = useState<string>();
+  const { run, error: failure } = useOperation();
   const origin = originIn(baseUrl);
   const allowed = origin === allowedOrigin ? origin : undefined;
   const words = filter.toLowerCase().split(/\s+/);
@@ -56,11 +56,8 @@ function Operations({ document, onPick }: { document: OpenApiSummary; onPick: On
 
   /** The address becomes part of a source file, so any token must be taken out of it first. */
   async function storeToken(): Promise<void> {
-    const checked = await resultOf(
-      api.connections.checkHandler({ kind: "http", method: "GET", url: baseUrl, headers: {} }),
-    );
-    setFailure(checked.ok ? undefined : checked.error);
-    if (checked.ok) setBaseUrl(checked.value.url);
+    const handler = { kind: "http", method: "GET", url: baseUrl, headers: {} } as const;
+    setBaseUrl((await api.connections.checkHandler(handler)).url);
   }
 
   function pick(some: OpenApiOperation[], on: boolean): void {
@@ -138,7 +135,7 @@ function Operations({ document, onPick }: { document: OpenApiSummary; onPick: On
         />
       </Field>
       {origin && holdsToken(baseUrl) && (
-        <Button size="sm" className="self-start" onClick={() => void storeToken()}>
+        <Button size="sm" className="self-start" onClick={() => run(storeToken)}>
           Move it to the secret store
         </Button>
       )}
@@ -156,9 +153,5 @@ export function OperationPicker({ file, onPick }: { file: SourceFile; onPick: On
   const { data, error } = useQuery(queries.connections.readApi.queryOptions({ input: file }));
   if (data) return <Operations document={data} onPick={onPick} />;
   if (!error) return <Spinner label="Reading the document" className="mx-auto my-6 text-faint" />;
-  return (
-    <Callout tone="failure" className="mt-2">
-      <InlineCode text={error.message} />
-    </Callout>
-  );
+  return <ErrorCallout error={error} className="mt-2" />;
 }

@@ -5,7 +5,7 @@ import { type ReactNode, useState } from "react";
 import { KeyInput } from "@/components/model/key-input";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import type { SecretEntry } from "@/lib/domain/network-access";
 import { type Secrets, useSecrets } from "./use-secrets";
 
@@ -45,7 +45,7 @@ export function SecretRow({ entry, secrets, showsScope }: RowProps): ReactNode {
         </Button>
       </div>
       {isEditing && <KeyInput autoFocus label={`Value of ${name}`} onSave={save} />}
-      {error && <Callout tone="failure">{error}</Callout>}
+      <ErrorCallout error={error} />
     </li>
   );
 }

@@ -4,7 +4,7 @@ import { RefreshCw, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
 import { withSource } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -35,8 +35,7 @@ export function ServerCard({
   sourceId: string;
   server: McpServer;
 }): ReactNode {
-  const update = useProject((state) => state.update);
-  const saveNow = useProject((state) => state.saveNow);
+  const { update, saveNow } = useProjectActions();
   const count = useProject(
     ({ analysis }) => analysis.tools.filter(({ place }) => place.sourceId === sourceId).length,
   );

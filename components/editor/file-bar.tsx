@@ -2,19 +2,20 @@
 
 import { Ellipsis, FilePlus, Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { freeName, withFile, withSource } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { withFile, withSource } from "@/components/project/project-changes";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { IconButton } from "@/components/ui/button";
 import { Select } from "@/components/ui/input";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { NameDialog } from "@/components/ui/name-dialog";
 import { Tabs } from "@/components/ui/tabs";
 import type { FileSource, SourceFile } from "@/lib/domain/source";
+import { freeName } from "@/lib/utils/free-name";
 
 type Props = { source: FileSource; file: SourceFile };
 
 function ZodVersion({ source }: Pick<Props, "source">): ReactNode {
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   const used = useProject(({ analysis }) => analysis.zodVersions[source.id]);
   if (!used && !source.zod) return null;
   return (
@@ -38,8 +39,7 @@ function ZodVersion({ source }: Pick<Props, "source">): ReactNode {
 
 export function FileBar({ source, file }: Props): ReactNode {
   const sources = useProject(({ project }) => project.sources);
-  const update = useProject((state) => state.update);
-  const reveal = useProject((state) => state.reveal);
+  const { update, reveal } = useProjectActions();
   const [dialog, setDialog] = useState<"add" | "rename">();
   const all = sources.flatMap(({ id, files }) =>
     files.map(({ path }) => ({ sourceId: id, file: path, value: `${id}/${path}` })),
@@ -95,7 +95,7 @@ export function FileBar({ source, file }: Props): ReactNode {
           title="New file"
           action="Add file"
           hint={`It can import ${file.path}, and be imported by it.`}
-          initial={freeName(paths, (attempt) => `tools-${attempt + 1}.ts`)}
+          initial={freeName(new Set(paths), (attempt) => `tools-${attempt + 1}.ts`)}
           taken={paths}
           onClose={() => setDialog(undefined)}
           onSubmit={(path) => {

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useMemo, useState } from "react";
 import { withFile } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { Place } from "@/lib/domain/source";
 import { CodeEditor, type Mark } from "./code-editor";
@@ -14,7 +14,7 @@ const LISTED_PROBLEMS = 100;
 
 function ProblemList(): ReactNode {
   const problems = useProject(({ analysis }) => analysis.problems);
-  const reveal = useProject((state) => state.reveal);
+  const { reveal } = useProjectActions();
   if (problems.length === 0) return null;
   return (
     <ul
@@ -41,13 +41,13 @@ function ProblemList(): ReactNode {
 }
 
 /** It opens at `start`, the selected tool, and then follows what is revealed. */
-export function SourceTab({ start }: { start?: Place }): ReactNode {
+export default function SourceTab({ start }: { start?: Place }): ReactNode {
   const sources = useProject(({ project }) => project.sources);
   const problems = useProject(({ analysis }) => analysis.problems);
   const findings = useProject(({ analysis }) => analysis.findings);
   const analyzing = useProject((state) => state.analyzing);
 
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   const [opening] = useState(start);
   const place = useProject((state) => state.revealed) ?? opening;
 

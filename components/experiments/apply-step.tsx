@@ -1,7 +1,7 @@
 import { FileDiff } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
 import { LazyExportDialog } from "@/components/export/lazy-export-dialog";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import type { Comparison, ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
@@ -12,7 +12,7 @@ type Props = { view: ExperimentView; comparison: Comparison };
 /** Leads to the diff of the edits that were tested, and never to that of any others. */
 export function ApplyStep({ view, comparison }: Props): ReactNode {
   const project = useProject((state) => state.project);
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   const [open, setOpen] = useState(false);
   const tested = view.plan.arms[comparison.arm]?.variant;
   const baseline = view.plan.arms[comparison.baseline]?.variant;

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { LocalTime } from "@/components/ui/local-time";
 import type { ExperimentSummary } from "@/lib/domain/experiment";
 import { ExperimentStatusBadge } from "./badges";
@@ -28,7 +28,7 @@ export function JobHeading({ name, status, createdAt, facts, error, controls }: 
         </div>
         {controls}
       </div>
-      {error && <Callout tone="failure">{error}</Callout>}
+      <ErrorCallout error={error} />
     </>
   );
 }

@@ -6,8 +6,9 @@ import { EstimateLine } from "@/components/budget/estimate-line";
 import { useProject } from "@/components/project/store";
 import { useSavedQuery } from "@/components/project/use-saved-query";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
+import { Form } from "@/components/ui/form";
 import type { Budget, RerunBaseline } from "@/lib/domain/experiment";
 import { modelLabel } from "@/lib/models/providers";
 import { plural } from "@/lib/utils/phrases";
@@ -35,19 +36,9 @@ export default function RerunBudgetDialog(props: Props): ReactNode {
       description={modelLabel(project.model)}
       onClose={onClose}
     >
-      <form
-        className="grid grid-cols-2 gap-3"
-        onSubmit={(event) => {
-          event.preventDefault();
-          onRun();
-        }}
-      >
+      <Form className="grid grid-cols-2 gap-3" onSubmit={onRun}>
         <BudgetFields hasFocus budget={budget} onChange={onChange} />
-        {estimate.error && (
-          <div className="col-span-full">
-            <Callout tone="failure">{estimate.error}</Callout>
-          </div>
-        )}
+        <ErrorCallout error={estimate.error} className="col-span-full" />
         <div className="col-span-full flex min-h-13 flex-wrap items-center gap-3 border-t pt-3">
           <div role="status" aria-label="Estimate" className="grow basis-56">
             {estimate.value ? (
@@ -60,7 +51,7 @@ export default function RerunBudgetDialog(props: Props): ReactNode {
             <ListChecks /> Run cases
           </Button>
         </div>
-      </form>
+      </Form>
     </Dialog>
   );
 }

@@ -1,6 +1,6 @@
 import { type ReactNode, useMemo } from "react";
 import { useUrlState } from "@/components/browser/use-url-state";
-import { useProject } from "@/components/project/store";
+import { useProjectActions } from "@/components/project/store";
 import { Dialog } from "@/components/ui/dialog";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { focusOf } from "./arms";
@@ -12,7 +12,7 @@ import { useTrialsQuery } from "./use-trials-query";
 export default function RerunCasesDialog({ view }: { view: ExperimentView }): ReactNode {
   const [query, setUrlState] = useUrlState();
   const trials = useTrialsQuery();
-  const selectTool = useProject((state) => state.selectTool);
+  const { selectTool } = useProjectActions();
   const reader = useMemo(() => ownReader(view.id), [view.id]);
   const close = (): void => setUrlState({ show: undefined });
 

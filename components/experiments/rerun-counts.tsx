@@ -7,8 +7,7 @@ import { KEYS } from "@/components/keyboard/keys";
 import { useProject } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
 import { Button, buttonClass } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
-import { InlineCode } from "@/components/ui/inline-code";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Kbd } from "@/components/ui/kbd";
 import { Link } from "@/components/ui/navigation";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
@@ -97,11 +96,7 @@ export function RerunCounts(): ReactNode {
           </Button>
         )}
       </div>
-      {error && (
-        <Callout tone="failure">
-          <InlineCode text={error} />
-        </Callout>
-      )}
+      <ErrorCallout error={error} />
       {view && <ProgressLine view={view} />}
       {caveat && <p className="wrap-anywhere text-wait text-xs">{caveat}</p>}
       {view && comparison && comparison.cases > 0 && (

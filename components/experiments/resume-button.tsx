@@ -2,6 +2,7 @@ import { Play } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { BudgetFields } from "@/components/budget/budget-fields";
 import { Button } from "@/components/ui/button";
+import { Form } from "@/components/ui/form";
 import { Popover } from "@/components/ui/popover";
 import type { Budget } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
@@ -37,10 +38,9 @@ export function ResumeButton({ view, disabled, onResume }: Props): ReactNode {
       }
     >
       {(close) => (
-        <form
+        <Form
           className="grid grid-cols-2 gap-3"
-          onSubmit={(event) => {
-            event.preventDefault();
+          onSubmit={() => {
             close();
             onResume(budget);
           }}
@@ -52,7 +52,7 @@ export function ResumeButton({ view, disabled, onResume }: Props): ReactNode {
           <Button type="submit" disabled={!isRaised} variant="primary" className="col-start-2">
             Continue
           </Button>
-        </form>
+        </Form>
       )}
     </Popover>
   );

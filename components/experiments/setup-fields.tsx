@@ -6,13 +6,10 @@ import { Field } from "@/components/ui/field";
 import { Group } from "@/components/ui/group";
 import { NumberInput } from "@/components/ui/number-input";
 import { LIMITS } from "@/lib/domain/limits";
+import { toggled } from "@/lib/utils/collections";
 import { plural } from "@/lib/utils/phrases";
 import { ModelList } from "./model-list";
 import { guardOptions, type PlanChoices, variantOptions } from "./plan-of";
-
-function toggled(list: string[], item: string, on: boolean): string[] {
-  return on ? [...list, item] : list.filter((each) => each !== item);
-}
 
 type Props = { choices: PlanChoices; change: (fields: Partial<PlanChoices>) => void };
 

@@ -4,9 +4,8 @@ import { lazy, type ReactNode, Suspense, useState } from "react";
 import { EstimateLine } from "@/components/budget/estimate-line";
 import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
-import { InlineCode } from "@/components/ui/inline-code";
 import { Link } from "@/components/ui/navigation";
 import { Spinner } from "@/components/ui/spinner";
 import { modelLabel } from "@/lib/models/providers";
@@ -70,11 +69,7 @@ export function Setup(): ReactNode {
         {choices.allowWrites && (
           <Callout tone="wait">Tools will change real systems, in every run.</Callout>
         )}
-        {problem && (
-          <Callout tone="failure">
-            <InlineCode text={problem} />
-          </Callout>
-        )}
+        <ErrorCallout error={problem} />
       </div>
       <div className="flex min-h-16 flex-wrap items-center gap-3 rounded-b-lg border-t bg-canvas px-4 py-3">
         <div

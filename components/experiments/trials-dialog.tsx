@@ -8,7 +8,7 @@ import { RunViewer } from "@/components/timeline/run-viewer";
 import type { ViewerActions } from "@/components/timeline/viewer-actions";
 import { moveFocus } from "@/components/ui/arrow-keys";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Spinner } from "@/components/ui/spinner";
@@ -95,11 +95,7 @@ function TrialRun({ trial: { runId, grade }, expected, reader, onEdit }: RunProp
         />
         {grade.standIns && ` ${standInText(grade.standIns)}`}
       </Callout>
-      {error && (
-        <Callout tone="failure" className="m-3">
-          {error.message}
-        </Callout>
-      )}
+      <ErrorCallout error={error} className="m-3" />
       {runs ? (
         <RunViewer runs={runs} actions={actions} />
       ) : (
@@ -140,11 +136,7 @@ export default function TrialsDialog({ view, filter, onClose, ...run }: Props): 
       onClose={onClose}
     >
       <div className="-mx-4 -mb-4 flex h-[min(40rem,84dvh-5.5rem)] border-t max-md:flex-col">
-        {error && (
-          <Callout tone="failure" className="m-auto">
-            {error.message}
-          </Callout>
-        )}
+        <ErrorCallout error={error} className="m-auto" />
         {trials && (
           <ul
             aria-label="Runs"

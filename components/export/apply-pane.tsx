@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { queries } from "@/components/api/client";
 import { download } from "@/components/browser/download";
 import { toolsetFieldsOf } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { CopyButton } from "@/components/ui/copy-button";
@@ -23,8 +23,7 @@ export function ApplyPane(): ReactNode {
   const project = useProject((state) => state.project);
   const tools = useProject(({ analysis }) => analysis.tools);
   const analyzing = useProject((state) => state.analyzing);
-  const update = useProject((state) => state.update);
-  const undo = useProject((state) => state.undo);
+  const { update, undo } = useProjectActions();
   const [applied, setApplied] = useState<Patch>();
   const { name, edits } = activeVariant(project);
   const isDone = applied !== undefined;

@@ -4,7 +4,7 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api, queries } from "@/components/api/client";
 import { toolsetFieldsOf } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Dialog } from "@/components/ui/dialog";
 import { Segmented } from "@/components/ui/segmented";
 import { Tabs } from "@/components/ui/tabs";
@@ -61,7 +61,7 @@ function ToolsExport({ summary, formats }: ToolsProps): ReactNode {
 
 function ProjectExport(): ReactNode {
   const projectId = useProject((state) => state.projectId);
-  const saveNow = useProject((state) => state.saveNow);
+  const { saveNow } = useProjectActions();
   const { data, error } = useQuery({
     queryKey: ["project file", projectId],
     async queryFn() {
@@ -101,7 +101,7 @@ const PANES: Record<Kind, ReactNode> = {
   project: <ProjectExport />,
 };
 
-export function ExportDialog({ onClose }: { onClose: () => void }): ReactNode {
+export default function ExportDialog({ onClose }: { onClose: () => void }): ReactNode {
   const hasEdits = useProject(({ project }) => activeVariant(project).edits.length > 0);
   const [kind, setKind] = useState<Kind>(hasEdits ? "apply" : "agent");
   return (

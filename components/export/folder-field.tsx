@@ -1,12 +1,12 @@
 import type { ReactNode } from "react";
 import { withSource } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { useProjectActions } from "@/components/project/store";
 import { Input } from "@/components/ui/input";
 import type { Source } from "@/lib/domain/source";
 
 /** A browser does not tell where a picked file came from, so the user can. */
 export function FolderField({ source }: { source: Source }): ReactNode {
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   const path = source.files[0]?.path;
 
   function save(typed: string): void {

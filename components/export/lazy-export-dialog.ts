@@ -1,6 +1,4 @@
 import { lazy } from "react";
 
 /** The dialog's code is loaded when it is first opened. */
-export const LazyExportDialog = lazy(async () => ({
-  default: (await import("./export-dialog")).ExportDialog,
-}));
+export const LazyExportDialog = lazy(() => import("./export-dialog"));

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { Callout } from "@/components/ui/callout";
-import { InlineCode } from "@/components/ui/inline-code";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Spinner } from "@/components/ui/spinner";
 
 type Props = {
@@ -19,9 +18,7 @@ export function Pane({ summary, actions, error, children }: Props): ReactNode {
       <p className="text-muted">{summary}</p>
       <div className="flex min-h-0 grow flex-col gap-2">
         {error ? (
-          <Callout tone="failure">
-            <InlineCode text={error} />
-          </Callout>
+          <ErrorCallout error={error} />
         ) : (
           (children ?? <Spinner label="Preparing" className="m-auto text-faint" />)
         )}

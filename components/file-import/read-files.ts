@@ -1,9 +1,9 @@
 import { LIMITS } from "@/lib/domain/limits";
 import type { SourceFile } from "@/lib/domain/source";
 import { createDecoder, decodeText, NOT_UTF8 } from "@/lib/utils/decode-text";
-import { messageOf } from "@/lib/utils/errors";
 import { megabytes } from "@/lib/utils/phrases";
 import type { Result } from "@/lib/utils/result";
+import { resultOf } from "@/lib/utils/result";
 
 /** How a project file, a run file and a run's HTML page begin. */
 export const WHETSTONE_FILE = /^\s*(<!doctype html>[\s\S]{0,1000}?)?\{\s*"format":\s*"whetstone-/i;
@@ -33,10 +33,6 @@ async function readFile(file: File): Promise<SourceFile> {
 }
 
 /** Picked or dropped files, exactly as they were saved. */
-export async function readFiles(files: File[]): Promise<Result<SourceFile[]>> {
-  try {
-    return { ok: true, value: await Promise.all(files.map(readFile)) };
-  } catch (error) {
-    return { ok: false, error: messageOf(error) };
-  }
+export function readFiles(files: File[]): Promise<Result<SourceFile[]>> {
+  return resultOf(Promise.all(files.map(readFile)));
 }

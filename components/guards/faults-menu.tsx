@@ -3,7 +3,7 @@
 import { Zap } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
 import { useCommandTarget } from "@/components/keyboard/use-command";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
@@ -15,7 +15,7 @@ export function FaultsMenu(): ReactNode {
   const faults = useProject((state) => state.project.faults);
   const seed = useProject((state) => state.project.seed);
   const tools = useProject((state) => state.analysis.tools);
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   const trigger = useCommandTarget("faults");
   return (
     <Popover

@@ -3,7 +3,7 @@
 import { Shield, ShieldOff } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
 import { useCommandTarget } from "@/components/keyboard/use-command";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
 import { Spinner } from "@/components/ui/spinner";
@@ -13,7 +13,7 @@ const GuardsForm = lazy(() => import("./guards-form"));
 
 export function GuardsMenu(): ReactNode {
   const guards = useProject((state) => state.project.guards);
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   const trigger = useCommandTarget("guards");
   const preset = presetOf(guards);
   return (

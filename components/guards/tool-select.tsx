@@ -14,17 +14,13 @@ export function ToolSelect({ tools, none, value, onChange, ...props }: Props): R
   const missing = value !== undefined && !tools.some(({ id }) => id === value);
   return (
     <Select
+      options={tools.map(({ id, name }) => [id, name])}
       value={value ?? ""}
       onChange={({ target }) => onChange(target.value || undefined)}
       {...props}
     >
       {none && <option value="">{none}</option>}
       {missing && <option value={value}>{value} (missing)</option>}
-      {tools.map(({ id, name }) => (
-        <option key={id} value={id}>
-          {name}
-        </option>
-      ))}
     </Select>
   );
 }

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { withToolSettings } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
 import { NumberInput } from "@/components/ui/number-input";
@@ -22,7 +22,7 @@ export function ToolSettingsForm({ tool }: { tool: ToolSpec }): ReactNode {
   const tools = useProject((state) => state.analysis.tools);
   const allSettings = useProject((state) => state.project.toolSettings);
   const defaultTimeoutMs = useProject((state) => state.project.guards.timeout.ms);
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   if (tool.merged) {
     return (
       <p className="text-muted">
@@ -42,17 +42,13 @@ export function ToolSettingsForm({ tool }: { tool: ToolSpec }): ReactNode {
       <div className="flex flex-wrap gap-3">
         <Field label="Effect" className="grow basis-40">
           <Select
+            options={Object.entries(EFFECTS)}
             value={own.effect ?? ""}
             onChange={({ target }) => change({ effect: (target.value as Effect) || undefined })}
           >
             <option value="">
               {declared.effect ? `As declared: ${declared.effect}` : "Automatic"}
             </option>
-            {Object.entries(EFFECTS).map(([effect, label]) => (
-              <option key={effect} value={effect}>
-                {label}
-              </option>
-            ))}
           </Select>
         </Field>
         <Seconds

@@ -4,7 +4,7 @@ import { Download, List, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
 import { NothingYet } from "@/components/run/nothing-yet";
 import { Button, buttonClass } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Input } from "@/components/ui/input";
 import { LocalTime } from "@/components/ui/local-time";
 import { Page } from "@/components/ui/page";
@@ -111,7 +111,7 @@ export function CallLogPage({ classes }: { classes: string[] }): ReactNode {
           </a>
         ))}
       </div>
-      {error && <Callout tone="failure">{error}</Callout>}
+      <ErrorCallout error={error} />
       <CallTable
         key={query}
         calls={calls}

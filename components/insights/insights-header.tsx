@@ -39,17 +39,13 @@ export function FilterSelect({
   return (
     <Select
       aria-label={label}
+      options={options}
       className="min-w-0 max-w-52 grow basis-40 sm:grow-0 sm:basis-auto"
       value={value ?? ""}
       onChange={({ target }) => onChange(target.value || undefined)}
     >
       <option value="">{any}</option>
       {!isListed && <option>{value}</option>}
-      {options.map(([option, text]) => (
-        <option key={option} value={option}>
-          {text}
-        </option>
-      ))}
     </Select>
   );
 }

@@ -7,7 +7,7 @@ import type { ReactNode } from "react";
 import { queries } from "@/components/api/client";
 import { NothingYet } from "@/components/run/nothing-yet";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Page } from "@/components/ui/page";
 import { Spinner } from "@/components/ui/spinner";
@@ -49,7 +49,7 @@ export function InsightsPage(): ReactNode {
   return (
     <Page className="gap-4">
       <InsightsHeader view="Overview" />
-      {error && <Callout tone="failure">{error.message}</Callout>}
+      <ErrorCallout error={error} />
       {loading && !value && <Spinner label="Loading" className="mx-auto mt-16" />}
       {value && !insights && <Nothing />}
       {insights && (

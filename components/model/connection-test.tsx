@@ -3,8 +3,7 @@ import { CircleCheck } from "lucide-react";
 import type { ReactNode } from "react";
 import { queries } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
-import { InlineCode } from "@/components/ui/inline-code";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Spinner } from "@/components/ui/spinner";
 import type { ModelSettings } from "@/lib/domain/model";
 
@@ -31,11 +30,7 @@ export function ConnectionTest({ settings, disabled }: Props): ReactNode {
           )}
         </p>
       </div>
-      {error && (
-        <Callout tone="failure">
-          <InlineCode text={error.message} />
-        </Callout>
-      )}
+      <ErrorCallout error={error} />
     </div>
   );
 }

@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
 import type { KeyEntry } from "@/lib/domain/network-access";
@@ -75,7 +75,7 @@ function KeyRow({ host, keys }: { host: Host; keys: KeyList }): ReactNode {
           onSave={save}
         />
       )}
-      {error && <Callout tone="failure">{error}</Callout>}
+      <ErrorCallout error={error} />
     </li>
   );
 }

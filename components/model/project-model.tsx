@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { endpointOf, modelLabel } from "@/lib/models/providers";
@@ -10,7 +10,7 @@ export default function ProjectModel(): ReactNode {
   const model = useProject((state) => state.project.model);
   const held = useProject((state) => state.project.heldModel);
   const tools = useProject((state) => state.analysis.edited);
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   return (
     <div className="flex flex-col gap-3">
       {held && (

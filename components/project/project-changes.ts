@@ -1,8 +1,11 @@
 import type { Edit } from "@/lib/domain/edit";
+import type { GuardName, Guards } from "@/lib/domain/guards";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project, ToolsetFields } from "@/lib/domain/project";
 import type { FileSource, SourceFile } from "@/lib/domain/source";
 import type { ToolSettings } from "@/lib/domain/tool";
+import { withoutUndefined } from "@/lib/utils/collections";
+import { freeName } from "@/lib/utils/free-name";
 import { canonicalJson } from "@/lib/utils/json";
 
 export function withActiveEdits(project: Project, change: (edits: Edit[]) => Edit[]): Project {
@@ -43,22 +46,28 @@ export function withFile(
 export function withToolSettings(project: Project, toolId: string, changes: ToolSettings): Project {
   const all = project.toolSettings;
   const own = Object.hasOwn(all, toolId) ? all[toolId] : {};
-  const set = Object.entries({ ...own, ...changes }).filter(([, value]) => value !== undefined);
-  return { ...project, toolSettings: { ...all, [toolId]: Object.fromEntries(set) } };
+  return {
+    ...project,
+    toolSettings: { ...all, [toolId]: withoutUndefined({ ...own, ...changes }) },
+  };
 }
 
-/** The first of `name(1)`, `name(2)`, … that is not taken. */
-export function freeName(taken: string[], name: (attempt: number) => string): string {
-  let attempt = 1;
-  while (taken.includes(name(attempt))) attempt++;
-  return name(attempt);
+export function withGuard<Name extends GuardName>(
+  project: Project,
+  name: Name,
+  changes: Partial<Guards[Name]>,
+): Project {
+  const { guards } = project;
+  return { ...project, guards: { ...guards, [name]: { ...guards[name], ...changes } } };
+}
+
+export function freeSourceId({ sources }: Project, stem: string): string {
+  const taken = new Set(sources.map(({ id }) => id));
+  return freeName(taken, (attempt) => `${stem}-${attempt}`);
 }
 
 export function withNewSource(project: Project, files: SourceFile[]): Project {
-  const id = freeName(
-    project.sources.map(({ id }) => id),
-    (attempt) => `source-${attempt}`,
-  );
+  const id = freeSourceId(project, "source");
   return { ...project, sources: [...project.sources, { kind: "files", id, files }] };
 }
 

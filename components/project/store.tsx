@@ -17,3 +17,21 @@ export function useProjectStore(): StoreApi<ProjectState> {
 export function useProject<Selected>(selector: (state: ProjectState) => Selected): Selected {
   return useStore(useProjectStore(), selector);
 }
+
+type Actions = Pick<
+  ProjectState,
+  | "update"
+  | "addEdits"
+  | "undo"
+  | "redo"
+  | "saveNow"
+  | "selectTool"
+  | "reveal"
+  | "setTab"
+  | "setPane"
+>;
+
+/** The store's functions never change, so they need no selector. */
+export function useProjectActions(): Actions {
+  return useProjectStore().getState();
+}

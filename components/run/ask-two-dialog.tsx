@@ -3,7 +3,7 @@ import { api } from "@/components/api/client";
 import { useProject } from "@/components/project/store";
 import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
 import { Textarea } from "@/components/ui/input";
@@ -82,11 +82,7 @@ export default function AskTwoDialog({ last, onClose }: Props): ReactNode {
           </fieldset>
         ))}
       </div>
-      {error && (
-        <Callout tone="failure" className="mt-3">
-          {error}
-        </Callout>
-      )}
+      <ErrorCallout error={error} className="mt-3" />
     </Dialog>
   );
 }

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api, queries } from "@/components/api/client";
 import { useOperation } from "@/components/api/use-operation";
-import { Callout } from "@/components/ui/callout";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { DeleteDialog } from "@/components/ui/delete-dialog";
 import type { RunChoice } from "@/lib/domain/run";
 import type { Outputs } from "@/lib/server/api/router";
@@ -55,11 +55,7 @@ export function DeleteRunsDialog({
             {line}
           </Callout>
         ))}
-      {problem && (
-        <Callout tone="failure" className="not-first:mt-1.5">
-          {problem}
-        </Callout>
-      )}
+      <ErrorCallout error={problem} className="not-first:mt-1.5" />
     </DeleteDialog>
   );
 }

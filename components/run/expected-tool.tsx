@@ -3,13 +3,13 @@
 import { ChevronDown } from "lucide-react";
 import type { ReactNode } from "react";
 import { focusDescription } from "@/components/project/focus-description";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuItem, MenuLabel } from "@/components/ui/menu";
 
 function ToolItems(): ReactNode {
   const tools = useProject(({ analysis }) => analysis.edited);
-  const selectTool = useProject((state) => state.selectTool);
+  const { selectTool } = useProjectActions();
   return tools.map(({ id, name }) => (
     <MenuItem
       key={id}

@@ -4,7 +4,7 @@ import { queries } from "@/components/api/client";
 import { useProject } from "@/components/project/store";
 import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
@@ -124,9 +124,7 @@ export default function ForkDialog({ run, step, call, onClose }: Props): ReactNo
           </Field>
         )}
         <SideFields value={side} onChange={setSide} />
-        {(error ?? whole.error) && (
-          <Callout tone="failure">{error ?? whole.error?.message}</Callout>
-        )}
+        <ErrorCallout error={error ?? whole.error} />
       </div>
     </Dialog>
   );

@@ -1,27 +1,22 @@
 import { Check, Shield } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { GUARD_GROUPS } from "@/components/guards/guard-table";
-import { useProject } from "@/components/project/store";
+import { withGuard } from "@/components/project/project-changes";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import type { GuardName } from "@/lib/domain/guards";
 
 /** Offered only while the project has that guard off. */
 export function GuardFix({ guard }: { guard: GuardName }): ReactNode {
   const on = useProject(({ project }) => project.guards[guard].on);
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   const [wasOff] = useState(!on);
   const label = GUARD_GROUPS.flatMap(({ guards }) => guards).find(
     ({ name }) => name === guard,
   )?.label;
 
   function turnOn(): void {
-    update(
-      (project) => ({
-        ...project,
-        guards: { ...project.guards, [guard]: { ...project.guards[guard], on: true } },
-      }),
-      { label: "turning the guard on" },
-    );
+    update((project) => withGuard(project, guard, { on: true }), { label: "turning the guard on" });
   }
 
   if (!on) {

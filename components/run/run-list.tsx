@@ -7,6 +7,7 @@ import { Link } from "@/components/ui/navigation";
 import type { RunSummary } from "@/lib/domain/run";
 import { modelLabel } from "@/lib/models/providers";
 import { formatDuration } from "@/lib/trace/format";
+import { toggled } from "@/lib/utils/collections";
 
 type Props = { runs: RunSummary[]; chosen: string[]; onChoose: (runIds: string[]) => void };
 
@@ -47,9 +48,7 @@ export function RunList({ runs, chosen, onChoose }: Props): ReactNode {
                 label={<span className="sr-only">Select {run.prompt}</span>}
                 className={TICK}
                 checked={chosen.includes(run.id)}
-                onChange={(on) =>
-                  onChoose(on ? [...chosen, run.id] : chosen.filter((id) => id !== run.id))
-                }
+                onChange={(on) => onChoose(toggled(chosen, run.id, on))}
               />
             </td>
             <td>

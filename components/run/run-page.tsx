@@ -9,7 +9,7 @@ import { RunSetup } from "@/components/timeline/run-setup";
 import { RunViewer } from "@/components/timeline/run-viewer";
 import { useLiveRuns } from "@/components/timeline/use-live-runs";
 import { buttonClass } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { LocalTime } from "@/components/ui/local-time";
 import { Link } from "@/components/ui/navigation";
 import type { RunView } from "@/lib/domain/run";
@@ -54,11 +54,7 @@ export function RunPage({ projectId, run, conversation }: Props): ReactNode {
         <ShareButton runId={run.id} />
       </div>
       <ConnectionNotice connection={connection} />
-      {error && (
-        <Callout tone="failure" className="m-2">
-          {error}
-        </Callout>
-      )}
+      <ErrorCallout error={error} className="m-2" />
       <RunViewer {...row} runs={runs} actions={controls} intro={<RunSetup run={run} />} />
     </main>
   );

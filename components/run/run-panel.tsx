@@ -11,7 +11,7 @@ import { ShareButton } from "@/components/share/share-button";
 import { ConnectionNotice } from "@/components/timeline/connection-notice";
 import { RunViewer } from "@/components/timeline/run-viewer";
 import { IconButton } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { AskTwoButton } from "./ask-two-button";
 import { Composer } from "./composer";
 import { ExpectedTool } from "./expected-tool";
@@ -77,7 +77,7 @@ export function RunPanel(): ReactNode {
         </div>
       )}
       <div className="flex shrink-0 flex-col gap-2 border-t bg-canvas p-2">
-        {error && <Callout tone="failure">{error}</Callout>}
+        <ErrorCallout error={error} />
         <Composer
           followUp={asked}
           starting={conversation.starting || conversation.opening}

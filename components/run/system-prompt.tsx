@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Textarea } from "@/components/ui/input";
 
 export function SystemPrompt(): ReactNode {
   const system = useProject(({ project }) => project.system);
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   return (
     <Disclosure
       className="shrink-0 border-b px-3 py-0.5 open:pb-3"

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
 import { useOperation } from "@/components/api/use-operation";
 import { Button, buttonClass } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
@@ -74,7 +74,7 @@ export function TracesDialog({ projectId, choice, onClose }: Props): ReactNode {
             onChange={({ target }) => setHeaders(target.value)}
           />
         </Field>
-        {error && <Callout tone="failure">{error}</Callout>}
+        <ErrorCallout error={error} />
         <div role="status" className="empty:hidden">
           {sent && (
             <Callout tone="success">

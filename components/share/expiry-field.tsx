@@ -9,13 +9,11 @@ type Props = { days: number | undefined; onChange: (days: number | undefined) =>
 export function ExpiryField({ days = 0, onChange }: Props): ReactNode {
   return (
     <Field inline label="Links expire">
-      <Select value={days} onChange={({ target }) => onChange(Number(target.value) || undefined)}>
-        {Object.entries(DAYS).map(([value, label]) => (
-          <option key={value} value={value}>
-            {label}
-          </option>
-        ))}
-      </Select>
+      <Select
+        value={days}
+        onChange={({ target }) => onChange(Number(target.value) || undefined)}
+        options={Object.entries(DAYS)}
+      />
     </Field>
   );
 }

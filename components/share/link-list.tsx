@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
-import { Callout } from "@/components/ui/callout";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { LocalTime } from "@/components/ui/local-time";
 import type { ShareLink } from "@/lib/domain/share-link";
 import { LinkRow } from "./link-row";
@@ -24,7 +24,7 @@ type Props = { of: Links; withTitles?: boolean };
 export function LinkList({ of: { links = [], error, revoke }, withTitles }: Props): ReactNode {
   return (
     <>
-      {error && <Callout tone="failure">{error}</Callout>}
+      <ErrorCallout error={error} />
       {links.length > 0 && (
         <ul aria-label="Links" className="flex flex-col gap-3">
           {links.map((link) => (

@@ -2,6 +2,7 @@ import { Upload } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
+import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
 import type { ShareOptions } from "@/lib/domain/share-link";
 import { LinkList } from "./link-list";
@@ -27,12 +28,7 @@ export function PublishForm({
   }
 
   return (
-    <form
-      onSubmit={(event) => {
-        event.preventDefault();
-        publish();
-      }}
-    >
+    <Form onSubmit={publish}>
       <ShareMethod
         title="On your team's Whetstone"
         hint="Sends a copy there, and gives you its link."
@@ -60,6 +56,6 @@ export function PublishForm({
         </div>
         <LinkList of={copies} />
       </ShareMethod>
-    </form>
+    </Form>
   );
 }

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react";
 import { useOperation } from "@/components/api/use-operation";
 import { download } from "@/components/browser/download";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
 import type { ShareContents } from "@/lib/domain/share-link";
@@ -92,7 +92,7 @@ export default function ShareDialog({ runId, onClose }: Props): ReactNode {
               </Button>
             }
           >
-            {error && <Callout tone="failure">{error}</Callout>}
+            <ErrorCallout error={error} />
           </ShareMethod>
           <PublishForm runId={runId} options={options} />
           {isLocal && links}

@@ -10,7 +10,7 @@ import { RunViewer } from "@/components/timeline/run-viewer";
 import { useLiveRuns } from "@/components/timeline/use-live-runs";
 import type { ViewerActions } from "@/components/timeline/viewer-actions";
 import { Button, buttonClass } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import type { RunView } from "@/lib/domain/run";
 import { resultOf } from "@/lib/utils/result";
@@ -68,11 +68,7 @@ export function SharedRun({ token, conversation, canFork }: Props): ReactNode {
       </ShareHeader>
       <main className="flex min-h-0 grow flex-col">
         <ConnectionNotice connection={connection} />
-        {fork.error && (
-          <Callout tone="failure" className="m-2">
-            {fork.error.message}
-          </Callout>
-        )}
+        <ErrorCallout error={fork.error} className="m-2" />
         <RunViewer
           runs={runs}
           actions={actions}

@@ -4,7 +4,7 @@ import { BookOpen, ChevronDown, FileUp, Pencil, Plus, Stethoscope, Trash2 } from
 import { type ReactNode, useRef, useState } from "react";
 import { api } from "@/components/api/client";
 import { readFiles } from "@/components/file-import/read-files";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { useNewProject } from "@/components/project/use-new-project";
 import { divertTranscripts, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
@@ -24,8 +24,7 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
   const navigate = useNavigate();
   const projectId = useProject((state) => state.projectId);
   const name = useProject(({ project }) => project.name);
-  const update = useProject((state) => state.update);
-  const saveNow = useProject((state) => state.saveNow);
+  const { update, saveNow } = useProjectActions();
   const { createBlank, createFromExample, importFile, error, setError } = useNewProject();
   const [dialog, setDialog] = useState<"rename" | "delete">();
   const picker = useRef<HTMLInputElement>(null);

@@ -2,7 +2,7 @@
 
 import clsx from "clsx";
 import type { ReactNode } from "react";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 
@@ -28,7 +28,7 @@ export function SaveStatus(): ReactNode {
 
 export function SaveProblem(): ReactNode {
   const state = useProject(({ saveState }) => saveState);
-  const saveNow = useProject((state) => state.saveNow);
+  const { saveNow } = useProjectActions();
   const resolve = useProject((state) => state.resolveConflict);
   if (state.status === "failed") {
     return (

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { EmbeddingFields } from "@/components/model/embedding-fields";
-import { useProject } from "@/components/project/store";
+import { withGuard } from "@/components/project/project-changes";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -11,14 +12,12 @@ type Props = { isOn: boolean; loading: boolean; error?: string; onReady: () => v
 export function EmbeddingBar({ isOn, loading, error, onReady }: Props): ReactNode {
   const shortlist = useProject((state) => state.project.guards.shortlist);
   const held = useProject((state) => state.project.heldEmbeddings);
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
 
   function choose(embeddings: string | undefined): void {
-    update((project) => ({
-      ...project,
-      heldEmbeddings: undefined,
-      guards: { ...project.guards, shortlist: { ...shortlist, embeddings } },
-    }));
+    update((project) =>
+      withGuard({ ...project, heldEmbeddings: undefined }, "shortlist", { embeddings }),
+    );
   }
 
   function summary(): string {

@@ -2,7 +2,7 @@
 
 import { Grid3x3 } from "lucide-react";
 import { type ReactNode, useMemo, useReducer, useState } from "react";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Dialog } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
 import { type ConfusablePair, confusablePairs, createComparer } from "@/lib/similarity/confusable";
@@ -15,9 +15,9 @@ import { useEmbeddings } from "./use-embeddings";
 
 const LISTED_FROM = 0.1;
 
-export function SimilarityMap({ onClose }: { onClose: () => void }): ReactNode {
+export default function SimilarityMap({ onClose }: { onClose: () => void }): ReactNode {
   const tools = useProject((state) => state.analysis.edited);
-  const selectTool = useProject((state) => state.selectTool);
+  const { selectTool } = useProjectActions();
   const byId = useMemo(() => new Map(tools.map((tool) => [tool.id, tool])), [tools]);
   const [version, askAgain] = useReducer((count: number) => count + 1, 0);
   const { meanings, ...embedding } = useEmbeddings(tools, version);

@@ -2,6 +2,7 @@ import { type ReactNode, useState } from "react";
 import { JsonField } from "@/components/code/json-field";
 import { KEYS, keysOf } from "@/components/keyboard/keys";
 import { Button } from "@/components/ui/button";
+import { Form } from "@/components/ui/form";
 import type { Json } from "@/lib/domain/json";
 import type { HandlerReply } from "@/lib/domain/toolbox";
 import { asText } from "@/lib/utils/json";
@@ -11,7 +12,7 @@ export function ResultForm({ onReply }: { onReply: (reply: HandlerReply) => void
   const [value, setValue] = useState<Json>();
   const isEmpty = value === undefined;
   return (
-    <form
+    <Form
       aria-label="Answer this call"
       className="flex max-w-lg flex-col gap-1.5 py-0.5 text-ink"
       onClick={(event) => event.stopPropagation()}
@@ -20,8 +21,7 @@ export function ResultForm({ onReply }: { onReply: (reply: HandlerReply) => void
         event.preventDefault();
         event.currentTarget.requestSubmit();
       }}
-      onSubmit={(event) => {
-        event.preventDefault();
+      onSubmit={() => {
         if (!isEmpty) onReply({ ok: true, value });
       }}
     >
@@ -38,6 +38,6 @@ export function ResultForm({ onReply }: { onReply: (reply: HandlerReply) => void
           Send as an error
         </Button>
       </div>
-    </form>
+    </Form>
   );
 }

@@ -1,7 +1,7 @@
 import { FileJson } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { ChooseFiles } from "@/components/ui/choose-files";
@@ -31,7 +31,7 @@ function close(): void {
 export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode {
   const router = useRouter();
   const projectId = useProject((state) => state.projectId);
-  const saveNow = useProject((state) => state.saveNow);
+  const { saveNow } = useProjectActions();
   const stopper = useRef<AbortController>(undefined);
   const [progress, setProgress] = useState<number>();
   const [outcome, setOutcome] = useState<{ of: Offer; result: Result<ImportReport> }>();

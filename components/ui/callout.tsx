@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { InlineCode } from "./inline-code";
 
 const TONES = {
   neutral: { Icon: Info, box: "bg-hover", icon: "text-muted" },
@@ -41,5 +42,17 @@ export function Callout({
         {action && <div className="-my-0.5 flex flex-wrap gap-1.5">{action}</div>}
       </div>
     </div>
+  );
+}
+
+type ErrorProps = { error: Error | string | false | null | undefined; className?: string };
+
+/** Shows nothing if there is no error. */
+export function ErrorCallout({ error, className }: ErrorProps): ReactNode {
+  if (!error) return null;
+  return (
+    <Callout tone="failure" className={className}>
+      <InlineCode text={typeof error === "string" ? error : error.message} />
+    </Callout>
   );
 }

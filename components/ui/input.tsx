@@ -15,6 +15,20 @@ export function Textarea({ className, ...props }: ComponentProps<"textarea">): R
   );
 }
 
-export function Select({ className, ...props }: ComponentProps<"select">): ReactNode {
-  return <select className={clsx("control h-7 truncate", className)} {...props} />;
+/** `options` come after the `children`, such as an option that chooses nothing. */
+type SelectProps = ComponentProps<"select"> & {
+  options?: [value: string | number, label: string][];
+};
+
+export function Select({ className, children, options, ...props }: SelectProps): ReactNode {
+  return (
+    <select className={clsx("control h-7 truncate", className)} {...props}>
+      {children}
+      {options?.map(([value, label]) => (
+        <option key={value} value={value}>
+          {label}
+        </option>
+      ))}
+    </select>
+  );
 }

@@ -4,6 +4,7 @@ import { type ReactNode, useId, useState } from "react";
 import { Button } from "./button";
 import { Dialog } from "./dialog";
 import { Field } from "./field";
+import { Form } from "./form";
 import { Input } from "./input";
 
 type Props = {
@@ -41,10 +42,9 @@ export function NameDialog({
         </Button>
       }
     >
-      <form
+      <Form
         id={formId}
-        onSubmit={(event) => {
-          event.preventDefault();
+        onSubmit={() => {
           onSubmit(name);
           onClose();
         }}
@@ -58,7 +58,7 @@ export function NameDialog({
             onChange={({ target }) => setText(target.value)}
           />
         </Field>
-      </form>
+      </Form>
     </Dialog>
   );
 }

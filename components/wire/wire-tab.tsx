@@ -20,7 +20,7 @@ import { ChangeList } from "./change-list";
 const TONES = { error: "failure", warning: "wait", note: "neutral" } as const;
 
 /** What the model sees of a tool: the definition that a target gets, and what the conversion changed or lost. */
-export function WireTab({ tool }: { tool: ToolSpec }): ReactNode {
+export default function WireTab({ tool }: { tool: ToolSpec }): ReactNode {
   const model = useProject((state) => state.project.model);
   const offered = useProject((state) => state.analysis.edited);
   const [chosen, choose] = useState<Target>();

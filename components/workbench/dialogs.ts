@@ -4,22 +4,12 @@ import type { DialogName } from "@/components/keyboard/use-command";
 
 /** The workbench's dialogs, each loaded when it is first opened. */
 export const DIALOGS = {
-  "add-tool": lazy(async () => ({
-    default: (await import("./import/add-tool-dialog")).AddToolDialog,
-  })),
-  connections: lazy(async () => ({
-    default: (await import("@/components/connect/connections-dialog")).ConnectionsDialog,
-  })),
+  "add-tool": lazy(() => import("./import/add-tool-dialog")),
+  connections: lazy(() => import("@/components/connect/connections-dialog")),
   export: LazyExportDialog,
-  findings: lazy(async () => ({
-    default: (await import("./findings/findings-dialog")).FindingsDialog,
-  })),
-  similarity: lazy(async () => ({
-    default: (await import("@/components/similarity/similarity-map")).SimilarityMap,
-  })),
-  "take-edits": lazy(async () => ({
-    default: (await import("./import/take-edits-dialog")).TakeEditsDialog,
-  })),
+  findings: lazy(() => import("./findings/findings-dialog")),
+  similarity: lazy(() => import("@/components/similarity/similarity-map")),
+  "take-edits": lazy(() => import("./import/take-edits-dialog")),
 } satisfies Record<DialogName, ComponentType<{ onClose: () => void }>>;
 
 export type OpenDialog = (name: DialogName | "import") => void;

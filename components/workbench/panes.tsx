@@ -3,7 +3,7 @@
 import clsx from "clsx";
 import { type ReactNode, useLayoutEffect, useState } from "react";
 import type { Pane } from "@/components/project/create-project-store";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Tabs } from "@/components/ui/tabs";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { Splitter } from "./splitter";
@@ -23,7 +23,7 @@ const STORAGE_KEY = "borders";
 /** Side by side, or one at a time on a narrow screen. Only styles differ, so resizing loses nothing. */
 export function Panes(content: Record<Pane, ReactNode>): ReactNode {
   const pane = useProject((state) => state.pane);
-  const setPane = useProject((state) => state.setPane);
+  const { setPane } = useProjectActions();
   const [borders, setBorders] = useState<Borders>();
   const [left, right] = borders ?? FIRST_BORDERS;
 

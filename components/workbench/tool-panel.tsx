@@ -4,7 +4,7 @@ import { ClipboardPaste, Plug } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
 import type { Tab } from "@/components/project/create-project-store";
 import { withNewSource } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Spinner } from "@/components/ui/spinner";
@@ -14,13 +14,9 @@ import type { OpenDialog } from "./dialogs";
 import type { ToolRow } from "./tools/tool-rows";
 import { VariantMenu } from "./variant-menu";
 
-const SourceTab = lazy(async () => ({
-  default: (await import("@/components/editor/source-tab")).SourceTab,
-}));
-const WireTab = lazy(async () => ({
-  default: (await import("@/components/wire/wire-tab")).WireTab,
-}));
-const RunTab = lazy(async () => ({ default: (await import("./try-it/run-tab")).RunTab }));
+const SourceTab = lazy(() => import("@/components/editor/source-tab"));
+const WireTab = lazy(() => import("@/components/wire/wire-tab"));
+const RunTab = lazy(() => import("./try-it/run-tab"));
 
 const TAB_LABELS: { value: Tab; label: string }[] = [
   { value: "describe", label: "Describe" },
@@ -30,8 +26,7 @@ const TAB_LABELS: { value: Tab; label: string }[] = [
 ];
 
 function NoTools({ open }: { open: OpenDialog }): ReactNode {
-  const update = useProject((state) => state.update);
-  const setTab = useProject((state) => state.setTab);
+  const { update, setTab } = useProjectActions();
   const hasSources = useProject(({ project }) => project.sources.length > 0);
   const hasServers = useProject(({ project }) => project.sources.some(({ server }) => server));
   function write(): void {
@@ -110,7 +105,7 @@ function TabContent({ row, open }: Props): ReactNode {
 
 export function ToolPanel({ row, open }: Props): ReactNode {
   const tab = useProject((state) => state.tab);
-  const setTab = useProject((state) => state.setTab);
+  const { setTab } = useProjectActions();
   return (
     <section aria-label="Selected tool" className="@container flex h-full flex-col">
       <div className="flex h-10 shrink-0 items-center justify-between gap-1 border-b pr-2 pl-1.5">

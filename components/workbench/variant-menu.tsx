@@ -3,21 +3,21 @@
 import clsx from "clsx";
 import { ChevronDown, Copy, FileDiff, GitBranch, Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { freeName } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Menu, MenuItem, MenuLabel, MenuSeparator } from "@/components/ui/menu";
 import { NameDialog } from "@/components/ui/name-dialog";
 import type { Edit, Variant } from "@/lib/domain/edit";
 import { activeVariant } from "@/lib/domain/new-project";
+import { freeName } from "@/lib/utils/free-name";
 import { plural } from "@/lib/utils/phrases";
 import type { OpenDialog } from "./dialogs";
 
 export function VariantMenu({ open }: { open: OpenDialog }): ReactNode {
   const variants = useProject(({ project }) => project.variants);
   const active = useProject(({ project }) => activeVariant(project));
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   const [renaming, setRenaming] = useState(false);
   const others = variants.filter((variant) => variant !== active);
   const count = plural(active.edits.length, "edit");
@@ -27,10 +27,8 @@ export function VariantMenu({ open }: { open: OpenDialog }): ReactNode {
   }
 
   function add(stem: string, edits: Edit[]): void {
-    const name = freeName(
-      variants.map(({ name }) => name),
-      (attempt) => `${stem} ${attempt + 1}`,
-    );
+    const taken = new Set(variants.map(({ name }) => name));
+    const name = freeName(taken, (attempt) => `${stem} ${attempt + 1}`);
     // Ids are never reused, so that a reference to a deleted variant cannot point to a new one.
     const id = `variant-${Date.now().toString(36)}`;
     change([...variants, { id, name, edits }], id, `adding ${name}`);

@@ -16,9 +16,7 @@ import { ToolPanel } from "./tool-panel";
 import { selectedRow, toolRows } from "./tools/tool-rows";
 import { ToolsPanel } from "./tools/tools-panel";
 
-const ImportDialog = lazy(async () => ({
-  default: (await import("./import/import-dialog")).ImportDialog,
-}));
+const ImportDialog = lazy(() => import("./import/import-dialog"));
 
 /** The conversation comes as an element, so that typing in the other panels does not render it. */
 export function Workbench({ conversation }: { conversation: ReactNode }): ReactNode {

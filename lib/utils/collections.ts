@@ -42,3 +42,8 @@ export function withoutUndefined<Value extends object>(value: Value): Value {
     Object.entries(value).filter(([, field]) => field !== undefined),
   ) as Value;
 }
+
+/** The list with the item, or without it. */
+export function toggled<Item>(list: Item[], item: Item, isIn: boolean): Item[] {
+  return isIn ? [...list, item] : list.filter((each) => each !== item);
+}

@@ -1,13 +1,13 @@
 import { CircleCheck, FileDiff, GitBranch } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
 import { LazyExportDialog } from "@/components/export/lazy-export-dialog";
-import { freeName } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import type { Edit, Variant } from "@/lib/domain/edit";
 import type { OptimizationView } from "@/lib/domain/optimization";
 import type { Project } from "@/lib/domain/project";
 import { withEdit } from "@/lib/schema/edits";
+import { freeName } from "@/lib/utils/free-name";
 import { canonicalJson } from "@/lib/utils/json";
 
 function variantWith({ variants }: Project, edits: Edit[]): Variant | undefined {
@@ -18,7 +18,7 @@ function variantWith({ variants }: Project, edits: Edit[]): Variant | undefined 
 function withAccepted(project: Project, edits: Edit[]): Project {
   const known = variantWith(project, edits);
   if (known) return { ...project, activeVariantId: known.id };
-  const taken = project.variants.flatMap(({ id, name }) => [id, name]);
+  const taken = new Set(project.variants.flatMap(({ id, name }) => [id, name]));
   const name = freeName(taken, (attempt) => (attempt > 1 ? `Optimized ${attempt}` : "Optimized"));
   return {
     ...project,
@@ -38,7 +38,7 @@ function Done({ children }: { children: ReactNode }): ReactNode {
 export function AcceptButtons({ view }: { view: OptimizationView }): ReactNode {
   const project = useProject((state) => state.project);
   const written = useProject(({ analysis }) => analysis.tools);
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   const [applying, setApplying] = useState(false);
   const edits = view.edits.reduce(withEdit, view.variant.edits);
   const kept = variantWith(project, edits);

@@ -10,7 +10,7 @@ import { useProject } from "@/components/project/store";
 import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { useSavedQuery } from "@/components/project/use-saved-query";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { Group } from "@/components/ui/group";
@@ -79,7 +79,7 @@ export function OptimizerCard(): ReactNode {
             <BudgetFields budget={choices.budget} onChange={(budget) => change({ budget })} />
           </div>
         </Disclosure>
-        {error && <Callout tone="failure">{error}</Callout>}
+        <ErrorCallout error={error} />
       </div>
       <div className="flex min-h-16 flex-wrap items-center gap-3 rounded-b-lg border-t bg-canvas px-4 py-3">
         <div role="status" aria-label="Cost of optimizing" className="grow basis-64">

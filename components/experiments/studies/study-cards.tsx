@@ -4,7 +4,7 @@ import { BudgetFields } from "@/components/budget/budget-fields";
 import { EstimateLine } from "@/components/budget/estimate-line";
 import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/section";
 import { Spinner } from "@/components/ui/spinner";
@@ -48,7 +48,7 @@ function StudyCard({ kind, about, study, children }: Props): ReactNode {
             </div>
           </Disclosure>
         )}
-        {error && <Callout tone="failure">{error}</Callout>}
+        <ErrorCallout error={error} />
       </div>
       <div className="flex flex-col items-start justify-between gap-2 rounded-b-lg border-t bg-canvas p-3 text-xs">
         {estimate.value ? (

@@ -4,7 +4,7 @@ import { Search } from "lucide-react";
 import { lazy, type ReactNode, Suspense, startTransition, useState } from "react";
 import { KEYS } from "@/components/keyboard/keys";
 import { useShortcut } from "@/components/keyboard/use-shortcut";
-import { useProjectStore } from "@/components/project/store";
+import { useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Kbd } from "@/components/ui/kbd";
 import type { ProjectMenuProps } from "../project-menu";
@@ -14,7 +14,7 @@ const ShortcutSheet = lazy(() => import("./shortcut-sheet"));
 
 /** Opens the palette, and listens for the keys that work on every page of a project. */
 export function CommandsButton({ projects }: Pick<ProjectMenuProps, "projects">): ReactNode {
-  const { undo, redo, saveNow } = useProjectStore().getState();
+  const { undo, redo, saveNow } = useProjectActions();
   const [shown, setShown] = useState<"palette" | "shortcuts">();
   // As a transition, it shows the moment it has loaded. After a fallback, React would wait.
   const show = (next: typeof shown): void => startTransition(() => setShown(next));

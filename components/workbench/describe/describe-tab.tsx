@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import { CodeBlock } from "@/components/code/code-block";
 import { placeLabel } from "@/components/editor/place-label";
 import { RerunCounts } from "@/components/experiments/rerun-counts";
-import { useProject } from "@/components/project/store";
+import { useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
@@ -20,7 +20,7 @@ import { ParameterList } from "./parameter-list";
 import { ToolHeading } from "./tool-heading";
 
 export function ToolProblems({ row }: { row: ToolRow }): ReactNode {
-  const reveal = useProject((state) => state.reveal);
+  const { reveal } = useProjectActions();
   return row.problems.map(({ severity, message, place }) => (
     <Callout
       key={message}

@@ -4,7 +4,7 @@ import { RotateCw } from "lucide-react";
 import type { ReactNode } from "react";
 import { KEYS } from "@/components/keyboard/keys";
 import { DESCRIPTION_ID } from "@/components/project/focus-description";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/input";
 import { Kbd } from "@/components/ui/kbd";
@@ -14,7 +14,7 @@ import { Was } from "./was";
 
 export function DescriptionBox({ row, text }: { row: ToolRow; text: string }): ReactNode {
   const tryAgain = useProject((state) => state.tryAgain);
-  const setPane = useProject((state) => state.setPane);
+  const { setPane } = useProjectActions();
   const { edit, readOnly, write } = useDescription(row, text);
   return (
     <div className="flex flex-col gap-1.5">

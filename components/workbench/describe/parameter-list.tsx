@@ -1,8 +1,8 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
-import { Button } from "@/components/ui/button";
+import type { ReactNode } from "react";
 import { Textarea } from "@/components/ui/input";
+import { ShowMoreList } from "@/components/ui/show-more-list";
 import type { JsonObject } from "@/lib/domain/json";
 import { type Parameter, parametersOf } from "@/lib/schema/parameters";
 import { asText, stringifyJson } from "@/lib/utils/json";
@@ -51,20 +51,12 @@ function ParameterItem({ row, parameter }: { row: ToolRow; parameter: Parameter 
 
 export function ParameterList({ row, schema }: { row: ToolRow; schema: JsonObject }): ReactNode {
   const parameters = parametersOf(schema);
-  const [count, setCount] = useState(PAGE);
   if (parameters.length === 0) return <p className="text-faint">It takes none.</p>;
   return (
-    <ul aria-label="Parameters" className="divide-y rounded-md border">
-      {parameters.slice(0, count).map((parameter) => (
+    <ShowMoreList label="Parameters" firstCount={PAGE}>
+      {parameters.map((parameter) => (
         <ParameterItem key={stringifyJson(parameter.path)} row={row} parameter={parameter} />
       ))}
-      {parameters.length > count && (
-        <li className="p-1.5">
-          <Button variant="ghost" size="sm" onClick={() => setCount(count * 2)}>
-            Show more ({parameters.length - count} left)
-          </Button>
-        </li>
-      )}
-    </ul>
+    </ShowMoreList>
   );
 }

@@ -4,7 +4,7 @@ import { type ReactNode, useState } from "react";
 import { placeLabel } from "@/components/editor/place-label";
 import { SeverityCounts } from "@/components/editor/severity";
 import { withActiveEdits, withoutEdit } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
@@ -17,9 +17,7 @@ import { Was } from "./was";
 
 export function ToolHeading({ row }: { row: ToolRow }): ReactNode {
   const { id, name, tool, place, disabled, edits } = row;
-  const update = useProject((state) => state.update);
-  const addEdits = useProject((state) => state.addEdits);
-  const reveal = useProject((state) => state.reveal);
+  const { update, addEdits, reveal } = useProjectActions();
   const tokens = useProject(({ analysis }) => Number(analysis.tokens[id]) || 0);
   const written = useProject(
     ({ analysis }) => analysis.tools.find((each) => each.id === id)?.name ?? id,

@@ -3,7 +3,7 @@
 import { Undo2 } from "lucide-react";
 import type { ReactNode } from "react";
 import { withoutEdit } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import type { Edit } from "@/lib/domain/edit";
 
@@ -11,7 +11,7 @@ type Props = { edit: Edit; text: string; subject: string };
 
 /** The text that an edit replaced, with a button that restores it. */
 export function Was({ edit, text, subject }: Props): ReactNode {
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   return (
     <div className="flex min-w-0 grow items-center gap-1 text-faint text-xs">
       <span title={text} className="wrap-anywhere line-clamp-2">

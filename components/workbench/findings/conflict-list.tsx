@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { withActiveEdits, withoutEdit } from "@/components/project/project-changes";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
@@ -23,29 +23,25 @@ function renewed(edit: Edit, tool: ToolSpec | undefined): Edit | undefined {
 }
 
 function ConflictCallout({ edit, message }: Conflict): ReactNode {
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   const tool = useProject(({ analysis }) =>
     analysis.edited.find(({ id }) => id === subjectOf(edit)),
   );
   const kept = renewed(edit, tool);
+
+  function keep(renewal: Edit): void {
+    const add = (edits: Edit[]): Edit[] => withEdit(edits, renewal);
+    const step = { label: "keeping the edit" };
+    update((project) => withActiveEdits(withoutEdit(project, edit), add), step);
+  }
+
   return (
     <Callout
       tone="wait"
       action={
         <>
           {kept && (
-            <Button
-              size="sm"
-              onClick={() =>
-                update(
-                  (project) =>
-                    withActiveEdits(withoutEdit(project, edit), (edits) => withEdit(edits, kept)),
-                  {
-                    label: "keeping the edit",
-                  },
-                )
-              }
-            >
+            <Button size="sm" onClick={() => keep(kept)}>
               Keep my text
             </Button>
           )}

@@ -4,9 +4,10 @@ import { ChevronDown, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { placeLabel } from "@/components/editor/place-label";
 import { SeverityIcon } from "@/components/editor/severity";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { InlineCode } from "@/components/ui/inline-code";
+import { ShowMoreList } from "@/components/ui/show-more-list";
 import type { Finding } from "@/lib/domain/finding";
 import { ShortlistOffer } from "./shortlist-offer";
 
@@ -21,9 +22,7 @@ type Context = {
 };
 
 function FindingDetails({ finding, toolId, onLeave }: Context & { finding: Finding }): ReactNode {
-  const update = useProject((state) => state.update);
-  const selectTool = useProject((state) => state.selectTool);
-  const reveal = useProject((state) => state.reveal);
+  const { update, selectTool, reveal } = useProjectActions();
   const { rule, why, howToFix, tools, places } = finding;
   const subject = toolId ?? (tools.length === 1 ? tools[0] : undefined);
   const place = places[Math.max(tools.indexOf(toolId ?? ""), 0)];
@@ -77,7 +76,7 @@ function FindingDetails({ finding, toolId, onLeave }: Context & { finding: Findi
 }
 
 function FindingItem({ finding, ...context }: Context & { finding: Finding }): ReactNode {
-  const addEdits = useProject((state) => state.addEdits);
+  const { addEdits } = useProjectActions();
   // While it is checking, a fix may have been worked out for older text.
   const analyzing = useProject((state) => state.analyzing);
   const [open, setOpen] = useState(false);
@@ -122,23 +121,15 @@ export function FindingList({
   label,
   ...context
 }: Context & { findings: Finding[]; label: string }): ReactNode {
-  const [count, setCount] = useState(PAGE);
   return (
-    <ul aria-label={label} className="divide-y rounded-md border">
-      {findings.slice(0, count).map((finding) => (
+    <ShowMoreList label={label} firstCount={PAGE}>
+      {findings.map((finding) => (
         <FindingItem
           key={`${finding.rule} ${finding.tools} ${finding.message}`}
           finding={finding}
           {...context}
         />
       ))}
-      {findings.length > count && (
-        <li className="p-1.5">
-          <Button variant="ghost" size="sm" onClick={() => setCount(count * 2)}>
-            Show more ({findings.length - count} left)
-          </Button>
-        </li>
-      )}
-    </ul>
+    </ShowMoreList>
   );
 }

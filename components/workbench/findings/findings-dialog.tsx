@@ -9,7 +9,7 @@ import { ConflictList } from "./conflict-list";
 import { FindingList } from "./finding-list";
 import { RulesOff } from "./rules-off";
 
-export function FindingsDialog({ onClose }: { onClose: () => void }): ReactNode {
+export default function FindingsDialog({ onClose }: { onClose: () => void }): ReactNode {
   const findings = useProject(({ analysis }) => analysis.findings);
   const groups = [
     { label: "The set as a whole", findings: findings.filter(({ tools }) => tools.length === 0) },

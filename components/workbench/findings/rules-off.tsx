@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
 import { plural } from "@/lib/utils/phrases";
@@ -9,9 +9,15 @@ import { plural } from "@/lib/utils/phrases";
 /** The rules turned off for one tool, or without `toolId` for anything. */
 export function RulesOff({ toolId }: { toolId?: string }): ReactNode {
   const lintOff = useProject(({ project }) => project.lintOff);
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
   const entries = lintOff.filter((entry) => !toolId || !entry.toolId || entry.toolId === toolId);
   if (entries.length === 0) return null;
+
+  function turnOn(entry: (typeof lintOff)[number]): void {
+    const others = lintOff.filter((each) => each !== entry);
+    update((project) => ({ ...project, lintOff: others }), { label: `turning on ${entry.rule}` });
+  }
+
   return (
     <Disclosure summary={`${plural(entries.length, "rule")} turned off`}>
       <ul className="divide-y rounded-md border text-xs">
@@ -22,20 +28,7 @@ export function RulesOff({ toolId }: { toolId?: string }): ReactNode {
           >
             <code className="font-mono">{entry.rule}</code>
             <span className="grow truncate text-faint">for {entry.toolId ?? "the project"}</span>
-            <Button
-              size="sm"
-              onClick={() =>
-                update(
-                  (project) => ({
-                    ...project,
-                    lintOff: project.lintOff.filter((each) => each !== entry),
-                  }),
-                  {
-                    label: `turning on ${entry.rule}`,
-                  },
-                )
-              }
-            >
+            <Button size="sm" onClick={() => turnOn(entry)}>
               Turn on
             </Button>
           </li>

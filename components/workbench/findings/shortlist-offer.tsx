@@ -1,20 +1,16 @@
 import { Wrench } from "lucide-react";
 import type { ReactNode } from "react";
-import { useProject } from "@/components/project/store";
+import { withGuard } from "@/components/project/project-changes";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 
 export function ShortlistOffer(): ReactNode {
   const shortlist = useProject((state) => state.project.guards.shortlist);
-  const update = useProject((state) => state.update);
+  const { update } = useProjectActions();
 
   function turnOn(): void {
-    update(
-      (project) => ({
-        ...project,
-        guards: { ...project.guards, shortlist: { ...shortlist, on: true } },
-      }),
-      { label: "turning on the shortlist" },
-    );
+    const step = { label: "turning on the shortlist" };
+    update((project) => withGuard(project, "shortlist", { on: true }), step);
   }
 
   return (

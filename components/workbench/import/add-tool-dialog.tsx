@@ -2,12 +2,13 @@
 
 import { Plus, X } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
+import { Form } from "@/components/ui/form";
 import { Input, Select, Textarea } from "@/components/ui/input";
 import { type FormParameter, PARAMETER_TYPES, withFormTool } from "./with-form-tool";
 
@@ -66,10 +67,9 @@ function ParameterRow({ row, onChange, onRemove }: RowProps): ReactNode {
   );
 }
 
-export function AddToolDialog({ onClose }: { onClose: () => void }): ReactNode {
+export default function AddToolDialog({ onClose }: { onClose: () => void }): ReactNode {
   const formId = useId();
-  const update = useProject((state) => state.update);
-  const selectTool = useProject((state) => state.selectTool);
+  const { update, selectTool } = useProjectActions();
   const tools = useProject(({ analysis }) => analysis.tools);
   const [nameText, setNameText] = useState("");
   const [description, setDescription] = useState("");
@@ -106,11 +106,10 @@ export function AddToolDialog({ onClose }: { onClose: () => void }): ReactNode {
         </Button>
       }
     >
-      <form
+      <Form
         id={formId}
         className="flex flex-col gap-3"
-        onSubmit={(event) => {
-          event.preventDefault();
+        onSubmit={() => {
           update((project) => withFormTool(project, { name, description, parameters }), {
             label: `adding ${name}`,
           });
@@ -152,7 +151,7 @@ export function AddToolDialog({ onClose }: { onClose: () => void }): ReactNode {
         <Button className="self-start" onClick={addRow}>
           <Plus /> Add parameter
         </Button>
-      </form>
+      </Form>
     </Dialog>
   );
 }

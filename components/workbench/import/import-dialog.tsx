@@ -5,20 +5,20 @@ import { OperationPicker, type Picked } from "@/components/connect/operation-pic
 import { serversIn, withServer } from "@/components/connect/with-servers";
 import { DraftContent } from "@/components/file-import/draft-fields";
 import type { Import } from "@/components/file-import/use-import";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { useNewProject } from "@/components/project/use-new-project";
 import { looksLikeTranscript, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { ChooseFiles } from "@/components/ui/choose-files";
 import { Dialog } from "@/components/ui/dialog";
-import { InlineCode } from "@/components/ui/inline-code";
 import { newProject } from "@/lib/domain/new-project";
 import { withHost } from "@/lib/domain/origins";
 import type { Project } from "@/lib/domain/project";
 import type { Source } from "@/lib/domain/source";
+import { resultOf } from "@/lib/utils/result";
 import { hintFor, planImport, withFiles } from "./import-plan";
-import { TakeEditsDialog } from "./take-edits-dialog";
+import TakeEditsDialog from "./take-edits-dialog";
 
 const PLACEHOLDER = `export const get_weather = tool({
   description: "Get the forecast for a city",
@@ -26,15 +26,14 @@ const PLACEHOLDER = `export const get_weather = tool({
   execute: async ({ city }) => ({ city, celsius: 21 }),
 });`;
 
-export function ImportDialog({
+export default function ImportDialog({
   draft,
   change,
   addFiles,
   close,
   onServers,
 }: Import & Required<Pick<Import, "draft">> & { onServers: () => void }): ReactNode {
-  const update = useProject((state) => state.update);
-  const reveal = useProject((state) => state.reveal);
+  const { update, reveal } = useProjectActions();
   const current = useProject((state) => state.project);
   const { busy, error, setError, ...newProjects } = useNewProject();
   const [takesEdits, setTakesEdits] = useState(false);
@@ -49,7 +48,7 @@ export function ImportDialog({
 
   /** Gives the change that adds it all to a project; nothing if a list of servers is refused. */
   async function prepare(into?: Source): Promise<((project: Project) => Project) | undefined> {
-    const servers = await serversIn(blocks);
+    const servers = await resultOf(serversIn(blocks));
     if (!servers.ok) return void setError(servers.error);
     return (before) => {
       const project = withFiles(before, sourceFiles, into);
@@ -143,11 +142,7 @@ export function ImportDialog({
           The buttons below take only its tools.
         </Callout>
       )}
-      {problem && (
-        <Callout tone="failure" className="mt-2">
-          <InlineCode text={problem} />
-        </Callout>
-      )}
+      <ErrorCallout error={problem} className="mt-2" />
     </Dialog>
   );
 }

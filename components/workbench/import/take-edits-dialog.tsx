@@ -3,9 +3,9 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useMemo, useState } from "react";
 import { api, queries, upload } from "@/components/api/client";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
 import { Field } from "@/components/ui/field";
@@ -15,6 +15,7 @@ import { Spinner } from "@/components/ui/spinner";
 import { TextChange } from "@/components/ui/text-change";
 import type { SourceFile } from "@/lib/domain/source";
 import { editsToward } from "@/lib/schema/edits-toward";
+import { toggled } from "@/lib/utils/collections";
 import { named, plural } from "@/lib/utils/phrases";
 
 type Props = {
@@ -23,11 +24,10 @@ type Props = {
   onClose: () => void;
 };
 
-export function TakeEditsDialog({ file, onClose }: Props): ReactNode {
+export default function TakeEditsDialog({ file, onClose }: Props): ReactNode {
   const ownId = useProject((state) => state.projectId);
   const mine = useProject(({ analysis }) => analysis.edited);
-  const addEdits = useProject((state) => state.addEdits);
-  const selectTool = useProject((state) => state.selectTool);
+  const { addEdits, selectTool } = useProjectActions();
   const projects = useQuery(queries.projects.list.queryOptions({ enabled: !file }));
   const others = projects.data?.filter(({ id }) => id !== ownId) ?? [];
   const [projectId = others[0]?.id, setProjectId] = useState<string>();
@@ -73,17 +73,15 @@ export function TakeEditsDialog({ file, onClose }: Props): ReactNode {
       <div className="flex min-h-32 flex-col gap-3">
         {others.length > 0 && (
           <Field inline label="From">
-            <Select value={projectId} onChange={({ target }) => setProjectId(target.value)}>
-              {others.map(({ id, name }) => (
-                <option key={id} value={id}>
-                  {name}
-                </option>
-              ))}
-            </Select>
+            <Select
+              value={projectId}
+              onChange={({ target }) => setProjectId(target.value)}
+              options={others.map(({ id, name }) => [id, name])}
+            />
           </Field>
         )}
         {loading && <Spinner className="m-auto text-faint" />}
-        {error && <Callout tone="failure">{error}</Callout>}
+        <ErrorCallout error={error} />
         {!projectId && projects.data && (
           <Callout>There is no other project. Drop a colleague's run on the workbench.</Callout>
         )}
@@ -96,13 +94,7 @@ export function TakeEditsDialog({ file, onClose }: Props): ReactNode {
                   label={change.subject}
                   className="wrap-anywhere px-3 py-1.5 font-medium font-mono text-xs"
                   checked={!declined.includes(change.subject)}
-                  onChange={(on) =>
-                    setDeclined(
-                      on
-                        ? declined.filter((each) => each !== change.subject)
-                        : [...declined, change.subject],
-                    )
-                  }
+                  onChange={(on) => setDeclined(toggled(declined, change.subject, !on))}
                 />
                 <TextChange was={change.was} text={change.text} />
               </li>

@@ -6,7 +6,7 @@ import { Pencil } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useEffect, useId, useRef } from "react";
 import { SeverityCounts } from "@/components/editor/severity";
 import { focusDescription } from "@/components/project/focus-description";
-import { useProject } from "@/components/project/store";
+import { useProjectActions } from "@/components/project/store";
 import { indexAfterKey } from "@/components/ui/arrow-keys";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { ToolRow } from "./tool-rows";
@@ -54,8 +54,7 @@ function RowContent({ row }: { row: ToolRow }): ReactNode {
 type Props = { rows: ToolRow[]; selectedId?: string };
 
 export function ToolList({ rows, selectedId }: Props): ReactNode {
-  const selectTool = useProject((state) => state.selectTool);
-  const setPane = useProject((state) => state.setPane);
+  const { selectTool, setPane } = useProjectActions();
   const listId = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const selected = rows.findIndex(({ id }) => id === selectedId);

@@ -13,7 +13,7 @@ import {
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
 import { placeLabel } from "@/components/editor/place-label";
 import { SeverityCounts } from "@/components/editor/severity";
-import { useProject } from "@/components/project/store";
+import { useProject, useProjectActions } from "@/components/project/store";
 import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
@@ -52,7 +52,7 @@ function SetProblems({ open }: { open: OpenDialog }): ReactNode {
   );
   const isHeld = useProject(({ analysis }) => analysis.held.length > 0);
   const conflicts = useProject(({ analysis }) => analysis.conflicts.length);
-  const reveal = useProject((state) => state.reveal);
+  const { reveal } = useProjectActions();
   return (
     <div className="flex shrink-0 flex-col gap-1.5 p-1.5 text-xs empty:hidden">
       {failure && (
@@ -97,7 +97,7 @@ type Props = { rows: ToolRow[]; selectedId?: string; open: OpenDialog };
 export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
   const findings = useProject(({ analysis }) => analysis.findings);
   const analyzing = useProject((state) => state.analyzing);
-  const selectTool = useProject((state) => state.selectTool);
+  const { selectTool } = useProjectActions();
   const off = useProject(
     ({ project: { sources, hosts } }) =>
       [...sources.map(({ server }) => server), ...hosts].filter((each) => each?.on === false)

@@ -39,13 +39,8 @@ function ArgumentField({ parameter, initial, onChange }: FieldProps): ReactNode 
       }
     >
       {choices ? (
-        <Select {...control}>
+        <Select {...control} options={choices.map(asText).map((choice) => [choice, choice])}>
           <option value="">{byDefault ?? "Not given"}</option>
-          {choices.map(asText).map((choice) => (
-            <option key={choice} value={choice}>
-              {choice}
-            </option>
-          ))}
         </Select>
       ) : takesText(parameter) || !/object|array|\[\]/.test(type) ? (
         <Input placeholder={byDefault} {...control} />

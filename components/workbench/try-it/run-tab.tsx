@@ -5,7 +5,13 @@ import { Callout } from "@/components/ui/callout";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { TryIt } from "./try-it";
 
-export function RunTab({ tool, disabled }: { tool: ToolSpec; disabled: boolean }): ReactNode {
+export default function RunTab({
+  tool,
+  disabled,
+}: {
+  tool: ToolSpec;
+  disabled: boolean;
+}): ReactNode {
   return (
     <>
       {disabled ? (

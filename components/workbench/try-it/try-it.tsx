@@ -9,6 +9,7 @@ import { useProject } from "@/components/project/store";
 import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { Form } from "@/components/ui/form";
 import { Textarea } from "@/components/ui/input";
 import { Segmented } from "@/components/ui/segmented";
 import { Spinner } from "@/components/ui/spinner";
@@ -43,13 +44,10 @@ export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
   }
 
   return (
-    <form
+    <Form
       aria-label="Try it"
       className="flex flex-col gap-3"
-      onSubmit={(event) => {
-        event.preventDefault();
-        void submit();
-      }}
+      onSubmit={submit}
       onKeyDown={(event) => {
         if (keysOf(event) !== KEYS.run) return;
         event.preventDefault();
@@ -88,6 +86,6 @@ export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
         <p className="text-faint text-xs">Validates and runs it, with no model.</p>
       </div>
       {failure ? <Callout tone="failure">{failure}</Callout> : trial && <TrialResult {...trial} />}
-    </form>
+    </Form>
   );
 }

@@ -10,7 +10,7 @@ import {
 import { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
 import { designOf } from "../experiments/design";
 import { prepareRerun, rerunsOf } from "../experiments/reruns";
-import { ById, found, InProject, operation, STABLE } from "./operation";
+import { ById, found, InProject, operation, stable } from "./operation";
 
 const LISTED_KINDS = ExperimentSummary.shape.kind.exclude(["rerun", "optimizer"]).options;
 
@@ -19,35 +19,31 @@ const Rerun = InProject.extend({ against: RerunBaseline, budget: Budget.optional
 const Started = z.object({ experimentId: z.string() });
 
 export const experiments = {
-  list: operation
-    .route({
-      method: "GET",
-      path: "/api/projects/{projectId}/experiments",
-      tags: STABLE,
-      summary: "List a project's experiments, the latest first",
-    })
+  list: stable(
+    "GET",
+    "/api/projects/{projectId}/experiments",
+    "List a project's experiments, the latest first",
+  )
     .input(InProject)
     .output(z.array(ExperimentSummary))
     .handler(({ context, input }) => context.experimentStore.list(input.projectId, LISTED_KINDS)),
 
-  estimate: operation
-    .route({
-      path: "/api/experiments/estimate",
-      tags: STABLE,
-      summary: "Estimate the model calls and the cost of an experiment",
-    })
+  estimate: stable(
+    "POST",
+    "/api/experiments/estimate",
+    "Estimate the model calls and the cost of an experiment",
+  )
     .input(Planned)
     .output(Estimate)
     .handler(async ({ context: { experiments, projects }, input }) =>
       experiments.estimate(designOf(await projects.require(input.projectId), input.plan)),
     ),
 
-  start: operation
-    .route({
-      path: "/api/experiments",
-      tags: STABLE,
-      summary: "Start an experiment on the project as it was last saved, and return at once",
-    })
+  start: stable(
+    "POST",
+    "/api/experiments",
+    "Start an experiment on the project as it was last saved, and return at once",
+  )
     .input(Planned)
     .output(Started)
     .handler(async ({ context: { experiments, projects }, input }) => {
@@ -82,24 +78,20 @@ export const experiments = {
     .output(z.string().optional())
     .handler(async ({ context, input }) => (await rerunsOf(context, input.projectId))[0]),
 
-  view: operation
-    .route({
-      method: "GET",
-      path: "/api/experiments/{id}",
-      tags: STABLE,
-      summary: "Get an experiment with its progress and its results so far",
-    })
+  view: stable(
+    "GET",
+    "/api/experiments/{id}",
+    "Get an experiment with its progress and its results so far",
+  )
     .input(ById)
     .output(ExperimentView)
     .handler(async ({ context, input }) => found(await context.experiments.view(input.id))),
 
-  trials: operation
-    .route({
-      method: "GET",
-      path: "/api/experiments/{id}/trials",
-      tags: STABLE,
-      summary: "List an experiment's finished trials with their grades",
-    })
+  trials: stable(
+    "GET",
+    "/api/experiments/{id}/trials",
+    "List an experiment's finished trials with their grades",
+  )
     .input(TrialFilter.extend(ById.shape))
     .output(z.array(Trial))
     .handler(async ({ context, input }) =>
@@ -117,18 +109,16 @@ export const experiments = {
     .output(ExperimentView)
     .handler(({ context, input }) => context.experiments.finished(input.id)),
 
-  stop: operation
-    .route({ path: "/api/experiments/{id}/stop", tags: STABLE, summary: "Stop an experiment" })
+  stop: stable("POST", "/api/experiments/{id}/stop", "Stop an experiment")
     .input(ById)
     .output(z.void())
     .handler(({ context, input }) => context.experiments.stop(input.id)),
 
-  resume: operation
-    .route({
-      path: "/api/experiments/{id}/resume",
-      tags: STABLE,
-      summary: "Run the remaining trials. A new budget includes what has been spent already",
-    })
+  resume: stable(
+    "POST",
+    "/api/experiments/{id}/resume",
+    "Run the remaining trials. A new budget includes what has been spent already",
+  )
     .input(ById.extend({ budget: Budget.optional() }))
     .output(z.void())
     .handler(({ context, input }) => context.experiments.resume(input.id, input.budget)),

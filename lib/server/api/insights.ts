@@ -15,7 +15,7 @@ import type { Database } from "@/lib/store/database/tables";
 import { axisOf, insightsOf } from "@/lib/trace/insights/insights";
 import { maskKeys, maskValue } from "@/lib/trace/share/mask";
 import { asText, isObject } from "@/lib/utils/json";
-import { operation, STABLE } from "./operation";
+import { operation, stable } from "./operation";
 import { download, Streamed } from "./streams";
 
 const CALLS_PER_PAGE = 100;
@@ -63,13 +63,11 @@ function shortened(call: LoggedCall): LoggedCall {
 }
 
 export const insights = {
-  read: operation
-    .route({
-      method: "GET",
-      path: "/api/projects/{projectId}/insights",
-      tags: STABLE,
-      summary: "Add up a project's runs and calls. The reply is empty if no such run has ended",
-    })
+  read: stable(
+    "GET",
+    "/api/projects/{projectId}/insights",
+    "Add up a project's runs and calls. The reply is empty if no such run has ended",
+  )
     .input(InProject.extend(InsightsScope.shape))
     .output(z.object({ insights: Insights.optional() }))
     .handler(async ({ context: { db }, input }) => {
@@ -92,13 +90,11 @@ export const insights = {
       (await readTallies(context.db, input.projectId)).choices(),
     ),
 
-  log: operation
-    .route({
-      method: "GET",
-      path: "/api/projects/{projectId}/calls",
-      tags: STABLE,
-      summary: "Search the call log, the latest call first, with long values shortened",
-    })
+  log: stable(
+    "GET",
+    "/api/projects/{projectId}/calls",
+    "Search the call log, the latest call first, with long values shortened",
+  )
     .input(LogQuery.extend({ cursor: Cursor.optional() }))
     .output(CallPage)
     .handler(async ({ context: { db }, input: { cursor, ...query } }) => {
@@ -114,14 +110,12 @@ export const insights = {
       return { calls };
     }),
 
-  exportLog: operation
-    .route({
-      method: "GET",
-      path: "/api/projects/{projectId}/calls/file",
-      outputStructure: "detailed",
-      tags: STABLE,
-      summary: "Download the call log, with keys masked",
-    })
+  exportLog: stable(
+    "GET",
+    "/api/projects/{projectId}/calls/file",
+    "Download the call log, with keys masked",
+  )
+    .route({ outputStructure: "detailed" })
     .input(LogQuery.extend({ format: z.enum(["jsonl", "csv"]).default("jsonl") }))
     .output(Streamed)
     .handler(async ({ context: { db, keyring }, input: { format, ...query } }) => {

@@ -1,5 +1,5 @@
 import { buffer } from "node:stream/consumers";
-import { ORPCError, os, ValidationError } from "@orpc/server";
+import { type HTTPMethod, type HTTPPath, ORPCError, os, ValidationError } from "@orpc/server";
 import { z } from "zod";
 import { withoutBom } from "@/lib/domain/pasted-text";
 import { decodeText } from "@/lib/utils/decode-text";
@@ -26,6 +26,15 @@ export const operation = os
 
 /** The tag of the operations that scripts may rely on. Only these are in `/api/openapi.json`. */
 export const STABLE = ["stable"];
+
+/** Starts an operation that scripts may rely on, at its own address. */
+export function stable(
+  method: HTTPMethod,
+  path: HTTPPath,
+  summary: string,
+): ReturnType<typeof operation.route> {
+  return operation.route({ method, path, summary, tags: STABLE });
+}
 
 export const ById = z.object({ id: z.string() });
 export const InProject = z.object({ projectId: z.string() });

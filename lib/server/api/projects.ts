@@ -8,38 +8,28 @@ import {
   StoredProject,
 } from "@/lib/domain/project";
 import { listExamples, readExample } from "../projects/examples";
-import { ById, ByteStream, found, operation, readUpload, STABLE } from "./operation";
+import { ById, ByteStream, found, operation, readUpload, stable } from "./operation";
 
 export const projects = {
-  list: operation
-    .route({
-      method: "GET",
-      path: "/api/projects",
-      tags: STABLE,
-      summary: "List the projects, the latest change first",
-    })
+  list: stable("GET", "/api/projects", "List the projects, the latest change first")
     .output(z.array(ProjectSummary))
     .handler(({ context }) => context.projects.list()),
 
-  get: operation
-    .route({ method: "GET", path: "/api/projects/{id}", tags: STABLE, summary: "Read a project" })
+  get: stable("GET", "/api/projects/{id}", "Read a project")
     .input(ById)
     .output(StoredProject)
     .handler(async ({ context, input }) => found(await context.projects.get(input.id))),
 
-  create: operation
-    .route({ path: "/api/projects", tags: STABLE, summary: "Make a project" })
+  create: stable("POST", "/api/projects", "Make a project")
     .input(Project)
     .output(StoredProject)
     .handler(({ context, input }) => context.projects.create(input)),
 
-  save: operation
-    .route({
-      method: "PUT",
-      path: "/api/projects/{id}",
-      tags: STABLE,
-      summary: "Save a project, unless it has changed since the given revision",
-    })
+  save: stable(
+    "PUT",
+    "/api/projects/{id}",
+    "Save a project, unless it has changed since the given revision",
+  )
     .input(ById.extend({ revision: z.int(), project: Project }))
     .output(SaveOutcome)
     .handler(({ context, input }) =>
@@ -63,13 +53,12 @@ export const projects = {
     .output(z.object({ name: z.string(), text: z.string() }))
     .handler(({ context, input }) => context.projects.exportFile(input.id)),
 
-  import: operation
-    .route({
-      path: "/api/import",
-      inputStructure: "detailed",
-      tags: STABLE,
-      summary: "Make a project from a project file, a run file or a run's HTML file",
-    })
+  import: stable(
+    "POST",
+    "/api/import",
+    "Make a project from a project file, a run file or a run's HTML file",
+  )
+    .route({ inputStructure: "detailed" })
     .meta({ uploadBytes: LIMITS.runFileBytes })
     .input(z.object({ body: ByteStream }))
     .output(z.object({ id: z.string(), runId: z.string().optional() }))

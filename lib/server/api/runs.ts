@@ -4,7 +4,7 @@ import { RunChoice, RunRequest, RunSummaryPage, RunView } from "@/lib/domain/run
 import { HandlerReply } from "@/lib/domain/toolbox";
 import { Deletion } from "../deletions";
 import type { Runs } from "../runs/runs";
-import { found, operation, STABLE } from "./operation";
+import { found, operation, stable } from "./operation";
 import { ByEvent, ByRun, ResumePoint, runEventStream, Seq } from "./run-events";
 import { Streamed, serverSentEvents } from "./streams";
 
@@ -38,12 +38,7 @@ async function* followAll(
 }
 
 export const runs = {
-  start: operation
-    .route({
-      path: "/api/runs",
-      tags: STABLE,
-      summary: "Start a run of a project, as it was last saved",
-    })
+  start: stable("POST", "/api/runs", "Start a run of a project, as it was last saved")
     .input(RunRequest)
     .output(ByRun)
     .handler(({ context, input }) => context.runs.start(input)),
@@ -62,67 +57,46 @@ export const runs = {
       }
     }),
 
-  stop: operation
-    .route({
-      path: "/api/runs/{runId}/stop",
-      tags: STABLE,
-      summary: "Stop a run, and wait until it has ended",
-    })
+  stop: stable("POST", "/api/runs/{runId}/stop", "Stop a run, and wait until it has ended")
     .input(ByRun)
     .output(z.void())
     .handler(({ context, input }) => context.runs.stop(input.runId)),
 
-  approve: operation
-    .route({
-      path: "/api/runs/{runId}/approve",
-      tags: STABLE,
-      summary: "Allow or deny a call that waits for approval",
-    })
+  approve: stable(
+    "POST",
+    "/api/runs/{runId}/approve",
+    "Allow or deny a call that waits for approval",
+  )
     .input(ByCall.extend({ allowed: z.boolean() }))
     .output(z.void())
     .handler(({ context, input }) =>
       context.runs.approve(input.runId, input.callId, input.allowed),
     ),
 
-  answer: operation
-    .route({
-      path: "/api/runs/{runId}/answer",
-      tags: STABLE,
-      summary: "Give the result of a manual tool's call",
-    })
+  answer: stable("POST", "/api/runs/{runId}/answer", "Give the result of a manual tool's call")
     .input(ByCall.extend({ reply: HandlerReply }))
     .output(z.void())
     .handler(({ context, input }) => context.runs.answer(input.runId, input.callId, input.reply)),
 
-  list: operation
-    .route({
-      method: "GET",
-      path: "/api/projects/{projectId}/runs",
-      tags: STABLE,
-      summary: "List a project's runs, the latest first, optionally before the run with a given id",
-    })
+  list: stable(
+    "GET",
+    "/api/projects/{projectId}/runs",
+    "List a project's runs, the latest first, optionally before the run with a given id",
+  )
     .input(z.object({ projectId: z.string(), before: z.string().optional() }))
     .output(RunSummaryPage)
     .handler(({ context, input }) => context.runs.list(input.projectId, { before: input.before })),
 
-  conversation: operation
-    .route({
-      method: "GET",
-      path: "/api/runs/{runId}",
-      tags: STABLE,
-      summary: "Read a run and its earlier turns, without request bodies or large results",
-    })
+  conversation: stable(
+    "GET",
+    "/api/runs/{runId}",
+    "Read a run and its earlier turns, without request bodies or large results",
+  )
     .input(ByRun)
     .output(z.array(RunView))
     .handler(async ({ context, input }) => found(await context.runs.conversation(input.runId))),
 
-  event: operation
-    .route({
-      method: "GET",
-      path: "/api/runs/{runId}/events/{seq}",
-      tags: STABLE,
-      summary: "Read one event in full",
-    })
+  event: stable("GET", "/api/runs/{runId}/events/{seq}", "Read one event in full")
     .input(ByEvent)
     .output(RunEvent)
     .handler(async ({ context: { runStore }, input: { runId, seq } }) => {
@@ -130,16 +104,12 @@ export const runs = {
       return found((await runStore.events(run, { from: seq, to: seq }))[0]);
     }),
 
-  stream: operation
-    .route({
-      method: "GET",
-      path: "/api/runs/{runId}/stream",
-      inputStructure: "detailed",
-      outputStructure: "detailed",
-      tags: STABLE,
-      summary:
-        "Follow a run until it ends, as server-sent events that each hold a list of its events",
-    })
+  stream: stable(
+    "GET",
+    "/api/runs/{runId}/stream",
+    "Follow a run until it ends, as server-sent events that each hold a list of its events",
+  )
+    .route({ inputStructure: "detailed", outputStructure: "detailed" })
     .input(ResumePoint.extend({ params: ByRun }))
     .output(Streamed)
     .handler(({ context, input }) =>

@@ -8,7 +8,7 @@ import { readWhetstoneFile } from "../projects/project-file";
 import { publishRunFile } from "../sharing/publish";
 import { writeRunFile } from "../sharing/run-file";
 import { openSharedRun, sharedCopyOf } from "../sharing/shares";
-import { ByteStream, found, operation, readUpload, STABLE } from "./operation";
+import { ByteStream, found, operation, readUpload, stable } from "./operation";
 import { downloadRun } from "./run-download";
 import { ByToken } from "./shared";
 import { Streamed } from "./streams";
@@ -17,8 +17,7 @@ const RunToShare = ShareOptions.extend({ runId: z.string() });
 
 /** Making and revoking links. What a link's visitor reads is in `shared`. */
 export const shares = {
-  create: operation
-    .route({ path: "/api/runs/{runId}/links", tags: STABLE, summary: "Make a link to a run" })
+  create: stable("POST", "/api/runs/{runId}/links", "Make a link to a run")
     .input(RunToShare)
     .output(ShareLink)
     .handler(({ context, input: { runId, ...options } }) =>
@@ -45,8 +44,7 @@ export const shares = {
     .handler(({ context, input }) => context.links.list(input.subjectId)),
 
   /** Another Whetstone calls this too, for a copy that it published here. */
-  revoke: operation
-    .route({ method: "DELETE", path: "/api/links/{token}", tags: STABLE, summary: "Revoke a link" })
+  revoke: stable("DELETE", "/api/links/{token}", "Revoke a link")
     .input(ByToken)
     .output(z.object({}))
     .handler(({ context, input }) => context.links.revoke(input.token).then(() => ({}))),
@@ -89,13 +87,12 @@ export const shares = {
     }),
 
   /** The other end of `publish`. */
-  receive: operation
-    .route({
-      path: "/api/import/link",
-      inputStructure: "detailed",
-      tags: STABLE,
-      summary: "Store a run file, and make a link to it that expires after `days`",
-    })
+  receive: stable(
+    "POST",
+    "/api/import/link",
+    "Store a run file, and make a link to it that expires after `days`",
+  )
+    .route({ inputStructure: "detailed" })
     .meta({ uploadBytes: LIMITS.runFileBytes })
     .input(
       z.object({

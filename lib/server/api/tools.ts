@@ -9,21 +9,19 @@ import { readWhetstoneFile } from "../projects/project-file";
 import { analyze, toolsOffered } from "../tools/analyze";
 import { ExportRequest, exportTools } from "../tools/export-tools";
 import { TryToolRequest, tryTool } from "../tools/try-tool";
-import { ById, ByteStream, operation, readUpload, STABLE } from "./operation";
+import { ById, ByteStream, operation, readUpload, stable } from "./operation";
 
 export const tools = {
-  analyze: operation
-    .route({ path: "/api/analyze", tags: STABLE, summary: "Load and lint a project's tools" })
+  analyze: stable("POST", "/api/analyze", "Load and lint a project's tools")
     .input(ToolsetFields)
     .output(Analysis)
     .handler(({ context, input }) => analyze(input, context.sandbox)),
 
-  patch: operation
-    .route({
-      path: "/api/patch",
-      tags: STABLE,
-      summary: "Give the active variant's edits as a patch of the sources, and save nothing",
-    })
+  patch: stable(
+    "POST",
+    "/api/patch",
+    "Give the active variant's edits as a patch of the sources, and save nothing",
+  )
     .input(ToolsetFields)
     .output(Patch)
     .handler(async ({ context, input }) => {
@@ -31,8 +29,7 @@ export const tools = {
       return patchProject(input, context.sandbox);
     }),
 
-  export: operation
-    .route({ path: "/api/export", tags: STABLE, summary: "Export the active variant's tools" })
+  export: stable("POST", "/api/export", "Export the active variant's tools")
     .input(ExportRequest)
     .output(Export)
     .handler(({ context, input }) => exportTools(input, context)),

@@ -2,16 +2,11 @@ import { z } from "zod";
 import { LIMITS } from "@/lib/domain/limits";
 import { ImportReport } from "@/lib/domain/transcript-import";
 import { importTranscripts } from "../transcripts/import-transcripts";
-import { ByteStream, operation, STABLE } from "./operation";
+import { ByteStream, stable } from "./operation";
 
 export const transcripts = {
-  import: operation
-    .route({
-      path: "/api/transcripts",
-      inputStructure: "detailed",
-      tags: STABLE,
-      summary: "Make a project from transcripts, and diagnose them",
-    })
+  import: stable("POST", "/api/transcripts", "Make a project from transcripts, and diagnose them")
+    .route({ inputStructure: "detailed" })
     .meta({ uploadBytes: LIMITS.transcriptUploadBytes })
     .input(
       z.object({
