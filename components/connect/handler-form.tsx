@@ -4,7 +4,6 @@ import { type ReactNode, useRef, useState } from "react";
 import { withToolSettings } from "@/components/project/project-changes";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Callout } from "@/components/ui/callout";
-import { InlineCode } from "@/components/ui/inline-code";
 import { Segmented } from "@/components/ui/segmented";
 import type { Handler, MockHandler, ToolSpec } from "@/lib/domain/tool";
 import type { HandlerKind } from "@/lib/domain/toolbox";
@@ -73,9 +72,10 @@ export function HandlerForm({ tool }: { tool: ToolSpec }): ReactNode {
         />
       </div>
       {reason && !pending && (
-        <Callout tone={kind === "mock" ? "neutral" : "wait"}>
-          <InlineCode text={`A mock answers. ${reason}`} />
-        </Callout>
+        <Callout
+          tone={kind === "mock" ? "neutral" : "wait"}
+          message={`A mock answers. ${reason}`}
+        />
       )}
       {kind === "code" && <CodeForm tool={tool} />}
       {kind === "mock" && (

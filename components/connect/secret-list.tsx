@@ -2,6 +2,7 @@
 
 import { KeyRound } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { useOperation } from "@/components/api/use-operation";
 import { KeyInput } from "@/components/model/key-input";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -13,14 +14,13 @@ type RowProps = { entry: SecretEntry; secrets: Secrets; showsScope?: boolean };
 
 export function SecretRow({ entry, secrets, showsScope }: RowProps): ReactNode {
   const [isEditing, setEditing] = useState(false);
-  const [error, setError] = useState<string>();
+  const { run, error } = useOperation();
   const { name, scope } = entry;
   const isSet = secrets.entries?.some((each) => each.name === name && each.scope === scope);
 
-  async function save(value: string): Promise<string | undefined> {
-    const failure = await secrets.save(entry, value);
-    if (!failure) setEditing(false);
-    return failure;
+  async function save(value: string): Promise<void> {
+    await secrets.save(entry, value);
+    setEditing(false);
   }
 
   return (
@@ -36,7 +36,7 @@ export function SecretRow({ entry, secrets, showsScope }: RowProps): ReactNode {
         )}
         <span className="grow" />
         {isSet && showsScope && (
-          <Button size="sm" variant="danger" onClick={() => secrets.remove(entry).then(setError)}>
+          <Button size="sm" variant="danger" onClick={() => run(() => secrets.remove(entry))}>
             Remove
           </Button>
         )}

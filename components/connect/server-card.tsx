@@ -1,22 +1,20 @@
 "use client";
 
+import { useMutation } from "@tanstack/react-query";
 import { RefreshCw, Trash2 } from "lucide-react";
-import { type ReactNode, useState } from "react";
-import { api } from "@/components/api/client";
+import type { ReactNode } from "react";
+import { api, queries } from "@/components/api/client";
 import { withSource } from "@/components/project/project-changes";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
-import { InlineCode } from "@/components/ui/inline-code";
 import { Spinner } from "@/components/ui/spinner";
 import { Switch } from "@/components/ui/switch";
 import { addressText, scopeOf, serverSource } from "@/lib/domain/mcp-servers";
-import type { McpToolListing } from "@/lib/domain/network-access";
 import { secretNamesIn } from "@/lib/domain/secret-references";
 import type { McpServer, ServerAddress, Source } from "@/lib/domain/source";
 import { plural } from "@/lib/utils/phrases";
-import type { Result } from "@/lib/utils/result";
 import { resultOf } from "@/lib/utils/result";
 import { headerLines } from "./header-lines";
 import { SecretList } from "./secret-list";
@@ -39,8 +37,8 @@ export function ServerCard({
   const count = useProject(
     ({ analysis }) => analysis.tools.filter(({ place }) => place.sourceId === sourceId).length,
   );
-  const [busy, setBusy] = useState(false);
-  const [listed, setListed] = useState<Result<McpToolListing>>();
+  const listing = useMutation(queries.connections.listTools.mutationOptions());
+  const busy = listing.isPending;
   const { name, address, on, trusted } = server;
   const names = secretNamesIn(address);
 
@@ -53,23 +51,17 @@ export function ServerCard({
   }
 
   async function connect(): Promise<void> {
-    setBusy(true);
-    setListed(undefined);
-    const result = await resultOf(api.connections.listTools(address));
-    setBusy(false);
-    setListed(result);
-    if (!result.ok) return;
+    const listed = await listing.mutateAsync(address).catch(() => undefined);
+    if (!listed) return;
     // If the address changed meanwhile, this list and this consent were for another server.
     change(`connecting ${name}`, (source, now) =>
-      now.address === address
-        ? serverSource(sourceId, { ...now, on: true }, result.value.text)
-        : source,
+      now.address === address ? serverSource(sourceId, { ...now, on: true }, listed.text) : source,
     );
   }
 
   function stop(label: string, changed: Parameters<typeof change>[1]): void {
     change(label, changed);
-    setListed(undefined);
+    listing.reset();
     // Saved first, or a run that is under way could start the server again.
     void saveNow().then(() => resultOf(api.connections.disconnect(address)));
   }
@@ -135,17 +127,14 @@ export function ServerCard({
           }
         />
       )}
-      {listed?.ok === false && (
-        <Callout tone="failure" title="It did not connect">
-          <InlineCode text={listed.error} />
-        </Callout>
+      {listing.error && (
+        <Callout tone="failure" title="It did not connect" message={listing.error.message} />
       )}
-      {listed?.ok &&
-        listed.value.warnings.map((warning) => (
-          <Callout key={warning} tone="wait">
-            {warning}
-          </Callout>
-        ))}
+      {listing.data?.warnings.map((warning) => (
+        <Callout key={warning} tone="wait">
+          {warning}
+        </Callout>
+      ))}
     </section>
   );
 }

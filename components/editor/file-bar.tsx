@@ -9,10 +9,10 @@ import { Select } from "@/components/ui/input";
 import { Menu, MenuItem } from "@/components/ui/menu";
 import { NameDialog } from "@/components/ui/name-dialog";
 import { Tabs } from "@/components/ui/tabs";
-import type { FileSource, SourceFile } from "@/lib/domain/source";
+import type { Source, SourceFile } from "@/lib/domain/source";
 import { freeName } from "@/lib/utils/free-name";
 
-type Props = { source: FileSource; file: SourceFile };
+type Props = { source: Source; file: SourceFile };
 
 function ZodVersion({ source }: Pick<Props, "source">): ReactNode {
   const { update } = useProjectActions();

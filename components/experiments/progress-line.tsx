@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
 import { Callout } from "@/components/ui/callout";
-import { InlineCode } from "@/components/ui/inline-code";
 import { ProgressBar } from "@/components/ui/progress-bar";
 import type { Budget, Progress } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
@@ -44,9 +43,7 @@ export function ProgressLine({ view }: { view: ExperimentView }): ReactNode {
         </>
       )}
       {reason && status !== "running" && (
-        <Callout tone={status === "failed" ? "failure" : "wait"}>
-          <InlineCode text={reason} />
-        </Callout>
+        <Callout tone={status === "failed" ? "failure" : "wait"} message={reason} />
       )}
       {outages > 0 && (
         <Callout tone="wait">

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Play } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useState } from "react";
+import { lazy, type ReactNode, useState } from "react";
 import { EstimateLine } from "@/components/budget/estimate-line";
 import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
@@ -59,12 +59,10 @@ export function Setup(): ReactNode {
           </p>
         )}
         <Disclosure summary="Variants, models, guards, repeats and budget">
-          <Suspense fallback={<Spinner />}>
-            <SetupFields
-              choices={choices}
-              change={(fields) => setChanged({ ...changed, ...fields })}
-            />
-          </Suspense>
+          <SetupFields
+            choices={choices}
+            change={(fields) => setChanged({ ...changed, ...fields })}
+          />
         </Disclosure>
         {choices.allowWrites && (
           <Callout tone="wait">Tools will change real systems, in every run.</Callout>

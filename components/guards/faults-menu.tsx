@@ -1,13 +1,12 @@
 "use client";
 
 import { Zap } from "lucide-react";
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode } from "react";
 import { useCommandTarget } from "@/components/keyboard/use-command";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
-import { Spinner } from "@/components/ui/spinner";
 
 const FaultsForm = lazy(() => import("./faults-form"));
 
@@ -29,13 +28,11 @@ export function FaultsMenu(): ReactNode {
         </Button>
       }
     >
-      <Suspense fallback={<Spinner />}>
-        <FaultsForm
-          tools={tools}
-          value={{ faults, seed }}
-          onChange={(changes) => update((project) => ({ ...project, ...changes }))}
-        />
-      </Suspense>
+      <FaultsForm
+        tools={tools}
+        value={{ faults, seed }}
+        onChange={(changes) => update((project) => ({ ...project, ...changes }))}
+      />
     </Popover>
   );
 }

@@ -1,12 +1,11 @@
 "use client";
 
 import { Shield, ShieldOff } from "lucide-react";
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode } from "react";
 import { useCommandTarget } from "@/components/keyboard/use-command";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
-import { Spinner } from "@/components/ui/spinner";
 import { presetOf } from "./preset-of";
 
 const GuardsForm = lazy(() => import("./guards-form"));
@@ -27,12 +26,10 @@ export function GuardsMenu(): ReactNode {
         </Button>
       }
     >
-      <Suspense fallback={<Spinner />}>
-        <GuardsForm
-          value={guards}
-          onChange={(next) => update((project) => ({ ...project, guards: next }))}
-        />
-      </Suspense>
+      <GuardsForm
+        value={guards}
+        onChange={(next) => update((project) => ({ ...project, guards: next }))}
+      />
     </Popover>
   );
 }

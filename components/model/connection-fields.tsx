@@ -23,12 +23,6 @@ export function ConnectionFields({ value, onChange }: Props): ReactNode {
   const entry = entries?.find((each) => each.origin === origin);
   const isReady = origin !== undefined && (entry !== undefined || !needsKey(value));
 
-  async function saveKey(origin: string, key: string): Promise<string | undefined> {
-    const error = await save(origin, key);
-    if (!error) setReplacing(false);
-    return error;
-  }
-
   return (
     <>
       <BaseUrlField value={value} onChange={onChange} />
@@ -46,7 +40,7 @@ export function ConnectionFields({ value, onChange }: Props): ReactNode {
           label={entry || needsKey(value) ? "API key" : "API key, if it needs one"}
           hint={`Kept on Whetstone's server, and sent only to ${origin}.`}
           autoFocus={isReplacing}
-          onSave={(key) => saveKey(origin, key)}
+          onSave={(key) => save(origin, key).then(() => setReplacing(false))}
         />
       )}
       <ModelIdField

@@ -1,4 +1,5 @@
 import { type ReactNode, useState } from "react";
+import { useOperation } from "@/components/api/use-operation";
 import { Button } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Input } from "@/components/ui/input";
@@ -7,20 +8,17 @@ type Props = {
   label: string;
   hint?: string;
   autoFocus?: boolean;
-  /** Resolves with what went wrong, if anything did. */
-  onSave: (key: string) => Promise<string | undefined>;
+  /** If it rejects, its message is shown and the key stays in the field. */
+  onSave: (key: string) => Promise<void>;
 };
 
 /** It renders no `<form>`, so that it can be placed inside one. */
 export function KeyInput({ label, hint, autoFocus, onSave }: Props): ReactNode {
   const [key, setKey] = useState("");
-  const [error, setError] = useState<string>();
+  const { run, error } = useOperation();
 
-  async function save(): Promise<void> {
-    if (!key.trim()) return;
-    const failure = await onSave(key);
-    setError(failure);
-    if (!failure) setKey("");
+  function save(): void {
+    if (key.trim()) run(() => onSave(key).then(() => setKey("")));
   }
 
   return (
@@ -37,7 +35,7 @@ export function KeyInput({ label, hint, autoFocus, onSave }: Props): ReactNode {
             onKeyDown={(event) => {
               if (event.key !== "Enter") return;
               event.preventDefault();
-              void save();
+              save();
             }}
           />
         </Field>

@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { useOperation } from "@/components/api/use-operation";
 import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
@@ -38,15 +39,9 @@ export function KeySettings({ initial }: { initial: KeyEntry[] }): ReactNode {
 
 function KeyRow({ host, keys }: { host: Host; keys: KeyList }): ReactNode {
   const [isEditing, setEditing] = useState(false);
-  const [error, setError] = useState<string>();
+  const { run, error } = useOperation();
   const { origin, label = new URL(origin).host, variable } = host;
   const entry = keys.entries?.find((each) => each.origin === origin);
-
-  async function save(key: string): Promise<string | undefined> {
-    const failure = await keys.save(origin, key);
-    if (!failure) setEditing(false);
-    return failure;
-  }
 
   return (
     <li aria-label={label} className="flex flex-col gap-2.5 px-3 py-2.5">
@@ -58,7 +53,7 @@ function KeyRow({ host, keys }: { host: Host; keys: KeyList }): ReactNode {
         {entry ? <KeySource entry={entry} /> : <span className="text-faint text-xs">No key</span>}
         <div className="ml-auto flex gap-1.5">
           {entry?.from === "settings" && (
-            <Button variant="danger" onClick={() => keys.remove(origin).then(setError)}>
+            <Button variant="danger" onClick={() => run(() => keys.remove(origin))}>
               Remove
             </Button>
           )}
@@ -72,7 +67,7 @@ function KeyRow({ host, keys }: { host: Host; keys: KeyList }): ReactNode {
           autoFocus
           label={`Key for ${label}`}
           hint={variable && `A key saved here is used before ${variable}.`}
-          onSave={save}
+          onSave={(key) => keys.save(origin, key).then(() => setEditing(false))}
         />
       )}
       <ErrorCallout error={error} />
@@ -83,12 +78,11 @@ function KeyRow({ host, keys }: { host: Host; keys: KeyList }): ReactNode {
 function OtherServer({ keys }: { keys: KeyList }): ReactNode {
   const [baseUrl, setBaseUrl] = useState("");
 
-  async function save(key: string): Promise<string | undefined> {
+  async function save(key: string): Promise<void> {
     const origin = originOf({ provider: "compatible", id: "", baseUrl });
-    if (!origin) return "Give the server's http or https address first.";
-    const failure = await keys.save(origin, key);
-    if (!failure) setBaseUrl("");
-    return failure;
+    if (!origin) throw new Error("Give the server's http or https address first.");
+    await keys.save(origin, key);
+    setBaseUrl("");
   }
 
   return (

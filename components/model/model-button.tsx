@@ -1,9 +1,8 @@
 import { ChevronDown } from "lucide-react";
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode } from "react";
 import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
-import { Spinner } from "@/components/ui/spinner";
 import type { ModelSettings } from "@/lib/domain/model";
 import { modelLabel } from "@/lib/models/providers";
 
@@ -25,9 +24,7 @@ export function ModelButton({ label, value, onChange }: Props): ReactNode {
         </Button>
       }
     >
-      <Suspense fallback={<Spinner />}>
-        <ModelForm value={value} tools={tools} onChange={onChange} />
-      </Suspense>
+      <ModelForm value={value} tools={tools} onChange={onChange} />
     </Popover>
   );
 }

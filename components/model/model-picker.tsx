@@ -1,13 +1,12 @@
 "use client";
 
 import { ChevronDown, TriangleAlert } from "lucide-react";
-import { lazy, type ReactNode, Suspense } from "react";
+import { lazy, type ReactNode } from "react";
 import { useCommandTarget } from "@/components/keyboard/use-command";
 import { useProject } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
-import { Spinner } from "@/components/ui/spinner";
 import { localName } from "@/lib/models/local/catalogue";
 import { modelLabel } from "@/lib/models/providers";
 
@@ -47,9 +46,7 @@ export function ModelPicker(): ReactNode {
         </Button>
       }
     >
-      <Suspense fallback={<Spinner />}>
-        <ProjectModel />
-      </Suspense>
+      <ProjectModel />
     </Popover>
   );
 }

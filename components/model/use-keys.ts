@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, queries } from "@/components/api/client";
-import { refetchAfter } from "@/components/api/refetch-after";
+
 import type { KeyEntry } from "@/lib/domain/network-access";
 
 export type KeyList = {
@@ -8,17 +8,17 @@ export type KeyList = {
   entries?: KeyEntry[];
   /** Changes each time that the list is read, which it is after each change of a key. */
   version: number;
-  /** These resolve with what went wrong, if anything did. */
-  save: (origin: string, key: string) => Promise<string | undefined>;
-  remove: (origin: string) => Promise<string | undefined>;
+  save: (origin: string, key: string) => Promise<unknown>;
+  remove: (origin: string) => Promise<unknown>;
 };
 
 export function useKeys(initialData?: KeyEntry[]): KeyList {
   const list = useQuery(queries.keys.list.queryOptions({ initialData }));
+  const reload = (): Promise<unknown> => list.refetch({ throwOnError: true });
   return {
     entries: list.data ?? (list.isError ? [] : undefined),
     version: list.dataUpdatedAt,
-    save: (origin, key) => refetchAfter(api.keys.set({ origin, key }), list),
-    remove: (origin) => refetchAfter(api.keys.remove({ origin }), list),
+    save: (origin, key) => api.keys.set({ origin, key }).then(reload),
+    remove: (origin) => api.keys.remove({ origin }).then(reload),
   };
 }

@@ -2,7 +2,7 @@ import type { Edit } from "@/lib/domain/edit";
 import type { GuardName, Guards } from "@/lib/domain/guards";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project, ToolsetFields } from "@/lib/domain/project";
-import type { FileSource, SourceFile } from "@/lib/domain/source";
+import type { Source, SourceFile } from "@/lib/domain/source";
 import type { ToolSettings } from "@/lib/domain/tool";
 import { withoutUndefined } from "@/lib/utils/collections";
 import { freeName } from "@/lib/utils/free-name";
@@ -22,7 +22,7 @@ export function withActiveEdits(project: Project, change: (edits: Edit[]) => Edi
 export function withSource(
   project: Project,
   sourceId: string,
-  change: (source: FileSource) => FileSource,
+  change: (source: Source) => Source,
 ): Project {
   const sources = project.sources.map((source) =>
     source.id === sourceId ? change(source) : source,

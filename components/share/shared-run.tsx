@@ -2,7 +2,7 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { Download, GitFork } from "lucide-react";
-import { lazy, type ReactNode, Suspense, useMemo } from "react";
+import { lazy, type ReactNode, useMemo } from "react";
 import { api, queries } from "@/components/api/client";
 import { ConnectionNotice } from "@/components/timeline/connection-notice";
 import { RunSetup } from "@/components/timeline/run-setup";
@@ -75,9 +75,7 @@ export function SharedRun({ token, conversation, canFork }: Props): ReactNode {
           intro={
             <RunSetup run={last}>
               <Disclosure summary="Tools offered" className="open:pb-2">
-                <Suspense>
-                  <OfferedTools token={token} />
-                </Suspense>
+                <OfferedTools token={token} />
               </Disclosure>
             </RunSetup>
           }

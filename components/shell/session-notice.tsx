@@ -1,12 +1,12 @@
 "use client";
 
-import { type ReactNode, useEffect, useSyncExternalStore } from "react";
-import { checkSessionEnded, session } from "@/components/api/session";
+import { type ReactNode, useEffect } from "react";
+import { checkSessionEnded, useSessionEnded } from "@/components/api/session";
 import { buttonClass } from "@/components/ui/button";
 
 /** Signing in opens another tab, so that this one keeps what it has not been able to save. */
 export function SessionNotice(): ReactNode {
-  const hasEnded = useSyncExternalStore(session.subscribe, session.hasEnded, () => false);
+  const hasEnded = useSessionEnded();
   useEffect(() => {
     if (!hasEnded) return;
     window.addEventListener("focus", checkSessionEnded);

@@ -40,9 +40,7 @@ export function ImportSummary({ report }: { report: ImportReport }): ReactNode {
         </Callout>
       )}
       {notes.map((note) => (
-        <Callout key={note}>
-          <InlineCode text={note} />
-        </Callout>
+        <Callout key={note} message={note} />
       ))}
       {diagnoses.map(({ title, count, examples }, index) => (
         <Disclosure

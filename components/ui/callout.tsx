@@ -14,6 +14,8 @@ type Props = {
   /** `wait` is also the tone of a warning. */
   tone?: keyof typeof TONES;
   title?: ReactNode;
+  /** Text whose names are in `backticks`, shown before the children. */
+  message?: string;
   /** Buttons, shown after the text. */
   action?: ReactNode;
   className?: string;
@@ -23,6 +25,7 @@ type Props = {
 export function Callout({
   tone = "neutral",
   title,
+  message,
   action,
   className,
   children,
@@ -37,6 +40,7 @@ export function Callout({
       <div className="flex min-w-0 grow flex-wrap items-center gap-x-3 gap-y-1.5">
         <div className="wrap-anywhere min-w-0 grow basis-48">
           {title && <p className="font-medium">{title}</p>}
+          {message && <InlineCode text={message} />}
           {children}
         </div>
         {action && <div className="-my-0.5 flex flex-wrap gap-1.5">{action}</div>}
@@ -50,9 +54,6 @@ type ErrorProps = { error: Error | string | false | null | undefined; className?
 /** Shows nothing if there is no error. */
 export function ErrorCallout({ error, className }: ErrorProps): ReactNode {
   if (!error) return null;
-  return (
-    <Callout tone="failure" className={className}>
-      <InlineCode text={typeof error === "string" ? error : error.message} />
-    </Callout>
-  );
+  const message = typeof error === "string" ? error : error.message;
+  return <Callout tone="failure" className={className} message={message} />;
 }

@@ -2,11 +2,12 @@
 
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import { type ReactNode, Suspense, useState } from "react";
+import { Spinner } from "./spinner";
 
 type Props = { summary: ReactNode; defaultOpen?: boolean; className?: string; children: ReactNode };
 
-/** Its content is mounted only while it is open. */
+/** Its content is mounted only while it is open, so a lazy child loads on first use. */
 export function Disclosure({
   summary,
   defaultOpen = false,
@@ -24,7 +25,7 @@ export function Disclosure({
         <ChevronRight className={clsx("transition-transform", open && "rotate-90")} />
         {summary}
       </summary>
-      {open && <div className="pt-1.5">{children}</div>}
+      <Suspense fallback={<Spinner />}>{open && <div className="pt-1.5">{children}</div>}</Suspense>
     </details>
   );
 }

@@ -6,10 +6,12 @@ import {
   cloneElement,
   type ReactElement,
   type ReactNode,
+  Suspense,
   useId,
   useState,
 } from "react";
 import { flushSync } from "react-dom";
+import { Spinner } from "./spinner";
 
 export type PopoverProps = Omit<ComponentProps<"div">, "children"> & {
   /** Names the floating panel for screen readers. */
@@ -67,7 +69,9 @@ export function Popover({
         )}
         {...props}
       >
-        {open && (typeof children === "function" ? children(close) : children)}
+        <Suspense fallback={<Spinner />}>
+          {open && (typeof children === "function" ? children(close) : children)}
+        </Suspense>
       </div>
     </>
   );

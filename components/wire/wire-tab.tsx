@@ -5,7 +5,6 @@ import { CodeBlock } from "@/components/code/code-block";
 import { useProject } from "@/components/project/store";
 import { Callout } from "@/components/ui/callout";
 import { CopyButton } from "@/components/ui/copy-button";
-import { InlineCode } from "@/components/ui/inline-code";
 import { Select } from "@/components/ui/input";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { targetOf } from "@/lib/models/providers";
@@ -73,9 +72,8 @@ export default function WireTab({ tool }: { tool: ToolSpec }): ReactNode {
           title={
             subject && severity === "error" && `${TARGET_LABELS[target]} cannot take this tool`
           }
-        >
-          <InlineCode text={message} />
-        </Callout>
+          message={message}
+        />
       ))}
       {converted && (
         <>

@@ -13,6 +13,16 @@ export function groupBy<Item, Key>(
   return groups;
 }
 
+/** As `groupBy`, where an item may belong to any number of groups. */
+export function groupByEach<Item>(
+  items: Item[],
+  keysOf: (item: Item) => string[],
+): Map<string, Item[]> {
+  const pairs = items.flatMap((item) => [...new Set(keysOf(item))].map((key) => ({ key, item })));
+  const groups = [...groupBy(pairs, ({ key }) => key)];
+  return new Map(groups.map(([key, group]) => [key, group.map(({ item }) => item)]));
+}
+
 export function mapValues<From, To>(
   record: Record<string, From>,
   change: (value: From, key: string) => To,

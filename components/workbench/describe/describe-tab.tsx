@@ -41,9 +41,7 @@ export function DescribeTab({ row, tool }: { row: ToolRow; tool: ToolSpec }): Re
     <div className="flex flex-col gap-4">
       <ToolHeading row={row} />
       {tool.mockReason && (
-        <Callout title="A mock answers instead of its handler">
-          <InlineCode text={tool.mockReason} />
-        </Callout>
+        <Callout title="A mock answers instead of its handler" message={tool.mockReason} />
       )}
       {row.held && (
         <Callout tone="wait">Its source has an error, so this is how it last loaded.</Callout>

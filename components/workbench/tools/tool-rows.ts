@@ -6,6 +6,7 @@ import type { Place, Problem } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originalIdsOf } from "@/lib/domain/tool-ids";
 import { applyEdits } from "@/lib/schema/edits";
+import { groupByEach } from "@/lib/utils/collections";
 
 export type ToolRow = {
   id: string;
@@ -20,28 +21,16 @@ export type ToolRow = {
   problems: Problem[];
 };
 
-function byTool<Item>(items: Item[], idsOf: (item: Item) => string[]): Map<string, Item[]> {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    for (const id of new Set(idsOf(item))) {
-      const group = groups.get(id) ?? [];
-      groups.set(id, group);
-      group.push(item);
-    }
-  }
-  return groups;
-}
-
 function isAfter(a: Place, b: Place): boolean {
   return a.sourceId === b.sourceId && a.file === b.file && (a.line ?? 0) > (b.line ?? 0);
 }
 
 /** Every tool in the order of its source: working, disabled or broken. Merged ones share a row. */
 export function toolRows(analysis: ShownAnalysis, allEdits: Edit[]): ToolRow[] {
-  const edits = byTool(allEdits, (edit) => [subjectOf(edit)]);
-  const findings = byTool(analysis.findings, ({ tools }) => tools);
-  const problems = byTool(analysis.problems, ({ tool }) => (tool ? [tool] : []));
-  const offered = byTool(analysis.edited, originalIdsOf);
+  const edits = groupByEach(allEdits, (edit) => [subjectOf(edit)]);
+  const findings = groupByEach(analysis.findings, ({ tools }) => tools);
+  const problems = groupByEach(analysis.problems, ({ tool }) => (tool ? [tool] : []));
+  const offered = groupByEach(analysis.edited, originalIdsOf);
   const held = new Set(analysis.held);
 
   const rowOf = (id: string, place: Place): ToolRow => ({

@@ -1,9 +1,12 @@
+import { runTurn } from "@/lib/agent/run-turn";
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
+import { activeVariant } from "@/lib/domain/new-project";
 import { hasError } from "@/lib/domain/problems";
 import { modelLabel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
-import { embedFor } from "@/lib/server/providers/open-model";
-import { drawSeed, executeRun, openConversation } from "@/lib/server/runs/execute-run";
+import { embedFor, openModel } from "@/lib/server/providers/open-model";
+import { drawSeed, openConversation } from "@/lib/server/runs/execute-run";
+import { buildSetup } from "@/lib/server/runs/run-setup";
 import { endingOf } from "@/lib/trace/ending";
 import { summarize } from "@/lib/trace/summary";
 import { timelineOf } from "@/lib/trace/timeline/timeline";
@@ -11,7 +14,7 @@ import { InputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { startStopwatch } from "@/lib/utils/stopwatch";
-import { keyFromFlags, keyringFromFlags, setupFromFlags } from "../flags/read-flags";
+import { keyFromFlags, keyringFromFlags, projectFromFlags } from "../flags/read-flags";
 import type { GuardFlags, ModelFlags } from "../flags/run-flags";
 import { askApproval, askForResult, hasPerson } from "../input/ask-person";
 import { loadTools } from "../input/load-tools";
@@ -34,7 +37,9 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
     if (flags.json) console.log(stringifyJson(failed, 2));
     throw new NoWorkingTool(reason);
   }
-  const setup = setupFromFlags(flags, loaded, await readFittingEdits(flags.edits, loaded.tools));
+  const edits = await readFittingEdits(flags.edits, loaded.tools);
+  const project = projectFromFlags(flags, loaded);
+  const setup = buildSetup(project, { ...activeVariant(project), edits }, loaded);
   const apiKey = keyFromFlags(flags, setup.model);
   const seed = flags.seed ?? drawSeed();
 
@@ -59,13 +64,13 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
   const stopper = new AbortController();
   process.on("SIGINT", () => stopper.abort()).on("SIGTERM", () => stopper.abort());
   const conversation = openConversation({ ...setup, sandbox, network: loaded.network, seed });
-  await executeRun({
+  await runTurn({
     setup,
     options: { seed },
     history: [],
     prompt: flags.prompt,
-    conversation,
-    apiKey,
+    ...conversation,
+    model: openModel(setup.model, apiKey),
     embed: embedFor(setup, keyringFromFlags(flags)),
     log: { emit, flush: async () => {} },
     signal: stopper.signal,

@@ -1,20 +1,17 @@
 import type { Compiled } from "@/lib/domain/analysis";
-import type { Edit } from "@/lib/domain/edit";
 import type { PlanInput } from "@/lib/domain/experiment";
 import { Fault } from "@/lib/domain/fault";
 import { HARDENED, MODEL_TIMEOUT_MS, NAIVE } from "@/lib/domain/guard-presets";
 import type { ModelSettings, ToolChoice } from "@/lib/domain/model";
-import { activeVariant, newProject } from "@/lib/domain/new-project";
+import { newProject } from "@/lib/domain/new-project";
 import { typedOrigin } from "@/lib/domain/origins";
 import type { Project } from "@/lib/domain/project";
-import type { RunSetup } from "@/lib/domain/run";
 import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originOf, parseModel } from "@/lib/models/providers";
 import { readEnvironment } from "@/lib/server/config";
 import { environmentKeys, keyFor } from "@/lib/server/keys/environment-keys";
 import type { Keyring } from "@/lib/server/keys/keys";
-import { buildSetup } from "@/lib/server/runs/run-setup";
 import { didYouMean } from "@/lib/similarity/nearest-names";
 import { InputError } from "@/lib/utils/errors";
 import type { CaseFlags } from "./case-flags";
@@ -112,15 +109,6 @@ export function projectFromFlags(
     },
     faults: (flags.fault ?? []).map((text) => faultOf(text, loaded.tools)),
   });
-}
-
-export function setupFromFlags(
-  flags: ModelFlags & GuardFlags,
-  loaded: Compiled & { sources: Source[] },
-  edits: Edit[] = [],
-): RunSetup {
-  const project = projectFromFlags(flags, loaded);
-  return buildSetup(project, { ...activeVariant(project), edits }, loaded);
 }
 
 /** An endpoint named on the command line gets a key only if that is named too. */

@@ -18,9 +18,9 @@ export type ModelFlags = {
   parallelToolCalls: boolean;
 };
 
-export type ReachFlags = { allowHost?: string[]; secret?: string[]; trustServers?: boolean };
+export type NetworkFlags = { allowHost?: string[]; secret?: string[]; trustServers?: boolean };
 
-export type GuardFlags = ReachFlags & {
+export type GuardFlags = NetworkFlags & {
   guards: "naive" | "hardened";
   maxSteps?: number;
   shortlist?: number | true;

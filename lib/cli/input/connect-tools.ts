@@ -10,7 +10,7 @@ import { moveServerSecrets } from "@/lib/server/network/move-secrets";
 import { createNetworkAccess } from "@/lib/server/network/network-access";
 import type { Secret } from "@/lib/server/network/secrets";
 import { InputError, isInputError } from "@/lib/utils/errors";
-import type { ReachFlags } from "../flags/run-flags";
+import type { NetworkFlags } from "../flags/run-flags";
 
 export type Connected = { sources: Source[]; problems: Problem[]; network: NetworkAccess };
 
@@ -70,7 +70,7 @@ async function startServers(
 }
 
 /** The sources that a TOOLS file stands for: itself, its MCP servers' tools, or an API's operations. */
-export async function connectTools(source: Source, flags: ReachFlags): Promise<Connected> {
+export async function connectTools(source: Source, flags: NetworkFlags): Promise<Connected> {
   const [file] = source.files;
   secrets.push(...(flags.secret ?? []).flatMap(secretOfFlag));
   const connected: Connected = { sources: [], problems: [], network };

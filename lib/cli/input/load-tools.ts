@@ -3,11 +3,11 @@ import { describeProblem } from "@/lib/domain/problems";
 import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
 import { InputError } from "@/lib/utils/errors";
-import type { ReachFlags } from "../flags/run-flags";
+import type { NetworkFlags } from "../flags/run-flags";
 import { printProblems } from "../output/terminal";
 import { type Connected, connectTools } from "./connect-tools";
 import { NoWorkingTool } from "./no-working-tool";
-import { readToolsFile } from "./read-tools";
+import { readFromDisk } from "./read-tools";
 
 /**
  * Reads and compiles a TOOLS file. Pass a sandbox and the flags if the tools will then run.
@@ -16,9 +16,9 @@ import { readToolsFile } from "./read-tools";
 export async function loadTools(
   path: string,
   sandbox: Sandbox = createSandbox(),
-  flags: ReachFlags = {},
+  flags: NetworkFlags = {},
 ): Promise<Compiled & Connected> {
-  const connected = await connectTools(await readToolsFile(path), flags);
+  const connected = await connectTools((await readFromDisk(path)).source, flags);
   const compiled = await compileSources(connected.sources, sandbox);
   const problems = [...connected.problems, ...compiled.problems];
   if (compiled.tools.length === 0 && !problems.some(({ tool }) => tool)) {
@@ -31,7 +31,7 @@ export async function loadTools(
 export async function loadWorkingTools(
   path: string,
   sandbox: Sandbox,
-  flags: ReachFlags,
+  flags: NetworkFlags,
 ): ReturnType<typeof loadTools> {
   const loaded = await loadTools(path, sandbox, flags);
   printProblems(loaded.problems);

@@ -34,12 +34,7 @@ function aliasMatcher(path: string): (specifier: string) => string[] {
   }
 }
 
-/** A TOOLS file, and after it the local files that it imports. */
-export async function readToolsFile(path: string): Promise<Source> {
-  return (await readFromDisk(path)).source;
-}
-
-/** The same, with the folder at which the files' paths start. */
+/** A TOOLS file, and after it the local files that it imports. Their paths start at `root`. */
 export async function readFromDisk(path: string): Promise<{ root: string; source: Source }> {
   const texts = new Map([[resolve(path), await readSavedText(path, LIMITS.sourceBytes)]]);
   const placesOf = CODE.test(path) ? aliasMatcher(dirname(resolve(path))) : () => [];

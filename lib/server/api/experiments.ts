@@ -10,7 +10,7 @@ import {
 import { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
 import { designOf } from "../experiments/design";
 import { prepareRerun, rerunsOf } from "../experiments/reruns";
-import { ById, found, InProject, operation, stable } from "./operation";
+import { actionById, ById, found, InProject, operation, stable } from "./operation";
 
 const LISTED_KINDS = ExperimentSummary.shape.kind.exclude(["rerun", "optimizer"]).options;
 
@@ -85,7 +85,7 @@ export const experiments = {
   )
     .input(ById)
     .output(ExperimentView)
-    .handler(async ({ context, input }) => found(await context.experiments.view(input.id))),
+    .handler(({ context, input }) => context.experiments.view(input.id)),
 
   trials: stable(
     "GET",
@@ -94,9 +94,7 @@ export const experiments = {
   )
     .input(TrialFilter.extend(ById.shape))
     .output(z.array(Trial))
-    .handler(async ({ context, input }) =>
-      found(await context.experiments.trials(input.id, input)),
-    ),
+    .handler(({ context, input }) => context.experiments.trials(input.id, input)),
 
   progress: operation
     .input(ById)
@@ -123,8 +121,5 @@ export const experiments = {
     .output(z.void())
     .handler(({ context, input }) => context.experiments.resume(input.id, input.budget)),
 
-  remove: operation
-    .input(ById)
-    .output(z.void())
-    .handler(({ context, input }) => context.experiments.remove(input.id)),
+  remove: actionById.handler(({ context, input }) => context.experiments.remove(input.id)),
 };

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { FollowedFile } from "@/lib/domain/followed-file";
 import { StoredProject } from "@/lib/domain/project";
-import { ById, operation } from "./operation";
+import { actionById, ById, operation } from "./operation";
 
 /** The id is a project's. For a project that follows no file, these do nothing. */
 export const followedFile = {
@@ -15,10 +15,7 @@ export const followedFile = {
       return { file, newer: isNewer ? await context.projects.get(id) : undefined };
     }),
 
-  load: operation
-    .input(ById)
-    .output(z.void())
-    .handler(({ context, input }) => context.followers.get(input.id)?.load()),
+  load: actionById.handler(({ context, input }) => context.followers.get(input.id)?.load()),
 
   write: operation
     .input(ById.extend({ overwrite: z.boolean() }))

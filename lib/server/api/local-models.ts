@@ -1,24 +1,16 @@
-import { z } from "zod";
 import { LocalProgress } from "@/lib/domain/local-model";
-import { ById, operation } from "./operation";
+import { actionById, ById, operation } from "./operation";
 
 /** An id is the catalogue's, or the path of a GGUF file. */
-const onModel = operation.input(ById);
-
 export const localModels = {
-  progress: onModel
+  progress: operation
+    .input(ById)
     .output(LocalProgress)
     .handler(({ context, input }) => context.localModels.progress(input.id)),
 
-  download: onModel
-    .output(z.void())
-    .handler(({ context, input }) => context.localModels.download(input.id)),
+  download: actionById.handler(({ context, input }) => context.localModels.download(input.id)),
 
-  cancel: onModel
-    .output(z.void())
-    .handler(({ context, input }) => context.localModels.cancel(input.id)),
+  cancel: actionById.handler(({ context, input }) => context.localModels.cancel(input.id)),
 
-  remove: onModel
-    .output(z.void())
-    .handler(({ context, input }) => context.localModels.remove(input.id)),
+  remove: actionById.handler(({ context, input }) => context.localModels.remove(input.id)),
 };

@@ -39,6 +39,9 @@ export function stable(
 export const ById = z.object({ id: z.string() });
 export const InProject = z.object({ projectId: z.string() });
 
+/** Starts an operation that takes an id and returns nothing. */
+export const actionById = operation.input(ById).output(z.void());
+
 /** A file that is read as it arrives, or sent as it is made. */
 export const ByteStream = z.custom<ReadableStream<Uint8Array>>(
   (value) => value instanceof ReadableStream,

@@ -3,7 +3,7 @@ import { Estimate, ExperimentSummary } from "@/lib/domain/experiment";
 import { OptimizationView, OptimizeRequest } from "@/lib/domain/optimization";
 import { isInputError } from "@/lib/utils/errors";
 import { estimateOptimization, prepareOptimization } from "../experiments/prepare-optimization";
-import { ById, found, InProject, operation } from "./operation";
+import { actionById, ById, found, InProject, operation } from "./operation";
 
 const Planned = InProject.extend({ plan: OptimizeRequest });
 
@@ -48,13 +48,7 @@ export const optimizer = {
     .output(OptimizationView)
     .handler(async ({ context, input }) => found(await context.optimizer.finished(input.id))),
 
-  stop: operation
-    .input(ById)
-    .output(z.void())
-    .handler(({ context, input }) => context.optimizer.stop(input.id)),
+  stop: actionById.handler(({ context, input }) => context.optimizer.stop(input.id)),
 
-  remove: operation
-    .input(ById)
-    .output(z.void())
-    .handler(({ context, input }) => context.optimizer.remove(input.id)),
+  remove: actionById.handler(({ context, input }) => context.optimizer.remove(input.id)),
 };

@@ -8,7 +8,7 @@ import {
   StoredProject,
 } from "@/lib/domain/project";
 import { listExamples, readExample } from "../projects/examples";
-import { ById, ByteStream, found, operation, readUpload, stable } from "./operation";
+import { actionById, ById, ByteStream, found, operation, readUpload, stable } from "./operation";
 
 export const projects = {
   list: stable("GET", "/api/projects", "List the projects, the latest change first")
@@ -36,10 +36,7 @@ export const projects = {
       context.projects.save(input.id, input.revision, input.project),
     ),
 
-  remove: operation
-    .input(ById)
-    .output(z.void())
-    .handler(({ context, input }) => context.projects.remove(input.id)),
+  remove: actionById.handler(({ context, input }) => context.projects.remove(input.id)),
 
   examples: operation.output(z.array(ExampleSummary)).handler(listExamples),
 

@@ -102,7 +102,7 @@ export const shared = {
     .output(ExperimentView)
     .handler(async ({ context, input }) => {
       const { id, mask } = await openSharedExperiment(context, input.token);
-      return shareExperiment(found(await context.experiments.view(id)), mask);
+      return shareExperiment(await context.experiments.view(id), mask);
     }),
 
   trials: read
@@ -111,9 +111,8 @@ export const shared = {
     .output(z.array(Trial))
     .handler(async ({ context, input: { token, ...filter } }) => {
       const { id, mask } = await openSharedExperiment(context, token);
-      return found(await context.experiments.trials(id, filter)).map((trial) =>
-        shareTrial(trial, mask),
-      );
+      const trials = await context.experiments.trials(id, filter);
+      return trials.map((trial) => shareTrial(trial, mask));
     }),
 
   trialRun: read

@@ -10,7 +10,7 @@ import { placeOf, trialCount } from "@/lib/experiments/trials/trial-run";
 import type { StoredExperiment } from "@/lib/store/experiments/experiment-store";
 import type { StoredTrial } from "@/lib/store/experiments/insert-experiment";
 import { newId } from "@/lib/store/ids";
-import { InputError } from "@/lib/utils/errors";
+import { NotFoundError } from "@/lib/utils/errors";
 import { openConversation } from "../runs/execute-run";
 import { setupsOf } from "./design";
 import { createWorker, type Worker, type WorkerParts } from "./worker";
@@ -19,7 +19,6 @@ const POLL_MS = 250;
 
 type Started = { experimentId: string };
 
-/** `progress`, `view` and `trials` return undefined if there is no such experiment. */
 export type Experiments = Pick<Worker, "sweep" | "close"> & {
   /** Returns at once, while the trials run. `reused` are trials that need not run again. */
   launch: (
@@ -36,9 +35,10 @@ export type Experiments = Pick<Worker, "sweep" | "close"> & {
   /** A budget counts all that the experiment has spent. Left out, it stays as it is. */
   resume: (id: string, budget?: Budget) => Promise<void>;
   remove: (id: string) => Promise<void>;
+  /** Returns undefined if there is no such experiment, where the others throw. */
   progress: (id: string) => Promise<Progress | undefined>;
-  view: (id: string) => Promise<ExperimentView | undefined>;
-  trials: (id: string, filter?: TrialFilter) => Promise<Trial[] | undefined>;
+  view: (id: string) => Promise<ExperimentView>;
+  trials: (id: string, filter?: TrialFilter) => Promise<Trial[]>;
 };
 
 export function createExperiments(
@@ -54,7 +54,7 @@ export function createExperiments(
   async function existing(id: string): Promise<StoredExperiment> {
     const experiment = await store.get(id);
     if (!experiment)
-      throw new InputError("This experiment does not exist. It may have been deleted.");
+      throw new NotFoundError("This experiment does not exist. It may have been deleted.");
     return experiment;
   }
 
@@ -139,23 +139,14 @@ export function createExperiments(
     await worker.leave(id);
   }
 
-  const ifExists = async <Value>(
-    id: string,
-    read: (experiment: StoredExperiment) => Promise<Value>,
-  ) => {
-    const experiment = await store.get(id);
-    return experiment && read(experiment);
-  };
-
   return {
     launch,
     stop,
     sweep: worker.sweep,
     close: worker.close,
-    progress: (id) => ifExists(id, progressOf),
-    view: (id) => ifExists(id, viewOf),
-    trials: (id, filter = {}) =>
-      ifExists(id, async (experiment) => filterTrials(await trialsOf(experiment), filter)),
+    progress: (id) => store.get(id).then((experiment) => experiment && progressOf(experiment)),
+    view: async (id) => viewOf(await existing(id)),
+    trials: async (id, filter = {}) => filterTrials(await trialsOf(await existing(id)), filter),
 
     estimate: estimateDesign,
 

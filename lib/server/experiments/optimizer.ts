@@ -121,7 +121,7 @@ export function createOptimizer(parts: Parts): Optimizer {
       const view = await experiments.finished(experimentId);
       signal.removeEventListener("abort", stop);
       countExperiment(state, view.progress);
-      return { view, trials: (await experiments.trials(experimentId)) ?? [] };
+      return { view, trials: await experiments.trials(experimentId) };
     }
 
     const timer = setInterval(() => save().catch(console.error), SAVE_MS);

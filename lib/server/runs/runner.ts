@@ -1,3 +1,4 @@
+import { runTurn } from "@/lib/agent/run-turn";
 import type { RunEnd } from "@/lib/agent/turn";
 import type { ResultEdit, RunEvent } from "@/lib/domain/event";
 import { LIMITS } from "@/lib/domain/limits";
@@ -8,6 +9,7 @@ import type { Run, RunRequest } from "@/lib/domain/run";
 import type { HandlerReply } from "@/lib/domain/toolbox";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { openModel } from "@/lib/server/providers/open-model";
 import { compileSources } from "@/lib/sources/compile";
 import { newId } from "@/lib/store/ids";
 import type { RunStore } from "@/lib/store/runs/run-store";
@@ -20,7 +22,7 @@ import { limitToProject } from "../network/limit-to-project";
 import type { Projects } from "../projects/projects";
 import { embedFor } from "../providers/open-model";
 import { turnsUpTo, withEvents } from "./conversation";
-import { drawSeed, executeRun, openConversation } from "./execute-run";
+import { drawSeed, openConversation } from "./execute-run";
 import { createIdleConversations } from "./idle-conversations";
 import type { Recovery } from "./recovery";
 import { optionsToRepeat, toolsWithExternalAccess } from "./repeated-run";
@@ -118,6 +120,17 @@ function questionOf(prompt: string | undefined, history: Message[]): string {
   throw new InputError("There is nothing to answer. Write a message.");
 }
 
+function takeWaiting<Resolve>(
+  calls: Map<string, Resolve> | undefined,
+  callId: string,
+  what: string,
+): Resolve {
+  const resolve = calls?.get(callId);
+  if (!resolve) throw new InputError(`This call is no longer waiting for ${what}.`);
+  calls?.delete(callId);
+  return resolve;
+}
+
 export function createRunner(parts: Parts): Runner {
   const { projects, store, writer, recovery, keyring, sandbox, network } = parts;
   const active = new Map<string, ActiveRun>();
@@ -143,14 +156,15 @@ export function createRunner(parts: Parts): Runner {
     log.failed.addEventListener("abort", () => stopper.abort());
 
     async function execute(): Promise<void> {
-      await executeRun({
+      await runTurn({
         setup,
         options,
         history: past.history,
         earlierEvents: past.events,
         prompt,
-        conversation,
-        apiKey,
+        toolbox: conversation.toolbox,
+        cache: conversation.cache,
+        model: openModel(setup.model, apiKey),
         embed: embedFor(setup, keyring),
         signal: stopper.signal,
         approve: (callId) => new Promise((answer) => approvals.set(callId, answer)),
@@ -209,21 +223,11 @@ export function createRunner(parts: Parts): Runner {
       return { runId: run.id };
     },
 
-    approve(runId, callId, allowed) {
-      const approvals = active.get(runId)?.approvals;
-      const answer = approvals?.get(callId);
-      if (!answer) throw new InputError("This call is no longer waiting for approval.");
-      approvals?.delete(callId);
-      answer(allowed);
-    },
+    approve: (runId, callId, allowed) =>
+      takeWaiting(active.get(runId)?.approvals, callId, "approval")(allowed),
 
-    answer(runId, callId, reply) {
-      const results = active.get(runId)?.results;
-      const answer = results?.get(callId);
-      if (!answer) throw new InputError("This call is no longer waiting for a result.");
-      results?.delete(callId);
-      answer(reply);
-    },
+    answer: (runId, callId, reply) =>
+      takeWaiting(active.get(runId)?.results, callId, "a result")(reply),
 
     async close() {
       closing = true;

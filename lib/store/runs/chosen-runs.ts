@@ -1,5 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import type { RunChoice } from "@/lib/domain/run";
+import { groupBy } from "@/lib/utils/collections";
 import { InputError } from "@/lib/utils/errors";
 import { chunks } from "../database/chunks";
 import type { Database } from "../database/tables";
@@ -33,12 +34,10 @@ export async function withDependents(
     .where("experiment_id", "is", null)
     .where("parent_id", "is not", null)
     .execute();
-  const children = new Map<string | null, string[]>();
-  for (const { id, parent_id } of pairs)
-    children.set(parent_id, [...(children.get(parent_id) ?? []), id]);
+  const children = groupBy(pairs, ({ parent_id }) => parent_id);
   // A set's iterator also visits what is added on the way.
   const all = new Set(runIds);
-  for (const id of all) for (const child of children.get(id) ?? []) all.add(child);
+  for (const id of all) for (const child of children.get(id) ?? []) all.add(child.id);
 
   const live: string[] = [];
   let links = 0;

@@ -1,5 +1,6 @@
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
 import type { Run, RunSetup } from "@/lib/domain/run";
+import { memoized } from "@/lib/utils/collections";
 import { messageOf } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import { startStopwatch } from "@/lib/utils/stopwatch";
@@ -58,7 +59,7 @@ export function createRunWriter(
   const commit = createCommit(db, owner);
   const open = new Map<string, OpenRun>();
   const dirty = new Set<OpenRun>();
-  const setups = new WeakMap<RunSetup, { hash: string; blobs: Blobs }>();
+
   let unfolded = 0;
   let lastCommitAt = 0;
   let commits = Promise.resolve();
@@ -161,14 +162,10 @@ export function createRunWriter(
     };
   }
 
-  function packSetup(setup: RunSetup): { hash: string; blobs: Blobs } {
-    const known = setups.get(setup);
-    if (known) return known;
+  const packSetup = memoized((setup: RunSetup) => {
     const blobs: Blobs = new Map();
-    const packed = { hash: addBlob(blobs, stringifyJson(pack(setup, blobs))), blobs };
-    setups.set(setup, packed);
-    return packed;
-  }
+    return { hash: addBlob(blobs, stringifyJson(pack(setup, blobs))), blobs };
+  });
 
   // A commit renews the lease, so idle runs get an empty one.
   const heartbeat = setInterval(() => open.forEach(touch), LEASE_MS / 5).unref();
