@@ -9,7 +9,8 @@ import { readConfig } from "../lib/server/config";
 import { createWhetstone } from "../lib/server/whetstone";
 import { databaseFile, openDatabase } from "../lib/store/database/database";
 import manifest from "../package.json" with { type: "json" };
-import { everythingIn, FIXTURE_SECRET, FORMATS, wholeRuns } from "../test-support/stored-formats";
+import { wholeRuns } from "../test-support/shares";
+import { everythingIn, FIXTURE_SECRET, FORMATS } from "../test-support/stored-formats";
 
 const folder = new URL(`${manifest.version}/`, FORMATS);
 mkdirSync(folder, { recursive: true });

@@ -1,7 +1,7 @@
 import type { RunEvent } from "../lib/domain/event";
 import { followSharedRun, openSharedRun } from "../lib/server/sharing/shares";
+import type { Whetstone } from "../lib/server/whetstone";
 import { NotFoundError } from "../lib/utils/errors";
-import { wholeRuns } from "./stored-formats";
 import { textOf } from "./whetstone";
 
 export async function drain(batches): Promise<RunEvent[]> {
@@ -41,4 +41,13 @@ export async function everythingAt(whetstone, token: string): Promise<string> {
     await projects.get(projectId),
     await wholeRuns(whetstone, projectId),
   ]);
+}
+
+/** The events of each of a project's runs, with their requests and whole results. */
+export async function wholeRuns({ api, runs }: Whetstone, projectId: string) {
+  const whole = (await runs.list(projectId)).runs.map(async ({ id }) => {
+    const { events } = (await runs.conversation(id)).at(-1);
+    return Promise.all(events.map(({ seq }) => api.runs.event({ runId: id, seq })));
+  });
+  return Promise.all(whole);
 }

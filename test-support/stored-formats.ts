@@ -1,5 +1,5 @@
 import type { Whetstone } from "../lib/server/whetstone";
-import { sharedRuns } from "./shares";
+import { sharedRuns, wholeRuns } from "./shares";
 
 export const FORMATS = new URL("formats/", import.meta.url);
 export const FIXTURE_SECRET = "the fixtures' secret";
@@ -30,13 +30,4 @@ export async function everythingIn(whetstone: Whetstone) {
     })),
   };
   return JSON.parse(JSON.stringify(seen));
-}
-
-/** The events of each of a project's runs, with their requests and whole results. */
-export async function wholeRuns({ api, runs }: Whetstone, projectId: string) {
-  const whole = (await runs.list(projectId)).runs.map(async ({ id }) => {
-    const { events } = (await runs.conversation(id)).at(-1);
-    return Promise.all(events.map(({ seq }) => api.runs.event({ runId: id, seq })));
-  });
-  return Promise.all(whole);
 }

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { Field } from "@/components/ui/field";
-import { NumberInput } from "@/components/ui/number-input";
+import { NumberField } from "@/components/ui/number-input";
 import type { Budget } from "@/lib/domain/experiment";
 
 export function BudgetFields({
@@ -15,24 +14,22 @@ export function BudgetFields({
 }): ReactNode {
   return (
     <>
-      <Field label="Budget in dollars">
-        <NumberInput
-          min={0}
-          step="any"
-          data-autofocus={hasFocus}
-          placeholder="None"
-          value={budget.usd}
-          onChange={(usd) => onChange({ ...budget, usd })}
-        />
-      </Field>
-      <Field label="Budget in model calls">
-        <NumberInput
-          min={0}
-          placeholder="None"
-          value={budget.modelCalls}
-          onChange={(modelCalls) => onChange({ ...budget, modelCalls })}
-        />
-      </Field>
+      <NumberField
+        label="Budget in dollars"
+        min={0}
+        step="any"
+        data-autofocus={hasFocus}
+        placeholder="None"
+        value={budget.usd}
+        onChange={(usd) => onChange({ ...budget, usd })}
+      />
+      <NumberField
+        label="Budget in model calls"
+        min={0}
+        placeholder="None"
+        value={budget.modelCalls}
+        onChange={(modelCalls) => onChange({ ...budget, modelCalls })}
+      />
       <p className="col-span-full text-faint text-xs">
         A model call is made only if the budget has room for it. Dollars can go over only when a
         reply costs more than expected.

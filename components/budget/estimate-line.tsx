@@ -10,7 +10,11 @@ function costText({ costUsd, unpriced, inputTokens }: Estimate): string {
     : `about ${plural(inputTokens, "input token")}, at no known price`;
 }
 
-export function EstimateLine({ estimate }: { estimate: Estimate }): ReactNode {
+/** `otherwise` says why there is no estimate. */
+type Props = { estimate: Estimate | undefined; otherwise?: string | false };
+
+export function EstimateLine({ estimate, otherwise }: Props): ReactNode {
+  if (!estimate) return <p className="text-muted">{otherwise}</p>;
   const { trials, modelCalls, mocked } = estimate;
   const most =
     modelCalls.most > modelCalls.likely

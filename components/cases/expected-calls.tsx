@@ -45,11 +45,11 @@ export function ExpectedCalls({ calls, tools, showErrors, onChange }: Props): Re
             />
             <div className="min-w-0 max-sm:order-last">
               <Textarea
+                code
                 aria-label={`${call.isAccepted ? "Accepted values" : "Arguments"} of tool ${at + 1}`}
                 aria-invalid={read?.ok === false}
                 placeholder={argumentsHint(tools.find(({ id }) => id === call.tool))}
-                spellCheck={false}
-                className="max-h-40 py-1! font-mono text-xs"
+                className="max-h-40 py-1!"
                 value={call.json}
                 onChange={({ target }) => change({ json: target.value })}
               />

@@ -1,8 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { Field } from "@/components/ui/field";
-import { Textarea } from "@/components/ui/input";
+import { TextareaField } from "@/components/ui/text-field";
 import type { Json } from "@/lib/domain/json";
 import { fromText, isObject, stringifyJson } from "@/lib/utils/json";
 
@@ -29,24 +28,19 @@ export function JsonField({ label, placeholder, objectOnly, value, onChange }: P
   const isRefused = (given: string): boolean => !!objectOnly && !isObject(read(given) ?? {});
   const isBroken = /^\s*[{[]/.test(text) && typeof read(text) === "string";
   return (
-    <Field
+    <TextareaField
       label={label}
       hint={isBroken && !objectOnly && "This is not valid JSON, so it counts as plain text."}
       error={isRefused(text) && "This must be a JSON object."}
-    >
-      <Textarea
-        spellCheck={false}
-        placeholder={placeholder}
-        className="max-h-56 font-mono text-xs"
-        value={text}
-        onChange={({ target }) => {
-          const next = isRefused(target.value)
-            ? value
-            : read(target.value || (objectOnly ? "{}" : ""));
-          setTyped({ text: target.value, stands: next });
-          onChange(next);
-        }}
-      />
-    </Field>
+      code
+      placeholder={placeholder}
+      className="max-h-56"
+      value={text}
+      onChange={(given) => {
+        const next = isRefused(given) ? value : read(given || (objectOnly ? "{}" : ""));
+        setTyped({ text: given, stands: next });
+        onChange(next);
+      }}
+    />
   );
 }

@@ -129,10 +129,9 @@ export function HostList(): ReactNode {
           className="grow [&>label]:gap-0"
         >
           <Input
+            code
             inputMode="url"
-            spellCheck={false}
             placeholder="api.example.com"
-            className="font-mono text-xs"
             value={typed}
             onChange={({ target }) => setTyped(target.value)}
           />

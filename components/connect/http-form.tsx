@@ -10,7 +10,8 @@ import { ErrorCallout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { InlineCode } from "@/components/ui/inline-code";
-import { Input, Select, Textarea } from "@/components/ui/input";
+import { Input, Select } from "@/components/ui/input";
+import { TextareaField } from "@/components/ui/text-field";
 import { originIn } from "@/lib/domain/origins";
 import { secretNamesIn } from "@/lib/domain/secret-references";
 import type { HttpHandler, ToolSpec } from "@/lib/domain/tool";
@@ -51,31 +52,27 @@ export function HttpForm({ tool, saved, onSave }: Props): ReactNode {
           <Select
             value={draft.method}
             onChange={({ target }) => change({ method: target.value as HttpFields["method"] })}
-          >
-            {METHODS.map((method) => (
-              <option key={method}>{method}</option>
-            ))}
-          </Select>
+            options={METHODS.map((method) => [method, method])}
+          />
         </Field>
         <Field label="URL" className="grow">
           <Input
-            spellCheck={false}
+            code
             placeholder={`https://api.example.com/items${names[0] ? `/{${names[0]}}` : ""}`}
-            className="w-full font-mono text-xs"
+            className="w-full"
             value={draft.url}
             onChange={({ target }) => change({ url: target.value })}
           />
         </Field>
       </div>
-      <Field label="Headers">
-        <Textarea
-          spellCheck={false}
-          placeholder={`Authorization: Bearer \${API_KEY}`}
-          className="max-h-40 font-mono text-xs"
-          value={draft.headers}
-          onChange={({ target }) => change({ headers: target.value })}
-        />
-      </Field>
+      <TextareaField
+        label="Headers"
+        code
+        placeholder={`Authorization: Bearer \${API_KEY}`}
+        className="max-h-40"
+        value={draft.headers}
+        onChange={(headers) => change({ headers })}
+      />
       {hasBody && (
         <JsonField
           label="Body"

@@ -3,6 +3,7 @@
 import { History, Plus, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
+import { useOperation } from "@/components/api/use-operation";
 import { JsonField } from "@/components/code/json-field";
 import { useProject } from "@/components/project/store";
 import { Button, IconButton } from "@/components/ui/button";
@@ -14,7 +15,6 @@ import type { RunSummary } from "@/lib/domain/run";
 import type { MockHandler, ToolSpec } from "@/lib/domain/tool";
 import { canonicalJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
-import { resultOf } from "@/lib/utils/result";
 
 const SHOWN = 10;
 
@@ -31,25 +31,19 @@ function FromRun({
   const projectId = useProject((state) => state.projectId);
   const [runs, setRuns] = useState<RunSummary[]>();
   const [note, setNote] = useState<string>();
+  const { run, error } = useOperation();
 
   async function list(): Promise<void> {
-    const listed = await resultOf(api.runs.list({ projectId }));
-    const found = listed.ok ? listed.value.runs.filter(({ calls }) => calls > 0) : [];
+    const found = (await api.runs.list({ projectId })).runs.filter(({ calls }) => calls > 0);
     setRuns(found.length > 0 ? found : undefined);
-    setNote(
-      listed.ok ? (found.length > 0 ? undefined : "No recent run called a tool.") : listed.error,
-    );
+    setNote(found.length > 0 ? undefined : "No recent run called a tool.");
   }
 
   async function record(runId: string): Promise<void> {
-    const recorded = await resultOf(api.connections.recordedResults({ runId, toolId: tool.id }));
-    if (!recorded.ok) return setNote(recorded.error);
-    const { length } = recorded.value;
-    setNote(
-      length > 0 ? `Took ${plural(length, "result")}.` : `That run has no result of ${tool.name}.`,
-    );
-    if (length === 0) return;
-    onRecorded(recorded.value);
+    const recorded = await api.connections.recordedResults({ runId, toolId: tool.id });
+    if (recorded.length === 0) return setNote(`That run has no result of ${tool.name}.`);
+    setNote(`Took ${plural(recorded.length, "result")}.`);
+    onRecorded(recorded);
     setRuns(undefined);
   }
 
@@ -61,7 +55,7 @@ function FromRun({
           autoFocus
           className="w-56"
           value=""
-          onChange={({ target }) => record(target.value)}
+          onChange={({ target }) => run(() => record(target.value))}
         >
           <option value="">Choose a run…</option>
           {runs.map(({ id, prompt, startedAt }) => (
@@ -71,13 +65,13 @@ function FromRun({
           ))}
         </Select>
       ) : (
-        <Button onClick={list}>
+        <Button onClick={() => run(list)}>
           <History /> From an earlier run
         </Button>
       )}
-      {note && (
+      {(error ?? note) && (
         <p role="status" className="w-full text-faint text-xs">
-          {note}
+          {error ?? note}
         </p>
       )}
     </>

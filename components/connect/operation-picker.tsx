@@ -8,10 +8,10 @@ import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Disclosure } from "@/components/ui/disclosure";
-import { Field } from "@/components/ui/field";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Input } from "@/components/ui/input";
 import { Spinner } from "@/components/ui/spinner";
+import { TextField } from "@/components/ui/text-field";
 import type { OpenApiOperation, OpenApiSummary } from "@/lib/domain/network-access";
 import { originIn } from "@/lib/domain/origins";
 import { inUrl } from "@/lib/domain/secrets/credentials";
@@ -118,7 +118,7 @@ function Operations({ document, onPick }: { document: OpenApiSummary; onPick: On
           ))}
         </Disclosure>
       )}
-      <Field
+      <TextField
         label="The API's address"
         error={
           origin
@@ -126,14 +126,10 @@ function Operations({ document, onPick }: { document: OpenApiSummary; onPick: On
               (failure ?? "It holds a token, which must not be saved in the project.")
             : "Give the full address, with http:// or https://."
         }
-      >
-        <Input
-          spellCheck={false}
-          className="font-mono text-xs"
-          value={baseUrl}
-          onChange={({ target }) => setBaseUrl(target.value)}
-        />
-      </Field>
+        code
+        value={baseUrl}
+        onChange={setBaseUrl}
+      />
       {origin && holdsToken(baseUrl) && (
         <Button size="sm" className="self-start" onClick={() => run(storeToken)}>
           Move it to the secret store

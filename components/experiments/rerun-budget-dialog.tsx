@@ -41,11 +41,7 @@ export default function RerunBudgetDialog(props: Props): ReactNode {
         <ErrorCallout error={estimate.error} className="col-span-full" />
         <div className="col-span-full flex min-h-13 flex-wrap items-center gap-3 border-t pt-3">
           <div role="status" aria-label="Estimate" className="grow basis-56">
-            {estimate.value ? (
-              <EstimateLine estimate={estimate.value} />
-            ) : (
-              !estimate.error && <p className="text-muted">Estimating…</p>
-            )}
+            <EstimateLine estimate={estimate.value} otherwise={!estimate.error && "Estimating…"} />
           </div>
           <Button type="submit" variant="primary" disabled={!isReady}>
             <ListChecks /> Run cases

@@ -2,9 +2,8 @@ import type { ReactNode } from "react";
 import { BudgetFields } from "@/components/budget/budget-fields";
 import { useProject } from "@/components/project/store";
 import { Checkbox } from "@/components/ui/checkbox";
-import { Field } from "@/components/ui/field";
 import { Group } from "@/components/ui/group";
-import { NumberInput } from "@/components/ui/number-input";
+import { NumberField } from "@/components/ui/number-input";
 import { LIMITS } from "@/lib/domain/limits";
 import { toggled } from "@/lib/utils/collections";
 import { plural } from "@/lib/utils/phrases";
@@ -42,23 +41,21 @@ export default function SetupFields({ choices, change }: Props): ReactNode {
         </Group>
       </div>
       <div className="grid grid-cols-2 gap-3 sm:grid-cols-4">
-        <Field label="Repeats">
-          <NumberInput
-            required
-            min={1}
-            value={choices.repeats}
-            onChange={(repeats = 1) => change({ repeats })}
-          />
-        </Field>
-        <Field label="Runs at once">
-          <NumberInput
-            required
-            min={1}
-            max={LIMITS.runsAtOnce}
-            value={choices.concurrency}
-            onChange={(concurrency = 1) => change({ concurrency })}
-          />
-        </Field>
+        <NumberField
+          label="Repeats"
+          required
+          min={1}
+          value={choices.repeats}
+          onChange={(repeats = 1) => change({ repeats })}
+        />
+        <NumberField
+          label="Runs at once"
+          required
+          min={1}
+          max={LIMITS.runsAtOnce}
+          value={choices.concurrency}
+          onChange={(concurrency = 1) => change({ concurrency })}
+        />
         <BudgetFields budget={budget} onChange={(budget) => change({ budget })} />
       </div>
       <div className="flex flex-col items-start gap-1.5">

@@ -26,10 +26,10 @@ export function FolderField({ source }: { source: Source }): ReactNode {
     <label className="flex min-w-0 grow basis-64 items-center gap-2">
       <span className="max-w-48 shrink-0 truncate text-muted">Folder of {path}</span>
       <Input
+        code
         key={source.folder}
         placeholder="in your repository, such as src/agent"
-        spellCheck={false}
-        className="min-w-0 grow font-mono text-xs"
+        className="min-w-0 grow"
         defaultValue={source.folder === "" ? "." : source.folder}
         onBlur={({ target }) => save(target.value)}
         onKeyDown={({ key, currentTarget }) => key === "Enter" && currentTarget.blur()}

@@ -32,11 +32,8 @@ export function DependencyFields({ tool, others, value, onChange }: Props): Reac
               className="w-0 grow font-mono"
               value={parameter}
               onChange={({ target }) => change({ parameter: target.value })}
-            >
-              {[...new Set([...names, parameter])].map((name) => (
-                <option key={name}>{name}</option>
-              ))}
-            </Select>
+              options={[...new Set([...names, parameter])].map((name) => [name, name])}
+            />
             is
             <Input
               aria-label="Field of the result"

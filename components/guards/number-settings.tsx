@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { Field } from "@/components/ui/field";
-import { NumberInput } from "@/components/ui/number-input";
+import { NumberField } from "@/components/ui/number-input";
 import type { NumberSetting } from "./guard-table";
 
 type Values = Record<string, number | boolean | string | undefined>;
@@ -16,16 +15,16 @@ export function NumberSettings({ numberSettings, values, onChange }: Props): Rea
       {numberSettings.map(({ key, label, scale, optional }) => {
         const value = values[key];
         return (
-          <Field key={key} label={label}>
-            <NumberInput
-              required={!optional}
-              placeholder={optional ? "None" : undefined}
-              min={scale ? 0.001 : 1}
-              step={scale ? "any" : 1}
-              value={typeof value === "number" ? value / (scale ?? 1) : undefined}
-              onChange={(shown) => onChange({ [key]: shown && shown * (scale ?? 1) })}
-            />
-          </Field>
+          <NumberField
+            key={key}
+            label={label}
+            required={!optional}
+            placeholder={optional ? "None" : undefined}
+            min={scale ? 0.001 : 1}
+            step={scale ? "any" : 1}
+            value={typeof value === "number" ? value / (scale ?? 1) : undefined}
+            onChange={(shown) => onChange({ [key]: shown && shown * (scale ?? 1) })}
+          />
         );
       })}
     </div>

@@ -40,22 +40,19 @@ function Nothing(): ReactNode {
 export function InsightsPage(): ReactNode {
   const { projectId, scope } = useFilter();
   const input = { ...Object.fromEntries(new URLSearchParams(scope)), projectId };
-  const {
-    data: value,
-    error,
-    isFetching: loading,
-  } = useQuery(queries.insights.read.queryOptions({ input, placeholderData: keepPreviousData }));
-  const insights = value?.insights;
+  const options = queries.insights.read.queryOptions({ input, placeholderData: keepPreviousData });
+  const { data, error, isFetching } = useQuery(options);
+  const insights = data?.insights;
   return (
     <Page className="gap-4">
       <InsightsHeader view="Overview" />
       <ErrorCallout error={error} />
-      {loading && !value && <Spinner label="Loading" className="mx-auto mt-16" />}
-      {value && !insights && <Nothing />}
+      {isFetching && !data && <Spinner label="Loading" className="mx-auto mt-16" />}
+      {data && !insights && <Nothing />}
       {insights && (
         <div
-          aria-busy={loading}
-          className={clsx("flex flex-col gap-7 transition-opacity", loading && "opacity-60")}
+          aria-busy={isFetching}
+          className={clsx("flex flex-col gap-7 transition-opacity", isFetching && "opacity-60")}
         >
           <Figures totals={insights.totals} />
           <FixList fixes={insights.fixes} />

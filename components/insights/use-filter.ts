@@ -1,5 +1,5 @@
 import { useSearchParams } from "next/navigation";
-import { type QueryChanges, useUrlState } from "@/components/browser/use-url-state";
+import { type QueryChanges, setUrlState } from "@/components/browser/use-url-state";
 import { useProject } from "@/components/project/store";
 import type { CallFilter } from "@/lib/domain/insights";
 
@@ -20,12 +20,11 @@ export type InsightsFilter = {
 export function useFilter(): InsightsFilter {
   const projectId = useProject((state) => state.projectId);
   const params = useSearchParams();
-  const [, set] = useUrlState();
   const scope = new URLSearchParams([...params].filter(([name]) => SCOPE.includes(name)));
   return {
     projectId,
     get: (name) => params.get(name) ?? undefined,
-    set,
+    set: setUrlState,
     query: params.toString(),
     scope: scope.toString(),
     logUrl(narrowing) {

@@ -6,6 +6,10 @@ import { EMBEDDING_PROVIDERS, isEmbeddingProvider } from "@/lib/models/embedding
 import { PROVIDERS } from "@/lib/models/providers";
 import { LocalDownload } from "./local-download";
 
+const OPTIONS = Object.keys(EMBEDDING_PROVIDERS)
+  .filter(isEmbeddingProvider)
+  .map((name): [string, string] => [name, PROVIDERS[name].label]);
+
 type Props = {
   /** `PROVIDER:ID`, or none. */
   value: string | undefined;
@@ -22,15 +26,12 @@ export function EmbeddingFields({ value = "", onChange, onReady }: Props): React
   return (
     <div className="flex flex-col gap-2">
       <Field label="Embedding model">
-        <Select value={provider} onChange={({ target }) => switchTo(target.value)}>
+        <Select
+          value={provider}
+          onChange={({ target }) => switchTo(target.value)}
+          options={OPTIONS}
+        >
           <option value="">None: words alone</option>
-          {Object.keys(EMBEDDING_PROVIDERS)
-            .filter(isEmbeddingProvider)
-            .map((name) => (
-              <option key={name} value={name}>
-                {PROVIDERS[name].label}
-              </option>
-            ))}
         </Select>
       </Field>
       {provider === "local" && <LocalDownload key={id} id={id} onReady={onReady} />}

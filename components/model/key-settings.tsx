@@ -4,8 +4,7 @@ import { type ReactNode, useState } from "react";
 import { useOperation } from "@/components/api/use-operation";
 import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
-import { Field } from "@/components/ui/field";
-import { Input } from "@/components/ui/input";
+import { TextField } from "@/components/ui/text-field";
 import type { KeyEntry } from "@/lib/domain/network-access";
 import { originOf, PROVIDERS } from "@/lib/models/providers";
 import { KeyInput } from "./key-input";
@@ -89,16 +88,14 @@ function OtherServer({ keys }: { keys: KeyList }): ReactNode {
     <section className="mt-4 flex flex-col gap-2">
       <h2 className="font-medium text-base">Another server</h2>
       <div className="grid gap-3 sm:grid-cols-2">
-        <Field label="Address">
-          <Input
-            className="font-mono text-xs"
-            inputMode="url"
-            spellCheck={false}
-            placeholder="https://api.example.com"
-            value={baseUrl}
-            onChange={({ target }) => setBaseUrl(target.value)}
-          />
-        </Field>
+        <TextField
+          label="Address"
+          code
+          inputMode="url"
+          placeholder="https://api.example.com"
+          value={baseUrl}
+          onChange={setBaseUrl}
+        />
         <KeyInput label="Its key" onSave={save} />
       </div>
     </section>

@@ -1,14 +1,28 @@
+import { useQuery } from "@tanstack/react-query";
 import { CircleCheck, Download } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
+import { api, queries } from "@/components/api/client";
+import { useOperation } from "@/components/api/use-operation";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Spinner } from "@/components/ui/spinner";
 import { describeDownloads, entryOf, formatSize, progressText } from "@/lib/models/local/catalogue";
-import { useLocalModel } from "./use-local-model";
+
+const POLL_MS = 400;
 
 /** Shows what a local model still needs, and downloads it. Use `id` as its React key. */
 export function LocalDownload({ id, onReady }: { id: string; onReady?: () => void }): ReactNode {
-  const { progress, error, act } = useLocalModel(id);
+  const action = useOperation();
+  const query = useQuery(
+    queries.localModels.progress.queryOptions({
+      input: { id },
+      refetchInterval: ({ state }) => state.data?.isBusy === true && POLL_MS,
+    }),
+  );
+  const act = (name: "download" | "cancel" | "remove"): Promise<unknown> =>
+    action.run(() => api.localModels[name]({ id })).then(() => query.refetch());
+  const progress = query.data;
+  const error = action.error ?? query.error?.message ?? progress?.error;
   const needs = progress ? describeDownloads(progress) : [];
   const isReady = progress !== undefined && needs.length === 0;
   useEffect(() => {

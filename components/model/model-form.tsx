@@ -46,13 +46,11 @@ export function ModelForm({ value, onChange, tools }: Props): ReactNode {
   return (
     <div className="flex flex-col gap-3">
       <Field label="Provider">
-        <Select value={value.provider} onChange={({ target }) => switchTo(target.value)}>
-          {Object.entries(PROVIDERS).map(([provider, { label }]) => (
-            <option key={provider} value={provider}>
-              {label}
-            </option>
-          ))}
-        </Select>
+        <Select
+          value={value.provider}
+          onChange={({ target }) => switchTo(target.value)}
+          options={Object.entries(PROVIDERS).map(([provider, { label }]) => [provider, label])}
+        />
       </Field>
       {value.provider === "builtin" ? (
         <>

@@ -5,10 +5,9 @@ import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { queries } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { Field } from "@/components/ui/field";
 import { InlineCode } from "@/components/ui/inline-code";
-import { Input } from "@/components/ui/input";
 import { Spinner } from "@/components/ui/spinner";
+import { TextField } from "@/components/ui/text-field";
 import type { ModelSettings } from "@/lib/domain/model";
 
 type Props = {
@@ -48,16 +47,14 @@ export function ModelIdField({ value, onChange, canList, keyVersion }: Props): R
 
   return (
     <div className="flex flex-col gap-1.5">
-      <Field label="Model id">
-        <Input
-          className="font-mono text-xs"
-          spellCheck={false}
-          placeholder={all?.length ? "Pick one below, or type to filter" : "Type an id"}
-          value={value.id}
-          onChange={({ target }) => type(target.value)}
-          onKeyDown={moveByArrows}
-        />
-      </Field>
+      <TextField
+        label="Model id"
+        code
+        placeholder={all?.length ? "Pick one below, or type to filter" : "Type an id"}
+        value={value.id}
+        onChange={type}
+        onKeyDown={moveByArrows}
+      />
       {listing.isFetching && (
         <p className="flex items-center gap-1.5 text-faint text-xs">
           <Spinner /> Asking for its models…

@@ -1,7 +1,6 @@
 import { type ReactNode, useState } from "react";
 import { Disclosure } from "@/components/ui/disclosure";
-import { Field } from "@/components/ui/field";
-import { NumberInput } from "@/components/ui/number-input";
+import { NumberField } from "@/components/ui/number-input";
 import type { Price } from "@/lib/domain/model";
 
 const SIDES = [
@@ -30,15 +29,15 @@ export function PriceFields({ price, onChange }: Props): ReactNode {
     >
       <div className="grid grid-cols-2 gap-x-3 gap-y-2 pb-1">
         {SIDES.map(([side, label]) => (
-          <Field key={side} label={label}>
-            <NumberInput
-              min={0}
-              step="any"
-              placeholder="Not set"
-              value={shown[side]}
-              onChange={(amount) => change({ ...shown, [side]: amount })}
-            />
-          </Field>
+          <NumberField
+            key={side}
+            label={label}
+            min={0}
+            step="any"
+            placeholder="Not set"
+            value={shown[side]}
+            onChange={(amount) => change({ ...shown, [side]: amount })}
+          />
         ))}
         <p className="col-span-2 text-faint text-xs">
           For a million tokens. Give both, and costs and budgets use them in place of the list

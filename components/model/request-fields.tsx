@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
 import { Select } from "@/components/ui/input";
-import { NumberInput } from "@/components/ui/number-input";
+import { NumberField } from "@/components/ui/number-input";
 import { MODEL_TIMEOUT_MS } from "@/lib/domain/guard-presets";
 import type { ModelSettings, ToolChoice } from "@/lib/domain/model";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -58,37 +58,37 @@ export function RequestFields({ value, onChange, tools }: Props): ReactNode {
       )}
       {format && (
         <>
-          <Field inline label="Temperature">
-            <NumberInput
-              className={CONTROL}
-              min={0}
-              max={2}
-              step="any"
-              placeholder="Not set"
-              value={value.temperature}
-              onChange={(temperature) => set({ temperature })}
-            />
-          </Field>
-          <Field inline label="Output cap, in tokens">
-            <NumberInput
-              className={CONTROL}
-              min={1}
-              max={10_000_000}
-              placeholder="Not set"
-              value={value.maxOutputTokens}
-              onChange={(maxOutputTokens) => set({ maxOutputTokens })}
-            />
-          </Field>
-          <Field inline label="Timeout, in seconds">
-            <NumberInput
-              className={CONTROL}
-              min={1}
-              max={86_400}
-              placeholder={String(MODEL_TIMEOUT_MS / 1000)}
-              value={value.timeoutMs && value.timeoutMs / 1000}
-              onChange={(seconds) => set({ timeoutMs: seconds && seconds * 1000 })}
-            />
-          </Field>
+          <NumberField
+            inline
+            label="Temperature"
+            className={CONTROL}
+            min={0}
+            max={2}
+            step="any"
+            placeholder="Not set"
+            value={value.temperature}
+            onChange={(temperature) => set({ temperature })}
+          />
+          <NumberField
+            inline
+            label="Output cap, in tokens"
+            className={CONTROL}
+            min={1}
+            max={10_000_000}
+            placeholder="Not set"
+            value={value.maxOutputTokens}
+            onChange={(maxOutputTokens) => set({ maxOutputTokens })}
+          />
+          <NumberField
+            inline
+            label="Timeout, in seconds"
+            className={CONTROL}
+            min={1}
+            max={86_400}
+            placeholder={String(MODEL_TIMEOUT_MS / 1000)}
+            value={value.timeoutMs && value.timeoutMs / 1000}
+            onChange={(seconds) => set({ timeoutMs: seconds && seconds * 1000 })}
+          />
         </>
       )}
     </div>

@@ -80,13 +80,7 @@ export function withoutEdit(project: Project, edit: Edit): Project {
 }
 
 /** Only what the server needs in order to load the tools. A project's cases may be far larger. */
-export function toolsetFieldsOf({
-  sources,
-  variants,
-  activeVariantId,
-  toolSettings,
-  model,
-  lintOff,
-}: Project): ToolsetFields {
+export function toolsetFieldsOf(project: Project): ToolsetFields {
+  const { sources, variants, activeVariantId, toolSettings, model, lintOff } = project;
   return { sources, variants, activeVariantId, toolSettings, model, lintOff };
 }

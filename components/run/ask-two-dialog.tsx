@@ -5,9 +5,8 @@ import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
-import { Textarea } from "@/components/ui/input";
 import { useNavigate } from "@/components/ui/navigation";
+import { TextareaField } from "@/components/ui/text-field";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { RunView } from "@/lib/domain/run";
 import { questionOf } from "@/lib/trace/timeline/timeline";
@@ -61,14 +60,13 @@ export default function AskTwoDialog({ last, onClose }: Props): ReactNode {
         </>
       }
     >
-      <Field label="Question for both">
-        <Textarea
-          data-autofocus
-          className="max-h-48 min-h-14"
-          value={prompt}
-          onChange={({ target }) => setPrompt(target.value)}
-        />
-      </Field>
+      <TextareaField
+        label="Question for both"
+        data-autofocus
+        className="max-h-48 min-h-14"
+        value={prompt}
+        onChange={setPrompt}
+      />
       <div className="mt-3 grid items-start gap-3 sm:grid-cols-2">
         {(
           [

@@ -7,9 +7,8 @@ import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
-import { Textarea } from "@/components/ui/input";
 import { useNavigate } from "@/components/ui/navigation";
+import { TextareaField } from "@/components/ui/text-field";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { RunView } from "@/lib/domain/run";
 import { beforeStep } from "@/lib/trace/fork";
@@ -98,30 +97,26 @@ export default function ForkDialog({ run, step, call, onClose }: Props): ReactNo
       <div className="flex flex-col gap-3">
         {call ? (
           <>
-            <Field
+            <TextareaField
               label="Result"
               hint="JSON or plain text. The model reads it in place of what the tool returned."
-            >
-              <Textarea
-                data-autofocus
-                spellCheck={false}
-                disabled={whole.isLoading}
-                className="max-h-72 min-h-24 font-mono text-xs"
-                value={resultText}
-                onChange={({ target }) => setTyped(target.value)}
-              />
-            </Field>
+              code
+              data-autofocus
+              disabled={whole.isLoading}
+              className="max-h-72 min-h-24"
+              value={resultText}
+              onChange={setTyped}
+            />
             <Checkbox label="Send it as an error" checked={isError} onChange={setIsError} />
           </>
         ) : (
-          <Field label={from.prompt === undefined ? "A message to add (optional)" : "Message"}>
-            <Textarea
-              data-autofocus
-              className="max-h-48 min-h-14"
-              value={message}
-              onChange={({ target }) => setMessage(target.value)}
-            />
-          </Field>
+          <TextareaField
+            label={from.prompt === undefined ? "A message to add (optional)" : "Message"}
+            data-autofocus
+            className="max-h-48 min-h-14"
+            value={message}
+            onChange={setMessage}
+          />
         )}
         <SideFields value={side} onChange={setSide} />
         <ErrorCallout error={error ?? whole.error} />

@@ -1,16 +1,14 @@
+import { useMutation } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { api } from "@/components/api/client";
-import { useOperation } from "@/components/api/use-operation";
+import { queries } from "@/components/api/client";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
-import { Input, Textarea } from "@/components/ui/input";
 import { Spinner } from "@/components/ui/spinner";
+import { TextareaField, TextField } from "@/components/ui/text-field";
 import type { RunChoice } from "@/lib/domain/run";
-import type { Outputs } from "@/lib/server/api/router";
 import { plural } from "@/lib/utils/phrases";
 
 type Props = { projectId: string; choice: RunChoice; onClose: () => void };
@@ -19,16 +17,15 @@ export function TracesDialog({ projectId, choice, onClose }: Props): ReactNode {
   const [content, setContent] = useState(false);
   const [endpoint, setEndpoint] = useState("");
   const [headers, setHeaders] = useState("");
-  const [sent, setSent] = useState<Outputs["traces"]["send"]>();
-  const { run, busy, error } = useOperation();
+  const {
+    mutate,
+    data: sent,
+    isPending: busy,
+    error,
+  } = useMutation(queries.traces.send.mutationOptions());
   const route = `/api/projects/${projectId}/traces`;
 
-  async function send(): Promise<void> {
-    setSent(undefined);
-    setSent(
-      await run(() => api.traces.send({ projectId, runs: choice, content, endpoint, headers })),
-    );
-  }
+  const send = (): void => mutate({ projectId, runs: choice, content, endpoint, headers });
 
   return (
     <Dialog
@@ -56,24 +53,24 @@ export function TracesDialog({ projectId, choice, onClose }: Props): ReactNode {
             names, times, tokens and outcomes are exported.
           </p>
         </div>
-        <Field label="OTLP endpoint" hint="OTLP over HTTP, as JSON. Whetstone's server sends it.">
-          <Input
-            data-autofocus
-            className="font-mono text-xs"
-            placeholder="http://localhost:4318"
-            value={endpoint}
-            onChange={({ target }) => setEndpoint(target.value)}
-          />
-        </Field>
-        <Field label="Headers" hint="One per line, if the endpoint needs any. They are not saved.">
-          <Textarea
-            className="max-h-28 font-mono text-xs"
-            spellCheck={false}
-            placeholder="Authorization: Bearer …"
-            value={headers}
-            onChange={({ target }) => setHeaders(target.value)}
-          />
-        </Field>
+        <TextField
+          label="OTLP endpoint"
+          hint="OTLP over HTTP, as JSON. Whetstone's server sends it."
+          data-autofocus
+          className="font-mono text-xs"
+          placeholder="http://localhost:4318"
+          value={endpoint}
+          onChange={setEndpoint}
+        />
+        <TextareaField
+          label="Headers"
+          hint="One per line, if the endpoint needs any. They are not saved."
+          code
+          className="max-h-28"
+          placeholder="Authorization: Bearer …"
+          value={headers}
+          onChange={setHeaders}
+        />
         <ErrorCallout error={error} />
         <div role="status" className="empty:hidden">
           {sent && (

@@ -16,11 +16,7 @@ export function useEmbeddings(tools: ToolSpec[], version: number): ToolEmbedding
   const isAsked = embeddings !== undefined && !isTooMany;
   const texts = useMemo(() => (isAsked ? tools.map(embeddingText) : []), [tools, isAsked]);
   const input = isAsked ? { embeddings, model, texts } : skipToken;
-  const {
-    data,
-    error,
-    isFetching: loading,
-  } = useQuery(
+  const { data, error, isFetching } = useQuery(
     queries.models.embed.queryOptions({
       input,
       queryKey: ["embeddings", embeddings, model, texts, version],
@@ -28,7 +24,7 @@ export function useEmbeddings(tools: ToolSpec[], version: number): ToolEmbedding
   );
   if (embeddings && isTooMany) {
     const most = LIMITS.toolsComparedByMeaning.toLocaleString("en");
-    return { loading, error: `The map compares at most ${most} tools by meaning.` };
+    return { loading: false, error: `The map compares at most ${most} tools by meaning.` };
   }
-  return { meanings: data, error: error?.message, loading };
+  return { meanings: data, error: error?.message, loading: isFetching };
 }

@@ -1,12 +1,15 @@
 import clsx from "clsx";
 import type { ReactNode } from "react";
 
-type Props = {
+export type FieldText = {
   label: ReactNode;
   hint?: ReactNode;
   error?: ReactNode;
   /** The label on the left, the control on the right. */
   inline?: boolean;
+};
+
+type Props = FieldText & {
   className?: string;
   /** One control, which the label names. */
   children: ReactNode;

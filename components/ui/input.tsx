@@ -1,15 +1,29 @@
 import clsx from "clsx";
 import type { ComponentProps, ReactNode } from "react";
 
-export function Input({ className, ...props }: ComponentProps<"input">): ReactNode {
-  return <input autoComplete="off" className={clsx("control h-7", className)} {...props} />;
+/** `code` is for names, addresses and JSON: a monospace font, and no spell check. */
+type Code = { code?: boolean };
+
+const CODE = "font-mono text-xs";
+
+export function Input({ code, className, ...props }: ComponentProps<"input"> & Code): ReactNode {
+  const look = clsx("control h-7", code && CODE, className);
+  return (
+    <input autoComplete="off" spellCheck={code ? false : undefined} className={look} {...props} />
+  );
 }
 
 /** It grows with its text: bound it with `min-h-*` and `max-h-*`. */
-export function Textarea({ className, ...props }: ComponentProps<"textarea">): ReactNode {
+export function Textarea({
+  code,
+  className,
+  ...props
+}: ComponentProps<"textarea"> & Code): ReactNode {
+  const look = "control field-sizing-content block w-full resize-none py-1.5";
   return (
     <textarea
-      className={clsx("control field-sizing-content block w-full resize-none py-1.5", className)}
+      spellCheck={code ? false : undefined}
+      className={clsx(look, code && CODE, className)}
       {...props}
     />
   );

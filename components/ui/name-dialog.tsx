@@ -3,9 +3,8 @@
 import { type ReactNode, useId, useState } from "react";
 import { Button } from "./button";
 import { Dialog } from "./dialog";
-import { Field } from "./field";
 import { Form } from "./form";
-import { Input } from "./input";
+import { TextField } from "./text-field";
 
 type Props = {
   title: string;
@@ -49,15 +48,16 @@ export function NameDialog({
           onClose();
         }}
       >
-        <Field label="Name" hint={hint} error={isTaken && "That name is taken."}>
-          <Input
-            data-autofocus
-            spellCheck={false}
-            value={text}
-            onFocus={({ target }) => target.select()}
-            onChange={({ target }) => setText(target.value)}
-          />
-        </Field>
+        <TextField
+          label="Name"
+          hint={hint}
+          error={isTaken && "That name is taken."}
+          data-autofocus
+          spellCheck={false}
+          value={text}
+          onFocus={({ target }) => target.select()}
+          onChange={setText}
+        />
       </Form>
     </Dialog>
   );

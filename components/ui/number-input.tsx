@@ -2,6 +2,7 @@
 
 import clsx from "clsx";
 import { type ComponentProps, type ReactNode, useState } from "react";
+import { Field, type FieldText } from "./field";
 import { Input } from "./input";
 
 type Props = Omit<ComponentProps<"input">, "value" | "onChange" | "type"> & {
@@ -26,5 +27,17 @@ export function NumberInput({ value, onChange, className, ...props }: Props): Re
       onBlur={() => setDraft(undefined)}
       {...props}
     />
+  );
+}
+
+export function NumberField({
+  label,
+  inline,
+  ...props
+}: Props & Pick<FieldText, "label" | "inline">): ReactNode {
+  return (
+    <Field label={label} inline={inline}>
+      <NumberInput {...props} />
+    </Field>
   );
 }

@@ -17,8 +17,7 @@ export function SettledInput({ value, onChange, ...props }: Props): ReactNode {
 
   return (
     <Input
-      className="font-mono text-xs"
-      spellCheck={false}
+      code
       {...props}
       value={typed ?? value}
       onChange={({ target }) => setTyped(target.value)}

@@ -50,14 +50,11 @@ export default function WireTab({ tool }: { tool: ToolSpec }): ReactNode {
           aria-label="Target"
           value={target}
           onChange={(event) => choose(event.target.value as Target)}
-        >
-          {TARGETS.map((option) => (
-            <option key={option} value={option}>
-              {TARGET_LABELS[option]}
-              {option === own && " (your model)"}
-            </option>
-          ))}
-        </Select>
+          options={TARGETS.map((each) => [
+            each,
+            TARGET_LABELS[each] + (each === own ? " (your model)" : ""),
+          ])}
+        />
         {converted && (
           <p className="text-muted text-xs tabular-nums">
             An estimated {plural(estimateTokens(converted.definition), "token")} a request

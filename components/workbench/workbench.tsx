@@ -21,11 +21,8 @@ const ImportDialog = lazy(() => import("./import/import-dialog"));
 /** The conversation comes as an element, so that typing in the other panels does not render it. */
 export function Workbench({ conversation }: { conversation: ReactNode }): ReactNode {
   useViewInUrl();
-  useShortcut(
-    KEYS.run,
-    "page",
-    useProject((state) => state.tryAgain),
-  );
+  const tryAgain = useProject((state) => state.tryAgain);
+  useShortcut(KEYS.run, "page", tryAgain);
   const analysis = useProject((state) => state.analysis);
   const edits = useProject(({ project }) => activeVariant(project).edits);
   const selectedId = useProject((state) => state.selectedToolId);

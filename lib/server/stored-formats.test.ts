@@ -2,7 +2,8 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { gunzipSync } from "node:zlib";
 import { describe, expect, test } from "vitest";
 import { databaseFile, openDatabase } from "@/lib/store/database/database";
-import { everythingIn, FIXTURE_SECRET, FORMATS, wholeRuns } from "@/test-support/stored-formats";
+import { wholeRuns } from "@/test-support/shares";
+import { everythingIn, FIXTURE_SECRET, FORMATS } from "@/test-support/stored-formats";
 import { tempFolder } from "@/test-support/temp-folder";
 import { openWhetstone } from "@/test-support/whetstone";
 

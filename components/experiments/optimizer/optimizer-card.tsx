@@ -12,9 +12,8 @@ import { useSavedQuery } from "@/components/project/use-saved-query";
 import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
-import { Field } from "@/components/ui/field";
 import { Group } from "@/components/ui/group";
-import { NumberInput } from "@/components/ui/number-input";
+import { NumberField } from "@/components/ui/number-input";
 import { Spinner } from "@/components/ui/spinner";
 import { LIMITS } from "@/lib/domain/limits";
 import type { OptimizeRequest } from "@/lib/domain/optimization";
@@ -67,15 +66,14 @@ export function OptimizerCard(): ReactNode {
                 onChange={(rewriter) => change({ rewriter })}
               />
             </Group>
-            <Field label="Rounds">
-              <NumberInput
-                required
-                min={1}
-                max={LIMITS.rounds}
-                value={choices.rounds}
-                onChange={(rounds = 1) => change({ rounds })}
-              />
-            </Field>
+            <NumberField
+              label="Rounds"
+              required
+              min={1}
+              max={LIMITS.rounds}
+              value={choices.rounds}
+              onChange={(rounds = 1) => change({ rounds })}
+            />
             <BudgetFields budget={choices.budget} onChange={(budget) => change({ budget })} />
           </div>
         </Disclosure>
@@ -83,13 +81,10 @@ export function OptimizerCard(): ReactNode {
       </div>
       <div className="flex min-h-16 flex-wrap items-center gap-3 rounded-b-lg border-t bg-canvas px-4 py-3">
         <div role="status" aria-label="Cost of optimizing" className="grow basis-64">
-          {estimate ? (
-            <EstimateLine estimate={estimate} />
-          ) : (
-            <p className="text-muted">
-              {hasModels ? (refusal ?? "Estimating…") : "Choose a model."}
-            </p>
-          )}
+          <EstimateLine
+            estimate={estimate}
+            otherwise={hasModels ? (refusal ?? "Estimating…") : "Choose a model."}
+          />
         </div>
         <Button
           variant="primary"

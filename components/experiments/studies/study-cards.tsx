@@ -51,13 +51,10 @@ function StudyCard({ kind, about, study, children }: Props): ReactNode {
         <ErrorCallout error={error} />
       </div>
       <div className="flex flex-col items-start justify-between gap-2 rounded-b-lg border-t bg-canvas p-3 text-xs">
-        {estimate.value ? (
-          <EstimateLine estimate={estimate.value} />
-        ) : (
-          <p className="text-muted">
-            {"lacking" in study ? study.lacking : (estimate.error ?? "Estimating…")}
-          </p>
-        )}
+        <EstimateLine
+          estimate={estimate.value}
+          otherwise={"lacking" in study ? study.lacking : (estimate.error ?? "Estimating…")}
+        />
         <Button
           disabled={busy || estimate.loading || !estimate.value}
           onClick={() => plan && start(plan)}

@@ -9,6 +9,7 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { Input } from "@/components/ui/input";
 import { Switch } from "@/components/ui/switch";
+import type { Edit } from "@/lib/domain/edit";
 import { subjectOf } from "@/lib/domain/edited-tool";
 import { plural } from "@/lib/utils/phrases";
 import type { ToolRow } from "../tools/tool-rows";
@@ -43,12 +44,8 @@ export function ToolHeading({ row }: { row: ToolRow }): ReactNode {
   }
 
   function split(): void {
-    update(
-      (project) => withActiveEdits(project, (all) => all.filter((edit) => subjectOf(edit) !== id)),
-      {
-        label: `splitting ${name}`,
-      },
-    );
+    const others = (all: Edit[]): Edit[] => all.filter((edit) => subjectOf(edit) !== id);
+    update((project) => withActiveEdits(project, others), { label: `splitting ${name}` });
   }
 
   return (

@@ -7,9 +7,9 @@ import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { Input, Select, Textarea } from "@/components/ui/input";
+import { Input, Select } from "@/components/ui/input";
+import { TextareaField, TextField } from "@/components/ui/text-field";
 import { type FormParameter, PARAMETER_TYPES, withFormTool } from "./with-form-tool";
 
 type Row = FormParameter & { key: number };
@@ -33,11 +33,8 @@ function ParameterRow({ row, onChange, onRemove }: RowProps): ReactNode {
           aria-label="Type"
           value={row.type}
           onChange={({ target }) => onChange({ type: target.value as Row["type"] })}
-        >
-          {Object.keys(PARAMETER_TYPES).map((type) => (
-            <option key={type}>{type}</option>
-          ))}
-        </Select>
+          options={Object.keys(PARAMETER_TYPES).map((type) => [type, type])}
+        />
         <Checkbox
           label="Required"
           checked={row.required}
@@ -117,24 +114,22 @@ export default function AddToolDialog({ onClose }: { onClose: () => void }): Rea
           onClose();
         }}
       >
-        <Field label="Name" error={isTaken && "Another tool has this name."}>
-          <Input
-            data-autofocus
-            placeholder="get_order_status"
-            spellCheck={false}
-            className="font-mono text-xs"
-            value={nameText}
-            onChange={({ target }) => setNameText(target.value)}
-          />
-        </Field>
-        <Field label="Description">
-          <Textarea
-            placeholder="What it does, when to use it, and what comes back"
-            className="min-h-16"
-            value={description}
-            onChange={({ target }) => setDescription(target.value)}
-          />
-        </Field>
+        <TextField
+          label="Name"
+          error={isTaken && "Another tool has this name."}
+          code
+          data-autofocus
+          placeholder="get_order_status"
+          value={nameText}
+          onChange={setNameText}
+        />
+        <TextareaField
+          label="Description"
+          placeholder="What it does, when to use it, and what comes back"
+          className="min-h-16"
+          value={description}
+          onChange={setDescription}
+        />
         <ul aria-label="Parameters" className="divide-y rounded-md border empty:hidden">
           {rows.map((row) => (
             <ParameterRow

@@ -72,9 +72,9 @@ export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
         />
       ) : (
         <Textarea
+          code
           aria-label="Arguments"
-          spellCheck={false}
-          className="max-h-96 min-h-24 font-mono text-xs"
+          className="max-h-96 min-h-24"
           value={text}
           onChange={({ target }) => setText(target.value)}
         />
