@@ -82,7 +82,8 @@ test("the trace shows failures, denies with nobody to ask, and lets no control c
 test("flags reach the request, and an endpoint gets a key only by --api-key-env", async () => {
   const { provider, args } = await against(() => ({ text: "Hello" }), { apiKey: "the-right-key" });
   const env = { OPENAI_API_KEY: "the-right-key" };
-  const refused = await run([...args, "--model", "openai:m", "--json"], { env });
+  const asOpenAi = args.with(args.indexOf("compatible:m"), "openai:m");
+  const refused = await run([...asOpenAi, "--json"], { env });
   expect([refused.code, JSON.parse(refused.stdout).status]).toEqual([1, "failed"]);
   expect(provider.requests[0].headers.authorization).toBeUndefined();
 
