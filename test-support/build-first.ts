@@ -1,6 +1,8 @@
 import { execFileSync } from "node:child_process";
 
-/** The sandbox thread and the command line run from `dist/`, in tests as for users. */
+/** The sandbox thread, the command line and the offline viewer run from `dist/`, in tests as for users. */
 export function setup(): void {
-  execFileSync(process.execPath, ["scripts/build-lib.mjs"], { stdio: "inherit" });
+  for (const script of ["scripts/build-lib.mjs", "scripts/build-viewer.mjs"]) {
+    execFileSync(process.execPath, [script], { stdio: "inherit" });
+  }
 }
