@@ -25,6 +25,15 @@ program
   .option("--dev", "rebuild pages as their code changes")
   .action(async (path, options) => (await import("./commands/serve")).serve(path, options));
 
+program
+  .command("watch")
+  .description("run your own agent, and see its runs and tools in the web app")
+  .usage("[options] [tools] -- <command...>")
+  .argument("[words...]", `optional tools (${TOOLS}), then -- and the agent's command`)
+  .option("--port <number>", "the web app's port (default: 3939); if it is taken, a free one")
+  .addHelpText("after", "\nExample:\n  whetstone watch -- python agent.py")
+  .action(async (words, flags) => (await import("./commands/watch")).watch(words, flags));
+
 withRunFlags(
   program
     .command("run")

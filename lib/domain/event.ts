@@ -65,7 +65,13 @@ export const RunEvent = z.discriminatedUnion("type", [
   /** Earlier messages that are not part of any stored run. */
   event("history", { messages: z.array(Message) }),
   /** Opens a run that was read from a transcript. Unless it is `timed`, every `at` is 0 and means nothing. */
-  event("imported", { format: z.string(), timed: z.boolean(), toolsInferred: z.boolean() }),
+  event("imported", {
+    format: z.string(),
+    timed: z.boolean(),
+    toolsInferred: z.boolean(),
+    /** The recorder saw the user's own agent make this run. */
+    recorded: z.boolean().optional(),
+  }),
   /** Starts a fork in which the model gets this result for a call of the previous step. */
   event("result-edit", ResultEdit.shape),
   event("user-message", { text: z.string(), by: z.enum(["user", "guard"]) }),

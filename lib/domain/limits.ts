@@ -30,6 +30,13 @@ export const LIMITS = {
   recordedBytes: 2 * MB,
   /** A run file holds whole results, so it may be larger than any other upload. */
   runFileBytes: 256 * MB,
+  /** A larger request passes through the recorder without being recorded. */
+  recordedRequestBytes: 64 * MB,
+  /** For each recorder address: turns that wait for the agent, and ended turns that a follow-up can join. */
+  waitingTurns: 2_000,
+  rememberedTurns: 10_000,
+  /** How long a recorded turn waits for the results of its calls. */
+  agentSilenceMs: 10 * 60_000,
   runsAtOnce: 256,
   cases: 50_000,
   /** Of one experiment. */

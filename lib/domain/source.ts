@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { Captured } from "./captured";
 
 export const SourceFile = z.object({ path: z.string().min(1), text: z.string() });
 export type SourceFile = z.infer<typeof SourceFile>;
@@ -42,6 +43,8 @@ export const FileSource = z.object({
   zod: z.literal([3, 4]).optional(),
   /** Set when the file is the list that this server gave, so that compiling never contacts it. */
   server: McpServer.optional(),
+  /** Set when the file lists the tools that the recorder saw an agent send. */
+  captured: Captured.optional(),
 });
 export type FileSource = z.infer<typeof FileSource>;
 

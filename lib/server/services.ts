@@ -8,6 +8,7 @@ import {
 import { createOptimizationStore } from "@/lib/store/experiments/optimization-store";
 import { createKeyStore } from "@/lib/store/key-store";
 import { createProjectStore } from "@/lib/store/project-store";
+import { createRecorderStore } from "@/lib/store/recorder-store";
 import { createRunStore, type RunStore } from "@/lib/store/runs/run-store";
 import { createEndedSessions } from "@/lib/store/session-store";
 import { createShareStore } from "@/lib/store/share-store";
@@ -32,6 +33,7 @@ import { createProjects, type Projects } from "./projects/projects";
 import { upgradeSecrets } from "./projects/upgrade-secrets";
 import { createLocalModels, type LocalModels } from "./providers/local-models";
 import { openModel } from "./providers/open-model";
+import { createRecorder, type Recorder } from "./recorder/recorder";
 import { createRuns, type Runs } from "./runs/runs";
 import { createLinks, type LinkService } from "./sharing/links";
 import { warmUp } from "./tools/warm-up";
@@ -43,6 +45,7 @@ export type Services = {
   /** Of the projects that follow a file on this machine, by project id. */
   followers: Map<string, Follower>;
   runs: Runs;
+  recorder: Recorder;
   links: LinkService;
   db: Database;
   deletions: Deletions;
@@ -94,6 +97,12 @@ export async function createServices(config: Config, command?: CommandScope): Pr
     cluster,
     skipsRecovery: command !== undefined,
   });
+  const recorder = createRecorder({
+    addresses: createRecorderStore(db),
+    projects,
+    sandbox,
+    openLog: runs.openLog,
+  });
   const deletions = createDeletions(db, runs);
   const files = createFiles(projects, runs, keyring);
   const links = await createLinks(createShareStore(db), keyring, config);
@@ -130,6 +139,7 @@ export async function createServices(config: Config, command?: CommandScope): Pr
     access: createAccess(config.accessToken, createEndedSessions(db)),
     projects: { ...projects, ...files },
     followers: new Map(),
+    recorder,
     runs,
     links,
     db,
@@ -155,6 +165,7 @@ export async function createServices(config: Config, command?: CommandScope): Pr
       await optimizer.close();
       await deletions.close();
       await experiments.close();
+      await recorder.close();
       await runs.close();
       await network.close();
       await localModels.close();

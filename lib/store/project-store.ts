@@ -118,6 +118,7 @@ export function createProjectStore(db: Database): ProjectStore {
           "blobs",
           "experiments",
           "optimizations",
+          "recorder_addresses",
         ] as const) {
           await tx.deleteFrom(table).where("project_id", "=", id).execute();
         }

@@ -1,11 +1,14 @@
 import type { JsonObject } from "@/lib/domain/json";
-import type { AssistantPart, CallPart, Message } from "@/lib/domain/message";
+import type { AssistantPart, CallPart } from "@/lib/domain/message";
 import type { Finish, ModelError, StepReply, Usage } from "@/lib/domain/model";
 import { restoreArguments } from "@/lib/schema/targets/convert";
 import { parseJson, stringifyJson } from "@/lib/utils/json";
-import { createCallIdGenerator } from "../call-ids";
 import type { StepContext } from "../requests/request-format";
 import type { PartialCall, PartialReply } from "../streams/partial-reply";
+
+type ReplyContext = Pick<StepContext, "reply" | "source" | "tools" | "settings"> & {
+  api: Pick<StepContext["api"], "format">;
+};
 
 const INTERRUPTED: ModelError = {
   kind: "interrupted",
@@ -14,11 +17,14 @@ const INTERRUPTED: ModelError = {
 };
 
 /** Decides how the reply ended, and maps the provider's tool names and call ids back to ours. */
-export function finishReply(context: StepContext, messages: Message[], usage: Usage): StepReply {
+export function finishReply(
+  context: ReplyContext,
+  uniqueId: (wanted: string) => string,
+  usage: Usage,
+): StepReply {
   const { reply, source, tools } = context;
   const error = errorOf(reply);
   const cutOff = error ? undefined : cutOffCall(context, usage);
-  const uniqueId = createCallIdGenerator(messages);
 
   function finishCall(call: PartialCall, providerState: JsonObject): CallPart {
     const id = uniqueId(call.id);
@@ -75,7 +81,7 @@ function finishOf(reply: PartialReply): Finish {
 }
 
 /** Only the last call can be truncated, and only if its arguments are not valid JSON. */
-function cutOffCall({ reply, settings }: StepContext, usage: Usage): PartialCall | undefined {
+function cutOffCall({ reply, settings }: ReplyContext, usage: Usage): PartialCall | undefined {
   const last = reply.calls.at(-1);
   if (!last || parseJson(last.text) !== undefined) return undefined;
   if (reply.finish === "length" || reply.finish === "content-filter") return last;
@@ -86,7 +92,7 @@ function cutOffCall({ reply, settings }: StepContext, usage: Usage): PartialCall
   return last;
 }
 
-function noteNewId({ reply, api }: StepContext, call: PartialCall): void {
+function noteNewId({ reply, api }: ReplyContext, call: PartialCall): void {
   if (call.id) {
     reply.noteQuirk("duplicate-call-id", `The id ${call.id} was used twice, so one was replaced.`);
   } else if (api.format !== "gemini") {

@@ -1,6 +1,7 @@
 import type { Model, ModelError, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
 import { messageOf } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
+import { createCallIdGenerator } from "../call-ids";
 import { originOf, targetOf } from "../providers";
 import { buildRequest } from "../requests/build-request";
 import { loadRequestFormat } from "../requests/load-request-format";
@@ -54,7 +55,8 @@ export async function createRemoteModel(settings: ModelSettings, auth: ModelAuth
         if (!reply.error) for (const workaround of workarounds) knownWorkarounds.add(workaround);
         // This workaround overrides the user's setting, so every step tries that setting first.
         knownWorkarounds.delete("forced-choice-refused");
-        return finishReply(context, request.messages, await usageOf(reply.usage, settings));
+        const uniqueId = createCallIdGenerator(request.messages);
+        return finishReply(context, uniqueId, await usageOf(reply.usage, settings));
       }
       workarounds.add(found.workaround);
       reply.noteQuirk(found.workaround, found.message);

@@ -43,6 +43,8 @@ export class PartialReply {
   error?: ProviderError;
   /** Gemini paused a long reply. The same request with this token gets the rest. */
   continuationToken?: string;
+  /** In the Responses API, a later request may name this in place of the history. */
+  responseId?: string;
   private callCount = 0;
   private characterCount = 0;
 

@@ -20,14 +20,21 @@ const READERS: Record<WireFormat, (reply: PartialReply) => ChunkReader> = {
   gemini: createGeminiReader,
 };
 
-/** Reads a provider's response into `reply` as it arrives, whether or not it is streamed. */
-export async function readStream(
-  response: Response,
+export type BodyReader = {
+  /** Returns whether the reply is over, so that no more bytes are needed. */
+  feed: (bytes: Uint8Array) => boolean;
+  end: () => void;
+};
+
+/** Reads the bytes of a provider's response into `reply`, whether or not it is streamed. */
+export function createBodyReader(
   format: WireFormat,
   reply: PartialReply,
-  { onBytes, onChunk }: { onBytes: () => void; onChunk: () => void },
-): Promise<void> {
+  onChunk?: () => void,
+): BodyReader {
   const reader = READERS[format](reply);
+  const decode = createDecoder("The server sent a reply that is not UTF-8 text.");
+  let byteCount = 0;
   let sawDone = false;
   let isClosing = false;
   /** The body so far. It is kept only until an event shows that the body is a stream. */
@@ -42,7 +49,7 @@ export async function readStream(
     onEvent({ event, data }) {
       unstreamed = undefined;
       if (sawDone || reply.error) return;
-      if (event !== "ping" && event !== "keepalive") onChunk();
+      if (event !== "ping" && event !== "keepalive") onChunk?.();
       sawDone = data.trim() === "[DONE]";
       const chunk = sawDone ? undefined : parseJson(data);
       if (event === "error") reply.failInStream(classifyError({ body: chunk ?? data }));
@@ -54,47 +61,55 @@ export async function readStream(
     },
   });
 
-  await readText(response, reply, (text) => {
-    onBytes();
-    if (unstreamed !== undefined) unstreamed += text;
-    parser.feed(text);
-    return sawDone;
-  });
-  // The last event may lack its blank line. If it is incomplete, that is reported as an interruption.
-  isClosing = true;
-  parser.feed("\n\n");
-  const whole = unstreamed && parseJson(unstreamed);
-  if (whole) readChunk(whole);
-  if (whole && !reply.error) {
-    reply.noteQuirk("not-streamed", "The server sent its reply whole instead of as a stream.");
-  }
-  reader.end?.(sawDone);
+  return {
+    feed(bytes) {
+      byteCount += bytes.length;
+      try {
+        const text = decode(bytes);
+        if (unstreamed !== undefined) unstreamed += text;
+        parser.feed(text);
+      } catch (error) {
+        if (!isInputError(error)) throw error;
+        reply.failInStream(classifyError({ body: error.message }));
+      }
+      if (byteCount > LIMITS.replyBytes) reply.failAsTooLong(megabytes(LIMITS.replyBytes));
+      return sawDone || reply.error !== undefined;
+    },
+
+    end() {
+      // The last event may lack its blank line. If it is incomplete, that is reported as an interruption.
+      isClosing = true;
+      parser.feed("\n\n");
+      const whole = unstreamed && parseJson(unstreamed);
+      // Without `alt=sse`, Gemini sends its chunks as one JSON list.
+      if (whole) for (const chunk of [whole].flat()) readChunk(chunk);
+      if (whole && !reply.error) {
+        reply.noteQuirk("not-streamed", "The server sent its reply whole instead of as a stream.");
+      }
+      reader.end?.(sawDone);
+    },
+  };
 }
 
-/** Passes the body to `feed` until it ends, the reply fails or `feed` returns true. */
-async function readText(
+/** Reads a provider's response into `reply` as it arrives. */
+export async function readStream(
   response: Response,
+  format: WireFormat,
   reply: PartialReply,
-  feed: (text: string) => boolean,
+  { onBytes, onChunk }: { onBytes: () => void; onChunk: () => void },
 ): Promise<void> {
+  const reader = createBodyReader(format, reply, onChunk);
   const source = response.body?.getReader();
-  if (!source) return;
-  const decode = createDecoder("The server sent a reply that is not UTF-8 text.");
-  let bytes = 0;
-  for (let isOver = false; !isOver && !reply.error; ) {
+  while (source) {
     // A broken connection just ends the stream. The missing finish reason then marks it as interrupted.
     const next = await source.read().catch(() => undefined);
-    if (!next || next.done) return;
-    bytes += next.value.length;
-    try {
-      isOver = feed(decode(next.value));
-    } catch (error) {
-      if (!isInputError(error)) throw error;
-      reply.failInStream(classifyError({ body: error.message }));
-    }
-    if (bytes > LIMITS.replyBytes) reply.failAsTooLong(megabytes(LIMITS.replyBytes));
+    if (!next || next.done) break;
+    onBytes();
+    if (!reader.feed(next.value)) continue;
+    void release(source);
+    break;
   }
-  void release(source);
+  reader.end();
 }
 
 /** Waits briefly for the server to end the stream, so that the connection can be reused. */

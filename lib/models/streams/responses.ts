@@ -37,6 +37,7 @@ export function createResponsesReader(reply: PartialReply): ChunkReader {
   }
 
   function finish(response: Json | undefined, hasFailed: boolean): void {
+    reply.responseId = textAt(response, "id");
     reply.usage = readOpenAiUsage(valueAt(response, "usage"), "input_tokens", "output_tokens");
     reply.finish = reply.calls.length > 0 ? "tool-calls" : hasRefusal ? "content-filter" : "stop";
     if (hasFailed) reply.finish = "error";

@@ -4,6 +4,7 @@ import { promisify } from "node:util";
 import compression from "compression";
 import { messageOf } from "@/lib/utils/errors";
 import { type Config, isLoopback } from "../config";
+import { RECORDER_PATH, type Recorder } from "../recorder/recorder";
 import type { Access } from "./access";
 import { securityHeaders } from "./security-headers";
 
@@ -17,6 +18,7 @@ type Front = {
   dev: boolean;
   isHealthy: () => Promise<boolean>;
   pages: RequestHandler;
+  recorder: Pick<Recorder, "handle">;
 };
 
 /** The paths that need no session. The whole path must match, so that no dot segment or escape can lead from these to another route. */
@@ -84,13 +86,22 @@ async function signIn(
 }
 
 /** Decides what reaches the pages. Every request passes through it. */
-export function createFront({ config, access, dev, isHealthy, pages }: Front): RequestHandler {
+export function createFront({
+  config,
+  access,
+  dev,
+  isHealthy,
+  pages,
+  recorder,
+}: Front): RequestHandler {
   const always = securityHeaders(dev);
   // On loopback, compressing costs more time than it saves.
   const compress = config.accessToken ? promisify(compression() as Middleware) : undefined;
 
   return async (request, response) => {
     const { headers, method, url = "/" } = request;
+    // The token in a recorder's address is its only check, and its responses are the provider's own.
+    if (url.startsWith(RECORDER_PATH)) return recorder.handle(request, response);
     const [path = ""] = url.split("?");
     const reads = method === "GET" || method === "HEAD";
     response.setHeaders(always);

@@ -14,13 +14,26 @@ declare global {
   var whetstone: Whetstone | undefined;
 }
 
-async function listen(server: Server, { host, port }: Config): Promise<number> {
+type ServerOptions = {
+  dev?: boolean;
+  /** For `whetstone watch`: it takes a free port if its own is taken, and loads Next only when a page is asked for. */
+  isBesideAgent?: boolean;
+  /** Done before any request is answered. */
+  prepare?: (whetstone: Whetstone) => Promise<void>;
+};
+
+type RunningServer = { url: string; whetstone: Whetstone; close: () => Promise<void> };
+
+async function listen(server: Server, config: Config, takesAnyPort?: boolean): Promise<number> {
+  const { host, port } = config;
   try {
     await once(server.listen(port, host), "listening");
     return (server.address() as AddressInfo).port;
   } catch (error) {
+    const isTaken = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
+    if (isTaken && takesAnyPort) return listen(server, { ...config, port: 0 });
     throw new InputError(
-      (error as NodeJS.ErrnoException).code === "EADDRINUSE"
+      isTaken
         ? `Port ${port} is taken, perhaps by another Whetstone. Choose another with PORT=${port + 1} or --port ${port + 1}.`
         : `Cannot listen on ${host}, port ${port}: ${messageOf(error)}.`,
     );
@@ -29,22 +42,26 @@ async function listen(server: Server, { host, port }: Config): Promise<number> {
 
 export async function startServer(
   config: Config,
-  dev: boolean,
-  /** Done before any request is answered. */
-  prepare: (whetstone: Whetstone) => Promise<void>,
-): Promise<{ url: string; close: () => Promise<void> }> {
+  { dev = false, isBesideAgent, prepare }: ServerOptions,
+): Promise<RunningServer> {
   const server = createServer();
-  const port = await listen(server, config);
+  const port = await listen(server, config, isBesideAgent);
 
-  async function open(): Promise<RequestHandler> {
+  async function open(): Promise<{ whetstone: Whetstone; front: RequestHandler }> {
     await startWorkerThreads();
     const whetstone = await createWhetstone(config);
     globalThis.whetstone = whetstone;
-    await prepare(whetstone);
-    // A failure here happens again on the first page, which shows it.
-    await whetstone.warmUp().catch(() => {});
-    const pages = await loadPages({ dev, httpServer: server, hostname: config.host, port });
-    return createFront({ ...whetstone, config, dev, pages: withApi(whetstone, pages) });
+    await prepare?.(whetstone);
+    let loading: Promise<RequestHandler> | undefined;
+    const load = (): Promise<RequestHandler> =>
+      (loading ??= loadPages({ dev, httpServer: server, hostname: config.host, port }));
+    if (!isBesideAgent) {
+      // A failure here happens again on the first page, which shows it.
+      await whetstone.warmUp().catch(() => {});
+      await load();
+    }
+    const pages = withApi(whetstone, async (...given) => (await load())(...given));
+    return { whetstone, front: createFront({ ...whetstone, config, dev, pages }) };
   }
 
   async function close(): Promise<void> {
@@ -54,22 +71,20 @@ export async function startServer(
     server.closeAllConnections();
   }
 
-  const front = open();
+  const opening = open();
   server.on("request", (request, response) => {
-    front
-      .then((handle) => handle(request, response))
+    opening
+      .then(({ front }) => front(request, response))
       .catch((error: unknown) => {
         if (!request.destroyed) console.error(error);
         response.destroy();
       });
   });
-  try {
-    await front;
-  } catch (error) {
+  const { whetstone } = await opening.catch(async (error: unknown) => {
     await close();
     throw error;
-  }
+  });
   const everywhere = config.host === "0.0.0.0" || config.host === "::";
   const host = everywhere ? "localhost" : config.host;
-  return { url: `http://${isIPv6(host) ? `[${host}]` : host}:${port}`, close };
+  return { url: `http://${isIPv6(host) ? `[${host}]` : host}:${port}`, whetstone, close };
 }

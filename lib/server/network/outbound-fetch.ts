@@ -37,12 +37,24 @@ async function createAgent(check: AddressCheck | undefined): Promise<Dispatcher>
   });
 }
 
+/** Sends a request under this process's outbound rules, and gives the reply's bytes as they come. */
+export async function outboundRequest(
+  options: Dispatcher.RequestOptions,
+): Promise<Dispatcher.ResponseData> {
+  agent ??= createAgent(allows);
+  // `request` uses much less CPU than `fetch`, which matters for each model call.
+  const reply = await (await agent).request(options);
+  // The reader of the body gets its errors. Without this, an unread body could crash the process.
+  reply.body.on("error", () => {});
+  return reply;
+}
+
 /** Builds the same error as the global `fetch`, which the AI SDK recognises as a network error. */
 function failure(message: string, cause: unknown, signal?: AbortSignal | null): unknown {
   return signal?.aborted ? signal.reason : new TypeError(message, { cause });
 }
 
-function decompressed(body: Readable, contentEncoding: string): Readable {
+export function decompressed(body: Readable, contentEncoding: string): Readable {
   return contentEncoding.split(",").reduceRight((source, name) => {
     const decompressor = DECOMPRESSORS.get(name.trim().toLowerCase())?.();
     if (!decompressor) return source;
@@ -80,7 +92,7 @@ function limitedStream(
 }
 
 /**
- * Sends every outgoing request of this process. It follows no redirects, so that an API key cannot
+ * `fetch` for every outgoing request of this process. It follows no redirects, so that an API key cannot
  * be sent to another host. `maxBytes` limits the size of the decompressed reply.
  */
 export async function outboundFetch(
@@ -89,10 +101,8 @@ export async function outboundFetch(
   maxBytes = Number.POSITIVE_INFINITY,
 ): Promise<Response> {
   const { origin, pathname, search } = new URL(address);
-  agent ??= createAgent(allows);
   try {
-    // `request` uses much less CPU than `fetch`, which matters for each model call.
-    const reply = await (await agent).request({
+    const reply = await outboundRequest({
       origin,
       path: pathname + search,
       method,
@@ -101,8 +111,6 @@ export async function outboundFetch(
       signal,
     });
     const { statusCode: status, statusText } = reply;
-    // The reader of the body gets its errors. Without this, an unread body could crash the process.
-    reply.body.on("error", () => {});
     const given = new Headers(
       Object.entries(reply.headers).map(([name, value]): [string, string] => [name, String(value)]),
     );

@@ -52,10 +52,14 @@ export async function followFile(
   path: string,
   read: () => Promise<DiskSource>,
   toolsOf: (project: Project) => Promise<ToolSpec[]>,
+  /** The project to add the file to. Left out, the file has a project of its own. */
+  givenProjectId?: string,
 ): Promise<Follower> {
   const name = basename(path);
   const { source: first } = await read();
-  const projectId = await projects.ensure(`file ${path}`, newProject({ name, sources: [first] }));
+  const projectId =
+    givenProjectId ??
+    (await projects.ensure(`file ${path}`, newProject({ name, sources: [first] })));
   const oneAtATime = pLimit(1);
   const sourceOf = ({ sources }: Project) => sources.find(({ id }) => id === first.id);
 
@@ -96,7 +100,7 @@ export async function followFile(
   );
   // Saving makes it the latest project, which is the one that the first page opens.
   await projects.save(projectId, opened.revision, { ...opened.project, sources: placed });
-  await compare(await current(), first);
+  await (givenProjectId && !sourceOf(opened.project) ? take : compare)(await current(), first);
 
   return {
     projectId,

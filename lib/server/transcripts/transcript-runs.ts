@@ -22,7 +22,7 @@ export type TranscriptRuns = {
 
 type Definitions = Omit<TranscriptRuns, "runs"> & { offered: Offered };
 
-function readDefinitions(written: Json): Definitions {
+export function readDefinitions(written: Json): Definitions {
   const offered: Offered = new Map();
   const complaints: string[] = [];
   for (const entry of findEntries({ tools: written })) {

@@ -114,7 +114,7 @@ export function createIndexer(run: IndexedRun): (events: RunEvent[]) => Indexed 
     switch (event.type) {
       case "imported":
         imported = event;
-        labels.origin = "imported";
+        if (origin !== "experiment") labels.origin = "imported";
         break;
       case "step-start":
         endStep();

@@ -142,6 +142,17 @@ function createEndedSessions({ schema }: Kysely<unknown>): Promise<void> {
     .execute();
 }
 
+function createRecorderAddresses({ schema }: Kysely<unknown>): Promise<void> {
+  return schema
+    .createTable("recorder_addresses")
+    .ifNotExists()
+    .addColumn("token", "text", key)
+    .addColumn("project_id", "text", required)
+    .addColumn("upstream", "text", required)
+    .addColumn("created_at", TIME, required)
+    .execute();
+}
+
 /** The server checks the secrets when it starts, because only the server can decrypt them. */
 async function addSecretsChecked(db: Kysely<unknown>): Promise<void> {
   const tables = await db.introspection.getTables();
@@ -160,6 +171,7 @@ const MIGRATIONS: Record<string, Migration> = {
   "002-secrets-checked": { up: addSecretsChecked },
   "003-links": { up: oneTableOfLinks },
   "003-sign-out": { up: createEndedSessions },
+  "004-recorder-addresses": { up: createRecorderAddresses },
 };
 
 export async function migrate(db: Database, schema?: string): Promise<void> {

@@ -127,6 +127,8 @@ export type Tables = {
     body: JsonText | null;
     answer: JsonText | null;
   };
+  /** A lasting recorder address, which forwards to one base URL. */
+  recorder_addresses: { token: string; project_id: string; upstream: string; created_at: number };
   api_keys: { origin: string; sealed: string };
 };
 

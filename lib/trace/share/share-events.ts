@@ -100,7 +100,7 @@ function allowListsFor(rules: ShareRules, origin: Origin): EventAllowLists {
 
   return {
     history: { messages: each(message) },
-    imported: { format: "keep", timed: "keep", toolsInferred: "keep" },
+    imported: { format: "keep", timed: "keep", toolsInferred: "keep", recorded: "keep" },
     "result-edit": { callId: "keep", result: resultJson, isError: "keep" },
     "user-message": { text, by: "keep" },
 

@@ -163,6 +163,7 @@ export function filterSetup(setup: RunSetup, rules: ShareRules): RunSetup {
     zod: "keep",
     // Of an MCP server, only the list of its tools is shared.
     server: "drop",
+    captured: "drop",
   });
   return allow(setup, {
     sources: (sources) => (includeSource ? withoutServerBlocks(sources).map(source) : []),

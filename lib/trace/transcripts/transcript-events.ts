@@ -32,7 +32,7 @@ function periodOf({ steps }: TranscriptTurn): Period | undefined {
   return whole;
 }
 
-function unmatchedResultNotice({ id, name, content }: ResultPiece): EventDraft {
+export function unmatchedResultNotice({ id, name, content }: ResultPiece): EventDraft {
   const about = [name, id]
     .filter(Boolean)
     .map((each) => `\`${each}\``)

@@ -1,0 +1,75 @@
+import { Console } from "node:console";
+import { readConfig, readEnvironment } from "@/lib/server/config";
+import { startServer } from "@/lib/server/http/start-server";
+import { projectOfFolder } from "@/lib/server/projects/folder-project";
+import { agentEnvironment, upstreamsIn } from "@/lib/server/recorder/agent-environment";
+import { InputError } from "@/lib/utils/errors";
+import { plural } from "@/lib/utils/phrases";
+import { followTools } from "../input/follow-tools";
+import { exitAs, runAttached } from "../run-attached";
+
+type WatchFlags = { port?: string };
+
+/** Not 3000, which the agent's own web server may want. */
+const DEFAULT_PORT = "3939";
+/** `PORT`, `HOST`, `DATABASE_URL` and the providers' keys are the agent's, so Whetstone does not use them. */
+const OWN_SETTINGS = [
+  "WHETSTONE_DATA_DIR",
+  "WHETSTONE_SECRET_KEY",
+  "WHETSTONE_LOCAL_THREADS",
+  "HF_ENDPOINT",
+];
+
+/** Commander gives the words before and after `--` as one list. */
+function splitWords(words: string[]): { tools?: string; command: string[] } {
+  const dashes = process.argv.indexOf("--");
+  const command = dashes < 0 ? [] : process.argv.slice(dashes + 1);
+  if (command.length === 0 || words.length > command.length + 1) {
+    throw new InputError(
+      "Give the agent's command after --, as in: whetstone watch -- python agent.py",
+    );
+  }
+  return { tools: words.length > command.length ? words[0] : undefined, command };
+}
+
+export async function watch(words: string[], flags: WatchFlags): Promise<void> {
+  const { tools, command } = splitWords(words);
+  // Standard output is the command's alone, whatever Next logs.
+  globalThis.console = new Console(process.stderr);
+  const environment = readEnvironment();
+  const folder = process.cwd();
+  const upstreams = upstreamsIn(environment, folder);
+  const settings = Object.fromEntries(OWN_SETTINGS.map((name) => [name, environment[name]]));
+  const config = readConfig({ port: flags.port ?? DEFAULT_PORT }, settings);
+  const { url, whetstone, close } = await startServer(config, { isBesideAgent: true });
+  const { projects, recorder, runs } = whetstone;
+
+  try {
+    const projectId = await projectOfFolder(projects, folder);
+    if (tools !== undefined) await followTools(whetstone, tools, projectId);
+    recorder.watched = { projectId, command, folder };
+    let runCount = 0;
+    const session = await recorder.open({
+      projectId,
+      upstreams,
+      middlewares: recorder.middlewaresOf(projectId),
+      openLog(...given) {
+        runCount += 1;
+        return runs.openLog(...given);
+      },
+    });
+    console.error(`Whetstone is watching. See the runs at ${url}/p/${projectId}`);
+    const exit = await runAttached(command, agentEnvironment(environment, session.url, upstreams));
+    await session.close();
+    console.error(
+      runCount > 0
+        ? `Whetstone recorded ${plural(runCount, "run")}. To see them again, run: whetstone serve`
+        : "Whetstone saw no request to a model. If the agent's code sets a base URL, make it use OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL.",
+    );
+    await close();
+    exitAs(exit);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

@@ -1,0 +1,139 @@
+import type { EventDraft, EventOf } from "@/lib/domain/event";
+import type { CallPart } from "@/lib/domain/message";
+import type { StepReply } from "@/lib/domain/model";
+import type { Run } from "@/lib/domain/run";
+import { parseArguments } from "@/lib/schema/parse-arguments";
+import { newId } from "@/lib/store/ids";
+import type { RunWriter } from "@/lib/store/runs/run-writer";
+import { describedCallNotice } from "@/lib/trace/described-call";
+import { textOf } from "@/lib/trace/summary";
+import { judgeCall } from "@/lib/trace/transcripts/judge-call";
+import type { CallPiece } from "@/lib/trace/transcripts/transcript";
+import { unmatchedResultNotice } from "@/lib/trace/transcripts/transcript-events";
+import { type PairedCall, turnsOf } from "@/lib/trace/transcripts/turns";
+import type { SentConversation } from "./read-request";
+import type { SentSetup } from "./sent-setup";
+
+export type TurnEnding = Pick<EventOf<"run-end">, "status" | "reason">;
+
+/** A step's reply, and the id that each of its calls had on the wire. */
+type CalledReply = { reply: StepReply; callIds: string[] };
+
+const NO_RESULT = "The agent sent no result for this call.";
+
+export type TurnStart = {
+  projectId: string;
+  openLog: RunWriter["open"];
+  setup: SentSetup;
+  format: string;
+  prompt: string;
+  parent?: Run["parent"];
+  time: number;
+};
+
+/** Writes one turn of an agent as a run. Each `time` is a reading of `performance.now()`. */
+export class RecordedTurn {
+  readonly id = newId();
+  readonly prompt: string;
+  private readonly log: ReturnType<RunWriter["open"]>;
+  private setup: SentSetup;
+  private step = 0;
+  private time: number;
+  private openCalls: { part: CallPart; wireId: string }[] = [];
+
+  constructor({ projectId, openLog, setup, format, prompt, parent, time }: TurnStart) {
+    this.setup = setup;
+    this.time = time;
+    this.prompt = prompt;
+    const startedAt = Math.round(Date.now() - (performance.now() - time));
+    const run = { id: this.id, projectId, startedAt, parent, prompt, options: { seed: 0 } };
+    const elapsed = (): number => Math.round((this.time - time) * 10) / 10;
+    this.log = openLog({ ...run, setup: setup.setup }, elapsed);
+    this.emit({ type: "imported", format, timed: true, toolsInferred: false, recorded: true });
+  }
+
+  advanceTo(time: number): void {
+    this.time = Math.max(this.time, time);
+  }
+
+  emit(draft: EventDraft, time: number = this.time): void {
+    this.advanceTo(time);
+    this.log.emit(draft);
+  }
+
+  /** Returns the step's number. */
+  startStep(setup: SentSetup, time: number): number {
+    const step = ++this.step;
+    this.emit({ type: "step-start", step, toolChoice: "auto" }, time);
+    if (setup.offered !== this.setup.offered) {
+      const message = "The agent sent other tools with this step. Its calls are judged by those.";
+      this.emit({ type: "notice", step, from: "transcript", kind: "tools-changed", message });
+    }
+    this.setup = setup;
+    return step;
+  }
+
+  /** Ends the step and starts its calls, which stay open until the agent sends their results. */
+  endStep({ reply: { notices: _alreadyLogged, ...reply }, callIds }: CalledReply): void {
+    const { step } = this;
+    const { offered, toolIds } = this.setup;
+    this.emit({ type: "step-end", step, ...reply });
+    if (reply.error || reply.finish === "cancelled") return;
+    const calls = reply.parts.filter((part) => part.type === "call");
+    const talk =
+      calls.length === 0 &&
+      offered.size > 0 &&
+      describedCallNotice(textOf(reply.parts, "text"), [...offered.keys()]);
+    if (talk) this.emit({ type: "notice", step, ...talk });
+    this.openCalls = calls.map((part, place) => ({ part, wireId: callIds[place] ?? "" }));
+    for (const part of calls) {
+      const { id: callId, name } = part;
+      const parsed = parseArguments(part);
+      this.emit({
+        type: "call-start",
+        callId,
+        step,
+        name,
+        toolId: offered.size === 0 || offered.has(name) ? (toolIds?.get(name) ?? name) : undefined,
+        rawArguments: part.arguments,
+        arguments: "value" in parsed ? parsed.value : undefined,
+      });
+    }
+  }
+
+  /** Ends the open calls with the results in the agent's next request. */
+  endCalls({ reply, results }: Pick<SentConversation, "reply" | "results">, time: number): void {
+    const open = this.openCalls.splice(0);
+    const echoed = reply?.calls ?? [];
+    const calls = open.map(({ part, wireId }, place): CallPiece => {
+      // Some SDKs replace the provider's ids, or make up their own.
+      const same = echoed.find(({ id }) => id && id === wireId) ?? echoed[place];
+      return { type: "call", id: same?.id ?? wireId, name: part.name, input: part.arguments };
+    });
+    const steps = turnsOf([...calls, ...results])[0]?.steps ?? [];
+    const paired = steps.flatMap((step) => ("parts" in step ? step.parts : [])) as PairedCall[];
+    for (const [place, { part }] of open.entries()) {
+      const call = paired[place] as PairedCall;
+      const { end, notices } = judgeCall(call, part, this.setup.offered);
+      for (const notice of notices) this.emit({ type: "notice", callId: part.id, ...notice }, time);
+      const missing = !call.result && {
+        result: { error: "interrupted", message: NO_RESULT },
+        error: { code: "no-result", message: NO_RESULT },
+      };
+      this.emit({ type: "call-end", callId: part.id, ...end, ...missing }, time);
+    }
+    for (const step of steps) if (!("parts" in step)) this.emit(unmatchedResultNotice(step), time);
+  }
+
+  /** Returns where a follow-up goes on from. */
+  end(ending: TurnEnding): NonNullable<Run["parent"]> {
+    if (this.openCalls.length > 0) this.endCalls({ results: [] }, this.time);
+    this.emit({ type: "run-end", ...ending });
+    return { runId: this.id, seq: this.log.lastSeq() };
+  }
+
+  /** Resolves once all that this process has written is stored. */
+  flush(): Promise<void> {
+    return this.log.flush();
+  }
+}

@@ -1,0 +1,38 @@
+import { LRUCache } from "lru-cache";
+import { NAIVE } from "@/lib/domain/guard-presets";
+import type { RunSetup } from "@/lib/domain/run";
+import type { Offered } from "@/lib/trace/transcripts/judge-call";
+import { stringifyJson } from "@/lib/utils/json";
+import { readDefinitions } from "../transcripts/transcript-runs";
+import type { ModelRequest, Overlay } from "./middleware";
+import type { SentConversation } from "./read-request";
+import { shortHash } from "./reply-index";
+
+const MAX_CACHED = 64;
+
+/** The model, system prompt and tools of a request. Requests that send the same share one object. */
+export type SentSetup = Pick<Overlay, "toolIds"> & {
+  key: string;
+  setup: RunSetup;
+  offered: Offered;
+};
+
+export function createSetupReader(): (request: ModelRequest, sent: SentConversation) => SentSetup {
+  const definitions = new LRUCache<string, ReturnType<typeof readDefinitions>>({ max: MAX_CACHED });
+  const setups = new LRUCache<string, SentSetup>({ max: MAX_CACHED });
+
+  return ({ model, overlay = {} }, { system, tools: written }) => {
+    const { toolIds, variant = "Your agent", edits = [], faults = [] } = overlay;
+    const toolsKey = shortHash(stringifyJson(written));
+    const key = shortHash(stringifyJson([toolsKey, model, system, variant, edits, faults]));
+    const known = setups.get(key);
+    if (known) return known;
+    const read = definitions.get(toolsKey) ?? readDefinitions(written);
+    definitions.set(toolsKey, read);
+    const tools = read.tools.map((tool) => ({ ...tool, id: toolIds?.get(tool.name) ?? tool.id }));
+    const setup = { sources: [], variant, edits, faults, guards: NAIVE, tools, system, model };
+    const sentSetup = { key, setup, offered: read.offered, toolIds };
+    setups.set(key, sentSetup);
+    return sentSetup;
+  };
+}
