@@ -1,14 +1,16 @@
 import { createStore, type StoreApi } from "zustand/vanilla";
 import type { Analysis } from "@/lib/domain/analysis";
+import { capturedSourceOf, withCapturedSource } from "@/lib/domain/captured-source";
 import type { Edit } from "@/lib/domain/edit";
 import type { Project, StoredProject } from "@/lib/domain/project";
 import type { Place } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { withEdit } from "@/lib/schema/edits";
 import { renamesBetween, toolsNotIn, withSourceRenames } from "@/lib/schema/source-renames";
+import { canonicalJson } from "@/lib/utils/json";
 import type { Result } from "@/lib/utils/result";
 import { type Autosave, createAutosave, type SaveProject, type SaveState } from "./autosave";
-import { type History, NO_HISTORY, remember, travel, type UndoStep } from "./history";
+import { type History, mapHistory, NO_HISTORY, remember, travel, type UndoStep } from "./history";
 import { withActiveEdits } from "./project-changes";
 import {
   keepingBrokenTools,
@@ -90,7 +92,15 @@ export function createProjectStore({
   save,
   analyze,
 }: Options): OpenProject {
-  const autosave = createAutosave(stored, save, (saveState) => {
+  /** The project as the server last had it. */
+  let saved = stored.project;
+  const saveAndRemember: SaveProject = async (revision, project) => {
+    const result = await save(revision, project);
+    if (result.ok && result.value.saved) saved = project;
+    return result;
+  };
+  const autosave = createAutosave(stored, saveAndRemember, (saveState) => {
+    if (saveState.status === "conflict" && takeCaptured(saveState.theirs)) return;
     set({ saveState });
     // The server is answering again.
     if (saveState.status === "saved" && get().analysisError) analyzeSoon();
@@ -115,7 +125,8 @@ export function createProjectStore({
     resolveConflict,
     revision: autosave.revision,
     takeNewer(newer) {
-      if (!autosave.unsaved() && newer.revision > autosave.revision()) showTheirs(newer);
+      if (autosave.unsaved() || newer.revision <= autosave.revision()) return;
+      if (!takeCaptured(newer)) showTheirs(newer);
     },
     selectTool: (id, tab = get().tab) =>
       set({ selectedToolId: id, tab, pane: "tool", revealed: placeOf(get().analysis, id) }),
@@ -195,13 +206,36 @@ export function createProjectStore({
       showTheirs(saveState.theirs);
       return;
     }
-    autosave.rebase(saveState.theirs);
+    rebase(saveState.theirs);
     autosave.changed(project);
+  }
+
+  function rebase(theirs: StoredProject): void {
+    saved = theirs.project;
+    autosave.rebase(theirs);
+  }
+
+  /**
+   * Takes a version in which only the recorder has changed something. That is no conflict with the
+   * user's changes, and nothing to undo. Returns false for any other version.
+   */
+  function takeCaptured(theirs: StoredProject): boolean {
+    const source = capturedSourceOf(theirs.project);
+    if (!source) return false;
+    const updated = (project: Project): Project => withCapturedSource(project, source);
+    if (canonicalJson(updated(saved)) !== canonicalJson(theirs.project)) return false;
+    const project = updated(get().project);
+    const wasUnsaved = autosave.unsaved() !== undefined;
+    rebase(theirs);
+    show(project);
+    set({ history: mapHistory(get().history, updated) });
+    if (wasUnsaved) autosave.changed(project);
+    return true;
   }
 
   function showTheirs(theirs: StoredProject): void {
     const { project, history } = get();
-    autosave.rebase(theirs);
+    rebase(theirs);
     show(theirs.project);
     set({
       history: remember(history, project, { label: "loading the other version" }, Date.now()),

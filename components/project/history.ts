@@ -19,6 +19,12 @@ export function remember(history: History, before: Project, step: UndoStep, at: 
   return { undo, redo: [] };
 }
 
+/** Makes the same change in every version that undo and redo lead to. */
+export function mapHistory(history: History, change: (project: Project) => Project): History {
+  const changed = (entry: Entry): Entry => ({ ...entry, project: change(entry.project) });
+  return { undo: history.undo.map(changed), redo: history.redo.map(changed) };
+}
+
 export function travel(
   history: History,
   current: Project,

@@ -1,6 +1,7 @@
 import { Play } from "lucide-react";
 import type { ReactNode } from "react";
 import { useProject } from "@/components/project/store";
+import { ConnectAgentButton } from "@/components/recorder/connect-agent-button";
 import { offerTranscripts } from "@/components/transcripts/offer";
 
 export function FirstQuestions({ onAsk }: { onAsk: (prompt: string) => void }): ReactNode {
@@ -31,6 +32,10 @@ export function FirstQuestions({ onAsk }: { onAsk: (prompt: string) => void }): 
           ))}
         </ul>
       )}
+      <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
+        <ConnectAgentButton />
+        <p className="text-muted text-xs">See its real tools and runs here, live.</p>
+      </div>
       <p className="text-muted text-xs">
         Did it go wrong in production?{" "}
         <button type="button" className="link" onClick={() => offerTranscripts()}>

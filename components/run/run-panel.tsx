@@ -1,17 +1,20 @@
 "use client";
 
 import { SquarePen } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo } from "react";
+import { type ReactNode, useCallback, useEffect, useEffectEvent, useMemo, useState } from "react";
 import { FaultsMenu } from "@/components/guards/faults-menu";
 import { GuardsMenu } from "@/components/guards/guards-menu";
 import { useCommand } from "@/components/keyboard/use-command";
 import { ModelPicker } from "@/components/model/model-picker";
 import { useProjectStore } from "@/components/project/store";
+import { AgentBar } from "@/components/recorder/agent-bar";
 import { ShareButton } from "@/components/share/share-button";
 import { ConnectionNotice } from "@/components/timeline/connection-notice";
 import { RunViewer } from "@/components/timeline/run-viewer";
+import type { Selection } from "@/components/timeline/turn";
 import { IconButton } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
+import { importOf } from "@/lib/trace/timeline/timeline";
 import { AskTwoButton } from "./ask-two-button";
 import { Composer } from "./composer";
 import { ExpectedTool } from "./expected-tool";
@@ -34,6 +37,10 @@ export function RunPanel(): ReactNode {
   const controls = useRunControls(openTool, conversation.setError);
 
   useCommand(["new-conversation"], conversation.clear);
+
+  const [selection, setSelection] = useState<Selection>();
+  const isRecorded = last && importOf(last.events)?.recorded;
+  const followsAgent = last ? Boolean(isRecorded) && !running && !selection : !conversation.opening;
 
   const asked = last !== undefined;
   const tryAgain = useEffectEvent(conversation.tryAgain);
@@ -62,6 +69,7 @@ export function RunPanel(): ReactNode {
         </IconButton>
         <ShareButton runId={last?.id} />
       </header>
+      <AgentBar shownRunId={last?.id} follows={followsAgent} onShow={conversation.openRun} />
       <SystemPrompt />
       <ConnectionNotice connection={conversation.connection} />
       {last ? (
@@ -69,6 +77,7 @@ export function RunPanel(): ReactNode {
           runs={runs}
           actions={controls}
           remark={remark}
+          onSelect={setSelection}
           outro={!running && <ExpectedTool />}
         />
       ) : (
@@ -83,7 +92,7 @@ export function RunPanel(): ReactNode {
           starting={conversation.starting || conversation.opening}
           onAsk={conversation.ask}
           onTryAgain={last && conversation.tryAgain}
-          onStop={last && running ? () => controls.stop(last.id) : undefined}
+          onStop={last && running && !isRecorded ? () => controls.stop(last.id) : undefined}
         />
       </div>
     </div>

@@ -19,6 +19,8 @@ export type WorkbenchConversation = Omit<LiveRuns, "setRuns"> & {
   /** Resolves with whether a run started. */
   ask: (prompt: string) => Promise<boolean>;
   tryAgain: () => void;
+  /** Shows a run that was started elsewhere. */
+  openRun: (runId: string) => void;
   clear: () => void;
 };
 
@@ -93,6 +95,10 @@ export function useConversation(): WorkbenchConversation {
     ask: (prompt) => start({ prompt, parent: last && { runId: last.id } }),
     tryAgain() {
       if (last) start(startOf(last), last);
+    },
+    openRun(runId) {
+      remember(runId);
+      show(runId);
     },
     clear() {
       if (last && live.running) resultOf(api.runs.stop({ runId: last.id }));

@@ -63,7 +63,7 @@ export function RunViewer({
   const isFollowUp = runs.length > 1 && lastAnswer(runs).length < runs.length;
   const followUpId = isFollowUp ? last?.id : undefined;
   const opensAt =
-    last && importOf(last.events)
+    last && importOf(last.events) && !importOf(last.events)?.recorded
       ? runs.findIndex(({ id }) => diagnoses.get(id)?.length)
       : runs.length - lastAnswer(runs).length;
   useLayoutEffect(() => {

@@ -44,6 +44,7 @@ export const TurnView = memo(function TurnView({
     ? "copied"
     : (timeline.end?.status ?? summarize(run.events.slice(Math.max(lastStep, 0))).status);
   const select = useCallback((key: string) => onSelect({ runId: run.id, key }), [onSelect, run.id]);
+  const isTranscript = timeline.imported && !timeline.imported.recorded;
   const ending = endingOf(timeline);
   const last = timeline.rows.findLast(({ kind }) => kind !== "note");
   const answer = last?.kind === "step" ? last : undefined;
@@ -62,9 +63,7 @@ export const TurnView = memo(function TurnView({
         <Waterfall
           run={run}
           timeline={timeline}
-          status={
-            reused ? "reused" : timeline.imported && status === "completed" ? "imported" : status
-          }
+          status={reused ? "reused" : isTranscript && status === "completed" ? "imported" : status}
           answerKey={answer?.key}
           selectedKey={selectedKey}
           onSelect={select}
@@ -73,7 +72,7 @@ export const TurnView = memo(function TurnView({
       {(answer?.text || (!timeline.end && !reused)) && <Answer text={answer?.text ?? ""} />}
       {status === "completed" && !answer?.text && (
         <p className="px-0.5 text-faint">
-          {timeline.imported ? "The transcript has no answer here." : "The model wrote no answer."}
+          {isTranscript ? "The transcript has no answer here." : "The model wrote no answer."}
         </p>
       )}
       {ending && (

@@ -25,7 +25,7 @@ export const WaterfallFooter = memo(function WaterfallFooter({
   );
   const facts = [
     imported ? model.id : modelLabel(model),
-    imported && `read as ${imported.format}`,
+    imported && `${imported.recorded ? "recorded from" : "read as"} ${imported.format}`,
     imported?.toolsInferred && calls.length > 0 && "tools inferred from the calls",
     plural(calls.length, "call") + (failed > 0 ? `, ${failed.toLocaleString("en")} failed` : ""),
     end && !untimed && formatDuration(end.at),

@@ -27,6 +27,9 @@ const MODEL_ADVICE: Record<ModelError["kind"], string> = {
     "The time ran out while waiting for the model. Check that its server is not stuck or overloaded, or raise Run time under Guards.",
 };
 
+/** The settings in Whetstone have no effect on a run that the user's own agent made. */
+const AGENT_ADVICE = "Select the last step to see what the agent sent and got.";
+
 function limitAdvice(reason: string | undefined, step: EventOf<"step-end"> | undefined): string {
   if (step?.error) return MODEL_ADVICE[step.error.kind];
   if (reason?.startsWith(TIME_LIMIT_REACHED)) {
@@ -41,6 +44,9 @@ function limitAdvice(reason: string | undefined, step: EventOf<"step-end"> | und
 /** Why a run ended without an answer, and what to do about it. */
 export function endingOf(timeline: Timeline): RunEnding | undefined {
   const ending = endingByStatus(timeline);
+  if (ending && timeline.imported?.recorded && !timeline.end?.copiedWhileRunning) {
+    return { ...ending, reason: timeline.end?.reason, advice: AGENT_ADVICE };
+  }
   const names = timeline.rows.flatMap((row) =>
     row.kind === "call" && row.end?.mayHaveTakenEffect ? code(row.start.name) : [],
   );

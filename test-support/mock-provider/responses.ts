@@ -27,7 +27,8 @@ export const responses: Dialect = {
   error: chat.error,
   list: chat.list,
 
-  summarize({ tools = [], input }) {
+  summarize({ tools = [], input: given }) {
+    const input = typeof given === "string" ? [{ role: "user", content: given }] : given;
     const asked = input.findLastIndex(({ role }: Body) => role === "user");
     return {
       tools: tools.map(({ name }: Body) => name),

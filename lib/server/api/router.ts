@@ -10,6 +10,7 @@ import { models } from "./models";
 import { describing } from "./openapi";
 import { optimizer } from "./optimizer";
 import { projects } from "./projects";
+import { recorder } from "./recorder";
 import { runs } from "./runs";
 import { shared } from "./shared";
 import { shares } from "./shares";
@@ -28,6 +29,7 @@ const operations = {
   models,
   optimizer,
   projects,
+  recorder,
   runs,
   secrets,
   session,

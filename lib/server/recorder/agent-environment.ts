@@ -1,22 +1,12 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseEnv } from "node:util";
+import { AGENT_PROVIDERS } from "@/lib/domain/agent-providers";
 import type { Environment } from "../config";
 import { parseUpstream, type Upstreams } from "./upstream";
 
-/**
- * For each provider: its own base URL, and the variables that SDKs read for another. The official
- * SDK's variable is first, and the others belong to LangChain, LlamaIndex and LiteLLM.
- */
-const PROVIDER_VARIABLES: { baseUrl?: string; variables: string[] }[] = [
-  { baseUrl: "https://api.openai.com/v1", variables: ["OPENAI_BASE_URL", "OPENAI_API_BASE"] },
-  {
-    baseUrl: "https://api.anthropic.com",
-    variables: ["ANTHROPIC_BASE_URL", "ANTHROPIC_API_URL", "ANTHROPIC_API_BASE"],
-  },
-  { baseUrl: "https://generativelanguage.googleapis.com", variables: ["GOOGLE_GEMINI_BASE_URL"] },
-  { variables: ["AZURE_OPENAI_ENDPOINT"] },
-];
+/** Azure has no default address, so its variable is changed only if it is set. */
+const AZURE = { baseUrl: "", variables: ["AZURE_OPENAI_ENDPOINT"] };
 
 function readDotEnv(folder: string): Environment {
   try {
@@ -35,7 +25,7 @@ export function upstreamsIn(environment: Environment, folder: string): Upstreams
   const given = (name: string): string | undefined =>
     environment[name]?.trim() || dotEnv[name]?.trim();
   const upstreams: Upstreams = new Map();
-  for (const { baseUrl, variables } of PROVIDER_VARIABLES) {
+  for (const { baseUrl, variables } of [...AGENT_PROVIDERS, AZURE]) {
     for (const name of variables) {
       const setName = [name, ...variables].find(given) ?? name;
       const url = given(setName) || baseUrl;

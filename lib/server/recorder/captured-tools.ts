@@ -1,4 +1,9 @@
-import { CAPTURED_SOURCE_ID, type Captured, type CapturedChange } from "@/lib/domain/captured";
+import type { Captured, CapturedChange } from "@/lib/domain/captured";
+import {
+  CAPTURED_SOURCE_ID,
+  capturedSourceOf,
+  withCapturedSource,
+} from "@/lib/domain/captured-source";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Project } from "@/lib/domain/project";
 import type { RunSetup } from "@/lib/domain/run";
@@ -6,10 +11,10 @@ import { ToolDefinition, type ToolSpec } from "@/lib/domain/tool";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
 import { toolsSource } from "@/lib/trace/tools-source";
+import { shortHash } from "@/lib/trace/transcripts/reply-index";
 import { messageOf } from "@/lib/utils/errors";
-import { stringifyJson } from "@/lib/utils/json";
+import { canonicalJson, stringifyJson } from "@/lib/utils/json";
 import type { Projects } from "../projects/projects";
-import { shortHash } from "./reply-index";
 
 const MAX_CHANGES = 100;
 const MAX_AGENTS = 100;
@@ -45,7 +50,7 @@ function findAgent(agents: Agent[], { systemHash, tools }: Agent): number {
  * An agent's first request in a session replaces its list of tools, so that deleted ones go.
  * Later requests only add to it, since an agent may offer different tools at each step.
  */
-function addSetup(captured: Captured, { system, tools }: RunSetup, seen: Seen): void {
+function addSetup(captured: Captured, { system, tools, model }: RunSetup, seen: Seen): void {
   const { agents } = captured;
   if (tools.length === 0 && agents.some((agent) => agent.tools.length > 0)) return;
   const sent = { systemHash: system && shortHash(system), tools: tools.map(({ name }) => name) };
@@ -56,7 +61,7 @@ function addSetup(captured: Captured, { system, tools }: RunSetup, seen: Seen): 
   // A sub-agent that has only some of the main agent's tools must not replace its system prompt.
   const keepsPrompt = earlier && names.length > sent.tools.length;
   agents[place] = { systemHash: (keepsPrompt ? earlier : sent).systemHash, tools: names };
-  if (place === 0 && !keepsPrompt) captured.system = system;
+  if (place === 0 && !keepsPrompt) Object.assign(captured, { system, model });
   seen.agents.add(place);
   for (const tool of tools) seen.tools.set(tool.name, tool);
 }
@@ -75,7 +80,7 @@ async function withSetups(
   setups: RunSetup[],
   { seen, sandbox }: { seen: Seen; sandbox: Sandbox },
 ): Promise<Project> {
-  const source = project.sources.find(({ id }) => id === CAPTURED_SOURCE_ID);
+  const source = capturedSourceOf(project);
   const others = project.sources.filter((each) => each !== source);
   const old = source?.captured ?? { system: "", agents: [], changes: [] };
   const captured = { ...old, agents: [...old.agents] };
@@ -98,14 +103,7 @@ async function withSetups(
     changes.push({ at, before: isRepeat ? latest.before : old.system, after: captured.system });
   }
   captured.changes = [...changes, ...captured.changes].slice(0, MAX_CHANGES);
-  const main = setups.find(({ system }) => system === captured.system);
-  return {
-    ...project,
-    sources: [...others, { ...toolsSource(CAPTURED_SOURCE_ID, after), captured }],
-    // What the user has chosen or written in the project stays.
-    system: project.system === old.system ? captured.system : project.system,
-    model: !source && main && project.model.provider === "builtin" ? main.model : project.model,
-  };
+  return withCapturedSource(project, { ...toolsSource(CAPTURED_SOURCE_ID, after), captured });
 }
 
 /** Keeps a project's captured source up to date with the tools that one session's agents send. */
@@ -125,7 +123,7 @@ export function createToolCapture(
     while (stored) {
       const next = { tools: new Map(seen.tools), agents: new Set(seen.agents) };
       const project = await withSetups(stored.project, setups, { seen: next, sandbox });
-      const isSame = stringifyJson(project) === stringifyJson(stored.project);
+      const isSame = canonicalJson(project) === canonicalJson(stored.project);
       const outcome = isSame ? undefined : await projects.save(projectId, stored.revision, project);
       stored = outcome?.saved === false ? outcome.current : undefined;
       if (!stored) seen = next;

@@ -8,10 +8,10 @@ import type { RunWriter } from "@/lib/store/runs/run-writer";
 import { describedCallNotice } from "@/lib/trace/described-call";
 import { textOf } from "@/lib/trace/summary";
 import { judgeCall } from "@/lib/trace/transcripts/judge-call";
+import type { SentConversation } from "@/lib/trace/transcripts/read-request";
 import type { CallPiece } from "@/lib/trace/transcripts/transcript";
 import { unmatchedResultNotice } from "@/lib/trace/transcripts/transcript-events";
 import { type PairedCall, turnsOf } from "@/lib/trace/transcripts/turns";
-import type { SentConversation } from "./read-request";
 import type { SentSetup } from "./sent-setup";
 
 export type TurnEnding = Pick<EventOf<"run-end">, "status" | "reason">;

@@ -2,11 +2,11 @@ import { LRUCache } from "lru-cache";
 import { NAIVE } from "@/lib/domain/guard-presets";
 import type { RunSetup } from "@/lib/domain/run";
 import type { Offered } from "@/lib/trace/transcripts/judge-call";
+import type { SentConversation } from "@/lib/trace/transcripts/read-request";
+import { shortHash } from "@/lib/trace/transcripts/reply-index";
 import { stringifyJson } from "@/lib/utils/json";
 import { readDefinitions } from "../transcripts/transcript-runs";
 import type { ModelRequest, Overlay } from "./middleware";
-import type { SentConversation } from "./read-request";
-import { shortHash } from "./reply-index";
 
 const MAX_CACHED = 64;
 
@@ -22,7 +22,7 @@ export function createSetupReader(): (request: ModelRequest, sent: SentConversat
   const setups = new LRUCache<string, SentSetup>({ max: MAX_CACHED });
 
   return ({ model, overlay = {} }, { system, tools: written }) => {
-    const { toolIds, variant = "Your agent", edits = [], faults = [] } = overlay;
+    const { toolIds, variant = "As sent", edits = [], faults = [] } = overlay;
     const toolsKey = shortHash(stringifyJson(written));
     const key = shortHash(stringifyJson([toolsKey, model, system, variant, edits, faults]));
     const known = setups.get(key);

@@ -5,11 +5,16 @@ import type { Run, RunSetup } from "@/lib/domain/run";
 import { createCallIdGenerator } from "@/lib/models/call-ids";
 import type { WireFormat } from "@/lib/models/providers";
 import { textOf } from "@/lib/trace/summary";
+import { readConversation, type SentConversation } from "@/lib/trace/transcripts/read-request";
+import {
+  contentOf,
+  createReplyIndex,
+  type ReplyMarks,
+  shortHash,
+} from "@/lib/trace/transcripts/reply-index";
 import { withoutKeys } from "./hide-keys";
 import type { ModelRequest } from "./middleware";
-import { readConversation, type SentConversation } from "./read-request";
 import { RecordedTurn, type TurnEnding, type TurnStart } from "./recorded-turn";
-import { contentOf, createReplyIndex, type ReplyMarks, shortHash } from "./reply-index";
 import { createSetupReader, type SentSetup } from "./sent-setup";
 
 /** How long a failed request waits for a retry, in addition to the wait that the provider asked for. */

@@ -1,16 +1,21 @@
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { Kysely, type SqliteDatabase, SqliteDialect, type SqliteStatement } from "kysely";
+import { Kysely, type SqliteDatabase, type SqliteStatement } from "kysely";
 import Libsql from "libsql";
 import { LRUCache } from "lru-cache";
 import { InputError, isInputError, messageOf } from "@/lib/utils/errors";
 import { migrate } from "./migrations";
+import { LOCK_WAIT_MS, WaitingSqliteDialect } from "./sqlite-dialect";
 import type { Database, Tables } from "./tables";
 
 function openFile(path: string): SqliteDatabase {
   const file = new Libsql(path);
   // With these, a commit survives the death of the process without waiting for the disk.
-  file.exec("pragma busy_timeout = 5000; pragma journal_mode = wal; pragma synchronous = normal");
+  file.exec(
+    `pragma busy_timeout = ${LOCK_WAIT_MS}; pragma journal_mode = wal; pragma synchronous = normal`,
+  );
+  // From here on, the dialect does the waiting.
+  file.exec("pragma busy_timeout = 0");
   const statements = new LRUCache<string, SqliteStatement>({
     max: 256,
     memoMethod: (sql) => file.prepare(sql) as SqliteStatement,
@@ -30,7 +35,7 @@ export async function openDatabase(folder: string): Promise<Database> {
   let db: Database | undefined;
   try {
     mkdirSync(folder, { recursive: true, mode: 0o700 });
-    db = new Kysely<Tables>({ dialect: new SqliteDialect({ database: openFile(path) }) });
+    db = new Kysely<Tables>({ dialect: new WaitingSqliteDialect(openFile(path)) });
     await migrate(db);
     return db;
   } catch (error) {

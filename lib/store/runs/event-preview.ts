@@ -7,7 +7,7 @@ const MAX_INLINE_RESULT_LENGTH = 8_000;
 const PREVIEW_LENGTH = 2_000;
 
 /** The large fields that an event's preview leaves out or truncates. */
-export type LargeFields = Partial<Record<"body" | "result" | "sent", Packed>>;
+export type LargeFields = Partial<Record<"body" | "messages" | "result" | "sent", Packed>>;
 
 /** Adds the blobs of a request's body, and gives the body in pieces. */
 export type PackBody = (blobs: Blobs) => Packed;
@@ -20,6 +20,11 @@ export function splitEvent(
   if (event.type === "step-request" && event.body !== undefined) {
     const { body, ...preview } = event;
     return { preview, largeFields: { body: pack(body, blobs) } };
+  }
+  if (event.type === "history" && stringifyJson(event.messages).length > MAX_INLINE_RESULT_LENGTH) {
+    // Many runs may start from the same long history.
+    const messages = pack(event.messages, blobs);
+    return { preview: { ...event, messages: [] }, largeFields: { messages } };
   }
   if (event.type !== "call-end") return { preview: event };
   const fullLength = asText(event.result).length;

@@ -22,14 +22,16 @@ function refersToEarlierRows(events: RunEvent[]): boolean {
 }
 
 function extend({ events: before, timeline }: Built, events: RunEvent[]): Timeline | undefined {
-  if (timeline.imported || events[before.length - 1] !== before.at(-1)) return undefined;
+  const { imported } = timeline;
+  if ((imported && !imported.recorded) || events[before.length - 1] !== before.at(-1))
+    return undefined;
   if (events.length === before.length) return timeline;
   const kept = timeline.rows.findLastIndex(({ kind }) => kind === "step");
   const step = timeline.rows[kept];
   if (step?.kind !== "step") return undefined;
   const tail = events.slice(events.lastIndexOf(step.start));
   if (refersToEarlierRows(tail)) return undefined;
-  const { rows, duration, end } = timelineOf(tail);
+  const { rows, duration, end } = timelineOf(imported ? [imported, ...tail] : tail);
   return { ...timeline, duration, end, rows: timeline.rows.slice(0, kept).concat(rows) };
 }
 

@@ -52,7 +52,7 @@ export function timelineOf(logged: RunEvent[]): Timeline {
         roots.push(note(event, { from: "guard", kind: "sent-to-model", message: event.text }));
         break;
       case "step-start": {
-        const step = newStep(event, imported ? "reply" : "request");
+        const step = newStep(event, imported && !imported.recorded ? "reply" : "request");
         steps.set(event.step, step);
         roots.push(step);
         break;

@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Message } from "@/lib/domain/message";
-import { historyOf } from "@/lib/trace/history";
-import { readBody } from "@/lib/trace/transcripts/read-body";
-import type { CallPiece, ResultPiece, TranscriptPiece } from "@/lib/trace/transcripts/transcript";
-import { transcriptEvents } from "@/lib/trace/transcripts/transcript-events";
 import { messageOf } from "@/lib/utils/errors";
 import { asText, listAt, textAt } from "@/lib/utils/json";
+import { historyOf } from "../history";
+import { readBody } from "./read-body";
+import type { CallPiece, ResultPiece, TranscriptPiece } from "./transcript";
+import { transcriptEvents } from "./transcript-events";
 
 /** A request's conversation, split around the model's last reply in it. */
 export type SentConversation = {

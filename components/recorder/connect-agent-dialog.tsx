@@ -1,0 +1,179 @@
+import { useQuery } from "@tanstack/react-query";
+import { type FormEvent, type ReactNode, useState } from "react";
+import { api, queries } from "@/components/api/client";
+import { useOperation } from "@/components/api/use-operation";
+import { CodeBlock } from "@/components/code/code-block";
+import { useProject } from "@/components/project/store";
+import { Button, buttonClass } from "@/components/ui/button";
+import { Callout } from "@/components/ui/callout";
+import { Dialog } from "@/components/ui/dialog";
+import { Field } from "@/components/ui/field";
+import { Input } from "@/components/ui/input";
+import { Link } from "@/components/ui/navigation";
+import { Segmented } from "@/components/ui/segmented";
+import { Spinner } from "@/components/ui/spinner";
+import { AGENT_PROVIDERS } from "@/lib/domain/agent-providers";
+import type { RecorderAddress } from "@/lib/domain/captured";
+import { newProject } from "@/lib/domain/new-project";
+import { CONNECTED_POLL_MS, useAgentActivity } from "./use-agent-activity";
+
+const PROVIDER_OPTIONS = AGENT_PROVIDERS.map(({ label }) => ({ label, value: label }));
+const PROJECT_OPTIONS = [
+  { value: "new", label: "Record in a new project" },
+  { value: "this", label: "In this project" },
+];
+
+type AddressProps = { address: RecorderAddress; variable: string; onRemove: () => void };
+
+function Address({ address: { path, upstream }, variable, onRemove }: AddressProps): ReactNode {
+  const known = AGENT_PROVIDERS.find(({ baseUrl }) => baseUrl === upstream);
+  return (
+    <div className="flex flex-col gap-1">
+      <div className="flex items-center justify-between gap-2">
+        <p className="wrap-anywhere text-muted text-xs">Forwards to {upstream}</p>
+        <Button size="sm" variant="ghost" onClick={onRemove}>
+          Remove
+        </Button>
+      </div>
+      <CodeBlock
+        label="Base URL to set"
+        text={`${known?.variables[0] ?? variable}=${location.origin}${path}`}
+      />
+    </div>
+  );
+}
+
+type StatusProps = { projectId: string; since: number; onOpen: () => void };
+
+function FirstRequest({ projectId, since, onOpen }: StatusProps): ReactNode {
+  const { data } = useQuery(
+    queries.recorder.activity.queryOptions({
+      input: { projectId },
+      refetchInterval: CONNECTED_POLL_MS,
+    }),
+  );
+  const run = data?.latestRun;
+  if (!run || run.startedAt < since) {
+    return (
+      <p className="flex items-center gap-2 text-muted">
+        <Spinner />
+        Waiting for the first request
+      </p>
+    );
+  }
+  const open = (
+    <Link href={`/p/${projectId}`} className={buttonClass({ size: "sm" })} onClick={onOpen}>
+      Open the run
+    </Link>
+  );
+  return (
+    <Callout tone="success" title="Your agent is connected" action={open}>
+      <p className="truncate">{run.prompt}</p>
+    </Callout>
+  );
+}
+
+export function ConnectAgentDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const openProjectId = useProject((state) => state.projectId);
+  const hasTools = useProject(({ project }) => project.sources.length > 0);
+  const { isConnected } = useAgentActivity();
+  const [provider, setProvider] = useState(AGENT_PROVIDERS[0]);
+  const [upstream, setUpstream] = useState(provider.baseUrl);
+  const [place, setPlace] = useState("new");
+  const [newProjectId, setNewProjectId] = useState<string>();
+  const { run, busy, error } = useOperation();
+  const projectId = newProjectId ?? openProjectId;
+  const { data: addresses = [], refetch } = useQuery(
+    queries.recorder.addresses.queryOptions({ input: { projectId } }),
+  );
+  // The agent's tools would be mixed with those of an example.
+  const offersNewProject = hasTools && !isConnected && !newProjectId && addresses.length === 0;
+
+  function chooseProvider(label: string): void {
+    const chosen = AGENT_PROVIDERS.find((each) => each.label === label) ?? provider;
+    setProvider(chosen);
+    setUpstream(chosen.baseUrl);
+  }
+
+  async function connect(): Promise<void> {
+    const isNew = offersNewProject && place === "new";
+    const id = isNew ? (await api.projects.create(newProject({ name: "My agent" }))).id : projectId;
+    try {
+      await api.recorder.connect({ projectId: id, upstream });
+    } finally {
+      if (isNew) setNewProjectId(id);
+    }
+    await refetch();
+  }
+
+  function submit(event: FormEvent): void {
+    event.preventDefault();
+    run(connect);
+  }
+
+  return (
+    <Dialog
+      title="Connect your agent"
+      description="Whetstone passes your agent's requests on to its provider, and shows each run as it happens. It never keeps a key."
+      onClose={onClose}
+    >
+      <div className="flex flex-col gap-2.5">
+        <h3 className="mt-1 font-medium">If you start it with a command</h3>
+        <CodeBlock label="Command" text="whetstone watch -- python agent.py" />
+        <hr className="my-1.5" />
+        <h3 className="font-medium">If it is already running, or deployed</h3>
+        <form className="flex flex-col gap-2.5" onSubmit={submit}>
+          <div className="flex flex-wrap justify-between gap-2">
+            <Segmented
+              label="The API that it uses"
+              options={PROVIDER_OPTIONS}
+              value={provider.label}
+              onChange={chooseProvider}
+            />
+            {offersNewProject && (
+              <Segmented
+                label="Project"
+                options={PROJECT_OPTIONS}
+                value={place}
+                onChange={setPlace}
+              />
+            )}
+          </div>
+          <div className="flex flex-wrap items-end gap-2">
+            <Field label="The base URL that it uses now" className="grow basis-56">
+              <Input
+                type="url"
+                required
+                value={upstream}
+                onChange={(event) => setUpstream(event.target.value)}
+              />
+            </Field>
+            <Button type="submit" variant="primary" disabled={busy}>
+              Get a base URL
+            </Button>
+          </div>
+          {error && <Callout tone="failure">{error}</Callout>}
+        </form>
+        {addresses.map((address) => (
+          <Address
+            key={address.path}
+            address={address}
+            variable={provider.variables[0]}
+            onRemove={() => run(() => api.recorder.disconnect(address).then(() => refetch()))}
+          />
+        ))}
+        {addresses[0] && (
+          <>
+            <p className="text-faint text-xs">
+              Set it in your agent's environment, or give the URL to its SDK. Keep it private: it
+              holds a token that lets anyone add runs to this project.
+            </p>
+            <div role="status">
+              <FirstRequest projectId={projectId} since={addresses[0].createdAt} onOpen={onClose} />
+            </div>
+          </>
+        )}
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,82 @@
+import { expect, it, onTestFinished } from "vitest";
+import { capturedSourceOf } from "@/lib/domain/captured-source";
+import { startMockProvider } from "@/test-support/mock-provider";
+import { openRecorder } from "@/test-support/recorder";
+
+type Agent = [system: string, tools: Record<string, string>];
+
+async function start() {
+  const provider = await startMockProvider(() => ({ text: "Hello" }));
+  onTestFinished(provider.close);
+  const whetstone = await openRecorder(provider.url);
+  const { projectId, recorder, projects, api } = whetstone;
+
+  /** One session, in which each agent sends one request. */
+  async function watch(...agents: Agent[]) {
+    const session = await recorder.open({
+      projectId,
+      upstreams: new Map([["v1", new URL(provider.url)]]),
+    });
+    for (const [system, described] of agents) {
+      const tools = Object.entries(described).map(([name, description]) => ({
+        type: "function",
+        function: { name, description, parameters: { type: "object", properties: {} } },
+      }));
+      const messages = [
+        { role: "system", content: system },
+        { role: "user", content: "Hi" },
+      ];
+      const init = { method: "POST", headers: { authorization: "Bearer agent-key" } };
+      const body = JSON.stringify({
+        model: "m",
+        stream: true,
+        messages,
+        ...(tools.length > 0 && { tools }),
+      });
+      await (await fetch(`${session.url}/v1/chat/completions`, { ...init, body })).text();
+    }
+    await session.close();
+    const project = await projects.require(projectId);
+    const { tools } = await api.tools.analyze(project);
+    const changes = capturedSourceOf(project)?.captured?.changes ?? [];
+    return { ...project, changes, names: tools.map(({ name }) => name) };
+  }
+  return { ...whetstone, provider, watch };
+}
+
+it("keeps the main agent's tools and prompt beside those of its sub-agents", async () => {
+  const { watch } = await start();
+  const main: Agent = ["Main", { find: "Finds.", pay: "Pays.", mail: "Mails." }];
+  const helpers: Agent[] = [
+    ["Helper", { sum: "Adds." }],
+    ["Reader", { find: "Finds.", pay: "Pays." }],
+  ];
+  const expected = { system: "Main", names: ["find", "pay", "mail", "sum"] };
+  expect(await watch(["Guard", {}], main, ...helpers, ["Title", {}])).toMatchObject(expected);
+  expect(await watch(...helpers)).toMatchObject(expected);
+});
+
+it("follows changes from one start to the next, and lists them", async () => {
+  const { watch } = await start();
+  await watch(["Main", { find: "Finds.", pay: "Pays.", mail: "Mails." }]);
+  const { names, system, changes } = await watch(["New", { find: "Finds orders.", pay: "Pays." }]);
+  expect({ names, system }).toEqual({ names: ["find", "pay"], system: "New" });
+  expect(changes.slice(0, 3)).toMatchObject([
+    { tool: "find", after: expect.stringContaining("Finds orders.") },
+    { tool: "mail", before: expect.stringContaining("Mails.") },
+    { before: "Main", after: "New" },
+  ]);
+});
+
+it("forks a recorded run on the agent's model, without the agent's key", async () => {
+  const { watch, api, runs, projectId, provider } = await start();
+  await watch(["Main", { find: "Finds." }]);
+  const [{ id }] = (await api.runs.list({ projectId })).runs;
+  const { runId } = await api.runs.start({ projectId, prompt: "More", parent: { runId: id } });
+  const events = [];
+  for await (const some of runs.follow(runId, -1, new AbortController().signal))
+    events.push(...some);
+  expect(events.at(-1)).toMatchObject({ status: "completed" });
+  expect(provider.requests.at(-1)?.headers.authorization).toBeUndefined();
+  expect(provider.requests.at(-1)?.text).toMatch(/Main.*Hi.*Hello.*More/);
+});
