@@ -33,14 +33,17 @@ export type ToolCapture = {
 };
 
 /** The place of the known agent with the same system prompt, or else with mostly the same tools. */
-function findAgent(agents: Agent[], { systemHash, tools }: Agent): number {
+function findAgent(agents: Agent[], { systemHash, tools }: Agent, seen: Seen): number {
   const names = new Set(tools);
-  const scores = agents.map((known) => {
+  const scores = agents.map((known, place) => {
+    if (known.tools.length === 0) return 1;
     const shared = known.tools.filter((name) => names.has(name)).length;
     const likeness = shared / Math.max(known.tools.length, names.size);
     // Agents with no system prompt have only their tools to go by.
     const isSamePrompt = known.systemHash === systemHash && (systemHash !== "" || shared > 0);
-    return known.tools.length === 0 ? 1 : likeness + Number(isSamePrompt);
+    // Within one session, another prompt with other tools is a sub-agent and not a new version.
+    if (seen.agents.has(place) && !isSamePrompt && likeness < 1) return 0;
+    return likeness + Number(isSamePrompt);
   });
   const best = Math.max(...scores);
   return best > 0.5 ? scores.indexOf(best) : -1;
@@ -54,14 +57,12 @@ function addSetup(captured: Captured, { system, tools, model }: RunSetup, seen: 
   const { agents } = captured;
   if (tools.length === 0 && agents.some((agent) => agent.tools.length > 0)) return;
   const sent = { systemHash: system && shortHash(system), tools: tools.map(({ name }) => name) };
-  const found = findAgent(agents, sent);
+  const found = findAgent(agents, sent, seen);
   const place = found < 0 ? Math.min(agents.length, MAX_AGENTS) : found;
   const earlier = seen.agents.has(place) ? agents[place] : undefined;
   const names = [...new Set([...(earlier?.tools ?? []), ...sent.tools])];
-  // A sub-agent that has only some of the main agent's tools must not replace its system prompt.
-  const keepsPrompt = earlier && names.length > sent.tools.length;
-  agents[place] = { systemHash: (keepsPrompt ? earlier : sent).systemHash, tools: names };
-  if (place === 0 && !keepsPrompt) Object.assign(captured, { system, model });
+  agents[place] = { ...sent, tools: names };
+  if (place === 0) Object.assign(captured, { system, model });
   seen.agents.add(place);
   for (const tool of tools) seen.tools.set(tool.name, tool);
 }

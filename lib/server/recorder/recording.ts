@@ -67,6 +67,7 @@ export function createRecording(stitcher: Stitcher): Recording {
     pending: Promise<ModelResponse>,
   ): Promise<ModelResponse> {
     const { signal } = exchange;
+    let isCancelled = false;
     let step: OpenStep | undefined;
     let reader: ReplyReader | undefined;
     let settle: (reply?: StepReply) => void = () => {};
@@ -79,7 +80,7 @@ export function createRecording(stitcher: Stitcher): Recording {
       [step, reader] = [undefined, undefined];
       try {
         const reply = await read?.end();
-        ending?.end(reply, { time, isCancelled: signal.aborted });
+        ending?.end(reply, { time, isCancelled });
         settle(reply?.reply);
       } finally {
         settle();
@@ -123,6 +124,7 @@ export function createRecording(stitcher: Stitcher): Recording {
           yield bytes;
         }
       } finally {
+        isCancelled = signal.aborted;
         compressed?.end();
         later(async (time) => {
           await decompressing;
