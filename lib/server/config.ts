@@ -20,6 +20,11 @@ export type Config = LocalConfig & {
   databaseUrl?: string;
   /** Whether this process executes runs and experiments itself. */
   works: boolean;
+  /**
+   * For `whetstone watch`, which lasts only as long as its agent. It takes a free port if its own is
+   * taken, loads Next at the first page, and leaves other processes' experiments to them.
+   */
+  isBesideAgent?: boolean;
   accessToken?: string;
   /** The origin at which other people reach this server. */
   publicUrl?: string;

@@ -110,6 +110,7 @@ export async function createServices(config: Config, command?: CommandScope): Pr
   const optimizationStore = createOptimizationStore(db, runs.owner);
   const experiments = createExperiments({
     isPinned: command !== undefined,
+    runsOnlyItsOwn: config.isBesideAgent,
     beforeSweep: () => stopAbandonedOptimizations(optimizationStore, experimentStore),
     store: experimentStore,
     projects,

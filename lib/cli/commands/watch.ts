@@ -1,6 +1,7 @@
 import { Console } from "node:console";
 import { readConfig, readEnvironment } from "@/lib/server/config";
 import { startServer } from "@/lib/server/http/start-server";
+import { sendThroughProxyOf } from "@/lib/server/network/outbound-fetch";
 import { projectOfFolder } from "@/lib/server/projects/folder-project";
 import { agentEnvironment, upstreamsIn } from "@/lib/server/recorder/agent-environment";
 import { InputError } from "@/lib/utils/errors";
@@ -41,7 +42,8 @@ export async function watch(words: string[], flags: WatchFlags): Promise<void> {
   const upstreams = upstreamsIn(environment, folder);
   const settings = Object.fromEntries(OWN_SETTINGS.map((name) => [name, environment[name]]));
   const config = readConfig({ port: flags.port ?? DEFAULT_PORT }, settings);
-  const { url, whetstone, close } = await startServer(config, { isBesideAgent: true });
+  const { url, whetstone, close } = await startServer({ ...config, isBesideAgent: true });
+  await sendThroughProxyOf(environment);
   const { projects, recorder, runs } = whetstone;
 
   try {

@@ -49,7 +49,7 @@ export function createExperiments(
 ): Experiments {
   const { store, sandbox } = parts;
   const worker = createWorker(parts);
-  const pinnedTo = parts.isPinned ? parts.runs.owner : undefined;
+  const pinnedTo = parts.isPinned || parts.runsOnlyItsOwn ? parts.runs.owner : undefined;
 
   async function existing(id: string): Promise<StoredExperiment> {
     const experiment = await store.get(id);

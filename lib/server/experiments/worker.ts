@@ -39,6 +39,8 @@ export type WorkerParts = {
   network: NetworkAccess;
   /** For a command: it runs only its own experiments, and nothing else runs those. */
   isPinned?: boolean;
+  /** As `isPinned`, for a server: its experiments still use the stored project. */
+  runsOnlyItsOwn?: boolean;
   /** False for a server that leaves the trials to workers. */
   works?: boolean;
   /** Called before each sweep, to stop the experiments that must not be resumed. */
@@ -159,7 +161,7 @@ export function createWorker(parts: WorkerParts): Worker {
     const joined = new Map(active);
     for (const { id, pinnedTo } of await store.running()) {
       joined.delete(id);
-      if (pinnedTo === null && !isPinned) void join(id);
+      if (pinnedTo === null && !isPinned && !parts.runsOnlyItsOwn) void join(id);
       else if (pinnedTo && hasDied(pinnedTo)) {
         await store.end(id, { status: "stopped", reason: "The command that ran it has ended." });
       }

@@ -16,22 +16,20 @@ declare global {
 
 type ServerOptions = {
   dev?: boolean;
-  /** For `whetstone watch`: it takes a free port if its own is taken, and loads Next only when a page is asked for. */
-  isBesideAgent?: boolean;
   /** Done before any request is answered. */
   prepare?: (whetstone: Whetstone) => Promise<void>;
 };
 
 type RunningServer = { url: string; whetstone: Whetstone; close: () => Promise<void> };
 
-async function listen(server: Server, config: Config, takesAnyPort?: boolean): Promise<number> {
+async function listen(server: Server, config: Config): Promise<number> {
   const { host, port } = config;
   try {
     await once(server.listen(port, host), "listening");
     return (server.address() as AddressInfo).port;
   } catch (error) {
     const isTaken = (error as NodeJS.ErrnoException).code === "EADDRINUSE";
-    if (isTaken && takesAnyPort) return listen(server, { ...config, port: 0 });
+    if (isTaken && config.isBesideAgent) return listen(server, { ...config, port: 0 });
     throw new InputError(
       isTaken
         ? `Port ${port} is taken, perhaps by another Whetstone. Choose another with PORT=${port + 1} or --port ${port + 1}.`
@@ -42,10 +40,10 @@ async function listen(server: Server, config: Config, takesAnyPort?: boolean): P
 
 export async function startServer(
   config: Config,
-  { dev = false, isBesideAgent, prepare }: ServerOptions,
+  { dev = false, prepare }: ServerOptions = {},
 ): Promise<RunningServer> {
   const server = createServer();
-  const port = await listen(server, config, isBesideAgent);
+  const port = await listen(server, config);
 
   async function open(): Promise<{ whetstone: Whetstone; front: RequestHandler }> {
     await startWorkerThreads();
@@ -55,7 +53,7 @@ export async function startServer(
     let loading: Promise<RequestHandler> | undefined;
     const load = (): Promise<RequestHandler> =>
       (loading ??= loadPages({ dev, httpServer: server, hostname: config.host, port }));
-    if (!isBesideAgent) {
+    if (!config.isBesideAgent) {
       // A failure here happens again on the first page, which shows it.
       await whetstone.warmUp().catch(() => {});
       await load();

@@ -2,6 +2,7 @@ import { pipeline, type Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
 import type { Dispatcher } from "undici";
 import { megabytes } from "@/lib/utils/phrases";
+import type { Environment } from "../config";
 import { type AddressCheck, guardedLookup } from "./private-address";
 
 const NO_BODY = new Set([204, 205, 304]);
@@ -13,6 +14,9 @@ const DECOMPRESSORS = new Map<string, () => Transform>([
   ["br", createBrotliDecompress],
 ]);
 
+/** Callers set their own time limits, and a model may think for longer than undici would wait. */
+const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
+
 let allows: AddressCheck | undefined;
 let agent: Promise<Dispatcher> | undefined;
 
@@ -22,13 +26,27 @@ export function restrictOutbound(check: AddressCheck | undefined): void {
   agent = undefined;
 }
 
+/** For the recorder beside an agent, which may reach its provider only through a company's proxy. */
+export async function sendThroughProxyOf(environment: Environment): Promise<void> {
+  const setting = (name: string): string =>
+    environment[name] || environment[name.toUpperCase()] || "";
+  const [httpProxy, httpsProxy] = [setting("http_proxy"), setting("https_proxy")].map((proxy) =>
+    proxy && !proxy.includes("://") ? `http://${proxy}` : proxy,
+  );
+  const skipped = setting("no_proxy");
+  if (!(httpProxy || httpsProxy) || skipped === "*") return;
+  const { EnvHttpProxyAgent } = (await import("undici")).default;
+  const noProxy = `${skipped},localhost,127.0.0.1,[::1]`;
+  agent = Promise.resolve(
+    new EnvHttpProxyAgent({ ...NO_TIMEOUTS, httpProxy, httpsProxy, noProxy }),
+  );
+}
+
 /** undici is loaded at the first request, since most commands make none. */
 async function createAgent(check: AddressCheck | undefined): Promise<Dispatcher> {
   const { Agent, Pool } = (await import("undici")).default;
   return new Agent({
-    // Callers set their own time limits, and a model may think for longer than undici would wait.
-    headersTimeout: 0,
-    bodyTimeout: 0,
+    ...NO_TIMEOUTS,
     factory: (origin, options) =>
       new Pool(origin, {
         ...options,

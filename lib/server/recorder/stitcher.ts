@@ -19,6 +19,8 @@ import { createSetupReader, type SentSetup } from "./sent-setup";
 
 /** How long a failed request waits for a retry, in addition to the wait that the provider asked for. */
 const RETRY_WAIT_MS = 10_000;
+/** A request that the agent dropped has either timed out, and comes again soon, or was cancelled. */
+const DROPPED_RETRY_WAIT_MS = 3_000;
 
 const FORMAT_LABELS: Record<WireFormat, string> = {
   chat: "Chat Completions",
@@ -156,7 +158,8 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
       return;
     }
     failed.set(key, [...(failed.get(key) ?? []), attempt]);
-    const ttl = RETRY_WAIT_MS + Math.min(error.retryAfterMs ?? 0, LIMITS.agentSilenceMs);
+    const askedMs = Math.min(error.retryAfterMs ?? 0, LIMITS.agentSilenceMs);
+    const ttl = error === DROPPED ? DROPPED_RETRY_WAIT_MS : RETRY_WAIT_MS + askedMs;
     waiting.set(turn, () => takeFailed(key, attempt) && giveUp(), { ttl });
   }
 
