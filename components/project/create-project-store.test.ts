@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
+import { withCapturedSource } from "@/lib/domain/captured-source";
 import { newProject } from "@/lib/domain/new-project";
 import { createProjectStore } from "./create-project-store";
 import { withFile, withNewSource } from "./project-changes";
@@ -106,4 +107,34 @@ test("a tool that is renamed in its source keeps its settings and edits, through
   await vi.runAllTimersAsync();
   await shownAfter(3, analysisOf(["first"]));
   expect(state().project.toolSettings).toEqual({ first: settings });
+});
+
+test("tools that the recorder saves while the user types cause no conflict, and survive undo", async () => {
+  const project = newProject({ name: "Test" });
+  const captured = { system: "As sent", agents: [], changes: [] };
+  const source = {
+    kind: "files",
+    id: "captured",
+    files: [{ path: "c.json", text: "[]" }],
+    captured,
+  };
+  let stored = { id: "p", revision: 2, updatedAt: 0, project: withCapturedSource(project, source) };
+  const { store } = createProjectStore({
+    stored: { ...stored, revision: 1, project },
+    analysis: analysisOf([]),
+    analyze: () => new Promise(() => {}),
+    async save(revision, saved) {
+      if (revision < stored.revision) return { ok: true, value: { saved: false, current: stored } };
+      stored = { ...stored, revision: revision + 1, project: saved };
+      return { ok: true, value: { saved: true, revision: revision + 1 } };
+    },
+  });
+  store.getState().update((before) => ({ ...before, name: "Typed" }));
+  await vi.runAllTimersAsync();
+  expect(store.getState().saveState).toEqual({ status: "saved" });
+  expect(stored.project).toMatchObject({ name: "Typed", system: "As sent", sources: [source] });
+
+  store.getState().undo();
+  await vi.runAllTimersAsync();
+  expect(stored.project).toMatchObject({ name: "Test", system: "As sent", sources: [source] });
 });

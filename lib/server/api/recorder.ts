@@ -4,28 +4,25 @@ import { capturedSourceOf } from "@/lib/domain/captured-source";
 import { StoredProject } from "@/lib/domain/project";
 import { RunSummary } from "@/lib/domain/run";
 import { importOf } from "@/lib/trace/timeline/timeline";
-import { operation, STABLE } from "./operation";
+import { operation, stable } from "./operation";
 
 const ByProject = z.object({ projectId: z.string() });
 
 export const recorder = {
-  addresses: operation
-    .route({
-      method: "GET",
-      path: "/api/projects/{projectId}/recorder-addresses",
-      tags: STABLE,
-      summary: "List a project's recorder addresses",
-    })
+  addresses: stable(
+    "GET",
+    "/api/projects/{projectId}/recorder-addresses",
+    "List a project's recorder addresses",
+  )
     .input(ByProject)
     .output(z.array(RecorderAddress))
     .handler(({ context, input }) => context.recorder.addresses.list(input.projectId)),
 
-  connect: operation
-    .route({
-      path: "/api/projects/{projectId}/recorder-addresses",
-      tags: STABLE,
-      summary: "Get an address that forwards to a provider's base URL and records into the project",
-    })
+  connect: stable(
+    "POST",
+    "/api/projects/{projectId}/recorder-addresses",
+    "Get an address that forwards to a provider's base URL and records into the project",
+  )
     .input(ByProject.extend({ upstream: z.string().max(2_000) }))
     .output(RecorderAddress)
     .handler(async ({ context, input: { projectId, upstream } }) => {

@@ -57,9 +57,9 @@ it("passes bytes, status and headers both ways, and reads a compressed reply", a
 it("passes each chunk on at once, and the agent's cancellation too", async () => {
   let open: ServerResponse | undefined;
   const { url, finish } = await start((_, out) => {
- open = out;
- out.write(CHUNK);
-});
+    open = out;
+    out.write(CHUNK);
+  });
   const { body } = await send(url, { ...QUESTION, stream: true });
   expect(String((await once(body, "data"))[0])).toBe(CHUNK);
   body.on("error", () => {}).destroy();

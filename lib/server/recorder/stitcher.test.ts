@@ -7,6 +7,7 @@ import { z } from "zod";
 import type { RunEvent } from "@/lib/domain/event";
 import { type MockReply, type Script, startMockProvider } from "@/test-support/mock-provider";
 import { openRecorder } from "@/test-support/recorder";
+import { everythingAt } from "@/test-support/shares";
 
 const MODELS = {
   chat: (baseURL: string) => createOpenAI({ baseURL, apiKey: "key" }).chat("mock-small"),
@@ -165,4 +166,19 @@ it("says how each turn ended when the agent never returns", async () => {
   expect(runs.map(({ status }) => status)).toEqual(["interrupted", "failed", "failed"]);
   expect(ofType(runs[0], "call-end")).toMatchObject([{ outcome: "interrupted" }]);
   expect(ofType(runs[1], "step-end")).toMatchObject([{ error: { status: 500 } }]);
+});
+
+it("gives runs that can be shared and are counted in Insights", async () => {
+  const whetstone = await start([ask(7), { text: "Sorry." }], false);
+  const { api, projectId, url, finish } = whetstone;
+  const settings = { system: "A private prompt", tools: { weather }, stopWhen: stepCountIs(5) };
+  await streamText({ model: MODELS.chat(url), prompt: "Weather?", ...settings }).consumeStream();
+  const [{ id: runId }] = await finish();
+
+  const options = { includeSystem: false, includeResults: true, includeSource: true };
+  const { token } = await api.shares.create({ runId, ...options });
+  const shared = await everythingAt(whetstone, token);
+  expect(shared).toContain("Sorry.");
+  expect(shared).not.toContain("A private prompt");
+  expect(JSON.stringify(await api.insights.read({ projectId }))).toContain("invalid-arguments");
 });
