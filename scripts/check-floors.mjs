@@ -22,6 +22,7 @@ const FLOORS = [
     "components/export",
     "components/wire",
     "components/transcripts",
+    "components/recorder",
   ],
   ["components/guards", "components/share", "components/similarity"],
   ["components/cases", "components/connect"],

@@ -222,7 +222,8 @@ export function createProjectStore({
   function takeCaptured(theirs: StoredProject): boolean {
     const source = capturedSourceOf(theirs.project);
     if (!source) return false;
-    const updated = (project: Project): Project => withCapturedSource(project, source);
+    const updated = (project: Project): Project =>
+      withCapturedSource(project, source, theirs.project.model);
     if (canonicalJson(updated(saved)) !== canonicalJson(theirs.project)) return false;
     const project = updated(get().project);
     const wasUnsaved = autosave.unsaved() !== undefined;

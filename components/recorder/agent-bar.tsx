@@ -50,7 +50,7 @@ export function AgentBar({ shownRunId, follows, onShow }: Props): ReactNode {
             Watching <code>{command}</code>
           </>
         ) : (
-          "Your agent's runs appear here"
+          "Your agent"
         )}
       </p>
       {unseen && !nextId && (

@@ -1,17 +1,17 @@
 import { useQuery } from "@tanstack/react-query";
-import { type FormEvent, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { api, queries } from "@/components/api/client";
 import { useOperation } from "@/components/api/use-operation";
 import { CodeBlock } from "@/components/code/code-block";
 import { useProject } from "@/components/project/store";
 import { Button, buttonClass } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
-import { Input } from "@/components/ui/input";
+import { Form } from "@/components/ui/form";
 import { Link } from "@/components/ui/navigation";
 import { Segmented } from "@/components/ui/segmented";
 import { Spinner } from "@/components/ui/spinner";
+import { TextField } from "@/components/ui/text-field";
 import { AGENT_PROVIDERS } from "@/lib/domain/agent-providers";
 import type { RecorderAddress } from "@/lib/domain/captured";
 import { newProject } from "@/lib/domain/new-project";
@@ -106,11 +106,6 @@ export function ConnectAgentDialog({ onClose }: { onClose: () => void }): ReactN
     await refetch();
   }
 
-  function submit(event: FormEvent): void {
-    event.preventDefault();
-    run(connect);
-  }
-
   return (
     <Dialog
       title="Connect your agent"
@@ -122,7 +117,7 @@ export function ConnectAgentDialog({ onClose }: { onClose: () => void }): ReactN
         <CodeBlock label="Command" text="whetstone watch -- python agent.py" />
         <hr className="my-1.5" />
         <h3 className="font-medium">If it is already running, or deployed</h3>
-        <form className="flex flex-col gap-2.5" onSubmit={submit}>
+        <Form className="flex flex-col gap-2.5" onSubmit={() => run(connect)}>
           <div className="flex flex-wrap justify-between gap-2">
             <Segmented
               label="The API that it uses"
@@ -140,20 +135,21 @@ export function ConnectAgentDialog({ onClose }: { onClose: () => void }): ReactN
             )}
           </div>
           <div className="flex flex-wrap items-end gap-2">
-            <Field label="The base URL that it uses now" className="grow basis-56">
-              <Input
+            <div className="grow basis-56">
+              <TextField
+                label="The base URL that it uses now"
                 type="url"
                 required
                 value={upstream}
-                onChange={(event) => setUpstream(event.target.value)}
+                onChange={setUpstream}
               />
-            </Field>
+            </div>
             <Button type="submit" variant="primary" disabled={busy}>
               Get a base URL
             </Button>
           </div>
-          {error && <Callout tone="failure">{error}</Callout>}
-        </form>
+          <ErrorCallout error={error} />
+        </Form>
         {addresses.map((address) => (
           <Address
             key={address.path}

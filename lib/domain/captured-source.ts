@@ -8,13 +8,17 @@ export function capturedSourceOf({ sources }: Pick<Project, "sources">): Source 
 }
 
 /** The project with a new version of its captured source. A system prompt or model that the user chose stays. */
-export function withCapturedSource(project: Project, source: Source): Project {
+export function withCapturedSource(
+  project: Project,
+  source: Source,
+  agentModel = project.model,
+): Project {
   const old = capturedSourceOf(project);
-  const { system = "", model = project.model } = source.captured ?? {};
+  const system = source.captured?.system ?? "";
   return {
     ...project,
     sources: [...project.sources.filter((each) => each !== old), source],
     system: project.system === (old?.captured?.system ?? "") ? system : project.system,
-    model: !old && project.model.provider === "builtin" ? model : project.model,
+    model: !old && project.model.provider === "builtin" ? agentModel : project.model,
   };
 }

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { ModelSettings } from "./model";
 
 /** A tool that was added has no `before`, and one that was removed has no `after`. */
 export const CapturedChange = z.object({
@@ -14,9 +13,8 @@ export type CapturedChange = z.infer<typeof CapturedChange>;
 
 /** What the recorder knows about an agent, besides the definitions of its tools. */
 export const Captured = z.object({
-  /** The main agent's system prompt and model, as they were sent. */
+  /** The main agent's system prompt, as it was sent. */
   system: z.string(),
-  model: ModelSettings.optional(),
   /** The main agent and then its sub-agents, each with the names of its tools. */
   agents: z.array(z.object({ systemHash: z.string(), tools: z.array(z.string()) })),
   /** The latest first. */

@@ -4,9 +4,7 @@ import { capturedSourceOf } from "@/lib/domain/captured-source";
 import { StoredProject } from "@/lib/domain/project";
 import { RunSummary } from "@/lib/domain/run";
 import { importOf } from "@/lib/trace/timeline/timeline";
-import { operation, stable } from "./operation";
-
-const ByProject = z.object({ projectId: z.string() });
+import { InProject, operation, stable } from "./operation";
 
 export const recorder = {
   addresses: stable(
@@ -14,7 +12,7 @@ export const recorder = {
     "/api/projects/{projectId}/recorder-addresses",
     "List a project's recorder addresses",
   )
-    .input(ByProject)
+    .input(InProject)
     .output(z.array(RecorderAddress))
     .handler(({ context, input }) => context.recorder.addresses.list(input.projectId)),
 
@@ -23,7 +21,7 @@ export const recorder = {
     "/api/projects/{projectId}/recorder-addresses",
     "Get an address that forwards to a provider's base URL and records into the project",
   )
-    .input(ByProject.extend({ upstream: z.string().max(2_000) }))
+    .input(InProject.extend({ upstream: z.string().max(2_000) }))
     .output(RecorderAddress)
     .handler(async ({ context, input: { projectId, upstream } }) => {
       await context.projects.require(projectId);
@@ -37,7 +35,7 @@ export const recorder = {
 
   /** What an open page needs in order to follow an agent. It is asked for every second, so it stays cheap. */
   activity: operation
-    .input(ByProject.extend({ revision: z.number().default(Infinity) }))
+    .input(InProject.extend({ revision: z.number().default(Infinity) }))
     .output(
       z.object({
         /** The command that `whetstone watch` is running for this project. */

@@ -35,7 +35,9 @@ export async function sendThroughProxyOf(environment: Environment): Promise<void
   );
   const skipped = setting("no_proxy");
   if (!(httpProxy || httpsProxy) || skipped === "*") return;
-  const { EnvHttpProxyAgent } = (await import("undici")).default;
+  // The type of undici's default export leaves this class out.
+  const { EnvHttpProxyAgent } = (await import("undici"))
+    .default as unknown as typeof import("undici");
   const noProxy = `${skipped},localhost,127.0.0.1,[::1]`;
   agent = Promise.resolve(
     new EnvHttpProxyAgent({ ...NO_TIMEOUTS, httpProxy, httpsProxy, noProxy }),

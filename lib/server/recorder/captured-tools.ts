@@ -53,7 +53,7 @@ function findAgent(agents: Agent[], { systemHash, tools }: Agent, seen: Seen): n
  * An agent's first request in a session replaces its list of tools, so that deleted ones go.
  * Later requests only add to it, since an agent may offer different tools at each step.
  */
-function addSetup(captured: Captured, { system, tools, model }: RunSetup, seen: Seen): void {
+function addSetup(captured: Captured, { system, tools }: RunSetup, seen: Seen): void {
   const { agents } = captured;
   if (tools.length === 0 && agents.some((agent) => agent.tools.length > 0)) return;
   const sent = { systemHash: system && shortHash(system), tools: tools.map(({ name }) => name) };
@@ -62,7 +62,7 @@ function addSetup(captured: Captured, { system, tools, model }: RunSetup, seen: 
   const earlier = seen.agents.has(place) ? agents[place] : undefined;
   const names = [...new Set([...(earlier?.tools ?? []), ...sent.tools])];
   agents[place] = { ...sent, tools: names };
-  if (place === 0) Object.assign(captured, { system, model });
+  if (place === 0) captured.system = system;
   seen.agents.add(place);
   for (const tool of tools) seen.tools.set(tool.name, tool);
 }
@@ -104,7 +104,12 @@ async function withSetups(
     changes.push({ at, before: isRepeat ? latest.before : old.system, after: captured.system });
   }
   captured.changes = [...changes, ...captured.changes].slice(0, MAX_CHANGES);
-  return withCapturedSource(project, { ...toolsSource(CAPTURED_SOURCE_ID, after), captured });
+  const { model } = setups.find(({ system }) => system === captured.system) ?? project;
+  return withCapturedSource(
+    project,
+    { ...toolsSource(CAPTURED_SOURCE_ID, after), captured },
+    model,
+  );
 }
 
 /** Keeps a project's captured source up to date with the tools that one session's agents send. */
