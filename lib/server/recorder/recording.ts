@@ -11,7 +11,7 @@ import type { OpenStep, Stitcher } from "./stitcher";
 /** Reading waits this long, so that the agent's bytes go first. */
 const READ_DELAY_MS = 4;
 
-export type Exchange = {
+type Exchange = {
   /** The request as the model gets it. Undefined if it is not a JSON object. */
   request: () => Promise<ModelRequest | undefined>;
   /** The request as the agent sent it, if a middleware may have changed it. */
