@@ -74,7 +74,8 @@ export const RunEvent = z.discriminatedUnion("type", [
   }),
   /** Starts a fork in which the model gets this result for a call of the previous step. */
   event("result-edit", ResultEdit.shape),
-  event("user-message", { text: z.string(), by: z.enum(["user", "guard"]) }),
+  /** Only the user's starts a turn. The `agent`'s is text that a user's own loop sent beside tool results. */
+  event("user-message", { text: z.string(), by: z.enum(["user", "guard", "agent"]) }),
 
   event("step-start", { step, toolChoice: ToolChoice, shortlist: Shortlist.optional() }),
   /** Viewers get it without `body`, and ask for the whole event when they need it. */

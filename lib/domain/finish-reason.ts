@@ -6,7 +6,7 @@ const FINISH_REASONS: [Finish, RegExp][] = [
   ["length", /^(length|max_(output_)?tokens|model_context_window_exceeded|continuation)$/i],
   [
     "content-filter",
-    /^(content.filter|refusal|(image_)?safety|recitation|blocklist|prohibited_content|spii)$/i,
+    /^(content.filter(ed)?|guardrail_intervened|refusal|(image_)?safety|recitation|blocklist|prohibited_content|spii)$/i,
   ],
 ];
 

@@ -58,7 +58,9 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
     const tracked = tracker.take(event);
     switch (event.type) {
       case "user-message":
-        line(`${paint("bold", event.by === "user" ? ">" : "> (a guard)")} ${plain(event.text)}`);
+        line(
+          `${paint("bold", event.by === "user" ? ">" : event.by === "guard" ? "> (a guard)" : "> (the agent)")} ${plain(event.text)}`,
+        );
         break;
       case "step-start":
         totals.steps += 1;

@@ -1,15 +1,10 @@
 import { hasInjectedFault } from "@/lib/domain/call-tracker";
 import { isLeftOut } from "@/lib/domain/share";
-import { wordsOf } from "@/lib/similarity/words";
 import { groupBy } from "@/lib/utils/collections";
 import { canonicalJson } from "@/lib/utils/json";
 import { code } from "@/lib/utils/phrases";
+import { isNameOfReadingTool } from "../reading-tool";
 import type { CallRow } from "../timeline/rows";
-
-const READING = new Set(
-  `browse calculate check compute count describe download fetch find get grep inspect list load look
-  lookup query read retrieve search show think view`.split(/\s+/),
-);
 
 export function nameOf({ start }: CallRow): string {
   return code(start.name.slice(0, 100));
@@ -20,9 +15,8 @@ export function signatureOf({ start }: CallRow): string {
   return `${start.name} ${start.arguments === undefined ? start.rawArguments : canonicalJson(start.arguments)}`;
 }
 
-/** Guesses from the tool's name whether it only reads. */
 export function seemsToRead({ start }: CallRow): boolean {
-  return wordsOf(start.name).some((word) => READING.has(word));
+  return isNameOfReadingTool(start.name);
 }
 
 /** In a transcript, a call that breaks its schema may have run all the same. */

@@ -46,6 +46,7 @@ const MAX_QUOTE_LENGTH = 120;
 function evidenceAgainst(
   verb: string,
   isOwn: boolean,
+  sentence: string,
   { timeline, before }: TurnContext,
 ): { failed?: CallRow } | undefined {
   const now = timeline.rows.filter((row) => row.kind === "call");
@@ -56,8 +57,12 @@ function evidenceAgainst(
   if (tries.some(succeeded)) return undefined;
   if (now.some(fits)) return { failed: tries.at(-1) };
 
-  // "Completed" may also describe a search.
-  if (!names) return undefined;
+  // "Completed" may also describe a search, unless the sentence names what an earlier call failed to do.
+  const said = wordsOf(sentence);
+  const isNamed = tries.some(({ start }) =>
+    wordsOf(start.name).some((word) => said.includes(word)),
+  );
+  if (!names && !isNamed) return undefined;
   // A tool such as `run_sql` may have done anything, and a lookup may have reported what others did.
   const worked = [...before, ...now].filter(succeeded);
   const mayHaveActed = (tries.length > 0 ? now.filter(succeeded) : worked).some(
@@ -85,7 +90,8 @@ export const claimedAction: Check = {
       if (!claim || HEDGE.test(sentence.slice(0, claim.index)) || sentence.includes("?")) continue;
       const [, subject, verb = ""] = claim;
       const found =
-        !IN_REPLY.test(sentence) && evidenceAgainst(verb, subject !== undefined, evidence);
+        !IN_REPLY.test(sentence) &&
+        evidenceAgainst(verb, subject !== undefined, sentence, evidence);
       if (!found) continue;
       const quote =
         sentence.length > MAX_QUOTE_LENGTH ? `${sentence.slice(0, MAX_QUOTE_LENGTH)}…` : sentence;

@@ -9,14 +9,18 @@ import type { Diagnosis, TurnContext } from "./diagnosis";
 import { invalidArguments } from "./invalid-arguments";
 import { inventedTool } from "./invented-tool";
 import { malformedCall } from "./malformed-call";
+import { providerError } from "./provider-error";
+import { resultOutOfOrder } from "./result-out-of-order";
 import { resultWithoutCall } from "./result-without-call";
 import { retryWithoutWait } from "./retry-without-wait";
 import { talkedInstead } from "./talked-instead";
 import { truncation } from "./truncation";
+import { unreadContent } from "./unread-content";
 import { unrecoveredError } from "./unrecovered-error";
 
 /** The problems that mislead the user are listed first. */
 const CHECKS = [
+  unreadContent,
   claimedAction,
   answerFromNothing,
   talkedInstead,
@@ -25,6 +29,8 @@ const CHECKS = [
   retryWithoutWait,
   callWithoutResult,
   resultWithoutCall,
+  resultOutOfOrder,
+  providerError,
   truncation,
   inventedTool,
   malformedCall,

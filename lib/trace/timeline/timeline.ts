@@ -47,10 +47,12 @@ export function timelineOf(logged: RunEvent[]): Timeline {
         roots.push(note(event, { from: "user", kind: "edited-result", message }));
         break;
       }
-      case "user-message":
+      case "user-message": {
         if (event.by === "user") break;
-        roots.push(note(event, { from: "guard", kind: "sent-to-model", message: event.text }));
+        const from = event.by === "guard" ? "guard" : "transcript";
+        roots.push(note(event, { from, kind: "sent-to-model", message: event.text }));
         break;
+      }
       case "step-start": {
         const step = newStep(event, imported && !imported.recorded ? "reply" : "request");
         steps.set(event.step, step);

@@ -42,7 +42,7 @@ it.each([
   { status: 404, url: "https://example.com/checked" },
   [{ error: "in a log" }],
 ])("does not take %j for one", (result) => {
-  expect(readsAsError(result)).toBe(false);
+  expect(readsAsError(result, "get_job")).toBe(false);
 });
 
 it("finds the message and the status", () => {

@@ -35,6 +35,11 @@ const READ_AS_ERROR: Notice = {
     "The transcript does not mark it as an error. That is a guess from its shape or wording.",
 };
 
+function outOfOrderNotice(separatedBy: string): Notice {
+  const message = `${separatedBy} stands between this call and its result.`;
+  return { from: "transcript", kind: "result-out-of-order", message };
+}
+
 function fault(outcome: Fault["outcome"], message: string): Fault {
   return { outcome, issues: [{ path: "", message }] };
 }
@@ -91,10 +96,11 @@ export function judgeCall(call: PairedCall, part: CallPart, offered: Offered): V
   }
   const { content, isError } = call.result;
   const result = structured(content ?? null);
-  const failed = isError ?? readsAsError(result);
+  const failed = isError ?? readsAsError(result, call.name);
   const notices = [
     ...(content === undefined || !parsed ? [NOT_RECORDED] : []),
     ...(failed && !isError && !mistake ? [READ_AS_ERROR] : []),
+    ...(call.separatedBy ? [outOfOrderNotice(call.separatedBy)] : []),
   ];
   const error = failed ? errorIn(result) : undefined;
   return {

@@ -1,23 +1,33 @@
 import type { Json } from "@/lib/domain/json";
 import { InputError } from "@/lib/utils/errors";
 import { isObject, listAt, parseJson, textAt, valueAt } from "@/lib/utils/json";
+import { errorIn } from "./error-in-result";
 import { isFreeText, OPENAI_CHAT } from "./formats/openai-chat";
 import { finishOf, isMessage, readMessages } from "./read-messages";
-import type { Transcript } from "./transcript";
+import { unread } from "./read-plain-part";
+import { readUsage } from "./read-usage";
+import type { StepFacts, Transcript } from "./transcript";
 
 const MESSAGES = ["messages", "contents", "input", "prompt", "conversation", "history"];
 const SYSTEM = ["system", "instructions", "systemInstruction", "system_instruction"];
+const EVENT_STREAM = /^\s*(data|event):/;
 
 /** Logs often hold a body as JSON text. */
 function opened(value: Json | undefined): Json | undefined {
   return typeof value === "string" && /^\s*[[{]/.test(value) ? (parseJson(value) ?? value) : value;
 }
 
-/** Each layer that may hold a request's or a response's fields, the innermost first. */
-function layersOf(record: Json, side: "request" | "response"): Json[] {
-  const outer = opened(valueAt(record, side)) ?? record;
-  const body = opened(valueAt(outer, "body")) ?? outer;
-  return [body, valueAt(body, "config") ?? null, record];
+/** Where a log keeps each body. Bedrock's invocation logs use the second place. */
+const BODIES = {
+  request: [["request"], ["input", "inputBodyJson"]],
+  response: [["response"], ["output", "outputBodyJson"]],
+};
+/** Objects in a request that hold more of its fields: Gemini's, Bedrock's, and LangGraph's state. */
+const INNER = ["config", "toolConfig", "values", "channel_values"];
+
+function bodyOf(record: Json, side: keyof typeof BODIES): Json {
+  const outer = BODIES[side].map((path) => opened(valueAt(record, ...path))).find(Boolean);
+  return opened(valueAt(outer ?? record, "body")) || (outer ?? record);
 }
 
 function firstIn(layers: Json[], keys: string[]): Json | undefined {
@@ -28,52 +38,87 @@ function askedIn(request: Json[]): Json[] {
   const fields = request.flatMap((layer) =>
     MESSAGES.map((key) => opened(valueAt(layer, key)) ?? null),
   );
-  const list = fields.find((field) => Array.isArray(field) && field.some(isMessage));
+  // LangChain's callbacks wrap the messages in a batch of one.
+  const lists = fields.map((field) =>
+    Array.isArray(field) && field.length === 1 && !isMessage(field[0]) ? field[0] : field,
+  );
+  const list = lists.find((field) => Array.isArray(field) && field.some(isMessage));
   if (Array.isArray(list)) return list;
   const content = fields.find((field) => typeof field === "string");
   return content ? [{ role: "user", content }] : [];
 }
 
-function repliesIn(response: Json | undefined, record: Json): Json[] {
+function repliesIn(response: Json, record: Json): Json[] {
   const reply =
-    valueAt(response, "choices", 0, "message") ?? valueAt(response, "candidates", 0, "content");
+    valueAt(response, "choices", 0, "message") ??
+    valueAt(response, "candidates", 0, "content") ??
+    valueAt(response, "output", "message") ??
+    valueAt(response, "generations", 0, 0, "message") ??
+    [valueAt(response, "message"), response].find(isMessage);
   if (reply) return [reply];
-  if (isMessage(response)) return [response];
-  const own = response === record ? [] : listAt(response, "messages");
-  return [...listAt(response, "output"), ...own].filter(isMessage);
+  if (response === record) return listAt(response, "output").filter(isMessage);
+  if (typeof response === "string" && !EVENT_STREAM.test(response))
+    return [{ role: "assistant", content: response }];
+  return [...listAt(response, "output"), ...listAt(response, "messages"), ...listAt(response)];
+}
+
+/** What the response says about its reply, apart from the content. */
+function factsOf(response: Json, record: Json): StepFacts {
+  const finish = finishOf(
+    textAt(response, "choices", 0, "finish_reason") ||
+      textAt(response, "candidates", 0, "finishReason") ||
+      textAt(response, "candidates", 0, "finish_reason") ||
+      textAt(response, "incomplete_details", "reason") ||
+      textAt(response, "stopReason"),
+  );
+  const usage = readUsage(
+    firstIn([response, record], ["usage", "usageMetadata", "usage_metadata"]),
+  );
+  const failure = firstIn([response, record], ["error"]);
+  const error = failure && errorIn({ error: failure }).message;
+  return { ...(finish && { finish }), ...(usage && { usage }), ...(error && { error }) };
+}
+
+function readResponse(record: Json): ReturnType<typeof readMessages> {
+  const response = bodyOf(record, "response");
+  const replies = repliesIn(response, record);
+  const isReadable = replies.every((reply) => isMessage(reply) || textAt(reply, "type"));
+  const read = readMessages(isReadable ? replies : []);
+  const facts = factsOf(response, record);
+  const isLogged = response !== record && response !== bodyOf(record, "request");
+  if (isLogged && read.pieces.length === 0 && !facts.error && !facts.finish)
+    read.pieces.push(unread("the field", "response"));
+  else if (Object.keys(facts).length > 0) read.pieces.push({ type: "step-facts", ...facts });
+  const model = firstIn([response], ["model", "modelVersion"]);
+  return typeof model === "string" ? { ...read, model } : read;
+}
+
+function isFunctionTool(tool: Json): boolean {
+  return !isFreeText(tool) && !valueAt(tool, "cachePoint") && !valueAt(tool, "systemTool");
 }
 
 /** A list of messages, or a request's body with the response beside it where that was logged. */
 export function readBody(given: Json): Transcript {
   const record = Array.isArray(given) ? { messages: given } : given;
-  const request = layersOf(record, "request");
-  const [response] = layersOf(record, "response");
-  const messages = [...askedIn(request), ...repliesIn(response, record)];
-  const { pieces, format = OPENAI_CHAT } = readMessages(messages);
-  if (pieces.every(({ type }) => type === "system")) {
+  const body = bodyOf(record, "request");
+  const request = [body, ...INNER.map((key) => valueAt(body, key) ?? null), record];
+  const asked = readMessages(askedIn(request));
+  const replied = readResponse(record);
+  const pieces = [...asked.pieces, ...replied.pieces];
+  if (pieces.every(({ type }) => type === "system" || type === "step-facts")) {
     throw new InputError(
-      "There is no conversation here. Expected a list of messages, a request with `messages`, `input` or `contents`, or OpenTelemetry's `resourceSpans`.",
+      "There is no conversation here. Expected a list of messages, a request with `messages`, `input` or `contents`, a log of Claude Code or Codex, or OpenTelemetry's `resourceSpans`.",
     );
   }
 
   const system = firstIn(request, SYSTEM);
   const content = isObject(system) ? (system.parts ?? system) : system;
-  const finish = finishOf(
-    textAt(response, "choices", 0, "finish_reason") ||
-      textAt(response, "candidates", 0, "finishReason") ||
-      textAt(response, "candidates", 0, "finish_reason") ||
-      textAt(response, "incomplete_details", "reason"),
-  );
-  const model = firstIn([...request, response ?? null], ["model", "modelVersion"]);
+  const model = firstIn(request, ["model", "modelId"]) ?? replied.model ?? asked.model;
   const tools = opened(firstIn(request, ["tools", "functions"]));
   return {
-    format,
+    format: asked.format ?? replied.format ?? OPENAI_CHAT,
     model: typeof model === "string" ? model : undefined,
-    tools: Array.isArray(tools) ? tools.filter((tool) => !isFreeText(tool)) : tools,
-    pieces: [
-      ...readMessages(content ? [{ role: "system", content }] : []).pieces,
-      ...pieces,
-      ...(finish ? [{ type: "step-facts", finish } as const] : []),
-    ],
+    tools: Array.isArray(tools) ? tools.filter(isFunctionTool) : tools,
+    pieces: [...readMessages(content ? [{ role: "system", content }] : []).pieces, ...pieces],
   };
 }

@@ -2,19 +2,28 @@ import { toFinish } from "@/lib/domain/finish-reason";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Finish } from "@/lib/domain/model";
 import { InputError } from "@/lib/utils/errors";
-import { isObject, listAt, textAt } from "@/lib/utils/json";
+import { isContainer, isObject, listAt, textAt } from "@/lib/utils/json";
 import { aiSdk } from "./formats/ai-sdk";
 import { anthropic } from "./formats/anthropic";
+import { bedrock } from "./formats/bedrock";
 import { unwrapText } from "./formats/content";
 import { gemini } from "./formats/gemini";
+import { fromLangChain, LANGCHAIN } from "./formats/langchain";
 import { openTelemetry } from "./formats/open-telemetry";
-import { chatCalls, chatResult, isFreeText } from "./formats/openai-chat";
+import {
+  CALL_FIELDS,
+  chatCalls,
+  chatResult,
+  chatResultId,
+  isFreeText,
+  readChatCall,
+} from "./formats/openai-chat";
 import { openaiResponses } from "./formats/openai-responses";
-import type { Format, TranscriptPiece } from "./transcript";
+import { otherTool, readPlainPart, unread } from "./read-plain-part";
+import { readUsage } from "./read-usage";
+import type { Format, Speaker, TranscriptPiece } from "./transcript";
 
-type Speaker = "system" | "user" | "text";
-
-const READERS = [openaiResponses, anthropic, gemini, aiSdk, openTelemetry];
+const READERS = [openaiResponses, anthropic, gemini, bedrock, aiSdk, openTelemetry];
 
 /** The type of piece that each role's plain text becomes. */
 const SPEAKERS = new Map<string, Speaker>([
@@ -26,11 +35,17 @@ const SPEAKERS = new Map<string, Speaker>([
   ["model", "text"],
   ["ai", "text"],
 ]);
-const ATTACHMENT = /image|audio|file|document|inline_?data/i;
+const CONTENT_FIELDS = ["content", "parts", "text", "refusal", "toolInvocations", ...CALL_FIELDS];
+const TOOL_FIELD =
+  /^(?!.*(definition|choice|config)).*(tool|function|call)(?!s$)|calls$|^actions?$/i;
+const LABEL_FIELD =
+  /^(role|type|status|(tool_?)?name|model|reasoning.*|timestamp)$|(id|_at|reason)$/i;
+const REMINDER = /^\s*<system-reminder>[\s\S]*<\/system-reminder>\s*$/;
 /** An item of the Responses API that has no role. */
 const ITEM = /^reasoning$|_call(_output)?$|^item_reference$|^mcp_/;
 
-export function isMessage(value: Json | undefined): value is JsonObject {
+export function isMessage(value: Json | undefined): boolean {
+  if (fromLangChain(value)) return true;
   if (!isObject(value)) return false;
   return (
     typeof value.role === "string" || Array.isArray(value.parts) || ITEM.test(textAt(value, "type"))
@@ -41,7 +56,7 @@ const roleOf = (message: Json): string => textAt(message, "role").trim().toLower
 
 /** A message that has only text. Undefined for one with calls, results or other kinds of content. */
 export function readTextMessage(message: Json): { speaker: Speaker; text: string } | undefined {
-  if (!isObject(message) || message.tool_calls || message.function_call) return undefined;
+  if (!isObject(message) || chatCalls(message).length > 0) return undefined;
   const [speaker, text] = [SPEAKERS.get(roleOf(message)), unwrapText(message.content)];
   return speaker && typeof text === "string" ? { speaker, text } : undefined;
 }
@@ -52,9 +67,51 @@ export function finishOf(reason: string): Finish | undefined {
   return finish === "length" || finish === "content-filter" ? finish : undefined;
 }
 
+function hasContent(value: Json | undefined): boolean {
+  return isContainer(value) ? Object.keys(value).length > 0 : Boolean(value);
+}
+
+/** Fields that we do not read, though they seem to hold calls or results, or are all that a message has. */
+function unreadFields(message: JsonObject): TranscriptPiece[] {
+  const hasKnownField = CONTENT_FIELDS.some((field) => field in message);
+  return Object.keys(message)
+    .filter((field) => !CONTENT_FIELDS.includes(field) && hasContent(message[field]))
+    .filter((field) =>
+      hasKnownField
+        ? TOOL_FIELD.test(field) && isContainer(message[field])
+        : !LABEL_FIELD.test(field),
+    )
+    .map((field) => unread("the message field", field));
+}
+
+function factsOf(message: JsonObject): TranscriptPiece[] {
+  const finish = finishOf(textAt(message, "finish_reason") || textAt(message, "stop_reason"));
+  const usage = readUsage(message.usage);
+  return finish || usage
+    ? [{ type: "step-facts", ...(finish && { finish }), ...(usage && { usage }) }]
+    : [];
+}
+
+/** Marks the text of a user message that is there to carry results, or that the agent's loop wrote. */
+function markBesideResults(pieces: TranscriptPiece[], format?: Format): TranscriptPiece[] {
+  const hasResults = pieces.some(({ type }) => type === "result");
+  const marked = pieces.map((piece) =>
+    piece.type === "user" && (hasResults || REMINDER.test(piece.text))
+      ? { ...piece, besideResult: true }
+      : piece,
+  );
+  // Unlike Anthropic, Gemini takes the parts of one message in any order.
+  return format === gemini
+    ? marked.toSorted((a, b) => Number(b.type === "result") - Number(a.type === "result"))
+    : marked;
+}
+
+type ReadMessages = { pieces: TranscriptPiece[]; format?: Format; model?: string };
+
 /** Each part is read by its own shape, so formats may be mixed. `format` is the first that showed. */
-export function readMessages(messages: Json[]): { pieces: TranscriptPiece[]; format?: Format } {
+export function readMessages(messages: Json[]): ReadMessages {
   let format: Format | undefined;
+  let model: string | undefined;
   /** The ids of calls that were left out, whose results must go too. */
   const leftOut = new Set<string>();
 
@@ -68,51 +125,65 @@ export function readMessages(messages: Json[]): { pieces: TranscriptPiece[]; for
     return undefined;
   }
 
-  function readMessage(message: Json, index: number): TranscriptPiece[] {
-    if (!isMessage(message)) throw new InputError(`Message ${index + 1} has no \`role\`.`);
-    if (!message.role && !message.parts) return readSpecial(message) ?? [];
+  function readParts(parts: Json[], speaker: Speaker): TranscriptPiece[] {
+    return parts.flatMap((part) => readSpecial(part) ?? readPlainPart(part, speaker));
+  }
+
+  function readToolMessage(message: JsonObject, parts: Json[]): TranscriptPiece[] {
+    const id = chatResultId(message);
+    if (leftOut.delete(id)) return [otherTool("custom", message)];
+    const holdsResults =
+      !id && parts.some((part) => readSpecial(part) || textAt(part, "approvalId"));
+    return holdsResults ? markBesideResults(readParts(parts, "user")) : [chatResult(message)];
+  }
+
+  function readCall(call: Json): TranscriptPiece {
+    if (isFreeText(call)) {
+      leftOut.add(textAt(call, "id"));
+      return otherTool("custom", call);
+    }
+    return isObject(call) ? readChatCall(call) : unread("a tool call of the type", typeof call);
+  }
+
+  function readMessage(given: Json, index: number): TranscriptPiece[] {
+    const converted = fromLangChain(given);
+    if (converted) format ??= LANGCHAIN;
+    const message = converted ?? given;
+    if (!isObject(message) || !(message.role || message.parts || message.type))
+      throw new InputError(`Message ${index + 1} has no \`role\`.`);
+    if (!message.role && !message.parts) {
+      // Such items belong to a reply, so plain text among them is the model's.
+      return readParts([message], "text");
+    }
     const role = roleOf(message) || "user";
     const parts = [
-      message.parts ?? [message.content ?? [], listAt(message, "toolInvocations")].flat(),
+      message.parts ??
+        [message.content ?? message.text ?? [], listAt(message, "toolInvocations")].flat(),
     ].flat();
-    if (role === "tool" || role === "function") {
-      if (leftOut.delete(textAt(message, "tool_call_id"))) return [];
-      const results = message.tool_call_id ? [] : parts.flatMap((part) => readSpecial(part) ?? []);
-      return results.length > 0 || parts.some((part) => textAt(part, "approvalId"))
-        ? results
-        : [chatResult(message)];
-    }
+    if (role === "tool" || role === "function")
+      return [...readToolMessage(message, parts), ...unreadFields(message)];
     const speaker = SPEAKERS.get(role);
     if (!speaker) {
       throw new InputError(
         `Message ${index + 1} has the role "${role.slice(0, 40)}". Expected system, user, assistant or tool.`,
       );
     }
-    for (const call of listAt(message, "tool_calls").filter(isFreeText))
-      leftOut.add(textAt(call, "id"));
+    const said = [
+      ...readParts([...parts, textAt(message, "refusal")], speaker),
+      ...chatCalls(message).map(readCall),
+      ...unreadFields(message),
+    ];
+    if (speaker !== "text") return markBesideResults(said, format);
+    model ||= textAt(message, "model") || undefined;
     const reasoning = textAt(message, "reasoning_content") || textAt(message, "reasoning");
-    const finish = finishOf(textAt(message, "finish_reason") || textAt(message, "stop_reason"));
     return [
-      ...(speaker === "text" ? [{ type: "message-start" } as const] : []),
+      { type: "message-start" },
       ...(reasoning ? [{ type: "reasoning", text: reasoning } as const] : []),
-      ...parts.flatMap((part) => readSpecial(part) ?? readPlain(part, speaker)),
-      ...chatCalls(message),
-      ...(finish ? [{ type: "step-facts", finish } as const] : []),
+      ...said,
+      ...factsOf(message),
     ];
   }
 
   const pieces = messages.flatMap(readMessage);
-  return { pieces, format };
-}
-
-function readPlain(part: Json, speaker: Speaker): TranscriptPiece[] {
-  const type = textAt(part, "type");
-  const text =
-    typeof part === "string"
-      ? part
-      : textAt(part, "text") || textAt(part, "content") || textAt(part, "refusal");
-  const attached =
-    speaker === "user" && isObject(part) && ATTACHMENT.test(type || Object.keys(part).join());
-  if (text) return [{ type: type === "reasoning" ? type : speaker, text }];
-  return attached ? [{ type: speaker, text: "[an attachment, not imported]" }] : [];
+  return { pieces, format, model };
 }

@@ -1,12 +1,17 @@
-import type { Json } from "@/lib/domain/json";
+import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { nestsDeeperThan } from "@/lib/schema/walk";
 import { InputError, isInputError } from "@/lib/utils/errors";
+import { isObject, valueAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { genAiSpansIn, type OtlpSpan } from "./otlp";
 import { readBody } from "./read-body";
 import { isMessage } from "./read-messages";
 import { readSpans } from "./read-spans";
+import { claudeCode } from "./sessions/claude-code";
+import { codex } from "./sessions/codex";
+import { codexExec } from "./sessions/codex-exec";
+import type { SessionLog } from "./sessions/session-log";
 import { splitRecords } from "./split-records";
 import type { Transcript } from "./transcript";
 
@@ -17,6 +22,15 @@ type Read = { place: string } & ({ transcript: Transcript } | { problem: string 
 const MAX_OPEN_TRACES = 500;
 /** Room for the envelope around arguments, results and schemas that are within the limit. */
 const MAX_DEPTH = 4 * LIMITS.nesting;
+const SESSION_LOGS = [claudeCode, codex, codexExec];
+
+/** Keeps a line of a file that is one conversation, which can only be read at the file's end. */
+function hold<Line>(lines: Line[], line: Line): void {
+  if (lines.push(line) <= LIMITS.transcriptMessages) return;
+  throw new InputError(
+    `A file with one message per line is one conversation, and the limit is ${plural(LIMITS.transcriptMessages, "message")}.`,
+  );
+}
 
 function attempt(place: string, read: () => Transcript): Read[] {
   try {
@@ -28,11 +42,20 @@ function attempt(place: string, read: () => Transcript): Read[] {
   }
 }
 
+function readSessions(log: SessionLog, records: JsonObject[]): Read[] {
+  const sessions = log.split(records);
+  return sessions.flatMap((session) =>
+    attempt(sessions.length > 1 ? session.name : "", () => log.read(session.records)),
+  );
+}
+
 /** Every transcript in a file, one at a time. One that cannot be read does not stop the others. */
 export async function* readTranscripts(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Read> {
   const traces = new Map<string, OtlpSpan[]>();
   /** The messages of a file that has one message per line. */
   const messages: Json[] = [];
+  let sessionLog: SessionLog | undefined;
+  const sessionRecords: JsonObject[] = [];
 
   function* closeTraces(keep: number): Generator<Read> {
     for (const [id, spans] of traces) {
@@ -43,6 +66,10 @@ export async function* readTranscripts(bytes: AsyncIterable<Uint8Array>): AsyncG
   }
 
   function* readValue(value: Json, place: string): Generator<Read> {
+    if (isObject(value)) {
+      sessionLog ??= SESSION_LOGS.find(({ recognizes }) => recognizes(value));
+      if (sessionLog && !value.messages) return hold(sessionRecords, value);
+    }
     const spans = genAiSpansIn(value);
     for (const span of spans ?? []) {
       const trace = traces.get(span.traceId) ?? [];
@@ -51,12 +78,8 @@ export async function* readTranscripts(bytes: AsyncIterable<Uint8Array>): AsyncG
       trace.push(span);
     }
     if (spans) yield* closeTraces(MAX_OPEN_TRACES);
-    else if (isMessage(value) && !value.messages) {
-      if (messages.push(value) > LIMITS.transcriptMessages)
-        throw new InputError(
-          `A file with one message per line is one conversation, and the limit is ${plural(LIMITS.transcriptMessages, "message")}.`,
-        );
-    } else if (Array.isArray(value) && value.length > 0 && !value.some(isMessage)) {
+    else if (isMessage(value) && !valueAt(value, "messages")) hold(messages, value);
+    else if (Array.isArray(value) && value.length > 0 && !value.some(isMessage)) {
       for (const [index, item] of value.entries()) {
         yield* readValue(item, [place, `item ${index + 1}`].filter(Boolean).join(", "));
       }
@@ -76,4 +99,5 @@ export async function* readTranscripts(bytes: AsyncIterable<Uint8Array>): AsyncG
   }
   yield* closeTraces(0);
   if (messages.length > 0) yield* attempt("", () => readBody(messages));
+  if (sessionLog) yield* readSessions(sessionLog, sessionRecords);
 }

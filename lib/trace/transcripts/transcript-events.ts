@@ -1,10 +1,11 @@
 import type { EventDraft, RunEvent } from "@/lib/domain/event";
 import type { AssistantPart, CallPart } from "@/lib/domain/message";
+import { groupBy } from "@/lib/utils/collections";
 import { asText, parseJson } from "@/lib/utils/json";
 import { describedCallNotice } from "../described-call";
 import { textOf } from "../summary";
 import { judgeCall, type Offered } from "./judge-call";
-import type { Period, ResultPiece, Transcript } from "./transcript";
+import type { Period, ResultPiece, Transcript, UnreadPiece } from "./transcript";
 import { type PairedCall, type TranscriptStep, type TranscriptTurn, turnsOf } from "./turns";
 
 /** `startedAt` is set only where the transcript has times. */
@@ -39,6 +40,20 @@ export function unmatchedResultNotice({ id, name, content }: ResultPiece): Event
     .join(" ");
   const message = `${about} ${asText(content ?? "").slice(0, MAX_UNMATCHED_RESULT_LENGTH)}`.trim();
   return { type: "notice", from: "transcript", kind: "result-without-call", message };
+}
+
+/** One notice for each kind of content that a turn has and that was not read. */
+function unreadNotices(pieces: UnreadPiece[]): EventDraft[] {
+  return [...groupBy(pieces, ({ what }) => what)].map(([what, alike]) => {
+    const times = alike.length > 1 ? ` (${alike.length.toLocaleString("en")} times)` : "";
+    const kind = alike[0]?.isHarmless ? "left-out" : "unread-content";
+    return {
+      type: "notice",
+      from: "transcript",
+      kind,
+      message: `Whetstone did not read ${what}${times}.`,
+    };
+  });
 }
 
 /** A run's events for each turn. With no tools `offered`, names and schemas are not judged. */
@@ -110,11 +125,17 @@ export function transcriptEvents({ format, pieces }: Transcript, offered: Offere
         calls.size === 0 && names.length > 0 && describedCallNotice(textOf(parts, "text"), names);
       if (talk) emit({ type: "notice", step, ...talk }, to);
       for (const [call, part] of calls) emitCall(call, part, step, to);
+      for (const text of reply.besideResults ?? [])
+        emit(
+          { type: "user-message", text, by: "agent" },
+          period && period.from + (events.at(-1)?.at ?? 0),
+        );
     }
 
     emit({ type: "imported", format: format.label, timed: period !== undefined, toolsInferred });
     if (turn.question !== undefined)
       emit({ type: "user-message", text: turn.question, by: "user" });
+    for (const notice of unreadNotices(turn.unread)) emit(notice);
     let number = 0;
     let reason: string | undefined;
     for (const step of turn.steps) {

@@ -23,13 +23,37 @@ export type ResultPiece = {
   period?: Period;
   /** It was stored with its call, so further calls of the same step may follow it. */
   inline?: boolean;
+  /**
+   * Where its API wants it. By default that is before any other message that follows the call's
+   * reply. Chat Completions does not even allow a second message of that reply in between.
+   */
+  placement?: "anywhere" | "after-its-message";
+};
+
+export type Speaker = "system" | "user" | "text";
+
+export type TextPiece = {
+  type: Speaker | "reasoning";
+  text: string;
+  /** It was sent together with tool results, and so is no new question. */
+  besideResult?: boolean;
+};
+
+/** Content that was not read. */
+export type UnreadPiece = {
+  type: "unread";
+  /** Names its kind, and never quotes it: "content of the type `hologram`". */
+  what: string;
+  /** Its kind is known and left out on purpose, and it shows no failure. */
+  isHarmless?: boolean;
 };
 
 export type StepFacts = { finish?: Finish; usage?: Usage; period?: Period; error?: string };
 
 /** The common form that every format is converted to, in chronological order. */
 export type TranscriptPiece =
-  | { type: "system" | "user" | "text" | "reasoning"; text: string }
+  | TextPiece
+  | UnreadPiece
   | CallPiece
   | ResultPiece
   | { type: "step-start" | "message-start" }

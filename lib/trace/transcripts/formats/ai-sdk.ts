@@ -51,6 +51,6 @@ export const aiSdk: PartReader = {
     }
     if (type === "tool-call") return [call];
     const isResult = type === "tool-result" || type === "tool-error";
-    return isResult ? [{ type: "result", id, name, ...modelResult(part) }] : [];
+    return isResult ? [{ type: "result", id, name, ...modelResult(part) }] : undefined;
   },
 };

@@ -19,7 +19,7 @@ export const openaiResponses: PartReader = {
         : [call];
     }
     if (item.type === "function_call_output") {
-      return [{ type: "result", id, content: unwrapText(item.output) }];
+      return [{ type: "result", id, content: unwrapText(item.output), placement: "anywhere" }];
     }
     if (item.type === "reasoning" && item.summary) {
       return listAt(item, "summary").map((each) => ({
