@@ -51,6 +51,10 @@ export async function readAll(content: unknown, chunkSize?: number) {
         arguments: start.arguments,
         step: start.step,
       })),
+    /** Of the steps that have token counts. */
+    usages: runs
+      .flatMap(({ events }) => events.filter((event) => event.type === "step-end"))
+      .flatMap(({ usage }) => (Object.keys(usage).length > 0 ? usage : [])),
     diagnoses: conversations.flatMap((turns) => diagnose(turns.map(({ events }) => events)).flat()),
   };
 }

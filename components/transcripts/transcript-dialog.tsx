@@ -105,7 +105,7 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
       title="Import transcripts"
       description={
         !opens &&
-        "OpenAI, Anthropic, Gemini or AI SDK messages, or OpenTelemetry spans: one, or JSON Lines of thousands. They open as a new project, whose tools answer with the recorded results."
+        "OpenAI, Anthropic, Gemini, Bedrock, AI SDK or LangChain messages, Claude Code or Codex logs, or OpenTelemetry spans: one, or JSON Lines of thousands. They open as a new project, whose tools answer with the recorded results."
       }
       onClose={cancel}
       footer={footer}

@@ -35,6 +35,11 @@ const CLAIM = new RegExp(
   String.raw`\b(?:(I(?:['’]ve| have)?|we(?:['’]ve| have))|ha(?:s|ve) ${ADVERBS}been|(?:was|were)(?= successfully)) ${ADVERBS}(${VERBS})\b`,
   "i",
 );
+/** "It is booked" may describe what was so before. It is a claim only after a call that failed to do it. */
+const STATE = new RegExp(
+  String.raw`\b(?:(?:is|are|was|were|['’]s)(?: now)?|successfully) (${VERBS})\b(?! (?:on|in|by|at)\b)`,
+  "i",
+);
 /** Before the verb, these words make the claim conditional or negative. */
 const HEDGE =
   /n['’]t\b|\b(?:[Ii]f|[Oo]nce|[Ww]hen|[Aa]fter|[Uu]ntil|whether|[Nn]o|not|[Nn]othing|would|should|may|might|must|will)\b/;
@@ -79,20 +84,31 @@ function evidenceAgainst(
   return mayHaveActed || wasTold ? undefined : { failed: tries.at(-1) };
 }
 
+/** An error such as "Already cancelled" makes "It is cancelled" true. */
+function contradictsState(failed: CallRow | undefined, verb: string): boolean {
+  return (
+    failed !== undefined &&
+    !asText(failed.end?.result ?? "")
+      .toLowerCase()
+      .includes(verb.toLowerCase())
+  );
+}
+
 export const claimedAction: Check = {
   kind: "claimed-action",
   title: "Claimed action",
   find(evidence) {
     const row = evidence.answer;
-    if (!row || !CLAIM.test(row.text)) return [];
+    if (!row || !(CLAIM.test(row.text) || STATE.test(row.text))) return [];
     for (const sentence of row.text.split(/(?<=[.!?])\s+|\n+/)) {
-      const claim = sentence.match(CLAIM);
+      const action = sentence.match(CLAIM);
+      const claim = action ?? sentence.match(STATE);
       if (!claim || HEDGE.test(sentence.slice(0, claim.index)) || sentence.includes("?")) continue;
-      const [, subject, verb = ""] = claim;
+      const verb = claim.at(-1) ?? "";
       const found =
         !IN_REPLY.test(sentence) &&
-        evidenceAgainst(verb, subject !== undefined, sentence, evidence);
-      if (!found) continue;
+        evidenceAgainst(verb, action?.[1] !== undefined, sentence, evidence);
+      if (!found || (!action && !contradictsState(found.failed, verb))) continue;
       const quote =
         sentence.length > MAX_QUOTE_LENGTH ? `${sentence.slice(0, MAX_QUOTE_LENGTH)}…` : sentence;
       const why = found.failed

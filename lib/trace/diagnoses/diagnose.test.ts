@@ -40,6 +40,9 @@ describe("in a transcript", () => {
     ],
     ["talked-instead", [says("I will call get_order to find it.")]],
     ["talked-instead", [says('{"name": "get_order", "arguments": {"q": "17"}}')]],
+    ["result-out-of-order", order().toSpliced(1, 0, { role: "system", content: "Be brief." })],
+    ["result-out-of-order", order().toSpliced(1, 0, user("Hurry"))],
+    ["result-out-of-order", order().toSpliced(1, 0, says("One moment."))],
     ["claimed-action", [order(), says("I've sent the email.")]],
     ["claimed-action", [says("Your order of May 3 has been cancelled, if that helps.")]],
     ["claimed-action", [order(), says("Your order has been successfully cancelled.")]],
@@ -93,6 +96,14 @@ describe("in a transcript", () => {
     ["text in the reply itself", [says("I've created a draft below.")]],
   ])("is quiet about %s", async (_what, messages) => {
     expect(await kindsOf(...messages)).toEqual([]);
+  });
+
+  it.each([
+    ["Cancellation failed: it has shipped", true],
+    ["Error: already cancelled", false],
+  ])("judges a described state after the result %j", async (result, isClaim) => {
+    const kinds = await kindsOf(calls("cancel_order", q, result), says("Your order is cancelled."));
+    expect(kinds.includes("claimed-action")).toBe(isClaim);
   });
 
   it("names the failed call behind a claim, and says that it is a guess", async () => {

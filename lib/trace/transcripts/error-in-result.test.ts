@@ -15,6 +15,22 @@ it.each([
   "Request failed with status code 500",
   "404 Not Found",
   "Rate limit exceeded",
+  "Booking failed: no seats left",
+  "Customer c_81 does not exist.",
+  "Invalid date: 31/02",
+  "I couldn't reach the warehouse. Try later.",
+  "Access denied",
+  "Timed out after 5s",
+  "Database error: deadlock",
+  "The field 'city' is required",
+  "2 validation errors for Booking\ndate\n  Field required",
+  "Exit code: 2\nOutput:\nno such file",
+  { status: "failed", reason: "sold_out" },
+  { errorCode: "E_LOCKED" },
+  { detail: [{ loc: ["body"], msg: "Field required" }] },
+  { message: "Forbidden" },
+  { output: "", metadata: { exit_code: 1 } },
+  { isError: false, content: [{ type: "text", text: '{"error": "No file is open"}' }] },
   { error: "not found" },
   { error: { code: 503, message: "Unavailable" }, request_id: "r1" },
   { error: "No such order", order_id: "17", hint: "Search first" },
@@ -35,6 +51,14 @@ it.each([
   "500 units are in stock",
   "Failed payments this month: 3",
   "The request has not failed.",
+  "12 passed, 0 failed",
+  "No results found",
+  "Missing values: 3",
+  "Sent. Two earlier attempts failed.",
+  "Exit code: 0\nOutput:\nError: in a log",
+  `Invalid ballots rose last year. ${"More of the article. ".repeat(20)}`,
+  { error_code: "0", error_message: "OK", rate: 3 },
+  { id: "m1", message: "Unable to come tomorrow" },
   { error: null, data: 1 },
   { error: 0.03, estimate: 12 },
   { errors: [], passed: 12 },
@@ -43,6 +67,12 @@ it.each([
   [{ error: "in a log" }],
 ])("does not take %j for one", (result) => {
   expect(readsAsError(result, "get_job")).toBe(false);
+});
+
+it("takes a failed record for an error only from a tool that was to make it", () => {
+  const payment = { id: "pay_3", status: "declined" };
+  expect(readsAsError(payment, "charge_card")).toBe(true);
+  expect(readsAsError(payment, "get_payment")).toBe(false);
 });
 
 it("finds the message and the status", () => {

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { HandlerError } from "@/lib/domain/toolbox";
-import { asText, isNumeric, isObject, textAt, valueAt } from "@/lib/utils/json";
+import { asText, fromText, isNumeric, isObject, textAt, valueAt } from "@/lib/utils/json";
 import { isEmptyResult } from "../empty-result";
 import { isNameOfReadingTool } from "../reading-tool";
 import { unwrapText } from "./formats/content";
@@ -18,6 +18,7 @@ const FAILURE_PREFIXES = [
   /^(?:HTTP[/\d.]* [45]\d\d\b|[45]\d\d:? (?:bad|unauth|forbidden|not found|too many|internal|service|gateway|client|server))/i,
   /^(?:rate limit(?:ed| exceeded| reached)|too many requests|permission denied|connection (?:refused|reset)|E(?:CONN|TIMEDOUT|NOENT|ACCES))/i,
   /^\d+ validation errors? for |^[❌⛔🚫]|^\{'(?:error': ['{]|success': False)/u,
+  /^(?:#+ )?(?:\w+ ){1,3}failed(?::\s*[a-z]|\n\s*error)/i,
   /^(?:Exit code:?|(?:.+\n){0,3}Process exited with code) -?[1-9]/,
 ];
 /** How a person words a failure. Only the first sentence of a short result is tested, since documents say such things too. */
@@ -100,21 +101,25 @@ function isFailure(result: JsonObject, toolName: string): boolean {
   // A tool that checks a link gives a status too, but no explanation.
   const explanations = EXPLANATION_KEYS.filter((key) => holds(result[key]));
   if (statusOf(result) !== undefined) return explanations.length > 0 || !reads;
-  // Little more than a message, as in FastAPI's `{"detail": "Not Found"}` or an MCP result.
+  // An MCP server may report a failure in its text, and leave `isError` false.
+  const text = Array.isArray(result.content) ? unwrapText(result.content) : null;
+  if (typeof text === "string") return readsAsError(fromText(text), toolName);
+  // Little more than a message, as in FastAPI's `{"detail": "Not Found"}`.
   return (
     keys.length <= 3 &&
     !isRecord &&
     result.success !== true &&
     explanations.some(
-      (key) => isFailureText(unwrapText(result[key])) || textAt(result, key, 0, "msg") !== "",
+      (key) => isFailureText(textAt(result, key)) || textAt(result, key, 0, "msg") !== "",
     )
   );
 }
 
-function isFailureText(text: Json): boolean {
-  if (typeof text !== "string") return false;
+function isFailureText(text: string): boolean {
   const opening = text.slice(0, OPENING).trim();
   if (FAILURE_PREFIXES.some((pattern) => pattern.test(opening))) return true;
+  // Python's `str()` of an MCP result.
+  if (text.endsWith(" isError=True")) return true;
   if (text.length > OPENING) return false;
   const [sentence = ""] = opening.split(/[.!](?:\s|$)|\n/, 1);
   return !NO_FAILURE.test(sentence) && FAILURE_SENTENCES.some((pattern) => pattern.test(sentence));
@@ -122,7 +127,8 @@ function isFailureText(text: Json): boolean {
 
 /** A guess from a result's shape or opening words, for formats that have no flag for it. */
 export function readsAsError(result: Json, toolName = ""): boolean {
-  return isObject(result) ? isFailure(result, toolName) : isFailureText(result);
+  if (isObject(result)) return isFailure(result, toolName);
+  return typeof result === "string" && isFailureText(result);
 }
 
 export function errorIn(result: Json): HandlerError {

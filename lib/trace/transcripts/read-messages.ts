@@ -168,9 +168,13 @@ export function readMessages(messages: Json[]): ReadMessages {
         `Message ${index + 1} has the role "${role.slice(0, 40)}". Expected system, user, assistant or tool.`,
       );
     }
+    const content = readParts([...parts, textAt(message, "refusal")], speaker);
+    const calls = chatCalls(message).map(readCall);
+    // Frameworks keep the provider's own block for a call beside `tool_calls`.
+    const callIds = new Set(calls.map((call) => (call.type === "call" && call.id) || undefined));
     const said = [
-      ...readParts([...parts, textAt(message, "refusal")], speaker),
-      ...chatCalls(message).map(readCall),
+      ...content.filter((piece) => piece.type !== "call" || !callIds.has(piece.id)),
+      ...calls,
       ...unreadFields(message),
     ];
     if (speaker !== "text") return markBesideResults(said, format);
