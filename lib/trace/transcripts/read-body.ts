@@ -1,15 +1,18 @@
 import type { Json } from "@/lib/domain/json";
 import { InputError } from "@/lib/utils/errors";
-import { isObject, listAt, parseJson, textAt, valueAt } from "@/lib/utils/json";
+import { isContainer, isObject, listAt, parseJson, textAt, valueAt } from "@/lib/utils/json";
 import { errorIn } from "./error-in-result";
 import { isFreeText, OPENAI_CHAT } from "./formats/openai-chat";
 import { finishOf, isMessage, readMessages } from "./read-messages";
 import { unread } from "./read-plain-part";
 import { readUsage } from "./read-usage";
-import type { StepFacts, Transcript } from "./transcript";
+import type { StepFacts, Transcript, TranscriptPiece } from "./transcript";
 
 const MESSAGES = ["messages", "contents", "input", "prompt", "conversation", "history"];
 const SYSTEM = ["system", "instructions", "systemInstruction", "system_instruction"];
+/** Where frameworks list an agent's work beside its messages, in shapes of their own. */
+const WORK_FIELD =
+  /^((intermediate_?)?steps|(tool|function)_?(calls|results)|new_?items|events|turns)$/i;
 const EVENT_STREAM = /^\s*(data|event):/;
 
 /** Logs often hold a body as JSON text. */
@@ -93,6 +96,19 @@ function readResponse(record: Json): ReturnType<typeof readMessages> {
   return typeof model === "string" ? { ...read, model } : read;
 }
 
+/** Lists in a record that seem to hold a part of the conversation, and that are not read. */
+function unreadLists(record: Json): TranscriptPiece[] {
+  if (!isObject(record)) return [];
+  return Object.keys(record)
+    .filter((key) => listAt(record, key).some(isContainer))
+    .filter(
+      (key) =>
+        WORK_FIELD.test(key) ||
+        (MESSAGES.includes(key) && askedIn([{ [key]: record[key] ?? null }]).length === 0),
+    )
+    .map((key) => unread("the field", key));
+}
+
 function isFunctionTool(tool: Json): boolean {
   return !isFreeText(tool) && !valueAt(tool, "cachePoint") && !valueAt(tool, "systemTool");
 }
@@ -110,6 +126,8 @@ export function readBody(given: Json): Transcript {
       "There is no conversation here. Expected a list of messages, a request with `messages`, `input` or `contents`, a log of Claude Code or Codex, or OpenTelemetry's `resourceSpans`.",
     );
   }
+
+  pieces.push(...unreadLists(record));
 
   const system = firstIn(request, SYSTEM);
   const content = isObject(system) ? (system.parts ?? system) : system;

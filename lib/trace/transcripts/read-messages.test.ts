@@ -102,6 +102,8 @@ describe("content that is not understood", () => {
     ["utterance", [user("Hi"), { role: "assistant", utterance: "Ok" }]],
     ["response", { request: { messages: [user("Hi")] }, response: { answer: "Ok" } }],
     ["response", { request: { messages: [user("Hi")] }, response: 'data: {"choices":[]}' }],
+    ["intermediate_steps", { input: "Hi", intermediate_steps: [[{ tool: "x" }, "Failed"]] }],
+    ["history", { prompt: "Hi", history: [{ from: "bot", value: "Ok" }] }],
     ["mcp_call", [user("Hi"), { type: "mcp_call", name: "x", error: "Down" }]],
   ])("reports %s", async (name, file) => {
     expect((await readAll(file)).diagnoses).toMatchObject([
