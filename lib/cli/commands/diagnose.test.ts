@@ -42,6 +42,11 @@ it("gives one JSON value for many lines, with arguments as the model wrote them"
   expect(stderr).toMatch(/^error: log.jsonl: line 3: /);
 });
 
+it("says what it left out on purpose, without failing", async () => {
+  const { code, stdout } = await diagnose([[user("Hi"), { type: "web_search_call" }, says("Hi.")]]);
+  expect([code, stdout]).toEqual([0, expect.stringMatching(/^note: .*`web_search_call`/)]);
+});
+
 it("exits with 0 for a healthy transcript, and with 2 for none", async () => {
   expect((await diagnose([[user("Hi"), says("Hello.")]])).code).toBe(0);
   expect(await diagnose(["hello"], "--json")).toMatchObject({ code: 2, stdout: "" });

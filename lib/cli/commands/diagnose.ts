@@ -3,7 +3,7 @@ import type { Outcome } from "@/lib/domain/event";
 import type { Json } from "@/lib/domain/json";
 import type { Run } from "@/lib/domain/run";
 import type { Issue } from "@/lib/domain/tool";
-import { createRunReader } from "@/lib/server/transcripts/transcript-runs";
+import { createRunReader, type TranscriptRuns } from "@/lib/server/transcripts/transcript-runs";
 import { diagnose } from "@/lib/trace/diagnoses/diagnose";
 import { formatKind } from "@/lib/trace/format";
 import { timelineOf } from "@/lib/trace/timeline/timeline";
@@ -66,6 +66,16 @@ function findingsOf(runs: Run[], transcript: string | undefined): TranscriptFind
   );
 }
 
+/** What was left out on purpose, and the tool definitions that could not be used. */
+function notesOf({ runs, complaints }: TranscriptRuns): string[] {
+  const leftOut = runs
+    .flatMap(({ events }) => events)
+    .flatMap((event) =>
+      event.type === "notice" && event.kind === "left-out" ? event.message : [],
+    );
+  return [...complaints, ...leftOut];
+}
+
 function where({ transcript, turn, step }: Where): string {
   return paint(
     "cyan",
@@ -93,6 +103,7 @@ export async function diagnoseCommand(path: string, { json }: { json?: boolean }
   const counts = { transcripts: 0, calls: 0, failed: 0, findings: 0 };
   const problems: { place: string; message: string }[] = [];
   const allFindings: TranscriptFinding[] = [];
+  const notes = new Set<string>();
 
   for await (const read of readTranscripts(bytesOf(path))) {
     if ("problem" in read) {
@@ -101,7 +112,9 @@ export async function diagnoseCommand(path: string, { json }: { json?: boolean }
       console.error(oneLine(["error", ...named, read.problem].filter(Boolean).join(": ")));
       continue;
     }
-    const { runs } = readRuns(read.transcript);
+    const transcript = readRuns(read.transcript);
+    const { runs } = transcript;
+    for (const note of notesOf(transcript)) notes.add(note);
     const calls = callsOf(runs, read.place || undefined);
     const findings = findingsOf(runs, read.place || undefined);
     if (json) {
@@ -128,9 +141,10 @@ export async function diagnoseCommand(path: string, { json }: { json?: boolean }
     return;
   }
   const unread = problems.length > 0 ? `; ${problems.length.toLocaleString("en")} not read` : "";
+  if (!json) for (const note of notes) console.log(paint("dim", oneLine(`note: ${note}`)));
   console.log(
     json
-      ? `],${stringifyJson({ findings: allFindings, problems }).slice(1)}`
+      ? `],${stringifyJson({ findings: allFindings, problems, notes: [...notes] }).slice(1)}`
       : `${plural(counts.transcripts, "transcript")}, ${plural(counts.calls, "call")}, ${counts.failed.toLocaleString("en")} failed, ${plural(counts.findings, "finding")}${unread}`,
   );
   if (counts.failed + counts.findings + problems.length > 0) process.exitCode = 1;
