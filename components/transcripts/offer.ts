@@ -13,12 +13,21 @@ export function offerTranscripts(offer: Partial<Offer> = {}): void {
 
 /** Enough to get past a long list of tools to the first message. */
 const OPENING = 2 ** 20;
-const CONVERSATION =
-  /"role\\?"\s*:\s*\\?"(?:user|assistant|model|tool)\\?"|"resourceSpans"\s*:|"function_call_output"/;
+const SIGNS_OF_CONVERSATION = [
+  /"role\\?"\s*:\s*\\?"(?:user|assistant|model|tool)\\?"|"function_call_output"/,
+  /"resourceSpans"\s*:/,
+  // LangChain's messages have a class name or a type where others have a role.
+  /"(?:Human|AI)Message(?:Chunk)?"\s*\]|"type"\s*:\s*"(?:human|ai)"|\[\s*"human"\s*,\s*"[^"]*"\s*\]\s*[,\]]/,
+  // Codex.
+  /"type"\s*:\s*"(?:session_meta|thread\.started)"/,
+];
 
 export function looksLikeTranscript(text: string): boolean {
   const opening = blankFences(text.slice(0, OPENING));
-  return /^\s*[[{](?!\s*"format":\s*"whetstone-)/.test(opening) && CONVERSATION.test(opening);
+  return (
+    /^\s*[[{](?!\s*"format":\s*"whetstone-)/.test(opening) &&
+    SIGNS_OF_CONVERSATION.some((sign) => sign.test(opening))
+  );
 }
 
 /** Offers what was pasted or dropped if it is a transcript, and says whether it was. */
