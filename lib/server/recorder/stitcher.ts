@@ -126,6 +126,8 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
       index.remove(known);
       waiting.delete(turn);
       turn.endCalls(sent, time);
+      if (sent.besideResults)
+        turn.emit({ type: "user-message", text: sent.besideResults, by: "agent" }, time);
       if (question === undefined) return { turn, uniqueId, step: turn.startStep(setup, time) };
       parent = turn.end({ status: "completed" });
     }

@@ -133,10 +133,15 @@ export function readBody(given: Json): Transcript {
   const content = isObject(system) ? (system.parts ?? system) : system;
   const model = firstIn(request, ["model", "modelId"]) ?? replied.model ?? asked.model;
   const tools = opened(firstIn(request, ["tools", "functions"]));
+  const systemPieces = readMessages(content ? [{ role: "system", content }] : []).pieces;
+  const replyStart = systemPieces.length + asked.pieces.length;
   return {
     format: asked.format ?? replied.format ?? OPENAI_CHAT,
     model: typeof model === "string" ? model : undefined,
     tools: Array.isArray(tools) ? tools.filter(isFunctionTool) : tools,
-    pieces: [...readMessages(content ? [{ role: "system", content }] : []).pieces, ...pieces],
+    pieces: [...systemPieces, ...pieces],
+    request: Array.isArray(given)
+      ? undefined
+      : { body, replyStart, responseId: textAt(bodyOf(record, "response"), "id") },
   };
 }

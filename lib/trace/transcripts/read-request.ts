@@ -5,7 +5,7 @@ import { messageOf } from "@/lib/utils/errors";
 import { asText, listAt, textAt } from "@/lib/utils/json";
 import { historyOf } from "../history";
 import { readBody } from "./read-body";
-import type { CallPiece, ResultPiece, TranscriptPiece } from "./transcript";
+import type { CallPiece, ResultPiece, Transcript, TranscriptPiece } from "./transcript";
 import { transcriptEvents } from "./transcript-events";
 
 /** A request's conversation, split around the model's last reply in it. */
@@ -26,6 +26,8 @@ export type SentConversation = {
   conversationId: string;
   /** What follows the reply. */
   results: ResultPiece[];
+  /** Text that came in the same message as the results. */
+  besideResults?: string;
   question?: string;
   /** Everything before `question`. */
   earlierMessages: () => Message[];
@@ -55,14 +57,14 @@ function withPlainInput(body: JsonObject): JsonObject {
   return { ...body, input: input.map((item) => (isReference(item) ? stored : item)) };
 }
 
-function lastReferencedItem(body: JsonObject): string {
+function lastReferencedItem(body: Json): string {
   const last = listAt(body, "input").findLast(
     (item) => textAt(item, "role") !== "user" && !textAt(item, "type").endsWith("_output"),
   );
   return last && isReference(last) ? textAt(last, "id") : "";
 }
 
-function readTranscript(body: JsonObject): ReturnType<typeof readBody> & { problem?: string } {
+function readTranscript(body: JsonObject): Transcript & { problem?: string } {
   try {
     return readBody(withPlainInput(body));
   } catch (error) {
@@ -72,8 +74,14 @@ function readTranscript(body: JsonObject): ReturnType<typeof readBody> & { probl
 }
 
 export function readConversation(body: JsonObject): SentConversation {
-  const { format, pieces: all, tools = [], problem } = readTranscript(body);
-  const spoken = all.filter(({ type }) => type !== "system");
+  const transcript = readTranscript(body);
+  return { ...conversationOf(transcript, body), problem: transcript.problem };
+}
+
+/** The same for a request whose messages have been read already. */
+export function conversationOf(transcript: Transcript, body: Json): SentConversation {
+  const { format, pieces: all, tools = [] } = transcript;
+  const spoken = all.filter(({ type }) => type !== "system" && type !== "unread");
   // Words of the model at the very end are a start that the agent gives it to go on from.
   const pieces = spoken.slice(0, spoken.findLastIndex((piece) => !isFromModel(piece)) + 1);
   const replyEnd = pieces.findLastIndex(isFromModel) + 1;
@@ -91,15 +99,17 @@ export function readConversation(body: JsonObject): SentConversation {
       .copy()
       .digest("base64url");
   const hashBeforeReply = hashOf(before);
-  const questionEnd = before.findLastIndex(({ type }) => type === "user") + 1;
+  const questionEnd =
+    before.findLastIndex((piece) => piece.type === "user" && !piece.besideResult) + 1;
   const questionStart = before.slice(0, questionEnd).findLastIndex(({ type }) => type !== "user");
   const results = after.filter((piece) => piece.type === "result");
   const calls = reply.filter((piece) => piece.type === "call");
+  const isBeside = (piece: TranscriptPiece): boolean =>
+    results.length > 0 && piece.type === "user" && piece.besideResult === true;
 
   return {
     system: textIn(all, "system"),
     tools,
-    problem,
     hashBeforeReply,
     hash: hashOf([...reply, ...after]),
     questionBeforeReply: textIn(before.slice(questionStart + 1, questionEnd), "user") || undefined,
@@ -107,7 +117,12 @@ export function readConversation(body: JsonObject): SentConversation {
     references: [...storedHistory, lastReferencedItem(body)].filter(Boolean),
     conversationId,
     results,
-    question: textIn(after, "user") || undefined,
+    besideResults: textIn(after.filter(isBeside), "user") || undefined,
+    question:
+      textIn(
+        after.filter((piece) => !isBeside(piece)),
+        "user",
+      ) || undefined,
     earlierMessages() {
       if (reply.length === 0) return [];
       const earlier = { format, pieces: [...before, ...reply, ...results] };

@@ -4,6 +4,7 @@ import { nestsDeeperThan } from "@/lib/schema/walk";
 import { InputError, isInputError } from "@/lib/utils/errors";
 import { isObject, valueAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
+import { joinRequests } from "./join-requests";
 import { genAiSpansIn, type OtlpSpan } from "./otlp";
 import { readBody } from "./read-body";
 import { isMessage } from "./read-messages";
@@ -13,10 +14,7 @@ import { codex } from "./sessions/codex";
 import { codexExec } from "./sessions/codex-exec";
 import type { SessionLog } from "./sessions/session-log";
 import { splitRecords } from "./split-records";
-import type { Transcript } from "./transcript";
-
-/** `place` is such as "line 7" or "item 3", and empty for the file as a whole. */
-type Read = { place: string } & ({ transcript: Transcript } | { problem: string });
+import type { Transcript, TranscriptRead } from "./transcript";
 
 /** A collector writes a trace's spans over several lines, mixed with those of other traces. */
 const MAX_OPEN_TRACES = 500;
@@ -32,7 +30,7 @@ function hold<Line>(lines: Line[], line: Line): void {
   );
 }
 
-function attempt(place: string, read: () => Transcript): Read[] {
+function attempt(place: string, read: () => Transcript): TranscriptRead[] {
   try {
     const transcript = read();
     return transcript.pieces.length > 0 ? [{ place, transcript }] : [];
@@ -42,22 +40,21 @@ function attempt(place: string, read: () => Transcript): Read[] {
   }
 }
 
-function readSessions(log: SessionLog, records: JsonObject[]): Read[] {
+function readSessions(log: SessionLog, records: JsonObject[]): TranscriptRead[] {
   const sessions = log.split(records);
   return sessions.flatMap((session) =>
     attempt(sessions.length > 1 ? session.name : "", () => log.read(session.records)),
   );
 }
 
-/** Every transcript in a file, one at a time. One that cannot be read does not stop the others. */
-export async function* readTranscripts(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Read> {
+async function* readRecords(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<TranscriptRead> {
   const traces = new Map<string, OtlpSpan[]>();
   /** The messages of a file that has one message per line. */
   const messages: Json[] = [];
   let sessionLog: SessionLog | undefined;
   const sessionRecords: JsonObject[] = [];
 
-  function* closeTraces(keep: number): Generator<Read> {
+  function* closeTraces(keep: number): Generator<TranscriptRead> {
     for (const [id, spans] of traces) {
       if (traces.size <= keep) return;
       traces.delete(id);
@@ -65,7 +62,7 @@ export async function* readTranscripts(bytes: AsyncIterable<Uint8Array>): AsyncG
     }
   }
 
-  function* readValue(value: Json, place: string): Generator<Read> {
+  function* readValue(value: Json, place: string): Generator<TranscriptRead> {
     if (isObject(value)) {
       sessionLog ??= SESSION_LOGS.find(({ recognizes }) => recognizes(value));
       if (sessionLog && !value.messages) return hold(sessionRecords, value);
@@ -100,4 +97,9 @@ export async function* readTranscripts(bytes: AsyncIterable<Uint8Array>): AsyncG
   yield* closeTraces(0);
   if (messages.length > 0) yield* attempt("", () => readBody(messages));
   if (sessionLog) yield* readSessions(sessionLog, sessionRecords);
+}
+
+/** Every transcript in a file, one at a time. One that cannot be read does not stop the others. */
+export function readTranscripts(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<TranscriptRead> {
+  return joinRequests(readRecords(bytes));
 }

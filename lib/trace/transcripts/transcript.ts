@@ -70,4 +70,9 @@ export type Transcript = {
   /** The definitions, in any provider's shape. */
   tools?: Json;
   pieces: TranscriptPiece[];
+  /** Set if it was read from one request. The pieces from `replyStart` on are those of the response. */
+  request?: { body: Json; replyStart: number; responseId: string };
 };
+
+/** `place` is such as "line 7" or "item 3", and empty for the file as a whole. */
+export type TranscriptRead = { place: string } & ({ transcript: Transcript } | { problem: string });
