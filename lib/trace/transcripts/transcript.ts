@@ -32,7 +32,7 @@ export type ResultPiece = {
 
 export type Speaker = "system" | "user" | "text";
 
-export type TextPiece = {
+type TextPiece = {
   type: Speaker | "reasoning";
   text: string;
   /** It was sent together with tool results, and so is no new question. */
