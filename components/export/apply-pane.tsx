@@ -3,20 +3,23 @@ import { CircleCheck, Download, FileDiff, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { queries } from "@/components/api/client";
 import { download } from "@/components/browser/download";
-import { toolsetFieldsOf } from "@/components/project/project-changes";
+import { hasEditedSystem, toolsetFieldsOf } from "@/components/project/project-changes";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { CopyButton } from "@/components/ui/copy-button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { InlineCode } from "@/components/ui/inline-code";
-import { subjectOf } from "@/lib/domain/edited-tool";
+import { CAPTURED_SOURCE_ID } from "@/lib/domain/captured";
+import type { Edit } from "@/lib/domain/edit";
+import { isEditOf, subjectOf, textToPaste } from "@/lib/domain/edited-tool";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Patch } from "@/lib/domain/patch";
 import { withPatchApplied } from "@/lib/schema/follow-edits";
 import { code, plural } from "@/lib/utils/phrases";
 import { DiffView } from "./diff-view";
 import { FolderField } from "./folder-field";
+import { LeftOutEdits } from "./left-out-edits";
 import { Pane } from "./pane";
 
 export function ApplyPane(): ReactNode {
@@ -25,7 +28,11 @@ export function ApplyPane(): ReactNode {
   const analyzing = useProject((state) => state.analyzing);
   const { update, undo } = useProjectActions();
   const [applied, setApplied] = useState<Patch>();
+  const projectId = useProject((state) => state.projectId);
   const { name, edits } = activeVariant(project);
+  const { system } = project;
+  const hasNewSystem = hasEditedSystem(project);
+  const editCount = edits.length + Number(hasNewSystem);
   const isDone = applied !== undefined;
   const {
     data: value,
@@ -33,14 +40,24 @@ export function ApplyPane(): ReactNode {
     isFetching: loading,
   } = useQuery(
     queries.tools.patch.queryOptions({
-      input: toolsetFieldsOf(project),
-      enabled: edits.length > 0 && !isDone,
+      input: { ...toolsetFieldsOf(project), projectId, system },
+      enabled: editCount > 0 && !isDone,
       placeholderData: keepPreviousData,
     }),
   );
   const patch = applied ?? (loading ? undefined : value);
   const diff = patch?.diff;
-  const { refused = [], notes = [] } = patch ?? {};
+  const { refused = [], notes = [], systemRefusal } = patch ?? {};
+  const leftOut = [
+    ...refused.map(({ edit, message }) => ({
+      subject: code(subjectOf(edit)),
+      message,
+      paste: textToPaste(edit),
+    })),
+    ...(systemRefusal
+      ? [{ subject: "The system prompt", message: systemRefusal, paste: system }]
+      : []),
+  ];
 
   const changed = project.sources.filter((source, at) =>
     source.files.some(({ text }, index) => text !== value?.sources[at]?.files[index]?.text),
@@ -54,13 +71,19 @@ export function ApplyPane(): ReactNode {
   const served = new Set(
     tools.filter(({ settings }) => settings?.handler?.kind === "mcp").map(({ id }) => id),
   );
-  const onServers = edits.filter((edit) =>
-    (edit.kind === "merge" ? edit.branches : [edit]).some(({ toolId }) => served.has(toolId)),
+  const editsOf = (toolIds: Set<string>): Edit[] => edits.filter((edit) => isEditOf(edit, toolIds));
+  const onServers = editsOf(served);
+
+  // The agent sends its tools again with each request, so these edits belong in its code alone.
+  const captured = new Set(
+    tools.filter(({ place }) => place?.sourceId === CAPTURED_SOURCE_ID).map(({ id }) => id),
   );
+  const onAgent = editsOf(captured);
+  const isForAgent = onAgent.length === edits.length;
 
   function apply(): void {
     if (!patch) return;
-    const unapplied = [...refused.map(({ edit }) => edit), ...onServers];
+    const unapplied = [...refused.map(({ edit }) => edit), ...onServers, ...onAgent];
     const sources = patch.sources.map(
       (source, at) => (source.server && project.sources[at]) || source,
     );
@@ -75,7 +98,7 @@ export function ApplyPane(): ReactNode {
     setApplied(undefined);
   }
 
-  if (edits.length === 0 && !isDone) {
+  if (editCount === 0 && !isDone) {
     return (
       <EmptyState icon={<FileDiff />} title="No edits to apply">
         Change a description or take a fix. It then shows here as a diff of your own file.
@@ -92,7 +115,7 @@ export function ApplyPane(): ReactNode {
             project follows a file, close this and choose “Write to”.
           </span>
         ) : (
-          `“${name}” has ${plural(edits.length, "edit")}, shown as a diff of your source. Download it, and run “git apply” ${where}.`
+          `“${name}” has ${plural(editCount, "edit")}, shown as a diff of your source. Download it, and run “git apply” ${where}.`
         )
       }
       error={loading || isDone ? undefined : error?.message}
@@ -105,20 +128,26 @@ export function ApplyPane(): ReactNode {
                 .map((source) => <FolderField key={source.id} source={source} />)}
             {diff && <CopyButton text={diff}>Copy</CopyButton>}
             <Button
+              variant={isForAgent && !isDone ? "primary" : "secondary"}
               title="For git apply"
               disabled={!diff}
               onClick={() => download("whetstone.patch", diff ?? "")}
             >
               <Download /> Download .patch
             </Button>
-            <Button
-              variant={isDone ? "secondary" : "primary"}
-              disabled={!isDone && (analyzing || loading || onServers.length === edits.length)}
-              onClick={isDone ? undoApply : apply}
-            >
-              {isDone && <Undo2 />}
-              {isDone ? "Undo" : "Apply"}
-            </Button>
+            {(isDone || !isForAgent) && (
+              <Button
+                variant={isDone ? "secondary" : "primary"}
+                disabled={
+                  !isDone &&
+                  (analyzing || loading || onServers.length + onAgent.length === edits.length)
+                }
+                onClick={isDone ? undoApply : apply}
+              >
+                {isDone && <Undo2 />}
+                {isDone ? "Undo" : "Apply"}
+              </Button>
+            )}
           </>
         )
       }
@@ -131,27 +160,7 @@ export function ApplyPane(): ReactNode {
               owner.
             </Callout>
           )}
-          {refused.length > 0 && (
-            <Callout
-              tone="wait"
-              className="max-h-36 shrink-0 overflow-auto"
-              title={`${plural(refused.length, "edit")} left out of the patch, and kept in the variant`}
-            >
-              <ul>
-                {refused.map(({ edit, message }, at) => (
-                  <li key={at}>
-                    <InlineCode
-                      text={
-                        message.includes(code(subjectOf(edit)))
-                          ? message
-                          : `${code(subjectOf(edit))}: ${message}`
-                      }
-                    />
-                  </li>
-                ))}
-              </ul>
-            </Callout>
-          )}
+          {leftOut.length > 0 && <LeftOutEdits edits={leftOut} />}
           {notes.length > 0 && (
             <Callout className="max-h-24 shrink-0 overflow-auto">
               {notes.map((note) => (
@@ -166,7 +175,7 @@ export function ApplyPane(): ReactNode {
             {diff ? (
               <DiffView diff={diff} />
             ) : (
-              refused.length === 0 && <p>The edits change nothing in the source.</p>
+              leftOut.length === 0 && <p>The edits change nothing in the source.</p>
             )}
           </section>
         </>

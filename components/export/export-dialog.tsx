@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api, queries } from "@/components/api/client";
-import { toolsetFieldsOf } from "@/components/project/project-changes";
+import { hasEditedSystem, toolsetFieldsOf } from "@/components/project/project-changes";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Dialog } from "@/components/ui/dialog";
 import { Segmented } from "@/components/ui/segmented";
@@ -102,7 +102,9 @@ const PANES: Record<Kind, ReactNode> = {
 };
 
 export default function ExportDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const hasEdits = useProject(({ project }) => activeVariant(project).edits.length > 0);
+  const hasEdits = useProject(
+    ({ project }) => activeVariant(project).edits.length > 0 || hasEditedSystem(project),
+  );
   const [kind, setKind] = useState<Kind>(hasEdits ? "apply" : "agent");
   return (
     <Dialog title="Export" size="lg" onClose={onClose}>

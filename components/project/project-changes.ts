@@ -84,3 +84,8 @@ export function toolsetFieldsOf(project: Project): ToolsetFields {
   const { sources, variants, activeVariantId, toolSettings, model, lintOff } = project;
   return { sources, variants, activeVariantId, toolSettings, model, lintOff };
 }
+
+/** Whether the system prompt is no longer the one that a recorded agent sends. */
+export function hasEditedSystem({ sources, system }: Project): boolean {
+  return sources.some(({ captured }) => captured !== undefined && captured.system !== system);
+}

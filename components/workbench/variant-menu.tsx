@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import { ChevronDown, Copy, FileDiff, GitBranch, Pencil, Plus, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { hasEditedSystem } from "@/components/project/project-changes";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
@@ -17,6 +18,7 @@ import type { OpenDialog } from "./dialogs";
 export function VariantMenu({ open }: { open: OpenDialog }): ReactNode {
   const variants = useProject(({ project }) => project.variants);
   const active = useProject(({ project }) => activeVariant(project));
+  const hasNewSystem = useProject(({ project }) => hasEditedSystem(project));
   const { update } = useProjectActions();
   const [renaming, setRenaming] = useState(false);
   const others = variants.filter((variant) => variant !== active);
@@ -69,7 +71,7 @@ export function VariantMenu({ open }: { open: OpenDialog }): ReactNode {
         <MenuSeparator />
         <MenuItem
           icon={<FileDiff />}
-          disabled={active.edits.length === 0}
+          disabled={active.edits.length === 0 && !hasNewSystem}
           onSelect={() => open("export")}
         >
           Apply to source…

@@ -55,8 +55,9 @@ program
 program
   .command("patch")
   .description("write edits as a diff of your own files, for git apply")
-  .argument("<tools>", TOOLS)
+  .argument("<tools>", `${TOOLS}; or your agent's folder, or a Python or Go file`)
   .requiredOption("--edits <file>", EDITS)
+  .option("--system <text>", "the new system prompt of an agent that was watched in that folder")
   .option("--json", "print one JSON value")
   .action(async (path, flags) => (await import("./commands/patch")).patchCommand(path, flags));
 

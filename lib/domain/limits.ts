@@ -4,6 +4,9 @@ const MB = 1024 * 1024;
 export const LIMITS = {
   sourceBytes: 8 * MB,
   tools: 5_000,
+  /** In the folder of a watched agent: how many files are searched for a text, and how large each may be. */
+  searchedFiles: 50_000,
+  searchedFileBytes: 1 * MB,
   /** In the similarity map, which scores every pair in the browser. */
   toolsComparedByMeaning: 1_000,
   /** Of a schema, of arguments and of a result. */

@@ -9,6 +9,8 @@ export const Patch = z.object({
   diff: z.string(),
   /** The edits that are not in it, each with the reason. */
   refused: z.array(Conflict),
+  /** Why the edited system prompt of a recorded agent is not in it. */
+  systemRefusal: z.string().optional(),
   /** The names that no tool has any more. */
   oldNames: z.array(z.string()),
   /** Where the sources still mention those names. */

@@ -1,5 +1,4 @@
 import { posix } from "node:path";
-import { FILE_HEADERS_ONLY, formatPatch, structuredPatch } from "diff";
 import type { Conflict, Edit } from "@/lib/domain/edit";
 import type { Patch } from "@/lib/domain/patch";
 import type { Source, SourceFile } from "@/lib/domain/source";
@@ -13,6 +12,7 @@ import { compileSources } from "./compile";
 import { patchDocument } from "./documents/patch-document";
 import { readDocument } from "./documents/read-document";
 import { atCurrentTime, LATER_MS, withClockAt } from "./patch/clock";
+import { diffOf } from "./patch/diff";
 import { firstDifference } from "./patch/fingerprint";
 import { notesOnOldNames } from "./patch/old-names";
 import { patchCode } from "./patch/patch-code";
@@ -114,21 +114,6 @@ async function patchSource(
   };
 }
 
-/**
- * With Git's own header, `git apply` reads the paths from the repository's root, wherever it is run.
- * Without it, they start from the current folder, which suits files whose folder is not known.
- */
-function diffOf({ folder, files }: Source, patched: Source): string {
-  const diffs = files.map(({ path, text }, index) => {
-    const after = patched.files[index]?.text ?? text;
-    if (after === text) return "";
-    const [from = "", to = ""] = ["a", "b"].map((side) => posix.join(side, folder ?? "", path));
-    const patch = structuredPatch(from, to, text, after, undefined, undefined, { context: 3 });
-    return formatPatch({ ...patch, isGit: folder !== undefined }, FILE_HEADERS_ONLY);
-  });
-  return diffs.join("");
-}
-
 /** The sources with the edits written in. Each edit that cannot be written is refused alone. */
 export async function patchSources(
   sources: Source[],
@@ -169,7 +154,7 @@ export async function patchSources(
   );
   return {
     sources: patched,
-    diff: sources.map((source, at) => diffOf(source, patched[at] ?? source)).join(""),
+    diff: sources.map((source, at) => diffOf(source, (patched[at] ?? source).files)).join(""),
     refused,
     oldNames,
     notes: notesOnOldNames(oldNames, files),

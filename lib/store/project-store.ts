@@ -12,6 +12,7 @@ export type ProjectStore = {
   create: (project: Project) => Promise<StoredProject>;
   /** The id of the project with this handle. If there is none, it is made from this one. */
   ensure: (handle: string, project: Project) => Promise<string>;
+  withHandle: (handle: string) => Promise<string | undefined>;
   fileHash: (id: string) => Promise<string | undefined>;
   setFileHash: (id: string, hash: string) => Promise<void>;
   save: (id: string, revision: number, project: Project) => Promise<SaveOutcome>;
@@ -73,6 +74,11 @@ export function createProjectStore(db: Database): ProjectStore {
         .returning("id")
         .executeTakeFirstOrThrow();
       return id;
+    },
+
+    async withHandle(handle) {
+      const query = db.selectFrom("projects").select("id").where("handle", "=", handle);
+      return (await query.executeTakeFirst())?.id;
     },
 
     async revisionOf(id) {

@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { BINARY } from "@/test-support/serve";
@@ -95,4 +95,43 @@ test("run uses the edited tools, and eval compares them with the unedited", () =
   ).toMatchObject([{ name: "sea" }]);
   const outcome = JSON.parse(whetstone(cwd, "eval", ...flags, "--cases", "cases.jsonl").stdout);
   expect(outcome).toMatchObject({ passed: 1, comparison: { fixed: 1, regressed: 0 } });
+});
+
+test("a folder is searched but for what is ignored, installed, built or outside it", () => {
+  const source = 'def tide():\r\n    """Gives the tide at a port."""\r\n';
+  const edit = { ...described, was: "Gives the tide at a port." };
+  const copies = ["old/a.py", "a.bak.py", "env/lib/a.py", "node_modules/a.py", "build/a.py"];
+  const root = folderWith({
+    ...Object.fromEntries(copies.map((path) => [`agent/${path}`, source])),
+    ".gitignore": "old/",
+    "agent/.gitignore": "*.bak.py",
+    "agent/env/pyvenv.cfg": "",
+    "agent/my tools.py": source,
+    "agent/edits.json": [edit, { ...described, toolId: "wind" }],
+    "outside/a.py": source,
+  });
+  symlinkSync(join(root, "outside"), join(root, "agent/link"), "junction");
+  execFileSync("git", ["init", "--quiet"], { cwd: root });
+  const made = whetstone(join(root, "agent"), "patch", ".", "--edits", "edits.json", "--json");
+  const { patch, refused } = JSON.parse(made.stdout);
+  expect(refused).toEqual([
+    { toolId: "wind", message: expect.stringMatching(/not been captured/) },
+  ]);
+  execFileSync("git", ["apply"], { cwd: root, input: patch, stdio: "pipe" });
+  expect(readFileSync(join(root, "agent/my tools.py"), "utf8")).toBe(
+    source.replace(edit.was, edit.text),
+  );
+});
+
+test("a Go file is searched alone, and a refusal has the text to paste", () => {
+  const was = "Gives the tide at a port.";
+  const source = `package a\n\nvar tide = tool("${was}")\n`;
+  const edits = [
+    { ...described, was },
+    { kind: "describe", toolId: "wind", was: "Gone by now", text: "Gusts" },
+  ];
+  const cwd = folderWith({ "a.go": source, "b.go": source, edits });
+  const made = whetstone(cwd, "patch", "a.go", "--edits", "edits");
+  expect(made.stdout).toContain('+var tide = tool("High water times")');
+  expect(made.stderr).toMatch(/^refused: wind: .*not found.*Paste this:\nGusts$/m);
 });

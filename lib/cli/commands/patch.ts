@@ -1,20 +1,49 @@
-import { createSandbox } from "@/lib/sandbox/sandbox";
+import { statSync } from "node:fs";
+import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
+import { InputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import { loadWorkingTools } from "../input/load-tools";
+import { readCapturedEdits } from "../input/read-captured-edits";
 import { readEditsFile } from "../input/read-edits";
-import { patchFiles, refusalOf } from "../output/patch-files";
+import { cannotRead } from "../input/read-text";
+import { type FilePatch, patchCapturedFiles, patchFiles, refusalOf } from "../output/patch-files";
 import { plain } from "../output/terminal";
 
-export async function patchCommand(
+type PatchFlags = { edits: string; system?: string; json?: boolean };
+
+async function patchToolsFile(
   path: string,
-  flags: { edits: string; json?: boolean },
-): Promise<void> {
+  flags: PatchFlags,
+  sandbox: Sandbox,
+): Promise<FilePatch> {
+  if (flags.system !== undefined)
+    throw new InputError("With --system, give the folder in which the agent was watched.");
+  const { tools } = await loadWorkingTools(path, sandbox, {});
+  const { edits, unknown } = await readEditsFile(flags.edits, tools);
+  const written = await patchFiles(path, edits, sandbox);
+  return { ...written, refused: [...unknown.map(refusalOf), ...written.refused] };
+}
+
+async function patchAgent(path: string, flags: PatchFlags, sandbox: Sandbox): Promise<FilePatch> {
+  const { unknown, ...given } = await readCapturedEdits(path, flags, sandbox);
+  const written = await patchCapturedFiles(path, given);
+  return { ...written, refused: [...unknown.map(refusalOf), ...written.refused] };
+}
+
+/** Whetstone cannot load such code, so it looks there for the texts that the agent sent. */
+function isAgentCode(path: string): boolean {
+  try {
+    return statSync(path).isDirectory() || /\.(py|go)$/i.test(path);
+  } catch (error) {
+    throw cannotRead(path, error);
+  }
+}
+
+export async function patchCommand(path: string, flags: PatchFlags): Promise<void> {
+  const patchOf = isAgentCode(path) ? patchAgent : patchToolsFile;
   const sandbox = createSandbox();
   try {
-    const { tools } = await loadWorkingTools(path, sandbox, {});
-    const { edits, unknown } = await readEditsFile(flags.edits, tools);
-    const { patch, notes, ...written } = await patchFiles(path, edits, sandbox);
-    const refused = [...unknown.map(refusalOf), ...written.refused];
+    const { patch, refused, notes } = await patchOf(path, flags, sandbox);
     if (flags.json) console.log(stringifyJson({ patch, refused, notes }, 2));
     // Git needs the exact bytes, so control characters are escaped only for a terminal.
     else process.stdout.write(process.stdout.isTTY ? plain(patch.replaceAll("\r", "")) : patch);

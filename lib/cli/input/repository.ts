@@ -1,24 +1,14 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, readFileSync, realpathSync } from "node:fs";
-import { dirname, join, posix, relative, sep } from "node:path";
+import { readFileSync } from "node:fs";
+import { join, posix } from "node:path";
 import type { Source, SourceFile } from "@/lib/domain/source";
 import type { DiskSource } from "@/lib/server/projects/follow-file";
+import { pathInRepository, repositoryOf } from "@/lib/server/projects/repository-path";
 
-/** The root of the Git repository that holds a folder. In a worktree or submodule, `.git` is a file. */
-function repositoryOf(folder: string): string | undefined {
-  for (let at = realpathSync(folder); ; at = dirname(at)) {
-    if (existsSync(join(at, ".git"))) return at;
-    if (at === dirname(at)) return undefined;
-  }
-}
-
-/**
- * The source with the `folder` that a patch's paths need. Outside a repository they start from the
- * current folder, or from the files' own if they lie outside it.
- */
+/** The source with the `folder` that a patch's paths need. */
 export function withFolder({ root, source }: DiskSource): Source {
-  const steps = relative(repositoryOf(root) ?? process.cwd(), realpathSync(root)).split(sep);
-  return steps[0] === ".." ? source : { ...source, folder: steps.join("/") };
+  const folder = pathInRepository(root);
+  return folder === undefined ? source : { ...source, folder };
 }
 
 /** The repository's other files that hold any of the names. Without Git there are none. */

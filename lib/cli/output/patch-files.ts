@@ -1,9 +1,11 @@
 import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/document-kinds";
 import type { Conflict, Edit } from "@/lib/domain/edit";
-import { subjectOf } from "@/lib/domain/edited-tool";
+import { subjectOf, textToPaste } from "@/lib/domain/edited-tool";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { patchFolder } from "@/lib/server/tools/patch-folder";
 import { patchSources } from "@/lib/sources/patch";
 import { notesOnOldNames } from "@/lib/sources/patch/old-names";
+import type { CapturedEdits } from "@/lib/sources/text-patch/patch-texts";
 import { readFromDisk } from "../input/read-tools";
 import { otherFilesNaming, withFolder } from "../input/repository";
 
@@ -29,4 +31,17 @@ export async function patchFiles(
   const { diff, refused, oldNames, notes } = await patchSources([withFolder(disk)], edits, sandbox);
   notes.push(...notesOnOldNames(oldNames, otherFilesNaming(oldNames, disk)));
   return { patch: diff, refused: refused.map(refusalOf), notes };
+}
+
+function withPaste(refusal: Refusal, text?: string): Refusal {
+  return text ? { ...refusal, message: `${refusal.message} Paste this:\n${text}` } : refusal;
+}
+
+/** Edits of captured tools as a patch on the agent's folder, or on one file of it. */
+export async function patchCapturedFiles(path: string, given: CapturedEdits): Promise<FilePatch> {
+  const { diff, notes, systemRefusal, ...written } = await patchFolder(path, given);
+  const refused = written.refused.map((one) => withPaste(refusalOf(one), textToPaste(one.edit)));
+  if (systemRefusal)
+    refused.push(withPaste({ toolId: "system", message: systemRefusal }, given.system?.text));
+  return { patch: diff, refused, notes };
 }

@@ -22,11 +22,15 @@ export const tools = {
     "/api/patch",
     "Give the active variant's edits as a patch of the sources, and save nothing",
   )
-    .input(ToolsetFields)
+    .input(
+      ToolsetFields.extend({ projectId: z.string().optional(), system: z.string().optional() }),
+    )
     .output(Patch)
     .handler(async ({ context, input }) => {
       const { patchProject } = await import("../tools/patch-project");
-      return patchProject(input, context.sandbox);
+      const { watched } = context.recorder;
+      const folder = watched?.projectId === input.projectId ? watched?.folder : undefined;
+      return patchProject(input, context.sandbox, folder);
     }),
 
   export: stable("POST", "/api/export", "Export the active variant's tools")

@@ -11,3 +11,11 @@ export function projectOfFolder(
   const path = realpathSync(folder);
   return projects.ensure(`folder ${path}`, newProject({ name: basename(path) || path }));
 }
+
+/** As `projectOfFolder`, but it makes no project. */
+export function findProjectOfFolder(
+  projects: Pick<ProjectStore, "withHandle">,
+  folder: string = process.cwd(),
+): Promise<string | undefined> {
+  return projects.withHandle(`folder ${realpathSync(folder)}`);
+}

@@ -1,4 +1,4 @@
-import { diffWordsWithSpace } from "diff";
+import { type Change, diffWordsWithSpace } from "diff";
 import type { Value } from "./text-parts";
 
 /** How many characters on each side tell one occurrence of a value from another. */
@@ -13,9 +13,13 @@ export type Placed = { value: Value; start: number; end: number };
 export type Hunk = { start: number; end: number; text: string };
 
 export function hunksOf(was: string, text: string, offset = 0): Hunk[] {
+  return hunksFrom(diffWordsWithSpace(was, text), offset);
+}
+
+export function hunksFrom(changes: Change[], offset = 0): Hunk[] {
   const hunks: Hunk[] = [];
   let at = offset;
-  for (const { added, removed, value } of diffWordsWithSpace(was, text)) {
+  for (const { added, removed, value } of changes) {
     const end = added ? at : at + value.length;
     const last = hunks.at(-1);
     const inserted = added ? value : "";
