@@ -10,7 +10,6 @@ import { Callout } from "@/components/ui/callout";
 import { CopyButton } from "@/components/ui/copy-button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { InlineCode } from "@/components/ui/inline-code";
-import { CAPTURED_SOURCE_ID } from "@/lib/domain/captured";
 import type { Edit } from "@/lib/domain/edit";
 import { isEditOf, subjectOf, textToPaste } from "@/lib/domain/edited-tool";
 import { activeVariant } from "@/lib/domain/new-project";
@@ -32,7 +31,7 @@ export function ApplyPane(): ReactNode {
   const { name, edits } = activeVariant(project);
   const { system } = project;
   const hasNewSystem = hasEditedSystem(project);
-  const editCount = edits.length + Number(hasNewSystem);
+  const hasChanges = edits.length > 0 || hasNewSystem;
   const isDone = applied !== undefined;
   const {
     data: value,
@@ -41,7 +40,7 @@ export function ApplyPane(): ReactNode {
   } = useQuery(
     queries.tools.patch.queryOptions({
       input: { ...toolsetFieldsOf(project), projectId, system },
-      enabled: editCount > 0 && !isDone,
+      enabled: hasChanges && !isDone,
       placeholderData: keepPreviousData,
     }),
   );
@@ -75,8 +74,9 @@ export function ApplyPane(): ReactNode {
   const onServers = editsOf(served);
 
   // The agent sends its tools again with each request, so these edits belong in its code alone.
+  const capturedId = project.sources.find((source) => source.captured)?.id;
   const captured = new Set(
-    tools.filter(({ place }) => place?.sourceId === CAPTURED_SOURCE_ID).map(({ id }) => id),
+    tools.filter(({ place }) => place && place.sourceId === capturedId).map(({ id }) => id),
   );
   const onAgent = editsOf(captured);
   const isForAgent = onAgent.length === edits.length;
@@ -98,7 +98,7 @@ export function ApplyPane(): ReactNode {
     setApplied(undefined);
   }
 
-  if (editCount === 0 && !isDone) {
+  if (!hasChanges && !isDone) {
     return (
       <EmptyState icon={<FileDiff />} title="No edits to apply">
         Change a description or take a fix. It then shows here as a diff of your own file.
@@ -115,7 +115,7 @@ export function ApplyPane(): ReactNode {
             project follows a file, close this and choose “Write to”.
           </span>
         ) : (
-          `“${name}” has ${plural(editCount, "edit")}, shown as a diff of your source. Download it, and run “git apply” ${where}.`
+          `“${name}” has ${plural(edits.length, "edit")}${hasNewSystem ? " and a new system prompt" : ""}, shown as a diff of your source. Download it, and run “git apply” ${where}.`
         )
       }
       error={loading || isDone ? undefined : error?.message}

@@ -19,7 +19,8 @@ export function LeftOutEdits({ edits }: { edits: LeftOut[] }): ReactNode {
           <li key={at}>
             <InlineCode text={message.includes(subject) ? message : `${subject}: ${message}`} />
             {paste && (
-              <div className="mt-1 flex items-start gap-1 rounded-md border pl-2">
+              <div className="mt-1 flex items-start gap-2 rounded-md border bg-raised pl-2">
+                <span className="shrink-0 self-center text-muted">Paste:</span>
                 <pre className="line-clamp-4 min-w-0 grow self-center whitespace-pre-wrap break-words font-mono text-xs">
                   {paste}
                 </pre>

@@ -28,6 +28,18 @@ export const Edit = z.discriminatedUnion("kind", [
 ]);
 export type Edit = z.infer<typeof Edit>;
 
+const [describe, describeParameter, rename, disable, merge] = Edit.options;
+
+/** An edit as a person writes it in a file, where `was` may be left out. */
+export const GivenEdit = z.discriminatedUnion("kind", [
+  describe.partial({ was: true }).strict(),
+  describeParameter.partial({ was: true }).strict(),
+  rename.strict(),
+  disable.strict(),
+  merge.strict(),
+]);
+export type GivenEdit = z.infer<typeof GivenEdit>;
+
 export const Variant = z.object({ id: z.string(), name: z.string(), edits: z.array(Edit) });
 export type Variant = z.infer<typeof Variant>;
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Conflict, Edit } from "@/lib/domain/edit";
+import { type Conflict, type Edit, GivenEdit } from "@/lib/domain/edit";
 import { subjectOf } from "@/lib/domain/edited-tool";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { applyEdits, descriptionAt, withEdit } from "@/lib/schema/edits";
@@ -8,17 +8,6 @@ import { didYouMean } from "@/lib/similarity/nearest-names";
 import { InputError, messageOf } from "@/lib/utils/errors";
 import { parseJsonOrThrow } from "@/lib/utils/json";
 import { readText } from "./read-text";
-
-const [describe, describeParameter, rename, disable, merge] = Edit.options;
-const GivenEdits = z.array(
-  z.discriminatedUnion("kind", [
-    describe.partial({ was: true }).strict(),
-    describeParameter.partial({ was: true }).strict(),
-    rename.strict(),
-    disable.strict(),
-    merge.strict(),
-  ]),
-);
 
 async function readJson(path: string): Promise<unknown> {
   const text = await readText(path);
@@ -29,12 +18,17 @@ async function readJson(path: string): Promise<unknown> {
   }
 }
 
+/** The edits in an `--edits` file, before they are checked against any tools. */
+export async function readGivenEdits(path: string): Promise<GivenEdit[]> {
+  return checkInput(z.array(GivenEdit), await readJson(path), `The list of edits in ${path}`);
+}
+
 /** The edits in an `--edits` file. Those that name a tool which does not exist are given apart. */
 export async function readEditsFile(
   path: string,
   tools: ToolSpec[],
 ): Promise<{ edits: Edit[]; unknown: Conflict[] }> {
-  const given = checkInput(GivenEdits, await readJson(path), `The list of edits in ${path}`);
+  const given = await readGivenEdits(path);
   const merges = given.filter((edit) => edit.kind === "merge");
   const byId = new Map(tools.map((tool) => [tool.id, tool]));
   const ids = new Set([...byId.keys(), ...merges.map(({ name }) => name)]);

@@ -1,4 +1,3 @@
-import { CAPTURED_SOURCE_ID } from "@/lib/domain/captured";
 import type { Conflict, Edit } from "@/lib/domain/edit";
 import { isEditOf } from "@/lib/domain/edited-tool";
 import { activeVariant } from "@/lib/domain/new-project";
@@ -31,10 +30,10 @@ const NOT_WATCHED =
 
 /** The part of the edits that belongs in the code of a recorded agent. */
 async function capturedEditsOf(project: PatchInput, sandbox: Sandbox): Promise<CapturedEdits> {
-  const captured = project.sources.find(({ id }) => id === CAPTURED_SOURCE_ID)?.captured;
+  const { id: sourceId, captured } = project.sources.find((source) => source.captured) ?? {};
   if (!captured) return { tools: [], edits: [] };
   const all = (await compileSources(project.sources, sandbox)).tools;
-  const tools = all.filter(({ place }) => place?.sourceId === CAPTURED_SOURCE_ID);
+  const tools = all.filter(({ place }) => place?.sourceId === sourceId);
   const ids = new Set(tools.map(({ id }) => id));
   const edits = activeVariant(project).edits.filter((edit) => isEditOf(edit, ids));
   const { system: text = captured.system } = project;
