@@ -18,6 +18,8 @@ const SIGNS_OF_CONVERSATION = [
   /"resourceSpans"\s*:/,
   // LangChain's messages have a class name or a type where others have a role.
   /"(?:Human|AI)Message(?:Chunk)?"\s*\]|"type"\s*:\s*"(?:human|ai)"|\[\s*"human"\s*,\s*"[^"]*"\s*\]\s*[,\]]/,
+  // A run of LangSmith, and an observation of Langfuse.
+  /"run_type"\s*:|"(?:parentObservationId|parent_observation_id)"\s*:|"type"\s*:\s*"GENERATION"/,
   // Codex.
   /"type"\s*:\s*"(?:session_meta|thread\.started)"/,
 ];

@@ -1,4 +1,5 @@
 import type { NetworkAccess } from "@/lib/domain/network-access";
+import { newProject } from "@/lib/domain/new-project";
 import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
 import type { Database } from "@/lib/store/database/tables";
 import {
@@ -28,6 +29,7 @@ import type { SecretStore } from "./network/secrets";
 import { openStorage } from "./open-storage";
 import { FIRST_EXAMPLE, readExample } from "./projects/examples";
 import { createFiles, type Files } from "./projects/files";
+import { projectOfFolder } from "./projects/folder-project";
 import type { Follower } from "./projects/follow-file";
 import { createProjects, type Projects } from "./projects/projects";
 import { upgradeSecrets } from "./projects/upgrade-secrets";
@@ -36,6 +38,7 @@ import { openModel } from "./providers/open-model";
 import { createRecorder, type Recorder } from "./recorder/recorder";
 import { createRuns, type Runs } from "./runs/runs";
 import { createLinks, type LinkService } from "./sharing/links";
+import { createSpanReceiver, type SpanReceiver } from "./spans/span-receiver";
 import { warmUp } from "./tools/warm-up";
 
 /** What operations work with. A process has one set. */
@@ -46,6 +49,7 @@ export type Services = {
   followers: Map<string, Follower>;
   runs: Runs;
   recorder: Recorder;
+  spans: SpanReceiver;
   links: LinkService;
   db: Database;
   deletions: Deletions;
@@ -104,6 +108,21 @@ export async function createServices(config: Config, command?: CommandScope): Pr
     openLog: runs.openLog,
   });
   const deletions = createDeletions(db, runs);
+  const followers = new Map<string, Follower>();
+  const spans = createSpanReceiver({
+    db,
+    isShared: cluster !== undefined,
+    projects,
+    runs,
+    sandbox,
+    defaultProject: async () =>
+      recorder.watched?.projectId ??
+      [...followers.keys()][0] ??
+      (isForTeam
+        ? projects.ensure("received traces", newProject({ name: "Received traces" }))
+        : projectOfFolder(projects)),
+  });
+  if (!command) await spans.recover();
   const files = createFiles(projects, runs, keyring);
   const links = await createLinks(createShareStore(db), keyring, config);
   const experimentStore = createExperimentStore(db);
@@ -139,7 +158,8 @@ export async function createServices(config: Config, command?: CommandScope): Pr
   return {
     access: createAccess(config.accessToken, createEndedSessions(db)),
     projects: { ...projects, ...files },
-    followers: new Map(),
+    followers,
+    spans,
     recorder,
     runs,
     links,
@@ -167,6 +187,7 @@ export async function createServices(config: Config, command?: CommandScope): Pr
       await deletions.close();
       await experiments.close();
       await recorder.close();
+      await spans.close();
       await runs.close();
       await network.close();
       await localModels.close();

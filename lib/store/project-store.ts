@@ -122,6 +122,8 @@ export function createProjectStore(db: Database): ProjectStore {
           "tallies",
           "runs",
           "blobs",
+          "span_keys",
+          "span_conversations",
           "experiments",
           "optimizations",
           "recorder_addresses",

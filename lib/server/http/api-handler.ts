@@ -12,6 +12,7 @@ import { type OperationMeta, readUpload } from "../api/operation";
 import { router } from "../api/router";
 import { checkSize } from "../check-input";
 import type { Services } from "../services";
+import { OTLP_PATH, receiveOtlp } from "../spans/otlp-endpoint";
 import type { RequestHandler } from "./front";
 
 type Context = Services & { incoming: IncomingMessage };
@@ -96,7 +97,9 @@ const rest = new OpenAPIHandler<Context>(router, {
 export function withApi(services: Services, pages: RequestHandler): RequestHandler {
   return async (incoming, response) => {
     if (incoming.url?.startsWith("/_next/")) return pages(incoming, response);
-    const limit = UPLOAD_LIMITS.get(incoming.url?.split("?")[0]) ?? LIMITS.uploadBytes;
+    const path = incoming.url?.split("?")[0];
+    if (path === OTLP_PATH) return receiveOtlp(incoming, response, services.spans);
+    const limit = UPLOAD_LIMITS.get(path) ?? LIMITS.uploadBytes;
     if (Number(incoming.headers["content-length"]) > limit) {
       const error = `The request is over the limit of ${megabytes(limit)}.`;
       response.writeHead(413, { "content-type": "application/json" }).end(stringifyJson({ error }));

@@ -33,7 +33,13 @@ export type Runs = Runner &
     /** The run and its earlier turns, the earliest first, without request bodies or large results. */
     conversation: (runId: string) => Promise<RunView[] | undefined>;
     /** Stores a conversation that ran elsewhere, and runs none of it. Gives each turn's id. */
-    adopt: (projectId: string, turns: PackedRun[], parts?: RequestParts) => Promise<string[]>;
+    adopt: (
+      projectId: string,
+      turns: PackedRun[],
+      parts?: RequestParts,
+      /** For turns that already have ids, or that follow a stored turn. */
+      place?: { ids: string[]; parent: Run["parent"] },
+    ) => Promise<string[]>;
   };
 
 export async function createRuns(parts: {
@@ -74,15 +80,16 @@ export async function createRuns(parts: {
       return runs.length > 0 ? runs.map(viewOf) : undefined;
     },
 
-    async adopt(projectId, turns, requestParts = { parts: [], lists: [] }) {
+    async adopt(projectId, turns, requestParts = { parts: [], lists: [] }, place = undefined) {
       const packRequest = createRequestPacker(requestParts);
       const stored: Promise<string>[] = [];
-      let parent: Run["parent"];
+      let parent = place?.parent;
       for (const turn of turns) {
         const { startedAt, setup, options, events } =
           turn === turns.at(-1) ? copyOfLastTurn(turn) : copyOfEarlierTurn(turn);
         const prompt = events.find((event) => event.type === "user-message")?.text ?? "";
-        const run = { id: newId(), projectId, startedAt, parent, setup, options, prompt };
+        const id = place?.ids[stored.length] ?? newId();
+        const run = { id, projectId, startedAt, parent, setup, options, prompt };
         let now = 0;
         const log = writer.open(run, () => now);
         for (const event of events) {

@@ -133,6 +133,26 @@ async function createTables({ schema }: Kysely<unknown>): Promise<void> {
   for (const step of steps) await step.execute();
 }
 
+async function createSpanTables({ schema }: Kysely<unknown>): Promise<void> {
+  const steps = [
+    schema
+      .createTable("span_conversations")
+      .addColumn("id", "text", key)
+      .addColumn("project_id", "text", required)
+      .addColumn("is_pending", "integer", required)
+      .addColumn("body", "text", required),
+    schema
+      .createTable("span_keys")
+      .addColumn("key", "text", required)
+      .addColumn("project_id", "text", required)
+      .addColumn("conversation_id", "text", required)
+      .addPrimaryKeyConstraint("span_keys_key", ["key", "conversation_id"]),
+    schema.createIndex("span_keys_by_conversation").on("span_keys").column("conversation_id"),
+    schema.createIndex("span_conversations_pending").on("span_conversations").column("is_pending"),
+  ];
+  for (const step of steps) await step.ifNotExists().execute();
+}
+
 function createEndedSessions({ schema }: Kysely<unknown>): Promise<void> {
   return schema
     .createTable("ended_sessions")
@@ -172,6 +192,7 @@ const MIGRATIONS: Record<string, Migration> = {
   "003-links": { up: oneTableOfLinks },
   "003-sign-out": { up: createEndedSessions },
   "004-recorder-addresses": { up: createRecorderAddresses },
+  "006-spans": { up: createSpanTables },
 };
 
 export async function migrate(db: Database, schema?: string): Promise<void> {

@@ -106,6 +106,9 @@ export type Tables = {
     lease_owner: string | null;
     lease_until: number | null;
   };
+  /** The received spans of one conversation. It gets a new id with each change. */
+  span_conversations: { id: string; project_id: string; is_pending: 0 | 1; body: JsonText };
+  span_keys: { key: string; project_id: string; conversation_id: string };
   ended_sessions: { signature: string; expires_at: number };
   /** A link has one of `run_id`, `experiment_id` and `published`, which is a copy on another server. */
   shares: {

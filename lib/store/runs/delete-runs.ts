@@ -5,6 +5,7 @@ import { createIndexer, indexedRun } from "../calls/call-index";
 import { mergeTallies, tallyRows } from "../calls/tallies";
 import { chunks } from "../database/chunks";
 import type { Database } from "../database/tables";
+import { deleteSpansOfRuns } from "../span-store";
 
 /** Kept small, so that other work never waits long for the database. */
 export const RUNS_AT_A_TIME = 50;
@@ -32,9 +33,14 @@ export async function readEventsByRun(
 
 /**
  * Deletes runs with their events, links and part in Insights; `sweepBlobs` frees the rest.
+ * Runs that `willBeRewritten` under the same ids keep their links and received spans.
  * The latest are deleted first, so that an interruption leaves no follow-up without its earlier turn.
  */
-export async function deleteRuns(db: Database, runIds: string[]): Promise<void> {
+export async function deleteRuns(
+  db: Database,
+  runIds: string[],
+  { willBeRewritten = false } = {},
+): Promise<void> {
   for (const some of chunks(runIds.toSorted().reverse(), RUNS_AT_A_TIME)) {
     await db.transaction().execute(async (tx) => {
       const runs = await tx.deleteFrom("runs").where("id", "in", some).returningAll().execute();
@@ -45,8 +51,10 @@ export async function deleteRuns(db: Database, runIds: string[]): Promise<void> 
           .returning(["run_id", "seq", "body"])
           .execute(),
       );
-      for (const table of ["calls", "shares"] as const) {
-        await tx.deleteFrom(table).where("run_id", "in", some).execute();
+      await tx.deleteFrom("calls").where("run_id", "in", some).execute();
+      if (!willBeRewritten) {
+        await tx.deleteFrom("shares").where("run_id", "in", some).execute();
+        await deleteSpansOfRuns(tx, some);
       }
       const rows = runs
         .map(indexedRun)

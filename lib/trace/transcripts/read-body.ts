@@ -1,7 +1,8 @@
 import type { Json } from "@/lib/domain/json";
 import { InputError } from "@/lib/utils/errors";
-import { isContainer, isObject, listAt, parseJson, textAt, valueAt } from "@/lib/utils/json";
+import { isContainer, isObject, listAt, textAt, valueAt } from "@/lib/utils/json";
 import { errorIn } from "./error-in-result";
+import { parseIfJson } from "./formats/content";
 import { isFreeText, OPENAI_CHAT } from "./formats/openai-chat";
 import { finishOf, isMessage, readMessages } from "./read-messages";
 import { unread } from "./read-plain-part";
@@ -15,11 +16,6 @@ const WORK_FIELD =
   /^((intermediate_?)?steps|(tool|function)_?(calls|results)|new_?items|events|turns)$/i;
 const EVENT_STREAM = /^\s*(data|event):/;
 
-/** Logs often hold a body as JSON text. */
-function opened(value: Json | undefined): Json | undefined {
-  return typeof value === "string" && /^\s*[[{]/.test(value) ? (parseJson(value) ?? value) : value;
-}
-
 /** Where a log keeps each body. Bedrock's invocation logs use the second place. */
 const BODIES = {
   request: [["request"], ["input", "inputBodyJson"]],
@@ -29,8 +25,8 @@ const BODIES = {
 const INNER = ["config", "toolConfig", "values", "channel_values"];
 
 function bodyOf(record: Json, side: keyof typeof BODIES): Json {
-  const outer = BODIES[side].map((path) => opened(valueAt(record, ...path))).find(Boolean);
-  return opened(valueAt(outer ?? record, "body")) || (outer ?? record);
+  const outer = BODIES[side].map((path) => parseIfJson(valueAt(record, ...path))).find(Boolean);
+  return parseIfJson(valueAt(outer ?? record, "body")) || (outer ?? record);
 }
 
 function firstIn(layers: Json[], keys: string[]): Json | undefined {
@@ -39,7 +35,7 @@ function firstIn(layers: Json[], keys: string[]): Json | undefined {
 
 function askedIn(request: Json[]): Json[] {
   const fields = request.flatMap((layer) =>
-    MESSAGES.map((key) => opened(valueAt(layer, key)) ?? null),
+    MESSAGES.map((key) => parseIfJson(valueAt(layer, key)) ?? null),
   );
   // LangChain's callbacks wrap the messages in a batch of one.
   const lists = fields.map((field) =>
@@ -132,7 +128,7 @@ export function readBody(given: Json): Transcript {
   const system = firstIn(request, SYSTEM);
   const content = isObject(system) ? (system.parts ?? system) : system;
   const model = firstIn(request, ["model", "modelId"]) ?? replied.model ?? asked.model;
-  const tools = opened(firstIn(request, ["tools", "functions"]));
+  const tools = parseIfJson(firstIn(request, ["tools", "functions"]));
   const systemPieces = readMessages(content ? [{ role: "system", content }] : []).pieces;
   const replyStart = systemPieces.length + asked.pieces.length;
   return {

@@ -4,22 +4,17 @@ import { nestsDeeperThan } from "@/lib/schema/walk";
 import { InputError, isInputError } from "@/lib/utils/errors";
 import { isObject, valueAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
+import { createSpanFile } from "../spans/span-file";
 import { joinRequests } from "./join-requests";
-import { genAiSpansIn, type OtlpSpan } from "./otlp";
 import { readBody } from "./read-body";
 import { isMessage } from "./read-messages";
-import { readSpans } from "./read-spans";
 import { claudeCode } from "./sessions/claude-code";
 import { codex } from "./sessions/codex";
 import { codexExec } from "./sessions/codex-exec";
 import type { SessionLog } from "./sessions/session-log";
 import { splitRecords } from "./split-records";
-import type { Transcript, TranscriptRead } from "./transcript";
+import { MAX_DEPTH, type Transcript, type TranscriptRead } from "./transcript";
 
-/** A collector writes a trace's spans over several lines, mixed with those of other traces. */
-const MAX_OPEN_TRACES = 500;
-/** Room for the envelope around arguments, results and schemas that are within the limit. */
-const MAX_DEPTH = 4 * LIMITS.nesting;
 const SESSION_LOGS = [claudeCode, codex, codexExec];
 
 /** Keeps a line of a file that is one conversation, which can only be read at the file's end. */
@@ -48,33 +43,19 @@ function readSessions(log: SessionLog, records: JsonObject[]): TranscriptRead[] 
 }
 
 async function* readRecords(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<TranscriptRead> {
-  const traces = new Map<string, OtlpSpan[]>();
+  const spanFile = createSpanFile();
   /** The messages of a file that has one message per line. */
   const messages: Json[] = [];
   let sessionLog: SessionLog | undefined;
   const sessionRecords: JsonObject[] = [];
-
-  function* closeTraces(keep: number): Generator<TranscriptRead> {
-    for (const [id, spans] of traces) {
-      if (traces.size <= keep) return;
-      traces.delete(id);
-      yield* attempt(`trace ${id}`, () => readSpans(spans));
-    }
-  }
 
   function* readValue(value: Json, place: string): Generator<TranscriptRead> {
     if (isObject(value)) {
       sessionLog ??= SESSION_LOGS.find(({ recognizes }) => recognizes(value));
       if (sessionLog && !value.messages) return hold(sessionRecords, value);
     }
-    const spans = genAiSpansIn(value);
-    for (const span of spans ?? []) {
-      const trace = traces.get(span.traceId) ?? [];
-      traces.delete(span.traceId);
-      traces.set(span.traceId, trace);
-      trace.push(span);
-    }
-    if (spans) yield* closeTraces(MAX_OPEN_TRACES);
+    const ended = spanFile.add(value);
+    if (ended) yield* ended;
     else if (isMessage(value) && !valueAt(value, "messages")) hold(messages, value);
     else if (Array.isArray(value) && value.length > 0 && !value.some(isMessage)) {
       for (const [index, item] of value.entries()) {
@@ -94,7 +75,7 @@ async function* readRecords(bytes: AsyncIterable<Uint8Array>): AsyncGenerator<Tr
     if (!isInputError(error)) throw error;
     yield { place: "", problem: error.message };
   }
-  yield* closeTraces(0);
+  yield* spanFile.end();
   if (messages.length > 0) yield* attempt("", () => readBody(messages));
   if (sessionLog) yield* readSessions(sessionLog, sessionRecords);
 }

@@ -1,5 +1,9 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
+import { LIMITS } from "@/lib/domain/limits";
 import type { Finish, Provider, Usage } from "@/lib/domain/model";
+
+/** Room for the envelope around arguments, results and schemas that are within the limit. */
+export const MAX_DEPTH = 4 * LIMITS.nesting;
 
 /** Milliseconds since 1970. */
 export type Period = { from: number; to: number };

@@ -1,5 +1,5 @@
 import type { Json } from "@/lib/domain/json";
-import { textAt } from "@/lib/utils/json";
+import { parseJson, textAt } from "@/lib/utils/json";
 
 const TEXT_TYPES = ["text", "input_text", "output_text", "summary_text"];
 
@@ -10,4 +10,9 @@ export function unwrapText(content: Json | undefined): Json {
     content.length > 0 &&
     content.every((block) => TEXT_TYPES.includes(textAt(block, "type")));
   return isText ? content.map((block) => textAt(block, "text")).join("\n") : (content ?? null);
+}
+
+/** Logs and spans often hold a structure as JSON text. Any other value stays as it is. */
+export function parseIfJson(value: Json | undefined): Json | undefined {
+  return typeof value === "string" && /^\s*[[{]/.test(value) ? (parseJson(value) ?? value) : value;
 }
