@@ -17,7 +17,8 @@ tools = [{"type": "function", "function": {"name": "get_tide", "parameters": par
 messages = [{"role": "user", "content": "When is high water at Hull?"}]
 client = OpenAI()
 while True:
-    reply = client.chat.completions.create(model="mock", messages=messages, tools=tools).choices[0].message
+    with client.chat.completions.stream(model="mock", messages=messages, tools=tools) as stream:
+        reply = stream.get_final_completion().choices[0].message
     if not reply.tool_calls:
         break
     messages.append(reply.model_dump(exclude_none=True))

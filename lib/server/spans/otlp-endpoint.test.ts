@@ -8,7 +8,7 @@ import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
 import { OTLPTraceExporter as JsonExporter } from "@opentelemetry/exporter-trace-otlp-http";
 import { OTLPTraceExporter as ProtobufExporter } from "@opentelemetry/exporter-trace-otlp-proto";
 import { BasicTracerProvider, SimpleSpanProcessor } from "@opentelemetry/sdk-trace-base";
-import { generateText, stepCountIs, tool } from "ai";
+import { stepCountIs, streamText, tool } from "ai";
 import fc from "fast-check";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
@@ -78,7 +78,7 @@ test.each([
   const tracing = new BasicTracerProvider({ spanProcessors: [processor] });
   const tracer = tracing.getTracer("agent");
   const baseURL = await startModel();
-  await generateText({
+  await streamText({
     model: createOpenAICompatible({ name: "mock", baseURL })("mock"),
     prompt: "When is high water at Hull?",
     tools: {
@@ -86,7 +86,7 @@ test.each([
     },
     stopWhen: stepCountIs(5),
     experimental_telemetry: { isEnabled: true, tracer },
-  });
+  }).consumeStream();
   await tracing.forceFlush();
   expect(await shown()).toEqual([AGENT_RUN]);
   const { tools } = await api.tools.analyze(await projects.require(projectId));

@@ -130,7 +130,7 @@ test("a step whose span is missing is taken from the next request's history", as
   ]);
   const { runs, calls: made } = await readAll(otlp(first, last));
   expect(runs).toHaveLength(1);
-  expect(made.map(({ result }) => result)).toEqual(["06:10", 5]);
+  expect(made.map(({ result }) => result)).toEqual(["06:10", "5"]);
 });
 
 test("a request that failed and was sent again asks its question once", async () => {

@@ -38,8 +38,10 @@ function readSource(source: MessageSource, span: RawSpan, asBody: typeof asReque
     return { pieces: [unread("JSON that is cut or not valid in", source.name)] };
   if (nestsDeeperThan(value, MAX_DEPTH))
     return { pieces: [unread("JSON that nests too deep in", source.name)] };
+  const notUnderstood = { pieces: [unread("the messages in", source.name)] };
   try {
     const messages = readBody(asBody(value));
+    if (messages.pieces.every(({ type }) => type === "unread")) return notUnderstood;
     if (source.isFlattened && span.hasDroppedAttributes)
       messages.pieces.push(
         unread("what a limit on the number of attributes cut from", source.name),
@@ -47,7 +49,7 @@ function readSource(source: MessageSource, span: RawSpan, asBody: typeof asReque
     return messages;
   } catch (error) {
     if (!isInputError(error)) throw error;
-    return { pieces: [unread("the messages in", source.name)] };
+    return notUnderstood;
   }
 }
 
