@@ -4,7 +4,7 @@ import { newId } from "@/lib/store/ids";
 import { deleteRuns } from "@/lib/store/runs/delete-runs";
 import type { SpanStore, StoredConversation } from "@/lib/store/span-store";
 import type { SpanConversation } from "@/lib/trace/spans/join-spans";
-import { type Span, spanKey } from "@/lib/trace/spans/span";
+import { callsIn, type Span, spanKey } from "@/lib/trace/spans/span";
 import { shortHash } from "@/lib/trace/transcripts/reply-index";
 import { stringifyJson } from "@/lib/utils/json";
 import type { Runs } from "../runs/runs";
@@ -26,14 +26,22 @@ export function keysOf({ spans, lastRequest }: SpanConversation): {
   const start = spans.find((span) => span.kind === "model")?.historyKey;
   // A request that failed is sent again with the same history.
   const end = lastRequest?.error ? lastRequest.historyKey : lastRequest?.replyKey;
-  const named = (name: string, key?: string): string[] => (key ? [`${name} ${key}`] : []);
+  const ran = new Set(spans.flatMap((span) => (span.kind === "tool" ? span.callId : [])));
+  const called = spans.flatMap((span) => (span.kind === "model" ? callsIn(span.reply) : []));
+  const callsWithoutSpan = called.map(({ id }) => id).filter((id) => !ran.has(id));
+  const spansWithoutCall = lastRequest ? [] : [...ran];
+  const named = (name: string, keys: (string | undefined)[]): string[] =>
+    [...new Set(keys)].flatMap((key) => (key ? `${name} ${shortHash(key)}` : []));
   return {
     own: [
       ...new Set(spans.map(({ traceId }) => traceKey(traceId))),
-      ...named("starts", start),
-      ...named("ends", end),
+      ...named("starts", [start, ...spansWithoutCall]),
+      ...named("ends", [end, ...callsWithoutSpan]),
     ],
-    wanted: [...named("ends", start), ...named("starts", end)],
+    wanted: [
+      ...named("ends", [start, ...spansWithoutCall]),
+      ...named("starts", [end, ...callsWithoutSpan]),
+    ],
   };
 }
 

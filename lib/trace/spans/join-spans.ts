@@ -1,5 +1,6 @@
 import { stringifyJson } from "@/lib/utils/json";
-import { type ModelSpan, type Span, spanKey, type ToolSpan } from "./span";
+import type { CallPiece } from "../transcripts/transcript";
+import { callsIn, type ModelSpan, type Span, spanKey, type ToolSpan } from "./span";
 
 /** The spans of one conversation, in order. They may come from several traces. */
 export type SpanConversation = { spans: Span[]; lastRequest?: ModelSpan };
@@ -74,16 +75,22 @@ function findInTrace(span: ModelSpan, inTrace: SpanConversation[]): SpanConversa
   return inTrace.findLast(({ lastRequest }) => !lastRequest);
 }
 
-function findCaller(span: ToolSpan, inTrace: SpanConversation[]): SpanConversation | undefined {
-  const calling = (fits: (call: { id: string; name: string }) => boolean) =>
-    inTrace.findLast(({ lastRequest }) =>
-      lastRequest?.reply.some((piece) => piece.type === "call" && fits(piece)),
-    );
+/** `withCallId` are those of any trace: without a context manager, a tool's span has a trace of its own. */
+function findCaller(
+  span: ToolSpan,
+  inTrace: SpanConversation[],
+  withCallId: SpanConversation[] = [],
+): SpanConversation | undefined {
+  const calls = ({ lastRequest }: SpanConversation): CallPiece[] =>
+    callsIn(lastRequest?.reply ?? []);
+  const hasId = (conversation: SpanConversation): boolean =>
+    calls(conversation).some(({ id }) => id !== "" && id === span.callId);
   return (
-    calling(({ id }) => id !== "" && id === span.callId) ??
-    calling(({ name }) => name === span.name) ??
+    inTrace.findLast(hasId) ??
+    inTrace.findLast((each) => calls(each).some(({ name }) => name === span.name)) ??
     inTrace.findLast(({ lastRequest }) => lastRequest?.parentId === span.parentId) ??
-    inTrace.at(-1)
+    inTrace.at(-1) ??
+    withCallId.findLast(hasId)
   );
 }
 
@@ -105,6 +112,7 @@ export function joinSpans(all: Span[]): SpanConversation[] {
   const byTrace = new Map<string, SpanConversation[]>();
   /** By the key of their last reply. */
   const byReply = new Map<string, SpanConversation[]>();
+  const byCallId = new Map<string, SpanConversation[]>();
 
   function findByHistory({ historyKey }: ModelSpan, inTrace: SpanConversation[]) {
     if (!historyKey) return undefined;
@@ -118,7 +126,7 @@ export function joinSpans(all: Span[]): SpanConversation[] {
     const inTrace = byTrace.get(span.traceId)?.slice(-MAX_COMPARED) ?? [];
     const known =
       span.kind === "tool"
-        ? findCaller(span, inTrace)
+        ? findCaller(span, inTrace, byCallId.get(span.callId))
         : (findByHistory(span, inTrace) ?? findInTrace(span, inTrace));
     const conversation = known ?? { spans: [] };
     if (!known) conversations.push(conversation);
@@ -126,6 +134,7 @@ export function joinSpans(all: Span[]): SpanConversation[] {
     if (span.kind === "model") {
       conversation.lastRequest = withoutRepeats(span, conversation);
       if (span.replyKey) append(byReply, span.replyKey, conversation);
+      for (const { id } of callsIn(span.reply)) append(byCallId, id, conversation);
     }
     conversation.spans.push(span.kind === "model" ? (conversation.lastRequest ?? span) : span);
   }

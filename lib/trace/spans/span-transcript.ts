@@ -9,10 +9,7 @@ import type {
   TranscriptPiece,
 } from "../transcripts/transcript";
 import { placeOfReply } from "./join-spans";
-import { type ModelSpan, periodBetween, type Span, type ToolSpan } from "./span";
-
-const callsIn = (pieces: TranscriptPiece[]): CallPiece[] =>
-  pieces.filter((piece) => piece.type === "call");
+import { callsIn, type ModelSpan, periodBetween, type Span, type ToolSpan } from "./span";
 
 const argumentsText = (input: Json | undefined): string =>
   canonicalJson(parseIfJson(input) ?? null);

@@ -1,5 +1,11 @@
 import type { Json } from "@/lib/domain/json";
-import type { Format, Period, StepFacts, TranscriptPiece } from "../transcripts/transcript";
+import type {
+  CallPiece,
+  Format,
+  Period,
+  StepFacts,
+  TranscriptPiece,
+} from "../transcripts/transcript";
 
 export type Attributes = Map<string, Json>;
 
@@ -51,6 +57,9 @@ export type ToolSpan = SpanHead & {
 export type Span = ModelSpan | ToolSpan;
 
 export const spanKey = ({ traceId, id }: SpanHead): string => `${traceId} ${id}`;
+
+export const callsIn = (pieces: TranscriptPiece[]): CallPiece[] =>
+  pieces.filter((piece) => piece.type === "call");
 
 export function periodBetween(from: number, to: number): Period | undefined {
   return from > 0 && to >= from ? { from, to } : undefined;
