@@ -45,7 +45,7 @@ const MOST_PHRASES = 60;
 /** Matches any short phrase of the text. Only files that hold one are worth parsing. */
 function phrasePattern(text: string): RegExp {
   const words: string[] = text.match(/[a-zA-Z0-9]+/g) ?? [];
-  const letters = Math.min(PHRASE_LETTERS, words.join("").length / 2);
+  const letters = Math.min(PHRASE_LETTERS, words.join("").length / 3);
   const step = Math.ceil(words.length / MOST_PHRASES);
   const phrases = words.flatMap((_, start) => {
     if (start % step > 0) return [];

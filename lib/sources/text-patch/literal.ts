@@ -87,15 +87,17 @@ export function doubleQuoted(text: string): string {
   );
 }
 
-/** Escapes text for a string in these quotes. Between triple quotes and backticks, line breaks stay. */
+/** Escapes text for a string in these quotes. Between triple quotes and backticks, line breaks and tabs stay. */
 export function backslashWriter(quote: string): Fragment["write"] {
   const isMultiline = quote.length === 3 || quote === "`";
+  const unescaped: Record<string, string> = {
+    '\\"': '"',
+    ...(isMultiline && { "\\n": "\n", "\\t": "\t" }),
+  };
   return (text, next) =>
     doubleQuoted(text)
       .slice(1, -1)
-      .replace(/\\./g, (pair) =>
-        pair === '\\"' ? '"' : pair === "\\n" && isMultiline ? "\n" : pair,
-      )
+      .replace(/\\./g, (pair) => unescaped[pair] ?? pair)
       .replace(/["'`$]/g, (mark, at: number, all: string) => {
         const following = all[at + 1] ?? next;
         const isSpecial =

@@ -225,6 +225,30 @@ def tide(port, day):
     ]);
   });
 
+  it.each([
+    [
+      '"""Gives the "tide" now."""',
+      'Gives the "tide" now.',
+      'Gives the "tide"',
+      '"""Gives the "tide\\""""',
+    ],
+    [
+      '"""Tides.\n\n\tHigh.\n\t"""',
+      "Tides.\n\nHigh.",
+      "Tides.\n\nHigh.\nLow.",
+      '"""Tides.\n\n\tHigh.\n\tLow.\n\t"""',
+    ],
+    [
+      '"""Tides.\n\n\tArgs:\n\t  a: Port."""',
+      "Tides.\n\nArgs:\n  a: Port.",
+      "Tides.",
+      '"""Tides."""',
+    ],
+  ])("stays a docstring: %j", (source, old, text, wanted) => {
+    const { files } = patch({ "a.py": `def tide():\n\t${source}\n` }, [described(old, text)]);
+    expect(files["a.py"]).toBe(`def tide():\n\t${wanted}\n`);
+  });
+
   it("gives a tool its first docstring", () => {
     const source = "@tool\ndef tide():\n    return 1\n";
     expect(patch({ "a.py": source }, [described("", 'Say "hi"')]).files["a.py"]).toBe(

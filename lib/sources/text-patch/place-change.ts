@@ -76,6 +76,13 @@ function candidatesOf(matches: Match[], change: TextChange): { match: Match; hun
   );
 }
 
+/** Some frameworks send a docstring whole. Its sections are then plain text, unless a parameter has its text from one. */
+function sendsSections(was: string, scope?: EditScope): boolean {
+  const isInside = ({ parameter, text }: OtherText): boolean =>
+    parameter !== undefined && withoutSpace(was).includes(withoutSpace(text));
+  return hasSections(was) && !scope?.others.some(isInside);
+}
+
 /** `scope` is left out for the system prompt. */
 export function placeText(
   files: SourceFile[],
@@ -95,7 +102,7 @@ export function placeText(
   const { match, hunks } = candidates[0];
   const effect = whatElseChanges(files, match, scope);
   if (effect) return `The text at ${places[0]} ${effect}.`;
-  const written = writeChange(match, hunks, change);
+  const written = writeChange(match, hunks, change, sendsSections(change.was, scope));
   return written
     ? { path: match.file.path, hunks: written }
     : `The new text cannot be written at ${places[0]} without changing something else.`;

@@ -5,7 +5,7 @@ import type { TextChange } from "../patch/change-text";
 import { type Hunk, hunksFrom } from "../patch/place-values";
 import { withoutSpace } from "./align";
 import { type Match, readerOf } from "./find-text";
-import { type Character, COMPUTED, doubleQuoted, textOf } from "./literal";
+import { type Character, COMPUTED, doubleQuoted, type Literal, textOf } from "./literal";
 import { outlineOf, type Region } from "./regions";
 
 /** White space is one token however it is wrapped, so that no hunk starts or ends inside it. */
@@ -108,23 +108,31 @@ function editedValue({ literal, offset }: Region, hunks: Hunk[]): string {
   return texts.join("");
 }
 
-/** Whether the file still parses, the string now holds the new text, and no other string changed. */
-function readsAs(match: Match, hunks: Hunk[], wanted: string, exactly: string): boolean {
-  const { file, region } = match;
-  const source = applyHunks(file.text, hunks);
+/** Takes in a quote before the hunk, which may need an escape because of what now follows it. */
+function withQuoteBefore(characters: Character[], hunk: Hunk): Hunk {
+  const text = characters[hunk.start - 1]?.text ?? "";
+  return /["']/.test(text) ? { ...hunk, start: hunk.start - 1, text: text + hunk.text } : hunk;
+}
+
+/** The string as it is in the patched source, if the file still parses and no other string changed. */
+function readAgain({ file, region }: Match, source: string): Literal | undefined {
   const after = readerOf(file.path)?.(source);
-  if (after?.errors !== file.errors || after.literals.length !== file.literals.length) return false;
-  return after.literals.every((literal, at) =>
-    file.literals[at] === region.literal
-      ? withoutSpace(literal.value) === withoutSpace(wanted) &&
-        literal.value.includes(exactly) &&
-        outlineOf(source, literal) === outlineOf(file.text, region.literal)
-      : literal.value === file.literals[at]?.value,
+  if (after?.errors !== file.errors || after.literals.length !== file.literals.length)
+    return undefined;
+  const index = file.literals.indexOf(region.literal);
+  const areOthersSame = after.literals.every(
+    ({ value }, at) => at === index || value === file.literals[at]?.value,
   );
+  return areOthersSame ? after.literals[index] : undefined;
 }
 
 /** The hunks of the file. Undefined if the new text cannot be written without changing something else. */
-export function writeChange(match: Match, hunks: Hunk[], change: TextChange): Hunk[] | undefined {
+export function writeChange(
+  match: Match,
+  hunks: Hunk[],
+  change: TextChange,
+  mayChangeSections: boolean,
+): Hunk[] | undefined {
   const { file, region } = match;
   const { literal, characters } = region;
   // What fills in the template later would read these marks as its own.
@@ -132,16 +140,25 @@ export function writeChange(match: Match, hunks: Hunk[], change: TextChange): Hu
   const margin = marginOf(match, change.was);
   const indent = (text: string): string => text.replace(/\n(?!\n)/g, `\n${margin}`);
   const indented = hunks.map((hunk) => ({ ...hunk, text: indent(hunk.text) }));
-
+  const wanted = editedValue(region, indented);
+  // If the string held the old text with the very same white space, it must hold the new text so too.
   const isExact = literal.value.includes(indent(change.was));
   const exactly = isExact ? indent(change.text) : "";
-  const wanted = editedValue(region, indented);
+
+  function isRight(attempt: Hunk[]): boolean {
+    const source = applyHunks(file.text, attempt);
+    const after = readAgain(match, source);
+    return (
+      after?.value.includes(exactly) === true &&
+      withoutSpace(after.value) === withoutSpace(wanted) &&
+      (mayChangeSections || outlineOf(source, after) === outlineOf(file.text, literal))
+    );
+  }
 
   const inPlace = indented
-    .flatMap((hunk) => inFragments(file.text, characters, hunk))
+    .flatMap((hunk) => inFragments(file.text, characters, withQuoteBefore(characters, hunk)))
     .map((hunk) => ({ ...hunk, text: withLineEnds(file, hunk.text) }));
   const value = isExact ? literal.value.replace(indent(change.was), () => exactly) : wanted;
   const requoted = [{ start: literal.start, end: literal.end, text: doubleQuoted(value) }];
-  const attempts = literal.canRequote ? [inPlace, requoted] : [inPlace];
-  return attempts.find((attempt) => readsAs(match, attempt, wanted, exactly));
+  return (literal.canRequote ? [inPlace, requoted] : [inPlace]).find(isRight);
 }
