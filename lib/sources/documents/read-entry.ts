@@ -85,7 +85,8 @@ export function readEntry(entry: ToolEntry): ReadEntry {
   return { name, tool, problem };
 }
 
-function builtInKind(body: JsonObject): string | undefined {
+/** For a tool with no schema: its type, if it is one that the provider defines. */
+export function builtInKind(body: JsonObject): string | undefined {
   const { type } = body;
   const ours = ["function", "custom", "object"];
   if (typeof type === "string" && !ours.includes(type.toLowerCase())) return type;

@@ -1,0 +1,40 @@
+import type { JsonObject } from "@/lib/domain/json";
+import type { WireFormat } from "@/lib/models/providers";
+import { findTexts, removeField, setField } from "./fields";
+import { REQUEST_LAYOUTS } from "./request-layouts";
+
+/** Replaces the system prompt `was` with `text`. */
+export type SystemEdit = { was: string; text: string };
+
+/** Many agents write the date or the time into their prompt, so digits do not count. */
+const wordsOf = (prompt: string): string => prompt.replace(/[\d\s]+/g, "");
+
+/**
+ * Changes the request in place, and returns whether it had this prompt. Of a prompt in several parts,
+ * those that the edit leaves alone stay as they are, with their cache marks.
+ */
+export function editSystem(body: JsonObject, format: WireFormat, edit: SystemEdit): boolean {
+  const { systemTexts, addSystem } = REQUEST_LAYOUTS[format];
+  const parts = findTexts(body, systemTexts).filter(({ value }) => value !== "");
+  if (wordsOf(parts.map(({ value }) => value).join("")) !== wordsOf(edit.was)) return false;
+  if (parts.length === 0) {
+    // A request with neither a prompt nor tools is a side task, such as making up a title.
+    if (body.tools) addSystem(body, edit.text);
+    return Boolean(body.tools);
+  }
+
+  let rest = edit.text;
+  while (parts[0] && parts.length > 1 && rest.trimStart().startsWith(parts[0].value.trim())) {
+    rest = rest.trimStart().slice(parts.shift()?.value.trim().length).trimStart();
+  }
+  for (let last = parts.at(-1); last && parts.length > 1; last = parts.at(-1)) {
+    if (!rest.trimEnd().endsWith(last.value.trim())) break;
+    rest = rest.trimEnd().slice(0, -last.value.trim().length).trimEnd();
+    parts.pop();
+  }
+  // A cache mark covers all that comes before it, so the last part is the one to keep.
+  const kept = rest === "" && parts[0]?.item ? undefined : parts.pop();
+  if (kept) setField(kept, rest);
+  for (const part of parts) removeField(part);
+  return true;
+}
