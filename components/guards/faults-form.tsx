@@ -6,6 +6,7 @@ import { NumberInput } from "@/components/ui/number-input";
 import { Switch } from "@/components/ui/switch";
 import type { Fault, ModelFaultKind, ToolFaultKind } from "@/lib/domain/fault";
 import type { Project } from "@/lib/domain/project";
+import { REQUEST_FAULTS } from "@/lib/domain/request-faults";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { ToolSelect } from "./tool-select";
 
@@ -19,6 +20,8 @@ const TOOL_FAULTS: Record<ToolFaultKind, string> = {
 };
 const MODEL_FAULTS: Record<ModelFaultKind, string> = {
   "model-429": "Model 429",
+  "model-500": "Model 500",
+  "cut-stream": "Cut stream",
   "broken-json": "Broken JSON",
   "truncated-json": "Truncated JSON",
   "wrong-types": "Wrong types",
@@ -135,7 +138,7 @@ function FaultDials({ fault, label, tools, onChange }: NumberSettingsProps): Rea
           />
         </Field>
       )}
-      {kind !== "model-429" && (
+      {!REQUEST_FAULTS.includes(kind) && (
         <Field label="Tool" className="grow">
           <ToolSelect
             tools={tools}

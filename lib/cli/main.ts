@@ -3,7 +3,7 @@ import { TARGETS } from "@/lib/schema/targets/target";
 import { isInputError } from "@/lib/utils/errors";
 import { share, withCaseFlags } from "./flags/case-flags";
 import { refuseRepeatedFlags } from "./flags/repeated-flags";
-import { beforeCommand, price, wholeNumber, withRunFlags } from "./flags/run-flags";
+import { beforeCommand, collect, price, wholeNumber, withRunFlags } from "./flags/run-flags";
 import { NoWorkingTool } from "./input/no-working-tool";
 import { plain } from "./output/terminal";
 
@@ -31,6 +31,13 @@ program
   .usage("[options] [tools] -- <command...>")
   .argument("[words...]", `optional tools (${TOOLS}), then -- and the agent's command`)
   .option("--port <number>", "the web app's port (default: 3939); if it is taken, a free one")
+  .option("--edits <file>", "a JSON list of edits to lay over the agent's requests")
+  .option(
+    "--fault <kind[:tool][=rate]>",
+    "inject a failure, such as model-429=0.3; may be repeated",
+    collect,
+  )
+  .option("--seed <number>", "makes the faults repeat", wholeNumber(0))
   .addHelpText("after", "\nExample:\n  whetstone watch -- python agent.py")
   .action(async (words, flags) => (await import("./commands/watch")).watch(words, flags));
 

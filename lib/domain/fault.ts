@@ -12,6 +12,8 @@ export type ToolFaultKind = z.infer<typeof ToolFaultKind>;
 
 export const ModelFaultKind = z.enum([
   "model-429",
+  "model-500",
+  "cut-stream",
   "broken-json",
   "truncated-json",
   "wrong-types",

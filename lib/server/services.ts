@@ -8,6 +8,7 @@ import {
 } from "@/lib/store/experiments/experiment-store";
 import { createOptimizationStore } from "@/lib/store/experiments/optimization-store";
 import { createKeyStore } from "@/lib/store/key-store";
+import { createLiveSwitches } from "@/lib/store/live-switches";
 import { createProjectStore } from "@/lib/store/project-store";
 import { createRecorderStore } from "@/lib/store/recorder-store";
 import { createRunStore, type RunStore } from "@/lib/store/runs/run-store";
@@ -22,6 +23,7 @@ import { createExperiments, type Experiments } from "./experiments/experiments";
 import { createOptimizer, type Optimizer } from "./experiments/optimizer";
 import { type Access, createAccess } from "./http/access";
 import { createKeys, type Keyring, type Keys } from "./keys/keys";
+import { createLiveEdits, type LiveEdits } from "./live/live-edits";
 import { createNetworkAccess } from "./network/network-access";
 import { restrictOutbound } from "./network/outbound-fetch";
 import { createAddressCheck } from "./network/private-address";
@@ -50,6 +52,7 @@ export type Services = {
   runs: Runs;
   recorder: Recorder;
   spans: SpanReceiver;
+  liveEdits: LiveEdits;
   links: LinkService;
   db: Database;
   deletions: Deletions;
@@ -101,7 +104,9 @@ export async function createServices(config: Config, command?: CommandScope): Pr
     cluster,
     skipsRecovery: command !== undefined,
   });
+  const liveEdits = createLiveEdits(createLiveSwitches(db), projects);
   const recorder = createRecorder({
+    middlewaresOf: liveEdits.middlewaresOf,
     addresses: createRecorderStore(db),
     projects,
     sandbox,
@@ -161,6 +166,7 @@ export async function createServices(config: Config, command?: CommandScope): Pr
     followers,
     spans,
     recorder,
+    liveEdits,
     runs,
     links,
     db,

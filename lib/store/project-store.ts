@@ -127,6 +127,7 @@ export function createProjectStore(db: Database): ProjectStore {
           "experiments",
           "optimizations",
           "recorder_addresses",
+          "live_projects",
         ] as const) {
           await tx.deleteFrom(table).where("project_id", "=", id).execute();
         }

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import { getWhetstone, showNotFound } from "@/app/whetstone";
 import { ProjectProvider } from "@/components/project/project-provider";
+import { LiveEditsBar } from "@/components/recorder/live-edits-bar";
 import { FollowedFileBar } from "@/components/shell/followed-file-bar";
 import { ProjectHeader } from "@/components/shell/project-header";
 import { SaveProblem } from "@/components/shell/save-status";
@@ -13,16 +14,18 @@ export default async function ProjectLayout({ params, children }: Props): Promis
   const { projectId: id } = await params;
   const followed = await api.followedFile.check({ id }).catch(() => undefined);
   const stored = await api.projects.get({ id }).catch(showNotFound);
-  const [analysis, all, examples] = await Promise.all([
+  const [analysis, all, examples, live] = await Promise.all([
     api.tools.analyze(stored.project),
     api.projects.list(),
     api.projects.examples(),
+    api.liveEdits.status({ id }),
   ]);
   return (
     <ProjectProvider key={stored.id} stored={stored} analysis={analysis}>
       <ProjectHeader projects={all} examples={examples} />
       <SaveProblem />
       {followed?.file && <FollowedFileBar initial={followed.file} />}
+      <LiveEditsBar initial={live} />
       {children}
       <TranscriptImport />
     </ProjectProvider>

@@ -1,13 +1,33 @@
 import type { ModelFaultKind } from "@/lib/domain/fault";
 import type { Json } from "@/lib/domain/json";
 import type { CallPart } from "@/lib/domain/message";
-import type { StepReply } from "@/lib/domain/model";
+import type { ModelError, StepReply } from "@/lib/domain/model";
 import type { Notice } from "@/lib/domain/notice";
 import { parseArguments } from "@/lib/schema/parse-arguments";
 import { isObject, stringifyJson } from "@/lib/utils/json";
 import type { TurnState } from "../turn";
+import type { FaultSchedule } from "./fault-schedule";
 
-type Damage = Exclude<ModelFaultKind, "model-429">;
+/** The faults that make a whole request fail. */
+const REQUEST_ERRORS = {
+  "model-429": {
+    kind: "rate-limit",
+    status: 429,
+    message: "Injected: a rate limit. The model was not asked.",
+  },
+  "model-500": {
+    kind: "server",
+    status: 500,
+    message: "Injected: a server error. The model was not asked.",
+  },
+  "cut-stream": {
+    kind: "interrupted",
+    message: "Injected: the model was asked, and the connection broke during its reply.",
+  },
+} satisfies Partial<Record<ModelFaultKind, Partial<ModelError>>>;
+
+type RequestFault = keyof typeof REQUEST_ERRORS;
+type Damage = Exclude<ModelFaultKind, RequestFault>;
 
 /** Each gives the damaged fields of a call, or `undefined` if that fault cannot apply to the call. */
 const DAMAGES: Record<
@@ -32,40 +52,58 @@ const DAMAGES: Record<
   },
 };
 
-/** Asks the model, unless an injected fault answers first or damages its calls. */
+/** The error that is injected into the model's next request. With a `status`, the model is not asked. */
+export function pickRequestFault(
+  schedule: FaultSchedule,
+): { error: ModelError; notice: Notice } | undefined {
+  const kinds = Object.keys(REQUEST_ERRORS) as RequestFault[];
+  const fault = schedule.pickFault(kinds, schedule.placeOfRequest());
+  if (!fault) return undefined;
+  const error = { ...REQUEST_ERRORS[fault.kind as RequestFault], retryable: true };
+  return { error, notice: { from: "fault", kind: fault.kind, message: error.message } };
+}
+
+/** The damage that is injected into a call which the model has written. */
+export function pickCallDamage(
+  schedule: FaultSchedule,
+  call: CallPart,
+  toolId: string,
+): { damaged: Partial<CallPart>; notice: Notice } | undefined {
+  const place = schedule.placeOfWrittenCall(toolId);
+  for (const [kind, { what, apply }] of Object.entries(DAMAGES)) {
+    const damaged = apply(call);
+    if (!damaged || !schedule.pickFault([kind as Damage], place, toolId)) continue;
+    const message = `Injected: the model called ${call.name}, and ${what}.`;
+    return { damaged, notice: { from: "fault", kind, message } };
+  }
+  return undefined;
+}
+
+/** Asks the model, unless an injected fault answers first or damages its reply. */
 export async function withModelFaults(
   turn: TurnState,
   ask: () => Promise<StepReply>,
 ): Promise<StepReply> {
   if (turn.setup.faults.length === 0) return ask();
-  if (turn.faultSchedule.pickFault(["model-429"], turn.faultSchedule.placeOfRequest())) {
-    const message = "Injected: a rate limit. The model was not asked.";
-    return {
-      parts: [],
-      finish: "error",
-      usage: {},
-      notices: [{ from: "fault", kind: "model-429", message }],
-      error: { kind: "rate-limit", status: 429, message, retryable: true },
-    };
-  }
-
-  const reply = await ask();
+  const failure = pickRequestFault(turn.faultSchedule);
+  const reply: StepReply = failure?.error.status
+    ? { parts: [], finish: "error", usage: {}, notices: [] }
+    : await ask();
   if (reply.error) return reply;
   const notices = [...reply.notices];
+  if (failure && reply.finish !== "cancelled") {
+    notices.push(failure.notice);
+    return { ...reply, parts: [], finish: "error", notices, error: failure.error };
+  }
+
   const parts = reply.parts.map((part) => {
     if (part.type !== "call" || part.rejected !== undefined) return part;
     const toolId = turn.offered.find(({ name }) => name === part.name)?.id ?? part.name;
-    const place = turn.faultSchedule.placeOfWrittenCall(toolId);
-    for (const [kind, { what, apply }] of Object.entries(DAMAGES)) {
-      const damaged = apply(part);
-      if (!damaged || !turn.faultSchedule.pickFault([kind as Damage], place, toolId)) continue;
-      const message = `Injected: the model called ${part.name}, and ${what}.`;
-      const notice: Notice = { from: "fault", kind, message };
-      if (turn.options.firstStep) notices.push(notice);
-      else turn.damagedCalls.set(part.id, notice);
-      return { ...part, restored: undefined, ...damaged };
-    }
-    return part;
+    const damage = pickCallDamage(turn.faultSchedule, part, toolId);
+    if (!damage) return part;
+    if (turn.options.firstStep) notices.push(damage.notice);
+    else turn.damagedCalls.set(part.id, damage.notice);
+    return { ...part, restored: undefined, ...damage.damaged };
   });
   return { ...reply, parts, notices };
 }

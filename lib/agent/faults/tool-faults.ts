@@ -9,7 +9,13 @@ import type { CallEnding } from "../ending";
 import { failureOf, timedOut } from "../guards/tool-errors";
 import type { TurnState } from "../turn";
 
-const DEFAULT_MS = 1_000;
+export const DEFAULT_DELAY_MS = 1_000;
+
+export function injectedError({ kind }: Fault): { status: number; message: string } {
+  return kind === "tool-429"
+    ? { status: 429, message: "Too many requests." }
+    : { status: 500, message: "Internal server error." };
+}
 
 /** Runs a handler, and injects the faults that are scheduled for this attempt. */
 export async function withToolFaults(
@@ -26,21 +32,20 @@ export async function withToolFaults(
 
   const latency = pickFault("latency");
   if (latency) {
-    const ms = latency.ms ?? DEFAULT_MS;
+    const ms = latency.ms ?? DEFAULT_DELAY_MS;
     mark(latency, `Injected: a delay of ${ms} ms.`);
     await sleep(turn.clock, ms, scope.signal);
   }
 
   const failure = pickFault("tool-429", "tool-500", "timeout");
   if (failure?.kind === "timeout") {
-    const ms = failure.ms ?? DEFAULT_MS;
+    const ms = failure.ms ?? DEFAULT_DELAY_MS;
     mark(failure, `Injected: a timeout, after ${ms} ms. The handler did not run.`);
     await sleep(turn.clock, ms, scope.signal);
     return timedOut(tool, ms);
   }
   if (failure) {
-    const [status, message] =
-      failure.kind === "tool-429" ? [429, "Too many requests."] : [500, "Internal server error."];
+    const { status, message } = injectedError(failure);
     mark(failure, `Injected: an error ${status}. The handler did not run.`);
     return failureOf({ status, message });
   }
@@ -53,16 +58,17 @@ export async function withToolFaults(
     damage,
     `Injected: the handler ran, and ${empty ? "all" : "half"} of its result was dropped.`,
   );
-  return { outcome: "ok", value: keep(ending.value, empty ? 0 : 0.5) };
+  return { outcome: "ok", value: firstShareOf(ending.value, empty ? 0 : 0.5) };
 }
 
-function keep(value: Json, share: number): Json {
+/** The start of a result: `share` is the part of it to keep, from 0 to 1. */
+export function firstShareOf(value: Json, share: number): Json {
   const opening = (length: number): number => Math.floor(length * share);
   if (typeof value === "string" || Array.isArray(value))
     return value.slice(0, opening(value.length));
   if (!isObject(value)) return null;
   const fields = Object.entries(value);
   const [lone] = fields;
-  if (share > 0 && lone && fields.length === 1) return { [lone[0]]: keep(lone[1], share) };
+  if (share > 0 && lone && fields.length === 1) return { [lone[0]]: firstShareOf(lone[1], share) };
   return Object.fromEntries(fields.slice(0, opening(fields.length)));
 }

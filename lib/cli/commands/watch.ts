@@ -7,9 +7,10 @@ import { agentEnvironment, upstreamsIn } from "@/lib/server/recorder/agent-envir
 import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
 import { followTools } from "../input/follow-tools";
+import { type OverlayFlags, readOverlay } from "../input/read-overlay";
 import { exitAs, runAttached } from "../run-attached";
 
-type WatchFlags = { port?: string };
+type WatchFlags = OverlayFlags & { port?: string };
 
 /** Not 3000, which the agent's own web server may want. */
 const DEFAULT_PORT = "3939";
@@ -37,6 +38,7 @@ export async function watch(words: string[], flags: WatchFlags): Promise<void> {
   const { tools, command } = splitWords(words);
   // Standard output is the command's alone, whatever Next logs.
   globalThis.console = new Console(process.stderr);
+  const overlay = await readOverlay(flags);
   const environment = readEnvironment();
   const folder = process.cwd();
   const upstreams = upstreamsIn(environment, folder);
@@ -44,12 +46,13 @@ export async function watch(words: string[], flags: WatchFlags): Promise<void> {
   const config = readConfig({ port: flags.port ?? DEFAULT_PORT }, settings);
   const { url, whetstone, close } = await startServer({ ...config, isBesideAgent: true });
   await sendThroughProxyOf(environment);
-  const { projects, recorder, runs } = whetstone;
+  const { liveEdits, projects, recorder, runs } = whetstone;
 
   try {
     const projectId = await projectOfFolder(projects, folder);
     if (tools !== undefined) await followTools(whetstone, tools, projectId);
     recorder.watched = { projectId, command, folder };
+    if (overlay) liveEdits.fromCommand.set(projectId, overlay);
     let runCount = 0;
     const session = await recorder.open({
       projectId,
@@ -61,8 +64,22 @@ export async function watch(words: string[], flags: WatchFlags): Promise<void> {
       },
     });
     console.error(`Whetstone is watching. See the runs at ${url}/p/${projectId}`);
+    if (await liveEdits.isOn(projectId)) {
+      console.error(
+        "Live edits are on: the project's edits and faults apply. Switch them off on that page.",
+      );
+    }
     const exit = await runAttached(command, agentEnvironment(environment, session.url, upstreams));
     await session.close();
+    const unapplied = overlay?.editor?.unapplied() ?? [];
+    if (unapplied.length > 0) {
+      console.error(
+        [
+          `No request carried ${plural(unapplied.length, "edit")} of ${flags.edits}:`,
+          ...unapplied,
+        ].join("\n  "),
+      );
+    }
     console.error(
       runCount > 0
         ? `Whetstone recorded ${plural(runCount, "run")}. To see them again, run: whetstone serve`

@@ -32,7 +32,8 @@ function toolChoiceOf(text: string | undefined, tools: ToolSpec[]): ToolChoice |
   return { toolId: toolIdOf(text, tools, "--tool-choice") };
 }
 
-function faultOf(text: string, tools: ToolSpec[]): Fault {
+/** Without `tools`, as for an agent that has not sent its own yet, any tool's name is accepted. */
+export function faultOf(text: string, tools?: ToolSpec[]): Fault {
   const [, given = "", tool, rateText = "1"] =
     text.match(/^([^:=]*)(?::([^=]*))?(?:=(.*))?$/s) ?? [];
   const kinds = Fault.shape.kind.options;
@@ -43,7 +44,8 @@ function faultOf(text: string, tools: ToolSpec[]): Fault {
   if (!(rate >= 0 && rate <= 1)) {
     throw new InputError(`--fault takes a rate from 0 to 1, such as 0.25, not "${rateText}".`);
   }
-  return { kind, rate, toolId: tool === undefined ? undefined : toolIdOf(tool, tools, "--fault") };
+  const toolId = tool !== undefined && tools ? toolIdOf(tool, tools, "--fault") : tool;
+  return { kind, rate, toolId };
 }
 
 function hostOf(text: string): string {

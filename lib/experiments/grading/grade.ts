@@ -3,6 +3,7 @@ import type { RunEvent } from "@/lib/domain/event";
 import type { Grade } from "@/lib/domain/experiment-results";
 import type { Usage } from "@/lib/domain/model";
 import { withMocksNoted } from "@/lib/domain/passing";
+import { REQUEST_FAULTS } from "@/lib/domain/request-faults";
 import type { Run } from "@/lib/domain/run";
 import { type Summary, summarize } from "@/lib/trace/summary";
 import { sumUsage } from "@/lib/trace/usage";
@@ -23,7 +24,8 @@ type Graded = Pick<Run, "setup" | "options" | "events">;
 function wasInjected(events: RunEvent[]): boolean {
   const last = events.findLast(
     (event) =>
-      event.type === "step-request" || (event.type === "notice" && event.kind === "model-429"),
+      event.type === "step-request" ||
+      (event.type === "notice" && REQUEST_FAULTS.includes(event.kind)),
   );
   return last?.type === "notice";
 }

@@ -5,6 +5,7 @@ import { keys, secrets, session } from "./credentials";
 import { experiments } from "./experiments";
 import { followedFile } from "./followed-file";
 import { insights } from "./insights";
+import { liveEdits } from "./live-edits";
 import { localModels } from "./local-models";
 import { models } from "./models";
 import { describing } from "./openapi";
@@ -25,6 +26,7 @@ const operations = {
   followedFile,
   keys,
   insights,
+  liveEdits,
   localModels,
   models,
   optimizer,

@@ -134,7 +134,13 @@ export function editTools(body: JsonObject, format: WireFormat, edits: ToolEdit[
     if (applied.has(edit) || !byName.has(edit.name)) newNames.set(edit.toolId, edit.name);
   }
   for (const field of findTexts(body, historyNames)) {
-    setField(field, newNames.get(field.value) ?? field.value);
+    const name = newNames.get(field.value);
+    if (name === undefined) continue;
+    setField(field, name);
+    // For Gemini, the AI SDK wraps each result as `{name, content}`.
+    const wrapper = atPath(field.owner, ["response"]);
+    if (isObject(wrapper) && wrapper.name === field.value && "content" in wrapper)
+      wrapper.name = name;
   }
   for (const field of chosen.toReversed()) {
     const edited = editedById.get(field.value);

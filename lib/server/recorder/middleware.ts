@@ -10,6 +10,9 @@ export type Overlay = Partial<Pick<RunSetup, "variant" | "edits" | "faults">> & 
   toolIds?: Map<string, string>;
 };
 
+/** A notice about one tool call. `place` counts the calls of its reply from 0. */
+export type CallNotice = { place: number; notice: Notice };
+
 /** An agent's request for a model's reply. It holds no header, and so no key. */
 export type ModelRequest = {
   format: WireFormat;
@@ -22,6 +25,10 @@ export type ModelRequest = {
   overlay?: Overlay;
   /** Add to this list until the response's body ends. The notices are shown on the step. */
   notices: Notice[];
+  /** About the earlier calls whose results this request carries. */
+  resultNotices?: CallNotice[];
+  /** About the calls of the reply. Like `notices`, it may grow until the response's body ends. */
+  callNotices?: CallNotice[];
 };
 
 export type ModelResponse = {

@@ -12,6 +12,7 @@ import type { SentConversation } from "@/lib/trace/transcripts/read-request";
 import type { CallPiece } from "@/lib/trace/transcripts/transcript";
 import { unmatchedResultNotice } from "@/lib/trace/transcripts/transcript-events";
 import { type PairedCall, turnsOf } from "@/lib/trace/transcripts/turns";
+import type { CallNotice } from "./middleware";
 import type { SentSetup } from "./sent-setup";
 
 export type TurnEnding = Pick<EventOf<"run-end">, "status" | "reason">;
@@ -65,8 +66,12 @@ export class RecordedTurn {
   startStep(setup: SentSetup, time: number): number {
     const step = ++this.step;
     this.emit({ type: "step-start", step, toolChoice: "auto" }, time);
-    if (setup.offered !== this.setup.offered) {
-      const message = "The agent sent other tools with this step. Its calls are judged by those.";
+    const [before, now] = [this.setup.setup, setup.setup];
+    if (before.variant !== now.variant) {
+      const message = `From this step on, the requests carry "${now.variant}" in place of "${before.variant}".`;
+      this.emit({ type: "notice", step, from: "user", kind: "variant-changed", message });
+    } else if (setup.offered !== this.setup.offered) {
+      const message = "The model got other tools with this step. Its calls are judged by those.";
       this.emit({ type: "notice", step, from: "transcript", kind: "tools-changed", message });
     }
     this.setup = setup;
@@ -98,6 +103,13 @@ export class RecordedTurn {
         rawArguments: part.arguments,
         arguments: "value" in parsed ? parsed.value : undefined,
       });
+    }
+  }
+
+  noteOpenCalls(notices: CallNotice[] = []): void {
+    for (const { place, notice } of notices) {
+      const callId = this.openCalls[place]?.part.id;
+      this.emit({ type: "notice", ...(callId ? { callId } : { step: this.step }), ...notice });
     }
   }
 

@@ -116,7 +116,12 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
     return { turn, step, uniqueId };
   }
 
-  function join(sent: SentConversation, setup: SentSetup, format: string, time: number): Attempt {
+  function join(
+    sent: SentConversation,
+    setup: SentSetup,
+    request: ModelRequest,
+    time: number,
+  ): Attempt {
     const known = index.find(sent);
     const { question } = sent;
     let parent = known?.parent;
@@ -125,6 +130,7 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
       const { turn, uniqueId } = known;
       index.remove(known);
       waiting.delete(turn);
+      turn.noteOpenCalls(request.resultNotices);
       turn.endCalls(sent, time);
       if (sent.besideResults)
         turn.emit({ type: "user-message", text: sent.besideResults, by: "agent" }, time);
@@ -132,6 +138,7 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
       parent = turn.end({ status: "completed" });
     }
     const prompt = question ?? sent.questionBeforeReply ?? "";
+    const format = FORMAT_LABELS[request.format];
     const turn = new RecordedTurn({ projectId, openLog, setup, format, prompt, parent, time });
     const messages = known ? [] : sent.earlierMessages();
     if (messages.length > 0) turn.emit({ type: "history", messages });
@@ -211,7 +218,7 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
           : readSetup(original, readConversation(withoutKeys(original.body, keys))).setup,
       );
       const key = setup.key + sent.hash;
-      const attempt = retry(key, time) ?? join(sent, setup, FORMAT_LABELS[request.format], time);
+      const attempt = retry(key, time) ?? join(sent, setup, request, time);
       const { turn, step, uniqueId } = attempt;
       turn.emit({ type: "step-request", step, body }, time);
       inFlight.add(attempt);
@@ -231,6 +238,7 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
           }
           if (error) return fail(key, { ...attempt, error, time: at }, reply);
           turn.endStep(read);
+          turn.noteOpenCalls(request.callNotices);
           remember(attempt, read, sent);
         },
       };

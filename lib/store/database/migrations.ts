@@ -173,6 +173,14 @@ function createRecorderAddresses({ schema }: Kysely<unknown>): Promise<void> {
     .execute();
 }
 
+function createLiveProjects({ schema }: Kysely<unknown>): Promise<void> {
+  return schema
+    .createTable("live_projects")
+    .ifNotExists()
+    .addColumn("project_id", "text", key)
+    .execute();
+}
+
 /** The server checks the secrets when it starts, because only the server can decrypt them. */
 async function addSecretsChecked(db: Kysely<unknown>): Promise<void> {
   const tables = await db.introspection.getTables();
@@ -193,6 +201,7 @@ const MIGRATIONS: Record<string, Migration> = {
   "003-sign-out": { up: createEndedSessions },
   "004-recorder-addresses": { up: createRecorderAddresses },
   "006-spans": { up: createSpanTables },
+  "007-live-edits": { up: createLiveProjects },
 };
 
 export async function migrate(db: Database, schema?: string): Promise<void> {

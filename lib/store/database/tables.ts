@@ -132,6 +132,8 @@ export type Tables = {
   };
   /** A lasting recorder address, which forwards to one base URL. */
   recorder_addresses: { token: string; project_id: string; upstream: string; created_at: number };
+  /** The projects whose live edits are on. It is not part of a project, so no file can switch it on. */
+  live_projects: { project_id: string };
   api_keys: { origin: string; sealed: string };
 };
 
