@@ -40,6 +40,17 @@ test("an agent connects, and its runs and tools appear with no reload", async ({
   await expect(page.getByRole("textbox", { name: /^Description/ }).first()).toHaveValue(
     "Finds an order by its id.",
   );
+
+  await page
+    .getByRole("textbox", { name: /^Description/ })
+    .first()
+    .fill("Tracks a parcel.");
+  await page.getByRole("switch", { name: "Live edits are off" }).click();
+  await expect(page.getByRole("region", { name: "Live edits" })).toContainText("carry 1 edit");
+  await askAgent(baseUrl, "And order 9?", "Finds an order by its id.");
+  expect(provider.requests.at(-1)?.body.tools[0].function.description).toBe("Tracks a parcel.");
+  await expectAccessible(page);
+
   await page.getByRole("button", { name: "Tool history" }).click();
   await expect(page.getByRole("deletion")).toContainText("Finds things.");
   await provider.close();
