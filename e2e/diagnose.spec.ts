@@ -2,14 +2,14 @@ import type { Page } from "@playwright/test";
 import { LOST_PARCEL } from "../test-support/transcripts";
 import { ask, row, SHOP_TOOLS, test } from "./conversation";
 import { expect } from "./fixtures";
-import { description, openWorkbench, pasteAsProject } from "./workbench-page";
+import { description, pasteAsProject } from "./workbench-page";
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const side = (page: Page, name: string) => page.getByRole("region", { name: `Run ${name}` });
 const differences = (page: Page) => page.getByRole("table", { name: "Differences" });
 
-test("a dropped file of many lines is imported, and its bad line is named", async ({ page }) => {
-  await openWorkbench(page);
+test("a dropped file of many lines joins the project, and a failure in it becomes a case", async ({ page }) => {
+  await pasteAsProject(page, SHOP_TOOLS);
   const lines = Array.from({ length: 40 }, (_, index) =>
     index === 6 ? "{oops" : JSON.stringify(LOST_PARCEL),
   );
@@ -23,9 +23,17 @@ test("a dropped file of many lines is imported, and its bad line is named", asyn
   await button(page, "Import and diagnose").click();
   await expect(page.getByRole("dialog")).toContainText("Imported 39 transcripts");
   await expect(page.getByRole("dialog")).toContainText("log.jsonl, line 7: It is not valid JSON");
-  await page.getByRole("link", { name: "log.jsonl, line 2" }).click();
+  await page.getByRole("listitem").filter({ hasText: "Answer from nothing" }).getByRole("button", { name: "39 runs" }).click();
+  await page.getByRole("link", { name: "Where is my parcel A-1042?" }).first().click();
   await expect(page.getByRole("region", { name: "Diagnoses" })).toBeVisible();
   await expect(page.getByRole("dialog")).toBeHidden();
+
+  await button(page, "It should have called…").click();
+  await page.getByRole("menuitem", { name: "check_stock" }).click();
+  await page.getByRole("link", { name: "Run it" }).click();
+  await expect(page.getByRole("region", { name: "New experiment" })).toContainText(
+    /1 case.*Where is my parcel A-1042/,
+  );
 });
 
 test("a diagnosis turns a guard on, and a fork takes another result", async ({

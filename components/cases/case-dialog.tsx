@@ -1,4 +1,5 @@
 import { type ReactNode, useId, useState } from "react";
+import { readObject } from "@/components/code/read-object";
 import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -8,6 +9,7 @@ import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input, Textarea } from "@/components/ui/input";
 import type { Case } from "@/lib/domain/case";
+import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { callForm, readCall, tidied } from "./case-form";
 import { ExpectedCalls } from "./expected-calls";
@@ -31,17 +33,21 @@ export default function CaseDialog({ existing, onClose }: Props): ReactNode {
       },
   );
   const [calls, setCalls] = useState(() => typed.expect.map(callForm));
+  const [resultsJson, setResultsJson] = useState(() =>
+    typed.results ? stringifyJson(typed.results, 2) : "",
+  );
+  const results = readObject(resultsJson.trim() || "{}");
   const [submitted, setSubmitted] = useState(false);
   const change = (fields: Partial<Case>): void => setTyped({ ...typed, ...fields });
-  const { history = [], forbidden, allowed, answer } = typed;
+  const { history = [], afterPrompt = [], forbidden, allowed, answer } = typed;
   const tools = typed.tools?.map((tool) => ({ ...tool, id: tool.name })) ?? projectTools;
   const others = tools.filter(({ id }) => !calls.some(({ tool }) => tool === id));
 
   function save(): void {
     setSubmitted(true);
     const expect = calls.map(readCall).flatMap((read) => (read.ok ? [read.value] : []));
-    if (expect.length < calls.length) return;
-    const saved = tidied({ ...typed, expect });
+    if (expect.length < calls.length || !results.ok) return;
+    const saved = tidied({ ...typed, expect, results: results.value });
     if (existing) replace(saved);
     else add([saved]);
     onClose();
@@ -85,7 +91,11 @@ export default function CaseDialog({ existing, onClose }: Props): ReactNode {
     >
       <Form id={formId} className="flex flex-col gap-4" onSubmit={save}>
         {history.length > 0 && (
-          <HistoryFields history={history} onChange={(history) => change({ history })} />
+          <HistoryFields
+            label="Conversation so far"
+            history={history}
+            onChange={(history) => change({ history })}
+          />
         )}
         <div className="flex flex-col items-end gap-1">
           <Field label="Question" className="w-full">
@@ -105,6 +115,13 @@ export default function CaseDialog({ existing, onClose }: Props): ReactNode {
             Add an earlier turn
           </Button>
         </div>
+        {afterPrompt.length > 0 && (
+          <HistoryFields
+            label="Calls already made for the question"
+            history={afterPrompt}
+            onChange={(afterPrompt) => change({ afterPrompt })}
+          />
+        )}
         <ExpectedCalls calls={calls} tools={tools} showErrors={submitted} onChange={setCalls} />
         {calls.length > 1 && (
           <Checkbox
@@ -115,7 +132,11 @@ export default function CaseDialog({ existing, onClose }: Props): ReactNode {
         )}
         <Disclosure
           summary="More conditions"
-          defaultOpen={[forbidden, allowed, answer].some((list) => list?.length)}
+          defaultOpen={
+            [forbidden, allowed, answer].some((list) => list?.length) ||
+            !!typed.results ||
+            typed.firstStep
+          }
         >
           <div className="grid gap-4 pt-1 sm:grid-cols-2">
             <ToolChips
@@ -146,6 +167,26 @@ export default function CaseDialog({ existing, onClose }: Props): ReactNode {
                 onChange={({ target }) => change({ group: target.value })}
               />
             </Field>
+            <Field
+              label="Tool results"
+              className="col-span-full"
+              hint="In this case these tools do not run. Each answers with its value, whatever its arguments."
+              error={submitted && !results.ok ? results.error : undefined}
+            >
+              <Textarea
+                spellCheck={false}
+                placeholder={`{"${tools[0]?.id ?? "tool"}": …}`}
+                className="max-h-40 py-1! font-mono text-xs"
+                value={resultsJson}
+                onChange={({ target }) => setResultsJson(target.value)}
+              />
+            </Field>
+            <Checkbox
+              label="Grade only the model's next reply, and run no tool"
+              className="col-span-full"
+              checked={typed.firstStep ?? false}
+              onChange={(firstStep) => change({ firstStep })}
+            />
           </div>
         </Disclosure>
       </Form>

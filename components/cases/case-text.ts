@@ -1,10 +1,14 @@
 import type { Case } from "@/lib/domain/case";
+import { toolIdsIn } from "@/lib/domain/case-tools";
 import { stringifyJson } from "@/lib/utils/json";
+import { plural } from "@/lib/utils/phrases";
 
 export const LABELLED = { model: "model-labelled", dataset: "from a data set", user: "" } as const;
 
 /** What a case asks beyond which tools are called. */
-export function conditionsOf({ expect, ordered, forbidden, answer, history }: Case): string {
+export function conditionsOf(test: Case): string {
+  const { expect, ordered, forbidden, answer, history, afterPrompt, results, firstStep } = test;
+  const earlierCalls = afterPrompt?.flatMap((each) => (each.role === "tool" ? each.results : []));
   return [
     ...expect.flatMap((call) =>
       Object.entries(call.arguments ?? {}).map(
@@ -16,6 +20,9 @@ export function conditionsOf({ expect, ordered, forbidden, answer, history }: Ca
     ...(forbidden ?? []).map((tool) => `never ${tool}`),
     ...(answer ?? []).map((text) => `says “${text}”`),
     history?.length && "after a conversation",
+    earlierCalls?.length && `after ${plural(earlierCalls.length, "call")}`,
+    firstStep && "next reply only",
+    ...Object.keys(results ?? {}).map((tool) => `a result for ${tool}`),
   ]
     .filter(Boolean)
     .join(" · ");
@@ -33,11 +40,8 @@ export function searchText(each: Case): string {
 }
 
 /** The ids of the tools that a case names and that neither it nor the project has. */
-export function missingTools(
-  { expect, tools, allowed = [], forbidden = [] }: Case,
-  toolIds: Set<string>,
-): string[] {
+export function missingTools(test: Case, toolIds: Set<string>): string[] {
   const has = (id: string): boolean =>
-    tools ? tools.some(({ name }) => name === id) : toolIds.has(id);
-  return [...expect.map(({ tool }) => tool), ...allowed, ...forbidden].filter((id) => !has(id));
+    test.tools ? test.tools.some(({ name }) => name === id) : toolIds.has(id);
+  return toolIdsIn(test).filter((id) => !has(id));
 }

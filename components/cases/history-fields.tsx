@@ -4,6 +4,10 @@ import { IconButton } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Textarea } from "@/components/ui/input";
 import type { Message } from "@/lib/domain/message";
+import { asText } from "@/lib/utils/json";
+
+/** More than fits on one line. */
+const LINE = 300;
 
 export const EMPTY_TURN: Message[] = [
   { role: "user", text: "" },
@@ -16,13 +20,13 @@ function withoutTurn(history: Message[], start: number): Message[] {
   return history.toSpliced(start, (next < 0 ? history.length : next) - start);
 }
 
-type Props = { history: Message[]; onChange: (history: Message[]) => void };
+type Props = { label: string; history: Message[]; onChange: (history: Message[]) => void };
 
 /** Words can be edited. Calls and their results, which come from runs and files, are only shown. */
-export function HistoryFields({ history, onChange }: Props): ReactNode {
-  function said(label: string, text: string, changed: (text: string) => Message[]): ReactNode {
+export function HistoryFields({ label, history, onChange }: Props): ReactNode {
+  function said(speaker: string, text: string, changed: (text: string) => Message[]): ReactNode {
     return (
-      <Field label={label} className="grow">
+      <Field label={speaker} className="grow">
         <Textarea
           required
           className="max-h-32"
@@ -34,11 +38,22 @@ export function HistoryFields({ history, onChange }: Props): ReactNode {
   }
   return (
     <fieldset
-      aria-label="Conversation so far"
+      aria-label={label}
       className="flex min-w-0 flex-col gap-2 rounded-lg border bg-canvas p-2.5"
     >
       {history.map((message, at) => {
-        if (message.role === "tool") return null;
+        if (message.role === "tool") {
+          return message.results.map(({ callId, name, content }) => (
+            <details key={callId} className="min-w-0 pr-8.5 pl-4 font-mono text-faint text-xs">
+              <summary className="truncate">
+                {name} → {asText(content).slice(0, LINE)}
+              </summary>
+              <p className="wrap-anywhere max-h-40 overflow-y-auto whitespace-pre-wrap">
+                {asText(content)}
+              </p>
+            </details>
+          ));
+        }
         if (message.role === "user") {
           return (
             <div key={at} className="flex items-end gap-1.5">

@@ -1,6 +1,7 @@
 import clsx from "clsx";
 import { Play } from "lucide-react";
 import { lazy, type ReactNode, useState } from "react";
+import { useUrlState } from "@/components/browser/use-url-state";
 import { EstimateLine } from "@/components/budget/estimate-line";
 import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
@@ -21,7 +22,9 @@ export function Setup(): ReactNode {
   const project = useProject((state) => state.project);
   const [changed, setChanged] = useState<Partial<PlanChoices>>({});
   const choices = { ...defaultChoices(project), ...changed };
-  const plan = planOf(project, choices);
+  const [query, setUrlState] = useUrlState();
+  const only = project.cases.find(({ id }) => id === query.get("only"));
+  const plan = { ...planOf(project, choices), ...(only && { caseIds: [only.id] }) };
   const lacking =
     (plan.arms.length === 0 && "Choose at least one variant and one set of guards.") ||
     (choices.models.some(({ id }) => !id) && "Choose a model in the set-up.");
@@ -39,16 +42,26 @@ export function Setup(): ReactNode {
           </h2>
           <p className="text-muted">
             <Link
-              href={`/p/${projectId}/cases`}
+              href={`/p/${projectId}/cases${only ? `?case=${encodeURIComponent(only.id)}` : ""}`}
               className="underline decoration-line-strong underline-offset-2"
             >
-              {plural(project.cases.length, "case")}
+              {plural(only ? 1 : project.cases.length, "case")}
             </Link>
             {choices.repeats > 1 && `, ${choices.repeats} times each`} ·{" "}
             {listed(choices.models.map(modelLabel))}
             {choices.withFaults && project.faults.length > 0 && " · with injected faults"}
           </p>
         </div>
+        {only && (
+          <p className="flex items-center gap-2">
+            <span className="truncate">“{only.prompt}”</span>
+            {project.cases.length > 1 && (
+              <Button size="sm" onClick={() => setUrlState({ only: undefined })}>
+                Use all {plural(project.cases.length, "case")}
+              </Button>
+            )}
+          </p>
+        )}
         {isUnedited && (
           <p className="text-muted">
             This shows which tools get confused. Then{" "}

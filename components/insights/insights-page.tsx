@@ -55,7 +55,11 @@ export function InsightsPage(): ReactNode {
           className={clsx("flex flex-col gap-7 transition-opacity", isFetching && "opacity-60")}
         >
           <Figures totals={insights.totals} />
-          <FixList fixes={insights.fixes} />
+          <FixList
+            projectId={projectId}
+            scope={scope}
+            hint="Runs that failed in the same way, the most common cause first. Injected faults are left out."
+          />
           <OverTime {...insights.overTime} />
           <Breakdowns insights={insights} />
           <ToolTable tools={insights.tools} />

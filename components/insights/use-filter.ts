@@ -17,6 +17,14 @@ export type InsightsFilter = {
   logUrl: (narrowing?: CallFilter) => string;
 };
 
+export function logUrlOf(projectId: string, scope: string, narrowing?: CallFilter): string {
+  const narrowed = new URLSearchParams(scope);
+  if (narrowing?.from !== undefined) narrowed.delete("hours");
+  for (const [name, value] of Object.entries(narrowing ? { ...narrowing, ended: "yes" } : {}))
+    narrowed.set(name, String(value));
+  return `/p/${projectId}/insights/calls?${narrowed}`;
+}
+
 export function useFilter(): InsightsFilter {
   const projectId = useProject((state) => state.projectId);
   const params = useSearchParams();
@@ -27,12 +35,6 @@ export function useFilter(): InsightsFilter {
     set: setUrlState,
     query: params.toString(),
     scope: scope.toString(),
-    logUrl(narrowing) {
-      const narrowed = new URLSearchParams(scope);
-      if (narrowing?.from !== undefined) narrowed.delete("hours");
-      for (const [name, value] of Object.entries(narrowing ? { ...narrowing, ended: "yes" } : {}))
-        narrowed.set(name, String(value));
-      return `/p/${projectId}/insights/calls?${narrowed}`;
-    },
+    logUrl: (narrowing) => logUrlOf(projectId, scope.toString(), narrowing),
   };
 }

@@ -2,8 +2,8 @@ import { useMemo } from "react";
 import { api } from "@/components/api/client";
 import type { ViewerActions } from "@/components/timeline/viewer-actions";
 import { resultOf } from "@/lib/utils/result";
-import { ForkButton } from "./fork-button";
 import { GuardFix } from "./guard-fix";
+import { RowActions } from "./row-actions";
 import { TurnActions } from "./turn-actions";
 
 export type RunControls = ViewerActions & { stop: (runId: string) => void };
@@ -22,7 +22,7 @@ export function useRunControls(
       loadEvent: (runId, seq) => resultOf(api.runs.event({ runId, seq })),
       openTool,
       TurnActions,
-      RowActions: ForkButton,
+      RowActions,
       GuardFix,
       approve: (runId, callId, allowed) => report(api.runs.approve({ runId, callId, allowed })),
       answer: (runId, callId, reply) => report(api.runs.answer({ runId, callId, reply })),

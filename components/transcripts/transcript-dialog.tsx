@@ -1,14 +1,18 @@
 import { FileJson } from "lucide-react";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { api } from "@/components/api/client";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { Checkbox } from "@/components/ui/checkbox";
 import { ChooseFiles } from "@/components/ui/choose-files";
 import { Dialog } from "@/components/ui/dialog";
+import type { Fix } from "@/lib/domain/insights";
 import type { ImportReport } from "@/lib/domain/transcript-import";
+import { NEW_PROJECT } from "@/lib/domain/transcript-upload";
 import { listed, megabytes } from "@/lib/utils/phrases";
-import type { Result } from "@/lib/utils/result";
+import { type Result, resultOf } from "@/lib/utils/result";
 import { ImportSummary } from "./import-summary";
 import { type Offer, offerTranscripts, useOffer } from "./offer";
 import { uploadTranscripts } from "./upload";
@@ -31,7 +35,9 @@ function close(): void {
 export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode {
   const router = useRouter();
   const projectId = useProject((state) => state.projectId);
-  const { saveNow } = useProjectActions();
+  const { saveNow, selectTool } = useProjectActions();
+  const takeNewer = useProject((state) => state.takeNewer);
+  const [makesProject, setMakesProject] = useState(false);
   const stopper = useRef<AbortController>(undefined);
   const [progress, setProgress] = useState<number>();
   const [outcome, setOutcome] = useState<{ of: Offer; result: Result<ImportReport> }>();
@@ -41,12 +47,21 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
   const busy = progress !== undefined;
   const { text, files } = offer;
 
-  // A link in the summary leads to another project, and the dialog must not follow it there.
+  // The dialog must not follow the user to another project.
   useEffect(() => () => void (stopper.current && close()), []);
 
   function open({ opens, transcripts }: ImportReport): void {
     close();
-    router.push(`/p/${opens?.projectId}${transcripts > 1 ? "/runs" : `?run=${opens?.runId}`}`);
+    const workbench = `/p/${opens?.projectId}`;
+    if (transcripts > 1) router.push(`${workbench}/runs`);
+    // A workbench that is already open does not follow a change of its address.
+    else if (location.pathname === workbench) router.push(`${workbench}/runs/${opens?.runId}`);
+    else router.push(`${workbench}?run=${opens?.runId}`);
+  }
+
+  function leaveFor(place: Fix["place"]): void {
+    close();
+    if (place && opens?.projectId === projectId) selectTool(place.toolId, place.tab);
   }
 
   async function start(): Promise<void> {
@@ -54,10 +69,13 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
     setProgress(0);
     await saveNow();
     const result = await uploadTranscripts(offer, {
-      modelOf: projectId,
+      query: { project: makesProject ? NEW_PROJECT : projectId, modelOf: projectId },
       signal: stopper.current.signal,
       onProgress: setProgress,
     });
+    // Even an import that was stopped may have added tools to this project.
+    const saved = await resultOf(api.projects.get({ id: projectId }));
+    if (saved.ok) takeNewer(saved.value);
     setProgress(undefined);
     setOutcome({ of: offer, result });
     if (
@@ -76,7 +94,7 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
 
   const footer = opens ? (
     <Button variant="primary" onClick={() => open(report)}>
-      Open the project
+      {opens.projectId === projectId ? (report.transcripts > 1 ? "See the runs" : "See the run") : "Open the project"}
     </Button>
   ) : busy ? (
     <>
@@ -105,7 +123,7 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
       title="Import transcripts"
       description={
         !opens &&
-        "OpenAI, Anthropic, Gemini, Bedrock, AI SDK or LangChain messages, Claude Code or Codex logs, or OpenTelemetry spans: one, or JSON Lines of thousands. They open as a new project, whose tools answer with the recorded results."
+        "OpenAI, Anthropic, Gemini, Bedrock, AI SDK or LangChain messages, Claude Code or Codex logs, or OpenTelemetry spans: one, or JSON Lines of thousands. They become runs of this project. Tools that it lacks are added, and answer with the recorded results."
       }
       onClose={cancel}
       footer={footer}
@@ -133,7 +151,15 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
             onChange={({ target }) => offerTranscripts({ text: target.value })}
           />
         )}
-        {report && <ImportSummary report={report} />}
+        {!opens && (
+          <Checkbox
+            label="Import into a new project instead"
+            disabled={busy}
+            checked={makesProject}
+            onChange={setMakesProject}
+          />
+        )}
+        {report && <ImportSummary report={report} onLeave={leaveFor} />}
         {result && !result.ok && <Callout tone="failure">{result.error}</Callout>}
       </div>
     </Dialog>

@@ -8,12 +8,16 @@ import { megabytes } from "@/lib/utils/phrases";
 import type { Result } from "@/lib/utils/result";
 import type { Offer } from "./offer";
 
-type Options = { modelOf: string; signal: AbortSignal; onProgress: (share: number) => void };
+type Options = {
+  query: { project: string; modelOf: string };
+  signal: AbortSignal;
+  onProgress: (share: number) => void;
+};
 
 /** The server reads only as fast as it imports, so the upload's progress is the import's progress. `fetch` does not report it. */
 export function uploadTranscripts(
   { text, files }: Offer,
-  { modelOf, signal, onProgress }: Options,
+  { query, signal, onProgress }: Options,
 ): Promise<Result<ImportReport>> {
   const body = new Blob(
     files.length > 0 ? files.flatMap((file) => [FILE_MARK + file.name + FILE_MARK, file]) : [text],
@@ -34,9 +38,9 @@ export function uploadTranscripts(
       fail(textAt(parseJson(responseText), "error") || `The server answered ${status}.`);
     };
     upload.onerror = () => fail(`${UNREACHABLE} A folder cannot be sent: choose the files in it.`);
-    upload.onabort = () => fail("Stopped. What had arrived by then is kept as a project.");
+    upload.onabort = () => fail("Stopped. What had arrived by then is kept.");
     signal.addEventListener("abort", () => upload.abort());
-    upload.open("POST", `/api/transcripts?${new URLSearchParams({ modelOf })}`);
+    upload.open("POST", `/api/transcripts?${new URLSearchParams(query)}`);
     upload.send(body);
   });
 }

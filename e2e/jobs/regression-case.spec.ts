@@ -46,6 +46,7 @@ test("a production transcript failed, and the user ends with a regression case i
       },
       JSON.stringify({ model: "gpt-4o", tools, messages: MESSAGES }, null, 2),
     );
+    await page.getByRole("checkbox", { name: "Import into a new project instead" }).check();
     await button(page, "Import and diagnose").click();
     const diagnoses = page.getByRole("region", { name: "Diagnoses" });
     await expect(diagnoses).toContainText(/Claimed action\s*heuristic.*Answer from nothing/);

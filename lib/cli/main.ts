@@ -93,9 +93,24 @@ program
   .action(async (path, flags) => (await import("./commands/rank")).rank(path, flags));
 
 program
+  .command("runs")
+  .description("list the stored runs of this folder's project, the newest first")
+  .option("--limit <count>", "how many to list (default: 20, or all with --json)", wholeNumber(1))
+  .option("--json", "print one JSON value")
+  .action(async (flags) => (await import("./commands/runs")).runsCommand(flags));
+
+program
+  .command("show")
+  .description("show a stored run, and say what went wrong in it")
+  .argument("<run>", "its id")
+  .option("--json", "print one JSON value")
+  .action(async (id, flags) => (await import("./commands/show")).showCommand(id, flags));
+
+program
   .command("diagnose")
   .description("say what went wrong in transcripts from your own app")
   .argument("<transcript>", "a JSON or JSON Lines file, or - for standard input")
+  .option("--tools <tools>", "judge the calls against these tools, not the transcript's own")
   .option("--json", "print one JSON value")
   .action(async (path, flags) =>
     (await import("./commands/diagnose")).diagnoseCommand(path, flags),

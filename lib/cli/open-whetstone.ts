@@ -5,11 +5,12 @@ import { readLocalConfig } from "@/lib/server/config";
 import { createWhetstone, type Whetstone } from "@/lib/server/whetstone";
 import { keyFromFlags, keyringFromFlags } from "./flags/read-flags";
 import type { ModelFlags } from "./flags/run-flags";
+import { projectOfTrials } from "./project-of-trials";
 
-/** A command's results are stored where the web app finds them: in a project named after `path`. */
+/** A command's results are stored where the web app finds them: in the project of the file at `path`. */
 export async function openWhetstone(
   path: string,
-  flags: ModelFlags,
+  flags: ModelFlags & { cases: string },
   scope: Omit<CommandScope, "keyFor">,
 ): Promise<Pick<Whetstone, "api" | "close"> & { projectId: string }> {
   // A missing key is reported before anything is stored.
@@ -27,9 +28,10 @@ export async function openWhetstone(
     ...scope,
     ...keyringFromFlags(flags),
   });
-  const name = resolve(path);
-  const { id } =
-    (await api.projects.list()).find((each) => each.name === name) ??
-    (await projects.create({ ...scope.project, name }));
+  const id = await projectOfTrials(
+    projects,
+    { ...scope.project, name: resolve(path) },
+    path !== flags.cases,
+  );
   return { api, close, projectId: id };
 }

@@ -18,6 +18,12 @@ export const Case = z.object({
   prompt: z.string(),
   /** The conversation before the prompt. */
   history: z.array(Message).optional(),
+  /** The calls and results between the prompt and the step at which the case starts. */
+  afterPrompt: z.array(Message).optional(),
+  /** By tool id, what that tool answers in this case, whatever its arguments. */
+  results: JsonObject.optional(),
+  /** Only the model's next reply is graded, and no tool runs. */
+  firstStep: z.boolean().optional(),
   /** Follows the project's system prompt. */
   system: z.string().optional(),
   expect: z.array(ExpectedCall),

@@ -109,18 +109,37 @@ const ToolInsight = Totals.pick({ calls: true, failed: true, mocked: true }).ext
 });
 export type ToolInsight = z.infer<typeof ToolInsight>;
 
-const Fix = z.object({
+/** Why runs fail, and what to do about it. */
+const Cause = z.object({
+  /** The same in every run that failed in this way. */
+  id: z.string(),
   /** Names are in `backticks`. */
   title: z.string(),
   advice: z.string(),
-  calls: amount,
-  /** Selects those calls in the log. */
-  filter: CallFilter,
-  /** A tool's tab on the workbench. Without it, the fix is in the guards or the model settings. */
+  heuristic: z.boolean().optional(),
+  /** Selects the calls of the same tool and outcome in the log, whatever their error. */
+  filter: CallFilter.optional(),
+  /** A tool's tab on the workbench. Without it, the fix is in the prompt, the guards or the model. */
   place: z.object({ toolId: z.string(), tab: z.enum(["describe", "source", "run"]) }).optional(),
-  action: z.string(),
 });
+export type Cause = z.infer<typeof Cause>;
+
+export const Fix = Cause.extend({ runs: amount });
 export type Fix = z.infer<typeof Fix>;
+
+export const RunWithCause = z.object({
+  id: z.string(),
+  prompt: z.string(),
+  startedAt: z.number(),
+  /** The key of the row on the run's timeline where the cause first shows. */
+  row: z.string(),
+  /** The error or the diagnosis, as it was in this run. */
+  message: z.string(),
+});
+export type RunWithCause = z.infer<typeof RunWithCause>;
+
+/** `weight` is how much the run counts when causes are ranked. */
+export type CauseInRun = Cause & Pick<RunWithCause, "row" | "message"> & { weight: number };
 
 export const Insights = z.object({
   totals: Totals,
@@ -146,7 +165,6 @@ export const Insights = z.object({
     }),
   ),
   setups: z.array(Totals.extend({ model: z.string(), variant: z.string() })),
-  fixes: z.array(Fix),
 });
 export type Insights = z.infer<typeof Insights>;
 

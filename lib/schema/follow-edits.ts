@@ -1,4 +1,5 @@
 import type { Case } from "@/lib/domain/case";
+import { withPastCallsRenamed } from "@/lib/domain/case-tools";
 import type { Edit } from "@/lib/domain/edit";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
@@ -58,7 +59,10 @@ export function withToolIdsUpdated(project: Project, applied: Edit[]): Project {
     const wanted = [...expect.map(({ tool }) => tool), ...(allowed ?? [])];
     const forbidden =
       one.forbidden && [...new Set(one.forbidden.map(newId))].filter((id) => !wanted.includes(id));
-    return { ...one, expect, allowed, forbidden };
+    const results =
+      one.results &&
+      Object.fromEntries(Object.entries(one.results).map(([id, value]) => [newId(id), value]));
+    return withPastCallsRenamed({ ...one, expect, allowed, forbidden, results }, renamed);
   }
 
   const toolSettings = new Map<string, ToolSettings>();

@@ -13,6 +13,10 @@ export type ProjectStore = {
   /** The id of the project with this handle. If there is none, it is made from this one. */
   ensure: (handle: string, project: Project) => Promise<string>;
   withHandle: (handle: string) => Promise<string | undefined>;
+  /** The id of the project that this file of tools belongs to. */
+  withToolFile: (path: string) => Promise<string | undefined>;
+  /** Does nothing if the project already has a file, or the file a project. */
+  setToolFile: (id: string, path: string) => Promise<void>;
   fileHash: (id: string) => Promise<string | undefined>;
   setFileHash: (id: string, hash: string) => Promise<void>;
   save: (id: string, revision: number, project: Project) => Promise<SaveOutcome>;
@@ -81,6 +85,16 @@ export function createProjectStore(db: Database): ProjectStore {
       return (await query.executeTakeFirst())?.id;
     },
 
+    async withToolFile(path) {
+      const query = db.selectFrom("tool_files").select("project_id").where("path", "=", path);
+      return (await query.executeTakeFirst())?.project_id;
+    },
+
+    async setToolFile(project_id, path) {
+      const insert = db.insertInto("tool_files").values({ project_id, path });
+      await insert.onConflict((same) => same.doNothing()).execute();
+    },
+
     async revisionOf(id) {
       const query = db.selectFrom("projects").select("revision").where("id", "=", id);
       return (await query.executeTakeFirst())?.revision;
@@ -120,6 +134,8 @@ export function createProjectStore(db: Database): ProjectStore {
         for (const table of [
           "calls",
           "tallies",
+          "causes",
+          "tool_files",
           "runs",
           "blobs",
           "span_keys",

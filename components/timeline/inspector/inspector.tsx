@@ -53,7 +53,7 @@ export function Inspector({ run, rowKey, onClose }: Props): ReactNode {
         className="flex min-h-0 flex-col gap-3 overflow-y-auto p-3 *:shrink-0"
       >
         {end && RowActions && (
-          <div className="flex empty:hidden">
+          <div className="flex flex-wrap items-center gap-1.5 empty:hidden">
             <RowActions run={run} row={row} />
           </div>
         )}

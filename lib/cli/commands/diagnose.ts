@@ -6,13 +6,22 @@ import type { Issue } from "@/lib/domain/tool";
 import { createRunReader, type TranscriptRuns } from "@/lib/server/transcripts/transcript-runs";
 import { diagnose } from "@/lib/trace/diagnoses/diagnose";
 import { formatKind } from "@/lib/trace/format";
+import { causesByTurn } from "@/lib/trace/insights/causes";
 import { timelineOf } from "@/lib/trace/timeline/timeline";
+import type { Offered } from "@/lib/trace/transcripts/judge-call";
 import { readTranscripts } from "@/lib/trace/transcripts/read-transcripts";
 import { InputError } from "@/lib/utils/errors";
 import { asText, stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { cannotRead } from "../input/read-text";
-import { oneLine, paint } from "../output/terminal";
+import {
+  createCauseCounter,
+  describeFinding,
+  describeFixes,
+  findingOf,
+  type PrintedFinding,
+} from "../output/findings";
+import { oneLine, paint, printProblems } from "../output/terminal";
 
 type Where = { transcript?: string; turn: number; step?: number };
 type TranscriptCall = Where & {
@@ -22,13 +31,8 @@ type TranscriptCall = Where & {
   issues?: Issue[];
   error?: string;
 };
-type TranscriptFinding = Where & {
-  kind: string;
-  title: string;
-  message: string;
-  advice: string;
-  heuristic: boolean;
-};
+type TranscriptFinding = Where & PrintedFinding;
+type DiagnoseFlags = { tools?: string; json?: boolean };
 
 async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
   try {
@@ -60,9 +64,7 @@ function callsOf(runs: Run[], transcript: string | undefined): TranscriptCall[] 
 
 function findingsOf(runs: Run[], transcript: string | undefined): TranscriptFinding[] {
   return diagnose(runs.map(({ events }) => events)).flatMap((found, index) =>
-    found.map(({ kind, title, message, advice, heuristic = false, step }) => {
-      return { kind, message, title, advice, heuristic, transcript, turn: index + 1, step };
-    }),
+    found.map((diagnosis) => ({ ...findingOf(diagnosis), transcript, turn: index + 1 })),
   );
 }
 
@@ -77,29 +79,34 @@ function notesOf({ runs, complaints }: TranscriptRuns): string[] {
 }
 
 function where({ transcript, turn, step }: Where): string {
-  return paint(
-    "cyan",
-    oneLine([transcript, `turn ${turn}`, step && `step ${step}`].filter(Boolean).join(", ")),
-  );
+  return oneLine([transcript, `turn ${turn}`, step && `step ${step}`].filter(Boolean).join(", "));
 }
 
 function describe(calls: TranscriptCall[], findings: TranscriptFinding[]): string[] {
   const failed = calls.filter(({ outcome }) => outcome !== "ok");
   return [
     ...failed.flatMap((call) => [
-      `${where(call)}  ${paint("red", formatKind(call.outcome))}  ${oneLine(`${call.name} ${asText(call.arguments)}`, 80)}`,
+      `${paint("cyan", where(call))}  ${paint("red", formatKind(call.outcome))}  ${oneLine(`${call.name} ${asText(call.arguments)}`, 80)}`,
       `  ${oneLine(call.issues?.map(({ message }) => message).join(" ") ?? call.error ?? "", 300)}`,
     ]),
-    ...findings.flatMap((finding) => [
-      `${where(finding)}  ${paint("yellow", finding.title)}${finding.heuristic ? " (heuristic)" : ""}`,
-      `  ${oneLine(finding.message)}`,
-      paint("dim", `  ${finding.advice}`),
-    ]),
+    ...findings.flatMap((finding) => describeFinding(where(finding), finding)),
   ];
 }
 
-export async function diagnoseCommand(path: string, { json }: { json?: boolean }): Promise<void> {
-  const readRuns = createRunReader();
+/** A tool that did not load is still on offer, so a call to it is not reported as invented. */
+async function readTools(path: string): Promise<Offered> {
+  const { loadTools } = await import("../input/load-tools");
+  const { tools, problems } = await loadTools(path);
+  printProblems(problems);
+  return new Map([
+    ...problems.flatMap(({ tool }) => (tool === undefined ? [] : [[tool, undefined] as const])),
+    ...tools.map((tool) => [tool.name, tool] as const),
+  ]);
+}
+
+export async function diagnoseCommand(path: string, { json, tools }: DiagnoseFlags): Promise<void> {
+  const readRuns = createRunReader(tools === undefined ? undefined : await readTools(tools));
+  const causes = createCauseCounter();
   const counts = { transcripts: 0, calls: 0, failed: 0, findings: 0 };
   const problems: { place: string; message: string }[] = [];
   const allFindings: TranscriptFinding[] = [];
@@ -117,6 +124,7 @@ export async function diagnoseCommand(path: string, { json }: { json?: boolean }
     for (const note of notesOf(transcript)) notes.add(note);
     const calls = callsOf(runs, read.place || undefined);
     const findings = findingsOf(runs, read.place || undefined);
+    [...causesByTurn(runs.map(({ events }) => events))].flat().forEach(causes.add);
     if (json) {
       // Calls go out as they are read, so that a long file is never held whole.
       const opening =
@@ -140,11 +148,14 @@ export async function diagnoseCommand(path: string, { json }: { json?: boolean }
     process.exitCode = 2;
     return;
   }
+  const fixes = causes.fixes();
+  if (!json && counts.transcripts > 1 && fixes.length > 0)
+    console.log(describeFixes(fixes).join("\n"));
   const unread = problems.length > 0 ? `; ${problems.length.toLocaleString("en")} not read` : "";
   if (!json) for (const note of notes) console.log(paint("dim", oneLine(`note: ${note}`)));
   console.log(
     json
-      ? `],${stringifyJson({ findings: allFindings, problems, notes: [...notes] }).slice(1)}`
+      ? `],${stringifyJson({ findings: allFindings, fixes, problems, notes: [...notes] }).slice(1)}`
       : `${plural(counts.transcripts, "transcript")}, ${plural(counts.calls, "call")}, ${counts.failed.toLocaleString("en")} failed, ${plural(counts.findings, "finding")}${unread}`,
   );
   if (counts.failed + counts.findings + problems.length > 0) process.exitCode = 1;

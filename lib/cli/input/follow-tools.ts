@@ -18,7 +18,7 @@ async function readFollowed(path: string): Promise<DiskSource> {
   return { ...read, source: withFolder(read) };
 }
 
-/** Makes a project follow the changes of a file of tools. Without `projectId`, the file has its own project. */
+/** Makes a project follow the changes of a file of tools. */
 export async function followTools(
   { projects, followers, api }: Whetstone,
   path: string,

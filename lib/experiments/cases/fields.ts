@@ -53,10 +53,19 @@ export function fieldNamed(name: string): Field | undefined {
   return BY_NAME.get(plain(name));
 }
 
+const holdsData = (value: Json | undefined): boolean =>
+  /^\s*[[{]\s*[^\s\]}]/.test(asText(value ?? ""));
+
+/** Tables often have a "Results" column with notes such as "passed", which is not our field. */
+function fieldIn(row: JsonObject, name: string): Field | undefined {
+  const field = fieldNamed(name);
+  return field === "results" && !holdsData(row[name]) ? undefined : field;
+}
+
 export function fieldsOf(row: JsonObject): CaseFields {
   const fields: CaseFields = {};
   for (const [name, value] of Object.entries(row)) {
-    const field = fieldNamed(name);
+    const field = fieldIn(row, name);
     if (field && value !== null) fields[field] ??= value;
   }
   return fields;
@@ -79,11 +88,13 @@ function isTypoOf(field: string, name: string): boolean {
  */
 export function checkIgnorable(name: string, value: Json | undefined): void {
   const given = plain(name);
+  // A column named "Result" is more often a note than a typo.
   const meant = MEANT_AS.get(given) ?? FIELDS.find((field) => isTypoOf(plain(field), given));
-  if (meant) throw new InputError(`There is no field "${name}". Did you mean "${meant}"?`);
-  if (UNSUPPORTED.test(given) && /^\s*[[{]\s*[^\s\]}]/.test(asText(value ?? ""))) {
+  if (meant && meant !== "results")
+    throw new InputError(`There is no field "${name}". Did you mean "${meant}"?`);
+  if (UNSUPPORTED.test(given) && holdsData(value)) {
     throw new InputError(
-      `There is no field "${name}", and the result would be wrong if it were ignored. Remove it, or rename it if it is only a note.`,
+      `There is no field "${name}", and the result would be wrong if it were ignored. To give a tool its result, write "results": {"TOOL": VALUE}. Otherwise remove it, or rename it if it is only a note.`,
     );
   }
 }
@@ -93,7 +104,7 @@ export function unreadNames(row: JsonObject): string[] {
   const read = new Set<Field>();
   return Object.keys(row).filter((name) => {
     if (row[name] === null) return false;
-    const field = fieldNamed(name);
+    const field = fieldIn(row, name);
     return !field || read.size === read.add(field).size;
   });
 }

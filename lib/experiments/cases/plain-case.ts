@@ -33,6 +33,14 @@ function argumentsOf(value: Json | undefined): Pick<ExpectedCall, "arguments"> {
   throw new InputError(`"arguments" must be an object, such as {"city": "Oslo"}.`);
 }
 
+function resultsOf(value: Json): JsonObject {
+  const given = unpacked(value, "results");
+  if (isObject(given)) return given;
+  throw new InputError(
+    `"results" must be an object with a value for each tool, such as {"get_order": {"paid": true}}.`,
+  );
+}
+
 function expectedCall(item: Json): ExpectedCall {
   if (typeof item === "string") return { tool: item.trim() };
   const call = isObject(item) ? item : {};
@@ -72,11 +80,11 @@ function expectedCalls({ expect, arguments: beside }: CaseFields): ExpectedCall[
   return calls.map((call, index) => ({ ...call, ...argumentsOf(lists[index]) }));
 }
 
-function isYes(value: Json): boolean {
+function isYes(value: Json, field: string): boolean {
   const text = asText(value).trim();
   if (/^(true|yes|y|1|x)$/i.test(text)) return true;
   if (/^(false|no|n|0|)$/i.test(text)) return false;
-  throw new InputError(`"ordered" must be true or false, not "${text}".`);
+  throw new InputError(`"${field}" must be true or false, not "${text}".`);
 }
 
 function labellerOf(value: Json): Case["labelledBy"] {
@@ -106,16 +114,23 @@ export function plainCase(given: JsonObject): Case {
   const { row, ownTools } = splitOwnTools(given);
   const fields = fieldsOf(row);
   const { id = "", prompt, history = [], system, ordered, allowed, forbidden } = fields;
-  const { answer, labelledBy, group } = fields;
+  const { answer, labelledBy, group, afterPrompt = [], results, firstStep } = fields;
   if (typeof prompt === "object") throw new InputError(`"prompt" must be text.`);
-  const conversation = conversationOf([unpacked(history, "history")].flat(), prompt?.toString());
+  const conversation = conversationOf(
+    [unpacked(history, "history")].flat(),
+    prompt?.toString(),
+    [unpacked(afterPrompt, "afterPrompt")].flat(),
+  );
   return withoutUndefined<EveryField<Case>>({
     id: asText(id),
     prompt: conversation.prompt,
     history: conversation.history,
+    afterPrompt: conversation.afterPrompt,
+    results: results === undefined ? undefined : resultsOf(results),
+    firstStep: (firstStep !== undefined && isYes(firstStep, "firstStep")) || undefined,
     system: system ? asText(system) : conversation.system,
     expect: expectedCalls(fields),
-    ordered: (ordered !== undefined && isYes(ordered)) || undefined,
+    ordered: (ordered !== undefined && isYes(ordered, "ordered")) || undefined,
     allowed: allowed ? namesIn(allowed, "allowed") : undefined,
     forbidden: forbidden ? namesIn(forbidden, "forbidden") : undefined,
     answer: answer === undefined ? undefined : [unpacked(answer, "answer")].flat().map(asText),

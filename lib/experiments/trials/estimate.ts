@@ -44,7 +44,13 @@ export function meanTrial(design: ExperimentDesign, setup: RunSetup, arm: number
       // A search for more tools does not count as the first reply, so the run continues after it.
       const mostCalls = shortlist.on && offer.size > shortlist.tools ? limits.steps : steps;
       const asked =
-        toolTokens + estimateTokens([run.setup.system, test.history ?? [], test.prompt]);
+        toolTokens +
+        estimateTokens([
+          run.setup.system,
+          test.history ?? [],
+          test.prompt,
+          ...(test.afterPrompt ?? []),
+        ]);
       const replayed = ((REPLY_TOKENS + RESULT_TOKENS) * calls * (calls - 1)) / 2;
       return { toolTokens, inputTokens: asked * calls + replayed, calls, mostCalls };
     });

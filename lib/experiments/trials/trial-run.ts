@@ -88,8 +88,8 @@ export function trialRun(
         ? setup.tools.filter((tool) => chosen.has(tool))
         : drawn(tools, plan.seed, "order", test.id)
       ).map(({ id }) => id),
-      // A case's own tools have no handlers, so there is nothing to learn past the first reply.
-      firstStep: plan.firstStep || test.tools !== undefined,
+      // A case's own tools have no handlers, so without `results` nothing follows the first reply.
+      firstStep: plan.firstStep || test.firstStep || (test.tools !== undefined && !test.results),
     },
   };
 }

@@ -1,9 +1,11 @@
 import { z } from "zod";
 import { Case, CasesRead } from "@/lib/domain/case";
 import { Estimate } from "@/lib/domain/experiment";
+import type { Project } from "@/lib/domain/project";
+import type { Run } from "@/lib/domain/run";
 import { SourceFile } from "@/lib/domain/source";
 import { charactersIn } from "@/lib/domain/source-size";
-import { caseFromRun } from "@/lib/experiments/cases/case-from-run";
+import { caseFromRun, caseFromStep } from "@/lib/experiments/cases/case-from-run";
 import { readCases } from "@/lib/experiments/cases/read-cases";
 import { compileSources } from "@/lib/sources/compile";
 import { newId } from "@/lib/store/ids";
@@ -11,7 +13,22 @@ import { InputError } from "@/lib/utils/errors";
 import { runTask } from "@/lib/utils/event-loop";
 import { DraftBatch, DraftRequest, draftCases, estimateDrafts } from "../experiments/draft-cases";
 import { turnsUpTo, withEvents } from "../runs/conversation";
+import type { Services } from "../services";
 import { operation } from "./operation";
+
+async function readConversation(
+  { runStore }: Services,
+  runId: string,
+): Promise<{ projectId: string; turns: Run[] }> {
+  const turns = await turnsUpTo(runStore, runId);
+  const [first] = turns;
+  if (!first) throw new InputError("This run no longer exists.");
+  return { projectId: first.projectId, turns: await withEvents(runStore, turns, "results") };
+}
+
+async function toolIdsOf({ sources }: Project, { sandbox }: Services): Promise<Set<string>> {
+  return new Set((await compileSources(sources, sandbox)).tools.map(({ id }) => id));
+}
 
 /** These return cases with ids that are new to the project. The caller decides whether to save them. */
 export const cases = {
@@ -20,9 +37,8 @@ export const cases = {
     .output(CasesRead)
     .handler(async ({ context, input: { projectId, files } }) => {
       const project = await context.projects.require(projectId);
-      const { tools } = await compileSources(project.sources, context.sandbox);
       return runTask({ name: "readCases", characters: charactersIn({ files }) }, readCases, files, {
-        toolIds: new Set(tools.map(({ id }) => id)),
+        toolIds: await toolIdsOf(project, context),
         takenIds: project.cases.map(({ id }) => id),
       });
     }),
@@ -30,10 +46,28 @@ export const cases = {
   fromRun: operation
     .input(z.object({ runId: z.string() }))
     .output(Case)
-    .handler(async ({ context: { runStore }, input }) => {
-      const turns = await turnsUpTo(runStore, input.runId);
-      if (turns.length === 0) throw new InputError("This run no longer exists.");
-      return caseFromRun(await withEvents(runStore, turns, "results"), newId());
+    .handler(async ({ context, input }) =>
+      caseFromRun((await readConversation(context, input.runId)).turns, newId()),
+    ),
+
+  /** "It should have called…". Without `toolId`, it should have called no tool. */
+  fromStep: operation
+    .input(
+      z.object({
+        runId: z.string(),
+        step: z.int(),
+        callId: z.string().optional(),
+        toolId: z.string().optional(),
+      }),
+    )
+    .output(Case)
+    .handler(async ({ context, input: { runId, ...correction } }) => {
+      const { turns, projectId } = await readConversation(context, runId);
+      const toolIds = await toolIdsOf(await context.projects.require(projectId), context);
+      const { toolId } = correction;
+      if (toolId !== undefined && !toolIds.has(toolId))
+        throw new InputError(`The project has no tool "${toolId}".`);
+      return caseFromStep(turns, newId(), correction, toolIds);
     }),
 
   estimateDrafts: operation

@@ -3,22 +3,27 @@ import {
   CallFilter,
   CallPage,
   FilterChoices,
+  Fix,
   Insights,
   InsightsScope,
   type LoggedCall,
+  RunWithCause,
 } from "@/lib/domain/insights";
 import { DAY_MS, floorTo, HOUR_MS } from "@/lib/domain/tally";
 import { readCallLog } from "@/lib/store/calls/call-log";
+import { readRunsWithCause } from "@/lib/store/calls/cause-index";
 import { setAsideDiscardedRuns } from "@/lib/store/calls/discard-runs";
-import { readTallies } from "@/lib/store/calls/tallies";
+import { includesTrials, readTallies } from "@/lib/store/calls/tallies";
 import type { Database } from "@/lib/store/database/tables";
 import { axisOf, insightsOf } from "@/lib/trace/insights/insights";
 import { maskKeys, maskValue } from "@/lib/trace/share/mask";
 import { asText, isObject } from "@/lib/utils/json";
+import { findFixes } from "../insights/find-fixes";
 import { operation, stable } from "./operation";
 import { download, Streamed } from "./streams";
 
 const CALLS_PER_PAGE = 100;
+const RUNS_PER_PAGE = 200;
 /** A search answers after this time with what it has found, and with a cursor to continue. */
 const SEARCH_MS = 250;
 const SHOWN_CHARACTERS = 300;
@@ -47,8 +52,7 @@ async function prepareFilter(
   { projectId, hours, ...filter }: z.infer<typeof LogQuery>,
   isFirstPage = true,
 ): Promise<CallFilter> {
-  const hasTrials = ["experiment", "discarded", "all"].includes(filter.origin ?? "");
-  if (hasTrials && isFirstPage) await setAsideDiscardedRuns(db, projectId);
+  if (includesTrials(filter) && isFirstPage) await setAsideDiscardedRuns(db, projectId);
   return hours ? { ...filter, from: floorTo(Date.now(), HOUR_MS) - hours * HOUR_MS } : filter;
 }
 
@@ -80,6 +84,37 @@ export const insights = {
       const to = Math.min(scope.to ?? axis.to, axis.to);
       const rows = tallies.rows({ ...scope, from, to }, Math.min(axis.spanMs, DAY_MS));
       return { insights: await insightsOf(rows, axis, { from, to }) };
+    }),
+
+  fixes: stable(
+    "GET",
+    "/api/projects/{projectId}/fixes",
+    "Group a project's runs by their causes of failure. Ask again while `unexamined` is above 0",
+  )
+    .input(InProject.extend(InsightsScope.shape))
+    .output(z.object({ fixes: z.array(Fix), unexamined: z.int() }))
+    .handler(async ({ context, input }) =>
+      findFixes(context, input.projectId, await prepareFilter(context.db, input)),
+    ),
+
+  runsWithCause: stable(
+    "GET",
+    "/api/projects/{projectId}/fixes/runs",
+    "List the runs that a fix counts, the latest first. `cause` is the id of the fix",
+  )
+    .input(
+      InProject.extend({
+        ...InsightsScope.shape,
+        cause: z.string().min(1),
+        before: z.string().optional(),
+      }),
+    )
+    .output(z.object({ runs: z.array(RunWithCause), more: z.boolean() }))
+    .handler(async ({ context: { db }, input: { cause, before, ...query } }) => {
+      const scope = await prepareFilter(db, query, false);
+      const page = { cause, before, limit: RUNS_PER_PAGE + 1 };
+      const runs = await readRunsWithCause(db, query.projectId, scope, page);
+      return { runs: runs.slice(0, RUNS_PER_PAGE), more: runs.length > RUNS_PER_PAGE };
     }),
 
   choices: operation

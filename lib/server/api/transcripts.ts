@@ -5,13 +5,19 @@ import { importTranscripts } from "../transcripts/import-transcripts";
 import { ByteStream, stable } from "./operation";
 
 export const transcripts = {
-  import: stable("POST", "/api/transcripts", "Make a project from transcripts, and diagnose them")
+  import: stable(
+    "POST",
+    "/api/transcripts",
+    "Add transcripts to the project with the id `project`: by default the latest, and with `new` a new one",
+  )
     .route({ inputStructure: "detailed" })
     .meta({ uploadBytes: LIMITS.transcriptUploadBytes })
     .input(
       z.object({
         body: ByteStream,
-        query: z.object({ modelOf: z.string().optional() }).optional(),
+        query: z
+          .object({ project: z.string().optional(), modelOf: z.string().optional() })
+          .optional(),
       }),
     )
     .output(ImportReport)

@@ -8,8 +8,10 @@ import type { RunSetup } from "@/lib/domain/run";
 import type { BudgetKeeper } from "@/lib/experiments/budget/budget";
 import { grade } from "@/lib/experiments/grading/grade";
 import type { Backoff } from "@/lib/experiments/trials/backoff";
+import { withCaseResults } from "@/lib/experiments/trials/case-results";
 import { withWritesMocked } from "@/lib/experiments/trials/mock-writes";
 import type { TrialResult } from "@/lib/experiments/trials/run-trials";
+import { trialOpening } from "@/lib/experiments/trials/trial-opening";
 import { type TrialPlace, trialRun } from "@/lib/experiments/trials/trial-run";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { Embed } from "@/lib/similarity/embeddings";
@@ -39,7 +41,7 @@ export async function runTrial(
 ): Promise<TrialResult> {
   const { id: experimentId, projectId, design } = context;
   const { setup, options } = trialRun(design, arm.setup, place);
-  const { prompt, history = [] } = place.test;
+  const { prompt } = place.test;
   const runId = newId();
   const now = startStopwatch();
   const head = { id: runId, projectId, experimentId, startedAt: Date.now() };
@@ -62,14 +64,15 @@ export async function runTrial(
     },
   });
   const conversation = openConversation({ ...context, ...setup, seed: options.seed });
-  if (history.length > 0) emit({ type: "history", messages: history });
+  const opening = trialOpening(place.test, setup.tools);
+  opening.events.forEach(emit);
+  const toolbox = withWritesMocked(conversation.toolbox, design.plan.allowWrites, options.seed);
   await runTurn({
     setup,
     options,
-    history,
-    prompt,
+    history: opening.messages,
     model: arm.backoff.pace(model, onWait),
-    toolbox: withWritesMocked(conversation.toolbox, design.plan.allowWrites, options.seed),
+    toolbox: withCaseResults(toolbox, place.test),
     cache: conversation.cache,
     embed: arm.embed,
     log: { emit, flush: stored.flush },

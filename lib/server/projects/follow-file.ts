@@ -10,6 +10,7 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { renamesBetween, toolsNotIn, withSourceRenames } from "@/lib/schema/source-renames";
 import { InputError, messageOf } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
+import { projectOfFile } from "./folder-project";
 import type { Projects } from "./projects";
 
 /** A file and those that it imports, whose paths start at `root`. */
@@ -25,7 +26,8 @@ export type Follower = {
   write: (overwrite: boolean) => Promise<void>;
 };
 
-const hashOf = (source?: Source): string => hash("sha256", stringifyJson(source?.files ?? []));
+export const hashOf = (source?: Source): string =>
+  hash("sha256", stringifyJson(source?.files ?? []));
 
 async function writeChanged({ root, source }: DiskSource, { files }: Source): Promise<void> {
   const onDisk = new Map(source.files.map(({ path, text }) => [path, text]));
@@ -52,14 +54,14 @@ export async function followFile(
   path: string,
   read: () => Promise<DiskSource>,
   toolsOf: (project: Project) => Promise<ToolSpec[]>,
-  /** The project to add the file to. Left out, the file has a project of its own. */
+  /** The project to add the file to. Left out, `projectOfFile` chooses. */
   givenProjectId?: string,
 ): Promise<Follower> {
   const name = basename(path);
   const { source: first } = await read();
   const projectId =
-    givenProjectId ??
-    (await projects.ensure(`file ${path}`, newProject({ name, sources: [first] })));
+    givenProjectId ?? (await projectOfFile(projects, path, newProject({ name, sources: [first] })));
+  if (givenProjectId) await projects.setToolFile(givenProjectId, path);
   const oneAtATime = pLimit(1);
   const sourceOf = ({ sources }: Project) => sources.find(({ id }) => id === first.id);
 
@@ -100,7 +102,9 @@ export async function followFile(
   );
   // Saving makes it the latest project, which is the one that the first page opens.
   await projects.save(projectId, opened.revision, { ...opened.project, sources: placed });
-  await (givenProjectId && !sourceOf(opened.project) ? take : compare)(await current(), first);
+  const isNewToProject =
+    !sourceOf(opened.project) && (givenProjectId || !(await projects.fileHash(projectId)));
+  await (isNewToProject ? take : compare)(await current(), first);
 
   return {
     projectId,

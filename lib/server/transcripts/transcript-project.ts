@@ -13,13 +13,19 @@ const MOST_QUESTIONS = 5;
 const MOST_COMPLAINTS = 5;
 const LONGEST_QUESTION = 500;
 
-type Fields = Pick<Project, "sources" | "toolSettings" | "system" | "questions">;
-
-/** Gathers the tools of many transcripts, and what they answered, into one project. */
+/** Gathers the tools of many transcripts, and what they answered, to add them to a project. */
 type ProjectBuilder = {
   add: (transcript: TranscriptRuns) => void;
-  finish: () => { fields: Fields; notes: string[] };
+  /** Adds only what the project lacks. `ownNames` are the names of the tools that it has. */
+  addTo: (project: Project, ownNames: Set<string>) => { project: Project; notes: string[] };
 };
+
+function unusedSourceId({ sources }: Project, wanted: string): string {
+  let id = wanted;
+  for (let number = 2; sources.some((source) => source.id === id); number++)
+    id = `${wanted}-${number}`;
+  return id;
+}
 
 export function createProjectBuilder(): ProjectBuilder {
   const defined = new Map<string, ToolSpec>();
@@ -59,31 +65,58 @@ export function createProjectBuilder(): ProjectBuilder {
       }
     },
 
-    finish() {
-      const guessed = [...inferred.values()].filter(({ name }) => !defined.has(name));
-      const lists = { tools: [...defined.values()], "inferred-tools": guessed };
-      const mocks = [...defined.values(), ...guessed].flatMap(({ name }) => {
+    addTo(project, ownNames) {
+      const isNew = ({ name }: ToolSpec): boolean => !ownNames.has(name);
+      const room = Math.max(0, LIMITS.tools - ownNames.size);
+      const unknown = [...inferred.values()].filter(({ name }) => !defined.has(name));
+      const lacking = [...defined.values(), ...unknown].filter(isNew);
+      const added = lacking.slice(0, room);
+      const guessed = added.filter(({ name }) => !defined.has(name));
+      const kept = [...defined.values()].filter((tool) => !isNew(tool));
+      const differing = [...redefined.values()].filter(isNew);
+      const lists = {
+        "imported-tools": added.filter(({ name }) => defined.has(name)),
+        "inferred-tools": guessed,
+      };
+      const sources = Object.entries(lists).flatMap(([id, tools]) =>
+        tools.length > 0 ? toolsSource(unusedSourceId(project, id), tools) : [],
+      );
+      const mocks = added.flatMap(({ name }) => {
         const handler = recorder.mockOf(name);
-        return handler ? [[name, { handler }] as const] : [];
+        return handler ? [[name, { handler, ...project.toolSettings[name] }] as const] : [];
       });
+      const hasTools = ownNames.size > 0;
       const notes = [
+        hasTools &&
+          added.length > 0 &&
+          `The project did not have ${named(added)}, so ${agree(added, "it was", "they were")} added.`,
+        kept.length > 0 &&
+          `The project keeps its own ${named(kept)}. Calls were checked against the transcripts' definitions.`,
+        hasTools &&
+          system !== "" &&
+          project.system === "" &&
+          "The project had no system prompt, and now has that of the transcripts.",
+        system !== "" &&
+          project.system !== "" &&
+          project.system !== system &&
+          "The project keeps its own system prompt, which differs from that of the transcripts.",
         guessed.length > 0 &&
           `${named(guessed)} had no definition, so ${agree(guessed, "its", "their")} parameters are inferred from the calls, with no description.`,
-        redefined.size > 0 &&
-          `Transcripts differ on ${named([...redefined.values()])}. Each was checked against its own definition, and the project has the first.`,
+        differing.length > 0 &&
+          `Transcripts differ on ${named(differing)}. Each was checked against its own definition, and the project has the first.`,
         recorder.isFull() &&
           `The mocks hold ${megabytes(LIMITS.recordedBytes)} of the recorded results, and generate any other. The runs hold them all.`,
-        overflowed && `The project has only the first ${LIMITS.tools.toLocaleString("en")} tools.`,
+        (overflowed || lacking.length > room) &&
+          `The project has only the first ${LIMITS.tools.toLocaleString("en")} tools.`,
         ...[...complaints].map((complaint) => `A definition was not used. ${complaint}`),
       ];
       return {
-        fields: {
-          sources: Object.entries(lists).flatMap(([id, tools]) =>
-            tools.length > 0 ? toolsSource(id, tools) : [],
-          ),
-          toolSettings: Object.fromEntries(mocks),
-          system,
-          questions: [...questions],
+        project: {
+          ...project,
+          sources: [...project.sources, ...sources],
+          toolSettings: { ...project.toolSettings, ...Object.fromEntries(mocks) },
+          system: project.system || system,
+          questions: project.questions.length > 0 ? project.questions : [...questions],
         },
         notes: notes.filter((note) => note !== false),
       };

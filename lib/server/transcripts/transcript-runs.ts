@@ -32,11 +32,22 @@ export function readDefinitions(written: Json): Definitions {
       offered.set(name, tool && { id: name, ...tool, place: { sourceId: "tools" } });
     }
   }
-  return { offered, complaints, tools: [...offered.values()].filter((tool) => tool !== undefined) };
+  return { ...definitionsOf(offered), complaints };
 }
 
-/** Turns transcripts into runs. Those of one agent share their setup, which is read and stored once. */
-export function createRunReader(): (transcript: Transcript) => TranscriptRuns {
+function definitionsOf(offered: Offered): Definitions {
+  return {
+    offered,
+    complaints: [],
+    tools: [...offered.values()].filter((tool) => tool !== undefined),
+  };
+}
+
+/**
+ * Turns transcripts into runs. Those of one agent share their setup, which is read and stored once.
+ * With `judgedBy`, calls are judged against those tools, and not against a transcript's own.
+ */
+export function createRunReader(judgedBy?: Offered): (transcript: Transcript) => TranscriptRuns {
   const known = new LRUCache<string, Definitions & { setup: RunSetup }>({ max: 16 });
 
   return (transcript) => {
@@ -48,7 +59,7 @@ export function createRunReader(): (transcript: Transcript) => TranscriptRuns {
     const key = stringifyJson([model, system, written]);
     let shared = known.get(key);
     if (!shared) {
-      const definitions = readDefinitions(written);
+      const definitions = judgedBy ? definitionsOf(judgedBy) : readDefinitions(written);
       const bare = { sources: [], variant: "Transcript", edits: [], guards: NAIVE, faults: [] };
       shared = { ...definitions, setup: { ...bare, tools: definitions.tools, system, model } };
       known.set(key, shared);

@@ -55,11 +55,13 @@ export async function setAsideDiscardedRuns(db: Database, projectId: string): Pr
           .executeTakeFirst();
         // Another request has moved or deleted it meanwhile.
         if (!updated) continue;
-        await tx
-          .updateTable("calls")
-          .set({ origin: "discarded" })
-          .where("run_id", "=", run.id)
-          .execute();
+        for (const table of ["calls", "causes"] as const) {
+          await tx
+            .updateTable(table)
+            .set({ origin: "discarded" })
+            .where("run_id", "=", run.id)
+            .execute();
+        }
         const own = events.get(run.id) ?? [];
         const rows = [
           ...tallyRows(run, createIndexer(run)(own), -1),

@@ -76,7 +76,11 @@ export async function mergeTallies(db: Database): Promise<void> {
   });
 }
 
-/** A filter that works on both the `tallies` and the `calls` table. */
+export function includesTrials({ origin }: InsightsScope): boolean {
+  return origin === "experiment" || origin === "discarded" || origin === "all";
+}
+
+/** A filter that works on the tables `tallies`, `calls` and `causes`. */
 export function hasLabels({ origin, model, variant }: InsightsScope): Expression<SqlBool> {
   const usual: RunOrigin[] = ["workbench", "imported"];
   const origins = origin === "all" ? [...usual, "experiment"] : origin ? [origin] : usual;

@@ -1,5 +1,7 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from "kysely";
 import { InputError, messageOf } from "@/lib/utils/errors";
+import { createCauses } from "./create-causes";
+import { createToolFiles } from "./create-tool-files";
 import { oneTableOfLinks } from "./one-table-of-links";
 import { recountMocks } from "./recount-mocks";
 import type { Database } from "./tables";
@@ -202,6 +204,8 @@ const MIGRATIONS: Record<string, Migration> = {
   "004-recorder-addresses": { up: createRecorderAddresses },
   "006-spans": { up: createSpanTables },
   "007-live-edits": { up: createLiveProjects },
+  "008-causes": { up: createCauses },
+  "008-tool-files": { up: createToolFiles },
 };
 
 export async function migrate(db: Database, schema?: string): Promise<void> {

@@ -26,6 +26,8 @@ export type Tables = {
     name: JsonText;
     body: JsonText;
   };
+  /** The file of tools that a folder's project belongs to, by its absolute path. */
+  tool_files: { path: string; project_id: string };
   /** Text stored once for a project, by its hash. */
   blobs: { project_id: string; hash: string; body: string };
   runs: {
@@ -71,6 +73,15 @@ export type Tables = {
   };
   /** A second index: the sums of the runs that ended, for each `span` of time from `at`. */
   tallies: LabelColumns & { span: number; project_id: string; at: number; body: JsonText };
+  /** A third index, filled when it is first read: a row for each cause of failure in a run. */
+  causes: LabelColumns & {
+    run_id: string;
+    cause: JsonText;
+    project_id: string;
+    started_at: number;
+    weight: number;
+    body: JsonText;
+  };
   experiments: {
     id: string;
     project_id: string;

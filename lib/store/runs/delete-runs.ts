@@ -52,6 +52,7 @@ export async function deleteRuns(
           .execute(),
       );
       await tx.deleteFrom("calls").where("run_id", "in", some).execute();
+      await tx.deleteFrom("causes").where("run_id", "in", some).execute();
       if (!willBeRewritten) {
         await tx.deleteFrom("shares").where("run_id", "in", some).execute();
         await deleteSpansOfRuns(tx, some);

@@ -17,7 +17,8 @@ import {
   type TallyRow,
 } from "@/lib/domain/tally";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
-import { fixesOf, type ToolCounts } from "./fixes";
+
+type ToolCounts = { tool: string; name: string; invented: boolean; counts: Counts };
 
 const MIN_POINTS = 12;
 const MAX_POINTS = 72;
@@ -161,6 +162,5 @@ export async function insightsOf(
         return { model, variant, ...totalsOf(counts) };
       })
       .sort((a, b) => b.calls - a.calls),
-    fixes: fixesOf(tools),
   };
 }
