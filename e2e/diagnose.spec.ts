@@ -8,7 +8,9 @@ const button = (page: Page, name: string) => page.getByRole("button", { name, ex
 const side = (page: Page, name: string) => page.getByRole("region", { name: `Run ${name}` });
 const differences = (page: Page) => page.getByRole("table", { name: "Differences" });
 
-test("a dropped file of many lines joins the project, and a failure in it becomes a case", async ({ page }) => {
+test("a dropped file of many lines joins the project, and a failure in it becomes a case", async ({
+  page,
+}) => {
   await pasteAsProject(page, SHOP_TOOLS);
   const lines = Array.from({ length: 40 }, (_, index) =>
     index === 6 ? "{oops" : JSON.stringify(LOST_PARCEL),
@@ -23,7 +25,11 @@ test("a dropped file of many lines joins the project, and a failure in it become
   await button(page, "Import and diagnose").click();
   await expect(page.getByRole("dialog")).toContainText("Imported 39 transcripts");
   await expect(page.getByRole("dialog")).toContainText("log.jsonl, line 7: It is not valid JSON");
-  await page.getByRole("listitem").filter({ hasText: "Answer from nothing" }).getByRole("button", { name: "39 runs" }).click();
+  await page
+    .getByRole("listitem")
+    .filter({ hasText: "Answer from nothing" })
+    .getByRole("button", { name: "39 runs" })
+    .click();
   await page.getByRole("link", { name: "Where is my parcel A-1042?" }).first().click();
   await expect(page.getByRole("region", { name: "Diagnoses" })).toBeVisible();
   await expect(page.getByRole("dialog")).toBeHidden();

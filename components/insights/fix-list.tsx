@@ -83,7 +83,11 @@ export function FixList({ projectId, scope, hint, onLeave }: Props): ReactNode {
               >
                 {plural(fix.runs, "run")}
               </button>
-              <Link href={urlOf(fix)} className={`${buttonClass()} w-38`} onClick={() => onLeave?.(fix.place)}>
+              <Link
+                href={urlOf(fix)}
+                className={`${buttonClass()} w-38`}
+                onClick={() => onLeave?.(fix.place)}
+              >
                 {fix.place ? ACTIONS[fix.place.tab] : "Open the workbench"}
               </Link>
             </li>

@@ -94,7 +94,11 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
 
   const footer = opens ? (
     <Button variant="primary" onClick={() => open(report)}>
-      {opens.projectId === projectId ? (report.transcripts > 1 ? "See the runs" : "See the run") : "Open the project"}
+      {opens.projectId === projectId
+        ? report.transcripts > 1
+          ? "See the runs"
+          : "See the run"
+        : "Open the project"}
     </Button>
   ) : busy ? (
     <>

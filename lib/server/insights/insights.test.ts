@@ -9,6 +9,8 @@ import { databaseOf, openShop, textOf } from "@/test-support/whetstone";
 const call = (name, input = {}) => ({ calls: [{ name, arguments: input }] });
 const DONE = { text: "Done." };
 
+const fixesOf = async ({ api, projectId }) => (await api.insights.fixes({ projectId })).fixes;
+
 async function wholeLog({ api, projectId }, filter = {}) {
   const all = [];
   let cursor: string | undefined;
@@ -44,13 +46,11 @@ test("says what failed, what the model did next, and what to fix first", async (
   expect(insights.fields).toEqual([
     { tool: "echo", name: "echo", field: "text", refused: 3, repaired: 0 },
   ]);
-  expect(insights.fixes).toMatchObject([
-    { title: "`echo` gets invalid arguments, most often in `text`", place: { toolId: "echo" } },
+  expect(await fixesOf(shop)).toMatchObject([
     { filter: { tool: "__proto__" } },
     { filter: { tool: "count_visits" }, place: { toolId: "count_visit" } },
+    { title: "`echo` gets invalid arguments in `text`", place: { toolId: "echo" }, runs: 1 },
   ]);
-  for (const { filter, calls } of insights.fixes)
-    expect(await wholeLog(shop, filter)).toHaveLength(calls);
 
   const log = (await wholeLog(shop)).reverse();
   expect(log.map(({ reaction }) => reaction)).toEqual([
@@ -79,7 +79,7 @@ test("injected failures are counted as such, and are nothing to fix", async () =
   await shop.ask("Go");
   const { insights } = await shop.api.insights.read({ projectId: shop.projectId });
   expect(insights.totals).toMatchObject({ failed: 2, injected: 1 });
-  expect(insights.fixes).toMatchObject([{ filter: { tool: "refund_all" } }]);
+  expect(await fixesOf(shop)).toMatchObject([{ filter: { tool: "refund_all" } }]);
   expect(await wholeLog(shop, { tool: "count_visit" })).toMatchObject([{ injected: true }]);
 });
 
@@ -90,7 +90,7 @@ test("a renamed tool goes by its new name, apart from calls to its old one", asy
     activeVariantId: "v",
   });
   await shop.ask("Go");
-  const { tools, fixes } = (await shop.api.insights.read({ projectId: shop.projectId })).insights;
+  const { tools } = (await shop.api.insights.read({ projectId: shop.projectId })).insights;
   expect(tools).toMatchObject([
     { name: "count_visit", invented: true, calls: 1 },
     { name: "tally", tool: "count_visit", invented: false, calls: 2 },
@@ -98,7 +98,7 @@ test("a renamed tool goes by its new name, apart from calls to its old one", asy
   for (const { tool, invented, calls } of tools) {
     expect(await wholeLog(shop, { tool, exists: invented ? "no" : "yes" })).toHaveLength(calls);
   }
-  expect(fixes[0].advice).toContain("now called `tally`");
+  expect((await fixesOf(shop))[0].advice).toContain("now called `tally`");
 });
 
 test("each fix and field opens its own calls, with injected faults and a live run beside them", async () => {
@@ -121,8 +121,9 @@ test("each fix and field opens its own calls, with injected faults and a live ru
   const { insights } = await shop.api.insights.read({ projectId: shop.projectId });
   const opened = async (filter) => (await wholeLog(shop, { ...filter, ended: "yes" })).length;
   expect(await opened({})).toBe(insights.totals.calls);
-  expect([insights.fixes.length, insights.fields.length]).not.toContain(0);
-  for (const { filter, calls } of insights.fixes) expect(await opened(filter)).toBe(calls);
+  const fixes = await fixesOf(shop);
+  expect([fixes.length, insights.fields.length]).not.toContain(0);
+  for (const { filter, runs } of fixes) expect(await opened(filter)).toBe(runs);
   for (const { tool, field, refused, repaired } of insights.fields) {
     expect(await opened({ tool, field, injected: "no" })).toBe(refused + repaired);
   }

@@ -10,14 +10,13 @@ it("makes a project whose tools answer as recorded, and a conversation that any 
   ]);
   const { opens, ...report } = await shop.api.transcripts.import({
     body: ReadableStream.from(bytesOf(LOST_PARCEL)),
-    query: { modelOf: shop.projectId },
+    query: { project: "new", modelOf: shop.projectId },
   });
   expect(report).toMatchObject({
     transcripts: 1,
     calls: 2,
     unread: 0,
     notes: [],
-    diagnoses: { length: 2 },
   });
   expect(await shop.runs.conversation(opens.runId)).toHaveLength(2);
   expect(shop.provider.requests).toEqual([]);
@@ -47,6 +46,7 @@ it("takes several files, infers the tools that none defines, and says which file
   const upload = Object.entries(files).map(([name, text]) => FILE_MARK + name + FILE_MARK + text);
   const report = await whetstone.api.transcripts.import({
     body: ReadableStream.from(bytesOf(upload.join(""), 5)),
+    query: { project: "new" },
   });
   expect(report).toMatchObject({
     transcripts: 2,
@@ -66,7 +66,10 @@ it("takes several files, infers the tools that none defines, and says which file
 it("makes no project of nothing, and keeps what came before an upload broke off", async () => {
   const whetstone = await openWhetstone();
   expect(
-    await whetstone.api.transcripts.import({ body: ReadableStream.from(bytesOf("hello")) }),
+    await whetstone.api.transcripts.import({
+      body: ReadableStream.from(bytesOf("hello")),
+      query: { project: "new" },
+    }),
   ).toMatchObject({
     transcripts: 0,
     unread: 1,
@@ -78,7 +81,10 @@ it("makes no project of nothing, and keeps what came before an upload broke off"
     throw new Error("aborted");
   }
   await expect(
-    whetstone.api.transcripts.import({ body: ReadableStream.from(bytes()) }),
+    whetstone.api.transcripts.import({
+      body: ReadableStream.from(bytes()),
+      query: { project: "new" },
+    }),
   ).rejects.toThrow("aborted");
   const [{ id, name }] = await whetstone.projects.list();
   expect([name, (await whetstone.runs.list(id)).runs.length]).toEqual(["3 transcripts", 6]);
