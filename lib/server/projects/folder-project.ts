@@ -41,11 +41,3 @@ export async function projectOfFile(
   await projects.setToolFile(shared, path);
   return (await projects.withToolFile(path)) ?? projects.ensure(ownHandle, initial);
 }
-
-/** As `projectOfFolder`, but it makes no project. */
-export function findProjectOfFolder(
-  projects: Pick<ProjectStore, "withHandle">,
-  folder: string = process.cwd(),
-): Promise<string | undefined> {
-  return projects.withHandle(`folder ${realpathSync(folder)}`);
-}
