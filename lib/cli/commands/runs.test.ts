@@ -10,7 +10,7 @@ it("lists the folder's runs, shows one with its findings, and diagnoses against 
     { path: "log.json", text: JSON.stringify(LOST_PARCEL) },
     { path: "tools.json", text: JSON.stringify([chatTool("get_shipment", "Carrier data", "id")]) },
   ]);
-  const env = { WHETSTONE_DATA_DIR: writeFolder([]) };
+  const env = { WHETSTONE_DATA_DIR: writeFolder([]), DATABASE_URL: "" };
   const { api, projects } = await openWhetstone(env);
   const query = { project: await projectOfFolder(projects, folder) };
   const { opens } = await api.transcripts.import({
