@@ -14,7 +14,13 @@ const FLOORS = [
   ["lib/cli"],
   ["components/ui"],
   ["components/api", "components/browser", "components/charts", "components/keyboard"],
-  ["components/project", "components/code", "components/budget", "components/file-import"],
+  [
+    "components/project",
+    "components/code",
+    "components/budget",
+    "components/file-import",
+    "components/fixes",
+  ],
   [
     "components/model",
     "components/timeline",

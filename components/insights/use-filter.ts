@@ -1,5 +1,6 @@
 import { useSearchParams } from "next/navigation";
 import { type QueryChanges, setUrlState } from "@/components/browser/use-url-state";
+import { logUrlOf } from "@/components/fixes/log-url";
 import { useProject } from "@/components/project/store";
 import type { CallFilter } from "@/lib/domain/insights";
 
@@ -16,14 +17,6 @@ export type InsightsFilter = {
   /** The address of the call log for this scope, optionally limited to the calls that one figure counts. */
   logUrl: (narrowing?: CallFilter) => string;
 };
-
-export function logUrlOf(projectId: string, scope: string, narrowing?: CallFilter): string {
-  const narrowed = new URLSearchParams(scope);
-  if (narrowing?.from !== undefined) narrowed.delete("hours");
-  for (const [name, value] of Object.entries(narrowing ? { ...narrowing, ended: "yes" } : {}))
-    narrowed.set(name, String(value));
-  return `/p/${projectId}/insights/calls?${narrowed}`;
-}
 
 export function useFilter(): InsightsFilter {
   const projectId = useProject((state) => state.projectId);

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { FixList } from "@/components/insights/fix-list";
+import { FixList } from "@/components/fixes/fix-list";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { Fix } from "@/lib/domain/insights";

@@ -11,7 +11,7 @@ import { Spinner } from "@/components/ui/spinner";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import type { Fix } from "@/lib/domain/insights";
 import { plural } from "@/lib/utils/phrases";
-import { logUrlOf } from "./use-filter";
+import { logUrlOf } from "./log-url";
 
 type Props = {
   projectId: string;
