@@ -114,7 +114,7 @@ async function startPhoenix(): Promise<Served> {
     PHOENIX_DISABLE_AGENT_ASSISTANT: "true",
     PHOENIX_MAX_SPANS_QUEUE_SIZE: "1000000",
   };
-  const script = join(import.meta.dirname, "peers/phoenix.py");
+  const script = join(import.meta.dirname, "peers/start_phoenix.py");
   return launch([script, "serve"], env, /Uvicorn running on (http\S+)/, join(folder, "bin/python"));
 }
 
