@@ -96,7 +96,9 @@ async function startPhoenix(): Promise<Served> {
   const folder = join(tmpdir(), "whetstone-bench-phoenix");
   if (!existsSync(join(folder, "bin/phoenix"))) {
     execFileSync("python3", ["-m", "venv", folder]);
-    execFileSync(join(folder, "bin/pip"), ["install", "--quiet", "arize-phoenix==20.26.1"]);
+    // This Phoenix does not start with a later OpenTelemetry SDK.
+    const packages = ["arize-phoenix==20.26.1", "opentelemetry-sdk==1.45.3"];
+    execFileSync(join(folder, "bin/pip"), ["install", "--quiet", ...packages]);
   }
   const probe = createServer().listen(0, "127.0.0.1");
   await once(probe, "listening");
