@@ -1,5 +1,5 @@
 import { kindOf } from "@/lib/trace/spans/conventions";
-import { describeSkipped } from "@/lib/trace/spans/read-spans";
+import { describeSkipped, hasMessages } from "@/lib/trace/spans/read-spans";
 import type { RawSpan, Span } from "@/lib/trace/spans/span";
 import { plural } from "@/lib/utils/phrases";
 
@@ -18,7 +18,9 @@ export function partialSuccessOf(received: {
   const { spans, skipped, earlier, withoutIds } = received;
   const shownTraces = new Set([...spans, ...earlier].map(({ traceId }) => traceId));
   // A span that only surrounds the calls, such as a web request or an agent, is no problem.
-  const unknown = skipped.filter((span) => !shownTraces.has(span.traceId) && !kindOf(span));
+  const unknown = skipped.filter(
+    (span) => !shownTraces.has(span.traceId) && (!kindOf(span) || hasMessages(span)),
+  );
   const requests = spans.filter((span) => span.kind === "model");
   const pieces = requests.map(({ history, input, reply }) => [...history, ...input, ...reply]);
   const empty = pieces.filter(({ length }) => length === 0).length;

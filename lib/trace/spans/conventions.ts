@@ -26,12 +26,16 @@ const KINDS: [label: string, attribute: string, model?: RegExp, tool?: RegExp][]
   ["OpenTelemetry", "gen_ai.request.model", /^(?!.*embed)/i],
 ];
 
+const OTHER_OPERATIONS = /agent|workflow|step|task|embed|retriev|rerank|memory/;
+
 /** Undefined for a span of no known convention. An agent, a chain or a retriever has no `kind`. */
 export function kindOf(span: RawSpan): { kind?: Span["kind"]; format: Format } | undefined {
   for (const [label, attribute, model, tool] of KINDS) {
     const value = firstText(span.attributes, [attribute]);
     if (!value) continue;
     const kind = model?.test(value) ? "model" : tool?.test(value) ? "tool" : undefined;
+    // Libraries make up operations of their own, such as "responses", so other attributes must tell.
+    if (!kind && attribute === "gen_ai.operation.name" && !OTHER_OPERATIONS.test(value)) continue;
     return { kind, format: { label, provider: "compatible" } };
   }
   return undefined;

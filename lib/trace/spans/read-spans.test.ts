@@ -160,6 +160,14 @@ test("a file with no model call or tool call says which spans it has", async () 
   expect(problems).toEqual([expect.stringContaining("`GET /orders`")]);
 });
 
+test("messages that only an agent's span has are reported, also beside other traces", async () => {
+  const attributes = { ...chatSpans(TALK)[0].attributes, "gen_ai.operation.name": "invoke_agent" };
+  const hosted = { id: "1", trace: "b", name: "invoke_agent hosted", attributes };
+  const { runs, problems } = await readAll(otlp(...chatSpans(TALK), hosted));
+  expect(runs).toHaveLength(1);
+  expect(problems).toEqual([expect.stringContaining("`invoke_agent hosted`")]);
+});
+
 test("a large file gives each conversation once", async () => {
   const lines = Array.from({ length: 1_200 }, (_, index) =>
     chatSpans(TALK).map((span) => JSON.stringify(otlp({ ...span, trace: `${index}` }))),

@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import type { Usage } from "@/lib/domain/model";
 import { nestsDeeperThan } from "@/lib/schema/walk";
-import { asText, isObject, listAt } from "@/lib/utils/json";
+import { asText, isObject, listAt, textAt } from "@/lib/utils/json";
 import { code } from "@/lib/utils/phrases";
 import { parseIfJson } from "../transcripts/formats/content";
 import { finishOf, isMessage, readMessages } from "../transcripts/read-messages";
@@ -71,7 +71,7 @@ function readModelSpan(span: RawSpan): Content<ModelSpan> {
   const tools = listed.filter((tool) => isObject(tool) && !nestsDeeperThan(tool, MAX_DEPTH));
   if (tools.length < listed.length) reply.push(unread("a tool definition of the span", span.name));
   const reasons = [parseIfJson(firstOf(span.attributes, ATTRIBUTES.finish)) ?? ""].flat();
-  const [finish, usage] = [finishOf(asText(reasons[0] ?? "")), usageOf(span)];
+  const [finish, usage] = [finishOf(textAt(reasons, 0)), usageOf(span)];
   return {
     kind: "model",
     model: firstText(span.attributes, ATTRIBUTES.model) || request.model || response.model,
@@ -89,7 +89,7 @@ function readModelSpan(span: RawSpan): Content<ModelSpan> {
 /** LangChain gives a tool's output as the message that carries it to the model. */
 function resultMessageIn(output: Json | undefined): TranscriptPiece | undefined {
   const message = parseIfJson(output);
-  if (!message || !isMessage(message) || !asText(message).includes('"tool_call_id"')) return;
+  if (!message || !isMessage(message) || !asText(output ?? "").includes('"tool_call_id"')) return;
   try {
     return readMessages([message]).pieces[0];
   } catch {
@@ -139,7 +139,11 @@ export function readSpans(sent: RawSpan[]): { spans: Span[]; skipped: RawSpan[] 
   return { spans, skipped };
 }
 
-export function describeSkipped(spans: RawSpan[]): string {
+/** An agent that a provider hosts has its messages on its own span, and no spans for its calls. */
+export const hasMessages = ({ attributes }: RawSpan): boolean =>
+  attributes.has("gen_ai.output.messages");
+
+export function describeSkipped(spans: Pick<RawSpan, "name">[]): string {
   const names = [...new Set(spans.map(({ name }) => name))].slice(0, 5);
   const examples = names.map((name) => code(name.slice(0, 60))).join(", ");
   return `No model call or tool call was found in spans such as ${examples}. Whetstone reads the GenAI conventions, the AI SDK, OpenInference, OpenLLMetry, Langfuse and LangSmith.`;

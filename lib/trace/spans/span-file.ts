@@ -4,7 +4,7 @@ import { joinSpans } from "./join-spans";
 import { langfuseSpans } from "./langfuse";
 import { langSmithSpans } from "./langsmith";
 import { otlpSpans } from "./otlp";
-import { describeSkipped, readSpans } from "./read-spans";
+import { describeSkipped, hasMessages, readSpans } from "./read-spans";
 import type { Span } from "./span";
 import { spanTranscript } from "./span-transcript";
 
@@ -22,8 +22,9 @@ export type SpanFile = {
 export function createSpanFile(): SpanFile {
   let open: Span[] = [];
   let recentTraces = new Set<string>();
-  let hasCalls = false;
-  let skipped: string | undefined;
+  const tracesWithCalls = new Set<string>();
+  /** The first span that was skipped, and each later one with messages. */
+  const skipped: { traceId: string; name: string; hasMessages: boolean }[] = [];
 
   function close(keptTraces: Set<string>): TranscriptRead[] {
     const conversations = joinSpans(open).map(({ spans }) => spans);
@@ -40,14 +41,24 @@ export function createSpanFile(): SpanFile {
       const sent = otlpSpans(value) ?? langfuseSpans(value) ?? langSmithSpans(value);
       if (!sent) return undefined;
       const { spans, skipped: others } = readSpans(sent);
-      skipped ??= others.length > 0 ? describeSkipped(others) : undefined;
-      hasCalls ||= spans.length > 0;
+      for (const span of others) {
+        if (skipped.length > 0 && !hasMessages(span)) continue;
+        skipped.push({ traceId: span.traceId, name: span.name, hasMessages: hasMessages(span) });
+      }
       for (const span of spans) {
         open.push(span);
         recentTraces.add(span.traceId);
+        tracesWithCalls.add(span.traceId);
       }
       return recentTraces.size > MAX_OPEN_TRACES ? close(recentTraces) : [];
     },
-    end: () => (skipped && !hasCalls ? [{ place: "", problem: skipped }] : close(new Set())),
+    end() {
+      const unread = skipped.filter(
+        (span) =>
+          tracesWithCalls.size === 0 || (span.hasMessages && !tracesWithCalls.has(span.traceId)),
+      );
+      const problems = unread.length > 0 ? [{ place: "", problem: describeSkipped(unread) }] : [];
+      return [...close(new Set()), ...problems];
+    },
   };
 }

@@ -1,6 +1,4 @@
-import type { Json } from "@/lib/domain/json";
-import { canonicalJson, stringifyJson } from "@/lib/utils/json";
-import { parseIfJson } from "../transcripts/formats/content";
+import { stringifyJson } from "@/lib/utils/json";
 import { openTelemetry } from "../transcripts/formats/open-telemetry";
 import type {
   CallPiece,
@@ -9,10 +7,14 @@ import type {
   TranscriptPiece,
 } from "../transcripts/transcript";
 import { placeOfReply } from "./join-spans";
-import { callsIn, type ModelSpan, periodBetween, type Span, type ToolSpan } from "./span";
-
-const argumentsText = (input: Json | undefined): string =>
-  canonicalJson(parseIfJson(input) ?? null);
+import {
+  argumentsText,
+  callsIn,
+  type ModelSpan,
+  periodBetween,
+  type Span,
+  type ToolSpan,
+} from "./span";
 
 function findCall(span: ToolSpan, calls: CallPiece[]): CallPiece | undefined {
   const fitting = calls.filter(({ id, name }) =>

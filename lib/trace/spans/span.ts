@@ -61,6 +61,10 @@ export const spanKey = ({ traceId, id }: SpanHead): string => `${traceId} ${id}`
 export const callsIn = (pieces: TranscriptPiece[]): CallPiece[] =>
   pieces.filter((piece) => piece.type === "call");
 
+/** For comparing arguments that two libraries wrote with different spacing. */
+export const argumentsText = (input: Json | undefined): string =>
+  asText(input ?? "").replace(/\s+/g, "");
+
 export function periodBetween(from: number, to: number): Period | undefined {
   return from > 0 && to >= from ? { from, to } : undefined;
 }
