@@ -122,6 +122,22 @@ test("a sub-agent in the same trace is a conversation of its own", async () => {
   ]);
 });
 
+test("spans of tools without call ids are matched by their arguments", async () => {
+  const both = [calls("get_tide", { port: "Hull" })[0], calls("get_tide", { port: "Brest" })[0]];
+  const reply = { role: "assistant", tool_calls: both.flatMap(({ tool_calls }) => tool_calls) };
+  const ran = (port: string, at: number) => ({
+    id: `f${at}`,
+    at,
+    attributes: {
+      "gen_ai.tool.name": "get_tide",
+      "input.value": `{ "port": "${port}" }`,
+      "output.value": port,
+    },
+  });
+  const file = otlp(...chatSpans([user("Both?"), reply]), ran("Brest", 20), ran("Hull", 21));
+  expect((await readAll(file)).calls.map(({ result }) => result)).toEqual(["Hull", "Brest"]);
+});
+
 test("a step whose span is missing is taken from the next request's history", async () => {
   const [first, , last] = chatSpans([
     ...TALK.slice(0, 3),

@@ -10,7 +10,7 @@ import { shortHash } from "../transcripts/reply-index";
 import { MAX_DEPTH, type TranscriptPiece } from "../transcripts/transcript";
 import { firstOf, firstText } from "./attributes";
 import { ATTRIBUTES, kindOf, TOKEN_COUNTS, toolsOf } from "./conventions";
-import type { ModelSpan, RawSpan, Span, ToolSpan } from "./span";
+import { argumentsText, type ModelSpan, type RawSpan, type Span, type ToolSpan } from "./span";
 import { replyOf, requestOf } from "./span-messages";
 
 type Content<Kind> = Omit<Kind, "traceId" | "id" | "parentId" | "format">;
@@ -37,7 +37,7 @@ function withoutRepeatedCalls(pieces: TranscriptPiece[]): TranscriptPiece[] {
   return pieces.filter((piece) => {
     if (piece.type === "message-start") calls.clear();
     if (piece.type !== "call" || !piece.id) return true;
-    const key = piece.id + asText(piece.input ?? "").replace(/\s+/g, "");
+    const key = piece.id + argumentsText(piece.input);
     return !calls.has(key) && calls.add(key);
   });
 }

@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/domain/json";
+import { asText } from "@/lib/utils/json";
 import type {
   CallPiece,
   Format,
