@@ -3,10 +3,10 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { Readable } from "node:stream";
 import { buffer } from "node:stream/consumers";
 import { LIMITS } from "@/lib/domain/limits";
-import { decodeText } from "@/lib/utils/decode-text";
-import { isObject, parseJson, stringifyJson, textAt } from "@/lib/utils/json";
+import { stringifyJson, textAt } from "@/lib/utils/json";
 import { networkFailure } from "@/lib/utils/network-failure";
 import { decompressed, outboundRequest } from "../network/outbound-fetch";
+import { keysIn, type RequestKeys } from "./hide-keys";
 import type { Middleware, Middlewares, ModelRequest, ModelResponse, Send } from "./middleware";
 import type { Recording } from "./recording";
 import { type Endpoint, endpointAt } from "./upstream";
@@ -35,7 +35,6 @@ const HOP_BY_HOP = [
   "upgrade",
 ];
 const ABOUT_BYTES = ["content-length", "content-encoding"];
-const KEY_NAME = /auth|key|token|secret/i;
 
 function without(headers: HeaderValues, names: string[]): HeaderValues {
   const kept: HeaderValues = {};
@@ -46,13 +45,6 @@ function without(headers: HeaderValues, names: string[]): HeaderValues {
 export function errorResponse(status: number, message: string): ModelResponse {
   const body = stringifyJson({ error: { type: "whetstone_error", message } });
   return { status, headers: { "content-type": "application/json" }, body: [Buffer.from(body)] };
-}
-
-/** The request's credentials, so that they can be hidden wherever they are quoted. */
-function keysIn(headers: HeaderValues, url: URL): string[] {
-  return [...Object.entries(headers), ...url.searchParams].flatMap(([name, value]) =>
-    KEY_NAME.test(name) && typeof value === "string" ? value.replace(/^\w+ /, "") : [],
-  );
 }
 
 /** The whole body, or a stream of it if it is too large to record. */
@@ -72,11 +64,11 @@ async function readRequestBody(incoming: IncomingMessage): Promise<Buffer | Read
 async function parseRequest(
   { format, model, streamed }: Endpoint,
   bytes: Buffer,
-  { encoding, signal }: { encoding?: string; signal: AbortSignal },
+  { encoding, signal, recording }: { encoding?: string; signal: AbortSignal; recording: Recording },
 ): Promise<ModelRequest | undefined> {
   const plain = encoding ? await buffer(decompressed(Readable.from([bytes]), encoding)) : bytes;
-  const body = parseJson(decodeText(plain, "The request"));
-  if (!isObject(body)) return undefined;
+  const body = recording.parseBody(plain);
+  if (!body) return undefined;
   return {
     format,
     model: { ...model, id: model.id || textAt(body, "model") },
@@ -165,8 +157,8 @@ export async function proxy(
     }
     const encoding = incoming.headers["content-encoding"];
     const parse = (): Promise<ModelRequest | undefined> =>
-      parseRequest(endpoint, bytes, { encoding, signal }).catch(() => undefined);
-    const keys = (): string[] => keysIn(headers, url);
+      parseRequest(endpoint, bytes, { encoding, signal, recording }).catch(() => undefined);
+    const keys = (): RequestKeys => keysIn(headers, url, bytes);
 
     const active = await middlewares?.();
     const original = active && (await parse());

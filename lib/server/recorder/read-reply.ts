@@ -38,7 +38,10 @@ export function createReplyReader(step: OpenStep, { status, headers }: ModelResp
   }
 
   function withoutKeys<Item extends { message: string }>(item: Item): Item {
-    return { ...item, message: maskEchoes(item.message, step.keys).slice(0, MAX_MESSAGE_LENGTH) };
+    return {
+      ...item,
+      message: maskEchoes(item.message, step.keys.all).slice(0, MAX_MESSAGE_LENGTH),
+    };
   }
 
   return {

@@ -3,13 +3,15 @@ import type { StepReply } from "@/lib/domain/model";
 import { messageOf } from "@/lib/utils/errors";
 import { yieldToRequests } from "@/lib/utils/event-loop";
 import { decompressed } from "../network/outbound-fetch";
+import type { RequestKeys } from "./hide-keys";
 import type { ModelRequest, ModelResponse } from "./middleware";
+import { createBodyParser } from "./parse-body";
 import { createReplyReader, type ReplyReader } from "./read-reply";
 import type { TurnEnding } from "./recorded-turn";
 import type { OpenStep, Stitcher } from "./stitcher";
 
 /** Reading waits this long, so that the agent's bytes go first. */
-const READ_DELAY_MS = 4;
+const READ_DELAY_MS = 15;
 
 type Exchange = {
   /** The request as the model gets it. Undefined if it is not a JSON object. */
@@ -17,13 +19,14 @@ type Exchange = {
   /** The request as the agent sent it, if a middleware may have changed it. */
   original?: ModelRequest;
   /** The request's credentials, which are hidden in all that is stored. */
-  keys: () => string[];
+  keys: () => RequestKeys;
   signal: AbortSignal;
 };
 
 export type Recording = {
   /** Gives the same response, and records it while it is read. Recording never fails or delays it. */
   record: (exchange: Exchange, response: Promise<ModelResponse>) => Promise<ModelResponse>;
+  parseBody: ReturnType<typeof createBodyParser>;
   close: (ending?: TurnEnding) => Promise<void>;
 };
 
@@ -137,6 +140,7 @@ export function createRecording(stitcher: Stitcher): Recording {
 
   return {
     record,
+    parseBody: createBodyParser(),
     close: (ending) => new Promise((resolve) => later(() => resolve(stitcher.close(ending)))),
   };
 }

@@ -12,7 +12,7 @@ import {
   type ReplyMarks,
   shortHash,
 } from "@/lib/trace/transcripts/reply-index";
-import { withoutKeys } from "./hide-keys";
+import { type RequestKeys, withoutKeys } from "./hide-keys";
 import type { ModelRequest } from "./middleware";
 import { RecordedTurn, type TurnEnding, type TurnStart } from "./recorded-turn";
 import { createSetupReader, type SentSetup } from "./sent-setup";
@@ -50,14 +50,14 @@ export type ReadReply = { reply: StepReply; callIds: string[]; otherIds: string[
 /** A request that has joined its turn, and waits for its reply. */
 export type OpenStep = {
   request: ModelRequest;
-  keys: string[];
+  keys: RequestKeys;
   /** Makes a call's id unique in the conversation. */
   uniqueId: (wanted: string) => string;
   addDelta: (delta: Delta, time: number) => void;
   end: (read: ReadReply | undefined, how: { time: number; isCancelled: boolean }) => void;
 };
 
-type Sent = { request: ModelRequest; original?: ModelRequest; keys: string[] };
+type Sent = { request: ModelRequest; original?: ModelRequest; keys: RequestKeys };
 
 export type Stitcher = {
   begin: (sent: Sent, time: number) => OpenStep;
