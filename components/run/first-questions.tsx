@@ -1,12 +1,21 @@
-import { Play } from "lucide-react";
+import { Play, Radio } from "lucide-react";
 import type { ReactNode } from "react";
 import { useProject } from "@/components/project/store";
 import { ConnectAgentButton } from "@/components/recorder/connect-agent-button";
+import { useAgentActivity } from "@/components/recorder/use-agent-activity";
 import { offerTranscripts } from "@/components/transcripts/offer";
+import { EmptyState } from "@/components/ui/empty-state";
 
 export function FirstQuestions({ onAsk }: { onAsk: (prompt: string) => void }): ReactNode {
   const questions = useProject(({ project }) => project.questions);
   const builtin = useProject(({ project }) => project.model.provider === "builtin");
+  if (useAgentActivity().command && questions.length === 0) {
+    return (
+      <EmptyState icon={<Radio />} title="Waiting for your agent">
+        When it asks its model something, the run appears here, and its tools join the project.
+      </EmptyState>
+    );
+  }
   return (
     <div className="m-auto flex w-full max-w-md flex-col gap-4 py-8">
       <div>

@@ -1,4 +1,5 @@
 import { Console } from "node:console";
+import { isatty } from "node:tty";
 import { readConfig, readEnvironment } from "@/lib/server/config";
 import { startServer } from "@/lib/server/http/start-server";
 import { sendThroughProxyOf } from "@/lib/server/network/outbound-fetch";
@@ -8,7 +9,7 @@ import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
 import { followTools } from "../input/follow-tools";
 import { type OverlayFlags, readOverlay } from "../input/read-overlay";
-import { exitAs, runAttached } from "../run-attached";
+import { exitAs, nextSignal, runAttached } from "../run-attached";
 
 type WatchFlags = OverlayFlags & { port?: string };
 
@@ -44,7 +45,10 @@ export async function watch(words: string[], flags: WatchFlags): Promise<void> {
   const upstreams = upstreamsIn(environment, folder);
   const settings = Object.fromEntries(OWN_SETTINGS.map((name) => [name, environment[name]]));
   const config = readConfig({ port: flags.port ?? DEFAULT_PORT }, settings);
-  const { url, whetstone, close } = await startServer({ ...config, isBesideAgent: true });
+  const { url, whetstone, hasLoadedPages, close } = await startServer({
+    ...config,
+    isBesideAgent: true,
+  });
   await sendThroughProxyOf(environment);
   const { liveEdits, projects, recorder, runs } = whetstone;
 
@@ -85,6 +89,11 @@ export async function watch(words: string[], flags: WatchFlags): Promise<void> {
         ? `Whetstone recorded ${plural(runCount, "run")}. To see them again, run: whetstone serve`
         : "Whetstone saw no request to a model. If the agent's code sets a base URL, make it use OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL.",
     );
+    // A person who has opened the web app is still using it. A script never waits.
+    if (hasLoadedPages() && isatty(0) && isatty(2) && !exit.wasStopped) {
+      console.error("The command has ended. The web app stays open until you press Ctrl+C.");
+      await nextSignal();
+    }
     await close();
     exitAs(exit);
   } catch (error) {

@@ -20,7 +20,12 @@ type ServerOptions = {
   prepare?: (whetstone: Whetstone) => Promise<void>;
 };
 
-type RunningServer = { url: string; whetstone: Whetstone; close: () => Promise<void> };
+type RunningServer = {
+  url: string;
+  whetstone: Whetstone;
+  hasLoadedPages: () => boolean;
+  close: () => Promise<void>;
+};
 
 async function listen(server: Server, config: Config): Promise<number> {
   const { host, port } = config;
@@ -44,13 +49,13 @@ export async function startServer(
 ): Promise<RunningServer> {
   const server = createServer();
   const port = await listen(server, config);
+  let loading: Promise<RequestHandler> | undefined;
 
   async function open(): Promise<{ whetstone: Whetstone; front: RequestHandler }> {
     await startWorkerThreads();
     const whetstone = await createWhetstone(config);
     globalThis.whetstone = whetstone;
     await prepare?.(whetstone);
-    let loading: Promise<RequestHandler> | undefined;
     const load = (): Promise<RequestHandler> =>
       (loading ??= loadPages({ dev, httpServer: server, hostname: config.host, port }));
     if (!config.isBesideAgent) {
@@ -84,5 +89,10 @@ export async function startServer(
   });
   const everywhere = config.host === "0.0.0.0" || config.host === "::";
   const host = everywhere ? "localhost" : config.host;
-  return { url: `http://${isIPv6(host) ? `[${host}]` : host}:${port}`, whetstone, close };
+  return {
+    url: `http://${isIPv6(host) ? `[${host}]` : host}:${port}`,
+    whetstone,
+    hasLoadedPages: () => loading !== undefined,
+    close,
+  };
 }

@@ -145,17 +145,18 @@ it("joins requests by previous_response_id", async () => {
 });
 
 it("keeps a history that it did not see, and does not join it to another conversation", async () => {
+  const wrong = "Lyon. ".repeat(2_000);
   const { post, finish } = await start([{ text: "Paris." }, { text: "Yes." }], false);
   await post("/chat/completions", chat(user("Capital?")));
   await post(
     "/chat/completions",
-    chat(user("Capital?"), { role: "assistant", content: "Lyon." }, user("Sure?")),
+    chat(user("Capital?"), { role: "assistant", content: wrong }, user("Sure?")),
   );
   const [, second] = await finish();
   expect(second.parent).toBeUndefined();
   expect(ofType(second, "history")[0].messages).toMatchObject([
     { text: "Capital?" },
-    { parts: [{ text: "Lyon." }] },
+    { parts: [{ text: wrong }] },
   ]);
 });
 
