@@ -6,7 +6,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { ModelSettings, Provider } from "../lib/domain/model";
 import { anthropic } from "./mock-provider/anthropic";
 import { chat } from "./mock-provider/chat";
-import type { Dialect, MockReply, MockRequest, Session } from "./mock-provider/dialect";
+import type { Body, Dialect, MockReply, MockRequest, Session } from "./mock-provider/dialect";
 import { gemini } from "./mock-provider/gemini";
 import { responses } from "./mock-provider/responses";
 
@@ -42,14 +42,20 @@ export async function startMockProvider(
   const requests: MockRequest[] = [];
   let ids = 0;
   let answered = 0;
-  const session: Session = { nextId: (prefix) => `${prefix}_${++ids}`, signed: new Map() };
+  const session: Session = {
+    nextId: (prefix) => `${prefix}_${++ids}`,
+    signed: new Map(),
+    outputs: new Map(),
+  };
 
   async function answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const { url: path = "", headers, method } = incoming;
     const listing = method === "GET" && /^\/v1\/models(\?|$)/.test(path);
     const dialect = listing ? listingDialect(path) : DIALECTS.find((one) => one.path.test(path));
     if (!dialect) return sendJson(response, 404, { error: { message: "Not found" } });
-    const key = String(headers[dialect.keyHeader] ?? "").replace(/^Bearer /, "");
+    // Anthropic's own SDK sends its key as a bearer token.
+    const bearer = dialect === anthropic ? headers.authorization : undefined;
+    const key = String(headers[dialect.keyHeader] ?? bearer ?? "").replace(/^Bearer /, "");
     const badKey = apiKey && key !== apiKey ? `Incorrect API key provided: ${key || "none"}` : "";
     if (listing) {
       if (badKey) return sendJson(response, 401, dialect.error(401, badKey));
@@ -74,7 +80,10 @@ export async function startMockProvider(
       const error = reply.body ?? dialect.error(reply.status, reply.message ?? "Scripted error");
       return sendJson(response, reply.status, error, reply.headers);
     }
-    await stream(response, reply, reply.chunks ?? dialect.chunks(reply, request, session));
+    const chunks = reply.chunks ?? dialect.chunks(reply, request, session);
+    const isStreamed = reply.chunks || body.stream || path.includes(":streamGenerateContent");
+    if (isStreamed) await stream(response, reply, chunks);
+    else sendJson(response, 200, dialect.whole(chunks), reply.headers);
   }
 
   function replyTo(request: MockRequest): MockReply | Promise<MockReply> | undefined {
@@ -126,7 +135,11 @@ async function stream(
   response.flushHeaders();
   for (const chunk of chunks.slice(0, reply.stopAfter)) {
     if (response.destroyed) return;
-    response.write(`data: ${typeof chunk === "string" ? chunk : JSON.stringify(chunk)}\n\n`);
+    // Anthropic and the Responses API name each event, and Anthropic's SDK skips those without a name.
+    const name = (chunk as Body)?.type;
+    response.write(
+      `${name ? `event: ${name}\n` : ""}data: ${typeof chunk === "string" ? chunk : JSON.stringify(chunk)}\n\n`,
+    );
     if (reply.chunkDelayMs) await sleep(reply.chunkDelayMs);
   }
   if (reply.end === "cut") response.socket?.end();

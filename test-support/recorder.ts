@@ -1,7 +1,20 @@
 import { onTestFinished } from "vitest";
 import { newProject } from "../lib/domain/new-project";
 import type { SessionOptions } from "../lib/server/recorder/recorder";
+import type { RunStore } from "../lib/store/runs/run-store";
 import { openWhetstone } from "./whetstone";
+
+/** A project's runs with whole events, the earliest first. */
+export async function storedRuns(runStore: RunStore, projectId: string) {
+  const { runs } = await runStore.list(projectId, { limit: 1000 });
+  return Promise.all(
+    runs.reverse().map(async (summary) => {
+      const run = await runStore.get(summary.id);
+      if (!run) throw new Error("A listed run is missing.");
+      return { ...summary, ...run, events: await runStore.events(run) };
+    }),
+  );
+}
 
 /** A recorder session in front of one base URL, in an empty project. */
 export async function openRecorder(upstream: string, options: Partial<SessionOptions> = {}) {
@@ -18,17 +31,10 @@ export async function openRecorder(upstream: string, options: Partial<SessionOpt
     return { status: response.status, text: await response.text() };
   }
 
-  /** Closes the session, and gives its runs with whole events, the earliest first. */
+  /** Closes the session, and gives its runs. */
   async function finish() {
     await session.close();
-    const { runs } = await whetstone.runStore.list(projectId, { limit: 1000 });
-    return Promise.all(
-      runs.reverse().map(async (summary) => {
-        const run = await whetstone.runStore.get(summary.id);
-        if (!run) throw new Error("A listed run is missing.");
-        return { ...summary, ...run, events: await whetstone.runStore.events(run) };
-      }),
-    );
+    return storedRuns(whetstone.runStore, projectId);
   }
   return { ...whetstone, projectId, session, url, post, finish };
 }

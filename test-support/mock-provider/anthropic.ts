@@ -26,8 +26,12 @@ export function anthropicChunks(
   stop_reason: string,
   usage = DEFAULT_USAGE,
 ): object[] {
+  const message = { id: "msg", type: "message", role: "assistant", model: "mock", content: [] };
   return [
-    { type: "message_start", message: { id: "msg", usage: { input_tokens: usage.input } } },
+    {
+      type: "message_start",
+      message: { ...message, usage: { input_tokens: usage.input, output_tokens: 0 } },
+    },
     ...blocks.flatMap(([content_block, ...deltas], index) => [
       { type: "content_block_start", index, content_block },
       ...deltas.map((delta) => ({ type: "content_block_delta", index, delta })),
@@ -40,7 +44,7 @@ export function anthropicChunks(
 
 export const anthropic: Dialect = {
   format: "anthropic",
-  path: /^\/v1\/messages$/,
+  path: /^\/v1\/messages(\?beta=true)?$/,
   keyHeader: "x-api-key",
   error: (status, message) => ({
     type: "error",
@@ -49,7 +53,9 @@ export const anthropic: Dialect = {
   list: (models) => ({ data: models.map((id) => ({ id, type: "model" })), has_more: false }),
 
   summarize({ tools = [], messages }) {
-    const blocks = messages.flatMap(({ role, content }: Body) => (role === "user" ? content : []));
+    const blocks = messages.flatMap((message: Body) =>
+      message.role === "user" ? blocksOf(message) : [],
+    );
     const asked = blocks.findLastIndex(({ type }: Body) => type === "text");
     return {
       tools: tools.map(({ name }: Body) => name),
@@ -68,11 +74,11 @@ export const anthropic: Dialect = {
       firstProblem(body.tools, anthropicSchemaProblem) ??
       firstProblem([...body.messages, { content: [] }], (message: Body, index) => {
         const calls = idsIn(body.messages[index - 1], "tool_use", "id");
-        const opening = { content: message.content.slice(0, calls.length || undefined) };
+        const opening = { content: blocksOf(message).slice(0, calls.length || undefined) };
         if (message.role && message.content.length === 0) return "Messages must not be empty.";
         return (
           pairingProblem(calls, idsIn(opening, "tool_result", "tool_use_id")) ??
-          firstProblem(message.content, (block) => blockProblem(block, index, body, session))
+          firstProblem(blocksOf(message), (block) => blockProblem(block, index, body, session))
         );
       })
     );
@@ -107,12 +113,30 @@ export const anthropic: Dialect = {
     const usual = calls.length > 0 ? "tool_use" : "end_turn";
     return anthropicChunks(blocks, reply.finish ? "max_tokens" : usual, reply.usage);
   },
+
+  whole([{ message }, ...chunks]) {
+    const content: Body[] = [];
+    for (const { type, index, content_block } of chunks) {
+      if (type !== "content_block_start") continue;
+      const deltas = chunks.flatMap((chunk) => (chunk.index === index && chunk.delta) || []);
+      const joined = (field: string): string => deltas.map((delta) => delta[field] ?? "").join("");
+      const block = { ...content_block };
+      if (block.type === "tool_use") block.input = JSON.parse(joined("partial_json"));
+      else block[block.type] = joined(block.type);
+      if (block.type === "thinking") block.signature = joined("signature");
+      content.push(block);
+    }
+    const { delta, usage } = chunks.at(-2);
+    return { ...message, ...delta, content, usage: { ...message.usage, ...usage } };
+  },
 };
 
+function blocksOf({ content = [] }: Body = {}): Body[] {
+  return typeof content === "string" ? [{ type: "text", text: content }] : content;
+}
+
 function idsIn(message: Body, type: string, field: string): string[] {
-  return (message?.content ?? []).flatMap((block: Body) =>
-    block.type === type ? [block[field]] : [],
-  );
+  return blocksOf(message).flatMap((block: Body) => (block.type === type ? [block[field]] : []));
 }
 
 function prefixOf({ system, tools, messages }: Body, count: number): string {

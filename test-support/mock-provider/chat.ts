@@ -81,9 +81,36 @@ export const chat: Dialect = {
       ...pieces(reply.text, reply).map((content) => chatDelta({ content })),
       ...callChunks,
       chatDelta({}, reply.finish ?? (calls.length > 0 ? "tool_calls" : "stop")),
-      ...(body.stream_options?.include_usage ? [{ choices: [], usage: counts }] : []),
+      ...(!body.stream || body.stream_options?.include_usage
+        ? [{ choices: [], usage: counts }]
+        : []),
       "[DONE]",
     ];
+  },
+
+  whole(chunks) {
+    const choices = chunks.flatMap((chunk) => chunk.choices ?? []);
+    const joined = (field: string): string | null =>
+      choices.map(({ delta }) => delta[field] ?? "").join("") || null;
+    const calls: Body[] = [];
+    for (const { index, ...call } of choices.flatMap(({ delta }) => delta.tool_calls ?? [])) {
+      if (calls[index]) calls[index].function.arguments += call.function.arguments;
+      else calls[index] = call;
+    }
+    const message = {
+      role: "assistant",
+      content: joined("content"),
+      reasoning_content: joined("reasoning_content") ?? undefined,
+      tool_calls: calls.length > 0 ? calls : undefined,
+    };
+    return {
+      id: "chatcmpl",
+      object: "chat.completion",
+      created: 1,
+      model: "mock",
+      choices: [{ index: 0, message, finish_reason: choices.at(-1).finish_reason }],
+      usage: chunks.find((chunk) => chunk.usage).usage,
+    };
   },
 };
 

@@ -62,6 +62,8 @@ export type Session = {
   nextId: (prefix: string) => string;
   /** What was signed, by the signature or the id of the call that it led to. */
   signed: Map<string, string>;
+  /** The output of each response, by its id, for `previous_response_id`. */
+  outputs: Map<string, Body[]>;
 };
 
 export type Dialect = {
@@ -71,6 +73,8 @@ export type Dialect = {
   summarize: (body: Body) => Summary;
   refusal: (request: MockRequest, session: Session) => string | undefined;
   chunks: (reply: MockReply, request: MockRequest, session: Session) => unknown[];
+  /** The same reply as one object, for a request that does not ask for a stream. */
+  whole: (chunks: Body[]) => unknown;
   error: (status: number, message: string) => unknown;
   list: (models: string[]) => unknown;
 };

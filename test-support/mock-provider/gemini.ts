@@ -25,7 +25,7 @@ export function geminiChunk(parts: object[], finishReason?: string): object {
 
 export const gemini: Dialect = {
   format: "gemini",
-  path: /^\/v1\/models\/.+:streamGenerateContent\?alt=sse$/,
+  path: /^\/v1(beta)?\/models\/.+:(generateContent|streamGenerateContent\?alt=sse)$/,
   keyHeader: "x-goog-api-key",
   error: (code, message) => ({ error: { code, message, status: STATUSES[code] ?? "INTERNAL" } }),
   list: (models) => ({
@@ -47,9 +47,7 @@ export const gemini: Dialect = {
       results: parts
         .slice(asked + 1)
         .map(({ functionResponse: { response } }: Body) =>
-          typeof response.content === "string"
-            ? response.content
-            : JSON.stringify(response.content),
+          resultText("content" in response ? response.content : response.output),
         ),
     };
   },
@@ -81,16 +79,29 @@ export const gemini: Dialect = {
       return { functionCall: { id: call.id, name: call.name, args }, thoughtSignature };
     });
     const usual = isWithheld ? "MALFORMED_FUNCTION_CALL" : "STOP";
+    const texts = pieces(reply.text, reply).map((text) => ({ text }));
+    // Google's SDK leaves a reply out of its history if one of its chunks has no parts.
+    const lastParts = callParts.length > 0 ? callParts : texts.splice(-1);
     return [
       ...pieces(reply.reasoning, reply).map((text) => geminiChunk([{ text, thought: true }])),
-      ...pieces(reply.text, reply).map((text) => geminiChunk([{ text }])),
+      ...texts.map((part) => geminiChunk([part])),
       {
-        ...geminiChunk(callParts, reply.finish ? "MAX_TOKENS" : usual),
+        ...geminiChunk(lastParts, reply.finish ? "MAX_TOKENS" : usual),
         usageMetadata: { promptTokenCount: usage.input, candidatesTokenCount: usage.output },
       },
     ];
   },
+
+  whole(chunks) {
+    const parts = chunks.flatMap(({ candidates }) => candidates[0].content.parts);
+    const last = chunks.at(-1);
+    return { ...last, ...geminiChunk(parts, last.candidates[0].finishReason) };
+  },
 };
+
+function resultText(result: unknown): string {
+  return typeof result === "string" ? result : JSON.stringify(result);
+}
 
 function declarationsOf({ tools = [] }: Body): Body[] {
   return tools.flatMap((tool: Body) => tool.functionDeclarations ?? []);

@@ -33,20 +33,31 @@ export const responses: Dialect = {
     return {
       tools: tools.map(({ name }: Body) => name),
       prompt: textOf(input[asked]?.content),
-      results: input.slice(asked).flatMap(({ output }: Body) => output ?? []),
+      results: input.slice(asked + 1).flatMap(({ output }: Body) => output ?? []),
     };
   },
 
   refusal({ body, tools }, session) {
+    const { previous_response_id: previous } = body;
+    const stored = previous ? session.outputs.get(previous) : [];
+    if (!stored) return `Previous response with id '${previous}' not found.`;
+    const input: Body[] = Array.isArray(body.input) ? body.input : [];
+    const referenced = input.flatMap(({ type, id }) =>
+      type === "item_reference"
+        ? [...session.outputs.values()].flat().filter((item) => item.id === id)
+        : [],
+    );
     const idsOf = (type: string): string[] =>
-      body.input.flatMap((item: Body) => (item.type === type ? [item.call_id] : []));
+      [...stored, ...referenced, ...input].flatMap((item: Body) =>
+        item.type === type ? [item.call_id] : [],
+      );
     return (
       namesProblem(tools, NAME, Number.POSITIVE_INFINITY) ??
       firstProblem(body.tools, (tool: Body) =>
         openaiSchemaProblem({ ...tool, strict: tool.strict ?? true }),
       ) ??
       pairingProblem(idsOf("function_call"), idsOf("function_call_output")) ??
-      firstProblem(body.input, (item) => itemProblem(item, body, session))
+      firstProblem(input, (item) => itemProblem(item, body, session))
     );
   },
 
@@ -57,7 +68,15 @@ export const responses: Dialect = {
       ...(reply.text ? [messageItem(reply, session)] : []),
       ...(reply.calls ?? []).map((call) => callItem(call, reply, session)),
     ];
-    const response = { id: session.nextId("resp"), created_at: 1, model: "mock" };
+    const response = {
+      id: session.nextId("resp"),
+      object: "response",
+      created_at: 1,
+      model: "mock",
+      output: [],
+    };
+    const output = items.map(({ item, done }) => ({ ...item, ...done }));
+    session.outputs.set(response.id, output);
     return [
       { type: "response.created", response },
       ...items.flatMap(({ item, deltas, done }, output_index) => [
@@ -69,12 +88,20 @@ export const responses: Dialect = {
         type: finish ? "response.incomplete" : "response.completed",
         response: {
           ...response,
+          status: finish ? "incomplete" : "completed",
+          output,
           incomplete_details: finish ? { reason: "max_output_tokens" } : null,
-          usage: { input_tokens: usage.input, output_tokens: usage.output },
+          usage: {
+            input_tokens: usage.input,
+            output_tokens: usage.output,
+            total_tokens: usage.input + usage.output,
+          },
         },
       },
     ];
   },
+
+  whole: (chunks) => chunks.at(-1).response,
 };
 
 function itemProblem(item: Body, body: Body, session: Session): string | false {
@@ -110,17 +137,28 @@ function reasoningItem(reply: MockReply, session: Session): Item {
       })),
       { type: "response.reasoning_summary_part.done", ...place },
     ],
-    done: { encrypted_content },
+    done: { encrypted_content, summary: [{ type: "summary_text", text: reply.reasoning }] },
   };
 }
 
 function messageItem(reply: MockReply, session: Session): Item {
   const id = session.nextId("msg");
   const type = "response.output_text.delta";
+  const place = { item_id: id, content_index: 0 };
+  const part = { type: "output_text", text: "", annotations: [] };
   return {
-    item: { type: "message", id, phase: reply.calls ? "commentary" : "final_answer" },
-    deltas: pieces(reply.text, reply).map((delta) => ({ type, item_id: id, delta })),
-    done: {},
+    item: {
+      type: "message",
+      id,
+      role: "assistant",
+      content: [],
+      phase: reply.calls ? "commentary" : "final_answer",
+    },
+    deltas: [
+      { type: "response.content_part.added", ...place, part },
+      ...pieces(reply.text, reply).map((delta) => ({ type, ...place, delta })),
+    ],
+    done: { status: "completed", content: [{ ...part, text: reply.text }] },
   };
 }
 
