@@ -6,6 +6,7 @@ import { join } from "node:path";
 
 const PACKAGES = {
   promptfoo: ["promptfoo@0.126.0"],
+  portkey: ["@portkey-ai/gateway@1.15.2"],
   mastra: [
     "@mastra/core@1.85.0",
     "@mastra/deployer@1.82.0",
@@ -21,6 +22,14 @@ const PROMPTFOO_SWITCHES = [
   "REMOTE_GENERATION",
   "REDTEAM_REMOTE_GENERATION",
 ];
+/** LiteLLM downloads each of these lists as it starts, unless it is told to use its own copy. */
+const LITELLM_LISTS = [
+  "ANTHROPIC_BETA_HEADERS",
+  "AUTOROUTER_PRESETS",
+  "BLOG_POSTS",
+  "MODEL_COST_MAP",
+  "POLICY_TEMPLATES",
+];
 
 export function installPeer(name: keyof typeof PACKAGES): { folder: string; node: string } {
   const folder = join(tmpdir(), `whetstone-bench-${name}`);
@@ -31,6 +40,18 @@ export function installPeer(name: keyof typeof PACKAGES): { folder: string; node
     execFileSync("npm", [...install, ...PACKAGES[name]], { cwd: folder, stdio: "inherit" });
   }
   return { folder, node };
+}
+
+/** Returns the path of its command. */
+export function installLiteLlm(): string {
+  const folder = join(tmpdir(), "whetstone-bench-litellm");
+  const command = join(folder, "bin/litellm");
+  if (!existsSync(command)) {
+    execFileSync("python3", ["-m", "venv", folder], { stdio: "inherit" });
+    const install = ["install", "--quiet", "litellm[proxy]==1.116.0"];
+    execFileSync(join(folder, "bin/pip"), install, { stdio: "inherit" });
+  }
+  return command;
 }
 
 /** An environment in which any contender keeps its data in `home`, and reaches only loopback. */
@@ -44,5 +65,6 @@ export function isolated(home: string): Record<string, string> {
     NODE_OPTIONS: `--require ${JSON.stringify(join(import.meta.dirname, "preload.cjs"))}`,
     MASTRA_TELEMETRY_DISABLED: "1",
     ...Object.fromEntries(PROMPTFOO_SWITCHES.map((name) => [`PROMPTFOO_DISABLE_${name}`, "1"])),
+    ...Object.fromEntries(LITELLM_LISTS.map((name) => [`LITELLM_LOCAL_${name}`, "True"])),
   };
 }
