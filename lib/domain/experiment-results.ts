@@ -17,9 +17,15 @@ const Grade = z.object({
   mocked: z.number().optional(),
   /** Ids of the tools for whose real handlers a mock stood in. Left out if none. */
   standIns: z.array(z.string()).optional(),
+  /** Ids of the tools whose calls were kept from the user's agent. Left out if none. */
+  withheld: z.array(z.string()).optional(),
+  /** The model never got the results of its last calls, so only the calls were graded. */
+  callsOnly: z.boolean().optional(),
+  /** Nothing was wrong, but the case expects more after a call that was withheld. */
+  cutShort: z.boolean().optional(),
   /** The first thing that went wrong. Left out if no failure is known, and in an outage. */
   failure: FailureKind.optional(),
-  /** The provider failed, so the trial says nothing of the model, and no rate counts it. */
+  /** The provider failed or the agent did not start, so the trial says nothing of the model, and no rate counts it. */
   outage: z.boolean().optional(),
   /** A sentence on the failure or the outage, with names in `backticks`. */
   reason: z.string().optional(),
@@ -34,7 +40,10 @@ const Grade = z.object({
 });
 export type Grade = z.infer<typeof Grade>;
 
-/** `unmeasured`: the calls were right, but a mock stood in for a handler, so they may not have worked. */
+/**
+ * `unmeasured`: the calls were right, but a mock stood in for a handler, so they may not have worked.
+ * Or the trial was cut short at a call that was kept from the user's agent.
+ */
 const TrialOutcome = z.enum(["passed", "unmeasured", "failed", "outage"]);
 export type TrialOutcome = z.infer<typeof TrialOutcome>;
 const CaseOutcome = z.enum([...TrialOutcome.options, "not-run"]);
@@ -81,10 +90,12 @@ const ArmResults = z.object({
   mocked: z.number(),
   /** Ids of the tools for whose real handlers a mock stood in. */
   standIns: z.array(z.string()),
+  /** Ids of the tools whose calls were kept from the user's agent. Left out if none. */
+  withheld: z.array(z.string()).optional(),
   firstTry: Rate,
   /** How many cases the three figures below are of: those with no stand-in, in any arm. */
   measuredCases: z.number(),
-  /** These two are left out if there is no such case. */
+  /** These two are left out if there is no such case. `recovered` also leaves out cases graded on calls only. */
   passed: Rate.optional(),
   recovered: Rate.optional(),
   /** pass^k, from k = 1 to the repeats: the chance that k tries of a case all pass. */

@@ -50,6 +50,8 @@ export const Plan = z.object({
   caseIds: z.array(z.string()).optional(),
   /** Each is compared with the first that differs from it only in its tools, or else with the first. */
   arms: z.array(Arm).min(1).max(LIMITS.arms),
+  /** Run the agent that the command line named, in place of our loop. It brings its own model. */
+  agent: z.boolean().optional(),
   repeats: z.int().positive().default(1),
   /** Grade the model's first reply, and run no tool. */
   firstStep: z.boolean().default(false),
@@ -57,7 +59,10 @@ export const Plan = z.object({
   keepOrder: z.boolean().optional(),
   concurrency: z.int().positive().max(LIMITS.runsAtOnce).default(8),
   budget: Budget.default({}),
-  /** Otherwise a mock answers for each tool that could change something outside the sandbox. */
+  /**
+   * Otherwise a mock answers for each tool that could change something outside the sandbox, and the
+   * user's agent gets only the calls of tools that are marked as reads.
+   */
   allowWrites: z.boolean().default(false),
   /** Decides tool order, mocks and faults, by case and repeat, the same in every arm. */
   seed: z.int().default(1),
@@ -70,6 +75,8 @@ export type ExperimentDesign = Pick<Project, "sources" | "toolSettings" | "hosts
   version: typeof EXPERIMENT_FORMAT;
   plan: Plan;
   cases: Case[];
+  /** With `plan.agent`: identifies the command that it began with. No other may resume it. */
+  agentHash?: string;
 };
 
 /** What a rerun on the workbench is compared with. */
@@ -87,6 +94,8 @@ export const Estimate = z.object({
   unpriced: z.array(z.string()),
   /** Names of the tools for which a mock will answer, since they write or wait for a person. */
   mocked: z.array(z.string()),
+  /** With the user's agent: names of the tools whose calls will be kept from it. */
+  withheld: z.array(z.string()).optional(),
 });
 export type Estimate = z.infer<typeof Estimate>;
 

@@ -9,6 +9,7 @@ export const OPTIMIZATION_FORMAT = 1;
 
 /** The project's active variant, model and guards are what is tested. */
 export const OptimizeRequest = Plan.pick({
+  agent: true,
   concurrency: true,
   seed: true,
   keepOrder: true,
@@ -50,6 +51,8 @@ const Optimization = z.object({
   /** What it is doing, or why it ended without a verdict. */
   message: z.string(),
   model: ModelSettings,
+  /** Whether the trials ran the user's own agent. */
+  agent: z.boolean().optional(),
   rewriter: ModelSettings,
   /** What it started from. */
   variant: Variant,

@@ -4,14 +4,14 @@ import { trackCalls } from "./call-tracker";
 import type { RunEvent } from "./event";
 import type { CaseChange, CaseOutcome, Grade, TrialOutcome } from "./experiment-results";
 
-export type JudgedTrial = Pick<Grade, "firstTry" | "failure" | "outage" | "standIns">;
+export type JudgedTrial = Pick<Grade, "firstTry" | "failure" | "outage" | "standIns" | "cutShort" | "withheld">;
 /** The trials of one case in one arm, by repeat. One that has not run is `undefined`. */
 export type Repeats = (JudgedTrial | undefined)[];
 
-export function trialOutcome({ outage, failure, standIns }: JudgedTrial): TrialOutcome {
+export function trialOutcome({ outage, failure, standIns, cutShort }: JudgedTrial): TrialOutcome {
   if (outage) return "outage";
   if (failure) return "failed";
-  return standIns ? "unmeasured" : "passed";
+  return standIns || cutShort ? "unmeasured" : "passed";
 }
 
 export function hasFailed(grade: JudgedTrial | undefined): boolean {
@@ -81,4 +81,16 @@ export function withMocksNoted(grade: Grade, events: RunEvent[]): Grade {
   if (!grade.firstTry || (grade.failure === "no-recovery" && toolFailedFirst)) return noted;
   const { failure: _failure, reason: _reason, ...unmeasured } = noted;
   return unmeasured;
+}
+
+/**
+ * The grade of a trial that ended at a call which was kept from the user's agent. No made-up result
+ * reached the model, so right calls pass, as they do when only the first reply is graded. Recovery
+ * is never claimed. If the case expects another call or an answer, the trial is unmeasured.
+ */
+export function withWithheldNoted(grade: Grade, withheld: string[], expectsMore: boolean): Grade {
+  const noted = { ...grade, recovered: false, callsOnly: true, withheld };
+  if (!expectsMore) return noted;
+  const { failure: _failure, reason: _reason, ...unmeasured } = noted;
+  return { ...unmeasured, cutShort: true };
 }

@@ -1,19 +1,16 @@
-import type { ChildProcess } from "node:child_process";
 import type { Socket } from "node:net";
 import { deserializeMessage, type Transport } from "@modelcontextprotocol/client";
 import { getDefaultEnvironment } from "@modelcontextprotocol/client/stdio";
-import spawn from "cross-spawn";
-import { onExit } from "signal-exit";
 import { LIMITS } from "@/lib/domain/limits";
 import type { CommandAddress } from "@/lib/domain/source";
 import { isInputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
+import { type ProcessGroup, spawnGroup } from "@/lib/utils/process-group";
 import { forClient, messageText } from "./exact-messages";
 
-const GRACE_MS = 1_000;
-const STDERR_KEPT = 600;
-const HAS_GROUPS = process.platform !== "win32";
+/** How long a server has to exit by itself once its input is closed. */
+const EXIT_WAIT_MS = 250;
 
 type ProcessTransport = Transport & {
   /** The MCP client recognises a stdio transport by these two fields. */
@@ -23,22 +20,10 @@ type ProcessTransport = Transport & {
   exitMessage: () => string | undefined;
 };
 
-const running = new Map<ChildProcess, Transport>();
-
-function kill(child: ChildProcess, signal: NodeJS.Signals): void {
-  try {
-    if (HAS_GROUPS && child.pid) process.kill(-child.pid, signal);
-    else child.kill(signal);
-  } catch {
-    // The process has already exited.
-  }
-}
+const running = new Set<Transport>();
 
 process.on("beforeExit", () => {
-  for (const transport of running.values()) void transport.close();
-});
-onExit(() => {
-  for (const child of running.keys()) kill(child, "SIGKILL");
+  for (const transport of running) void transport.close();
 });
 
 /**
@@ -53,9 +38,7 @@ export function createProcessTransport({
 }: CommandAddress): ProcessTransport {
   let line: Buffer[] = [];
   let lineBytes = 0;
-  let child: ChildProcess | undefined;
-  let closed = Promise.resolve();
-  let stderrTail = "";
+  let group: ProcessGroup | undefined;
   let exitMessage: string | undefined;
 
   function fail(reason: string): void {
@@ -95,9 +78,9 @@ export function createProcessTransport({
     start: () =>
       new Promise((resolve, reject) => {
         const variables = { ...getDefaultEnvironment(), ...env } as NodeJS.ProcessEnv;
-        const started = spawn(command, args, { cwd, env: variables, detached: HAS_GROUPS });
-        child = started;
-        running.set(started, transport);
+        group = spawnGroup(command, args, { cwd, env: variables });
+        const { child: started, closed, stderr } = group;
+        running.add(transport);
         started.on("spawn", resolve).on("error", (error: NodeJS.ErrnoException) => {
           exitMessage ??=
             error.code === "ENOENT"
@@ -105,46 +88,22 @@ export function createProcessTransport({
               : `The MCP server could not be started (${error.code}).`;
           reject(error);
         });
-        started.on("exit", () => {
-          kill(started, "SIGKILL");
-          // A process that left the group may still hold the pipes open.
-          setTimeout(() => started.stdio.map((pipe) => pipe?.destroy()), GRACE_MS).unref();
+        void closed.then((how) => {
+          running.delete(transport);
+          exitMessage ??= `The MCP server ${how}. ${stderr()}`.trim();
+          transport.onclose?.();
         });
-        closed = new Promise((done) => {
-          started.on("close", (code, signal) => {
-            running.delete(started);
-            const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
-            exitMessage ??= `The MCP server ${how}. ${stderrTail.trim()}`.trim();
-            transport.onclose?.();
-            done();
-          });
-        });
-        started.stdin?.on("error", () => {});
         started.stdout?.on("data", read);
-        started.stderr?.setEncoding("utf8").on("data", (text: string) => {
-          const all = stderrTail + text;
-          // Cut at the start of a word, because half of a secret could not be masked.
-          stderrTail = all.length > STDERR_KEPT ? all.slice(-STDERR_KEPT).replace(/^\S*/, "") : all;
-        });
         for (const handle of [started, ...started.stdio]) (handle as Socket | null)?.unref();
       }),
 
     async send(message) {
-      child?.stdin?.write(`${stringifyJson(message)}\n`);
+      group?.child.stdin?.write(`${stringifyJson(message)}\n`);
     },
 
     async close() {
-      const target = child;
-      if (!target || !running.has(target)) return;
-      target.stdin?.end();
-      const timers = [
-        setTimeout(kill, GRACE_MS / 4, target, "SIGTERM"),
-        setTimeout(kill, GRACE_MS, target, "SIGKILL"),
-        // Keeps Node running until the child process has exited.
-        setTimeout(() => {}, 10 * GRACE_MS),
-      ];
-      await closed;
-      timers.forEach(clearTimeout);
+      group?.child.stdin?.end();
+      await group?.stop(EXIT_WAIT_MS);
     },
   };
   return transport;

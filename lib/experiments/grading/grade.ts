@@ -2,7 +2,7 @@ import type { Case } from "@/lib/domain/case";
 import type { RunEvent } from "@/lib/domain/event";
 import type { Grade } from "@/lib/domain/experiment-results";
 import type { Usage } from "@/lib/domain/model";
-import { withMocksNoted } from "@/lib/domain/passing";
+import { withMocksNoted, withWithheldNoted } from "@/lib/domain/passing";
 import { REQUEST_FAULTS } from "@/lib/domain/request-faults";
 import type { Run } from "@/lib/domain/run";
 import { type Summary, summarize } from "@/lib/trace/summary";
@@ -19,7 +19,15 @@ import {
 import { flawIn, type GradedCall, isCallTo, meets, writtenCalls } from "./graded-calls";
 import { comesInOrder, pairUp } from "./pair-up";
 
-type Graded = Pick<Run, "setup" | "options" | "events">;
+export type GradedRun = Pick<Run, "setup" | "options" | "events"> & {
+  /** What a log cannot show about a process that the trial started. */
+  process?: {
+    /** It never put the question to a model, or its provider failed. */
+    isOutage?: boolean;
+    /** Ids of the tools whose calls were kept from it. */
+    withheld?: string[];
+  };
+};
 
 function wasInjected(events: RunEvent[]): boolean {
   const last = events.findLast(
@@ -38,7 +46,7 @@ function isOutage(events: RunEvent[], { status }: Summary): boolean {
 }
 
 /** The calls that succeeded, with the arguments that their handlers got. */
-function succeeded({ setup, events }: Graded, calls: GradedCall[]): GradedCall[] {
+function succeeded({ setup, events }: GradedRun, calls: GradedCall[]): GradedCall[] {
   return calls.flatMap((call) => {
     if (!call.tool || call.end?.outcome !== "ok") return [];
     // A cached result has no attempt of its own, so the attempt that produced the result is used.
@@ -64,7 +72,7 @@ function wrongAnswer({ answer = [] }: Case, given: string): FirstTryMistake | un
 /** What is still wrong at the end of the run, after all repairs and retries. */
 function lastMistake(
   test: Case,
-  run: Graded,
+  run: GradedRun,
   calls: GradedCall[],
   { status, reason = `The run was ${status}.`, answer }: Summary,
 ): FirstTryMistake | undefined {
@@ -101,7 +109,7 @@ function shortlistMiss(
   );
 }
 
-function gradeAsRun(test: Case, run: Graded): Grade {
+function gradeAsRun(test: Case, run: GradedRun): Grade {
   const { events, setup, options } = run;
   const summary = summarize(events);
   const replies = events.filter((event) => event.type === "step-end");
@@ -113,7 +121,7 @@ function gradeAsRun(test: Case, run: Graded): Grade {
     ...usage,
     ...(shortlist && { tokensSaved: shortlist.tokensSaved }),
   };
-  if (isOutage(events, summary)) {
+  if (run.process ? run.process.isOutage : isOutage(events, summary)) {
     const { reason } = summary;
     return { firstTry: false, recovered: false, outage: true, reason, confusions: [], ...measures };
   }
@@ -123,22 +131,54 @@ function gradeAsRun(test: Case, run: Graded): Grade {
   const calls = callsThatCount(test, writtenCalls(events, offered));
   const unprompted = calls.filter(({ nudged }) => !nudged);
   let first = shortlistMiss(test, events, calls) ?? firstMistake(test, unprompted);
-  if (summary.status === "failed" && (first?.failure === "no-call" || replies.length === 1)) {
+  const failedAtOnce = replies.length === 1 && !run.process;
+  if (summary.status === "failed" && (first?.failure === "no-call" || failedAtOnce)) {
     first = { failure: "no-recovery", reason: summary.reason ?? "" };
+  }
+  const confusions = confusionsOf(test, unprompted);
+  const withheld = options.firstStep ? undefined : run.process?.withheld;
+  if (withheld) {
+    const missing = test.expect.filter(({ tool }) => !calls.some((call) => isCallTo(tool, call)));
+    // Only a sub-agent that never started has these tools, so the model could not call them yet.
+    const isOutOfReach = missing.some(({ tool }) => !offered.some(({ id }) => id === tool));
+    const wasHidden = setup.edits.some(({ kind }) => kind === "disable");
+    const expectsMore = first
+      ? first.failure === "no-call" || (isOutOfReach && !wasHidden)
+      : (test.answer ?? []).length > 0;
+    const firstTry = !first || (first.failure === "no-call" && calls.length > 0);
+    const graded = { firstTry, recovered: false, ...first, confusions, ...measures };
+    return withWithheldNoted(graded, withheld, expectsMore);
+  }
+  // Some agents end with a call, and never send its result to the model.
+  const endsWithCall =
+    summary.status === "completed" && calls.at(-1)?.end?.outcome === "interrupted";
+  if (endsWithCall && !options.firstStep) {
+    const mistake = first ?? wrongAnswer(test, summary.answer);
+    return {
+      firstTry: !first,
+      recovered: false,
+      callsOnly: true,
+      ...mistake,
+      confusions,
+      ...measures,
+    };
   }
   // A reply with calls has no answer yet.
   const last = options.firstStep
     ? (first ?? (calls.length === 0 ? wrongAnswer(test, summary.answer) : undefined))
     : lastMistake(test, run, calls, summary);
-  return {
-    firstTry: !first,
-    recovered: !last,
-    ...(first ?? last),
-    confusions: confusionsOf(test, unprompted),
-    ...measures,
-  };
+  return { firstTry: !first, recovered: !last, ...(first ?? last), confusions, ...measures };
 }
 
-export function grade(test: Case, run: Graded): Grade {
-  return withMocksNoted(gradeAsRun(test, run), run.events);
+/** However its calls went, a process that crashed or hung has failed, and the reason says how. */
+function withCrashNoted(grade: Grade, { process, events }: GradedRun): Grade {
+  const end = events.at(-1);
+  if (!process || grade.outage || end?.type !== "run-end" || end.status !== "failed") return grade;
+  const mistake = grade.firstTry || grade.failure === "no-recovery" ? undefined : grade;
+  const reason = [mistake?.reason, end.reason].filter(Boolean).join(" ");
+  return { ...grade, recovered: false, failure: mistake?.failure ?? "no-recovery", reason };
+}
+
+export function grade(test: Case, run: GradedRun): Grade {
+  return withMocksNoted(withCrashNoted(gradeAsRun(test, run), run), run.events);
 }

@@ -4,6 +4,7 @@ import type { ExperimentView, Trial } from "@/lib/domain/experiment-results";
 import type { CaseUsage, Optimization } from "@/lib/domain/optimization";
 import { withEdit } from "@/lib/schema/edits";
 import { plural } from "@/lib/utils/phrases";
+import { outageSubject } from "../results/verdict-words";
 import type { Grades } from "./lessons";
 import { fingerprintsOf, reuseWarning } from "./reuse";
 import { type Search, searchDescriptions } from "./search-descriptions";
@@ -82,7 +83,7 @@ async function experiment(
   if (progress.outages === progress.trials) {
     throw new OptimizationStopped(
       "failed",
-      `The provider failed in every run. ${ran.trials[0]?.grade.reason ?? ""}`,
+      `${outageSubject(design.plan)} failed in every run. ${ran.trials[0]?.grade.reason ?? ""}`,
     );
   }
   return ran;

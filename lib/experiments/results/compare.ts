@@ -43,6 +43,11 @@ export function standInsOf(grades: Repeats): string[] {
   return [...new Set(grades.flatMap((grade) => grade?.standIns ?? []))].sort();
 }
 
+/** Ids of the tools whose calls were kept from the user's agent, in any of these trials. */
+export function withheldOf(grades: Repeats): string[] {
+  return [...new Set(grades.flatMap((grade) => grade?.withheld ?? []))].sort();
+}
+
 /** Rounded up to two figures, since it is an estimate. */
 function roughly(count: number): number {
   const unit = 10 ** Math.max(0, Math.floor(Math.log10(count)) - 1);
@@ -116,6 +121,7 @@ export function compare(pairing: Pairing): Comparison {
     allCases: cases.length,
     hasRepeats: paired.some((row) => row.before.length > 1),
     standIns: standInsOf([...pairing.before, ...pairing.after].flat()),
+    withheld: withheldOf([...pairing.before, ...pairing.after].flat()),
   });
   return { ...facts, words };
 }

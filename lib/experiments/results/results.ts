@@ -13,7 +13,7 @@ import type {
   TrialFilter,
 } from "@/lib/domain/experiment-results";
 import { caseOutcome, trialOutcome } from "@/lib/domain/passing";
-import { clustered, compare, standInsOf } from "./compare";
+import { clustered, compare, standInsOf, withheldOf } from "./compare";
 import { passK, rateOf } from "./statistics";
 
 /** An arm's grades, by the case's position and then by repeat. */
@@ -95,18 +95,29 @@ function measuredCases(cases: Case[], tables: GradeTable[]): boolean[] {
   return cases.map(
     ({ expect }, index) =>
       !expect.some(({ tool }) => standIns.has(tool)) &&
-      !tables.some((table) => table[index]?.some((grade) => grade?.standIns)),
+      !tables.some((table) => table[index]?.some((grade) => grade?.standIns || grade?.cutShort)),
+  );
+}
+
+/** By case, whether the model got the results of its calls. A case that expects a withheld tool cannot. */
+function followedCases(cases: Case[], tables: GradeTable[]): boolean[] {
+  const withheld = new Set(withheldOf(tables.flat(2)));
+  return cases.map(
+    ({ expect }, index) =>
+      !expect.some(({ tool }) => withheld.has(tool)) &&
+      !tables.some((table) => table[index]?.some((grade) => grade?.callsOnly)),
   );
 }
 
 type ArmCounts = Pick<
   ArmResults,
-  "trials" | "outages" | "cases" | "mocked" | "standIns" | "failures" | "confusions"
+  "trials" | "outages" | "cases" | "mocked" | "standIns" | "withheld" | "failures" | "confusions"
 >;
 
 function armCounts(table: GradeTable, tallies: CaseTally[]): ArmCounts {
   const all = table.flat();
   const grades = all.filter(isGraded);
+  const withheld = withheldOf(all);
   const cases = { passed: 0, unmeasured: 0, failed: 0, outage: 0, "not-run": 0 };
   for (const { outcome } of tallies) cases[outcome] += 1;
   return {
@@ -115,13 +126,17 @@ function armCounts(table: GradeTable, tallies: CaseTally[]): ArmCounts {
     cases,
     mocked: all.reduce((total, grade) => total + (grade?.mocked ?? 0), 0),
     standIns: standInsOf(all),
+    ...(withheld.length > 0 && { withheld }),
     ...countsOf(grades),
   };
 }
 
 type ArmRates = Omit<ArmResults, keyof ArmCounts | "toolTokens">;
 
-function armRates(cases: Case[], rated: Grade[][], isMeasured: boolean[]): ArmRates {
+/** By case: whether it counts in the pass rate, and whether in the rate after recovery. */
+type Measured = Record<"passing" | "recovery", boolean[]>;
+
+function armRates(cases: Case[], rated: Grade[][], isMeasured: Measured): ArmRates {
   const rate = (rows: Grade[][], holds: (grade: Grade) => boolean): Rate =>
     rateOf(
       clustered(cases, (index) =>
@@ -129,7 +144,8 @@ function armRates(cases: Case[], rated: Grade[][], isMeasured: boolean[]): ArmRa
       ),
     );
   const grades = rated.flat();
-  const measured = rated.map((row, index) => (isMeasured[index] ? row : []));
+  const measured = rated.map((row, index) => (isMeasured.passing[index] ? row : []));
+  const followed = measured.map((row, index) => (isMeasured.recovery[index] ? row : []));
   const most = measured.reduce((most, row) => Math.max(most, row.length), 0);
   const durations = grades.map(({ durationMs }) => durationMs);
   const [median = 0, p95 = 0] = durations.length > 0 ? quantile(durations, [0.5, 0.95]) : [];
@@ -138,7 +154,7 @@ function armRates(cases: Case[], rated: Grade[][], isMeasured: boolean[]): ArmRa
     firstTry: rate(rated, ({ firstTry }) => firstTry),
     measuredCases: measured.filter((row) => row.length > 0).length,
     passed: most > 0 ? rate(measured, hasPassed) : undefined,
-    recovered: most > 0 ? rate(measured, ({ recovered }) => recovered) : undefined,
+    recovered: followed.flat().length > 0 ? rate(followed, ({ recovered }) => recovered) : undefined,
     passK: Array.from({ length: most }, (_, index) =>
       mean(
         measured
@@ -184,8 +200,8 @@ export function resultsOf(
     table.map((row, index) => tallyOf(row, cases[index]?.expect.length)),
   );
   const rated = ratedGrades(tables);
-  const isMeasured = measuredCases(cases, tables);
-  const isMatcher = (arm: number): boolean => plan.arms[arm]?.model.provider === "builtin";
+  const isMeasured = { passing: measuredCases(cases, tables), recovery: followedCases(cases, tables) };
+  const isMatcher = (arm: number): boolean => !plan.agent && plan.arms[arm]?.model.provider === "builtin";
 
   return {
     arms: tables.map((table, arm) => ({

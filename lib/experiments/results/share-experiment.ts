@@ -17,6 +17,7 @@ export function shareExperiment(view: ExperimentView, mask: Mask): ExperimentVie
     plan: fields({
       name: "keep",
       kind: "keep",
+      agent: "keep",
       repeats: "keep",
       firstStep: "keep",
       keepOrder: "keep",

@@ -1,3 +1,4 @@
+import type { Plan } from "@/lib/domain/experiment";
 import type { ArmResults, Comparison, Results } from "@/lib/domain/experiment-results";
 import { agree, listed, plural } from "@/lib/utils/phrases";
 
@@ -6,6 +7,11 @@ export const MATCHER_CAVEAT =
 
 export const FIRST_REPLY_CAVEAT = "Only the first reply was graded, and no tool ran.";
 
+/** What failed in an outage, as the subject of a sentence. */
+export function outageSubject({ agent }: Pick<Plan, "agent">): string {
+  return agent ? "Your agent or its provider" : "The provider";
+}
+
 type Context = {
   firstStep: boolean;
   isFinished: boolean;
@@ -13,18 +19,32 @@ type Context = {
   allCases: number;
   hasRepeats: boolean;
   standIns: string[];
+  withheld: string[];
 };
 
 export function standInText(toolIds: string[]): string {
   return `A mock stood in for the ${agree(toolIds, "handler", "handlers")} of ${listed(toolIds)}, so recovery is not measured there.`;
 }
 
+export function withheldText(toolIds: string[]): string {
+  return `Calls to ${listed(toolIds)} were graded and kept from your agent, so recovery is not measured there.`;
+}
+
+/** Why trials with the right calls have not passed. It follows "had the right calls, but". */
+export function unmeasuredCause(arms: ArmResults[]): string {
+  return arms.some(({ withheld }) => withheld)
+    ? "the case goes on after a call that was kept from your agent"
+    : "a mock answered";
+}
+
 /**
  * The caveat to show with the pass and recovery rates, if a mock replaced a real handler in these
- * arms.
+ * arms, or a call was kept from the user's agent.
  */
 export function standInCaveat(arms: ArmResults[]): string | undefined {
   const toolIds = [...new Set(arms.flatMap(({ standIns }) => standIns))];
+  const withheld = [...new Set(arms.flatMap((arm) => arm.withheld ?? []))];
+  if (withheld.length > 0) return withheldText(withheld);
   return toolIds.length > 0 ? standInText(toolIds) : undefined;
 }
 
@@ -42,7 +62,7 @@ export function passingText({ arms, comparisons, cases }: Results): {
   const rest = [
     `${was("passed")}.`,
     (unmeasured > 0 || comparison?.before.unmeasured) &&
-      `${whole(unmeasured)} more had the right calls, but a mock answered${was("unmeasured")}.`,
+      `${whole(unmeasured)} more had the right calls, but ${unmeasuredCause(arms)}${was("unmeasured")}.`,
     total < cases.length && `${whole(cases.length - total)} more could not be compared.`,
   ];
   return {
@@ -82,6 +102,7 @@ export function verdictText(facts: Omit<Comparison, "words">, context: Context):
       `${plural(leftOut, "more case")} could not be compared.`,
     context.firstStep && FIRST_REPLY_CAVEAT,
     context.standIns.length > 0 && standInText(context.standIns),
+    context.withheld.length > 0 && withheldText(context.withheld),
     addedTokens !== 0 && tokens,
     context.usesMatcher && MATCHER_CAVEAT,
   ]

@@ -3,6 +3,7 @@ import type { Grade } from "@/lib/domain/experiment-results";
 import { passedLimit } from "@/lib/domain/ledger";
 import type { ModelError } from "@/lib/domain/model";
 import type { ExperimentState, TrialQueue } from "@/lib/store/experiments/trial-queue";
+import { outageSubject } from "../results/verdict-words";
 import { placeOf, type TrialPlace } from "./trial-run";
 
 /** After one of these errors, every later trial would fail too. */
@@ -85,7 +86,7 @@ export async function runTrials(job: TrialJob): Promise<EarlyStop | undefined> {
     const often = isFatal ? "" : ` ${inARow} times in a row`;
     earlyStop ??= {
       status: "failed",
-      reason: `The provider failed${often}. ${grade?.reason ?? ""}`,
+      reason: `${outageSubject(design.plan)} failed${often}. ${grade?.reason ?? ""}`,
     };
   }
 

@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
+import { fitsAgent } from "@/lib/domain/agent-cases";
 import {
   EXPERIMENT_FORMAT,
   type ExperimentDesign,
@@ -13,6 +14,7 @@ import type { RunSetup } from "@/lib/domain/run";
 import { withoutPastedBlocks } from "@/lib/domain/server-blocks";
 import { checkCase } from "@/lib/experiments/cases/check-case";
 import { withPlace } from "@/lib/experiments/cases/read-cases";
+import { checkArmsFitAgent } from "@/lib/experiments/trials/agent-limits";
 import { trialCount } from "@/lib/experiments/trials/trial-run";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
@@ -26,7 +28,8 @@ export function designOf(project: Project, given: PlanInput): ExperimentDesign {
   const { toolSettings, hosts, system } = project;
   const sources = withoutPastedBlocks(project.sources);
   for (const arm of plan.arms) arm.sources &&= withoutPastedBlocks(arm.sources);
-  const cases = project.cases.filter(({ id }) => chosen?.has(id) ?? true);
+  const cases = project.cases.filter(
+(test) => (chosen?.has(test.id) ?? true) && (!plan.agent || fitsAgent(test)));
   return { version: EXPERIMENT_FORMAT, sources, toolSettings, hosts, system, plan, cases };
 }
 
@@ -46,6 +49,7 @@ function checkSize(design: ExperimentDesign): void {
 /** Each arm's setup, once it is clear that the design can run. */
 export async function setupsOf(design: ExperimentDesign, sandbox: Sandbox): Promise<RunSetup[]> {
   checkSize(design);
+  if (design.plan.agent) checkArmsFitAgent(design);
   const setups: RunSetup[] = [];
   const toolIds = new Set<string>();
   let broken = "";

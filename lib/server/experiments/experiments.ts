@@ -5,6 +5,7 @@ import { originalsOf } from "@/lib/domain/tool-ids";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { filterTrials, resultsOf } from "@/lib/experiments/results/results";
 import { estimate, meanTrial } from "@/lib/experiments/trials/estimate";
+import { withheldTools } from "@/lib/experiments/trials/agent-limits";
 import { needsMock } from "@/lib/experiments/trials/mock-writes";
 import { placeOf, trialCount } from "@/lib/experiments/trials/trial-run";
 import type { StoredExperiment } from "@/lib/store/experiments/experiment-store";
@@ -12,6 +13,7 @@ import type { StoredTrial } from "@/lib/store/experiments/insert-experiment";
 import { newId } from "@/lib/store/ids";
 import { NotFoundError } from "@/lib/utils/errors";
 import { openConversation } from "../runs/execute-run";
+import { agentHashOf, requireAgent } from "./agent/watched-agent";
 import { setupsOf } from "./design";
 import { createWorker, type Worker, type WorkerParts } from "./worker";
 
@@ -49,7 +51,9 @@ export function createExperiments(
 ): Experiments {
   const { store, sandbox } = parts;
   const worker = createWorker(parts);
-  const pinnedTo = parts.isPinned || parts.runsOnlyItsOwn ? parts.runs.owner : undefined;
+  /** No other process takes over a command's experiment, or one that runs the user's agent. */
+  const ownerOf = ({ plan }: ExperimentDesign): string | undefined =>
+    parts.isPinned || parts.runsOnlyItsOwn || plan.agent ? parts.runs.owner : undefined;
 
   async function existing(id: string): Promise<StoredExperiment> {
     const experiment = await store.get(id);
@@ -102,13 +106,14 @@ export function createExperiments(
     const setups = await setupsOf(design, sandbox);
     const toolTokens = setups.map((setup, arm) => meanTrial(design, setup, arm).toolTokens);
     const trials = trialCount(design);
+    const agent = design.plan.agent && requireAgent(parts.recorder, projectId, design);
     const experimentId = await store.create({
       id,
       projectId,
-      design,
+      design: agent ? { ...design, agentHash: agentHashOf(agent) } : design,
       toolTokens,
       trials,
-      pinnedTo,
+      pinnedTo: ownerOf(design),
       taken: reused,
     });
     void worker.join(experimentId);
@@ -122,6 +127,8 @@ export function createExperiments(
   ): Promise<Estimate> {
     await checkCostIsCountable(design.plan.budget, design.plan.arms);
     const setups = await setupsOf(design, sandbox);
+    const cost = await estimate(design, setups, reused);
+    if (design.plan.agent) return { ...cost, mocked: [], withheld: withheldTools(design.plan, setups) };
     const mocked = setups.flatMap((setup) => {
       const { toolbox, close } = openConversation({ ...parts, ...setup, seed: 0 });
       const tools = setup.tools.flatMap(originalsOf);
@@ -131,7 +138,7 @@ export function createExperiments(
       close();
       return design.plan.firstStep ? [] : names;
     });
-    return { ...(await estimate(design, setups, reused)), mocked: [...new Set(mocked)] };
+    return { ...cost, mocked: [...new Set(mocked)] };
   }
 
   async function stop(id: string): Promise<void> {
@@ -162,10 +169,12 @@ export function createExperiments(
     async resume(id, budget) {
       const experiment = await existing(id);
       if (experiment.status === "running") return;
+      const { projectId, design } = experiment;
+      if (design.plan.agent) requireAgent(parts.recorder, projectId, design);
       const total = budget ?? experiment.budget;
       await checkCostIsCountable(total, experiment.design.plan.arms);
       await worker.leave(id);
-      await store.reopen(id, total, pinnedTo);
+      await store.reopen(id, total, ownerOf(design));
       void worker.join(id);
       await parts.announce?.(id);
     },

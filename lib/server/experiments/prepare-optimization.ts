@@ -1,3 +1,4 @@
+import { fitsAgent } from "@/lib/domain/agent-cases";
 import type { Case } from "@/lib/domain/case";
 import type { Arm, Estimate, ExperimentDesign } from "@/lib/domain/experiment";
 import { AS_WRITTEN, activeVariant } from "@/lib/domain/new-project";
@@ -11,6 +12,7 @@ import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { takesSteps } from "@/lib/experiments/cases/takes-steps";
 import { trialsFor } from "@/lib/experiments/optimize/optimize";
 import { type CaseSplit, splitCases } from "@/lib/experiments/optimize/split-cases";
+import { withheldTools } from "@/lib/experiments/trials/agent-limits";
 import { estimate, estimateCalls, sumEstimates } from "@/lib/experiments/trials/estimate";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { InputError } from "@/lib/utils/errors";
@@ -42,9 +44,9 @@ export async function prepareOptimization(
 ): Promise<PreparedOptimization> {
   const project = await projects.require(projectId);
   const { rewriter, rounds: _, ...settings } = request;
-  const cases = project.cases.filter(({ tools }) => !tools);
+  const cases = project.cases.filter((test) => (request.agent ? fitsAgent(test) : !test.tools));
   const leftOut = project.cases.length - cases.length;
-  if (cases.length === 0 && leftOut > 0) {
+  if (cases.length === 0 && leftOut > 0 && !request.agent) {
     throw new InputError(
       "These cases bring their own tools, so they do not use the descriptions that the optimizer rewrites. Add cases that expect your tools.",
     );
@@ -77,6 +79,7 @@ export async function prepareOptimization(
     status: "running",
     message: "Starting",
     model,
+    agent: request.agent,
     rewriter,
     variant,
     parts: {
@@ -87,7 +90,7 @@ export async function prepareOptimization(
     rounds: [],
     chosen: 0,
     edits: [],
-    notes: leftOut > 0 ? [`It left out ${plural(leftOut, "case")} with tools of their own.`] : [],
+    notes: leftOut > 0 ? [`It left out ${plural(leftOut, "case")} with ${request.agent ? "a history, a system prompt or " : ""}tools of their own.`] : [],
     modelCalls: 0,
     costUsd: 0,
   };
@@ -119,5 +122,6 @@ export async function estimateOptimization({
         ]
       : []),
   ]);
-  return { ...sumEstimates(all), mocked: [] };
+  const withheld = request.agent ? withheldTools(design.plan, [setup]) : undefined;
+  return { ...sumEstimates(all), mocked: [], withheld };
 }

@@ -11,12 +11,14 @@ import { designOf } from "./design";
 
 type Parts = { experimentStore: ExperimentStore; projects: Pick<Projects, "require"> };
 
+type RerunRequest = { projectId: string; against: RerunBaseline; budget?: Budget; agent?: boolean };
+
 /** Equal for two arms if the trials of one can be reused for the other. */
 function fingerprint(
-  { plan: _, ...design }: ExperimentDesign,
+  { plan, agentHash: _, ...design }: ExperimentDesign,
   { label: __, variant, ...arm }: Arm,
 ): string {
-  return canonicalJson({ ...design, ...arm, edits: variant.edits } as Json);
+  return canonicalJson({ ...design, ...arm, edits: variant.edits, agent: !!plan.agent } as Json);
 }
 
 /** Earlier sources may reach only the servers that the project has on now, and trust them as it does. */
@@ -48,12 +50,12 @@ export async function rerunsOf(parts: Parts, projectId: string): Promise<string[
 }
 
 /**
- * A rerun has two arms: the baseline, then the active variant.
+ * A rerun has two arms: the baseline, then the active variant. An agent with no edits has one.
  * `reused` are the baseline's trials that the last rerun has run already.
  */
 export async function prepareRerun(
   parts: Parts,
-  { projectId, against, budget }: { projectId: string; against: RerunBaseline; budget?: Budget },
+  { projectId, against, budget, agent }: RerunRequest,
 ): Promise<{ design: ExperimentDesign; reused: StoredTrial[] }> {
   const { experimentStore: store, projects } = parts;
   const project = await projects.require(projectId);
@@ -62,7 +64,8 @@ export async function prepareRerun(
   const { model, guards, faults, sources } = project;
   const variant = activeVariant(project);
   const now: Arm = { label: variant.name, variant, model, guards, faults, sources };
-  const previous = against === "previous" ? last?.design.plan.arms[1] : undefined;
+  // The agent's code may have changed since the last rerun, so both arms run as it is now.
+  const previous = against === "previous" && !agent ? last?.design.plan.arms[1] : undefined;
   const baseline: Arm = previous
     ? {
         ...now,
@@ -74,8 +77,9 @@ export async function prepareRerun(
   const design = designOf(project, {
     name: "Rerun",
     kind: "rerun",
-    arms: [baseline, now],
+    arms: agent && variant.edits.length === 0 ? [baseline] : [baseline, now],
     budget,
+    agent,
   });
-  return { design, reused: last ? await reusableTrials(store, last, design, baseline) : [] };
+  return { design, reused: last && !agent ? await reusableTrials(store, last, design, baseline) : [] };
 }

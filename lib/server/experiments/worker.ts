@@ -12,10 +12,13 @@ import { messageOf } from "@/lib/utils/errors";
 import type { Keyring } from "../keys/keys";
 import { limitToProject } from "../network/limit-to-project";
 import type { Projects } from "../projects/projects";
-import { embedFor, openModel } from "../providers/open-model";
+import type { Recorder } from "../recorder/recorder";
 import { hasDied } from "../runs/recovery";
 import type { Runs } from "../runs/runs";
+import { agentSubject } from "./agent/agent-subject";
+import { agentHashOf, watchedAgentOf } from "./agent/watched-agent";
 import { checkStillAllowed, setupsOf } from "./design";
+import { loopSubject } from "./loop-subject";
 import { type ReadyArm, runTrial } from "./run-trial";
 
 const SWEEP_MS = 5_000;
@@ -37,6 +40,7 @@ export type WorkerParts = {
   keyring: Pick<Keyring, "keyFor">;
   sandbox: Sandbox;
   network: NetworkAccess;
+  recorder: Pick<Recorder, "open" | "watched">;
   /** For a command: it runs only its own experiments, and nothing else runs those. */
   isPinned?: boolean;
   /** As `isPinned`, for a server: its experiments still use the stored project. */
@@ -68,7 +72,7 @@ type Active = {
 };
 
 export function createWorker(parts: WorkerParts): Worker {
-  const { store, runs, keyring, sandbox, isPinned, works = true } = parts;
+  const { store, runs, keyring, sandbox, recorder, isPinned, works = true } = parts;
   const active = new Map<string, Active>();
   let sweeps = Promise.resolve();
   let closing = false;
@@ -77,21 +81,11 @@ export function createWorker(parts: WorkerParts): Worker {
     const experiment = await store.get(id);
     if (experiment?.status !== "running") return;
     const { design, projectId } = experiment;
+    const agent = design.plan.agent ? watchedAgentOf(recorder, projectId) : undefined;
+    // Only the process that was given the agent's command may run it.
+    if (design.plan.agent && (!agent || agentHashOf(agent) !== design.agentHash)) return;
     // A command's hosts and servers are those of its own flags and files.
-    if (!isPinned) checkStillAllowed(design, await parts.projects.require(projectId));
-    const arms: ReadyArm[] = [];
-    for (const setup of await setupsOf(design, sandbox)) {
-      const origin = originOf(setup.model);
-      const backoff = backoffs.get(origin) ?? createBackoff(design.plan.concurrency);
-      backoffs.set(origin, backoff);
-      const apiKey = await keyring.keyFor(setup.model);
-      arms.push({
-        setup,
-        backoff,
-        model: openModel(setup.model, apiKey),
-        embed: embedFor(setup, keyring),
-      });
-    }
+    if (!isPinned && !agent) checkStillAllowed(design, await parts.projects.require(projectId));
     await checkCostIsCountable(experiment.budget, design.plan.arms);
     const budget = createBudgetKeeper(experiment, store.ledger(id));
     let turnedOff: EarlyStop | undefined;
@@ -104,10 +98,21 @@ export function createWorker(parts: WorkerParts): Worker {
     const network = isPinned
       ? parts.network
       : limitToProject(parts.network, parts.projects, projectId, onTurnedOff);
-    const context = { ...parts, id, projectId, design, budget, signal, network };
+    const { allowWrites } = design.plan;
+    const arms: ReadyArm[] = [];
+    for (const setup of await setupsOf(design, sandbox)) {
+      const origin = originOf(setup.model);
+      const backoff = backoffs.get(origin) ?? createBackoff(design.plan.concurrency);
+      backoffs.set(origin, backoff);
+      const subject = agent
+        ? agentSubject(setup, { recorder, agent, allowWrites, budget: experiment.budget })
+        : await loopSubject(setup, { keyring, sandbox, network, allowWrites });
+      arms.push({ setup, backoff, subject });
+    }
+    const context = { id, projectId, design, runs, budget, signal };
     const queue = store.queue(id, runs.owner);
     // A local model answers one request at a time, and waiting in line would use up a run's time.
-    const isLocal = arms.some(({ setup }) => setup.model.provider === "local");
+    const isLocal = !agent && arms.some(({ setup }) => setup.model.provider === "local");
     const earlyStop = await runTrials({
       design: isLocal ? { ...design, plan: { ...design.plan, concurrency: 1 } } : design,
       queue,

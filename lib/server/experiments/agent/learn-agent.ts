@@ -1,0 +1,74 @@
+import type { Budget, Spending } from "@/lib/domain/experiment";
+import { createLedger } from "@/lib/domain/ledger";
+import type { ModelSettings } from "@/lib/domain/model";
+import type { RunSetup } from "@/lib/domain/run";
+import { createBudgetKeeper } from "@/lib/experiments/budget/budget";
+import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
+import { createToolCapture } from "../../recorder/captured-tools";
+import type { Services } from "../../services";
+import { runAgent } from "./agent-process";
+import { NO_MODEL_CALL_HINT } from "./agent-subject";
+import { createRequestGate } from "./request-gate";
+import type { WatchedAgent } from "./watched-agent";
+
+/** An agent may ask a model to classify or screen the question before it offers any tool. */
+const MOST_REQUESTS_WITHOUT_TOOLS = 3;
+
+type Learning = {
+  agent: WatchedAgent;
+  prompt: string;
+  settings?: Pick<ModelSettings, "price" | "timeoutMs">;
+  budget?: Budget;
+  /** The cost of requests without tools is added to this. */
+  spent?: Spending;
+};
+
+/**
+ * Starts the agent, and stops it at its first request that has tools. That request is never sent.
+ * Its tools become those of the agent's project.
+ */
+export async function learnAgent(
+  services: Pick<Services, "recorder" | "projects" | "sandbox">,
+  { agent, prompt, settings = {}, budget = {}, spent = { modelCalls: 0, costUsd: 0 } }: Learning,
+): Promise<{ setup: RunSetup } | { problem: string }> {
+  const keeper = createBudgetKeeper({ budget }, createLedger(budget, spent));
+  const stopper = new AbortController();
+  const { signal } = stopper;
+  const fail = (reason: string): void => stopper.abort(reason);
+  const noTools = "The agent offered no tools to its model.";
+  let setup: RunSetup | undefined;
+  let requests = 0;
+
+  const gate = createRequestGate({
+    settings,
+    signal,
+    meter: (model, used) => keeper.limit(model, used, { onRefusal: fail }),
+    mayRun: () => false,
+    async onRequest(sent) {
+      if (sent.setup.tools.length > 0) {
+        setup = sent.setup;
+        return stopper.abort();
+      }
+      if (++requests > MOST_REQUESTS_WITHOUT_TOOLS) fail(noTools);
+      await checkCostIsCountable(budget, [sent.request]);
+    },
+    onWithheld: () => fail(noTools),
+    onError: fail,
+  });
+  const middlewares = { agentSide: [gate] };
+  const exit = await runAgent({ recorder: services.recorder, agent, prompt, middlewares, signal });
+  await exit.session.close();
+
+  if (setup) {
+    const capture = createToolCapture(agent.projectId, services);
+    capture.add(setup);
+    await capture.flush();
+    return { setup };
+  }
+  const sentences = signal.aborted
+    ? [String(signal.reason)]
+    : requests > 0
+      ? [noTools, exit.problem]
+      : ["The agent never called a model.", exit.problem ?? NO_MODEL_CALL_HINT];
+  return { problem: [...sentences, exit.stderr].filter(Boolean).join(" ") };
+}

@@ -1,0 +1,37 @@
+import { hash } from "node:crypto";
+import type { ExperimentDesign } from "@/lib/domain/experiment";
+import { InputError } from "@/lib/utils/errors";
+import { stringifyJson } from "@/lib/utils/json";
+import type { Recorder } from "../../recorder/recorder";
+
+/** How long an agent may go without calling its model or exiting. */
+export const AGENT_TIMEOUT_MS = 120_000;
+
+/** Only the command line sets one. No operation takes a command, and none is ever stored. */
+export type WatchedAgent = NonNullable<Recorder["watched"]>;
+
+/** A hash, since a command may hold a key, and a stored experiment must not be able to name one. */
+export function agentHashOf({ command, folder }: WatchedAgent): string {
+  return hash("sha256", stringifyJson([command, folder]));
+}
+
+export function watchedAgentOf(
+  { watched }: Pick<Recorder, "watched">,
+  projectId: string,
+): WatchedAgent | undefined {
+  return watched?.projectId === projectId ? watched : undefined;
+}
+
+/** The agent for this design: the one that it began with, if it has begun. */
+export function requireAgent(
+  recorder: Pick<Recorder, "watched">,
+  projectId: string,
+  { agentHash }: ExperimentDesign,
+): WatchedAgent {
+  const agent = watchedAgentOf(recorder, projectId);
+  if (agent && (agentHash === undefined || agentHash === agentHashOf(agent))) return agent;
+  const which = agentHash === undefined ? "your agent's command" : "the same command";
+  throw new InputError(
+    `This experiment runs your own agent, which only the command line can name. In the agent's folder, start \`whetstone serve --agent COMMAND\` with ${which}.`,
+  );
+}

@@ -1,0 +1,26 @@
+import type { RunEvent } from "@/lib/domain/event";
+import type { Model, ModelSettings } from "@/lib/domain/model";
+import type { Run } from "@/lib/domain/run";
+import type { GradedRun } from "@/lib/experiments/grading/grade";
+import type { TrialPlace } from "@/lib/experiments/trials/trial-run";
+import type { NewRun, StoredLog } from "@/lib/store/runs/run-writer";
+
+/** A run's log, which also keeps its events for the grader. */
+export type TrialLog = StoredLog & { events: RunEvent[] };
+
+/** What a trial gives to its subject. */
+export type SubjectInput = Pick<Run, "setup" | "options"> & {
+  projectId: string;
+  test: TrialPlace["test"];
+  openLog: (run: NewRun, now?: () => number) => TrialLog;
+  /** Every model call must go through this. It keeps the budget and the provider's rate limit. */
+  meter: (model: Model, settings: ModelSettings) => Model;
+  /** Aborts when the experiment is stopped, or its budget is spent. */
+  signal: AbortSignal;
+};
+
+/**
+ * What a trial tests: our loop, or the user's own agent. It answers one question, and resolves
+ * once its runs are stored. `runId` is the run that stands for the trial.
+ */
+export type Subject = (input: SubjectInput) => Promise<GradedRun & { runId: string }>;
