@@ -1,6 +1,7 @@
 import { Command, CommanderError, Option } from "commander";
 import { TARGETS } from "@/lib/schema/targets/target";
 import { isInputError } from "@/lib/utils/errors";
+import { withAgentFlags, withReadOnlyFlag } from "./flags/agent-flags";
 import { share, withCaseFlags } from "./flags/case-flags";
 import { refuseRepeatedFlags } from "./flags/repeated-flags";
 import { beforeCommand, collect, price, wholeNumber, withRunFlags } from "./flags/run-flags";
@@ -10,19 +11,22 @@ import { plain } from "./output/terminal";
 const TOOLS = "a TypeScript module, or a JSON or YAML document";
 const EDITS = "a JSON list of edits to the tools, as optimize --json gives under edits";
 
+const withExperimentFlags = (command: Command): Command =>
+  withReadOnlyFlag(withAgentFlags(withRunFlags(command)));
+
 const program = new Command("whetstone")
   .description("A playground for agents that call the wrong tool, or call it badly.")
   .hook("preAction", beforeCommand)
   .exitOverride();
 
-program
+withAgentFlags(program
   .command("serve")
   .description("serve the web app")
   .argument("[tools]", "a file to open as a project, which then follows its changes")
   .option("--port <number>", "the port to listen on (default: PORT, or 3000)")
   .option("--host <address>", "the address to listen on (default: HOST, or 127.0.0.1)")
   .option("--no-worker", "with DATABASE_URL, leave runs and experiments to workers")
-  .option("--dev", "rebuild pages as their code changes")
+  .option("--dev", "rebuild pages as their code changes"))
   .action(async (path, options) => (await import("./commands/serve")).serve(path, options));
 
 program
@@ -116,12 +120,12 @@ program
     (await import("./commands/diagnose")).diagnoseCommand(path, flags),
   );
 
-withRunFlags(
+withExperimentFlags(
   withCaseFlags(
     program
       .command("eval")
       .description("run cases, and say whether the tools do better than a baseline")
-      .argument("[tools]", `${TOOLS}; BFCL cases need none`),
+      .argument("[tools]", `${TOOLS}; BFCL cases and --agent need none`),
   )
     .option("--against <tools>", "the baseline to compare with")
     .option("--edits <file>", `${EDITS}; the baseline is then the unedited tools`)
@@ -146,12 +150,12 @@ program
   .description("copy the embedded database into the PostgreSQL at DATABASE_URL")
   .action(async () => (await import("./commands/move-data")).moveData());
 
-withRunFlags(
+withExperimentFlags(
   withCaseFlags(
     program
       .command("optimize")
       .description("rewrite the descriptions that get confused, and test them on held-out cases")
-      .argument("<tools>", TOOLS),
+      .argument("[tools]", `${TOOLS}; --agent needs none`),
   )
     .option("--rewriter <model>", "the model that writes the descriptions (default: --model)")
     .option("--rewriter-base-url <url>", "its endpoint")

@@ -3,18 +3,23 @@ import { resolve } from "node:path";
 import type { CommandScope } from "@/lib/server/command-scope";
 import { readLocalConfig } from "@/lib/server/config";
 import { createWhetstone, type Whetstone } from "@/lib/server/whetstone";
+import type { AgentFlags } from "./flags/agent-flags";
+import { nameAgent } from "./name-agent";
 import { keyFromFlags, keyringFromFlags } from "./flags/read-flags";
 import type { ModelFlags } from "./flags/run-flags";
 import { projectOfTrials } from "./project-of-trials";
 
-/** A command's results are stored where the web app finds them: in the project of the file at `path`. */
+/**
+ * A command's results are stored where the web app finds them: in the project of the file at
+ * `path`, or with `--agent` in the folder's project.
+ */
 export async function openWhetstone(
   path: string,
-  flags: ModelFlags & { cases: string },
+  flags: ModelFlags & AgentFlags & { cases: string },
   scope: Omit<CommandScope, "keyFor">,
-): Promise<Pick<Whetstone, "api" | "close"> & { projectId: string }> {
+): Promise<Whetstone & { projectId: string }> {
   // A missing key is reported before anything is stored.
-  keyFromFlags(flags, scope.project.model);
+  if (flags.agent === undefined) keyFromFlags(flags, scope.project.model);
   // With a random secret key, a command cannot decrypt the keys and secrets that the server saved.
   const config = {
     ...readLocalConfig(),
@@ -24,14 +29,17 @@ export async function openWhetstone(
     secretKey: randomUUID(),
     environment: {},
   };
-  const { api, projects, close } = await createWhetstone(config, {
+  const whetstone = await createWhetstone(config, {
     ...scope,
     ...keyringFromFlags(flags),
   });
+  if (flags.agent !== undefined) {
+    return { ...whetstone, projectId: await nameAgent(whetstone, flags.agent, flags) };
+  }
   const id = await projectOfTrials(
-    projects,
+    whetstone.projects,
     { ...scope.project, name: resolve(path) },
     path !== flags.cases,
   );
-  return { api, close, projectId: id };
+  return { ...whetstone, projectId: id };
 }

@@ -45,6 +45,8 @@ export const LIMITS = {
   /** Of one experiment. */
   arms: 64,
   trials: 200_000,
+  /** By default, how long the user's agent may go in a trial without calling its model or exiting. */
+  agentTrialSilenceMs: 120_000,
   /** Of the optimizer. */
   rounds: 10,
   /** Cases that a model drafts at one time. */

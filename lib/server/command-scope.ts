@@ -16,7 +16,7 @@ export type CommandScope = {
   keyFor: Keyring["keyFor"];
   rewriterKey?: string;
   sandbox: Sandbox;
-  network: NetworkAccess;
+  network?: NetworkAccess;
 };
 
 /** A command reads no stored project, and adds nothing to the server's store of secrets. */

@@ -137,6 +137,7 @@ export async function createServices(config: Config, command?: CommandScope): Pr
     runsOnlyItsOwn: config.isBesideAgent,
     beforeSweep: () => stopAbandonedOptimizations(optimizationStore, experimentStore),
     store: experimentStore,
+    recorder,
     projects,
     runs,
     keyring: command ?? keyring,

@@ -4,10 +4,11 @@ import type { Arm } from "@/lib/domain/experiment";
 import { modelLabel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { stringifyJson } from "@/lib/utils/json";
+import type { AgentFlags } from "../flags/agent-flags";
 import type { CaseFlags } from "../flags/case-flags";
-import { planFromFlags, projectFromFlags } from "../flags/read-flags";
+import { planFromFlags } from "../flags/read-flags";
 import type { GuardFlags, ModelFlags } from "../flags/run-flags";
-import { connectTools } from "../input/connect-tools";
+import { baselineEdits, loadTested } from "../input/load-agent";
 import { loadWorkingTools } from "../input/load-tools";
 import { readCasesFile } from "../input/read-cases";
 import { readFittingEdits } from "../input/read-edits";
@@ -23,31 +24,26 @@ import { writeText } from "../output/write-text";
 type EvalFlags = ModelFlags &
   GuardFlags &
   CaseFlags &
+  AgentFlags &
   Gates & { against?: string; edits?: string; junit?: string; json?: boolean };
-
-async function withoutTools(flags: EvalFlags): ReturnType<typeof loadWorkingTools> {
-  const empty = {
-    kind: "files" as const,
-    id: "tools",
-    files: [{ path: "tools.json", text: "[]" }],
-  };
-  return { ...(await connectTools(empty, flags)), tools: [], zodVersions: {} };
-}
 
 export async function evalCommand(path: string | undefined, flags: EvalFlags): Promise<void> {
   const sandbox = createSandbox();
   // A BFCL file holds its cases' tools, so it may be named for both.
   const hasTools = path !== undefined && path !== flags.cases;
-  const loaded = hasTools
-    ? await loadWorkingTools(path, sandbox, flags)
-    : await withoutTools(flags);
+  const tested = await loadTested(hasTools ? path : undefined, sandbox, flags);
+  const { loaded } = tested;
+  const hasAgent = flags.agent !== undefined;
+  if (hasAgent && flags.model !== "builtin") {
+    console.error("warning: --model has no effect with --agent. Your agent chooses its own model.");
+  }
   const baseline =
     flags.against === undefined ? undefined : await loadWorkingTools(flags.against, sandbox, flags);
   const { cases, ignoredFields } = await readCasesFile(flags, [
     ...loaded.tools,
     ...(baseline?.tools ?? []),
   ]);
-  const project = { ...projectFromFlags(flags, loaded), cases };
+  const project = { ...tested.project, cases };
   const { model, guards, faults } = project;
   const armOf = (label: string, edits: Edit[] = []): Arm => ({
     label,
@@ -57,11 +53,13 @@ export async function evalCommand(path: string | undefined, flags: EvalFlags): P
     faults,
   });
   const edits = await readFittingEdits(flags.edits, loaded.tools);
-  const label = path ?? flags.cases;
+  const label = hasAgent ? "Your agent" : (path ?? flags.cases);
   const arms = [armOf(flags.edits === undefined ? label : `${label} with ${flags.edits}`, edits)];
-  if (baseline) arms.unshift({ ...armOf(flags.against ?? ""), sources: baseline.sources });
+  const { against = "" } = flags;
+  if (baseline && hasAgent) arms.unshift(armOf(against, baselineEdits(loaded.tools, baseline.tools, against)));
+  else if (baseline) arms.unshift({ ...armOf(against), sources: baseline.sources });
   else if (flags.edits !== undefined) arms.unshift(armOf(label));
-  const plan = { ...planFromFlags(flags), name: `eval ${basename(flags.cases)}`, arms };
+  const plan = { ...planFromFlags(flags, tested.spent), name: `eval ${basename(flags.cases)}`, arms };
 
   const { api, projectId, close } = await openWhetstone(path ?? flags.cases, flags, {
     project,

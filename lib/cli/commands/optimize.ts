@@ -3,12 +3,13 @@ import { hasError } from "@/lib/domain/problems";
 import { modelLabel, parseModel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import type { Api } from "@/lib/server/api/router";
-import { isInputError } from "@/lib/utils/errors";
+import { InputError, isInputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
+import type { AgentFlags } from "../flags/agent-flags";
 import type { CaseFlags } from "../flags/case-flags";
-import { keyFromFlags, modelOf, planFromFlags, projectFromFlags } from "../flags/read-flags";
+import { keyFromFlags, modelOf, planFromFlags } from "../flags/read-flags";
 import type { GuardFlags, ModelFlags } from "../flags/run-flags";
-import { loadWorkingTools } from "../input/load-tools";
+import { loadTested } from "../input/load-agent";
 import { readCasesFile } from "../input/read-cases";
 import { openWhetstone } from "../open-whetstone";
 import { describeEstimate } from "../output/describe-estimate";
@@ -20,6 +21,7 @@ import { writeText } from "../output/write-text";
 
 type OptimizeFlags = ModelFlags &
   GuardFlags &
+  AgentFlags &
   CaseFlags & {
     rewriter?: string;
     rewriterBaseUrl?: string;
@@ -59,16 +61,19 @@ function watchOptimization({ optimizer }: Api, id: string): Promise<Optimization
   });
 }
 
-export async function optimizeCommand(path: string, flags: OptimizeFlags): Promise<void> {
+export async function optimizeCommand(path: string | undefined, flags: OptimizeFlags): Promise<void> {
+  if (path === undefined && flags.agent === undefined) {
+    throw new InputError("Give a file of tools, or your own agent's command with --agent.");
+  }
   const sandbox = createSandbox();
-  const loaded = await loadWorkingTools(path, sandbox, flags);
+  const { loaded, spent, ...tested } = await loadTested(path, sandbox, flags);
   const { cases, ignoredFields } = await readCasesFile(flags, loaded.tools);
-  const project = { ...projectFromFlags(flags, loaded), cases };
+  const project = { ...tested.project, cases };
   const writerFlags = rewriterFlags(flags);
   const rewriter = modelOf(writerFlags, [], { model: "--rewriter", url: "--rewriter-base-url" });
-  const plan = { ...planFromFlags(flags), rewriter, rounds: flags.rounds };
+  const plan = { ...planFromFlags(flags, spent), rewriter, rounds: flags.rounds };
 
-  const { api, projectId, close } = await openWhetstone(path, flags, {
+  const { api, projectId, close } = await openWhetstone(path ?? flags.cases, flags, {
     project,
     sandbox,
     network: loaded.network,
@@ -84,7 +89,10 @@ export async function optimizeCommand(path: string, flags: OptimizeFlags): Promi
     const { optimizationId } = await api.optimizer.start({ projectId, plan });
     const view = await watchOptimization(api, optimizationId);
     // The descriptions and their verdict are still worth having without a patch.
-    const { patch, refused } = await patchFiles(path, view.edits, sandbox).catch(
+    const patching = path === undefined
+        ? Promise.reject(new InputError("Give the file of tools that it should change."))
+        : patchFiles(path, view.edits, sandbox);
+    const { patch, refused } = await patching.catch(
       (error: unknown) => {
         if (!isInputError(error)) throw error;
         view.notes.push(`There is no patch. ${error.message}`);

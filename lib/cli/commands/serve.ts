@@ -1,19 +1,38 @@
 import { resolve } from "node:path";
 import { readConfig } from "@/lib/server/config";
 import { startServer } from "@/lib/server/http/start-server";
+import { learnAgent } from "@/lib/server/experiments/agent/learn-agent";
+import { InputError } from "@/lib/utils/errors";
+import type { AgentFlags } from "../flags/agent-flags";
+import { nameAgent } from "../name-agent";
+import { plain } from "../output/terminal";
 import { followTools } from "../input/follow-tools";
 import { untilStopped } from "../until-stopped";
 
-type ServeOptions = { port?: string; host?: string; dev?: boolean; worker?: boolean };
+type ServeOptions = AgentFlags & { port?: string; host?: string; dev?: boolean; worker?: boolean };
 
 export async function serve(path: string | undefined, options: ServeOptions): Promise<void> {
   const config = readConfig(options);
+  const { agent } = options;
+  if (agent !== undefined && !config.works) {
+    throw new InputError("--agent runs its trials in this process, so it cannot go with --no-worker.");
+  }
+  let projectId: string | undefined;
   const server = await startServer(config, {
     dev: options.dev,
-    prepare: path === undefined ? undefined : (whetstone) => followTools(whetstone, path),
+    async prepare(whetstone) {
+      if (agent !== undefined) projectId = await nameAgent(whetstone, agent, options);
+      if (path !== undefined) await followTools(whetstone, path, projectId);
+    },
   });
   const data = config.databaseUrl ? "the PostgreSQL at DATABASE_URL" : config.dataDir;
   console.log(`Whetstone is at ${server.url}\nIts data is in ${data}`);
   if (path !== undefined) console.log(`It follows ${resolve(path)}`);
-  await untilStopped(server.close);
+  const stopped = untilStopped(server.close);
+  if (projectId !== undefined) {
+    const learnt = await learnAgent(server.whetstone, { prompt: "Hello" });
+    if ("problem" in learnt) console.error(plain(`warning: ${learnt.problem}`));
+    console.log(`Experiments run your agent at ${server.url}/p/${projectId}`);
+  }
+  await stopped;
 }

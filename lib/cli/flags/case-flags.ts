@@ -43,5 +43,5 @@ export function withCaseFlags(command: Command): Command {
     .option("--repeats <count>", "how often each case runs", wholeNumber(1), 1)
     .option("--budget <usd>", "make no model call that this many dollars have no room for", dollars)
     .option("--max-model-calls <count>", "make no more model calls than this", wholeNumber(0))
-    .option("--allow-writes", "let tools change real systems, where mocks answer by default");
+    .option("--allow-writes", "let tools change real systems, which no trial does by default");
 }

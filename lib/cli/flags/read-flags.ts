@@ -1,5 +1,5 @@
 import type { Compiled } from "@/lib/domain/analysis";
-import type { PlanInput } from "@/lib/domain/experiment";
+import type { PlanInput, Spending } from "@/lib/domain/experiment";
 import { Fault } from "@/lib/domain/fault";
 import { HARDENED, MODEL_TIMEOUT_MS, NAIVE } from "@/lib/domain/guard-presets";
 import type { ModelSettings, ToolChoice } from "@/lib/domain/model";
@@ -14,6 +14,7 @@ import { environmentKeys, keyFor } from "@/lib/server/keys/environment-keys";
 import type { Keyring } from "@/lib/server/keys/keys";
 import { didYouMean } from "@/lib/similarity/nearest-names";
 import { InputError } from "@/lib/utils/errors";
+import type { AgentFlags } from "./agent-flags";
 import type { CaseFlags } from "./case-flags";
 import type { GuardFlags, ModelFlags } from "./run-flags";
 
@@ -134,8 +135,13 @@ export function keyringFromFlags(flags: ModelFlags): Pick<Keyring, "keyFor"> {
   return { keyFor: async (model) => keyFromFlags(model.provider === provider ? flags : {}, model) };
 }
 
-export function planFromFlags(flags: CaseFlags & GuardFlags): Omit<PlanInput, "name" | "arms"> {
+/** `spent` comes off the budget. */
+export function planFromFlags(flags: CaseFlags & GuardFlags & AgentFlags, spent: Spending = { modelCalls: 0, costUsd: 0 }): Omit<PlanInput, "name" | "arms"> {
   const { firstStep, keepOrder, concurrency, repeats, allowWrites, seed } = flags;
-  const budget = { usd: flags.budget, modelCalls: flags.maxModelCalls };
-  return { firstStep, keepOrder, concurrency, repeats, allowWrites, seed, budget };
+  const budget = {
+    usd: flags.budget && Math.max(0, flags.budget - spent.costUsd),
+    modelCalls: flags.maxModelCalls && flags.maxModelCalls - spent.modelCalls,
+  };
+  const agent = flags.agent === undefined ? undefined : true;
+  return { firstStep, keepOrder, concurrency, repeats, allowWrites, seed, budget, agent };
 }

@@ -53,7 +53,7 @@ function temperature(text: string): number {
   throw new InvalidArgumentError("Give a number from 0 to 2, such as 0.7.");
 }
 
-function seconds(text: string): number {
+export function seconds(text: string): number {
   const value = Number(text);
   if (value > 0 && Number.isFinite(value)) return value;
   throw new InvalidArgumentError("Give a number of seconds above 0, such as 300.");

@@ -9,6 +9,8 @@ import { type Connected, connectTools } from "./connect-tools";
 import { NoWorkingTool } from "./no-working-tool";
 import { readFromDisk } from "./read-tools";
 
+export type LoadedTools = Compiled & Connected;
+
 /**
  * Reads and compiles a TOOLS file. Pass a sandbox and the flags if the tools will then run.
  * A file in which no tool was even found is refused. The MCP servers that it starts end with this process.
@@ -17,7 +19,7 @@ export async function loadTools(
   path: string,
   sandbox: Sandbox = createSandbox(),
   flags: NetworkFlags = {},
-): Promise<Compiled & Connected> {
+): Promise<LoadedTools> {
   const connected = await connectTools((await readFromDisk(path)).source, flags);
   const compiled = await compileSources(connected.sources, sandbox);
   const problems = [...connected.problems, ...compiled.problems];
@@ -37,4 +39,15 @@ export async function loadWorkingTools(
   printProblems(loaded.problems);
   if (loaded.tools.length === 0) throw new NoWorkingTool(`No tool in ${path} loaded.`);
   return loaded;
+}
+
+/** For a command whose TOOLS may be left out. */
+export async function loadToolsOrNone(
+  path: string | undefined,
+  sandbox: Sandbox,
+  flags: NetworkFlags,
+): Promise<LoadedTools> {
+  if (path !== undefined) return loadWorkingTools(path, sandbox, flags);
+  const empty = { kind: "files" as const, id: "tools", files: [{ path: "tools.json", text: "[]" }] };
+  return { ...(await connectTools(empty, flags)), tools: [], zodVersions: {} };
 }

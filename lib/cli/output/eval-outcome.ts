@@ -9,7 +9,7 @@ import type { FailureClass } from "@/lib/domain/grade-labels";
 import { trialOutcome } from "@/lib/domain/passing";
 import { hasError } from "@/lib/domain/problems";
 import type { Problem } from "@/lib/domain/source";
-import { standInText } from "@/lib/experiments/results/verdict-words";
+import { outageSubject, standInText, unmeasuredCause, withheldText } from "@/lib/experiments/results/verdict-words";
 import { formatPercent } from "@/lib/trace/format";
 import { groupBy } from "@/lib/utils/collections";
 import { plural } from "@/lib/utils/phrases";
@@ -74,6 +74,7 @@ function unpassedCases({ plan, results }: ExperimentView, trials: Trial[]): Unpa
     const reasons = [
       grade ? grade.reason : "It was not run.",
       grade?.standIns && standInText(grade.standIns),
+      grade?.cutShort && withheldText(grade.withheld ?? []),
     ];
     return {
       id,
@@ -88,6 +89,7 @@ function unpassedCases({ plan, results }: ExperimentView, trials: Trial[]): Unpa
 
 const HOW_TO_MEASURE =
   "Let the handlers run, give those tools mocks of your own, or grade the calls alone with --first-step.";
+const HOW_TO_MEASURE_AGENT = "Let your agent run those tools, with --read-only or --allow-writes.";
 
 export function evalOutcome(
   view: ExperimentView,
@@ -109,25 +111,26 @@ export function evalOutcome(
     return { verdict, ...counts, words, gain, pValue, casesNeeded, addedTokens, ...paired };
   });
   const outage = trials.find(({ grade }) => grade.outage)?.grade;
+  const howToMeasure = view.plan.agent ? HOW_TO_MEASURE_AGENT : HOW_TO_MEASURE;
 
   const errors = [
     status !== "completed" &&
       `It stopped after ${progress.done} of ${plural(progress.trials, "trial")}. ${reason ?? ""}`.trim(),
     status === "completed" &&
       outage &&
-      `The provider failed in ${plural(progress.outages, "trial")}. ${outage.reason}`,
+      `${outageSubject(view.plan)} failed in ${plural(progress.outages, "trial")}. ${outage.reason}`,
     hasError(problems) && "A tool did not load.",
     passed / cases < minPass &&
       `${formatPercent(passed / cases)} of the cases passed, and --min-pass asks for ${formatPercent(minPass)}.` +
         (unmeasured > 0
-          ? ` ${plural(unmeasured, "case")} could not pass, since a mock stood in for a handler. ${HOW_TO_MEASURE}`
+          ? ` ${plural(unmeasured, "case")} could not pass, since ${view.plan.agent ? unmeasuredCause(results.arms) : "a mock stood in for a handler"}. ${howToMeasure}`
           : ""),
     comparison.verdict === "worse" && "The tools do worse than the baseline.",
     comparison.regressed > maxRegressions &&
       `${plural(comparison.regressed, "case")} regressed, and --max-regressions allows ${maxRegressions}.`,
     noLongerMeasured > 0 &&
       comparison.regressed + noLongerMeasured > maxRegressions &&
-      `${plural(noLongerMeasured, "case")} passed with the baseline's handlers and may have regressed, since a mock now stands in. ${HOW_TO_MEASURE}`,
+      `${plural(noLongerMeasured, "case")} ${view.plan.agent ? `passed in the baseline and may have regressed, since ${unmeasuredCause(results.arms)}` : "passed with the baseline's handlers and may have regressed, since a mock now stands in"}. ${howToMeasure}`,
   ].filter((error) => typeof error === "string");
   return {
     status,

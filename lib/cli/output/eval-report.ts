@@ -1,17 +1,18 @@
 import type { ArmResults, ExperimentView, Rate } from "@/lib/domain/experiment-results";
 import { FAILURE_LABELS } from "@/lib/domain/grade-labels";
-import { FIRST_REPLY_CAVEAT, standInCaveat } from "@/lib/experiments/results/verdict-words";
+import { FIRST_REPLY_CAVEAT, standInCaveat, unmeasuredCause } from "@/lib/experiments/results/verdict-words";
 import { formatCost, formatDuration, formatPercent } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
 import type { EvalOutcome, Unpassed } from "./eval-outcome";
 import { joinBlocks, oneLine, paint, plain } from "./terminal";
 
 const MOST_CASES = 10;
+const MOST_QUOTED_LINES = 12;
 const MOST_CONFUSIONS = 5;
 export const VERDICT_COLOURS = { better: "green", worse: "red", inconclusive: "yellow" } as const;
 const LABELS: Record<string, string> = {
   ...FAILURE_LABELS,
-  outage: "Provider outage",
+  outage: "Outage",
 };
 
 function interval({ rate, low, high }: Rate): string {
@@ -22,10 +23,10 @@ function armLines(arm: ArmResults, { plan, results }: ExperimentView): string[] 
   const { firstStep, repeats } = plan;
   if (arm.trials === 0) return ["  No trial was graded."];
   if (arm.rated === 0) return ["  No trial was graded in both arms."];
-  const hasStandIns = standInCaveat(results.arms) !== undefined;
+  const hasStandIns = results.arms.some(({ standIns }) => standIns.length > 0);
   const measured = (figure: string | undefined): string =>
     figure === undefined
-      ? "Not measured: a mock stood in for a handler"
+      ? `Not measured: ${plan.agent ? "the model did not get its calls' results" : "a mock stood in for a handler"}`
       : figure +
         (hasStandIns ? `, on the ${plural(arm.measuredCases, "case")} with no stand-in` : "");
   const confused = arm.confusions
@@ -79,7 +80,10 @@ function caseLines(unpassed: Unpassed[]): string[] {
     .slice(0, MOST_CASES);
   const lines = shown.flatMap(({ prompt, failure, reason, regressed }) => [
     `${paint("red", "✗")} ${oneLine(prompt, 100)}${regressed ? paint("red", "  regressed") : ""}`,
-    `  ${paint("dim", `${LABELS[failure]}. ${oneLine(reason, 200)}`)}`,
+    // Further lines quote an agent's standard error, whose end says the most.
+    ...[`${LABELS[failure]}. ${reason}`.split("\n")]
+      .flatMap(([first = "", ...quoted]) => [first, ...quoted.filter(Boolean).slice(-MOST_QUOTED_LINES)])
+      .map((line) => `  ${paint("dim", oneLine(line, 220))}`),
   ]);
   if (failed.length > shown.length)
     lines.push(`… and ${failed.length - shown.length} more, which --json lists.`);
@@ -100,7 +104,7 @@ export function evalReport(view: ExperimentView, outcome: EvalOutcome): string {
     [
       paint("bold", `${outcome.passed} of ${plural(outcome.cases, "case")} passed.`),
       ...(unmeasured > 0
-        ? [paint("yellow", `${unmeasured} more had the right calls, but a mock answered.`)]
+        ? [paint("yellow", `${unmeasured} more had the right calls, but ${unmeasuredCause(results.arms)}.`)]
         : []),
       // The verdict's text already includes the caveat.
       ...(results.comparisons.length > 0

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { Estimate, ExperimentSummary } from "@/lib/domain/experiment";
 import { OptimizationView, OptimizeRequest } from "@/lib/domain/optimization";
 import { isInputError } from "@/lib/utils/errors";
+import { requireAgent } from "../experiments/agent/watched-agent";
 import { estimateOptimization, prepareOptimization } from "../experiments/prepare-optimization";
 import { actionById, ById, found, InProject, operation } from "./operation";
 
@@ -31,6 +32,7 @@ export const optimizer = {
     .input(Planned)
     .output(z.object({ optimizationId: z.string() }))
     .handler(async ({ context, input: { projectId, plan } }) => {
+      if (plan.agent) requireAgent(context.recorder, projectId);
       const rewriter = await context.projects.storeModelSecrets(plan.rewriter);
       const request = { projectId, plan: { ...plan, rewriter } };
       return context.optimizer.start(projectId, await prepareOptimization(context, request));

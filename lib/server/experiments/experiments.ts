@@ -106,7 +106,7 @@ export function createExperiments(
     const setups = await setupsOf(design, sandbox);
     const toolTokens = setups.map((setup, arm) => meanTrial(design, setup, arm).toolTokens);
     const trials = trialCount(design);
-    const agent = design.plan.agent && requireAgent(parts.recorder, projectId, design);
+    const agent = design.plan.agent && requireAgent(parts.recorder, projectId);
     const experimentId = await store.create({
       id,
       projectId,
@@ -170,7 +170,7 @@ export function createExperiments(
       const experiment = await existing(id);
       if (experiment.status === "running") return;
       const { projectId, design } = experiment;
-      if (design.plan.agent) requireAgent(parts.recorder, projectId, design);
+      if (design.plan.agent) requireAgent(parts.recorder, projectId, design.agentHash);
       const total = budget ?? experiment.budget;
       await checkCostIsCountable(total, experiment.design.plan.arms);
       await worker.leave(id);

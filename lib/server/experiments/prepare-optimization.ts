@@ -52,7 +52,8 @@ export async function prepareOptimization(
     );
   }
   const parts = splitCases(cases, request.seed);
-  const { model, guards, faults } = project;
+  const { model, guards } = project;
+  const faults = request.agent ? [] : project.faults;
   const variant = activeVariant(project);
   const label = variant.edits.length > 0 ? variant.name : AS_WRITTEN.name;
   const arm: Arm = { label, variant, model, guards, faults };

@@ -61,7 +61,8 @@ export async function prepareRerun(
   const project = await projects.require(projectId);
   const [lastId] = await rerunsOf(parts, projectId);
   const last = lastId === undefined ? undefined : await store.get(lastId);
-  const { model, guards, faults, sources } = project;
+  const { model, guards, sources } = project;
+  const faults = agent ? [] : project.faults;
   const variant = activeVariant(project);
   const now: Arm = { label: variant.name, variant, model, guards, faults, sources };
   // The agent's code may have changed since the last rerun, so both arms run as it is now.

@@ -105,7 +105,7 @@ export function createWorker(parts: WorkerParts): Worker {
       const backoff = backoffs.get(origin) ?? createBackoff(design.plan.concurrency);
       backoffs.set(origin, backoff);
       const subject = agent
-        ? agentSubject(setup, { recorder, agent, allowWrites, budget: experiment.budget })
+        ? agentSubject({ recorder, agent, allowWrites, budget: experiment.budget })
         : await loopSubject(setup, { keyring, sandbox, network, allowWrites });
       arms.push({ setup, backoff, subject });
     }

@@ -59,8 +59,11 @@ export type Recorder = {
     ensure: (projectId: string, upstream: string) => Promise<RecorderAddress>;
     remove: (path: string) => Promise<void>;
   };
-  /** What `whetstone watch` runs in this process. It is never read from stored data. */
-  watched?: { projectId: string; command: string[]; folder: string };
+  /**
+   * The agent that the command line named, by `watch` or `--agent`. It is never read from stored
+   * data. A `command` that is one string is run by the shell.
+   */
+  watched?: { projectId: string; command: string[] | string; folder: string; timeoutMs?: number };
   close: () => Promise<void>;
 };
 

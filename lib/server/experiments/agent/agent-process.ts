@@ -1,3 +1,4 @@
+import { LIMITS } from "@/lib/domain/limits";
 import { kindOfName } from "@/lib/domain/secrets/names";
 import { formatDuration } from "@/lib/trace/format";
 import { maskKeys } from "@/lib/trace/share/mask";
@@ -7,7 +8,7 @@ import { type Environment, readEnvironment } from "../../config";
 import { agentEnvironment, upstreamsIn } from "../../recorder/agent-environment";
 import type { Middlewares } from "../../recorder/middleware";
 import type { Recorder, Session, SessionOptions } from "../../recorder/recorder";
-import { AGENT_TIMEOUT_MS, type WatchedAgent } from "./watched-agent";
+import { type WatchedAgent } from "./watched-agent";
 
 type AgentStart = Pick<SessionOptions, "openLog"> & {
   recorder: Pick<Recorder, "open">;
@@ -37,7 +38,7 @@ function quoteStderr(text: string, environment: Environment): string {
 /** Runs the agent on one question, behind a recorder address of its own, until it has ended. */
 export async function runAgent(start: AgentStart): Promise<AgentExit> {
   const { agent, prompt, middlewares, signal, openLog } = start;
-  const { projectId, command, folder, timeoutMs = AGENT_TIMEOUT_MS } = agent;
+  const { projectId, command, folder, timeoutMs = LIMITS.agentTrialSilenceMs } = agent;
   const environment = readEnvironment();
   const upstreams = upstreamsIn(environment, folder);
   let group: ProcessGroup | undefined;

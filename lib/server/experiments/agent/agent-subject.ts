@@ -1,4 +1,5 @@
 import type { RunEnd } from "@/lib/agent/turn";
+import { subjectOf } from "@/lib/domain/edited-tool";
 import type { EventDraft } from "@/lib/domain/event";
 import type { Budget } from "@/lib/domain/experiment";
 import type { RunSetup } from "@/lib/domain/run";
@@ -8,6 +9,8 @@ import { agentMayRun } from "@/lib/experiments/trials/agent-limits";
 import { newId } from "@/lib/store/ids";
 import type { NewRun, StoredLog } from "@/lib/store/runs/run-writer";
 import { code, listed, plural } from "@/lib/utils/phrases";
+import { systemEditOf } from "../../live/live-edits";
+import { createEditor } from "../../live/editor";
 import type { Recorder } from "../../recorder/recorder";
 import type { Subject, SubjectInput } from "../subject";
 import { type AgentExit, runAgent } from "./agent-process";
@@ -43,6 +46,15 @@ function holdsQuestion({ conversation }: SentRequest, prompt: string): boolean {
   const words = wordsOf(prompt);
   const found = words.filter((word) => sent.includes(word));
   return conversation.system.includes(prompt) || 2 * found.length >= words.length;
+}
+
+/** Without one of its edits, an arm would be compared as if it had been tested. */
+function editProblemIn({ request, setup }: SentRequest, { edits }: RunSetup): string | undefined {
+  const expected = edits.filter((edit) => setup.tools.some(({ id }) => id === subjectOf(edit)));
+  const applied = setup.edits.filter(({ kind }) => kind !== "disable");
+  if (applied.length >= expected.length) return undefined;
+  const notices = request.notices.filter(({ kind }) => kind === "edit-not-applied");
+  return notices.map(({ message }) => message).join(" ");
 }
 
 /** What the recorder logs as a call that got no result is here a call that the agent never saw. */
@@ -83,7 +95,7 @@ async function storeEmptyRun(input: SubjectInput, ending: RunEnd): Promise<strin
 }
 
 /** The user's own agent. Each trial starts its command, and the arm's edits are laid over its requests. */
-export function agentSubject(armSetup: RunSetup, parts: AgentParts): Subject {
+export function agentSubject(parts: AgentParts): Subject {
   return async (input) => {
     const { setup, options, test } = input;
     const stopper = new AbortController();
@@ -98,7 +110,7 @@ export function agentSubject(armSetup: RunSetup, parts: AgentParts): Subject {
 
     const gate = createRequestGate({
       meter: input.meter,
-      settings: armSetup.model,
+      settings: setup.model,
       signal,
       mayRun: mayRunIn(input, parts.allowWrites),
       async onRequest(sent) {
@@ -108,6 +120,8 @@ export function agentSubject(armSetup: RunSetup, parts: AgentParts): Subject {
           const reason = `The agent was stopped at the limit of ${plural(mostRequests, "model call")}.`;
           end({ status: "limit", reason });
         }
+        const misfit = editProblemIn(sent, setup);
+        if (misfit) end(outage(misfit));
         await checkCostIsCountable(parts.budget, [sent.request]);
       },
       onWithheld(toolIds) {
@@ -123,7 +137,9 @@ export function agentSubject(armSetup: RunSetup, parts: AgentParts): Subject {
       return { ...log, emit: (draft) => log.emit(withheld ? asWithheld(draft, withheld) : draft) };
     }
 
-    const middlewares = { agentSide: [gate] };
+    const { variant, edits } = setup;
+    const editor = createEditor({ variant, edits, system: systemEditOf(setup) });
+    const middlewares = { agentSide: [editor.middleware, gate] };
     const exit = await runAgent({ ...parts, prompt: test.prompt, middlewares, openLog, signal });
     const stoppedAs: Ending | undefined = signal.aborted
       ? signal.reason instanceof Error ? STOPPED : signal.reason

@@ -9,13 +9,11 @@ import type { Services } from "../../services";
 import { runAgent } from "./agent-process";
 import { NO_MODEL_CALL_HINT } from "./agent-subject";
 import { createRequestGate } from "./request-gate";
-import type { WatchedAgent } from "./watched-agent";
 
 /** An agent may ask a model to classify or screen the question before it offers any tool. */
 const MOST_REQUESTS_WITHOUT_TOOLS = 3;
 
 type Learning = {
-  agent: WatchedAgent;
   prompt: string;
   settings?: Pick<ModelSettings, "price" | "timeoutMs">;
   budget?: Budget;
@@ -24,13 +22,15 @@ type Learning = {
 };
 
 /**
- * Starts the agent, and stops it at its first request that has tools. That request is never sent.
+ * Starts the watched agent, and stops it at its first request that has tools. That request is never sent.
  * Its tools become those of the agent's project.
  */
 export async function learnAgent(
   services: Pick<Services, "recorder" | "projects" | "sandbox">,
-  { agent, prompt, settings = {}, budget = {}, spent = { modelCalls: 0, costUsd: 0 } }: Learning,
+  { prompt, settings = {}, budget = {}, spent = { modelCalls: 0, costUsd: 0 } }: Learning,
 ): Promise<{ setup: RunSetup } | { problem: string }> {
+  const agent = services.recorder.watched;
+  if (!agent) throw new Error("No agent was named.");
   const keeper = createBudgetKeeper({ budget }, createLedger(budget, spent));
   const stopper = new AbortController();
   const { signal } = stopper;

@@ -1,11 +1,7 @@
 import { hash } from "node:crypto";
-import type { ExperimentDesign } from "@/lib/domain/experiment";
 import { InputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import type { Recorder } from "../../recorder/recorder";
-
-/** How long an agent may go without calling its model or exiting. */
-export const AGENT_TIMEOUT_MS = 120_000;
 
 /** Only the command line sets one. No operation takes a command, and none is ever stored. */
 export type WatchedAgent = NonNullable<Recorder["watched"]>;
@@ -22,11 +18,11 @@ export function watchedAgentOf(
   return watched?.projectId === projectId ? watched : undefined;
 }
 
-/** The agent for this design: the one that it began with, if it has begun. */
+/** An experiment that has begun gives its `agentHash`, and gets only the agent that it began with. */
 export function requireAgent(
   recorder: Pick<Recorder, "watched">,
   projectId: string,
-  { agentHash }: ExperimentDesign,
+  agentHash?: string,
 ): WatchedAgent {
   const agent = watchedAgentOf(recorder, projectId);
   if (agent && (agentHash === undefined || agentHash === agentHashOf(agent))) return agent;
