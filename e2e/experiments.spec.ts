@@ -124,9 +124,7 @@ test("an outage is counted apart from the model's failures, and can be tried aga
   await expect(
     page.getByRole("button", { name: "Wrong tool in As written: 2 runs" }),
   ).toBeVisible();
-  await expect(
-    page.getByRole("button", { name: "Provider outage in As written: 1 run" }),
-  ).toBeVisible();
+  await expect(page.getByRole("button", { name: "Outage in As written: 1 run" })).toBeVisible();
   isDown = false;
   await page.getByRole("button", { name: "Retry the outages" }).click();
   await expect(

@@ -15,7 +15,7 @@ type Props = { estimate: Estimate | undefined; otherwise?: string | false };
 
 export function EstimateLine({ estimate, otherwise }: Props): ReactNode {
   if (!estimate) return <p className="text-muted">{otherwise}</p>;
-  const { trials, modelCalls, mocked } = estimate;
+  const { trials, modelCalls, mocked, withheld = [] } = estimate;
   const most =
     modelCalls.most > modelCalls.likely
       ? `, with up to ${plural(modelCalls.most, "model call")} if the model loops`
@@ -28,6 +28,7 @@ export function EstimateLine({ estimate, otherwise }: Props): ReactNode {
       <p className="text-faint text-xs">
         {trials > 0 && `${plural(trials, "run")}${most}.`}
         {mocked.length > 0 && ` Mocks answer for ${listed(mocked)}.`}
+        {withheld.length > 0 && ` Calls to ${listed(withheld)} are kept from your agent.`}
       </p>
     </div>
   );

@@ -81,6 +81,7 @@ export function ArmTable({ view }: { view: ExperimentView }): ReactNode {
         <Callout tone="wait">
           {caveat}
           {measuredCases > 0 &&
+            !view.plan.agent &&
             ` “Passed” and “After recovery” are of the ${plural(measuredCases, "case")} with no such mock.`}
         </Callout>
       )}

@@ -27,6 +27,7 @@ function factsOf({ plan, results, progress }: ExperimentView): (string | false)[
   return [
     plural(results.cases.length, "case") + (byModel > 0 ? ` (${share}model-labelled)` : ""),
     plan.repeats > 1 && `${plan.repeats} repeats`,
+    !!plan.agent && "your agent",
     listed([...new Set(plan.arms.map(({ model }) => modelLabel(model)))]),
     plan.firstStep && "first reply only",
     plan.arms.some(({ faults }) => faults.length > 0) && "injected faults",

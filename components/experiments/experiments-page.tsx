@@ -12,6 +12,7 @@ import { Page } from "@/components/ui/page";
 import { Section } from "@/components/ui/section";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import type { ExperimentSummary } from "@/lib/domain/experiment";
+import { AgentNotice } from "./agent-notice";
 import { ExperimentStatusBadge } from "./badges";
 import { OptimizerCard } from "./optimizer/optimizer-card";
 import { Setup } from "./setup";
@@ -79,6 +80,7 @@ export function ExperimentsPage({ experiments }: { experiments: ExperimentSummar
       </div>
       {hasCases ? (
         <>
+          <AgentNotice />
           <Setup />
           <OptimizerCard />
           <StudyCards />

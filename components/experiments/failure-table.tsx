@@ -9,7 +9,7 @@ import type { OpenTrials } from "./use-trials-query";
 
 type Kind = FailureClass | "outage";
 
-export const KIND_LABELS: Record<Kind, string> = { ...FAILURE_LABELS, outage: "Provider outage" };
+export const KIND_LABELS: Record<Kind, string> = { ...FAILURE_LABELS, outage: "Outage" };
 
 function countOf(arm: ShownArm, kind: Kind): number {
   return kind === "outage" ? arm.outages : (arm.failures[kind] ?? 0);

@@ -11,7 +11,7 @@ import { listed } from "@/lib/utils/phrases";
 
 export type PlanChoices = Pick<
   Plan,
-  "repeats" | "firstStep" | "keepOrder" | "concurrency" | "budget" | "allowWrites"
+  "agent" | "repeats" | "firstStep" | "keepOrder" | "concurrency" | "budget" | "allowWrites"
 > & {
   variantIds: string[];
   models: ModelSettings[];
@@ -48,6 +48,12 @@ export function defaultChoices(project: Project): PlanChoices {
     budget: {},
     allowWrites: false,
   };
+}
+
+/** The user's agent brings its own model and guards, so only its variants can be compared. */
+export function withAgent(project: Project, choices: PlanChoices): PlanChoices {
+  const { models, guards } = defaultChoices(project);
+  return { ...choices, agent: true, models, guards, withFaults: false };
 }
 
 /** Every combination is an arm, labelled by what sets it apart. */

@@ -3,6 +3,7 @@ import { Callout } from "@/components/ui/callout";
 import { ProgressBar } from "@/components/ui/progress-bar";
 import type { Budget, Progress } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
+import { outageSubject } from "@/lib/experiments/results/verdict-words";
 import { formatCost } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
 
@@ -47,8 +48,8 @@ export function ProgressLine({ view }: { view: ExperimentView }): ReactNode {
       )}
       {outages > 0 && (
         <Callout tone="wait">
-          The provider failed in {plural(outages, "run")}. That is not a failure of the model, so no
-          rate counts{" "}
+          {outageSubject(view.plan)} failed in {plural(outages, "run")}. That is not a failure of
+          the model, so no rate counts{" "}
           {view.plan.arms.length > 1 ? "them, or the same cases in the other arms" : "them"}.
         </Callout>
       )}

@@ -12,6 +12,7 @@ import { Form } from "@/components/ui/form";
 import type { Budget, RerunBaseline } from "@/lib/domain/experiment";
 import { modelLabel } from "@/lib/models/providers";
 import { plural } from "@/lib/utils/phrases";
+import { useAgent } from "./use-agent";
 
 type Props = {
   against: RerunBaseline;
@@ -26,14 +27,17 @@ export default function RerunBudgetDialog(props: Props): ReactNode {
   const { against, budget, onChange, onRun, onClose } = props;
   const projectId = useProject((state) => state.projectId);
   const project = useProject((state) => state.project);
+  const { agent } = useAgent();
   const estimate = useSavedQuery(
-    queries.experiments.estimateRerun.queryOptions({ input: { projectId, against, budget } }),
+    queries.experiments.estimateRerun.queryOptions({
+      input: { projectId, against, budget, agent },
+    }),
   );
   const isReady = estimate.value !== undefined && !estimate.loading;
   return (
     <Dialog
       title={`Run ${plural(project.cases.length, "case")}`}
-      description={modelLabel(project.model)}
+      description={`${agent ? "Your agent, with " : ""}${modelLabel(project.model)}`}
       onClose={onClose}
     >
       <Form className="grid grid-cols-2 gap-3" onSubmit={onRun}>

@@ -10,12 +10,14 @@ import { Button, buttonClass } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Kbd } from "@/components/ui/kbd";
 import { Link } from "@/components/ui/navigation";
+import { fitsAgent } from "@/lib/domain/agent-cases";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import { passingText, standInCaveat } from "@/lib/experiments/results/verdict-words";
 import { canonicalJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
+import { AgentNotice } from "./agent-notice";
 import { ChangeCounts } from "./change-counts";
 import { ProgressLine } from "./progress-line";
 import { RerunContext } from "./rerun-provider";
@@ -38,7 +40,8 @@ function isOutdated({ plan, results }: ExperimentView, project: Project, ran = p
   ] as const;
   return (
     !same ||
-    results.cases.length !== project.cases.length ||
+    results.cases.length !==
+      project.cases.filter((test) => !plan.agent || fitsAgent(test)).length ||
     inputs.some((field) => project[field] !== ran[field])
   );
 }
@@ -96,6 +99,7 @@ export function RerunCounts(): ReactNode {
           </Button>
         )}
       </div>
+      <AgentNotice isBrief />
       <ErrorCallout error={error} />
       {view && <ProgressLine view={view} />}
       {caveat && <p className="wrap-anywhere text-wait text-xs">{caveat}</p>}
@@ -111,8 +115,10 @@ export function RerunCounts(): ReactNode {
           <div className="flex items-center gap-2">
             <p className="grow text-faint text-xs">
               Against “{view.plan.arms[0]?.label}”
-              {view.plan.arms[1]?.model.provider === "builtin" && ", by keyword match"}. A verdict
-              takes an experiment.
+              {view.plan.agent
+                ? ", on your agent"
+                : view.plan.arms[1]?.model.provider === "builtin" && ", by keyword match"}
+              . A verdict takes an experiment.
             </p>
             {hasEdits && (
               <Link

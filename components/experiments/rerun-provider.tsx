@@ -14,6 +14,7 @@ import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import { isFree } from "@/lib/models/providers";
 import { ownReader } from "./reader";
+import { useAgent } from "./use-agent";
 import { useExperiment } from "./use-experiment";
 
 const RerunBudgetDialog = lazy(() => import("./rerun-budget-dialog"));
@@ -47,6 +48,7 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
   const isLoading = last.ran !== undefined && view?.id !== last.id && !error;
   const busy = starting || isLoading || view?.status === "running";
 
+  const { agent } = useAgent();
   const [isAsking, setAsking] = useState(false);
   const [budget, setBudget] = useState<Budget>({});
 
@@ -61,7 +63,7 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
     const { projectId, project } = store.getState();
     setAsking(false);
     const started = await run(() =>
-      api.experiments.rerun({ projectId, against: baselineOf(project), budget: limit }),
+      api.experiments.rerun({ projectId, against: baselineOf(project), budget: limit, agent }),
     );
     if (!started) return;
     setLast({ id: started.experimentId, ran: project });

@@ -14,7 +14,7 @@ type Props = { choices: PlanChoices; change: (fields: Partial<PlanChoices>) => v
 
 export default function SetupFields({ choices, change }: Props): ReactNode {
   const project = useProject((state) => state.project);
-  const { variantIds, guards, budget } = choices;
+  const { variantIds, guards, budget, agent } = choices;
   return (
     <div className="flex flex-col gap-5 py-2">
       <div className="grid gap-5 sm:grid-cols-3">
@@ -28,17 +28,21 @@ export default function SetupFields({ choices, change }: Props): ReactNode {
             />
           ))}
         </Group>
-        <ModelList models={choices.models} onChange={(models) => change({ models })} />
-        <Group label="Guards">
-          {[...guardOptions(project).keys()].map((name) => (
-            <Checkbox
-              key={name}
-              label={name}
-              checked={guards.includes(name)}
-              onChange={(on) => change({ guards: toggled(guards, name, on) })}
-            />
-          ))}
-        </Group>
+        {!agent && (
+          <>
+            <ModelList models={choices.models} onChange={(models) => change({ models })} />
+            <Group label="Guards">
+              {[...guardOptions(project).keys()].map((name) => (
+                <Checkbox
+                  key={name}
+                  label={name}
+                  checked={guards.includes(name)}
+                  onChange={(on) => change({ guards: toggled(guards, name, on) })}
+                />
+              ))}
+            </Group>
+          </>
+        )}
       </div>
       <div className="grid grid-cols-2 gap-3 sm:grid-cols-4">
         <NumberField
@@ -64,12 +68,14 @@ export default function SetupFields({ choices, change }: Props): ReactNode {
           checked={choices.firstStep}
           onChange={(firstStep) => change({ firstStep })}
         />
-        <Checkbox
-          label="Keep the tools in one order, so that prompt caches work"
-          checked={choices.keepOrder ?? false}
-          onChange={(keepOrder) => change({ keepOrder })}
-        />
-        {project.faults.length > 0 && (
+        {!agent && (
+          <Checkbox
+            label="Keep the tools in one order, so that prompt caches work"
+            checked={choices.keepOrder ?? false}
+            onChange={(keepOrder) => change({ keepOrder })}
+          />
+        )}
+        {!agent && project.faults.length > 0 && (
           <Checkbox
             label={`Inject the workbench's ${plural(project.faults.length, "fault")}`}
             checked={choices.withFaults}
@@ -77,7 +83,11 @@ export default function SetupFields({ choices, change }: Props): ReactNode {
           />
         )}
         <Checkbox
-          label="Let tools write to real systems, in place of mocks"
+          label={
+            agent
+              ? "Let my agent run every call, also those that write to real systems"
+              : "Let tools write to real systems, in place of mocks"
+          }
           checked={choices.allowWrites}
           onChange={(allowWrites) => change({ allowWrites })}
         />

@@ -11,7 +11,8 @@ import { Link } from "@/components/ui/navigation";
 import { Spinner } from "@/components/ui/spinner";
 import { modelLabel } from "@/lib/models/providers";
 import { listed, plural } from "@/lib/utils/phrases";
-import { defaultChoices, type PlanChoices, planOf, variantOptions } from "./plan-of";
+import { defaultChoices, type PlanChoices, planOf, variantOptions, withAgent } from "./plan-of";
+import { useAgent } from "./use-agent";
 import { useEstimate } from "./use-estimate";
 import { useStart } from "./use-start";
 
@@ -21,14 +22,16 @@ export function Setup(): ReactNode {
   const projectId = useProject((state) => state.projectId);
   const project = useProject((state) => state.project);
   const [changed, setChanged] = useState<Partial<PlanChoices>>({});
-  const choices = { ...defaultChoices(project), ...changed };
+  const { agent, isLoading } = useAgent();
+  const chosen = { ...defaultChoices(project), ...changed };
+  const choices = agent ? withAgent(project, chosen) : chosen;
   const [query, setUrlState] = useUrlState();
   const only = project.cases.find(({ id }) => id === query.get("only"));
   const plan = { ...planOf(project, choices), ...(only && { caseIds: [only.id] }) };
   const lacking =
     (plan.arms.length === 0 && "Choose at least one variant and one set of guards.") ||
     (choices.models.some(({ id }) => !id) && "Choose a model in the set-up.");
-  const estimate = useEstimate(lacking ? undefined : plan);
+  const estimate = useEstimate(lacking || isLoading ? undefined : plan);
   const { start, busy, error } = useStart();
   const problem = error ?? estimate.error;
   const isUnedited = plan.arms.length === 1 && variantOptions(project).length === 1;
@@ -48,7 +51,7 @@ export function Setup(): ReactNode {
               {plural(only ? 1 : project.cases.length, "case")}
             </Link>
             {choices.repeats > 1 && `, ${choices.repeats} times each`} ·{" "}
-            {listed(choices.models.map(modelLabel))}
+            {agent ? "your agent" : listed(choices.models.map(modelLabel))}
             {choices.withFaults && project.faults.length > 0 && " · with injected faults"}
           </p>
         </div>
@@ -71,11 +74,15 @@ export function Setup(): ReactNode {
             and come back for a verdict on the change.
           </p>
         )}
-        <Disclosure summary="Variants, models, guards, repeats and budget">
-          <SetupFields
-            choices={choices}
-            change={(fields) => setChanged({ ...changed, ...fields })}
-          />
+        <Disclosure
+          summary={
+            agent ? "Variants, repeats and budget" : "Variants, models, guards, repeats and budget"
+          }
+        >
+            <SetupFields
+              choices={choices}
+              change={(fields) => setChanged({ ...changed, ...fields })}
+            />
         </Disclosure>
         {choices.allowWrites && (
           <Callout tone="wait">Tools will change real systems, in every run.</Callout>

@@ -39,6 +39,8 @@ const OUTCOME_LOOKS: Record<TrialOutcome, { label: string; icon: ReactNode }> = 
 };
 
 function gradeLabel(grade: Grade): string {
+  if (grade.cutShort) return "Right so far, but a call was kept from your agent";
+  if (grade.callsOnly && !grade.failure) return "Passed on its calls alone";
   if (!grade.failure) return OUTCOME_LOOKS[trialOutcome(grade)].label;
   return KIND_LABELS[grade.failure] + (grade.recovered ? ", then recovered" : "");
 }

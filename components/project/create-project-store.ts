@@ -44,6 +44,8 @@ export type ProjectState = View & {
   analysisError?: string;
   saveState: SaveState;
   history: History;
+  /** Whether the user runs cases on our loop, although their own agent is there. */
+  skipsAgent?: boolean;
   pane: Pane;
   /** The place that the editor was last asked to show. Each request is a new object. */
   revealed?: Place;

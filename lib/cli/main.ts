@@ -19,15 +19,16 @@ const program = new Command("whetstone")
   .hook("preAction", beforeCommand)
   .exitOverride();
 
-withAgentFlags(program
-  .command("serve")
-  .description("serve the web app")
-  .argument("[tools]", "a file to open as a project, which then follows its changes")
-  .option("--port <number>", "the port to listen on (default: PORT, or 3000)")
-  .option("--host <address>", "the address to listen on (default: HOST, or 127.0.0.1)")
-  .option("--no-worker", "with DATABASE_URL, leave runs and experiments to workers")
-  .option("--dev", "rebuild pages as their code changes"))
-  .action(async (path, options) => (await import("./commands/serve")).serve(path, options));
+withAgentFlags(
+  program
+    .command("serve")
+    .description("serve the web app")
+    .argument("[tools]", "a file to open as a project, which then follows its changes")
+    .option("--port <number>", "the port to listen on (default: PORT, or 3000)")
+    .option("--host <address>", "the address to listen on (default: HOST, or 127.0.0.1)")
+    .option("--no-worker", "with DATABASE_URL, leave runs and experiments to workers")
+    .option("--dev", "rebuild pages as their code changes"),
+).action(async (path, options) => (await import("./commands/serve")).serve(path, options));
 
 program
   .command("watch")

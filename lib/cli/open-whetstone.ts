@@ -4,10 +4,10 @@ import type { CommandScope } from "@/lib/server/command-scope";
 import { readLocalConfig } from "@/lib/server/config";
 import { createWhetstone, type Whetstone } from "@/lib/server/whetstone";
 import type { AgentFlags } from "./flags/agent-flags";
-import { nameAgent } from "./name-agent";
 import { keyFromFlags, keyringFromFlags } from "./flags/read-flags";
 import type { ModelFlags } from "./flags/run-flags";
 import { projectOfTrials } from "./project-of-trials";
+import { nameAgent } from "./name-agent";
 
 /**
  * A command's results are stored where the web app finds them: in the project of the file at

@@ -4,7 +4,10 @@ import { trackCalls } from "./call-tracker";
 import type { RunEvent } from "./event";
 import type { CaseChange, CaseOutcome, Grade, TrialOutcome } from "./experiment-results";
 
-export type JudgedTrial = Pick<Grade, "firstTry" | "failure" | "outage" | "standIns" | "cutShort" | "withheld">;
+export type JudgedTrial = Pick<
+  Grade,
+  "firstTry" | "failure" | "outage" | "standIns" | "cutShort" | "withheld"
+>;
 /** The trials of one case in one arm, by repeat. One that has not run is `undefined`. */
 export type Repeats = (JudgedTrial | undefined)[];
 

@@ -54,7 +54,7 @@ export function OptimizationPage({ initial }: { initial: OptimizationView }): Re
   const { status, rewriter, parts, edits, notes } = view;
   const isRunning = status === "running";
   const facts = [
-    `tested on ${modelLabel(view.model)}`,
+    `tested on ${view.agent ? "your agent, with " : ""}${modelLabel(view.model)}`,
     rewriter.provider === "builtin"
       ? "written without an LLM"
       : `written by ${modelLabel(rewriter)}`,

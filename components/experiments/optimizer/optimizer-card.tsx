@@ -18,21 +18,23 @@ import { Spinner } from "@/components/ui/spinner";
 import { LIMITS } from "@/lib/domain/limits";
 import type { OptimizeRequest } from "@/lib/domain/optimization";
 import { modelLabel } from "@/lib/models/providers";
+import { useAgent } from "../use-agent";
 
-type Choices = Pick<OptimizeRequest, "rewriter" | "rounds" | "budget">;
+type Choices = Pick<OptimizeRequest, "agent" | "rewriter" | "rounds" | "budget">;
 
 export function OptimizerCard(): ReactNode {
   const router = useRouter();
   const projectId = useProject((state) => state.projectId);
   const model = useProject(({ project }) => project.model);
   const [changed, setChanged] = useState<Partial<Choices>>({});
-  const choices: Choices = { rewriter: model, rounds: 3, budget: {}, ...changed };
+  const { agent, isLoading } = useAgent();
+  const choices: Choices = { agent, rewriter: model, rounds: 3, budget: {}, ...changed };
   const { rewriter } = choices;
   const change = (fields: Partial<Choices>): void => setChanged({ ...changed, ...fields });
   const hasModels = Boolean(model.id && rewriter.id);
   const asked = useSavedQuery(
     queries.optimizer.estimate.queryOptions({
-      input: hasModels ? { projectId, plan: choices } : skipToken,
+      input: hasModels && !isLoading ? { projectId, plan: choices } : skipToken,
     }),
   );
   const { estimate, refusal = asked.error } = asked.value ?? {};
@@ -54,7 +56,8 @@ export function OptimizerCard(): ReactNode {
             {rewriter.provider === "builtin"
               ? "With no LLM, it adds “use this when” wording from the questions that fail"
               : `${modelLabel(rewriter)} rewrites the tools that get confused`}
-            . You get a diff, and a verdict from cases that it never saw.
+            . You get a diff, and a verdict from cases that it never saw
+            {agent && ", run on your agent"}.
           </p>
         </div>
         <Disclosure summary="Rewriter, rounds and budget" className="-ml-0.5">

@@ -56,10 +56,15 @@ export async function evalCommand(path: string | undefined, flags: EvalFlags): P
   const label = hasAgent ? "Your agent" : (path ?? flags.cases);
   const arms = [armOf(flags.edits === undefined ? label : `${label} with ${flags.edits}`, edits)];
   const { against = "" } = flags;
-  if (baseline && hasAgent) arms.unshift(armOf(against, baselineEdits(loaded.tools, baseline.tools, against)));
+  if (baseline && hasAgent)
+    arms.unshift(armOf(against, baselineEdits(loaded.tools, baseline.tools, against)));
   else if (baseline) arms.unshift({ ...armOf(against), sources: baseline.sources });
   else if (flags.edits !== undefined) arms.unshift(armOf(label));
-  const plan = { ...planFromFlags(flags, tested.spent), name: `eval ${basename(flags.cases)}`, arms };
+  const plan = {
+    ...planFromFlags(flags, tested.spent),
+    name: `eval ${basename(flags.cases)}`,
+    arms,
+  };
 
   const { api, projectId, close } = await openWhetstone(path ?? flags.cases, flags, {
     project,

@@ -61,7 +61,10 @@ function watchOptimization({ optimizer }: Api, id: string): Promise<Optimization
   });
 }
 
-export async function optimizeCommand(path: string | undefined, flags: OptimizeFlags): Promise<void> {
+export async function optimizeCommand(
+  path: string | undefined,
+  flags: OptimizeFlags,
+): Promise<void> {
   if (path === undefined && flags.agent === undefined) {
     throw new InputError("Give a file of tools, or your own agent's command with --agent.");
   }
@@ -89,16 +92,15 @@ export async function optimizeCommand(path: string | undefined, flags: OptimizeF
     const { optimizationId } = await api.optimizer.start({ projectId, plan });
     const view = await watchOptimization(api, optimizationId);
     // The descriptions and their verdict are still worth having without a patch.
-    const patching = path === undefined
+    const patching =
+      path === undefined
         ? Promise.reject(new InputError("Give the file of tools that it should change."))
         : patchFiles(path, view.edits, sandbox);
-    const { patch, refused } = await patching.catch(
-      (error: unknown) => {
-        if (!isInputError(error)) throw error;
-        view.notes.push(`There is no patch. ${error.message}`);
-        return { patch: "", refused: [] };
-      },
-    );
+    const { patch, refused } = await patching.catch((error: unknown) => {
+      if (!isInputError(error)) throw error;
+      view.notes.push(`There is no patch. ${error.message}`);
+      return { patch: "", refused: [] };
+    });
     for (const { toolId, message } of refused)
       view.notes.push(`The edit of \`${toolId}\` is not in the patch. ${message}`);
     const outcome = optimizeOutcome(view, patch, project.cases);

@@ -1,12 +1,12 @@
 import { resolve } from "node:path";
 import { readConfig } from "@/lib/server/config";
-import { startServer } from "@/lib/server/http/start-server";
 import { learnAgent } from "@/lib/server/experiments/agent/learn-agent";
+import { startServer } from "@/lib/server/http/start-server";
 import { InputError } from "@/lib/utils/errors";
 import type { AgentFlags } from "../flags/agent-flags";
+import { followTools } from "../input/follow-tools";
 import { nameAgent } from "../name-agent";
 import { plain } from "../output/terminal";
-import { followTools } from "../input/follow-tools";
 import { untilStopped } from "../until-stopped";
 
 type ServeOptions = AgentFlags & { port?: string; host?: string; dev?: boolean; worker?: boolean };
@@ -15,7 +15,9 @@ export async function serve(path: string | undefined, options: ServeOptions): Pr
   const config = readConfig(options);
   const { agent } = options;
   if (agent !== undefined && !config.works) {
-    throw new InputError("--agent runs its trials in this process, so it cannot go with --no-worker.");
+    throw new InputError(
+      "--agent runs its trials in this process, so it cannot go with --no-worker.",
+    );
   }
   let projectId: string | undefined;
   const server = await startServer(config, {

@@ -25,7 +25,9 @@ const LOOP_OPTIONS = [
 
 function commandLine(text: string): string {
   if (text.trim()) return text;
-  throw new InvalidArgumentError('Give the command that runs your agent, such as "python agent.py".');
+  throw new InvalidArgumentError(
+    'Give the command that runs your agent, such as "python agent.py".',
+  );
 }
 
 export function withAgentFlags(command: Command): Command {

@@ -136,7 +136,10 @@ export function keyringFromFlags(flags: ModelFlags): Pick<Keyring, "keyFor"> {
 }
 
 /** `spent` comes off the budget. */
-export function planFromFlags(flags: CaseFlags & GuardFlags & AgentFlags, spent: Spending = { modelCalls: 0, costUsd: 0 }): Omit<PlanInput, "name" | "arms"> {
+export function planFromFlags(
+  flags: CaseFlags & GuardFlags & AgentFlags,
+  spent: Spending = { modelCalls: 0, costUsd: 0 },
+): Omit<PlanInput, "name" | "arms"> {
   const { firstStep, keepOrder, concurrency, repeats, allowWrites, seed } = flags;
   const budget = {
     usd: flags.budget && Math.max(0, flags.budget - spent.costUsd),

@@ -1,5 +1,5 @@
-import type { Case } from "@/lib/domain/case";
 import { fitsAgent } from "@/lib/domain/agent-cases";
+import type { Case } from "@/lib/domain/case";
 import type { Edit } from "@/lib/domain/edit";
 import type { Spending } from "@/lib/domain/experiment";
 import type { ModelSettings } from "@/lib/domain/model";
@@ -96,19 +96,25 @@ async function loadAgent(given: LoadedTools, flags: Flags): Promise<Tested> {
   const prompts = [...new Set(cases.map(({ prompt }) => prompt))];
   const spent = { modelCalls: 0, costUsd: 0 };
   const hasTools = given.tools.length > 0;
-  const first = await firstRequestOf(flags, prompts.slice(0, hasTools ? 1 : MOST_QUESTIONS_TRIED), spent);
+  const first = await firstRequestOf(
+    flags,
+    prompts.slice(0, hasTools ? 1 : MOST_QUESTIONS_TRIED),
+    spent,
+  );
   if (typeof first === "string" && !hasTools) throw new NoWorkingTool(first);
 
   const sent = typeof first === "string" ? undefined : first;
   const byId = new Map(given.tools.map((tool) => [tool.id, tool]));
   const outdated = (sent?.tools ?? []).filter(
-    ({ id, description }) => (byId.get(id)?.description ?? description).trim() !== description.trim(),
+    ({ id, description }) =>
+      (byId.get(id)?.description ?? description).trim() !== description.trim(),
   );
   if (outdated.length > 0) {
     const message = `The agent describes ${named(outdated)} differently from TOOLS. What the agent sends is tested.`;
     console.error(plain(`warning: ${message}`));
   }
-  for (const tool of sent?.tools ?? []) byId.set(tool.id, { ...tool, settings: byId.get(tool.id)?.settings });
+  for (const tool of sent?.tools ?? [])
+    byId.set(tool.id, { ...tool, settings: byId.get(tool.id)?.settings });
   const tools = [...byId.values()];
   const loaded = { ...given, tools, sources: [toolsSource("agent", tools)] };
   const project = projectFromFlags(flags, loaded);
@@ -136,7 +142,11 @@ export async function loadTested(
 /** The edits that make the agent's tools look like the baseline's. Only wording can be changed on the wire. */
 export function baselineEdits(tools: ToolSpec[], baseline: ToolSpec[], path: string): Edit[] {
   const outlineOf = (tool: ToolSpec | undefined): string | undefined =>
-    tool && parametersOf(tool.inputSchema).map(({ path }) => path.join(".")).sort().join();
+    tool &&
+    parametersOf(tool.inputSchema)
+      .map(({ path }) => path.join("."))
+      .sort()
+      .join();
   const changed = baseline.filter(
     (old) => outlineOf(old) !== outlineOf(tools.find(({ id }) => id === old.id)),
   );

@@ -48,6 +48,10 @@ export async function loadToolsOrNone(
   flags: NetworkFlags,
 ): Promise<LoadedTools> {
   if (path !== undefined) return loadWorkingTools(path, sandbox, flags);
-  const empty = { kind: "files" as const, id: "tools", files: [{ path: "tools.json", text: "[]" }] };
+  const empty = {
+    kind: "files" as const,
+    id: "tools",
+    files: [{ path: "tools.json", text: "[]" }],
+  };
   return { ...(await connectTools(empty, flags)), tools: [], zodVersions: {} };
 }

@@ -9,7 +9,12 @@ import type { FailureClass } from "@/lib/domain/grade-labels";
 import { trialOutcome } from "@/lib/domain/passing";
 import { hasError } from "@/lib/domain/problems";
 import type { Problem } from "@/lib/domain/source";
-import { outageSubject, standInText, unmeasuredCause, withheldText } from "@/lib/experiments/results/verdict-words";
+import {
+  outageSubject,
+  standInText,
+  unmeasuredCause,
+  withheldText,
+} from "@/lib/experiments/results/verdict-words";
 import { formatPercent } from "@/lib/trace/format";
 import { groupBy } from "@/lib/utils/collections";
 import { plural } from "@/lib/utils/phrases";

@@ -1,6 +1,10 @@
 import type { ArmResults, ExperimentView, Rate } from "@/lib/domain/experiment-results";
 import { FAILURE_LABELS } from "@/lib/domain/grade-labels";
-import { FIRST_REPLY_CAVEAT, standInCaveat, unmeasuredCause } from "@/lib/experiments/results/verdict-words";
+import {
+  FIRST_REPLY_CAVEAT,
+  standInCaveat,
+  unmeasuredCause,
+} from "@/lib/experiments/results/verdict-words";
 import { formatCost, formatDuration, formatPercent } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
 import type { EvalOutcome, Unpassed } from "./eval-outcome";
@@ -82,7 +86,10 @@ function caseLines(unpassed: Unpassed[]): string[] {
     `${paint("red", "✗")} ${oneLine(prompt, 100)}${regressed ? paint("red", "  regressed") : ""}`,
     // Further lines quote an agent's standard error, whose end says the most.
     ...[`${LABELS[failure]}. ${reason}`.split("\n")]
-      .flatMap(([first = "", ...quoted]) => [first, ...quoted.filter(Boolean).slice(-MOST_QUOTED_LINES)])
+      .flatMap(([first = "", ...quoted]) => [
+        first,
+        ...quoted.filter(Boolean).slice(-MOST_QUOTED_LINES),
+      ])
       .map((line) => `  ${paint("dim", oneLine(line, 220))}`),
   ]);
   if (failed.length > shown.length)
@@ -104,7 +111,12 @@ export function evalReport(view: ExperimentView, outcome: EvalOutcome): string {
     [
       paint("bold", `${outcome.passed} of ${plural(outcome.cases, "case")} passed.`),
       ...(unmeasured > 0
-        ? [paint("yellow", `${unmeasured} more had the right calls, but ${unmeasuredCause(results.arms)}.`)]
+        ? [
+            paint(
+              "yellow",
+              `${unmeasured} more had the right calls, but ${unmeasuredCause(results.arms)}.`,
+            ),
+          ]
         : []),
       // The verdict's text already includes the caveat.
       ...(results.comparisons.length > 0

@@ -154,7 +154,8 @@ function armRates(cases: Case[], rated: Grade[][], isMeasured: Measured): ArmRat
     firstTry: rate(rated, ({ firstTry }) => firstTry),
     measuredCases: measured.filter((row) => row.length > 0).length,
     passed: most > 0 ? rate(measured, hasPassed) : undefined,
-    recovered: followed.flat().length > 0 ? rate(followed, ({ recovered }) => recovered) : undefined,
+    recovered:
+      followed.flat().length > 0 ? rate(followed, ({ recovered }) => recovered) : undefined,
     passK: Array.from({ length: most }, (_, index) =>
       mean(
         measured
@@ -200,8 +201,12 @@ export function resultsOf(
     table.map((row, index) => tallyOf(row, cases[index]?.expect.length)),
   );
   const rated = ratedGrades(tables);
-  const isMeasured = { passing: measuredCases(cases, tables), recovery: followedCases(cases, tables) };
-  const isMatcher = (arm: number): boolean => !plan.agent && plan.arms[arm]?.model.provider === "builtin";
+  const isMeasured = {
+    passing: measuredCases(cases, tables),
+    recovery: followedCases(cases, tables),
+  };
+  const isMatcher = (arm: number): boolean =>
+    !plan.agent && plan.arms[arm]?.model.provider === "builtin";
 
   return {
     arms: tables.map((table, arm) => ({

@@ -23,10 +23,16 @@ export function withheldTools(plan: Permissions, setups: RunSetup[]): string[] {
 /** Refuses arms that differ in something which the agent decides for itself. */
 export function checkArmsFitAgent({ plan: { arms } }: ExperimentDesign): void {
   if (arms.some(({ variant }) => variant.edits.some(({ kind }) => kind === "merge"))) {
-    throw new InputError("Tools cannot be merged in your agent's requests. Merge them in its source.");
+    throw new InputError(
+      "Tools cannot be merged in your agent's requests. Merge them in its source.",
+    );
   }
   const conditions = new Set(arms.map(({ model, guards }) => canonicalJson([model, guards])));
-  if (conditions.size === 1 && arms.every(({ toolCount, faults }) => !toolCount && faults.length === 0)) return;
+  if (
+    conditions.size === 1 &&
+    arms.every(({ toolCount, faults }) => !toolCount && faults.length === 0)
+  )
+    return;
   throw new InputError(
     "Your agent chooses its own model, guards and tools, so its arms can differ only in their edits, and have no faults.",
   );

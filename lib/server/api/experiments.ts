@@ -17,7 +17,11 @@ import { actionById, ById, found, InProject, operation, stable } from "./operati
 const LISTED_KINDS = ExperimentSummary.shape.kind.exclude(["rerun", "optimizer"]).options;
 
 const Planned = InProject.extend({ plan: Plan });
-const Rerun = InProject.extend({ against: RerunBaseline, budget: Budget.optional(), agent: Plan.shape.agent });
+const Rerun = InProject.extend({
+  against: RerunBaseline,
+  budget: Budget.optional(),
+  agent: Plan.shape.agent,
+});
 const Started = z.object({ experimentId: z.string() });
 
 export const experiments = {

@@ -29,7 +29,8 @@ export function designOf(project: Project, given: PlanInput): ExperimentDesign {
   const sources = withoutPastedBlocks(project.sources);
   for (const arm of plan.arms) arm.sources &&= withoutPastedBlocks(arm.sources);
   const cases = project.cases.filter(
-(test) => (chosen?.has(test.id) ?? true) && (!plan.agent || fitsAgent(test)));
+    (test) => (chosen?.has(test.id) ?? true) && (!plan.agent || fitsAgent(test)),
+  );
   return { version: EXPERIMENT_FORMAT, sources, toolSettings, hosts, system, plan, cases };
 }
 

@@ -4,8 +4,8 @@ import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment
 import { originalsOf } from "@/lib/domain/tool-ids";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { filterTrials, resultsOf } from "@/lib/experiments/results/results";
-import { estimate, meanTrial } from "@/lib/experiments/trials/estimate";
 import { withheldTools } from "@/lib/experiments/trials/agent-limits";
+import { estimate, meanTrial } from "@/lib/experiments/trials/estimate";
 import { needsMock } from "@/lib/experiments/trials/mock-writes";
 import { placeOf, trialCount } from "@/lib/experiments/trials/trial-run";
 import type { StoredExperiment } from "@/lib/store/experiments/experiment-store";
@@ -128,7 +128,8 @@ export function createExperiments(
     await checkCostIsCountable(design.plan.budget, design.plan.arms);
     const setups = await setupsOf(design, sandbox);
     const cost = await estimate(design, setups, reused);
-    if (design.plan.agent) return { ...cost, mocked: [], withheld: withheldTools(design.plan, setups) };
+    if (design.plan.agent)
+      return { ...cost, mocked: [], withheld: withheldTools(design.plan, setups) };
     const mocked = setups.flatMap((setup) => {
       const { toolbox, close } = openConversation({ ...parts, ...setup, seed: 0 });
       const tools = setup.tools.flatMap(originalsOf);

@@ -91,7 +91,12 @@ export async function prepareOptimization(
     rounds: [],
     chosen: 0,
     edits: [],
-    notes: leftOut > 0 ? [`It left out ${plural(leftOut, "case")} with ${request.agent ? "a history, a system prompt or " : ""}tools of their own.`] : [],
+    notes:
+      leftOut > 0
+        ? [
+            `It left out ${plural(leftOut, "case")} with ${request.agent ? "a history, a system prompt or " : ""}tools of their own.`,
+          ]
+        : [],
     modelCalls: 0,
     costUsd: 0,
   };

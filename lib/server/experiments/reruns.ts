@@ -82,5 +82,8 @@ export async function prepareRerun(
     budget,
     agent,
   });
-  return { design, reused: last && !agent ? await reusableTrials(store, last, design, baseline) : [] };
+  return {
+    design,
+    reused: last && !agent ? await reusableTrials(store, last, design, baseline) : [],
+  };
 }

@@ -8,7 +8,7 @@ import { type Environment, readEnvironment } from "../../config";
 import { agentEnvironment, upstreamsIn } from "../../recorder/agent-environment";
 import type { Middlewares } from "../../recorder/middleware";
 import type { Recorder, Session, SessionOptions } from "../../recorder/recorder";
-import { type WatchedAgent } from "./watched-agent";
+import type { WatchedAgent } from "./watched-agent";
 
 type AgentStart = Pick<SessionOptions, "openLog"> & {
   recorder: Pick<Recorder, "open">;
@@ -80,7 +80,12 @@ export async function runAgent(start: AgentStart): Promise<AgentExit> {
       ...agentEnvironment(environment, session.url, upstreams),
       WHETSTONE_PROMPT: prompt,
     } as Environment as NodeJS.ProcessEnv;
-    group = spawnGroup(program, args, { shell, env, cwd: folder, stdio: ["pipe", "ignore", "pipe"] });
+    group = spawnGroup(program, args, {
+      shell,
+      env,
+      cwd: folder,
+      stdio: ["pipe", "ignore", "pipe"],
+    });
     const { child, closed } = group;
     child.stdin?.end(`${prompt}\n`);
     const ending = await new Promise<string>((resolve, reject) => {

@@ -9,8 +9,8 @@ import { agentMayRun } from "@/lib/experiments/trials/agent-limits";
 import { newId } from "@/lib/store/ids";
 import type { NewRun, StoredLog } from "@/lib/store/runs/run-writer";
 import { code, listed, plural } from "@/lib/utils/phrases";
-import { systemEditOf } from "../../live/live-edits";
 import { createEditor } from "../../live/editor";
+import { systemEditOf } from "../../live/live-edits";
 import type { Recorder } from "../../recorder/recorder";
 import type { Subject, SubjectInput } from "../subject";
 import { type AgentExit, runAgent } from "./agent-process";
@@ -32,7 +32,8 @@ type Ending = RunEnd & {
 };
 
 const STOPPED: RunEnd = { status: "cancelled", reason: "Stopped." };
-const HOW_IT_GETS_THE_QUESTION = "It must read the question from WHETSTONE_PROMPT or standard input.";
+const HOW_IT_GETS_THE_QUESTION =
+  "It must read the question from WHETSTONE_PROMPT or standard input.";
 
 export const NO_MODEL_CALL_HINT =
   "Its SDK must take its base URL from OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL.";
@@ -68,7 +69,11 @@ function asWithheld(draft: EventDraft, toolIds: string[]): EventDraft {
 function mayRunIn({ setup, options }: SubjectInput, allowWrites: boolean): GateOptions["mayRun"] {
   const plan = { allowWrites, firstStep: options.firstStep };
   if ([undefined, ...setup.tools].every((tool) => agentMayRun(tool, plan))) return undefined;
-  return (toolId) => agentMayRun(setup.tools.find(({ id }) => id === toolId), plan);
+  return (toolId) =>
+    agentMayRun(
+      setup.tools.find(({ id }) => id === toolId),
+      plan,
+    );
 }
 
 /** For an agent that ended by itself, or hung. */
@@ -100,7 +105,7 @@ export function agentSubject(parts: AgentParts): Subject {
     const { setup, options, test } = input;
     const stopper = new AbortController();
     const signal = AbortSignal.any([input.signal, stopper.signal]);
-    const end = (ending: Ending): void => stopper.abort(ending);
+    const end = (ending: Ending): undefined => void stopper.abort(ending);
     const runs: AgentRun[] = [];
     const offered = new Map<string, ToolSpec>();
     const mostRequests = setup.guards.limits.steps;
@@ -142,7 +147,9 @@ export function agentSubject(parts: AgentParts): Subject {
     const middlewares = { agentSide: [editor.middleware, gate] };
     const exit = await runAgent({ ...parts, prompt: test.prompt, middlewares, openLog, signal });
     const stoppedAs: Ending | undefined = signal.aborted
-      ? signal.reason instanceof Error ? STOPPED : signal.reason
+      ? signal.reason instanceof Error
+        ? STOPPED
+        : signal.reason
       : undefined;
     stopper.abort();
     const crash = exit.problem && `${exit.problem} ${exit.stderr}`.trim();
@@ -159,7 +166,13 @@ export function agentSubject(parts: AgentParts): Subject {
     const { status, reason, isOutage } = ending;
     const graded = gradedRuns(test, runs);
     const events = joinRuns(graded);
-    events.push({ type: "run-end", status, reason, seq: events.length, at: events.at(-1)?.at ?? 0 });
+    events.push({
+      type: "run-end",
+      status,
+      reason,
+      seq: events.length,
+      at: events.at(-1)?.at ?? 0,
+    });
     return {
       runId: graded[0]?.head.id ?? (await storeEmptyRun(input, { status, reason })),
       // The agent has no guards of ours, and its calls are judged by the schemas that it sent.

@@ -21,9 +21,13 @@ export function gradedRuns({ expect, forbidden = [] }: Case, runs: AgentRun[]): 
     head.setup.tools.some(({ id }) => named.has(id)) ||
     events.some((event) => event.type === "call-start" && named.has(event.toolId ?? ""));
   const hasTools = ({ head }: AgentRun): boolean => head.setup.tools.length > 0;
-  const fitting = runs.filter(expect.length > 0 && runs.some(hasNamedTool) ? hasNamedTool : hasTools);
+  const fitting = runs.filter(
+    expect.length > 0 && runs.some(hasNamedTool) ? hasNamedTool : hasTools,
+  );
   const conversations = new Set(fitting.map((run) => conversationOf(run, runs)));
-  return fitting.length > 0 ? runs.filter((run) => conversations.has(conversationOf(run, runs))) : runs;
+  return fitting.length > 0
+    ? runs.filter((run) => conversations.has(conversationOf(run, runs)))
+    : runs;
 }
 
 /** The events of several runs as those of one, in the order in which they happened, with no `run-end`. */

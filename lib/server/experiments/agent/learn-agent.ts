@@ -34,7 +34,7 @@ export async function learnAgent(
   const keeper = createBudgetKeeper({ budget }, createLedger(budget, spent));
   const stopper = new AbortController();
   const { signal } = stopper;
-  const fail = (reason: string): void => stopper.abort(reason);
+  const fail = (reason: string): undefined => void stopper.abort(reason);
   const noTools = "The agent offered no tools to its model.";
   let setup: RunSetup | undefined;
   let requests = 0;

@@ -20,7 +20,11 @@ const UNREAD_CALL =
 const UNREAD_REPLY: StepReply = { parts: [], finish: "error", usage: {}, notices: [] };
 
 /** One request of the agent, as the model gets it. */
-export type SentRequest = { request: ModelRequest; setup: RunSetup; conversation: SentConversation };
+export type SentRequest = {
+  request: ModelRequest;
+  setup: RunSetup;
+  conversation: SentConversation;
+};
 
 export type GateOptions = Pick<SubjectInput, "meter"> & {
   /** The user's settings for the agent's model. */
@@ -30,9 +34,9 @@ export type GateOptions = Pick<SubjectInput, "meter"> & {
   /** Whether the agent may get a call to this tool. Left out, it may get every reply. */
   mayRun?: (toolId: string) => boolean;
   /** Gets the ids of the tools that the agent may not run. It must abort `signal`. */
-  onWithheld: (toolIds: string[]) => void;
+  onWithheld: (toolIds: string[]) => undefined;
   /** Gets the reason why the agent cannot be tested. It must abort `signal`. */
-  onError: (reason: string) => void;
+  onError: (reason: string) => undefined;
   /** Once this aborts, no request is sent and no reply is delivered. */
   signal: AbortSignal;
 };
@@ -40,7 +44,11 @@ export type GateOptions = Pick<SubjectInput, "meter"> & {
 type Exchanged = { response: ModelResponse & { body: Uint8Array[] }; reply?: StepReply };
 
 /** Reads the whole response, so that it can be checked before the agent gets its first byte. */
-async function exchange(request: ModelRequest, next: Send, onChunk: () => void): Promise<Exchanged> {
+async function exchange(
+  request: ModelRequest,
+  next: Send,
+  onChunk: () => void,
+): Promise<Exchanged> {
   const response = await next(request);
   const body: Uint8Array[] = [];
   let length = 0;
@@ -90,7 +98,10 @@ export function createRequestGate(options: GateOptions): Middleware {
     };
     const step: StepRequest = {
       system: setup.system,
-      messages: [...conversation.earlierMessages(), { role: "user", text: conversation.question ?? "" }],
+      messages: [
+        ...conversation.earlierMessages(),
+        { role: "user", text: conversation.question ?? "" },
+      ],
       tools: setup.tools,
       toolChoice: "auto",
       signal: AbortSignal.any([signal, request.signal]),
@@ -102,7 +113,10 @@ export function createRequestGate(options: GateOptions): Middleware {
   }
 
   /** Gives nothing if the agent must not get the reply. */
-  function check({ response, reply }: Exchanged, { overlay }: ModelRequest): ModelResponse | void {
+  function check(
+    { response, reply }: Exchanged,
+    { overlay }: ModelRequest,
+  ): ModelResponse | undefined {
     if (!mayRun || response.status >= 300) return response;
     // An SDK may run the calls that came before the break, so it gets only the error.
     if (!reply || reply.error) {
@@ -116,10 +130,12 @@ export function createRequestGate(options: GateOptions): Middleware {
     const toolIds = reply.parts
       .filter((part): part is CallPart => part.type === "call")
       .map(({ name }) => overlay?.toolIds?.get(name) ?? name);
-    return toolIds.every(mayRun) ? response : options.onWithheld(toolIds.filter((id) => !mayRun(id)));
+    return toolIds.every(mayRun)
+      ? response
+      : options.onWithheld(toolIds.filter((id) => !mayRun(id)));
   }
 
-  async function pass(given: ModelRequest, next: Send): Promise<ModelResponse | void> {
+  async function pass(given: ModelRequest, next: Send): Promise<ModelResponse | undefined> {
     const request = { ...given, model: { ...given.model, price: options.settings.price } };
     if (mayRun) checkRepliesAreReadable(request);
     const conversation = readConversation(request.body);
