@@ -1,0 +1,52 @@
+import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { startMockProvider } from "../test-support/mock-provider";
+import { BINARY, launch } from "../test-support/serve";
+import { expectAccessible } from "./accessible";
+import { pasteCases, runExperiment, verdict } from "./experiment-page";
+import { expect, test } from "./fixtures";
+import { description } from "./workbench-page";
+
+test("Run cases and Prove it use the agent that the command line named", async ({ page }) => {
+  const provider = await startMockProvider(({ body }) => {
+    const fitting = body.tools.find((tool) => /weather/.test(tool.function.description));
+    return { calls: [{ name: fitting?.function.name ?? "send_mail", arguments: {} }] };
+  });
+  const folder = mkdtempSync(join(tmpdir(), "agent-"));
+  const agent = `cd ${folder} && node ${resolve("test-support/shop-agent.mjs")}`;
+  const server = await launch(
+    [BINARY, "serve", "--agent", agent],
+    { OPENAI_BASE_URL: provider.url, OPENAI_API_KEY: "none" },
+    /run your agent at (\S+)\n/,
+  );
+  try {
+    await page.goto(`${server.url}/cases`);
+    await pasteCases(page, '{"prompt": "Weather in Oslo", "expect": ["get_data"]}');
+    await page.getByRole("link", { name: "Workbench" }).click();
+    await description(page).fill("Gives the weather");
+    const cases = page.getByRole("region", { name: "Cases" });
+    await expect(cases).toContainText("Each run starts cd");
+    await cases.getByRole("button", { name: "Run cases" }).click();
+    const dialog = page.getByRole("dialog");
+    await expect(dialog).toContainText("are kept from your agent");
+    // SHOT dialog
+    await dialog.getByRole("button", { name: "Run cases" }).click();
+    await expect(cases).toContainText("1 of 1 case pass (was 0)");
+    // SHOT workbench
+
+    await cases.getByRole("link", { name: "Prove it" }).click();
+    await expect(page.getByRole("region", { name: "New experiment" })).toContainText("your agent");
+    await expectAccessible(page);
+    // SHOT setup
+    await runExperiment(page);
+    await expect(verdict(page)).toContainText("1 of 1 case fixed");
+    await expect(verdict(page)).toContainText("kept from your agent");
+    // SHOT results
+    expect(readdirSync(folder)).toEqual([]);
+  } finally {
+    await server.close();
+    await provider.close();
+    rmSync(folder, { recursive: true });
+  }
+});
