@@ -4,9 +4,9 @@ import { join, resolve } from "node:path";
 import { startMockProvider } from "../test-support/mock-provider";
 import { BINARY, launch } from "../test-support/serve";
 import { expectAccessible } from "./accessible";
-import { pasteCases, runExperiment, verdict } from "./experiment-page";
+import { goTo, pasteCases, runExperiment, verdict } from "./experiment-page";
 import { expect, test } from "./fixtures";
-import { description } from "./workbench-page";
+import { description, openWorkbench } from "./workbench-page";
 
 test("Run cases and Prove it use the agent that the command line named", async ({ page }) => {
   const provider = await startMockProvider(({ body }) => {
@@ -21,9 +21,10 @@ test("Run cases and Prove it use the agent that the command line named", async (
     /run your agent at (\S+)\n/,
   );
   try {
-    await page.goto(`${server.url}/cases`);
+    await openWorkbench(page, server.url);
+    await goTo(page, "Cases");
     await pasteCases(page, '{"prompt": "Weather in Oslo", "expect": ["get_data"]}');
-    await page.getByRole("link", { name: "Workbench" }).click();
+    await goTo(page, "Workbench");
     await description(page).fill("Gives the weather");
     const cases = page.getByRole("region", { name: "Cases" });
     await expect(cases).toContainText("Each run starts cd");

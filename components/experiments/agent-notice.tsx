@@ -3,6 +3,7 @@ import { useProject, useProjectStore } from "@/components/project/store";
 import { Checkbox } from "@/components/ui/checkbox";
 import { InlineCode } from "@/components/ui/inline-code";
 import { fitsAgent } from "@/lib/domain/agent-cases";
+import { capturedSourceOf } from "@/lib/domain/captured-source";
 import { plural } from "@/lib/utils/phrases";
 import { useAgent } from "./use-agent";
 
@@ -12,7 +13,7 @@ export function AgentNotice({ isBrief }: { isBrief?: boolean }): ReactNode {
   const { command, agent, isLoading } = useAgent();
   const project = useProject((state) => state.project);
   if (command === undefined) {
-    if (isLoading || !project.sources.some(({ captured }) => captured)) return null;
+    if (isLoading || !capturedSourceOf(project)) return null;
     return (
       <p className="text-muted text-xs">
         <InlineCode text="Cases run on Whetstone's own loop, where mocks answer. To run them on your agent, start `whetstone serve --agent COMMAND` in its folder." />

@@ -1,8 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
-import { queries } from "@/components/api/client";
 import { useProject } from "@/components/project/store";
+import { useAgentActivity } from "@/components/recorder/use-agent-activity";
 
-export type AgentChoice = {
+type AgentChoice = {
   /** Set while `whetstone watch` or `serve --agent` names a command for this project. */
   command?: string;
   /** For a plan's `agent`. */
@@ -12,11 +11,7 @@ export type AgentChoice = {
 
 /** Whether experiments run the user's own agent. They do while there is one, unless the user opts out. */
 export function useAgent(): AgentChoice {
-  const projectId = useProject((state) => state.projectId);
   const skipsAgent = useProject((state) => state.skipsAgent);
-  const { data, isLoading } = useQuery(
-    queries.experiments.agent.queryOptions({ input: { projectId } }),
-  );
-  const command = data?.command;
+  const { command, isLoading } = useAgentActivity();
   return { command, agent: (command !== undefined && !skipsAgent) || undefined, isLoading };
 }

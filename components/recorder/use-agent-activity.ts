@@ -11,11 +11,11 @@ const IDLE_POLL_MS = 5_000;
 export type AgentActivity = { isConnected: boolean; command?: string; latestRun?: RunSummary };
 
 /** What the project's agent is doing. While it is in use, newly captured tools appear in the project. */
-export function useAgentActivity(): AgentActivity {
+export function useAgentActivity(): AgentActivity & { isLoading: boolean } {
   const store = useProjectStore();
   const projectId = useProject((state) => state.projectId);
   const hasCaptured = useProject(({ project }) => capturedSourceOf(project) !== undefined);
-  const { data } = useQuery({
+  const { data, isLoading } = useQuery({
     queryKey: ["agent activity", projectId],
     async queryFn(): Promise<AgentActivity> {
       const revision = store.getState().revision();
@@ -28,5 +28,5 @@ export function useAgentActivity(): AgentActivity {
       hasCaptured || state.data?.isConnected ? CONNECTED_POLL_MS : IDLE_POLL_MS,
     refetchOnWindowFocus: true,
   });
-  return { ...data, isConnected: hasCaptured || Boolean(data?.isConnected) };
+  return { ...data, isLoading, isConnected: hasCaptured || Boolean(data?.isConnected) };
 }

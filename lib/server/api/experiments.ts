@@ -8,8 +8,6 @@ import {
   RerunBaseline,
 } from "@/lib/domain/experiment";
 import { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
-import { maskKeys } from "@/lib/trace/share/mask";
-import { watchedAgentOf } from "../experiments/agent/watched-agent";
 import { designOf } from "../experiments/design";
 import { prepareRerun, rerunsOf } from "../experiments/reruns";
 import { actionById, ById, found, InProject, operation, stable } from "./operation";
@@ -56,15 +54,6 @@ export const experiments = {
       const design = designOf(await projects.require(input.projectId), input.plan);
       for (const arm of design.plan.arms) arm.model = await projects.storeModelSecrets(arm.model);
       return experiments.launch(input.projectId, design);
-    }),
-
-  /** The command that `plan.agent` would start, if the command line has named one for this project. */
-  agent: operation
-    .input(InProject)
-    .output(z.object({ command: z.string().optional() }))
-    .handler(({ context, input }) => {
-      const agent = watchedAgentOf(context.recorder, input.projectId);
-      return { command: agent && maskKeys([])([agent.command].flat().join(" ")) };
     }),
 
   estimateRerun: operation

@@ -3,6 +3,7 @@ import { RecorderAddress } from "@/lib/domain/captured";
 import { capturedSourceOf } from "@/lib/domain/captured-source";
 import { StoredProject } from "@/lib/domain/project";
 import { RunSummary } from "@/lib/domain/run";
+import { maskKeys } from "@/lib/trace/share/mask";
 import { importOf } from "@/lib/trace/timeline/timeline";
 import { InProject, operation, stable } from "./operation";
 
@@ -38,7 +39,7 @@ export const recorder = {
     .input(InProject.extend({ revision: z.number().default(Infinity) }))
     .output(
       z.object({
-        /** The command that `whetstone watch` is running for this project. */
+        /** The command that `whetstone watch` or `serve --agent` has named for this project. */
         command: z.string().optional(),
         hasAddress: z.boolean(),
         /** The project's latest run, if the recorder made it. */
@@ -55,7 +56,10 @@ export const recorder = {
       const isNewer = ((await projects.revisionOf(projectId)) ?? 0) > revision;
       const stored = isNewer ? await projects.get(projectId) : undefined;
       return {
-        command: watched?.projectId === projectId ? watched.command.join(" ") : undefined,
+        command:
+          watched?.projectId === projectId
+            ? maskKeys([])([watched.command].flat().join(" "))
+            : undefined,
         hasAddress: (await addresses.list(projectId)).length > 0,
         latestRun: importOf(opening)?.recorded ? latest : undefined,
         newer: stored && capturedSourceOf(stored.project) && stored,

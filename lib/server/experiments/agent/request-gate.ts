@@ -5,11 +5,11 @@ import type { CallPart } from "@/lib/domain/message";
 import type { Model, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
 import type { RunSetup } from "@/lib/domain/run";
 import { formatDuration } from "@/lib/trace/format";
+import { readConversation, type SentConversation } from "@/lib/trace/transcripts/read-request";
 import { InputError, messageOf } from "@/lib/utils/errors";
 import { isObject } from "@/lib/utils/json";
 import type { Middleware, ModelRequest, ModelResponse, Send } from "../../recorder/middleware";
 import { errorResponse } from "../../recorder/proxy";
-import { readConversation, type SentConversation } from "../../recorder/read-request";
 import { createSetupReader } from "../../recorder/sent-setup";
 import type { SubjectInput } from "../subject";
 
