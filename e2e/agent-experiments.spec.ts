@@ -31,19 +31,15 @@ test("Run cases and Prove it use the agent that the command line named", async (
     await cases.getByRole("button", { name: "Run cases" }).click();
     const dialog = page.getByRole("dialog");
     await expect(dialog).toContainText("are kept from your agent");
-    // SHOT dialog
     await dialog.getByRole("button", { name: "Run cases" }).click();
     await expect(cases).toContainText("1 of 1 case pass (was 0)");
-    // SHOT workbench
 
     await cases.getByRole("link", { name: "Prove it" }).click();
     await expect(page.getByRole("region", { name: "New experiment" })).toContainText("your agent");
     await expectAccessible(page);
-    // SHOT setup
     await runExperiment(page);
     await expect(verdict(page)).toContainText("1 of 1 case fixed");
     await expect(verdict(page)).toContainText("kept from your agent");
-    // SHOT results
     expect(readdirSync(folder)).toEqual([]);
   } finally {
     await server.close();
