@@ -33,7 +33,7 @@ export function AgentNotice({ isBrief }: { isBrief?: boolean }): ReactNode {
           Each run starts <code className="font-mono text-ink">{command}</code>
           {isBrief ? "." : ", with the question in WHETSTONE_PROMPT and on standard input."}
           {!isBrief &&
-            " A call is graded and then kept from the agent, unless the tool's effect is set to Read on its Run tab."}
+            " A call is graded and then kept from the agent, unless the tool's effect is set to Read on its Run tab. The ready-made studies use Whetstone's own loop."}
           {leftOut > 0 &&
             ` It is given only a question, which leaves out ${plural(leftOut, "case")} with a history or other context.`}
         </p>

@@ -17,6 +17,7 @@ const RATES = [
   { key: "firstTry", label: "First try", hint: "as the model wrote it" },
   { key: "recovered", label: "After recovery", hint: "with repairs, retries" },
 ] as const;
+const WITHHELD_RATES = [{ ...RATES[0], hint: "as far as it ran" }, RATES[1], RATES[2]] as const;
 const FIRST_REPLY_RATES = [{ key: "passed", label: "Passed", hint: "first reply only" }] as const;
 
 /** A column that no arm has a value for is left out. */
@@ -69,7 +70,8 @@ export function ArmTable({ view }: { view: ExperimentView }): ReactNode {
   const arms = armsOf(view);
   const { repeats, firstStep } = view.plan;
   const measures = MEASURES.filter(({ of }) => arms.some(of));
-  const rates = firstStep ? FIRST_REPLY_RATES : RATES;
+  const hasWithheld = arms.some(({ withheld }) => withheld);
+  const rates = firstStep ? FIRST_REPLY_RATES : hasWithheld ? WITHHELD_RATES : RATES;
   const caveat = standInCaveat(arms);
   const measuredCases = Math.max(...arms.map((arm) => arm.measuredCases));
   return (

@@ -59,7 +59,9 @@ export function VerdictCard({ view, comparison, children }: Props): ReactNode {
                 <b className="font-semibold text-ink">{formatPercent(comparison.after.rate)}</b>
               </span>
               {view.plan.repeats > 1 ? "of the runs" : "of the cases"}{" "}
-              {hasUnmeasured ? "had no failure, some with mocks" : "pass"}
+              {hasUnmeasured
+                ? `had no failure, some ${view.plan.agent ? "cut short" : "with mocks"}`
+                : "pass"}
             </p>
           )}
         </div>

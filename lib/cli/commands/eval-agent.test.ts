@@ -158,3 +158,25 @@ test("--against lays the baseline's descriptions over the agent's", async () => 
   const { json, status } = await run("eval --against old.json");
   expect([status, json.comparison.regressed]).toEqual([1, 1]);
 });
+
+test("an agent that goes around the recorder is not started for every case", async () => {
+  const cases = [1, 2, 3, 4].map((number) => ({ prompt: `quit ${number}`, expect: [] }));
+  const { status, stderr } = await (await setUp(cases)).run("eval");
+  expect(stderr).toMatch(/never called a model.*OPENAI_BASE_URL.*Nothing to do/s);
+  expect(status).toBe(1);
+});
+
+test("a write in a stream that breaks off, or in a form that is not read, never reaches the agent", async () => {
+  const legacy = { role: "assistant", function_call: { name: "send_mail", arguments: "{}" } };
+  const chunks = [{ choices: [{ index: 0, delta: legacy, finish_reason: "function_call" }] }];
+  const cases = ["cut", "legacy"].map((prompt) => ({ prompt, expect: ["send_mail"] }));
+  const { run, log } = await setUp(cases, {}, ({ prompt }) =>
+    prompt === "cut" ? { ...call("send_mail"), stopAfter: 3, end: "cut" } : { chunks },
+  );
+  const { json } = await run("eval");
+  expect(json.unpassed).toMatchObject([
+    { failure: "outage", reason: expect.stringContaining("The provider failed") },
+    { failure: "outage", reason: expect.stringContaining("not a function call") },
+  ]);
+  expect(log()).toBe("");
+});

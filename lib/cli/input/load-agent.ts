@@ -47,26 +47,31 @@ function checkCasesFit(cases: Case[]): void {
   );
 }
 
+/**
+ * An agent that only crashes gives nothing if its tools are known, and each trial then says how it
+ * did. One that works without sending tools is refused, since its calls could not be kept from it.
+ */
 async function firstRequestOf(
-  flags: Flags,
-  prompts: string[],
-  spent: Spending,
-): Promise<RunSetup | string> {
+  cases: Case[],
+  { flags, spent, hasTools }: { flags: Flags; spent: Spending; hasTools: boolean },
+): Promise<RunSetup | undefined> {
   const project = newProject({ name: "Command line" });
   const whetstone = await openWhetstone(flags.cases, flags, { project, sandbox: createSandbox() });
   const budget = { usd: flags.budget, modelCalls: flags.maxModelCalls };
   const settings = modelOf(flags, []);
+  const prompts = [...new Set(cases.map(({ prompt }) => prompt))].slice(0, MOST_QUESTIONS_TRIED);
   let problem = "";
   try {
     for (const prompt of prompts) {
       const learnt = await learnAgent(whetstone, { prompt, settings, budget, spent });
       if ("setup" in learnt) return learnt.setup;
+      if (learnt.hasCrashed && hasTools) return undefined;
       problem ||= learnt.problem;
     }
-    return problem;
   } finally {
     await whetstone.close();
   }
+  throw new NoWorkingTool(problem);
 }
 
 function markedAsReads({ readOnly = [] }: AgentFlags, tools: ToolSpec[]): Project["toolSettings"] {
@@ -93,17 +98,8 @@ function markedAsReads({ readOnly = [] }: AgentFlags, tools: ToolSpec[]): Projec
 async function loadAgent(given: LoadedTools, flags: Flags): Promise<Tested> {
   const { cases } = await readCasesFile(flags);
   checkCasesFit(cases);
-  const prompts = [...new Set(cases.map(({ prompt }) => prompt))];
   const spent = { modelCalls: 0, costUsd: 0 };
-  const hasTools = given.tools.length > 0;
-  const first = await firstRequestOf(
-    flags,
-    prompts.slice(0, hasTools ? 1 : MOST_QUESTIONS_TRIED),
-    spent,
-  );
-  if (typeof first === "string" && !hasTools) throw new NoWorkingTool(first);
-
-  const sent = typeof first === "string" ? undefined : first;
+  const sent = await firstRequestOf(cases, { flags, spent, hasTools: given.tools.length > 0 });
   const byId = new Map(given.tools.map((tool) => [tool.id, tool]));
   const outdated = (sent?.tools ?? []).filter(
     ({ id, description }) =>

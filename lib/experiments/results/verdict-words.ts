@@ -43,7 +43,7 @@ export function unmeasuredCause(arms: ArmResults[]): string {
  */
 export function standInCaveat(arms: ArmResults[]): string | undefined {
   const toolIds = [...new Set(arms.flatMap(({ standIns }) => standIns))];
-  const withheld = [...new Set(arms.flatMap((arm) => arm.withheld ?? []))];
+  const withheld = [...new Set(arms.flatMap((arm) => arm.withheld ?? []))].sort();
   if (withheld.length > 0) return withheldText(withheld);
   return toolIds.length > 0 ? standInText(toolIds) : undefined;
 }

@@ -9,6 +9,7 @@ import { convertTools } from "@/lib/schema/targets/convert";
 import { estimateTokens } from "@/lib/schema/tokens";
 import { memoized } from "@/lib/utils/collections";
 import { REPLY_TOKENS } from "../budget/call-cost";
+import { agentMayRun } from "./agent-limits";
 import { placeOf, trialRun } from "./trial-run";
 
 const RESULT_TOKENS = 250;
@@ -40,7 +41,9 @@ export function meanTrial(design: ExperimentDesign, setup: RunSetup, arm: number
       const rounds = test.ordered ? test.expect.length : Math.min(1, test.expect.length);
       const { limits, shortlist } = setup.guards;
       const steps = run.options.firstStep ? 1 : limits.steps;
-      const calls = Math.min(rounds + 1, steps);
+      const firstTool = setup.tools.find(({ id }) => id === test.expect[0]?.tool);
+      const isWithheld = design.plan.agent && !agentMayRun(firstTool, design.plan);
+      const calls = isWithheld ? 1 : Math.min(rounds + 1, steps);
       // A search for more tools does not count as the first reply, so the run continues after it.
       const mostCalls = shortlist.on && offer.size > shortlist.tools ? limits.steps : steps;
       const asked =

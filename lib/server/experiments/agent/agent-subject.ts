@@ -80,7 +80,7 @@ function mayRunIn({ setup, options }: SubjectInput, allowWrites: boolean): GateO
 function endingOf({ problem, stderr }: AgentExit, runs: AgentRun[]): Ending {
   const said = (...sentences: (string | undefined)[]): string =>
     [...sentences, stderr].filter(Boolean).join(" ");
-  const replies = joinRuns(runs).filter((event) => event.type === "step-end");
+  const replies = joinRuns(runs, 0).filter((event) => event.type === "step-end");
   const last = replies.at(-1);
   if (!last) return outage(said("The agent never called a model.", problem ?? NO_MODEL_CALL_HINT));
   if (last.error) return outage(said(`The provider failed: ${last.error.message}`, problem));
@@ -110,6 +110,8 @@ export function agentSubject(parts: AgentParts): Subject {
     const offered = new Map<string, ToolSpec>();
     const mostRequests = setup.guards.limits.steps;
     let requests = 0;
+    /** The trial's latency starts here, without the time that the process takes to start. */
+    let firstRequestAt = 0;
     let hasSentQuestion = false;
     let withheld: string[] | undefined;
 
@@ -119,6 +121,7 @@ export function agentSubject(parts: AgentParts): Subject {
       signal,
       mayRun: mayRunIn(input, parts.allowWrites),
       async onRequest(sent) {
+        firstRequestAt ||= Date.now();
         hasSentQuestion ||= holdsQuestion(sent, test.prompt);
         for (const tool of sent.setup.tools) offered.set(tool.id, tool);
         if (++requests > mostRequests) {
@@ -165,7 +168,7 @@ export function agentSubject(parts: AgentParts): Subject {
     }
     const { status, reason, isOutage } = ending;
     const graded = gradedRuns(test, runs);
-    const events = joinRuns(graded);
+    const events = joinRuns(graded, firstRequestAt);
     events.push({
       type: "run-end",
       status,

@@ -31,12 +31,11 @@ export function gradedRuns({ expect, forbidden = [] }: Case, runs: AgentRun[]): 
 }
 
 /** The events of several runs as those of one, in the order in which they happened, with no `run-end`. */
-export function joinRuns(runs: AgentRun[]): RunEvent[] {
-  const start = runs[0]?.head.startedAt ?? 0;
+export function joinRuns(runs: AgentRun[], startedAt: number): RunEvent[] {
   const steps = new Map<string, number>();
   return runs
     .flatMap(({ head, events }) =>
-      events.map((event) => ({ runId: head.id, event, at: head.startedAt - start + event.at })),
+      events.map((event) => ({ runId: head.id, event, at: head.startedAt - startedAt + event.at })),
     )
     .filter(({ event }) => event.type !== "run-end")
     .sort((a, b) => a.at - b.at)

@@ -21,6 +21,9 @@ type Learning = {
   spent?: Spending;
 };
 
+/** `hasCrashed` is also true for an agent that hung. */
+export type AgentLearnt = { setup: RunSetup } | { problem: string; hasCrashed: boolean };
+
 /**
  * Starts the watched agent, and stops it at its first request that has tools. That request is never sent.
  * Its tools become those of the agent's project.
@@ -28,7 +31,7 @@ type Learning = {
 export async function learnAgent(
   services: Pick<Services, "recorder" | "projects" | "sandbox">,
   { prompt, settings = {}, budget = {}, spent = { modelCalls: 0, costUsd: 0 } }: Learning,
-): Promise<{ setup: RunSetup } | { problem: string }> {
+): Promise<AgentLearnt> {
   const agent = services.recorder.watched;
   if (!agent) throw new Error("No agent was named.");
   const keeper = createBudgetKeeper({ budget }, createLedger(budget, spent));
@@ -70,5 +73,6 @@ export async function learnAgent(
     : requests > 0
       ? [noTools, exit.problem]
       : ["The agent never called a model.", exit.problem ?? NO_MODEL_CALL_HINT];
-  return { problem: [...sentences, exit.stderr].filter(Boolean).join(" ") };
+  const problem = [...sentences, exit.stderr].filter(Boolean).join(" ");
+  return { problem, hasCrashed: exit.problem !== undefined };
 }

@@ -82,7 +82,7 @@ export function createRequestGate(options: GateOptions): Middleware {
   /** Sends the request within the budget. Gives nothing if it was not sent. */
   async function send(sent: SentRequest, next: Send): Promise<Exchanged | undefined> {
     const { request, setup, conversation } = sent;
-    const { price, timeoutMs = MODEL_TIMEOUT_MS } = options.settings;
+    const { timeoutMs = MODEL_TIMEOUT_MS } = options.settings;
     let exchanged: Exchanged | undefined;
     const model: Model = {
       async step({ onRequest }) {
@@ -108,7 +108,7 @@ export function createRequestGate(options: GateOptions): Middleware {
       onRequest: () => {},
       onDelta: () => {},
     };
-    await options.meter(model, { ...request.model, price }).step(step);
+    await options.meter(model, request.model).step(step);
     return exchanged;
   }
 
