@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { command } from "@/test-support/command";
@@ -110,7 +110,7 @@ test("reads run, also in a sub-agent, and a write does not", async () => {
 test("an agent that crashes, hangs, quits or ignores its question gets a truthful outcome", async () => {
   const prompts = ["quit at once", "data, then crash", "data, then hang", "Please ignore me"];
   const { run, log } = await setUp(prompts.map((prompt) => ({ prompt, expect: ["get_data"] })));
-  const { json, status, stdout } = await run("eval --allow-writes --agent-timeout 6");
+  const { json, status, stdout } = await run("eval --allow-writes --agent-timeout 5");
   expect(json.unpassed.map(({ failure, reason }) => `${failure}: ${reason}`)).toEqual([
     expect.stringMatching(/^outage: The agent never called a model.*Nothing to do/s),
     expect.stringMatching(/^no-recovery: The agent exited with status 1.*No access with/s),
@@ -180,3 +180,16 @@ test("a write in a stream that breaks off, or in a form that is not read, never 
   ]);
   expect(log()).toBe("");
 });
+
+test("optimize finds a description on the agent, and patches the agent's own file", async () => {
+  const cases = Array.from({ length: 14 }, (_, at) => ({
+    prompt: `Weather in city ${"abcdefghijklmn"[at].repeat(5)}`,
+    expect: ["get_data"],
+  }));
+  const { run, cwd, log } = await setUp(cases);
+  copyFileSync("test-support/shop-agent.mjs", join(cwd, "agent.mjs"));
+  const { json } = await run("optimize --rounds 1");
+  expect(json).toMatchObject({ verdict: "better", edits: [{ toolId: "get_data" }], refused: [] });
+  expect(json.patch).toMatch(/^\+ +tool\("get_data", "Gets data.*weather/im);
+  expect(log()).toBe("");
+}, 60_000);

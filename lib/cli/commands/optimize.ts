@@ -14,7 +14,7 @@ import { readCasesFile } from "../input/read-cases";
 import { openWhetstone } from "../open-whetstone";
 import { describeEstimate } from "../output/describe-estimate";
 import { optimizeOutcome, optimizeReport } from "../output/optimize-report";
-import { patchFiles } from "../output/patch-files";
+import { patchCapturedFiles, patchFiles } from "../output/patch-files";
 import { paint, plain } from "../output/terminal";
 import { barOf, watch } from "../output/watch-experiment";
 import { writeText } from "../output/write-text";
@@ -94,7 +94,7 @@ export async function optimizeCommand(
     // The descriptions and their verdict are still worth having without a patch.
     const patching =
       path === undefined
-        ? Promise.reject(new InputError("Give the file of tools that it should change."))
+        ? patchCapturedFiles(process.cwd(), { tools: loaded.tools, edits: view.edits })
         : patchFiles(path, view.edits, sandbox);
     const { patch, refused } = await patching.catch((error: unknown) => {
       if (!isInputError(error)) throw error;
