@@ -79,10 +79,10 @@ export function Setup(): ReactNode {
             agent ? "Variants, repeats and budget" : "Variants, models, guards, repeats and budget"
           }
         >
-            <SetupFields
-              choices={choices}
-              change={(fields) => setChanged({ ...changed, ...fields })}
-            />
+          <SetupFields
+            choices={choices}
+            change={(fields) => setChanged({ ...changed, ...fields })}
+          />
         </Disclosure>
         {choices.allowWrites && (
           <Callout tone="wait">Tools will change real systems, in every run.</Callout>

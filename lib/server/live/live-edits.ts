@@ -43,7 +43,10 @@ type ProjectOverlay = Layers & {
   faultsKey: string;
 };
 
-function systemEditOf(project: Project, earlier?: SystemEdit): SystemEdit | undefined {
+export function systemEditOf(
+  project: Pick<Project, "system" | "sources">,
+  earlier?: SystemEdit,
+): SystemEdit | undefined {
   const { system } = project;
   const sent = capturedSourceOf(project)?.captured?.system;
   if (sent === undefined || sent === system) return undefined;

@@ -31,7 +31,7 @@ export type SessionOptions = Pick<ProxyTarget, "middlewares"> & {
   capturesTools?: boolean;
 };
 
-type Session = {
+export type Session = {
   /** Each upstream is at this URL followed by its name. */
   url: string;
   /** Ends the open turns, and resolves once everything is stored. */
