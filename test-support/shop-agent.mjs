@@ -46,7 +46,7 @@ async function ask(content, tools) {
 if (question.includes("quit")) console.error("Nothing to do");
 else {
   const tools = [
-    tool("get_data", "Gets data"),
+    tool("get_data", "Gets some data"),
     tool("send_mail", "Sends an email"),
     tool("research", "Researches a topic"),
   ];

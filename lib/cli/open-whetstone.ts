@@ -6,8 +6,8 @@ import { createWhetstone, type Whetstone } from "@/lib/server/whetstone";
 import type { AgentFlags } from "./flags/agent-flags";
 import { keyFromFlags, keyringFromFlags } from "./flags/read-flags";
 import type { ModelFlags } from "./flags/run-flags";
-import { projectOfTrials } from "./project-of-trials";
 import { nameAgent } from "./name-agent";
+import { projectOfTrials } from "./project-of-trials";
 
 /**
  * A command's results are stored where the web app finds them: in the project of the file at

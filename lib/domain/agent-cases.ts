@@ -1,6 +1,12 @@
 import type { Case } from "./case";
 
 /** An agent's command is given only a question, so it cannot run a case that brings more. */
-export function fitsAgent({ history = [], afterPrompt = [], system, tools, results }: Case): boolean {
+export function fitsAgent({
+  history = [],
+  afterPrompt = [],
+  system,
+  tools,
+  results,
+}: Case): boolean {
   return history.length + afterPrompt.length === 0 && !system && !tools && !results;
 }

@@ -36,6 +36,11 @@ export function designOf(project: Project, given: PlanInput): ExperimentDesign {
 
 function checkSize(design: ExperimentDesign): void {
   const { cases } = design;
+  if (cases.length === 0 && design.plan.agent) {
+    throw new InputError(
+      "There is no case that your agent can run, since it is given only a question. Run cases that have a history or results on Whetstone's own loop.",
+    );
+  }
   if (cases.length === 0) throw new InputError("There are no cases to run. Add some first.");
   if (trialCount(design) > LIMITS.trials) {
     throw new InputError(
