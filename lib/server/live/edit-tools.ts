@@ -36,7 +36,7 @@ const TOOL_OPTIONS = [
 ];
 
 /** The schemas stay exactly as they were sent, so that an edit changes only its own text. */
-function findTools(body: JsonObject): SentTool[] {
+export function findTools(body: JsonObject): SentTool[] {
   const entries = ["tools", "functions"].flatMap((key) => findEntries(listAt(body, key), [key]));
   return entries.flatMap(({ body: definition, steps }): SentTool[] => {
     const name = textAt(definition, "name");

@@ -124,6 +124,8 @@ test("watch --edits applies the file, and names each edit that no request carrie
     "0",
     "--edits",
     "edits.json",
+    "--fault",
+    "tool-500:lookpu",
     "--",
     process.execPath,
     "agent.mjs",
@@ -135,6 +137,7 @@ test("watch --edits applies the file, and names each edit that no request carrie
     name: "get_order",
     description: "Finds an order.",
   });
+  expect(stderr).toContain('--fault names "lookpu"');
   expect(stderr).toContain(
     "No request carried 1 edit of edits.json:\n  Disabling `refnud` was not applied.",
   );
