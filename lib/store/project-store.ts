@@ -15,6 +15,7 @@ export type ProjectStore = {
   withHandle: (handle: string) => Promise<string | undefined>;
   /** The id of the project that this file of tools belongs to. */
   withToolFile: (path: string) => Promise<string | undefined>;
+  toolFileOf: (id: string) => Promise<string | undefined>;
   /** Does nothing if the project already has a file, or the file a project. */
   setToolFile: (id: string, path: string) => Promise<void>;
   fileHash: (id: string) => Promise<string | undefined>;
@@ -88,6 +89,11 @@ export function createProjectStore(db: Database): ProjectStore {
     async withToolFile(path) {
       const query = db.selectFrom("tool_files").select("project_id").where("path", "=", path);
       return (await query.executeTakeFirst())?.project_id;
+    },
+
+    async toolFileOf(id) {
+      const query = db.selectFrom("tool_files").select("path").where("project_id", "=", id);
+      return (await query.executeTakeFirst())?.path;
     },
 
     async setToolFile(project_id, path) {

@@ -7,7 +7,7 @@ import { projectOfFolder } from "@/lib/server/projects/folder-project";
 import { agentEnvironment, upstreamsIn } from "@/lib/server/recorder/agent-environment";
 import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
-import { followTools } from "../input/follow-tools";
+import { followEarlierTools, followTools } from "../input/follow-tools";
 import { type OverlayFlags, readOverlay } from "../input/read-overlay";
 import { exitAs, nextSignal, runAttached } from "../run-attached";
 
@@ -55,6 +55,7 @@ export async function watch(words: string[], flags: WatchFlags): Promise<void> {
   try {
     const projectId = await projectOfFolder(projects, folder);
     if (tools !== undefined) await followTools(whetstone, tools, projectId);
+    else await followEarlierTools(whetstone, projectId);
     recorder.watched = { projectId, command, folder };
     if (overlay) liveEdits.fromCommand.set(projectId, overlay);
     let runCount = 0;

@@ -2,7 +2,8 @@ import { resolve } from "node:path";
 import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/document-kinds";
 import { type DiskSource, followFile } from "@/lib/server/projects/follow-file";
 import type { Whetstone } from "@/lib/server/whetstone";
-import { InputError } from "@/lib/utils/errors";
+import { InputError, isInputError } from "@/lib/utils/errors";
+import { plain } from "../output/terminal";
 import { readFromDisk } from "./read-tools";
 import { withFolder } from "./repository";
 
@@ -32,4 +33,21 @@ export async function followTools(
     projectId,
   );
   followers.set(follower.projectId, follower);
+}
+
+/**
+ * Follows the file that an earlier command gave the project, if there is one. Otherwise the project's
+ * old copy of those tools would hide the ones that a watched agent sends now.
+ */
+export async function followEarlierTools(whetstone: Whetstone, projectId: string): Promise<void> {
+  const path = await whetstone.projects.toolFileOf(projectId);
+  if (path === undefined) return;
+  try {
+    await followTools(whetstone, path, projectId);
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    console.error(
+      plain(`warning: The project's copy of ${path} may be out of date. ${error.message}`),
+    );
+  }
 }

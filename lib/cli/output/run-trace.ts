@@ -11,14 +11,20 @@ const PREVIEW = 160;
 
 type OpenCall = { name: string; indent: string; startedAt: number };
 
-function endOf(end: EventOf<"call-end">, call: OpenCall, mocked: boolean): string {
+function endOf(
+  end: EventOf<"call-end">,
+  call: OpenCall,
+  mocked: boolean,
+  isTimed: boolean,
+): string {
   const { outcome, result, at } = end;
-  const took = paint("dim", `${formatDuration(at - call.startedAt)}${mocked ? ", mock" : ""}`);
+  const facts = [isTimed && formatDuration(at - call.startedAt), mocked && "mock"].filter(Boolean);
+  const took = facts.length > 0 ? ` ${paint("dim", facts.join(", "))}` : "";
   if (outcome === "ok") {
-    return `${paint("green", "✓")} ${call.name} ${took} ${oneLine(asText(result), PREVIEW)}`;
+    return `${paint("green", "✓")} ${call.name}${took} ${oneLine(asText(result), PREVIEW)}`;
   }
   const why = oneLine(failureMessage(end) ?? asText(result), PREVIEW * 2);
-  return `${paint("red", "✗")} ${call.name} ${paint("red", outcome)} ${took} ${why}`;
+  return `${paint("red", "✗")} ${call.name} ${paint("red", outcome)}${took} ${why}`;
 }
 
 /** Turns a run's events, as they come, into text for a terminal. */
@@ -29,6 +35,8 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
   /** The kind of text that is streaming, and has left its line open. */
   let streaming: string | undefined;
   let streamed = false;
+  /** False for a transcript that has no times. */
+  let isTimed = true;
 
   function line(text: string): void {
     write(`${streaming ? "\n" : ""}${text}\n`);
@@ -57,6 +65,9 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
     watchSilence(event);
     const tracked = tracker.take(event);
     switch (event.type) {
+      case "imported":
+        isTimed = event.timed;
+        break;
       case "user-message":
         line(
           `${paint("bold", event.by === "user" ? ">" : event.by === "guard" ? "> (a guard)" : "> (the agent)")} ${plain(event.text)}`,
@@ -113,7 +124,7 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
         const mocked = tracked?.mock !== undefined;
         if (event.outcome !== "ok") totals.failed += 1;
         if (mocked) totals.mocked += 1;
-        about(event.callId, (call) => endOf(event, call, mocked));
+        about(event.callId, (call) => endOf(event, call, mocked, isTimed));
         break;
       }
       case "notice": {
@@ -123,7 +134,7 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
       }
       case "run-end": {
         const facts = [
-          formatDuration(event.at),
+          ...(isTimed ? [formatDuration(event.at)] : []),
           plural(totals.steps, "step"),
           plural(calls.size, "call") + (totals.failed > 0 ? ` (${totals.failed} failed)` : ""),
           ...(totals.mocked > 0 ? [`${totals.mocked} answered by a mock`] : []),
