@@ -8,6 +8,8 @@ import { oneLine } from "../output/terminal";
 export async function reindex(): Promise<void> {
   const { db, cluster } = await openStorage(readConfig());
   try {
+    // Causes of failure are found again when they are next read.
+    await db.deleteFrom("causes").execute();
     for (const { id, name } of await createProjectStore(db).list()) {
       await rebuildIndex(db, id);
       await sweepBlobs(db, id);

@@ -5,13 +5,10 @@ import { RUNS_AT_A_TIME, readEventsByRun } from "../runs/delete-runs";
 import { createIndexer, indexedRun } from "./call-index";
 import { mergeTallies, tallyRows } from "./tallies";
 
-/**
- * Rebuilds a project's `calls` and `tallies` rows from its events, in one transaction.
- * Its `causes` are found again when they are next read.
- */
+/** Rebuilds a project's `calls` and `tallies` rows from its events, in one transaction. */
 export async function rebuildIndex(db: Database, projectId: string): Promise<void> {
   await inTransaction(db, async (tx) => {
-    for (const table of ["calls", "tallies", "causes"] as const) {
+    for (const table of ["calls", "tallies"] as const) {
       await tx.deleteFrom(table).where("project_id", "=", projectId).execute();
     }
     const all = await tx
