@@ -1,5 +1,5 @@
 import { memo, type ReactNode } from "react";
-import type { ModelSettings } from "@/lib/domain/model";
+import type { RunView } from "@/lib/domain/run";
 import { modelLabel } from "@/lib/models/providers";
 import { formatCost, formatDuration } from "@/lib/trace/format";
 import type { SegmentKind } from "@/lib/trace/timeline/rows";
@@ -11,11 +11,11 @@ import { SegmentKey } from "./bar";
 /** The other kinds need no legend, because the name of their row explains them. */
 const KEYED: SegmentKind[] = ["retry-wait", "fallback", "slot", "dependency", "approval", "result"];
 
-type Props = { timeline: Timeline; model: ModelSettings };
+type Props = { timeline: Timeline; setup: RunView["setup"] };
 
 export const WaterfallFooter = memo(function WaterfallFooter({
   timeline: { rows, end, imported, untimed },
-  model,
+  setup: { model, variant },
 }: Props): ReactNode {
   const calls = rows.filter((row) => row.kind === "call");
   const failed = calls.filter(({ end }) => end && end.outcome !== "ok").length;
@@ -26,6 +26,7 @@ export const WaterfallFooter = memo(function WaterfallFooter({
   const facts = [
     imported ? model.id : modelLabel(model),
     imported && `${imported.recorded ? "recorded from" : "read as"} ${imported.format}`,
+    imported?.recorded && variant,
     imported?.toolsInferred && calls.length > 0 && "tools inferred from the calls",
     plural(calls.length, "call") + (failed > 0 ? `, ${failed.toLocaleString("en")} failed` : ""),
     end && !untimed && formatDuration(end.at),

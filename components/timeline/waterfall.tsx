@@ -136,7 +136,7 @@ export function Waterfall({
           ))}
         </div>
       </div>
-      <WaterfallFooter timeline={timeline} model={run.setup.model} />
+      <WaterfallFooter timeline={timeline} setup={run.setup} />
     </div>
   );
 }

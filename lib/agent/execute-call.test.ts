@@ -192,13 +192,13 @@ describe("an injected fault", () => {
     expect(all("notice")[0]).toMatchObject({ from: "fault", kind, callId: "c1_0" });
   });
 
-  test("model-429 is retried, and strikes no more often than allowed", async () => {
-    const { all, end } = await callA(
-      { a: {} },
-      { faults: [{ kind: "model-429", rate: 1, atMost: 1 }] },
-    );
-    expect([all("step-retry").length, end.status]).toEqual([1, "completed"]);
-  });
+  test.each(["model-429", "model-500", "cut-stream"] as const)(
+    "%s is retried, and strikes no more often than allowed",
+    async (kind) => {
+      const { all, end } = await callA({ a: {} }, { faults: [{ kind, rate: 1, atMost: 1 }] });
+      expect([all("step-retry").length, end.status]).toEqual([1, "completed"]);
+    },
+  );
 
   test("strikes at its rate, in the same places for the same seed", async () => {
     const play = (seed) =>

@@ -18,7 +18,7 @@ const MAX_WAIT_MS = 500;
 export type Layers = { editor?: Editor; injector?: Middlewares };
 
 /** Undefined if there is nothing to lay over the requests. Faults know tools by the agent's own names. */
-export function combineMiddlewares({ editor, injector }: Layers): Middlewares | undefined {
+function combineMiddlewares({ editor, injector }: Layers): Middlewares | undefined {
   if (!editor) return injector;
   return { ...injector, agentSide: [...(injector?.agentSide ?? []), editor.middleware] };
 }
