@@ -14,7 +14,7 @@ test("Run cases and Prove it use the agent that the command line named", async (
     return { calls: [{ name: fitting?.function.name ?? "send_mail", arguments: {} }] };
   });
   const folder = mkdtempSync(join(tmpdir(), "agent-"));
-  const agent = `cd ${folder} && node ${resolve("test-support/shop-agent.mjs")}`;
+  const agent = `cd ${folder} && node ${resolve("test-support/clients/shop-agent.mjs")}`;
   const server = await launch(
     [BINARY, "serve", "--agent", agent],
     { OPENAI_BASE_URL: provider.url, OPENAI_API_KEY: "none" },

@@ -8,7 +8,7 @@ import { startMockProvider } from "@/test-support/mock-provider";
 import { BINARY } from "@/test-support/serve";
 import { tempFolder } from "@/test-support/temp-folder";
 
-const AGENT = `"${process.execPath}" "${resolve("test-support/shop-agent.mjs")}"`;
+const AGENT = `"${process.execPath}" "${resolve("test-support/clients/shop-agent.mjs")}"`;
 const KEY = "test-key-4f9a8b7c6d5e";
 const call = (name) => ({ calls: [{ name, arguments: {} }] });
 
@@ -187,7 +187,7 @@ test("optimize finds a description on the agent, and patches the agent's own fil
     expect: ["get_data"],
   }));
   const { run, cwd, log } = await setUp(cases);
-  copyFileSync("test-support/shop-agent.mjs", join(cwd, "agent.mjs"));
+  copyFileSync("test-support/clients/shop-agent.mjs", join(cwd, "agent.mjs"));
   const { json } = await run("optimize --rounds 1");
   expect(json).toMatchObject({ verdict: "better", edits: [{ toolId: "get_data" }], refused: [] });
   expect(json.patch).toMatch(/^\+ +tool\("get_data", "Gets some data.*weather/im);
