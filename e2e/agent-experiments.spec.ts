@@ -16,8 +16,9 @@ test("Run cases and Prove it use the agent that the command line named", async (
   const folder = mkdtempSync(join(tmpdir(), "agent-"));
   const agent = `cd ${folder} && node ${resolve("test-support/clients/shop-agent.mjs")}`;
   const server = await launch(
-    [BINARY, "serve", "--agent", agent],
-    { OPENAI_BASE_URL: provider.url, OPENAI_API_KEY: "none" },
+    [BINARY, "serve", "--agent", agent, "--port", "0"],
+    // The agent's database is not for Whetstone to open.
+    { OPENAI_BASE_URL: provider.url, OPENAI_API_KEY: "none", DATABASE_URL: "mysql://shop" },
     /run your agent at (\S+)\n/,
   );
   try {

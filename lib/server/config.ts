@@ -111,3 +111,21 @@ export function readConfig(
     environment,
   };
 }
+
+/** `PORT`, `HOST`, `DATABASE_URL` and the providers' keys are the agent's, so Whetstone does not use them. */
+const OWN_SETTINGS = [
+  "WHETSTONE_DATA_DIR",
+  "WHETSTONE_SECRET_KEY",
+  "WHETSTONE_LOCAL_THREADS",
+  "HF_ENDPOINT",
+];
+/** Not 3000, which the agent's own web server may want. */
+const PORT_BESIDE_AGENT = "3939";
+
+/** For a server that shares its environment with the user's agent. */
+export function readConfigBesideAgent(flags: Parameters<typeof readConfig>[0] = {}): Config {
+  const environment = readEnvironment();
+  const settings = Object.fromEntries(OWN_SETTINGS.map((name) => [name, environment[name]]));
+  const port = flags.port ?? PORT_BESIDE_AGENT;
+  return { ...readConfig({ ...flags, port }, settings), isBesideAgent: true };
+}

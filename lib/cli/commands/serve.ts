@@ -1,8 +1,7 @@
 import { resolve } from "node:path";
-import { readConfig } from "@/lib/server/config";
+import { readConfig, readConfigBesideAgent } from "@/lib/server/config";
 import { learnAgent } from "@/lib/server/experiments/agent/learn-agent";
 import { startServer } from "@/lib/server/http/start-server";
-import { InputError } from "@/lib/utils/errors";
 import type { AgentFlags } from "../flags/agent-flags";
 import { followTools } from "../input/follow-tools";
 import { nameAgent } from "../name-agent";
@@ -12,13 +11,8 @@ import { untilStopped } from "../until-stopped";
 type ServeOptions = AgentFlags & { port?: string; host?: string; dev?: boolean; worker?: boolean };
 
 export async function serve(path: string | undefined, options: ServeOptions): Promise<void> {
-  const config = readConfig(options);
   const { agent } = options;
-  if (agent !== undefined && !config.works) {
-    throw new InputError(
-      "--agent runs its trials in this process, so it cannot go with --no-worker.",
-    );
-  }
+  const config = agent === undefined ? readConfig(options) : readConfigBesideAgent(options);
   let projectId: string | undefined;
   const server = await startServer(config, {
     dev: options.dev,

@@ -1,6 +1,6 @@
 import { Console } from "node:console";
 import { isatty } from "node:tty";
-import { readConfig, readEnvironment } from "@/lib/server/config";
+import { readConfigBesideAgent, readEnvironment } from "@/lib/server/config";
 import { startServer } from "@/lib/server/http/start-server";
 import { sendThroughProxyOf } from "@/lib/server/network/outbound-fetch";
 import { projectOfFolder } from "@/lib/server/projects/folder-project";
@@ -12,16 +12,6 @@ import { type OverlayFlags, readOverlay } from "../input/read-overlay";
 import { exitAs, nextSignal, runAttached } from "../run-attached";
 
 type WatchFlags = OverlayFlags & { port?: string };
-
-/** Not 3000, which the agent's own web server may want. */
-const DEFAULT_PORT = "3939";
-/** `PORT`, `HOST`, `DATABASE_URL` and the providers' keys are the agent's, so Whetstone does not use them. */
-const OWN_SETTINGS = [
-  "WHETSTONE_DATA_DIR",
-  "WHETSTONE_SECRET_KEY",
-  "WHETSTONE_LOCAL_THREADS",
-  "HF_ENDPOINT",
-];
 
 /** Commander gives the words before and after `--` as one list. */
 function splitWords(words: string[]): { tools?: string; command: string[] } {
@@ -43,12 +33,8 @@ export async function watch(words: string[], flags: WatchFlags): Promise<void> {
   const environment = readEnvironment();
   const folder = process.cwd();
   const upstreams = upstreamsIn(environment, folder);
-  const settings = Object.fromEntries(OWN_SETTINGS.map((name) => [name, environment[name]]));
-  const config = readConfig({ port: flags.port ?? DEFAULT_PORT }, settings);
-  const { url, whetstone, hasLoadedPages, close } = await startServer({
-    ...config,
-    isBesideAgent: true,
-  });
+  const config = readConfigBesideAgent({ port: flags.port });
+  const { url, whetstone, hasLoadedPages, close } = await startServer(config);
   await sendThroughProxyOf(environment);
   const { liveEdits, projects, recorder, runs } = whetstone;
 
