@@ -3,13 +3,16 @@ import spawn from "cross-spawn";
 import { onExit } from "signal-exit";
 
 const HAS_GROUPS = process.platform !== "win32";
-const STDERR_KEPT = 600;
+const STDERR_KEPT = 8_000;
+const STDERR_QUOTED = 600;
+/** In a JavaScript stack trace, these lines follow the message and would crowd it out. */
+const STACK_FRAME = /^ {2,8}at .*\n/gm;
 const GRACE_MS = 1_000;
 
 /** A child process, together with every process that it starts. */
 export type ProcessGroup = {
   child: ChildProcess;
-  /** The end of what it has written to standard error. */
+  /** The end of what it has written to standard error, without stack frames. */
   stderr: () => string;
   /** Resolves when the group has ended, with the words for it, such as "exited with status 1". */
   closed: Promise<string>;
@@ -18,6 +21,11 @@ export type ProcessGroup = {
 };
 
 const running = new Set<ChildProcess>();
+
+/** Cuts at the start of a word, because half of a secret could not be masked. */
+function endOf(text: string, length: number): string {
+  return text.length > length ? text.slice(-length).replace(/^\S*/, "") : text;
+}
 
 function kill(child: ChildProcess, signal: NodeJS.Signals): void {
   try {
@@ -41,9 +49,7 @@ export function spawnGroup(command: string, args: string[], options: SpawnOption
   // The child may exit without reading its input.
   child.stdin?.on("error", () => {});
   child.stderr?.setEncoding("utf8").on("data", (text: string) => {
-    const all = stderr + text;
-    // Cut at the start of a word, because half of a secret could not be masked.
-    stderr = all.length > STDERR_KEPT ? all.slice(-STDERR_KEPT).replace(/^\S*/, "") : all;
+    stderr = endOf(stderr + text, STDERR_KEPT);
   });
   child.on("exit", () => {
     if (HAS_GROUPS) kill(child, "SIGKILL");
@@ -68,5 +74,10 @@ export function spawnGroup(command: string, args: string[], options: SpawnOption
     await closed;
     timers.forEach(clearTimeout);
   }
-  return { child, closed, stop, stderr: () => stderr.trim() };
+  return {
+    child,
+    closed,
+    stop,
+    stderr: () => endOf(stderr.replace(STACK_FRAME, ""), STDERR_QUOTED).trim(),
+  };
 }
