@@ -101,6 +101,32 @@ it("keeps no key, even one that the provider or the agent quotes", async () => {
   expect(JSON.stringify(runs)).not.toContain(KEY);
 });
 
+it("keeps no key from a cookie, a password, the query or a field of the body", async () => {
+  const refusal = JSON.stringify({ error: { message: `Wrong key: ${KEY}` } });
+  const { post, finish } = await start((_, out) => out.writeHead(401).end(refusal));
+  await post("/chat/completions", QUESTION, { cookie: `theme=dark; id=${KEY}` });
+  await post("/chat/completions", QUESTION, { authorization: `Basic ${btoa(`me:${KEY}`)}` });
+  await post(`/chat/completions?code=${KEY}`, QUESTION);
+  const forGateway = { api_key: `${KEY}-2`, extra_headers: { "x-own": `${KEY}-3` } };
+  await post("/chat/completions", { ...QUESTION, ...forGateway }, { "api-key": `${KEY}-1` });
+  const [cookie, password, query, inBody] = await finish();
+  expect(JSON.stringify([cookie, password, query])).not.toContain(KEY);
+  expect(JSON.stringify(inBody)).not.toContain(`${KEY}-`);
+});
+
+it("keeps no key that the model has read and repeats", async () => {
+  const chunks = [KEY.slice(0, 9), KEY.slice(9)].map((content) => ({ delta: { content } }));
+  const events = [...chunks, { finish_reason: "stop" }].map(
+    (choice) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`,
+  );
+  const { post, finish } = await start((_, out) => out.end(events.join("")));
+  const body = { model: "m", stream: true, messages: [{ role: "user", content: `Say ${KEY}` }] };
+  await post("/chat/completions", body, { authorization: `Bearer ${KEY}` });
+  const runs = await finish();
+  expect(runs).toMatchObject([{ status: "completed" }]);
+  expect(JSON.stringify(runs)).not.toContain(KEY.slice(9));
+});
+
 it("answers the agent while another process has locked the database", async () => {
   const whetstone = await start((_, out) => out.end(ANSWER));
   const other = await databaseOf(whetstone);

@@ -24,7 +24,10 @@ export type ReplyReader = {
 export function createReplyReader(step: OpenStep, { status, headers }: ModelResponse): ReplyReader {
   const { format, model: settings, streamed, notices } = step.request;
   let now = 0;
-  const reply = new PartialReply([], (delta) => streamed && step.addDelta(delta, now));
+  const { quoted } = step.keys;
+  // A model that has read a key may repeat it in pieces, which could not be masked one by one.
+  const storesDeltas = streamed && quoted.length === 0;
+  const reply = new PartialReply([], (delta) => storesDeltas && step.addDelta(delta, now));
   const reader = status < 300 ? createBodyReader(format, reply) : undefined;
   let errorBody = Buffer.alloc(0);
 
@@ -67,6 +70,7 @@ export function createReplyReader(step: OpenStep, { status, headers }: ModelResp
       const quirks = finished.notices.filter(({ kind }) => streamed || kind !== "not-streamed");
       const whole: StepReply = {
         ...finished,
+        parts: maskEchoes(finished.parts, quoted),
         notices: [...notices, ...quirks.map(withoutKeys)],
         error: finished.error && withoutKeys(finished.error),
       };
