@@ -4,7 +4,7 @@ import { readConfigBesideAgent, readEnvironment } from "@/lib/server/config";
 import { startServer } from "@/lib/server/http/start-server";
 import { sendThroughProxyOf } from "@/lib/server/network/outbound-fetch";
 import { projectOfFolder } from "@/lib/server/projects/folder-project";
-import { agentEnvironment, upstreamsIn } from "@/lib/server/recorder/agent-environment";
+import { redirectAgent } from "@/lib/server/recorder/agent-environment";
 import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
 import { followEarlierTools, followTools } from "../input/follow-tools";
@@ -32,7 +32,7 @@ export async function watch(words: string[], flags: WatchFlags): Promise<void> {
   const overlay = await readOverlay(flags);
   const environment = readEnvironment();
   const folder = process.cwd();
-  const upstreams = upstreamsIn(environment, folder);
+  const { upstreams, environmentFor } = redirectAgent(environment, folder);
   const config = readConfigBesideAgent({ port: flags.port });
   const { url, whetstone, hasLoadedPages, close } = await startServer(config);
   await sendThroughProxyOf(environment);
@@ -60,7 +60,7 @@ export async function watch(words: string[], flags: WatchFlags): Promise<void> {
         "Live edits are on: the project's edits and faults apply. Switch them off on that page.",
       );
     }
-    const exit = await runAttached(command, agentEnvironment(environment, session.url, upstreams));
+    const exit = await runAttached(command, environmentFor(session.url));
     await session.close();
     const unapplied = overlay?.editor?.unapplied() ?? [];
     if (unapplied.length > 0) {

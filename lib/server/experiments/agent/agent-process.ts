@@ -5,7 +5,7 @@ import { maskKeys } from "@/lib/trace/share/mask";
 import { messageOf } from "@/lib/utils/errors";
 import { type ProcessGroup, spawnGroup } from "@/lib/utils/process-group";
 import { type Environment, readEnvironment } from "../../config";
-import { agentEnvironment, upstreamsIn } from "../../recorder/agent-environment";
+import { redirectAgent } from "../../recorder/agent-environment";
 import type { Middlewares } from "../../recorder/middleware";
 import type { Recorder, Session, SessionOptions } from "../../recorder/recorder";
 import type { WatchedAgent } from "./watched-agent";
@@ -40,7 +40,7 @@ export async function runAgent(start: AgentStart): Promise<AgentExit> {
   const { agent, prompt, middlewares, signal, openLog } = start;
   const { projectId, command, folder, timeoutMs = LIMITS.agentTrialSilenceMs } = agent;
   const environment = readEnvironment();
-  const upstreams = upstreamsIn(environment, folder);
+  const { upstreams, environmentFor } = redirectAgent(environment, folder);
   let group: ProcessGroup | undefined;
   let problem: string | undefined;
   let openRequests = 0;
@@ -77,7 +77,7 @@ export async function runAgent(start: AgentStart): Promise<AgentExit> {
     const shell = typeof command === "string";
     const [program = "", ...args] = shell ? [command] : command;
     const env = {
-      ...agentEnvironment(environment, session.url, upstreams),
+      ...environmentFor(session.url),
       WHETSTONE_PROMPT: prompt,
     } as Environment as NodeJS.ProcessEnv;
     group = spawnGroup(program, args, {
