@@ -24,6 +24,7 @@ import { embedFor } from "../providers/open-model";
 import { turnsUpTo, withEvents } from "./conversation";
 import { drawSeed, openConversation } from "./execute-run";
 import { createIdleConversations } from "./idle-conversations";
+import { withRecordedMocks } from "./recorded-mocks";
 import type { Recovery } from "./recovery";
 import { optionsToRepeat, toolsWithExternalAccess } from "./repeated-run";
 import { buildSetup } from "./run-setup";
@@ -199,7 +200,11 @@ export function createRunner(parts: Parts): Runner {
       const compiled = await compileSources(project.sources, sandbox);
       const { variant = activeVariant(project) } = request;
       const model = await projects.storeModelSecrets(request.model ?? project.model);
-      const setup = buildSetup({ ...project, model }, variant, compiled);
+      const setup = await withRecordedMocks(buildSetup({ ...project, model }, variant, compiled), {
+        store,
+        projectId: request.projectId,
+        runId: request.repeats ?? request.parent?.runId,
+      });
       await checkCostIsCountable({}, [setup]);
       const apiKey = await keyring.keyFor(setup.model);
       const repeated = await optionsToRepeat(store, request.projectId, request.repeats);
