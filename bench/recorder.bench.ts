@@ -3,6 +3,7 @@
 import { loadavg } from "node:os";
 import pidusage from "pidusage";
 import { mean, median } from "simple-statistics";
+import { installPeer } from "./support/peers";
 import { playTurn } from "./support/play-agent";
 import { startProvider } from "./support/provider";
 import { type Contender, startLiteLlm, startPortkey, startRecorder } from "./support/proxies";
@@ -12,6 +13,8 @@ const STEPS = 4;
 const AT_ONCE = 16;
 const ALONE_MS = 1_000;
 const BUSY_MS = 2_500;
+/** Node needs a few thousand requests to compile its hot code. */
+const WARM_UP = { requests: 4_000, rounds: 5 };
 
 type Figures = { medianMs: number; meanMs: number; requestsASecond: number; cpuMs: number };
 
@@ -45,9 +48,16 @@ async function load(
   };
 }
 
+async function warmUp(proxy: Contender, stream: boolean): Promise<void> {
+  for (let round = 0; round < WARM_UP.rounds; round++) {
+    await load(proxy, stream, AT_ONCE, BUSY_MS);
+    if ((turnsPlayed.get(proxy) ?? 0) * STEPS >= WARM_UP.requests) return;
+  }
+}
+
 async function compare(proxies: Map<string, Contender>, stream: boolean): Promise<void> {
   const rounds: { name: string; alone: Figures; busy: Figures }[] = [];
-  for (const proxy of proxies.values()) await load(proxy, stream, AT_ONCE, BUSY_MS);
+  for (const proxy of proxies.values()) await warmUp(proxy, stream);
   for (let round = 0; round < ROUNDS; round++) {
     for (const [name, proxy] of proxies) {
       const alone = await load(proxy, stream, 1, ALONE_MS);
@@ -74,6 +84,7 @@ const provider = await startProvider();
 const proxies = new Map<string, Contender>([["direct", { url: provider }]]);
 try {
   proxies.set("Whetstone", await startRecorder(provider));
+  proxies.set("Whetstone, Node 24", await startRecorder(provider, installPeer("portkey").node));
   proxies.set("Portkey", await startPortkey(provider));
   proxies.set("LiteLLM", await startLiteLlm(provider));
   for (const stream of [false, true]) await compare(proxies, stream);

@@ -6,7 +6,8 @@ import { join } from "node:path";
 
 const PACKAGES = {
   promptfoo: ["promptfoo@0.126.0"],
-  portkey: ["@portkey-ai/gateway@1.15.2"],
+  // With the latest @hono/node-server, the gateway answers every streamed request with a 500.
+  portkey: ["@portkey-ai/gateway@1.15.2", "@hono/node-server@1.13.8"],
   mastra: [
     "@mastra/core@1.85.0",
     "@mastra/deployer@1.82.0",

@@ -28,10 +28,10 @@ async function freePort(): Promise<number> {
   return port;
 }
 
-export async function startRecorder(provider: string) {
+export async function startRecorder(provider: string, node = process.execPath) {
   const env = { ...isolated(scratch()), OPENAI_BASE_URL: provider };
   const words = [BINARY, "watch", "--port", "0", "--", process.execPath, "-e", IDLE_AGENT];
-  const { url, pid, dataDir, close } = await launch(words, env, /Base URL: (\S+)\n/);
+  const { url, pid, dataDir, close } = await launch(words, env, /Base URL: (\S+)\n/, node);
   const db = await openDatabase(dataDir);
 
   async function stored(turns: number): Promise<void> {

@@ -74,7 +74,11 @@ export const chat: Dialect = {
         ...pieces(argumentText(call), reply).map((args) => callDelta({ index, args })),
       ];
     });
-    const counts = { prompt_tokens: usage.input, completion_tokens: usage.output };
+    const counts = {
+      prompt_tokens: usage.input,
+      completion_tokens: usage.output,
+      total_tokens: usage.input + usage.output,
+    };
     return [
       chatDelta({ role: "assistant", content: "" }),
       ...pieces(reply.reasoning, reply).map((text) => chatDelta({ reasoning_content: text })),

@@ -140,4 +140,23 @@ describe.skipIf(!python)("in Python (needs WHETSTONE_PYTHON)", () => {
     expect(tools.map(({ name }) => name)).toEqual(names);
     expect(project.system).toBe("You are the front desk.");
   });
+
+  it("ends a turn at the call that carries its structured output", async () => {
+    const report = (city: string) => ({ name: "final_result", arguments: { city } });
+    const calls = [weatherCall("Oslo"), report("Oslo"), report("Rome")];
+    const { stdout, runs } = await watchAgent("pydantic_agent.py structured", () => ({
+      calls: calls.splice(0, 1),
+    }));
+    expect(stdout).toBe("Oslo Rome\n");
+    expect(runs).toMatchObject([
+      { prompt: "Oslo?", status: "completed", calls: [weatherCall("Oslo"), report("Oslo")] },
+      {
+        prompt: "Rome?",
+        status: "completed",
+        parent: { runId: runs[0].id },
+        calls: [{ ...report("Rome"), outcome: "ok" }],
+      },
+    ]);
+    expect(runs[0].events).toContainEqual(expect.objectContaining({ toolChoice: "required" }));
+  });
 });

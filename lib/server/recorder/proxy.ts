@@ -98,6 +98,9 @@ export async function deliver(
   outgoing: ServerResponse,
   signal?: AbortSignal,
 ): Promise<void> {
+  // The headers and the chunks that have arrived with them go out in one write.
+  outgoing.cork();
+  setImmediate(() => outgoing.writableEnded || outgoing.uncork());
   outgoing.writeHead(status, statusText, headers);
   if (!headers["content-length"]) outgoing.flushHeaders();
   try {

@@ -1,6 +1,6 @@
 import type { EventDraft, EventOf } from "@/lib/domain/event";
 import type { CallPart } from "@/lib/domain/message";
-import type { StepReply } from "@/lib/domain/model";
+import type { StepReply, ToolChoice } from "@/lib/domain/model";
 import type { Run } from "@/lib/domain/run";
 import { parseArguments } from "@/lib/schema/parse-arguments";
 import { newId } from "@/lib/store/ids";
@@ -21,6 +21,14 @@ export type TurnEnding = Pick<EventOf<"run-end">, "status" | "reason">;
 type CalledReply = { reply: StepReply; callIds: string[] };
 
 const NO_RESULT = "The agent sent no result for this call.";
+/** The tools through which Pydantic AI and smolagents take an agent's answer. */
+const ANSWER_TOOL = /^final_(?:result|answer)/;
+const TAKEN_AS_ANSWER = {
+  from: "transcript",
+  kind: "not-recorded",
+  message:
+    "The agent forced this call and sent no result, so its arguments are taken as the answer.",
+} as const;
 
 export type TurnStart = {
   projectId: string;
@@ -39,6 +47,7 @@ export class RecordedTurn {
   private readonly log: ReturnType<RunWriter["open"]>;
   private setup: SentSetup;
   private step = 0;
+  private toolChoice: ToolChoice = "auto";
   private time: number;
   private openCalls: { part: CallPart; wireId: string }[] = [];
 
@@ -63,9 +72,10 @@ export class RecordedTurn {
   }
 
   /** Returns the step's number. */
-  startStep(setup: SentSetup, time: number): number {
+  startStep(setup: SentSetup, toolChoice: ToolChoice, time: number): number {
     const step = ++this.step;
-    this.emit({ type: "step-start", step, toolChoice: "auto" }, time);
+    this.toolChoice = toolChoice;
+    this.emit({ type: "step-start", step, toolChoice }, time);
     const [before, now] = [this.setup.setup, setup.setup];
     if (before.variant !== now.variant) {
       const message = `From this step on, the requests carry "${now.variant}" in place of "${before.variant}".`;
@@ -113,8 +123,16 @@ export class RecordedTurn {
     }
   }
 
+  /** Whether the open call is structured output: a forced call whose arguments are the answer. */
+  hasAnswerCall(): boolean {
+    const [call, another] = this.openCalls;
+    if (!call || another || this.toolChoice === "auto" || this.toolChoice === "none") return false;
+    return this.setup.offered.size === 1 || ANSWER_TOOL.test(call.part.name);
+  }
+
   /** Ends the open calls with the results in the agent's next request. */
   endCalls({ reply, results }: Pick<SentConversation, "reply" | "results">, time: number): void {
+    const isAnswer = results.length === 0 && this.hasAnswerCall();
     const open = this.openCalls.splice(0);
     const echoed = reply?.calls ?? [];
     const calls = open.map(({ part, wireId }, place): CallPiece => {
@@ -126,7 +144,9 @@ export class RecordedTurn {
     const paired = steps.flatMap((step) => ("parts" in step ? step.parts : [])) as PairedCall[];
     for (const [place, { part }] of open.entries()) {
       const call = paired[place] as PairedCall;
+      if (isAnswer) call.result = { type: "result", id: call.id, content: null };
       const { end, notices } = judgeCall(call, part, this.setup.offered);
+      if (isAnswer) notices.push(TAKEN_AS_ANSWER);
       for (const notice of notices) this.emit({ type: "notice", callId: part.id, ...notice }, time);
       const missing = !call.result && {
         result: { error: "interrupted", message: NO_RESULT },

@@ -4,11 +4,15 @@ import type { RunSetup } from "@/lib/domain/run";
 import type { Offered } from "@/lib/trace/transcripts/judge-call";
 import type { SentConversation } from "@/lib/trace/transcripts/read-request";
 import { shortHash } from "@/lib/trace/transcripts/reply-index";
-import { stringifyJson } from "@/lib/utils/json";
+import { memoized } from "@/lib/utils/collections";
+import { isObject, stringifyJson } from "@/lib/utils/json";
 import { readDefinitions } from "../transcripts/transcript-runs";
 import type { ModelRequest, Overlay } from "./middleware";
 
 const MAX_CACHED = 64;
+
+const hashOf = (value: unknown): string => shortHash(stringifyJson(value));
+const hashOfTool = memoized<object, string>(hashOf);
 
 /** The model, system prompt and tools of a request. Requests that send the same share one object. */
 export type SentSetup = Pick<Overlay, "toolIds"> & {
@@ -23,8 +27,11 @@ export function createSetupReader(): (request: ModelRequest, sent: SentConversat
 
   return ({ model, overlay = {} }, { system, tools: written }) => {
     const { toolIds, variant = "As sent", edits = [], faults = [] } = overlay;
-    const toolsKey = shortHash(stringifyJson(written));
-    const key = shortHash(stringifyJson([toolsKey, model, system, variant, edits, faults]));
+    const toolsKey =
+      Array.isArray(written) && written.every(isObject)
+        ? shortHash(written.map(hashOfTool).join())
+        : hashOf(written);
+    const key = hashOf([toolsKey, model, system, variant, edits, faults]);
     const known = setups.get(key);
     if (known) return known;
     const read = definitions.get(toolsKey) ?? readDefinitions(written);

@@ -16,6 +16,8 @@ import { type RequestKeys, withoutKeys } from "./hide-keys";
 import type { ModelRequest } from "./middleware";
 import { RecordedTurn, type TurnEnding, type TurnStart } from "./recorded-turn";
 import { createSetupReader, type SentSetup } from "./sent-setup";
+import { readToolChoice } from "./sent-tool-choice";
+import { withSharedTools } from "./shared-tools";
 
 /** How long a failed request waits for a retry, in addition to the wait that the provider asked for. */
 const RETRY_WAIT_MS = 10_000;
@@ -123,7 +125,8 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
     time: number,
   ): Attempt {
     const known = index.find(sent);
-    const { question } = sent;
+    const toolChoice = readToolChoice(request.body, setup.toolIds);
+    let { question } = sent;
     let parent = known?.parent;
     if (known) known.isContinued = true;
     if (known?.turn) {
@@ -131,10 +134,14 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
       index.remove(known);
       waiting.delete(turn);
       turn.noteOpenCalls(request.resultNotices);
+      // After an answer, text in the same message as the result is the user's next question.
+      const isNextQuestion = turn.hasAnswerCall();
       turn.endCalls(sent, time);
-      if (sent.besideResults)
+      if (isNextQuestion) question ??= sent.besideResults;
+      else if (sent.besideResults)
         turn.emit({ type: "user-message", text: sent.besideResults, by: "agent" }, time);
-      if (question === undefined) return { turn, uniqueId, step: turn.startStep(setup, time) };
+      if (question === undefined)
+        return { turn, uniqueId, step: turn.startStep(setup, toolChoice, time) };
       parent = turn.end({ status: "completed" });
     }
     const prompt = question ?? sent.questionBeforeReply ?? "";
@@ -149,7 +156,7 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
     }
     latestTurn = turn;
     const uniqueId = known?.uniqueId ?? createCallIdGenerator(messages);
-    return { turn, uniqueId, step: turn.startStep(setup, time) };
+    return { turn, uniqueId, step: turn.startStep(setup, toolChoice, time) };
   }
 
   /** The step stays open for a while, since an SDK sends the same request again by itself. */
@@ -201,15 +208,15 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
 
   /** Made outside `remember`, so that a waiting turn does not keep its request in memory. */
   function giveUpOn(known: KnownReply, turn: RecordedTurn): (ending?: TurnEnding) => void {
-    return (ending = NEVER_RETURNED) => {
+    return (ending) => {
       index.remove(known);
-      turn.end(ending);
+      turn.end(ending ?? (turn.hasAnswerCall() ? { status: "completed" } : NEVER_RETURNED));
     };
   }
 
   return {
     begin({ request, original = request, keys }, time) {
-      const body = withoutKeys(request.body, keys);
+      const body = withSharedTools(withoutKeys(request.body, keys));
       const sent = readConversation(body);
       const setup = readSetup(request, sent);
       onSetup?.(
