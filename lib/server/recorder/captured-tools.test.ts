@@ -56,6 +56,26 @@ it("keeps the main agent's tools and prompt beside those of its sub-agents", asy
   expect(await watch(...helpers)).toMatchObject(expected);
 });
 
+it("keeps the main agent's prompt when one of its calls runs a sub-agent with the same tools", async () => {
+  const delegate = { calls: [{ name: "delegate", arguments: {} }] };
+  const provider = await startMockProvider(() => delegate, { checks: false });
+  onTestFinished(provider.close);
+  const { post, session, projects, projectId } = await openRecorder(provider.url);
+  const main = "You run the help desk of a shop, and hand long tasks to others.";
+  for (const content of [main, `${main} Be brief.`, "Do the one task that you are given."]) {
+    await post("/chat/completions", {
+      model: "m",
+      tools: [{ type: "function", function: { name: "delegate", parameters: { type: "object" } } }],
+      messages: [
+        { role: "system", content },
+        { role: "user", content: "Hi" },
+      ],
+    });
+  }
+  await session.close();
+  expect((await projects.require(projectId)).system).toBe(`${main} Be brief.`);
+});
+
 it("follows changes from one start to the next, and lists them", async () => {
   const { watch } = await start();
   await watch(["Main", { find: "Finds.", pay: "Pays.", mail: "Mails." }]);

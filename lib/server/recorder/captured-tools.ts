@@ -9,6 +9,7 @@ import type { Project } from "@/lib/domain/project";
 import type { RunSetup } from "@/lib/domain/run";
 import { ToolDefinition, type ToolSpec } from "@/lib/domain/tool";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { wordsOf } from "@/lib/similarity/words";
 import { compileSources } from "@/lib/sources/compile";
 import { toolsSource } from "@/lib/trace/tools-source";
 import { shortHash } from "@/lib/trace/transcripts/reply-index";
@@ -26,8 +27,11 @@ type Agent = Captured["agents"][number];
 /** The tools that a session has sent so far, and the places in `agents` of those that sent them. */
 type Seen = { tools: Map<string, ToolSpec>; agents: Set<number> };
 
+/** `isDuringTurn` is whether a turn was waiting for its tools' results when the request came. */
+type SeenSetup = { setup: RunSetup; isDuringTurn: boolean };
+
 export type ToolCapture = {
-  add: (setup: RunSetup) => void;
+  add: (setup: RunSetup, isDuringTurn?: boolean) => void;
   /** Resolves once all that was added is saved. */
   flush: () => Promise<void>;
 };
@@ -49,11 +53,17 @@ function findAgent(agents: Agent[], { systemHash, tools }: Agent, seen: Seen): n
   return best > 0.5 ? scores.indexOf(best) : -1;
 }
 
+function shareMostWords(first: string, second: string): boolean {
+  const [a, b] = [new Set(wordsOf(first)), new Set(wordsOf(second))];
+  return [...a].filter((word) => b.has(word)).length >= Math.max(a.size, b.size) * 0.75;
+}
+
 /**
  * An agent's first request in a session replaces its list of tools, so that deleted ones go.
  * Later requests only add to it, since an agent may offer different tools at each step.
  */
-function addSetup(captured: Captured, { system, tools }: RunSetup, seen: Seen): void {
+function addSetup(captured: Captured, { setup, isDuringTurn }: SeenSetup, seen: Seen): void {
+  const { system, tools } = setup;
   const { agents } = captured;
   if (tools.length === 0 && agents.some((agent) => agent.tools.length > 0)) return;
   const sent = { systemHash: system && shortHash(system), tools: tools.map(({ name }) => name) };
@@ -61,8 +71,11 @@ function addSetup(captured: Captured, { system, tools }: RunSetup, seen: Seen): 
   const place = found < 0 ? Math.min(agents.length, MAX_AGENTS) : found;
   const earlier = seen.agents.has(place) ? agents[place] : undefined;
   const names = [...new Set([...(earlier?.tools ?? []), ...sent.tools])];
-  agents[place] = { ...sent, tools: names };
-  if (place === 0) captured.system = system;
+  // A sub-agent may have all the main agent's tools. It has another prompt, and runs inside a call.
+  const isSubAgent =
+    earlier && place === 0 && isDuringTurn && !shareMostWords(system, captured.system);
+  agents[place] = { ...(isSubAgent ? earlier : sent), tools: names };
+  if (place === 0 && !isSubAgent) captured.system = system;
   seen.agents.add(place);
   for (const tool of tools) seen.tools.set(tool.name, tool);
 }
@@ -78,14 +91,14 @@ function changesBetween(before: ToolSpec[], after: ToolSpec[], at: number): Capt
 
 async function withSetups(
   project: Project,
-  setups: RunSetup[],
+  setups: SeenSetup[],
   { seen, sandbox }: { seen: Seen; sandbox: Sandbox },
 ): Promise<Project> {
   const source = capturedSourceOf(project);
   const others = project.sources.filter((each) => each !== source);
   const old = source?.captured ?? { system: "", agents: [], changes: [] };
   const captured = { ...old, agents: [...old.agents] };
-  for (const setup of setups) addSetup(captured, setup, seen);
+  for (const each of setups) addSetup(captured, each, seen);
 
   const before = (await compileSources(source ? [source] : [], sandbox)).tools;
   const definitions = new Map([...before.map((tool) => [tool.name, tool] as const), ...seen.tools]);
@@ -104,7 +117,7 @@ async function withSetups(
     changes.push({ at, before: isRepeat ? latest.before : old.system, after: captured.system });
   }
   captured.changes = [...changes, ...captured.changes].slice(0, MAX_CHANGES);
-  const { model } = setups.find(({ system }) => system === captured.system) ?? project;
+  const { model } = setups.find(({ setup }) => setup.system === captured.system)?.setup ?? project;
   return withCapturedSource(
     project,
     { ...toolsSource(CAPTURED_SOURCE_ID, after), captured },
@@ -118,13 +131,13 @@ export function createToolCapture(
   { projects, sandbox }: { projects: Pick<Projects, "get" | "save">; sandbox: Sandbox },
 ): ToolCapture {
   const added = new WeakSet<RunSetup>();
-  const pending: RunSetup[] = [];
+  const pending: SeenSetup[] = [];
   let seen: Seen = { tools: new Map(), agents: new Set() };
   let saving = Promise.resolve();
   let timer: NodeJS.Timeout | undefined;
   let lastSaveAt = 0;
 
-  async function save(setups: RunSetup[]): Promise<void> {
+  async function save(setups: SeenSetup[]): Promise<void> {
     let stored = await projects.get(projectId);
     while (stored) {
       const next = { tools: new Map(seen.tools), agents: new Set(seen.agents) };
@@ -148,10 +161,10 @@ export function createToolCapture(
 
   return {
     flush,
-    add(setup) {
+    add(setup, isDuringTurn = false) {
       if (added.has(setup)) return;
       added.add(setup);
-      pending.push(setup);
+      pending.push({ setup, isDuringTurn });
       timer ??= setTimeout(flush, Math.max(0, lastSaveAt + SAVE_INTERVAL_MS - Date.now()));
     },
   };

@@ -10,7 +10,7 @@ import { textOf } from "@/lib/trace/summary";
 import { judgeCall } from "@/lib/trace/transcripts/judge-call";
 import type { SentConversation } from "@/lib/trace/transcripts/read-request";
 import type { CallPiece } from "@/lib/trace/transcripts/transcript";
-import { unmatchedResultNotice } from "@/lib/trace/transcripts/transcript-events";
+import { unmatchedResultNotice, unreadNotices } from "@/lib/trace/transcripts/transcript-events";
 import { type PairedCall, turnsOf } from "@/lib/trace/transcripts/turns";
 import type { CallNotice } from "./middleware";
 import type { SentSetup } from "./sent-setup";
@@ -20,6 +20,8 @@ export type TurnEnding = Pick<EventOf<"run-end">, "status" | "reason">;
 /** A step's reply, and the id that each of its calls had on the wire. */
 type CalledReply = { reply: StepReply; callIds: string[] };
 
+/** The results, and the messages that must not stand before them. */
+const IN_ORDER = ["result", "user", "system"];
 const NO_RESULT = "The agent sent no result for this call.";
 /** The tools through which Pydantic AI and smolagents take an agent's answer. */
 const ANSWER_TOOL = /^final_(?:result|answer)/;
@@ -45,7 +47,8 @@ export class RecordedTurn {
   readonly id = newId();
   readonly prompt: string;
   private readonly log: ReturnType<RunWriter["open"]>;
-  private setup: SentSetup;
+  /** Of the latest step. */
+  setup: SentSetup;
   private step = 0;
   private toolChoice: ToolChoice = "auto";
   private time: number;
@@ -130,9 +133,21 @@ export class RecordedTurn {
     return this.setup.offered.size === 1 || ANSWER_TOOL.test(call.part.name);
   }
 
+  /** Reports what is new in a request and could not be read. */
+  noteUnread({ problem, newPieces }: SentConversation): void {
+    const unread = newPieces.filter((piece) => piece.type === "unread");
+    for (const notice of unreadNotices(unread)) this.emit(notice);
+    if (!problem) return;
+    const message = `The request's messages could not be read. ${problem}`;
+    this.emit({ type: "notice", from: "transcript", kind: "unread-content", message });
+  }
+
   /** Ends the open calls with the results in the agent's next request. */
-  endCalls({ reply, results }: Pick<SentConversation, "reply" | "results">, time: number): void {
-    const isAnswer = results.length === 0 && this.hasAnswerCall();
+  endCalls(
+    { reply, newPieces }: Pick<SentConversation, "reply" | "newPieces">,
+    time: number,
+  ): void {
+    const isAnswer = !newPieces.some(({ type }) => type === "result") && this.hasAnswerCall();
     const open = this.openCalls.splice(0);
     const echoed = reply?.calls ?? [];
     const calls = open.map(({ part, wireId }, place): CallPiece => {
@@ -140,7 +155,10 @@ export class RecordedTurn {
       const same = echoed.find(({ id }) => id && id === wireId) ?? echoed[place];
       return { type: "call", id: same?.id ?? wireId, name: part.name, input: part.arguments };
     });
-    const steps = turnsOf([...calls, ...results])[0]?.steps ?? [];
+    const steps = turnsOf([
+      ...calls,
+      ...newPieces.filter(({ type }) => IN_ORDER.includes(type)),
+    ]).flatMap((turn) => turn.steps);
     const paired = steps.flatMap((step) => ("parts" in step ? step.parts : [])) as PairedCall[];
     for (const [place, { part }] of open.entries()) {
       const call = paired[place] as PairedCall;
@@ -159,7 +177,7 @@ export class RecordedTurn {
 
   /** Returns where a follow-up goes on from. */
   end(ending: TurnEnding): NonNullable<Run["parent"]> {
-    if (this.openCalls.length > 0) this.endCalls({ results: [] }, this.time);
+    if (this.openCalls.length > 0) this.endCalls({ newPieces: [] }, this.time);
     this.emit({ type: "run-end", ...ending });
     return { runId: this.id, seq: this.log.lastSeq() };
   }

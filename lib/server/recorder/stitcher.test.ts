@@ -5,6 +5,7 @@ import { type ModelMessage, stepCountIs, streamText, tool } from "ai";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { z } from "zod";
 import type { RunEvent } from "@/lib/domain/event";
+import { diagnose } from "@/lib/trace/diagnoses/diagnose";
 import { type MockReply, type Script, startMockProvider } from "@/test-support/mock-provider";
 import { openRecorder } from "@/test-support/recorder";
 import { everythingAt } from "@/test-support/shares";
@@ -182,4 +183,50 @@ it("gives runs that can be shared and are counted in Insights", async () => {
   expect(shared).toContain("Sorry.");
   expect(shared).not.toContain("A private prompt");
   expect(JSON.stringify(await api.insights.read({ projectId }))).toContain("invalid-arguments");
+});
+
+it("keeps apart two agents that got the same question and the same reply, with no call ids", async () => {
+  const { post, finish } = await start(
+    [ask("Oslo"), ask("Oslo"), { text: "A" }, { text: "B" }],
+    false,
+  );
+  const question = { role: "user", parts: [{ text: "Oslo?" }] };
+  const call = {
+    role: "model",
+    parts: [{ functionCall: { name: "weather", args: { city: "Oslo" } } }],
+  };
+  const send = (agent: string, ...contents: object[]) =>
+    post("/models/m:generateContent", {
+      systemInstruction: { parts: [{ text: agent }] },
+      contents,
+    });
+  for (const agent of ["A", "B"]) await send(agent, question);
+  for (const agent of ["A", "B"]) {
+    const parts = [{ functionResponse: { name: "weather", response: { agent } } }];
+    await send(agent, question, call, { role: "user", parts });
+  }
+  const runs = await finish();
+  expect(runs.map((run) => [run.setup.system, resultsOf(run)])).toEqual([
+    ["A", [{ agent: "A" }]],
+    ["B", [{ agent: "B" }]],
+  ]);
+});
+
+it("reports content that it did not read, once, and a result that is out of order", async () => {
+  const { post, finish } = await start([callWith("a", "Oslo"), { text: "Sunny." }], false);
+  const question = {
+    role: "user",
+    content: [{ type: "text", text: "Oslo?" }, { type: "hologram" }],
+  };
+  const reminder = { role: "system", content: "Be brief." };
+  await post("/chat/completions", chat(question));
+  await post(
+    "/chat/completions",
+    chat(question, called("a", "Oslo"), reminder, result("a", "Sun")),
+  );
+  const runs = await finish();
+  const kinds = diagnose(runs.map(({ events }) => events))
+    .flat()
+    .map(({ kind }) => kind);
+  expect(kinds.sort()).toEqual(["result-out-of-order", "unread-content"]);
 });

@@ -80,8 +80,8 @@ type KnownReply = Pick<Attempt, "uniqueId"> & {
 type FailedAttempt = Attempt & { error: ModelError; time: number };
 
 type StitcherOptions = Pick<TurnStart, "projectId" | "openLog"> & {
-  /** Gets the setup of each request as the agent itself sent it. */
-  onSetup?: (setup: RunSetup) => void;
+  /** Gets the setup of each request as the agent itself sent it, and whether some turn was waiting for the agent. */
+  onSetup?: (setup: RunSetup, isDuringTurn: boolean) => void;
 };
 
 /** Joins an agent's requests into turns and conversations, one request at a time. */
@@ -124,7 +124,7 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
     request: ModelRequest,
     time: number,
   ): Attempt {
-    const known = index.find(sent);
+    const known = index.find(sent, setup.key);
     const toolChoice = readToolChoice(request.body, setup.toolIds);
     let { question } = sent;
     let parent = known?.parent;
@@ -140,8 +140,10 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
       if (isNextQuestion) question ??= sent.besideResults;
       else if (sent.besideResults)
         turn.emit({ type: "user-message", text: sent.besideResults, by: "agent" }, time);
-      if (question === undefined)
+      if (question === undefined) {
+        turn.noteUnread(sent);
         return { turn, uniqueId, step: turn.startStep(setup, toolChoice, time) };
+      }
       parent = turn.end({ status: "completed" });
     }
     const prompt = question ?? sent.questionBeforeReply ?? "";
@@ -150,10 +152,7 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
     const messages = known ? [] : sent.earlierMessages();
     if (messages.length > 0) turn.emit({ type: "history", messages });
     if (question !== undefined) turn.emit({ type: "user-message", text: question, by: "user" });
-    if (sent.problem) {
-      const message = `The request's messages could not be read. ${sent.problem}`;
-      turn.emit({ type: "notice", from: "transcript", kind: "unread-request", message });
-    }
+    turn.noteUnread(sent);
     latestTurn = turn;
     const uniqueId = known?.uniqueId ?? createCallIdGenerator(messages);
     return { turn, uniqueId, step: turn.startStep(setup, toolChoice, time) };
@@ -188,6 +187,7 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
       ...contentOf({ text: textOf(parts, "text"), calls }),
       historyHash: sent.hash,
       questionHash: shortHash(turn.prompt),
+      setupKey: turn.setup.key,
       references: [...read.otherIds, ...(sent.conversationId ? [sent.conversationId] : [])],
     };
     const known: KnownReply = { marks, uniqueId };
@@ -223,6 +223,7 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
         original === request
           ? setup.setup
           : readSetup(original, readConversation(withoutKeys(original.body, keys))).setup,
+        waiting.size > 0,
       );
       const key = setup.key + sent.hash;
       const attempt = retry(key, time) ?? join(sent, setup, request, time);

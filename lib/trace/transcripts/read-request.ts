@@ -24,7 +24,9 @@ export type SentConversation = {
   references: string[];
   /** In the Responses API, the stored conversation that the reply is added to. */
   conversationId: string;
-  /** What follows the reply. */
+  /** All that follows the reply, in order, with system messages and content that was not read. */
+  newPieces: TranscriptPiece[];
+  /** The results among them. */
   results: ResultPiece[];
   /** Text that came in the same message as the results. */
   besideResults?: string;
@@ -89,6 +91,7 @@ export function conversationOf(transcript: Transcript, body: Json): SentConversa
   const before = pieces.slice(0, replyStart);
   const reply = pieces.slice(replyStart, replyEnd);
   const after = pieces.slice(replyEnd);
+  const lastOfReply = reply.at(-1);
 
   const conversationId = textAt(body, "conversation") || textAt(body, "conversation", "id");
   const storedHistory = [textAt(body, "previous_response_id"), conversationId];
@@ -116,6 +119,7 @@ export function conversationOf(transcript: Transcript, body: Json): SentConversa
     reply: reply.length > 0 ? { text: textIn(reply, "text"), calls } : undefined,
     references: [...storedHistory, lastReferencedItem(body)].filter(Boolean),
     conversationId,
+    newPieces: all.slice(lastOfReply ? all.lastIndexOf(lastOfReply) + 1 : 0),
     results,
     besideResults: textIn(after.filter(isBeside), "user") || undefined,
     question:

@@ -24,6 +24,8 @@ export type ReplyMarks = ReplyContent & {
   /** The hash of the history that it answered. */
   historyHash: string;
   questionHash?: string;
+  /** Stands for the model, the system prompt and the tools of the request that it answered. */
+  setupKey?: string;
   /** Under which the provider stores it. */
   references: string[];
 };
@@ -47,7 +49,7 @@ export type ReplyIndex<Entry> = {
   add: (entry: Entry) => void;
   remove: (entry: Entry) => void;
   /** The reply that this request most likely goes on from. */
-  find: (sent: SentConversation) => Entry | undefined;
+  find: (sent: SentConversation, setupKey?: string) => Entry | undefined;
 };
 
 const keysOf = (marks: ReplyMarks): Set<string> =>
@@ -81,7 +83,10 @@ function scoreOf(known: ReplyMarks, wanted: ReplyMarks, sent: SentConversation):
         (sent.reply?.text.length ?? 0) >= DISTINCT_TEXT_LENGTH;
   const fits =
     stored || calls || (history && same("outline")) || (content && (question || isDistinct));
-  return fits ? 1 + 32 * stored + 16 * calls + 8 * content + 4 * history + 2 * question : 0;
+  if (!fits) return 0;
+  // Without call ids, only this tells apart two agents that got the same question and the same reply.
+  const setup = Number(known.setupKey === wanted.setupKey);
+  return 1 + 32 * stored + 16 * calls + 8 * content + 4 * history + 2 * question + setup;
 }
 
 /** Finds recorded replies by the history that a request shares with them, in time that does not grow with their number. */
@@ -106,9 +111,9 @@ export function createReplyIndex<
       }
     },
 
-    find(sent) {
+    find(sent, setupKey) {
       if (!sent.reply && sent.results.length + sent.references.length === 0) return undefined;
-      const wanted = marksIn(sent);
+      const wanted = { ...marksIn(sent), setupKey };
       let best: { entry?: Entry; score: number } = { score: 0 };
       for (const key of keysOf(wanted)) {
         for (const entry of byKey.get(key)?.slice(-MAX_COMPARED).reverse() ?? []) {

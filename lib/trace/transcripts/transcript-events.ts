@@ -43,7 +43,7 @@ export function unmatchedResultNotice({ id, name, content }: ResultPiece): Event
 }
 
 /** One notice for each kind of content that a turn has and that was not read. */
-function unreadNotices(pieces: UnreadPiece[]): EventDraft[] {
+export function unreadNotices(pieces: UnreadPiece[]): EventDraft[] {
   return [...groupBy(pieces, ({ what }) => what)].map(([what, alike]) => {
     const times = alike.length > 1 ? ` (${alike.length.toLocaleString("en")} times)` : "";
     const kind = alike[0]?.isHarmless ? "left-out" : "unread-content";
