@@ -5,9 +5,8 @@ import { useOperation } from "@/components/api/use-operation";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
-import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
-import { Textarea } from "@/components/ui/input";
+import { TextareaField } from "@/components/ui/text-field";
 import { looksLikeServers } from "@/lib/domain/document-kinds";
 import { originIn } from "@/lib/domain/origins";
 import { freeName } from "@/lib/utils/free-name";
@@ -57,29 +56,26 @@ export function AddServer(): ReactNode {
     setHeaders("");
   }
 
-  const box = { spellCheck: false, className: "max-h-40 font-mono text-xs" };
   return (
     <Form aria-label="Add a server" className="flex flex-col gap-2" onSubmit={() => run(add)}>
-      <Field label="A URL, a command or an mcpServers block">
-        <Textarea
-          {...box}
-          placeholder="https://example.com/mcp"
-          value={text}
-          onChange={({ target }) => setText(target.value)}
-        />
-      </Field>
+      <TextareaField
+        label="A URL, a command or an mcpServers block"
+        code
+        className="max-h-40"
+        placeholder="https://example.com/mcp"
+        value={text}
+        onChange={setText}
+      />
       {isUrl(text) && (
-        <Field
+        <TextareaField
           label="Headers"
           hint="Secrets among them are stored on the server, not in the project."
-        >
-          <Textarea
-            {...box}
-            placeholder="Authorization: Bearer …"
-            value={headers}
-            onChange={({ target }) => setHeaders(target.value)}
-          />
-        </Field>
+          code
+          className="max-h-40"
+          placeholder="Authorization: Bearer …"
+          value={headers}
+          onChange={setHeaders}
+        />
       )}
       <ErrorCallout error={error} />
       <Button type="submit" className="self-start" disabled={!text.trim()}>

@@ -131,9 +131,7 @@ export function ServerCard({
         <Callout tone="failure" title="It did not connect" message={listing.error.message} />
       )}
       {listing.data?.warnings.map((warning) => (
-        <Callout key={warning} tone="wait">
-          {warning}
-        </Callout>
+        <Callout key={warning} tone="wait" message={warning} />
       ))}
     </section>
   );

@@ -1,5 +1,5 @@
 import { api } from "@/components/api/client";
-import { freeSourceId } from "@/components/project/project-changes";
+import { freeSourceId, withSource } from "@/components/project/project-changes";
 import { serverSource } from "@/lib/domain/mcp-servers";
 import type { Project } from "@/lib/domain/project";
 import type { McpServer, SourceFile } from "@/lib/domain/source";
@@ -15,12 +15,7 @@ export async function serversIn(files: SourceFile[]): Promise<McpServer[]> {
 export function withServer(project: Project, server: McpServer): Project {
   const { sources } = project;
   const known = sources.find((source) => source.server?.name === server.name);
-  if (known) {
-    return {
-      ...project,
-      sources: sources.map((each) => (each === known ? { ...each, server } : each)),
-    };
-  }
+  if (known) return withSource(project, known.id, (source) => ({ ...source, server }));
   const id = freeSourceId(project, "server");
   return { ...project, sources: [...sources, serverSource(id, server)] };
 }

@@ -8,12 +8,10 @@ import {
   TrendingUp,
 } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, type Tone } from "@/components/ui/badge";
+import { IconBadge, type Look } from "@/components/ui/badge";
 import { Spinner } from "@/components/ui/spinner";
 import type { ExperimentStatus } from "@/lib/domain/experiment";
 import type { Verdict } from "@/lib/domain/experiment-results";
-
-type Look = { label: string; tone: Tone; icon: ReactNode };
 
 export const VERDICT_LOOKS: Record<Verdict, Look> = {
   better: { label: "Better", tone: "success", icon: <TrendingUp /> },
@@ -30,11 +28,5 @@ const STATUS_LOOKS: Record<ExperimentStatus, Look> = {
 };
 
 export function ExperimentStatusBadge({ status }: { status: ExperimentStatus }): ReactNode {
-  const { label, tone, icon } = STATUS_LOOKS[status];
-  return (
-    <Badge tone={tone}>
-      {icon}
-      {label}
-    </Badge>
-  );
+  return <IconBadge {...STATUS_LOOKS[status]} />;
 }

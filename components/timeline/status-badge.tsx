@@ -1,12 +1,12 @@
 import { Check, CircleStop, CircleX, FileText, Gauge, Hand, History, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
-import { Badge, type Tone } from "@/components/ui/badge";
+import { IconBadge, type Look } from "@/components/ui/badge";
 import { Spinner } from "@/components/ui/spinner";
 import type { RunStatus } from "@/lib/domain/run";
 
 export type ShownStatus = RunStatus | "imported" | "reused" | "copied";
 
-const LOOKS: Record<ShownStatus, { label: string; tone: Tone; icon: ReactNode }> = {
+const LOOKS: Record<ShownStatus, Look> = {
   imported: { label: "Transcript", tone: "neutral", icon: <FileText /> },
   reused: { label: "Reused", tone: "neutral", icon: <History /> },
   copied: { label: "Unfinished copy", tone: "neutral", icon: <FileText /> },
@@ -21,11 +21,5 @@ const LOOKS: Record<ShownStatus, { label: string; tone: Tone; icon: ReactNode }>
 };
 
 export function StatusBadge({ status }: { status: ShownStatus }): ReactNode {
-  const { label, tone, icon } = LOOKS[status];
-  return (
-    <Badge tone={tone}>
-      {icon}
-      {label}
-    </Badge>
-  );
+  return <IconBadge {...LOOKS[status]} />;
 }

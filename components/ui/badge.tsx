@@ -28,3 +28,15 @@ export function Badge({
     />
   );
 }
+
+/** How a status is shown. */
+export type Look = { label: string; tone: Tone; icon: ReactNode };
+
+export function IconBadge({ label, tone, icon }: Look): ReactNode {
+  return (
+    <Badge tone={tone}>
+      {icon}
+      {label}
+    </Badge>
+  );
+}

@@ -4,7 +4,7 @@ import type { ToolDefinition, ToolSpec } from "@/lib/domain/tool";
 import { type EveryField, withoutUndefined } from "@/lib/utils/collections";
 import { atPath, canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import { flatten } from "./shapes";
-import { mapSubschemas, propertiesOf, requiredOf, stepsOfRef, walkSchema } from "./walk";
+import { mapSubschemas, nodesOf, propertiesOf, requiredOf, stepsOfRef } from "./walk";
 
 export type MergeEdit = Extract<Edit, { kind: "merge" }>;
 export type MergeBranch = { value: string; tool: ToolSpec };
@@ -15,7 +15,8 @@ type BranchField = { value: string; node: JsonObject };
 export function mergeTools(edit: MergeEdit, branches: [MergeBranch, ...MergeBranch[]]): ToolSpec {
   const definitions = new Map<string, Json>();
   const shapes = branches.map(({ tool }, index) => {
-    if (!hasRefs(tool.inputSchema)) return flatten(tool.inputSchema, tool.inputSchema);
+    const hasRefs = nodesOf(tool.inputSchema).some(({ node }) => node.$ref !== undefined);
+    if (!hasRefs) return flatten(tool.inputSchema, tool.inputSchema);
     const moved = rebaseRefs(tool.inputSchema, tool.inputSchema, `#/$defs/branch${index + 1}`);
     definitions.set(`branch${index + 1}`, moved);
     return flatten(moved, { $defs: Object.fromEntries(definitions) });
@@ -89,14 +90,6 @@ function combine(fields: BranchField[], parameter: string, isInAll: boolean): Js
     ...(schemas.size === 1 ? only : { anyOf: [...schemas.values()] }),
     ...(description && { description }),
   };
-}
-
-function hasRefs(schema: JsonObject): boolean {
-  let found = false;
-  walkSchema(schema, (node) => {
-    found ||= node.$ref !== undefined;
-  });
-  return found;
 }
 
 /** Points the node's references at the root's new place. */

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
-import { memoized } from "@/lib/utils/collections";
+import { groupBy, memoized } from "@/lib/utils/collections";
 import { isObject } from "@/lib/utils/json";
 import { flatten, shapesOf } from "./shapes";
 import { propertiesOf, requiredOf, tupleOf, typesOf } from "./walk";
@@ -23,13 +23,11 @@ export const parametersOf = memoized((root: JsonObject): Parameter[] => {
 
   function collect(nodes: Json[], parent: string[], opened: Json[]): void {
     const objects = objectsIn(nodes, root).filter((shape) => !opened.includes(propertiesOf(shape)));
-    const byName = new Map<string, Json[]>();
-    for (const [name, node] of objects.flatMap((shape) => Object.entries(propertiesOf(shape)))) {
-      byName.set(name, [...new Set(byName.get(name)).add(node)]);
-    }
+    const fields = objects.flatMap((shape) => Object.entries(propertiesOf(shape)));
     const required = objects.map((shape) => new Set(requiredOf(shape)));
     const nowOpen = [...opened, ...objects.map(propertiesOf)];
-    for (const [name, variants] of byName) {
+    for (const [name, namesakes] of groupBy(fields, ([name]) => name)) {
+      const variants = [...new Set(namesakes.map(([, node]) => node))];
       if (found.length >= LIMITS.schemaNodes) return;
       const node = variants.length === 1 ? variants[0] : { anyOf: variants };
       const path = [...parent, name];

@@ -3,7 +3,7 @@ import { messageOf } from "@/lib/utils/errors";
 import { isNumeric, isObject } from "@/lib/utils/json";
 import { quoted } from "./issue-text";
 import { parsePattern } from "./pattern";
-import { resolveRef, walkSchema } from "./walk";
+import { nodesOf, resolveRef } from "./walk";
 
 type KeywordRule = [keywords: RegExp, expected: string, test: (value: Json) => boolean];
 
@@ -43,16 +43,14 @@ const KEYWORD_RULES: KeywordRule[] = [
 export function findSchemaError(
   root: JsonObject,
 ): { steps: string[]; message: string } | undefined {
-  let found: { steps: string[]; message: string } | undefined;
-  walkSchema(root, (node, steps) => {
+  for (const { node, steps } of nodesOf(root)) {
     for (const [keyword, value] of Object.entries(node)) {
-      const predicate = found ? undefined : keywordError(keyword, value, root);
-      if (!predicate) continue;
+      const predicate = keywordError(keyword, value, root);
       const place = [...steps, keyword];
-      found = { steps: place, message: `\`${place.join(".")}\` ${predicate}.` };
+      if (predicate) return { steps: place, message: `\`${place.join(".")}\` ${predicate}.` };
     }
-  });
-  return found;
+  }
+  return undefined;
 }
 
 function keywordError(keyword: string, value: Json, root: JsonObject): string | undefined {

@@ -29,28 +29,23 @@ export function mapSubschemas(schema: JsonObject, map: MapSubschema): JsonObject
   });
 }
 
-/** Visits the schema and every subschema as written, parents first. It follows no `$ref`. */
-export function walkSchema(
-  schema: JsonObject,
-  visit: (node: JsonObject, steps: string[]) => void,
-  steps: string[] = [],
-): void {
-  visit(schema, steps);
-  mapSubschemas(schema, (child, below) => {
-    if (isObject(child)) walkSchema(child, visit, [...steps, ...below]);
-    return child;
-  });
+/** The schema and every subschema as written, parents first. It follows no `$ref`. */
+export function nodesOf(root: JsonObject): { node: JsonObject; steps: string[] }[] {
+  const found: ReturnType<typeof nodesOf> = [];
+  function visit(node: JsonObject | boolean, steps: string[]): Json {
+    if (!isObject(node)) return node;
+    found.push({ node, steps });
+    return mapSubschemas(node, (child, below) => visit(child, [...steps, ...below]));
+  }
+  visit(root, []);
+  return found;
 }
 
 /** The keys that lead to what a local `$ref` names; undefined if it is remote. */
 export function stepsOfRef(root: JsonObject, ref: string): string[] | undefined {
   if (ref === "#" || ref === root.$id) return [];
   if (ref.startsWith("#/")) return stepsOfPointer(ref);
-  let found: string[] | undefined;
-  walkSchema(root, (node, steps) => {
-    if (node.$id === ref || `#${node.$anchor}` === ref) found ??= steps;
-  });
-  return found;
+  return nodesOf(root).find(({ node }) => node.$id === ref || `#${node.$anchor}` === ref)?.steps;
 }
 
 export function stepsOfPointer(pointer: string): string[] {

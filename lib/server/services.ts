@@ -34,7 +34,6 @@ import { createLocalModels, type LocalModels } from "./providers/local-models";
 import { openModel } from "./providers/open-model";
 import { createRuns, type Runs } from "./runs/runs";
 import { createLinks, type LinkService } from "./sharing/links";
-import { warmUp } from "./tools/warm-up";
 
 /** What operations work with. A process has one set. */
 export type Services = {
@@ -56,8 +55,6 @@ export type Services = {
   runStore: RunStore;
   experimentStore: ExperimentStore;
   localModels: LocalModels;
-  /** Returns once the sandbox is reading the latest project, which it can do while Next loads. */
-  warmUp: () => Promise<void>;
   isHealthy: () => Promise<boolean>;
   close: () => Promise<void>;
 };
@@ -144,7 +141,6 @@ export async function createServices(config: Config, command?: CommandScope): Pr
     runStore,
     experimentStore,
     localModels,
-    warmUp: () => warmUp(projects, sandbox),
     isHealthy: () =>
       projects.list().then(
         () => true,

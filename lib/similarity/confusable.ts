@@ -1,5 +1,5 @@
 import type { ToolSpec } from "@/lib/domain/tool";
-import { groupBy } from "@/lib/utils/collections";
+import { getOrInsert, groupBy } from "@/lib/utils/collections";
 import { cosine } from "./embeddings";
 import { toolText } from "./tool-text";
 import { keywordsOf, stemOf } from "./words";
@@ -68,11 +68,10 @@ function* scoresWithEarlier(vectors: Entry[]): Generator<[Entry, Float64Array]> 
   for (const [at, later] of vectors.entries()) {
     const scores = new Float64Array(at);
     for (const [stem, { weight }] of later.vector) {
-      const postings = earlier.get(stem) ?? [];
+      const postings = getOrInsert(earlier, stem, () => []);
       for (const other of postings)
         scores[other.at] = (scores[other.at] ?? 0) + weight * other.weight;
       postings.push({ at, weight });
-      earlier.set(stem, postings);
     }
     yield [later, scores];
   }
@@ -138,10 +137,7 @@ function countWords(tool: ToolSpec): Vector {
   const counts: Vector = new Map();
   const count = (text: string, isInSchemaOnly: boolean): void => {
     for (const word of keywordsOf(text)) {
-      const stem = stemOf(word);
-      const term = counts.get(stem) ?? { word, weight: 0, isInSchemaOnly };
-      term.weight += 1;
-      counts.set(stem, term);
+      getOrInsert(counts, stemOf(word), () => ({ word, weight: 0, isInSchemaOnly })).weight += 1;
     }
   };
   count(`${name} ${purpose}`, false);

@@ -1,3 +1,4 @@
+import { groupByEach } from "@/lib/utils/collections";
 import { stemOf } from "./words";
 
 const CREATE = "create add new make generate";
@@ -55,15 +56,10 @@ const groupsOf = (lines: string[]): string[][] => lines.map((line) => line.split
 const actions = new Set(groupsOf(ACTIONS).flat());
 const generalActions = new Set(groupsOf(GENERAL_ACTIONS).flat());
 const changes = new Set(groupsOf(CHANGES).flat());
-const synonyms = new Map<string, string[]>();
-for (const group of groupsOf([...new Set(ACTIONS), ...NOUNS])) {
-  for (const stem of group) {
-    synonyms.set(stem, [...(synonyms.get(stem) ?? []), ...group.filter((other) => other !== stem)]);
-  }
-}
+const groupsByStem = groupByEach(groupsOf([...new Set(ACTIONS), ...NOUNS]), (group) => group);
 
 export function synonymsOf(stem: string): string[] {
-  return synonyms.get(stem) ?? [];
+  return (groupsByStem.get(stem) ?? []).flat().filter((other) => other !== stem);
 }
 
 export function isAction(stem: string): boolean {

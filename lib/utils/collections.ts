@@ -1,3 +1,9 @@
+/** As `Map.getOrInsertComputed`, which Node 20 lacks. */
+export function getOrInsert<Key, Value>(map: Map<Key, Value>, key: Key, make: () => Value): Value {
+  if (!map.has(key)) map.set(key, make());
+  return map.get(key) as Value;
+}
+
 /** As `Map.groupBy`, which Node 20 lacks. */
 export function groupBy<Item, Key>(
   items: Item[],
@@ -5,10 +11,7 @@ export function groupBy<Item, Key>(
 ): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
   for (const [index, item] of items.entries()) {
-    const key = keyOf(item, index);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
+    getOrInsert(groups, keyOf(item, index), () => []).push(item);
   }
   return groups;
 }

@@ -9,7 +9,6 @@ import { useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
-import { InlineCode } from "@/components/ui/inline-code";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { ConflictList } from "../findings/conflict-list";
 import { FindingList } from "../findings/finding-list";
@@ -30,9 +29,8 @@ export function ToolProblems({ row }: { row: ToolRow }): ReactNode {
           Go to {placeLabel(place)}
         </Button>
       }
-    >
-      <InlineCode text={message} />
-    </Callout>
+      message={message}
+    />
   ));
 }
 

@@ -9,17 +9,14 @@ import { InlineCode } from "@/components/ui/inline-code";
 import type { Conflict, Edit } from "@/lib/domain/edit";
 import { subjectOf } from "@/lib/domain/edited-tool";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { withEdit } from "@/lib/schema/edits";
-import { parametersOf } from "@/lib/schema/parameters";
+import { descriptionAt, withEdit } from "@/lib/schema/edits";
 import { stringifyJson } from "@/lib/utils/json";
 
 /** The same edit, based on the source's current text, if the tool or parameter still exists. */
 function renewed(edit: Edit, tool: ToolSpec | undefined): Edit | undefined {
-  if (!tool) return undefined;
-  if (edit.kind === "describe") return { ...edit, was: tool.description };
-  if (edit.kind !== "describe-parameter") return undefined;
-  const parameter = parametersOf(tool.inputSchema).find(({ path }) => `${path}` === `${edit.path}`);
-  return parameter && { ...edit, was: parameter.description };
+  if (!tool || !("was" in edit)) return undefined;
+  const was = descriptionAt(tool, "path" in edit ? edit.path : undefined);
+  return was === undefined ? undefined : { ...edit, was };
 }
 
 function ConflictCallout({ edit, message }: Conflict): ReactNode {

@@ -39,11 +39,6 @@ function schemaOf({ type, description, choices }: FormParameter): JsonObject {
   };
 }
 
-function listIn(text: string): Json[] | undefined {
-  const value = fromText(text);
-  return Array.isArray(value) ? value : undefined;
-}
-
 /** Tools made with the form are added to one JSON file, as long as that file is a plain list. */
 export function withFormTool(
   project: Project,
@@ -59,8 +54,8 @@ export function withFormTool(
     `${stringifyJson([...tools, { name, description, inputSchema }], 2)}\n`;
 
   for (const source of project.sources) {
-    const tools = listIn(source.files.find(({ path }) => path === FILE)?.text ?? "");
-    if (tools) return withFile(project, source.id, FILE, { text: textAfter(tools) });
+    const tools = fromText(source.files.find(({ path }) => path === FILE)?.text ?? "");
+    if (Array.isArray(tools)) return withFile(project, source.id, FILE, { text: textAfter(tools) });
   }
   return withNewSource(project, [{ path: FILE, text: textAfter([]) }]);
 }

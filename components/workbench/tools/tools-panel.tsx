@@ -55,11 +55,7 @@ function SetProblems({ open }: { open: OpenDialog }): ReactNode {
   const { reveal } = useProjectActions();
   return (
     <div className="flex shrink-0 flex-col gap-1.5 p-1.5 text-xs empty:hidden">
-      {failure && (
-        <Callout tone="failure" title="The list may be out of date">
-          {failure}
-        </Callout>
-      )}
+      {failure && <Callout tone="failure" title="The list may be out of date" message={failure} />}
       {problem && (
         <Callout tone="failure">
           <button type="button" className="link font-mono" onClick={() => reveal(problem.place)}>

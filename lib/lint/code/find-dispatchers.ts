@@ -2,6 +2,7 @@ import type * as t from "@babel/types";
 import type { Place } from "@/lib/domain/source";
 import { labelOf } from "@/lib/sandbox/program/find-sites";
 import { isFunction, keyOf, lastNameOf, textOf, unwrap, walk } from "@/lib/sandbox/program/syntax";
+import { getOrInsert } from "@/lib/utils/collections";
 import type { Dispatcher } from "./facts";
 
 const HOLDS_TOOL_NAME = /^(name|tool|fn|func|(tool|fn|func|function)_?name)$/i;
@@ -22,9 +23,7 @@ export function findDispatchers(
   function addBranch(owner: t.Node, subject: t.Node, node: t.Node | null | undefined): void {
     const name = node ? textOf(node) : undefined;
     if (!node || !name || !HOLDS_TOOL_NAME.test(lastNameOf(unwrap(subject)) ?? "")) return;
-    const keys = branches.get(owner) ?? [];
-    keys.push({ name, node });
-    branches.set(owner, keys);
+    getOrInsert(branches, owner, () => []).push({ name, node });
   }
 
   walk(program, (node, ancestors) => {

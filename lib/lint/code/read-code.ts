@@ -1,7 +1,14 @@
 import type * as t from "@babel/types";
 import type { Place, SourceFile } from "@/lib/domain/source";
 import { findAliases, findSites } from "@/lib/sandbox/program/find-sites";
-import { lineOf, nameOf, textOf, tryParseTypeScript, walk } from "@/lib/sandbox/program/syntax";
+import {
+  constantsOf,
+  lineOf,
+  nameOf,
+  textOf,
+  tryParseTypeScript,
+  walk,
+} from "@/lib/sandbox/program/syntax";
 import type { CodeFacts, ToolInCode } from "./facts";
 import { findDispatchers } from "./find-dispatchers";
 
@@ -24,20 +31,6 @@ export function readCode(file: SourceFile, sourceId: string): CodeFacts {
     }),
   );
   return { dispatchers: findDispatchers(program, placeOf), definitions };
-}
-
-/** The values and functions declared at the top of a file, by name. */
-function constantsOf(program: t.Program): Map<string, t.Node> {
-  const constants = new Map<string, t.Node>();
-  for (const statement of program.body) {
-    const inner = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
-    if (inner?.type === "FunctionDeclaration" && inner.id) constants.set(inner.id.name, inner);
-    if (inner?.type !== "VariableDeclaration") continue;
-    for (const { id, init } of inner.declarations) {
-      if (id.type === "Identifier" && init) constants.set(id.name, init);
-    }
-  }
-  return constants;
 }
 
 function repliesOf(handler: t.Node, placeOf: (node: t.Node) => Place): ToolInCode["replies"] {

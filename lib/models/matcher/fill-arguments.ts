@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { groupBy } from "@/lib/utils/collections";
 import { asText } from "@/lib/utils/json";
 import { candidatesFor, type ValueMatch } from "./candidates";
 import { vocabularyOf } from "./fit";
@@ -153,14 +154,11 @@ function argumentSets(values: Map<Slot, Json[]>): JsonObject[] {
 }
 
 function nest(entries: [string[], Json][]): JsonObject {
-  const keys = new Set(entries.flatMap(([path]) => path.slice(0, 1)));
+  const groups = [...groupBy(entries, ([[key = ""]]) => key)];
   return Object.fromEntries(
-    [...keys].map((key) => {
-      const inner = entries
-        .filter(([path]) => path[0] === key)
-        .map(([path, value]): [string[], Json] => [path.slice(1), value]);
-      const leaf = inner.find(([path]) => path.length === 0);
-      return [key, leaf ? leaf[1] : nest(inner)];
+    groups.map(([key, group]) => {
+      const leaf = group.find(([path]) => path.length === 1);
+      return [key, leaf ? leaf[1] : nest(group.map(([path, value]) => [path.slice(1), value]))];
     }),
   );
 }

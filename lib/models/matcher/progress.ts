@@ -1,4 +1,5 @@
 import type { ToolSpec } from "@/lib/domain/tool";
+import { requiredOf } from "@/lib/schema/walk";
 import { canonicalJson } from "@/lib/utils/json";
 import { callsFor, type PlannedCall } from "./plan-calls";
 import { argumentsOf, failureField, issuesOf, type MatcherTurn, type PastCall } from "./read-turn";
@@ -64,9 +65,9 @@ function nextTry(planned: PlannedCall, tries: PastCall[]): PlannedCall {
   if (!last) return planned;
   const written = canonicalJson(planned.arguments);
   const refused = tries.filter((tried) => wasInvalid(tried, written)).flatMap(invalidNames);
-  const { required } = planned.tool.inputSchema;
+  const required = requiredOf(planned.tool.inputSchema);
   const kept = Object.entries(planned.arguments).filter(
-    ([name]) => !refused.includes(name) || (Array.isArray(required) && required.includes(name)),
+    ([name]) => !refused.includes(name) || required.includes(name),
   );
   return {
     ...planned,

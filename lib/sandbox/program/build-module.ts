@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import type * as t from "@babel/types";
 import type MagicString from "magic-string";
+import { getOrInsert } from "@/lib/utils/collections";
 import type { FoundRoute } from "./find-routes";
 import { type DefinitionSite, findAliases, labelOf } from "./find-sites";
 import { instrument } from "./instrument";
@@ -137,9 +138,7 @@ export function buildModule({ script, links, found, routes }: File, startUp: Sta
   const needed = new Set<string>();
 
   function blockAt(node: t.Node): Block & { index: number } {
-    const block = blocks.get(node) ?? { ...blockOf(code, node), index: blocks.size };
-    blocks.set(node, block);
-    return block;
+    return getOrInsert(blocks, node, () => ({ ...blockOf(code, node), index: blocks.size }));
   }
 
   function toSite([index, site]: [number, DefinitionSite]): CompiledSite {

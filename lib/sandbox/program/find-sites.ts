@@ -2,6 +2,7 @@ import type * as t from "@babel/types";
 import type { CompiledSite } from "./program";
 import { TOOL_KEYS } from "./program";
 import {
+  constantsOf,
   firstNameOf,
   isCall,
   isFunction,
@@ -154,17 +155,12 @@ function isBareSchema(node: t.Node, ancestors: t.Node[]): boolean {
 /** Returns a function that gives a callee's name in its package, or undefined for the user's own. */
 function calleeNamer(program: t.Program): (callee: t.Node) => string | undefined {
   const names = new Map<string, string | undefined>();
+  for (const [name, value] of constantsOf(program))
+    if (isFunction(value)) names.set(name, undefined);
   for (const statement of program.body) {
-    const inner = statement.type === "ExportNamedDeclaration" ? statement.declaration : statement;
-    if (inner?.type === "FunctionDeclaration" && inner.id) names.set(inner.id.name, undefined);
-    if (inner?.type === "VariableDeclaration") {
-      for (const { id, init } of inner.declarations) {
-        if (id.type === "Identifier" && init && isFunction(init)) names.set(id.name, undefined);
-      }
-    }
-    if (inner?.type !== "ImportDeclaration") continue;
-    const isOwn = /^(\.|[@~]\/)/.test(inner.source.value);
-    for (const specifier of inner.specifiers) {
+    if (statement.type !== "ImportDeclaration") continue;
+    const isOwn = /^(\.|[@~]\/)/.test(statement.source.value);
+    for (const specifier of statement.specifiers) {
       if (specifier.type !== "ImportSpecifier") continue;
       names.set(specifier.local.name, isOwn ? undefined : nameOf(specifier.imported));
     }

@@ -2,7 +2,7 @@
 // Functions are matched by name, which may find too many variables but never too few.
 
 import type * as t from "@babel/types";
-import { memoized } from "@/lib/utils/collections";
+import { getOrInsert, groupByEach, memoized } from "@/lib/utils/collections";
 import { assignedNames, changedBy, declaredNames, freeNames } from "./names";
 import { type CodeChunk, DEFAULT_BINDING, type Variable } from "./program";
 import type { ModuleLinks } from "./read-links";
@@ -38,10 +38,6 @@ function nameOfFunction(node: t.Function, ancestors: t.Node[]): string | undefin
   return own ?? (isDefault ? DEFAULT_BINDING : undefined);
 }
 
-function addTo<Value>(lists: Map<string, Value[]>, name: string, value: Value): void {
-  if (!lists.get(name)?.push(value)) lists.set(name, [value]);
-}
-
 /** Maps each renamed import to the names under which it was declared. */
 function importedNames(files: File[]): Map<string, string[]> {
   const exportsOf = new Map(
@@ -50,7 +46,7 @@ function importedNames(files: File[]): Map<string, string[]> {
   const names = new Map<string, string[]>();
   for (const { name, as, from, local } of files.flatMap(({ links }) => links.imports)) {
     const declared = exportsOf.get(from)?.get(name) ?? name;
-    if (local && declared !== as) addTo(names, as, declared);
+    if (local && declared !== as) getOrInsert(names, as, () => []).push(declared);
   }
   return names;
 }
@@ -66,7 +62,7 @@ export function analyseStartUp(files: File[]): StartUp {
       if (toolCode.has(node)) return false;
       if (node.type === "AssignmentExpression") assigned.add(firstNameOf(node.left));
       const name = isFunction(node) && nameOfFunction(node, ancestors);
-      if (name) addTo(functions, name, { path, node });
+      if (name) getOrInsert(functions, name, () => []).push({ path, node });
       return true;
     });
   }
@@ -160,14 +156,12 @@ function namesAssignedFrom(
   files: File[],
   spellings: (name: string) => string[],
 ): Set<string> {
-  const declarations = new Map<string, t.Node[]>();
-  for (const statement of files.flatMap(({ script }) => script.ast.body)) {
-    const isDefault = statement.type === "ExportDefaultDeclaration";
-    const names = isDefault
+  const statements = files.flatMap(({ script }) => script.ast.body);
+  const declarations = groupByEach(statements, (statement) =>
+    statement.type === "ExportDefaultDeclaration"
       ? [DEFAULT_BINDING, ...declaredNames(statement.declaration)]
-      : declaredNames(statement);
-    for (const name of names) addTo(declarations, name, statement);
-  }
+      : declaredNames(statement),
+  );
   const reached = new Set(nodes);
   for (const root of reached) {
     const names = nodesIn(root).flatMap((node) =>

@@ -153,3 +153,15 @@ export function memberValue(
 export function withoutExport(statement: t.Statement): t.Node {
   return ("declaration" in statement && statement.declaration) || statement;
 }
+
+/** The values and functions declared at the top of a file, by name. */
+export function constantsOf(program: t.Program): Map<string, t.Node> {
+  const constants = new Map<string, t.Node>();
+  for (const node of program.body.map(withoutExport)) {
+    if (node.type === "FunctionDeclaration" && node.id) constants.set(node.id.name, node);
+    for (const { id, init } of node.type === "VariableDeclaration" ? node.declarations : []) {
+      if (id.type === "Identifier" && init) constants.set(id.name, init);
+    }
+  }
+  return constants;
+}

@@ -3,10 +3,10 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { hasError } from "@/lib/domain/problems";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { memoized } from "@/lib/utils/collections";
+import { getOrInsert, memoized } from "@/lib/utils/collections";
 import { atPath, isObject } from "@/lib/utils/json";
 import { acceptsNull, flatten, shapesOf } from "../shapes";
-import { itemSchema, nestsDeeperThan, propertiesOf, requiredOf, walkSchema } from "../walk";
+import { itemSchema, nestsDeeperThan, nodesOf, propertiesOf, requiredOf } from "../walk";
 import { aliasesOf } from "./aliases";
 import { anthropicStrictViolation, openaiStrictViolations } from "./budgets";
 import { type ConversionState, describeChange, type SchemaChange } from "./conversion-state";
@@ -43,12 +43,8 @@ type ConvertedSchema = Pick<ConversionState, "aliases" | "changes"> & {
 function memoizedByTarget<Key extends object, Result>(
   compute: (key: Key, target: Target) => Result,
 ): (key: Key, target: Target) => Result {
-  const resultsFor = memoized((_key: Key): Partial<Record<Target, Result>> => ({}));
-  return (key, target) => {
-    const results = resultsFor(key);
-    results[target] ??= compute(key, target);
-    return results[target];
-  };
+  const resultsFor = memoized((_key: Key) => new Map<Target, Result>());
+  return (key, target) => getOrInsert(resultsFor(key), target, () => compute(key, target));
 }
 
 const warning = (message: string): TargetProblem => ({ severity: "warning", message });
@@ -60,10 +56,9 @@ const convertSchema = memoizedByTarget((root: JsonObject, target): ConvertedSche
   }
   const dialect = DIALECTS[target];
   const label = TARGET_LABELS[target];
-  const names: string[][] = [];
-  if (dialect.parameterNames)
-    walkSchema(root, (node) => names.push(Object.keys(propertiesOf(node))));
-  const aliases = aliasesOf(names.flat(), dialect.parameterNames);
+  const nodes = dialect.parameterNames ? nodesOf(root) : [];
+  const names = nodes.flatMap(({ node }) => Object.keys(propertiesOf(node)));
+  const aliases = aliasesOf(names, dialect.parameterNames);
   const state: ConversionState = { root, dialect, label, aliases, changes: [], refusals: [] };
   const schema = rewriteSchema(state);
   const violations = target === "openai-strict" ? openaiStrictViolations(schema) : [];

@@ -41,8 +41,6 @@ export async function startServer(
     const whetstone = await createWhetstone(config);
     globalThis.whetstone = whetstone;
     await prepare(whetstone);
-    // A failure here happens again on the first page, which shows it.
-    await whetstone.warmUp().catch(() => {});
     const pages = await loadPages({ dev, httpServer: server, hostname: config.host, port });
     return createFront({ ...whetstone, config, dev, pages: withApi(whetstone, pages) });
   }

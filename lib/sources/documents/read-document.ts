@@ -1,3 +1,4 @@
+import { LineCounter } from "yaml";
 import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/document-kinds";
 import type { Json } from "@/lib/domain/json";
 import { withoutBom } from "@/lib/domain/pasted-text";
@@ -57,18 +58,12 @@ export function readValue(file: SourceFile): Json {
 }
 
 function placesIn({ path, text }: SourceFile, sourceId: string): (offset: number) => Place {
-  const lineStarts = [
-    text.length - withoutBom(text).length,
-    ...Array.from(text.matchAll(/\r\n?|\n/g), (match) => match.index + match[0].length),
-  ];
+  const lines = new LineCounter();
+  const start = text.length - withoutBom(text).length;
+  lines.addNewLine(start);
+  for (const match of text.matchAll(/\r\n?|\n/g)) lines.addNewLine(match.index + match[0].length);
   return (offset) => {
-    let [low, high] = [0, lineStarts.length - 1];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if ((lineStarts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    const column = Math.max(offset - (lineStarts[low] ?? 0), 0) + 1;
-    return { sourceId, file: path, line: low + 1, column };
+    const { line, col } = lines.linePos(Math.max(offset, start));
+    return { sourceId, file: path, line, column: col };
   };
 }

@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/domain/json";
+import { freeName } from "@/lib/utils/free-name";
 import { isContainer, isNumeric, stringifyJson } from "@/lib/utils/json";
 
 // Users' text reaches generated code only through these functions, so it can never become code.
@@ -68,8 +69,7 @@ export function pythonValue(value: Json): string {
 /** Returns a unique identifier that resembles `text`, and adds it to `taken`. */
 export function freshIdentifier(prefix: string, text: string, taken: Set<string>): string {
   const stem = prefix + text.replace(/\W+/g, "_");
-  let name = stem;
-  for (let count = 2; taken.has(name); count++) name = `${stem}_${count}`;
+  const name = freeName(taken, (count) => (count > 1 ? `${stem}_${count}` : stem));
   taken.add(name);
   return name;
 }

@@ -4,17 +4,12 @@ import { stringifyJson } from "@/lib/utils/json";
 import type { AgentApi, AgentPlan } from "./agent-plan";
 import { list, quote, typescriptValue } from "./literals";
 
-const AI_SDK: Record<
-  AgentApi,
-  { package: string; version: string; create: string; method?: string }
-> = {
-  openai: { package: "@ai-sdk/openai", version: "^3", create: "createOpenAI" },
-  "openai-chat": {
-    package: "@ai-sdk/openai",
-    version: "^3",
-    create: "createOpenAI",
-    method: ".chat",
-  },
+type ProviderSdk = { package: string; version: string; create: string; method?: string };
+
+const OPENAI: ProviderSdk = { package: "@ai-sdk/openai", version: "^3", create: "createOpenAI" };
+const AI_SDK: Record<AgentApi, ProviderSdk> = {
+  openai: OPENAI,
+  "openai-chat": { ...OPENAI, method: ".chat" },
   anthropic: { package: "@ai-sdk/anthropic", version: "^3", create: "createAnthropic" },
   google: { package: "@ai-sdk/google", version: "^3", create: "createGoogleGenerativeAI" },
   compatible: {

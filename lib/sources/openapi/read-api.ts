@@ -5,6 +5,7 @@ import { originIn } from "@/lib/domain/origins";
 import type { SourceFile } from "@/lib/domain/source";
 import { HttpHandler } from "@/lib/domain/tool";
 import { InputError, isInputError } from "@/lib/utils/errors";
+import { freeName } from "@/lib/utils/free-name";
 import { atPath, isObject, textAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { readValue } from "../documents/read-document";
@@ -34,11 +35,10 @@ function ownBaseOf(own: string, shared: string): string {
 
 function nameFor(wanted: string, taken: Map<string, unknown>): string {
   const base = (wanted.match(/[A-Za-z0-9_-]+/g) ?? ["operation"]).join("_");
-  for (let count = 1; ; count++) {
+  return freeName(taken, (count) => {
     const suffix = count === 1 ? "" : `_${count}`;
-    const name = base.slice(0, MAX_NAME_LENGTH - suffix.length) + suffix;
-    if (!taken.has(name)) return name;
-  }
+    return base.slice(0, MAX_NAME_LENGTH - suffix.length) + suffix;
+  });
 }
 
 /** The operations of an OpenAPI 3 document. Nothing is fetched, whatever the document refers to. */

@@ -39,22 +39,19 @@ export async function insertExperiment(
     snapshot: stringifyJson({ design, toolTokens }),
   };
   const graded = new Map(taken.map((trial) => [trial.position, trial]));
-  const open = Array.from({ length: trials }, (_, position) => ({
-    experiment_id: id,
-    position,
-  })).filter(({ position }) => !graded.has(position));
+  const trialRows = Array.from({ length: trials }, (_, position) => {
+    const trial = graded.get(position);
+    const result = trial && {
+      run_id: trial.runId,
+      grade: stringifyJson(trial.grade),
+      outage: 0 as const,
+    };
+    return { experiment_id: id, position, ...result };
+  });
   await db.transaction().execute(async (tx) => {
     await tx.insertInto("experiments").values(row).execute();
-    for (const some of chunks(open)) await tx.insertInto("trials").values(some).execute();
+    for (const some of chunks(trialRows)) await tx.insertInto("trials").values(some).execute();
     for (const some of chunks(taken)) {
-      const rows = some.map(({ position, runId, grade }) => ({
-        experiment_id: id,
-        position,
-        run_id: runId,
-        grade: stringifyJson(grade),
-        outage: 0 as const,
-      }));
-      await tx.insertInto("trials").values(rows).execute();
       const runIds = some.map(({ runId }) => runId);
       await tx.updateTable("runs").set({ experiment_id: id }).where("id", "in", runIds).execute();
     }

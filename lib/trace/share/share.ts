@@ -1,7 +1,8 @@
 // A share is made in two steps: allow-lists decide which fields leave, and then a mask hides keys.
+
 import type { RunEvent } from "@/lib/domain/event";
 import type { Run, RunSetup } from "@/lib/domain/run";
-import { memoized } from "@/lib/utils/collections";
+import { getOrInsert, memoized } from "@/lib/utils/collections";
 import { allow, fields } from "./allow-list";
 import { lastWordAt, type Mask, maskStream, maskValue } from "./mask";
 import { createEventFilter } from "./share-events";
@@ -34,9 +35,7 @@ export function createEventSharer(
     if (event.type === "step-retry" || event.type === "step-end") streams.clear();
     if (event.type === "step-delta") {
       const key = `${event.part} ${event.call}`;
-      const stream = streams.get(key) ?? maskStream(rules.mask);
-      streams.set(key, stream);
-      event.text = stream(event.text);
+      event.text = getOrInsert(streams, key, () => maskStream(rules.mask))(event.text);
     }
     return maskEvent(event, rules.mask);
   };
