@@ -1,7 +1,7 @@
-import { Plus, X } from "lucide-react";
+import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { ToolSelect } from "@/components/guards/tool-select";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button, RemoveButton } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/input";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { parametersOf } from "@/lib/schema/parameters";
@@ -62,12 +62,10 @@ export function ExpectedCalls({ calls, tools, showErrors, onChange }: Props): Re
                 </p>
               )}
             </div>
-            <IconButton
+            <RemoveButton
               label={`Remove tool ${at + 1}`}
               onClick={() => onChange(calls.toSpliced(at, 1))}
-            >
-              <X />
-            </IconButton>
+            />
           </div>
         );
       })}

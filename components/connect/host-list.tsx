@@ -1,9 +1,9 @@
 "use client";
 
-import { KeyRound, X } from "lucide-react";
+import { KeyRound } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useProject, useProjectActions } from "@/components/project/store";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button, IconButton, RemoveButton } from "@/components/ui/button";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input } from "@/components/ui/input";
@@ -62,11 +62,7 @@ function HostRow({ origin, secrets, wanted }: RowProps): ReactNode {
         <IconButton size="sm" label={`Add a secret for ${origin}`} onClick={() => setNaming(true)}>
           <KeyRound />
         </IconButton>
-        {!wanted && (
-          <IconButton size="sm" label={`Remove ${origin}`} onClick={remove}>
-            <X />
-          </IconButton>
-        )}
+        {!wanted && <RemoveButton size="sm" label={`Remove ${origin}`} onClick={remove} />}
       </div>
       <ul className="flex flex-col gap-1.5 pl-9 empty:hidden">
         {names.map((name) => (

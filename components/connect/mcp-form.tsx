@@ -2,8 +2,7 @@
 
 import type { ReactNode } from "react";
 import { useProject } from "@/components/project/store";
-import { Field } from "@/components/ui/field";
-import { Select } from "@/components/ui/input";
+import { SelectField } from "@/components/ui/select-field";
 import type { McpHandler } from "@/lib/domain/tool";
 import { AddServer } from "./add-server";
 import { ServerCard } from "./server-card";
@@ -25,28 +24,28 @@ export function McpForm({ saved, onChange }: Props): ReactNode {
   return (
     <div className="flex flex-col gap-3">
       {offered.length > 0 && (
-        <Field label="Call this tool of a server" hint="It gets the arguments as they are.">
-          <Select
-            value={isKnown ? keyOf(saved) : ""}
-            onChange={({ target }) => {
-              const chosen = offered.find((each) => keyOf(each) === target.value);
-              if (chosen) onChange(chosen);
-            }}
-          >
-            {!isKnown && <option value="">Choose a tool…</option>}
-            {servers.map(({ id, server }) => (
-              <optgroup key={id} label={server.name}>
-                {offered
-                  .filter(({ sourceId }) => sourceId === id)
-                  .map((each) => (
-                    <option key={each.tool} value={keyOf(each)}>
-                      {each.tool}
-                    </option>
-                  ))}
-              </optgroup>
-            ))}
-          </Select>
-        </Field>
+        <SelectField
+          label="Call this tool of a server"
+          hint="It gets the arguments as they are."
+          value={isKnown ? keyOf(saved) : ""}
+          onChange={(choice) => {
+            const chosen = offered.find((each) => keyOf(each) === choice);
+            if (chosen) onChange(chosen);
+          }}
+        >
+          {!isKnown && <option value="">Choose a tool…</option>}
+          {servers.map(({ id, server }) => (
+            <optgroup key={id} label={server.name}>
+              {offered
+                .filter(({ sourceId }) => sourceId === id)
+                .map((each) => (
+                  <option key={each.tool} value={keyOf(each)}>
+                    {each.tool}
+                  </option>
+                ))}
+            </optgroup>
+          ))}
+        </SelectField>
       )}
       {servers
         .filter(({ id, server }) =>

@@ -1,12 +1,12 @@
 "use client";
 
-import { History, Plus, X } from "lucide-react";
+import { History, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
 import { useOperation } from "@/components/api/use-operation";
 import { JsonField } from "@/components/code/json-field";
 import { useProject } from "@/components/project/store";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button, RemoveButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Select } from "@/components/ui/input";
@@ -119,13 +119,11 @@ export function MockForm({ tool, mock, onChange }: Props): ReactNode {
               checked={entry.isError ?? false}
               onChange={(isError) => change(index, { isError })}
             />
-            <IconButton
+            <RemoveButton
               size="sm"
               label="Remove this answer"
               onClick={() => setEntries(entries.toSpliced(index, 1))}
-            >
-              <X />
-            </IconButton>
+            />
           </div>
         </fieldset>
       ))}

@@ -1,7 +1,7 @@
-import { Plus, X } from "lucide-react";
+import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { ModelButton } from "@/components/model/model-button";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button, RemoveButton } from "@/components/ui/button";
 import { Group } from "@/components/ui/group";
 import type { ModelSettings } from "@/lib/domain/model";
 
@@ -21,12 +21,10 @@ export function ModelList({ models, onChange }: ModelsProps): ReactNode {
             onChange={(changed) => onChange(models.with(at, changed))}
           />
           {models.length > 1 && (
-            <IconButton
+            <RemoveButton
               label={`Remove model ${at + 1}`}
               onClick={() => onChange(models.toSpliced(at, 1))}
-            >
-              <X />
-            </IconButton>
+            />
           )}
         </div>
       ))}

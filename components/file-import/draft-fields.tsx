@@ -1,7 +1,7 @@
 import clsx from "clsx";
-import { FileCode, X } from "lucide-react";
+import { FileCode } from "lucide-react";
 import { type ReactNode, useRef } from "react";
-import { IconButton } from "@/components/ui/button";
+import { RemoveButton } from "@/components/ui/button";
 import { withLineEndsOf } from "@/lib/domain/pasted-text";
 import type { Import } from "./use-import";
 
@@ -49,13 +49,11 @@ export function DraftContent({
         <li key={at} className="flex h-9 items-center gap-2 pr-1.5 pl-2.5">
           <FileCode className="text-muted" />
           <span className="grow truncate font-mono text-xs">{file.path}</span>
-          <IconButton
+          <RemoveButton
             size="sm"
             label={`Remove ${file.path}`}
             onClick={() => change({ files: draft.files.filter((other) => other !== file) })}
-          >
-            <X />
-          </IconButton>
+          />
         </li>
       ))}
     </ul>

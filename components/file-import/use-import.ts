@@ -1,5 +1,6 @@
 import { useState } from "react";
 import type { SourceFile } from "@/lib/domain/source";
+import { uniqueBy } from "@/lib/utils/collections";
 import { readFiles } from "./read-files";
 import { useDropAndPaste } from "./use-drop-and-paste";
 
@@ -35,10 +36,8 @@ export function useImport(
     const read = await readFiles(files);
     if (!read.ok) return change({ error: read.error });
     setDraft((before = EMPTY) => {
-      const distinct = new Map(
-        [...before.files, ...read.value].map((file) => [file[identity], file]),
-      );
-      return { text: before.text, files: [...distinct.values()] };
+      const files = uniqueBy([...before.files, ...read.value], (file) => file[identity]);
+      return { text: before.text, files };
     });
   }
 

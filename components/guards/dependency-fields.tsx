@@ -1,6 +1,6 @@
-import { Plus, X } from "lucide-react";
+import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button, RemoveButton } from "@/components/ui/button";
 import { Input, Select } from "@/components/ui/input";
 import type { ToolSettings, ToolSpec } from "@/lib/domain/tool";
 import { topLevelNames } from "./field-names";
@@ -50,13 +50,11 @@ export function DependencyFields({ tool, others, value, onChange }: Props): Reac
               value={dependency.tool}
               onChange={(id = "") => change({ tool: id })}
             />
-            <IconButton
+            <RemoveButton
               size="sm"
               label={`Stop chaining ${parameter}`}
               onClick={() => onChange(value.toSpliced(index, 1))}
-            >
-              <X />
-            </IconButton>
+            />
           </div>
         );
       })}

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
-import { Select } from "@/components/ui/input";
+import { SelectField } from "@/components/ui/select-field";
 import { SettledInput } from "@/components/ui/settled-input";
 import { EMBEDDING_PROVIDERS, isEmbeddingProvider } from "@/lib/models/embedding-model";
 import { PROVIDERS } from "@/lib/models/providers";
@@ -25,15 +25,9 @@ export function EmbeddingFields({ value = "", onChange, onReady }: Props): React
     onChange(isEmbeddingProvider(next) ? `${next}:${EMBEDDING_PROVIDERS[next]}` : undefined);
   return (
     <div className="flex flex-col gap-2">
-      <Field label="Embedding model">
-        <Select
-          value={provider}
-          onChange={({ target }) => switchTo(target.value)}
-          options={OPTIONS}
-        >
-          <option value="">None: words alone</option>
-        </Select>
-      </Field>
+      <SelectField label="Embedding model" value={provider} onChange={switchTo} options={OPTIONS}>
+        <option value="">None: words alone</option>
+      </SelectField>
       {provider === "local" && <LocalDownload key={id} id={id} onReady={onReady} />}
       {provider && provider !== "local" && (
         <Field

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
-import { Select } from "@/components/ui/input";
+import { SelectField } from "@/components/ui/select-field";
 import { SettledInput } from "@/components/ui/settled-input";
 import type { ModelSettings } from "@/lib/domain/model";
 import { CATALOGUE, entryOf, formatSize } from "@/lib/models/local/catalogue";
@@ -13,16 +13,14 @@ export function LocalFields({ value, onChange }: Props): ReactNode {
   const choose = (id: string): void => onChange({ ...value, id });
   return (
     <>
-      <Field label="Local model" hint={entry?.hint}>
-        <Select value={entry?.id ?? ""} onChange={({ target }) => choose(target.value)}>
-          {CATALOGUE.filter(({ kind }) => kind === "chat").map(({ id, label, bytes }) => (
-            <option key={id} value={id}>
-              {label} ({formatSize(bytes)})
-            </option>
-          ))}
-          <option value="">A GGUF file that I have</option>
-        </Select>
-      </Field>
+      <SelectField label="Local model" hint={entry?.hint} value={entry?.id ?? ""} onChange={choose}>
+        {CATALOGUE.filter(({ kind }) => kind === "chat").map(({ id, label, bytes }) => (
+          <option key={id} value={id}>
+            {label} ({formatSize(bytes)})
+          </option>
+        ))}
+        <option value="">A GGUF file that I have</option>
+      </SelectField>
       {!entry && (
         <Field label="Path" hint="On the machine that Whetstone runs on.">
           <SettledInput

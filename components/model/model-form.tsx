@@ -4,8 +4,7 @@ import { Download } from "lucide-react";
 import { Fragment, type ReactNode, useRef } from "react";
 import { Button } from "@/components/ui/button";
 import { Disclosure } from "@/components/ui/disclosure";
-import { Field } from "@/components/ui/field";
-import { Select } from "@/components/ui/input";
+import { SelectField } from "@/components/ui/select-field";
 import type { ModelSettings, Provider } from "@/lib/domain/model";
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -45,13 +44,12 @@ export function ModelForm({ value, onChange, tools }: Props): ReactNode {
 
   return (
     <div className="flex flex-col gap-3">
-      <Field label="Provider">
-        <Select
-          value={value.provider}
-          onChange={({ target }) => switchTo(target.value)}
-          options={Object.entries(PROVIDERS).map(([provider, { label }]) => [provider, label])}
-        />
-      </Field>
+      <SelectField
+        label="Provider"
+        value={value.provider}
+        onChange={switchTo}
+        options={Object.entries(PROVIDERS).map(([provider, { label }]) => [provider, label])}
+      />
       {value.provider === "builtin" ? (
         <>
           <p className="text-muted">

@@ -1,7 +1,6 @@
 import type { ReactNode } from "react";
-import { Field } from "@/components/ui/field";
-import { Select } from "@/components/ui/input";
 import { NumberField } from "@/components/ui/number-input";
+import { SelectField } from "@/components/ui/select-field";
 import { MODEL_TIMEOUT_MS } from "@/lib/domain/guard-presets";
 import type { ModelSettings, ToolChoice } from "@/lib/domain/model";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -9,7 +8,7 @@ import { PROVIDERS } from "@/lib/models/providers";
 
 type Props = { value: ModelSettings; onChange: (value: ModelSettings) => void; tools: ToolSpec[] };
 
-const CONTROL = "w-44 shrink-0";
+const ROW = { inline: true, className: "w-44 shrink-0" };
 
 export function countSet(value: ModelSettings): number {
   const { toolChoice, temperature, maxOutputTokens, parallelToolCalls, strict, timeoutMs } = value;
@@ -22,46 +21,39 @@ export function RequestFields({ value, onChange, tools }: Props): ReactNode {
   const { format, strictTarget } = PROVIDERS[value.provider];
   return (
     <div className="flex flex-col gap-2 pb-1">
-      <Field inline label="Tool choice">
-        <ToolChoiceSelect
-          value={value.toolChoice}
-          tools={tools}
-          onChange={(toolChoice) => set({ toolChoice })}
-        />
-      </Field>
+      <ToolChoiceField
+        value={value.toolChoice}
+        tools={tools}
+        onChange={(toolChoice) => set({ toolChoice })}
+      />
       {format !== "gemini" && (
-        <Field inline label="Parallel calls">
-          <Select
-            className={CONTROL}
-            value={String(value.parallelToolCalls ?? "")}
-            onChange={({ target }) =>
-              set({ parallelToolCalls: target.value ? target.value === "true" : undefined })
-            }
-          >
-            <option value="">Not set</option>
-            <option value="true">Allowed</option>
-            <option value="false">One call a step</option>
-          </Select>
-        </Field>
+        <SelectField
+          label="Parallel calls"
+          {...ROW}
+          value={String(value.parallelToolCalls ?? "")}
+          onChange={(choice) => set({ parallelToolCalls: choice ? choice === "true" : undefined })}
+        >
+          <option value="">Not set</option>
+          <option value="true">Allowed</option>
+          <option value="false">One call a step</option>
+        </SelectField>
       )}
       {strictTarget && (
-        <Field inline label="Strict schemas">
-          <Select
-            className={CONTROL}
-            value={value.strict ? "on" : ""}
-            onChange={({ target }) => set({ strict: target.value === "on" || undefined })}
-          >
-            <option value="">Off</option>
-            <option value="on">On</option>
-          </Select>
-        </Field>
+        <SelectField
+          label="Strict schemas"
+          {...ROW}
+          value={value.strict ? "on" : ""}
+          onChange={(choice) => set({ strict: choice === "on" || undefined })}
+        >
+          <option value="">Off</option>
+          <option value="on">On</option>
+        </SelectField>
       )}
       {format && (
         <>
           <NumberField
-            inline
             label="Temperature"
-            className={CONTROL}
+            {...ROW}
             min={0}
             max={2}
             step="any"
@@ -70,9 +62,8 @@ export function RequestFields({ value, onChange, tools }: Props): ReactNode {
             onChange={(temperature) => set({ temperature })}
           />
           <NumberField
-            inline
             label="Output cap, in tokens"
-            className={CONTROL}
+            {...ROW}
             min={1}
             max={10_000_000}
             placeholder="Not set"
@@ -80,9 +71,8 @@ export function RequestFields({ value, onChange, tools }: Props): ReactNode {
             onChange={(maxOutputTokens) => set({ maxOutputTokens })}
           />
           <NumberField
-            inline
             label="Timeout, in seconds"
-            className={CONTROL}
+            {...ROW}
             min={1}
             max={86_400}
             placeholder={String(MODEL_TIMEOUT_MS / 1000)}
@@ -104,7 +94,7 @@ type ChoiceProps = {
 /** Keeps a tool named "none" apart from the choice of none. */
 const TOOL = "tool:";
 
-function ToolChoiceSelect({ value = "auto", tools, onChange }: ChoiceProps): ReactNode {
+function ToolChoiceField({ value = "auto", tools, onChange }: ChoiceProps): ReactNode {
   const forced = typeof value === "object" ? value.toolId : undefined;
   const isMissing = forced !== undefined && !tools.some(({ id }) => id === forced);
 
@@ -114,10 +104,11 @@ function ToolChoiceSelect({ value = "auto", tools, onChange }: ChoiceProps): Rea
   }
 
   return (
-    <Select
-      className={CONTROL}
+    <SelectField
+      label="Tool choice"
+      {...ROW}
       value={typeof value === "object" ? TOOL + value.toolId : value}
-      onChange={({ target }) => choose(target.value)}
+      onChange={choose}
     >
       <option value="auto">Auto</option>
       <option value="required">Required</option>
@@ -130,6 +121,6 @@ function ToolChoiceSelect({ value = "auto", tools, onChange }: ChoiceProps): Rea
           </option>
         ))}
       </optgroup>
-    </Select>
+    </SelectField>
   );
 }

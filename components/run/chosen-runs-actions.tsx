@@ -4,10 +4,8 @@ import { type ReactNode, useState } from "react";
 import { Button } from "@/components/ui/button";
 import type { RunChoice } from "@/lib/domain/run";
 
-const DeleteRunsDialog = dynamic(
-  async () => (await import("./delete-runs-dialog")).DeleteRunsDialog,
-);
-const TracesDialog = dynamic(async () => (await import("./traces-dialog")).TracesDialog);
+const DeleteRunsDialog = dynamic(() => import("./delete-runs-dialog"));
+const TracesDialog = dynamic(() => import("./traces-dialog"));
 
 type Props = { projectId: string; choice: RunChoice; onDeleted: () => void };
 

@@ -19,7 +19,7 @@ function consequences({ dependents, links, live }: Outputs["runs"]["previewDelet
   ].filter((line) => line !== false);
 }
 
-export function DeleteRunsDialog({
+export default function DeleteRunsDialog({
   projectId,
   choice: given,
   onClose,

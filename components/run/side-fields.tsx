@@ -2,8 +2,7 @@ import type { ReactNode } from "react";
 import { ModelForm } from "@/components/model/model-form";
 import { useProject } from "@/components/project/store";
 import { Disclosure } from "@/components/ui/disclosure";
-import { Field } from "@/components/ui/field";
-import { Select } from "@/components/ui/input";
+import { SelectField } from "@/components/ui/select-field";
 import type { Variant } from "@/lib/domain/edit";
 import type { ModelSettings } from "@/lib/domain/model";
 import { modelLabel } from "@/lib/models/providers";
@@ -25,20 +24,17 @@ export function SideFields({
   const tools = useProject(({ analysis }) => analysis.edited);
   return (
     <div className="flex min-w-0 flex-col gap-2">
-      <Field label="Variant">
-        <Select
-          value={value.variant.id}
-          onChange={({ target }) =>
-            onChange({ ...value, variant: variants[target.selectedIndex] ?? AS_WRITTEN })
-          }
-        >
-          {variants.map(({ id, name, edits }) => (
-            <option key={id} value={id}>
-              {id ? `${name} (${plural(edits.length, "edit")})` : name}
-            </option>
-          ))}
-        </Select>
-      </Field>
+      <SelectField
+        label="Variant"
+        value={value.variant.id}
+        onChange={(choice) =>
+          onChange({ ...value, variant: variants.find(({ id }) => id === choice) ?? AS_WRITTEN })
+        }
+        options={variants.map(({ id, name, edits }) => [
+          id,
+          id ? `${name} (${plural(edits.length, "edit")})` : name,
+        ])}
+      />
       <Disclosure summary={<span className="truncate">Model: {modelLabel(value.model)}</span>}>
         <ModelForm
           value={value.model}

@@ -13,7 +13,7 @@ import { plural } from "@/lib/utils/phrases";
 
 type Props = { projectId: string; choice: RunChoice; onClose: () => void };
 
-export function TracesDialog({ projectId, choice, onClose }: Props): ReactNode {
+export default function TracesDialog({ projectId, choice, onClose }: Props): ReactNode {
   const [content, setContent] = useState(false);
   const [endpoint, setEndpoint] = useState("");
   const [headers, setHeaders] = useState("");

@@ -1,6 +1,5 @@
 import type { ReactNode } from "react";
-import { Field } from "@/components/ui/field";
-import { Select } from "@/components/ui/input";
+import { SelectField } from "@/components/ui/select-field";
 
 const DAYS = { 0: "When revoked", 1: "After a day", 7: "After a week", 30: "After 30 days" };
 
@@ -8,12 +7,12 @@ type Props = { days: number | undefined; onChange: (days: number | undefined) =>
 
 export function ExpiryField({ days = 0, onChange }: Props): ReactNode {
   return (
-    <Field inline label="Links expire">
-      <Select
-        value={days}
-        onChange={({ target }) => onChange(Number(target.value) || undefined)}
-        options={Object.entries(DAYS)}
-      />
-    </Field>
+    <SelectField
+      inline
+      label="Links expire"
+      value={days}
+      onChange={(choice) => onChange(Number(choice) || undefined)}
+      options={Object.entries(DAYS)}
+    />
   );
 }

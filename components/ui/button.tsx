@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import { X } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 
 const VARIANTS = {
@@ -40,5 +41,14 @@ export function IconButton({
       className={clsx(BASE, VARIANTS[variant], size === "sm" ? "size-6" : "size-7", className)}
       {...props}
     />
+  );
+}
+
+/** Takes an item out of a list. */
+export function RemoveButton(props: ButtonProps & { label: string }): ReactNode {
+  return (
+    <IconButton {...props}>
+      <X />
+    </IconButton>
   );
 }

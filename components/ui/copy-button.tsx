@@ -9,11 +9,10 @@ const ICONS = { idle: <Copy />, copied: <Check />, failed: <X /> };
 type Props = ButtonProps & {
   /** A function, where the text is costly to make. */
   text: string | (() => string);
-  label?: string;
 };
 
 /** An icon alone, or with `children` a button with words. */
-export function CopyButton({ text, label = "Copy", children, ...props }: Props): ReactNode {
+export function CopyButton({ text, children, ...props }: Props): ReactNode {
   const [state, setState] = useState<keyof typeof ICONS>("idle");
   async function copy(): Promise<void> {
     try {
@@ -33,7 +32,7 @@ export function CopyButton({ text, label = "Copy", children, ...props }: Props):
       {outcome ?? children}
     </Button>
   ) : (
-    <IconButton label={outcome ?? label} size="sm" onClick={copy} {...props}>
+    <IconButton label={outcome ?? "Copy"} size="sm" onClick={copy} {...props}>
       {ICONS[state]}
     </IconButton>
   );

@@ -1,11 +1,10 @@
+import { MAX_TIMER_MS } from "@/lib/utils/stopwatch";
+
 export type Clock = {
   now: () => number;
   /** Returns the function that cancels it. */
   after: (ms: number, action: () => void) => () => void;
 };
-
-/** With a longer delay, `setTimeout` fires immediately. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export const systemClock: Clock = {
   now: () => performance.now(),

@@ -1,3 +1,4 @@
+import { Readable } from "node:stream";
 import { LRUCache } from "lru-cache";
 import type { Json } from "@/lib/domain/json";
 import type { ModelSettings } from "@/lib/domain/model";
@@ -58,16 +59,12 @@ export function createEmbed(
   };
 }
 
-async function embedLocally(
+function embedLocally(
   { id }: ModelSettings,
   { host }: { host: LocalRunner },
   texts: string[],
 ): Promise<Float32Array[]> {
-  const vectors: Float32Array[] = [];
-  for await (const vector of host.run<Float32Array>({ id, kind: "embedding" }, texts)) {
-    vectors.push(vector);
-  }
-  return vectors;
+  return Readable.from(host.run({ id, kind: "embedding" }, texts)).toArray();
 }
 
 async function embedWithProvider(

@@ -1,6 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Issue } from "@/lib/domain/tool";
-import { groupBy } from "@/lib/utils/collections";
+import { groupBy, uniqueBy } from "@/lib/utils/collections";
 import { asText, atPath, isObject } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { createEvaluator, type Evaluator, type KeywordError } from "./evaluate";
@@ -39,8 +39,7 @@ const UNITS: Record<string, string> = { Length: "character", Items: "item", Prop
 export function validate(schema: JsonObject, value: Json): Issue[] {
   try {
     const evaluator = createEvaluator(schema, value);
-    const issues = explain(evaluator.errors(), evaluator);
-    return [...new Map(issues.map((issue) => [issue.message, issue])).values()];
+    return uniqueBy(explain(evaluator.errors(), evaluator), ({ message }) => message);
   } catch (error) {
     return [uncheckable(error)];
   }

@@ -60,3 +60,8 @@ export function withoutUndefined<Value extends object>(value: Value): Value {
 export function toggled<Item>(list: Item[], item: Item, isIn: boolean): Item[] {
   return isIn ? [...list, item] : list.filter((each) => each !== item);
 }
+
+/** One item for each key: the last with that key, in the place of the first. */
+export function uniqueBy<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}

@@ -1,9 +1,9 @@
 "use client";
 
-import { Plus, X } from "lucide-react";
+import { Plus } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
 import { useProject, useProjectActions } from "@/components/project/store";
-import { Button, IconButton } from "@/components/ui/button";
+import { Button, RemoveButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
@@ -40,9 +40,7 @@ function ParameterRow({ row, onChange, onRemove }: RowProps): ReactNode {
           checked={row.required}
           onChange={(required) => onChange({ required })}
         />
-        <IconButton label="Remove parameter" size="sm" onClick={onRemove}>
-          <X />
-        </IconButton>
+        <RemoveButton label="Remove parameter" size="sm" onClick={onRemove} />
       </div>
       {row.type === "choice" && (
         <Input

@@ -8,9 +8,8 @@ import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
-import { Field } from "@/components/ui/field";
 import { InlineCode } from "@/components/ui/inline-code";
-import { Select } from "@/components/ui/input";
+import { SelectField } from "@/components/ui/select-field";
 import { Spinner } from "@/components/ui/spinner";
 import { TextChange } from "@/components/ui/text-change";
 import type { SourceFile } from "@/lib/domain/source";
@@ -72,13 +71,13 @@ export default function TakeEditsDialog({ file, onClose }: Props): ReactNode {
     >
       <div className="flex min-h-32 flex-col gap-3">
         {others.length > 0 && (
-          <Field inline label="From">
-            <Select
-              value={projectId}
-              onChange={({ target }) => setProjectId(target.value)}
-              options={others.map(({ id, name }) => [id, name])}
-            />
-          </Field>
+          <SelectField
+            inline
+            label="From"
+            value={projectId}
+            onChange={setProjectId}
+            options={others.map(({ id, name }) => [id, name])}
+          />
         )}
         {loading && <Spinner className="m-auto text-faint" />}
         <ErrorCallout error={error} />

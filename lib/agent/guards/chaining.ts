@@ -1,5 +1,5 @@
 import type { Json } from "@/lib/domain/json";
-import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
+import { canonicalJson, isObject, stringifyJson, valueAt } from "@/lib/utils/json";
 import { structuredPart } from "@/lib/utils/mcp";
 import type { Call, CallTarget, Sibling } from "../call";
 import type { CallFailure } from "../ending";
@@ -28,7 +28,7 @@ export async function fillDependencies(
     const stopped = call.scope.failure();
     if (stopped) return stopped;
 
-    const given = Object.hasOwn(input, parameter) ? (input[parameter] ?? null) : null;
+    const given = valueAt(input, parameter) ?? null;
     const known = turn.knownResults.filter((result) => result.toolId === toolId);
     const isGiven = (value: Json): boolean => canonicalJson(value) === canonicalJson(given);
     if (known.some(({ value }) => valuesAt(value, field).some(isGiven))) continue;
@@ -68,13 +68,10 @@ export async function fillDependencies(
 
 /** Follows a dotted path. An array gives a value for each item, unless the path names an index. */
 function valuesAt(root: Json, path: string): Json[] {
-  const step = (value: Json, key: string): Json[] => {
-    if (!Array.isArray(value))
-      return isObject(value) && Object.hasOwn(value, key) ? [value[key] ?? null] : [];
-    return /^\d+$/.test(key)
-      ? [value[Number(key)] ?? null]
-      : value.flatMap((item) => step(item, key));
-  };
+  const step = (value: Json, key: string): Json[] =>
+    Array.isArray(value) && !/^\d+$/.test(key)
+      ? value.flatMap((item) => step(item, key))
+      : [valueAt(value, key) ?? null];
   return (path.match(/[^.[\]]+/g) ?? [])
     .reduce<Json[]>(
       (values, key) => values.flatMap((value) => step(value, key)),

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Guards } from "@/lib/domain/guards";
 import type { Json } from "@/lib/domain/json";
+import { uniqueBy } from "@/lib/utils/collections";
 import { plural } from "@/lib/utils/phrases";
 import type { Call } from "../call";
 import { type CallEnding, type CallFailure, contentOf } from "../ending";
@@ -28,9 +29,7 @@ export function createRepeatWatch({ on, times }: Guards["repeatedCalls"]): Repea
         for (const [signature, { wrote }] of streaks) if (!wrote) streaks.delete(signature);
       }
       // Identical calls in one step count once, as the model had seen none of their results.
-      for (const { call, ending } of new Map(
-        step.map((end) => [end.call.signature, end]),
-      ).values()) {
+      for (const { call, ending } of uniqueBy(step, ({ call }) => call.signature)) {
         if (ending.outcome === "repeated-call") continue;
         const result = contentOf(ending);
         const before = streaks.get(call.signature);

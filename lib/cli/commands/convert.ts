@@ -4,6 +4,7 @@ import { describeChange } from "@/lib/schema/targets/conversion-state";
 import { convertTools } from "@/lib/schema/targets/convert";
 import { TARGET_LABELS, type Target } from "@/lib/schema/targets/target";
 import { estimateTokens } from "@/lib/schema/tokens";
+import { uniqueBy } from "@/lib/utils/collections";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { loadTools } from "../input/load-tools";
@@ -40,9 +41,10 @@ export async function convert(path: string, { target, json }: Flags): Promise<vo
     ...losses,
   ];
   // A serious conversion loss has already been reported as a warning.
-  const problems = [
-    ...new Map(all.toReversed().map((each) => [`${each.tool} ${each.message}`, each])).values(),
-  ].reverse();
+  const problems = uniqueBy(
+    all.toReversed(),
+    ({ tool, message }) => `${tool} ${message}`,
+  ).reverse();
   const tools = conversion.tools.map(({ definition }) => definition);
   const estimatedTokens = estimateTokens(tools);
   if (hasError(problems)) process.exitCode = 1;

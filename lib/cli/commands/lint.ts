@@ -5,6 +5,7 @@ import type { Place, Problem } from "@/lib/domain/source";
 import { lint, RULES } from "@/lib/lint/lint";
 import type { Target } from "@/lib/schema/targets/target";
 import { type ScoredPair, scoreEveryPair } from "@/lib/similarity/confusable";
+import { uniqueBy } from "@/lib/utils/collections";
 import { InputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
@@ -74,9 +75,7 @@ function report(findings: Finding[], pairs: ScoredPair[], toolCount: number): st
   for (const severity of ["note", "warning", "error"] satisfies Severity[]) {
     const some = findings.filter((finding) => finding.severity === severity);
     counts.unshift(plural(some.length, severity));
-    for (const [rule, { why, howToFix }] of new Map(
-      some.map((finding) => [finding.rule, finding]),
-    )) {
+    for (const { rule, why, howToFix } of uniqueBy(some, ({ rule }) => rule)) {
       lines.push(`${paint(COLOURS[severity], severity)} ${paint("bold", rule)}`);
       for (const { places, message } of some.filter((finding) => finding.rule === rule)) {
         lines.push(`  ${paint("cyan", where(places[0]))}${oneLine(message)}`);

@@ -4,6 +4,7 @@ import { blankFences, withoutBom } from "@/lib/domain/pasted-text";
 import type { SourceFile } from "@/lib/domain/source";
 import { keyOf } from "@/lib/sources/documents/find-entries";
 import { parseDocument, spanAt, type ValueSpan } from "@/lib/sources/documents/parse-document";
+import { placesIn } from "@/lib/sources/documents/read-document";
 import { InputError } from "@/lib/utils/errors";
 import { isObject } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
@@ -21,14 +22,9 @@ const DELIMITERS = [",", ";", "\t", "|"];
 /** A table may have a title and some notes above its header. */
 const MOST_ABOVE_HEADER = 20;
 
-/** Offsets must come in rising order. */
-function createLocator({ path, text }: SourceFile): (offset: number) => string {
-  let line = 1;
-  let next = text.indexOf("\n");
-  return (offset) => {
-    for (; next !== -1 && next < offset; next = text.indexOf("\n", next + 1)) line += 1;
-    return `${path}:${line}`;
-  };
+function createLocator(file: SourceFile): (offset: number) => string {
+  const placeOf = placesIn(file, "");
+  return (offset) => `${file.path}:${placeOf(offset).line}`;
 }
 
 function documentRows(file: SourceFile): Row[] {

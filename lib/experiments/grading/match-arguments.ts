@@ -1,14 +1,9 @@
 import type { ExpectedCall } from "@/lib/domain/case";
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { propertiesOf } from "@/lib/schema/walk";
-import { compareNumbers, isNumeric, isObject, stringifyJson } from "@/lib/utils/json";
+import { atPath, compareNumbers, isNumeric, isObject, stringifyJson } from "@/lib/utils/json";
 import { code } from "@/lib/utils/phrases";
 
 const LONGEST_VALUE = 80;
-
-function own(object: JsonObject, name: string): Json | undefined {
-  return Object.hasOwn(object, name) ? object[name] : undefined;
-}
 
 function isSame(wanted: Json, given: Json | undefined): boolean {
   return isNumeric(wanted) && isNumeric(given)
@@ -30,7 +25,7 @@ function holds(wanted: Json, given: Json | undefined): boolean {
   if (!isObject(wanted)) return isSame(wanted, given);
   return (
     isObject(given) &&
-    Object.entries(wanted).every(([name, value]) => holds(value, own(given, name)))
+    Object.entries(wanted).every(([name, value]) => holds(value, atPath(given, [name])))
   );
 }
 
@@ -60,7 +55,7 @@ function unaccepted(accepted: JsonObject, given: JsonObject): string | undefined
   return Object.keys({ ...accepted, ...given }).find(
     (name) =>
       !Object.hasOwn(accepted, name) ||
-      !optionsOf(accepted, name).some((option) => fits(option, own(given, name))),
+      !optionsOf(accepted, name).some((option) => fits(option, atPath(given, [name]))),
   );
 }
 
@@ -77,11 +72,10 @@ export function wrongValue(
   schema: JsonObject,
 ): string | undefined {
   const say = (name: string, right: string): string =>
-    `${code(name)} was ${shown(own(given, name))}, and should be ${right}`;
+    `${code(name)} was ${shown(atPath(given, [name]))}, and should be ${right}`;
 
   for (const [name, value] of Object.entries(wanted)) {
-    const property = own(propertiesOf(schema), name);
-    const byDefault = isObject(property) ? property.default : undefined;
+    const byDefault = atPath(schema, ["properties", name, "default"]);
     if (!holds(value, Object.hasOwn(given, name) ? given[name] : byDefault)) {
       return say(name, shown(value));
     }

@@ -6,6 +6,7 @@ import type { ModelSettings } from "@/lib/domain/model";
 import { AS_WRITTEN, activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import { modelLabel } from "@/lib/models/providers";
+import { uniqueBy } from "@/lib/utils/collections";
 import { canonicalJson } from "@/lib/utils/json";
 import { seededRandom, shuffled } from "@/lib/utils/random";
 import { takesSteps } from "../cases/takes-steps";
@@ -97,11 +98,7 @@ export function toolsetSizeStudy(project: Project, toolCount: number): Study {
 }
 
 export function modelsStudy(project: Project, models: ModelSettings[]): Study {
-  const distinct = [
-    ...new Map(
-      models.filter(({ id }) => id).map((model) => [canonicalJson(model), model]),
-    ).values(),
-  ];
+  const distinct = uniqueBy(models, canonicalJson).filter(({ id }) => id);
   if (distinct.length < 2) return { lacking: "It needs two different models. Add another." };
   const labels = distinct.map(modelLabel);
   const arms = distinct.map((model, at) => {

@@ -2,6 +2,7 @@ import type { JsonObject } from "@/lib/domain/json";
 import type { ToolChoice } from "@/lib/domain/model";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { wordsOf } from "@/lib/similarity/words";
+import { uniqueBy } from "@/lib/utils/collections";
 import { canonicalJson } from "@/lib/utils/json";
 import { chooseTools } from "./choose-tools";
 import { fillArguments } from "./fill-arguments";
@@ -36,13 +37,9 @@ export function planCalls(
   const calls = chosen.flatMap(({ tool, clauses, runnerUp }) =>
     callsForClauses(tool, clauses, turn).map((call) => ({ ...call, runnerUp: runnerUp?.name })),
   );
-  const distinct = new Map(
-    (calls.length > 0 ? calls : followUp(turn, tools)).map((call) => [
-      canonicalJson([call.tool.id, call.arguments]),
-      call,
-    ]),
-  );
-  return [...distinct.values()].slice(0, MAX_CALLS);
+  const wanted = calls.length > 0 ? calls : followUp(turn, tools);
+  const distinct = uniqueBy(wanted, (call) => canonicalJson([call.tool.id, call.arguments]));
+  return distinct.slice(0, MAX_CALLS);
 }
 
 /** One call, or one for each item where the text lists several values for one parameter. */

@@ -1,8 +1,7 @@
 import { MODEL_TIMEOUT_MS } from "@/lib/domain/guard-presets";
 import type { ModelError } from "@/lib/domain/model";
+import { MAX_TIMER_MS } from "@/lib/utils/stopwatch";
 
-/** With a longer delay, `setTimeout` fires at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 /** Providers send keep-alives while a model thinks, but so does a proxy whose provider is stuck. */
 const KEEP_ALIVE_FACTOR = 3;
 

@@ -1,6 +1,6 @@
 import type { LanguageModelV3FunctionTool } from "@ai-sdk/provider";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { type ConvertedTool, convertTools } from "@/lib/schema/targets/convert";
+import { type ConvertedTool, convertTools, memoizedByTarget } from "@/lib/schema/targets/convert";
 import type { Target } from "@/lib/schema/targets/target";
 
 type ProviderTool = ConvertedTool & { spec: ToolSpec };
@@ -16,19 +16,15 @@ export type ProviderTools = {
   bySpecName: Map<string, ProviderTool>;
 };
 
-const converted = new WeakMap<ToolSpec[], ProviderTools>();
-
 /** Converts a list once, however many steps and trials send it. */
-export function toProviderTools(specs: ToolSpec[], target: Target): ProviderTools {
-  const known = converted.get(specs);
-  if (known?.target === target) return known;
+export const toProviderTools = memoizedByTarget((specs: ToolSpec[], target): ProviderTools => {
   const byId = new Map(specs.map((spec) => [spec.id, spec]));
   const conversion = convertTools(specs, target);
   const list = conversion.tools.flatMap((tool) => {
     const spec = byId.get(tool.toolId);
     return spec ? [{ ...tool, spec }] : [];
   });
-  const tools: ProviderTools = {
+  return {
     target,
     list,
     omitted: conversion.problems
@@ -44,6 +40,4 @@ export function toProviderTools(specs: ToolSpec[], target: Target): ProviderTool
     byWireName: new Map(list.map((tool) => [tool.name, tool])),
     bySpecName: new Map(list.map((tool) => [tool.spec.name, tool])),
   };
-  converted.set(specs, tools);
-  return tools;
-}
+});

@@ -3,7 +3,7 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { hasError } from "@/lib/domain/problems";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { getOrInsert, memoized } from "@/lib/utils/collections";
+import { getOrInsert, memoized, uniqueBy } from "@/lib/utils/collections";
 import { atPath, isObject } from "@/lib/utils/json";
 import { acceptsNull, flatten, shapesOf } from "../shapes";
 import { itemSchema, nestsDeeperThan, nodesOf, propertiesOf, requiredOf } from "../walk";
@@ -40,7 +40,8 @@ type ConvertedSchema = Pick<ConversionState, "aliases" | "changes"> & {
   problems: TargetProblem[];
 };
 
-function memoizedByTarget<Key extends object, Result>(
+/** As `memoized`, with one result for each target. */
+export function memoizedByTarget<Key extends object, Result>(
   compute: (key: Key, target: Target) => Result,
 ): (key: Key, target: Target) => Result {
   const resultsFor = memoized((_key: Key) => new Map<Target, Result>());
@@ -70,8 +71,7 @@ const convertSchema = memoizedByTarget((root: JsonObject, target): ConvertedSche
     const warnings = refusals.map((why) => warning(`Sent without strict mode. ${why}`));
     return { ...loose, problems: [...warnings, ...loose.problems] };
   }
-  const distinct = new Map(state.changes.map((change) => [change.path + change.message, change]));
-  const changes = [...distinct.values()];
+  const changes = uniqueBy(state.changes, ({ path, message }) => path + message);
   const reshaped = changes.filter(({ kind, keyword }) =>
     (kind === "lost" ? ["prefixItems", "$ref"] : ["items"]).includes(keyword),
   );

@@ -57,7 +57,7 @@ export function readValue(file: SourceFile): Json {
   );
 }
 
-function placesIn({ path, text }: SourceFile, sourceId: string): (offset: number) => Place {
+export function placesIn({ path, text }: SourceFile, sourceId: string): (offset: number) => Place {
   const lines = new LineCounter();
   const start = text.length - withoutBom(text).length;
   lines.addNewLine(start);

@@ -4,27 +4,18 @@ import type { Json } from "@/lib/domain/json";
 import { BOM } from "@/lib/domain/pasted-text";
 import { asText, stringifyJson } from "@/lib/utils/json";
 
-/** What is not known is null. */
-const COLUMNS: Record<string, (call: LoggedCall) => Json | undefined> = {
-  time: ({ at }) => new Date(at).toISOString(),
-  run: ({ runId }) => runId,
-  seq: ({ seq }) => seq,
-  origin: ({ origin }) => origin,
-  model: ({ model }) => model,
-  variant: ({ variant }) => variant,
-  tool: ({ tool }) => tool,
-  name: ({ name }) => name,
-  outcome: ({ outcome }) => outcome,
-  attempts: ({ attempts }) => attempts,
-  latencyMs: ({ latencyMs }) => latencyMs && Number(latencyMs.toFixed(2)),
-  mock: ({ mock }) => mock,
-  injected: ({ injected }) => injected,
-  fields: ({ fields }) => fields,
-  reaction: ({ reaction }) => reaction,
-  arguments: (call) => call.arguments,
-  result: ({ result }) => result,
-  resultLength: ({ resultLength }) => resultLength,
-};
+const COLUMNS = [
+  ...(["time", "run", "seq", "origin", "model", "variant", "tool", "name", "outcome"] as const),
+  ...(["attempts", "latencyMs", "mock", "injected", "fields", "reaction", "arguments"] as const),
+  ...(["result", "resultLength"] as const),
+];
+
+/** Each column's name and value. What is not known is null. */
+function cellsOf(call: LoggedCall): [string, Json][] {
+  const latencyMs = call.latencyMs && Number(call.latencyMs.toFixed(2));
+  const row = { ...call, time: new Date(call.at).toISOString(), run: call.runId, latencyMs };
+  return COLUMNS.map((name) => [name, row[name] ?? null]);
+}
 
 /** The library's own pattern misses text of several lines, and spreadsheets skip leading space. */
 const FORMULA = /^(?:\s*[=+\-@＝＋－＠]|[\t\r\n])/;
@@ -36,21 +27,13 @@ export const LOG_FORMATS = {
   jsonl: {
     type: "application/jsonl",
     head: "",
-    line(call: LoggedCall): string {
-      const entries = Object.entries(COLUMNS).map(([name, read]) => [name, read(call) ?? null]);
-      return `${stringifyJson(Object.fromEntries(entries))}\n`;
-    },
+    line: (call: LoggedCall): string => `${stringifyJson(Object.fromEntries(cellsOf(call)))}\n`,
   },
   csv: {
     type: "text/csv; charset=utf-8",
     // Without the byte order mark, Excel does not read it as UTF-8.
-    head: BOM + csvLine(Object.keys(COLUMNS)),
+    head: BOM + csvLine(COLUMNS),
     line: (call: LoggedCall): string =>
-      csvLine(
-        Object.values(COLUMNS).map((read) => {
-          const value = read(call) ?? "";
-          return typeof value === "object" ? asText(value) : value;
-        }),
-      ),
+      csvLine(cellsOf(call).map(([, cell]) => (cell instanceof Object ? asText(cell) : cell))),
   },
 };
