@@ -30,7 +30,7 @@ export const McpServer = z.object({
 export type McpServer = z.infer<typeof McpServer>;
 
 /** TypeScript modules that may import each other, or JSON or YAML documents. */
-export const FileSource = z.object({
+export const Source = z.object({
   kind: z.literal("files"),
   id: z.string(),
   files: z.array(SourceFile).min(1),
@@ -43,9 +43,6 @@ export const FileSource = z.object({
   /** Set when the file is the list that this server gave, so that compiling never contacts it. */
   server: McpServer.optional(),
 });
-export type FileSource = z.infer<typeof FileSource>;
-
-export const Source = z.discriminatedUnion("kind", [FileSource]);
 export type Source = z.infer<typeof Source>;
 
 /** Lines and columns count from 1. */

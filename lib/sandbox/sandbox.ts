@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import { LRUCache } from "lru-cache";
-import type { FileSource } from "@/lib/domain/source";
+import type { Source } from "@/lib/domain/source";
 import { charactersIn } from "@/lib/domain/source-size";
 import { memoized } from "@/lib/utils/collections";
 import { runTask } from "@/lib/utils/event-loop";
@@ -10,13 +10,13 @@ import { openSession, type Session } from "./session";
 
 export type Sandbox = {
   /** Splits a source into a program for the VM. The result is cached by content. */
-  prepare: (source: FileSource) => Promise<PreparedSource>;
+  prepare: (source: Source) => Promise<PreparedSource>;
   /** A fresh copy of the source's modules, whose random numbers follow from the seed. */
   open: (source: PreparedSource, seed?: number) => Session;
   close: () => Promise<void>;
 };
 
-export const contentKey = memoized(({ files, zod, aliases }: FileSource): string =>
+export const contentKey = memoized(({ files, zod, aliases }: Source): string =>
   hash("sha256", JSON.stringify([files, zod, aliases]), "base64"),
 );
 

@@ -1,4 +1,4 @@
-import type { FileSource, Place, Problem } from "@/lib/domain/source";
+import type { Place, Problem, Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { FoundTool } from "@/lib/sandbox/protocol";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
@@ -33,7 +33,7 @@ function toSpec(found: FoundTool, place: Place): ToolSpec | Problem {
 }
 
 /** Loads a source's modules in the sandbox and reads their tools. */
-export async function compileCode(source: FileSource, sandbox: Sandbox): Promise<CompiledCode> {
+export async function compileCode(source: Source, sandbox: Sandbox): Promise<CompiledCode> {
   const sourceId = source.id;
   const prepared = await sandbox.prepare(source);
   const session = sandbox.open(prepared);

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Compiled } from "@/lib/domain/analysis";
 import { LIMITS } from "@/lib/domain/limits";
-import type { FileSource, McpServer, Place, Problem, Source } from "@/lib/domain/source";
+import type { McpServer, Place, Problem, Source } from "@/lib/domain/source";
 import { charactersIn, isOversized } from "@/lib/domain/source-size";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { isDocument } from "@/lib/sandbox/is-document";
@@ -29,7 +29,7 @@ function refusal(message: string, place: Place): Problem {
   return { severity: "error", message, place };
 }
 
-async function compileFiles(source: FileSource, sandbox: Sandbox): Promise<CompiledCode> {
+async function compileFiles(source: Source, sandbox: Sandbox): Promise<CompiledCode> {
   const hasCode = !source.files.every(isDocument);
   const code = hasCode ? await compileCode(source, sandbox) : NO_CODE;
   const documents = await Promise.all(

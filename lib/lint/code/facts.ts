@@ -1,7 +1,7 @@
 import type { Place } from "@/lib/domain/source";
 
 /** The keys of one handler map, `switch` or chain of comparisons that picks code by a name. */
-export type Dispatcher = { keys: { name: string; place: Place }[] };
+export type Dispatcher = { name: string; place: Place }[];
 
 /** A tool as its code defines it. */
 export type ToolInCode = {

@@ -8,22 +8,19 @@ import type { Dispatcher } from "./facts";
 const HOLDS_TOOL_NAME = /^(name|tool|fn|func|(tool|fn|func|function)_?name)$/i;
 const HOLDS_HANDLERS = /handler|function|impl|executor|dispatch|tool_?map|registry/i;
 
-type Key = { name: string; node: t.Node };
+type PlaceOf = (node: t.Node) => Place;
 
-export function findDispatchers(
-  program: t.Program,
-  placeOf: (node: t.Node) => Place,
-): Dispatcher[] {
-  const maps: { label: string; keys: Key[] }[] = [];
+export function findDispatchers(program: t.Program, placeOf: PlaceOf): Dispatcher[] {
+  const maps: { label: string; keys: Dispatcher }[] = [];
   /** By the `switch`, or by the function that holds the comparisons. */
-  const branches = new Map<t.Node, Key[]>();
+  const branches = new Map<t.Node, Dispatcher>();
   /** `handlers[name]` and `handlers.get(name)` give `handlers`; `db.find` gives `db.find`. */
   const used = new Set<string>();
 
   function addBranch(owner: t.Node, subject: t.Node, node: t.Node | null | undefined): void {
     const name = node ? textOf(node) : undefined;
     if (!node || !name || !HOLDS_TOOL_NAME.test(lastNameOf(unwrap(subject)) ?? "")) return;
-    getOrInsert(branches, owner, () => []).push({ name, node });
+    getOrInsert(branches, owner, () => []).push({ name, place: placeOf(node) });
   }
 
   walk(program, (node, ancestors) => {
@@ -35,7 +32,7 @@ export function findDispatchers(
       const [holder, member] = [lastNameOf(unwrap(node.object)), lastNameOf(node)];
       used.add(member === undefined || member === "get" ? `${holder}` : `${holder}.${member}`);
     } else if (node.type === "ObjectExpression" || node.type === "ArrayExpression") {
-      const keys = entriesOf(node);
+      const keys = entriesOf(node, placeOf);
       if (keys.length > 0) maps.push({ label: labelOf(ancestors) ?? "", keys });
     }
   });
@@ -44,14 +41,12 @@ export function findDispatchers(
     .filter(({ label }) => used.has(label) || HOLDS_HANDLERS.test(label))
     // A function that the code calls directly, as in `db.find()`, is not a tool handler.
     .map(({ label, keys }) => keys.filter(({ name }) => !used.has(`${label}.${name}`)));
-  return [...handlerMaps, ...branches.values()].map((keys) => ({
-    keys: keys.map(({ name, node }) => ({ name, place: placeOf(node) })),
-  }));
+  return [...handlerMaps, ...branches.values()];
 }
 
 /** The keys of an object, or of a `Map`'s entries, if every value may be a function. */
-function entriesOf(node: t.ObjectExpression | t.ArrayExpression): Key[] {
-  const keys: Key[] = [];
+function entriesOf(node: t.ObjectExpression | t.ArrayExpression, placeOf: PlaceOf): Dispatcher {
+  const keys: Dispatcher = [];
   for (const entry of node.type === "ObjectExpression" ? node.properties : node.elements) {
     if (!entry || entry.type === "SpreadElement") continue;
     const [first, second] = entry.type === "ArrayExpression" ? entry.elements : [];
@@ -59,7 +54,7 @@ function entriesOf(node: t.ObjectExpression | t.ArrayExpression): Key[] {
     const value = unwrap(second ?? (entry.type === "ObjectProperty" ? entry.value : entry));
     const isCallable = isFunction(value) || /^(Identifier|MemberExpression)$/.test(value.type);
     if (name === undefined || !isCallable) return [];
-    keys.push({ name, node: entry });
+    keys.push({ name, place: placeOf(entry) });
   }
   return keys;
 }

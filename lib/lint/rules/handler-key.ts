@@ -16,10 +16,10 @@ export const handlerKey: LintRule = {
     // The code knows tools by their names in the source, even if an edit renames them.
     const byId = offeredById(tools);
     const isTool = (name: string): boolean => byId.has(name) || definedNames.has(name);
-    const handled = new Set(dispatchers.flatMap(({ keys }) => keys.map(({ name }) => name)));
+    const handled = new Set(dispatchers.flat().map(({ name }) => name));
     const unhandled = [...byId].filter(([id]) => !handled.has(id));
 
-    return dispatchers.flatMap(({ keys }): RuleReport[] => {
+    return dispatchers.flatMap((keys): RuleReport[] => {
       const unknownKeys = keys
         .filter(({ name }) => !isTool(name))
         .map((key) => ({ ...key, intended: closest(key.name, unhandled) }));

@@ -1,4 +1,4 @@
-import type { FileSource, SourceFile } from "@/lib/domain/source";
+import type { Source, SourceFile } from "@/lib/domain/source";
 import { isDocument } from "../is-document";
 import { buildModule } from "./build-module";
 import { chooseSites, type ReadFile } from "./choose-sites";
@@ -19,7 +19,7 @@ function librariesOf({ imports, chunks }: Module, zod: 3 | 4): ZodBundle[] {
 }
 
 /** Splits users' files into the program that the VM runs. None of their code runs here. */
-export function prepareSource(source: FileSource, key: string): PreparedSource {
+export function prepareSource(source: Source, key: string): PreparedSource {
   const problems: PreparedSource["problems"] = [];
   function read(file: SourceFile): Omit<ReadFile, "sites"> {
     const script = stripTypes(file, problems);

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type * as t from "@babel/types";
 import { endsAlike, namesFile, stemOf } from "@/lib/domain/imports";
-import type { FileSource } from "@/lib/domain/source";
+import type { Source } from "@/lib/domain/source";
 import { declaredNames } from "./names";
 import { DEFAULT_BINDING, type ImportSource, type Module, zodLibrary } from "./program";
 import { keyOf, nameOf, textOf } from "./syntax";
@@ -15,7 +15,7 @@ export type ModuleLinks = Pick<Module, "imports" | "exports" | "exportsAllOf">;
 export function resolveImport(
   specifier: string,
   importer: string,
-  { files, aliases = {} }: Pick<FileSource, "files" | "aliases">,
+  { files, aliases = {} }: Pick<Source, "files" | "aliases">,
 ): ImportSource {
   const others = files.map(({ path }) => path).filter((path) => path !== importer);
   const stem = (path: string): string => stemOf(posix.normalize(path)) || ".";

@@ -4,7 +4,7 @@ import { LIMITS } from "@/lib/domain/limits";
 import { withoutBom } from "@/lib/domain/pasted-text";
 import { PROJECT_FORMAT, Project } from "@/lib/domain/project";
 import { type PackedConversation, RUN_FILE_FORMAT } from "@/lib/domain/run-file";
-import { FileSource } from "@/lib/domain/source";
+import { Source } from "@/lib/domain/source";
 import { parseOrExplain } from "@/lib/schema/parse-or-explain";
 import { InputError } from "@/lib/utils/errors";
 import { isObject, stringifyJson } from "@/lib/utils/json";
@@ -22,7 +22,7 @@ const Lines = z.codec(z.array(z.string()), z.string(), {
 
 const ProjectFile = Project.extend({
   sources: z.array(
-    FileSource.extend({
+    Source.extend({
       files: z.array(z.object({ path: z.string().min(1), text: Lines })).min(1),
     }),
   ),

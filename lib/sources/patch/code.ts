@@ -1,7 +1,7 @@
 import type * as t from "@babel/types";
 import MagicString from "magic-string";
 import { blankFences } from "@/lib/domain/pasted-text";
-import type { FileSource, SourceFile } from "@/lib/domain/source";
+import type { Source, SourceFile } from "@/lib/domain/source";
 import { isDocument } from "@/lib/sandbox/is-document";
 import { declaredNames, parameterNames, statementsOf } from "@/lib/sandbox/program/names";
 import { type ModuleLinks, readLinks, resolveImport } from "@/lib/sandbox/program/read-links";
@@ -42,7 +42,7 @@ export type Code = {
 export const programOf = memoized(({ text }: SourceFile) => tryParseTypeScript(blankFences(text)));
 
 /** Files that do not parse are left out, so that the other files can still be edited. */
-export function readCode(source: Pick<FileSource, "files" | "aliases">): Code {
+export function readCode(source: Pick<Source, "files" | "aliases">): Code {
   const places = new Map<t.Node, { file: CodeFile; parent?: t.Node }>();
   const files = source.files
     .filter((file) => !isDocument(file))

@@ -1,6 +1,6 @@
 import type { Conflict, Edit } from "@/lib/domain/edit";
 import { subjectOf } from "@/lib/domain/edited-tool";
-import type { FileSource } from "@/lib/domain/source";
+import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { type DefinitionSite, findSites } from "@/lib/sandbox/program/find-sites";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
@@ -23,7 +23,7 @@ const MIN_GROUP_SIZE = 4;
 
 type Located = { tool: ToolSpec; site: DefinitionSite };
 /** An extra check of the patched code. Returns the reason if it fails. */
-type Check = (patched: FileSource) => Promise<string | undefined>;
+type Check = (patched: Source) => Promise<string | undefined>;
 
 const EDIT_LABELS = {
   describe: "The new description of",
@@ -46,11 +46,11 @@ function runnableCount(tools: ToolSpec[]): number {
  * wanted tools. An edit without one is refused and changes nothing. The clock is fixed at `now`.
  */
 export async function patchCode(
-  start: FileSource,
+  start: Source,
   edits: Edit[],
   { sandbox, now }: { sandbox: Sandbox; now: number },
-): Promise<{ source: FileSource; refused: Conflict[] }> {
-  const compile = (one: FileSource, time = now): Promise<CompiledCode> =>
+): Promise<{ source: Source; refused: Conflict[] }> {
+  const compile = (one: Source, time = now): Promise<CompiledCode> =>
     compileSource(withClockAt(one, time), sandbox);
   let source = start;
   let compiled = await compile(source);
@@ -74,7 +74,7 @@ export async function patchCode(
     throw new InputError(`${tool.place.file} cannot be patched until it parses as a whole module.`);
   }
 
-  const withCandidate = (candidate: PatchCandidate): FileSource => ({
+  const withCandidate = (candidate: PatchCandidate): Source => ({
     ...source,
     files: applyCandidate(source.files, candidate),
   });
@@ -153,7 +153,7 @@ export async function patchCode(
 
   /** Fails if the patched description would keep today's date for ever. */
   function keepsClock(tool: ToolSpec, edit: { text: string; path?: string[] }): Check {
-    const laterText = async (one: FileSource): Promise<string> => {
+    const laterText = async (one: Source): Promise<string> => {
       const later = (await compile(one, now + LATER_MS)).tools.find(({ id }) => id === tool.id);
       return (later && descriptionAt(later, edit.path)) ?? "";
     };
@@ -201,7 +201,7 @@ export async function patchCode(
     const widened: ToolSpec = { ...merged, name: host.tool.name, description, implementation };
     const wanted = compiled.tools.map((tool) => (tool === host.tool ? widened : tool));
 
-    const compare = (before: FileSource, after: FileSource): Promise<string | undefined> =>
+    const compare = (before: Source, after: Source): Promise<string | undefined> =>
       differenceAfterMerge(
         { before: withClockAt(before, now), after: withClockAt(after, now) },
         { ...merged, id: host.tool.id },
