@@ -1,5 +1,5 @@
 import { code } from "@/lib/utils/phrases";
-import type { LintRule, RuleReport } from "../rule";
+import { eachTool, type LintRule } from "../rule";
 import { wordSet } from "../vocabulary";
 
 const GENERIC_WORDS = wordSet(`
@@ -16,18 +16,17 @@ export const nameGeneric: LintRule = {
   id: "name-generic",
   why: "A name that fits any question attracts calls meant for other tools, or none at all.",
   howToFix: "Name the action and the thing: `search_orders`, not `search` or `get_data`.",
-  check: ({ tools }) =>
-    tools.flatMap((tool): RuleReport[] => {
-      const words = tool.singularWords.filter((word) => !/^\d+$/.test(word));
-      if (words.length === 0 || !words.every((word) => GENERIC_WORDS.has(word) || VERBS.has(word)))
-        return [];
-      // `list_tools`, `create_function` and `actions_get` are about real things.
-      if (VERBS.has(words[0] ?? "") && /^(tool|function|api)$/.test(words[1] ?? "")) return [];
-      if (tool.words.includes("actions")) return [];
-      // Some hosts ask for tools named `search` and `fetch`, and a single tool cannot be confused.
-      const bareVerb = words.length === 1 && VERBS.has(words[0] ?? "");
-      if (bareVerb && tools.length === 1) return [];
-      const message = `${code(tool.name)} does not say what it works on.`;
-      return [{ severity: bareVerb ? "note" : "warning", tools: [tool], message }];
-    }),
+  check: eachTool((tool, { tools }) => {
+    const words = tool.singularWords.filter((word) => !/^\d+$/.test(word));
+    if (words.length === 0 || !words.every((word) => GENERIC_WORDS.has(word) || VERBS.has(word)))
+      return undefined;
+    // `list_tools`, `create_function` and `actions_get` are about real things.
+    if (VERBS.has(words[0] ?? "") && /^(tool|function|api)$/.test(words[1] ?? "")) return undefined;
+    if (tool.words.includes("actions")) return undefined;
+    // Some hosts ask for tools named `search` and `fetch`, and a single tool cannot be confused.
+    const bareVerb = words.length === 1 && VERBS.has(words[0] ?? "");
+    if (bareVerb && tools.length === 1) return undefined;
+    const message = `${code(tool.name)} does not say what it works on.`;
+    return { severity: bareVerb ? "note" : "warning", message };
+  }),
 };

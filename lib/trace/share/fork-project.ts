@@ -4,6 +4,7 @@ import type { Project } from "@/lib/domain/project";
 import type { Run, RunSetup } from "@/lib/domain/run";
 import { isLeftOut, LEFT_OUT } from "@/lib/domain/share";
 import type { ToolSettings, ToolSpec } from "@/lib/domain/tool";
+import { originalsOf } from "@/lib/domain/tool-ids";
 import { createRecorder } from "../recorded-results";
 import { importOf } from "../timeline/timeline";
 import { toolsSource } from "../tools-source";
@@ -12,10 +13,7 @@ import { WITHHELD_URL } from "./share-setup";
 type Tools = Pick<Project, "sources" | "toolSettings"> & Partial<Project>;
 
 function fromSource({ sources, tools, edits, variant }: RunSetup): Tools {
-  const originals = tools.flatMap(
-    (tool): ToolSpec[] => tool.merged?.branches.map((branch) => branch.tool) ?? [],
-  );
-  const settings = [...tools, ...originals].flatMap(({ id, settings }) =>
+  const settings = [...tools, ...tools.flatMap(originalsOf)].flatMap(({ id, settings }) =>
     settings ? [[id, settings] as const] : [],
   );
   return {
