@@ -1,5 +1,3 @@
-import { getOrInsert } from "@/lib/utils/collections";
-
 export const HOUR_MS = 3_600_000;
 export const DAY_MS = 24 * HOUR_MS;
 
@@ -37,7 +35,9 @@ export function count(counts: Counts, measure: string, amount = 1): void {
 }
 
 export function countsOf<Key>(tally: Map<Key, Counts>, subject: Key): Counts {
-  return getOrInsert(tally, subject, () => new Map());
+  const counts = tally.get(subject) ?? new Map();
+  tally.set(subject, counts);
+  return counts;
 }
 
 export function addTally(
