@@ -124,7 +124,7 @@ export default function DraftCasesDialog({ onClose }: { onClose: () => void }): 
           </div>
         )}
         {isMatcher && <Callout>{NEEDS_AN_LLM}</Callout>}
-        {busy && <ProgressBar progress={progress} />}
+        {busy && <ProgressBar done={progress.done} total={progress.trials} />}
         <ErrorCallout error={problem} />
         {drafts.length > 0 && (
           <>

@@ -1,8 +1,9 @@
 "use client";
 
+import { useQuery } from "@tanstack/react-query";
 import { ListChecks } from "lucide-react";
-import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect } from "react";
+import type { ReactNode } from "react";
+import { queries } from "@/components/api/client";
 import { useProject } from "@/components/project/store";
 import { buttonClass } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -20,13 +21,6 @@ import { StudyCards } from "./studies/study-cards";
 const REFRESH_MS = 2_000;
 
 function ExperimentList({ experiments }: { experiments: ExperimentSummary[] }): ReactNode {
-  const router = useRouter();
-  const isRunning = experiments.some(({ status }) => status === "running");
-  useEffect(() => {
-    if (!isRunning) return;
-    const timer = setInterval(router.refresh, REFRESH_MS);
-    return () => clearInterval(timer);
-  }, [isRunning, router]);
   return (
     <VirtualTable
       label="Earlier experiments"
@@ -63,11 +57,16 @@ function ExperimentList({ experiments }: { experiments: ExperimentSummary[] }): 
   );
 }
 
-export function ExperimentsPage({ experiments }: { experiments: ExperimentSummary[] }): ReactNode {
+export function ExperimentsPage({ initial }: { initial: ExperimentSummary[] }): ReactNode {
   const projectId = useProject((state) => state.projectId);
-  const router = useRouter();
-  // Back restores the page as it was, without the experiment that was started from it.
-  useEffect(() => router.refresh(), [router]);
+  const { data: experiments } = useQuery(
+    queries.experiments.list.queryOptions({
+      input: { projectId },
+      initialData: initial,
+      refetchInterval: ({ state }) =>
+        !!state.data?.some(({ status }) => status === "running") && REFRESH_MS,
+    }),
+  );
   const hasCases = useProject(({ project }) => project.cases.length > 0);
   return (
     <Page className="gap-5">

@@ -33,7 +33,7 @@ export function ProgressLine({ view }: { view: ExperimentView }): ReactNode {
     <div className="flex flex-col gap-2 empty:hidden">
       {done < trials && (
         <>
-          <ProgressBar progress={progress} />
+          <ProgressBar done={done} total={trials} />
           <p className="text-muted text-xs tabular-nums">
             {done.toLocaleString("en")} of {plural(trials, "run")} done
             {status === "running" && waitingUntil !== undefined && (

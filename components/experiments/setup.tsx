@@ -1,18 +1,15 @@
-import clsx from "clsx";
 import { Play } from "lucide-react";
 import { lazy, type ReactNode, useState } from "react";
-import { EstimateLine } from "@/components/budget/estimate-line";
+import { api } from "@/components/api/client";
 import { useProject } from "@/components/project/store";
-import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Link } from "@/components/ui/navigation";
-import { Spinner } from "@/components/ui/spinner";
 import { modelLabel } from "@/lib/models/providers";
 import { listed, plural } from "@/lib/utils/phrases";
 import { defaultChoices, type PlanChoices, planOf, variantOptions } from "./plan-of";
+import { StartFooter } from "./start-footer";
 import { useEstimate } from "./use-estimate";
-import { useStart } from "./use-start";
 
 const SetupFields = lazy(() => import("./setup-fields"));
 
@@ -26,8 +23,6 @@ export function Setup(): ReactNode {
     (plan.arms.length === 0 && "Choose at least one variant and one set of guards.") ||
     (choices.models.some(({ id }) => !id) && "Choose a model in the set-up.");
   const estimate = useEstimate(lacking ? undefined : plan);
-  const { start, busy, error } = useStart();
-  const problem = error ?? estimate.error;
   const isUnedited = plan.arms.length === 1 && variantOptions(project).length === 1;
 
   return (
@@ -67,28 +62,16 @@ export function Setup(): ReactNode {
         {choices.allowWrites && (
           <Callout tone="wait">Tools will change real systems, in every run.</Callout>
         )}
-        <ErrorCallout error={problem} />
+        <ErrorCallout error={estimate.error} />
       </div>
-      <div className="flex min-h-16 flex-wrap items-center gap-3 rounded-b-lg border-t bg-canvas px-4 py-3">
-        <div
-          role="status"
-          aria-label="Estimate"
-          className={clsx("grow basis-64", estimate.loading && "opacity-70")}
-        >
-          {estimate.value ? (
-            <EstimateLine estimate={estimate.value} />
-          ) : (
-            <p className="text-muted">{lacking || (!estimate.error && "Estimating…")}</p>
-          )}
-        </div>
-        <Button
-          variant="primary"
-          disabled={busy || estimate.loading || !estimate.value}
-          onClick={() => start(plan)}
-        >
-          {busy ? <Spinner label="Starting" /> : <Play />} Run experiment
-        </Button>
-      </div>
+      <StartFooter
+        label="Estimate"
+        estimate={estimate}
+        otherwise={lacking || (!estimate.error && "Estimating…")}
+        Icon={Play}
+        action="Run experiment"
+        start={async (projectId) => (await api.experiments.start({ projectId, plan })).experimentId}
+      />
     </section>
   );
 }

@@ -5,6 +5,7 @@ import { api, queries } from "@/components/api/client";
 import { useOperation } from "@/components/api/use-operation";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { ProgressBar } from "@/components/ui/progress-bar";
 import { Spinner } from "@/components/ui/spinner";
 import { describeDownloads, entryOf, formatSize, progressText } from "@/lib/models/local/catalogue";
 
@@ -58,17 +59,7 @@ export function LocalDownload({ id, onReady }: { id: string; onReady?: () => voi
       </ul>
       {(isBusy || (bytes > 0 && !hasModel)) && (
         <div className="flex flex-col gap-1">
-          <div
-            role="progressbar"
-            aria-label="Download"
-            aria-valuetext={progressText(progress)}
-            className="h-1.5 overflow-hidden rounded-full bg-line"
-          >
-            <div
-              className={hasModel ? "h-full animate-pulse bg-accent" : "h-full bg-accent"}
-              style={{ width: `${(100 * bytes) / (entry?.bytes ?? bytes)}%` }}
-            />
-          </div>
+          <ProgressBar label="Download" done={bytes} total={entry?.bytes ?? bytes} />
           <p className="text-muted text-xs tabular-nums">{progressText(progress)}</p>
         </div>
       )}

@@ -9,6 +9,7 @@ import { useNewProject } from "@/components/project/use-new-project";
 import { divertTranscripts, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { FileInput } from "@/components/ui/choose-files";
 import { DeleteDialog } from "@/components/ui/delete-dialog";
 import { Dialog } from "@/components/ui/dialog";
 import { LocalTime } from "@/components/ui/local-time";
@@ -102,16 +103,11 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
           Delete…
         </MenuItem>
       </Menu>
-      <input
+      <FileInput
         ref={picker}
-        type="file"
         accept=".json,.html"
         aria-label="Project file"
-        hidden
-        onChange={({ target }) => {
-          importFiles([...(target.files ?? [])]);
-          target.value = "";
-        }}
+        onFiles={importFiles}
       />
       {dialog === "rename" && (
         <NameDialog

@@ -1,5 +1,5 @@
 import { FolderOpen } from "lucide-react";
-import { type ReactNode, useRef } from "react";
+import { type ComponentProps, type ReactNode, useRef } from "react";
 import { Button } from "./button";
 
 type Props = { label: string; addFiles: (files: File[]) => unknown };
@@ -11,17 +11,18 @@ export function ChooseFiles({ label, addFiles }: Props): ReactNode {
       <Button variant="ghost" className="mr-auto" onClick={() => picker.current?.click()}>
         <FolderOpen /> Choose files…
       </Button>
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        aria-label={label}
-        onChange={({ target }) => {
-          addFiles([...(target.files ?? [])]);
-          target.value = "";
-        }}
-      />
+      <FileInput ref={picker} multiple aria-label={label} onFiles={addFiles} />
     </>
   );
+}
+
+type InputProps = ComponentProps<"input"> & { onFiles: (files: File[]) => unknown };
+
+/** Hidden, for a button or a menu item to click. The same file can be chosen twice in a row. */
+export function FileInput({ onFiles, ...props }: InputProps): ReactNode {
+  const take: InputProps["onChange"] = ({ target }) => {
+    onFiles([...(target.files ?? [])]);
+    target.value = "";
+  };
+  return <input type="file" hidden onChange={take} {...props} />;
 }

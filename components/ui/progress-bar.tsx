@@ -1,23 +1,19 @@
 import type { ReactNode } from "react";
-import type { Progress } from "@/lib/domain/experiment";
 
-export function ProgressBar({
-  progress,
-}: {
-  progress: Pick<Progress, "done" | "trials">;
-}): ReactNode {
-  const { done, trials } = progress;
+type Props = { label?: string; done: number; total: number };
+
+export function ProgressBar({ label = "Runs done", done, total }: Props): ReactNode {
   return (
     <div
       role="progressbar"
-      aria-label="Runs done"
+      aria-label={label}
       aria-valuenow={done}
-      aria-valuemax={trials}
+      aria-valuemax={total}
       className="h-1 overflow-hidden rounded-full bg-line"
     >
       <div
         className="h-full bg-accent transition-[width] duration-300"
-        style={{ width: `${(done / (trials || 1)) * 100}%` }}
+        style={{ width: `${(done / (total || 1)) * 100}%` }}
       />
     </div>
   );

@@ -28,7 +28,7 @@ function StatusOrVerdict({ view }: { view: OptimizationView }): ReactNode {
   if (status === "running") {
     return (
       <div className="flex flex-col gap-2">
-        <ProgressBar progress={progress} />
+        <ProgressBar done={progress.done} total={progress.trials} />
         <p className="text-muted">
           <InlineCode text={message} />…
         </p>

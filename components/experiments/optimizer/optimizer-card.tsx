@@ -1,28 +1,22 @@
 import { skipToken } from "@tanstack/react-query";
 import { Sparkles } from "lucide-react";
-import { useRouter } from "next/navigation";
-import { type ReactNode, useState, useTransition } from "react";
+import { type ReactNode, useState } from "react";
 import { api, queries } from "@/components/api/client";
 import { BudgetFields } from "@/components/budget/budget-fields";
-import { EstimateLine } from "@/components/budget/estimate-line";
 import { ModelButton } from "@/components/model/model-button";
 import { useProject } from "@/components/project/store";
-import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { useSavedQuery } from "@/components/project/use-saved-query";
-import { Button } from "@/components/ui/button";
-import { ErrorCallout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Group } from "@/components/ui/group";
 import { NumberField } from "@/components/ui/number-input";
-import { Spinner } from "@/components/ui/spinner";
 import { LIMITS } from "@/lib/domain/limits";
 import type { OptimizeRequest } from "@/lib/domain/optimization";
 import { modelLabel } from "@/lib/models/providers";
+import { StartFooter } from "../start-footer";
 
 type Choices = Pick<OptimizeRequest, "rewriter" | "rounds" | "budget">;
 
 export function OptimizerCard(): ReactNode {
-  const router = useRouter();
   const projectId = useProject((state) => state.projectId);
   const model = useProject(({ project }) => project.model);
   const [changed, setChanged] = useState<Partial<Choices>>({});
@@ -36,14 +30,6 @@ export function OptimizerCard(): ReactNode {
     }),
   );
   const { estimate, refusal = asked.error } = asked.value ?? {};
-  const { run, busy, error } = useSavedOperation();
-  const [leaving, leave] = useTransition();
-
-  async function start(): Promise<void> {
-    const started = await run(() => api.optimizer.start({ projectId, plan: choices }));
-    if (started)
-      leave(() => router.push(`/p/${projectId}/experiments/optimizer/${started.optimizationId}`));
-  }
 
   return (
     <section aria-label="Optimizer" className="rounded-lg border">
@@ -77,23 +63,17 @@ export function OptimizerCard(): ReactNode {
             <BudgetFields budget={choices.budget} onChange={(budget) => change({ budget })} />
           </div>
         </Disclosure>
-        <ErrorCallout error={error} />
       </div>
-      <div className="flex min-h-16 flex-wrap items-center gap-3 rounded-b-lg border-t bg-canvas px-4 py-3">
-        <div role="status" aria-label="Cost of optimizing" className="grow basis-64">
-          <EstimateLine
-            estimate={estimate}
-            otherwise={hasModels ? (refusal ?? "Estimating…") : "Choose a model."}
-          />
-        </div>
-        <Button
-          variant="primary"
-          disabled={busy || leaving || asked.loading || !estimate}
-          onClick={start}
-        >
-          {busy || leaving ? <Spinner label="Starting" /> : <Sparkles />} Optimize
-        </Button>
-      </div>
+      <StartFooter
+        label="Cost of optimizing"
+        estimate={{ value: estimate, loading: asked.loading }}
+        otherwise={hasModels ? (refusal ?? "Estimating…") : "Choose a model."}
+        Icon={Sparkles}
+        action="Optimize"
+        start={async () =>
+          `optimizer/${(await api.optimizer.start({ projectId, plan: choices })).optimizationId}`
+        }
+      />
     </section>
   );
 }

@@ -1,13 +1,10 @@
 import { Play } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
+import { api } from "@/components/api/client";
 import { BudgetFields } from "@/components/budget/budget-fields";
-import { EstimateLine } from "@/components/budget/estimate-line";
 import { useProject } from "@/components/project/store";
-import { Button } from "@/components/ui/button";
-import { ErrorCallout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import { Section } from "@/components/ui/section";
-import { Spinner } from "@/components/ui/spinner";
 import type { Budget } from "@/lib/domain/experiment";
 import {
   guardsStudy,
@@ -19,8 +16,8 @@ import {
 } from "@/lib/experiments/studies/plans";
 import { isFree } from "@/lib/models/providers";
 import { ModelList } from "../model-list";
+import { StartFooter } from "../start-footer";
 import { useEstimate } from "../use-estimate";
-import { useStart } from "../use-start";
 
 type Props = { kind: StudyKind; about: string; study: Study; children?: ReactNode };
 
@@ -29,7 +26,6 @@ function StudyCard({ kind, about, study, children }: Props): ReactNode {
   const isPaid = !("lacking" in study) && !study.arms.every(({ model }) => isFree(model));
   const plan = "lacking" in study ? undefined : { ...study, budget: isPaid ? budget : {} };
   const estimate = useEstimate(plan);
-  const { start, busy, error } = useStart();
   return (
     <section
       aria-label={STUDY_NAMES[kind]}
@@ -48,20 +44,18 @@ function StudyCard({ kind, about, study, children }: Props): ReactNode {
             </div>
           </Disclosure>
         )}
-        <ErrorCallout error={error} />
       </div>
-      <div className="flex flex-col items-start justify-between gap-2 rounded-b-lg border-t bg-canvas p-3 text-xs">
-        <EstimateLine
-          estimate={estimate.value}
-          otherwise={"lacking" in study ? study.lacking : (estimate.error ?? "Estimating…")}
-        />
-        <Button
-          disabled={busy || estimate.loading || !estimate.value}
-          onClick={() => plan && start(plan)}
-        >
-          {busy ? <Spinner label="Starting" /> : <Play />} Run study
-        </Button>
-      </div>
+      <StartFooter
+        label="Cost of the study"
+        estimate={estimate}
+        otherwise={"lacking" in study ? study.lacking : (estimate.error ?? "Estimating…")}
+        Icon={Play}
+        action="Run study"
+        isMinor
+        start={async (projectId) =>
+          plan && (await api.experiments.start({ projectId, plan })).experimentId
+        }
+      />
     </section>
   );
 }

@@ -14,5 +14,5 @@ export default async function ExperimentListPage({ params }: Props): Promise<Rea
     ...(await experiments.list({ projectId })),
     ...(await optimizer.list({ projectId })),
   ];
-  return <ExperimentsPage experiments={all.sort((a, b) => b.createdAt - a.createdAt)} />;
+  return <ExperimentsPage initial={all.sort((a, b) => b.createdAt - a.createdAt)} />;
 }
