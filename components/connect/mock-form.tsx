@@ -7,7 +7,6 @@ import { useOperation } from "@/components/api/use-operation";
 import { JsonField } from "@/components/code/json-field";
 import { useProject } from "@/components/project/store";
 import { Button, RemoveButton } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Select } from "@/components/ui/input";
 import type { JsonObject } from "@/lib/domain/json";
@@ -128,15 +127,9 @@ export function MockForm({ tool, mock, onChange }: Props): ReactNode {
         </fieldset>
       ))}
       {entries.length > shown && (
-        <Callout
-          action={
-            <Button size="sm" onClick={() => setShown(shown + 5 * SHOWN)}>
-              Show more
-            </Button>
-          }
-        >
-          {plural(entries.length - shown, "further answer")}
-        </Callout>
+        <Button size="sm" className="self-start" onClick={() => setShown(shown + 5 * SHOWN)}>
+          Show more ({entries.length - shown} left)
+        </Button>
       )}
       <JsonField
         label={entries.length > 0 ? "Result of any other call" : "Result"}

@@ -10,7 +10,6 @@ import { moveFocus } from "@/components/ui/arrow-keys";
 import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
-import { InlineCode } from "@/components/ui/inline-code";
 import { Spinner } from "@/components/ui/spinner";
 import type {
   ExperimentView,
@@ -87,12 +86,10 @@ function TrialRun({ trial: { runId, grade }, expected, reader, onEdit }: RunProp
             </Button>
           )
         }
+        message={
+          grade.reason ?? `The case expects ${expectedText(expected.map((id) => `\`${id}\``))}.`
+        }
       >
-        <InlineCode
-          text={
-            grade.reason ?? `The case expects ${expectedText(expected.map((id) => `\`${id}\``))}.`
-          }
-        />
         {grade.standIns && ` ${standInText(grade.standIns)}`}
       </Callout>
       <ErrorCallout error={error} className="m-3" />

@@ -36,8 +36,11 @@ function StatusOrVerdict({ view }: { view: OptimizationView }): ReactNode {
     );
   }
   return (
-    <Callout tone={TONES[status]} action={edits.length > 0 && <AcceptButtons view={view} />}>
-      <InlineCode text={message} />
+    <Callout
+      tone={TONES[status]}
+      action={edits.length > 0 && <AcceptButtons view={view} />}
+      message={message}
+    >
       {edits.length > 0 && " The descriptions below have no verdict."}
     </Callout>
   );

@@ -5,7 +5,6 @@ import { withActiveEdits, withoutEdit } from "@/components/project/project-chang
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { InlineCode } from "@/components/ui/inline-code";
 import type { Conflict, Edit } from "@/lib/domain/edit";
 import { subjectOf } from "@/lib/domain/edited-tool";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -52,8 +51,8 @@ function ConflictCallout({ edit, message }: Conflict): ReactNode {
           </Button>
         </>
       }
+      message={message}
     >
-      <InlineCode text={message} />
       {"text" in edit && <p className="mt-1 text-muted text-xs">Your text: {edit.text}</p>}
     </Callout>
   );
