@@ -7,6 +7,8 @@ export default {
   // Every chat's preview fetcher finds a link's title in the head, not only those that Next knows.
   htmlLimitedBots: /./,
   poweredByHeader: false,
+  // Browsers ask for this while a change of page has taken the icon link away.
+  rewrites: async () => [{ source: "/favicon.ico", destination: "/icon.svg" }],
   // `npm run types` checks them, once.
   typescript: { ignoreBuildErrors: true },
   experimental: {

@@ -5,8 +5,6 @@ import { newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import { resultOf } from "@/lib/utils/result";
 
-type Created = { id: string; runId?: string };
-
 type NewProject = {
   /** Each of these goes to the project that it makes, or sets `error`. */
   create: (project: Project) => Promise<void>;
@@ -24,7 +22,7 @@ export function useNewProject(): NewProject {
   const [busy, setBusy] = useState(false);
   const [error, setError] = useState<string>();
 
-  async function open(creating: Promise<Created>): Promise<void> {
+  async function open(creating: Promise<{ id: string; runId?: string }>): Promise<void> {
     setBusy(true);
     const result = await resultOf(creating);
     setBusy(result.ok);

@@ -20,15 +20,11 @@ export function EmbeddingBar({ isOn, loading, error, onReady }: Props): ReactNod
     );
   }
 
-  function summary(): string {
-    if (loading) return "Comparing by meaning…";
-    if (isOn) return "By words and by meaning";
-    return "By words alone. Compare by meaning too";
-  }
+  const basis = isOn ? "By words and by meaning" : "By words alone. Compare by meaning too";
 
   return (
     <div className="mb-3 flex flex-col gap-2">
-      <Disclosure summary={summary()}>
+      <Disclosure summary={loading ? "Comparing by meaning…" : basis}>
         <div className="max-w-96">
           <EmbeddingFields value={shortlist.embeddings} onChange={choose} onReady={onReady} />
         </div>

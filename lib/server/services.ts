@@ -12,6 +12,7 @@ import { createRunStore, type RunStore } from "@/lib/store/runs/run-store";
 import { createEndedSessions } from "@/lib/store/session-store";
 import { createShareStore } from "@/lib/store/share-store";
 import { createUncheckedProjects } from "@/lib/store/unchecked-projects";
+import { resultOf } from "@/lib/utils/result";
 import { type CommandScope, projectsOfCommand } from "./command-scope";
 import type { Config } from "./config";
 import { createDeletions, type Deletions } from "./deletions";
@@ -141,11 +142,7 @@ export async function createServices(config: Config, command?: CommandScope): Pr
     runStore,
     experimentStore,
     localModels,
-    isHealthy: () =>
-      projects.list().then(
-        () => true,
-        () => false,
-      ),
+    isHealthy: async () => (await resultOf(projects.list())).ok,
     async close() {
       await cluster?.stopWork();
       await optimizer.close();

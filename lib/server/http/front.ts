@@ -36,15 +36,6 @@ function hostOf(url: string): URL | undefined {
   return URL.canParse(url) ? new URL(url) : undefined;
 }
 
-function isDecodable(path: string): boolean {
-  try {
-    decodeURIComponent(path);
-    return true;
-  } catch {
-    return false;
-  }
-}
-
 /** If the request may come from another site's page, the message with which it is refused. */
 function crossSiteProblem(
   { headers }: IncomingMessage,
@@ -97,7 +88,6 @@ export function createFront({ config, access, dev, isHealthy, pages }: Front): R
 
     const foreign = crossSiteProblem(request, config);
     if (foreign) return reply(response, 403, foreign);
-    if (!isDecodable(path)) return reply(response, 400, "This address has a broken % escape.");
     if (reads && path === "/healthz") {
       return (await isHealthy())
         ? reply(response, 200, "ok")
@@ -132,8 +122,6 @@ export function createFront({ config, access, dev, isHealthy, pages }: Front): R
 
     // Next compares an action's origin with this header, which a proxy may not have set.
     if (headers.origin) headers["x-forwarded-host"] = new URL(headers.origin).host;
-    // Browsers ask for this while a change of page has taken the icon link away.
-    if (path === "/favicon.ico") request.url = "/icon.svg";
     await compress?.(request, response);
     await pages(request, response);
   };
