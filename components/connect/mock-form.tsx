@@ -1,13 +1,12 @@
 "use client";
 
-import { History, Plus, X } from "lucide-react";
+import { History, Plus } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { api } from "@/components/api/client";
 import { useOperation } from "@/components/api/use-operation";
 import { JsonField } from "@/components/code/json-field";
 import { useProject } from "@/components/project/store";
-import { Button, IconButton } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { Button, RemoveButton } from "@/components/ui/button";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Select } from "@/components/ui/input";
 import type { JsonObject } from "@/lib/domain/json";
@@ -119,26 +118,18 @@ export function MockForm({ tool, mock, onChange }: Props): ReactNode {
               checked={entry.isError ?? false}
               onChange={(isError) => change(index, { isError })}
             />
-            <IconButton
+            <RemoveButton
               size="sm"
               label="Remove this answer"
               onClick={() => setEntries(entries.toSpliced(index, 1))}
-            >
-              <X />
-            </IconButton>
+            />
           </div>
         </fieldset>
       ))}
       {entries.length > shown && (
-        <Callout
-          action={
-            <Button size="sm" onClick={() => setShown(shown + 5 * SHOWN)}>
-              Show more
-            </Button>
-          }
-        >
-          {plural(entries.length - shown, "further answer")}
-        </Callout>
+        <Button size="sm" className="self-start" onClick={() => setShown(shown + 5 * SHOWN)}>
+          Show more ({entries.length - shown} left)
+        </Button>
       )}
       <JsonField
         label={entries.length > 0 ? "Result of any other call" : "Result"}

@@ -15,6 +15,7 @@ import { createRunStore, type RunStore } from "@/lib/store/runs/run-store";
 import { createEndedSessions } from "@/lib/store/session-store";
 import { createShareStore } from "@/lib/store/share-store";
 import { createUncheckedProjects } from "@/lib/store/unchecked-projects";
+import { resultOf } from "@/lib/utils/result";
 import { type CommandScope, projectsOfCommand } from "./command-scope";
 import type { Config } from "./config";
 import { createDeletions, type Deletions } from "./deletions";
@@ -41,7 +42,6 @@ import { createRecorder, type Recorder } from "./recorder/recorder";
 import { createRuns, type Runs } from "./runs/runs";
 import { createLinks, type LinkService } from "./sharing/links";
 import { createSpanReceiver, type SpanReceiver } from "./spans/span-receiver";
-import { warmUp } from "./tools/warm-up";
 
 /** What operations work with. A process has one set. */
 export type Services = {
@@ -66,8 +66,6 @@ export type Services = {
   runStore: RunStore;
   experimentStore: ExperimentStore;
   localModels: LocalModels;
-  /** Returns once the sandbox is reading the latest project, which it can do while Next loads. */
-  warmUp: () => Promise<void>;
   isHealthy: () => Promise<boolean>;
   close: () => Promise<void>;
 };
@@ -182,12 +180,7 @@ export async function createServices(config: Config, command?: CommandScope): Pr
     runStore,
     experimentStore,
     localModels,
-    warmUp: () => warmUp(projects, sandbox),
-    isHealthy: () =>
-      projects.list().then(
-        () => true,
-        () => false,
-      ),
+    isHealthy: async () => (await resultOf(projects.list())).ok,
     async close() {
       await cluster?.stopWork();
       await optimizer.close();

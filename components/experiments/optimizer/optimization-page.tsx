@@ -28,7 +28,7 @@ function StatusOrVerdict({ view }: { view: OptimizationView }): ReactNode {
   if (status === "running") {
     return (
       <div className="flex flex-col gap-2">
-        <ProgressBar progress={progress} />
+        <ProgressBar done={progress.done} total={progress.trials} />
         <p className="text-muted">
           <InlineCode text={message} />…
         </p>
@@ -36,8 +36,11 @@ function StatusOrVerdict({ view }: { view: OptimizationView }): ReactNode {
     );
   }
   return (
-    <Callout tone={TONES[status]} action={edits.length > 0 && <AcceptButtons view={view} />}>
-      <InlineCode text={message} />
+    <Callout
+      tone={TONES[status]}
+      action={edits.length > 0 && <AcceptButtons view={view} />}
+      message={message}
+    >
       {edits.length > 0 && " The descriptions below have no verdict."}
     </Callout>
   );

@@ -5,21 +5,17 @@ import { withActiveEdits, withoutEdit } from "@/components/project/project-chang
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { InlineCode } from "@/components/ui/inline-code";
 import type { Conflict, Edit } from "@/lib/domain/edit";
 import { subjectOf } from "@/lib/domain/edited-tool";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { withEdit } from "@/lib/schema/edits";
-import { parametersOf } from "@/lib/schema/parameters";
+import { descriptionAt, withEdit } from "@/lib/schema/edits";
 import { stringifyJson } from "@/lib/utils/json";
 
 /** The same edit, based on the source's current text, if the tool or parameter still exists. */
 function renewed(edit: Edit, tool: ToolSpec | undefined): Edit | undefined {
-  if (!tool) return undefined;
-  if (edit.kind === "describe") return { ...edit, was: tool.description };
-  if (edit.kind !== "describe-parameter") return undefined;
-  const parameter = parametersOf(tool.inputSchema).find(({ path }) => `${path}` === `${edit.path}`);
-  return parameter && { ...edit, was: parameter.description };
+  if (!tool || !("was" in edit)) return undefined;
+  const was = descriptionAt(tool, "path" in edit ? edit.path : undefined);
+  return was === undefined ? undefined : { ...edit, was };
 }
 
 function ConflictCallout({ edit, message }: Conflict): ReactNode {
@@ -55,8 +51,8 @@ function ConflictCallout({ edit, message }: Conflict): ReactNode {
           </Button>
         </>
       }
+      message={message}
     >
-      <InlineCode text={message} />
       {"text" in edit && <p className="mt-1 text-muted text-xs">Your text: {edit.text}</p>}
     </Callout>
   );

@@ -58,11 +58,7 @@ export async function startServer(
     await prepare?.(whetstone);
     const load = (): Promise<RequestHandler> =>
       (loading ??= loadPages({ dev, httpServer: server, hostname: config.host, port }));
-    if (!config.isBesideAgent) {
-      // A failure here happens again on the first page, which shows it.
-      await whetstone.warmUp().catch(() => {});
-      await load();
-    }
+    if (!config.isBesideAgent) await load();
     const pages = withApi(whetstone, async (...given) => (await load())(...given));
     return { whetstone, front: createFront({ ...whetstone, config, dev, pages }) };
   }

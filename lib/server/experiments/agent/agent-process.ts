@@ -29,8 +29,9 @@ export type AgentExit = {
 };
 
 function quoteStderr(text: string, environment: Environment): string {
+  // In an environment, PWD is the working directory and not a password.
   const secrets = Object.entries(environment).flatMap(([name, value]) =>
-    value && kindOfName(name) ? value : [],
+    value && name !== "PWD" && kindOfName(name) ? value : [],
   );
   return text && `Its standard error ends with:\n${maskKeys(secrets)(text)}`;
 }
