@@ -2,6 +2,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { capturedSourceOf } from "@/lib/domain/captured-source";
 import { startMockProvider } from "@/test-support/mock-provider";
 import { openRecorder } from "@/test-support/recorder";
+import { bytesOf, calls, user } from "@/test-support/transcripts";
 
 type Agent = [system: string, tools: Record<string, string>];
 
@@ -86,6 +87,21 @@ it("follows changes from one start to the next, and lists them", async () => {
     { tool: "mail", before: expect.stringContaining("Mails.") },
     { before: "Main", after: "New" },
   ]);
+});
+
+it("replaces the tools that an import has guessed with those that the agent sends", async () => {
+  const { watch, api, projectId } = await start();
+  const log = [user("A"), ...calls("find", { id: 1 }, "one"), ...calls("pay", { id: 1 }, "two")];
+  await api.transcripts.import({
+    body: ReadableStream.from(bytesOf(JSON.stringify(log))),
+    query: { project: projectId },
+  });
+  const project = await watch(["Main", { find: "Finds." }]);
+  expect((await api.tools.analyze(project)).tools).toMatchObject([
+    { name: "pay" },
+    { name: "find", description: "Finds." },
+  ]);
+  expect(project.changes).toMatchObject([{ tool: "find", before: expect.stringContaining("id") }]);
 });
 
 it("forks a recorded run on the agent's model, without the agent's key", async () => {

@@ -16,6 +16,7 @@ import { shortHash } from "@/lib/trace/transcripts/reply-index";
 import { messageOf } from "@/lib/utils/errors";
 import { canonicalJson, stringifyJson } from "@/lib/utils/json";
 import type { Projects } from "../projects/projects";
+import { withoutImportedTools } from "../transcripts/imported-tools";
 
 const MAX_CHANGES = 100;
 const MAX_AGENTS = 100;
@@ -95,7 +96,6 @@ async function withSetups(
   { seen, sandbox }: { seen: Seen; sandbox: Sandbox },
 ): Promise<Project> {
   const source = capturedSourceOf(project);
-  const others = project.sources.filter((each) => each !== source);
   const old = source?.captured ?? { system: "", agents: [], changes: [] };
   const captured = { ...old, agents: [...old.agents] };
   for (const each of setups) addSetup(captured, each, seen);
@@ -103,12 +103,18 @@ async function withSetups(
   const before = (await compileSources(source ? [source] : [], sandbox)).tools;
   const definitions = new Map([...before.map((tool) => [tool.name, tool] as const), ...seen.tools]);
   const names = new Set(captured.agents.flatMap(({ tools }) => tools));
+  const { sources, replaced } = await withoutImportedTools(
+    project.sources,
+    new Set(seen.tools.keys()),
+    sandbox,
+  );
+  const others = sources.filter((each) => each !== source);
   // A tool that the project has from the user's own file is edited and patched there.
   for (const { name } of (await compileSources(others, sandbox)).tools) names.delete(name);
   const after = [...names].flatMap((name) => definitions.get(name) ?? []).slice(0, LIMITS.tools);
 
   const at = Date.now();
-  const changes = changesBetween(before, after, at);
+  const changes = changesBetween([...replaced, ...before], after, at);
   const [latest, ...older] = old.changes;
   if (source && captured.system !== old.system) {
     // Changes of the system prompt in a row count as one, so they cannot crowd out the others.
@@ -119,7 +125,7 @@ async function withSetups(
   captured.changes = [...changes, ...captured.changes].slice(0, MAX_CHANGES);
   const { model } = setups.find(({ setup }) => setup.system === captured.system)?.setup ?? project;
   return withCapturedSource(
-    project,
+    { ...project, sources },
     { ...toolsSource(CAPTURED_SOURCE_ID, after), captured },
     model,
   );
