@@ -29,7 +29,10 @@ type FaultedTurn = {
  * Injects faults into an agent's traffic. The agent runs its own tools, so a tool fault changes only
  * the result that the model gets. Without a seed, each turn draws its own. Goes before the editor.
  */
-export function createFaultInjector(faults: Fault[], seed?: number): Required<Middlewares> {
+export function createFaultInjector(
+  faults: Fault[],
+  seed?: number,
+): Required<Pick<Middlewares, "agentSide" | "providerSide">> {
   /** By the turn's question, and by the ids of its calls for requests that do not repeat the question. */
   const turns = new LRUCache<string, FaultedTurn>({ max: LIMITS.waitingTurns });
   /** Each later request repeats a result, which must then be replaced in the same way. */

@@ -48,4 +48,9 @@ export type Send = (request: ModelRequest) => Promise<ModelResponse>;
 export type Middleware = (request: ModelRequest, next: Send) => Promise<ModelResponse>;
 
 /** A request passes `agentSide` in order, is recorded, and then passes `providerSide`. */
-export type Middlewares = { agentSide?: Middleware[]; providerSide?: Middleware[] };
+export type Middlewares = {
+  agentSide?: Middleware[];
+  providerSide?: Middleware[];
+  /** If this is given, a request to a model that cannot be read is refused, where it would pass unseen. */
+  onUnreadRequest?: () => void;
+};

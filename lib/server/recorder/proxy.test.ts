@@ -4,7 +4,7 @@ import { buffer } from "node:stream/consumers";
 import { gzipSync } from "node:zlib";
 import { sql } from "kysely";
 import { request } from "undici";
-import { expect, it, onTestFinished } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { newProject } from "@/lib/domain/new-project";
 import { startHttpServer } from "@/test-support/http-server";
 import { openRecorder } from "@/test-support/recorder";
@@ -137,6 +137,31 @@ it("answers the agent while another process has locked the database", async () =
     }
   });
   expect(await whetstone.finish()).toHaveLength(whetstone.provider.requests.length);
+});
+
+it("answers the agent when its runs cannot be stored, and says so once", async () => {
+  const whetstone = await start((_, out) => out.end(ANSWER));
+  const said = vi.spyOn(console, "error").mockImplementation(() => {});
+  onTestFinished(() => said.mockRestore());
+  await sql`alter table events rename to moved`.execute(await databaseOf(whetstone));
+  for (const _ of [1, 2]) expect(await (await send(whetstone.url)).body.text()).toBe(ANSWER);
+  await whetstone.session.close();
+  const lines = said.mock.calls.flat().filter((line) => /could not record/.test(line));
+  expect(lines).toEqual([expect.stringContaining("The run could not be stored")]);
+});
+
+it("sends no request to a model that it cannot read, if a middleware must see them all", async () => {
+  const provider = await startHttpServer((_, out) => out.end(ANSWER));
+  onTestFinished(provider.close);
+  const onUnreadRequest = vi.fn();
+  const { url, post } = await openRecorder(provider.origin, {
+    middlewares: () => ({ onUnreadRequest }),
+  });
+  const headers = { "content-encoding": "zstd" };
+  await fetch(`${url}/responses`, { method: "POST", headers, body: "(not plain)" });
+  for (const path of ["/interactions", "/threads/t/runs", "/embeddings"]) await post(path, {});
+  expect(onUnreadRequest).toHaveBeenCalledTimes(3);
+  expect(provider.requests.map((sent) => sent.url)).toEqual(["/embeddings"]);
 });
 
 it("stores only what is new in each step of a conversation", async () => {

@@ -9,7 +9,7 @@ import { decompressed, outboundRequest } from "../network/outbound-fetch";
 import { keysIn, type RequestKeys } from "./hide-keys";
 import type { Middleware, Middlewares, ModelRequest, ModelResponse, Send } from "./middleware";
 import type { Recording } from "./recording";
-import { type Endpoint, endpointAt } from "./upstream";
+import { type Endpoint, endpointAt, isUnreadModelPath } from "./upstream";
 
 type HeaderValues = ModelResponse["headers"];
 
@@ -145,14 +145,22 @@ export async function proxy(
     }
   }
 
+  async function forwardUnread(body: Buffer | Readable | null): Promise<ModelResponse> {
+    const refuse = (await middlewares?.())?.onUnreadRequest;
+    if (!refuse) return forward(body);
+    refuse();
+    return errorResponse(400, "Whetstone cannot read this request, so it did not send it.");
+  }
+
   async function respond(): Promise<ModelResponse> {
     const endpoint = method === "POST" && endpointAt(url);
     if (!endpoint) {
       const hasBody = headers["content-length"] ?? incoming.headers["transfer-encoding"];
-      return forward(hasBody ? incoming : null);
+      const asksModel = method === "POST" && isUnreadModelPath(url);
+      return (asksModel ? forwardUnread : forward)(hasBody ? incoming : null);
     }
     const bytes = await readRequestBody(incoming);
-    if (bytes instanceof Readable) return forward(bytes);
+    if (bytes instanceof Readable) return forwardUnread(bytes);
     const accepted = incoming.headers["accept-encoding"];
     // Node 20 cannot decompress Zstandard, so such a reply could not be recorded.
     if (accepted?.includes("zstd")) {
@@ -164,8 +172,9 @@ export async function proxy(
     const keys = (): RequestKeys => keysIn(headers, url, bytes);
 
     const active = await middlewares?.();
-    const original = active && (await parse());
-    if (!original) return recording.record({ request: parse, keys, signal }, forward(bytes));
+    if (!active) return recording.record({ request: parse, keys, signal }, forward(bytes));
+    const original = await parse();
+    if (!original) return forwardUnread(bytes);
 
     const toProvider = chain(active.providerSide, async ({ body }) =>
       uncompressed(

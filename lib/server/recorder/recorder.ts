@@ -9,6 +9,7 @@ import type { RunWriter } from "@/lib/store/runs/run-writer";
 import { InputError, messageOf } from "@/lib/utils/errors";
 import type { Projects } from "../projects/projects";
 import { createToolCapture } from "./captured-tools";
+import { createFailureReporter } from "./failure-reporter";
 import { deliver, errorResponse, type ProxyTarget, proxy } from "./proxy";
 import type { TurnEnding } from "./recorded-turn";
 import { createRecording } from "./recording";
@@ -85,7 +86,13 @@ export function createRecorder(parts: RecorderParts): Recorder {
   let loopback: Promise<Server> | undefined;
 
   function startSession(token: string, options: SessionOptions): OpenSession {
-    const { projectId, upstreams, middlewares, openLog = parts.openLog } = options;
+    const { projectId, upstreams, middlewares } = options;
+    const report = createFailureReporter();
+    const openLog: RunWriter["open"] = (...given) => {
+      const log = (options.openLog ?? parts.openLog)(...given);
+      log.failed.addEventListener("abort", () => report(log.failed.reason));
+      return log;
+    };
     const capture =
       options.capturesTools === false ? undefined : createToolCapture(projectId, parts);
     const recording = createRecording(

@@ -1,8 +1,8 @@
 import { PassThrough } from "node:stream";
 import type { StepReply } from "@/lib/domain/model";
-import { messageOf } from "@/lib/utils/errors";
 import { yieldToRequests } from "@/lib/utils/event-loop";
 import { decompressed } from "../network/outbound-fetch";
+import { createFailureReporter } from "./failure-reporter";
 import type { RequestKeys } from "./hide-keys";
 import type { ModelRequest, ModelResponse } from "./middleware";
 import { createBodyParser } from "./parse-body";
@@ -36,7 +36,7 @@ type Task = (time: number) => unknown;
 function createQueue(): (task: Task) => void {
   const tasks: [Task, number][] = [];
   let isScheduled = false;
-  let lastError = "";
+  const report = createFailureReporter();
 
   async function drain(): Promise<void> {
     while (tasks.length > 0) {
@@ -44,9 +44,7 @@ function createQueue(): (task: Task) => void {
         try {
           await task(time);
         } catch (error) {
-          const message = `Whetstone could not record a request: ${messageOf(error)}`;
-          if (message !== lastError) console.error(message);
-          lastError = message;
+          report(error);
         }
       }
       await yieldToRequests();

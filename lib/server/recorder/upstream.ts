@@ -19,6 +19,13 @@ const MODEL_PATHS: { path: RegExp; format: WireFormat; provider: Provider }[] = 
   },
 ];
 
+/** Gemini's Interactions, OpenAI's Assistants, and Anthropic's models on Vertex AI and Bedrock. */
+const UNREAD_MODEL_PATH =
+  /(?:\/interactions|\/threads(?:\/[^/]+)?\/runs|:(?:stream)?rawPredict|\/model\/[^/]+\/(?:converse|invoke)[\w-]*)$/i;
+
+/** Whether the path is of an API in which a model can call tools, and which the recorder does not read. */
+export const isUnreadModelPath = ({ pathname }: URL): boolean => UNREAD_MODEL_PATH.test(pathname);
+
 /** `what` names the setting in the error. */
 export function parseUpstream(url: string, what: string): URL {
   requireOrigin(url, what);

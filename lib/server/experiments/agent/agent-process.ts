@@ -52,7 +52,7 @@ export async function runAgent(start: AgentStart): Promise<AgentExit> {
     problem = `The agent did not exit or call the model for ${formatDuration(timeoutMs)}, so it was stopped.`;
     void group?.stop();
   }, timeoutMs);
-  const { agentSide = [], providerSide } = middlewares;
+  const { agentSide = [] } = middlewares;
   const timed: Middlewares["agentSide"] = [
     (request, next) => {
       openRequests += 1;
@@ -68,7 +68,7 @@ export async function runAgent(start: AgentStart): Promise<AgentExit> {
     upstreams,
     openLog,
     capturesTools: false,
-    middlewares: () => ({ agentSide: timed, providerSide }),
+    middlewares: () => ({ ...middlewares, agentSide: timed }),
   });
 
   const stop = (): void => void group?.stop();

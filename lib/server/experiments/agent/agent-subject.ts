@@ -38,6 +38,9 @@ const HOW_IT_GETS_THE_QUESTION =
 export const NO_MODEL_CALL_HINT =
   "Its SDK must take its base URL from OPENAI_BASE_URL, ANTHROPIC_BASE_URL or GOOGLE_GEMINI_BASE_URL.";
 
+export const UNREAD_REQUEST =
+  "The agent's request to its model cannot be read, so it was not sent: its calls could not have been checked. Whetstone reads Chat Completions, Responses, Anthropic Messages and Gemini's generateContent, as JSON of up to 64 MB.";
+
 const outage = (reason: string): Ending => ({ status: "failed", reason, isOutage: true });
 
 /** An agent may wrap or clean the question, so half of its words are enough. */
@@ -147,7 +150,10 @@ export function agentSubject(parts: AgentParts): Subject {
 
     const { variant, edits } = setup;
     const editor = createEditor({ variant, edits, system: systemEditOf(setup) });
-    const middlewares = { agentSide: [editor.middleware, gate] };
+    const middlewares = {
+      agentSide: [editor.middleware, gate],
+      onUnreadRequest: () => end(outage(UNREAD_REQUEST)),
+    };
     const exit = await runAgent({ ...parts, prompt: test.prompt, middlewares, openLog, signal });
     const stoppedAs: Ending | undefined = signal.aborted
       ? signal.reason instanceof Error

@@ -7,7 +7,7 @@ import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { createToolCapture } from "../../recorder/captured-tools";
 import type { Services } from "../../services";
 import { runAgent } from "./agent-process";
-import { NO_MODEL_CALL_HINT } from "./agent-subject";
+import { NO_MODEL_CALL_HINT, UNREAD_REQUEST } from "./agent-subject";
 import { createRequestGate } from "./request-gate";
 
 /** An agent may ask a model to classify or screen the question before it offers any tool. */
@@ -58,7 +58,7 @@ export async function learnAgent(
     onWithheld: () => fail(noTools),
     onError: fail,
   });
-  const middlewares = { agentSide: [gate] };
+  const middlewares = { agentSide: [gate], onUnreadRequest: () => fail(UNREAD_REQUEST) };
   const exit = await runAgent({ recorder: services.recorder, agent, prompt, middlewares, signal });
   await exit.session.close();
 
