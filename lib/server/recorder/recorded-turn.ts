@@ -146,8 +146,8 @@ export class RecordedTurn {
   endCalls(
     { reply, newPieces }: Pick<SentConversation, "reply" | "newPieces">,
     time: number,
+    isAnswer = false,
   ): void {
-    const isAnswer = !newPieces.some(({ type }) => type === "result") && this.hasAnswerCall();
     const open = this.openCalls.splice(0);
     const echoed = reply?.calls ?? [];
     const calls = open.map(({ part, wireId }, place): CallPiece => {
@@ -177,7 +177,8 @@ export class RecordedTurn {
 
   /** Returns where a follow-up goes on from. */
   end(ending: TurnEnding): NonNullable<Run["parent"]> {
-    if (this.openCalls.length > 0) this.endCalls({ newPieces: [] }, this.time);
+    const isAnswer = ending.status === "completed" && this.hasAnswerCall();
+    if (this.openCalls.length > 0) this.endCalls({ newPieces: [] }, this.time, isAnswer);
     this.emit({ type: "run-end", ...ending });
     return { runId: this.id, seq: this.log.lastSeq() };
   }

@@ -170,6 +170,23 @@ it("says how each turn ended when the agent never returns", async () => {
   expect(ofType(runs[1], "step-end")).toMatchObject([{ error: { status: 500 } }]);
 });
 
+it.each([
+  [undefined, "completed", "ok"],
+  [{ status: "cancelled" as const }, "cancelled", "interrupted"],
+])(
+  "takes a forced call as the answer unless the turn is stopped: %j",
+  async (ending, status, outcome) => {
+    const { post, session, finish } = await start([ask("Oslo")], false);
+    const parameters = { type: "object", properties: { city: { type: "string" } } };
+    const tools = [{ type: "function", function: { name: "weather", parameters } }];
+    await post("/chat/completions", { ...chat(user("A")), tools, tool_choice: "required" });
+    await session.close(ending);
+    const [run] = await finish();
+    expect(run.status).toBe(status);
+    expect(ofType(run, "call-end")).toMatchObject([{ outcome }]);
+  },
+);
+
 it("gives runs that can be shared and are counted in Insights", async () => {
   const whetstone = await start([ask(7), { text: "Sorry." }], false);
   const { api, projectId, url, finish } = whetstone;

@@ -135,9 +135,9 @@ export function createStitcher({ projectId, openLog, onSetup }: StitcherOptions)
       waiting.delete(turn);
       turn.noteOpenCalls(request.resultNotices);
       // After an answer, text in the same message as the result is the user's next question.
-      const isNextQuestion = turn.hasAnswerCall();
-      turn.endCalls(sent, time);
-      if (isNextQuestion) question ??= sent.besideResults;
+      const hasAnswered = turn.hasAnswerCall();
+      turn.endCalls(sent, time, hasAnswered && sent.results.length === 0);
+      if (hasAnswered) question ??= sent.besideResults;
       else if (sent.besideResults)
         turn.emit({ type: "user-message", text: sent.besideResults, by: "agent" }, time);
       if (question === undefined) {
