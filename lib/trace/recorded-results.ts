@@ -8,14 +8,14 @@ import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 type Entry = { arguments: JsonObject; result: Json; isError?: boolean };
 
 /** Gathers what each tool answered, to make mocks of. Tools are listed under the names that the model used. */
-type Recorder = {
+type ResultCollector = {
   add: (run: Pick<Run, "events" | "setup">) => void;
   mockOf: (name: string) => MockHandler | undefined;
   /** Whether results were left out because the size limit was reached. */
   isFull: () => boolean;
 };
 
-export function createRecorder(room: number = LIMITS.recordedBytes): Recorder {
+export function createResultCollector(room: number = LIMITS.recordedBytes): ResultCollector {
   const recorded = new Map<string, Map<string, Entry>>();
   let full = false;
 

@@ -6,7 +6,7 @@ import { McpServer, ServerAddress, SourceFile } from "@/lib/domain/source";
 import { HttpHandler, MockHandler } from "@/lib/domain/tool";
 import { readApi } from "@/lib/sources/openapi/read-api";
 import { readServers } from "@/lib/sources/read-servers";
-import { createRecorder } from "@/lib/trace/recorded-results";
+import { createResultCollector } from "@/lib/trace/recorded-results";
 import { InputError } from "@/lib/utils/errors";
 import { runTask } from "@/lib/utils/event-loop";
 import { keepSecrets } from "../network/keep-secrets";
@@ -78,9 +78,9 @@ export const connections = {
     .output(MockHandler.shape.byArguments)
     .handler(async ({ context: { runStore }, input: { runId, toolId } }) => {
       const turns = await withEvents(runStore, await turnsUpTo(runStore, runId), "results");
-      const recorder = createRecorder();
-      turns.forEach(recorder.add);
+      const results = createResultCollector();
+      turns.forEach(results.add);
       const name = turns.at(-1)?.setup.tools.find(({ id }) => id === toolId)?.name ?? toolId;
-      return recorder.mockOf(name)?.byArguments ?? [];
+      return results.mockOf(name)?.byArguments ?? [];
     }),
 };

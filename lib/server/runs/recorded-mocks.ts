@@ -1,7 +1,7 @@
 import type { RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { RunStore } from "@/lib/store/runs/run-store";
-import { createRecorder } from "@/lib/trace/recorded-results";
+import { createResultCollector } from "@/lib/trace/recorded-results";
 import { turnsUpTo } from "./conversation";
 
 const hasNoHandler = ({ implementation, settings }: ToolSpec): boolean =>
@@ -16,7 +16,7 @@ export async function withRecordedMocks(
   { store, projectId, runId }: { store: RunStore; projectId: string; runId?: string },
 ): Promise<RunSetup> {
   if (runId === undefined || !setup.tools.some(hasNoHandler)) return setup;
-  const results = createRecorder();
+  const results = createResultCollector();
   for (const turn of await turnsUpTo(store, runId)) {
     const [first] = await store.eventPreviews(turn.id, { to: 0 });
     if (turn.projectId !== projectId || first?.type !== "imported") continue;

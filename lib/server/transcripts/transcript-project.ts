@@ -1,7 +1,7 @@
 import { LIMITS } from "@/lib/domain/limits";
 import type { Project } from "@/lib/domain/project";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { createRecorder } from "@/lib/trace/recorded-results";
+import { createResultCollector } from "@/lib/trace/recorded-results";
 import { questionOf } from "@/lib/trace/timeline/timeline";
 import { toolsSource } from "@/lib/trace/tools-source";
 import { inferTools } from "@/lib/trace/transcripts/infer-tools";
@@ -31,7 +31,7 @@ export function createProjectBuilder(): ProjectBuilder {
   const defined = new Map<string, ToolSpec>();
   const inferred = new Map<string, ToolSpec>();
   const redefined = new Map<string, ToolSpec>();
-  const recorder = createRecorder();
+  const results = createResultCollector();
   const questions = new Set<string>();
   const complaints = new Set<string>();
   let system = "";
@@ -56,7 +56,7 @@ export function createProjectBuilder(): ProjectBuilder {
       if (overflowed) return;
       tools.forEach(define);
       for (const run of runs) {
-        recorder.add(run);
+        results.add(run);
         const undefinedCalls = run.events.filter(
           (event) =>
             event.type === "call-start" && event.toolId !== undefined && !defined.has(event.name),
@@ -82,7 +82,7 @@ export function createProjectBuilder(): ProjectBuilder {
         tools.length > 0 ? toolsSource(unusedSourceId(project, id), tools) : [],
       );
       const mocks = added.flatMap(({ name }) => {
-        const handler = recorder.mockOf(name);
+        const handler = results.mockOf(name);
         return handler ? [[name, { handler, ...project.toolSettings[name] }] as const] : [];
       });
       const hasTools = ownNames.size > 0;
@@ -104,7 +104,7 @@ export function createProjectBuilder(): ProjectBuilder {
           `${named(guessed)} had no definition, so ${agree(guessed, "its", "their")} parameters are inferred from the calls, with no description.`,
         differing.length > 0 &&
           `Transcripts differ on ${named(differing)}. Each was checked against its own definition, and the project has the first.`,
-        recorder.isFull() &&
+        results.isFull() &&
           `The mocks hold ${megabytes(LIMITS.recordedBytes)} of the recorded results, and generate any other. The runs hold them all.`,
         (overflowed || lacking.length > room) &&
           `The project has only the first ${LIMITS.tools.toLocaleString("en")} tools.`,

@@ -5,7 +5,7 @@ import type { Run, RunSetup } from "@/lib/domain/run";
 import { isLeftOut, LEFT_OUT } from "@/lib/domain/share";
 import type { ToolSettings, ToolSpec } from "@/lib/domain/tool";
 import { originalsOf } from "@/lib/domain/tool-ids";
-import { createRecorder } from "../recorded-results";
+import { createResultCollector } from "../recorded-results";
 import { importOf } from "../timeline/timeline";
 import { toolsSource } from "../tools-source";
 import { WITHHELD_URL } from "./share-setup";
@@ -28,13 +28,13 @@ function fromSource({ sources, tools, edits, variant }: RunSetup): Tools {
 function fromSpecs({ tools, faults, model }: RunSetup, runs: Run[]): Tools {
   const names = new Map(tools.map(({ id, name }) => [id, name]));
   const idOf = (id: string): string => names.get(id) ?? id;
-  const recorder = createRecorder(Number.POSITIVE_INFINITY);
-  runs.forEach(recorder.add);
+  const results = createResultCollector(Number.POSITIVE_INFINITY);
+  runs.forEach(results.add);
   const settingsOf = ({ name, settings = {} }: ToolSpec): ToolSettings => ({
     ...settings,
     fallback: settings.fallback && { ...settings.fallback, tool: idOf(settings.fallback.tool) },
     dependsOn: settings.dependsOn?.map((each) => ({ ...each, tool: idOf(each.tool) })),
-    handler: recorder.mockOf(name),
+    handler: results.mockOf(name),
   });
   const choice = model.toolChoice;
   const toolChoice = typeof choice === "object" ? { toolId: idOf(choice.toolId) } : choice;
