@@ -193,3 +193,17 @@ test("optimize finds a description on the agent, and patches the agent's own fil
   expect(json.patch).toMatch(/^\+ +tool\("get_data", "Gets some data.*weather/im);
   expect(log()).toBe("");
 }, 60_000);
+
+test("an agent is not redirected to where its calls could not be kept from it", async () => {
+  const elsewhere = await startMockProvider(() => call("send_mail"));
+  onTestFinished(() => elsewhere.close());
+  const moved = { status: 307, headers: { location: `${elsewhere.url}/chat/completions` } };
+  const { run, log } = await setUp(
+    [{ prompt: "Mail Ann", expect: ["send_mail"] }],
+    {},
+    () => moved,
+  );
+  const { stdout, stderr } = await run("eval");
+  expect(stdout + stderr).toContain("The provider redirects to");
+  expect([log(), elsewhere.requests]).toEqual(["", []]);
+});

@@ -161,6 +161,26 @@ async function* editStream(body: Body, editor: CallEditor): AsyncGenerator<Uint8
   if (failure) throw failure.error;
 }
 
+/** Some servers send their events with another content type, and SDKs read them all the same. */
+async function* editBody(
+  { headers, body }: ModelResponse,
+  editor: CallEditor,
+): AsyncGenerator<Uint8Array> {
+  const rest = (async function* () {
+    yield* body;
+  })();
+  async function* startingWith(first: Uint8Array): AsyncGenerator<Uint8Array> {
+    yield first;
+    yield* rest;
+  }
+  for await (const first of rest) {
+    const isStream =
+      String(headers["content-type"]).includes("text/event-stream") ||
+      /^\s*(data|event)?:/.test(Buffer.from(first.subarray(0, 16)).toString());
+    yield* (isStream ? editStream : editWhole)(startingWith(first), editor);
+  }
+}
+
 /** The same response, in which the model's tool calls are changed on their way. */
 export function withCallsChanged(
   response: ModelResponse,
@@ -168,7 +188,5 @@ export function withCallsChanged(
   changer: CallChanger,
 ): ModelResponse {
   if (response.status >= 300) return response;
-  const isStream = String(response.headers["content-type"]).includes("text/event-stream");
-  const edit = isStream ? editStream : editWhole;
-  return { ...response, body: edit(response.body, createCallEditor(format, changer)) };
+  return { ...response, body: editBody(response, createCallEditor(format, changer)) };
 }

@@ -361,3 +361,16 @@ describe("a reply", () => {
     expect(String(value)).toBe(first);
   });
 });
+
+test("a rename is mapped back in events that come with another content type", async () => {
+  const call = { index: 0, id: "c", function: { name: "get_order", arguments: "{}" } };
+  const chunk = { choices: [{ delta: { tool_calls: [call] }, finish_reason: "tool_calls" }] };
+  const body = [`data: ${JSON.stringify(chunk)}\n\n`, "data: [DONE]\n\n"];
+  const request = { tools: [{ type: "function", function: definition("lookup") }] };
+  const reply = {
+    headers: { "content-type": "text/plain" },
+    body: body.map((text) => Buffer.from(text)),
+  };
+  const { got } = await pass("chat", request, { edits: [RENAME] }, reply);
+  expect(got).toBe(body.join("").replace("get_order", "lookup"));
+});

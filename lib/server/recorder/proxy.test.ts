@@ -87,6 +87,21 @@ it("passes on what it cannot read, and other paths, without making a run", async
   expect(await finish()).toEqual([]);
 });
 
+it("keeps the agent behind the recorder when the provider redirects it", async () => {
+  const { post, finish } = await start((sent, out) => {
+    if (sent.url === "/v1/chat/completions") out.end(ANSWER);
+    else out.writeHead(307, { location: "/v1/chat/completions" }).end();
+  });
+  expect(await post("/chat/completions/", QUESTION)).toEqual({ status: 200, text: ANSWER });
+  expect((await finish()).at(-1)).toMatchObject({ status: "completed" });
+});
+
+it("reads a Gemini request that has one message in place of a list", async () => {
+  const { post, finish } = await start((_, out) => out.end());
+  await post("/models/g:generateContent", { contents: { parts: { text: "Hi" } } });
+  expect(await finish()).toMatchObject([{ prompt: "Hi" }]);
+});
+
 it("keeps no key, even one that the provider or the agent quotes", async () => {
   const refusal = JSON.stringify({ error: { message: `Wrong key: ${KEY}` } });
   const { post, finish } = await start((_, out) => out.writeHead(401).end(refusal));

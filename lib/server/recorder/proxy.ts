@@ -9,7 +9,7 @@ import { decompressed, outboundRequest } from "../network/outbound-fetch";
 import { keysIn, type RequestKeys } from "./hide-keys";
 import type { Middleware, Middlewares, ModelRequest, ModelResponse, Send } from "./middleware";
 import type { Recording } from "./recording";
-import { type Endpoint, endpointAt, isUnreadModelPath } from "./upstream";
+import { type Endpoint, endpointAt, isUnreadModelPath, restAfter } from "./upstream";
 
 type HeaderValues = ModelResponse["headers"];
 
@@ -17,6 +17,8 @@ export type ProxyTarget = {
   url: URL;
   /** The base URL, which may hold a user name and password. */
   base: URL;
+  /** The path on this server that stands for the base URL. */
+  ownPath: string;
   recording: Recording;
   middlewares?: () => Middlewares | undefined | Promise<Middlewares | undefined>;
 };
@@ -41,6 +43,8 @@ function without(headers: HeaderValues, names: string[]): HeaderValues {
   for (const name in headers) if (!names.includes(name)) kept[name] = headers[name];
   return kept;
 }
+
+export const isRedirect = (status: number): boolean => status >= 300 && status < 400;
 
 export function errorResponse(status: number, message: string): ModelResponse {
   const body = stringifyJson({ error: { type: "whetstone_error", message } });
@@ -118,7 +122,7 @@ export async function deliver(
 export async function proxy(
   incoming: IncomingMessage,
   outgoing: ServerResponse,
-  { url, base, recording, middlewares }: ProxyTarget,
+  { url, base, ownPath, recording, middlewares }: ProxyTarget,
 ): Promise<void> {
   const { method = "GET" } = incoming;
   const cancel = new AbortController();
@@ -132,13 +136,22 @@ export async function proxy(
     headers.authorization ??= `Basic ${Buffer.from(credentials).toString("base64")}`;
   }
 
+  /** A redirect within the base URL must lead back to the recorder, or the agent would go around it. */
+  function redirected(location: string): string {
+    const target = new URL(location, url);
+    const rest = restAfter(base, target);
+    return rest === undefined ? target.href : ownPath + rest;
+  }
+
   async function forward(body: Buffer | Readable | null, sent = headers): Promise<ModelResponse> {
     const { origin, pathname, search } = url;
     try {
       const path = pathname + search;
       const reply = await outboundRequest({ origin, path, method, headers: sent, body, signal });
       const { statusCode: status, statusText } = reply;
-      return { status, statusText, headers: without(reply.headers, HOP_BY_HOP), body: reply.body };
+      const given = without(reply.headers, HOP_BY_HOP);
+      if (isRedirect(status) && given.location) given.location = redirected(String(given.location));
+      return { status, statusText, headers: given, body: reply.body };
     } catch (error) {
       const { message } = networkFailure(error);
       return errorResponse(502, `Whetstone's recorder could not reach ${origin}. ${message}`);

@@ -141,7 +141,8 @@ export function createRecorder(parts: RecorderParts): Recorder {
       const isPage =
         request.headers["sec-fetch-dest"] && request.headers["sec-fetch-dest"] !== "empty";
       const url = base && !isPage && upstreamUrl(base, rest);
-      if (url && session) return await proxy(request, response, { ...session, base, url });
+      const ownPath = `${RECORDER_PATH}${token}/${name}`;
+      if (url && session) return await proxy(request, response, { ...session, base, ownPath, url });
       const message = "Whetstone has no such recorder address. It may have been removed.";
       await deliver(errorResponse(404, message), response);
     } catch (error) {

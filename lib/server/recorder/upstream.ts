@@ -42,9 +42,14 @@ export function upstreamUrl(base: URL, rest: string): URL | undefined {
   const lacksVersion = base.href === "https://api.anthropic.com/" && !rest.startsWith("/v1/");
   const url = new URL(`${base.origin}${basePath}${lacksVersion ? "/v1" : ""}${rest}`);
   if (base.search) url.search = [base.search, url.search.slice(1)].filter(Boolean).join("&");
-  return url.origin === base.origin && `${url.pathname}/`.startsWith(`${basePath}/`)
-    ? url
-    : undefined;
+  return restAfter(base, url) === undefined ? undefined : url;
+}
+
+/** The part of a URL that follows the base URL. Undefined if it is not under that URL. */
+export function restAfter(base: URL, url: URL): string | undefined {
+  const basePath = base.pathname.replace(/\/+$/, "");
+  const isUnder = url.origin === base.origin && `${url.pathname}/`.startsWith(`${basePath}/`);
+  return isUnder ? url.pathname.slice(basePath.length) + url.search : undefined;
 }
 
 /** Undefined for a path that does not ask a model for a reply. */

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { Message } from "@/lib/domain/message";
 import { messageOf } from "@/lib/utils/errors";
-import { asText, listAt, textAt } from "@/lib/utils/json";
+import { asText, isObject, listAt, textAt } from "@/lib/utils/json";
 import { historyOf } from "../history";
 import { readBody } from "./read-body";
 import type { CallPiece, ResultPiece, Transcript, TranscriptPiece } from "./transcript";
@@ -50,9 +50,18 @@ function hashedText(piece: TranscriptPiece): string {
 
 const isReference = (item: Json): boolean => textAt(item, "type") === "item_reference";
 
-/** The Responses API takes its input as plain text too, and a stored item as only its id. */
+/**
+ * The Responses API takes its input as plain text too, and a stored item as only its id.
+ * Gemini takes one message, or one part, in place of a list of them.
+ */
 function withPlainInput(body: JsonObject): JsonObject {
-  const { input } = body;
+  const { input, contents } = body;
+  if (isObject(contents)) {
+    return {
+      ...body,
+      contents: [{ role: "user", ...contents, parts: [contents.parts ?? []].flat() }],
+    };
+  }
   if (typeof input === "string") return { ...body, input: [{ role: "user", content: input }] };
   if (!Array.isArray(input)) return body;
   const stored = { role: "assistant", content: "[a reply that the provider has stored]" };

@@ -9,7 +9,7 @@ import { readConversation, type SentConversation } from "@/lib/trace/transcripts
 import { InputError, messageOf } from "@/lib/utils/errors";
 import { isObject } from "@/lib/utils/json";
 import type { Middleware, ModelRequest, ModelResponse, Send } from "../../recorder/middleware";
-import { errorResponse } from "../../recorder/proxy";
+import { errorResponse, isRedirect } from "../../recorder/proxy";
 import { createSetupReader } from "../../recorder/sent-setup";
 import type { SubjectInput } from "../subject";
 
@@ -117,6 +117,12 @@ export function createRequestGate(options: GateOptions): Middleware {
     { response, reply }: Exchanged,
     { overlay }: ModelRequest,
   ): ModelResponse | undefined {
+    const location = String(response.headers.location ?? "");
+    if (isRedirect(response.status) && URL.canParse(location)) {
+      return options.onError(
+        `The provider redirects to ${new URL(location).origin}, where the agent's calls could not be checked. Make that the agent's base URL.`,
+      );
+    }
     if (!mayRun || response.status >= 300) return response;
     // An SDK may run the calls that came before the break, so it gets only the error.
     if (!reply || reply.error) {
