@@ -7,7 +7,7 @@ import { REQUEST_LAYOUTS } from "./request-layouts";
 export type SystemEdit = { was: string; text: string };
 
 /** Many agents write the date or the time into their prompt, so digits do not count. */
-const wordsOf = (prompt: string): string => prompt.replace(/[\d\s]+/g, "");
+const withoutDigits = (prompt: string): string => prompt.replace(/[\d\s]+/g, "");
 
 /**
  * Changes the request in place, and returns whether it had this prompt. Of a prompt in several parts,
@@ -16,7 +16,8 @@ const wordsOf = (prompt: string): string => prompt.replace(/[\d\s]+/g, "");
 export function editSystem(body: JsonObject, format: WireFormat, edit: SystemEdit): boolean {
   const { systemTexts, addSystem } = REQUEST_LAYOUTS[format];
   const parts = findTexts(body, systemTexts).filter(({ value }) => value !== "");
-  if (wordsOf(parts.map(({ value }) => value).join("")) !== wordsOf(edit.was)) return false;
+  if (withoutDigits(parts.map(({ value }) => value).join("")) !== withoutDigits(edit.was))
+    return false;
   if (parts.length === 0) {
     // A request with neither a prompt nor tools is a side task, such as making up a title.
     if (body.tools) addSystem(body, edit.text);

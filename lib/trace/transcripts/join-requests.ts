@@ -1,7 +1,7 @@
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import { listAt, stringifyJson } from "@/lib/utils/json";
-import { conversationOf, type SentConversation } from "./read-request";
+import { conversationOf, isForModel, type SentConversation } from "./read-request";
 import { contentOf, createReplyIndex, type ReplyMarks, shortHash } from "./reply-index";
 import type { Transcript, TranscriptPiece, TranscriptRead } from "./transcript";
 
@@ -23,7 +23,6 @@ type KnownReply = { marks: ReplyMarks; conversation: Conversation };
 
 const isFromModel = ({ type }: TranscriptPiece): boolean =>
   ["text", "reasoning", "call"].includes(type);
-const isForModel = ({ type }: TranscriptPiece): boolean => type === "user" || type === "result";
 
 /** What a request adds to the one before it: what follows the last reply, and that reply too if it is new. */
 function newPieces(asked: TranscriptPiece[], isReplyKnown: boolean): TranscriptPiece[] {

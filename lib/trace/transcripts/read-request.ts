@@ -35,7 +35,8 @@ export type SentConversation = {
   earlierMessages: () => Message[];
 };
 
-const isFromModel = ({ type }: TranscriptPiece): boolean => type !== "user" && type !== "result";
+export const isForModel = ({ type }: TranscriptPiece): boolean =>
+  type === "user" || type === "result";
 
 /** The text of the pieces of one type, as paragraphs. */
 function textIn(pieces: TranscriptPiece[], type: "system" | "user" | "text"): string {
@@ -94,9 +95,9 @@ export function conversationOf(transcript: Transcript, body: Json): SentConversa
   const { format, pieces: all, tools = [] } = transcript;
   const spoken = all.filter(({ type }) => type !== "system" && type !== "unread");
   // Words of the model at the very end are a start that the agent gives it to go on from.
-  const pieces = spoken.slice(0, spoken.findLastIndex((piece) => !isFromModel(piece)) + 1);
-  const replyEnd = pieces.findLastIndex(isFromModel) + 1;
-  const replyStart = pieces.slice(0, replyEnd).findLastIndex((piece) => !isFromModel(piece)) + 1;
+  const pieces = spoken.slice(0, spoken.findLastIndex(isForModel) + 1);
+  const replyEnd = pieces.findLastIndex((piece) => !isForModel(piece)) + 1;
+  const replyStart = pieces.slice(0, replyEnd).findLastIndex(isForModel) + 1;
   const before = pieces.slice(0, replyStart);
   const reply = pieces.slice(replyStart, replyEnd);
   const after = pieces.slice(replyEnd);

@@ -6,6 +6,7 @@ import type { RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { agentMayRun } from "@/lib/experiments/trials/agent-limits";
+import { wordsOf } from "@/lib/similarity/words";
 import { newId } from "@/lib/store/ids";
 import type { NewRun, StoredLog } from "@/lib/store/runs/run-writer";
 import { code, listed, plural } from "@/lib/utils/phrases";
@@ -45,7 +46,6 @@ const outage = (reason: string): Ending => ({ status: "failed", reason, isOutage
 
 /** An agent may wrap or clean the question, so half of its words are enough. */
 function holdsQuestion({ conversation }: SentRequest, prompt: string): boolean {
-  const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
   const sent = wordsOf(conversation.question ?? "").join(" ");
   const words = wordsOf(prompt);
   const found = words.filter((word) => sent.includes(word));
