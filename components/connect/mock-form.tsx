@@ -54,7 +54,7 @@ function FromRun({
           autoFocus
           className="w-56"
           value=""
-          onChange={({ target }) => run(() => record(target.value))}
+          onChange={({ target: { value } }) => run(() => record(value))}
         >
           <option value="">Choose a run…</option>
           {runs.map(({ id, prompt, startedAt }) => (

@@ -61,7 +61,7 @@ function ExperimentList({ experiments }: { experiments: ExperimentSummary[] }): 
 export function ExperimentsPage({ initial }: { initial: ExperimentSummary[] }): ReactNode {
   const projectId = useProject((state) => state.projectId);
   const { data: experiments } = useQuery(
-    queries.experiments.list.queryOptions({
+    queries.experiments.history.queryOptions({
       input: { projectId },
       initialData: initial,
       refetchInterval: ({ state }) =>

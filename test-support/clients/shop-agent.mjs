@@ -34,7 +34,8 @@ async function ask(content, tools) {
     const reply = await stream.finalMessage();
     messages.push(reply);
     if (!reply.tool_calls?.length) return reply.content;
-    if (question.includes("crash")) throw new Error(`No access with ${process.env.OPENAI_API_KEY}`);
+    if (question.includes("crash"))
+      throw new Error(`No access with ${process.env.OPENAI_API_KEY} in ${process.cwd()}`);
     if (question.includes("hang")) await hang();
     for (const { id, function: called } of reply.tool_calls) {
       note(`ran ${called.name}`);

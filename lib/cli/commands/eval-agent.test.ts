@@ -113,7 +113,9 @@ test("an agent that crashes, hangs, quits or ignores its question gets a truthfu
   const { json, status, stdout } = await run("eval --allow-writes --agent-timeout 5");
   expect(json.unpassed.map(({ failure, reason }) => `${failure}: ${reason}`)).toEqual([
     expect.stringMatching(/^outage: The agent never called a model.*Nothing to do/s),
-    expect.stringMatching(/^no-recovery: The agent exited with status 1.*No access with/s),
+    expect.stringMatching(
+      /^no-recovery: The agent exited with status 1.*No access with •+ in [^•]/s,
+    ),
     expect.stringMatching(/^no-recovery: The agent did not exit.*Waiting for the database/s),
     expect.stringMatching(/^outage: The agent asked its model something else/),
   ]);

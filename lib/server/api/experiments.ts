@@ -32,6 +32,16 @@ export const experiments = {
     .output(z.array(ExperimentSummary))
     .handler(({ context, input }) => context.experimentStore.list(input.projectId, LISTED_KINDS)),
 
+  /** The experiments and the optimizations together, the latest first. */
+  history: operation
+    .input(InProject)
+    .output(z.array(ExperimentSummary))
+    .handler(async ({ context, input: { projectId } }) => {
+      const own = await context.experimentStore.list(projectId, LISTED_KINDS);
+      const all = [...own, ...(await context.optimizer.list(projectId))];
+      return all.sort((a, b) => b.createdAt - a.createdAt);
+    }),
+
   estimate: stable(
     "POST",
     "/api/experiments/estimate",

@@ -38,6 +38,16 @@ function hostOf(url: string): URL | undefined {
   return URL.canParse(url) ? new URL(url) : undefined;
 }
 
+/** Next answers an address that cannot be decoded with a 500, as if the fault were ours. */
+function isDecodable(path: string): boolean {
+  try {
+    decodeURIComponent(path);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** If the request may come from another site's page, the message with which it is refused. */
 function crossSiteProblem(
   { headers }: IncomingMessage,
@@ -99,6 +109,7 @@ export function createFront({
 
     const foreign = crossSiteProblem(request, config);
     if (foreign) return reply(response, 403, foreign);
+    if (!isDecodable(path)) return reply(response, 400, "This address has a broken % escape.");
     if (reads && path === "/healthz") {
       return (await isHealthy())
         ? reply(response, 200, "ok")

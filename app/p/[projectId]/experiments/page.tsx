@@ -9,10 +9,6 @@ type Props = { params: Promise<{ projectId: string }> };
 
 export default async function ExperimentListPage({ params }: Props): Promise<ReactNode> {
   const { projectId } = await params;
-  const { experiments, optimizer } = (await getWhetstone()).api;
-  const all = [
-    ...(await experiments.list({ projectId })),
-    ...(await optimizer.list({ projectId })),
-  ];
-  return <ExperimentsPage initial={all.sort((a, b) => b.createdAt - a.createdAt)} />;
+  const { api } = await getWhetstone();
+  return <ExperimentsPage initial={await api.experiments.history({ projectId })} />;
 }
