@@ -9,7 +9,8 @@ export function setUrlState(changes: QueryChanges): void {
     if (value === undefined) url.searchParams.delete(name);
     else url.searchParams.set(name, String(value));
   }
-  history.replaceState(null, "", url);
+  // Even a write of the same address would cancel a navigation that is under way.
+  if (url.href !== location.href) history.replaceState(null, "", url);
 }
 
 /** State that is kept in the URL, so that every view can be linked to. Setting it sends no request. */
