@@ -4,6 +4,7 @@ import type { AgentFormat } from "@/lib/domain/export";
 import type { Provider } from "@/lib/domain/model";
 import type { Project } from "@/lib/domain/project";
 import type { SourceFile } from "@/lib/domain/source";
+import { SUGGESTED_MODELS } from "@/lib/domain/suggested-models";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originalsOf } from "@/lib/domain/tool-ids";
 import { type Conversion, type ConvertedTool, convertTools } from "@/lib/schema/targets/convert";
@@ -39,7 +40,11 @@ export type AgentPlan = Pick<AgentInput, "sources" | "system"> & {
   notes: string[];
 };
 
-const FALLBACK_MODEL = { api: "openai", id: "gpt-5-mini", keyVariable: "OPENAI_API_KEY" } as const;
+const FALLBACK_MODEL = {
+  api: "openai",
+  id: SUGGESTED_MODELS.openai,
+  keyVariable: "OPENAI_API_KEY",
+} as const;
 const TARGETS: Partial<Record<AgentApi, Target>> = { anthropic: "anthropic", google: "gemini" };
 
 export function planAgent(format: AgentFormat, input: AgentInput): AgentPlan {
