@@ -88,12 +88,26 @@ export const ToolSettings = z.object({
 });
 export type ToolSettings = z.infer<typeof ToolSettings>;
 
+/** Fields that only some providers take. `lib/schema/targets/definition.ts` says which. */
+export const ToolOptions = z.object({
+  /** Arguments of good calls. Only Anthropic has a field for them: no SDK sends them to another provider. */
+  inputExamples: z.array(JsonObject).optional(),
+  /** Whether the provider holds calls to the schema. The model's own setting makes every tool strict. */
+  strict: z.boolean().optional(),
+  /** Whether the model sees it only once the provider's tool search has found it. */
+  deferLoading: z.boolean().optional(),
+  /** Has Anthropic cache the list of tools up to this one. */
+  cacheControl: z.object({ type: z.literal("ephemeral"), ttl: z.string().optional() }).optional(),
+});
+export type ToolOptions = z.infer<typeof ToolOptions>;
+
 /** The fields that a tool's author writes. The rest of a `ToolSpec` is what Whetstone adds. */
 export const ToolDefinition = z.object({
   name: z.string(),
   description: z.string(),
   inputSchema: JsonObject,
   outputSchema: JsonObject.optional(),
+  ...ToolOptions.shape,
 });
 export type ToolDefinition = z.infer<typeof ToolDefinition>;
 
@@ -102,6 +116,8 @@ const SourceSpec = z.object({
   id: z.string(),
   ...ToolDefinition.shape,
   place: Place,
+  /** Further fields that the author wrote, which Whetstone does not send. */
+  otherFields: JsonObject.optional(),
   /** Set when the user's own Zod schema validates the arguments. */
   zod: z.literal([3, 4]).optional(),
   /** Checks in that schema which JSON Schema cannot express, so the model never sees them. */

@@ -7,12 +7,14 @@ import { plural } from "@/lib/utils/phrases";
 import type { McpConnection } from "./connect";
 import { headerAnnotationError } from "./header-annotations";
 
-const FIELDS = [...Object.keys(ToolDefinition.shape), "annotations"];
+const plain = (key: string): string => key.replaceAll("_", "").toLowerCase();
+/** MCP has no `input_examples` or `defer_loading`, but servers add them for hosts that pass them on. */
+const FIELDS = [...Object.keys(ToolDefinition.shape), "annotations"].map(plain);
 
 /** Only these fields, so that a server cannot declare settings for its own tools. */
 function known(tool: Json): Json {
   if (!isObject(tool)) return tool;
-  return Object.fromEntries(Object.entries(tool).filter(([key]) => FIELDS.includes(key)));
+  return Object.fromEntries(Object.entries(tool).filter(([key]) => FIELDS.includes(plain(key))));
 }
 
 /** Fetches every page of a server's tools. They are validated later, when the list is compiled. */

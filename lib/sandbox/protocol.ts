@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import type { ToolDefinition, ToolSpec } from "@/lib/domain/tool";
+import type { ToolDefinition, ToolOptions, ToolSpec } from "@/lib/domain/tool";
 import type { HandlerError, HandlerReply } from "@/lib/domain/toolbox";
 import type { EveryField } from "@/lib/utils/collections";
 import type { Result } from "@/lib/utils/result";
@@ -9,7 +9,7 @@ export type LogLevel = "log" | "warn" | "error";
 
 /** A tool as the VM describes it. */
 export type FoundTool = Location &
-  EveryField<ToolDefinition> &
+  EveryField<Omit<ToolDefinition, keyof ToolOptions>> &
   Pick<ToolSpec, "refinements" | "zod" | "mockReason"> & {
     /** Unique in the source. */
     key: string;
@@ -19,6 +19,8 @@ export type FoundTool = Location &
     usesFetch: boolean;
     hasToModelOutput: boolean;
     settings: JsonObject;
+    /** The members that hold its `ToolOptions`, as they are written. */
+    options: JsonObject;
   };
 
 export type SourceProblem = Location & {

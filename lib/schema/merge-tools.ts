@@ -38,6 +38,13 @@ export function mergeTools(edit: MergeEdit, branches: [MergeBranch, ...MergeBran
   const alwaysRequired = [...names].filter((name) =>
     shapes.every((shape) => requiredOf(shape).includes(name)),
   );
+  const inputExamples = branches.flatMap(({ value, tool }) =>
+    (tool.inputExamples ?? []).map((input) => ({ [edit.parameter]: value, ...input })),
+  );
+  const inAll = (option: "strict" | "deferLoading"): boolean | undefined => {
+    const first = branches[0].tool[option];
+    return branches.every(({ tool }) => tool[option] === first) ? first : undefined;
+  };
 
   return withoutUndefined<ToolSpec & EveryField<ToolDefinition>>({
     id: edit.name,
@@ -50,6 +57,10 @@ export function mergeTools(edit: MergeEdit, branches: [MergeBranch, ...MergeBran
       ...(definitions.size > 0 && { $defs: Object.fromEntries(definitions) }),
     },
     outputSchema: undefined,
+    inputExamples: inputExamples.length > 0 ? inputExamples : undefined,
+    strict: inAll("strict"),
+    deferLoading: inAll("deferLoading"),
+    cacheControl: branches.findLast(({ tool }) => tool.cacheControl)?.tool.cacheControl,
     place: branches[0].tool.place,
     implementation: branches.some(({ tool }) => tool.implementation === "code") ? "code" : "none",
     merged: { parameter: edit.parameter, branches },

@@ -4,6 +4,7 @@ import type { FoundTool } from "@/lib/sandbox/protocol";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { withoutUndefined } from "@/lib/utils/collections";
 import { readDeclaredSettings } from "./declared-settings";
+import { readOptions } from "./read-options";
 
 export type CompiledCode = {
   tools: ToolSpec[];
@@ -16,20 +17,23 @@ export type CompiledCode = {
   wasStopped: boolean;
 };
 
-function toSpec(found: FoundTool, place: Place): ToolSpec | Problem {
-  const { key, file: _file, line: _line, site: _site, hasHandler, ...fields } = found;
-  const { name } = found;
-  const settings = readDeclaredSettings(found.settings, name);
-  if (!settings.ok) return { severity: "error", message: settings.error, tool: name, place };
-  return withoutUndefined<ToolSpec>({
+function toSpec(found: FoundTool, place: Place): { spec?: ToolSpec; problem?: Problem } {
+  const { key, file: _file, line: _line, site: _site, hasHandler, options, ...fields } = found;
+  const about = { tool: found.name, place };
+  const settings = readDeclaredSettings(found.settings, found.name);
+  if (!settings.ok) return { problem: { severity: "error", message: settings.error, ...about } };
+  const { options: read, warning } = readOptions(options);
+  const spec = withoutUndefined<ToolSpec>({
     id: key,
     ...fields,
+    ...read,
     place,
     implementation: hasHandler ? "code" : "none",
     usesFetch: (hasHandler && found.usesFetch) || undefined,
     hasToModelOutput: found.hasToModelOutput || undefined,
     settings: Object.keys(settings.value).length > 0 ? settings.value : undefined,
   });
+  return { spec, problem: warning && { severity: "warning", message: warning.message, ...about } };
 }
 
 /** Loads a source's modules in the sandbox and reads their tools. */
@@ -56,9 +60,9 @@ export async function compileCode(source: Source, sandbox: Sandbox): Promise<Com
   }
   const tools: ToolSpec[] = [];
   for (const tool of found.tools) {
-    const spec = toSpec(tool, { sourceId, file: tool.file, line: tool.line });
-    if ("severity" in spec) problems.push(spec);
-    else tools.push(spec);
+    const { spec, problem } = toSpec(tool, { sourceId, file: tool.file, line: tool.line });
+    if (problem) problems.push(problem);
+    if (spec) tools.push(spec);
   }
   const sites = new Map(found.tools.map(({ key, site }) => [key, site]));
   return {

@@ -7,6 +7,7 @@ import { valueIn } from "./definitions";
 import type { Loaded } from "./load";
 import { attempt, isRecord, MissingDependency, type ValueOrError } from "./missing";
 import type { NamedTool } from "./name-tools";
+import { optionsOf } from "./options";
 import { emptiedByRealConverter } from "./packages";
 import { convert, zodOf, zodVersionOf } from "./schemas";
 import { findDependencyError, scopeWith } from "./scope";
@@ -135,6 +136,7 @@ function describeTool(tool: NamedTool, warn: (message: string) => void): FoundTo
     hasToModelOutput: "toModelOutput" in tool.config,
     mockReason,
     settings: settingsOf(tool),
+    options: optionsOf(tool, (key, cause) => warn(explain(`\`${key}\` of \`${name}\``, cause))),
   };
 }
 

@@ -10,6 +10,8 @@ export type ToolEntry = {
   body: Json;
   /** The entry's key, if the tools are listed in an object by name. */
   key?: string;
+  /** The fields around `body`, where gateways take `cache_control`. */
+  wrapper?: JsonObject;
 };
 
 const LISTS = ["tools", "functions", "functiondeclarations"];
@@ -56,7 +58,10 @@ export function findEntries(value: Json, steps: string[] = []): ToolEntry[] {
   if (inner === undefined || body === undefined || (!wrapper && keyOf(value, "name"))) {
     return [{ steps, bodySteps: steps, body: value }];
   }
-  if (wrapper && isObject(body)) return [{ steps, bodySteps: [...steps, inner], body }];
+  if (wrapper && isObject(body)) {
+    const { [inner]: _body, ...around } = value;
+    return [{ steps, bodySteps: [...steps, inner], body, wrapper: around }];
+  }
   return findEntries(body, [...steps, inner]);
 }
 

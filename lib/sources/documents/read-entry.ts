@@ -9,6 +9,7 @@ import { type EveryField, withoutUndefined } from "@/lib/utils/collections";
 import { atPath, isObject } from "@/lib/utils/json";
 import { effectOfHints } from "@/lib/utils/mcp";
 import { readDeclaredSettings } from "../declared-settings";
+import { readOptions } from "../read-options";
 import { fieldOf, keyOf, schemaStepsOf, type ToolEntry } from "./find-entries";
 import { standardSchema } from "./standard-schema";
 
@@ -21,6 +22,9 @@ type ReadEntry = {
 };
 
 const GEMINI_BUILT_INS = ["googlesearch", "googlesearchretrieval", "codeexecution", "urlcontext"];
+/** Fields that are read elsewhere, or that no provider is sent, such as MCP's `title`. */
+const NOT_OPTIONS =
+  /^(name|description|type|title|icons|annotations|execution|_?meta|whetstone|output_?schema|response(_?json_?schema)?)$/i;
 
 function error(message: string, steps: string[] = []): EntryProblem {
   return { severity: "error", message, steps };
@@ -74,15 +78,28 @@ export function readEntry(entry: ToolEntry): ReadEntry {
   if (!declared.ok) return { name, problem: error(declared.error, ["whetstone"]) };
   const effect = effectOfHints(body.annotations);
   const settings = { ...(effect && { effect }), ...declared.value };
+  const { options, warning } = readOptions(furtherFields(entry, schemaSteps));
   const tool = withoutUndefined<NonNullable<ReadEntry["tool"]> & EveryField<ToolDefinition>>({
     name,
     description,
     inputSchema: input.schema ?? { type: "object", properties: {} },
     outputSchema,
+    ...options,
     implementation: "none",
     settings: Object.keys(settings).length > 0 ? settings : undefined,
   });
-  return { name, tool, problem };
+  const ofOption = warning && { message: warning.message, steps: [warning.key] };
+  return { name, tool, problem: problem ?? (ofOption && { severity: "warning", ...ofOption }) };
+}
+
+function furtherFields({ body, wrapper }: ToolEntry, schemaSteps?: string[]): JsonObject {
+  // The keys of a bare JSON Schema are its keywords.
+  if (schemaSteps?.length === 0 || !isObject(body)) return {};
+  return Object.fromEntries(
+    Object.entries({ ...wrapper, ...body }).filter(
+      ([key]) => key !== schemaSteps?.[0] && !NOT_OPTIONS.test(key.trim()),
+    ),
+  );
 }
 
 /** For a tool with no schema: its type, if it is one that the provider defines. */
@@ -98,7 +115,7 @@ type ReadSchema = { schema?: JsonObject; problem?: EntryProblem };
 /** A tool may have no schema, but a schema under a misspelt key must be reported. */
 function withoutInput(body: JsonObject): ReadSchema {
   const stray = Object.keys(body).find(
-    (key) => /param|^arg|^input|^properties$/i.test(key) && body[key] !== null,
+    (key) => /param|^arg|^input(?!_?examples$)|^properties$/i.test(key) && body[key] !== null,
   );
   if (!stray) return {};
   const message = `\`${stray}\` is not read. The schema goes under \`parameters\` or \`inputSchema\`.`;

@@ -1,9 +1,10 @@
 import type { Export } from "@/lib/domain/export";
 import type { JsonObject } from "@/lib/domain/json";
-import type { ToolDefinition, ToolSpec } from "@/lib/domain/tool";
+import type { ToolDefinition, ToolOptions, ToolSpec } from "@/lib/domain/tool";
 import { InputError } from "@/lib/utils/errors";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { code, listed, named } from "@/lib/utils/phrases";
+import { aiSdkOptions } from "./ai-sdk-options";
 import { block, key, quote, typescriptValue } from "./literals";
 import { zodCode } from "./zod-code";
 
@@ -29,17 +30,24 @@ export const tools = ${block("{", entries, "}")};
   return { files: [{ path: "tools.ts", text }], commands: [], notes };
 }
 
-function fieldsOf({ description, inputSchema, outputSchema, settings }: ToolSpec): string[] {
+function fieldsOf(tool: ToolSpec): string[] {
+  const { description, inputSchema, outputSchema, settings } = tool;
   const { needsApproval, ...others } = settings ?? {};
   const own: JsonObject = parseJsonOrThrow(stringifyJson(others));
   // The name is the tool's key in the exported object.
-  const definition: Record<Exclude<keyof ToolDefinition, "name">, string | undefined> = {
+  const definition: Record<
+    Exclude<keyof ToolDefinition, "name" | keyof ToolOptions>,
+    string | undefined
+  > = {
     description: quote(description),
     inputSchema: zodCode(inputSchema).code,
     outputSchema: outputSchema && zodCode(outputSchema, "output").code,
   };
   return [
     ...Object.entries(definition).map(([key, value]) => value && `${key}: ${value}`),
+    ...Object.entries(aiSdkOptions(tool)).map(
+      ([key, value]) => `${key}: ${typescriptValue(value)}`,
+    ),
     needsApproval && "needsApproval: true",
     // Spread, because the AI SDK's types do not know the property.
     Object.keys(own).length > 0 && `...{ whetstone: ${typescriptValue(own)} }`,

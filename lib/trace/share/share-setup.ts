@@ -133,6 +133,11 @@ function shareTool(tool: ToolSpec, rules: ShareRules): ToolSpec {
     description: "keep",
     inputSchema: whole,
     outputSchema: whole,
+    inputExamples: whole,
+    strict: "keep",
+    deferLoading: "keep",
+    cacheControl: fields({ type: "keep", ttl: "keep" }),
+    otherFields: "drop",
     place: includeSource
       ? fields({ sourceId: "keep", file: "keep", line: "keep", column: "keep" })
       : () => ({ sourceId: "shared" }),
