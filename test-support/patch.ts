@@ -24,6 +24,10 @@ export function parameter(toolId: string, path: string, was: string, text: strin
   return { kind: "describe-parameter", toolId, path: path.split("."), was, text };
 }
 
+export function constrained(toolId: string, path: string, constraints: object): Edit {
+  return { kind: "constrain-parameter", toolId, path: path.split("."), ...constraints };
+}
+
 export function renamed(toolId: string, name: string): Edit {
   return { kind: "rename", toolId, name };
 }

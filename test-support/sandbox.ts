@@ -1,9 +1,11 @@
 import { afterAll } from "vitest";
+import type { Edit } from "@/lib/domain/edit";
 import type { JsonObject } from "@/lib/domain/json";
 import type { Source } from "@/lib/domain/source";
 import type { HandlerContext } from "@/lib/domain/toolbox";
 import { createToolbox } from "@/lib/handlers/toolbox";
 import { createSandbox } from "@/lib/sandbox/sandbox";
+import { applyEdits } from "@/lib/schema/edits";
 import { createNetworkAccess } from "@/lib/server/network/network-access";
 import { compileSources } from "@/lib/sources/compile";
 
@@ -29,8 +31,13 @@ export function compile(files: string | Record<string, string>, rest?: Partial<S
 }
 
 /** A conversation with the source's tools, whose calls go straight to the toolbox. */
-export async function converse(files: string | Record<string, string>, options = {}) {
-  const { tools, problems } = await compile(files);
+export async function converse(
+  files: string | Record<string, string>,
+  options = {},
+  edits: Edit[] = [],
+) {
+  const { tools: written, problems } = await compile(files);
+  const { tools } = applyEdits(written, edits);
   const toolbox = createToolbox({
     sources: [sourceOf(files)],
     sandbox,

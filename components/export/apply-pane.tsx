@@ -14,6 +14,7 @@ import type { Edit } from "@/lib/domain/edit";
 import { isEditOf, subjectOf, textToPaste } from "@/lib/domain/edited-tool";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Patch } from "@/lib/domain/patch";
+import { labelOf } from "@/lib/schema/edit-text";
 import { withPatchApplied } from "@/lib/schema/follow-edits";
 import { code, plural } from "@/lib/utils/phrases";
 import { DiffView } from "./diff-view";
@@ -49,7 +50,7 @@ export function ApplyPane(): ReactNode {
   const { refused = [], notes = [], systemRefusal } = patch ?? {};
   const leftOut = [
     ...refused.map(({ edit, message }) => ({
-      subject: code(subjectOf(edit)),
+      subject: subjectOf(edit) ? code(subjectOf(edit) ?? "") : labelOf(edit),
       message,
       paste: textToPaste(edit),
     })),

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { NumberField } from "@/components/ui/number-input";
 import type { NumberSetting } from "./guard-table";
 
-type Values = Record<string, number | boolean | string | undefined>;
+type Values = Record<string, unknown>;
 type Props = {
   numberSettings: NumberSetting[];
   values: Values;

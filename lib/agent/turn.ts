@@ -8,6 +8,8 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { originalsOf } from "@/lib/domain/tool-ids";
 import type { HandlerReply, Toolbox } from "@/lib/domain/toolbox";
 import type { Embed } from "@/lib/similarity/embeddings";
+import type { Questions } from "@/lib/similarity/rank";
+import { mapValues } from "@/lib/utils/collections";
 import { type AbortScope, createAbortScope } from "./abort-scope";
 import { type Clock, systemClock } from "./clock";
 import { createFaultSchedule, type FaultSchedule } from "./faults/fault-schedule";
@@ -72,6 +74,13 @@ function reusedEvents({ prompt, earlierEvents = [] }: TurnInput): EventDraft[] {
   return earlierEvents.slice(asked + 1);
 }
 
+function questionsFor({ setup, options, prompt, history }: TurnInput): Questions | undefined {
+  const { questions } = setup.guards.shortlist;
+  if (!questions || !options.heldOut) return questions;
+  const asked = [prompt, ...history.map((message) => message.role === "user" && message.text)];
+  return mapValues(questions, (some) => some.filter((question) => !asked.includes(question)));
+}
+
 export function openTurn(input: TurnInput): TurnState {
   const { tools, guards, faults } = input.setup;
   const { offer, seed } = input.options;
@@ -80,7 +89,7 @@ export function openTurn(input: TurnInput): TurnState {
   const offered = offer?.flatMap((id) => byId.get(id) ?? []) ?? tools;
   const shortlist =
     guards.shortlist.on && offered.length > guards.shortlist.tools
-      ? createShortlist(offered, guards.shortlist.tools, input.embed)
+      ? createShortlist(offered, guards.shortlist.tools, input.embed, questionsFor(input))
       : undefined;
   const faultSchedule = createFaultSchedule(faults, seed, reusedEvents(input));
   function emit(event: EventDraft): void {

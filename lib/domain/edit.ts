@@ -1,9 +1,12 @@
 import { z } from "zod";
+import { Json, JsonObject } from "./json";
 
 const toolId = z.string();
+/** Property names from the root; arrays are stepped through without a name. */
+const path = z.array(z.string()).min(1);
 
 /**
- * A change that is applied on top of the tools' specs. `was` is the text it replaced, so a changed
+ * A change that is applied on top of the tools' specs, or of the agent's settings. `was` is the text it replaced, so a changed
  * source shows as a conflict.
  */
 export const Edit = z.discriminatedUnion("kind", [
@@ -11,8 +14,7 @@ export const Edit = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("describe-parameter"),
     toolId,
-    /** Property names from the root; arrays are stepped through without a name. */
-    path: z.array(z.string()).min(1),
+    path,
     was: z.string(),
     text: z.string(),
   }),
@@ -25,10 +27,49 @@ export const Edit = z.discriminatedUnion("kind", [
     parameter: z.string().min(1),
     branches: z.array(z.object({ value: z.string(), toolId })).min(2),
   }),
+  z.object({
+    kind: z.literal("constrain-parameter"),
+    toolId,
+    path,
+    /** A required parameter loses its default, and one that gets a default becomes optional. */
+    required: z.boolean().optional(),
+    default: Json.optional(),
+    enum: z.array(Json).min(1).optional(),
+    pattern: z.string().optional(),
+    format: z.string().min(1).optional(),
+    remove: z.array(z.enum(["default", "enum", "pattern", "format"])).optional(),
+  }),
+  /** These tools come first, in this order. The rest follow as they were. */
+  z.object({ kind: z.literal("order"), toolIds: z.array(toolId).min(1) }),
+  z.object({ kind: z.literal("system"), was: z.string(), text: z.string() }),
+  z.object({ kind: z.literal("strict") }),
+  z.object({
+    kind: z.literal("shortlist"),
+    count: z.int().positive(),
+    /** By tool id: questions that the tool answers, which ranking uses beside the tool's own text. */
+    questions: z.record(toolId, z.array(z.string())).optional(),
+  }),
+  /** Replaces the tool's input examples. An empty list removes them. */
+  z.object({ kind: z.literal("examples"), toolId, examples: z.array(JsonObject) }),
 ]);
 export type Edit = z.infer<typeof Edit>;
+export type EditOf<Kind extends Edit["kind"]> = Extract<Edit, { kind: Kind }>;
+/** An edit of one tool. */
+export type ToolEdit = Extract<Edit, { toolId: string }>;
 
-const [describe, describeParameter, rename, disable, merge] = Edit.options;
+const [
+  describe,
+  describeParameter,
+  rename,
+  disable,
+  merge,
+  constrain,
+  order,
+  system,
+  strict,
+  shortlist,
+  examples,
+] = Edit.options;
 
 /** An edit as a person writes it in a file, where `was` may be left out. */
 export const GivenEdit = z.discriminatedUnion("kind", [
@@ -37,6 +78,12 @@ export const GivenEdit = z.discriminatedUnion("kind", [
   rename.strict(),
   disable.strict(),
   merge.strict(),
+  constrain.strict(),
+  order.strict(),
+  system.partial({ was: true }).strict(),
+  strict.strict(),
+  shortlist.strict(),
+  examples.strict(),
 ]);
 export type GivenEdit = z.infer<typeof GivenEdit>;
 

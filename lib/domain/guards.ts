@@ -30,7 +30,12 @@ export const Guards = z.object({
   nudge: Switch,
   modelRetry: Retry,
   /** Sends the `tools` most relevant. `embeddings` names a model as `PROVIDER:ID`. */
-  shortlist: Switch.extend({ tools: count, embeddings: z.string().optional() }),
+  shortlist: Switch.extend({
+    tools: count,
+    embeddings: z.string().optional(),
+    /** Set by a variant's edit: the questions that each tool answers, by its id. */
+    questions: z.record(z.string(), z.array(z.string())).optional(),
+  }),
   limits: z.object({
     steps: count,
     calls: count,

@@ -35,6 +35,8 @@ export const RunOptions = z.object({
   offer: z.array(z.string()).optional(),
   /** End after the model's first reply, and run no tool. */
   firstStep: z.boolean().optional(),
+  /** A shortlist that learned from this very question ranks as if it had not, so that a trial is fair. */
+  heldOut: z.boolean().optional(),
   /** Ids of tools that need approval, since another run of this question may have made their write. */
   askBefore: z.array(z.string()).optional(),
 });

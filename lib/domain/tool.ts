@@ -124,6 +124,8 @@ const SourceSpec = z.object({
   refinements: z
     .array(z.object({ path: z.array(z.string()), message: z.string().optional() }))
     .optional(),
+  /** The paths of parameters whose constraints an edit has changed, which that schema does not know. */
+  constrained: z.array(z.array(z.string())).optional(),
   /** Whether the source itself has code that runs a call. */
   implementation: z.enum(["code", "none"]),
   /** Its code refers to `fetch`. No other tool is given one. */

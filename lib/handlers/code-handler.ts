@@ -7,7 +7,7 @@ import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { Session } from "@/lib/sandbox/session";
 import { keyInSource } from "@/lib/sandbox/tool-id";
 import { uncheckable } from "@/lib/schema/issue-text";
-import { explainZodIssues } from "./zod-issues";
+import { issuesAfterEdits, withEditedDefaults } from "./edited-constraints";
 
 export type CodeOptions = {
   sources: Source[];
@@ -53,8 +53,11 @@ export function createCodeHandler({ sources, sandbox, seed, continued }: CodeOpt
     async validate(tool, input) {
       const session = await sessionOf(tool);
       const key = keyInSource(tool.id, tool.place.sourceId);
-      const answer = await session?.request("validate", { tool: key, input });
-      if (answer?.ok) return explainZodIssues(answer.value, tool.inputSchema, input);
+      const answer = await session?.request("validate", {
+        tool: key,
+        input: withEditedDefaults(tool, input),
+      });
+      if (answer?.ok) return issuesAfterEdits(tool, answer.value, input);
       return [uncheckable((answer?.error.message ?? NO_SOURCE).replace(/\.$/, ""))];
     },
     async execute(tool, input, context) {
@@ -64,7 +67,11 @@ export function createCodeHandler({ sources, sandbox, seed, continued }: CodeOpt
       const message = pendingNotices.get(sourceId);
       pendingNotices.delete(sourceId);
       if (message) context.onNotice({ from: "sandbox", kind: "state-lost", message });
-      const request = { tool: keyInSource(tool.id, sourceId), input, callId: context.callId };
+      const request = {
+        tool: keyInSource(tool.id, sourceId),
+        input: withEditedDefaults(tool, input),
+        callId: context.callId,
+      };
       return session.request("execute", request, context);
     },
     close() {

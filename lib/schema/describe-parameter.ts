@@ -34,18 +34,31 @@ function partsOf(root: JsonObject, starts: string[][]): string[][] {
   return [...found.values()];
 }
 
-/** The schema with a parameter's description replaced. Empty text removes it. */
-export function describeParameter(root: JsonObject, path: string[], text: string): JsonObject {
+/** A copy of the schema in which the node that `steps` lead to is replaced. */
+export function rewriteAt(
+  root: JsonObject,
+  steps: string[],
+  replace: (node: Json) => Json,
+): JsonObject {
   function rewrite(node: Json, [step, ...rest]: string[]): Json {
-    if (step === undefined) {
-      if (node === false) return node;
-      const { description: _description, ...others } = isObject(node) ? node : {};
-      return text === "" ? others : { ...(isObject(node) && node), description: text };
-    }
+    if (step === undefined) return replace(node);
     const follow = (child: Json, key: string | number): Json =>
       String(key) === step ? rewrite(child, rest) : child;
     if (Array.isArray(node)) return node.map(follow);
     return isObject(node) ? mapValues(node, follow) : node;
   }
-  return placesOfParameter(root, path).reduce<Json>(rewrite, root) as JsonObject;
+  return rewrite(root, steps) as JsonObject;
+}
+
+/** The schema with a parameter's description replaced. Empty text removes it. */
+export function describeParameter(root: JsonObject, path: string[], text: string): JsonObject {
+  function describe(node: Json): Json {
+    if (node === false) return node;
+    const { description: _description, ...others } = isObject(node) ? node : {};
+    return text === "" ? others : { ...(isObject(node) && node), description: text };
+  }
+  return placesOfParameter(root, path).reduce(
+    (schema, steps) => rewriteAt(schema, steps, describe),
+    root,
+  );
 }

@@ -1,8 +1,11 @@
-import type { Conflict, Edit } from "@/lib/domain/edit";
+import type { Conflict, Edit, ToolEdit } from "@/lib/domain/edit";
 import type { JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { originalIdsOf } from "@/lib/domain/tool-ids";
 import { memoized } from "@/lib/utils/collections";
 import { stringifyJson } from "@/lib/utils/json";
+import { combineConstraints, constrainParameter } from "./constrain-parameter";
+import { constraintProblem } from "./constraints";
 import { describeParameter } from "./describe-parameter";
 import { type MergeBranch, type MergeEdit, mergeTools } from "./merge-tools";
 import { parametersOf } from "./parameters";
@@ -10,12 +13,13 @@ import { parametersOf } from "./parameters";
 /** The tools by id after the edits so far. A disabled tool is undefined, and keeps its position. */
 type ToolsById = Map<string, ToolSpec | undefined>;
 
-/** Orders edits so that each still applies: a tool's own, merges, those of merged tools, then disabling. */
-export function inOrder(edits: Edit[]): Edit[] {
-  const merged = new Set(edits.flatMap((edit) => (edit.kind === "merge" ? edit.name : [])));
+/** Orders edits so that each still applies: a tool's own, merges, those of merged tools, disabling, then the rest. */
+export function inOrder<Some extends Edit>(edits: Some[]): Some[] {
+  const merged = new Set(edits.flatMap((edit: Edit) => (edit.kind === "merge" ? edit.name : [])));
   const stageOf = (edit: Edit): number => {
     if (edit.kind === "merge") return 1;
     if (edit.kind === "disable") return 3;
+    if (!("toolId" in edit)) return 4;
     return merged.has(edit.toolId) ? 2 : 0;
   };
   return edits.toSorted((a, b) => stageOf(a) - stageOf(b));
@@ -34,7 +38,10 @@ export function descriptionAt(tool: ToolSpec, path: string[] = []): string | und
   return descriptionsByPath(tool.inputSchema).get(stringifyJson(path));
 }
 
-/** An edit that no longer applies is skipped and reported. An unchanged tool is the same object. */
+/**
+ * The tools' part of `applyVariant`. An edit that no longer applies is skipped and reported. An unchanged
+ * tool is the same object.
+ */
 export function applyEdits(
   tools: ToolSpec[],
   edits: Edit[],
@@ -44,18 +51,17 @@ export function applyEdits(
   const conflicts: Conflict[] = [];
   const disabled = new Set(edits.flatMap((edit) => (edit.kind === "disable" ? edit.toolId : [])));
   for (const edit of inOrder(edits)) {
-    const message = edit.kind === "merge" ? merge(working, edit) : change(working, edit, disabled);
+    let message: string | undefined;
+    if (edit.kind === "merge") message = merge(working, edit);
+    else if (edit.kind === "order") message = reorder(working, edit.toolIds);
+    else if ("toolId" in edit) message = change(working, edit, disabled);
     if (message) conflicts.push({ edit, message });
   }
   return { tools: [...working.values()].filter((tool) => tool !== undefined), conflicts };
 }
 
 /** Returns the reason if the edit cannot be applied. */
-function change(
-  working: ToolsById,
-  edit: Exclude<Edit, MergeEdit>,
-  disabled: Set<string>,
-): string | undefined {
+function change(working: ToolsById, edit: ToolEdit, disabled: Set<string>): string | undefined {
   const tool = working.get(edit.toolId);
   if (!tool) return `There is no tool \`${edit.toolId}\` any more.`;
   switch (edit.kind) {
@@ -72,6 +78,22 @@ function change(
       if (![edit.was, edit.text].includes(tool.description)) return changed(`\`${tool.name}\``);
       working.set(tool.id, { ...tool, description: edit.text });
       return;
+    case "examples": {
+      const { inputExamples: _replaced, ...rest } = tool;
+      working.set(
+        tool.id,
+        edit.examples.length > 0 ? { ...rest, inputExamples: edit.examples } : rest,
+      );
+      return;
+    }
+    case "constrain-parameter": {
+      const problem = constraintProblem(tool, edit);
+      if (problem) return problem;
+      const inputSchema = constrainParameter(tool.inputSchema, edit);
+      const constrained = [...(tool.constrained ?? []), edit.path];
+      working.set(tool.id, { ...tool, inputSchema, ...(tool.zod && { constrained }) });
+      return;
+    }
     case "describe-parameter": {
       const name = `\`${edit.path.join(".")}\``;
       const current = descriptionAt(tool, edit.path);
@@ -112,6 +134,20 @@ function merge(working: ToolsById, edit: MergeEdit): string | undefined {
   }
 }
 
+/** The order of the remaining tools still holds when one has been removed. */
+function reorder(working: ToolsById, toolIds: string[]): string | undefined {
+  const places = new Map(toolIds.map((id, place) => [id, place] as const).reverse());
+  const ranked = [...working].map(([id, tool]) => {
+    const ids = [id, ...(tool ? originalIdsOf(tool) : [])];
+    return { id, tool, place: Math.min(...ids.map((one) => places.get(one) ?? toolIds.length)) };
+  });
+  if (ranked.every(({ place }) => place === toolIds.length)) {
+    return "None of the tools in the new order exists any more.";
+  }
+  working.clear();
+  for (const { id, tool } of ranked.sort((a, b) => a.place - b.place)) working.set(id, tool);
+}
+
 function changed(subject: string): string {
   return `The description of ${subject} has changed in the source since this edit.`;
 }
@@ -120,12 +156,15 @@ function nameTaken(name: string): string {
   return `Another tool is already named \`${name}\`.`;
 }
 
-/** Adds an edit. It replaces an earlier edit of the same thing, keeping its `was`; if it then changes nothing, it is dropped. */
+/** Adds an edit. It replaces an earlier edit of the same thing, keeping its `was` and its other constraints; if it then changes nothing, it is dropped. */
 export function withEdit(edits: Edit[], edit: Edit): Edit[] {
   const earlier = edits.find((other) => subjectOf(other) === subjectOf(edit));
   // If the edit does not start from the earlier edit's text, it resolves a conflict and keeps its own `was`.
   const continues = earlier && "was" in earlier && "was" in edit && edit.was === earlier.text;
-  const next = continues ? { ...edit, was: earlier.was } : edit;
+  let next = continues ? { ...edit, was: earlier.was } : edit;
+  if (earlier?.kind === "constrain-parameter" && edit.kind === "constrain-parameter") {
+    next = combineConstraints(earlier, edit);
+  }
   const changesNothing =
     "was" in next ? next.was === next.text : next.kind === "rename" && next.name === next.toolId;
   const replacement = changesNothing ? [] : [next];
@@ -136,5 +175,5 @@ export function withEdit(edits: Edit[], edit: Edit): Edit[] {
 
 function subjectOf(edit: Edit): string {
   if (edit.kind === "merge") return stringifyJson([edit.kind, edit.name]);
-  return stringifyJson([edit.kind, edit.toolId, "path" in edit && edit.path]);
+  return stringifyJson([edit.kind, "toolId" in edit && edit.toolId, "path" in edit && edit.path]);
 }

@@ -5,7 +5,9 @@ import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import type { Source } from "@/lib/domain/source";
 import type { ToolSettings } from "@/lib/domain/tool";
+import { groupBy } from "@/lib/utils/collections";
 import { canonicalJson } from "@/lib/utils/json";
+import { editedSystem } from "./apply-variant";
 
 /** The project once its active variant is written into the sources; `unapplied` edits stay. */
 export function withPatchApplied(project: Project, sources: Source[], unapplied: Edit[]): Project {
@@ -16,7 +18,8 @@ export function withPatchApplied(project: Project, sources: Source[], unapplied:
     variant === active ? { ...variant, edits: variant.edits.filter(stays) } : variant,
   );
   const applied = active.edits.filter((edit) => !stays(edit));
-  return withToolIdsUpdated({ ...project, sources, variants }, applied);
+  const { system } = editedSystem(project.system, applied);
+  return withToolIdsUpdated({ ...project, sources, variants, system }, applied);
 }
 
 /** A tool's id is its name in the source, so a rename or merge there must update every reference to it. */
@@ -40,10 +43,19 @@ export function withToolIdsUpdated(project: Project, applied: Edit[]): Project {
     item.toolId === undefined ? item : { ...item, toolId: newId(item.toolId) };
 
   // Another variant's edit of a merged tool no longer applies, and shows as a conflict.
-  const updateEdit = (edit: Edit): Edit =>
-    edit.kind === "merge"
-      ? { ...edit, branches: edit.branches.map((one) => ({ ...one, toolId: renamed(one.toolId) })) }
-      : { ...edit, toolId: renamed(edit.toolId) };
+  function updateEdit(edit: Edit): Edit {
+    if (edit.kind === "merge") {
+      const branches = edit.branches.map((one) => ({ ...one, toolId: renamed(one.toolId) }));
+      return { ...edit, branches };
+    }
+    if (edit.kind === "order") return { ...edit, toolIds: [...new Set(edit.toolIds.map(newId))] };
+    if (edit.kind === "shortlist" && edit.questions) {
+      const byId = groupBy(Object.entries(edit.questions), ([id]) => newId(id));
+      const questions = [...byId].map(([id, entries]) => [id, entries.flatMap(([, some]) => some)]);
+      return { ...edit, questions: Object.fromEntries(questions) };
+    }
+    return "toolId" in edit ? { ...edit, toolId: renamed(edit.toolId) } : edit;
+  }
 
   function updateCase(one: Case): Case {
     const expect = one.expect.map((call) => {

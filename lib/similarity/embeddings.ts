@@ -1,5 +1,5 @@
 import type { ToolSpec } from "@/lib/domain/tool";
-import { bestFirst, createScorer, type RankedTool } from "./rank";
+import { bestFirst, createScorer, type Questions, type RankedTool } from "./rank";
 import { toolText } from "./tool-text";
 import { wordsOf } from "./words";
 
@@ -32,8 +32,9 @@ export function cosine(a: ArrayLike<number>, b: ArrayLike<number>): number {
 export function createSearch(
   tools: ToolSpec[],
   embed?: Embed,
+  questions?: Questions,
 ): (query: string) => Promise<RankedTool[]> {
-  const byWords = createScorer(tools);
+  const byWords = createScorer(tools, questions);
   let indexing: Promise<Float32Array[]> | undefined;
   return async (query) => {
     const words = byWords(query);

@@ -1,10 +1,13 @@
 import type { ToolSpec } from "@/lib/domain/tool";
+import { originalIdsOf } from "@/lib/domain/tool-ids";
 import { memoized } from "@/lib/utils/collections";
 import { synonymsOf } from "./synonyms";
 import { toolText } from "./tool-text";
 import { keywordsOf, stemOf } from "./words";
 
 export type RankedTool = { tool: ToolSpec; score: number };
+/** The questions that each tool is known to answer, by its id. */
+export type Questions = Record<string, string[]>;
 /** Every tool, best first; equal scores keep the list's order. */
 type Ranker = (query: string) => RankedTool[];
 
@@ -39,8 +42,20 @@ export function bestFirst(tools: ToolSpec[], scores: Float64Array): RankedTool[]
 }
 
 /** BM25 over stems, and over character n-grams, which catch typos and run-together names. */
-export function createScorer(tools: ToolSpec[]): (query: string) => Float64Array {
-  const postingsOf = indexOf(tools.map(documentOf));
+export function createScorer(
+  tools: ToolSpec[],
+  questions: Questions = {},
+): (query: string) => Float64Array {
+  const postingsOf = indexOf(
+    tools.map((tool) => {
+      const ids = new Set([tool.id, ...originalIdsOf(tool)]);
+      const asked = [...ids].flatMap((id) => (Object.hasOwn(questions, id) && questions[id]) || []);
+      if (asked.length === 0) return documentOf(tool);
+      const document = structuredClone(documentOf(tool));
+      for (const question of asked) addWords(document, question, 1);
+      return document;
+    }),
+  );
   return (query) => {
     const scores = new Float64Array(tools.length);
     for (const [term, weight] of queryTerms(query)) {
@@ -73,17 +88,19 @@ function indexOf(all: Document[]): (term: string) => Posting[] {
   };
 }
 
+function addWords(document: Document, text: string, weight: number): void {
+  for (const word of keywordsOf(text)) {
+    for (const term of [stemOf(word), ...ngramsOf(word)]) {
+      document.terms.set(term, (document.terms.get(term) ?? 0) + weight);
+      document.length += weight;
+    }
+  }
+}
+
 const documentOf = memoized((tool: ToolSpec): Document => {
   const text = toolText(tool);
   const document: Document = { terms: new Map(), length: 0 };
-  for (const [field, weight] of FIELDS) {
-    for (const word of keywordsOf(text[field])) {
-      for (const term of [stemOf(word), ...ngramsOf(word)]) {
-        document.terms.set(term, (document.terms.get(term) ?? 0) + weight);
-        document.length += weight;
-      }
-    }
-  }
+  for (const [field, weight] of FIELDS) addWords(document, text[field], weight);
   for (const stem of keywordsOf(text.ruledOut).map(stemOf)) {
     if (!document.terms.has(stem)) document.terms.set(stem, EXCLUDED_WEIGHT);
   }

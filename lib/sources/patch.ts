@@ -15,10 +15,10 @@ import { atCurrentTime, LATER_MS, withClockAt } from "./patch/clock";
 import { diffOf } from "./patch/diff";
 import { firstDifference } from "./patch/fingerprint";
 import { notesOnOldNames } from "./patch/old-names";
-import { patchCode } from "./patch/patch-code";
+import { type CodeEdit, patchCode } from "./patch/patch-code";
 
 /** `edit` uses the tool ids within its source. `given` is the edit as the caller passed it. */
-type Routed = { edit: Edit; given: Edit; sourceId: string; file?: string };
+type Routed = { edit: CodeEdit; given: Edit; sourceId: string; file?: string };
 
 /** Finds the file of each edit. `given` maps each edit to the original that a refusal reports. */
 function route(
@@ -31,6 +31,14 @@ function route(
   const refused: Conflict[] = [];
   for (const edit of inOrder([...given.keys()])) {
     const original = given.get(edit) ?? edit;
+    if (
+      edit.kind === "constrain-parameter" ||
+      edit.kind === "examples" ||
+      !(edit.kind === "merge" || "toolId" in edit)
+    ) {
+      refused.push({ edit: original, message: "Make this edit by hand." });
+      continue;
+    }
     const targets = edit.kind === "merge" ? edit.branches : [edit];
     const [place, ...others] = targets.map(({ toolId }) => places.get(toolId));
     const conflict = conflicts.find((one) => one.edit === edit)?.message;
@@ -95,7 +103,7 @@ async function patchSource(
   routed: Routed[],
   options: { sandbox: Sandbox; now: number },
 ): Promise<{ source: Source; refused: Conflict[] }> {
-  const editsIn = (files: SourceFile[]): Edit[] =>
+  const editsIn = (files: SourceFile[]): CodeEdit[] =>
     routed.filter(({ file }) => files.some(({ path }) => path === file)).map(({ edit }) => edit);
   const inCode = editsIn(source.files.filter((file) => !isDocument(file)));
   const patched = inCode.length > 0 ? await patchCode(source, inCode, options) : undefined;
@@ -107,7 +115,7 @@ async function patchSource(
     refused.push(...written.refused);
     return { ...file, text: written.text };
   });
-  const given = new Map(routed.map((one) => [one.edit, one.given]));
+  const given = new Map<Edit, Edit>(routed.map((one) => [one.edit, one.given]));
   return {
     source: { ...source, files },
     refused: refused.map(({ edit, message }) => ({ edit: given.get(edit) ?? edit, message })),
@@ -128,7 +136,7 @@ export async function patchSources(
   const [tools, later] = await Promise.all([toolsAt(now), toolsAt(now + LATER_MS)]);
 
   function current(edit: Edit): Edit {
-    if (!("text" in edit)) return edit;
+    if (!("text" in edit) || edit.kind === "system") return edit;
     const [text, laterText] = [tools, later].map((list) => {
       const tool = list.find(({ id }) => id === edit.toolId);
       return tool && descriptionAt(tool, "path" in edit ? edit.path : undefined);

@@ -3,7 +3,7 @@ import type { Edit } from "@/lib/domain/edit";
 import { stringifyJson } from "@/lib/utils/json";
 import type { ToolRow } from "../tools/tool-rows";
 
-type TextEdit = Extract<Edit, { was: string }>;
+type TextEdit = Extract<Edit, { toolId: string; was: string }>;
 
 type Description = {
   /** The edit that currently applies. */
@@ -18,6 +18,7 @@ export function useDescription(row: ToolRow, was: string, path?: string[]): Desc
   const addEdits = useProject((state) => state.addEdits);
   const isOurs = (edit: Edit): edit is TextEdit =>
     "was" in edit &&
+    "toolId" in edit &&
     edit.toolId === row.id &&
     stringifyJson("path" in edit ? edit.path : undefined) === stringifyJson(path);
   const inConflict = useProject(({ analysis }) =>

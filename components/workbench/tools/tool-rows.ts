@@ -1,6 +1,5 @@
 import type { ShownAnalysis } from "@/components/project/shown-analysis";
 import type { Edit } from "@/lib/domain/edit";
-import { subjectOf } from "@/lib/domain/edited-tool";
 import type { Finding } from "@/lib/domain/finding";
 import type { Place, Problem } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -27,7 +26,9 @@ function isAfter(a: Place, b: Place): boolean {
 
 /** Every tool in the order of its source: working, disabled or broken. Merged ones share a row. */
 export function toolRows(analysis: ShownAnalysis, allEdits: Edit[]): ToolRow[] {
-  const edits = groupByEach(allEdits, (edit) => [subjectOf(edit)]);
+  const edits = groupByEach(allEdits, (edit) =>
+    "toolId" in edit ? [edit.toolId] : edit.kind === "merge" ? [edit.name] : [],
+  );
   const findings = groupByEach(analysis.findings, ({ tools }) => tools);
   const problems = groupByEach(analysis.problems, ({ tool }) => (tool ? [tool] : []));
   const offered = groupByEach(analysis.edited, originalIdsOf);

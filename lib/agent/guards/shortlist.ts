@@ -6,6 +6,7 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { originalIdsOf, SEARCH_TOOL_ID } from "@/lib/domain/tool-ids";
 import { estimateToolTokens } from "@/lib/schema/tokens";
 import { createSearch, type Embed } from "@/lib/similarity/embeddings";
+import type { Questions } from "@/lib/similarity/rank";
 import { asText, isObject } from "@/lib/utils/json";
 import type { CallEnding } from "../ending";
 
@@ -23,9 +24,14 @@ const FOUND_AT_ONCE = 5;
 const FOR_EARLIER_MESSAGE = 3;
 const MAX_QUERY_LENGTH = 4_000;
 
-export function createShortlist(tools: ToolSpec[], size: number, embed?: Embed): Shortlist {
+export function createShortlist(
+  tools: ToolSpec[],
+  size: number,
+  embed?: Embed,
+  questions?: Questions,
+): Shortlist {
   const searchTool = searchToolFor(tools);
-  const rank = createSearch(tools, embed);
+  const rank = createSearch(tools, embed, questions);
   const relevantTo = async (text: string): Promise<ToolSpec[]> =>
     (await rank(text.slice(0, MAX_QUERY_LENGTH)))
       .filter(({ score }) => score > 0)

@@ -52,7 +52,7 @@ export async function evalCommand(path: string | undefined, flags: EvalFlags): P
     guards,
     faults,
   });
-  const edits = await readFittingEdits(flags.edits, loaded.tools);
+  const edits = await readFittingEdits(flags.edits, loaded.tools, project.system);
   const label = hasAgent ? "Your agent" : (path ?? flags.cases);
   const arms = [armOf(flags.edits === undefined ? label : `${label} with ${flags.edits}`, edits)];
   const { against = "" } = flags;

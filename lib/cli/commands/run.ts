@@ -37,8 +37,8 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
     if (flags.json) console.log(stringifyJson(failed, 2));
     throw new NoWorkingTool(reason);
   }
-  const edits = await readFittingEdits(flags.edits, loaded.tools);
   const project = projectFromFlags(flags, loaded);
+  const edits = await readFittingEdits(flags.edits, loaded.tools, project.system);
   const setup = buildSetup(project, { ...activeVariant(project), edits }, loaded);
   const apiKey = keyFromFlags(flags, setup.model);
   const seed = flags.seed ?? drawSeed();

@@ -48,6 +48,10 @@ export async function readCapturedEdits(
       edits = withEdit(edits, edit);
       continue;
     }
+    if (edit.kind === "system") {
+      edits = withEdit(edits, { ...edit, was: edit.was ?? source?.captured?.system ?? "" });
+      continue;
+    }
     const tool = tools.find(({ id }) => id === edit.toolId);
     const parameter = "path" in edit ? edit.path : [];
     const was = edit.was ?? (tool && descriptionAt(tool, parameter));

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { type Conflict, type Edit, GivenEdit } from "@/lib/domain/edit";
-import { subjectOf } from "@/lib/domain/edited-tool";
+import { subjectOf, toolIdsIn } from "@/lib/domain/edited-tool";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { editedSystem } from "@/lib/schema/apply-variant";
+import { labelOf } from "@/lib/schema/edit-text";
 import { applyEdits, descriptionAt, withEdit } from "@/lib/schema/edits";
 import { checkInput } from "@/lib/server/check-input";
 import { didYouMean } from "@/lib/similarity/nearest-names";
@@ -27,6 +29,7 @@ export async function readGivenEdits(path: string): Promise<GivenEdit[]> {
 export async function readEditsFile(
   path: string,
   tools: ToolSpec[],
+  system = "",
 ): Promise<{ edits: Edit[]; unknown: Conflict[] }> {
   const given = await readGivenEdits(path);
   const merges = given.filter((edit) => edit.kind === "merge");
@@ -43,9 +46,11 @@ export async function readEditsFile(
   }
 
   for (const one of given) {
-    const edit = "text" in one ? { ...one, was: one.was ?? currentText(one) } : one;
-    const named = edit.kind === "merge" ? edit.branches : [edit];
-    const missing = named.find(({ toolId }) => !ids.has(toolId))?.toolId;
+    const edit =
+      "text" in one
+        ? { ...one, was: one.was ?? (one.kind === "system" ? system : currentText(one)) }
+        : one;
+    const missing = toolIdsIn(edit).find((id) => !ids.has(id));
     if (missing === undefined) edits = withEdit(edits, edit);
     else {
       const message = `There is no tool \`${missing}\`.${didYouMean(missing, [...ids])}`;
@@ -59,11 +64,17 @@ export async function readEditsFile(
 export async function readFittingEdits(
   path: string | undefined,
   tools: ToolSpec[],
+  system = "",
 ): Promise<Edit[]> {
   if (path === undefined) return [];
-  const { edits, unknown } = await readEditsFile(path, tools);
-  const lines = [...unknown, ...applyEdits(tools, edits).conflicts].map(
-    ({ edit, message }) => `The edit of \`${subjectOf(edit)}\` in ${path} does not fit. ${message}`,
+  const { edits, unknown } = await readEditsFile(path, tools, system);
+  const lines = [
+    ...unknown,
+    ...applyEdits(tools, edits).conflicts,
+    ...editedSystem(system, edits).conflicts,
+  ].map(
+    ({ edit, message }) =>
+      `${subjectOf(edit) ? `The edit of \`${subjectOf(edit)}\`` : labelOf(edit)} in ${path} does not fit. ${message}`,
   );
   if (lines.length > 0) throw new InputError(lines.join("\n"));
   return edits;

@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import type { Fault } from "@/lib/domain/fault";
+import { checkEditsFitWire } from "@/lib/schema/wire-refusal";
 import { findTools } from "@/lib/server/live/edit-tools";
-import { createEditor, refuseMerges } from "@/lib/server/live/editor";
+import { createEditor } from "@/lib/server/live/editor";
 import { createFaultInjector } from "@/lib/server/live/faults";
 import type { CommandOverlay, Layers } from "@/lib/server/live/live-edits";
 import type { Middleware } from "@/lib/server/recorder/middleware";
@@ -35,7 +36,7 @@ export async function readOverlay(flags: OverlayFlags): Promise<CommandOverlay |
   const typed = faultTexts.map((text) => `--fault ${text}`);
   if (path !== undefined) {
     const edits = await readGivenEdits(path);
-    refuseMerges(edits);
+    checkEditsFitWire(edits);
     overlay.editor = createEditor({ variant: basename(path), edits }, (message) =>
       console.error(`Whetstone: ${message}`),
     );

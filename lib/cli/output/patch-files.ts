@@ -13,7 +13,7 @@ export type Refusal = { toolId: string; message: string };
 export type FilePatch = { patch: string; refused: Refusal[]; notes: string[] };
 
 export function refusalOf({ edit, message }: Conflict): Refusal {
-  return { toolId: subjectOf(edit), message };
+  return { toolId: subjectOf(edit) ?? edit.kind, message };
 }
 
 /** The edits as a patch on a TOOLS file and those that it imports, as they are on disk now. */

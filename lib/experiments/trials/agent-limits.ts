@@ -3,6 +3,7 @@
 import type { ExperimentDesign, Plan } from "@/lib/domain/experiment";
 import type { RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { checkEditsFitWire } from "@/lib/schema/wire-refusal";
 import { InputError } from "@/lib/utils/errors";
 import { canonicalJson } from "@/lib/utils/json";
 
@@ -22,11 +23,7 @@ export function withheldTools(plan: Permissions, setups: RunSetup[]): string[] {
 
 /** Refuses arms that differ in something which the agent decides for itself. */
 export function checkArmsFitAgent({ plan: { arms } }: ExperimentDesign): void {
-  if (arms.some(({ variant }) => variant.edits.some(({ kind }) => kind === "merge"))) {
-    throw new InputError(
-      "Tools cannot be merged in your agent's requests. Merge them in its source.",
-    );
-  }
+  checkEditsFitWire(arms.flatMap(({ variant }) => variant.edits));
   const conditions = new Set(arms.map(({ model, guards }) => canonicalJson([model, guards])));
   if (
     conditions.size === 1 &&

@@ -70,6 +70,13 @@ function setupFor(setup: RunSetup, test: Case): RunSetup {
   return { ...setup, system, sources: [], tools: applyEdits(own, setup.edits).tools };
 }
 
+/** An arm with a new order is tested in that order, and so against the order that the others really have. */
+function keepsOrder({ keepOrder, arms }: Grid["plan"]): boolean {
+  return (
+    keepOrder || arms.some(({ variant }) => variant.edits.some(({ kind }) => kind === "order"))
+  );
+}
+
 /** What a trial runs, from its arm's setup. Only that setup differs between the arms of a case. */
 export function trialRun(
   { plan }: Grid,
@@ -84,10 +91,11 @@ export function trialRun(
     setup,
     options: {
       seed: Math.floor(seededRandom(plan.seed, "trial", test.id, repeat)() * 2 ** 31),
-      offer: (plan.keepOrder
+      offer: (keepsOrder(plan)
         ? setup.tools.filter((tool) => chosen.has(tool))
         : drawn(tools, plan.seed, "order", test.id)
       ).map(({ id }) => id),
+      ...(setup.guards.shortlist.questions && { heldOut: true }),
       // A case's own tools have no handlers, so without `results` nothing follows the first reply.
       firstStep: plan.firstStep || test.firstStep || (test.tools !== undefined && !test.results),
     },

@@ -1,26 +1,29 @@
+import type { EditOf } from "@/lib/domain/edit";
 import type { JsonObject } from "@/lib/domain/json";
 import type { WireFormat } from "@/lib/models/providers";
+import { isSamePrompt } from "@/lib/schema/apply-variant";
 import { findTexts, removeField, setField } from "./fields";
 import { REQUEST_LAYOUTS } from "./request-layouts";
 
-/** Replaces the system prompt `was` with `text`. */
-export type SystemEdit = { was: string; text: string };
+const partsOf = (body: JsonObject, format: WireFormat): ReturnType<typeof findTexts> =>
+  findTexts(body, REQUEST_LAYOUTS[format].systemTexts).filter(({ value }) => value !== "");
 
-/** Many agents write the date or the time into their prompt, so digits do not count. */
-const withoutDigits = (prompt: string): string => prompt.replace(/[\d\s]+/g, "");
+export function systemIn(body: JsonObject, format: WireFormat): string {
+  return partsOf(body, format)
+    .map(({ value }) => value)
+    .join("\n\n");
+}
 
 /**
  * Changes the request in place, and returns whether it had this prompt. Of a prompt in several parts,
  * those that the edit leaves alone stay as they are, with their cache marks.
  */
-export function editSystem(body: JsonObject, format: WireFormat, edit: SystemEdit): boolean {
-  const { systemTexts, addSystem } = REQUEST_LAYOUTS[format];
-  const parts = findTexts(body, systemTexts).filter(({ value }) => value !== "");
-  if (withoutDigits(parts.map(({ value }) => value).join("")) !== withoutDigits(edit.was))
-    return false;
+export function editSystem(body: JsonObject, format: WireFormat, edit: EditOf<"system">): boolean {
+  if (!isSamePrompt(systemIn(body, format), edit.was)) return false;
+  const parts = partsOf(body, format);
   if (parts.length === 0) {
     // A request with neither a prompt nor tools is a side task, such as making up a title.
-    if (body.tools) addSystem(body, edit.text);
+    if (body.tools) REQUEST_LAYOUTS[format].addSystem(body, edit.text);
     return Boolean(body.tools);
   }
 

@@ -5,18 +5,19 @@ import type { WireFormat } from "@/lib/models/providers";
 import { applyEdits, descriptionAt } from "@/lib/schema/edits";
 import { findEntries, schemaStepsOf } from "@/lib/sources/documents/find-entries";
 import { builtInKind } from "@/lib/sources/documents/read-entry";
+import { groupBy } from "@/lib/utils/collections";
 import { atPath, isObject, listAt, textAt } from "@/lib/utils/json";
 import { findTexts, removeField, setField } from "./fields";
 import { REQUEST_LAYOUTS } from "./request-layouts";
 
-/** Any edit but a merge. */
-export type ToolEdit = Exclude<GivenEdit, { kind: "merge" }>;
+/** An edit of one tool, or of their order. */
+export type ToolsEdit = Extract<GivenEdit, { toolId: string } | { kind: "order" }>;
 
 export type EditedTools = {
   /** Each edit that was applied, with the text that it replaced. */
-  applied: Map<ToolEdit, Edit>;
+  applied: Map<ToolsEdit, Edit>;
   /** Why an edit does not fit a tool that the request has. */
-  refused: Map<ToolEdit, string>;
+  refused: Map<ToolsEdit, string>;
   /** The names of the request's tools, as the agent sent them. */
   sentNames: string[];
   /** The agent's own name for each renamed tool, by its new name. */
@@ -47,6 +48,9 @@ export function findTools(body: JsonObject): SentTool[] {
       name,
       description: textAt(definition, "description"),
       inputSchema: isObject(schema) ? schema : {},
+      ...(Array.isArray(definition.input_examples) && {
+        inputExamples: definition.input_examples as JsonObject[],
+      }),
       place: { sourceId: "request" },
       implementation: "none",
     };
@@ -57,6 +61,8 @@ export function findTools(body: JsonObject): SentTool[] {
 function writeTool({ spec, definition }: SentTool, edited: ToolSpec): void {
   definition.name = edited.name;
   if (edited.description !== spec.description) definition.description = edited.description;
+  if (edited.inputExamples) definition.input_examples = edited.inputExamples;
+  else if (spec.inputExamples) delete definition.input_examples;
   const [schemaKey] = schemaStepsOf(definition) ?? [];
   if (schemaKey && edited.inputSchema !== spec.inputSchema) {
     definition[schemaKey] = edited.inputSchema;
@@ -81,20 +87,39 @@ function removeTool(body: JsonObject, steps: string[]): void {
   else if (Object.keys(owner).length === 0 || owner.type) removeTool(body, ownerSteps);
 }
 
+/** Tools trade places within their own list. A cache mark covers all before it, so it stays where it was. */
+function orderTools(body: JsonObject, names: string[]): void {
+  const lists = groupBy(findTools(body), ({ steps }) => listAt(body, ...steps.slice(0, -1)));
+  for (const [list, tools] of lists) {
+    const places = tools.map(({ steps }) => Number(steps.at(-1)));
+    const marks = places.map((place) => atPath(list, [place, "cache_control"]));
+    const items = tools
+      .toSorted((a, b) => names.indexOf(a.spec.name) - names.indexOf(b.spec.name))
+      .map(({ steps }) => atPath(body, steps) as JsonObject);
+    for (const [at, { cache_control: _moved, ...item }] of items.entries()) {
+      list[places[at] ?? at] = marks[at] ? { ...item, cache_control: marks[at] } : item;
+    }
+  }
+}
+
 /** Changes the request in place. An edit of a tool that it does not have is neither applied nor refused. */
-export function editTools(body: JsonObject, format: WireFormat, edits: ToolEdit[]): EditedTools {
+export function editTools(body: JsonObject, format: WireFormat, edits: ToolsEdit[]): EditedTools {
   const { chosenNames, historyNames } = REQUEST_LAYOUTS[format];
   const tools = findTools(body);
   const byName = new Map(tools.map((tool) => [tool.spec.name, tool]));
   const chosen = findTexts(body, chosenNames);
-  const disabled = new Set(edits.flatMap(({ kind, toolId }) => (kind === "disable" ? toolId : [])));
+  const disabled = new Set(edits.flatMap((edit) => (edit.kind === "disable" ? edit.toolId : [])));
   const forced = chosen.every(({ value }) => disabled.has(value))
     ? chosen.map(({ value }) => value)
     : [];
-  const applied = new Map<ToolEdit, Edit>();
-  const refused = new Map<ToolEdit, string>();
+  const applied = new Map<ToolsEdit, Edit>();
+  const refused = new Map<ToolsEdit, string>();
 
   for (const edit of edits) {
+    if (edit.kind === "order") {
+      if (edit.toolIds.some((id) => byName.has(id))) applied.set(edit, edit);
+      continue;
+    }
     const tool = byName.get(edit.toolId);
     if (!tool) continue;
     if (
@@ -103,6 +128,11 @@ export function editTools(body: JsonObject, format: WireFormat, edits: ToolEdit[
       builtInKind(tool.definition)
     ) {
       refused.set(edit, "The provider defines this tool.");
+    } else if (edit.kind === "examples" && format !== "anthropic") {
+      refused.set(
+        edit,
+        "Only Anthropic's API has a field for input examples. Put them in the description.",
+      );
     } else if (edit.kind === "disable" && forced.includes(edit.toolId)) {
       refused.set(edit, "The request tells the model to call this tool.");
     } else if ("text" in edit) {
@@ -125,6 +155,12 @@ export function editTools(body: JsonObject, format: WireFormat, edits: ToolEdit[
     const edited = editedById.get(tool.spec.id);
     if (!edited) removeTool(body, tool.steps);
     else if (edited !== byName.get(edited.id)?.spec) writeTool(tool, edited);
+  }
+  if ([...applied.keys()].some(({ kind }) => kind === "order")) {
+    orderTools(
+      body,
+      result.tools.map(({ name }) => name),
+    );
   }
 
   // The history may call a tool that this request no longer offers. It keeps its new name.

@@ -3,6 +3,7 @@ import OpenAI from "openai";
 import { describe, expect, onTestFinished, test } from "vitest";
 import type { GivenEdit } from "@/lib/domain/edit";
 import type { WireFormat } from "@/lib/models/providers";
+import { checkEditsFitWire } from "@/lib/schema/wire-refusal";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { startHttpServer } from "@/test-support/http-server";
 import { askAgent, FORMATS, SYSTEM } from "@/test-support/live-agent";
@@ -10,7 +11,7 @@ import { type Script, startMockProvider } from "@/test-support/mock-provider";
 import { callDelta, chatDelta } from "@/test-support/mock-provider/chat";
 import { openRecorder } from "@/test-support/recorder";
 import type { ModelRequest, ModelResponse } from "../recorder/middleware";
-import { type AgentEdits, createEditor, refuseMerges } from "./editor";
+import { type AgentEdits, createEditor } from "./editor";
 
 const RENAME: GivenEdit = { kind: "rename", toolId: "lookup", name: "get_order" };
 const DISABLE: GivenEdit = { kind: "disable", toolId: "refund" };
@@ -78,8 +79,7 @@ describe("an agent on the AI SDK", () => {
       ]);
       const edits = [RENAME, DESCRIBE, PARAMETER, DISABLE];
       const recorder = await recorderWith(provider.url, {
-        edits,
-        system: { was: SYSTEM, text: "Be brief." },
+        edits: [...edits, { kind: "system", was: SYSTEM, text: "Be brief." }],
       });
 
       expect(await askAgent(format, recorder.url)).toEqual({
@@ -236,27 +236,29 @@ describe("a request", () => {
     const { body } = await pass(
       "anthropic",
       { system },
-      { system: { was, text: "Hello.\n\nNo rules.\n\nGoodbye." } },
+      { edits: [{ kind: "system", was, text: "Hello.\n\nNo rules.\n\nGoodbye." }] },
     );
     expect(body.system).toEqual([system[0], { ...system[2], text: "No rules." }, system[3]]);
   });
 
   test("gets the edited prompt at another time of day, and a sub-agent's does not", async () => {
-    const system = { was: "Help. It is 09:15.", text: "Be brief." };
+    const system = { kind: "system", was: "Help. It is 09:15.", text: "Be brief." };
     const withPrompt = (content: string) => ({
       ...CHAT,
       messages: [{ role: "developer", content }],
     });
-    expect((await pass("chat", withPrompt("Help. It is 10:02."), { system })).body).toEqual(
-      withPrompt("Be brief."),
-    );
-    const other = await pass("chat", withPrompt("You search the web."), { system });
+    expect(
+      (await pass("chat", withPrompt("Help. It is 10:02."), { edits: [system] })).body,
+    ).toEqual(withPrompt("Be brief."));
+    const other = await pass("chat", withPrompt("You search the web."), { edits: [system] });
     expect(other.body).toEqual(withPrompt("You search the web."));
     expect(other.reports).toEqual([expect.stringContaining("system prompt was not applied")]);
   });
 
   test("gains a system prompt if the agent sends none", async () => {
-    const { body } = await pass("chat", CHAT, { system: { was: "", text: "Be brief." } });
+    const { body } = await pass("chat", CHAT, {
+      edits: [{ kind: "system", was: "", text: "Be brief." }],
+    });
     expect(body.messages).toEqual([{ role: "system", content: "Be brief." }, ...CHAT.messages]);
   });
 
@@ -291,7 +293,7 @@ describe("a request", () => {
   });
 
   test("is not started with a merge", () => {
-    expect(() => refuseMerges([RENAME, merge])).toThrow(
+    expect(() => checkEditsFitWire([RENAME, merge])).toThrow(
       "The merge into `orders` cannot be applied",
     );
   });

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { capturedSourceOf } from "@/lib/domain/captured-source";
+import type { Edit } from "@/lib/domain/edit";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
+import { editsOverAgent } from "@/lib/schema/apply-variant";
 import type { LiveSwitches } from "@/lib/store/live-switches";
 import { stringifyJson } from "@/lib/utils/json";
 import type { Projects } from "../projects/projects";
 import type { Middlewares } from "../recorder/middleware";
-import type { SystemEdit } from "./edit-system";
 import { createEditor, type Editor } from "./editor";
 import { createFaultInjector } from "./faults";
 
@@ -38,33 +38,21 @@ export type LiveEdits = LiveSwitches & {
 /** What the project lays over its agent's requests, as of one revision. */
 type ProjectOverlay = Layers & {
   revision: number;
-  system?: SystemEdit;
+  edits: Edit[];
   editsKey: string;
   faultsKey: string;
 };
 
-export function systemEditOf(
-  project: Pick<Project, "system" | "sources">,
-  earlier?: SystemEdit,
-): SystemEdit | undefined {
-  const { system } = project;
-  const sent = capturedSourceOf(project)?.captured?.system;
-  if (sent === undefined || sent === system) return undefined;
-  // The edit stays with the prompt that it was made from, even if another agent's is captured later.
-  return { was: earlier?.text === system ? earlier.was : sent, text: system };
-}
-
 /** The editor and the injector remember earlier requests, so each is kept until its own settings change. */
 function overlayOf(project: Project, revision: number, earlier?: ProjectOverlay): ProjectOverlay {
-  const { name: variant, edits } = activeVariant(project);
+  const { name: variant, edits: own } = activeVariant(project);
   const { faults, seed } = project;
-  const system = systemEditOf(project, earlier?.system);
-  const editsKey = stringifyJson([variant, edits, system]);
+  const edits = editsOverAgent(project, own, earlier?.edits);
+  const editsKey = stringifyJson([variant, edits]);
   const faultsKey = stringifyJson([faults, seed]);
-  const overlay = { ...earlier, revision, system, editsKey, faultsKey };
+  const overlay = { ...earlier, revision, edits, editsKey, faultsKey };
   if (editsKey !== earlier?.editsKey) {
-    overlay.editor =
-      edits.length > 0 || system ? createEditor({ variant, edits, system }) : undefined;
+    overlay.editor = edits.length > 0 ? createEditor({ variant, edits }) : undefined;
   }
   if (faultsKey !== earlier?.faultsKey) {
     overlay.injector = faults.length > 0 ? createFaultInjector(faults, seed) : undefined;

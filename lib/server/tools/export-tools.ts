@@ -15,7 +15,7 @@ import type { AgentInput } from "@/lib/sources/export/agent-plan";
 import { maskStoredSecrets } from "@/lib/trace/share/mask";
 import type { Keyring } from "../keys/keys";
 import { NO_STORE, withSecretsStored } from "../projects/project-secrets";
-import { offeredTools } from "../runs/run-setup";
+import { editedAgent } from "../runs/run-setup";
 
 export const ExportRequest = z.object({
   format: z.enum(["zod", ...AGENT_FORMATS, ...TARGETS]),
@@ -38,14 +38,14 @@ export async function exportTools(
 ): Promise<Export> {
   const project = await withSecretsStored(given, NO_STORE);
   const compiled = await compileSources(project.sources, sandbox);
-  const { tools } = offeredTools(compiled.tools, project, activeVariant(project));
+  const agent = editedAgent(compiled.tools, project, activeVariant(project));
   const { exportToolset } = await import("@/lib/sources/export/export-toolset");
   const sources = withoutServerBlocks(project.sources);
   const exported = exportToolset(format, {
     ...project,
     sources,
-    tools,
-    model: agentModel(project.model),
+    ...agent,
+    model: agentModel(agent.model),
   });
   const unloaded = compiled.problems
     .filter(({ severity }) => severity === "error")

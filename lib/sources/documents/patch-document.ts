@@ -26,7 +26,7 @@ export function patchDocument(file: SourceFile, edits: Edit[]): string {
   const merges = fitting.filter((edit) => edit.kind === "merge");
   const mergedIds = merges.flatMap(({ branches }) => branches.map(({ toolId }) => toolId));
   const changes = fitting.flatMap((edit) => {
-    if (edit.kind === "merge" || mergedIds.includes(edit.toolId)) return [];
+    if (!("toolId" in edit) || mergedIds.includes(edit.toolId)) return [];
     return entryOf(edit.toolId).flatMap((entry) => writesOf(edit, entry));
   });
   const removed = fitting.flatMap((edit) => (edit.kind === "disable" ? entryOf(edit.toolId) : []));

@@ -1,5 +1,4 @@
-import type { Conflict, Edit } from "@/lib/domain/edit";
-import { subjectOf } from "@/lib/domain/edited-tool";
+import type { Conflict, Edit, ToolEdit } from "@/lib/domain/edit";
 import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { type DefinitionSite, findSites } from "@/lib/sandbox/program/find-sites";
@@ -21,6 +20,7 @@ import { renameTool } from "./rename";
 const MAX_CANDIDATES = 25;
 const MIN_GROUP_SIZE = 4;
 
+export type CodeEdit = Exclude<ToolEdit, { kind: "constrain-parameter" | "examples" }> | MergeEdit;
 type Located = { tool: ToolSpec; site: DefinitionSite };
 /** An extra check of the patched code. Returns the reason if it fails. */
 type Check = (patched: Source) => Promise<string | undefined>;
@@ -47,7 +47,7 @@ function runnableCount(tools: ToolSpec[]): number {
  */
 export async function patchCode(
   start: Source,
-  edits: Edit[],
+  edits: CodeEdit[],
   { sandbox, now }: { sandbox: Sandbox; now: number },
 ): Promise<{ source: Source; refused: Conflict[] }> {
   const compile = (one: Source, time = now): Promise<CompiledCode> =>
@@ -99,7 +99,7 @@ export async function patchCode(
     return true;
   }
 
-  function attemptsFor(edit: Exclude<Edit, MergeEdit>): Generator<PatchAttempt> {
+  function attemptsFor(edit: Exclude<CodeEdit, MergeEdit>): Generator<PatchAttempt> {
     const { tool, site } = locate(edit.toolId);
     switch (edit.kind) {
       case "describe":
@@ -114,7 +114,7 @@ export async function patchCode(
   }
 
   /** Tries the first candidates of many edits in one load. Edits that fail are written singly later. */
-  async function writeTogether(group: Exclude<Edit, MergeEdit>[]): Promise<void> {
+  async function writeTogether(group: Exclude<CodeEdit, MergeEdit>[]): Promise<void> {
     if (group.length < MIN_GROUP_SIZE) return;
     const splices = group.flatMap((edit) => {
       for (const attempt of attemptsFor(edit)) if (typeof attempt !== "string") return attempt;
@@ -126,7 +126,7 @@ export async function patchCode(
   }
 
   async function write(
-    kind: Edit["kind"],
+    kind: CodeEdit["kind"],
     tool: ToolSpec,
     wanted: ToolSpec[],
     attempts: Iterable<PatchAttempt>,
@@ -168,7 +168,7 @@ export async function patchCode(
     };
   }
 
-  async function change(edit: Exclude<Edit, MergeEdit>): Promise<void> {
+  async function change(edit: Exclude<CodeEdit, MergeEdit>): Promise<void> {
     const { tool } = locate(edit.toolId);
     const { tools: wanted, conflicts } = applyEdits(compiled.tools, [{ ...edit, toolId: tool.id }]);
     // This happens, for example, if the edit that would have freed the new name was refused.
@@ -257,7 +257,7 @@ export async function patchCode(
   // Disabled tools go first, which frees their names; their other edits no longer matter.
   const goesFirst = (edit: Edit): boolean => edit.kind === "disable" && !mergedIds.has(edit.toolId);
   for (const edit of inOrder(edits).sort((a, b) => Number(goesFirst(b)) - Number(goesFirst(a)))) {
-    const id = subjectOf(edit);
+    const id = edit.kind === "merge" ? edit.name : edit.toolId;
     if (removed.has(id)) continue;
     const before = [source, compiled, code, new Map(newIds)] as const;
     try {

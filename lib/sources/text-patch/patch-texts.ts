@@ -47,7 +47,7 @@ function textsOf(tools: ToolSpec[]): OtherText[] {
 function scopeOf(edit: TextEdit, edits: Edit[], texts: OtherText[]): EditScope {
   const alike = edits
     .filter((other) => "text" in other && other.was === edit.was && other.text === edit.text)
-    .map((other) => labelOf(subjectOf(other), pathOf(other)));
+    .map((other) => labelOf(subjectOf(other) ?? "", pathOf(other)));
   const others = texts.filter(({ label, text }) => text && !alike.includes(label));
   return { others, editCount: alike.length };
 }
@@ -56,6 +56,8 @@ function scopeOf(edit: TextEdit, edits: Edit[], texts: OtherText[]): EditScope {
 function placeByName(files: SourceFile[], edit: Edit): Placement {
   if (edit.kind === "merge")
     return "A merge needs new code. Keep it as an edit, or write it by hand.";
+  if (!("toolId" in edit) || edit.kind === "constrain-parameter" || edit.kind === "examples")
+    return "Make this edit by hand.";
   const hunk =
     edit.kind === "rename"
       ? placeName(files, edit.toolId, edit.name)

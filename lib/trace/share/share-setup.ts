@@ -65,6 +65,8 @@ export const shareGuards = fields<Guards>({
     on: "keep",
     tools: "keep",
     embeddings: (name) => name.replace(/(?<=^local:).*/, fileNameOf),
+    // They are the project's cases, which this conversation never saw.
+    questions: "drop",
   }),
   limits: fields({ steps: "keep", calls: "keep", depth: "keep", runMs: "keep", costUsd: "keep" }),
 });
@@ -77,7 +79,7 @@ export const shareFault = fields<Fault>({
   ms: "keep",
 });
 
-function shareEdit(edit: Edit): Edit {
+function shareEdit(edit: Edit, { includeSystem }: ShareRules): Edit {
   const ofTool = { kind: "keep", toolId: "keep" } as const;
   switch (edit.kind) {
     case "describe":
@@ -88,6 +90,29 @@ function shareEdit(edit: Edit): Edit {
       return allow(edit, { ...ofTool, name: "keep" });
     case "disable":
       return allow(edit, ofTool);
+    case "constrain-parameter":
+      return allow(edit, {
+        ...ofTool,
+        path: "keep",
+        required: "keep",
+        default: whole,
+        enum: whole,
+        pattern: "keep",
+        format: "keep",
+        remove: "keep",
+      });
+    case "examples":
+      return allow(edit, { ...ofTool, examples: whole });
+    case "order":
+      return allow(edit, { kind: "keep", toolIds: "keep" });
+    case "system": {
+      const prompt = includeSystem ? "keep" : (text: string) => text && LEFT_OUT;
+      return allow(edit, { kind: "keep", was: prompt, text: prompt });
+    }
+    case "strict":
+      return allow(edit, { kind: "keep" });
+    case "shortlist":
+      return allow(edit, { kind: "keep", count: "keep", questions: "drop" });
     case "merge":
       return allow(edit, {
         kind: "keep",
@@ -143,6 +168,7 @@ function shareTool(tool: ToolSpec, rules: ShareRules): ToolSpec {
       : () => ({ sourceId: "shared" }),
     zod: includeSource ? "keep" : "drop",
     refinements: "drop",
+    constrained: includeSource ? whole : "drop",
     implementation: "keep",
     usesFetch: "drop",
     hasToModelOutput: "drop",
@@ -173,7 +199,7 @@ export function filterSetup(setup: RunSetup, rules: ShareRules): RunSetup {
   return allow(setup, {
     sources: (sources) => (includeSource ? withoutServerBlocks(sources).map(source) : []),
     variant: "keep",
-    edits: includeSource ? each(shareEdit) : () => [],
+    edits: includeSource ? each((edit) => shareEdit(edit, rules)) : () => [],
     tools: each((tool) => shareTool(tool, rules)),
     hosts: "drop",
     system: includeSystem ? "keep" : (system) => system && LEFT_OUT,

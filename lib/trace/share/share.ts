@@ -54,7 +54,13 @@ export function shareRun(run: Run, rules: ShareRules): Run {
     parent: fields({ runId: "keep", seq: "keep" }),
     startedAt: "keep",
     setup: setupSharerOf(rules),
-    options: fields({ seed: "keep", offer: "keep", firstStep: "keep", askBefore: "keep" }),
+    options: fields({
+      seed: "keep",
+      offer: "keep",
+      firstStep: "keep",
+      heldOut: "keep",
+      askBefore: "keep",
+    }),
     events: (events) => events.map(createEventSharer(run, rules)),
   });
 }

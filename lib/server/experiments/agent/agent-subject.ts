@@ -1,17 +1,17 @@
 import type { RunEnd } from "@/lib/agent/turn";
-import { subjectOf } from "@/lib/domain/edited-tool";
+import { isEditOf } from "@/lib/domain/edited-tool";
 import type { EventDraft } from "@/lib/domain/event";
 import type { Budget } from "@/lib/domain/experiment";
 import type { RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { agentMayRun } from "@/lib/experiments/trials/agent-limits";
+import { editsOverAgent, findEdit } from "@/lib/schema/apply-variant";
 import { wordsOf } from "@/lib/similarity/words";
 import { newId } from "@/lib/store/ids";
 import type { NewRun, StoredLog } from "@/lib/store/runs/run-writer";
 import { code, listed, plural } from "@/lib/utils/phrases";
 import { createEditor } from "../../live/editor";
-import { systemEditOf } from "../../live/live-edits";
 import type { Recorder } from "../../recorder/recorder";
 import type { Subject, SubjectInput } from "../subject";
 import { type AgentExit, runAgent } from "./agent-process";
@@ -53,10 +53,20 @@ function holdsQuestion({ conversation }: SentRequest, prompt: string): boolean {
 }
 
 /** Without one of its edits, an arm would be compared as if it had been tested. */
-function editProblemIn({ request, setup }: SentRequest, { edits }: RunSetup): string | undefined {
-  const expected = edits.filter((edit) => setup.tools.some(({ id }) => id === subjectOf(edit)));
-  const applied = setup.edits.filter(({ kind }) => kind !== "disable");
-  if (applied.length >= expected.length) return undefined;
+function editProblemIn(
+  { request, setup }: SentRequest,
+  { edits, tools }: RunSetup,
+): string | undefined {
+  const sent = new Set(setup.tools.map(({ id }) => id));
+  const expected = edits.filter((edit) => isEditOf(edit, sent));
+  const applied = setup.edits.filter((edit) => isEditOf(edit, sent));
+  // A sub-agent has a prompt of its own, and offers other tools than those of the arm.
+  const lacksPrompt =
+    findEdit(edits, "system") &&
+    !findEdit(setup.edits, "system") &&
+    sent.size > 0 &&
+    tools.every(({ id }) => sent.has(id));
+  if (applied.length >= expected.length && !lacksPrompt) return undefined;
   const notices = request.notices.filter(({ kind }) => kind === "edit-not-applied");
   return notices.map(({ message }) => message).join(" ");
 }
@@ -148,8 +158,8 @@ export function agentSubject(parts: AgentParts): Subject {
       return { ...log, emit: (draft) => log.emit(withheld ? asWithheld(draft, withheld) : draft) };
     }
 
-    const { variant, edits } = setup;
-    const editor = createEditor({ variant, edits, system: systemEditOf(setup) });
+    const edits = editsOverAgent(setup, setup.edits);
+    const editor = createEditor({ variant: setup.variant, edits });
     const middlewares = {
       agentSide: [editor.middleware, gate],
       onUnreadRequest: () => end(outage(UNREAD_REQUEST)),
