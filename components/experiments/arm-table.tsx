@@ -26,7 +26,7 @@ const MEASURES: { label: string; hint: string; of: (arm: ShownArm) => string | u
   {
     label: "Latency",
     hint: "median / p95",
-    of: ({ latencyMs: { median, p95 } }) => `${formatDuration(median)} / ${formatDuration(p95)}`,
+    of: ({ latencyMs: ms }) => ms && `${formatDuration(ms.median)} / ${formatDuration(ms.p95)}`,
   },
   {
     label: "Tokens",

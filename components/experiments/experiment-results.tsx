@@ -4,6 +4,7 @@ import { Select } from "@/components/ui/input";
 import { Page } from "@/components/ui/page";
 import { Section } from "@/components/ui/section";
 import type { CaseChange, Comparison, ExperimentView } from "@/lib/domain/experiment-results";
+import { cachedAnswers } from "@/lib/experiments/results/verdict-words";
 import { modelLabel } from "@/lib/models/providers";
 import { listed, plural } from "@/lib/utils/phrases";
 import { ArmTable } from "./arm-table";
@@ -23,6 +24,7 @@ const TrialsDialog = lazy(() => import("./trials-dialog"));
 
 function factsOf({ plan, results, progress }: ExperimentView): (string | false)[] {
   const byModel = results.cases.filter(({ labelledBy }) => labelledBy === "model").length;
+  const cached = cachedAnswers(results);
   const share = byModel === results.cases.length ? "" : `${byModel.toLocaleString("en")} `;
   return [
     plural(results.cases.length, "case") + (byModel > 0 ? ` (${share}model-labelled)` : ""),
@@ -33,6 +35,7 @@ function factsOf({ plan, results, progress }: ExperimentView): (string | false)[
     plan.arms.some(({ faults }) => faults.length > 0) && "injected faults",
     plan.allowWrites && "real writes",
     spentText(progress),
+    cached > 0 && plural(cached, "cached answer"),
     budgetText(plan.budget),
   ];
 }

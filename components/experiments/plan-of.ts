@@ -11,7 +11,14 @@ import { listed } from "@/lib/utils/phrases";
 
 export type PlanChoices = Pick<
   Plan,
-  "agent" | "repeats" | "firstStep" | "keepOrder" | "concurrency" | "budget" | "allowWrites"
+  | "agent"
+  | "repeats"
+  | "firstStep"
+  | "keepOrder"
+  | "cache"
+  | "concurrency"
+  | "budget"
+  | "allowWrites"
 > & {
   variantIds: string[];
   models: ModelSettings[];

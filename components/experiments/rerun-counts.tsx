@@ -18,6 +18,7 @@ import { passingText, standInCaveat } from "@/lib/experiments/results/verdict-wo
 import { canonicalJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { AgentNotice } from "./agent-notice";
+import { CachedAnswers } from "./cached-answers";
 import { ChangeCounts } from "./change-counts";
 import { ProgressLine } from "./progress-line";
 import { RerunContext } from "./rerun-provider";
@@ -102,6 +103,7 @@ export function RerunCounts(): ReactNode {
       <AgentNotice isBrief />
       <ErrorCallout error={error} />
       {view && <ProgressLine view={view} />}
+      {isDone && <CachedAnswers key={view.id} view={view} />}
       {caveat && <p className="wrap-anywhere text-wait text-xs">{caveat}</p>}
       {view && comparison && comparison.cases > 0 && (
         <>

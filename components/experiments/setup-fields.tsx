@@ -70,9 +70,16 @@ export default function SetupFields({ choices, change }: Props): ReactNode {
         />
         {!agent && (
           <Checkbox
-            label="Keep the tools in one order, so that prompt caches work"
+            label="Offer the tools in the order of their source"
             checked={choices.keepOrder ?? false}
             onChange={(keepOrder) => change({ keepOrder })}
+          />
+        )}
+        {!agent && (
+          <Checkbox
+            label="Use cached answers for requests that have not changed"
+            checked={choices.cache ?? true}
+            onChange={(cache) => change({ cache })}
           />
         )}
         {!agent && project.faults.length > 0 && (

@@ -31,6 +31,8 @@ const Grade = z.object({
   reason: z.string().optional(),
   confusions: z.array(Confusion),
   steps: z.number(),
+  /** How many of the steps the cache answered. If any, no figure uses the trial's duration. */
+  cached: z.number().optional(),
   durationMs: z.number(),
   inputTokens: z.number().optional(),
   outputTokens: z.number().optional(),
@@ -88,6 +90,8 @@ const ArmResults = z.object({
   cases: z.record(CaseOutcome, z.number()),
   /** How many calls a mock answered. */
   mocked: z.number(),
+  /** How many model requests the cache answered. Left out if none. */
+  cached: z.number().optional(),
   /** Ids of the tools for whose real handlers a mock stood in. */
   standIns: z.array(z.string()),
   /** Ids of the tools whose calls were kept from the user's agent. Left out if none. */
@@ -109,7 +113,8 @@ const ArmResults = z.object({
   outputTokens: z.number().optional(),
   costUsd: z.number().optional(),
   tokensSaved: z.number().optional(),
-  latencyMs: z.object({ median: z.number(), p95: z.number() }),
+  /** Of the trials with no cached answer. Left out if every trial had one. */
+  latencyMs: z.object({ median: z.number(), p95: z.number() }).optional(),
   /** Estimated, of all the arm's tool definitions. */
   toolTokens: z.number(),
 });

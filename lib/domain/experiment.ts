@@ -55,8 +55,10 @@ export const Plan = z.object({
   repeats: z.int().positive().default(1),
   /** Grade the model's first reply, and run no tool. */
   firstStep: z.boolean().default(false),
-  /** Offer the tools as they are listed, so that a prompt cache works. A model may favour the first. */
+  /** Offer the tools as they are listed. Otherwise half the cases get a drawn order, and half its reverse. */
   keepOrder: z.boolean().optional(),
+  /** With `false`, every request goes to the model, and its answer replaces the cached one. */
+  cache: z.boolean().optional(),
   concurrency: z.int().positive().max(LIMITS.runsAtOnce).default(8),
   budget: Budget.default({}),
   /**

@@ -8,3 +8,6 @@ export const Notice = z.object({
   message: z.string(),
 });
 export type Notice = z.infer<typeof Notice>;
+
+/** The kind of the notice on a step that the answer cache answered. */
+export const CACHED_ANSWER = "cached-answer";

@@ -13,6 +13,7 @@ export const OptimizeRequest = Plan.pick({
   concurrency: true,
   seed: true,
   keepOrder: true,
+  cache: true,
   allowWrites: true,
 }).extend({
   /** Writes the descriptions. The built-in one words them from the failing questions. */

@@ -138,6 +138,7 @@ export function createProjectStore(db: Database): ProjectStore {
         await tx.deleteFrom("shares").where("experiment_id", "in", experiments).execute();
         await tx.deleteFrom("trials").where("experiment_id", "in", experiments).execute();
         for (const table of [
+          "answers",
           "calls",
           "tallies",
           "causes",

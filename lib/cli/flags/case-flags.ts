@@ -6,6 +6,7 @@ export type CaseFlags = {
   answers?: string;
   firstStep?: boolean;
   keepOrder?: boolean;
+  cache?: boolean;
   concurrency: number;
   repeats: number;
   budget?: number;
@@ -38,7 +39,8 @@ export function withCaseFlags(command: Command): Command {
       "BFCL's accepted answers (default: possible_answer/ beside the cases)",
     )
     .option("--first-step", "grade the model's first reply, and run no tool")
-    .option("--keep-order", "do not shuffle the tools for each case, so that a prompt cache works")
+    .option("--keep-order", "offer the tools in the order of their source")
+    .option("--no-cache", "ask the model even if it has answered the same request before")
     .option("--concurrency <count>", "how many cases run at once", wholeNumber(1), 8)
     .option("--repeats <count>", "how often each case runs", wholeNumber(1), 1)
     .option("--budget <usd>", "make no model call that this many dollars have no room for", dollars)

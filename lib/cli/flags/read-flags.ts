@@ -140,11 +140,11 @@ export function planFromFlags(
   flags: CaseFlags & GuardFlags & AgentFlags,
   spent: Spending = { modelCalls: 0, costUsd: 0 },
 ): Omit<PlanInput, "name" | "arms"> {
-  const { firstStep, keepOrder, concurrency, repeats, allowWrites, seed } = flags;
+  const { firstStep, keepOrder, cache, concurrency, repeats, allowWrites, seed } = flags;
   const budget = {
     usd: flags.budget && Math.max(0, flags.budget - spent.costUsd),
     modelCalls: flags.maxModelCalls && flags.maxModelCalls - spent.modelCalls,
   };
   const agent = flags.agent === undefined ? undefined : true;
-  return { firstStep, keepOrder, concurrency, repeats, allowWrites, seed, budget, agent };
+  return { firstStep, keepOrder, cache, concurrency, repeats, allowWrites, seed, budget, agent };
 }

@@ -10,6 +10,7 @@ import { trialOutcome } from "@/lib/domain/passing";
 import { hasError } from "@/lib/domain/problems";
 import type { Problem } from "@/lib/domain/source";
 import {
+  cachedAnswers,
   outageSubject,
   standInText,
   unmeasuredCause,
@@ -40,6 +41,9 @@ export type EvalOutcome = {
   unmeasured: number;
   /** How many calls a mock answered. */
   mocked: number;
+  /** In both arms: the requests that were sent to the model, and those that the cache answered. */
+  modelCalls: number;
+  cached: number;
   comparison: Pick<
     Comparison,
     "verdict" | "words" | "gain" | "pValue" | "casesNeeded" | "addedTokens"
@@ -143,6 +147,8 @@ export function evalOutcome(
     passed,
     unmeasured,
     mocked: tested?.mocked ?? 0,
+    modelCalls: progress.modelCalls,
+    cached: cachedAnswers(results),
     comparison,
     errors,
     results: tested,

@@ -38,7 +38,7 @@ function armLines(arm: ArmResults, { plan, results }: ExperimentView): string[] 
     .sort((a, b) => b.count - a.count);
   const perTrial = [
     `${arm.steps.toFixed(1)} steps`,
-    `${formatDuration(arm.latencyMs.median)} (median)`,
+    arm.latencyMs && `${formatDuration(arm.latencyMs.median)} (median)`,
     arm.inputTokens && plural(Math.round(arm.inputTokens + (arm.outputTokens ?? 0)), "token"),
     arm.costUsd && formatCost(arm.costUsd),
   ];
@@ -68,6 +68,10 @@ function armLines(arm: ArmResults, { plan, results }: ExperimentView): string[] 
       arm.rated < arm.trials && `${arm.trials - arm.rated} graded in this arm only, in no rate`,
     ],
     ["Mocks", arm.mocked > 0 && `Answered ${plural(arm.mocked, "call")}`],
+    [
+      "Cache",
+      !!arm.cached && `Answered ${plural(arm.cached, "request")}. --no-cache asks the model again`,
+    ],
     ["A trial", perTrial.filter(Boolean).join(", ")],
   ];
   return rows.flatMap(([name, value]) =>

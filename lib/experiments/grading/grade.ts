@@ -2,6 +2,7 @@ import type { Case } from "@/lib/domain/case";
 import type { RunEvent } from "@/lib/domain/event";
 import type { Grade } from "@/lib/domain/experiment-results";
 import type { Usage } from "@/lib/domain/model";
+import { CACHED_ANSWER } from "@/lib/domain/notice";
 import { withMocksNoted, withWithheldNoted } from "@/lib/domain/passing";
 import { REQUEST_FAULTS } from "@/lib/domain/request-faults";
 import type { Run } from "@/lib/domain/run";
@@ -115,8 +116,10 @@ function gradeAsRun(test: Case, run: GradedRun): Grade {
   const replies = events.filter((event) => event.type === "step-end");
   const usage: Usage = sumUsage(replies);
   const shortlist = events.find((event) => event.type === "step-start")?.shortlist;
+  const cached = events.filter((event) => event.type === "notice" && event.kind === CACHED_ANSWER);
   const measures = {
     steps: replies.length,
+    ...(cached.length > 0 && { cached: cached.length }),
     durationMs: events.at(-1)?.at ?? 0,
     ...usage,
     ...(shortlist && { tokensSaved: shortlist.tokensSaved }),

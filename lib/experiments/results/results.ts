@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { mean, quantile } from "simple-statistics";
+import { mean, quantile, sum } from "simple-statistics";
 import type { Case } from "@/lib/domain/case";
 import type { Arm, ExperimentDesign } from "@/lib/domain/experiment";
 import type {
@@ -48,7 +48,10 @@ function tallyOf(repeats: GradeTable[number], expected = 0): CaseTally {
     recovered: grades.filter(({ recovered }) => recovered).length,
     passed: grades.filter(hasPassed).length,
     failure: grades.find(({ failure }) => failure)?.failure,
-    spent: expected > 1 ? spentBy(grades.filter(({ recovered }) => recovered)) : undefined,
+    spent:
+      expected > 1
+        ? spentBy(grades.filter(({ recovered, cached }) => recovered && !cached))
+        : undefined,
   };
 }
 
@@ -111,7 +114,15 @@ function followedCases(cases: Case[], tables: GradeTable[]): boolean[] {
 
 type ArmCounts = Pick<
   ArmResults,
-  "trials" | "outages" | "cases" | "mocked" | "standIns" | "withheld" | "failures" | "confusions"
+  | "trials"
+  | "outages"
+  | "cases"
+  | "mocked"
+  | "cached"
+  | "standIns"
+  | "withheld"
+  | "failures"
+  | "confusions"
 >;
 
 function armCounts(table: GradeTable, tallies: CaseTally[]): ArmCounts {
@@ -125,6 +136,7 @@ function armCounts(table: GradeTable, tallies: CaseTally[]): ArmCounts {
     outages: all.filter((grade) => grade?.outage).length,
     cases,
     mocked: all.reduce((total, grade) => total + (grade?.mocked ?? 0), 0),
+    cached: sum(all.map((grade) => grade?.cached ?? 0)) || undefined,
     standIns: standInsOf(all),
     ...(withheld.length > 0 && { withheld }),
     ...countsOf(grades),
@@ -147,7 +159,7 @@ function armRates(cases: Case[], rated: Grade[][], isMeasured: Measured): ArmRat
   const measured = rated.map((row, index) => (isMeasured.passing[index] ? row : []));
   const followed = measured.map((row, index) => (isMeasured.recovery[index] ? row : []));
   const most = measured.reduce((most, row) => Math.max(most, row.length), 0);
-  const durations = grades.map(({ durationMs }) => durationMs);
+  const durations = grades.filter(({ cached }) => !cached).map(({ durationMs }) => durationMs);
   const [median = 0, p95 = 0] = durations.length > 0 ? quantile(durations, [0.5, 0.95]) : [];
   return {
     rated: grades.length,
@@ -168,7 +180,7 @@ function armRates(cases: Case[], rated: Grade[][], isMeasured: Measured): ArmRat
     outputTokens: meanOf(grades.map(({ outputTokens }) => outputTokens)),
     costUsd: meanOf(grades.map(({ costUsd }) => costUsd)),
     tokensSaved: meanOf(grades.map(({ tokensSaved }) => tokensSaved)),
-    latencyMs: { median, p95 },
+    latencyMs: durations.length === 0 && grades.length > 0 ? undefined : { median, p95 },
   };
 }
 

@@ -21,6 +21,7 @@ export function shareExperiment(view: ExperimentView, mask: Mask): ExperimentVie
       repeats: "keep",
       firstStep: "keep",
       keepOrder: "keep",
+      cache: "keep",
       concurrency: "keep",
       budget: whole,
       allowWrites: "keep",

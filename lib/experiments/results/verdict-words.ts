@@ -48,6 +48,11 @@ export function standInCaveat(arms: ArmResults[]): string | undefined {
   return toolIds.length > 0 ? standInText(toolIds) : undefined;
 }
 
+/** How many model requests the cache answered, in all the arms. */
+export function cachedAnswers({ arms }: Pick<Results, "arms">): number {
+  return arms.reduce((total, { cached = 0 }) => total + cached, 0);
+}
+
 /** How many cases of the last arm pass. With a baseline, both counts are of the compared cases. */
 export function passingText({ arms, comparisons, cases }: Results): {
   count: string;

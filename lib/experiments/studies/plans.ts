@@ -47,6 +47,8 @@ function planOf(kind: StudyKind, project: Project, arms: Arm[]): Study {
     kind,
     name: STUDY_NAMES[kind],
     arms,
+    // A study compares speed and cost too, which a cached answer does not have.
+    cache: false,
     caseIds: cases.map(({ id }) => id),
     firstStep: kind !== "guards" && !cases.some(takesSteps),
     // The matcher has no rate limit, but with many more at once the times would measure the queue.

@@ -9,8 +9,6 @@ import { placeOf, type TrialPlace } from "./trial-run";
 /** After one of these errors, every later trial would fail too. */
 const FATAL_ERRORS: ModelError["kind"][] = ["auth", "quota", "not-found"];
 const MOST_OUTAGES_IN_A_ROW = 20;
-/** With `keepOrder`, an arm has this many trials in a row, since each change of arm empties a prompt cache. */
-const TRIALS_PER_ARM_BATCH = 16;
 
 export type EarlyStop = { status: ExperimentStatus; reason: string };
 
@@ -46,7 +44,7 @@ function hasRoomFor(
  */
 export async function runTrials(job: TrialJob): Promise<EarlyStop | undefined> {
   const { design, queue, signal, runTrial } = job;
-  const { concurrency, arms, keepOrder } = design.plan;
+  const { concurrency, arms } = design.plan;
   const claimed: number[] = [];
   const outagesInARow = arms.map(() => 0);
   let { state } = job;
@@ -55,20 +53,9 @@ export async function runTrials(job: TrialJob): Promise<EarlyStop | undefined> {
   let earlyStop: EarlyStop | undefined;
   let hasFailed = false;
 
-  async function claim(): Promise<number[]> {
-    // With a budget, trials are not batched by arm: if it ran out mid-batch, cases would have
-    // results in only one arm.
-    const hasBudget = (state.budget.usd ?? state.budget.modelCalls) !== undefined;
-    if (!keepOrder || hasBudget) return queue.claim(concurrency * 2);
-    const positions = await queue.claim(
-      Math.max(concurrency * 2, TRIALS_PER_ARM_BATCH * arms.length),
-    );
-    return positions.sort((a, b) => placeOf(design, a).arm - placeOf(design, b).arm);
-  }
-
   async function next(): Promise<number | undefined> {
     while (claimed.length === 0) {
-      claiming ??= claim().then((positions) => {
+      claiming ??= queue.claim(concurrency * 2).then((positions) => {
         claiming = undefined;
         claimed.push(...positions);
         return positions.length;

@@ -14,10 +14,7 @@ export function trialCount({ plan, cases }: Grid): number {
   return plan.arms.length * cases.length * plan.repeats;
 }
 
-/**
- * A trial's position stands for its arm, case and repeat. The arms of a case are neighbours,
- * so that a provider's bad minute, or a stop, falls on them alike.
- */
+/** A trial's position stands for its arm, case and repeat. `scheduleOf` decides when it runs. */
 export function placeOf({ plan, cases }: Grid, position: number): TrialPlace {
   const row = Math.floor(position / plan.arms.length);
   const test = cases[row % cases.length];
@@ -34,6 +31,14 @@ function drawn(tools: ToolSpec[], seed: number, ...labels: string[]): ToolSpec[]
     .map((tool) => ({ tool, place: seededRandom(seed, ...labels, originalIdsOf(tool)[0] ?? "")() }))
     .sort((a, b) => a.place - b.place)
     .map(({ tool }) => tool);
+}
+
+/**
+ * Models favour early tools, so half the cases get the tools in reverse. The question alone decides,
+ * so that a case makes the same request whichever others run with it.
+ */
+export function isOrderReversed(plan: Grid["plan"], { prompt }: Case): boolean {
+  return !keepsOrder(plan) && seededRandom(plan.seed, "reversed", prompt)() < 0.5;
 }
 
 function someTools(
@@ -87,14 +92,14 @@ export function trialRun(
   const count = plan.arms[arm]?.toolCount;
   const tools = count === undefined ? setup.tools : someTools(setup, test, count, plan.seed);
   const chosen = new Set(tools);
+  const offered = keepsOrder(plan)
+    ? setup.tools.filter((tool) => chosen.has(tool))
+    : drawn(tools, plan.seed, "order");
   return {
     setup,
     options: {
       seed: Math.floor(seededRandom(plan.seed, "trial", test.id, repeat)() * 2 ** 31),
-      offer: (keepsOrder(plan)
-        ? setup.tools.filter((tool) => chosen.has(tool))
-        : drawn(tools, plan.seed, "order", test.id)
-      ).map(({ id }) => id),
+      offer: (isOrderReversed(plan, test) ? offered.reverse() : offered).map(({ id }) => id),
       ...(setup.guards.shortlist.questions && { heldOut: true }),
       // A case's own tools have no handlers, so without `results` nothing follows the first reply.
       firstStep: plan.firstStep || test.firstStep || (test.tools !== undefined && !test.results),

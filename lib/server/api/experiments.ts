@@ -8,6 +8,7 @@ import {
   RerunBaseline,
 } from "@/lib/domain/experiment";
 import { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
+import { clearAnswers } from "@/lib/store/answer-store";
 import { designOf } from "../experiments/design";
 import { prepareRerun, rerunsOf } from "../experiments/reruns";
 import { actionById, ById, found, InProject, operation, stable } from "./operation";
@@ -86,6 +87,11 @@ export const experiments = {
       for (const id of earlier) await context.experimentStore.remove(id);
       return started;
     }),
+
+  clearCache: operation
+    .input(InProject)
+    .output(z.void())
+    .handler(({ context, input }) => clearAnswers(context.db, input.projectId)),
 
   lastRerun: operation
     .input(InProject)

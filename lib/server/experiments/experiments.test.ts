@@ -112,7 +112,8 @@ test("tool order varies by case and not by arm, and a smaller toolset keeps the 
     expect(few).toEqual(first.filter((name) => few.includes(name)));
     expect([few.length, few.includes("count_visit")]).toEqual([2, true]);
   }
-  expect(new Set(byCase.map(([first]) => first.join())).size).toBeGreaterThan(5);
+  const orders = [...new Set(byCase.map(([first]) => first.join()))];
+  expect(orders).toEqual([orders[0], orders[0].split(",").reverse().join()]);
 });
 
 test("a budget stops it, and resuming runs only what is left", async () => {
@@ -409,11 +410,14 @@ test.each(["host", "server", "trust"])(
   },
 );
 
-test("with the tools kept in order, arms take long turns, so that a prompt cache works", async () => {
+test.each([
+  [true, 2],
+  [false, 4],
+])("trials that share a prefix run together (keepOrder: %s)", async (keepOrder, prefixes) => {
   const lab = await openLab(readsDescriptions, { cases: casesOf(20) });
   const arms = [lab.arm, { ...lab.arm, label: "Clearer", variant: CLEARER }];
-  await lab.run({ arms, firstStep: true, keepOrder: true, concurrency: 1 });
+  await lab.run({ arms, firstStep: true, keepOrder, concurrency: 1 });
   const sent = lab.provider.requests.map(({ body }) => JSON.stringify(body.tools));
   expect(sent).toHaveLength(40);
-  expect(sent.filter((tools, at) => tools !== sent[at - 1])).toHaveLength(4);
+  expect(sent.filter((tools, at) => tools !== sent[at - 1])).toHaveLength(prefixes);
 });

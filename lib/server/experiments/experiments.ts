@@ -7,6 +7,7 @@ import { filterTrials, resultsOf } from "@/lib/experiments/results/results";
 import { withheldTools } from "@/lib/experiments/trials/agent-limits";
 import { estimate, meanTrial } from "@/lib/experiments/trials/estimate";
 import { needsMock } from "@/lib/experiments/trials/mock-writes";
+import { scheduleOf } from "@/lib/experiments/trials/schedule";
 import { placeOf, trialCount } from "@/lib/experiments/trials/trial-run";
 import type { StoredExperiment } from "@/lib/store/experiments/experiment-store";
 import type { StoredTrial } from "@/lib/store/experiments/insert-experiment";
@@ -105,14 +106,13 @@ export function createExperiments(
     await checkCostIsCountable(design.plan.budget, design.plan.arms);
     const setups = await setupsOf(design, sandbox);
     const toolTokens = setups.map((setup, arm) => meanTrial(design, setup, arm).toolTokens);
-    const trials = trialCount(design);
     const agent = design.plan.agent && requireAgent(parts.recorder, projectId);
     const experimentId = await store.create({
       id,
       projectId,
       design: agent ? { ...design, agentHash: agentHashOf(agent) } : design,
       toolTokens,
-      trials,
+      schedule: scheduleOf(design),
       pinnedTo: ownerOf(design),
       taken: reused,
     });

@@ -20,10 +20,11 @@ type LoopParts = {
 
 /** Our own loop, with one arm's model. Each trial is one run, in a conversation of its own. */
 export async function loopSubject(armSetup: RunSetup, parts: LoopParts): Promise<Subject> {
-  const model = openModel(armSetup.model, await parts.keyring.keyFor(armSetup.model));
+  const key = await parts.keyring.keyFor(armSetup.model);
+  const model = openModel(armSetup.model, key);
   const embed = embedFor(armSetup, parts.keyring);
 
-  return async ({ projectId, setup, options, test, openLog, meter, signal }) => {
+  return async ({ projectId, setup, options, test, openLog, meter, withCache, signal }) => {
     const { prompt } = test;
     const runId = newId();
     const log = openLog({ id: runId, projectId, startedAt: Date.now(), setup, options, prompt });
@@ -35,7 +36,7 @@ export async function loopSubject(armSetup: RunSetup, parts: LoopParts): Promise
       setup,
       options,
       history: opening.messages,
-      model: meter(model, setup.model),
+      model: withCache(meter(model, setup.model), { model, settings: setup.model, key }),
       toolbox: withCaseResults(toolbox, test),
       cache: conversation.cache,
       embed,

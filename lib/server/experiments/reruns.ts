@@ -82,6 +82,11 @@ export async function prepareRerun(
     budget,
     agent,
   });
+  // With nothing changed since a complete rerun, the user is asking again on purpose.
+  const lastTested = last?.status === "completed" && last.design.plan.arms.at(-1);
+  if (lastTested && fingerprint(last.design, lastTested) === fingerprint(design, now)) {
+    design.plan.cache = false;
+  }
   return {
     design,
     reused: last && !agent ? await reusableTrials(store, last, design, baseline) : [],

@@ -3,6 +3,7 @@ import type { RunEvent } from "@/lib/domain/event";
 import type { ExperimentDesign } from "@/lib/domain/experiment";
 import type { RunSetup } from "@/lib/domain/run";
 import type { BudgetKeeper } from "@/lib/experiments/budget/budget";
+import type { AnswerCache } from "@/lib/experiments/cache/answer-cache";
 import { grade } from "@/lib/experiments/grading/grade";
 import type { Backoff } from "@/lib/experiments/trials/backoff";
 import type { TrialResult } from "@/lib/experiments/trials/run-trials";
@@ -20,6 +21,8 @@ type TrialContext = {
   design: ExperimentDesign;
   runs: Pick<Runs, "openLog">;
   budget: BudgetKeeper;
+  cache: AnswerCache;
+  isCacheable: (place: TrialPlace) => boolean;
   signal: AbortSignal;
 };
 
@@ -60,6 +63,10 @@ export async function runTrial(
     openLog,
     meter: (model, settings) =>
       arm.backoff.pace(context.budget.limit(model, settings, { onWait, onRefusal }), onWait),
+    withCache: (metered, cached) =>
+      context.isCacheable(place)
+        ? context.cache(metered, cached, { refreshes: design.plan.cache === false, onWait })
+        : metered,
     signal: AbortSignal.any([context.signal, outOfBudget.signal]),
   });
 

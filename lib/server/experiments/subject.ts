@@ -1,6 +1,7 @@
 import type { RunEvent } from "@/lib/domain/event";
 import type { Model, ModelSettings } from "@/lib/domain/model";
 import type { Run } from "@/lib/domain/run";
+import type { CachedModel } from "@/lib/experiments/cache/answer-cache";
 import type { GradedRun } from "@/lib/experiments/grading/grade";
 import type { TrialPlace } from "@/lib/experiments/trials/trial-run";
 import type { NewRun, StoredLog } from "@/lib/store/runs/run-writer";
@@ -15,6 +16,8 @@ export type SubjectInput = Pick<Run, "setup" | "options"> & {
   openLog: (run: NewRun, now?: () => number) => TrialLog;
   /** Every model call must go through this. It keeps the budget and the provider's rate limit. */
   meter: (model: Model, settings: ModelSettings) => Model;
+  /** Puts the answer cache in front of a metered model, if this trial may use it. */
+  withCache: (metered: Model, cached: CachedModel) => Model;
   /** Aborts when the experiment is stopped, or its budget is spent. */
   signal: AbortSignal;
 };

@@ -3,6 +3,8 @@ import type { RunEnd } from "@/lib/agent/turn";
 import type { NetworkAccess } from "@/lib/domain/network-access";
 import { createBudgetKeeper } from "@/lib/experiments/budget/budget";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
+import { createAnswerCache } from "@/lib/experiments/cache/answer-cache";
+import { cacheableTrials } from "@/lib/experiments/cache/cacheable-trials";
 import { type Backoff, createBackoff } from "@/lib/experiments/trials/backoff";
 import { type EarlyStop, runTrials } from "@/lib/experiments/trials/run-trials";
 import { originOf } from "@/lib/models/providers";
@@ -109,7 +111,9 @@ export function createWorker(parts: WorkerParts): Worker {
         : await loopSubject(setup, { keyring, sandbox, network, allowWrites });
       arms.push({ setup, backoff, subject });
     }
-    const context = { id, projectId, design, runs, budget, signal };
+    const cache = createAnswerCache(await store.answers(projectId));
+    const isCacheable = cacheableTrials(design);
+    const context = { id, projectId, design, runs, budget, cache, isCacheable, signal };
     const queue = store.queue(id, runs.owner);
     // A local model answers one request at a time, and waiting in line would use up a run's time.
     const isLocal = !agent && arms.some(({ setup }) => setup.model.provider === "local");

@@ -1,5 +1,6 @@
 import { type ColumnDefinitionBuilder, type Kysely, type Migration, Migrator, sql } from "kysely";
 import { InputError, messageOf } from "@/lib/utils/errors";
+import { createAnswers } from "./create-answers";
 import { createCauses } from "./create-causes";
 import { createToolFiles } from "./create-tool-files";
 import { oneTableOfLinks } from "./one-table-of-links";
@@ -206,6 +207,7 @@ const MIGRATIONS: Record<string, Migration> = {
   "007-live-edits": { up: createLiveProjects },
   "008-causes": { up: createCauses },
   "008-tool-files": { up: createToolFiles },
+  "009-answers": { up: createAnswers },
 };
 
 export async function migrate(db: Database, schema?: string): Promise<void> {

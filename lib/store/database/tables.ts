@@ -111,11 +111,21 @@ export type Tables = {
   trials: {
     experiment_id: string;
     position: number;
+    /** Trials are claimed in this order. Null in experiments of 0.1.0, which go by position. */
+    run_order: number | null;
     run_id: string | null;
     grade: JsonText | null;
     outage: 0 | 1 | null;
     lease_owner: string | null;
     lease_until: number | null;
+  };
+  /** The cache of model answers. The hashes are of what was asked, and of the body that was sent. */
+  answers: {
+    project_id: string;
+    request_hash: string;
+    body_hash: string;
+    answered_at: number;
+    reply: JsonText;
   };
   /** The received spans of one conversation. It gets a new id with each change. */
   span_conversations: { id: string; project_id: string; is_pending: 0 | 1; body: JsonText };

@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Budget, ExperimentStatus, ExperimentSummary, Plan } from "@/lib/domain/experiment";
 import type { Ledger } from "@/lib/domain/ledger";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
+import { type AnswerStore, openAnswerStore } from "../answer-store";
 import type { Database, Tables } from "../database/tables";
 import { LEASE_MS } from "../runs/commit";
 import { deleteExperiment } from "./delete-experiment";
@@ -36,6 +37,7 @@ export type ExperimentStore = {
   hasRun: (id: string, runId: string) => Promise<boolean>;
   queue: (id: string, owner: string) => TrialQueue;
   ledger: (id: string) => Ledger;
+  answers: (projectId: string) => Promise<AnswerStore>;
   running: () => Promise<{ id: string; pinnedTo: string | null }[]>;
   /** Does nothing unless it is running. With every trial graded it is `completed`, whatever is asked. */
   end: (id: string, halt?: { status: ExperimentStatus; reason?: string }) => Promise<void>;
@@ -71,6 +73,8 @@ export function createExperimentStore(db: Database): ExperimentStore {
     queue: (id, owner) => createTrialQueue(db, id, owner),
 
     ledger: (id) => createExperimentLedger(db, id),
+
+    answers: (projectId) => openAnswerStore(db, projectId),
 
     remove: (id) => deleteExperiment(db, id),
 

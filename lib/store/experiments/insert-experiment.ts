@@ -11,7 +11,8 @@ export type StoredTrial = { position: number; runId: string; grade: Grade };
 export type NewExperiment = Snapshot & {
   id: string;
   projectId: string;
-  trials: number;
+  /** Every trial's position, in the order in which they are to run. */
+  schedule: number[];
   /** The one process that may run it. Left out, any may. */
   pinnedTo?: string;
   /** Trials that have run already. Their runs move to this experiment. */
@@ -21,7 +22,7 @@ export type NewExperiment = Snapshot & {
 /** Stores an experiment with a row for each of its trials, and gives its id. */
 export async function insertExperiment(
   db: Database,
-  { id, projectId, design, toolTokens, trials, pinnedTo, taken = [] }: NewExperiment,
+  { id, projectId, design, toolTokens, schedule, pinnedTo, taken = [] }: NewExperiment,
 ): Promise<string> {
   const { name, kind, budget } = design.plan;
   const row: Tables["experiments"] = {
@@ -39,14 +40,14 @@ export async function insertExperiment(
     snapshot: stringifyJson({ design, toolTokens }),
   };
   const graded = new Map(taken.map((trial) => [trial.position, trial]));
-  const trialRows = Array.from({ length: trials }, (_, position) => {
+  const trialRows = schedule.map((position, order) => {
     const trial = graded.get(position);
     const result = trial && {
       run_id: trial.runId,
       grade: stringifyJson(trial.grade),
       outage: 0 as const,
     };
-    return { experiment_id: id, position, ...result };
+    return { experiment_id: id, position, run_order: order, ...result };
   });
   await db.transaction().execute(async (tx) => {
     await tx.insertInto("experiments").values(row).execute();

@@ -12,7 +12,7 @@ type Finished = { position: number; runId: string; grade?: Grade };
 
 /** Lets one process claim and finish the trials of one experiment. */
 export type TrialQueue = {
-  /** The positions of trials that nobody else will run. */
+  /** The positions of trials that nobody else will run, in the order of the schedule. */
   claim: (most: number) => Promise<number[]>;
   /** Resolves once it is committed. A result counts only while the claim is still ours. */
   finish: (trial: Finished) => Promise<ExperimentState>;
@@ -64,6 +64,7 @@ export function createTrialQueue(db: Database, experimentId: string, owner: stri
     .where("experiment_id", "=", experimentId)
     .where("run_id", "is", null)
     .where("lease_owner", "is", null)
+    .orderBy("run_order")
     .orderBy("position");
 
   async function claim(most: number): Promise<number[]> {
@@ -74,10 +75,13 @@ export function createTrialQueue(db: Database, experimentId: string, owner: stri
       .where("position", "in", free.limit(most))
       .where("run_id", "is", null)
       .where("lease_owner", "is", null)
-      .returning("position")
+      .returning(["position", "run_order"])
       .execute();
     const lostRace = rows.length === 0 && (await free.limit(1).executeTakeFirst());
-    return lostRace ? claim(most) : rows.map(({ position }) => position).sort((a, b) => a - b);
+    if (lostRace) return claim(most);
+    return rows
+      .sort((a, b) => (a.run_order ?? a.position) - (b.run_order ?? b.position))
+      .map(({ position }) => position);
   }
 
   return {

@@ -47,7 +47,7 @@ export function noticeFlag({ from, kind, message }: Notice): Flag {
   if (from === "fault") return { tone: "injected", label: `injected: ${label}`, message };
   if (from === "quirk") return { tone: "warning", label: `quirk: ${label}`, message };
   const isQuiet =
-    kind.startsWith("cache-") ||
+    kind.startsWith("cache") ||
     ["read-as-error", "not-recorded", "left-out", "edited-result"].includes(kind);
   return { tone: isQuiet ? "info" : "warning", label, message };
 }
