@@ -53,7 +53,11 @@ test("calls never pass the budget, whatever the model does and however many run 
     fc.asyncProperty(...inputs, async (script, modelCalls, concurrency) => {
       replies = script;
       lab.requests.length = 0;
-      const { status, progress } = await lab.run({ concurrency, budget: { modelCalls } });
+      const { status, progress } = await lab.run({
+        concurrency,
+        cache: false,
+        budget: { modelCalls },
+      });
       expect([status, progress.modelCalls, lab.requests.length]).toEqual([
         "budget",
         modelCalls,
@@ -89,7 +93,8 @@ test("a trial that the budget cuts short is in no rate, and runs again on resume
   expect([resumed.status, resumed.progress.done, lab.requests.length]).toEqual([
     "completed",
     8,
-    17,
+    // The step that was answered before the stop is not paid for again.
+    16,
   ]);
 });
 

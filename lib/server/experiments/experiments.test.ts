@@ -320,7 +320,9 @@ test("a rerun counts against the source or the last rerun, and runs no baseline 
     ...lab.project,
     variants: [{ ...CLEARER, edits: [] }],
   });
-  expect(await rerun("previous")).toEqual([0, 3, 6]);
+  // The cache has the answers for the tools as written, until they are asked for again unchanged.
+  expect(await rerun("previous")).toEqual([0, 3, 0]);
+  expect(await rerun("previous")).toEqual([0, 0, 6]);
   expect(await lab.api.experiments.list({ projectId: lab.projectId })).toEqual([]);
 });
 
