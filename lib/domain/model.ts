@@ -25,6 +25,10 @@ export const ToolChoice = z.union([
 ]);
 export type ToolChoice = z.infer<typeof ToolChoice>;
 
+/** How Anthropic searches deferred tools. OpenAI has one way, which either value asks for. */
+export const ToolSearch = z.enum(["bm25", "regex"]);
+export type ToolSearch = z.infer<typeof ToolSearch>;
+
 /** In US dollars for a million tokens. */
 export const Price = z.object({
   input: z.number().nonnegative(),
@@ -41,6 +45,8 @@ export const ModelSettings = z.object({
   maxOutputTokens: z.int().positive().optional(),
   parallelToolCalls: z.boolean().optional(),
   strict: z.boolean().optional(),
+  /** Defers the tools, so that the model finds them through the provider's own search. */
+  toolSearch: ToolSearch.optional(),
   toolChoice: ToolChoice.optional(),
   /** How long the provider may send nothing. Left out, `MODEL_TIMEOUT_MS`. */
   timeoutMs: z.number().positive().optional(),

@@ -88,7 +88,7 @@ export const ToolSettings = z.object({
 });
 export type ToolSettings = z.infer<typeof ToolSettings>;
 
-/** Fields that only some providers take. `lib/schema/targets/definition.ts` says which. */
+/** Fields that only some providers take. `lib/schema/targets/options.ts` says which. */
 export const ToolOptions = z.object({
   /** Arguments of good calls. Only Anthropic has a field for them: no SDK sends them to another provider. */
   inputExamples: z.array(JsonObject).optional(),

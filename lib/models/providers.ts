@@ -30,7 +30,13 @@ const OPENAI = {
 export const PROVIDERS: Record<Provider, ProviderInfo> = {
   builtin: { label: "Built-in matcher (no LLM)", target: "mcp" },
   local: { label: "Local model", format: "chat", target: "openai" },
-  openai: { ...OPENAI, label: "OpenAI", format: "responses", target: "openai-responses" },
+  openai: {
+    ...OPENAI,
+    label: "OpenAI",
+    format: "responses",
+    target: "openai-responses",
+    strictTarget: "openai-responses-strict",
+  },
   "openai-chat": { ...OPENAI, label: "OpenAI Chat Completions", format: "chat" },
   anthropic: {
     label: "Anthropic",

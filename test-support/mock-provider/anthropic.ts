@@ -3,8 +3,10 @@ import {
   type Body,
   DEFAULT_USAGE,
   type Dialect,
+  deferralProblem,
   firstProblem,
   namesProblem,
+  ownTools,
   pairingProblem,
   pieces,
   type Session,
@@ -52,13 +54,13 @@ export const anthropic: Dialect = {
   }),
   list: (models) => ({ data: models.map((id) => ({ id, type: "model" })), has_more: false }),
 
-  summarize({ tools = [], messages }) {
-    const blocks = messages.flatMap((message: Body) =>
+  summarize(body) {
+    const blocks = body.messages.flatMap((message: Body) =>
       message.role === "user" ? blocksOf(message) : [],
     );
     const asked = blocks.findLastIndex(({ type }: Body) => type === "text");
     return {
-      tools: tools.map(({ name }: Body) => name),
+      tools: ownTools(body).map(({ name }: Body) => name),
       prompt: blocks[asked]?.text ?? "",
       results: blocks.slice(asked + 1).map(({ content }: Body) => textOf(content)),
     };
@@ -71,7 +73,8 @@ export const anthropic: Dialect = {
     if (new Set(ids).size < ids.length) return "tool_use ids must be unique.";
     return (
       namesProblem(tools, NAME, Number.POSITIVE_INFINITY) ??
-      firstProblem(body.tools, anthropicSchemaProblem) ??
+      deferralProblem(body) ??
+      firstProblem(ownTools(body), anthropicSchemaProblem) ??
       firstProblem([...body.messages, { content: [] }], (message: Body, index) => {
         const calls = idsIn(body.messages[index - 1], "tool_use", "id");
         const opening = { content: blocksOf(message).slice(0, calls.length || undefined) };
@@ -149,6 +152,12 @@ function blockProblem(block: Body, index: number, body: Body, { signed }: Sessio
     if (!/^[\w-]+$/.test(block.id)) return `The tool_use id '${block.id}' has bad characters.`;
     if (!NAME.test(block.name)) return `The name '${block.name}' in the history is not ${NAME}.`;
     return block.input?.constructor !== Object && "tool_use.input must be an object.";
+  }
+  if (block.type === "tool_search_tool_result") {
+    const gone = block.content.tool_references?.find(
+      ({ tool_name }: Body) => !body.tools?.some(({ name }: Body) => name === tool_name),
+    );
+    return Boolean(gone) && `Tool reference '${gone.tool_name}' not found in available tools.`;
   }
   if (block.type !== "thinking") return false;
   if (!block.signature) return "thinking.signature is required.";

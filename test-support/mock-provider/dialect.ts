@@ -119,6 +119,18 @@ export function namesProblem(names: string[], pattern: RegExp, most: number): st
   return firstProblem(names, (name) => !pattern.test(name) && `Name '${name}' is not ${pattern}.`);
 }
 
+const isSearchTool = ({ type = "" }: Body): boolean => type.startsWith("tool_search");
+
+/** The tools of a request, without the provider's own search tool. */
+export function ownTools({ tools = [] }: Body): Body[] {
+  return tools.filter((tool: Body) => !isSearchTool(tool));
+}
+
+export function deferralProblem({ tools = [] }: Body): string | undefined {
+  const isLost = tools.some((tool: Body) => tool.defer_loading) && !tools.some(isSearchTool);
+  return isLost ? "Deferred tools require tools.tool_search." : undefined;
+}
+
 export function pairingProblem(calls: string[], results: string[]): string | undefined {
   const isPaired = JSON.stringify(calls.toSorted()) === JSON.stringify(results.toSorted());
   if (isPaired && new Set(calls).size === calls.length) return undefined;

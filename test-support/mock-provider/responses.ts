@@ -4,11 +4,13 @@ import {
   type Body,
   DEFAULT_USAGE,
   type Dialect,
+  deferralProblem,
   firstProblem,
   isJson,
   type MockCall,
   type MockReply,
   namesProblem,
+  ownTools,
   pairingProblem,
   pieces,
   type Session,
@@ -27,11 +29,12 @@ export const responses: Dialect = {
   error: chat.error,
   list: chat.list,
 
-  summarize({ tools = [], input: given }) {
+  summarize(body) {
+    const given = body.input;
     const input = typeof given === "string" ? [{ role: "user", content: given }] : given;
     const asked = input.findLastIndex(({ role }: Body) => role === "user");
     return {
-      tools: tools.map(({ name }: Body) => name),
+      tools: ownTools(body).map(({ name }: Body) => name),
       prompt: textOf(input[asked]?.content),
       results: input.slice(asked + 1).flatMap(({ output }: Body) => output ?? []),
     };
@@ -53,7 +56,8 @@ export const responses: Dialect = {
       );
     return (
       namesProblem(tools, NAME, Number.POSITIVE_INFINITY) ??
-      firstProblem(body.tools, (tool: Body) =>
+      deferralProblem(body) ??
+      firstProblem(ownTools(body), (tool: Body) =>
         openaiSchemaProblem({ ...tool, strict: tool.strict ?? true }),
       ) ??
       pairingProblem(idsOf("function_call"), idsOf("function_call_output")) ??

@@ -47,7 +47,10 @@ export function openaiSchemaProblem({ name, parameters, strict }: Body): string 
     firstProblem(nodesOf(parameters), (node) => {
       if (isA(node, "array") && !node.items) return "array schema missing items";
       if (node === parameters && !node.properties) return "object schema missing properties";
+      if (/\\p\{/i.test(node.pattern)) return `'${node.pattern}' is not a 'regex'`;
+      if (/\(\?<?[=!]/.test(node.pattern)) return "regex lookaround is not supported";
       if (!strict) return undefined;
+      if (/^#\/properties/.test(node.$ref)) return "a reference must point to a definition";
       const optional = Object.keys(node.properties ?? {}).find(
         (key) => !node.required?.includes(key),
       );
@@ -58,7 +61,11 @@ export function openaiSchemaProblem({ name, parameters, strict }: Body): string 
   return named(name, problem);
 }
 
-export function anthropicSchemaProblem({ name, input_schema, strict }: Body): string | undefined {
+export function anthropicSchemaProblem(tool: Body): string | undefined {
+  const { name, input_schema, strict } = tool;
+  if (tool.defer_loading && tool.cache_control) {
+    return `Tool '${name}' cannot have both defer_loading=true and cache_control set.`;
+  }
   const problem =
     rootProblem(input_schema) ??
     firstProblem(strict ? nodesOf(input_schema) : [], (node) =>
@@ -69,11 +76,20 @@ export function anthropicSchemaProblem({ name, input_schema, strict }: Body): st
 
 export function geminiSchemaProblem(tool: Body): string | undefined {
   if (tool.parameters && tool.parametersJsonSchema) return named(tool.name, "it has two schemas");
+  const inJsonSchema = firstProblem(nodesOf(tool.parametersJsonSchema), (node) => {
+    if (Array.isArray(node.items)) return "'items' must be a boolean or an object";
+    const unknown = node.required?.find(
+      (key: string) => node.properties && !(key in node.properties),
+    );
+    return unknown && `requires unspecified property '${unknown}'`;
+  });
+  if (inJsonSchema) return named(tool.name, inJsonSchema);
   const problem = firstProblem(nodesOf(tool.parameters), (node) => {
     if (Array.isArray(node.type)) return "'type' cannot be a list";
     if (isA(node, "array") && !node.items) return "'items' is missing";
     if (node.enum?.some((value: unknown) => typeof value !== "string"))
       return "'enum' takes strings";
+    if (node.enum?.includes("")) return "'enum' cannot be empty";
     const unknown = Object.keys(node).find((key) => !GEMINI_KEYWORDS.includes(key));
     return unknown && `unknown name '${unknown}'`;
   });

@@ -2,6 +2,7 @@ import type { Severity } from "@/lib/domain/finding";
 import { describeProblem, hasError } from "@/lib/domain/problems";
 import { describeChange } from "@/lib/schema/targets/conversion-state";
 import { convertTools } from "@/lib/schema/targets/convert";
+import { definitionsOf } from "@/lib/schema/targets/definition";
 import { TARGET_LABELS, type Target } from "@/lib/schema/targets/target";
 import { estimateTokens } from "@/lib/schema/tokens";
 import { uniqueBy } from "@/lib/utils/collections";
@@ -45,7 +46,7 @@ export async function convert(path: string, { target, json }: Flags): Promise<vo
     all.toReversed(),
     ({ tool, message }) => `${tool} ${message}`,
   ).reverse();
-  const tools = conversion.tools.map(({ definition }) => definition);
+  const tools = definitionsOf(conversion.tools, target);
   const estimatedTokens = estimateTokens(tools);
   if (hasError(problems)) process.exitCode = 1;
 
@@ -60,6 +61,6 @@ export async function convert(path: string, { target, json }: Flags): Promise<vo
       .filter((problem) => problem.severity === severity)
       .map(({ tool, message }) => oneLine([severity, tool, message].filter(Boolean).join(": "))),
   );
-  const summary = `${plural(tools.length, "tool")} for ${TARGET_LABELS[target]}, an estimated ${plural(estimatedTokens, "token")}.`;
+  const summary = `${plural(conversion.tools.length, "tool")} for ${TARGET_LABELS[target]}, an estimated ${plural(estimatedTokens, "token")}.`;
   console.error([...lines, summary].join("\n"));
 }

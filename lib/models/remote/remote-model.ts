@@ -1,4 +1,5 @@
 import type { Model, ModelError, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
+import { takesOption } from "@/lib/schema/targets/options";
 import { messageOf } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import { createCallIdGenerator } from "../call-ids";
@@ -10,6 +11,7 @@ import type { StepContext } from "../requests/request-format";
 import { findWorkaround, type Workaround } from "../requests/workarounds";
 import { PartialReply } from "../streams/partial-reply";
 import { readStream } from "../streams/read-stream";
+import { withToolSearch } from "../tool-search";
 import { usageOf } from "../usage";
 import {
   connect,
@@ -36,13 +38,19 @@ export async function createRemoteModel(settings: ModelSettings, auth: ModelAuth
   const knownWorkarounds = new Set<Workaround>();
 
   const step = async (request: StepRequest): Promise<StepReply> => {
-    const tools = toProviderTools(request.tools, targetOf(settings));
+    const tools = toProviderTools(withToolSearch(request.tools, settings), targetOf(settings));
     const isForced = request.toolChoice !== "auto" && request.toolChoice !== "none";
     const workarounds = new Set(knownWorkarounds);
     const notices: StepReply["notices"] = [];
     for (;;) {
       const reply = new PartialReply(notices, request.onDelta);
       if (tools.omitted) reply.noteQuirk("tool-not-sent", tools.omitted);
+      if (settings.toolSearch && !takesOption(tools.target, "deferLoading")) {
+        reply.noteQuirk(
+          "tool-search-ignored",
+          "This API has no tool search, so the model saw every tool.",
+        );
+      }
       const context: StepContext = { api, settings, source, tools, workarounds, reply };
       await sendAndRead(request, context, connection);
       if (reply.error) reply.error = sanitize(reply.error);

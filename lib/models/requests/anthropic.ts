@@ -1,4 +1,5 @@
 import { createAnthropic } from "@ai-sdk/anthropic";
+import { definitionsOf } from "@/lib/schema/targets/definition";
 import type { RequestFormat } from "./request-format";
 
 export const anthropicFormat: RequestFormat = {
@@ -13,7 +14,7 @@ export const anthropicFormat: RequestFormat = {
         : undefined,
     },
   }),
-  completeBody(body, { tools }) {
-    if (body.tools) body.tools = tools.list.map(({ definition }) => definition);
+  completeBody(body, { tools, settings }) {
+    if (body.tools) body.tools = definitionsOf(tools.list, tools.target, settings.toolSearch);
   },
 };

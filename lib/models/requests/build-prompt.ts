@@ -9,12 +9,15 @@ import { isObject, parseJson } from "@/lib/utils/json";
 import { portableId } from "../call-ids";
 import { markLongNumbers } from "../marked-numbers";
 import type { AssistantMessage, StepContext } from "./request-format";
+import { markSearchBlock, searchBlockOf, takesSearchBlocks } from "./search-blocks";
 
 /** The conversation in a form that this provider accepts, even if another one wrote earlier turns. */
 export function buildPrompt(
   { system, messages }: StepRequest,
-  { api, source, tools, workarounds, reply }: StepContext,
+  context: StepContext,
 ): LanguageModelV3Message[] {
+  const { api, source, tools, workarounds, reply } = context;
+  const keepsSearches = takesSearchBlocks(messages, context);
   const replayed = new Map<string, { toolCallId: string; toolName: string }>();
 
   function identify(call: CallPart, isOwn: boolean): { toolCallId: string; toolName: string } {
@@ -32,6 +35,8 @@ export function buildPrompt(
   }
 
   function replay(part: AssistantPart): AssistantMessage["content"] {
+    const search = searchBlockOf(part);
+    if (search) return keepsSearches ? [{ type: "text", text: markSearchBlock(search) }] : [];
     const isOwn = part.providerState?.source === source;
     const keepsState = isOwn && !workarounds.has("reasoning-refused");
     const state = keepsState ? part.providerState?.state : undefined;

@@ -6,6 +6,7 @@ import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { unmarkLongNumbers } from "../marked-numbers";
 import { buildPrompt } from "./build-prompt";
 import type { StepContext } from "./request-format";
+import { restoreSearchBlocks } from "./search-blocks";
 
 type ProviderRequest = { url: string; headers: Record<string, string>; body: JsonObject };
 
@@ -53,6 +54,7 @@ export async function buildRequest(
   const captured: unknown = await cached.model.doStream(call).then(undefined, (error) => error);
   if (!(captured instanceof CapturedRequest)) throw captured;
   const body: JsonObject = parseJsonOrThrow(unmarkLongNumbers(String(captured.init.body)));
+  if (tools.hasSearch) restoreSearchBlocks(body);
   api.completeBody(body, context);
   return { url: captured.url, headers: captured.init.headers as Record<string, string>, body };
 }

@@ -1,4 +1,5 @@
 import { createOpenAI } from "@ai-sdk/openai";
+import { definitionsOf } from "@/lib/schema/targets/definition";
 import { chatFormat } from "./chat";
 import type { RequestFormat } from "./request-format";
 
@@ -20,14 +21,6 @@ export const responsesFormat: RequestFormat = {
     },
   }),
   completeBody(body, { tools }) {
-    if (!body.tools) return;
-    // This API defaults to `strict: true`, which makes the model fill optional fields with "" and 0.
-    body.tools = tools.list.map(({ name, description, schema, strict }) => ({
-      type: "function",
-      name,
-      description,
-      parameters: schema,
-      strict,
-    }));
+    if (body.tools) body.tools = definitionsOf(tools.list, tools.target);
   },
 };

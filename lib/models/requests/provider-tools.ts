@@ -10,7 +10,12 @@ export type ProviderTools = {
   list: ProviderTool[];
   /** Says which tools were left out, because the provider would reject the whole request. */
   omitted: string;
-  /** Names only. The SDK would rewrite the schemas, so our converted tools replace these in the body. */
+  /** Whether some are deferred, and so the provider's search tool is sent too. */
+  hasSearch: boolean;
+  /**
+   * Names, and the options for which the SDK sets a header or a mode. It would rewrite the schemas,
+   * so our converted tools replace these in the body.
+   */
   placeholders: LanguageModelV3FunctionTool[];
   byWireName: Map<string, ProviderTool>;
   bySpecName: Map<string, ProviderTool>;
@@ -32,9 +37,12 @@ export const toProviderTools = memoizedByTarget((specs: ToolSpec[], target): Pro
         tool && severity === "error" ? [`${byId.get(tool)?.name} was not sent. ${message}`] : [],
       )
       .join(" "),
-    placeholders: list.map(({ name }) => ({
+    hasSearch: list.some(({ definition }) => definition.defer_loading),
+    placeholders: list.map(({ name, spec, definition }) => ({
       type: "function",
       name,
+      strict: spec.strict,
+      inputExamples: definition.input_examples ? [] : undefined,
       inputSchema: { type: "object" },
     })),
     byWireName: new Map(list.map((tool) => [tool.name, tool])),

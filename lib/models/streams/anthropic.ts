@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { asText, isObject, listAt, textAt, valueAt } from "@/lib/utils/json";
+import { asText, isObject, listAt, parseJson, textAt, valueAt } from "@/lib/utils/json";
+import { isSearchBlock } from "../tool-search";
 import { countAt } from "../usage";
 import type { ChunkReader, PartialPart, PartialReply } from "./partial-reply";
 
@@ -8,6 +9,7 @@ export function createAnthropicReader(reply: PartialReply): ChunkReader {
   const blocks = new Map<Json | undefined, PartialPart | undefined>();
   const usage: JsonObject = {};
   let stopReason = "";
+  let search: { block: JsonObject; input: string } | undefined;
 
   function startBlock(block: Json | undefined): PartialPart | undefined {
     const type = textAt(block, "type");
@@ -27,14 +29,29 @@ export function createAnthropicReader(reply: PartialReply): ChunkReader {
     if (signature) part.state = { anthropic: { signature } };
   }
 
+  /** A search's input comes in pieces, so its block is added once it has ended. */
+  function readSearch({ type, content_block: block, delta }: JsonObject): void {
+    if (isSearchBlock(block)) search = { block, input: "" };
+    if (!search) return;
+    search.input += textAt(delta, "partial_json");
+    if (type !== "content_block_stop") return;
+    const input = parseJson(search.input);
+    reply.addSearchBlock(input === undefined ? search.block : { ...search.block, input });
+    search = undefined;
+  }
+
   function read(chunk: JsonObject): void {
     const { type, index, content_block: block, delta } = chunk;
     if (!type) reply.failAsWrongFormat(chunk);
+    readSearch(chunk);
     if (block) blocks.set(index, startBlock(block));
     addContent(blocks.get(index), block ?? delta);
     // A reply that is not streamed is a single chunk, the message itself.
     const message = chunk.message ?? chunk;
-    for (const whole of listAt(message, "content")) addContent(startBlock(whole), whole);
+    for (const whole of listAt(message, "content")) {
+      if (isSearchBlock(whole)) reply.addSearchBlock(whole);
+      else addContent(startBlock(whole), whole);
+    }
     stopReason = textAt(delta ?? message, "stop_reason") || stopReason;
     for (const [name, count] of Object.entries(valueAt(message, "usage") ?? {})) {
       if (count) usage[name] = count;

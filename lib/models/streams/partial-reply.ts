@@ -6,6 +6,7 @@ import type { Notice } from "@/lib/domain/notice";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import type { ProviderError } from "../classify-error";
+import { describeSearchBlock } from "../tool-search";
 import type { TokenCounts } from "../usage";
 
 /** Of a reply that is too long, enough is kept to show what the model was repeating. */
@@ -78,6 +79,13 @@ export class PartialReply {
     this.parts.push(call);
     this.onDelta({ part: "arguments", text: "", call: call.position, name });
     return call;
+  }
+
+  /** Shows a step of the provider's own tool search, and keeps it in its place to be sent back. */
+  addSearchBlock(searchBlock: JsonObject): void {
+    this.startText("reasoning", { searchBlock });
+    const message = describeSearchBlock(searchBlock);
+    this.notices.push({ from: "quirk", kind: "tool-search", message });
   }
 
   append(part: PartialPart | undefined, text: string): void {

@@ -1,5 +1,6 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { asText, isObject, listAt, textAt, valueAt } from "@/lib/utils/json";
+import { isSearchBlock } from "../tool-search";
 import { readOpenAiUsage } from "../usage";
 import type { ChunkReader, PartialPart, PartialReply } from "./partial-reply";
 
@@ -28,6 +29,11 @@ export function createResponsesReader(reply: PartialReply): ChunkReader {
 
   /** Only the finished item has the complete encrypted reasoning. It may come without any deltas. */
   function finishItem(item: JsonObject, part = startItem(item)): void {
+    if (isSearchBlock(item)) {
+      // Only a response has `created_by`.
+      const { created_by: _, ...block } = item;
+      reply.addSearchBlock(block);
+    }
     if (!part) return;
     part.state = stateOf(item, part.state);
     const texts = listAt(item, part.type === "text" ? "content" : "summary");

@@ -16,9 +16,11 @@ describe.each([
   ["openai", openai],
   ["openai-strict", openai],
   ["openai-responses", openaiSchemaProblem],
+  ["openai-responses-strict", openaiSchemaProblem],
   ["anthropic", anthropicSchemaProblem],
   ["anthropic-strict", anthropicSchemaProblem],
   ["gemini", geminiSchemaProblem],
+  ["gemini-parameters", geminiSchemaProblem],
 ])("the mock provider's rules for %s accept", (target, problemOf) => {
   const refusals = (tools) =>
     convertTools(tools, target).tools.flatMap(({ definition }) => problemOf(definition) ?? []);

@@ -44,7 +44,8 @@ it("writes each API's own shape", () => {
     strict: false,
   });
   expect(definition("anthropic")).toEqual({ ...head, input_schema: schema });
-  expect(definition("gemini")).toEqual({ ...head, parameters: schema });
+  expect(definition("gemini-parameters")).toEqual({ ...head, parameters: schema });
+  expect(definition("gemini")).toEqual({ ...head, parametersJsonSchema: schema });
   expect(definition("ollama")).toEqual({
     type: "function",
     function: { ...head, parameters: schema },
@@ -103,7 +104,7 @@ it("refuses a union at the root, for that tool alone", () => {
       z.object({ op: z.literal("out"), berth: z.number() }),
     ]),
   );
-  for (const target of ["openai", "openai-strict", "anthropic", "gemini", "ollama"]) {
+  for (const target of ["openai", "openai-strict", "anthropic", "gemini-parameters", "ollama"]) {
     expect(convertTools([union, ...many(1)], target)).toMatchObject({
       tools: [{ name: "tool_0" }],
       problems: [problem("error", "Wrap it in one property, or split the tool")],
@@ -112,7 +113,7 @@ it("refuses a union at the root, for that tool alone", () => {
   expect(convert(union, "mcp").schema).toMatchObject({ type: "object", oneOf: [{}, {}] });
 });
 
-it.each(["openai-strict", "gemini", "llamacpp"])(
+it.each(["openai-strict", "gemini-parameters", "llamacpp"])(
   "sends %s no union beside properties",
   (target) => {
     const text = { type: "string" };
@@ -149,7 +150,7 @@ describe("references", () => {
   it("stay recursive where they may, and are named where they may not", () => {
     expect(convert(fromZod(Leg), "openai").schema.properties.next).toEqual({ $ref: "#" });
     expect(convert(fromZod(Leg), "openai-strict").strict).toBe(true);
-    expect(convert(fromZod(Leg), "gemini").problems).toEqual([
+    expect(convert(fromZod(Leg), "gemini-parameters").problems).toEqual([
       problem("error", "`next` is recursive"),
     ]);
     expect(convert(fromZod(z.object({ leg: Leg })), "ollama").problems).toEqual([
@@ -170,7 +171,7 @@ describe("references", () => {
       $defs[`d${level}`] = { properties: { a: below(), b: below() } };
     }
     const tool = toolWith({ $defs, $ref: "#/$defs/d39" });
-    expect(convert(tool, "gemini").problems).toEqual([
+    expect(convert(tool, "gemini-parameters").problems).toEqual([
       problem("error", "once references are inlined"),
     ]);
     expect(convert(tool, "openai").problems).toEqual([]);
@@ -181,7 +182,8 @@ it.each([
   { anyOf: [{ type: "string" }, { type: "null" }], default: null },
   { type: ["string", "null"] },
 ])("spells %j as nullable for Gemini", (day) => {
-  const { default: _default, ...sent } = convert(fields({ day }), "gemini").schema.properties.day;
+  const { default: _default, ...sent } = convert(fields({ day }), "gemini-parameters").schema
+    .properties.day;
   expect(sent).toEqual({ type: "string", nullable: true });
 });
 
@@ -189,17 +191,21 @@ it("guesses no item type for an array, and gives an object empty properties", ()
   const tool = fields({ ids: { type: "array" } });
   expect(convert(tool, "openai").schema.properties.ids).toEqual({ type: "array", items: {} });
   expect(convert(tool, "openai").problems).toEqual([problem("warning", "`ids`")]);
-  expect(convert(tool, "gemini").problems).toEqual([problem("error", "`ids` is an array without")]);
+  expect(convert(tool, "gemini-parameters").problems).toEqual([
+    problem("error", "`ids` is an array without"),
+  ]);
   expect(convert(toolWith({ type: "object" }), "openai").schema).toEqual({
     type: "object",
     properties: {},
   });
-  expect(convert(toolWith({ type: "object" }), "gemini").definition.parameters).toBeUndefined();
+  expect(
+    convert(toolWith({ type: "object" }), "gemini-parameters").definition.parameters,
+  ).toBeUndefined();
 });
 
 it.each(["draft-7", "draft-2020-12"])("warns of a %s tuple where there are none", (target) => {
   const tool = fromZod(z.object({ pos: z.tuple([z.number(), z.number()]) }), { target });
-  const gemini = convert(tool, "gemini");
+  const gemini = convert(tool, "gemini-parameters");
   expect(gemini.schema.properties.pos).toMatchObject({ type: "array", items: { type: "number" } });
   expect(gemini.problems).toEqual([problem("warning", "named fields")]);
   expect(convert(tool, "anthropic").schema.properties.pos.prefixItems).toHaveLength(2);
@@ -209,7 +215,7 @@ it("sends Gemini only the keywords that it knows", () => {
   const tool = fromZod(
     z.object({ n: z.int().positive(), x: z.number().positive(), k: z.literal(1) }),
   );
-  const { schema, lost } = convert(tool, "gemini");
+  const { schema, lost } = convert(tool, "gemini-parameters");
   expect(schema.properties).toEqual({
     n: { type: "integer", minimum: 1 },
     x: { type: "number" },
@@ -241,7 +247,7 @@ it("maps refused parameter names back, but not a record's keys", () => {
 
 it.each([
   ["openai", 128],
-  ["gemini", 512],
+  ["gemini-parameters", 512],
 ])("reports too many tools for %s, and trims none", (target, most) => {
   expect(convertTools(many(most), target).problems).toEqual([]);
   const { tools, problems } = convertTools(many(most + 1), target);
@@ -288,7 +294,7 @@ it("removes what llama.cpp cannot compile", () => {
     }),
   );
   const { schema, lost } = convert(tool, "llamacpp");
-  expect(lost).toEqual(["to format", "to pattern", "tag pattern", "m.body maxLength"]);
+  expect(lost).toEqual(["to pattern", "to format", "tag pattern", "m.body maxLength"]);
   expect(schema.properties.to).toEqual({ type: "string" });
 });
 
@@ -324,6 +330,74 @@ it("restores whatever OpenAI strict allows to arguments that the original takes"
   );
 });
 
+describe("Gemini's parametersJsonSchema", () => {
+  // @google/genai, on JSON Schema: cyclic references "may only be used within non-required properties".
+  const tree = (required, children) =>
+    toolWith({ type: "object", properties: { children }, required });
+  const list = { type: "array", items: { $ref: "#" } };
+
+  it.each([
+    [[], { $ref: "#" }],
+    [["children"], list],
+  ])("takes a recursion that can end: %j %j", (required, children) => {
+    const { definition, problems } = convert(tree(required, children), "gemini");
+    expect(definition.parametersJsonSchema.properties.children).toEqual(children);
+    expect(problems).toEqual([]);
+  });
+
+  it("cuts one that cannot, and says so", () => {
+    const { schema, problems } = convert(tree(["children"], { ...list, minItems: 1 }), "gemini");
+    expect(schema.properties.children.items).toEqual({});
+    expect(problems).toEqual([problem("warning", "required at every level")]);
+  });
+
+  it("keeps what the `parameters` field loses", () => {
+    const tool = fromZod(z.strictObject({ x: z.number().positive(), k: z.literal([1, 2]) }));
+    const { $schema: _, ...written } = tool.inputSchema;
+    expect(convert(tool, "gemini")).toMatchObject({ schema: written, changes: [] });
+  });
+});
+
+describe("values that a provider refuses", () => {
+  it.each([
+    // langfuse/langfuse#14770: "is not a 'regex'"
+    ["^[\\p{L}\\p{N} ]+$", "a Unicode property"],
+    ["^\\p{L}\\-$", "a Unicode property"],
+    // vercel/ai#16021: "regex lookaround is not supported"
+    ["^(?!\\.)[a-z.]+$", "a lookaround"],
+    ["^[^\\0]*$", "the escape \\0"],
+  ])("keeps the pattern %s from OpenAI", (pattern, feature) => {
+    const tool = fields({ name: { type: "string", pattern } });
+    for (const target of ["openai", "openai-strict", "openai-responses"]) {
+      const { schema, changes } = convert(tool, target);
+      expect(schema.properties.name.pattern).toBeUndefined();
+      expect(changes).toContainEqual(
+        expect.objectContaining({ kind: "lost", message: expect.stringContaining(feature) }),
+      );
+    }
+    expect(convert(tool, "anthropic").schema.properties.name.pattern).toBe(pattern);
+  });
+
+  it.each(["^\\(?=[a-z]$", "^[(?!]$", "^\\\\p{2}$", "^(?:a|b)\\d$"])("sends %s", (pattern) => {
+    expect(convert(fields({ name: { type: "string", pattern } }), "openai").changes).toEqual([]);
+  });
+
+  it.each([
+    ["openai-strict", '12" nails'],
+    ["gemini-parameters", ""],
+  ])("sends %s no enum that holds %j", (target, choice) => {
+    const tool = fields({ kind: { type: "string", enum: ["rope", choice] } });
+    expect(convert(tool, target).lost).toEqual(["kind enum"]);
+  });
+});
+
+it("gives Anthropic names of up to 128 characters", () => {
+  // The pattern in Anthropic's own error, quoted in github/copilot-cli#1879: ^[a-zA-Z0-9_-]{1,128}$
+  const nameOf = (length) => convert(toolWith({}, "n".repeat(length)), "anthropic").name;
+  expect(nameOf(128)).toBe("n".repeat(128));
+  expect(nameOf(129)).toMatch(/^[a-zA-Z0-9_-]{1,128}$/);
+});
+
 describe.skipIf(noDatasets)("on public data", () => {
   it.each(TARGETS)("converts all 290 catalogue tools for %s, or says why not", (target) => {
     const conversions = [...catalogues().values()].map((tools) => convertTools(tools, target));
@@ -331,7 +405,9 @@ describe.skipIf(noDatasets)("on public data", () => {
       .flatMap(({ problems }) => problems)
       .filter(({ tool, severity }) => tool && severity === "error");
     expect(refused.map(({ message }) => message)).toEqual(
-      Array(target === "gemini" ? 4 : 0).fill(expect.stringContaining("children[]` is recursive")),
+      Array(target === "gemini-parameters" ? 4 : 0).fill(
+        expect.stringContaining("children[]` is recursive"),
+      ),
     );
     expect(conversions.flatMap(({ tools }) => tools)).toHaveLength(290 - refused.length);
   });

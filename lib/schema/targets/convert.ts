@@ -12,6 +12,7 @@ import { anthropicStrictViolation, openaiStrictViolations } from "./budgets";
 import { type ConversionState, describeChange, type SchemaChange } from "./conversion-state";
 import { definitionOf } from "./definition";
 import { DIALECTS, MAX_PORTABLE_DESCRIPTION, MCP_NAMES } from "./dialects";
+import { convertOptions } from "./options";
 import { rewriteSchema } from "./rewrite-schema";
 import { TARGET_LABELS, type Target } from "./target";
 
@@ -48,6 +49,8 @@ export function memoizedByTarget<Key extends object, Result>(
   return (key, target) => getOrInsert(resultsFor(key), target, () => compute(key, target));
 }
 
+const MAX_CACHE_MARKS = 4;
+
 const warning = (message: string): TargetProblem => ({ severity: "warning", message });
 
 const convertSchema = memoizedByTarget((root: JsonObject, target): ConvertedSchema => {
@@ -62,7 +65,7 @@ const convertSchema = memoizedByTarget((root: JsonObject, target): ConvertedSche
   const aliases = aliasesOf(names, dialect.parameterNames);
   const state: ConversionState = { root, dialect, label, aliases, changes: [], refusals: [] };
   const schema = rewriteSchema(state);
-  const violations = target === "openai-strict" ? openaiStrictViolations(schema) : [];
+  const violations = dialect.strict?.allRequired ? openaiStrictViolations(schema) : [];
   const refusals = [...new Set(state.refusals), ...violations.map((size) => `It has ${size}.`)];
 
   if (dialect.strict && refusals.length > 0) {
@@ -82,11 +85,38 @@ const convertSchema = memoizedByTarget((root: JsonObject, target): ConvertedSche
   return { schema, strict: dialect.strict !== undefined, aliases, changes, problems };
 });
 
+/** The target whose rules the tool's schema follows: a tool may ask for strict mode by itself. */
+export function schemaTargetOf({ strict }: ToolSpec, target: Target): Target {
+  return (strict && target !== "mcp" && DIALECTS[target].whenStrict) || target;
+}
+
+function convertTool(
+  spec: ToolSpec,
+  target: Target,
+  name: string,
+): { tool: ConvertedTool; problems: TargetProblem[] } {
+  const converted = convertSchema(spec.inputSchema, schemaTargetOf(spec, target));
+  const { schema, strict, aliases, problems } = converted;
+  const { options, changes } = convertOptions(spec, target, aliases);
+  const message = `The name is sent as \`${name}\`, and mapped back.`;
+  if (name !== spec.name)
+    changes.unshift({ path: "", kind: "rewritten", keyword: "name", message });
+  const tool: ConvertedTool = {
+    toolId: spec.id,
+    name,
+    description: spec.description,
+    schema,
+    strict,
+    definition: Object.freeze(definitionOf(spec, target, { name, schema, strict, options })),
+    changes: [...changes, ...converted.changes],
+  };
+  return { tool, problems };
+}
+
 /** Memoized, because an experiment sends the same tools in a new order for every case. */
-const definitionWithoutAlias = memoizedByTarget((spec: ToolSpec, target): JsonObject => {
-  const { schema, strict } = convertSchema(spec.inputSchema, target);
-  return Object.freeze(definitionOf(spec, target, { name: spec.name, schema, strict }));
-});
+const convertWithoutAlias = memoizedByTarget((spec: ToolSpec, target) =>
+  convertTool(spec, target, spec.name),
+);
 
 /** The tools as a target gets them. The result is memoized for the array, so treat it as read-only. */
 export const convertTools = memoizedByTarget((specs: ToolSpec[], target): Conversion => {
@@ -97,8 +127,9 @@ export const convertTools = memoizedByTarget((specs: ToolSpec[], target): Conver
   const problems: TargetProblem[] = [];
   const sent = new Set<string>();
   for (const spec of specs) {
-    const { schema, strict, ...converted } = convertSchema(spec.inputSchema, target);
     const name = aliases.get(spec.name) ?? spec.name;
+    const converted =
+      name === spec.name ? convertWithoutAlias(spec, target) : convertTool(spec, target, name);
     const own = [...converted.problems];
     if (sent.has(name)) {
       own.push({ severity: "error", message: `Another tool is also named \`${spec.name}\`.` });
@@ -112,20 +143,7 @@ export const convertTools = memoizedByTarget((specs: ToolSpec[], target): Conver
     if (hasError(own)) continue;
 
     sent.add(name);
-    const message = `The name is sent as \`${name}\`, and mapped back.`;
-    const renamed: SchemaChange = { path: "", kind: "rewritten", keyword: "name", message };
-    tools.push({
-      toolId: spec.id,
-      name,
-      description: spec.description,
-      schema,
-      strict,
-      definition:
-        name === spec.name
-          ? definitionWithoutAlias(spec, target)
-          : definitionOf(spec, target, { name, schema, strict }),
-      changes: name === spec.name ? converted.changes : [renamed, ...converted.changes],
-    });
+    tools.push(converted.tool);
   }
   return { tools, problems: [...problemsOfSet(tools, target), ...problems] };
 });
@@ -136,7 +154,12 @@ function problemsOfSet(tools: ConvertedTool[], target: Target): TargetProblem[] 
     const message = `${TARGET_LABELS[target]} takes at most ${most} tools, and there are ${tools.length}. Disable or merge some.`;
     return [{ severity: "error", message }];
   }
-  if (target !== "anthropic-strict") return [];
+  if (!target.startsWith("anthropic")) return [];
+  const marks = tools.filter(({ definition }) => definition.cache_control).length;
+  if (marks > MAX_CACHE_MARKS) {
+    const message = `Anthropic takes at most ${MAX_CACHE_MARKS} cache marks, and the tools have ${marks}. One on the last tool covers them all.`;
+    return [{ severity: "error", message }];
+  }
   const strictSchemas = tools.filter(({ strict }) => strict).map(({ schema }) => schema);
   const totals = anthropicStrictViolation(strictSchemas);
   if (!totals) return [];
@@ -147,8 +170,8 @@ function problemsOfSet(tools: ConvertedTool[], target: Target): TargetProblem[] 
 /** Undoes the conversion in a call's arguments. If there is nothing to undo, it returns the same value. */
 export function restoreArguments(tool: ToolSpec, target: Target, value: Json): Json {
   const root = tool.inputSchema;
-  const { aliases, strict } = convertSchema(root, target);
-  const nullMeansAbsent = strict && target === "openai-strict";
+  const { aliases, strict } = convertSchema(root, schemaTargetOf(tool, target));
+  const nullMeansAbsent = strict && target.startsWith("openai");
   if ((!nullMeansAbsent && aliases.size === 0) || nestsDeeperThan(value, LIMITS.nesting))
     return value;
   const originals = new Map([...aliases].map(([name, alias]) => [alias, name]));

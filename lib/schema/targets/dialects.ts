@@ -1,6 +1,7 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { listOf } from "../walk";
 import type { NameConstraint } from "./aliases";
+import type { PatternFeature } from "./patterns";
 import type { Target } from "./target";
 
 /** What a target accepts. */
@@ -12,6 +13,14 @@ export type Dialect = {
   refs: "keep" | "refuse" | "cut";
   /** Whether a keyword reaches the model. `path` is that of the parameter which holds it. */
   keeps: (keyword: string, node: JsonObject, path: string[]) => boolean;
+  /** What it refuses inside a `pattern`, where it takes that keyword. */
+  refusedInPatterns?: PatternFeature[];
+  /** Matches the text that it refuses as a value of `enum` or `const`. */
+  refusedChoice?: RegExp;
+  /** A recursive reference must be behind an optional property, or an array that may be empty. */
+  loopsMustEnd?: boolean;
+  /** `required` may list only the properties that are defined. */
+  requiredMustExist?: boolean;
   tuples: boolean;
   /** `fill` adds an empty `items`. */
   arraysWithoutItems: "keep" | "fill" | "refuse";
@@ -20,13 +29,14 @@ export type Dialect = {
   standaloneUnions?: boolean;
   /** Null is `nullable: true`, and there are no lists of types. */
   nullableFlag?: boolean;
+  /** What a tool that is itself marked as strict is converted for. */
+  whenStrict?: Exclude<Target, "mcp">;
   /** Every object lists its properties and takes no others. If a tool cannot, it is converted for `otherwise`. */
   strict?: { otherwise: Target; allRequired: boolean };
 };
 
 const SHAPE = ["type", "description", "properties", "required", "items", "anyOf", "enum"];
 const FORMATS: Json[] = "date-time time date duration email hostname ipv4 ipv6 uuid".split(" ");
-const LOOKAROUND = /\(\?<?[=!]/;
 /** Longer repetitions make a grammar that llama.cpp refuses. */
 const MAX_REPETITION = 1_999;
 
@@ -39,7 +49,7 @@ const openaiStrictKeeps = only(
   ...["title", "const", "$ref", "additionalProperties", "pattern", "minItems", "maxItems"],
   ...["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"],
 );
-const anthropicStrictKeeps = only("title", "const", "default", "additionalProperties");
+const anthropicStrictKeeps = only("title", "const", "default", "additionalProperties", "pattern");
 const geminiKeeps = only(
   ...["title", "default", "example", "nullable", "pattern", "minimum", "maximum"],
   ...["minLength", "maxLength", "minItems", "maxItems", "minProperties", "maxProperties"],
@@ -51,16 +61,38 @@ const OPENAI: Dialect = {
   maxTools: 128,
   refs: "keep",
   keeps: (keyword) => keyword !== "propertyNames",
+  // OpenAI checks a pattern as one of Python's, and then compiles it without lookarounds.
+  refusedInPatterns: ["a Unicode property", "a named group", "the escape \\0", "a lookaround"],
+  whenStrict: "openai-strict",
   tuples: false,
   arraysWithoutItems: "fill",
   rootUnions: false,
 };
 
+const OPENAI_STRICT: Dialect = {
+  ...OPENAI,
+  keeps: (keyword, node) =>
+    keyword === "format" ? FORMATS.includes(node.format ?? "") : openaiStrictKeeps(keyword),
+  refusedChoice: /["\n]/,
+  requiredMustExist: true,
+  arraysWithoutItems: "refuse",
+  standaloneUnions: true,
+  strict: { otherwise: "openai", allRequired: true },
+};
+
+const GEMINI = {
+  toolNames: { refused: /[^\w.:-]/g, maxLength: 128, letterFirst: true },
+  maxTools: 512,
+  requiredMustExist: true,
+  rootUnions: false,
+};
+
 const ANTHROPIC: Dialect = {
-  toolNames: { refused: /[^\w-]/g, maxLength: 64 },
+  toolNames: { refused: /[^\w-]/g, maxLength: 128 },
   parameterNames: { refused: /[^\w.-]/g, maxLength: 64 },
   refs: "keep",
   keeps: () => true,
+  whenStrict: "anthropic-strict",
   tuples: true,
   arraysWithoutItems: "keep",
   rootUnions: false,
@@ -71,14 +103,13 @@ export const MCP_NAMES: NameConstraint = { refused: /[^\w.-]/g, maxLength: 128 }
 
 export const DIALECTS: Record<Exclude<Target, "mcp">, Dialect> = {
   openai: OPENAI,
-  "openai-responses": { ...OPENAI, maxTools: undefined },
-  "openai-strict": {
-    ...OPENAI,
-    keeps: (keyword, node) =>
-      keyword === "format" ? FORMATS.includes(node.format ?? "") : openaiStrictKeeps(keyword),
-    arraysWithoutItems: "refuse",
-    standaloneUnions: true,
-    strict: { otherwise: "openai", allRequired: true },
+  "openai-strict": OPENAI_STRICT,
+  "openai-responses": { ...OPENAI, maxTools: undefined, whenStrict: "openai-responses-strict" },
+  "openai-responses-strict": {
+    ...OPENAI_STRICT,
+    maxTools: undefined,
+    whenStrict: "openai-responses-strict",
+    strict: { otherwise: "openai-responses", allRequired: true },
   },
   anthropic: ANTHROPIC,
   "anthropic-strict": {
@@ -86,21 +117,30 @@ export const DIALECTS: Record<Exclude<Target, "mcp">, Dialect> = {
     refs: "refuse",
     keeps(keyword, node) {
       if (keyword === "format") return [...FORMATS, "uri"].includes(node.format ?? "");
-      if (keyword === "pattern") return !/\(\?<?[=!]|\\[1-9bBk]/.test(String(node.pattern));
       if (keyword === "enum")
         return listOf(node.enum).every((choice) => !(choice instanceof Object));
       if (keyword === "const") return !(node.const instanceof Object);
       return keyword === "minItems" ? Number(node.minItems) <= 1 : anthropicStrictKeeps(keyword);
     },
+    refusedInPatterns: ["a lookaround", "a back-reference", "a word boundary"],
+    requiredMustExist: true,
     tuples: false,
     arraysWithoutItems: "refuse",
     standaloneUnions: true,
     strict: { otherwise: "anthropic", allRequired: false },
   },
   gemini: {
-    toolNames: { refused: /[^\w.:-]/g, maxLength: 128, letterFirst: true },
+    ...GEMINI,
+    refs: "keep",
+    keeps: () => true,
+    loopsMustEnd: true,
+    tuples: true,
+    arraysWithoutItems: "keep",
+  },
+  "gemini-parameters": {
+    ...GEMINI,
     parameterNames: { refused: /\W/g, maxLength: 64, letterFirst: true },
-    maxTools: 512,
+    refusedChoice: /^$/,
     refs: "refuse",
     keeps(keyword, node) {
       if (keyword === "enum")
@@ -112,7 +152,6 @@ export const DIALECTS: Record<Exclude<Target, "mcp">, Dialect> = {
     },
     tuples: false,
     arraysWithoutItems: "refuse",
-    rootUnions: false,
     standaloneUnions: true,
     nullableFlag: true,
   },
@@ -130,12 +169,11 @@ export const DIALECTS: Record<Exclude<Target, "mcp">, Dialect> = {
     refs: "cut",
     keeps(keyword, node) {
       if (keyword === "format") return !/uri|email/.test(String(node.format));
-      if (keyword === "pattern") {
-        return /^\^.*\$$/s.test(String(node.pattern)) && !LOOKAROUND.test(String(node.pattern));
-      }
+      if (keyword === "pattern") return /^\^.*\$$/s.test(String(node.pattern));
       if (/^(min|max)(Length|Items)$/.test(keyword)) return Number(node[keyword]) <= MAX_REPETITION;
       return keyword !== "oneOf";
     },
+    refusedInPatterns: ["a lookaround"],
     tuples: false,
     arraysWithoutItems: "keep",
     rootUnions: true,

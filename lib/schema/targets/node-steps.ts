@@ -1,9 +1,10 @@
-import type { Json, JsonObject } from "@/lib/domain/json";
+import type { JsonObject } from "@/lib/domain/json";
 import { canonicalJson, isExactNumber, isObject, stringifyJson } from "@/lib/utils/json";
 import { quoted } from "../issue-text";
 import { flatten } from "../shapes";
-import { listOf, propertiesOf, tupleOf, typesOf } from "../walk";
+import { choicesOf, listOf, propertiesOf, tupleOf, typesOf } from "../walk";
 import { lost, type NodeContext, refuse, rewritten } from "./conversion-state";
+import { findFeature } from "./patterns";
 
 /** Rewrites one node, before its children are looked at. */
 type Step = (node: JsonObject, ctx: NodeContext) => JsonObject;
@@ -161,12 +162,35 @@ const fillObject: Step = (node, ctx) => {
     } else if (extras !== undefined && extras !== false) {
       const message = "The model cannot send fields that are not listed.";
       lost(ctx, "additionalProperties", extras, message);
+    } else if (extras === undefined) {
+      rewritten(ctx, "additionalProperties", "`additionalProperties: false` is added.");
     }
     return { ...node, properties: propertiesOf(node), additionalProperties: false };
   }
   if (node.properties !== undefined || ctx.dialect.arraysWithoutItems !== "fill") return node;
   rewritten(ctx, "properties", "`properties: {}` is added, since the object has none.");
   return { ...node, properties: {} };
+};
+
+/** A keyword that the target takes may still hold a value that it refuses. */
+const dropRefusedValues: Step = (node, ctx) => {
+  const { refusedInPatterns, refusedChoice } = ctx.dialect;
+  const kept = { ...node };
+  const feature = node.pattern && findFeature(String(node.pattern), refusedInPatterns);
+  if (feature) {
+    const message = `${ctx.label} refuses ${feature} in a \`pattern\`, so the model sees none.`;
+    lost(ctx, "pattern", node.pattern ?? "", message);
+    delete kept.pattern;
+  }
+  const choices = choicesOf(node) ?? [];
+  const choice = choices.find((each) => typeof each === "string" && refusedChoice?.test(each));
+  if (choice !== undefined) {
+    const keyword = node.const === undefined ? "enum" : "const";
+    const message = `${ctx.label} refuses the choice ${quoted(choice)}, so the model sees no \`${keyword}\`.`;
+    lost(ctx, keyword, node[keyword] ?? null, message);
+    delete kept[keyword];
+  }
+  return kept;
 };
 
 const dropUnsupported: Step = (node, ctx) =>
@@ -177,17 +201,14 @@ const dropUnsupported: Step = (node, ctx) =>
       if (/imum$/.test(keyword) && Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER)
         return false;
       if (keeps(keyword, node, ctx)) return true;
-      if (!isUninformative(keyword, value)) {
+      if (keyword === "propertyNames" && canonicalJson(value) === '{"type":"string"}') {
+        rewritten(ctx, keyword, "`propertyNames` is left out, since names are always text.");
+      } else if (keyword !== "title") {
         lost(ctx, keyword, value, `The model does not see \`${keyword}: ${quoted(value)}\`.`);
       }
       return false;
     }),
   );
-
-function isUninformative(keyword: string, value: Json): boolean {
-  if (keyword === "propertyNames") return canonicalJson(value) === '{"type":"string"}';
-  return keyword === "title";
-}
 
 export const NODE_STEPS: Step[] = [
   convertOneOf,
@@ -200,5 +221,6 @@ export const NODE_STEPS: Step[] = [
   convertTuple,
   fillArray,
   fillObject,
+  dropRefusedValues,
   dropUnsupported,
 ];

@@ -20,6 +20,7 @@ import {
   rewritten,
 } from "./conversion-state";
 import { NODE_STEPS } from "./node-steps";
+import { requiredLoops } from "./required-loops";
 
 /** The schema as a target takes it. Changes and refusals are recorded in `state`. */
 export function rewriteSchema(state: ConversionState): JsonObject {
@@ -28,6 +29,7 @@ export function rewriteSchema(state: ConversionState): JsonObject {
   const definitions = new Map<string, Json>();
   /** The nodes that are being inlined, to detect recursion. */
   const open = new Set<Json>();
+  const loops = dialect.loopsMustEnd ? requiredLoops(root) : undefined;
   let nodesLeft: number = LIMITS.schemaNodes;
 
   function rewrite(node: Json, path: string[]): Json {
@@ -38,6 +40,10 @@ export function rewriteSchema(state: ConversionState): JsonObject {
     if (isObject(node) && typeof node.$ref === "string") {
       if (resolveRef(root, node.$ref) === undefined) {
         refuse(ctx, `refers to ${node.$ref}, which is not in the schema.`);
+      } else if (loops?.has(node)) {
+        const message = `${label} refuses a recursion that is required at every level, so the model does not see what this holds.`;
+        lost(ctx, "$ref", node.$ref, message);
+        return {};
       } else if (dialect.refs === "keep") return reference(node, node.$ref, ctx);
     }
     const flat = needsMerging(node) ? flatten(node, root) : isObject(node) ? node : {};
@@ -82,6 +88,8 @@ export function rewriteSchema(state: ConversionState): JsonObject {
       definitions.set(name, rewrite(target, ctx.path));
     }
     const $ref = target === root ? "#" : `#/$defs/${definitionNames.get(target)}`;
+    if (pointsIntoProperties(ref))
+      rewritten(ctx, "$defs", "What it refers to is moved to `$defs`.");
     if (!dialect.strict) return rewriteNode({ ...node, $ref }, ctx);
     // In strict mode, `$ref` may have no sibling keywords.
     const { description, $ref: _ref, ...others } = node;
@@ -115,6 +123,11 @@ export function rewriteSchema(state: ConversionState): JsonObject {
   open.add(start.properties ?? start);
   const schema = rewriteNode(start, top);
   return definitions.size === 0 ? schema : { ...schema, $defs: Object.fromEntries(definitions) };
+}
+
+/** Whether a reference points at another parameter, and not at a definition or the root. */
+export function pointsIntoProperties(ref: string): boolean {
+  return /^#\/(?!(\$defs|definitions)\/[^/]+$)/.test(ref);
 }
 
 function objectAtRoot(node: JsonObject, ctx: NodeContext): JsonObject {
@@ -159,7 +172,7 @@ function convertFields(node: JsonObject, before: JsonObject, ctx: NodeContext): 
     return [[alias ?? name, field] as const];
   });
   const wanted = [...required].filter((name) => {
-    if (Object.hasOwn(fields, name) || !(dialect.strict || dialect.nullableFlag)) return true;
+    if (Object.hasOwn(fields, name) || !dialect.requiredMustExist) return true;
     lost(at(name), "required", name, "It is required but not defined, so it is left out.");
     return false;
   });

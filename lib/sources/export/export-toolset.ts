@@ -1,5 +1,6 @@
 import type { AgentFormat, Export } from "@/lib/domain/export";
 import { convertTools } from "@/lib/schema/targets/convert";
+import { definitionsOf } from "@/lib/schema/targets/definition";
 import type { Target } from "@/lib/schema/targets/target";
 import { InputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
@@ -22,7 +23,7 @@ export function exportToolset(format: ExportFormat, input: AgentInput): Export {
       return pythonAgent(planAgent(format, input));
     default: {
       const conversion = convertTools(input.tools, format);
-      const definitions = conversion.tools.map(({ definition }) => definition);
+      const definitions = definitionsOf(conversion.tools, format);
       const text = `${stringifyJson(format === "mcp" ? { tools: definitions } : definitions, 2)}\n`;
       const notes = problemNotes(conversion, input.tools);
       return { files: [{ path: `tools.${format}.json`, text }], commands: [], notes };

@@ -33,6 +33,7 @@ export function shareModel(model: ModelSettings): ModelSettings {
     price: "drop",
     parallelToolCalls: "keep",
     strict: "keep",
+    toolSearch: "keep",
     toolChoice: shareToolChoice,
   });
 }

@@ -45,6 +45,7 @@ function everyFlag(row: Row): Flag[] {
 export function noticeFlag({ from, kind, message }: Notice): Flag {
   const label = formatKind(kind);
   if (from === "fault") return { tone: "injected", label: `injected: ${label}`, message };
+  if (kind === "tool-search") return { tone: "info", label, message };
   if (from === "quirk") return { tone: "warning", label: `quirk: ${label}`, message };
   const isQuiet =
     kind.startsWith("cache") ||
