@@ -40,7 +40,7 @@ test("shows what each target gets, and what it loses or refuses", async ({ page,
   const { violations } = await new AxeBuilder({ page }).include('[aria-label="Wire"]').analyze();
   expect(violations).toEqual([]);
 
-  await target.selectOption("Gemini");
+  await target.selectOption("Gemini parameters");
   await toolRow(page, "route").click();
   await expect(panel.getByRole("alert")).toContainText("next is recursive");
   await expect(panel.getByRole("figure", { name: "Definition" })).toBeHidden();

@@ -25,7 +25,10 @@ testRule("provider-refuses", {
     },
   ],
   invalid: [
-    [{ target: "gemini", tools: [recursive] }, /error: `tide` for Gemini: .*recursive/],
+    [
+      { target: "gemini-parameters", tools: [recursive] },
+      /error: `tide` for Gemini parameters: .*recursive/,
+    ],
     [{ target: "openai-strict", tools: [record] }, /warning: .*`depths`.*key and value pairs/],
     [{ target: "openai", tools: many(129) }, /error: .*128/],
     [{ target: "gemini", tools: many(513) }, /error: .*512/],

@@ -288,7 +288,7 @@ it.each([
 
 it("gives a target's JSON, and names what it had to leave out or rename", () => {
   const tools = [taking({}, {}, "port/tide"), taking({ next: { $ref: "#" } }, {}, "route")];
-  const { files, notes } = exportToolset("gemini", { tools });
+  const { files, notes } = exportToolset("gemini-parameters", { tools });
   expect(JSON.parse(files[0].text).map(({ name }) => name)).toEqual(["port_tide"]);
   expect(notes).toEqual([
     expect.stringMatching(/^`route` is left out.*recursive/),
