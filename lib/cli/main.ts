@@ -8,7 +8,7 @@ import { beforeCommand, collect, price, wholeNumber, withRunFlags } from "./flag
 import { NoWorkingTool } from "./input/no-working-tool";
 import { plain } from "./output/terminal";
 
-const TOOLS = "a TypeScript module, or a JSON or YAML document";
+const TOOLS = "a folder, a TypeScript module, or a JSON or YAML document";
 const EDITS = "a JSON list of edits to the tools, as optimize --json gives under edits";
 
 const withExperimentFlags = (command: Command): Command =>
@@ -23,7 +23,7 @@ withAgentFlags(
   program
     .command("serve")
     .description("serve the web app")
-    .argument("[tools]", "a file to open as a project, which then follows its changes")
+    .argument("[tools]", "a folder or file to open as a project, which then follows its changes")
     .option("--port <number>", "the port to listen on (default: PORT, or 3000)")
     .option("--host <address>", "the address to listen on (default: HOST, or 127.0.0.1)")
     .option("--no-worker", "with DATABASE_URL, leave runs and experiments to workers")
@@ -67,7 +67,7 @@ program
 program
   .command("patch")
   .description("write edits as a diff of your own files, for git apply")
-  .argument("<tools>", `${TOOLS}; or your agent's folder, or a Python or Go file`)
+  .argument("<tools>", `${TOOLS}; or a Python or Go file`)
   .requiredOption("--edits <file>", EDITS)
   .option("--system <text>", "the new system prompt of an agent that was watched in that folder")
   .option("--json", "print one JSON value")
@@ -166,6 +166,13 @@ withExperimentFlags(
     .option("--patch <file>", "also write the diff, for git apply")
     .option("--json", "print one JSON value"),
 ).action(async (path, flags) => (await import("./commands/optimize")).optimizeCommand(path, flags));
+
+const TAKES_TOOLS = /^(serve|watch|run|convert|patch|lint|rank|diagnose|eval|optimize|why)$/;
+for (const command of program.commands.filter((one) => TAKES_TOOLS.test(one.name()))) {
+  command
+    .optionsGroup("Options:")
+    .option("--group <name>", "in a folder, the agent or server whose tools to take");
+}
 
 for (const command of program.commands) refuseRepeatedFlags(command);
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { resolve } from "node:path";
 import type { CommandScope } from "@/lib/server/command-scope";
 import { readLocalConfig } from "@/lib/server/config";
+import { toolsKey } from "@/lib/server/projects/folder-project";
 import { createWhetstone, type Whetstone } from "@/lib/server/whetstone";
 import type { AgentFlags } from "./flags/agent-flags";
 import { keyFromFlags, keyringFromFlags } from "./flags/read-flags";
@@ -38,7 +38,7 @@ export async function openWhetstone(
   }
   const id = await projectOfTrials(
     whetstone.projects,
-    { ...scope.project, name: resolve(path) },
+    { ...scope.project, name: toolsKey(path, scope.project.sources[0]) },
     path !== flags.cases,
   );
   return { ...whetstone, projectId: id };

@@ -9,5 +9,9 @@ export const FollowedFile = z.object({
   error: z.string().optional(),
   /** The project's revision, which increases when a change on disk is loaded. */
   revision: z.number(),
+  /** For a folder: the project of each agent or server in it. */
+  groups: z
+    .array(z.object({ projectId: z.string(), name: z.string(), tools: z.number() }))
+    .optional(),
 });
 export type FollowedFile = z.infer<typeof FollowedFile>;

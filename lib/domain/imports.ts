@@ -3,8 +3,12 @@ import type { Source, SourceFile } from "./source";
 
 // Imports of types alone are left out: they vanish before the code runs.
 const IMPORT =
-  /(?:^[ \t]*(?:import|export)\b(?!\s+type\s)(?:[^"';]*?\bfrom)?|=\s*require\()\s*["']([^"'\n]+)["']/gm;
+  /(?:^[ \t]*(?:import|export)\b(?!\s+type\s)(?:[^"';]*?\bfrom)?|\b(?:require|import)\()\s*["']([^"'\n]+)["']/gm;
 const FILE_PREFIX = /^(\.\.?(\/|$)|[@~]\/|[#$]\/?)+/;
+
+export const CODE_FILE = /\.[cm]?[jt]sx?$/i;
+/** Files whose text a bundler gives to the module that imports them. */
+export const TEXT_FILE = /\.(sql|md|txt|prompt|html|graphql|gql)$/i;
 
 /** What a module imports, read without a parser. */
 export function importsIn(text: string): string[] {

@@ -1,7 +1,12 @@
 import { z } from "zod";
 import { Captured } from "./captured";
 
-export const SourceFile = z.object({ path: z.string().min(1), text: z.string() });
+export const SourceFile = z.object({
+  path: z.string().min(1),
+  text: z.string(),
+  /** Set on a file such as SQL or Markdown, which a module imports as a string. */
+  isText: z.boolean().optional(),
+});
 export type SourceFile = z.infer<typeof SourceFile>;
 
 const Texts = z.record(z.string(), z.string());
@@ -30,12 +35,36 @@ export const McpServer = z.object({
 });
 export type McpServer = z.infer<typeof McpServer>;
 
+/** The agent or server whose tools a source holds, when they were found in a folder. */
+export const ToolGroup = z.object({
+  /** Unique in the folder. */
+  name: z.string(),
+  /** `other` holds a package's tools that nothing was seen to offer. */
+  kind: z.enum(["agent", "server", "other"]),
+  /** The file that has the agent or server, and then those that define its tools. */
+  entries: z.array(z.string()),
+  /** An agent's system prompt, or a server's instructions. */
+  system: z.string().optional(),
+  /** Whether parts of `system` are known only when the application runs. */
+  isSystemPartial: z.boolean().optional(),
+  /** By file, the labels (`siteLabels`) of the definitions that it does not offer. */
+  omitted: z.record(z.string(), z.array(z.string())),
+  /** Tools that it offers and that its files do not define, with the package that each is `from`. */
+  unread: z.array(
+    z.object({ name: z.string(), file: z.string(), line: z.number(), from: z.string().optional() }),
+  ),
+});
+export type ToolGroup = z.infer<typeof ToolGroup>;
+
 /** TypeScript modules that may import each other, or JSON or YAML documents. */
 export const Source = z.object({
   kind: z.literal("files"),
   id: z.string(),
   files: z.array(SourceFile).min(1),
-  /** The file that each path alias of the user's `tsconfig.json` led to, where one was read. */
+  /**
+   * Set if the files were read with their folders: the file that each path alias or workspace package
+   * led to. Where importers differ, the key is the importer's path, a space and the alias.
+   */
   aliases: Texts.optional(),
   /** The path from the root of the user's repository to where the files' paths start, if known. */
   folder: z.string().optional(),
@@ -45,6 +74,7 @@ export const Source = z.object({
   server: McpServer.optional(),
   /** Set when the file lists the tools that the recorder saw an agent send. */
   captured: Captured.optional(),
+  group: ToolGroup.optional(),
 });
 export type Source = z.infer<typeof Source>;
 
@@ -64,6 +94,12 @@ export const Problem = z.object({
   tool: z.string().optional(),
   /** The imported file that is missing. */
   missingFile: z.string().optional(),
+  /**
+   * Set if the cause is on Whetstone's side, such as a package that the sandbox lacks: the code may be
+   * right. Lint must not blame the user for it. The tool that it names exists in their application,
+   * loaded or not, and without a `tool` there may be tools of unknown names.
+   */
+  isOurLimit: z.boolean().optional(),
   place: Place,
 });
 export type Problem = z.infer<typeof Problem>;

@@ -11,8 +11,9 @@ const JAVASCRIPT_START =
 const ZOD_VALUE = /["']\s*:\s*(z\.\w+|zodToJsonSchema)\(/;
 const OPENING = 20_000;
 
-/** Whether a file is JSON or YAML. The content decides first, since people paste into any file. */
-export function isDocument({ path, text }: SourceFile): boolean {
+/** Whether a file is JSON, YAML or imported text. The content decides first, since people paste into any file. */
+export function isDocument({ path, text, isText }: SourceFile): boolean {
+  if (isText) return true;
   const opening = blankFences(text.slice(0, OPENING)).replace(LEADING_COMMENTS, "");
   if (CODE_START.test(opening)) return false;
   if (/\.(json[c5l]?|ya?ml)$/i.test(path)) return true;

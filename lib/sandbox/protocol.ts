@@ -28,6 +28,7 @@ export type SourceProblem = Location & {
   message: string;
   tool?: string;
   missingFile?: string;
+  isOurLimit?: boolean;
 };
 
 export type ZodIssue = { code: string; message: string; path: (string | number)[] };

@@ -16,8 +16,8 @@ export type Sandbox = {
   close: () => Promise<void>;
 };
 
-export const contentKey = memoized(({ files, zod, aliases }: Source): string =>
-  hash("sha256", JSON.stringify([files, zod, aliases]), "base64"),
+export const contentKey = memoized(({ files, zod, aliases, group }: Source): string =>
+  hash("sha256", JSON.stringify([files, zod, aliases, group]), "base64"),
 );
 
 /** Threads start when first needed, and never keep the process alive while idle. */

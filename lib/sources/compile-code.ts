@@ -46,17 +46,18 @@ export async function compileCode(source: Source, sandbox: Sandbox): Promise<Com
 
   const found = answer.ok ? answer.value : { tools: [], problems: [] };
   const problems: Problem[] = [...prepared.problems, ...found.problems].map(
-    ({ severity, message, tool, missingFile, ...place }) => ({
+    ({ severity, message, tool, missingFile, isOurLimit, ...place }) => ({
       severity,
       message,
       tool,
       missingFile,
+      isOurLimit,
       place: { sourceId, ...place },
     }),
   );
   if (!answer.ok) {
     const place = { sourceId, file: source.files[0]?.path, ...answer.location };
-    problems.push({ severity: "error", message: answer.error.message, place });
+    problems.push({ severity: "error", message: answer.error.message, place, isOurLimit: true });
   }
   const tools: ToolSpec[] = [];
   for (const tool of found.tools) {

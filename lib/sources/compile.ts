@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Compiled } from "@/lib/domain/analysis";
 import { LIMITS } from "@/lib/domain/limits";
+import { adviceForOtherLanguages, isOtherLanguage } from "@/lib/domain/other-languages";
 import type { McpServer, Place, Problem, Source } from "@/lib/domain/source";
 import { charactersIn, isOversized } from "@/lib/domain/source-size";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -11,6 +12,7 @@ import { runTask } from "@/lib/utils/event-loop";
 import { megabytes, plural } from "@/lib/utils/phrases";
 import { type CompiledCode, compileCode } from "./compile-code";
 import { readDocument } from "./documents/read-document";
+import { problemsOfGroup } from "./folder/group-problems";
 
 const NO_CODE: CompiledCode = {
   tools: [],
@@ -30,11 +32,17 @@ function refusal(message: string, place: Place): Problem {
 }
 
 async function compileFiles(source: Source, sandbox: Sandbox): Promise<CompiledCode> {
+  const [first] = source.files;
+  if (first && source.files.length === 1 && !source.group && isOtherLanguage(first)) {
+    const problem = refusal(adviceForOtherLanguages([first.path]), { sourceId: source.id });
+    return { ...NO_CODE, problems: [{ ...problem, isOurLimit: true }] };
+  }
   const hasCode = !source.files.every(isDocument);
   const code = hasCode ? await compileCode(source, sandbox) : NO_CODE;
   const documents = await Promise.all(
     source.files
-      .filter((file) => isDocument(file) && !code.imported.includes(file.path))
+      .filter((file) => isDocument(file) && !file.isText && !code.imported.includes(file.path))
+      .filter((file) => source.group?.entries.includes(file.path) ?? true)
       .map((file) =>
         runTask(
           { name: "readDocument", characters: file.text.length },
@@ -46,6 +54,7 @@ async function compileFiles(source: Source, sandbox: Sandbox): Promise<CompiledC
   );
   const tools = [code, ...documents].flatMap((part) => part.tools);
   const problems = [code, ...documents].flatMap((part) => part.problems);
+  problems.push(...problemsOfGroup(source));
   if (tools.length + problems.length === 0 && source.files.some(({ text }) => text.trim())) {
     problems.push({
       severity: "warning",
@@ -68,7 +77,10 @@ function servedBy({ trusted }: McpServer, tool: ToolSpec): ToolSpec {
 export async function compileSource(source: Source, sandbox: Sandbox): Promise<CompiledCode> {
   if (isOversized(source)) {
     const message = `This source is larger than the limit of ${megabytes(LIMITS.sourceBytes)}.`;
-    return { ...NO_CODE, problems: [refusal(message, { sourceId: source.id })] };
+    return {
+      ...NO_CODE,
+      problems: [{ ...refusal(message, { sourceId: source.id }), isOurLimit: true }],
+    };
   }
   const key = `${contentKey(source)} ${source.id}`;
   const compiling = cache.get(key) ?? compileFiles(source, sandbox);

@@ -1,4 +1,5 @@
 import type { Severity } from "@/lib/domain/finding";
+import type { JsonObject } from "@/lib/domain/json";
 import { describeProblem, hasError } from "@/lib/domain/problems";
 import { describeChange } from "@/lib/schema/targets/conversion-state";
 import { convertTools } from "@/lib/schema/targets/convert";
@@ -8,15 +9,18 @@ import { estimateTokens } from "@/lib/schema/tokens";
 import { uniqueBy } from "@/lib/utils/collections";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
-import { loadTools } from "../input/load-tools";
+import { listGroups, summaryOf } from "../input/choose-group";
+import { type LoadedTools, loadGroups, toolsOfAll } from "../input/load-tools";
+import { isFolder } from "../input/read-tools";
 import { oneLine, plain } from "../output/terminal";
 
-type Flags = { target: Target; json?: boolean };
+type Flags = { target: Target; json?: boolean; group?: string };
 /** `tool` is null where the problem is with the file, or with the set as a whole. */
 type Reported = { tool: string | null; severity: Severity; message: string };
 
-export async function convert(path: string, { target, json }: Flags): Promise<void> {
-  const loaded = await loadTools(path);
+type Converted = { tools: JsonObject[]; problems: Reported[]; changes: object[] };
+
+function convertGroup(loaded: LoadedTools, target: Target): Converted {
   const conversion = convertTools(loaded.tools, target);
   const names = new Map(loaded.tools.map(({ id, name }) => [id, name]));
   const nameOf = (id = ""): string | null => names.get(id) ?? null;
@@ -46,12 +50,28 @@ export async function convert(path: string, { target, json }: Flags): Promise<vo
     all.toReversed(),
     ({ tool, message }) => `${tool} ${message}`,
   ).reverse();
-  const tools = definitionsOf(conversion.tools, target);
+  return { tools: definitionsOf(conversion.tools, target), problems, changes };
+}
+
+/** What groups share is given once. */
+function ofAll<Item>(lists: Item[][]): Item[] {
+  return lists.length > 1 ? uniqueBy(lists.flat(), (item) => stringifyJson(item)) : lists.flat();
+}
+
+export async function convert(path: string, flags: Flags): Promise<void> {
+  const { target, json } = flags;
+  const loaded = await loadGroups(path, undefined, flags);
+  // Each group is a request of its own, with its own names and limits.
+  const parts = loaded.map((group) => convertGroup(group, target));
+  const tools = ofAll(parts.map((part) => part.tools));
+  const problems = ofAll(parts.map((part) => part.problems));
+  const changes = ofAll(parts.map((part) => part.changes));
+  const groups = isFolder(path) ? loaded.map(summaryOf) : undefined;
   const estimatedTokens = estimateTokens(tools);
   if (hasError(problems)) process.exitCode = 1;
 
   if (json) {
-    console.log(stringifyJson({ tools, problems, changes, estimatedTokens }));
+    console.log(stringifyJson({ tools, problems, changes, estimatedTokens, groups }));
     return;
   }
   // The list alone goes to standard output, so that it can be saved; the worst news comes last.
@@ -61,6 +81,11 @@ export async function convert(path: string, { target, json }: Flags): Promise<vo
       .filter((problem) => problem.severity === severity)
       .map(({ tool, message }) => oneLine([severity, tool, message].filter(Boolean).join(": "))),
   );
-  const summary = `${plural(conversion.tools.length, "tool")} for ${TARGET_LABELS[target]}, an estimated ${plural(estimatedTokens, "token")}.`;
+  const summary = `${plural(toolsOfAll(loaded).tools.length, "tool")} for ${TARGET_LABELS[target]}, an estimated ${plural(estimatedTokens, "token")}.`;
+  if (loaded.length > 1)
+    lines.push(
+      `These are the tools of ${loaded.length} groups. To take one:`,
+      ...listGroups(loaded),
+    );
   console.error([...lines, summary].join("\n"));
 }

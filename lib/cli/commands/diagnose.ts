@@ -32,7 +32,7 @@ type TranscriptCall = Where & {
   error?: string;
 };
 type TranscriptFinding = Where & PrintedFinding;
-type DiagnoseFlags = { tools?: string; json?: boolean };
+type DiagnoseFlags = { tools?: string; group?: string; json?: boolean };
 
 async function* bytesOf(path: string): AsyncGenerator<Uint8Array> {
   try {
@@ -94,9 +94,9 @@ function describe(calls: TranscriptCall[], findings: TranscriptFinding[]): strin
 }
 
 /** A tool that did not load is still on offer, so a call to it is not reported as invented. */
-async function readTools(path: string): Promise<Offered> {
+async function readTools(path: string, group?: string): Promise<Offered> {
   const { loadTools } = await import("../input/load-tools");
-  const { tools, problems } = await loadTools(path);
+  const { tools, problems } = await loadTools(path, undefined, { group });
   printProblems(problems);
   return new Map([
     ...problems.flatMap(({ tool }) => (tool === undefined ? [] : [[tool, undefined] as const])),
@@ -104,8 +104,11 @@ async function readTools(path: string): Promise<Offered> {
   ]);
 }
 
-export async function diagnoseCommand(path: string, { json, tools }: DiagnoseFlags): Promise<void> {
-  const readRuns = createRunReader(tools === undefined ? undefined : await readTools(tools));
+export async function diagnoseCommand(
+  path: string,
+  { json, tools, group }: DiagnoseFlags,
+): Promise<void> {
+  const readRuns = createRunReader(tools === undefined ? undefined : await readTools(tools, group));
   const causes = createCauseCounter();
   const counts = { transcripts: 0, calls: 0, failed: 0, findings: 0 };
   const problems: { place: string; message: string }[] = [];

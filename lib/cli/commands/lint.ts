@@ -1,4 +1,4 @@
-import { dirname, join, relative } from "node:path";
+import { join, relative } from "node:path";
 import type { Finding, Severity } from "@/lib/domain/finding";
 import { describePlace, hasError } from "@/lib/domain/problems";
 import type { Place, Problem } from "@/lib/domain/source";
@@ -7,12 +7,15 @@ import type { Target } from "@/lib/schema/targets/target";
 import { type ScoredPair, scoreEveryPair } from "@/lib/similarity/confusable";
 import { uniqueBy } from "@/lib/utils/collections";
 import { InputError } from "@/lib/utils/errors";
+import { mapInTurns } from "@/lib/utils/event-loop";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
-import { loadTools } from "../input/load-tools";
+import { summaryOf } from "../input/choose-group";
+import { type LoadedGroup, loadGroups } from "../input/load-tools";
+import { isFolder } from "../input/read-tools";
 import { oneLine, paint } from "../output/terminal";
 
-type Flags = { json?: boolean; pairs?: boolean; target?: Target; off?: string[] };
+type Flags = { json?: boolean; pairs?: boolean; target?: Target; off?: string[]; group?: string };
 
 const COLOURS = { error: "red", warning: "yellow", note: "dim" } as const;
 
@@ -21,7 +24,7 @@ const isRule = (word: string): boolean => RULES.some(({ id }) => id === word);
 export async function lintCommand(given: string | undefined, flags: Flags): Promise<void> {
   const path = given ?? flags.off?.pop();
   if (path === undefined || (!given && isRule(path)))
-    throw new InputError("Name the file to lint: whetstone lint TOOLS.");
+    throw new InputError("Name the file or folder to lint: whetstone lint TOOLS.");
   const off = (flags.off ?? []).map((rule) => ({ rule }));
   const unknown = off.find(({ rule }) => !isRule(rule));
   if (unknown) {
@@ -29,12 +32,41 @@ export async function lintCommand(given: string | undefined, flags: Flags): Prom
       `There is no rule "${unknown.rule}". The rules are: ${RULES.map(({ id }) => id).join(", ")}.`,
     );
   }
-  const { tools, problems, sources } = await loadTools(path);
+  const groups = await loadGroups(path, undefined, flags);
+  const linted = await mapInTurns(groups, (group) => lintGroup(group, path, { ...flags, off }));
+  // Groups may share a tool, whose findings are given only for the first.
+  const seen = new Set<string>();
+  for (const part of linted) {
+    const keyOf = ({ rule, message, places }: Finding): string =>
+      stringifyJson([rule, message, places]);
+    part.findings = part.findings.filter((finding) => !seen.has(keyOf(finding)));
+    for (const finding of part.findings) seen.add(keyOf(finding));
+  }
+  const findings = linted.flatMap((part) => part.findings);
+  const pairs = linted.flatMap((part) => part.pairs);
+  const summaries = isFolder(path) ? groups.map(summaryOf) : undefined;
+  const reports = linted.map((part, at) => {
+    const summary = summaries?.[at];
+    const heading = summary
+      ? `${paint("bold", oneLine(summary.name ?? ""))}  ${paint("dim", oneLine(summary.file))}\n`
+      : "";
+    return heading + report(part.findings, part.pairs, groups[at]?.tools.length ?? 0);
+  });
+  console.log(
+    flags.json ? stringifyJson({ findings, pairs, groups: summaries }) : reports.join("\n\n"),
+  );
+  if (hasError(findings)) process.exitCode = 1;
+}
+
+async function lintGroup(
+  { tools, problems, sources, disk }: LoadedGroup,
+  path: string,
+  { off, ...flags }: Omit<Flags, "off"> & { off: { rule: string }[] },
+): Promise<{ findings: Finding[]; pairs: ScoredPair[] }> {
   const names = new Map(tools.map(({ id, name }) => [id, name]));
   const nameOf = (id: string): string => names.get(id) ?? id;
-  // A source's paths are relative to its root, but a link in the terminal must be relative to the
-  // working directory.
-  const root = join(dirname(path), relative(dirname(sources[0]?.files[0]?.path ?? "."), "."));
+  // A link in the terminal starts as the path that the user gave does.
+  const root = join(path, relative(path, disk.root));
   const fromHere = (place: Place): Place => ({
     ...place,
     file: place.file && join(root, place.file),
@@ -44,15 +76,11 @@ export async function lintCommand(given: string | undefined, flags: Flags): Prom
     ...(await lint({ tools, sources, target: flags.target, off })),
   ].map((finding) => ({
     ...finding,
+    group: disk.source.group?.name,
     tools: finding.tools.map(nameOf),
     places: finding.places.map(fromHere),
   }));
-  const pairs = flags.pairs ? scoreEveryPair(tools) : [];
-
-  console.log(
-    flags.json ? stringifyJson({ findings, pairs }) : report(findings, pairs, tools.length),
-  );
-  if (hasError(findings)) process.exitCode = 1;
+  return { findings, pairs: flags.pairs ? scoreEveryPair(tools) : [] };
 }
 
 function findingOf({ severity, message, tool, place }: Problem): Finding {

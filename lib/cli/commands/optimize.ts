@@ -95,7 +95,7 @@ export async function optimizeCommand(
     const patching =
       path === undefined
         ? patchCapturedFiles(process.cwd(), { tools: loaded.tools, edits: view.edits })
-        : patchFiles(path, view.edits, sandbox);
+        : patchFiles(path, view.edits, sandbox, loaded.sources[0]?.group?.name);
     const { patch, refused } = await patching.catch((error: unknown) => {
       if (!isInputError(error)) throw error;
       view.notes.push(`There is no patch. ${error.message}`);

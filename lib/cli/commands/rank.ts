@@ -3,12 +3,13 @@ import { parseEmbeddingModel } from "@/lib/models/embedding-model";
 import { createSearch, type Embed, truncateForEmbedding } from "@/lib/similarity/embeddings";
 import { InputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
-import { loadTools } from "../input/load-tools";
+import { loadGroups, toolsOfAll } from "../input/load-tools";
 import { readText } from "../input/read-text";
 import { oneLine, paint, printProblems } from "../output/terminal";
 
 type RankFlags = {
   queries: string;
+  group?: string;
   top: number;
   embeddings?: string;
   baseUrl?: string;
@@ -27,7 +28,7 @@ export async function rank(path: string, flags: RankFlags): Promise<void> {
     .filter(Boolean);
   if (queries.length === 0)
     throw new InputError(`${flags.queries} is empty. Give one question a line.`);
-  const { tools, problems } = await loadTools(path);
+  const { tools, problems } = toolsOfAll(await loadGroups(path, undefined, flags));
   printProblems(problems);
 
   const embed = flags.embeddings === undefined ? undefined : await embedOf(flags.embeddings, flags);

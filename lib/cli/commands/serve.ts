@@ -2,28 +2,35 @@ import { resolve } from "node:path";
 import { readConfig, readConfigBesideAgent } from "@/lib/server/config";
 import { learnAgent } from "@/lib/server/experiments/agent/learn-agent";
 import { startServer } from "@/lib/server/http/start-server";
+import { plural } from "@/lib/utils/phrases";
 import type { AgentFlags } from "../flags/agent-flags";
+import type { GroupFlags } from "../input/choose-group";
 import { followTools } from "../input/follow-tools";
+import type { LoadedGroup } from "../input/load-tools";
 import { nameAgent } from "../name-agent";
 import { plain } from "../output/terminal";
 import { untilStopped } from "../until-stopped";
 
-type ServeOptions = AgentFlags & { port?: string; host?: string; dev?: boolean; worker?: boolean };
+type ServeOptions = AgentFlags &
+  GroupFlags & { port?: string; host?: string; dev?: boolean; worker?: boolean };
 
 export async function serve(path: string | undefined, options: ServeOptions): Promise<void> {
   const { agent } = options;
   const config = agent === undefined ? readConfig(options) : readConfigBesideAgent(options);
   let projectId: string | undefined;
+  let groups: LoadedGroup[] = [];
   const server = await startServer(config, {
     dev: options.dev,
     async prepare(whetstone) {
       if (agent !== undefined) projectId = await nameAgent(whetstone, agent, options);
-      if (path !== undefined) await followTools(whetstone, path, projectId);
+      if (path !== undefined) groups = await followTools(whetstone, path, projectId, options);
     },
   });
   const data = config.databaseUrl ? "the PostgreSQL at DATABASE_URL" : config.dataDir;
   console.log(`Whetstone is at ${server.url}\nIts data is in ${data}`);
   if (path !== undefined) console.log(`It follows ${resolve(path)}`);
+  for (const { disk, tools } of groups)
+    console.log(plain(`  ${disk.source.group?.name}: ${plural(tools.length, "tool")}`));
   const stopped = untilStopped(server.close);
   if (projectId !== undefined) {
     const learnt = await learnAgent(server.whetstone, { prompt: "Hello" });

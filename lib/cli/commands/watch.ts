@@ -11,7 +11,7 @@ import { followEarlierTools, followTools } from "../input/follow-tools";
 import { type OverlayFlags, readOverlay } from "../input/read-overlay";
 import { exitAs, nextSignal, runAttached } from "../run-attached";
 
-type WatchFlags = OverlayFlags & { port?: string };
+type WatchFlags = OverlayFlags & { port?: string; group?: string };
 
 /** Commander gives the words before and after `--` as one list. */
 function splitWords(words: string[]): { tools?: string; command: string[] } {
@@ -40,7 +40,7 @@ export async function watch(words: string[], flags: WatchFlags): Promise<void> {
 
   try {
     const projectId = await projectOfFolder(projects, folder);
-    if (tools !== undefined) await followTools(whetstone, tools, projectId);
+    if (tools !== undefined) await followTools(whetstone, tools, projectId, flags);
     else await followEarlierTools(whetstone, projectId);
     recorder.watched = { projectId, command, folder };
     if (overlay) liveEdits.fromCommand.set(projectId, overlay);

@@ -8,7 +8,7 @@ export type ModelFlags = {
   baseUrl?: string;
   apiKeyEnv?: string;
   price?: Price;
-  system: string;
+  system?: string;
   temperature?: number;
   maxOutputTokens?: number;
   /** In seconds. */
@@ -21,6 +21,7 @@ export type ModelFlags = {
 export type NetworkFlags = { allowHost?: string[]; secret?: string[]; trustServers?: boolean };
 
 export type GuardFlags = NetworkFlags & {
+  group?: string;
   guards: "naive" | "hardened";
   maxSteps?: number;
   shortlist?: number | true;
@@ -76,7 +77,7 @@ export function withRunFlags(command: Command): Command {
     .option("--base-url <url>", "another endpoint, up to and including /v1")
     .option("--api-key-env <name>", "the variable that holds the key")
     .option("--price <input/output>", "dollars for a million tokens, such as 0.25/2", price)
-    .option("--system <text>", "the system prompt", "")
+    .option("--system <text>", "the system prompt (default: the one found in a folder)")
     .option("--temperature <number>", "from 0 to 2", temperature)
     .option("--max-output-tokens <count>", "the cap on each reply", wholeNumber(1))
     .option(

@@ -71,7 +71,8 @@ async function startServers(
 
 /** The sources that a TOOLS file stands for: itself, its MCP servers' tools, or an API's operations. */
 export async function connectTools(source: Source, flags: NetworkFlags): Promise<Connected> {
-  const [file] = source.files;
+  // A search never starts a server: the user must name its file.
+  const [file] = source.group ? [] : source.files;
   secrets.push(...(flags.secret ?? []).flatMap(secretOfFlag));
   const connected: Connected = { sources: [], problems: [], network };
 

@@ -1,10 +1,14 @@
-import { resolve } from "node:path";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
 import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/document-kinds";
-import { type DiskSource, followFile } from "@/lib/server/projects/follow-file";
+import { toolsKey } from "@/lib/server/projects/folder-project";
+import { type DiskSource, type Follower, followFile } from "@/lib/server/projects/follow-file";
 import type { Whetstone } from "@/lib/server/whetstone";
 import { InputError, isInputError } from "@/lib/utils/errors";
 import { plain } from "../output/terminal";
-import { readFromDisk } from "./read-tools";
+import { type GroupFlags, onlyGroup } from "./choose-group";
+import { type LoadedGroup, loadGroups } from "./load-tools";
+import { isFolder, readFromDisk } from "./read-tools";
 import { withFolder } from "./repository";
 
 async function readFollowed(path: string): Promise<DiskSource> {
@@ -16,34 +20,97 @@ async function readFollowed(path: string): Promise<DiskSource> {
       `${path} describes servers or an API, which a project cannot follow. Serve without it, and drop it on the workbench.`,
     );
   }
-  return { ...read, source: withFolder(read) };
+  return read;
 }
 
-/** Makes a project follow the changes of a file of tools. */
-export async function followTools(
+async function hasChanged({ root, source }: DiskSource): Promise<boolean> {
+  const texts = await Promise.all(
+    source.files.map(({ path }) => readFile(join(root, path), "utf8").catch(() => undefined)),
+  );
+  return source.files.some(({ text }, at) => text !== texts[at]);
+}
+
+/** A page checks every second, so the folder is searched again only when a file of the group has changed. */
+function groupReader(path: string, first: DiskSource): () => Promise<DiskSource> {
+  let latest = first;
+  return async () => {
+    if (await hasChanged(latest)) latest = await readFromDisk(path, first.source.group?.name);
+    return latest;
+  };
+}
+
+async function follow(
   { projects, followers, api }: Whetstone,
-  path: string,
+  key: string,
+  readSource: () => Promise<DiskSource>,
   projectId?: string,
-): Promise<void> {
+): Promise<Follower> {
   const follower = await followFile(
     projects,
-    resolve(path),
-    () => readFollowed(path),
+    key,
+    () => readSource().then((read) => ({ ...read, source: withFolder(read) })),
     async (project) => (await api.tools.analyze(project)).tools,
     projectId,
   );
   followers.set(follower.projectId, follower);
+  return follower;
+}
+
+/** Gives each group a project, and returns them with the largest agent or server first. */
+async function followGroups(
+  whetstone: Whetstone,
+  path: string,
+  found: LoadedGroup[],
+  projectId?: string,
+): Promise<LoadedGroup[]> {
+  const isLoose = ({ disk }: LoadedGroup): number => Number(disk.source.group?.kind === "other");
+  const groups = found.toSorted(
+    (a, b) => isLoose(a) - isLoose(b) || b.tools.length - a.tools.length,
+  );
+  const choices: Follower["groups"] = [];
+  for (const { disk, tools } of groups) {
+    const key = toolsKey(path, disk.source);
+    const follower = await follow(whetstone, key, groupReader(path, disk), projectId);
+    follower.groups = choices;
+    const name = disk.source.group?.name ?? "";
+    choices.push({ projectId: follower.projectId, name, tools: tools.length });
+  }
+  // The first page opens the project that was saved last.
+  const first = choices[0] && (await whetstone.projects.get(choices[0].projectId));
+  if (first) await whetstone.projects.save(first.id, first.revision, first.project);
+  return groups;
 }
 
 /**
- * Follows the file that an earlier command gave the project, if there is one. Otherwise the project's
+ * Makes a project follow the changes of TOOLS. In a folder each group gets its own, unless one project
+ * is given. Returns the groups.
+ */
+export async function followTools(
+  whetstone: Whetstone,
+  path: string,
+  projectId?: string,
+  flags: GroupFlags = {},
+): Promise<LoadedGroup[]> {
+  if (!isFolder(path)) {
+    await follow(whetstone, toolsKey(path), () => readFollowed(path), projectId);
+    return [];
+  }
+  const groups = await loadGroups(path, whetstone.sandbox, flags);
+  return followGroups(whetstone, path, projectId ? [onlyGroup(groups, path)] : groups, projectId);
+}
+
+/**
+ * Follows the tools that an earlier command gave the project, if there are any. Otherwise the project's
  * old copy of those tools would hide the ones that a watched agent sends now.
  */
 export async function followEarlierTools(whetstone: Whetstone, projectId: string): Promise<void> {
-  const path = await whetstone.projects.toolFileOf(projectId);
-  if (path === undefined) return;
+  const key = await whetstone.projects.toolFileOf(projectId);
+  if (key === undefined) return;
+  const sources = (await whetstone.projects.get(projectId))?.project.sources ?? [];
+  const group = sources.find((one) => one.group && key.endsWith(`#${one.group.name}`))?.group?.name;
+  const path = group === undefined ? key : key.slice(0, -`#${group}`.length);
   try {
-    await followTools(whetstone, path, projectId);
+    await followTools(whetstone, path, projectId, { group });
   } catch (error) {
     if (!isInputError(error)) throw error;
     console.error(

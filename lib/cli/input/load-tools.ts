@@ -1,39 +1,74 @@
 import type { Compiled } from "@/lib/domain/analysis";
 import { describeProblem } from "@/lib/domain/problems";
 import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
+import type { DiskSource } from "@/lib/server/projects/follow-file";
+import type { OnDisk } from "@/lib/server/tools/disk-folder";
 import { compileSources } from "@/lib/sources/compile";
+import { hasFoundTools } from "@/lib/sources/folder/group-problems";
+import { uniqueBy } from "@/lib/utils/collections";
 import { InputError } from "@/lib/utils/errors";
+import { mapInTurns } from "@/lib/utils/event-loop";
+import { stringifyJson } from "@/lib/utils/json";
 import type { NetworkFlags } from "../flags/run-flags";
 import { printProblems } from "../output/terminal";
+import { type GroupFlags, namedGroups, onlyGroup } from "./choose-group";
 import { type Connected, connectTools } from "./connect-tools";
 import { NoWorkingTool } from "./no-working-tool";
-import { readFromDisk } from "./read-tools";
+import { readSources } from "./read-tools";
 
 export type LoadedTools = Compiled & Connected;
+/** The tools of a file, or of one group in a folder, and the files that they were read from. */
+export type LoadedGroup = LoadedTools & { disk: DiskSource };
+export type LoadFlags = NetworkFlags & GroupFlags;
+
+async function loadSource(
+  disk: DiskSource,
+  sandbox: Sandbox,
+  flags: LoadFlags,
+): Promise<LoadedGroup> {
+  const connected = await connectTools(disk.source, flags);
+  const compiled = await compileSources(connected.sources, sandbox);
+  return {
+    ...connected,
+    ...compiled,
+    problems: [...connected.problems, ...compiled.problems],
+    disk,
+  };
+}
 
 /**
- * Reads and compiles a TOOLS file. Pass a sandbox and the flags if the tools will then run.
- * A file in which no tool was even found is refused. The MCP servers that it starts end with this process.
+ * Reads and compiles TOOLS: a file, or each group in a folder. Pass a sandbox and the flags if the tools
+ * will then run. It refuses if no tool was even found. The MCP servers that it starts end with this process.
  */
-export async function loadTools(
+export async function loadGroups(
   path: string,
   sandbox: Sandbox = createSandbox(),
-  flags: NetworkFlags = {},
-): Promise<LoadedTools> {
-  const connected = await connectTools((await readFromDisk(path)).source, flags);
-  const compiled = await compileSources(connected.sources, sandbox);
-  const problems = [...connected.problems, ...compiled.problems];
-  if (compiled.tools.length === 0 && !problems.some(({ tool }) => tool)) {
-    throw new InputError(problems.map(describeProblem).join("\n") || `${path} has no tools.`);
-  }
-  return { ...connected, ...compiled, problems };
+  flags: LoadFlags = {},
+  tree?: OnDisk,
+): Promise<LoadedGroup[]> {
+  const sources = namedGroups(await readSources(path, tree), path, flags);
+  const all = await mapInTurns(sources, (disk) => loadSource(disk, sandbox, flags));
+  const groups = all.filter(hasFoundTools);
+  if (groups.length > 0) return groups;
+  const problems = all.flatMap((group) => group.problems.map(describeProblem));
+  throw new InputError([...new Set(problems)].join("\n") || `${path} has no tools.`);
+}
+
+/** As `loadGroups`, for a command that takes the tools of one agent. */
+export async function loadTools(
+  path: string,
+  sandbox?: Sandbox,
+  flags?: LoadFlags,
+  tree?: OnDisk,
+): Promise<LoadedGroup> {
+  return onlyGroup(await loadGroups(path, sandbox, flags, tree), path);
 }
 
 /** For a command that needs tools to run: it prints what is wrong with them, and stops if none is left. */
 export async function loadWorkingTools(
   path: string,
   sandbox: Sandbox,
-  flags: NetworkFlags,
+  flags: LoadFlags,
 ): ReturnType<typeof loadTools> {
   const loaded = await loadTools(path, sandbox, flags);
   printProblems(loaded.problems);
@@ -45,7 +80,7 @@ export async function loadWorkingTools(
 export async function loadToolsOrNone(
   path: string | undefined,
   sandbox: Sandbox,
-  flags: NetworkFlags,
+  flags: LoadFlags,
 ): Promise<LoadedTools> {
   if (path !== undefined) return loadWorkingTools(path, sandbox, flags);
   const empty = {
@@ -54,4 +89,21 @@ export async function loadToolsOrNone(
     files: [{ path: "tools.json", text: "[]" }],
   };
   return { ...(await connectTools(empty, flags)), tools: [], zodVersions: {} };
+}
+
+/** The tools of several groups as one list. A tool that groups share is in it once. */
+export function toolsOfAll(groups: LoadedGroup[]): Pick<Compiled, "tools" | "problems"> {
+  const [first, second] = groups;
+  if (first && !second) return first;
+  const tools = uniqueBy(
+    groups.flatMap((group) => group.tools),
+    ({ name, description, inputSchema }) => stringifyJson([name, description, inputSchema]),
+  );
+  return {
+    tools: tools.map((tool, at) => ({ ...tool, id: `${tool.id}@${at}` })),
+    problems: uniqueBy(
+      groups.flatMap((group) => group.problems),
+      describeProblem,
+    ),
+  };
 }

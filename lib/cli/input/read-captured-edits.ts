@@ -2,12 +2,11 @@ import { statSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Conflict, Edit } from "@/lib/domain/edit";
 import type { Source } from "@/lib/domain/source";
-import type { Sandbox } from "@/lib/sandbox/sandbox";
+import type { ToolSpec } from "@/lib/domain/tool";
 import { descriptionAt, withEdit } from "@/lib/schema/edits";
 import { readLocalConfig } from "@/lib/server/config";
 import { findProjectOfFolder } from "@/lib/server/projects/folder-project";
 import { didYouMean } from "@/lib/similarity/nearest-names";
-import { compileSources } from "@/lib/sources/compile";
 import type { CapturedEdits } from "@/lib/sources/text-patch/patch-texts";
 import { openDatabase } from "@/lib/store/database/database";
 import { createProjectStore } from "@/lib/store/project-store";
@@ -16,7 +15,7 @@ import { code } from "@/lib/utils/phrases";
 import { readGivenEdits } from "./read-edits";
 
 /** The tools that `watch` captured in this folder, or else in the current one. */
-async function capturedSource(path: string): Promise<Source | undefined> {
+export async function capturedSource(path: string): Promise<Source | undefined> {
   const db = await openDatabase(readLocalConfig().dataDir);
   const projects = createProjectStore(db);
   try {
@@ -34,13 +33,10 @@ async function capturedSource(path: string): Promise<Source | undefined> {
 
 /** The edits for an agent's own code. Those whose old text is not known are given apart. */
 export async function readCapturedEdits(
-  path: string,
   flags: { edits: string; system?: string },
-  sandbox: Sandbox,
+  { tools, system }: { tools: ToolSpec[]; system?: string },
 ): Promise<CapturedEdits & { unknown: Conflict[] }> {
   const given = await readGivenEdits(flags.edits);
-  const source = await capturedSource(path);
-  const { tools } = await compileSources(source ? [source] : [], sandbox);
   let edits: Edit[] = [];
   const unknown: Conflict[] = [];
   for (const edit of given) {
@@ -49,7 +45,7 @@ export async function readCapturedEdits(
       continue;
     }
     if (edit.kind === "system") {
-      edits = withEdit(edits, { ...edit, was: edit.was ?? source?.captured?.system ?? "" });
+      edits = withEdit(edits, { ...edit, was: edit.was ?? system ?? "" });
       continue;
     }
     const tool = tools.find(({ id }) => id === edit.toolId);
@@ -63,14 +59,14 @@ export async function readCapturedEdits(
             edit.toolId,
             tools.map(({ id }) => id),
           );
-      const message = `${code([edit.toolId, ...parameter].join("."))} has not been captured in this folder.${guess} Give the edit its old text as \`was\`, or run the agent with \`whetstone watch\` first.`;
+      const message = `${code([edit.toolId, ...parameter].join("."))} has not been captured or found in this folder.${guess} Give the edit its old text as \`was\`, or run the agent with \`whetstone watch\` first.`;
       unknown.push({ edit: { ...edit, was: "" }, message });
     }
   }
   if (flags.system === undefined) return { tools, edits, unknown };
-  if (!source?.captured)
+  if (system === undefined)
     throw new InputError(
       "--system needs the old prompt. Run the agent with `whetstone watch` first.",
     );
-  return { tools, edits, unknown, system: { was: source.captured.system, text: flags.system } };
+  return { tools, edits, unknown, system: { was: system, text: flags.system } };
 }

@@ -1,38 +1,10 @@
-import { readFile, stat } from "node:fs/promises";
 import { LIMITS } from "@/lib/domain/limits";
 import { withoutBom } from "@/lib/domain/pasted-text";
-import { decodeText } from "@/lib/utils/decode-text";
-import { InputError, messageOf } from "@/lib/utils/errors";
-import { megabytes } from "@/lib/utils/phrases";
+import { readSavedText } from "@/lib/server/tools/read-saved-text";
 
-const REASONS: Record<string, string> = {
-  ENOENT: "there is no such file",
-  EISDIR: "it is a folder",
-  EACCES: "permission is denied",
-};
+export { cannotRead, readSavedText } from "@/lib/server/tools/read-saved-text";
 
-async function readBytes(path: string, limit: number): Promise<Uint8Array> {
-  try {
-    if ((await stat(path)).size > limit) {
-      throw new Error(`it is over the limit of ${megabytes(limit)}`);
-    }
-    return await readFile(path);
-  } catch (error) {
-    throw cannotRead(path, error);
-  }
-}
-
-/** A file that the user named, exactly as it was saved, which a patch to it depends on. */
-export async function readSavedText(path: string, limit: number): Promise<string> {
-  return decodeText(await readBytes(path, limit), path);
-}
-
-/** The same without its byte order mark, for a file that is never patched. */
+/** A file that the user named, without its byte order mark. It is never patched. */
 export async function readText(path: string, limit: number = LIMITS.uploadBytes): Promise<string> {
   return withoutBom(await readSavedText(path, limit));
-}
-
-export function cannotRead(path: string, error: unknown): InputError {
-  const reason = REASONS[(error as NodeJS.ErrnoException).code ?? ""] ?? messageOf(error);
-  return new InputError(`Cannot read ${path}: ${reason}.`);
 }

@@ -1,62 +1,61 @@
-import { existsSync, statSync } from "node:fs";
-import { dirname, relative, resolve, sep } from "node:path";
-import { createPathsMatcher, getTsconfig } from "get-tsconfig";
-import { importsIn } from "@/lib/domain/imports";
-import { LIMITS } from "@/lib/domain/limits";
-import type { Source } from "@/lib/domain/source";
-import { messageOf } from "@/lib/utils/errors";
+import { statSync } from "node:fs";
+import type { DiskSource } from "@/lib/server/projects/follow-file";
+import { type OnDisk, onDisk } from "@/lib/server/tools/disk-folder";
+import { type PlacedSource, readToolsFile } from "@/lib/sources/folder/read-modules";
+import { InputError } from "@/lib/utils/errors";
+import { plural } from "@/lib/utils/phrases";
+import { showSearchProgress } from "../output/search-progress";
 import { plain } from "../output/terminal";
-import { readSavedText } from "./read-text";
 
-const CODE = /\.[cm]?[jt]sx?$/i;
-const IMPORTABLE = /\.([cm]?[jt]sx?|json)$/i;
-const EXTENSIONS = [".ts", ".tsx", ".js", `${sep}index.ts`, `${sep}index.js`];
-
-/** Resolves an import path without an extension, as TypeScript does. */
-function fileAt(path: string): string | undefined {
-  return [path, path.replace(/\.([cm]?)js$/, ".$1ts"), ...EXTENSIONS.map((end) => path + end)].find(
-    (each) => IMPORTABLE.test(each) && existsSync(each) && statSync(each).isFile(),
-  );
+export function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
 }
 
-/** Where the `paths` and `baseUrl` of the nearest tsconfig.json say that an import may be. */
-function aliasMatcher(path: string): (specifier: string) => string[] {
-  try {
-    const config = getTsconfig(path) ?? getTsconfig(path, "jsconfig.json");
-    return (config && createPathsMatcher(config)) ?? (() => []);
-  } catch (error) {
-    // This happens when it extends a package that is not installed. Tools that use no path alias
-    // are not affected.
-    console.error(
-      plain(`warning: Path aliases are not followed. tsconfig.json: ${messageOf(error)}`),
-    );
-    return () => [];
+const warned = new Set<string>();
+
+/** A followed file is read again and again, and its warnings are printed once. */
+function warnOnce(warnings: string[]): void {
+  for (const warning of warnings) {
+    if (!warned.has(warning)) console.error(plain(`warning: ${warning}`));
+    warned.add(warning);
   }
 }
 
-/** A TOOLS file, and after it the local files that it imports. Their paths start at `root`. */
-export async function readFromDisk(path: string): Promise<{ root: string; source: Source }> {
-  const texts = new Map([[resolve(path), await readSavedText(path, LIMITS.sourceBytes)]]);
-  const placesOf = CODE.test(path) ? aliasMatcher(dirname(resolve(path))) : () => [];
-  const aliased = new Map<string, string>();
-  // The loop also visits the files that it adds.
-  for (const [file, text] of texts) {
-    for (const specifier of CODE.test(file) ? importsIn(text) : []) {
-      const isRelative = /^\.\.?(\/|$)/.test(specifier);
-      const places = isRelative ? [resolve(dirname(file), specifier)] : placesOf(specifier);
-      const found = places.map((place) => fileAt(resolve(place))).find(Boolean);
-      if (!found || (!isRelative && found.split(sep).includes("node_modules"))) continue;
-      if (!isRelative) aliased.set(specifier, found);
-      if (!texts.has(found)) texts.set(found, await readSavedText(found, LIMITS.sourceBytes));
-    }
+async function readGroups(path: string, { folder, start }: OnDisk): Promise<PlacedSource[]> {
+  const { findTools } = await import("@/lib/sources/folder/find-tools");
+  const { groupTools } = await import("@/lib/sources/folder/group-tools");
+  const progress = showSearchProgress();
+  const { groups, warnings, searched } = await findTools(
+    folder,
+    start,
+    groupTools,
+    progress.show,
+  ).finally(progress.clear);
+  if (groups.length === 0) {
+    const reason = `Whetstone read no tools in ${path}, of ${plural(searched, "file")} searched.`;
+    const advice = "Tests and ignored files are left out. If you know the file, name it.";
+    throw new InputError([reason, ...(warnings.length > 0 ? warnings : [advice])].join("\n"));
   }
+  warnOnce(warnings);
+  return groups;
+}
 
-  let root = dirname(resolve(path));
-  for (const file of texts.keys()) {
-    while (relative(root, file).startsWith(`..${sep}`)) root = dirname(root);
-  }
-  const fromRoot = (file: string): string => relative(root, file).replaceAll(sep, "/");
-  const files = [...texts].map(([file, text]) => ({ path: fromRoot(file), text }));
-  const aliases = Object.fromEntries([...aliased].map(([name, file]) => [name, fromRoot(file)]));
-  return { root, source: { kind: "files", id: "tools", files, aliases } };
+/**
+ * What TOOLS holds: for a folder, a source for each group of tools; for a file, one source, with the
+ * file first and then the files that it imports. `tree` may be another than the disk, such as a Git revision.
+ */
+export async function readSources(path: string, tree = onDisk(path)): Promise<DiskSource[]> {
+  const { folder, start, toDisk } = tree;
+  const onto = ({ root, source }: PlacedSource): DiskSource => ({ root: toDisk(root), source });
+  if (isFolder(path)) return (await readGroups(path, tree)).map(onto);
+  const { warnings, ...placed } = await readToolsFile(folder, start);
+  warnOnce(warnings);
+  return [onto(placed)];
+}
+
+/** A file, or the group of that name in a folder, as it is on disk now. */
+export async function readFromDisk(path: string, group?: string): Promise<DiskSource> {
+  const found = (await readSources(path)).find(({ source }) => source.group?.name === group);
+  if (found) return found;
+  throw new InputError(`${path} no longer has the tools of "${group}".`);
 }

@@ -16,13 +16,14 @@ export function refusalOf({ edit, message }: Conflict): Refusal {
   return { toolId: subjectOf(edit) ?? edit.kind, message };
 }
 
-/** The edits as a patch on a TOOLS file and those that it imports, as they are on disk now. */
+/** The edits as a patch on a TOOLS file and those that it imports, or on a group in a folder, as they are on disk now. */
 export async function patchFiles(
   path: string,
   edits: Edit[],
   sandbox: Sandbox,
+  group?: string,
 ): Promise<FilePatch> {
-  const disk = await readFromDisk(path);
+  const disk = await readFromDisk(path, group);
   const text = disk.source.files[0]?.text ?? "";
   if (looksLikeServers(text) || looksLikeOpenApi(text)) {
     const message = `The tools are not in ${path} as it stands, so change them where they come from.`;

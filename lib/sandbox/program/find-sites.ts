@@ -1,4 +1,5 @@
 import type * as t from "@babel/types";
+import { declaredNames } from "./names";
 import type { CompiledSite } from "./program";
 import { TOOL_KEYS } from "./program";
 import {
@@ -196,6 +197,18 @@ export function findSites(program: t.Program): DefinitionSite[] {
     return false;
   });
   return sites;
+}
+
+/** For each of a file's sites, a label that stays the same when other tools are added or edited. */
+export function siteLabels(sites: DefinitionSite[]): string[] {
+  const counts = new Map<string, number>();
+  return sites.map(({ name, label, ancestors }) => {
+    const holder = ancestors.flatMap(declaredNames)[0];
+    const text = (name && textOf(name)) ?? label ?? holder ?? "";
+    const count = (counts.get(text) ?? 0) + 1;
+    counts.set(text, count);
+    return count > 1 ? `${text}#${count}` : text;
+  });
 }
 
 type Alias = { binding: string; key: string; property: t.ObjectProperty };

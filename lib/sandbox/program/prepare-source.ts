@@ -1,4 +1,6 @@
+import { withoutBom } from "@/lib/domain/pasted-text";
 import type { Source, SourceFile } from "@/lib/domain/source";
+import { stringifyJson } from "@/lib/utils/json";
 import { isDocument } from "../is-document";
 import { buildModule } from "./build-module";
 import { chooseSites, type ReadFile } from "./choose-sites";
@@ -37,9 +39,12 @@ export function prepareSource(source: Source, key: string): PreparedSource {
   );
   const data = source.files
     .filter((file) => imported.includes(file.path) && isDocument(file))
-    .map(({ path, text }) => ({ ...read({ path, text: `export default ${text}` }), sites: [] }));
+    .map(({ path, text, isText }) => {
+      const value = isText ? stringifyJson(withoutBom(text)) : text;
+      return { ...read({ path, text: `export default ${value}` }), sites: [] };
+    });
   const files = [...code, ...data];
-  const chosen = chooseSites(files);
+  const chosen = chooseSites(files, source.group);
   const parts = files.map(({ script, links }, index) => {
     const [found = new Map(), routes] = [chosen[index], findRoutes(script.ast)];
     const toolCode = new Set([...found.values(), ...routes].map(({ node }) => node));

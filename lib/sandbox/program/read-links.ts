@@ -15,14 +15,17 @@ export type ModuleLinks = Pick<Module, "imports" | "exports" | "exportsAllOf">;
 export function resolveImport(
   specifier: string,
   importer: string,
-  { files, aliases = {} }: Pick<Source, "files" | "aliases">,
+  { files, aliases, group }: Pick<Source, "files" | "aliases" | "group">,
 ): ImportSource {
   const others = files.map(({ path }) => path).filter((path) => path !== importer);
   const stem = (path: string): string => stemOf(posix.normalize(path)) || ".";
-  const exact = specifier.startsWith(".") && stem(posix.join(posix.dirname(importer), specifier));
-  const alike = others.filter((path) => endsAlike(specifier, path));
+  const joined = posix.join(posix.dirname(importer), specifier.replace(/\?raw$/, ""));
+  const exact = specifier.startsWith(".") ? [stem(joined), `${joined}.json`] : [];
+  const aliased = aliases?.[`${importer} ${specifier}`] ?? aliases?.[specifier];
+  // A group leaves out files on purpose, and another of the same name must not take their place.
+  const alike = group ? [] : others.filter((path) => endsAlike(specifier, path));
   const found =
-    others.find((path) => path === aliases[specifier] || stem(path) === exact) ??
+    others.find((path) => path === aliased || exact.includes(stem(path))) ??
     (alike.length === 1 ? alike[0] : undefined);
   return { from: found ?? specifier, local: found !== undefined };
 }

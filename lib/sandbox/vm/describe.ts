@@ -155,7 +155,9 @@ export function describe(named: NamedTool[], { failures }: Loaded): Requests["de
         thrown instanceof PartError ? thrown : new PartError("definition", thrown);
       const message = explain(`The ${part} of \`${tool.name}\``, error);
       const missingFile = error instanceof MissingDependency ? error.file : undefined;
-      problems.push({ ...about, ...whereThrown(error), severity: "error", message, missingFile });
+      const isOurLimit = error instanceof MissingDependency || undefined;
+      const cause = { message, missingFile, isOurLimit };
+      problems.push({ ...about, ...whereThrown(error), severity: "error", ...cause });
       reported.add(error);
     }
   }

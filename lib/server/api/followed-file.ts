@@ -10,7 +10,8 @@ export const followedFile = {
     .input(ById.extend({ revision: z.number().default(Infinity) }))
     .output(z.object({ file: FollowedFile.optional(), newer: StoredProject.optional() }))
     .handler(async ({ context, input: { id, revision } }) => {
-      const file = await context.followers.get(id)?.check();
+      const follower = context.followers.get(id);
+      const file = follower && { ...(await follower.check()), groups: follower.groups };
       const isNewer = file && file.revision > revision;
       return { file, newer: isNewer ? await context.projects.get(id) : undefined };
     }),

@@ -1,10 +1,16 @@
 import { realpathSync } from "node:fs";
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
+import type { Source } from "@/lib/domain/source";
 import type { ProjectStore } from "@/lib/store/project-store";
 
 const handleOfFolder = (folder: string): string => `folder ${realpathSync(folder)}`;
+
+/** What a project's tools are known by from one command to the next: their file, or their folder and group. */
+export function toolsKey(path: string, source?: Source): string {
+  return source?.group ? `${resolve(path)}#${source.group.name}` : resolve(path);
+}
 
 /** The id of the one project in which the commands that run in this folder meet. It is made if needed. */
 export function projectOfFolder(

@@ -18,6 +18,8 @@ export type DiskSource = { root: string; source: Source };
 
 export type Follower = {
   projectId: string;
+  /** In a folder: the projects of all its groups. */
+  groups?: FollowedFile["groups"];
   /** Loads a change on disk, unless that would overwrite one in the project. */
   check: () => Promise<FollowedFile>;
   /** Loads the files as they are on disk. */
@@ -57,10 +59,15 @@ export async function followFile(
   /** The project to add the file to. Left out, `projectOfFile` chooses. */
   givenProjectId?: string,
 ): Promise<Follower> {
-  const name = basename(path);
   const { source: first } = await read();
-  const projectId =
-    givenProjectId ?? (await projectOfFile(projects, path, newProject({ name, sources: [first] })));
+  const { group } = first;
+  const name = basename(group ? path.slice(0, -`#${group.name}`.length) : path);
+  const initial = newProject({
+    name: group?.name ?? name,
+    sources: [first],
+    system: group?.system ?? "",
+  });
+  const projectId = givenProjectId ?? (await projectOfFile(projects, path, initial));
   if (givenProjectId) await projects.setToolFile(givenProjectId, path);
   const oneAtATime = pLimit(1);
   const sourceOf = ({ sources }: Project) => sources.find(({ id }) => id === first.id);
@@ -77,7 +84,10 @@ export async function followFile(
     const sources = [taken, ...project.sources.filter(({ id }) => id !== disk.id)];
     const [before, after] = await Promise.all([toolsOf(project), toolsOf({ ...project, sources })]);
     const renames = renamesBetween(toolsNotIn(before, after), toolsNotIn(after, before));
-    const followed = withSourceRenames({ ...project, sources }, renames);
+    // The prompt follows the code too, until the user writes another.
+    const isFoundPrompt = project.system === (sourceOf(project)?.group?.system ?? "");
+    const system = isFoundPrompt ? (disk.group?.system ?? "") : project.system;
+    const followed = withSourceRenames({ ...project, sources, system }, renames);
     if (!(await projects.save(projectId, revision, followed)).saved) return revision;
     await projects.setFileHash(projectId, hashOf(disk));
     return revision + 1;

@@ -189,13 +189,22 @@ export function filterSetup(setup: RunSetup, rules: ShareRules): RunSetup {
     kind: "keep",
     id: "keep",
     // The system prompt is often written in the source too.
-    files: listOf({ path: "keep", text: rules.hideQuotes }),
+    files: listOf({ path: "keep", isText: "keep", text: rules.hideQuotes }),
     folder: "keep",
     aliases: whole,
     zod: "keep",
     // Of an MCP server, only the list of its tools is shared.
     server: "drop",
     captured: "drop",
+    // Which tools the files offer. The prompt is shared, or not, as the run's own.
+    group: (group) =>
+      group && {
+        name: group.name,
+        kind: group.kind,
+        entries: group.entries,
+        omitted: group.omitted,
+        unread: [],
+      },
   });
   return allow(setup, {
     sources: (sources) => (includeSource ? withoutServerBlocks(sources).map(source) : []),

@@ -1,0 +1,195 @@
+// The second half of finding tools: which agent or server offers which definitions. No code runs.
+import { CODE_FILE } from "@/lib/domain/imports";
+import type { ToolGroup } from "@/lib/domain/source";
+import { type DefinitionSite, siteLabels } from "@/lib/sandbox/program/find-sites";
+import { isCall } from "@/lib/sandbox/program/syntax";
+import { groupBy, memoized, withoutUndefined } from "@/lib/utils/collections";
+import { findOffers, type Offer } from "./find-offers";
+import { baseNameOf, folderHolding, joinPaths, parentOf, pathFrom } from "./folder";
+import { createModuleGraph, type Located, type ModuleGraph, type ParsedFile } from "./module-graph";
+import { nameGroups } from "./name-groups";
+import { type Reached, reachTools } from "./reach-tools";
+import { type LinkedFile, type PlacedSource, sourceOf } from "./read-modules";
+import { MAY_HAVE_TOOLS, type SearchedFolder } from "./search-folder";
+import { type UnreadTool, unreadTools } from "./unread-tools";
+import { type StaticText, staticText } from "./value-of";
+
+export type FoundGroup = PlacedSource & { source: { group: ToolGroup } };
+export type FoundGroups = { groups: FoundGroup[]; warnings: string[] };
+
+export type Draft = Reached & {
+  kind: ToolGroup["kind"];
+  /** The file that has the agent or server, or else the first tool. */
+  file: LinkedFile;
+  name?: string;
+  system?: StaticText;
+  unread: UnreadTool[];
+};
+
+const packageFolderOf = (file: LinkedFile): string | undefined => file.package?.folder;
+
+function draftsOfOffers(files: ParsedFile[], graph: ModuleGraph): Draft[] {
+  const offersIn = memoized((file: ParsedFile) => findOffers(file, graph));
+  const nodesIn = memoized((file: ParsedFile) => new Set(offersIn(file).map(({ node }) => node)));
+  function draftOf(offer: Offer): Draft {
+    const reach = (roots: Located[]): Reached =>
+      reachTools(roots, graph, ({ file, node }) => node !== offer.node && nodesIn(file).has(node));
+    const reached = reach(offer.roots);
+    const system = offer.system && staticText(offer.system, graph);
+    const name = offer.name && staticText(offer.name, graph);
+    return {
+      ...reached,
+      kind: offer.kind,
+      file: offer.file,
+      name: name?.isExact ? name.text : offer.label,
+      system,
+      unread: unreadTools(offer, graph, (at) => reach([at]).sites.size > 0),
+    };
+  }
+  return files.flatMap(offersIn).map(draftOf);
+}
+
+/** As `server.tool(...)` does, wherever that server comes from. */
+function isRegistered({ node }: DefinitionSite): boolean {
+  return isCall(node) && node.callee.type === "MemberExpression";
+}
+
+/** The server that a definition belongs to although no name leads there: the nearest in its package. */
+function serverFor(
+  site: DefinitionSite,
+  file: ParsedFile,
+  servers: Draft[],
+  empty: Set<Draft>,
+): Draft | undefined {
+  const closeness = (server: Draft): number =>
+    folderHolding([server.file.path], parentOf(file.path)).length;
+  return servers
+    .filter((server) => packageFolderOf(server.file) === packageFolderOf(file))
+    .filter((server) => isRegistered(site) || empty.has(server))
+    .sort((a, b) => closeness(b) - closeness(a))[0];
+}
+
+/** Gives each definition that no offer reaches to a server, or else to a group of its package. */
+function draftsOfTheRest(files: ParsedFile[], offered: Draft[]): Draft[] {
+  const claimed = new Set(offered.flatMap(({ sites }) => [...sites.keys()]));
+  const servers = offered.filter(({ kind }) => kind === "server");
+  const empty = new Set(
+    servers.filter(({ sites }) => ![...sites.keys()].some(({ description }) => description)),
+  );
+  const rest: [DefinitionSite, ParsedFile][] = [];
+  for (const file of files) {
+    for (const site of file.sites.filter((one) => one.kind !== "schema" && !claimed.has(one))) {
+      const server = serverFor(site, file, servers, empty);
+      if (server) server.sites.set(site, file);
+      else rest.push([site, file]);
+    }
+  }
+  return [...groupBy(rest, ([, file]) => packageFolderOf(file)).values()].flatMap((sites) => {
+    const file = sites[0]?.[1];
+    return file ? { kind: "other", file, sites: new Map(sites), paths: new Set(), unread: [] } : [];
+  });
+}
+
+/** A list of tools as data counts only in a package whose code defines none, since code often generates one. */
+function draftsOfDocuments(documents: LinkedFile[], drafts: Draft[]): Draft[] {
+  const folders = drafts
+    .filter(({ sites }) => sites.size > 0)
+    .map(({ file }) => packageFolderOf(file));
+  return documents
+    .filter((file) => !folders.includes(packageFolderOf(file)))
+    .map((file) => ({
+      kind: "other",
+      file,
+      name: baseNameOf(file.path),
+      sites: new Map(),
+      paths: new Set(),
+      unread: [],
+    }));
+}
+
+/** Keeps the first of those that offer the same tools with the same prompt. */
+function withoutRepeats(drafts: Draft[]): Draft[] {
+  const numbers = new Map(
+    drafts.flatMap(({ sites }) => [...sites.keys()]).map((site, at) => [site, at]),
+  );
+  const keyOf = ({ kind, sites, system, unread }: Draft): string =>
+    [
+      kind,
+      [...sites.keys()].map((site) => numbers.get(site)).sort(),
+      system?.text,
+      unread.map(({ name }) => name),
+    ].join("\n");
+  return [...groupBy(drafts, keyOf).values()].flatMap(([first]) => first ?? []);
+}
+
+function groupOf(
+  draft: Draft,
+  name: string,
+  searched: SearchedFolder,
+  graph: ModuleGraph,
+  byPath: Map<string, LinkedFile>,
+): FoundGroup {
+  const defining = [...new Set([...draft.sites.values()].map(({ path }) => path))];
+  // Handlers need all that their files import. Of the agent's own imports, only those on the way to its tools are needed.
+  const needed = new Set(defining);
+  for (const path of needed)
+    for (const next of Object.values(byPath.get(path)?.imports ?? {})) needed.add(next);
+  const paths = new Set([draft.file.path, ...defining, ...draft.paths, ...needed]);
+  const files = [...paths].flatMap((path) => byPath.get(path) ?? []);
+  const { root, source } = sourceOf(files, searched.start);
+  const omitted = files.flatMap(({ path, text }) => {
+    const sites = MAY_HAVE_TOOLS.test(text) ? (graph.fileAt(path)?.sites ?? []) : [];
+    const labels = siteLabels(sites).filter(
+      (_, at) => sites[at]?.kind !== "schema" && !draft.sites.has(sites[at] as DefinitionSite),
+    );
+    return labels.length > 0 ? [[pathFrom(root, path), labels] as const] : [];
+  });
+  const group = withoutUndefined<ToolGroup>({
+    name,
+    kind: draft.kind,
+    entries: [...new Set([draft.file.path, ...defining])].map((path) => pathFrom(root, path)),
+    system: draft.system?.text,
+    isSystemPartial: draft.system && !draft.system.isExact ? true : undefined,
+    omitted: Object.fromEntries(omitted),
+    unread: draft.unread.map((tool) =>
+      withoutUndefined({ ...tool, file: pathFrom(root, tool.file) }),
+    ),
+  });
+  return { root, source: { ...source, group } };
+}
+
+/** Each group is a source of its own. Whether it has a tool that loads is known only once it is compiled. */
+export function groupTools(searched: SearchedFolder): FoundGroups {
+  const graph = createModuleGraph(searched.files);
+  const byPath = new Map(searched.files.map((file) => [file.path, file]));
+  const code = searched.candidates.flatMap(
+    (path) => (CODE_FILE.test(path) && graph.fileAt(path)) || [],
+  );
+  const offered = draftsOfOffers(code, graph);
+  const rest = draftsOfTheRest(code, offered);
+  const documents = searched.candidates.flatMap(
+    (path) => (!CODE_FILE.test(path) && byPath.get(path)) || [],
+  );
+  const drafts = [
+    ...withoutRepeats(
+      offered.filter(({ sites, unread }) => sites.size > 0 || unread.some(({ from }) => from)),
+    ),
+    ...rest,
+    ...draftsOfDocuments(documents, [...offered, ...rest]),
+  ];
+  const names = nameGroups(drafts, searched.start);
+  const groups = drafts.map((draft, at) =>
+    groupOf(draft, names[at] ?? "", searched, graph, byPath),
+  );
+  const held = new Set(
+    groups.flatMap(({ root, source }) => source.files.map(({ path }) => joinPaths(root, path))),
+  );
+  const unparsed = code
+    .filter(({ path }) => !held.has(path))
+    .flatMap(({ path, syntaxErrors: [error] }) =>
+      error
+        ? `${pathFrom(searched.start, path)}:${error.line}: ${error.message} A tool there would be missed.`
+        : [],
+    );
+  return { groups, warnings: [...searched.warnings, ...unparsed] };
+}
