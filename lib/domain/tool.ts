@@ -118,6 +118,12 @@ const SourceSpec = z.object({
   place: Place,
   /** Further fields that the author wrote, which Whetstone does not send. */
   otherFields: JsonObject.optional(),
+  /** The input schema as the user's own code sends it, where that differs in a way that lint reports. */
+  writtenSchema: JsonObject.optional(),
+  /** What a Zod schema states, and its JSON Schema or its parser does not. */
+  droppedByZod: z
+    .array(z.object({ path: z.array(z.string()), keyword: z.string(), value: Json }))
+    .optional(),
   /** Set when the user's own Zod schema validates the arguments. */
   zod: z.literal([3, 4]).optional(),
   /** Checks in that schema which JSON Schema cannot express, so the model never sees them. */

@@ -133,6 +133,17 @@ export function nestsDeeperThan(value: Json, levels: number): boolean {
   return levels === 0 || Object.values(value).some((inner) => nestsDeeperThan(inner, levels - 1));
 }
 
+/** The parameter that these keys of a schema lead to, such as `items[].quantity`. */
+export function parameterAt(steps: string[]): string {
+  const path: string[] = [];
+  for (let index = 0; index < steps.length; index++) {
+    const step = steps[index] ?? "";
+    if (HOLDS_NAMED_SCHEMAS.has(step)) path.push(steps[++index] ?? "");
+    else if (/items$/i.test(step)) path.push("[]");
+  }
+  return pathText(path);
+}
+
 /** Such as `items[0].quantity`. */
 export function pathText(path: (string | number)[]): string {
   return path

@@ -4,6 +4,7 @@ import type { FoundTool } from "@/lib/sandbox/protocol";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { withoutUndefined } from "@/lib/utils/collections";
 import { readDeclaredSettings } from "./declared-settings";
+import { readSchema } from "./documents/standard-schema";
 import { readOptions } from "./read-options";
 
 export type CompiledCode = {
@@ -23,10 +24,15 @@ function toSpec(found: FoundTool, place: Place): { spec?: ToolSpec; problem?: Pr
   const settings = readDeclaredSettings(found.settings, found.name);
   if (!settings.ok) return { problem: { severity: "error", message: settings.error, ...about } };
   const { options: read, warning } = readOptions(options);
+  const { schema, written } = found.zod
+    ? { schema: found.inputSchema }
+    : readSchema(found.inputSchema);
   const spec = withoutUndefined<ToolSpec>({
     id: key,
     ...fields,
     ...read,
+    inputSchema: schema,
+    writtenSchema: written ?? found.writtenSchema,
     place,
     implementation: hasHandler ? "code" : "none",
     usesFetch: (hasHandler && found.usesFetch) || undefined,

@@ -7,7 +7,8 @@ export function toolsSource(id: string, tools: ToolSpec[]): Source {
   const listed = tools.map((tool) => {
     // Under Anthropic's name, examples are never taken for the AI SDK's `{ input }`.
     const { inputExamples, ...definition } = ToolDefinition.parse(tool);
-    return { ...definition, input_examples: inputExamples, ...tool.otherFields };
+    const inputSchema = tool.writtenSchema ?? tool.inputSchema;
+    return { ...definition, inputSchema, input_examples: inputExamples, ...tool.otherFields };
   });
   const text = `${stringifyJson({ tools: listed }, 2)}\n`;
   return { kind: "files", id, files: [{ path: `${id}.json`, text }] };

@@ -1,9 +1,11 @@
-import { code } from "@/lib/utils/phrases";
-import type { LintRule, RuleReport } from "../rule";
+import { hasError } from "@/lib/domain/problems";
+import { groupBy } from "@/lib/utils/collections";
+import { reportByCause } from "../by-cause";
+import type { LintRule } from "../rule";
 
 /** These have rules of their own, which apply to every provider. */
 const COVERED_BY_OTHER_RULES =
-  /is a union at its root|has no tuples|is also named|over 1,024 characters/;
+  /is a union at its root|has no tuples|is also named|over 1,024 characters|refuses an array without/;
 
 export const providerRefuses: LintRule = {
   id: "provider-refuses",
@@ -13,18 +15,21 @@ export const providerRefuses: LintRule = {
   check({ tools, provider }) {
     if (!provider) return [];
     const byId = new Map(tools.map((tool) => [tool.id, tool]));
-    const reports = new Map<string | undefined, RuleReport>();
-    for (const { tool: id, severity, message } of provider.problems) {
-      if (COVERED_BY_OTHER_RULES.test(message)) continue;
-      const tool = byId.get(id ?? "");
-      const earlier = reports.get(id);
-      const opening = tool ? `${code(tool.name)} for ${provider.label}: ` : "";
-      reports.set(id, {
-        severity: earlier?.severity === "error" ? "error" : severity,
-        tools: tool ? [tool] : [],
-        message: earlier ? `${earlier.message} ${message}` : opening + message,
-      });
-    }
-    return [...reports.values()];
+    const problems = provider.problems.filter(
+      ({ message }) => !COVERED_BY_OTHER_RULES.test(message),
+    );
+    const ofSet = problems.flatMap(({ tool, ...problem }) =>
+      tool ? [] : { ...problem, tools: [] },
+    );
+    const found = [...groupBy(problems, ({ tool }) => tool)].flatMap(([id = "", own]) => {
+      const tool = byId.get(id);
+      const cause = own.map(({ message }) => message).join(" ");
+      return tool ? { tool, path: "", cause, isError: hasError(own) } : [];
+    });
+    const ofTools = reportByCause(found, ({ cause, isError }, places) => ({
+      severity: isError ? "error" : "warning",
+      message: `${places} for ${provider.label}: ${cause}`,
+    }));
+    return [...ofSet, ...ofTools];
   },
 };

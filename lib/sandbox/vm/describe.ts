@@ -9,7 +9,7 @@ import { attempt, isRecord, MissingDependency, type ValueOrError } from "./missi
 import type { NamedTool } from "./name-tools";
 import { optionsOf } from "./options";
 import { emptiedByRealConverter } from "./packages";
-import { convert, zodOf, zodVersionOf } from "./schemas";
+import { convert, writtenSchemaOf, zodOf, zodVersionOf } from "./schemas";
 import { findDependencyError, scopeWith } from "./scope";
 import { toJson } from "./to-json";
 
@@ -130,6 +130,10 @@ function describeTool(tool: NamedTool, warn: (message: string) => void): FoundTo
     inputSchema: usesSchemaText || !input ? undescribed : input.schema,
     outputSchema: valueIn(output) as JsonObject | undefined,
     refinements: input?.refinements,
+    droppedByZod: input?.droppedByZod,
+    writtenSchema: emptiedByRealConverter.has(given)
+      ? undefined
+      : writtenSchemaOf(given, tool.isMcp),
     zod: zodVersionOf(zodOf(given)),
     hasHandler: typeof valueIn(parts.handler) === "function" && !mockReason,
     usesFetch: used.has("fetch"),

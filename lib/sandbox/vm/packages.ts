@@ -20,8 +20,8 @@ const GEMINI_TYPES = Object.fromEntries(
 /** Schemas for which the real zod-to-json-schema would return an empty schema. */
 export const emptiedByRealConverter = new WeakSet<object>();
 
-function zodToJsonSchema(zod: unknown): object {
-  const schema = toJsonSchema(zod);
+function zodToJsonSchema(zod: unknown, options?: unknown): object {
+  const schema = toJsonSchema(zod, options);
   if (zodVersionOf(zod) === 4) emptiedByRealConverter.add(schema);
   return schema;
 }

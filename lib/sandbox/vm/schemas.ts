@@ -1,7 +1,8 @@
 import type { JsonObject } from "@/lib/domain/json";
+import { stringifyJson } from "@/lib/utils/json";
 import type { FoundTool, ZodIssue } from "../protocol";
 import { libraries, type SchemaSide, type ZodLibrary } from "./libraries/library";
-import { isRecord } from "./missing";
+import { attempt, isRecord } from "./missing";
 import { toJson } from "./to-json";
 
 export type ZodSchema = {
@@ -14,7 +15,7 @@ export type ZodSchema = {
   >;
 };
 
-type Converted = Pick<FoundTool, "refinements"> & { schema: JsonObject };
+type Converted = Pick<FoundTool, "refinements" | "droppedByZod"> & { schema: JsonObject };
 
 const ALTERNATIVES: Record<string, string> = {
   date: "an ISO string (`z.iso.datetime()`, or `z.string().datetime()` in Zod 3) or `z.coerce.date()`",
@@ -25,6 +26,14 @@ const ALTERNATIVES: Record<string, string> = {
 
 /** For each JSON Schema made from a Zod schema, that Zod schema, which still validates the calls. */
 const origins = new WeakMap<object, ZodSchema>();
+/** For each of those that the user's code converted itself, the options that it gave. */
+const converterOptions = new WeakMap<object, unknown>();
+const withReusedParts = new WeakSet<ZodSchema>();
+
+/** The keywords of a pipe's second schema that are worth telling a model. */
+const CONSTRAINT = /^(default|enum|format|pattern|multipleOf|(min|max|exclusiveM)\w+)$/;
+/** What an application's own converter may write otherwise than ours does, to a model's harm. */
+const MAY_DIFFER = /"(\$ref|default|nullable|exclusiveM\w+)":/;
 
 export function zodVersionOf(value: unknown): 3 | 4 | undefined {
   if (!isRecord(value) || typeof value.safeParseAsync !== "function") return undefined;
@@ -61,6 +70,7 @@ function namesIn(path: (string | number)[]): string[] {
 
 function convertZod(zod: ZodSchema, side: SchemaSide): Converted {
   const refinements = new Map<string, { path: string[]; message?: string }>();
+  const dropped: NonNullable<Converted["droppedByZod"]> = [];
   const converted = libraryOf(zod)?.convert(zod as never, side, {
     onNonJsonType(type, path) {
       if (side === "output") return;
@@ -72,18 +82,44 @@ function convertZod(zod: ZodSchema, side: SchemaSide): Converted {
     onRefinement(path, message) {
       refinements.set(`${namesIn(path)} ${message}`, { path: namesIn(path), message });
     },
+    onDropped(path, keywords) {
+      for (const [keyword, value] of Object.entries(keywords)) {
+        if (CONSTRAINT.test(keyword))
+          dropped.push({ path: namesIn(path), keyword, value: toJson(value) });
+      }
+    },
+    onReuse: () => withReusedParts.add(zod),
   });
   // The bounds of a BigInt are BigInts, which JSON cannot hold as they are.
   const { $schema: _, ...schema } = toJson(converted ?? {}) as JsonObject;
-  return { schema, refinements: refinements.size > 0 ? [...refinements.values()] : undefined };
+  return {
+    schema,
+    refinements: refinements.size > 0 ? [...refinements.values()] : undefined,
+    droppedByZod: dropped.length > 0 ? dropped : undefined,
+  };
 }
 
 /** Replaces `z.toJSONSchema` and `zodToJsonSchema`, with the converter for the schema's version. */
-export function toJsonSchema(zod: unknown): JsonObject {
+export function toJsonSchema(zod: unknown, options?: unknown): JsonObject {
   if (!zodVersionOf(zod)) throw new TypeError("Only a Zod schema can be converted to JSON Schema.");
   const { schema } = convertZod(zod as ZodSchema, "input");
   origins.set(schema, zod as ZodSchema);
+  converterOptions.set(schema, options);
   return schema;
+}
+
+/**
+ * The schema as the user's application would send it, where that may differ from ours. The MCP SDK
+ * gives a Zod 3 schema to `zodToJsonSchema`, with its references.
+ */
+export function writtenSchemaOf(given: unknown, isMcp = false): JsonObject | undefined {
+  const zod = zodOf(given);
+  if (!zod || !isRecord(given)) return undefined;
+  if (!converterOptions.has(given) && !(isMcp && withReusedParts.has(zod))) return undefined;
+  const options = converterOptions.get(given);
+  const own = attempt(() => toJson(libraryOf(zod)?.ownConverter?.(zod as never, options as never)));
+  const isKept = "value" in own && MAY_DIFFER.test(stringifyJson(own.value));
+  return isKept ? (own.value as JsonObject) : undefined;
 }
 
 /** A tool's schema, in whichever form the code gave it, as JSON Schema. */

@@ -11,7 +11,7 @@ import { effectOfHints } from "@/lib/utils/mcp";
 import { readDeclaredSettings } from "../declared-settings";
 import { readOptions } from "../read-options";
 import { fieldOf, keyOf, schemaStepsOf, type ToolEntry } from "./find-entries";
-import { standardSchema } from "./standard-schema";
+import { readSchema, standardSchema } from "./standard-schema";
 
 /** `steps` is the path from the entry's body to the cause. */
 type EntryProblem = { severity: "error" | "warning"; message: string; steps: string[] };
@@ -83,6 +83,7 @@ export function readEntry(entry: ToolEntry): ReadEntry {
     name,
     description,
     inputSchema: input.schema ?? { type: "object", properties: {} },
+    writtenSchema: input.nonstandard,
     outputSchema,
     ...options,
     implementation: "none",
@@ -110,7 +111,7 @@ export function builtInKind(body: JsonObject): string | undefined {
   return keyOf(body, ...GEMINI_BUILT_INS);
 }
 
-type ReadSchema = { schema?: JsonObject; problem?: EntryProblem };
+type ReadSchema = { schema?: JsonObject; nonstandard?: JsonObject; problem?: EntryProblem };
 
 /** A tool may have no schema, but a schema under a misspelt key must be reported. */
 function withoutInput(body: JsonObject): ReadSchema {
@@ -134,7 +135,7 @@ function readInput(body: JsonObject, steps: string[]): ReadSchema {
     // OpenAI reads empty `parameters` as none; MCP and Anthropic refuse an empty schema.
     return /^input/i.test(steps[0] ?? "") ? refusal('is empty. It needs `"type": "object"`.') : {};
   }
-  const schema = standardSchema(written);
+  const { schema, written: nonstandard } = readSchema(written);
   const types = shapesOf(schema, schema).flatMap(typesOf);
   const isFieldList = Object.values(flatten(schema, schema)).some(
     (field) => isObject(field) && field.type,
@@ -145,7 +146,7 @@ function readInput(body: JsonObject, steps: string[]): ReadSchema {
   if (types.length > 0 && !types.includes("object")) {
     return refusal(`must describe an object, not ${types.join(" or ")}. Wrap it in a property.`);
   }
-  return { schema: types.length === 0 ? { type: "object", ...schema } : schema };
+  return { schema: types.length === 0 ? { type: "object", ...schema } : schema, nonstandard };
 }
 
 function readOutput(body: JsonObject): ReadSchema {

@@ -19,11 +19,46 @@ const NO_TYPE = ["any", "type_unspecified"];
 const SNAKE_CASE_KEYWORD = /^(any_of|(min|max)_(items|length|properties)|additional_properties)$/;
 const NUMBER_KEYWORD = /^(min|max)(imum|Items|Length|Properties)$/;
 
+/** A keyword that is not standard as it is written. `steps` lead from the root to its node. */
+export type Mend = { steps: string[]; keyword: string; value: Json };
+
 /** Converts Gemini, OpenAPI, older drafts and Python type names to standard JSON Schema. */
-export function standardSchema(written: JsonObject): JsonObject {
+export function standardSchema(
+  written: JsonObject,
+  onMend?: (mend: Mend) => void,
+  steps: string[] = [],
+): JsonObject {
   const entries = Object.entries(written).flatMap(([key, value]) => standardKeyword(key, value));
   const node = withNull(withNumericBounds(withRequiredList(Object.fromEntries(entries))));
-  return mapSubschemas(node, (child) => (isObject(child) ? standardSchema(child) : child));
+  for (const [keyword, value] of onMend ? Object.entries(written) : []) {
+    if (isMended(keyword, value, node[keyword])) onMend?.({ steps, keyword, value });
+  }
+  return mapSubschemas(node, (child, below) =>
+    isObject(child) ? standardSchema(child, onMend, [...steps, ...below]) : child,
+  );
+}
+
+export function mendsOf(written: JsonObject): Mend[] {
+  const mends: Mend[] = [];
+  standardSchema(written, (mend) => mends.push(mend));
+  return mends;
+}
+
+/** The standard schema, and the written one beside it if lint has something to say about that. */
+export function readSchema(written: JsonObject): { schema: JsonObject; written?: JsonObject } {
+  let isStandard = written.type !== undefined;
+  const schema = standardSchema(written, () => {
+    isStandard = false;
+  });
+  return isStandard ? { schema } : { schema, written };
+}
+
+/** A keyword that only follows a mend of its neighbour does not count: a list that grew, or a bound that moved. */
+function isMended(keyword: string, before: Json, after: Json | undefined): boolean {
+  if (before === after || (keyword === "nullable" && before === false)) return false;
+  if (after === undefined) return before === null || !/^m..imum$/.test(keyword);
+  const [old, now] = [[before].flat(), [after].flat()];
+  return old.some((item, index) => item !== now[index]);
 }
 
 function standardKeyword(key: string, value: Json): [string, Json][] {
@@ -50,7 +85,8 @@ function withRequiredList({ required, ...node }: JsonObject): JsonObject {
     .map(([name]) => name);
   if (flagged.length > 0)
     return { ...node, required: [...new Set([...listOf(required), ...flagged])] };
-  return required === undefined || typeof required === "boolean" ? node : { ...node, required };
+  if (required === undefined || typeof required === "boolean") return node;
+  return { ...node, required: Array.isArray(required) ? [...new Set(required)] : required };
 }
 
 /** Converts `exclusiveMinimum: true` beside a `minimum` to the numeric form. */

@@ -164,6 +164,8 @@ function shareTool(tool: ToolSpec, rules: ShareRules): ToolSpec {
     deferLoading: "keep",
     cacheControl: fields({ type: "keep", ttl: "keep" }),
     otherFields: "drop",
+    writtenSchema: "drop",
+    droppedByZod: "drop",
     place: includeSource
       ? fields({ sourceId: "keep", file: "keep", line: "keep", column: "keep" })
       : () => ({ sourceId: "shared" }),

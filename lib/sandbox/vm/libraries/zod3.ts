@@ -5,7 +5,13 @@ import { libraries, type Observer, type SchemaSide } from "./library";
 
 const NON_JSON_TYPES = /^Zod(Date|BigInt|Map|Set|Symbol|Function|NaN)$/;
 
-type DefinedTool = { typeName?: string; coerce?: boolean; effect?: { type: string } };
+type DefinedTool = {
+  typeName?: string;
+  coerce?: boolean;
+  effect?: { type: string };
+  out?: z.ZodTypeAny;
+  innerType?: z.ZodTypeAny;
+};
 
 function convert(schema: z.ZodTypeAny, side: SchemaSide, observer: Observer): JsonObject {
   const preprocessed: string[] = [];
@@ -20,7 +26,12 @@ function convert(schema: z.ZodTypeAny, side: SchemaSide, observer: Observer): Js
       if (first && seen?.jsonSchema === undefined && here.startsWith(`${first}/`)) {
         return { $ref: first };
       }
-      const { typeName = "", coerce, effect } = definition as DefinedTool;
+      if (seen) observer.onReuse?.();
+      const { typeName = "", coerce, effect, out, innerType } = definition as DefinedTool;
+      if (out) observer.onDropped?.(currentPath, zodToJsonSchema(out) as JsonObject);
+      if (typeName === "ZodOptional" && innerType instanceof z.ZodDefault) {
+        observer.onDropped?.(currentPath, { default: innerType._def.defaultValue() });
+      }
       if (effect?.type === "preprocess") preprocessed.push(here);
       if (effect?.type === "refinement") observer.onRefinement(currentPath);
       const type = NON_JSON_TYPES.exec(typeName)?.[1]?.toLowerCase();
@@ -31,4 +42,4 @@ function convert(schema: z.ZodTypeAny, side: SchemaSide, observer: Observer): Js
   }) as JsonObject;
 }
 
-libraries.zod3 = { z, convert };
+libraries.zod3 = { z, convert, ownConverter: zodToJsonSchema };

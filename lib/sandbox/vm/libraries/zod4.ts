@@ -14,4 +14,4 @@ const sample = z.object({
 convertZod4(sample, "input", { onNonJsonType() {}, onRefinement() {} });
 sample.safeParse({});
 
-libraries.zod4 = { z, convert: convertZod4 };
+libraries.zod4 = { z, convert: convertZod4, ownConverter: z.toJSONSchema };

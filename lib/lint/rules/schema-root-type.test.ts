@@ -1,0 +1,16 @@
+import { spec, taking, testRule } from "@/test-support/lint-rule";
+
+const rooted = (inputSchema, rest = {}) => [spec({ name: "tide", inputSchema, ...rest })];
+const named = { $ref: "#/definitions/tide", definitions: { tide: { type: "object" } } };
+
+testRule("schema-root-type", {
+  valid: [[taking({ a: { allOf: [{}] } })], rooted({ anyOf: [{}, {}] })],
+  invalid: [
+    [
+      rooted({ properties: {} }),
+      'warning: The root of the schema lacks `"type": "object"`, in `tide`',
+    ],
+    [rooted({ type: "object", allOf: [{}] }), "is an `allOf`"],
+    [rooted({ type: "object" }, { writtenSchema: named }), "is only a `$ref`"],
+  ],
+});
