@@ -1,5 +1,5 @@
 import type { Message } from "@/lib/domain/message";
-import type { StepReply, ToolChoice } from "@/lib/domain/model";
+import type { StepReply, StepRequest, ToolChoice } from "@/lib/domain/model";
 import { describeSilence } from "@/lib/trace/silence";
 import { sleep } from "./clock";
 import { withModelFaults } from "./faults/model-faults";
@@ -34,6 +34,7 @@ export async function takeStep(
         messages: [...messages],
         tools: choice?.tools ?? turn.offered,
         toolChoice,
+        repeats: repeatedPart(turn),
         signal: scope.signal,
         onRequest: (body) => log.emit({ type: "step-request", step, body }),
         onDelta(delta) {
@@ -56,6 +57,17 @@ export async function takeStep(
     await sleep(turn.clock, waitMs, scope.signal);
     if (scope.failure()) return end({ ...reply, parts: [] });
   }
+}
+
+/** A trial that ends at its first reply shares its tools with other trials, unless they were picked for it. */
+function repeatedPart({ options, setup, offered, shortlist }: TurnState): StepRequest["repeats"] {
+  if (offered.length === 0) return undefined;
+  if (!options.firstStep) return "conversation";
+  const arePicked =
+    shortlist ||
+    (options.offer ?? setup.tools).length < setup.tools.length ||
+    offered.some(({ place }) => place.sourceId === "case");
+  return arePicked ? undefined : "tools";
 }
 
 /** Ends a step during which the run was stopped or ran out of time. */

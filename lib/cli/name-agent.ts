@@ -1,5 +1,3 @@
-import { readEnvironment } from "@/lib/server/config";
-import { sendThroughProxyOf } from "@/lib/server/network/outbound-fetch";
 import { projectOfFolder } from "@/lib/server/projects/folder-project";
 import type { Services } from "@/lib/server/services";
 import type { AgentFlags } from "./flags/agent-flags";
@@ -10,7 +8,6 @@ export async function nameAgent(
   command: string,
   { agentTimeout }: AgentFlags,
 ): Promise<string> {
-  await sendThroughProxyOf(readEnvironment());
   const folder = process.cwd();
   const projectId = await projectOfFolder(projects, folder);
   recorder.watched = { projectId, command, folder, timeoutMs: agentTimeout && agentTimeout * 1000 };

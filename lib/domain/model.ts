@@ -2,6 +2,7 @@ import { z } from "zod";
 import type { Json } from "./json";
 import type { AssistantPart, Message } from "./message";
 import type { Notice } from "./notice";
+import { REASONING_LEVELS } from "./reasoning";
 import type { ToolSpec } from "./tool";
 
 export const Provider = z.enum([
@@ -16,6 +17,9 @@ export const Provider = z.enum([
   "lmstudio",
   "llamacpp",
   "openrouter",
+  "azure",
+  "bedrock",
+  "vertex",
 ]);
 export type Provider = z.infer<typeof Provider>;
 
@@ -47,6 +51,7 @@ export const ModelSettings = z.object({
   strict: z.boolean().optional(),
   /** Defers the tools, so that the model finds them through the provider's own search. */
   toolSearch: ToolSearch.optional(),
+  reasoning: z.enum(REASONING_LEVELS).optional(),
   toolChoice: ToolChoice.optional(),
   /** How long the provider may send nothing. Left out, `MODEL_TIMEOUT_MS`. */
   timeoutMs: z.number().positive().optional(),
@@ -59,7 +64,9 @@ export type ModelSettings = z.infer<typeof ModelSettings>;
 export const Usage = z.object({
   inputTokens: z.number().optional(),
   outputTokens: z.number().optional(),
+  /** Of the input, those read from the provider's prompt cache, and those written to it. */
   cachedTokens: z.number().optional(),
+  cacheWriteTokens: z.number().optional(),
   reasoningTokens: z.number().optional(),
   costUsd: z.number().optional(),
 });
@@ -83,6 +90,7 @@ export const ModelError = z.object({
     "auth",
     "bad-request",
     "not-found",
+    "context-length",
     "overloaded",
     "server",
     "network",
@@ -113,6 +121,11 @@ export type StepRequest = {
   messages: Message[];
   tools: ToolSpec[];
   toolChoice: ToolChoice;
+  /**
+   * What later requests will probably repeat: the tools and system prompt, or the messages too. A write
+   * to a prompt cache costs extra, so only this is cached.
+   */
+  repeats?: "tools" | "conversation";
   signal: AbortSignal;
   /** The body exactly as it is sent. */
   onRequest: (body: Json) => void;

@@ -9,6 +9,8 @@ export const SUGGESTED_MODELS = {
   "openai-chat": "gpt-5.4-mini",
   anthropic: "claude-haiku-5-5",
   google: "gemini-3.5-flash-lite",
+  bedrock: "us.anthropic.claude-haiku-4-5-20251001-v1:0",
+  vertex: "gemini-3.5-flash-lite",
   openrouter: "openai/gpt-5.4-mini",
 } as const satisfies Partial<Record<Provider, string>>;
 

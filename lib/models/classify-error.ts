@@ -40,12 +40,17 @@ const STATUS_OF_CODE = new Map([
   ["context_length_exceeded", 400],
   ["exceed_context_size_error", 400],
   ["INVALID_ARGUMENT", 400],
+  ["throttlingException", 429],
+  ["serviceUnavailableException", 503],
+  ["validationException", 400],
 ]);
 
 /** Errors which mean that the provider could not parse the model's call. Most have no error code. */
 const REJECTED_CALL_MESSAGES = [
   // Gemini and Bedrock as a finish reason, which gateways pass on; Groq as a code.
-  /malformed[_ ](function[_ ]call|tool_use)|unexpected_tool_call|too_many_tool_calls|tool_use_failed/i,
+  /malformed[_ ](function[_ ]call|tool_use|model_output)|unexpected_tool_call|too_many_tool_calls|tool_use_failed/i,
+  // Anthropic as a finish reason, when a strict tool's arguments do not match its schema.
+  /schema_enforcement_failed/,
   // Ollama, LM Studio, llama.cpp and vLLM.
   /(error (in )?(parsing|extracting)|(failed|unable) to (parse|generate)|could not parse) (an? |the )?(valid )?(tool|function)[_ ]call|tool[_ ]call (parsing|validation) failed/i,
   // Ollama's parsers for models that write their calls as XML.
@@ -56,13 +61,23 @@ const REJECTED_CALL_MESSAGES = [
   /failed to call a function|invalid sequence as part of ToolUse|invalid[_ ]tool[_ ]generation/i,
 ];
 
+/** These come as a plain 400, so only the message tells them from a fault in the request. */
+const KINDS_BY_MESSAGE: [ModelError["kind"], RegExp][] = [
+  // Anthropic, for an empty balance and for a spend limit that the user set.
+  ["quota", /credit balance is too low|reached your specified (workspace )?API usage limits/i],
+  [
+    "context-length",
+    /(prompt|input) is too long|maximum context length|exceeds? the (available )?context|longer than the context|context length of only|input token count.{0,40}exceeds/i,
+  ],
+];
+
 export function describesRejectedCall(text: string): boolean {
   return REJECTED_CALL_MESSAGES.some((pattern) => pattern.test(text));
 }
 
 type ErrorResponse = { status?: number; headers?: Headers; body: Json | undefined };
 
-/** Uses the status and code, never the message: one provider calls a per-minute limit a "quota". */
+/** Goes by the status and code wherever they suffice: one provider calls a per-minute limit a "quota". */
 export function classifyError({ status: httpStatus, headers, body }: ErrorResponse): ProviderError {
   const error = errorIn(body) ?? errorIn(valueAt(body, 0)) ?? body;
   const details = listAt(error, "details");
@@ -72,9 +87,11 @@ export function classifyError({ status: httpStatus, headers, body }: ErrorRespon
     ...details.map((detail) => textAt(detail, "reason")),
   ].filter(Boolean);
   const status = httpStatus ?? statusOf(error, codes);
-  const kind = kindOf(status, codes, details);
   const message =
     messageIn(error) || codes[0] || `The server answered ${status ?? "with an error"}`;
+  const byStatus = kindOf(status, codes, details);
+  const byMessage = KINDS_BY_MESSAGE.find(([, pattern]) => pattern.test(message))?.[0];
+  const kind = (byStatus === "bad-request" && byMessage) || byStatus;
   const retryAfterMs = retryDelayOf(headers, details);
   const classified: Omit<ProviderError, "retryable"> = { kind, message, status, retryAfterMs };
   if (codes.includes("tool_use_failed")) classified.generation = textAt(error, "failed_generation");

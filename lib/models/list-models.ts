@@ -3,6 +3,7 @@ import type { ModelSettings } from "@/lib/domain/model";
 import { BUILTIN_MODEL } from "@/lib/domain/new-project";
 import { InputError } from "@/lib/utils/errors";
 import { listAt, parseJson, textAt, valueAt } from "@/lib/utils/json";
+import { PROVIDERS } from "./providers";
 import { connect, isModelError, type ModelAuth, maskKey } from "./remote/connection";
 
 const TIMEOUT_MS = 15_000;
@@ -16,6 +17,8 @@ const QUERIES: Partial<Record<ModelSettings["provider"], string>> = {
 /** The ids of the models that the endpoint offers. Throws an `InputError` that says what to fix. */
 export async function listModels(settings: ModelSettings, auth: ModelAuth): Promise<string[]> {
   if (settings.provider === "builtin") return [BUILTIN_MODEL.id];
+  const { cloud, label } = PROVIDERS[settings.provider];
+  if (cloud) throw new InputError(`${label} does not list its models here. Type an id.`);
   const connection = connect(settings, auth);
   if (isModelError(connection)) throw new InputError(connection.message);
   const url = `${connection.endpoint}/models${QUERIES[settings.provider] ?? ""}`;

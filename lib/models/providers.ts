@@ -5,11 +5,13 @@ import { InputError } from "@/lib/utils/errors";
 import { DEFAULT_LOCAL_MODEL, localName } from "./local/catalogue";
 
 export type WireFormat = "chat" | "responses" | "anthropic" | "gemini";
+/** The recorder reads the wire formats. Our own models also speak Bedrock's Converse. */
+export type ApiFormat = WireFormat | "converse";
 
 type ProviderInfo = {
   label: string;
   /** Left out for the matcher, which sends nothing anywhere. */
-  format?: WireFormat;
+  format?: ApiFormat;
   baseUrl?: string;
   /** The usual environment variable for its key. That key is sent only to the origin of `baseUrl`. */
   keyVariable?: string;
@@ -18,6 +20,8 @@ type ProviderInfo = {
   strictTarget?: Target;
   /** How to start it, for a server that runs on the user's own machine. */
   startHint?: string;
+  /** For a cloud, whose address names a resource, region or project. Its models are not listed. */
+  cloud?: { exampleUrl: string /** What is used when there is no key. */; credentials?: string };
 };
 
 const OPENAI = {
@@ -52,6 +56,34 @@ export const PROVIDERS: Record<Provider, ProviderInfo> = {
     baseUrl: "https://generativelanguage.googleapis.com/v1beta",
     keyVariable: "GOOGLE_GENERATIVE_AI_API_KEY",
     target: "gemini",
+  },
+  azure: {
+    label: "Azure OpenAI",
+    format: "responses",
+    target: "openai-responses",
+    strictTarget: "openai-responses-strict",
+    cloud: { exampleUrl: "https://RESOURCE.openai.azure.com" },
+  },
+  bedrock: {
+    label: "Amazon Bedrock",
+    format: "converse",
+    baseUrl: "https://bedrock-runtime.us-east-1.amazonaws.com",
+    target: "openai",
+    strictTarget: "anthropic-strict",
+    cloud: {
+      exampleUrl: "https://bedrock-runtime.REGION.amazonaws.com",
+      credentials: "AWS credentials",
+    },
+  },
+  vertex: {
+    label: "Google Vertex AI",
+    format: "gemini",
+    baseUrl: "https://aiplatform.googleapis.com/v1",
+    target: "gemini",
+    cloud: {
+      exampleUrl: "https://aiplatform.googleapis.com/v1/projects/PROJECT/locations/global",
+      credentials: "Google Cloud credentials",
+    },
   },
   openrouter: {
     label: "OpenRouter",
@@ -94,9 +126,16 @@ export function isProvider(name: string): name is Provider {
   return Object.hasOwn(PROVIDERS, name);
 }
 
-export function targetOf({ provider, strict }: ModelSettings): Target {
-  const { target, strictTarget } = PROVIDERS[provider];
-  return (strict && strictTarget) || target;
+/** The provider whose API these settings speak. A cloud may speak another's, by model or address. */
+export function apiOf({ provider, id, baseUrl }: ModelSettings): Provider {
+  if (provider === "vertex" && id.trim().startsWith("claude")) return "anthropic";
+  if (provider === "azure" && baseUrl?.includes("/deployments/")) return "openai-chat";
+  return provider;
+}
+
+export function targetOf(settings: ModelSettings): Target {
+  const { target, strictTarget } = PROVIDERS[apiOf(settings)];
+  return (settings.strict && strictTarget) || target;
 }
 
 /** The base URL that requests go to. A missing scheme is added, and a pasted request path is removed. */
@@ -109,7 +148,21 @@ export function endpointOf({ provider, baseUrl }: ModelSettings): string | undef
   const isHost = isLocal || /^[^/]*(\.\w|:\d+(\/|$))/.test(typed);
   const whole =
     typed.includes("://") || !isHost ? typed : `${isLocal ? "http" : "https"}://${typed}`;
-  return whole.replace(/(\/(chat\/completions|responses|messages))?\/?(?=\?|$)/, "");
+  const base = whole.replace(/(\/(chat\/completions|responses|messages))?\/?(?=\?|$)/, "");
+  return provider === "azure" ? withAzurePath(base) : base;
+}
+
+/** Azure shows a resource's address without a path. Its dated versions of the API have no `/v1`. */
+function withAzurePath(url: string): string {
+  const path = /api-version=\d/.test(url) ? "/openai" : "/openai/v1";
+  return url.replace(
+    /^(\w+:\/\/[^/?]+(?:\/api\/projects\/[^/?]+)?)(\/openai)?(?=\?|$)/,
+    `$1${path}`,
+  );
+}
+
+export function exampleUrlOf({ provider }: ModelSettings): string {
+  return PROVIDERS[provider].cloud?.exampleUrl ?? "http://127.0.0.1:8000/v1";
 }
 
 /** The origin that a key for these settings belongs to. Undefined if they have no valid URL. */

@@ -10,10 +10,13 @@ const PRICE_LISTS: Partial<Record<Provider, string>> = {
   anthropic: "anthropic",
   google: "google",
   openrouter: "openrouter",
+  azure: "azure",
+  bedrock: "aws",
+  vertex: "google",
 };
 
-/** The end of a model id that names its release, such as `-20250929` or `-preview-05-06`. */
-const RELEASE_SUFFIX = /([-@](latest|preview|exp|\d{8}|(\d{4}-)?\d\d-(\d{4}|\d\d)|0\d\d))+$/;
+/** The end of a model id that names its release, such as `-20250929`, `-preview-05-06` or `-v1:0`. */
+const RELEASE_SUFFIX = /([-@](latest|preview|exp|v\d:\d|\d{8}|(\d{4}-)?\d\d-(\d{4}|\d\d)|0\d\d))+$/;
 
 /** Token counts as a provider reports them. `input` includes cached tokens, and `output` includes reasoning. */
 export type TokenCounts = {
@@ -21,6 +24,8 @@ export type TokenCounts = {
   output: number;
   cacheRead?: number;
   cacheWrite?: number;
+  /** Of `cacheWrite`, those kept for an hour, which cost more. */
+  cacheWriteHour?: number;
   reasoning?: number;
   /** OpenRouter's own figure for the cost. */
   billedUsd?: Json;
@@ -56,12 +61,14 @@ export async function usageOf(
   if (counts.input) usage.inputTokens = counts.input;
   if (counts.output) usage.outputTokens = counts.output;
   if (counts.cacheRead) usage.cachedTokens = counts.cacheRead;
+  if (counts.cacheWrite) usage.cacheWriteTokens = counts.cacheWrite;
   if (counts.reasoning) usage.reasoningTokens = counts.reasoning;
   if (!counts.input) return usage;
   const tokens = {
     input_tokens: counts.input,
     cache_read_tokens: counts.cacheRead,
     cache_write_tokens: counts.cacheWrite,
+    cache_write_1h_tokens: counts.cacheWriteHour || undefined,
     output_tokens: counts.output,
   };
   const billed = settings.provider === "openrouter" && !settings.price && counts.billedUsd;

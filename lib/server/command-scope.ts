@@ -2,7 +2,7 @@ import type { NetworkAccess } from "@/lib/domain/network-access";
 import type { Project } from "@/lib/domain/project";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { ProjectStore } from "@/lib/store/project-store";
-import type { Keyring } from "./keys/keys";
+import type { Keyring, ModelKey } from "./keys/keys";
 import type { Projects } from "./projects/projects";
 
 /**
@@ -14,7 +14,7 @@ export type CommandScope = {
   /** Made from the command's files and flags. Its experiments run this, never a stored project. */
   project: Project;
   keyFor: Keyring["keyFor"];
-  rewriterKey?: string;
+  rewriterKey?: ModelKey;
   sandbox: Sandbox;
   network?: NetworkAccess;
 };

@@ -15,6 +15,8 @@ const MODEL_ADVICE: Record<ModelError["kind"], string> = {
   "bad-request":
     "Select the failed step to read the exact request. A tool's Wire tab shows what this provider refuses.",
   "not-found": "Check the model's name and base URL in the model menu.",
+  "context-length":
+    "Give the model a longer context, or send it less: a shortlist under Guards sends fewer tools.",
   overloaded: "The provider is busy. Try again in a moment.",
   server: "The fault is on the provider's side. Try again in a moment.",
   network: "Check that the model's server is running, and its base URL in the model menu.",

@@ -143,7 +143,10 @@ function idsIn(message: Body, type: string, field: string): string[] {
 }
 
 function prefixOf({ system, tools, messages }: Body, count: number): string {
-  return JSON.stringify([system, tools, messages.slice(0, count)]);
+  // Cache marks are no part of the prompt, and move with each request.
+  return JSON.stringify([system, tools, messages.slice(0, count)], (key, value) =>
+    key === "cache_control" ? undefined : value,
+  );
 }
 
 function blockProblem(block: Body, index: number, body: Body, { signed }: Session): string | false {

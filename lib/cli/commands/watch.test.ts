@@ -1,13 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { once } from "node:events";
 import { writeFileSync } from "node:fs";
-import { createServer } from "node:http";
-import { type AddressInfo, connect } from "node:net";
 import { join } from "node:path";
 import { expect, it, onTestFinished } from "vitest";
 import { command } from "@/test-support/command";
 import { startHttpServer } from "@/test-support/http-server";
 import { startMockProvider } from "@/test-support/mock-provider";
+import { startProxy } from "@/test-support/proxy";
 import { BINARY, launch } from "@/test-support/serve";
 import { tempFolder } from "@/test-support/temp-folder";
 import { openWhetstone } from "@/test-support/whetstone";
@@ -49,15 +47,11 @@ it("records into one project for the folder, even if its port is taken", async (
 
 it("reaches the provider through the proxy that the agent would have used", async () => {
   const provider = await startMockProvider([{ text: "Hello" }]);
-  const proxy = createServer().on("connect", (_request, socket) => {
-    socket.on("error", () => {}).write("HTTP/1.1 200 OK\r\n\r\n");
-    socket.pipe(connect(Number(new URL(provider.url).port), "127.0.0.1")).pipe(socket);
-  });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  onTestFinished(() => provider.close().then(() => void proxy.close()));
+  const proxy = await startProxy(provider.url);
+  onTestFinished(provider.close);
   const env = {
     WHETSTONE_DATA_DIR: tempFolder(),
-    HTTP_PROXY: `127.0.0.1:${(proxy.address() as AddressInfo).port}`,
+    HTTP_PROXY: proxy.address,
     OPENAI_BASE_URL: "http://provider.invalid/v1",
   };
   expect(await command(["watch", "--port", "0", ...node(ASK)], env)).toMatchObject({

@@ -2,7 +2,6 @@ import { Console } from "node:console";
 import { isatty } from "node:tty";
 import { readConfigBesideAgent, readEnvironment } from "@/lib/server/config";
 import { startServer } from "@/lib/server/http/start-server";
-import { sendThroughProxyOf } from "@/lib/server/network/outbound-fetch";
 import { projectOfFolder } from "@/lib/server/projects/folder-project";
 import { redirectAgent } from "@/lib/server/recorder/agent-environment";
 import { InputError } from "@/lib/utils/errors";
@@ -35,7 +34,6 @@ export async function watch(words: string[], flags: WatchFlags): Promise<void> {
   const { upstreams, environmentFor } = redirectAgent(environment, folder);
   const config = readConfigBesideAgent({ port: flags.port });
   const { url, whetstone, hasLoadedPages, close } = await startServer(config);
-  await sendThroughProxyOf(environment);
   const { liveEdits, projects, recorder, runs } = whetstone;
 
   try {

@@ -8,9 +8,10 @@ import { typedOrigin } from "@/lib/domain/origins";
 import type { Project } from "@/lib/domain/project";
 import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { originOf, parseModel } from "@/lib/models/providers";
+import { exampleUrlOf, originOf, parseModel } from "@/lib/models/providers";
 import { readEnvironment } from "@/lib/server/config";
-import { environmentKeys, keyFor } from "@/lib/server/keys/environment-keys";
+import { environmentAddress } from "@/lib/server/keys/environment-addresses";
+import { accessFor, environmentKeys, type ModelAccess } from "@/lib/server/keys/environment-keys";
 import type { Keyring } from "@/lib/server/keys/keys";
 import { didYouMean } from "@/lib/similarity/nearest-names";
 import { InputError } from "@/lib/utils/errors";
@@ -61,14 +62,16 @@ export function modelOf(
   tools: ToolSpec[],
   names = { model: "--model", url: "--base-url" },
 ): ModelSettings {
-  const { baseUrl, temperature, maxOutputTokens, strict, price } = flags;
+  const { baseUrl, temperature, maxOutputTokens, strict, reasoning, price } = flags;
+  const named = parseModel(flags.model);
   const model: ModelSettings = {
-    ...parseModel(flags.model),
-    baseUrl,
+    ...named,
+    baseUrl: baseUrl ?? environmentAddress(named.provider, readEnvironment()),
     temperature,
     maxOutputTokens,
     timeoutMs: flags.modelTimeout && Math.ceil(flags.modelTimeout * 1000),
     strict,
+    reasoning,
     price,
     parallelToolCalls: flags.parallelToolCalls ? undefined : false,
     toolChoice: toolChoiceOf(flags.toolChoice, tools),
@@ -78,7 +81,7 @@ export function modelOf(
       throw new InputError(`${names.url} needs a ${names.model}, such as compatible:ID.`);
   } else if (!originOf(model)) {
     throw new InputError(
-      `${names.model} ${flags.model} needs a ${names.url} that starts with http:// or https://, such as http://127.0.0.1:8000/v1.`,
+      `${names.model} ${flags.model} needs a ${names.url} that starts with http:// or https://, such as ${exampleUrlOf(model)}.`,
     );
   }
   return model;
@@ -118,13 +121,12 @@ export function projectFromFlags(
 export function keyFromFlags(
   flags: Pick<ModelFlags, "baseUrl" | "apiKeyEnv">,
   model: ModelSettings,
-): string | undefined {
+): ModelAccess {
   const environment = readEnvironment();
-  if (flags.apiKeyEnv === undefined) {
-    return flags.baseUrl ? undefined : keyFor(model, environmentKeys(environment));
-  }
+  const access = accessFor(model, environment, flags.baseUrl ? [] : environmentKeys(environment));
+  if (flags.apiKeyEnv === undefined) return access;
   const key = Object.hasOwn(environment, flags.apiKeyEnv) && environment[flags.apiKeyEnv]?.trim();
-  if (key) return key;
+  if (key) return { baseUrl: access.baseUrl, apiKey: key };
   // It is not echoed, because people sometimes give the key itself here.
   throw new InputError("--api-key-env names a variable that is not set. Give its name, with no $.");
 }

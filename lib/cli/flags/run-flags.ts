@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { MODEL_TIMEOUT_MS } from "@/lib/domain/guard-presets";
 import type { Price } from "@/lib/domain/model";
+import { REASONING_LEVELS, type Reasoning } from "@/lib/domain/reasoning";
 import type { ModelNames } from "../input/get-local-models";
 
 export type ModelFlags = {
@@ -15,6 +16,7 @@ export type ModelFlags = {
   modelTimeout?: number;
   toolChoice?: string;
   strict?: boolean;
+  reasoning?: Reasoning;
   parallelToolCalls: boolean;
 };
 
@@ -69,6 +71,10 @@ export function price(text: string): Price {
   );
 }
 
+export function reasoningOption(): Option {
+  return new Option("--reasoning <level>", "how hard the model thinks").choices(REASONING_LEVELS);
+}
+
 /** Adds the flags of every command that runs the loop. `read-flags.ts` gives them their meaning. */
 export function withRunFlags(command: Command): Command {
   return command
@@ -79,6 +85,7 @@ export function withRunFlags(command: Command): Command {
     .option("--price <input/output>", "dollars for a million tokens, such as 0.25/2", price)
     .option("--system <text>", "the system prompt (default: the one found in a folder)")
     .option("--temperature <number>", "from 0 to 2", temperature)
+    .addOption(reasoningOption())
     .option("--max-output-tokens <count>", "the cap on each reply", wholeNumber(1))
     .option(
       "--model-timeout <seconds>",

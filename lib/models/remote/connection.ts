@@ -1,14 +1,24 @@
 import { unescape as decode } from "node:querystring";
-import type { ModelError, ModelSettings } from "@/lib/domain/model";
+import type { ModelError, ModelSettings, Provider } from "@/lib/domain/model";
 import type { Fetch } from "@/lib/domain/network-access";
 import { messageOf, rootCause } from "@/lib/utils/errors";
 import { parseJson, textAt } from "@/lib/utils/json";
 import { classifyError } from "../classify-error";
-import { endpointOf, needsKey, originOf, PROVIDERS } from "../providers";
+import { endpointOf, exampleUrlOf, needsKey, originOf, PROVIDERS } from "../providers";
 import { basicAuthorization, readBaseUrl } from "./base-url";
 
 /** The credentials for the endpoint's origin, which the caller looks up, and the `fetch` to send them with. */
-export type ModelAuth = { apiKey?: string; urlSecrets?: Map<string, string>; fetch: Fetch };
+export type ModelAuth = Credentials & { urlSecrets?: Map<string, string>; fetch: Fetch };
+
+export type Credentials = {
+  apiKey?: string;
+  /** The key is a token, which goes in `Authorization` whatever the provider's header for keys. */
+  isToken?: boolean;
+  /** Such as the organization that pays. */
+  headers?: Record<string, string>;
+  /** With no key, gives the headers that a cloud's own credentials add. It throws if it finds none. */
+  sign?: (request: { url: string; body: string }) => Promise<Record<string, string>>;
+};
 
 export type ModelConnection = {
   endpoint: string;
@@ -18,7 +28,13 @@ export type ModelConnection = {
 type SendOptions = Omit<RequestInit, "headers"> & { headers?: Record<string, string> };
 
 const ERROR_BODY_BYTES = 1024 * 1024;
-const KEY_HEADERS = ["authorization", "x-api-key", "x-goog-api-key"];
+const KEY_HEADER_OF: Partial<Record<Provider, string>> = {
+  anthropic: "x-api-key",
+  azure: "api-key",
+  google: "x-goog-api-key",
+  vertex: "x-goog-api-key",
+};
+const KEY_HEADERS = ["authorization", ...Object.values(KEY_HEADER_OF)];
 
 export function isModelError<Other extends object>(value: Other | ModelError): value is ModelError {
   return "retryable" in value;
@@ -27,7 +43,7 @@ export function isModelError<Other extends object>(value: Other | ModelError): v
 export function connect(settings: ModelSettings, auth: ModelAuth): ModelConnection | ModelError {
   const baseUrl = endpointOf(settings);
   if (!baseUrl) {
-    return fatalError("This provider needs a base URL, such as http://127.0.0.1:8000/v1.");
+    return fatalError(`This provider needs a base URL, such as ${exampleUrlOf(settings)}.`);
   }
   const origin = originOf(settings);
   if (!origin) return fatalError("The base URL is not an http or https address.");
@@ -46,7 +62,7 @@ export function connect(settings: ModelSettings, auth: ModelAuth): ModelConnecti
       "auth",
     );
   }
-  const credentials = key ? keyHeader(settings, key) : {};
+  const credentials = key ? keyHeader(settings, key, auth.isToken) : {};
   if (authorization && credentials.authorization) {
     return fatalError(
       `The base URL's login and the key for ${origin} both need the Authorization header. Remove one of them.`,
@@ -55,16 +71,29 @@ export function connect(settings: ModelSettings, auth: ModelAuth): ModelConnecti
   }
   if (authorization) credentials.authorization = authorization;
 
+  async function signedHeaders(
+    url: string,
+    { body }: SendOptions,
+  ): Promise<Record<string, string> | ModelError> {
+    if (!auth.sign || key || authorization) return {};
+    return auth
+      .sign({ url, body: String(body ?? "") })
+      .catch((error) => fatalError(messageOf(error), "auth"));
+  }
+
   async function send(url: string, init: SendOptions): Promise<Response | ModelError> {
     const others = Object.entries(init.headers ?? {}).filter(
       ([name]) => !KEY_HEADERS.includes(name.toLowerCase()),
     );
-    const headers = { ...Object.fromEntries(others), ...credentials };
+    const signed = await signedHeaders(complete(url), init);
+    if (isModelError(signed)) return signed;
+    const headers = { ...Object.fromEntries(others), ...auth.headers, ...credentials, ...signed };
     try {
       // A redirect could carry the key to another origin, so none is followed.
       const response = await auth.fetch(complete(url), { ...init, headers, redirect: "manual" });
       if (response.ok && !isWebPage(response)) return response;
       const error = await readError(response, url);
+      if (signed.authorization) return { ...error, message: maskSigned(error.message, signed) };
       if (error.kind !== "auth" || key || authorization) return error;
       return { ...error, message: `${noKeyMessage(settings)} The server said: ${error.message}` };
     } catch (error) {
@@ -75,7 +104,10 @@ export function connect(settings: ModelSettings, auth: ModelAuth): ModelConnecti
 }
 
 /** Providers quote a key that they reject, and error messages are stored and shared. */
-export function maskKey(text: string, { apiKey = "", urlSecrets = new Map() }: ModelAuth): string {
+export function maskKey(
+  text: string,
+  { apiKey = "", urlSecrets = new Map() }: Omit<ModelAuth, "fetch">,
+): string {
   const inUrl = [...urlSecrets.values()].flatMap((secret: string) => [
     secret,
     decode(secret),
@@ -91,10 +123,19 @@ export function maskKey(text: string, { apiKey = "", urlSecrets = new Map() }: M
   );
 }
 
-function keyHeader({ provider }: ModelSettings, key: string): Record<string, string> {
-  if (provider === "anthropic") return { "x-api-key": key };
-  if (provider === "google") return { "x-goog-api-key": key };
-  return { authorization: `Bearer ${key}` };
+/** When AWS rejects a signature, it quotes the request's headers, the session token among them. */
+function maskSigned(text: string, signed: Record<string, string>): string {
+  const tokens = [signed["x-amz-security-token"], signed.authorization?.replace(/^Bearer /, "")];
+  return tokens.reduce<string>((rest, apiKey) => maskKey(rest, { apiKey }), text);
+}
+
+function keyHeader(
+  { provider }: ModelSettings,
+  key: string,
+  isToken = false,
+): Record<string, string> {
+  const name = !isToken && KEY_HEADER_OF[provider];
+  return name ? { [name]: key } : { authorization: `Bearer ${key}` };
 }
 
 function noKeyMessage(settings: ModelSettings): string {

@@ -21,6 +21,7 @@ import {
   type ModelConnection,
   maskKey,
 } from "./connection";
+import { checkContextLength } from "./context-length";
 import { finishReply } from "./finish-reply";
 import { startIdleTimeout } from "./idle-timeout";
 import { readRejectedCall } from "./rejected-call";
@@ -33,7 +34,7 @@ export async function createRemoteModel(settings: ModelSettings, auth: ModelAuth
     ? connect(settings, auth)
     : fatalError("No model is chosen. Pick one from the provider's list, or type its id.");
   if (isModelError(connection)) return { step: async () => failed(connection) };
-  const api = await loadRequestFormat(settings.provider);
+  const api = await loadRequestFormat(settings);
   const source = `${settings.provider} ${originOf(settings)}`;
   const knownWorkarounds = new Set<Workaround>();
 
@@ -57,7 +58,7 @@ export async function createRemoteModel(settings: ModelSettings, auth: ModelAuth
       readRejectedCall(context, request.messages);
       const refusalError = reply.parts.length === 0 && reply.error;
       const found = refusalError
-        ? findWorkaround(refusalError, { format: api.format, isForced }, workarounds)
+        ? findWorkaround(refusalError, { format: api.format, isForced, settings }, workarounds)
         : undefined;
       if (!found || (await request.mayResend?.()) === false) {
         if (!reply.error) for (const workaround of workarounds) knownWorkarounds.add(workaround);
@@ -113,11 +114,18 @@ async function sendAndRead(
       const init = { method: "POST", headers, body: stringifyJson(sent), signal };
       const response = await connection.send(url, init);
       if (isModelError(response)) reply.error = response;
-      else await readStream(response, api.format, reply, timeout);
+      else
+        await readStream(
+          api.toServerSentEvents?.(response) ?? response,
+          api.format,
+          reply,
+          timeout,
+        );
     } while (reply.continuationToken && !reply.error);
   } finally {
     const timeoutError = timeout.stop();
     if (timeoutError && !reply.finish) reply.error = timeoutError;
   }
   reply.truncateIfTooLong();
+  await checkContextLength(context, body, connection, step.signal);
 }

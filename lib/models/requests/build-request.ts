@@ -10,7 +10,14 @@ import { restoreSearchBlocks } from "./search-blocks";
 
 type ProviderRequest = { url: string; headers: Record<string, string>; body: JsonObject };
 
-const USER_SETTINGS = ["temperature", "toolChoice", "maxOutputTokens"];
+const USER_SETTINGS = [
+  "temperature",
+  "toolChoice",
+  "maxOutputTokens",
+  "reasoningEffort",
+  "providerOptions.anthropic.thinking",
+  "toolContent",
+];
 
 /** Thrown by the SDK's `fetch`, so that the SDK stops once it has built the request. */
 class CapturedRequest extends Error {
@@ -31,11 +38,11 @@ export async function buildRequest(
   context: StepContext,
   baseURL: string,
 ): Promise<ProviderRequest> {
-  const { api, settings, tools, reply } = context;
+  const { api, settings, tools, workarounds, reply } = context;
   const id = settings.id.trim();
   const options = {
     toolChoice: toolChoiceOf(step, context),
-    temperature: settings.temperature,
+    temperature: workarounds.has("temperature-refused") ? undefined : settings.temperature,
     maxOutputTokens: settings.maxOutputTokens,
     providerOptions: api.providerOptions?.(context),
   };
@@ -56,7 +63,10 @@ export async function buildRequest(
   const body: JsonObject = parseJsonOrThrow(unmarkLongNumbers(String(captured.init.body)));
   if (tools.hasSearch) restoreSearchBlocks(body);
   api.completeBody(body, context);
-  return { url: captured.url, headers: captured.init.headers as Record<string, string>, body };
+  if (step.repeats && !workarounds.has("cache-refused"))
+    api.markCache?.(body, step.repeats, settings);
+  const url = api.path ? baseURL + api.path : captured.url;
+  return { url, headers: captured.init.headers as Record<string, string>, body };
 }
 
 const emptyResponse = async (): Promise<Response> => new Response("");

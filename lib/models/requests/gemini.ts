@@ -1,14 +1,15 @@
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
+import { geminiThinking } from "./reasoning";
 import type { RequestFormat } from "./request-format";
 
 export const geminiFormat: RequestFormat = {
   format: "gemini",
   callId: /^.+$/,
   languageModel: (id, transport) => createGoogleGenerativeAI(transport)(id),
-  providerOptions: ({ workarounds }) => ({
+  providerOptions: ({ settings, workarounds }) => ({
     google: workarounds.has("reasoning-hidden")
       ? {}
-      : { thinkingConfig: { includeThoughts: true } },
+      : { thinkingConfig: { includeThoughts: true, ...geminiThinking(settings) } },
   }),
   completeBody(body, { tools, settings, reply }) {
     if (!body.tools) return;

@@ -1,11 +1,12 @@
 import { createOpenAI } from "@ai-sdk/openai";
 import { definitionsOf } from "@/lib/schema/targets/definition";
-import { chatFormat } from "./chat";
+import { chatEffort, chatFormat } from "./chat";
 import type { RequestFormat } from "./request-format";
 
 export const openaiChatFormat: RequestFormat = {
   ...chatFormat,
   languageModel: (id, transport) => createOpenAI(transport).chat(id),
+  providerOptions: (context) => ({ openai: { reasoningEffort: chatEffort(context) } }),
 };
 
 export const responsesFormat: RequestFormat = {
@@ -16,6 +17,7 @@ export const responsesFormat: RequestFormat = {
     openai: {
       // OpenAI stores nothing, so the encrypted reasoning is sent back with the conversation.
       store: false,
+      reasoningEffort: workarounds.has("effort-refused") ? undefined : settings.reasoning,
       reasoningSummary: workarounds.has("reasoning-hidden") ? undefined : "auto",
       parallelToolCalls: settings.parallelToolCalls,
     },

@@ -5,8 +5,9 @@ import type {
 } from "@ai-sdk/provider";
 import type { JsonObject } from "@/lib/domain/json";
 import type { ModelSettings } from "@/lib/domain/model";
-import type { WireFormat } from "../providers";
+import type { ApiFormat } from "../providers";
 import type { PartialReply } from "../streams/partial-reply";
+import type { MarkCache } from "./prompt-cache";
 import type { ProviderTools } from "./provider-tools";
 import type { Workaround } from "./workarounds";
 
@@ -25,7 +26,7 @@ export type StepContext = {
 
 /** How the requests of one API differ from those of the others. */
 export type RequestFormat = {
-  format: WireFormat;
+  format: ApiFormat;
   /** The call ids that the API accepts in a history. */
   callId: RegExp;
   languageModel: (
@@ -39,4 +40,10 @@ export type RequestFormat = {
   ) => AssistantMessage;
   /** Adds to the SDK's body our converted tools, and whatever the SDK has no option for. */
   completeBody: (body: JsonObject, context: StepContext) => void;
+  /** Left out where the provider caches by itself. */
+  markCache?: MarkCache;
+  /** Replaces the URL that the SDK chose. */
+  path?: string;
+  /** For an API that does not stream server-sent events. */
+  toServerSentEvents?: (response: Response) => Response;
 };

@@ -62,8 +62,10 @@ export function createAnthropicReader(reply: PartialReply): ChunkReader {
     const input = countAt(usage, "input_tokens") + cacheRead + cacheWrite;
     const output = countAt(usage, "output_tokens");
     const reasoning = countAt(usage, "output_tokens_details", "thinking_tokens");
-    reply.usage = { input, output, reasoning, cacheRead, cacheWrite };
+    const cacheWriteHour = countAt(usage, "cache_creation", "ephemeral_1h_input_tokens");
+    reply.usage = { input, output, reasoning, cacheRead, cacheWrite, cacheWriteHour };
     reply.setFinishReason(stopReason);
+    reply.failIfCallRejected(stopReason);
   }
 
   return { read };

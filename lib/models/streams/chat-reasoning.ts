@@ -2,12 +2,16 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import { isObject, listAt, textAt } from "@/lib/utils/json";
 import type { PartialReply, PartialText } from "./partial-reply";
 
+type ReasoningAssembler = { add: (delta: JsonObject) => void; keepIfEmpty: () => void };
+
 /** Collects reasoning, the name of the field that it came in, and OpenRouter's signed details. */
-export function createReasoningAssembler(reply: PartialReply): (delta: JsonObject) => void {
+export function createReasoningAssembler(reply: PartialReply): ReasoningAssembler {
   const chat: { field?: string; details?: Json[] } = {};
   const part: PartialText = { type: "reasoning", text: "", state: { chat } };
+  let sawEmptyField = false;
 
-  return (delta) => {
+  function add(delta: JsonObject): void {
+    sawEmptyField ||= delta.reasoning_content === "";
     const field = delta.reasoning_content ? "reasoning_content" : "reasoning";
     const text = textAt(delta, field) || thinkingIn(delta);
     const details = listAt(delta, "reasoning_details");
@@ -21,7 +25,16 @@ export function createReasoningAssembler(reply: PartialReply): (delta: JsonObjec
     if (delta[field]) chat.field = field;
     part.text += text;
     reply.onDelta({ part: "reasoning", text });
-  };
+  }
+
+  /** DeepSeek wants the field back beside a call, even if it was empty. */
+  function keepIfEmpty(): void {
+    if (!sawEmptyField || reply.parts.includes(part)) return;
+    chat.field = "reasoning_content";
+    reply.parts.push(part);
+  }
+
+  return { add, keepIfEmpty };
 }
 
 /** Mistral puts its reasoning among the parts of the content. */

@@ -9,7 +9,7 @@ import type { ChunkReader, PartialCall, PartialReply } from "./partial-reply";
 /** Reads OpenAI's Chat Completions API, and the many servers that imitate it. */
 export function createChatReader(reply: PartialReply): ChunkReader {
   const calls = createCallAssembler(reply);
-  const addReasoning = createReasoningAssembler(reply);
+  const reasoning = createReasoningAssembler(reply);
   let content = "";
   let finish = "";
   let usage: Json = null;
@@ -24,13 +24,14 @@ export function createChatReader(reply: PartialReply): ChunkReader {
     const streamed = valueAt(choice, "delta");
     const delta = streamed ?? valueAt(choice, "message");
     if (isObject(delta)) {
-      addReasoning(delta);
+      reasoning.add(delta);
       addText(textAt(delta, "content") || textAt(delta, "refusal"));
       for (const part of listAt(delta, "content")) addText(textAt(part, "text"));
       for (const [index, call] of listAt(delta, "tool_calls").entries()) {
         calls.add(streamed || !isObject(call) ? call : { ...call, index });
       }
     }
+    reply.fingerprint ||= textAt(chunk, "system_fingerprint");
     usage = valueAt(chunk, "usage") ?? valueAt(chunk, "x_groq", "usage") ?? usage;
     finish = textAt(choice, "finish_reason") || finish;
     const failure = [finish, textAt(choice, "native_finish_reason")].findLast(isFailure);
@@ -39,6 +40,7 @@ export function createChatReader(reply: PartialReply): ChunkReader {
 
   function end(sawDone: boolean): void {
     const assembled = calls.finish();
+    if (assembled.length > 0) reasoning.keepIfEmpty();
     if (content) reply.parts.push({ type: "text", text: content });
     reply.parts.push(...assembled);
     reply.usage = readOpenAiUsage(usage, "prompt_tokens", "completion_tokens");

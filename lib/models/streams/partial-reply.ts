@@ -5,7 +5,7 @@ import type { Delta, Finish, ModelError } from "@/lib/domain/model";
 import type { Notice } from "@/lib/domain/notice";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
-import type { ProviderError } from "../classify-error";
+import { classifyError, describesRejectedCall, type ProviderError } from "../classify-error";
 import { describeSearchBlock } from "../tool-search";
 import type { TokenCounts } from "../usage";
 
@@ -46,6 +46,8 @@ export class PartialReply {
   continuationToken?: string;
   /** In the Responses API, a later request may name this in place of the history. */
   responseId?: string;
+  /** Names the server's software, where a Chat Completions server gives one. */
+  fingerprint?: string;
   private callCount = 0;
   private characterCount = 0;
 
@@ -112,6 +114,12 @@ export class PartialReply {
     if (this.error) return;
     this.error = error;
     this.noteQuirk("error-in-stream", "The server answered 200, then failed inside the stream.");
+  }
+
+  /** Some finish reasons say that the reply's calls are invalid, and must not run. */
+  failIfCallRejected(reason: string): void {
+    if (!describesRejectedCall(reason)) return;
+    this.failInStream(classifyError({ body: `The model stopped with ${reason}.` }));
   }
 
   failAsWrongFormat(chunk: JsonObject): void {

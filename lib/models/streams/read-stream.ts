@@ -6,18 +6,20 @@ import { isInputError } from "@/lib/utils/errors";
 import { isObject, parseJson } from "@/lib/utils/json";
 import { megabytes } from "@/lib/utils/phrases";
 import { classifyError, errorIn } from "../classify-error";
-import type { WireFormat } from "../providers";
+import type { ApiFormat } from "../providers";
 import { createAnthropicReader } from "./anthropic";
 import { createChatReader } from "./chat";
+import { createConverseReader } from "./converse";
 import { createGeminiReader } from "./gemini";
 import type { ChunkReader, PartialReply } from "./partial-reply";
 import { createResponsesReader } from "./responses";
 
-const READERS: Record<WireFormat, (reply: PartialReply) => ChunkReader> = {
+const READERS: Record<ApiFormat, (reply: PartialReply) => ChunkReader> = {
   chat: createChatReader,
   responses: createResponsesReader,
   anthropic: createAnthropicReader,
   gemini: createGeminiReader,
+  converse: createConverseReader,
 };
 
 export type BodyReader = {
@@ -28,7 +30,7 @@ export type BodyReader = {
 
 /** Reads the bytes of a provider's response into `reply`, whether or not it is streamed. */
 export function createBodyReader(
-  format: WireFormat,
+  format: ApiFormat,
   reply: PartialReply,
   onChunk?: () => void,
 ): BodyReader {
@@ -94,7 +96,7 @@ export function createBodyReader(
 /** Reads a provider's response into `reply` as it arrives. */
 export async function readStream(
   response: Response,
-  format: WireFormat,
+  format: ApiFormat,
   reply: PartialReply,
   { onBytes, onChunk }: { onBytes: () => void; onChunk: () => void },
 ): Promise<void> {

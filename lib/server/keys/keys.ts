@@ -7,7 +7,7 @@ import { InputError } from "@/lib/utils/errors";
 import { type Config, requireOrigin } from "../config";
 import type { Secret } from "../network/secrets";
 import { createSecretStore, isSecretRow, type SecretStore, valuesToHide } from "../network/secrets";
-import { type BoundKey, environmentKeys, keyFor } from "./environment-keys";
+import { accessFor, type BoundKey, environmentKeys, type ModelAccess } from "./environment-keys";
 import { createSealer } from "./sealer";
 
 /** Manages the saved keys. None of these functions returns a key. */
@@ -17,8 +17,8 @@ export type Keys = {
   remove: (origin: string) => Promise<void>;
 };
 
-/** A model's API key: alone, or with the secrets that its base URL names. */
-export type ModelKey = string | undefined | { apiKey?: string; urlSecrets: Secret[] };
+/** A model's API key: alone, or with all else that reaches it, such as the secrets that its base URL names. */
+export type ModelKey = string | undefined | (ModelAccess & { urlSecrets?: Secret[] });
 
 export type Keyring = {
   keyFor: (settings: ModelSettings) => Promise<ModelKey>;
@@ -69,10 +69,12 @@ export function createKeys(
 
   const keyring: Keyring = {
     async keyFor(settings) {
-      const apiKey = keyFor(settings, await all());
-      if (!settings.baseUrl?.match(SECRET)) return apiKey;
+      const found = accessFor(settings, config.environment, await all());
+      // Beside an agent, this machine's cloud credentials are the agent's, like its keys.
+      const access = config.isBesideAgent ? { ...found, sign: undefined } : found;
+      if (!settings.baseUrl?.match(SECRET)) return access;
       const urlSecrets = (await secrets.all()).filter(({ scope }) => scope === originOf(settings));
-      return { apiKey, urlSecrets };
+      return { ...access, urlSecrets };
     },
     keyOfOrigin: async (origin) => (await all()).find((each) => each.origin === origin)?.key,
     secrets: async () =>

@@ -1,9 +1,9 @@
 import { pipeline, type Readable, type Transform } from "node:stream";
 import { createBrotliDecompress, createUnzip } from "node:zlib";
-import type { Dispatcher } from "undici";
+import type { Agent, Dispatcher, EnvHttpProxyAgent, Pool } from "undici";
 import { megabytes } from "@/lib/utils/phrases";
-import type { Environment } from "../config";
-import { type AddressCheck, guardedLookup } from "./private-address";
+import { type Environment, readEnvironment } from "../config";
+import { type AddressCheck, checkBeforeProxy, guardedLookup } from "./private-address";
 
 const NO_BODY = new Set([204, 205, 304]);
 // Unlike undici's `fetch`, these report an error if the compressed data was cut off.
@@ -17,53 +17,62 @@ const DECOMPRESSORS = new Map<string, () => Transform>([
 /** Callers set their own time limits, and a model may think for longer than undici would wait. */
 const NO_TIMEOUTS = { headersTimeout: 0, bodyTimeout: 0 };
 
+type Send = (options: Dispatcher.RequestOptions) => Promise<Dispatcher.ResponseData>;
+
 let allows: AddressCheck | undefined;
-let agent: Promise<Dispatcher> | undefined;
+let sender: Promise<Send> | undefined;
 
 /** Limits this process to the addresses that pass the check. Undefined allows all addresses. */
 export function restrictOutbound(check: AddressCheck | undefined): void {
   allows = check;
-  agent = undefined;
+  sender = undefined;
 }
 
-/** For the recorder beside an agent, which may reach its provider only through a company's proxy. */
-export async function sendThroughProxyOf(environment: Environment): Promise<void> {
+/** The proxies that the usual variables name, if any. This machine is always reached directly. */
+function proxiesOf(environment: Environment): EnvHttpProxyAgent.Options | undefined {
   const setting = (name: string): string =>
     environment[name] || environment[name.toUpperCase()] || "";
-  const [httpProxy, httpsProxy] = [setting("http_proxy"), setting("https_proxy")].map((proxy) =>
-    proxy && !proxy.includes("://") ? `http://${proxy}` : proxy,
-  );
+  const [httpProxy, httpsProxy] = ["http_proxy", "https_proxy"]
+    .map(setting)
+    .map((proxy) => (proxy && !proxy.includes("://") ? `http://${proxy}` : proxy));
   const skipped = setting("no_proxy");
-  if (!(httpProxy || httpsProxy) || skipped === "*") return;
-  // The type of undici's default export leaves this class out.
-  const { EnvHttpProxyAgent } = (await import("undici"))
-    .default as unknown as typeof import("undici");
+  if (!(httpProxy || httpsProxy) || skipped === "*") return undefined;
   const noProxy = `${skipped},localhost,127.0.0.1,[::1]`;
-  agent = Promise.resolve(
-    new EnvHttpProxyAgent({ ...NO_TIMEOUTS, httpProxy, httpsProxy, noProxy }),
-  );
+  // Like curl, it asks for a tunnel only for HTTPS: most proxies open one to no other port.
+  return { httpProxy, httpsProxy, noProxy, proxyTunnel: false };
 }
 
 /** undici is loaded at the first request, since most commands make none. */
-async function createAgent(check: AddressCheck | undefined): Promise<Dispatcher> {
-  const { Agent, Pool } = (await import("undici")).default;
-  return new Agent({
+async function createSender(check: AddressCheck | undefined): Promise<Send> {
+  // The type of undici's default export leaves the proxy's class out.
+  const { Agent, EnvHttpProxyAgent, Pool } = (await import("undici"))
+    .default as unknown as typeof import("undici");
+  const settings: Agent.Options = {
     ...NO_TIMEOUTS,
-    factory: (origin, options) =>
-      new Pool(origin, {
+    factory(origin, options: Pool.Options) {
+      const isProxied = typeof options.connect === "function";
+      if (!check || isProxied) return new Pool(origin, options);
+      return new Pool(origin, {
         ...options,
-        connect: { lookup: check && guardedLookup(new URL(origin), check) },
-      }),
-  });
+        connect: { lookup: guardedLookup(new URL(origin), check) },
+      });
+    },
+  };
+  const proxies = proxiesOf(readEnvironment());
+  const agent = proxies ? new EnvHttpProxyAgent({ ...settings, ...proxies }) : new Agent(settings);
+  return async (options) => {
+    if (proxies && check) await checkBeforeProxy(new URL(options.origin ?? ""), check);
+    // `request` uses much less CPU than `fetch`, which matters for each model call.
+    return agent.request(options);
+  };
 }
 
 /** Sends a request under this process's outbound rules, and gives the reply's bytes as they come. */
 export async function outboundRequest(
   options: Dispatcher.RequestOptions,
 ): Promise<Dispatcher.ResponseData> {
-  agent ??= createAgent(allows);
-  // `request` uses much less CPU than `fetch`, which matters for each model call.
-  const reply = await (await agent).request(options);
+  sender ??= createSender(allows);
+  const reply = await (await sender)(options);
   // The reader of the body gets its errors. Without this, an unread body could crash the process.
   reply.body.on("error", () => {});
   return reply;

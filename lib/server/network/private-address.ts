@@ -22,6 +22,16 @@ function inRange(address: string, range: string): boolean {
 
 const bare = (hostname: string): string => hostname.replace(/^\[|\]$/g, "");
 
+const portOf = (url: URL): number => Number(url.port) || (url.protocol === "https:" ? 443 : 80);
+
+const refusal = (): Error =>
+  Object.assign(
+    new Error(
+      "A team's server does not contact private addresses. Its operator can list this one in WHETSTONE_PRIVATE_HOSTS.",
+    ),
+    { code: "FORBIDDEN" },
+  );
+
 function checkFor(entry: string): AddressCheck {
   if (ipaddr.isValidCIDR(entry)) return ({ address }) => inRange(address, entry);
   const [, given = "", port] =
@@ -52,15 +62,8 @@ export function createAddressCheck(listed: string): AddressCheck {
  */
 export function guardedLookup(url: URL, allows: AddressCheck): LookupFunction {
   const hostname = bare(url.hostname);
-  const port = Number(url.port) || (url.protocol === "https:" ? 443 : 80);
+  const port = portOf(url);
   const passes = ({ address }: { address: string }): boolean => allows({ hostname, port, address });
-  const refusal = (): Error =>
-    Object.assign(
-      new Error(
-        "A team's server does not contact private addresses. Its operator can list this one in WHETSTONE_PRIVATE_HOSTS.",
-      ),
-      { code: "FORBIDDEN" },
-    );
   if (isIP(hostname) && !passes({ address: hostname })) throw refusal();
 
   return (name, options, done) =>
@@ -70,4 +73,20 @@ export function guardedLookup(url: URL, allows: AddressCheck): LookupFunction {
       else if (options.all) done(null, allowed);
       else done(null, allowed[0].address, allowed[0].family);
     });
+}
+
+/**
+ * A proxy looks the name up itself, so it is checked here first. A name that only the proxy can
+ * resolve may be an internal one, and must be listed.
+ */
+export function checkBeforeProxy(url: URL, allows: AddressCheck): Promise<void> {
+  const hostname = bare(url.hostname);
+  return new Promise((resolve, reject) => {
+    lookup(hostname, { all: true }, (error, found) => {
+      const addresses = error ? ["0.0.0.0"] : found.map(({ address }) => address);
+      const port = portOf(url);
+      if (addresses.every((address) => allows({ hostname, port, address }))) resolve();
+      else reject(refusal());
+    });
+  });
 }

@@ -28,10 +28,11 @@ export function currentLocal(): Local {
 
 /** Credentials that are still written in the base URL are removed from it here, so that no error quotes them. */
 export function accessTo(given: ModelSettings, key: ModelKey): [ModelSettings, ModelAuth] {
-  const { apiKey, urlSecrets: stored = [] } = typeof key === "object" ? key : { apiKey: key };
-  const { model, secrets } = moveModelSecrets(given, []);
+  const access = typeof key === "object" ? key : { apiKey: key };
+  const { baseUrl = given.baseUrl, urlSecrets: stored = [], ...credentials } = access;
+  const { model, secrets } = moveModelSecrets({ ...given, baseUrl }, []);
   const urlSecrets = new Map([...stored, ...secrets].map(({ name, value }) => [name, value]));
-  return [model, { apiKey, urlSecrets, fetch: outboundFetch }];
+  return [model, { ...credentials, urlSecrets, fetch: outboundFetch }];
 }
 
 export function openModel(given: ModelSettings, key: ModelKey): Model {

@@ -13,7 +13,8 @@ import { shareRun } from "@/lib/trace/share/share";
 import { showsRequestField } from "@/lib/trace/share/share-events";
 import { type ShareRules, shareRules } from "@/lib/trace/share/share-rules";
 import { mapInTurns } from "@/lib/utils/event-loop";
-import { isLoopback } from "../config";
+import { isLoopback, readEnvironment } from "../config";
+import { environmentAddress } from "../keys/environment-addresses";
 import { type StoredTurn, viewOf, withEvents } from "../runs/conversation";
 import { copyOfLastTurn } from "../runs/recovery";
 
@@ -30,7 +31,9 @@ export type SharedTurns = {
 };
 
 /** The ways in which an error message may spell out a custom endpoint. */
-export function addressesOf(model: ModelSettings): string[] {
+export function addressesOf(given: ModelSettings): string[] {
+  const baseUrl = given.baseUrl || environmentAddress(given.provider, readEnvironment());
+  const model = { ...given, baseUrl };
   const origin = originOf(model);
   if (!model.baseUrl || !origin) return [model.baseUrl ?? ""];
   const { host, hostname } = new URL(origin);

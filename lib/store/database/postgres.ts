@@ -8,14 +8,22 @@ import type { Database, Tables } from "./tables";
 const SCHEMA = "whetstone";
 const { INT8, NUMERIC } = pg.types.builtins;
 
+/** The URL's `options` would replace any that we gave beside it, so ours are added to them. The last one wins. */
+function withOurSchema(url: string): string {
+  const [, address, query] = url.match(/^([^?]*)\??(.*)$/s) ?? [];
+  const parameters = new URLSearchParams(query);
+  const options = [parameters.get("options"), `-c search_path=${SCHEMA}`];
+  parameters.set("options", options.filter(Boolean).join(" "));
+  return `${address}?${parameters}`;
+}
+
 export function createPool(url: string, max: number, name = "whetstone"): pg.Pool {
   const types = new pg.TypeOverrides();
   // Counts and sums arrive as numbers, as they do from the embedded database.
   for (const type of [INT8, NUMERIC]) types.setTypeParser(type, Number);
   const pool = new pg.Pool({
-    connectionString: url,
+    connectionString: withOurSchema(url),
     application_name: name,
-    options: `-c search_path=${SCHEMA}`,
     connectionTimeoutMillis: 5_000,
     keepAlive: true,
     max,

@@ -85,6 +85,7 @@ function stepSpan(turns: Run[], run: Run, step: StepRow, isFirst: boolean): Span
       "gen_ai.usage.input_tokens": end?.usage.inputTokens,
       "gen_ai.usage.output_tokens": end?.usage.outputTokens,
       "gen_ai.usage.cache_read.input_tokens": end?.usage.cachedTokens,
+      "gen_ai.usage.cache_creation.input_tokens": end?.usage.cacheWriteTokens,
       "gen_ai.usage.reasoning.output_tokens": end?.usage.reasoningTokens,
       "whetstone.injected": faultsOf(step),
     },

@@ -139,6 +139,7 @@ function allowListsFor(rules: ShareRules, origin: Origin): EventAllowLists {
         inputTokens: "keep",
         outputTokens: "keep",
         cachedTokens: "keep",
+        cacheWriteTokens: "keep",
         reasoningTokens: "keep",
         costUsd: "keep",
       }),

@@ -32,6 +32,7 @@ export function shareModel(model: ModelSettings): ModelSettings {
     // A price may be one that was agreed in private. The costs are in the events.
     price: "drop",
     parallelToolCalls: "keep",
+    reasoning: "keep",
     strict: "keep",
     toolSearch: "keep",
     toolChoice: shareToolChoice,

@@ -94,6 +94,12 @@ export const TOKEN_COUNTS = {
     "ai.usage.cachedInputTokens",
     "llm.token_count.prompt_details.cache_read",
   ],
+  cacheWriteTokens: [
+    "gen_ai.usage.cache_creation.input_tokens",
+    "gen_ai.usage.cache_creation_input_tokens",
+    "ai.usage.inputTokenDetails.cacheWriteTokens",
+    "llm.token_count.prompt_details.cache_write",
+  ],
   reasoningTokens: [
     "gen_ai.usage.reasoning.output_tokens",
     "ai.usage.reasoningTokens",

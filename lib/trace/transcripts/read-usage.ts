@@ -50,6 +50,7 @@ export function readUsage(usage: Json | undefined): Usage | undefined {
     inputTokens: count(INPUT) + count(CACHE_READ) + count(CACHE_WRITE),
     outputTokens: count(OUTPUT) + count(THOUGHTS),
     cachedTokens: count(CACHED),
+    cacheWriteTokens: count(CACHE_WRITE),
     reasoningTokens: count(REASONING),
   }).filter(([, tokens]) => tokens > 0);
   return counts.length > 0 ? Object.fromEntries(counts) : undefined;

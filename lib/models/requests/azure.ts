@@ -1,0 +1,26 @@
+import { createAzure } from "@ai-sdk/azure";
+import { responsesFormat } from "./openai";
+import type { RequestFormat } from "./request-format";
+
+/** Azure's Responses API. A model's id is the name of its deployment. */
+export const azureFormat: RequestFormat = {
+  ...responsesFormat,
+  languageModel: (id, transport) => createAzure(transport).responses(id),
+  // The base URL already says which version of the API is meant.
+  path: "/responses",
+  providerOptions: (context) => ({
+    azure: {
+      ...responsesFormat.providerOptions?.(context).openai,
+      // The SDK goes by the id, and a deployment may have any name.
+      forceReasoning:
+        (context.settings.reasoning && !context.workarounds.has("effort-refused")) || undefined,
+    },
+  }),
+  adaptAssistantMessage: ({ content }) => ({
+    role: "assistant",
+    content: content.map((part) => ({
+      ...part,
+      providerOptions: { azure: part.providerOptions?.openai ?? {} },
+    })),
+  }),
+};
