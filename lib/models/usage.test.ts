@@ -47,6 +47,7 @@ it("counts Anthropic's cached tokens as input, at their own price", async () => 
   expect((await step()).usage).toEqual({
     inputTokens: 1_000,
     cachedTokens: 900,
+    cacheWriteTokens: 90,
     outputTokens: 20,
     costUsd: calcPrice(tokens, id)?.total_price,
   });

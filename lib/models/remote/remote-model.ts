@@ -27,6 +27,7 @@ import { startIdleTimeout } from "./idle-timeout";
 import { readRejectedCall } from "./rejected-call";
 
 const MAX_MESSAGE_LENGTH = 2_000;
+const USE_RESPONSES = " Whetstone's provider `openai` uses /v1/responses.";
 
 /** A model behind an HTTP API. The AI SDK builds each request; we send it and read the response. */
 export async function createRemoteModel(settings: ModelSettings, auth: ModelAuth): Promise<Model> {
@@ -55,6 +56,7 @@ export async function createRemoteModel(settings: ModelSettings, auth: ModelAuth
       const context: StepContext = { api, settings, source, tools, workarounds, reply };
       await sendAndRead(request, context, connection);
       if (reply.error) reply.error = sanitize(reply.error);
+      if (reply.error?.message.includes("use /v1/responses")) reply.error.message += USE_RESPONSES;
       readRejectedCall(context, request.messages);
       const refusalError = reply.parts.length === 0 && reply.error;
       const found = refusalError
