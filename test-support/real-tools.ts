@@ -21,7 +21,9 @@ export async function connectServers({ api }: Whetstone, mcpServers: object, tru
   return Promise.all(
     servers.map(async (server) => {
       const listing = await api.connections.listTools(server.address);
-      return serverSource(server.name, { ...server, on: true, trusted }, listing.text);
+      if (listing.needsSignIn) throw new Error("The server asks for a sign-in (HTTP 401).");
+      const { instructions, text: tools } = listing;
+      return serverSource(server.name, { ...server, on: true, trusted, instructions }, tools);
     }),
   );
 }

@@ -3,7 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { RefreshCw, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
-import { api, queries } from "@/components/api/client";
+import { api } from "@/components/api/client";
 import { withSource } from "@/components/project/project-changes";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { IconButton } from "@/components/ui/button";
@@ -12,18 +12,31 @@ import { Checkbox } from "@/components/ui/checkbox";
 import { Spinner } from "@/components/ui/spinner";
 import { Switch } from "@/components/ui/switch";
 import { addressText, scopeOf, serverSource } from "@/lib/domain/mcp-servers";
+import { signInUrlOf } from "@/lib/domain/mcp-sign-in";
+import type { McpToolListing } from "@/lib/domain/network-access";
 import { secretNamesIn } from "@/lib/domain/secret-references";
 import type { McpServer, ServerAddress, Source } from "@/lib/domain/source";
 import { plural } from "@/lib/utils/phrases";
 import { resultOf } from "@/lib/utils/result";
 import { headerLines } from "./header-lines";
 import { SecretList } from "./secret-list";
+import { SignedIn, SignInPrompt } from "./sign-in";
 
 /** Everything that will run or be sent, because the user agrees to it by turning the server on. */
 function detailsOf(address: ServerAddress): string {
   if ("url" in address) return headerLines(address.headers);
   const variables = Object.entries(address.env).map(([name, value]) => `${name}=${value}`);
   return [...variables, ...(address.cwd ? [`in ${address.cwd}`] : [])].join("\n");
+}
+
+/** The server's tools, or the page on which to sign in to it first. */
+async function listOrBeginSignIn(
+  address: ServerAddress,
+): Promise<McpToolListing & { signInPage?: string }> {
+  const { needsSignIn, ...listing } = await api.connections.listTools(address);
+  if (!needsSignIn) return listing;
+  const signInPage = await api.connections.beginSignIn({ address, origin: location.origin });
+  return { ...listing, signInPage };
 }
 
 export function ServerCard({
@@ -37,10 +50,12 @@ export function ServerCard({
   const count = useProject(
     ({ analysis }) => analysis.tools.filter(({ place }) => place.sourceId === sourceId).length,
   );
-  const listing = useMutation(queries.connections.listTools.mutationOptions());
+  const listing = useMutation({ mutationFn: listOrBeginSignIn });
   const busy = listing.isPending;
   const { name, address, on, trusted } = server;
   const names = secretNamesIn(address);
+  const url = signInUrlOf(address);
+  const signInPage = listing.data?.signInPage;
 
   function change(label: string, changed: (source: Source, now: McpServer) => Source): void {
     update(
@@ -52,10 +67,13 @@ export function ServerCard({
 
   async function connect(): Promise<void> {
     const listed = await listing.mutateAsync(address).catch(() => undefined);
-    if (!listed) return;
+    if (!listed || listed.signInPage) return;
+    const { text, instructions } = listed;
     // If the address changed meanwhile, this list and this consent were for another server.
     change(`connecting ${name}`, (source, now) =>
-      now.address === address ? serverSource(sourceId, { ...now, on: true }, listed.text) : source,
+      now.address === address
+        ? serverSource(sourceId, { ...now, on: true, instructions }, text)
+        : source,
     );
   }
 
@@ -83,7 +101,13 @@ export function ServerCard({
           className="flex grow items-center gap-1.5 whitespace-nowrap text-faint text-xs"
         >
           {busy && <Spinner />}
-          {busy ? "Connecting…" : on ? plural(count, "tool") : "Off"}
+          {busy
+            ? "Connecting…"
+            : signInPage
+              ? "Needs a sign-in"
+              : on
+                ? plural(count, "tool")
+                : "Off"}
         </span>
         {on && (
           <IconButton
@@ -114,6 +138,8 @@ export function ServerCard({
         </p>
       )}
       <SecretList key={names.join()} scope={scopeOf(address)} names={names} />
+      {url && signInPage && <SignInPrompt url={url} page={signInPage} onSignedIn={connect} />}
+      {url && !signInPage && <SignedIn url={url} onSignOut={turnOff} />}
       {on && (
         <Checkbox
           label="Trust its read-only annotations, so that those calls can be retried and cached"

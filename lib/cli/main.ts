@@ -142,6 +142,18 @@ program
   .action(async () => (await import("./commands/worker")).worker());
 
 program
+  .command("login")
+  .description("sign in to a hosted MCP server with OAuth")
+  .argument("<url>", "the server's URL")
+  .action(async (url) => (await import("./commands/login")).login(url));
+
+program
+  .command("logout")
+  .description("forget the sign-in to an MCP server")
+  .argument("<url>", "the server's URL")
+  .action(async (url) => (await import("./commands/login")).logout(url));
+
+program
   .command("reindex")
   .description("rebuild the call log and Insights from the stored runs; stop the server first")
   .action(async () => (await import("./commands/reindex")).reindex());

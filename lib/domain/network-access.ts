@@ -12,7 +12,11 @@ export const SecretEntry = z.object({ scope: z.string(), name: z.string() });
 export type SecretEntry = z.infer<typeof SecretEntry>;
 
 /** A server's tools as a JSON document, and what was odd about the listing. */
-export const McpToolListing = z.object({ text: z.string(), warnings: z.array(z.string()) });
+export const McpToolListing = z.object({
+  text: z.string(),
+  warnings: z.array(z.string()),
+  instructions: z.string().optional(),
+});
 export type McpToolListing = z.infer<typeof McpToolListing>;
 
 export type McpCall = { name: string; inputSchema: JsonObject; input: JsonObject };
@@ -24,6 +28,7 @@ export type NetworkAccess = {
   secretsOf: (scope: string) => Promise<(name: string) => string>;
   /** Gives the function that hides the secrets of these scopes in what their servers answer. */
   masker: (scopes: string[]) => Promise<<Value extends Json>(value: Value) => Value>;
+  /** A thrown error has `needsSignIn` if the server asks for one. */
   listTools: (address: ServerAddress) => Promise<McpToolListing>;
   /** `checkAllowed` runs before the server is started and before the call is sent. It throws to refuse. */
   callTool: (
@@ -32,6 +37,10 @@ export type NetworkAccess = {
     signal: AbortSignal,
     checkAllowed?: () => Promise<void>,
   ) => Promise<HandlerReply>;
+  /** Gives the page on which the user signs in to an MCP server. It sends the browser on to `redirectUrl`. */
+  beginSignIn: (address: ServerAddress, redirectUrl: string) => Promise<string>;
+  /** Takes the query that the browser came back with, and gives the server's URL. */
+  finishSignIn: (query: Record<string, string | undefined>) => Promise<string>;
   disconnect: (address: ServerAddress) => Promise<void>;
   close: () => Promise<void>;
 };

@@ -32,6 +32,8 @@ export const McpServer = z.object({
   on: z.boolean(),
   /** Whether its annotations are trusted to mark a tool as read-only. */
   trusted: z.boolean(),
+  /** What it last said that a model should be told about using its tools. */
+  instructions: z.string().optional(),
 });
 export type McpServer = z.infer<typeof McpServer>;
 

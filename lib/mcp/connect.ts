@@ -2,7 +2,6 @@ import {
   Client,
   type JSONRPCMessage,
   ProtocolError,
-  StreamableHTTPClientTransport,
   type Tool,
   type Transport,
 } from "@modelcontextprotocol/client";
@@ -15,8 +14,8 @@ import type { HandlerError, HandlerReply } from "@/lib/domain/toolbox";
 import { messageOf } from "@/lib/utils/errors";
 import { isObject } from "@/lib/utils/json";
 import { unwrapMcp } from "@/lib/utils/mcp";
-import { networkFailure, statusFailure } from "@/lib/utils/network-failure";
-import { fromClient, responseForClient } from "./exact-messages";
+import { networkFailure, throwFailure } from "@/lib/utils/network-failure";
+import { type Credentials, createHttpTransport } from "./http-transport";
 import { createProcessTransport } from "./process-transport";
 
 /** The agent loop applies its own timeout to tool calls. */
@@ -26,7 +25,11 @@ const PROBE_MS = 20_000;
 
 type Page = { tools: Json[]; nextCursor?: string };
 
+type Parts = { fetch: Fetch; onClose: () => void; credentials?: Credentials };
+
 export type McpConnection = {
+  /** What the server wants a model to be told about using its tools. */
+  instructions?: string;
   /** Whether `x-mcp-header` arguments are copied to headers, as in the newest revision over HTTP. */
   copiesHeaders: boolean;
   listPage: (cursor: string | undefined) => Promise<Page>;
@@ -55,25 +58,6 @@ function withoutBytes(item: Json): Json {
   return item.resource ? { ...item, resource: withoutBytes(item.resource) } : item;
 }
 
-function httpTransport(url: string, headers: Record<string, string>, fetch: Fetch): Transport {
-  return new StreamableHTTPClientTransport(new URL(url), {
-    requestInit: { headers },
-    redirectPolicy: "same-origin",
-    async fetch(address, init = {}) {
-      // We do not use the stream of server-initiated messages, and it would never end.
-      if (init.method === "GET" && !new Headers(init.headers).has("last-event-id")) {
-        return new Response(null, { status: 405 });
-      }
-      const body = typeof init.body === "string" ? fromClient(init.body) : init.body;
-      const response = await fetch(String(address), { ...init, body });
-      // The client's errors would lose Retry-After.
-      if (![429, 503].includes(response.status)) return responseForClient(response, body);
-      const failure = statusFailure(response, await response.text());
-      throw Object.assign(new Error(failure.message), { failure });
-    },
-  });
-}
-
 function failureOf(error: unknown): HandlerError {
   const causes: Record<string, unknown>[] = [];
   for (let cause = error; cause instanceof Error; cause = cause.cause) causes.push({ ...cause });
@@ -87,12 +71,12 @@ function failureOf(error: unknown): HandlerError {
 
 async function open(
   address: ServerAddress,
-  { fetch, onClose }: { fetch: Fetch; onClose: () => void },
+  { fetch, onClose, credentials }: Parts,
   mode: "auto" | "legacy",
 ): Promise<McpConnection> {
   const child = "command" in address ? createProcessTransport(address) : undefined;
-  const transport =
-    "url" in address ? httpTransport(address.url, address.headers, fetch) : (child as Transport);
+  const http = "url" in address ? createHttpTransport(address, fetch, credentials) : undefined;
+  const transport = (http ?? child) as Transport;
   const client = new Client(
     { name: "whetstone", version: "1" },
     { versionNegotiation: { mode, probe: child && { timeoutMs: PROBE_MS } } },
@@ -107,9 +91,12 @@ async function open(
   try {
     await client.connect(transport, { timeout });
   } catch (error) {
-    const failure = explained(error, "ECONNREFUSED");
+    const failure = { ...explained(error, "ECONNREFUSED") };
+    // The client's own message would quote the whole page, or list each way in which the JSON is not MCP's.
+    const isRefusal = error instanceof ProtocolError || /protocol version/i.test(failure.message);
+    if (!isRefusal) failure.message = http?.wrongAnswer() ?? failure.message;
     await transport.close();
-    throw Object.assign(new Error(failure.message), { failure });
+    throwFailure(failure);
   }
   const deliver = transport.onmessage;
   transport.onmessage = (message, extra) => deliver?.(withToolsMoved(message), extra);
@@ -122,6 +109,7 @@ async function open(
 
   return {
     close,
+    instructions: client.getInstructions()?.trim() || undefined,
     copiesHeaders: !child && client.getProtocolEra() === "modern",
 
     async listPage(cursor) {
@@ -129,7 +117,7 @@ async function open(
       const params = cursor === undefined ? {} : { cursor };
       const { listed, nextCursor } = await client
         .request({ method: "tools/list", params }, RawPage, { timeout })
-        .catch((error) => Promise.reject(new Error(explained(error).message)));
+        .catch((error) => throwFailure(explained(error)));
       return { tools: listed, nextCursor };
     },
 
@@ -162,10 +150,7 @@ async function open(
 }
 
 /** Uses the newest protocol revision that the server supports. A thrown error has a `failure`. */
-export async function connect(
-  address: ServerAddress,
-  parts: { fetch: Fetch; onClose: () => void },
-): Promise<McpConnection> {
+export async function connect(address: ServerAddress, parts: Parts): Promise<McpConnection> {
   try {
     return await open(address, parts, "auto");
   } catch (error) {

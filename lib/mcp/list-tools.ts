@@ -21,7 +21,8 @@ function known(tool: Json): Json {
 export async function listTools({
   listPage,
   copiesHeaders,
-}: Pick<McpConnection, "listPage" | "copiesHeaders">): Promise<McpToolListing> {
+  instructions,
+}: Pick<McpConnection, "listPage" | "copiesHeaders" | "instructions">): Promise<McpToolListing> {
   const tools = new Map<string, Json>();
   const cursors = new Set<string>();
   const warnings: string[] = [];
@@ -48,5 +49,9 @@ export async function listTools({
     tools.delete(key);
   }
   if (tools.size === 0) return { text: "", warnings: [...warnings, "The server offers no tools."] };
-  return { text: `${stringifyJson({ tools: [...tools.values()] }, 2)}\n`, warnings };
+  return {
+    text: `${stringifyJson({ tools: [...tools.values()] }, 2)}\n`,
+    warnings,
+    ...(instructions && { instructions }),
+  };
 }

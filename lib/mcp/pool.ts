@@ -5,10 +5,11 @@ import type { Fetch } from "@/lib/domain/network-access";
 import type { ServerAddress } from "@/lib/domain/source";
 import { stringifyJson } from "@/lib/utils/json";
 import type { McpConnection } from "./connect";
+import type { Credentials } from "./http-transport";
 
 /** One connection to each server, opened when it is first needed and again if it has closed. */
 type Pool = {
-  get: (address: ServerAddress) => Promise<McpConnection>;
+  get: (address: ServerAddress, credentials?: Credentials) => Promise<McpConnection>;
   drop: (address: ServerAddress) => Promise<void>;
   close: () => Promise<void>;
 };
@@ -37,13 +38,13 @@ export function createPool(fetch: Fetch): Pool {
   }
 
   return {
-    get(address) {
+    get(address, credentials) {
       const key = stringifyJson(address);
       const known = open.get(key);
       if (known) return known;
       const onClose = (): void => void (open.peek(key) === opening && open.delete(key));
       const opening = import("./connect").then(({ connect }) =>
-        connect(address, { fetch, onClose }),
+        connect(address, { fetch, onClose, credentials }),
       );
       opening.catch(onClose);
       open.set(key, opening);

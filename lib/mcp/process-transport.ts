@@ -102,8 +102,9 @@ export function createProcessTransport({
     },
 
     async close() {
+      const stopped = group?.stop(EXIT_WAIT_MS);
       group?.child.stdin?.end();
-      await group?.stop(EXIT_WAIT_MS);
+      await stopped;
     },
   };
   return transport;

@@ -84,6 +84,7 @@ export async function createServices(config: Config, command?: CommandScope): Pr
       secrets: secrets.all,
       advice: () => "Set it under Connections, or on the tool's Run tab.",
       commandsAllowed: !isForTeam,
+      signIn: { store: secrets, advice: () => "Reconnect it under Connections to sign in." },
     });
   const projectStore = createProjectStore(db);
   const projects = {

@@ -1,11 +1,13 @@
 import { z } from "zod";
 import type { Json } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { mapAddress } from "@/lib/domain/mcp-servers";
 import { originIn, splitLogin } from "@/lib/domain/origins";
 import type { ServerAddress, SourceFile } from "@/lib/domain/source";
 import { InputError } from "@/lib/utils/errors";
 import { asText, atPath, isNumeric, isObject } from "@/lib/utils/json";
 import { readValue } from "./documents/read-document";
+import { withEditorVariables } from "./editor-variables";
 
 type ListedServer = { name: string; address: ServerAddress; disabled: boolean };
 
@@ -53,8 +55,8 @@ function readServer(name: string, value: Json): ListedServer {
   return { name, disabled, address: { url, headers } };
 }
 
-/** The servers in an `mcpServers` block, as desktop clients and editors write it. */
-export function readServers({ path, text }: SourceFile): ListedServer[] {
+/** The servers in an `mcpServers` block, as desktop clients and editors write it. `workspace` is the folder that an editor would have open. */
+export function readServers({ path, text }: SourceFile, workspace: string): ListedServer[] {
   // People copy the block without the braces around it.
   const whole = /^\s*"mcpServers"/.test(text) ? `{${text.replace(/,\s*$/, "")}}` : text;
   const value = readValue({ path, text: whole });
@@ -66,5 +68,11 @@ export function readServers({ path, text }: SourceFile): ListedServer[] {
   if (entries.length > LIMITS.mcpServers) {
     throw new InputError(`${path} has more than the limit of ${LIMITS.mcpServers} servers.`);
   }
-  return entries.map(([name, entry]) => readServer(name, entry));
+  const filled = (part: string): string => withEditorVariables(part, workspace);
+  return entries.map(([name, entry]) => {
+    const server = readServer(name, entry);
+    const address = mapAddress(server.address, filled);
+    if ("command" in address && address.cwd) address.cwd = filled(address.cwd);
+    return { ...server, address };
+  });
 }

@@ -36,3 +36,8 @@ export function retryAfterMs(headers: Pick<Headers, "get"> | undefined): number 
   ].find(Number.isFinite);
   return wait === undefined ? undefined : Math.max(0, Math.ceil(wait));
 }
+
+/** Throws an error that carries its `failure` through code that knows only errors. */
+export function throwFailure(failure: HandlerError): never {
+  throw Object.assign(new Error(failure.message), { failure });
+}

@@ -16,7 +16,7 @@ export type ProcessGroup = {
   stderr: () => string;
   /** Resolves when the group has ended, with the words for it, such as "exited with status 1". */
   closed: Promise<string>;
-  /** Sends SIGTERM after `delayMs`, and SIGKILL if the group is still there a second from now. */
+  /** Sends SIGTERM after `delayMs`, and SIGKILL if the group is still there a second from now. On Windows it ends at once. */
   stop: (delayMs?: number) => Promise<void>;
 };
 
@@ -65,6 +65,8 @@ export function spawnGroup(command: string, args: string[], options: SpawnOption
 
   async function stop(delayMs = 0): Promise<void> {
     if (!running.has(child)) return;
+    // Windows finds the tree through its first process, so it is ended before that can exit by itself.
+    if (!HAS_GROUPS) kill(child, "SIGKILL");
     const timers = [
       setTimeout(kill, delayMs, child, "SIGTERM"),
       setTimeout(kill, GRACE_MS, child, "SIGKILL"),

@@ -1,3 +1,4 @@
+import { dirname, resolve } from "node:path";
 import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/document-kinds";
 import { scopeOf, serverSource } from "@/lib/domain/mcp-servers";
 import type { NetworkAccess } from "@/lib/domain/network-access";
@@ -9,17 +10,20 @@ import { readEnvironment } from "@/lib/server/config";
 import { moveServerSecrets } from "@/lib/server/network/move-secrets";
 import { createNetworkAccess } from "@/lib/server/network/network-access";
 import type { Secret } from "@/lib/server/network/secrets";
+import { workspaceOf } from "@/lib/sources/editor-variables";
 import { InputError, isInputError } from "@/lib/utils/errors";
 import type { NetworkFlags } from "../flags/run-flags";
+import { localSignIns } from "./local-sign-ins";
 
 export type Connected = { sources: Source[]; problems: Problem[]; network: NetworkAccess };
 
 // One for the process, since a command may compare the servers of two files.
 const secrets: Secret[] = [];
-const network = createNetworkAccess({
+export const network = createNetworkAccess({
   secrets: async () => secrets,
   advice: (name) => `Set that variable and, for an HTTP tool, give --secret ${name}=ORIGIN.`,
   commandsAllowed: true,
+  signIn: { store: localSignIns, advice: (url) => `Run \`whetstone login ${url}\`.` },
 });
 
 function fromEnvironment(name: string, scope: string): Secret[] {
@@ -42,10 +46,12 @@ function secretOfFlag(text: string): Secret[] {
 async function startServers(
   file: SourceFile,
   { sources, problems }: Connected,
-  trusted: boolean,
+  { trusted, root }: { trusted: boolean; root: string },
 ): Promise<void> {
   const { readServers } = await import("@/lib/sources/read-servers");
-  const servers = readServers(file).filter(({ disabled }) => !disabled);
+  const servers = readServers(file, workspaceOf(dirname(resolve(root, file.path)))).filter(
+    ({ disabled }) => !disabled,
+  );
   const started = servers.map(async ({ name, address: given }) => {
     const { address, secrets: moved } = moveServerSecrets(given, name, [
       ...secrets.map((secret) => secret.name),
@@ -64,20 +70,28 @@ async function startServers(
       report("error", error.message);
     });
     for (const warning of listing?.warnings ?? []) report("warning", warning);
-    return serverSource(name, { name, address, on: true, trusted }, listing?.text);
+    return serverSource(
+      name,
+      { name, address, on: true, trusted, instructions: listing?.instructions },
+      listing?.text,
+    );
   });
   sources.push(...(await Promise.all(started)));
 }
 
-/** The sources that a TOOLS file stands for: itself, its MCP servers' tools, or an API's operations. */
-export async function connectTools(source: Source, flags: NetworkFlags): Promise<Connected> {
+/** The sources that a TOOLS file stands for: itself, its MCP servers' tools, or an API's operations. Its paths start at `root`. */
+export async function connectTools(
+  source: Source,
+  flags: NetworkFlags,
+  root = ".",
+): Promise<Connected> {
   // A search never starts a server: the user must name its file.
   const [file] = source.group ? [] : source.files;
   secrets.push(...(flags.secret ?? []).flatMap(secretOfFlag));
   const connected: Connected = { sources: [], problems: [], network };
 
   if (file && looksLikeServers(file.text))
-    await startServers(file, connected, flags.trustServers ?? false);
+    await startServers(file, connected, { trusted: flags.trustServers ?? false, root });
   else if (file && looksLikeOpenApi(file.text)) {
     const api = (await import("@/lib/sources/openapi/read-api")).readApi(file);
     const place = { sourceId: source.id, file: file.path };

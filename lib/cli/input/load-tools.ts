@@ -26,7 +26,7 @@ async function loadSource(
   sandbox: Sandbox,
   flags: LoadFlags,
 ): Promise<LoadedGroup> {
-  const connected = await connectTools(disk.source, flags);
+  const connected = await connectTools(disk.source, flags, disk.root);
   const compiled = await compileSources(connected.sources, sandbox);
   return {
     ...connected,

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { addressText } from "@/lib/domain/mcp-servers";
+import { SIGN_IN_CALLBACK, signInEntry } from "@/lib/domain/mcp-sign-in";
 import { ModelSettings } from "@/lib/domain/model";
 import { McpToolListing, OpenApiSummary } from "@/lib/domain/network-access";
 import { originIn, splitLogin } from "@/lib/domain/origins";
@@ -9,12 +11,13 @@ import { readServers } from "@/lib/sources/read-servers";
 import { createResultCollector } from "@/lib/trace/recorded-results";
 import { InputError } from "@/lib/utils/errors";
 import { runTask } from "@/lib/utils/event-loop";
+import { requireOrigin } from "../config";
 import { keepSecrets } from "../network/keep-secrets";
 import { moveHandlerSecrets, moveServerSecrets } from "../network/move-secrets";
 import { turnsUpTo, withEvents } from "../runs/conversation";
 import { operation } from "./operation";
 
-/** None of these returns a secret, and only `listTools` contacts a server. */
+/** None of these returns a secret, and only `listTools` and those that sign in contact a server. */
 export const connections = {
   /** The servers of an `mcpServers` block, all turned off, with their secrets moved to the store. */
   readServers: operation
@@ -22,7 +25,7 @@ export const connections = {
     .output(z.array(McpServer))
     .handler(async ({ context, input }) => {
       const servers: McpServer[] = [];
-      for (const { name, address: given } of readServers(input)) {
+      for (const { name, address: given } of readServers(input, process.cwd())) {
         const { address } = await keepSecrets(context.secrets, (taken) =>
           moveServerSecrets(given, name, taken),
         );
@@ -58,14 +61,35 @@ export const connections = {
     .output(ModelSettings)
     .handler(({ context, input }) => context.projects.storeModelSecrets(input)),
 
-  /** Restarts the server first. */
+  /** Restarts the server first. With `needsSignIn`, there is no list until the user has signed in. */
   listTools: operation
     .input(ServerAddress)
-    .output(McpToolListing)
+    .output(McpToolListing.extend({ needsSignIn: z.boolean().optional() }))
     .handler(async ({ context, input }) => {
       await context.network.disconnect(input);
-      return context.network.listTools(input);
+      return context.network.listTools(input).catch((error) => {
+        if (!error.needsSignIn) throw error;
+        return { text: "", warnings: [], needsSignIn: true };
+      });
     }),
+
+  /** Gives the page on which the user signs in. `origin` is Whetstone's own, as the browser sees it. */
+  beginSignIn: operation
+    .input(z.object({ address: ServerAddress, origin: z.string() }))
+    .output(z.string())
+    .handler(async ({ context: { network, secrets }, input: { address, origin } }) => {
+      const redirectUrl = requireOrigin(origin, "Whetstone's address") + SIGN_IN_CALLBACK;
+      const page = await network.beginSignIn(address, redirectUrl);
+      // The page waits for a token to appear, so one that the server refuses must go.
+      await secrets.remove(signInEntry(addressText(address)));
+      return page;
+    }),
+
+  /** Takes the query that the browser came back with, and gives the server's URL. */
+  finishSignIn: operation
+    .input(z.record(z.string(), z.string()))
+    .output(z.string())
+    .handler(({ context, input }) => context.network.finishSignIn(input)),
 
   disconnect: operation
     .input(ServerAddress)

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { isSignInEntry } from "@/lib/domain/mcp-sign-in";
 import { KeyEntry, SecretEntry } from "@/lib/domain/network-access";
 import { operation } from "./operation";
 
@@ -23,7 +24,7 @@ export const secrets = {
     .output(z.array(SecretEntry))
     .handler(async ({ context }) =>
       (await context.secrets.all())
-        .filter(({ isPublic }) => !isPublic)
+        .filter((secret) => !secret.isPublic && !isSignInEntry(secret, "begun"))
         .map(({ name, scope }) => ({ name, scope })),
     ),
 
