@@ -5,7 +5,7 @@ const forNode = {
   platform: "node",
   target: "node20",
   mainFields: ["module", "main"],
-  external: ["next", "libsql", "pg", "graphile-worker", "piscina", "#dist/*", "#root/*"],
+  external: ["next", "libsql", "pg", "graphile-worker", "piscina", "tsx", "#dist/*", "#root/*"],
   banner: {
     js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
   },
@@ -42,6 +42,13 @@ export const BUNDLES = [
     outdir: "dist/sandbox",
   },
   { ...forNode, entryPoints: ["lib/models/local/process/main.ts"], outdir: "dist/local" },
+  {
+    ...forNode,
+    entryPoints: ["main", "module-hooks", "lifeline"].map(
+      (name) => `lib/native/process/${name}.ts`,
+    ),
+    outdir: "dist/native",
+  },
   {
     entryPoints: {
       vm: "lib/sandbox/vm/main.ts",

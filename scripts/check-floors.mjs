@@ -7,7 +7,7 @@ const FLOORS = [
   ["lib/domain"],
   ["lib/utils"],
   ["lib/schema", "lib/similarity", "lib/sandbox", "lib/mcp"],
-  ["lib/sources", "lib/models", "lib/handlers", "lib/trace", "lib/store"],
+  ["lib/sources", "lib/models", "lib/handlers", "lib/native", "lib/trace", "lib/store"],
   ["lib/agent", "lib/lint"],
   ["lib/experiments"],
   ["lib/server"],

@@ -3,6 +3,7 @@ import { TARGETS } from "@/lib/schema/targets/target";
 import { isInputError } from "@/lib/utils/errors";
 import { withAgentFlags, withReadOnlyFlag } from "./flags/agent-flags";
 import { share, withCaseFlags } from "./flags/case-flags";
+import { withNativeFlag } from "./flags/native-flag";
 import { refuseRepeatedFlags } from "./flags/repeated-flags";
 import { beforeCommand, collect, price, wholeNumber, withRunFlags } from "./flags/run-flags";
 import { NoWorkingTool } from "./input/no-working-tool";
@@ -184,6 +185,7 @@ for (const command of program.commands.filter((one) => TAKES_TOOLS.test(one.name
   command
     .optionsGroup("Options:")
     .option("--group <name>", "in a folder, the agent or server whose tools to take");
+  withNativeFlag(command);
 }
 
 for (const command of program.commands) refuseRepeatedFlags(command);

@@ -64,4 +64,8 @@ export const LIMITS = {
   sandboxMemoryBytes: 256 * MB,
   /** How long users' code may compute without yielding. */
   sandboxBusyMs: 3_000,
+  nativeLoadMs: 60_000,
+  /** Of what one call prints. */
+  logLines: 200,
+  logLineLength: 10_000,
 } as const;

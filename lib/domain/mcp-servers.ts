@@ -42,8 +42,9 @@ export function serverSource(id: string, server: McpServer, listing = ""): Sourc
   return { kind: "files", id, files: [{ path, text: listing }], server };
 }
 
+/** For sources that come from elsewhere: no server is on, and no code runs outside the sandbox. */
 export function withServersOff(sources: Source[]): Source[] {
-  return sources.map((source) =>
+  return sources.map(({ native: _, ...source }) =>
     source.server ? { ...source, server: { ...source.server, on: false, trusted: false } } : source,
   );
 }

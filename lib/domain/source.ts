@@ -77,6 +77,11 @@ export const Source = z.object({
   /** Set when the file lists the tools that the recorder saw an agent send. */
   captured: Captured.optional(),
   group: ToolGroup.optional(),
+  /**
+   * Which of the loads that `--native` made this is. It grants nothing: the code runs in Node only if
+   * this process's command line named it, and only while the files are as they were read.
+   */
+  native: z.string().optional(),
 });
 export type Source = z.infer<typeof Source>;
 

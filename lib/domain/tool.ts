@@ -136,6 +136,8 @@ const SourceSpec = z.object({
   implementation: z.enum(["code", "none"]),
   /** Its code refers to `fetch`. No other tool is given one. */
   usesFetch: z.boolean().optional(),
+  /** It was loaded in Node, where its code can change anything. */
+  native: z.boolean().optional(),
   hasToModelOutput: z.boolean().optional(),
   /** Why a handler that the source has cannot run here. */
   mockReason: z.string().optional(),

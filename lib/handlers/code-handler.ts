@@ -32,7 +32,9 @@ const NO_SOURCE = "This tool's code is not among the run's sources.";
 /** Holds one conversation's sandbox sessions: one for each source, opened at its first call. */
 export function createCodeHandler({ sources, sandbox, seed, continued }: CodeOptions): CodeHandler {
   const sessions = new Map<string, Session>();
-  const pendingNotices = new Map(continued ? sources.map(({ id }) => [id, LOST_EARLIER]) : []);
+  // All conversations share a native process, which keeps its state.
+  const reloaded = continued ? sources.filter((source) => !sandbox.runsNatively(source)) : [];
+  const pendingNotices = new Map(reloaded.map(({ id }) => [id, LOST_EARLIER]));
   let isClosed = false;
 
   async function sessionOf({ place: { sourceId } }: ToolSpec): Promise<Session | undefined> {

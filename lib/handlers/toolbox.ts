@@ -1,4 +1,4 @@
-import { chooseHandler } from "@/lib/domain/handler-choice";
+import { chooseHandler, howToRun } from "@/lib/domain/handler-choice";
 import type { JsonObject } from "@/lib/domain/json";
 import { scopeOf } from "@/lib/domain/mcp-servers";
 import type { NetworkAccess } from "@/lib/domain/network-access";
@@ -47,7 +47,7 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
     const answer = await code.execute(tool, input, context);
     if (answer.ok) return answer;
     if (!answer.needs) return { ok: false, error: answer.error };
-    return mock(tool, input, context, `Its handler needs ${answer.needs}.`);
+    return mock(tool, input, context, `Its handler needs ${answer.needs}. ${howToRun(tool)}`);
   }
 
   async function runWithNetwork(
@@ -92,16 +92,20 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
     return { ok: false, error: { ...reply.error, message, afterWrite } };
   }
 
-  function effectOf({ settings, usesFetch }: ToolSpec): Effect {
+  function effectOf({ settings, usesFetch, native }: ToolSpec): Effect {
     const handler = settings?.handler;
     if (handler?.kind === "http") return isSafeMethod(handler.method) ? "read" : "write";
-    return (handler ? handler.kind === "mcp" : usesFetch) ? "write" : "read";
+    return (handler ? handler.kind === "mcp" : usesFetch || native) ? "write" : "read";
   }
 
   return {
     handlerOf: (tool) => ({ kind: chooseHandler(tool, options).kind, effect: effectOf(tool) }),
-    validateInput: async (tool, input) =>
-      tool.zod ? code.validate(tool, input) : validate(tool.inputSchema, input),
+    async validateInput(tool, input) {
+      if (tool.zod) return code.validate(tool, input);
+      const issues = validate(tool.inputSchema, input);
+      // A Valibot or ArkType schema may check more than its JSON Schema says.
+      return issues.length === 0 && tool.native ? code.validate(tool, input) : issues;
+    },
     // Validates the JSON that the model gets, in which a `z.date()` result has become a string.
     validateOutput: async ({ outputSchema }, output) =>
       outputSchema ? validate(outputSchema, structuredPart(output)) : [],

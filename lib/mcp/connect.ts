@@ -12,9 +12,8 @@ import type { Fetch, McpCall } from "@/lib/domain/network-access";
 import type { ServerAddress } from "@/lib/domain/source";
 import type { HandlerError, HandlerReply } from "@/lib/domain/toolbox";
 import { messageOf } from "@/lib/utils/errors";
-import { isObject } from "@/lib/utils/json";
-import { unwrapMcp } from "@/lib/utils/mcp";
 import { networkFailure, throwFailure } from "@/lib/utils/network-failure";
+import { resultOfCall } from "./call-result";
 import { type Credentials, createHttpTransport } from "./http-transport";
 import { createProcessTransport } from "./process-transport";
 
@@ -45,17 +44,6 @@ function withToolsMoved(message: JSONRPCMessage): JSONRPCMessage {
   const { tools, nextCursor, ...rest } = message.result;
   const next = nextCursor === null || nextCursor === undefined ? {} : { nextCursor };
   return { ...message, result: { ...rest, ...next, tools: [], listed: tools } };
-}
-
-/** A model cannot read base64, and it would fill the context. */
-function withoutBytes(item: Json): Json {
-  if (!isObject(item)) return item;
-  const { data, blob, ...rest } = item;
-  const bytes = data ?? blob;
-  if (typeof bytes === "string") {
-    return { ...rest, omitted: `${Buffer.byteLength(bytes, "base64")} bytes` };
-  }
-  return item.resource ? { ...item, resource: withoutBytes(item.resource) } : item;
 }
 
 function failureOf(error: unknown): HandlerError {
@@ -134,14 +122,8 @@ async function open(
         if (transport.sessionId && [400, 404].includes(failure.status ?? 0)) void close();
         return { ok: false, error: failure };
       }
-      const { content, structuredContent, isError } = result;
       try {
-        const value = unwrapMcp({
-          content: Array.isArray(content) ? content.map(withoutBytes) : [],
-          ...(structuredContent !== undefined && { structuredContent }),
-          ...(isError === true && { isError }),
-        });
-        return { ok: true, value };
+        return { ok: true, value: resultOfCall(result) };
       } catch (error) {
         return { ok: false, error: { message: messageOf(error) } };
       }

@@ -8,16 +8,25 @@ import { createPool } from "./pool";
 import type { PreparedSource } from "./program/program";
 import { openSession, type Session } from "./session";
 
+/** A Node process that answers the same requests as the VM, for one source. */
+export type NativeRuntime = Pick<PreparedSource, "imported"> & {
+  open: () => Session;
+  close: () => Promise<void>;
+};
+
 export type Sandbox = {
   /** Splits a source into a program for the VM. The result is cached by content. */
   prepare: (source: Source) => Promise<PreparedSource>;
   /** A fresh copy of the source's modules, whose random numbers follow from the seed. */
   open: (source: PreparedSource, seed?: number) => Session;
+  /** Hands exactly this source to another runtime. Only the command line calls it, for `--native`. */
+  attach: (source: Source, runtime: NativeRuntime) => void;
+  runsNatively: (source: Source) => boolean;
   close: () => Promise<void>;
 };
 
-export const contentKey = memoized(({ files, zod, aliases, group }: Source): string =>
-  hash("sha256", JSON.stringify([files, zod, aliases, group]), "base64"),
+export const contentKey = memoized(({ files, zod, aliases, group, native }: Source): string =>
+  hash("sha256", JSON.stringify([files, zod, aliases, group, native]), "base64"),
 );
 
 /** Threads start when first needed, and never keep the process alive while idle. */
@@ -28,9 +37,14 @@ export function createSandbox(): Sandbox {
     maxSize: 64 * 1024 * 1024,
     sizeCalculation: ({ program }) => program.length,
   });
+  const natives = new Map<string, NativeRuntime>();
   return {
+    attach: (source, runtime) => void natives.set(contentKey(source), runtime),
+    runsNatively: (source) => source.native !== undefined && natives.has(contentKey(source)),
     async prepare(source) {
       const key = contentKey(source);
+      const imported = natives.get(key)?.imported;
+      if (imported) return { key, program: "", libraries: [], imported, problems: [] };
       const known = prepared.get(key);
       if (known) return known;
       // Starts a thread now, so that it is ready when the parser has loaded.
@@ -42,7 +56,9 @@ export function createSandbox(): Sandbox {
       return result;
     },
     open: ({ key, program, libraries }, seed) =>
-      openSession(pool, { key, program, libraries, seed }),
-    close: pool.close,
+      natives.get(key)?.open() ?? openSession(pool, { key, program, libraries, seed }),
+    async close() {
+      await Promise.all([pool, ...natives.values()].map((runtime) => runtime.close()));
+    },
   };
 }

@@ -129,3 +129,13 @@ export function readConfigBesideAgent(flags: Parameters<typeof readConfig>[0] = 
   const port = flags.port ?? PORT_BESIDE_AGENT;
   return { ...readConfig({ ...flags, port }, settings), isBesideAgent: true };
 }
+
+/** For `serve --native`. `DATABASE_URL` is then the tools' own, and Whetstone must put no tables there. */
+export function readConfigBesideTools(flags: Parameters<typeof readConfig>[0] = {}): Config {
+  const { DATABASE_URL: _, ...environment } = readEnvironment();
+  const config = readConfig(flags, environment);
+  if (config.accessToken === undefined) return config;
+  throw new InputError(
+    "--native is for this machine alone, since anyone with the access token could then run code on it. Unset WHETSTONE_ACCESS_TOKEN, or leave out --native.",
+  );
+}

@@ -54,7 +54,7 @@ async function compileFiles(source: Source, sandbox: Sandbox): Promise<CompiledC
   );
   const tools = [code, ...documents].flatMap((part) => part.tools);
   const problems = [code, ...documents].flatMap((part) => part.problems);
-  problems.push(...problemsOfGroup(source));
+  if (!sandbox.runsNatively(source)) problems.push(...problemsOfGroup(source));
   if (tools.length + problems.length === 0 && source.files.some(({ text }) => text.trim())) {
     problems.push({
       severity: "warning",
@@ -82,7 +82,7 @@ export async function compileSource(source: Source, sandbox: Sandbox): Promise<C
       problems: [{ ...refusal(message, { sourceId: source.id }), isOurLimit: true }],
     };
   }
-  const key = `${contentKey(source)} ${source.id}`;
+  const key = `${contentKey(source)} ${source.id} ${sandbox.runsNatively(source)}`;
   const compiling = cache.get(key) ?? compileFiles(source, sandbox);
   cache.set(key, compiling, { size: charactersIn(source) + 1 });
   const compiled = await compiling;

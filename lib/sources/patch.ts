@@ -16,6 +16,7 @@ import { diffOf } from "./patch/diff";
 import { firstDifference } from "./patch/fingerprint";
 import { notesOnOldNames } from "./patch/old-names";
 import { type CodeEdit, patchCode } from "./patch/patch-code";
+import { patchNative } from "./patch/patch-native";
 
 /** `edit` uses the tool ids within its source. `given` is the edit as the caller passed it. */
 type Routed = { edit: CodeEdit; given: Edit; sourceId: string; file?: string };
@@ -123,11 +124,13 @@ async function patchSource(
 }
 
 /** The sources with the edits written in. Each edit that cannot be written is refused alone. */
-export async function patchSources(
-  sources: Source[],
-  edits: Edit[],
-  sandbox: Sandbox,
-): Promise<Patch> {
+export function patchSources(sources: Source[], edits: Edit[], sandbox: Sandbox): Promise<Patch> {
+  return sources.some(sandbox.runsNatively)
+    ? patchNative(sources, edits, sandbox, patchInSandbox)
+    : patchInSandbox(sources, edits, sandbox);
+}
+
+async function patchInSandbox(sources: Source[], edits: Edit[], sandbox: Sandbox): Promise<Patch> {
   const now = Date.now();
   const toolsAt = async (time: number): Promise<ToolSpec[]> => {
     const fixed = sources.map((source) => withClockAt(source, time));

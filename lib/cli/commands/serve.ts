@@ -1,9 +1,11 @@
 import { resolve } from "node:path";
-import { readConfig, readConfigBesideAgent } from "@/lib/server/config";
+import { readConfig, readConfigBesideAgent, readConfigBesideTools } from "@/lib/server/config";
 import { learnAgent } from "@/lib/server/experiments/agent/learn-agent";
 import { startServer } from "@/lib/server/http/start-server";
+import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
 import type { AgentFlags } from "../flags/agent-flags";
+import { NATIVE_NEEDS_TOOLS, wantsNative } from "../flags/native-flag";
 import type { GroupFlags } from "../input/choose-group";
 import { followTools } from "../input/follow-tools";
 import type { LoadedGroup } from "../input/load-tools";
@@ -16,7 +18,9 @@ type ServeOptions = AgentFlags &
 
 export async function serve(path: string | undefined, options: ServeOptions): Promise<void> {
   const { agent } = options;
-  const config = agent === undefined ? readConfig(options) : readConfigBesideAgent(options);
+  if (wantsNative() && path === undefined) throw new InputError(NATIVE_NEEDS_TOOLS);
+  const readOwnConfig = wantsNative() ? readConfigBesideTools : readConfig;
+  const config = agent === undefined ? readOwnConfig(options) : readConfigBesideAgent(options);
   let projectId: string | undefined;
   let groups: LoadedGroup[] = [];
   const server = await startServer(config, {
@@ -28,7 +32,10 @@ export async function serve(path: string | undefined, options: ServeOptions): Pr
   });
   const data = config.databaseUrl ? "the PostgreSQL at DATABASE_URL" : config.dataDir;
   console.log(`Whetstone is at ${server.url}\nIts data is in ${data}`);
-  if (path !== undefined) console.log(`It follows ${resolve(path)}`);
+  if (path !== undefined)
+    console.log(
+      `It follows ${resolve(path)}${wantsNative() ? ", and runs that code in Node" : ""}`,
+    );
   for (const { disk, tools } of groups)
     console.log(plain(`  ${disk.source.group?.name}: ${plural(tools.length, "tool")}`));
   const stopped = untilStopped(server.close);

@@ -6,6 +6,7 @@ import { projectOfFolder } from "@/lib/server/projects/folder-project";
 import { redirectAgent } from "@/lib/server/recorder/agent-environment";
 import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
+import { NATIVE_NEEDS_TOOLS, wantsNative } from "../flags/native-flag";
 import { followEarlierTools, followTools } from "../input/follow-tools";
 import { type OverlayFlags, readOverlay } from "../input/read-overlay";
 import { exitAs, nextSignal, runAttached } from "../run-attached";
@@ -26,6 +27,7 @@ function splitWords(words: string[]): { tools?: string; command: string[] } {
 
 export async function watch(words: string[], flags: WatchFlags): Promise<void> {
   const { tools, command } = splitWords(words);
+  if (wantsNative() && tools === undefined) throw new InputError(NATIVE_NEEDS_TOOLS);
   // Standard output is the command's alone, whatever Next logs.
   globalThis.console = new Console(process.stderr);
   const overlay = await readOverlay(flags);

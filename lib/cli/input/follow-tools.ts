@@ -5,11 +5,16 @@ import { toolsKey } from "@/lib/server/projects/folder-project";
 import { type DiskSource, type Follower, followFile } from "@/lib/server/projects/follow-file";
 import type { Whetstone } from "@/lib/server/whetstone";
 import { InputError, isInputError } from "@/lib/utils/errors";
+import { resultOf } from "@/lib/utils/result";
+import { wantsNative } from "../flags/native-flag";
 import { plain } from "../output/terminal";
 import { type GroupFlags, onlyGroup } from "./choose-group";
+import { isOutdated, loadNatively } from "./load-natively";
 import { type LoadedGroup, loadGroups } from "./load-tools";
-import { isFolder, readFromDisk } from "./read-tools";
+import { entryOf, isFolder, readFromDisk } from "./read-tools";
 import { withFolder } from "./repository";
+
+const RELOAD_MS = 250;
 
 async function readFollowed(path: string): Promise<DiskSource> {
   const read = await readFromDisk(path);
@@ -40,19 +45,30 @@ function groupReader(path: string, first: DiskSource): () => Promise<DiskSource>
 }
 
 async function follow(
-  { projects, followers, api }: Whetstone,
+  { projects, followers, api, sandbox }: Whetstone,
   key: string,
   readSource: () => Promise<DiskSource>,
   projectId?: string,
 ): Promise<Follower> {
+  let latest: DiskSource | undefined;
+  async function read(): Promise<DiskSource> {
+    latest = await loadNatively(await readSource(), sandbox);
+    return { ...latest, source: withFolder(latest) };
+  }
   const follower = await followFile(
     projects,
     key,
-    () => readSource().then((read) => ({ ...read, source: withFolder(read) })),
+    read,
     async (project) => (await api.tools.analyze(project)).tools,
     projectId,
   );
   followers.set(follower.projectId, follower);
+  // Scripts that start runs must get the saved code too, and they have no page that checks for it.
+  async function reloadOnSave(): Promise<void> {
+    if (latest && isOutdated(latest)) await resultOf(follower.check());
+    setTimeout(reloadOnSave, RELOAD_MS).unref();
+  }
+  if (wantsNative()) void reloadOnSave();
   return follower;
 }
 
@@ -91,7 +107,7 @@ export async function followTools(
   projectId?: string,
   flags: GroupFlags = {},
 ): Promise<LoadedGroup[]> {
-  if (!isFolder(path)) {
+  if (!isFolder(entryOf(path))) {
     await follow(whetstone, toolsKey(path), () => readFollowed(path), projectId);
     return [];
   }

@@ -13,6 +13,7 @@ import type { NetworkFlags } from "../flags/run-flags";
 import { printProblems } from "../output/terminal";
 import { type GroupFlags, namedGroups, onlyGroup } from "./choose-group";
 import { type Connected, connectTools } from "./connect-tools";
+import { loadNatively } from "./load-natively";
 import { NoWorkingTool } from "./no-working-tool";
 import { readSources } from "./read-tools";
 
@@ -22,10 +23,11 @@ export type LoadedGroup = LoadedTools & { disk: DiskSource };
 export type LoadFlags = NetworkFlags & GroupFlags;
 
 async function loadSource(
-  disk: DiskSource,
+  read: DiskSource,
   sandbox: Sandbox,
   flags: LoadFlags,
 ): Promise<LoadedGroup> {
+  const disk = await loadNatively(read, sandbox);
   const connected = await connectTools(disk.source, flags, disk.root);
   const compiled = await compileSources(connected.sources, sandbox);
   return {

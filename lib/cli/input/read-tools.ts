@@ -1,14 +1,21 @@
 import { statSync } from "node:fs";
+import { entryIn } from "@/lib/native/entry-files";
 import type { DiskSource } from "@/lib/server/projects/follow-file";
 import { type OnDisk, onDisk } from "@/lib/server/tools/disk-folder";
 import { type PlacedSource, readToolsFile } from "@/lib/sources/folder/read-modules";
 import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
+import { wantsNative } from "../flags/native-flag";
 import { showSearchProgress } from "../output/search-progress";
 import { plain } from "../output/terminal";
 
 export function isFolder(path: string): boolean {
   return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+}
+
+/** With `--native`, a folder may say itself which one file to run. */
+export function entryOf(path: string): string {
+  return (wantsNative() && isFolder(path) && entryIn(path)) || path;
 }
 
 const warned = new Set<string>();
@@ -44,7 +51,9 @@ async function readGroups(path: string, { folder, start }: OnDisk): Promise<Plac
  * What TOOLS holds: for a folder, a source for each group of tools; for a file, one source, with the
  * file first and then the files that it imports. `tree` may be another than the disk, such as a Git revision.
  */
-export async function readSources(path: string, tree = onDisk(path)): Promise<DiskSource[]> {
+export async function readSources(given: string, other?: OnDisk): Promise<DiskSource[]> {
+  const path = other ? given : entryOf(given);
+  const tree = other ?? onDisk(path);
   const { folder, start, toDisk } = tree;
   const onto = ({ root, source }: PlacedSource): DiskSource => ({ root: toDisk(root), source });
   if (isFolder(path)) return (await readGroups(path, tree)).map(onto);

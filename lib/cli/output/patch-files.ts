@@ -6,6 +6,7 @@ import { patchFolder } from "@/lib/server/tools/patch-folder";
 import { patchSources } from "@/lib/sources/patch";
 import { notesOnOldNames } from "@/lib/sources/patch/old-names";
 import type { CapturedEdits } from "@/lib/sources/text-patch/patch-texts";
+import { loadNatively } from "../input/load-natively";
 import { readFromDisk } from "../input/read-tools";
 import { otherFilesNaming, withFolder } from "../input/repository";
 
@@ -23,7 +24,7 @@ export async function patchFiles(
   sandbox: Sandbox,
   group?: string,
 ): Promise<FilePatch> {
-  const disk = await readFromDisk(path, group);
+  const disk = await loadNatively(await readFromDisk(path, group), sandbox);
   const text = disk.source.files[0]?.text ?? "";
   if (looksLikeServers(text) || looksLikeOpenApi(text)) {
     const message = `The tools are not in ${path} as it stands, so change them where they come from.`;

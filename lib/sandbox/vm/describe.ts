@@ -26,7 +26,7 @@ function causeOf(error: unknown): string {
     .replace(/\.?$/, ".");
 }
 
-function explain(subject: string, error: unknown): string {
+export function explain(subject: string, error: unknown): string {
   if (error instanceof MissingDependency) return `${subject} needs ${error.needs}.`;
   return `${subject} did not load: ${causeOf(error)}`;
 }
@@ -74,13 +74,13 @@ function handlerError(tool: NamedTool, seen: Set<unknown>): unknown {
     : dependencyErrorIn(site.handlerUses, tool, seen);
 }
 
-function mockReasonOf(tool: NamedTool, seen: Set<unknown>): string | undefined {
+export function mockReasonOf(tool: NamedTool, seen: Set<unknown>): string | undefined {
   const error = handlerError(tool, seen);
   if (error instanceof MissingDependency) return explain("Its handler", error);
   return error ? explain("Something that its handler uses", error) : undefined;
 }
 
-function settingsOf({ config }: NamedTool): JsonObject {
+export function settingsOf({ config }: Pick<NamedTool, "config">): JsonObject {
   const read = (key: string): unknown => valueIn(attempt(() => config[key]));
   // A function may decide for each call. To be safe, we treat it as always needing approval.
   const needsApproval = read("needsApproval") || read("requireApproval");

@@ -12,10 +12,10 @@ const STRICT_HELPERS = /^zod(Responses)?Function$/;
 
 /** Those members as JSON. One that cannot be evaluated is reported, and the tool loads without it. */
 export function optionsOf(
-  { config, site }: DefinedTool,
+  { config, site }: Pick<DefinedTool, "config"> & Partial<Pick<DefinedTool, "site">>,
   onError: (key: string, error: unknown) => void,
 ): JsonObject {
-  const options: JsonObject = STRICT_HELPERS.test(site.callee ?? "") ? { strict: true } : {};
+  const options: JsonObject = STRICT_HELPERS.test(site?.callee ?? "") ? { strict: true } : {};
   for (const key of Object.keys(config).filter((each) => SENT_MEMBER.test(each))) {
     const read = attempt(() => toJson(config[key]));
     if ("error" in read) onError(key, read.error);

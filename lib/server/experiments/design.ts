@@ -80,6 +80,14 @@ export function checkStillAllowed(design: ExperimentDesign, project: Project): v
     new InputError(
       `This experiment uses ${what}, which the project no longer allows. Allow it again under Connections and resume, or start a new experiment.`,
     );
+  if (
+    design.sources.some(({ native }) => native) &&
+    !project.sources.some(({ native }) => native)
+  ) {
+    throw new InputError(
+      "This experiment runs your code with --native. Serve the tools with it again and resume, or start a new experiment.",
+    );
+  }
   const hosts = allowedHosts(project);
   const host = allowedHosts(design).find((origin) => !hosts.includes(origin));
   if (host) throw refusal(host);

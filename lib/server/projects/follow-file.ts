@@ -80,7 +80,7 @@ export async function followFile(
 
   /** Returns the revision. If the project was saved meanwhile, it changes nothing, and the next check compares again. */
   async function take({ revision, project }: StoredProject, disk: Source): Promise<number> {
-    const taken = { ...sourceOf(project), ...disk };
+    const taken = { ...sourceOf(project), ...disk, native: disk.native };
     const sources = [taken, ...project.sources.filter(({ id }) => id !== disk.id)];
     const [before, after] = await Promise.all([toolsOf(project), toolsOf({ ...project, sources })]);
     const renames = renamesBetween(toolsNotIn(before, after), toolsNotIn(after, before));
@@ -97,18 +97,19 @@ export async function followFile(
     const [here, there] = [hashOf(sourceOf(stored.project)), hashOf(disk)];
     const shared = await projects.fileHash(projectId);
     const { revision } = stored;
-    if (here === there) {
+    if (here === there && sourceOf(stored.project)?.native === disk.native) {
       if (shared !== there) await projects.setFileHash(projectId, there);
       return { name, state: "same", revision };
     }
-    if (here === shared) return { name, state: "same", revision: await take(stored, disk) };
+    if (here === shared || here === there)
+      return { name, state: "same", revision: await take(stored, disk) };
     return { name, state: there === shared ? "edited" : "diverged", revision };
   }
 
   const opened = await current();
-  // The folder depends on where the repository is, which may differ from the last start.
+  // Where the repository is, and whether `--native` is given, may differ from the last start.
   const placed = opened.project.sources.map((one) =>
-    one.id === first.id ? { ...one, folder: first.folder } : one,
+    one.id === first.id ? { ...one, folder: first.folder, native: first.native } : one,
   );
   // Saving makes it the latest project, which is the one that the first page opens.
   await projects.save(projectId, opened.revision, { ...opened.project, sources: placed });
@@ -142,6 +143,8 @@ export async function followFile(
         if (!source) throw new InputError(`The project no longer has ${name}. Load it again.`);
         await writeChanged(disk, source);
         await projects.setFileHash(projectId, hashOf(source));
+        // Now that it is on disk, the code may run in Node.
+        if (source.native) await compare(await current(), (await read()).source);
       }),
   };
 }

@@ -31,6 +31,7 @@ export async function optionsToRepeat(
 export function toolsWithExternalAccess(setup: RunSetup): string[] {
   return setup.tools.flatMap(originalsOf).flatMap((tool) => {
     const { kind } = chooseHandler(tool, setup);
-    return kind === "http" || kind === "mcp" || (kind === "code" && tool.usesFetch) ? tool.id : [];
+    const reachesOut = kind === "code" && (tool.usesFetch || tool.native);
+    return kind === "http" || kind === "mcp" || reachesOut ? tool.id : [];
   });
 }

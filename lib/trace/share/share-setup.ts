@@ -175,6 +175,7 @@ function shareTool(tool: ToolSpec, rules: ShareRules): ToolSpec {
     constrained: includeSource ? whole : "drop",
     implementation: "keep",
     usesFetch: "drop",
+    native: "drop",
     hasToModelOutput: "drop",
     mockReason: "drop",
     settings: fields(settings),
@@ -199,6 +200,7 @@ export function filterSetup(setup: RunSetup, rules: ShareRules): RunSetup {
     // Of an MCP server, only the list of its tools is shared.
     server: "drop",
     captured: "drop",
+    native: "drop",
     // Which tools the files offer. The prompt is shared, or not, as the run's own.
     group: (group) =>
       group && {

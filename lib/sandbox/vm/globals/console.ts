@@ -1,10 +1,9 @@
 import { stringifyJson } from "@/lib/utils/json";
 import type { LogLevel } from "../../protocol";
 import { send } from "../host";
+import { limitedLine } from "../log-limits";
 import { toJson } from "../to-json";
 
-const MAX_LINE_LENGTH = 10_000;
-const MAX_LINES = 200;
 let lines = 0;
 
 export function resetConsole(): void {
@@ -26,11 +25,8 @@ function format([first, ...rest]: unknown[]): string {
 
 function logger(level: LogLevel): (...values: unknown[]) => void {
   return (...values) => {
-    if (++lines > MAX_LINES) return;
-    const full =
-      lines < MAX_LINES ? format(values.length > 0 ? values : [""]) : "(more lines left out)";
-    const text = full.length > MAX_LINE_LENGTH ? `${full.slice(0, MAX_LINE_LENGTH)}…` : full;
-    send({ type: "log", level, text });
+    const text = limitedLine(++lines, () => format(values.length > 0 ? values : [""]));
+    if (text !== undefined) send({ type: "log", level, text });
   };
 }
 
