@@ -13,7 +13,7 @@ const MAY_HOLD_TOOLS = /tool|agent|server/i;
 const SERVES_STDIO = /StdioServerTransport|serveStdio|startStdio|["']fastmcp["']|\bjsonrpc\b/;
 const MODULE_SYNTAX = /^\s*(import\s*[\w{*"']|export\s)/m;
 /** Bundlers provide these, so they are often not installed. */
-const MARKER_IMPORT = /^[ \t]*import\s*["'](server|client)-only["'];?/gm;
+const MARKER_IMPORT = /(?<=^|;)[ \t]*import\s*["'](server|client)-only["'];?/gm;
 const SPECIFIER = /(?<=\b(?:from|import|require)\s*\(?\s*["'])[^"'\n]+(?=["'])/g;
 
 /**

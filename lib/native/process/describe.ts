@@ -3,7 +3,7 @@ import { join, relative, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { FoundTool, Location, Requests, SourceProblem } from "@/lib/sandbox/protocol";
 import { explain, mockReasonOf, settingsOf } from "@/lib/sandbox/vm/describe";
-import { isRecord } from "@/lib/sandbox/vm/missing";
+import { isRecord, MissingDependency } from "@/lib/sandbox/vm/missing";
 import { optionsOf } from "@/lib/sandbox/vm/options";
 import { zodVersionOf } from "@/lib/sandbox/vm/schemas";
 import { uniqueBy } from "@/lib/utils/collections";
@@ -100,7 +100,14 @@ export function describe(loaded: LoadedTools, plan: LoadPlan): Requests["describ
   const tools = [...byKey(loaded.tools)].map(describeTool);
   for (const broken of loaded.broken) {
     const message = explain(`The definition of \`${broken.name}\``, broken.error);
-    problems.push({ ...locationOf(broken), severity: "error", tool: broken.name, message });
+    const isOurLimit = broken.error instanceof MissingDependency || undefined;
+    problems.push({
+      ...locationOf(broken),
+      severity: "error",
+      tool: broken.name,
+      message,
+      isOurLimit,
+    });
   }
   // A file that failed matters only as a warning if it held no tools, and others loaded.
   const lacksTools = (file: string): boolean =>
@@ -110,6 +117,7 @@ export function describe(loaded: LoadedTools, plan: LoadPlan): Requests["describ
     (failure): SourceProblem => ({
       ...locate.ofError(failure),
       severity: tools.length === 0 || lacksTools(failure.file) ? "error" : "warning",
+      isOurLimit: MISSING_PACKAGE.test(messageOf(failure.error)) || undefined,
       message: `Loading failed: ${causeOf(failure.error, plan.root)}`,
     }),
   );

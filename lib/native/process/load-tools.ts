@@ -78,8 +78,10 @@ export async function loadTools(plan: LoadPlan): Promise<LoadedTools> {
   }
 
   const exported = new Map<string, Exports>();
-  for (const file of entries)
-    exported.set(file, await runFile(file, mayServe && file === entry && !isToolsModule));
+  for (const file of entries) {
+    const asProgram = mayServe && file === entry && !isToolsModule;
+    exported.set(file, await runFile(file, asProgram, plan.esModules.includes(file)));
+  }
   if (isToolsModule) {
     const { default: build, context } = exported.get(entry) ?? {};
     await call(build, entry);

@@ -28,7 +28,11 @@ export function asJsonSchema(converted: unknown): JsonObject {
 }
 
 /** A function of the user's copy of a package. */
-export async function converterFrom(name: string, exported: string, file: string): Promise<Callable> {
+export async function converterFrom(
+  name: string,
+  exported: string,
+  file: string,
+): Promise<Callable> {
   const found = (await userPackage(name, file))?.[exported];
   if (typeof found === "function") return found as Callable;
   throw new Error(`Its schema is converted by the package ${name}, which is not installed.`);

@@ -93,19 +93,22 @@ export async function settle(mayServe: boolean): Promise<boolean> {
 }
 
 /** `asProgram` makes a check such as `require.main === module` true. A failure is noted, not thrown. */
-export async function runFile(file: string, asProgram: boolean): Promise<Exports> {
+export async function runFile(
+  file: string,
+  asProgram: boolean,
+  isEsModule = false,
+): Promise<Exports> {
   currentFile = file;
   // A server may wait at its top level for as long as it runs.
   const reading = new Promise<undefined>((resolve) => {
     input.on("newListener", (event) => {
-      if (asProgram && event === "data") void sleep(SETTLE_MS, undefined, { ref: false }).then(resolve);
+      if (asProgram && event === "data")
+        void sleep(SETTLE_MS, undefined, { ref: false }).then(resolve);
     });
   });
   try {
-    if (asProgram) {
-      process.argv[1] = file;
-      runMain();
-    }
+    if (asProgram) process.argv[1] = file;
+    if (asProgram && !isEsModule) runMain();
     const loading: Promise<Exports> = import(pathToFileURL(file).href);
     const exported = await untilAtRest(Promise.race([loading, reading]));
     const whole = exported?.default;

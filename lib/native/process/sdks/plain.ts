@@ -1,4 +1,5 @@
 // The AI SDK's tools, which are plain objects, and any others with a schema and a handler.
+import type { JsonObject } from "@/lib/domain/json";
 import { TOOL_KEYS } from "@/lib/sandbox/program/program";
 import { shownResult } from "@/lib/sandbox/vm/call-values";
 import { valueIn } from "@/lib/sandbox/vm/definitions";
@@ -68,9 +69,14 @@ export async function plainTool(candidate: Candidate): Promise<SdkTool> {
   const { value, definition, file } = candidate;
   const schema = await wholeSchema(partOf(candidate, "schema"), file);
   const wrapped = await aiSdkSchema(candidate, schema);
-  const converted = wrapped
-    ? asJsonSchema(await wrapped.jsonSchema)
-    : await jsonSchemaOf(schema, "input", file);
+  const convertPlainly = (): Promise<JsonObject> => jsonSchemaOf(schema, "input", file);
+  const convertAsAiSdk = async (): Promise<JsonObject> => asJsonSchema(await wrapped?.jsonSchema);
+  // An object that `tool()` did not make may be meant for another loop than the AI SDK's.
+  const converted = await (wrapped
+    ? convertAsAiSdk().catch((error) =>
+        definition?.site.kind === "call" ? Promise.reject(error) : convertPlainly(),
+      )
+    : convertPlainly());
   const { description: ofSchema, ...undescribed } = converted;
   const usesSchemaText =
     partOf(candidate, "description") === undefined && typeof ofSchema === "string";
