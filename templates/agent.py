@@ -9,7 +9,7 @@ from tools import TOOLS
 DEFINITIONS = [
     {
         "type": "function",
-        "function": {"name": name, "description": tool["description"], "parameters": tool["parameters"]},
+        "function": {"name": name, **{key: tool[key] for key in ("description", "parameters", "strict") if key in tool}},
     }
     for name, tool in TOOLS.items()
 ]

@@ -1,6 +1,6 @@
 import { jsonSchema, stepCountIs, streamText, tool } from "ai";
 import { createRunner, parametersOf } from "./guards";
-import { limits, model, system } from "./settings";
+import { limits, model, providerTools, system } from "./settings";
 import { tools } from "./tools";
 
 const prompt = process.argv.slice(2).join(" ");
@@ -14,18 +14,20 @@ const result = streamText({
   system: system || undefined,
   prompt,
   stopWhen: stepCountIs(limits.steps),
-  tools: Object.fromEntries(
-    Object.entries(tools).map(([name, definition]) => [
+  tools: Object.fromEntries([
+    ...Object.entries(providerTools),
+    ...Object.entries(tools).map(([name, definition]) => [
       name,
       tool({
         description: definition.description,
         inputSchema: jsonSchema(parametersOf(definition)),
         // Without this, OpenAI turns strict mode on, and the model fills in every optional field.
         strict: model.provider.startsWith("openai.") ? false : undefined,
+        ...(definition.options as object),
         execute: (input, { toolCallId }) => run(name, input, toolCallId),
       }),
     ]),
-  ),
+  ]),
 });
 
 for await (const part of result.fullStream) {

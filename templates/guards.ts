@@ -12,6 +12,8 @@ export type Context = {
 export type Tool = {
   description: string;
   inputSchema: z.ZodType;
+  /** Further fields for the provider, as the AI SDK names them. */
+  options?: { strict?: boolean; inputExamples?: { input: object }[]; providerOptions?: object };
   /** Only these tools are retried, because a write that failed may still have taken effect. */
   safeToRepeat: boolean;
   needsApproval?: boolean;

@@ -5,7 +5,12 @@ import { tools } from "./tools";
 
 const definitions = Object.entries(tools).map(([name, tool]) => ({
   type: "function" as const,
-  function: { name, description: tool.description, parameters: parametersOf(tool) },
+  function: {
+    name,
+    description: tool.description,
+    parameters: parametersOf(tool),
+    strict: tool.options?.strict,
+  },
 }));
 
 async function ask(prompt: string): Promise<void> {

@@ -2,9 +2,9 @@ import type { ReactNode } from "react";
 import { NumberField } from "@/components/ui/number-input";
 import { SelectField } from "@/components/ui/select-field";
 import { MODEL_TIMEOUT_MS } from "@/lib/domain/guard-presets";
-import type { ModelSettings, ToolChoice } from "@/lib/domain/model";
+import type { ModelSettings, ToolChoice, ToolSearch } from "@/lib/domain/model";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { PROVIDERS } from "@/lib/models/providers";
+import { hasToolSearch, PROVIDERS } from "@/lib/models/providers";
 
 type Props = { value: ModelSettings; onChange: (value: ModelSettings) => void; tools: ToolSpec[] };
 
@@ -13,7 +13,7 @@ const ROW = { inline: true, className: "w-44 shrink-0" };
 export function countSet(value: ModelSettings): number {
   const { toolChoice, temperature, maxOutputTokens, parallelToolCalls, strict, timeoutMs } = value;
   const options = [toolChoice, temperature, maxOutputTokens, parallelToolCalls, strict, timeoutMs];
-  return options.filter((option) => option !== undefined).length;
+  return [...options, value.toolSearch].filter((option) => option !== undefined).length;
 }
 
 export function RequestFields({ value, onChange, tools }: Props): ReactNode {
@@ -47,6 +47,18 @@ export function RequestFields({ value, onChange, tools }: Props): ReactNode {
         >
           <option value="">Off</option>
           <option value="on">On</option>
+        </SelectField>
+      )}
+      {hasToolSearch(value) && (
+        <SelectField
+          label="Provider's tool search"
+          {...ROW}
+          value={value.toolSearch ?? ""}
+          onChange={(choice) => set({ toolSearch: (choice as ToolSearch) || undefined })}
+        >
+          <option value="">If a tool is deferred</option>
+          <option value="bm25">On</option>
+          {format === "anthropic" && <option value="regex">On, by regex</option>}
         </SelectField>
       )}
       {format && (

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { Badge } from "@/components/ui/badge";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { SchemaChange } from "@/lib/schema/targets/conversion-state";
+import { isFieldChange } from "@/lib/schema/targets/options";
 
 const MAX_PATHS = 12;
 
@@ -36,7 +37,7 @@ export function ChangeList({ changes }: { changes: SchemaChange[] }): ReactNode 
           </li>
         ))}
       </ul>
-      {changes.some(({ kind }) => kind === "lost") && (
+      {changes.some((change) => change.kind === "lost" && !isFieldChange(change)) && (
         <p className="text-faint text-xs">
           Calls are still checked against the whole schema. To show the model a lost limit, say it
           in the parameter’s description.

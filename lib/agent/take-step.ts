@@ -1,3 +1,4 @@
+import { wholeSystemOf } from "@/lib/domain/mcp-instructions";
 import type { Message } from "@/lib/domain/message";
 import type { StepReply, StepRequest, ToolChoice } from "@/lib/domain/model";
 import { describeSilence } from "@/lib/trace/silence";
@@ -30,7 +31,7 @@ export async function takeStep(
   for (let attempt = 1; ; attempt++) {
     const reply = await withModelFaults(turn, () =>
       turn.model.step({
-        system: turn.setup.system,
+        system: wholeSystemOf(turn.setup),
         messages: [...messages],
         tools: choice?.tools ?? turn.offered,
         toolChoice,

@@ -22,6 +22,8 @@ export const RunSetup = z.object({
   /** The origins that its tools could reach. */
   hosts: z.array(z.string()).optional(),
   system: z.string(),
+  /** From MCP servers. It is sent after `system`, and kept apart since edits and cases change only that. */
+  instructions: z.string().optional(),
   model: ModelSettings,
   guards: Guards,
   faults: z.array(Fault),

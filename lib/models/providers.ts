@@ -203,3 +203,9 @@ export function parseModel(text: string): ModelSettings {
   const forms = Object.keys(PROVIDERS).map((name) => (name === "builtin" ? name : `${name}:ID`));
   throw new InputError(`"${text}" is not a model. Use one of: ${forms.join(", ")}.`);
 }
+
+/** Whether the provider itself can search tools that are deferred. */
+export function hasToolSearch({ provider }: Pick<ModelSettings, "provider">): boolean {
+  const { format } = PROVIDERS[provider];
+  return format === "anthropic" || format === "responses";
+}

@@ -16,6 +16,7 @@ const LOOP_OPTIONS = [
   "maxOutputTokens",
   "toolChoice",
   "strict",
+  "toolSearch",
   "reasoning",
   "parallelToolCalls",
   "guards",

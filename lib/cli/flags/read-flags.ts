@@ -71,6 +71,7 @@ export function modelOf(
     maxOutputTokens,
     timeoutMs: flags.modelTimeout && Math.ceil(flags.modelTimeout * 1000),
     strict,
+    toolSearch: flags.toolSearch,
     reasoning,
     price,
     parallelToolCalls: flags.parallelToolCalls ? undefined : false,

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { MODEL_TIMEOUT_MS } from "@/lib/domain/guard-presets";
-import type { Price } from "@/lib/domain/model";
+import type { Price, ToolSearch } from "@/lib/domain/model";
 import { REASONING_LEVELS, type Reasoning } from "@/lib/domain/reasoning";
 import type { ModelNames } from "../input/get-local-models";
 
@@ -16,6 +16,7 @@ export type ModelFlags = {
   modelTimeout?: number;
   toolChoice?: string;
   strict?: boolean;
+  toolSearch?: ToolSearch;
   reasoning?: Reasoning;
   parallelToolCalls: boolean;
 };
@@ -94,6 +95,11 @@ export function withRunFlags(command: Command): Command {
     )
     .option("--tool-choice <choice>", "auto, required, none or a tool's name")
     .option("--strict", "ask the provider to enforce the schemas")
+    .addOption(
+      new Option("--tool-search [kind]", "defer the tools, for the provider's own search")
+        .choices(["bm25", "regex"] satisfies ToolSearch[])
+        .preset("bm25"),
+    )
     .option("--no-parallel-tool-calls", "ask for one call at a time")
     .optionsGroup("Real tools:")
     .option("--allow-host <origin>", "let HTTP tools and fetch reach it; may be repeated", collect)

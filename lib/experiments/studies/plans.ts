@@ -5,7 +5,7 @@ import type { GuardName } from "@/lib/domain/guards";
 import type { ModelSettings } from "@/lib/domain/model";
 import { AS_WRITTEN, activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
-import { modelLabel } from "@/lib/models/providers";
+import { hasToolSearch, modelLabel } from "@/lib/models/providers";
 import { uniqueBy } from "@/lib/utils/collections";
 import { canonicalJson } from "@/lib/utils/json";
 import { seededRandom, shuffled } from "@/lib/utils/random";
@@ -91,11 +91,19 @@ export function toolsetSizeStudy(project: Project, toolCount: number): Study {
   const sized = (size: number, on: boolean): Arm =>
     armOf(project, on ? `${size} tools, shortlist of ${kept}` : `${size} tools`, {
       toolCount: size,
+      model: { ...project.model, toolSearch: undefined },
       guards: { ...project.guards, shortlist: { ...shortlist, on, tools: kept } },
     });
+  const searched = (size: number): Arm => ({
+    ...sized(size, false),
+    label: `${size} tools, provider's search`,
+    model: { ...project.model, toolSearch: project.model.toolSearch ?? "bm25" },
+  });
   return planOf("toolset-size", project, [
     ...sizes.map((size) => sized(size, false)),
     ...sizes.filter((size) => size > kept).map((size) => sized(size, true)),
+    // At the full size only, since that is the choice that the user has to make.
+    ...(hasToolSearch(project.model) ? [searched(toolCount)] : []),
   ]);
 }
 

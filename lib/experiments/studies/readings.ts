@@ -70,7 +70,11 @@ export function toolsetSizeReading(view: Studied): string {
   const [few, all, shortlisted] = [first.plain, last.plain, last.shortlisted].map(({ rate }) =>
     formatPercent(rate),
   );
-  return `${fall}: ${few} are right at the first try with ${first.size} tools, ${all} with all ${last.size}, and ${shortlisted} with a shortlist.`;
+  const searched = view.results.arms[view.plan.arms.findIndex(({ model }) => model.toolSearch)];
+  const search = searched
+    ? ` With the provider's tool search, ${formatPercent(searched.firstTry.rate)} are.`
+    : "";
+  return `${fall}: ${few} are right at the first try with ${first.size} tools, ${all} with all ${last.size}, and ${shortlisted} with a shortlist.${search}`;
 }
 
 /** For each case that every model has finished, whether each model failed it. */

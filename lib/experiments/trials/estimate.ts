@@ -1,5 +1,6 @@
 import { sum } from "simple-statistics";
 import type { Estimate, ExperimentDesign } from "@/lib/domain/experiment";
+import { wholeSystemOf } from "@/lib/domain/mcp-instructions";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -49,7 +50,7 @@ export function meanTrial(design: ExperimentDesign, setup: RunSetup, arm: number
       const asked =
         toolTokens +
         estimateTokens([
-          run.setup.system,
+          wholeSystemOf(run.setup),
           test.history ?? [],
           test.prompt,
           ...(test.afterPrompt ?? []),

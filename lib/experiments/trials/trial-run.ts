@@ -72,7 +72,13 @@ function setupFor(setup: RunSetup, test: Case): RunSetup {
       implementation: "none",
     }),
   );
-  return { ...setup, system, sources: [], tools: applyEdits(own, setup.edits).tools };
+  return {
+    ...setup,
+    system,
+    instructions: undefined,
+    sources: [],
+    tools: applyEdits(own, setup.edits).tools,
+  };
 }
 
 /** An arm with a new order is tested in that order, and so against the order that the others really have. */

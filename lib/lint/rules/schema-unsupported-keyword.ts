@@ -1,4 +1,4 @@
-import { ToolOptions } from "@/lib/domain/tool";
+import { isFieldChange } from "@/lib/schema/targets/options";
 import { reactionTo } from "@/lib/schema/targets/reactions";
 import { TARGET_LABELS } from "@/lib/schema/targets/target";
 import { code } from "@/lib/utils/phrases";
@@ -16,17 +16,15 @@ const SUBJECTS: Record<string, string> = {
   format: "these values of `format`",
   properties: "a schema without `properties`",
 };
-/** Other rules report these. */
-const OF_OTHER_RULES = new Set([
-  ...Object.keys(ToolOptions.shape),
-  "otherFields",
-  "pattern",
-  "$defs",
-]);
+const OF_OTHER_RULES = ["pattern", "$defs"];
 
 function isReported(change: ToolChange): boolean {
   const { kind, keyword, path, tool } = change;
-  if (OF_OTHER_RULES.has(keyword) || (path === "" && /^(all|any|one)Of$/.test(keyword)))
+  if (
+    isFieldChange(change) ||
+    OF_OTHER_RULES.includes(keyword) ||
+    (path === "" && /^(all|any|one)Of$/.test(keyword))
+  )
     return false;
   // The converters of Zod schemas add or remove this themselves.
   if (keyword === "additionalProperties" && tool.zod) return false;

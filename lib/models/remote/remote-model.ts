@@ -1,9 +1,8 @@
 import type { Model, ModelError, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
-import { takesOption } from "@/lib/schema/targets/options";
 import { messageOf } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import { createCallIdGenerator } from "../call-ids";
-import { originOf, targetOf } from "../providers";
+import { hasToolSearch, originOf, targetOf } from "../providers";
 import { buildRequest } from "../requests/build-request";
 import { loadRequestFormat } from "../requests/load-request-format";
 import { toProviderTools } from "../requests/provider-tools";
@@ -47,7 +46,7 @@ export async function createRemoteModel(settings: ModelSettings, auth: ModelAuth
     for (;;) {
       const reply = new PartialReply(notices, request.onDelta);
       if (tools.omitted) reply.noteQuirk("tool-not-sent", tools.omitted);
-      if (settings.toolSearch && !takesOption(tools.target, "deferLoading")) {
+      if (settings.toolSearch && !hasToolSearch(settings)) {
         reply.noteQuirk(
           "tool-search-ignored",
           "This API has no tool search, so the model saw every tool.",

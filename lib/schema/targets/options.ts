@@ -23,6 +23,10 @@ const NOT_TAKEN: Record<keyof ToolOptions, string> = {
 export const takesOption = (target: Target, option: keyof ToolOptions): boolean =>
   TAKEN_BY[option].test(target);
 
+/** Whether a change is to one of the tool's own fields, and not to its schema. */
+export const isFieldChange = ({ keyword }: SchemaChange): boolean =>
+  keyword === "otherFields" || Object.hasOwn(TAKEN_BY, keyword);
+
 function withAliases(value: Json, aliases: Map<string, string>): Json {
   if (Array.isArray(value)) return value.map((item) => withAliases(item, aliases));
   if (!isObject(value) || aliases.size === 0) return value;

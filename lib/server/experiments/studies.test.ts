@@ -72,6 +72,25 @@ test("finds the cliff of a model that gives up beyond ten tools, and what a shor
   );
 });
 
+test("sets the provider's own tool search beside the shortlist, where it has one", async () => {
+  const tools = Array.from({ length: 6 }, (_, at) => ({
+    name: `tool_${at}`,
+    description: "A tool.",
+  }));
+  const cases = [{ id: "one", prompt: "Use tool 0", expect: [{ tool: "tool_0" }] }];
+  const shop = await openShop(
+    ({ body }) => {
+      const isSearched = body.tools[0].type === "tool_search_tool_bm25_20251119";
+      return isSearched ? { calls: [{ name: "tool_0" }] } : { text: "Lost." };
+    },
+    { sources: shopSources(JSON.stringify(tools)), cases },
+  );
+  const project = { ...shop.project, model: shop.provider.settings("anthropic") };
+  expect(toolsetSizeReading(await run(shop, toolsetSizeStudy(project, 6)))).toMatch(
+    /0% with a shortlist\. With the provider's tool search, 100% are\.$/,
+  );
+});
+
 test("lists the cases on which models differ", async () => {
   const fields = { sources: shopSources(VAGUE_TOOLS), cases: VAGUE_CASES };
   const shop = await openShop(() => ({ calls: [{ name: "lookup_b", arguments: {} }] }), fields);

@@ -1,5 +1,6 @@
 import type { Compiled } from "@/lib/domain/analysis";
 import type { Conflict, Variant } from "@/lib/domain/edit";
+import { instructionsOf } from "@/lib/domain/mcp-instructions";
 import { allowedHosts } from "@/lib/domain/origins";
 import { describeProblem } from "@/lib/domain/problems";
 import type { Project } from "@/lib/domain/project";
@@ -57,6 +58,7 @@ export function buildSetup(project: SetupFields, variant: Variant, compiled: Com
   }
   const { sources, faults } = project;
   const { tools, system, model, guards } = editedAgent(compiled.tools, project, variant);
+  const instructions = instructionsOf(sources);
   return {
     sources: withoutPastedBlocks(sources),
     variant: variant.name,
@@ -64,6 +66,7 @@ export function buildSetup(project: SetupFields, variant: Variant, compiled: Com
     tools,
     hosts: allowedHosts(project),
     system,
+    ...(instructions && { instructions }),
     model,
     guards,
     faults,

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { AGENT_FORMATS, type Export } from "@/lib/domain/export";
+import { instructionsOf, wholeSystemOf } from "@/lib/domain/mcp-instructions";
 import type { ModelSettings } from "@/lib/domain/model";
 import { activeVariant } from "@/lib/domain/new-project";
 import { describeProblem } from "@/lib/domain/problems";
@@ -45,6 +46,7 @@ export async function exportTools(
     ...project,
     sources,
     ...agent,
+    system: wholeSystemOf({ ...agent, instructions: instructionsOf(project.sources) }),
     model: agentModel(agent.model),
   });
   const unloaded = compiled.problems

@@ -56,6 +56,13 @@ export function readEntry(entry: ToolEntry): ReadEntry {
   const name = nameOf(entry);
   const schemaSteps = schemaStepsOf(body);
   const builtIn = schemaSteps ? undefined : builtInKind(body);
+  // The usual kind of tool search is sent whenever a tool is deferred.
+  if (/^tool_search(_tool_bm25.*)?$/.test(builtIn ?? "") && body.execution !== "client") return {};
+  if (builtIn?.startsWith("tool_search_tool_regex")) {
+    const message =
+      "Deferred tools are searched by BM25, unless you choose regex in the model's options or give `--tool-search regex`.";
+    return { problem: { severity: "warning", message, steps: [] } };
+  }
   if (builtIn) {
     const message = `\`${builtIn}\` is run by the provider and has no schema, so it is left out.`;
     return { name, problem: { severity: "warning", message, steps: [] } };

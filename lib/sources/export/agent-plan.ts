@@ -11,6 +11,7 @@ import { type Conversion, type ConvertedTool, convertTools } from "@/lib/schema/
 import type { Target } from "@/lib/schema/targets/target";
 import { InputError } from "@/lib/utils/errors";
 import { code, named } from "@/lib/utils/phrases";
+import { withAgentOptions } from "./agent-options";
 
 export type AgentInput = Pick<Project, "sources" | "system" | "guards"> & {
   /** The tools as the model sees them, with the project's settings applied. */
@@ -45,14 +46,20 @@ const FALLBACK_MODEL = {
   id: SUGGESTED_MODELS.openai,
   keyVariable: "OPENAI_API_KEY",
 } as const;
-const TARGETS: Partial<Record<AgentApi, Target>> = { anthropic: "anthropic", google: "gemini" };
+const TARGETS: Partial<Record<AgentApi, Target>> = {
+  openai: "openai-responses",
+  anthropic: "anthropic",
+  google: "gemini",
+};
 
 export function planAgent(format: AgentFormat, input: AgentInput): AgentPlan {
   const model = modelFor(format, input.model);
-  const conversion = convertTools(input.tools, TARGETS[model.api] ?? "openai");
-  const notes = problemNotes(conversion, input.tools);
+  const target = TARGETS[model.api] ?? "openai";
+  const sent = withAgentOptions(input.tools, format, target);
+  const conversion = convertTools(sent.tools, target);
+  const notes = [...problemNotes(conversion, input.tools), ...sent.notes];
   const wires = new Map(conversion.tools.map((wire) => [wire.toolId, wire]));
-  const tools = input.tools.flatMap((spec): AgentTool[] => {
+  const tools = sent.tools.flatMap((spec): AgentTool[] => {
     const wire = wires.get(spec.id);
     if (!wire) return [];
     const settings = originalsOf(spec).map((one) => ({ ...one.settings, ...spec.settings }));

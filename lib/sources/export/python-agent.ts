@@ -54,6 +54,7 @@ function toolsModule({ tools }: AgentPlan): string {
     const fields = Object.entries({
       description: wire.description,
       parameters: wire.schema,
+      ...(wire.strict && { strict: true }),
       safe_to_repeat: safeToRepeat,
       ...(needsApproval && { needs_approval: true }),
       ...(spec.settings?.timeoutMs && { timeout_ms: spec.settings.timeoutMs }),

@@ -4,7 +4,8 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { originalsOf } from "@/lib/domain/tool-ids";
 import { agree, named } from "@/lib/utils/phrases";
 import { type AgentPlan, type AgentTool, template, unwrittenMessage } from "./agent-plan";
-import { block, freshIdentifier, key, member, quote } from "./literals";
+import { aiSdkOptions } from "./ai-sdk-options";
+import { block, freshIdentifier, key, member, quote, typescriptValue } from "./literals";
 import { reusableHandlers } from "./reusable-handlers";
 import { packageFile, settingsFile } from "./typescript-settings";
 import { zodCode } from "./zod-code";
@@ -82,10 +83,12 @@ function reuse({ sources }: AgentPlan, tools: ToolSpec[]): Reused {
   return reused;
 }
 
-function entryOf({ spec, safeToRepeat, needsApproval }: AgentTool, reused: Reused): string {
+function entryOf({ spec, wire, safeToRepeat, needsApproval }: AgentTool, reused: Reused): string {
+  const options = aiSdkOptions(spec);
   const fields = [
     `description: ${quote(spec.description)}`,
-    `inputSchema: ${zodCode(spec.inputSchema).code}`,
+    `inputSchema: ${zodCode(wire.strict ? wire.schema : spec.inputSchema).code}`,
+    Object.keys(options).length > 0 && `options: ${typescriptValue(options)}`,
     `safeToRepeat: ${safeToRepeat}`,
     needsApproval && "needsApproval: true",
     spec.settings?.timeoutMs && `timeoutMs: ${spec.settings.timeoutMs}`,

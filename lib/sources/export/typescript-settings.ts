@@ -19,7 +19,7 @@ const AI_SDK: Record<AgentApi, ProviderSdk> = {
   },
 };
 
-export function settingsFile({ format, model, system, limits }: AgentPlan): SourceFile {
+export function settingsFile({ format, model, system, limits, tools }: AgentPlan): SourceFile {
   const options = [
     ...(format === "ai-sdk" && model.api === "compatible" ? ['name: "server"'] : []),
     // With no key at all, an SDK would fall back on the provider's usual variable.
@@ -33,12 +33,18 @@ export function settingsFile({ format, model, system, limits }: AgentPlan): Sour
   const given = options.length > 0 ? list("{", options, "}") : "";
   const id = `process.env.MODEL ?? ${quote(model.id)}`;
   const sdk = AI_SDK[model.api];
+  const search = tools.some(({ spec }) => spec.deferLoading)
+    ? `{ tool_search: provider.tools.${model.api === "anthropic" ? "toolSearchBm25_20251119" : "toolSearch"}() }`
+    : "{}";
   const connection =
     format === "ai-sdk"
       ? `import { ${sdk.create} } from "${sdk.package}";
 
 const provider = ${sdk.create}(${given});
-export const model = provider${sdk.method ?? ""}(${id});`
+export const model = provider${sdk.method ?? ""}(${id});
+
+/** The tools that the provider runs itself. */
+export const providerTools = ${search};`
       : `import OpenAI from "openai";
 
 export const client = new OpenAI(${given});

@@ -4,6 +4,7 @@ import type { ToolDefinition, ToolOptions, ToolSpec } from "@/lib/domain/tool";
 import { InputError } from "@/lib/utils/errors";
 import { parseJsonOrThrow, stringifyJson } from "@/lib/utils/json";
 import { code, listed, named } from "@/lib/utils/phrases";
+import { otherFieldNotes } from "./agent-options";
 import { aiSdkOptions } from "./ai-sdk-options";
 import { block, key, quote, typescriptValue } from "./literals";
 import { zodCode } from "./zod-code";
@@ -23,7 +24,7 @@ import { z } from "zod";
 
 export const tools = ${block("{", entries, "}")};
 `;
-  const notes = uncheckedNotes(tools);
+  const notes = [...uncheckedNotes(tools), ...otherFieldNotes(tools)];
   if (tools.some((tool) => tool.implementation === "code" || tool.mockReason)) {
     notes.push("Handlers are not included. To keep yours, apply the edits to your source instead.");
   }

@@ -1,4 +1,5 @@
 import type { Json } from "@/lib/domain/json";
+import { wholeSystemOf } from "@/lib/domain/mcp-instructions";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { Run } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -24,11 +25,10 @@ function addLeaves(facts: Facts, label: string, value: unknown, path: string[] =
   }
 }
 
-function toolFacts(
-  facts: Facts,
-  { id, name, description, inputSchema, settings }: ToolSpec,
-  ranHere: boolean,
-): void {
+function toolFacts(facts: Facts, tool: ToolSpec, ranHere: boolean): void {
+  const { id, name, description, inputSchema, settings } = tool;
+  const { inputExamples, strict, deferLoading, cacheControl } = tool;
+  addLeaves(facts, `\`${id}\``, { inputExamples, strict, deferLoading, cacheControl });
   facts.set(`\`${id}\` name`, name);
   facts.set(`\`${id}\` description`, description);
   addLeaves(facts, `\`${id}\``, inputSchema);
@@ -37,7 +37,7 @@ function toolFacts(
 
 /** A transcript does not tell how its host was set up, so those settings are not compared with one. */
 function factsOf(run: Compared, other: Compared, nameOf: NameModel): Facts {
-  const { model, variant, system, tools, guards, faults, sources } = run.setup;
+  const { model, variant, tools, guards, faults, sources } = run.setup;
   const ranHere = !importOf(run.events) && !importOf(other.events);
   const { provider, id, ...request } = model;
   // Two files of one name, in different folders, are still two models.
@@ -45,7 +45,7 @@ function factsOf(run: Compared, other: Compared, nameOf: NameModel): Facts {
   const facts: Facts = new Map([
     ["Model", importOf(run.events) ? id || "not recorded" : name],
     ["Variant", variant],
-    ["System prompt", system],
+    ["System prompt", wholeSystemOf(run.setup)],
   ]);
   const shared = new Set(other.setup.tools.map((tool) => tool.id));
   for (const tool of tools) {

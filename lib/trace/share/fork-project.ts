@@ -1,4 +1,5 @@
 import { HARDENED } from "@/lib/domain/guard-presets";
+import { wholeSystemOf } from "@/lib/domain/mcp-instructions";
 import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import type { Run, RunSetup } from "@/lib/domain/run";
@@ -68,7 +69,7 @@ export function forkProject(runs: Run[]): Project {
     .flatMap((event) => (event.type === "user-message" && event.by === "user" ? event.text : []));
   return newProject({
     name: `Fork: ${questions[0]?.trim().slice(0, 60) || "a shared run"}`,
-    system: setup.system === LEFT_OUT ? "" : setup.system,
+    system: setup.system === LEFT_OUT ? "" : wholeSystemOf(setup),
     model,
     guards: imported ? HARDENED : setup.guards,
     faults: setup.faults,

@@ -218,6 +218,7 @@ export function filterSetup(setup: RunSetup, rules: ShareRules): RunSetup {
     tools: each((tool) => shareTool(tool, rules)),
     hosts: "drop",
     system: includeSystem ? "keep" : (system) => system && LEFT_OUT,
+    instructions: includeSystem ? "keep" : "drop",
     model: shareModel,
     guards: shareGuards,
     faults: each(shareFault),
