@@ -8,6 +8,9 @@ const CODE_START = /^(import|export|const|let|var|function|async)\s/;
 /** An object's members as JavaScript writes them: `[{ name: `, `weather: tool({`, `tools: {` and a line break. */
 const JAVASCRIPT_START =
   /^(\[\s*)?\{\s*\w+\s*[:,]|^\w+: *(\w+\(\s*(\{|async|\()|[{[]\s*\n\s*(\w+: *)?\w+\()/;
+/** A member whose value only code can have: `inputSchema: z.object(`, `execute: async (`, `weather: ai.tool({`. */
+const CODE_MEMBER =
+  /^\s*["']?[\w$-]+["']?:\s*(z\s*\.\w+\(|async\s*[({]|\([^)\n]*\)\s*=>|(new )?[\w.]+(<.*>)?\(\s*\{\s*$|[\w.]*[tT]ool\w*\(\s*\{)/m;
 const ZOD_VALUE = /["']\s*:\s*(z\.\w+|zodToJsonSchema)\(/;
 const OPENING = 20_000;
 
@@ -18,5 +21,5 @@ export function isDocument({ path, text, isText }: SourceFile): boolean {
   if (CODE_START.test(opening)) return false;
   if (/\.(json[c5l]?|ya?ml)$/i.test(path)) return true;
   if (JAVASCRIPT_START.test(opening) || ZOD_VALUE.test(opening)) return false;
-  return JSON_START.test(opening) || YAML_START.test(opening);
+  return JSON_START.test(opening) || (YAML_START.test(opening) && !CODE_MEMBER.test(opening));
 }

@@ -38,7 +38,15 @@ export type ZodIssue = { code: string; message: string; path: (string | number)[
 
 /** Each request type, with its answer. */
 export type Requests = {
-  describe: { send: object; answer: { tools: FoundTool[]; problems: SourceProblem[] } };
+  describe: {
+    send: object;
+    answer: {
+      tools: FoundTool[];
+      problems: SourceProblem[];
+      /** Whether a tool lacks only what a second reading would take as empty. */
+      needsDefaults?: boolean;
+    };
+  };
   validate: { send: { tool: string; input: Json }; answer: ZodIssue[] };
   execute: { send: { tool: string; input: JsonObject; callId: string }; answer: Json };
 };

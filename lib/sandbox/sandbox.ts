@@ -16,7 +16,7 @@ export type NativeRuntime = Pick<PreparedSource, "imported"> & {
 
 export type Sandbox = {
   /** Splits a source into a program for the VM. The result is cached by content. */
-  prepare: (source: Source) => Promise<PreparedSource>;
+  prepare: (source: Source, assumesDefaults?: boolean) => Promise<PreparedSource>;
   /** A fresh copy of the source's modules, whose random numbers follow from the seed. */
   open: (source: PreparedSource, seed?: number) => Session;
   /** Hands exactly this source to another runtime. Only the command line calls it, for `--native`. */
@@ -41,8 +41,8 @@ export function createSandbox(): Sandbox {
   return {
     attach: (source, runtime) => void natives.set(contentKey(source), runtime),
     runsNatively: (source) => source.native !== undefined && natives.has(contentKey(source)),
-    async prepare(source) {
-      const key = contentKey(source);
+    async prepare(source, assumesDefaults = false) {
+      const key = contentKey(source) + (assumesDefaults ? " with defaults" : "");
       const imported = natives.get(key)?.imported;
       if (imported) return { key, program: "", libraries: [], imported, problems: [] };
       const known = prepared.get(key);
@@ -51,7 +51,8 @@ export function createSandbox(): Sandbox {
       pool.warmUp();
       const { prepareSource } = await import("./program/prepare-source");
       const task = { name: "prepareSource", characters: charactersIn(source) } as const;
-      const result = prepared.get(key) ?? (await runTask(task, prepareSource, source, key));
+      const result =
+        prepared.get(key) ?? (await runTask(task, prepareSource, source, key, assumesDefaults));
       prepared.set(key, result);
       return result;
     },

@@ -22,7 +22,7 @@ const BUSY = `The code ran for ${LIMITS.sandboxBusyMs / 1000} s without pausing 
 export type Caller = Partial<Pick<HandlerContext, "signal" | "callTool" | "onLog">> & {
   fetch?: (request: HttpRequest, signal: AbortSignal) => Promise<HandlerReply>;
 };
-type SessionAnswer<Value> = Answer<Value> & { location?: Location };
+export type SessionAnswer<Value> = Answer<Value> & { location?: Location };
 
 /** One loaded source, with its module state. Its promises never reject. */
 export type Session = {

@@ -1,8 +1,11 @@
 import type { Place, Problem, Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
-import type { FoundTool } from "@/lib/sandbox/protocol";
+import type { PreparedSource } from "@/lib/sandbox/program/program";
+import type { FoundTool, Requests } from "@/lib/sandbox/protocol";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
+import type { SessionAnswer } from "@/lib/sandbox/session";
 import { withoutUndefined } from "@/lib/utils/collections";
+import { withAssumedTools } from "./assume-defaults";
 import { readDeclaredSettings } from "./declared-settings";
 import { readSchema } from "./documents/standard-schema";
 import { readOptions } from "./read-options";
@@ -42,15 +45,24 @@ function toSpec(found: FoundTool, place: Place): { spec?: ToolSpec; problem?: Pr
   return { spec, problem: warning && { severity: "warning", message: warning.message, ...about } };
 }
 
+async function describe(
+  prepared: PreparedSource,
+  sandbox: Sandbox,
+): Promise<SessionAnswer<Requests["describe"]["answer"]>> {
+  const session = sandbox.open(prepared);
+  return session.request("describe", {}).finally(session.close);
+}
+
 /** Loads a source's modules in the sandbox and reads their tools. */
 export async function compileCode(source: Source, sandbox: Sandbox): Promise<CompiledCode> {
   const sourceId = source.id;
   const prepared = await sandbox.prepare(source);
-  const session = sandbox.open(prepared);
-  const answer = await session.request("describe", {});
-  session.close();
-
-  const found = answer.ok ? answer.value : { tools: [], problems: [] };
+  const answer = await describe(prepared, sandbox);
+  let found = answer.ok ? answer.value : { tools: [], problems: [] };
+  if (answer.ok && (found.needsDefaults || prepared.hasFactoryCalls)) {
+    const second = await describe(await sandbox.prepare(source, true), sandbox);
+    if (second.ok) found = withAssumedTools(found, second.value);
+  }
   const problems: Problem[] = [...prepared.problems, ...found.problems].map(
     ({ severity, message, tool, missingFile, isOurLimit, ...place }) => ({
       severity,

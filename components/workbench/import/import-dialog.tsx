@@ -40,11 +40,11 @@ export default function ImportDialog({
   const [picked, setPicked] = useState<Picked>();
 
   const plan = planImport(draft, current, picked?.file);
-  const { saved, api, blocks, sourceFiles, joined, outdated, tooLarge } = plan;
-  const disabled = busy || tooLarge !== false || (api && !picked) || plan.isBlank;
+  const { saved, api, blocks, sourceFiles, joined, outdated, refusal } = plan;
+  const disabled = busy || refusal !== false || (api && !picked) || plan.isBlank;
   const isEmpty = current.sources.length === 0;
   const belongsHere = isEmpty || joined !== undefined;
-  const problem = tooLarge || draft.error || error;
+  const problem = refusal || draft.error || error;
 
   /** Gives the change that adds it all to a project; nothing if a list of servers is refused. */
   async function prepare(into?: Source): Promise<((project: Project) => Project) | undefined> {

@@ -3,9 +3,11 @@ import { withNewSource, withSource } from "@/components/project/project-changes"
 import { looksLikeOpenApi } from "@/lib/domain/document-kinds";
 import { sourceJoinedBy, sourceUpdatedBy } from "@/lib/domain/imports";
 import { LIMITS } from "@/lib/domain/limits";
+import { adviceForOtherLanguages, isOtherLanguage } from "@/lib/domain/other-languages";
 import type { Project } from "@/lib/domain/project";
 import { splitServerBlock } from "@/lib/domain/server-blocks";
 import type { Source, SourceFile } from "@/lib/domain/source";
+import { isDocument } from "@/lib/sandbox/is-document";
 import { megabytes } from "@/lib/utils/phrases";
 
 type ImportPlan = {
@@ -20,14 +22,17 @@ type ImportPlan = {
   joined?: Source;
   /** The source that these files are a newer copy of. */
   outdated?: Source;
-  tooLarge: string | false;
+  /** Why it cannot be imported. */
+  refusal: string | false;
   isBlank: boolean;
 };
 
-/** The name is only a hint: the kind of source is also detected from its content. */
+/** The name is only a hint, for colours and for the patch: the content alone decides how it is read. */
 function pastedFile(text: string): SourceFile {
-  if (/^\s*[[{]/.test(text)) return { path: "tools.json", text };
-  return { path: /^\s*(-|#|\w+:)/.test(text) ? "tools.yaml" : "tools.ts", text };
+  const file = { path: "tools.ts", text };
+  if (isOtherLanguage(file)) return { path: "tools.py", text };
+  if (!isDocument(file)) return file;
+  return { path: /^\s*(```\w*\s*)?[[{]/.test(text) ? "tools.json" : "tools.yaml", text };
 }
 
 /** Adds the files to the given source, replacing those of the same name. Without a source, it makes a new one. */
@@ -61,8 +66,10 @@ export function planImport(
   const tooLarge =
     bytes > LIMITS.sourceBytes &&
     `That is ${megabytes(bytes)}, and the limit is ${megabytes(LIMITS.sourceBytes)}.`;
+  const foreign = sourceFiles.filter(isOtherLanguage).map(({ path }) => path);
+  const refusal = tooLarge || (foreign.length > 0 && adviceForOtherLanguages(foreign));
   const isBlank = files.every(({ text }) => text.trim() === "");
-  return { saved, api, blocks, sourceFiles, joined, outdated, tooLarge, isBlank };
+  return { saved, api, blocks, sourceFiles, joined, outdated, refusal, isBlank };
 }
 
 export function hintFor({ saved, blocks, joined }: ImportPlan): string {

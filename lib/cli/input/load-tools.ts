@@ -4,7 +4,7 @@ import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
 import type { DiskSource } from "@/lib/server/projects/follow-file";
 import type { OnDisk } from "@/lib/server/tools/disk-folder";
 import { compileSources } from "@/lib/sources/compile";
-import { hasFoundTools } from "@/lib/sources/folder/group-problems";
+import { hasFoundTools, noteOnEmptyGroup } from "@/lib/sources/folder/group-problems";
 import { uniqueBy } from "@/lib/utils/collections";
 import { InputError } from "@/lib/utils/errors";
 import { mapInTurns } from "@/lib/utils/event-loop";
@@ -15,7 +15,7 @@ import { type GroupFlags, namedGroups, onlyGroup } from "./choose-group";
 import { type Connected, connectTools } from "./connect-tools";
 import { loadNatively } from "./load-natively";
 import { NoWorkingTool } from "./no-working-tool";
-import { readSources } from "./read-tools";
+import { readSources, warnOnce } from "./read-tools";
 
 export type LoadedTools = Compiled & Connected;
 /** The tools of a file, or of one group in a folder, and the files that they were read from. */
@@ -51,8 +51,14 @@ export async function loadGroups(
   const sources = namedGroups(await readSources(path, tree), path, flags);
   const all = await mapInTurns(sources, (disk) => loadSource(disk, sandbox, flags));
   const groups = all.filter(hasFoundTools);
-  if (groups.length > 0) return groups;
-  const problems = all.flatMap((group) => group.problems.map(describeProblem));
+  const empty = all.filter((group) => !groups.includes(group));
+  const notes = empty.flatMap((group) => noteOnEmptyGroup(group.disk.source, group) ?? []);
+  if (groups.length > 0) {
+    warnOnce(notes);
+    return groups;
+  }
+  const problems =
+    notes.length > 0 ? notes : all.flatMap((group) => group.problems.map(describeProblem));
   throw new InputError([...new Set(problems)].join("\n") || `${path} has no tools.`);
 }
 

@@ -21,7 +21,7 @@ export function entryOf(path: string): string {
 const warned = new Set<string>();
 
 /** A followed file is read again and again, and its warnings are printed once. */
-function warnOnce(warnings: string[]): void {
+export function warnOnce(warnings: string[]): void {
   for (const warning of warnings) {
     if (!warned.has(warning)) console.error(plain(`warning: ${warning}`));
     warned.add(warning);

@@ -2,6 +2,7 @@ import { posix } from "node:path";
 import type * as t from "@babel/types";
 import type MagicString from "magic-string";
 import { getOrInsert } from "@/lib/utils/collections";
+import { defaultFor, labelledCall } from "./assume-defaults";
 import type { FoundRoute } from "./find-routes";
 import { type DefinitionSite, findAliases, labelOf } from "./find-sites";
 import { instrument } from "./instrument";
@@ -61,15 +62,41 @@ function chunksOf(code: MagicString, node: t.Node): CodeChunk[] {
   }
 }
 
+function isHoisted(node: t.Statement): boolean {
+  return withoutExport(node).type === "FunctionDeclaration";
+}
+
 function functionsFirst(statements: t.Statement[]): t.Statement[] {
-  const isHoisted = (node: t.Statement): boolean =>
-    withoutExport(node).type === "FunctionDeclaration";
   return [...statements.filter(isHoisted), ...statements.filter((node) => !isHoisted(node))];
 }
 
 function withoutRequires(node: t.Statement): t.Statement {
   if (node.type !== "VariableDeclaration") return node;
   return { ...node, declarations: node.declarations.filter((one) => !requiredBy(one)) };
+}
+
+/** Runs the parameters' defaults, and also the statements that change what the block declares. */
+function assumedBlockOf(
+  code: MagicString,
+  node: t.Node,
+  holdsSite: (node: t.Node) => boolean,
+): Block {
+  const parameters = (isFunction(node) ? node.params : []).flatMap((parameter) => {
+    const value = defaultFor(parameter, node as t.Function);
+    if (value === undefined) return [];
+    const chunk = chunkOf(code, parameter, declaredNames(parameter));
+    return { ...chunk, code: `(${chunk.code}${value})` };
+  });
+  const statements = functionsFirst(statementsOf(node));
+  const declared = new Set(statements.flatMap(declaredNames));
+  const changesBlock = (statement: t.Statement): boolean =>
+    changedNames(statement).some((name) => declared.has(name)) &&
+    !/While/.test(statement.type) &&
+    !holdsSite(statement);
+  const chunks = statements
+    .filter((statement) => declaredNames(statement).length > 0 || changesBlock(statement))
+    .flatMap((statement) => chunksOf(code, statement));
+  return { unknown: parameterNames(node), chunks: [...parameters, ...chunks] };
 }
 
 function blockOf(code: MagicString, node: t.Node): Block {
@@ -89,8 +116,9 @@ function reachedFrom(names: string[], blocks: Block[]): Set<string> {
   const reached = new Set(names);
   const chunks = blocks.flatMap((block) => block.chunks);
   for (const name of reached) {
-    for (const { declares, uses } of chunks) {
-      if (declares.includes(name)) for (const used of uses) reached.add(used);
+    for (const { declares, changes, uses } of chunks) {
+      if ((declares.length > 0 ? declares : changes).includes(name))
+        for (const used of uses) reached.add(used);
     }
   }
   return reached;
@@ -130,21 +158,31 @@ type File = {
   links: ModuleLinks;
   found: Map<number, DefinitionSite>;
   routes: FoundRoute[];
+  /** Given only for a second reading. */
+  factoryCalls?: DefinitionSite[];
 };
 
-export function buildModule({ script, links, found, routes }: File, startUp: StartUp): Module {
+export function buildModule(file: File, startUp: StartUp): Module {
+  const { script, links, found, routes, factoryCalls } = file;
+  const holders = new Set([...found.values()].flatMap(({ ancestors }) => ancestors));
   const code = instrument(script, found);
   const blocks = new Map<t.Node, Block & { index: number }>();
   const needed = new Set<string>();
 
   function blockAt(node: t.Node): Block & { index: number } {
-    return getOrInsert(blocks, node, () => ({ ...blockOf(code, node), index: blocks.size }));
+    return getOrInsert(blocks, node, () => ({
+      ...(factoryCalls
+        ? assumedBlockOf(code, node, (one) => holders.has(one))
+        : blockOf(code, node)),
+      index: blocks.size,
+    }));
   }
 
   function toSite([index, site]: [number, DefinitionSite]): CompiledSite {
     const around = scopesAmong(site.ancestors).map(blockAt);
     const chunk = chunkOf(code, site.node);
     if (site.kind === "class") chunk.code = `${HOOKS}.define(${index})(new (${chunk.code})())`;
+    if (site.kind === "factory") chunk.code = labelledCall(chunk.code, site.label);
     const loopAt = site.ancestors.findLastIndex(isLoop);
     const loopNode = site.ancestors[loopAt];
     const loop = loopNode && {
@@ -169,6 +207,8 @@ export function buildModule({ script, links, found, routes }: File, startUp: Sta
       kind: site.kind,
       callee: site.callee,
       label: site.label,
+      isNamedByKey: site.isNamedByKey,
+      key: site.key,
       owner: ownerOf(site, script.path),
       writtenName: site.name && textOf(site.name),
       writtenDescription: /Literal$|^BinaryExpression$/.test(site.description?.type ?? ""),
@@ -182,7 +222,10 @@ export function buildModule({ script, links, found, routes }: File, startUp: Sta
     };
   }
 
-  const sites = [...found].map(toSite);
+  const inFunctions = (factoryCalls ?? []).filter(({ ancestors }) => ancestors.some(isFunction));
+  const sites = [...found, ...inFunctions.map((call): [number, DefinitionSite] => [-1, call])].map(
+    toSite,
+  );
   const routers = [...new Set(routes.map(({ node }) => node))];
   const bindingOf = (node: t.Node): string => `${HOOKS}Router${routers.indexOf(node)}`;
   return {
@@ -193,6 +236,7 @@ export function buildModule({ script, links, found, routes }: File, startUp: Sta
         chunksOf(code, withoutRequires(node)).map((chunk) => ({
           ...chunk,
           ...startUp(script.path, node),
+          isHoisted: isHoisted(node) || undefined,
         })),
       ),
       // Each router is copied, since the statement around it may need a server that is missing.
@@ -201,7 +245,9 @@ export function buildModule({ script, links, found, routes }: File, startUp: Sta
     routes: routes.map(({ node, ...route }) => ({ ...route, binding: bindingOf(node) })),
     blocks: [...blocks.values()].map(({ unknown, chunks }) => ({
       unknown,
-      chunks: chunks.filter(({ declares }) => declares.some((name) => needed.has(name))),
+      chunks: chunks.filter(({ declares, changes }) =>
+        (declares.length > 0 ? declares : changes).some((name) => needed.has(name)),
+      ),
     })),
     sites,
     aliases: findAliases(script.ast).map(({ binding, key }) => [binding, key]),

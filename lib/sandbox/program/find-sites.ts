@@ -1,5 +1,5 @@
 import type * as t from "@babel/types";
-import { declaredNames } from "./names";
+import { declaredNames, statementsOf } from "./names";
 import type { CompiledSite } from "./program";
 import { TOOL_KEYS } from "./program";
 import {
@@ -19,17 +19,22 @@ import {
 } from "./syntax";
 
 const DEFINES_TOOL =
-  /^(tool|(dynamic|create|define|register|add|beta|betaZod|function)Tool|zod(Responses)?Function|Dynamic(Structured)?Tool|FunctionTool)$/;
+  /^(tool|(dynamic|create|define|register|add|beta|betaZod|function)Tool|registerToolTask|zod(Responses)?Function|Dynamic(Structured)?Tool|FunctionTool)$/;
 /** These functions take objects that look like tools but are not. */
 const DEFINES_OTHER =
   /Step$|Workflow$|Prompt$|Flow$|Resource$|Scorer$|Agent$|Route$|^(generate|stream|use)Object$|^(object|strictObject|looseObject|extend|prompt|resource)$/;
+const IDENTIFIER_KEYS = ["method", "toolName", "id", "slug"];
+const NAMES_BY_KEY = /^(ai$|@ai-sdk\/|@mastra\/)/;
 const OTHER_KEYS = ["model", "tools", "instructions", "in", "responses", "properties"];
 const OTHER_PARENTS = ["properties", "json_schema", "format", "$defs", "definitions"];
 const OBJECT_SCHEMAS = /^(object|strictObject|looseObject|discriminatedUnion)$/;
 const DERIVED_SCHEMAS = /^(extend|safeExtend|merge|pick|omit|partial|required|describe|meta)$/;
 
 /** Where the code defines a tool, with the syntax nodes of the parts that are written there. */
-export type DefinitionSite = Pick<CompiledSite, "kind" | "callee" | "label"> & {
+export type DefinitionSite = Pick<
+  CompiledSite,
+  "kind" | "callee" | "label" | "isNamedByKey" | "key"
+> & {
   node: t.Node;
   ancestors: t.Node[];
   config?: t.ObjectExpression;
@@ -53,10 +58,20 @@ export function labelOf(ancestors: t.Node[]): string | undefined {
   return holder && !isFunction(holder) ? keyOf(holder) : undefined;
 }
 
+/** No provider takes a name with a space, so beside an identifier such a `name` is a title for people. */
+function nameIn(config: t.ObjectExpression): t.Node | undefined {
+  const name = memberValue(config, TOOL_KEYS.name);
+  const identifier =
+    /\s/.test((name && textOf(name)) ?? "") && memberValue(config, IDENTIFIER_KEYS);
+  return identifier && /^(?!(GET|POST|PUT|PATCH|DELETE)$)[\w.-]+$/i.test(textOf(identifier) ?? "")
+    ? identifier
+    : name;
+}
+
 function partsOf(config: t.ObjectExpression): Partial<DefinitionSite> {
   return {
     config,
-    name: memberValue(config, TOOL_KEYS.name),
+    name: nameIn(config),
     description: memberValue(config, TOOL_KEYS.description),
     schema: memberValue(config, TOOL_KEYS.schema),
     handler: memberValue(config, TOOL_KEYS.handler),
@@ -115,7 +130,7 @@ function callParts(call: t.CallExpression | t.NewExpression): Partial<Definition
   }
   if (isFunction(first)) return { handler: first };
   const handler = given.find(isFunction) ?? given.at(-1);
-  if (lastNameOf(call.callee) === "registerTool") {
+  if (/^registerTool/.test(lastNameOf(call.callee) ?? "")) {
     return { ...(second.type === "ObjectExpression" && partsOf(second)), name: first, handler };
   }
   const [description, schema] = isSchemaLike(second) ? [undefined, second] : given.slice(1);
@@ -172,6 +187,18 @@ function calleeNamer(program: t.Program): (callee: t.Node) => string | undefined
       : lastNameOf(callee);
 }
 
+function packageOf(callee: t.Node, program: t.Program): string | undefined {
+  const name = firstNameOf(callee);
+  return program.body
+    .filter((node) => node.type === "ImportDeclaration")
+    .find(({ specifiers }) => specifiers.some(({ local }) => local.name === name))?.source.value;
+}
+
+/** Whether the value with these ancestors is named as a set of tools. */
+function holdsTools(ancestors: t.Node[]): boolean {
+  return /tool(s|set)$/i.test(labelOf(ancestors) ?? "");
+}
+
 /** Finds the same sites in the same order whether or not the types have been stripped. */
 export function findSites(program: t.Program): DefinitionSite[] {
   const sites: DefinitionSite[] = [];
@@ -184,16 +211,23 @@ export function findSites(program: t.Program): DefinitionSite[] {
       return { kind: "object", ...parts, handler: parts.handler ?? beside };
     }
     if (!isCall(node)) return classParts(node);
-    const callee = calleeOf(node.callee) ?? "";
+    const callee = (calleeOf(node.callee) ?? "").replace(/^registerToolTask$/, "registerTool");
     const parts = DEFINES_TOOL.test(callee) && callParts(node);
-    if (parts) return { kind: "call", callee, ...parts };
+    if (parts) {
+      const isNamedByKey = NAMES_BY_KEY.test(packageOf(node.callee, program) ?? "");
+      return { kind: "call", callee, isNamedByKey, ...parts };
+    }
     return isBareSchema(node, ancestors) ? { kind: "schema", schema: node } : undefined;
   }
   walk(program, (node, ancestors) => {
     const site = siteAt(node, ancestors);
     if (!site?.kind) return true;
     const label = labelOf(ancestors);
-    sites.push({ ...site, kind: site.kind, node, ancestors: [...ancestors], label });
+    const objectAt = ancestors.findLastIndex(({ type }) => type === "ObjectExpression");
+    const isInTools =
+      keyOf(ancestors[objectAt + 1]) === label && holdsTools(ancestors.slice(0, objectAt));
+    const key = objectAt >= 0 && isInTools ? label : undefined;
+    sites.push({ ...site, kind: site.kind, node, ancestors: [...ancestors], label, key });
     return false;
   });
   return sites;
@@ -211,20 +245,35 @@ export function siteLabels(sites: DefinitionSite[]): string[] {
   });
 }
 
-type Alias = { binding: string; key: string; property: t.ObjectProperty };
+type Alias = { binding: string; key: string };
+
+/** The names that may stand for the tool in `weather`, `all.weather`, `makeWeather(db)` or `traced(weather)`. */
+function bindingsIn(value: t.Node, ancestors: t.Node[]): string[] {
+  if (isCall(value)) {
+    const wrapped = value.arguments.map(unwrap).filter(({ type }) => type === "Identifier");
+    return [value.callee, ...wrapped.slice(0, 1)].flatMap((node) => lastNameOf(node) ?? []);
+  }
+  const name = lastNameOf(value);
+  if (name === undefined) return [];
+  // `const weather = makeWeather(db)`, in a function that does not run here.
+  const local = ancestors
+    .slice(1)
+    .flatMap(statementsOf)
+    .flatMap((node) => (node.type === "VariableDeclaration" ? node.declarations : []))
+    .findLast(({ id }) => nameOf(id) === name)?.init;
+  return [name, ...(local && isCall(local) ? bindingsIn(local, []) : [])];
+}
 
 /** The entries of `tools: { get_weather: weatherTool }`, whose keys are what the model sees. */
 export function findAliases(program: t.Program): Alias[] {
   const aliases: Alias[] = [];
   walk(program, (node, ancestors) => {
-    if (node.type !== "ObjectExpression" || !/tool(s|set)$/i.test(labelOf(ancestors) ?? "")) return;
+    if (node.type !== "ObjectExpression" || !holdsTools(ancestors)) return;
     for (const property of node.properties) {
-      if (property.type !== "ObjectProperty") continue;
-      const value = unwrap(property.value);
-      const target = isCall(value) ? value.callee : value;
       const key = keyOf(property);
-      if (key && target.type === "Identifier")
-        aliases.push({ binding: target.name, key, property });
+      if (property.type !== "ObjectProperty" || !key) continue;
+      for (const binding of bindingsIn(unwrap(property.value), ancestors))
+        aliases.push({ binding, key });
     }
   });
   return aliases;

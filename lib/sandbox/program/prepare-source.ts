@@ -2,6 +2,7 @@ import { withoutBom } from "@/lib/domain/pasted-text";
 import type { Source, SourceFile } from "@/lib/domain/source";
 import { stringifyJson } from "@/lib/utils/json";
 import { isDocument } from "../is-document";
+import { findFactoryCalls } from "./assume-defaults";
 import { buildModule } from "./build-module";
 import { chooseSites, type ReadFile } from "./choose-sites";
 import { findRoutes } from "./find-routes";
@@ -21,7 +22,11 @@ function librariesOf({ imports, chunks }: Module, zod: 3 | 4): ZodBundle[] {
 }
 
 /** Splits users' files into the program that the VM runs. None of their code runs here. */
-export function prepareSource(source: Source, key: string): PreparedSource {
+export function prepareSource(
+  source: Source,
+  key: string,
+  assumesDefaults = false,
+): PreparedSource {
   const problems: PreparedSource["problems"] = [];
   function read(file: SourceFile): Omit<ReadFile, "sites"> {
     const script = stripTypes(file, problems);
@@ -51,16 +56,27 @@ export function prepareSource(source: Source, key: string): PreparedSource {
     return { script, links, found, routes, toolCode };
   });
   const startUp = analyseStartUp(parts);
-  const modules = parts.map((file) => buildModule(file, startUp));
+  const factoryCalls = findFactoryCalls(
+    parts.map(({ script, found }) => ({ ast: script.ast, sites: [...found.values()] })),
+  );
+  const modules = parts.map((file, at) =>
+    buildModule({ ...file, factoryCalls: assumesDefaults ? factoryCalls[at] : undefined }, startUp),
+  );
   const zod = source.zod ?? inferZodVersion(files.map(({ script }) => script));
   const libraries = [...new Set(modules.flatMap((module) => librariesOf(module, zod)))].sort();
   const versions = libraries.map((library) => (library === "zod3" ? 3 : 4));
   return {
     key,
-    program: JSON.stringify({ modules, zod } satisfies Program),
+    program: JSON.stringify({
+      modules,
+      zod,
+      isGroup: !!source.group,
+      assumesDefaults,
+    } satisfies Program),
     libraries,
     zod: versions.includes(zod) ? zod : versions[0],
     imported,
+    hasFactoryCalls: factoryCalls.some((calls) => calls.length > 0),
     problems,
   };
 }

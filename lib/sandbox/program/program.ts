@@ -23,6 +23,8 @@ export type CodeChunk = {
   startUp?: { changes: Variable[]; reads: Variable[] };
   /** Variables that its statement declares empty, and that only code outside the tools assigns. */
   setElsewhere?: string[];
+  /** A function declaration, which exists before the module's imports have run. */
+  isHoisted?: boolean;
 };
 
 /** A scope inside a function. `enterFunctions` runs it to evaluate the tools defined there. */
@@ -36,11 +38,16 @@ export type Block = {
 export type CompiledSite = {
   index: number;
   line: number;
-  kind: "call" | "object" | "schema" | "class";
+  /** A `factory` is a call of a function that holds a site. Only a second reading has these. */
+  kind: "call" | "object" | "schema" | "class" | "factory";
   /** The function that defines it, such as `registerTool`. */
   callee?: string;
   /** The key or variable that it is assigned to. */
   label?: string;
+  /** Whether its framework sends its key in `tools`, whatever its own `name` or `id`. */
+  isNamedByKey?: boolean;
+  /** Its key, if it is written inside a `tools` object. */
+  key?: string;
   /** The function or file that it is in. */
   owner: string;
   /** The name if it is a literal, and whether the description is one. */
@@ -87,7 +94,14 @@ export type Module = {
 };
 
 /** A source, split into the chunks that the VM runs. */
-export type Program = { modules: Module[]; zod: 3 | 4 };
+export type Program = {
+  modules: Module[];
+  zod: 3 | 4;
+  /** Whether it is a group in a folder, whose files hold much code that no tool needs. */
+  isGroup?: boolean;
+  /** Whether this is the second reading (`assume-defaults.ts`). */
+  assumesDefaults?: boolean;
+};
 
 export type PreparedSource = {
   /** A hash of the source's content. */
@@ -98,6 +112,8 @@ export type PreparedSource = {
   zod?: 3 | 4;
   /** The files that another imports. A JSON file among them is data, not a list of tools. */
   imported: string[];
+  /** Whether a second reading may find tools that no first one can see. */
+  hasFactoryCalls?: boolean;
   problems: (SourceProblem & { column?: number })[];
 };
 

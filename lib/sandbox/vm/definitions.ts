@@ -19,6 +19,8 @@ export type DefinedTool = {
   isMcp?: boolean;
   /** What the defining call returned, used to find the variable or key that holds the tool. */
   value: unknown;
+  /** The key or variable that the call of its factory is assigned to. */
+  label?: string;
   /** Why the site as a whole could not be evaluated. */
   failure?: { error: unknown };
 };

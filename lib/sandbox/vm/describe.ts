@@ -6,7 +6,7 @@ import type { FoundTool, Location, Requests, SourceProblem } from "../protocol";
 import { valueIn } from "./definitions";
 import type { Loaded } from "./load";
 import { attempt, isRecord, MissingDependency, type ValueOrError } from "./missing";
-import type { NamedTool } from "./name-tools";
+import { isTemplate, type NamedTool } from "./name-tools";
 import { optionsOf } from "./options";
 import { emptiedByRealConverter } from "./packages";
 import { convert, writtenSchemaOf, zodOf, zodVersionOf } from "./schemas";
@@ -94,10 +94,14 @@ export function settingsOf({ config }: Pick<NamedTool, "config">): JsonObject {
   };
 }
 
-function describeTool(tool: NamedTool, warn: (message: string) => void): FoundTool {
+function describeTool(
+  tool: NamedTool,
+  warn: (message: string, isOurLimit?: boolean) => void,
+): FoundTool {
   const { key, name, file, site, parts } = tool;
   valueOrThrow("definition", tool.failure);
-  text("name", parts.name);
+  const isUnnamed = parts.name ? text("name", parts.name) === undefined : "name" in tool.config;
+  if (isUnnamed && tool.isEntered) throw new PartError("name", new TypeError("It is undefined."));
   const written = text("description", parts.description);
   const given = valueOrThrow("schema", parts.schema) ?? {};
   const converted = attempt(() => convert(given, "input"));
@@ -112,7 +116,11 @@ function describeTool(tool: NamedTool, warn: (message: string) => void): FoundTo
     declared && "value" in declared
       ? attempt(() => convert(declared.value, "output").schema)
       : declared;
-  if (output && "error" in output) warn(explain(`The output schema of \`${name}\``, output.error));
+  if (output && "error" in output)
+    warn(
+      explain(`The output schema of \`${name}\``, output.error),
+      output.error instanceof MissingDependency || undefined,
+    );
   if (isRecord(given) && emptiedByRealConverter.has(given)) {
     warn(
       `\`${name}\` passes a Zod 4 schema to zodToJsonSchema, which in your application silently gives an empty schema. Use z.toJSONSchema, or switch this source to Zod 3.`,
@@ -144,14 +152,33 @@ function describeTool(tool: NamedTool, warn: (message: string) => void): FoundTo
   };
 }
 
-export function describe(named: NamedTool[], { failures }: Loaded): Requests["describe"]["answer"] {
+/** Places that make tools from values which never came, unless they may only pass on tools that were found. */
+function unknownTools(named: NamedTool[], { modules }: Loaded): SourceProblem[] {
+  if (named.some(({ site }) => site.kind === "object" || site.kind === "class")) return [];
+  const message =
+    "Tools are made here from values that only the application has, so they were not read.";
+  return modules.flatMap(({ module, definitions }) =>
+    definitions
+      .filter((one) => isTemplate(one) && !named.some(({ site }) => site === one.site))
+      .map(({ site }) => ({
+        severity: "warning",
+        message,
+        file: module.path,
+        line: site.line,
+        isOurLimit: true,
+      })),
+  );
+}
+
+export function describe(named: NamedTool[], loaded: Loaded): Requests["describe"]["answer"] {
   const tools: FoundTool[] = [];
   const problems: SourceProblem[] = [];
   const reported = new Set<unknown>();
+  let needsDefaults = false;
   for (const tool of named) {
     const about = { tool: tool.name, file: tool.file, line: tool.site.line };
-    const warn = (message: string): void =>
-      void problems.push({ ...about, severity: "warning", message });
+    const warn = (message: string, isOurLimit?: boolean): void =>
+      void problems.push({ ...about, severity: "warning", message, isOurLimit });
     try {
       tools.push(describeTool(tool, warn));
     } catch (thrown) {
@@ -163,14 +190,19 @@ export function describe(named: NamedTool[], { failures }: Loaded): Requests["de
       const cause = { message, missingFile, isOurLimit };
       problems.push({ ...about, ...whereThrown(error), severity: "error", ...cause });
       reported.add(error);
+      needsDefaults ||=
+        error instanceof MissingDependency &&
+        (error.isParameter || (!!loaded.isGroup && error.needs.includes("`process.")));
     }
   }
-  for (const { error, ...location } of failures) {
+  problems.push(...unknownTools(named, loaded));
+  // In a folder, a statement that no tool needs is the application's own business.
+  for (const { error, ...location } of loaded.isGroup ? [] : loaded.failures) {
     if (error instanceof MissingDependency || reported.has(error)) continue;
     reported.add(error);
     const message = `This statement failed and was skipped: ${causeOf(error)}`;
     const severity = tools.length > 0 ? "warning" : "error";
     problems.push({ ...location, ...whereThrown(error), severity, message });
   }
-  return { tools, problems };
+  return { tools, problems, needsDefaults };
 }

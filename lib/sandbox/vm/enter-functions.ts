@@ -6,8 +6,9 @@ import { createScope, declare, run, type VariableScope } from "./scope";
 /**
  * Evaluates the tools that loading the module did not, such as those in a route handler. It runs
  * only the declarations that these tools need from the functions around them, with no arguments.
+ * With `only`, it makes the calls of factories instead.
  */
-export async function enterFunctions(own: LoadedModule): Promise<void> {
+export async function enterFunctions(own: LoadedModule, only?: "factory"): Promise<void> {
   const scopes = new Map<Block, VariableScope>();
   const isDefined = (site: CompiledSite): boolean =>
     own.definitions.some((one) => one.site === site);
@@ -31,13 +32,16 @@ export async function enterFunctions(own: LoadedModule): Promise<void> {
       .flatMap((index) => own.module.blocks[index] ?? [])
       .entries()) {
       own.entered = scope;
-      if (depth === site.loop?.depth) await run(scope, { ...site.loop.chunk, changes: [] });
+      if (depth === site.loop?.depth) {
+        const failure = await run(scope, { ...site.loop.chunk, changes: [] });
+        if (only && !failure) return;
+      }
       if (!isDefined(site)) scope = scopes.get(block) ?? (await enter(block, scope));
       if (isDefined(site)) return;
     }
     own.entered = scope;
     const failure = await run(scope, site.chunk);
-    if (isDefined(site)) return;
+    if (isDefined(site) || only) return;
     own.definitions.push({
       site,
       scope,
@@ -50,7 +54,7 @@ export async function enterFunctions(own: LoadedModule): Promise<void> {
   }
 
   const reached = new Set(own.definitions.map(({ site }) => site));
-  for (const site of own.module.sites) {
+  for (const site of own.module.sites.filter(({ kind }) => (kind === "factory") === !!only)) {
     if (!reached.has(site) && !isDefined(site)) await evaluateSite(site);
   }
 }

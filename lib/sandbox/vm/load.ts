@@ -8,13 +8,22 @@ import {
 import type { Location } from "../protocol";
 import { type LoadedModule, part, readArguments, withParts } from "./definitions";
 import { enterFunctions } from "./enter-functions";
-import { defineGetter, MissingDependency, missingImport, raise, unavailable } from "./missing";
+import {
+  defineGetter,
+  MissingDependency,
+  missingImport,
+  partial,
+  raise,
+  standInClass,
+  unavailable,
+} from "./missing";
 import { type Exports, IMPLICIT_IMPORTS, packageExports } from "./packages";
 import { createScope, declare, findDependencyError, run, type VariableScope } from "./scope";
 import { checkEmptyVariables, checkStartUp } from "./start-up";
 
 export type Loaded = {
   modules: LoadedModule[];
+  isGroup?: boolean;
   /** Top-level statements that threw. */
   failures: (Location & { error: unknown })[];
 };
@@ -25,7 +34,8 @@ const STARTS_APPLICATION = /^(await |void )?[\w$]+\(\)\s*(;|\.|$)/;
 function bindImport(
   scope: VariableScope,
   entry: Module["imports"][number],
-  exports?: Exports,
+  exports: Exports | undefined,
+  assumesDefaults?: boolean,
 ): void {
   const { name, as, from, local } = entry;
   const isWhole = name === "*" || (name === "default" && !local && exports && !(name in exports));
@@ -33,7 +43,8 @@ function bindImport(
     if (exports && isWhole) return exports;
     if (exports && name in exports) return exports[name];
     if (local) raise(new MissingDependency(`\`${name}\`, which "${from}" does not export`));
-    return raise(missingImport(name === "default" ? as : name, from));
+    const error = missingImport(name === "default" ? as : name, from);
+    return assumesDefaults && /Server$|^FastMCP$/.test(name) ? standInClass(error) : raise(error);
   });
 }
 
@@ -61,7 +72,14 @@ export async function load(program: Program): Promise<Loaded> {
       };
     }
     const z = packageExports("zod", program.zod);
-    const hooks = { part, withParts, define, importMeta: unavailable("import.meta") };
+    function label(key: string, value: unknown): void {
+      const made = [...loaded.values()].flatMap(({ definitions }) => definitions);
+      for (const definition of made) if (definition.value === value) definition.label = key;
+    }
+    const hooks = { part, withParts, define, label, importMeta: unavailable("import.meta") };
+    // A file that the user named gets an error for each variable that it needs, and no guess.
+    if (program.assumesDefaults && program.isGroup)
+      scope.values.process = partial("process", { env: {}, argv: [] });
     const commonJs = {
       get exports(): Exports {
         return exports;
@@ -108,9 +126,10 @@ export async function load(program: Program): Promise<Loaded> {
     for (const [name, binding] of module.exports) {
       defineGetter(exports, name, () => scope.values[binding]);
     }
+    for (const chunk of module.chunks) if (chunk.isHoisted) await run(scope, chunk);
     for (const entry of module.imports) {
       const theirs = await link(entry);
-      bindImport(scope, entry, theirs);
+      bindImport(scope, entry, theirs, program.assumesDefaults);
       if (!entry.local) continue;
       scope.origins.set(entry.as, () => originOf(entry.from, entry.name));
       for (const member of entry.name === "*" ? Object.keys(theirs ?? {}) : []) {
@@ -124,7 +143,7 @@ export async function load(program: Program): Promise<Loaded> {
           defineGetter(exports, name, () => others[name]);
       }
     }
-    for (const chunk of module.chunks) {
+    for (const chunk of module.chunks.filter(({ isHoisted }) => !isHoisted)) {
       const error = STARTS_APPLICATION.test(chunk.code) && findDependencyError(scope, chunk.uses);
       const failure =
         error instanceof MissingDependency ? { error: error } : await run(scope, chunk);
@@ -137,7 +156,8 @@ export async function load(program: Program): Promise<Loaded> {
   const modules: LoadedModule[] = [];
   for (const module of program.modules) modules.push(await loadModule(module));
   checkEmptyVariables(loaded);
+  for (const own of modules) await enterFunctions(own, "factory");
   for (const own of modules) await enterFunctions(own);
   isLoading = false;
-  return { modules, failures };
+  return { modules, failures, isGroup: program.isGroup };
 }

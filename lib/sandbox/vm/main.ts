@@ -1,4 +1,6 @@
+import type { Program } from "../program/program";
 import type { ToVm, VmRequest } from "../protocol";
+import { withPartsCalled } from "./call-parts";
 import { abort, execute, validate } from "./calls";
 import { describe } from "./describe";
 import { toFailedAnswer } from "./failure";
@@ -45,12 +47,14 @@ installGlobals();
 Object.assign(globalThis, {
   vm_load(json: string): void {
     send({ type: "loading" });
-    ready = load(parse(json)).then((loaded) => {
-      send({ type: "loaded", reusable: !usedRandomNumbers() });
-      const tools = nameTools(loaded.modules).map((tool) =>
-        withRoutedHandler(tool, loaded.modules),
+    const program: Program = parse(json);
+    ready = load(program).then(async (loaded) => {
+      const named = nameTools(loaded.modules, program.isGroup);
+      const called = await Promise.all(
+        named.map((tool) => withPartsCalled(tool, program.assumesDefaults)),
       );
-      return { loaded, tools };
+      send({ type: "loaded", reusable: !usedRandomNumbers() });
+      return { loaded, tools: called.map((tool) => withRoutedHandler(tool, loaded.modules)) };
     });
   },
   vm_receive: (json: string): void => receive(parse(json)),

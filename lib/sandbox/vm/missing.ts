@@ -57,6 +57,13 @@ export function unavailable(path: string): object {
   return new Proxy({}, { get: refuse, has: refuse, ownKeys: refuse });
 }
 
+/** A class whose instances can be passed on, as a server is to the functions that add its tools, but not used. */
+export function standInClass(error: MissingDependency): object {
+  const refuse = (): never => raise(error);
+  const traps = { get: refuse, has: refuse, ownKeys: refuse, apply: refuse };
+  return new Proxy(class {}, { ...traps, construct: () => new Proxy({}, traps) });
+}
+
 /** Keys that `await`, JSON and Zod look for on any object, and that must not throw. */
 const PROBED = /^(then|toJSON|_.*|~.*)$/;
 

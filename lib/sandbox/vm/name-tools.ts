@@ -1,7 +1,7 @@
 import { DEFAULT_BINDING } from "../program/program";
 import type { LoadedModule } from "./definitions";
 import { type DefinedTool, valueIn } from "./definitions";
-import { attempt, isRecord, MissingDependency } from "./missing";
+import { attempt, isRecord, MissingDependency, type ValueOrError } from "./missing";
 import { zodOf } from "./schemas";
 import type { VariableScope } from "./scope";
 
@@ -15,7 +15,10 @@ export type NamedTool = DefinedTool & {
 
 function ownName({ parts, site }: DefinedTool): string | undefined {
   const name = valueIn(parts.name);
-  return typeof name === "string" ? name : site.writtenName;
+  // Where `name` is a title, the written name is that of another key.
+  return typeof name === "string" && !/\s/.test(name)
+    ? name
+    : (site.writtenName ?? (typeof name === "string" ? name : undefined));
 }
 
 function schemaIdentity({ parts }: DefinedTool): unknown {
@@ -39,12 +42,12 @@ function wrapsDefinition(later: DefinedTool, earlier: DefinedTool): boolean {
 }
 
 /** Whether it is in a factory that was never called, so that all of it depends on parameters. */
-function isTemplate({ site, parts, failure }: DefinedTool): boolean {
-  if (site.writtenDescription || site.writtenName || valueIn(parts.schema)) return false;
-  return [failure, parts.name, parts.description].some(
-    (read) =>
-      read && "error" in read && read.error instanceof MissingDependency && read.error.isParameter,
-  );
+export function isTemplate({ site, parts, failure }: DefinedTool): boolean {
+  const isUnknown = (read?: ValueOrError): boolean =>
+    !!read && "error" in read && read.error instanceof MissingDependency && read.error.isParameter;
+  if (site.writtenDescription || site.writtenName) return false;
+  if (isUnknown(parts.name) && isUnknown(parts.description)) return true;
+  return !valueIn(parts.schema) && [failure, parts.name, parts.description].some(isUnknown);
 }
 
 /**
@@ -78,10 +81,11 @@ function withoutWrappers(definitions: DefinedTool[]): Map<unknown, DefinedTool> 
     byValue.set(later.value ?? later, earlier ?? later);
     if (!earlier) continue;
     earlier.parts.name ??= later.parts.name;
+    earlier.label ??= later.label;
     if (earlier.parts.handler || !later.parts.handler) continue;
-    const { handlerUses, locals, callee } = later.site;
+    const { handlerUses, locals, callee, isNamedByKey } = later.site;
     Object.assign(earlier, { scope: later.scope, isEntered: later.isEntered });
-    earlier.site = { ...earlier.site, handlerUses, locals, callee };
+    earlier.site = { ...earlier.site, handlerUses, locals, callee, isNamedByKey };
     earlier.parts.handler = later.parts.handler;
   }
   return byValue;
@@ -113,19 +117,31 @@ function storedNames(
   return { keys, variables };
 }
 
-function aliasesOf(modules: LoadedModule[]): Map<string, string> {
-  return new Map(
-    modules.flatMap(({ module }) =>
-      module.aliases.map(([binding, key]) => {
-        const imported = module.imports.find(({ as }) => as === binding)?.name;
-        return [imported && imported !== "default" ? imported : binding, key] as const;
-      }),
-    ),
-  );
+/** The key that a `tools` object gives each tool. Where files differ, the first one decides. */
+function aliasesOf(
+  modules: LoadedModule[],
+  byValue: Map<unknown, DefinedTool>,
+): (tool: DefinedTool, variable: string) => string | undefined {
+  const byTool = new Map<DefinedTool, string>();
+  const byName = new Map<string, string>();
+  for (const { module, scope } of modules.toReversed()) {
+    for (const [binding, key] of module.aliases) {
+      const entry = module.imports.find(({ as }) => as === binding);
+      const held = byValue.get(valueIn(attempt(() => scope.values[binding])));
+      const [only, other] =
+        modules.find((own) => entry?.name === "default" && own.module.path === entry.from)
+          ?.definitions ?? [];
+      const tool = held ?? (only && !other ? byValue.get(only.value) : undefined);
+      if (tool) byTool.set(tool, key);
+      else byName.set(entry && entry.name !== "default" ? entry.name : binding, key);
+    }
+  }
+  return (tool, variable) =>
+    tool.label ?? tool.site.key ?? byTool.get(tool) ?? byName.get(variable);
 }
 
 /** The source's tools, in the order written, each under the name that a model would see. */
-export function nameTools(modules: LoadedModule[]): NamedTool[] {
+export function nameTools(modules: LoadedModule[], isGroup = false): NamedTool[] {
   const all = modules.flatMap(({ definitions }) => definitions);
   const exported = exportedValues(modules);
   const mayWrap = all.filter(({ site, parts }) => parts.handler && !site.writtenDescription);
@@ -133,10 +149,10 @@ export function nameTools(modules: LoadedModule[]): NamedTool[] {
   const written = real.toSorted(
     (a, b) => Number(b.site.writtenDescription) - Number(a.site.writtenDescription),
   );
-  const byValue = withoutWrappers(real.length > 0 ? written : all);
+  const byValue = withoutWrappers(real.length > 0 || isGroup ? written : all);
   const kept = new Set(byValue.values());
   const { keys, variables } = storedNames(modules, byValue);
-  const aliases = aliasesOf(modules);
+  const aliasOf = aliasesOf(modules, byValue);
   const counts = new Map<string, number>();
   return modules.flatMap(({ module, definitions }) =>
     definitions
@@ -145,8 +161,9 @@ export function nameTools(modules: LoadedModule[]): NamedTool[] {
       .map((definition) => {
         const { label, owner } = definition.site;
         const variable = variables.get(definition) ?? label ?? owner;
-        const name =
-          ownName(definition) ?? keys.get(definition) ?? aliases.get(variable) ?? variable;
+        const alias = aliasOf(definition, variable);
+        const sent = definition.site.isNamedByKey ? alias : undefined;
+        const name = sent ?? ownName(definition) ?? keys.get(definition) ?? alias ?? variable;
         const count = (counts.get(name) ?? 0) + 1;
         counts.set(name, count);
         return {

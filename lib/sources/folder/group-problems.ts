@@ -1,4 +1,5 @@
 import type { Compiled } from "@/lib/domain/analysis";
+import { describeProblem } from "@/lib/domain/problems";
 import type { Problem, Source } from "@/lib/domain/source";
 
 /** Says which tools an agent offers that could not be read from its files. */
@@ -15,4 +16,20 @@ export function problemsOfGroup({ id, group }: Source): Problem[] {
 /** Whether a source has a tool, even one that did not load, or may have one that we failed to see. */
 export function hasFoundTools({ tools, problems }: Pick<Compiled, "tools" | "problems">): boolean {
   return tools.length > 0 || problems.some(({ tool }) => tool);
+}
+
+/** What to say of a server or agent in which no tool was found. Undefined if nothing seems to be missed. */
+export function noteOnEmptyGroup(
+  { group }: Source,
+  { problems }: Pick<Compiled, "problems">,
+): string | undefined {
+  if (!group) return undefined;
+  const stop = problems.find(({ severity }) => severity === "error");
+  if (stop) return `The tools of "${group.name}" were not read. ${describeProblem(stop)}`;
+  if (group.kind === "other") return undefined;
+  const advice =
+    group.kind === "server"
+      ? "Name its command in an mcpServers file to ask it for them."
+      : "`whetstone watch` shows them as the agent sends them.";
+  return `"${group.name}" in ${group.entries[0]} gets its tools only when it runs. ${advice}`;
 }

@@ -1,4 +1,5 @@
 // The second half of finding tools: which agent or server offers which definitions. No code runs.
+import type * as t from "@babel/types";
 import { CODE_FILE } from "@/lib/domain/imports";
 import type { ToolGroup } from "@/lib/domain/source";
 import { type DefinitionSite, siteLabels } from "@/lib/sandbox/program/find-sites";
@@ -22,6 +23,7 @@ export type Draft = Reached & {
   /** The file that has the agent or server, or else the first tool. */
   file: LinkedFile;
   name?: string;
+  hasOwnName?: boolean;
   system?: StaticText;
   unread: UnreadTool[];
 };
@@ -42,6 +44,7 @@ function draftsOfOffers(files: ParsedFile[], graph: ModuleGraph): Draft[] {
       kind: offer.kind,
       file: offer.file,
       name: name?.isExact ? name.text : offer.label,
+      hasOwnName: name?.isExact,
       system,
       unread: unreadTools(offer, graph, (at) => reach([at]).sites.size > 0),
     };
@@ -107,19 +110,35 @@ function draftsOfDocuments(documents: LinkedFile[], drafts: Draft[]): Draft[] {
     }));
 }
 
-/** Keeps the first of those that offer the same tools with the same prompt. */
+/** Such as `server.registerTool(name, config, handler)`, in a loop over definitions that are elsewhere. */
+function passesOn({ name, description }: DefinitionSite): boolean {
+  const isWritten = (node?: t.Node): boolean =>
+    !!node && !/^(Identifier|MemberExpression)$/.test(node.type);
+  return !isWritten(name) && !isWritten(description);
+}
+
+/** Joins those that offer the same tools with the same prompt, as a server for each transport does. */
 function withoutRepeats(drafts: Draft[]): Draft[] {
   const numbers = new Map(
     drafts.flatMap(({ sites }) => [...sites.keys()]).map((site, at) => [site, at]),
   );
-  const keyOf = ({ kind, sites, system, unread }: Draft): string =>
-    [
+  function keyOf({ kind, file, sites, system, unread }: Draft): string {
+    const written = [...sites.keys()].filter((site) => !passesOn(site));
+    const own = (written.length > 0 ? written : [...sites.keys()]).map((site) => numbers.get(site));
+    return [
       kind,
-      [...sites.keys()].map((site) => numbers.get(site)).sort(),
+      own.length > 0 ? own.sort() : file.path,
       system?.text,
       unread.map(({ name }) => name),
     ].join("\n");
-  return [...groupBy(drafts, keyOf).values()].flatMap(([first]) => first ?? []);
+  }
+  return [...groupBy(drafts, keyOf).values()].flatMap((alike) => {
+    const chosen = alike.find(({ hasOwnName }) => hasOwnName) ?? alike[0];
+    const sites = alike
+      .flatMap((one) => [...one.sites])
+      .filter(([, file]) => chosen?.paths.has(file.path));
+    return chosen ? { ...chosen, sites: new Map([...chosen.sites, ...sites]) } : [];
+  });
 }
 
 function groupOf(
@@ -172,7 +191,10 @@ export function groupTools(searched: SearchedFolder): FoundGroups {
   );
   const drafts = [
     ...withoutRepeats(
-      offered.filter(({ sites, unread }) => sites.size > 0 || unread.some(({ from }) => from)),
+      offered.filter(
+        ({ sites, unread, kind }) =>
+          sites.size > 0 || unread.some(({ from }) => from) || kind === "server",
+      ),
     ),
     ...rest,
     ...draftsOfDocuments(documents, [...offered, ...rest]),

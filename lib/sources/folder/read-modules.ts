@@ -45,14 +45,15 @@ function zodVersionIn({ dependencies, devDependencies }: JsonObject): 3 | undefi
   return typeof range === "string" && /^[\^~]?3(\.[\w.-]*)?$/.test(range) ? 3 : undefined;
 }
 
-/** `known` holds texts that have been read already. */
-export function createModuleReader(given: Folder, known: SourceFile[] = []): ModuleReader {
+/** `named` is the file that the user gave, if they gave no folder. */
+export function createModuleReader(given: Folder, named?: SourceFile): ModuleReader {
   const folder = withKeptListings(given);
   const warnings = new Set<string>();
-  const settings = readSettingsFiles(folder, (message) => warnings.add(message));
+  // Most shared configurations have no aliases, and a repository extends many.
+  const settings = readSettingsFiles(folder, (message) => named && warnings.add(message));
   const limit = pLimit(READS_AT_ONCE);
   const texts = new Map<string, Promise<string | undefined>>(
-    known.map(({ path, text }) => [path, Promise.resolve(text)]),
+    named && [[named.path, Promise.resolve(named.text)]],
   );
 
   function textOf(path: string): Promise<string | undefined> {
@@ -140,9 +141,10 @@ export async function readToolsFile(
   folder: Folder,
   path: string,
 ): Promise<PlacedSource & { warnings: string[] }> {
-  const reader = createModuleReader(folder, [
-    { path, text: await folder.read(path, LIMITS.sourceBytes) },
-  ]);
+  const reader = createModuleReader(folder, {
+    path,
+    text: await folder.read(path, LIMITS.sourceBytes),
+  });
   const placed = sourceOf(await reader.withImports([path]), parentOf(path));
   return { ...placed, warnings: [...reader.warnings] };
 }

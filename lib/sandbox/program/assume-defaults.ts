@@ -1,0 +1,77 @@
+// The parts of a second reading, for tools whose definition needs what only the application has.
+// It runs the functions around them as if they had been called with no options.
+
+import type * as t from "@babel/types";
+import { type DefinitionSite, labelOf } from "./find-sites";
+import { declaredNames, freeNames, parameterNames, usesOf } from "./names";
+import { HOOKS } from "./program";
+import { isFunction, keyOf, lastNameOf, nodesIn, textOf, walk } from "./syntax";
+
+const HOLDS_OPTIONS = /(context|ctx|options|opts|config|settings|deps|dependencies|env|server)$/i;
+
+function isReadAsObject(name: string, owner: t.Function): boolean {
+  return (
+    HOLDS_OPTIONS.test(name) ||
+    usesOf(owner.body).some((use) => use.startsWith(`${name}.`)) ||
+    nodesIn(owner.body).some(
+      (node) =>
+        node.type === "VariableDeclarator" &&
+        node.id.type === "ObjectPattern" &&
+        node.init?.type === "Identifier" &&
+        node.init.name === name,
+    )
+  );
+}
+
+/** What to put after a parameter to give it the value that it has when the caller gives no options. */
+export function defaultFor(parameter: t.Node, owner: t.Function): string | undefined {
+  if (parameter.type === "AssignmentPattern") return "";
+  if (parameter.type === "ObjectPattern") return " = {}";
+  if (parameter.type !== "Identifier") return undefined;
+  return isReadAsObject(parameter.name, owner) ? " = {}" : " = undefined";
+}
+
+/** The name of the function that makes a tool's name or description from its own parameters. */
+function factoryOf({ ancestors, name, description }: DefinitionSite): string | undefined {
+  const parts = [name, description].filter((part) => part !== undefined);
+  if (parts.every((part) => textOf(part) !== undefined || freeNames(part).length === 0))
+    return undefined;
+  const depth = ancestors.findLastIndex(
+    (node, at) =>
+      isFunction(node) &&
+      parameterNames(node).length > 0 &&
+      !/Call/.test(ancestors[at - 1]?.type ?? ""),
+  );
+  const owner = ancestors[depth];
+  return owner && (declaredNames(owner)[0] ?? keyOf(owner) ?? labelOf(ancestors.slice(0, depth)));
+}
+
+/** In each file, the calls of the user's own functions that make a tool from their arguments. */
+export function findFactoryCalls(
+  files: { ast: t.Program; sites: DefinitionSite[] }[],
+): DefinitionSite[][] {
+  const sites = files.flatMap((file) => file.sites);
+  const factories = new Set(sites.flatMap((site) => factoryOf(site) ?? []));
+  const toolCode = new Set(sites.map(({ node }) => node));
+  return files.map(({ ast }) => {
+    const calls: DefinitionSite[] = [];
+    if (factories.size === 0) return calls;
+    walk(ast, (node, ancestors) => {
+      if (toolCode.has(node)) return false;
+      if (node.type !== "CallExpression" || node.callee.type !== "Identifier") return true;
+      // A function that is given a whole definition only passes it on.
+      const isFactory =
+        factories.has(lastNameOf(node.callee) ?? "") &&
+        !node.arguments.some((one) => toolCode.has(one));
+      if (isFactory)
+        calls.push({ kind: "factory", node, ancestors: [...ancestors], label: labelOf(ancestors) });
+      return true;
+    });
+    return calls;
+  });
+}
+
+/** Notes the key under which a factory's tool is stored, which is its name unless it has one. */
+export function labelledCall(code: string, label: string | undefined): string {
+  return label === undefined ? code : `${HOOKS}.label(${JSON.stringify(label)}, ${code})`;
+}
