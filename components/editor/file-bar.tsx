@@ -12,6 +12,8 @@ import { Tabs } from "@/components/ui/tabs";
 import type { Source, SourceFile } from "@/lib/domain/source";
 import { freeName } from "@/lib/utils/free-name";
 
+const MOST_TABS = 6;
+
 type Props = { source: Source; file: SourceFile };
 
 function ZodVersion({ source }: Pick<Props, "source">): ReactNode {
@@ -46,22 +48,38 @@ export function FileBar({ source, file }: Props): ReactNode {
   );
   const paths = source.files.map(({ path }) => path);
 
+  const shown = `${source.id}/${file.path}`;
+
+  function show(chosen: string): void {
+    const place = all.find(({ value }) => value === chosen);
+    if (place) reveal(place);
+  }
+
   function changeFiles(files: SourceFile[], label: string): void {
     update((project) => withSource(project, source.id, (each) => ({ ...each, files })), { label });
   }
 
   return (
     <div className="flex shrink-0 items-center gap-1 border-b bg-canvas pr-2 pl-1.5">
-      <Tabs
-        label="Files"
-        className="shrink! grow font-mono text-xs"
-        options={all.map(({ value, file }) => ({ value, label: file }))}
-        value={`${source.id}/${file.path}`}
-        onChange={(chosen) => {
-          const place = all.find(({ value }) => value === chosen);
-          if (place) reveal(place);
-        }}
-      />
+      {all.length > MOST_TABS ? (
+        <Select
+          aria-label="File"
+          className="my-1 mr-auto min-w-0 border-transparent bg-transparent font-mono text-xs"
+          options={all
+            .toSorted((a, b) => a.file.localeCompare(b.file))
+            .map(({ value, file }) => [value, file])}
+          value={shown}
+          onChange={({ target }) => show(target.value)}
+        />
+      ) : (
+        <Tabs
+          label="Files"
+          className="shrink! grow font-mono text-xs"
+          options={all.map(({ value, file }) => ({ value, label: file }))}
+          value={shown}
+          onChange={show}
+        />
+      )}
       <ZodVersion source={source} />
       <Menu
         label="Files"

@@ -5,6 +5,7 @@ import { isTyping } from "@/components/keyboard/keys";
 export function useDropAndPaste(
   onFiles: (files: File[]) => void,
   onText: (text: string) => void,
+  onFolder?: (entries: FileSystemEntry[]) => void,
 ): boolean {
   const [dragging, setDragging] = useState(false);
   const onDrag = useEffectEvent((event: DragEvent) => {
@@ -13,7 +14,10 @@ export function useDropAndPaste(
     setDragging(
       event.type === "dragover" || (event.type === "dragleave" && event.relatedTarget !== null),
     );
-    if (event.type === "drop") onFiles([...event.dataTransfer.files]);
+    if (event.type !== "drop") return;
+    const entries = [...event.dataTransfer.items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+    if (onFolder && entries.some(({ isDirectory }) => isDirectory)) onFolder(entries);
+    else onFiles([...event.dataTransfer.files]);
   });
   const onPaste = useEffectEvent((event: ClipboardEvent) => {
     const text = event.clipboardData?.getData("text/plain");

@@ -24,6 +24,7 @@ const EMPTY: ImportContent = { text: "", files: [] };
 export function useImport(
   identity: keyof SourceFile = "path",
   divert?: (given: { text?: string; files?: File[] }) => Promise<boolean>,
+  onFolder?: (entries: FileSystemEntry[]) => void,
 ): Import & { dragging: boolean } {
   const [draft, setDraft] = useState<ImportContent>();
 
@@ -44,6 +45,7 @@ export function useImport(
   const dragging = useDropAndPaste(
     addFiles,
     async (text) => (await divert?.({ text })) || change({ text }),
+    onFolder,
   );
 
   return { draft, dragging, change, addFiles, close: () => setDraft(undefined) };

@@ -71,6 +71,12 @@ export function withNewSource(project: Project, files: SourceFile[]): Project {
   return { ...project, sources: [...project.sources, { kind: "files", id, files }] };
 }
 
+/** Adds a group that was found in a folder. Its system prompt is taken if the project has none. */
+export function withGroup(project: Project, source: Source): Project {
+  const sources = [...project.sources, { ...source, id: freeSourceId(project, "source") }];
+  return { ...project, sources, system: project.system || (source.group?.system ?? "") };
+}
+
 /** By content, since the edits in an analysis are the server's copies. */
 export function withoutEdit(project: Project, edit: Edit): Project {
   const unwanted = canonicalJson(edit);

@@ -8,12 +8,16 @@ import { useProject, useProjectStore } from "@/components/project/store";
 import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
+import { Select } from "@/components/ui/input";
+import { useNavigate } from "@/components/ui/navigation";
 import type { FollowedFile } from "@/lib/domain/followed-file";
+import { plural } from "@/lib/utils/phrases";
 
 const CHECK_MS = 1_000;
 
 /** Keeps a project in sync with the file that it was opened from, and offers to write changes back. */
 export function FollowedFileBar({ initial }: { initial: FollowedFile }): ReactNode {
+  const navigate = useNavigate();
   const store = useProjectStore();
   const id = useProject((state) => state.projectId);
   const isSaved = useProject(({ saveState }) => saveState.status === "saved");
@@ -34,7 +38,7 @@ export function FollowedFileBar({ initial }: { initial: FollowedFile }): ReactNo
 
   const { file } = data;
   if (!file) return null;
-  const { name, state } = file;
+  const { name, state, groups = [] } = file;
   const button = (label: string, action: () => Promise<void>): ReactNode => (
     <Button size="sm" disabled={busy} onClick={() => run(action).then(() => refetch())}>
       {label}
@@ -49,6 +53,18 @@ export function FollowedFileBar({ initial }: { initial: FollowedFile }): ReactNo
         <span className="truncate">
           Following <code>{name}</code> on your disk
         </span>
+        {groups.length > 1 && (
+          <Select
+            aria-label="Agent or server"
+            className="ml-auto max-w-[60%] text-ink"
+            value={id}
+            options={groups.map((group) => [
+              group.projectId,
+              `${group.name} · ${plural(group.tools, "tool")}`,
+            ])}
+            onChange={({ target }) => navigate(`/p/${target.value}`)}
+          />
+        )}
       </p>
     );
   }

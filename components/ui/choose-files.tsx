@@ -1,4 +1,4 @@
-import { FolderOpen } from "lucide-react";
+import { FolderOpen, FolderSearch } from "lucide-react";
 import { type ComponentProps, type ReactNode, useRef } from "react";
 import { Button } from "./button";
 
@@ -25,4 +25,18 @@ export function FileInput({ onFiles, ...props }: InputProps): ReactNode {
     target.value = "";
   };
   return <input type="file" hidden onChange={take} {...props} />;
+}
+
+export function ChooseFolder({ onFiles }: Pick<InputProps, "onFiles">): ReactNode {
+  const picker = useRef<HTMLInputElement>(null);
+  // React's types lack this attribute, which every browser has.
+  const takesFolder = { webkitdirectory: "" };
+  return (
+    <>
+      <Button variant="ghost" onClick={() => picker.current?.click()}>
+        <FolderSearch /> Choose a folder…
+      </Button>
+      <FileInput ref={picker} {...takesFolder} aria-label="Folder to search" onFiles={onFiles} />
+    </>
+  );
 }

@@ -11,11 +11,13 @@ import { useViewInUrl } from "@/components/project/use-view-in-url";
 import { divertTranscripts } from "@/components/transcripts/offer";
 import { activeVariant } from "@/lib/domain/new-project";
 import { DIALOGS, type OpenDialog } from "./dialogs";
+import type { GivenFolder } from "./import/given-folder";
 import { Panes } from "./panes";
 import { ToolPanel } from "./tool-panel";
 import { selectedRow, toolRows } from "./tools/tool-rows";
 import { ToolsPanel } from "./tools/tools-panel";
 
+const FolderDialog = lazy(() => import("./import/folder-dialog"));
 const ImportDialog = lazy(() => import("./import/import-dialog"));
 
 /** The conversation comes as an element, so that typing in the other panels does not render it. */
@@ -29,7 +31,12 @@ export function Workbench({ conversation }: { conversation: ReactNode }): ReactN
   const rows = useMemo(() => toolRows(analysis, edits), [analysis, edits]);
   const row = selectedRow(rows, selectedId);
 
-  const { draft, dragging, ...importing } = useImport("path", divertTranscripts);
+  const { draft, dragging, ...importing } = useImport("path", divertTranscripts, openFolder);
+  const [folder, setFolder] = useState<GivenFolder>();
+  function openFolder(given: GivenFolder): void {
+    importing.close();
+    setFolder(given);
+  }
   const [dialog, setDialog] = useState<DialogName>();
   const open: OpenDialog = (name) => (name === "import" ? importing.change() : setDialog(name));
   useCommand(["import", ...(Object.keys(DIALOGS) as DialogName[])], open);
@@ -46,8 +53,14 @@ export function Workbench({ conversation }: { conversation: ReactNode }): ReactN
       <Suspense>
         {OpenedDialog && <OpenedDialog onClose={() => setDialog(undefined)} />}
         {draft && (
-          <ImportDialog draft={draft} {...importing} onServers={() => open("connections")} />
+          <ImportDialog
+            draft={draft}
+            {...importing}
+            onFolder={openFolder}
+            onServers={() => open("connections")}
+          />
         )}
+        {folder && <FolderDialog given={folder} onClose={() => setFolder(undefined)} />}
       </Suspense>
       {dragging && <DropOverlay />}
     </main>

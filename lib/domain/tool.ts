@@ -139,6 +139,8 @@ const SourceSpec = z.object({
   /** It was loaded in Node, where its code can change anything. */
   native: z.boolean().optional(),
   hasToModelOutput: z.boolean().optional(),
+  /** Its description is the text as written, since we could not compute it. Lint must not judge it. */
+  isDescriptionPartial: z.boolean().optional(),
   /** Why a handler that the source has cannot run here. */
   mockReason: z.string().optional(),
   settings: ToolSettings.optional(),

@@ -18,6 +18,8 @@ export type FoundTool = Location &
     key: string;
     /** The index of its definition site in its file. */
     site: number;
+    /** A part that the code did not give. It matters only to a second reading. */
+    gap?: "name" | "description";
     hasHandler: boolean;
     usesFetch: boolean;
     hasToModelOutput: boolean;

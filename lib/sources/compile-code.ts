@@ -22,7 +22,7 @@ export type CompiledCode = {
 };
 
 function toSpec(found: FoundTool, place: Place): { spec?: ToolSpec; problem?: Problem } {
-  const { key, file: _file, line: _line, site: _site, hasHandler, options, ...fields } = found;
+  const { key, file: _file, line: _line, site: _site, gap, hasHandler, options, ...fields } = found;
   const about = { tool: found.name, place };
   const settings = readDeclaredSettings(found.settings, found.name);
   if (!settings.ok) return { problem: { severity: "error", message: settings.error, ...about } };
@@ -38,6 +38,7 @@ function toSpec(found: FoundTool, place: Place): { spec?: ToolSpec; problem?: Pr
     writtenSchema: written ?? found.writtenSchema,
     place,
     implementation: hasHandler ? "code" : "none",
+    isDescriptionPartial: gap === "description" || undefined,
     usesFetch: (hasHandler && found.usesFetch) || undefined,
     hasToModelOutput: found.hasToModelOutput || undefined,
     settings: Object.keys(settings.value).length > 0 ? settings.value : undefined,
@@ -61,7 +62,7 @@ export async function compileCode(source: Source, sandbox: Sandbox): Promise<Com
   let found = answer.ok ? answer.value : { tools: [], problems: [] };
   if (answer.ok && (found.needsDefaults || prepared.hasFactoryCalls)) {
     const second = await describe(await sandbox.prepare(source, true), sandbox);
-    if (second.ok) found = withAssumedTools(found, second.value);
+    if (second.ok) found = await withAssumedTools(found, second.value, source);
   }
   const problems: Problem[] = [...prepared.problems, ...found.problems].map(
     ({ severity, message, tool, missingFile, isOurLimit, ...place }) => ({

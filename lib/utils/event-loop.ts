@@ -10,7 +10,8 @@ const LARGE_INPUT_CHARACTERS = 64 * 1024;
 const TIME_SLICE_MS = 20;
 
 /** The functions that the worker threads have. `lib/server/worker-tasks.ts` lists them. */
-export type TaskName = "prepareSource" | "readApi" | "readCases" | "readDocument" | "reviewTools";
+export type TaskName =
+  "groupTools" | "prepareSource" | "readApi" | "readCases" | "readDocument" | "reviewTools";
 
 let pool: Piscina | undefined;
 let lastPauseAt = 0;

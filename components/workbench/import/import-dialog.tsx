@@ -10,7 +10,7 @@ import { useNewProject } from "@/components/project/use-new-project";
 import { looksLikeTranscript, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
-import { ChooseFiles } from "@/components/ui/choose-files";
+import { ChooseFiles, ChooseFolder } from "@/components/ui/choose-files";
 import { Dialog } from "@/components/ui/dialog";
 import { newProject } from "@/lib/domain/new-project";
 import { withHost } from "@/lib/domain/origins";
@@ -32,7 +32,12 @@ export default function ImportDialog({
   addFiles,
   close,
   onServers,
-}: Import & Required<Pick<Import, "draft">> & { onServers: () => void }): ReactNode {
+  onFolder,
+}: Import &
+  Required<Pick<Import, "draft">> & {
+    onServers: () => void;
+    onFolder: (files: File[]) => void;
+  }): ReactNode {
   const { update, reveal } = useProjectActions();
   const current = useProject((state) => state.project);
   const { busy, error, setError, ...newProjects } = useNewProject();
@@ -87,6 +92,7 @@ export default function ImportDialog({
       onClose={close}
       footer={
         <>
+          {plan.isBlank && <ChooseFolder onFiles={onFolder} />}
           <ChooseFiles label="Tool files" addFiles={addFiles} />
           {saved && !isEmpty && (
             <Button onClick={() => setTakesEdits(true)}>Take its edits…</Button>

@@ -79,5 +79,5 @@ export function hintFor({ saved, blocks, joined }: ImportPlan): string {
     return "These servers are added turned off. Their secrets are stored on Whetstone's server, not in the project.";
   if (joined)
     return `An import links this to ${joined.files[0]?.path}, so in this project they load together.`;
-  return "Drop files anywhere; they may import each other. Code runs in a sandbox with no disk, and no network until you allow a host.";
+  return "Drop files or your whole repository anywhere. Code runs in a sandbox with no disk, and no network until you allow a host.";
 }

@@ -4,6 +4,7 @@ import { looksLikeOpenApi, looksLikeServers } from "@/lib/domain/document-kinds"
 import { toolsKey } from "@/lib/server/projects/folder-project";
 import { type DiskSource, type Follower, followFile } from "@/lib/server/projects/follow-file";
 import type { Whetstone } from "@/lib/server/whetstone";
+import { mainFirst } from "@/lib/sources/folder/group-problems";
 import { InputError, isInputError } from "@/lib/utils/errors";
 import { resultOf } from "@/lib/utils/result";
 import { wantsNative } from "../flags/native-flag";
@@ -79,10 +80,7 @@ async function followGroups(
   found: LoadedGroup[],
   projectId?: string,
 ): Promise<LoadedGroup[]> {
-  const isLoose = ({ disk }: LoadedGroup): number => Number(disk.source.group?.kind === "other");
-  const groups = found.toSorted(
-    (a, b) => isLoose(a) - isLoose(b) || b.tools.length - a.tools.length,
-  );
+  const groups = mainFirst(found, ({ disk }) => disk.source);
   const choices: Follower["groups"] = [];
   for (const { disk, tools } of groups) {
     const key = toolsKey(path, disk.source);

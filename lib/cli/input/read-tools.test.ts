@@ -48,3 +48,30 @@ test("an import of a file that is not code, such as SQL, hides no tool", async (
   });
   expect(JSON.parse(stdout)[0].description).toBe("Tides");
 });
+
+test("a folder's agents are linted apart, run one at a time, and patched", async () => {
+  const folder = tempFolder();
+  for (const name of ["pilot", "guide"]) {
+    const agent = `${describedAs(`"Gives the tides to the ${name}"`)}\nexport const ${name} = new Agent({ instructions: "Be a ${name}.", tools: { tide } });\n`;
+    writeFileSync(join(folder, `${name}.ts`), agent);
+  }
+  const edits = join(tempFolder(), "edits.json");
+  writeFileSync(edits, JSON.stringify([{ kind: "rename", toolId: "tide", name: "get_tide" }]));
+  const [lint, run, patch] = await Promise.all([
+    command(["lint", folder, "--json"]),
+    command(["run", folder, "--prompt", "Tides?"]),
+    command(["patch", folder, "--group", "pilot", "--edits", edits]),
+  ]);
+  const { findings, groups } = JSON.parse(lint.stdout);
+  expect(findings.filter(({ severity }) => severity === "error")).toEqual([]);
+  expect(groups).toMatchObject([
+    { name: "guide", tools: ["tide"], system: "Be a guide." },
+    { name: "pilot", tools: ["tide"], system: "Be a pilot." },
+  ]);
+  expect(run).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/--group guide .*\n.*--group pilot/),
+  });
+  expect(patch.stdout).toMatch(/pilot\.ts[\s\S]*\+.*get_tide/);
+  expect(patch.stdout).not.toContain("guide");
+});

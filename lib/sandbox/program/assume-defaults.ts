@@ -2,9 +2,8 @@
 // It runs the functions around them as if they had been called with no options.
 
 import type * as t from "@babel/types";
-import { type DefinitionSite, labelOf } from "./find-sites";
-import { declaredNames, freeNames, parameterNames, usesOf } from "./names";
-import { HOOKS } from "./program";
+import { type DefinitionSite, labelOf, placeOf } from "./find-sites";
+import { awaits, declaredNames, freeNames, parameterNames, usesOf } from "./names";
 import { isFunction, keyOf, lastNameOf, nodesIn, textOf, walk } from "./syntax";
 
 const HOLDS_OPTIONS = /(context|ctx|options|opts|config|settings|deps|dependencies|env|server)$/i;
@@ -46,12 +45,16 @@ function factoryOf({ ancestors, name, description }: DefinitionSite): string | u
   return owner && (declaredNames(owner)[0] ?? keyOf(owner) ?? labelOf(ancestors.slice(0, depth)));
 }
 
+export function factoriesAmong(sites: DefinitionSite[]): Set<string> {
+  return new Set(sites.flatMap((site) => factoryOf(site) ?? []));
+}
+
 /** In each file, the calls of the user's own functions that make a tool from their arguments. */
 export function findFactoryCalls(
   files: { ast: t.Program; sites: DefinitionSite[] }[],
 ): DefinitionSite[][] {
   const sites = files.flatMap((file) => file.sites);
-  const factories = new Set(sites.flatMap((site) => factoryOf(site) ?? []));
+  const factories = factoriesAmong(sites);
   const toolCode = new Set(sites.map(({ node }) => node));
   return files.map(({ ast }) => {
     const calls: DefinitionSite[] = [];
@@ -63,15 +66,9 @@ export function findFactoryCalls(
       const isFactory =
         factories.has(lastNameOf(node.callee) ?? "") &&
         !node.arguments.some((one) => toolCode.has(one));
-      if (isFactory)
-        calls.push({ kind: "factory", node, ancestors: [...ancestors], label: labelOf(ancestors) });
+      if (isFactory && !awaits(node)) calls.push({ kind: "factory", node, ...placeOf(ancestors) });
       return true;
     });
     return calls;
   });
-}
-
-/** Notes the key under which a factory's tool is stored, which is its name unless it has one. */
-export function labelledCall(code: string, label: string | undefined): string {
-  return label === undefined ? code : `${HOOKS}.label(${JSON.stringify(label)}, ${code})`;
 }

@@ -2,7 +2,7 @@ import { posix } from "node:path";
 import type * as t from "@babel/types";
 import type MagicString from "magic-string";
 import { getOrInsert } from "@/lib/utils/collections";
-import { defaultFor, labelledCall } from "./assume-defaults";
+import { defaultFor } from "./assume-defaults";
 import type { FoundRoute } from "./find-routes";
 import { type DefinitionSite, findAliases, labelOf } from "./find-sites";
 import { instrument } from "./instrument";
@@ -158,20 +158,20 @@ type File = {
   links: ModuleLinks;
   found: Map<number, DefinitionSite>;
   routes: FoundRoute[];
-  /** Given only for a second reading. */
-  factoryCalls?: DefinitionSite[];
+  factoryCalls: DefinitionSite[];
+  assumesDefaults: boolean;
 };
 
 export function buildModule(file: File, startUp: StartUp): Module {
-  const { script, links, found, routes, factoryCalls } = file;
+  const { script, links, found, routes, factoryCalls, assumesDefaults } = file;
   const holders = new Set([...found.values()].flatMap(({ ancestors }) => ancestors));
-  const code = instrument(script, found);
+  const code = instrument(script, found, factoryCalls);
   const blocks = new Map<t.Node, Block & { index: number }>();
   const needed = new Set<string>();
 
   function blockAt(node: t.Node): Block & { index: number } {
     return getOrInsert(blocks, node, () => ({
-      ...(factoryCalls
+      ...(assumesDefaults
         ? assumedBlockOf(code, node, (one) => holders.has(one))
         : blockOf(code, node)),
       index: blocks.size,
@@ -182,7 +182,6 @@ export function buildModule(file: File, startUp: StartUp): Module {
     const around = scopesAmong(site.ancestors).map(blockAt);
     const chunk = chunkOf(code, site.node);
     if (site.kind === "class") chunk.code = `${HOOKS}.define(${index})(new (${chunk.code})())`;
-    if (site.kind === "factory") chunk.code = labelledCall(chunk.code, site.label);
     const loopAt = site.ancestors.findLastIndex(isLoop);
     const loopNode = site.ancestors[loopAt];
     const loop = loopNode && {
@@ -209,6 +208,7 @@ export function buildModule(file: File, startUp: StartUp): Module {
       label: site.label,
       isNamedByKey: site.isNamedByKey,
       key: site.key,
+      isOmitted: site.isOmitted,
       owner: ownerOf(site, script.path),
       writtenName: site.name && textOf(site.name),
       writtenDescription: /Literal$|^BinaryExpression$/.test(site.description?.type ?? ""),
@@ -222,7 +222,9 @@ export function buildModule(file: File, startUp: StartUp): Module {
     };
   }
 
-  const inFunctions = (factoryCalls ?? []).filter(({ ancestors }) => ancestors.some(isFunction));
+  const inFunctions = factoryCalls.filter(
+    ({ ancestors, isOmitted }) => assumesDefaults && !isOmitted && ancestors.some(isFunction),
+  );
   const sites = [...found, ...inFunctions.map((call): [number, DefinitionSite] => [-1, call])].map(
     toSite,
   );

@@ -1,5 +1,4 @@
 import type * as t from "@babel/types";
-import type { ToolGroup } from "@/lib/domain/source";
 import { chainOf, type DefinitionSite, siteLabels } from "./find-sites";
 import { declaredNames, freeNames } from "./names";
 import type { ModuleLinks } from "./read-links";
@@ -40,20 +39,21 @@ function usedNames({ script, sites }: ReadFile, hasTools: boolean): Set<string> 
   );
 }
 
-function offeredSites({ script, sites }: ReadFile, group: ToolGroup): Map<number, DefinitionSite> {
-  const labels = siteLabels(sites);
-  const omitted = new Set<string | undefined>(group.omitted[script.path]);
-  return new Map(
-    [...sites.entries()].filter(([at, { kind }]) => kind !== "schema" && !omitted.has(labels[at])),
-  );
+/** Marks the sites that a group does not offer. They still load, since others may be built on them. */
+export function markOmitted(sites: DefinitionSite[], omitted: string[] = []): void {
+  for (const [at, label] of siteLabels(sites).entries())
+    if (omitted.includes(label)) (sites[at] as DefinitionSite).isOmitted = true;
 }
 
 /**
  * Each file's sites by index, without helper schemas. If the source has real tools, a bare schema
  * counts only if it is described or exported, and nothing uses it or imports from its file.
  */
-export function chooseSites(files: ReadFile[], group?: ToolGroup): Map<number, DefinitionSite>[] {
-  if (group) return files.map((file) => offeredSites(file, group));
+export function chooseSites(files: ReadFile[], isGroup = false): Map<number, DefinitionSite>[] {
+  if (isGroup)
+    return files.map(
+      ({ sites }) => new Map([...sites.entries()].filter(([, { kind }]) => kind !== "schema")),
+    );
   const hasTools = files.some(({ sites }) => sites.some(({ kind }) => kind !== "schema"));
   const imports = files.flatMap(({ links }) => links.imports.filter(({ local }) => local));
   return files.map((file) => {

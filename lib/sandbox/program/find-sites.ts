@@ -33,7 +33,7 @@ const DERIVED_SCHEMAS = /^(extend|safeExtend|merge|pick|omit|partial|required|de
 /** Where the code defines a tool, with the syntax nodes of the parts that are written there. */
 export type DefinitionSite = Pick<
   CompiledSite,
-  "kind" | "callee" | "label" | "isNamedByKey" | "key"
+  "kind" | "callee" | "label" | "isNamedByKey" | "key" | "isOmitted"
 > & {
   node: t.Node;
   ancestors: t.Node[];
@@ -199,6 +199,17 @@ function holdsTools(ancestors: t.Node[]): boolean {
   return /tool(s|set)$/i.test(labelOf(ancestors) ?? "");
 }
 
+/** What the code around a site says about it. */
+export function placeOf(ancestors: t.Node[]): Pick<DefinitionSite, "ancestors" | "label" | "key"> {
+  const label = labelOf(ancestors);
+  const objectAt = ancestors.findLastIndex(({ type }) => type === "ObjectExpression");
+  const isInTools =
+    objectAt >= 0 &&
+    keyOf(ancestors[objectAt + 1]) === label &&
+    holdsTools(ancestors.slice(0, objectAt));
+  return { ancestors: [...ancestors], label, key: isInTools ? label : undefined };
+}
+
 /** Finds the same sites in the same order whether or not the types have been stripped. */
 export function findSites(program: t.Program): DefinitionSite[] {
   const sites: DefinitionSite[] = [];
@@ -222,12 +233,7 @@ export function findSites(program: t.Program): DefinitionSite[] {
   walk(program, (node, ancestors) => {
     const site = siteAt(node, ancestors);
     if (!site?.kind) return true;
-    const label = labelOf(ancestors);
-    const objectAt = ancestors.findLastIndex(({ type }) => type === "ObjectExpression");
-    const isInTools =
-      keyOf(ancestors[objectAt + 1]) === label && holdsTools(ancestors.slice(0, objectAt));
-    const key = objectAt >= 0 && isInTools ? label : undefined;
-    sites.push({ ...site, kind: site.kind, node, ancestors: [...ancestors], label, key });
+    sites.push({ ...site, kind: site.kind, node, ...placeOf(ancestors) });
     return false;
   });
   return sites;
@@ -236,9 +242,10 @@ export function findSites(program: t.Program): DefinitionSite[] {
 /** For each of a file's sites, a label that stays the same when other tools are added or edited. */
 export function siteLabels(sites: DefinitionSite[]): string[] {
   const counts = new Map<string, number>();
-  return sites.map(({ name, label, ancestors }) => {
+  return sites.map(({ kind, name, label, ancestors }) => {
     const holder = ancestors.flatMap(declaredNames)[0];
-    const text = (name && textOf(name)) ?? label ?? holder ?? "";
+    const text =
+      ((name && textOf(name)) ?? label ?? holder ?? "") + (kind === "factory" ? "()" : "");
     const count = (counts.get(text) ?? 0) + 1;
     counts.set(text, count);
     return count > 1 ? `${text}#${count}` : text;

@@ -45,7 +45,11 @@ function isolateSettings(code: MagicString, script: Script, sites: DefinitionSit
 }
 
 /** Rewrites each definition site to call the VM's hooks. Line numbers stay the same. */
-export function instrument(script: Script, sites: Map<number, DefinitionSite>): MagicString {
+export function instrument(
+  script: Script,
+  sites: Map<number, DefinitionSite>,
+  factoryCalls: DefinitionSite[],
+): MagicString {
   const code = new MagicString(script.code);
   for (const [index, { kind, node, config }] of sites) {
     const { start, end } = rangeOf(node);
@@ -60,6 +64,11 @@ export function instrument(script: Script, sites: Map<number, DefinitionSite>): 
       if (kind === "schema") isolate(code, node);
       code.prependRight(start, `${report}(`).appendLeft(end, ")");
     }
+  }
+  for (const { node, key, label, isOmitted } of factoryCalls) {
+    const { start, end } = rangeOf(node);
+    const about = JSON.stringify({ key, label, isOmitted });
+    code.prependRight(start, `${HOOKS}.factory(${about}, () => `).appendLeft(end, ")");
   }
   if (script.code.includes("process.env")) isolateSettings(code, script, [...sites.values()]);
   if (script.code.includes("import.meta")) {

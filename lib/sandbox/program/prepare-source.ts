@@ -4,7 +4,7 @@ import { stringifyJson } from "@/lib/utils/json";
 import { isDocument } from "../is-document";
 import { findFactoryCalls } from "./assume-defaults";
 import { buildModule } from "./build-module";
-import { chooseSites, type ReadFile } from "./choose-sites";
+import { chooseSites, markOmitted, type ReadFile } from "./choose-sites";
 import { findRoutes } from "./find-routes";
 import { findSites } from "./find-sites";
 import type { Module, PreparedSource, Program, ZodBundle } from "./program";
@@ -49,7 +49,7 @@ export function prepareSource(
       return { ...read({ path, text: `export default ${value}` }), sites: [] };
     });
   const files = [...code, ...data];
-  const chosen = chooseSites(files, source.group);
+  const chosen = chooseSites(files, !!source.group);
   const parts = files.map(({ script, links }, index) => {
     const [found = new Map(), routes] = [chosen[index], findRoutes(script.ast)];
     const toolCode = new Set([...found.values(), ...routes].map(({ node }) => node));
@@ -57,10 +57,12 @@ export function prepareSource(
   });
   const startUp = analyseStartUp(parts);
   const factoryCalls = findFactoryCalls(
-    parts.map(({ script, found }) => ({ ast: script.ast, sites: [...found.values()] })),
+    files.map(({ script, sites }) => ({ ast: script.ast, sites })),
   );
+  for (const [at, { script, sites }] of files.entries())
+    markOmitted([...sites, ...(factoryCalls[at] ?? [])], source.group?.omitted[script.path]);
   const modules = parts.map((file, at) =>
-    buildModule({ ...file, factoryCalls: assumesDefaults ? factoryCalls[at] : undefined }, startUp),
+    buildModule({ ...file, factoryCalls: factoryCalls[at] ?? [], assumesDefaults }, startUp),
   );
   const zod = source.zod ?? inferZodVersion(files.map(({ script }) => script));
   const libraries = [...new Set(modules.flatMap((module) => librariesOf(module, zod)))].sort();
@@ -76,7 +78,7 @@ export function prepareSource(
     libraries,
     zod: versions.includes(zod) ? zod : versions[0],
     imported,
-    hasFactoryCalls: factoryCalls.some((calls) => calls.length > 0),
+    hasFactoryCalls: factoryCalls.flat().some(({ isOmitted }) => !isOmitted),
     problems,
   };
 }

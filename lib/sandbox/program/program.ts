@@ -46,6 +46,8 @@ export type CompiledSite = {
   label?: string;
   /** Whether its framework sends its key in `tools`, whatever its own `name` or `id`. */
   isNamedByKey?: boolean;
+  /** Whether another agent or server offers it, and not this group. */
+  isOmitted?: boolean;
   /** Its key, if it is written inside a `tools` object. */
   key?: string;
   /** The function or file that it is in. */

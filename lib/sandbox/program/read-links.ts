@@ -2,11 +2,20 @@ import { posix } from "node:path";
 import type * as t from "@babel/types";
 import { endsAlike, namesFile, stemOf } from "@/lib/domain/imports";
 import type { Source } from "@/lib/domain/source";
+import { groupBy, memoized } from "@/lib/utils/collections";
 import { declaredNames } from "./names";
 import { DEFAULT_BINDING, type ImportSource, type Module, zodLibrary } from "./program";
 import { keyOf, nameOf, textOf } from "./syntax";
 
 export type ModuleLinks = Pick<Module, "imports" | "exports" | "exportsAllOf">;
+
+const stem = (path: string): string => stemOf(posix.normalize(path)) || ".";
+const pathsByStem = memoized((files: Source["files"]) =>
+  groupBy(
+    files.map(({ path }) => path),
+    stem,
+  ),
+);
 
 /**
  * Finds the source file for an import. Pasted files lose their folders and path aliases, so without
@@ -17,17 +26,25 @@ export function resolveImport(
   importer: string,
   { files, aliases, group }: Pick<Source, "files" | "aliases" | "group">,
 ): ImportSource {
-  const others = files.map(({ path }) => path).filter((path) => path !== importer);
-  const stem = (path: string): string => stemOf(posix.normalize(path)) || ".";
   const joined = posix.join(posix.dirname(importer), specifier.replace(/\?raw$/, ""));
   const exact = specifier.startsWith(".") ? [stem(joined), `${joined}.json`] : [];
   const aliased = aliases?.[`${importer} ${specifier}`] ?? aliases?.[specifier];
+  const byStem = pathsByStem(files);
+  const others = (paths: string[] = []): string[] => paths.filter((path) => path !== importer);
+  const [named] = [
+    ...others(aliased === undefined ? [] : byStem.get(stem(aliased))).filter(
+      (path) => path === aliased,
+    ),
+    ...exact.flatMap((one) => others(byStem.get(one))),
+  ];
+  if (named !== undefined) return { from: named, local: true };
   // A group leaves out files on purpose, and another of the same name must not take their place.
-  const alike = group ? [] : others.filter((path) => endsAlike(specifier, path));
-  const found =
-    others.find((path) => path === aliased || exact.includes(stem(path))) ??
-    (alike.length === 1 ? alike[0] : undefined);
-  return { from: found ?? specifier, local: found !== undefined };
+  const [alike, other] = group
+    ? []
+    : others(files.map(({ path }) => path)).filter((path) => endsAlike(specifier, path));
+  return alike !== undefined && !other
+    ? { from: alike, local: true }
+    : { from: specifier, local: false };
 }
 
 /** The export that `const x = require("...").x` picks. */

@@ -1,5 +1,7 @@
 import type * as t from "@babel/types";
+import { LRUCache } from "lru-cache";
 import { transform } from "sucrase";
+import { LIMITS } from "@/lib/domain/limits";
 import { blankFences, withoutBom } from "@/lib/domain/pasted-text";
 import type { SourceFile } from "@/lib/domain/source";
 import { messageOf } from "@/lib/utils/errors";
@@ -12,7 +14,20 @@ const STATEMENT_START = /^(export|import|const|let|var|(async )?function|class|t
 export type Script = { path: string; text: string; code: string; ast: t.Program };
 type Located = { loc?: { line: number; column: number } };
 
+/** A folder's files are parsed to find its groups, and again for each group that holds them. */
+const recent = new LRUCache<string, Pick<Script, "code" | "ast">>({
+  maxSize: LIMITS.sourceBytes,
+  sizeCalculation: (_, text) => text.length + 1,
+  ttl: 20_000,
+  ttlAutopurge: true,
+  memoMethod: parse,
+});
+
 function toScript(path: string, text: string): Script {
+  return { path, text, ...recent.memo(text) };
+}
+
+function parse(text: string): Pick<Script, "code" | "ast"> {
   const { code } = withEitherSyntax((jsx) =>
     transform(text, {
       transforms: jsx ? ["typescript", "jsx"] : ["typescript"],
@@ -20,7 +35,7 @@ function toScript(path: string, text: string): Script {
       production: true,
     }),
   );
-  return { path, text, code, ast: parseCode(code) };
+  return { code, ast: parseCode(code) };
 }
 
 /** Babel's syntax errors have better messages and positions than those of the type stripper. */

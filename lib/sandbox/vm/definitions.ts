@@ -7,6 +7,9 @@ import type { VariableScope } from "./scope";
 
 type Parts = Partial<Record<keyof typeof TOOL_KEYS, ValueOrError>>;
 
+/** The call of the user's own function that made a tool. */
+export type FactoryCall = Pick<CompiledSite, "key" | "label" | "isOmitted"> & { result?: unknown };
+
 /** One evaluation of a definition site. A site in a loop or a factory gives several. */
 export type DefinedTool = {
   site: CompiledSite;
@@ -19,8 +22,7 @@ export type DefinedTool = {
   isMcp?: boolean;
   /** What the defining call returned, used to find the variable or key that holds the tool. */
   value: unknown;
-  /** The key or variable that the call of its factory is assigned to. */
-  label?: string;
+  call?: FactoryCall;
   /** Why the site as a whole could not be evaluated. */
   failure?: { error: unknown };
 };

@@ -97,12 +97,14 @@ export function settingsOf({ config }: Pick<NamedTool, "config">): JsonObject {
 function describeTool(
   tool: NamedTool,
   warn: (message: string, isOurLimit?: boolean) => void,
+  isLenient: boolean,
 ): FoundTool {
   const { key, name, file, site, parts } = tool;
   valueOrThrow("definition", tool.failure);
   const isUnnamed = parts.name ? text("name", parts.name) === undefined : "name" in tool.config;
   if (isUnnamed && tool.isEntered) throw new PartError("name", new TypeError("It is undefined."));
-  const written = text("description", parts.description);
+  const lacksDescription = isLenient && !!parts.description && "error" in parts.description;
+  const written = lacksDescription ? "" : text("description", parts.description);
   const given = valueOrThrow("schema", parts.schema) ?? {};
   const converted = attempt(() => convert(given, "input"));
   const input = valueOrThrow("schema", converted);
@@ -134,6 +136,7 @@ function describeTool(
     file,
     line: site.line,
     site: site.index,
+    gap: lacksDescription ? "description" : tool.isNameGuessed ? "name" : undefined,
     description: usesSchemaText ? ofSchema : (written ?? ""),
     inputSchema: usesSchemaText || !input ? undescribed : input.schema,
     outputSchema: valueIn(output) as JsonObject | undefined,
@@ -159,7 +162,10 @@ function unknownTools(named: NamedTool[], { modules }: Loaded): SourceProblem[] 
     "Tools are made here from values that only the application has, so they were not read.";
   return modules.flatMap(({ module, definitions }) =>
     definitions
-      .filter((one) => isTemplate(one) && !named.some(({ site }) => site === one.site))
+      .filter(
+        (one) =>
+          isTemplate(one) && !one.site.isOmitted && !named.some(({ site }) => site === one.site),
+      )
       .map(({ site }) => ({
         severity: "warning",
         message,
@@ -180,7 +186,7 @@ export function describe(named: NamedTool[], loaded: Loaded): Requests["describe
     const warn = (message: string, isOurLimit?: boolean): void =>
       void problems.push({ ...about, severity: "warning", message, isOurLimit });
     try {
-      tools.push(describeTool(tool, warn));
+      tools.push(describeTool(tool, warn, !!loaded.isGroup && !!loaded.assumesDefaults));
     } catch (thrown) {
       const { part, error } =
         thrown instanceof PartError ? thrown : new PartError("definition", thrown);
@@ -191,8 +197,7 @@ export function describe(named: NamedTool[], loaded: Loaded): Requests["describe
       problems.push({ ...about, ...whereThrown(error), severity: "error", ...cause });
       reported.add(error);
       needsDefaults ||=
-        error instanceof MissingDependency &&
-        (error.isParameter || (!!loaded.isGroup && error.needs.includes("`process.")));
+        error instanceof MissingDependency && (error.isParameter || !!loaded.isGroup);
     }
   }
   problems.push(...unknownTools(named, loaded));

@@ -55,6 +55,6 @@ export async function enterFunctions(own: LoadedModule, only?: "factory"): Promi
 
   const reached = new Set(own.definitions.map(({ site }) => site));
   for (const site of own.module.sites.filter(({ kind }) => (kind === "factory") === !!only)) {
-    if (!reached.has(site) && !isDefined(site)) await evaluateSite(site);
+    if (!site.isOmitted && !reached.has(site) && !isDefined(site)) await evaluateSite(site);
   }
 }

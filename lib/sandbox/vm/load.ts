@@ -6,7 +6,7 @@ import {
   type Program,
 } from "../program/program";
 import type { Location } from "../protocol";
-import { type LoadedModule, part, readArguments, withParts } from "./definitions";
+import { type FactoryCall, type LoadedModule, part, readArguments, withParts } from "./definitions";
 import { enterFunctions } from "./enter-functions";
 import {
   defineGetter,
@@ -24,6 +24,7 @@ import { checkEmptyVariables, checkStartUp } from "./start-up";
 export type Loaded = {
   modules: LoadedModule[];
   isGroup?: boolean;
+  assumesDefaults?: boolean;
   /** Top-level statements that threw. */
   failures: (Location & { error: unknown })[];
 };
@@ -53,6 +54,19 @@ export async function load(program: Program): Promise<Loaded> {
   const failures: Loaded["failures"] = [];
 
   let isLoading = true;
+  let factoryCall: FactoryCall | undefined;
+
+  /** Makes a call, and ties the tools that it defines to it. An inner call belongs to the outer one. */
+  function factory(call: FactoryCall, make: () => unknown): unknown {
+    if (factoryCall) return make();
+    factoryCall = call;
+    try {
+      call.result = make();
+      return call.result;
+    } finally {
+      factoryCall = undefined;
+    }
+  }
 
   /** What a file may use without importing it, since snippets are often pasted without imports. */
   function implicitScope(module: Module, exports: Exports): VariableScope {
@@ -65,18 +79,14 @@ export async function load(program: Program): Promise<Loaded> {
         const own = loaded.get(module.path) as LoadedModule;
         const read = readArguments(site, given);
         const where = { scope: own.entered ?? own.scope, isEntered: own.entered !== undefined };
-        if (isLoading) own.definitions.push({ ...read, ...where, site });
+        if (isLoading) own.definitions.push({ ...read, ...where, site, call: factoryCall });
         const { schema } = read.parts;
         if (site.kind === "schema" && schema && "error" in schema) throw schema.error;
         return read.value;
       };
     }
     const z = packageExports("zod", program.zod);
-    function label(key: string, value: unknown): void {
-      const made = [...loaded.values()].flatMap(({ definitions }) => definitions);
-      for (const definition of made) if (definition.value === value) definition.label = key;
-    }
-    const hooks = { part, withParts, define, label, importMeta: unavailable("import.meta") };
+    const hooks = { part, withParts, define, factory, importMeta: unavailable("import.meta") };
     // A file that the user named gets an error for each variable that it needs, and no guess.
     if (program.assumesDefaults && program.isGroup)
       scope.values.process = partial("process", { env: {}, argv: [] });
@@ -159,5 +169,5 @@ export async function load(program: Program): Promise<Loaded> {
   for (const own of modules) await enterFunctions(own, "factory");
   for (const own of modules) await enterFunctions(own);
   isLoading = false;
-  return { modules, failures, isGroup: program.isGroup };
+  return { modules, failures, isGroup: program.isGroup, assumesDefaults: program.assumesDefaults };
 }

@@ -9,6 +9,8 @@ export type NamedTool = DefinedTool & {
   key: string;
   name: string;
   file: string;
+  /** Whether it is only named after the function or file that it is in. */
+  isNameGuessed?: boolean;
   /** For a handler in a `switch` or a map: where its variables are looked up, and which it uses. */
   routed?: { scope: VariableScope; uses: string[] };
 };
@@ -81,7 +83,6 @@ function withoutWrappers(definitions: DefinedTool[]): Map<unknown, DefinedTool> 
     byValue.set(later.value ?? later, earlier ?? later);
     if (!earlier) continue;
     earlier.parts.name ??= later.parts.name;
-    earlier.label ??= later.label;
     if (earlier.parts.handler || !later.parts.handler) continue;
     const { handlerUses, locals, callee, isNamedByKey } = later.site;
     Object.assign(earlier, { scope: later.scope, isEntered: later.isEntered });
@@ -137,7 +138,10 @@ function aliasesOf(
     }
   }
   return (tool, variable) =>
-    tool.label ?? tool.site.key ?? byTool.get(tool) ?? byName.get(variable);
+    (byValue.get(tool.call?.result) === tool ? tool.call?.key : undefined) ??
+    tool.site.key ??
+    byTool.get(tool) ??
+    byName.get(variable);
 }
 
 /** The source's tools, in the order written, each under the name that a model would see. */
@@ -150,7 +154,9 @@ export function nameTools(modules: LoadedModule[], isGroup = false): NamedTool[]
     (a, b) => Number(b.site.writtenDescription) - Number(a.site.writtenDescription),
   );
   const byValue = withoutWrappers(real.length > 0 || isGroup ? written : all);
-  const kept = new Set(byValue.values());
+  const kept = new Set(
+    [...byValue.values()].filter(({ site, call }) => !site.isOmitted && !call?.isOmitted),
+  );
   const { keys, variables } = storedNames(modules, byValue);
   const aliasOf = aliasesOf(modules, byValue);
   const counts = new Map<string, number>();
@@ -160,7 +166,9 @@ export function nameTools(modules: LoadedModule[], isGroup = false): NamedTool[]
       .sort((a, b) => a.site.index - b.site.index)
       .map((definition) => {
         const { label, owner } = definition.site;
-        const variable = variables.get(definition) ?? label ?? owner;
+        const called =
+          byValue.get(definition.call?.result) === definition ? definition.call?.label : undefined;
+        const variable = variables.get(definition) ?? called ?? label ?? owner;
         const alias = aliasOf(definition, variable);
         const sent = definition.site.isNamedByKey ? alias : undefined;
         const name = sent ?? ownName(definition) ?? keys.get(definition) ?? alias ?? variable;
@@ -169,6 +177,7 @@ export function nameTools(modules: LoadedModule[], isGroup = false): NamedTool[]
         return {
           ...definition,
           name,
+          isNameGuessed: name === owner && ownName(definition) === undefined,
           key: count > 1 ? `${name}#${count}` : name,
           file: module.path,
         };

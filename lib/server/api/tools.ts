@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { Analysis, ToolTrial } from "@/lib/domain/analysis";
 import { Export } from "@/lib/domain/export";
+import { FolderTools, SearchedFolder } from "@/lib/domain/folder-search";
 import { LIMITS } from "@/lib/domain/limits";
 import { Patch } from "@/lib/domain/patch";
 import { ToolsetFields } from "@/lib/domain/project";
@@ -42,6 +43,14 @@ export const tools = {
     .input(TryToolRequest)
     .output(ToolTrial)
     .handler(({ context, input, signal }) => tryTool(input, context, signal)),
+
+  /** Takes the files that a browser read from a folder, and stores nothing. */
+  findInFolder: operation
+    .input(SearchedFolder)
+    .output(FolderTools)
+    .handler(async ({ context, input }) =>
+      (await import("../tools/find-in-folder")).findInFolder(input, context.sandbox),
+    ),
 
   offeredByProject: operation
     .input(ById)

@@ -112,7 +112,9 @@ function codeUsing(at: Located): Located[] {
     node: ancestors[depth] as t.Node,
     ancestors: ancestors.slice(0, depth),
   });
-  const holder = ancestors.findLast((node) => !isCall(node) && node.type !== "AwaitExpression");
+  const holder = ancestors.findLast(
+    (node) => !isCall(node) && !/^(Await|Conditional|Logical)Expression$/.test(node.type),
+  );
   const name = labelOf(ancestors);
   const isVariable =
     holder?.type === "VariableDeclarator" ||
@@ -133,6 +135,9 @@ function serverAt(at: Located, graph: ModuleGraph): Offer | undefined {
   if (!isCall(node) || !isServerClass(node.callee, file)) return undefined;
   const [info, options] = node.arguments.map((given) => followed(inside(at, given), graph));
   const list = memberAt(info, ["tools"]);
+  // A function or class of the user's own has the real server inside it.
+  if (!list && file.links.imports.some(({ as, local }) => local && as === firstNameOf(node.callee)))
+    return undefined;
   return {
     ...at,
     kind: "server",

@@ -1,7 +1,8 @@
+import type { SearchedFolder } from "@/lib/domain/folder-search";
 import { adviceForOtherLanguages } from "@/lib/domain/other-languages";
 import { type Folder, pathFrom } from "./folder";
 import type { FoundGroups } from "./group-tools";
-import { type SearchedFolder, type SearchProgress, searchFolder } from "./search-folder";
+import { type SearchProgress, searchFolder } from "./search-folder";
 
 /**
  * Finds the tools in `start`, grouped by the agent or server that offers them. `group` is `groupTools`,

@@ -33,3 +33,12 @@ export function noteOnEmptyGroup(
       : "`whetstone watch` shows them as the agent sends them.";
   return `"${group.name}" in ${group.entries[0]} gets its tools only when it runs. ${advice}`;
 }
+
+/** Agents and servers before loose tools, and larger ones first. */
+export function mainFirst<Group extends Pick<Compiled, "tools">>(
+  groups: Group[],
+  sourceOf: (group: Group) => Source,
+): Group[] {
+  const isLoose = (one: Group): number => Number(sourceOf(one).group?.kind === "other");
+  return groups.toSorted((a, b) => isLoose(a) - isLoose(b) || b.tools.length - a.tools.length);
+}

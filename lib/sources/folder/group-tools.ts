@@ -1,7 +1,10 @@
 // The second half of finding tools: which agent or server offers which definitions. No code runs.
+
 import type * as t from "@babel/types";
+import type { LinkedFile, SearchedFolder } from "@/lib/domain/folder-search";
 import { CODE_FILE } from "@/lib/domain/imports";
 import type { ToolGroup } from "@/lib/domain/source";
+import { factoriesAmong, findFactoryCalls } from "@/lib/sandbox/program/assume-defaults";
 import { type DefinitionSite, siteLabels } from "@/lib/sandbox/program/find-sites";
 import { isCall } from "@/lib/sandbox/program/syntax";
 import { groupBy, memoized, withoutUndefined } from "@/lib/utils/collections";
@@ -10,23 +13,24 @@ import { baseNameOf, folderHolding, joinPaths, parentOf, pathFrom } from "./fold
 import { createModuleGraph, type Located, type ModuleGraph, type ParsedFile } from "./module-graph";
 import { nameGroups } from "./name-groups";
 import { type Reached, reachTools } from "./reach-tools";
-import { type LinkedFile, type PlacedSource, sourceOf } from "./read-modules";
-import { MAY_HAVE_TOOLS, type SearchedFolder } from "./search-folder";
+import { type PlacedSource, sourceOf } from "./read-modules";
+import { mayHaveTools } from "./search-folder";
 import { type UnreadTool, unreadTools } from "./unread-tools";
 import { type StaticText, staticText } from "./value-of";
 
 export type FoundGroup = PlacedSource & { source: { group: ToolGroup } };
 export type FoundGroups = { groups: FoundGroup[]; warnings: string[] };
 
-export type Draft = Reached & {
-  kind: ToolGroup["kind"];
-  /** The file that has the agent or server, or else the first tool. */
-  file: LinkedFile;
-  name?: string;
-  hasOwnName?: boolean;
-  system?: StaticText;
-  unread: UnreadTool[];
-};
+export type Draft = Pick<Reached, "sites" | "paths"> &
+  Partial<Pick<Reached, "calls">> & {
+    kind: ToolGroup["kind"];
+    /** The file that has the agent or server, or else the first tool. */
+    file: LinkedFile;
+    name?: string;
+    hasOwnName?: boolean;
+    system?: StaticText;
+    unread: UnreadTool[];
+  };
 
 const packageFolderOf = (file: LinkedFile): string | undefined => file.package?.folder;
 
@@ -83,7 +87,7 @@ function draftsOfTheRest(files: ParsedFile[], offered: Draft[]): Draft[] {
   for (const file of files) {
     for (const site of file.sites.filter((one) => one.kind !== "schema" && !claimed.has(one))) {
       const server = serverFor(site, file, servers, empty);
-      if (server) server.sites.set(site, file);
+      if (server) Object.assign(server, { calls: undefined }).sites.set(site, file);
       else rest.push([site, file]);
     }
   }
@@ -128,7 +132,7 @@ function withoutRepeats(drafts: Draft[]): Draft[] {
     return [
       kind,
       own.length > 0 ? own.sort() : file.path,
-      system?.text,
+      kind === "agent" && system?.text,
       unread.map(({ name }) => name),
     ].join("\n");
   }
@@ -138,6 +142,35 @@ function withoutRepeats(drafts: Draft[]): Draft[] {
       .flatMap((one) => [...one.sites])
       .filter(([, file]) => chosen?.paths.has(file.path));
     return chosen ? { ...chosen, sites: new Map([...chosen.sites, ...sites]) } : [];
+  });
+}
+
+/** An empty server is kept for the note that it gets, unless its package has a working one. */
+function isWorthLoading({ kind, file, sites, unread }: Draft, all: Draft[]): boolean {
+  if (sites.size > 0 || unread.some(({ from }) => from)) return true;
+  const isBeside = (other: Draft): boolean =>
+    other.kind === "server" &&
+    other.sites.size > 0 &&
+    packageFolderOf(other.file) === packageFolderOf(file);
+  return kind === "server" && !all.some(isBeside);
+}
+
+/** By file, the labels of the definitions and factory calls that the group does not reach. */
+function omittedBy(draft: Draft, files: LinkedFile[], graph: ModuleGraph): [string, string[]][] {
+  const factories = [...factoriesAmong([...draft.sites.keys()])];
+  const parsed = files
+    .filter(({ text }) => mayHaveTools(text) || factories.some((name) => text.includes(name)))
+    .flatMap(({ path }) => graph.fileAt(path) ?? []);
+  const calls = findFactoryCalls(parsed);
+  // Without an offer, nothing says which calls count.
+  const isOffered = (site: DefinitionSite): boolean =>
+    site.kind === "factory"
+      ? draft.calls?.has(site.node) !== false
+      : site.kind === "schema" || draft.sites.has(site);
+  return parsed.flatMap(({ path, sites }, at) => {
+    const all = [...sites, ...(calls[at] ?? [])];
+    const labels = siteLabels(all).filter((_, index) => !isOffered(all[index] as DefinitionSite));
+    return labels.length > 0 ? [[path, labels]] : [];
   });
 }
 
@@ -156,13 +189,9 @@ function groupOf(
   const paths = new Set([draft.file.path, ...defining, ...draft.paths, ...needed]);
   const files = [...paths].flatMap((path) => byPath.get(path) ?? []);
   const { root, source } = sourceOf(files, searched.start);
-  const omitted = files.flatMap(({ path, text }) => {
-    const sites = MAY_HAVE_TOOLS.test(text) ? (graph.fileAt(path)?.sites ?? []) : [];
-    const labels = siteLabels(sites).filter(
-      (_, at) => sites[at]?.kind !== "schema" && !draft.sites.has(sites[at] as DefinitionSite),
-    );
-    return labels.length > 0 ? [[pathFrom(root, path), labels] as const] : [];
-  });
+  const omitted = omittedBy(draft, files, graph).map(
+    ([path, labels]) => [pathFrom(root, path), labels] as const,
+  );
   const group = withoutUndefined<ToolGroup>({
     name,
     kind: draft.kind,
@@ -190,12 +219,7 @@ export function groupTools(searched: SearchedFolder): FoundGroups {
     (path) => (!CODE_FILE.test(path) && byPath.get(path)) || [],
   );
   const drafts = [
-    ...withoutRepeats(
-      offered.filter(
-        ({ sites, unread, kind }) =>
-          sites.size > 0 || unread.some(({ from }) => from) || kind === "server",
-      ),
-    ),
+    ...withoutRepeats(offered.filter((draft) => isWorthLoading(draft, offered))),
     ...rest,
     ...draftsOfDocuments(documents, [...offered, ...rest]),
   ];

@@ -1,5 +1,6 @@
 // Says where a name in one of the user's files gets its value, without running anything.
 import type * as t from "@babel/types";
+import type { LinkedFile } from "@/lib/domain/folder-search";
 import { CODE_FILE } from "@/lib/domain/imports";
 import { type DefinitionSite, findSites } from "@/lib/sandbox/program/find-sites";
 import {
@@ -15,7 +16,6 @@ import { stripTypes } from "@/lib/sandbox/program/strip-types";
 import { keyOf, lastNameOf, walk, withoutExport } from "@/lib/sandbox/program/syntax";
 import type { SourceProblem } from "@/lib/sandbox/protocol";
 import { getOrInsert, groupByEach, memoized } from "@/lib/utils/collections";
-import type { LinkedFile } from "./read-modules";
 
 export type ParsedFile = LinkedFile & {
   /** Its text without types, which `ast` describes. */
@@ -92,6 +92,23 @@ function valuesIn(statement: t.Statement, name: string): t.Node[] {
     .flatMap((one) => (one.id.type === "Identifier" ? (one.init ?? []) : one));
 }
 
+type Field = [node: t.Node, ancestors: t.Node[]];
+
+/** By name: a class's members, and the code that changes `this.name`. */
+const fieldsOf = memoized((body: t.Node) => {
+  const [values, changes] = [new Map<string, Field[]>(), new Map<string, Field[]>()];
+  walk(body, (node, above) => {
+    const key = above.length === 1 && keyOf(node);
+    const value: Field | null | undefined =
+      node.type === "ClassProperty" ? node.value && [node.value, [body, node]] : [node, [body]];
+    if (key && value) getOrInsert(values, key, () => []).push(value);
+    const target = changedBy(node);
+    if (target?.type === "MemberExpression" && target.object.type === "ThisExpression")
+      getOrInsert(changes, lastNameOf(target) ?? "", () => []).push([node, [...above]]);
+  });
+  return { values, changes };
+});
+
 export function createModuleGraph(files: LinkedFile[]): ModuleGraph {
   const byPath = new Map(files.map((file) => [file.path, file]));
   const parsed = new Map<string, ParsedFile>();
@@ -150,23 +167,17 @@ export function createModuleGraph(files: LinkedFile[]): ModuleGraph {
     const depth = ancestors.findLastIndex(({ type }) => type === "ClassBody");
     const body = ancestors[depth];
     if (!body) return UNKNOWN;
-    const binding: Binding = { values: [], changes: [], through: [] };
-    walk(body, (node, above) => {
-      const at = (): Located => ({
-        file,
-        node,
-        ancestors: [...ancestors.slice(0, depth), ...above],
-      });
-      if (above.length === 1 && keyOf(node) === name) {
-        const value = node.type === "ClassProperty" ? node.value : node;
-        if (value) binding.values.push(value === node ? at() : inside(at(), value));
-      }
-      const target = changedBy(node);
-      const isField =
-        target?.type === "MemberExpression" && target.object.type === "ThisExpression";
-      if (isField && lastNameOf(target) === name) binding.changes.push(at());
+    const at = ([node, above]: Field): Located => ({
+      file,
+      node,
+      ancestors: [...ancestors.slice(0, depth), ...above],
     });
-    return binding;
+    const { values, changes } = fieldsOf(body);
+    return {
+      values: (values.get(name) ?? []).map(at),
+      changes: (changes.get(name) ?? []).map(at),
+      through: [],
+    };
   }
 
   return { fileAt, lookUp, lookUpField };

@@ -1,7 +1,7 @@
+import type { LinkedFile } from "@/lib/domain/folder-search";
 import { stemOf } from "@/lib/domain/imports";
 import type { ToolGroup } from "@/lib/domain/source";
 import { baseNameOf, pathFrom } from "./folder";
-import type { LinkedFile } from "./read-modules";
 
 /** Names of functions, variables and files that would say nothing about an agent. */
 const COMMON_NAME =

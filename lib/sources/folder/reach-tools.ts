@@ -17,6 +17,8 @@ export type Reached = {
   sites: Map<DefinitionSite, ParsedFile>;
   /** The files on the way. */
   paths: Set<string>;
+  /** The calls on the way, some of which may make tools. */
+  calls: Set<t.Node>;
 };
 
 const sitesByNode = memoized(
@@ -48,7 +50,7 @@ export function reachTools(
   graph: ModuleGraph,
   isOtherOffer: (at: Pick<Offer, "file" | "node">) => boolean,
 ): Reached {
-  const reached: Reached = { sites: new Map(), paths: new Set() };
+  const reached: Reached = { sites: new Map(), paths: new Set(), calls: new Set() };
   const pending = new Map(roots.map((root) => [root.node, root]));
   const handlers = new Set<t.Node | undefined>();
   const add = (at: Located): void => void (pending.has(at.node) || pending.set(at.node, at));
@@ -70,6 +72,7 @@ export function reachTools(
     reached.paths.add(file.path);
     walk(root, (node, within) => {
       if (handlers.has(node) || runsCalls(node) || isOtherOffer({ file, node })) return false;
+      if (isCall(node)) reached.calls.add(node);
       const site = sitesByNode(file).get(node);
       if (site && site.kind !== "schema") {
         reached.sites.set(site, file);

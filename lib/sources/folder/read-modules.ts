@@ -1,4 +1,5 @@
 import pLimit from "p-limit";
+import type { LinkedFile } from "@/lib/domain/folder-search";
 import { CODE_FILE, importsIn, TEXT_FILE } from "@/lib/domain/imports";
 import type { JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
@@ -17,15 +18,6 @@ import { locateImport } from "./locate-import";
 import { objectIn, readSettingsFiles } from "./settings-files";
 
 const READS_AT_ONCE = 32;
-
-/** A file, with what the files around it say about it. */
-export type LinkedFile = SourceFile & {
-  /** The file that each import leads to, for those that are the user's own. */
-  imports: Record<string, string>;
-  /** Its package's folder and name. */
-  package?: { folder: string; name: string };
-  zod?: 3;
-};
 
 /** A source, and the folder that its files' paths start at. */
 export type PlacedSource = { root: string; source: Source };

@@ -1,9 +1,10 @@
 // The first half of finding tools, which needs no parser and so also runs in the browser.
+import type { SearchedFolder } from "@/lib/domain/folder-search";
 import { CODE_FILE } from "@/lib/domain/imports";
 import { OTHER_LANGUAGE_FILE } from "@/lib/domain/other-languages";
 import type { Folder } from "./folder";
 import { BUILD_FOLDERS, listFiles } from "./list-files";
-import { createModuleReader, type LinkedFile, type ModuleReader } from "./read-modules";
+import { createModuleReader, type ModuleReader } from "./read-modules";
 
 const TEST_FOLDERS =
   /^(tests?|e2e|evals?|fixtures|cypress|test-(utils|support|helpers)|__(tests|mocks|fixtures|snapshots)__)$/;
@@ -11,7 +12,8 @@ const TEST_FILES = /[._](test|spec|e2e|eval|bench|stories)\.\w+$|^test_.*\.py$/;
 const DOCUMENT_FILE = /\.(json[c5l]?|ya?ml)$/i;
 const NOT_TOOL_LISTS = /^(package|[jt]sconfig.*|.*[-.]lock)\.\w+$/;
 
-export const MAY_HAVE_TOOLS = /tool|mcp|input_?schema|\bparameters\b|functionDeclarations/i;
+const OFFERS_OR_DEFINES =
+  /\b(tools|functions|parameters\w*)["']?\s*[:,}]|(tool(s|task)?|zod\w*Function|server|mcp\w*)\s*[(<]|extends [\w.]*(Tool|Server)\b|(tool|server) as |input_?schema/i;
 const IS_TOOL_LIST =
   /\b(inputSchema|input_schema)"?\s*:|\bparameters"?\s*:\s*(\{|\n\s*(type|properties):)/;
 const IS_OTHER_DOCUMENT =
@@ -19,23 +21,18 @@ const IS_OTHER_DOCUMENT =
 const HAS_TOOLS_ELSEWHERE =
   /^\s*(@(\w+\.)?(function_tool|tool|tool_plain|list_tools|beta_tool|Tool)\b|#\[tool\b|\[McpServerTool)|\b(bind_tools|FunctionTool|StructuredTool|NewTool|AddTool)\b|\btools\s*=\s*[[\w]/m;
 
-/** What a search has read. Paths are those of the `Folder`. */
-export type SearchedFolder = {
-  start: string;
-  /** The files that may define or offer tools. */
-  candidates: string[];
-  /** Those, and all that they import. */
-  files: LinkedFile[];
-  /** Files with tools in a language that cannot be loaded. */
-  otherLanguages: string[];
-  searched: number;
-  warnings: string[];
-};
-
 export type SearchProgress = (read: number, total: number) => void;
 
+/** Whether code is worth parsing. It says yes to whatever `findSites` and `findOffers` could match. */
+export function mayHaveTools(code: string): boolean {
+  return (
+    OFFERS_OR_DEFINES.test(code) ||
+    (/\bdescription\b/.test(code) && /\b(schema|args|execute)\b/.test(code))
+  );
+}
+
 function isCandidate(path: string, text: string): boolean {
-  if (CODE_FILE.test(path)) return MAY_HAVE_TOOLS.test(text);
+  if (CODE_FILE.test(path)) return mayHaveTools(text);
   return DOCUMENT_FILE.test(path) && IS_TOOL_LIST.test(text) && !IS_OTHER_DOCUMENT.test(text);
 }
 

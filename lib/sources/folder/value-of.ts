@@ -50,6 +50,12 @@ function joined(parts: StaticText[], separator = ""): StaticText {
   };
 }
 
+function unindented(text: string): string {
+  const widths = Array.from(text.matchAll(/\n([ \t]*)\S/g), ([, indent = ""]) => indent.length);
+  const common = widths.length > 0 ? Math.min(...widths) : 0;
+  return text.replace(new RegExp(`\\n[ \\t]{${common}}`, "g"), "\n").trim();
+}
+
 /** The text of an expression. A part that cannot be known is written as `${code}`. */
 export function staticText(given: Located, graph: ModuleGraph, steps = 0): StaticText | undefined {
   if (steps > MOST_STEPS) return undefined;
@@ -88,8 +94,11 @@ export function staticText(given: Located, graph: ModuleGraph, steps = 0): Stati
           ];
         }),
       );
-    case "TaggedTemplateExpression":
-      return guessed(read(node.quasi));
+    case "TaggedTemplateExpression": {
+      // The tags that are used on prose, such as `dedent`, remove its indentation.
+      const written = read(node.quasi);
+      return written && { text: unindented(written.text), isExact: false };
+    }
     case "BinaryExpression":
       return node.operator === "+" ? joined([part(node.left), part(node.right)]) : undefined;
     case "LogicalExpression":

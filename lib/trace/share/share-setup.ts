@@ -174,6 +174,7 @@ function shareTool(tool: ToolSpec, rules: ShareRules): ToolSpec {
     refinements: "drop",
     constrained: includeSource ? whole : "drop",
     implementation: "keep",
+    isDescriptionPartial: "keep",
     usesFetch: "drop",
     native: "drop",
     hasToModelOutput: "drop",
