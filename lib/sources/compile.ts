@@ -82,7 +82,7 @@ export async function compileSource(source: Source, sandbox: Sandbox): Promise<C
       problems: [{ ...refusal(message, { sourceId: source.id }), isOurLimit: true }],
     };
   }
-  const key = `${contentKey(source)} ${source.id} ${sandbox.runsNatively(source)}`;
+  const key = `${contentKey(source)} ${source.id} ${source.native && sandbox.runsNatively(source)}`;
   const compiling = cache.get(key) ?? compileFiles(source, sandbox);
   cache.set(key, compiling, { size: charactersIn(source) + 1 });
   const compiled = await compiling;
