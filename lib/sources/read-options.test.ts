@@ -92,6 +92,39 @@ test("captured tools keep their fields, also an example whose one parameter is `
   ]);
 });
 
+test("reads Bedrock's cache point and OpenAI's namespace, and takes the provider's search for no tool", async () => {
+  const namespace: OpenAI.Responses.NamespaceTool = {
+    type: "namespace",
+    name: "weather",
+    description: "Weather",
+    tools: [{ type: "function", name: "winds", defer_loading: true }],
+  };
+  const { tools, problems } = await compileJson([
+    { toolSpec: { name: "tides", inputSchema: { json: schema } } },
+    { cachePoint: { type: "default" } },
+    namespace,
+    { type: "tool_search" },
+  ]);
+  expect(problems).toEqual([]);
+  expect(tools).toMatchObject([
+    { cacheControl: { type: "ephemeral" } },
+    { deferLoading: true, otherFields: { namespace: "weather" } },
+  ]);
+});
+
+test("knows the helpers that are strict unasked", async () => {
+  const { tools } = await compile(
+    "tools.ts",
+    `import { tool } from "@openai/agents"; import { zodFunction } from "openai/helpers/zod";
+    export const tools = [
+      zodFunction({ name: "a", description: "A", parameters: z.object({}) }),
+      tool({ name: "b", description: "B", parameters: z.object({}), execute() {} }),
+      tool({ name: "c", description: "C", parameters: z.object({}), strict: false, execute() {} }),
+    ];`,
+  );
+  expect(tools.map(({ strict }) => strict)).toEqual([true, true, false]);
+});
+
 test("names a field that it cannot use, and loads the tool", async () => {
   const document = await compileJson([{ name: "tides", input_examples: "Oban" }]);
   expect(document.tools).toHaveLength(1);

@@ -205,6 +205,7 @@ export function buildModule(file: File, startUp: StartUp): Module {
       line: lineOf(site.node),
       kind: site.kind,
       callee: site.callee,
+      calleeFrom: links.imports.find(({ name }) => name === site.callee)?.from,
       label: site.label,
       isNamedByKey: site.isNamedByKey,
       key: site.key,

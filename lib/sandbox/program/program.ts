@@ -42,6 +42,8 @@ export type CompiledSite = {
   kind: "call" | "object" | "schema" | "class" | "factory";
   /** The function that defines it, such as `registerTool`. */
   callee?: string;
+  /** The package that this function is imported from. */
+  calleeFrom?: string;
   /** The key or variable that it is assigned to. */
   label?: string;
   /** Whether its framework sends its key in `tools`, whatever its own `name` or `id`. */

@@ -1,5 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { isObject } from "@/lib/utils/json";
+import { isObject, valueAt } from "@/lib/utils/json";
 
 /** A value found where a tool is expected. Both paths start at the document's list of values. */
 export type ToolEntry = {
@@ -10,7 +10,7 @@ export type ToolEntry = {
   body: Json;
   /** The entry's key, if the tools are listed in an object by name. */
   key?: string;
-  /** The fields around `body`, where gateways take `cache_control`. */
+  /** Fields that stand around `body`, such as a gateway's `cache_control` or OpenAI's namespace. */
   wrapper?: JsonObject;
 };
 
@@ -42,14 +42,32 @@ export function schemaStepsOf(body: JsonObject): string[] | undefined {
   return isObject(schema) && isObject(schema.json) && !schema.type ? [key, "json"] : [key];
 }
 
+/** Bedrock's cache mark is an entry of its own, after the tool that it marks. */
+const isCachePoint = (item: Json | undefined): boolean => isObject(valueAt(item, "cachePoint"));
+
+function withFields(entries: ToolEntry[], fields: JsonObject): ToolEntry[] {
+  return entries.map((entry) => ({ ...entry, wrapper: { ...entry.wrapper, ...fields } }));
+}
+
 export function findEntries(value: Json, steps: string[] = []): ToolEntry[] {
   if (Array.isArray(value)) {
-    return value.flatMap((item, index) => findEntries(item, [...steps, String(index)]));
+    return value.flatMap((item, index) => {
+      if (isCachePoint(item)) return [];
+      const entries = findEntries(item, [...steps, String(index)]);
+      if (!isCachePoint(value[index + 1])) return entries;
+      const ttl = valueAt(value[index + 1], "cachePoint", "ttl");
+      return withFields(entries, { cache_control: { type: "ephemeral", ...(ttl && { ttl }) } });
+    });
   }
   if (!isObject(value) || schemaStepsOf(value)) return [{ steps, bodySteps: steps, body: value }];
 
   const list = keyOf(value, ...LISTS);
-  if (list !== undefined) return entriesOfList(value[list] ?? [], [...steps, list]);
+  if (list !== undefined) {
+    const entries = entriesOfList(value[list] ?? [], [...steps, list]);
+    return value.type === "namespace"
+      ? withFields(entries, { namespace: value.name ?? "" })
+      : entries;
+  }
   const wrapper = keyOf(value, ...WRAPPERS);
   const inner =
     wrapper ??
