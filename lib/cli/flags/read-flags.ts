@@ -99,7 +99,7 @@ export function projectFromFlags(
     name: "Command line",
     sources: loaded.sources,
     hosts: (flags.allowHost ?? []).map((text) => ({ origin: hostOf(text), on: true })),
-    system: flags.system ?? loaded.sources[0]?.group?.system,
+    system: flags.system ?? loaded.sources[0]?.group?.system ?? "",
     model: modelOf(flags, loaded.tools),
     guards: {
       ...preset,
