@@ -20,8 +20,9 @@ export const Arm = z.object({
   faults: z.array(Fault),
   /** Offer only this many tools: those that the case names, and others drawn by the seed. */
   toolCount: z.int().positive().optional(),
-  /** Left out, the project's. */
+  /** Left out, these two are the project's. */
   sources: z.array(Source).optional(),
+  system: z.string().optional(),
 });
 export type Arm = z.infer<typeof Arm>;
 
@@ -42,9 +43,9 @@ export type Spending = z.infer<typeof Spending>;
 /** Cases x arms x repeats. Each of those is a trial, and each trial is a stored run. */
 export const Plan = z.object({
   name: z.string(),
-  /** What made it, which decides how it is shown. Lists leave out `rerun` and `optimizer`. */
+  /** What made it, which decides how it is shown. Lists leave out `rerun`, `optimizer` and `asked-again`. */
   kind: z
-    .enum(["experiment", "rerun", "optimizer", "guards", "toolset-size", "models"])
+    .enum(["experiment", "rerun", "optimizer", "guards", "toolset-size", "models", "asked-again"])
     .default("experiment"),
   /** Left out, all of the project's. */
   caseIds: z.array(z.string()).optional(),

@@ -35,6 +35,8 @@ export const Project = z.object({
   /** Suggested questions, shown in an empty conversation. */
   questions: z.array(z.string()),
   cases: z.array(Case),
+  /** Ids of the cases that are copies of those in the file that whetstone.yaml names. */
+  casesInFile: z.array(z.string()).optional(),
 });
 export type Project = z.infer<typeof Project>;
 

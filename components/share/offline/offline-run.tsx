@@ -9,8 +9,9 @@ import { wholeEvent } from "@/lib/trace/run-file";
 import { ShareHeader } from "../share-header";
 import { ToolList } from "../tool-list";
 
-/** Shows a conversation from a file, without a server. */
-export function OfflineRun({ conversation }: { conversation: PackedConversation }): ReactNode {
+type Props = { conversation: PackedConversation };
+
+export function OfflineConversation({ conversation }: Props): ReactNode {
   const { runs } = conversation;
   const actions = useMemo(
     (): ViewerActions => ({
@@ -28,13 +29,6 @@ export function OfflineRun({ conversation }: { conversation: PackedConversation 
     files.map((file) => ({ id, ...file })),
   );
   return (
-    <>
-      <ShareHeader>
-        <p className="pr-1 text-faint text-xs max-sm:hidden">
-          To fork it, import this file into Whetstone
-        </p>
-      </ShareHeader>
-      <main className="flex min-h-0 grow flex-col">
         <RunViewer
           runs={runs}
           actions={actions}
@@ -51,6 +45,20 @@ export function OfflineRun({ conversation }: { conversation: PackedConversation 
             </RunSetup>
           }
         />
+  );
+}
+
+/** Shows a conversation from a file, without a server. */
+export function OfflineRun({ conversation }: Props): ReactNode {
+  return (
+    <>
+      <ShareHeader>
+        <p className="pr-1 text-faint text-xs max-sm:hidden">
+          To fork it, import this file into Whetstone
+        </p>
+      </ShareHeader>
+      <main className="flex min-h-0 grow flex-col">
+        <OfflineConversation conversation={conversation} />
       </main>
     </>
   );

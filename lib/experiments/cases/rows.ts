@@ -11,9 +11,15 @@ import { plural } from "@/lib/utils/phrases";
 import { fieldNamed, namesOfField } from "./fields";
 
 /** One case as its file has it. `where` is the file and line. */
-type Row = {
+export type Row = {
   value: Json;
   where: string;
+  /** Its place in the `normalized` text. */
+  start: number;
+  end: number;
+  /** In a document, what separates it from its neighbours. */
+  within?: "lines" | "documents" | "dashes" | "commas";
+  table?: { header: string[]; headerEnd: number; delimiter: string };
   /** True if this row is not a case, but the other top-level fields of a document that lists cases. */
   isBesideCases?: boolean;
 };
@@ -29,7 +35,7 @@ function createLocator(file: SourceFile): (offset: number) => string {
 
 function documentRows(file: SourceFile): Row[] {
   const locate = createLocator(file);
-  const { values, span, errors } = parseDocument(file);
+  const { values, span, errors, yaml } = parseDocument(file);
   if (errors[0]) throw new InputError(`${locate(errors[0].offset)}: ${errors[0].message}.`);
 
   function rowsIn(value: Json, within: ValueSpan, step: string): Row[] {
@@ -37,9 +43,12 @@ function documentRows(file: SourceFile): Row[] {
     if (Array.isArray(value)) return value.flatMap((item, at) => rowsIn(item, place, String(at)));
     const list = isObject(value) ? keyOf(value, "cases", "tests") : undefined;
     const where = locate(place.start);
-    if (list === undefined || !isObject(value)) return [{ value, where }];
+    const atTop = yaml ? "documents" : "lines";
+    const inList = within.block ? "dashes" : "commas";
+    const row: Row = { value, where, start: place.start, end: place.end, within: within === span ? atTop : inList };
+    if (list === undefined || !isObject(value)) return [row];
     const { [list]: cases = [], ...beside } = value;
-    return [{ value: beside, where, isBesideCases: true }, ...rowsIn(cases, place, list)];
+    return [{ ...row, value: beside, isBesideCases: true }, ...rowsIn(cases, place, list)];
   }
   return values.flatMap((value, at) => rowsIn(value, span, String(at)));
 }
@@ -53,15 +62,18 @@ function tableRows(file: SourceFile, delimiter: string): Row[] {
   const locate = createLocator(file);
   const rows: Row[] = [];
   let header: string[] | undefined;
-  let start = 0;
+  let headerEnd = 0;
+  let cursor = 0;
   Papa.parse<string[]>(file.text, {
     delimiter,
     newline: "\n",
     step({ data, errors, meta }) {
+      const start = cursor;
       const where = locate(start);
-      start = meta.cursor;
+      cursor = meta.cursor;
+      const end = file.text[cursor - 1] === "\n" ? cursor - 1 : cursor;
       const cells = data.map((cell) => cell.trim());
-      if (isHeader(cells)) header = cells;
+      if (isHeader(cells)) [header, headerEnd] = [cells, end];
       // A table that was copied from a chat ends in a code fence.
       const isEmpty = blankFences(cells.join("")).trim() === "" && !cells.slice(1).some(Boolean);
       if (!header || header === cells || isEmpty) return;
@@ -80,15 +92,18 @@ function tableRows(file: SourceFile, delimiter: string): Row[] {
       const fields = given.map(([name]) => fieldNamed(name));
       const twice = fields.find((field, at) => field && fields.indexOf(field) < at);
       if (twice) throw new InputError(`${where}: Two columns give "${twice}". Keep one.`);
-      rows.push({ value: Object.fromEntries(given), where });
+      const table = { header, headerEnd, delimiter };
+      rows.push({ value: Object.fromEntries(given), where, start, end, table });
     },
   });
   return rows;
 }
 
+export const normalized = (text: string): string => withoutBom(text).replace(/\r\n?/g, "\n");
+
 /** JSON Lines, JSON, YAML or a table, told apart by content. */
 export function rowsOf({ path, text: saved }: SourceFile): Row[] {
-  const file = { path, text: withoutBom(saved).replace(/\r\n?/g, "\n") };
+  const file = { path, text: normalized(saved) };
   const isDocument = /\.(jsonl?|ndjson|ya?ml)$/i.test(path) || /^\s*[{[]/.test(file.text);
   const delimiter = isDocument
     ? undefined

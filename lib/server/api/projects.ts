@@ -32,9 +32,11 @@ export const projects = {
   )
     .input(ById.extend({ revision: z.int(), project: Project }))
     .output(SaveOutcome)
-    .handler(({ context, input }) =>
-      context.projects.save(input.id, input.revision, input.project),
-    ),
+    .handler(async ({ context, input }) => {
+      const outcome = await context.projects.save(input.id, input.revision, input.project);
+      await context.followers.get(input.id)?.afterSave?.();
+      return outcome;
+    }),
 
   remove: actionById.handler(({ context, input }) => context.projects.remove(input.id)),
 

@@ -91,7 +91,7 @@ export function createExperiments(
     const { caseIds: _, arms, ...plan } = design.plan;
     return {
       ...{ id, projectId, name, kind, createdAt, status, reason },
-      plan: { ...plan, budget, arms: arms.map(({ sources: _, ...arm }) => arm) },
+      plan: { ...plan, budget, arms: arms.map(({ sources: _, system: __, ...arm }) => arm) },
       progress: await progressOf(experiment),
       results: resultsOf(design, await trialsOf(experiment), experiment.toolTokens),
     };

@@ -26,6 +26,8 @@ export type Follower = {
   load: () => Promise<void>;
   /** Without `overwrite`, it refuses if the files have changed too. */
   write: (overwrite: boolean) => Promise<void>;
+  /** Writes what goes to the disk without being asked: the cases, if their file is followed. */
+  afterSave?: () => Promise<void>;
 };
 
 export const hashOf = (source?: Source): string =>

@@ -1,0 +1,128 @@
+import type { Case } from "@/lib/domain/case";
+import type { Spending } from "@/lib/domain/experiment";
+import type { GateReport, ReportedCase, ReportedCombination } from "@/lib/domain/gate-report";
+import { FAILURE_LABELS } from "@/lib/domain/grade-labels";
+import { trialOutcome } from "@/lib/domain/passing";
+import { FIRST_REPLY_CAVEAT, standInCaveat } from "@/lib/experiments/results/verdict-words";
+import { isFree } from "@/lib/models/providers";
+import { formatCost } from "@/lib/trace/format";
+import { groupBy, uniqueBy } from "@/lib/utils/collections";
+import { stringifyJson } from "@/lib/utils/json";
+import { plural } from "@/lib/utils/phrases";
+import type { Checked } from "./check";
+
+const LABELS: Record<string, string> = FAILURE_LABELS;
+
+export function expectedLines({ expect }: Case): string[] {
+  const calls = expect.map(({ tool, arguments: values }) =>
+    values ? `${tool} ${stringifyJson(values)}` : tool,
+  );
+  return calls.length > 0 ? calls : ["no call"];
+}
+
+export function usesMatcher({ plan }: Pick<Checked, "plan">): boolean {
+  return !plan.agent && plan.arms.some(({ model }) => model.provider === "builtin");
+}
+
+function findingOf(all: Checked[]): string {
+  const failed = all.filter(({ outcome }) => outcome.errors.length > 0);
+  // Of several combinations, the one with the most regressions speaks for them.
+  const [shown] = (failed.length > 0 ? failed : all).toSorted(
+    (a, b) => b.outcome.comparison.regressed - a.outcome.comparison.regressed,
+  );
+  if (!shown) return "nothing ran";
+  const { status, cases, passed, comparison } = shown.outcome;
+  const share = `${passed} of ${plural(cases, "case")} passed`;
+  const regressed = `${comparison.regressed} of ${plural(cases, "case")} regressed`;
+  if (failed.length === 0) {
+    const scope = all.length > 1 ? `all ${all.length} combinations meet the thresholds` : share;
+    if (comparison.regressed > 0) return `${scope}, and ${regressed}, which is allowed`;
+    return shown.view.results.comparisons.length > 0 ? `${scope}, and no case regressed` : scope;
+  }
+  const where = all.length > 1 ? ` (${failed.length} of ${all.length} combinations failed)` : "";
+  if (status !== "completed" || shown.view.progress.outages > 0)
+    return `not every case could be run${where}`;
+  if (shown.hasBrokenTool) return "a tool did not load";
+  return (comparison.regressed > 0 ? regressed : `only ${share}`) + where;
+}
+
+/** The one line that the exit status follows. */
+export function verdictOf(all: Checked[]): Pick<GateReport, "hasPassed" | "verdict"> {
+  const hasPassed = all.every(({ outcome }) => outcome.errors.length === 0);
+  const caveat = all.some(usesMatcher)
+    ? " It ran on the built-in keyword matcher, which says nothing of an LLM."
+    : "";
+  return { hasPassed, verdict: `${hasPassed ? "Passed" : "Failed"}: ${findingOf(all)}.${caveat}` };
+}
+
+function reportedCases({ view, outcome, trials, cases, cleared }: Checked): ReportedCase[] {
+  const byCase = groupBy(trials, ({ caseId }) => caseId);
+  const unpassed = new Map(outcome.unpassed.map((each) => [each.id, each]));
+  const fixed = new Set(view.results.comparisons[0]?.fixed);
+  const chance = new Set([...cleared.regressions, ...cleared.failures]);
+  return view.results.cases.map(({ id, prompt, arms }, index) => {
+    const { regressed, failure = "", reason } = unpassed.get(id) ?? {};
+    const change = regressed ? "regressed" : chance.has(id) ? "chance" : fixed.has(id) && "fixed";
+    const test = cases[index];
+    return {
+      prompt,
+      expected: test ? expectedLines(test) : [],
+      status: change || (arms.at(-1)?.outcome ?? "not-run"),
+      reason: reason && [LABELS[failure], reason].filter(Boolean).join(". "),
+      trials: (byCase.get(id) ?? []).map(({ runId, side, grade }) => {
+        return { runId, side, outcome: trialOutcome(grade) };
+      }),
+    };
+  });
+}
+
+function reportedCombination(checked: Checked): ReportedCombination {
+  const { label, view, outcome, notes } = checked;
+  const { arms } = view.results;
+  const caveat = view.plan.firstStep ? FIRST_REPLY_CAVEAT : standInCaveat(arms);
+  return {
+    label,
+    passed: outcome.passed,
+    passedBefore: arms.length > 1 ? arms[0]?.cases.passed : undefined,
+    errors: outcome.errors,
+    notes: caveat ? [...notes, caveat] : notes,
+    cases: reportedCases(checked),
+  };
+}
+
+function costText(all: Checked[], { modelCalls, costUsd }: Spending): string {
+  if (all.every(usesMatcher)) return "Nothing: no LLM was asked.";
+  const trials = all.flatMap((each) => each.trials);
+  const tokens = trials.reduce(
+    (total, { grade }) => total + (grade.inputTokens ?? 0) + (grade.outputTokens ?? 0),
+    0,
+  );
+  const isUnpriced = all.some(
+    ({ view }) => !view.progress.costUsd && view.plan.arms.some(({ model }) => !isFree(model)),
+  );
+  const again = trials.filter(({ isAskedAgain }) => isAskedAgain).length;
+  const addedTokens = all[0]?.outcome.comparison.addedTokens ?? 0;
+  return [
+    `${costUsd > 0 ? `${formatCost(costUsd)} for ` : ""}${plural(modelCalls, "model call")}${tokens > 0 ? ` and ${plural(tokens, "token")}` : ""}.`,
+    isUnpriced && modelCalls > 0 && "A model's price is unknown, so its cost is left out.",
+    again > 0 && `${again} of the ${plural(trials.length, "run")} asked a case again.`,
+    addedTokens !== 0 &&
+      `The tools now take about ${plural(Math.abs(addedTokens), "token")} ${addedTokens > 0 ? "more" : "fewer"} in each request.`,
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export function reportOf(all: Checked[], spent: Spending): GateReport {
+  const name = all.find(({ baseline }) => baseline)?.baseline?.name;
+  const changes = uniqueBy(
+    all.flatMap(({ baseline }) => baseline?.changes ?? []),
+    (change) => stringifyJson(change),
+  );
+  return {
+    ...verdictOf(all),
+    baseline: name === undefined ? undefined : { name, changes },
+    combinations: all.map(reportedCombination),
+    cost: costText(all, spent),
+  };
+}
