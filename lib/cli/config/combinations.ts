@@ -45,15 +45,15 @@ export function modelsToRun(
   return models;
 }
 
-/** The file's settings as flags. `startsNothing` holds unless the person allowed its commands. */
+/** The file's settings as flags. */
 export function flagsOfFile(
   config: ConfigFile,
   { path, typed }: Omit<Given<Pick<EvalFlags, "allowCommands">>, "flags">,
 ): Partial<EvalFlags> & { cases: string } {
-  const { cases, firstStep, repeats, concurrency, keepOrder, budget } = config;
+  const { cases, group, firstStep, repeats, concurrency, keepOrder, budget } = config;
   const { minPass, maxRegressions } = config.thresholds ?? {};
   return withoutUndefined({
-    ...{ cases, firstStep, repeats, concurrency, keepOrder, maxRegressions },
+    ...{ cases, group, firstStep, repeats, concurrency, keepOrder, maxRegressions },
     minPass: typeof minPass === "string" ? share(minPass) : minPass,
     budget: budget?.usd,
     maxModelCalls: budget?.modelCalls,

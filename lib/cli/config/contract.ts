@@ -40,6 +40,7 @@ export const ConfigFile = z
   .strictObject({
     $schema: z.string().optional(),
     tools: Path.optional().describe("The file or folder that holds the tools"),
+    group: z.string().optional().describe("In a folder with several agents or servers, which one"),
     agent: Path.optional().describe(
       "A shell command that runs your own agent for each case. It starts only with --allow-commands",
     ),

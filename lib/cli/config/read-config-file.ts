@@ -93,3 +93,9 @@ export async function readConfigFile(): Promise<ConfigFile | undefined> {
   }
   return config;
 }
+
+/** A prompt's text. Git may change a file's line endings, and editors add a last one. */
+export async function readPrompt(prompt: Prompt, read = readSavedText): Promise<string> {
+  if (typeof prompt !== "string") return prompt.text;
+  return withoutBom(await read(prompt, LIMITS.promptBytes)).replaceAll("\r\n", "\n").trimEnd();
+}
