@@ -33,7 +33,10 @@ export async function simulateGate(
       const isWorse = pValue <= ALPHA && differences.reduce((a, b) => a + b) < 0;
       const passed = [...outcomes.values()].filter(({ after }) => after === "passed").length;
       const cleared = await askAgain(
-        { outcomes, comparison: { verdict: isWorse ? "worse" : "inconclusive", pValue, regressed } },
+        {
+          outcomes,
+          comparison: { verdict: isWorse ? "worse" : "inconclusive", pValue, regressed },
+        },
         { minPass, maxRegressions, among },
         async (ids, sides) => {
           added += ids.length * (sides === "both" ? 2 : 1);

@@ -2,7 +2,8 @@ import { Command, CommanderError, Option } from "commander";
 import { TARGETS } from "@/lib/schema/targets/target";
 import { isInputError } from "@/lib/utils/errors";
 import { withAgentFlags, withReadOnlyFlag } from "./flags/agent-flags";
-import { share, withCaseFlags } from "./flags/case-flags";
+import { withCaseFlags } from "./flags/case-flags";
+import { allowCommandsOption, withGateFlags } from "./flags/eval-flags";
 import { withNativeFlag } from "./flags/native-flag";
 import { refuseRepeatedFlags } from "./flags/repeated-flags";
 import { beforeCommand, collect, price, wholeNumber, withRunFlags } from "./flags/run-flags";
@@ -23,11 +24,12 @@ const program = new Command("whetstone")
 withAgentFlags(
   program
     .command("serve")
-    .description("serve the web app")
+    .description("serve the web app, with the project of whetstone.yaml if there is one")
     .argument("[tools]", "a folder or file to open as a project, which then follows its changes")
     .option("--port <number>", "the port to listen on (default: PORT, or 3000)")
     .option("--host <address>", "the address to listen on (default: HOST, or 127.0.0.1)")
     .option("--no-worker", "with DATABASE_URL, leave runs and experiments to workers")
+    .addOption(allowCommandsOption())
     .option("--dev", "rebuild pages as their code changes"),
 ).action(async (path, options) => (await import("./commands/serve")).serve(path, options));
 
@@ -122,20 +124,41 @@ program
     (await import("./commands/diagnose")).diagnoseCommand(path, flags),
   );
 
-withExperimentFlags(
-  withCaseFlags(
-    program
-      .command("eval")
-      .description("run cases, and say whether the tools do better than a baseline")
-      .argument("[tools]", `${TOOLS}; BFCL cases and --agent need none`),
+program
+  .command("init")
+  .description("write whetstone.yaml, starter cases and a workflow that guards pull requests")
+  .argument("[tools]", `${TOOLS} (default: this folder)`)
+  .option("--model <model>", "the model that you ship, as PROVIDER:ID (default: as in your code)")
+  .option("--base-url <url>", "its endpoint, up to and including /v1")
+  .addOption(
+    new Option("--agent <command>", "test your own agent, in any language").conflicts([
+      "model",
+      "baseUrl",
+    ]),
   )
-    .option("--against <tools>", "the baseline to compare with")
+  .option(
+    "--install-from <url>",
+    "the git or tarball URL from which the workflow installs Whetstone",
+  )
+  .action(async (path, flags) => (await import("./commands/init")).init(path, flags));
+
+withExperimentFlags(
+  withGateFlags(
+    withCaseFlags(
+      program
+        .command("eval")
+        .description(
+          "run cases and compare with a baseline; without --cases, as whetstone.yaml says",
+        )
+        .argument("[tools]", `${TOOLS}; BFCL cases and --agent need none`),
+      { needsCases: false },
+    ),
+  )
     .option("--edits <file>", `${EDITS}; the baseline is then the unedited tools`)
-    .option("--min-pass <share>", "fail below this share of cases, such as 0.9 or 90%", share)
-    .option("--max-regressions <count>", "fail if more cases regress", wholeNumber(0), 0)
-    .option("--junit <file>", "also write the results as JUnit XML")
     .option("--json", "print one JSON value"),
-).action(async (path, flags) => (await import("./commands/eval")).evalCommand(path, flags));
+).action(async (path, flags, command) =>
+  (await import("./commands/eval")).evalCommand(path, flags, command),
+);
 
 program
   .command("worker")
@@ -180,7 +203,7 @@ withExperimentFlags(
     .option("--json", "print one JSON value"),
 ).action(async (path, flags) => (await import("./commands/optimize")).optimizeCommand(path, flags));
 
-const TAKES_TOOLS = /^(serve|watch|run|convert|patch|lint|rank|diagnose|eval|optimize|why)$/;
+const TAKES_TOOLS = /^(serve|init|watch|run|convert|patch|lint|rank|diagnose|eval|optimize|why)$/;
 for (const command of program.commands.filter((one) => TAKES_TOOLS.test(one.name()))) {
   command
     .optionsGroup("Options:")

@@ -16,7 +16,7 @@ import { projectOfTrials } from "./project-of-trials";
 export async function openWhetstone(
   path: string,
   flags: ModelFlags & AgentFlags & { cases: string },
-  scope: Omit<CommandScope, "keyFor">,
+  scope: Omit<CommandScope, "keyFor"> & Partial<CommandScope>,
 ): Promise<Whetstone & { projectId: string }> {
   // A missing key is reported before anything is stored.
   if (flags.agent === undefined) keyFromFlags(flags, scope.project.model);
@@ -30,8 +30,8 @@ export async function openWhetstone(
     environment: {},
   };
   const whetstone = await createWhetstone(config, {
-    ...scope,
     ...keyringFromFlags(flags),
+    ...scope,
   });
   if (flags.agent !== undefined) {
     return { ...whetstone, projectId: await nameAgent(whetstone, flags.agent, flags) };

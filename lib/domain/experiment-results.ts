@@ -199,7 +199,9 @@ export type Results = z.infer<typeof Results>;
 
 /** An experiment with its progress and its results so far. */
 export const ExperimentView = ExperimentSummary.extend({
-  plan: Plan.omit({ caseIds: true }).extend({ arms: z.array(Arm.omit({ sources: true, system: true })) }),
+  plan: Plan.omit({ caseIds: true }).extend({
+    arms: z.array(Arm.omit({ sources: true, system: true })),
+  }),
   progress: Progress,
   results: Results,
 });

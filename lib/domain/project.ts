@@ -37,6 +37,8 @@ export const Project = z.object({
   cases: z.array(Case),
   /** Ids of the cases that are copies of those in the file that whetstone.yaml names. */
   casesInFile: z.array(z.string()).optional(),
+  /** Likewise the system prompt as it was last read. `system` differs once the user has changed it. */
+  systemInFile: z.string().optional(),
 });
 export type Project = z.infer<typeof Project>;
 

@@ -18,6 +18,10 @@ document.title = `${report?.verdict ?? unfurl(conversation.runs).title} · Whets
 const place = document.getElementById("viewer");
 if (place) {
   createRoot(place).render(
-    report ? <OfflineReport report={report} runs={conversation} /> : <OfflineRun conversation={conversation} />,
+    report ? (
+      <OfflineReport report={report} runs={conversation} />
+    ) : (
+      <OfflineRun conversation={conversation} />
+    ),
   );
 }

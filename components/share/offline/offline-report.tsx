@@ -72,7 +72,6 @@ function CaseList(props: {
       </p>
       {worstFirst(cases).map((test, index) => (
         <button
-          // biome-ignore lint/suspicious/noArrayIndexKey: the list never changes.
           key={index}
           type="button"
           aria-current={test === props.chosen}

@@ -29,22 +29,22 @@ export function OfflineConversation({ conversation }: Props): ReactNode {
     files.map((file) => ({ id, ...file })),
   );
   return (
-        <RunViewer
-          runs={runs}
-          actions={actions}
-          intro={
-            <RunSetup run={last}>
-              <Disclosure summary="Tools offered" className="open:pb-2">
-                <ToolList tools={last.setup.tools} />
-              </Disclosure>
-              {files.map(({ id, path, text }) => (
-                <Disclosure key={`${id} ${path}`} summary={`Source: ${path}`} className="open:pb-2">
-                  <CodeBlock label={path} text={text} className="max-h-96" />
-                </Disclosure>
-              ))}
-            </RunSetup>
-          }
-        />
+    <RunViewer
+      runs={runs}
+      actions={actions}
+      intro={
+        <RunSetup run={last}>
+          <Disclosure summary="Tools offered" className="open:pb-2">
+            <ToolList tools={last.setup.tools} />
+          </Disclosure>
+          {files.map(({ id, path, text }) => (
+            <Disclosure key={`${id} ${path}`} summary={`Source: ${path}`} className="open:pb-2">
+              <CodeBlock label={path} text={text} className="max-h-96" />
+            </Disclosure>
+          ))}
+        </RunSetup>
+      }
+    />
   );
 }
 

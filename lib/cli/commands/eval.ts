@@ -1,90 +1,123 @@
-import { basename } from "node:path";
-import type { Edit } from "@/lib/domain/edit";
-import type { Arm } from "@/lib/domain/experiment";
+import type { Command } from "commander";
+import type { ModelSettings } from "@/lib/domain/model";
 import { modelLabel } from "@/lib/models/providers";
 import { createSandbox } from "@/lib/sandbox/sandbox";
+import { readEnvironment } from "@/lib/server/config";
+import { environmentKeys } from "@/lib/server/keys/environment-keys";
+import type { ModelKey } from "@/lib/server/keys/keys";
+import { InputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
-import type { AgentFlags } from "../flags/agent-flags";
-import type { CaseFlags } from "../flags/case-flags";
-import { planFromFlags } from "../flags/read-flags";
-import type { GuardFlags, ModelFlags } from "../flags/run-flags";
-import { baselineEdits, loadTested } from "../input/load-agent";
-import { loadWorkingTools } from "../input/load-tools";
-import { readCasesFile } from "../input/read-cases";
-import { readFittingEdits } from "../input/read-edits";
+import { type Combination, combinationsOf } from "../config/combinations";
+import { CONFIG_FILE, type ConfigFile } from "../config/contract";
+import { readConfigFile } from "../config/read-config-file";
+import { type EvalFlags, typedFlags } from "../flags/eval-flags";
+import { keyFromFlags, keyringFromFlags } from "../flags/read-flags";
+import { type Checked, check } from "../gate/check";
+import { jsonOf } from "../gate/json";
+import { type Prepared, prepare, usesMatcher } from "../gate/prepare";
+import { reportOf, verdictOf } from "../gate/report";
+import { hasPerson } from "../input/ask-person";
+import { givenSecrets } from "../input/connect-tools";
+import { getLocalModels } from "../input/get-local-models";
 import { openWhetstone } from "../open-whetstone";
 import { describeEstimate } from "../output/describe-estimate";
-import { evalOutcome, type Gates } from "../output/eval-outcome";
 import { evalReport } from "../output/eval-report";
 import { junitOf } from "../output/junit";
 import { paint, plain } from "../output/terminal";
-import { watchExperiment } from "../output/watch-experiment";
 import { writeText } from "../output/write-text";
 
-type EvalFlags = ModelFlags &
-  GuardFlags &
-  CaseFlags &
-  AgentFlags &
-  Gates & { against?: string; edits?: string; junit?: string; json?: boolean };
+/** With `--cases` the command line says it all. Without, whetstone.yaml does. */
+async function whatToRun(
+  path: string | undefined,
+  flags: EvalFlags,
+  command: Command,
+): Promise<{ combinations: [Combination, ...Combination[]]; config?: ConfigFile }> {
+  const typed = typedFlags<EvalFlags>(command);
+  if (typed.cases !== undefined) {
+    const prompt =
+      flags.systemFile ?? (flags.system === undefined ? undefined : { text: flags.system });
+    const label = flags.agent === undefined ? flags.model : "Your agent";
+    return { combinations: [{ path, flags, prompt, label }] };
+  }
+  const config = await readConfigFile();
+  const [first, ...others] = config ? combinationsOf(config, { path, flags, typed }) : [];
+  if (first) return { combinations: [first, ...others], config };
+  throw new InputError(
+    `There is no ${CONFIG_FILE} in this folder. Write one with "whetstone init", or give TOOLS and --cases.`,
+  );
+}
 
-export async function evalCommand(path: string | undefined, flags: EvalFlags): Promise<void> {
-  const sandbox = createSandbox();
-  // A BFCL file holds its cases' tools, so it may be named for both.
-  const hasTools = path !== undefined && path !== flags.cases;
-  const tested = await loadTested(hasTools ? path : undefined, sandbox, flags);
-  const { loaded } = tested;
-  const hasAgent = flags.agent !== undefined;
-  if (hasAgent && flags.model !== "builtin") {
+/** The keys that the combinations use. It throws if one is missing, before anything is spent. */
+function keysOf(all: Prepared[]): string[] {
+  return all.flatMap(({ flags, project }) =>
+    flags.agent === undefined ? (keyFromFlags(flags, project.model) ?? []) : [],
+  );
+}
+
+export async function evalCommand(
+  path: string | undefined,
+  given: EvalFlags,
+  command: Command,
+): Promise<void> {
+  const { combinations, config } = await whatToRun(path, given, command);
+  const { flags } = combinations[0];
+  if (flags.agent !== undefined && flags.model !== "builtin") {
     console.error("warning: --model has no effect with --agent. Your agent chooses its own model.");
   }
-  const baseline =
-    flags.against === undefined ? undefined : await loadWorkingTools(flags.against, sandbox, flags);
-  const { cases, ignoredFields } = await readCasesFile(flags, [
-    ...loaded.tools,
-    ...(baseline?.tools ?? []),
-  ]);
-  const project = { ...tested.project, cases };
-  const { model, guards, faults } = project;
-  const armOf = (label: string, edits: Edit[] = []): Arm => ({
-    label,
-    variant: { id: label, name: label, edits },
-    model,
-    guards,
-    faults,
-  });
-  const edits = await readFittingEdits(flags.edits, loaded.tools, project.system);
-  const label = hasAgent ? "Your agent" : (path ?? flags.cases);
-  const arms = [armOf(flags.edits === undefined ? label : `${label} with ${flags.edits}`, edits)];
-  const { against = "" } = flags;
-  if (baseline && hasAgent)
-    arms.unshift(armOf(against, baselineEdits(loaded.tools, baseline.tools, against)));
-  else if (baseline) arms.unshift({ ...armOf(against), sources: baseline.sources });
-  else if (flags.edits !== undefined) arms.unshift(armOf(label));
-  const plan = {
-    ...planFromFlags(flags, tested.spent),
-    name: `eval ${basename(flags.cases)}`,
-    arms,
-  };
-
-  const { api, projectId, close } = await openWhetstone(path ?? flags.cases, flags, {
-    project,
-    sandbox,
-    network: loaded.network,
-  });
-  try {
-    if (!flags.json) {
-      const estimate = describeEstimate(await api.experiments.estimate({ projectId, plan }));
-      console.log(paint("dim", plain(`${modelLabel(model)}: ${estimate}`)));
-    }
-    const { experimentId: id } = await api.experiments.start({ projectId, plan });
-    const view = await watchExperiment(api, id);
-    const trials = await api.experiments.trials({ id });
-    const outcome = evalOutcome(view, trials, loaded.problems, flags);
-    console.log(
-      flags.json ? stringifyJson({ ...outcome, ignoredFields }, 2) : evalReport(view, outcome),
+  // A local model's first use installs its runtime, which the file alone may not ask for.
+  if (config && (flags.allowCommands || hasPerson()))
+    for (const each of combinations) await getLocalModels(each.flags);
+  const sandbox = createSandbox();
+  const { all, ignoredFields } = await prepare(combinations, { config, sandbox });
+  const [{ tested, project, path: toolsPath = flags.cases }] = all;
+  const keys = keysOf(all);
+  function keyFor(model: ModelSettings): Promise<ModelKey> {
+    const owner = all.find(({ project: { model: own } }) =>
+      (["provider", "id", "baseUrl"] as const).every((field) => own[field] === model[field]),
     );
-    process.exitCode = outcome.errors.length > 0 ? 1 : 0;
-    if (flags.junit) await writeText(flags.junit, junitOf(view, outcome));
+    return keyringFromFlags(owner?.flags ?? flags).keyFor(model);
+  }
+  const copied = config && {
+    casesInFile: project.cases.map(({ id }) => id),
+    systemInFile: project.system,
+  };
+  const { api, projectId, runStore, close } = await openWhetstone(toolsPath, flags, {
+    project: { ...project, ...copied },
+    sandbox,
+    network: tested.loaded.network,
+    keyFor,
+  });
+  const say = (text: string): void => (flags.json ? undefined : console.log(text));
+  try {
+    if (!flags.json && all.some(usesMatcher))
+      say(paint("yellow", "This runs on the built-in keyword matcher, not on an LLM."));
+    // This also refuses a plan that cannot run, before another has spent anything.
+    for (const each of flags.json && all.length === 1 ? [] : all) {
+      const estimate = await api.experiments.estimate({ projectId, plan: each.plan });
+      const name = config ? each.label : modelLabel(project.model);
+      say(paint("dim", plain(`${name}: ${describeEstimate(estimate)}`)));
+    }
+    const spent = { modelCalls: 0, costUsd: 0, ...tested.spent };
+    const checked: Checked[] = [];
+    for (const each of all) {
+      const done = await check(each, { api, projectId, spent, among: all.length });
+      checked.push(done);
+      if (all.length > 1) say(`\n${paint(["bold", "underline"], plain(each.label))}`);
+      say(evalReport(done.view, done.outcome, done.notes));
+      if (done.wasStopped) break;
+    }
+
+    const { hasPassed, verdict } = verdictOf(checked);
+    process.exitCode = hasPassed ? 0 : 1;
+    say(`\n${paint(["bold", hasPassed ? "green" : "red"], verdict)}`);
+    if (flags.json) console.log(stringifyJson({ ...jsonOf(checked, spent), ignoredFields }, 2));
+    if (flags.junit) await writeText(flags.junit, junitOf(checked));
+    if (flags.markdown || flags.html) {
+      const { writeReports } = await import("../gate/write-reports");
+      const ofProviders = environmentKeys(readEnvironment()).map(({ key }) => key);
+      const secrets = [...keys, ...ofProviders, ...givenSecrets()];
+      await writeReports(reportOf(checked, spent), flags, { runStore, secrets });
+    }
   } finally {
     await close();
   }

@@ -4,6 +4,9 @@ import { learnAgent } from "@/lib/server/experiments/agent/learn-agent";
 import { startServer } from "@/lib/server/http/start-server";
 import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
+import { CONFIG_FILE } from "../config/contract";
+import { describedBy, followDescribed } from "../config/follow-config";
+import { readConfigFile } from "../config/read-config-file";
 import type { AgentFlags } from "../flags/agent-flags";
 import { NATIVE_NEEDS_TOOLS, wantsNative } from "../flags/native-flag";
 import type { GroupFlags } from "../input/choose-group";
@@ -14,11 +17,21 @@ import { plain } from "../output/terminal";
 import { untilStopped } from "../until-stopped";
 
 type ServeOptions = AgentFlags &
-  GroupFlags & { port?: string; host?: string; dev?: boolean; worker?: boolean };
+  GroupFlags & {
+    port?: string;
+    host?: string;
+    dev?: boolean;
+    worker?: boolean;
+    allowCommands?: boolean;
+  };
 
 export async function serve(path: string | undefined, options: ServeOptions): Promise<void> {
-  const { agent } = options;
-  if (wantsNative() && path === undefined) throw new InputError(NATIVE_NEEDS_TOOLS);
+  const file = path === undefined ? await readConfigFile() : undefined;
+  const agent = options.agent ?? (options.allowCommands ? file?.agent : undefined);
+  if (agent === undefined && file?.agent !== undefined)
+    console.error(`note: To run the agent that ${CONFIG_FILE} names, add --allow-commands.`);
+  const described = file && describedBy(file, options);
+  if (wantsNative() && (path ?? file?.tools) === undefined) throw new InputError(NATIVE_NEEDS_TOOLS);
   const readOwnConfig = wantsNative() ? readConfigBesideTools : readConfig;
   const config = agent === undefined ? readOwnConfig(options) : readConfigBesideAgent(options);
   let projectId: string | undefined;
@@ -28,6 +41,7 @@ export async function serve(path: string | undefined, options: ServeOptions): Pr
     async prepare(whetstone) {
       if (agent !== undefined) projectId = await nameAgent(whetstone, agent, options);
       if (path !== undefined) groups = await followTools(whetstone, path, projectId, options);
+      if (described) await followDescribed(whetstone, described, projectId);
     },
   });
   const data = config.databaseUrl ? "the PostgreSQL at DATABASE_URL" : config.dataDir;
@@ -36,6 +50,7 @@ export async function serve(path: string | undefined, options: ServeOptions): Pr
     console.log(
       `It follows ${resolve(path)}${wantsNative() ? ", and runs that code in Node" : ""}`,
     );
+  if (file) console.log(plain(`It follows ${CONFIG_FILE}, and writes kept cases to ${file.cases}`));
   for (const { disk, tools } of groups)
     console.log(plain(`  ${disk.source.group?.name}: ${plural(tools.length, "tool")}`));
   const stopped = untilStopped(server.close);

@@ -18,10 +18,14 @@ export function modelsOf({ models = [] }: ConfigFile): ModelEntry[] {
 }
 
 /** The file chooses both the variable and the address, so the person must have bound one to the other. */
-function checkKeyIsBound({ model, baseUrl, apiKeyEnv }: ModelEntry, { secret }: NetworkFlags): void {
+function checkKeyIsBound(
+  { model, baseUrl, apiKeyEnv }: ModelEntry,
+  { secret }: NetworkFlags,
+): void {
+  if (!apiKeyEnv) return;
   const origin = originOf({ ...parseModel(model), baseUrl });
   const binding = `${apiKeyEnv}=${origin}`;
-  if (!apiKeyEnv || secret?.some((given) => `${given}/`.startsWith(`${binding}/`))) return;
+  if (secret?.some((given) => `${given}/`.startsWith(`${binding}/`))) return;
   throw new InputError(
     `${CONFIG_FILE} asks to send ${apiKeyEnv} to ${origin}. If you want that, add: --secret ${binding}`,
   );
@@ -41,7 +45,7 @@ export function modelsToRun(
   const models = modelsOf(config);
   if (models.length === 0)
     throw new InputError(`${CONFIG_FILE} names no model. Add "models", or give --model.`);
-  for (const model of models) checkKeyIsBound(model, typed);
+  for (const model of models) checkKeyIsBound({ ...model, ...typed }, typed);
   return models;
 }
 

@@ -1,7 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import type { z } from "zod";
+import { LIMITS } from "@/lib/domain/limits";
+import { withoutBom } from "@/lib/domain/pasted-text";
 import { repositoryOf } from "@/lib/server/projects/repository-path";
+import { readSavedText } from "@/lib/server/tools/read-saved-text";
 import { didYouMean } from "@/lib/similarity/nearest-names";
 import { parseDocument, spanAt } from "@/lib/sources/documents/parse-document";
 import { placesIn } from "@/lib/sources/documents/read-document";
@@ -33,7 +36,10 @@ function unknownField(name: string): string {
   const fields = fieldsOf(configJsonSchema());
   return fields.includes(name) && name !== "model"
     ? "This field belongs elsewhere. Check its indentation."
-    : `There is no such field.${didYouMean(name, fields.filter((field) => field !== name))}`;
+    : `There is no such field.${didYouMean(
+        name,
+        fields.filter((field) => field !== name),
+      )}`;
 }
 
 function faultsOf(issue: z.core.$ZodIssue, within: string[] = []): Fault[] {
@@ -79,13 +85,17 @@ function checkPath(path: string): void {
   }
 }
 
+export function checkPathsOf(config: ConfigFile): void {
+  for (const path of [config.tools, config.cases, config.against, ...promptsOf(config)]) {
+    if (typeof path === "string") checkPath(path);
+  }
+}
+
 /** This folder's whetstone.yaml, if it has one. */
 export async function readConfigFile(): Promise<ConfigFile | undefined> {
   if (!existsSync(CONFIG_FILE)) return undefined;
   const config = parseConfigFile(await readText(CONFIG_FILE));
-  for (const path of [config.tools, config.cases, config.against, ...promptsOf(config)]) {
-    if (typeof path === "string") checkPath(path);
-  }
+  checkPathsOf(config);
   if (config.agent !== undefined && promptsOf(config).length > 1) {
     throw new InputError(
       `${CONFIG_FILE}: An agent sends its own system prompt. Under "system", name only the file that it reads it from.`,
@@ -97,5 +107,7 @@ export async function readConfigFile(): Promise<ConfigFile | undefined> {
 /** A prompt's text. Git may change a file's line endings, and editors add a last one. */
 export async function readPrompt(prompt: Prompt, read = readSavedText): Promise<string> {
   if (typeof prompt !== "string") return prompt.text;
-  return withoutBom(await read(prompt, LIMITS.promptBytes)).replaceAll("\r\n", "\n").trimEnd();
+  return withoutBom(await read(prompt, LIMITS.promptBytes))
+    .replaceAll("\r\n", "\n")
+    .trimEnd();
 }

@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { wholeNumber } from "./run-flags";
 
 export type CaseFlags = {
@@ -31,9 +31,14 @@ function dollars(text: string): number {
 }
 
 /** Adds the flags of every command that runs cases. */
-export function withCaseFlags(command: Command): Command {
+export function withCaseFlags(command: Command, { needsCases = true } = {}): Command {
   return command
-    .requiredOption("--cases <file>", "JSON Lines, JSON, YAML, CSV or a BFCL file")
+    .addOption(
+      new Option(
+        "--cases <file>",
+        "JSON Lines, JSON, YAML, CSV or a BFCL file",
+      ).makeOptionMandatory(needsCases),
+    )
     .option(
       "--answers <file>",
       "BFCL's accepted answers (default: possible_answer/ beside the cases)",

@@ -21,7 +21,13 @@ export type ModelFlags = {
   parallelToolCalls: boolean;
 };
 
-export type NetworkFlags = { allowHost?: string[]; secret?: string[]; trustServers?: boolean };
+export type NetworkFlags = {
+  allowHost?: string[];
+  secret?: string[];
+  trustServers?: boolean;
+  /** Set where whetstone.yaml names TOOLS, and the person has not allowed its commands. */
+  refusesServers?: boolean;
+};
 
 export type GuardFlags = NetworkFlags & {
   group?: string;

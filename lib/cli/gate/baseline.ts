@@ -25,13 +25,19 @@ async function configAt(revision: Revision): Promise<ConfigFile | undefined> {
     return parseConfigFile(text);
   } catch {
     // The change under test may be the one that mends it.
-    console.error(`warning: ${CONFIG_FILE} is not valid in the baseline, so today's paths are used.`);
+    console.error(
+      `warning: ${CONFIG_FILE} is not valid in the baseline, so today's paths are used.`,
+    );
     return undefined;
   }
 }
 
 /** The prompt that stood in this one's place: the same file, or else the one at its position. */
-function earlierPrompt(prompt: Prompt | undefined, now: Prompt[], before: Prompt[]): Prompt | undefined {
+function earlierPrompt(
+  prompt: Prompt | undefined,
+  now: Prompt[],
+  before: Prompt[],
+): Prompt | undefined {
   if (prompt === undefined) return before[0];
   return before.includes(prompt) ? prompt : (before[now.indexOf(prompt)] ?? before[0]);
 }

@@ -13,8 +13,7 @@ import { plural } from "@/lib/utils/phrases";
 import { planFromFlags } from "../flags/read-flags";
 import { type EvalOutcome, evalOutcome } from "../output/eval-outcome";
 import { watchExperiment } from "../output/watch-experiment";
-import type { Prepared } from "./prepare";
-import { usesMatcher } from "./report";
+import { type Prepared, usesMatcher } from "./prepare";
 
 type SidedTrial = Trial & { side: "before" | "after"; isAskedAgain: boolean };
 
@@ -86,7 +85,7 @@ export async function check(prepared: Prepared, context: Context): Promise<Check
     // Repeats are asked for to find the cases that do not always pass.
     if (sides === "after" && flags.repeats > 1) return undefined;
     const arms = sides === "both" ? plan.arms : plan.arms.slice(-1);
-    const again = await run({ ...plan, kind: "asked-again", caseIds, arms });
+    const again = await run({ ...plan, kind: "asked-again", cache: false, caseIds, arms });
     if (isWhole(again)) return roundOf(again);
     notes.push(`Asking again did not finish, so the first results stand. ${again.reason ?? ""}`);
     return undefined;

@@ -13,7 +13,11 @@ export function jsonOf(all: Checked[], { modelCalls }: Spending): object {
   const summed = {
     ...total(outcomes, "cases", "passed", "unmeasured", "mocked", "cached"),
     comparison: {
-      verdict: verdicts.has("worse") ? "worse" : verdicts.size > 1 ? "inconclusive" : [...verdicts][0],
+      verdict: verdicts.has("worse")
+        ? "worse"
+        : verdicts.size > 1
+          ? "inconclusive"
+          : [...verdicts][0],
       ...total(comparisons, "fixed", "regressed"),
     },
     errors: all.flatMap(({ label, outcome }) => outcome.errors.map((text) => `${label}: ${text}`)),

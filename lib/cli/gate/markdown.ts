@@ -26,7 +26,8 @@ function fitted<Item>(items: Item[], room: number, write: (item: Item) => string
   for (const item of items) {
     const block = write(item);
     left -= block.length;
-    if (left < 0) return [...blocks, `… and ${items.length - blocks.length} more, in the HTML file.`];
+    if (left < 0)
+      return [...blocks, `… and ${items.length - blocks.length} more, in the HTML file.`];
     blocks.push(block);
   }
   return blocks;

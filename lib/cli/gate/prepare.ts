@@ -27,6 +27,10 @@ export type Prepared = Combination & {
   notes: string[];
 };
 
+export function usesMatcher({ plan }: Prepared): boolean {
+  return !plan.agent && plan.arms.some(({ model }) => model.provider === "builtin");
+}
+
 /** An agent builds its own prompt, so the baseline's text is put in place of today's within it. */
 function baselineSystemEdits(sent: string, now: string, before: string, name: string): Edit[] {
   if (now === before) return [];
@@ -74,8 +78,15 @@ async function prepareOne(
   const title = `eval ${basename(flags.cases)}${flags.isFromFile ? `, ${combination.label}` : ""}`;
   return {
     ...{ ...combination, tested, project, cases },
-    plan: { ...planFromFlags(flags, tested.spent), name: title, arms: before ? [before, after] : [after] },
-    baseline: before && { name: before.label, changes: changesBetween(sideOf(before), sideOf(after)) },
+    plan: {
+      ...planFromFlags(flags, tested.spent),
+      name: title,
+      arms: before ? [before, after] : [after],
+    },
+    baseline: before && {
+      name: before.label,
+      changes: changesBetween(sideOf(before), sideOf(after)),
+    },
     notes: typeof baseline === "string" ? [baseline] : [],
   };
 }

@@ -1,3 +1,4 @@
+import { sum } from "simple-statistics";
 import type { Case } from "@/lib/domain/case";
 import type { Spending } from "@/lib/domain/experiment";
 import type { GateReport, ReportedCase, ReportedCombination } from "@/lib/domain/gate-report";
@@ -10,6 +11,7 @@ import { groupBy, uniqueBy } from "@/lib/utils/collections";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import type { Checked } from "./check";
+import { usesMatcher } from "./prepare";
 
 const LABELS: Record<string, string> = FAILURE_LABELS;
 
@@ -18,10 +20,6 @@ export function expectedLines({ expect }: Case): string[] {
     values ? `${tool} ${stringifyJson(values)}` : tool,
   );
   return calls.length > 0 ? calls : ["no call"];
-}
-
-export function usesMatcher({ plan }: Pick<Checked, "plan">): boolean {
-  return !plan.agent && plan.arms.some(({ model }) => model.provider === "builtin");
 }
 
 function findingOf(all: Checked[]): string {
@@ -37,7 +35,8 @@ function findingOf(all: Checked[]): string {
   if (failed.length === 0) {
     const scope = all.length > 1 ? `all ${all.length} combinations meet the thresholds` : share;
     if (comparison.regressed > 0) return `${scope}, and ${regressed}, which is allowed`;
-    return shown.view.results.comparisons.length > 0 ? `${scope}, and no case regressed` : scope;
+    if (shown.baseline) return `${scope}, and no case regressed`;
+    return shown.flags.minPass ? scope : `${share}, with no baseline or minimum to meet`;
   }
   const where = all.length > 1 ? ` (${failed.length} of ${all.length} combinations failed)` : "";
   if (status !== "completed" || shown.view.progress.outages > 0)
@@ -93,10 +92,10 @@ function reportedCombination(checked: Checked): ReportedCombination {
 function costText(all: Checked[], { modelCalls, costUsd }: Spending): string {
   if (all.every(usesMatcher)) return "Nothing: no LLM was asked.";
   const trials = all.flatMap((each) => each.trials);
-  const tokens = trials.reduce(
-    (total, { grade }) => total + (grade.inputTokens ?? 0) + (grade.outputTokens ?? 0),
-    0,
-  );
+  const cached = sum(all.map(({ outcome }) => outcome.cached));
+  const tokens = trials
+    .filter(({ grade }) => !grade.cached)
+    .reduce((total, { grade }) => total + (grade.inputTokens ?? 0) + (grade.outputTokens ?? 0), 0);
   const isUnpriced = all.some(
     ({ view }) => !view.progress.costUsd && view.plan.arms.some(({ model }) => !isFree(model)),
   );
@@ -105,6 +104,7 @@ function costText(all: Checked[], { modelCalls, costUsd }: Spending): string {
   return [
     `${costUsd > 0 ? `${formatCost(costUsd)} for ` : ""}${plural(modelCalls, "model call")}${tokens > 0 ? ` and ${plural(tokens, "token")}` : ""}.`,
     isUnpriced && modelCalls > 0 && "A model's price is unknown, so its cost is left out.",
+    cached > 0 && `The cache answered ${plural(cached, "more request")}.`,
     again > 0 && `${again} of the ${plural(trials.length, "run")} asked a case again.`,
     addedTokens !== 0 &&
       `The tools now take about ${plural(Math.abs(addedTokens), "token")} ${addedTokens > 0 ? "more" : "fewer"} in each request.`,

@@ -3,7 +3,13 @@ import { existsSync, realpathSync } from "node:fs";
 import { relative, resolve, sep } from "node:path";
 import { repositoryOf } from "@/lib/server/projects/repository-path";
 import { type OnDisk, onDisk } from "@/lib/server/tools/disk-folder";
-import { entryAt, type Folder, folderOf, foldersFrom, joinPaths } from "@/lib/sources/folder/folder";
+import {
+  entryAt,
+  type Folder,
+  folderOf,
+  foldersFrom,
+  joinPaths,
+} from "@/lib/sources/folder/folder";
 import { uniqueBy } from "@/lib/utils/collections";
 import { decodeText } from "@/lib/utils/decode-text";
 import { InputError } from "@/lib/utils/errors";
@@ -26,7 +32,10 @@ function git(cwd: string, words: string[], input?: string): Buffer | undefined {
   return status === 0 ? stdout : undefined;
 }
 
-const recordsOf = (output?: Buffer): string[] => String(output ?? "").split("\0").filter(Boolean);
+const recordsOf = (output?: Buffer): string[] =>
+  String(output ?? "")
+    .split("\0")
+    .filter(Boolean);
 
 function commitOf(root: string, ref: string): string {
   // A CI job often has the branch only under its remote's name.
@@ -67,7 +76,10 @@ function createBlobReader(root: string, commit: string): (path: string) => Promi
 /** `near` is a path in the repository. Nothing is checked out, and the working tree is not touched. */
 export function openRevision(ref: string, near: string): Revision {
   const root = repositoryOf(near);
-  if (!root) throw new InputError(`--against git:${ref} needs a Git repository, and ${resolve(near)} is in none.`);
+  if (!root)
+    throw new InputError(
+      `--against git:${ref} needs a Git repository, and ${resolve(near)} is in none.`,
+    );
   const commit = commitOf(root, ref);
   const name = ref === commit ? commit.slice(0, 7) : ref;
   const entries = recordsOf(git(root, ["ls-tree", "-r", "-z", commit])).map((record) => ({

@@ -24,7 +24,8 @@ function diffOf(before: string, after: string): string {
 function changesOfTool(before: ToolSpec, after: ToolSpec): ToolChange[] {
   return ToolDefinition.keyof().options.flatMap((field) => {
     const values = [before[field], after[field]];
-    if (new Set(values.map((value) => canonicalJson((value ?? null) as Json))).size === 1) return [];
+    if (new Set(values.map((value) => canonicalJson((value ?? null) as Json))).size === 1)
+      return [];
     const [old = "", now = ""] = values.map((value = "") =>
       typeof value === "string" ? value : stringifyJson(value, 2),
     );

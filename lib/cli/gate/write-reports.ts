@@ -30,7 +30,11 @@ export async function writeReports(
     await writeText(markdown, markdownOf(report, runs, html && basename(html)));
   }
   if (html) {
-    const data = [`{"report":${stringifyJson(report)},"runFile":`, ...(await writeRunFile(copy)), "}"];
+    const data = [
+      `{"report":${stringifyJson(report)},"runFile":`,
+      ...(await writeRunFile(copy)),
+      "}",
+    ];
     await writeText(html, (await runPageOf(data)).join(""));
   }
 }

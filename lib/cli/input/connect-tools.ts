@@ -9,7 +9,7 @@ import { toolListOf } from "@/lib/schema/api-tool-list";
 import { readEnvironment } from "@/lib/server/config";
 import { moveServerSecrets } from "@/lib/server/network/move-secrets";
 import { createNetworkAccess } from "@/lib/server/network/network-access";
-import type { Secret } from "@/lib/server/network/secrets";
+import { type Secret, valuesToHide } from "@/lib/server/network/secrets";
 import { workspaceOf } from "@/lib/sources/editor-variables";
 import { InputError, isInputError } from "@/lib/utils/errors";
 import type { NetworkFlags } from "../flags/run-flags";
@@ -25,6 +25,8 @@ export const network = createNetworkAccess({
   commandsAllowed: true,
   signIn: { store: localSignIns, advice: (url) => `Run \`whetstone login ${url}\`.` },
 });
+
+export const givenSecrets = (): string[] => valuesToHide(secrets);
 
 function fromEnvironment(name: string, scope: string): Secret[] {
   const environment = readEnvironment();
@@ -90,6 +92,11 @@ export async function connectTools(
   secrets.push(...(flags.secret ?? []).flatMap(secretOfFlag));
   const connected: Connected = { sources: [], problems: [], network };
 
+  if (file && looksLikeServers(file.text) && flags.refusesServers) {
+    throw new InputError(
+      `${file.path} lists MCP servers, which run commands and get variables from your environment. If you want that, add --allow-commands.`,
+    );
+  }
   if (file && looksLikeServers(file.text))
     await startServers(file, connected, { trusted: flags.trustServers ?? false, root });
   else if (file && looksLikeOpenApi(file.text)) {

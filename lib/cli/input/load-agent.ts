@@ -28,11 +28,13 @@ import { readCasesFile } from "./read-cases";
 type Flags = ModelFlags & GuardFlags & CaseFlags & AgentFlags;
 
 /** What `eval` and `optimize` test: the tools, and the project that holds them. */
-type Tested = {
+export type Tested = {
   loaded: LoadedTools;
   project: Project;
   /** What it cost to find out the agent's tools. */
   spent?: Spending;
+  /** The system prompt that was found with the tools in a folder. */
+  foundSystem?: string;
 };
 
 /** An agent that fails on one question may still show its tools on the next. */
@@ -131,8 +133,9 @@ export async function loadTested(
     throw new InputError("--read-only and --agent-timeout need --agent.");
   }
   const loaded = await loadToolsOrNone(path, sandbox, flags);
-  if (flags.agent !== undefined) return loadAgent(loaded, flags);
-  return { loaded, project: projectFromFlags(flags, loaded) };
+  const foundSystem = loaded.sources[0]?.group?.system;
+  if (flags.agent !== undefined) return { ...(await loadAgent(loaded, flags)), foundSystem };
+  return { loaded, project: projectFromFlags(flags, loaded), foundSystem };
 }
 
 /** The edits that make the agent's tools look like the baseline's. Only wording can be changed on the wire. */

@@ -107,7 +107,7 @@ test("the page, a link, the text, the JSON, JUnit and the gate agree on any tria
   forAnyTrials(KINDS, (rows, { view, results, comparison, outcomeAt }) => {
     const passed = rows.filter(([, now]) => now.every(passes)).length;
     const outcome = outcomeAt({});
-    const junit = junitOf(view, outcome);
+    const junit = junitOf([{ view, outcome }]);
     const shared = shareExperiment(view, (text) => text).results;
     expect([
       outcome.passed,

@@ -9,6 +9,7 @@ import type { FailureClass } from "@/lib/domain/grade-labels";
 import { trialOutcome } from "@/lib/domain/passing";
 import { hasError } from "@/lib/domain/problems";
 import type { Problem } from "@/lib/domain/source";
+import { type Cleared, NOTHING_CLEARED, type Thresholds } from "@/lib/experiments/gate/ask-again";
 import {
   cachedAnswers,
   outageSubject,
@@ -20,7 +21,8 @@ import { formatPercent } from "@/lib/trace/format";
 import { groupBy } from "@/lib/utils/collections";
 import { plural } from "@/lib/utils/phrases";
 
-export type Gates = { minPass?: number; maxRegressions: number };
+/** `isFromFile`: messages name the fields of whetstone.yaml, and not the flags. */
+export type Gates = Thresholds & { isFromFile?: boolean };
 
 export type Unpassed = {
   id: string;
@@ -49,7 +51,9 @@ export type EvalOutcome = {
     "verdict" | "words" | "gain" | "pValue" | "casesNeeded" | "addedTokens"
   > & {
     fixed: number;
+    /** Those that were cleared when they were asked again are counted under `byChance` instead. */
     regressed: number;
+    byChance: number;
   } & Partial<Pick<Comparison, "cases" | "before" | "after">>;
   /** Why the exit status is 1. */
   errors: string[];
@@ -62,15 +66,19 @@ const NO_BASELINE: EvalOutcome["comparison"] = {
   verdict: "inconclusive",
   fixed: 0,
   regressed: 0,
+  byChance: 0,
   words: "There is no baseline. Name one with --against.",
   gain: 0,
   pValue: 1,
   addedTokens: 0,
 };
 
-function unpassedCases({ plan, results }: ExperimentView, trials: Trial[]): Unpassed[] {
+function unpassedCases(
+  { plan, results }: ExperimentView,
+  trials: Trial[],
+  regressed: Set<string>,
+): Unpassed[] {
   const arm = plan.arms.length - 1;
-  const regressed = new Set(results.comparisons[0]?.regressed);
   const byCase = groupBy(
     trials.filter((trial) => trial.arm === arm),
     ({ caseId }) => caseId,
@@ -105,17 +113,26 @@ export function evalOutcome(
   trials: Trial[],
   problems: Problem[],
   gates: Gates,
+  cleared: Cleared = NOTHING_CLEARED,
 ): EvalOutcome {
   const { status, reason, progress, results } = view;
   const { minPass = 0, maxRegressions } = gates;
-  const unpassed = unpassedCases(view, trials);
+  const [minName, maxName] = gates.isFromFile
+    ? ["minPass", "maxRegressions"]
+    : ["--min-pass", "--max-regressions"];
+  const regressed = new Set(results.comparisons[0]?.regressed);
+  for (const id of cleared.regressions) regressed.delete(id);
+  const unpassed = unpassedCases(view, trials, regressed);
   const cases = results.cases.length;
   const tested = results.arms.at(-1);
   const { passed = 0, unmeasured = 0 } = tested?.cases ?? {};
   const noLongerMeasured = results.comparisons[0]?.noLongerMeasured.length ?? 0;
   const [comparison = NO_BASELINE] = results.comparisons.map((each) => {
-    const { verdict, words, gain, pValue, casesNeeded, addedTokens } = each;
-    const counts = { fixed: each.fixed.length, regressed: each.regressed.length };
+    const { gain, pValue, casesNeeded, addedTokens } = each;
+    const byChance = cleared.regressions.length;
+    const verdict = cleared.worse ? "inconclusive" : each.verdict;
+    const words = cleared.worse || byChance > 0 ? `Before asking again: ${each.words}` : each.words;
+    const counts = { fixed: each.fixed.length, regressed: regressed.size, byChance };
     const paired = { cases: each.cases, before: each.before, after: each.after };
     return { verdict, ...counts, words, gain, pValue, casesNeeded, addedTokens, ...paired };
   });
@@ -129,14 +146,14 @@ export function evalOutcome(
       outage &&
       `${outageSubject(view.plan)} failed in ${plural(progress.outages, "trial")}. ${outage.reason}`,
     hasError(problems) && "A tool did not load.",
-    passed / cases < minPass &&
-      `${formatPercent(passed / cases)} of the cases passed, and --min-pass asks for ${formatPercent(minPass)}.` +
+    (passed + cleared.failures.length) / cases < minPass &&
+      `${formatPercent(passed / cases)} of the cases passed, and ${minName} asks for ${formatPercent(minPass)}.` +
         (unmeasured > 0
           ? ` ${plural(unmeasured, "case")} could not pass, since ${view.plan.agent ? unmeasuredCause(results.arms) : "a mock stood in for a handler"}. ${howToMeasure}`
           : ""),
     comparison.verdict === "worse" && "The tools do worse than the baseline.",
     comparison.regressed > maxRegressions &&
-      `${plural(comparison.regressed, "case")} regressed, and --max-regressions allows ${maxRegressions}.`,
+      `${plural(comparison.regressed, "case")} regressed, and ${maxName} allows ${maxRegressions}.`,
     noLongerMeasured > 0 &&
       comparison.regressed + noLongerMeasured > maxRegressions &&
       `${plural(noLongerMeasured, "case")} ${view.plan.agent ? `passed in the baseline and may have regressed, since ${unmeasuredCause(results.arms)}` : "passed with the baseline's handlers and may have regressed, since a mock now stands in"}. ${howToMeasure}`,

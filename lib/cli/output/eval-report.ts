@@ -102,10 +102,17 @@ function caseLines(unpassed: Unpassed[]): string[] {
 }
 
 /** The outcome for people, with what matters most at the end. */
-export function evalReport(view: ExperimentView, outcome: EvalOutcome): string {
+export function evalReport(
+  view: ExperimentView,
+  outcome: EvalOutcome,
+  notes: string[] = [],
+): string {
   const { id, projectId, plan, results } = view;
   const { comparison, unmeasured } = outcome;
   const caveat = plan.firstStep ? FIRST_REPLY_CAVEAT : standInCaveat(results.arms);
+  // The verdict is about the pass rate, and single cases can fail a build without moving that.
+  const overall =
+    outcome.errors.length > 0 && comparison.verdict !== "worse" ? "The pass rate as a whole. " : "";
   return joinBlocks([
     caseLines(outcome.unpassed),
     ...results.arms.map((arm, index) => [
@@ -124,10 +131,11 @@ export function evalReport(view: ExperimentView, outcome: EvalOutcome): string {
         : []),
       // The verdict's text already includes the caveat.
       ...(results.comparisons.length > 0
-        ? [paint(VERDICT_COLOURS[comparison.verdict], plain(comparison.words))]
+        ? [paint(VERDICT_COLOURS[comparison.verdict], plain(overall + comparison.words))]
         : caveat
           ? [paint("yellow", plain(caveat))]
           : []),
+      ...notes.map((note) => paint("yellow", plain(note))),
       ...outcome.errors.map((error) => paint("red", plain(error))),
       paint("dim", `Every run is in the web app, at /p/${projectId}/experiments/${id}`),
     ],

@@ -10,6 +10,8 @@ function quoted(text: string): string {
   return `"${escaped}"`;
 }
 
+type Suite = { view: ExperimentView; outcome: EvalOutcome };
+
 const ELEMENTS: Record<string, string> = {
   outage: "error",
   "not-run": "skipped",
@@ -17,10 +19,7 @@ const ELEMENTS: Record<string, string> = {
 };
 
 /** A test for each case. An outage is an error, and a case that met a stand-in mock is skipped. */
-export function junitOf(
-  { name, results }: ExperimentView,
-  { unpassed, mocked }: EvalOutcome,
-): string {
+function suiteOf({ view: { name, results }, outcome: { unpassed, mocked } }: Suite): string[] {
   const byId = new Map(
     unpassed.map((each) => [each.id, { ...each, element: ELEMENTS[each.failure] ?? "failure" }]),
   );
@@ -35,12 +34,14 @@ export function junitOf(
     return `${opening}><${bad.element}${type} message=${message}/></testcase>`;
   });
   return [
-    '<?xml version="1.0" encoding="UTF-8"?>',
-    "<testsuites>",
     `  <testsuite name=${quoted(name)} tests="${tests.length}" failures="${count("failure")}" errors="${count("error")}" skipped="${count("skipped")}">`,
     `    <properties><property name="mocked" value="${mocked}"/></properties>`,
     ...tests,
     "  </testsuite>",
-    "</testsuites>\n",
-  ].join("\n");
+  ];
+}
+
+export function junitOf(suites: Suite[]): string {
+  const opening = ['<?xml version="1.0" encoding="UTF-8"?>', "<testsuites>"];
+  return [...opening, ...suites.flatMap(suiteOf), "</testsuites>\n"].join("\n");
 }

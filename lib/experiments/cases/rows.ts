@@ -45,7 +45,13 @@ function documentRows(file: SourceFile): Row[] {
     const where = locate(place.start);
     const atTop = yaml ? "documents" : "lines";
     const inList = within.block ? "dashes" : "commas";
-    const row: Row = { value, where, start: place.start, end: place.end, within: within === span ? atTop : inList };
+    const row: Row = {
+      value,
+      where,
+      start: place.start,
+      end: place.end,
+      within: within === span ? atTop : inList,
+    };
     if (list === undefined || !isObject(value)) return [row];
     const { [list]: cases = [], ...beside } = value;
     return [{ ...row, value: beside, isBesideCases: true }, ...rowsIn(cases, place, list)];

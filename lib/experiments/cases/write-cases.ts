@@ -104,7 +104,9 @@ export function withCasesChanged(file: SourceFile, changes: CaseChange[]): strin
     wanted[change.at ?? wanted.length] = change.test;
   }
   const meaningOf = (cases: (Case | undefined)[]): string =>
-    canonicalJson(cases.flatMap((test) => (test ? [[test.prompt.trim(), test.expect]] : [])) as Json);
+    canonicalJson(
+      cases.flatMap((test) => (test ? [[test.prompt.trim(), test.expect]] : [])) as Json,
+    );
   if (meaningOf(readCases([{ path, text }]).cases) !== meaningOf(wanted))
     throw new InputError("Its form cannot hold this case. JSON Lines and YAML can.");
   const bom = file.text.startsWith("\ufeff") ? "\ufeff" : "";

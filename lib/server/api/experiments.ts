@@ -13,7 +13,11 @@ import { designOf } from "../experiments/design";
 import { prepareRerun, rerunsOf } from "../experiments/reruns";
 import { actionById, ById, found, InProject, operation, stable } from "./operation";
 
-const LISTED_KINDS = ExperimentSummary.shape.kind.exclude(["rerun", "optimizer", "asked-again"]).options;
+const LISTED_KINDS = ExperimentSummary.shape.kind.exclude([
+  "rerun",
+  "optimizer",
+  "asked-again",
+]).options;
 
 const Planned = InProject.extend({ plan: Plan });
 const Rerun = InProject.extend({

@@ -60,12 +60,21 @@ export async function setupsOf(design: ExperimentDesign, sandbox: Sandbox): Prom
   const toolIds = new Set<string>();
   let broken = "";
   for (const arm of design.plan.arms) {
-    const { variant, model, guards, faults, sources = design.sources, system = design.system } = arm;
+    const {
+      variant,
+      model,
+      guards,
+      faults,
+      sources = design.sources,
+      system = design.system,
+    } = arm;
     const compiled = await compileSources(sources, sandbox);
     for (const { id } of compiled.tools) toolIds.add(id);
     const error = compiled.problems.find(({ severity }) => severity === "error");
     if (error) broken = ` (a tool did not load: ${describeProblem(error)})`;
-    setups.push(buildSetup({ ...design, sources, system, model, guards, faults }, variant, compiled));
+    setups.push(
+      buildSetup({ ...design, sources, system, model, guards, faults }, variant, compiled),
+    );
   }
   for (const test of design.cases) {
     withPlace(`The case "${test.prompt.slice(0, 60)}"${broken}`, () => checkCase(test, toolIds));
