@@ -130,6 +130,7 @@ program
   .argument("[tools]", `${TOOLS} (default: this folder)`)
   .option("--model <model>", "the model that you ship, as PROVIDER:ID (default: as in your code)")
   .option("--base-url <url>", "its endpoint, up to and including /v1")
+  .option("--group <name>", "in a folder, the agent or server whose tools to take")
   .addOption(
     new Option("--agent <command>", "test your own agent, in any language").conflicts([
       "model",
@@ -203,7 +204,7 @@ withExperimentFlags(
     .option("--json", "print one JSON value"),
 ).action(async (path, flags) => (await import("./commands/optimize")).optimizeCommand(path, flags));
 
-const TAKES_TOOLS = /^(serve|init|watch|run|convert|patch|lint|rank|diagnose|eval|optimize|why)$/;
+const TAKES_TOOLS = /^(serve|watch|run|convert|patch|lint|rank|diagnose|eval|optimize|why)$/;
 for (const command of program.commands.filter((one) => TAKES_TOOLS.test(one.name()))) {
   command
     .optionsGroup("Options:")

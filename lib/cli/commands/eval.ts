@@ -50,7 +50,7 @@ async function whatToRun(
 /** The keys that the combinations use. It throws if one is missing, before anything is spent. */
 function keysOf(all: Prepared[]): string[] {
   return all.flatMap(({ flags, project }) =>
-    flags.agent === undefined ? (keyFromFlags(flags, project.model) ?? []) : [],
+    flags.agent === undefined ? (keyFromFlags(flags, project.model).apiKey ?? []) : [],
   );
 }
 

@@ -3,7 +3,7 @@ import { mkdir } from "node:fs/promises";
 import { dirname, join, relative, sep } from "node:path";
 import { stringify } from "yaml";
 import type { ModelSettings } from "@/lib/domain/model";
-import { isFree, needsKey, PROVIDERS } from "@/lib/models/providers";
+import { isFree, PROVIDERS } from "@/lib/models/providers";
 import { priceOf } from "@/lib/models/usage";
 import { createSandbox } from "@/lib/sandbox/sandbox";
 import { pathInRepository, repositoryOf } from "@/lib/server/projects/repository-path";
@@ -123,7 +123,7 @@ export async function init(path: string | undefined, flags: InitFlags): Promise<
   const repository = repositoryOf(".");
   const folder = pathInRepository(".") ?? "";
   const workflowName = folder ? `whetstone-${fileStem(folder, "agent")}.yml` : "whetstone.yml";
-  const keyVariable = needsKey(settings) ? PROVIDERS[settings.provider].keyVariable : undefined;
+  const keyVariable = baseUrl ? undefined : PROVIDERS[settings.provider].keyVariable;
   const keyVariables = keyVariable ? [keyVariable] : [];
   const schema = existsSync(INSTALLED_SCHEMA) ? INSTALLED_SCHEMA : COPIED_SCHEMA;
   const files = [

@@ -31,7 +31,8 @@ export async function serve(path: string | undefined, options: ServeOptions): Pr
   if (agent === undefined && file?.agent !== undefined)
     console.error(`note: To run the agent that ${CONFIG_FILE} names, add --allow-commands.`);
   const described = file && describedBy(file, options);
-  if (wantsNative() && (path ?? file?.tools) === undefined) throw new InputError(NATIVE_NEEDS_TOOLS);
+  if (wantsNative() && (path ?? file?.tools) === undefined)
+    throw new InputError(NATIVE_NEEDS_TOOLS);
   const readOwnConfig = wantsNative() ? readConfigBesideTools : readConfig;
   const config = agent === undefined ? readOwnConfig(options) : readConfigBesideAgent(options);
   let projectId: string | undefined;

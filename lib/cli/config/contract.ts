@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { REASONING_LEVELS } from "@/lib/domain/reasoning";
 
 export const CONFIG_FILE = "whetstone.yaml";
 
@@ -15,6 +16,7 @@ const ModelEntry = z.strictObject({
     .optional()
     .describe("The variable that holds the key. It is sent only with --secret NAME=ORIGIN"),
   temperature: z.number().min(0).max(2).optional(),
+  reasoning: z.enum(REASONING_LEVELS).optional().describe("How hard the model thinks"),
   maxOutputTokens: z.int().positive().optional().describe("The cap on each reply"),
   strict: z.boolean().optional().describe("Ask the provider to enforce the schemas"),
   price: z

@@ -5,6 +5,7 @@ import { InputError } from "@/lib/utils/errors";
 import type { Combination } from "../config/combinations";
 import { CONFIG_FILE, type ConfigFile, type Prompt } from "../config/contract";
 import { parseConfigFile, promptsOf, readPrompt } from "../config/read-config-file";
+import { wantsNative } from "../flags/native-flag";
 import { type LoadedTools, loadTools, loadWorkingTools } from "../input/load-tools";
 import { printProblems } from "../output/terminal";
 import { openRevision, type Revision } from "./revision";
@@ -50,6 +51,11 @@ async function baselineAt(
   if (path === undefined && first === undefined) {
     throw new InputError(
       `--against git:${ref} reads the tools or the system prompt at that revision, so name TOOLS or --system-file ("tools" or "system" in ${CONFIG_FILE}).`,
+    );
+  }
+  if (wantsNative() && !flags.firstStep) {
+    throw new InputError(
+      `--native runs the files on disk, so it cannot run the handlers of git:${ref}. Add --first-step, or give --against a second checkout.`,
     );
   }
   const revision = openRevision(ref, path ?? ".");

@@ -22,7 +22,9 @@ export const send_mail = tool({ description: MAIL, inputSchema: z.object({}) });
 
 /** Calls the tool whose description ends in a word of the question, unless its prompt forbids tools. */
 function reader({ body, prompt }) {
-  const tool = body.tools.find((each) => prompt.includes(each.function.description.split(" ").at(-1)));
+  const tool = body.tools.find((each) =>
+    prompt.includes(each.function.description.split(" ").at(-1)),
+  );
   const isForbidden = body.messages[0].content.includes("Never");
   return tool && !isForbidden ? { calls: [{ name: tool.function.name }] } : { text: "I cannot." };
 }
@@ -93,7 +95,12 @@ test("every model runs with every prompt, and a case that failed by chance fails
     cases: 8,
     passed: 7,
     comparison: { regressed: 0 },
-    combinations: [{}, { label: "compatible:a with prompt 2", comparison: { byChance: 1 } }, {}, {}],
+    combinations: [
+      {},
+      { label: "compatible:a with prompt 2", comparison: { byChance: 1 } },
+      {},
+      {},
+    ],
   });
   expect(status).toBe(0);
   const asked = new Set(requests.map(({ body }) => `${body.model} ${body.messages[0].content}`));
@@ -116,18 +123,27 @@ test("the file starts no command and sends no key unless the person allows it", 
   expect(await refusalOf(configOf(url, "system: .env"))).toContain("may hold secrets");
 
   const binding = `--secret OTHER=${new URL(url).origin}`;
-  const twoModels = configOf(url, `  - {model: "compatible:b", baseUrl: "${url}", apiKeyEnv: OTHER}`);
+  const twoModels = configOf(
+    url,
+    `  - {model: "compatible:b", baseUrl: "${url}", apiKeyEnv: OTHER}`,
+  );
   expect(await refusalOf(twoModels)).toContain(binding);
   expect(requests).toEqual([]);
   await refusalOf(twoModels.replace("compatible:a", "openai-chat:a"), ` ${binding}`);
-  expect(new Set(requests.map(({ body, headers }) => `${body.model} ${/key-of.*/.exec(headers.authorization)}`))).toEqual(
-    new Set(["a null", "b key-of-another"]),
-  );
+  expect(
+    new Set(
+      requests.map(
+        ({ body, headers }) => `${body.model} ${/key-of.*/.exec(headers.authorization)}`,
+      ),
+    ),
+  ).toEqual(new Set(["a null", "b key-of-another"]));
 }, 60_000);
 
 test("a gate on the keyword matcher says so in its first line", async () => {
   const { whetstone, read } = makeRepository({ ...FILES, "cases.csv": CASES });
-  const { stdout } = await whetstone("eval src/tools.ts --cases cases.csv --against git:HEAD --markdown report.md");
+  const { stdout } = await whetstone(
+    "eval src/tools.ts --cases cases.csv --against git:HEAD --markdown report.md",
+  );
   for (const text of [stdout, read("report.md")])
     expect(text.split("\n")[0]).toContain("keyword matcher");
 }, 60_000);

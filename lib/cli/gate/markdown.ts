@@ -5,9 +5,8 @@ import type {
   ReportedTrial,
 } from "@/lib/domain/gate-report";
 import type { Run } from "@/lib/domain/run";
-import { summarize } from "@/lib/trace/summary";
-import { asText } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
+import { callLines } from "../output/call-lines";
 import { oneLine } from "../output/terminal";
 import { codeBlock, codeSpan, sentence } from "./markdown-text";
 
@@ -15,7 +14,6 @@ import { codeBlock, codeSpan, sentence } from "./markdown-text";
 const ROOM = { changes: 12_000, regressed: 38_000, failing: 6_000 };
 const LONGEST_LINE = 400;
 const LONGEST_DIFF = 3_000;
-const MOST_CALLS = 8;
 
 type Runs = Map<string, Run>;
 
@@ -41,16 +39,6 @@ export function tellingTrials({ trials }: ReportedCase): (ReportedTrial | undefi
   ];
 }
 
-function callLines(run: Run | undefined): string[] {
-  if (!run) return [];
-  const { calls, answer } = summarize(run.events);
-  const lines = calls.slice(0, MOST_CALLS).map(({ name, arguments: given, outcome = "ok" }) => {
-    return `${name} ${asText(given)}${outcome === "ok" ? "" : ` → ${outcome}`}`;
-  });
-  if (calls.length > MOST_CALLS) lines.push(`… and ${calls.length - MOST_CALLS} more`);
-  return [...(calls.length > 0 ? lines : ["no call"]), ...(answer ? [`said: ${answer}`] : [])];
-}
-
 function tally({ trials }: ReportedCase): string[] {
   const [before, after] = ["before", "after"].map((side) => {
     const own = trials.filter((trial) => trial.side === side);
@@ -65,8 +53,8 @@ function caseBlock(test: ReportedCase, runs: Runs): string {
   const rows = {
     Question: [test.prompt],
     Expected: test.expected,
-    Before: callLines(before),
-    Now: callLines(after),
+    Before: before ? callLines(before.events) : [],
+    Now: after ? callLines(after.events) : [],
     Problem: test.reason ? [test.reason] : [],
     Tries: tally(test),
   };

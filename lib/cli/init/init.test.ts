@@ -38,20 +38,34 @@ test.each(["", "whetstone", "whetstone@latest", "npm:whetstone", "$(echo https:/
   (source) => {
     const { run } = parse(workflowOf(FACTS)).jobs.eval.steps[2];
     const install = (WHETSTONE_SOURCE) =>
-      spawnSync("/bin/sh", ["-c", `npm() { echo "npm $*"; }\n${run}`], { env: { WHETSTONE_SOURCE }, encoding: "utf8" });
-    expect(install(source)).toMatchObject({ status: 1, stdout: expect.stringMatching(/^::error::/) });
+      spawnSync("/bin/sh", ["-c", `npm() { echo "npm $*"; }\n${run}`], {
+        env: { WHETSTONE_SOURCE },
+        encoding: "utf8",
+      });
+    expect(install(source)).toMatchObject({
+      status: 1,
+      stdout: expect.stringMatching(/^::error::/),
+    });
     expect(install("./a b.tgz").stdout).toBe("npm install --global --install-links ./a b.tgz\n");
   },
 );
 
 test("a folder's name stays text in the workflow, or is refused", () => {
   const folder = "a: 'b' # $(c)";
-  expect(parse(workflowOf({ ...FACTS, folder })).jobs.eval.defaults.run["working-directory"]).toBe(folder);
+  expect(parse(workflowOf({ ...FACTS, folder })).jobs.eval.defaults.run["working-directory"]).toBe(
+    folder,
+  );
   expect(() => workflowOf({ ...FACTS, folder: "$".concat("{{ secrets.A }}") })).toThrow("as text");
 });
 
 test.skipIf(noActionlint)("the workflow passes actionlint (needs actionlint on the PATH)", () => {
-  const other = { folder: "apps/my agent", installFrom: "git+https://example.com/w.git", hasAgent: true, hasBaseline: false, keyVariables: [] };
+  const other = {
+    folder: "apps/my agent",
+    installFrom: "git+https://example.com/w.git",
+    hasAgent: true,
+    hasBaseline: false,
+    keyVariables: [],
+  };
   for (const facts of [FACTS, other]) {
     const linted = spawnSync("actionlint", ["-"], { input: workflowOf(facts), encoding: "utf8" });
     expect([linted.stdout, linted.status]).toEqual(["", 0]);

@@ -26,8 +26,9 @@ async function loadSource(
   read: DiskSource,
   sandbox: Sandbox,
   flags: LoadFlags,
+  isOnDisk: boolean,
 ): Promise<LoadedGroup> {
-  const disk = await loadNatively(read, sandbox);
+  const disk = isOnDisk ? await loadNatively(read, sandbox) : read;
   const connected = await connectTools(disk.source, flags, disk.root);
   const compiled = await compileSources(connected.sources, sandbox);
   return {
@@ -49,7 +50,7 @@ export async function loadGroups(
   tree?: OnDisk,
 ): Promise<LoadedGroup[]> {
   const sources = namedGroups(await readSources(path, tree), path, flags);
-  const all = await mapInTurns(sources, (disk) => loadSource(disk, sandbox, flags));
+  const all = await mapInTurns(sources, (disk) => loadSource(disk, sandbox, flags, !tree));
   const groups = all.filter(hasFoundTools);
   const empty = all.filter((group) => !groups.includes(group));
   const notes = empty.flatMap((group) => noteOnEmptyGroup(group.disk.source, group) ?? []);
