@@ -11,16 +11,17 @@ import { CopyButton } from "@/components/ui/copy-button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { Edit } from "@/lib/domain/edit";
-import { isEditOf, subjectOf, textToPaste } from "@/lib/domain/edited-tool";
+import { isEditOf, needsCode, subjectOf } from "@/lib/domain/edited-tool";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Patch } from "@/lib/domain/patch";
-import { labelOf } from "@/lib/schema/edit-text";
+import { labelOf, textToPaste } from "@/lib/schema/edit-text";
 import { withPatchApplied } from "@/lib/schema/follow-edits";
 import { code, plural } from "@/lib/utils/phrases";
 import { DiffView } from "./diff-view";
 import { FolderField } from "./folder-field";
 import { LeftOutEdits } from "./left-out-edits";
 import { Pane } from "./pane";
+import { SettingLines } from "./setting-lines";
 
 export function ApplyPane(): ReactNode {
   const project = useProject((state) => state.project);
@@ -47,17 +48,11 @@ export function ApplyPane(): ReactNode {
   );
   const patch = applied ?? (loading ? undefined : value);
   const diff = patch?.diff;
-  const { refused = [], notes = [], systemRefusal } = patch ?? {};
-  const leftOut = [
-    ...refused.map(({ edit, message }) => ({
-      subject: subjectOf(edit) ? code(subjectOf(edit) ?? "") : labelOf(edit),
-      message,
-      paste: textToPaste(edit),
-    })),
-    ...(systemRefusal
-      ? [{ subject: "The system prompt", message: systemRefusal, paste: system }]
-      : []),
-  ];
+  const { refused = [], notes = [], settings = [] } = patch ?? {};
+  const leftOut = refused.map(({ edit, message }) => {
+    const toolId = subjectOf(edit);
+    return { subject: toolId ? code(toolId) : labelOf(edit), message, paste: textToPaste(edit) };
+  });
 
   const changed = project.sources.filter((source, at) =>
     source.files.some(({ text }, index) => text !== value?.sources[at]?.files[index]?.text),
@@ -79,7 +74,10 @@ export function ApplyPane(): ReactNode {
   const captured = new Set(
     tools.filter(({ place }) => place && place.sourceId === capturedId).map(({ id }) => id),
   );
-  const onAgent = editsOf(captured);
+  const onAgent = [
+    ...editsOf(captured),
+    ...edits.filter((edit) => needsCode(edit) || (edit.kind === "system" && capturedId)),
+  ];
   const isForAgent = onAgent.length === edits.length;
 
   function apply(): void {
@@ -162,6 +160,9 @@ export function ApplyPane(): ReactNode {
             </Callout>
           )}
           {leftOut.length > 0 && <LeftOutEdits edits={leftOut} />}
+          {settings.map((setting) => (
+            <SettingLines key={setting.edit.kind} {...setting} />
+          ))}
           {notes.length > 0 && (
             <Callout className="max-h-24 shrink-0 overflow-auto">
               {notes.map((note) => (
@@ -176,7 +177,9 @@ export function ApplyPane(): ReactNode {
             {diff ? (
               <DiffView diff={diff} />
             ) : (
-              leftOut.length === 0 && <p>The edits change nothing in the source.</p>
+              leftOut.length + settings.length === 0 && (
+                <p>The edits change nothing in the source.</p>
+              )
             )}
           </section>
         </>

@@ -73,6 +73,7 @@ program
   .argument("<tools>", `${TOOLS}; or a Python or Go file`)
   .requiredOption("--edits <file>", EDITS)
   .option("--system <text>", "the new system prompt of an agent that was watched in that folder")
+  .option("--files <folder>", "where to write the files that a shortlist needs")
   .option("--json", "print one JSON value")
   .action(async (path, flags) => (await import("./commands/patch")).patchCommand(path, flags));
 

@@ -21,12 +21,6 @@ export function needsCode(
   return edit.kind === "strict" || edit.kind === "shortlist";
 }
 
-/** What a person pastes into their code to make the edit by hand. */
-export function textToPaste(edit: Edit): string | undefined {
-  if (edit.kind === "rename") return edit.name;
-  return "text" in edit ? edit.text : undefined;
-}
-
 /** Whether an edit changes, merges or moves one of these tools. */
 export function isEditOf(edit: Edit, toolIds: Set<string>): boolean {
   return !needsCode(edit) && toolIdsIn(edit).some((id) => toolIds.has(id));

@@ -47,7 +47,7 @@ function withKeywords(node: JsonObject, edit: ConstrainEdit, keywords: Keyword[]
 function limitValues(
   given: JsonObject,
   root: JsonObject,
-  edit: ConstrainEdit,
+  edit: ConstrainEdit & { zod?: 3 | 4 },
   depth = 0,
 ): JsonObject {
   // A definition may be shared with other parameters, so this one gets a copy.
@@ -61,15 +61,22 @@ function limitValues(
   if (union && branches.filter((one) => !isNull(flatten(one, root))).length === 1) {
     return { ...node, [union]: branches.map(inner) };
   }
-  const limited = withKeywords(node, edit, [...VALUE_KEYWORDS]);
+  const base = edit.zod && edit.enum ? asZodEnum(node) : { ...node };
+  // Zod 4 writes a format with a pattern of its own.
+  if (edit.zod === 4 && node.format && touches(edit, "format")) delete base.pattern;
+  const limited = withKeywords(base, edit, [...VALUE_KEYWORDS]);
   if (touches(edit, "enum")) delete limited.const;
   const staysNullable = edit.enum && typesOf(node).includes("null") && !edit.enum.includes(null);
   return staysNullable ? { ...limited, enum: [...listOf(limited.enum), null] } : limited;
 }
 
-/** The schema with a parameter's keywords set or removed. */
-export function constrainParameter(root: JsonObject, given: ConstrainEdit): JsonObject {
-  const edit = withImplied(given);
+/** The schema with a parameter's keywords set or removed. With `zod`, as that version would then write it. */
+export function constrainParameter(
+  root: JsonObject,
+  given: ConstrainEdit,
+  zod?: 3 | 4,
+): JsonObject {
+  const edit = { ...withImplied(given), zod };
   const name = edit.path.at(-1) ?? "";
   const limitsValues = VALUE_KEYWORDS.some((keyword) => touches(edit, keyword));
 
@@ -119,4 +126,16 @@ export function withoutImplied(edit: ConstrainEdit): ConstrainEdit {
     required: edit.default === undefined ? edit.required : edit.required || undefined,
     remove: remove?.length ? remove : undefined,
   });
+}
+
+const BOUNDS = /^((min|max)(imum|Length)|exclusiveM\w+|multipleOf|format|pattern)$/;
+
+/** In Zod an enum is a type of its own, without the checks of the type that it replaces. */
+function asZodEnum(node: JsonObject): JsonObject {
+  const kept = Object.entries(node).filter(([keyword]) => !BOUNDS.test(keyword));
+  const type = [node.type ?? []].flat().map((one) => (one === "integer" ? "number" : one));
+  return {
+    ...Object.fromEntries(kept),
+    ...(type.length > 0 && { type: type.length > 1 ? type : (type[0] ?? null) }),
+  };
 }

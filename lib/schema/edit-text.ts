@@ -133,3 +133,15 @@ export function riskOf(given: Edit, tools: ToolSpec[]): string | undefined {
   ];
   return sentences.filter(Boolean).join(" ") || undefined;
 }
+
+/** What a person pastes into their code to make the edit by hand. */
+export function textToPaste(edit: Edit): string | undefined {
+  if (edit.kind === "rename") return edit.name;
+  if (edit.kind === "order") return edit.toolIds.join(", ");
+  if (edit.kind === "examples") return stringifyJson(edit.examples);
+  if (edit.kind === "constrain-parameter") {
+    const { kind: _kind, toolId: _toolId, path: _path, ...constraints } = edit;
+    return stringifyJson(constraints);
+  }
+  return "text" in edit ? edit.text : undefined;
+}

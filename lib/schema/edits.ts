@@ -89,7 +89,7 @@ function change(working: ToolsById, edit: ToolEdit, disabled: Set<string>): stri
     case "constrain-parameter": {
       const problem = constraintProblem(tool, edit);
       if (problem) return problem;
-      const inputSchema = constrainParameter(tool.inputSchema, edit);
+      const inputSchema = constrainParameter(tool.inputSchema, edit, tool.zod);
       const constrained = [...(tool.constrained ?? []), edit.path];
       working.set(tool.id, { ...tool, inputSchema, ...(tool.zod && { constrained }) });
       return;

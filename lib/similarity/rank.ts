@@ -1,6 +1,7 @@
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originalIdsOf } from "@/lib/domain/tool-ids";
 import { memoized } from "@/lib/utils/collections";
+import { ngramsOf, queryTerms } from "@/templates/shortlist-terms";
 import { synonymsOf } from "./synonyms";
 import { toolText } from "./tool-text";
 import { keywordsOf, stemOf } from "./words";
@@ -19,10 +20,6 @@ const FIELDS = [
   ["parameters", 0.3],
 ] as const;
 const EXCLUDED_WEIGHT = -1;
-/** The weights of a query's approximate matches. A word's own stem has the weight 1. */
-const SYNONYM_WEIGHT = 0.3;
-const NGRAM_WEIGHT = 0.4;
-const NGRAM_LENGTH = 4;
 const MAX_CACHED_TERMS = 100_000;
 const BM25 = { k1: 2, b: 0.6 };
 
@@ -41,28 +38,66 @@ export function bestFirst(tools: ToolSpec[], scores: Float64Array): RankedTool[]
     .sort((a, b) => b.score - a.score);
 }
 
-/** BM25 over stems, and over character n-grams, which catch typos and run-together names. */
+/** BM25 over stems, and over character n-grams. A shortlist that is an edit gives its `questions`. */
 export function createScorer(
   tools: ToolSpec[],
-  questions: Questions = {},
+  questions?: Questions,
 ): (query: string) => Float64Array {
-  const postingsOf = indexOf(
-    tools.map((tool) => {
-      const ids = new Set([tool.id, ...originalIdsOf(tool)]);
-      const asked = [...ids].flatMap((id) => (Object.hasOwn(questions, id) && questions[id]) || []);
-      if (asked.length === 0) return documentOf(tool);
-      const document = structuredClone(documentOf(tool));
-      for (const question of asked) addWords(document, question, 1);
-      return document;
-    }),
-  );
+  const postingsOf = questions
+    ? learn(tools, questions).postingsOf
+    : indexOf(tools.map(documentOf));
   return (query) => {
     const scores = new Float64Array(tools.length);
-    for (const [term, weight] of queryTerms(query)) {
+    for (const [term, weight] of queryTerms(keywordsOf(query), stemOf, synonymsOf)) {
       for (const { at, score } of postingsOf(term)) scores[at] = (scores[at] ?? 0) + weight * score;
     }
     return scores;
   };
+}
+
+/** Names, ids and addresses are a call's arguments. They say nothing about which tool it needs. */
+const VALUES = /(?<!\S)[^\s\d@]*[\d@]\S*|(?<=[^.!?\s]\s{1,9})\p{Lu}\p{Ll}+/gu;
+
+/**
+ * A term counts twice: by the tools' own texts, and by those with their questions. With the second alone,
+ * a tool's few questions drown its description. Weights are rounded here, so exported code has the same.
+ */
+function learn(
+  tools: ToolSpec[],
+  questions: Questions,
+): { documents: Document[]; postingsOf: (term: string) => Posting[] } {
+  const documents = tools.map((tool) => {
+    const { terms, length } = documentOf(tool);
+    const document = { terms: new Map(terms), length };
+    for (const id of new Set([tool.id, ...originalIdsOf(tool)])) {
+      for (const question of (Object.hasOwn(questions, id) && questions[id]) || [])
+        addWords(document, question.replace(VALUES, " "), 1);
+    }
+    return document;
+  });
+  const [own, learned] = [indexOf(tools.map(documentOf)), indexOf(documents)];
+  function postingsOf(term: string): Posting[] {
+    const sums = new Map<number, number>();
+    for (const { at, score } of [...own(term), ...learned(term)])
+      sums.set(at, (sums.get(at) ?? 0) + score);
+    return [...sums].map(([at, sum]) => ({ at, score: Math.round(sum * 100) / 100 }));
+  }
+  return { documents, postingsOf };
+}
+
+/** All that `createScorer` knows: for each term, a weight for each tool that has it, by the tool's position. */
+export function termWeights(
+  tools: ToolSpec[],
+  questions: Questions,
+): Record<string, Record<number, number>> {
+  const { documents, postingsOf } = learn(tools, questions);
+  const vocabulary = new Set(documents.flatMap(({ terms }) => [...terms.keys()]));
+  return Object.fromEntries(
+    [...vocabulary].map((term) => [
+      term,
+      Object.fromEntries(postingsOf(term).map(({ at, score }) => [at, score])),
+    ]),
+  );
 }
 
 /** A term's postings are computed on first use, so a new order of the same tools is cheap. */
@@ -106,23 +141,3 @@ const documentOf = memoized((tool: ToolSpec): Document => {
   }
   return document;
 });
-
-function queryTerms(query: string): Terms {
-  const terms: Terms = new Map();
-  for (const word of new Set(keywordsOf(query))) {
-    const stem = stemOf(word);
-    terms.set(stem, 1);
-    for (const synonym of synonymsOf(stem))
-      if (!terms.has(synonym)) terms.set(synonym, SYNONYM_WEIGHT);
-    const ngrams = ngramsOf(word);
-    for (const ngram of ngrams) terms.set(ngram, NGRAM_WEIGHT / Math.sqrt(ngrams.length));
-  }
-  return terms;
-}
-
-/** Marked with `#`, so that none equals a stem. */
-function ngramsOf(word: string): string[] {
-  const padded = `<${word}>`;
-  const length = padded.length - NGRAM_LENGTH + 1;
-  return Array.from({ length }, (_, at) => `#${padded.slice(at, at + NGRAM_LENGTH)}`);
-}

@@ -58,6 +58,8 @@ const generalActions = new Set(groupsOf(GENERAL_ACTIONS).flat());
 const changes = new Set(groupsOf(CHANGES).flat());
 const groupsByStem = groupByEach(groupsOf([...new Set(ACTIONS), ...NOUNS]), (group) => group);
 
+export const SYNONYM_STEMS = [...groupsByStem.keys()];
+
 export function synonymsOf(stem: string): string[] {
   return (groupsByStem.get(stem) ?? []).flat().filter((other) => other !== stem);
 }

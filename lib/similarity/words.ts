@@ -1,10 +1,10 @@
 import { stemmer } from "stemmer";
 
 /** In order: a script without spaces, `IDs`, an acronym, a word, a number. */
-const WORD =
+export const WORD =
   /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]|\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?![\p{Ll}\p{M}])|\p{Lu}?[\p{Ll}\p{M}]+|[\p{Lo}\p{M}]+|\p{N}+/gu;
 
-const STOP_WORDS = new Set(
+export const STOP_WORDS = new Set(
   `a about above after again all also am an and any anything are as at be because been before being
   between both but by can could d did didn do does doesn doing don during e each etc few for from
   further g had has have having he hello her here hers hey hi him his how i if in into is isn it its

@@ -11,12 +11,14 @@ import { isInputError } from "@/lib/utils/errors";
 import { compileSources } from "./compile";
 import { patchDocument } from "./documents/patch-document";
 import { readDocument } from "./documents/read-document";
+import { settingsCode } from "./export/setting-code";
 import { atCurrentTime, LATER_MS, withClockAt } from "./patch/clock";
 import { diffOf } from "./patch/diff";
 import { firstDifference } from "./patch/fingerprint";
 import { notesOnOldNames } from "./patch/old-names";
 import { type CodeEdit, patchCode } from "./patch/patch-code";
 import { patchNative } from "./patch/patch-native";
+import { withOrder, withSystem } from "./patch/whole-agent";
 
 /** `edit` uses the tool ids within its source. `given` is the edit as the caller passed it. */
 type Routed = { edit: CodeEdit; given: Edit; sourceId: string; file?: string };
@@ -24,7 +26,7 @@ type Routed = { edit: CodeEdit; given: Edit; sourceId: string; file?: string };
 /** Finds the file of each edit. `given` maps each edit to the original that a refusal reports. */
 function route(
   tools: ToolSpec[],
-  given: Map<Edit, Edit>,
+  given: Map<CodeEdit, Edit>,
 ): { routed: Routed[]; refused: Conflict[] } {
   const { conflicts } = applyEdits(tools, [...given.keys()]);
   const places = new Map(tools.map(({ id, place }) => [id, place]));
@@ -32,14 +34,6 @@ function route(
   const refused: Conflict[] = [];
   for (const edit of inOrder([...given.keys()])) {
     const original = given.get(edit) ?? edit;
-    if (
-      edit.kind === "constrain-parameter" ||
-      edit.kind === "examples" ||
-      !(edit.kind === "merge" || "toolId" in edit)
-    ) {
-      refused.push({ edit: original, message: "Make this edit by hand." });
-      continue;
-    }
     const targets = edit.kind === "merge" ? edit.branches : [edit];
     const [place, ...others] = targets.map(({ toolId }) => places.get(toolId));
     const conflict = conflicts.find((one) => one.edit === edit)?.message;
@@ -138,8 +132,8 @@ async function patchInSandbox(sources: Source[], edits: Edit[], sandbox: Sandbox
   };
   const [tools, later] = await Promise.all([toolsAt(now), toolsAt(now + LATER_MS)]);
 
-  function current(edit: Edit): Edit {
-    if (!("text" in edit) || edit.kind === "system") return edit;
+  function current(edit: CodeEdit): CodeEdit {
+    if (!("text" in edit)) return edit;
     const [text, laterText] = [tools, later].map((list) => {
       const tool = list.find(({ id }) => id === edit.toolId);
       return tool && descriptionAt(tool, "path" in edit ? edit.path : undefined);
@@ -147,8 +141,9 @@ async function patchInSandbox(sources: Source[], edits: Edit[], sandbox: Sandbox
     return text && laterText ? { ...edit, ...atCurrentTime(edit, text, laterText) } : edit;
   }
 
-  const { routed, refused } = route(tools, new Map(edits.map((edit) => [current(edit), edit])));
-  const patched: Source[] = [];
+  const ofTools = edits.filter((edit) => "toolId" in edit || edit.kind === "merge");
+  const { routed, refused } = route(tools, new Map(ofTools.map((edit) => [current(edit), edit])));
+  let patched: Source[] = [];
   for (const source of sources) {
     const own = routed.filter(({ sourceId }) => sourceId === source.id);
     const result = await patchSource(source, own, { sandbox, now });
@@ -158,8 +153,19 @@ async function patchInSandbox(sources: Source[], edits: Edit[], sandbox: Sandbox
   const written = edits.filter(
     (edit) => !("text" in edit) && !refused.some((one) => one.edit === edit),
   );
-  const names = new Set(applyEdits(tools, written).tools.map(({ name }) => name));
-  const oldNames = tools.map(({ name }) => name).filter((name) => !names.has(name));
+  const ordered = applyEdits(tools, written);
+  const names = ordered.tools.map(({ name }) => name);
+  for (const edit of edits.filter((one) => one.kind === "order" || one.kind === "system")) {
+    const result =
+      ordered.conflicts.find((one) => one.edit === edit)?.message ??
+      (await (edit.kind === "order"
+        ? withOrder(patched, names, { sandbox, now })
+        : withSystem(patched, edit, { sandbox, now })));
+    if (typeof result === "string") refused.push({ edit, message: result });
+    else patched = result;
+  }
+  const remaining = new Set(names);
+  const oldNames = tools.map(({ name }) => name).filter((name) => !remaining.has(name));
   const files = patched.flatMap(({ folder = "", files }) =>
     files.map(({ path, text }) => ({ path: posix.join(folder, path), text })),
   );
@@ -167,6 +173,7 @@ async function patchInSandbox(sources: Source[], edits: Edit[], sandbox: Sandbox
     sources: patched,
     diff: sources.map((source, at) => diffOf(source, (patched[at] ?? source).files)).join(""),
     refused,
+    settings: settingsCode(edits, applyEdits(tools, edits).tools),
     oldNames,
     notes: notesOnOldNames(oldNames, files),
   };

@@ -3,10 +3,16 @@ import type { JsonObject } from "@/lib/domain/json";
 import type { Message } from "@/lib/domain/message";
 import type { ToolChoice } from "@/lib/domain/model";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { originalIdsOf, SEARCH_TOOL_ID } from "@/lib/domain/tool-ids";
+import { originalIdsOf } from "@/lib/domain/tool-ids";
 import { estimateToolTokens } from "@/lib/schema/tokens";
 import { createSearch, type Embed } from "@/lib/similarity/embeddings";
 import type { Questions } from "@/lib/similarity/rank";
+import {
+  FOR_EARLIER_MESSAGE,
+  MAX_QUERY_LENGTH,
+  SEARCH,
+  searchToolFor,
+} from "@/lib/similarity/search-tool";
 import { asText, isObject } from "@/lib/utils/json";
 import type { CallEnding } from "../ending";
 
@@ -18,11 +24,6 @@ export type Shortlist = {
   choose: (messages: Message[], toolChoice: ToolChoice) => Promise<Choice>;
   search: (input: JsonObject) => Promise<CallEnding>;
 };
-
-const FOUND_AT_ONCE = 5;
-/** The latest message may be a short reply, such as "Order 1042", so the one before it is searched too. */
-const FOR_EARLIER_MESSAGE = 3;
-const MAX_QUERY_LENGTH = 4_000;
 
 export function createShortlist(
   tools: ToolSpec[],
@@ -71,32 +72,12 @@ export function createShortlist(
 
   async function search({ query = "" }: JsonObject): Promise<CallEnding> {
     const others = (await relevantTo(asText(query))).filter((tool) => !sent.has(tool));
-    const found = others.slice(0, FOUND_AT_ONCE).map(({ name }) => name);
-    const message =
-      found.length > 0
-        ? "These tools are now in your list. Call one if it fits."
-        : "No further tool matches. Use one that you have, or search with other words.";
+    const found = others.slice(0, SEARCH.atOnce).map(({ name }) => name);
+    const message = found.length > 0 ? SEARCH.found : SEARCH.none;
     return { outcome: "ok", value: { found, message } };
   }
 
   return { searchTool, choose, search };
-}
-
-function searchToolFor(tools: ToolSpec[]): ToolSpec {
-  let name = "search_tools";
-  while (tools.some((tool) => tool.name === name)) name = `more_${name}`;
-  return {
-    id: SEARCH_TOOL_ID,
-    name,
-    description: `You see only some of the ${tools.length} tools. If none of them fits the request, use this to find others.`,
-    inputSchema: {
-      type: "object",
-      properties: { query: { type: "string", description: "What the tool should do." } },
-      required: ["query"],
-    },
-    place: { sourceId: SEARCH_TOOL_ID },
-    implementation: "none",
-  };
 }
 
 /** The tools that the model has called, or found by searching. */

@@ -68,5 +68,9 @@ export async function readCapturedEdits(
     throw new InputError(
       "--system needs the old prompt. Run the agent with `whetstone watch` first.",
     );
-  return { tools, edits, unknown, system: { was: system, text: flags.system } };
+  return {
+    tools,
+    edits: withEdit(edits, { kind: "system", was: system, text: flags.system }),
+    unknown,
+  };
 }

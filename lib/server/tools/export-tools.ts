@@ -49,6 +49,10 @@ export async function exportTools(
     system: wholeSystemOf({ ...agent, instructions: instructionsOf(project.sources) }),
     model: agentModel(agent.model),
   });
+  const { settingsFiles } = await import("@/lib/sources/export/setting-code");
+  const settings = settingsFiles(activeVariant(project).edits, agent.tools);
+  exported.files.push(...settings.files);
+  exported.notes.push(...settings.notes);
   const unloaded = compiled.problems
     .filter(({ severity }) => severity === "error")
     .map((problem) => `Left out, since it did not load: ${describeProblem(problem)}`);

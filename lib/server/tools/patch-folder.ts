@@ -8,20 +8,20 @@ import { listed, megabytes } from "@/lib/utils/phrases";
 import { pathInRepository } from "../projects/repository-path";
 import { readAgentFolder } from "./read-agent-folder";
 
-export type FolderPatch = Pick<Patch, "diff" | "refused" | "systemRefusal" | "notes">;
+export type FolderPatch = Pick<Patch, "diff" | "refused" | "notes">;
 
 /** Edits of captured tools as a diff of the files in a folder, or of one file. It changes no file. */
 export async function patchFolder(given: string, edits: CapturedEdits): Promise<FolderPatch> {
   const path = await realpath(given);
   const [root, only] = (await stat(path)).isDirectory() ? [path] : [dirname(path), basename(path)];
   const { files, unread } = await readAgentFolder(root, only);
-  const { patched, refused, systemRefusal } = patchTexts(files, edits);
+  const { patched, refused } = patchTexts(files, edits);
   const notes =
-    unread.length > 0 && (refused.length > 0 || systemRefusal)
+    unread.length > 0 && refused.length > 0
       ? [
           `Not searched, because they are over ${megabytes(LIMITS.searchedFileBytes)}, are not UTF-8 or cannot be read: ${listed(unread)}.`,
         ]
       : [];
   const diff = diffOf({ folder: pathInRepository(root), files }, patched);
-  return { diff, refused, systemRefusal, notes };
+  return { diff, refused, notes };
 }

@@ -44,7 +44,9 @@ it("reads the watched folder only for the project that is watched", async () => 
   expect(patch).toMatchObject({ sources, refused: [] });
   expect(await api.tools.patch({ ...project, projectId: "other" })).toMatchObject({
     diff: "",
-    refused: [{ message: expect.stringContaining("whetstone watch") }],
-    systemRefusal: expect.stringContaining("whetstone watch"),
+    refused: ["describe", "system"].map((kind) => ({
+      edit: { kind },
+      message: expect.stringContaining("whetstone watch"),
+    })),
   });
 });

@@ -1,19 +1,19 @@
 import type { Edit } from "@/lib/domain/edit";
-import type { Json } from "@/lib/domain/json";
 import type { SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { constrainParameter } from "@/lib/schema/constrain-parameter";
 import { placesOfParameter } from "@/lib/schema/describe-parameter";
 import { applyEdits } from "@/lib/schema/edits";
 import { InputError } from "@/lib/utils/errors";
 import { atPath, isObject } from "@/lib/utils/json";
+import { type Write, writesBetween } from "../json-writes";
 import { findEntries, keyOf, schemaStepsOf, type ToolEntry } from "./find-entries";
 import { parseDocument } from "./parse-document";
 import { readDocument } from "./read-document";
 import { idsOf } from "./read-entry";
 import { splice } from "./splice";
 
-/** If `value` is undefined, the value at the path is removed. */
-type Write = { steps: string[]; value?: Json };
+type DocumentWrite = Write & { inline?: boolean };
 
 /** Writes edits into a document. Edits that conflict, or are for other files' tools, are skipped. */
 export function patchDocument(file: SourceFile, edits: Edit[]): string {
@@ -29,6 +29,8 @@ export function patchDocument(file: SourceFile, edits: Edit[]): string {
     if (!("toolId" in edit) || mergedIds.includes(edit.toolId)) return [];
     return entryOf(edit.toolId).flatMap((entry) => writesOf(edit, entry));
   });
+  // A constraint may replace a whole parameter, so its description is written afterwards.
+  changes.unshift(...entries.flatMap((entry) => constraintWrites(fitting, ids.get(entry), entry)));
   const removed = fitting.flatMap((edit) => (edit.kind === "disable" ? entryOf(edit.toolId) : []));
   for (const { name, branches } of merges) {
     const merged = tools.find(({ id }) => id === name);
@@ -45,16 +47,47 @@ export function patchDocument(file: SourceFile, edits: Edit[]): string {
   // Removes from the end, so that the indexes of the other entries stay valid.
   const removals = entries.filter((entry) => removed.includes(entry)).reverse();
   return [...changes, ...removals.map(({ steps }): Write => ({ steps }))].reduce(
-    (text, { steps, value }) => splice({ ...file, text }, steps, value),
+    (text, { steps, value, inline }: DocumentWrite) =>
+      splice({ ...file, text }, steps, value, inline),
     file.text,
   );
 }
 
-function writesOf(edit: Edit, { body, bodySteps }: ToolEntry): Write[] {
+function constraintWrites(
+  edits: Edit[],
+  id: string | undefined,
+  { body, bodySteps }: ToolEntry,
+): DocumentWrite[] {
+  const own = edits
+    .filter((edit) => edit.kind === "constrain-parameter")
+    .filter(({ toolId }) => toolId === id);
+  const schemaSteps = (isObject(body) && schemaStepsOf(body)) || [];
+  const schema = atPath(body, schemaSteps);
+  if (own.length === 0 || !isObject(schema)) return [];
+  const edited = own.reduce((root, edit) => constrainParameter(root, edit), schema);
+  return writesBetween(schema, edited).map(({ steps, value }) => ({
+    steps: [...bodySteps, ...schemaSteps, ...steps],
+    value,
+    inline: true,
+  }));
+}
+
+function writesOf(edit: Edit, { body, bodySteps }: ToolEntry): DocumentWrite[] {
   if (!isObject(body)) return [];
   const field = (name: string): string[] => [...bodySteps, keyOf(body, name) ?? name];
   if (edit.kind === "describe") return [{ steps: field("description"), value: edit.text }];
   const schemaSteps = schemaStepsOf(body);
+  if (edit.kind === "examples") {
+    const key =
+      keyOf(body, "inputexamples") ?? (schemaSteps?.[0] === "input_schema" && "input_examples");
+    if (!key) {
+      throw new InputError(
+        `Only a definition in Anthropic's form has a field for input examples. Put those of \`${edit.toolId}\` in its description.`,
+      );
+    }
+    const value = edit.examples.length > 0 ? edit.examples : undefined;
+    return [{ steps: [...bodySteps, key], value, inline: true }];
+  }
   if (edit.kind === "rename") {
     return [{ steps: field(schemaSteps?.length === 0 ? "title" : "name"), value: edit.name }];
   }

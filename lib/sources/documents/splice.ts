@@ -3,11 +3,19 @@ import type { Json } from "@/lib/domain/json";
 import { withoutBom } from "@/lib/domain/pasted-text";
 import type { SourceFile } from "@/lib/domain/source";
 import { InputError } from "@/lib/utils/errors";
-import { holdsExactNumber, stringifyJson } from "@/lib/utils/json";
+import { holdsExactNumber, isContainer, stringifyJson } from "@/lib/utils/json";
 import { parseDocument, type SpanMember, spanAt, type ValueSpan } from "./parse-document";
 
-/** Sets one value, or removes it if `value` is undefined. The rest of the text stays as it was. */
-export function splice(file: SourceFile, steps: string[], value: Json | undefined): string {
+/**
+ * Sets one value, or removes it if `value` is undefined. The rest of the text stays as it was.
+ * With `inline`, a list or an object is written on its key's line, which both JSON and YAML read.
+ */
+export function splice(
+  file: SourceFile,
+  steps: string[],
+  value: Json | undefined,
+  inline = false,
+): string {
   const { text } = file;
   const { yaml, span } = parseDocument(file);
   const parent = spanAt(span, steps.slice(0, -1));
@@ -22,7 +30,14 @@ export function splice(file: SourceFile, steps: string[], value: Json | undefine
   if (value === undefined)
     return member ? without(text, parent, member, parent.block && parent !== span) : text;
   const block = yaml && parent.block;
-  if (!member) return withField(text, parent, key, value, block);
+  const oneLine = inline && isContainer(value) ? onOneLine(value) : undefined;
+  if (!member)
+    return withField(text, parent, key, oneLine ?? write(value, text, parent.start, block), block);
+  if (oneLine) {
+    const afterKey = text.slice(0, member.value.start).trimEnd().length;
+    const end = text.slice(0, member.value.end).trimEnd().length;
+    return replace(text, afterKey, end, ` ${oneLine}`);
+  }
 
   const { start, end } = member.value;
   const quoted = !block || /["']/.test(text.charAt(start));
@@ -31,6 +46,12 @@ export function splice(file: SourceFile, steps: string[], value: Json | undefine
       ? stringifyJson(value)
       : write(value, text, member.start, block);
   return replace(text, start, end, (text[start - 1] === ":" && yaml ? " " : "") + written);
+}
+
+function onOneLine(value: Json): string {
+  return stringifyJson(value, 1)
+    .replace(/(?<=,)\n */g, " ")
+    .replace(/\n */g, "");
 }
 
 function replace(text: string, start: number, end: number, replacement = ""): string {
@@ -70,11 +91,11 @@ function withField(
   text: string,
   parent: ValueSpan,
   key: string,
-  value: Json,
+  written: string,
   block: boolean,
 ): string {
   const [first, second] = parent.members;
-  const field = `${block ? key : stringifyJson(key)}: ${write(value, text, parent.start, block)}`;
+  const field = `${block ? key : stringifyJson(key)}: ${written}`;
   if (!first) return replace(text, parent.start + 1, parent.start + 1, field);
   const { end } = first.value;
   const ownLine =

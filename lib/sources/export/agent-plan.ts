@@ -74,7 +74,8 @@ export function planAgent(format: AgentFormat, input: AgentInput): AgentPlan {
       `This SDK cannot reach the project's model, so the agent asks OpenAI's ${code(model.id)}. Set \`MODEL\` for another.`,
     );
   }
-  if (input.guards.shortlist.on) notes.push("The agent has no shortlist: it sends every tool.");
+  const { on, questions } = input.guards.shortlist;
+  if (on && !questions) notes.push("The agent has no shortlist: it sends every tool.");
   const guarded = tools.filter(({ needsApproval }) => needsApproval).map(({ wire }) => wire);
   if (guarded.length > 0) {
     notes.push(

@@ -14,6 +14,11 @@ export function quote(text: string): string {
   );
 }
 
+/** A pattern's source has slashes and line breaks escaped, so it is safe as a literal. It throws if the pattern is broken. */
+export function regexLiteral(pattern: string): string {
+  return String(new RegExp(pattern, /\\[pP]\{/.test(pattern) ? "u" : ""));
+}
+
 export function isIdentifier(name: string): boolean {
   return /^[A-Za-z_$][\w$]*$/.test(name);
 }

@@ -2,7 +2,15 @@ import { z } from "zod";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { listOf, resolveRef, stepsOfRef } from "@/lib/schema/walk";
 import { isObject } from "@/lib/utils/json";
-import { block, freshIdentifier, key, list, quote, typescriptValue } from "./literals";
+import {
+  block,
+  freshIdentifier,
+  key,
+  list,
+  quote,
+  regexLiteral,
+  typescriptValue,
+} from "./literals";
 
 /** The keywords of one schema node that no Zod call expresses yet. */
 type Rest = Map<string, Json>;
@@ -197,12 +205,9 @@ function stringCode(rest: Rest): string {
 function patternCode(rest: Rest): string {
   const pattern = rest.get("pattern");
   if (typeof pattern !== "string") return "";
-  const flags = /\\[pP]\{/.test(pattern) ? "u" : "";
   try {
-    // Its source has slashes and line breaks escaped, so it is safe as a literal.
-    const expression = new RegExp(pattern, flags);
-    if (expression.source === pattern) rest.delete("pattern");
-    return `.regex(${expression})`;
+    if (new RegExp(pattern).source === pattern) rest.delete("pattern");
+    return `.regex(${regexLiteral(pattern)})`;
   } catch {
     return "";
   }

@@ -13,7 +13,7 @@ import {
 } from "@/lib/sandbox/program/syntax";
 import { changeAnywhere, changedCopy, changeText, type TextChange } from "./change-text";
 import type { Code, PatchAttempt, PatchCandidate } from "./code";
-import { findParameter, literalBehind } from "./find-parameter";
+import { definitionsOf, findParameter, literalBehind } from "./find-parameter";
 import { usesOfConstant } from "./references";
 import {
   addMember,
@@ -189,10 +189,7 @@ export function* describeParameter(
   site: DefinitionSite,
   change: TextChange & { path: string[] },
 ): Generator<PatchAttempt> {
-  const levels = [site.schema ? [site.schema] : []];
-  for (const name of change.path) {
-    levels.push((levels.at(-1) ?? []).flatMap((holder) => findParameter(code, holder, name)));
-  }
+  const levels = definitionsOf(code, site, change.path);
   const definitions = levels.at(-1) ?? [];
   const attempts = definitions.map((schema) => [...describeSchema(code, schema, change)]);
   yield* attempts.at(-1) ?? [];

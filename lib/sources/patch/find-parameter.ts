@@ -1,4 +1,5 @@
 import type * as t from "@babel/types";
+import type { DefinitionSite } from "@/lib/sandbox/program/find-sites";
 import { keyOf, lastNameOf, memberValue, textOf, unwrap } from "@/lib/sandbox/program/syntax";
 import type { Code } from "./code";
 
@@ -68,4 +69,13 @@ export function findParameter(code: Code, schema: t.Node, name: string): t.Node[
     }
   }
   return search(schema);
+}
+
+/** The expressions that define a tool's schema, then those of each step of a parameter's path. */
+export function definitionsOf(code: Code, site: DefinitionSite, path: string[]): t.Node[][] {
+  const levels = [site.schema ? [site.schema] : []];
+  for (const name of path) {
+    levels.push((levels.at(-1) ?? []).flatMap((holder) => findParameter(code, holder, name)));
+  }
+  return levels;
 }

@@ -11,6 +11,7 @@ import type { CompiledCode } from "../compile-code";
 import { differenceAfterMerge } from "./check-merge";
 import { atCurrentTime, LATER_MS, withClockAt } from "./clock";
 import { applyCandidate, type PatchAttempt, type PatchCandidate, readCode } from "./code";
+import { constrainInCode, writeExamples } from "./constrain";
 import { describeParameter, describeTool } from "./describe";
 import { disableTool } from "./disable";
 import { firstDifference } from "./fingerprint";
@@ -20,7 +21,7 @@ import { renameTool } from "./rename";
 const MAX_CANDIDATES = 25;
 const MIN_GROUP_SIZE = 4;
 
-export type CodeEdit = Exclude<ToolEdit, { kind: "constrain-parameter" | "examples" }> | MergeEdit;
+export type CodeEdit = ToolEdit | MergeEdit;
 type Located = { tool: ToolSpec; site: DefinitionSite };
 /** An extra check of the patched code. Returns the reason if it fails. */
 type Check = (patched: Source) => Promise<string | undefined>;
@@ -28,6 +29,8 @@ type Check = (patched: Source) => Promise<string | undefined>;
 const EDIT_LABELS = {
   describe: "The new description of",
   "describe-parameter": "The new parameter description of",
+  "constrain-parameter": "The change to a parameter of",
+  examples: "The input examples of",
   rename: "The new name of",
   disable: "The removal of",
   merge: "The merge into",
@@ -99,13 +102,17 @@ export async function patchCode(
     return true;
   }
 
-  function attemptsFor(edit: Exclude<CodeEdit, MergeEdit>): Generator<PatchAttempt> {
+  function attemptsFor(edit: ToolEdit): Generator<PatchAttempt> {
     const { tool, site } = locate(edit.toolId);
     switch (edit.kind) {
       case "describe":
         return describeTool(code, site, edit);
       case "describe-parameter":
         return describeParameter(code, site, edit);
+      case "constrain-parameter":
+        return constrainInCode(code, site, tool, edit);
+      case "examples":
+        return writeExamples(code, site, edit);
       case "rename":
         return renameTool(code, site, tool.name, edit.name);
       case "disable":
@@ -114,7 +121,7 @@ export async function patchCode(
   }
 
   /** Tries the first candidates of many edits in one load. Edits that fail are written singly later. */
-  async function writeTogether(group: Exclude<CodeEdit, MergeEdit>[]): Promise<void> {
+  async function writeTogether(group: ToolEdit[]): Promise<void> {
     if (group.length < MIN_GROUP_SIZE) return;
     const splices = group.flatMap((edit) => {
       for (const attempt of attemptsFor(edit)) if (typeof attempt !== "string") return attempt;
@@ -168,7 +175,7 @@ export async function patchCode(
     };
   }
 
-  async function change(edit: Exclude<CodeEdit, MergeEdit>): Promise<void> {
+  async function change(edit: ToolEdit): Promise<void> {
     const { tool } = locate(edit.toolId);
     const { tools: wanted, conflicts } = applyEdits(compiled.tools, [{ ...edit, toolId: tool.id }]);
     // This happens, for example, if the edit that would have freed the new name was refused.

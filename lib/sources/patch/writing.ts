@@ -1,8 +1,9 @@
 import type * as t from "@babel/types";
+import type { Json } from "@/lib/domain/json";
 import { keyOf, type ObjectMember, rangeOf } from "@/lib/sandbox/program/syntax";
-import { stringifyJson } from "@/lib/utils/json";
+import { isObject, stringifyJson } from "@/lib/utils/json";
 import { lineStart } from "../documents/splice";
-import { isIdentifier } from "../export/literals";
+import { block, isIdentifier } from "../export/literals";
 import type { Code, CodeFile, Splice } from "./code";
 
 /** Escapes text for a string with the given quote character, so that it cannot become code. */
@@ -22,6 +23,28 @@ export function literal(file: CodeFile, text: string): string {
   const first = file.nodes.find(({ type }) => type === "StringLiteral");
   const quote = first ? file.text.charAt(rangeOf(first).start) : '"';
   return quote + escaped(text, quote) + quote;
+}
+
+/** A JSON value as code, in the file's own quotes. A long list of objects gets a line for each. */
+export function valueLiteral(file: CodeFile, value: Json, indent?: string): string {
+  if (typeof value === "string") return literal(file, value);
+  if (isObject(value)) {
+    const members = Object.entries(value).map(
+      ([key, one]) => `${propertyKey(file, key)}: ${valueLiteral(file, one)}`,
+    );
+    return members.length > 0 ? `{ ${members.join(", ")} }` : "{}";
+  }
+  if (!Array.isArray(value)) return stringifyJson(value);
+  const items = value.map((one) => valueLiteral(file, one));
+  return indent !== undefined && value.length > 1 && value.some(isObject)
+    ? block("[", items, "]").replaceAll("\n", `\n${indent}`)
+    : `[${items.join(", ")}]`;
+}
+
+/** A new key, in quotes if the object's keys are. */
+export function keyLike(code: Code, object: t.ObjectExpression, key: string): string {
+  const [first] = object.properties;
+  return first && /^["']/.test(code.sourceOf(first)) ? literal(code.fileOf(object), key) : key;
 }
 
 /** Text with expressions in it, as a template literal. With none, it is a plain string. */

@@ -19,10 +19,10 @@ const toolOf = (id, description) => ({
 
 function patch(files, edits, more = {}) {
   const given = Object.entries(files).map(([path, text]) => ({ path, text }));
-  const { patched, refused, systemRefusal } = patchTexts(given, { tools: [], edits, ...more });
+  const { patched, refused } = patchTexts(given, { tools: [], edits, ...more });
   return {
     files: Object.fromEntries(patched.map(({ path, text }) => [path, text])),
-    refused: [...refused.map(({ message }) => message), systemRefusal ?? []].flat(),
+    refused: refused.map(({ message }) => message),
   };
 }
 
@@ -313,21 +313,17 @@ it("edits the system prompt where a library's text stands before it", () => {
   const source = 'x = f"{PREFIX}\\nYou answer questions about tides for {user}. Be brief."';
   const was =
     "# Context\nYou are one of several agents, and hand over to the others.\nYou answer questions about tides for Ada. Be brief.";
-  const system = { was, text: was.replace("brief", "kind") };
-  expect(patch({ "a.py": source }, [], { system }).files["a.py"]).toBe(
-    source.replace("brief", "kind"),
-  );
+  const system = { kind: "system", was, text: was.replace("brief", "kind") };
+  expect(patch({ "a.py": source }, [system]).files["a.py"]).toBe(source.replace("brief", "kind"));
 });
 
 it("edits a constant that is a part of the system prompt, unless another prompt has it too", () => {
   const source =
     'RULES = "Never guess the time of a tide."\na = f"You help sailors to plan their trips. {RULES}"\n';
   const was = "You help sailors to plan their trips. Never guess the time of a tide.";
-  const system = { was, text: was.replace("guess", "invent") };
-  expect(patch({ "a.py": source }, [], { system }).files["a.py"]).toBe(
-    source.replace("guess", "invent"),
-  );
-  expect(patch({ "a.py": `${source}b = f"Hi. {RULES}"` }, [], { system }).refused).toEqual([
+  const system = { kind: "system", was, text: was.replace("guess", "invent") };
+  expect(patch({ "a.py": source }, [system]).files["a.py"]).toBe(source.replace("guess", "invent"));
+  expect(patch({ "a.py": `${source}b = f"Hi. {RULES}"` }, [system]).refused).toEqual([
     expect.stringContaining("all its uses"),
   ]);
 });

@@ -1,6 +1,6 @@
 // Writes edits of captured tools into the files of the agent that sent them.
 import type { Conflict, Edit } from "@/lib/domain/edit";
-import { subjectOf } from "@/lib/domain/edited-tool";
+import { needsCode, subjectOf } from "@/lib/domain/edited-tool";
 import type { SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { applyEdits } from "@/lib/schema/edits";
@@ -21,9 +21,9 @@ import {
 import { applyHunks } from "./write-change";
 
 /** `tools` are as the agent sent them. The list may be empty if each edit has its `was`. */
-export type CapturedEdits = { tools: ToolSpec[]; edits: Edit[]; system?: TextChange };
+export type CapturedEdits = { tools: ToolSpec[]; edits: Edit[] };
 
-type TextEdit = Extract<Edit, { text: string }>;
+type TextEdit = Extract<Edit, { toolId: string; text: string }>;
 
 function labelOf(toolId: string, path: string[] = []): string {
   return [toolId, ...path].join(".");
@@ -56,8 +56,7 @@ function scopeOf(edit: TextEdit, edits: Edit[], texts: OtherText[]): EditScope {
 function placeByName(files: SourceFile[], edit: Edit): Placement {
   if (edit.kind === "merge")
     return "A merge needs new code. Keep it as an edit, or write it by hand.";
-  if (!("toolId" in edit) || edit.kind === "constrain-parameter" || edit.kind === "examples")
-    return "Make this edit by hand.";
+  if (!("toolId" in edit)) return "Reorder the agent's list of tools by hand.";
   const hunk =
     edit.kind === "rename"
       ? placeName(files, edit.toolId, edit.name)
@@ -68,6 +67,10 @@ function placeByName(files: SourceFile[], edit: Edit): Placement {
     places.size > 0 ? `Its name is at ${listed([...places])}.` : "Its name is not in the folder.";
   if (edit.kind === "rename")
     return `Rename the tool by hand, since code may depend on its name. ${where}`;
+  if (edit.kind === "constrain-parameter")
+    return `Change ${code(edit.path.join("."))} by hand, since its schema comes from code. ${where.replace("Its", "The tool's")}`;
+  if (edit.kind === "examples")
+    return `Add the input examples by hand. ${where.replace("Its", "The tool's")}`;
   if (edit.kind === "disable")
     return `Take the tool out of the agent's list of tools by hand. ${where}`;
   const subject =
@@ -88,8 +91,8 @@ function isSame(a: Hunk, b: Hunk): boolean {
 /** The files with the edits written in. Each edit that cannot be written is refused alone. */
 export function patchTexts(
   files: SourceFile[],
-  { tools, edits, system }: CapturedEdits,
-): { patched: SourceFile[]; refused: Conflict[]; systemRefusal?: string } {
+  { tools, edits }: CapturedEdits,
+): { patched: SourceFile[]; refused: Conflict[] } {
   const texts = textsOf(tools);
   // An edit of a text brings its own old text, which may be newer than the captured one.
   const renames = edits.filter(
@@ -101,6 +104,7 @@ export function patchTexts(
   function place(edit: Edit): Placement {
     const conflict = conflicts.find((one) => one.edit === edit);
     if (conflict) return conflict.message;
+    if (edit.kind === "system") return placeSystem(files, edit);
     if (!("text" in edit) || edit.was.trim() === "") return placeByName(files, edit);
     const parameter = pathOf(edit).at(-1);
     return placeText(files, { ...edit, parameter }, scopeOf(edit, edits, texts));
@@ -117,15 +121,15 @@ export function patchTexts(
     return undefined;
   }
 
-  const refused = edits.flatMap((edit) => {
-    const message = write(place(edit));
-    return message ? { edit, message } : [];
-  });
-  const systemRefusal =
-    system && system.was !== system.text ? write(placeSystem(files, system)) : undefined;
+  const refused = edits
+    .filter((edit) => !needsCode(edit))
+    .flatMap((edit) => {
+      const message = write(place(edit));
+      return message ? { edit, message } : [];
+    });
   const patched = files.map((file) => ({
     ...file,
     text: applyHunks(file.text, written.get(file.path) ?? []),
   }));
-  return { patched, refused, systemRefusal };
+  return { patched, refused };
 }
