@@ -2,7 +2,7 @@ import { type RefObject, useEffect, useEffectEvent, useRef } from "react";
 import { create } from "zustand";
 
 export type DialogName =
-  "add-tool" | "connections" | "export" | "findings" | "similarity" | "take-edits";
+  "add-tool" | "agent-edits" | "connections" | "export" | "findings" | "similarity" | "take-edits";
 
 /** What the palette can ask of a part of the workbench that keeps its own state. */
 export type Command =

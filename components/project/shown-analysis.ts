@@ -4,6 +4,7 @@ import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import type { Place } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { editedSystem } from "@/lib/schema/apply-variant";
 import { applyEdits } from "@/lib/schema/edits";
 
 /** `held` has the ids of tools that stay in the list although their source currently fails to load. */
@@ -12,13 +13,14 @@ export type ShownAnalysis = Analysis & { held: string[] };
 /** Edits show at once, ahead of the server's findings on them. */
 export function withCurrentEdits(analysis: ShownAnalysis, project: Project): ShownAnalysis {
   const { tools, conflicts } = applyEdits(analysis.tools, activeVariant(project).edits);
+  conflicts.push(...editedSystem(project.system, activeVariant(project).edits).conflicts);
   // A broken tool's edits apply again once it is fixed, so the user is not asked to discard them.
   const broken = new Set(analysis.problems.map(({ tool }) => tool));
   for (const { id } of analysis.tools) broken.delete(id);
   return {
     ...analysis,
     edited: tools,
-    conflicts: conflicts.filter(({ edit }) => !broken.has(subjectOf(edit))),
+    conflicts: conflicts.filter(({ edit }) => !broken.has(subjectOf(edit) ?? "")),
   };
 }
 

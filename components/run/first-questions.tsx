@@ -1,10 +1,12 @@
 import { Play, Radio } from "lucide-react";
-import type { ReactNode } from "react";
+import { lazy, type ReactNode, Suspense } from "react";
 import { useProject } from "@/components/project/store";
 import { ConnectAgentButton } from "@/components/recorder/connect-agent-button";
 import { useAgentActivity } from "@/components/recorder/use-agent-activity";
 import { offerTranscripts } from "@/components/transcripts/offer";
 import { EmptyState } from "@/components/ui/empty-state";
+
+const RealModelOffer = lazy(() => import("@/components/model/real-model-offer"));
 
 export function FirstQuestions({ onAsk }: { onAsk: (prompt: string) => void }): ReactNode {
   const questions = useProject(({ project }) => project.questions);
@@ -52,10 +54,16 @@ export function FirstQuestions({ onAsk }: { onAsk: (prompt: string) => void }): 
         </button>
       </p>
       {builtin && (
-        <p className="text-pretty text-faint text-xs">
-          The built-in matcher is no LLM: it ranks your tools' names and descriptions against the
-          question. Pick a real model in the menu above.
-        </p>
+        <section aria-label="Use a real model" className="flex flex-col gap-2 border-t pt-3">
+          <p className="text-pretty text-faint text-xs">
+            The built-in matcher is no LLM: it only ranks your tools' words. Use a real model:
+          </p>
+          <div className="min-h-6">
+            <Suspense>
+              <RealModelOffer />
+            </Suspense>
+          </div>
+        </section>
       )}
     </div>
   );

@@ -5,6 +5,7 @@ import type { DialogName } from "@/components/keyboard/use-command";
 /** The workbench's dialogs, each loaded when it is first opened. */
 export const DIALOGS = {
   "add-tool": lazy(() => import("./import/add-tool-dialog")),
+  "agent-edits": lazy(() => import("./agent-edits/agent-edits-dialog")),
   connections: lazy(() => import("@/components/connect/connections-dialog")),
   export: LazyExportDialog,
   findings: lazy(() => import("./findings/findings-dialog")),

@@ -1,7 +1,16 @@
 "use client";
 
 import clsx from "clsx";
-import { ChevronDown, Copy, FileDiff, GitBranch, Pencil, Plus, Trash2 } from "lucide-react";
+import {
+  ChevronDown,
+  Copy,
+  FileDiff,
+  GitBranch,
+  Pencil,
+  Plus,
+  SlidersHorizontal,
+  Trash2,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { hasEditedSystem } from "@/components/project/project-changes";
 import { useProject, useProjectActions } from "@/components/project/store";
@@ -69,6 +78,9 @@ export function VariantMenu({ open }: { open: OpenDialog }): ReactNode {
           </MenuItem>
         ))}
         <MenuSeparator />
+        <MenuItem icon={<SlidersHorizontal />} onSelect={() => open("agent-edits")}>
+          Prompt, order and settings…
+        </MenuItem>
         <MenuItem
           icon={<FileDiff />}
           disabled={active.edits.length === 0 && !hasNewSystem}

@@ -4,7 +4,13 @@ import { withoutUndefined } from "@/lib/utils/collections";
 import { messageOf } from "@/lib/utils/errors";
 import { canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import { code, listed } from "@/lib/utils/phrases";
-import { type ConstrainEdit, type Constraints, valueShapesOf } from "./constrain-parameter";
+import {
+  type ConstrainEdit,
+  type Constraints,
+  KEYWORDS,
+  valueShapesOf,
+  withoutImplied,
+} from "./constrain-parameter";
 import { type Parameter, parametersOf } from "./parameters";
 import { choicesOf, typeOf, typesOf } from "./walk";
 
@@ -29,6 +35,24 @@ export function constraintsOf({ required, schema }: Parameter, root: JsonObject)
     pattern: textOf("pattern"),
     format: textOf("format"),
   });
+}
+
+/** The edit that leads from some constraints to others. Undefined if they are the same. */
+export function editBetween(
+  toolId: string,
+  path: string[],
+  was: Constraints,
+  now: Constraints,
+): ConstrainEdit | undefined {
+  const changed = (["required", ...KEYWORDS] as const).filter(
+    (key) =>
+      canonicalJson([was[key] ?? null, key in was]) !==
+      canonicalJson([now[key] ?? null, now[key] !== undefined]),
+  );
+  if (changed.length === 0) return undefined;
+  const set = Object.fromEntries(changed.map((key) => [key, now[key]]));
+  const remove = KEYWORDS.filter((key) => changed.includes(key) && now[key] === undefined);
+  return withoutImplied({ kind: "constrain-parameter", toolId, path, ...set, remove });
 }
 
 /** The types of a parameter's single values. Empty if it takes any. */

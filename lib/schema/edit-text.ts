@@ -3,7 +3,7 @@ import type { Json } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { canonicalJson, stringifyJson } from "@/lib/utils/json";
 import { code, listed, plural } from "@/lib/utils/phrases";
-import { type ConstrainEdit, withImplied } from "./constrain-parameter";
+import { type ConstrainEdit, type Constraints, withImplied } from "./constrain-parameter";
 import { constraintsOf, parameterAt } from "./constraints";
 
 const parameterOf = (edit: { toolId: string; path: string[] }): string =>
@@ -15,7 +15,7 @@ const valuesOf = (values: Json[], conjunction: "and" | "or"): string =>
     conjunction,
   );
 
-function describeConstraints(edit: ConstrainEdit): string {
+export function constraintsText(edit: Constraints & Pick<ConstrainEdit, "remove">): string {
   const parts = [
     edit.required !== undefined && (edit.required ? "required" : "optional"),
     edit.default !== undefined && `default ${stringifyJson(edit.default)}`,
@@ -24,7 +24,7 @@ function describeConstraints(edit: ConstrainEdit): string {
     edit.format !== undefined && `format ${edit.format}`,
     ...(edit.remove ?? []).map((keyword) => `no ${keyword}`),
   ];
-  return `Change ${parameterOf(edit)}: ${parts.filter(Boolean).join(", ")}`;
+  return parts.filter(Boolean).join(", ");
 }
 
 /** A title of one line, for a list of changes. Names are in backticks. */
@@ -35,7 +35,7 @@ export function describeEdit(edit: GivenEdit): string {
     case "describe-parameter":
       return `Rewrite the description of ${parameterOf(edit)}`;
     case "constrain-parameter":
-      return describeConstraints(edit);
+      return `Change ${parameterOf(edit)}: ${constraintsText(edit)}`;
     case "examples":
       return edit.examples.length > 0
         ? `Give ${code(edit.toolId)} ${plural(edit.examples.length, "input example")}`

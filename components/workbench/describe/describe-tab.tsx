@@ -1,7 +1,7 @@
 "use client";
 
 import { CircleCheck } from "lucide-react";
-import type { ReactNode } from "react";
+import { lazy, type ReactNode } from "react";
 import { CodeBlock } from "@/components/code/code-block";
 import { placeLabel } from "@/components/editor/place-label";
 import { RerunCounts } from "@/components/experiments/rerun-counts";
@@ -17,6 +17,8 @@ import type { ToolRow } from "../tools/tool-rows";
 import { DescriptionBox } from "./description-box";
 import { ParameterList } from "./parameter-list";
 import { ToolHeading } from "./tool-heading";
+
+const InputExamples = lazy(() => import("./input-examples"));
 
 export function ToolProblems({ row }: { row: ToolRow }): ReactNode {
   const { reveal } = useProjectActions();
@@ -66,6 +68,11 @@ export function DescribeTab({ row, tool }: { row: ToolRow; tool: ToolSpec }): Re
       )}
       <div className="flex flex-col gap-1">
         <RulesOff toolId={row.id} />
+        <Disclosure
+          summary={`Input examples${tool.inputExamples ? ` (${tool.inputExamples.length})` : ""}`}
+        >
+          <InputExamples key={row.id} row={row} tool={tool} />
+        </Disclosure>
         <Disclosure summary="JSON Schema">
           <CodeBlock label="JSON Schema" value={tool.inputSchema} />
         </Disclosure>

@@ -1,6 +1,7 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { ChevronDown } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { Textarea } from "@/components/ui/input";
 import { ShowMoreList } from "@/components/ui/show-more-list";
 import type { JsonObject } from "@/lib/domain/json";
@@ -10,12 +11,19 @@ import type { ToolRow } from "../tools/tool-rows";
 import { useDescription } from "./use-description";
 import { Was } from "./was";
 
+const ParameterConstraints = lazy(() => import("./parameter-constraints"));
+
 const PAGE = 50;
 
 function ParameterItem({ row, parameter }: { row: ToolRow; parameter: Parameter }): ReactNode {
   const { path, type, required, description, schema } = parameter;
   const { edit, readOnly, write } = useDescription(row, description, path);
   const name = path.join(".");
+  const [isOpen, setOpen] = useState(false);
+  const constraining = row.edits
+    .filter((one) => one.kind === "constrain-parameter")
+    .find((one) => stringifyJson(one.path) === stringifyJson(path));
+  const presence = required ? "required" : "optional";
   const kind = Array.isArray(schema.enum) ? schema.enum.map(asText).join(" | ") : type;
   return (
     <li className="px-1 pt-2 pb-1">
@@ -29,7 +37,17 @@ function ParameterItem({ row, parameter }: { row: ToolRow; parameter: Parameter 
         <span title={kind} className="grow truncate font-mono text-tool">
           {kind}
         </span>
-        <span className="shrink-0 text-faint">{required ? "required" : "optional"}</span>
+        <button
+          type="button"
+          aria-label={`Rules of ${name}: ${presence}`}
+          aria-expanded={isOpen}
+          disabled={row.disabled || row.tool?.merged !== undefined}
+          className="group -my-1 flex min-h-6 shrink-0 items-center gap-0.5 rounded text-faint enabled:hover:text-ink"
+          onClick={() => setOpen(!isOpen)}
+        >
+          {presence}
+          <ChevronDown className="size-3 group-disabled:hidden group-aria-expanded:rotate-180" />
+        </button>
       </div>
       <Textarea
         rows={1}
@@ -45,6 +63,11 @@ function ParameterItem({ row, parameter }: { row: ToolRow; parameter: Parameter 
           <Was edit={edit} text={edit.was} subject={name} />
         </div>
       )}
+      <Suspense>
+        {(isOpen || constraining) && (
+          <ParameterConstraints toolId={row.id} path={path} edit={constraining} isOpen={isOpen} />
+        )}
+      </Suspense>
     </li>
   );
 }
@@ -55,7 +78,11 @@ export function ParameterList({ row, schema }: { row: ToolRow; schema: JsonObjec
   return (
     <ShowMoreList label="Parameters" firstCount={PAGE}>
       {parameters.map((parameter) => (
-        <ParameterItem key={stringifyJson(parameter.path)} row={row} parameter={parameter} />
+        <ParameterItem
+          key={stringifyJson([row.id, parameter.path])}
+          row={row}
+          parameter={parameter}
+        />
       ))}
     </ShowMoreList>
   );

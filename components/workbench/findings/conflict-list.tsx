@@ -23,7 +23,8 @@ function ConflictCallout({ edit, message }: Conflict): ReactNode {
   const tool = useProject(({ analysis }) =>
     analysis.edited.find(({ id }) => id === subjectOf(edit)),
   );
-  const kept = renewed(edit, tool);
+  const system = useProject(({ project }) => project.system);
+  const kept = edit.kind === "system" ? { ...edit, was: system } : renewed(edit, tool);
 
   function keep(renewal: Edit): void {
     const add = (edits: Edit[]): Edit[] => withEdit(edits, renewal);
@@ -61,6 +62,6 @@ function ConflictCallout({ edit, message }: Conflict): ReactNode {
 export function ConflictList({ toolId }: { toolId?: string }): ReactNode {
   const conflicts = useProject(({ analysis }) => analysis.conflicts);
   return conflicts
-    .filter(({ edit }) => !toolId || subjectOf(edit) === toolId)
+    .filter(({ edit }) => !toolId || (subjectOf(edit) ?? toolId) === toolId)
     .map((conflict) => <ConflictCallout key={stringifyJson(conflict.edit)} {...conflict} />);
 }

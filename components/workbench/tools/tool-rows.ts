@@ -24,7 +24,7 @@ function isAfter(a: Place, b: Place): boolean {
   return a.sourceId === b.sourceId && a.file === b.file && (a.line ?? 0) > (b.line ?? 0);
 }
 
-/** Every tool in the order of its source: working, disabled or broken. Merged ones share a row. */
+/** Every tool in the order of its source, or of an edit: working, disabled or broken. Merged ones share a row. */
 export function toolRows(analysis: ShownAnalysis, allEdits: Edit[]): ToolRow[] {
   const edits = groupByEach(allEdits, (edit) =>
     "toolId" in edit ? [edit.toolId] : edit.kind === "merge" ? [edit.name] : [],
@@ -59,6 +59,10 @@ export function toolRows(analysis: ShownAnalysis, allEdits: Edit[]): ToolRow[] {
   }
 
   const rows = [...loaded.values()];
+  if (allEdits.some(({ kind }) => kind === "order")) {
+    const places = new Map(analysis.edited.map(({ id }, at) => [id, at]));
+    rows.sort((a, b) => (places.get(a.id) ?? places.size) - (places.get(b.id) ?? places.size));
+  }
   for (const [id, [first]] of problems) {
     if (!first || loaded.has(id) || offered.has(id)) continue;
     const next = rows.findIndex(({ place }) => isAfter(place, first.place));

@@ -16,12 +16,15 @@ type CatalogueEntry = {
 
 export const DEFAULT_LOCAL_MODEL: ModelSettings = { provider: "local", id: "qwen3-1.7b" };
 
+/** On the first screen: the one that we have run, and the best by its published scores. */
+export const OFFERED_LOCAL_MODELS = ["granite-4.0-350m", DEFAULT_LOCAL_MODEL.id];
+
 export const CATALOGUE: CatalogueEntry[] = [
   {
     id: "qwen3-1.7b",
     kind: "chat",
     label: "Qwen3 1.7B",
-    hint: "Recommended: the better at calling tools.",
+    hint: "The best of these by its published scores. We have not run it.",
     licence: "Apache-2.0",
     repository: "Qwen/Qwen3-1.7B-GGUF",
     files: ["Qwen3-1.7B-Q8_0.gguf"],
@@ -31,11 +34,21 @@ export const CATALOGUE: CatalogueEntry[] = [
     id: "qwen3-0.6b",
     kind: "chat",
     label: "Qwen3 0.6B",
-    hint: "A third of the size: faster, and wrong more often.",
+    hint: "A third of the size: faster, and wrong more often. We have not run it.",
     licence: "Apache-2.0",
     repository: "Qwen/Qwen3-0.6B-GGUF",
     files: ["Qwen3-0.6B-Q8_0.gguf"],
     bytes: 639_446_688,
+  },
+  {
+    id: "granite-4.0-350m",
+    kind: "chat",
+    label: "Granite 4.0 350M",
+    hint: "The one that we have run and measured. It is quick, and makes mistakes that you can fix.",
+    licence: "Apache-2.0",
+    repository: "ibm-granite/granite-4.0-350m-GGUF",
+    files: ["granite-4.0-350m-Q8_0.gguf"],
+    bytes: 378_138_016,
   },
   {
     id: "all-minilm-l6-v2",
