@@ -1,26 +1,17 @@
+import type { AssistantPart } from "@/lib/domain/message";
 import type { Notice } from "@/lib/domain/notice";
 import { FENCED_BLOCK } from "@/lib/domain/pasted-text";
+import { findLeakedCall, likelyCause } from "./leaked-call";
+import { textOf } from "./summary";
 
-/** A reply that talks of a call instead of making it. `leaked` is the call itself, as text. */
-type DescribedCall = { kind: "leaked" | "announced"; tool?: string };
-
-const CALL_MARKUP = /<tool_call>|<function[=\s]|<\|python_tag\|>|\[TOOL_CALLS\]/;
-const NAME_FIELD = /"(?:name|tool|function)"\s*:\s*"([^"]+)"/;
-const ARGUMENTS_FIELD = /"(?:arguments|parameters|args|input)"\s*:/;
-const CALL_SYNTAX = /^\[?([\w.-]+)\(.*\)\]?$/s;
 const INTENT =
   /\b(?:I(?:['’]ll| will| need to|['’]m going to| am going to)|let me) (?:now |first |just )?(?:call|use|invoke|run|check|look|search|fetch|retrieve|query|get)\b/i;
 /** An offer, or a promise that depends on the user's reply, is a valid answer. */
 const CONDITION = /\?|\b(?:if|once|when|after|please|could you)\b/i;
 
-/** A heuristic, for replies that hold no call. What stands in a code fence is only text. */
-export function describedCall(text: string, toolNames: string[]): DescribedCall | undefined {
+/** A guess from the wording. What stands in a code fence is only text. */
+function findAnnouncedCall(text: string, toolNames: string[]): { tool?: string } | undefined {
   const prose = text.replace(FENCED_BLOCK, "").trim();
-  const named = prose.match(NAME_FIELD)?.[1] ?? prose.match(CALL_SYNTAX)?.[1];
-  const tool = toolNames.find((name) => name === named);
-  const bareCall = tool && (ARGUMENTS_FIELD.test(prose) || CALL_SYNTAX.test(prose));
-  if (bareCall || CALL_MARKUP.test(prose)) return { kind: "leaked", tool };
-
   const ending = prose
     .split(/(?<=[.!?])\s+|\n+/)
     .slice(-2)
@@ -32,17 +23,22 @@ export function describedCall(text: string, toolNames: string[]): DescribedCall 
   const mentioned = toolNames.find((name) => words.has(name));
   // "Let me check. It is 4." goes on to answer; only a promise with nothing after it counts.
   const hanging = !/[.!:]\s+\S/.test(promised);
-  return mentioned || hanging ? { kind: "announced", tool: mentioned } : undefined;
+  return mentioned || hanging ? { tool: mentioned } : undefined;
 }
 
-export function describedCallNotice(text: string, toolNames: string[]): Notice | undefined {
-  const described = describedCall(text, toolNames);
-  if (!described) return undefined;
-  const call = described.tool ? `a call to ${described.tool}` : "a call";
-  if (described.kind === "leaked") {
-    const message = `The reply holds ${call} as text, which was not run. Check the server's tool parser and chat template.`;
+const callTo = (tool?: string): string => (tool ? `a call to ${tool}` : "a call");
+
+/** For a reply with no call: names one that leaked into its text, or that it only announces. */
+export function describedCallNotice(parts: AssistantPart[], toolNames: string[]): Notice | undefined {
+  const text = textOf(parts, "text");
+  const leaked = findLeakedCall({ text, reasoning: textOf(parts, "reasoning") }, toolNames);
+  if (leaked) {
+    const { place, tool, format } = leaked;
+    const message = `The ${place} holds ${callTo(tool)} as text, in ${format.label}, and it was not run. ${likelyCause(leaked)}`;
     return { from: "quirk", kind: "call-as-text", message };
   }
-  const message = `The model seems to announce ${call} without making it (a guess from its wording).`;
+  const announced = findAnnouncedCall(text, toolNames);
+  if (!announced) return undefined;
+  const message = `The model seems to announce ${callTo(announced.tool)} without making it (a guess from its wording).`;
   return { from: "guard", kind: "described-call", message };
 }

@@ -12,18 +12,15 @@ export function reviewAnswer(
   step: number,
   parts: AssistantPart[],
 ): string | undefined {
-  const text = textOf(parts, "text");
-  if (text.trim() === "") {
-    noteGuard(turn, { step }, "empty-answer", "The model ended its turn with no text and no call.");
-    return undefined;
+  const mayCall = turn.offered.length > 0 && turn.setup.model.toolChoice !== "none";
+  const names = turn.offered.map(({ name }) => name);
+  const notice = mayCall && describedCallNotice(parts, names);
+  if (notice) {
+    turn.log.emit({ type: "notice", step, ...notice });
+    return turn.guards.nudge.on ? NUDGE : undefined;
   }
-  if (turn.offered.length === 0 || turn.setup.model.toolChoice === "none") return undefined;
-
-  const notice = describedCallNotice(
-    text,
-    turn.offered.map(({ name }) => name),
-  );
-  if (!notice) return undefined;
-  turn.log.emit({ type: "notice", step, ...notice });
-  return turn.guards.nudge.on ? NUDGE : undefined;
+  if (textOf(parts, "text").trim() === "") {
+    noteGuard(turn, { step }, "empty-answer", "The model ended its turn with no text and no call.");
+  }
+  return undefined;
 }

@@ -6,7 +6,6 @@ import { parseArguments } from "@/lib/schema/parse-arguments";
 import { newId } from "@/lib/store/ids";
 import type { RunWriter } from "@/lib/store/runs/run-writer";
 import { describedCallNotice } from "@/lib/trace/described-call";
-import { textOf } from "@/lib/trace/summary";
 import { judgeCall } from "@/lib/trace/transcripts/judge-call";
 import type { SentConversation } from "@/lib/trace/transcripts/read-request";
 import type { CallPiece } from "@/lib/trace/transcripts/transcript";
@@ -101,7 +100,7 @@ export class RecordedTurn {
     const talk =
       calls.length === 0 &&
       offered.size > 0 &&
-      describedCallNotice(textOf(reply.parts, "text"), [...offered.keys()]);
+      describedCallNotice(reply.parts, [...offered.keys()]);
     if (talk) this.emit({ type: "notice", step, ...talk });
     this.openCalls = calls.map((part, place) => ({ part, wireId: callIds[place] ?? "" }));
     for (const part of calls) {

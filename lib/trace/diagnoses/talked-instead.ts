@@ -8,15 +8,14 @@ export const talkedInstead: Check = {
     const lastCall = calls.at(-1)?.start.step ?? 0;
     for (const row of timeline.rows) {
       if (row.kind !== "step" || row.start.step < lastCall) continue;
-      const kinds = row.notices.map(({ kind }) => kind);
-      const leaked = kinds.includes("call-as-text");
-      if (!leaked && !kinds.includes("described-call")) continue;
+      const leaked = row.notices.find(({ kind }) => kind === "call-as-text");
+      if (!leaked && !row.notices.some(({ kind }) => kind === "described-call")) continue;
       return [
         {
           row,
           message: `The model ${leaked ? "wrote a call as text" : "announced a call"}, and the turn ended without it.`,
           advice: leaked
-            ? "Check that the server's tool parser and chat template fit the model."
+            ? leaked.message
             : "Tell it in the system prompt to call tools without announcing them, or require a call in the first step.",
           heuristic: true,
           guard: "nudge",

@@ -3,7 +3,6 @@ import type { AssistantPart, CallPart } from "@/lib/domain/message";
 import { groupBy } from "@/lib/utils/collections";
 import { asText, parseJson } from "@/lib/utils/json";
 import { describedCallNotice } from "../described-call";
-import { textOf } from "../summary";
 import { judgeCall, type Offered } from "./judge-call";
 import type { Period, ResultPiece, Transcript, UnreadPiece } from "./transcript";
 import { type PairedCall, type TranscriptStep, type TranscriptTurn, turnsOf } from "./turns";
@@ -122,7 +121,7 @@ export function transcriptEvents({ format, pieces }: Transcript, offered: Offere
       emit({ type: "step-start", step, toolChoice: "auto" }, from);
       emit({ type: "step-end", step, parts, finish, usage, error }, to);
       const talk =
-        calls.size === 0 && names.length > 0 && describedCallNotice(textOf(parts, "text"), names);
+        calls.size === 0 && names.length > 0 && describedCallNotice(parts, names);
       if (talk) emit({ type: "notice", step, ...talk }, to);
       for (const [call, part] of calls) emitCall(call, part, step, to);
       for (const text of reply.besideResults ?? [])
