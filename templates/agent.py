@@ -3,7 +3,7 @@ import json
 import sys
 
 from guards import Runner, failure
-from settings import LIMITS, MODEL, SYSTEM, client
+from settings import LIMITS, MODEL, OPTIONS, SYSTEM, client
 from tools import TOOLS
 
 DEFINITIONS = [
@@ -19,7 +19,7 @@ async def next_message(messages: list) -> dict:
     """Prints the model's text as it arrives, and puts its calls together."""
     text, calls = "", {}
     stream = await client.chat.completions.create(
-        model=MODEL, messages=messages, tools=DEFINITIONS, stream=True
+        model=MODEL, messages=messages, tools=DEFINITIONS, stream=True, extra_body=OPTIONS
     )
     async for chunk in stream:
         for choice in chunk.choices:

@@ -1,6 +1,6 @@
 import { jsonSchema, stepCountIs, streamText, tool } from "ai";
 import { createRunner, parametersOf } from "./guards";
-import { limits, model, providerTools, system } from "./settings";
+import { limits, model, providerOptions, providerTools, system } from "./settings";
 import { tools } from "./tools";
 
 const prompt = process.argv.slice(2).join(" ");
@@ -11,6 +11,7 @@ const run = createRunner();
 // The SDK runs a step's calls in parallel, and itself answers bad JSON and unknown names with errors.
 const result = streamText({
   model,
+  providerOptions,
   system: system || undefined,
   prompt,
   stopWhen: stepCountIs(limits.steps),
@@ -22,7 +23,7 @@ const result = streamText({
         description: definition.description,
         inputSchema: jsonSchema(parametersOf(definition)),
         // Without this, OpenAI turns strict mode on, and the model fills in every optional field.
-        strict: model.provider.startsWith("openai.") ? false : undefined,
+        strict: /^(openai|azure)\./.test(model.provider) ? false : undefined,
         ...(definition.options as object),
         execute: (input, { toolCallId }) => run(name, input, toolCallId),
       }),

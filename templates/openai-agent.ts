@@ -1,6 +1,6 @@
 import type OpenAI from "openai";
 import { createRunner, failure, type GuardedResult, parametersOf } from "./guards";
-import { client, limits, model, system } from "./settings";
+import { client, limits, model, options, system } from "./settings";
 import { tools } from "./tools";
 
 const definitions = Object.entries(tools).map(([name, tool]) => ({
@@ -33,7 +33,7 @@ async function ask(prompt: string): Promise<void> {
 
   for (let step = 0; step < limits.steps; step++) {
     const { content, tool_calls } = await client.chat.completions
-      .stream({ model, messages, tools: definitions })
+      .stream({ model, messages, tools: definitions, ...options })
       .on("content", (text) => process.stdout.write(text))
       .finalMessage();
     const calls = tool_calls?.filter((call) => call.type === "function") ?? [];

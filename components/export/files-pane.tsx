@@ -32,8 +32,8 @@ export function FilesPane({ summary, exported, error }: Props): ReactNode {
         file && (
           <>
             {commands.length > 0 && (
-              <code className="wrap-anywhere min-w-0 grow basis-72 font-mono text-muted text-xs">
-                {commands.join(" && ")}
+              <code className="wrap-anywhere min-w-0 grow basis-72 whitespace-pre-line font-mono text-muted text-xs">
+                {commands.join("\n")}
               </code>
             )}
             <CopyButton text={file.text}>{isFolder ? "Copy this file" : "Copy"}</CopyButton>

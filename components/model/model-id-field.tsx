@@ -8,7 +8,8 @@ import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Spinner } from "@/components/ui/spinner";
 import { TextField } from "@/components/ui/text-field";
-import type { ModelSettings } from "@/lib/domain/model";
+import type { ModelSettings, Provider } from "@/lib/domain/model";
+import { suggestedModel } from "@/lib/domain/suggested-models";
 
 type Props = {
   value: ModelSettings;
@@ -17,6 +18,12 @@ type Props = {
   /** Changes when a key does, which is a reason to ask again. */
   keyVersion: number;
 };
+
+function emptyText(provider: Provider): string {
+  if (provider === "azure") return "The name of your deployment";
+  const suggested = suggestedModel(provider);
+  return suggested ? `Such as ${suggested}` : "Type an id";
+}
 
 /** Any id may be typed; the provider's own list only helps to find one. */
 export function ModelIdField({ value, onChange, canList, keyVersion }: Props): ReactNode {
@@ -50,7 +57,7 @@ export function ModelIdField({ value, onChange, canList, keyVersion }: Props): R
       <TextField
         label="Model id"
         code
-        placeholder={all?.length ? "Pick one below, or type to filter" : "Type an id"}
+        placeholder={all?.length ? "Pick one below, or type to filter" : emptyText(provider)}
         value={value.id}
         onChange={type}
         onKeyDown={moveByArrows}

@@ -3,24 +3,48 @@ import { NumberField } from "@/components/ui/number-input";
 import { SelectField } from "@/components/ui/select-field";
 import { MODEL_TIMEOUT_MS } from "@/lib/domain/guard-presets";
 import type { ModelSettings, ToolChoice, ToolSearch } from "@/lib/domain/model";
+import { REASONING_LEVELS, type Reasoning } from "@/lib/domain/reasoning";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { hasToolSearch, PROVIDERS } from "@/lib/models/providers";
+import { apiOf, hasToolSearch, PROVIDERS } from "@/lib/models/providers";
 
 type Props = { value: ModelSettings; onChange: (value: ModelSettings) => void; tools: ToolSpec[] };
 
 const ROW = { inline: true, className: "w-44 shrink-0" };
 
+const REASONING_LABELS: Record<Reasoning, string> = {
+  none: "Off",
+  minimal: "Minimal",
+  low: "Low",
+  medium: "Medium",
+  high: "High",
+  xhigh: "Extra high",
+  max: "Most",
+};
+
 export function countSet(value: ModelSettings): number {
   const { toolChoice, temperature, maxOutputTokens, parallelToolCalls, strict, timeoutMs } = value;
   const options = [toolChoice, temperature, maxOutputTokens, parallelToolCalls, strict, timeoutMs];
-  return [...options, value.toolSearch].filter((option) => option !== undefined).length;
+  return [...options, value.toolSearch, value.reasoning].filter((option) => option !== undefined).length;
 }
 
 export function RequestFields({ value, onChange, tools }: Props): ReactNode {
   const set = (change: Partial<ModelSettings>): void => onChange({ ...value, ...change });
-  const { format, strictTarget } = PROVIDERS[value.provider];
+  const { format, strictTarget } = PROVIDERS[apiOf(value)];
   return (
     <div className="flex flex-col gap-2 pb-1">
+      {format && value.provider !== "local" && (
+        <SelectField
+          label="Reasoning"
+          {...ROW}
+          value={value.reasoning ?? ""}
+          onChange={(choice) =>
+            set({ reasoning: REASONING_LEVELS.find((level) => level === choice) })
+          }
+          options={Object.entries(REASONING_LABELS)}
+        >
+          <option value="">The model's default</option>
+        </SelectField>
+      )}
       <ToolChoiceField
         value={value.toolChoice}
         tools={tools}
@@ -69,7 +93,8 @@ export function RequestFields({ value, onChange, tools }: Props): ReactNode {
             min={0}
             max={2}
             step="any"
-            placeholder="Not set"
+            // Ollama's /v1 ignores the model's own temperature.
+            placeholder={value.provider === "ollama" ? "1, Ollama's default" : "Not set"}
             value={value.temperature}
             onChange={(temperature) => set({ temperature })}
           />

@@ -6,7 +6,15 @@ import { withCaseFlags } from "./flags/case-flags";
 import { allowCommandsOption, withGateFlags } from "./flags/eval-flags";
 import { withNativeFlag } from "./flags/native-flag";
 import { refuseRepeatedFlags } from "./flags/repeated-flags";
-import { beforeCommand, collect, price, wholeNumber, withRunFlags } from "./flags/run-flags";
+import {
+  beforeCommand,
+  collect,
+  price,
+  reasoningOption,
+  seconds,
+  wholeNumber,
+  withRunFlags,
+} from "./flags/run-flags";
 import { NoWorkingTool } from "./input/no-working-tool";
 import { plain } from "./output/terminal";
 
@@ -100,6 +108,18 @@ program
   .option("--api-key-env <name>", "the variable that holds its key")
   .option("--json", "print one JSON value")
   .action(async (path, flags) => (await import("./commands/rank")).rank(path, flags));
+
+program
+  .command("doctor")
+  .description("check a model's API in a few cheap calls, and print a report for a bug")
+  .requiredOption("--model <model>", "local, or PROVIDER:ID such as ollama:qwen3")
+  .option("--base-url <url>", "another endpoint, up to and including /v1")
+  .option("--api-key-env <name>", "the variable that holds the key")
+  .addOption(reasoningOption())
+  .option("--max-output-tokens <count>", "the cap on each reply (default: 2000)", wholeNumber(1))
+  .option("--model-timeout <seconds>", "how long the provider may stay silent", seconds)
+  .option("--json", "print one JSON value")
+  .action(async (flags) => (await import("./commands/doctor")).doctor(flags));
 
 program
   .command("runs")

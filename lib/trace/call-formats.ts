@@ -7,11 +7,19 @@ export type CallFormat = {
   pattern: RegExp;
 };
 
-const format = (label: string, parser: string | undefined, pattern: RegExp): CallFormat => ({ label, parser, pattern });
+const format = (label: string, parser: string | undefined, pattern: RegExp): CallFormat => ({
+  label,
+  parser,
+  pattern,
+});
 
 /** Markup that only a call has, from each family's chat template. The first that matches names the family. */
 export const MARKED_FORMATS: CallFormat[] = [
-  format("Kimi K2's format", "kimi_k2", /<\|tool_calls_section_begin\|>|<\|tool_call_(argument_)?begin\|>/),
+  format(
+    "Kimi K2's format",
+    "kimi_k2",
+    /<\|tool_calls_section_begin\|>|<\|tool_call_(argument_)?begin\|>/,
+  ),
   format("Kimi K3's format", "kimi_k3", /<\|open\|>call tool=/),
   format("DeepSeek V4's format", "deepseek_v4", /<[｜|]DSML[｜|]tool_calls>/),
   format("DeepSeek V3.2's format", "deepseek_v32", /<[｜|]DSML[｜|](function_calls|invoke)/),
@@ -41,7 +49,11 @@ export const MARKED_FORMATS: CallFormat[] = [
   format("Phi-4's format", "phi4_mini_json", /\bfunctools\[\s*\{/),
   format("Olmo 3's format", "olmo3", /<function_calls>\s*[\w.-]+\(/),
   format("MiniCPM's format", "minicpm5", /<function name="/),
-  format("the XML of Qwen3-Coder and Qwen3.5", "qwen3_coder", /<function=[\w.-]+>\s*<|<tool_call>\s*<function=/),
+  format(
+    "the XML of Qwen3-Coder and Qwen3.5",
+    "qwen3_coder",
+    /<function=[\w.-]+>\s*<|<tool_call>\s*<function=/,
+  ),
   format("the function tags of Llama 3.1 and Functionary", undefined, /<function=[\w.-]+/),
   format("GLM's format", "glm47", /<tool_call>\s*[\w.-]+\s*(<arg_key>|<\/tool_call>)|<arg_key>/),
   format("the Hermes format of Qwen, Granite 4 and SmolLM3", "hermes", /<tool_call>/),
@@ -58,12 +70,28 @@ export const BARE_FORMATS: CallFormat[] = [
   format("Gemma 4's format", "gemma4", /\bcall:([\w.-]+)\{/g),
   format("Gemma 3's tool code", undefined, /^[ \t]*print\((?:default_api\.)?([\w.-]+)\(/gm),
   format("ReAct's style", undefined, /^Action: *([\w.-]+)\s+Action Input:/gm),
-  format("the JSON of Llama 3", "llama3_json", /"name"\s*:\s*"([^"\n]+)"\s*,\s*"parameters"\s*:\s*\{(?!\s*"(?:type|properties)"\s*:\s*(?:"object|"dict|\{))/g),
-  format("plain JSON", undefined, /"(?:name|tool|tool_name|function|action)"\s*:\s*"([^"\n]+)"\s*,[^{}]{0,100}"(?:arguments|parameters|params|args|input|action_input)"\s*:(?!\s*\{\s*"type"\s*:\s*"(?:object|dict)")/g),
-  format("plain JSON", undefined, /^\W{0,9}"(?:arguments|parameters)"\s*:.*"name"\s*:\s*"([^"\n]+)"/gs),
+  format(
+    "the JSON of Llama 3",
+    "llama3_json",
+    /"name"\s*:\s*"([^"\n]+)"\s*,\s*"parameters"\s*:\s*\{(?!\s*"(?:type|properties)"\s*:\s*(?:"object|"dict|\{))/g,
+  ),
+  format(
+    "plain JSON",
+    undefined,
+    /"(?:name|tool|tool_name|function|action)"\s*:\s*"([^"\n]+)"\s*,[^{}]{0,100}"(?:arguments|parameters|params|args|input|action_input)"\s*:(?!\s*\{\s*"type"\s*:\s*"(?:object|dict)")/g,
+  ),
+  format(
+    "plain JSON",
+    undefined,
+    /^\W{0,9}"(?:arguments|parameters)"\s*:.*"name"\s*:\s*"([^"\n]+)"/gs,
+  ),
   format("Python's syntax", undefined, /^\[?\{'name': '([^'\n]+)', '(?:arguments|parameters)':/g),
   format("plain JSON", undefined, /^[\s[]*\{\s*"([^"\n]+)"\s*:\s*\{/g),
-  format("Python's syntax", "pythonic", /(?:^[ \t]*\[?|\[)[ \t]*([\w.-]+)\((?=\s*(?:\w+\s*=|\)))/gm),
+  format(
+    "Python's syntax",
+    "pythonic",
+    /(?:^[ \t]*\[?|\[)[ \t]*([\w.-]+)\((?=\s*(?:\w+\s*=|\)))/gm,
+  ),
   format("Python's syntax", "pythonic", /^\[?([\w.-]+)\(.*\)\]?$/gs),
   format("a name before JSON", undefined, /^(?:>>>)?([\w.-]+)\s*\{\s*["}]/gm),
 ];
@@ -71,5 +99,9 @@ export const BARE_FORMATS: CallFormat[] = [
 /** A whole reply in one of these forms is a call, whatever tool it names. */
 export const WHOLE_CALLS: CallFormat[] = [
   format("Python's syntax", "pythonic", /^\[[\w.-]+\(\w+=.*\)\]$/s),
-  format("plain JSON", undefined, /^\[?\s*\{\s*"name"\s*:\s*"[\w.-]+"\s*,\s*"(arguments|parameters)"\s*:\s*\{.*\}\s*\]?$/s),
+  format(
+    "plain JSON",
+    undefined,
+    /^\[?\s*\{\s*"name"\s*:\s*"[\w.-]+"\s*,\s*"(arguments|parameters)"\s*:\s*\{.*\}\s*\]?$/s,
+  ),
 ];

@@ -18,12 +18,21 @@ const KIMI =
 // One call, as each family's chat template renders it. The parsers' names are those that vLLM registers.
 const FAMILIES = [
   ["hermes", `<tool_call>\n${JSON_CALL}\n</tool_call>`],
-  ["qwen3_coder", "<tool_call>\n<function=tide>\n<parameter=port>\nBrest\n</parameter>\n</function>\n</tool_call>"],
+  [
+    "qwen3_coder",
+    "<tool_call>\n<function=tide>\n<parameter=port>\nBrest\n</parameter>\n</function>\n</tool_call>",
+  ],
   ["glm47", "<tool_call>tide<arg_key>port</arg_key><arg_value>Brest</arg_value></tool_call>"],
   ["kimi_k2", KIMI],
   ["kimi_k3", '<|open|>tools<|sep|><|open|>call tool="tide" index="1"<|sep|><|close|>call<|sep|>'],
-  ["deepseek_v3", '<｜tool▁call▁begin｜>function<｜tool▁sep｜>tide\n```json\n{"port": "Brest"}\n```<｜tool▁call▁end｜>'],
-  ["deepseek_v31", '<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>tide<｜tool▁sep｜>{"port": "Brest"}<｜tool▁call▁end｜>'],
+  [
+    "deepseek_v3",
+    '<｜tool▁call▁begin｜>function<｜tool▁sep｜>tide\n```json\n{"port": "Brest"}\n```<｜tool▁call▁end｜>',
+  ],
+  [
+    "deepseek_v31",
+    '<｜tool▁calls▁begin｜><｜tool▁call▁begin｜>tide<｜tool▁sep｜>{"port": "Brest"}<｜tool▁call▁end｜>',
+  ],
   ["deepseek_v32", '<｜DSML｜function_calls>\n<｜DSML｜invoke name="tide">\n</｜DSML｜invoke>'],
   ["deepseek_v4", '<｜DSML｜tool_calls>\n<｜DSML｜invoke name="tide">\n</｜DSML｜invoke>'],
   ["openai", ' to=functions.tide<|channel|>commentary json<|message|>{"port": "Brest"}<|call|>'],
@@ -37,14 +46,17 @@ const FAMILIES = [
   ["cohere_command3", '<|START_ACTION|>[{"tool_name": "tide", "parameters": {}}]<|END_ACTION|>'],
 ];
 
-test.each(FAMILIES)("names the parser %s, and finds its call in the reasoning too", (parser, call) => {
-  expect(noticeOf(call).message).toMatch(
-    new RegExp(`^The answer holds a call to tide .*--tool-call-parser ${parser}\``),
-  );
-  expect(noticeOf("", `I need the table.\n${call}`).message).toMatch(
-    /^The reasoning holds a call to tide .*reasoning parser/,
-  );
-});
+test.each(FAMILIES)(
+  "names the parser %s, and finds its call in the reasoning too",
+  (parser, call) => {
+    expect(noticeOf(call).message).toMatch(
+      new RegExp(`^The answer holds a call to tide .*--tool-call-parser ${parser}\``),
+    );
+    expect(noticeOf("", `I need the table.\n${call}`).message).toMatch(
+      /^The reasoning holds a call to tide .*reasoning parser/,
+    );
+  },
+);
 
 test.each([
   `<TOOLCALL>[${JSON_CALL}]</TOOLCALL>`,
@@ -58,11 +70,16 @@ test.each([
   'tide{"port": "Brest"}',
   'assistantcommentary to=functions.tide json{"port": "Brest"}',
 ])("%s is a leaked call to tide", (text) => {
-  expect(noticeOf(text)).toMatchObject({ kind: "call-as-text", message: expect.stringContaining("to tide") });
+  expect(noticeOf(text)).toMatchObject({
+    kind: "call-as-text",
+    message: expect.stringContaining("to tide"),
+  });
 });
 
 test("blames the JSON, and not the parser, when that is invalid", () => {
-  expect(noticeOf('<tool_call>{"name": "tide", "arguments": {"po').message).toContain("JSON is invalid");
+  expect(noticeOf('<tool_call>{"name": "tide", "arguments": {"po').message).toContain(
+    "JSON is invalid",
+  );
 });
 
 test.each(["I will use the `get_weather` tool. One moment.", "Sure! Let me look that up for you."])(
@@ -90,34 +107,42 @@ test.each([
 
 // MoonshotAI/Kimi-K2#89.
 test("the loop names a call in the reasoning, and asks for it again", async () => {
-  const reply = { parts: [{ type: "reasoning", text: `I need the table. ${KIMI}` }], finish: "stop" };
+  const reply = {
+    parts: [{ type: "reasoning", text: `I need the table. ${KIMI}` }],
+    finish: "stop",
+  };
   const { events, runs } = await playTurn({ tools: { tide: {} }, replies: [reply, [["tide"]]] });
   const notices = events.filter(({ type }) => type === "notice").map(({ kind }) => kind);
   expect([notices, runs.length]).toEqual([["call-as-text"], 1]);
 });
 
-describe.skipIf(noDatasets)("on what twelve open models answered (needs WHETSTONE_DATASETS)", () => {
-  const linesIn = (folder) =>
-    readdirSync(datasetPath(folder))
-      .filter((name) => name.includes(".json"))
-      .flatMap((name) => readDatasetLines(`${folder}/${name}`));
+describe.skipIf(noDatasets)(
+  "on what twelve open models answered (needs WHETSTONE_DATASETS)",
+  () => {
+    const linesIn = (folder) =>
+      readdirSync(datasetPath(folder))
+        .filter((name) => name.includes(".json"))
+        .flatMap((name) => readDatasetLines(`${folder}/${name}`));
 
-  test("finds nearly every call, and none in a reply that has no tool's name or tag", () => {
-    const toolsOf = new Map(linesIn("bfcl").map((row) => [row.id, row.function.map(({ name }) => name)]));
-    const counts = { calls: 0, found: 0, falseAlarms: 0 };
-    for (const { id, result } of linesIn("model-outputs/raw")) {
-      const names = toolsOf.get(id);
-      if (!names || typeof result !== "string") continue;
-      const isFound = describedCallNotice(partsOf(result), names)?.kind === "call-as-text";
-      // BFCL's prompts ask for the call alone, so a reply that opens with a bracket and names a tool is one.
-      const isNamed = names.some((name) => result.includes(name));
-      const isCall = isNamed && /^\s*[[{<]/.test(result) && /[(:]/.test(result);
-      counts.calls += isCall;
-      counts.found += isCall && isFound;
-      counts.falseAlarms += isFound && !isNamed && !/^\s*[[{<]|<tool_call>/.test(result);
-    }
-    expect(counts.calls).toBeGreaterThan(9000);
-    expect(counts.found / counts.calls).toBeGreaterThan(0.99);
-    expect(counts.falseAlarms).toBe(0);
-  });
-});
+    test("finds nearly every call, and none in a reply that has no tool's name or tag", () => {
+      const toolsOf = new Map(
+        linesIn("bfcl").map((row) => [row.id, row.function.map(({ name }) => name)]),
+      );
+      const counts = { calls: 0, found: 0, falseAlarms: 0 };
+      for (const { id, result } of linesIn("model-outputs/raw")) {
+        const names = toolsOf.get(id);
+        if (!names || typeof result !== "string") continue;
+        const isFound = describedCallNotice(partsOf(result), names)?.kind === "call-as-text";
+        // BFCL's prompts ask for the call alone, so a reply that opens with a bracket and names a tool is one.
+        const isNamed = names.some((name) => result.includes(name));
+        const isCall = isNamed && /^\s*[[{<]/.test(result) && /[(:]/.test(result);
+        counts.calls += isCall;
+        counts.found += isCall && isFound;
+        counts.falseAlarms += isFound && !isNamed && !/^\s*[[{<]|<tool_call>/.test(result);
+      }
+      expect(counts.calls).toBeGreaterThan(9000);
+      expect(counts.found / counts.calls).toBeGreaterThan(0.99);
+      expect(counts.falseAlarms).toBe(0);
+    });
+  },
+);

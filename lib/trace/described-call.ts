@@ -29,7 +29,10 @@ function findAnnouncedCall(text: string, toolNames: string[]): { tool?: string }
 const callTo = (tool?: string): string => (tool ? `a call to ${tool}` : "a call");
 
 /** For a reply with no call: names one that leaked into its text, or that it only announces. */
-export function describedCallNotice(parts: AssistantPart[], toolNames: string[]): Notice | undefined {
+export function describedCallNotice(
+  parts: AssistantPart[],
+  toolNames: string[],
+): Notice | undefined {
   const text = textOf(parts, "text");
   const leaked = findLeakedCall({ text, reasoning: textOf(parts, "reasoning") }, toolNames);
   if (leaked) {

@@ -25,14 +25,19 @@ function withoutExamples(text: string): string {
   const whole = text.trim();
   if (/^`[^`]+`$/.test(whole)) return whole.slice(1, -1);
   const isCall = CALL_FENCE.test(whole);
-  return whole.replace(FENCED_BLOCK, isCall ? "$1" : "").replace(INLINE_CODE, "").trim();
+  return whole
+    .replace(FENCED_BLOCK, isCall ? "$1" : "")
+    .replace(INLINE_CODE, "")
+    .trim();
 }
 
 function findMarked(text: string, tools: Set<string>): Found | undefined {
   const format = MARKED_FORMATS.find(({ pattern }) => pattern.test(text));
   if (!format) return undefined;
   const words = text.slice(text.search(format.pattern)).match(/[\w.-]+/g) ?? [];
-  const tool = words.map((word) => word.replace(/^functions\./, "")).find((word) => tools.has(word));
+  const tool = words
+    .map((word) => word.replace(/^functions\./, ""))
+    .find((word) => tools.has(word));
   const json = format.parser === "hermes" && text.match(TAGGED_JSON)?.[1];
   return { format, tool, isBroken: Boolean(json) && parseJson(json || "") === undefined };
 }

@@ -38,6 +38,7 @@ export function StepReply({ run, step }: Props): ReactNode {
               : start.toolChoice.toolId,
           "First output": wait?.to === undefined ? undefined : formatDuration(wait.to - wait.from),
           "Input tokens": usage && tokens(usage.inputTokens, usage.cachedTokens, "cached"),
+          "Written to cache": usage?.cacheWriteTokens?.toLocaleString("en"),
           "Output tokens": usage && tokens(usage.outputTokens, usage.reasoningTokens, "reasoning"),
           Cost: usage && (usage.costUsd === undefined ? "unknown" : formatCost(usage.costUsd)),
         }}

@@ -78,6 +78,9 @@ export function modelOf(
     toolChoice: toolChoiceOf(flags.toolChoice, tools),
   };
   if (model.provider === "builtin" || model.provider === "local") {
+    if (reasoning && reasoning !== "none") {
+      throw new InputError(`--reasoning needs a provider's model: ${flags.model} does not reason.`);
+    }
     if (baseUrl)
       throw new InputError(`${names.url} needs a ${names.model}, such as compatible:ID.`);
   } else if (!originOf(model)) {

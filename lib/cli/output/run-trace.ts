@@ -31,7 +31,7 @@ function endOf(
 export function createTracePrinter(write: (text: string) => void): (event: RunEvent) => void {
   const calls = new Map<string, OpenCall>();
   const tracker = createCallTracker();
-  const totals = { steps: 0, failed: 0, mocked: 0, tokens: 0 };
+  const totals = { steps: 0, failed: 0, mocked: 0, tokens: 0, read: 0, written: 0 };
   /** The kind of text that is streaming, and has left its line open. */
   let streaming: string | undefined;
   let streamed = false;
@@ -94,6 +94,8 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
         break;
       case "step-end":
         totals.tokens += (event.usage.inputTokens ?? 0) + (event.usage.outputTokens ?? 0);
+        totals.read += event.usage.cachedTokens ?? 0;
+        totals.written += event.usage.cacheWriteTokens ?? 0;
         for (const part of streamed ? [] : event.parts) {
           if (part.type !== "call") stream(part.type, part.text);
         }
@@ -139,6 +141,12 @@ export function createTracePrinter(write: (text: string) => void): (event: RunEv
           plural(calls.size, "call") + (totals.failed > 0 ? ` (${totals.failed} failed)` : ""),
           ...(totals.mocked > 0 ? [`${totals.mocked} answered by a mock`] : []),
           ...(totals.tokens > 0 ? [plural(totals.tokens, "token")] : []),
+          ...(totals.read > 0
+            ? [`${totals.read.toLocaleString("en")} read from the prompt cache`]
+            : []),
+          ...(totals.written > 0
+            ? [`${totals.written.toLocaleString("en")} written to the prompt cache`]
+            : []),
         ];
         const status = paint(event.status === "completed" ? "green" : "red", event.status);
         line(`\n${status} ${paint("dim", facts.join(", "))}`);

@@ -28,12 +28,15 @@ export async function checkCostIsCountable(
 /** The cost of a request with a reply of this length, by our own count of tokens. 0 with no price. */
 export async function estimateCost(
   settings: ModelSettings,
-  { system, messages, tools }: StepRequest,
+  { system, messages, tools, repeats }: StepRequest,
   outputTokens: number,
 ): Promise<number> {
   if (isFree(settings)) return 0;
   const inputTokens = estimateTokens([system, messages]) + sum(tools.map(estimateToolTokens));
-  return (await priceOf({ input_tokens: inputTokens, output_tokens: outputTokens }, settings)) ?? 0;
+  // At worst, all of it is written to the prompt cache, which costs more than plain input.
+  const written = repeats && { cache_write_tokens: inputTokens };
+  const tokens = { input_tokens: inputTokens, output_tokens: outputTokens, ...written };
+  return (await priceOf(tokens, settings)) ?? 0;
 }
 
 /** The cost of a call. If the provider's token counts are incomplete, our estimate is used. */

@@ -1,4 +1,5 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
+import type { ModelSettings } from "@/lib/domain/model";
 import { estimateTokens } from "@/lib/schema/tokens";
 import { listAt, parseJson, stringifyJson, textAt } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
@@ -25,7 +26,7 @@ const REMEDIES: Record<LocalServer, (tokens: number) => string> = {
 };
 
 /** Ollama and llama.cpp name themselves in each reply, so they are known under `compatible` too. */
-export function localServerOf({
+function localServerOf({
   settings: { provider },
   reply: { fingerprint = "" },
 }: Pick<StepContext, "settings" | "reply">): LocalServer | undefined {
@@ -57,6 +58,21 @@ async function contextOf(server: LocalServer, id: string, ask: Ask): Promise<num
   const loaded = listAt(await ask("/api/ps"), "models");
   const model = loaded.find((each) => names.includes(textAt(each, "name").toLowerCase()));
   return countAt(model, "context_length");
+}
+
+/** The context of a model that a local server has loaded, if the server says. */
+export async function findContextLength(
+  { provider, id }: ModelSettings,
+  connection: ModelConnection,
+  signal: AbortSignal,
+): Promise<{ server: LocalServer; tokens: number; remedy: string } | undefined> {
+  for (const server of ["ollama", "llamacpp"] as const) {
+    const mayBe =
+      provider === server || (provider === "compatible" && connection.endpoint.startsWith("http:"));
+    const tokens = mayBe && (await contextOf(server, id, ownApi(connection, signal)));
+    if (tokens) return { server, tokens, remedy: REMEDIES[server](16_384) };
+  }
+  return undefined;
 }
 
 /** Ollama's own API takes a call's arguments as an object, and reasoning as `thinking`. */

@@ -1,10 +1,8 @@
 import { createAmazonBedrock } from "@ai-sdk/amazon-bedrock";
-import type { JSONObject } from "@ai-sdk/provider";
-import type { ModelSettings } from "@/lib/domain/model";
 import { isObject, listAt, textAt } from "@/lib/utils/json";
 import { toServerSentEvents } from "../streams/aws-event-stream";
 import { addCachePoints } from "./prompt-cache";
-import { claudeThinking } from "./reasoning";
+import { bedrockReasoning } from "./reasoning";
 import type { RequestFormat } from "./request-format";
 
 /** Strict tools are converted as for Anthropic, whose own API has these too. */
@@ -16,7 +14,7 @@ export const bedrockFormat: RequestFormat = {
   callId: /^[\w.:-]{1,64}$/,
   languageModel: (id, transport) => createAmazonBedrock(transport)(id),
   providerOptions: ({ settings }) => ({
-    bedrock: reasoningOptions(settings),
+    bedrock: bedrockReasoning(settings),
     anthropic: { disableParallelToolUse: settings.parallelToolCalls === false || undefined },
   }),
   completeBody(body, { tools, settings, reply }) {
@@ -44,17 +42,3 @@ export const bedrockFormat: RequestFormat = {
   markCache: addCachePoints,
   toServerSentEvents,
 };
-
-function reasoningOptions(settings: ModelSettings): JSONObject {
-  const { id, reasoning } = settings;
-  if (id.includes("claude")) {
-    const { thinking, effort } = claudeThinking(settings);
-    // The SDK sends nothing for `disabled`, which would leave the newer models thinking.
-    return reasoning === "none"
-      ? { additionalModelRequestFields: { thinking } }
-      : { reasoningConfig: { ...thinking, maxReasoningEffort: effort } };
-  }
-  if (!reasoning || reasoning === "none") return {};
-  const maxReasoningEffort = reasoning === "minimal" ? "low" : reasoning;
-  return { reasoningConfig: { type: "enabled", maxReasoningEffort } };
-}

@@ -3,7 +3,8 @@ import type { JSONObject } from "@ai-sdk/provider";
 import { textAt, valueAt } from "@/lib/utils/json";
 import { chatEffort, chatFormat } from "./chat";
 import { markOpenRouterCache } from "./prompt-cache";
-import type { AssistantMessage, RequestFormat, StepContext } from "./request-format";
+import { chatReasoning } from "./reasoning";
+import type { AssistantMessage, RequestFormat } from "./request-format";
 import type { Workaround } from "./workarounds";
 
 const PLACEHOLDER_SIGNATURE = {
@@ -20,24 +21,13 @@ export const compatibleFormat: RequestFormat = {
       includeUsage: true,
       fetch,
     }),
-  providerOptions: (context) => ({ compatible: reasoningFields(context) }),
+  // The SDK copies the options that it does not know into the body.
+  providerOptions: (context) => ({
+    compatible: chatReasoning(context.settings.provider, chatEffort(context)),
+  }),
   markCache: markOpenRouterCache,
   adaptAssistantMessage,
 };
-
-/** The SDK copies the options that it does not know into the body. */
-function reasoningFields(context: StepContext): JSONObject {
-  const effort = chatEffort(context);
-  const { provider } = context.settings;
-  if (!effort) return {};
-  if (provider === "openrouter") return { reasoning: { effort } };
-  if (provider !== "llamacpp") return { reasoningEffort: effort };
-  // llama.cpp leaves reasoning to the chat template, and templates know it by either name.
-  const isOn = effort !== "none";
-  return {
-    chat_template_kwargs: { enable_thinking: isOn, reasoning_effort: isOn ? effort : "low" },
-  };
-}
 
 /** Reasoning is sent back in the field that it came in, since servers reject each other's fields. */
 function adaptAssistantMessage(

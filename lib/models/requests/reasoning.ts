@@ -1,6 +1,7 @@
 import type { AnthropicLanguageModelOptions } from "@ai-sdk/anthropic";
 import type { GoogleLanguageModelOptions } from "@ai-sdk/google";
-import type { ModelSettings } from "@/lib/domain/model";
+import type { JSONObject } from "@ai-sdk/provider";
+import type { ModelSettings, Provider } from "@/lib/domain/model";
 import type { Reasoning } from "@/lib/domain/reasoning";
 
 type Asked = Pick<ModelSettings, "id" | "reasoning">;
@@ -17,7 +18,7 @@ const BUDGETS: Record<Reasoning, number> = {
 };
 
 /** The version after a family's name in an id, such as 4.5 for `us.anthropic.claude-haiku-4-5-20251001-v1:0`. */
-export function versionOf(family: "claude" | "gemini" | "gpt", id: string): number | undefined {
+function versionOf(family: "claude" | "gemini" | "gpt", id: string): number | undefined {
   const pattern = new RegExp(`${family}-(?:[a-z]+-)?(\\d)(?:[.-](\\d))?(?!\\w{2})`);
   const [, major, minor = 0] = id.match(pattern) ?? [];
   return major === undefined ? undefined : Number(`${major}.${minor}`);
@@ -51,6 +52,32 @@ export function geminiThinking({
   if (reasoning === "xhigh" || reasoning === "max") return { thinkingLevel: "high" };
   if (reasoning !== "none" && reasoning !== "minimal") return { thinkingLevel: reasoning };
   return { thinkingLevel: isPro || version >= 3.7 ? "low" : "minimal" };
+}
+
+export function bedrockReasoning(settings: Asked): JSONObject {
+  const { id, reasoning } = settings;
+  if (id.includes("claude")) {
+    const { thinking, effort } = claudeThinking(settings);
+    // The SDK sends nothing for `disabled`, which would leave the newer models thinking.
+    return reasoning === "none"
+      ? { additionalModelRequestFields: { thinking } }
+      : { reasoningConfig: { ...thinking, maxReasoningEffort: effort } };
+  }
+  if (!reasoning || reasoning === "none") return {};
+  const maxReasoningEffort = reasoning === "minimal" ? "low" : reasoning;
+  return { reasoningConfig: { type: "enabled", maxReasoningEffort } };
+}
+
+/** The fields of a Chat Completions request. */
+export function chatReasoning(provider: Provider, effort: Reasoning | undefined): JSONObject {
+  if (!effort) return {};
+  if (provider === "openrouter") return { reasoning: { effort } };
+  if (provider !== "llamacpp") return { reasoning_effort: effort };
+  // llama.cpp leaves reasoning to the chat template, and templates know it by either name.
+  const isOn = effort !== "none";
+  return {
+    chat_template_kwargs: { enable_thinking: isOn, reasoning_effort: isOn ? effort : "low" },
+  };
 }
 
 /** From GPT-5.6, Chat Completions refuses tools unless reasoning is off. */

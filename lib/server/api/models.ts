@@ -18,6 +18,16 @@ export const models = {
       listModels(...accessTo(input, await context.keyring.keyFor(input))),
     ),
 
+  /** The base URL that this server's environment gives a provider, without its credentials. */
+  address: operation
+    .input(ModelSettings.pick({ provider: true }))
+    .output(z.object({ baseUrl: z.string().optional() }))
+    .handler(async ({ context, input }) => {
+      const model = { ...input, id: "" };
+      const [{ baseUrl }] = accessTo(model, await context.keyring.keyFor(model));
+      return { baseUrl };
+    }),
+
   embed: operation
     .input(
       z.object({

@@ -17,8 +17,12 @@ it.each([
 ])(
   "gives an agent for %j only the key that belongs to its address",
   async (model, variable, code) => {
-    const { files, commands } = await exported({ model });
-    expect(commands[1]).toMatch(new RegExp(`^${variable}=`));
+    const { files, commands, notes } = await exported({ model });
+    // Windows' shells take no variable before a command.
+    expect(commands).toEqual(["npm install", 'npm start -- "Your question"']);
+    expect(notes.join()).toContain(
+      `\`export ${variable}=…\`, or in PowerShell \`$env:${variable}=`,
+    );
     expect(files.find(({ path }) => path === "settings.ts").text).toContain(code);
   },
 );

@@ -7,16 +7,16 @@ import { describeProblem } from "@/lib/domain/problems";
 import { Project } from "@/lib/domain/project";
 import { secretNamesIn } from "@/lib/domain/secret-references";
 import { withoutServerBlocks } from "@/lib/domain/server-blocks";
-import { endpointOf, needsKey, PROVIDERS } from "@/lib/models/providers";
+import { endpointOf } from "@/lib/models/providers";
 import { readBaseUrl } from "@/lib/models/remote/base-url";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { TARGETS } from "@/lib/schema/targets/target";
 import { compileSources } from "@/lib/sources/compile";
-import type { AgentInput } from "@/lib/sources/export/agent-plan";
 import { maskStoredSecrets } from "@/lib/trace/share/mask";
 import type { Keyring } from "../keys/keys";
 import { NO_STORE, withSecretsStored } from "../projects/project-secrets";
 import { editedAgent } from "../runs/run-setup";
+import { agentModel } from "./agent-model";
 
 export const ExportRequest = z.object({
   format: z.enum(["zod", ...AGENT_FORMATS, ...TARGETS]),
@@ -68,24 +68,9 @@ function baseUrlNotes(settings: ModelSettings): string[] {
   const notes = secretNamesIn([endpoint]).map(
     (name) => `Set \`${name}\` to the secret in the base URL's path.`,
   );
-  if (endpoint === whole) return notes;
+  if (endpoint === whole || settings.provider === "azure") return notes;
   return [
     ...notes,
     "The base URL's login and query are left out. Add them to the client's options.",
   ];
-}
-
-function agentModel(settings: ModelSettings): AgentInput["model"] {
-  const { provider, id } = settings;
-  const usual = PROVIDERS[provider];
-  const endpoint = readBaseUrl(endpointOf(settings) ?? "").endpoint || undefined;
-  const isUsual = endpoint === usual.baseUrl;
-  const sdkKnowsIt = isUsual && needsKey(settings) && provider !== "openrouter";
-  return {
-    provider,
-    id,
-    baseUrl: sdkKnowsIt ? undefined : endpoint,
-    // A provider's usual key is never sent to another address.
-    keyVariable: (isUsual && usual.keyVariable) || "API_KEY",
-  };
 }

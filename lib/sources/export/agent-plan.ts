@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { AgentFormat } from "@/lib/domain/export";
-import type { Provider } from "@/lib/domain/model";
+import type { JsonObject } from "@/lib/domain/json";
 import type { Project } from "@/lib/domain/project";
 import type { SourceFile } from "@/lib/domain/source";
 import { SUGGESTED_MODELS } from "@/lib/domain/suggested-models";
@@ -16,8 +16,8 @@ import { withAgentOptions } from "./agent-options";
 export type AgentInput = Pick<Project, "sources" | "system" | "guards"> & {
   /** The tools as the model sees them, with the project's settings applied. */
   tools: ToolSpec[];
-  /** `baseUrl` is left out where the provider's SDK knows it. */
-  model: { provider: Provider; id: string; baseUrl?: string; keyVariable: string };
+  /** Left out if no SDK can reach the project's model. */
+  model?: AgentModel;
 };
 
 export type AgentTool = {
@@ -27,13 +27,35 @@ export type AgentTool = {
   needsApproval: boolean;
 };
 
-export type AgentApi = "openai" | "openai-chat" | "anthropic" | "google" | "compatible";
+export type AgentApi =
+  | "openai"
+  | "openai-chat"
+  | "compatible"
+  | "azure"
+  | "anthropic"
+  | "google"
+  | "bedrock"
+  | "vertex"
+  | "vertex-anthropic";
+
+export type AgentModel = {
+  api: AgentApi;
+  id: string;
+  /** Left out where the provider's SDK knows it. */
+  baseUrl?: string;
+  keyVariable: string;
+  /** For a cloud, the region or project, as the AI SDK's provider takes it. */
+  place?: JsonObject;
+  /** Reasoning and caching, for the AI SDK and for OpenAI's SDKs. */
+  providerOptions?: JsonObject;
+  bodyFields?: JsonObject;
+};
 
 /** The parts of an exported agent that do not depend on its language. */
 export type AgentPlan = Pick<AgentInput, "sources" | "system"> & {
   format: AgentFormat;
   tools: AgentTool[];
-  model: { api: AgentApi; id: string; baseUrl?: string; keyVariable: string };
+  model: AgentModel;
   limits: Record<
     "steps" | "depth" | "timeoutMs" | "attempts" | "firstWaitMs" | "identicalCalls",
     number
@@ -48,9 +70,14 @@ const FALLBACK_MODEL = {
 } as const;
 const TARGETS: Partial<Record<AgentApi, Target>> = {
   openai: "openai-responses",
+  azure: "openai-responses",
   anthropic: "anthropic",
+  "vertex-anthropic": "anthropic",
   google: "gemini",
+  vertex: "gemini",
 };
+/** What OpenAI's own SDKs can reach. */
+const OPENAI_APIS: AgentApi[] = ["openai", "openai-chat", "compatible", "azure"];
 
 export function planAgent(format: AgentFormat, input: AgentInput): AgentPlan {
   const model = modelFor(format, input.model);
@@ -74,6 +101,10 @@ export function planAgent(format: AgentFormat, input: AgentInput): AgentPlan {
       `This SDK cannot reach the project's model, so the agent asks OpenAI's ${code(model.id)}. Set \`MODEL\` for another.`,
     );
   }
+  const key = model.keyVariable;
+  notes.push(
+    `Before you run it, set the key: \`export ${key}=…\`, or in PowerShell \`$env:${key}="…"\`.`,
+  );
   const { on, questions } = input.guards.shortlist;
   if (on && !questions) notes.push("The agent has no shortlist: it sends every tool.");
   const guarded = tools.filter(({ needsApproval }) => needsApproval).map(({ wire }) => wire);
@@ -100,16 +131,13 @@ export function planAgent(format: AgentFormat, input: AgentInput): AgentPlan {
   };
 }
 
-function modelFor(
-  format: AgentFormat,
-  { provider, ...model }: AgentInput["model"],
-): AgentPlan["model"] {
-  const speaksOwnApi = provider === "anthropic" || provider === "google";
-  const isOurs = provider === "builtin" || provider === "local";
-  if (isOurs || (speaksOwnApi && format !== "ai-sdk")) return FALLBACK_MODEL;
-  const api =
-    speaksOwnApi || provider === "openai" || provider === "openai-chat" ? provider : "compatible";
-  return { api, ...model };
+function modelFor(format: AgentFormat, model: AgentModel | undefined): AgentModel {
+  return model && (format === "ai-sdk" || OPENAI_APIS.includes(model.api)) ? model : FALLBACK_MODEL;
+}
+
+/** The newer models take tools beside reasoning only over the Responses API. */
+export function usesResponses({ api }: AgentModel): boolean {
+  return api === "openai" || api === "azure";
 }
 
 /** The error message of a placeholder handler that the user still has to write. */

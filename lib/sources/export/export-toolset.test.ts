@@ -3,8 +3,10 @@ import { describe, expect, it, onTestFinished } from "vitest";
 import { AGENT_FORMATS } from "@/lib/domain/export";
 import { newProject } from "@/lib/domain/new-project";
 import { applyEdits } from "@/lib/schema/edits";
+import { agentModel } from "@/lib/server/tools/agent-model";
 import { AWKWARD_TEXT, python, runAgent, runIn, writeFolder } from "@/test-support/exported-agent";
 import { taking } from "@/test-support/lint-rule";
+import { awsEventStream, startAnswering, startGateway } from "@/test-support/mock-clouds";
 import { startMockProvider } from "@/test-support/mock-provider";
 import { compile, sourceOf } from "@/test-support/sandbox";
 import { exportToolset } from "./export-toolset";
@@ -92,15 +94,15 @@ async function inputFor(files, model = { provider: "builtin", id: "" }, edits = 
     limits: { ...project.guards.limits, steps: 5 },
   };
   const { tools } = applyEdits((await compile(files)).tools, edits);
-  return { ...project, guards, tools, model: { ...model, keyVariable: "API_KEY" } };
+  return { ...project, guards, tools, model: agentModel(model) };
 }
 
-async function play(format, providerName, script) {
+async function play(format, providerName, script, settings = {}) {
   const provider = await startMockProvider(script, { apiKey: "right" });
   onTestFinished(provider.close);
   const { files } = exportToolset(
     format,
-    await inputFor(SOURCE, provider.settings(providerName), [MERGE]),
+    await inputFor(SOURCE, provider.settings(providerName, settings), [MERGE]),
   );
   const outcome = await runAgent(files.map(withPythonHandlers), {
     API_KEY: "right",
@@ -173,6 +175,26 @@ describe.each(AGENT_FORMATS)("the %s agent", (format) => {
     );
   });
 
+  // OpenAI, as quoted in BerriAI/litellm#34569: tools need /v1/responses, or reasoning_effort "none".
+  test("reaches GPT-5.6 over Responses with its reasoning, and over Chat without", async () => {
+    const script = [
+      { reasoning: "Hm.", calls: [call("get_colour", { scope: "blue" })] },
+      { text: "Done" },
+    ];
+    const id = "gpt-5.6-luna";
+    const [responses, chat] = await Promise.all([
+      play(format, "openai", script, { id, reasoning: "low" }),
+      play(format, "openai-chat", [{ text: "Done" }], { id }),
+    ]);
+    expect(responses).toMatchObject({ code: 0, stdout: "Done\n" });
+    expect(responses.requests[1]).toMatchObject({
+      format: "responses",
+      body: { reasoning: { effort: "low" } },
+      results: [expect.stringContaining("blue")],
+    });
+    expect(chat.requests[0].body.reasoning_effort).toBe("none");
+  });
+
   test("stops a runaway at the step limit", async () => {
     const { code, stderr, requests } = await play(format, "compatible", () => ({
       calls: [call("import")],
@@ -194,6 +216,52 @@ it.each(["openai", "anthropic", "google"])(
     expect(requests[1].results[0]).toContain("3");
   },
 );
+
+it("the agents for the three clouds fit their SDKs' types, and Azure's and Bedrock's run", async () => {
+  const azure = await startGateway([{ text: "Done" }]);
+  const done = [{ contentBlockDelta: { contentBlockIndex: 0, delta: { text: "Done" } } }];
+  const bedrock = await startAnswering(() => awsEventStream(done));
+  const project = "https://aiplatform.googleapis.com/v1/projects/shop/locations/global";
+  const input = await inputFor(
+    'export const a = tool({ description: "A", inputSchema: z.object({}) });',
+  );
+  const agents = [
+    {
+      provider: "azure",
+      id: "shop",
+      baseUrl: `${azure.url}/openai/deployments/shop?api-version=2024-10-21`,
+    },
+    { provider: "bedrock", id: "us.anthropic.claude-sonnet-5", baseUrl: bedrock.url },
+    { provider: "vertex", id: "gemini-3.5-flash", baseUrl: project },
+    { provider: "vertex", id: "claude-haiku-5-5", baseUrl: project },
+  ].map(
+    (model) =>
+      exportToolset("ai-sdk", { ...input, model: agentModel({ ...model, reasoning: "low" }) })
+        .files,
+  );
+
+  const keys = { AZURE_OPENAI_API_KEY: "a", AWS_BEARER_TOKEN_BEDROCK: "b" };
+  const ran = await Promise.all(agents.slice(0, 2).map((files) => runAgent(files, keys)));
+  expect(ran.map(({ stdout, stderr }) => stdout.trim() || stderr)).toEqual(["Done", "Done"]);
+  expect(azure.seen[0]).toMatchObject({
+    path: "/openai/v1/responses",
+    body: { reasoning: { effort: "low" } },
+  });
+  expect(bedrock.seen[0].body.additionalModelRequestFields.output_config).toEqual({
+    effort: "low",
+  });
+
+  const all = agents.flatMap((files, at) =>
+    files.map((file) => ({ ...file, path: `${at}/${file.path}` })),
+  );
+  const flags = "--noEmit --strict --skipLibCheck --module preserve --target es2023 --types node";
+  const entries = agents.map((_, at) => `${at}/agent.ts`);
+  const checked = await runIn(writeFolder(all), "node_modules/.bin/tsc", [
+    ...flags.split(" "),
+    ...entries,
+  ]);
+  expect(checked).toMatchObject({ stdout: "", code: 0 });
+});
 
 it("gives the model a generator's last value, as toModelOutput shapes it", async () => {
   const provider = await startMockProvider([{ calls: [call("tide")] }, { text: "Done" }]);

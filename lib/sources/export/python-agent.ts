@@ -1,23 +1,20 @@
 import type { Export } from "@/lib/domain/export";
 import { withSecrets } from "@/lib/domain/secret-references";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { type AgentPlan, template, unwrittenMessage } from "./agent-plan";
+import { type AgentPlan, template, unwrittenMessage, usesResponses } from "./agent-plan";
 import { block, freshIdentifier, PYTHON_INDENT, pythonValue, quote } from "./literals";
 import { refinementNotes } from "./zod-module";
 
 export function pythonAgent(plan: AgentPlan): Export {
   return {
     files: [
-      template("agent.py"),
+      template(usesResponses(plan.model) ? "responses_agent.py" : "agent.py", "agent.py"),
       { path: "tools.py", text: toolsModule(plan) },
       template("guards.py"),
       { path: "settings.py", text: settingsModule(plan) },
       template("requirements.txt"),
     ],
-    commands: [
-      "pip install -r requirements.txt",
-      `${plan.model.keyVariable}=... python agent.py "Your question"`,
-    ],
+    commands: ["pip install -r requirements.txt", 'python agent.py "Your question"'],
     notes: [
       "Write the handlers in `tools.py`. Until then, a call answers with an error.",
       ...plan.notes,
@@ -90,6 +87,7 @@ from openai import AsyncOpenAI
 
 client = AsyncOpenAI(${options})
 MODEL = os.environ.get("MODEL", ${quote(model.id)})
+OPTIONS = ${pythonValue(model.bodyFields ?? {})}
 
 SYSTEM = ${quote(system)}
 

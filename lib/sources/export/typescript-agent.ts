@@ -3,7 +3,7 @@ import type { SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originalsOf } from "@/lib/domain/tool-ids";
 import { agree, named } from "@/lib/utils/phrases";
-import { type AgentPlan, type AgentTool, template, unwrittenMessage } from "./agent-plan";
+import { type AgentPlan, type AgentTool, template, unwrittenMessage, usesResponses } from "./agent-plan";
 import { aiSdkOptions } from "./ai-sdk-options";
 import { block, freshIdentifier, key, member, quote, typescriptValue } from "./literals";
 import { reusableHandlers } from "./reusable-handlers";
@@ -48,7 +48,7 @@ export function typescriptAgent(plan: AgentPlan): Export {
     );
   return {
     files: [
-      template(plan.format === "ai-sdk" ? "ai-sdk-agent.ts" : "openai-agent.ts", "agent.ts"),
+      template(loopTemplate(plan), "agent.ts"),
       { path: "tools.ts", text: tools },
       template("guards.ts"),
       settingsFile(plan),
@@ -57,9 +57,14 @@ export function typescriptAgent(plan: AgentPlan): Export {
         ? [template("reuse.ts"), template("tool-result.ts"), ...reused.files]
         : []),
     ],
-    commands: ["npm install", `${plan.model.keyVariable}=... npm start -- "Your question"`],
+    commands: ["npm install", 'npm start -- "Your question"'],
     notes,
   };
+}
+
+function loopTemplate({ format, model }: AgentPlan): string {
+  if (format === "ai-sdk") return "ai-sdk-agent.ts";
+  return usesResponses(model) ? "responses-agent.ts" : "openai-agent.ts";
 }
 
 function reuse({ sources }: AgentPlan, tools: ToolSpec[]): Reused {

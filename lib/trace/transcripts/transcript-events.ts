@@ -120,8 +120,7 @@ export function transcriptEvents({ format, pieces }: Transcript, offered: Offere
       const finish = error ? "error" : (reply.finish ?? (calls.size > 0 ? "tool-calls" : "stop"));
       emit({ type: "step-start", step, toolChoice: "auto" }, from);
       emit({ type: "step-end", step, parts, finish, usage, error }, to);
-      const talk =
-        calls.size === 0 && names.length > 0 && describedCallNotice(parts, names);
+      const talk = calls.size === 0 && names.length > 0 && describedCallNotice(parts, names);
       if (talk) emit({ type: "notice", step, ...talk }, to);
       for (const [call, part] of calls) emitCall(call, part, step, to);
       for (const text of reply.besideResults ?? [])
