@@ -24,7 +24,8 @@ const REASONING_LABELS: Record<Reasoning, string> = {
 export function countSet(value: ModelSettings): number {
   const { toolChoice, temperature, maxOutputTokens, parallelToolCalls, strict, timeoutMs } = value;
   const options = [toolChoice, temperature, maxOutputTokens, parallelToolCalls, strict, timeoutMs];
-  return [...options, value.toolSearch, value.reasoning].filter((option) => option !== undefined).length;
+  return [...options, value.toolSearch, value.reasoning].filter((option) => option !== undefined)
+    .length;
 }
 
 export function RequestFields({ value, onChange, tools }: Props): ReactNode {

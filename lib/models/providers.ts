@@ -205,7 +205,7 @@ export function parseModel(text: string): ModelSettings {
 }
 
 /** Whether the provider itself can search tools that are deferred. */
-export function hasToolSearch({ provider }: Pick<ModelSettings, "provider">): boolean {
-  const { format } = PROVIDERS[provider];
+export function hasToolSearch(settings: ModelSettings): boolean {
+  const { format } = PROVIDERS[apiOf(settings)];
   return format === "anthropic" || format === "responses";
 }

@@ -135,7 +135,9 @@ export async function checkContextLength(
     const enough = 2 ** Math.ceil(Math.log2(Math.max(estimate * 1.5, limit * 2, 8192)));
     return REMEDIES[server](enough);
   };
-  if (reply.error?.kind === "context-length") reply.error.message += ` ${remedy()}`;
+  if (reply.error?.kind === "context-length") {
+    reply.error.message = `${reply.error.message.replace(/\.$/, "")}. ${remedy()}`;
+  }
   if (reply.error) return;
 
   const ranOut = reply.finish === "length" && output !== settings.maxOutputTokens;

@@ -8,14 +8,7 @@ export const azureFormat: RequestFormat = {
   languageModel: (id, transport) => createAzure(transport).responses(id),
   // The base URL already says which version of the API is meant.
   path: "/responses",
-  providerOptions: (context) => ({
-    azure: {
-      ...responsesFormat.providerOptions?.(context).openai,
-      // The SDK goes by the id, and a deployment may have any name.
-      forceReasoning:
-        (context.settings.reasoning && !context.workarounds.has("effort-refused")) || undefined,
-    },
-  }),
+  // The SDK reads a request's options under either name, but a part's only under this one.
   adaptAssistantMessage: ({ content }) => ({
     role: "assistant",
     content: content.map((part) => ({

@@ -18,6 +18,8 @@ export const responsesFormat: RequestFormat = {
       // OpenAI stores nothing, so the encrypted reasoning is sent back with the conversation.
       store: false,
       reasoningEffort: workarounds.has("effort-refused") ? undefined : settings.reasoning,
+      // The SDK goes by the id, but a deployment or a gateway's alias may have any name.
+      forceReasoning: (settings.reasoning && !workarounds.has("effort-refused")) || undefined,
       reasoningSummary: workarounds.has("reasoning-hidden") ? undefined : "auto",
       parallelToolCalls: settings.parallelToolCalls,
     },

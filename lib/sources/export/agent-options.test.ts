@@ -1,5 +1,6 @@
 import { expect, it, onTestFinished } from "vitest";
 import { newProject } from "@/lib/domain/new-project";
+import { agentModel } from "@/lib/server/tools/agent-model";
 import { runAgent } from "@/test-support/exported-agent";
 import { taking } from "@/test-support/lint-rule";
 import { startMockProvider } from "@/test-support/mock-provider";
@@ -18,7 +19,7 @@ const TOOLS = [
 const inputFor = (model) => ({
   ...newProject({ name: "Test" }),
   tools: TOOLS,
-  model: { ...model, keyVariable: "API_KEY" },
+  model: agentModel(model),
 });
 
 it("exports an AI SDK agent that sends the tools' options", async () => {
@@ -42,6 +43,7 @@ it("names each option that an export leaves out", () => {
     "The agent sends `wind` without deferred loading.",
     "The agent sends `tide` without a cache mark.",
     "`async` of `wind` is left out.",
+    expect.stringContaining("set the key"),
   ]);
   expect(exportToolset("openai-responses", input).notes).toEqual([
     expect.stringMatching(/^`tide`: OpenAI Responses has no field for input examples/),

@@ -70,7 +70,6 @@ const FALLBACK_MODEL = {
 } as const;
 const TARGETS: Partial<Record<AgentApi, Target>> = {
   openai: "openai-responses",
-  azure: "openai-responses",
   anthropic: "anthropic",
   "vertex-anthropic": "anthropic",
   google: "gemini",

@@ -3,7 +3,13 @@ import type { SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originalsOf } from "@/lib/domain/tool-ids";
 import { agree, named } from "@/lib/utils/phrases";
-import { type AgentPlan, type AgentTool, template, unwrittenMessage, usesResponses } from "./agent-plan";
+import {
+  type AgentPlan,
+  type AgentTool,
+  template,
+  unwrittenMessage,
+  usesResponses,
+} from "./agent-plan";
 import { aiSdkOptions } from "./ai-sdk-options";
 import { block, freshIdentifier, key, member, quote, typescriptValue } from "./literals";
 import { reusableHandlers } from "./reusable-handlers";
