@@ -1,12 +1,12 @@
 import type { Edit } from "@/lib/domain/edit";
+import type { ToolSpec } from "@/lib/domain/tool";
 import { descriptionAt } from "@/lib/schema/edits";
 import { stringifyJson } from "@/lib/utils/json";
-import type { LintTool } from "./toolset";
 
 /** A sentence for a parameter's description, or for the tool's own if the path is empty. */
 type Addition = { path: string[]; sentence: string };
 
-export function addToDescriptions(tool: LintTool, additions: Addition[]): Edit[] {
+export function addToDescriptions(tool: ToolSpec, additions: Addition[]): Edit[] {
   const edits = new Map<string, Extract<Edit, { was: string }>>();
   for (const { path, sentence } of additions) {
     const was = descriptionAt(tool, path) ?? "";

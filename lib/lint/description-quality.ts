@@ -1,5 +1,5 @@
 import { isStopWord, stemOf } from "@/lib/similarity/words";
-import { canonicalWord, isReadVerb } from "./canonical-words";
+import { canonicalWord, isReadVerb, isVerb } from "./canonical-words";
 import { wordSet } from "./vocabulary";
 
 export type DescriptionQuality = "missing" | "repeats-name" | "vague" | "informative";
@@ -12,6 +12,8 @@ const VAGUE = wordSet(`
   related useful handle process manage perform operation action task work deal helper utility misc
   different multiple several everything request input help need needed
 `);
+const EMPTY_OBJECT =
+  /\b(data|info(rmation)?|details|stuff|things?|something)\b|^(get|fetch|return|show)s? (the |some )?(numbers|figures|values|results)\b/i;
 /** A description with more words than this counts as informative. */
 const MAX_WORDS = 20;
 
@@ -29,9 +31,11 @@ export function descriptionQualityOf(
   );
   if (added.length === 0) return "repeats-name";
   const isVague = (word: string): boolean => VAGUE.has(word);
-  return added.some(isVague) && added.every((word) => isVague(word) || isReadVerb(word))
-    ? "vague"
-    : "informative";
+  if (added.some(isVague) && added.every((word) => isVague(word) || isReadVerb(word))) return "vague";
+  // "Billing data" for `list_invoices` has one word of substance, and does not even name the thing.
+  const substance = added.filter((word) => !isVague(word) && !isVerb(word));
+  const namesTheThing = [...words].some((word) => !isVerb(word) && inName.has(canonicalStem(word)));
+  return substance.length <= 1 && !namesTheThing && EMPTY_OBJECT.test(text) ? "vague" : "informative";
 }
 
 function canonicalStem(word: string): string {

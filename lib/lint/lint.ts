@@ -1,16 +1,21 @@
-import type { Finding, Severity } from "@/lib/domain/finding";
+import type { Finding } from "@/lib/domain/finding";
 import type { Project } from "@/lib/domain/project";
-import type { Source } from "@/lib/domain/source";
+import type { Problem, Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { Target } from "@/lib/schema/targets/target";
 import * as allRules from "./all-rules";
+import { pairFixes, takenNames } from "./fixes/pair-fixes";
+import { rankFindings } from "./rank-findings";
 import type { LintRule } from "./rule";
+import { reportCauses } from "./shared-causes";
 import { toolsetOf } from "./toolset";
 
 export type LintInput = {
   /** As the model gets them, after any edits. */
   tools: ToolSpec[];
   sources: Source[];
+  /** Of loading the sources. A tool that did not load still exists, and may be mentioned. */
+  problems?: Problem[];
   /** Without a target, only problems that affect most providers are reported. */
   target?: Target;
   off: Project["lintOff"];
@@ -26,21 +31,40 @@ function topicOf({ id }: LintRule): number {
   return prefixes.findIndex((prefix) => id.startsWith(prefix));
 }
 
-const RANK: Record<Severity, number> = { error: 0, warning: 1, note: 2 };
-
-/** Errors come first, then warnings, then notes. */
-export async function lint({ tools, sources, target, off }: LintInput): Promise<Finding[]> {
-  const toolset = await toolsetOf(tools, sources, target);
+/** The findings that are likely to do most harm come first. */
+export async function lint(input: LintInput): Promise<Finding[]> {
+  const toolset = await toolsetOf(input);
+  const taken = takenNames(input.tools);
   const findings: Finding[] = [];
-  for (const { id: rule, why, howToFix, check } of RULES) {
-    const offFor = new Set(off.filter((one) => one.rule === rule).map((one) => one.toolId));
+  for (const { id: rule, harm, why, howToFix, check } of RULES) {
+    const offFor = new Set(input.off.filter((one) => one.rule === rule).map((one) => one.toolId));
     if (offFor.has(undefined)) continue;
-    for (const { tools: about, places, ...report } of await check(toolset)) {
-      const ids = about.map(({ id }) => id);
+    const found = await check(toolset);
+    const symptoms = found.filter((one) => "tool" in one).filter(({ tool }) => !offFor.has(tool.id));
+    const reports = [...found.filter((one) => "tools" in one), ...reportCauses(symptoms)];
+    for (const { tools, places = tools.map(({ place }) => place), ...report } of reports) {
+      const ids = tools.map(({ id }) => id);
       if (ids.some((id) => offFor.has(id))) continue;
-      const where = places ?? about.map(({ place }) => place);
-      findings.push({ rule, ...report, tools: ids, places: where, why, howToFix });
+      findings.push({ rule, harm, ...report, tools: ids, places, why, howToFix });
     }
   }
-  return findings.sort((a, b) => RANK[a.severity] - RANK[b.severity]);
+  const byId = new Map(input.tools.map((tool) => [tool.id, tool]));
+  return oneForEachPair(rankFindings(findings, input.tools)).map((finding) => {
+    const [a, b] = finding.tools.map((id) => byId.get(id));
+    if (!isPair(finding) || !a || !b) return finding;
+    const [fix, ...otherFixes] = pairFixes(a, b, taken);
+    return { ...finding, fix, otherFixes };
+  });
+}
+
+function isPair({ harm, tools }: Finding): boolean {
+  return harm === "mix-up" && tools.length === 2;
+}
+
+/** Two tools that look alike in several ways have one problem, which the first finding reports. */
+function oneForEachPair(findings: Finding[]): Finding[] {
+  const seen = new Set<string>();
+  return findings.filter(
+    (finding) => !isPair(finding) || seen.size < seen.add(finding.tools.toSorted().join("\n")).size,
+  );
 }

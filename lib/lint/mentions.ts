@@ -1,7 +1,7 @@
-import type { LintTool } from "./toolset";
+import type { ToolSpec } from "@/lib/domain/tool";
 
 /** Whether one of the tools names another in its description, as in "For a list, use `list_users`". */
-export function crossReferenced(tools: LintTool[]): boolean {
+export function crossReferenced(tools: ToolSpec[]): boolean {
   const names = new Set(tools.map(({ name }) => name));
   return tools.some((tool) =>
     namesIn(tool.description).some((name) => name !== tool.name && names.has(name)),

@@ -1,5 +1,6 @@
 import { named } from "@/lib/utils/phrases";
 import { differ, groupsSharingKey } from "./groups";
+import { crossReferenced } from "./mentions";
 import type { LintRule } from "./rule";
 import type { LintTool } from "./toolset";
 import { DIRECTIONS, FILLERS } from "./vocabulary";
@@ -15,7 +16,7 @@ export function namesDifferingBy(
   return ({ tools }) =>
     groupsSharingKey(tools, (tool) => [key(tool)])
       .filter((group) => differ(group, keyAbove))
-      .map((tools) => ({ severity: "warning", tools, message: `${named(tools)} ${predicate}.` }));
+      .map((tools) => ({ severity: crossReferenced(tools) ? "note" : "warning", tools, message: `${named(tools)} ${predicate}.` }));
 }
 
 export function normalizedKey({ name }: Pick<LintTool, "name">): string {

@@ -1,15 +1,15 @@
 import type { Severity } from "@/lib/domain/finding";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import type { ToolSpec } from "@/lib/domain/tool";
 import { type Parameter, parametersOf } from "@/lib/schema/parameters";
 import { shapesOf } from "@/lib/schema/shapes";
 import { isObject } from "@/lib/utils/json";
 import { code, listed } from "@/lib/utils/phrases";
-import type { ToolReport } from "./rule";
-import type { LintTool } from "./toolset";
+import type { Symptom } from "./rule";
 
 /** The parameters that have a shape, or whose array items have a shape, that passes the test. */
-export function parametersWhere(tool: LintTool, test: (shape: JsonObject) => boolean): Parameter[] {
+export function parametersWhere(tool: ToolSpec, test: (shape: JsonObject) => boolean): Parameter[] {
   return parametersOf(tool.inputSchema).filter(({ schema }) =>
     shapesWithItems(schema, tool.inputSchema).some(test),
   );
@@ -25,15 +25,13 @@ export function shapesWithItems(node: Json, root: JsonObject): JsonObject[] {
   return [...shapes];
 }
 
-/** One report on all these parameters, if there are any. `predicate` ends its sentence. */
+/** The same symptom in each of these parameters. */
 export function reportParameters(
-  { name }: LintTool,
   parameters: Parameter[],
-  predicate: string,
+  predicate: Symptom["predicate"],
   severity: Severity = "warning",
-): ToolReport | undefined {
-  const message = `In ${code(name)}, ${pathsOf(parameters)} ${predicate}.`;
-  return parameters.length > 0 ? { severity, message } : undefined;
+): Symptom[] {
+  return parameters.map(({ path }) => ({ severity, subject: path.join("."), predicate }));
 }
 
 export function pathsOf(parameters: { path: string[] }[]): string {

@@ -1,4 +1,4 @@
-import type { Source, SourceFile } from "@/lib/domain/source";
+import type { Problem, Source, SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { isDocument } from "@/lib/sandbox/is-document";
 import { type Conversion, convertTools } from "@/lib/schema/targets/convert";
@@ -27,13 +27,17 @@ export type Toolset = {
   /** The tools as the chosen provider gets them. */
   provider?: Conversion & { target: Exclude<Target, "mcp">; label: string };
   code: { dispatchers: Dispatcher[]; definedNames: Set<string> };
+  /** Some tool did not load, so a name that no tool here has may still be a tool's. */
+  isIncomplete: boolean;
 };
 
-export async function toolsetOf(
-  specs: ToolSpec[],
-  sources: Source[],
-  target: Target | undefined,
-): Promise<Toolset> {
+export async function toolsetOf(input: {
+  tools: ToolSpec[];
+  sources: Source[];
+  problems?: Problem[];
+  target?: Target;
+}): Promise<Toolset> {
+  const { tools: specs, sources, problems = [], target } = input;
   const facts = await Promise.all(
     sources.flatMap(({ id, files }) =>
       files.filter((file) => !isDocument(file)).map((file) => factsOf(file, id)),
@@ -52,6 +56,7 @@ export async function toolsetOf(
       dispatchers: facts.flatMap((one) => one.dispatchers),
       definedNames: new Set(definitions.map(({ name }) => name)),
     },
+    isIncomplete: problems.some(({ severity, missingFile }) => severity === "error" || missingFile),
   };
 }
 

@@ -17,6 +17,7 @@ const ADVERTISES =
 
 export const descriptionBoast: LintRule = {
   id: "description-boast",
+  harm: "overused",
   why: "Models believe such claims, so a tool that praises itself gets calls that suit another tool better.",
   howToFix: "Remove the praise, and say which questions the tool is for.",
   check: eachTool(({ name, description }) => {

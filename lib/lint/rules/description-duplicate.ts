@@ -6,6 +6,7 @@ const SEPARATORS = /[\s.]+/g;
 
 export const descriptionDuplicate: LintRule = {
   id: "description-duplicate",
+  harm: "mix-up",
   why: "The model can tell the tools apart only by name, and one description was probably copied by mistake.",
   howToFix: "Say in each description what that tool alone does.",
   check: ({ tools }) =>

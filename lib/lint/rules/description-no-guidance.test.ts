@@ -12,8 +12,7 @@ testRule("description-no-guidance", {
   invalid: [
     [
       ["git_checkout: Switches branches"],
-      "note: The description of `git_checkout` says neither when",
+      "note: `git_checkout` says neither when",
     ],
-    [["get_metrics: Get numbers for the dashboard"], "note"],
   ],
 });

@@ -1,4 +1,3 @@
-import { code } from "@/lib/utils/phrases";
 import { isReadVerb } from "../canonical-words";
 import { eachTool, type LintRule } from "../rule";
 
@@ -12,9 +11,10 @@ const MIN_WORDS_FOR_READ_TOOL = 6;
 
 export const descriptionNoGuidance: LintRule = {
   id: "description-no-guidance",
+  harm: "waste",
   why: "A model picks better when it knows which questions a tool is for, and plans better when it knows what comes back.",
   howToFix: 'Add a sentence that starts "Use when" and one that starts "Returns".',
-  check: eachTool(({ name, description, descriptionWords, quality, outputSchema }) => {
+  check: eachTool(({ description, descriptionWords, quality, outputSchema }) => {
     if (quality !== "informative" || descriptionWords.size > MAX_WORDS || outputSchema)
       return undefined;
     // The cues are English.
@@ -22,9 +22,7 @@ export const descriptionNoGuidance: LintRule = {
     if (WHEN.test(description) || RETURNS.test(description)) return undefined;
     const [verb = ""] = descriptionWords;
     if (isReadVerb(verb) && descriptionWords.size >= MIN_WORDS_FOR_READ_TOOL) return undefined;
-    return {
-      severity: "note",
-      message: `The description of ${code(name)} says neither when to use it nor what comes back.`,
-    };
+    const end = "neither when to use it nor what comes back";
+    return [{ severity: "note", predicate: [`says ${end}`, `each say ${end}`] }];
   }),
 };

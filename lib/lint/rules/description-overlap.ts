@@ -10,6 +10,7 @@ const MIN_SIMILARITY = 0.4;
 
 export const descriptionOverlap: LintRule = {
   id: "description-overlap",
+  harm: "mix-up",
   why: "Tools that are described in the same words are confused more often than others, though most never are.",
   howToFix: "Say when to use which: name the other tool, and the questions that it is for.",
   check({ tools }) {

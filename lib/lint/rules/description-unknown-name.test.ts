@@ -17,11 +17,17 @@ testRule("description-unknown-name", {
     [order("See https://example.com/get_help or run_all.py")],
     [order("Args:\n    order_id: Which\nReturns:\n    total: The sum")],
     [order("Pass 'all' for every line")],
+    [order("Pass arXiv ids, one a line")],
+    [order("Arguments:\n- order_id (str): which, or\n  else: none\n\nNotes:\n- slow: at times")],
+    {
+      tools: [order("Call find_orders first")],
+      problems: [{ severity: "error", tool: "find_orders", message: "Needs `pg`", place: { sourceId: "main" } }],
+    },
   ],
   invalid: [
     [
       [order("Call find_orders first")],
-      "warning: `get_order` mentions the tool `find_orders`, which does not exist",
+      "warning: In `get_order`, the tool `find_orders` is mentioned, but does not exist",
     ],
     [[order("Ids come from the `lookup` tool")], "the tool `lookup`"],
     [
@@ -30,6 +36,8 @@ testRule("description-unknown-name", {
     ],
     [[order("Set the `limit` parameter for fewer")], "the parameter `limit`"],
     [[order("Looks it up by orderId")], "the parameter `orderId` (`order_id`?)"],
+    [[order("Arguments:\n- order_id (str): it.\n- reason (str, optional): why.")], "the parameter `reason`"],
+    [[order(":param order_id: it\n:param int depth: how far")], "the parameter `depth`"],
     [[order("Args:\n    order_id: Which\n    verbose (bool): More")], "the parameter `verbose`"],
     [
       [order("Call search_orders first"), { id: "search_orders", name: "list_orders" }],

@@ -2,11 +2,12 @@ import type { JsonObject } from "@/lib/domain/json";
 import { parametersOf } from "@/lib/schema/parameters";
 import { choicesOf } from "@/lib/schema/walk";
 import { wordsOf } from "@/lib/similarity/words";
-import { agree, code, listed } from "@/lib/utils/phrases";
+import { code } from "@/lib/utils/phrases";
 import { isVerb } from "../canonical-words";
 import { conventionOf } from "../conventions";
 import { normalizedKey } from "../name-keys";
 import { shapesWithItems } from "../parameter-shapes";
+import { documentedArguments } from "../parameter-text";
 import { eachTool, type LintRule } from "../rule";
 import type { LintTool } from "../toolset";
 
@@ -17,6 +18,7 @@ const BEFORE_TOOL = /\b(use|using|call|calling|invoke|run|try|see|prefer|via|by|
 const AFTER_TOOL = /^(\(\))? (tool|function)\b/i;
 const BEFORE_PARAMETER = /\b(param(eter)?|argument|pass|specify|supply) (the |an? )?$/i;
 const AFTER_PARAMETER = /^ (param(eter)?|argument)\b/i;
+const NOUN_FOLLOWS = /^ (?!(to|for|if|when|as|with|and|or|in)\b)\w/;
 const EXAMPLE = /\b(e\.g\.|examples?|such as|like)[^.\n]*$/i;
 const CONTEXT = 60;
 
@@ -24,6 +26,7 @@ type Mention = { name: string; kind: "tool" | "parameter"; intended?: string };
 
 export const descriptionUnknownName: LintRule = {
   id: "description-unknown-name",
+  harm: "misled",
   why: "A model follows the description, and calls a tool or sends a parameter that does not exist.",
   howToFix: "Correct the name in the description, or remove the sentence.",
   check(toolset) {
@@ -33,21 +36,21 @@ export const descriptionUnknownName: LintRule = {
         [id, name].map((one) => [normalizedKey({ name: one }), name]),
       ),
     );
+    // A tool that we could not load or were not given may be the one that is meant.
+    const mayExist = ({ name, kind, intended }: Mention): boolean =>
+      kind === "tool" && !intended && (toolset.isIncomplete || toolset.code.definedNames.has(name));
     return eachTool((tool) => {
-      const mentions = unknownMentions(tool, real, toolNames);
-      if (mentions.length === 0) return undefined;
-      const names = mentions.map(
-        ({ name, kind, intended }) =>
-          `the ${kind} ${code(name)}${intended ? ` (${code(intended)}?)` : ""}`,
-      );
+      const mentions = unknownMentions(tool, real, toolNames).filter((one) => !mayExist(one));
       const intended = new Map(mentions.map((mention) => [mention.name, mention.intended]));
       const text = tool.description.replace(/[\w-]+/g, (word) => intended.get(word) ?? word);
       const edit = { kind: "describe", toolId: tool.id, was: tool.description, text } as const;
-      return {
+      return mentions.map(({ name, kind, intended }) => ({
         severity: "warning",
-        message: `${code(tool.name)} mentions ${listed(names)}, which ${agree(names, "does", "do")} not exist.`,
-        fix: text === tool.description ? undefined : { label: "Correct the name", edits: [edit] },
-      };
+        subject: name,
+        shown: `the ${kind} ${code(name)}${intended ? ` (${code(intended)}?)` : ""}`,
+        predicate: ["is mentioned, but does not exist", "are mentioned, but do not exist"],
+        fix: intended ? { label: "Correct the name", edits: [edit] } : undefined,
+      }));
     })(toolset);
   },
 };
@@ -81,7 +84,10 @@ function unknownMentions(
     const after = tool.description.substring(match.index + match[0].length).slice(0, CONTEXT);
     if (own.includes(name) || EXAMPLE.test(before)) continue;
     const words = wordsOf(name);
-    const isCalledParameter = AFTER_PARAMETER.test(after) || BEFORE_PARAMETER.test(before);
+    // In "pass arXiv ids", the word only says what kind of value follows.
+    const standsAlone = match[1] !== undefined || name.includes("_") || !NOUN_FOLLOWS.test(after);
+    const isCalledParameter =
+      AFTER_PARAMETER.test(after) || (BEFORE_PARAMETER.test(before) && standsAlone);
     // In a sentence about another tool, it may be that tool's parameter.
     if (real.has(name) && !(AFTER_PARAMETER.test(after) && !/\btool\b|_/.test(before))) continue;
     const intended = words.length > 1 ? toolNames.get(normalizedKey({ name })) : undefined;
@@ -97,17 +103,9 @@ function unknownMentions(
       mentions.set(name, parameter(name));
     }
   }
-  for (const name of documentedArguments(tool.description)) {
+  for (const name of documentedArguments(tool).keys()) {
     if (!own.includes(name)) mentions.set(name, parameter(name));
   }
   return [...mentions.values()];
 }
 
-/** The entries of a docstring's "Args:" block. */
-function documentedArguments(description: string): string[] {
-  const [, indent, block = ""] =
-    description.match(/^[ \t]*(?:Args|Arguments|Parameters):\r?\n([ \t]+)((?:.+\r?\n?)+)/m) ?? [];
-  const entry = new RegExp(`^${indent}([a-z_]\\w*)(?: \\(.*?\\))?:`, "gm");
-  const [own = ""] = `${indent}${block}`.split(/^[ \t]*[A-Z]\w+:\s*$/m);
-  return [...own.matchAll(entry)].map(([, name = ""]) => name);
-}

@@ -12,7 +12,7 @@ export const handlerKey: LintRule = {
   id: "handler-key",
   why: "The model calls the tool by its declared name, the lookup finds nothing, and it looks as if the model had invented the tool.",
   howToFix: "Spell the key exactly as the tool's name, or remove a handler that is no longer used.",
-  check({ tools, code: { dispatchers, definedNames } }) {
+  check({ tools, code: { dispatchers, definedNames }, isIncomplete }) {
     // The code knows tools by their names in the source, even if an edit renames them.
     const byId = offeredById(tools);
     const isTool = (name: string): boolean => byId.has(name) || definedNames.has(name);
@@ -26,7 +26,9 @@ export const handlerKey: LintRule = {
       const recognised = keys.length - unknownKeys.filter(({ intended }) => !intended).length;
       // Where most keys have nothing to do with tools, the code is picking something else.
       if (recognised * 2 < keys.length) return [];
-      return unknownKeys.map(({ name, place, intended }) => ({
+      const sure = unknownKeys.filter(({ intended }) => intended || !isIncomplete);
+      return sure.map(({ name, place, intended }) => ({
+        subjects: [name],
         severity: intended ? "error" : "warning",
         tools: intended ? [intended[1]] : [],
         message: `The handler key ${code(name)} matches no tool${intended ? `, so ${code(intended[0])} has no handler` : ""}.`,

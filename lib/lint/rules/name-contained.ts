@@ -10,6 +10,7 @@ const MAX_WORDS = 12;
 
 export const nameContained: LintRule = {
   id: "name-contained",
+  harm: "mix-up",
   why: "The shorter name fits every question that the longer one does, and nothing says which to prefer.",
   howToFix:
     "Name what the longer tool adds, and say in the shorter one's description when to use the other.",
@@ -44,6 +45,7 @@ function whyAlike(short: LintTool, long: LintTool): string | undefined {
   // `get_movies` lists many, and `get_movie_details` opens one.
   if (short.words.some((word) => !long.words.includes(word))) return undefined;
   if (extra.every((word) => isPadding(word, long))) return "the extra words add no information";
+  if (extra.some((word) => long.descriptionWords.has(word))) return undefined;
   const keywords = [...long.descriptionWords].filter((word) => !isStopWord(word));
   return keywords.length > 0 && keywords.every((word) => short.descriptionWords.has(word))
     ? "the descriptions do not tell them apart"

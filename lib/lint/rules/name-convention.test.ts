@@ -11,7 +11,7 @@ testRule("name-convention", {
   invalid: [
     [
       ["get_user", "list_orders", "add_note", "sendEmail"],
-      "warning: `sendEmail` is not in snake_case",
+      "note: `sendEmail` is not in snake_case",
     ],
     [["getUser", "list-orders"], "note: `list-orders` is not in camelCase"],
   ],

@@ -8,6 +8,7 @@ import type { LintTool } from "../toolset";
 
 export const nameConvention: LintRule = {
   id: "name-convention",
+  harm: "waste",
   why: "A model may rewrite the name in the style of the other names, and so call a tool that does not exist.",
   howToFix: "Rename them to the convention that most names follow.",
   check({ tools }) {
@@ -27,7 +28,7 @@ export const nameConvention: LintRule = {
         });
         return [
           {
-            severity: odd.length <= group.length / 4 ? "warning" : "note",
+            severity: "note",
             tools: odd,
             message: `${named(odd)} ${agree(odd, "is", "are")} not in ${usual}, as the other names are.`,
             fix: edits.length > 0 ? { label: `Rename to ${usual}`, edits } : undefined,

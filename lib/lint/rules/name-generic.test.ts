@@ -6,7 +6,7 @@ testRule("name-generic", {
     ["search"],
     ["run_tests"],
     ["get_user_data"],
-    ["list_tools"],
+    ["list_tools", "list_processes"],
     ["get_item"],
     ["think", "calculate"],
     ["天气"],

@@ -14,14 +14,15 @@ const VERBS = wordSet(`
 
 export const nameGeneric: LintRule = {
   id: "name-generic",
+  harm: "overused",
   why: "A name that fits any question attracts calls meant for other tools, or none at all.",
   howToFix: "Name the action and the thing: `search_orders`, not `search` or `get_data`.",
   check: eachTool((tool, { tools }) => {
     const words = tool.singularWords.filter((word) => !/^\d+$/.test(word));
     if (words.length === 0 || !words.every((word) => GENERIC_WORDS.has(word) || VERBS.has(word)))
       return undefined;
-    // `list_tools`, `create_function` and `actions_get` are about real things.
-    if (VERBS.has(words[0] ?? "") && /^(tool|function|api)$/.test(words[1] ?? "")) return undefined;
+    // `list_tools`, `list_processes` and `actions_get` are about real things.
+    if (VERBS.has(words[0] ?? "") && /^(tool|function|api|process|action)$/.test(words[1] ?? "")) return undefined;
     if (tool.words.includes("actions")) return undefined;
     // Some hosts ask for tools named `search` and `fetch`, and a single tool cannot be confused.
     const bareVerb = words.length === 1 && VERBS.has(words[0] ?? "");

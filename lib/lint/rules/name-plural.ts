@@ -3,6 +3,7 @@ import type { LintRule } from "../rule";
 
 export const namePlural: LintRule = {
   id: "name-plural",
+  harm: "mix-up",
   why: "One letter decides which tool runs, and a question seldom says whether it wants one thing or several.",
   howToFix: "Let the verb carry the difference: `get_user` for one, `list_users` for many.",
   check: namesDifferingBy(singularKey, normalizedKey, "differ only by a plural"),

@@ -9,6 +9,7 @@ import { PADDING } from "../vocabulary";
 
 export const nameSynonyms: LintRule = {
   id: "name-synonyms",
+  harm: "mix-up",
   why: "The names mean the same, so the wording of the question decides which tool runs.",
   howToFix:
     "Keep one, or put the difference in the names. If both must stay, say in each description when to use the other.",

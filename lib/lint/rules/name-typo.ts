@@ -10,6 +10,7 @@ type NameWord = { tool: LintTool; word: string; rest: string };
 
 export const nameTypo: LintRule = {
   id: "name-typo",
+  harm: "mix-up",
   why: "A model corrects spelling as it writes, so calls meant for one tool reach the other.",
   howToFix: "Remove the misspelled tool, or rename one so that they differ by a whole word.",
   check: ({ tools }) =>

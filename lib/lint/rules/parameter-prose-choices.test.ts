@@ -1,4 +1,5 @@
-import { taking, testRule } from "@/test-support/lint-rule";
+import { expect, it } from "vitest";
+import { findingsOf, taking, testRule } from "@/test-support/lint-rule";
 
 const saying = (description, more = {}) => [
   taking({ unit: { type: "string", description, ...more }, after_id: {} }),
@@ -19,12 +20,19 @@ testRule("parameter-prose-choices", {
   invalid: [
     [
       saying("Either 'm' or 'ft'"),
-      "warning: `tide` lists choices only in prose for `unit` ('m' or 'ft')",
+      "warning: In `tide`, `unit` (m or ft) has its choices only in prose",
     ],
-    [saying("Status, one of: open, closed, all."), "(open, closed, all)"],
+    [saying("Status, one of: open, closed, all."), "(open, closed or all)"],
     [saying("The unit: metres or feet"), "warning"],
     [saying('Valid values are "a", "b"'), "warning"],
     [saying("Output format, 'json' or 'csv'"), "warning"],
     [saying("Sort order (asc|desc)"), "note"],
   ],
+});
+
+it("offers the choices as an enum, unless that would leave out the default", async () => {
+  const fixOf = async (more) =>
+    (await findingsOf("parameter-prose-choices", saying("One of 'm' (default), 'sea miles' or 'ft'", more)))[0].fix;
+  expect((await fixOf({})).edits).toMatchObject([{ path: ["unit"], enum: ["m", "sea miles", "ft"] }]);
+  expect(await fixOf({ default: "km" })).toBeUndefined();
 });

@@ -11,8 +11,8 @@ testRule("parameter-string-or-array", {
   invalid: [
     [
       [taking({ ports: { anyOf: [{ type: "string" }, list] } })],
-      "warning: In `tide`, `ports` takes a string or an array",
+      "note: In `tide`, `ports` takes a string or an array",
     ],
-    [[taking({ ports: { type: ["string", "array"] } })], "warning"],
+    [[taking({ ports: { type: ["string", "array"] } })], "note"],
   ],
 });

@@ -13,7 +13,7 @@ testRule("parameter-two-names", {
   invalid: [
     [
       pair("customer_id", "customerId"),
-      "warning: The same parameter has several names: `customer_id` (`one`) and `customerId` (`two`)",
+      "note: The same parameter has several names: `customer_id` (`one`) and `customerId` (`two`)",
     ],
     [pair("customer_id", "client_id"), "note"],
     [pair("query", "q"), "note"],

@@ -4,7 +4,6 @@ import { groupBy } from "@/lib/utils/collections";
 import { code, listed } from "@/lib/utils/phrases";
 import { canonicalWord, isVerb, synonymMap } from "../canonical-words";
 import { differ, groupsSharingKey } from "../groups";
-import { normalizedKey } from "../name-keys";
 import type { LintRule, RuleReport } from "../rule";
 import type { LintTool } from "../toolset";
 
@@ -38,6 +37,7 @@ type Use = { tool: LintTool; name: string };
 
 export const parameterTwoNames: LintRule = {
   id: "parameter-two-names",
+  harm: "bad-arguments",
   why: "A model reuses a parameter name from one tool in another, where it does not exist.",
   howToFix: "Use one name for one thing in every tool.",
   check({ tools }) {
@@ -74,7 +74,8 @@ function reportOf(uses: Use[]): RuleReport {
     return `${code(name)} (${code(first?.tool.name ?? "")}${more})`;
   });
   return {
-    severity: differ(uses, normalizedKey) ? "note" : "warning",
+    severity: "note",
+    subjects: spellings.map(([name]) => name),
     tools: spellings.slice(1).flatMap(([, others]) => others.map(({ tool }) => tool)),
     message: `The same parameter has several names: ${listed(where)}.`,
   };

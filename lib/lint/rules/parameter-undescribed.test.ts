@@ -1,27 +1,17 @@
-import { taking, testRule } from "@/test-support/lint-rule";
-
-const text = { type: "string" };
-
-testRule("parameter-undescribed", {
-  valid: [
-    [taking({ port: { ...text, description: "Such as Brest" } })],
-    [taking({ unit: { enum: ["m", "ft"] } })],
-    [taking({ day: { ...text, format: "date" } })],
-    [{ ...taking({ port: text }), description: "Args:\n  port: The harbour" }],
-    [
-      taking({
-        at: {
-          type: "object",
-          description: "With lat and lon",
-          properties: { lat: text, lon: text },
-        },
-      }),
-    ],
-    [taking({ port: { anyOf: [{ ...text, description: "Harbour" }, { type: "null" }] } })],
+    [taking({ path: text, project_id: text, id: text, query: text, title: text })],
+    [taking({ timeout_ms: { type: "number" }, limit: { type: "integer" }, x: { type: "number" } })],
+    [{ ...taking({ timeout: { type: "number" } }), description: "Waits some seconds" }],
+    [{ ...taking({ since: text }), inputExamples: [{ since: "2025-01-31" }] }],
   ],
   invalid: [
-    [[taking({ q: text, port: text })], "warning: In `tide`, `q` and `port` have no description"],
-    [[taking({ port_name: text })], "note: In `tide`, `port_name` has no description"],
+    [
+      [taking({ since: text, end_date: text, port: text })],
+      "warning: In `tide`, `since` and `end_date` have no description, so a model must guess the format",
+    ],
+    [[taking({ order_status: text })], /warning: .* guess the values/],
+    [[taking({ timeout: { type: "number" } })], /warning: .* guess the unit/],
+    [[taking({ mode: { ...text, default: "fast" } })], "note"],
+    [[taking({ k: { type: "integer" } })], /note: .* guess the meaning/],
     [
       [taking({ legs: { type: "array", items: { type: "object", properties: { date: text } } } })],
       "note: In `tide`, `legs.date`",

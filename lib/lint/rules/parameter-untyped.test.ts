@@ -9,7 +9,8 @@ testRule("parameter-untyped", {
   ],
   invalid: [
     [[taking({ a: {}, b: true })], "warning: In `tide`, `a` and `b` take values of any type"],
-    [[taking({ a: { type: "array", items: {} } })], "warning"],
+    [[taking({ a: { type: "array", items: {} } })], "note"],
+    [[taking({ value: {} })], "note"],
     [[taking({ a: { description: "Any JSON" } })], "note"],
   ],
 });

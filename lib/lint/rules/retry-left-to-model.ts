@@ -1,4 +1,5 @@
 import { code } from "@/lib/utils/phrases";
+import { sentencesOf } from "../parameter-text";
 import { eachTool, type LintRule } from "../rule";
 
 const RETRIES = /\b(retry|try(ing)? (it |this )?again|call (it|this( tool)?) again)\b/i;
@@ -10,11 +11,12 @@ const NOT_THE_SAME_CALL =
 
 export const retryLeftToModel: LintRule = {
   id: "retry-left-to-model",
+  harm: "waste",
   why: "A model cannot wait: it retries at once and pays for a whole step each time, or gives up, or repeats a write.",
   howToFix:
     "Throw the error with its status and let the host retry with backoff. Tell the model only the final failure.",
   check: eachTool(({ name, description, definition }) => {
-    const sentence = description.split(/(?<=[.!?])\s+|\n/).find(asksToRetry);
+    const sentence = sentencesOf(description).find(asksToRetry);
     if (sentence) {
       const message = `The description of ${code(name)} leaves retrying to the model: "${sentence.trim()}"`;
       return { severity: "warning", message };
@@ -22,7 +24,8 @@ export const retryLeftToModel: LintRule = {
     const reply = definition?.replies.find(({ text }) => asksToRetry(text));
     if (!reply) return undefined;
     const message = `The handler of ${code(name)} leaves retrying to the model: "${reply.text.trim()}"`;
-    return { severity: "warning", message, places: [reply.place] };
+    // Such a reply is often meant for the person, whom the model tells.
+    return { severity: "note", message, places: [reply.place] };
   }),
 };
 

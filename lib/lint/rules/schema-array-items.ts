@@ -1,6 +1,5 @@
 import type { JsonObject } from "@/lib/domain/json";
 import { typesOf } from "@/lib/schema/walk";
-import { agree } from "@/lib/utils/phrases";
 import { parametersWhere, reportParameters } from "../parameter-shapes";
 import { eachTool, type LintRule } from "../rule";
 
@@ -10,8 +9,7 @@ export const schemaArrayItems: LintRule = {
   howToFix: "Add `items`, with the type of what the array holds.",
   check: eachTool((tool) => {
     const bare = parametersWhere(tool, isBareArray);
-    const predicate = `${agree(bare, "is an array", "are arrays")} without \`items\``;
-    return reportParameters(tool, bare, predicate, "error");
+    return reportParameters(bare, ["is an array without `items`", "are arrays without `items`"], "error");
   }),
 };
 

@@ -14,10 +14,11 @@ testRule("schema-open-object", {
       [taking({ options: { type: "object", additionalProperties: {}, description: "Passed on" } })],
       "note",
     ],
+    [[taking({ metadata: { type: "object" } })], "note"],
     [[taking({ at: { ...fields, additionalProperties: true } })], "note"],
     [
       [taking({}, { additionalProperties: true })],
-      "note: `tide` takes parameters that it does not list",
+      "note: `tide` takes parameters that the schema does not list",
     ],
   ],
 });

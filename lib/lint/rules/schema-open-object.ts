@@ -1,24 +1,31 @@
 import type { JsonObject } from "@/lib/domain/json";
 import { propertiesOf, typesOf } from "@/lib/schema/walk";
 import { isObject } from "@/lib/utils/json";
-import { agree, code } from "@/lib/utils/phrases";
-import { parametersWhere, reportParameters } from "../parameter-shapes";
+import { hasName, lintParametersOf } from "../parameter-text";
 import { eachTool, type LintRule } from "../rule";
+
+const FREE_BY_NATURE = /(meta(data)?|headers|env|variables|schema|labels|annotations|fields)$/i;
 
 export const schemaOpenObject: LintRule = {
   id: "schema-open-object",
+  harm: "bad-arguments",
   why: "A model has to invent the keys, and validation accepts whatever it invents. Strict modes refuse such an object or leave it empty.",
   howToFix:
     "List the fields. If the keys really are free, take an array of `{ key, value }` pairs.",
   check: eachTool((tool) => {
-    const open = parametersWhere(tool, isOpen);
-    const withoutFields = parametersWhere(tool, (shape) => isOpen(shape) && !hasFields(shape));
-    const severity = withoutFields.every(({ description }) => description) ? "note" : "warning";
-    const predicate = `${agree(open, "takes", "take")} any keys`;
-    if (open.length > 0) return reportParameters(tool, open, predicate, severity);
-    return allowsAnyKeys(tool.inputSchema)
-      ? { severity: "note", message: `${code(tool.name)} takes parameters that it does not list.` }
-      : undefined;
+    const open = lintParametersOf(tool).filter(({ shapes }) => shapes.some(isOpen));
+    if (open.length === 0 && allowsAnyKeys(tool.inputSchema)) {
+      const end = "parameters that the schema does not list";
+      return [{ severity: "note", predicate: [`takes ${end}`, `take ${end}`] }];
+    }
+    return open.map(({ subject, name, text, shapes }) => {
+      const isExplained = text || shapes.some(hasFields) || hasName(tool.description, name);
+      return {
+        severity: isExplained || FREE_BY_NATURE.test(name) ? "note" : "warning",
+        subject,
+        predicate: ["takes any keys", "take any keys"],
+      };
+    });
   }),
 };
 

@@ -1,6 +1,6 @@
 import { descriptionAt } from "@/lib/schema/edits";
 import { keywordsOf, stemOf, stemsOf } from "@/lib/similarity/words";
-import { code, listed } from "@/lib/utils/phrases";
+import { groupBy } from "@/lib/utils/collections";
 import { addToDescriptions } from "../add-to-descriptions";
 import { eachTool, type LintRule } from "../rule";
 import type { LintTool } from "../toolset";
@@ -9,24 +9,29 @@ type Refinement = NonNullable<LintTool["refinements"]>[number];
 
 export const schemaRefinement: LintRule = {
   id: "schema-refinement",
+  harm: "bad-arguments",
   why: "A `.refine()` has no JSON Schema, so a model finds out about it only when a call fails.",
   howToFix:
     "State the condition in the description, or use a check such as `.min()` or `.regex()`.",
   check: eachTool((tool) => {
     const undocumented = tool.refinements?.filter((one) => isUndocumented(one, tool)) ?? [];
-    if (undocumented.length === 0) return undefined;
-    const subjects = undocumented.map(({ path }) =>
-      path.length ? code(path.join(".")) : "its input as a whole",
-    );
-    const edits = addToDescriptions(
-      tool,
-      undocumented.flatMap(({ path, message }) => (message ? [{ path, sentence: message }] : [])),
-    );
-    return {
-      severity: undocumented.some(({ path }) => !descriptionAt(tool, path)) ? "warning" : "note",
-      message: `${code(tool.name)} has a check on ${listed([...new Set(subjects)])} that the model never sees.`,
-      fix: edits.length > 0 ? { label: "Copy it into the description", edits } : undefined,
-    };
+    return [...groupBy(undocumented, ({ path }) => path.join("."))].map(([subject, checks]) => {
+      const additions = checks.flatMap(({ path, message }) =>
+        message ? [{ path, sentence: message }] : [],
+      );
+      const edits = addToDescriptions(tool, additions);
+      const isDescribed = checks.every(({ path }) => descriptionAt(tool, path));
+      return {
+        severity: isDescribed || additions.length === 0 ? "note" : "warning",
+        subject,
+        shown: subject ? undefined : "the input as a whole",
+        predicate: [
+          "has a check that the model never sees",
+          "have checks that the model never sees",
+        ],
+        fix: edits.length > 0 ? { label: "Copy it into the description", edits } : undefined,
+      };
+    });
   }),
 };
 

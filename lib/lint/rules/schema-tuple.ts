@@ -1,5 +1,4 @@
 import { tupleOf } from "@/lib/schema/walk";
-import { agree } from "@/lib/utils/phrases";
 import { parametersWhere, reportParameters } from "../parameter-shapes";
 import { eachTool, type LintRule } from "../rule";
 
@@ -9,6 +8,6 @@ export const schemaTuple: LintRule = {
   howToFix: "Use an object with named fields, such as `{ latitude, longitude }`.",
   check: eachTool((tool) => {
     const tuples = parametersWhere(tool, (shape) => tupleOf(shape).length > 0);
-    return reportParameters(tool, tuples, agree(tuples, "is a tuple", "are tuples"));
+    return reportParameters(tuples, ["is a tuple", "are tuples"]);
   }),
 };

@@ -1,8 +1,8 @@
-import type { Edit } from "@/lib/domain/edit";
 import { parametersOf } from "@/lib/schema/parameters";
 import { code, named } from "@/lib/utils/phrases";
 import { canonicalWord, isVerb } from "../canonical-words";
-import { conventionOf, formatName } from "../conventions";
+import { mergeFix } from "../fixes/merge";
+import { takenNames } from "../fixes/pair-fixes";
 import { groupsSharingKey } from "../groups";
 import type { LintRule, RuleReport } from "../rule";
 import type { LintTool } from "../toolset";
@@ -16,11 +16,12 @@ type Member = { tool: LintTool; before: string[]; value: string[]; after: string
 
 export const scopeGroup: LintRule = {
   id: "scope-group",
+  harm: "mix-up",
   why: "Choosing a value from an enum is easier than choosing among near-identical tools, and costs fewer tokens.",
   howToFix:
     "Merge them into one tool with a `scope` parameter. The handlers keep working behind it.",
   check({ tools }) {
-    const names = new Set(tools.flatMap(({ id, name }) => [id, name]));
+    const names = takenNames(tools);
     const merged = new Set<LintTool>();
     return groupsSharingKey(tools.flatMap(membersOf), ({ key }) => [key])
       .sort((a, b) => b.length - a.length || sharedLength(b) - sharedLength(a))
@@ -30,14 +31,15 @@ export const scopeGroup: LintRule = {
         if (members.length < MIN_TOOLS || values.size < members.length) return [];
         const family = members.map(({ tool }) => tool);
         for (const tool of family) merged.add(tool);
-        const edit = mergeOf(members, names);
-        names.add(edit.name);
+        const { before = [], after = [] } = members[0] ?? {};
+        const { name, parameter, ...fix } = mergeFix(members, [...before, ...after], names);
+        names.add(name);
         return [
           {
             severity: "note",
             tools: family,
-            message: `${named(family)} take the same parameters and could be one tool with a ${code(edit.parameter)}.`,
-            fix: { label: `Merge into ${edit.name}`, edits: [edit] },
+            message: `${named(family)} take the same parameters and could be one tool with a ${code(parameter)}.`,
+            fix,
           },
         ];
       });
@@ -68,26 +70,3 @@ function sharedLength([first]: Member[]): number {
   return first ? first.before.length + first.after.length : 0;
 }
 
-function mergeOf(members: Member[], taken: Set<string>): Extract<Edit, { kind: "merge" }> {
-  const { tool, before, after } = members[0] as Member;
-  const convention = conventionOf(tool.name) ?? "snake_case";
-  const shared = [...before, ...after];
-  if (DIRECTIONS.has(shared.at(-1) ?? "")) shared.pop();
-  let words = shared.length > 1 ? shared : [...shared, "by", "scope"];
-  while (taken.has(formatName(words, convention))) words = [...words, "scoped"];
-
-  const inUse = new Set(parametersOf(tool.inputSchema).map(({ path }) => path[0]));
-  let parameter = "scope";
-  while (inUse.has(parameter)) parameter = `tool_${parameter}`;
-
-  const branches = members.map(({ tool, value }) => ({ value: value.join("_"), toolId: tool.id }));
-  // Each original's own description moves to the parameter.
-  const phrases = members.map(({ tool }) => tool.words.join(" "));
-  return {
-    kind: "merge",
-    name: formatName(words, convention),
-    description: `Use it to do one of these, chosen by ${parameter}: ${phrases.join("; ")}.`,
-    parameter,
-    branches,
-  };
-}

@@ -9,6 +9,7 @@ const OLLAMA_CONTEXT = 4_096;
 
 export const tokenBudget: LintRule = {
   id: "token-budget",
+  harm: "waste",
   why: "Every definition is sent, and paid for, at every step, and uses up the context window.",
   howToFix:
     "Shorten the largest definitions, merge similar tools, or turn off what this agent does not need.",

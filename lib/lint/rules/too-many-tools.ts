@@ -6,6 +6,7 @@ const MANY = 40;
 
 export const tooManyTools: LintRule = {
   id: "too-many-tools",
+  harm: "waste",
   why: "Models choose less accurately as the list grows, and providers limit its length.",
   howToFix:
     "Turn on the shortlist guard (`--shortlist`), turn off what this agent does not need, merge similar tools, or split them between agents.",

@@ -20,7 +20,7 @@ export async function analyze(project: ToolsetFields, sandbox: Sandbox): Promise
     sources: readable,
     model,
     lintOff,
-  });
+  }, compiled.problems);
   return { ...compiled, ...review, edited: tools, conflicts };
 }
 

@@ -1,5 +1,6 @@
 import type { Analysis } from "@/lib/domain/analysis";
 import type { Project } from "@/lib/domain/project";
+import type { Problem } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { lint } from "@/lib/lint/lint";
 import { targetOf } from "@/lib/models/providers";
@@ -10,11 +11,13 @@ import { estimateTokens } from "@/lib/schema/tokens";
 export async function reviewTools(
   tools: ToolSpec[],
   { sources, model, lintOff }: Pick<Project, "sources" | "model" | "lintOff">,
+  problems?: Problem[],
 ): Promise<Pick<Analysis, "findings" | "tokens">> {
   const target = targetOf(model);
   const findings = await lint({
     tools,
     sources,
+    problems,
     target: model.provider === "builtin" ? undefined : target,
     off: lintOff,
   });
