@@ -2,9 +2,11 @@
 
 import { Grid3x3 } from "lucide-react";
 import { type ReactNode, useMemo, useReducer, useState } from "react";
+import { FixButtons } from "@/components/fixes/fix-buttons";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Dialog } from "@/components/ui/dialog";
 import { EmptyState } from "@/components/ui/empty-state";
+import { pairFixes, takenNames } from "@/lib/lint/fixes/pair-fixes";
 import { type ConfusablePair, confusablePairs, createComparer } from "@/lib/similarity/confusable";
 import { EmbeddingBar } from "./embedding-bar";
 import { neighbourhood } from "./neighbourhood";
@@ -17,7 +19,7 @@ const LISTED_FROM = 0.1;
 
 export default function SimilarityMap({ onClose }: { onClose: () => void }): ReactNode {
   const tools = useProject((state) => state.analysis.edited);
-  const { selectTool } = useProjectActions();
+  const { selectTool, addEdits } = useProjectActions();
   const byId = useMemo(() => new Map(tools.map((tool) => [tool.id, tool])), [tools]);
   const [version, askAgain] = useReducer((count: number) => count + 1, 0);
   const { meanings, ...embedding } = useEmbeddings(tools, version);
@@ -30,6 +32,8 @@ export default function SimilarityMap({ onClose }: { onClose: () => void }): Rea
   const [centre = pairs[0], setCentre] = useState<ConfusablePair>();
   const [chosen = centre, setPicked] = useState<ConfusablePair>();
   const picked = chosen && compare(chosen.a, chosen.b);
+  const [a, b] = [byId.get(picked?.a ?? ""), byId.get(picked?.b ?? "")];
+  const analyzing = useProject((state) => state.analyzing);
   const shown = useMemo(
     () => (centre ? neighbourhood(tools, centre, compare) : []),
     [tools, centre, compare],
@@ -61,6 +65,18 @@ export default function SimilarityMap({ onClose }: { onClose: () => void }): Rea
           />
           <div className="flex min-w-0 flex-col gap-4">
             <PairDetail pair={picked} tools={byId} onEdit={edit} />
+            {a && b && (
+              <FixButtons
+                fixes={pairFixes(a, b, takenNames(tools))}
+                disabled={analyzing}
+                onApply={({ edits }) => {
+                  addEdits(edits, { label: "the fix" });
+                  // The pair may be gone.
+                  setCentre(undefined);
+                  setPicked(undefined);
+                }}
+              />
+            )}
             <ScoreGrid
               tools={shown}
               total={tools.length}

@@ -5,6 +5,7 @@ import { withAgentFlags, withReadOnlyFlag } from "./flags/agent-flags";
 import { withCaseFlags } from "./flags/case-flags";
 import { allowCommandsOption, withGateFlags } from "./flags/eval-flags";
 import { withNativeFlag } from "./flags/native-flag";
+import { withLintFlags } from "./flags/lint-flags";
 import { refuseRepeatedFlags } from "./flags/repeated-flags";
 import {
   beforeCommand,
@@ -85,16 +86,11 @@ program
   .option("--json", "print one JSON value")
   .action(async (path, flags) => (await import("./commands/patch")).patchCommand(path, flags));
 
-program
-  .command("lint")
+withLintFlags(program.command("lint"))
   .description("find what makes a model pick the wrong tool, or call it badly")
   .usage("[options] <tools>")
   // `--off` takes every word after it, the file too if that comes last.
   .argument("[tools]", TOOLS)
-  .addOption(new Option("--target <name>", "also check against this provider").choices(TARGETS))
-  .option("--off <rule...>", "rules to leave out")
-  .option("--pairs", "score every pair of tools for how alike they are")
-  .option("--json", "print one JSON value")
   .action(async (path, flags) => (await import("./commands/lint")).lintCommand(path, flags));
 
 program

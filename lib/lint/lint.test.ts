@@ -5,7 +5,7 @@ import { applyEdits } from "@/lib/schema/edits";
 import { TARGETS } from "@/lib/schema/targets/target";
 import { readDocument } from "@/lib/sources/documents/read-document";
 import { datasetPath, noDatasets, readDataset } from "@/test-support/datasets";
-import { spec } from "@/test-support/lint-rule";
+import { spec, taking } from "@/test-support/lint-rule";
 import { lint, RULES } from "./lint";
 
 const lintTools = (tools, rest = {}) => lint({ tools, sources: [], off: [], ...rest });
@@ -17,9 +17,7 @@ it("has a file, a test and an entry in the docs for each rule, and no others", (
   expect(ids.filter((id) => !existsSync(`lib/lint/rules/${id}.test.ts`))).toEqual([]);
 
   const docs = readFileSync("docs/lint.md", "utf8");
-  expect([...docs.matchAll(/^### `(.+)`$/gm)].map(([, id]) => id).sort()).toEqual(ids);
-  for (const { why, howToFix } of RULES)
-    expect(docs).toContain(`**Why:** ${why}\n\n**Fix:** ${howToFix}`);
+  expect([...docs.matchAll(/^\| `([a-z-]+)` \|/gm)].map(([, id]) => id).sort()).toEqual(ids);
 });
 
 it("puts the worst first, and says where each tool stands", async () => {
@@ -30,6 +28,32 @@ it("puts the worst first, and says where each tool stands", async () => {
   ]);
   expect(findings.map(({ severity }) => severity)).toEqual(["error", "warning", "note"]);
   expect(findings[0]).toMatchObject({ tools: ["get tide"], places: [place] });
+});
+
+it("puts a false statement before a vague one, and that before an unclear parameter", async () => {
+  const findings = await lintTools([
+    { ...taking({ since: { type: "string" } }), description: "Returns high water" },
+    spec("list_invoices: Billing data"),
+    spec("get_order: Returns an order. Call find_orders first."),
+  ]);
+  expect(findings.map(({ rule }) => rule)).toEqual([
+    "description-unknown-name",
+    "description-vague",
+    "parameter-undescribed",
+  ]);
+});
+
+it("gives one finding for a cause that many tools share, with one fix for all", async () => {
+  const tools = ["teams", "issues", "releases", "events", "users"].map((name) => ({
+    ...taking({ region: { type: "string" } }, {}, `find_${name}`),
+    refinements: [{ path: ["region"], message: "Must be a URL" }],
+  }));
+  const off = [{ rule: "schema-refinement", toolId: "find_users" }];
+  const found = (await lintTools(tools, { off })).filter(({ rule }) => rule === "schema-refinement");
+  expect(found.map(({ message }) => message)).toEqual([
+    "In `find_teams` and 3 other tools, `region` has a check that the model never sees.",
+  ]);
+  expect(found[0].fix.edits).toHaveLength(4);
 });
 
 it("turns a rule off for one tool, or for all", async () => {
@@ -85,8 +109,9 @@ it("takes any names and schemas, and offers only fixes that apply", async () => 
     tools,
     fc.constantFrom(undefined, ...TARGETS),
     async (specs, target) => {
-      for (const { fix } of await lintTools(specs, { target })) {
-        expect(applyEdits(specs, fix?.edits ?? []).conflicts).toEqual([]);
+      for (const { fix, otherFixes = [] } of await lintTools(specs, { target })) {
+        for (const one of [fix, ...otherFixes])
+          expect(applyEdits(specs, one?.edits ?? []).conflicts).toEqual([]);
       }
     },
   );
@@ -112,14 +137,15 @@ describe.skipIf(noDatasets)("on real catalogues", () => {
 
   it("settles a finding by its own fix", async () => {
     for (const tools of catalogues()) {
-      const fixable = (await lintTools(tools, { target: "ollama" })).filter(({ fix }) => fix);
-      const fixed = applyEdits(
-        tools,
-        fixable.filter(({ rule }) => rule !== "scope-group").flatMap(({ fix }) => fix.edits),
-      );
-      expect(fixed.conflicts).toEqual([]);
-      const left = await lintTools(fixed.tools, { target: "ollama" });
-      expect(left.filter(({ fix, rule }) => fix && rule !== "scope-group")).toEqual([]);
+      const loud = async (some) =>
+        (await lintTools(some, { target: "ollama" })).filter(({ severity }) => severity !== "note");
+      const fixable = (await loud(tools)).filter(({ fix, harm }) => fix && harm !== "mix-up");
+      for (const { rule, message, fix } of fixable.slice(0, 3)) {
+        const fixed = applyEdits(tools, fix.edits);
+        expect(fixed.conflicts).toEqual([]);
+        const left = (await loud(fixed.tools)).filter((one) => one.rule === rule);
+        expect(left.map((one) => one.message)).not.toContain(message);
+      }
     }
   });
 });

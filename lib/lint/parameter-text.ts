@@ -62,15 +62,3 @@ export const lintParametersOf = memoized((tool: ToolSpec): LintParameter[] =>
   }),
 );
 
-/** Whether the text has this name as a whole word. */
-export function hasName(text: string, name: string): boolean {
-  if (!name) return false;
-  for (let at = text.indexOf(name); at >= 0; at = text.indexOf(name, at + 1)) {
-    if (!/\w/.test(`${text[at - 1] ?? ""}${text[at + name.length] ?? ""}`)) return true;
-  }
-  return false;
-}
-
-export function sentencesOf(text: string): string[] {
-  return text.split(/(?<=[.!?])\s+|\n/);
-}

@@ -56,7 +56,7 @@ export async function toolsetOf(input: {
       dispatchers: facts.flatMap((one) => one.dispatchers),
       definedNames: new Set(definitions.map(({ name }) => name)),
     },
-    isIncomplete: problems.some(({ severity, missingFile }) => severity === "error" || missingFile),
+    isIncomplete: problems.some(({ severity, missingFile, isOurLimit }) => severity === "error" || missingFile || isOurLimit),
   };
 }
 

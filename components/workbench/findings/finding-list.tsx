@@ -1,14 +1,17 @@
 "use client";
 
-import { ChevronDown, Wrench } from "lucide-react";
+import { ChevronDown } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { placeLabel } from "@/components/editor/place-label";
 import { SeverityIcon } from "@/components/editor/severity";
+import { FixButtons } from "@/components/fixes/fix-buttons";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { InlineCode } from "@/components/ui/inline-code";
 import { ShowMoreList } from "@/components/ui/show-more-list";
 import type { Finding } from "@/lib/domain/finding";
+import type { CheckedFinding } from "@/lib/lint/check-findings";
+import { CheckLine } from "./check-line";
 import { ShortlistOffer } from "./shortlist-offer";
 
 const PAGE = 40;
@@ -75,12 +78,12 @@ function FindingDetails({ finding, toolId, onLeave }: Context & { finding: Findi
   );
 }
 
-function FindingItem({ finding, ...context }: Context & { finding: Finding }): ReactNode {
+function FindingItem({ finding, ...context }: Context & { finding: CheckedFinding }): ReactNode {
   const { addEdits } = useProjectActions();
   // While it is checking, a fix may have been worked out for older text.
   const analyzing = useProject((state) => state.analyzing);
   const [open, setOpen] = useState(false);
-  const { severity, message, fix } = finding;
+  const { severity, message, fix, otherFixes = [], check } = finding;
   return (
     <li>
       <button
@@ -95,19 +98,14 @@ function FindingItem({ finding, ...context }: Context & { finding: Finding }): R
         </span>
         <ChevronDown className="mt-0.75 text-faint transition-transform group-hover:text-ink group-aria-expanded:rotate-180" />
       </button>
+      {check && <CheckLine {...check} />}
       {fix && (
         <div className="pr-2.5 pb-2.5 pl-8">
-          <Button
-            size="sm"
-            className="max-w-full"
+          <FixButtons
+            fixes={[fix, ...otherFixes]}
             disabled={analyzing}
-            onClick={() => addEdits(fix.edits, { label: "the fix" })}
-          >
-            <Wrench className="text-accent" />
-            <span className="truncate">
-              <InlineCode text={fix.label} />
-            </span>
-          </Button>
+            onApply={({ edits }) => addEdits(edits, { label: "the fix" })}
+          />
         </div>
       )}
       {finding.guard === "shortlist" && <ShortlistOffer />}
@@ -119,10 +117,11 @@ function FindingItem({ finding, ...context }: Context & { finding: Finding }): R
 export function FindingList({
   findings,
   label,
+  firstCount = PAGE,
   ...context
-}: Context & { findings: Finding[]; label: string }): ReactNode {
+}: Context & { findings: CheckedFinding[]; label: string; firstCount?: number }): ReactNode {
   return (
-    <ShowMoreList label={label} firstCount={PAGE}>
+    <ShowMoreList label={label} firstCount={firstCount}>
       {findings.map((finding) => (
         <FindingItem
           key={`${finding.rule} ${finding.tools} ${finding.message}`}

@@ -11,7 +11,7 @@ import { InputError, messageOf } from "@/lib/utils/errors";
 import { parseJsonOrThrow } from "@/lib/utils/json";
 import { readText } from "./read-text";
 
-async function readJson(path: string): Promise<unknown> {
+export async function readJson(path: string): Promise<unknown> {
   const text = await readText(path);
   try {
     return parseJsonOrThrow(text);

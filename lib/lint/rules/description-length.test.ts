@@ -5,7 +5,7 @@ testRule("description-length", {
   invalid: [
     [
       [{ name: "b", description: "y".repeat(1025) }],
-      "note: The description of `b` has 1,025 characters",
+      "note: `b` has a description of over 1,024 characters",
     ],
   ],
 });

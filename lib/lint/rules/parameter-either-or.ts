@@ -2,7 +2,8 @@ import { shapesOf } from "@/lib/schema/shapes";
 import { wordsOf } from "@/lib/similarity/words";
 import { code, listed } from "@/lib/utils/phrases";
 import { addToDescriptions } from "../add-to-descriptions";
-import { hasName, type LintParameter, lintParametersOf, sentencesOf } from "../parameter-text";
+import { hasName, sentencesOf } from "../mentions";
+import { type LintParameter, lintParametersOf } from "../parameter-text";
 import { eachTool, type LintRule } from "../rule";
 
 const NEEDS_ONE =

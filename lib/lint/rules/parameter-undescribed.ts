@@ -1,7 +1,8 @@
 import { descriptionAt } from "@/lib/schema/edits";
 import { choicesOf, typesOf } from "@/lib/schema/walk";
 import { wordsOf } from "@/lib/similarity/words";
-import { hasName, type LintParameter, lintParametersOf } from "../parameter-text";
+import { hasName } from "../mentions";
+import { type LintParameter, lintParametersOf } from "../parameter-text";
 import { eachTool, type LintRule, type Symptom } from "../rule";
 import type { LintTool } from "../toolset";
 import { singular, wordSet } from "../vocabulary";

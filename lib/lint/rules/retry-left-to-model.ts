@@ -1,5 +1,5 @@
 import { code } from "@/lib/utils/phrases";
-import { sentencesOf } from "../parameter-text";
+import { sentencesOf } from "../mentions";
 import { eachTool, type LintRule } from "../rule";
 
 const RETRIES = /\b(retry|try(ing)? (it |this )?again|call (it|this( tool)?) again)\b/i;

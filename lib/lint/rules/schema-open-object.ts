@@ -1,7 +1,8 @@
 import type { JsonObject } from "@/lib/domain/json";
 import { propertiesOf, typesOf } from "@/lib/schema/walk";
 import { isObject } from "@/lib/utils/json";
-import { hasName, lintParametersOf } from "../parameter-text";
+import { hasName } from "../mentions";
+import { lintParametersOf } from "../parameter-text";
 import { eachTool, type LintRule } from "../rule";
 
 const FREE_BY_NATURE = /(meta(data)?|headers|env|variables|schema|labels|annotations|fields)$/i;
