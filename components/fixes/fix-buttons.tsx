@@ -15,7 +15,9 @@ export function FixButtons({ fixes, disabled, onApply }: Props): ReactNode {
           key={fix.label}
           size="sm"
           className="max-w-full"
-          title={fix.edits.flatMap((edit) => ("text" in edit ? edit.text : [])).join("\n") || fix.label}
+          title={
+            fix.edits.flatMap((edit) => ("text" in edit ? edit.text : [])).join("\n") || fix.label
+          }
           disabled={disabled}
           onClick={() => onApply(fix)}
         >
@@ -24,7 +26,12 @@ export function FixButtons({ fixes, disabled, onApply }: Props): ReactNode {
         </Button>
       ))}
       {fixes.length > 1 && (
-        <Button size="sm" variant="ghost" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
+        <Button
+          size="sm"
+          variant="ghost"
+          aria-expanded={showsAll}
+          onClick={() => setShowsAll(!showsAll)}
+        >
           {showsAll ? "Fewer" : "Other fixes"}
         </Button>
       )}

@@ -4,8 +4,8 @@ import { isInputError } from "@/lib/utils/errors";
 import { withAgentFlags, withReadOnlyFlag } from "./flags/agent-flags";
 import { withCaseFlags } from "./flags/case-flags";
 import { allowCommandsOption, withGateFlags } from "./flags/eval-flags";
-import { withNativeFlag } from "./flags/native-flag";
 import { withLintFlags } from "./flags/lint-flags";
+import { withNativeFlag } from "./flags/native-flag";
 import { refuseRepeatedFlags } from "./flags/repeated-flags";
 import {
   beforeCommand,

@@ -5,13 +5,21 @@ import { casesToCheck, createJudge } from "./check-findings";
 const tools = ["a", "b", "c"].map(spec);
 const finding = (harm, ids, more = {}) => ({ harm, tools: ids, severity: "warning", ...more });
 const asking = (tool, count, call = {}) =>
-  Array.from({ length: count }, (_, at) => ({ id: `${tool}${at}`, prompt: "?", expect: [{ tool, ...call }] }));
+  Array.from({ length: count }, (_, at) => ({
+    id: `${tool}${at}`,
+    prompt: "?",
+    expect: [{ tool, ...call }],
+  }));
 
 /** `wrong` has, by case, what differs from a right answer. */
 function judge(about, cases, wrong = {}) {
   const trials = cases.map(({ id, expect: [{ tool }] }) => {
     const { called = tool, ...grade } = wrong[id] ?? {};
-    return { caseId: id, runId: id, grade: { firstTry: !wrong[id], confusions: [{ expected: tool, called }], ...grade } };
+    return {
+      caseId: id,
+      runId: id,
+      grade: { firstTry: !wrong[id], confusions: [{ expected: tool, called }], ...grade },
+    };
   });
   return createJudge(tools, cases, trials)(about);
 }
@@ -38,7 +46,9 @@ it("clears nothing on few cases, on one side of a pair, or on outages", () => {
 it("judges a parameter only by cases that say what it should be", () => {
   const about = finding("bad-arguments", ["a"], { subjects: ["day"] });
   const checked = asking("a", 6, { arguments: { day: "2025-01-31" } });
-  const bad = (name) => ({ a0: { failure: "wrong-values", reason: `Called \`a\`, but \`${name}\` was \`x\`.` } });
+  const bad = (name) => ({
+    a0: { failure: "wrong-values", reason: `Called \`a\`, but \`${name}\` was \`x\`.` },
+  });
   expect(judge(about, asking("a", 6)).verdict).toBe("untested");
   expect(judge(about, checked, bad("day")).verdict).toBe("confirmed");
   expect(judge(about, checked, bad("port")).verdict).toBe("cleared");
@@ -47,7 +57,11 @@ it("judges a parameter only by cases that say what it should be", () => {
 });
 
 it("runs a few cases for each tool concerned, and the other tools' for one that attracts calls", () => {
-  const cases = [...asking("a", 30), ...asking("b", 2), { id: "two", expect: [{ tool: "a" }, { tool: "b" }] }];
+  const cases = [
+    ...asking("a", 30),
+    ...asking("b", 2),
+    { id: "two", expect: [{ tool: "a" }, { tool: "b" }] },
+  ];
   expect(casesToCheck([finding("overlooked", ["a"])], tools, cases)).toHaveLength(10);
   expect(casesToCheck([finding("overused", ["a"])], tools, cases)).toEqual(asking("b", 2));
   expect(casesToCheck([finding("waste", ["a"])], tools, cases)).toEqual([]);

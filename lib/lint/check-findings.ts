@@ -126,13 +126,19 @@ export function createJudge(
     const asked = new Set(clean.map(({ test }) => expectedOf(test)));
     const unasked = finding.tools.find((id) => {
       const tool = known.get(id);
-      return tool && finding.harm !== "overused" && !originalIdsOf(tool).some((own) => asked.has(own));
+      return (
+        tool && finding.harm !== "overused" && !originalIdsOf(tool).some((own) => asked.has(own))
+      );
     });
     if (clean.length === 0) return { verdict: "untested", words: "No case tested it." };
     const none = `It happened in none of ${plural(clean.length, "case")}`;
-    if (unasked) return { verdict: "untested", words: `${none}, but none tested ${code(unasked)}.` };
+    if (unasked)
+      return { verdict: "untested", words: `${none}, but none tested ${code(unasked)}.` };
     return clean.length < FEWEST_CASES_TO_CLEAR
-      ? { verdict: "untested", words: `${none}, and it takes ${FEWEST_CASES_TO_CLEAR} to clear it.` }
+      ? {
+          verdict: "untested",
+          words: `${none}, and it takes ${FEWEST_CASES_TO_CLEAR} to clear it.`,
+        }
       : { verdict: "cleared", words: `${none}.` };
   };
 }
@@ -140,7 +146,9 @@ export function createJudge(
 /** Errors, then what the model confirmed, then the rest in their order, and last what it cleared. */
 export function byEvidence<Some extends CheckedFinding>(findings: Some[]): Some[] {
   const placeOf = ({ severity, check }: Some): number =>
-    severity === "error" ? 0 : { confirmed: 1, untested: 2, cleared: 3 }[check?.verdict ?? "untested"];
+    severity === "error"
+      ? 0
+      : { confirmed: 1, untested: 2, cleared: 3 }[check?.verdict ?? "untested"];
   return findings.toSorted((a, b) => placeOf(a) - placeOf(b));
 }
 

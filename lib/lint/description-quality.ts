@@ -31,11 +31,14 @@ export function descriptionQualityOf(
   );
   if (added.length === 0) return "repeats-name";
   const isVague = (word: string): boolean => VAGUE.has(word);
-  if (added.some(isVague) && added.every((word) => isVague(word) || isReadVerb(word))) return "vague";
+  if (added.some(isVague) && added.every((word) => isVague(word) || isReadVerb(word)))
+    return "vague";
   // "Billing data" for `list_invoices` has one word of substance, and does not even name the thing.
   const substance = added.filter((word) => !isVague(word) && !isVerb(word));
   const namesTheThing = [...words].some((word) => !isVerb(word) && inName.has(canonicalStem(word)));
-  return substance.length <= 1 && !namesTheThing && EMPTY_OBJECT.test(text) ? "vague" : "informative";
+  return substance.length <= 1 && !namesTheThing && EMPTY_OBJECT.test(text)
+    ? "vague"
+    : "informative";
 }
 
 function canonicalStem(word: string): string {

@@ -49,7 +49,9 @@ it("gives one finding for a cause that many tools share, with one fix for all", 
     refinements: [{ path: ["region"], message: "Must be a URL" }],
   }));
   const off = [{ rule: "schema-refinement", toolId: "find_users" }];
-  const found = (await lintTools(tools, { off })).filter(({ rule }) => rule === "schema-refinement");
+  const found = (await lintTools(tools, { off })).filter(
+    ({ rule }) => rule === "schema-refinement",
+  );
   expect(found.map(({ message }) => message)).toEqual([
     "In `find_teams` and 3 other tools, `region` has a check that the model never sees.",
   ]);

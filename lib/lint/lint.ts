@@ -40,7 +40,9 @@ export async function lint(input: LintInput): Promise<Finding[]> {
     const offFor = new Set(input.off.filter((one) => one.rule === rule).map((one) => one.toolId));
     if (offFor.has(undefined)) continue;
     const found = await check(toolset);
-    const symptoms = found.filter((one) => "tool" in one).filter(({ tool }) => !offFor.has(tool.id));
+    const symptoms = found
+      .filter((one) => "tool" in one)
+      .filter(({ tool }) => !offFor.has(tool.id));
     const reports = [...found.filter((one) => "tools" in one), ...reportCauses(symptoms)];
     for (const { tools, places = tools.map(({ place }) => place), ...report } of reports) {
       const ids = tools.map(({ id }) => id);

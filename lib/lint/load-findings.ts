@@ -17,7 +17,11 @@ const THEIRS = {
 /** One finding for each cause. A limit of ours is only a note. */
 export function loadFindings(problems: Problem[]): Finding[] {
   const causeOf = ({ tool, message }: Problem): string =>
-    tool === undefined ? message : message.replace(`The schema of ${code(tool)}`, "Its schema").replace(`The description of ${code(tool)}`, "Its description");
+    tool === undefined
+      ? message
+      : message
+          .replace(`The schema of ${code(tool)}`, "Its schema")
+          .replace(`The description of ${code(tool)}`, "Its description");
   const causes = groupBy(problems, (one) => `${one.severity} ${one.isOurLimit} ${causeOf(one)}`);
   return [...causes.values()].flatMap((same) =>
     same.slice(0, 1).map((first): Finding => {

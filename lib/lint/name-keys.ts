@@ -16,7 +16,11 @@ export function namesDifferingBy(
   return ({ tools }) =>
     groupsSharingKey(tools, (tool) => [key(tool)])
       .filter((group) => differ(group, keyAbove))
-      .map((tools) => ({ severity: crossReferenced(tools) ? "note" : "warning", tools, message: `${named(tools)} ${predicate}.` }));
+      .map((tools) => ({
+        severity: crossReferenced(tools) ? "note" : "warning",
+        tools,
+        message: `${named(tools)} ${predicate}.`,
+      }));
 }
 
 export function normalizedKey({ name }: Pick<LintTool, "name">): string {

@@ -61,4 +61,3 @@ export const lintParametersOf = memoized((tool: ToolSpec): LintParameter[] =>
     return { ...parameter, name, subject: path.join("."), text, shapes, isFreeText };
   }),
 );
-

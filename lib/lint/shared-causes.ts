@@ -10,10 +10,14 @@ const labelOf = ({ subject, shown }: ToolSymptom): string =>
 
 /** One report for each cause, however many tools have it. Causes in just the same tools share one. */
 export function reportCauses(symptoms: ToolSymptom[]): RuleReport[] {
-  const causes = groupBy(symptoms, (symptom) => `${kindOf(symptom)}\n${symptom.habit ?? labelOf(symptom)}`);
+  const causes = groupBy(
+    symptoms,
+    (symptom) => `${kindOf(symptom)}\n${symptom.habit ?? labelOf(symptom)}`,
+  );
   const together = groupBy(
     [...causes.values()],
-    (cause) => `${cause[0] && kindOf(cause[0])}\n${[...new Set(cause.map(({ tool }) => tool.id))].join("\n")}`,
+    (cause) =>
+      `${cause[0] && kindOf(cause[0])}\n${[...new Set(cause.map(({ tool }) => tool.id))].join("\n")}`,
   );
   return [...together.values()].flatMap((some) => reportOf(some.flat()));
 }

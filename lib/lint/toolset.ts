@@ -56,7 +56,9 @@ export async function toolsetOf(input: {
       dispatchers: facts.flatMap((one) => one.dispatchers),
       definedNames: new Set(definitions.map(({ name }) => name)),
     },
-    isIncomplete: problems.some(({ severity, missingFile, isOurLimit }) => severity === "error" || missingFile || isOurLimit),
+    isIncomplete: problems.some(
+      ({ severity, missingFile, isOurLimit }) => severity === "error" || missingFile || isOurLimit,
+    ),
   };
 }
 

@@ -78,7 +78,10 @@ export function CheckPanel({ check }: { check: Check }): ReactNode {
             </div>
           </Disclosure>
           {view && (
-            <Link href={`/p/${projectId}/experiments/${view.id}`} className="link mt-1 shrink-0 text-xs">
+            <Link
+              href={`/p/${projectId}/experiments/${view.id}`}
+              className="link mt-1 shrink-0 text-xs"
+            >
               Last check: {spentText(view.progress)}
             </Link>
           )}

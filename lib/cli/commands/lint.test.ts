@@ -1,5 +1,8 @@
-import { expect, it } from "vitest";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, onTestFinished } from "vitest";
 import { runIn, writeFolder } from "@/test-support/exported-agent";
+import { startMockProvider } from "@/test-support/mock-provider";
 import { BINARY } from "@/test-support/serve";
 
 const TOOLS = `import { tool } from "ai";
@@ -94,5 +97,70 @@ it("takes the file after the rules that are off, and asks for it if there is non
   expect(await run("--off name-case")).toMatchObject({
     code: 2,
     stderr: expect.stringContaining("Name the file"),
+  });
+});
+
+it("does not blame the user for a tool that only the sandbox cannot load", async () => {
+  const { code, stdout } = await lint(`import { tool } from "ai";
+import { z } from "zod";
+import { schema } from "some-package";
+export const find_page = tool({ description: "Finds pages by their words", inputSchema: schema });
+export const read_page = tool({ description: "Returns a page. Call find_page first.", inputSchema: z.object({}) });`);
+  expect(stdout).toMatch(/^note load\n.*find_page.*\n.*limit of Whetstone/);
+  expect(stdout).toContain("1 tool (and 1 not checked): 0 errors, 0 warnings");
+  expect(code).toBe(0);
+});
+
+it("fails only on findings that were not accepted, and writes those as SARIF", async () => {
+  const folder = writeFolder([{ path: "my src/tools.ts", text: TOOLS }]);
+  const run = (...flags) =>
+    runIn(folder, process.execPath, [BINARY, "lint", "my src/tools.ts", ...flags]);
+  expect(await run("--accept")).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining("1 accepted"),
+  });
+  writeFileSync(
+    join(folder, "my src/tools.ts"),
+    `\n${TOOLS}export const get_moon = tool({ inputSchema: z.object({}) });`,
+  );
+  expect((await run("--sarif", "out.sarif")).code).toBe(1);
+  const [{ tool, results }] = JSON.parse(readFileSync(join(folder, "out.sarif"), "utf8")).runs;
+  const warnings = results.filter(({ level }) => level === "warning");
+  const physicalLocation = {
+    artifactLocation: { uri: "my%20src/tools.ts" },
+    region: { startLine: 10 },
+  };
+  expect(warnings).toMatchObject([
+    { ruleId: "description-missing", locations: [{ physicalLocation }] },
+  ]);
+  expect(tool.driver.rules[warnings[0].ruleIndex].id).toBe("description-missing");
+});
+
+it("checks findings on a model, with the cases that bear on them and within the budget", async () => {
+  const provider = await startMockProvider(() => ({
+    calls: [{ name: "send_email_notification", arguments: {} }],
+  }));
+  onTestFinished(provider.close);
+  const cases =
+    "prompt,tool\nTell staff,send_notification_email\nTell Ann,send_email_notification\nHigh water?,get_tide\n";
+  const folder = writeFolder([
+    { path: "tools.ts", text: TOOLS },
+    { path: "cases.csv", text: cases },
+  ]);
+  const line = `lint tools.ts --cases cases.csv --json --model compatible:mock --base-url ${provider.url}`;
+  const run = (more) =>
+    runIn(folder, process.execPath, [BINARY, ...`${line}${more}`.split(" ")], {
+      WHETSTONE_DATA_DIR: folder,
+    });
+  expect(await run(" --max-model-calls 0")).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining("answered no case"),
+  });
+  const { stdout, stderr } = await run("");
+  expect(stderr).toContain("about 2 model calls");
+  expect(provider.requests).toHaveLength(2);
+  expect(JSON.parse(stdout).findings[0]).toMatchObject({
+    rule: "name-word-order",
+    check: { verdict: "confirmed", words: expect.stringContaining("1 of 2 cases") },
   });
 });

@@ -77,7 +77,8 @@ export async function lintCommand(given: string | undefined, flags: Flags): Prom
     summary: summaryOf(group),
     // Groups may share a tool, whose findings are given only for the first.
     findings: (linted[at] ?? []).filter(
-      ({ rule, message, places }) => seen.size < seen.add(stringifyJson([rule, message, places])).size,
+      ({ rule, message, places }) =>
+        seen.size < seen.add(stringifyJson([rule, message, places])).size,
     ),
     pairs: flags.pairs ? scoreEveryPair(group.tools) : [],
     toolCount: group.tools.length,

@@ -31,7 +31,10 @@ async function readFile(file: string): Promise<z.infer<typeof AcceptedFile>> {
 }
 
 /** Nothing if there is no such file, or it says nothing of these tools. */
-export async function readAccepted(file: string, tools: string): Promise<AcceptedEntry[] | undefined> {
+export async function readAccepted(
+  file: string,
+  tools: string,
+): Promise<AcceptedEntry[] | undefined> {
   if (!existsSync(file)) return undefined;
   return new Map(Object.entries(await readFile(file))).get(keyOf(file, tools));
 }
@@ -48,7 +51,11 @@ export function isAccepted(finding: Finding, entries: AcceptedEntry[]): boolean 
 }
 
 /** Replaces what the file says of these tools. The reasons that people wrote stay with their findings. */
-export async function writeAccepted(file: string, tools: string, findings: Finding[]): Promise<AcceptedEntry[]> {
+export async function writeAccepted(
+  file: string,
+  tools: string,
+  findings: Finding[],
+): Promise<AcceptedEntry[]> {
   const all = existsSync(file) ? await readFile(file) : {};
   const earlier = (await readAccepted(file, tools)) ?? [];
   const entries = findings.map((finding) => ({

@@ -51,7 +51,9 @@ export async function checkOnModel(
     const answered = trials.length - outages.length;
     if (answered === 0) throw new InputError(`The model answered no case. ${why}`);
     if (answered < cases.length) {
-      console.error(plain(`warning: The model answered ${answered} of ${cases.length} cases. ${why}`));
+      console.error(
+        plain(`warning: The model answered ${answered} of ${cases.length} cases. ${why}`),
+      );
     }
     return createJudge(loaded.tools, cases, trials);
   } finally {

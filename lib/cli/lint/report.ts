@@ -15,7 +15,10 @@ const FEW = 5;
 type Part = { findings: Reported[]; pairs: ScoredPair[]; toolCount: number; unloaded: number };
 
 /** The worst come first, and each explanation is given once. */
-export function lintReport({ findings, pairs, toolCount, unloaded }: Part, showsAll = false): string {
+export function lintReport(
+  { findings, pairs, toolCount, unloaded }: Part,
+  showsAll = false,
+): string {
   const lines = pairs.map(({ a, b, score }) => `${score.toFixed(2)}  ${oneLine(a)}  ${oneLine(b)}`);
   if (lines.length > 0) lines.push("");
   const open = findings.filter(({ accepted }) => !accepted);
@@ -31,8 +34,10 @@ export function lintReport({ findings, pairs, toolCount, unloaded }: Part, shows
       `${paint(COLOURS[severity], severity)} ${paint("bold", rule)}${accepted ? " (accepted)" : ""}`,
       `  ${where ? paint("cyan", `${oneLine(where)}  `) : ""}${oneLine(message)}`,
     );
-    if (check) lines.push(`  ${paint("bold", `${VERDICTS[check.verdict]}.`)} ${oneLine(check.words)}`);
-    if (!explained.has(why)) lines.push(paint("dim", `  Why: ${why}`), paint("dim", `  Fix: ${howToFix}`));
+    if (check)
+      lines.push(`  ${paint("bold", `${VERDICTS[check.verdict]}.`)} ${oneLine(check.words)}`);
+    if (!explained.has(why))
+      lines.push(paint("dim", `  Why: ${why}`), paint("dim", `  Fix: ${howToFix}`));
     explained.add(why);
     lines.push("");
   }

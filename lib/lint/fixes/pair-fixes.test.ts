@@ -36,8 +36,13 @@ it("offers each way out of a look-alike pair, and each settles the warning", asy
 });
 
 it("takes the difference from the descriptions, or else from the parameters", async () => {
-  const [byText] = await fixesOf([spec("getUser: Gets a profile"), spec("fetchUser: Fetches the billing account. Slow.")]);
-  expect(byText.edits[0].text).toBe("Gets a profile. To fetch the billing account, use `fetchUser` instead.");
+  const [byText] = await fixesOf([
+    spec("getUser: Gets a profile"),
+    spec("fetchUser: Fetches the billing account. Slow."),
+  ]);
+  expect(byText.edits[0].text).toBe(
+    "Gets a profile. To fetch the billing account, use `fetchUser` instead.",
+  );
   const [byField] = await fixesOf(MAIL);
   expect(byField.edits[1].text).toBe(
     "Send a notification. When the request gives the customer, use `send_email_notification` instead.",

@@ -15,7 +15,10 @@ testRule("description-copied", {
     ["add_note: Update the notebook"],
   ],
   invalid: [
-    [both("owner", "repo", "The owner's login"), "warning: In `tide`, `repo` has the description of `owner`"],
+    [
+      both("owner", "repo", "The owner's login"),
+      "warning: In `tide`, `repo` has the description of `owner`",
+    ],
     [both("from", "to", "The departure station"), "`to` has the description of `from`"],
     [both("id", "parent_id", "The id of the parent"), "`id` has the description of `parent_id`"],
     [

@@ -48,7 +48,9 @@ function copiedFields(tool: LintTool, namesByText: Map<string, Set<string>>): Sy
     );
     if (!original) return [];
     const end = `the description of ${code(original.name)}`;
-    return [{ severity: "warning", subject: copy.subject, predicate: [`has ${end}`, `have ${end}`] }];
+    return [
+      { severity: "warning", subject: copy.subject, predicate: [`has ${end}`, `have ${end}`] },
+    ];
   });
 }
 
@@ -60,7 +62,9 @@ function fits(text: string, { name }: LintParameter, other: LintParameter): bool
   if (own.length === 0) return !wordsOf(other.name).every((word) => words.includes(word));
   const said = keywordsOf(text).map(stemOf);
   return own
-    .flatMap((word) => stemsOf(`${word} ${Object.hasOwn(PARAPHRASES, word) ? PARAPHRASES[word] : ""}`))
+    .flatMap((word) =>
+      stemsOf(`${word} ${Object.hasOwn(PARAPHRASES, word) ? PARAPHRASES[word] : ""}`),
+    )
     .some((stem) => said.some((one) => one === stem || (stem.length > 2 && one.startsWith(stem))));
 }
 

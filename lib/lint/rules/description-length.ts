@@ -9,7 +9,12 @@ export const descriptionLength: LintRule = {
   check: eachTool(({ description }) => {
     const end = "over 1,024 characters, which some providers reject";
     return description.length > MAX_PORTABLE_DESCRIPTION
-      ? [{ severity: "note", predicate: [`has a description of ${end}`, `have descriptions of ${end}`] }]
+      ? [
+          {
+            severity: "note",
+            predicate: [`has a description of ${end}`, `have descriptions of ${end}`],
+          },
+        ]
       : undefined;
   }),
 };

@@ -2,7 +2,9 @@ import { expect, it } from "vitest";
 import { applyEdits } from "@/lib/schema/edits";
 import { findingsOf, taking, testRule } from "@/test-support/lint-rule";
 
-const optional = (description, more = {}) => [taking({ n: { type: "number", description, ...more } })];
+const optional = (description, more = {}) => [
+  taking({ n: { type: "number", description, ...more } }),
+];
 const required = (description, more = {}) => [
   taking({ n: { type: "number", description, ...more } }, { required: ["n"] }),
 ];
@@ -24,11 +26,17 @@ testRule("description-mismatch", {
     optional("Needs 'sort' or 'group'", order),
   ],
   invalid: [
-    [required("Optional depth"), "warning: In `tide`, `n` is optional in the description, but required in the schema"],
+    [
+      required("Optional depth"),
+      "warning: In `tide`, `n` is optional in the description, but required in the schema",
+    ],
     [required("Depth. Defaults to 5."), "optional in the description"],
     [required("Now, if omitted"), "optional in the description"],
     [optional("Depth (required)"), "required in the description, but optional"],
-    [optional("Depth (default: 5)", { default: 10 }), "`5` by default in the description, but `10`"],
+    [
+      optional("Depth (default: 5)", { default: 10 }),
+      "`5` by default in the description, but `10`",
+    ],
     [optional("Depth (1-100)", { maximum: 50 }), "at most 100 in the description, but at most 50"],
     [optional("One of asc, desc or random", order), "allowed to be `random`"],
     [
@@ -41,6 +49,8 @@ testRule("description-mismatch", {
 it("is settled by its fix", async () => {
   for (const tools of [required("Optional"), optional("Default: 5", { default: 10 })]) {
     const [{ fix }] = await findingsOf("description-mismatch", tools);
-    expect(await findingsOf("description-mismatch", applyEdits(tools, fix.edits).tools)).toEqual([]);
+    expect(await findingsOf("description-mismatch", applyEdits(tools, fix.edits).tools)).toEqual(
+      [],
+    );
   }
 });

@@ -26,7 +26,9 @@ export const descriptionMismatch: LintRule = {
   check: eachTool((tool) =>
     lintParametersOf(tool).flatMap((parameter): Symptom[] => {
       const { text, path, subject } = parameter;
-      const found = text && (presence(parameter) ?? fallback(parameter) ?? limit(parameter) ?? choices(parameter));
+      const found =
+        text &&
+        (presence(parameter) ?? fallback(parameter) ?? limit(parameter) ?? choices(parameter));
       if (!found) return [];
       const end = `${found.text} in the description, but ${found.schema} in the schema`;
       return [

@@ -9,10 +9,5 @@ testRule("description-no-guidance", {
     ["get_tide: 获取港口的潮汐"],
     [{ name: "git_checkout", description: "Switches branches", outputSchema: { type: "object" } }],
   ],
-  invalid: [
-    [
-      ["git_checkout: Switches branches"],
-      "note: `git_checkout` says neither when",
-    ],
-  ],
+  invalid: [[["git_checkout: Switches branches"], "note: `git_checkout` says neither when"]],
 });

@@ -13,7 +13,10 @@ export const descriptionRepeatsName: LintRule = {
     return [
       {
         severity: bare ? "warning" : "note",
-        predicate: ["has a description that only repeats its name", "have descriptions that only repeat their names"],
+        predicate: [
+          "has a description that only repeats its name",
+          "have descriptions that only repeat their names",
+        ],
       },
     ];
   }),

@@ -21,7 +21,14 @@ testRule("description-unknown-name", {
     [order("Arguments:\n- order_id (str): which, or\n  else: none\n\nNotes:\n- slow: at times")],
     {
       tools: [order("Call find_orders first")],
-      problems: [{ severity: "error", tool: "find_orders", message: "Needs `pg`", place: { sourceId: "main" } }],
+      problems: [
+        {
+          severity: "error",
+          tool: "find_orders",
+          message: "Needs `pg`",
+          place: { sourceId: "main" },
+        },
+      ],
     },
   ],
   invalid: [
@@ -36,7 +43,10 @@ testRule("description-unknown-name", {
     ],
     [[order("Set the `limit` parameter for fewer")], "the parameter `limit`"],
     [[order("Looks it up by orderId")], "the parameter `orderId` (`order_id`?)"],
-    [[order("Arguments:\n- order_id (str): it.\n- reason (str, optional): why.")], "the parameter `reason`"],
+    [
+      [order("Arguments:\n- order_id (str): it.\n- reason (str, optional): why.")],
+      "the parameter `reason`",
+    ],
     [[order(":param order_id: it\n:param int depth: how far")], "the parameter `depth`"],
     [[order("Args:\n    order_id: Which\n    verbose (bool): More")], "the parameter `verbose`"],
     [

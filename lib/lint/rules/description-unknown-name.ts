@@ -108,4 +108,3 @@ function unknownMentions(
   }
   return [...mentions.values()];
 }
-

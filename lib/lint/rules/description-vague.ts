@@ -9,6 +9,11 @@ export const descriptionVague: LintRule = {
     if (quality !== "vague") return undefined;
     // A long name, or a whole sentence, leaves less to guess.
     const severity = words.length <= 2 && descriptionWords.size <= 8 ? "warning" : "note";
-    return [{ severity, predicate: ["is described only in vague words", "are described only in vague words"] }];
+    return [
+      {
+        severity,
+        predicate: ["is described only in vague words", "are described only in vague words"],
+      },
+    ];
   }),
 };

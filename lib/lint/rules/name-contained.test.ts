@@ -9,7 +9,10 @@ testRule("name-contained", {
       "get_user: The name only. For the rest, use get_user_details.",
       "get_user_details: The profile",
     ],
-    ["add_comment: Add a comment or a reaction", "add_comment_reaction: Add a reaction to a comment"],
+    [
+      "add_comment: Add a comment or a reaction",
+      "add_comment_reaction: Add a reaction to a comment",
+    ],
     ["get_user", "get_username"],
     ["star_repo", "unstar_repo"],
     ["get_team", "get_team_members"],

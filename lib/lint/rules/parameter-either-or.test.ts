@@ -11,13 +11,26 @@ testRule("parameter-either-or", {
     [tide("Filter by port or station_id")],
     [tide("Returns either a table or a chart for the port")],
     [tide("Provide either port or station_id", { required: ["port", "day"] })],
-    [tide("Provide either port or station_id", { anyOf: [{ required: ["port"] }, { required: ["station_id"] }] })],
+    [
+      tide("Provide either port or station_id", {
+        anyOf: [{ required: ["port"] }, { required: ["station_id"] }],
+      }),
+    ],
   ],
   invalid: [
-    [[tide("Provide either port or station_id.")], "warning: `tide` needs `port` or `station_id`, but its schema accepts `{}`"],
+    [
+      [tide("Provide either port or station_id.")],
+      "warning: `tide` needs `port` or `station_id`, but its schema accepts `{}`",
+    ],
     [[tide("You can give either a harbour's code or a station id.")], "warning"],
-    [[tide("At least one of port and station_id is required.", { required: ["day"] })], /note: .* a call with neither/],
-    [[taking({ a: { ...text, description: "Required unless port is set" }, port: text })], "`a` or `port`"],
+    [
+      [tide("At least one of port and station_id is required.", { required: ["day"] })],
+      /note: .* a call with neither/,
+    ],
+    [
+      [taking({ a: { ...text, description: "Required unless port is set" }, port: text })],
+      "`a` or `port`",
+    ],
     [
       withCode(
         [tide("High water")],

@@ -19,7 +19,9 @@ export const parameterEitherOr: LintRule = {
   check: eachTool((tool) => {
     const root = tool.inputSchema;
     const fields = lintParametersOf(tool).filter(({ path }) => path.length === 1);
-    const optional = fields.filter(({ required, schema }) => !required && (schema.default ?? null) === null);
+    const optional = fields.filter(
+      ({ required, schema }) => !required && (schema.default ?? null) === null,
+    );
     const isChecked = shapesOf(root, root).length > 1 || root.minProperties !== undefined;
     if (optional.length < 2 || isChecked) return undefined;
 
@@ -65,7 +67,8 @@ function alternativesIn(
   if (sentence.length > MAX_SENTENCE_LENGTH || !NEEDS_ONE.test(sentence)) return undefined;
   const prose = wordsOf(sentence).join(" ");
   const named = optional.filter(
-    (one) => one === own || hasName(sentence, one.name) || hasName(prose, wordsOf(one.name).join(" ")),
+    (one) =>
+      one === own || hasName(sentence, one.name) || hasName(prose, wordsOf(one.name).join(" ")),
   );
   if (named.length >= 2) return named.map(({ name }) => name);
   // "Either coordinates or a city" names one of them in other words.

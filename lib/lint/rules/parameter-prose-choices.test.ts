@@ -32,7 +32,14 @@ testRule("parameter-prose-choices", {
 
 it("offers the choices as an enum, unless that would leave out the default", async () => {
   const fixOf = async (more) =>
-    (await findingsOf("parameter-prose-choices", saying("One of 'm' (default), 'sea miles' or 'ft'", more)))[0].fix;
-  expect((await fixOf({})).edits).toMatchObject([{ path: ["unit"], enum: ["m", "sea miles", "ft"] }]);
+    (
+      await findingsOf(
+        "parameter-prose-choices",
+        saying("One of 'm' (default), 'sea miles' or 'ft'", more),
+      )
+    )[0].fix;
+  expect((await fixOf({})).edits).toMatchObject([
+    { path: ["unit"], enum: ["m", "sea miles", "ft"] },
+  ]);
   expect(await fixOf({ default: "km" })).toBeUndefined();
 });

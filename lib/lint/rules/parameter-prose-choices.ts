@@ -22,7 +22,9 @@ export const parameterProseChoices: LintRule = {
           subject,
           shown: `${code(subject)} (${listed(values, "or")})`,
           predicate: ["has its choices only in prose", "have their choices only in prose"],
-          fix: isSure ? constrainFix("Put the choices in the schema", tool, path, { enum: values }) : undefined,
+          fix: isSure
+            ? constrainFix("Put the choices in the schema", tool, path, { enum: values })
+            : undefined,
         },
       ];
     });

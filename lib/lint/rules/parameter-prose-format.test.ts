@@ -18,7 +18,10 @@ testRule("parameter-prose-format", {
     [[day("In ISO 8601")], "note"],
     [[day("The UUID of the day")], "note"],
     [
-      [day("As YYYY-MM-DD"), taking({ end: { type: "string", description: "YYYY-MM-DD" } }, {}, "moon")],
+      [
+        day("As YYYY-MM-DD"),
+        taking({ end: { type: "string", description: "YYYY-MM-DD" } }, {}, "moon"),
+      ],
       "In `tide` and `moon`, `day` and `end` have",
     ],
   ],

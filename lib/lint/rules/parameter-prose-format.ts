@@ -34,7 +34,9 @@ export const parameterProseFormat: LintRule = {
             "has its format only in prose, and takes any text",
             "have their format only in prose, and take any text",
           ],
-          fix: format ? constrainFix("Put the format in the schema", tool, path, { format }) : undefined,
+          fix: format
+            ? constrainFix("Put the format in the schema", tool, path, { format })
+            : undefined,
         },
       ];
     }),

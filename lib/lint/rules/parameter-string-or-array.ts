@@ -17,6 +17,10 @@ export const parameterStringOrArray: LintRule = {
         .flatMap(typesOf);
       return types.includes("string") && types.includes("array");
     });
-    return reportParameters(either, ["takes a string or an array", "take a string or an array"], "note").map((one) => ({ ...one, habit: "unions" }));
+    return reportParameters(
+      either,
+      ["takes a string or an array", "take a string or an array"],
+      "note",
+    ).map((one) => ({ ...one, habit: "unions" }));
   }),
 };

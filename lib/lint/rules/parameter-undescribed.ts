@@ -8,7 +8,9 @@ import type { LintTool } from "../toolset";
 import { singular, wordSet } from "../vocabulary";
 
 // Each of these is the last word of a name.
-const CHOICES = wordSet("type kind mode status state format period interval range filter sort level");
+const CHOICES = wordSet(
+  "type kind mode status state format period interval range filter sort level",
+);
 const MOMENTS = wordSet("date time datetime timestamp since until before after start end deadline");
 const MEASURES = wordSet("duration timeout interval delay distance radius ttl");
 const MEANINGLESS = /^([a-pr-wA-Z]|data|val|input|args?|params?|options?|opts|payload)$/;

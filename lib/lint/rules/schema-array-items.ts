@@ -9,7 +9,11 @@ export const schemaArrayItems: LintRule = {
   howToFix: "Add `items`, with the type of what the array holds.",
   check: eachTool((tool) => {
     const bare = parametersWhere(tool, isBareArray);
-    return reportParameters(bare, ["is an array without `items`", "are arrays without `items`"], "error");
+    return reportParameters(
+      bare,
+      ["is an array without `items`", "are arrays without `items`"],
+      "error",
+    );
   }),
 };
 

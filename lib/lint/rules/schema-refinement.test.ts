@@ -13,7 +13,10 @@ testRule("schema-refinement", {
     tide("Any weekday", { path: ["day"], message: "Must be a weekday" }),
   ],
   invalid: [
-    [tide("", { path: ["day"], message: "A weekday" }), "warning: In `tide`, `day` has a check that the model never sees"],
+    [
+      tide("", { path: ["day"], message: "A weekday" }),
+      "warning: In `tide`, `day` has a check that the model never sees",
+    ],
     [tide("", { path: ["day"] }), "note"],
     [tide("The day", { path: ["day"], message: "Not in the past" }), "note"],
     [tide("The day", { path: [] }), "the input as a whole"],

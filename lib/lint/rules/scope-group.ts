@@ -69,4 +69,3 @@ function membersOf(tool: LintTool): Member[] {
 function sharedLength([first]: Member[]): number {
   return first ? first.before.length + first.after.length : 0;
 }
-

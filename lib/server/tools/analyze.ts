@@ -16,11 +16,17 @@ export async function analyze(project: ToolsetFields, sandbox: Sandbox): Promise
   // An oversized source is a problem already, and the lint must not parse it either.
   const readable = sources.filter((source) => !isOversized(source));
   const characters = readable.reduce((sum, source) => sum + charactersIn(source), 0);
-  const review = await runTask({ name: "reviewTools", characters }, reviewTools, tools, {
-    sources: readable,
-    model,
-    lintOff,
-  }, compiled.problems);
+  const review = await runTask(
+    { name: "reviewTools", characters },
+    reviewTools,
+    tools,
+    {
+      sources: readable,
+      model,
+      lintOff,
+    },
+    compiled.problems,
+  );
   return { ...compiled, ...review, edited: tools, conflicts };
 }
 
