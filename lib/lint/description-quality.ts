@@ -34,11 +34,12 @@ export function descriptionQualityOf(
   if (added.some(isVague) && added.every((word) => isVague(word) || isReadVerb(word)))
     return "vague";
   // "Billing data" for `list_invoices` has one word of substance, and does not even name the thing.
-  const substance = added.filter((word) => !isVague(word) && !isVerb(word));
+  const empty = EMPTY_OBJECT.exec(text)?.[0].toLowerCase() ?? "";
+  const substance = added.filter(
+    (word) => !isVague(word) && !isVerb(word) && !empty.includes(word),
+  );
   const namesTheThing = [...words].some((word) => !isVerb(word) && inName.has(canonicalStem(word)));
-  return substance.length <= 1 && !namesTheThing && EMPTY_OBJECT.test(text)
-    ? "vague"
-    : "informative";
+  return substance.length <= 1 && !namesTheThing && empty ? "vague" : "informative";
 }
 
 function canonicalStem(word: string): string {

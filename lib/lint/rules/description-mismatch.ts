@@ -89,8 +89,8 @@ function limit({ text, shapes }: LintParameter): Mismatch | undefined {
 
 function choices({ text, shapes }: LintParameter): Mismatch | undefined {
   const lists = shapes.filter((shape) => typesOf(shape).includes("string")).map(choicesOf);
-  const listing = lists.length > 0 && lists.every(Boolean) && choicesIn(text);
-  if (!listing || !listing.isSure) return undefined;
+  const listing = lists.length > 0 && lists.every(Boolean) ? choicesIn(text) : undefined;
+  if (!listing?.isSure) return undefined;
   const allowed = new Set(lists.flat().map((value) => asText(value ?? null).toLowerCase()));
   const extra = listing.values.filter((value) => !allowed.has(value.toLowerCase()));
   // A list with nothing in common is about something else.
