@@ -130,9 +130,15 @@ export type StepRequest = {
   /** The body exactly as it is sent. */
   onRequest: (body: Json) => void;
   onDelta: (delta: Delta) => void;
+  /** Ask for `tokens`. Only Chat Completions has them, and its reply is then not streamed. */
+  logprobs?: boolean;
   /** Asked before a request that the provider refused is sent again in another form. */
   mayResend?: () => Promise<boolean>;
 };
+
+/** A token that the model wrote or could have written, with its probability from 0 to 1. */
+export type TokenChoice = { text: string; probability: number };
+export type WrittenToken = TokenChoice & { likeliest: TokenChoice[] };
 
 export type StepReply = {
   /** With an `error`, whatever had arrived by then. */
@@ -141,6 +147,8 @@ export type StepReply = {
   rawFinish?: string;
   usage: Usage;
   notices: Notice[];
+  /** If they were asked for, and the server gave them. */
+  tokens?: WrittenToken[];
   error?: ModelError;
 };
 

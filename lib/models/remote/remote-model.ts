@@ -2,6 +2,7 @@ import type { Model, ModelError, ModelSettings, StepReply, StepRequest } from "@
 import { messageOf } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import { createCallIdGenerator } from "../call-ids";
+import { askForLogprobs, tokensOf } from "../logprobs";
 import { hasToolSearch, originOf, targetOf } from "../providers";
 import { buildRequest } from "../requests/build-request";
 import { loadRequestFormat } from "../requests/load-request-format";
@@ -66,7 +67,8 @@ export async function createRemoteModel(settings: ModelSettings, auth: ModelAuth
         // This workaround overrides the user's setting, so every step tries that setting first.
         knownWorkarounds.delete("forced-choice-refused");
         const uniqueId = createCallIdGenerator(request.messages);
-        return finishReply(context, uniqueId, await usageOf(reply.usage, settings));
+        const finished = finishReply(context, uniqueId, await usageOf(reply.usage, settings));
+        return request.logprobs ? { ...finished, tokens: tokensOf(reply.logprobs) } : finished;
       }
       workarounds.add(found.workaround);
       reply.noteQuirk(found.workaround, found.message);
@@ -104,6 +106,7 @@ async function sendAndRead(
 ): Promise<void> {
   const { api, settings, reply } = context;
   const { url, headers, body } = await buildRequest(step, context, connection.endpoint);
+  if (step.logprobs && api.format === "chat") askForLogprobs(body);
   const timeout = startIdleTimeout(settings.timeoutMs);
   const signal = AbortSignal.any([step.signal, timeout.signal]);
   try {

@@ -33,6 +33,7 @@ export function createChatReader(reply: PartialReply): ChunkReader {
     }
     reply.fingerprint ||= textAt(chunk, "system_fingerprint");
     usage = valueAt(chunk, "usage") ?? valueAt(chunk, "x_groq", "usage") ?? usage;
+    for (const token of listAt(choice, "logprobs", "content")) reply.logprobs.push(token);
     finish = textAt(choice, "finish_reason") || finish;
     const failure = [finish, textAt(choice, "native_finish_reason")].findLast(isFailure);
     if (failure) reply.failInStream(classifyError({ body: `The model stopped with ${failure}.` }));

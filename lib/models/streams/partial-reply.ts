@@ -1,5 +1,5 @@
 import { toFinish } from "@/lib/domain/finish-reason";
-import type { JsonObject } from "@/lib/domain/json";
+import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Delta, Finish, ModelError } from "@/lib/domain/model";
 import type { Notice } from "@/lib/domain/notice";
@@ -48,6 +48,8 @@ export class PartialReply {
   responseId?: string;
   /** Names the server's software, where a Chat Completions server gives one. */
   fingerprint?: string;
+  /** Chat Completions' `logprobs.content`. */
+  logprobs: Json[] = [];
   private callCount = 0;
   private characterCount = 0;
 
