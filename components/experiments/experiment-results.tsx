@@ -43,7 +43,8 @@ function factsOf({ plan, results, progress }: ExperimentView): (string | false)[
 function casesHint({ pair }: Focus, total: number): string {
   const arm = pair.at(-1);
   const passed = (arm?.cases.passed ?? 0).toLocaleString("en");
-  return `In “${arm?.label}”, ${passed} of ${plural(total, "case")} passed. Each opens its runs.`;
+  const ran = total - (arm?.cases["not-run"] ?? 0);
+  return `In “${arm?.label}”, ${passed} of ${plural(ran, "case")} ${ran < total ? "that ran " : ""}passed. Each opens its runs.`;
 }
 
 type Props = {

@@ -16,6 +16,7 @@ export type PlanChoices = Pick<
   | "firstStep"
   | "keepOrder"
   | "cache"
+  | "stopEarly"
   | "concurrency"
   | "budget"
   | "allowWrites"

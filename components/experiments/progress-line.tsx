@@ -32,7 +32,12 @@ export function ProgressLine({ view }: { view: ExperimentView }): ReactNode {
   const { done, trials, outages, waitingUntil } = progress;
   return (
     <div className="flex flex-col gap-2 empty:hidden">
-      {done < trials && (
+      {done < trials && status === "completed" && (
+        <p className="text-muted text-xs tabular-nums">
+          Stopped early, after {done.toLocaleString("en")} of {plural(trials, "run")}.
+        </p>
+      )}
+      {done < trials && status !== "completed" && (
         <>
           <ProgressBar done={done} total={trials} />
           <p className="text-muted text-xs tabular-nums">

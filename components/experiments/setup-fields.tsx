@@ -82,6 +82,11 @@ export default function SetupFields({ choices, change }: Props): ReactNode {
             onChange={(cache) => change({ cache })}
           />
         )}
+        <Checkbox
+          label="Stop as soon as the verdict is clear, and leave the other cases"
+          checked={choices.stopEarly ?? false}
+          onChange={(stopEarly) => change({ stopEarly })}
+        />
         {!agent && project.faults.length > 0 && (
           <Checkbox
             label={`Inject the workbench's ${plural(project.faults.length, "fault")}`}

@@ -29,7 +29,8 @@ export function VerdictCard({ view, comparison, children }: Props): ReactNode {
   const arms = armsOf(view);
   const [before, after] = [arms[comparison.baseline], arms[comparison.arm]];
   if (!before || !after) return null;
-  const isFinished = view.progress.done >= view.progress.trials;
+  const isFinished =
+    view.progress.done >= view.progress.trials || comparison.verdict !== "inconclusive";
   const hasUnmeasured = comparison.before.unmeasured + comparison.after.unmeasured > 0;
   const pending = `“${after.label}” against “${before.label}”`;
   return (

@@ -137,7 +137,7 @@ export type ComparedArm = z.infer<typeof ComparedArm>;
 export const Comparison = z.object({
   arm: z.number(),
   baseline: z.number(),
-  /** Inconclusive until every trial has run, because testing partial results gives false positives. */
+  /** Inconclusive until every trial has run, unless the plan may stop early. */
   verdict: Verdict,
   /** The verdict for people, caveats included. Show it wherever the verdict appears. */
   words: z.string(),

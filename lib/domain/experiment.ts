@@ -60,6 +60,8 @@ export const Plan = z.object({
   keepOrder: z.boolean().optional(),
   /** With `false`, every request goes to the model, and its answer replaces the cached one. */
   cache: z.boolean().optional(),
+  /** Stop once every comparison has a verdict. The cases that are left do not run. */
+  stopEarly: z.boolean().optional(),
   concurrency: z.int().positive().max(LIMITS.runsAtOnce).default(8),
   budget: Budget.default({}),
   /**

@@ -10,6 +10,7 @@ import {
   type Repeats,
 } from "@/lib/domain/passing";
 import { groupBy } from "@/lib/utils/collections";
+import { type Evidence, sequentialTest } from "./sequential-test";
 import { ALPHA, pairedPValue, timesNeeded } from "./statistics";
 import { verdictText } from "./verdict-words";
 
@@ -24,6 +25,8 @@ type Pairing = Pick<Comparison, "arm" | "baseline" | "addedTokens"> & {
   /** How many comparisons the experiment makes. They share the chance of a false verdict. */
   among: number;
   isFinished: boolean;
+  /** If it may stop early: the groups of cases, by position, in the order in which they run. */
+  sequence?: number[][];
   usesMatcher: boolean;
   firstStep: boolean;
 };
@@ -69,6 +72,27 @@ function comparedArm(cases: JudgedTrial[][]): ComparedArm {
   };
 }
 
+/**
+ * An experiment that may stop early gets two tests, which share the chance of a false verdict: the
+ * sequential one on the groups that have run so far, and at the end the usual one.
+ */
+function evidenceOf(
+  { sequence, before, after, isFinished }: Pairing,
+  differenceAt: (index: number) => number[],
+  differences: number[],
+): Evidence {
+  const atEnd = { pValue: pairedPValue(differences), direction: Math.sign(sum(differences)) };
+  if (!sequence) return atEnd;
+  const isOpen = (index: number): boolean =>
+    [before, after].some((table) => table[index]?.includes(undefined));
+  // Later groups wait for the earlier ones, since a trial that fails may end sooner than one that passes.
+  const open = sequence.findIndex((group) => group.some(isOpen));
+  const done = open < 0 ? sequence : sequence.slice(0, open);
+  const soFar = sequentialTest(done.map((group) => sum(group.flatMap(differenceAt))));
+  const { pValue, direction } = isFinished && atEnd.pValue < soFar.pValue ? atEnd : soFar;
+  return { pValue: Math.min(1, 2 * pValue), direction };
+}
+
 export function compare(pairing: Pairing): Comparison {
   const { cases, arm, baseline, addedTokens } = pairing;
   const rows = cases.map(({ id }, index) => {
@@ -85,19 +109,21 @@ export function compare(pairing: Pairing): Comparison {
   const paired = rows.filter((row) => row.before.length > 0);
   const idsOf = (change: CaseChange): string[] =>
     rows.filter((row) => row.change === change).map(({ id }) => id);
-  const differences = clustered(cases, (index) => {
+  const differenceAt = (index: number): number[] => {
     const { before = [], after = [] } = rows[index] ?? {};
     return before.length > 0 ? [countWithoutFailure(after) - countWithoutFailure(before)] : [];
-  }).map(sum);
+  };
+  const differences = clustered(cases, differenceAt).map(sum);
 
   const before = comparedArm(paired.map((row) => row.before));
   const after = comparedArm(paired.map((row) => row.after));
   // Rounded, so that equal rates differ by exactly 0.
   const gain = Number((after.rate - before.rate).toFixed(12)) || 0;
   const alpha = ALPHA / pairing.among;
-  const pValue = pairedPValue(differences);
+  const { pValue, direction } = evidenceOf(pairing, differenceAt, differences);
+  const mayJudge = pairing.isFinished || pairing.sequence !== undefined;
   // The test counts trials and the rates count cases. After uneven outages they may disagree.
-  const isSettled = pairing.isFinished && pValue <= alpha && gain * sum(differences) > 0;
+  const isSettled = mayJudge && pValue <= alpha && gain * direction > 0;
   const times = isSettled ? undefined : timesNeeded(differences, alpha);
   const facts: Omit<Comparison, "words"> = {
     arm,
@@ -118,6 +144,7 @@ export function compare(pairing: Pairing): Comparison {
   };
   const words = verdictText(facts, {
     ...pairing,
+    mayStopEarly: pairing.sequence !== undefined,
     allCases: cases.length,
     hasRepeats: paired.some((row) => row.before.length > 1),
     standIns: standInsOf([...pairing.before, ...pairing.after].flat()),

@@ -13,6 +13,7 @@ import type {
   TrialFilter,
 } from "@/lib/domain/experiment-results";
 import { caseOutcome, trialOutcome } from "@/lib/domain/passing";
+import { drawnBlocks } from "../trials/schedule";
 import { clustered, compare, standInsOf, withheldOf } from "./compare";
 import { passK, rateOf } from "./statistics";
 
@@ -217,6 +218,7 @@ export function resultsOf(
     passing: measuredCases(cases, tables),
     recovery: followedCases(cases, tables),
   };
+  const sequence = plan.stopEarly ? drawnBlocks({ plan, cases }).flat() : undefined;
   const isMatcher = (arm: number): boolean =>
     !plan.agent && plan.arms[arm]?.model.provider === "builtin";
 
@@ -238,6 +240,7 @@ export function resultsOf(
         addedTokens: (toolTokens[arm] ?? 0) - (toolTokens[baseline] ?? 0),
         among: tables.length - 1,
         isFinished: trials.length === plan.arms.length * cases.length * plan.repeats,
+        sequence,
         firstStep: plan.firstStep,
         usesMatcher: isMatcher(arm) || isMatcher(baseline),
       });

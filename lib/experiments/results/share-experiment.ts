@@ -22,6 +22,7 @@ export function shareExperiment(view: ExperimentView, mask: Mask): ExperimentVie
       firstStep: "keep",
       keepOrder: "keep",
       cache: "keep",
+      stopEarly: "keep",
       concurrency: "keep",
       budget: whole,
       allowWrites: "keep",

@@ -15,6 +15,7 @@ export function outageSubject({ agent }: Pick<Plan, "agent">): string {
 type Context = {
   firstStep: boolean;
   isFinished: boolean;
+  mayStopEarly: boolean;
   usesMatcher: boolean;
   allCases: number;
   hasRepeats: boolean;
@@ -76,11 +77,14 @@ export function passingText({ arms, comparisons, cases }: Results): {
   };
 }
 
-function finding(facts: Omit<Comparison, "words">, { isFinished, hasRepeats }: Context): string {
+function finding(facts: Omit<Comparison, "words">, context: Context): string {
+  const { isFinished, mayStopEarly, hasRepeats } = context;
   const { verdict, gain, pValue, cases, casesNeeded, fixed, regressed } = facts;
   if (cases === 0 && isFinished) return "Inconclusive: no case could be compared.";
   const counts = `${fixed.length} of ${plural(cases, "case")} fixed and ${regressed.length} regressed`;
-  if (!isFinished) return `No verdict until every trial has run. So far, ${counts}.`;
+  if (!isFinished && verdict === "inconclusive") {
+    return `No verdict ${mayStopEarly ? "yet" : "until every trial has run"}. So far, ${counts}.`;
+  }
 
   const points =
     plural(Number((Math.abs(gain) * 100).toFixed(1)), "point") +
@@ -105,6 +109,10 @@ export function verdictText(facts: Omit<Comparison, "words">, context: Context):
       facts.cases > 0 &&
       leftOut > 0 &&
       `${plural(leftOut, "more case")} could not be compared.`,
+    !context.isFinished &&
+      facts.verdict !== "inconclusive" &&
+      leftOut > 0 &&
+      `The other ${plural(leftOut, "case")} ${leftOut === 1 ? "was" : "were"} not needed for this verdict, and may hold more changes.`,
     context.firstStep && FIRST_REPLY_CAVEAT,
     context.standIns.length > 0 && standInText(context.standIns),
     context.withheld.length > 0 && withheldText(context.withheld),

@@ -10,7 +10,7 @@ import { placeOf, type TrialPlace } from "./trial-run";
 const FATAL_ERRORS: ModelError["kind"][] = ["auth", "quota", "not-found"];
 const MOST_OUTAGES_IN_A_ROW = 20;
 
-export type EarlyStop = { status: ExperimentStatus; reason: string };
+export type EarlyStop = { status: ExperimentStatus; reason?: string };
 
 /** A trial that was cut short has no grade. */
 export type TrialResult = Spending & {
@@ -27,6 +27,8 @@ type TrialJob = {
   state: ExperimentState;
   signal: AbortSignal;
   runTrial: (place: TrialPlace) => Promise<TrialResult>;
+  /** Asked after each trial: whether the rest need not run. */
+  isSettled: () => Promise<boolean>;
 };
 
 function hasRoomFor(
@@ -89,6 +91,7 @@ export async function runTrials(job: TrialJob): Promise<EarlyStop | undefined> {
     costliest.modelCalls = Math.max(costliest.modelCalls, result.modelCalls);
     costliest.costUsd = Math.max(costliest.costUsd, result.costUsd);
     watchProvider(place.arm, result);
+    if (!earlyStop && (await job.isSettled())) earlyStop ??= { status: "completed" };
     return true;
   }
 

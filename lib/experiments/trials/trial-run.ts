@@ -1,9 +1,11 @@
 import type { Case } from "@/lib/domain/case";
 import type { ExperimentDesign } from "@/lib/domain/experiment";
+import type { Trial } from "@/lib/domain/experiment-results";
 import type { Run, RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originalIdsOf } from "@/lib/domain/tool-ids";
 import { applyEdits } from "@/lib/schema/edits";
+import type { StoredTrial } from "@/lib/store/experiments/insert-experiment";
 import { seededRandom } from "@/lib/utils/random";
 
 type Grid = Pick<ExperimentDesign, "plan" | "cases">;
@@ -20,6 +22,11 @@ export function placeOf({ plan, cases }: Grid, position: number): TrialPlace {
   const test = cases[row % cases.length];
   if (!test) throw new RangeError(`There is no trial ${position}.`);
   return { arm: position % plan.arms.length, test, repeat: Math.floor(row / cases.length) };
+}
+
+export function trialAt(grid: Grid, { position, runId, grade }: StoredTrial): Trial {
+  const { arm, test, repeat } = placeOf(grid, position);
+  return { arm, caseId: test.id, repeat, runId, grade };
 }
 
 /**

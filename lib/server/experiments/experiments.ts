@@ -8,7 +8,7 @@ import { withheldTools } from "@/lib/experiments/trials/agent-limits";
 import { estimate, meanTrial } from "@/lib/experiments/trials/estimate";
 import { needsMock } from "@/lib/experiments/trials/mock-writes";
 import { scheduleOf } from "@/lib/experiments/trials/schedule";
-import { placeOf, trialCount } from "@/lib/experiments/trials/trial-run";
+import { trialAt, trialCount } from "@/lib/experiments/trials/trial-run";
 import type { StoredExperiment } from "@/lib/store/experiments/experiment-store";
 import type { StoredTrial } from "@/lib/store/experiments/insert-experiment";
 import { newId } from "@/lib/store/ids";
@@ -64,10 +64,7 @@ export function createExperiments(
   }
 
   async function trialsOf({ id, design }: StoredExperiment): Promise<Trial[]> {
-    return (await store.trials(id)).map(({ position, runId, grade }) => {
-      const { arm, test, repeat } = placeOf(design, position);
-      return { arm, caseId: test.id, repeat, runId, grade };
-    });
+    return (await store.trials(id)).map((trial) => trialAt(design, trial));
   }
 
   async function progressOf({

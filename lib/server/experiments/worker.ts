@@ -6,6 +6,7 @@ import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { createAnswerCache } from "@/lib/experiments/cache/answer-cache";
 import { cacheableTrials } from "@/lib/experiments/cache/cacheable-trials";
 import { type Backoff, createBackoff } from "@/lib/experiments/trials/backoff";
+import { watchForVerdicts } from "@/lib/experiments/trials/early-verdict";
 import { type EarlyStop, runTrials } from "@/lib/experiments/trials/run-trials";
 import { originOf } from "@/lib/models/providers";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
@@ -122,6 +123,7 @@ export function createWorker(parts: WorkerParts): Worker {
       queue,
       state: experiment,
       signal,
+      isSettled: watchForVerdicts(design, () => store.trials(id)),
       runTrial: (place) => runTrial(context, arms[place.arm] as ReadyArm, place),
     }).finally(async () => {
       if (signal.reason === SHUT_DOWN) await stopIfWritesAllowed(id);
