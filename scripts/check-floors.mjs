@@ -28,6 +28,7 @@ const FLOORS = [
     "components/export",
     "components/wire",
     "components/transcripts",
+    "components/why",
     "components/recorder",
   ],
   ["components/guards", "components/share", "components/similarity"],

@@ -2,7 +2,7 @@ import { Command, CommanderError, Option } from "commander";
 import { TARGETS } from "@/lib/schema/targets/target";
 import { isInputError } from "@/lib/utils/errors";
 import { withAgentFlags, withReadOnlyFlag } from "./flags/agent-flags";
-import { withCaseFlags } from "./flags/case-flags";
+import { withBudgetFlags, withCaseFlags } from "./flags/case-flags";
 import { allowCommandsOption, withGateFlags } from "./flags/eval-flags";
 import { withLintFlags } from "./flags/lint-flags";
 import { withNativeFlag } from "./flags/native-flag";
@@ -14,6 +14,7 @@ import {
   reasoningOption,
   seconds,
   wholeNumber,
+  withModelFlags,
   withRunFlags,
 } from "./flags/run-flags";
 import { NoWorkingTool } from "./input/no-working-tool";
@@ -67,6 +68,19 @@ withRunFlags(
     .option("--edits <file>", EDITS)
     .option("--json", "print one JSON value"),
 ).action(async (path, flags) => (await import("./commands/run")).run(path, flags));
+
+withModelFlags(
+  withBudgetFlags(
+    program
+      .command("why")
+      .description("find the words that decide which tool the model calls")
+      .argument("<tools>", TOOLS)
+      .requiredOption("--prompt <text>", "the question")
+      .option("--expect <tool>", "the tool that it should call; finds a change that leads there")
+      .option("--edits <file>", EDITS)
+      .option("--json", "print one JSON value"),
+  ),
+).action(async (path, flags) => (await import("./commands/why")).whyCommand(path, flags));
 
 program
   .command("convert")

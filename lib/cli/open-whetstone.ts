@@ -15,7 +15,7 @@ import { projectOfTrials } from "./project-of-trials";
  */
 export async function openWhetstone(
   path: string,
-  flags: ModelFlags & AgentFlags & { cases: string },
+  flags: ModelFlags & AgentFlags & { cases?: string },
   scope: Omit<CommandScope, "keyFor"> & Partial<CommandScope>,
 ): Promise<Whetstone & { projectId: string }> {
   // A missing key is reported before anything is stored.

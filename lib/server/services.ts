@@ -60,6 +60,8 @@ export type Services = {
   optimizer: Optimizer;
   keys: Keys;
   keyring: Keyring;
+  /** The server's keys, or in a command those that its flags name. */
+  modelKeys: Pick<Keyring, "keyFor">;
   secrets: SecretStore;
   network: NetworkAccess;
   sandbox: Sandbox;
@@ -175,6 +177,7 @@ export async function createServices(config: Config, command?: CommandScope): Pr
     optimizer,
     keys,
     keyring,
+    modelKeys: command ?? keyring,
     secrets,
     network,
     sandbox,

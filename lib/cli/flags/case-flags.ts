@@ -1,16 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { wholeNumber } from "./run-flags";
 
-export type CaseFlags = {
+export type BudgetFlags = { budget?: number; maxModelCalls?: number; cache?: boolean };
+
+export type CaseFlags = BudgetFlags & {
   cases: string;
   answers?: string;
   firstStep?: boolean;
   keepOrder?: boolean;
-  cache?: boolean;
   concurrency: number;
   repeats: number;
-  budget?: number;
-  maxModelCalls?: number;
   allowWrites?: boolean;
 };
 
@@ -30,9 +29,16 @@ function dollars(text: string): number {
   throw new InvalidArgumentError("Give an amount in US dollars, such as 2.50.");
 }
 
+export function withBudgetFlags(command: Command): Command {
+  return command
+    .option("--budget <usd>", "make no model call that this many dollars have no room for", dollars)
+    .option("--max-model-calls <count>", "make no more model calls than this", wholeNumber(0))
+    .option("--no-cache", "ask the model even if it has answered the same request before");
+}
+
 /** Adds the flags of every command that runs cases. */
 export function withCaseFlags(command: Command, { needsCases = true } = {}): Command {
-  return command
+  return withBudgetFlags(command)
     .addOption(
       new Option(
         "--cases <file>",
@@ -45,10 +51,7 @@ export function withCaseFlags(command: Command, { needsCases = true } = {}): Com
     )
     .option("--first-step", "grade the model's first reply, and run no tool")
     .option("--keep-order", "offer the tools in the order of their source")
-    .option("--no-cache", "ask the model even if it has answered the same request before")
     .option("--concurrency <count>", "how many cases run at once", wholeNumber(1), 8)
     .option("--repeats <count>", "how often each case runs", wholeNumber(1), 1)
-    .option("--budget <usd>", "make no model call that this many dollars have no room for", dollars)
-    .option("--max-model-calls <count>", "make no more model calls than this", wholeNumber(0))
     .option("--allow-writes", "let tools change real systems, which no trial does by default");
 }

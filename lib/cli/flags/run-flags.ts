@@ -82,8 +82,8 @@ export function reasoningOption(): Option {
   return new Option("--reasoning <level>", "how hard the model thinks").choices(REASONING_LEVELS);
 }
 
-/** Adds the flags of every command that runs the loop. `read-flags.ts` gives them their meaning. */
-export function withRunFlags(command: Command): Command {
+/** Adds the flags of every command that asks a model. `read-flags.ts` gives them their meaning. */
+export function withModelFlags(command: Command): Command {
   return command
     .optionsGroup("Model:")
     .option("--model <model>", "builtin, local, or PROVIDER:ID such as ollama:qwen3", "builtin")
@@ -106,7 +106,12 @@ export function withRunFlags(command: Command): Command {
         .choices(["bm25", "regex"] satisfies ToolSearch[])
         .preset("bm25"),
     )
-    .option("--no-parallel-tool-calls", "ask for one call at a time")
+    .option("--no-parallel-tool-calls", "ask for one call at a time");
+}
+
+/** Adds the flags of every command that runs the loop. */
+export function withRunFlags(command: Command): Command {
+  return withModelFlags(command)
     .optionsGroup("Real tools:")
     .option("--allow-host <origin>", "let HTTP tools and fetch reach it; may be repeated", collect)
     .option("--secret <name=origin>", "let that variable be sent there; may be repeated", collect)

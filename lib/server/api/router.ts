@@ -18,6 +18,7 @@ import { shares } from "./shares";
 import { tools } from "./tools";
 import { traces } from "./traces";
 import { transcripts } from "./transcripts";
+import { why } from "./why";
 
 const operations = {
   cases,
@@ -40,6 +41,7 @@ const operations = {
   tools,
   traces,
   transcripts,
+  why,
 };
 
 /** All that Whetstone can do. The browser, pages, scripts, commands and tests all call these. */
