@@ -20,6 +20,7 @@ export function useRunControls(
     }
     return {
       loadEvent: (runId, seq) => resultOf(api.runs.event({ runId, seq })),
+      loadQuietFailures: (runId) => api.runs.quietFailures({ runId }),
       openTool,
       TurnActions,
       RowActions,

@@ -49,7 +49,7 @@ export function RunViewer({
   onSelect,
 }: Props): ReactNode {
   const runs = lastAnswerOnly ? lastAnswer(all) : all;
-  const diagnoses = useDiagnoses(all);
+  const diagnoses = useDiagnoses(all, actions.loadQuietFailures);
   const [selection, setSelection] = useState(selected);
   const [opensOnRow] = useState(selected !== undefined);
   useEffect(() => onSelect?.(selection), [onSelect, selection]);

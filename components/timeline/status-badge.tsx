@@ -1,10 +1,20 @@
-import { Check, CircleStop, CircleX, FileText, Gauge, Hand, History, Unplug } from "lucide-react";
+import {
+  Check,
+  CircleStop,
+  CircleX,
+  FileText,
+  Gauge,
+  Hand,
+  History,
+  Stethoscope,
+  Unplug,
+} from "lucide-react";
 import type { ReactNode } from "react";
 import { IconBadge, type Look } from "@/components/ui/badge";
 import { Spinner } from "@/components/ui/spinner";
 import type { RunStatus } from "@/lib/domain/run";
 
-export type ShownStatus = RunStatus | "imported" | "reused" | "copied";
+export type ShownStatus = RunStatus | "imported" | "reused" | "copied" | "doubtful";
 
 const LOOKS: Record<ShownStatus, Look> = {
   imported: { label: "Transcript", tone: "neutral", icon: <FileText /> },
@@ -14,6 +24,7 @@ const LOOKS: Record<ShownStatus, Look> = {
   running: { label: "Running", tone: "accent", icon: <Spinner label="Live" /> },
   waiting: { label: "Needs you", tone: "wait", icon: <Hand /> },
   completed: { label: "Completed", tone: "success", icon: <Check /> },
+  doubtful: { label: "Check the answer", tone: "wait", icon: <Stethoscope /> },
   limit: { label: "Limit", tone: "wait", icon: <Gauge /> },
   failed: { label: "Failed", tone: "failure", icon: <CircleX /> },
   cancelled: { label: "Cancelled", tone: "neutral", icon: <CircleStop /> },

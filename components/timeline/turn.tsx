@@ -11,6 +11,9 @@ import { Diagnoses } from "./diagnoses";
 import { ViewerActionsContext } from "./viewer-actions";
 import { Waterfall } from "./waterfall";
 
+/** With one of these, every call succeeded and the answer may still be about the wrong thing. */
+const QUIET_KINDS = ["ignored-value", "ungrounded-argument"];
+
 export type Selection = { runId: string; key: string };
 
 type Props = {
@@ -45,6 +48,8 @@ export const TurnView = memo(function TurnView({
     : (timeline.end?.status ?? summarize(run.events.slice(Math.max(lastStep, 0))).status);
   const select = useCallback((key: string) => onSelect({ runId: run.id, key }), [onSelect, run.id]);
   const isTranscript = timeline.imported && !timeline.imported.recorded;
+  const isDoubtful = diagnoses.some(({ kind }) => QUIET_KINDS.includes(kind));
+  const completed = isDoubtful ? "doubtful" : isTranscript ? "imported" : "completed";
   const ending = endingOf(timeline);
   const last = timeline.rows.findLast(({ kind }) => kind !== "note");
   const answer = last?.kind === "step" ? last : undefined;
@@ -63,7 +68,7 @@ export const TurnView = memo(function TurnView({
         <Waterfall
           run={run}
           timeline={timeline}
-          status={reused ? "reused" : isTranscript && status === "completed" ? "imported" : status}
+          status={reused ? "reused" : status === "completed" ? completed : status}
           answerKey={answer?.key}
           selectedKey={selectedKey}
           onSelect={select}

@@ -3,6 +3,7 @@ import type { RunEvent } from "@/lib/domain/event";
 import type { GuardName } from "@/lib/domain/guards";
 import type { RunView } from "@/lib/domain/run";
 import type { HandlerReply } from "@/lib/domain/toolbox";
+import type { Diagnosis } from "@/lib/trace/diagnoses/diagnosis";
 import type { Row } from "@/lib/trace/timeline/rows";
 import type { Result } from "@/lib/utils/result";
 
@@ -10,6 +11,8 @@ import type { Result } from "@/lib/utils/result";
 export type ViewerActions = {
   /** Loads an event in full, with its request body or its large result. */
   loadEvent: (runId: string, seq: number) => Promise<Result<RunEvent>>;
+  /** By run id: the diagnoses that only the server can make, of a run and its earlier turns. */
+  loadQuietFailures?: (runId: string) => Promise<Record<string, Diagnosis[]>>;
   approve?: (runId: string, callId: string, allowed: boolean) => void;
   answer?: (runId: string, callId: string, reply: HandlerReply) => void;
   openTool?: (toolId: string) => void;

@@ -4,7 +4,7 @@ import type { Json } from "@/lib/domain/json";
 import type { Run } from "@/lib/domain/run";
 import type { Issue } from "@/lib/domain/tool";
 import { createRunReader, type TranscriptRuns } from "@/lib/server/transcripts/transcript-runs";
-import { diagnose } from "@/lib/trace/diagnoses/diagnose";
+import { diagnoseRuns } from "@/lib/trace/diagnoses/quiet-failures";
 import { formatKind } from "@/lib/trace/format";
 import { causesByTurn } from "@/lib/trace/insights/causes";
 import { timelineOf } from "@/lib/trace/timeline/timeline";
@@ -63,7 +63,7 @@ function callsOf(runs: Run[], transcript: string | undefined): TranscriptCall[] 
 }
 
 function findingsOf(runs: Run[], transcript: string | undefined): TranscriptFinding[] {
-  return diagnose(runs.map(({ events }) => events)).flatMap((found, index) =>
+  return diagnoseRuns(runs).flatMap((found, index) =>
     found.map((diagnosis) => ({ ...findingOf(diagnosis), transcript, turn: index + 1 })),
   );
 }
@@ -127,7 +127,7 @@ export async function diagnoseCommand(
     for (const note of notesOf(transcript)) notes.add(note);
     const calls = callsOf(runs, read.place || undefined);
     const findings = findingsOf(runs, read.place || undefined);
-    [...causesByTurn(runs.map(({ events }) => events))].flat().forEach(causes.add);
+    [...causesByTurn(runs)].flat().forEach(causes.add);
     if (json) {
       // Calls go out as they are read, so that a long file is never held whole.
       const opening =

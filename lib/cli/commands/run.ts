@@ -7,6 +7,7 @@ import { createSandbox } from "@/lib/sandbox/sandbox";
 import { embedFor, openModel } from "@/lib/server/providers/open-model";
 import { drawSeed, openConversation } from "@/lib/server/runs/execute-run";
 import { buildSetup } from "@/lib/server/runs/run-setup";
+import { diagnoseRuns } from "@/lib/trace/diagnoses/quiet-failures";
 import { endingOf } from "@/lib/trace/ending";
 import { summarize } from "@/lib/trace/summary";
 import { timelineOf } from "@/lib/trace/timeline/timeline";
@@ -20,6 +21,7 @@ import { askApproval, askForResult, hasPerson } from "../input/ask-person";
 import { loadTools } from "../input/load-tools";
 import { NoWorkingTool } from "../input/no-working-tool";
 import { readFittingEdits } from "../input/read-edits";
+import { describeFinding, findingOf } from "../output/findings";
 import { createTracePrinter } from "../output/run-trace";
 import { paint, plain, printProblems } from "../output/terminal";
 
@@ -90,7 +92,12 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
   ) {
     write(`${paint("dim", plain(ending.advice))}\n`);
   }
-  if (flags.json) console.log(stringifyJson({ ...summary, seed, problems }, 2));
+  const findings = (diagnoseRuns([{ events, setup }])[0] ?? []).map(findingOf);
+  // The trace has shown the others as they happened.
+  for (const finding of findings.filter(({ heuristic }) => heuristic)) {
+    write(`\n${describeFinding(`step ${finding.step}`, finding).join("\n")}\n`);
+  }
+  if (flags.json) console.log(stringifyJson({ ...summary, findings, seed, problems }, 2));
   const isBroken = hasError(problems);
   process.exitCode = summary.status === "completed" && !isBroken ? 0 : 1;
 }

@@ -4,7 +4,7 @@ import { readLocalConfig } from "@/lib/server/config";
 import { turnsUpTo, withEvents } from "@/lib/server/runs/conversation";
 import { openDatabase } from "@/lib/store/database/database";
 import { createRunStore } from "@/lib/store/runs/run-store";
-import { diagnose } from "@/lib/trace/diagnoses/diagnose";
+import { diagnoseRuns } from "@/lib/trace/diagnoses/quiet-failures";
 import { summarize } from "@/lib/trace/summary";
 import { InputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
@@ -31,7 +31,7 @@ export async function showCommand(id: string, { json }: { json?: boolean }): Pro
     throw new InputError(`There is no run "${id}" in ${dataDir}. "whetstone runs" lists the ids.`);
   const { events, setup, options, parent } = run;
   const summary = summarize(events);
-  const findings = (diagnose(turns.map((turn) => turn.events)).at(-1) ?? []).map(findingOf);
+  const findings = (diagnoseRuns(turns).at(-1) ?? []).map(findingOf);
   if (json) {
     const shown = { id, parent: parent?.runId, ...summary, seed: options.seed, findings };
     return console.log(stringifyJson(shown, 2));

@@ -2,7 +2,10 @@ import { z } from "zod";
 import { RunEvent } from "@/lib/domain/event";
 import { RunChoice, RunRequest, RunSummaryPage, RunView } from "@/lib/domain/run";
 import { HandlerReply } from "@/lib/domain/toolbox";
+import type { Diagnosis } from "@/lib/trace/diagnoses/diagnosis";
+import { quietFailures } from "@/lib/trace/diagnoses/quiet-failures";
 import { Deletion } from "../deletions";
+import { turnsUpTo, withEvents } from "../runs/conversation";
 import type { Runs } from "../runs/runs";
 import { found, operation, stable } from "./operation";
 import { ByEvent, ByRun, ResumePoint, runEventStream, Seq } from "./run-events";
@@ -42,6 +45,18 @@ export const runs = {
     .input(RunRequest)
     .output(ByRun)
     .handler(({ context, input }) => context.runs.start(input)),
+
+  /** By run id, for a run and its earlier turns. A viewer lacks the schemas and results that these need. */
+  quietFailures: operation
+    .input(ByRun)
+    .output(z.record(z.string(), z.array(z.custom<Diagnosis>())))
+    .handler(async ({ context: { runStore }, input }) => {
+      const turns = await withEvents(runStore, await turnsUpTo(runStore, input.runId), "results");
+      const byTurn = quietFailures(turns);
+      return Object.fromEntries(
+        turns.flatMap(({ id }, at) => (byTurn[at]?.length ? [[id, byTurn[at]]] : [])),
+      );
+    }),
 
   /** Starts both runs or neither. */
   startTwo: operation

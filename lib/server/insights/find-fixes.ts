@@ -5,7 +5,7 @@ import { compileSources } from "@/lib/sources/compile";
 import { examineSomeRuns, readFixes, unexaminedRuns } from "@/lib/store/calls/cause-index";
 import { causesByTurn } from "@/lib/trace/insights/causes";
 import { isInventedTool, withMeantTool } from "@/lib/trace/insights/fixes";
-import { yieldToRequests } from "@/lib/utils/event-loop";
+import { mapInTurns, yieldToRequests } from "@/lib/utils/event-loop";
 import type { Services } from "../services";
 
 const MAX_FIXES = 50;
@@ -14,14 +14,22 @@ const EXAMINE_MS = 1_000;
 
 /** Runs are examined when someone first asks, so that storing a run never waits for its diagnoses. */
 export async function findFixes(
-  { db, projects, sandbox }: Pick<Services, "db" | "projects" | "sandbox">,
+  { db, projects, sandbox, runStore }: Pick<Services, "db" | "projects" | "sandbox" | "runStore">,
   projectId: string,
   scope: InsightsScope,
 ): Promise<{ fixes: Fix[]; unexamined: number }> {
   const waiting = new Set(await unexaminedRuns(db, projectId, scope));
   const until = performance.now() + EXAMINE_MS;
   while (waiting.size > 0 && performance.now() < until) {
-    await examineSomeRuns(db, waiting, causesByTurn);
+    await examineSomeRuns(db, waiting, async (turns) =>
+      causesByTurn(
+        await mapInTurns(turns, async ({ id, events }) => {
+          // Only a turn with a call needs its setup.
+          const run = events.some(({ type }) => type === "call-start") && (await runStore.get(id));
+          return { events, setup: run ? run.setup : { tools: [], system: "" } };
+        }),
+      ),
+    );
     await yieldToRequests();
   }
   const fixes = await readFixes(db, projectId, scope, MAX_FIXES);

@@ -11,7 +11,7 @@ import { hasLabels, includesTrials } from "./tallies";
 const EXAMINED = "";
 
 /** Gives the causes in each turn of a conversation. */
-type FindCauses = (turns: RunEvent[][]) => Iterable<CauseInRun[]>;
+type FindCauses = (turns: { id: string; events: RunEvent[] }[]) => Promise<Iterable<CauseInRun[]>>;
 
 /** The ids of the ended runs that may be in this scope and have not been examined, the latest first. */
 export async function unexaminedRuns(
@@ -102,7 +102,9 @@ export async function examineSomeRuns(
       turns.push({ run, seen: (events.get(run.id) ?? []).slice(0, lastSeq + 1) });
     }
     turns.reverse();
-    const causes = [...findCauses(turns.map(({ seen }) => seen))];
+    const causes = [
+      ...(await findCauses(turns.map(({ run, seen }) => ({ id: run.id, events: seen })))),
+    ];
     for (const [index, { run, seen }] of turns.entries()) {
       const isWhole = seen.length === (events.get(run.id)?.length ?? 0);
       if (isWhole && waiting.delete(run.id)) rows.push(...rowsOf(run, seen, causes[index] ?? []));

@@ -5,7 +5,7 @@ import { answerFromNothing } from "./answer-from-nothing";
 import { callLoop } from "./call-loop";
 import { callWithoutResult } from "./call-without-result";
 import { claimedAction } from "./claimed-action";
-import type { Diagnosis, TurnContext } from "./diagnosis";
+import { type Diagnosis, diagnosesOf, isJudged, type TurnContext } from "./diagnosis";
 import { invalidArguments } from "./invalid-arguments";
 import { inventedTool } from "./invented-tool";
 import { malformedCall } from "./malformed-call";
@@ -63,7 +63,7 @@ export function* diagnoseInTurn(turns: RunEvent[][]): Generator<Diagnosis[]> {
     const start = end;
     end += own.length;
     if (timeline.question !== undefined) asked = start;
-    if (!timeline.end || timeline.end.status === "cancelled" || timeline.end.copiedWhileRunning) {
+    if (!isJudged(timeline)) {
       yield [];
       continue;
     }
@@ -77,14 +77,6 @@ export function* diagnoseInTurn(turns: RunEvent[][]): Generator<Diagnosis[]> {
       answer: last?.text && last.calls.length === 0 && !last.end?.error ? last : undefined,
       isLast: index === turns.length - 1,
     };
-    yield CHECKS.flatMap(({ kind, title, find }) =>
-      find(evidence).map(({ row, ...finding }) => ({
-        kind,
-        title,
-        ...finding,
-        rowKey: row.key,
-        step: row.kind === "note" ? undefined : row.start.step,
-      })),
-    );
+    yield diagnosesOf(CHECKS, evidence);
   }
 }

@@ -1,4 +1,5 @@
 import type { GuardName } from "@/lib/domain/guards";
+import type { ToolSpec } from "@/lib/domain/tool";
 import type { CallRow, NoteRow, StepRow } from "../timeline/rows";
 import type { Timeline } from "../timeline/timeline";
 
@@ -32,14 +33,41 @@ export type TurnContext = {
   isLast: boolean;
 };
 
-export type Check = {
+export type Check<Evidence = TurnContext> = {
   kind: string;
   title: string;
-  find: (evidence: TurnContext) => DiagnosisFinding[];
+  find: (evidence: Evidence) => DiagnosisFinding[];
 };
+
+/** A check that compares a turn's calls with what the model had read. */
+export type QuietCheck = Check<{
+  question?: string;
+  /** The model's own calls, in order. */
+  calls: CallRow[];
+  toolOf: (call: CallRow) => ToolSpec | undefined;
+  /** Whether the model may have read this text, given as letters and digits alone, before the call. */
+  wasToldBefore: (call: CallRow, text: string) => boolean;
+}>;
 
 export type Diagnosis = Omit<DiagnosisFinding, "row"> &
   Pick<Check, "kind" | "title"> & {
     rowKey: string;
     step?: number;
   };
+
+/** A turn that has not ended, or was stopped, is not judged. */
+export function isJudged({ end }: Timeline): boolean {
+  return end !== undefined && end.status !== "cancelled" && !end.copiedWhileRunning;
+}
+
+export function diagnosesOf<Evidence>(checks: Check<Evidence>[], evidence: Evidence): Diagnosis[] {
+  return checks.flatMap(({ kind, title, find }) =>
+    find(evidence).map(({ row, ...finding }) => ({
+      kind,
+      title,
+      ...finding,
+      rowKey: row.key,
+      step: row.kind === "note" ? undefined : row.start.step,
+    })),
+  );
+}

@@ -1,10 +1,11 @@
 import { hasInjectedFault } from "@/lib/domain/call-tracker";
-import type { EventOf, RunEvent } from "@/lib/domain/event";
+import type { EventOf } from "@/lib/domain/event";
 import type { CallFilter, CauseInRun } from "@/lib/domain/insights";
 import { asText, stringifyJson } from "@/lib/utils/json";
 import { code } from "@/lib/utils/phrases";
 import { diagnoseInTurn } from "../diagnoses/diagnose";
 import type { Diagnosis } from "../diagnoses/diagnosis";
+import { quietFailures, type TurnWithSetup } from "../diagnoses/quiet-failures";
 import { failureMessage } from "../timeline/flags";
 import type { CallRow, Row } from "../timeline/rows";
 import { timelineOf } from "../timeline/timeline";
@@ -113,10 +114,12 @@ function diagnosisCause(diagnosis: Diagnosis, rows: Row[]): CauseInRun[] {
  * The causes of failure in each turn of a conversation, each where it first shows. Those of a turn
  * do not depend on later turns, so they can be stored. Injected faults are left out.
  */
-export function* causesByTurn(turns: RunEvent[][]): Generator<CauseInRun[]> {
+export function* causesByTurn(turns: TurnWithSetup[]): Generator<CauseInRun[]> {
+  const quiet = quietFailures(turns);
   let turn = 0;
-  for (const diagnoses of diagnoseInTurn(turns)) {
-    const { rows } = timelineOf(turns[turn++] ?? []);
+  for (const found of diagnoseInTurn(turns.map(({ events }) => events))) {
+    const diagnoses = [...(quiet[turn] ?? []), ...found];
+    const { rows } = timelineOf(turns[turn++]?.events ?? []);
     const causes = new Map<string, CauseInRun>();
     for (const cause of [
       ...rows.flatMap((row) => (row.kind === "call" ? callCauses(row) : [])),

@@ -1,0 +1,124 @@
+import { readdirSync } from "node:fs";
+import { describe, expect, it } from "vitest";
+import { datasetPath, noDatasets, readDataset, readDatasetLines } from "@/test-support/datasets";
+import { calls, readAll, says, user } from "@/test-support/transcripts";
+import { quietFailures } from "./quiet-failures";
+
+const tool = (name, properties) => ({
+  type: "function",
+  function: { name, description: "", parameters: { type: "object", properties } },
+});
+const text = { type: "string" };
+const TOOLS = [
+  tool("get_metrics", { period: { enum: ["month", "quarter", "year"], default: "month" } }),
+  tool("get_dashboard", {}),
+  tool("list_orders", { since: text, limit: { type: "integer" }, customer: text }),
+  tool("get_order", { order_id: text }),
+  tool("send_mail", { to: text, subject: text, idempotency_token: text }),
+];
+
+async function found(transcript) {
+  return (await readAll(transcript)).conversations.flatMap((turns) => quietFailures(turns).flat());
+}
+const inChat = (question, ...steps) =>
+  found({
+    tools: TOOLS,
+    messages: [
+      { role: "system", content: "Our shop is S-9001." },
+      typeof question === "string" ? user(question) : question,
+      ...steps.flatMap(([name, input, result = { ok: 1 }]) => calls(name, input, result)),
+      says("Here it is."),
+    ],
+  });
+
+it("says which value was left out, and what the tool took instead", async () => {
+  const result = { period: "month", churn: 2 };
+  expect(await inChat("What is this quarter's churn?", ["get_metrics", {}, result])).toMatchObject([
+    {
+      kind: "ignored-value",
+      heuristic: true,
+      step: 1,
+      message:
+        "The question says “quarter”, but `get_metrics` was called without `period`, which then is `month`.",
+    },
+  ]);
+});
+
+it.each([
+  ["ignored-value", "Quarterly churn?", ["get_metrics", { period: "year" }]],
+  ["ignored-value", "Churn this quarter?", ["get_dashboard", {}, { period: "month" }]],
+  ["ignored-value", "Orders since March 3?", ["list_orders", {}]],
+  ["ignored-value", "Show the top 5 orders", ["list_orders", {}]],
+  ["ignored-value", "Where is order A-1042?", ["get_order", {}]],
+  ["ungrounded-argument", "Where is my order?", ["get_order", { order_id: "12345" }]],
+  ["ungrounded-argument", "Where is A-1042?", ["get_order", { order_id: "A-1024" }]],
+  ["ungrounded-argument", "Mail Ana", ["send_mail", { to: "ana@example.com" }]],
+  ["ungrounded-argument", "List my orders", ["list_orders", { customer: "John Doe" }]],
+])("finds %s for %j", async (kind, question, step) => {
+  expect((await inChat(question, step)).map(({ kind }) => kind)).toEqual([kind]);
+});
+
+const image = { type: "image_url", image_url: { url: "data:image/png;base64,AA" } };
+it.each([
+  ["This month's churn?", ["get_metrics", {}]],
+  ["Churn, but not for the quarter", ["get_metrics", {}]],
+  ["This quarter's churn?", ["get_metrics", {}], ["get_metrics", { period: "quarter" }]],
+  ["Orders since last week?", ["list_orders", { since: "2026-01-05" }]],
+  ["Where is order 1042?", ["get_order", { order_id: "A-1042" }]],
+  ["Our own order?", ["get_order", { order_id: "S-9001" }]],
+  ["My order?", ["list_orders", {}, [{ id: "A-77" }]], ["get_order", { order_id: "A-77" }]],
+  ["Mail a@b.example", ["send_mail", { to: "A@b.example", idempotency_token: "k-5512" }]],
+  [{ role: "user", content: [image] }, ["get_order", { order_id: "A-1042" }]],
+])("is quiet about %j", async (question, ...steps) => {
+  expect(await inChat(question, ...steps)).toEqual([]);
+});
+
+describe.skipIf(noDatasets)("false alarms", () => {
+  const show = (id, diagnoses) => diagnoses.map(({ message }) => `${id}: ${message}`);
+
+  it("on the public transcripts", async () => {
+    const alarms = [];
+    for (const name of readdirSync(datasetPath("transcripts")))
+      alarms.push(...show(name, await found(readDataset(`transcripts/${name}`))));
+    expect(alarms).toEqual([]);
+  });
+
+  /** The first accepted value of each argument, leaving out whatever may be left out. */
+  const barest = (accepted) =>
+    Object.fromEntries(
+      Object.entries(accepted)
+        .filter(([, values]) => values.length > 0 && !values.includes(""))
+        .map(([name, [first]]) => [name, first]),
+    );
+
+  it("on BFCL's accepted answers", async () => {
+    const transcripts = readdirSync(datasetPath("bfcl/possible_answer")).flatMap((file) => {
+      const answers = readDatasetLines(`bfcl/possible_answer/${file}`);
+      return readDatasetLines(`bfcl/${file}`).map(({ id, question, function: functions }) => ({
+        tools: functions.map((each) => ({ type: "function", function: each })),
+        messages: [
+          ...question[0],
+          ...answers
+            .find((answer) => answer.id === id)
+            .ground_truth.flatMap(Object.entries)
+            .flatMap(([name, accepted]) => calls(name, barest(accepted), "ok")),
+          says("Done."),
+        ],
+      }));
+    });
+    const { conversations, calls: made } = await readAll(transcripts);
+    const alarms = conversations.flatMap((turns, at) =>
+      show(
+        transcripts[at].messages.findLast(({ role }) => role === "user").content.slice(0, 200),
+        quietFailures(turns).flat(),
+      ),
+    );
+    console.log(
+      conversations.length,
+      made.length,
+      made.filter(({ outcome }) => outcome === "ok").length,
+      alarms,
+    );
+    expect(alarms.length / conversations.length).toBeLessThan(0.01);
+  });
+});
