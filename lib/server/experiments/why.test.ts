@@ -110,7 +110,7 @@ test("a budget stops it with what it has, and it goes on from there", async () =
     3,
   ]);
   expect(await lab.why()).toMatchObject({ cached: 3, stopped: undefined });
-  await expect(lab.why({ expected: "get_reprot" })).rejects.toThrow("Did you mean get_report?");
+  await expect(lab.why({ expected: "get_reprot" })).rejects.toThrow("Did you mean get_report");
 });
 
 test("a step of a run is explained with the conversation before it", async () => {
