@@ -61,6 +61,9 @@ export async function evalCommand(
 ): Promise<void> {
   const { combinations, config } = await whatToRun(path, given, command);
   const { flags } = combinations[0];
+  if (combinations.some((each) => each.flags.stopEarly && each.flags.minPass)) {
+    throw new InputError("A minimum pass rate needs every case to run. Leave out --stop-early.");
+  }
   if (flags.agent !== undefined && flags.model !== "builtin") {
     console.error("warning: --model has no effect with --agent. Your agent chooses its own model.");
   }

@@ -13,6 +13,7 @@ export type EvalFlags = ModelFlags &
     edits?: string;
     systemFile?: string;
     askAgain: boolean;
+    stopEarly?: boolean;
     allowCommands?: boolean;
     markdown?: string;
     html?: string;
@@ -34,6 +35,7 @@ export function withGateFlags(command: Command): Command {
     )
     .option("--min-pass <share>", "fail below this share of cases, such as 0.9 or 90%", share)
     .option("--max-regressions <count>", "fail if more cases regress", wholeNumber(0), 0)
+    .option("--stop-early", "stop once the verdict is clear; later regressions are then not seen")
     .option("--no-ask-again", "fail on the first results, even if they may be chance")
     .addOption(allowCommandsOption())
     .option("--markdown <file>", "also write a report for a pull request")

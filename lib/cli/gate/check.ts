@@ -85,7 +85,14 @@ export async function check(prepared: Prepared, context: Context): Promise<Check
     // Repeats are asked for to find the cases that do not always pass.
     if (sides === "after" && flags.repeats > 1) return undefined;
     const arms = sides === "both" ? plan.arms : plan.arms.slice(-1);
-    const again = await run({ ...plan, kind: "asked-again", cache: false, caseIds, arms });
+    const again = await run({
+      ...plan,
+      kind: "asked-again",
+      cache: false,
+      stopEarly: false,
+      caseIds,
+      arms,
+    });
     if (isWhole(again)) return roundOf(again);
     notes.push(`Asking again did not finish, so the first results stand. ${again.reason ?? ""}`);
     return undefined;

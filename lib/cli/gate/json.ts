@@ -11,7 +11,7 @@ export function jsonOf(all: Checked[], { modelCalls }: Spending): object {
     Object.fromEntries(keys.map((key) => [key, sum(items.map((item) => item[key]))]));
   const verdicts = new Set(comparisons.map(({ verdict }) => verdict));
   const summed = {
-    ...total(outcomes, "cases", "passed", "unmeasured", "mocked", "cached"),
+    ...total(outcomes, "cases", "notRun", "passed", "unmeasured", "mocked", "cached"),
     comparison: {
       verdict: verdicts.has("worse")
         ? "worse"

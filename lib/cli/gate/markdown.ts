@@ -70,7 +70,7 @@ const withStatus = ({ cases }: ReportedCombination, status: string): ReportedCas
 function table({ combinations, baseline }: GateReport): string {
   const rows = combinations.map((each) => [
     `${each.errors.length > 0 ? "❌" : "✅"} ${codeSpan(each.label.replaceAll("|", "¦"))}`,
-    `${each.passed} of ${each.cases.length}`,
+    `${each.passed} of ${each.cases.length - withStatus(each, "not-run").length}`,
     each.passedBefore ?? "",
     withStatus(each, "regressed").length,
     withStatus(each, "fixed").length,

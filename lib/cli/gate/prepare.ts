@@ -81,6 +81,7 @@ async function prepareOne(
     plan: {
       ...planFromFlags(flags, tested.spent),
       name: title,
+      stopEarly: flags.stopEarly,
       arms: before ? [before, after] : [after],
     },
     baseline: before && {

@@ -10,6 +10,7 @@ import { formatCost } from "@/lib/trace/format";
 import { groupBy, uniqueBy } from "@/lib/utils/collections";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
+import { casesRunText } from "../output/eval-outcome";
 import type { Checked } from "./check";
 import { usesMatcher } from "./prepare";
 
@@ -29,13 +30,14 @@ function findingOf(all: Checked[]): string {
     (a, b) => b.outcome.comparison.regressed - a.outcome.comparison.regressed,
   );
   if (!shown) return "nothing ran";
-  const { status, cases, passed, comparison } = shown.outcome;
-  const share = `${passed} of ${plural(cases, "case")} passed`;
-  const regressed = `${comparison.regressed} of ${plural(cases, "case")} regressed`;
+  const { status, passed, comparison } = shown.outcome;
+  const share = `${passed} of ${casesRunText(shown.outcome)} passed`;
+  const regressed = `${comparison.regressed} of ${casesRunText(shown.outcome)} regressed`;
   if (failed.length === 0) {
     const scope = all.length > 1 ? `all ${all.length} combinations meet the thresholds` : share;
     if (comparison.regressed > 0) return `${scope}, and ${regressed}, which is allowed`;
-    if (shown.baseline) return `${scope}, and no case regressed`;
+    if (shown.baseline)
+      return `${scope}, and ${shown.outcome.notRun > 0 ? "none of them" : "no case"} regressed`;
     return shown.flags.minPass ? scope : `${share}, with no baseline or minimum to meet`;
   }
   const where = all.length > 1 ? ` (${failed.length} of ${all.length} combinations failed)` : "";

@@ -37,6 +37,8 @@ export type Unpassed = {
 export type EvalOutcome = {
   status: ExperimentView["status"];
   cases: number;
+  /** How many of them did not run, because it stopped. */
+  notRun: number;
   /** Cases that passed in every repeat. */
   passed: number;
   /** Cases with the right calls, where a mock stood in for a handler. They have not passed. */
@@ -108,6 +110,11 @@ const HOW_TO_MEASURE =
   "Let the handlers run, give those tools mocks of your own, or grade the calls alone with --first-step.";
 const HOW_TO_MEASURE_AGENT = "Let your agent run those tools, with --read-only or --allow-writes.";
 
+/** What a count of cases is out of. */
+export function casesRunText({ cases, notRun }: EvalOutcome): string {
+  return plural(cases - notRun, "case") + (notRun > 0 ? " that ran" : "");
+}
+
 export function evalOutcome(
   view: ExperimentView,
   trials: Trial[],
@@ -161,6 +168,7 @@ export function evalOutcome(
   return {
     status,
     cases,
+    notRun: tested?.cases["not-run"] ?? 0,
     passed,
     unmeasured,
     mocked: tested?.mocked ?? 0,

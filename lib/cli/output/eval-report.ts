@@ -7,7 +7,7 @@ import {
 } from "@/lib/experiments/results/verdict-words";
 import { formatCost, formatDuration, formatPercent } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
-import type { EvalOutcome, Unpassed } from "./eval-outcome";
+import { casesRunText, type EvalOutcome, type Unpassed } from "./eval-outcome";
 import { joinBlocks, oneLine, paint, plain } from "./terminal";
 
 const MOST_CASES = 10;
@@ -120,7 +120,7 @@ export function evalReport(
       ...armLines(arm, view),
     ]),
     [
-      paint("bold", `${outcome.passed} of ${plural(outcome.cases, "case")} passed.`),
+      paint("bold", `${outcome.passed} of ${casesRunText(outcome)} passed.`),
       ...(unmeasured > 0
         ? [
             paint(

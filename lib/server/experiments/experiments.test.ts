@@ -423,3 +423,16 @@ test.each([
   expect(sent).toHaveLength(40);
   expect(sent.filter((tools, at) => tools !== sent[at - 1])).toHaveLength(prefixes);
 });
+
+test("one that may stop early ends with its verdict, and says how many cases it left", async () => {
+  const lab = await openLab(readsDescriptions, { cases: casesOf(60) });
+  const arms = [lab.arm, { ...lab.arm, variant: CLEARER }];
+  const { status, progress, results } = await lab.run({ arms, firstStep: true, stopEarly: true });
+  expect([status, lab.provider.requests.length]).toEqual(["completed", progress.done]);
+  expect(progress.done).toBeLessThan(60);
+  const [{ verdict, cases, words }] = results.comparisons;
+  expect([verdict, words]).toEqual([
+    "better",
+    expect.stringContaining(`other ${60 - cases} cases`),
+  ]);
+});
