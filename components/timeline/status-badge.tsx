@@ -1,14 +1,4 @@
-import {
-  Check,
-  CircleStop,
-  CircleX,
-  FileText,
-  Gauge,
-  Hand,
-  History,
-  Stethoscope,
-  Unplug,
-} from "lucide-react";
+import { Check, CircleStop, CircleX, FileText, Gauge, Hand, History, Unplug } from "lucide-react";
 import type { ReactNode } from "react";
 import { IconBadge, type Look } from "@/components/ui/badge";
 import { Spinner } from "@/components/ui/spinner";
@@ -24,7 +14,7 @@ const LOOKS: Record<ShownStatus, Look> = {
   running: { label: "Running", tone: "accent", icon: <Spinner label="Live" /> },
   waiting: { label: "Needs you", tone: "wait", icon: <Hand /> },
   completed: { label: "Completed", tone: "success", icon: <Check /> },
-  doubtful: { label: "Check the answer", tone: "wait", icon: <Stethoscope /> },
+  doubtful: { label: "Completed", tone: "neutral", icon: <Check /> },
   limit: { label: "Limit", tone: "wait", icon: <Gauge /> },
   failed: { label: "Failed", tone: "failure", icon: <CircleX /> },
   cancelled: { label: "Cancelled", tone: "neutral", icon: <CircleStop /> },

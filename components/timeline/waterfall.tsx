@@ -9,6 +9,7 @@ import {
   useRef,
 } from "react";
 import { indexAfterKey } from "@/components/ui/arrow-keys";
+import { Badge } from "@/components/ui/badge";
 import type { RunView } from "@/lib/domain/run";
 import { liveSpan } from "@/lib/trace/timeline/ticks";
 import type { Timeline } from "@/lib/trace/timeline/timeline";
@@ -88,6 +89,7 @@ export function Waterfall({
         )}
       >
         <Axis span={span} untimed={untimed}>
+          {status === "doubtful" && <Badge tone="wait">check the answer</Badge>}
           <span role="status" className="flex">
             <StatusBadge status={status} />
           </span>

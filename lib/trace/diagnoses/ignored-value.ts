@@ -66,6 +66,12 @@ function isLeftOut({ calls }: Asked, { path: [name = ""] }: Parameter): boolean 
   return calls.every(({ start }) => !isObject(start.arguments) || start.arguments[name] == null);
 }
 
+/** Many schemas give the default only in words: "Defaults to 'month'", "'month' (default)". */
+function defaultOf({ schema, description }: Parameter): string {
+  if (schema.default !== undefined) return asText(schema.default);
+  return description.match(/\S+ \(default\)|\bdefault[^.]{0,60}/i)?.[0] ?? "";
+}
+
 function topParameters({ tool }: Asked): Parameter[] {
   return parametersOf(tool.inputSchema).filter(({ path }) => path.length === 1);
 }
@@ -79,7 +85,7 @@ function ignoredChoice(asked: Asked): Ignored | undefined {
     const named = choices.filter((one) => typeof one === "string" && isAskedFor(question, one));
     const [value] = named.map(asText);
     if (value === undefined || named.length > 1) continue;
-    const isDefault = isLeftOut(asked, parameter) && mentions(asText(schema.default ?? ""), value);
+    const isDefault = isLeftOut(asked, parameter) && mentions(defaultOf(parameter), value);
     const others = [tool.name, ...parameter.path, ...carried];
     if (!isDefault && !others.some((text) => mentions(text, value))) return { value, parameter };
   }
@@ -106,9 +112,11 @@ function ignoredLiteral(asked: Asked): Ignored | undefined {
   for (const { value, name } of literals) {
     const parameter = value && unusedParameter(asked, (word) => name.test(word));
     if (!value || !parameter) continue;
-    const defaultText = asText(parameter.schema.default ?? "");
+    const defaultText = defaultOf(parameter);
     const isCarried = [...carried, defaultText].some(
-      (text) => squeezed(text).includes(squeezed(value)) || (text && mentions(value, text)),
+      (text) =>
+        squeezed(text).includes(squeezed(value)) ||
+        (wordsOf(text).length > 0 && mentions(value, text)),
     );
     if (!isCarried) return { value, parameter };
   }

@@ -3,6 +3,7 @@ import type { RunSetup } from "@/lib/domain/run";
 import { asText, stringifyJson } from "@/lib/utils/json";
 import type { CallRow } from "../timeline/rows";
 import { timelineOf } from "../timeline/timeline";
+import { ATTACHMENT_TEXT } from "../transcripts/read-plain-part";
 import { squeezed } from "./argument-values";
 import { diagnose } from "./diagnose";
 import { type Diagnosis, diagnosesOf, isJudged } from "./diagnosis";
@@ -48,7 +49,7 @@ export function quietFailures(turns: TurnWithSetup[]): Diagnosis[][] {
     for (const event of events) {
       if (event.type === "step-start") toldAtStep.set(event.step, told.length);
       const text = toldBy(event);
-      hasGap ||= text === undefined;
+      hasGap ||= text === undefined || text.includes(ATTACHMENT_TEXT);
       if (text) told.push(squeezed(text));
     }
     const calls = timeline.rows

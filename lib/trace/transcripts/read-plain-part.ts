@@ -7,6 +7,8 @@ import type { Speaker, TranscriptPiece, UnreadPiece } from "./transcript";
 
 const TEXT = /^(text|(input|output|summary)_text|refusal|citationsContent|guardContent)$/;
 const REASONING = /^reasoning(_content|_text)?$/;
+/** Stands in a message for its attachment. */
+export const ATTACHMENT_TEXT = "[an attachment, not imported]";
 const ATTACHMENT =
   /^((input|output)_)?(image|audio|video|file|document)|^(inline_?data|blob|uri|media|text-plain|search_?result|container_upload)$/i;
 /** Parts that hold nothing that the user or the model said or did. */
@@ -67,6 +69,6 @@ export function readPlainPart(part: Json, speaker: Speaker): TranscriptPiece[] {
   if (OTHER_TOOL.test(kind)) return [otherTool(kind, valueAt(part, kind) ?? part)];
   if (!ATTACHMENT.test(kind)) return [unread("content of the type", kind)];
   return speaker === "user"
-    ? [{ type: speaker, text: "[an attachment, not imported]" }]
+    ? [{ type: speaker, text: ATTACHMENT_TEXT }]
     : [{ ...unread("an attachment of the type", kind), isHarmless: true }];
 }
