@@ -54,3 +54,11 @@ export function createLedger(budget: Budget, spent: Spending, save?: () => Promi
     return limit;
   });
 }
+
+/** A budget that allows as much again after `spent`. */
+export function onTopOf({ usd, modelCalls }: Budget, spent: Partial<Spending>): Budget {
+  return {
+    usd: usd === undefined ? usd : usd + (spent.costUsd ?? 0),
+    modelCalls: modelCalls === undefined ? modelCalls : modelCalls + (spent.modelCalls ?? 0),
+  };
+}

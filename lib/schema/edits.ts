@@ -158,7 +158,7 @@ function nameTaken(name: string): string {
 
 /** Adds an edit. It replaces an earlier edit of the same thing, keeping its `was` and its other constraints; if it then changes nothing, it is dropped. */
 export function withEdit(edits: Edit[], edit: Edit): Edit[] {
-  const earlier = edits.find((other) => subjectOf(other) === subjectOf(edit));
+  const earlier = edits.find((other) => targetOfEdit(other) === targetOfEdit(edit));
   // If the edit does not start from the earlier edit's text, it resolves a conflict and keeps its own `was`.
   const continues = earlier && "was" in earlier && "was" in edit && edit.was === earlier.text;
   let next = continues ? { ...edit, was: earlier.was } : edit;
@@ -173,7 +173,8 @@ export function withEdit(edits: Edit[], edit: Edit): Edit[] {
     : [...edits, ...replacement];
 }
 
-function subjectOf(edit: Edit): string {
+/** Equal for two edits of the same thing. */
+export function targetOfEdit(edit: Edit): string {
   if (edit.kind === "merge") return stringifyJson([edit.kind, edit.name]);
   return stringifyJson([edit.kind, "toolId" in edit && edit.toolId, "path" in edit && edit.path]);
 }

@@ -150,10 +150,9 @@ export async function createServices(config: Config, command?: CommandScope): Pr
   const optimizer = createOptimizer({
     store: optimizationStore,
     experiments,
+    runStore,
     openRewriter: async (model) =>
       openModel(model, command ? command.rewriterKey : await keyring.keyFor(model)),
-    sandbox,
-    network,
   });
   if (!command) await experiments.sweep();
   if (!command && (await projects.list()).length === 0) {

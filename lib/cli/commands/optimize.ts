@@ -28,6 +28,7 @@ type OptimizeFlags = ModelFlags &
     rewriterApiKeyEnv?: string;
     rewriterPrice?: ModelFlags["price"];
     rounds: number;
+    textOnly?: boolean;
     patch?: string;
     json?: boolean;
   };
@@ -74,7 +75,7 @@ export async function optimizeCommand(
   const project = { ...tested.project, cases };
   const writerFlags = rewriterFlags(flags);
   const rewriter = modelOf(writerFlags, [], { model: "--rewriter", url: "--rewriter-base-url" });
-  const plan = { ...planFromFlags(flags, spent), rewriter, rounds: flags.rounds };
+  const plan = { ...planFromFlags(flags, spent), rewriter, rounds: flags.rounds, textOnly: flags.textOnly };
 
   const { api, projectId, close } = await openWhetstone(path ?? flags.cases, flags, {
     project,
@@ -86,7 +87,7 @@ export async function optimizeCommand(
     // If the plan is refused there is no estimate, and `start` says why.
     const { estimate } = flags.json ? {} : await api.optimizer.estimate({ projectId, plan });
     if (estimate) {
-      const line = `${modelLabel(project.model)}: at most ${describeEstimate(estimate)}`;
+      const line = `${modelLabel(project.model)}: about ${describeEstimate(estimate)}`;
       console.log(paint("dim", plain(line)));
     }
     const { optimizationId } = await api.optimizer.start({ projectId, plan });

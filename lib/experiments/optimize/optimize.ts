@@ -1,16 +1,20 @@
 import type { Case } from "@/lib/domain/case";
+import type { Edit } from "@/lib/domain/edit";
 import type { Arm, Budget, ExperimentDesign, ExperimentStatus } from "@/lib/domain/experiment";
 import type { ExperimentView, Trial } from "@/lib/domain/experiment-results";
-import type { CaseUsage, Optimization } from "@/lib/domain/optimization";
+import type { CaseUsage, Change, Optimization } from "@/lib/domain/optimization";
 import { withEdit } from "@/lib/schema/edits";
 import { plural } from "@/lib/utils/phrases";
+import type { GradedCall } from "../grading/graded-calls";
 import { outageSubject } from "../results/verdict-words";
-import type { Grades } from "./lessons";
+import { editsOf } from "./changes";
+import { type Measure, NoRoomLeft } from "./outcomes";
 import { fingerprintsOf, reuseWarning } from "./reuse";
-import { type Search, searchDescriptions } from "./search-descriptions";
+import { type Search, searchForChanges } from "./search";
+import { searchSettings } from "./search-settings";
 import type { CaseSplit } from "./split-cases";
 
-/** Longer descriptions make later trials more expensive than earlier ones. */
+/** Longer texts make later trials more expensive than earlier ones. */
 const MARGIN = 1.25;
 
 /** Thrown to end an optimization early. */
@@ -23,29 +27,32 @@ export class OptimizationStopped extends Error {
   }
 }
 
-export type OptimizationJob = Pick<
-  Search,
-  "tools" | "rounds" | "rewriter" | "mostRewrites" | "returnsOf"
-> & {
+type Ran = { view: ExperimentView; trials: Trial[] };
+
+export type OptimizationJob = Pick<Search, "start" | "rules" | "rounds" | "rewrite"> & {
   /** Its plan has the budget for the whole optimization. */
   design: ExperimentDesign;
   /** The arm to improve. */
   arm: Arm;
   parts: CaseSplit;
+  triesSettings: boolean;
   /** Runs an experiment to its end, and adds what it spent to `state`. */
-  run: (design: ExperimentDesign) => Promise<{ view: ExperimentView; trials: Trial[] }>;
+  run: (design: ExperimentDesign) => Promise<Ran>;
+  /** Whether it was run before a stop, so that it costs nothing now. */
+  hasRun: (design: ExperimentDesign) => boolean;
+  callsIn: (runId: string) => Promise<GradedCall[]>;
   earlier: () => Promise<CaseUsage[]>;
   /** These are changed in place, so that the caller can show progress. */
   state: Optimization;
   exposure: CaseUsage;
 };
 
-/** How many trials the rounds and the verdict take. */
+/** How many trials a pass over the searched cases takes, and the verdict. */
 export function trialsFor(
   { learning, choosing, heldOut }: CaseSplit,
   repeats: number,
-): Record<"round" | "verdict", number> {
-  return { round: learning.length + choosing.length, verdict: 2 * heldOut.length * repeats };
+): Record<"pass" | "verdict", number> {
+  return { pass: learning.length + choosing.length, verdict: 2 * heldOut.length * repeats };
 }
 
 function remaining({ design, state }: OptimizationJob): Budget {
@@ -56,26 +63,21 @@ function remaining({ design, state }: OptimizationJob): Budget {
   };
 }
 
-function optimized({ arm }: OptimizationJob, edits: Optimization["edits"]): Arm {
-  const variant = {
-    id: "optimized",
-    name: "Optimized",
-    edits: edits.reduce(withEdit, arm.variant.edits),
-  };
-  return { ...arm, label: variant.name, variant };
+function edited({ arm }: OptimizationJob, edits: Edit[], name = "Optimized"): Arm {
+  const variant = { id: "optimized", name, edits: edits.reduce(withEdit, arm.variant.edits) };
+  return { ...arm, label: name, variant };
 }
 
-async function experiment(
+function designFor(
   job: OptimizationJob,
   cases: Case[],
   plan: Pick<ExperimentDesign["plan"], "name" | "arms" | "repeats">,
-): ReturnType<OptimizationJob["run"]> {
-  const { design } = job;
-  const ran = await job.run({
-    ...design,
-    cases,
-    plan: { ...design.plan, ...plan, budget: remaining(job) },
-  });
+): ExperimentDesign {
+  return { ...job.design, cases, plan: { ...job.design.plan, ...plan, budget: remaining(job) } };
+}
+
+async function runToEnd(job: OptimizationJob, design: ExperimentDesign): Promise<Ran> {
+  const ran = await job.run(design);
   const { status, reason, progress } = ran.view;
   if (status === "budget") throw new OptimizationStopped(status, "The budget is spent.");
   if (status !== "completed")
@@ -89,72 +91,83 @@ async function experiment(
   return ran;
 }
 
-async function takeVerdict(job: OptimizationJob): Promise<void> {
+/** Measures only while the budget also has room for a pass that confirms, and for the verdict. */
+function measureFor(job: OptimizationJob, onNoRoom: () => void): Measure {
+  const { pass, verdict } = trialsFor(job.parts, job.design.plan.repeats);
+  const perTrial = { modelCalls: 0, usd: 0 };
+  return async (edits, cases) => {
+    if (cases.length === 0) return new Map();
+    const plan = { name: "A trial of the optimizer", arms: [edited(job, edits)], repeats: 1 };
+    const design = designFor(job, cases, plan);
+    const { usd = Infinity, modelCalls = Infinity } = design.plan.budget;
+    const due = cases.length + (cases.length < pass ? pass : 0) + verdict;
+    const fits = due * perTrial.modelCalls <= modelCalls && due * perTrial.usd <= usd;
+    if (!fits && !job.hasRun(design)) {
+      onNoRoom();
+      throw new NoRoomLeft("The budget left no room for more of the search beside the verdict.");
+    }
+    const { view, trials } = await runToEnd(job, design);
+    if (cases.length === pass) {
+      const steps = trials.reduce((sum, { grade }) => sum + grade.steps, 0);
+      const { modelCalls: paid, costUsd = 0 } = view.progress;
+      perTrial.modelCalls = steps / pass;
+      // Cached answers cost nothing, and say nothing of the price.
+      if (paid > 0) perTrial.usd = (costUsd / paid) * perTrial.modelCalls * MARGIN;
+    }
+    const graded = trials.filter(({ grade }) => !grade.outage);
+    return new Map(graded.map(({ caseId, grade, runId }) => [caseId, { grade, calls: () => job.callsIn(runId) }]));
+  };
+}
+
+async function takeVerdicts(job: OptimizationJob, settings: Change[]): Promise<void> {
   const { state, parts, arm, design } = job;
   state.message = `Taking the verdict on ${plural(parts.heldOut.length, "case")} that it never saw`;
   state.reuse = reuseWarning(parts.heldOut, await job.earlier());
   job.exposure.judged = fingerprintsOf(parts.heldOut);
-  const { view } = await experiment(job, parts.heldOut, {
-    // The name is shown wherever the verdict is, including on share links.
-    name: `The optimizer's verdict, on held-out cases${state.reuse ? " that were used before" : ""}`,
-    arms: [arm, optimized(job, state.edits)],
-    repeats: design.plan.repeats,
-  });
-  state.comparison = view.results.comparisons[0];
-  state.message = "";
+  // The name is shown wherever the verdict is, including on share links.
+  const name = `The optimizer's verdict, on held-out cases${state.reuse ? " that were used before" : ""}`;
+  async function against(other: Arm): Promise<ExperimentView> {
+    const plan = { name, arms: [arm, other], repeats: design.plan.repeats };
+    return (await runToEnd(job, designFor(job, parts.heldOut, plan))).view;
+  }
+
+  if (state.edits.length > 0) {
+    const { id, results } = await against(edited(job, state.edits));
+    state.comparison = results.comparisons[0];
+    state.verdictExperimentId = id;
+  }
+  if (settings.length > 0) {
+    state.settings = { changes: settings };
+    const all = edited(job, [...state.edits, ...editsOf(settings)], "Optimized, with settings");
+    const { id, results } = await against(all);
+    state.settings = { changes: settings, comparison: results.comparisons[0], experimentId: id };
+  }
+  state.message = state.edits.length > 0 ? "" : "No change to the tools did better. Only a setting did.";
 }
 
-/** Searches on the learning and choosing cases, and then tests its one best proposal on the held-out ones. */
+/** Searches on the learning and choosing cases, and then tests its one best list of changes on the held-out ones. */
 export async function optimize(job: OptimizationJob): Promise<void> {
-  const { design, parts, state } = job;
-  const { heldOut: _, ...seen } = parts;
-  const trials = trialsFor(parts, design.plan.repeats);
-  const perTrial = { modelCalls: 0, usd: 0 };
+  const { design, parts, state, start, rules, rounds, rewrite } = job;
+  const { learning, choosing } = parts;
+  let isOutOfRoom = false;
+  const measure = measureFor(job, () => (isOutOfRoom = true));
+  const search = { learning, choosing, start, rules, rounds, rewrite, measure, state, seed: design.plan.seed };
+  job.exposure.searched = fingerprintsOf([...learning, ...choosing]);
 
-  async function measure(edits: Optimization["edits"], cases: Case[]): Promise<Grades> {
-    const name = `The optimizer's ${state.rounds.length > 0 ? `round ${state.rounds.length}` : "start"}`;
-    const ran = await experiment(job, cases, { name, arms: [optimized(job, edits)], repeats: 1 });
-    const { modelCalls, costUsd = 0 } = ran.view.progress;
-    perTrial.modelCalls = modelCalls / cases.length;
-    perTrial.usd = (costUsd / cases.length) * MARGIN;
-    return new Map(
-      ran.trials.filter(({ grade }) => !grade.outage).map(({ caseId, grade }) => [caseId, grade]),
-    );
-  }
-
-  function affords(rewrites: number): boolean {
-    const { usd = Infinity, modelCalls = Infinity } = remaining(job);
-    const due = trials.round + trials.verdict;
-    const asked = state.rewriter.provider === "builtin" ? 0 : rewrites;
-    const fits = due * perTrial.modelCalls + asked <= modelCalls && due * perTrial.usd <= usd;
-    if (!fits && state.rounds.length === 1) {
-      throw new OptimizationStopped(
-        "budget",
-        "The budget has no room for one round and the verdict. Raise it.",
-      );
-    }
-    return fits;
-  }
-
-  job.exposure.searched = fingerprintsOf([...seen.learning, ...seen.choosing]);
-  const { tools, rounds, rewriter, mostRewrites, returnsOf } = job;
-  await searchDescriptions({
-    ...seen,
-    tools,
-    rounds,
-    rewriter,
-    mostRewrites,
-    returnsOf,
-    measure,
-    affords,
-    state,
+  const settings: Change[] = [];
+  await searchForChanges(search, async (best) => {
+    if (job.triesSettings) await searchSettings(search, best, settings);
   });
-  if (state.edits.length > 0) return takeVerdict(job);
+  if (state.edits.length > 0 || settings.length > 0) return takeVerdicts(job, settings);
+  if (isOutOfRoom) {
+    throw new OptimizationStopped("budget", "The budget has no room for more candidates and the verdict. Raise it.");
+  }
 
-  const [start, ...tried] = state.rounds;
+  const [first] = state.rounds;
+  const passAll = [first?.learning, first?.choosing].every((score) => score?.passed === score?.cases);
   const why =
-    (tried.length > 0 && "No new description did better than the old ones") ||
-    (start?.learning.passed === start?.learning.cases && "Every learning case passes already") ||
-    "The failures suggested no new description";
+    (passAll && "Every case that it searched passes already") ||
+    (state.attempts?.length && "No change did better than the tools as they are") ||
+    "The failures suggested no change";
   state.message = `${why}, so nothing is proposed, and the held-out cases stay unseen.`;
 }

@@ -1,15 +1,9 @@
 import { expect, test } from "vitest";
-import { specOf } from "@/test-support/ask-matcher";
 import { readRewrite } from "./read-rewrite";
 
 const GOOD = "Gives company metrics. Use this when the user asks about churn.";
 const QUESTION = "What is our churn rate this quarter?";
-const read = (reply) =>
-  readRewrite(reply, {
-    tool: specOf("get_metrics"),
-    missed: [{ test: { prompt: QUESTION } }],
-    stolen: [],
-  });
+const read = (reply) => readRewrite(reply, "get_metrics", [QUESTION]);
 
 test.each([
   GOOD,

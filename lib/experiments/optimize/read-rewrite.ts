@@ -2,7 +2,8 @@ import type { Json } from "@/lib/domain/json";
 import { FENCED_BLOCK } from "@/lib/domain/pasted-text";
 import { keywordsOf, wordsOf } from "@/lib/similarity/words";
 import { isObject, parseJson } from "@/lib/utils/json";
-import type { Lesson, Rewrite } from "./lessons";
+
+type Rewrite = { text: string } | { problem: string };
 
 /** Some hosts refuse a longer description. */
 const LONGEST = 1_024;
@@ -47,12 +48,11 @@ function unwrapped(reply: string, name: string): string {
   return (unnamed ?? line).replace(/^["“`]([^"“”`]*)["”`]\.?$/, "$1");
 }
 
-/** What can be used of a model's reply. Sentences that repeat, or that copy a question or the request, are dropped. */
-export function readRewrite(reply: string, { tool, missed, stolen }: Lesson): Rewrite {
-  const whole = unwrapped(reply, tool.name);
+/** What can be used of a model's reply. Sentences that repeat, or that copy the request or a question `shown` in it, are dropped. */
+export function readRewrite(reply: string, name: string, shown: string[]): Rewrite {
+  const whole = unwrapped(reply, name);
   if (whole === "") return { problem: "the rewriter's reply was empty" };
-  const questions = [...missed, ...stolen]
-    .map(({ test }) => wordsOf(test.prompt))
+  const questions = shown.map(wordsOf)
     .filter((words) => words.length >= SHORTEST_COPY);
   const copies = (sentence: string): boolean =>
     questions.some((words) => wordsOf(sentence).join(" ").includes(words.join(" ")));

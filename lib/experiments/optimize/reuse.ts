@@ -22,7 +22,7 @@ export function reuseWarning(heldOut: Case[], earlier: CaseUsage[]): string | un
   const [judged, searched] = [share("judged"), share("searched")];
   const uses = [
     judged && `${judged} gave an earlier verdict`,
-    searched && `${searched} helped an earlier optimization to write or choose descriptions`,
+    searched && `${searched} helped an earlier optimization to write or choose its changes`,
   ].filter(Boolean);
   if (uses.length === 0) return undefined;
   return `Not a fresh test: ${uses.join(", and ")}. Each further try makes a lucky verdict likelier, so confirm it on new cases.`;

@@ -7,17 +7,14 @@ import { paraphraseSets } from "./paraphrases";
 
 export type CaseSplit = Record<SplitPart, Case[]>;
 
-/**
- * Groups are assigned in this repeating order: 3/7 for learning, 1/7 for choosing, and 3/7 held
- * out.
- */
+/** Groups are assigned in this repeating order: 2/7 for learning, 2/7 for choosing, and 3/7 held out. */
 const DEAL: SplitPart[] = [
   "learning",
   "heldOut",
-  "learning",
-  "heldOut",
   "choosing",
+  "heldOut",
   "learning",
+  "choosing",
   "heldOut",
 ];
 /** A verdict needs at least six held-out questions, and this is the smallest total that gives six. */

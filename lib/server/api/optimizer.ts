@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { Estimate, ExperimentSummary } from "@/lib/domain/experiment";
+import { Budget, Estimate, ExperimentSummary } from "@/lib/domain/experiment";
 import { OptimizationView, OptimizeRequest } from "@/lib/domain/optimization";
-import { isInputError } from "@/lib/utils/errors";
+import { InputError, isInputError } from "@/lib/utils/errors";
 import { requireAgent } from "../experiments/agent/watched-agent";
 import { estimateOptimization, prepareOptimization } from "../experiments/prepare-optimization";
 import { actionById, ById, found, InProject, operation } from "./operation";
@@ -27,7 +27,7 @@ export const optimizer = {
       }
     }),
 
-  /** Works on the project as it was last saved, and never changes it. It returns at once. */
+  /** Works on the project as it was last saved, and never changes it. It returns at once. The same search, if it was stopped, is resumed. */
   start: operation
     .input(Planned)
     .output(z.object({ optimizationId: z.string() }))
@@ -36,6 +36,19 @@ export const optimizer = {
       const rewriter = await context.projects.storeModelSecrets(plan.rewriter);
       const request = { projectId, plan: { ...plan, rewriter } };
       return context.optimizer.start(projectId, await prepareOptimization(context, request));
+    }),
+
+  /** Goes on from where it stopped. A budget counts all that it has spent. Left out, it stays as it is. */
+  resume: operation
+    .input(ById.extend({ budget: Budget.optional() }))
+    .output(z.void())
+    .handler(async ({ context, input }) => {
+      const stopped = found(await context.optimizer.view(input.id));
+      const { projectId, journal } = stopped;
+      if (!journal) throw new InputError("An earlier version made this optimization, so it cannot be resumed.");
+      if (journal.request.agent) requireAgent(context.recorder, projectId);
+      const plan = { ...journal.request, budget: input.budget ?? journal.request.budget };
+      await context.optimizer.resume(stopped, await prepareOptimization(context, { projectId, plan }));
     }),
 
   view: operation

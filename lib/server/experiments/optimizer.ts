@@ -1,32 +1,15 @@
-import { setImmediate } from "node:timers/promises";
-import type { ExperimentDesign, ExperimentSummary, Progress } from "@/lib/domain/experiment";
-import { createLedger } from "@/lib/domain/ledger";
-import type { Model, ModelSettings } from "@/lib/domain/model";
-import type { NetworkAccess } from "@/lib/domain/network-access";
-import type { CaseUsage, Optimization, OptimizationView } from "@/lib/domain/optimization";
-import { BudgetError, createBudgetKeeper } from "@/lib/experiments/budget/budget";
-import type { Rewriter } from "@/lib/experiments/optimize/lessons";
-import { createModelRewriter } from "@/lib/experiments/optimize/model-rewriter";
-import {
-  type OptimizationJob,
-  OptimizationStopped,
-  optimize,
-} from "@/lib/experiments/optimize/optimize";
-import { resultFields } from "@/lib/experiments/optimize/result-fields";
-import { createTextGenerator } from "@/lib/experiments/text-generator";
-import type { Sandbox } from "@/lib/sandbox/sandbox";
-import type { OptimizationStore } from "@/lib/store/experiments/optimization-store";
-import { newId } from "@/lib/store/ids";
-import { messageOf } from "@/lib/utils/errors";
+import type { Budget, ExperimentSummary } from "@/lib/domain/experiment";
+import type { Optimization, OptimizationView } from "@/lib/domain/optimization";
+import { onTopOf } from "@/lib/domain/ledger";
+import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
-import { openConversation } from "../runs/execute-run";
-import type { Experiments } from "./experiments";
 import type { PreparedOptimization } from "./prepare-optimization";
-
-const SAVE_MS = 2_000;
+import { countExperiment, experimentsOf, type OptimizerParts, runOptimization } from "./run-optimization";
 
 export type Optimizer = {
+  /** If the same search was stopped, that one goes on, and may spend the budget on top of what it has spent. */
   start: (projectId: string, prepared: PreparedOptimization) => Promise<{ optimizationId: string }>;
+  resume: (stopped: OptimizationView, prepared: PreparedOptimization) => Promise<void>;
   view: (id: string) => Promise<OptimizationView | undefined>;
   list: (projectId: string) => Promise<ExperimentSummary[]>;
   /** Waits for one that this process runs. */
@@ -37,126 +20,36 @@ export type Optimizer = {
   close: () => Promise<void>;
 };
 
-type Parts = {
-  store: OptimizationStore;
-  experiments: Experiments;
-  openRewriter: (settings: ModelSettings) => Promise<Model>;
-  sandbox: Sandbox;
-  network: NetworkAccess;
-};
-
 type Active = { state: Optimization; stopper: AbortController; ended: Promise<void> };
 
-function summaryOf({
-  id,
-  projectId,
-  createdAt,
-  status,
-  edits,
-}: OptimizationView): ExperimentSummary {
-  const name = `Optimizer${edits.length > 0 ? `: ${plural(edits.length, "new description")}` : ""}`;
+function summaryOf(view: OptimizationView): ExperimentSummary {
+  const { id, projectId, createdAt, status, changes, edits } = view;
+  const found = changes ? plural(changes.length, "change") : plural(edits.length, "new description");
+  const name = `Optimizer${edits.length > 0 ? `: ${found}` : ""}`;
   return { id, projectId, createdAt, status, name, kind: "optimizer" };
 }
 
-function experimentsOf({ earlierExperimentIds = [], experimentId }: Optimization): string[] {
-  return earlierExperimentIds.concat(experimentId ?? []);
+function withBudget(prepared: PreparedOptimization, budget: Budget): PreparedOptimization {
+  const { design, state } = prepared;
+  const request = { ...prepared.request, budget };
+  return {
+    ...prepared,
+    request,
+    design: { ...design, plan: { ...design.plan, budget } },
+    state: { ...state, journal: { ...state.journal, request } },
+  };
 }
 
-function countExperiment(state: Optimization, { modelCalls, costUsd = 0 }: Progress): void {
-  if (!state.uncountedExperimentId) return;
-  state.modelCalls += modelCalls;
-  state.costUsd += costUsd;
-  state.uncountedExperimentId = undefined;
-}
-
-function statusAfter(error: unknown): Optimization["status"] {
-  if (error instanceof BudgetError) return "budget";
-  return error instanceof OptimizationStopped ? error.status : "failed";
-}
-
-export function createOptimizer(parts: Parts): Optimizer {
+export function createOptimizer(parts: OptimizerParts): Optimizer {
   const { store, experiments } = parts;
   const active = new Map<string, Active>();
 
-  async function rewriterFor(
-    { state, request }: PreparedOptimization,
-    save: () => Promise<void>,
-    signal: AbortSignal,
-  ): Promise<Rewriter> {
-    if (state.rewriter.provider === "builtin") {
-      return (await import("@/lib/experiments/optimize/use-when")).addUseWhen;
-    }
-    const { budget } = request;
-    const keeper = createBudgetKeeper({ budget }, createLedger(budget, state, save));
-    const model = await parts.openRewriter(state.rewriter);
-    return createModelRewriter(createTextGenerator(model, state.rewriter, keeper, signal));
-  }
-
-  async function work(
-    id: string,
-    projectId: string,
-    prepared: PreparedOptimization,
-    stopper: AbortController,
-  ): Promise<void> {
-    const { request, setup, state } = prepared;
-    const { signal } = stopper;
-    const exposure: CaseUsage = { searched: [], judged: [] };
-    const save = async (): Promise<void> => {
-      if (!(await store.save(id, state, exposure))) stopper.abort();
-    };
-
-    async function run(design: ExperimentDesign): ReturnType<OptimizationJob["run"]> {
-      signal.throwIfAborted();
-      // The id is saved before the experiment starts, so that it can be found after a crash.
-      const experimentId = newId();
-      state.uncountedExperimentId = experimentId;
-      await save();
-      signal.throwIfAborted();
-      await experiments.launch(projectId, design, [], experimentId);
-      state.earlierExperimentIds = experimentsOf(state);
-      state.experimentId = experimentId;
-      const stop = (): void => void experiments.stop(experimentId).catch(console.error);
-      if (signal.aborted) stop();
-      signal.addEventListener("abort", stop);
-      const view = await experiments.finished(experimentId);
-      signal.removeEventListener("abort", stop);
-      countExperiment(state, view.progress);
-      return { view, trials: await experiments.trials(experimentId) };
-    }
-
-    const timer = setInterval(() => save().catch(console.error), SAVE_MS);
-    const { toolbox, close } = openConversation({ ...parts, ...setup, seed: request.seed });
-    const fields = new Map<string, string[]>();
-    try {
-      await optimize({
-        ...prepared,
-        tools: setup.tools,
-        rounds: request.rounds,
-        rewriter: await rewriterFor(prepared, save, signal),
-        async returnsOf(tool, cases) {
-          // Hundreds of rewrites that need no model would otherwise hold up the server, and a stop.
-          await setImmediate();
-          signal.throwIfAborted();
-          const known =
-            fields.get(tool.id) ??
-            (await resultFields(tool, cases, request.firstStep ? undefined : toolbox));
-          fields.set(tool.id, known);
-          return known;
-        },
-        run,
-        earlier: () => store.exposures(projectId, id),
-        exposure,
-      });
-      state.status = "completed";
-    } catch (error) {
-      const status = statusAfter(error);
-      state.status = signal.aborted ? "stopped" : status;
-      state.message = signal.aborted ? "It was stopped before the verdict." : messageOf(error);
-    } finally {
-      clearInterval(timer);
-      close();
-    }
-    await save();
+  function launch(id: string, projectId: string, prepared: PreparedOptimization): void {
+    const stopper = new AbortController();
+    const ended = runOptimization(parts, { id, projectId }, prepared, stopper)
+      .catch((error: unknown) => console.error("An optimization could not be stored:", error))
+      .finally(() => active.delete(id));
+    active.set(id, { state: prepared.state, stopper, ended });
   }
 
   async function view(id: string): Promise<OptimizationView | undefined> {
@@ -166,8 +59,23 @@ export function createOptimizer(parts: Parts): Optimizer {
     const experimentId = now?.uncountedExperimentId ?? now?.experimentId;
     const progress = experimentId && (await experiments.progress(experimentId));
     if (!now || !progress) return now;
-    countExperiment(now, progress);
-    return now.status === "running" ? { ...now, progress } : now;
+    if (now.uncountedExperimentId) countExperiment(now, progress);
+    const counted = { ...now, uncountedExperimentId: undefined };
+    return now.status === "running" ? { ...counted, progress } : counted;
+  }
+
+  async function resume(stopped: OptimizationView, prepared: PreparedOptimization): Promise<void> {
+    const { id, projectId, journal, modelCalls, costUsd } = stopped;
+    const { state } = prepared;
+    if (journal?.fingerprint !== state.journal.fingerprint) {
+      throw new InputError("The tools, the cases or the model have changed since, so start a new optimization.");
+    }
+    if (stopped.status === "running") return;
+    await active.get(id)?.ended;
+    if (!(await store.reopen(id))) return;
+    const earlierExperimentIds = [...new Set([...experimentsOf(stopped), ...Object.values(journal.experimentIds)])];
+    const resumed = { modelCalls, costUsd, earlierExperimentIds, journal: { ...journal, request: prepared.request } };
+    launch(id, projectId, { ...prepared, state: { ...state, ...resumed } });
   }
 
   async function stopHere(id: string): Promise<void> {
@@ -183,16 +91,22 @@ export function createOptimizer(parts: Parts): Optimizer {
   return {
     view,
     stop,
+    resume,
     list: async (projectId) => (await store.list(projectId)).map(summaryOf),
 
     async start(projectId, prepared) {
-      const id = await store.create(projectId, prepared.state);
-      const stopper = new AbortController();
-      const ended = work(id, projectId, prepared, stopper)
-        .catch((error: unknown) => console.error("An optimization could not be stored:", error))
-        .finally(() => active.delete(id));
-      active.set(id, { state: prepared.state, stopper, ended });
-      return { optimizationId: id };
+      const { state, request } = prepared;
+      const same = (await store.list(projectId)).find(({ journal }) => journal?.fingerprint === state.journal.fingerprint);
+      const isUnfinished = same && !["running", "completed"].includes(same.status) && request.cache !== false;
+      const stopped = isUnfinished ? await view(same.id) : undefined;
+      if (!stopped) {
+        const id = await store.create(projectId, state);
+        launch(id, projectId, prepared);
+        return { optimizationId: id };
+      }
+      state.notes.push(`It went on from a stop, before which it had made ${plural(stopped.modelCalls, "model call")}.`);
+      await resume(stopped, withBudget(prepared, onTopOf(request.budget, stopped)));
+      return { optimizationId: stopped.id };
     },
 
     async finished(id) {
@@ -203,8 +117,7 @@ export function createOptimizer(parts: Parts): Optimizer {
     async remove(id) {
       await stop(id);
       const stored = await store.get(id);
-      const ran = stored ? experimentsOf(stored).concat(stored.uncountedExperimentId ?? []) : [];
-      for (const each of ran) await experiments.remove(each);
+      for (const each of stored ? experimentsOf(stored) : []) await experiments.remove(each);
       await store.remove(id);
     },
 

@@ -11,6 +11,9 @@ import type { RunSetup } from "@/lib/domain/run";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import { takesSteps } from "@/lib/experiments/cases/takes-steps";
 import { trialsFor } from "@/lib/experiments/optimize/optimize";
+import { RULES, WRITER_RULES } from "@/lib/experiments/optimize/rules/all-rules";
+import type { Rule } from "@/lib/experiments/optimize/rules/rule";
+import { MOST_REWRITES } from "@/lib/experiments/optimize/rules/writer-rules";
 import { type CaseSplit, splitCases } from "@/lib/experiments/optimize/split-cases";
 import { withheldTools } from "@/lib/experiments/trials/agent-limits";
 import { estimate, estimateCalls, sumEstimates } from "@/lib/experiments/trials/estimate";
@@ -19,13 +22,12 @@ import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
 import type { Projects } from "../projects/projects";
 import { designOf, setupsOf } from "./design";
+import { hashOf } from "@/lib/utils/hash";
+import { keyOfDesign } from "./optimization-keys";
 
-/**
- * The most descriptions to rewrite in a round. A model costs money and time for each, and the
- * built-in rewriter does not.
- */
-const MOST_REWRITES = { model: 8, builtin: 200 };
 const REWRITE_TOKENS = { input: 500, output: 100 };
+/** In passes over the searched cases: the start, the races and their confirmation, pruning and settings. */
+const PASSES = { start: 1, firstRound: 3.5, laterRound: 2, end: 2 };
 
 export type PreparedOptimization = {
   request: OptimizeRequest;
@@ -33,8 +35,8 @@ export type PreparedOptimization = {
   arm: Arm;
   setup: RunSetup;
   parts: CaseSplit;
-  mostRewrites: number;
-  state: Optimization;
+  rules: Rule[];
+  state: Optimization & Required<Pick<Optimization, "journal">>;
 };
 
 /** Refuses an optimization that could not reach a verdict, before anything is spent. */
@@ -43,12 +45,12 @@ export async function prepareOptimization(
   { projectId, plan: request }: { projectId: string; plan: OptimizeRequest },
 ): Promise<PreparedOptimization> {
   const project = await projects.require(projectId);
-  const { rewriter, rounds: _, ...settings } = request;
+  const { rewriter, rounds, textOnly, ...settings } = request;
   const cases = project.cases.filter((test) => (request.agent ? fitsAgent(test) : !test.tools));
   const leftOut = project.cases.length - cases.length;
   if (cases.length === 0 && leftOut > 0 && !request.agent) {
     throw new InputError(
-      "These cases bring their own tools, so they do not use the descriptions that the optimizer rewrites. Add cases that expect your tools.",
+      "These cases bring their own tools, so they do not use the tools that the optimizer changes. Add cases that expect your tools.",
     );
   }
   const parts = splitCases(cases, request.seed);
@@ -60,22 +62,25 @@ export async function prepareOptimization(
   const firstStep = request.firstStep ?? !cases.some(takesSteps);
   const design = designOf(
     { ...project, cases },
-    { ...settings, name: "", kind: "optimizer", arms: [arm], firstStep },
+    // The order of the tools is one of the things to improve, so it is the one that ships.
+{ ...settings, name: "", kind: "optimizer", arms: [arm], firstStep, keepOrder: true },
   );
   await checkCostIsCountable(request.budget, [arm]);
   await checkCostIsCountable(request.budget, [{ model: rewriter }], "--rewriter-price");
   const [setup] = (await setupsOf(design, sandbox)) as [RunSetup];
 
   const isBuiltin = rewriter.provider === "builtin";
-  const mostRewrites = Math.min(setup.tools.length, MOST_REWRITES[isBuiltin ? "builtin" : "model"]);
+  const rules = RULES.filter(
+    (rule) => !(textOnly && rule.changesCode) && !(isBuiltin && WRITER_RULES.includes(rule)),
+  );
   const trials = trialsFor(parts, request.repeats);
-  const fewestCalls = 2 * trials.round + trials.verdict + (isBuiltin ? 0 : mostRewrites);
+  const fewestCalls = 2 * trials.pass + trials.verdict;
   if ((request.budget.modelCalls ?? Infinity) < fewestCalls) {
     throw new InputError(
       `One round and the verdict take at least ${plural(fewestCalls, "model call")}. Raise the budget, or give fewer cases.`,
     );
   }
-  const state: Optimization = {
+  const state: PreparedOptimization["state"] = {
     version: OPTIMIZATION_FORMAT,
     status: "running",
     message: "Starting",
@@ -91,6 +96,14 @@ export async function prepareOptimization(
     rounds: [],
     chosen: 0,
     edits: [],
+    changes: [],
+    attempts: [],
+    journal: {
+      request,
+      fingerprint: hashOf([keyOfDesign(design), rewriter, rounds, textOnly]),
+      experimentIds: {},
+      rewrites: {},
+    },
     notes:
       leftOut > 0
         ? [
@@ -100,24 +113,24 @@ export async function prepareOptimization(
     modelCalls: 0,
     costUsd: 0,
   };
-  return { request, design, arm, setup, parts, mostRewrites, state };
+  return { request, design, arm, setup, parts, rules, state };
 }
 
-/** Assumes that every round is run. */
+/** Assumes that every round finds something, and that no answer is cached. */
 export async function estimateOptimization({
   request,
   design,
   setup,
   parts,
-  mostRewrites,
 }: PreparedOptimization): Promise<Estimate> {
   const { rounds, repeats, rewriter } = request;
   const running = (cases: Case[], times: number) =>
     estimate({ ...design, cases, plan: { ...design.plan, repeats: times } }, [setup]);
-  const rewrites = rewriter.provider === "builtin" ? 0 : rounds * mostRewrites;
+  const passes = PASSES.start + PASSES.firstRound + (rounds - 1) * PASSES.laterRound + PASSES.end;
+  const rewrites = rewriter.provider === "builtin" ? 0 : rounds * Math.min(MOST_REWRITES, setup.tools.length);
   const all = await Promise.all([
-    running([...parts.learning, ...parts.choosing], rounds + 1),
-    running(parts.heldOut, 2 * repeats),
+    running([...parts.learning, ...parts.choosing], Math.ceil(passes)),
+    running(parts.heldOut, 3 * repeats),
     ...(rewrites > 0
       ? [
           estimateCalls(

@@ -22,6 +22,8 @@ export type OptimizationStore = {
   create: (projectId: string, state: Optimization) => Promise<string>;
   /** Returns false if the optimization was asked to stop, or its project was deleted. */
   save: (id: string, state: Optimization, exposure: CaseUsage) => Promise<boolean>;
+  /** Takes over one that has ended. Returns false if it is running. */
+  reopen: (id: string) => Promise<boolean>;
   askToStop: (id: string) => Promise<void>;
   remove: (id: string) => Promise<void>;
   get: (id: string) => Promise<OptimizationView | undefined>;
@@ -82,6 +84,18 @@ export function createOptimizationStore(db: Database, owner: string): Optimizati
       };
       const row = await update(id).set(columns).returning("is_wanted").executeTakeFirst();
       return row?.is_wanted === 1;
+    },
+    async reopen(id) {
+      const stored = await views.where("id", "=", id).executeTakeFirst();
+      const state: Stored | undefined = stored && parseJsonOrThrow(stored.state);
+      if (!stored || state?.status === "running") return false;
+      const running = stringifyJson({ ...state, status: "running", owner });
+      const row = await update(id)
+        .where("state", "=", stored.state)
+        .set({ is_wanted: 1, saved_at: Date.now(), state: running })
+        .returning("id")
+        .executeTakeFirst();
+      return row !== undefined;
     },
     async askToStop(id) {
       await update(id).set({ is_wanted: 0 }).execute();

@@ -1,0 +1,23 @@
+import { exampleCalls, parameterHints } from "./argument-rules";
+import { callPolicy, exampleQuestions, greedyToolsLast, plainNames, toolGuide } from "./choice-rules";
+import type { Rule } from "./rule";
+import { constrainValues, requireArguments, usualDefault } from "./schema-rules";
+import { writtenDescriptions, writtenParameters } from "./writer-rules";
+
+export const WRITER_RULES: Rule[] = [writtenDescriptions, writtenParameters];
+
+/** In the order in which they are tried, which matters when a budget runs out. */
+export const RULES: Rule[] = [
+  plainNames,
+  exampleQuestions,
+  requireArguments,
+  constrainValues,
+  toolGuide,
+  exampleCalls,
+  greedyToolsLast,
+  writtenDescriptions,
+  parameterHints,
+  writtenParameters,
+  usualDefault,
+  callPolicy,
+];

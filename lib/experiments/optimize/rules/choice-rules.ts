@@ -1,0 +1,126 @@
+// Candidates for a model that calls the wrong tool, or none, or one too many.
+
+import type { Edit } from "@/lib/domain/edit";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { isAction } from "@/lib/similarity/synonyms";
+import { stemOf, wordsOf } from "@/lib/similarity/words";
+import { code, listed, plural } from "@/lib/utils/phrases";
+import { isAboutChoice, type Mistake, toolsIn } from "../causes";
+import { questionsOf, tellingWords } from "./questions";
+import type { Evidence, Proposal, Rule } from "./rule";
+import { describeSystem, describeTool, withSection } from "./sections";
+
+const MOST_QUESTIONS = 6;
+const MOST_WORDS = 8;
+const MOST_TOOLS_IN_GUIDE = 30;
+
+export function asProposal(title: string, edits: Edit[], mistakes: Mistake[]): Proposal[] {
+  return edits.length > 0 && mistakes.length > 0 ? [{ title, edits, mistakes }] : [];
+}
+
+export function confusedIn({ mistakes, tools }: Evidence): { wrong: Mistake[]; confused: ToolSpec[] } {
+  const wrong = mistakes.filter(isAboutChoice);
+  return { wrong, confused: toolsIn(wrong, tools) };
+}
+
+export const exampleQuestions: Rule = {
+  id: "example-questions",
+  title: "Example questions in the descriptions",
+  quotes: true,
+  learnsMore: true,
+  propose(evidence) {
+    const { wrong, confused } = confusedIn(evidence);
+    const edits = confused.flatMap((tool) => {
+      const questions = questionsOf(tool.id, evidence).slice(0, MOST_QUESTIONS);
+      return describeTool(tool, withSection(tool.description, "questions", questions));
+    });
+    return asProposal("Add example questions to the descriptions", edits, wrong);
+  },
+};
+
+export const toolGuide: Rule = {
+  id: "tool-guide",
+  title: "A guide to the tools in the system prompt",
+  quotes: true,
+  learnsMore: true,
+  propose(evidence) {
+    const { system, quotable, tools } = evidence;
+    const { wrong, confused } = confusedIn(evidence);
+    const guided = new Set(confused.slice(0, MOST_TOOLS_IN_GUIDE));
+    const lines = tools.flatMap((tool) => {
+      const words = guided.has(tool) ? tellingWords(tool.id, quotable).slice(0, MOST_WORDS) : [];
+      return words.length > 0 ? `For ${words.join(", ")}: call ${tool.name}.` : [];
+    });
+    const edits = describeSystem(system, withSection(system, "guide", lines));
+    return asProposal("Say in the system prompt which words point to which tool", edits, wrong);
+  },
+};
+
+/** `Hotels_2_SearchHouse` is `search_house`: a prefix that look-alikes share hides what differs. */
+function plainName(name: string): string {
+  const words = wordsOf(name);
+  const verb = words.findIndex((word) => isAction(stemOf(word)));
+  const plain = words.slice(verb).filter((word) => !/^\d/.test(word));
+  return verb > 0 && plain.length > 1 ? plain.join(name.includes("-") ? "-" : "_") : name;
+}
+
+export const plainNames: Rule = {
+  id: "plain-names",
+  title: "Names without their prefixes",
+  changesCode: true,
+  propose(evidence) {
+    const { tools } = evidence;
+    const { wrong, confused } = confusedIn(evidence);
+    const isFree = (name: string): boolean =>
+      tools.filter((tool) => [tool.name, plainName(tool.name)].includes(name)).length === 1;
+    const renames = confused.flatMap(({ id, name }) => {
+      const plain = plainName(name);
+      return plain !== name && isFree(plain) ? { kind: "rename" as const, toolId: id, name: plain } : [];
+    });
+    const names = listed(renames.map(({ name }) => code(name)));
+    return asProposal(`Shorten ${plural(renames.length, "name")}, to ${names}`, renames, wrong);
+  },
+};
+
+export const greedyToolsLast: Rule = {
+  id: "order",
+  title: "The tools that take others' calls, last",
+  changesCode: true,
+  propose({ mistakes, tools }) {
+    const wrong = mistakes.filter((each) => isAboutChoice(each) || each.kind === "needless");
+    const greed = new Map<string, number>();
+    const add = (id: string, count: number) => greed.set(id, (greed.get(id) ?? 0) + count);
+    for (const mistake of wrong) {
+      add(mistake.toolId, mistake.kind === "needless" ? 1 : -1);
+      if (mistake.kind === "confused") add(mistake.calledId, 1);
+    }
+    const takes = ({ id }: ToolSpec): number => Math.max(0, greed.get(id) ?? 0);
+    const order = tools.toSorted((a, b) => takes(a) - takes(b));
+    if (order.every((tool, at) => tool === tools[at])) return [];
+    const moved = listed(order.filter(takes).map(({ name }) => code(name)));
+    const edit: Edit = { kind: "order", toolIds: order.map(({ id }) => id) };
+    return asProposal(`List ${moved} last`, [edit], wrong);
+  },
+};
+
+const POLICIES = {
+  needless:
+    "Only when the request needs what that tool does. Answer greetings and general questions yourself, and say so if no tool fits.",
+  "no-call":
+    "Whenever one fits the request. Do not answer from memory, and do not ask for details that are optional.",
+};
+
+export const callPolicy: Rule = {
+  id: "call-policy",
+  title: "When to call a tool, in the system prompt",
+  propose({ mistakes, system }) {
+    const wrong = mistakes.filter(
+      ({ kind, test }) => kind === "no-call" || (kind === "needless" && test.expect.length === 0),
+    );
+    const lines = Object.entries(POLICIES)
+      .filter(([kind]) => wrong.some((mistake) => mistake.kind === kind))
+      .map(([, line]) => line);
+    const edits = describeSystem(system, withSection(system, "policy", lines));
+    return asProposal("Say in the system prompt when to call a tool", edits, wrong);
+  },
+};

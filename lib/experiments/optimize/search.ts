@@ -1,0 +1,203 @@
+import type { Case } from "@/lib/domain/case";
+import type { Change, Optimization, Score } from "@/lib/domain/optimization";
+import { applyVariant, type Editable } from "@/lib/schema/apply-variant";
+import { withEdit } from "@/lib/schema/edits";
+import { stringifyJson } from "@/lib/utils/json";
+import { seededRandom, shuffled } from "@/lib/utils/random";
+import { standInsOf } from "../results/compare";
+import { standInText } from "../results/verdict-words";
+import { mistakesIn } from "./causes";
+import { changeOf, clash, editsOf } from "./changes";
+import { effectOn, type Measure, NoRoomLeft, netOf, type Outcomes, passingIn } from "./outcomes";
+import { race, type Track, type Winner } from "./race";
+import { WRITER_RULES } from "./rules/all-rules";
+import type { Evidence, Proposal, Rule } from "./rules/rule";
+import type { CaseSplit } from "./split-cases";
+
+/** Changes that reach every case disturb each other, so a round adds no more of them than this. */
+const MOST_BROAD_CHANGES = 2;
+const MOST_CHECKED_IN_PRUNING = 12;
+
+/** The held-out cases are not among these, so nothing here can learn from them. */
+export type Search = Pick<CaseSplit, "learning" | "choosing"> & {
+  /** The agent before any change. */
+  start: Editable;
+  rules: Rule[];
+  rounds: number;
+  seed: number;
+  rewrite?: Evidence["rewrite"];
+  measure: Measure;
+  /** Changed in place, so that the caller can show progress. */
+  state: Pick<Optimization, "message" | "rounds" | "chosen" | "edits" | "changes" | "attempts" | "notes">;
+};
+
+/** A list of changes, and how all the cases went with it. */
+export type Best = { changes: Change[]; outcomes: Outcomes };
+
+function scoreOf(cases: Case[], outcomes: Outcomes): Score {
+  const graded = cases.filter(({ id }) => outcomes.has(id));
+  return { passed: passingIn(outcomes, graded).length, cases: graded.length };
+}
+
+/** The best winners that can be added together. */
+function teamOf(winners: Winner[]): Winner[] {
+  const team: Winner[] = [];
+  for (const winner of winners.toSorted((a, b) => b.gain - a.gain)) {
+    const rivals = team.filter(({ toolId }) => toolId === winner.toolId);
+    const isFull = !winner.toolId && rivals.length >= MOST_BROAD_CHANGES;
+    const addsNothing = winner.fixed.every((test) => rivals.some(({ fixed }) => fixed.includes(test)));
+    if (!isFull && !addsNothing && !team.some((other) => clash(other, winner))) team.push(winner);
+  }
+  return team;
+}
+
+/**
+ * Each round groups the failures by cause, races what the rules propose for them, and adds the winners
+ * if they also help together. `state.changes` is always the best list so far. `afterRounds` runs while
+ * no text quotes the choosing cases yet, so that those can still judge.
+ */
+export async function searchForChanges(search: Search, afterRounds: (best: Best) => Promise<void>): Promise<void> {
+  const { start, learning, choosing, state } = search;
+  const cases = shuffled([...learning, ...choosing], seededRandom(search.seed, "race"));
+  const quotable = new Set(learning);
+  const run = (changes: Change[], some = cases) => search.measure(editsOf(changes), some);
+  /** The proposals that lost. One for a single tool is tried again once that tool has changed. */
+  const lost = new Set<string>();
+  const attempts = new Map<Winner, { isKept: boolean }>();
+
+  state.message = "Running the cases on the tools as they are";
+  let best: Best = { changes: [], outcomes: await run([]) };
+  const first = best.outcomes;
+  const standIns = standInsOf([...first.values()].map(({ grade }) => grade));
+  if (standIns.length > 0) {
+    state.notes.push(`${standInText(standIns)} The scores count such a case if its calls were right.`);
+  }
+
+  function keep(next: Best, rewritten: string[]): void {
+    best = next;
+    const scores = { learning: scoreOf(learning, next.outcomes), choosing: scoreOf(choosing, next.outcomes) };
+    state.chosen = state.rounds.push({ rewritten, ...scores }) - 1;
+    state.changes = next.changes;
+    state.edits = editsOf(next.changes);
+  }
+
+  async function evidenceOf({ changes, outcomes }: Best): Promise<Evidence> {
+    const { tools, system, model } = applyVariant(start, editsOf(changes));
+    const mistakes = await mistakesIn(outcomes, cases);
+    return { tools, system, model, mistakes, cases, quotable: learning, rewrite: search.rewrite };
+  }
+
+  async function raceAll(heading: string, winners: Winner[]): Promise<void> {
+    const evidence = await evidenceOf(best);
+    const kept = editsOf(best.changes);
+    const track: Track = {
+      cases,
+      quotable,
+      before: best.outcomes,
+      measure: (edits, some) => search.measure(edits.reduce(withEdit, kept), some),
+    };
+    for (const rule of search.rules) {
+      const keyOf = ({ toolId }: Pick<Proposal, "toolId">): string =>
+        stringifyJson([rule.id, evidence.tools.find(({ id }) => id === toolId)]);
+      // Only a rewriter can come up with something else, when it is shown other failures.
+      const isSpent = best.changes.some((change) => change.rule === rule.id && !WRITER_RULES.includes(rule));
+      if (lost.has(keyOf({}))) continue;
+      state.message = `${heading}: ${rule.title.replace(/^./, (letter) => letter.toLowerCase())}`;
+      const proposed = await rule.propose(evidence);
+      const proposals = proposed.filter((each) => !lost.has(keyOf(each)) && (each.toolId || !isSpent));
+      const result = await race(rule, proposals, track);
+      if (!result) continue;
+      state.attempts?.push(result.attempt);
+      for (const winner of result.winners) attempts.set(winner, result.attempt);
+      winners.push(...result.winners);
+      for (const proposal of proposals) {
+        if (!result.winners.some(({ edits }) => edits === proposal.edits)) lost.add(keyOf(proposal));
+      }
+      if (result.winners.length === 0) lost.add(keyOf({}));
+    }
+  }
+
+  /** A sample can flatter, and changes can disturb each other, so all the cases confirm them. */
+  async function add(team: Winner[]): Promise<boolean> {
+    const changes = team.reduce((kept, winner) => [...kept, changeOf(winner, kept, start)], best.changes);
+    const outcomes = await run(changes);
+    const { fixed, broke } = effectOn(cases, best.outcomes, outcomes);
+    // What a text fixes among the questions that it quotes is weak evidence, and counts for half.
+    const flattered = team.some(({ rule }) => rule.quotes) ? fixed.filter((test) => quotable.has(test)) : [];
+    if (fixed.length - flattered.length / 2 <= broke.length) return false;
+    for (const winner of team) Object.assign(attempts.get(winner) ?? {}, { isKept: true });
+    keep({ changes, outcomes }, team.map(({ title }) => title));
+    return true;
+  }
+
+  async function round(number: number): Promise<boolean> {
+    const heading = `Round ${number} of ${search.rounds}`;
+    const winners: Winner[] = [];
+    await raceAll(heading, winners).catch(noteNoRoom);
+    const team = teamOf(winners);
+    state.message = `${heading}: confirming the winners on all the cases`;
+    if (team.length > 0 && (await add(team))) return true;
+    const narrow = team.filter(({ toolId }) => toolId);
+    const fewer = narrow.length > 0 && narrow.length < team.length ? narrow : team.slice(0, 1);
+    return fewer.length < team.length && add(fewer);
+  }
+
+  /** Drops each change that costs tokens, if the cases that it fixed now pass without it. */
+  async function prune(): Promise<Change[]> {
+    let changes = best.changes;
+    for (const change of best.changes.filter(({ addedTokens }) => addedTokens > 0)) {
+      const others = changes.filter((other) => other !== change);
+      if (others.length === 0 || others.some((other) => clash(other, change))) continue;
+      const fixed = passingIn(best.outcomes, cases.filter(({ prompt }) => change.fixed.includes(prompt)));
+      const checked = fixed.slice(0, MOST_CHECKED_IN_PRUNING);
+      if (effectOn(checked, best.outcomes, await run(others, checked)).broke.length === 0) changes = others;
+    }
+    return changes;
+  }
+
+  /** A rule that has proved itself on questions that it did not quote may now learn from those too. */
+  async function learnFromAll(changes: Change[]): Promise<Change[]> {
+    const mistakes = [...(await mistakesIn(first, cases)), ...(await mistakesIn(best.outcomes, cases))];
+    let learned = changes;
+    for (const change of changes) {
+      const rule = search.rules.find(({ id, learnsMore }) => id === change.rule && learnsMore);
+      if (!rule) continue;
+      const { tools, system, model } = applyVariant(start, editsOf(learned));
+      const [proposal] = await rule.propose({ tools, system, model, mistakes, cases, quotable: cases });
+      if (!proposal) continue;
+      const winner = { ...proposal, rule, fixed: [], broke: [], gain: 0, madeUp: 0 };
+      const more = changeOf(winner, learned, start);
+      const edits = editsOf([change, more]);
+      const addedTokens = change.addedTokens + more.addedTokens;
+      // It goes last, since its texts now hold those of all the others.
+      learned = [...learned.filter((other) => other !== change), { ...change, edits, addedTokens }];
+    }
+    return learned;
+  }
+
+  async function finish(): Promise<void> {
+    state.message = "Dropping what adds tokens and no gain";
+    const pruned = await prune();
+    const changes = await learnFromAll(pruned);
+    if (stringifyJson(changes) === stringifyJson(best.changes)) return;
+    const outcomes = await run(changes);
+    if (netOf(effectOn(cases, best.outcomes, outcomes)) < 0) return;
+    const dropped = best.changes.filter((change) => !pruned.includes(change));
+    state.notes.push(...dropped.map(({ title }) => `Dropped, since its cases pass without it: ${title}.`));
+    keep({ changes, outcomes }, ["Pruned, and learned from all the questions"]);
+  }
+
+  function noteNoRoom(error: unknown): void {
+    if (!(error instanceof NoRoomLeft)) throw error;
+    if (!state.notes.includes(error.message)) state.notes.push(error.message);
+  }
+
+  keep(best, []);
+  try {
+    for (let number = 1; number <= search.rounds && (await round(number)); number++);
+    await afterRounds(best).catch(noteNoRoom);
+    await finish();
+  } catch (error) {
+    noteNoRoom(error);
+  }
+}
