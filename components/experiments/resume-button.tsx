@@ -4,11 +4,18 @@ import { BudgetFields } from "@/components/budget/budget-fields";
 import { Button } from "@/components/ui/button";
 import { Form } from "@/components/ui/form";
 import { Popover } from "@/components/ui/popover";
-import type { Budget } from "@/lib/domain/experiment";
-import type { ExperimentView } from "@/lib/domain/experiment-results";
+import type { Budget, ExperimentStatus, Progress } from "@/lib/domain/experiment";
 import { spentText } from "./progress-line";
 
-type Props = { view: ExperimentView; disabled: boolean; onResume: (budget?: Budget) => void };
+type Props = {
+  view: {
+    status: ExperimentStatus;
+    plan: { budget: Budget };
+    progress: Pick<Progress, "modelCalls" | "costUsd">;
+  };
+  disabled: boolean;
+  onResume: (budget?: Budget) => void;
+};
 
 export function ResumeButton({ view, disabled, onResume }: Props): ReactNode {
   const [budget, setBudget] = useState(view.plan.budget);

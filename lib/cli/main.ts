@@ -226,12 +226,18 @@ withExperimentFlags(
       .description("search for changes that fix the failing cases, and test them on held-out ones")
       .argument("[tools]", `${TOOLS}; --agent needs none`),
   )
-    .option("--rewriter <model>", "a model that also writes descriptions, or builtin for none (default: --model)")
+    .option(
+      "--rewriter <model>",
+      "a model that also writes descriptions, or builtin for none (default: --model)",
+    )
     .option("--rewriter-base-url <url>", "its endpoint")
     .option("--rewriter-api-key-env <name>", "the variable that holds its key")
     .option("--rewriter-price <input/output>", "its dollars for a million tokens", price)
     .option("--rounds <count>", "the most rounds of the search", wholeNumber(1), 3)
-    .option("--text-only", "change only descriptions and the system prompt, not names, schemas or order")
+    .option(
+      "--text-only",
+      "change only descriptions and the system prompt, not names, schemas or order",
+    )
     .option("--patch <file>", "also write the diff, for git apply")
     .option("--json", "print one JSON value"),
 ).action(async (path, flags) => (await import("./commands/optimize")).optimizeCommand(path, flags));

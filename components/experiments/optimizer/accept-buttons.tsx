@@ -6,7 +6,9 @@ import { Button } from "@/components/ui/button";
 import type { Edit, Variant } from "@/lib/domain/edit";
 import type { OptimizationView } from "@/lib/domain/optimization";
 import type { Project } from "@/lib/domain/project";
-import { withEdit } from "@/lib/schema/edits";
+import type { ToolSpec } from "@/lib/domain/tool";
+import { riskOf } from "@/lib/schema/edit-text";
+import { descriptionAt, withEdit } from "@/lib/schema/edits";
 import { freeName } from "@/lib/utils/free-name";
 import { canonicalJson } from "@/lib/utils/json";
 
@@ -35,18 +37,32 @@ function Done({ children }: { children: ReactNode }): ReactNode {
   );
 }
 
-export function AcceptButtons({ view }: { view: OptimizationView }): ReactNode {
+/** Gives nothing for an edit whose presence would not show that the others are there too. */
+function isWritten(edit: Edit, tools: ToolSpec[]): boolean | undefined {
+  if (edit.kind === "rename") return tools.some(({ name }) => name === edit.name);
+  if (edit.kind === "constrain-parameter") return !riskOf(edit, tools);
+  if (edit.kind !== "describe" && edit.kind !== "describe-parameter") return undefined;
+  return tools.some((tool) => descriptionAt(tool, "path" in edit ? edit.path : []) === edit.text);
+}
+
+export function AcceptButtons({
+  view,
+  edits: ticked,
+}: {
+  view: OptimizationView;
+  edits: Edit[];
+}): ReactNode {
   const project = useProject((state) => state.project);
   const written = useProject(({ analysis }) => analysis.tools);
   const { update } = useProjectActions();
   const [applying, setApplying] = useState(false);
-  const edits = view.edits.reduce(withEdit, view.variant.edits);
-  const kept = variantWith(project, edits);
-  const isInSource = view.edits.every(({ text }) =>
-    written.some(({ description }) => description === text),
-  );
+  const own = ticked.reduce(withEdit, []);
+  const edits = own.reduce(withEdit, view.variant.edits);
+  const kept = own.length > 0 && variantWith(project, edits);
+  const signs = own.flatMap((edit) => isWritten(edit, written) ?? []);
+  const isInSource = signs.length > 0 && signs.every(Boolean);
   const accept = (): void =>
-    update((now) => withAccepted(now, edits), { label: "accepting the new descriptions" });
+    update((now) => withAccepted(now, edits), { label: "accepting the optimizer's changes" });
 
   return (
     <div className="flex flex-wrap items-center gap-2 sm:ml-auto">
@@ -57,11 +73,12 @@ export function AcceptButtons({ view }: { view: OptimizationView }): ReactNode {
           {kept ? (
             <Done>Kept as “{kept.name}”</Done>
           ) : (
-            <Button onClick={accept}>
+            <Button disabled={own.length === 0} onClick={accept}>
               <GitBranch /> Keep as a variant
             </Button>
           )}
           <Button
+            disabled={own.length === 0}
             variant={view.comparison?.verdict === "better" ? "primary" : "secondary"}
             onClick={() => {
               accept();

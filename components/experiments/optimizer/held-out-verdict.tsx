@@ -7,7 +7,6 @@ import { ChangeCounts } from "../change-counts";
 import { ownReader } from "../reader";
 import { useExperiment } from "../use-experiment";
 import { VerdictCard } from "../verdict-card";
-import { AcceptButtons } from "./accept-buttons";
 
 const MOST_REGRESSIONS = 5;
 
@@ -19,11 +18,11 @@ export function HeldOutVerdict({
   words: string;
 }): ReactNode {
   const navigate = useNavigate();
-  const { projectId, experimentId = "" } = view;
+  const { projectId, verdictExperimentId: experimentId = view.experimentId ?? "" } = view;
   const { view: experiment, error } = useExperiment(ownReader(experimentId));
   const page = `/p/${projectId}/experiments/${experimentId}`;
   // The user may have deleted the experiment. The stored verdict is still shown.
-  if (error) return <Callout action={<AcceptButtons view={view} />}>{words}</Callout>;
+  if (error) return <Callout>{words}</Callout>;
   // Read from the runs, so that this page and the experiment's own always agree.
   const comparison = experiment?.results.comparisons[0];
   if (!experiment || !comparison) return <Spinner label="Loading the verdict" />;
@@ -47,7 +46,6 @@ export function HeldOutVerdict({
         comparison={comparison}
         onOpen={(change) => navigate(`${page}?show=${change}`)}
       />
-      <AcceptButtons view={view} />
     </VerdictCard>
   );
 }

@@ -7,18 +7,16 @@ import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Page } from "@/components/ui/page";
 import { ProgressBar } from "@/components/ui/progress-bar";
-import { Section } from "@/components/ui/section";
 import type { OptimizationView } from "@/lib/domain/optimization";
 import { modelLabel } from "@/lib/models/providers";
-import { plural } from "@/lib/utils/phrases";
 import { JobControls } from "../job-controls";
 import { JobHeading } from "../job-heading";
 import { spentText } from "../progress-line";
+import { ResumeButton } from "../resume-button";
 import { useExperiment } from "../use-experiment";
-import { AcceptButtons } from "./accept-buttons";
-import { DescriptionChanges } from "./description-changes";
+import { FoundChanges } from "./found-changes";
 import { HeldOutVerdict } from "./held-out-verdict";
-import { RoundTable } from "./round-table";
+import { SearchLog } from "./search-log";
 
 const TONES = { completed: "neutral", stopped: "wait", budget: "wait", failed: "failure" } as const;
 
@@ -36,12 +34,8 @@ function StatusOrVerdict({ view }: { view: OptimizationView }): ReactNode {
     );
   }
   return (
-    <Callout
-      tone={TONES[status]}
-      action={edits.length > 0 && <AcceptButtons view={view} />}
-      message={message}
-    >
-      {edits.length > 0 && " The descriptions below have no verdict."}
+    <Callout tone={TONES[status]} message={message}>
+      {edits.length > 0 && " The changes below have no verdict."}
     </Callout>
   );
 }
@@ -54,13 +48,13 @@ export function OptimizationPage({ initial }: { initial: OptimizationView }): Re
     refresh,
   } = useExperiment({ key: id, view: () => api.optimizer.view({ id }) });
   const { error: refusal, ...action } = useOperation();
-  const { status, rewriter, parts, edits, notes } = view;
-  const isRunning = status === "running";
+  const { status, rewriter, journal } = view;
+  const canResume = status !== "running" && status !== "completed";
   const facts = [
     `tested on ${view.agent ? "your agent, with " : ""}${modelLabel(view.model)}`,
     rewriter.provider === "builtin"
-      ? "written without an LLM"
-      : `written by ${modelLabel(rewriter)}`,
+      ? "proposed by rules"
+      : `proposed by rules and ${modelLabel(rewriter)}`,
     spentText(view),
   ];
 
@@ -81,38 +75,24 @@ export function OptimizationPage({ initial }: { initial: OptimizationView }): Re
               action={action}
               operations={api.optimizer}
               onStopped={refresh}
-            />
+            >
+              {canResume && journal && (
+                <ResumeButton
+                  view={{ status, plan: journal.request, progress: view }}
+                  disabled={action.busy}
+                  onResume={(budget) =>
+                    action.run(() => api.optimizer.resume({ id, budget })).then(refresh)
+                  }
+                />
+              )}
+            </JobControls>
           }
         />
         {view.reuse && <Callout tone="wait">{view.reuse}</Callout>}
         <StatusOrVerdict view={view} />
       </div>
-      {view.rounds.length > 0 && (
-        <Section
-          title="Rounds"
-          hint={`It learns from ${plural(parts.learning, "case")} and chooses by ${parts.choosing}, so these scores are too optimistic. Only the other ${parts.heldOut} give the verdict.`}
-        >
-          <RoundTable view={view} />
-          <ul
-            aria-label="Notes"
-            className="wrap-anywhere text-muted text-xs leading-5 empty:hidden"
-          >
-            {notes.map((note) => (
-              <li key={note}>
-                <InlineCode text={note} />
-              </li>
-            ))}
-          </ul>
-        </Section>
-      )}
-      {edits.length > 0 && (
-        <Section
-          title={isRunning ? "Best so far" : "New descriptions"}
-          hint="Read them before you accept: the test sees which tool is called, not whether the words are true."
-        >
-          <DescriptionChanges edits={edits} />
-        </Section>
-      )}
+      <FoundChanges view={view} />
+      {view.rounds.length > 0 && <SearchLog view={view} />}
     </Page>
   );
 }

@@ -11,7 +11,6 @@ import { Group } from "@/components/ui/group";
 import { NumberField } from "@/components/ui/number-input";
 import { LIMITS } from "@/lib/domain/limits";
 import type { OptimizeRequest } from "@/lib/domain/optimization";
-import { modelLabel } from "@/lib/models/providers";
 import { StartFooter } from "../start-footer";
 import { useAgent } from "../use-agent";
 
@@ -37,12 +36,10 @@ export function OptimizerCard(): ReactNode {
     <section aria-label="Optimizer" className="rounded-lg border">
       <div className="flex flex-col gap-2 p-4 pb-3">
         <div>
-          <h2 className="font-semibold text-base">Let Whetstone find better descriptions</h2>
+          <h2 className="font-semibold text-base">Let Whetstone find the fixes</h2>
           <p className="wrap-anywhere text-pretty text-muted">
-            {rewriter.provider === "builtin"
-              ? "With no LLM, it adds “use this when” wording from the questions that fail"
-              : `${modelLabel(rewriter)} rewrites the tools that get confused`}
-            . You get a diff, and a verdict from cases that it never saw
+            It tries new descriptions, names, schemas and prompts on the cases that fail, and keeps
+            what helps. The verdict comes from cases that it never saw
             {agent && ", run on your agent"}.
           </p>
         </div>

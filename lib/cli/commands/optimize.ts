@@ -75,7 +75,12 @@ export async function optimizeCommand(
   const project = { ...tested.project, cases };
   const writerFlags = rewriterFlags(flags);
   const rewriter = modelOf(writerFlags, [], { model: "--rewriter", url: "--rewriter-base-url" });
-  const plan = { ...planFromFlags(flags, spent), rewriter, rounds: flags.rounds, textOnly: flags.textOnly };
+  const plan = {
+    ...planFromFlags(flags, spent),
+    rewriter,
+    rounds: flags.rounds,
+    textOnly: flags.textOnly,
+  };
 
   const { api, projectId, close } = await openWhetstone(path ?? flags.cases, flags, {
     project,
@@ -108,7 +113,7 @@ export async function optimizeCommand(
     console.log(
       flags.json
         ? stringifyJson({ ...outcome, refused, ignoredFields }, 2)
-        : optimizeReport(view, outcome, flags.patch),
+        : optimizeReport(view, outcome, [], flags.patch),
     );
     const isBroken = hasError(loaded.problems);
     process.exitCode =

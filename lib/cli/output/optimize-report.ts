@@ -1,6 +1,7 @@
 import type { Case } from "@/lib/domain/case";
 import type { Verdict } from "@/lib/domain/experiment-results";
-import type { OptimizationView, Score } from "@/lib/domain/optimization";
+import type { Change, OptimizationView } from "@/lib/domain/optimization";
+import { findEdit } from "@/lib/schema/apply-variant";
 import { plural } from "@/lib/utils/phrases";
 import { VERDICT_COLOURS } from "./eval-report";
 import { joinBlocks, oneLine, paint, plain } from "./terminal";
@@ -10,6 +11,9 @@ const MOST_REGRESSIONS = 10;
 type OptimizeOutcome = Pick<
   OptimizationView,
   | "edits"
+  | "changes"
+  | "settings"
+  | "attempts"
   | "status"
   | "comparison"
   | "reuse"
@@ -21,6 +25,8 @@ type OptimizeOutcome = Pick<
 > & {
   verdict: Verdict;
   patch: string;
+  /** The system prompt, if it was changed. */
+  system?: string;
   /** The verdict for people with all its caveats, or why there is none. */
   words: string;
   /** The questions of the held-out cases that regressed. */
@@ -33,65 +39,80 @@ export function optimizeOutcome(
   patch: string,
   cases: Case[],
 ): OptimizeOutcome {
-  const { edits, status, comparison, reuse, parts, rounds, chosen, notes, modelCalls } = view;
+  const { edits, changes, settings, attempts, status, comparison, reuse } = view;
+  const { parts, rounds, chosen, notes, modelCalls } = view;
   const regressed = new Set(comparison?.regressed);
-  const untested = edits.length > 0 ? " These descriptions have no verdict." : "";
+  const untested = edits.length > 0 ? " These changes have no verdict." : "";
+  const again = status === "completed" ? "" : " The same command goes on from here.";
   return {
     verdict: comparison?.verdict ?? "inconclusive",
     edits,
     patch,
+    system: findEdit(edits, "system")?.text,
     words: comparison
       ? [comparison.words, reuse].filter(Boolean).join(" ")
-      : view.message + untested,
+      : view.message + untested + again,
     regressions: cases.filter(({ id }) => regressed.has(id)).map(({ prompt }) => prompt),
-    ...{ status, comparison, reuse, parts, rounds, chosen, notes, modelCalls },
+    ...{ status, comparison, reuse, changes, settings, attempts, parts, rounds, chosen, notes },
+    modelCalls,
     costUsd: view.costUsd || undefined,
   };
 }
 
-function roundLines({ rounds, chosen }: OptimizeOutcome): string[] {
-  const score = ({ passed, cases }: Score): string => `${passed}/${cases}`.padEnd(11);
-  const rows = rounds.map(({ learning, choosing, rewritten }, at) => {
-    const what =
-      at > 0 ? `${plural(rewritten.length, "description")}${at === chosen ? ", chosen" : ""}` : "";
-    return `${(at > 0 ? `Round ${at}` : "Start").padEnd(10)}${score(learning)}${score(choosing)}${what}`.trimEnd();
-  });
-  return rows.length > 0 ? [paint("dim", `${"".padEnd(10)}Learning   Choosing`), ...rows] : [];
-}
-
-function changeLines({ patch, edits }: OptimizeOutcome): string[] {
-  const lines = patch
-    ? patch.trimEnd().split(/\r?\n/)
-    : edits.flatMap(({ toolId, was, text }) => [toolId, `-${oneLine(was)}`, `+${oneLine(text)}`]);
-  return lines.map((line) => {
+function diffLines(patch: string): string[] {
+  return (patch ? patch.trimEnd().split(/\r?\n/) : []).map((line) => {
     const colour = (line.startsWith("+") && "green") || (line.startsWith("-") && "red") || "dim";
     return paint(colour, plain(line));
   });
 }
 
-/** The outcome for people, with what matters most at the end. */
+function changeLines(heading: string, changes: Change[] = []): string[] {
+  const lines = changes.flatMap(({ title, cause, fixed, broke, risk }) => [
+    `${plain(`• ${title}`)} ${paint("dim", `(fixed ${fixed.length}, broke ${broke.length})`)}`,
+    paint("dim", plain(`  ${cause}`)),
+    ...(risk ? [paint("yellow", plain(`  ${risk}`))] : []),
+  ]);
+  return lines.length > 0 ? [paint("bold", heading), ...lines] : [];
+}
+
+/** The outcome for people, with what matters most at the end. `byHand` is what no patch carries. */
 export function optimizeReport(
   view: OptimizationView,
   outcome: OptimizeOutcome,
+  byHand: string[],
   patchFile?: string,
 ): string {
-  const { verdict, words, patch, regressions, notes, parts, comparison } = outcome;
+  const { verdict, words, patch, regressions, notes, parts, comparison, changes, settings } =
+    outcome;
   const apply = patchFile
     ? `Apply it with: git apply ${patchFile}`
     : "--patch FILE saves this diff for git apply.";
+  const withSettings =
+    settings?.comparison && `With the settings too: ${settings.comparison.words}`;
   return joinBlocks([
-    changeLines(outcome),
-    [...roundLines(outcome), ...notes.map((note) => paint("dim", oneLine(note)))],
+    diffLines(patch),
+    ...byHand.map((text) => text.split("\n").map(plain)),
+    notes.map((note) => paint("dim", oneLine(note))),
+    changeLines(
+      "Changes",
+      changes?.filter(({ risk }) => !risk),
+    ),
+    changeLines(
+      "Changes to which calls are valid (--text-only leaves these out)",
+      changes?.filter(({ risk }) => risk),
+    ),
+    changeLines("Settings that need code, and are not in the patch", settings?.changes),
     regressions
       .slice(0, MOST_REGRESSIONS)
       .map((prompt) => `${paint("red", "✗ regressed")} ${oneLine(prompt, 100)}`),
     [
       ...(comparison ? [paint("bold", `On ${plural(parts.heldOut, "held-out case")}:`)] : []),
       paint(VERDICT_COLOURS[verdict], plain(words)),
+      ...(withSettings ? [plain(withSettings)] : []),
       ...(patch ? [plain(apply)] : []),
       paint(
         "dim",
-        `It is in the web app, at /p/${view.projectId}/experiments/optimizer/${view.id}`,
+        `${plural(view.modelCalls, "model call")}. It is in the web app, at /p/${view.projectId}/experiments/optimizer/${view.id}`,
       ),
     ],
   ]);

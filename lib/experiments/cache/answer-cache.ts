@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import type { Json } from "@/lib/domain/json";
 import type { Model, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
 import { CACHED_ANSWER } from "@/lib/domain/notice";
@@ -7,7 +6,7 @@ import { endpointOf, needsKey } from "@/lib/models/providers";
 import { type AnswerStore, LONGEST_KEPT_MS, type StoredAnswer } from "@/lib/store/answer-store";
 import { formatDuration } from "@/lib/trace/format";
 import { memoized } from "@/lib/utils/collections";
-import { stringifyJson } from "@/lib/utils/json";
+import { hashOf } from "@/lib/utils/hash";
 
 /** A server of the user's own may be restarted with other weights under the same address and id. */
 const OWN_SERVER_KEPT_MS = 3 * 60 * 60 * 1000;
@@ -34,10 +33,6 @@ type CacheUse = {
  * is a retry, and goes to the model.
  */
 export type AnswerCache = (live: Model, cached: CachedModel, use?: CacheUse) => Model;
-
-function hashOf(value: unknown): string {
-  return createHash("sha256").update(stringifyJson(value)).digest("base64url");
-}
 
 const toolHash = memoized(({ name, description, inputSchema }: ToolSpec): string =>
   hashOf([name, description, inputSchema]),

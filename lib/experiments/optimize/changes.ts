@@ -15,7 +15,9 @@ export function editsOf(changes: { edits: Edit[] }[]): Edit[] {
 /** Whether both write one text, so that they cannot be added in the same round. */
 export function clash(a: { edits: Edit[] }, b: { edits: Edit[] }): boolean {
   const targets = new Set(a.edits.map(targetOfEdit));
-  return b.edits.some((edit) => edit.kind !== "constrain-parameter" && targets.has(targetOfEdit(edit)));
+  return b.edits.some(
+    (edit) => edit.kind !== "constrain-parameter" && targets.has(targetOfEdit(edit)),
+  );
 }
 
 function tokensOf({ tools, system }: Editable): number {
@@ -31,7 +33,9 @@ export function changeOf(winner: Winner, kept: Change[], start: Editable): Chang
   const risks = [
     ...winner.edits.flatMap((edit) => riskOf(edit, start.tools) ?? []),
     ...(winner.madeUp > 0
-      ? [`In ${plural(winner.madeUp, "passing case")}, the model then sent a value that the case does not state.`]
+      ? [
+          `In ${plural(winner.madeUp, "passing case")}, the model then sent a value that the case does not state.`,
+        ]
       : []),
   ];
   return {

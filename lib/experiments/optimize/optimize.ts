@@ -115,7 +115,12 @@ function measureFor(job: OptimizationJob, onNoRoom: () => void): Measure {
       if (paid > 0) perTrial.usd = (costUsd / paid) * perTrial.modelCalls * MARGIN;
     }
     const graded = trials.filter(({ grade }) => !grade.outage);
-    return new Map(graded.map(({ caseId, grade, runId }) => [caseId, { grade, calls: () => job.callsIn(runId) }]));
+    return new Map(
+      graded.map(({ caseId, grade, runId }) => [
+        caseId,
+        { grade, calls: () => job.callsIn(runId) },
+      ]),
+    );
   };
 }
 
@@ -142,7 +147,8 @@ async function takeVerdicts(job: OptimizationJob, settings: Change[]): Promise<v
     const { id, results } = await against(all);
     state.settings = { changes: settings, comparison: results.comparisons[0], experimentId: id };
   }
-  state.message = state.edits.length > 0 ? "" : "No change to the tools did better. Only a setting did.";
+  state.message =
+    state.edits.length > 0 ? "" : "No change to the tools did better. Only a setting did.";
 }
 
 /** Searches on the learning and choosing cases, and then tests its one best list of changes on the held-out ones. */
@@ -151,7 +157,17 @@ export async function optimize(job: OptimizationJob): Promise<void> {
   const { learning, choosing } = parts;
   let isOutOfRoom = false;
   const measure = measureFor(job, () => (isOutOfRoom = true));
-  const search = { learning, choosing, start, rules, rounds, rewrite, measure, state, seed: design.plan.seed };
+  const search = {
+    learning,
+    choosing,
+    start,
+    rules,
+    rounds,
+    rewrite,
+    measure,
+    state,
+    seed: design.plan.seed,
+  };
   job.exposure.searched = fingerprintsOf([...learning, ...choosing]);
 
   const settings: Change[] = [];
@@ -160,11 +176,16 @@ export async function optimize(job: OptimizationJob): Promise<void> {
   });
   if (state.edits.length > 0 || settings.length > 0) return takeVerdicts(job, settings);
   if (isOutOfRoom) {
-    throw new OptimizationStopped("budget", "The budget has no room for more candidates and the verdict. Raise it.");
+    throw new OptimizationStopped(
+      "budget",
+      "The budget has no room for more candidates and the verdict. Raise it.",
+    );
   }
 
   const [first] = state.rounds;
-  const passAll = [first?.learning, first?.choosing].every((score) => score?.passed === score?.cases);
+  const passAll = [first?.learning, first?.choosing].every(
+    (score) => score?.passed === score?.cases,
+  );
   const why =
     (passAll && "Every case that it searched passes already") ||
     (state.attempts?.length && "No change did better than the tools as they are") ||

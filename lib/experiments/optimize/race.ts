@@ -44,8 +44,15 @@ function concerns({ toolId }: Proposal, { expect }: Case): boolean {
  * Passing cases in which the model left out an argument, and now has to make one up. A case lists
  * only the arguments that it cares about, so grading does not see this harm.
  */
-async function withMadeUpValues(edits: Edit[], cases: Case[], before: Outcomes, after: Outcomes): Promise<Case[]> {
-  const required = edits.flatMap((edit) => (edit.kind === "constrain-parameter" && edit.required ? edit : []));
+async function withMadeUpValues(
+  edits: Edit[],
+  cases: Case[],
+  before: Outcomes,
+  after: Outcomes,
+): Promise<Case[]> {
+  const required = edits.flatMap((edit) =>
+    edit.kind === "constrain-parameter" && edit.required ? edit : [],
+  );
   const found = new Set<Case>();
   for (const { toolId, path } of required) {
     for (const test of cases) {
@@ -56,7 +63,8 @@ async function withMadeUpValues(edits: Edit[], cases: Case[], before: Outcomes, 
       const [old, now] = [await callIn(before), await callIn(after)];
       if (!old?.tool || atPath(old.input, path) !== undefined) continue;
       const usual = parameterAt(old.tool.inputSchema, path)?.schema.default ?? null;
-      if (canonicalJson(atPath(now?.input, path) ?? usual) !== canonicalJson(usual)) found.add(test);
+      if (canonicalJson(atPath(now?.input, path) ?? usual) !== canonicalJson(usual))
+        found.add(test);
     }
   }
   return [...found];
@@ -66,7 +74,11 @@ async function withMadeUpValues(edits: Edit[], cases: Case[], before: Outcomes, 
  * Tries what one rule proposes, in one arm: proposals for different tools do not disturb each other,
  * so each is judged on its own tool's cases.
  */
-export async function race(rule: Rule, proposals: Proposal[], track: Track): Promise<RaceResult | undefined> {
+export async function race(
+  rule: Rule,
+  proposals: Proposal[],
+  track: Track,
+): Promise<RaceResult | undefined> {
   const { cases, quotable, before, measure } = track;
   const touched = new Set(proposals.flatMap(({ mistakes }) => mistakes.map(({ test }) => test)));
   const failing = cases.filter((test) => touched.has(test) && !(rule.quotes && quotable.has(test)));
@@ -92,7 +104,9 @@ export async function race(rule: Rule, proposals: Proposal[], track: Track): Pro
   const isLeft = (proposal: Proposal): boolean =>
     [...first.fixed, ...failing.slice(FIRST_HEAT)].some((test) => concerns(proposal, test));
   const left = proposals.filter(isLeft);
-  const passing = passingIn(before, cases).filter((test) => left.some((each) => concerns(each, test)));
+  const passing = passingIn(before, cases).filter((test) =>
+    left.some((each) => concerns(each, test)),
+  );
   const more = [...failing.slice(FIRST_HEAT, MOST_FAILING), ...passing.slice(0, MOST_PASSING)];
   for (const [id, outcome] of await measure(edits, more)) after.set(id, outcome);
   const ran = [...heat, ...more];
@@ -106,7 +120,8 @@ export async function race(rule: Rule, proposals: Proposal[], track: Track): Pro
     const scaled = (count: number, all: Case[]): number =>
       count && (count * own(all).length) / own(all).filter(({ id }) => after.has(id)).length;
     const allFailing = cases.filter((test) => touched.has(test));
-    const gain = scaled(effect.fixed.length, allFailing) - scaled(effect.broke.length + madeUp, passing);
+    const gain =
+      scaled(effect.fixed.length, allFailing) - scaled(effect.broke.length + madeUp, passing);
     const isEnough = proposal.toolId ? gain > 0 : gain >= LEAST_GAIN && netOf(effect) > 0;
     if (isEnough) winners.push({ ...proposal, ...effect, rule, gain, madeUp });
   }

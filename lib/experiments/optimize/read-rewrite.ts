@@ -52,8 +52,7 @@ function unwrapped(reply: string, name: string): string {
 export function readRewrite(reply: string, name: string, shown: string[]): Rewrite {
   const whole = unwrapped(reply, name);
   if (whole === "") return { problem: "the rewriter's reply was empty" };
-  const questions = shown.map(wordsOf)
-    .filter((words) => words.length >= SHORTEST_COPY);
+  const questions = shown.map(wordsOf).filter((words) => words.length >= SHORTEST_COPY);
   const copies = (sentence: string): boolean =>
     questions.some((words) => wordsOf(sentence).join(" ").includes(words.join(" ")));
 

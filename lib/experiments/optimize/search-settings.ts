@@ -20,15 +20,25 @@ const ENOUGH_RECALL = 0.9;
 
 function questionsIn(cases: Case[]): Questions {
   return Object.fromEntries(
-    [...casesByTool(cases)].map(([id, own]) => [id, own.slice(0, MOST_QUESTIONS_A_TOOL).map(({ prompt }) => prompt)]),
+    [...casesByTool(cases)].map(([id, own]) => [
+      id,
+      own.slice(0, MOST_QUESTIONS_A_TOOL).map(({ prompt }) => prompt),
+    ]),
   );
 }
 
 /** The sizes that are worth a model's time, found without one: how often would each hold the right tools? */
-function countsFor({ tools }: Editable, questions: Questions, cases: Case[], passed: number): number[] {
+function countsFor(
+  { tools }: Editable,
+  questions: Questions,
+  cases: Case[],
+  passed: number,
+): number[] {
   const scoresFor = createScorer(tools, questions);
   const ranked = cases.map(({ prompt, expect }) => {
-    const ids = bestFirst(tools, scoresFor(prompt)).flatMap(({ tool, score }) => (score > 0 ? tool.id : []));
+    const ids = bestFirst(tools, scoresFor(prompt)).flatMap(({ tool, score }) =>
+      score > 0 ? tool.id : [],
+    );
     return Math.max(0, ...expect.map(({ tool }) => ids.indexOf(tool) + 1 || Infinity));
   });
   const held = (count: number): number => ranked.filter((rank) => rank <= count).length;
@@ -44,14 +54,22 @@ export async function searchSettings(search: Search, best: Best, kept: Change[])
   const cases = choosing.slice(0, MOST_CASES);
   let before = best.outcomes;
 
-  async function keepBest(edits: Edit[], mistakes: Mistake[], final = (edit: Edit) => edit): Promise<void> {
+  async function keepBest(
+    edits: Edit[],
+    mistakes: Mistake[],
+    final = (edit: Edit) => edit,
+  ): Promise<void> {
     if (mistakes.length === 0) return;
     const tried = [];
     for (const edit of edits) {
       state.message = `Trying a setting that needs code: ${describeEdit(edit).toLowerCase()}`;
       const after = await search.measure([...editsOf([...best.changes, ...kept]), edit], cases);
       const effect = effectOn(cases, before, after);
-      const counts = { cases: cases.length, fixed: effect.fixed.length, broke: effect.broke.length };
+      const counts = {
+        cases: cases.length,
+        fixed: effect.fixed.length,
+        broke: effect.broke.length,
+      };
       const attempt = { title: describeEdit(edit), ...counts, isKept: false };
       state.attempts?.push(attempt);
       tried.push({ edit: final(edit), after, attempt, ...effect });
@@ -84,5 +102,7 @@ export async function searchSettings(search: Search, best: Best, kept: Change[])
     (count): EditOf<"shortlist"> => ({ kind: "shortlist", count, questions }),
   );
   const all = questionsIn([...learning, ...choosing]);
-  await keepBest(shortlists, wrongTools, (edit) => (edit.kind === "shortlist" ? { ...edit, questions: all } : edit));
+  await keepBest(shortlists, wrongTools, (edit) =>
+    edit.kind === "shortlist" ? { ...edit, questions: all } : edit,
+  );
 }

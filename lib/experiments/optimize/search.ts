@@ -28,7 +28,10 @@ export type Search = Pick<CaseSplit, "learning" | "choosing"> & {
   rewrite?: Evidence["rewrite"];
   measure: Measure;
   /** Changed in place, so that the caller can show progress. */
-  state: Pick<Optimization, "message" | "rounds" | "chosen" | "edits" | "changes" | "attempts" | "notes">;
+  state: Pick<
+    Optimization,
+    "message" | "rounds" | "chosen" | "edits" | "changes" | "attempts" | "notes"
+  >;
 };
 
 /** A list of changes, and how all the cases went with it. */
@@ -45,7 +48,9 @@ function teamOf(winners: Winner[]): Winner[] {
   for (const winner of winners.toSorted((a, b) => b.gain - a.gain)) {
     const rivals = team.filter(({ toolId }) => toolId === winner.toolId);
     const isFull = !winner.toolId && rivals.length >= MOST_BROAD_CHANGES;
-    const addsNothing = winner.fixed.every((test) => rivals.some(({ fixed }) => fixed.includes(test)));
+    const addsNothing = winner.fixed.every((test) =>
+      rivals.some(({ fixed }) => fixed.includes(test)),
+    );
     if (!isFull && !addsNothing && !team.some((other) => clash(other, winner))) team.push(winner);
   }
   return team;
@@ -56,7 +61,10 @@ function teamOf(winners: Winner[]): Winner[] {
  * if they also help together. `state.changes` is always the best list so far. `afterRounds` runs while
  * no text quotes the choosing cases yet, so that those can still judge.
  */
-export async function searchForChanges(search: Search, afterRounds: (best: Best) => Promise<void>): Promise<void> {
+export async function searchForChanges(
+  search: Search,
+  afterRounds: (best: Best) => Promise<void>,
+): Promise<void> {
   const { start, learning, choosing, state } = search;
   const cases = shuffled([...learning, ...choosing], seededRandom(search.seed, "race"));
   const quotable = new Set(learning);
@@ -70,12 +78,17 @@ export async function searchForChanges(search: Search, afterRounds: (best: Best)
   const first = best.outcomes;
   const standIns = standInsOf([...first.values()].map(({ grade }) => grade));
   if (standIns.length > 0) {
-    state.notes.push(`${standInText(standIns)} The scores count such a case if its calls were right.`);
+    state.notes.push(
+      `${standInText(standIns)} The scores count such a case if its calls were right.`,
+    );
   }
 
   function keep(next: Best, rewritten: string[]): void {
     best = next;
-    const scores = { learning: scoreOf(learning, next.outcomes), choosing: scoreOf(choosing, next.outcomes) };
+    const scores = {
+      learning: scoreOf(learning, next.outcomes),
+      choosing: scoreOf(choosing, next.outcomes),
+    };
     state.chosen = state.rounds.push({ rewritten, ...scores }) - 1;
     state.changes = next.changes;
     state.edits = editsOf(next.changes);
@@ -100,18 +113,23 @@ export async function searchForChanges(search: Search, afterRounds: (best: Best)
       const keyOf = ({ toolId }: Pick<Proposal, "toolId">): string =>
         stringifyJson([rule.id, evidence.tools.find(({ id }) => id === toolId)]);
       // Only a rewriter can come up with something else, when it is shown other failures.
-      const isSpent = best.changes.some((change) => change.rule === rule.id && !WRITER_RULES.includes(rule));
+      const isSpent = best.changes.some(
+        (change) => change.rule === rule.id && !WRITER_RULES.includes(rule),
+      );
       if (lost.has(keyOf({}))) continue;
       state.message = `${heading}: ${rule.title.replace(/^./, (letter) => letter.toLowerCase())}`;
       const proposed = await rule.propose(evidence);
-      const proposals = proposed.filter((each) => !lost.has(keyOf(each)) && (each.toolId || !isSpent));
+      const proposals = proposed.filter(
+        (each) => !lost.has(keyOf(each)) && (each.toolId || !isSpent),
+      );
       const result = await race(rule, proposals, track);
       if (!result) continue;
       state.attempts?.push(result.attempt);
       for (const winner of result.winners) attempts.set(winner, result.attempt);
       winners.push(...result.winners);
       for (const proposal of proposals) {
-        if (!result.winners.some(({ edits }) => edits === proposal.edits)) lost.add(keyOf(proposal));
+        if (!result.winners.some(({ edits }) => edits === proposal.edits))
+          lost.add(keyOf(proposal));
       }
       if (result.winners.length === 0) lost.add(keyOf({}));
     }
@@ -119,14 +137,20 @@ export async function searchForChanges(search: Search, afterRounds: (best: Best)
 
   /** A sample can flatter, and changes can disturb each other, so all the cases confirm them. */
   async function add(team: Winner[]): Promise<boolean> {
-    const changes = team.reduce((kept, winner) => [...kept, changeOf(winner, kept, start)], best.changes);
+    const changes = [...best.changes];
+    for (const winner of team) changes.push(changeOf(winner, changes, start));
     const outcomes = await run(changes);
     const { fixed, broke } = effectOn(cases, best.outcomes, outcomes);
     // What a text fixes among the questions that it quotes is weak evidence, and counts for half.
-    const flattered = team.some(({ rule }) => rule.quotes) ? fixed.filter((test) => quotable.has(test)) : [];
+    const flattered = team.some(({ rule }) => rule.quotes)
+      ? fixed.filter((test) => quotable.has(test))
+      : [];
     if (fixed.length - flattered.length / 2 <= broke.length) return false;
     for (const winner of team) Object.assign(attempts.get(winner) ?? {}, { isKept: true });
-    keep({ changes, outcomes }, team.map(({ title }) => title));
+    keep(
+      { changes, outcomes },
+      team.map(({ title }) => title),
+    );
     return true;
   }
 
@@ -148,22 +172,36 @@ export async function searchForChanges(search: Search, afterRounds: (best: Best)
     for (const change of best.changes.filter(({ addedTokens }) => addedTokens > 0)) {
       const others = changes.filter((other) => other !== change);
       if (others.length === 0 || others.some((other) => clash(other, change))) continue;
-      const fixed = passingIn(best.outcomes, cases.filter(({ prompt }) => change.fixed.includes(prompt)));
+      const fixed = passingIn(
+        best.outcomes,
+        cases.filter(({ prompt }) => change.fixed.includes(prompt)),
+      );
       const checked = fixed.slice(0, MOST_CHECKED_IN_PRUNING);
-      if (effectOn(checked, best.outcomes, await run(others, checked)).broke.length === 0) changes = others;
+      if (effectOn(checked, best.outcomes, await run(others, checked)).broke.length === 0)
+        changes = others;
     }
     return changes;
   }
 
   /** A rule that has proved itself on questions that it did not quote may now learn from those too. */
   async function learnFromAll(changes: Change[]): Promise<Change[]> {
-    const mistakes = [...(await mistakesIn(first, cases)), ...(await mistakesIn(best.outcomes, cases))];
+    const mistakes = [
+      ...(await mistakesIn(first, cases)),
+      ...(await mistakesIn(best.outcomes, cases)),
+    ];
     let learned = changes;
     for (const change of changes) {
       const rule = search.rules.find(({ id, learnsMore }) => id === change.rule && learnsMore);
       if (!rule) continue;
       const { tools, system, model } = applyVariant(start, editsOf(learned));
-      const [proposal] = await rule.propose({ tools, system, model, mistakes, cases, quotable: cases });
+      const [proposal] = await rule.propose({
+        tools,
+        system,
+        model,
+        mistakes,
+        cases,
+        quotable: cases,
+      });
       if (!proposal) continue;
       const winner = { ...proposal, rule, fixed: [], broke: [], gain: 0, madeUp: 0 };
       const more = changeOf(winner, learned, start);
@@ -183,7 +221,9 @@ export async function searchForChanges(search: Search, afterRounds: (best: Best)
     const outcomes = await run(changes);
     if (netOf(effectOn(cases, best.outcomes, outcomes)) < 0) return;
     const dropped = best.changes.filter((change) => !pruned.includes(change));
-    state.notes.push(...dropped.map(({ title }) => `Dropped, since its cases pass without it: ${title}.`));
+    state.notes.push(
+      ...dropped.map(({ title }) => `Dropped, since its cases pass without it: ${title}.`),
+    );
     keep({ changes, outcomes }, ["Pruned, and learned from all the questions"]);
   }
 

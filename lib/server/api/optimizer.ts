@@ -45,10 +45,14 @@ export const optimizer = {
     .handler(async ({ context, input }) => {
       const stopped = found(await context.optimizer.view(input.id));
       const { projectId, journal } = stopped;
-      if (!journal) throw new InputError("An earlier version made this optimization, so it cannot be resumed.");
+      if (!journal)
+        throw new InputError("An earlier version made this optimization, so it cannot be resumed.");
       if (journal.request.agent) requireAgent(context.recorder, projectId);
       const plan = { ...journal.request, budget: input.budget ?? journal.request.budget };
-      await context.optimizer.resume(stopped, await prepareOptimization(context, { projectId, plan }));
+      await context.optimizer.resume(
+        stopped,
+        await prepareOptimization(context, { projectId, plan }),
+      );
     }),
 
   view: operation

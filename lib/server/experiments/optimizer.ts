@@ -1,10 +1,15 @@
 import type { Budget, ExperimentSummary } from "@/lib/domain/experiment";
-import type { Optimization, OptimizationView } from "@/lib/domain/optimization";
 import { onTopOf } from "@/lib/domain/ledger";
+import type { Optimization, OptimizationView } from "@/lib/domain/optimization";
 import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
 import type { PreparedOptimization } from "./prepare-optimization";
-import { countExperiment, experimentsOf, type OptimizerParts, runOptimization } from "./run-optimization";
+import {
+  countExperiment,
+  experimentsOf,
+  type OptimizerParts,
+  runOptimization,
+} from "./run-optimization";
 
 export type Optimizer = {
   /** If the same search was stopped, that one goes on, and may spend the budget on top of what it has spent. */
@@ -24,7 +29,9 @@ type Active = { state: Optimization; stopper: AbortController; ended: Promise<vo
 
 function summaryOf(view: OptimizationView): ExperimentSummary {
   const { id, projectId, createdAt, status, changes, edits } = view;
-  const found = changes ? plural(changes.length, "change") : plural(edits.length, "new description");
+  const found = changes
+    ? plural(changes.length, "change")
+    : plural(edits.length, "new description");
   const name = `Optimizer${edits.length > 0 ? `: ${found}` : ""}`;
   return { id, projectId, createdAt, status, name, kind: "optimizer" };
 }
@@ -68,13 +75,22 @@ export function createOptimizer(parts: OptimizerParts): Optimizer {
     const { id, projectId, journal, modelCalls, costUsd } = stopped;
     const { state } = prepared;
     if (journal?.fingerprint !== state.journal.fingerprint) {
-      throw new InputError("The tools, the cases or the model have changed since, so start a new optimization.");
+      throw new InputError(
+        "The tools, the cases or the model have changed since, so start a new optimization.",
+      );
     }
     if (stopped.status === "running") return;
     await active.get(id)?.ended;
     if (!(await store.reopen(id))) return;
-    const earlierExperimentIds = [...new Set([...experimentsOf(stopped), ...Object.values(journal.experimentIds)])];
-    const resumed = { modelCalls, costUsd, earlierExperimentIds, journal: { ...journal, request: prepared.request } };
+    const earlierExperimentIds = [
+      ...new Set([...experimentsOf(stopped), ...Object.values(journal.experimentIds)]),
+    ];
+    const resumed = {
+      modelCalls,
+      costUsd,
+      earlierExperimentIds,
+      journal: { ...journal, request: prepared.request },
+    };
     launch(id, projectId, { ...prepared, state: { ...state, ...resumed } });
   }
 
@@ -96,15 +112,20 @@ export function createOptimizer(parts: OptimizerParts): Optimizer {
 
     async start(projectId, prepared) {
       const { state, request } = prepared;
-      const same = (await store.list(projectId)).find(({ journal }) => journal?.fingerprint === state.journal.fingerprint);
-      const isUnfinished = same && !["running", "completed"].includes(same.status) && request.cache !== false;
+      const same = (await store.list(projectId)).find(
+        ({ journal }) => journal?.fingerprint === state.journal.fingerprint,
+      );
+      const isUnfinished =
+        same && !["running", "completed"].includes(same.status) && request.cache !== false;
       const stopped = isUnfinished ? await view(same.id) : undefined;
       if (!stopped) {
         const id = await store.create(projectId, state);
         launch(id, projectId, prepared);
         return { optimizationId: id };
       }
-      state.notes.push(`It went on from a stop, before which it had made ${plural(stopped.modelCalls, "model call")}.`);
+      state.notes.push(
+        `It went on from a stop, before which it had made ${plural(stopped.modelCalls, "model call")}.`,
+      );
       await resume(stopped, withBudget(prepared, onTopOf(request.budget, stopped)));
       return { optimizationId: stopped.id };
     },

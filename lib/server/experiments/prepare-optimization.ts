@@ -19,10 +19,10 @@ import { withheldTools } from "@/lib/experiments/trials/agent-limits";
 import { estimate, estimateCalls, sumEstimates } from "@/lib/experiments/trials/estimate";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { InputError } from "@/lib/utils/errors";
+import { hashOf } from "@/lib/utils/hash";
 import { plural } from "@/lib/utils/phrases";
 import type { Projects } from "../projects/projects";
 import { designOf, setupsOf } from "./design";
-import { hashOf } from "@/lib/utils/hash";
 import { keyOfDesign } from "./optimization-keys";
 
 const REWRITE_TOKENS = { input: 500, output: 100 };
@@ -63,7 +63,7 @@ export async function prepareOptimization(
   const design = designOf(
     { ...project, cases },
     // The order of the tools is one of the things to improve, so it is the one that ships.
-{ ...settings, name: "", kind: "optimizer", arms: [arm], firstStep, keepOrder: true },
+    { ...settings, name: "", kind: "optimizer", arms: [arm], firstStep, keepOrder: true },
   );
   await checkCostIsCountable(request.budget, [arm]);
   await checkCostIsCountable(request.budget, [{ model: rewriter }], "--rewriter-price");
@@ -127,7 +127,8 @@ export async function estimateOptimization({
   const running = (cases: Case[], times: number) =>
     estimate({ ...design, cases, plan: { ...design.plan, repeats: times } }, [setup]);
   const passes = PASSES.start + PASSES.firstRound + (rounds - 1) * PASSES.laterRound + PASSES.end;
-  const rewrites = rewriter.provider === "builtin" ? 0 : rounds * Math.min(MOST_REWRITES, setup.tools.length);
+  const rewrites =
+    rewriter.provider === "builtin" ? 0 : rounds * Math.min(MOST_REWRITES, setup.tools.length);
   const all = await Promise.all([
     running([...parts.learning, ...parts.choosing], Math.ceil(passes)),
     running(parts.heldOut, 3 * repeats),

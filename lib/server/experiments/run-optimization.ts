@@ -38,7 +38,11 @@ export function experimentsOf(state: Optimization): string[] {
 }
 
 /** Adds what the experiment under way has spent, or with a `sign` of -1 takes it away. */
-export function countExperiment(state: Optimization, { modelCalls, costUsd = 0 }: Progress, sign = 1): void {
+export function countExperiment(
+  state: Optimization,
+  { modelCalls, costUsd = 0 }: Progress,
+  sign = 1,
+): void {
   state.modelCalls += sign * modelCalls;
   state.costUsd += sign * costUsd;
 }
@@ -92,18 +96,28 @@ export async function runOptimization(
     state.uncountedExperimentId = undefined;
     // A stop that came with the last trial has cut nothing short.
     const isWhole = view.status === "stopped" && view.progress.done === view.progress.trials;
-    return { view: isWhole ? { ...view, status: "completed" } : view, trials: await experiments.trials(experimentId) };
+    return {
+      view: isWhole ? { ...view, status: "completed" } : view,
+      trials: await experiments.trials(experimentId),
+    };
   }
 
   async function openWriter(): Promise<OptimizationJob["rewrite"]> {
     if (state.rewriter.provider === "builtin") return undefined;
     const { budget } = request;
     const keeper = createBudgetKeeper({ budget }, createLedger(budget, state, save));
-    const write = createTextGenerator(await openRewriter(state.rewriter), state.rewriter, keeper, signal);
+    const write = createTextGenerator(
+      await openRewriter(state.rewriter),
+      state.rewriter,
+      keeper,
+      signal,
+    );
     return async (prompt, name, questions) => {
       const key = hashOf(prompt);
       rewrites[key] ??= await write(prompt, LONGEST_REWRITE).catch((error: unknown) => {
-        throw error instanceof BudgetError ? error : new Error(`The rewriter failed. ${messageOf(error)}`);
+        throw error instanceof BudgetError
+          ? error
+          : new Error(`The rewriter failed. ${messageOf(error)}`);
       });
       const read = readRewrite(rewrites[key], name, questions);
       if ("text" in read) return read.text;
@@ -116,7 +130,9 @@ export async function runOptimization(
   const calls = new Map<string, Promise<GradedCall[]>>();
   async function readCalls(runId: string): Promise<GradedCall[]> {
     const stored = await runStore.get(runId);
-    return stored ? writtenCalls(await runStore.events(stored, { requests: false }), stored.setup.tools) : [];
+    return stored
+      ? writtenCalls(await runStore.events(stored, { requests: false }), stored.setup.tools)
+      : [];
   }
 
   const timer = setInterval(() => save().catch(console.error), SAVE_MS);

@@ -1,5 +1,11 @@
 import { exampleCalls, parameterHints } from "./argument-rules";
-import { callPolicy, exampleQuestions, greedyToolsLast, plainNames, toolGuide } from "./choice-rules";
+import {
+  callPolicy,
+  exampleQuestions,
+  greedyToolsLast,
+  plainNames,
+  toolGuide,
+} from "./choice-rules";
 import type { Rule } from "./rule";
 import { constrainValues, requireArguments, usualDefault } from "./schema-rules";
 import { writtenDescriptions, writtenParameters } from "./writer-rules";

@@ -46,11 +46,20 @@ export const parameterHints: Rule = {
 };
 
 /** The model's own call, corrected, since a case may state only some of the arguments. */
-function correctedCalls(tool: ToolSpec, troubles: Trouble[], evidence: Evidence): { question: string; input: JsonObject }[] {
-  const mistakes = quotableIn(troubles.flatMap((each) => each.mistakes), evidence);
+function correctedCalls(
+  tool: ToolSpec,
+  troubles: Trouble[],
+  evidence: Evidence,
+): { question: string; input: JsonObject }[] {
+  const mistakes = quotableIn(
+    troubles.flatMap((each) => each.mistakes),
+    evidence,
+  );
   const calls = uniqueBy(mistakes, ({ test }) => test.group ?? test.id).map(({ test, input }) => {
     const stated = test.expect.find((call) => call.tool === tool.id)?.arguments;
-    const needed = Object.entries(input).filter(([name]) => parameterAt(tool.inputSchema, [name])?.required);
+    const needed = Object.entries(input).filter(
+      ([name]) => parameterAt(tool.inputSchema, [name])?.required,
+    );
     const corrected: JsonObject = { ...Object.fromEntries(needed), ...stated };
     return { question: test.prompt, input: corrected };
   });
@@ -70,10 +79,18 @@ export const exampleCalls: Rule = {
       const lines = calls.map(({ question, input }) => `${question} -> ${stringifyJson(input)}`);
       // Most APIs have no field for input examples, so there they go into the description.
       const edits: Edit[] = takesOption(targetOf(evidence.model), "inputExamples")
-        ? [{ kind: "examples", toolId: tool.id, examples: [...(tool.inputExamples ?? []), ...calls.map(({ input }) => input)] }]
+        ? [
+            {
+              kind: "examples",
+              toolId: tool.id,
+              examples: [...(tool.inputExamples ?? []), ...calls.map(({ input }) => input)],
+            },
+          ]
         : describeTool(tool, withSection(tool.description, "calls", lines));
       if (calls.length === 0 || edits.length === 0) return [];
       const mistakes = troubles.flatMap((each) => each.mistakes);
-      return [{ title: `Add example calls to ${code(tool.name)}`, edits, mistakes, toolId: tool.id }];
+      return [
+        { title: `Add example calls to ${code(tool.name)}`, edits, mistakes, toolId: tool.id },
+      ];
     }),
 };

@@ -18,7 +18,10 @@ export function asProposal(title: string, edits: Edit[], mistakes: Mistake[]): P
   return edits.length > 0 && mistakes.length > 0 ? [{ title, edits, mistakes }] : [];
 }
 
-export function confusedIn({ mistakes, tools }: Evidence): { wrong: Mistake[]; confused: ToolSpec[] } {
+export function confusedIn({ mistakes, tools }: Evidence): {
+  wrong: Mistake[];
+  confused: ToolSpec[];
+} {
   const wrong = mistakes.filter(isAboutChoice);
   return { wrong, confused: toolsIn(wrong, tools) };
 }
@@ -75,7 +78,9 @@ export const plainNames: Rule = {
       tools.filter((tool) => [tool.name, plainName(tool.name)].includes(name)).length === 1;
     const renames = confused.flatMap(({ id, name }) => {
       const plain = plainName(name);
-      return plain !== name && isFree(plain) ? { kind: "rename" as const, toolId: id, name: plain } : [];
+      return plain !== name && isFree(plain)
+        ? { kind: "rename" as const, toolId: id, name: plain }
+        : [];
     });
     const names = listed(renames.map(({ name }) => code(name)));
     return asProposal(`Shorten ${plural(renames.length, "name")}, to ${names}`, renames, wrong);

@@ -33,7 +33,10 @@ function quotedIn(description: string): string[] {
 
 /** The values that its own description quotes, and its default. A constraint must not refuse these. */
 function promisedBy({ parameter: { description, schema } }: Trouble): string[] {
-  return [...quotedIn(description), ...(typeof schema.default === "string" ? [schema.default] : [])];
+  return [
+    ...quotedIn(description),
+    ...(typeof schema.default === "string" ? [schema.default] : []),
+  ];
 }
 
 /** Such as `YYYY-MM-DD` or `HH:MM`, which stand for values and are none. */
@@ -47,11 +50,13 @@ function shapeOf(trouble: Trouble): Constraint | undefined {
   const wrong = givenIn(trouble).filter((value) => typeof value === "string");
   const promised = promisedBy(trouble).filter((text) => !PLACEHOLDER.test(text));
   const named = formatOf([...texts, ...promised]);
-  if (named) return wrong.some((text) => !named.matches.test(text)) ? { format: named.format } : undefined;
+  if (named)
+    return wrong.some((text) => !named.matches.test(text)) ? { format: named.format } : undefined;
   // A word that stands for "any", such as `dontcare`, stays valid beside the shape.
   const words = [...new Set(promised.filter((text) => /^[a-z]+$/i.test(text)))];
   const shape = patternOf([...texts, ...promised.filter((text) => !words.includes(text))]);
-  const pattern = shape && words.length > 0 ? `^(${[shape.slice(1, -1), ...words].join("|")})$` : shape;
+  const pattern =
+    shape && words.length > 0 ? `^(${[shape.slice(1, -1), ...words].join("|")})$` : shape;
   return pattern && wrong.some((text) => !new RegExp(pattern).test(text)) ? { pattern } : undefined;
 }
 
@@ -62,7 +67,9 @@ function choicesOf(trouble: Trouble): Constraint | undefined {
   const areRepeated = wanted.length >= FEWEST_USES * values.length;
   if (!isFew || !areRepeated || constraintsOf(parameter, tool.inputSchema).enum) return undefined;
   const isOutside = givenIn(trouble).some((value) => !values.includes(value));
-  return isOutside && values.every((value) => typeof value === "string") ? { enum: values } : undefined;
+  return isOutside && values.every((value) => typeof value === "string")
+    ? { enum: values }
+    : undefined;
 }
 
 export const constrainValues: Rule = {
@@ -93,7 +100,8 @@ export const requireArguments: Rule = {
         // Writing out the default is another way of leaving an argument out.
         const isSkipped = mistakes.some((each) => each.kind === "left-out" || each.given === usual);
         if (parameter.required || !isSkipped) return [];
-        const isTold = usual === undefined || quotedIn(parameter.description).includes(asText(usual));
+        const isTold =
+          usual === undefined || quotedIn(parameter.description).includes(asText(usual));
         const hint = isTold ? [] : [`Use ${stringifyJson(usual)} if the request does not say.`];
         return [
           ...constrain(trouble, { required: true }),
@@ -122,4 +130,3 @@ export const usualDefault: Rule = {
       (_names, _tool, edits) => edits.map(describeEdit).join("; "),
     ),
 };
-

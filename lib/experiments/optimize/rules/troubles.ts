@@ -19,7 +19,10 @@ export type Trouble = {
 
 export function troublesByTool({ tools, mistakes, cases }: Evidence): [ToolSpec, Trouble[]][] {
   const byTool = groupBy(mistakes.filter(isAboutArgument), ({ toolId }) => toolId);
-  const expected = groupBy(cases.flatMap(({ expect }) => expect), ({ tool }) => tool);
+  const expected = groupBy(
+    cases.flatMap(({ expect }) => expect),
+    ({ tool }) => tool,
+  );
   return tools.flatMap((tool): [ToolSpec, Trouble[]][] => {
     const byName = groupBy(byTool.get(tool.id) ?? [], ({ parameter }) => parameter);
     const troubles = [...byName].flatMap(([name, own]) => {
@@ -55,4 +58,3 @@ export function describeParameter({ tool, parameter }: Trouble, text: string): E
   const { path, description: was } = parameter;
   return text === was ? [] : [{ kind: "describe-parameter", toolId: tool.id, path, was, text }];
 }
-

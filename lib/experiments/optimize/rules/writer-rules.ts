@@ -4,8 +4,8 @@ import type { Edit } from "@/lib/domain/edit";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
-import { type Mistake, toolsIn } from "../causes";
 import { cut, toolLine } from "../../tool-line";
+import { type Mistake, toolsIn } from "../causes";
 import { asProposal, confusedIn } from "./choice-rules";
 import type { Evidence, Rule } from "./rule";
 import { describeTool, ownText, withOwnText } from "./sections";
@@ -21,7 +21,8 @@ function section(title: string, lines: string[]): string[] {
   return lines.length > 0 ? [[title, ...lines.map((line) => `- ${line}`)].join("\n")] : [];
 }
 
-const lineOf = (tool: ToolSpec): string => toolLine({ ...tool, description: ownText(tool.description) });
+const lineOf = (tool: ToolSpec): string =>
+  toolLine({ ...tool, description: ownText(tool.description) });
 const quoted = ({ test }: Mistake): string => `"${cut(test.prompt, LONGEST_QUESTION)}"`;
 
 function shownOf<Kind extends Mistake>(mistakes: Kind[], { quotable }: Evidence): Kind[] {
@@ -29,8 +30,14 @@ function shownOf<Kind extends Mistake>(mistakes: Kind[], { quotable }: Evidence)
 }
 
 async function rewriteTool(tool: ToolSpec, wrong: Mistake[], evidence: Evidence): Promise<Edit[]> {
-  const missed = shownOf(wrong.filter(({ toolId }) => toolId === tool.id), evidence);
-  const taken = shownOf(wrong.filter((each) => each.kind === "confused" && each.calledId === tool.id), evidence);
+  const missed = shownOf(
+    wrong.filter(({ toolId }) => toolId === tool.id),
+    evidence,
+  );
+  const taken = shownOf(
+    wrong.filter((each) => each.kind === "confused" && each.calledId === tool.id),
+    evidence,
+  );
   const shown = [...missed, ...taken];
   if (shown.length === 0) return [];
   const rivals = toolsIn(shown, evidence.tools).filter((other) => other !== tool);
@@ -41,7 +48,11 @@ async function rewriteTool(tool: ToolSpec, wrong: Mistake[], evidence: Evidence)
     ...section(`${tool.name} was called for these questions, and was wrong:`, taken.map(quoted)),
     `Write a better description of ${tool.name}, in two or three sentences: what it does, then "Use this when", and the kinds of question that it is for. Keep every fact of the old description, and invent nothing. Do not quote the questions or the names in them, and do not praise the tool. Reply with the description and nothing else.`,
   ].join("\n\n");
-  const text = await evidence.rewrite?.(prompt, tool.name, shown.map(({ test }) => test.prompt));
+  const text = await evidence.rewrite?.(
+    prompt,
+    tool.name,
+    shown.map(({ test }) => test.prompt),
+  );
   return text ? describeTool(tool, withOwnText(tool.description, text)) : [];
 }
 
@@ -65,7 +76,8 @@ async function rewriteParameter(trouble: Trouble, evidence: Evidence): Promise<E
   if (shown.length === 0) return [];
   const name = parameter.path.join(".");
   const lines = shown.map((mistake) => {
-    const given = mistake.kind === "left-out" ? "left it out" : `wrote ${stringifyJson(mistake.given)}`;
+    const given =
+      mistake.kind === "left-out" ? "left it out" : `wrote ${stringifyJson(mistake.given)}`;
     return `${quoted(mistake)}: it ${given}, and ${stringifyJson(mistake.wanted)} was right`;
   });
   const prompt = [
@@ -74,7 +86,11 @@ async function rewriteParameter(trouble: Trouble, evidence: Evidence): Promise<E
     ...section("The mistakes:", lines),
     `Write a better description of the parameter ${name}, in one or two sentences: what it is, when to set it, and its format. Keep every fact of the old description, and invent nothing. Reply with the description and nothing else.`,
   ].join("\n\n");
-  const text = await evidence.rewrite?.(prompt, name, shown.map(({ test }) => test.prompt));
+  const text = await evidence.rewrite?.(
+    prompt,
+    name,
+    shown.map(({ test }) => test.prompt),
+  );
   return text ? describeParameter(trouble, withOwnText(parameter.description, text)) : [];
 }
 
