@@ -28,22 +28,30 @@ test("takes the support desk to a better verdict and a diff, with no key", async
   const verdict = page.getByRole("region", { name: "Verdict" });
   await expect(verdict).toContainText("“Optimized” is better than “As written”", SLOW);
   await expect(verdict).toContainText(/regressed.*tokens.*untested on an LLM/);
+  const examples = page.getByRole("listitem").filter({ hasText: "Add example questions" });
+  await expect(examples).toContainText(/fixed \d+.*was called in place of/);
+  await examples.getByText("Edits and cases").click();
   await expect(page.getByRole("insertion").filter({ hasText: "dashboard" })).toContainText(
-    "Use this when",
+    "Use it for requests like",
   );
+  await examples.getByRole("checkbox").uncheck();
+  await expect(page.getByRole("status", { name: "Ticked" })).toContainText(
+    "the unticked changes too",
+  );
+  await examples.getByRole("checkbox").check();
 
   await page.getByRole("button", { name: "Keep as a variant" }).click();
-  await expect(verdict).toContainText("Kept as “Optimized”");
+  await expect(page.getByText("Kept as “Optimized”")).toBeVisible();
   await page.getByRole("button", { name: "Apply to source…" }).click();
   await expect(page.getByRole("figure", { name: "Changes to tools.ts" })).toContainText(
-    "Use this when",
+    "Use it for requests like",
   );
   await page.getByRole("button", { name: "Apply", exact: true }).click();
   await page.keyboard.press("Escape");
-  await expect(verdict).toContainText("In your source");
+  await expect(page.getByText("In your source")).toBeVisible();
 
   await page.getByRole("link", { name: "Experiments", exact: true }).click();
-  await page.getByRole("link", { name: /Optimizer: \d+ new descriptions/ }).click();
+  await page.getByRole("link", { name: /Optimizer: \d+ change/ }).click();
   await page.getByRole("button", { name: /\d+ fixed/ }).click();
   await expect(page.getByRole("heading", { level: 1 })).toContainText("held-out cases");
 
@@ -67,11 +75,11 @@ test("stops while a rewriter hangs, and says why when one refuses", async ({ pag
     await page.getByRole("button", { name: "Optimize" }).click();
   }
   await optimize();
-  await expect(page.getByText("Round 1 of 3: rewriting")).toBeVisible(SLOW);
+  await expect(page.getByText("Round 1 of 3: descriptions by the rewriter")).toBeVisible(SLOW);
   await expect.poll(() => asked).toBe(1);
   await page.getByRole("button", { name: "Stop" }).click();
   await expect(page.getByText("It was stopped before the verdict.")).toBeVisible();
-  await optimize();
+  await page.getByRole("button", { name: "Resume" }).click();
   await expect(page.getByRole("status", { name: "Status" })).toHaveText("Failed", SLOW);
   await expect(page.getByRole("main").getByRole("alert")).toContainText("The rewriter failed");
   await provider.close();

@@ -239,6 +239,7 @@ withExperimentFlags(
       "change only descriptions and the system prompt, not names, schemas or order",
     )
     .option("--patch <file>", "also write the diff, for git apply")
+    .option("--files <folder>", "where to write the files that a shortlist needs")
     .option("--json", "print one JSON value"),
 ).action(async (path, flags) => (await import("./commands/optimize")).optimizeCommand(path, flags));
 

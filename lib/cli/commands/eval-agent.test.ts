@@ -192,7 +192,7 @@ test("optimize finds a description on the agent, and patches the agent's own fil
   copyFileSync("test-support/clients/shop-agent.mjs", join(cwd, "agent.mjs"));
   const { json } = await run("optimize --rounds 1");
   expect(json).toMatchObject({ verdict: "better", edits: [{ toolId: "get_data" }], refused: [] });
-  expect(json.patch).toMatch(/^\+ +tool\("get_data", "Gets some data.*weather/im);
+  expect(json.patch).toMatch(/^\+ +tool\("get_data", "Gets some data.*Weather/m);
   expect(log()).toBe("");
 }, 60_000);
 

@@ -47,7 +47,7 @@ test("gives a verdict, edits and a patch that git applies to a file with a BOM a
 
   execFileSync("git", ["apply", "out.diff"], { cwd, stdio: "pipe" });
   const expected = edits.reduce(
-    (text, edit) => text.replace(`"${edit.was}"`, `"${edit.text}"`),
+    (text, edit) => text.replace(`"${edit.was}"`, JSON.stringify(edit.text)),
     saved,
   );
   expect(readFileSync(join(cwd, "src/tools.json"), "utf8")).toBe(expected);

@@ -1,7 +1,9 @@
 import type { OptimizationView } from "@/lib/domain/optimization";
 import { hasError } from "@/lib/domain/problems";
+import type { Source } from "@/lib/domain/source";
+import type { ToolSpec } from "@/lib/domain/tool";
 import { modelLabel, parseModel } from "@/lib/models/providers";
-import { createSandbox } from "@/lib/sandbox/sandbox";
+import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
 import type { Api } from "@/lib/server/api/router";
 import { InputError, isInputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
@@ -11,10 +13,17 @@ import { keyFromFlags, modelOf, planFromFlags } from "../flags/read-flags";
 import type { GuardFlags, ModelFlags } from "../flags/run-flags";
 import { loadTested } from "../input/load-agent";
 import { readCasesFile } from "../input/read-cases";
+import { isFolder } from "../input/read-tools";
 import { openWhetstone } from "../open-whetstone";
+import { deliverSetting } from "../output/deliver-setting";
 import { describeEstimate } from "../output/describe-estimate";
 import { optimizeOutcome, optimizeReport } from "../output/optimize-report";
-import { patchCapturedFiles, patchFiles } from "../output/patch-files";
+import {
+  type FilePatch,
+  patchCapturedFiles,
+  patchFiles,
+  withPromptFromFolder,
+} from "../output/patch-files";
 import { paint, plain } from "../output/terminal";
 import { barOf, watch } from "../output/watch-experiment";
 import { writeText } from "../output/write-text";
@@ -30,6 +39,7 @@ type OptimizeFlags = ModelFlags &
     rounds: number;
     textOnly?: boolean;
     patch?: string;
+    files?: string;
     json?: boolean;
   };
 
@@ -60,6 +70,27 @@ function watchOptimization({ optimizer }: Api, id: string): Promise<Optimization
         .join("  ");
     },
   });
+}
+
+/** The changes and their verdict are still worth having without a patch. */
+async function patchOf(
+  view: OptimizationView,
+  path: string | undefined,
+  { tools, sources }: { tools: ToolSpec[]; sources: Source[] },
+  sandbox: Sandbox,
+): Promise<FilePatch> {
+  const edits = [
+    ...view.edits,
+    ...(view.settings?.changes ?? []).flatMap((change) => change.edits),
+  ];
+  try {
+    if (path === undefined) return await patchCapturedFiles(process.cwd(), { tools, edits });
+    const written = await patchFiles(path, edits, sandbox, sources[0]?.group?.name, tools);
+    return isFolder(path) ? await withPromptFromFolder(path, written, edits) : written;
+  } catch (error) {
+    if (!isInputError(error)) throw error;
+    return { patch: "", refused: [], notes: [`There is no patch. ${error.message}`], settings: [] };
+  }
 }
 
 export async function optimizeCommand(
@@ -97,23 +128,16 @@ export async function optimizeCommand(
     }
     const { optimizationId } = await api.optimizer.start({ projectId, plan });
     const view = await watchOptimization(api, optimizationId);
-    // The descriptions and their verdict are still worth having without a patch.
-    const patching =
-      path === undefined
-        ? patchCapturedFiles(process.cwd(), { tools: loaded.tools, edits: view.edits })
-        : patchFiles(path, view.edits, sandbox, loaded.sources[0]?.group?.name);
-    const { patch, refused } = await patching.catch((error: unknown) => {
-      if (!isInputError(error)) throw error;
-      view.notes.push(`There is no patch. ${error.message}`);
-      return { patch: "", refused: [] };
-    });
-    for (const { toolId, message } of refused)
-      view.notes.push(`The edit of \`${toolId}\` is not in the patch. ${message}`);
+    const { patch, refused, notes, settings } = await patchOf(view, path, loaded, sandbox);
+    view.notes.push(...notes);
+    const toAdd = await Promise.all(settings.map((each) => deliverSetting(each, flags.files)));
     const outcome = optimizeOutcome(view, patch, project.cases);
+    const byHand = refused.map(({ toolId, message }) => `Not in the patch: ${toolId}: ${message}`);
+    const code = outcome.settings && { settings: { ...outcome.settings, code: settings } };
     console.log(
       flags.json
-        ? stringifyJson({ ...outcome, refused, ignoredFields }, 2)
-        : optimizeReport(view, outcome, [], flags.patch),
+        ? stringifyJson({ ...outcome, ...code, refused, ignoredFields }, 2)
+        : optimizeReport(view, outcome, [...byHand, ...toAdd], flags.patch),
     );
     const isBroken = hasError(loaded.problems);
     process.exitCode =

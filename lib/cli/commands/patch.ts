@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { mkdir, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { GivenEdit } from "@/lib/domain/edit";
 import { toolIdsIn } from "@/lib/domain/edited-tool";
@@ -7,21 +6,20 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
 import { uniqueBy } from "@/lib/utils/collections";
-import { InputError, isInputError, messageOf } from "@/lib/utils/errors";
+import { InputError, isInputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
-import { listed } from "@/lib/utils/phrases";
 import { onlyGroup } from "../input/choose-group";
 import { type LoadedGroup, loadGroups, loadWorkingTools } from "../input/load-tools";
 import { capturedSource, readCapturedEdits } from "../input/read-captured-edits";
 import { readEditsFile, readGivenEdits } from "../input/read-edits";
 import { isFolder } from "../input/read-tools";
+import { deliverSetting } from "../output/deliver-setting";
 import {
   type FilePatch,
   patchCapturedFiles,
   patchFiles,
-  type Refusal,
   refusalOf,
-  type Setting,
+  withPromptFromFolder,
 } from "../output/patch-files";
 import { plain } from "../output/terminal";
 
@@ -101,40 +99,16 @@ async function patchAgent(path: string, flags: PatchFlags, sandbox: Sandbox): Pr
     return patchTexts(path, flags, { tools: groups.flatMap(({ tools }) => tools) });
   const group = onlyGroup(fitting, path);
   const written = await patchGroup(path, group, flags, sandbox);
-  const isPrompt = ({ toolId }: Refusal): boolean =>
-    toolId === "system" && edits.some(({ kind }) => kind === "system");
-  if (flags.system === undefined && !written.refused.some(isPrompt)) return written;
-  // The prompt is often in another file than the tools, so the whole folder is searched for it.
+  if (flags.system === undefined && !edits.some(({ kind }) => kind === "system")) return written;
   const given = await readCapturedEdits(flags, {
     tools: group.tools,
     system: group.disk.source.group?.system,
   });
-  const prompt = await patchCapturedFiles(path, {
-    tools: [],
-    edits: given.edits.filter(({ kind }) => kind === "system"),
-  });
-  const refused = [...written.refused.filter((one) => !isPrompt(one)), ...prompt.refused];
-  return { ...written, patch: written.patch + prompt.patch, refused };
+  return withPromptFromFolder(path, written, given.edits, flags.system !== undefined);
 }
 
 function isAgentCode(path: string): boolean {
   return isFolder(path) || (/\.(py|go)$/i.test(path) && existsSync(path));
-}
-
-/** Writes a setting's files if a folder is named, and says what to add to the agent. */
-async function deliver({ title, code, files }: Setting, folder?: string): Promise<string> {
-  const names = listed(files.map(({ path }) => path));
-  let where = `\nIt needs ${names}. Add --files FOLDER to write them.`;
-  if (folder !== undefined && files.length > 0) {
-    try {
-      await mkdir(folder, { recursive: true });
-      for (const { path, text } of files) await writeFile(join(folder, path), text);
-    } catch (error) {
-      throw new InputError(`${names} cannot be written to ${folder}: ${messageOf(error)}`);
-    }
-    where = `\nWrote ${names} to ${folder}.`;
-  }
-  return `add to your agent: ${title}\n${code}${files.length > 0 ? where : ""}`;
 }
 
 export async function patchCommand(path: string, flags: PatchFlags): Promise<void> {
@@ -146,7 +120,8 @@ export async function patchCommand(path: string, flags: PatchFlags): Promise<voi
     // Git needs the exact bytes, so control characters are escaped only for a terminal.
     else process.stdout.write(process.stdout.isTTY ? plain(patch.replaceAll("\r", "")) : patch);
     for (const note of notes) console.error(plain(`note: ${note}`));
-    for (const setting of settings) console.error(plain(await deliver(setting, flags.files)));
+    for (const setting of settings)
+      console.error(plain(await deliverSetting(setting, flags.files)));
     for (const { toolId, message } of refused)
       console.error(plain(`refused: ${toolId}: ${message}`));
     process.exitCode = refused.length > 0 ? 1 : 0;

@@ -73,3 +73,21 @@ export async function patchCapturedFiles(path: string, given: CapturedEdits): Pr
     settings: settings.map(settingOf),
   };
 }
+
+/** The prompt is often in another file than the tools, so if `written` lacks it, the whole folder is searched. */
+export async function withPromptFromFolder(
+  folder: string,
+  written: FilePatch,
+  edits: Edit[],
+  isUntried = false,
+): Promise<FilePatch> {
+  const own = edits.filter(({ kind }) => kind === "system");
+  const others = written.refused.filter(({ toolId }) => toolId !== "system");
+  if (own.length === 0 || (!isUntried && others.length === written.refused.length)) return written;
+  const prompt = await patchCapturedFiles(folder, { tools: [], edits: own });
+  return {
+    ...written,
+    patch: written.patch + prompt.patch,
+    refused: [...others, ...prompt.refused],
+  };
+}

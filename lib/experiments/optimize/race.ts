@@ -3,7 +3,16 @@ import type { Edit } from "@/lib/domain/edit";
 import type { Attempt } from "@/lib/domain/optimization";
 import { parameterAt } from "@/lib/schema/constraints";
 import { atPath, canonicalJson } from "@/lib/utils/json";
-import { type Effect, effectOn, type Measure, netOf, type Outcomes, passingIn } from "./outcomes";
+import {
+  type Effect,
+  effectOn,
+  helpedBy,
+  type Measure,
+  netOf,
+  type Outcomes,
+  passingIn,
+  progressOf,
+} from "./outcomes";
 import type { Proposal, Rule } from "./rules/rule";
 
 /** The first heat has only failing cases, since most candidates mend none of them. */
@@ -96,13 +105,13 @@ export async function race(
   const heat = failing.slice(0, FIRST_HEAT);
   const after = await measure(edits, heat);
   const first = effectOn(heat, before, after);
-  if (first.fixed.length < heat.length * FEWEST_FIXED_SHARE) {
+  if (progressOf(first) < heat.length * FEWEST_FIXED_SHARE) {
     return { winners: [], attempt: attemptOf(heat, first) };
   }
 
   // A proposal for one tool that has had all its chances leaves the race here.
   const isLeft = (proposal: Proposal): boolean =>
-    [...first.fixed, ...failing.slice(FIRST_HEAT)].some((test) => concerns(proposal, test));
+    [...helpedBy(first), ...failing.slice(FIRST_HEAT)].some((test) => concerns(proposal, test));
   const left = proposals.filter(isLeft);
   const passing = passingIn(before, cases).filter((test) =>
     left.some((each) => concerns(each, test)),
@@ -121,7 +130,7 @@ export async function race(
       count && (count * own(all).length) / own(all).filter(({ id }) => after.has(id)).length;
     const allFailing = cases.filter((test) => touched.has(test));
     const gain =
-      scaled(effect.fixed.length, allFailing) - scaled(effect.broke.length + madeUp, passing);
+      scaled(progressOf(effect), allFailing) - scaled(effect.broke.length + madeUp, passing);
     const isEnough = proposal.toolId ? gain > 0 : gain >= LEAST_GAIN && netOf(effect) > 0;
     if (isEnough) winners.push({ ...proposal, ...effect, rule, gain, madeUp });
   }

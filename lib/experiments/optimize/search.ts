@@ -8,7 +8,16 @@ import { standInsOf } from "../results/compare";
 import { standInText } from "../results/verdict-words";
 import { mistakesIn } from "./causes";
 import { changeOf, clash, editsOf } from "./changes";
-import { effectOn, type Measure, NoRoomLeft, netOf, type Outcomes, passingIn } from "./outcomes";
+import {
+  effectOn,
+  helpedBy,
+  type Measure,
+  NoRoomLeft,
+  netOf,
+  type Outcomes,
+  passingIn,
+  progressOf,
+} from "./outcomes";
 import { race, type Track, type Winner } from "./race";
 import { WRITER_RULES } from "./rules/all-rules";
 import type { Evidence, Proposal, Rule } from "./rules/rule";
@@ -48,9 +57,8 @@ function teamOf(winners: Winner[]): Winner[] {
   for (const winner of winners.toSorted((a, b) => b.gain - a.gain)) {
     const rivals = team.filter(({ toolId }) => toolId === winner.toolId);
     const isFull = !winner.toolId && rivals.length >= MOST_BROAD_CHANGES;
-    const addsNothing = winner.fixed.every((test) =>
-      rivals.some(({ fixed }) => fixed.includes(test)),
-    );
+    const helped = new Set(rivals.flatMap(helpedBy));
+    const addsNothing = helpedBy(winner).every((test) => helped.has(test));
     if (!isFull && !addsNothing && !team.some((other) => clash(other, winner))) team.push(winner);
   }
   return team;
@@ -71,6 +79,7 @@ export async function searchForChanges(
   const run = (changes: Change[], some = cases) => search.measure(editsOf(changes), some);
   /** The proposals that lost. One for a single tool is tried again once that tool has changed. */
   const lost = new Set<string>();
+  const helped = new Map<Change | undefined, Case[]>();
   const attempts = new Map<Winner, { isKept: boolean }>();
 
   state.message = "Running the cases on the tools as they are";
@@ -140,13 +149,15 @@ export async function searchForChanges(
     const changes = [...best.changes];
     for (const winner of team) changes.push(changeOf(winner, changes, start));
     const outcomes = await run(changes);
-    const { fixed, broke } = effectOn(cases, best.outcomes, outcomes);
-    // What a text fixes among the questions that it quotes is weak evidence, and counts for half.
-    const flattered = team.some(({ rule }) => rule.quotes)
-      ? fixed.filter((test) => quotable.has(test))
-      : [];
-    if (fixed.length - flattered.length / 2 <= broke.length) return false;
-    for (const winner of team) Object.assign(attempts.get(winner) ?? {}, { isKept: true });
+    const effect = effectOn(cases, best.outcomes, outcomes);
+    // What a text does for the questions that it quotes is weak evidence, and counts for half.
+    const quoted = team.some(({ rule }) => rule.quotes) ? learning : [];
+    if (netOf(effect) <= Math.max(0, progressOf(effectOn(quoted, best.outcomes, outcomes))) / 2)
+      return false;
+    for (const [at, winner] of team.entries()) {
+      Object.assign(attempts.get(winner) ?? {}, { isKept: true });
+      helped.set(changes[best.changes.length + at], helpedBy(winner));
+    }
     keep(
       { changes, outcomes },
       team.map(({ title }) => title),
@@ -166,18 +177,22 @@ export async function searchForChanges(
     return fewer.length < team.length && add(fewer);
   }
 
-  /** Drops each change that costs tokens, if the cases that it fixed now pass without it. */
+  /** Drops each change that costs tokens or fixed nothing itself, if the cases that it helped pass without it. */
   async function prune(): Promise<Change[]> {
     let changes = best.changes;
-    for (const change of best.changes.filter(({ addedTokens }) => addedTokens > 0)) {
+    for (const change of best.changes) {
       const others = changes.filter((other) => other !== change);
-      if (others.length === 0 || others.some((other) => clash(other, change))) continue;
-      const fixed = passingIn(
-        best.outcomes,
-        cases.filter(({ prompt }) => change.fixed.includes(prompt)),
+      const isFree = change.addedTokens <= 0 && change.fixed.length > 0;
+      if (isFree || others.some((other) => clash(other, change))) continue;
+      const checked = passingIn(best.outcomes, helped.get(change) ?? []).slice(
+        0,
+        MOST_CHECKED_IN_PRUNING,
       );
-      const checked = fixed.slice(0, MOST_CHECKED_IN_PRUNING);
-      if (effectOn(checked, best.outcomes, await run(others, checked)).broke.length === 0)
+      const isAlone = others.length === 0 && checked.length > 0;
+      if (
+        !isAlone &&
+        effectOn(checked, best.outcomes, await run(others, checked)).broke.length === 0
+      )
         changes = others;
     }
     return changes;
@@ -203,7 +218,7 @@ export async function searchForChanges(
         quotable: cases,
       });
       if (!proposal) continue;
-      const winner = { ...proposal, rule, fixed: [], broke: [], gain: 0, madeUp: 0 };
+      const winner = { ...proposal, ...effectOn([], first, first), rule, gain: 0, madeUp: 0 };
       const more = changeOf(winner, learned, start);
       const edits = editsOf([change, more]);
       const addedTokens = change.addedTokens + more.addedTokens;
@@ -219,7 +234,8 @@ export async function searchForChanges(
     const changes = await learnFromAll(pruned);
     if (stringifyJson(changes) === stringifyJson(best.changes)) return;
     const outcomes = await run(changes);
-    if (netOf(effectOn(cases, best.outcomes, outcomes)) < 0) return;
+    const { fixed, broke } = effectOn(cases, best.outcomes, outcomes);
+    if (fixed.length < broke.length) return;
     const dropped = best.changes.filter((change) => !pruned.includes(change));
     state.notes.push(
       ...dropped.map(({ title }) => `Dropped, since its cases pass without it: ${title}.`),

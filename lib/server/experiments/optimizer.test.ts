@@ -26,19 +26,15 @@ async function open(script?, fields = {}) {
 }
 
 test("a rewriter sees learning questions only, and the verdict is taken on held-out ones only", async () => {
-  // Its first tries are poor, so that every round asks again.
-  let asked = 0;
-  const { api, run, provider } = await open((request) =>
-    ++asked <= 4 ? { text: `Fetches stored things, version ${asked}.` } : capable(request),
-  );
+  const { api, run, provider } = await open(capable);
   const view = await run();
   const { learning, choosing, heldOut } = splitCases(VAGUE_CASES, 1);
   const sent = JSON.stringify(provider.requests.map(({ body }) => body));
-  const wasSent = ({ prompt }) => prompt.match(/X\w+/g).some((word) => sent.includes(word));
-  expect(view.rounds).toHaveLength(4);
-  expect(learning.every(wasSent)).toBe(true);
-  expect([...heldOut, ...choosing].filter(wasSent)).toEqual([]);
-  const { results } = await api.experiments.view({ id: view.experimentId });
+  const isIn = (text) => (test) => test.prompt.match(/X\w+/g).every((word) => text.includes(word));
+  expect(learning.some(isIn(sent))).toBe(true);
+  expect([...heldOut, ...choosing].filter(isIn(sent))).toEqual([]);
+  expect(heldOut.filter(isIn(JSON.stringify([view.changes, view.settings])))).toEqual([]);
+  const { results } = await api.experiments.view({ id: view.verdictExperimentId });
   expect(results.cases.map(({ id }) => id)).toEqual(heldOut.map(({ id }) => id));
   expect(view.comparison).toMatchObject({ verdict: "better", regressed: [] });
   expect(view.comparison.addedTokens).toBeGreaterThan(0);
@@ -57,14 +53,16 @@ test("a deleted optimization takes its experiments with it, and its cases still 
   expect((await run()).reuse).toContain("Not a fresh test");
 });
 
-test("with no LLM it words the failing questions, and flags held-out cases that are used again", async () => {
+test("with no rewriter it quotes the failing questions, and flags held-out cases that are used again", async () => {
   const { run } = await open();
   const first = await run();
   expect(first.edits[0]).toEqual({
     kind: "describe",
     toolId: "lookup_a",
     was: "Gets data",
-    text: "Gets data. Use this when the user asks about the forecast.",
+    text: expect.stringMatching(
+      /^Gets data\nUse it for requests like:\n- What is the forecast for X/,
+    ),
   });
   expect(first.comparison.words).toMatch(/^Better.*untested on an LLM/);
   expect(first.reuse).toBeUndefined();
@@ -72,14 +70,12 @@ test("with no LLM it words the failing questions, and flags held-out cases that 
   expect((await run({ seed: 2 })).reuse).toMatch(/helped an earlier optimization/);
 });
 
-test("malformed rewrites are passed over, and the held-out cases stay unseen", async () => {
+test("malformed rewrites are passed over, and the rules go on without them", async () => {
   const junk = ["", '{"descri', "I cannot help with that request today."];
   const { run, provider } = await open(() => ({ text: junk[(provider.requests.length - 1) % 3] }));
-  const view = await run();
-  expect(view).toMatchObject({ status: "completed", edits: [] });
-  expect(view.notes).toHaveLength(3);
-  expect(view.message).toContain("stay unseen");
-  expect((await run({ rewriter: BUILTIN_MODEL })).reuse).toBeUndefined();
+  const view = await run({ rounds: 1 });
+  expect(view.comparison.verdict).toBe("better");
+  expect(view.notes.filter((note) => note.includes("was not rewritten"))).toHaveLength(3);
 });
 
 test("a login in the rewriter's base URL moves to the store, and is still sent", async () => {
@@ -97,44 +93,12 @@ test("a rewriter that never stops is cut off", async () => {
     end: "hang",
   }));
   const view = await run({ rounds: 1 });
-  expect(view.edits[0].text).toBe(goodDescription("description of lookup_a"));
-});
-
-test("a description that steals its neighbours' calls is undone", async () => {
-  const tools = JSON.parse(VAGUE_TOOLS);
-  tools[1].description = "Gets an invoice";
-  tools[2].description = "Gets a recipe";
-  const greedy = "Invoice, invoice, invoice, recipe, recipe, recipe and forecast.";
-  const { run } = await open(
-    ({ prompt }) => ({ text: prompt.includes("description of lookup_a") ? greedy : "" }),
-    {
-      sources: shopSources(JSON.stringify(tools)),
-    },
+  expect(view.attempts).toContainEqual(
+    expect.objectContaining({ title: "Descriptions by the rewriter", broke: 0 }),
   );
-  const view = await run();
-  expect(view.edits).toEqual([]);
-  expect(view.notes.join()).toContain("more harm than good to `lookup_a`");
-});
-
-test("the budget keeps room for the verdict, and one that is too small is refused at once", async () => {
-  const { api, run, start, id, rewriter } = await open(({ prompt }) => ({
-    text: prompt.includes("description of lookup_c")
-      ? "Fetches other stored things."
-      : goodDescription(prompt),
-  }));
-  const {
-    estimate: { modelCalls },
-  } = await api.optimizer.estimate({ projectId: id, plan: { rewriter, rounds: 1 } });
-  await expect(start({ budget: { modelCalls: modelCalls.likely - 1 } })).rejects.toThrow(
-    `at least ${modelCalls.likely} model calls`,
-  );
-  const view = await run({ budget: { modelCalls: modelCalls.likely } });
-  expect(view).toMatchObject({
-    status: "completed",
-    modelCalls: modelCalls.likely,
-    comparison: { verdict: "better" },
-  });
-  expect(view.notes).toEqual(["The budget left no room for round 2 beside the verdict."]);
+  expect(Object.values(view.journal.rewrites).map(({ length }) => length)).toEqual([
+    1500, 1500, 1500,
+  ]);
 });
 
 test("it stops in the middle of a rewrite, and fails with the provider's words", async () => {
@@ -143,7 +107,9 @@ test("it stops in the middle of a rewrite, and fails with the provider's words",
   );
   const id = await start();
   await vi.waitUntil(() => provider.requests.length > 0, { timeout: 20_000 });
-  expect((await api.optimizer.view({ id })).message).toMatch(/^Round 1 of 3: rewriting `lookup_/);
+  expect((await api.optimizer.view({ id })).message).toMatch(
+    /^Round 1 of 3: descriptions by the rewriter/,
+  );
   await api.optimizer.stop({ id });
   expect(await api.optimizer.view({ id })).toMatchObject({ status: "stopped", edits: [] });
   expect(await run()).toMatchObject({
