@@ -54,6 +54,8 @@ const Change = z.object({
   /** The questions whose result changed when it was tried by itself. None is held out. */
   fixed: z.array(z.string()),
   broke: z.array(z.string()),
+  /** How many others got the right tool with it, and still failed. */
+  closer: z.number(),
   /** Set if it would refuse a call that is valid today, or alter what a handler gets. */
   risk: z.string().optional(),
   /** Estimated, in each request. */

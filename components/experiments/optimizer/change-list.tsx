@@ -48,7 +48,7 @@ export function ChangeList({ changes, ticks }: Props): ReactNode {
   return (
     <ul className="divide-y rounded-lg border">
       {changes.map((change, at) => {
-        const { title, cause, fixed, broke, risk, addedTokens, edits } = change;
+        const { title, cause, fixed, broke, closer, risk, addedTokens, edits } = change;
         const name = (
           <span className="wrap-anywhere font-medium">
             <InlineCode text={title} />
@@ -66,11 +66,12 @@ export function ChangeList({ changes, ticks }: Props): ReactNode {
               ) : (
                 name
               )}
-              <p className="whitespace-nowrap text-muted text-xs tabular-nums max-sm:pl-5.5">
+              <p className="text-muted text-xs tabular-nums max-sm:pl-5.5">
                 <span className="text-success">fixed {fixed.length}</span> ·{" "}
                 <span className={broke.length > 0 ? "text-failure" : undefined}>
                   broke {broke.length}
                 </span>
+                {closer > 0 && ` · right tool in ${closer} more`}
                 {addedTokens > 0 && ` · +${addedTokens} tokens`}
               </p>
             </div>

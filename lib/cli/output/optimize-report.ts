@@ -67,8 +67,8 @@ function diffLines(patch: string): string[] {
 }
 
 function changeLines(heading: string, changes: Change[] = []): string[] {
-  const lines = changes.flatMap(({ title, cause, fixed, broke, risk }) => [
-    `${plain(`• ${title}`)} ${paint("dim", `(fixed ${fixed.length}, broke ${broke.length})`)}`,
+  const lines = changes.flatMap(({ title, cause, fixed, broke, closer, risk }) => [
+    `${plain(`• ${title}`)} ${paint("dim", `(fixed ${fixed.length}, broke ${broke.length}${closer > 0 ? `, the right tool in ${closer} more` : ""})`)}`,
     paint("dim", plain(`  ${cause}`)),
     ...(risk ? [paint("yellow", plain(`  ${risk}`))] : []),
   ]);

@@ -45,6 +45,7 @@ export function changeOf(winner: Winner, kept: Change[], start: Editable): Chang
     edits: winner.edits.map(fromStart),
     fixed: winner.fixed.map(({ prompt }) => prompt),
     broke: winner.broke.map(({ prompt }) => prompt),
+    closer: winner.closer.length,
     ...(risks.length > 0 && { risk: risks.join(" ") }),
     addedTokens: tokensOf(applyVariant(start, together)) - tokensOf(applyVariant(start, earlier)),
   };

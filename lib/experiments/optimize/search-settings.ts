@@ -86,6 +86,7 @@ export async function searchSettings(search: Search, best: Best, kept: Change[])
       edits: [winner.edit],
       fixed: winner.fixed.map(({ prompt }) => prompt),
       broke: winner.broke.map(({ prompt }) => prompt),
+      closer: winner.closer.length,
       addedTokens: 0,
     });
   }

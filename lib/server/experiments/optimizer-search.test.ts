@@ -85,7 +85,7 @@ test("it mends a name, a format and a skipped argument, keeps nothing else, and 
     false,
   ]);
   // A candidate that mends nothing is dropped after its first heat.
-  const losers = view.attempts.filter(({ fixed }) => fixed === 0);
+  const losers = view.attempts.filter(({ fixed, isKept }) => fixed === 0 && !isKept);
   expect(losers.length).toBeGreaterThan(2);
   expect(Math.max(...losers.map(({ cases }) => cases))).toBeLessThanOrEqual(12);
   expect(view.modelCalls).toBe(requests.length);
