@@ -11,7 +11,7 @@ import type { LintRule } from "../rule";
 const SUBJECTS: Record<string, string> = {
   required: "optional parameters",
   anyOf: "keywords beside an `anyOf`",
-  type: "a list of types, or the type `null`",
+  type: "this use of `null` or of a list of types",
   enum: "these values of `enum`",
   format: "these values of `format`",
   properties: "a schema without `properties`",

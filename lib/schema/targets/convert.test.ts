@@ -391,6 +391,14 @@ describe("values that a provider refuses", () => {
   });
 });
 
+it("sends Anthropic's strict mode no enum beside a list of types", () => {
+  // Its error: "Enum value 'a' does not match declared type '['string', 'null']'".
+  const tool = fields({ kind: { type: ["string", "null"], enum: ["a", null] } });
+  expect(convert(tool, "anthropic-strict").schema.properties.kind).toEqual({
+    anyOf: [{ type: "string", enum: ["a"] }, { type: "null" }],
+  });
+});
+
 it("gives Anthropic names of up to 128 characters", () => {
   // The pattern in Anthropic's own error, quoted in github/copilot-cli#1879: ^[a-zA-Z0-9_-]{1,128}$
   const nameOf = (length) => convert(toolWith({}, "n".repeat(length)), "anthropic").name;

@@ -17,6 +17,8 @@ export type Dialect = {
   refusedInPatterns?: PatternFeature[];
   /** Matches the text that it refuses as a value of `enum` or `const`. */
   refusedChoice?: RegExp;
+  /** An `enum` may not stand beside a list of types. */
+  enumHasOneType?: boolean;
   /** A recursive reference must be behind an optional property, or an array that may be empty. */
   loopsMustEnd?: boolean;
   /** `required` may list only the properties that are defined. */
@@ -123,6 +125,7 @@ export const DIALECTS: Record<Exclude<Target, "mcp">, Dialect> = {
       return keyword === "minItems" ? Number(node.minItems) <= 1 : anthropicStrictKeeps(keyword);
     },
     refusedInPatterns: ["a lookaround", "a back-reference", "a word boundary"],
+    enumHasOneType: true,
     requiredMustExist: true,
     tuples: false,
     arraysWithoutItems: "refuse",

@@ -1,8 +1,9 @@
 import type { JsonObject } from "@/lib/domain/json";
+import { groupBy } from "@/lib/utils/collections";
 import { canonicalJson, isExactNumber, isObject, stringifyJson } from "@/lib/utils/json";
 import { quoted } from "../issue-text";
 import { flatten } from "../shapes";
-import { choicesOf, listOf, propertiesOf, tupleOf, typesOf } from "../walk";
+import { choicesOf, listOf, propertiesOf, tupleOf, typeOf, typesOf } from "../walk";
 import { lost, type NodeContext, refuse, rewritten } from "./conversion-state";
 import { findFeature } from "./patterns";
 
@@ -119,6 +120,16 @@ const convertNullable: Step = (node, ctx) => {
   };
 };
 
+const splitEnumByType: Step = (node, ctx) => {
+  const { type, enum: choices, ...rest } = node;
+  if (!ctx.dialect.enumHasOneType || !Array.isArray(type) || !Array.isArray(choices)) return node;
+  rewritten(ctx, "type", "The `enum` with a list of types is sent as `anyOf`.");
+  const anyOf = [...groupBy(choices, typeOf)].map(
+    ([name, own]): JsonObject => (name === "null" ? { type: name } : { type: name, enum: own }),
+  );
+  return { ...rest, anyOf };
+};
+
 const convertTuple: Step = (node, ctx) => {
   if (!Array.isArray(node.prefixItems ?? node.items)) return node;
   const { prefixItems, items, additionalItems, ...rest } = node;
@@ -218,6 +229,7 @@ export const NODE_STEPS: Step[] = [
   distributeUnion,
   addExplicitType,
   convertNullable,
+  splitEnumByType,
   convertTuple,
   fillArray,
   fillObject,
