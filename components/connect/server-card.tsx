@@ -20,6 +20,7 @@ import { plural } from "@/lib/utils/phrases";
 import { resultOf } from "@/lib/utils/result";
 import { headerLines } from "./header-lines";
 import { SecretList } from "./secret-list";
+import { ServerInstructions } from "./server-instructions";
 import { SignedIn, SignInPrompt } from "./sign-in";
 
 /** Everything that will run or be sent, because the user agrees to it by turning the server on. */
@@ -153,6 +154,7 @@ export function ServerCard({
           }
         />
       )}
+      {count > 0 && <ServerInstructions server={server} />}
       {listing.error && (
         <Callout tone="failure" title="It did not connect" message={listing.error.message} />
       )}

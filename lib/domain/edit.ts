@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Json, JsonObject } from "./json";
+import { ToolOptions } from "./tool";
 
 const toolId = z.string();
 /** Property names from the root; arrays are stepped through without a name. */
@@ -51,6 +52,16 @@ export const Edit = z.discriminatedUnion("kind", [
   }),
   /** Replaces the tool's input examples. An empty list removes them. */
   z.object({ kind: z.literal("examples"), toolId, examples: z.array(JsonObject) }),
+  /** Sets the options that it names. A `cacheControl` of null removes the mark. */
+  z.object({
+    kind: z.literal("options"),
+    toolId,
+    strict: z.boolean().optional(),
+    deferLoading: z.boolean().optional(),
+    cacheControl: ToolOptions.shape.cacheControl.nullable(),
+  }),
+  /** Replaces the instructions of the MCP server of this name. */
+  z.object({ kind: z.literal("instructions"), server: z.string(), instructions: z.string() }),
 ]);
 export type Edit = z.infer<typeof Edit>;
 export type EditOf<Kind extends Edit["kind"]> = Extract<Edit, { kind: Kind }>;
@@ -69,6 +80,8 @@ const [
   strict,
   shortlist,
   examples,
+  options,
+  instructions,
 ] = Edit.options;
 
 /** An edit as a person writes it in a file, where `was` may be left out. */
@@ -84,6 +97,8 @@ export const GivenEdit = z.discriminatedUnion("kind", [
   strict.strict(),
   shortlist.strict(),
   examples.strict(),
+  options.strict(),
+  instructions.strict(),
 ]);
 export type GivenEdit = z.infer<typeof GivenEdit>;
 

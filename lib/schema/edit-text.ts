@@ -1,4 +1,4 @@
-import type { Edit, GivenEdit } from "@/lib/domain/edit";
+import type { Edit, EditOf, GivenEdit } from "@/lib/domain/edit";
 import type { Json } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { canonicalJson, stringifyJson } from "@/lib/utils/json";
@@ -27,6 +27,20 @@ export function constraintsText(edit: Constraints & Pick<ConstrainEdit, "remove"
   return parts.filter(Boolean).join(", ");
 }
 
+function describeOptions({
+  toolId,
+  strict,
+  deferLoading,
+  cacheControl,
+}: EditOf<"options">): string {
+  const parts = [
+    strict !== undefined && (strict ? "strict" : "not strict"),
+    deferLoading !== undefined && (deferLoading ? "deferred" : "not deferred"),
+    cacheControl !== undefined && (cacheControl ? "a cache mark" : "no cache mark"),
+  ];
+  return `Change ${code(toolId)}: ${parts.filter(Boolean).join(", ")}`;
+}
+
 /** A title of one line, for a list of changes. Names are in backticks. */
 export function describeEdit(edit: GivenEdit): string {
   switch (edit.kind) {
@@ -40,6 +54,10 @@ export function describeEdit(edit: GivenEdit): string {
       return edit.examples.length > 0
         ? `Give ${code(edit.toolId)} ${plural(edit.examples.length, "input example")}`
         : `Remove the input examples of ${code(edit.toolId)}`;
+    case "options":
+      return describeOptions(edit);
+    case "instructions":
+      return `Rewrite the instructions of the server ${code(edit.server)}`;
     case "rename":
       return `Rename ${code(edit.toolId)} to ${code(edit.name)}`;
     case "disable":
@@ -71,6 +89,10 @@ export function labelOf(edit: GivenEdit): string {
       return `The change to ${parameterOf(edit)}`;
     case "examples":
       return `The change to the input examples of ${code(edit.toolId)}`;
+    case "options":
+      return `The change to the options of ${code(edit.toolId)}`;
+    case "instructions":
+      return `The edit of the instructions of ${code(edit.server)}`;
     case "rename":
       return `Renaming ${code(edit.toolId)}`;
     case "disable":
@@ -143,5 +165,6 @@ export function textToPaste(edit: Edit): string | undefined {
     const { kind: _kind, toolId: _toolId, path: _path, ...constraints } = edit;
     return stringifyJson(constraints);
   }
+  if (edit.kind === "instructions") return edit.instructions;
   return "text" in edit ? edit.text : undefined;
 }

@@ -2,7 +2,7 @@ import type { Conflict, Edit, ToolEdit } from "@/lib/domain/edit";
 import type { JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { originalIdsOf } from "@/lib/domain/tool-ids";
-import { memoized } from "@/lib/utils/collections";
+import { memoized, withoutUndefined } from "@/lib/utils/collections";
 import { stringifyJson } from "@/lib/utils/json";
 import { combineConstraints, constrainParameter } from "./constrain-parameter";
 import { constraintProblem } from "./constraints";
@@ -86,6 +86,12 @@ function change(working: ToolsById, edit: ToolEdit, disabled: Set<string>): stri
       );
       return;
     }
+    case "options": {
+      const { kind: _kind, toolId: _toolId, cacheControl, ...switches } = withoutUndefined(edit);
+      const mark = cacheControl !== undefined && { cacheControl: cacheControl ?? undefined };
+      working.set(tool.id, withoutUndefined({ ...tool, ...switches, ...mark }));
+      return;
+    }
     case "constrain-parameter": {
       const problem = constraintProblem(tool, edit);
       if (problem) return problem;
@@ -165,6 +171,7 @@ export function withEdit(edits: Edit[], edit: Edit): Edit[] {
   if (earlier?.kind === "constrain-parameter" && edit.kind === "constrain-parameter") {
     next = combineConstraints(earlier, edit);
   }
+  if (earlier?.kind === "options" && edit.kind === "options") next = { ...earlier, ...edit };
   const changesNothing =
     "was" in next ? next.was === next.text : next.kind === "rename" && next.name === next.toolId;
   const replacement = changesNothing ? [] : [next];
@@ -176,5 +183,6 @@ export function withEdit(edits: Edit[], edit: Edit): Edit[] {
 /** Equal for two edits of the same thing. */
 export function targetOfEdit(edit: Edit): string {
   if (edit.kind === "merge") return stringifyJson([edit.kind, edit.name]);
+  if (edit.kind === "instructions") return stringifyJson([edit.kind, edit.server]);
   return stringifyJson([edit.kind, "toolId" in edit && edit.toolId, "path" in edit && edit.path]);
 }

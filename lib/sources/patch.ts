@@ -143,6 +143,12 @@ async function patchInSandbox(sources: Source[], edits: Edit[], sandbox: Sandbox
 
   const ofTools = edits.filter((edit) => "toolId" in edit || edit.kind === "merge");
   const { routed, refused } = route(tools, new Map(ofTools.map((edit) => [current(edit), edit])));
+  for (const edit of edits.filter(({ kind }) => kind === "instructions")) {
+    refused.push({
+      edit,
+      message: "Put this text in the server's own code, as its `instructions`.",
+    });
+  }
   let patched: Source[] = [];
   for (const source of sources) {
     const own = routed.filter(({ sourceId }) => sourceId === source.id);

@@ -19,6 +19,12 @@ import { ParameterList } from "./parameter-list";
 import { ToolHeading } from "./tool-heading";
 
 const InputExamples = lazy(() => import("./input-examples"));
+const ProviderFields = lazy(() => import("./provider-fields"));
+
+function providerFieldsSummary({ strict, deferLoading, cacheControl }: ToolSpec): string {
+  const on = [strict && "strict", deferLoading && "deferred", cacheControl && "cache mark"];
+  return `Provider options${on.some(Boolean) ? ` (${on.filter(Boolean).join(", ")})` : ""}`;
+}
 
 export function ToolProblems({ row }: { row: ToolRow }): ReactNode {
   const { reveal } = useProjectActions();
@@ -72,6 +78,9 @@ export function DescribeTab({ row, tool }: { row: ToolRow; tool: ToolSpec }): Re
           summary={`Input examples${tool.inputExamples ? ` (${tool.inputExamples.length})` : ""}`}
         >
           <InputExamples key={row.id} row={row} tool={tool} />
+        </Disclosure>
+        <Disclosure summary={providerFieldsSummary(tool)}>
+          <ProviderFields row={row} tool={tool} />
         </Disclosure>
         <Disclosure summary="JSON Schema">
           <CodeBlock label="JSON Schema" value={tool.inputSchema} />

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { type Conflict, type Edit, GivenEdit } from "@/lib/domain/edit";
 import { subjectOf, toolIdsIn } from "@/lib/domain/edited-tool";
+import { instructionConflicts } from "@/lib/domain/mcp-instructions";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { editedSystem } from "@/lib/schema/apply-variant";
 import { labelOf } from "@/lib/schema/edit-text";
@@ -72,6 +73,11 @@ export async function readFittingEdits(
     ...unknown,
     ...applyEdits(tools, edits).conflicts,
     ...editedSystem(system, edits).conflicts,
+    // On the command line, a server's name is the id of its source.
+    ...instructionConflicts(
+      tools.map(({ place }) => place.sourceId),
+      edits,
+    ),
   ].map(
     ({ edit, message }) =>
       `${subjectOf(edit) ? `The edit of \`${subjectOf(edit)}\`` : labelOf(edit)} in ${path} does not fit. ${message}`,

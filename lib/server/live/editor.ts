@@ -36,7 +36,8 @@ export function createEditor(
   report: (message: string) => void = () => {},
 ): Editor {
   const toolEdits = edits.filter(
-    (edit): edit is ToolsEdit => "toolId" in edit || edit.kind === "order",
+    (edit): edit is ToolsEdit =>
+      ("toolId" in edit || edit.kind === "order") && !wireRefusalOf(edit),
   );
   const givenSystem = edits.findLast((edit) => edit.kind === "system");
   let system: EditOf<"system"> | undefined;

@@ -20,4 +20,14 @@ test("a server's instructions follow the system prompt, in a run and in an expor
     project: shop.project,
   });
   expect(files.find((file) => file.path === "settings.ts").text).toContain("## everything");
+
+  const edit = { kind: "instructions", server: "everything", instructions: "Only echo." };
+  const variants = [{ ...shop.project.variants[0], edits: [edit] }];
+  const edited = await openShop([{ text: "Hello" }], { sources, variants });
+  await edited.ask("Hi");
+  expect(edited.provider.requests[0].body.messages[0].content).toBe(
+    "# Instructions from MCP servers\n\n## everything\n\nOnly echo.",
+  );
+  const { conflicts } = await edited.api.tools.analyze({ ...edited.project, sources: [] });
+  expect(conflicts).toEqual([{ edit, message: "There is no MCP server `everything`." }]);
 }, 60_000);

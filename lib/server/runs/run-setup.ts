@@ -58,7 +58,7 @@ export function buildSetup(project: SetupFields, variant: Variant, compiled: Com
   }
   const { sources, faults } = project;
   const { tools, system, model, guards } = editedAgent(compiled.tools, project, variant);
-  const instructions = instructionsOf(sources);
+  const instructions = instructionsOf(sources, variant.edits);
   return {
     sources: withoutPastedBlocks(sources),
     variant: variant.name,

@@ -1,4 +1,5 @@
 import type { Analysis } from "@/lib/domain/analysis";
+import { instructionConflicts } from "@/lib/domain/mcp-instructions";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { ToolsetFields } from "@/lib/domain/project";
 import { charactersIn, isOversized } from "@/lib/domain/source-size";
@@ -27,7 +28,9 @@ export async function analyze(project: ToolsetFields, sandbox: Sandbox): Promise
     },
     compiled.problems,
   );
-  return { ...compiled, ...review, edited: tools, conflicts };
+  const servers = sources.map(({ server }) => server?.name);
+  const ofServers = instructionConflicts(servers, activeVariant(project).edits);
+  return { ...compiled, ...review, edited: tools, conflicts: [...conflicts, ...ofServers] };
 }
 
 /** The tools as the model gets them. */

@@ -46,7 +46,10 @@ export async function exportTools(
     ...project,
     sources,
     ...agent,
-    system: wholeSystemOf({ ...agent, instructions: instructionsOf(project.sources) }),
+    system: wholeSystemOf({
+      ...agent,
+      instructions: instructionsOf(project.sources, activeVariant(project).edits),
+    }),
     model: agentModel(agent.model),
   });
   const { settingsFiles } = await import("@/lib/sources/export/setting-code");

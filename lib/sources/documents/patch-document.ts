@@ -1,4 +1,5 @@
 import type { Edit } from "@/lib/domain/edit";
+import type { JsonObject } from "@/lib/domain/json";
 import type { SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { constrainParameter } from "@/lib/schema/constrain-parameter";
@@ -7,6 +8,7 @@ import { applyEdits } from "@/lib/schema/edits";
 import { InputError } from "@/lib/utils/errors";
 import { atPath, isObject } from "@/lib/utils/json";
 import { type Write, writesBetween } from "../json-writes";
+import { changedOptions, noFieldFor, OPTION_KEYS, type Option } from "../option-keys";
 import { findEntries, keyOf, schemaStepsOf, type ToolEntry } from "./find-entries";
 import { parseDocument } from "./parse-document";
 import { readDocument } from "./read-document";
@@ -88,6 +90,13 @@ function writesOf(edit: Edit, { body, bodySteps }: ToolEntry): DocumentWrite[] {
     const value = edit.examples.length > 0 ? edit.examples : undefined;
     return [{ steps: [...bodySteps, key], value, inline: true }];
   }
+  if (edit.kind === "options") {
+    return changedOptions(edit).map(({ option, value }) => ({
+      steps: [...bodySteps, optionKeyOf(body, option)],
+      value,
+      inline: true,
+    }));
+  }
   if (edit.kind === "rename") {
     return [{ steps: field(schemaSteps?.length === 0 ? "title" : "name"), value: edit.name }];
   }
@@ -97,6 +106,18 @@ function writesOf(edit: Edit, { body, bodySteps }: ToolEntry): DocumentWrite[] {
     steps: [...bodySteps, ...schemaSteps, ...steps, "description"],
     value: edit.text || undefined,
   }));
+}
+
+function optionKeyOf(body: JsonObject, option: Option): string {
+  const [schemaKey = "parameters"] = schemaStepsOf(body) ?? [];
+  const openai = body.type === "function" ? OPTION_KEYS.responses : OPTION_KEYS.chat;
+  const forms: Record<string, Partial<Record<Option, string>>> = {
+    input_schema: OPTION_KEYS.anthropic,
+    parameters: openai,
+  };
+  const key = keyOf(body, option.toLowerCase()) ?? forms[schemaKey]?.[option];
+  if (key === undefined) throw new InputError(noFieldFor(option));
+  return key;
 }
 
 /** Replaces an entry with another tool, keeping the entry's provider format. */
@@ -110,6 +131,10 @@ function rewriteAs({ body, bodySteps }: ToolEntry, tool: ToolSpec): Write {
       name: tool.name,
       description: tool.description,
       [key]: inner ? { [inner]: tool.inputSchema } : tool.inputSchema,
+      ...(tool.inputExamples && { input_examples: tool.inputExamples }),
+      ...(tool.strict !== undefined && { strict: tool.strict }),
+      ...(tool.deferLoading !== undefined && { defer_loading: tool.deferLoading }),
+      ...(tool.cacheControl && { cache_control: tool.cacheControl }),
     },
   };
 }

@@ -13,7 +13,7 @@ import { definitionsOf } from "./find-parameter";
 import { addMember, indentOf, keyLike, remove, replaceValue, valueLiteral } from "./writing";
 
 /** Sets or removes one member of an object literal. */
-function writeMember(
+export function writeMember(
   code: Code,
   object: t.ObjectExpression,
   key: string,

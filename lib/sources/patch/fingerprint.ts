@@ -25,10 +25,9 @@ function normalized({ description: _, const: only, required, ...rest }: JsonObje
  * Equal for tools that look the same to a model. Parameters are compared one by one, because Zod may
  * put a description on another node than an edit does, and writes merged unions differently.
  */
-function fingerprint(
-  { name, description, inputSchema, inputExamples = [] }: ToolSpec,
-  isMerged: boolean,
-): string {
+function fingerprint(tool: ToolSpec, isMerged: boolean): string {
+  const { name, description, inputSchema, inputExamples = [] } = tool;
+  const options = [tool.strict ?? null, tool.deferLoading ?? null, tool.cacheControl ?? null];
   const parameters: Json = parametersOf(inputSchema)
     .map(({ path, type, required, description }) =>
       canonicalJson([path, type, required, description]),
@@ -38,7 +37,7 @@ function fingerprint(
     name,
     description,
     parameters,
-    isMerged ? null : [normalized(inputSchema), inputExamples],
+    isMerged ? null : [normalized(inputSchema), inputExamples, options],
   ]);
 }
 

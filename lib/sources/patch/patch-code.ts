@@ -16,6 +16,7 @@ import { describeParameter, describeTool } from "./describe";
 import { disableTool } from "./disable";
 import { firstDifference } from "./fingerprint";
 import { mergeInto, withEchoHandlers } from "./merge";
+import { writeOptions } from "./options";
 import { renameTool } from "./rename";
 
 const MAX_CANDIDATES = 25;
@@ -31,6 +32,7 @@ const EDIT_LABELS = {
   "describe-parameter": "The new parameter description of",
   "constrain-parameter": "The change to a parameter of",
   examples: "The input examples of",
+  options: "The options of",
   rename: "The new name of",
   disable: "The removal of",
   merge: "The merge into",
@@ -113,6 +115,8 @@ export async function patchCode(
         return constrainInCode(code, site, tool, edit);
       case "examples":
         return writeExamples(code, site, edit);
+      case "options":
+        return writeOptions(code, site, edit);
       case "rename":
         return renameTool(code, site, tool.name, edit.name);
       case "disable":

@@ -56,6 +56,7 @@ function scopeOf(edit: TextEdit, edits: Edit[], texts: OtherText[]): EditScope {
 function placeByName(files: SourceFile[], edit: Edit): Placement {
   if (edit.kind === "merge")
     return "A merge needs new code. Keep it as an edit, or write it by hand.";
+  if (edit.kind === "instructions") return "Change the MCP server's `instructions` by hand.";
   if (!("toolId" in edit)) return "Reorder the agent's list of tools by hand.";
   const hunk =
     edit.kind === "rename"
@@ -71,6 +72,8 @@ function placeByName(files: SourceFile[], edit: Edit): Placement {
     return `Change ${code(edit.path.join("."))} by hand, since its schema comes from code. ${where.replace("Its", "The tool's")}`;
   if (edit.kind === "examples")
     return `Add the input examples by hand. ${where.replace("Its", "The tool's")}`;
+  if (edit.kind === "options")
+    return `Set the options by hand. ${where.replace("Its", "The tool's")}`;
   if (edit.kind === "disable")
     return `Take the tool out of the agent's list of tools by hand. ${where}`;
   const subject =

@@ -105,6 +105,19 @@ function shareEdit(edit: Edit, { includeSystem }: ShareRules): Edit {
       });
     case "examples":
       return allow(edit, { ...ofTool, examples: whole });
+    case "options":
+      return allow(edit, {
+        ...ofTool,
+        strict: "keep",
+        deferLoading: "keep",
+        cacheControl: (mark) => mark && allow(mark, { type: "keep", ttl: "keep" }),
+      });
+    case "instructions":
+      return allow(edit, {
+        kind: "keep",
+        server: "keep",
+        instructions: includeSystem ? "keep" : (text) => text && LEFT_OUT,
+      });
     case "order":
       return allow(edit, { kind: "keep", toolIds: "keep" });
     case "system": {
