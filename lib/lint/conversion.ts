@@ -1,7 +1,9 @@
+import type { Severity } from "@/lib/domain/finding";
 import type { JsonObject } from "@/lib/domain/json";
 import type { SchemaChange } from "@/lib/schema/targets/conversion-state";
 import { schemaTargetOf } from "@/lib/schema/targets/convert";
 import type { Target } from "@/lib/schema/targets/target";
+import type { ToolSymptom } from "./rule";
 import type { LintTool, Toolset } from "./toolset";
 
 export type ToolChange = SchemaChange & {
@@ -22,3 +24,16 @@ export function changesIn({ tools, provider }: Toolset): ToolChange[] {
 
 /** The schema that the user's own agent sends. */
 export const ownSchemaOf = (tool: LintTool): JsonObject => tool.writtenSchema ?? tool.inputSchema;
+
+/** A parameter, or with an empty path the tool, has `what`. Those with the same `what` are one finding. */
+export function having(
+  tool: LintTool,
+  path: string,
+  severity: Severity,
+  what: string,
+): ToolSymptom {
+  const predicate: ToolSymptom["predicate"] = path
+    ? [`has ${what}`, `have ${what}`]
+    : [`is written with ${what}`, `are written with ${what}`];
+  return { tool, severity, subject: path || undefined, habit: what, predicate };
+}

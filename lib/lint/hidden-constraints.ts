@@ -1,12 +1,10 @@
-import type { Edit } from "@/lib/domain/edit";
-import type { Severity } from "@/lib/domain/finding";
 import type { Json } from "@/lib/domain/json";
 import { descriptionAt } from "@/lib/schema/edits";
 import { groupBy } from "@/lib/utils/collections";
 import { asText } from "@/lib/utils/json";
-import { code, listed } from "@/lib/utils/phrases";
+import { code } from "@/lib/utils/phrases";
 import { addToDescriptions } from "./add-to-descriptions";
-import type { RuleReport } from "./rule";
+import type { Symptom, ToolSymptom } from "./rule";
 import type { LintTool } from "./toolset";
 
 const SENTENCES = new Map<string, (value: string) => string>([
@@ -46,31 +44,29 @@ export function unstated({ tool, keyword, path: text, value }: Hidden): Unstated
   return [{ tool, path, keyword, sentence }];
 }
 
-/** One report on them all, with the edits that state them. `describe` is given the tools and the constraints in words. */
-export function reportUnstated(
+/** A symptom for each. A tool's first has the edits that state them all, since several may share a description. */
+export function symptomsOfUnstated(
   found: Unstated[],
-  describe: (where: string, what: string) => string,
-): RuleReport[] {
-  if (found.length === 0) return [];
-  const byTool = groupBy(found, ({ tool }) => tool);
-  const what = found.map(({ path, keyword }) =>
-    byTool.size === 1 ? `${code(keyword)} on ${code(path.join("."))}` : code(keyword),
-  );
-  const where = [...byTool.keys()].map(({ name }) => code(name));
-  // A lost default cannot make a call fail, and a minimum of 0 or 1 rarely does.
-  const isHarmless = found.every(({ sentence }) =>
-    /^Default|at least 1$|^At least [01]$/.test(sentence),
-  );
-  const severity: Severity = isHarmless ? "note" : "warning";
-  const edits: Edit[] = [...byTool].flatMap(([tool, own]) => addToDescriptions(tool, own));
-  return [
-    {
-      severity,
-      tools: [...byTool.keys()],
-      message: describe(listed(where), listed([...new Set(what)])),
-      fix: { label: "Copy them into the descriptions", edits },
-    },
-  ];
+  predicate: Symptom["predicate"],
+): ToolSymptom[] {
+  return [...groupBy(found, ({ tool }) => tool)].flatMap(([tool, own]) => {
+    // A lost default cannot make a call fail, and a minimum of 0 or 1 rarely does.
+    const isHarmless = own.every(({ sentence }) =>
+      /^Default|at least 1$|^At least [01]$/.test(sentence),
+    );
+    const fix = { label: "Copy them into the descriptions", edits: addToDescriptions(tool, own) };
+    return own.map(
+      ({ path, keyword }, index): ToolSymptom => ({
+        tool,
+        severity: isHarmless ? "note" : "warning",
+        subject: path.join("."),
+        shown: `${code(keyword)} on ${code(path.join("."))}`,
+        habit: "unstated",
+        predicate,
+        fix: index === 0 ? fix : undefined,
+      }),
+    );
+  });
 }
 
 function isUninformative(keyword: string, value: Json | undefined): boolean {

@@ -1,7 +1,9 @@
 import type { EditOf } from "@/lib/domain/edit";
 import type { Json } from "@/lib/domain/json";
+import { OPTION_WORDS } from "@/lib/schema/targets/options";
 
-export type Option = "strict" | "deferLoading" | "cacheControl";
+const EDITED = ["strict", "deferLoading", "cacheControl"] as const;
+export type Option = (typeof EDITED)[number];
 
 /** The key of each option in a definition of a provider's own form, where that has one. */
 export const OPTION_KEYS = {
@@ -11,18 +13,12 @@ export const OPTION_KEYS = {
   agents: { strict: "strict", deferLoading: "deferLoading" },
 } satisfies Record<string, Partial<Record<Option, string>>>;
 
-const WORDS: Record<Option, string> = {
-  strict: "strict mode",
-  deferLoading: "deferred loading",
-  cacheControl: "a cache mark",
-};
-
 export const noFieldFor = (option: Option): string =>
-  `This kind of definition has no field for ${WORDS[option]}.`;
+  `This kind of definition has no field for ${OPTION_WORDS[option]}.`;
 
 /** The options that an edit changes. One that it removes has no value. */
 export function changedOptions(edit: EditOf<"options">): { option: Option; value?: Json }[] {
-  return (Object.keys(WORDS) as Option[]).flatMap((option) =>
+  return EDITED.flatMap((option) =>
     edit[option] === undefined
       ? []
       : { option, value: (edit[option] ?? undefined) as Json | undefined },

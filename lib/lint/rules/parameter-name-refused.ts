@@ -2,7 +2,7 @@ import { aliasesOf } from "@/lib/schema/targets/aliases";
 import { DIALECTS } from "@/lib/schema/targets/dialects";
 import { TARGET_LABELS } from "@/lib/schema/targets/target";
 import { nodesOf, propertiesOf } from "@/lib/schema/walk";
-import { reportByCause } from "../by-cause";
+import { having } from "../conversion";
 import type { LintRule } from "../rule";
 
 export const parameterNameRefused: LintRule = {
@@ -13,15 +13,13 @@ export const parameterNameRefused: LintRule = {
     const target = provider?.target ?? "anthropic";
     const rule = DIALECTS[target].parameterNames;
     if (!rule) return [];
-    const found = tools.flatMap((tool) => {
+    const what = `a name that ${TARGET_LABELS[target]} refuses`;
+    return tools.flatMap((tool) => {
       const names = nodesOf(tool.inputSchema).flatMap(({ node }) =>
         Object.keys(propertiesOf(node)),
       );
-      return [...aliasesOf(names, rule).keys()].map((path) => ({ tool, path, cause: "" }));
+      const refused = [...aliasesOf(names, rule).keys()];
+      return refused.map((name) => having(tool, name, provider ? "error" : "warning", what));
     });
-    return reportByCause(found, (_first, places) => ({
-      severity: provider ? "error" : "warning",
-      message: `${TARGET_LABELS[target]} refuses the names of parameters in ${places}.`,
-    }));
   },
 };

@@ -13,10 +13,19 @@ testRule("provider-fields", {
   invalid: [
     [
       { target: "openai", tools: [tide(examples), tide(examples, "wind")] },
-      /^note: OpenAI has no field for input examples.*`tide` and `wind`/,
+      "note: `tide` and `wind` are written with input examples, which OpenAI does not take.",
     ],
-    [[tide({ otherFields: { allowed_callers: [] } })], "does not send `allowed_callers`"],
-    [[tide({ deferLoading: true, cacheControl })], /^error: Anthropic refuses a cache mark/],
-    [{ target: "openai-responses", tools: [tide({})] }, /^note: Where `strict` is not stated/],
+    [
+      [tide({ otherFields: { allowed_callers: [] } })],
+      "`allowed_callers`, which Whetstone does not send",
+    ],
+    [
+      [tide({ deferLoading: true, cacheControl })],
+      /^error: .*a cache mark, which Anthropic refuses/,
+    ],
+    [
+      { target: "openai-responses", tools: [tide({})] },
+      /^note: `tide` is written with no `strict`/,
+    ],
   ],
 });

@@ -1,7 +1,6 @@
 import { hasError } from "@/lib/domain/problems";
 import { groupBy } from "@/lib/utils/collections";
-import { reportByCause } from "../by-cause";
-import type { LintRule } from "../rule";
+import type { LintRule, ToolSymptom } from "../rule";
 
 /** These have rules of their own, which apply to every provider. */
 const COVERED_BY_OTHER_RULES =
@@ -21,15 +20,18 @@ export const providerRefuses: LintRule = {
     const ofSet = problems.flatMap(({ tool, ...problem }) =>
       tool ? [] : { ...problem, tools: [] },
     );
-    const found = [...groupBy(problems, ({ tool }) => tool)].flatMap(([id = "", own]) => {
-      const tool = byId.get(id);
-      const cause = own.map(({ message }) => message).join(" ");
-      return tool ? { tool, path: "", cause, isError: hasError(own) } : [];
-    });
-    const ofTools = reportByCause(found, ({ cause, isError }, places) => ({
-      severity: isError ? "error" : "warning",
-      message: `${places} for ${provider.label}: ${cause}`,
-    }));
+    const ofTools = [...groupBy(problems, ({ tool }) => tool)].flatMap(
+      ([id = "", own]): ToolSymptom[] => {
+        const tool = byId.get(id);
+        const said =
+          `for ${provider.label}: ${own.map(({ message }) => message).join(" ")}`.replace(
+            /\.$/,
+            "",
+          );
+        const severity = hasError(own) ? "error" : "warning";
+        return tool ? [{ tool, severity, predicate: [said, said] }] : [];
+      },
+    );
     return [...ofSet, ...ofTools];
   },
 };

@@ -14,7 +14,7 @@ testRule("schema-lost-constraint", {
   invalid: [
     [
       on("ollama", { days }),
-      "warning: In `tide`, a model behind Ollama never sees `minimum` on `days`, `maximum` on `days` and `default` on `days`",
+      "warning: In `tide`, `minimum` on `days`, `maximum` on `days` and `default` on `days` never reach a model behind Ollama",
     ],
     [on("ollama", { days: { type: "number", maximum: 10, description: "Not 100" } }), "warning"],
     [on("ollama", { days: { type: "number", default: 3 } }), "note"],

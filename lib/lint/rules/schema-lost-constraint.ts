@@ -1,10 +1,11 @@
 import { reactionTo, refusedInPattern } from "@/lib/schema/targets/reactions";
 import { changesIn } from "../conversion";
-import { reportUnstated, unstated } from "../hidden-constraints";
+import { symptomsOfUnstated, unstated } from "../hidden-constraints";
 import type { LintRule } from "../rule";
 
 export const schemaLostConstraint: LintRule = {
   id: "schema-lost-constraint",
+  harm: "bad-arguments",
   why: "The provider drops or refuses these keywords, so a model breaks limits that it was never shown. Calls are still checked against them.",
   howToFix: "Say the same in the parameter's description.",
   check(toolset) {
@@ -15,11 +16,11 @@ export const schemaLostConstraint: LintRule = {
     const isRefused = lost.some(
       (change) => reactionTo(change, change.target) === "refuses" && unstated(change).length > 0,
     );
-    const refusal = isRefused ? " Sent as it is written, the request is refused." : "";
-    return reportUnstated(
-      lost.flatMap(unstated),
-      (where, what) =>
-        `In ${where}, a model behind ${toolset.provider?.label} never sees ${what}.${refusal}`,
-    );
+    const refusal = isRefused ? ". Sent as it is written, the request is refused" : "";
+    const model = `a model behind ${toolset.provider?.label}${refusal}`;
+    return symptomsOfUnstated(lost.flatMap(unstated), [
+      `never reaches ${model}`,
+      `never reach ${model}`,
+    ]);
   },
 };

@@ -12,15 +12,18 @@ const lintField = (field, target?, root?) =>
 
 it.each([
   // Anthropic's "JSON schema is invalid", in Dokploy/mcp#74 and MarkusPfundstein/mcp-gsuite#61.
-  [{ type: "integer", minimum: 0, exclusiveMinimum: true }, "error: `exclusiveMinimum: true`"],
-  [{ type: "integer", required: false }, "error: `required: false`"],
-  [{ type: "integer", required: true }, "error: `required: true`"],
-  [{ type: "float" }, 'error: `type: "float"`'],
-  [{ type: "string", enum: null }, "error: `enum: null`"],
-  [{ type: "string", enum: ["a"], nullable: true }, "warning: `nullable: true`"],
+  [
+    { type: "integer", minimum: 0, exclusiveMinimum: true },
+    "error: In `hold`, `exclusiveMinimum: true`",
+  ],
+  [{ type: "integer", required: false }, "error: In `hold`, `required: false`"],
+  [{ type: "integer", required: true }, "error: In `hold`, `required: true`"],
+  [{ type: "float" }, 'error: In `hold`, `type: "float"`'],
+  [{ type: "string", enum: null }, "error: In `hold`, `enum: null`"],
+  [{ type: "string", enum: ["a"], nullable: true }, "warning: In `hold`, `nullable: true`"],
 ])("reports %j once", async (field, opening) => {
   expect(await lintField(field, "anthropic", { required: [] })).toEqual([
-    expect.stringContaining(`${opening} is not JSON Schema, in \`hold\` (\`minutes\`).`),
+    expect.stringContaining(`${opening} on \`minutes\` is not JSON Schema.`),
   ]);
 });
 
@@ -49,6 +52,6 @@ it("takes Gemini's spelling as right, except for another provider", async () => 
 it("reads schemas in code too, and gives one finding for one cause", async () => {
   const tools = ["a", "b"].map((name) => toolOf(name, { type: "string", required: false }));
   expect(await lintFile("tools.ts", `export const tools = ${JSON.stringify(tools)};`)).toEqual([
-    expect.stringContaining("in `a` (`minutes`) and `b` (`minutes`)"),
+    expect.stringContaining("In `a` and `b`, `required: false` on `minutes`"),
   ]);
 });

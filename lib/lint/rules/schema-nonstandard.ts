@@ -5,20 +5,17 @@ import { parameterAt } from "@/lib/schema/walk";
 import { type Mend, mendsOf } from "@/lib/sources/documents/standard-schema";
 import { stringifyJson } from "@/lib/utils/json";
 import { code } from "@/lib/utils/phrases";
-import { reportByCause } from "../by-cause";
-import type { LintRule } from "../rule";
+import { eachTool, type LintRule, type Symptom } from "../rule";
 
 /** What the keyword should be. Keywords that get the same advice have one cause. */
 function adviceFor({ keyword, value }: Mend): string {
-  if (value === null) return "Leave out a keyword that has no value.";
-  if (keyword === "nullable") return 'Add "null" to its `type`.';
-  if (keyword === "type") return "Use JSON Schema's own names, in lower case.";
-  if (keyword.includes("_")) return "Keywords are in camel case.";
-  if (keyword.startsWith("exclusive")) return "Since draft 6, it holds the bound itself.";
-  if (keyword !== "required") return "It takes a number.";
-  return Array.isArray(value)
-    ? "Name each field once."
-    : "List the name in its parent's `required`.";
+  if (value === null) return "Leave out a keyword that has no value";
+  if (keyword === "nullable") return 'Add "null" to its `type`';
+  if (keyword === "type") return "Use JSON Schema's own names, in lower case";
+  if (keyword.includes("_")) return "Keywords are in camel case";
+  if (keyword.startsWith("exclusive")) return "Since draft 6, it holds the bound itself";
+  if (keyword !== "required") return "It takes a number";
+  return Array.isArray(value) ? "Name each field once" : "List the name in its parent's `required`";
 }
 
 /** Gemini's `parameters` field has a schema language of its own, with types in capitals. */
@@ -36,15 +33,20 @@ export const schemaNonstandard: LintRule = {
   id: "schema-nonstandard",
   why: "Whetstone reads it as it was meant. Hosted providers check a schema against draft 2020-12: they ignore a keyword that it lacks, and refuse the whole request for a value that it forbids.",
   howToFix: "Write it in today's JSON Schema. `whetstone convert --target mcp` prints that.",
-  check({ tools, provider }) {
-    const found = tools.flatMap((tool) =>
-      mendsOf(tool.writtenSchema ?? {})
-        .filter((mend) => !isRightForGemini(mend, tool.writtenSchema?.type, provider?.target))
-        .map((mend) => ({ ...mend, tool, path: parameterAt(mend.steps), cause: adviceFor(mend) })),
-    );
-    return reportByCause(found, (first, places) => ({
-      severity: severityOf(first, provider?.target),
-      message: `${code(`${first.keyword}: ${stringifyJson(first.value)}`)} is not JSON Schema, in ${places}. ${first.cause}`,
-    }));
-  },
+  check: eachTool(({ writtenSchema = {} }, { provider }) =>
+    mendsOf(writtenSchema)
+      .filter((mend) => !isRightForGemini(mend, writtenSchema.type, provider?.target))
+      .map((mend): Symptom => {
+        const subject = parameterAt(mend.steps);
+        const written = code(`${mend.keyword}: ${stringifyJson(mend.value)}`);
+        const advice = adviceFor(mend);
+        return {
+          severity: severityOf(mend, provider?.target),
+          subject,
+          shown: `${written} on ${subject ? code(subject) : "the root"}`,
+          habit: advice,
+          predicate: [`is not JSON Schema. ${advice}`, `are not JSON Schema. ${advice}`],
+        };
+      }),
+  ),
 };

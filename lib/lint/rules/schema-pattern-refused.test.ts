@@ -15,9 +15,9 @@ testRule("schema-pattern-refused", {
     // OpenAI's "is not a 'regex'", in langfuse/langfuse#14770.
     [
       { target: "openai-responses", tools: [matching(LETTERS), matching(LETTERS, "wind")] },
-      "error: OpenAI Responses refuses a Unicode property in a `pattern`, in `tide` (`to`) and `wind` (`to`).",
+      "error: In `tide` and `wind`, `to` has a Unicode property in a `pattern`, which OpenAI Responses refuses.",
     ],
-    [[matching(LETTERS)], /^warning: OpenAI/],
+    [[matching(LETTERS)], /^warning: .*OpenAI/],
     [{ target: "openai", tools: [matching("^(?!a).+$")] }, /^warning: .*a lookaround/],
     [{ target: "anthropic-strict", tools: [matching("\\bquay")] }, /^error: .*a word boundary/],
   ],

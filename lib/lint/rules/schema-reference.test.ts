@@ -13,7 +13,10 @@ testRule("schema-reference", {
     { target: "anthropic", tools: [toSibling] },
   ],
   invalid: [
-    [[toSibling], /^warning: .*`#\/properties\/from`, in `tide` \(`to`\)/],
+    [
+      [toSibling],
+      "warning: In `tide`, `to` (`#/properties/from`) is sent by your agent as a `$ref`",
+    ],
     [{ target: "openai-strict", tools: [toSibling] }, /^error/],
     [[{ ...toSibling, strict: true }], /^error/],
   ],
@@ -32,7 +35,7 @@ it("names the reference that the real converter writes, where ours inlines it", 
     server.registerTool("plan", { description: "Plans", inputSchema: shape }, async () => ({}));`;
   for (const code of [converted(""), served]) {
     expect(await lintFile("tools.ts", code)).toEqual([
-      expect.stringContaining(`\`${$ref}\`, in \`plan\` (\`to\`)`),
+      expect.stringContaining(`In \`plan\`, \`to\` (\`${$ref}\`)`),
     ]);
   }
 });

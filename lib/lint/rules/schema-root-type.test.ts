@@ -8,7 +8,7 @@ testRule("schema-root-type", {
   invalid: [
     [
       rooted({ properties: {} }),
-      'warning: The root of the schema lacks `"type": "object"`, in `tide`',
+      'warning: `tide` is written with a schema whose root lacks `"type": "object"`',
     ],
     [rooted({ type: "object", allOf: [{}] }), "is an `allOf`"],
     [rooted({ type: "object" }, { writtenSchema: named }), "is only a `$ref`"],

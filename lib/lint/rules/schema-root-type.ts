@@ -1,6 +1,5 @@
 import type { JsonObject } from "@/lib/domain/json";
-import { reportByCause } from "../by-cause";
-import { ownSchemaOf } from "../conversion";
+import { having, ownSchemaOf } from "../conversion";
 import type { LintRule } from "../rule";
 
 function faultOf({ type, allOf, anyOf, oneOf, $ref }: JsonObject): string | undefined {
@@ -16,14 +15,9 @@ export const schemaRootType: LintRule = {
   why: "Whetstone sends a plain object. OpenAI, Anthropic and MCP clients refuse the whole list of tools for any other root.",
   howToFix:
     'Give the root `"type": "object"` and its `properties`. In Zod, use `.extend()` in place of `.and()`, and pass `zodToJsonSchema` no name.',
-  check({ tools }) {
-    const found = tools.flatMap((tool) => {
-      const cause = faultOf(ownSchemaOf(tool));
-      return cause ? { tool, path: "", cause } : [];
-    });
-    return reportByCause(found, ({ cause }, places) => ({
-      severity: "warning",
-      message: `The root of the schema ${cause}, in ${places}.`,
-    }));
-  },
+  check: ({ tools }) =>
+    tools.flatMap((tool) => {
+      const fault = faultOf(ownSchemaOf(tool));
+      return fault ? having(tool, "", "warning", `a schema whose root ${fault}`) : [];
+    }),
 };

@@ -19,23 +19,23 @@ testRule("schema-unsupported-keyword", {
   invalid: [
     [
       on("openai", { ...taking({ port: text }, { additionalProperties: false }), strict: true }),
-      "warning: OpenAI strict refuses optional parameters, in `tide` (`port`).",
+      "warning: In `tide`, `port` has no entry in `required`, which OpenAI strict refuses.",
     ],
-    [on("anthropic-strict", taking({ port: text })), "without `additionalProperties: false`"],
+    [on("anthropic-strict", taking({ port: text })), "no `additionalProperties: false`"],
     [
       on("openai-strict", closed({ size: { enum: ['12"'], description: '["12\\""]' } })),
-      "these values of `enum`",
+      "a value of `enum`",
     ],
     // Gemini's 'Unknown name "exclusiveMinimum"', in pizza-bot-app/pizza-bot#62.
     [
       on("gemini-parameters", taking({ days: { ...positive, description: "More than 0" } })),
-      "refuses `exclusiveMinimum`",
+      "`exclusiveMinimum`, which Gemini parameters refuses",
     ],
     // vercel/ai#20621
     [on("openai", taking({ depths: { type: "object", propertyNames: text } })), "`propertyNames`"],
     [
       on("ollama", referring, { ...referring, id: "wind", name: "wind" }),
-      "Ollama drops `$ref`, in `tide` (`to`) and `wind` (`to`).",
+      "In `tide` and `wind`, `to` has `$ref`, which Ollama drops.",
     ],
   ],
 });

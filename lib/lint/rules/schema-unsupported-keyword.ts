@@ -2,19 +2,18 @@ import { isFieldChange } from "@/lib/schema/targets/options";
 import { reactionTo } from "@/lib/schema/targets/reactions";
 import { TARGET_LABELS } from "@/lib/schema/targets/target";
 import { code } from "@/lib/utils/phrases";
-import { reportByCause } from "../by-cause";
-import { changesIn, type ToolChange } from "../conversion";
+import { changesIn, having, type ToolChange } from "../conversion";
 import { unstated } from "../hidden-constraints";
 import type { LintRule } from "../rule";
 
 /** Where a keyword's name alone would not say what is wrong. */
 const SUBJECTS: Record<string, string> = {
-  required: "optional parameters",
+  required: "no entry in `required`",
   anyOf: "keywords beside an `anyOf`",
-  type: "this use of `null` or of a list of types",
-  enum: "these values of `enum`",
-  format: "these values of `format`",
-  properties: "a schema without `properties`",
+  type: "`null` or a list as `type`",
+  enum: "a value of `enum`",
+  format: "a value of `format`",
+  properties: "no `properties`",
 };
 const OF_OTHER_RULES = ["pattern", "$defs"];
 
@@ -33,27 +32,19 @@ function isReported(change: ToolChange): boolean {
 
 function subjectOf({ keyword, target }: ToolChange): string {
   const isOpen = keyword === "additionalProperties" && target.endsWith("strict");
-  return isOpen
-    ? "an object without `additionalProperties: false`"
-    : (SUBJECTS[keyword] ?? code(keyword));
+  return isOpen ? "no `additionalProperties: false`" : (SUBJECTS[keyword] ?? code(keyword));
 }
 
 export const schemaUnsupportedKeyword: LintRule = {
   id: "schema-unsupported-keyword",
   why: "Whetstone rewrites the schema for this provider, so it works here. Your own agent fails unless its SDK does the same.",
   howToFix: "Write the schema as `whetstone convert` or the Wire tab shows it.",
-  check(toolset) {
-    const found = changesIn(toolset).flatMap((change) => {
-      const reaction = reactionTo(change, change.target);
+  check: (toolset) =>
+    changesIn(toolset).flatMap((change) => {
+      const { tool, path, target } = change;
+      const reaction = reactionTo(change, target);
       if (!reaction || !isReported(change)) return [];
-      return {
-        ...change,
-        cause: `${TARGET_LABELS[change.target]} ${reaction} ${subjectOf(change)}`,
-      };
-    });
-    return reportByCause(found, ({ cause }, places) => ({
-      severity: "warning",
-      message: `${cause}, in ${places}.`,
-    }));
-  },
+      const what = `${subjectOf(change)}, which ${TARGET_LABELS[target]} ${reaction}`;
+      return having(tool, path, "warning", what);
+    }),
 };

@@ -13,7 +13,7 @@ const lintField = (version, field, wrap = (schema) => schema) =>
 
 it.each([3, 4])("reports the checks after a pipe in Zod %i", async (version) => {
   expect(await lintField(version, "z.string().transform(Number).pipe(z.number().max(7))")).toEqual([
-    "warning: In `tide`, Zod leaves `maximum` on `days` out of the JSON Schema.",
+    "warning: In `tide`, `maximum` on `days` is left out of the JSON Schema that Zod makes.",
   ]);
 });
 
@@ -21,14 +21,14 @@ it("reports the default that Zod 4 drops after a transform", async () => {
   const real = z.toJSONSchema(z.string().transform(Number).default(3), { io: "input" });
   expect(real).not.toHaveProperty("default");
   expect(await lintField(4, "z.string().transform(Number).default(3)")).toEqual([
-    "note: In `tide`, Zod leaves `default` on `days` out of the JSON Schema.",
+    "note: In `tide`, `default` on `days` is left out of the JSON Schema that Zod makes.",
   ]);
 });
 
 it("reports the default that Zod 3 shows and never applies", async () => {
   expect(z3.number().default(3).optional().parse(undefined)).toBeUndefined();
   expect(await lintField(3, "z.number().default(3).optional()")).toEqual([
-    expect.stringMatching(/^warning: Zod 3 never applies .*`tide` \(`days`\)/),
+    expect.stringMatching(/^warning: In `tide`, `days` .*Zod 3 never applies/),
   ]);
 });
 
@@ -36,7 +36,9 @@ it("reports the defaults that z.toJSONSchema makes required", async () => {
   expect(z.toJSONSchema(z.object({ days: z.number().default(3) })).required).toEqual(["days"]);
   const lintWith = (options) =>
     lintField(4, "z.number().default(3)", (schema) => `z.toJSONSchema(${schema}${options})`);
-  expect(await lintWith("")).toEqual([expect.stringMatching(/is required, in `tide` \(`days`\)/)]);
+  expect(await lintWith("")).toEqual([
+    expect.stringMatching(/`days` has a default, yet .* is required/),
+  ]);
   expect(await lintWith(', { io: "input" }')).toEqual([]);
 });
 

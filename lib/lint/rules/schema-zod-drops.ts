@@ -1,12 +1,13 @@
 import { parametersOf } from "@/lib/schema/parameters";
-import { reportByCause } from "../by-cause";
-import { reportUnstated, unstated } from "../hidden-constraints";
+import { having } from "../conversion";
+import { symptomsOfUnstated, unstated } from "../hidden-constraints";
 import type { LintRule } from "../rule";
 import type { LintTool } from "../toolset";
 
-const IGNORED = "Zod 3 never applies a default that is inside `.optional()`";
+const IGNORED = "a default inside `.optional()`, which Zod 3 never applies";
 const REQUIRED =
-  'Without `io: "input"`, `z.toJSONSchema` tells the model that a parameter with a default is required';
+  'a default, yet `z.toJSONSchema` without `io: "input"` tells the model that a value is required';
+const LEFT_OUT = "left out of the JSON Schema that Zod makes";
 
 /** The optional parameters that the user's own converter lists as required. */
 function madeRequired({ inputSchema, writtenSchema, zod }: LintTool): string[] {
@@ -20,30 +21,23 @@ function madeRequired({ inputSchema, writtenSchema, zod }: LintTool): string[] {
 
 export const schemaZodDrops: LintRule = {
   id: "schema-zod-drops",
+  harm: "bad-arguments",
   why: "The code reads as if the model were told of a default or a limit, but the JSON Schema that Zod makes says something else.",
   howToFix:
     "Put checks and `.default()` before a `.transform()` or `.pipe()`, or state them in the description. Otherwise do as the message says.",
-  check({ tools }) {
-    const dropped = tools.flatMap((tool) =>
-      (tool.droppedByZod ?? []).map((one) => ({ ...one, tool, path: one.path.join(".") })),
-    );
-    const isIgnored = ({ tool, keyword }: (typeof dropped)[number]): boolean =>
-      tool.zod === 3 && keyword === "default";
-    const defaults = [
-      ...dropped.filter(isIgnored).map((one) => ({ ...one, cause: IGNORED })),
-      ...tools.flatMap((tool) =>
-        madeRequired(tool).map((path) => ({ tool, path, cause: REQUIRED })),
-      ),
-    ];
-    return [
-      ...reportByCause(defaults, ({ cause }, places) => ({
-        severity: "warning",
-        message: `${cause}, in ${places}.`,
-      })),
-      ...reportUnstated(
-        dropped.filter((one) => !isIgnored(one)).flatMap(unstated),
-        (where, what) => `In ${where}, Zod leaves ${what} out of the JSON Schema.`,
-      ),
-    ];
-  },
+  check: ({ tools }) =>
+    tools.flatMap((tool) => {
+      const dropped = (tool.droppedByZod ?? []).map((one) => ({
+        ...one,
+        tool,
+        path: one.path.join("."),
+      }));
+      const ignored = dropped.filter(({ keyword }) => tool.zod === 3 && keyword === "default");
+      const hidden = dropped.filter((one) => !ignored.includes(one)).flatMap(unstated);
+      return [
+        ...ignored.map(({ path }) => having(tool, path, "warning", IGNORED)),
+        ...madeRequired(tool).map((path) => having(tool, path, "warning", REQUIRED)),
+        ...symptomsOfUnstated(hidden, [`is ${LEFT_OUT}`, `are ${LEFT_OUT}`]),
+      ];
+    }),
 };

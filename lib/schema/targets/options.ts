@@ -20,6 +20,14 @@ const NOT_TAKEN: Record<keyof ToolOptions, string> = {
   cacheControl: "takes no cache mark",
 };
 
+export const OPTION_WORDS: Record<keyof ToolOptions, string> = {
+  inputExamples: "input examples",
+  strict: "strict mode",
+  deferLoading: "deferred loading",
+  cacheControl: "a cache mark",
+};
+export const OPTIONS = Object.keys(OPTION_WORDS) as (keyof ToolOptions)[];
+
 export const takesOption = (target: Target, option: keyof ToolOptions): boolean =>
   TAKEN_BY[option].test(target);
 

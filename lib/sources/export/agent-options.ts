@@ -2,17 +2,9 @@ import type { AgentFormat } from "@/lib/domain/export";
 import type { ToolOptions, ToolSpec } from "@/lib/domain/tool";
 import type { SchemaChange } from "@/lib/schema/targets/conversion-state";
 import { convertTools } from "@/lib/schema/targets/convert";
-import { isFieldChange, takesOption } from "@/lib/schema/targets/options";
+import { isFieldChange, OPTION_WORDS, OPTIONS, takesOption } from "@/lib/schema/targets/options";
 import type { Target } from "@/lib/schema/targets/target";
 import { code, named } from "@/lib/utils/phrases";
-
-const WORDS: Record<keyof ToolOptions, string> = {
-  inputExamples: "input examples",
-  strict: "strict mode",
-  deferLoading: "deferred loading",
-  cacheControl: "a cache mark",
-};
-const OPTIONS = Object.keys(WORDS) as (keyof ToolOptions)[];
 
 /** An exported agent does not rewrite a schema for strict mode, and so cannot map its calls back. */
 function isStrictAsWritten(tool: ToolSpec, target: Target): boolean {
@@ -45,7 +37,9 @@ export function withAgentOptions(
   };
   const notes = OPTIONS.flatMap((option) => {
     const losers = tools.filter((tool) => isLost(tool, option));
-    return losers.length > 0 ? `The agent sends ${named(losers)} without ${WORDS[option]}.` : [];
+    return losers.length > 0
+      ? `The agent sends ${named(losers)} without ${OPTION_WORDS[option]}.`
+      : [];
   });
   const kept = tools.map((tool) => {
     const lost = OPTIONS.filter((option) => isLost(tool, option));
