@@ -1,9 +1,8 @@
-// A tool loop from the request to its last event, stored, beside Mastra over HTTP.
+// A tool loop from the request to its last event, stored, beside Mastra over HTTP. Both run the handlers in Node.
 import { median } from "simple-statistics";
-import { mastra, whetstone } from "./support/agents";
+import { mastra, nativeWhetstone } from "./support/agents";
 import { installPeer } from "./support/peers";
 import { startProvider } from "./support/provider";
-import { zodSource } from "./support/tool-sources";
 
 const model = { provider: "compatible", id: "mock", baseUrl: await startProvider() } as const;
 
@@ -14,9 +13,9 @@ for (const { tools, steps, warmUp, rounds } of [
 ]) {
   const contenders = Object.entries({
     Mastra: await mastra(tools, model),
-    [`Whetstone, Node ${process.versions.node}`]: await whetstone(zodSource(tools), model),
-    "Whetstone, Mastra's Node": await whetstone(
-      zodSource(tools),
+    [`Whetstone, Node ${process.versions.node}`]: await nativeWhetstone(tools, model),
+    "Whetstone, Mastra's Node": await nativeWhetstone(
+      tools,
       model,
       installPeer("mastra").node,
     ),

@@ -1,5 +1,5 @@
 // The same tools behind each contender's HTTP server.
-import { copyFileSync, mkdirSync, writeFileSync } from "node:fs";
+import { copyFileSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { HARDENED } from "@/lib/domain/guard-presets";
 import type { ModelSettings } from "@/lib/domain/model";
@@ -22,18 +22,38 @@ function check(plan: Plan, stream: string, success: string): void {
   }
 }
 
-export async function whetstone(sources: Source[], model: ModelSettings, node?: string) {
-  const server = await serve(isolated(scratch()), [], BINARY, node);
-  const client = clientOf(server.url);
-  const guards = { ...HARDENED, limits: { ...HARDENED.limits, steps: 100, calls: 300 } };
-  const addProject = async (model: ModelSettings): Promise<string> =>
-    (await client.api.projects.create(newProject({ name: "Bench", sources, model, guards }))).id;
-  const projectId = await addProject(model);
-  async function run(plan: Plan): Promise<void> {
+const GUARDS = { ...HARDENED, limits: { ...HARDENED.limits, steps: 100, calls: 300 } };
+
+function runner(url: string, projectId: string): Agent["run"] {
+  const client = clientOf(url);
+  return async (plan) => {
     const { runId } = await client.api.runs.start({ projectId, prompt: JSON.stringify(plan) });
     check(plan, await client.text(`/api/runs/${runId}/stream`), '"outcome":"ok"');
-  }
-  return { ...server, run, addProject };
+  };
+}
+
+export async function whetstone(sources: Source[], model: ModelSettings, node?: string) {
+  const server = await serve(isolated(scratch()), [], BINARY, node);
+  const { projects } = clientOf(server.url).api;
+  const addProject = async (model: ModelSettings): Promise<string> =>
+    (await projects.create(newProject({ name: "Bench", sources, model, guards: GUARDS }))).id;
+  return { ...server, run: runner(server.url, await addProject(model)), addProject };
+}
+
+/** With `--native`. The tools are left as writes, so the start of each call is stored before it runs. */
+export async function nativeWhetstone(tools: number, model: ModelSettings, node?: string): Promise<Agent> {
+  const folder = scratch();
+  symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
+  const file = join(folder, "tools.mjs");
+  writeFileSync(file, zodModule(tools));
+  const server = await serve(isolated(scratch()), [file, "--native"], BINARY, node);
+  const { projects, tools: operations } = clientOf(server.url).api;
+  const [{ id }] = await projects.list();
+  const { revision, project } = await projects.get({ id });
+  await projects.save({ id, revision, project: { ...project, model, guards: GUARDS } });
+  const loaded = (await operations.analyze(project)).tools.filter(({ native }) => native);
+  if (loaded.length !== tools) throw new Error(`Only ${loaded.length} tools loaded in Node.`);
+  return { ...server, run: runner(server.url, id) };
 }
 
 /** Starts a script of `bench/peers` in a folder from which it finds its packages. */

@@ -23,6 +23,14 @@ const KINDS: { value: HandlerKind; label: string }[] = [
 const GENERATED: MockHandler = { kind: "mock", byArguments: [] };
 
 function CodeForm({ tool }: { tool: ToolSpec }): ReactNode {
+  if (tool.native) {
+    return (
+      <p className="text-muted">
+        Its own code runs in Node, with your packages. It counts as a write, which experiments do not
+        run, unless its effect says otherwise.
+      </p>
+    );
+  }
   if (!tool.usesFetch) return <p className="text-muted">Its own code runs, in the sandbox.</p>;
   return (
     <>

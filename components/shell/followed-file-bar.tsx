@@ -21,6 +21,7 @@ export function FollowedFileBar({ initial }: { initial: FollowedFile }): ReactNo
   const store = useProjectStore();
   const id = useProject((state) => state.projectId);
   const isSaved = useProject(({ saveState }) => saveState.status === "saved");
+  const isNative = useProject(({ project }) => project.sources.some(({ native }) => native));
   const { run, busy, error } = useSavedOperation();
   const { data, refetch } = useQuery({
     queryKey: ["followed file", id],
@@ -51,7 +52,7 @@ export function FollowedFileBar({ initial }: { initial: FollowedFile }): ReactNo
       <p className="box-content flex h-9 shrink-0 items-center gap-2 border-b bg-canvas px-2.5 text-faint">
         <FileCode />
         <span className="truncate">
-          Following <code>{name}</code> on your disk
+          Following <code>{name}</code> on your disk{isNative && ", and running it in Node"}
         </span>
         {groups.length > 1 && (
           <Select
@@ -91,6 +92,7 @@ export function FollowedFileBar({ initial }: { initial: FollowedFile }): ReactNo
         (hasDiverged
           ? `The source has changed both here and in ${name}. Choose which to keep.`
           : `The source has changes that are not in ${name} yet.`)}
+      {isNative && !file.error && " Until it is on disk, it runs in the sandbox."}
     </Callout>
   );
 }

@@ -251,6 +251,10 @@ for (const command of program.commands.filter((one) => TAKES_TOOLS.test(one.name
   withNativeFlag(command);
 }
 
+for (const command of program.commands.filter((one) => /^(run|eval)$/.test(one.name()))) {
+  command.option("--save-mocks <file>", "add what real handlers answer to a file, for --mocks");
+}
+
 for (const command of program.commands) refuseRepeatedFlags(command);
 
 // A reader such as `head` may leave before the output ends.

@@ -18,6 +18,13 @@ function generate({ id, outputSchema }: ToolSpec, input: JsonObject, seed: numbe
   return { ok: true, value: mockValue(outputSchema, random) };
 }
 
+/** Whether the mock has recorded answers, and none of them nor a fixed result answers this call. */
+export function lacksAnswer({ settings }: ToolSpec, input: JsonObject): boolean {
+  const mock = settings?.handler;
+  if (mock?.kind !== "mock" || mock.result !== undefined || mock.byArguments.length === 0) return false;
+  return !mock.byArguments.some((each) => matches(each.arguments, input));
+}
+
 /** The answer recorded for these arguments, or else the fixed result, or else a generated one. */
 export function runMock(tool: ToolSpec, input: JsonObject, seed: number): HandlerReply {
   const handler = tool.settings?.handler;

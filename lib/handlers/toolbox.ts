@@ -11,7 +11,7 @@ import { validate } from "@/lib/schema/validate";
 import { structuredPart } from "@/lib/utils/mcp";
 import { type CodeOptions, createCodeHandler } from "./code-handler";
 import { fetchForCode, type HttpAccess, runHttp } from "./http-handler";
-import { runMock } from "./mock-handler";
+import { lacksAnswer, runMock } from "./mock-handler";
 import { isSafeMethod } from "./send-request";
 
 export type ToolboxOptions = CodeOptions & {
@@ -26,6 +26,8 @@ const OUTPUT_NOT_CONVERTED: Notice = {
   message:
     "This result did not come from the tool's own code, so its `toModelOutput` was not applied to it.",
 };
+
+const NOT_RECORDED = "No result was recorded for these arguments, so this one is generated.";
 
 /** Runs the tools of one conversation. The sandbox and MCP servers start only when a call needs them. */
 export function createToolbox(options: ToolboxOptions): Toolbox & { close: () => void } {
@@ -110,7 +112,7 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
     validateOutput: async ({ outputSchema }, output) =>
       outputSchema ? validate(outputSchema, structuredPart(output)) : [],
     async execute(tool, input, context) {
-      const { kind, reason } = chooseHandler(tool, options);
+      const { kind, reason = lacksAnswer(tool, input) ? NOT_RECORDED : undefined } = chooseHandler(tool, options);
       if (tool.hasToModelOutput && kind !== "code") context.onNotice(OUTPUT_NOT_CONVERTED);
       // The agent loop asks the user for a manual tool's result before it gets here.
       if (kind === "mock" || kind === "manual") return mock(tool, input, context, reason);

@@ -1,4 +1,4 @@
-import { argumentsOf, createCallTracker } from "@/lib/domain/call-tracker";
+import { argumentsOf, createCallTracker, type TrackedCall } from "@/lib/domain/call-tracker";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Run } from "@/lib/domain/run";
@@ -15,7 +15,16 @@ type ResultCollector = {
   isFull: () => boolean;
 };
 
-export function createResultCollector(room: number = LIMITS.recordedBytes): ResultCollector {
+/** The first entry that matches answers, so one with few arguments must not hide one with more. */
+export function mostSpecificFirst(entries: Entry[]): Entry[] {
+  const size = (entry: Entry): number => Object.keys(entry.arguments).length;
+  return entries.toSorted((a, b) => size(b) - size(a));
+}
+
+export function createResultCollector(
+  room: number = LIMITS.recordedBytes,
+  takes: (call: TrackedCall) => boolean = () => true,
+): ResultCollector {
   const recorded = new Map<string, Map<string, Entry>>();
   let full = false;
 
@@ -40,7 +49,7 @@ export function createResultCollector(room: number = LIMITS.recordedBytes): Resu
       for (const event of events) {
         const call = tracker.take(event);
         if (event.type !== "call-end" || !["ok", "tool-error"].includes(event.outcome)) continue;
-        if (!call || call.notices.some(({ kind }) => kind === "not-recorded")) continue;
+        if (!call || !takes(call) || call.notices.some(({ kind }) => kind === "not-recorded")) continue;
         const input = argumentsOf(call);
         if (!isObject(input)) continue;
         const name =
@@ -55,14 +64,7 @@ export function createResultCollector(room: number = LIMITS.recordedBytes): Resu
 
     mockOf(name) {
       const entries = recorded.get(name);
-      // The first entry that matches answers, so one with few arguments must not hide one with more.
-      const size = (entry: Entry): number => Object.keys(entry.arguments).length;
-      return (
-        entries && {
-          kind: "mock",
-          byArguments: [...entries.values()].sort((a, b) => size(b) - size(a)),
-        }
-      );
+      return entries && { kind: "mock", byArguments: mostSpecificFirst([...entries.values()]) };
     },
   };
 }

@@ -9,6 +9,7 @@ import { useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
+import { howToRun } from "@/lib/domain/handler-choice";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { ConflictList } from "../findings/conflict-list";
 import { FindingList } from "../findings/finding-list";
@@ -47,7 +48,7 @@ export function DescribeTab({ row, tool }: { row: ToolRow; tool: ToolSpec }): Re
     <div className="flex flex-col gap-4">
       <ToolHeading row={row} />
       {tool.mockReason && (
-        <Callout title="A mock answers instead of its handler" message={tool.mockReason} />
+        <Callout title="A mock answers instead of its handler" message={`${tool.mockReason} ${howToRun(tool)}`} />
       )}
       {row.held && (
         <Callout tone="wait">Its source has an error, so this is how it last loaded.</Callout>

@@ -22,10 +22,11 @@ import { loadTools } from "../input/load-tools";
 import { NoWorkingTool } from "../input/no-working-tool";
 import { readFittingEdits } from "../input/read-edits";
 import { describeFinding, findingOf } from "../output/findings";
+import { readToolSettings } from "../input/read-tool-settings";
 import { createTracePrinter } from "../output/run-trace";
 import { paint, plain, printProblems } from "../output/terminal";
 
-type RunFlags = ModelFlags & GuardFlags & { prompt: string; edits?: string; json?: boolean };
+type RunFlags = ModelFlags & GuardFlags & { prompt: string; edits?: string; saveMocks?: string; json?: boolean };
 
 export async function run(path: string, flags: RunFlags): Promise<void> {
   if (!flags.prompt.trim()) throw new InputError("--prompt is empty. Give a question to ask.");
@@ -39,7 +40,8 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
     if (flags.json) console.log(stringifyJson(failed, 2));
     throw new NoWorkingTool(reason);
   }
-  const project = projectFromFlags(flags, loaded);
+  const toolSettings = await readToolSettings(flags, loaded.tools);
+  const project = projectFromFlags(flags, { ...loaded, toolSettings });
   const edits = await readFittingEdits(flags.edits, loaded.tools, project.system);
   const setup = buildSetup(project, { ...activeVariant(project), edits }, loaded);
   const apiKey = keyFromFlags(flags, setup.model);
@@ -98,6 +100,8 @@ export async function run(path: string, flags: RunFlags): Promise<void> {
     write(`\n${describeFinding(`step ${finding.step}`, finding).join("\n")}\n`);
   }
   if (flags.json) console.log(stringifyJson({ ...summary, findings, seed, problems }, 2));
+  if (flags.saveMocks !== undefined)
+    await (await import("../output/save-mocks")).saveMocks(flags.saveMocks, [{ events, setup }]);
   const isBroken = hasError(problems);
   process.exitCode = summary.status === "completed" && !isBroken ? 0 : 1;
 }

@@ -23,6 +23,7 @@ const LOOP_OPTIONS = [
   "shortlist",
   "embeddings",
   "fault",
+  "mocks",
 ];
 
 function commandLine(text: string): string {
@@ -54,7 +55,7 @@ export function withAgentFlags(command: Command): Command {
 export function withReadOnlyFlag(command: Command): Command {
   return command.option(
     "--read-only <tools>",
-    "tools that it may run, separated by commas; calls to others are graded and kept from it",
+    "tools that change nothing, separated by commas; trials run them for real",
     collect,
   );
 }

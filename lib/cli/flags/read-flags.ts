@@ -93,7 +93,7 @@ export function modelOf(
 
 export function projectFromFlags(
   flags: ModelFlags & GuardFlags,
-  loaded: Compiled & { sources: Source[] },
+  loaded: Compiled & { sources: Source[] } & Partial<Pick<Project, "toolSettings">>,
 ): Project {
   const preset = flags.guards === "naive" ? NAIVE : HARDENED;
   // No flag sets the run's time, so it grows with the timeout, and every attempt still fits.
@@ -101,6 +101,7 @@ export function projectFromFlags(
   return newProject({
     name: "Command line",
     sources: loaded.sources,
+    toolSettings: loaded.toolSettings ?? {},
     hosts: (flags.allowHost ?? []).map((text) => ({ origin: hostOf(text), on: true })),
     system: flags.system ?? loaded.sources[0]?.group?.system ?? "",
     model: modelOf(flags, loaded.tools),

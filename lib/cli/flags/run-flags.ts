@@ -31,6 +31,7 @@ export type NetworkFlags = {
 
 export type GuardFlags = NetworkFlags & {
   group?: string;
+  mocks?: string;
   guards: "naive" | "hardened";
   maxSteps?: number;
   shortlist?: number | true;
@@ -116,6 +117,7 @@ export function withRunFlags(command: Command): Command {
     .option("--allow-host <origin>", "let HTTP tools and fetch reach it; may be repeated", collect)
     .option("--secret <name=origin>", "let that variable be sent there; may be repeated", collect)
     .option("--trust-servers", "believe MCP servers when they call a tool read-only")
+    .option("--mocks <file>", "answer with the results that --save-mocks recorded")
     .optionsGroup("Guards and faults:")
     .addOption(
       new Option("--guards <preset>", "hardened has every guard on, and naive only the limits")

@@ -11,7 +11,6 @@ import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
 import { editsToward } from "@/lib/schema/edits-toward";
 import { parametersOf } from "@/lib/schema/parameters";
 import { learnAgent } from "@/lib/server/experiments/agent/learn-agent";
-import { didYouMean } from "@/lib/similarity/nearest-names";
 import { toolsSource } from "@/lib/trace/tools-source";
 import { InputError } from "@/lib/utils/errors";
 import { named } from "@/lib/utils/phrases";
@@ -24,6 +23,7 @@ import { plain } from "../output/terminal";
 import { type LoadedTools, loadToolsOrNone } from "./load-tools";
 import { NoWorkingTool } from "./no-working-tool";
 import { readCasesFile } from "./read-cases";
+import { readOnlyNames, readToolSettings } from "./read-tool-settings";
 
 type Flags = ModelFlags & GuardFlags & CaseFlags & AgentFlags;
 
@@ -76,15 +76,8 @@ async function firstRequestOf(
   throw new NoWorkingTool(problem);
 }
 
-function markedAsReads({ readOnly = [] }: AgentFlags, tools: ToolSpec[]): Project["toolSettings"] {
-  const ids = tools.map(({ id }) => id);
-  const names = readOnly.flatMap((list) => list.split(/[\s,]+/)).filter(Boolean);
-  const unknown = names.find((name) => !ids.includes(name));
-  if (unknown !== undefined) {
-    throw new InputError(
-      `--read-only names "${unknown}", and there is no such tool.${didYouMean(unknown, ids)}`,
-    );
-  }
+function markedAsReads(flags: AgentFlags, tools: ToolSpec[]): Project["toolSettings"] {
+  const names = readOnlyNames(flags, tools);
   return Object.fromEntries(
     tools.map(({ id, settings = {} }) => {
       const effect = names.includes(id) ? "read" : settings.effect;
@@ -129,12 +122,13 @@ export async function loadTested(
   sandbox: Sandbox,
   flags: Flags,
 ): Promise<Tested> {
-  if (flags.agent === undefined && (flags.readOnly || flags.agentTimeout)) {
-    throw new InputError("--read-only and --agent-timeout need --agent.");
+  if (flags.agent === undefined && flags.agentTimeout) {
+    throw new InputError("--agent-timeout needs --agent.");
   }
   const loaded = await loadToolsOrNone(path, sandbox, flags);
   const foundSystem = loaded.sources[0]?.group?.system;
   if (flags.agent !== undefined) return { ...(await loadAgent(loaded, flags)), foundSystem };
+  loaded.toolSettings = await readToolSettings(flags, loaded.tools);
   return { loaded, project: projectFromFlags(flags, loaded), foundSystem };
 }
 

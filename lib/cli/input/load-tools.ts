@@ -1,5 +1,6 @@
 import type { Compiled } from "@/lib/domain/analysis";
 import { describeProblem } from "@/lib/domain/problems";
+import type { Project } from "@/lib/domain/project";
 import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
 import type { DiskSource } from "@/lib/server/projects/follow-file";
 import type { OnDisk } from "@/lib/server/tools/disk-folder";
@@ -17,7 +18,7 @@ import { loadNatively } from "./load-natively";
 import { NoWorkingTool } from "./no-working-tool";
 import { readSources, warnOnce } from "./read-tools";
 
-export type LoadedTools = Compiled & Connected;
+export type LoadedTools = Compiled & Connected & Partial<Pick<Project, "toolSettings">>;
 /** The tools of a file, or of one group in a folder, and the files that they were read from. */
 export type LoadedGroup = LoadedTools & { disk: DiskSource };
 export type LoadFlags = NetworkFlags & GroupFlags;

@@ -1,7 +1,9 @@
 import { statSync } from "node:fs";
+import { relative, sep } from "node:path";
 import { entryIn } from "@/lib/native/entry-files";
 import type { DiskSource } from "@/lib/server/projects/follow-file";
 import { type OnDisk, onDisk } from "@/lib/server/tools/disk-folder";
+import { joinPaths } from "@/lib/sources/folder/folder";
 import { type PlacedSource, readToolsFile } from "@/lib/sources/folder/read-modules";
 import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
@@ -51,9 +53,9 @@ async function readGroups(path: string, { folder, start }: OnDisk): Promise<Plac
  * What TOOLS holds: for a folder, a source for each group of tools; for a file, one source, with the
  * file first and then the files that it imports. `tree` may be another than the disk, such as a Git revision.
  */
-export async function readSources(given: string, other?: OnDisk): Promise<DiskSource[]> {
-  const path = other ? given : entryOf(given);
-  const tree = other ?? onDisk(path);
+export async function readSources(given: string, whole = onDisk(given)): Promise<DiskSource[]> {
+  const path = entryOf(given);
+  const tree = { ...whole, start: joinPaths(whole.start, relative(given, path).replaceAll(sep, "/")) };
   const { folder, start, toDisk } = tree;
   const onto = ({ root, source }: PlacedSource): DiskSource => ({ root: toDisk(root), source });
   if (isFolder(path)) return (await readGroups(path, tree)).map(onto);

@@ -1,4 +1,5 @@
 // Node runs these on its loader's thread. They are registered before tsx, which compiles what they give.
+import { existsSync } from "node:fs";
 import type { InitializeHook, LoadHook, ResolveHook } from "node:module";
 import { fileURLToPath } from "node:url";
 import { stringifyJson } from "@/lib/utils/json";
@@ -11,11 +12,16 @@ let plan: HookData;
 
 const pathOf = (url: string): string => (url.startsWith("file:") ? fileURLToPath(url) : "");
 
+/** A source from an earlier revision may have files that are no longer on disk. */
+const isRemoved = (path: string): boolean => path in plan.texts && !existsSync(path);
+
 export const initialize: InitializeHook<HookData> = (data) => {
   plan = data;
 };
 
 export const resolve: ResolveHook = async (specifier, context, next) => {
+  const url = URL.parse(specifier, context.parentURL)?.href ?? "";
+  if (isRemoved(pathOf(url))) return { url, format: "module", shortCircuit: true };
   const found = await next(specifier, context);
   return plan.esModules.includes(pathOf(found.url)) ? { ...found, format: "module" } : found;
 };
@@ -30,6 +36,7 @@ export const load: LoadHook = async (url, context, next) => {
       shortCircuit: true,
     };
   }
+  if (isRemoved(path)) return { format: "module", source: plan.texts[path], shortCircuit: true };
   const loaded = await next(url, context);
   // A CommonJS file has no source yet, since `require` reads it.
   return loaded.source && path in plan.texts ? { ...loaded, source: plan.texts[path] } : loaded;

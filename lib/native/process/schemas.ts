@@ -49,6 +49,8 @@ export async function wholeSchema(schema: unknown, file: string): Promise<unknow
 }
 
 async function convert(schema: unknown, side: SchemaSide, file: string): Promise<unknown> {
+  // The AI SDK's `jsonSchema()` and `zodSchema()` wrap one.
+  if (isRecord(schema) && "jsonSchema" in schema) return schema.jsonSchema;
   const standard = standardOf(schema);
   if (standard?.jsonSchema) return standard.jsonSchema[side]({ target: "draft-07" });
   if (zodVersionOf(schema) === 4) {
@@ -65,8 +67,7 @@ async function convert(schema: unknown, side: SchemaSide, file: string): Promise
   }
   if (hasMethod(schema, "toJsonSchema")) return schema.toJsonSchema();
   if (standard) throw new TypeError(`${standard.vendor} gives no JSON Schema for it.`);
-  // The AI SDK's `jsonSchema()` and `zodSchema()` wrap one.
-  return isRecord(schema) && "jsonSchema" in schema ? schema.jsonSchema : schema;
+  return schema;
 }
 
 /** For a tool whose SDK has no converter of its own. */

@@ -30,8 +30,9 @@ export function toFailedAnswer(thrown: unknown): FailedAnswer {
   const status = [thrown.status, thrown.statusCode, response.status, cause.status, thrown.code]
     .map(Number)
     .find((value) => value >= 100 && value < 600);
-  const timedOut = thrown.name === "TimeoutError" ? "ETIMEDOUT" : undefined;
-  const code = thrown.code ?? cause.code ?? timedOut;
+  // Node gives such an error the number 23 as its code.
+  const timedOut = thrown.name === "TimeoutError" && typeof thrown.code !== "string" ? "ETIMEDOUT" : undefined;
+  const code = timedOut ?? thrown.code ?? cause.code;
   const headers = thrown.headers ?? thrown.responseHeaders ?? response.headers;
   const given = typeof thrown.message === "string" && thrown.message;
   return {

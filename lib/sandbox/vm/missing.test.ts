@@ -69,6 +69,8 @@ test.each([
     "crypto.subtle",
   ],
   [`async () => { try { new Intl.Segmenter() } catch { throw Error("Mine") } }`, "Intl.Segmenter"],
+  [`async () => performance.now()`, "`performance`"],
+  [`async () => setTimeout(() => {}).refresh()`, "Timeout.refresh"],
   [`async () => nodeCrypto.createHash("md5")`, "createHash"],
   [`async () => structuredClone(new ArrayBuffer(1))`, "structuredClone"],
 ])(
@@ -113,7 +115,24 @@ test.each([
       new URLSearchParams([["?a", ""]]),
       new URLSearchParams("?a"),
     ].map(String),
-  () => Error.captureStackTrace({}) ?? "captured",
+  () => [{}].map((error) => Error.captureStackTrace(error) ?? typeof error.stack),
+  () =>
+    Promise.all(
+      [
+        () => new Intl.DateTimeFormat("en", { timeZone: "Mars/Olympus" }),
+        () => new Headers({ "a b": "c" }),
+        () => new TextDecoder("none"),
+      ].map((make) => Promise.resolve().then(make).then(String, ({ name }) => name)),
+    ),
+  () => [new Headers({ A: " b " }).get("a"), { ...new Headers({ a: "b" }) }],
+  () => new TextDecoder().decode(new Uint16Array([0x6968])),
+  () => {
+    const url = new URL("https://a.example/?a=1");
+    const query = url.searchParams;
+    url.search = "b=2 3";
+    query.set("c", "3");
+    return [url.href, query.get("a"), String(query)];
+  },
   () =>
     Promise.resolve("no address")
       .then((text) => new URL(text))

@@ -1,4 +1,5 @@
 import { zodLibrary } from "../program/program";
+import { type AbortSignal, DOMException } from "./globals/abort";
 import { crypto } from "./globals/random";
 import { timers } from "./globals/timers";
 import { libraries } from "./libraries/library";
@@ -41,8 +42,13 @@ const PACKAGES: [RegExp, Exports][] = [
   [
     /^(node:)?timers\/promises$/,
     {
-      setTimeout: (ms: number, value: unknown) =>
-        new Promise((resolve) => timers.setTimeout(resolve, ms, value)),
+      setTimeout: (ms: number, value: unknown, options?: { signal?: AbortSignal }) =>
+        new Promise((resolve, reject) => {
+          const abort = (): void => reject(new DOMException("The operation was aborted", "AbortError"));
+          if (options?.signal?.aborted) abort();
+          options?.signal?.addEventListener("abort", abort);
+          timers.setTimeout(resolve, ms, value);
+        }),
     },
   ],
 ];

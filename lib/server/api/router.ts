@@ -7,6 +7,7 @@ import { followedFile } from "./followed-file";
 import { insights } from "./insights";
 import { liveEdits } from "./live-edits";
 import { localModels } from "./local-models";
+import { mocks } from "./mocks";
 import { models } from "./models";
 import { describing } from "./openapi";
 import { optimizer } from "./optimizer";
@@ -29,6 +30,7 @@ const operations = {
   insights,
   liveEdits,
   localModels,
+  mocks,
   models,
   optimizer,
   projects,

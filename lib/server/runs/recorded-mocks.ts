@@ -1,4 +1,4 @@
-import type { RunSetup } from "@/lib/domain/run";
+import type { Run, RunSetup } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { RunStore } from "@/lib/store/runs/run-store";
 import { createResultCollector } from "@/lib/trace/recorded-results";
@@ -30,4 +30,15 @@ export async function withRecordedMocks(
     return handler ? { ...tool, settings: { ...tool.settings, handler } } : tool;
   });
   return { ...setup, tools };
+}
+
+/** These runs with their whole results, one at a time. */
+export async function* withResults(
+  store: RunStore,
+  runIds: string[],
+): AsyncGenerator<Pick<Run, "events" | "setup">> {
+  for (const id of runIds) {
+    const run = await store.get(id);
+    if (run) yield { setup: run.setup, events: await store.events(run, { requests: false }) };
+  }
 }

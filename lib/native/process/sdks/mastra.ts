@@ -1,3 +1,4 @@
+import type { JsonObject } from "@/lib/domain/json";
 import { shownResult } from "@/lib/sandbox/vm/call-values";
 import { valueIn } from "@/lib/sandbox/vm/definitions";
 import { isRecord } from "@/lib/sandbox/vm/missing";
@@ -26,6 +27,13 @@ function throwIfRefused(returned: unknown): void {
   }
 }
 
+/** Mastra turns each tool into one of the AI SDK's before it sends it. */
+async function sentSchemaOf({ value, file }: Candidate): Promise<JsonObject> {
+  const utils = await userPackage("@mastra/core/utils", file);
+  const made = hasMethod(utils, "makeCoreTool") ? utils.makeCoreTool(value, { name: value.id }) : {};
+  return jsonSchemaOf((made as Members).parameters ?? value.inputSchema, "input", file);
+}
+
 export async function mastraTool(candidate: Candidate): Promise<SdkTool> {
   const { value, definition, file, mastra = value.mastra } = candidate;
 
@@ -49,7 +57,7 @@ export async function mastraTool(candidate: Candidate): Promise<SdkTool> {
   return {
     name: nameOf(candidate),
     description: descriptionOf(candidate),
-    inputSchema: await jsonSchemaOf(value.inputSchema, "input", file),
+    inputSchema: await sentSchemaOf(candidate),
     outputSchema: await outputSchemaOf(candidate),
     config: definition?.config ?? value,
     validator: validatorOf(valueIn(definition?.parts.schema)) ?? validatorOf(value.inputSchema),

@@ -45,8 +45,8 @@ export class AbortSignal {
     return joint;
   }
 
-  addEventListener(_type: "abort", listener: Listener): void {
-    this.listeners.add(listener);
+  addEventListener(type: string, listener: Listener): void {
+    if (type === "abort") this.listeners.add(listener);
   }
 
   removeEventListener(_type: "abort", listener: Listener): void {

@@ -1,6 +1,6 @@
 import { firstExactNumberIn } from "@/lib/utils/json";
 import type { HttpReply } from "../../protocol";
-import { cancel, waitFor } from "../host";
+import { cancel, native, waitFor } from "../host";
 import {
   isRecord,
   MissingDependency,
@@ -23,22 +23,37 @@ type Init = {
 };
 
 export class Headers {
-  private readonly byName = new Map<string, string>();
+  readonly #byName = new Map<string, string>();
 
   constructor(given: object = {}) {
     const pairs = Symbol.iterator in given ? [...(given as Pairs)] : Object.entries(given);
     for (const [name, value] of pairs) this.append(name, value);
   }
 
-  get = (name: string): string | null => this.byName.get(name.toLowerCase()) ?? null;
-  has = (name: string): boolean => this.get(name) !== null;
-  set = (name: string, value: unknown): void =>
-    void this.byName.set(name.toLowerCase(), String(value));
-  append = (name: string, value: unknown): void =>
-    this.set(name, this.has(name) ? `${this.get(name)}, ${value}` : value);
-  delete = (name: string): void => void this.byName.delete(name.toLowerCase());
-  entries = (): IterableIterator<[string, string]> =>
-    [...this.byName].sort(([a], [b]) => (a < b ? -1 : 1)).values();
+  get(name: string): string | null {
+    return this.#byName.get(name.toLowerCase()) ?? null;
+  }
+
+  has(name: string): boolean {
+    return this.get(name) !== null;
+  }
+
+  set(name: string, value: unknown): void {
+    this.#byName.set(name.toLowerCase(), native("headerValue", name, String(value)));
+  }
+
+  append(name: string, value: unknown): void {
+    const earlier = this.has(name) ? `${this.get(name)}, ` : "";
+    this.set(name, earlier + native("headerValue", name, String(value)));
+  }
+
+  delete(name: string): void {
+    this.#byName.delete(name.toLowerCase());
+  }
+
+  entries(): IterableIterator<[string, string]> {
+    return [...this.#byName].sort(([a], [b]) => (a < b ? -1 : 1)).values();
+  }
 
   forEach(visit: (value: string, name: string) => void): void {
     for (const [name, value] of this) visit(value, name);

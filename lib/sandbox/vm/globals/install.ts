@@ -11,7 +11,7 @@ import { URL, URLSearchParams } from "./url";
 
 /** Globals that real applications have. Using one is a missing dependency, not a bug in the code. */
 const UNSUPPORTED_GLOBALS = `Request Response FormData Blob File WebSocket ReadableStream Buffer
-  Deno Bun __dirname __filename require`.split(/\s+/);
+  Deno Bun performance __dirname __filename require`.split(/\s+/);
 
 class TextEncoder {
   encode(text = ""): Uint8Array {
@@ -23,11 +23,16 @@ class TextDecoder {
   constructor(
     private readonly charset = "utf-8",
     private readonly options: object = {},
-  ) {}
+  ) {
+    native("decode", [], charset, options);
+  }
 
-  decode(bytes: Uint8Array | ArrayBuffer = new Uint8Array(), how?: { stream?: boolean }): string {
+  decode(given: ArrayBufferView | ArrayBuffer = new Uint8Array(), how?: { stream?: boolean }): string {
     if (how?.stream) raise(missingFeature("TextDecoder's stream option"));
-    return native("decode", [...new Uint8Array(bytes)], this.charset, this.options);
+    const bytes = ArrayBuffer.isView(given)
+      ? new Uint8Array(given.buffer, given.byteOffset, given.byteLength)
+      : new Uint8Array(given);
+    return native("decode", [...bytes], this.charset, this.options);
   }
 }
 
@@ -39,7 +44,9 @@ export function installGlobals(): void {
     partial(name, prototype);
   }
   // V8's additions to the language. QuickJS sets `stack` on every error by itself.
-  Object.assign(Error, { captureStackTrace: () => {} });
+  Object.assign(Error, {
+    captureStackTrace: (target: object) => void Object.assign(target, { stack: new Error().stack }),
+  });
   partial("RegExp", RegExp);
   const env = unavailable("process.env");
   const process = new Proxy(unavailable("process"), {
@@ -52,7 +59,6 @@ export function installGlobals(): void {
     crypto: partial("crypto", crypto),
     fetch,
     Headers,
-    performance: partial("performance", { now: Date.now }),
     atob: (text: unknown) => native("atob", String(text)),
     btoa: (text: unknown) => native("btoa", String(text)),
     structuredClone,

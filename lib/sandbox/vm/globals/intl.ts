@@ -31,12 +31,14 @@ type ServiceName = keyof typeof SERVICES;
 function serviceOf(name: ServiceName): object {
   // A function, because it may be called with or without `new`.
   function Service(locales?: string | string[], options?: object): object {
+    // Code checks a time zone or a locale by whether this throws.
+    native("intl", name, locales ?? null, options ?? {}, "resolvedOptions", []);
     const methods = [...SERVICES[name], "resolvedOptions"].map((method) => [
       method,
       (...given: unknown[]) =>
         native("intl", name, locales ?? null, options ?? {}, method, given.map(sent)),
     ]);
-    return Object.fromEntries(methods);
+    return Object.assign(Object.create(Service.prototype), Object.fromEntries(methods));
   }
   return partial(`Intl.${name}`, Service);
 }

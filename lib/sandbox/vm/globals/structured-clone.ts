@@ -1,6 +1,9 @@
 import { missingFeature, raise } from "../missing";
 import { DOMException } from "./abort";
 
+const isTypedArray = (value: object): boolean =>
+  ArrayBuffer.isView(value) && !(value instanceof DataView);
+
 export function structuredClone(root: unknown): unknown {
   const copies = new Map<object, unknown>();
   function start<Copy>(original: object, copy: Copy): Copy {
@@ -13,7 +16,7 @@ export function structuredClone(root: unknown): unknown {
     }
     if (typeof value !== "object" || value === null) return value;
     if (copies.has(value)) return copies.get(value);
-    if (value instanceof Date || value instanceof RegExp || ArrayBuffer.isView(value)) {
+    if (value instanceof Date || value instanceof RegExp || isTypedArray(value)) {
       return start(value, Reflect.construct(value.constructor, [value]));
     }
     if (value instanceof Map) {

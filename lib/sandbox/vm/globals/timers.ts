@@ -1,4 +1,5 @@
 import { cancel, waitFor } from "../host";
+import { missingFeature, partial, raise } from "../missing";
 import { console } from "./console";
 
 type Callback = (...values: unknown[]) => void;
@@ -9,7 +10,9 @@ class Timer {
   ticket = 0;
   ref = (): this => this;
   unref = (): this => this;
+  [Symbol.toPrimitive] = (): never => raise(missingFeature("a timer as a number"));
 }
+partial("Timeout", Timer.prototype);
 
 function schedule(run: () => void, delay: unknown, repeats: boolean, timer = new Timer()): Timer {
   const ms = Math.min(Math.max(Number(delay) || 0, 0), MAX_DELAY_MS);

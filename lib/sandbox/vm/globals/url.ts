@@ -2,32 +2,37 @@ import { native } from "../host";
 import { attempt, isRecord } from "../missing";
 
 type Pair = [string, string];
+type QueryText = { read: () => string; write: (query: string) => void };
 
 const ITERATORS = ["keys", "values", "entries"];
 const QUERY_METHODS = ["get", "getAll", "has", "append", "delete", "set", "sort", ...ITERATORS];
 
 /** Holds a query as text. Node's own `URLSearchParams` runs each method on that text. */
 export class URLSearchParams {
-  #query: string;
-  readonly #onChange?: (query: string) => void;
+  readonly #text: QueryText;
 
-  constructor(init: string | object | null = "", onChange?: (query: string) => void) {
+  /** A URL gives `ofUrl`, so that the two never differ. */
+  constructor(init: string | object | null = "", ofUrl?: QueryText) {
     const pairsOf = (given: object): Pair[] =>
       (Symbol.iterator in given ? [...(given as unknown[][])] : Object.entries(given)).map(
         ([name, value]) => [String(name), String(value)],
       );
-    this.#query = native("writeQuery", isRecord(init) ? pairsOf(init) : String(init ?? ""));
-    this.#onChange = onChange;
+    let own = native("writeQuery", isRecord(init) ? pairsOf(init) : String(init ?? ""));
+    this.#text = ofUrl ?? {
+      read: () => own,
+      write(query) {
+        own = query;
+      },
+    };
   }
 
   static {
     for (const method of QUERY_METHODS) {
       function run(this: URLSearchParams, name: unknown, value: unknown): unknown {
         const text = value === undefined ? null : String(value);
-        const { query, result } = native("callQuery", this.#query, method, String(name), text);
-        this.#query = query;
+        const { query, result } = native("callQuery", this.#text.read(), method, String(name), text);
         // Only the methods that change the query return nothing.
-        if (result === undefined) this.#onChange?.(query);
+        if (result === undefined) this.#text.write(query);
         return ITERATORS.includes(method) ? (result as unknown[]).values() : result;
       }
       Object.defineProperty(URLSearchParams.prototype, method, { value: run, writable: true });
@@ -49,7 +54,7 @@ export class URLSearchParams {
   }
 
   toString(): string {
-    return this.#query;
+    return native("writeQuery", this.#text.read());
   }
 }
 
@@ -63,10 +68,7 @@ export class URL {
     for (const part of Object.keys(this.#parts)) {
       Object.defineProperty(this, part, {
         get: () => this.#parts[part],
-        set: (value) => {
-          this.#change(part, String(value));
-          this.#query = undefined;
-        },
+        set: (value) => this.#change(part, String(value)),
       });
     }
   }
@@ -80,9 +82,10 @@ export class URL {
   }
 
   get searchParams(): URLSearchParams {
-    this.#query ??= new URLSearchParams(this.#parts.search, (query) =>
-      this.#change("search", query),
-    );
+    this.#query ??= new URLSearchParams("", {
+      read: () => this.#parts.search ?? "",
+      write: (query) => this.#change("search", query),
+    });
     return this.#query;
   }
 
