@@ -14,11 +14,7 @@ for (const { tools, steps, warmUp, rounds } of [
   const contenders = Object.entries({
     Mastra: await mastra(tools, model),
     [`Whetstone, Node ${process.versions.node}`]: await nativeWhetstone(tools, model),
-    "Whetstone, Mastra's Node": await nativeWhetstone(
-      tools,
-      model,
-      installPeer("mastra").node,
-    ),
+    "Whetstone, Mastra's Node": await nativeWhetstone(tools, model, installPeer("mastra").node),
   }).map(([name, agent]) => ({ name, agent, times: [] as number[] }));
   try {
     for (let round = 0; round < warmUp + rounds; round++) {

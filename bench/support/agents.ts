@@ -41,7 +41,11 @@ export async function whetstone(sources: Source[], model: ModelSettings, node?: 
 }
 
 /** With `--native`. The tools are left as writes, so the start of each call is stored before it runs. */
-export async function nativeWhetstone(tools: number, model: ModelSettings, node?: string): Promise<Agent> {
+export async function nativeWhetstone(
+  tools: number,
+  model: ModelSettings,
+  node?: string,
+): Promise<Agent> {
   const folder = scratch();
   symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
   const file = join(folder, "tools.mjs");

@@ -26,8 +26,8 @@ function CodeForm({ tool }: { tool: ToolSpec }): ReactNode {
   if (tool.native) {
     return (
       <p className="text-muted">
-        Its own code runs in Node, with your packages. It counts as a write, which experiments do not
-        run, unless its effect says otherwise.
+        Its own code runs in Node, with your packages. It counts as a write, which experiments do
+        not run, unless its effect says otherwise.
       </p>
     );
   }

@@ -18,7 +18,9 @@ const FILE = "mocks.json";
 
 export default function MocksDialog({ projectId, choice, onClose }: Props): ReactNode {
   const input = { projectId, runs: choice };
-  const { data, error, isPending } = useQuery(queries.mocks.file.queryOptions({ input, gcTime: 0 }));
+  const { data, error, isPending } = useQuery(
+    queries.mocks.file.queryOptions({ input, gcTime: 0 }),
+  );
   const tools = Object.values(data ?? {});
   const save = (): void => download(FILE, `${stringifyJson(data, 2)}\n`, "application/json");
 
@@ -45,7 +47,10 @@ export default function MocksDialog({ projectId, choice, onClose }: Props): Reac
             {plural(tools.flat().length, "real result")} of {plural(tools.length, "tool")}. Keys are
             masked; read the file for other private data before you commit it.
           </p>
-          <CodeBlock label="Command for CI" text={`whetstone eval tools.ts --cases cases.jsonl --mocks ${FILE}`} />
+          <CodeBlock
+            label="Command for CI"
+            text={`whetstone eval tools.ts --cases cases.jsonl --mocks ${FILE}`}
+          />
         </div>
       )}
     </Dialog>

@@ -21,7 +21,8 @@ function generate({ id, outputSchema }: ToolSpec, input: JsonObject, seed: numbe
 /** Whether the mock has recorded answers, and none of them nor a fixed result answers this call. */
 export function lacksAnswer({ settings }: ToolSpec, input: JsonObject): boolean {
   const mock = settings?.handler;
-  if (mock?.kind !== "mock" || mock.result !== undefined || mock.byArguments.length === 0) return false;
+  if (mock?.kind !== "mock" || mock.result !== undefined || mock.byArguments.length === 0)
+    return false;
   return !mock.byArguments.some((each) => matches(each.arguments, input));
 }
 

@@ -106,13 +106,17 @@ export function createToolbox(options: ToolboxOptions): Toolbox & { close: () =>
       if (tool.zod) return code.validate(tool, input);
       const issues = validate(tool.inputSchema, input);
       // A Valibot or ArkType schema may check more than its JSON Schema says.
-      return issues.length === 0 && tool.native ? code.validate(tool, input) : issues;
+      const checksItself = tool.native && tool.implementation === "code";
+      return issues.length === 0 && checksItself ? code.validate(tool, input) : issues;
     },
     // Validates the JSON that the model gets, in which a `z.date()` result has become a string.
     validateOutput: async ({ outputSchema }, output) =>
       outputSchema ? validate(outputSchema, structuredPart(output)) : [],
     async execute(tool, input, context) {
-      const { kind, reason = lacksAnswer(tool, input) ? NOT_RECORDED : undefined } = chooseHandler(tool, options);
+      const { kind, reason = lacksAnswer(tool, input) ? NOT_RECORDED : undefined } = chooseHandler(
+        tool,
+        options,
+      );
       if (tool.hasToModelOutput && kind !== "code") context.onNotice(OUTPUT_NOT_CONVERTED);
       // The agent loop asks the user for a manual tool's result before it gets here.
       if (kind === "mock" || kind === "manual") return mock(tool, input, context, reason);

@@ -33,10 +33,10 @@ function accessors({ imports, chunks }: Module, program: t.Program): string {
 export function instrument(text: string, program: t.Program, module: Module, id: number): string {
   const code = new MagicString(text);
   const hooks = `globalThis.${HOOKS}`;
-  const chosen = new Set(module.sites.map(({ index }) => index));
-  // Another agent's tools report too, so that they can be told from those that a package made.
-  for (const [index, site] of findSites(program).entries()) {
-    if (site.kind === "class" || (site.kind === "schema" && !chosen.has(index))) continue;
+  const sites = findSites(program);
+  for (const { index } of module.sites) {
+    const site = sites[index];
+    if (!site || site.kind === "class") continue;
     const { start, end } = rangeOf(site.node);
     code.prependRight(start, `${hooks}.made(${id}, ${index}, `).appendLeft(end, ")");
     const given = site.kind === "call" && isCall(site.node) ? site.node.arguments : [];

@@ -64,7 +64,7 @@ export function planLoad(
   return {
     root,
     entries: group ? group.entries.map((path) => join(root, path)) : [entry],
-    group: group && { kind: group.kind, hasOtherTools: group.unread.length > 0 },
+    group: group && { name: group.name, kind: group.kind, hasOtherTools: group.unread.length > 0 },
     modules: modules.map((module) => ({ ...module, blocks: module.blocks.map(withoutWaiting) })),
     texts,
     // CommonJS cannot wait at its top level, nor import a file that does.

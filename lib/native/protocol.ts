@@ -16,7 +16,7 @@ export type LoadPlan = {
   /** Whether the code may start an MCP server on its standard input and output. */
   mayServe: boolean;
   /** In a folder: what the group is, and whether it has tools that its own files do not define. */
-  group?: { kind: ToolGroup["kind"]; hasOtherTools: boolean };
+  group?: Pick<ToolGroup, "name" | "kind"> & { hasOtherTools: boolean };
   /** Whether the entry is the user's `whetstone.tools` module, whose exports alone are the tools. */
   isToolsModule: boolean;
   /** Whether the entry is in an installed package, and so is not the user's own code. */

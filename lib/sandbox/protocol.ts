@@ -10,10 +10,7 @@ export type LogLevel = "log" | "warn" | "error";
 /** A tool as the VM describes it. */
 export type FoundTool = Location &
   EveryField<Omit<ToolDefinition, keyof ToolOptions>> &
-  Pick<
-    ToolSpec,
-    "refinements" | "droppedByZod" | "writtenSchema" | "zod" | "mockReason" | "native"
-  > & {
+  Pick<ToolSpec, "refinements" | "droppedByZod" | "writtenSchema" | "zod" | "mockReason"> & {
     /** Unique in the source. */
     key: string;
     /** The index of its definition site in its file. */

@@ -82,7 +82,7 @@ export async function compileCode(source: Source, sandbox: Sandbox): Promise<Com
   for (const tool of found.tools) {
     const { spec, problem } = toSpec(tool, { sourceId, file: tool.file, line: tool.line });
     if (problem) problems.push(problem);
-    if (spec) tools.push(spec);
+    if (spec) tools.push(sandbox.runsNatively(source) ? { ...spec, native: true } : spec);
   }
   const sites = new Map(found.tools.map(({ key, site }) => [key, site]));
   return {

@@ -30,7 +30,10 @@ export async function mockFileOf(
   const entries = [...ids].sort().map((id) => {
     const fresh = maskValue(results.mockOf(id)?.byArguments ?? [], mask);
     const all = [...fresh, ...(known.get(id) ?? [])];
-    return [id, mostSpecificFirst(uniqueBy(all, (entry) => canonicalJson(entry.arguments)))] as const;
+    return [
+      id,
+      mostSpecificFirst(uniqueBy(all, (entry) => canonicalJson(entry.arguments))),
+    ] as const;
   });
   return Object.fromEntries(entries.filter(([, answers]) => answers.length > 0));
 }

@@ -49,7 +49,8 @@ export function createResultCollector(
       for (const event of events) {
         const call = tracker.take(event);
         if (event.type !== "call-end" || !["ok", "tool-error"].includes(event.outcome)) continue;
-        if (!call || !takes(call) || call.notices.some(({ kind }) => kind === "not-recorded")) continue;
+        if (!call || !takes(call) || call.notices.some(({ kind }) => kind === "not-recorded"))
+          continue;
         const input = argumentsOf(call);
         if (!isObject(input)) continue;
         const name =

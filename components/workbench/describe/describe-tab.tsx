@@ -48,7 +48,10 @@ export function DescribeTab({ row, tool }: { row: ToolRow; tool: ToolSpec }): Re
     <div className="flex flex-col gap-4">
       <ToolHeading row={row} />
       {tool.mockReason && (
-        <Callout title="A mock answers instead of its handler" message={`${tool.mockReason} ${howToRun(tool)}`} />
+        <Callout
+          title="A mock answers instead of its handler"
+          message={`${tool.mockReason} ${howToRun(tool)}`}
+        />
       )}
       {row.held && (
         <Callout tone="wait">Its source has an error, so this is how it last loaded.</Callout>

@@ -26,7 +26,8 @@ import { readToolSettings } from "../input/read-tool-settings";
 import { createTracePrinter } from "../output/run-trace";
 import { paint, plain, printProblems } from "../output/terminal";
 
-type RunFlags = ModelFlags & GuardFlags & { prompt: string; edits?: string; saveMocks?: string; json?: boolean };
+type RunFlags = ModelFlags &
+  GuardFlags & { prompt: string; edits?: string; saveMocks?: string; json?: boolean };
 
 export async function run(path: string, flags: RunFlags): Promise<void> {
   if (!flags.prompt.trim()) throw new InputError("--prompt is empty. Give a question to ask.");

@@ -55,7 +55,10 @@ async function readGroups(path: string, { folder, start }: OnDisk): Promise<Plac
  */
 export async function readSources(given: string, whole = onDisk(given)): Promise<DiskSource[]> {
   const path = entryOf(given);
-  const tree = { ...whole, start: joinPaths(whole.start, relative(given, path).replaceAll(sep, "/")) };
+  const tree = {
+    ...whole,
+    start: joinPaths(whole.start, relative(given, path).replaceAll(sep, "/")),
+  };
   const { folder, start, toDisk } = tree;
   const onto = ({ root, source }: PlacedSource): DiskSource => ({ root: toDisk(root), source });
   if (isFolder(path)) return (await readGroups(path, tree)).map(onto);

@@ -9,7 +9,10 @@ import { plain } from "./terminal";
 import { writeText } from "./write-text";
 
 /** Adds what real handlers answered to the file, which is made if it is not there. */
-export async function saveMocks(path: string, runs: Parameters<typeof mockFileOf>[0]): Promise<void> {
+export async function saveMocks(
+  path: string,
+  runs: Parameters<typeof mockFileOf>[0],
+): Promise<void> {
   const earlier = existsSync(path) ? await readMocksFile(path) : {};
   const secrets = environmentKeys(readEnvironment()).map(({ key }) => key);
   const file = await mockFileOf(runs, secrets, earlier);

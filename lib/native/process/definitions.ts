@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { type CompiledSite, HOOKS, type Module } from "@/lib/sandbox/program/program";
+import { withPartsCalled } from "@/lib/sandbox/vm/call-parts";
 import { type LoadedModule, part, readArguments, withParts } from "@/lib/sandbox/vm/definitions";
 import { enterFunctions } from "@/lib/sandbox/vm/enter-functions";
 import { attempt, isRecord } from "@/lib/sandbox/vm/missing";
@@ -20,7 +21,7 @@ export type Definitions = {
   /** Evaluates the tools that loading did not reach, such as those in a route handler. */
   enterFunctions: () => Promise<void>;
   /** Stops recording, since a handler may define tools at each call. */
-  finish: () => NamedTool[];
+  finish: () => Promise<NamedTool[]>;
 };
 
 /** What the SDK's own function makes of a definition, if the file imports that function. */
@@ -32,7 +33,7 @@ function madeBySdk({ module, scope }: LoadedModule, site: CompiledSite, given: u
   return isClass ? Reflect.construct(define, given) : define(...given);
 }
 
-export function recordDefinitions({ root, modules }: LoadPlan): Definitions {
+export function recordDefinitions({ root, modules, group }: LoadPlan): Definitions {
   const bound = new Map<number, LoadedModule>();
   const lastGiven = new Map<CompiledSite | undefined, unknown[]>();
   const omitted = new Set<unknown>();
@@ -62,6 +63,7 @@ export function recordDefinitions({ root, modules }: LoadPlan): Definitions {
       const own = {
         part,
         withParts,
+        factory: (_call: unknown, make: Callable) => make(),
         define: (index: number) => define(id, index),
         importMeta: { url },
       };
@@ -77,7 +79,7 @@ export function recordDefinitions({ root, modules }: LoadPlan): Definitions {
     },
     made(id: number, index: number, value: unknown): unknown {
       const [own, site] = [bound.get(id), siteOf(id, index)];
-      if (isRecording && !site) omitted.add(value);
+      if (isRecording && site?.isOmitted) omitted.add(value);
       if (!isRecording || !own || !site) return value;
       const read = readArguments(site, lastGiven.get(site) ?? [value]);
       const made = isRecord(value) ? value : read.value;
@@ -101,10 +103,12 @@ export function recordDefinitions({ root, modules }: LoadPlan): Definitions {
         await enterFunctions(own);
       }
     },
-    finish() {
+    async finish() {
       isRecording = false;
       const all = loaded();
-      return nameTools(all).map((tool) => withRoutedHandler(tool, all));
+      const named = nameTools(all, group !== undefined);
+      const called = await Promise.all(named.map((tool) => withPartsCalled(tool, true)));
+      return called.map((tool) => withRoutedHandler(tool, all));
     },
   };
 }

@@ -81,8 +81,8 @@ export function describe(loaded: LoadedTools, plan: LoadPlan): Requests["describ
       description,
       inputSchema,
       outputSchema,
+      gap: definition?.isNameGuessed && definition.name === name ? "name" : undefined,
       site: definition?.site.index ?? -1,
-      native: true,
       zod: zodVersionOf(tool.validator),
       hasHandler: tool.run !== undefined && !reason,
       usesFetch: false,
@@ -111,8 +111,9 @@ export function describe(loaded: LoadedTools, plan: LoadPlan): Requests["describ
   }
   // A file that failed matters only as a warning if it held no tools, and others loaded.
   const lacksTools = (file: string): boolean =>
-    plan.modules.some(({ path, sites }) => sites.length > 0 && join(plan.root, path) === file) &&
-    !tools.some((tool) => join(plan.root, tool.file) === file);
+    plan.modules.some(
+      ({ path, sites }) => sites.some((site) => !site.isOmitted) && join(plan.root, path) === file,
+    ) && !tools.some((tool) => join(plan.root, tool.file) === file);
   const failed = loadFailures().map(
     (failure): SourceProblem => ({
       ...locate.ofError(failure),
@@ -126,5 +127,5 @@ export function describe(loaded: LoadedTools, plan: LoadPlan): Requests["describ
   if (tools.length + problems.length === 0) {
     problems.push({ ...locate.start, severity: "warning", message: NO_TOOLS });
   }
-  return { tools, problems };
+  return { tools, problems, needsDefaults: loaded.needsDefaults };
 }

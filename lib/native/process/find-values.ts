@@ -6,7 +6,7 @@ import { type Candidate, hasMethod, type Members } from "./native-tool";
 import { isMcpServer } from "./sdks/mcp";
 import { memberOf } from "./sdks/plain";
 
-export type Found = { tools: Map<unknown, Candidate>; servers: Set<Members> };
+type Found = { tools: Map<unknown, Candidate>; ofAgent: Set<unknown>; servers: Set<Members> };
 
 /** Where the search is. `isToolset` inside a collection that is meant to hold tools. */
 type Position = {
@@ -14,6 +14,7 @@ type Position = {
   key?: string;
   depth: number;
   isToolset?: boolean;
+  isOfAgent?: boolean;
   mastra?: unknown;
 };
 
@@ -62,24 +63,28 @@ function membersOf(value: Members): [string | undefined, unknown][] {
   return Object.keys(value).map((key) => [key, read(() => value[key])]);
 }
 
-export function createSearch(): Found & {
+/** `agentName` picks out one agent, by its own name or that of its variable. */
+export function createSearch(agentName?: string): Found & {
   /** Searches a file's exports or variables. */
   search: (values: Members, file: string) => Promise<void>;
 } {
-  const found: Found = { tools: new Map(), servers: new Set() };
+  const found: Found = { tools: new Map(), ofAgent: new Set(), servers: new Set() };
   const seen = new Set<unknown>();
 
-  function take(value: Members, { file, key, depth, isToolset, mastra }: Position): void {
+  function take(
+    value: Members,
+    { file, key, depth, isToolset, isOfAgent, mastra }: Position,
+  ): void {
     const known = found.tools.get(value);
+    // The key in a set of tools outranks the name of a variable, and the agent's own set any other.
     const isOffered = isToolset && depth > 1 && key !== undefined;
-    const naming = isOffered || !known ? { key, isOffered } : {};
-    const first = known?.isOffered ? known : {};
+    const naming =
+      known && !isOfAgent && (known.isOffered || !isOffered) ? known : { key, isOffered };
+    if (isOfAgent) found.ofAgent.add(value);
     found.tools.set(value, {
-      value,
-      file,
-      ...known,
       ...naming,
-      ...first,
+      value,
+      file: known?.file ?? file,
       mastra: mastra ?? known?.mastra,
     });
   }
@@ -90,12 +95,21 @@ export function createSearch(): Found & {
     if (read(() => isTool(value, at.isToolset))) return take(value, at);
     if (seen.has(value) && !at.isToolset && !at.mastra) return;
     seen.add(value);
-    const inner = { file: at.file, depth: at.depth + 1, mastra: at.mastra };
+    const inner = {
+      file: at.file,
+      depth: at.depth + 1,
+      mastra: at.mastra,
+      isOfAgent: at.isOfAgent,
+    };
     if (hasMethod(value, "getAgent") && hasMethod(value, "getWorkflow")) {
       return visit(await ask(value, ["listAgents", "getAgents"]), { ...inner, mastra: value });
     }
     const toolset = await toolsetOf(value);
-    if (toolset) return visit(toolset, { ...inner, isToolset: true });
+    if (toolset) {
+      const isOfAgent =
+        agentName !== undefined && [at.key, read(() => value.name)].includes(agentName);
+      return visit(toolset, { ...inner, isToolset: true, isOfAgent });
+    }
     for (const [key, member] of membersOf(value).slice(0, MAX_MEMBERS)) {
       const isToolset = at.depth === 0 ? TOOLSET_NAME.test(key ?? "") : at.isToolset;
       await visit(member, { ...inner, key, isToolset });

@@ -30,7 +30,7 @@ async function load(plan: LoadPlan): Promise<Ready> {
   process.channel?.unref();
   const loaded = await activity.run("loading", loadTools, plan).catch((error): LoadedTools => {
     noteFailure(error);
-    return { tools: [], broken: [], context: {} };
+    return { tools: [], broken: [] };
   });
   process.channel?.ref();
   send({ type: "loaded", files: loadedFiles() });
@@ -58,7 +58,7 @@ async function answer(request: VmRequest, signal: AbortSignal): Promise<unknown>
   return new Promise<Json | undefined>((resolve, fail) =>
     activity.run({ id, lines: 0, fail }, () => {
       const nested = (name: unknown, input: unknown) => callTool(id, name, input);
-      const call = { ...given, callId, signal, callTool: nested, context: loaded.context };
+      const call = { ...given, callId, signal, callTool: nested, context: loaded.context ?? {} };
       Promise.resolve(tool.run?.(call)).then(resolve, fail);
     }),
   );

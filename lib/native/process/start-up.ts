@@ -10,8 +10,10 @@ import { input, lastOutput } from "./standard-streams";
 
 /** How long a `main()` that nobody awaits is given, if it leaves a timer or a connection open. */
 const SETTLE_MS = 1_500;
-/** The same, for code that is expected to start an MCP server. */
-const SERVE_MS = 15_000;
+/** The same, for code that may start an MCP server, for as long as it is working or waits for a reply. */
+const SERVE_MS = 20_000;
+const POLL_MS = 10;
+const WAITS_FOR_REPLY = /^(TCPSocketWrap|GetAddrInfoReqWrap|ProcessWrap|FSReq\w+)$/;
 const MODEL_ENDPOINT =
   /\/(chat\/completions|responses|v1\/messages|language-model|api\/chat|converse(-stream)?)$|[gG]enerateContent$/;
 const OUTPUT_QUOTED = 500;
@@ -81,10 +83,14 @@ export async function settle(mayServe: boolean): Promise<boolean> {
   const isServing = (): boolean => mayServe && isReadingInput();
   let isWaiting = true;
   async function poll(): Promise<void> {
-    while (isWaiting && !isServing()) {
-      const usesHttp = process.getActiveResourcesInfo().includes("TCPServerWrap");
-      if (performance.now() - start > (mayServe && !usesHttp ? SERVE_MS : SETTLE_MS)) return;
-      await sleep(10, undefined, { ref: false });
+    for (let lastBusy = start; isWaiting && !isServing(); ) {
+      const usage = process.cpuUsage();
+      await sleep(POLL_MS, undefined, { ref: false });
+      const now = performance.now();
+      const isComputing = process.cpuUsage(usage).user > (POLL_MS * 1000) / 2;
+      const waits = process.getActiveResourcesInfo().some((kind) => WAITS_FOR_REPLY.test(kind));
+      if (mayServe && (isComputing || waits)) lastBusy = now;
+      if (now - lastBusy > SETTLE_MS || now - start > SERVE_MS) return;
     }
   }
   await untilAtRest(poll());

@@ -57,7 +57,8 @@ export const NATIVES = {
     const result = Reflect.get(params, method).call(params, name, value ?? undefined);
     return { query: params.toString(), result: result?.next ? [...result] : result };
   },
-  headerValue: (name: string, value: string): string => new Headers([[name, value]]).get(name) ?? "",
+  headerValue: (name: string, value: string): string =>
+    new Headers([[name, value]]).get(name) ?? "",
   atob: (text: string): string => atob(text),
   btoa: (text: string): string => btoa(text),
   encode: (text: string): number[] => [...new TextEncoder().encode(text)],

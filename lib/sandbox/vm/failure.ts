@@ -31,7 +31,8 @@ export function toFailedAnswer(thrown: unknown): FailedAnswer {
     .map(Number)
     .find((value) => value >= 100 && value < 600);
   // Node gives such an error the number 23 as its code.
-  const timedOut = thrown.name === "TimeoutError" && typeof thrown.code !== "string" ? "ETIMEDOUT" : undefined;
+  const timedOut =
+    thrown.name === "TimeoutError" && typeof thrown.code !== "string" ? "ETIMEDOUT" : undefined;
   const code = timedOut ?? thrown.code ?? cause.code;
   const headers = thrown.headers ?? thrown.responseHeaders ?? response.headers;
   const given = typeof thrown.message === "string" && thrown.message;

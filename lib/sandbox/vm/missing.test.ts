@@ -122,7 +122,11 @@ test.each([
         () => new Intl.DateTimeFormat("en", { timeZone: "Mars/Olympus" }),
         () => new Headers({ "a b": "c" }),
         () => new TextDecoder("none"),
-      ].map((make) => Promise.resolve().then(make).then(String, ({ name }) => name)),
+      ].map((make) =>
+        Promise.resolve()
+          .then(make)
+          .then(String, ({ name }) => name),
+      ),
     ),
   () => [new Headers({ A: " b " }).get("a"), { ...new Headers({ a: "b" }) }],
   () => new TextDecoder().decode(new Uint16Array([0x6968])),

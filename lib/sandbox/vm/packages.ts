@@ -44,7 +44,8 @@ const PACKAGES: [RegExp, Exports][] = [
     {
       setTimeout: (ms: number, value: unknown, options?: { signal?: AbortSignal }) =>
         new Promise((resolve, reject) => {
-          const abort = (): void => reject(new DOMException("The operation was aborted", "AbortError"));
+          const abort = (): void =>
+            reject(new DOMException("The operation was aborted", "AbortError"));
           if (options?.signal?.aborted) abort();
           options?.signal?.addEventListener("abort", abort);
           timers.setTimeout(resolve, ms, value);

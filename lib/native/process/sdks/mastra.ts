@@ -30,7 +30,9 @@ function throwIfRefused(returned: unknown): void {
 /** Mastra turns each tool into one of the AI SDK's before it sends it. */
 async function sentSchemaOf({ value, file }: Candidate): Promise<JsonObject> {
   const utils = await userPackage("@mastra/core/utils", file);
-  const made = hasMethod(utils, "makeCoreTool") ? utils.makeCoreTool(value, { name: value.id }) : {};
+  const made = hasMethod(utils, "makeCoreTool")
+    ? utils.makeCoreTool(value, { name: value.id })
+    : {};
   return jsonSchemaOf((made as Members).parameters ?? value.inputSchema, "input", file);
 }
 

@@ -23,8 +23,11 @@ export function memberOf(value: Members, part: Part): unknown {
 /** A part of the finished tool, or else as its definition gave it. */
 export function partOf({ value, definition }: Candidate, part: Part): unknown {
   const made = memberOf(value, part);
-  // `{ type: "function", function: {…} }` has a member with a handler's name.
-  if (made !== undefined && (part !== "handler" || typeof made === "function")) return made;
+  // A description may be a function, and `{ type: "function", function: {…} }` has no handler.
+  const isFunction = typeof made === "function" && !("~standard" in made);
+  const isUsable =
+    part === "handler" ? isFunction : made !== undefined && !(isFunction && definition);
+  if (isUsable) return made;
   const given = definition?.parts[part];
   if (given && "error" in given && part !== "handler") throw given.error;
   return valueIn(given);

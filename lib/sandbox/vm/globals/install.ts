@@ -27,7 +27,10 @@ class TextDecoder {
     native("decode", [], charset, options);
   }
 
-  decode(given: ArrayBufferView | ArrayBuffer = new Uint8Array(), how?: { stream?: boolean }): string {
+  decode(
+    given: ArrayBufferView | ArrayBuffer = new Uint8Array(),
+    how?: { stream?: boolean },
+  ): string {
     if (how?.stream) raise(missingFeature("TextDecoder's stream option"));
     const bytes = ArrayBuffer.isView(given)
       ? new Uint8Array(given.buffer, given.byteOffset, given.byteLength)

@@ -30,7 +30,13 @@ export class URLSearchParams {
     for (const method of QUERY_METHODS) {
       function run(this: URLSearchParams, name: unknown, value: unknown): unknown {
         const text = value === undefined ? null : String(value);
-        const { query, result } = native("callQuery", this.#text.read(), method, String(name), text);
+        const { query, result } = native(
+          "callQuery",
+          this.#text.read(),
+          method,
+          String(name),
+          text,
+        );
         // Only the methods that change the query return nothing.
         if (result === undefined) this.#text.write(query);
         return ITERATORS.includes(method) ? (result as unknown[]).values() : result;
