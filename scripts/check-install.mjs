@@ -31,6 +31,8 @@ const TRANSCRIPT = [
   { role: "user", content: "Hello" },
   { role: "assistant", content: "Hello" },
 ];
+const NATIVE_TOOL = `import { platform } from "node:os";
+export const get_platform = { description: "Get the platform", inputSchema: {}, execute: (): string => platform() };`;
 /** Each command with its arguments, and the exit statuses that show that it loaded and ran. */
 const COMMANDS = {
   run: [["tools.ts", "--prompt", "What is the weather in Oslo?", "--json"], [0]],
@@ -57,6 +59,15 @@ function checkCommands(binary, cwd) {
     assert.ok(statuses.includes(status), `${name} ended with ${status}: ${stderr}`);
     JSON.parse(stdout);
   }
+  const native = whetstone([
+    "run",
+    "native.ts",
+    "--native",
+    "--prompt",
+    "Which platform?",
+    "--json",
+  ]);
+  assert.match(JSON.parse(native.stdout).answer, new RegExp(process.platform), native.stderr);
   // A socket in a folder that has none: the drivers load, and find no server.
   const DATABASE_URL = `postgres:///none?host=${encodeURIComponent(cwd)}`;
   for (const name of ["worker", "move-data"]) {
@@ -98,6 +109,7 @@ try {
       cwd,
     );
     cpSync("tools/starter", cwd, { recursive: true });
+    writeFileSync(join(cwd, "native.ts"), NATIVE_TOOL);
     writeFileSync(join(cwd, "queries.txt"), "What is the weather?\n");
     writeFileSync(join(cwd, "transcript.json"), JSON.stringify(TRANSCRIPT));
     const binary = join(cwd, "node_modules", ".bin", "whetstone");

@@ -37,6 +37,7 @@ export type FromProcess =
 /** The descriptor of a pipe that nobody writes to. It closes when Whetstone ends, however it ends. */
 export const LIFELINE = 4;
 
+/** A folder such as `node_modules/.cache` is no package. */
 export function isInPackage(path: string): boolean {
-  return /[\\/]node_modules[\\/]/.test(path);
+  return /[\\/]node_modules[\\/][^.]/.test(path);
 }

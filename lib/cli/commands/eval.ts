@@ -5,6 +5,7 @@ import { createSandbox } from "@/lib/sandbox/sandbox";
 import { readEnvironment } from "@/lib/server/config";
 import { environmentKeys } from "@/lib/server/keys/environment-keys";
 import type { ModelKey } from "@/lib/server/keys/keys";
+import { withResults } from "@/lib/server/runs/recorded-mocks";
 import { InputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import { type Combination, combinationsOf } from "../config/combinations";
@@ -115,6 +116,14 @@ export async function evalCommand(
     say(`\n${paint(["bold", hasPassed ? "green" : "red"], verdict)}`);
     if (flags.json) console.log(stringifyJson({ ...jsonOf(checked, spent), ignoredFields }, 2));
     if (flags.junit) await writeText(flags.junit, junitOf(checked));
+    if (flags.saveMocks !== undefined) {
+      const tested = checked.flatMap(({ trials }) => trials.filter(({ side }) => side === "after"));
+      const runs = withResults(
+        runStore,
+        tested.map(({ runId }) => runId),
+      );
+      await (await import("../output/save-mocks")).saveMocks(flags.saveMocks, runs);
+    }
     if (flags.markdown || flags.html) {
       const { writeReports } = await import("../gate/write-reports");
       const ofProviders = environmentKeys(readEnvironment()).map(({ key }) => key);

@@ -73,7 +73,7 @@ function promptLabel(prompt: Prompt | undefined, index: number): string {
 /** Every model with every system prompt. A flag that was typed goes before the file. */
 export function combinationsOf(config: ConfigFile, given: Given<EvalFlags>): Combination[] {
   const { typed } = given;
-  const { agent, readOnly, against } = config;
+  const { agent, readOnly, mocks, against } = config;
   if (agent !== undefined && typed.agent === undefined && !typed.allowCommands) {
     throw new InputError(
       `${CONFIG_FILE} asks to run this command: ${agent}\nIf you want that, add --allow-commands.`,
@@ -88,7 +88,7 @@ export function combinationsOf(config: ConfigFile, given: Given<EvalFlags>): Com
   const shared = {
     ...given.flags,
     ...flagsOfFile(config, given),
-    ...withoutUndefined({ agent, readOnly, against }),
+    ...withoutUndefined({ agent, readOnly, mocks, against }),
   };
   return (hasAgent ? [{}] : models).flatMap((model: Partial<ModelEntry>, place) =>
     (prompts.length > 0 ? prompts : [undefined]).map((prompt, index) => {

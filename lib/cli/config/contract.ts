@@ -46,7 +46,11 @@ export const ConfigFile = z
     agent: Path.optional().describe(
       "A shell command that runs your own agent for each case. It starts only with --allow-commands",
     ),
-    readOnly: z.array(z.string()).optional().describe("The tools that the agent may run"),
+    readOnly: z
+      .array(z.string())
+      .optional()
+      .describe("The tools that change nothing, which the agent or --native may run"),
+    mocks: Path.optional().describe("A file of recorded results, as --save-mocks writes it"),
     cases: Path.describe("The file of cases: YAML, JSON Lines, JSON or CSV"),
     system: oneOrMore(Prompt).optional().describe("The system prompt, or several to run each"),
     models: oneOrMore(z.union([ModelName, ModelEntry]))

@@ -18,6 +18,7 @@ export type EvalFlags = ModelFlags &
     markdown?: string;
     html?: string;
     junit?: string;
+    saveMocks?: string;
     json?: boolean;
   };
 

@@ -16,6 +16,7 @@ import { InputError } from "@/lib/utils/errors";
 import { named } from "@/lib/utils/phrases";
 import type { AgentFlags } from "../flags/agent-flags";
 import type { CaseFlags } from "../flags/case-flags";
+import { wantsNative } from "../flags/native-flag";
 import { modelOf, projectFromFlags } from "../flags/read-flags";
 import type { GuardFlags, ModelFlags } from "../flags/run-flags";
 import { openWhetstone } from "../open-whetstone";
@@ -124,6 +125,9 @@ export async function loadTested(
 ): Promise<Tested> {
   if (flags.agent === undefined && flags.agentTimeout) {
     throw new InputError("--agent-timeout needs --agent.");
+  }
+  if (flags.agent === undefined && flags.readOnly && !wantsNative()) {
+    throw new InputError("--read-only needs --agent or --native.");
   }
   const loaded = await loadToolsOrNone(path, sandbox, flags);
   const foundSystem = loaded.sources[0]?.group?.system;
