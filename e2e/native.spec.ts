@@ -42,7 +42,7 @@ test("serve --native runs what is on disk, reloads it on save, and runs nothing 
     writeFileSync(greeting, "Welcome");
     await expect.poll(() => tried(id)).toBe(`Welcome ${process.platform}`);
 
-    const file = await (await fetch(`${server.url}/api/projects/${id}/export`)).text();
+    const { text: file } = await api.projects.export({ id });
     await openWorkbench(page, server.url);
     await expect(page.getByText("running it in Node")).toBeVisible();
     await ask(page, "Get the greeting");
@@ -68,7 +68,7 @@ test("serve --native runs what is on disk, reloads it on save, and runs nothing 
     });
 
     const imported = await fetch(`${server.url}/api/import`, { method: "POST", body: file });
-    expect(await tried((await imported.json()).projectId)).toBe("mock");
+    expect(await tried((await imported.json()).id)).toBe("mock");
   } finally {
     await server.close();
   }
