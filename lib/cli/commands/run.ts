@@ -21,8 +21,8 @@ import { askApproval, askForResult, hasPerson } from "../input/ask-person";
 import { loadTools } from "../input/load-tools";
 import { NoWorkingTool } from "../input/no-working-tool";
 import { readFittingEdits } from "../input/read-edits";
-import { describeFinding, findingOf } from "../output/findings";
 import { readToolSettings } from "../input/read-tool-settings";
+import { describeFinding, findingOf } from "../output/findings";
 import { createTracePrinter } from "../output/run-trace";
 import { paint, plain, printProblems } from "../output/terminal";
 
