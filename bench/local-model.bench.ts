@@ -1,4 +1,4 @@
-// What a real model scores, through `whetstone eval` and `whetstone optimize`. See docs/local-models.md.
+// What a real model scores, through `whetstone eval`. See docs/local-models.md.
 import { spawnSync } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
@@ -9,7 +9,7 @@ import { metaToolQuestions } from "../test-support/tool-choice";
 import { scratch } from "./support/scratch";
 
 const { BENCH_MODEL: model, BENCH_CASES = "30" } = process.env;
-const parts = (process.env.BENCH_PARTS ?? "guards,optimizer,sizes").split(",");
+const parts = (process.env.BENCH_PARTS ?? "guards,sizes").split(",");
 if (!model || noDatasets) {
   console.log("local-model: skipped, as BENCH_MODEL or WHETSTONE_DATASETS is not set");
   process.exit();
@@ -62,13 +62,6 @@ if (parts.includes("guards")) {
   for (const preset of ["naive", "hardened"]) {
     measure(`Whole runs, ${preset}`, DESK, sample, "--guards", preset, "--max-steps", "3");
   }
-}
-
-if (parts.includes("optimizer")) {
-  const flags = ["--cases", saved("all.json", cases), "--first-step", "--rounds", "1", ...FLAGS];
-  const { rounds, notes, words, patch } = whetstone("optimize", DESK, "--model", model, ...flags);
-  console.log("Optimizer:", JSON.stringify(rounds), ...notes, words);
-  console.log(patch);
 }
 
 if (parts.includes("sizes")) {

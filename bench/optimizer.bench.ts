@@ -1,95 +1,100 @@
-// What the optimizer gains on held-out cases, with the matcher and no LLM. The data sets need WHETSTONE_DATASETS.
-import { mean } from "simple-statistics";
-import { BUILTIN_MODEL, newProject } from "@/lib/domain/new-project";
-import type { Project } from "@/lib/domain/project";
-import { readConfig } from "@/lib/server/config";
-import { readExample } from "@/lib/server/projects/examples";
-import { createWhetstone } from "@/lib/server/whetstone";
-import { seededRandom, shuffled } from "@/lib/utils/random";
-import { noDatasets } from "../test-support/datasets";
-import { bfclQuestions, metaToolQuestions, type Question } from "../test-support/tool-choice";
+// What `whetstone optimize` gains on a real model's held-out cases, and GEPA beside it. See docs/optimizer.md.
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { splitCases } from "@/lib/experiments/optimize/split-cases";
+import { datasetPath, noDatasets } from "../test-support/datasets";
+import { BINARY } from "../test-support/serve";
+import { assistantTools } from "./support/assistant-tools";
+import { installPythonPeer } from "./support/peers";
 import { scratch } from "./support/scratch";
 
-const TOOLS = 40;
-const QUESTIONS_A_TOOL = 20;
-const FEWEST_A_TOOL = 5;
-
-/** A seeded draw of tools with their questions. A vague tool keeps three words of its description. */
-function drawn(questions: Question[], seed: number, isVague: boolean): Project {
-  const byTool = new Map<string, Question[]>();
-  for (const question of shuffled(questions, seededRandom(seed))) {
-    const [name = ""] = question.expected;
-    byTool.set(name, [...(byTool.get(name) ?? []), question].slice(0, QUESTIONS_A_TOOL));
-  }
-  const enough = [...byTool].filter(([, asked]) => asked.length >= FEWEST_A_TOOL);
-  const chosen = shuffled(enough, seededRandom(seed, "tools")).slice(0, TOOLS);
-  const tools = chosen.map(([name, [first]]) => {
-    const { description = "", inputSchema } = first?.tools.find((tool) => tool.name === name) ?? {};
-    return {
-      name,
-      inputSchema,
-      description: description.split(" ", isVague ? 3 : undefined).join(" "),
-    };
-  });
-  return newProject({
-    name: "Drawn",
-    sources: [
-      { kind: "files", id: "tools", files: [{ path: "tools.json", text: JSON.stringify(tools) }] },
-    ],
-    cases: chosen.flatMap(([tool, asked]) =>
-      asked.map(({ text }, at) => ({ id: `${tool}-${at}`, prompt: text, expect: [{ tool }] })),
-    ),
-  });
-}
-
-const desk = await readExample("support-desk");
-const sets: [string, number, (seed: number) => Project][] = [["Support desk", 10, () => desk]];
-if (noDatasets)
-  console.log("optimizer: the data sets are skipped, as WHETSTONE_DATASETS is not set");
-else {
-  for (const [name, questions] of [
-    ["MetaTool", metaToolQuestions()],
-    ["BFCL", bfclQuestions("live_multiple")],
-  ] as const) {
-    sets.push(
-      [name, 3, (seed) => drawn(questions, seed, false)],
-      [`${name}, vague`, 3, (seed) => drawn(questions, seed, true)],
-    );
-  }
+const { BENCH_BASE_URL: baseUrl, BENCH_GEPA_CALLS: gepaCalls } = process.env;
+const { BENCH_SETS = "desk,travel,assistant", BENCH_SEEDS = "1,2,3" } = process.env;
+if (!baseUrl || noDatasets) {
+  console.log("optimizer: skipped, as BENCH_BASE_URL or WHETSTONE_DATASETS is not set");
+  process.exit();
 }
 
 const folder = scratch();
-const { api, projects, close } = await createWhetstone(
-  readConfig({}, { WHETSTONE_DATA_DIR: folder }),
-);
-for (const [name, seeds, projectFor] of sets) {
-  const rows = [];
-  for (let seed = 1; seed <= seeds; seed++) {
-    const { id } = await projects.create(projectFor(seed));
-    const { optimizationId } = await api.optimizer.start({
-      projectId: id,
-      plan: { rewriter: BUILTIN_MODEL, seed },
-    });
-    const {
-      comparison,
-      experimentId = "",
-      parts,
-    } = (await api.optimizer.finished({ id: optimizationId })) ?? {};
-    const before =
-      (await api.experiments.view({ id: experimentId }))?.results.arms[0]?.firstTry.rate ?? 0;
-    rows.push({
-      before,
-      gain: comparison?.gain ?? 0,
-      verdict: comparison?.verdict ?? "none",
-      heldOut: parts?.heldOut,
-    });
-  }
-  const [before, gain] = [
-    mean(rows.map((row) => row.before)),
-    mean(rows.map((row) => row.gain)),
-  ].map((share) => (share * 100).toFixed(1));
-  console.log(
-    `${name}: from ${before}%, ${gain} points. ${rows.map((row) => `${row.verdict} on ${row.heldOut}`).join(", ")}`,
-  );
+const FLAGS = [
+  ...`--model compatible:local --base-url ${baseUrl} --temperature 0 --max-output-tokens 96`.split(
+    " ",
+  ),
+  ..."--first-step --keep-order --concurrency 16 --model-timeout 400 --json".split(" "),
+];
+
+function saved(name: string, text: string): string {
+  writeFileSync(join(folder, name), text);
+  return join(folder, name);
 }
-await close();
+
+/** Each command has a data folder of its own, so that no answer is cached from an earlier one. */
+function whetstone(...words: string[]) {
+  const env = { ...process.env, WHETSTONE_DATA_DIR: scratch() };
+  const { stdout } = spawnSync(process.execPath, [BINARY, ...words], {
+    env,
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+    stdio: ["ignore", "pipe", "inherit"],
+  });
+  return JSON.parse(stdout);
+}
+
+const assistant = assistantTools();
+const SETS = {
+  desk: ["tools/support-desk/tools.ts", "tools/support-desk/cases.jsonl"],
+  travel: ["tools.json", "cases.jsonl"].map((name) => datasetPath(`toolsets/travel/${name}`)),
+  assistant: [
+    saved("assistant.json", JSON.stringify(assistant.tools)),
+    saved("assistant.jsonl", assistant.cases.map((each) => JSON.stringify(each)).join("\n")),
+  ],
+};
+
+function scoreOf({ before, after, cases, regressed, verdict }): string {
+  return `${before.passed} to ${after.passed} of ${cases}, ${regressed.length ?? regressed} regressed, ${verdict}`;
+}
+
+function runGepa(tools: string, casesFile: string, seed: number): string {
+  const lines = readFileSync(casesFile, "utf8").trim().split("\n");
+  const cases = lines.map((line, at) => ({ id: `case-${at}`, ...JSON.parse(line) }));
+  const { heldOut, ...seen } = splitCases(cases, seed);
+  const job = {
+    ...seen,
+    tools: whetstone("convert", tools, "--target", "mcp", "--json").tools,
+    eval: [process.execPath, BINARY, "eval", ...FLAGS],
+    ...{ baseUrl, seed, calls: Number(gepaCalls) },
+  };
+  const python = join(installPythonPeer("gepa", "gepa==0.1.4"), "python");
+  const env = { ...process.env, WHETSTONE_DATA_DIR: folder };
+  execFileSync(python, ["bench/peers/gepa_search.py", saved("job.json", JSON.stringify(job))], {
+    env,
+    stdio: ["ignore", 2, 2],
+  });
+  const { edits, modelCalls } = JSON.parse(readFileSync(join(folder, "gepa-result.json"), "utf8"));
+  if (edits.length === 0) return `no change found in ${modelCalls} calls`;
+  const files = [
+    "--cases",
+    saved("held-out.json", JSON.stringify(heldOut)),
+    "--edits",
+    saved("edits.json", JSON.stringify(edits)),
+  ];
+  return `${scoreOf(whetstone("eval", tools, ...files, ...FLAGS).comparison)}, after a search of ${modelCalls} calls`;
+}
+
+for (const name of BENCH_SETS.split(",")) {
+  const [tools, cases] = SETS[name];
+  for (const seed of BENCH_SEEDS.split(",")) {
+    if (gepaCalls) {
+      console.log(`${name}, split ${seed}, GEPA: ${runGepa(tools, cases, Number(seed))}`);
+      continue;
+    }
+    const found = whetstone("optimize", tools, "--cases", cases, "--seed", seed, ...FLAGS);
+    const { comparison, settings, modelCalls, words, changes } = found;
+    console.log(
+      `${name}, split ${seed}, ${modelCalls} calls: ${comparison ? scoreOf(comparison) : words}`,
+    );
+    if (settings?.comparison) console.log(`  With settings: ${scoreOf(settings.comparison)}`);
+    for (const { title } of [...changes, ...(settings?.changes ?? [])]) console.log(`  ${title}`);
+  }
+}

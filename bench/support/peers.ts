@@ -43,16 +43,17 @@ export function installPeer(name: keyof typeof PACKAGES): { folder: string; node
   return { folder, node };
 }
 
+/** Returns the folder of its commands. */
+export function installPythonPeer(name: string, requirement: string): string {
+  const folder = join(tmpdir(), `whetstone-bench-${name}`);
+  if (!existsSync(folder)) execFileSync("python3", ["-m", "venv", folder], { stdio: "inherit" });
+  execFileSync(join(folder, "bin/pip"), ["install", "--quiet", requirement], { stdio: "inherit" });
+  return join(folder, "bin");
+}
+
 /** Returns the path of its command. */
 export function installLiteLlm(): string {
-  const folder = join(tmpdir(), "whetstone-bench-litellm");
-  const command = join(folder, "bin/litellm");
-  if (!existsSync(command)) {
-    execFileSync("python3", ["-m", "venv", folder], { stdio: "inherit" });
-    const install = ["install", "--quiet", "litellm[proxy]==1.116.0"];
-    execFileSync(join(folder, "bin/pip"), install, { stdio: "inherit" });
-  }
-  return command;
+  return join(installPythonPeer("litellm", "litellm[proxy]==1.116.0"), "litellm");
 }
 
 /** An environment in which any contender keeps its data in `home`, and reaches only loopback. */
