@@ -75,7 +75,7 @@ test("stops while a rewriter hangs, and says why when one refuses", async ({ pag
     await page.getByRole("button", { name: "Optimize" }).click();
   }
   await optimize();
-  await expect(page.getByText("Round 1 of 3: descriptions by the rewriter")).toBeVisible(SLOW);
+  await expect(page.getByText("Round 1 of 3: Descriptions by the rewriter")).toBeVisible(SLOW);
   await expect.poll(() => asked).toBe(1);
   await page.getByRole("button", { name: "Stop" }).click();
   await expect(page.getByText("It was stopped before the verdict.")).toBeVisible();

@@ -2,7 +2,7 @@ import type { Case } from "@/lib/domain/case";
 import type { Edit } from "@/lib/domain/edit";
 import type { Arm, Budget, ExperimentDesign, ExperimentStatus } from "@/lib/domain/experiment";
 import type { ExperimentView, Trial } from "@/lib/domain/experiment-results";
-import type { CaseUsage, Change, Optimization } from "@/lib/domain/optimization";
+import type { CaseUsage, Optimization } from "@/lib/domain/optimization";
 import { withEdit } from "@/lib/schema/edits";
 import { plural } from "@/lib/utils/phrases";
 import type { GradedCall } from "../grading/graded-calls";
@@ -10,8 +10,8 @@ import { outageSubject } from "../results/verdict-words";
 import { editsOf } from "./changes";
 import { type Measure, NoRoomLeft } from "./outcomes";
 import { fingerprintsOf, reuseWarning } from "./reuse";
-import { type Search, searchForChanges } from "./search";
-import { searchSettings } from "./search-settings";
+import { searchForChanges } from "./search";
+import type { Search } from "./search-state";
 import type { CaseSplit } from "./split-cases";
 
 /** Longer texts make later trials more expensive than earlier ones. */
@@ -35,7 +35,6 @@ export type OptimizationJob = Pick<Search, "start" | "rules" | "rounds" | "rewri
   /** The arm to improve. */
   arm: Arm;
   parts: CaseSplit;
-  triesSettings: boolean;
   /** Runs an experiment to its end, and adds what it spent to `state`. */
   run: (design: ExperimentDesign) => Promise<Ran>;
   /** Whether it was run before a stop, so that it costs nothing now. */
@@ -124,8 +123,9 @@ function measureFor(job: OptimizationJob, onNoRoom: () => void): Measure {
   };
 }
 
-async function takeVerdicts(job: OptimizationJob, settings: Change[]): Promise<void> {
+async function takeVerdicts(job: OptimizationJob): Promise<void> {
   const { state, parts, arm, design } = job;
+  const settings = state.settings?.changes ?? [];
   state.message = `Taking the verdict on ${plural(parts.heldOut.length, "case")} that it never saw`;
   state.reuse = reuseWarning(parts.heldOut, await job.earlier());
   job.exposure.judged = fingerprintsOf(parts.heldOut);
@@ -142,7 +142,6 @@ async function takeVerdicts(job: OptimizationJob, settings: Change[]): Promise<v
     state.verdictExperimentId = id;
   }
   if (settings.length > 0) {
-    state.settings = { changes: settings };
     const all = edited(job, [...state.edits, ...editsOf(settings)], "Optimized, with settings");
     const { id, results } = await against(all);
     state.settings = { changes: settings, comparison: results.comparisons[0], experimentId: id };
@@ -170,11 +169,8 @@ export async function optimize(job: OptimizationJob): Promise<void> {
   };
   job.exposure.searched = fingerprintsOf([...learning, ...choosing]);
 
-  const settings: Change[] = [];
-  await searchForChanges(search, async (best) => {
-    if (job.triesSettings) await searchSettings(search, best, settings);
-  });
-  if (state.edits.length > 0 || settings.length > 0) return takeVerdicts(job, settings);
+  await searchForChanges(search);
+  if (state.edits.length > 0 || state.settings) return takeVerdicts(job);
   if (isOutOfRoom) {
     throw new OptimizationStopped(
       "budget",

@@ -21,8 +21,8 @@ const FEWEST_FIXED_SHARE = 0.15;
 /** The second has more of those, and a sample of the passing cases that could break. */
 const MOST_FAILING = 40;
 const MOST_PASSING = 24;
-/** Any change to a prompt flips a case or two by chance, so one that reaches every case must gain more. */
-const LEAST_GAIN = 2;
+/** A single failure would not show a gain that is worth the calls. */
+const FEWEST_FAILING = 2;
 
 export type Track = {
   /** In a drawn order, so that any start of the list is a fair sample. */
@@ -44,6 +44,18 @@ export type Winner = Proposal &
   };
 
 export type RaceResult = { winners: Winner[]; attempt: Attempt };
+
+export function attemptOf({ title }: Rule, cases: number, { fixed, broke }: Effect): Attempt {
+  return { title, cases, fixed: fixed.length, broke: broke.length, isKept: false };
+}
+
+/**
+ * Any change to a prompt flips some cases both ways. One that reaches every case must gain more than
+ * the standard deviation of that many flips.
+ */
+function isBeyondNoise(effect: Effect): boolean {
+  return netOf(effect) > Math.sqrt(effect.fixed.length + effect.broke.length);
+}
 
 function concerns({ toolId }: Proposal, { expect }: Case): boolean {
   return toolId === undefined || expect.some(({ tool }) => tool === toolId);
@@ -91,22 +103,14 @@ export async function race(
   const { cases, quotable, before, measure } = track;
   const touched = new Set(proposals.flatMap(({ mistakes }) => mistakes.map(({ test }) => test)));
   const failing = cases.filter((test) => touched.has(test) && !(rule.quotes && quotable.has(test)));
-  // A single failure would not show a gain that is worth the calls.
-  if (failing.length < LEAST_GAIN) return undefined;
+  if (failing.length < FEWEST_FAILING) return undefined;
   const edits = proposals.flatMap((proposal) => proposal.edits);
-  const attemptOf = (ran: Case[], { fixed, broke }: Effect): Attempt => ({
-    title: rule.title,
-    cases: ran.length,
-    fixed: fixed.length,
-    broke: broke.length,
-    isKept: false,
-  });
 
   const heat = failing.slice(0, FIRST_HEAT);
   const after = await measure(edits, heat);
   const first = effectOn(heat, before, after);
   if (progressOf(first) < heat.length * FEWEST_FIXED_SHARE) {
-    return { winners: [], attempt: attemptOf(heat, first) };
+    return { winners: [], attempt: attemptOf(rule, heat.length, first) };
   }
 
   // A proposal for one tool that has had all its chances leaves the race here.
@@ -131,8 +135,8 @@ export async function race(
     const allFailing = cases.filter((test) => touched.has(test));
     const gain =
       scaled(progressOf(effect), allFailing) - scaled(effect.broke.length + madeUp, passing);
-    const isEnough = proposal.toolId ? gain > 0 : gain >= LEAST_GAIN && netOf(effect) > 0;
+    const isEnough = gain > 0 && (proposal.toolId !== undefined || isBeyondNoise(effect));
     if (isEnough) winners.push({ ...proposal, ...effect, rule, gain, madeUp });
   }
-  return { winners, attempt: attemptOf(ran, effectOn(ran, before, after)) };
+  return { winners, attempt: attemptOf(rule, ran.length, effectOn(ran, before, after)) };
 }

@@ -1,6 +1,7 @@
 import type { Case } from "@/lib/domain/case";
-import type { Change, Optimization, Score } from "@/lib/domain/optimization";
-import { applyVariant, type Editable } from "@/lib/schema/apply-variant";
+import { needsCode } from "@/lib/domain/edited-tool";
+import type { Change, Score } from "@/lib/domain/optimization";
+import { applyVariant } from "@/lib/schema/apply-variant";
 import { withEdit } from "@/lib/schema/edits";
 import { stringifyJson } from "@/lib/utils/json";
 import { seededRandom, shuffled } from "@/lib/utils/random";
@@ -8,10 +9,10 @@ import { standInsOf } from "../results/compare";
 import { standInText } from "../results/verdict-words";
 import { mistakesIn } from "./causes";
 import { changeOf, clash, editsOf } from "./changes";
+import { crossValidate } from "./cross-validate";
 import {
   effectOn,
   helpedBy,
-  type Measure,
   NoRoomLeft,
   netOf,
   type Outcomes,
@@ -20,31 +21,12 @@ import {
 } from "./outcomes";
 import { race, type Track, type Winner } from "./race";
 import { WRITER_RULES } from "./rules/all-rules";
-import type { Evidence, Proposal, Rule } from "./rules/rule";
-import type { CaseSplit } from "./split-cases";
+import type { Evidence, Proposal } from "./rules/rule";
+import type { Best, Search } from "./search-state";
 
 /** Changes that reach every case disturb each other, so a round adds no more of them than this. */
 const MOST_BROAD_CHANGES = 2;
 const MOST_CHECKED_IN_PRUNING = 12;
-
-/** The held-out cases are not among these, so nothing here can learn from them. */
-export type Search = Pick<CaseSplit, "learning" | "choosing"> & {
-  /** The agent before any change. */
-  start: Editable;
-  rules: Rule[];
-  rounds: number;
-  seed: number;
-  rewrite?: Evidence["rewrite"];
-  measure: Measure;
-  /** Changed in place, so that the caller can show progress. */
-  state: Pick<
-    Optimization,
-    "message" | "rounds" | "chosen" | "edits" | "changes" | "attempts" | "notes"
-  >;
-};
-
-/** A list of changes, and how all the cases went with it. */
-export type Best = { changes: Change[]; outcomes: Outcomes };
 
 function scoreOf(cases: Case[], outcomes: Outcomes): Score {
   const graded = cases.filter(({ id }) => outcomes.has(id));
@@ -66,13 +48,10 @@ function teamOf(winners: Winner[]): Winner[] {
 
 /**
  * Each round groups the failures by cause, races what the rules propose for them, and adds the winners
- * if they also help together. `state.changes` is always the best list so far. `afterRounds` runs while
- * no text quotes the choosing cases yet, so that those can still judge.
+ * if they also help together. `state.changes` is always the best list so far. The rules that
+ * learn from every question come last, since after them no case is left to judge another.
  */
-export async function searchForChanges(
-  search: Search,
-  afterRounds: (best: Best) => Promise<void>,
-): Promise<void> {
+export async function searchForChanges(search: Search): Promise<void> {
   const { start, learning, choosing, state } = search;
   const cases = shuffled([...learning, ...choosing], seededRandom(search.seed, "race"));
   const quotable = new Set(learning);
@@ -84,8 +63,7 @@ export async function searchForChanges(
 
   state.message = "Running the cases on the tools as they are";
   let best: Best = { changes: [], outcomes: await run([]) };
-  const first = best.outcomes;
-  const standIns = standInsOf([...first.values()].map(({ grade }) => grade));
+  const standIns = standInsOf([...best.outcomes.values()].map(({ grade }) => grade));
   if (standIns.length > 0) {
     state.notes.push(
       `${standInText(standIns)} The scores count such a case if its calls were right.`,
@@ -118,7 +96,7 @@ export async function searchForChanges(
       before: best.outcomes,
       measure: (edits, some) => search.measure(edits.reduce(withEdit, kept), some),
     };
-    for (const rule of search.rules) {
+    for (const rule of search.rules.filter(({ isCrossValidated }) => !isCrossValidated)) {
       const keyOf = ({ toolId }: Pick<Proposal, "toolId">): string =>
         stringifyJson([rule.id, evidence.tools.find(({ id }) => id === toolId)]);
       // Only a rewriter can come up with something else, when it is shown other failures.
@@ -126,7 +104,7 @@ export async function searchForChanges(
         (change) => change.rule === rule.id && !WRITER_RULES.includes(rule),
       );
       if (lost.has(keyOf({}))) continue;
-      state.message = `${heading}: ${rule.title.replace(/^./, (letter) => letter.toLowerCase())}`;
+      state.message = `${heading}: ${rule.title}`;
       const proposed = await rule.propose(evidence);
       const proposals = proposed.filter(
         (each) => !lost.has(keyOf(each)) && (each.toolId || !isSpent),
@@ -198,49 +176,27 @@ export async function searchForChanges(
     return changes;
   }
 
-  /** A rule that has proved itself on questions that it did not quote may now learn from those too. */
-  async function learnFromAll(changes: Change[]): Promise<Change[]> {
-    const mistakes = [
-      ...(await mistakesIn(first, cases)),
-      ...(await mistakesIn(best.outcomes, cases)),
-    ];
-    let learned = changes;
-    for (const change of changes) {
-      const rule = search.rules.find(({ id, learnsMore }) => id === change.rule && learnsMore);
-      if (!rule) continue;
-      const { tools, system, model } = applyVariant(start, editsOf(learned));
-      const [proposal] = await rule.propose({
-        tools,
-        system,
-        model,
-        mistakes,
-        cases,
-        quotable: cases,
-      });
-      if (!proposal) continue;
-      const winner = { ...proposal, ...effectOn([], first, first), rule, gain: 0, madeUp: 0 };
-      const more = changeOf(winner, learned, start);
-      const edits = editsOf([change, more]);
-      const addedTokens = change.addedTokens + more.addedTokens;
-      // It goes last, since its texts now hold those of all the others.
-      learned = [...learned.filter((other) => other !== change), { ...change, edits, addedTokens }];
-    }
-    return learned;
-  }
-
-  async function finish(): Promise<void> {
+  async function dropIdleChanges(): Promise<void> {
     state.message = "Dropping what adds tokens and no gain";
-    const pruned = await prune();
-    const changes = await learnFromAll(pruned);
-    if (stringifyJson(changes) === stringifyJson(best.changes)) return;
+    const changes = await prune();
+    const dropped = best.changes.filter((change) => !changes.includes(change));
+    if (dropped.length === 0) return;
     const outcomes = await run(changes);
     const { fixed, broke } = effectOn(cases, best.outcomes, outcomes);
     if (fixed.length < broke.length) return;
-    const dropped = best.changes.filter((change) => !pruned.includes(change));
     state.notes.push(
       ...dropped.map(({ title }) => `Dropped, since its cases pass without it: ${title}.`),
     );
-    keep({ changes, outcomes }, ["Pruned, and learned from all the questions"]);
+    keep({ changes, outcomes }, []);
+  }
+
+  function addLearned(change: Change): void {
+    if (change.edits.some(needsCode)) {
+      state.settings = { changes: [...(state.settings?.changes ?? []), change] };
+      return;
+    }
+    state.changes = [...(state.changes ?? []), change];
+    state.edits = editsOf(state.changes);
   }
 
   function noteNoRoom(error: unknown): void {
@@ -251,8 +207,8 @@ export async function searchForChanges(
   keep(best, []);
   try {
     for (let number = 1; number <= search.rounds && (await round(number)); number++);
-    await afterRounds(best).catch(noteNoRoom);
-    await finish();
+    await dropIdleChanges().catch(noteNoRoom);
+    await crossValidate(search, cases, best, addLearned);
   } catch (error) {
     noteNoRoom(error);
   }

@@ -108,7 +108,7 @@ test("it stops in the middle of a rewrite, and fails with the provider's words",
   const id = await start();
   await vi.waitUntil(() => provider.requests.length > 0, { timeout: 20_000 });
   expect((await api.optimizer.view({ id })).message).toMatch(
-    /^Round 1 of 3: descriptions by the rewriter/,
+    /^Round 1 of 3: Descriptions by the rewriter/,
   );
   await api.optimizer.stop({ id });
   expect(await api.optimizer.view({ id })).toMatchObject({ status: "stopped", edits: [] });

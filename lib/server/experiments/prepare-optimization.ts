@@ -26,8 +26,8 @@ import { designOf, setupsOf } from "./design";
 import { keyOfDesign } from "./optimization-keys";
 
 const REWRITE_TOKENS = { input: 500, output: 100 };
-/** In passes over the searched cases: the start, the races and their confirmation, pruning and settings. */
-const PASSES = { start: 1, firstRound: 3.5, laterRound: 2, end: 2 };
+/** In passes over the searched cases: the start, the races and their confirmation, and the cross-validation. */
+const PASSES = { start: 1, firstRound: 3, laterRound: 1.5, end: 3 };
 
 export type PreparedOptimization = {
   request: OptimizeRequest;
@@ -70,9 +70,11 @@ export async function prepareOptimization(
   const [setup] = (await setupsOf(design, sandbox)) as [RunSetup];
 
   const isBuiltin = rewriter.provider === "builtin";
-  const rules = RULES.filter(
-    (rule) => !(textOnly && rule.changesCode) && !(isBuiltin && WRITER_RULES.includes(rule)),
-  );
+  const rules = RULES.filter((rule) => {
+    // A user's own agent cannot be given a setting from outside.
+    if (rule.needsCode) return !textOnly && !request.agent;
+    return !(textOnly && rule.changesCode) && !(isBuiltin && WRITER_RULES.includes(rule));
+  });
   const trials = trialsFor(parts, request.repeats);
   const fewestCalls = 2 * trials.pass + trials.verdict;
   if ((request.budget.modelCalls ?? Infinity) < fewestCalls) {

@@ -141,8 +141,6 @@ export async function runOptimization(
       ...prepared,
       start: setup,
       rounds: request.rounds,
-      // A user's own agent cannot be given a setting from outside.
-      triesSettings: !request.agent && !request.textOnly,
       rewrite: await openWriter(),
       run,
       hasRun: (design) => keyOfDesign(design) in experimentIds,

@@ -8,6 +8,7 @@ import {
 } from "./choice-rules";
 import type { Rule } from "./rule";
 import { constrainValues, requireArguments, usualDefault } from "./schema-rules";
+import { learnedShortlist, strictMode } from "./setting-rules";
 import { writtenDescriptions, writtenParameters } from "./writer-rules";
 
 export const WRITER_RULES: Rule[] = [writtenDescriptions, writtenParameters];
@@ -15,10 +16,8 @@ export const WRITER_RULES: Rule[] = [writtenDescriptions, writtenParameters];
 /** In the order in which they are tried, which matters when a budget runs out. */
 export const RULES: Rule[] = [
   plainNames,
-  exampleQuestions,
   requireArguments,
   constrainValues,
-  toolGuide,
   exampleCalls,
   greedyToolsLast,
   writtenDescriptions,
@@ -26,4 +25,8 @@ export const RULES: Rule[] = [
   writtenParameters,
   usualDefault,
   callPolicy,
+  exampleQuestions,
+  toolGuide,
+  strictMode,
+  learnedShortlist,
 ];

@@ -10,9 +10,9 @@ import { questionsOf, tellingWords } from "./questions";
 import type { Evidence, Proposal, Rule } from "./rule";
 import { describeSystem, describeTool, withSection } from "./sections";
 
-const MOST_QUESTIONS = 6;
+const MOST_QUESTIONS = 8;
 const MOST_WORDS = 8;
-const MOST_TOOLS_IN_GUIDE = 30;
+const MOST_TOOLS_TAUGHT = 30;
 
 export function asProposal(title: string, edits: Edit[], mistakes: Mistake[]): Proposal[] {
   return edits.length > 0 && mistakes.length > 0 ? [{ title, edits, mistakes }] : [];
@@ -26,14 +26,18 @@ export function confusedIn({ mistakes, tools }: Evidence): {
   return { wrong, confused: toolsIn(wrong, tools) };
 }
 
+/** A tool with examples takes calls from one without, so all get them unless they are many. */
+function toolsToTeach(tools: ToolSpec[], confused: ToolSpec[]): ToolSpec[] {
+  return tools.length <= MOST_TOOLS_TAUGHT ? tools : confused;
+}
+
 export const exampleQuestions: Rule = {
   id: "example-questions",
   title: "Example questions in the descriptions",
-  quotes: true,
-  learnsMore: true,
+  isCrossValidated: true,
   propose(evidence) {
     const { wrong, confused } = confusedIn(evidence);
-    const edits = confused.flatMap((tool) => {
+    const edits = toolsToTeach(evidence.tools, confused).flatMap((tool) => {
       const questions = questionsOf(tool.id, evidence).slice(0, MOST_QUESTIONS);
       return describeTool(tool, withSection(tool.description, "questions", questions));
     });
@@ -44,14 +48,12 @@ export const exampleQuestions: Rule = {
 export const toolGuide: Rule = {
   id: "tool-guide",
   title: "A guide to the tools in the system prompt",
-  quotes: true,
-  learnsMore: true,
+  isCrossValidated: true,
   propose(evidence) {
     const { system, quotable, tools } = evidence;
     const { wrong, confused } = confusedIn(evidence);
-    const guided = new Set(confused.slice(0, MOST_TOOLS_IN_GUIDE));
-    const lines = tools.flatMap((tool) => {
-      const words = guided.has(tool) ? tellingWords(tool.id, quotable).slice(0, MOST_WORDS) : [];
+    const lines = toolsToTeach(tools, confused).flatMap((tool) => {
+      const words = tellingWords(tool.id, quotable).slice(0, MOST_WORDS);
       return words.length > 0 ? `For ${words.join(", ")}: call ${tool.name}.` : [];
     });
     const edits = describeSystem(system, withSection(system, "guide", lines));

@@ -5,10 +5,14 @@ import type { Evidence } from "./rule";
 
 const LONGEST_QUOTED = 160;
 /** An address, a link, a long number or a key. A description is sent with every user's requests. */
-const PRIVATE = /\S@\S|:\/\/|\d(?:[ .-]?\d){8}|(?=[\w-]*\d)[\w-]{20}/;
+const PRIVATE = /\S@\S|:\/\/|\d(?:[ .-]?\d){8}|\b(?=[\w-]{0,40}\d)[\w-]{20}/;
+
+export function isPrivate(text: string): boolean {
+  return PRIVATE.test(text);
+}
 
 export function mayBeQuoted(text: string): boolean {
-  return text.length <= LONGEST_QUOTED && !PRIVATE.test(text);
+  return text.length <= LONGEST_QUOTED && !isPrivate(text);
 }
 
 /** By tool id, the cases that expect that tool alone. With a history, the question says too little. */
@@ -22,13 +26,14 @@ export const casesByTool = memoized((cases: Case[]) =>
   ),
 );
 
-/** Different questions of a tool, those that fail first, and then the shortest. */
+/** A tool's questions, those that fail first, and then the shortest. Paraphrases come last. */
 export function questionsOf(toolId: string, { quotable, mistakes }: Evidence): string[] {
   const failing = new Set(mistakes.map(({ test }) => test));
   const own = (casesByTool(quotable).get(toolId) ?? [])
     .filter(({ prompt }) => mayBeQuoted(prompt))
     .sort((a, b) => +failing.has(b) - +failing.has(a) || a.prompt.length - b.prompt.length);
-  return uniqueBy(own, ({ group, id }) => group ?? id).map(({ prompt }) => prompt);
+  const different = uniqueBy(own, ({ group, id }) => group ?? id);
+  return [...new Set([...different, ...own].map(({ prompt }) => prompt))];
 }
 
 /** Without names, which belong to one question, and whatever is quoted or looks private. */

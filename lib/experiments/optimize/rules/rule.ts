@@ -34,8 +34,10 @@ export type Rule = {
   title: string;
   /** It copies words from `quotable` cases, so fixing those shows nothing. */
   quotes?: boolean;
-  /** Once it has won, it is run again with every case quotable. */
-  learnsMore?: boolean;
+  /** It is tried after the rounds, by cross-validation, and may quote every case. It gives one proposal at most. */
+  isCrossValidated?: boolean;
+  /** It is a setting of the agent, which no patch of the tools can carry. */
+  needsCode?: boolean;
   /** It changes names, schemas or the order of tools, and not only texts. */
   changesCode?: boolean;
   propose: (evidence: Evidence) => Proposal[] | Promise<Proposal[]>;
