@@ -96,3 +96,40 @@ test.describe("with a key in the environment", () => {
     expect(await received()).not.toContain(KEY);
   });
 });
+
+test.describe("with a cloud named in the environment", () => {
+  test.use({ env: { AWS_REGION: "eu-west-1", AWS_EC2_METADATA_DISABLED: "true" } });
+
+  test("the picker shows its address, and reaches Azure with a reasoning level", async ({
+    page,
+  }) => {
+    const provider = await startMockProvider(() => ({ text: "Hello from Azure." }));
+    await openWorkbench(page);
+    await page.getByRole("button", { name: "Model: Built-in matcher (no LLM)" }).click();
+    const picker = page.getByRole("dialog", { name: "Model" });
+    await picker.getByLabel("Provider").selectOption("Amazon Bedrock");
+    await expect(picker).toContainText(
+      "sent only to https://bedrock-runtime.eu-west-1.amazonaws.com",
+    );
+
+    await picker.getByLabel("Provider").selectOption("Azure OpenAI");
+    await picker.getByLabel("Base URL").fill(provider.url);
+    await picker.getByLabel("Base URL").press("Enter");
+    await picker.getByLabel("API key").fill(KEY);
+    await picker.getByLabel("API key").press("Enter");
+    await expect(picker).toContainText("Key saved");
+    await picker.getByLabel("Model id").fill("shop");
+    await picker.getByText("Request options").click();
+    await picker.getByLabel("Reasoning").selectOption("Low");
+    await page.keyboard.press("Escape");
+
+    await page.getByRole("textbox", { name: "Question" }).fill("Hello?");
+    await page.keyboard.press("Enter");
+    await expect(page.getByText("Hello from Azure.").first()).toBeVisible();
+    expect(provider.requests.at(-1)).toMatchObject({
+      headers: { "api-key": KEY },
+      body: { model: "shop", reasoning: { effort: "low" } },
+    });
+    await provider.close();
+  });
+});

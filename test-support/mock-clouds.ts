@@ -1,11 +1,14 @@
 import { once } from "node:events";
+import { writeFileSync } from "node:fs";
 import { createServer, type IncomingHttpHeaders } from "node:http";
 import type { AddressInfo } from "node:net";
+import { join } from "node:path";
 import { text as readText } from "node:stream/consumers";
 import { EventStreamCodec } from "@smithy/core/event-streams";
 import { onTestFinished } from "vitest";
 import { type Script, startMockProvider } from "./mock-provider";
 import { type Body, pieces } from "./mock-provider/dialect";
+import { tempFolder } from "./temp-folder";
 
 type Seen = { path: string; headers: IncomingHttpHeaders; text: string; body: Body };
 type Answer = (request: Seen) => Response | Promise<Response>;
@@ -45,6 +48,23 @@ export async function startGateway(script: Script) {
       body: text,
     }),
   );
+}
+
+/** A credentials file with which Google's library gets its token from loopback, and asks no other host. */
+export async function startGoogleSignIn() {
+  const tokens = await startAnswering(() =>
+    Response.json({ access_token: "from-google", expires_in: 3600 }),
+  );
+  const [file = "", credentials = ""] = ["token", "credentials.json"].map((name) =>
+    join(tempFolder(), name),
+  );
+  writeFileSync(file, "subject");
+  const account = { type: "external_account", audience: "test", subject_token_type: "jwt" };
+  writeFileSync(
+    credentials,
+    JSON.stringify({ ...account, token_url: tokens.url, credential_source: { file } }),
+  );
+  return { credentials, tokens };
 }
 
 const codec = new EventStreamCodec(

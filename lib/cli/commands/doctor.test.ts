@@ -1,8 +1,12 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { runDoctor } from "@/lib/server/providers/doctor";
 import { command } from "@/test-support/command";
+import { startAnswering, startGoogleSignIn } from "@/test-support/mock-clouds";
 import { startMockProvider } from "@/test-support/mock-provider";
 import { anthropicChunks } from "@/test-support/mock-provider/anthropic";
+import { tempFolder } from "@/test-support/temp-folder";
 
 const weather = (city, unit = "celsius") => ({ name: "get_weather", arguments: { city, unit } });
 const statusesOf = ({ checks }) =>
@@ -71,4 +75,33 @@ test("stops at a first error, and hides what it says of the user", async () => {
   expect(
     [...secrets, provider.url].filter((text) => JSON.stringify(report).includes(text)),
   ).toEqual([]);
+});
+
+test("the built command signs in with an AWS profile, and with Google's credentials file", async () => {
+  const { url, seen } = await startAnswering(() =>
+    Response.json({ message: "No." }, { status: 403 }),
+  );
+  const profiles = join(tempFolder(), "credentials");
+  writeFileSync(profiles, "[shop]\naws_access_key_id = AKIDSHOP\naws_secret_access_key = secret\n");
+  const env = {
+    AWS_ENDPOINT_URL_BEDROCK_RUNTIME: url,
+    AWS_SHARED_CREDENTIALS_FILE: profiles,
+    AWS_PROFILE: "shop",
+    AWS_EC2_METADATA_DISABLED: "true",
+    GOOGLE_VERTEX_BASE_URL: url,
+    GOOGLE_CLOUD_PROJECT: "shop",
+    GOOGLE_APPLICATION_CREDENTIALS: (await startGoogleSignIn()).credentials,
+    METADATA_SERVER_DETECTION: "none",
+  };
+  for (const model of ["bedrock:m", "vertex:m"]) {
+    const { stdout, stderr, status } = await command(["doctor", "--model", model], env);
+    expect([status, stdout + stderr]).toEqual([
+      1,
+      expect.stringMatching(/^failed +Streaming +auth: No\./),
+    ]);
+  }
+  expect(seen.map(({ headers }) => headers.authorization)).toEqual([
+    expect.stringMatching(/^AWS4-HMAC-SHA256 Credential=AKIDSHOP\/\d+\/us-east-1\/bedrock/),
+    "Bearer from-google",
+  ]);
 });

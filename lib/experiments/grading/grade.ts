@@ -124,8 +124,12 @@ function gradeAsRun(test: Case, run: GradedRun): Grade {
     ...usage,
     ...(shortlist && { tokensSaved: shortlist.tokensSaved }),
   };
-  if (run.process ? run.process.isOutage : isOutage(events, summary)) {
-    const { reason } = summary;
+  // The user's own agent goes on after its server has cut a prompt, so there it is only a notice.
+  const cut = events
+    .filter((event) => event.type === "notice")
+    .find(({ kind }) => kind === "context-length");
+  if (cut || (run.process ? run.process.isOutage : isOutage(events, summary))) {
+    const reason = cut?.message ?? summary.reason;
     return { firstTry: false, recovered: false, outage: true, reason, confusions: [], ...measures };
   }
 

@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
+import { grade } from "@/lib/experiments/grading/grade";
 import { startAnswering } from "@/test-support/mock-clouds";
 import { chatDelta } from "@/test-support/mock-provider/chat";
 import { stepper } from "@/test-support/model-steps";
+import { openRecorder } from "@/test-support/recorder";
 
 const words = (count) => ({ role: "user", text: "word ".repeat(count) });
 const said = { role: "assistant", parts: [{ type: "text", text: "ok" }] };
@@ -84,4 +86,29 @@ test("adds the flag to llama.cpp's own refusal", async () => {
   expect((await ask(server, [words(9000)], "llamacpp")).error.message).toContain(
     "--ctx-size 16384",
   );
+});
+
+test("says when Ollama has swallowed a call, as 0.24 does with one to an unknown tool", async () => {
+  const chunk = { ...chatDelta({ content: "" }, "stop"), system_fingerprint: "fp_ollama" };
+  const usage = { prompt_tokens: 9, completion_tokens: 24 };
+  const server = await startAnswering(
+    () => new Response(`data: ${JSON.stringify({ ...chunk, usage })}\n\n`),
+  );
+  expect((await ask(server, [words(1)])).quirks).toEqual(["output-withheld"]);
+});
+
+test("a trial of the user's own agent is in no rate either", async () => {
+  const ollama = await startOllama(4096);
+  const { post, finish } = await openRecorder(`${ollama.url}/v1`);
+  const messages = [{ role: "user", content: words(4100).text }];
+  expect((await post("/chat/completions", { model: "m", messages, stream: true })).text).toContain(
+    "Hi",
+  );
+  const [run] = await finish();
+  expect(
+    grade({ id: "a", prompt: "", expect: [] }, { ...run, process: { isOutage: false } }),
+  ).toMatchObject({
+    outage: true,
+    reason: expect.stringContaining("OLLAMA_CONTEXT_LENGTH"),
+  });
 });

@@ -8,8 +8,12 @@ import { countAt } from "../usage";
 import { fatalError, isModelError, type ModelConnection } from "./connection";
 
 type LocalServer = "ollama" | "llamacpp" | "lmstudio";
+type Answered = Pick<StepContext, "settings" | "reply">;
+/** The tokens that the server read (0 if it does not say), that we sent by our estimate, and that fit. */
+type Counts = { read: number; estimate: number; limit: number };
 type Ask = (path: string, body?: Json) => Promise<Json | undefined>;
 
+export const OLLAMA_FINGERPRINT = "fp_ollama";
 /** What Ollama gives a model on a machine with less than 24 GiB of video memory. */
 const OLLAMA_DEFAULT = 4096;
 /** Tokenizers and chat templates differ, but none takes this many times our estimate. */
@@ -29,8 +33,8 @@ const REMEDIES: Record<LocalServer, (tokens: number) => string> = {
 function localServerOf({
   settings: { provider },
   reply: { fingerprint = "" },
-}: Pick<StepContext, "settings" | "reply">): LocalServer | undefined {
-  if (fingerprint === "fp_ollama") return "ollama";
+}: Answered): LocalServer | undefined {
+  if (fingerprint === OLLAMA_FINGERPRINT) return "ollama";
   if (/^b\d+-\w+$/.test(fingerprint)) return "llamacpp";
   return (["ollama", "llamacpp", "lmstudio"] as const).find((name) => name === provider);
 }
@@ -77,9 +81,10 @@ export async function findContextLength(
 
 /** Ollama's own API takes a call's arguments as an object, and reasoning as `thinking`. */
 function toOllamaMessage(message: Json): Json {
+  const parts = listAt(message, "content");
   return {
     role: textAt(message, "role"),
-    content: textAt(message, "content"),
+    content: textAt(message, "content") || parts.map((part) => textAt(part, "text")).join(""),
     thinking: textAt(message, "reasoning"),
     tool_calls: listAt(message, "tool_calls").map((call) => ({
       function: {
@@ -90,22 +95,25 @@ function toOllamaMessage(message: Json): Json {
   };
 }
 
+/** For a server that cannot be asked. */
+function looksCut({ read, estimate, limit }: Counts): boolean {
+  if (read === 0 || read > limit) return false;
+  return read === limit || estimate > Math.max(limit, read * SURELY_CUT_FACTOR);
+}
+
 /**
  * Ollama drops the oldest messages until the prompt fits, then cuts what is still too long, and its
  * `/v1` says nothing of either. Its own API can be told to refuse instead, so a prompt that may have
  * been cut is sent there once more, for one token.
  */
-async function wasCutByOllama(
-  body: JsonObject,
-  { read, estimate, limit }: { read: number; estimate: number; limit: number },
-  ask: Ask,
-): Promise<boolean> {
+async function wasCutByOllama(body: JsonObject, counts: Counts, ask: Ask): Promise<boolean> {
+  const { read, estimate, limit } = counts;
   if (read <= limit && estimate > limit * SURELY_CUT_FACTOR) return true;
   const messages = listAt(body, "messages");
   const longest = Math.max(...messages.map(estimateTokens)) * MOST_TOKENS_FACTOR;
   // Newer versions cut a prompt to half the context.
   const isHalf = Math.abs(read - limit / 2) < 64 && estimate * MOST_TOKENS_FACTOR > limit;
-  if (read + longest < limit && !isHalf) return false;
+  if ((read || estimate * MOST_TOKENS_FACTOR) + longest < limit && !isHalf) return false;
   const answer = await ask("/api/chat", {
     model: body.model ?? "",
     messages: messages.map(toOllamaMessage),
@@ -115,47 +123,61 @@ async function wasCutByOllama(
     stream: false,
     options: { num_predict: 1 },
   });
+  const error = textAt(answer, "error");
   // Older versions know no `truncate`, and only a prompt that fills the context gives them away.
-  return textAt(answer, "error") === "context-length" || read === limit;
+  return error ? error === "context-length" || looksCut(counts) : read === limit;
+}
+
+function remedyFor(server: LocalServer, estimate: number, limit = 0): string {
+  const enough = Math.max(estimate * 1.5, limit * 2, 8192);
+  return REMEDIES[server](2 ** Math.ceil(Math.log2(enough)));
+}
+
+const estimatePrompt = ({ messages = [], tools = [] }: JsonObject): number =>
+  estimateTokens([messages, tools]);
+
+/** If a local server's context was too short for a reply that it gave all the same, says so. */
+export async function findContextProblem(
+  context: Answered,
+  body: JsonObject,
+  connection: ModelConnection,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const { reply, settings } = context;
+  const server = localServerOf(context);
+  if (!server || reply.error) return undefined;
+  const { input: read = 0, output = 0 } = reply.usage ?? {};
+  const estimate = estimatePrompt(body);
+  const ranOut = reply.finish === "length" && output !== body.max_tokens;
+  const isOllama = server === "ollama" && (reply.fingerprint || estimate > OLLAMA_DEFAULT / 2);
+  if (!isOllama && !(ranOut && reply.fingerprint)) return undefined;
+
+  const ask = ownApi(connection, signal);
+  const limit = await contextOf(server, settings.id, ask);
+  const counts = { read, estimate, limit: limit || OLLAMA_DEFAULT };
+  const ofTokens = `context of ${limit ? "" : "probably "}${plural(counts.limit, "token")}`;
+  const remedy = remedyFor(server, estimate, counts.limit);
+  if (isOllama && (limit ? await wasCutByOllama(body, counts, ask) : looksCut(counts))) {
+    return `Ollama cut the prompt to fit its ${ofTokens}, so the model did not see all of it. ${remedy}`;
+  }
+  // A reply that is longer than its prompt more likely never ends, which is the model's fault.
+  if (!limit || read + output < limit || read < output) return undefined;
+  return `The prompt left too little of the server's ${ofTokens} for the reply. ${remedy}`;
 }
 
 /** Fails a step that a local server's context was too short for, since the model is not to blame. */
 export async function checkContextLength(
-  context: StepContext,
+  context: Answered,
   body: JsonObject,
   connection: ModelConnection,
   signal: AbortSignal,
 ): Promise<void> {
-  const { reply, settings } = context;
+  const { reply } = context;
   const server = localServerOf(context);
-  if (!server) return;
-  const { input: read = 0, output = 0 } = reply.usage ?? {};
-  const estimate = estimateTokens([body.messages ?? [], body.tools ?? []]);
-  const remedy = (limit = 0): string => {
-    const enough = 2 ** Math.ceil(Math.log2(Math.max(estimate * 1.5, limit * 2, 8192)));
-    return REMEDIES[server](enough);
-  };
-  if (reply.error?.kind === "context-length") {
-    reply.error.message = `${reply.error.message.replace(/\.$/, "")}. ${remedy()}`;
+  if (server && reply.error?.kind === "context-length") {
+    const said = reply.error.message.replace(/\.$/, "");
+    reply.error.message = `${said}. ${remedyFor(server, estimatePrompt(body))}`;
   }
-  if (reply.error) return;
-
-  const ranOut = reply.finish === "length" && output !== settings.maxOutputTokens;
-  const isOllama = server === "ollama" && (reply.fingerprint || estimate > OLLAMA_DEFAULT / 2);
-  if (!isOllama && !(ranOut && reply.fingerprint)) return;
-  const ask = ownApi(connection, signal);
-  const told = await contextOf(server, settings.id, ask);
-  // A server that read more than the default has a longer context, of a length that we don't know.
-  const limit = told || (isOllama && read <= OLLAMA_DEFAULT ? OLLAMA_DEFAULT : 0);
-  if (!limit) return;
-
-  const ofTokens = `context of ${told ? "" : "probably "}${plural(limit, "token")}`;
-  if (isOllama && (await wasCutByOllama(body, { read, estimate, limit }, ask))) {
-    const message = `Ollama cut the prompt to fit its ${ofTokens}, so the model did not see all of it.`;
-    reply.error = fatalError(`${message} ${remedy(limit)}`, "context-length");
-  } else if (told && read + output >= limit && read > output) {
-    // A reply that is longer than its prompt more likely never ends, which is the model's fault.
-    const message = `The prompt left too little of the server's ${ofTokens} for the reply.`;
-    reply.error = fatalError(`${message} ${remedy(limit)}`, "context-length");
-  }
+  const problem = await findContextProblem(context, body, connection, signal);
+  if (problem) reply.error = fatalError(problem, "context-length");
 }

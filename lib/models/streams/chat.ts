@@ -1,10 +1,14 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { isObject, listAt, parseJson, textAt, valueAt } from "@/lib/utils/json";
+import { plural } from "@/lib/utils/phrases";
 import { classifyError, describesRejectedCall } from "../classify-error";
 import { readOpenAiUsage } from "../usage";
 import { createCallAssembler } from "./chat-calls";
 import { createReasoningAssembler } from "./chat-reasoning";
 import type { ChunkReader, PartialCall, PartialReply } from "./partial-reply";
+
+/** An empty reply still counts the tokens that end it. */
+const END_TOKENS = 5;
 
 /** Reads OpenAI's Chat Completions API, and the many servers that imitate it. */
 export function createChatReader(reply: PartialReply): ChunkReader {
@@ -46,6 +50,16 @@ export function createChatReader(reply: PartialReply): ChunkReader {
     reply.parts.push(...assembled);
     reply.usage = readOpenAiUsage(usage, "prompt_tokens", "completion_tokens");
     reply.setFinishReason(finish);
+    const unseen = reply.usage.output - (reply.usage.reasoning ?? 0);
+    if (
+      reply.parts.length === 0 &&
+      reply.finish === "stop" &&
+      reply.fingerprint &&
+      unseen > END_TOKENS
+    ) {
+      const message = `The model wrote ${plural(unseen, "token")}, but the server sent none of them. Its tool parser probably dropped a call, as Ollama does with one to a tool that was not offered.`;
+      reply.noteQuirk("output-withheld", message);
+    }
     if (!finish && sawDone && (assembled.length > 0 ? assembled.every(isComplete) : content)) {
       const message = "The stream had no finish reason, but the reply is complete and is used.";
       reply.noteQuirk("no-finish-reason", message);

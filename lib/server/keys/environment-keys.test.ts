@@ -1,6 +1,4 @@
 import { createHash, createHmac } from "node:crypto";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import Anthropic from "@anthropic-ai/sdk";
 import { BedrockRuntimeClient, ConverseStreamCommand } from "@aws-sdk/client-bedrock-runtime";
 import { GoogleGenAI } from "@google/genai";
@@ -14,9 +12,9 @@ import {
   converseCall,
   startAnswering,
   startGateway,
+  startGoogleSignIn,
 } from "@/test-support/mock-clouds";
 import { answered, QUESTION, TIDE } from "@/test-support/model-steps";
-import { tempFolder } from "@/test-support/temp-folder";
 import { openModel } from "../providers/open-model";
 import { environmentAddress } from "./environment-addresses";
 import { accessFor, environmentKeys } from "./environment-keys";
@@ -169,16 +167,7 @@ test.each([
 });
 
 test("Vertex AI gets the token that Google's library obtains, for Gemini and for Claude", async () => {
-  const tokens = await startAnswering(() =>
-    Response.json({ access_token: "from-google", expires_in: 3600 }),
-  );
-  const [file, credentials] = ["token", "credentials.json"].map((name) => join(tempFolder(), name));
-  writeFileSync(file, "subject");
-  const account = { type: "external_account", audience: "test", subject_token_type: "jwt" };
-  writeFileSync(
-    credentials,
-    JSON.stringify({ ...account, token_url: tokens.url, credential_source: { file } }),
-  );
+  const { credentials, tokens } = await startGoogleSignIn();
   const { url, seen } = await startGateway(({ results }) =>
     results.length > 0 ? { text: "Noon." } : { reasoning: "Hm.", calls: [{ name: "tide" }] },
   );

@@ -1,6 +1,8 @@
 import type { StepReply } from "@/lib/domain/model";
 import { classifyError } from "@/lib/models/classify-error";
 import { originOf, targetOf } from "@/lib/models/providers";
+import { connect, isModelError } from "@/lib/models/remote/connection";
+import { findContextProblem, OLLAMA_FINGERPRINT } from "@/lib/models/remote/context-length";
 import { finishReply } from "@/lib/models/remote/finish-reply";
 import { toProviderTools } from "@/lib/models/requests/provider-tools";
 import { PartialReply } from "@/lib/models/streams/partial-reply";
@@ -8,6 +10,7 @@ import { createBodyReader } from "@/lib/models/streams/read-stream";
 import { usageOf } from "@/lib/models/usage";
 import { maskEchoes } from "@/lib/trace/share/mask";
 import { fromText, textAt } from "@/lib/utils/json";
+import { outboundFetch } from "../network/outbound-fetch";
 import type { ModelResponse } from "./middleware";
 import type { OpenStep, ReadReply } from "./stitcher";
 
@@ -40,6 +43,22 @@ export function createReplyReader(step: OpenStep, { status, headers }: ModelResp
     reply.error = classifyError({ status, headers: new Headers(given), body });
   }
 
+  /** The agent has used this reply, so it stays a reply. Only Ollama cuts a prompt in silence. */
+  async function noteContextProblem(): Promise<void> {
+    const connection =
+      reply.fingerprint === OLLAMA_FINGERPRINT && connect(settings, { fetch: outboundFetch });
+    if (!connection || isModelError(connection)) return;
+    // The agent may exit as soon as it has its reply, which must not end the check.
+    const { signal } = new AbortController();
+    const problem = await findContextProblem(
+      { settings, reply },
+      step.request.body,
+      connection,
+      signal,
+    );
+    if (problem) reply.noteQuirk("context-length", problem);
+  }
+
   function withoutKeys<Item extends { message: string }>(item: Item): Item {
     return {
       ...item,
@@ -62,6 +81,7 @@ export function createReplyReader(step: OpenStep, { status, headers }: ModelResp
       if (reader) reader.end();
       else readError();
       reply.truncateIfTooLong();
+      await noteContextProblem();
       const source = `${settings.provider} ${originOf(settings)}`;
       const tools = toProviderTools([], targetOf(settings));
       const usage = await usageOf(reply.usage, settings);
