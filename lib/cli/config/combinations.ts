@@ -1,5 +1,7 @@
 import { originOf, parseModel } from "@/lib/models/providers";
 import { withoutUndefined } from "@/lib/utils/collections";
+import { readEnvironment } from "@/lib/server/config";
+import { environmentAddress } from "@/lib/server/keys/environment-addresses";
 import { InputError } from "@/lib/utils/errors";
 import { share } from "../flags/case-flags";
 import type { EvalFlags } from "../flags/eval-flags";
@@ -23,7 +25,9 @@ function checkKeyIsBound(
   { secret }: NetworkFlags,
 ): void {
   if (!apiKeyEnv) return;
-  const origin = originOf({ ...parseModel(model), baseUrl });
+  const named = parseModel(model);
+  const address = baseUrl ?? environmentAddress(named.provider, readEnvironment());
+  const origin = originOf({ ...named, baseUrl: address });
   const binding = `${apiKeyEnv}=${origin}`;
   if (secret?.some((given) => `${given}/`.startsWith(`${binding}/`))) return;
   throw new InputError(

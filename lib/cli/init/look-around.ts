@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { LIMITS } from "@/lib/domain/limits";
 import type { Provider } from "@/lib/domain/model";
 import { SUGGESTED_MODELS } from "@/lib/domain/suggested-models";
-import { PROVIDERS } from "@/lib/models/providers";
+import { keyVariablesOf } from "@/lib/server/keys/environment-keys";
 import { readEnvironment } from "@/lib/server/config";
 import { onDisk } from "@/lib/server/tools/disk-folder";
 import { readSavedText } from "@/lib/server/tools/read-saved-text";
@@ -44,7 +44,7 @@ export async function likelyModel(tools?: LoadedGroup): Promise<{ model: string;
   const environment = readEnvironment();
   const provider =
     HOSTED.find((each) => PACKAGES[each].test(manifests.join())) ??
-    HOSTED.find((each) => environment[PROVIDERS[each].keyVariable ?? ""]) ??
+    HOSTED.find((each) => keyVariablesOf(each).some((name) => environment[name])) ??
     "openai";
   const why = "a guess: name the one that you ship";
   return { model: `${provider}:${SUGGESTED_MODELS[provider]}`, why };

@@ -23,7 +23,7 @@ const OPENAI_HEADERS = {
   "openai-project": "OPENAI_PROJECT_ID",
 };
 
-function keyVariablesOf(provider: Provider): string[] {
+export function keyVariablesOf(provider: Provider): string[] {
   return [PROVIDERS[provider].keyVariable ?? [], MORE_VARIABLES[provider] ?? []].flat();
 }
 
