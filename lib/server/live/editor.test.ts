@@ -255,6 +255,41 @@ describe("a request", () => {
     expect(other.reports).toEqual([expect.stringContaining("system prompt was not applied")]);
   });
 
+  test("gets a new order, rules and examples, and its cache mark stays last", async () => {
+    const input_schema = { type: "object", properties: { id: { type: "string" } } };
+    const cache_control = { type: "ephemeral" };
+    const tools = [
+      { name: "lookup", input_schema },
+      { name: "refund", input_schema, cache_control },
+    ];
+    const edits = [
+      { kind: "order", toolIds: ["refund"] },
+      { kind: "constrain-parameter", toolId: "lookup", path: ["id"], required: true },
+      { kind: "examples", toolId: "lookup", examples: [{ id: "7" }] },
+      { kind: "system", text: "Be brief." },
+    ];
+    const { body, reports } = await pass("anthropic", { system: "Help.", tools }, { edits });
+    expect(reports).toEqual([]);
+    expect(body).toEqual({
+      system: "Be brief.",
+      tools: [
+        { name: "refund", input_schema },
+        {
+          name: "lookup",
+          input_schema: { ...input_schema, required: ["id"] },
+          input_examples: [{ id: "7" }],
+          cache_control,
+        },
+      ],
+    });
+    const chat = await pass("chat", CHAT, { edits: [edits[2], { kind: "strict" }] });
+    expect(chat.body).toEqual(CHAT);
+    expect(chat.reports).toEqual([
+      expect.stringContaining("Only Anthropic"),
+      expect.stringContaining("Strict mode was not applied"),
+    ]);
+  });
+
   test("gains a system prompt if the agent sends none", async () => {
     const { body } = await pass("chat", CHAT, {
       edits: [{ kind: "system", was: "", text: "Be brief." }],
