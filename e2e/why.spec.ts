@@ -31,7 +31,7 @@ test("a quiet failure is shown, and why a paid model chose its tool is found and
   });
   await ask(page, "What is this quarter's churn?");
   await expectStatus(page, "Completed");
-  await expect(lastTurn(page)).toContainText("check the answer");
+  await expect(lastTurn(page)).toContainText("check it");
   await expect(page.getByRole("region", { name: "Diagnoses" })).toContainText("without period");
 
   await row(page, "get_metrics").click();

@@ -89,10 +89,14 @@ export function Waterfall({
         )}
       >
         <Axis span={span} untimed={untimed}>
-          {status === "doubtful" && <Badge tone="wait">check the answer</Badge>}
           <span role="status" className="flex">
             <StatusBadge status={status} />
           </span>
+          {status === "doubtful" && (
+            <Badge tone="wait" className="ml-1">
+              check it
+            </Badge>
+          )}
         </Axis>
       </div>
       <div

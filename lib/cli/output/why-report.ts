@@ -49,7 +49,10 @@ function flipLines({ flip }: Explanation): string[] {
     ...flip.edits.flatMap((edit) => [
       `  ${oneLine(describeEdit(edit))}`,
       ...("was" in edit
-        ? [paint("red", `  - ${oneLine(edit.was)}`), paint("green", `  + ${oneLine(edit.text)}`)]
+        ? [
+            paint("red", `  - ${oneLine(edit.was)}`),
+            paint("green", `  + ${oneLine(edit.text) || "(nothing)"}`),
+          ]
         : []),
     ]),
   ];

@@ -22,6 +22,8 @@ import { createProber, type Probe, type Prober, TooManyProbes } from "./prober";
 export const PROBES = { likely: 18, most: 40, mostForMatcher: 400 };
 /** A description is tested in this many parts, since in one its sentences could cancel out. */
 const PARTS_OF_A_DESCRIPTION = 4;
+/** Any change to any tool moves a small model a little, and following that up would take every call. */
+const LEAST_EFFECT_OF_OTHERS = 0.25;
 const SENTENCES_TO_NARROW = 2;
 const LONGEST_QUOTE = 160;
 
@@ -53,8 +55,8 @@ async function rivalOf(search: Search, called?: ToolSpec): Promise<ToolSpec | un
   return toolNamed(search, next) ?? rankForCall(others, lastUserText(question))[0]?.tool;
 }
 
-async function test(search: Search, pieces: Piece[]): Promise<void> {
-  for await (const cause of causesAmong(pieces, search.prober)) {
+async function test(search: Search, pieces: Piece[], leastEffect?: number): Promise<void> {
+  for await (const cause of causesAmong(pieces, search.prober, leastEffect)) {
     search.found.push(cause);
     const tool = toolNamed(search, cause.tool);
     if (tool && cause.kind === "parameter") await test(search, sentencesOf(tool, cause.text));
@@ -77,10 +79,17 @@ function isWanted(
 }
 
 /** Only sentences can be taken away by an edit that leaves the tools usable. */
-function smallestFlip(search: Search): Explanation["flip"] {
-  const probe = search.prober
+function smallestFlipping(search: Search): Probe | undefined {
+  const usable = search.prober
     .flipsSoFar()
-    .find((each) => isWanted(search, each) && each.pieces.every(({ kind }) => kind === "sentence"));
+    .filter(
+      (each) => isWanted(search, each) && each.pieces.every(({ kind }) => kind === "sentence"),
+    );
+  return usable.find(({ called }) => called !== null) ?? usable[0];
+}
+
+function smallestFlip(search: Search): Explanation["flip"] {
+  const probe = smallestFlipping(search);
   return probe && { called: probe.called, edits: editsRemoving(search.question, probe.pieces) };
 }
 
@@ -90,9 +99,7 @@ async function testTogether(search: Search, called?: ToolSpec): Promise<void> {
   const meetsGoal = async (pieces: Piece[]): Promise<boolean> =>
     isWanted(search, await prober.without(pieces));
   const all = called ? sentencesOf(called) : [];
-  const known = prober
-    .flipsSoFar()
-    .find((each) => isWanted(search, each) && each.pieces.every(({ kind }) => kind === "sentence"));
+  const known = smallestFlipping(search);
   const group = known?.pieces ?? (all.length > 1 && (await meetsGoal(all)) ? all : []);
   const pieces = await fewestNeeded(group, meetsGoal);
   if (pieces.length < 2) return;
@@ -143,10 +150,12 @@ async function runSearch(search: Search): Promise<void> {
   await test(
     search,
     others.flatMap((tool) => sentencesOf(tool)),
+    LEAST_EFFECT_OF_OTHERS,
   );
   await test(
     search,
     others.map((tool) => toolPiece(tool, "tool")),
+    LEAST_EFFECT_OF_OTHERS,
   );
 }
 

@@ -1,5 +1,5 @@
 import type { Cause, Piece } from "@/lib/domain/why";
-import type { Probe, Prober } from "./prober";
+import type { Prober } from "./prober";
 
 /** A smaller change in a probability is within what any rewording does. */
 const LEAST_EFFECT = 0.02;
@@ -12,18 +12,18 @@ function halves<Item>(items: Item[]): [Item[], Item[]] {
   return [items.slice(0, middle), items.slice(middle)];
 }
 
-function matters({ effect, flips }: Probe): boolean {
-  return flips || Math.abs(effect) >= LEAST_EFFECT;
-}
-
 /** The pieces that matter alone. A group with no effect costs one call, and any other is halved. */
-export async function* causesAmong(pieces: Piece[], prober: Prober): AsyncGenerator<Cause> {
+export async function* causesAmong(
+  pieces: Piece[],
+  prober: Prober,
+  leastEffect = LEAST_EFFECT,
+): AsyncGenerator<Cause> {
   const [only, ...others] = pieces;
   if (!only) return;
-  const probe = await prober.without(pieces);
-  if (!matters(probe)) return;
-  if (others.length === 0) yield { ...only, effect: probe.effect, without: probe.called };
-  else for (const half of halves(pieces)) yield* causesAmong(half, prober);
+  const { effect, flips, called } = await prober.without(pieces);
+  if (!flips && Math.abs(effect) < leastEffect) return;
+  if (others.length === 0) yield { ...only, effect, without: called };
+  else for (const half of halves(pieces)) yield* causesAmong(half, prober, leastEffect);
 }
 
 /**

@@ -106,19 +106,9 @@ describe.skipIf(noDatasets)("false alarms", () => {
         ],
       }));
     });
-    const { conversations, calls: made } = await readAll(transcripts);
-    const alarms = conversations.flatMap((turns, at) =>
-      show(
-        transcripts[at].messages.findLast(({ role }) => role === "user").content.slice(0, 200),
-        quietFailures(turns).flat(),
-      ),
-    );
-    console.log(
-      conversations.length,
-      made.length,
-      made.filter(({ outcome }) => outcome === "ok").length,
-      alarms,
-    );
-    expect(alarms.length / conversations.length).toBeLessThan(0.01);
+    const { conversations } = await readAll(transcripts);
+    const alarms = conversations.flatMap((turns) => quietFailures(turns).flat());
+    expect(conversations).toHaveLength(1037);
+    expect(alarms.length).toBeLessThanOrEqual(2);
   });
 });
