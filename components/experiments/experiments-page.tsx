@@ -20,6 +20,8 @@ import { Setup } from "./setup";
 import { StudyCards } from "./studies/study-cards";
 
 const REFRESH_MS = 2_000;
+/** A command or a coding agent may start an experiment. */
+const IDLE_MS = 5_000;
 
 function ExperimentList({ experiments }: { experiments: ExperimentSummary[] }): ReactNode {
   return (
@@ -65,7 +67,7 @@ export function ExperimentsPage({ initial }: { initial: ExperimentSummary[] }): 
       input: { projectId },
       initialData: initial,
       refetchInterval: ({ state }) =>
-        !!state.data?.some(({ status }) => status === "running") && REFRESH_MS,
+        state.data?.some(({ status }) => status === "running") ? REFRESH_MS : IDLE_MS,
     }),
   );
   const hasCases = useProject(({ project }) => project.cases.length > 0);

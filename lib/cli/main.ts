@@ -192,6 +192,29 @@ withExperimentFlags(
   (await import("./commands/eval")).evalCommand(path, flags, command),
 );
 
+withModelFlags(
+  withBudgetFlags(
+    program
+      .command("mcp")
+      .description(
+        "let a coding agent test and mend your tools: an MCP server on standard input and output",
+      )
+      .argument("[tools]", `${TOOLS} (default: as in whetstone.yaml, or this folder)`)
+      .option("--group <name>", "in a folder, the agent or server whose tools to take")
+      .option("--cases <file>", "the cases (default: as in whetstone.yaml)")
+      .option("--first-step", "grade the model's first reply, and run no tool")
+      .option("--concurrency <count>", "how many cases run at once (default: 8)", wholeNumber(1))
+      .option(
+        "--secret <name=origin>",
+        "let the key that whetstone.yaml names be sent there",
+        collect,
+      )
+      .option("--port <number>", "the web app's port (default: 3939); if it is taken, a free one"),
+  ),
+).action(async (path, flags, command) =>
+  (await import("./commands/mcp")).mcp(path, flags, command),
+);
+
 program
   .command("worker")
   .description("do the runs and experiments of the servers that share DATABASE_URL")

@@ -43,9 +43,18 @@ export type Spending = z.infer<typeof Spending>;
 /** Cases x arms x repeats. Each of those is a trial, and each trial is a stored run. */
 export const Plan = z.object({
   name: z.string(),
-  /** What made it, which decides how it is shown. Lists leave out `rerun`, `optimizer` and `asked-again`. */
+  /** What made it, which decides how it is shown. Lists leave out `rerun`, `optimizer`, `asked-again` and `question`, whose run is an ordinary one. */
   kind: z
-    .enum(["experiment", "rerun", "optimizer", "guards", "toolset-size", "models", "asked-again"])
+    .enum([
+      "experiment",
+      "rerun",
+      "optimizer",
+      "guards",
+      "toolset-size",
+      "models",
+      "asked-again",
+      "question",
+    ])
     .default("experiment"),
   /** Left out, all of the project's. */
   caseIds: z.array(z.string()).optional(),

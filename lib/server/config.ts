@@ -32,6 +32,11 @@ export type Config = LocalConfig & {
   privateHosts?: string;
   /** Encrypts stored keys. Left out, a file in the data folder does. */
   secretKey?: string;
+  /**
+   * For `whetstone mcp`, which lasts as long as its agent, but whose environment is its own: the keys
+   * that its command line bound to an origin.
+   */
+  ownKeys?: { origin: string; key: string; variable?: string }[];
   /** Where providers' keys are looked up. */
   environment: Environment;
 };

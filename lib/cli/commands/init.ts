@@ -151,7 +151,9 @@ export async function init(path: string | undefined, flags: InitFlags): Promise<
     Agent: agent,
     Prompt:
       system ??
-      (group?.system ? "the one in your code" : `none found: name its file under "system"`),
+      (group?.system
+        ? `the one in your code${group.isSystemPartial ? ", without the parts that are made at run time" : ""}`
+        : `none found: name its file under "system"`),
     Model: !agent && [chosen.model, chosen.why && `(${chosen.why})`].join(" ").trim(),
     Cases:
       cases === starter

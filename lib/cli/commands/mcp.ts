@@ -1,10 +1,11 @@
 import { Console } from "node:console";
+import { once } from "node:events";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Command } from "commander";
-import { version } from "@/package.json";
 import { originOf } from "@/lib/models/providers";
 import { readConfigBesideAgent, readEnvironment } from "@/lib/server/config";
 import { startServer } from "@/lib/server/http/start-server";
+import { version } from "@/package.json";
 import { flagsOfFile, modelsOf, modelsToRun } from "../config/combinations";
 import { describedBy, followDescribed } from "../config/follow-config";
 import { readConfigFile } from "../config/read-config-file";
@@ -16,7 +17,11 @@ import { untilStopped } from "../until-stopped";
 
 type McpFlags = EvalFlags & { port?: string };
 
-export async function mcp(path: string | undefined, given: McpFlags, command: Command): Promise<void> {
+export async function mcp(
+  path: string | undefined,
+  given: McpFlags,
+  command: Command,
+): Promise<void> {
   // Standard output is the protocol's alone, whatever Next logs.
   globalThis.console = new Console(process.stderr);
   const typed = typedFlags<McpFlags>(command);
@@ -34,7 +39,7 @@ export async function mcp(path: string | undefined, given: McpFlags, command: Co
   const config = {
     ...readConfigBesideAgent({ port: flags.port }),
     environment: readEnvironment(),
-    givenKeys: key && origin ? [{ origin, key, variable: flags.apiKeyEnv }] : [],
+    ownKeys: key && origin ? [{ origin, key, variable: flags.apiKeyEnv }] : [],
   };
   const { url, whetstone, close } = await startServer(config, {
     async prepare(opened) {
@@ -51,5 +56,5 @@ export async function mcp(path: string | undefined, given: McpFlags, command: Co
   });
   serveStdio(() => createMcpServer(session, version));
   console.error(`Whetstone is at ${session.page}`);
-  await untilStopped(close, process.stdin);
+  await untilStopped(close, once(process.stdin, "end"));
 }

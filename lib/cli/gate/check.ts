@@ -47,7 +47,7 @@ function clearedNotes({ regressions, failures, worse }: Cleared): string[] {
   return [
     worse && "The first round looked worse than the baseline, which a second did not confirm.",
     regressions.length > 0 &&
-      `${plural(regressions.length, "case")} failed by chance: asked again, the baseline did no better beyond doubt.`,
+      `${plural(regressions.length, "case")} regressed at first, but not steadily when asked again, which counts as chance.`,
     failures.length > 0 &&
       `${plural(failures.length, "case")} failed at first and then passed twice, which counts towards the minimum.`,
   ].filter((note) => typeof note === "string");

@@ -51,12 +51,12 @@ test("after init, a worse description and then a worse prompt fail the gate, and
   const described = await gate();
   expect([described.status, described.stdout.trim().split("\n").at(-1)]).toEqual([
     1,
-    "Failed: 1 of 4 cases regressed.",
+    "Failed: 1 of 4 cases regressed, also when asked again.",
   ]);
   expect(read("report.md")).toMatch(
     new RegExp(
       [
-        "^## ❌ Failed: 1 of 4 cases regressed.\n",
+        "^## ❌ Failed: 1 of 4 cases regressed",
         "What changed since `main`",
         "`get_data`: description changed\n\n```diff\n- Give the weather forecast\n\\+ Gets data\n",
         "Question  Give the weather forecast\nExpected  get_data\nBefore    get_data \\{\\}\nNow       no call\n +said: I cannot.",
@@ -71,7 +71,7 @@ test("after init, a worse description and then a worse prompt fail the gate, and
 
   commit({ "src/texts.ts": FILES["src/texts.ts"], "prompts/system.md": "Never call a tool.\n" });
   expect((await gate()).status).toBe(1);
-  expect(read("report.md")).toContain("Failed: 2 of 4 cases regressed.");
+  expect(read("report.md")).toContain("Failed: 2 of 4 cases regressed");
   expect(read("report.md")).toContain("- You help with errands.\n+ Never call a tool.");
   expect(read("report.md")).not.toContain("description changed");
   expect(git("status", "--porcelain")).toBe("");

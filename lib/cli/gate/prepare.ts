@@ -17,6 +17,9 @@ import { readFittingEdits } from "../input/read-edits";
 import { type Baseline, loadBaseline } from "./baseline";
 import { changesBetween, type Side } from "./tool-changes";
 
+const PARTIAL_PROMPT =
+  "Parts of the system prompt are made only when your application runs, and were left out.";
+
 /** A combination that is ready to run. The last arm of its plan is the one under test. */
 export type Prepared = Combination & {
   tested: Tested;
@@ -55,7 +58,7 @@ async function prepareOne(
   function armOf(label: string, edits: Edit[] = []): Arm {
     return { label, variant: { id: label, name: label, edits }, model, guards, faults, system };
   }
-  const name = hasAgent ? "Your agent" : (path ?? flags.cases);
+  const name = hasAgent ? "Your agent" : path === "." ? "This folder" : (path ?? flags.cases);
   const edits = await readFittingEdits(flags.edits, loaded.tools, system);
   const after = armOf(flags.edits === undefined ? name : `${name} with ${flags.edits}`, edits);
 
@@ -88,7 +91,13 @@ async function prepareOne(
       name: before.label,
       changes: changesBetween(sideOf(before), sideOf(after)),
     },
-    notes: typeof baseline === "string" ? [baseline] : [],
+    notes: [
+      baseline,
+      !hasAgent &&
+        prompt === undefined &&
+        loaded.sources[0]?.group?.isSystemPartial &&
+        PARTIAL_PROMPT,
+    ].filter((note) => typeof note === "string"),
   };
 }
 

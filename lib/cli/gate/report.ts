@@ -44,7 +44,11 @@ function findingOf(all: Checked[]): string {
   if (status !== "completed" || shown.view.progress.outages > 0)
     return `not every case could be run${where}`;
   if (shown.hasBrokenTool) return "a tool did not load";
-  return (comparison.regressed > 0 ? regressed : `only ${share}`) + where;
+  const wasAskedAgain = shown.trials.some(
+    ({ side, isAskedAgain }) => isAskedAgain && side === "before",
+  );
+  const again = wasAskedAgain ? ", also when asked again" : "";
+  return (comparison.regressed > 0 ? regressed + again : `only ${share}`) + where;
 }
 
 /** The one line that the exit status follows. */

@@ -54,7 +54,8 @@ export function changesBetween(before: Side, after: Side): ToolChange[] {
       .map(({ name }) => ({ subject: name, what: "removed" })),
   ];
   // A changed handler shows in no definition.
-  const files = ofTools.length === 0 ? changedFiles(before, after) : [];
+  const files =
+    ofTools.length === 0 && before.system === after.system ? changedFiles(before, after) : [];
   const what = "changed, but no tool's name, description or schema did";
   return [
     ...ofTools,

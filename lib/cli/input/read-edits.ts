@@ -21,18 +21,26 @@ export async function readJson(path: string): Promise<unknown> {
   }
 }
 
+const checkedEdits = (value: unknown, place: string): GivenEdit[] =>
+  checkInput(z.array(GivenEdit), value, `The list of edits in ${place}`);
+
 /** The edits in an `--edits` file, before they are checked against any tools. */
 export async function readGivenEdits(path: string): Promise<GivenEdit[]> {
-  return checkInput(z.array(GivenEdit), await readJson(path), `The list of edits in ${path}`);
+  return checkedEdits(await readJson(path), path);
 }
+
+type SortedEdits = { edits: Edit[]; unknown: Conflict[] };
 
 /** The edits in an `--edits` file. Those that name a tool which does not exist are given apart. */
 export async function readEditsFile(
   path: string,
   tools: ToolSpec[],
   system = "",
-): Promise<{ edits: Edit[]; unknown: Conflict[] }> {
-  const given = await readGivenEdits(path);
+): Promise<SortedEdits> {
+  return sortEdits(await readGivenEdits(path), tools, system);
+}
+
+function sortEdits(given: GivenEdit[], tools: ToolSpec[], system: string): SortedEdits {
   const merges = given.filter((edit) => edit.kind === "merge");
   const byId = new Map(tools.map((tool) => [tool.id, tool]));
   const ids = new Set([...byId.keys(), ...merges.map(({ name }) => name)]);
@@ -67,8 +75,17 @@ export async function readFittingEdits(
   tools: ToolSpec[],
   system = "",
 ): Promise<Edit[]> {
-  if (path === undefined) return [];
-  const { edits, unknown } = await readEditsFile(path, tools, system);
+  return path === undefined ? [] : fittingEdits(await readJson(path), path, tools, system);
+}
+
+/** The same for a list that is in no file. `place` says in errors where it came from. */
+export function fittingEdits(
+  given: unknown,
+  place: string,
+  tools: ToolSpec[],
+  system: string,
+): Edit[] {
+  const { edits, unknown } = sortEdits(checkedEdits(given, place), tools, system);
   const lines = [
     ...unknown,
     ...applyEdits(tools, edits).conflicts,
@@ -80,7 +97,7 @@ export async function readFittingEdits(
     ),
   ].map(
     ({ edit, message }) =>
-      `${subjectOf(edit) ? `The edit of \`${subjectOf(edit)}\`` : labelOf(edit)} in ${path} does not fit. ${message}`,
+      `${subjectOf(edit) ? `The edit of \`${subjectOf(edit)}\`` : labelOf(edit)} in ${place} does not fit. ${message}`,
   );
   if (lines.length > 0) throw new InputError(lines.join("\n"));
   return edits;

@@ -24,7 +24,9 @@ function reader({ body, prompt, results }) {
   const described = (word) => body.tools.find((each) => each.function.description.includes(word));
   const word = prompt.split(" ")[1];
   const tool = (word === "forecast" && described("weather")) || described(word);
-  return tool && results.length === 0 ? { calls: [{ name: tool.function.name }] } : { text: "Done." };
+  return tool && results.length === 0
+    ? { calls: [{ name: tool.function.name }] }
+    : { text: "Done." };
 }
 
 async function connect(flags: string[]) {
@@ -37,7 +39,9 @@ async function connect(flags: string[]) {
   const client = new Client({ name: "test", version: "1" });
   const args = [BINARY, "mcp", "--port", "0", ...flags];
   const { env, root: cwd } = repository;
-  await client.connect(new StdioClientTransport({ command: process.execPath, args, env, cwd, stderr: "ignore" }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args, env, cwd, stderr: "ignore" }),
+  );
   onTestFinished(() => client.close());
   async function call(name: string, given = {}) {
     const { content, isError } = await client.callTool({ name, arguments: given });
@@ -49,13 +53,17 @@ async function connect(flags: string[]) {
 test("the official client goes from a failing case to a patch, within the budget", async () => {
   const { call, root, read, requests } = await connect(["--max-model-calls", "60"]);
   const failures = await call("list_failures");
-  expect(failures).toMatch(/^1 of 2 cases pass.*expected: get_data\n {2}got: search.*- get_data: Gets data/s);
+  expect(failures).toMatch(
+    /^1 of 2 cases pass.*expected: get_data\n {2}got: search.*- get_data: Gets data/s,
+  );
   const runId = failures.match(/runId: (\w+)/)[1];
-  expect(await call("read_run", { runId })).toContain("→ search");
+  expect(await call("read_trace", { runId })).toContain("→ search");
   expect(await call("explain_choice", { runId })).toContain("forecast");
 
   const edit = { kind: "describe", toolId: "get_data", text: "Gives the weather" };
-  expect(await call("try_edits", { edits: [{ ...edit, toolId: "get_dat" }] })).toContain("Did you mean get_data");
+  expect(await call("try_edits", { edits: [{ ...edit, toolId: "get_dat" }] })).toContain(
+    "Did you mean get_data",
+  );
   const tried = await call("try_edits", { edits: [edit, { kind: "system", text: "You assist." }] });
   expect(tried).toContain("1 of 2 cases fixed and 0 regressed");
   const patch = await call("get_patch", { experimentId: tried.match(/experimentId: (\w+)/)[1] });
@@ -71,7 +79,9 @@ test("the official client goes from a failing case to a patch, within the budget
   const listed = await (await fetch(`${origin}/api/projects/${projectId}/runs`)).json();
   expect([asked, listed.runs[0].id]).toEqual([expect.stringContaining("Sunny"), askedId]);
 
-  const many = Array.from({ length: 30 }, (_, at) => call("ask_model", { question: `The forecast ${at}` }));
+  const many = Array.from({ length: 30 }, (_, at) =>
+    call("ask_model", { question: `The forecast ${at}` }),
+  );
   expect((await Promise.all(many)).at(-1)).toContain("Error: The budget is spent");
   expect(requests).toHaveLength(60);
   expect(existsSync(join(root, "started"))).toBe(false);

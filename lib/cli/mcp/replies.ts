@@ -7,7 +7,12 @@ import { describePlace, describeProblem } from "@/lib/domain/problems";
 import type { Project, ToolsetFields } from "@/lib/domain/project";
 import type { RunView } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { FIRST_REPLY_CAVEAT, MATCHER_CAVEAT, passingText, standInCaveat } from "@/lib/experiments/results/verdict-words";
+import {
+  FIRST_REPLY_CAVEAT,
+  MATCHER_CAVEAT,
+  passingText,
+  standInCaveat,
+} from "@/lib/experiments/results/verdict-words";
 import { diagnose } from "@/lib/trace/diagnoses/diagnose";
 import { uniqueBy } from "@/lib/utils/collections";
 import { InputError } from "@/lib/utils/errors";
@@ -15,10 +20,11 @@ import { plural } from "@/lib/utils/phrases";
 import { expectedLines } from "../gate/report";
 import { fittingEdits } from "../input/read-edits";
 import { callLines } from "../output/call-lines";
-import { patchCapturedFiles, refusalOf } from "../output/patch-files";
+import { refusalOf } from "../output/patch-files";
 import { createTracePrinter } from "../output/run-trace";
 import { oneLine } from "../output/terminal";
 import { whyReport } from "../output/why-report";
+import { promptDiff } from "./patch-prompt";
 import type { Session } from "./session";
 
 const MOST_FINDINGS = 20;
@@ -31,12 +37,19 @@ type Line = string | false | undefined;
 const reply = (...lines: Line[]): string => lines.filter(Boolean).join("\n");
 
 function firstOf<Item>(items: Item[], most: number): { shown: Item[]; more: Line } {
-  return { shown: items.slice(0, most), more: items.length > most && `… and ${items.length - most} more.` };
+  return {
+    shown: items.slice(0, most),
+    more: items.length > most && `… and ${items.length - most} more.`,
+  };
 }
 
 /** The project as its files have it, or with these edits, whichever variant is open in the browser. */
 function withEdits(project: Project, edits: Edit[] = []): ToolsetFields {
-  return { ...project, variants: [{ id: "edited", name: "Edited", edits }], activeVariantId: "edited" };
+  return {
+    ...project,
+    variants: [{ id: "edited", name: "Edited", edits }],
+    activeVariantId: "edited",
+  };
 }
 
 async function toolsOf({ api }: Session, project: Project): Promise<ToolSpec[]> {
@@ -48,14 +61,18 @@ async function readRunOf({ api, projectId }: Session, runId: string): Promise<Ru
   if (turns.length > 0) return turns;
   const { runs } = await api.runs.list({ projectId });
   const latest = runs.slice(0, 5).map(({ id, prompt }) => `${id} ${oneLine(prompt, 80)}`);
-  throw new InputError(reply(`There is no run "${runId}".`, latest.length > 0 && "The latest are:", ...latest));
+  throw new InputError(
+    reply(`There is no run "${runId}".`, latest.length > 0 && "The latest are:", ...latest),
+  );
 }
 
 export async function lintTools(session: Session): Promise<string> {
   const project = await session.project();
   const { tools, problems, findings } = await session.api.tools.analyze(withEdits(project));
   if (tools.length + problems.length === 0)
-    throw new InputError('No tools were found here. The person can name them: "whetstone mcp TOOLS".');
+    throw new InputError(
+      'No tools were found here. The person can name them: "whetstone mcp TOOLS".',
+    );
   const folders = new Map(project.sources.map(({ id, folder = "" }) => [id, folder]));
   const { shown, more } = firstOf(
     [
@@ -91,7 +108,9 @@ export async function readRun(session: Session, { runId }: { runId: string }): P
   return reply(
     ...shown.map((line) => line.slice(0, 2 * LONGEST_LINE)),
     more,
-    ...(hasRunTools || call === "no call" ? [] : callLines(events).map((line) => `Called, but not run: ${oneLine(line, LONGEST_LINE)}`)),
+    ...(hasRunTools || call === "no call"
+      ? []
+      : callLines(events).map((line) => `Called, but not run: ${oneLine(line, LONGEST_LINE)}`)),
     ...(diagnose(turns.map((turn) => turn.events)).at(-1) ?? []).map(({ title, message, advice }) =>
       oneLine(`${title}: ${message} ${advice}`, 2 * LONGEST_LINE),
     ),
@@ -101,7 +120,10 @@ export async function readRun(session: Session, { runId }: { runId: string }): P
   );
 }
 
-export async function askModel(session: Session, { question }: { question: string }): Promise<string> {
+export async function askModel(
+  session: Session,
+  { question }: { question: string },
+): Promise<string> {
   const { api } = session;
   // A trial, unlike an ordinary run, keeps to a budget and makes no real write.
   const { id, reason } = await session.run(await session.project(), {
@@ -126,14 +148,18 @@ async function failureLines(session: Session, project: Project, failed: Trial[])
       `- "${oneLine(test?.prompt ?? caseId, LONGEST_LINE)}" (runId: ${runId})`,
       test && `  expected: ${oneLine(expectedLines(test).join("; "), LONGEST_LINE)}`,
       `  got: ${oneLine(callLines(events).join("; "), LONGEST_LINE)}`,
-      grade.failure && `  ${FAILURE_LABELS[grade.failure]}. ${oneLine(grade.reason ?? "", LONGEST_LINE)}`,
+      grade.failure &&
+        `  ${FAILURE_LABELS[grade.failure]}. ${oneLine(grade.reason ?? "", LONGEST_LINE)}`,
     );
   });
   return [...(await Promise.all(lines)), more];
 }
 
 /** Of the last arm: the first failure of each case, and why the experiment is not whole, if it is not. */
-async function failuresOf({ api }: Session, view: ExperimentView): Promise<{ failed: Trial[]; problem: Line }> {
+async function failuresOf(
+  { api }: Session,
+  view: ExperimentView,
+): Promise<{ failed: Trial[]; problem: Line }> {
   const trials = await api.experiments.trials({ id: view.id });
   const own = trials.filter(({ arm, grade }) => arm === view.plan.arms.length - 1 && grade.failure);
   const outage = trials.find(({ grade }) => grade.outage)?.grade.reason;
@@ -153,7 +179,10 @@ function passing({ results }: ExperimentView): string {
 
 export async function listFailures(session: Session): Promise<string> {
   const project = await session.project();
-  const view = await session.run(project, { name: "Coding agent: the cases", variants: { "As written": [] } });
+  const view = await session.run(project, {
+    name: "Coding agent: the cases",
+    variants: { "As written": [] },
+  });
   const { failed, problem } = await failuresOf(session, view);
   const involved = new Set(
     failed.slice(0, MOST_CASES).flatMap(({ grade }) => grade.confusions.flatMap(Object.values)),
@@ -174,7 +203,12 @@ export async function listFailures(session: Session): Promise<string> {
 
 export async function tryEdits(session: Session, given: { edits: unknown }): Promise<string> {
   const project = await session.project();
-  const edits = fittingEdits(given.edits, "this call", await toolsOf(session, project), project.system);
+  const edits = fittingEdits(
+    given.edits,
+    "this call",
+    await toolsOf(session, project),
+    project.system,
+  );
   const variants = { "As written": [], Edited: edits };
   const view = await session.run(project, { name: "Coding agent: edits", variants });
   const { failed, problem } = await failuresOf(session, view);
@@ -187,7 +221,10 @@ export async function tryEdits(session: Session, given: { edits: unknown }): Pro
     problem,
     words,
     ...(await section("Regressed:", failed.filter(hasRegressed))),
-    ...(await section("Still failing:", failed.filter((trial) => !hasRegressed(trial)))),
+    ...(await section(
+      "Still failing:",
+      failed.filter((trial) => !hasRegressed(trial)),
+    )),
     `No file was changed. For get_patch, experimentId: ${view.id}`,
     session.balance(),
     `${session.page}/experiments/${view.id}`,
@@ -208,19 +245,28 @@ export async function explainChoice(
   return reply(whyReport(explanation).trim(), session.balance(), `${session.page}/runs/${runId}`);
 }
 
-export async function getPatch(session: Session, { experimentId: id }: { experimentId: string }): Promise<string> {
+export async function getPatch(
+  session: Session,
+  { experimentId: id }: { experimentId: string },
+): Promise<string> {
   const { api, promptFile } = session;
   const project = await session.project();
   const edits = (await api.experiments.view({ id })).plan.arms.at(-1)?.variant.edits ?? [];
-  if (edits.length === 0) throw new InputError("That experiment has no edits. Give an experimentId from try_edits.");
-  const ofPrompt = edits.filter(({ kind }) => promptFile && kind === "system");
-  const inTools = await api.tools.patch(withEdits(project, edits.filter((edit) => !ofPrompt.includes(edit))));
-  const inPrompt =
-    promptFile && ofPrompt.length > 0 ? await patchCapturedFiles(promptFile, { tools: [], edits: ofPrompt }) : undefined;
-  const diff = inTools.diff + (inPrompt?.patch ?? "");
-  const refused = [...inTools.refused.map(refusalOf), ...(inPrompt?.refused ?? [])];
+  if (edits.length === 0)
+    throw new InputError("That experiment has no edits. Give an experimentId from try_edits.");
+  const ofPrompt = promptFile && edits.find((edit) => edit.kind === "system");
+  const inTools = await api.tools.patch(
+    withEdits(
+      project,
+      edits.filter((edit) => edit !== ofPrompt),
+    ),
+  );
+  const diff = inTools.diff + (ofPrompt ? await promptDiff(promptFile, ofPrompt) : "");
+  const refused = inTools.refused.map(refusalOf);
   return reply(
-    diff ? "Apply this with `git apply` at the repository's root." : "None of the edits could be written.",
+    diff
+      ? "Apply this with `git apply` at the repository's root."
+      : "None of the edits could be written.",
     ...refused.map(({ toolId, message }) => `Not in the patch: ${toolId}: ${message}`),
     ...inTools.notes,
     `${session.page}/experiments/${id}`,

@@ -1,7 +1,15 @@
 import { McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { stringifyJson } from "@/lib/utils/json";
-import { askModel, explainChoice, getPatch, lintTools, listFailures, readRun, tryEdits } from "./replies";
+import {
+  askModel,
+  explainChoice,
+  getPatch,
+  lintTools,
+  listFailures,
+  readRun,
+  tryEdits,
+} from "./replies";
 import type { Session } from "./session";
 
 const INSTRUCTIONS =
@@ -14,13 +22,28 @@ const Edit = z.strictObject({
   kind: z
     .enum(["describe", "describe-parameter", "constrain-parameter", "rename", "disable", "system"])
     .describe("What to change. `system` replaces the whole system prompt"),
-  toolId: z.string().optional().describe("The tool's name in the source. Leave it out for `system`"),
-  text: z.string().optional().describe("The new wording, for `describe`, `describe-parameter` and `system`"),
+  toolId: z
+    .string()
+    .optional()
+    .describe("The tool's name in the source. Leave it out for `system`"),
+  text: z
+    .string()
+    .optional()
+    .describe("The new wording, for `describe`, `describe-parameter` and `system`"),
   name: z.string().optional().describe("What the tool is called afterwards, for `rename`"),
-  path: z.array(z.string()).optional().describe('Which parameter to change, such as ["address", "city"]'),
+  path: z
+    .array(z.string())
+    .optional()
+    .describe('Which parameter to change, such as ["address", "city"]'),
   required: z.boolean().optional().describe("For `constrain-parameter`: whether it must be given"),
-  enum: z.array(z.string()).optional().describe("For `constrain-parameter`: its only allowed values"),
-  pattern: z.string().optional().describe("For `constrain-parameter`: a regular expression to match"),
+  enum: z
+    .array(z.string())
+    .optional()
+    .describe("For `constrain-parameter`: its only allowed values"),
+  pattern: z
+    .string()
+    .optional()
+    .describe("For `constrain-parameter`: a regular expression to match"),
 });
 
 /** No tool takes a path, a command, a model or a budget: those are the person's to set. */
@@ -29,11 +52,19 @@ export function createMcpServer(session: Session, version: string): McpServer {
 
   function offer<Shape extends z.ZodRawShape>(
     name: string,
-    { description, input, asksModel = false }: { description: string; input: Shape; asksModel?: boolean },
+    {
+      description,
+      input,
+      asksModel = false,
+    }: { description: string; input: Shape; asksModel?: boolean },
     answer: (session: Session, given: z.output<z.ZodObject<Shape>>) => Promise<string>,
   ): void {
     const inputSchema: z.ZodType = z.strictObject(input);
-    const annotations = { readOnlyHint: !asksModel, destructiveHint: false, openWorldHint: asksModel };
+    const annotations = {
+      readOnlyHint: !asksModel,
+      destructiveHint: false,
+      openWorldHint: asksModel,
+    };
     server.registerTool(name, { description, inputSchema, annotations }, async (given) => {
       const work = (): Promise<string> => answer(session, given as z.output<z.ZodObject<Shape>>);
       const text = await session.within(stringifyJson([name, given]), work);
@@ -61,7 +92,7 @@ export function createMcpServer(session: Session, version: string): McpServer {
     askModel,
   );
   offer(
-    "read_run",
+    "read_trace",
     {
       description:
         "Show the trace of a stored run, step by step. Use to see what happened in it: arguments, results, retries and errors. It is free. Returns the timeline and any diagnoses.",
@@ -84,7 +115,12 @@ export function createMcpServer(session: Session, version: string): McpServer {
     {
       description:
         "Measure whether a rewritten description, name, parameter or system prompt helps, before you change any file. Use when you have a fix in mind. Returns how many cases it fixed and regressed, and an experimentId.",
-      input: { edits: z.array(Edit).min(1).describe("The changes to test together, against the files as they are") },
+      input: {
+        edits: z
+          .array(Edit)
+          .min(1)
+          .describe("The changes to test together, against the files as they are"),
+      },
       asksModel: true,
     },
     tryEdits,
@@ -96,8 +132,16 @@ export function createMcpServer(session: Session, version: string): McpServer {
         "Find why the model picked a tool, by removing words and asking again. Use when the cause of a wrong choice is unclear. It takes a few dozen model calls. Returns the deciding words, and the smallest change that flips the choice.",
       input: {
         runId,
-        expectedTool: z.string().optional().describe("The name of the tool that it should have picked"),
-        step: z.int().min(1).max(1_000).default(1).describe("Which of the model's replies to explain, from 1"),
+        expectedTool: z
+          .string()
+          .optional()
+          .describe("The name of the tool that it should have picked"),
+        step: z
+          .int()
+          .min(1)
+          .max(1_000)
+          .default(1)
+          .describe("Which of the model's replies to explain, from 1"),
       },
       asksModel: true,
     },

@@ -29,7 +29,10 @@ type Settings = {
 };
 
 /** `variants` are the lists of edits to run, by label. Left out, `cases` are the project's. */
-type Trials = Pick<PlanInput, "name" | "kind"> & { variants: Record<string, Edit[]>; cases?: Case[] };
+type Trials = Pick<PlanInput, "name" | "kind"> & {
+  variants: Record<string, Edit[]>;
+  cases?: Case[];
+};
 
 export type Session = Omit<Settings, "plan"> & {
   /** The project, with what has changed on disk since the last call. */
@@ -105,19 +108,28 @@ export function createSession({ plan, ...settings }: Settings): Session {
         const firstStep = plan.firstStep || hasCommands(project);
         const { experimentId: id } = await api.experiments.start({
           ...{ projectId, cases },
-          plan: { ...plan, ...named, arms, budget, firstStep, ...(cases && { repeats: 1, cache: false }) },
+          plan: {
+            ...plan,
+            ...named,
+            arms,
+            budget,
+            firstStep,
+            ...(cases && { repeats: 1, cache: false }),
+          },
         });
         runningId = id;
         const view = await api.experiments.finished({ id });
         runningId = undefined;
         // The experiment knows only the part of the budget that was left for it.
-        if (view.status === "budget") view.reason = "The budget is spent, and only the person can raise it.";
+        if (view.status === "budget")
+          view.reason = "The budget is spent, and only the person can raise it.";
         return { result: view, spent: view.progress };
       }),
 
     balance: () =>
       [
-        modelCalls !== undefined && `${total.modelCalls} of ${plural(modelCalls, "model call")} used.`,
+        modelCalls !== undefined &&
+          `${total.modelCalls} of ${plural(modelCalls, "model call")} used.`,
         usd !== undefined && `${formatCost(total.costUsd)} of $${usd} spent.`,
       ]
         .filter(Boolean)

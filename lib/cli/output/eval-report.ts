@@ -110,9 +110,14 @@ export function evalReport(
   const { id, projectId, plan, results } = view;
   const { comparison, unmeasured } = outcome;
   const caveat = plan.firstStep ? FIRST_REPLY_CAVEAT : standInCaveat(results.arms);
-  // The verdict is about the pass rate, and single cases can fail a build without moving that.
-  const overall =
-    outcome.errors.length > 0 && comparison.verdict !== "worse" ? "The pass rate as a whole. " : "";
+  // Single cases can fail a build while the whole rate "could be chance", which would only confuse.
+  const showsVerdict =
+    results.comparisons.length > 0 &&
+    !(
+      comparison.verdict === "inconclusive" &&
+      comparison.regressed > 0 &&
+      outcome.errors.length > 0
+    );
   return joinBlocks([
     caseLines(outcome.unpassed),
     ...results.arms.map((arm, index) => [
@@ -130,8 +135,8 @@ export function evalReport(
           ]
         : []),
       // The verdict's text already includes the caveat.
-      ...(results.comparisons.length > 0
-        ? [paint(VERDICT_COLOURS[comparison.verdict], plain(overall + comparison.words))]
+      ...(showsVerdict
+        ? [paint(VERDICT_COLOURS[comparison.verdict], plain(comparison.words))]
         : caveat
           ? [paint("yellow", plain(caveat))]
           : []),

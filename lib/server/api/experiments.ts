@@ -1,7 +1,9 @@
 import { z } from "zod";
+import { Case } from "@/lib/domain/case";
 import {
   Budget,
   Estimate,
+  type ExperimentDesign,
   ExperimentSummary,
   Plan,
   Progress,
@@ -11,21 +13,32 @@ import { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-resu
 import { clearAnswers } from "@/lib/store/answer-store";
 import { designOf } from "../experiments/design";
 import { prepareRerun, rerunsOf } from "../experiments/reruns";
+import type { Projects } from "../projects/projects";
 import { actionById, ById, found, InProject, operation, stable } from "./operation";
 
 const LISTED_KINDS = ExperimentSummary.shape.kind.exclude([
   "rerun",
   "optimizer",
   "asked-again",
+  "question",
 ]).options;
 
-const Planned = InProject.extend({ plan: Plan });
+/** `cases` run in place of the project's. */
+const Planned = InProject.extend({ plan: Plan, cases: z.array(Case).optional() });
 const Rerun = InProject.extend({
   against: RerunBaseline,
   budget: Budget.optional(),
   agent: Plan.shape.agent,
 });
 const Started = z.object({ experimentId: z.string() });
+
+async function plannedDesign(
+  projects: Projects,
+  { projectId, plan, cases }: z.infer<typeof Planned>,
+): Promise<ExperimentDesign> {
+  const project = await projects.require(projectId);
+  return designOf({ ...project, cases: cases ?? project.cases }, plan);
+}
 
 export const experiments = {
   list: stable(
@@ -55,7 +68,7 @@ export const experiments = {
     .input(Planned)
     .output(Estimate)
     .handler(async ({ context: { experiments, projects }, input }) =>
-      experiments.estimate(designOf(await projects.require(input.projectId), input.plan)),
+      experiments.estimate(await plannedDesign(projects, input)),
     ),
 
   start: stable(
@@ -66,7 +79,7 @@ export const experiments = {
     .input(Planned)
     .output(Started)
     .handler(async ({ context: { experiments, projects }, input }) => {
-      const design = designOf(await projects.require(input.projectId), input.plan);
+      const design = await plannedDesign(projects, input);
       for (const arm of design.plan.arms) arm.model = await projects.storeModelSecrets(arm.model);
       return experiments.launch(input.projectId, design);
     }),

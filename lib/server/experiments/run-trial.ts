@@ -32,7 +32,8 @@ export async function runTrial(
   arm: ReadyArm,
   place: TrialPlace,
 ): Promise<TrialResult> {
-  const { id: experimentId, projectId, design } = context;
+  const { projectId, design } = context;
+  const experimentId = design.plan.kind === "question" ? undefined : context.id;
   const logs: RunEvent[][] = [];
   function openLog(run: NewRun, now = startStopwatch()): TrialLog {
     const stored = context.runs.openLog({ ...run, experimentId }, now);

@@ -40,7 +40,7 @@ export function createKeys(
       const key = !isSecretRow(origin) && sealer.open(sealed, origin);
       return key ? [{ origin, key }] : [];
     });
-    return [...saved, ...environmentKeys(config.environment)];
+    return [...(config.ownKeys ?? []), ...saved, ...environmentKeys(config.environment)];
   }
 
   const keys: Keys = {
@@ -71,7 +71,8 @@ export function createKeys(
     async keyFor(settings) {
       const found = accessFor(settings, config.environment, await all());
       // Beside an agent, this machine's cloud credentials are the agent's, like its keys.
-      const access = config.isBesideAgent ? { ...found, sign: undefined } : found;
+      const access =
+        config.isBesideAgent && !config.ownKeys ? { ...found, sign: undefined } : found;
       if (!settings.baseUrl?.match(SECRET)) return access;
       const urlSecrets = (await secrets.all()).filter(({ scope }) => scope === originOf(settings));
       return { ...access, urlSecrets };
