@@ -45,6 +45,8 @@ export const ToolGroup = z.object({
   kind: z.enum(["agent", "server", "other"]),
   /** The file that has the agent or server, and then those that define its tools. */
   entries: z.array(z.string()),
+  /** The files that only its handlers need. */
+  forHandlers: z.array(z.string()).optional(),
   /** An agent's system prompt, or a server's instructions. */
   system: z.string().optional(),
   /** Whether parts of `system` are known only when the application runs. */

@@ -76,3 +76,9 @@ export async function withAssumedTools(
     ],
   };
 }
+
+/** No handler runs in a second reading, and most of a group's files are there for them. */
+export function withoutHandlerFiles(source: Source): Source {
+  const unneeded = new Set(source.group?.forHandlers);
+  return { ...source, files: source.files.filter(({ path }) => !unneeded.has(path)) };
+}

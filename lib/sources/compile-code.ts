@@ -5,7 +5,7 @@ import type { FoundTool, Requests } from "@/lib/sandbox/protocol";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { SessionAnswer } from "@/lib/sandbox/session";
 import { withoutUndefined } from "@/lib/utils/collections";
-import { withAssumedTools } from "./assume-defaults";
+import { withAssumedTools, withoutHandlerFiles } from "./assume-defaults";
 import { readDeclaredSettings } from "./declared-settings";
 import { readSchema } from "./documents/standard-schema";
 import { readOptions } from "./read-options";
@@ -61,7 +61,10 @@ export async function compileCode(source: Source, sandbox: Sandbox): Promise<Com
   const answer = await describe(prepared, sandbox);
   let found = answer.ok ? answer.value : { tools: [], problems: [] };
   if (answer.ok && (found.needsDefaults || prepared.hasFactoryCalls)) {
-    const second = await describe(await sandbox.prepare(source, true), sandbox);
+    const second = await describe(
+      await sandbox.prepare(withoutHandlerFiles(source), true),
+      sandbox,
+    );
     if (second.ok) found = await withAssumedTools(found, second.value, source);
   }
   const problems: Problem[] = [...prepared.problems, ...found.problems].map(

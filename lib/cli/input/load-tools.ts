@@ -11,6 +11,7 @@ import { InputError } from "@/lib/utils/errors";
 import { mapInTurns } from "@/lib/utils/event-loop";
 import { stringifyJson } from "@/lib/utils/json";
 import type { NetworkFlags } from "../flags/run-flags";
+import { showSearchProgress } from "../output/search-progress";
 import { printProblems } from "../output/terminal";
 import { type GroupFlags, namedGroups, onlyGroup } from "./choose-group";
 import { type Connected, connectTools } from "./connect-tools";
@@ -51,7 +52,12 @@ export async function loadGroups(
   tree?: OnDisk,
 ): Promise<LoadedGroup[]> {
   const sources = namedGroups(await readSources(path, tree), path, flags);
-  const all = await mapInTurns(sources, (disk) => loadSource(disk, sandbox, flags, !tree));
+  const progress = showSearchProgress();
+  const show = progress.stage("Loading groups of tools");
+  const all = await mapInTurns(sources, (disk) => {
+    show(sources.indexOf(disk) + 1, sources.length);
+    return loadSource(disk, sandbox, flags, !tree);
+  }).finally(progress.clear);
   const groups = all.filter(hasFoundTools);
   const empty = all.filter((group) => !groups.includes(group));
   const notes = empty.flatMap((group) => noteOnEmptyGroup(group.disk.source, group) ?? []);

@@ -37,8 +37,8 @@ async function readGroups(path: string, { folder, start }: OnDisk): Promise<Plac
   const { groups, warnings, searched } = await findTools(
     folder,
     start,
-    groupTools,
-    progress.show,
+    (read) => groupTools(read, progress.stage("Reading the files that may have tools")),
+    progress.stage("Searching files"),
   ).finally(progress.clear);
   if (groups.length === 0) {
     const reason = `Whetstone read no tools in ${path}, of ${plural(searched, "file")} searched.`;

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type * as t from "@babel/types";
 import type MagicString from "magic-string";
-import { getOrInsert } from "@/lib/utils/collections";
+import { getOrInsert, memoized } from "@/lib/utils/collections";
 import { defaultFor } from "./assume-defaults";
 import type { FoundRoute } from "./find-routes";
 import { type DefinitionSite, findAliases, labelOf } from "./find-sites";
@@ -20,14 +20,16 @@ import type { StartUp } from "./start-up";
 import type { Script } from "./strip-types";
 import { isFunction, keyOf, lastNameOf, lineOf, rangeOf, textOf, withoutExport } from "./syntax";
 
+const namesIn = memoized((node: t.Node) => ({ uses: usesOf(node), changes: changedNames(node) }));
+
 function chunkOf(code: MagicString, node: t.Node, declares: string[] = []): CodeChunk {
   const { start, end } = rangeOf(node);
   return {
     code: code.slice(start, end),
     line: lineOf(node),
     declares,
-    uses: usesOf(node).filter((name) => !declares.includes(name)),
-    changes: changedNames(node),
+    uses: namesIn(node).uses.filter((name) => !declares.includes(name)),
+    changes: namesIn(node).changes,
   };
 }
 

@@ -150,6 +150,12 @@ function isOfThis(node: t.Node): boolean {
   return node.type === "MemberExpression" ? isOfThis(node.object) : node.type === "ThisExpression";
 }
 
+// A syntax tree is shared by the groups of a folder, and so are these.
+const identifiersIn = memoized((root: t.Node) => [
+  ...new Set(nodesIn(root).flatMap((node) => (node.type === "Identifier" ? node.name : []))),
+]);
+const assignedIn = memoized(assignedNames);
+
 /** Every name assigned in these nodes, or in the top-level declarations that they use. */
 function namesAssignedFrom(
   nodes: Set<t.Node>,
@@ -164,10 +170,8 @@ function namesAssignedFrom(
   );
   const reached = new Set(nodes);
   for (const root of reached) {
-    const names = nodesIn(root).flatMap((node) =>
-      node.type === "Identifier" ? spellings(node.name) : [],
-    );
+    const names = identifiersIn(root).flatMap((name) => spellings(name));
     for (const next of names.flatMap((name) => declarations.get(name) ?? [])) reached.add(next);
   }
-  return new Set([...reached].flatMap(assignedNames));
+  return new Set([...reached].flatMap(assignedIn));
 }

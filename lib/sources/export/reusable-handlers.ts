@@ -19,9 +19,11 @@ const ADDED_EXPORT = "toolsForTheAgent";
 
 /** The source's tools that an exported agent can run, by id, and a copy of the source for it. */
 export function reusableHandlers(
-  source: Source,
+  whole: Source,
   tools: ToolSpec[],
 ): { handlers: Map<string, Reusable>; files: SourceFile[] } {
+  // Node cannot import text, so the code that does is left out, as for a missing file.
+  const source = { ...whole, files: whole.files.filter(({ isText }) => !isText) };
   const handlers = new Map<string, Reusable>();
   const own = tools.filter(({ place }) => place.sourceId === source.id);
   const canCopy = source.files.every(

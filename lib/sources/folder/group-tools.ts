@@ -14,7 +14,7 @@ import { createModuleGraph, type Located, type ModuleGraph, type ParsedFile } fr
 import { nameGroups } from "./name-groups";
 import { type Reached, reachTools } from "./reach-tools";
 import { type PlacedSource, sourceOf } from "./read-modules";
-import { mayHaveTools } from "./search-folder";
+import { mayHaveTools, type SearchProgress } from "./search-folder";
 import { type UnreadTool, unreadTools } from "./unread-tools";
 import { type StaticText, staticText } from "./value-of";
 
@@ -186,7 +186,8 @@ function groupOf(
   const needed = new Set(defining);
   for (const path of needed)
     for (const next of Object.values(byPath.get(path)?.imports ?? {})) needed.add(next);
-  const paths = new Set([draft.file.path, ...defining, ...draft.paths, ...needed]);
+  const onTheWay = new Set([draft.file.path, ...defining, ...draft.paths]);
+  const paths = new Set([...onTheWay, ...needed]);
   const files = [...paths].flatMap((path) => byPath.get(path) ?? []);
   const { root, source } = sourceOf(files, searched.start);
   const omitted = omittedBy(draft, files, graph).map(
@@ -196,6 +197,10 @@ function groupOf(
     name,
     kind: draft.kind,
     entries: [...new Set([draft.file.path, ...defining])].map((path) => pathFrom(root, path)),
+    // Where no offer led to a tool, nothing says what its definition needs.
+    forHandlers:
+      draft.calls &&
+      [...needed].filter((path) => !onTheWay.has(path)).map((path) => pathFrom(root, path)),
     system: draft.system?.text,
     isSystemPartial: draft.system && !draft.system.isExact ? true : undefined,
     omitted: Object.fromEntries(omitted),
@@ -207,12 +212,13 @@ function groupOf(
 }
 
 /** Each group is a source of its own. Whether it has a tool that loads is known only once it is compiled. */
-export function groupTools(searched: SearchedFolder): FoundGroups {
+export function groupTools(searched: SearchedFolder, onProgress?: SearchProgress): FoundGroups {
   const graph = createModuleGraph(searched.files);
   const byPath = new Map(searched.files.map((file) => [file.path, file]));
-  const code = searched.candidates.flatMap(
-    (path) => (CODE_FILE.test(path) && graph.fileAt(path)) || [],
-  );
+  const code = searched.candidates.flatMap((path, at, { length }) => {
+    onProgress?.(at + 1, length);
+    return (CODE_FILE.test(path) && graph.fileAt(path)) || [];
+  });
   const offered = draftsOfOffers(code, graph);
   const rest = draftsOfTheRest(code, offered);
   const documents = searched.candidates.flatMap(
