@@ -55,7 +55,14 @@ export const ToolGroup = z.object({
   omitted: z.record(z.string(), z.array(z.string())),
   /** Tools that it offers and that its files do not define, with the package that each is `from`. */
   unread: z.array(
-    z.object({ name: z.string(), file: z.string(), line: z.number(), from: z.string().optional() }),
+    z.object({
+      name: z.string(),
+      file: z.string(),
+      line: z.number(),
+      from: z.string().optional(),
+      /** Another agent, which the framework offers as a tool. */
+      isAgent: z.boolean().optional(),
+    }),
   ),
 });
 export type ToolGroup = z.infer<typeof ToolGroup>;

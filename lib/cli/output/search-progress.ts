@@ -1,7 +1,7 @@
 const QUIET_MS = 200;
 const REDRAW_MS = 100;
 /** A log cannot redraw a line, so it gets a new one, less often. */
-const LOG_MS = 1_000;
+const LOG_MS = 2_000;
 
 export type Progress = {
   /** A function that reports a stage, such as "Searching files". */

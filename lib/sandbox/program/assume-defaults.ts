@@ -3,8 +3,8 @@
 
 import type * as t from "@babel/types";
 import { type DefinitionSite, labelOf, placeOf } from "./find-sites";
-import { awaits, declaredNames, freeNames, parameterNames, usesOf } from "./names";
-import { isFunction, keyOf, lastNameOf, nodesIn, textOf, walk } from "./syntax";
+import { awaits, declaredNames, freeNames, usesOf } from "./names";
+import { isCall, isFunction, keyOf, nodesIn, textOf, walk } from "./syntax";
 
 const HOLDS_OPTIONS = /(context|ctx|options|opts|config|settings|deps|dependencies|env|server)$/i;
 
@@ -30,23 +30,33 @@ export function defaultFor(parameter: t.Node, owner: t.Function): string | undef
   return isReadAsObject(parameter.name, owner) ? " = {}" : " = undefined";
 }
 
-/** The name of the function that makes a tool's name or description from its own parameters. */
-function factoryOf({ ancestors, name, description }: DefinitionSite): string | undefined {
-  const parts = [name, description].filter((part) => part !== undefined);
-  if (parts.every((part) => textOf(part) !== undefined || freeNames(part).length === 0))
-    return undefined;
+/** The name of the function whose parameters these nodes may depend on. A callback has none. */
+function functionGiving(parts: t.Node[], ancestors: t.Node[]): string | undefined {
+  if (parts.every((part) => freeNames(part).length === 0)) return undefined;
   const depth = ancestors.findLastIndex(
-    (node, at) =>
-      isFunction(node) &&
-      parameterNames(node).length > 0 &&
-      !/Call/.test(ancestors[at - 1]?.type ?? ""),
+    (node, at) => isFunction(node) && node.params.length > 0 && !isCall(ancestors[at - 1]),
   );
   const owner = ancestors[depth];
   return owner && (declaredNames(owner)[0] ?? keyOf(owner) ?? labelOf(ancestors.slice(0, depth)));
 }
 
+/** The names of the functions that make a tool's name or description from their parameters. */
 export function factoriesAmong(sites: DefinitionSite[]): Set<string> {
-  return new Set(sites.flatMap((site) => factoryOf(site) ?? []));
+  return new Set(
+    sites.flatMap(
+      ({ name, description, ancestors }) =>
+        functionGiving(
+          [name, description].filter((part) => part !== undefined),
+          ancestors,
+        ) ?? [],
+    ),
+  );
+}
+
+/** The function that a call only passes a name on for, as `addGet(options)` does to `add(options.name)`. */
+function passedOnBy({ node, ancestors }: DefinitionSite): string | undefined {
+  const hasText = nodesIn(node, isFunction).some((one) => textOf(one) !== undefined);
+  return hasText ? undefined : functionGiving(isCall(node) ? node.arguments : [], ancestors);
 }
 
 /** In each file, the calls of the user's own functions that make a tool from their arguments. */
@@ -56,7 +66,7 @@ export function findFactoryCalls(
   const sites = files.flatMap((file) => file.sites);
   const factories = factoriesAmong(sites);
   const toolCode = new Set(sites.map(({ node }) => node));
-  return files.map(({ ast }) => {
+  function callsIn({ ast }: { ast: t.Program }): DefinitionSite[] {
     const calls: DefinitionSite[] = [];
     if (factories.size === 0) return calls;
     walk(ast, (node, ancestors) => {
@@ -64,11 +74,17 @@ export function findFactoryCalls(
       if (node.type !== "CallExpression" || node.callee.type !== "Identifier") return true;
       // A function that is given a whole definition only passes it on.
       const isFactory =
-        factories.has(lastNameOf(node.callee) ?? "") &&
-        !node.arguments.some((one) => toolCode.has(one));
+        factories.has(node.callee.name) && !node.arguments.some((one) => toolCode.has(one));
       if (isFactory && !awaits(node)) calls.push({ kind: "factory", node, ...placeOf(ancestors) });
       return true;
     });
     return calls;
-  });
+  }
+  const direct = files.map(callsIn);
+  const { size } = factories;
+  for (const call of direct.flat()) {
+    const outer = passedOnBy(call);
+    if (outer) factories.add(outer);
+  }
+  return factories.size > size ? files.map(callsIn) : direct;
 }

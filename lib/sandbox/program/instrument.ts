@@ -2,9 +2,9 @@ import type * as t from "@babel/types";
 import MagicString from "magic-string";
 import type { DefinitionSite } from "./find-sites";
 import { awaits, freeNames } from "./names";
-import { HOOKS } from "./program";
+import { HOOKS, TOOL_KEYS } from "./program";
 import type { Script } from "./strip-types";
-import { isCall, isFunction, keyOf, rangeOf, walk } from "./syntax";
+import { isCall, isFunction, keyOf, memberOf, rangeOf, walk } from "./syntax";
 
 /** Wraps one part of a tool so that its failure does not affect the other parts. */
 function isolate(code: MagicString, node: t.Node, prefix = ""): void {
@@ -26,7 +26,10 @@ function replace(code: MagicString, start: number, end: number, text: string): v
   code.update(start, end, text + lineBreaks);
 }
 
-/** In `const config = { key: process.env.KEY, limit: 10 }`, lets only `key` fail. */
+/**
+ * In `const config = { key: process.env.KEY, limit: 10 }`, lets only `key` fail. The same goes for
+ * the `handler` of an object that holds the parts of a tool under keys of its own.
+ */
 function isolateSettings(code: MagicString, script: Script, sites: DefinitionSite[]): void {
   const taken = new Set(sites.flatMap(({ node, ancestors }) => [node, ...ancestors]));
   walk(script.ast, (node) => {
@@ -34,11 +37,16 @@ function isolateSettings(code: MagicString, script: Script, sites: DefinitionSit
       return /^(Program|ExportNamed|Variable)/.test(node.type);
     const { init } = node;
     if (init?.type !== "ObjectExpression" || taken.has(init)) return false;
+    const handler = memberOf(init, TOOL_KEYS.name) && memberOf(init, TOOL_KEYS.handler);
+    if (!handler && !script.code.includes("process.env")) return false;
     const { start, end } = rangeOf(init);
     code.prependRight(start, `${HOOKS}.withParts(`).appendLeft(end, ")");
     for (const member of init.properties) {
-      if (member.type !== "ObjectProperty" || member.shorthand) continue;
-      if (freeNames(member.value).includes("process")) isolate(code, member.value);
+      if (member.type !== "ObjectProperty") continue;
+      if (member === handler)
+        isolate(code, member.value, member.shorthand ? `${keyOf(member)}: ` : "");
+      else if (!member.shorthand && freeNames(member.value).includes("process"))
+        isolate(code, member.value);
     }
     return false;
   });
@@ -70,7 +78,7 @@ export function instrument(
     const about = JSON.stringify({ key, label, isOmitted });
     code.prependRight(start, `${HOOKS}.factory(${about}, () => `).appendLeft(end, ")");
   }
-  if (script.code.includes("process.env")) isolateSettings(code, script, [...sites.values()]);
+  isolateSettings(code, script, [...sites.values()]);
   if (script.code.includes("import.meta")) {
     walk(script.ast, (node) => {
       if (node.type !== "MetaProperty" || node.meta.name !== "import") return;

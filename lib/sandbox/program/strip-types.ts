@@ -7,6 +7,7 @@ import type { SourceFile } from "@/lib/domain/source";
 import { messageOf } from "@/lib/utils/errors";
 import type { PreparedSource } from "./program";
 import { parseCode, parseTypeScript, tryParseTypeScript, withEitherSyntax } from "./syntax";
+import { withoutBundledPackages } from "./unbundle";
 
 const MAX_SYNTAX_ERRORS = 5;
 const STATEMENT_START = /^(export|import|const|let|var|(async )?function|class|type|\w+\.\w+\()\b/;
@@ -71,7 +72,7 @@ function withoutStatementAt(text: string, line: number): string {
 
 /** A file as JavaScript on the same lines, without the statements that do not parse. */
 export function stripTypes(file: SourceFile, problems: PreparedSource["problems"]): Script {
-  let text = blankFences(withoutBom(file.text)).replace(/^(\s*)#!.*/, "$1");
+  let text = blankFences(withoutBundledPackages(withoutBom(file.text))).replace(/^(\s*)#!.*/, "$1");
   for (let errors = 0; errors < MAX_SYNTAX_ERRORS; errors++) {
     try {
       return toScript(file.path, text);

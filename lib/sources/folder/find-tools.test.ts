@@ -169,6 +169,48 @@ describe("groups", () => {
   });
 });
 
+describe("the ways in which servers are written", () => {
+  test("a helper that other files call", async () => {
+    const { names } = await find({
+      "server.ts": `${MCP}export const server = new McpServer({ name: "tides" });`,
+      "add.ts": `import { server } from "./server";
+        const add = (name, text, shape) => server.tool(name, text, shape, () => 1);
+        export function addGet(options) { return add(options.name, options.description, options.schemaShape); }`,
+      "tide.ts":
+        'import { addGet } from "./add";\naddGet({ name: "tide", description: "Tides", schemaShape: {} });',
+      "wind.ts":
+        'import { addGet } from "./add";\nexport function addWind() { addGet({ name: "wind", description: "Wind", schemaShape: {} }); }',
+    });
+    expect(names).toEqual({ tides: ["tide", "wind"] });
+  });
+
+  test("definitions that are registered part by part, whose handlers need a package", async () => {
+    const { names } = await find({
+      "server.ts": `${MCP}import { ask } from "db";
+        const TIDE = { name: "tide", description: "Tides", schema: {} };
+        const WIND = { name: "wind", description: "Wind", shape: {}, handler: ask };
+        const server = new McpServer({ name: "tides" });
+        server.registerTool(TIDE.name, { description: TIDE.description, inputSchema: TIDE.schema }, () => 1);
+        server.registerTool(WIND.name, { description: WIND.description, inputSchema: WIND.shape }, () => WIND.handler());`,
+    });
+    expect(names).toEqual({ tides: ["tide", "wind"] });
+  });
+
+  test("a bundle with its packages inside, built twice", async () => {
+    const bundle = [
+      "// node_modules/zod/v4/classic/external.js\nvar external_exports = {};",
+      '// node_modules/kit/index.js\nvar other = { name: "other", description: "Theirs", inputSchema: {} };',
+      '// src/index.ts\nvar server = new McpServer({ name: "tides" });',
+      'server.registerTool("tide", { description: "Tides", inputSchema: { port: external_exports.string() } }, () => 1);',
+    ].join("\n");
+    const { groups, names } = await find({ "dist/index.js": bundle, "dist/index.cjs": bundle });
+    expect(names).toEqual({ tides: ["tide"] });
+    expect(groups.tides.tools).toMatchObject([
+      { inputSchema: { required: ["port"] }, place: { line: 7 } },
+    ]);
+  });
+});
+
 describe("what cannot be read is said, and marked as our limit", () => {
   test("a package's tool", async () => {
     const { groups } = await find({

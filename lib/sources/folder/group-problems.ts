@@ -1,15 +1,20 @@
 import type { Compiled } from "@/lib/domain/analysis";
 import { describeProblem } from "@/lib/domain/problems";
-import type { Problem, Source } from "@/lib/domain/source";
+import type { Problem, Source, ToolGroup } from "@/lib/domain/source";
+
+function originOf({ from, isAgent }: ToolGroup["unread"][number]): string {
+  if (isAgent) return "The framework makes a tool that hands over to this agent";
+  return from ? `It comes from the package "${from}"` : "It is made when the application runs";
+}
 
 /** Says which tools an agent offers that could not be read from its files. */
 export function problemsOfGroup({ id, group }: Source): Problem[] {
-  return (group?.unread ?? []).map(({ name, file, line, from }) => ({
+  return (group?.unread ?? []).map((tool) => ({
     severity: "warning",
-    message: `${from ? `It comes from the package "${from}"` : "It is made when the application runs"}, so it was not read. \`whetstone watch\` shows it as the agent sends it.`,
-    tool: name,
+    message: `${originOf(tool)}, so it was not read. \`whetstone watch\` shows it as the agent sends it.`,
+    tool: tool.name,
     isOurLimit: true,
-    place: { sourceId: id, file, line },
+    place: { sourceId: id, file: tool.file, line: tool.line },
   }));
 }
 

@@ -26,6 +26,8 @@ export type Draft = Pick<Reached, "sites" | "paths"> &
     kind: ToolGroup["kind"];
     /** The file that has the agent or server, or else the first tool. */
     file: LinkedFile;
+    /** Files that define its tools by calling a helper. */
+    callers?: string[];
     name?: string;
     hasOwnName?: boolean;
     system?: StaticText;
@@ -95,6 +97,23 @@ function draftsOfTheRest(files: ParsedFile[], offered: Draft[]): Draft[] {
     const file = sites[0]?.[1];
     return file ? { kind: "other", file, sites: new Map(sites), paths: new Set(), unread: [] } : [];
   });
+}
+
+/** A helper that registers tools is called from files that its server never imports. */
+function addCallersOfHelpers(server: Draft, files: ParsedFile[]): void {
+  const helpers = [...server.sites].filter(
+    ([site]) => isRegistered(site) && passesOn(site) && factoriesAmong([site]).size > 0,
+  );
+  const paths = new Set(helpers.map(([, { path }]) => path));
+  const callers = files.filter(
+    (file) =>
+      packageFolderOf(file) === packageFolderOf(server.file) &&
+      !server.paths.has(file.path) &&
+      file.links.imports.some(({ from }) => paths.has(from)) &&
+      /\bdescription\b/.test(file.code),
+  );
+  if (callers.length > 0)
+    Object.assign(server, { callers: callers.map(({ path }) => path), calls: undefined });
 }
 
 /** A list of tools as data counts only in a package whose code defines none, since code often generates one. */
@@ -181,7 +200,9 @@ function groupOf(
   graph: ModuleGraph,
   byPath: Map<string, LinkedFile>,
 ): FoundGroup {
-  const defining = [...new Set([...draft.sites.values()].map(({ path }) => path))];
+  const defining = [
+    ...new Set([...[...draft.sites.values()].map(({ path }) => path), ...(draft.callers ?? [])]),
+  ];
   // Handlers need all that their files import. Of the agent's own imports, only those on the way to its tools are needed.
   const needed = new Set(defining);
   for (const path of needed)
@@ -221,6 +242,7 @@ export function groupTools(searched: SearchedFolder, onProgress?: SearchProgress
   });
   const offered = draftsOfOffers(code, graph);
   const rest = draftsOfTheRest(code, offered);
+  for (const draft of offered) if (draft.kind === "server") addCallersOfHelpers(draft, code);
   const documents = searched.candidates.flatMap(
     (path) => (!CODE_FILE.test(path) && byPath.get(path)) || [],
   );

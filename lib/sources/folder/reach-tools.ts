@@ -57,7 +57,10 @@ export function reachTools(
 
   function follow({ values, changes, through }: Binding, member?: string): void {
     for (const path of through) reached.paths.add(path);
-    for (const value of values) add((member && memberAt(value, [member])) || value);
+    for (const value of values) {
+      const isTool = sitesByNode(value.file).has(value.node);
+      add((member && !isTool && memberAt(value, [member])) || value);
+    }
     for (const change of changes) add(change);
   }
 

@@ -27,13 +27,24 @@ export type SearchProgress = (read: number, total: number) => void;
 export function mayHaveTools(code: string): boolean {
   return (
     OFFERS_OR_DEFINES.test(code) ||
-    (/\bdescription\b/.test(code) && /\b(schema|args|execute)\b/.test(code))
+    (/\bdescription\b/.test(code) && /schema|\b(args|execute)\b/i.test(code))
   );
 }
 
 function isCandidate(path: string, text: string): boolean {
   if (CODE_FILE.test(path)) return mayHaveTools(text);
   return DOCUMENT_FILE.test(path) && IS_TOOL_LIST.test(text) && !IS_OTHER_DOCUMENT.test(text);
+}
+
+/** A package is often built twice, and the copy for CommonJS would double its tools. */
+function withoutCopies(paths: string[]): string[] {
+  const all = new Set(paths);
+  const originalsOf = (path: string): string[] => [
+    path.replace(/\.cjs$/, ".js"),
+    path.replace(/\.c?js$/, ".mjs"),
+    path.replace(/\/(cjs|commonjs)\//, "/esm/"),
+  ];
+  return paths.filter((path) => !originalsOf(path).some((one) => one !== path && all.has(one)));
 }
 
 function listSources({ folder }: ModuleReader, start: string, builds: boolean): Promise<string[]> {
@@ -53,7 +64,7 @@ export async function searchFolder(
   { builds = false, onProgress }: { builds?: boolean; onProgress?: SearchProgress } = {},
 ): Promise<SearchedFolder> {
   const reader = createModuleReader(folder);
-  const paths = await listSources(reader, start, builds);
+  const paths = withoutCopies(await listSources(reader, start, builds));
   let read = 0;
   const texts = await Promise.all(
     paths.map(async (path) => {

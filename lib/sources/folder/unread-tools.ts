@@ -1,4 +1,5 @@
 import type * as t from "@babel/types";
+import type { ToolGroup } from "@/lib/domain/source";
 import {
   firstNameOf,
   isCall,
@@ -14,8 +15,7 @@ import { followed, memberAt } from "./value-of";
 
 const LONGEST_NAME = 40;
 
-/** A tool that an agent offers, and that is not defined in the user's files. */
-export type UnreadTool = { name: string; file: string; line: number; from?: string };
+export type UnreadTool = ToolGroup["unread"][number];
 
 type Item = { key?: string; at: Located };
 
@@ -68,10 +68,16 @@ export function unreadTools(
   hasDefinition: (at: Located) => boolean,
 ): UnreadTool[] {
   const tools = list ? itemsOf(list, graph).filter(({ at }) => !hasDefinition(at)) : [];
-  return [...tools, ...(handoffs ? itemsOf(handoffs, graph) : [])].map((item) => ({
+  const placeOf = (item: Item): UnreadTool => ({
     name: nameOf(item),
     file: item.at.file.path,
     line: lineOf(item.at.node),
-    from: packageOf(item.at, graph),
-  }));
+  });
+  return [
+    ...tools.map((item) => ({ ...placeOf(item), from: packageOf(item.at, graph) })),
+    ...(handoffs ? itemsOf(handoffs, graph) : []).map((item) => ({
+      ...placeOf(item),
+      isAgent: true,
+    })),
+  ];
 }
