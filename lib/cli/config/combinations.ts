@@ -1,7 +1,7 @@
 import { originOf, parseModel } from "@/lib/models/providers";
-import { withoutUndefined } from "@/lib/utils/collections";
 import { readEnvironment } from "@/lib/server/config";
 import { environmentAddress } from "@/lib/server/keys/environment-addresses";
+import { withoutUndefined } from "@/lib/utils/collections";
 import { InputError } from "@/lib/utils/errors";
 import { share } from "../flags/case-flags";
 import type { EvalFlags } from "../flags/eval-flags";
