@@ -14,7 +14,7 @@ const flagFor = (name = ""): string =>
   `--group ${/^[\w@./-]+$/.test(name) ? name : `'${name.replaceAll("'", "'\\''")}'`}`;
 
 /** A path of a source as a link in the terminal needs it: from the current folder, unless it lies far outside. */
-export function pathFromHere({ root }: DiskSource, path: string): string {
+function pathFromHere({ root }: DiskSource, path: string): string {
   const near = relative(".", join(root, path));
   return near.startsWith(`..${sep}..`) ? join(root, path) : near;
 }

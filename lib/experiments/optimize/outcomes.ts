@@ -5,7 +5,7 @@ import { caseChange, hasFailed } from "@/lib/domain/passing";
 import type { GradedCall } from "../grading/graded-calls";
 
 /** How one case went. Its calls are read from the stored run when they are first needed. */
-export type Outcome = { grade: Grade; calls: () => Promise<GradedCall[]> };
+type Outcome = { grade: Grade; calls: () => Promise<GradedCall[]> };
 /** By case id. A case with a provider outage has no entry. */
 export type Outcomes = Map<string, Outcome>;
 

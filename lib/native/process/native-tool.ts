@@ -4,7 +4,7 @@ import type { ZodSchema } from "@/lib/sandbox/vm/schemas";
 
 export type Members = Record<string, unknown>;
 
-export type Call = {
+type Call = {
   /** The arguments as they were sent, and as the tool's schema parsed them. */
   input: unknown;
   data: unknown;

@@ -64,7 +64,7 @@ export function foldersFrom(path: string): string[] {
   return path === "" ? [""] : [path, ...foldersFrom(parentOf(path))];
 }
 
-export function isWithin(path: string, folder: string): boolean {
+function isWithin(path: string, folder: string): boolean {
   return folder === "" || path === folder || path.startsWith(`${folder}/`);
 }
 

@@ -18,10 +18,10 @@ import { mayHaveTools, type SearchProgress } from "./search-folder";
 import { type UnreadTool, unreadTools } from "./unread-tools";
 import { type StaticText, staticText } from "./value-of";
 
-export type FoundGroup = PlacedSource & { source: { group: ToolGroup } };
+type FoundGroup = PlacedSource & { source: { group: ToolGroup } };
 export type FoundGroups = { groups: FoundGroup[]; warnings: string[] };
 
-export type Draft = Pick<Reached, "sites" | "paths"> &
+type Draft = Pick<Reached, "sites" | "paths"> &
   Partial<Pick<Reached, "calls">> & {
     kind: ToolGroup["kind"];
     /** The file that has the agent or server, or else the first tool. */

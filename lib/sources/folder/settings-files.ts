@@ -10,7 +10,7 @@ import { BUILD_FOLDERS, listFiles } from "./list-files";
 
 export type Package = { folder: string; manifest: JsonObject };
 /** `paths` start at `base`. */
-export type PathAliases = { baseUrl?: string; paths?: JsonObject; base?: string };
+type PathAliases = { baseUrl?: string; paths?: JsonObject; base?: string };
 
 export type SettingsFiles = {
   /** The nearest package that holds a folder. */

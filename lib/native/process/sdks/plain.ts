@@ -21,7 +21,7 @@ export function memberOf(value: Members, part: Part): unknown {
 }
 
 /** A part of the finished tool, or else as its definition gave it. */
-export function partOf({ value, definition }: Candidate, part: Part): unknown {
+function partOf({ value, definition }: Candidate, part: Part): unknown {
   const made = memberOf(value, part);
   // A description may be a function, and `{ type: "function", function: {…} }` has no handler.
   const isFunction = typeof made === "function" && !("~standard" in made);
