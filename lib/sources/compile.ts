@@ -54,7 +54,7 @@ async function compileFiles(source: Source, sandbox: Sandbox): Promise<CompiledC
   );
   const tools = [code, ...documents].flatMap((part) => part.tools);
   const problems = [code, ...documents].flatMap((part) => part.problems);
-  if (!sandbox.runsNatively(source)) problems.push(...problemsOfGroup(source));
+  if (source.group && !sandbox.runsNatively(source)) problems.push(...problemsOfGroup(source));
   if (tools.length + problems.length === 0 && source.files.some(({ text }) => text.trim())) {
     problems.push({
       severity: "warning",

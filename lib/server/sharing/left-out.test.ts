@@ -168,7 +168,7 @@ test("a shared experiment shows no source and nothing else of its project", asyn
       name = called;
       const sources = hasOwnSources ? shop.project.sources : undefined;
       const arms = [{ label: "A", variant: variants[0], model, guards, faults, sources }];
-      const plan = { name: "Test", arms };
+      const plan = { name: "Test", arms, cache: false };
       const { experimentId: id } = await experiments.start({ projectId: shop.projectId, plan });
       await experiments.finished({ id });
       const { token } = await shares.createForExperiment({ experimentId: id });

@@ -1,5 +1,7 @@
 import { readdirSync } from "node:fs";
+import { isDeepStrictEqual } from "node:util";
 import { describe, expect, it } from "vitest";
+import { isObject, parseJson } from "@/lib/utils/json";
 import { datasetPath, noDatasets, readDataset, readDatasetLines } from "@/test-support/datasets";
 import { calls, readAll, says, user } from "@/test-support/transcripts";
 import { quietFailures } from "./quiet-failures";
@@ -91,24 +93,68 @@ describe.skipIf(noDatasets)("false alarms", () => {
         .map(([name, [first]]) => [name, first]),
     );
 
-  it("on BFCL's accepted answers", async () => {
-    const transcripts = readdirSync(datasetPath("bfcl/possible_answer")).flatMap((file) => {
+  const bfcl = () =>
+    readdirSync(datasetPath("bfcl/possible_answer")).flatMap((file) => {
       const answers = readDatasetLines(`bfcl/possible_answer/${file}`);
-      return readDatasetLines(`bfcl/${file}`).map(({ id, question, function: functions }) => ({
+      return readDatasetLines(`bfcl/${file}`).map((test) => ({
+        ...test,
+        accepted: answers.find(({ id }) => id === test.id).ground_truth.flatMap(Object.entries),
+      }));
+    });
+
+  /** For each case and its `made` calls, the alarms, and whether every call fits its schema. */
+  async function alarmsOn(replies) {
+    const { conversations } = await readAll(
+      replies.map(({ question, function: functions, made }) => ({
         tools: functions.map((each) => ({ type: "function", function: each })),
         messages: [
           ...question[0],
-          ...answers
-            .find((answer) => answer.id === id)
-            .ground_truth.flatMap(Object.entries)
-            .flatMap(([name, accepted]) => calls(name, barest(accepted), "ok")),
+          ...made.flatMap(([name, input]) => calls(name, input, "ok")),
           says("Done."),
         ],
-      }));
-    });
-    const { conversations } = await readAll(transcripts);
-    const alarms = conversations.flatMap((turns) => quietFailures(turns).flat());
-    expect(conversations).toHaveLength(1037);
-    expect(alarms.length).toBeLessThanOrEqual(2);
+      })),
+    );
+    return conversations.map((turns) => ({
+      hasAlarm: quietFailures(turns).flat().length > 0,
+      isValid: turns[0].events.every(({ type, outcome }) => type !== "call-end" || outcome === "ok"),
+    }));
+  }
+  const countAlarms = (results) => results.filter(({ hasAlarm }) => hasAlarm).length;
+
+  it("on BFCL's accepted answers", async () => {
+    const results = await alarmsOn(
+      bfcl().map((test) => ({
+        ...test,
+        made: test.accepted.map(([name, values]) => [name, barest(values)]),
+      })),
+    );
+    expect(results).toHaveLength(1037);
+    expect(countAlarms(results)).toBeLessThanOrEqual(2);
+  });
+
+  it("and misses, on what open models answered to BFCL", async () => {
+    const cases = new Map(bfcl().map((test) => [test.id, test]));
+    const replies = new Map();
+    for (const file of readdirSync(datasetPath("model-outputs/raw"))) {
+      for (const { id, result } of readDatasetLines(`model-outputs/raw/${file}`)) {
+        const [call, ...more] = [parseJson(`${result}`.replace(/<\/?tool_call>/g, ""))].flat();
+        const [[name, values] = [], ...others] = cases.get(id)?.accepted ?? [];
+        const input = call?.arguments ?? call?.parameters;
+        if (more.length + others.length > 0 || !isObject(input) || call.name !== name) continue;
+        const leavesOut = Object.keys(barest(values)).some((key) => input[key] == null);
+        const isAccepted = Object.entries(input).every(([key, value]) =>
+          values[key]?.some((one) => isDeepStrictEqual(one, value)),
+        );
+        const reply = { ...cases.get(id), made: [[name, input]], leavesOut, isAccepted };
+        replies.set(JSON.stringify([id, input]), reply);
+      }
+    }
+    const validAmong = async (fits) =>
+      (await alarmsOn([...replies.values()].filter(fits))).filter(({ isValid }) => isValid);
+    const right = await validAmong(({ isAccepted, leavesOut }) => isAccepted && !leavesOut);
+    const lacking = await validAmong(({ leavesOut }) => leavesOut);
+    expect([right.length, lacking.length]).toEqual([906, 43]);
+    expect(countAlarms(right)).toBeLessThanOrEqual(2);
+    expect(countAlarms(lacking)).toBeGreaterThanOrEqual(8);
   });
 });
