@@ -48,3 +48,7 @@ export function isStopWord(word: string): boolean {
 export function keywordsOf(text: string): string[] {
   return wordsOf(text).filter((word) => !isStopWord(word) && !/^\p{N}/u.test(word));
 }
+
+/** Each stands at its own value. */
+export const NUMBER_WORDS =
+  "zero one two three four five six seven eight nine ten eleven twelve".split(" ");

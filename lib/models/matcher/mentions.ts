@@ -1,5 +1,5 @@
 import { isAction } from "@/lib/similarity/synonyms";
-import { isStopWord, stemsOf } from "@/lib/similarity/words";
+import { isStopWord, NUMBER_WORDS, stemsOf } from "@/lib/similarity/words";
 import { isExactNumber, parseJson } from "@/lib/utils/json";
 import { DATE, isoDate } from "./dates";
 
@@ -17,9 +17,6 @@ const MESSAGE =
   /(?<=\b(?:saying|to say|because|(?:tell|telling|notify|remind|inform|let|email|message)\b[^.?!\n]{1,60}? that)[:,]? )(?:that )?((?!that )[^\s"“'‘`].*?)(?=[.!]?\s*$|,? (?:and )?then )/gim;
 const EMAIL = /(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+/g;
 const NEGATED_CLAUSE = /\b(?:but|and) (?:do not|don['’]t|never|not) [^,.;?!\n]*/gi;
-const NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve".split(
-  " ",
-);
 const SCALES = new Map([
   ["k", 1e3],
   ["thousand", 1e3],

@@ -1,7 +1,7 @@
 import type { ToolSpec } from "@/lib/domain/tool";
 import { type Parameter, parametersOf } from "@/lib/schema/parameters";
 import { choicesOf } from "@/lib/schema/walk";
-import { isStopWord, stemOf, wordsOf } from "@/lib/similarity/words";
+import { isStopWord, NUMBER_WORDS, stemOf, wordsOf } from "@/lib/similarity/words";
 import { asText, isObject, stringifyJson } from "@/lib/utils/json";
 import { code } from "@/lib/utils/phrases";
 import type { CallRow } from "../timeline/rows";
@@ -15,13 +15,15 @@ const NEGATION = new Set("not no t except without instead rather than from never
 const PERIODS = "week|month|quarter|year";
 const MONTHS =
   "January|February|March|April|May|June|July|August|September|October|November|December";
+/** A month in lower case needs an ordinal before it, or "3 may fail" would be a date. */
+const DAY_FIRST = String.raw`\d\d?(?:st|nd|rd|th) (?:of )?(?:this )?(?:${MONTHS}|${MONTHS.toLowerCase()})|\d\d? (?:${MONTHS})`;
 const TIME_WORDS = `date|day|time|period|range|since|until|when|timeframe|interval|start|end|${PERIODS}`;
 
 /** Values that show by their form, with the words by which a parameter's name shows that it takes one. */
 const KINDS = [
   {
     value: new RegExp(
-      String.raw`\b(?:\d{4}-\d\d-\d\d|(?:${MONTHS}) \d{1,4}(?:st|nd|rd|th)?|(?:[Tt]his|[Ll]ast|[Nn]ext|past) (?:\d+ )?(?:day|${PERIODS})s?|[Yy]esterday|[Tt]omorrow|Q[1-4])\b`,
+      String.raw`\b(?:\d{4}-\d\d-\d\d|(?:${MONTHS}) \d{1,4}(?:st|nd|rd|th)?|${DAY_FIRST}|(?:[Tt]his|[Ll]ast|[Nn]ext|past) (?:\d+ )?(?:day|${PERIODS})s?|[Yy]esterday|[Tt]omorrow|Q[1-4])\b`,
     ),
     name: new RegExp(`^(?:${TIME_WORDS})s?$`),
   },
@@ -32,6 +34,13 @@ const LABELLED_ID = /\b([a-z]{3,30})(?: id| number)?:? ((?:#|[a-z]{1,5}[-_])\d{2
 const LIMIT =
   /\b(?:top|first|last|latest) (\d{1,3})\b(?! (?:min|hour|day|week|month|quarter|year))/i;
 const LIMIT_NAME = /^(?:limit|count|top|max|n|k|size|num|number)$/;
+/** "three hotel rooms", "2 adults": a number above one, and the words that may say what it counts. */
+const COUNT = new RegExp(
+  String.raw`(?<!\S)([2-9]|[1-9]\d|${NUMBER_WORDS.slice(2).join("|")}) (?=((?:[a-z-]+ )?(?:[a-z]+s|people))\b)`,
+  "gi",
+);
+const COUNT_NAME = /^(?:count|num|number|n|quantity)$/;
+const PEOPLE = /\b(?:people|persons?|adults?|passengers?|guests?|travell?ers?|tickets?|seats?)\b/i;
 
 /** What the question and the turn's calls to one tool show. */
 type Asked = {
@@ -122,6 +131,25 @@ function ignoredLiteral(asked: Asked): Ignored | undefined {
   }
 }
 
+/** The question counts things, and the parameter that counts the same things was left out. */
+function ignoredCount(asked: Asked): Ignored | undefined {
+  for (const [, count = "", things = ""] of asked.question.matchAll(COUNT)) {
+    const digits = `${Number(count) || NUMBER_WORDS.indexOf(count.toLowerCase())}`;
+    const parameter = topParameters(asked).find((each) => {
+      const words = wordsOf(each.path.join(" "));
+      const name = words.join(" ");
+      const isSame =
+        mentions(name, wordsOf(things).at(-1) ?? "") || (PEOPLE.test(things) && PEOPLE.test(name));
+      const isCount =
+        /^(?:integer|number)\b/.test(each.type) || words.some((word) => COUNT_NAME.test(word));
+      return isSame && isCount && isLeftOut(asked, each);
+    });
+    if (parameter && !asked.carried.includes(digits) && !mentions(defaultOf(parameter), digits)) {
+      return { value: `${count} ${things}`, parameter };
+    }
+  }
+}
+
 /** The tool has no parameter for the period, and its result says that it is for another. */
 function ignoredPeriod({ question, calls, carried }: Asked): Ignored | undefined {
   const [value, unit] = question.match(new RegExp(`\\b(?:this|last) (${PERIODS})\\b`, "i")) ?? [];
@@ -172,7 +200,11 @@ export const ignoredValue: QuietCheck = {
       const tool = row && toolOf(row);
       if (!row || !tool) return [];
       const asked = { question, tool, calls: own, carried };
-      const ignored = ignoredChoice(asked) ?? ignoredLiteral(asked) ?? ignoredPeriod(asked);
+      const ignored =
+        ignoredChoice(asked) ??
+        ignoredLiteral(asked) ??
+        ignoredCount(asked) ??
+        ignoredPeriod(asked);
       return ignored && !isInResult(asked, ignored) ? findingOf(row, asked, ignored) : [];
     });
   },

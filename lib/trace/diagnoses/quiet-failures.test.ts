@@ -16,6 +16,10 @@ const TOOLS = [
   tool("get_dashboard", {}),
   tool("list_orders", { since: text, limit: { type: "integer" }, customer: text }),
   tool("get_order", { order_id: text }),
+  tool("book", {
+    number_of_rooms: { type: "integer", default: 1 },
+    guests: { type: "integer", default: 2 },
+  }),
   tool("send_mail", { to: text, subject: text, idempotency_token: text }),
 ];
 
@@ -50,6 +54,9 @@ it.each([
   ["ignored-value", "Quarterly churn?", ["get_metrics", { period: "year" }]],
   ["ignored-value", "Churn this quarter?", ["get_dashboard", {}, { period: "month" }]],
   ["ignored-value", "Orders since March 3?", ["list_orders", {}]],
+  ["ignored-value", "Orders since the 7th of march?", ["list_orders", {}]],
+  ["ignored-value", "Book three hotel rooms", ["book", {}]],
+  ["ignored-value", "A room for 4 people", ["book", { number_of_rooms: 1 }]],
   ["ignored-value", "Show the top 5 orders", ["list_orders", {}]],
   ["ignored-value", "Where is order A-1042?", ["get_order", {}]],
   ["ungrounded-argument", "Where is my order?", ["get_order", { order_id: "12345" }]],
@@ -66,6 +73,10 @@ it.each([
   ["Churn, but not for the quarter", ["get_metrics", {}]],
   ["This quarter's churn?", ["get_metrics", {}], ["get_metrics", { period: "quarter" }]],
   ["Orders since last week?", ["list_orders", { since: "2026-01-05" }]],
+  ["Which orders? 3 may be late", ["list_orders", {}]],
+  ["Book three hotel rooms", ["book", { number_of_rooms: 3 }]],
+  ["A room for two people", ["book", {}]],
+  ["A room with four stars", ["book", {}]],
   ["Where is order 1042?", ["get_order", { order_id: "A-1042" }]],
   ["Our own order?", ["get_order", { order_id: "S-9001" }]],
   ["My order?", ["list_orders", {}, [{ id: "A-77" }]], ["get_order", { order_id: "A-77" }]],
@@ -116,7 +127,9 @@ describe.skipIf(noDatasets)("false alarms", () => {
     );
     return conversations.map((turns) => ({
       hasAlarm: quietFailures(turns).flat().length > 0,
-      isValid: turns[0].events.every(({ type, outcome }) => type !== "call-end" || outcome === "ok"),
+      isValid: turns[0].events.every(
+        ({ type, outcome }) => type !== "call-end" || outcome === "ok",
+      ),
     }));
   }
   const countAlarms = (results) => results.filter(({ hasAlarm }) => hasAlarm).length;
@@ -129,7 +142,8 @@ describe.skipIf(noDatasets)("false alarms", () => {
       })),
     );
     expect(results).toHaveLength(1037);
-    expect(countAlarms(results)).toBeLessThanOrEqual(2);
+    // Three are real: the label lets the number of travellers be left out where several travel.
+    expect(countAlarms(results)).toBeLessThanOrEqual(5);
   });
 
   it("and misses, on what open models answered to BFCL", async () => {
@@ -141,7 +155,10 @@ describe.skipIf(noDatasets)("false alarms", () => {
         const [[name, values] = [], ...others] = cases.get(id)?.accepted ?? [];
         const input = call?.arguments ?? call?.parameters;
         if (more.length + others.length > 0 || !isObject(input) || call.name !== name) continue;
-        const leavesOut = Object.keys(barest(values)).some((key) => input[key] == null);
+        const { properties } = cases.get(id).function.find((each) => each.name === name).parameters;
+        const leavesOut = Object.keys(barest(values)).some(
+          (key) => input[key] == null && !values[key].includes(properties[key]?.default),
+        );
         const isAccepted = Object.entries(input).every(([key, value]) =>
           values[key]?.some((one) => isDeepStrictEqual(one, value)),
         );
@@ -153,8 +170,8 @@ describe.skipIf(noDatasets)("false alarms", () => {
       (await alarmsOn([...replies.values()].filter(fits))).filter(({ isValid }) => isValid);
     const right = await validAmong(({ isAccepted, leavesOut }) => isAccepted && !leavesOut);
     const lacking = await validAmong(({ leavesOut }) => leavesOut);
-    expect([right.length, lacking.length]).toEqual([906, 43]);
-    expect(countAlarms(right)).toBeLessThanOrEqual(2);
-    expect(countAlarms(lacking)).toBeGreaterThanOrEqual(8);
+    expect([right.length, lacking.length]).toEqual([911, 34]);
+    expect(countAlarms(right)).toBeLessThanOrEqual(3);
+    expect(countAlarms(lacking)).toBeGreaterThanOrEqual(12);
   });
 });
