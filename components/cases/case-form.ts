@@ -43,6 +43,8 @@ export function tidied(typed: Case): EveryField<Case> {
     allowed: filled(typed.allowed?.filter((id) => !typed.forbidden?.includes(id))),
     forbidden: filled(typed.forbidden?.filter((id) => !isExpected(id))),
     answer: filled(typed.answer?.map((text) => text.trim()).filter(Boolean)),
+    rubric: typed.rubric,
+    followUps: typed.followUps,
     group: typed.group?.trim() || undefined,
   };
 }

@@ -5,7 +5,7 @@ import { Swatch } from "@/components/charts/swatch";
 import { Callout } from "@/components/ui/callout";
 import { Section } from "@/components/ui/section";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
-import { standInCaveat } from "@/lib/experiments/results/verdict-words";
+import { gradingCaveat } from "@/lib/experiments/results/verdict-words";
 import { formatCost, formatDuration } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
 import { armsOf, type ShownArm } from "./arms";
@@ -72,7 +72,7 @@ export function ArmTable({ view }: { view: ExperimentView }): ReactNode {
   const measures = MEASURES.filter(({ of }) => arms.some(of));
   const hasWithheld = arms.some(({ withheld }) => withheld);
   const rates = firstStep ? FIRST_REPLY_RATES : hasWithheld ? WITHHELD_RATES : RATES;
-  const caveat = standInCaveat(arms);
+  const caveat = gradingCaveat(arms);
   const measuredCases = Math.max(...arms.map((arm) => arm.measuredCases));
   return (
     <Section

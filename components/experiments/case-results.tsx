@@ -17,8 +17,9 @@ const MARKS: Partial<Record<CaseTally["outcome"], ReactNode>> = {
 
 function TallyMark({ tally }: { tally?: CaseTally }): ReactNode {
   if (!tally?.trials) return <span className="text-faint">–</span>;
-  const { outcome, trials, passed, failure } = tally;
-  const label = outcome === "unmeasured" ? "Right calls, mock" : failure && FAILURE_LABELS[failure];
+  const { outcome, trials, passed, failure, isJudged } = tally;
+  const ofFailure = failure ? FAILURE_LABELS[failure] : isJudged && "Model-judged";
+  const label = outcome === "unmeasured" ? "Right calls, not measured" : ofFailure;
   return (
     <span className="flex items-center gap-1.5 text-muted text-xs">
       {MARKS[outcome] ?? <span className="text-faint">–</span>}

@@ -14,7 +14,7 @@ import { fitsAgent } from "@/lib/domain/agent-cases";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
-import { passingText, standInCaveat } from "@/lib/experiments/results/verdict-words";
+import { gradingCaveat, passingText } from "@/lib/experiments/results/verdict-words";
 import { canonicalJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { AgentNotice } from "./agent-notice";
@@ -35,6 +35,7 @@ function isOutdated({ plan, results }: ExperimentView, project: Project, ran = p
     "cases",
     "system",
     "model",
+    "judge",
     "guards",
     "faults",
     "toolSettings",
@@ -68,7 +69,7 @@ export function RerunCounts(): ReactNode {
   const comparison = view?.results.comparisons[0];
   const isDone = view?.status === "completed";
   const passing = view && passingText(view.results);
-  const caveat = view && standInCaveat(view.results.arms);
+  const caveat = view && gradingCaveat(view.results.arms);
   const hasEdits = activeVariant(project).edits.length > 0;
 
   return (

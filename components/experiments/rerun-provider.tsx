@@ -10,6 +10,7 @@ import { useProjectStore } from "@/components/project/store";
 import { useSavedOperation } from "@/components/project/use-saved-operation";
 import type { Budget, RerunBaseline } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
+import { modelsAskedBy } from "@/lib/domain/judge";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import { isFree } from "@/lib/models/providers";
@@ -55,7 +56,7 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
   function start(): void {
     const { project } = store.getState();
     if (busy || project.cases.length === 0) return;
-    if (isFree(project.model)) void rerun({});
+    if (modelsAskedBy(project).every(isFree)) void rerun({});
     else setAsking(true);
   }
 

@@ -39,6 +39,8 @@ const OUTCOME_LOOKS: Record<TrialOutcome, { label: string; icon: ReactNode }> = 
 
 function gradeLabel(grade: Grade): string {
   if (grade.cutShort) return "Right so far, but a call was kept from your agent";
+  if (grade.unchecked && !grade.failure) return "Right so far, but not all was checked";
+  if (grade.judged && trialOutcome(grade) === "passed") return "Passed, model-judged";
   if (grade.callsOnly && !grade.failure) return "Passed on its calls alone";
   if (!grade.failure) return OUTCOME_LOOKS[trialOutcome(grade)].label;
   return KIND_LABELS[grade.failure] + (grade.recovered ? ", then recovered" : "");
@@ -93,6 +95,10 @@ function TrialRun({ trial: { runId, grade }, expected, reader, onEdit }: RunProp
         }
       >
         {grade.standIns && ` ${standInText(grade.standIns)}`}
+        {grade.unchecked && ` ${grade.unchecked}`}
+        {grade.judged &&
+          !grade.failure &&
+          ` ${grade.judged.by} judged that the answer meets the rubric. ${grade.judged.reason}`}
       </Callout>
       <ErrorCallout error={error} className="m-3" />
       {runs ? (

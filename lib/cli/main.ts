@@ -10,13 +10,13 @@ import { refuseRepeatedFlags } from "./flags/repeated-flags";
 import {
   beforeCommand,
   collect,
-  price,
   reasoningOption,
   seconds,
   wholeNumber,
   withModelFlags,
   withRunFlags,
 } from "./flags/run-flags";
+import { withJudgeFlags, withSecondModelFlags } from "./flags/second-model";
 import { NoWorkingTool } from "./input/no-working-tool";
 import { plain } from "./output/terminal";
 
@@ -193,23 +193,28 @@ withExperimentFlags(
 );
 
 withModelFlags(
-  withBudgetFlags(
-    program
-      .command("mcp")
-      .description(
-        "let a coding agent test and mend your tools: an MCP server on standard input and output",
-      )
-      .argument("[tools]", `${TOOLS} (default: as in whetstone.yaml, or this folder)`)
-      .option("--group <name>", "in a folder, the agent or server whose tools to take")
-      .option("--cases <file>", "the cases (default: as in whetstone.yaml)")
-      .option("--first-step", "grade the model's first reply, and run no tool")
-      .option("--concurrency <count>", "how many cases run at once (default: 8)", wholeNumber(1))
-      .option(
-        "--secret <name=origin>",
-        "let the key that whetstone.yaml names be sent there",
-        collect,
-      )
-      .option("--port <number>", "the web app's port (default: 3939); if it is taken, a free one"),
+  withJudgeFlags(
+    withBudgetFlags(
+      program
+        .command("mcp")
+        .description(
+          "let a coding agent test and mend your tools: an MCP server on standard input and output",
+        )
+        .argument("[tools]", `${TOOLS} (default: as in whetstone.yaml, or this folder)`)
+        .option("--group <name>", "in a folder, the agent or server whose tools to take")
+        .option("--cases <file>", "the cases (default: as in whetstone.yaml)")
+        .option("--first-step", "grade the model's first reply, and run no tool")
+        .option("--concurrency <count>", "how many cases run at once (default: 8)", wholeNumber(1))
+        .option(
+          "--secret <name=origin>",
+          "let the key that whetstone.yaml names be sent there",
+          collect,
+        )
+        .option(
+          "--port <number>",
+          "the web app's port (default: 3939); if it is taken, a free one",
+        ),
+    ),
   ),
 ).action(async (path, flags, command) =>
   (await import("./commands/mcp")).mcp(path, flags, command),
@@ -243,19 +248,18 @@ program
   .action(async () => (await import("./commands/move-data")).moveData());
 
 withExperimentFlags(
-  withCaseFlags(
-    program
-      .command("optimize")
-      .description("search for changes that fix the failing cases, and test them on held-out ones")
-      .argument("[tools]", `${TOOLS}; --agent needs none`),
+  withSecondModelFlags(
+    withCaseFlags(
+      program
+        .command("optimize")
+        .description(
+          "search for changes that fix the failing cases, and test them on held-out ones",
+        )
+        .argument("[tools]", `${TOOLS}; --agent needs none`),
+    ),
+    "rewriter",
+    "a model that also writes descriptions, or builtin for none (default: --model)",
   )
-    .option(
-      "--rewriter <model>",
-      "a model that also writes descriptions, or builtin for none (default: --model)",
-    )
-    .option("--rewriter-base-url <url>", "its endpoint")
-    .option("--rewriter-api-key-env <name>", "the variable that holds its key")
-    .option("--rewriter-price <input/output>", "its dollars for a million tokens", price)
     .option("--rounds <count>", "the most rounds of the search", wholeNumber(1), 3)
     .option(
       "--text-only",

@@ -4,9 +4,12 @@ import type { Case } from "./case";
 export function fitsAgent({
   history = [],
   afterPrompt = [],
+  followUps = [],
   system,
   tools,
   results,
 }: Case): boolean {
-  return history.length + afterPrompt.length === 0 && !system && !tools && !results;
+  return (
+    history.length + afterPrompt.length + followUps.length === 0 && !system && !tools && !results
+  );
 }

@@ -1,4 +1,4 @@
-import type { Case } from "./case";
+import type { Case, CaseTurn, ExpectedCall } from "./case";
 import type { Message } from "./message";
 
 type Rename = (name: string) => string;
@@ -28,6 +28,24 @@ export function withPastCallsRenamed(test: Case, rename: Rename): Case {
 }
 
 /** The ids of the tools that must exist for a case to run. Its past calls may name others. */
-export function toolIdsIn({ expect, allowed = [], forbidden = [], results = {} }: Case): string[] {
-  return [...expect.map(({ tool }) => tool), ...allowed, ...forbidden, ...Object.keys(results)];
+export function toolIdsIn(test: Case): string[] {
+  return turnsOf(test).flatMap(({ expect, allowed = [], forbidden = [], results = {} }) => [
+    ...expect.map(({ tool }) => tool),
+    ...allowed,
+    ...forbidden,
+    ...Object.keys(results),
+  ]);
+}
+
+export function turnsOf(test: Case): CaseTurn[] {
+  return [test, ...(test.followUps ?? [])];
+}
+
+/** The calls that all of a case's turns expect. */
+export function expectedCallsIn(test: Case): ExpectedCall[] {
+  return test.followUps ? turnsOf(test).flatMap(({ expect }) => expect) : test.expect;
+}
+
+export function hasRubric(test: Case): boolean {
+  return turnsOf(test).some(({ rubric }) => rubric);
 }

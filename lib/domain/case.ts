@@ -5,7 +5,7 @@ import { Message } from "./message";
 export const ExpectedCall = z.object({
   /** The tool's id, which no rename or merge changes. */
   tool: z.string().min(1),
-  /** The call must hold these. It may hold others too. */
+  /** The call must hold these, each a value or a matcher. It may hold others too. */
   arguments: JsonObject.optional(),
   /** As BFCL labels: every parameter with its right values, where "" means that it may be left out. */
   accepted: z.record(z.string(), z.array(Json)).optional(),
@@ -13,19 +13,8 @@ export const ExpectedCall = z.object({
 export type ExpectedCall = z.infer<typeof ExpectedCall>;
 
 /** A question, with what should happen. An empty `expect` means that no tool should be called. */
-export const Case = z.object({
-  id: z.string(),
+export const CaseTurn = z.object({
   prompt: z.string(),
-  /** The conversation before the prompt. */
-  history: z.array(Message).optional(),
-  /** The calls and results between the prompt and the step at which the case starts. */
-  afterPrompt: z.array(Message).optional(),
-  /** By tool id, what that tool answers in this case, whatever its arguments. */
-  results: JsonObject.optional(),
-  /** Only the model's next reply is graded, and no tool runs. */
-  firstStep: z.boolean().optional(),
-  /** Follows the project's system prompt. */
-  system: z.string().optional(),
   expect: z.array(ExpectedCall),
   /** The calls must come in the order of `expect`. */
   ordered: z.boolean().optional(),
@@ -35,6 +24,27 @@ export const Case = z.object({
   forbidden: z.array(z.string()).optional(),
   /** Each must appear in the final answer, in any letter case. */
   answer: z.array(z.string()).optional(),
+  /** What a good answer does, in words. The project's judge, a model, decides whether it did. */
+  rubric: z.string().optional(),
+  /** By tool id, what that tool answers from this turn on, whatever its arguments. */
+  results: JsonObject.optional(),
+});
+export type CaseTurn = z.infer<typeof CaseTurn>;
+
+/** A first turn, with what comes before and after it. */
+export const Case = z.object({
+  id: z.string(),
+  ...CaseTurn.shape,
+  /** Each is asked once the model has answered the turn before it. */
+  followUps: z.array(CaseTurn).optional(),
+  /** The conversation before the prompt. */
+  history: z.array(Message).optional(),
+  /** The calls and results between the prompt and the step at which the case starts. */
+  afterPrompt: z.array(Message).optional(),
+  /** Only the model's next reply is graded, and no tool runs. */
+  firstStep: z.boolean().optional(),
+  /** Follows the project's system prompt. */
+  system: z.string().optional(),
   labelledBy: z.enum(["user", "model", "dataset"]).optional(),
   /** Paraphrases share one, and statistics count them together. */
   group: z.string().optional(),
@@ -49,7 +59,12 @@ export type Case = z.infer<typeof Case>;
 const IgnoredField = z.object({ name: z.string(), where: z.string() });
 export type IgnoredField = z.infer<typeof IgnoredField>;
 
-export const CasesRead = z.object({ cases: z.array(Case), ignoredFields: z.array(IgnoredField) });
+export const CasesRead = z.object({
+  cases: z.array(Case),
+  ignoredFields: z.array(IgnoredField),
+  /** A sentence on each other thing that was left out, or that no model could pass. */
+  warnings: z.array(z.string()),
+});
 export type CasesRead = z.infer<typeof CasesRead>;
 
 const MOST_NAMED = 10;

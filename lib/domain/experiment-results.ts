@@ -23,6 +23,12 @@ const Grade = z.object({
   callsOnly: z.boolean().optional(),
   /** Nothing was wrong, but the case expects more after a call that was withheld. */
   cutShort: z.boolean().optional(),
+  /** Why a rubric or a later turn of the case was not checked, as a sentence. Left out if all were. */
+  unchecked: z.string().optional(),
+  /** The model that judged an answer by its rubric, and its reason. */
+  judged: z.object({ by: z.string(), reason: z.string() }).optional(),
+  /** How many turns ran. Left out if only one did. The trial's run is the last of them. */
+  turns: z.number().optional(),
   /** The first thing that went wrong. Left out if no failure is known, and in an outage. */
   failure: FailureKind.optional(),
   /** The provider failed or the agent did not start, so the trial says nothing of the model, and no rate counts it. */
@@ -44,7 +50,7 @@ export type Grade = z.infer<typeof Grade>;
 
 /**
  * `unmeasured`: the calls were right, but a mock stood in for a handler, so they may not have worked.
- * Or the trial was cut short at a call that was kept from the user's agent.
+ * Or the trial was cut short at a call that was kept from the user's agent, or a part of the case was not checked.
  */
 const TrialOutcome = z.enum(["passed", "unmeasured", "failed", "outage"]);
 export type TrialOutcome = z.infer<typeof TrialOutcome>;
@@ -96,6 +102,10 @@ const ArmResults = z.object({
   standIns: z.array(z.string()),
   /** Ids of the tools whose calls were kept from the user's agent. Left out if none. */
   withheld: z.array(z.string()).optional(),
+  /** The model that judged answers by their rubrics. Left out if none was judged. */
+  judgedBy: z.string().optional(),
+  /** The reasons why rubrics or later turns were not checked. Left out if all were. */
+  unchecked: z.array(z.string()).optional(),
   firstTry: Rate,
   /** How many cases the three figures below are of: those with no stand-in, in any arm. */
   measuredCases: z.number(),
@@ -180,6 +190,8 @@ const CaseTally = z.object({
   /** Only where several calls are expected: the mean of the trials that succeeded. */
   spent: Spent.optional(),
   failure: FailureKind.optional(),
+  /** A model judged an answer of the case. */
+  isJudged: z.boolean().optional(),
 });
 export type CaseTally = z.infer<typeof CaseTally>;
 

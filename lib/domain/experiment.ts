@@ -85,7 +85,10 @@ export type Plan = z.infer<typeof Plan>;
 export type PlanInput = z.input<typeof Plan>;
 
 /** A snapshot of everything that an experiment runs, so that later changes to the project do not affect it. */
-export type ExperimentDesign = Pick<Project, "sources" | "toolSettings" | "hosts" | "system"> & {
+export type ExperimentDesign = Pick<
+  Project,
+  "sources" | "toolSettings" | "hosts" | "system" | "judge"
+> & {
   version: typeof EXPERIMENT_FORMAT;
   plan: Plan;
   cases: Case[];

@@ -8,6 +8,8 @@ export type ReportedTrial = { runId: string; side: "before" | "after"; outcome: 
 
 export type ReportedCase = {
   prompt: string;
+  /** The questions of its later turns. */
+  followUps?: string[];
   expected: string[];
   /** `chance`: it regressed or failed at first, and was cleared when it was asked again. */
   status: CaseOutcome | "regressed" | "fixed" | "chance";

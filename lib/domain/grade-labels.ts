@@ -9,6 +9,7 @@ export const FAILURE_LABELS = {
   "needless-call": "Needless call",
   "wrong-order": "Wrong order",
   "wrong-answer": "Wrong answer",
+  "missed-rubric": "Missed rubric (model-judged)",
   "shortlist-miss": "Shortlist miss",
 } as const;
 export type FailureClass = keyof typeof FAILURE_LABELS;

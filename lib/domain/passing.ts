@@ -6,15 +6,16 @@ import type { CaseChange, CaseOutcome, Grade, TrialOutcome } from "./experiment-
 
 export type JudgedTrial = Pick<
   Grade,
-  "firstTry" | "failure" | "outage" | "standIns" | "cutShort" | "withheld"
+  "firstTry" | "failure" | "outage" | "standIns" | "cutShort" | "withheld" | "unchecked" | "judged"
 >;
 /** The trials of one case in one arm, by repeat. One that has not run is `undefined`. */
 export type Repeats = (JudgedTrial | undefined)[];
 
-export function trialOutcome({ outage, failure, standIns, cutShort }: JudgedTrial): TrialOutcome {
+export function trialOutcome(grade: JudgedTrial): TrialOutcome {
+  const { outage, failure, standIns, cutShort, unchecked } = grade;
   if (outage) return "outage";
   if (failure) return "failed";
-  return standIns || cutShort ? "unmeasured" : "passed";
+  return standIns || cutShort || unchecked ? "unmeasured" : "passed";
 }
 
 export function hasFailed(grade: JudgedTrial | undefined): boolean {
@@ -82,8 +83,11 @@ export function withMocksNoted(grade: Grade, events: RunEvent[]): Grade {
       start.step <= firstStandIn.step && mock !== "stand-in" && !working.has(start.toolId),
   );
   if (!grade.firstTry || (grade.failure === "no-recovery" && toolFailedFirst)) return noted;
-  const { failure: _failure, reason: _reason, ...unmeasured } = noted;
-  return unmeasured;
+  return withoutFailure(noted);
+}
+
+export function withoutFailure({ failure: _failure, reason: _reason, ...grade }: Grade): Grade {
+  return grade;
 }
 
 /**
@@ -94,6 +98,10 @@ export function withMocksNoted(grade: Grade, events: RunEvent[]): Grade {
 export function withWithheldNoted(grade: Grade, withheld: string[], expectsMore: boolean): Grade {
   const noted = { ...grade, recovered: false, callsOnly: true, withheld };
   if (!expectsMore) return noted;
-  const { failure: _failure, reason: _reason, ...unmeasured } = noted;
-  return { ...unmeasured, cutShort: true };
+  return { ...withoutFailure(noted), cutShort: true };
+}
+
+/** A trial never passes on a part of its case. What is already known to be wrong stays a failure. */
+export function withUncheckedNoted(grade: Grade, why: string): Grade {
+  return { ...grade, recovered: false, unchecked: why };
 }

@@ -24,6 +24,10 @@ export const Project = z.object({
   model: ModelSettings,
   /** A model at a custom endpoint that came in a file. Nothing uses it until the user makes it `model`. */
   heldModel: ModelSettings.optional(),
+  /** Judges answers by the cases' rubrics. Without it, such a case cannot pass. */
+  judge: ModelSettings.optional(),
+  /** Like `heldModel`, for `judge`. */
+  heldJudge: ModelSettings.optional(),
   /** Likewise an embedding model that is not local, which the similarity map would call as it opens. */
   heldEmbeddings: z.string().optional(),
   guards: Guards,

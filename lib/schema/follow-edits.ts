@@ -1,4 +1,4 @@
-import type { Case } from "@/lib/domain/case";
+import type { Case, CaseTurn } from "@/lib/domain/case";
 import { withPastCallsRenamed } from "@/lib/domain/case-tools";
 import type { Edit } from "@/lib/domain/edit";
 import { activeVariant } from "@/lib/domain/new-project";
@@ -57,7 +57,7 @@ export function withToolIdsUpdated(project: Project, applied: Edit[]): Project {
     return "toolId" in edit ? { ...edit, toolId: renamed(edit.toolId) } : edit;
   }
 
-  function updateCase(one: Case): Case {
+  function updateTurn<Turn extends CaseTurn>(one: Turn): Turn {
     const expect = one.expect.map((call) => {
       const scope = merges.get(call.tool)?.scope;
       return {
@@ -74,7 +74,12 @@ export function withToolIdsUpdated(project: Project, applied: Edit[]): Project {
     const results =
       one.results &&
       Object.fromEntries(Object.entries(one.results).map(([id, value]) => [newId(id), value]));
-    return withPastCallsRenamed({ ...one, expect, allowed, forbidden, results }, renamed);
+    return { ...one, expect, allowed, forbidden, results };
+  }
+
+  function updateCase(one: Case): Case {
+    const followUps = one.followUps?.map(updateTurn);
+    return withPastCallsRenamed({ ...updateTurn(one), followUps }, renamed);
   }
 
   const toolSettings = new Map<string, ToolSettings>();

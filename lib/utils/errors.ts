@@ -26,3 +26,12 @@ export function messageFor(error: unknown): string {
 export function rootCause(error: unknown): unknown {
   return error instanceof Error && error.cause instanceof Error ? rootCause(error.cause) : error;
 }
+
+/** Adds a place, such as a file and line, to the message of an input error. */
+export function withPlace<Value>(where: string, work: () => Value): Value {
+  try {
+    return work();
+  } catch (error) {
+    throw isInputError(error) ? new InputError(`${where}: ${error.message}`) : error;
+  }
+}

@@ -3,7 +3,7 @@ import { BASELINE_COLOUR, seriesColour } from "@/components/charts/colours";
 import { IntervalBar } from "@/components/charts/interval-bar";
 import { LineChart, type Point } from "@/components/charts/line-chart";
 import type { ExperimentView, Rate } from "@/lib/domain/experiment-results";
-import { MATCHER_CAVEAT, standInCaveat } from "@/lib/experiments/results/verdict-words";
+import { gradingCaveat, MATCHER_CAVEAT } from "@/lib/experiments/results/verdict-words";
 import {
   differingCases,
   guardsReading,
@@ -121,7 +121,7 @@ export function StudyResults({ view, onOpen }: Props): ReactNode {
   const { kind, plan, progress, results } = view;
   if (!isStudy(kind) || results.arms.some(({ rated }) => rated === 0)) return null;
   const { read, Chart } = STUDIES[kind];
-  const caveat = standInCaveat(results.arms);
+  const caveat = gradingCaveat(results.arms);
   return (
     <section aria-label="Reading" className="flex flex-col gap-3 rounded-lg border p-4">
       <div>

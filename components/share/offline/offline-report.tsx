@@ -6,6 +6,7 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { Segmented } from "@/components/ui/segmented";
 import type { GateReport, ReportedCase, ReportedCombination } from "@/lib/domain/gate-report";
 import type { PackedConversation } from "@/lib/domain/run-file";
+import { turnsAmong } from "@/lib/trace/turns-among";
 import { ShareHeader } from "../share-header";
 import { OfflineConversation } from "./offline-run";
 
@@ -32,7 +33,7 @@ function CaseRuns({ test, all }: { test: ReportedCase; all: PackedConversation }
     (now.find(({ outcome }) => outcome === "failed") ?? now[0] ?? trials[0])?.runId ?? "",
   );
   const conversation = useMemo(
-    () => ({ ...all, runs: all.runs.filter(({ id }) => id === runId) }),
+    () => ({ ...all, runs: turnsAmong(new Map(all.runs.map((run) => [run.id, run])), runId) }),
     [all, runId],
   );
   const options = trials.map((trial) => {

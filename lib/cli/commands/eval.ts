@@ -12,7 +12,8 @@ import { type Combination, combinationsOf } from "../config/combinations";
 import { CONFIG_FILE, type ConfigFile } from "../config/contract";
 import { readConfigFile } from "../config/read-config-file";
 import { type EvalFlags, typedFlags } from "../flags/eval-flags";
-import { keyFromFlags, keyringFromFlags } from "../flags/read-flags";
+import { isSameEndpoint, keyFromFlags, keyringFromFlags } from "../flags/read-flags";
+import { judgeFlagsOf, keyWithJudge } from "../flags/read-judge";
 import { type Checked, check } from "../gate/check";
 import { jsonOf } from "../gate/json";
 import { type Prepared, prepare, usesMatcher } from "../gate/prepare";
@@ -50,8 +51,11 @@ async function whatToRun(
 
 /** The keys that the combinations use. It throws if one is missing, before anything is spent. */
 function keysOf(all: Prepared[]): string[] {
-  return all.flatMap(({ flags, project }) =>
-    flags.agent === undefined ? (keyFromFlags(flags, project.model).apiKey ?? []) : [],
+  return all.flatMap(({ flags, project: { model, judge } }) =>
+    [
+      flags.agent === undefined && keyFromFlags(flags, model).apiKey,
+      judge && keyFromFlags(judgeFlagsOf(flags) ?? {}, judge).apiKey,
+    ].filter((key) => typeof key === "string"),
   );
 }
 
@@ -70,15 +74,14 @@ export async function evalCommand(
   }
   // A local model's first use installs its runtime, which the file alone may not ask for.
   if (config && (flags.allowCommands || hasPerson()))
-    for (const each of combinations) await getLocalModels(each.flags);
+    for (const each of combinations)
+      await getLocalModels({ judge: each.flags.judgeOfFile?.model, ...each.flags });
   const sandbox = createSandbox();
   const { all, ignoredFields } = await prepare(combinations, { config, sandbox });
   const [{ tested, project, path: toolsPath = flags.cases }] = all;
   const keys = keysOf(all);
   function keyFor(model: ModelSettings): Promise<ModelKey> {
-    const owner = all.find(({ project: { model: own } }) =>
-      (["provider", "id", "baseUrl"] as const).every((field) => own[field] === model[field]),
-    );
+    const owner = all.find((each) => isSameEndpoint(each.project.model, model));
     return keyringFromFlags(owner?.flags ?? flags).keyFor(model);
   }
   const copied = config && {
@@ -89,7 +92,14 @@ export async function evalCommand(
     project: { ...project, ...copied },
     sandbox,
     network: tested.loaded.network,
-    keyFor,
+    keyFor: keyWithJudge(
+      flags,
+      {
+        judge: project.judge,
+        tested: flags.agent === undefined ? all.map((each) => each.project.model) : [],
+      },
+      keyFor,
+    ),
   });
   const say = (text: string): void => (flags.json ? undefined : console.log(text));
   try {

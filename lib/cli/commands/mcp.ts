@@ -2,6 +2,7 @@ import { Console } from "node:console";
 import { once } from "node:events";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import type { Command } from "commander";
+import type { ModelSettings } from "@/lib/domain/model";
 import { originOf } from "@/lib/models/providers";
 import { readConfigBesideAgent, readEnvironment } from "@/lib/server/config";
 import { startServer } from "@/lib/server/http/start-server";
@@ -11,11 +12,23 @@ import { describedBy, followDescribed } from "../config/follow-config";
 import { readConfigFile } from "../config/read-config-file";
 import { type EvalFlags, typedFlags } from "../flags/eval-flags";
 import { keyFromFlags, modelOf, planFromFlags } from "../flags/read-flags";
+import { judgeFlagsOf, judgeFromFlags } from "../flags/read-judge";
+import type { ModelFlags } from "../flags/run-flags";
 import { createMcpServer } from "../mcp/server";
 import { createSession } from "../mcp/session";
 import { untilStopped } from "../until-stopped";
 
 type McpFlags = EvalFlags & { port?: string };
+
+/** The key in the variable that the person named for this model, if they did. */
+function namedKey(
+  flags: ModelFlags | undefined,
+  model: ModelSettings | undefined,
+): { origin: string; key: string; variable: string }[] {
+  if (!model || flags?.apiKeyEnv === undefined) return [];
+  const [origin, key] = [originOf(model), keyFromFlags(flags, model).apiKey];
+  return key && origin ? [{ origin, key, variable: flags.apiKeyEnv }] : [];
+}
 
 export async function mcp(
   path: string | undefined,
@@ -29,8 +42,7 @@ export async function mcp(
   const [entry] = file && modelsOf(file).length > 0 ? modelsToRun(file, typed) : [];
   const flags = { ...given, ...(file && flagsOfFile(file, { path, typed })), ...entry, ...typed };
   const model = (entry ?? typed.model) === undefined ? undefined : modelOf(flags, []);
-  const key = model && flags.apiKeyEnv !== undefined && keyFromFlags(flags, model).apiKey;
-  const origin = model && originOf(model);
+  const judge = judgeFromFlags(flags);
   const described = file && describedBy(file, flags);
   const prompt = flags.system === undefined ? described?.prompt : { text: flags.system };
   const tools = path ?? (file ? file.tools : ".");
@@ -39,12 +51,12 @@ export async function mcp(
   const config = {
     ...readConfigBesideAgent({ port: flags.port }),
     environment: readEnvironment(),
-    ownKeys: key && origin ? [{ origin, key, variable: flags.apiKeyEnv }] : [],
+    ownKeys: [...namedKey(flags, model), ...namedKey(judgeFlagsOf(flags), judge)],
   };
   const { url, whetstone, close } = await startServer(config, {
     async prepare(opened) {
       const { group, cases } = flags;
-      projectId = await followDescribed(opened, { tools, group, cases, prompt, model });
+      projectId = await followDescribed(opened, { tools, group, cases, prompt, model, judge });
     },
   });
   const session = createSession({

@@ -2,15 +2,23 @@ import type { OptimizationView } from "@/lib/domain/optimization";
 import { hasError } from "@/lib/domain/problems";
 import type { Source } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { modelLabel, parseModel } from "@/lib/models/providers";
+import { modelLabel } from "@/lib/models/providers";
 import { createSandbox, type Sandbox } from "@/lib/sandbox/sandbox";
 import type { Api } from "@/lib/server/api/router";
 import { InputError, isInputError } from "@/lib/utils/errors";
 import { stringifyJson } from "@/lib/utils/json";
 import type { AgentFlags } from "../flags/agent-flags";
 import type { CaseFlags } from "../flags/case-flags";
-import { keyFromFlags, modelOf, planFromFlags } from "../flags/read-flags";
+import {
+  keyFromFlags,
+  keyringFromFlags,
+  modelOf,
+  planFromFlags,
+  secondModelFlags,
+} from "../flags/read-flags";
+import { keyWithJudge, requireJudge } from "../flags/read-judge";
 import type { GuardFlags, ModelFlags } from "../flags/run-flags";
+import type { SecondModelFlags } from "../flags/second-model";
 import { loadTested } from "../input/load-agent";
 import { readCasesFile } from "../input/read-cases";
 import { isFolder } from "../input/read-tools";
@@ -31,33 +39,14 @@ import { writeText } from "../output/write-text";
 type OptimizeFlags = ModelFlags &
   GuardFlags &
   AgentFlags &
-  CaseFlags & {
-    rewriter?: string;
-    rewriterBaseUrl?: string;
-    rewriterApiKeyEnv?: string;
-    rewriterPrice?: ModelFlags["price"];
+  CaseFlags &
+  SecondModelFlags<"rewriter"> & {
     rounds: number;
     textOnly?: boolean;
     patch?: string;
     files?: string;
     json?: boolean;
   };
-
-/** The rewriter shares the tested model's endpoint and key only if it has the same provider and names no other. */
-function rewriterFlags(flags: OptimizeFlags): ModelFlags {
-  const { rewriter: model = flags.model, rewriterBaseUrl, rewriterApiKeyEnv } = flags;
-  const isBeside =
-    !rewriterBaseUrl && parseModel(model).provider === parseModel(flags.model).provider;
-  return {
-    model,
-    baseUrl: isBeside ? flags.baseUrl : rewriterBaseUrl,
-    apiKeyEnv: rewriterApiKeyEnv ?? (isBeside ? flags.apiKeyEnv : undefined),
-    modelTimeout: flags.modelTimeout,
-    price: flags.rewriterPrice ?? (isBeside && model === flags.model ? flags.price : undefined),
-    system: "",
-    parallelToolCalls: true,
-  };
-}
 
 function watchOptimization({ optimizer }: Api, id: string): Promise<OptimizationView> {
   return watch({
@@ -103,8 +92,13 @@ export async function optimizeCommand(
   const sandbox = createSandbox();
   const { loaded, spent, ...tested } = await loadTested(path, sandbox, flags);
   const { cases, ignoredFields } = await readCasesFile(flags, loaded.tools);
-  const project = { ...tested.project, cases };
-  const writerFlags = rewriterFlags(flags);
+  const project = { ...tested.project, cases, judge: requireJudge(flags, cases) };
+  const writerFlags = secondModelFlags(flags, {
+    model: flags.rewriter ?? flags.model,
+    baseUrl: flags.rewriterBaseUrl,
+    apiKeyEnv: flags.rewriterApiKeyEnv,
+    price: flags.rewriterPrice,
+  });
   const rewriter = modelOf(writerFlags, [], { model: "--rewriter", url: "--rewriter-base-url" });
   const plan = {
     ...planFromFlags(flags, spent),
@@ -117,6 +111,11 @@ export async function optimizeCommand(
     project,
     sandbox,
     network: loaded.network,
+    keyFor: keyWithJudge(
+      flags,
+      { judge: project.judge, tested: flags.agent === undefined ? [project.model] : [] },
+      keyringFromFlags(flags).keyFor,
+    ),
     rewriterKey: keyFromFlags(writerFlags, rewriter),
   });
   try {

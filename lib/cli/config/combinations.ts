@@ -15,8 +15,11 @@ export type Combination = { path?: string; flags: EvalFlags; prompt?: Prompt; la
 /** What the command line gave. `typed` has only the flags that the person typed, and no default. */
 export type Given<Flags> = { path?: string; flags: Flags; typed: Partial<Flags> };
 
+export const entryOf = (model: string | ModelEntry): ModelEntry =>
+  typeof model === "string" ? { model } : model;
+
 export function modelsOf({ models = [] }: ConfigFile): ModelEntry[] {
-  return [models].flat().map((model) => (typeof model === "string" ? { model } : model));
+  return [models].flat().map(entryOf);
 }
 
 /** The file chooses both the variable and the address, so the person must have bound one to the other. */
@@ -56,11 +59,14 @@ export function modelsToRun(
 /** The file's settings as flags. */
 export function flagsOfFile(
   config: ConfigFile,
-  { path, typed }: Omit<Given<Pick<EvalFlags, "allowCommands">>, "flags">,
+  { path, typed }: Omit<Given<Pick<EvalFlags, "allowCommands" | "judge" | "secret">>, "flags">,
 ): Partial<EvalFlags> & { cases: string } {
   const { cases, group, firstStep, repeats, concurrency, keepOrder, budget } = config;
   const { minPass, maxRegressions } = config.thresholds ?? {};
+  const judgeOfFile = config.judge && typed.judge === undefined ? entryOf(config.judge) : undefined;
+  if (judgeOfFile) checkKeyIsBound(judgeOfFile, typed);
   return withoutUndefined({
+    judgeOfFile,
     ...{ cases, group, firstStep, repeats, concurrency, keepOrder, maxRegressions },
     minPass: typeof minPass === "string" ? share(minPass) : minPass,
     budget: budget?.usd,

@@ -51,11 +51,15 @@ export const ConfigFile = z
       .optional()
       .describe("The tools that change nothing, which the agent or --native may run"),
     mocks: Path.optional().describe("A file of recorded results, as --save-mocks writes it"),
-    cases: Path.describe("The file of cases: YAML, JSON Lines, JSON or CSV"),
+    cases: Path.describe("The file of cases: YAML, JSON Lines, JSON, CSV or .xlsx"),
     system: oneOrMore(Prompt).optional().describe("The system prompt, or several to run each"),
     models: oneOrMore(z.union([ModelName, ModelEntry]))
       .optional()
       .describe("Each runs with each system prompt"),
+    judge: z
+      .union([ModelName, ModelEntry])
+      .optional()
+      .describe("The model that judges answers by the cases' rubrics"),
     against: Path.optional().describe("The baseline: git:REF, or other tools"),
     thresholds: z
       .strictObject({

@@ -12,8 +12,8 @@ import type { GroupFlags } from "../input/choose-group";
 import { followTools } from "../input/follow-tools";
 import { readCasesFile } from "../input/read-cases";
 import { plain } from "../output/terminal";
-import { modelsOf } from "./combinations";
-import type { ConfigFile, Prompt } from "./contract";
+import { entryOf, modelsOf } from "./combinations";
+import type { ConfigFile, ModelEntry, Prompt } from "./contract";
 import { promptsOf, readPrompt } from "./read-config-file";
 
 /** What whetstone.yaml, or the command line in its place, says of a project. */
@@ -23,7 +23,11 @@ export type Described = {
   cases?: string;
   prompt?: Prompt;
   model?: ModelSettings;
+  judge?: ModelSettings;
 };
+
+const settingsOf = (entry: ModelEntry): ModelSettings =>
+  modelOf({ ...entry, parallelToolCalls: true }, []);
 
 /** A project has one model and one prompt, so it takes the first of each. */
 export function describedBy(config: ConfigFile, { group }: GroupFlags): Described {
@@ -33,7 +37,8 @@ export function describedBy(config: ConfigFile, { group }: GroupFlags): Describe
     group: group ?? config.group,
     cases: config.cases,
     prompt: promptsOf(config)[0],
-    model: entry && modelOf({ ...entry, parallelToolCalls: true }, []),
+    model: entry && settingsOf(entry),
+    judge: config.judge ? settingsOf(entryOf(config.judge)) : undefined,
   };
 }
 
@@ -67,7 +72,7 @@ export async function followDescribed(
   agentProjectId?: string,
 ): Promise<string> {
   const { projects, followers } = whetstone;
-  const { cases, prompt, model } = described;
+  const { cases, prompt, model, judge } = described;
   await followToolsOrWarn(whetstone, described, agentProjectId);
   const [ofTools] = followers.values();
   const projectId = agentProjectId ?? ofTools?.projectId ?? (await projectOfFolder(projects));
@@ -89,6 +94,7 @@ export async function followDescribed(
     await loadPrompt();
     if (model) await change((project) => ({ ...project, model }));
   }
+  if (judge) await change((project) => ({ ...project, judge }));
 
   const follower =
     cases === undefined

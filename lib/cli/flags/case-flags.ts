@@ -1,17 +1,19 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { wholeNumber } from "./run-flags";
+import { type JudgeFlags, withJudgeFlags } from "./second-model";
 
 export type BudgetFlags = { budget?: number; maxModelCalls?: number; cache?: boolean };
 
-export type CaseFlags = BudgetFlags & {
-  cases: string;
-  answers?: string;
-  firstStep?: boolean;
-  keepOrder?: boolean;
-  concurrency: number;
-  repeats: number;
-  allowWrites?: boolean;
-};
+export type CaseFlags = BudgetFlags &
+  JudgeFlags & {
+    cases: string;
+    answers?: string;
+    firstStep?: boolean;
+    keepOrder?: boolean;
+    concurrency: number;
+    repeats: number;
+    allowWrites?: boolean;
+  };
 
 /** Takes 0.9 or 90%. */
 export function share(text: string): number {
@@ -38,11 +40,11 @@ export function withBudgetFlags(command: Command): Command {
 
 /** Adds the flags of every command that runs cases. */
 export function withCaseFlags(command: Command, { needsCases = true } = {}): Command {
-  return withBudgetFlags(command)
+  return withJudgeFlags(withBudgetFlags(command))
     .addOption(
       new Option(
         "--cases <file>",
-        "JSON Lines, JSON, YAML, CSV or a BFCL file",
+        "JSON Lines, JSON, YAML, CSV, .xlsx, or a file of BFCL or promptfoo",
       ).makeOptionMandatory(needsCases),
     )
     .option(

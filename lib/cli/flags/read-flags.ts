@@ -142,6 +142,31 @@ export function keyringFromFlags(flags: ModelFlags): Pick<Keyring, "keyFor"> {
   return { keyFor: async (model) => keyFromFlags(model.provider === provider ? flags : {}, model) };
 }
 
+/** A second model shares the tested one's endpoint and key only if it has the same provider and names no other. */
+export function secondModelFlags(
+  tested: ModelFlags,
+  {
+    model,
+    baseUrl,
+    apiKeyEnv,
+    price,
+  }: Pick<ModelFlags, "model" | "baseUrl" | "apiKeyEnv" | "price">,
+): ModelFlags {
+  const isBeside = !baseUrl && parseModel(model).provider === parseModel(tested.model).provider;
+  return {
+    model,
+    baseUrl: isBeside ? tested.baseUrl : baseUrl,
+    apiKeyEnv: apiKeyEnv ?? (isBeside ? tested.apiKeyEnv : undefined),
+    modelTimeout: tested.modelTimeout,
+    price: price ?? (isBeside && model === tested.model ? tested.price : undefined),
+    parallelToolCalls: true,
+  };
+}
+
+export function isSameEndpoint(one: ModelSettings, other: ModelSettings): boolean {
+  return (["provider", "id", "baseUrl"] as const).every((field) => one[field] === other[field]);
+}
+
 /** `spent` comes off the budget. */
 export function planFromFlags(
   flags: CaseFlags & GuardFlags & AgentFlags,

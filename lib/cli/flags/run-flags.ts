@@ -42,9 +42,14 @@ export type GuardFlags = NetworkFlags & {
 
 /** Before a command runs, gets the local models that its flags name. */
 export async function beforeCommand(_program: Command, command: Command): Promise<void> {
-  const { model, rewriter, embeddings } = command.opts<ModelNames>();
-  if (![model, rewriter, embeddings].some((name) => /^\s*local\b/i.test(name ?? ""))) return;
-  await (await import("../input/get-local-models")).getLocalModels({ model, rewriter, embeddings });
+  const { model, rewriter, judge, embeddings } = command.opts<ModelNames>();
+  if (![model, rewriter, judge, embeddings].some((name) => /^\s*local\b/i.test(name ?? ""))) return;
+  await (await import("../input/get-local-models")).getLocalModels({
+    model,
+    rewriter,
+    judge,
+    embeddings,
+  });
 }
 
 /** Parses a flag's value as a whole number of at least `least`. */

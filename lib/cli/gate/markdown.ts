@@ -5,8 +5,9 @@ import type {
   ReportedTrial,
 } from "@/lib/domain/gate-report";
 import type { Run } from "@/lib/domain/run";
+import { turnsAmong } from "@/lib/trace/turns-among";
 import { plural } from "@/lib/utils/phrases";
-import { callLines } from "../output/call-lines";
+import { conversationLines, numberedByTurn } from "../output/call-lines";
 import { oneLine } from "../output/terminal";
 import { codeBlock, codeSpan, sentence } from "./markdown-text";
 
@@ -49,12 +50,14 @@ function tally({ trials }: ReportedCase): string[] {
 }
 
 function caseBlock(test: ReportedCase, runs: Runs): string {
-  const [before, after] = tellingTrials(test).map((trial) => trial && runs.get(trial.runId));
+  const [before = [], after = []] = tellingTrials(test).map((trial) =>
+    turnsAmong(runs, trial?.runId),
+  );
   const rows = {
-    Question: [test.prompt],
+    Question: numberedByTurn([test.prompt, ...(test.followUps ?? [])].map((prompt) => [prompt])),
     Expected: test.expected,
-    Before: before ? callLines(before.events) : [],
-    Now: after ? callLines(after.events) : [],
+    Before: conversationLines(before),
+    Now: conversationLines(after),
     Problem: test.reason ? [test.reason] : [],
     Tries: tally(test),
   };

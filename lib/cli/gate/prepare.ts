@@ -11,6 +11,7 @@ import type { Combination } from "../config/combinations";
 import type { ConfigFile } from "../config/contract";
 import { readPrompt } from "../config/read-config-file";
 import { planFromFlags, projectFromFlags } from "../flags/read-flags";
+import { requireJudge } from "../flags/read-judge";
 import { baselineEdits, loadTested, type Tested } from "../input/load-agent";
 import { readCasesFile } from "../input/read-cases";
 import { readFittingEdits } from "../input/read-edits";
@@ -53,7 +54,7 @@ async function prepareOne(
   const hasAgent = flags.agent !== undefined;
   const written = prompt === undefined ? (tested.foundSystem ?? "") : await readPrompt(prompt);
   const own = hasAgent ? tested.project : projectFromFlags({ ...flags, system: written }, loaded);
-  const project = { ...own, cases };
+  const project = { ...own, cases, judge: requireJudge(flags, cases) };
   const { model, guards, faults, system } = project;
   function armOf(label: string, edits: Edit[] = []): Arm {
     return { label, variant: { id: label, name: label, edits }, model, guards, faults, system };

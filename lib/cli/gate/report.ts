@@ -1,26 +1,40 @@
 import { sum } from "simple-statistics";
-import type { Case } from "@/lib/domain/case";
+import type { Case, ExpectedCall } from "@/lib/domain/case";
+import { turnsOf } from "@/lib/domain/case-tools";
 import type { Spending } from "@/lib/domain/experiment";
 import type { GateReport, ReportedCase, ReportedCombination } from "@/lib/domain/gate-report";
 import { FAILURE_LABELS } from "@/lib/domain/grade-labels";
+import { isLiteral } from "@/lib/domain/matchers";
 import { trialOutcome } from "@/lib/domain/passing";
-import { FIRST_REPLY_CAVEAT, standInCaveat } from "@/lib/experiments/results/verdict-words";
+import { gradingCaveat } from "@/lib/experiments/results/verdict-words";
 import { isFree } from "@/lib/models/providers";
+import { describeArguments } from "@/lib/schema/wanted-text";
 import { formatCost } from "@/lib/trace/format";
 import { groupBy, uniqueBy } from "@/lib/utils/collections";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
+import { numberedByTurn } from "../output/call-lines";
 import { casesRunText } from "../output/eval-outcome";
 import type { Checked } from "./check";
 import { usesMatcher } from "./prepare";
 
 const LABELS: Record<string, string> = FAILURE_LABELS;
 
-export function expectedLines({ expect }: Case): string[] {
-  const calls = expect.map(({ tool, arguments: values }) =>
-    values ? `${tool} ${stringifyJson(values)}` : tool,
+export function expectedLines(test: Case): string[] {
+  return numberedByTurn(
+    turnsOf(test).map(({ expect, answer = [], rubric }) => [
+      ...(expect.length > 0 ? expect.map(expectedCallText) : ["no call"]),
+      ...answer.map((text) => `an answer that says "${text}"`),
+      ...(rubric ? [`an answer that meets this rubric (model-judged): ${rubric}`] : []),
+    ]),
   );
-  return calls.length > 0 ? calls : ["no call"];
+}
+
+function expectedCallText({ tool, arguments: wanted = {} }: ExpectedCall): string {
+  if (Object.keys(wanted).length === 0) return tool;
+  return isLiteral(wanted)
+    ? `${tool} ${stringifyJson(wanted)}`
+    : `${tool} with ${describeArguments(wanted).join(", ")}`;
 }
 
 function findingOf(all: Checked[]): string {
@@ -71,6 +85,7 @@ function reportedCases({ view, outcome, trials, cases, cleared }: Checked): Repo
     const test = cases[index];
     return {
       prompt,
+      followUps: test?.followUps?.map((turn) => turn.prompt),
       expected: test ? expectedLines(test) : [],
       status: change || (arms.at(-1)?.outcome ?? "not-run"),
       reason: reason && [LABELS[failure], reason].filter(Boolean).join(". "),
@@ -84,7 +99,7 @@ function reportedCases({ view, outcome, trials, cases, cleared }: Checked): Repo
 function reportedCombination(checked: Checked): ReportedCombination {
   const { label, view, outcome, notes } = checked;
   const { arms } = view.results;
-  const caveat = view.plan.firstStep ? FIRST_REPLY_CAVEAT : standInCaveat(arms);
+  const caveat = gradingCaveat(arms, view.plan.firstStep);
   return {
     label,
     passed: outcome.passed,

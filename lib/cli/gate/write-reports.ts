@@ -1,6 +1,7 @@
 import { basename } from "node:path";
 import type { GateReport } from "@/lib/domain/gate-report";
 import { ShareContents } from "@/lib/domain/share-link";
+import { turnsUpTo } from "@/lib/server/runs/conversation";
 import { writeRunFile } from "@/lib/server/sharing/run-file";
 import { runPageOf } from "@/lib/server/sharing/run-page";
 import { sharedTurns } from "@/lib/server/sharing/shared-turns";
@@ -22,8 +23,10 @@ export async function writeReports(
     .flatMap(({ cases }) => cases)
     .filter(({ status }) => html || status === "regressed" || status === "failed")
     .flatMap((test) => (html ? test.trials : tellingTrials(test)));
-  const stored = await Promise.all(trials.map((trial) => trial && runStore.get(trial.runId)));
-  const turns = stored.filter((run) => run !== undefined);
+  const stored = await Promise.all(
+    trials.map((trial) => (trial ? turnsUpTo(runStore, trial.runId) : [])),
+  );
+  const turns = stored.flat();
   const copy = await sharedTurns(runStore, turns, ShareContents.parse({}), secrets).copy();
   if (markdown) {
     const runs = new Map(copy.runs.map((run) => [run.id, run]));

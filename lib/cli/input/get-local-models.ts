@@ -8,11 +8,12 @@ import { InputError } from "@/lib/utils/errors";
 import { plain } from "../output/terminal";
 import { askApproval, hasPerson } from "./ask-person";
 
-export type ModelNames = { model?: string; rewriter?: string; embeddings?: string };
+export type ModelNames = Partial<Record<"model" | "rewriter" | "judge" | "embeddings", string>>;
 
 /** Downloads whatever the local models named on the command line still lack. */
-export async function getLocalModels({ model, rewriter, embeddings }: ModelNames): Promise<void> {
-  const chats = [model, rewriter].filter((name) => name !== undefined).map(parseModel);
+export async function getLocalModels(names: ModelNames): Promise<void> {
+  const { model, rewriter, judge, embeddings } = names;
+  const chats = [model, rewriter, judge].filter((name) => name !== undefined).map(parseModel);
   const embedding = embeddings === undefined ? undefined : parseEmbeddingModel(embeddings);
   for (const { provider, id } of chats) if (provider === "local") await get(id, "chat");
   if (embedding?.provider === "local") await get(embedding.id, "embedding");

@@ -46,7 +46,7 @@ function checkCasesFit(cases: Case[]): void {
   const unfit = cases.find((test) => !fitsAgent(test));
   if (!unfit) return;
   throw new InputError(
-    `The case "${unfit.prompt.slice(0, 60)}" has a history, a system prompt, results or tools of its own, and --agent can give your agent only a question. Remove the case, or run it without --agent.`,
+    `The case "${unfit.prompt.slice(0, 60)}" has a history, several turns, a system prompt, results or tools of its own, and --agent can give your agent only a question. Remove the case, or run it without --agent.`,
   );
 }
 

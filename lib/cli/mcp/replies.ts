@@ -8,10 +8,9 @@ import type { Project, ToolsetFields } from "@/lib/domain/project";
 import type { RunView } from "@/lib/domain/run";
 import type { ToolSpec } from "@/lib/domain/tool";
 import {
-  FIRST_REPLY_CAVEAT,
+  gradingCaveat,
   MATCHER_CAVEAT,
   passingText,
-  standInCaveat,
 } from "@/lib/experiments/results/verdict-words";
 import { diagnose } from "@/lib/trace/diagnoses/diagnose";
 import { uniqueBy } from "@/lib/utils/collections";
@@ -19,7 +18,7 @@ import { InputError } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
 import { expectedLines } from "../gate/report";
 import { fittingEdits } from "../input/read-edits";
-import { callLines } from "../output/call-lines";
+import { callLines, conversationLines } from "../output/call-lines";
 import { refusalOf } from "../output/patch-files";
 import { createTracePrinter } from "../output/run-trace";
 import { oneLine } from "../output/terminal";
@@ -143,11 +142,11 @@ async function failureLines(session: Session, project: Project, failed: Trial[])
   const { shown, more } = firstOf(failed, MOST_CASES);
   const lines = shown.map(async ({ caseId, runId, grade }) => {
     const test = project.cases.find(({ id }) => id === caseId);
-    const events = (await readRunOf(session, runId)).at(-1)?.events ?? [];
+    const turns = await readRunOf(session, runId);
     return reply(
       `- "${oneLine(test?.prompt ?? caseId, LONGEST_LINE)}" (runId: ${runId})`,
       test && `  expected: ${oneLine(expectedLines(test).join("; "), LONGEST_LINE)}`,
-      `  got: ${oneLine(callLines(events).join("; "), LONGEST_LINE)}`,
+      `  got: ${oneLine(conversationLines(turns).join("; "), LONGEST_LINE)}`,
       grade.failure &&
         `  ${FAILURE_LABELS[grade.failure]}. ${oneLine(grade.reason ?? "", LONGEST_LINE)}`,
     );
@@ -191,7 +190,7 @@ export async function listFailures(session: Session): Promise<string> {
   return reply(
     passing(view),
     problem,
-    view.plan.firstStep ? FIRST_REPLY_CAVEAT : standInCaveat(view.results.arms),
+    gradingCaveat(view.results.arms, view.plan.firstStep),
     project.model.provider === "builtin" && MATCHER_CAVEAT,
     ...(await failureLines(session, project, failed)),
     tools.length > 0 && "The tools in these cases are described as:",
@@ -238,7 +237,7 @@ export async function explainChoice(
   const { api, projectId } = session;
   const { model } = await session.project();
   await readRunOf(session, runId);
-  const explanation = await session.spend(model, async (budget) => {
+  const explanation = await session.spend([model], async (budget) => {
     const result = await api.why.explain({ projectId, runId, step, expected, model, budget });
     return { result, spent: result };
   });

@@ -4,6 +4,7 @@ import type { Case } from "@/lib/domain/case";
 import type { Edit } from "@/lib/domain/edit";
 import type { Budget, PlanInput, Spending } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
+import { modelsAskedBy } from "@/lib/domain/judge";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { Project } from "@/lib/domain/project";
 import { isFree, modelLabel } from "@/lib/models/providers";
@@ -39,7 +40,7 @@ export type Session = Omit<Settings, "plan"> & {
   project: () => Promise<Project>;
   /** Every use of a model goes through this, one at a time, with what is left of the budget. */
   spend: <Result>(
-    model: ModelSettings,
+    models: ModelSettings[],
     work: (budget: Budget) => Promise<{ result: Result; spent: Partial<Spending> }>,
   ) => Promise<Result>;
   run: (project: Project, trials: Trials) => Promise<ExperimentView>;
@@ -62,9 +63,10 @@ export function createSession({ plan, ...settings }: Settings): Session {
   const jobs = new Map<string, Promise<string>>();
   let runningId: string | undefined;
 
-  const spend: Session["spend"] = (model, work) =>
+  const spend: Session["spend"] = (models, work) =>
     oneAtATime(async () => {
-      if ((usd ?? modelCalls) === undefined && !isFree(model)) {
+      const model = models.find((each) => !isFree(each));
+      if ((usd ?? modelCalls) === undefined && model) {
         throw new InputError(
           `${modelLabel(model)} may cost money, and no budget is set, so it was not asked. Only the person can set one: --budget USD or --max-model-calls N for "whetstone mcp", or "budget" in ${CONFIG_FILE}.`,
         );
@@ -100,7 +102,7 @@ export function createSession({ plan, ...settings }: Settings): Session {
     },
 
     run: (project, { variants, cases, ...named }) =>
-      spend(project.model, async (budget) => {
+      spend(modelsAskedBy({ ...project, cases: cases ?? project.cases }), async (budget) => {
         const { model, guards } = project;
         const arms = Object.entries(variants).map(([label, edits]) => {
           return { label, variant: { id: label, name: label, edits }, model, guards, faults: [] };

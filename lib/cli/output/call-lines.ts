@@ -18,3 +18,13 @@ export function callLines(events: RunEvent[]): string[] {
   const { answer } = summarize(events);
   return [...(calls.length > 0 ? lines : ["no call"]), ...(answer ? [`said: ${answer}`] : [])];
 }
+
+/** The lines of one turn as they are, or those of several under their numbers. */
+export function numberedByTurn(turns: string[][]): string[] {
+  if (turns.length === 1) return turns.flat();
+  return turns.flatMap((lines, at) => lines.map((line) => `turn ${at + 1}: ${line}`));
+}
+
+export function conversationLines(turns: { events: RunEvent[] }[]): string[] {
+  return numberedByTurn(turns.map(({ events }) => callLines(events)));
+}

@@ -93,6 +93,7 @@ function unpassedCases(
     const reasons = [
       grade ? grade.reason : "It was not run.",
       grade?.standIns && standInText(grade.standIns),
+      grade?.unchecked,
       grade?.cutShort && withheldText(grade.withheld ?? []),
     ];
     return {
@@ -108,6 +109,8 @@ function unpassedCases(
 
 const HOW_TO_MEASURE =
   "Let the handlers run, give those tools mocks of your own, or grade the calls alone with --first-step.";
+const HOW_TO_CHECK =
+  "Those need their tools to run: leave out --first-step (firstStep in the file).";
 const HOW_TO_MEASURE_AGENT = "Let your agent run those tools, with --read-only or --allow-writes.";
 
 /** What a count of cases is out of. */
@@ -144,7 +147,12 @@ export function evalOutcome(
     return { verdict, ...counts, words, gain, pValue, casesNeeded, addedTokens, ...paired };
   });
   const outage = trials.find(({ grade }) => grade.outage)?.grade;
-  const howToMeasure = view.plan.agent ? HOW_TO_MEASURE_AGENT : HOW_TO_MEASURE;
+  const isUnchecked = tested?.unchecked !== undefined;
+  const howToMeasure = view.plan.agent
+    ? HOW_TO_MEASURE_AGENT
+    : isUnchecked
+      ? HOW_TO_CHECK
+      : HOW_TO_MEASURE;
 
   const errors = [
     status !== "completed" &&
@@ -156,7 +164,7 @@ export function evalOutcome(
     (passed + cleared.failures.length) / cases < minPass &&
       `${formatPercent(passed / cases)} of the cases passed, and ${minName} asks for ${formatPercent(minPass)}.` +
         (unmeasured > 0
-          ? ` ${plural(unmeasured, "case")} could not pass, since ${view.plan.agent ? unmeasuredCause(results.arms) : "a mock stood in for a handler"}. ${howToMeasure}`
+          ? ` ${plural(unmeasured, "case")} could not pass, since ${view.plan.agent || isUnchecked ? unmeasuredCause(results.arms) : "a mock stood in for a handler"}. ${howToMeasure}`
           : ""),
     comparison.verdict === "worse" && "The tools do worse than the baseline.",
     comparison.regressed > maxRegressions &&

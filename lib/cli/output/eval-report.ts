@@ -1,10 +1,6 @@
 import type { ArmResults, ExperimentView, Rate } from "@/lib/domain/experiment-results";
 import { FAILURE_LABELS } from "@/lib/domain/grade-labels";
-import {
-  FIRST_REPLY_CAVEAT,
-  standInCaveat,
-  unmeasuredCause,
-} from "@/lib/experiments/results/verdict-words";
+import { gradingCaveat, unmeasuredCause } from "@/lib/experiments/results/verdict-words";
 import { formatCost, formatDuration, formatPercent } from "@/lib/trace/format";
 import { plural } from "@/lib/utils/phrases";
 import { casesRunText, type EvalOutcome, type Unpassed } from "./eval-outcome";
@@ -28,11 +24,16 @@ function armLines(arm: ArmResults, { plan, results }: ExperimentView): string[] 
   if (arm.trials === 0) return ["  No trial was graded."];
   if (arm.rated === 0) return ["  No trial was graded in both arms."];
   const hasStandIns = results.arms.some(({ standIns }) => standIns.length > 0);
+  const isUnchecked = results.arms.some(({ unchecked }) => unchecked);
+  const cause = isUnchecked ? unmeasuredCause(results.arms) : "a mock stood in for a handler";
+  const which = isUnchecked ? "that were checked whole" : "with no stand-in";
   const measured = (figure: string | undefined): string =>
     figure === undefined
-      ? `Not measured: ${plan.agent ? "the model did not get its calls' results" : "a mock stood in for a handler"}`
+      ? `Not measured: ${plan.agent ? "the model did not get its calls' results" : cause}`
       : figure +
-        (hasStandIns ? `, on the ${plural(arm.measuredCases, "case")} with no stand-in` : "");
+        (hasStandIns || isUnchecked
+          ? `, on the ${plural(arm.measuredCases, "case")} ${which}`
+          : "");
   const confused = arm.confusions
     .filter(({ expected, called }) => expected !== called)
     .sort((a, b) => b.count - a.count);
@@ -109,7 +110,7 @@ export function evalReport(
 ): string {
   const { id, projectId, plan, results } = view;
   const { comparison, unmeasured } = outcome;
-  const caveat = plan.firstStep ? FIRST_REPLY_CAVEAT : standInCaveat(results.arms);
+  const caveat = gradingCaveat(results.arms, plan.firstStep);
   // Single cases can fail a build while the whole rate "could be chance", which would only confuse.
   const showsVerdict =
     results.comparisons.length > 0 &&

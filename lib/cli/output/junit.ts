@@ -18,6 +18,8 @@ const ELEMENTS: Record<string, string> = {
   unmeasured: "skipped",
 };
 
+const MODEL_JUDGED = '<properties><property name="model-judged" value="true"/></properties>';
+
 /** A test for each case. An outage is an error, and a case that met a stand-in mock is skipped. */
 function suiteOf({ view: { name, results }, outcome: { unpassed, mocked } }: Suite): string[] {
   const byId = new Map(
@@ -25,10 +27,11 @@ function suiteOf({ view: { name, results }, outcome: { unpassed, mocked } }: Sui
   );
   const count = (element: string): number =>
     [...byId.values()].filter((each) => each.element === element).length;
-  const tests = results.cases.map(({ id, prompt }) => {
+  const tests = results.cases.map(({ id, prompt, arms }) => {
     const opening = `    <testcase classname=${quoted(name)} name=${quoted(`${id}: ${prompt.slice(0, 200)}`)}`;
     const bad = byId.get(id);
-    if (!bad) return `${opening}/>`;
+    if (!bad)
+      return arms.at(-1)?.isJudged ? `${opening}>${MODEL_JUDGED}</testcase>` : `${opening}/>`;
     const type = bad.element === "skipped" ? "" : ` type=${quoted(bad.failure)}`;
     const message = quoted(`${bad.regressed ? "Regressed. " : ""}${bad.reason}`);
     return `${opening}><${bad.element}${type} message=${message}/></testcase>`;

@@ -1,5 +1,5 @@
 import { sum } from "simple-statistics";
-import type { Budget } from "@/lib/domain/experiment";
+import type { Budget, ExperimentDesign } from "@/lib/domain/experiment";
 import type { Guards } from "@/lib/domain/guards";
 import type { ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
 import { isFree, modelLabel } from "@/lib/models/providers";
@@ -23,6 +23,15 @@ export async function checkCostIsCountable(
       `The price of ${modelLabel(model)} is unknown, so a limit in dollars cannot be kept. Give the price in the model's settings (${flag} on the command line), or limit the model calls instead.`,
     );
   }
+}
+
+/** As `checkCostIsCountable`, for every model that an experiment asks. */
+export async function checkDesignIsCountable(
+  { plan, judge }: ExperimentDesign,
+  budget: Budget = plan.budget,
+): Promise<void> {
+  await checkCostIsCountable(budget, plan.arms);
+  if (judge) await checkCostIsCountable(budget, [{ model: judge }], "--judge-price");
 }
 
 /** The cost of a request with a reply of this length, by our own count of tokens. 0 with no price. */

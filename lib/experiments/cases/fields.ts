@@ -4,8 +4,14 @@ import type { Json, JsonObject } from "@/lib/domain/json";
 import { InputError } from "@/lib/utils/errors";
 import { asText } from "@/lib/utils/json";
 
-/** A file may also give `arguments` beside `expect`. A case's own `tools` are read separately. */
-const FIELDS = [...Case.omit({ tools: true }).keyof().options, "arguments" as const];
+/**
+ * A file may also give `arguments` beside `expect`, and all of a case's `turns` as one list. A case's
+ * own `tools` are read separately.
+ */
+const FIELDS = [
+  ...Case.omit({ tools: true }).keyof().options,
+  ...(["arguments", "turns"] as const),
+];
 type Field = (typeof FIELDS)[number];
 export type CaseFields = Partial<Record<Field, Json>>;
 
@@ -19,6 +25,7 @@ const ALIASES: Partial<Record<Field, string[]>> = {
   allowed: ["maycallontheway"],
   forbidden: ["mustnotcall"],
   answer: ["theanswermustcontain"],
+  rubric: ["llmrubric", "rubricfortheanswer"],
   labelledBy: ["labeledby"],
   group: ["paraphrasegroup"],
 };
@@ -56,10 +63,12 @@ export function fieldNamed(name: string): Field | undefined {
 const holdsData = (value: Json | undefined): boolean =>
   /^\s*[[{]\s*[^\s\]}]/.test(asText(value ?? ""));
 
-/** Tables often have a "Results" column with notes such as "passed", which is not our field. */
+/** Tables often have columns of these names with notes, such as "passed" or a count, which are not our fields. */
+const ALSO_NOTES: (Field | undefined)[] = ["results", "turns", "followUps"];
+
 function fieldIn(row: JsonObject, name: string): Field | undefined {
   const field = fieldNamed(name);
-  return field === "results" && !holdsData(row[name]) ? undefined : field;
+  return ALSO_NOTES.includes(field) && !holdsData(row[name]) ? undefined : field;
 }
 
 export function fieldsOf(row: JsonObject): CaseFields {
@@ -90,7 +99,7 @@ export function checkIgnorable(name: string, value: Json | undefined): void {
   const given = plain(name);
   // A column named "Result" is more often a note than a typo.
   const meant = MEANT_AS.get(given) ?? FIELDS.find((field) => isTypoOf(plain(field), given));
-  if (meant && meant !== "results")
+  if (meant && !(ALSO_NOTES.includes(meant) && (meant === "results" || !holdsData(value))))
     throw new InputError(`There is no field "${name}". Did you mean "${meant}"?`);
   if (UNSUPPORTED.test(given) && holdsData(value)) {
     throw new InputError(

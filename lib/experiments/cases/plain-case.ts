@@ -1,12 +1,12 @@
-import { Case, type ExpectedCall } from "@/lib/domain/case";
+import { Case, CaseTurn, type ExpectedCall } from "@/lib/domain/case";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { fieldOf, keyOf } from "@/lib/sources/documents/find-entries";
 import { type EveryField, withoutUndefined } from "@/lib/utils/collections";
-import { InputError, messageOf } from "@/lib/utils/errors";
+import { InputError, messageOf, withPlace } from "@/lib/utils/errors";
 import { asText, isObject, parseJsonOrThrow } from "@/lib/utils/json";
 import { toolsIn } from "./bfcl-case";
 import { conversationOf } from "./conversation";
-import { type CaseFields, fieldsOf, unreadNames } from "./fields";
+import { type CaseFields, checkIgnorable, fieldsOf, unreadNames } from "./fields";
 
 const NO_CALL = /^(|none|\(none\)|no call|no tool|-|n\/a)$/i;
 
@@ -14,7 +14,8 @@ const NO_CALL = /^(|none|\(none\)|no call|no tool|-|n\/a)$/i;
 function unpacked(value: Json, field: string): Json {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
   try {
-    return parseJsonOrThrow(value);
+    // A spreadsheet's autocorrect curls every quote that is typed.
+    return parseJsonOrThrow(value.includes('"') ? value : value.replace(/[“”„]/g, '"'));
   } catch (error) {
     throw new InputError(`"${field}" is not valid JSON: ${messageOf(error)}.`);
   }
@@ -105,16 +106,75 @@ function splitOwnTools({ tools, ...rest }: JsonObject): { row: JsonObject; ownTo
   return { row: tools === undefined ? rest : { ...rest, tools } };
 }
 
+function turnsIn({ turns, followUps }: CaseFields): JsonObject[] {
+  const given = [turns, followUps].flatMap((list) => (list ? unpacked(list, "turns") : []));
+  if (given.every(isObject)) return given;
+  throw new InputError(`Write each turn as {"prompt": "...", "expect": [...]}.`);
+}
+
 export function unreadInPlainCase(given: JsonObject): string[] {
   return unreadNames(splitOwnTools(given).row);
+}
+
+function expectationsOf(fields: CaseFields): EveryField<Omit<CaseTurn, "prompt">> {
+  const { ordered, allowed, forbidden, answer, rubric = "", results } = fields;
+  const criteria = [rubric].flat();
+  if (criteria.some(isObject)) throw new InputError(`"rubric" must be text.`);
+  return {
+    results: results === undefined ? undefined : resultsOf(results),
+    expect: expectedCalls(fields),
+    ordered: (ordered !== undefined && isYes(ordered, "ordered")) || undefined,
+    allowed: allowed ? namesIn(allowed, "allowed") : undefined,
+    forbidden: forbidden ? namesIn(forbidden, "forbidden") : undefined,
+    answer: answer === undefined ? undefined : [unpacked(answer, "answer")].flat().map(asText),
+    rubric: criteria.map(asText).join("\n").trim() || undefined,
+  };
+}
+
+const TURN_FIELDS = new Set<string>([...CaseTurn.keyof().options, "arguments"]);
+
+/** A turn has few fields, so any other is a mistake and not a note. */
+function turnOf(given: JsonObject): CaseTurn {
+  const fields = fieldsOf(given);
+  const other = [
+    ...unreadNames(given),
+    ...Object.keys(fields).filter((field) => !TURN_FIELDS.has(field)),
+  ][0];
+  if (other !== undefined) {
+    checkIgnorable(other, given[other]);
+    throw new InputError(
+      `A turn has no field "${other}". It takes ${[...TURN_FIELDS].join(", ")}.`,
+    );
+  }
+  const { prompt = "" } = fields;
+  if (typeof prompt === "object") throw new InputError(`"prompt" must be text.`);
+  return withoutUndefined<EveryField<CaseTurn>>({
+    prompt: prompt.toString(),
+    ...expectationsOf(fields),
+  });
+}
+
+/** A case with no question of its own starts with the first of its `turns`. */
+function splitTurns(own: CaseFields): { fields: CaseFields; followUps: CaseTurn[] } {
+  const startsWithTurn = own.turns !== undefined && (own.prompt ?? own.expect) === undefined;
+  const turns = turnsIn(own).map((turn, at) =>
+    withPlace(`Turn ${at + (startsWithTurn ? 1 : 2)}`, () => turnOf(turn)),
+  );
+  if (!startsWithTurn) return { fields: own, followUps: turns };
+  const misplaced = Object.keys(own).find((field) => TURN_FIELDS.has(field) && field !== "results");
+  if (misplaced) throw new InputError(`Put "${misplaced}" in the turn that it is about.`);
+  const [first, ...followUps] = turns;
+  const results = { ...(own.results && resultsOf(own.results)), ...first?.results };
+  const fields = { ...own, ...first, ...(Object.keys(results).length > 0 && { results }) };
+  return { fields: fields as CaseFields, followUps };
 }
 
 /** A case in our own form, as people type it. Its id is empty if it has none. */
 export function plainCase(given: JsonObject): Case {
   const { row, ownTools } = splitOwnTools(given);
-  const fields = fieldsOf(row);
-  const { id = "", prompt, history = [], system, ordered, allowed, forbidden } = fields;
-  const { answer, labelledBy, group, afterPrompt = [], results, firstStep } = fields;
+  const { fields, followUps } = splitTurns(fieldsOf(row));
+  const { id = "", prompt, history = [], system } = fields;
+  const { labelledBy, group, afterPrompt = [], firstStep } = fields;
   if (typeof prompt === "object") throw new InputError(`"prompt" must be text.`);
   const conversation = conversationOf(
     [unpacked(history, "history")].flat(),
@@ -126,14 +186,10 @@ export function plainCase(given: JsonObject): Case {
     prompt: conversation.prompt,
     history: conversation.history,
     afterPrompt: conversation.afterPrompt,
-    results: results === undefined ? undefined : resultsOf(results),
     firstStep: (firstStep !== undefined && isYes(firstStep, "firstStep")) || undefined,
     system: system ? asText(system) : conversation.system,
-    expect: expectedCalls(fields),
-    ordered: (ordered !== undefined && isYes(ordered, "ordered")) || undefined,
-    allowed: allowed ? namesIn(allowed, "allowed") : undefined,
-    forbidden: forbidden ? namesIn(forbidden, "forbidden") : undefined,
-    answer: answer === undefined ? undefined : [unpacked(answer, "answer")].flat().map(asText),
+    ...expectationsOf(fields),
+    followUps: followUps.length > 0 ? followUps : undefined,
     labelledBy: labelledBy ? labellerOf(labelledBy) : undefined,
     group: group === undefined ? undefined : asText(group),
     tools: ownTools && toolsIn(ownTools),

@@ -2,7 +2,7 @@ import type { CasesRead } from "@/lib/domain/case";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
 import type { SourceFile } from "@/lib/domain/source";
-import { InputError, isInputError } from "@/lib/utils/errors";
+import { InputError, withPlace } from "@/lib/utils/errors";
 import { asText, isObject } from "@/lib/utils/json";
 import { listed, plural } from "@/lib/utils/phrases";
 import { bfclCase, isBfclAnswer, isBfclCase, unreadInBfclCase } from "./bfcl-case";
@@ -17,15 +17,6 @@ type Options = {
   /** Ids that other cases already have. */
   takenIds?: string[];
 };
-
-/** Adds the file and line to the message of an input error. */
-export function withPlace<Value>(where: string, work: () => Value): Value {
-  try {
-    return work();
-  } catch (error) {
-    throw isInputError(error) ? new InputError(`${where}: ${error.message}`) : error;
-  }
-}
 
 /** Gives out each wanted id once, and a numbered one when it is taken or empty. */
 function createIdGiver(takenIds: string[]): (wanted: string) => string {
@@ -89,5 +80,9 @@ export function readCases(
       return { ...test, id: giveId(test.id) };
     }),
   );
-  return { cases, ignoredFields: [...ignored].map(([name, where]) => ({ name, where })) };
+  return {
+    cases,
+    warnings: [],
+    ignoredFields: [...ignored].map(([name, where]) => ({ name, where })),
+  };
 }

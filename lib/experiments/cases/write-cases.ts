@@ -105,7 +105,11 @@ export function withCasesChanged(file: SourceFile, changes: CaseChange[]): strin
   }
   const meaningOf = (cases: (Case | undefined)[]): string =>
     canonicalJson(
-      cases.flatMap((test) => (test ? [[test.prompt.trim(), test.expect]] : [])) as Json,
+      cases.flatMap((test) =>
+        test
+          ? [[test.prompt.trim(), test.expect, test.followUps ?? [], test.rubric?.trim() ?? ""]]
+          : [],
+      ) as Json,
     );
   if (meaningOf(readCases([{ path, text }]).cases) !== meaningOf(wanted))
     throw new InputError("Its form cannot hold this case. JSON Lines and YAML can.");

@@ -1,4 +1,4 @@
-import type { Case } from "@/lib/domain/case";
+import type { CaseTurn } from "@/lib/domain/case";
 import type { Confusion } from "@/lib/domain/experiment-results";
 import { type FailureClass, INVENTED, NONE } from "@/lib/domain/grade-labels";
 import { UNNAMED_TOOL } from "@/lib/domain/tool-ids";
@@ -10,7 +10,7 @@ import { comesInOrder, pairUp } from "./pair-up";
 
 export type FirstTryMistake = { failure: FailureClass; reason: string };
 
-export function isForbidden({ forbidden = [] }: Case, call: GradedCall): boolean {
+export function isForbidden({ forbidden = [] }: CaseTurn, call: GradedCall): boolean {
   return forbidden.some((id) => call.tool?.id === id);
 }
 
@@ -19,7 +19,10 @@ function failedInTool({ end }: GradedCall): boolean {
 }
 
 /** Without those that the case allows on the way. */
-export function callsThatCount({ expect, allowed = [] }: Case, calls: GradedCall[]): GradedCall[] {
+export function callsThatCount(
+  { expect, allowed = [] }: CaseTurn,
+  calls: GradedCall[],
+): GradedCall[] {
   const free = allowed.filter((id) => !expect.some(({ tool }) => tool === id));
   return calls.filter((call) => !free.some((id) => isCallTo(id, call)));
 }
@@ -33,7 +36,7 @@ export function unrecovered({ name, end }: GradedCall): FirstTryMistake {
 }
 
 function strayCall(
-  test: Case,
+  test: CaseTurn,
   call: GradedCall,
   taken: (GradedCall | undefined)[],
 ): FirstTryMistake {
@@ -63,7 +66,7 @@ function strayCall(
 }
 
 /** The first thing that is wrong with the calls as the model wrote them. */
-export function firstMistake(test: Case, calls: GradedCall[]): FirstTryMistake | undefined {
+export function firstMistake(test: CaseTurn, calls: GradedCall[]): FirstTryMistake | undefined {
   const taken = pairUp(test.expect, calls, meets);
   const broken = calls.find(failedInTool);
   // Calls made after a tool has failed count as recovery, not as mistakes.
@@ -84,7 +87,7 @@ export function firstMistake(test: Case, calls: GradedCall[]): FirstTryMistake |
 }
 
 /** Pairs each expected tool with the tool that the model called first. */
-export function confusionsOf({ expect }: Case, calls: GradedCall[]): Confusion[] {
+export function confusionsOf({ expect }: CaseTurn, calls: GradedCall[]): Confusion[] {
   // The provider did not say which tool the model chose.
   if (calls[0]?.name === UNNAMED_TOOL) return [];
   const first = calls.filter(

@@ -1,4 +1,4 @@
-import type { Case } from "@/lib/domain/case";
+import type { CaseTurn } from "@/lib/domain/case";
 import type { RunEvent } from "@/lib/domain/event";
 import type { Grade } from "@/lib/domain/experiment-results";
 import type { Usage } from "@/lib/domain/model";
@@ -64,7 +64,7 @@ function succeeded({ setup, events }: GradedRun, calls: GradedCall[]): GradedCal
   });
 }
 
-function wrongAnswer({ answer = [] }: Case, given: string): FirstTryMistake | undefined {
+function wrongAnswer({ answer = [] }: CaseTurn, given: string): FirstTryMistake | undefined {
   const missing = answer.find((text) => !given.toLowerCase().includes(text.toLowerCase()));
   if (missing === undefined) return undefined;
   return { failure: "wrong-answer", reason: `The answer does not say ${code(missing)}.` };
@@ -72,7 +72,7 @@ function wrongAnswer({ answer = [] }: Case, given: string): FirstTryMistake | un
 
 /** What is still wrong at the end of the run, after all repairs and retries. */
 function lastMistake(
-  test: Case,
+  test: CaseTurn,
   run: GradedRun,
   calls: GradedCall[],
   { status, reason = `The run was ${status}.`, answer }: Summary,
@@ -95,7 +95,7 @@ function lastMistake(
 
 /** An expected tool that the shortlist never sent, so that the model could not choose it. */
 function shortlistMiss(
-  { expect }: Case,
+  { expect }: CaseTurn,
   events: RunEvent[],
   calls: GradedCall[],
 ): FirstTryMistake | undefined {
@@ -110,7 +110,7 @@ function shortlistMiss(
   );
 }
 
-function gradeAsRun(test: Case, run: GradedRun): Grade {
+function gradeAsRun(test: CaseTurn, run: GradedRun): Grade {
   const { events, setup, options } = run;
   const summary = summarize(events);
   const replies = events.filter((event) => event.type === "step-end");
@@ -186,6 +186,6 @@ function withCrashNoted(grade: Grade, { process, events }: GradedRun): Grade {
   return { ...grade, recovered: false, failure: mistake?.failure ?? "no-recovery", reason };
 }
 
-export function grade(test: Case, run: GradedRun): Grade {
+export function grade(test: CaseTurn, run: GradedRun): Grade {
   return withMocksNoted(withCrashNoted(gradeAsRun(test, run), run), run.events);
 }

@@ -1,33 +1,12 @@
 import type { ExpectedCall } from "@/lib/domain/case";
 import type { Json, JsonObject } from "@/lib/domain/json";
-import { atPath, compareNumbers, isNumeric, isObject, stringifyJson } from "@/lib/utils/json";
+import { describeWanted } from "@/lib/schema/wanted-text";
+import { holds, isSame, sameItems } from "@/lib/schema/wanted-values";
+import { messageOf } from "@/lib/utils/errors";
+import { atPath, isObject, stringifyJson } from "@/lib/utils/json";
 import { code } from "@/lib/utils/phrases";
 
 const LONGEST_VALUE = 80;
-
-function isSame(wanted: Json, given: Json | undefined): boolean {
-  return isNumeric(wanted) && isNumeric(given)
-    ? compareNumbers(wanted, given) === 0
-    : wanted === given;
-}
-
-function sameItems(wanted: Json[], given: Json | undefined, same: typeof holds): boolean {
-  return (
-    Array.isArray(given) &&
-    given.length === wanted.length &&
-    wanted.every((item, index) => same(item, given[index]))
-  );
-}
-
-/** An object may have extra keys. Every other value must match exactly. */
-function holds(wanted: Json, given: Json | undefined): boolean {
-  if (Array.isArray(wanted)) return sameItems(wanted, given, holds);
-  if (!isObject(wanted)) return isSame(wanted, given);
-  return (
-    isObject(given) &&
-    Object.entries(wanted).every(([name, value]) => holds(value, atPath(given, [name])))
-  );
-}
 
 /** BFCL's labels count on this: they list "April 1, 2024" and not "april 1 2024". */
 function loosely(text: string): string {
@@ -76,8 +55,11 @@ export function wrongValue(
 
   for (const [name, value] of Object.entries(wanted)) {
     const byDefault = atPath(schema, ["properties", name, "default"]);
-    if (!holds(value, Object.hasOwn(given, name) ? given[name] : byDefault)) {
-      return say(name, shown(value));
+    try {
+      if (!holds(value, atPath(given, [name]), byDefault))
+        return say(name, describeWanted(value, shown));
+    } catch (error) {
+      return `${code(name)} could not be checked: ${messageOf(error)}`;
     }
   }
   const name = accepted && unaccepted(accepted, given);

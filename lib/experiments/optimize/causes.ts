@@ -2,6 +2,7 @@ import type { Case } from "@/lib/domain/case";
 import { NONE } from "@/lib/domain/grade-labels";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { describeWanted } from "@/lib/schema/wanted-text";
 import { groupBy } from "@/lib/utils/collections";
 import { isObject, stringifyJson } from "@/lib/utils/json";
 import { code, listed } from "@/lib/utils/phrases";
@@ -9,7 +10,10 @@ import type { GradedCall } from "../grading/graded-calls";
 import { wrongValue } from "../grading/match-arguments";
 import { failingIn, type Outcomes } from "./outcomes";
 
-/** One thing that went wrong in one case. `toolId` is the tool that it expected, or else the one called. */
+/**
+ * One thing that went wrong in one case. `toolId` is the tool that it expected, or else the one called.
+ * `wanted` may be or hold a matcher.
+ */
 export type Mistake = { test: Case; toolId: string } & (
   | { kind: "confused"; calledId: string }
   | { kind: "no-call" | "needless" | "malformed" }
@@ -59,7 +63,8 @@ export async function mistakesIn(outcomes: Outcomes, cases: Case[]): Promise<Mis
   const mistakes: Mistake[] = [];
   for (const test of failingIn(outcomes, cases)) {
     const outcome = outcomes.get(test.id);
-    if (!outcome || outcome.grade.firstTry) continue;
+    // The rules quote a case's question, which says nothing of what went wrong in a later turn.
+    if (!outcome || outcome.grade.firstTry || outcome.grade.turns) continue;
     const calledRightTool = outcome.grade.confusions.some((cell) => cell.expected === cell.called);
     mistakes.push(
       ...choiceMistakes(test, outcomes),
@@ -112,7 +117,7 @@ export function describeCauses(mistakes: Mistake[]): string {
     const [first] = alike;
     const sample =
       first?.kind === "wrong-value" &&
-      `, such as ${stringifyJson(first.given)} for ${stringifyJson(first.wanted)}`;
+      `, such as ${stringifyJson(first.given)} where it should be ${describeWanted(first.wanted)}`;
     return `${cause}${sample || ""} (${alike.length})`;
   });
   const others = causes.slice(MOST_CAUSES_NAMED).flatMap(([, alike]) => alike).length;

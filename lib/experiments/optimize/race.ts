@@ -1,4 +1,5 @@
 import type { Case } from "@/lib/domain/case";
+import { expectedCallsIn } from "@/lib/domain/case-tools";
 import type { Edit } from "@/lib/domain/edit";
 import type { Attempt } from "@/lib/domain/optimization";
 import { parameterAt } from "@/lib/schema/constraints";
@@ -57,8 +58,8 @@ function isBeyondNoise(effect: Effect): boolean {
   return netOf(effect) > Math.sqrt(effect.fixed.length + effect.broke.length);
 }
 
-function concerns({ toolId }: Proposal, { expect }: Case): boolean {
-  return toolId === undefined || expect.some(({ tool }) => tool === toolId);
+function concerns({ toolId }: Proposal, test: Case): boolean {
+  return toolId === undefined || expectedCallsIn(test).some(({ tool }) => tool === toolId);
 }
 
 /**
@@ -78,6 +79,7 @@ async function withMadeUpValues(
   for (const { toolId, path } of required) {
     for (const test of cases) {
       const expected = test.expect.find(({ tool }) => tool === toolId);
+      // Grading sees a made-up value where the case says what the value should be.
       if (!expected || atPath(expected.arguments, path) !== undefined) continue;
       const callIn = async (outcomes: Outcomes) =>
         (await outcomes.get(test.id)?.calls())?.find(({ tool }) => tool?.id === toolId);

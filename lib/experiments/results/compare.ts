@@ -1,6 +1,11 @@
 import { mean, sum } from "simple-statistics";
 import type { Case } from "@/lib/domain/case";
-import type { CaseChange, ComparedArm, Comparison } from "@/lib/domain/experiment-results";
+import type {
+  ArmResults,
+  CaseChange,
+  ComparedArm,
+  Comparison,
+} from "@/lib/domain/experiment-results";
 import {
   caseChange,
   caseOutcome,
@@ -49,6 +54,13 @@ export function standInsOf(grades: Repeats): string[] {
 /** Ids of the tools whose calls were kept from the user's agent, in any of these trials. */
 export function withheldOf(grades: Repeats): string[] {
   return [...new Set(grades.flatMap((grade) => grade?.withheld ?? []))].sort();
+}
+
+/** Which model judged answers in these trials, and why parts of cases were not checked. */
+export function rubricNotesOf(grades: Repeats): Pick<ArmResults, "judgedBy" | "unchecked"> {
+  const judgedBy = grades.find((grade) => grade?.judged)?.judged?.by;
+  const unchecked = [...new Set(grades.flatMap((grade) => grade?.unchecked ?? []))];
+  return { ...(judgedBy && { judgedBy }), ...(unchecked.length > 0 && { unchecked }) };
 }
 
 /** Rounded up to two figures, since it is an estimate. */
@@ -149,6 +161,7 @@ export function compare(pairing: Pairing): Comparison {
     hasRepeats: paired.some((row) => row.before.length > 1),
     standIns: standInsOf([...pairing.before, ...pairing.after].flat()),
     withheld: withheldOf([...pairing.before, ...pairing.after].flat()),
+    ...rubricNotesOf([...pairing.before, ...pairing.after].flat()),
   });
   return { ...facts, words };
 }

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { mean, quantile, sum } from "simple-statistics";
 import type { Case } from "@/lib/domain/case";
+import { expectedCallsIn } from "@/lib/domain/case-tools";
 import type { Arm, ExperimentDesign } from "@/lib/domain/experiment";
 import type {
   ArmResults,
@@ -14,7 +15,7 @@ import type {
 } from "@/lib/domain/experiment-results";
 import { caseOutcome, trialOutcome } from "@/lib/domain/passing";
 import { drawnBlocks } from "../trials/schedule";
-import { clustered, compare, standInsOf, withheldOf } from "./compare";
+import { clustered, compare, rubricNotesOf, standInsOf, withheldOf } from "./compare";
 import { passK, rateOf } from "./statistics";
 
 /** An arm's grades, by the case's position and then by repeat. */
@@ -49,6 +50,7 @@ function tallyOf(repeats: GradeTable[number], expected = 0): CaseTally {
     recovered: grades.filter(({ recovered }) => recovered).length,
     passed: grades.filter(hasPassed).length,
     failure: grades.find(({ failure }) => failure)?.failure,
+    isJudged: grades.some(({ judged }) => judged) || undefined,
     spent:
       expected > 1
         ? spentBy(grades.filter(({ recovered, cached }) => recovered && !cached))
@@ -97,9 +99,11 @@ function ratedGrades(tables: GradeTable[]): Grade[][][] {
 function measuredCases(cases: Case[], tables: GradeTable[]): boolean[] {
   const standIns = new Set(standInsOf(tables.flat(2)));
   return cases.map(
-    ({ expect }, index) =>
-      !expect.some(({ tool }) => standIns.has(tool)) &&
-      !tables.some((table) => table[index]?.some((grade) => grade?.standIns || grade?.cutShort)),
+    (test, index) =>
+      !expectedCallsIn(test).some(({ tool }) => standIns.has(tool)) &&
+      !tables.some((table) =>
+        table[index]?.some((grade) => grade?.standIns || grade?.cutShort || grade?.unchecked),
+      ),
   );
 }
 
@@ -122,6 +126,8 @@ type ArmCounts = Pick<
   | "cached"
   | "standIns"
   | "withheld"
+  | "judgedBy"
+  | "unchecked"
   | "failures"
   | "confusions"
 >;
@@ -140,6 +146,7 @@ function armCounts(table: GradeTable, tallies: CaseTally[]): ArmCounts {
     cached: sum(all.map((grade) => grade?.cached ?? 0)) || undefined,
     standIns: standInsOf(all),
     ...(withheld.length > 0 && { withheld }),
+    ...rubricNotesOf(all),
     ...countsOf(grades),
   };
 }
@@ -245,12 +252,12 @@ export function resultsOf(
         usesMatcher: isMatcher(arm) || isMatcher(baseline),
       });
     }),
-    cases: cases.map(({ id, prompt, group, labelledBy, expect }, index) => ({
-      id,
-      prompt,
-      group,
-      labelledBy,
-      expected: expect.map(({ tool }) => tool),
+    cases: cases.map((test, index) => ({
+      id: test.id,
+      prompt: test.prompt,
+      group: test.group,
+      labelledBy: test.labelledBy,
+      expected: expectedCallsIn(test).map(({ tool }) => tool),
       arms: tallies.map((each) => each[index] ?? tallyOf([])),
     })),
   };

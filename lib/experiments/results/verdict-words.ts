@@ -5,22 +5,20 @@ import { agree, listed, plural } from "@/lib/utils/phrases";
 export const MATCHER_CAVEAT =
   "This is a keyword match by the built-in matcher, untested on an LLM.";
 
-export const FIRST_REPLY_CAVEAT = "Only the first reply was graded, and no tool ran.";
+const FIRST_REPLY_CAVEAT = "Only the first reply was graded, and no tool ran.";
 
 /** What failed in an outage, as the subject of a sentence. */
 export function outageSubject({ agent }: Pick<Plan, "agent">): string {
   return agent ? "Your agent or its provider" : "The provider";
 }
 
-type Context = {
+type Context = Grading & {
   firstStep: boolean;
   isFinished: boolean;
   mayStopEarly: boolean;
   usesMatcher: boolean;
   allCases: number;
   hasRepeats: boolean;
-  standIns: string[];
-  withheld: string[];
 };
 
 export function standInText(toolIds: string[]): string {
@@ -33,20 +31,32 @@ export function withheldText(toolIds: string[]): string {
 
 /** Why trials with the right calls have not passed. It follows "had the right calls, but". */
 export function unmeasuredCause(arms: ArmResults[]): string {
-  return arms.some(({ withheld }) => withheld)
-    ? "the case goes on after a call that was kept from your agent"
-    : "a mock answered";
+  const isUnchecked = arms.some(({ unchecked }) => unchecked);
+  const causes = [
+    arms.some(({ withheld }) => withheld)
+      ? "the case goes on after a call that was kept from your agent"
+      : (!isUnchecked || arms.some(({ standIns }) => standIns.length > 0)) && "a mock answered",
+    isUnchecked && "a rubric or a later turn was not checked",
+  ];
+  return causes.filter(Boolean).join(", or ");
 }
 
-/**
- * The caveat to show with the pass and recovery rates, if a mock replaced a real handler in these
- * arms, or a call was kept from the user's agent.
- */
-export function standInCaveat(arms: ArmResults[]): string | undefined {
-  const toolIds = [...new Set(arms.flatMap(({ standIns }) => standIns))];
-  const withheld = [...new Set(arms.flatMap((arm) => arm.withheld ?? []))].sort();
-  if (withheld.length > 0) return withheldText(withheld);
-  return toolIds.length > 0 ? standInText(toolIds) : undefined;
+type Grading = Pick<ArmResults, "standIns" | "withheld" | "judgedBy" | "unchecked">;
+
+/** What to show with the rates of these arms: what was not measured, and what a model judged. */
+export function gradingCaveat(arms: Grading[], firstStep = false): string | undefined {
+  const all = (field: keyof Grading): string[] => [
+    ...new Set(arms.flatMap((arm) => arm[field] ?? [])),
+  ];
+  const [standIns, withheld, [judge]] = [all("standIns"), all("withheld").sort(), all("judgedBy")];
+  const sentences = [
+    firstStep && FIRST_REPLY_CAVEAT,
+    standIns.length > 0 && standInText(standIns),
+    withheld.length > 0 && withheldText(withheld),
+    ...all("unchecked"),
+    judge && `Rubrics are model-judged, by ${judge}.`,
+  ];
+  return sentences.filter(Boolean).join(" ") || undefined;
 }
 
 /** How many model requests the cache answered, in all the arms. */
@@ -113,9 +123,7 @@ export function verdictText(facts: Omit<Comparison, "words">, context: Context):
       facts.verdict !== "inconclusive" &&
       leftOut > 0 &&
       `The other ${plural(leftOut, "case")} ${leftOut === 1 ? "was" : "were"} not needed for this verdict, and may hold more changes.`,
-    context.firstStep && FIRST_REPLY_CAVEAT,
-    context.standIns.length > 0 && standInText(context.standIns),
-    context.withheld.length > 0 && withheldText(context.withheld),
+    gradingCaveat([context], context.firstStep),
     addedTokens !== 0 && tokens,
     context.usesMatcher && MATCHER_CAVEAT,
   ]

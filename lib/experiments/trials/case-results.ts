@@ -1,9 +1,9 @@
-import type { Case } from "@/lib/domain/case";
+import type { JsonObject } from "@/lib/domain/json";
 import type { ToolSpec } from "@/lib/domain/tool";
 import type { Toolbox } from "@/lib/domain/toolbox";
 
 /** Answers the tools that a case has `results` for. They are the user's own mocks, not stand-ins. */
-export function withCaseResults(toolbox: Toolbox, { results }: Case): Toolbox {
+export function withCaseResults(toolbox: Toolbox, results: JsonObject | undefined): Toolbox {
   if (!results) return toolbox;
   const isAnswered = ({ id }: ToolSpec): boolean => Object.hasOwn(results, id);
   return {

@@ -1,4 +1,6 @@
 import { sum } from "simple-statistics";
+import type { Case, CaseTurn } from "@/lib/domain/case";
+import { turnsOf } from "@/lib/domain/case-tools";
 import type { Estimate, ExperimentDesign } from "@/lib/domain/experiment";
 import { wholeSystemOf } from "@/lib/domain/mcp-instructions";
 import type { ModelSettings } from "@/lib/domain/model";
@@ -10,6 +12,7 @@ import { convertTools } from "@/lib/schema/targets/convert";
 import { estimateTokens } from "@/lib/schema/tokens";
 import { memoized } from "@/lib/utils/collections";
 import { REPLY_TOKENS } from "../budget/call-cost";
+import { JUDGE_TOKENS } from "../grading/rubric";
 import { agentMayRun } from "./agent-limits";
 import { placeOf, trialRun } from "./trial-run";
 
@@ -21,6 +24,23 @@ const RESULT_TOKENS = 250;
 const SAMPLE = { most: 200, least: 10, timesTools: 3_000 };
 
 type Mean = { toolTokens: number; inputTokens: number; calls: number; mostCalls: number };
+
+/** If no tool runs, a case ends with the first turn that expects a call. */
+function turnsAsked(test: Case, firstStep: boolean | undefined): CaseTurn[] {
+  const turns = turnsOf(test);
+  const last = firstStep ? turns.findIndex(({ expect }) => expect.length > 0) : -1;
+  return last < 0 ? turns : turns.slice(0, last + 1);
+}
+
+/** How many answers a judge is asked about in a trial, on average. */
+function meanRubrics({ plan, cases }: ExperimentDesign): number {
+  const judged = cases.flatMap((test) =>
+    turnsAsked(test, plan.firstStep).filter(
+      ({ rubric, expect }) => rubric && !(plan.firstStep && expect.length > 0),
+    ),
+  );
+  return judged.length / cases.length;
+}
 
 /** What a trial of this arm is likely to take. */
 export function meanTrial(design: ExperimentDesign, setup: RunSetup, arm: number): Mean {
@@ -39,14 +59,17 @@ export function meanTrial(design: ExperimentDesign, setup: RunSetup, arm: number
       const run = trialRun(design, setup, { arm, test, repeat: 0 });
       const offer = new Set(run.options.offer);
       const toolTokens = sum(run.setup.tools.filter(({ id }) => offer.has(id)).map(tokensOf));
-      const rounds = test.ordered ? test.expect.length : Math.min(1, test.expect.length);
+      const turns = turnsAsked(test, run.options.firstStep);
       const { limits, shortlist } = setup.guards;
       const steps = run.options.firstStep ? 1 : limits.steps;
       const firstTool = setup.tools.find(({ id }) => id === test.expect[0]?.tool);
       const isWithheld = design.plan.agent && !agentMayRun(firstTool, design.plan);
-      const calls = isWithheld ? 1 : Math.min(rounds + 1, steps);
+      const callsIn = ({ ordered, expect }: CaseTurn): number =>
+        Math.min((ordered ? expect.length : Math.min(1, expect.length)) + 1, steps);
+      const calls = isWithheld ? 1 : sum(turns.map(callsIn));
       // A search for more tools does not count as the first reply, so the run continues after it.
-      const mostCalls = shortlist.on && offer.size > shortlist.tools ? limits.steps : steps;
+      const mostCalls =
+        turns.length * (shortlist.on && offer.size > shortlist.tools ? limits.steps : steps);
       const asked =
         toolTokens +
         estimateTokens([
@@ -122,5 +145,11 @@ export async function estimate(
       { input: inputTokens / calls, output: REPLY_TOKENS },
     );
   });
-  return sumEstimates(await Promise.all(arms));
+  const costs = await Promise.all(arms);
+  if (design.judge) {
+    const calls = meanRubrics(design) * sum(costs.map(({ trials }) => trials));
+    const asking = { label: "the judge", trials: 0, calls, mostCalls: calls };
+    costs.push(await estimateCalls(design.judge, asking, JUDGE_TOKENS));
+  }
+  return sumEstimates(costs);
 }

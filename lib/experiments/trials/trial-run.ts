@@ -1,4 +1,5 @@
 import type { Case } from "@/lib/domain/case";
+import { turnsOf } from "@/lib/domain/case-tools";
 import type { ExperimentDesign } from "@/lib/domain/experiment";
 import type { Trial } from "@/lib/domain/experiment-results";
 import type { Run, RunSetup } from "@/lib/domain/run";
@@ -54,7 +55,12 @@ function someTools(
   count: number,
   seed: number,
 ): ToolSpec[] {
-  const needed = new Set([...test.expect.map(({ tool }) => tool), ...(test.allowed ?? [])]);
+  const needed = new Set(
+    turnsOf(test).flatMap(({ expect, allowed = [] }) => [
+      ...expect.map(({ tool }) => tool),
+      ...allowed,
+    ]),
+  );
   if (typeof model.toolChoice === "object") needed.add(model.toolChoice.toolId);
   const isNeeded = (tool: ToolSpec): boolean => originalIdsOf(tool).some((id) => needed.has(id));
   const kept = tools.filter(isNeeded);

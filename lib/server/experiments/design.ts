@@ -6,6 +6,7 @@ import {
   Plan,
   type PlanInput,
 } from "@/lib/domain/experiment";
+import { judgeFor } from "@/lib/domain/judge";
 import { LIMITS } from "@/lib/domain/limits";
 import { allowedHosts } from "@/lib/domain/origins";
 import { describeProblem } from "@/lib/domain/problems";
@@ -13,12 +14,11 @@ import type { Project } from "@/lib/domain/project";
 import type { RunSetup } from "@/lib/domain/run";
 import { withoutPastedBlocks } from "@/lib/domain/server-blocks";
 import { checkCase } from "@/lib/experiments/cases/check-case";
-import { withPlace } from "@/lib/experiments/cases/read-cases";
 import { checkArmsFitAgent } from "@/lib/experiments/trials/agent-limits";
 import { trialCount } from "@/lib/experiments/trials/trial-run";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import { compileSources } from "@/lib/sources/compile";
-import { InputError } from "@/lib/utils/errors";
+import { InputError, withPlace } from "@/lib/utils/errors";
 import { plural } from "@/lib/utils/phrases";
 import { buildSetup } from "../runs/run-setup";
 
@@ -31,14 +31,24 @@ export function designOf(project: Project, given: PlanInput): ExperimentDesign {
   const cases = project.cases.filter(
     (test) => (chosen?.has(test.id) ?? true) && (!plan.agent || fitsAgent(test)),
   );
-  return { version: EXPERIMENT_FORMAT, sources, toolSettings, hosts, system, plan, cases };
+  const design = {
+    version: EXPERIMENT_FORMAT,
+    sources,
+    toolSettings,
+    hosts,
+    system,
+    plan,
+    cases,
+  } as const;
+  const judge = judgeFor({ ...project, cases });
+  return judge ? { ...design, judge } : design;
 }
 
 function checkSize(design: ExperimentDesign): void {
   const { cases } = design;
   if (cases.length === 0 && design.plan.agent) {
     throw new InputError(
-      "There is no case that your agent can run, since it is given only a question. Run cases that have a history or results on Whetstone's own loop.",
+      "There is no case that your agent can run, since it is given only a question. Run cases that have a history, several turns or results on Whetstone's own loop.",
     );
   }
   if (cases.length === 0) throw new InputError("There are no cases to run. Add some first.");

@@ -2,7 +2,7 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { Budget, Estimate, ExperimentDesign, Progress } from "@/lib/domain/experiment";
 import type { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
 import { originalsOf } from "@/lib/domain/tool-ids";
-import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
+import { checkDesignIsCountable } from "@/lib/experiments/budget/call-cost";
 import { filterTrials, resultsOf } from "@/lib/experiments/results/results";
 import { withheldTools } from "@/lib/experiments/trials/agent-limits";
 import { estimate, meanTrial } from "@/lib/experiments/trials/estimate";
@@ -100,7 +100,7 @@ export function createExperiments(
     reused?: StoredTrial[],
     id = newId(),
   ): Promise<Started> {
-    await checkCostIsCountable(design.plan.budget, design.plan.arms);
+    await checkDesignIsCountable(design);
     const setups = await setupsOf(design, sandbox);
     const toolTokens = setups.map((setup, arm) => meanTrial(design, setup, arm).toolTokens);
     const agent = design.plan.agent && requireAgent(parts.recorder, projectId);
@@ -122,7 +122,7 @@ export function createExperiments(
     design: ExperimentDesign,
     reused?: StoredTrial[],
   ): Promise<Estimate> {
-    await checkCostIsCountable(design.plan.budget, design.plan.arms);
+    await checkDesignIsCountable(design);
     const setups = await setupsOf(design, sandbox);
     const cost = await estimate(design, setups, reused);
     if (design.plan.agent)
@@ -170,7 +170,7 @@ export function createExperiments(
       const { projectId, design } = experiment;
       if (design.plan.agent) requireAgent(parts.recorder, projectId, design.agentHash);
       const total = budget ?? experiment.budget;
-      await checkCostIsCountable(total, experiment.design.plan.arms);
+      await checkDesignIsCountable(design, total);
       await worker.leave(id);
       await store.reopen(id, total, ownerOf(design));
       void worker.join(id);

@@ -8,7 +8,7 @@ import {
   type OptimizeRequest,
 } from "@/lib/domain/optimization";
 import type { RunSetup } from "@/lib/domain/run";
-import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
+import { checkCostIsCountable, checkDesignIsCountable } from "@/lib/experiments/budget/call-cost";
 import { takesSteps } from "@/lib/experiments/cases/takes-steps";
 import { trialsFor } from "@/lib/experiments/optimize/optimize";
 import { RULES, WRITER_RULES } from "@/lib/experiments/optimize/rules/all-rules";
@@ -65,7 +65,7 @@ export async function prepareOptimization(
     // The order of the tools is one of the things to improve, so it is the one that ships.
     { ...settings, name: "", kind: "optimizer", arms: [arm], firstStep, keepOrder: true },
   );
-  await checkCostIsCountable(request.budget, [arm]);
+  await checkDesignIsCountable(design);
   await checkCostIsCountable(request.budget, [{ model: rewriter }], "--rewriter-price");
   const [setup] = (await setupsOf(design, sandbox)) as [RunSetup];
 
@@ -109,7 +109,7 @@ export async function prepareOptimization(
     notes:
       leftOut > 0
         ? [
-            `It left out ${plural(leftOut, "case")} with ${request.agent ? "a history, a system prompt or " : ""}tools of their own.`,
+            `It left out ${plural(leftOut, "case")} with ${request.agent ? "a history, several turns, a system prompt or " : ""}tools of their own.`,
           ]
         : [],
     modelCalls: 0,

@@ -1,19 +1,28 @@
 import type { RunEnd } from "@/lib/agent/turn";
+import { turnsOf } from "@/lib/domain/case-tools";
 import type { RunEvent } from "@/lib/domain/event";
 import type { ExperimentDesign } from "@/lib/domain/experiment";
+import type { Grade } from "@/lib/domain/experiment-results";
+import type { ModelError, StepReply, StepRequest } from "@/lib/domain/model";
 import type { RunSetup } from "@/lib/domain/run";
 import type { BudgetKeeper } from "@/lib/experiments/budget/budget";
-import type { AnswerCache } from "@/lib/experiments/cache/answer-cache";
+import type { AnswerCache, CachedModel } from "@/lib/experiments/cache/answer-cache";
 import { grade } from "@/lib/experiments/grading/grade";
+import { joinTurns } from "@/lib/experiments/grading/join-turns";
+import { hasAnswered, type Judge, withRubricJudged } from "@/lib/experiments/grading/rubric";
+import { textGeneratorOf } from "@/lib/experiments/text-generator";
 import type { Backoff } from "@/lib/experiments/trials/backoff";
 import type { TrialResult } from "@/lib/experiments/trials/run-trials";
 import { type TrialPlace, trialRun } from "@/lib/experiments/trials/trial-run";
+import { modelLabel } from "@/lib/models/providers";
 import type { NewRun } from "@/lib/store/runs/run-writer";
 import { startStopwatch } from "@/lib/utils/stopwatch";
 import type { Runs } from "../runs/runs";
-import type { Subject, TrialLog } from "./subject";
+import type { Subject, SubjectInput, TrialLog } from "./subject";
 
 export type ReadyArm = { setup: RunSetup; subject: Subject; backoff: Backoff };
+
+export type ReadyJudge = CachedModel & { backoff: Backoff };
 
 type TrialContext = {
   id: string;
@@ -22,11 +31,12 @@ type TrialContext = {
   runs: Pick<Runs, "openLog">;
   budget: BudgetKeeper;
   cache: AnswerCache;
+  judge?: ReadyJudge;
   isCacheable: (place: TrialPlace) => boolean;
   signal: AbortSignal;
 };
 
-/** Gives one case to an arm's subject, within the budget, and grades what it did. */
+/** Gives one case to an arm's subject, within the budget, and grades each turn. */
 export async function runTrial(
   context: TrialContext,
   arm: ReadyArm,
@@ -57,32 +67,65 @@ export async function runTrial(
     budgetRefusal = reason;
     outOfBudget.abort({ status: "interrupted", reason } satisfies RunEnd);
   }
-  const { runId, ...run } = await arm.subject({
+  const signal = AbortSignal.any([context.signal, outOfBudget.signal]);
+  const withCache: SubjectInput["withCache"] = (metered, cached) =>
+    context.isCacheable(place)
+      ? context.cache(metered, cached, { refreshes: design.plan.cache === false, onWait })
+      : metered;
+  const spent = { modelCalls: 0, costUsd: 0 };
+  let error: ModelError | undefined;
+  function count(reply: Pick<StepReply, "usage" | "error">): void {
+    spent.modelCalls += 1;
+    spent.costUsd += reply.usage.costUsd ?? 0;
+    error = reply.error;
+  }
+
+  function judgeOf({ backoff, ...cached }: ReadyJudge): Judge {
+    const { model, settings } = cached;
+    const metered = backoff.pace(context.budget.limit(model, settings, { onRefusal }), () => {});
+    const asked = withCache(metered, cached);
+    async function step(request: StepRequest): Promise<StepReply> {
+      const reply = await asked.step(request);
+      count(reply);
+      return reply;
+    }
+    return { label: modelLabel(settings), ask: textGeneratorOf({ step }, signal) };
+  }
+
+  const turns = turnsOf(place.test);
+  const grades: Grade[] = [];
+  const conversation: RunEvent[] = [];
+  let runId = "";
+  for await (const run of arm.subject({
     ...trialRun(design, arm.setup, place),
-    projectId,
-    test: place.test,
-    openLog,
+    ...{ projectId, test: place.test, openLog, withCache, signal },
     meter: (model, settings) =>
       arm.backoff.pace(context.budget.limit(model, settings, { onWait, onRefusal }), onWait),
-    withCache: (metered, cached) =>
-      context.isCacheable(place)
-        ? context.cache(metered, cached, { refreshes: design.plan.cache === false, onWait })
-        : metered,
-    signal: AbortSignal.any([context.signal, outOfBudget.signal]),
-  });
+  })) {
+    runId = run.runId;
+    for (const event of logs.splice(0).flat()) if (event.type === "step-end") count(event);
+    const end = run.events.at(-1);
+    const isCut = end?.type !== "run-end" || ["cancelled", "interrupted"].includes(end.status);
+    if (budgetRefusal || isCut) return { ...spent, runId, budgetRefusal };
 
-  const replies = logs.flat().filter((event) => event.type === "step-end");
-  const spent = {
-    runId,
-    budgetRefusal,
-    modelCalls: replies.length,
-    costUsd: replies.reduce((total, { usage }) => total + (usage.costUsd ?? 0), 0),
-  };
-  if (budgetRefusal) return spent;
-  const end = run.events.at(-1);
-  if (end?.type !== "run-end" || end.status === "cancelled" || end.status === "interrupted")
-    return spent;
-  const graded = grade(place.test, run);
-  const durationMs = Math.max(0, Math.round((graded.durationMs - heldBackMs) * 10) / 10);
-  return { ...spent, grade: { ...graded, durationMs }, error: replies.at(-1)?.error };
+    const turn = turns[grades.length] ?? place.test;
+    let graded = grade(turn, run);
+    graded.durationMs = Math.max(0, Math.round((graded.durationMs - heldBackMs) * 10) / 10);
+    conversation.push(...run.events);
+    if (turn.rubric && !grades.some(({ standIns }) => standIns)) {
+      const judge = context.judge && judgeOf(context.judge);
+      try {
+        graded = await withRubricJudged(graded, turn.rubric, conversation, judge);
+      } catch (thrown) {
+        if (signal.aborted) return { ...spent, runId, budgetRefusal };
+        throw thrown;
+      }
+    }
+    heldBackMs = 0;
+    grades.push(graded);
+    // A later turn takes for granted that this one ended well, and with an answer.
+    const hasEndedBadly = graded.outage || (graded.failure && !graded.recovered);
+    if (hasEndedBadly || !turns[grades.length] || !hasAnswered(run.events)) break;
+  }
+  return { ...spent, runId, grade: joinTurns(grades, turns.length), error };
 }

@@ -23,7 +23,7 @@ export type SubjectInput = Pick<Run, "setup" | "options"> & {
 };
 
 /**
- * What a trial tests: our loop, or the user's own agent. It answers one question, and resolves
- * once its runs are stored. `runId` is the run that stands for the trial.
+ * What a trial tests: our loop, or the user's own agent. It yields each turn of the case once
+ * its runs are stored, and asks the next only if the caller goes on. `runId` stands for the turn.
  */
-export type Subject = (input: SubjectInput) => Promise<GradedRun & { runId: string }>;
+export type Subject = (input: SubjectInput) => AsyncGenerator<GradedRun & { runId: string }>;

@@ -1,8 +1,9 @@
 import { setMaxListeners } from "node:events";
 import type { RunEnd } from "@/lib/agent/turn";
+import type { ModelSettings } from "@/lib/domain/model";
 import type { NetworkAccess } from "@/lib/domain/network-access";
 import { createBudgetKeeper } from "@/lib/experiments/budget/budget";
-import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
+import { checkDesignIsCountable } from "@/lib/experiments/budget/call-cost";
 import { createAnswerCache } from "@/lib/experiments/cache/answer-cache";
 import { cacheableTrials } from "@/lib/experiments/cache/cacheable-trials";
 import { type Backoff, createBackoff } from "@/lib/experiments/trials/backoff";
@@ -11,10 +12,12 @@ import { type EarlyStop, runTrials } from "@/lib/experiments/trials/run-trials";
 import { originOf } from "@/lib/models/providers";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
 import type { ExperimentStore } from "@/lib/store/experiments/experiment-store";
+import { getOrInsert } from "@/lib/utils/collections";
 import { messageOf } from "@/lib/utils/errors";
 import type { Keyring } from "../keys/keys";
 import { limitToProject } from "../network/limit-to-project";
 import type { Projects } from "../projects/projects";
+import { openModel } from "../providers/open-model";
 import type { Recorder } from "../recorder/recorder";
 import { hasDied } from "../runs/recovery";
 import type { Runs } from "../runs/runs";
@@ -22,7 +25,7 @@ import { agentSubject } from "./agent/agent-subject";
 import { agentHashOf, watchedAgentOf } from "./agent/watched-agent";
 import { checkStillAllowed, setupsOf } from "./design";
 import { loopSubject } from "./loop-subject";
-import { type ReadyArm, runTrial } from "./run-trial";
+import { type ReadyArm, type ReadyJudge, runTrial } from "./run-trial";
 
 const SWEEP_MS = 5_000;
 const SHUT_DOWN: RunEnd = {
@@ -89,7 +92,7 @@ export function createWorker(parts: WorkerParts): Worker {
     if (design.plan.agent && (!agent || agentHashOf(agent) !== design.agentHash)) return;
     // A command's hosts and servers are those of its own flags and files.
     if (!isPinned && !agent) checkStillAllowed(design, await parts.projects.require(projectId));
-    await checkCostIsCountable(experiment.budget, design.plan.arms);
+    await checkDesignIsCountable(design, experiment.budget);
     const budget = createBudgetKeeper(experiment, store.ledger(id));
     let turnedOff: EarlyStop | undefined;
     // The trials under way are stopped, so that a request that was never sent fails no case.
@@ -102,11 +105,16 @@ export function createWorker(parts: WorkerParts): Worker {
       ? parts.network
       : limitToProject(parts.network, parts.projects, projectId, onTurnedOff);
     const { allowWrites } = design.plan;
+    const backoffFor = (model: ModelSettings): Backoff =>
+      getOrInsert(backoffs, originOf(model), () => createBackoff(design.plan.concurrency));
+    async function openJudge(settings: ModelSettings): Promise<ReadyJudge> {
+      const key = await keyring.keyFor(settings);
+      return { settings, key, model: openModel(settings, key), backoff: backoffFor(settings) };
+    }
+    const judge = design.judge && (await openJudge(design.judge));
     const arms: ReadyArm[] = [];
     for (const setup of await setupsOf(design, sandbox)) {
-      const origin = originOf(setup.model);
-      const backoff = backoffs.get(origin) ?? createBackoff(design.plan.concurrency);
-      backoffs.set(origin, backoff);
+      const backoff = backoffFor(setup.model);
       const subject = agent
         ? agentSubject({ recorder, agent, allowWrites, budget: experiment.budget })
         : await loopSubject(setup, { keyring, sandbox, network, allowWrites });
@@ -114,7 +122,7 @@ export function createWorker(parts: WorkerParts): Worker {
     }
     const cache = createAnswerCache(await store.answers(projectId));
     const isCacheable = cacheableTrials(design);
-    const context = { id, projectId, design, runs, budget, cache, isCacheable, signal };
+    const context = { id, projectId, design, runs, budget, cache, judge, isCacheable, signal };
     const queue = store.queue(id, runs.owner);
     // A local model answers one request at a time, and waiting in line would use up a run's time.
     const isLocal = !agent && arms.some(({ setup }) => setup.model.provider === "local");

@@ -36,6 +36,7 @@ function withEmbeddingsHeld(project: Project): Project {
 function switchedOff(given: Project): Project {
   const hosts = given.hosts.map((host) => ({ ...host, on: false }));
   const project = withEmbeddingsHeld({ ...given, hosts, sources: withServersOff(given.sources) });
+  if (project.judge?.baseUrl) [project.judge, project.heldJudge] = [undefined, project.judge];
   if (!project.model.baseUrl) return project;
   return { ...project, model: BUILTIN_MODEL, heldModel: project.model };
 }

@@ -8,7 +8,11 @@ import { moveHandlerSecrets, moveModelSecrets, moveServerSecrets } from "../netw
 import type { SecretStore } from "../network/secrets";
 
 type Store = Pick<SecretStore, "all" | "set">;
-type Addressed = Pick<Project, "sources" | "toolSettings" | "model" | "heldModel">;
+const OTHER_MODELS = ["heldModel", "judge", "heldJudge"] as const;
+type Addressed = Pick<
+  Project,
+  "sources" | "toolSettings" | "model" | (typeof OTHER_MODELS)[number]
+>;
 
 /** For an exported copy, in which credentials must be replaced by names whether or not they could be stored. */
 export const NO_STORE: Store = { all: async () => [], set: async () => {} };
@@ -49,7 +53,10 @@ export async function withSecretsStored<Given extends Addressed>(
     toolSettings: { ...given.toolSettings },
   };
   project.model = await withModelSecretsStored(given.model, store);
-  if (given.heldModel) project.heldModel = await withModelSecretsStored(given.heldModel, store);
+  for (const field of OTHER_MODELS) {
+    const model = given[field];
+    if (model) Object.assign(project, { [field]: await withModelSecretsStored(model, store) });
+  }
   for (const [at, source] of given.sources.entries()) {
     if (!source.server) continue;
     project.sources[at] = {

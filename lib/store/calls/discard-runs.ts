@@ -29,7 +29,30 @@ async function runsWithNoTrial(db: Database, projectId: string): Promise<Indexed
       ]);
     })
     .execute();
-  return rows.map(indexedRun).filter(({ heading }) => heading.origin === "experiment");
+  const earlier = await earlierTurnsOfTrials(db, projectId, rows);
+  return rows
+    .map(indexedRun)
+    .filter(({ id, heading }) => heading.origin === "experiment" && !earlier.has(id));
+}
+
+/** A trial names only the run of its last turn. Gives the ids of those of `runs` that lead to one. */
+async function earlierTurnsOfTrials(
+  db: Database,
+  projectId: string,
+  runs: { id: string; parent_id: string | null }[],
+): Promise<Set<string | null | undefined>> {
+  if (runs.length === 0) return new Set();
+  const lastTurns = await db
+    .selectFrom("runs")
+    .innerJoin("trials", "trials.run_id", "runs.id")
+    .select("runs.parent_id")
+    .where("runs.project_id", "=", projectId)
+    .where("runs.parent_id", "is not", null)
+    .execute();
+  const parents = new Map(runs.map(({ id, parent_id }) => [id, parent_id]));
+  const earlier = new Set<string | null | undefined>(lastTurns.map(({ parent_id }) => parent_id));
+  for (const id of earlier) if (id) earlier.add(parents.get(id));
+  return earlier;
 }
 
 /**

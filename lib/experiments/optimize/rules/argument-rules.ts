@@ -1,7 +1,8 @@
 // Candidates that show a model, in words, how to call a tool.
 
 import type { Edit } from "@/lib/domain/edit";
-import type { JsonObject } from "@/lib/domain/json";
+import type { Json, JsonObject } from "@/lib/domain/json";
+import { isLiteral, matcherOf } from "@/lib/domain/matchers";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { targetOf } from "@/lib/models/providers";
 import { parameterAt } from "@/lib/schema/constraints";
@@ -10,6 +11,7 @@ import { validate } from "@/lib/schema/validate";
 import { uniqueBy } from "@/lib/utils/collections";
 import { isObject, stringifyJson } from "@/lib/utils/json";
 import { code } from "@/lib/utils/phrases";
+import { wrongValue } from "../../grading/match-arguments";
 import type { ArgumentMistake } from "../causes";
 import { mayBeQuoted } from "./questions";
 import type { Evidence, Proposal, Rule } from "./rule";
@@ -22,6 +24,38 @@ function quotableIn(mistakes: ArgumentMistake[], { quotable }: Evidence): Argume
   return mistakes.filter(({ test }) => quotable.includes(test) && mayBeQuoted(test.prompt));
 }
 
+function hintFor(mistake: ArgumentMistake, byDefault: Json | undefined): string | undefined {
+  const { wanted } = mistake;
+  const matcher = matcherOf(wanted);
+  if (matcher?.kind === "$absent" && matcher.operand)
+    return "Leave this out unless the request states it.";
+  if (isObject(wanted) && !matcher) return undefined;
+  if (mistake.kind === "left-out" || mistake.given === byDefault)
+    return "Always set this when the request states or implies it.";
+  return isLiteral(wanted)
+    ? `Write ${stringifyJson(wanted)}, not ${stringifyJson(mistake.given)}.`
+    : undefined;
+}
+
+/** A matcher names no one value, so it takes the model's own if that is right. Otherwise there is no example. */
+function withStated(
+  call: JsonObject,
+  input: JsonObject,
+  stated: JsonObject,
+): JsonObject | undefined {
+  const corrected = { ...call };
+  for (const [name, wanted] of Object.entries(stated)) {
+    const own = input[name];
+    const isRight = (given: JsonObject): boolean =>
+      !wrongValue({ tool: "", arguments: { [name]: wanted } }, given, {});
+    if (isLiteral(wanted)) corrected[name] = wanted;
+    else if (own !== undefined && isRight(input)) corrected[name] = own;
+    else if (isRight({})) delete corrected[name];
+    else return undefined;
+  }
+  return corrected;
+}
+
 export const parameterHints: Rule = {
   id: "parameter-hints",
   title: "Corrections in the parameters' descriptions",
@@ -31,13 +65,9 @@ export const parameterHints: Rule = {
       troublesByTool(evidence),
       (trouble) => {
         const { description, schema } = trouble.parameter;
-        const hints = quotableIn(trouble.mistakes, evidence)
-          .filter(({ wanted }) => !isObject(wanted))
-          .map((mistake) =>
-            mistake.kind === "wrong-value" && mistake.given !== schema.default
-              ? `Write ${stringifyJson(mistake.wanted)}, not ${stringifyJson(mistake.given)}.`
-              : "Always set this when the request states or implies it.",
-          );
+        const hints = quotableIn(trouble.mistakes, evidence).flatMap(
+          (mistake) => hintFor(mistake, schema.default) ?? [],
+        );
         const few = [...new Set(hints)].filter(mayBeQuoted).slice(0, MOST_EXAMPLES);
         return describeParameter(trouble, withSection(description, "hint", few));
       },
@@ -55,14 +85,16 @@ function correctedCalls(
     troubles.flatMap((each) => each.mistakes),
     evidence,
   );
-  const calls = uniqueBy(mistakes, ({ test }) => test.group ?? test.id).map(({ test, input }) => {
-    const stated = test.expect.find((call) => call.tool === tool.id)?.arguments;
-    const needed = Object.entries(input).filter(
-      ([name]) => parameterAt(tool.inputSchema, [name])?.required,
-    );
-    const corrected: JsonObject = { ...Object.fromEntries(needed), ...stated };
-    return { question: test.prompt, input: corrected };
-  });
+  const calls = uniqueBy(mistakes, ({ test }) => test.group ?? test.id).flatMap(
+    ({ test, input }) => {
+      const stated = test.expect.find((call) => call.tool === tool.id)?.arguments;
+      const needed = Object.entries(input).filter(
+        ([name]) => parameterAt(tool.inputSchema, [name])?.required,
+      );
+      const corrected = withStated(Object.fromEntries(needed), input, stated ?? {});
+      return corrected ? { question: test.prompt, input: corrected } : [];
+    },
+  );
   return calls
     .filter(({ input }) => validate(tool.inputSchema, input).length === 0)
     .filter(({ input }) => Object.values(input).every((value) => mayBeQuoted(stringifyJson(value))))

@@ -1,6 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { exampleCalls, parameterHints } from "./argument-rules";
 import { mayBeQuoted, tellingWords } from "./questions";
+import { constrainValues, requireArguments, usualDefault } from "./schema-rules";
 import { ownText, withOwnText, withSection } from "./sections";
 import { patternOf } from "./value-pattern";
 
@@ -54,4 +56,27 @@ test("telling words leave out names, and words that other tools' questions share
     asking("Where is my order?", "get"),
   ];
   expect(tellingWords("refund", cases)).toEqual(["refunded", "wants"]);
+});
+
+test.each([
+  [{ $absent: true }, /Leave this out/],
+  [{ $matches: "^[A-Z]+$" }, /^\[\]$/],
+  [{ $oneOf: ["a", "b"] }, /^\[\]$/],
+  [[{ $contains: "a" }], /^\[\]$/],
+])("no edit takes the matcher %j for a value", async (wanted, edit) => {
+  const inputSchema = { type: "object", properties: { unit: {} } };
+  const tools = [{ id: "t", name: "t", description: "Measures.", inputSchema }];
+  const cases = ["One", "Two", "Three"].map((prompt) => ({
+    id: prompt,
+    prompt,
+    expect: [{ tool: "t", arguments: { unit: wanted } }],
+  }));
+  const wrong = { toolId: "t", kind: "wrong-value", parameter: "unit", given: "x" };
+  const mistakes = cases.map((test) => ({ ...wrong, test, wanted, input: { unit: "x" } }));
+  const evidence = { tools, cases, quotable: cases, mistakes, model: { provider: "openai" } };
+  const rules = [parameterHints, exampleCalls, constrainValues, requireArguments, usualDefault];
+  const proposals = (await Promise.all(rules.map((rule) => rule.propose(evidence)))).flat();
+  const edits = JSON.stringify(proposals.flatMap((proposal) => proposal.edits));
+  expect(edits).toMatch(edit);
+  expect(edits).not.toContain("$");
 });

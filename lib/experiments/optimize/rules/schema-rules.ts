@@ -1,9 +1,11 @@
 // Candidates that change a parameter's schema, and so which calls are valid.
 
+import { expectedCallsIn } from "@/lib/domain/case-tools";
 import type { Edit, EditOf } from "@/lib/domain/edit";
 import type { Json } from "@/lib/domain/json";
 import { constraintProblem, constraintsOf } from "@/lib/schema/constraints";
 import { describeEdit } from "@/lib/schema/edit-text";
+import { holds } from "@/lib/schema/wanted-values";
 import { uniqueBy } from "@/lib/utils/collections";
 import { asText, canonicalJson, stringifyJson } from "@/lib/utils/json";
 import type { Rule } from "./rule";
@@ -80,6 +82,7 @@ export const constrainValues: Rule = {
     forEachTool(
       troublesByTool(evidence),
       (trouble) => {
+        if (trouble.matchers.length > 0) return [];
         const constraint = shapeOf(trouble) ?? choicesOf(trouble);
         return constraint ? constrain(trouble, constraint) : [];
       },
@@ -99,7 +102,8 @@ export const requireArguments: Rule = {
         const usual = parameter.schema.default;
         // Writing out the default is another way of leaving an argument out.
         const isSkipped = mistakes.some((each) => each.kind === "left-out" || each.given === usual);
-        if (parameter.required || !isSkipped) return [];
+        const mayBeLeftOut = trouble.matchers.some((matcher) => holds(matcher, undefined));
+        if (parameter.required || !isSkipped || mayBeLeftOut) return [];
         const isTold =
           usual === undefined || quotedIn(parameter.description).includes(asText(usual));
         const hint = isTold ? [] : [`Use ${stringifyJson(usual)} if the request does not say.`];
@@ -121,7 +125,7 @@ export const usualDefault: Rule = {
       troublesByTool(evidence),
       (trouble) => {
         const [usual, other] = uniqueBy(trouble.wanted, canonicalJson);
-        const calls = evidence.cases.flatMap(({ expect }) => expect);
+        const calls = evidence.cases.flatMap(expectedCallsIn);
         const all = calls.filter(({ tool }) => tool === trouble.tool.id).length;
         const isAlways = other === undefined && all >= FEWEST_USES && trouble.wanted.length === all;
         const isLeftOut = trouble.mistakes.some(({ kind }) => kind === "left-out");

@@ -1,5 +1,7 @@
+import { expectedCallsIn } from "@/lib/domain/case-tools";
 import type { Edit } from "@/lib/domain/edit";
 import type { Json } from "@/lib/domain/json";
+import { isLiteral } from "@/lib/domain/matchers";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { parameterAt } from "@/lib/schema/constraints";
 import type { Parameter } from "@/lib/schema/parameters";
@@ -9,28 +11,30 @@ import { code, listed } from "@/lib/utils/phrases";
 import { type ArgumentMistake, isAboutArgument } from "../causes";
 import type { Evidence, Proposal } from "./rule";
 
-/** A parameter that the model got wrong. `wanted` has its value in every case that states one. */
+/** A parameter that the model got wrong. */
 export type Trouble = {
   tool: ToolSpec;
   parameter: Parameter;
   mistakes: ArgumentMistake[];
+  /** Its value in every case that states one exactly. */
   wanted: Json[];
+  /** What the other cases want of it. A change to its schema must not refuse what these accept. */
+  matchers: Json[];
 };
 
 export function troublesByTool({ tools, mistakes, cases }: Evidence): [ToolSpec, Trouble[]][] {
   const byTool = groupBy(mistakes.filter(isAboutArgument), ({ toolId }) => toolId);
-  const expected = groupBy(
-    cases.flatMap(({ expect }) => expect),
-    ({ tool }) => tool,
-  );
+  const expected = groupBy(cases.flatMap(expectedCallsIn), ({ tool }) => tool);
   return tools.flatMap((tool): [ToolSpec, Trouble[]][] => {
     const byName = groupBy(byTool.get(tool.id) ?? [], ({ parameter }) => parameter);
     const troubles = [...byName].flatMap(([name, own]) => {
       const parameter = parameterAt(tool.inputSchema, [name]);
-      const wanted = (expected.get(tool.id) ?? [])
+      const stated = (expected.get(tool.id) ?? [])
         .map((call) => atPath(call.arguments, [name]))
         .filter((value) => value !== undefined);
-      return parameter ? { tool, parameter, mistakes: own, wanted } : [];
+      const wanted = stated.filter(isLiteral);
+      const matchers = stated.filter((value) => !isLiteral(value));
+      return parameter ? { tool, parameter, mistakes: own, wanted, matchers } : [];
     });
     return troubles.length > 0 ? [[tool, troubles]] : [];
   });

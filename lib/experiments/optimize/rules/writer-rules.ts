@@ -2,6 +2,7 @@
 
 import type { Edit } from "@/lib/domain/edit";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { describeWanted } from "@/lib/schema/wanted-text";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { cut, toolLine } from "../../tool-line";
@@ -78,7 +79,7 @@ async function rewriteParameter(trouble: Trouble, evidence: Evidence): Promise<E
   const lines = shown.map((mistake) => {
     const given =
       mistake.kind === "left-out" ? "left it out" : `wrote ${stringifyJson(mistake.given)}`;
-    return `${quoted(mistake)}: it ${given}, and ${stringifyJson(mistake.wanted)} was right`;
+    return `${quoted(mistake)}: it ${given}, and it should be ${describeWanted(mistake.wanted)}`;
   });
   const prompt = [
     `An assistant calls this tool, and gets its parameter ${name} wrong:\n${lineOf(tool)}`,

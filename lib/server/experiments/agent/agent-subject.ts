@@ -114,7 +114,7 @@ async function storeEmptyRun(input: SubjectInput, ending: RunEnd): Promise<strin
 
 /** The user's own agent. Each trial starts its command, and the arm's edits are laid over its requests. */
 export function agentSubject(parts: AgentParts): Subject {
-  return async (input) => {
+  return async function* (input) {
     const { setup, options, test } = input;
     const stopper = new AbortController();
     const signal = AbortSignal.any([input.signal, stopper.signal]);
@@ -192,7 +192,7 @@ export function agentSubject(parts: AgentParts): Subject {
       seq: events.length,
       at: events.at(-1)?.at ?? 0,
     });
-    return {
+    yield {
       runId: graded[0]?.head.id ?? (await storeEmptyRun(input, { status, reason })),
       // The agent has no guards of ours, and its calls are judged by the schemas that it sent.
       setup: { ...(graded[0]?.head.setup ?? setup), tools: [...offered.values()] },
