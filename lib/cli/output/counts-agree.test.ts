@@ -113,7 +113,7 @@ test("the page, a link, the text, the JSON, JUnit and the gate agree on any tria
       outcome.passed,
       rows.length - outcome.unpassed.length,
       junit.match(/<testcase [^>]*\/>/g)?.length ?? 0,
-      Number(evalReport(view, outcome).match(/(\d+) of \d+ cases? passed\./)[1]),
+      Number(evalReport(view, outcome).match(/(\d+) of \d+ cases?(?: that ran)? passed\./)[1]),
       results.cases.filter(({ arms }) => arms[1].outcome === "passed").length,
       shared.arms[1].cases.passed,
     ]).toEqual(Array(6).fill(passed));
