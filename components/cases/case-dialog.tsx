@@ -1,23 +1,28 @@
+import { Plus } from "lucide-react";
 import { type ReactNode, useId, useState } from "react";
-import { readObject } from "@/components/code/read-object";
 import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
+import { ErrorCallout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
 import { Dialog } from "@/components/ui/dialog";
-import { Disclosure } from "@/components/ui/disclosure";
 import { Field } from "@/components/ui/field";
 import { Form } from "@/components/ui/form";
 import { Input, Textarea } from "@/components/ui/input";
 import type { Case } from "@/lib/domain/case";
-import { stringifyJson } from "@/lib/utils/json";
+import { turnsOf } from "@/lib/domain/case-tools";
+import { caseProblem } from "@/lib/experiments/cases/check-case";
 import { plural } from "@/lib/utils/phrases";
-import { callForm, readCall, tidied } from "./case-form";
-import { ExpectedCalls } from "./expected-calls";
-import { EMPTY_TURN, HistoryFields } from "./history-fields";
-import { ToolChips } from "./tool-chips";
+import { readTurn, type TurnForm, turnForm, withTurns } from "./case-form";
+import { HistoryFields } from "./history-fields";
+import { JudgePicker } from "./judge-picker";
+import { EMPTY_TURN, historyProblem } from "./past-messages";
+import { TurnFields } from "./turn-fields";
 import { useCaseChanges } from "./use-case-changes";
 
 type Props = { existing?: Case; onClose: () => void };
+
+/** A later turn keeps its key, and with it its open parts, when one before it is removed. */
+type KeyedTurn = TurnForm & { key: number };
 
 export default function CaseDialog({ existing, onClose }: Props): ReactNode {
   const formId = useId();
@@ -32,25 +37,103 @@ export default function CaseDialog({ existing, onClose }: Props): ReactNode {
         labelledBy: "user",
       },
   );
-  const [calls, setCalls] = useState(() => typed.expect.map(callForm));
-  const [resultsJson, setResultsJson] = useState(() =>
-    typed.results ? stringifyJson(typed.results, 2) : "",
+  const [turns, setTurns] = useState<KeyedTurn[]>(() =>
+    turnsOf(typed).map((turn, key) => ({ ...turnForm(turn), key })),
   );
-  const results = readObject(resultsJson.trim() || "{}");
   const [submitted, setSubmitted] = useState(false);
   const change = (fields: Partial<Case>): void => setTyped({ ...typed, ...fields });
-  const { history = [], afterPrompt = [], forbidden, allowed, answer } = typed;
+  const { history = [], afterPrompt = [] } = typed;
   const tools = typed.tools?.map((tool) => ({ ...tool, id: tool.name })) ?? projectTools;
-  const others = tools.filter(({ id }) => !calls.some(({ tool }) => tool === id));
+
+  function read(): { saved?: Case; problem?: string } {
+    const [first, ...followUps] = turns.flatMap((turn) => readTurn(turn, tools) ?? []);
+    if (!first || followUps.length + 1 < turns.length) return {};
+    const saved = withTurns(typed, first, followUps);
+    const toolIds = new Set(tools.map(({ id }) => id));
+    const problem = historyProblem([...history, ...afterPrompt]) ?? caseProblem(saved, toolIds);
+    return problem ? { problem } : { saved };
+  }
 
   function save(): void {
     setSubmitted(true);
-    const expect = calls.map(readCall).flatMap((read) => (read.ok ? [read.value] : []));
-    if (expect.length < calls.length || !results.ok) return;
-    const saved = tidied({ ...typed, expect, results: results.value });
+    const { saved } = read();
+    if (!saved) return;
     if (existing) replace(saved);
     else add([saved]);
     onClose();
+  }
+
+  function addTurn(): void {
+    const key = (turns.at(-1)?.key ?? 0) + 1;
+    setTurns([...turns, { ...turnForm({ prompt: "", expect: [] }), key }]);
+  }
+
+  function turnFields(turn: KeyedTurn, at: number): ReactNode {
+    const onChange = (next: TurnForm): void => setTurns(turns.with(at, { ...next, key: turn.key }));
+    const isFirst = at === 0;
+    return (
+      <fieldset
+        key={turn.key}
+        aria-label={`Turn ${at + 1}`}
+        className={`flex min-w-0 flex-col gap-4 ${isFirst ? "" : "border-t pt-4"}`}
+      >
+        <div className="flex flex-col items-end gap-1">
+          <Field label={isFirst ? "Question" : `Question ${at + 1}`} className="w-full">
+            <Textarea
+              required
+              data-autofocus={isFirst || undefined}
+              autoFocus={!isFirst && turn.prompt === ""}
+              placeholder={isFirst ? undefined : "Asked once the model has answered the one above"}
+              className="max-h-48 min-h-14 text-base"
+              value={turn.prompt}
+              onChange={({ target }) => onChange({ ...turn, prompt: target.value })}
+            />
+          </Field>
+          <Button
+            size="sm"
+            variant="ghost"
+            className="-mb-4"
+            onClick={() =>
+              isFirst
+                ? change({ history: [...history, ...EMPTY_TURN] })
+                : setTurns(turns.toSpliced(at, 1))
+            }
+          >
+            {isFirst ? "Add an earlier turn" : `Remove turn ${at + 1}`}
+          </Button>
+        </div>
+        {isFirst && afterPrompt.length > 0 && (
+          <HistoryFields
+            label="Calls already made for the question"
+            tools={tools}
+            history={afterPrompt}
+            onChange={(afterPrompt) => change({ afterPrompt })}
+          />
+        )}
+        <TurnFields
+          {...{ turn, tools, onChange }}
+          showErrors={submitted}
+          hasMore={isFirst && typed.firstStep}
+        >
+          {isFirst && (
+            <>
+              <Field label="Paraphrase group" hint="Cases of one group count as one in a verdict.">
+                <Input
+                  value={typed.group ?? ""}
+                  onChange={({ target }) => change({ group: target.value })}
+                />
+              </Field>
+              <Checkbox
+                label="Grade only the model's next reply, and run no tool"
+                className="self-center"
+                checked={typed.firstStep ?? false}
+                onChange={(firstStep) => change({ firstStep })}
+              />
+            </>
+          )}
+        </TurnFields>
+      </fieldset>
+    );
   }
 
   return (
@@ -64,6 +147,7 @@ export default function CaseDialog({ existing, onClose }: Props): ReactNode {
       onClose={onClose}
       footer={
         <>
+          <ErrorCallout error={submitted && read().problem} className="w-full" />
           {existing?.labelledBy === "model" && (
             <Checkbox
               label="A model labelled this; I have checked it"
@@ -83,113 +167,29 @@ export default function CaseDialog({ existing, onClose }: Props): ReactNode {
               Delete
             </Button>
           )}
-          <Button type="submit" form={formId} variant="primary" disabled={!typed.prompt.trim()}>
+          <Button type="submit" form={formId} variant="primary" disabled={!turns[0]?.prompt.trim()}>
             Save
           </Button>
         </>
       }
     >
-      <Form id={formId} className="flex flex-col gap-4" onSubmit={save}>
-        {history.length > 0 && (
-          <HistoryFields
-            label="Conversation so far"
-            history={history}
-            onChange={(history) => change({ history })}
-          />
-        )}
-        <div className="flex flex-col items-end gap-1">
-          <Field label="Question" className="w-full">
-            <Textarea
-              data-autofocus
-              className="max-h-48 min-h-14 text-base"
-              value={typed.prompt}
-              onChange={({ target }) => change({ prompt: target.value })}
+      <div className="flex flex-col gap-4">
+        <Form id={formId} className="flex flex-col gap-4" onSubmit={save}>
+          {history.length > 0 && (
+            <HistoryFields
+              label="Conversation so far"
+              tools={tools}
+              history={history}
+              onChange={(history) => change({ history })}
             />
-          </Field>
-          <Button
-            size="sm"
-            variant="ghost"
-            className="-mb-4"
-            onClick={() => change({ history: [...history, ...EMPTY_TURN] })}
-          >
-            Add an earlier turn
+          )}
+          {turns.map(turnFields)}
+          <Button size="sm" className="self-start" onClick={addTurn}>
+            <Plus /> Add a later turn
           </Button>
-        </div>
-        {afterPrompt.length > 0 && (
-          <HistoryFields
-            label="Calls already made for the question"
-            history={afterPrompt}
-            onChange={(afterPrompt) => change({ afterPrompt })}
-          />
-        )}
-        <ExpectedCalls calls={calls} tools={tools} showErrors={submitted} onChange={setCalls} />
-        {calls.length > 1 && (
-          <Checkbox
-            label="In this order"
-            checked={typed.ordered ?? false}
-            onChange={(ordered) => change({ ordered })}
-          />
-        )}
-        <Disclosure
-          summary="More conditions"
-          defaultOpen={
-            [forbidden, allowed, answer].some((list) => list?.length) ||
-            !!typed.results ||
-            typed.firstStep
-          }
-        >
-          <div className="grid gap-4 pt-1 sm:grid-cols-2">
-            <ToolChips
-              label="Must not call"
-              tools={others}
-              ids={forbidden}
-              onChange={(forbidden) => change({ forbidden })}
-            />
-            <ToolChips
-              label="May call on the way"
-              tools={others}
-              ids={allowed}
-              onChange={(allowed) => change({ allowed })}
-            />
-            <Field
-              label="The answer must contain"
-              hint="One piece of text a line, in any letter case."
-            >
-              <Textarea
-                className="max-h-32 py-0.75!"
-                value={answer?.join("\n") ?? ""}
-                onChange={({ target }) => change({ answer: target.value.split("\n") })}
-              />
-            </Field>
-            <Field label="Paraphrase group" hint="Cases of one group count as one in a verdict.">
-              <Input
-                value={typed.group ?? ""}
-                onChange={({ target }) => change({ group: target.value })}
-              />
-            </Field>
-            <Field
-              label="Tool results"
-              className="col-span-full"
-              hint="In this case these tools do not run. Each answers with its value, whatever its arguments."
-              error={submitted && !results.ok ? results.error : undefined}
-            >
-              <Textarea
-                spellCheck={false}
-                placeholder={`{"${tools[0]?.id ?? "tool"}": …}`}
-                className="max-h-40 py-1! font-mono text-xs"
-                value={resultsJson}
-                onChange={({ target }) => setResultsJson(target.value)}
-              />
-            </Field>
-            <Checkbox
-              label="Grade only the model's next reply, and run no tool"
-              className="col-span-full"
-              checked={typed.firstStep ?? false}
-              onChange={(firstStep) => change({ firstStep })}
-            />
-          </div>
-        </Disclosure>
-      </Form>
+        </Form>
+        {turns.some(({ rubric }) => rubric?.trim()) && <JudgePicker />}
+      </div>
     </Dialog>
   );
 }

@@ -5,8 +5,9 @@ import { Badge } from "@/components/ui/badge";
 import { IconButton } from "@/components/ui/button";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import type { Case } from "@/lib/domain/case";
+import { expectedCallsIn } from "@/lib/domain/case-tools";
 import { listed } from "@/lib/utils/phrases";
-import { conditionsOf, expectedText, LABELLED, missingTools } from "./case-text";
+import { conditionsOf, expectedByTurn, LABELLED, missingTools } from "./case-text";
 
 type Props = {
   label: string;
@@ -22,7 +23,6 @@ export function CaseTable({ label, cases, className, actions }: Props): ReactNod
 
   function cells(each: Case): ReactNode {
     const missing = missingTools(each, toolIds);
-    const expected = expectedText(each.expect.map(({ tool }) => tool));
     const labelled = LABELLED[each.labelledBy ?? "user"];
     return (
       <>
@@ -42,7 +42,7 @@ export function CaseTable({ label, cases, className, actions }: Props): ReactNod
             each.prompt
           )}
         </td>
-        <td className={each.expect.length > 0 ? "font-mono text-xs" : "text-muted"}>
+        <td className={expectedCallsIn(each).length > 0 ? "font-mono text-xs" : "text-muted"}>
           {missing.length > 0 && (
             <TriangleAlert
               role="img"
@@ -50,7 +50,7 @@ export function CaseTable({ label, cases, className, actions }: Props): ReactNod
               className="mr-1 inline align-[-2px] text-wait"
             />
           )}
-          {expected}
+          {expectedByTurn(each)}
         </td>
         <td className="text-muted text-xs max-lg:hidden">{conditionsOf(each)}</td>
         <td className="text-clip! max-sm:hidden">{labelled && <Badge>{labelled}</Badge>}</td>
@@ -60,7 +60,8 @@ export function CaseTable({ label, cases, className, actions }: Props): ReactNod
               size="sm"
               label="Delete this case"
               className="relative align-middle"
-              onClick={() => actions.remove(each)}
+              // The next case slides under the pointer, so a double click would delete it too.
+              onClick={({ detail }) => detail < 2 && actions.remove(each)}
             >
               <Trash2 />
             </IconButton>

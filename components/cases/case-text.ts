@@ -1,6 +1,6 @@
 import type { Case } from "@/lib/domain/case";
-import { toolIdsIn } from "@/lib/domain/case-tools";
-import { stringifyJson } from "@/lib/utils/json";
+import { hasRubric, toolIdsIn, turnsOf } from "@/lib/domain/case-tools";
+import { describeArguments } from "@/lib/schema/wanted-text";
 import { plural } from "@/lib/utils/phrases";
 
 export const LABELLED = { model: "model-labelled", dataset: "from a data set", user: "" } as const;
@@ -10,11 +10,9 @@ export function conditionsOf(test: Case): string {
   const { expect, ordered, forbidden, answer, history, afterPrompt, results, firstStep } = test;
   const earlierCalls = afterPrompt?.flatMap((each) => (each.role === "tool" ? each.results : []));
   return [
-    ...expect.flatMap((call) =>
-      Object.entries(call.arguments ?? {}).map(
-        ([name, value]) => `${name}: ${stringifyJson(value)}`,
-      ),
-    ),
+    test.followUps?.length && plural(turnsOf(test).length, "turn"),
+    hasRubric(test) && "model-judged rubric",
+    ...expect.flatMap((call) => describeArguments(call.arguments ?? {})),
     expect.some(({ accepted }) => accepted) && "accepted values",
     ordered && "in order",
     ...(forbidden ?? []).map((tool) => `never ${tool}`),
@@ -32,11 +30,18 @@ export function expectedText(toolIds: string[]): string {
   return toolIds.join(", ") || "no call";
 }
 
+/** The tools that each turn should call. */
+export function expectedByTurn(test: Case): string {
+  return turnsOf(test)
+    .map(({ expect }) => expectedText(expect.map(({ tool }) => tool)))
+    .join(" → ");
+}
+
 /** All that the filter looks in. */
 export function searchText(each: Case): string {
-  const tools = expectedText(each.expect.map(({ tool }) => tool));
+  const texts = turnsOf(each).flatMap(({ prompt, rubric }) => [prompt, rubric]);
   const label = LABELLED[each.labelledBy ?? "user"];
-  return [each.prompt, tools, conditionsOf(each), each.group, label].join("\n").toLowerCase();
+  return [...texts, expectedByTurn(each), conditionsOf(each), each.group, label].join("\n").toLowerCase();
 }
 
 /** The ids of the tools that a case names and that neither it nor the project has. */

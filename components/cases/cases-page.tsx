@@ -8,14 +8,17 @@ import { DropOverlay } from "@/components/file-import/drop-overlay";
 import { useImport } from "@/components/file-import/use-import";
 import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
+import { DeleteDialog } from "@/components/ui/delete-dialog";
 import { EmptyState } from "@/components/ui/empty-state";
 import { Input } from "@/components/ui/input";
 import type { Case } from "@/lib/domain/case";
+import { hasRubric } from "@/lib/domain/case-tools";
 import { stringifyJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
 import { CaseTable } from "./case-table";
 import { searchText } from "./case-text";
 import { CASES_FILE, CiCommand } from "./ci-command";
+import { JudgePicker } from "./judge-picker";
 import { useCaseChanges } from "./use-case-changes";
 
 const CaseDialog = lazy(() => import("./case-dialog"));
@@ -48,6 +51,8 @@ export function CasesPage(): ReactNode {
   const [adding, setAdding] = useState(false);
   const [drafting, setDrafting] = useState(false);
   const [exported, setExported] = useState(false);
+  const [deleting, setDeleting] = useState(false);
+  const hasRubrics = useMemo(() => cases.some(hasRubric), [cases]);
   const shown = useFiltered(cases, filter);
   const opened = cases.find(({ id }) => id === query.get("case"));
   const isFiltered = shown !== cases;
@@ -71,7 +76,7 @@ export function CasesPage(): ReactNode {
       {cases.length === 0 ? (
         <EmptyState icon={<ListChecks />} title="No cases yet" action={actions}>
           A case is a question, with the tools that should be called. Write one, keep a run as one,
-          or drop a JSON Lines, YAML, CSV or BFCL file here.
+          or drop a file here: a spreadsheet, JSON Lines, YAML, or one of promptfoo or BFCL.
         </EmptyState>
       ) : (
         <div className="mx-auto flex min-h-0 w-full max-w-6xl flex-col gap-3 p-3 sm:p-6">
@@ -97,7 +102,7 @@ export function CasesPage(): ReactNode {
               {plural(cases.length, "case")}
             </p>
             <div className="flex">
-              <Button variant="ghost" disabled={shown.length === 0} onClick={() => remove(shown)}>
+              <Button variant="ghost" disabled={shown.length === 0} onClick={() => setDeleting(true)}>
                 {isFiltered ? "Delete these" : "Delete all"}
               </Button>
               <Button
@@ -114,6 +119,7 @@ export function CasesPage(): ReactNode {
             </div>
           </div>
           {exported && <CiCommand />}
+          {hasRubrics && <JudgePicker />}
           <CaseTable
             label="Cases"
             className="min-h-0"
@@ -124,6 +130,20 @@ export function CasesPage(): ReactNode {
             }}
           />
         </div>
+      )}
+      {deleting && (
+        <DeleteDialog
+          canBeUndone
+          title={`Delete ${plural(shown.length, "case")}?`}
+          description={
+            isFiltered ? "These are the ones that the filter shows." : "The project will have none."
+          }
+          onDelete={() => {
+            remove(shown);
+            setDeleting(false);
+          }}
+          onClose={() => setDeleting(false)}
+        />
       )}
       <Suspense>
         {adding && <CaseDialog onClose={() => setAdding(false)} />}

@@ -2,6 +2,7 @@ import type { ReactNode } from "react";
 import { CodeBlock } from "@/components/code/code-block";
 import { useProject } from "@/components/project/store";
 import { Callout } from "@/components/ui/callout";
+import { expectedCallsIn } from "@/lib/domain/case-tools";
 import { chooseHandler } from "@/lib/domain/handler-choice";
 import type { ToolSpec } from "@/lib/domain/tool";
 
@@ -20,7 +21,7 @@ function mayMeetStandIn(tool: ToolSpec): boolean {
 export function CiCommand(): ReactNode {
   const gradesCallsOnly = useProject(({ analysis, project }) => {
     const mocked = new Set(analysis.tools.filter(mayMeetStandIn).map(({ id }) => id));
-    return project.cases.some(({ expect }) => expect.some(({ tool }) => mocked.has(tool)));
+    return project.cases.flatMap(expectedCallsIn).some(({ tool }) => mocked.has(tool));
   });
   return (
     <Callout tone="success" title={`Commit ${CASES_FILE} beside your tools, and run this in CI`}>

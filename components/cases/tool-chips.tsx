@@ -2,7 +2,7 @@ import { X } from "lucide-react";
 import type { ReactNode } from "react";
 import { ToolSelect } from "@/components/guards/tool-select";
 import { Button } from "@/components/ui/button";
-import type { CaseTool } from "./expected-calls";
+import type { CaseTool } from "./case-form";
 
 type Props = {
   label: string;

@@ -8,6 +8,7 @@ type Props = {
   /** What else is deleted with it. */
   description: string;
   action?: string;
+  canBeUndone?: boolean;
   busy?: boolean;
   disabled?: boolean;
   onDelete: () => void;
@@ -15,10 +16,11 @@ type Props = {
   children?: ReactNode;
 };
 
-/** Asks for confirmation before an action that cannot be undone. Cancel has the focus, so Enter cancels. */
+/** Asks for confirmation before something is deleted. Cancel has the focus, so Enter cancels. */
 export function DeleteDialog({
   description,
   action = "Delete",
+  canBeUndone,
   busy,
   disabled,
   onDelete,
@@ -27,7 +29,7 @@ export function DeleteDialog({
   return (
     <Dialog
       size="sm"
-      description={`${description} This cannot be undone.`}
+      description={canBeUndone ? description : `${description} This cannot be undone.`}
       footer={
         <>
           <Button data-autofocus onClick={dialog.onClose}>

@@ -2,12 +2,17 @@ import { hasRubric } from "./case-tools";
 import type { ModelSettings } from "./model";
 import type { Project } from "./project";
 
-/** The model that running these cases would ask for its verdicts. The keyword matcher cannot give one. */
+/** The keyword matcher cannot give a verdict. */
+export function canJudge(model: ModelSettings | undefined): boolean {
+  return !!model?.id && model.provider !== "builtin";
+}
+
+/** The model that running these cases would ask for its verdicts. */
 export function judgeFor({
   judge,
   cases,
 }: Pick<Project, "judge" | "cases">): ModelSettings | undefined {
-  return judge?.id && judge.provider !== "builtin" && cases.some(hasRubric) ? judge : undefined;
+  return canJudge(judge) && cases.some(hasRubric) ? judge : undefined;
 }
 
 /** Every model that running the project's cases asks. */
