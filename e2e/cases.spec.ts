@@ -1,11 +1,12 @@
 import { readFile } from "node:fs/promises";
 import type { Page } from "@playwright/test";
 import { datasetPath, noDatasets, readDatasetLines } from "../test-support/datasets";
+import { startMockProvider } from "../test-support/mock-provider";
 import { expectAccessible } from "./accessible";
 import { ask, expectStatus } from "./conversation";
-import { goTo, pasteCases } from "./experiment-page";
+import { chooseMock, goTo, pasteCases } from "./experiment-page";
 import { expect, test } from "./fixtures";
-import { openWorkbench, saveStatus } from "./workbench-page";
+import { openWorkbench, pasteAsProject, saveStatus } from "./workbench-page";
 
 const count = (page: Page) => page.getByRole("status", { name: "Count" });
 const filter = (page: Page) => page.getByRole("searchbox", { name: "Filter cases" });
@@ -136,4 +137,93 @@ test("a BFCL file is joined by its answers, which have the same name", async ({
   await page.getByRole("button", { name: `Add ${length} cases` }).click();
   await filter(page).fill("data set accepted values");
   await expect(count(page)).toHaveText(`${length} of ${length + 150} cases`);
+});
+
+const ORDER_TOOLS = JSON.stringify(
+  [
+    ["get_order", "Look up where an order is."],
+    ["refund", "Pay back the money for an order."],
+  ].map(([name, description]) => ({
+    name,
+    description,
+    parameters: { type: "object", properties: { id: {} }, required: ["id"] },
+  })),
+);
+const button = (page: Page, name: string | RegExp) => page.getByRole("button", { name });
+
+test("a project with no cases has a measured result after three clicks", async ({ page }) => {
+  await pasteAsProject(page, ORDER_TOOLS);
+  await button(page, "Draft cases").click();
+  await button(page, "Use starter cases").click();
+  await expect(page.getByRole("status", { name: "Estimate of the run" })).toContainText("no cost");
+  await expectAccessible(page);
+  await button(page, "Add and run 4 cases").click();
+  await expect(page.getByText(/\d of 4 cases pass/)).toBeVisible();
+});
+
+test("a conversation is written with a past call, a matcher, a later turn and a judged rubric", async ({
+  page,
+}) => {
+  const provider = await startMockProvider([{ text: "It is polite.\nPASS" }]);
+  await pasteAsProject(page, ORDER_TOOLS);
+  await goTo(page, "Cases");
+  await button(page, "Add a case").click();
+  await page.getByRole("textbox", { name: "Question" }).fill("Look up where order A-17 is");
+  await button(page, "Add an earlier turn").click();
+  await page.getByLabel("The user said").fill("And order 3?");
+  await page.getByLabel("The model replied").fill("It was sent");
+  await button(page, "Add an earlier call").click();
+  await page.getByLabel("With the arguments").fill('{"id": 3}');
+  await page.getByLabel("The tool returned").fill('{"sent": true}');
+  await page.getByLabel("Arguments of tool 1").fill('{"order": 1}');
+  await button(page, "Save").click();
+  await expect(page.getByRole("dialog").getByRole("alert")).toContainText("order");
+  await page.getByLabel("Arguments of tool 1").clear();
+  await page.getByLabel("Check an argument").selectOption("id contains…");
+  await page.keyboard.type("17");
+  await button(page, "Add a later turn").click();
+  await page.keyboard.type("Thanks!");
+  const later = page.getByRole("group", { name: "Turn 2" });
+  await later.getByText("More conditions").click();
+  await later.getByLabel("Rubric for the answer").fill("Is polite");
+  await button(page, "Choose a model").click();
+  await chooseMock(page, provider);
+  await expectAccessible(page);
+  await button(page, "Save").click();
+
+  expect(JSON.parse(await exported(page))).toMatchObject({
+    history: [
+      { text: "And order 3?" },
+      { parts: [{ name: "get_order", arguments: '{"id": 3}' }] },
+      { results: [{ name: "get_order", content: { sent: true } }] },
+      { parts: [{ text: "It was sent" }] },
+    ],
+    expect: [{ tool: "get_order", arguments: { id: { $contains: "17" } } }],
+    followUps: [{ prompt: "Thanks!", expect: [], rubric: "Is polite" }],
+  });
+  await goTo(page, "Workbench");
+  await button(page, "Run cases").click();
+  await expect(page.getByText(/Rubrics are model-judged, by .*mock/)).toBeVisible();
+  expect(provider.requests[0].text).toContain("Is polite");
+  await provider.close();
+});
+
+test("a workbook is imported once, and no click deletes more than was meant", async ({ page }) => {
+  await pasteAsProject(page, ORDER_TOOLS);
+  await goTo(page, "Cases");
+  const choose = async () => {
+    await button(page, /^Import$/).click();
+    await page.getByLabel("Case files").setInputFiles("test-support/spreadsheets/cases.xlsx");
+    await expect(page.getByText(/Left out cases.xlsx, sheet "Notes"/)).toBeVisible();
+  };
+  await choose();
+  await button(page, "Add 4 cases").click();
+  await button(page, "Delete this case").first().dblclick();
+  await expect(count(page)).toHaveText("3 cases");
+  await choose();
+  await expect(page.getByText("Left out 3 cases that the project already has.")).toBeVisible();
+  await button(page, "Add 1 case").click();
+  await button(page, "Delete all").click();
+  await page.getByRole("dialog", { name: "Delete 4 cases?" }).getByText("Cancel").click();
+  await expect(count(page)).toHaveText("4 cases");
 });

@@ -1,4 +1,5 @@
 import type { Page } from "@playwright/test";
+import type { MockProvider } from "../test-support/mock-provider";
 import { expect } from "./fixtures";
 
 export const goTo = (page: Page, name: string) =>
@@ -17,4 +18,14 @@ export async function pasteCases(page: Page, text: string) {
   await page.getByRole("button", { name: "Import", exact: true }).click();
   await page.getByRole("textbox", { name: "Cases to import" }).fill(text);
   await page.getByRole("button", { name: /^Add [\d,]+ cases?$/ }).click();
+}
+
+/** In the model form that is open. */
+export async function chooseMock(page: Page, provider: MockProvider) {
+  await page.getByLabel("Provider").selectOption("OpenAI-compatible");
+  await page.getByLabel("Base URL").fill(provider.url);
+  await page.getByLabel("Base URL").press("Enter");
+  await page.getByLabel("Model id").fill("mock");
+  await page.getByLabel("Base URL").click();
+  await page.keyboard.press("Escape");
 }

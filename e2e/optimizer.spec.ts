@@ -1,5 +1,6 @@
 import type { Page } from "@playwright/test";
-import { type MockProvider, startMockProvider } from "../test-support/mock-provider";
+import { startMockProvider } from "../test-support/mock-provider";
+import { chooseMock } from "./experiment-page";
 import { expect, test } from "./fixtures";
 
 const SLOW = { timeout: 60_000 };
@@ -7,16 +8,6 @@ const SLOW = { timeout: 60_000 };
 async function open(page: Page, section: string) {
   await page.goto("/");
   await page.getByRole("link", { name: section, exact: true }).click();
-}
-
-/** In the model form that is open. */
-async function chooseMock(page: Page, provider: MockProvider) {
-  await page.getByLabel("Provider").selectOption("OpenAI-compatible");
-  await page.getByLabel("Base URL").fill(provider.url);
-  await page.getByLabel("Base URL").press("Enter");
-  await page.getByLabel("Model id").fill("mock");
-  await page.getByLabel("Base URL").click();
-  await page.keyboard.press("Escape");
 }
 
 test("takes the support desk to a better verdict and a diff, with no key", async ({ page }) => {

@@ -41,7 +41,9 @@ export function expectedByTurn(test: Case): string {
 export function searchText(each: Case): string {
   const texts = turnsOf(each).flatMap(({ prompt, rubric }) => [prompt, rubric]);
   const label = LABELLED[each.labelledBy ?? "user"];
-  return [...texts, expectedByTurn(each), conditionsOf(each), each.group, label].join("\n").toLowerCase();
+  return [...texts, expectedByTurn(each), conditionsOf(each), each.group, label]
+    .join("\n")
+    .toLowerCase();
 }
 
 /** The ids of the tools that a case names and that neither it nor the project has. */

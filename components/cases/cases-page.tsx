@@ -19,6 +19,7 @@ import { CaseTable } from "./case-table";
 import { searchText } from "./case-text";
 import { CASES_FILE, CiCommand } from "./ci-command";
 import { JudgePicker } from "./judge-picker";
+import { readCaseFiles } from "./read-case-files";
 import { useCaseChanges } from "./use-case-changes";
 
 const CaseDialog = lazy(() => import("./case-dialog"));
@@ -45,7 +46,7 @@ export function CasesPage(): ReactNode {
   const cases = useProject(({ project }) => project.cases);
   const { remove } = useCaseChanges();
   // BFCL gives a file and its answers the same name.
-  const { draft, dragging, ...importing } = useImport("text");
+  const { draft, dragging, ...importing } = useImport("text", undefined, undefined, readCaseFiles);
   const [query, setUrlState] = useUrlState();
   const [filter, setFilter] = useState(query.get("filter") ?? "");
   const [adding, setAdding] = useState(false);
@@ -102,7 +103,11 @@ export function CasesPage(): ReactNode {
               {plural(cases.length, "case")}
             </p>
             <div className="flex">
-              <Button variant="ghost" disabled={shown.length === 0} onClick={() => setDeleting(true)}>
+              <Button
+                variant="ghost"
+                disabled={shown.length === 0}
+                onClick={() => setDeleting(true)}
+              >
                 {isFiltered ? "Delete these" : "Delete all"}
               </Button>
               <Button

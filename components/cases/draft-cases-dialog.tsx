@@ -16,8 +16,10 @@ import { Field } from "@/components/ui/field";
 import { Group } from "@/components/ui/group";
 import { NumberInput } from "@/components/ui/number-input";
 import { ProgressBar } from "@/components/ui/progress-bar";
+import type { Case } from "@/lib/domain/case";
 import { NEEDS_AN_LLM } from "@/lib/domain/draft";
 import type { Budget } from "@/lib/domain/experiment";
+import { budgetLeft } from "@/lib/domain/ledger";
 import { LIMITS } from "@/lib/domain/limits";
 import { isFree } from "@/lib/models/providers";
 import { toggled } from "@/lib/utils/collections";
@@ -52,17 +54,24 @@ function DraftRow({ draft: { kind, test }, isKept, onChange }: RowProps): ReactN
   );
 }
 
-export default function DraftCasesDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [model, setModel] = useState(useProject(({ project }) => project.model));
+/** `left` is what drafting has not spent of the budget. `add` saves `kept` and closes the dialog. */
+export type Drafted = { kept: Case[]; left: Budget; add: () => void };
+
+/** `footer` replaces the button that adds the cases, and may run them on the project's model. */
+type Props = { onClose: () => void; footer?: (drafted: Drafted) => ReactNode };
+
+export default function DraftCasesDialog({ onClose, footer }: Props): ReactNode {
+  const tested = useProject(({ project }) => project.model);
+  const [model, setModel] = useState(tested);
   const [count, setCount] = useState(30);
   const [refused, setRefused] = useState<string[]>([]);
-  const { drafts, progress, busy, error, start, stop } = useDrafts();
+  const { drafts, progress, busy, error, spent, start, stop, takeStarters } = useDrafts();
   const { add } = useCaseChanges();
   const kept = drafts.map(({ test }) => test).filter(({ id }) => !refused.includes(id));
   const isMatcher = model.provider === "builtin";
   const projectId = useProject((state) => state.projectId);
   const [typedBudget, setBudget] = useState<Budget>({});
-  const isPaid = !isFree(model);
+  const isPaid = !isFree(model) || (footer !== undefined && !isFree(tested));
   const budget = isPaid ? typedBudget : {};
   const estimate = useSavedQuery(
     queries.cases.estimateDrafts.queryOptions({
@@ -70,6 +79,12 @@ export default function DraftCasesDialog({ onClose }: { onClose: () => void }): 
     }),
   );
   const problem = estimate.error ?? error;
+  const areStarters = drafts.some(({ test }) => test.labelledBy !== "model");
+
+  function addKept(): void {
+    add(kept);
+    onClose();
+  }
 
   return (
     <Dialog
@@ -78,16 +93,15 @@ export default function DraftCasesDialog({ onClose }: { onClose: () => void }): 
       description="A model writes ordinary questions, near misses between similar tools, and questions that no tool fits."
       onClose={onClose}
       footer={
-        <Button
-          variant={drafts.length > 0 ? "primary" : "secondary"}
-          disabled={kept.length === 0}
-          onClick={() => {
-            add(kept);
-            onClose();
-          }}
-        >
-          Add {kept.length > 0 ? plural(kept.length, "case") : "cases"}
-        </Button>
+        footer?.({ kept, left: budgetLeft(budget, spent), add: addKept }) ?? (
+          <Button
+            variant={drafts.length > 0 ? "primary" : "secondary"}
+            disabled={kept.length === 0}
+            onClick={addKept}
+          >
+            Add {kept.length > 0 ? plural(kept.length, "case") : "cases"}
+          </Button>
+        )
       }
     >
       <div className="flex flex-col gap-3">
@@ -123,13 +137,25 @@ export default function DraftCasesDialog({ onClose }: { onClose: () => void }): 
             <BudgetFields budget={typedBudget} onChange={setBudget} />
           </div>
         )}
-        {isMatcher && <Callout>{NEEDS_AN_LLM}</Callout>}
+        {isMatcher && drafts.length === 0 && (
+          <Callout
+            action={
+              <Button variant="primary" disabled={busy} onClick={takeStarters}>
+                Use starter cases
+              </Button>
+            }
+          >
+            {NEEDS_AN_LLM} Starter cases need none.
+          </Callout>
+        )}
         {busy && <ProgressBar done={progress.done} total={progress.trials} />}
         <ErrorCallout error={problem} />
         {drafts.length > 0 && (
           <>
             <p className="text-muted">
-              Untick any whose label is wrong. The rest are added as model-labelled.
+              {areStarters
+                ? "Starter cases repeat the tools' descriptions with made-up values, so they are easy to pass. Add what your users really ask."
+                : "Untick any whose label is wrong. The rest are added as model-labelled."}
             </p>
             <ul
               aria-label="Drafts"

@@ -9,8 +9,9 @@ import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { ChooseFiles } from "@/components/ui/choose-files";
 import { Dialog } from "@/components/ui/dialog";
+import { InlineCode } from "@/components/ui/inline-code";
 import { Spinner } from "@/components/ui/spinner";
-import { describeIgnored } from "@/lib/domain/case";
+import { warningsOf } from "@/lib/domain/case";
 import { plural } from "@/lib/utils/phrases";
 import { CaseTable } from "./case-table";
 import { useCaseChanges } from "./use-case-changes";
@@ -31,14 +32,15 @@ export default function ImportCasesDialog({
   const read = useSavedQuery(
     queries.cases.read.queryOptions({ input: isEmpty ? skipToken : { projectId, files } }),
   );
-  const { cases = [], ignoredFields = [] } = read.value ?? {};
+  const cases = read.value?.cases ?? [];
+  const warnings = read.value ? warningsOf(read.value) : [];
   const problem = draft.error ?? read.error;
 
   return (
     <Dialog
       size="xl"
       title="Import cases"
-      description="JSON Lines, YAML or CSV. For BFCL, choose a file together with its possible answers."
+      description="A workbook, CSV, JSON Lines or YAML. Choose a promptfoo configuration with the files that it names, and a BFCL file with its possible answers."
       onClose={close}
       footer={
         <>
@@ -66,8 +68,14 @@ export default function ImportCasesDialog({
           change={change}
         />
         <ErrorCallout error={problem} />
-        {ignoredFields.length > 0 && (
-          <Callout tone="wait">{describeIgnored(ignoredFields)}</Callout>
+        {warnings.length > 0 && (
+          <Callout tone="wait">
+            {warnings.map((warning) => (
+              <p key={warning}>
+                <InlineCode text={warning} />
+              </p>
+            ))}
+          </Callout>
         )}
         {cases.length > 0 && <CaseTable label="Cases found" className="max-h-64" cases={cases} />}
       </div>

@@ -40,7 +40,9 @@ export function withCallChanged(history: Message[], callId: string, call?: PastC
     if (message.role === "tool") {
       const results = message.results.flatMap((result) => {
         if (result.callId !== callId) return result;
-        return call ? { callId, name: call.name, isError: call.isError, content: call.content } : [];
+        return call
+          ? { callId, name: call.name, isError: call.isError, content: call.content }
+          : [];
       });
       return results.length > 0 ? { ...message, results } : [];
     }
@@ -48,7 +50,9 @@ export function withCallChanged(history: Message[], callId: string, call?: PastC
       if (part.type !== "call" || part.id !== callId) return part;
       if (!call) return [];
       const isSame = call.name === part.name && call.arguments === part.arguments;
-      return isSame ? part : { type: part.type, id: callId, name: call.name, arguments: call.arguments };
+      return isSame
+        ? part
+        : { type: part.type, id: callId, name: call.name, arguments: call.arguments };
     });
     return parts.some(({ type }) => type !== "reasoning") ? { ...message, parts } : [];
   });

@@ -61,6 +61,10 @@ export function RerunCounts(): ReactNode {
         <Link href={`/p/${projectId}/cases`} className="link">
           Add cases
         </Link>{" "}
+        or{" "}
+        <button type="button" className="link" onClick={rerun.draft}>
+          Draft cases
+        </button>{" "}
         to see what an edit fixes and what it breaks.
       </p>
     );

@@ -18,6 +18,7 @@ import { ownReader } from "./reader";
 import { useAgent } from "./use-agent";
 import { useExperiment } from "./use-experiment";
 
+const FirstCasesDialog = lazy(() => import("./first-cases-dialog"));
 const RerunBudgetDialog = lazy(() => import("./rerun-budget-dialog"));
 
 export type Rerun = {
@@ -28,6 +29,8 @@ export type Rerun = {
   error?: string;
   start: () => void;
   stop: () => void;
+  /** For a project with no cases: offers to draft some and run them. */
+  draft: () => void;
 };
 
 export const RerunContext = createContext<Rerun | undefined>(undefined);
@@ -51,6 +54,7 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
 
   const { agent } = useAgent();
   const [isAsking, setAsking] = useState(false);
+  const [isDrafting, setDrafting] = useState(false);
   const [budget, setBudget] = useState<Budget>({});
 
   function start(): void {
@@ -84,9 +88,20 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
   });
 
   return (
-    <RerunContext value={{ view, ran: last.ran, busy, error: refusal ?? error, start, stop }}>
+    <RerunContext
+      value={{
+        view,
+        ran: last.ran,
+        busy,
+        error: refusal ?? error,
+        start,
+        stop,
+        draft: () => setDrafting(true),
+      }}
+    >
       {children}
       <Suspense>
+        {isDrafting && <FirstCasesDialog onRun={rerun} onClose={() => setDrafting(false)} />}
         {isAsking && (
           <RerunBudgetDialog
             against={baselineOf(store.getState().project)}

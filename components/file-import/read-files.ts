@@ -18,9 +18,10 @@ export async function firstBytesOf(file: File, bytes: number): Promise<string> {
   }
 }
 
-async function readFile(file: File): Promise<SourceFile> {
-  const isOurs = WHETSTONE_FILE.test(await firstBytesOf(file, OPENING));
-  const limit = isOurs ? LIMITS.runFileBytes : LIMITS.uploadBytes;
+export async function readBytes(
+  file: File,
+  limit: number = LIMITS.uploadBytes,
+): Promise<Uint8Array> {
   if (file.size > limit) {
     throw new Error(
       `${file.name} is ${megabytes(file.size)}, and the limit is ${megabytes(limit)}.`,
@@ -29,7 +30,13 @@ async function readFile(file: File): Promise<SourceFile> {
   const bytes = await file.arrayBuffer().catch(() => {
     throw new Error(`${file.name} could not be read. If it is a folder, choose the files in it.`);
   });
-  return { path: file.name, text: decodeText(new Uint8Array(bytes), file.name) };
+  return new Uint8Array(bytes);
+}
+
+export async function readFile(file: File): Promise<SourceFile> {
+  const isOurs = WHETSTONE_FILE.test(await firstBytesOf(file, OPENING));
+  const bytes = await readBytes(file, isOurs ? LIMITS.runFileBytes : LIMITS.uploadBytes);
+  return { path: file.name, text: decodeText(bytes, file.name) };
 }
 
 /** Picked or dropped files, exactly as they were saved. */

@@ -25,6 +25,7 @@ export function useImport(
   identity: keyof SourceFile = "path",
   divert?: (given: { text?: string; files?: File[] }) => Promise<boolean>,
   onFolder?: (entries: FileSystemEntry[]) => void,
+  readAll = readFiles,
 ): Import & { dragging: boolean } {
   const [draft, setDraft] = useState<ImportContent>();
 
@@ -34,7 +35,7 @@ export function useImport(
 
   async function addFiles(files: File[]): Promise<void> {
     if (await divert?.({ files })) return setDraft(undefined);
-    const read = await readFiles(files);
+    const read = await readAll(files);
     if (!read.ok) return change({ error: read.error });
     setDraft((before = EMPTY) => {
       const files = uniqueBy([...before.files, ...read.value], (file) => file[identity]);

@@ -69,8 +69,12 @@ export type CasesRead = z.infer<typeof CasesRead>;
 
 const MOST_NAMED = 10;
 
-export function describeIgnored(fields: IgnoredField[]): string {
+function describeIgnored(fields: IgnoredField[]): string {
   const named = fields.slice(0, MOST_NAMED).map(({ name, where }) => `"${name}" (${where})`);
   const more = fields.length > MOST_NAMED ? `, and ${fields.length - MOST_NAMED} more` : "";
   return `These fields are ignored, and have no effect on the cases: ${named.join(", ")}${more}.`;
+}
+
+export function warningsOf({ ignoredFields, warnings }: CasesRead): string[] {
+  return ignoredFields.length > 0 ? [describeIgnored(ignoredFields), ...warnings] : warnings;
 }

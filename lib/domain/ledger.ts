@@ -23,6 +23,13 @@ export function passedLimit(
   return spent.costUsd + more.costUsd > usd + ROUNDING_USD ? "usd" : undefined;
 }
 
+export function budgetLeft({ usd, modelCalls }: Budget, spent: Spending): Budget {
+  return {
+    usd: usd && Math.max(0, usd - spent.costUsd),
+    modelCalls: modelCalls && Math.max(0, modelCalls - spent.modelCalls),
+  };
+}
+
 /** Adds a reservation (one call) or a correction (no call) to `spent`. A correction always fits. */
 export function addEntry(
   budget: Budget,

@@ -23,6 +23,8 @@ export const LIMITS = {
   replyCharacters: 2_000_000,
   replyCalls: 2_000,
   uploadBytes: 32 * MB,
+  /** Of a workbook's sheets once they are unpacked. */
+  workbookBytes: 128 * MB,
   /** Of one line of transcripts, or of a file that is one JSON value. */
   transcriptBytes: 64 * MB,
   /** In a file that has one message per line. */

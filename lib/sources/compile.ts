@@ -2,6 +2,7 @@ import { LRUCache } from "lru-cache";
 import type { Compiled } from "@/lib/domain/analysis";
 import { LIMITS } from "@/lib/domain/limits";
 import { adviceForOtherLanguages, isOtherLanguage } from "@/lib/domain/other-languages";
+import { toolFileIn } from "@/lib/domain/promptfoo";
 import type { McpServer, Place, Problem, Source } from "@/lib/domain/source";
 import { charactersIn, isOversized } from "@/lib/domain/source-size";
 import type { ToolSpec } from "@/lib/domain/tool";
@@ -56,10 +57,12 @@ async function compileFiles(source: Source, sandbox: Sandbox): Promise<CompiledC
   const problems = [code, ...documents].flatMap((part) => part.problems);
   if (source.group && !sandbox.runsNatively(source)) problems.push(...problemsOfGroup(source));
   if (tools.length + problems.length === 0 && source.files.some(({ text }) => text.trim())) {
+    const toolFile = first && toolFileIn(first.text);
     problems.push({
       severity: "warning",
-      message:
-        "No tools were found. Define one with tool({ description, inputSchema }) or z.object({ ... }), or paste a JSON tool list.",
+      message: toolFile
+        ? `The tools of this promptfoo configuration are in ${toolFile}. Give that file instead.`
+        : "No tools were found. Define one with tool({ description, inputSchema }) or z.object({ ... }), or paste a JSON tool list.",
       place: { sourceId: source.id, file: source.files[0]?.path },
     });
   }

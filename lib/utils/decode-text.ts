@@ -2,7 +2,7 @@ import { InputError } from "./errors";
 
 /** Ends a sentence that starts with a file's name. */
 export const NOT_UTF8 =
-  'is not UTF-8 text. Save it as UTF-8 (in Excel: Save As, "CSV UTF-8") and try again.';
+  'is not UTF-8 text. Save it as UTF-8 (in Excel: Save As, "CSV UTF-8"; in LibreOffice: the character set "Unicode (UTF-8)") and try again.';
 
 type Decoder = (bytes?: Uint8Array) => string;
 

@@ -77,7 +77,7 @@ export async function evalCommand(
     for (const each of combinations)
       await getLocalModels({ judge: each.flags.judgeOfFile?.model, ...each.flags });
   const sandbox = createSandbox();
-  const { all, ignoredFields } = await prepare(combinations, { config, sandbox });
+  const { all, ignoredFields, warnings } = await prepare(combinations, { config, sandbox });
   const [{ tested, project, path: toolsPath = flags.cases }] = all;
   const keys = keysOf(all);
   function keyFor(model: ModelSettings): Promise<ModelKey> {
@@ -124,7 +124,10 @@ export async function evalCommand(
     const { hasPassed, verdict } = verdictOf(checked);
     process.exitCode = hasPassed ? 0 : 1;
     say(`\n${paint(["bold", hasPassed ? "green" : "red"], verdict)}`);
-    if (flags.json) console.log(stringifyJson({ ...jsonOf(checked, spent), ignoredFields }, 2));
+    if (flags.json)
+      console.log(
+        stringifyJson({ ...jsonOf(checked, spent), ignoredFields, caseWarnings: warnings }, 2),
+      );
     if (flags.junit) await writeText(flags.junit, junitOf(checked));
     if (flags.saveMocks !== undefined) {
       const tested = checked.flatMap(({ trials }) => trials.filter(({ side }) => side === "after"));

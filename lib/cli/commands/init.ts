@@ -14,7 +14,7 @@ import { CONFIG_FILE, type ConfigFile, configJsonSchema } from "../config/contra
 import { checkPathsOf } from "../config/read-config-file";
 import { modelOf } from "../flags/read-flags";
 import { existingCases, likelyModel, likelyPromptFile } from "../init/look-around";
-import { starterCases } from "../init/starter-cases";
+import { starterFile } from "../init/starter-file";
 import { INSTALLABLE, SOURCE_VARIABLE, workflowOf } from "../init/workflow";
 import { type LoadedGroup, loadWorkingTools } from "../input/load-tools";
 import { paint, plain } from "../output/terminal";
@@ -104,7 +104,7 @@ export async function init(path: string | undefined, flags: InitFlags): Promise<
   const settings = modelOf({ model: chosen.model, baseUrl, parallelToolCalls: true }, []);
   const hasFoundPrompt = group?.system && !group.isSystemPartial;
   const system = hasFoundPrompt ? undefined : await likelyPromptFile();
-  const starter = { path: CASES_FILE, ...starterCases(tools?.tools ?? []) };
+  const starter = { path: CASES_FILE, ...starterFile(tools?.tools ?? []) };
   const cases = (await existingCases(tools)) ?? starter;
   const hasBaseline = (tools ?? system) !== undefined;
   const config: ConfigFile = {

@@ -91,7 +91,7 @@ export async function optimizeCommand(
   }
   const sandbox = createSandbox();
   const { loaded, spent, ...tested } = await loadTested(path, sandbox, flags);
-  const { cases, ignoredFields } = await readCasesFile(flags, loaded.tools);
+  const { cases, ignoredFields, warnings } = await readCasesFile(flags, loaded.tools);
   const project = { ...tested.project, cases, judge: requireJudge(flags, cases) };
   const writerFlags = secondModelFlags(flags, {
     model: flags.rewriter ?? flags.model,
@@ -135,7 +135,7 @@ export async function optimizeCommand(
     const code = outcome.settings && { settings: { ...outcome.settings, code: settings } };
     console.log(
       flags.json
-        ? stringifyJson({ ...outcome, ...code, refused, ignoredFields }, 2)
+        ? stringifyJson({ ...outcome, ...code, refused, ignoredFields, caseWarnings: warnings }, 2)
         : optimizeReport(view, outcome, [...byHand, ...toAdd], flags.patch),
     );
     const isBroken = hasError(loaded.problems);

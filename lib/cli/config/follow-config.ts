@@ -1,16 +1,14 @@
-import { LIMITS } from "@/lib/domain/limits";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { Project } from "@/lib/domain/project";
 import { projectOfFolder } from "@/lib/server/projects/folder-project";
 import { followCases } from "@/lib/server/projects/follow-cases";
-import { readSavedText } from "@/lib/server/tools/read-saved-text";
 import type { Whetstone } from "@/lib/server/whetstone";
 import { newId } from "@/lib/store/ids";
 import { isInputError, messageOf } from "@/lib/utils/errors";
 import { modelOf } from "../flags/read-flags";
 import type { GroupFlags } from "../input/choose-group";
 import { followTools } from "../input/follow-tools";
-import { readCasesFile } from "../input/read-cases";
+import { readCasesFile, savedTextOf } from "../input/read-cases";
 import { plain } from "../output/terminal";
 import { entryOf, modelsOf } from "./combinations";
 import type { ConfigFile, ModelEntry, Prompt } from "./contract";
@@ -104,7 +102,7 @@ export async function followDescribed(
           projectId,
           {
             path: cases,
-            readText: () => readSavedText(cases, LIMITS.uploadBytes),
+            readText: () => savedTextOf(cases),
             readCases: async () => (await readCasesFile({ cases })).cases,
           },
           ofTools,

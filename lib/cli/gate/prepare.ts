@@ -106,14 +106,14 @@ async function prepareOne(
 export async function prepare(
   [first, ...others]: [Combination, ...Combination[]],
   context: { config?: ConfigFile; sandbox: Sandbox },
-): Promise<Pick<CasesRead, "ignoredFields"> & { all: [Prepared, ...Prepared[]] }> {
+): Promise<Omit<CasesRead, "cases"> & { all: [Prepared, ...Prepared[]] }> {
   const { flags } = first;
   // A BFCL file holds its cases' tools, so it may be named for both.
   const path = first.path === flags.cases ? undefined : first.path;
   const tested = await loadTested(path, context.sandbox, flags);
   const baseline = await loadBaseline({ ...first, path }, context);
   const earlierTools = (typeof baseline === "object" && baseline.loaded?.tools) || [];
-  const read = await readCasesFile(flags, [...tested.loaded.tools, ...earlierTools]);
+  const read = await readCasesFile(flags, [...earlierTools, ...tested.loaded.tools]);
   const ready = (each: Combination): Promise<Prepared> =>
     prepareOne(each, { tested, baseline, cases: read.cases });
   return { ...read, all: [await ready(first), ...(await Promise.all(others.map(ready)))] };

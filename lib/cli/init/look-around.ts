@@ -27,7 +27,7 @@ const PACKAGES: Record<Hosted, RegExp> = {
   openai: /openai/,
 };
 const PROMPT_FILE = /^(system([-_. ]?(prompt|message))?|prompt|instructions)\.(md|txt|prompt)$/i;
-const CASES_FILE = /(^|[-_.])(cases|evals?)\.(jsonl|json|ya?ml|csv)$/i;
+const CASES_FILE = /(^|[-_.])(cases|evals?|promptfooconfig)\.(jsonl|json|ya?ml|csv|xlsx)$/i;
 const MANIFESTS = ["package.json", "pyproject.toml", "requirements.txt"];
 
 /** The model that the code names, or else one of the provider whose package or key is there. */

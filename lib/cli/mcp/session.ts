@@ -5,6 +5,7 @@ import type { Edit } from "@/lib/domain/edit";
 import type { Budget, PlanInput, Spending } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { modelsAskedBy } from "@/lib/domain/judge";
+import { budgetLeft } from "@/lib/domain/ledger";
 import type { ModelSettings } from "@/lib/domain/model";
 import type { Project } from "@/lib/domain/project";
 import { isFree, modelLabel } from "@/lib/models/providers";
@@ -71,10 +72,7 @@ export function createSession({ plan, ...settings }: Settings): Session {
           `${modelLabel(model)} may cost money, and no budget is set, so it was not asked. Only the person can set one: --budget USD or --max-model-calls N for "whetstone mcp", or "budget" in ${CONFIG_FILE}.`,
         );
       }
-      const { result, spent } = await work({
-        usd: usd && Math.max(0, usd - total.costUsd),
-        modelCalls: modelCalls && Math.max(0, modelCalls - total.modelCalls),
-      });
+      const { result, spent } = await work(budgetLeft({ usd, modelCalls }, total));
       total.modelCalls += spent.modelCalls ?? 0;
       total.costUsd += spent.costUsd ?? 0;
       return result;

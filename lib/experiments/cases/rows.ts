@@ -2,6 +2,7 @@ import Papa from "papaparse";
 import type { Json } from "@/lib/domain/json";
 import { blankFences, withoutBom } from "@/lib/domain/pasted-text";
 import type { SourceFile } from "@/lib/domain/source";
+import { isSheet } from "@/lib/domain/workbooks";
 import { keyOf } from "@/lib/sources/documents/find-entries";
 import { parseDocument, spanAt, type ValueSpan } from "@/lib/sources/documents/parse-document";
 import { placesIn } from "@/lib/sources/documents/read-document";
@@ -33,7 +34,7 @@ function createLocator(file: SourceFile): (offset: number) => string {
   return (offset) => `${file.path}:${placeOf(offset).line}`;
 }
 
-function documentRows(file: SourceFile): Row[] {
+export function documentRows(file: SourceFile): Row[] {
   const locate = createLocator(file);
   const { values, span, errors, yaml } = parseDocument(file);
   if (errors[0]) throw new InputError(`${locate(errors[0].offset)}: ${errors[0].message}.`);
@@ -70,12 +71,13 @@ function tableRows(file: SourceFile, delimiter: string): Row[] {
   let header: string[] | undefined;
   let headerEnd = 0;
   let cursor = 0;
+  let count = 0;
   Papa.parse<string[]>(file.text, {
     delimiter,
     newline: "\n",
     step({ data, errors, meta }) {
       const start = cursor;
-      const where = locate(start);
+      const where = isSheet(file.path) ? `${file.path}, row ${++count}` : locate(start);
       cursor = meta.cursor;
       const end = file.text[cursor - 1] === "\n" ? cursor - 1 : cursor;
       const cells = data.map((cell) => cell.trim());
@@ -107,19 +109,21 @@ function tableRows(file: SourceFile, delimiter: string): Row[] {
 
 export const normalized = (text: string): string => withoutBom(text).replace(/\r\n?/g, "\n");
 
+/** Gives nothing unless the text is a table with a header. */
+export function delimiterOf(text: string): string | undefined {
+  return DELIMITERS.find((delimiter) =>
+    Papa.parse<string[]>(text, { delimiter, preview: MOST_ABOVE_HEADER }).data.some(isHeader),
+  );
+}
+
 /** JSON Lines, JSON, YAML or a table, told apart by content. */
 export function rowsOf({ path, text: saved }: SourceFile): Row[] {
   const file = { path, text: normalized(saved) };
-  const isDocument = /\.(jsonl?|ndjson|ya?ml)$/i.test(path) || /^\s*[{[]/.test(file.text);
-  const delimiter = isDocument
-    ? undefined
-    : DELIMITERS.find((each) =>
-        Papa.parse<string[]>(file.text, { delimiter: each, preview: MOST_ABOVE_HEADER }).data.some(
-          isHeader,
-        ),
-      );
+  const isDocument =
+    !isSheet(path) && (/\.(jsonl?|ndjson|ya?ml)$/i.test(path) || /^\s*[{[]/.test(file.text));
+  const delimiter = isDocument ? undefined : delimiterOf(file.text);
   if (delimiter) return tableRows(file, delimiter);
-  if (!/\.[ct]sv$/i.test(path)) return documentRows(file);
+  if (!/\.[ct]sv$/i.test(path) && !isSheet(path)) return documentRows(file);
   throw new InputError(
     `${path} has no header row. It needs a column for the question (${namesOfField("prompt").join(", ")}) and one for the tool (${namesOfField("expect").join(", ")}).`,
   );

@@ -2,11 +2,13 @@ import Papa from "papaparse";
 import type { Case } from "@/lib/domain/case";
 import type { Json, JsonObject } from "@/lib/domain/json";
 import type { SourceFile } from "@/lib/domain/source";
+import { isWorkbook } from "@/lib/domain/workbooks";
 import { InputError } from "@/lib/utils/errors";
 import { asText, canonicalJson, isObject, stringifyJson } from "@/lib/utils/json";
 import { isBfclAnswer, isBfclCase } from "./bfcl-case";
 import { fieldNamed } from "./fields";
 import { unreadInPlainCase } from "./plain-case";
+import { isPromptfoo } from "./promptfoo/files";
 import { readCases } from "./read-cases";
 import { normalized, type Row, rowsOf } from "./rows";
 
@@ -89,6 +91,10 @@ function rowsOfCases(file: SourceFile): Row[] {
  */
 export function withCasesChanged(file: SourceFile, changes: CaseChange[]): string {
   const { path } = file;
+  if (isWorkbook(path) || isPromptfoo(file))
+    throw new InputError(
+      "Whetstone only reads such a file. Change the cases there, or export them.",
+    );
   const rows = rowsOfCases(file);
   if (rows.some(({ value }) => isObject(value) && isBfclCase(value)))
     throw new InputError("It is a data set of BFCL, which is not written to.");

@@ -85,7 +85,7 @@ export const experiments = {
     }),
 
   estimateRerun: operation
-    .input(Rerun)
+    .input(Rerun.extend({ cases: Planned.shape.cases }))
     .output(Estimate)
     .handler(async ({ context, input }) => {
       const { design, reused } = await prepareRerun(context, input);

@@ -1,3 +1,4 @@
+import type { Case } from "@/lib/domain/case";
 import type { Arm, Budget, ExperimentDesign, RerunBaseline } from "@/lib/domain/experiment";
 import type { Json } from "@/lib/domain/json";
 import { withServersOff } from "@/lib/domain/mcp-servers";
@@ -11,7 +12,14 @@ import { designOf } from "./design";
 
 type Parts = { experimentStore: ExperimentStore; projects: Pick<Projects, "require"> };
 
-type RerunRequest = { projectId: string; against: RerunBaseline; budget?: Budget; agent?: boolean };
+/** `cases` stand in place of the project's, for an estimate before they are saved. */
+type RerunRequest = {
+  projectId: string;
+  against: RerunBaseline;
+  budget?: Budget;
+  agent?: boolean;
+  cases?: Case[];
+};
 
 /** Equal for two arms if the trials of one can be reused for the other. */
 function fingerprint(
@@ -55,7 +63,7 @@ export async function rerunsOf(parts: Parts, projectId: string): Promise<string[
  */
 export async function prepareRerun(
   parts: Parts,
-  { projectId, against, budget, agent }: RerunRequest,
+  { projectId, against, budget, agent, cases }: RerunRequest,
 ): Promise<{ design: ExperimentDesign; reused: StoredTrial[] }> {
   const { experimentStore: store, projects } = parts;
   const project = await projects.require(projectId);
@@ -75,13 +83,16 @@ export async function prepareRerun(
         sources: previous.sources && withPresentServers(previous.sources, sources),
       }
     : { ...now, label: "As written", variant: { id: "source", name: "As written", edits: [] } };
-  const design = designOf(project, {
-    name: "Rerun",
-    kind: "rerun",
-    arms: agent && variant.edits.length === 0 ? [baseline] : [baseline, now],
-    budget,
-    agent,
-  });
+  const design = designOf(
+    { ...project, cases: cases ?? project.cases },
+    {
+      name: "Rerun",
+      kind: "rerun",
+      arms: agent && variant.edits.length === 0 ? [baseline] : [baseline, now],
+      budget,
+      agent,
+    },
+  );
   // With nothing changed since a complete rerun, the user is asking again on purpose.
   const lastTested = last?.status === "completed" && last.design.plan.arms.at(-1);
   if (lastTested && fingerprint(last.design, lastTested) === fingerprint(design, now)) {

@@ -9,7 +9,7 @@ const REASONS: Record<string, string> = {
   EACCES: "permission is denied",
 };
 
-async function readBytes(path: string, limit: number): Promise<Uint8Array> {
+export async function readBytes(path: string, limit: number): Promise<Uint8Array> {
   try {
     if ((await stat(path)).size > limit) {
       throw new Error(`it is over the limit of ${megabytes(limit)}`);

@@ -1,5 +1,7 @@
 import type { Json, JsonObject } from "@/lib/domain/json";
+import { referenceIn } from "@/lib/domain/promptfoo";
 import { isObject, valueAt } from "@/lib/utils/json";
+import { toolsOfProviders } from "./promptfoo-tools";
 
 /** A value found where a tool is expected. Both paths start at the document's list of values. */
 export type ToolEntry = {
@@ -61,6 +63,14 @@ export function findEntries(value: Json, steps: string[] = []): ToolEntry[] {
   }
   if (!isObject(value) || schemaStepsOf(value)) return [{ steps, bodySteps: steps, body: value }];
 
+  const ofProviders = toolsOfProviders(value);
+  if (ofProviders) {
+    const [first] = ofProviders;
+    if (!first) return [];
+    // A file that it names is read as a document of its own.
+    const entries = findEntries(first.list, [...steps, ...first.steps]);
+    return entries.filter(({ body }) => !referenceIn(body));
+  }
   const list = keyOf(value, ...LISTS);
   if (list !== undefined) {
     const entries = entriesOfList(value[list] ?? [], [...steps, list]);

@@ -5,8 +5,10 @@ import { withoutBom } from "@/lib/domain/pasted-text";
 import type { Place, Problem, SourceFile } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { InputError } from "@/lib/utils/errors";
+import { canonicalJson } from "@/lib/utils/json";
 import { findEntries } from "./find-entries";
 import { parseDocument, spanAt } from "./parse-document";
+import { toolsOfProviders } from "./promptfoo-tools";
 import { idsOf, readEntry } from "./read-entry";
 
 /** The tools in a JSON, JSONC, JSON Lines or YAML file, in any provider's shape. */
@@ -43,6 +45,17 @@ export function readDocument(
     const cause = spanAt(span, [...entry.bodySteps, ...problem.steps], true) ?? span;
     const { severity, message } = problem;
     problems.push({ severity, message, ...(name && { tool: name }), place: placeOf(cause.start) });
+  }
+  const [used, ...others] = toolsOfProviders(values[0]) ?? [];
+  const other = others.find(
+    ({ list }) => canonicalJson(list) !== canonicalJson(used?.list ?? null),
+  );
+  if (other) {
+    problems.push({
+      severity: "warning",
+      message: "Only the tools of the first provider that has any are read. These are left out.",
+      place: placeOf((spanAt(span, ["0", ...other.steps], true) ?? span).start),
+    });
   }
   return { tools, problems };
 }

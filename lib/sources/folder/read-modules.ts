@@ -3,6 +3,7 @@ import type { LinkedFile } from "@/lib/domain/folder-search";
 import { CODE_FILE, importsIn, TEXT_FILE } from "@/lib/domain/imports";
 import type { JsonObject } from "@/lib/domain/json";
 import { LIMITS } from "@/lib/domain/limits";
+import { isDataFile, toolFileIn } from "@/lib/domain/promptfoo";
 import type { Source, SourceFile } from "@/lib/domain/source";
 import { getOrInsert } from "@/lib/utils/collections";
 import { isInputError } from "@/lib/utils/errors";
@@ -10,6 +11,7 @@ import {
   baseNameOf,
   type Folder,
   folderHolding,
+  joinPaths,
   parentOf,
   pathFrom,
   withKeptListings,
@@ -69,6 +71,9 @@ export function createModuleReader(given: Folder, named?: SourceFile): ModuleRea
       const found = await locateImport(specifier, path, { folder, settings });
       if (found !== undefined) imports.push([specifier, found]);
     }
+    const toolFile = !isCode && named?.path === path && toolFileIn(text);
+    if (toolFile && isDataFile(toolFile))
+      imports.push([`./${toolFile}`, joinPaths(parentOf(path), toolFile)]);
     const file = { path, text, imports: Object.fromEntries(imports) };
     const own = await settings.packageOf(parentOf(path));
     if (!own) return file;

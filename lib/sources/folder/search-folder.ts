@@ -8,7 +8,7 @@ import { createModuleReader, type ModuleReader } from "./read-modules";
 
 const TEST_FOLDERS =
   /^(tests?|e2e|evals?|fixtures|cypress|test-(utils|support|helpers)|__(tests|mocks|fixtures|snapshots)__)$/;
-const TEST_FILES = /[._](test|spec|e2e|eval|bench|stories)\.\w+$|^test_.*\.py$/;
+const TEST_FILES = /[._](test|spec|e2e|eval|bench|stories)\.\w+$|^test_.*\.py$|^promptfooconfig\b/;
 const DOCUMENT_FILE = /\.(json[c5l]?|ya?ml)$/i;
 const NOT_TOOL_LISTS = /^(package|[jt]sconfig.*|.*[-.]lock)\.\w+$/;
 

@@ -1,4 +1,4 @@
-import { stringify } from "yaml";
+import type { Case } from "@/lib/domain/case";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { mockValue } from "@/lib/schema/mock-value";
 import { asText, isObject, listAt } from "@/lib/utils/json";
@@ -7,10 +7,6 @@ import { seededRandom } from "@/lib/utils/random";
 const MOST_TOOLS = 8;
 const LONGEST_REQUEST = 200;
 const NEEDS_NO_TOOL = ["Thanks, that is all for today.", "Hello! How are you?"];
-
-const HEADING = `# Starter cases, made from the tools' descriptions with made-up values, so they are easy to pass.
-# Replace them with what your users really ask, or keep runs as cases in "whetstone serve".
-`;
 
 function requestFor({ id, name, description, inputSchema }: ToolSpec): string {
   const [sentence = ""] = description.trim().split(/(?<=[.!?])\s+(?=\p{Lu})|\n\s*\n/u);
@@ -23,11 +19,12 @@ function requestFor({ id, name, description, inputSchema }: ToolSpec): string {
   return `${task.slice(0, LONGEST_REQUEST)}${details.length > 0 ? ` (${details.join(", ")})` : ""}`;
 }
 
-/** A YAML file with a case for each of the first tools, and two in which no tool should be called. */
-export function starterCases(tools: ToolSpec[]): { text: string; count: number } {
-  const cases = [
-    ...tools.slice(0, MOST_TOOLS).map((tool) => ({ prompt: requestFor(tool), expect: [tool.id] })),
+/** A case for each of the first tools, and two in which no tool should be called. They are easy to pass. */
+export function starterCases(tools: ToolSpec[]): Pick<Case, "prompt" | "expect">[] {
+  return [
+    ...tools
+      .slice(0, MOST_TOOLS)
+      .map((tool) => ({ prompt: requestFor(tool), expect: [{ tool: tool.id }] })),
     ...NEEDS_NO_TOOL.map((prompt) => ({ prompt, expect: [] })),
   ];
-  return { text: HEADING + stringify(cases, { lineWidth: 0 }), count: cases.length };
 }
