@@ -50,7 +50,6 @@ test("another kind of file, or one that unpacks to too much, is refused", async 
   await expect(sheetsOf("old.xls", strToU8("prompt,tool"))).rejects.toThrow(/old.xls.*as .xlsx/);
   const zip = zipSync({ "content.xml": strToU8("<a/>") });
   await expect(sheetsOf("a.ods", zip)).rejects.toThrow(/a.ods.*as .xlsx/);
-  const entry = Buffer.from(zip).indexOf("PK\x01\x02", 0, "latin1");
-  new DataView(zip.buffer).setUint32(entry + 24, LIMITS.workbookBytes + 1, true);
-  await expect(sheetsOf("a.xlsx", zip)).rejects.toThrow(/limit of 128 MB/);
+  const large = zipSync({ "a.xml": new Uint8Array(LIMITS.workbookBytes + 1) }, { level: 0 });
+  await expect(sheetsOf("a.xlsx", large)).rejects.toThrow(/limit of 128 MB/);
 });
