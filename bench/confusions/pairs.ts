@@ -8,10 +8,8 @@ export type Pair = {
   toolset: Toolset;
   a: ToolSpec;
   b: ToolSpec;
-  /** For some question of one, the other was the model's likeliest tool. */
-  confused: boolean;
-  /** The mean probability of the other tool, over the questions of both. */
-  probability: number;
+  /** For how many questions of either tool the other was the model's likeliest. */
+  confusions: number;
 };
 
 export function readAnswers(file: string): (Answer & { chosen: string })[] {
@@ -34,9 +32,8 @@ export function readPairs(file: string): Pair[] {
       toolset.tools.slice(0, at).map((a) => {
         const asked = own.filter(({ expected }) => [a.name, b.name].includes(expected));
         const otherOf = ({ expected }: Answer): string => (expected === a.name ? b.name : a.name);
-        const total = asked.reduce((sum, one) => sum + one.probabilities[otherOf(one)], 0);
-        const confused = asked.some((one) => one.chosen === otherOf(one));
-        return { toolset, a, b, confused, probability: total / asked.length };
+        const confusions = asked.filter((one) => one.chosen === otherOf(one)).length;
+        return { toolset, a, b, confusions };
       }),
     );
   });

@@ -47,7 +47,7 @@ export default function SimilarityMap({ onClose }: { onClose: () => void }): Rea
   return (
     <Dialog
       title="Similarity map"
-      description={`How much ${meanings ? "wording and meaning" : "wording"} each pair of tools shares, from 0 to 100. It is a hint: most look-alikes are never confused.`}
+      description={`How likely each pair is to be mixed up, from 0 to 100, by the ${meanings ? "wording and meaning" : "wording"} that it shares. It is a hint: many look-alikes are never confused.`}
       size={picked ? "xl" : "md"}
       onClose={onClose}
     >

@@ -24,6 +24,13 @@ test("scores every pair on request, the same either way round", () => {
   for (const { a, b, score } of pairs) expect(compare(b, a).score).toBeCloseTo(score);
 });
 
+test("a pair scores lower once each of its tools has a nearer neighbour", () => {
+  const pair = [specOf("get_order", "An order of the shop"), specOf("get_invoice", "An invoice of the shop")];
+  const nearer = [specOf("get_orders", "Orders of the shop"), specOf("get_invoices", "Invoices of the shop")];
+  const scoreAmong = (some) => createComparer(some)("get_order", "get_invoice").score;
+  expect(scoreAmong([...pair, ...nearer])).toBeLessThan(scoreAmong(pair) / 2);
+});
+
 test("pairs grow in step with the number of copies of one tool", () => {
   const copies = Array.from({ length: 300 }, (_, at) => specOf(`get_user_${at}`, "Gets a user"));
   const pairs = confusablePairs(copies);
@@ -32,5 +39,5 @@ test("pairs grow in step with the number of copies of one tool", () => {
 });
 
 test.skipIf(noDatasets)("pairs that real models confused score higher", async () => {
-  expect(auc(await scoredConfusions())).toBeGreaterThanOrEqual(0.79);
+  expect(auc(await scoredConfusions())).toBeGreaterThanOrEqual(0.797);
 });
