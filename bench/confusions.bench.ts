@@ -22,7 +22,8 @@ const tfIdfAmong = memoized((tools: ToolSpec[]) => {
     1 + Math.log((1 + tools.length) / (1 + counts.filter((own) => own.has(word)).length));
   const dot = (a: number, b: number): number =>
     [...counts[a]].reduce(
-      (sum, [word, uses]) => sum + uses.length * (counts[b].get(word)?.length ?? 0) * idf(word) ** 2,
+      (sum, [word, uses]) =>
+        sum + uses.length * (counts[b].get(word)?.length ?? 0) * idf(word) ** 2,
       0,
     );
   return (first: ToolSpec, second: ToolSpec): number => {
@@ -52,7 +53,9 @@ for (const isHeldOut of [false, true]) {
   }
   for (const [isMarked, some] of groupBy(half, (pair) => scoreOf(pair) >= 0.5)) {
     const confused = some.filter(({ confusions }) => confusions > 0).length;
-    console.log(`  Score ${isMarked ? "from" : "below"} 0.5: ${share(confused, some.length)} confused`);
+    console.log(
+      `  Score ${isMarked ? "from" : "below"} 0.5: ${share(confused, some.length)} confused`,
+    );
   }
 }
 console.log(`BFCL's pairs: AUC ${auc(await scoredConfusions()).toFixed(3)}`);

@@ -16,7 +16,8 @@ export type Toolset = {
   questions: Question[];
 };
 
-const METATOOL_SETS = 8;
+const METATOOL_SETS = 4;
+const TOOLS_PER_METATOOL_SET = 13;
 const QUESTIONS_PER_TOOL = 4;
 
 const toolsIn = (path: string): ToolSpec[] =>
@@ -47,7 +48,7 @@ function metaToolSets() {
   const asked = all[0].tools.filter(({ name }) => questions.some(({ tool }) => tool === name));
   const mixed = shuffled(asked, seededRandom(2));
   return Array.from({ length: METATOOL_SETS }, (_, set) => {
-    const tools = mixed.filter((_, at) => at % METATOOL_SETS === set);
+    const tools = mixed.slice(set * TOOLS_PER_METATOOL_SET, (set + 1) * TOOLS_PER_METATOOL_SET);
     const own = questions.filter(({ tool }) => tools.some(({ name }) => name === tool));
     return { id: `metatool/${set + 1}`, tools, questions: own };
   });

@@ -6,7 +6,7 @@ import { code, listed } from "@/lib/utils/phrases";
 export const LOAD_RULE = "load";
 
 const OURS = {
-  why: "This is a limit of Whetstone, and your code may be right. What did not load was not checked.",
+  why: "This may be a limit of Whetstone, and no fault of your code. What did not load was not checked.",
   howToFix: "Add `--native`, to load it in Node with your packages.",
 };
 const THEIRS = {
@@ -19,9 +19,9 @@ export function loadFindings(problems: Problem[]): Finding[] {
   const causeOf = ({ tool, message }: Problem): string =>
     tool === undefined
       ? message
-      : message
-          .replace(`The schema of ${code(tool)}`, "Its schema")
-          .replace(`The description of ${code(tool)}`, "Its description");
+      : message.replace(/^The ([\w ]+?) of (`[^`]*`)/, (whole, part: string, name: string) =>
+          name === code(tool) ? `Its ${part}` : whole,
+        );
   const causes = groupBy(problems, (one) => `${one.severity} ${one.isOurLimit} ${causeOf(one)}`);
   return [...causes.values()].flatMap((same) =>
     same.slice(0, 1).map((first): Finding => {

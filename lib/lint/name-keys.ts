@@ -12,12 +12,13 @@ export function namesDifferingBy(
   key: (tool: LintTool) => string,
   keyAbove: (tool: LintTool) => string,
   predicate: string,
+  areToldApart: (tools: LintTool[]) => boolean = () => false,
 ): LintRule["check"] {
   return ({ tools }) =>
     groupsSharingKey(tools, (tool) => [key(tool)])
       .filter((group) => differ(group, keyAbove))
       .map((tools) => ({
-        severity: crossReferenced(tools) ? "note" : "warning",
+        severity: crossReferenced(tools) || areToldApart(tools) ? "note" : "warning",
         tools,
         message: `${named(tools)} ${predicate}.`,
       }));

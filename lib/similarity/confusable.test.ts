@@ -25,8 +25,14 @@ test("scores every pair on request, the same either way round", () => {
 });
 
 test("a pair scores lower once each of its tools has a nearer neighbour", () => {
-  const pair = [specOf("get_order", "An order of the shop"), specOf("get_invoice", "An invoice of the shop")];
-  const nearer = [specOf("get_orders", "Orders of the shop"), specOf("get_invoices", "Invoices of the shop")];
+  const pair = [
+    specOf("get_order", "An order of the shop"),
+    specOf("get_invoice", "An invoice of the shop"),
+  ];
+  const nearer = [
+    specOf("get_orders", "Orders of the shop"),
+    specOf("get_invoices", "Invoices of the shop"),
+  ];
   const scoreAmong = (some) => createComparer(some)("get_order", "get_invoice").score;
   expect(scoreAmong([...pair, ...nearer])).toBeLessThan(scoreAmong(pair) / 2);
 });

@@ -54,7 +54,11 @@ function visitOverlaps(
   for (const [later, overlaps] of scoresWithEarlier(vectors)) {
     const at = overlaps.length;
     for (let other = 0; other < at; other++) {
-      const overlap = combinedScore(overlaps[other] ?? 0, vectors[other]?.embedding, later.embedding);
+      const overlap = combinedScore(
+        overlaps[other] ?? 0,
+        vectors[other]?.embedding,
+        later.embedding,
+      );
       overlaps[other] = overlap;
       if (overlap > (most[other] ?? 0)) most[other] = overlap;
       if (overlap > (most[at] ?? 0)) most[at] = overlap;
@@ -125,7 +129,8 @@ export function createComparer(
   const vectors = vectorsOf(tools, embeddings);
   const most = visitOverlaps(vectors, () => {});
   const positions = new Map(vectors.map(({ id }, at) => [id, at]));
-  const entry = (id: string): Entry => vectors[positions.get(id) ?? -1] ?? { id, vector: new Map() };
+  const entry = (id: string): Entry =>
+    vectors[positions.get(id) ?? -1] ?? { id, vector: new Map() };
   const mostOf = (id: string): number => most[positions.get(id) ?? -1] ?? 0;
   return (a, b) => {
     const pair = compare(entry(a), entry(b));
@@ -183,7 +188,8 @@ function countWords(tool: ToolSpec): Vector {
   const counts: Vector = new Map();
   const count = (text: string, isInSchemaOnly: boolean, weight = 1): void => {
     for (const word of keywordsOf(text)) {
-      getOrInsert(counts, stemOf(word), () => ({ word, weight: 0, isInSchemaOnly })).weight += weight;
+      getOrInsert(counts, stemOf(word), () => ({ word, weight: 0, isInSchemaOnly })).weight +=
+        weight;
     }
   };
   count(name, false, NAME_WEIGHT);

@@ -1,3 +1,4 @@
+import { isReadVerb, isVerb } from "../canonical-words";
 import { eachTool, type LintRule } from "../rule";
 
 export const descriptionRepeatsName: LintRule = {
@@ -10,9 +11,11 @@ export const descriptionRepeatsName: LintRule = {
     if (quality !== "repeats-name") return undefined;
     // A long name, made into a sentence, may be all that there is to say.
     const bare = singularWords.length <= 2 && descriptionWords.size <= singularWords.length + 1;
+    // "Delete an issue" leaves nothing open, but "Get the issue" does not say what comes back.
+    const isAction = singularWords.some((word) => isVerb(word) && !isReadVerb(word));
     return [
       {
-        severity: bare ? "warning" : "note",
+        severity: bare && !isAction ? "warning" : "note",
         predicate: [
           "has a description that only repeats its name",
           "have descriptions that only repeat their names",

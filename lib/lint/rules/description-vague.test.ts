@@ -19,6 +19,7 @@ testRule("description-vague", {
     [["list_invoices: Billing data"], "warning"],
     [["lookup_sku: Returns product info"], "warning"],
     [["sync_crm: Does things"], "warning"],
+    [["get_project: Get details of a specific project"], "note"],
     [["update_reservation_flights: Update the flight information of a reservation."], "note"],
   ],
 });

@@ -5,13 +5,14 @@ export const descriptionVague: LintRule = {
   harm: "overlooked",
   why: 'Words such as "data" and "handles" match no question in particular, so a model has to guess.',
   howToFix: "Name what the tool covers, in the words that people use when they ask for it.",
-  check: eachTool(({ quality, words, descriptionWords }) => {
+  check: eachTool(({ quality, singularWords, descriptionWords }) => {
     if (quality !== "vague") return undefined;
-    // A long name, or a whole sentence, leaves less to guess.
-    const severity = words.length <= 2 && descriptionWords.size <= 8 ? "warning" : "note";
+    // A long name leaves less to guess, and so does a sentence: "Get the details of a project".
+    const namesTheThing = descriptionWords.has(singularWords.at(-1) ?? "");
+    const isBare = singularWords.length <= 2 && descriptionWords.size <= (namesTheThing ? 4 : 8);
     return [
       {
-        severity,
+        severity: isBare ? "warning" : "note",
         predicate: ["is described only in vague words", "are described only in vague words"],
       },
     ];

@@ -13,6 +13,7 @@ testRule("name-contained", {
       "add_comment: Add a comment or a reaction",
       "add_comment_reaction: Add a reaction to a comment",
     ],
+    ["geocode: Turn an address into a point", "reverse_geocode: Turn a point into an address"],
     ["get_user", "get_username"],
     ["star_repo", "unstar_repo"],
     ["get_team", "get_team_members"],

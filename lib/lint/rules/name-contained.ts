@@ -3,10 +3,12 @@ import { code } from "@/lib/utils/phrases";
 import { crossReferenced } from "../mentions";
 import type { LintRule, RuleReport } from "../rule";
 import type { LintTool } from "../toolset";
-import { PADDING } from "../vocabulary";
+import { PADDING, wordSet } from "../vocabulary";
 
 /** The number of shorter names is quadratic in the number of words. */
 const MAX_WORDS = 12;
+/** The two directions of one conversion are rightly described in the same words. */
+const OPPOSITE = wordSet("reverse inverse undo");
 
 export const nameContained: LintRule = {
   id: "name-contained",
@@ -41,7 +43,7 @@ function shorterNames(words: string[]): string[][] {
 
 function whyAlike(short: LintTool, long: LintTool): string | undefined {
   const extra = long.singularWords.filter((word) => !short.singularWords.includes(word));
-  if (extra.length === 0) return undefined;
+  if (extra.length === 0 || extra.some((word) => OPPOSITE.has(word))) return undefined;
   // `get_movies` lists many, and `get_movie_details` opens one.
   if (short.words.some((word) => !long.words.includes(word))) return undefined;
   if (extra.every((word) => isPadding(word, long))) return "the extra words add no information";

@@ -10,6 +10,7 @@ testRule("name-plural", {
   ],
   invalid: [
     [["get_user", "get_users"], "warning: `get_user` and `get_users` differ only by a plural"],
+    [["get_note: Get one note of a ticket", "get_notes: List the notes of a ticket"], "note:"],
     [["list_category", "listCategories"], "plural"],
     [["get_address", "get_addresses"], "plural"],
     [["get_status", "get_statuses"], "plural"],

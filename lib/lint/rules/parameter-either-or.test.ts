@@ -28,6 +28,15 @@ testRule("parameter-either-or", {
       /note: .* a call with neither/,
     ],
     [
+      [
+        {
+          ...taking({ port: text, buoy: text, day: text, week: text, unit: text }),
+          description: "Provide either port or buoy, and either day or week, with a unit.",
+        },
+      ],
+      "note: `tide` needs `port` or `buoy`,",
+    ],
+    [
       [taking({ a: { ...text, description: "Required unless port is set" }, port: text })],
       "`a` or `port`",
     ],

@@ -9,6 +9,7 @@ import { eachTool, type LintRule } from "../rule";
 const NEEDS_ONE =
   /\b(?:(?:provide|pass|specify|give|supply|needs?|requires?|takes?)\b[^.]{0,20}\b(?:either|one of)|(?:at least|exactly) one of|either\b.{1,80}\b(?:must|should|is required|required|needed)|required (?:unless|if\b.{1,60}\bnot (?:provided|given|set|specified))|(?:must|please) (?:provide|pass|specify)\b.{1,60}\bor)\b|^\W*provide\b.{1,60}\bor\b/i;
 const MAX_SENTENCE_LENGTH = 300;
+const MAX_OTHER_FIELDS = 2;
 
 export const parameterEitherOr: LintRule = {
   id: "parameter-either-or",
@@ -50,8 +51,10 @@ export const parameterEitherOr: LintRule = {
     // With nothing required, `{}` looks like a whole call.
     const takesNothing = !fields.some(({ required }) => required);
     const isValidated = tool.refinements?.some(({ path }) => path.length === 0);
+    // Among many other fields, the choice cannot become one parameter or two tools.
+    const isMainInput = optional.length - names.length <= MAX_OTHER_FIELDS;
     return {
-      severity: described && takesNothing && !isValidated ? "warning" : "note",
+      severity: described && takesNothing && isMainInput && !isValidated ? "warning" : "note",
       subjects: names,
       message: `${code(tool.name)} needs ${either}, but its schema accepts ${takesNothing ? "`{}`" : "a call with neither"}.`,
     };
@@ -66,11 +69,18 @@ function alternativesIn(
 ): string[] | undefined {
   if (sentence.length > MAX_SENTENCE_LENGTH || !NEEDS_ONE.test(sentence)) return undefined;
   const prose = wordsOf(sentence).join(" ");
+  const firstChoice = prose.split(" or ", 2).join(" or ");
   const named = optional.filter(
     (one) =>
       one === own || hasName(sentence, one.name) || hasName(prose, wordsOf(one.name).join(" ")),
   );
-  if (named.length >= 2) return named.map(({ name }) => name);
+  // "Give `url` or `id`, and `code` with its `language`" names more fields than it offers a choice of.
+  const isChoice = ({ name }: LintParameter): boolean =>
+    [`${wordsOf(name).join(" ")} or`, `or ${wordsOf(name).join(" ")}`].some((words) =>
+      hasName(firstChoice, words),
+    );
+  const chosen = named.length > 3 && !/\bone of\b/.test(prose) ? named.filter(isChoice) : named;
+  if (chosen.length >= 2) return chosen.map(({ name }) => name);
   // "Either coordinates or a city" names one of them in other words.
   const isAboutAll = !own && named.length === 1 && optional.length <= 3 && /\bor\b/.test(prose);
   return isAboutAll ? optional.map(({ name }) => name) : undefined;

@@ -16,6 +16,7 @@ testRule("parameter-prose-choices", {
     saying("Needs 'after_id' or 'before_id'"),
     saying("Options: m, ft, etc."),
     saying("Branch, tag or SHA"),
+    [taking({ pilot_id: { type: "string", description: "A number, 'none', or 'any'" } })],
   ],
   invalid: [
     [

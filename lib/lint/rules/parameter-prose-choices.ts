@@ -1,8 +1,13 @@
+import { wordsOf } from "@/lib/similarity/words";
 import { code, listed } from "@/lib/utils/phrases";
 import { constrainFix } from "../fixes/constrain";
 import { lintParametersOf } from "../parameter-text";
 import { choicesIn } from "../prose-choices";
 import { eachTool, type LintRule, type Symptom } from "../rule";
+import { wordSet } from "../vocabulary";
+
+/** Beside such a name, "'none' or 'any'" are special values, and "branch or tag" are kinds of value. */
+const IDENTIFIERS = wordSet("id ids sha ref owner url path");
 
 export const parameterProseChoices: LintRule = {
   id: "parameter-prose-choices",
@@ -13,9 +18,10 @@ export const parameterProseChoices: LintRule = {
     const parameters = lintParametersOf(tool);
     const isSibling = (word: string): boolean =>
       word.includes("_") && parameters.some(({ name }) => name === word);
-    return parameters.flatMap(({ path, subject, text, isFreeText }): Symptom[] => {
+    return parameters.flatMap(({ path, name, subject, text, isFreeText }): Symptom[] => {
       const { values = [], isSure = false } = (isFreeText && choicesIn(text)) || {};
       if (values.length < 2 || values.some(isSibling)) return [];
+      if (IDENTIFIERS.has(wordsOf(name).at(-1) ?? "")) return [];
       return [
         {
           severity: isSure ? "warning" : "note",

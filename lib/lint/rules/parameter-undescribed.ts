@@ -33,6 +33,7 @@ export const parameterUndescribed: LintRule = {
         {
           severity: isSure ? "warning" : "note",
           subject: parameter.subject,
+          habit: "undescribed",
           predicate: [`has ${end}`, `have ${end}`],
         },
       ];

@@ -5,7 +5,8 @@ import { hasName } from "../mentions";
 import { lintParametersOf } from "../parameter-text";
 import { eachTool, type LintRule } from "../rule";
 
-const FREE_BY_NATURE = /(meta(data)?|headers|env|variables|schema|labels|annotations|fields)$/i;
+const FREE_BY_NATURE =
+  /(meta(data)?|headers|env|variables|schema|labels|annotations|fields|body|arg(ument)?s)$/i;
 
 export const schemaOpenObject: LintRule = {
   id: "schema-open-object",
@@ -24,6 +25,7 @@ export const schemaOpenObject: LintRule = {
       return {
         severity: isExplained || FREE_BY_NATURE.test(name) ? "note" : "warning",
         subject,
+        habit: "open objects",
         predicate: ["takes any keys", "take any keys"],
       };
     });
