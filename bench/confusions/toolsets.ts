@@ -16,7 +16,7 @@ export type Toolset = {
   questions: Question[];
 };
 
-const METATOOL_SETS = 4;
+const METATOOL_SETS = 2;
 const TOOLS_PER_METATOOL_SET = 13;
 const QUESTIONS_PER_TOOL = 4;
 
