@@ -1,41 +1,26 @@
-// `whetstone eval` beside promptfoo: one-step cases with 30 tools, against an instant provider over
-// HTTP, with all results stored. Each is timed as a whole process, by turns, and the medians compared.
-import { spawn } from "node:child_process";
+// `whetstone eval` beside promptfoo: cases with 30 Zod tools, against an instant provider over HTTP,
+// with all results stored. Each is timed as a whole process, by turns, and the medians compared.
 import { once } from "node:events";
-import { readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
-import { median } from "simple-statistics";
 import { BINARY } from "@/test-support/serve";
-import { installPeer, isolated } from "./support/peers";
+import { installPeer } from "./support/peers";
+import { type Cost, compareProcesses, timeProcess } from "./support/processes";
 import { scratch } from "./support/scratch";
+import { jsonSource, zodModule } from "./support/tool-sources";
 
 const CASES = Number(process.env.CASES ?? 1_000);
-const ROUNDS = Number(process.env.ROUNDS ?? 3);
+const TOOLS = 30;
 const AT_ONCE = "16";
 const peer = installPeer("promptfoo");
 const PEER_ENTRY = join(peer.folder, "node_modules/.bin/promptfoo");
 
-const tools = Array.from({ length: 30 }, (_, index) => ({
-  type: "function",
-  function: {
-    name: `tool_${index}`,
-    description: `Looks up a record of kind ${index} by its id, and returns its fields and history.`,
-    parameters: {
-      type: "object",
-      properties: {
-        id: { type: "string", description: "The record's id" },
-        limit: { type: "integer", description: "How many entries of history to return" },
-      },
-      required: ["id"],
-    },
-  },
-}));
 const cases = Array.from({ length: CASES }, (_, index) => {
-  const tool = `tool_${index % tools.length}`;
-  return { prompt: `Ask ${tool} about record ${index}.`, expect: [{ tool }] };
+  const tool = `find_${index % TOOLS}`;
+  return { prompt: `Ask ${tool} about order ${index}.`, expect: [{ tool }] };
 });
 
 // Lighter than the tests' mock provider, and it also answers without streaming, as promptfoo asks.
@@ -43,17 +28,20 @@ let requests = 0;
 const provider = createServer(async (request, response) => {
   const body = await text(request);
   requests += 1;
-  const call = { name: body.match(/Ask (tool_\d+)/)?.[1], arguments: '{"id":"7"}' };
-  const message = {
-    role: "assistant",
-    tool_calls: [{ index: 0, id: "call_1", type: "function", function: call }],
-  };
+  const [, name, order] = body.match(/Ask (find_\d+) about (order \d+)/) ?? [];
+  const call = { name, arguments: JSON.stringify({ query: order }) };
+  // Only the handler's result counts its calls, so no run can finish without the handler.
+  const isAnswered = body.includes('\\"calls\\":');
+  const message = isAnswered
+    ? { role: "assistant", content: `Finished with "${name}".` }
+    : { role: "assistant", tool_calls: [{ index: 0, id: "call_1", type: "function", function: call }] };
   const streams = body.includes('"stream":true');
+  const finish_reason = isAnswered ? "stop" : "tool_calls";
   const reply = JSON.stringify({
     id: "reply",
     model: "mock",
-    choices: [{ index: 0, [streams ? "delta" : "message"]: message, finish_reason: "tool_calls" }],
-    usage: { prompt_tokens: 2_000, completion_tokens: 12, total_tokens: 2_012 },
+    choices: [{ index: 0, [streams ? "delta" : "message"]: message, finish_reason }],
+    usage: { prompt_tokens: 4_000, completion_tokens: 12, total_tokens: 4_012 },
   });
   response.setHeader("content-type", streams ? "text/event-stream" : "application/json");
   response.end(streams ? `data: ${reply}\n\ndata: [DONE]\n\n` : reply);
@@ -61,75 +49,50 @@ const provider = createServer(async (request, response) => {
 await once(provider.listen(0, "127.0.0.1"), "listening");
 const url = `http://127.0.0.1:${(provider.address() as AddressInfo).port}/v1`;
 
+const tools = JSON.parse(jsonSource(TOOLS)[0].files[0].text).map(({ inputSchema, ...tool }) => ({
+  type: "function",
+  function: { ...tool, parameters: inputSchema },
+}));
+const WORK = {
+  "first-step": {
+    steps: 1,
+    ours: "tools.json --first-step",
+    theirs: { id: "openai:chat:mock", config: { apiBaseUrl: url, apiKey: "unused", tools } },
+  },
+  whole: { steps: 2, ours: "tools.mjs", theirs: { id: "file://provider.mjs", config: { url } } },
+};
+
 const folder = scratch();
-const FILES = {
-  "tools.json": JSON.stringify(tools),
-  "cases.jsonl": cases.map((each) => JSON.stringify(each)).join("\n"),
-  "promptfoo.json": JSON.stringify({
-    prompts: ["{{prompt}}"],
-    providers: [{ id: "openai:chat:mock", config: { apiBaseUrl: url, apiKey: "unused", tools } }],
-    tests: cases.map(({ prompt, expect }) => ({
-      vars: { prompt },
-      assert: [{ type: "contains", value: `"${expect[0]?.tool}"` }],
-    })),
-    sharing: false,
-  }),
-};
-for (const [name, content] of Object.entries(FILES)) writeFileSync(join(folder, name), content);
+symlinkSync(resolve("node_modules"), join(folder, "node_modules"));
+copyFileSync("bench/peers/promptfoo-provider.mjs", join(folder, "provider.mjs"));
+const write = (name: string, content: string): void => writeFileSync(join(folder, name), content);
+write("tools.json", JSON.stringify(tools));
+write("tools.mjs", zodModule(TOOLS));
+write("cases.jsonl", cases.map((each) => JSON.stringify(each)).join("\n"));
 
-type Cost = { seconds: number; cpuSeconds: number; mebibytes: number };
-
-/** Both commands exit with 0 only if every case passed. */
-async function measure(node: string, args: string[]): Promise<Cost> {
-  const home = scratch();
-  requests = 0;
-  const began = performance.now();
-  const child = spawn(node, args, { cwd: folder, env: isolated(home) });
-  const [output, errors, [status]] = await Promise.all([
-    text(child.stdout),
-    text(child.stderr),
-    once(child, "close"),
-  ]);
-  const seconds = (performance.now() - began) / 1000;
-  if (status !== 0 || requests !== CASES) {
-    throw new Error(`${args[0]} made ${requests} requests and gave ${status}:\n${output}${errors}`);
-  }
-  const usage = JSON.parse(readFileSync(join(home, "usage.json"), "utf8"));
-  return {
-    seconds,
-    cpuSeconds: (usage.userCPUTime + usage.systemCPUTime) / 1e6,
-    mebibytes: usage.maxRSS / 1024,
-  };
-}
-
-const OURS = `eval tools.json --cases cases.jsonl --first-step --concurrency ${AT_ONCE} --min-pass 1 --model compatible:mock --base-url ${url}`;
-const THEIRS = `eval --config promptfoo.json --max-concurrency ${AT_ONCE} --no-cache --no-table --no-share`;
-const contenders: Record<string, () => Promise<Cost>> = {
-  promptfoo: () => measure(peer.node, [PEER_ENTRY, ...THEIRS.split(" ")]),
-  [`whetstone, Node ${process.versions.node}`]: () =>
-    measure(process.execPath, [BINARY, ...OURS.split(" ")]),
-  "whetstone, promptfoo's Node": () => measure(peer.node, [BINARY, ...OURS.split(" ")]),
-};
+const tests = cases.map(({ prompt, expect }) => ({
+  vars: { prompt },
+  assert: [{ type: "contains", value: `"${expect[0]?.tool}"` }],
+}));
+const OURS = `--cases cases.jsonl --concurrency ${AT_ONCE} --min-pass 1 --model compatible:mock --base-url ${url}`;
+const THEIRS = `--config promptfoo.json --max-concurrency ${AT_ONCE} --no-cache --no-table --no-share`;
 
 try {
-  const rounds = new Map(Object.keys(contenders).map((name) => [name, [] as Cost[]]));
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const [name, run] of Object.entries(contenders)) rounds.get(name)?.push(await run());
-  }
-  const middle = (name: string, field: keyof Cost): number =>
-    median(rounds.get(name)?.map((cost) => cost[field]) ?? []);
-  console.log(`${CASES} cases, ${AT_ONCE} at once, median of ${ROUNDS}`);
-  for (const name of rounds.keys()) {
-    const [seconds, cpu, memory] = [
-      middle(name, "seconds"),
-      middle(name, "cpuSeconds"),
-      middle(name, "mebibytes"),
-    ];
-    const speed = (middle("promptfoo", "seconds") / seconds).toFixed(1);
-    const share = (memory / middle("promptfoo", "mebibytes")).toFixed(2);
-    console.log(
-      `${name}: ${seconds.toFixed(2)} s (${cpu.toFixed(2)} s of CPU), ${memory.toFixed(0)} MiB; ${speed} times as fast, ${share} of the memory`,
-    );
+  for (const [name, { steps, ours, theirs }] of Object.entries(WORK)) {
+    if (name !== (process.env.WORK ?? name)) continue;
+    write("promptfoo.json", JSON.stringify({ prompts: ["{{prompt}}"], providers: [theirs], tests, sharing: false }));
+    // Both commands exit with 0 only if every case passed.
+    const evaluate = (node: string, entry: string, flags: string) => async (): Promise<Cost> => {
+      requests = 0;
+      const cost = await timeProcess(node, [entry, "eval", ...flags.split(" ")], folder);
+      if (requests !== steps * CASES) throw new Error(`${entry} made ${requests} requests.`);
+      return cost;
+    };
+    await compareProcesses(`${CASES} cases, ${name}, ${AT_ONCE} at once`, {
+      promptfoo: evaluate(peer.node, PEER_ENTRY, THEIRS),
+      [`Whetstone, Node ${process.versions.node}`]: evaluate(process.execPath, BINARY, `${ours} ${OURS}`),
+      "Whetstone, promptfoo's Node": evaluate(peer.node, BINARY, `${ours} ${OURS}`),
+    });
   }
 } finally {
   provider.close();

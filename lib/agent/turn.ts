@@ -9,7 +9,7 @@ import { originalsOf } from "@/lib/domain/tool-ids";
 import type { HandlerReply, Toolbox } from "@/lib/domain/toolbox";
 import type { Embed } from "@/lib/similarity/embeddings";
 import type { Questions } from "@/lib/similarity/rank";
-import { mapValues } from "@/lib/utils/collections";
+import { mapValues, memoized } from "@/lib/utils/collections";
 import { type AbortScope, createAbortScope } from "./abort-scope";
 import { type Clock, systemClock } from "./clock";
 import { createFaultSchedule, type FaultSchedule } from "./faults/fault-schedule";
@@ -52,7 +52,7 @@ export type TurnState = TurnInput & {
   offered: ToolSpec[];
   shortlist?: Shortlist;
   /** What can run, by id: merged tools are replaced by their originals. */
-  runnable: Map<string, ToolSpec>;
+  runnable: ReadonlyMap<string, ToolSpec>;
   scope: AbortScope;
   slots: Slots;
   repeats: RepeatWatch;
@@ -81,12 +81,20 @@ function questionsFor({ setup, options, prompt, history }: TurnInput): Questions
   return mapValues(questions, (some) => some.filter((question) => !asked.includes(question)));
 }
 
+/** Trials share their lists of tools, so that whatever is cached for a list serves them all. */
+const indexOf = memoized((tools: ToolSpec[]) => {
+  const byId = new Map(tools.map((tool) => [tool.id, tool]));
+  return {
+    runnable: new Map(tools.flatMap(originalsOf).map((tool) => [tool.id, tool])),
+    pick: memoized((ids: string[]) => ids.flatMap((id) => byId.get(id) ?? [])),
+  };
+});
+
 export function openTurn(input: TurnInput): TurnState {
   const { tools, guards, faults } = input.setup;
   const { offer, seed } = input.options;
-  const byId = new Map(tools.map((tool) => [tool.id, tool]));
-  const originals = tools.flatMap(originalsOf);
-  const offered = offer?.flatMap((id) => byId.get(id) ?? []) ?? tools;
+  const { runnable, pick } = indexOf(tools);
+  const offered = offer ? pick(offer) : tools;
   const shortlist =
     guards.shortlist.on && offered.length > guards.shortlist.tools
       ? createShortlist(offered, guards.shortlist.tools, input.embed, questionsFor(input))
@@ -103,7 +111,7 @@ export function openTurn(input: TurnInput): TurnState {
     guards,
     offered: shortlist ? [...offered, shortlist.searchTool] : offered,
     shortlist,
-    runnable: new Map(originals.map((tool) => [tool.id, tool])),
+    runnable,
     scope: createAbortScope(),
     slots: createSlots(guards.parallel.on ? guards.parallel.atOnce : 1),
     repeats: createRepeatWatch(guards.repeatedCalls),

@@ -1,6 +1,13 @@
+/** Reading the CPU time is a slow system call, and a clock is started for every request. */
+const READ_EVERY_MS = 10;
+let last = { at: Number.NEGATIVE_INFINITY, ms: 0 };
+
 function processorMs(): number {
+  const at = performance.now();
+  if (at - last.at < READ_EVERY_MS) return last.ms;
   const { user, system } = process.cpuUsage();
-  return (user + system) / 1000;
+  last = { at, ms: (user + system) / 1000 };
+  return last.ms;
 }
 
 /**

@@ -7,6 +7,7 @@ import { type AnswerStore, LONGEST_KEPT_MS, type StoredAnswer } from "@/lib/stor
 import { formatDuration } from "@/lib/trace/format";
 import { memoized } from "@/lib/utils/collections";
 import { hashOf } from "@/lib/utils/hash";
+import { stringifyRequest } from "@/lib/utils/request-json";
 
 /** A server of the user's own may be restarted with other weights under the same address and id. */
 const OWN_SERVER_KEPT_MS = 3 * 60 * 60 * 1000;
@@ -37,12 +38,13 @@ export type AnswerCache = (live: Model, cached: CachedModel, use?: CacheUse) => 
 const toolHash = memoized(({ name, description, inputSchema }: ToolSpec): string =>
   hashOf([name, description, inputSchema]),
 );
+const toolsHash = memoized((tools: ToolSpec[]): string => hashOf(tools.map(toolHash)));
 
 /** Finds the candidates without building the body, which would slow every request that is new. */
 function requestHashOf({ settings, key }: CachedModel, request: StepRequest): string {
   const { system, messages, tools } = request;
   const model = [settings.provider, endpointOf(settings), settings.id, key];
-  return hashOf([model, system, messages, tools.map(toolHash)]);
+  return hashOf([model, system, messages, toolsHash(tools)]);
 }
 
 /** The body that the model would send. Throwing from `onRequest` ends the step before it does. */
@@ -90,7 +92,7 @@ export function createAnswerCache(store: AnswerStore): AnswerCache {
     );
     const body = answers.length > 0 ? await bodyOf(model, request) : undefined;
     if (body === undefined) return undefined;
-    const wanted = hashOf(body);
+    const wanted = hashOf(body, stringifyRequest);
     const answer = answers.find(({ bodyHash }) => bodyHash === wanted);
     if (answer) request.onRequest(body);
     return answer && replyFrom(answer);
@@ -107,7 +109,7 @@ export function createAnswerCache(store: AnswerStore): AnswerCache {
     const reply = await live.step({
       ...request,
       onRequest(body) {
-        bodyHashes.add(hashOf(body));
+        bodyHashes.add(hashOf(body, stringifyRequest));
         request.onRequest(body);
       },
     });

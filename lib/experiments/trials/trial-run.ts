@@ -7,6 +7,7 @@ import type { ToolSpec } from "@/lib/domain/tool";
 import { originalIdsOf } from "@/lib/domain/tool-ids";
 import { applyEdits } from "@/lib/schema/edits";
 import type { StoredTrial } from "@/lib/store/experiments/insert-experiment";
+import { memoized } from "@/lib/utils/collections";
 import { seededRandom } from "@/lib/utils/random";
 
 type Grid = Pick<ExperimentDesign, "plan" | "cases">;
@@ -101,6 +102,14 @@ function keepsOrder({ keepOrder, arms }: Grid["plan"]): boolean {
   );
 }
 
+/** The ids of an arm's tools, in the two orders that all its trials share. */
+const ordersOf = memoized((plan: Grid["plan"]) =>
+  memoized((tools: ToolSpec[]) => {
+    const forward = (keepsOrder(plan) ? tools : drawn(tools, plan.seed, "order")).map(({ id }) => id);
+    return { forward, reversed: forward.toReversed() };
+  }),
+);
+
 /** What a trial runs, from its arm's setup. Only that setup differs between the arms of a case. */
 export function trialRun(
   { plan }: Grid,
@@ -109,16 +118,13 @@ export function trialRun(
 ): Pick<Run, "setup" | "options"> {
   const setup = setupFor(armSetup, test);
   const count = plan.arms[arm]?.toolCount;
-  const tools = count === undefined ? setup.tools : someTools(setup, test, count, plan.seed);
-  const chosen = new Set(tools);
-  const offered = keepsOrder(plan)
-    ? setup.tools.filter((tool) => chosen.has(tool))
-    : drawn(tools, plan.seed, "order");
+  const chosen = count === undefined ? undefined : new Set(someTools(setup, test, count, plan.seed).map(({ id }) => id));
+  const order = ordersOf(plan)(setup.tools)[isOrderReversed(plan, test) ? "reversed" : "forward"];
   return {
     setup,
     options: {
       seed: Math.floor(seededRandom(plan.seed, "trial", test.id, repeat)() * 2 ** 31),
-      offer: (isOrderReversed(plan, test) ? offered.reverse() : offered).map(({ id }) => id),
+      offer: chosen ? order.filter((id) => chosen.has(id)) : order,
       ...(setup.guards.shortlist.questions && { heldOut: true }),
       // A case's own tools have no handlers, so without `results` nothing follows the first reply.
       firstStep: plan.firstStep || test.firstStep || (test.tools !== undefined && !test.results),

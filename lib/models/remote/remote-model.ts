@@ -1,6 +1,6 @@
 import type { Model, ModelError, ModelSettings, StepReply, StepRequest } from "@/lib/domain/model";
 import { messageOf } from "@/lib/utils/errors";
-import { stringifyJson } from "@/lib/utils/json";
+import { stringifyRequest } from "@/lib/utils/request-json";
 import { createCallIdGenerator } from "../call-ids";
 import { askForLogprobs, tokensOf } from "../logprobs";
 import { hasToolSearch, originOf, targetOf } from "../providers";
@@ -115,7 +115,7 @@ async function sendAndRead(
       const sent = continuationToken ? { ...body, continuationToken } : body;
       reply.continuationToken = undefined;
       step.onRequest(sent);
-      const init = { method: "POST", headers, body: stringifyJson(sent), signal };
+      const init = { method: "POST", headers, body: stringifyRequest(sent), signal };
       const response = await connection.send(url, init);
       if (isModelError(response)) reply.error = response;
       else

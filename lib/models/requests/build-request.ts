@@ -46,7 +46,10 @@ export async function buildRequest(
     maxOutputTokens: settings.maxOutputTokens,
     providerOptions: api.providerOptions?.(context),
   };
-  const call = { ...options, prompt: buildPrompt(step, context), tools: tools.placeholders };
+  // The SDK looks a forced tool up, and Bedrock's body is completed placeholder by placeholder.
+  const needsAll = options.toolChoice?.type === "tool" || api.format === "converse";
+  const given = needsAll ? tools.placeholders : tools.samples;
+  const call = { ...options, prompt: buildPrompt(step, context), tools: given };
   // Given a key and a URL, the SDK reads neither from the environment. The connection adds the real key.
   const create = (fetch: typeof globalThis.fetch): LanguageModelV3 =>
     api.languageModel(id, { baseURL, apiKey: "unused", fetch });

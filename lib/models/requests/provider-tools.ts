@@ -2,6 +2,7 @@ import type { LanguageModelV3FunctionTool } from "@ai-sdk/provider";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { type ConvertedTool, convertTools, memoizedByTarget } from "@/lib/schema/targets/convert";
 import type { Target } from "@/lib/schema/targets/target";
+import { uniqueBy } from "@/lib/utils/collections";
 
 type ProviderTool = ConvertedTool & { spec: ToolSpec };
 
@@ -17,6 +18,8 @@ export type ProviderTools = {
    * so our converted tools replace these in the body.
    */
   placeholders: LanguageModelV3FunctionTool[];
+  /** One placeholder for each mix of those options, which is all that most SDKs need. */
+  samples: LanguageModelV3FunctionTool[];
   byWireName: Map<string, ProviderTool>;
   bySpecName: Map<string, ProviderTool>;
 };
@@ -29,6 +32,13 @@ export const toProviderTools = memoizedByTarget((specs: ToolSpec[], target): Pro
     const spec = byId.get(tool.toolId);
     return spec ? [{ ...tool, spec }] : [];
   });
+  const placeholders = list.map(({ name, spec, definition }): LanguageModelV3FunctionTool => ({
+      type: "function",
+      name,
+      strict: spec.strict,
+      inputExamples: definition.input_examples ? [] : undefined,
+      inputSchema: { type: "object" },
+    }));
   return {
     target,
     list,
@@ -38,13 +48,8 @@ export const toProviderTools = memoizedByTarget((specs: ToolSpec[], target): Pro
       )
       .join(" "),
     hasSearch: list.some(({ definition }) => definition.defer_loading),
-    placeholders: list.map(({ name, spec, definition }) => ({
-      type: "function",
-      name,
-      strict: spec.strict,
-      inputExamples: definition.input_examples ? [] : undefined,
-      inputSchema: { type: "object" },
-    })),
+    placeholders,
+    samples: uniqueBy(placeholders, ({ strict, inputExamples }) => `${strict} ${!inputExamples}`),
     byWireName: new Map(list.map((tool) => [tool.name, tool])),
     bySpecName: new Map(list.map((tool) => [tool.spec.name, tool])),
   };

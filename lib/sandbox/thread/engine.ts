@@ -10,8 +10,9 @@ import { LIMITS } from "@/lib/domain/limits";
 import { startBusyClock } from "../busy-clock";
 import type { FromVm } from "../protocol";
 import { NATIVES } from "./natives";
-import { PAGE } from "./snapshot";
 
+/** The unit in which WebAssembly counts its memory. */
+const PAGE = 64 * 1024;
 /** The smallest memory that the QuickJS build accepts. */
 const INITIAL_BYTES = 16 * 1024 * 1024;
 const STACK_BYTES = 1024 * 1024;

@@ -1,8 +1,8 @@
 import type { PreparedSource } from "../program/program";
-import type { FromVm } from "../protocol";
+import type { FromVm, ToVm } from "../protocol";
 
-/** The whole state of a paused VM: the pages of its memory that are not all zeros. */
-export type MemorySnapshot = { byteLength: number; offsets: number[]; pages: ArrayBuffer };
+/** The pages of a VM's memory that differ from a base, or else from zeros. */
+export type MemorySnapshot = { byteLength: number; offsets: number[]; pages: ArrayBufferLike };
 
 /** A message for the VM as JSON. `owner` is the id of the request that it belongs to. */
 export type Envelope = { owner: number; json: string };
@@ -13,15 +13,19 @@ export type VmStart = Pick<PreparedSource, "key" | "program" | "libraries"> & {
 };
 
 export type ThreadJob = {
-  /** Whether to send back a snapshot of the thread's current VM before replacing it. */
+  /** Whether to send back the changes of the thread's current VM before replacing it. */
   park: boolean;
   /** The VM to switch to. If undefined, the thread continues with its current VM. */
-  vm?: { snapshot: MemorySnapshot } | { start: VmStart };
+  vm?: { changes?: MemorySnapshot } | { start: VmStart };
+  /** The memory of that VM when it had loaded, unless the thread's current VM has the same base. */
+  base?: MemorySnapshot;
   envelopes: Envelope[];
 };
 
 export type ThreadReport =
-  | { type: "parked"; snapshot: MemorySnapshot }
+  | { type: "parked"; changes: MemorySnapshot }
+  /** Not sent for a source that is only described. */
+  | { type: "loaded"; base: MemorySnapshot; messages: FromVm[] }
   /** The thread has finished its own set-up, and users' code starts. */
   | { type: "started" }
   | { type: "output"; owner: number; messages: FromVm[] }
@@ -30,3 +34,12 @@ export type ThreadReport =
 
 /** The `owner` of everything that a module does while it loads. */
 export const LOADING = 0;
+
+/** What to move to the other thread with a message. Shared pages need no moving. */
+export function transferable(snapshot?: MemorySnapshot): ArrayBuffer[] {
+  return snapshot?.pages instanceof ArrayBuffer ? [snapshot.pages] : [];
+}
+
+export function seedEnvelope(seed = 0): Envelope {
+  return { owner: LOADING, json: JSON.stringify({ type: "seed", seed } satisfies ToVm) };
+}

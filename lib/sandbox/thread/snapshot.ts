@@ -1,42 +1,41 @@
 import type { MemorySnapshot } from "./messages";
 
-export const PAGE = 64 * 1024;
+/** Smaller pages would mean less to copy, and more comparisons. */
+const PAGE = 16 * 1024;
 const ZEROS = Buffer.alloc(PAGE);
 
-function usedOffsets(memory: Buffer): number[] {
+/** A snapshot's pages, by their offset in the memory. */
+export type Pages = Map<number, Buffer>;
+
+export function pagesOf({ offsets, pages }: MemorySnapshot): Pages {
+  return new Map(offsets.map((offset, index) => [offset, Buffer.from(pages, index * PAGE, PAGE)]));
+}
+
+/** The offsets of the pages that differ from the base. A page that the base lacks is all zeros. */
+export function changedOffsets({ buffer }: WebAssembly.Memory, base?: Pages): number[] {
+  const memory = Buffer.from(buffer);
   const offsets: number[] = [];
   for (let offset = 0; offset < memory.length; offset += PAGE) {
-    if (ZEROS.compare(memory, offset, offset + PAGE) !== 0) offsets.push(offset);
+    const page = base?.get(offset) ?? ZEROS;
+    if (page.compare(memory, offset, offset + PAGE) !== 0) offsets.push(offset);
   }
   return offsets;
 }
 
-/** Reuses `spare` if its size fits, because writing to new memory is several times slower. */
-export function takeSnapshot({ buffer }: WebAssembly.Memory, spare?: ArrayBuffer): MemorySnapshot {
-  const memory = Buffer.from(buffer);
-  const offsets = usedOffsets(memory);
+/** With a base, it holds one VM's changes. Without one, it is a base itself, which all threads may read. */
+export function takeSnapshot(memory: WebAssembly.Memory, base?: Pages): MemorySnapshot {
+  const offsets = changedOffsets(memory, base);
+  const bytes = Buffer.from(memory.buffer);
   const size = offsets.length * PAGE;
-  const fits = spare && spare.byteLength >= size && spare.byteLength < 2 * size;
-  const pages = fits ? Buffer.from(spare) : Buffer.allocUnsafeSlow(size);
+  const pages = base ? Buffer.allocUnsafeSlow(size) : Buffer.from(new SharedArrayBuffer(size));
   for (const [index, offset] of offsets.entries()) {
-    memory.copy(pages, index * PAGE, offset, offset + PAGE);
+    bytes.copy(pages, index * PAGE, offset, offset + PAGE);
   }
-  return { byteLength: memory.length, offsets, pages: pages.buffer };
+  return { byteLength: bytes.length, offsets, pages: pages.buffer };
 }
 
-/** Erases all memory of the previous VM. `used` has the offsets of its pages, if they are known. */
-export function restoreSnapshot(
-  { buffer }: WebAssembly.Memory,
-  snapshot: MemorySnapshot,
-  used?: number[],
-): void {
+/** Sets the pages at these offsets to those of the base. */
+export function writePages({ buffer }: WebAssembly.Memory, base: Pages, offsets: number[]): void {
   const memory = Buffer.from(buffer);
-  const pages = Buffer.from(snapshot.pages);
-  const overwritten = new Set(snapshot.offsets);
-  for (const offset of used ?? usedOffsets(memory)) {
-    if (!overwritten.has(offset)) memory.fill(0, offset, offset + PAGE);
-  }
-  for (const [index, offset] of snapshot.offsets.entries()) {
-    pages.copy(memory, offset, index * PAGE, (index + 1) * PAGE);
-  }
+  for (const offset of offsets) memory.set(base.get(offset) ?? ZEROS, offset);
 }

@@ -1,73 +1,80 @@
 import { parentPort } from "node:worker_threads";
-import { LRUCache } from "lru-cache";
 import { messageOf } from "@/lib/utils/errors";
 import type { ZodBundle } from "../program/program";
-import type { FromVm, ToVm } from "../protocol";
 import { createEngine, OutOfMemory, type QuickJsEngine } from "./engine";
 import {
   LOADING,
   type MemorySnapshot,
+  seedEnvelope,
   type ThreadJob,
   type ThreadReport,
+  transferable,
   type VmStart,
 } from "./messages";
-import { restoreSnapshot, takeSnapshot } from "./snapshot";
+import { changedOffsets, type Pages, pagesOf, takeSnapshot, writePages } from "./snapshot";
 
-const bases = new Map<string, MemorySnapshot>();
-/** Snapshots of freshly loaded sources. They expire soon, since a module may have read the clock. */
-const loaded = new LRUCache<string, { snapshot: MemorySnapshot; messages: FromVm[] }>({
-  ttl: 5_000,
-  maxSize: 64 * 1024 * 1024,
-  sizeCalculation: ({ snapshot }) => snapshot.pages.byteLength,
-});
+type Base = { byteLength: number; pages: Pages };
+
+const EMPTY: Base = { byteLength: 0, pages: new Map() };
+const withLibrariesLoaded = new Map<string, Base>();
 let held: QuickJsEngine | undefined;
-/** The buffer of the last restored snapshot, reused for the next one. */
-let spare: ArrayBuffer | undefined;
+/** The memory of the held VM when it had loaded. */
+let base = EMPTY;
 
 function report(message: ThreadReport): void {
-  parentPort?.postMessage(message, message.type === "parked" ? [message.snapshot.pages] : []);
+  parentPort?.postMessage(message, message.type === "parked" ? transferable(message.changes) : []);
 }
 
-async function restore(snapshot: MemorySnapshot, used?: number[]): Promise<QuickJsEngine> {
-  const fits = held?.memory.buffer.byteLength === snapshot.byteLength;
-  const engine = held && fits ? held : await createEngine(snapshot.byteLength);
-  restoreSnapshot(engine.memory, snapshot, engine === held ? used : undefined);
+function baseOf(snapshot: MemorySnapshot): Base {
+  return { byteLength: snapshot.byteLength, pages: pagesOf(snapshot) };
+}
+
+/** Erases all that the previous VM left. `changed` says where that differs from the base, if known. */
+async function restore(
+  { byteLength, pages }: Base,
+  changes?: MemorySnapshot,
+  changed?: number[],
+): Promise<QuickJsEngine> {
+  const size = changes?.byteLength ?? byteLength;
+  const engine = held?.memory.buffer.byteLength === size ? held : await createEngine(size);
+  const { memory } = engine;
+  writePages(memory, pages, (engine === held && changed) || changedOffsets(memory, pages));
+  if (changes) writePages(memory, pagesOf(changes), changes.offsets);
   return engine;
 }
 
 async function withLibraries(libraries: ZodBundle[]): Promise<QuickJsEngine> {
-  const base = bases.get(libraries.join());
-  if (base) return restore(base);
+  const ready = withLibrariesLoaded.get(libraries.join());
+  if (ready) return restore(ready);
   const engine = await createEngine();
   for (const bundle of ["vm", ...libraries]) engine.install(bundle);
-  bases.set(libraries.join(), takeSnapshot(engine.memory));
+  withLibrariesLoaded.set(libraries.join(), baseOf(takeSnapshot(engine.memory)));
   return engine;
 }
 
-async function start({ key, program, libraries, seed }: VmStart): Promise<QuickJsEngine> {
-  const ready = loaded.get(key);
-  const engine = await (ready ? restore(ready.snapshot) : withLibraries(libraries));
+async function start({ program, libraries, seed }: VmStart): Promise<QuickJsEngine> {
+  base = EMPTY;
+  const engine = await withLibraries(libraries);
   report({ type: "started" });
-  engine.enter("receive", JSON.stringify({ type: "seed", seed: seed ?? 0 } satisfies ToVm));
-  const messages = ready?.messages ?? engine.enter("load", program);
-  if (
-    !ready &&
-    seed !== undefined &&
-    messages.some((message) => message.type === "loaded" && message.reusable)
-  ) {
-    loaded.set(key, { snapshot: takeSnapshot(engine.memory), messages });
+  engine.enter("receive", seedEnvelope(seed).json);
+  const messages = engine.enter("load", program);
+  if (seed !== undefined) {
+    const snapshot = takeSnapshot(engine.memory);
+    report({ type: "loaded", base: snapshot, messages });
+    base = baseOf(snapshot);
   }
   report({ type: "output", owner: LOADING, messages });
   return engine;
 }
 
-async function run({ park, vm, envelopes }: ThreadJob): Promise<void> {
-  const parked = park && held ? takeSnapshot(held.memory, spare) : undefined;
-  if (parked) report({ type: "parked", snapshot: parked });
-  if (vm) spare = "snapshot" in vm ? vm.snapshot.pages : undefined;
+async function run({ park, vm, base: newBase, envelopes }: ThreadJob): Promise<void> {
+  const { pages } = base;
+  if (newBase) base = baseOf(newBase);
+  const parked = park && held ? takeSnapshot(held.memory, pages) : undefined;
+  if (parked) report({ type: "parked", changes: parked });
   if (vm && "start" in vm) held = await start(vm.start);
   else {
-    if (vm) held = await restore(vm.snapshot, parked?.offsets);
+    if (vm) held = await restore(base, vm.changes, newBase ? undefined : parked?.offsets);
     report({ type: "started" });
   }
   for (const { owner, json } of envelopes) {
