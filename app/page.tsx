@@ -1,17 +1,16 @@
 import { redirect } from "next/navigation";
 import type { ReactNode } from "react";
-import { Header } from "@/components/shell/header";
-import { NoProjects } from "@/components/shell/no-projects";
+import StartPage from "./start/page";
 import { getWhetstone } from "./whetstone";
 
+/** A newcomer is asked what they have. Anyone else goes on where they left off. */
 export default async function HomePage(): Promise<ReactNode> {
   const { api } = await getWhetstone();
-  const [latest] = await api.projects.list();
+  const [projects, example] = await Promise.all([
+    api.projects.list(),
+    api.projects.unusedExample(),
+  ]);
+  const latest = projects.find(({ id }) => id !== example);
   if (latest) redirect(`/p/${latest.id}`);
-  return (
-    <>
-      <Header />
-      <NoProjects examples={await api.projects.examples()} />
-    </>
-  );
+  return <StartPage />;
 }

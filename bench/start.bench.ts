@@ -6,6 +6,7 @@ import { chromium, type Page } from "@playwright/test";
 import pidusage from "pidusage";
 import { median } from "simple-statistics";
 import { findChromium } from "@/scripts/chromium.mjs";
+import { clientOf } from "../test-support/client";
 import { BINARY, launch, type Served, serve } from "@/test-support/serve";
 import { installPeer, isolated } from "./support/peers";
 import { scratch } from "./support/scratch";
@@ -28,7 +29,12 @@ async function freePort(): Promise<string> {
 type Contender = { start: (home: string) => Promise<Served>; usable: string };
 
 const whetstone = (node: string): Contender => ({
-  start: (home) => serve(isolated(home), [], BINARY, node),
+  // The example's workbench, which is heavier than the start screen.
+  async start(home) {
+    const server = await serve(isolated(home), [], BINARY, node);
+    const [{ id }] = await clientOf(server.url).api.projects.list();
+    return { ...server, url: `${server.url}/p/${id}` };
+  },
   usable: "[aria-valuenow]",
 });
 const CONTENDERS: Record<string, Contender> = {

@@ -37,10 +37,11 @@ async function importRun(page: Page, events: RunEvent[]): Promise<string> {
     },
   ];
   const text = (await writeRunFile({ runs, parts: [], lists: [] })).join("");
-  await page.goto(server.url, { waitUntil: "networkidle" });
+  await page.goto(`${server.url}/start`, { waitUntil: "networkidle" });
   const { pathname } = new URL(page.url());
   const file = { name: "run.json", mimeType: "application/json", buffer: Buffer.from(text) };
-  await page.getByLabel("Project file").setInputFiles(file);
+  await page.getByRole("button", { name: "A file of tools" }).click();
+  await page.getByLabel("Tool files").setInputFiles(file);
   await page.waitForURL((url) => url.pathname !== pathname);
   await page.getByRole("link", { name: "Runs" }).click();
   return server.url + (await page.getByRole("link", { name: "Go." }).getAttribute("href"));

@@ -19,7 +19,7 @@ test("a person edits rules, order and settings, gets their patch, and is offered
   await page.getByRole("textbox", { name: "Default" }).fill("yd");
   await page.keyboard.press("Enter");
   await expect(page.getByText('The default of unit, "yd", is not among')).toBeVisible();
-  await page.getByText("Input examples").click();
+  await page.getByText("Schema, examples and options").click();
   await page.getByRole("textbox", { name: /^Arguments of good calls/ }).fill('{"unit": "ft"}');
   await page.getByRole("button", { name: /^Granite/ }).click();
   await expect(page.getByRole("list", { name: "To download" })).toContainText("378 MB");

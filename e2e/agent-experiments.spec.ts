@@ -6,9 +6,9 @@ import { BINARY, launch } from "../test-support/serve";
 import { expectAccessible } from "./accessible";
 import { goTo, pasteCases, runExperiment, verdict } from "./experiment-page";
 import { expect, test } from "./fixtures";
-import { description, openWorkbench } from "./workbench-page";
+import { description, nextStep, openWorkbench } from "./workbench-page";
 
-test("Run cases and Prove it use the agent that the command line named", async ({ page }) => {
+test("Prove it and an experiment use the agent that the command line named", async ({ page }) => {
   const provider = await startMockProvider(({ body }) => {
     const fitting = body.tools.find((tool) => /weather/.test(tool.function.description));
     return { calls: [{ name: fitting?.function.name ?? "send_mail", arguments: {} }] };
@@ -27,15 +27,15 @@ test("Run cases and Prove it use the agent that the command line named", async (
     await pasteCases(page, '{"prompt": "Weather in Oslo", "expect": ["get_data"]}');
     await goTo(page, "Workbench");
     await description(page).fill("Gives the weather");
-    const cases = page.getByRole("region", { name: "Cases" });
-    await expect(cases).toContainText("Each run starts cd");
-    await cases.getByRole("button", { name: "Run cases" }).click();
+    const cases = nextStep(page);
+    await cases.getByRole("button", { name: "Prove it" }).click();
     const dialog = page.getByRole("dialog");
+    await expect(dialog).toContainText("Each run starts cd");
     await expect(dialog).toContainText("are kept from your agent");
     await dialog.getByRole("button", { name: "Run cases" }).click();
     await expect(cases).toContainText("1 of 1 case pass (was 0)");
 
-    await cases.getByRole("link", { name: "Prove it" }).click();
+    await goTo(page, "Experiments");
     await expect(page.getByRole("region", { name: "New experiment" })).toContainText("your agent");
     await expectAccessible(page);
     await runExperiment(page);

@@ -2,7 +2,7 @@ import type { Page } from "@playwright/test";
 import { expectAccessible } from "./accessible";
 import { ask, expectStatus } from "./conversation";
 import { expect, test } from "./fixtures";
-import { description, openWorkbench, pasteAsProject } from "./workbench-page";
+import { description, nextStep, openWorkbench, pasteAsProject } from "./workbench-page";
 
 const dialog = (page: Page, name: string | RegExp) => page.getByRole("dialog", { name });
 const searchBox = (page: Page) => dialog(page, "Commands").getByRole("combobox");
@@ -37,7 +37,7 @@ test("the palette reaches tools, pages, projects and actions by keys alone", asy
   await expect(dialog(page, /findings/i)).toBeVisible();
   await page.keyboard.press("Escape");
   await command(page, "run cases");
-  await expect(page.getByRole("region", { name: "Cases" })).toContainText("of 150 cases pass");
+  await expect(nextStep(page)).toContainText("of 150 cases pass");
   await command(page, "dark");
   await expect(page.locator("html")).toHaveAttribute("data-theme", "dark");
 });

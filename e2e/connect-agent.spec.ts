@@ -2,6 +2,7 @@ import OpenAI from "openai";
 import { startMockProvider } from "../test-support/mock-provider";
 import { expectAccessible } from "./accessible";
 import { expect, test } from "./fixtures";
+import { openStart } from "./workbench-page";
 
 async function askAgent(baseURL: string, question: string, description: string) {
   const parameters = { type: "object", properties: { id: { type: "string" } } };
@@ -21,8 +22,8 @@ test("an agent connects, and its runs and tools appear with no reload", async ({
       ? { text: `Answered: ${prompt}` }
       : { calls: [{ name: "find_order", arguments: { id: "7" } }], chunkDelayMs: 20 },
   );
-  await page.goto("/");
-  await page.getByRole("button", { name: "Connect your agent" }).click();
+  await openStart(page, "/");
+  await page.getByRole("button", { name: "A running agent" }).click();
   await page.getByLabel("The base URL that it uses now").fill(provider.url);
   await page.getByRole("button", { name: "Get a base URL" }).click();
   await expect(page.getByText("Waiting for the first request")).toBeVisible();
@@ -45,7 +46,7 @@ test("an agent connects, and its runs and tools appear with no reload", async ({
     .getByRole("textbox", { name: /^Description/ })
     .first()
     .fill("Tracks a parcel.");
-  await page.getByRole("switch", { name: "Live edits are off" }).click();
+  await page.getByRole("switch", { name: "Live edits" }).click();
   await expect(page.getByRole("region", { name: "Live edits" })).toContainText("carry 1 edit");
   await askAgent(baseUrl, "And order 9?", "Finds an order by its id.");
   expect(provider.requests.at(-1)?.body.tools[0].function.description).toBe("Tracks a parcel.");

@@ -1,8 +1,8 @@
 import type { Page } from "@playwright/test";
 import { LOST_PARCEL } from "../test-support/transcripts";
-import { ask, row, SHOP_TOOLS, test } from "./conversation";
+import { ask, lastTurn, row, SHOP_TOOLS, test } from "./conversation";
 import { expect } from "./fixtures";
-import { description, pasteAsProject } from "./workbench-page";
+import { chooseInMenu, description, nextStep, pasteAsProject } from "./workbench-page";
 
 const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
 const side = (page: Page, name: string) => page.getByRole("region", { name: `Run ${name}` });
@@ -34,12 +34,11 @@ test("a dropped file of many lines joins the project, and a failure in it become
   await expect(page.getByRole("region", { name: "Diagnoses" })).toBeVisible();
   await expect(page.getByRole("dialog")).toBeHidden();
 
-  await button(page, "It should have called…").click();
+  await button(page, "It should have called…").first().click();
   await page.getByRole("menuitem", { name: "check_stock" }).click();
-  await page.getByRole("link", { name: "Run it" }).click();
-  await expect(page.getByRole("region", { name: "New experiment" })).toContainText(
-    /1 case.*Where is my parcel A-1042/,
-  );
+  await expect(description(page)).toHaveValue("Count the units in stock");
+  await expect(lastTurn(page).getByRole("heading")).toHaveText("Where is my parcel A-1042?");
+  await expect(nextStep(page)).toContainText("1 case");
 });
 
 test("a diagnosis turns a guard on, and a fork takes another result", async ({
@@ -67,7 +66,7 @@ test("a diagnosis turns a guard on, and a fork takes another result", async ({
   await expect(side(page, "B")).toContainText(/Reused.*Saw plenty/);
   await page.reload();
   await expect(differences(page)).toContainText(
-    /Guard retry\s*off\s*on.*diverge at step 1: different results/,
+    /Retry\s*off\s*on.*diverge at step 1: different results/,
   );
   await expect(side(page, "B").getByRole("region", { name: "Diagnoses" })).toBeHidden();
 });
@@ -89,7 +88,7 @@ test("one question goes to two variants at once, over one stream", async ({
     "request",
     (request) => request.resourceType() === "eventsource" && streams.push(request.url()),
   );
-  await button(page, "Ask two variants or models at once").click();
+  await chooseInMenu(page, /^Variant:/, "Ask two variants or models…");
   await page.getByRole("textbox", { name: "Question for both" }).fill("Which way?");
   await button(page, "Ask both").click();
 

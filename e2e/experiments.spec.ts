@@ -9,7 +9,13 @@ import {
   verdict,
 } from "./experiment-page";
 import { expect } from "./fixtures";
-import { description, openWorkbench, pasteAsProject } from "./workbench-page";
+import {
+  chooseInMenu,
+  description,
+  nextStep,
+  openWorkbench,
+  pasteAsProject,
+} from "./workbench-page";
 
 const TOOLS = JSON.stringify([
   { name: "get_weather", description: "Get the weather", inputSchema: { type: "object" } },
@@ -178,7 +184,7 @@ test("a wrong answer, a broken handler and a stand-in mock pass on no screen", a
   ];
   await pasteCases(page, cases.map((each) => JSON.stringify(each)).join("\n"));
   await goTo(page, "Workbench");
-  const counts = page.getByRole("region", { name: "Cases" });
+  const counts = nextStep(page);
   await counts.getByRole("button", { name: /^Run cases/ }).click();
   await expect(counts).toContainText("1 of 4 cases pass (was 1). 1 more had the right calls");
   await expect(counts).toContainText("2 still failing");
@@ -189,4 +195,27 @@ test("a wrong answer, a broken handler and a stand-in mock pass on no screen", a
   await expect(page.getByText("1 of 4 cases passed")).toBeVisible();
   await expect(page.getByText("are of the 3 cases with no such mock")).toBeVisible();
   await expect(page.getByRole("img", { name: "Failed", exact: true })).toHaveCount(2);
+});
+
+test("earlier experiments are told apart, and applying one leaves the variant as it is", async ({
+  page,
+}) => {
+  await pasteAsProject(page, TOOLS);
+  await description(page).fill("The weather in a city");
+  await goTo(page, "Cases");
+  await pasteCases(page, weatherCases(2));
+  await goTo(page, "Experiments");
+  await runExperiment(page);
+  await goTo(page, "Workbench");
+  await chooseInMenu(page, /^Variant:/, "New variant");
+
+  await goTo(page, "Experiments");
+  const earlier = page.getByRole("row", { name: "Draft (get_weather) against As written" });
+  await expect(earlier).toContainText(/matcher.*Inconclusive.*100% → 100% of 2 cases/);
+  await earlier.getByRole("link").click();
+  await page.getByRole("button", { name: "Apply to source…" }).click();
+  await expect(page.getByRole("region", { name: "Diff" })).toContainText("The weather in a city");
+  await page.keyboard.press("Escape");
+  await goTo(page, "Workbench");
+  await expect(page.getByRole("button", { name: /^Variant: Variant/ })).toBeVisible();
 });

@@ -2,13 +2,26 @@ import { execFileSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { strFromU8, unzipSync } from "fflate";
 import { expect, test } from "./fixtures";
-import { description, editor, openWorkbench, replaceSource, tab, toolRow } from "./workbench-page";
+import {
+  chooseInMenu,
+  description,
+  editor,
+  openWorkbench,
+  replaceSource,
+  tab,
+  toolRow,
+} from "./workbench-page";
 
 const BETTER = "Get churn rate and revenue for a period";
 
 async function openExport(page) {
-  await page.getByRole("button", { name: "Export", exact: true }).click();
+  await chooseInMenu(page, /^Project:/, "Export…");
   return page.getByRole("dialog", { name: "Export" });
+}
+
+async function openApply(page) {
+  await page.getByRole("button", { name: "Apply to source…" }).click();
+  return page.getByRole("dialog", { name: "Apply to source" });
 }
 
 async function downloaded(page, button) {
@@ -28,7 +41,7 @@ test.beforeEach(async ({ page }) => {
 test("an edit becomes a diff, is written into the source, and can be taken back", async ({
   page,
 }) => {
-  const dialog = await openExport(page);
+  const dialog = await openApply(page);
   const diff = dialog.getByRole("figure", { name: "Changes to tools.ts" });
   await expect(diff.getByRole("row", { name: `+ description: "${BETTER}"` })).toBeVisible();
   expect(String(await downloaded(page, "Download .patch"))).toContain(
@@ -40,12 +53,11 @@ test("an edit becomes a diff, is written into the source, and can be taken back"
   await expect(dialog.getByText("has 1 edit")).toBeVisible();
   await dialog.getByRole("button", { name: "Apply", exact: true }).click();
 
-  await dialog.getByRole("tab", { name: "Project" }).click();
+  await page.keyboard.press("Escape");
+  await (await openExport(page)).getByRole("tab", { name: "Project" }).click();
   const project = JSON.parse(String(await downloaded(page, /^Download .*\.whetstone\.json/)));
   expect(project.variants[0].edits).toEqual([]);
   expect(project.sources[0].files[0].text).toContain(`  description: "${BETTER}",`);
-  await dialog.getByRole("tab", { name: "Apply to source" }).click();
-  await expect(dialog.getByText("No edits to apply")).toBeVisible();
 });
 
 test("the edited tools leave as an agent, as Zod and as a provider's JSON", async ({ page }) => {
@@ -93,7 +105,7 @@ test("a pasted CRLF file gets a patch for the repository's root, without the edi
   await toolRow(page, "tide").click();
   await description(page).fill("High water");
 
-  const dialog = await openExport(page);
+  const dialog = await openApply(page);
   await expect(dialog.getByRole("listitem")).toContainText("ships");
   await dialog.getByRole("textbox", { name: "Folder of tools.ts" }).fill("src/sea");
   await page.keyboard.press("Enter");

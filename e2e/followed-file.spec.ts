@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { serve } from "../test-support/serve";
-import { description, openWorkbench, toolRow } from "./workbench-page";
+import { description, openWorkbench, replaceSource, tab, toolRow } from "./workbench-page";
 
 const moduleOf = (name, text) =>
   `\uFEFFimport { z } from "zod";\r\n// Ours.\r\nexport const ${name} = { description: "${text}", inputSchema: z.object({}) };\r\n`;
@@ -15,27 +15,27 @@ test("serve FILE follows the file, writes edits back on request, and overwrites 
   writeFileSync(path, moduleOf("first", "Old words"));
   let server = await serve({}, [path]);
 
-  async function applyEdit(text) {
-    await description(page).fill(text);
-    await page.getByRole("button", { name: "Export" }).click();
-    await page.getByRole("button", { name: "Apply", exact: true }).click();
-    await page.keyboard.press("Escape");
-  }
-
   try {
     await openWorkbench(page, server.url);
     await expect(toolRow(page, "first")).toBeVisible();
     writeFileSync(path, moduleOf("second", "Old words"));
     await toolRow(page, "second").click();
 
-    await applyEdit("New words");
+    await description(page).fill("New words");
+    await page.getByRole("button", { name: "Apply to source…" }).click();
     const write = page.getByRole("button", { name: "Write to tools.ts" });
     await expect(write).toBeVisible();
     expect(onDisk()).toBe(moduleOf("second", "Old words"));
     await write.click();
     await expect.poll(onDisk).toBe(moduleOf("second", "New words"));
+    await page.getByRole("button", { name: "Undo" }).click();
+    await expect.poll(onDisk).toBe(moduleOf("second", "Old words"));
+    await write.click();
+    await expect(page.getByText("Written to tools.ts")).toBeVisible();
+    await page.keyboard.press("Escape");
 
-    await applyEdit("Newer words");
+    await tab(page, "Source").click();
+    await replaceSource(page, moduleOf("second", "Newer words"));
     await expect(write).toBeVisible();
     await server.kill();
     writeFileSync(path, moduleOf("third", "Changed meanwhile"));

@@ -34,9 +34,9 @@ test("signs in to a hosted server, edits its instructions and a tool's options, 
     await expect(server.getByRole("status")).toHaveText("Off");
     await page.keyboard.press("Escape");
 
-    await page.getByText("Provider options").click();
+    await page.getByText("Schema, examples and options").click();
     await page.getByRole("checkbox", { name: /^Deferred/ }).check();
-    await expect(page.getByText("Provider options (deferred)")).toBeVisible();
+    await expect(page.getByText("Schema, examples and options (deferred)")).toBeVisible();
     await tab(page, "Wire").click();
     const wire = page.getByRole("tabpanel", { name: "Wire" });
     await expect(wire).toContainText("OpenAI has no tool search");

@@ -3,7 +3,7 @@ import AxeBuilder from "@axe-core/playwright";
 import { startCollector } from "../test-support/collector";
 import { ask, expectStatus, FIVE_FAULTS, SHOP_TOOLS, test } from "./conversation";
 import { expect } from "./fixtures";
-import { description, pasteAsProject } from "./workbench-page";
+import { chooseInMenu, description, pasteAsProject } from "./workbench-page";
 
 const link = (page, name) => page.getByRole("link", { name, exact: true });
 const button = (scope, name) => scope.getByRole("button", { name, exact: true });
@@ -76,7 +76,7 @@ test("the list follows a live run, and runs are sent as traces and deleted", asy
   await expect(second).not.toContainText("Running");
 
   await list.getByRole("checkbox", { name: "Select First" }).check();
-  await button(list, "Export traces").click();
+  await chooseInMenu(list, "More actions", "Export traces…");
   await list.getByLabel("OTLP endpoint").fill(collector.url);
   await button(list, "Send").click();
   await expect(list.getByText("Sent 1 run as 2 spans.")).toBeVisible();

@@ -101,7 +101,8 @@ test("calls wait to be approved or denied, while a link follows live", async ({
   await expectStatus(reader, "Needs you");
   await expect(reader.getByRole("button", { name: "Approve" })).toHaveCount(0);
 
-  await row(page, "refund_order").first().getByRole("button", { name: "Approve" }).click();
+  await row(page, "refund_order").first().getByRole("button", { name: "Approve" }).dblclick();
+  await expect(lastTurn(page).getByRole("tree")).toBeFocused();
   await row(page, "refund_order").last().getByRole("button", { name: "Deny" }).click();
   for (const viewer of [page, reader]) {
     await expectStatus(viewer, "Completed");

@@ -5,7 +5,7 @@ import { startMockEmbeddings } from "../test-support/mock-embeddings";
 import { startMockHub } from "../test-support/mock-hub";
 import { ask, expectStatus, lastTurn } from "./conversation";
 import { test as base, expect } from "./fixtures";
-import { openWorkbench, pasteAsProject } from "./workbench-page";
+import { chooseInMenu, openWorkbench, pasteAsProject } from "./workbench-page";
 
 const test = base.extend<{ hub: Awaited<ReturnType<typeof startMockHub>> }>({
   hub: async ({ browserName: _ }, use) => {
@@ -87,7 +87,7 @@ test("an embedding model finds look-alikes that share no word", async ({
   await page.getByLabel("Base URL").fill(embeddings.url);
   await page.getByRole("textbox", { name: "Question" }).click();
 
-  await page.getByRole("button", { name: "Similarity map" }).click();
+  await chooseInMenu(page, "Tool actions", "Similarity map");
   const map = page.getByRole("dialog", { name: "Similarity map" });
   await expect(map).toContainText("No two tools read alike");
   await map.getByText("Compare by meaning too").click();

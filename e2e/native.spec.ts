@@ -3,7 +3,7 @@ import { expect, test } from "@playwright/test";
 import { clientOf } from "../test-support/client";
 import { serve } from "../test-support/serve";
 import { ask } from "./conversation";
-import { description, openWorkbench } from "./workbench-page";
+import { chooseInMenu, openWorkbench, replaceSource, tab } from "./workbench-page";
 
 const TOOLS = `import { platform } from "node:os";
 import greeting from "./greeting.txt";
@@ -48,10 +48,8 @@ test("serve --native runs what is on disk, reloads it on save, and runs nothing 
     await ask(page, "Get the greeting");
     await expect(page.getByText(`Welcome ${process.platform}`).first()).toBeVisible();
 
-    await description(page).fill("Get today's greeting");
-    await page.getByRole("button", { name: "Export", exact: true }).click();
-    await page.getByRole("button", { name: "Apply", exact: true }).click();
-    await page.keyboard.press("Escape");
+    await tab(page, "Source").click();
+    await replaceSource(page, TOOLS.replace("Get the greeting", "Get today's greeting"));
     await expect(page.getByText("it runs in the sandbox")).toBeVisible();
     expect(await tried(id)).toBe("mock");
     await page.getByRole("button", { name: "Write to tools.ts" }).click();
@@ -60,7 +58,7 @@ test("serve --native runs what is on disk, reloads it on save, and runs nothing 
     await page.goto(
       `${server.url}/p/${id}/runs/${(await api.runs.list({ projectId: id })).runs[0].id}`,
     );
-    await page.getByRole("button", { name: "Save as mocks" }).click();
+    await chooseInMenu(page, "More actions", "Save as mocks…");
     const saving = page.waitForEvent("download");
     await page.getByRole("button", { name: "Download mocks.json" }).click();
     expect(JSON.parse(readFileSync(await (await saving).path(), "utf8"))).toEqual({

@@ -2,11 +2,12 @@ import type { Page } from "@playwright/test";
 import { startMockProvider } from "../test-support/mock-provider";
 import { chooseMock } from "./experiment-page";
 import { expect, test } from "./fixtures";
+import { openWorkbench } from "./workbench-page";
 
 const SLOW = { timeout: 60_000 };
 
 async function open(page: Page, section: string) {
-  await page.goto("/");
+  await openWorkbench(page);
   await page.getByRole("link", { name: section, exact: true }).click();
 }
 

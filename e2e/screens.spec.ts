@@ -3,7 +3,7 @@ import { expectAccessible } from "./accessible";
 import { expectStatus, share } from "./conversation";
 import { goTo, runExperiment, verdict } from "./experiment-page";
 import { expect, test } from "./fixtures";
-import { description, editor, openWorkbench, tab, toolRow } from "./workbench-page";
+import { chooseInMenu, description, editor, openWorkbench, tab, toolRow } from "./workbench-page";
 
 const PHONE = { width: 390, height: 800 };
 const DESKTOP = { width: 1440, height: 900 };
@@ -88,7 +88,7 @@ test("every page fits and is accessible, light and dark, on a phone and a deskto
   await inspect(page, "an optimization");
 
   expectedErrors.push(/404.*\/p\/none/);
-  for (const address of [link, "/settings", "/p/none"]) {
+  for (const address of [link, "/start", "/settings", "/p/none"]) {
     await page.goto(address);
     await inspect(page, address);
   }
@@ -115,6 +115,6 @@ test("a part that cannot be fetched says what to check", async ({
   await openWorkbench(page);
   expectedErrors.push(/ERR_CONNECTION|ChunkLoadError/);
   await server.kill();
-  await button(page, "Similarity map").click();
+  await chooseInMenu(page, "Tool actions", "Similarity map");
   await expect(page.getByText("Check that Whetstone's server is still running")).toBeVisible();
 });

@@ -5,7 +5,7 @@ import { summarize } from "../lib/trace/summary";
 import { readStream } from "../test-support/client";
 import { serve } from "../test-support/serve";
 import { expect, test } from "./fixtures";
-import { openWorkbench, toolRow } from "./workbench-page";
+import { openStart, toolRow } from "./workbench-page";
 
 const SLOW = `import { z } from "zod";
 export const count_sheep = {
@@ -17,9 +17,10 @@ export const count_sheep = {
 async function openProject(page: Page, text: string) {
   const sources = [{ kind: "files" as const, id: "tools", files: [{ path: "tools.ts", text }] }];
   const buffer = Buffer.from(writeProjectFile(newProject({ name: "Farm", sources })));
-  await openWorkbench(page);
+  await openStart(page);
+  await page.getByRole("button", { name: "A file of tools" }).click();
   await page
-    .getByLabel("Project file")
+    .getByLabel("Tool files")
     .setInputFiles({ name: "farm.json", mimeType: "application/json", buffer });
   await expect(toolRow(page, "count_sheep")).toBeVisible();
 }
@@ -102,7 +103,7 @@ test.describe("with an access token", () => {
     await expect(page.getByText("That is not this server's access token.")).toBeVisible();
     await page.getByLabel("Access token").fill(token);
     await page.getByRole("button", { name: "Sign in" }).click();
-    await page.waitForURL(/\/p\//);
+    await expect(page.getByRole("link", { name: "Try the example" })).toBeVisible();
 
     await openProject(page, SLOW);
     const runId = await startRun(page);

@@ -2,10 +2,10 @@ import { AxeBuilder } from "@axe-core/playwright";
 import type { Page } from "@playwright/test";
 import { noDatasets, readDataset } from "../test-support/datasets";
 import { expect, test } from "./fixtures";
-import { description, openWorkbench, pasteAsProject } from "./workbench-page";
+import { chooseInMenu, description, openWorkbench, pasteAsProject } from "./workbench-page";
 
 async function openMap(page: Page) {
-  await page.getByRole("button", { name: "Similarity map" }).click();
+  await chooseInMenu(page, "Tool actions", "Similarity map");
   const map = page.getByRole("dialog", { name: "Similarity map" });
   return {
     map,

@@ -1,7 +1,7 @@
 import { expectAccessible } from "./accessible";
-import { ask, expectStatus, lastTurn, row, test } from "./conversation";
+import { ask, expectStatus, lastTurn, test } from "./conversation";
 import { expect } from "./fixtures";
-import { pasteAsProject } from "./workbench-page";
+import { description, pasteAsProject } from "./workbench-page";
 
 const period = { type: "string", enum: ["month", "quarter"], default: "month" };
 const TOOLS = JSON.stringify([
@@ -34,8 +34,7 @@ test("a quiet failure is shown, and why a paid model chose its tool is found and
   await expect(lastTurn(page)).toContainText("check it");
   await expect(page.getByRole("region", { name: "Diagnoses" })).toContainText("without period");
 
-  await row(page, "get_metrics").click();
-  await page.getByRole("button", { name: "Why this tool?" }).click();
+  await page.getByRole("button", { name: "Why get_metrics?" }).click();
   const dialog = page.getByRole("dialog", { name: "Why get_metrics?" });
   await expect(dialog).toContainText("About 18 model calls");
   expect(provider.requests).toHaveLength(2);
@@ -44,15 +43,15 @@ test("a quiet failure is shown, and why a paid model chose its tool is found and
   await expect(dialog.getByRole("button", { name: "Stop" })).toBeHidden();
   await expectAccessible(page);
   await dialog.getByRole("button", { name: "Keep this change" }).click();
-  await expect(dialog).toContainText("Kept in");
+  await expect(description(page)).toBeFocused();
+  await expect(description(page)).not.toHaveValue(/with churn/);
 });
 
 test("the matcher's bars move as a description is edited", async ({ page }) => {
   await pasteAsProject(page, TOOLS);
   await ask(page, "What is the churn rate on the dashboard?");
   await expectStatus(page, "Completed");
-  await row(page, "get_metrics").click();
-  await page.getByRole("button", { name: "Why this tool?" }).click();
+  await page.getByRole("button", { name: "Why get_metrics?" }).click();
   const dialog = page.getByRole("dialog", { name: "Why get_metrics?" });
   await expect(dialog).toContainText("They are not probabilities");
   await dialog.getByRole("button", { name: "Try other words" }).first().click();

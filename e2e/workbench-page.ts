@@ -10,10 +10,23 @@ export const description = (page: Page) =>
   page.getByRole("textbox", { name: "Description", exact: true });
 export const editor = (page: Page) => page.getByRole("textbox", { name: /^Source of/ });
 export const saveStatus = (page: Page) => page.getByRole("status", { name: "Saving" });
+export const nextStep = (page: Page) => page.getByRole("region", { name: "Next step" });
+
+export async function chooseInMenu(page: Page, menu: string | RegExp, item: string) {
+  await page.getByRole("button", { name: menu }).click();
+  await page.getByRole("menuitem", { name: item }).click();
+}
+
+/** As with the workbench, a click is lost until the scripts have taken over. */
+export async function openStart(page: Page, url = "/start") {
+  await page.goto(url, { waitUntil: "networkidle" });
+}
 
 /** The server's page shows before its scripts have taken over, and a click then is lost. */
 export async function openWorkbench(page: Page, url = "/") {
   await page.goto(url);
+  const isNewcomer = new URL(page.url()).pathname === "/";
+  if (isNewcomer) await page.getByRole("link", { name: "Try the example" }).click();
   await expect(
     page.getByRole("separator", { name: "Resize the tool list", includeHidden: true }),
   ).toHaveAttribute("aria-valuenow");

@@ -1,5 +1,6 @@
 import { expect, test } from "./fixtures";
 import {
+  chooseInMenu,
   description,
   editor,
   openWorkbench,
@@ -28,7 +29,7 @@ test("pasted Zod tools show with their schemas, and run without a model", async 
   await pasteAsProject(page, TOOLS);
   await expect(toolRow(page, "get_weather")).toContainText("mock");
   await expect(toolRow(page, "send_email_notification")).not.toContainText("mock");
-  await page.getByText("JSON Schema", { exact: true }).click();
+  await page.getByText("Schema, examples and options").click();
   await expect(page.getByRole("figure", { name: "JSON Schema" })).toContainText('"maximum": 3');
 
   await tab(page, "Run").click();
@@ -132,8 +133,8 @@ test("dropped files may import each other, with a BOM and CRLF", async ({ page }
 
 test("a form adds a tool to a blank project without code", async ({ page }) => {
   await openWorkbench(page);
-  await page.getByRole("button", { name: /^Project:/ }).click();
-  await page.getByRole("menuitem", { name: "New blank project" }).click();
+  await chooseInMenu(page, /^Project:/, "New project…");
+  await chooseInMenu(page, /^More$/, "Blank project");
   await page.getByRole("button", { name: "Fill in a form" }).click();
   await page.getByRole("textbox", { name: "Name" }).fill("set_light");
   await description(page).fill("Switch the light");

@@ -1,9 +1,8 @@
 // Remakes every picture in the docs from the running product.
 import { chromium, type Locator, type Page } from "@playwright/test";
 import { ask, expectStatus, lastTurn } from "../e2e/conversation";
-import { verdict } from "../e2e/experiment-page";
 import { followTutorial } from "../e2e/tutorial";
-import { description, openWorkbench, toolRow } from "../e2e/workbench-page";
+import { description, nextStep, openStart, openWorkbench, toolRow } from "../e2e/workbench-page";
 import { serve } from "../test-support/serve";
 import { findChromium } from "./chromium.mjs";
 
@@ -11,11 +10,12 @@ const SETTLE_MS = 1000;
 const MARGIN = 8;
 const TUTORIAL_PICTURES: Record<string, (page: Page) => Locator> = {
   "tutorial-wrong.png": lastTurn,
-  "tutorial-verdict.png": verdict,
+  "tutorial-verdict.png": nextStep,
   "tutorial-diff.png": (page) => page.getByRole("region", { name: "Diff" }),
 };
 
 async function workbench(page: Page): Promise<void> {
+  await openWorkbench(page, page.url());
   await toolRow(page, "get_metrics").click();
   await description(page).fill(
     "Company-wide churn rate, revenue and new customers for a month, quarter or year. Use when the question is about the whole business.",
@@ -53,7 +53,7 @@ try {
         viewport: { width: 1360, height: 760 },
         deviceScaleFactor: 1.5,
       });
-      await openWorkbench(page, server.url);
+      await openStart(page, server.url);
       await scene(page);
       await page.close();
     } finally {

@@ -30,10 +30,12 @@ export function BudgetFields({
         value={budget.modelCalls}
         onChange={(modelCalls) => onChange({ ...budget, modelCalls })}
       />
-      <p className="col-span-full text-faint text-xs">
-        A model call is made only if the budget has room for it. Dollars can go over only when a
-        reply costs more than expected.
-      </p>
+      {budget.usd !== undefined && (
+        <p className="col-span-full text-faint text-xs">
+          A model call is made only if the budget has room for it. Dollars can go over only when a
+          reply costs more than expected.
+        </p>
+      )}
     </>
   );
 }

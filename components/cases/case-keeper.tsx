@@ -1,4 +1,4 @@
-import { Check, Play } from "lucide-react";
+import { Check } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import { useProject } from "@/components/project/store";
 import { useSavedOperation } from "@/components/project/use-saved-operation";
@@ -12,7 +12,10 @@ const CaseDialog = lazy(() => import("./case-dialog"));
 
 type Props = {
   /** The control that makes the case. It is shown until there is one. */
-  children: (keep: (make: () => Promise<Case>) => void, busy: boolean) => ReactNode;
+  children: (
+    keep: (make: () => Promise<Case>, onKept?: () => void) => void,
+    busy: boolean,
+  ) => ReactNode;
 };
 
 /** Adds a case that the server makes from a run, and then offers to change it or to run it. */
@@ -24,11 +27,12 @@ export function CaseKeeper({ children }: Props): ReactNode {
   const [editing, setEditing] = useState(false);
   const kept = useProject(({ project }) => keptId && project.cases.find(({ id }) => id === keptId));
 
-  async function keep(make: () => Promise<Case>): Promise<void> {
+  async function keep(make: () => Promise<Case>, onKept?: () => void): Promise<void> {
     const made = await run(make);
     if (!made) return;
     add([made]);
     setKeptId(made.id);
+    onKept?.();
   }
 
   return (
@@ -40,14 +44,14 @@ export function CaseKeeper({ children }: Props): ReactNode {
             Kept as a case that expects{" "}
             <code>{expectedText(kept.expect.map(({ tool }) => tool))}</code>
           </p>
-          <Button size="sm" onClick={() => setEditing(true)}>
+          <Button size="sm" variant="ghost" onClick={() => setEditing(true)}>
             Change
           </Button>
           <Link
             href={`/p/${projectId}/experiments?only=${kept.id}`}
-            className={buttonClass({ size: "sm" })}
+            className={buttonClass({ size: "sm", variant: "ghost" })}
           >
-            <Play /> Run it
+            Run it
           </Link>
         </>
       ) : (

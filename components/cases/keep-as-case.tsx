@@ -1,6 +1,5 @@
 "use client";
 
-import { ListPlus } from "lucide-react";
 import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { Button } from "@/components/ui/button";
@@ -11,8 +10,12 @@ export function KeepAsCase({ runId }: { runId: string }): ReactNode {
   return (
     <CaseKeeper>
       {(keep, busy) => (
-        <Button size="sm" disabled={busy} onClick={() => keep(() => api.cases.fromRun({ runId }))}>
-          <ListPlus />
+        <Button
+          size="sm"
+          variant="ghost"
+          disabled={busy}
+          onClick={() => keep(() => api.cases.fromRun({ runId }))}
+        >
           Keep as a case
         </Button>
       )}

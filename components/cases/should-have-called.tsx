@@ -19,14 +19,17 @@ function ToolItems({ onChoose }: { onChoose: (toolId: string) => void }): ReactN
 }
 
 /** With `callId`, only that call was wrong, and the other calls of the step are still expected. */
-type Props = { runId: string; step: number; callId?: string };
+type Props = { runId: string; step: number; callId?: string; onKept: (toolId?: string) => void };
 
-export function ShouldHaveCalled(place: Props): ReactNode {
+export function ShouldHaveCalled({ onKept, ...place }: Props): ReactNode {
   return (
     <CaseKeeper>
       {(keep, busy) => {
         const choose = (toolId?: string): void =>
-          keep(() => api.cases.fromStep({ ...place, toolId }));
+          keep(
+            () => api.cases.fromStep({ ...place, toolId }),
+            () => onKept(toolId),
+          );
         return (
           <Menu
             label="The tool that it should have called"
@@ -36,7 +39,7 @@ export function ShouldHaveCalled(place: Props): ReactNode {
               </Button>
             }
           >
-            <MenuLabel>Keeps the conversation so far as a case</MenuLabel>
+            <MenuLabel>Keeps a case, and opens the description</MenuLabel>
             <div className="max-h-88 overflow-y-auto">
               <ToolItems onChoose={choose} />
             </div>

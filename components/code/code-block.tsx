@@ -48,6 +48,7 @@ export function CodeBlock({ label = "Code", className, ...content }: Props): Rea
     const { text, complete } = isText ? previewText(String(value)) : previewJson(value, BUDGET);
     return { shown: isJson ? colouredJson(text) : text, complete };
   }, [value, isText, isJson]);
+  const fileName = /\.\w+$/.test(label) ? label : `${label}.${isJson ? "json" : "txt"}`;
   return (
     <figure
       aria-label={label}
@@ -73,10 +74,7 @@ export function CodeBlock({ label = "Code", className, ...content }: Props): Rea
       {!complete && (
         <div className="flex items-center justify-between gap-2 border-t py-1 pr-1 pl-2.5 text-muted text-xs">
           Too large to show whole
-          <Button
-            size="sm"
-            onClick={() => download(`${label}.${isJson ? "json" : "txt"}`, whole())}
-          >
+          <Button size="sm" onClick={() => download(fileName, whole())}>
             Download all
           </Button>
         </div>

@@ -23,7 +23,7 @@ import { importOf } from "@/lib/trace/timeline/timeline";
 import { Comparison } from "./comparison";
 
 /** A run, and the runs before it in its conversation. */
-type Compared = { run: RunView; earlier: RunView[] };
+type Compared = { run: RunView; earlier: RunView[]; title: string };
 
 type Props = { projectId: string; sides: Compared[]; differences: Difference[] };
 
@@ -31,17 +31,25 @@ function eventsOf(side: Compared | undefined): RunEvent[] {
   return side ? lastAnswer([...side.earlier, side.run]).flatMap(({ events }) => events) : [];
 }
 
+/** Runs that were set up alike are told apart by which came first. */
+function titleOf(side: Compared, sides: Compared[]): string {
+  const other = sides.find((each) => each !== side);
+  if (other?.title !== side.title) return side.title;
+  return `${side.run.id < other.run.id ? "Earlier" : "Later"} · ${side.title}`;
+}
+
 function Column({
   name,
   projectId,
   run,
   earlier,
+  title,
 }: Compared & { name: string; projectId: string }): ReactNode {
   const [error, setError] = useState<string>();
   const workbench = `/p/${projectId}?run=${run.id}`;
-  const controls = useRunControls(useOpenTool(workbench), setError);
+  const controls = useRunControls(useOpenTool(run.id), setError);
   const runs = useMemo(() => [...earlier, run], [earlier, run]);
-  const { variant, model } = run.setup;
+  const { model } = run.setup;
   return (
     <section
       aria-label={`Run ${name}`}
@@ -50,7 +58,7 @@ function Column({
       <header className="flex h-10 shrink-0 items-center gap-2 border-b pr-1.5 pl-3">
         <Badge tone="accent">{name}</Badge>
         <span className="grow truncate text-muted">
-          <span className="font-medium text-ink">{variant}</span> ·{" "}
+          <span className="font-medium text-ink">{title}</span> ·{" "}
           {importOf(run.events) ? model.id || "model not recorded" : modelLabel(model)}
         </span>
         {!hasEnded(run.events) && <StopButton onStop={() => controls.stop(run.id)} />}
@@ -74,8 +82,8 @@ export function ComparePage({ projectId, sides: initial, differences }: Props): 
     url: () =>
       `/api/runs/stream?${new URLSearchParams(sides.map(({ run }) => [run.id, String(lastSeq(run.events))]))}`,
     onMessage({ runId, events }) {
-      const grown = ({ run, earlier }: Compared): Compared => ({
-        earlier,
+      const grown = ({ run, ...side }: Compared): Compared => ({
+        ...side,
         run: { ...run, events: appendEvents(run.events, events) },
       });
       setSides((before) => before.map((side) => (side.run.id === runId ? grown(side) : side)));
@@ -102,7 +110,13 @@ export function ComparePage({ projectId, sides: initial, differences }: Props): 
       </div>
       <div className="grid grow md:min-h-0 md:grid-cols-2 md:divide-x">
         {sides.map((side, index) => (
-          <Column key={index} name={index === 0 ? "A" : "B"} projectId={projectId} {...side} />
+          <Column
+            key={index}
+            name={index === 0 ? "A" : "B"}
+            projectId={projectId}
+            {...side}
+            title={titleOf(side, sides)}
+          />
         ))}
       </div>
     </main>

@@ -12,6 +12,7 @@ import { originIn } from "@/lib/domain/origins";
 import { freeName } from "@/lib/utils/free-name";
 import { stringifyJson } from "@/lib/utils/json";
 import { readHeaderLines } from "./header-lines";
+import { serverNameOf } from "./server-name";
 import { serversIn, withServer } from "./with-servers";
 
 const isUrl = (text: string): boolean => /^\s*https?:/i.test(text);
@@ -29,9 +30,7 @@ function entryOf(text: string, headerText: string): { name: string; entry: objec
   const start = words.findIndex((word) => !/^\w+=/.test(word));
   const env = Object.fromEntries(words.slice(0, start).map((word) => word.split(/=(.*)/s)));
   const [command = "", ...args] = words.slice(start);
-  const program = [command, ...args].find((word) => /^[^-=]*(mcp|server)/i.test(word)) ?? command;
-  const name = program.split("/").at(-1) ?? "server";
-  return { name, entry: { command, args, env } };
+  return { name: serverNameOf(command, args), entry: { command, args, env } };
 }
 
 export function AddServer(): ReactNode {

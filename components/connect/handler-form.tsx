@@ -1,8 +1,9 @@
 "use client";
 
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, useRef } from "react";
 import { withToolSettings } from "@/components/project/project-changes";
 import { useProject, useProjectActions } from "@/components/project/store";
+import { useKept } from "@/components/project/use-kept";
 import { Callout } from "@/components/ui/callout";
 import { Segmented } from "@/components/ui/segmented";
 import type { Handler, MockHandler, ToolSpec } from "@/lib/domain/tool";
@@ -45,7 +46,7 @@ export function HandlerForm({ tool }: { tool: ToolSpec }): ReactNode {
   const project = useProject((state) => state.project);
   const { update } = useProjectActions();
   /** A kind that was picked but is not filled in yet. */
-  const [pending, setPending] = useState<HandlerKind>();
+  const [pending, setPending] = useKept<HandlerKind | undefined>(`handler ${tool.id}`, undefined);
   /** Remembers each kind's settings, so that switching to another kind and back loses nothing. */
   const earlier = useRef(new Map<HandlerKind, Handler>());
   const declared = tool.settings?.handler;

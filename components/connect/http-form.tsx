@@ -1,10 +1,11 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { api } from "@/components/api/client";
 import { useOperation } from "@/components/api/use-operation";
 import { JsonField } from "@/components/code/json-field";
 import { topLevelNames } from "@/components/guards/field-names";
+import { useKept } from "@/components/project/use-kept";
 import { Button } from "@/components/ui/button";
 import { ErrorCallout } from "@/components/ui/callout";
 import { Field } from "@/components/ui/field";
@@ -27,7 +28,7 @@ type Props = { tool: ToolSpec; saved?: HttpHandler; onSave: (handler: HttpHandle
 
 /** It saves only when the user submits it, so that a key typed here goes to the secret store and never into the project. */
 export function HttpForm({ tool, saved, onSave }: Props): ReactNode {
-  const [changed, setChanged] = useState<HttpFields>();
+  const [changed, setChanged] = useKept<HttpFields | undefined>(`request ${tool.id}`, undefined);
   const { run, error } = useOperation();
   const base = saved ?? BLANK;
   const draft = changed ?? { ...base, headers: headerLines(base.headers) };

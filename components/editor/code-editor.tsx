@@ -1,12 +1,19 @@
 "use client";
 
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import {
+  defaultKeymap,
+  history,
+  historyField,
+  historyKeymap,
+  indentWithTab,
+} from "@codemirror/commands";
 import { tsxLanguage, typescriptLanguage } from "@codemirror/lang-javascript";
 import { bracketMatching, indentOnInput } from "@codemirror/language";
 import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import {
   EditorState,
+  type EditorStateConfig,
   type Extension,
   StateEffect,
   type Text,
@@ -21,6 +28,7 @@ import {
   placeholder,
 } from "@codemirror/view";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
+import { useProject } from "@/components/project/store";
 import { Callout } from "@/components/ui/callout";
 import type { Severity } from "@/lib/domain/finding";
 import { LIMITS } from "@/lib/domain/limits";
@@ -32,6 +40,8 @@ import { EDITOR_THEME } from "./editor-theme";
 export type Mark = { severity: Severity; message: string; place: Place };
 
 type Props = {
+  /** Names the file among all of the project's. */
+  id: string;
   path: string;
   text: string;
   onChange: (text: string) => void;
@@ -49,6 +59,8 @@ const KEYS = [
   indentWithTab,
 ];
 
+const KEPT_FIELDS = { history: historyField };
+
 async function languageOf(path: string): Promise<Extension> {
   if (/\.json$/i.test(path)) return (await import("@codemirror/lang-json")).json();
   if (/\.ya?ml$/i.test(path)) return (await import("@codemirror/lang-yaml")).yaml();
@@ -61,7 +73,8 @@ function rangeOf(doc: Text, { line = 1, column = 1 }: Place): { from: number; to
   return { from: Math.min(from + Math.max(column - 1, text.search(/\S|$/)), to), to };
 }
 
-export function CodeEditor({ path, text, onChange, marks, jumpTo }: Props): ReactNode {
+export function CodeEditor({ id, path, text, onChange, marks, jumpTo }: Props): ReactNode {
+  const kept = useProject((state) => state.kept);
   const parent = useRef<HTMLDivElement>(null);
   const editor = useRef<EditorView>(undefined);
   /** The text that the editor holds, with the file's own line ends. */
@@ -74,8 +87,7 @@ export function CodeEditor({ path, text, onChange, marks, jumpTo }: Props): Reac
   });
 
   useEffect(() => {
-    const view = new EditorView({
-      parent: parent.current ?? undefined,
+    const config: EditorStateConfig = {
       doc: held.current,
       extensions: [
         lintGutter(),
@@ -107,13 +119,25 @@ export function CodeEditor({ path, text, onChange, marks, jumpTo }: Props): Reac
             onEdit(state.doc);
         }),
       ],
+    };
+    // The undo history outlasts a change of tab, unless the text has changed meanwhile.
+    const left = kept.get(`editor ${id}`) as { text: string; state: unknown } | undefined;
+    const view = new EditorView({
+      parent: parent.current ?? undefined,
+      state:
+        left?.text === held.current
+          ? EditorState.fromJSON(left.state, config, KEPT_FIELDS)
+          : EditorState.create(config),
     });
     editor.current = view;
     languageOf(path).then((language) =>
       view.dispatch({ effects: StateEffect.appendConfig.of(language) }),
     );
-    return () => view.destroy();
-  }, [path]);
+    return () => {
+      kept.set(`editor ${id}`, { text: held.current, state: view.state.toJSON(KEPT_FIELDS) });
+      view.destroy();
+    };
+  }, [id, path, kept]);
 
   useEffect(() => {
     const view = editor.current;

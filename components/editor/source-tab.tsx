@@ -71,6 +71,7 @@ export default function SourceTab({ start }: { start?: Place }): ReactNode {
       <FileBar source={source} file={file} />
       <CodeEditor
         key={`${source.id}/${file.path}`}
+        id={`${source.id}/${file.path}`}
         path={file.path}
         text={file.text}
         marks={analyzing ? undefined : marks}

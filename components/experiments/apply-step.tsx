@@ -1,7 +1,7 @@
 import { FileDiff } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
-import { LazyExportDialog } from "@/components/export/lazy-export-dialog";
-import { useProject, useProjectActions } from "@/components/project/store";
+import { LazyApplyDialog } from "@/components/export/lazy-apply-dialog";
+import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import type { Comparison, ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
@@ -12,8 +12,7 @@ type Props = { view: ExperimentView; comparison: Comparison };
 /** Leads to the diff of the edits that were tested, and never to that of any others. */
 export function ApplyStep({ view, comparison }: Props): ReactNode {
   const project = useProject((state) => state.project);
-  const { update } = useProjectActions();
-  const [open, setOpen] = useState(false);
+  const [shownId, setShownId] = useState<string>();
   const tested = view.plan.arms[comparison.arm]?.variant;
   const baseline = view.plan.arms[comparison.baseline]?.variant;
   if (!tested?.edits.length || tested.id === baseline?.id || view.status !== "completed")
@@ -24,26 +23,21 @@ export function ApplyStep({ view, comparison }: Props): ReactNode {
   // The optimizer offers its own descriptions, on its own page.
   if (!same && view.kind === "optimizer") return null;
 
-  function showDiff(id: string): void {
-    update((now) => (now.activeVariantId === id ? now : { ...now, activeVariantId: id }), {
-      label: "the switch of variant",
-    });
-    setOpen(true);
-  }
-
   return (
     <div className="sm:ml-auto">
       {same ? (
         <Button
           variant={comparison.verdict === "better" ? "primary" : "secondary"}
-          onClick={() => showDiff(same.id)}
+          onClick={() => setShownId(same.id)}
         >
           <FileDiff /> Apply to source…
         </Button>
       ) : (
         <p className="text-faint text-xs">“{tested.name}” has been applied or changed since.</p>
       )}
-      <Suspense>{open && <LazyExportDialog onClose={() => setOpen(false)} />}</Suspense>
+      <Suspense>
+        {shownId && <LazyApplyDialog variantId={shownId} onClose={() => setShownId(undefined)} />}
+      </Suspense>
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { BASELINE_COLOUR, seriesColour } from "@/components/charts/colours";
 import type { ArmResults, Comparison, ExperimentView } from "@/lib/domain/experiment-results";
+import { hasTwoModels } from "@/lib/experiments/results/verdict-words";
 
 export type ShownArm = ArmResults & { index: number; label: string; colour: string };
 
@@ -22,7 +23,7 @@ export function armsOf(view: ExperimentView): ShownArm[] {
 }
 
 /** What the details are about: an arm after its baseline, or the only arm. */
-export type Focus = { comparison?: Comparison; pair: ShownArm[] };
+export type Focus = { comparison?: Comparison; pair: ShownArm[]; comparesModels?: boolean };
 
 export function focusOf(view: ExperimentView, arm: string | null): Focus {
   const { comparisons } = view.results;
@@ -30,5 +31,9 @@ export function focusOf(view: ExperimentView, arm: string | null): Focus {
   const pair = armsOf(view).filter(
     ({ index }) => !comparison || index === comparison.baseline || index === comparison.arm,
   );
-  return { comparison, pair };
+  return {
+    comparison,
+    pair,
+    comparesModels: comparison && hasTwoModels(view.plan.arms, comparison),
+  };
 }

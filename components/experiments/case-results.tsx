@@ -5,6 +5,7 @@ import { Segmented } from "@/components/ui/segmented";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import type { CaseTally, CaseResults as Row } from "@/lib/domain/experiment-results";
 import { FAILURE_LABELS } from "@/lib/domain/grade-labels";
+import { changeWords } from "@/lib/experiments/results/verdict-words";
 import type { Focus, ShownArm } from "./arms";
 import { CHANGES } from "./change-counts";
 import type { OpenTrials } from "./use-trials-query";
@@ -79,7 +80,7 @@ export function TallyTable({ label, rows, arms: shown, onOpen }: TableProps): Re
 
 function groupsOf(
   cases: Row[],
-  { comparison, pair }: Focus,
+  { comparison, pair, comparesModels = false }: Focus,
 ): { value: string; label: string; rows: Row[] }[] {
   const all = { value: "all", label: "all", rows: cases };
   if (!comparison) {
@@ -88,7 +89,8 @@ function groupsOf(
     );
     return [{ value: "failing", label: "failing", rows }, all];
   }
-  const changed = CHANGES.map(({ key, label }) => {
+  const changed = CHANGES.map(({ key }) => {
+    const label = changeWords(comparesModels)[key];
     const ids = new Set(comparison[key]);
     return { value: key, label, rows: cases.filter(({ id }) => ids.has(id)) };
   });

@@ -2,18 +2,25 @@ import clsx from "clsx";
 import { ArrowDown, ArrowUp, Minus } from "lucide-react";
 import type { ReactNode } from "react";
 import { buttonClass } from "@/components/ui/button";
-import type { CaseChange, Comparison } from "@/lib/domain/experiment-results";
+import type { CaseChange, Comparison, ExperimentView } from "@/lib/domain/experiment-results";
+import { changeWords, hasTwoModels } from "@/lib/experiments/results/verdict-words";
 
 export const CHANGES = [
-  { key: "fixed", label: "fixed", Icon: ArrowUp, colour: "text-success" },
-  { key: "regressed", label: "regressed", Icon: ArrowDown, colour: "text-failure" },
-  { key: "stillFailing", label: "still failing", Icon: Minus, colour: "text-wait" },
+  { key: "fixed", Icon: ArrowUp, colour: "text-success" },
+  { key: "regressed", Icon: ArrowDown, colour: "text-failure" },
+  { key: "stillFailing", Icon: Minus, colour: "text-wait" },
 ] as const;
 
-type Props = { comparison: Comparison; size?: "sm"; onOpen: (change: CaseChange) => void };
+type Props = {
+  view: ExperimentView;
+  comparison: Comparison;
+  size?: "sm";
+  onOpen: (change: CaseChange) => void;
+};
 
-export function ChangeCounts({ comparison, size, onOpen }: Props): ReactNode {
-  return CHANGES.map(({ key, label, Icon, colour }) => {
+export function ChangeCounts({ view, comparison, size, onOpen }: Props): ReactNode {
+  const words = changeWords(hasTwoModels(view.plan.arms, comparison));
+  return CHANGES.map(({ key, Icon, colour }) => {
     const count = comparison[key].length;
     return (
       <button
@@ -28,7 +35,7 @@ export function ChangeCounts({ comparison, size, onOpen }: Props): ReactNode {
       >
         <Icon className={count > 0 ? colour : "text-faint"} />
         <span>
-          <b className="font-semibold">{count.toLocaleString("en")}</b> {label}
+          <b className="font-semibold">{count.toLocaleString("en")}</b> {words[key]}
         </span>
       </button>
     );

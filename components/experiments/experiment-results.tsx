@@ -94,6 +94,7 @@ export function ExperimentResults({
         {verdicts.map((comparison) => (
           <VerdictCard key={comparison.arm} view={view} comparison={comparison}>
             <ChangeCounts
+              view={view}
               comparison={comparison}
               onOpen={(change) => showCases(comparison, change)}
             />

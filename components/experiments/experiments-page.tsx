@@ -2,10 +2,12 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { ListChecks } from "lucide-react";
-import type { ReactNode } from "react";
+import { lazy, type ReactNode } from "react";
 import { queries } from "@/components/api/client";
 import { useProject } from "@/components/project/store";
+import { IconBadge } from "@/components/ui/badge";
 import { buttonClass } from "@/components/ui/button";
+import { Disclosure } from "@/components/ui/disclosure";
 import { EmptyState } from "@/components/ui/empty-state";
 import { LocalTime } from "@/components/ui/local-time";
 import { Link } from "@/components/ui/navigation";
@@ -14,14 +16,31 @@ import { Section } from "@/components/ui/section";
 import { ROW_OPENER, VirtualTable } from "@/components/ui/virtual-table";
 import type { ExperimentSummary } from "@/lib/domain/experiment";
 import { AgentNotice } from "./agent-notice";
-import { ExperimentStatusBadge } from "./badges";
+import { ExperimentStatusBadge, VERDICT_LOOKS } from "./badges";
 import { OptimizerCard } from "./optimizer/optimizer-card";
 import { Setup } from "./setup";
-import { StudyCards } from "./studies/study-cards";
+
+const StudyCards = lazy(() => import("./studies/study-cards"));
 
 const REFRESH_MS = 2_000;
 /** A command or a coding agent may start an experiment. */
 const IDLE_MS = 5_000;
+
+function OutlineCells(input: Pick<ExperimentSummary, "id" | "kind" | "status">): ReactNode {
+  const { data } = useQuery(queries.experiments.outline.queryOptions({ input }));
+  return (
+    <>
+      <td className="text-muted max-lg:hidden">{data?.models}</td>
+      <td>
+        <div className="flex items-center gap-2">
+          {input.status !== "completed" && <ExperimentStatusBadge status={input.status} />}
+          {data?.verdict && <IconBadge {...VERDICT_LOOKS[data.verdict]} />}
+          <span className="truncate text-muted tabular-nums">{data?.result}</span>
+        </div>
+      </td>
+    </>
+  );
+}
 
 function ExperimentList({ experiments }: { experiments: ExperimentSummary[] }): ReactNode {
   return (
@@ -32,8 +51,9 @@ function ExperimentList({ experiments }: { experiments: ExperimentSummary[] }): 
       head={
         <>
           <th>Experiment</th>
-          <th className="w-33">Status</th>
-          <th className="w-40 text-right max-sm:hidden">Started</th>
+          <th className="w-1/5 max-lg:hidden">Model</th>
+          <th className="w-33 md:w-72">Result</th>
+          <th className="w-35 text-right max-sm:hidden">Started</th>
         </>
       }
       cells={({ id, projectId, name, kind, status, createdAt }) => (
@@ -41,16 +61,13 @@ function ExperimentList({ experiments }: { experiments: ExperimentSummary[] }): 
           <td>
             <Link
               href={`/p/${projectId}/experiments/${kind === "optimizer" ? "optimizer/" : ""}${id}`}
+              title={name}
               className={ROW_OPENER}
             >
               {name}
             </Link>
           </td>
-          <td>
-            <div className="flex">
-              <ExperimentStatusBadge status={status} />
-            </div>
-          </td>
+          <OutlineCells {...{ id, kind, status }} />
           <td className="text-right text-muted tabular-nums max-sm:hidden">
             <LocalTime at={createdAt} />
           </td>
@@ -73,18 +90,12 @@ export function ExperimentsPage({ initial }: { initial: ExperimentSummary[] }): 
   const hasCases = useProject(({ project }) => project.cases.length > 0);
   return (
     <Page className="gap-5">
-      <div>
-        <h1 className="font-semibold text-lg">Experiments</h1>
-        <p className="text-muted">
-          Run your cases with and without a change, and learn whether it helped.
-        </p>
-      </div>
+      <h1 className="font-semibold text-lg">Experiments</h1>
       {hasCases ? (
         <>
           <AgentNotice />
           <Setup />
           <OptimizerCard />
-          <StudyCards />
         </>
       ) : (
         <EmptyState
@@ -103,6 +114,11 @@ export function ExperimentsPage({ initial }: { initial: ExperimentSummary[] }): 
         <Section title="Earlier experiments">
           <ExperimentList experiments={experiments} />
         </Section>
+      )}
+      {hasCases && (
+        <Disclosure summary="Ready-made studies">
+          <StudyCards />
+        </Disclosure>
       )}
     </Page>
   );

@@ -1,12 +1,12 @@
-import { presetOf } from "@/components/guards/preset-of";
 import type { Variant } from "@/lib/domain/edit";
 import type { Plan, PlanInput } from "@/lib/domain/experiment";
-import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
+import { HARDENED, NAIVE, presetOf } from "@/lib/domain/guard-presets";
 import type { Guards } from "@/lib/domain/guards";
 import type { ModelSettings } from "@/lib/domain/model";
 import { AS_WRITTEN, activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import { modelLabel } from "@/lib/models/providers";
+import { variantTitle } from "@/lib/schema/setup-title";
 import { listed } from "@/lib/utils/phrases";
 
 export type PlanChoices = Pick<
@@ -82,7 +82,11 @@ export function planOf(project: Project, choices: PlanChoices): PlanInput {
       }),
     ),
   );
-  const [first = "", ...others] = arms.map(({ label }) => label);
+  const [first = "", ...others] = arms.map(({ label, variant }) =>
+    label.startsWith(variant.name)
+      ? variantTitle(variant) + label.slice(variant.name.length)
+      : label,
+  );
   const name = others.length > 0 ? `${listed(others)} against ${first}` : first;
   return {
     ...settings,

@@ -12,6 +12,7 @@ import { Form } from "@/components/ui/form";
 import type { Budget, RerunBaseline } from "@/lib/domain/experiment";
 import { modelLabel } from "@/lib/models/providers";
 import { plural } from "@/lib/utils/phrases";
+import { AgentNotice } from "./agent-notice";
 import { useAgent } from "./use-agent";
 
 type Props = {
@@ -22,7 +23,7 @@ type Props = {
   onClose: () => void;
 };
 
-/** Shows what Run cases will spend on a paid model, before it does. */
+/** Shows what a run of the cases will spend, and on whose loop, before it does. */
 export default function RerunBudgetDialog(props: Props): ReactNode {
   const { against, budget, onChange, onRun, onClose } = props;
   const projectId = useProject((state) => state.projectId);
@@ -41,6 +42,9 @@ export default function RerunBudgetDialog(props: Props): ReactNode {
       onClose={onClose}
     >
       <Form className="grid grid-cols-2 gap-3" onSubmit={onRun}>
+        <div className="col-span-full empty:hidden">
+          <AgentNotice isBrief />
+        </div>
         <BudgetFields hasFocus budget={budget} onChange={onChange} />
         <ErrorCallout error={estimate.error} className="col-span-full" />
         <div className="col-span-full flex min-h-13 flex-wrap items-center gap-3 border-t pt-3">

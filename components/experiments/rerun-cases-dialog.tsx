@@ -26,7 +26,7 @@ export default function RerunCasesDialog({ view }: { view: ExperimentView }): Re
     <>
       <Dialog
         size="xl"
-        title="Cases in the last rerun"
+        title="The last run of the cases"
         description="Each opens its runs."
         onClose={close}
       >

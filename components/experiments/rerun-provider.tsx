@@ -8,6 +8,7 @@ import { useCommand } from "@/components/keyboard/use-command";
 import { useShortcut } from "@/components/keyboard/use-shortcut";
 import { useProjectStore } from "@/components/project/store";
 import { useSavedOperation } from "@/components/project/use-saved-operation";
+import { capturedSourceOf } from "@/lib/domain/captured-source";
 import type { Budget, RerunBaseline } from "@/lib/domain/experiment";
 import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { modelsAskedBy } from "@/lib/domain/judge";
@@ -52,7 +53,7 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
   const isLoading = last.ran !== undefined && view?.id !== last.id && !error;
   const busy = starting || isLoading || view?.status === "running";
 
-  const { agent } = useAgent();
+  const { agent, command } = useAgent();
   const [isAsking, setAsking] = useState(false);
   const [isDrafting, setDrafting] = useState(false);
   const [budget, setBudget] = useState<Budget>({});
@@ -60,7 +61,10 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
   function start(): void {
     const { project } = store.getState();
     if (busy || project.cases.length === 0) return;
-    if (modelsAskedBy(project).every(isFree)) void rerun({});
+    // On a narrow screen, the result shows below the selected tool.
+    store.setState({ pane: "tool" });
+    // With an agent, the dialog also says whose loop will run.
+    if (modelsAskedBy(project).every(isFree) && !command && !capturedSourceOf(project)) void rerun({});
     else setAsking(true);
   }
 
@@ -81,11 +85,7 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
   }
 
   useShortcut(KEYS.runCases, "page", start);
-  useCommand(["run-cases"], () => {
-    // The counts show beside a tool's description.
-    store.setState({ tab: "describe", pane: "tool" });
-    start();
-  });
+  useCommand(["run-cases"], start);
 
   return (
     <RerunContext

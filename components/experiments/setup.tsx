@@ -61,15 +61,6 @@ export function Setup(): ReactNode {
             )}
           </p>
         )}
-        {isUnedited && (
-          <p className="text-muted">
-            This shows which tools get confused. Then{" "}
-            <Link href={`/p/${projectId}`} className="link">
-              sharpen a description
-            </Link>{" "}
-            and come back for a verdict on the change.
-          </p>
-        )}
         <Disclosure
           summary={
             agent ? "Variants, repeats and budget" : "Variants, models, guards, repeats and budget"

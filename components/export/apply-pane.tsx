@@ -1,17 +1,19 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { CircleCheck, Download, FileDiff, Undo2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { queries } from "@/components/api/client";
+import { api, queries } from "@/components/api/client";
 import { download } from "@/components/browser/download";
 import { hasEditedSystem, toolsetFieldsOf } from "@/components/project/project-changes";
+import { sourceError } from "@/components/project/shown-analysis";
 import { useProject, useProjectActions } from "@/components/project/store";
+import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { Button } from "@/components/ui/button";
-import { Callout } from "@/components/ui/callout";
+import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { CopyButton } from "@/components/ui/copy-button";
 import { EmptyState } from "@/components/ui/empty-state";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { Edit } from "@/lib/domain/edit";
-import { isEditOf, needsCode, subjectOf } from "@/lib/domain/edited-tool";
+import { isEditOf, needsCode, subjectOf, toolIdsIn } from "@/lib/domain/edited-tool";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Patch } from "@/lib/domain/patch";
 import { labelOf, textToPaste } from "@/lib/schema/edit-text";
@@ -23,9 +25,14 @@ import { LeftOutEdits } from "./left-out-edits";
 import { Pane } from "./pane";
 import { SettingLines } from "./setting-lines";
 
-export function ApplyPane(): ReactNode {
-  const project = useProject((state) => state.project);
-  const tools = useProject(({ analysis }) => analysis.tools);
+/** It shows the edits of any variant, and never changes which one is active. */
+export function ApplyPane({ variantId }: { variantId?: string }): ReactNode {
+  const opened = useProject((state) => state.project);
+  const project = { ...opened, activeVariantId: variantId ?? opened.activeVariantId };
+  const analysis = useProject((state) => state.analysis);
+  const { tools } = analysis;
+  const followedName = useProject((state) => state.followedName);
+  const writing = useSavedOperation();
   const analyzing = useProject((state) => state.analyzing);
   const { update, undo } = useProjectActions();
   const [applied, setApplied] = useState<Patch>();
@@ -80,20 +87,34 @@ export function ApplyPane(): ReactNode {
   ];
   const isForAgent = onAgent.length === edits.length;
 
+  const writes = followedName !== undefined && !isForAgent;
+
   function apply(): void {
     if (!patch) return;
     const unapplied = [...refused.map(({ edit }) => edit), ...onServers, ...onAgent];
     const sources = patch.sources.map(
       (source, at) => (source.server && project.sources[at]) || source,
     );
-    update((current) => withPatchApplied(current, sources, unapplied), {
-      label: "applying the edits",
-    });
+    const { activeVariantId } = project;
+    update(
+      (current) => ({
+        ...withPatchApplied({ ...current, activeVariantId }, sources, unapplied),
+        activeVariantId: current.activeVariantId,
+      }),
+      { label: "applying the edits" },
+    );
     setApplied(patch);
+    writeToDisk();
+  }
+
+  function writeToDisk(): void {
+    if (followedName)
+      writing.run(() => api.followedFile.write({ id: projectId, overwrite: false }));
   }
 
   function undoApply(): void {
     undo();
+    writeToDisk();
     setApplied(undefined);
   }
 
@@ -104,17 +125,30 @@ export function ApplyPane(): ReactNode {
       </EmptyState>
     );
   }
+  const broken = sourceError(analysis);
+  const loaded = new Set(tools.map(({ id }) => id).filter((id) => !analysis.held.includes(id)));
+  if (broken && !isDone && edits.some((edit) => toolIdsIn(edit).some((id) => !loaded.has(id)))) {
+    return (
+      <Callout
+        tone="failure"
+        title="Fix the error in the source first. Your edits are kept."
+        message={broken.message}
+      />
+    );
+  }
+  const isWritten = followedName !== undefined && !writing.busy && !writing.error;
   return (
     <Pane
       summary={
         isDone ? (
           <span role="status" className="flex gap-1.5">
             <CircleCheck className="mt-0.75 text-success" />
-            Applied to the project's source. For the files on your disk, download the patch; if the
-            project follows a file, close this and choose “Write to”.
+            {isWritten
+              ? `Written to ${followedName}.`
+              : "Applied to this project's copy. For the files on your disk, download the patch."}
           </span>
         ) : (
-          `“${name}” has ${plural(edits.length, "edit")}${hasNewSystem ? " and a new system prompt" : ""}, shown as a diff of your source. Download it, and run “git apply” ${where}.`
+          `“${name}” has ${plural(edits.length, "edit")}${hasNewSystem ? " and a new system prompt" : ""}.${writes ? "" : ` Download the patch, and run “git apply” ${where}.`}`
         )
       }
       error={loading || isDone ? undefined : error?.message}
@@ -126,33 +160,38 @@ export function ApplyPane(): ReactNode {
                 .filter(({ server }) => !server)
                 .map((source) => <FolderField key={source.id} source={source} />)}
             {diff && <CopyButton text={diff}>Copy</CopyButton>}
+            {isDone && (
+              <Button onClick={undoApply}>
+                <Undo2 /> Undo
+              </Button>
+            )}
+            {!isDone && !isForAgent && (
+              <Button
+                variant={writes ? "primary" : "secondary"}
+                className={writes ? "order-last" : undefined}
+                title={writes ? undefined : "To this project's copy of your source"}
+                disabled={
+                  analyzing || loading || onServers.length + onAgent.length === edits.length
+                }
+                onClick={apply}
+              >
+                {writes ? `Write to ${followedName}` : "Apply"}
+              </Button>
+            )}
             <Button
-              variant={isForAgent && !isDone ? "primary" : "secondary"}
-              title="For git apply"
+              variant={writes || (isDone && isWritten) ? "secondary" : "primary"}
               disabled={!diff}
               onClick={() => download("whetstone.patch", diff ?? "")}
             >
               <Download /> Download .patch
             </Button>
-            {(isDone || !isForAgent) && (
-              <Button
-                variant={isDone ? "secondary" : "primary"}
-                disabled={
-                  !isDone &&
-                  (analyzing || loading || onServers.length + onAgent.length === edits.length)
-                }
-                onClick={isDone ? undoApply : apply}
-              >
-                {isDone && <Undo2 />}
-                {isDone ? "Undo" : "Apply"}
-              </Button>
-            )}
           </>
         )
       }
     >
       {diff === undefined ? undefined : (
         <>
+          <ErrorCallout error={writing.error} />
           {onServers.length > 0 && (
             <Callout>
               Edits to an MCP server's tools cannot be applied here. Send their diff to the server's

@@ -3,20 +3,17 @@
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api, queries } from "@/components/api/client";
-import { hasEditedSystem, toolsetFieldsOf } from "@/components/project/project-changes";
+import { toolsetFieldsOf } from "@/components/project/project-changes";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Dialog } from "@/components/ui/dialog";
 import { Segmented } from "@/components/ui/segmented";
 import { Tabs } from "@/components/ui/tabs";
 import type { AgentFormat } from "@/lib/domain/export";
-import { activeVariant } from "@/lib/domain/new-project";
 import { TARGET_LABELS, TARGETS } from "@/lib/schema/targets/target";
 import type { Inputs } from "@/lib/server/api/router";
-import { ApplyPane } from "./apply-pane";
 import { FilesPane } from "./files-pane";
 
 const KINDS = [
-  { value: "apply", label: "Apply to source" },
   { value: "agent", label: "Agent" },
   { value: "zod", label: "Zod" },
   { value: "json", label: "JSON" },
@@ -79,7 +76,6 @@ function ProjectExport(): ReactNode {
 }
 
 const PANES: Record<Kind, ReactNode> = {
-  apply: <ApplyPane />,
   agent: (
     <ToolsExport
       formats={AGENTS}
@@ -102,10 +98,7 @@ const PANES: Record<Kind, ReactNode> = {
 };
 
 export default function ExportDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const hasEdits = useProject(
-    ({ project }) => activeVariant(project).edits.length > 0 || hasEditedSystem(project),
-  );
-  const [kind, setKind] = useState<Kind>(hasEdits ? "apply" : "agent");
+  const [kind, setKind] = useState<Kind>("agent");
   return (
     <Dialog title="Export" size="lg" onClose={onClose}>
       <div className="flex h-[min(42rem,84dvh-5rem)] min-h-96 flex-col gap-3">

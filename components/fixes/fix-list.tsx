@@ -42,8 +42,13 @@ export function FixList({ projectId, scope, hint, onLeave }: Props): ReactNode {
   const { fixes = [], unexamined = 0 } = data ?? {};
   const shown = showsAll ? fixes : fixes.slice(0, SHOWN_AT_FIRST);
   const opened = fixes.find(({ id }) => id === openedId);
-  const urlOf = ({ place }: Fix): string =>
-    `/p/${projectId}${place ? `?${new URLSearchParams({ tool: place.toolId, tab: place.tab })}` : ""}`;
+  function urlOf({ place, runId }: Fix): string {
+    const query = {
+      ...(runId && { run: runId }),
+      ...(place && { tool: place.toolId, tab: place.tab }),
+    };
+    return `/p/${projectId}?${new URLSearchParams(query)}`;
+  }
   return (
     <Section title="Fix first" hint={hint}>
       <ErrorCallout error={error?.message} />
@@ -88,7 +93,7 @@ export function FixList({ projectId, scope, hint, onLeave }: Props): ReactNode {
                 className={`${buttonClass()} w-38`}
                 onClick={() => onLeave?.(fix.place)}
               >
-                {fix.place ? ACTIONS[fix.place.tab] : "Open the workbench"}
+                {fix.place ? ACTIONS[fix.place.tab] : "Open a run"}
               </Link>
             </li>
           ))}

@@ -4,29 +4,13 @@ import type { ReactNode } from "react";
 import { Field } from "@/components/ui/field";
 import { NumberInput } from "@/components/ui/number-input";
 import { Switch } from "@/components/ui/switch";
-import type { Fault, ModelFaultKind, ToolFaultKind } from "@/lib/domain/fault";
+import type { Fault } from "@/lib/domain/fault";
+import { MODEL_FAULTS, TOOL_FAULTS } from "@/lib/domain/fault-labels";
 import type { Project } from "@/lib/domain/project";
 import { REQUEST_FAULTS } from "@/lib/domain/request-faults";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { ToolSelect } from "./tool-select";
 
-const TOOL_FAULTS: Record<ToolFaultKind, string> = {
-  latency: "Latency",
-  "tool-429": "Tool 429",
-  "tool-500": "Tool 500",
-  timeout: "Timeout",
-  "empty-result": "Empty result",
-  "partial-result": "Partial result",
-};
-const MODEL_FAULTS: Record<ModelFaultKind, string> = {
-  "model-429": "Model 429",
-  "model-500": "Model 500",
-  "cut-stream": "Cut stream",
-  "broken-json": "Broken JSON",
-  "truncated-json": "Truncated JSON",
-  "wrong-types": "Wrong types",
-  "invented-name": "Invented name",
-};
 const GROUPS = [
   { title: "In tools", labels: TOOL_FAULTS },
   { title: "In the model's replies", labels: MODEL_FAULTS },

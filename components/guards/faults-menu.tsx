@@ -21,9 +21,9 @@ export function FaultsMenu(): ReactNode {
       label="Faults"
       className="w-112 p-3"
       trigger={
-        <Button ref={trigger} variant="ghost">
+        <Button ref={trigger} variant="ghost" title="Inject faults" className="px-1.75!">
           <Zap />
-          Faults
+          <span className={faults.length > 0 ? undefined : "sr-only"}>Faults</span>
           {faults.length > 0 && <Badge tone="wait">{faults.length} on</Badge>}
         </Button>
       }

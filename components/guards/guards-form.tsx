@@ -6,11 +6,10 @@ import { EmbeddingFields } from "@/components/model/embedding-fields";
 import { IconButton } from "@/components/ui/button";
 import { Segmented } from "@/components/ui/segmented";
 import { Switch } from "@/components/ui/switch";
-import { HARDENED, NAIVE } from "@/lib/domain/guard-presets";
+import { HARDENED, NAIVE, type PresetName, presetOf } from "@/lib/domain/guard-presets";
+import { GUARD_GROUPS, type GuardEntry, LIMIT_SETTINGS } from "@/lib/domain/guard-table";
 import type { Guards } from "@/lib/domain/guards";
-import { GUARD_GROUPS, type GuardEntry, LIMIT_SETTINGS } from "./guard-table";
 import { NumberSettings } from "./number-settings";
-import { type PresetName, presetOf } from "./preset-of";
 
 type Props = { value: Guards; onChange: (guards: Guards) => void };
 

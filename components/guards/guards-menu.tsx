@@ -6,7 +6,7 @@ import { useCommandTarget } from "@/components/keyboard/use-command";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Popover } from "@/components/ui/popover";
-import { presetOf } from "./preset-of";
+import { presetOf } from "@/lib/domain/guard-presets";
 
 const GuardsForm = lazy(() => import("./guards-form"));
 
@@ -20,9 +20,15 @@ export function GuardsMenu(): ReactNode {
       label="Guards"
       className="w-104 p-3"
       trigger={
-        <Button ref={trigger} variant="ghost" aria-label={`Guards: ${preset}`} title="Guards">
+        <Button
+          ref={trigger}
+          variant="ghost"
+          aria-label={`Guards: ${preset}`}
+          title={`Guards: ${preset}`}
+          className="px-1.75!"
+        >
           {preset === "Naive" ? <ShieldOff /> : <Shield />}
-          <span className="@max-lg:hidden">{preset}</span>
+          {preset !== "Hardened" && <span className="@max-lg:hidden">{preset}</span>}
         </Button>
       }
     >

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { NumberField } from "@/components/ui/number-input";
-import type { NumberSetting } from "./guard-table";
+import type { NumberSetting } from "@/lib/domain/guard-table";
 
 type Values = Record<string, unknown>;
 type Props = {

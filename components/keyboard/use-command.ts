@@ -2,14 +2,16 @@ import { type RefObject, useEffect, useEffectEvent, useRef } from "react";
 import { create } from "zustand";
 
 export type DialogName =
-  "add-tool" | "agent-edits" | "connections" | "export" | "findings" | "similarity" | "take-edits";
+  "add-tool" | "agent-edits" | "apply" | "connections" | "findings" | "similarity" | "take-edits";
 
-/** What the palette can ask of a part of the workbench that keeps its own state. */
+/** What the palette can ask of a part of the page that keeps its own state. */
 export type Command =
   | DialogName
   | "import"
   | "ask"
   | "ask-two"
+  | "connect-agent"
+  | "export"
   | "faults"
   | "guards"
   | "model"

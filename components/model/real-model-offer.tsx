@@ -1,5 +1,6 @@
 import { Download, KeyRound } from "lucide-react";
 import { type ReactNode, useCallback, useState } from "react";
+import { sendCommand } from "@/components/keyboard/send-command";
 import { useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import type { ModelSettings } from "@/lib/domain/model";
@@ -63,6 +64,9 @@ export default function RealModelOffer(): ReactNode {
             <Download /> {label} <span className="font-normal text-faint">{formatSize(bytes)}</span>
           </Button>
         ))}
+        <Button size="sm" onClick={() => sendCommand("model")}>
+          Your own…
+        </Button>
       </div>
       {localId && (
         <>

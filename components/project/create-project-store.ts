@@ -51,6 +51,12 @@ export type ProjectState = View & {
   revealed?: Place;
   /** Asks the last question again. The run panel sets it, once there is one. */
   tryAgain?: () => void;
+  /** The edits that the workbench last asked a question with. */
+  triedEdits?: Edit[];
+  /** The name of the file or folder on disk that the project follows. */
+  followedName?: string;
+  /** What was typed into forms that are closed just now. */
+  kept: Map<string, unknown>;
 
   /** The change is saved automatically, and can be undone. */
   update: (change: (project: Project) => Project, step?: UndoStep) => void;
@@ -114,6 +120,7 @@ export function createProjectStore({
     analyzing: false,
     saveState: { status: "saved" },
     history: NO_HISTORY,
+    kept: new Map(),
     selectedToolId: view?.selectedToolId ?? analysis.edited[0]?.id,
     tab: view?.tab ?? "describe",
     pane: view?.selectedToolId || analysis.edited.length === 0 ? "tool" : "conversation",

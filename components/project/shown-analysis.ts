@@ -1,8 +1,8 @@
 import type { Analysis } from "@/lib/domain/analysis";
-import { subjectOf } from "@/lib/domain/edited-tool";
+import { toolIdsIn } from "@/lib/domain/edited-tool";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
-import type { Place } from "@/lib/domain/source";
+import type { Place, Problem } from "@/lib/domain/source";
 import type { ToolSpec } from "@/lib/domain/tool";
 import { editedSystem } from "@/lib/schema/apply-variant";
 import { applyEdits } from "@/lib/schema/edits";
@@ -10,17 +10,25 @@ import { applyEdits } from "@/lib/schema/edits";
 /** `held` has the ids of tools that stay in the list although their source currently fails to load. */
 export type ShownAnalysis = Analysis & { held: string[] };
 
+/** The first error that belongs to no single tool. */
+export function sourceError({ problems }: Analysis): Problem | undefined {
+  return problems.find(({ severity, tool }) => severity === "error" && !tool);
+}
+
 /** Edits show at once, ahead of the server's findings on them. */
 export function withCurrentEdits(analysis: ShownAnalysis, project: Project): ShownAnalysis {
   const { tools, conflicts } = applyEdits(analysis.tools, activeVariant(project).edits);
   conflicts.push(...editedSystem(project.system, activeVariant(project).edits).conflicts);
   // A broken tool's edits apply again once it is fixed, so the user is not asked to discard them.
   const broken = new Set(analysis.problems.map(({ tool }) => tool));
-  for (const { id } of analysis.tools) broken.delete(id);
+  const loaded = new Set(analysis.tools.map(({ id }) => id));
+  // An error that belongs to no tool may hide any of them.
+  const mayBeBroken = (id: string): boolean =>
+    !loaded.has(id) && (broken.has(id) || sourceError(analysis) !== undefined);
   return {
     ...analysis,
     edited: tools,
-    conflicts: conflicts.filter(({ edit }) => !broken.has(subjectOf(edit) ?? "")),
+    conflicts: conflicts.filter(({ edit }) => !toolIdsIn(edit).some(mayBeBroken)),
   };
 }
 

@@ -1,6 +1,6 @@
 "use client";
 
-import { createContext, useContext } from "react";
+import { createContext, useContext, useSyncExternalStore } from "react";
 import { type StoreApi, useStore } from "zustand";
 import type { ProjectState } from "./create-project-store";
 
@@ -16,6 +16,15 @@ export function useProjectStore(): StoreApi<ProjectState> {
 /** The selector must return a part of the state, not a new object. */
 export function useProject<Selected>(selector: (state: ProjectState) => Selected): Selected {
   return useStore(useProjectStore(), selector);
+}
+
+const neverChanges = (): (() => void) => () => {};
+
+/** For a dialog that also opens on the start screen, where there is no project. */
+export function useOpenProject(): ProjectState | undefined {
+  const store = useContext(ProjectContext);
+  const read = (): ProjectState | undefined => store?.getState();
+  return useSyncExternalStore(store?.subscribe ?? neverChanges, read, read);
 }
 
 type Actions = Pick<

@@ -2,9 +2,11 @@ import { Radio } from "lucide-react";
 import { lazy, type ReactNode, Suspense, useEffect, useEffectEvent, useState } from "react";
 import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
+import { ErrorCallout } from "@/components/ui/callout";
+import { Switch } from "@/components/ui/switch";
 import { capturedSourceOf } from "@/lib/domain/captured-source";
-import { ConnectAgentButton } from "./connect-agent-button";
 import { useAgentActivity } from "./use-agent-activity";
+import { useLiveEdits } from "./use-live-edits";
 
 const ChangesDialog = lazy(async () => ({
   default: (await import("./changes-dialog")).ChangesDialog,
@@ -21,6 +23,8 @@ type Props = {
 export function AgentBar({ shownRunId, follows, onShow }: Props): ReactNode {
   const { isConnected, command, latestRun } = useAgentActivity();
   const changes = useProject(({ project }) => capturedSourceOf(project)?.captured?.changes);
+  const hasTools = useProject(({ project }) => capturedSourceOf(project) !== undefined);
+  const live = useLiveEdits();
   const [showsChanges, setShowsChanges] = useState(false);
   const [openedAt] = useState(Date.now);
   const [lastShownId, setLastShownId] = useState<string>();
@@ -63,11 +67,16 @@ export function AgentBar({ shownRunId, follows, onShow }: Props): ReactNode {
           Tool history
         </Button>
       )}
-      {!command && (
-        <ConnectAgentButton size="sm" variant="ghost">
-          Addresses
-        </ConnectAgentButton>
+      {hasTools && (
+        <Switch
+          label="Live edits"
+          title="Send your edits in your agent's next requests"
+          className="mr-1 text-xs"
+          checked={live.isOn}
+          onChange={live.set}
+        />
       )}
+      <ErrorCallout error={live.error} className="w-full" />
       <Suspense>
         {showsChanges && changes && (
           <ChangesDialog changes={changes} onClose={() => setShowsChanges(false)} />

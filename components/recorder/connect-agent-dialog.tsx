@@ -1,9 +1,9 @@
-import { useQuery } from "@tanstack/react-query";
+import { skipToken, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { api, queries } from "@/components/api/client";
 import { useOperation } from "@/components/api/use-operation";
 import { CodeBlock } from "@/components/code/code-block";
-import { useProject } from "@/components/project/store";
+import { useOpenProject } from "@/components/project/store";
 import { Button, buttonClass } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { Dialog } from "@/components/ui/dialog";
@@ -15,13 +15,9 @@ import { TextField } from "@/components/ui/text-field";
 import { AGENT_PROVIDERS } from "@/lib/domain/agent-providers";
 import type { RecorderAddress } from "@/lib/domain/captured";
 import { newProject } from "@/lib/domain/new-project";
-import { CONNECTED_POLL_MS, useAgentActivity } from "./use-agent-activity";
+import { CONNECTED_POLL_MS } from "./use-agent-activity";
 
 const PROVIDER_OPTIONS = AGENT_PROVIDERS.map(({ label }) => ({ label, value: label }));
-const PROJECT_OPTIONS = [
-  { value: "new", label: "Record in a new project" },
-  { value: "this", label: "In this project" },
-];
 
 type AddressProps = { address: RecorderAddress; variable: string; onRemove: () => void };
 
@@ -73,21 +69,15 @@ function FirstRequest({ projectId, since, onOpen }: StatusProps): ReactNode {
   );
 }
 
-export function ConnectAgentDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const openProjectId = useProject((state) => state.projectId);
-  const hasTools = useProject(({ project }) => project.sources.length > 0);
-  const { isConnected } = useAgentActivity();
+/** It records into the open project, or else into a new one. */
+export default function ConnectAgentDialog({ onClose }: { onClose: () => void }): ReactNode {
+  const [projectId, setProjectId] = useState(useOpenProject()?.projectId);
   const [provider, setProvider] = useState(AGENT_PROVIDERS[0]);
   const [upstream, setUpstream] = useState(provider.baseUrl);
-  const [place, setPlace] = useState("new");
-  const [newProjectId, setNewProjectId] = useState<string>();
   const { run, busy, error } = useOperation();
-  const projectId = newProjectId ?? openProjectId;
   const { data: addresses = [], refetch } = useQuery(
-    queries.recorder.addresses.queryOptions({ input: { projectId } }),
+    queries.recorder.addresses.queryOptions({ input: projectId ? { projectId } : skipToken }),
   );
-  // The agent's tools would be mixed with those of an example.
-  const offersNewProject = hasTools && !isConnected && !newProjectId && addresses.length === 0;
 
   function chooseProvider(label: string): void {
     const chosen = AGENT_PROVIDERS.find((each) => each.label === label) ?? provider;
@@ -96,44 +86,35 @@ export function ConnectAgentDialog({ onClose }: { onClose: () => void }): ReactN
   }
 
   async function connect(): Promise<void> {
-    const isNew = offersNewProject && place === "new";
-    const id = isNew ? (await api.projects.create(newProject({ name: "My agent" }))).id : projectId;
+    const id = projectId ?? (await api.projects.create(newProject({ name: "My agent" }))).id;
     try {
       await api.recorder.connect({ projectId: id, upstream });
     } finally {
-      if (isNew) setNewProjectId(id);
+      setProjectId(id);
     }
-    await refetch();
+    if (projectId) await refetch();
   }
 
   return (
     <Dialog
       title="Connect your agent"
-      description="Whetstone passes your agent's requests on to its provider, and shows each run as it happens. It never keeps a key."
+      description="Its requests pass through Whetstone to its provider. No key is kept."
       onClose={onClose}
     >
       <div className="flex flex-col gap-2.5">
-        <h3 className="mt-1 font-medium">If you start it with a command</h3>
+        <h3 className="mt-1 font-medium">
+          Start it like this, and open the address that is printed
+        </h3>
         <CodeBlock label="Command" text="whetstone watch -- python agent.py" />
         <hr className="my-1.5" />
-        <h3 className="font-medium">If it is already running, or deployed</h3>
+        <h3 className="font-medium">Or, if it is deployed, give it another base URL</h3>
         <Form className="flex flex-col gap-2.5" onSubmit={() => run(connect)}>
-          <div className="flex flex-wrap justify-between gap-2">
-            <Segmented
-              label="The API that it uses"
-              options={PROVIDER_OPTIONS}
-              value={provider.label}
-              onChange={chooseProvider}
-            />
-            {offersNewProject && (
-              <Segmented
-                label="Project"
-                options={PROJECT_OPTIONS}
-                value={place}
-                onChange={setPlace}
-              />
-            )}
-          </div>
+          <Segmented
+            label="The API that it uses"
+            options={PROVIDER_OPTIONS}
+            value={provider.label}
+            onChange={chooseProvider}
+          />
           <div className="flex flex-wrap items-end gap-2">
             <div className="grow basis-56">
               <TextField
@@ -158,7 +139,7 @@ export function ConnectAgentDialog({ onClose }: { onClose: () => void }): ReactN
             onRemove={() => run(() => api.recorder.disconnect(address).then(() => refetch()))}
           />
         ))}
-        {addresses[0] && (
+        {projectId && addresses[0] && (
           <>
             <p className="text-faint text-xs">
               Set it in your agent's environment, or give the URL to its SDK. Keep it private: it

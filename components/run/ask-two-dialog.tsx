@@ -9,12 +9,13 @@ import { useNavigate } from "@/components/ui/navigation";
 import { TextareaField } from "@/components/ui/text-field";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { RunView } from "@/lib/domain/run";
+import { startOf } from "@/lib/trace/fork";
 import { questionOf } from "@/lib/trace/timeline/timeline";
 import { compareUrl } from "./compare-url";
 import { AS_WRITTEN, type RunOverrides, SideFields } from "./side-fields";
 
 type Props = {
-  /** The run on screen, whose question is offered. */
+  /** The run on screen, whose question is offered. Another question follows up on it. */
   last?: RunView;
   onClose: () => void;
 };
@@ -35,7 +36,8 @@ export default function AskTwoDialog({ last, onClose }: Props): ReactNode {
   async function ask(): Promise<void> {
     const repeated = prompt === question ? last : undefined;
     const seed = project.seed ?? repeated?.options.seed ?? Math.floor(Math.random() * 2 ** 31);
-    const shared = { projectId, prompt, seed, repeats: repeated?.id };
+    const from = repeated ? startOf(repeated) : { prompt, parent: last && { runId: last.id } };
+    const shared = { projectId, ...from, seed, repeats: repeated?.id };
     const started = await run(() =>
       api.runs.startTwo([
         { ...shared, ...a },

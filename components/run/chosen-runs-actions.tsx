@@ -1,7 +1,8 @@
-import { History, Send, Trash2 } from "lucide-react";
+import { Ellipsis, History, Send, Trash2 } from "lucide-react";
 import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
-import { Button } from "@/components/ui/button";
+import { IconButton } from "@/components/ui/button";
+import { Menu, MenuItem } from "@/components/ui/menu";
 import type { RunChoice } from "@/lib/domain/run";
 
 const DeleteRunsDialog = dynamic(() => import("./delete-runs-dialog"));
@@ -16,18 +17,25 @@ export function ChosenRunsActions({ onDeleted, ...chosen }: Props): ReactNode {
   const close = (): void => setDialog(undefined);
   return (
     <>
-      <Button title="Save the results as mocks" onClick={() => setDialog("mocks")}>
-        <History />
-        <span className="max-lg:sr-only">Save as mocks</span>
-      </Button>
-      <Button title="Export to OpenTelemetry" onClick={() => setDialog("traces")}>
-        <Send />
-        <span className="max-md:sr-only">Export traces</span>
-      </Button>
-      <Button title="Delete" variant="danger" onClick={() => setDialog("delete")}>
+      <Menu
+        label="More actions"
+        align="end"
+        trigger={
+          <IconButton label="More actions" variant="secondary">
+            <Ellipsis />
+          </IconButton>
+        }
+      >
+        <MenuItem icon={<History />} onSelect={() => setDialog("mocks")}>
+          Save as mocks…
+        </MenuItem>
+        <MenuItem icon={<Send />} onSelect={() => setDialog("traces")}>
+          Export traces…
+        </MenuItem>
+      </Menu>
+      <IconButton label="Delete" variant="danger" onClick={() => setDialog("delete")}>
         <Trash2 />
-        <span className="max-md:sr-only">Delete</span>
-      </Button>
+      </IconButton>
       {dialog === "mocks" && <MocksDialog {...chosen} onClose={close} />}
       {dialog === "traces" && <TracesDialog {...chosen} onClose={close} />}
       {dialog === "delete" && (

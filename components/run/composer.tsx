@@ -4,7 +4,6 @@ import { KEYS, keysOf } from "@/components/keyboard/keys";
 import { useCommandTarget } from "@/components/keyboard/use-command";
 import { looksLikeTranscript, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
-import { Kbd } from "@/components/ui/kbd";
 import { Spinner } from "@/components/ui/spinner";
 
 type Props = {
@@ -63,9 +62,6 @@ export function Composer({ followUp, starting, onAsk, onTryAgain, onStop }: Prop
         >
           <RotateCw />
           Try again
-          <span className="contents max-sm:hidden">
-            <Kbd>{KEYS.run}</Kbd>
-          </span>
         </Button>
       )}
       {onStop ? (

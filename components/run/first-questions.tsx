@@ -1,16 +1,12 @@
 import { Play, Radio } from "lucide-react";
-import { lazy, type ReactNode, Suspense } from "react";
+import type { ReactNode } from "react";
+import { MatcherNotice } from "@/components/model/matcher-notice";
 import { useProject } from "@/components/project/store";
-import { ConnectAgentButton } from "@/components/recorder/connect-agent-button";
 import { useAgentActivity } from "@/components/recorder/use-agent-activity";
-import { offerTranscripts } from "@/components/transcripts/offer";
 import { EmptyState } from "@/components/ui/empty-state";
-
-const RealModelOffer = lazy(() => import("@/components/model/real-model-offer"));
 
 export function FirstQuestions({ onAsk }: { onAsk: (prompt: string) => void }): ReactNode {
   const questions = useProject(({ project }) => project.questions);
-  const builtin = useProject(({ project }) => project.model.provider === "builtin");
   if (useAgentActivity().command && questions.length === 0) {
     return (
       <EmptyState icon={<Radio />} title="Waiting for your agent">
@@ -19,14 +15,10 @@ export function FirstQuestions({ onAsk }: { onAsk: (prompt: string) => void }): 
     );
   }
   return (
-    <div className="m-auto flex w-full max-w-md flex-col gap-4 py-8">
-      <div>
-        <h2 className="font-semibold text-lg">Ask a question, and watch the loop</h2>
-        <p className="mt-1 text-pretty text-muted">
-          Each model step and tool call appears on a timeline. If the wrong tool is picked, edit a
-          description and try again.
-        </p>
-      </div>
+    <div className="m-auto flex w-full max-w-md flex-col gap-3 py-8">
+      <h2 className="font-semibold text-lg">
+        {questions.length > 0 ? "Ask a question" : "Ask the question that goes wrong"}
+      </h2>
       {questions.length > 0 && (
         <ul aria-label="Questions to try" className="divide-y overflow-hidden rounded-lg border">
           {questions.map((question) => (
@@ -43,28 +35,7 @@ export function FirstQuestions({ onAsk }: { onAsk: (prompt: string) => void }): 
           ))}
         </ul>
       )}
-      <div className="flex flex-wrap items-center gap-x-3 gap-y-1.5">
-        <ConnectAgentButton />
-        <p className="text-muted text-xs">See its real tools and runs here, live.</p>
-      </div>
-      <p className="text-muted text-xs">
-        Did it go wrong in production?{" "}
-        <button type="button" className="link" onClick={() => offerTranscripts()}>
-          Paste the transcript
-        </button>
-      </p>
-      {builtin && (
-        <section aria-label="Use a real model" className="flex flex-col gap-2 border-t pt-3">
-          <p className="text-pretty text-faint text-xs">
-            The built-in matcher is no LLM: it only ranks your tools' words. Use a real model:
-          </p>
-          <div className="min-h-6">
-            <Suspense>
-              <RealModelOffer />
-            </Suspense>
-          </div>
-        </section>
-      )}
+      <MatcherNotice>The matcher only ranks words.</MatcherNotice>
     </div>
   );
 }

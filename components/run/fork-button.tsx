@@ -15,8 +15,8 @@ export function ForkButton({ run, row }: { run: RunView; row?: Row }): ReactNode
   const step = call ? call.start.step + 1 : row?.kind === "step" ? row.start.step : 1;
   return (
     <>
-      <Button size="sm" onClick={() => setOpen(true)}>
-        <GitFork />
+      <Button size="sm" variant={row ? "secondary" : "ghost"} onClick={() => setOpen(true)}>
+        {row && <GitFork />}
         {call ? "Change result…" : row ? "Rerun from here…" : "Rerun…"}
       </Button>
       <Suspense>

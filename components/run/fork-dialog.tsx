@@ -1,6 +1,7 @@
 import { skipToken, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { queries } from "@/components/api/client";
+import { modelOfRun } from "@/components/project/model-of-run";
 import { useProject } from "@/components/project/store";
 import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { Button } from "@/components/ui/button";
@@ -36,7 +37,7 @@ export default function ForkDialog({ run, step, call, onClose }: Props): ReactNo
   const from = beforeStep(run, step);
   const [side, setSide] = useState<RunOverrides>({
     variant: activeVariant(project),
-    model: project.model,
+    model: modelOfRun(run, project),
   });
   const [message, setMessage] = useState(from.prompt ?? "");
 
@@ -80,7 +81,7 @@ export default function ForkDialog({ run, step, call, onClose }: Props): ReactNo
         call
           ? `Change the result of ${call.start.name}`
           : step > 1
-            ? `Rerun from step ${step}`
+            ? "Rerun from here"
             : "Rerun this turn"
       }
       description={`${step > 1 || run.parent ? "What came before is reused, and none of it runs again. " : ""}You then see both runs side by side.`}

@@ -1,9 +1,9 @@
 import { Check, Shield } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { GUARD_GROUPS } from "@/components/guards/guard-table";
 import { withGuard } from "@/components/project/project-changes";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
+import { GUARDS } from "@/lib/domain/guard-table";
 import type { GuardName } from "@/lib/domain/guards";
 
 /** Offered only while the project has that guard off. */
@@ -11,9 +11,7 @@ export function GuardFix({ guard }: { guard: GuardName }): ReactNode {
   const on = useProject(({ project }) => project.guards[guard].on);
   const { update } = useProjectActions();
   const [wasOff] = useState(!on);
-  const label = GUARD_GROUPS.flatMap(({ guards }) => guards).find(
-    ({ name }) => name === guard,
-  )?.label;
+  const label = GUARDS.find(({ name }) => name === guard)?.label;
 
   function turnOn(): void {
     update((project) => withGuard(project, guard, { on: true }), { label: "turning the guard on" });

@@ -30,18 +30,17 @@ export function RunList({ runs, chosen, onChoose }: Props): ReactNode {
             <span className="max-sm:sr-only">Status</span>
           </th>
           <th>Question</th>
-          <th className="w-52 max-lg:hidden">Model</th>
           <th className="w-16 text-right max-sm:hidden">Calls</th>
           <th className="w-16 text-right max-sm:hidden">Failed</th>
-          <th className="w-24 text-right max-sm:hidden">Duration</th>
-          <th className="w-40 text-right max-md:hidden">Started</th>
+          <th className="w-22 text-right max-lg:hidden">Duration</th>
+          <th className="w-35 text-right max-md:hidden">Started</th>
         </tr>
       </thead>
       <tbody className="[&_.text-right]:tabular-nums">
         {runs.map((run) => (
           <tr
             key={run.id}
-            className="relative h-9 border-t hover:bg-hover has-checked:bg-accent-soft"
+            className="relative h-12 border-t hover:bg-hover has-checked:bg-accent-soft"
           >
             <td>
               <Checkbox
@@ -63,8 +62,10 @@ export function RunList({ runs, chosen, onChoose }: Props): ReactNode {
               >
                 {run.prompt || "(no question)"}
               </Link>
+              <p className="truncate text-muted text-xs">
+                {run.title ?? run.variant} · {modelLabel(run.model)}
+              </p>
             </td>
-            <td className="truncate text-muted max-lg:hidden">{modelLabel(run.model)}</td>
             <td className="text-right text-muted max-sm:hidden">{run.calls}</td>
             <td
               className={clsx(
@@ -74,7 +75,7 @@ export function RunList({ runs, chosen, onChoose }: Props): ReactNode {
             >
               {run.failedCalls}
             </td>
-            <td className="whitespace-nowrap text-right text-muted max-sm:hidden">
+            <td className="whitespace-nowrap text-right text-muted max-lg:hidden">
               {run.durationMs !== undefined && formatDuration(run.durationMs)}
             </td>
             <td className="whitespace-nowrap text-right text-muted max-md:hidden">

@@ -20,16 +20,16 @@ import { useOpenTool } from "./use-open-tool";
 import { useRowInUrl } from "./use-row-in-url";
 import { useRunControls } from "./use-run-controls";
 
-type Props = { projectId: string; run: RunView; conversation: RunView[] };
+type Props = { projectId: string; run: RunView; title: string; conversation: RunView[] };
 
 /** One run, after the turns that led to it. */
-export function RunPage({ projectId, run, conversation }: Props): ReactNode {
+export function RunPage({ projectId, run, title, conversation }: Props): ReactNode {
   const { runs, running, connection } = useLiveRuns(conversation, streamOf);
   const [error, setError] = useState<string>();
   const router = useRouter();
   const row = useRowInUrl(conversation, run.id);
   const workbench = `/p/${projectId}?run=${run.id}`;
-  const openTool = useOpenTool(workbench);
+  const openTool = useOpenTool(run.id);
   const controls = useRunControls(openTool, setError);
   return (
     <main className="flex min-h-0 grow flex-col">
@@ -39,7 +39,7 @@ export function RunPage({ projectId, run, conversation }: Props): ReactNode {
           All runs
         </Link>
         <h1 className="truncate text-muted max-sm:sr-only">
-          Run of <LocalTime at={run.startedAt} />
+          {title} · <LocalTime at={run.startedAt} />
         </h1>
         <span className="grow" />
         {running && <StopButton onStop={() => controls.stop(run.id)} />}

@@ -1,8 +1,9 @@
 import { useEffect, useEffectEvent, useRef, useState } from "react";
 import { api } from "@/components/api/client";
-import { setUrlState } from "@/components/browser/use-url-state";
+import { setUrlState, useUrlState } from "@/components/browser/use-url-state";
 import { useProjectStore } from "@/components/project/store";
 import { type LiveRuns, useLiveRuns } from "@/components/timeline/use-live-runs";
+import { activeVariant } from "@/lib/domain/new-project";
 import type { RunView } from "@/lib/domain/run";
 import { type ForkPoint, startOf } from "@/lib/trace/fork";
 import { resultOf } from "@/lib/utils/result";
@@ -26,6 +27,8 @@ export type WorkbenchConversation = Omit<LiveRuns, "setRuns"> & {
 
 const UNSAVED = "The project could not be saved, so nothing was run. See the notice above.";
 
+const NO_SUCH_RUN = "This project has no such run. It may have been deleted.";
+
 /** By project, so that the conversation is still there after a visit to another page. */
 const lastShown = new Map<string, string | undefined>();
 
@@ -45,11 +48,16 @@ export function useConversation(): WorkbenchConversation {
     setUrlState({ run: runId });
   }
 
-  async function show(runId: string, earlier?: RunView): Promise<void> {
-    const loaded = await resultOf(api.runs.conversation({ runId }));
-    if (!loaded.ok) return setError(loaded.error);
-    setRuns(loaded.value);
-    setBefore(earlier);
+  /** Resolves with false if the run was deleted, or is another project's. */
+  async function show(runId: string, earlier?: RunView): Promise<boolean> {
+    const { projectId } = store.getState();
+    const loaded = await resultOf(api.runs.inProject({ projectId, runId }));
+    if (!loaded.ok) setError(loaded.error);
+    else {
+      setRuns(loaded.value);
+      setBefore(earlier);
+    }
+    return !loaded.ok || loaded.value.length > 0;
   }
 
   async function start(from: ForkPoint, earlier?: RunView): Promise<boolean> {
@@ -57,8 +65,8 @@ export function useConversation(): WorkbenchConversation {
     busy.current = true;
     setStarting(true);
     setError(undefined);
-    const { projectId, saveNow, setPane } = store.getState();
-    setPane("conversation");
+    const { projectId, project, saveNow } = store.getState();
+    store.setState({ pane: "conversation", triedEdits: activeVariant(project).edits });
     if (last && live.running) await resultOf(api.runs.stop({ runId: last.id }));
     const started = (await saveNow())
       ? await resultOf(startRun({ projectId, ...from, repeats: earlier?.id }))
@@ -74,16 +82,20 @@ export function useConversation(): WorkbenchConversation {
 
   const open = useEffectEvent(async () => {
     const inUrl = new URLSearchParams(location.search).get("run");
-    const runId = inUrl ?? lastShown.get(store.getState().projectId);
-    if (runId) {
-      await show(runId);
-      remember(runId);
+    const remembered = lastShown.get(store.getState().projectId);
+    const runId = inUrl ?? remembered;
+    // Once it is open, only a link to another run changes what is shown.
+    if (runId && (opening || runId !== remembered)) {
+      const exists = await show(runId);
+      remember(exists ? runId : undefined);
+      if (!exists && inUrl) setError(NO_SUCH_RUN);
     }
     setOpening(false);
   });
+  const [query] = useUrlState();
   useEffect(() => {
     open();
-  }, []);
+  }, [query.get("run")]);
 
   return {
     ...live,

@@ -10,7 +10,7 @@ export type RunControls = ViewerActions & { stop: (runId: string) => void };
 
 /** What the owner of a run can do to it. Both functions must keep their identity. */
 export function useRunControls(
-  openTool: (toolId: string) => void,
+  openTool: ViewerActions["openTool"],
   setError: (error: string | undefined) => void,
 ): RunControls {
   return useMemo(() => {

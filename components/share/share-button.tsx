@@ -6,16 +6,16 @@ import { Button } from "@/components/ui/button";
 const ShareDialog = lazy(() => import("./share-dialog"));
 
 /** In a narrow container it shows its icon alone. */
-export function ShareButton({ runId }: { runId: string | undefined }): ReactNode {
+export function ShareButton({ runId }: { runId: string }): ReactNode {
   const [open, setOpen] = useState(false);
   useCommand(["share"], () => setOpen(true));
   return (
     <>
-      <Button disabled={runId === undefined} onClick={() => setOpen(true)}>
+      <Button onClick={() => setOpen(true)}>
         <Share2 />
         <span className="@max-lg:sr-only">Share</span>
       </Button>
-      {open && runId !== undefined && (
+      {open && (
         <Suspense>
           <ShareDialog runId={runId} onClose={() => setOpen(false)} />
         </Suspense>

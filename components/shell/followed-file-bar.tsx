@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { FileCode } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { api } from "@/components/api/client";
 import { useProject, useProjectStore } from "@/components/project/store";
 import { useSavedOperation } from "@/components/project/use-saved-operation";
@@ -38,6 +38,8 @@ export function FollowedFileBar({ initial }: { initial: FollowedFile }): ReactNo
   });
 
   const { file } = data;
+  const followedName = file?.name;
+  useEffect(() => store.setState({ followedName }), [store, followedName]);
   if (!file) return null;
   const { name, state, groups = [] } = file;
   const button = (label: string, action: () => Promise<void>): ReactNode => (

@@ -20,9 +20,9 @@ export function Header({ children }: { children?: ReactNode }): ReactNode {
             <NavLink href="/">Workbench</NavLink>
           </nav>
         )}
-        <NavLink href="/settings">
-          <Settings className="sm:hidden" />
-          <span className="max-sm:sr-only">Settings</span>
+        <NavLink href="/settings" title="Settings">
+          <Settings />
+          <span className="sr-only">Settings</span>
         </NavLink>
         <ThemeMenu />
       </header>

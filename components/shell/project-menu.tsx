@@ -1,44 +1,38 @@
 "use client";
 
-import { BookOpen, ChevronDown, FileUp, Pencil, Plus, Stethoscope, Trash2 } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
+import { ChevronDown, Download, Pencil, Plus, Radio, ScrollText, Trash2 } from "lucide-react";
+import { lazy, type ReactNode, Suspense, useState } from "react";
 import { api } from "@/components/api/client";
-import { readFiles } from "@/components/file-import/read-files";
+import { useCommand } from "@/components/keyboard/use-command";
 import { useProject, useProjectActions } from "@/components/project/store";
-import { useNewProject } from "@/components/project/use-new-project";
-import { divertTranscripts, offerTranscripts } from "@/components/transcripts/offer";
+import { LazyConnectAgentDialog } from "@/components/recorder/lazy-connect-agent-dialog";
+import { offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
-import { FileInput } from "@/components/ui/choose-files";
 import { DeleteDialog } from "@/components/ui/delete-dialog";
 import { Dialog } from "@/components/ui/dialog";
 import { LocalTime } from "@/components/ui/local-time";
 import { Menu, MenuItem, MenuSeparator } from "@/components/ui/menu";
 import { NameDialog } from "@/components/ui/name-dialog";
 import { useNavigate } from "@/components/ui/navigation";
-import type { ExampleSummary, ProjectSummary } from "@/lib/domain/project";
+import type { ProjectSummary } from "@/lib/domain/project";
 import { resultOf } from "@/lib/utils/result";
 
-export type ProjectMenuProps = { projects: ProjectSummary[]; examples: ExampleSummary[] };
+const ExportDialog = lazy(() => import("@/components/export/export-dialog"));
 
-export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode {
+export type ProjectMenuProps = { projects: ProjectSummary[] };
+
+export function ProjectMenu({ projects }: ProjectMenuProps): ReactNode {
   const navigate = useNavigate();
   const projectId = useProject((state) => state.projectId);
   const name = useProject(({ project }) => project.name);
   const { update, saveNow } = useProjectActions();
-  const { createBlank, createFromExample, importFile, error, setError } = useNewProject();
-  const [dialog, setDialog] = useState<"rename" | "delete">();
-  const picker = useRef<HTMLInputElement>(null);
+  const [error, setError] = useState<string>();
+  const [dialog, setDialog] = useState<"connect-agent" | "export" | "rename" | "delete">();
+  useCommand(["connect-agent", "export"], setDialog);
   const close = (): void => setDialog(undefined);
   const hasDuplicateName = (project: ProjectSummary): boolean =>
     projects.some((other) => other !== project && other.name === project.name);
-
-  async function importFiles(files: File[]): Promise<void> {
-    if (await divertTranscripts({ files })) return;
-    const read = await readFiles(files);
-    if (!read.ok) setError(read.error);
-    else if (read.value[0]) await importFile(read.value[0].text);
-  }
 
   async function remove(): Promise<void> {
     close();
@@ -75,25 +69,18 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
             </MenuItem>
           ))}
         </div>
+        <MenuItem icon={<Plus />} onSelect={() => navigate("/start")}>
+          New project…
+        </MenuItem>
         <MenuSeparator />
-        <MenuItem icon={<Plus />} onSelect={createBlank}>
-          New blank project
+        <MenuItem icon={<Radio />} onSelect={() => setDialog("connect-agent")}>
+          Connect your agent…
         </MenuItem>
-        {examples.map((example) => (
-          <MenuItem
-            key={example.id}
-            icon={<BookOpen />}
-            hint="example"
-            onSelect={() => createFromExample(example.id)}
-          >
-            {example.name}
-          </MenuItem>
-        ))}
-        <MenuItem icon={<FileUp />} onSelect={() => picker.current?.click()}>
-          Import a project file…
-        </MenuItem>
-        <MenuItem icon={<Stethoscope />} onSelect={() => offerTranscripts()}>
+        <MenuItem icon={<ScrollText />} onSelect={() => offerTranscripts()}>
           Import transcripts…
+        </MenuItem>
+        <MenuItem icon={<Download />} onSelect={() => setDialog("export")}>
+          Export…
         </MenuItem>
         <MenuSeparator />
         <MenuItem icon={<Pencil />} onSelect={() => setDialog("rename")}>
@@ -103,12 +90,10 @@ export function ProjectMenu({ projects, examples }: ProjectMenuProps): ReactNode
           Delete…
         </MenuItem>
       </Menu>
-      <FileInput
-        ref={picker}
-        accept=".json,.html"
-        aria-label="Project file"
-        onFiles={importFiles}
-      />
+      <Suspense>
+        {dialog === "connect-agent" && <LazyConnectAgentDialog onClose={close} />}
+        {dialog === "export" && <ExportDialog onClose={close} />}
+      </Suspense>
       {dialog === "rename" && (
         <NameDialog
           title="Rename project"

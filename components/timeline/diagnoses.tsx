@@ -4,14 +4,16 @@ import { Badge } from "@/components/ui/badge";
 import { Button } from "@/components/ui/button";
 import { InlineCode } from "@/components/ui/inline-code";
 import type { Diagnosis } from "@/lib/trace/diagnoses/diagnosis";
+import { StepsBeforeContext } from "./steps-before";
 import { ViewerActionsContext } from "./viewer-actions";
 
 const SHOWN_AT_FIRST = 3;
 
-type Props = { diagnoses: Diagnosis[]; onSelect: (rowKey: string) => void };
+type Props = { runId: string; diagnoses: Diagnosis[]; onSelect: (rowKey: string) => void };
 
-export function Diagnoses({ diagnoses, onSelect }: Props): ReactNode {
+export function Diagnoses({ runId, diagnoses, onSelect }: Props): ReactNode {
   const { openTool, GuardFix } = use(ViewerActionsContext);
+  const stepsBefore = use(StepsBeforeContext);
   const [all, setAll] = useState(false);
   const shown = all ? diagnoses : diagnoses.slice(0, SHOWN_AT_FIRST);
   return (
@@ -30,7 +32,7 @@ export function Diagnoses({ diagnoses, onSelect }: Props): ReactNode {
                 className="link ml-auto text-xs"
                 onClick={() => onSelect(rowKey)}
               >
-                {step === undefined ? "Show" : `Step ${step}`}
+                {step === undefined ? "Show" : `Step ${stepsBefore + step}`}
               </button>
             </p>
             <p>
@@ -40,7 +42,7 @@ export function Diagnoses({ diagnoses, onSelect }: Props): ReactNode {
             <div className="mt-1.5 flex flex-wrap items-center gap-1.5 empty:hidden">
               {GuardFix && guard && <GuardFix guard={guard} />}
               {openTool && toolId !== undefined && (
-                <Button size="sm" onClick={() => openTool(toolId)}>
+                <Button size="sm" onClick={() => openTool(toolId, runId)}>
                   <Pencil />
                   Edit its description
                 </Button>

@@ -5,6 +5,7 @@ import { hasEnded } from "@/lib/trace/append-events";
 import { lastAnswer } from "@/lib/trace/fork";
 import { importOf } from "@/lib/trace/timeline/timeline";
 import { Inspector } from "./inspector/inspector";
+import { StepsBeforeContext, stepsBefore } from "./steps-before";
 import { type Selection, TurnView } from "./turn";
 import { useDiagnoses } from "./use-diagnoses";
 import { useFollowEnd } from "./use-follow-end";
@@ -19,8 +20,6 @@ type Props = {
   intro?: ReactNode;
   /** Under the last turn's question. */
   remark?: ReactNode;
-  /** Below the last turn. */
-  outro?: ReactNode;
   /** The row that is selected at first, and a callback for each change of the selection. */
   selected?: Selection;
   onSelect?: (selection?: Selection) => void;
@@ -43,7 +42,6 @@ export function RunViewer({
   actions,
   intro,
   remark,
-  outro,
   lastAnswerOnly,
   selected,
   onSelect,
@@ -97,17 +95,17 @@ export function RunViewer({
             >
               {intro}
               {runs.map((run) => (
-                <TurnView
-                  key={run.id}
-                  run={run}
-                  diagnoses={diagnoses.get(run.id)}
-                  reused={run !== last && !hasEnded(run.events)}
-                  selectedKey={run === inspected ? selection?.key : undefined}
-                  onSelect={setSelection}
-                  outro={run === last ? outro : undefined}
-                >
-                  {run === last ? remark : undefined}
-                </TurnView>
+                <StepsBeforeContext key={run.id} value={stepsBefore(run, runs)}>
+                  <TurnView
+                    run={run}
+                    diagnoses={diagnoses.get(run.id)}
+                    reused={run !== last && !hasEnded(run.events)}
+                    selectedKey={run === inspected ? selection?.key : undefined}
+                    onSelect={setSelection}
+                  >
+                    {run === last ? remark : undefined}
+                  </TurnView>
+                </StepsBeforeContext>
               ))}
             </div>
           </div>
@@ -116,7 +114,9 @@ export function RunViewer({
               aria-label="Inspector"
               className="flex @4xl/viewer:h-auto h-1/2 @4xl/viewer:w-2/5 shrink-0 flex-col border-line-strong border-t @4xl/viewer:border-t-0 @4xl/viewer:border-l bg-surface"
             >
-              <Inspector run={inspected} rowKey={selection.key} onClose={close} />
+              <StepsBeforeContext value={stepsBefore(inspected, runs)}>
+                <Inspector run={inspected} rowKey={selection.key} onClose={close} />
+              </StepsBeforeContext>
             </section>
           )}
         </div>

@@ -25,8 +25,6 @@ type Props = {
   onSelect: (selection: Selection) => void;
   /** Shown between the question and the waterfall. */
   children?: ReactNode;
-  /** Shown after the answer of a run that completed. */
-  outro?: ReactNode;
 };
 
 /** A question, what happened, and the answer. */
@@ -37,7 +35,6 @@ export const TurnView = memo(function TurnView({
   selectedKey,
   onSelect,
   children,
-  outro,
 }: Props): ReactNode {
   const { TurnActions } = use(ViewerActionsContext);
   const timeline = growingTimeline(run.events);
@@ -54,7 +51,7 @@ export const TurnView = memo(function TurnView({
   const last = timeline.rows.findLast(({ kind }) => kind !== "note");
   const answer = last?.kind === "step" ? last : undefined;
   return (
-    <article aria-label="Turn" className="flex flex-col gap-2.5 py-4">
+    <article aria-label="Turn" className="group/turn flex flex-col gap-2.5 py-4">
       {!timeline.question && run.parent && (
         <h2 className="px-0.5 text-muted">From here on, run afresh</h2>
       )}
@@ -97,9 +94,8 @@ export const TurnView = memo(function TurnView({
           </p>
         </Callout>
       )}
-      {diagnoses.length > 0 && <Diagnoses diagnoses={diagnoses} onSelect={select} />}
-      {timeline.end && TurnActions && <TurnActions run={run} />}
-      {status === "completed" && outro}
+      {diagnoses.length > 0 && <Diagnoses runId={run.id} diagnoses={diagnoses} onSelect={select} />}
+      {timeline.end && TurnActions && <TurnActions run={run} diagnoses={diagnoses} />}
     </article>
   );
 });

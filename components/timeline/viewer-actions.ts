@@ -13,11 +13,12 @@ export type ViewerActions = {
   loadEvent: (runId: string, seq: number) => Promise<Result<RunEvent>>;
   /** By run id: the diagnoses that only the server can make, of a run and its earlier turns. */
   loadQuietFailures?: (runId: string) => Promise<Record<string, Diagnosis[]>>;
-  approve?: (runId: string, callId: string, allowed: boolean) => void;
+  approve?: (runId: string, callId: string, allowed: boolean) => Promise<void>;
   answer?: (runId: string, callId: string, reply: HandlerReply) => void;
-  openTool?: (toolId: string) => void;
+  /** Opens a tool's description. `runId` is the turn that the user wants to fix. */
+  openTool?: (toolId: string, runId?: string) => void;
   /** Buttons that need a project: under a turn that has ended, for one of its rows, and on a diagnosis. */
-  TurnActions?: ComponentType<{ run: RunView }>;
+  TurnActions?: ComponentType<{ run: RunView; diagnoses: Diagnosis[] }>;
   RowActions?: ComponentType<{ run: RunView; row: Row }>;
   GuardFix?: ComponentType<{ guard: GuardName }>;
 };

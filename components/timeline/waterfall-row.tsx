@@ -1,15 +1,16 @@
 import clsx from "clsx";
 import { Check, CornerDownRight, Ellipsis, Shield, Sparkle, X } from "lucide-react";
 import { memo, type ReactNode, use } from "react";
-import { Button } from "@/components/ui/button";
 import { Spinner } from "@/components/ui/spinner";
 import { formatDuration } from "@/lib/trace/format";
 import { describeSilence } from "@/lib/trace/silence";
 import type { Row } from "@/lib/trace/timeline/rows";
+import { Approval } from "./approval";
 import { COLUMNS } from "./axis";
 import { Bar } from "./bar";
 import { ResultForm } from "./result-form";
 import { RowDetail } from "./row-detail";
+import { StepsBeforeContext } from "./steps-before";
 import { ViewerActionsContext } from "./viewer-actions";
 
 const INDENT_REM = 1.25;
@@ -17,8 +18,8 @@ const DEEPEST_INDENT = 4;
 
 const NOTE_TITLES: Record<string, string> = { guard: "Guard", user: "Your edit" };
 
-export function titleOf(row: Row): string {
-  if (row.kind === "step") return `Model step ${row.start.step}`;
+export function titleOf(row: Row, stepsBefore: number): string {
+  if (row.kind === "step") return `Model step ${stepsBefore + row.start.step}`;
   if (row.kind === "note") return NOTE_TITLES[row.notice.from] ?? "Notice";
   return (row.kind === "call" ? row.start.name : row.name) || "(no name)";
 }
@@ -61,6 +62,7 @@ export const WaterfallRow = memo(function WaterfallRow({
   onSelect,
 }: Props): ReactNode {
   const { approve, answer } = use(ViewerActionsContext);
+  const title = titleOf(row, use(StepsBeforeContext));
   const depth = row.kind === "call" ? row.depth : row.kind === "draft" ? 1 : 0;
   const indent = depth === 0 ? 0.5 : Math.min(depth, DEEPEST_INDENT) * INDENT_REM;
   const awaited = row.kind === "call" && !row.end && row.segments.at(-1)?.kind;
@@ -84,10 +86,10 @@ export const WaterfallRow = memo(function WaterfallRow({
           {depth > 1 && <CornerDownRight className="-ml-4.5 size-3! text-faint" />}
           <RowIcon row={row} />
           <span
-            title={titleOf(row)}
+            title={title}
             className={clsx("truncate text-xs", depth > 0 ? "font-medium font-mono" : "text-muted")}
           >
-            {titleOf(row)}
+            {title}
           </span>
         </div>
         {"segments" in row && (
@@ -114,23 +116,9 @@ export const WaterfallRow = memo(function WaterfallRow({
           </>
         )}
         {awaited === "approval" && row.kind === "call" && (
-          <div className="flex flex-wrap items-center gap-1.5 py-0.5">
-            <span className="mr-1 font-medium text-wait">This call waits for approval.</span>
-            {approve &&
-              [true, false].map((allowed) => (
-                <Button
-                  key={String(allowed)}
-                  size="sm"
-                  variant={allowed ? "primary" : "danger"}
-                  onClick={(event) => {
-                    event.stopPropagation();
-                    approve(runId, row.start.callId, allowed);
-                  }}
-                >
-                  {allowed ? "Approve" : "Deny"}
-                </Button>
-              ))}
-          </div>
+          <Approval
+            onAnswer={approve && ((allowed) => approve(runId, row.start.callId, allowed))}
+          />
         )}
       </div>
     </div>

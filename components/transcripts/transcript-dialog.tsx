@@ -1,8 +1,8 @@
 import { FileJson } from "lucide-react";
 import { useRouter } from "next/navigation";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import { api } from "@/components/api/client";
-import { useProject, useProjectActions } from "@/components/project/store";
+import { useOpenProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Checkbox } from "@/components/ui/checkbox";
@@ -32,11 +32,12 @@ function close(): void {
   useOffer.setState({ offer: undefined });
 }
 
-export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode {
+type Props = { offer: Offer; modelOf?: string };
+
+export default function TranscriptDialog({ offer, modelOf = "" }: Props): ReactNode {
   const router = useRouter();
-  const projectId = useProject((state) => state.projectId);
-  const { saveNow, selectTool } = useProjectActions();
-  const takeNewer = useProject((state) => state.takeNewer);
+  const current = useOpenProject();
+  const projectId = current?.projectId;
   const [makesProject, setMakesProject] = useState(false);
   const stopper = useRef<AbortController>(undefined);
   const [progress, setProgress] = useState<number>();
@@ -53,29 +54,29 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
   function open({ opens, transcripts }: ImportReport): void {
     close();
     const workbench = `/p/${opens?.projectId}`;
-    if (transcripts > 1) router.push(`${workbench}/runs`);
-    // A workbench that is already open does not follow a change of its address.
-    else if (location.pathname === workbench) router.push(`${workbench}/runs/${opens?.runId}`);
-    else router.push(`${workbench}?run=${opens?.runId}`);
+    router.push(transcripts > 1 ? `${workbench}/runs` : `${workbench}?run=${opens?.runId}`);
   }
 
   function leaveFor(place: Fix["place"]): void {
     close();
-    if (place && opens?.projectId === projectId) selectTool(place.toolId, place.tab);
+    if (place && opens?.projectId === projectId) current?.selectTool(place.toolId, place.tab);
   }
 
   async function start(): Promise<void> {
     stopper.current = new AbortController();
     setProgress(0);
-    await saveNow();
+    await current?.saveNow();
     const result = await uploadTranscripts(offer, {
-      query: { project: makesProject ? NEW_PROJECT : projectId, modelOf: projectId },
+      query: {
+        project: makesProject ? NEW_PROJECT : (projectId ?? NEW_PROJECT),
+        modelOf: projectId ?? modelOf,
+      },
       signal: stopper.current.signal,
       onProgress: setProgress,
     });
     // Even an import that was stopped may have added tools to this project.
-    const saved = await resultOf(api.projects.get({ id: projectId }));
-    if (saved.ok) takeNewer(saved.value);
+    const saved = current && (await resultOf(api.projects.get({ id: current.projectId })));
+    if (saved?.ok) current?.takeNewer(saved.value);
     setProgress(undefined);
     setOutcome({ of: offer, result });
     if (
@@ -87,6 +88,10 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
     }
   }
 
+  // With no project open, chosen files leave nothing to decide.
+  const startAtOnce = useEffectEvent(() => !current && !busy && files.length > 0 && start());
+  useEffect(() => void startAtOnce(), [files]);
+
   function cancel(): void {
     stopper.current?.abort();
     close();
@@ -94,11 +99,7 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
 
   const footer = opens ? (
     <Button variant="primary" onClick={() => open(report)}>
-      {opens.projectId === projectId
-        ? report.transcripts > 1
-          ? "See the runs"
-          : "See the run"
-        : "Open the project"}
+      {report.transcripts > 1 ? "See the runs" : "See the run"}
     </Button>
   ) : busy ? (
     <>
@@ -127,7 +128,7 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
       title="Import transcripts"
       description={
         !opens &&
-        "OpenAI, Anthropic, Gemini, Bedrock, AI SDK or LangChain messages, Claude Code or Codex logs, or OpenTelemetry spans: one, or JSON Lines of thousands. They become runs of this project. Tools that it lacks are added, and answer with the recorded results."
+        "Messages from any major provider or framework, a coding agent's log, or OpenTelemetry spans."
       }
       onClose={cancel}
       footer={footer}
@@ -155,7 +156,7 @@ export default function TranscriptDialog({ offer }: { offer: Offer }): ReactNode
             onChange={({ target }) => offerTranscripts({ text: target.value })}
           />
         )}
-        {!opens && (
+        {!opens && current && (
           <Checkbox
             label="Import into a new project instead"
             disabled={busy}

@@ -8,9 +8,10 @@ import { offerTranscripts, useOffer } from "./offer";
 
 const TranscriptDialog = lazy(() => import("./transcript-dialog"));
 
-export function TranscriptImport(): ReactNode {
+/** Outside a project, a new one gets the model of the project with the id `modelOf`. */
+export function TranscriptImport({ modelOf }: { modelOf?: string }): ReactNode {
   const offer = useOffer((state) => state.offer);
-  return <Suspense>{offer && <TranscriptDialog offer={offer} />}</Suspense>;
+  return <Suspense>{offer && <TranscriptDialog offer={offer} modelOf={modelOf} />}</Suspense>;
 }
 
 /** Its page also takes transcripts by a drop or a paste. */

@@ -62,14 +62,18 @@ function Causes({ title, tone, causes, explanation: { measure, called } }: Cause
   );
 }
 
-function Flip({ called, edits }: NonNullable<Explanation["flip"]>): ReactNode {
+function Flip({
+  called,
+  edits,
+  onKept,
+}: NonNullable<Explanation["flip"]> & Pick<Props, "onKept">): ReactNode {
   return (
     <section aria-label="Smallest change" className="overflow-hidden rounded-lg border">
       <div className="flex flex-wrap items-center justify-between gap-2 px-3 py-2">
         <h3 className="font-medium">
           <InlineCode text={`The smallest change found makes it call ${callText(called)}`} />
         </h3>
-        <KeepEdits edits={edits} label="Keep this change" />
+        <KeepEdits edits={edits} label="Keep this change" onKept={onKept} />
       </div>
       {edits.map(
         (edit) =>
@@ -86,9 +90,15 @@ function Flip({ called, edits }: NonNullable<Explanation["flip"]>): ReactNode {
   );
 }
 
-type Props = { asking: Asking; explanation: Explanation; isFree: boolean; busy: boolean };
+type Props = {
+  asking: Asking;
+  explanation: Explanation;
+  isFree: boolean;
+  busy: boolean;
+  onKept: (toolId?: string) => void;
+};
 
-export function ExplanationView({ asking, explanation, isFree, busy }: Props): ReactNode {
+export function ExplanationView({ asking, explanation, isFree, busy, onKept }: Props): ReactNode {
   const { tools, causes, against, flip } = explanation;
   const [drafts, setDrafts] = useState<Map<string, string>>(new Map());
   const [mayAsk, setMayAsk] = useState(isFree);
@@ -147,7 +157,7 @@ export function ExplanationView({ asking, explanation, isFree, busy }: Props): R
               onChange={setMayAsk}
             />
           )}
-          {edits.length > 0 && <KeepEdits edits={edits} label="Keep my words" />}
+          {edits.length > 0 && <KeepEdits edits={edits} label="Keep my words" onKept={onKept} />}
         </div>
       )}
       <ErrorCallout error={live.error} />
@@ -156,7 +166,7 @@ export function ExplanationView({ asking, explanation, isFree, busy }: Props): R
         <p className="text-muted">{nothingFoundText(explanation)}</p>
       )}
       <Causes title="Despite" tone={AGAINST_MARK} causes={against} explanation={explanation} />
-      {flip && <Flip {...flip} />}
+      {flip && <Flip {...flip} onKept={onKept} />}
     </div>
   );
 }

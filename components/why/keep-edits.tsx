@@ -3,12 +3,15 @@ import type { ReactNode } from "react";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import type { Edit } from "@/lib/domain/edit";
+import { subjectOf } from "@/lib/domain/edited-tool";
 import { activeVariant } from "@/lib/domain/new-project";
 import { editedSystem } from "@/lib/schema/apply-variant";
 import { descriptionAt } from "@/lib/schema/edits";
 
+type Props = { edits: Edit[]; label: string; onKept: (toolId?: string) => void };
+
 /** Adds edits of texts to the active variant, if the project still has the texts that the run had. */
-export function KeepEdits({ edits, label }: { edits: Edit[]; label: string }): ReactNode {
+export function KeepEdits({ edits, label, onKept }: Props): ReactNode {
   const tools = useProject(({ analysis }) => analysis.edited);
   const project = useProject((state) => state.project);
   const { addEdits } = useProjectActions();
@@ -23,12 +26,19 @@ export function KeepEdits({ edits, label }: { edits: Edit[]; label: string }): R
   if (edits.every((edit) => "text" in edit && edit.text === textNow(edit))) {
     return (
       <p role="status" className="flex items-center gap-1 text-success text-xs">
-        <Check /> Kept in “{activeVariant(project).name}”. Run the cases to see what else it does.
+        <Check /> Kept in “{activeVariant(project).name}”
       </p>
     );
   }
   return edits.every((edit) => "was" in edit && edit.was === textNow(edit)) ? (
-    <Button size="sm" variant="primary" onClick={() => addEdits(edits)}>
+    <Button
+      size="sm"
+      variant="primary"
+      onClick={() => {
+        addEdits(edits);
+        onKept(edits.map(subjectOf).find(Boolean));
+      }}
+    >
       {label}
     </Button>
   ) : (

@@ -5,16 +5,31 @@ import type { RunView } from "@/lib/domain/run";
 
 const WhyDialog = lazy(() => import("./why-dialog"));
 
-export function WhyButton({ run, step }: { run: RunView; step: number }): ReactNode {
+/** `onKept` is told the tool of an edit that the user has kept. */
+type Props = { run: RunView; step: number; onKept: (toolId?: string) => void };
+
+export function WhyButton({ run, step, onKept }: Props): ReactNode {
   const [open, setOpen] = useState(false);
-  const hasCall = run.events.some((event) => event.type === "call-start" && event.step === step);
+  const call = run.events.find((event) => event.type === "call-start" && event.step === step);
+  const called = call?.type === "call-start" ? call.name : null;
+  const title = called === null ? "Why no tool?" : `Why ${called}?`;
   return (
     <>
-      <Button size="sm" onClick={() => setOpen(true)}>
-        <ScanSearch /> {hasCall ? "Why this tool?" : "Why no tool?"}
+      <Button size="sm" className="max-w-full" onClick={() => setOpen(true)}>
+        <ScanSearch /> <span className="truncate">{title}</span>
       </Button>
       <Suspense>
-        {open && <WhyDialog run={run} step={step} onClose={() => setOpen(false)} />}
+        {open && (
+          <WhyDialog
+            {...{ run, step, title }}
+            calledInRun={called}
+            onKept={(toolId) => {
+              setOpen(false);
+              onKept(toolId);
+            }}
+            onClose={() => setOpen(false)}
+          />
+        )}
       </Suspense>
     </>
   );

@@ -4,6 +4,7 @@ import { type ReactNode, useEffect, useState } from "react";
 import { queries } from "@/components/api/client";
 import { BudgetFields } from "@/components/budget/budget-fields";
 import { EstimateLine } from "@/components/budget/estimate-line";
+import { modelOfRun } from "@/components/project/model-of-run";
 import { useProject } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
@@ -18,23 +19,34 @@ import { uniqueBy } from "@/lib/utils/collections";
 import { ExplanationView } from "./explanation-view";
 import { useExplanation } from "./use-explanation";
 
-type Props = { run: RunView; step: number; onClose: () => void };
+type Props = {
+  run: RunView;
+  step: number;
+  title: string;
+  calledInRun: string | null;
+  onKept: (toolId?: string) => void;
+  onClose: () => void;
+};
 
-export default function WhyDialog({ run, step, onClose }: Props): ReactNode {
+export default function WhyDialog({
+  run,
+  step,
+  title,
+  calledInRun,
+  onKept,
+  onClose,
+}: Props): ReactNode {
   const projectId = useProject((state) => state.projectId);
-  const projectModel = useProject(({ project }) => project.model);
+  const project = useProject((state) => state.project);
   const tools = useProject(({ analysis }) => analysis.edited);
-  // A transcript names its model, but not where that is.
-  const isTranscript = run.events.some((event) => event.type === "imported" && !event.recorded);
-  const models = isTranscript
-    ? [projectModel]
-    : uniqueBy([run.setup.model, projectModel, run.setup.model], modelLabel);
+  const own = modelOfRun(run, project);
+  const models = uniqueBy([own, project.model, own], modelLabel);
   const [modelAt, setModelAt] = useState(0);
   const [expected, setExpected] = useState<string>();
   const [budget, setBudget] = useState<Budget>({});
   const [startedFor, setStartedFor] = useState<string>();
   const { explanation, error, busy, start, stop } = useExplanation();
-  const model = models[modelAt] ?? projectModel;
+  const model = models[modelAt] ?? own;
   const asking = { projectId, runId: run.id, step, model, expected };
   const choices = `${modelAt} ${expected}`;
   const hasStarted = startedFor === choices;
@@ -49,8 +61,6 @@ export default function WhyDialog({ run, step, onClose }: Props): ReactNode {
       input: hasStarted || isFree(model) ? skipToken : { ...asking, budget },
     }),
   );
-  const call = run.events.find((event) => event.type === "call-start" && event.step === step);
-  const calledInRun = call?.type === "call-start" ? call.name : null;
   const shown = hasStarted ? explanation : undefined;
   const canGoOn =
     hasStarted && !busy && (!shown || (shown.stopped && shown.stopped.by !== "limit"));
@@ -58,7 +68,7 @@ export default function WhyDialog({ run, step, onClose }: Props): ReactNode {
   return (
     <Dialog
       size="lg"
-      title={calledInRun === null ? "Why no tool?" : `Why ${calledInRun}?`}
+      title={title}
       description="Takes sentences, parameters and other tools away, and asks again. No tool runs."
       onClose={onClose}
       footer={
@@ -140,7 +150,13 @@ export default function WhyDialog({ run, step, onClose }: Props): ReactNode {
           />
         )}
         {shown && (
-          <ExplanationView asking={asking} explanation={shown} isFree={isFree(model)} busy={busy} />
+          <ExplanationView
+            asking={asking}
+            explanation={shown}
+            isFree={isFree(model)}
+            busy={busy}
+            onKept={onKept}
+          />
         )}
       </div>
     </Dialog>

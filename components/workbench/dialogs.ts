@@ -1,13 +1,13 @@
 import { type ComponentType, lazy } from "react";
-import { LazyExportDialog } from "@/components/export/lazy-export-dialog";
+import { LazyApplyDialog } from "@/components/export/lazy-apply-dialog";
 import type { DialogName } from "@/components/keyboard/use-command";
 
 /** The workbench's dialogs, each loaded when it is first opened. */
 export const DIALOGS = {
   "add-tool": lazy(() => import("./import/add-tool-dialog")),
   "agent-edits": lazy(() => import("./agent-edits/agent-edits-dialog")),
+  apply: LazyApplyDialog,
   connections: lazy(() => import("@/components/connect/connections-dialog")),
-  export: LazyExportDialog,
   findings: lazy(() => import("./findings/findings-dialog")),
   similarity: lazy(() => import("@/components/similarity/similarity-map")),
   "take-edits": lazy(() => import("./import/take-edits-dialog")),

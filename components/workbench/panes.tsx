@@ -21,7 +21,7 @@ const LEAST = { tools: 14, tool: 24, conversation: 26 };
 const STORAGE_KEY = "borders";
 
 /** Side by side, or one at a time on a narrow screen. Only styles differ, so resizing loses nothing. */
-export function Panes(content: Record<Pane, ReactNode>): ReactNode {
+export function Panes({ nextStep, ...content }: Record<Pane | "nextStep", ReactNode>): ReactNode {
   const pane = useProject((state) => state.pane);
   const { setPane } = useProjectActions();
   const [borders, setBorders] = useState<Borders>();
@@ -40,14 +40,15 @@ export function Panes(content: Record<Pane, ReactNode>): ReactNode {
   return (
     <>
       <div
-        className="relative flex panes:grid min-h-0 grow basis-0 grid-rows-1"
+        className="relative flex panes:grid min-h-0 grow basis-0 flex-col grid-rows-[minmax(0,1fr)_auto]"
         style={{ gridTemplateColumns: `${left}% ${right - left}% ${100 - right}%` }}
       >
         {PANES.map(({ value }) => (
           <div
             key={value}
             className={clsx(
-              "flex min-w-0 grow basis-0 flex-col overflow-clip",
+              "row-start-1 flex min-h-0 min-w-0 grow basis-0 flex-col overflow-clip",
+              value !== "tool" && "row-end-3",
               value !== "conversation" && "panes:border-r",
               // Hiding a dialog that is open would leave the page inert, with nothing to close.
               value !== pane && "max-panes:grow-0 max-panes:not-has-[dialog[open]]:hidden",
@@ -56,6 +57,7 @@ export function Panes(content: Record<Pane, ReactNode>): ReactNode {
             {content[value]}
           </div>
         ))}
+        <div className="col-start-2 row-start-2 min-w-0 panes:border-r">{nextStep}</div>
         {borders && (
           <>
             <Splitter

@@ -1,9 +1,11 @@
 "use client";
 
-import { ClipboardPaste, Plug } from "lucide-react";
+import { CircleAlert, ClipboardPaste, Plug } from "lucide-react";
 import { lazy, type ReactNode, Suspense } from "react";
+import { placeLabel } from "@/components/editor/place-label";
 import type { Tab } from "@/components/project/create-project-store";
 import { withNewSource } from "@/components/project/project-changes";
+import { sourceError } from "@/components/project/shown-analysis";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { EmptyState } from "@/components/ui/empty-state";
@@ -26,9 +28,10 @@ const TAB_LABELS: { value: Tab; label: string }[] = [
 ];
 
 function NoTools({ open }: { open: OpenDialog }): ReactNode {
-  const { update, setTab } = useProjectActions();
+  const { update, setTab, reveal } = useProjectActions();
   const hasSources = useProject(({ project }) => project.sources.length > 0);
   const hasServers = useProject(({ project }) => project.sources.some(({ server }) => server));
+  const error = useProject(({ analysis }) => sourceError(analysis));
   function write(): void {
     if (!hasSources) {
       update((project) => withNewSource(project, [{ path: "tools.ts", text: "" }]), {
@@ -36,6 +39,21 @@ function NoTools({ open }: { open: OpenDialog }): ReactNode {
       });
     }
     setTab("source");
+  }
+  if (error) {
+    return (
+      <EmptyState
+        icon={<CircleAlert />}
+        title="An error keeps the tools from loading"
+        action={
+          <Button variant="primary" onClick={() => reveal(error.place)}>
+            Go to {placeLabel(error.place)}
+          </Button>
+        }
+      >
+        Once it is fixed they come back, with your edits.
+      </EmptyState>
+    );
   }
   if (hasServers) {
     return (

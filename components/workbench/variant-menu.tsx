@@ -3,6 +3,7 @@
 import clsx from "clsx";
 import {
   ChevronDown,
+  Columns2,
   Copy,
   FileDiff,
   GitBranch,
@@ -12,6 +13,7 @@ import {
   Trash2,
 } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { sendCommand } from "@/components/keyboard/send-command";
 import { hasEditedSystem } from "@/components/project/project-changes";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Badge } from "@/components/ui/badge";
@@ -84,9 +86,12 @@ export function VariantMenu({ open }: { open: OpenDialog }): ReactNode {
         <MenuItem
           icon={<FileDiff />}
           disabled={active.edits.length === 0 && !hasNewSystem}
-          onSelect={() => open("export")}
+          onSelect={() => open("apply")}
         >
           Apply to source…
+        </MenuItem>
+        <MenuItem icon={<Columns2 />} onSelect={() => sendCommand("ask-two")}>
+          Ask two variants or models…
         </MenuItem>
         <MenuItem icon={<GitBranch />} onSelect={() => open("take-edits")}>
           Take edits from a project…

@@ -1,24 +1,19 @@
 "use client";
 
-import { lazy, type ReactNode, Suspense, useMemo, useState } from "react";
-import { DropOverlay } from "@/components/file-import/drop-overlay";
-import { useImport } from "@/components/file-import/use-import";
+import { type ReactNode, Suspense, useMemo, useState } from "react";
+import { NextStep } from "@/components/experiments/next-step";
 import { KEYS } from "@/components/keyboard/keys";
 import { type DialogName, useCommand } from "@/components/keyboard/use-command";
 import { useShortcut } from "@/components/keyboard/use-shortcut";
 import { useProject } from "@/components/project/store";
 import { useViewInUrl } from "@/components/project/use-view-in-url";
-import { divertTranscripts } from "@/components/transcripts/offer";
 import { activeVariant } from "@/lib/domain/new-project";
 import { DIALOGS, type OpenDialog } from "./dialogs";
-import type { GivenFolder } from "./import/given-folder";
+import { useToolImport } from "./import/use-tool-import";
 import { Panes } from "./panes";
 import { ToolPanel } from "./tool-panel";
 import { selectedRow, toolRows } from "./tools/tool-rows";
 import { ToolsPanel } from "./tools/tools-panel";
-
-const FolderDialog = lazy(() => import("./import/folder-dialog"));
-const ImportDialog = lazy(() => import("./import/import-dialog"));
 
 /** The conversation comes as an element, so that typing in the other panels does not render it. */
 export function Workbench({ conversation }: { conversation: ReactNode }): ReactNode {
@@ -31,14 +26,9 @@ export function Workbench({ conversation }: { conversation: ReactNode }): ReactN
   const rows = useMemo(() => toolRows(analysis, edits), [analysis, edits]);
   const row = selectedRow(rows, selectedId);
 
-  const { draft, dragging, ...importing } = useImport("path", divertTranscripts, openFolder);
-  const [folder, setFolder] = useState<GivenFolder>();
-  function openFolder(given: GivenFolder): void {
-    importing.close();
-    setFolder(given);
-  }
+  const toolImport = useToolImport(useProject(({ project }) => project.model));
   const [dialog, setDialog] = useState<DialogName>();
-  const open: OpenDialog = (name) => (name === "import" ? importing.change() : setDialog(name));
+  const open: OpenDialog = (name) => (name === "import" ? toolImport.open() : setDialog(name));
   useCommand(["import", ...(Object.keys(DIALOGS) as DialogName[])], open);
   const OpenedDialog = dialog && DIALOGS[dialog];
 
@@ -49,20 +39,10 @@ export function Workbench({ conversation }: { conversation: ReactNode }): ReactN
         tools={<ToolsPanel rows={rows} selectedId={row?.id} open={open} />}
         tool={<ToolPanel row={row} open={open} />}
         conversation={conversation}
+        nextStep={rows.length > 0 && <NextStep onApply={() => open("apply")} />}
       />
-      <Suspense>
-        {OpenedDialog && <OpenedDialog onClose={() => setDialog(undefined)} />}
-        {draft && (
-          <ImportDialog
-            draft={draft}
-            {...importing}
-            onFolder={openFolder}
-            onServers={() => open("connections")}
-          />
-        )}
-        {folder && <FolderDialog given={folder} onClose={() => setFolder(undefined)} />}
-      </Suspense>
-      {dragging && <DropOverlay />}
+      <Suspense>{OpenedDialog && <OpenedDialog onClose={() => setDialog(undefined)} />}</Suspense>
+      {toolImport.dialogs}
     </main>
   );
 }

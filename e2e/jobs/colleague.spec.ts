@@ -2,7 +2,7 @@ import { serve } from "../../test-support/serve";
 import { expectAccessible } from "../accessible";
 import { ask, expectStatus, lastTurn, row, share } from "../conversation";
 import { expect } from "../fixtures";
-import { description, openWorkbench, toolRow } from "../workbench-page";
+import { description, openWorkbench } from "../workbench-page";
 import {
   applyPatch,
   button,
@@ -28,7 +28,7 @@ test("a colleague opens a link, forks it on their own server, and sends the fix 
   await page.goto("/");
   await page.getByLabel("Access token").fill(TOKEN);
   await button(page, "Sign in").click();
-  await expect(toolRow(page, "get_metrics")).toBeVisible();
+  await expect(page.getByRole("link", { name: "Try the example" })).toBeVisible();
   await openWorkbench(page);
   await openStore(page, repository);
   await ask(page, QUESTION);

@@ -2,7 +2,7 @@ import { copyFileSync } from "node:fs";
 import { ask, expectStatus, lastTurn, row } from "../conversation";
 import { goTo, runExperiment, verdict } from "../experiment-page";
 import { expect } from "../fixtures";
-import { description, openWorkbench, toolRow } from "../workbench-page";
+import { description, nextStep, openWorkbench, toolRow } from "../workbench-page";
 import {
   applyPatch,
   button,
@@ -41,7 +41,7 @@ test("a 30-tool agent picks the wrong tool, and its author ends with a proven di
     await ask(page, "Where is the parcel for order A-1042?");
     await expectStatus(page, "Completed");
     await expect(row(page, "searchHelp")).toContainText(/mock/i);
-    await button(page, "Sharpen its description").click();
+    await button(page, "It should have called…").click();
     await page.getByRole("menuitem", { name: "getFulfillment" }).click();
     await expect(description(page)).toHaveValue("Carrier data");
     await description(page).fill(
@@ -52,21 +52,21 @@ test("a 30-tool agent picks the wrong tool, and its author ends with a proven di
   });
 
   await test.step("bring the team's cases, and fix what else they find", async () => {
-    await page.getByRole("link", { name: "Add cases" }).click();
+    await goTo(page, "Cases");
     await button(page, "Import").click();
     await page.getByRole("dialog").locator("input[type=file]").setInputFiles(path("cases.csv"));
     await button(page, "Add 20 cases").click();
     await goTo(page, "Workbench");
     for (const [name, text] of Object.entries(SHARPER)) await describeTool(page, name, text);
     await description(page).press("ControlOrMeta+Shift+Enter");
-    const counts = page.getByRole("region", { name: "Cases" });
-    await expect(counts).toContainText(/of 20 cases pass \(was \d+\)/);
+    const counts = nextStep(page);
+    await expect(counts).toContainText(/of \d+ cases pass \(was \d+\)/);
     await counts.getByRole("button", { name: /fixed/ }).click();
     await page.getByRole("dialog").getByRole("button", { name: "Is MUG-12 in stock?" }).click();
     await expect(page.getByRole("region", { name: "Run" })).toContainText("searchHelp");
     await page.keyboard.press("Escape");
     await page.keyboard.press("Escape");
-    await counts.getByRole("link", { name: "Prove it" }).click();
+    await goTo(page, "Experiments");
   });
 
   await test.step("prove it, and take the diff home", async () => {

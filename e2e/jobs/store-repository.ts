@@ -5,7 +5,7 @@ import { join } from "node:path";
 import type { Page } from "@playwright/test";
 import { command } from "../../test-support/command";
 import { test as base, expect } from "../fixtures";
-import { description, toolRow } from "../workbench-page";
+import { chooseInMenu, description, toolRow } from "../workbench-page";
 
 /** The user's own repository: a shop's agent with 30 tools. Its commands run beside `tools.ts`. */
 export type Repository = {
@@ -69,7 +69,5 @@ export async function applyPatch(page: Page, { git, path }: Repository) {
   git("apply", await saveDownload(page, "Download .patch", path(".")));
 }
 
-export async function chooseInVariantMenu(page: Page, name: string) {
-  await page.getByRole("button", { name: /^Variant:/ }).click();
-  await page.getByRole("menuitem", { name }).click();
-}
+export const chooseInVariantMenu = (page: Page, name: string) =>
+  chooseInMenu(page, /^Variant:/, name);

@@ -32,3 +32,16 @@ function preset(on: boolean): Guards {
 export const HARDENED: Guards = preset(true);
 /** A simple agent loop with no guards. Only the limits stay, so that every run ends. */
 export const NAIVE: Guards = preset(false);
+
+export type PresetName = "Hardened" | "Naive" | "Custom";
+
+/** The limits and the shortlist are not part of a preset. */
+export function presetOf(guards: Guards): PresetName {
+  const matches = ({ limits: _, shortlist: __, ...switches }: Guards): boolean =>
+    Object.entries(switches).every(([name, settings]) => {
+      const own: Record<string, unknown> = guards[name as keyof typeof switches];
+      return Object.entries(settings).every(([key, value]) => own[key] === value);
+    });
+  if (matches(HARDENED)) return "Hardened";
+  return matches(NAIVE) ? "Naive" : "Custom";
+}

@@ -124,7 +124,11 @@ const Cause = z.object({
 });
 export type Cause = z.infer<typeof Cause>;
 
-export const Fix = Cause.extend({ runs: amount });
+export const Fix = Cause.extend({
+  runs: amount,
+  /** The latest of them. */
+  runId: z.string().optional(),
+});
 export type Fix = z.infer<typeof Fix>;
 
 export const RunWithCause = z.object({

@@ -76,6 +76,8 @@ export const RunSummary = z.object({
   status: RunStatus,
   model: ModelSettings.pick({ provider: true, id: true }),
   variant: z.string(),
+  /** How it was started, and with which edits, guards and faults. Only a run of our own loop has one. */
+  title: z.string().optional(),
   calls: z.number(),
   failedCalls: z.number(),
   durationMs: z.number().optional(),

@@ -30,7 +30,7 @@ import { restrictOutbound } from "./network/outbound-fetch";
 import { createAddressCheck } from "./network/private-address";
 import type { SecretStore } from "./network/secrets";
 import { openStorage } from "./open-storage";
-import { FIRST_EXAMPLE, readExample } from "./projects/examples";
+import { FIRST_EXAMPLE, FIRST_EXAMPLE_HANDLE, readExample } from "./projects/examples";
 import { createFiles, type Files } from "./projects/files";
 import { projectOfFolder } from "./projects/folder-project";
 import type { Follower } from "./projects/follow-file";
@@ -156,7 +156,7 @@ export async function createServices(config: Config, command?: CommandScope): Pr
   });
   if (!command) await experiments.sweep();
   if (!command && (await projects.list()).length === 0) {
-    await projects.ensure("first example", await readExample(FIRST_EXAMPLE));
+    await projects.ensure(FIRST_EXAMPLE_HANDLE, await readExample(FIRST_EXAMPLE));
   }
   if (config.works && runs.startQueued)
     await cluster?.work({ run: runs.startQueued, experiment: experiments.sweep });

@@ -23,7 +23,9 @@ export function plural(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** A size that would round to 0 MB is given in kB. */
 export function megabytes(bytes: number): string {
+  if (bytes < 2 ** 20 / 10) return `${Math.ceil(bytes / 2 ** 10)} kB`;
   return `${(bytes / 2 ** 20).toLocaleString("en", { maximumFractionDigits: 1 })} MB`;
 }
 

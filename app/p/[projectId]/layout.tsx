@@ -14,15 +14,14 @@ export default async function ProjectLayout({ params, children }: Props): Promis
   const { projectId: id } = await params;
   const followed = await api.followedFile.check({ id }).catch(() => undefined);
   const stored = await api.projects.get({ id }).catch(showNotFound);
-  const [analysis, all, examples, live] = await Promise.all([
+  const [analysis, all, live] = await Promise.all([
     api.tools.analyze(stored.project),
     api.projects.list(),
-    api.projects.examples(),
     api.liveEdits.status({ id }),
   ]);
   return (
     <ProjectProvider key={stored.id} stored={stored} analysis={analysis}>
-      <ProjectHeader projects={all} examples={examples} />
+      <ProjectHeader projects={all} />
       <SaveProblem />
       {followed?.file && <FollowedFileBar initial={followed.file} />}
       <LiveEditsBar initial={live} />

@@ -1,6 +1,6 @@
 import { CircleCheck, FileDiff, GitBranch } from "lucide-react";
 import { type ReactNode, Suspense, useState } from "react";
-import { LazyExportDialog } from "@/components/export/lazy-export-dialog";
+import { LazyApplyDialog } from "@/components/export/lazy-apply-dialog";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import type { Edit, Variant } from "@/lib/domain/edit";
@@ -89,7 +89,7 @@ export function AcceptButtons({
           </Button>
         </>
       )}
-      <Suspense>{applying && <LazyExportDialog onClose={() => setApplying(false)} />}</Suspense>
+      <Suspense>{applying && <LazyApplyDialog onClose={() => setApplying(false)} />}</Suspense>
     </div>
   );
 }

@@ -43,6 +43,7 @@ export function HeldOutVerdict({
         </ul>
       )}
       <ChangeCounts
+        view={experiment}
         comparison={comparison}
         onOpen={(change) => navigate(`${page}?show=${change}`)}
       />

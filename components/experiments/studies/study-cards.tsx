@@ -4,7 +4,6 @@ import { api } from "@/components/api/client";
 import { BudgetFields } from "@/components/budget/budget-fields";
 import { useProject } from "@/components/project/store";
 import { Disclosure } from "@/components/ui/disclosure";
-import { Section } from "@/components/ui/section";
 import type { Budget } from "@/lib/domain/experiment";
 import {
   guardsStudy,
@@ -60,7 +59,7 @@ function StudyCard({ kind, about, study, children }: Props): ReactNode {
   );
 }
 
-export function StudyCards(): ReactNode {
+export default function StudyCards(): ReactNode {
   const project = useProject((state) => state.project);
   const toolCount = useProject(({ analysis }) => analysis.edited.length);
   const [models, setModels] = useState([project.model]);
@@ -68,26 +67,24 @@ export function StudyCards(): ReactNode {
   const sizes = useMemo(() => toolsetSizeStudy(project, toolCount), [project, toolCount]);
   const agreement = useMemo(() => modelsStudy(project, models), [project, models]);
   return (
-    <Section title="Ready-made studies">
-      <div className="grid gap-3 md:grid-cols-3">
-        <StudyCard
-          kind="guards"
-          about="Success under injected faults, as validation, parallel calls, retries and your edits are added in turn."
-          study={guards}
-        />
-        <StudyCard
-          kind="toolset-size"
-          about="Accuracy as the toolset grows from 5 tools to all of them, with and without a shortlist."
-          study={sizes}
-        />
-        <StudyCard
-          kind="models"
-          about="The same cases on each model, and where they differ."
-          study={agreement}
-        >
-          <ModelList models={models} onChange={setModels} />
-        </StudyCard>
-      </div>
-    </Section>
+    <div className="grid gap-3 md:grid-cols-3">
+      <StudyCard
+        kind="guards"
+        about="Success under injected faults, as validation, parallel calls, retries and your edits are added in turn."
+        study={guards}
+      />
+      <StudyCard
+        kind="toolset-size"
+        about="Accuracy as the toolset grows from 5 tools to all of them, with and without a shortlist."
+        study={sizes}
+      />
+      <StudyCard
+        kind="models"
+        about="The same cases on each model, and where they differ."
+        study={agreement}
+      >
+        <ModelList models={models} onChange={setModels} />
+      </StudyCard>
+    </div>
   );
 }

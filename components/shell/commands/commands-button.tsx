@@ -33,11 +33,12 @@ export function CommandsButton({ projects }: Pick<ProjectMenuProps, "projects">)
     <>
       <Button
         variant="ghost"
+        title="Commands"
         className="font-normal max-lg:px-1.75!"
         onClick={() => show("palette")}
       >
         <Search />
-        <span className="max-lg:sr-only">Commands</span>
+        <span className="sr-only">Commands</span>
         <span className="contents max-lg:hidden">
           <Kbd>{KEYS.palette}</Kbd>
         </span>

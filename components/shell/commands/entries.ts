@@ -4,6 +4,7 @@ import {
   Columns2,
   Contrast,
   Download,
+  FileDiff,
   FolderOpen,
   Grid3x3,
   Keyboard,
@@ -13,13 +14,14 @@ import {
   Play,
   Plug,
   Plus,
+  Radio,
   Redo2,
   RotateCw,
+  ScrollText,
   Share2,
   Shield,
   Sparkle,
   SquarePen,
-  Stethoscope,
   Undo2,
   Wrench,
   Zap,
@@ -76,7 +78,7 @@ function actions({ state, workbenchHref }: Context): (PaletteEntry | false | und
     project.cases.length > 0 && {
       label: "Run cases",
       Icon: Play,
-      also: "test rerun",
+      also: "test prove",
       keys: KEYS.runCases,
       ...sends("run-cases"),
     },
@@ -88,7 +90,13 @@ function actions({ state, workbenchHref }: Context): (PaletteEntry | false | und
       ...inConversation("new-conversation"),
     },
     { label: "Paste or import tools", Icon: ClipboardPaste, also: "file", ...sends("import") },
-    { label: "Import transcripts", Icon: Stethoscope, also: "diagnose", run: offerTranscripts },
+    { label: "Import transcripts", Icon: ScrollText, also: "diagnose log", run: offerTranscripts },
+    {
+      label: "Connect your agent",
+      Icon: Radio,
+      also: "watch record",
+      run: () => sendCommand("connect-agent"),
+    },
     { label: "New tool", Icon: Plus, also: "add", ...sends("add-tool") },
     { label: "Choose a model", Icon: Sparkle, also: "provider llm", ...inConversation("model") },
     { label: "Guards", Icon: Shield, also: "retries limits", ...inConversation("guards") },
@@ -107,7 +115,8 @@ function actions({ state, workbenchHref }: Context): (PaletteEntry | false | und
       ...sends("similarity"),
     },
     { label: "Connections", Icon: Plug, also: "mcp hosts secrets", ...sends("connections") },
-    { label: "Export", Icon: Download, also: "apply to source diff patch", ...sends("export") },
+    { label: "Apply to source", Icon: FileDiff, also: "diff patch", ...sends("apply") },
+    { label: "Export", Icon: Download, also: "agent zod json", run: () => sendCommand("export") },
     !!undone && { label: `Undo ${undone}`, Icon: Undo2, keys: KEYS.undo, run: state.undo },
     !!redone && { label: `Redo ${redone}`, Icon: Redo2, keys: KEYS.redo, run: state.redo },
   ];
@@ -117,6 +126,7 @@ function pages({ state }: Context): PaletteEntry[] {
   const below = [...SCREENS, { label: "Call log", path: "/insights/calls" }];
   return [
     ...below.map(({ label, path }) => ({ label, href: `/p/${state.projectId}${path}` })),
+    { label: "New project", also: "start example", href: "/start" },
     { label: "Settings", also: "api keys links", href: "/settings" },
   ].map((page) => ({ ...page, Icon: ArrowRight }));
 }

@@ -7,6 +7,7 @@ import type { RunView } from "@/lib/domain/run";
 import { SEARCH_TOOL_ID } from "@/lib/domain/tool-ids";
 import { flagsOf } from "@/lib/trace/timeline/flags";
 import { growingTimeline } from "@/lib/trace/timeline/growing-timeline";
+import { StepsBeforeContext } from "../steps-before";
 import { ViewerActionsContext } from "../viewer-actions";
 import { RowIcon, titleOf } from "../waterfall-row";
 import { CallDetails } from "./call-details";
@@ -22,6 +23,7 @@ type Props = { run: RunView; rowKey: string; onClose: () => void };
 
 export function Inspector({ run, rowKey, onClose }: Props): ReactNode {
   const { openTool, RowActions } = use(ViewerActionsContext);
+  const stepsBefore = use(StepsBeforeContext);
   const [tab, setTab] = useState<"reply" | "request">("reply");
   const { rows, end, imported } = growingTimeline(run.events);
   const row = rows.find(({ key }) => key === rowKey);
@@ -33,12 +35,14 @@ export function Inspector({ run, rowKey, onClose }: Props): ReactNode {
     <>
       <header className="flex h-9 shrink-0 items-center gap-1.5 border-b bg-canvas pr-1.5 pl-3">
         <RowIcon row={row} />
-        <h3 className={clsx("grow truncate font-medium", isTool && "font-mono")}>{titleOf(row)}</h3>
+        <h3 className={clsx("grow truncate font-medium", isTool && "font-mono")}>
+          {titleOf(row, stepsBefore)}
+        </h3>
         {row.kind === "step" && (
           <Tabs label="Step" options={STEP_TABS} value={tab} onChange={setTab} className="h-full" />
         )}
         {openTool && toolId !== undefined && toolId !== SEARCH_TOOL_ID && (
-          <Button size="sm" onClick={() => openTool(toolId)}>
+          <Button size="sm" onClick={() => openTool(toolId, run.id)}>
             <Pencil />
             Edit this tool
           </Button>

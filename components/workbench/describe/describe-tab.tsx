@@ -4,13 +4,13 @@ import { CircleCheck } from "lucide-react";
 import { lazy, type ReactNode } from "react";
 import { CodeBlock } from "@/components/code/code-block";
 import { placeLabel } from "@/components/editor/place-label";
-import { RerunCounts } from "@/components/experiments/rerun-counts";
 import { useProjectActions } from "@/components/project/store";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { Disclosure } from "@/components/ui/disclosure";
 import { howToRun } from "@/lib/domain/handler-choice";
 import type { ToolSpec } from "@/lib/domain/tool";
+import { plural } from "@/lib/utils/phrases";
 import { ConflictList } from "../findings/conflict-list";
 import { FindingList } from "../findings/finding-list";
 import { RulesOff } from "../findings/rules-off";
@@ -22,9 +22,15 @@ import { ToolHeading } from "./tool-heading";
 const InputExamples = lazy(() => import("./input-examples"));
 const ProviderFields = lazy(() => import("./provider-fields"));
 
-function providerFieldsSummary({ strict, deferLoading, cacheControl }: ToolSpec): string {
-  const on = [strict && "strict", deferLoading && "deferred", cacheControl && "cache mark"];
-  return `Provider options${on.some(Boolean) ? ` (${on.filter(Boolean).join(", ")})` : ""}`;
+/** What is set shows while the rest is folded. */
+function foldedSummary({ inputExamples, strict, deferLoading, cacheControl }: ToolSpec): string {
+  const set = [
+    inputExamples?.length && plural(inputExamples.length, "example"),
+    strict && "strict",
+    deferLoading && "deferred",
+    cacheControl && "cache mark",
+  ].filter(Boolean);
+  return `Schema, examples and options${set.length > 0 ? ` (${set.join(", ")})` : ""}`;
 }
 
 export function ToolProblems({ row }: { row: ToolRow }): ReactNode {
@@ -59,7 +65,6 @@ export function DescribeTab({ row, tool }: { row: ToolRow; tool: ToolSpec }): Re
       <ToolProblems row={row} />
       <DescriptionBox row={row} text={tool.description} />
       <ConflictList toolId={row.id} />
-      <RerunCounts />
       <section>
         <h3 className="eyebrow mb-1.5">Parameters</h3>
         <ParameterList row={row} schema={tool.inputSchema} />
@@ -78,16 +83,12 @@ export function DescribeTab({ row, tool }: { row: ToolRow; tool: ToolSpec }): Re
       )}
       <div className="flex flex-col gap-1">
         <RulesOff toolId={row.id} />
-        <Disclosure
-          summary={`Input examples${tool.inputExamples ? ` (${tool.inputExamples.length})` : ""}`}
-        >
-          <InputExamples key={row.id} row={row} tool={tool} />
-        </Disclosure>
-        <Disclosure summary={providerFieldsSummary(tool)}>
-          <ProviderFields row={row} tool={tool} />
-        </Disclosure>
-        <Disclosure summary="JSON Schema">
-          <CodeBlock label="JSON Schema" value={tool.inputSchema} />
+        <Disclosure summary={foldedSummary(tool)}>
+          <div className="flex flex-col gap-3">
+            <CodeBlock label="JSON Schema" value={tool.inputSchema} className="max-h-80" />
+            <InputExamples key={row.id} row={row} tool={tool} />
+            <ProviderFields row={row} tool={tool} />
+          </div>
         </Disclosure>
       </div>
     </div>

@@ -5,15 +5,19 @@ import type { ReactNode } from "react";
 import { KEYS } from "@/components/keyboard/keys";
 import { DESCRIPTION_ID } from "@/components/project/focus-description";
 import { useProject, useProjectActions } from "@/components/project/store";
+import { hasUntriedEdits } from "@/components/project/untried-edits";
 import { Button } from "@/components/ui/button";
 import { Textarea } from "@/components/ui/input";
 import { Kbd } from "@/components/ui/kbd";
+import { activeVariant } from "@/lib/domain/new-project";
 import type { ToolRow } from "../tools/tool-rows";
 import { useDescription } from "./use-description";
 import { Was } from "./was";
 
 export function DescriptionBox({ row, text }: { row: ToolRow; text: string }): ReactNode {
   const tryAgain = useProject((state) => state.tryAgain);
+  const hasEdits = useProject(({ project }) => activeVariant(project).edits.length > 0);
+  const isUntried = useProject(hasUntriedEdits);
   const { setPane } = useProjectActions();
   const { edit, readOnly, write } = useDescription(row, text);
   return (
@@ -35,9 +39,9 @@ export function DescriptionBox({ row, text }: { row: ToolRow; text: string }): R
         ) : (
           <p className="grow text-faint text-xs">The model chooses by these words.</p>
         )}
-        {tryAgain && (
+        {tryAgain && hasEdits && (
           <Button
-            variant={edit ? "primary" : "secondary"}
+            variant={isUntried ? "primary" : "secondary"}
             onClick={() => {
               setPane("conversation");
               tryAgain();

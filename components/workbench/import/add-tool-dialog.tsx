@@ -66,13 +66,16 @@ export default function AddToolDialog({ onClose }: { onClose: () => void }): Rea
   const formId = useId();
   const { update, selectTool } = useProjectActions();
   const tools = useProject(({ analysis }) => analysis.tools);
+  const variants = useProject(({ project }) => project.variants);
   const [nameText, setNameText] = useState("");
   const [description, setDescription] = useState("");
   const [rows, setRows] = useState<Row[]>([]);
 
   const name = nameText.trim();
   const parameters = rows.map((row) => ({ ...row, name: row.name.trim() }));
-  const isTaken = tools.some(({ id }) => id === name);
+  const isTaken =
+    tools.some((tool) => tool.id === name || tool.name === name) ||
+    variants.some(({ edits }) => edits.some((edit) => "name" in edit && edit.name === name));
   const twice = parameters.find(
     (each, index) => each.name && parameters.findIndex(({ name }) => name === each.name) < index,
   );

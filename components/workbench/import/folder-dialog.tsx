@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import { withGroup } from "@/components/project/project-changes";
-import { useProject, useProjectActions } from "@/components/project/store";
+import { useOpenProject } from "@/components/project/store";
 import { useNewProject } from "@/components/project/use-new-project";
 import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
@@ -11,6 +11,7 @@ import { Disclosure } from "@/components/ui/disclosure";
 import { InlineCode } from "@/components/ui/inline-code";
 import { ProgressBar } from "@/components/ui/progress-bar";
 import type { FolderTools } from "@/lib/domain/folder-search";
+import type { ModelSettings } from "@/lib/domain/model";
 import { newProject } from "@/lib/domain/new-project";
 import { plural } from "@/lib/utils/phrases";
 import type { GivenFolder } from "./given-folder";
@@ -83,13 +84,14 @@ function Notes({ notes }: { notes: string[] }): ReactNode {
 
 export default function FolderDialog({
   given,
+  model,
   onClose,
 }: {
   given: GivenFolder;
+  model: ModelSettings;
   onClose: () => void;
 }): ReactNode {
-  const { update } = useProjectActions();
-  const current = useProject((state) => state.project);
+  const current = useOpenProject();
   const { busy, error, create } = useNewProject();
   const search = useFolderSearch(given);
   const [chosenName, setChosenName] = useState<string>();
@@ -97,16 +99,16 @@ export default function FolderDialog({
   const { groups = [], warnings = [], searched = 0 } = result?.ok ? result.value : {};
   const chosen = (groups.find(({ source }) => source.group?.name === chosenName) ?? groups[0])
     ?.source;
-  const isEmpty = current.sources.length === 0;
+  const isEmpty = current?.project.sources.length === 0;
 
   function open(): void {
     if (!chosen) return;
     if (!isEmpty) {
       const name = chosen.group?.name ?? search.name;
-      void create(withGroup(newProject({ name, model: current.model }), chosen));
+      void create(withGroup(newProject({ name, model }), chosen));
       return;
     }
-    update((project) => withGroup(project, chosen), { label: "the import" });
+    current.update((project) => withGroup(project, chosen), { label: "the import" });
     onClose();
   }
 

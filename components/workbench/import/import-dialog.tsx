@@ -1,23 +1,25 @@
 "use client";
 
-import { type ReactNode, useState } from "react";
+import { type ReactNode, useEffect, useEffectEvent, useState } from "react";
 import { OperationPicker, type Picked } from "@/components/connect/operation-picker";
 import { serversIn, withServer } from "@/components/connect/with-servers";
 import { DraftContent } from "@/components/file-import/draft-fields";
 import type { Import } from "@/components/file-import/use-import";
-import { useProject, useProjectActions } from "@/components/project/store";
+import { sendCommand } from "@/components/keyboard/send-command";
+import { useOpenProject } from "@/components/project/store";
 import { useNewProject } from "@/components/project/use-new-project";
 import { looksLikeTranscript, offerTranscripts } from "@/components/transcripts/offer";
 import { Button } from "@/components/ui/button";
 import { Callout, ErrorCallout } from "@/components/ui/callout";
 import { ChooseFiles, ChooseFolder } from "@/components/ui/choose-files";
 import { Dialog } from "@/components/ui/dialog";
+import type { ModelSettings } from "@/lib/domain/model";
 import { newProject } from "@/lib/domain/new-project";
 import { withHost } from "@/lib/domain/origins";
 import type { Project } from "@/lib/domain/project";
 import type { Source } from "@/lib/domain/source";
 import { resultOf } from "@/lib/utils/result";
-import { hintFor, planImport, withFiles } from "./import-plan";
+import { hintFor, planImport, withFiles, withFreeNames } from "./import-plan";
 import TakeEditsDialog from "./take-edits-dialog";
 
 const PLACEHOLDER = `export const get_weather = tool({
@@ -31,15 +33,15 @@ export default function ImportDialog({
   change,
   addFiles,
   close,
-  onServers,
+  model,
   onFolder,
 }: Import &
   Required<Pick<Import, "draft">> & {
-    onServers: () => void;
+    model: ModelSettings;
     onFolder: (files: File[]) => void;
   }): ReactNode {
-  const { update, reveal } = useProjectActions();
-  const current = useProject((state) => state.project);
+  const open = useOpenProject();
+  const current = open?.project ?? newProject({ name: "" });
   const { busy, error, setError, ...newProjects } = useNewProject();
   const [takesEdits, setTakesEdits] = useState(false);
   const [picked, setPicked] = useState<Picked>();
@@ -47,6 +49,7 @@ export default function ImportDialog({
   const plan = planImport(draft, current, picked?.file);
   const { saved, api, blocks, sourceFiles, joined, outdated, refusal } = plan;
   const disabled = busy || refusal !== false || (api && !picked) || plan.isBlank;
+  const isPasted = draft.files.length === 0;
   const isEmpty = current.sources.length === 0;
   const belongsHere = isEmpty || joined !== undefined;
   const problem = refusal || draft.error || error;
@@ -56,7 +59,11 @@ export default function ImportDialog({
     const servers = await resultOf(serversIn(blocks));
     if (!servers.ok) return void setError(servers.error);
     return (before) => {
-      const project = withFiles(before, sourceFiles, into);
+      const project = withFiles(
+        before,
+        isPasted && !into ? withFreeNames(sourceFiles, before) : sourceFiles,
+        into,
+      );
       const allowed = picked?.allowed ? withHost(project, picked.allowed, true) : project;
       return servers.value.reduce(withServer, allowed);
     };
@@ -65,9 +72,9 @@ export default function ImportDialog({
   async function addHere(into?: Source): Promise<void> {
     const add = await prepare(into);
     if (!add) return;
-    update(add, { label: "the import" });
-    if (blocks.length > 0) onServers();
-    else if (!api && !into) reveal({ sourceId: add(current).sources.at(-1)?.id ?? "" });
+    open?.update(add, { label: "the import" });
+    if (blocks.length > 0) sendCommand("connections");
+    else if (!api && !into) open?.reveal({ sourceId: add(current).sources.at(-1)?.id ?? "" });
     close();
   }
 
@@ -80,15 +87,22 @@ export default function ImportDialog({
     if (saved) return newProjects.importFile(saved.text);
     const name = draft.files[0]?.path.replace(/(?<=.)\.\w+$/, "") ?? "Pasted tools";
     const add = await prepare();
-    if (add) await newProjects.create(add(newProject({ name, model: current.model })));
+    if (add) await newProjects.create(add(newProject({ name, model })));
   }
+
+  // With no project open, chosen files leave nothing to decide.
+  const opensAtOnce = !open && !isPasted && !api && !plan.isBlank && !refusal && !draft.error;
+  const createAtOnce = useEffectEvent(create);
+  useEffect(() => {
+    if (opensAtOnce) createAtOnce();
+  }, [opensAtOnce]);
 
   if (saved && takesEdits) return <TakeEditsDialog file={saved} onClose={close} />;
   return (
     <Dialog
       size="lg"
       title="Paste or import tools"
-      description="TypeScript with Zod, as it stands in your app, JSON or YAML in any provider's shape, an mcpServers block or an OpenAPI document."
+      description="TypeScript as it stands in your app, JSON or YAML, an mcpServers block or OpenAPI."
       onClose={close}
       footer={
         <>
@@ -102,7 +116,7 @@ export default function ImportDialog({
               Replace in this project
             </Button>
           )}
-          {!saved && (
+          {open && !saved && (
             <Button
               variant={belongsHere ? "primary" : "secondary"}
               disabled={disabled}
@@ -111,7 +125,7 @@ export default function ImportDialog({
               Add to this project
             </Button>
           )}
-          {(saved || !isEmpty) && (
+          {(saved || !isEmpty || !open) && (
             <Button
               variant={joined && !saved ? "secondary" : "primary"}
               disabled={disabled}

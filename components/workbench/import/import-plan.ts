@@ -8,6 +8,7 @@ import type { Project } from "@/lib/domain/project";
 import { splitServerBlock } from "@/lib/domain/server-blocks";
 import type { Source, SourceFile } from "@/lib/domain/source";
 import { isDocument } from "@/lib/sandbox/is-document";
+import { freeName } from "@/lib/utils/free-name";
 import { megabytes } from "@/lib/utils/phrases";
 
 type ImportPlan = {
@@ -28,11 +29,24 @@ type ImportPlan = {
 };
 
 /** The name is only a hint, for colours and for the patch: the content alone decides how it is read. */
-function pastedFile(text: string): SourceFile {
+function extensionOf(text: string): string {
   const file = { path: "tools.ts", text };
-  if (isOtherLanguage(file)) return { path: "tools.py", text };
-  if (!isDocument(file)) return file;
-  return { path: /^\s*(```\w*\s*)?[[{]/.test(text) ? "tools.json" : "tools.yaml", text };
+  if (isOtherLanguage(file)) return "py";
+  if (!isDocument(file)) return "ts";
+  return /^\s*(```\w*\s*)?[[{]/.test(text) ? "json" : "yaml";
+}
+
+function pastedFile(text: string): SourceFile {
+  return { path: `tools.${extensionOf(text)}`, text };
+}
+
+/** Pasted text has no name of its own, so beside other files it gets one that is free. */
+export function withFreeNames(files: SourceFile[], { sources }: Project): SourceFile[] {
+  const taken = new Set(sources.flatMap(({ files }) => files.map(({ path }) => path)));
+  return files.map(({ path, text }) => ({
+    path: freeName(taken, (attempt) => (attempt > 1 ? path.replace(".", `-${attempt}.`) : path)),
+    text,
+  }));
 }
 
 /** Adds the files to the given source, replacing those of the same name. Without a source, it makes a new one. */
@@ -79,5 +93,5 @@ export function hintFor({ saved, blocks, joined }: ImportPlan): string {
     return "These servers are added turned off. Their secrets are stored on Whetstone's server, not in the project.";
   if (joined)
     return `An import links this to ${joined.files[0]?.path}, so in this project they load together.`;
-  return "Drop files or your whole repository anywhere. Code runs in a sandbox with no disk, and no network until you allow a host.";
+  return "Code runs in a sandbox, with no network until you allow a host.";
 }

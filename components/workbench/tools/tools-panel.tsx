@@ -1,29 +1,24 @@
 "use client";
 
-import {
-  ClipboardPaste,
-  Download,
-  Grid3x3,
-  ListChecks,
-  Plug,
-  Plus,
-  Search,
-  Unplug,
-} from "lucide-react";
+import { ClipboardPaste, Ellipsis, Grid3x3, Plug, Plus, Search, Unplug } from "lucide-react";
 import { type KeyboardEvent, type ReactNode, useMemo, useState } from "react";
 import { placeLabel } from "@/components/editor/place-label";
 import { SeverityCounts } from "@/components/editor/severity";
+import { sourceError } from "@/components/project/shown-analysis";
 import { useProject, useProjectActions } from "@/components/project/store";
 import { Button, IconButton } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
 import { InlineCode } from "@/components/ui/inline-code";
 import { Input } from "@/components/ui/input";
+import { Menu, MenuItem } from "@/components/ui/menu";
 import { Spinner } from "@/components/ui/spinner";
 import { plural } from "@/lib/utils/phrases";
 import type { OpenDialog } from "../dialogs";
 import { ToolList } from "./tool-list";
 import { filterRows, type ToolRow } from "./tool-rows";
 
+/** So few fit on the screen. */
+const MOST_WITHOUT_FILTER = 12;
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
 
 function TokenTotal(): ReactNode {
@@ -44,9 +39,7 @@ function TokenTotal(): ReactNode {
 /** Problems that concern more than one tool. They are shown below the list, so that the list does not move. */
 function SetProblems({ open }: { open: OpenDialog }): ReactNode {
   const failure = useProject((state) => state.analysisError);
-  const problem = useProject(({ analysis }) =>
-    analysis.problems.find(({ severity, tool }) => severity === "error" && !tool),
-  );
+  const problem = useProject(({ analysis }) => sourceError(analysis));
   const missing = useProject(
     ({ analysis }) => analysis.problems.find(({ missingFile }) => missingFile)?.missingFile,
   );
@@ -99,9 +92,13 @@ export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
       [...sources.map(({ server }) => server), ...hosts].filter((each) => each?.on === false)
         .length,
   );
+  const isBroken = useProject(({ analysis }) => sourceError(analysis) !== undefined);
   const [filter, setFilter] = useState("");
   const shown = useMemo(() => filterRows(rows, filter), [rows, filter]);
-  const action = { variant: "ghost", className: "justify-start px-2! font-normal" } as const;
+  const action = {
+    variant: "ghost",
+    className: "max-w-full justify-start px-2! font-normal",
+  } as const;
 
   function onFilterKey(event: KeyboardEvent<HTMLElement>): void {
     if (!shown[0] || event.ctrlKey || event.metaKey || !["ArrowDown", "Enter"].includes(event.key))
@@ -120,7 +117,7 @@ export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
       <div className="flex h-10 shrink-0 items-center gap-2 border-b pr-2 pl-3.5">
         <h2 className="shrink-0 font-medium">
           {shown.length < rows.length && `${shown.length} of `}
-          {plural(rows.length, "tool")}
+          {rows.length === 0 && isBroken ? "Tools" : plural(rows.length, "tool")}
         </h2>
         <TokenTotal />
         {analyzing && (
@@ -129,11 +126,40 @@ export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
             className="starting:opacity-0 text-faint transition-opacity delay-700"
           />
         )}
-        <IconButton label="New tool" size="sm" className="ml-auto" onClick={() => open("add-tool")}>
-          <Plus />
-        </IconButton>
+        <span className="grow" />
+        {off > 0 && (
+          <IconButton
+            label={`Connections, ${off} off`}
+            size="sm"
+            onClick={() => open("connections")}
+          >
+            <Unplug className="text-wait" />
+          </IconButton>
+        )}
+        <Menu
+          label="Tool actions"
+          trigger={
+            <IconButton label="Tool actions" size="sm">
+              <Ellipsis />
+            </IconButton>
+          }
+        >
+          <MenuItem icon={<Plus />} onSelect={() => open("add-tool")}>
+            New tool…
+          </MenuItem>
+          <MenuItem icon={<Plug />} hint="MCP, hosts" onSelect={() => open("connections")}>
+            Connections…
+          </MenuItem>
+          <MenuItem
+            icon={<Grid3x3 />}
+            disabled={rows.length < 2}
+            onSelect={() => open("similarity")}
+          >
+            Similarity map
+          </MenuItem>
+        </Menu>
       </div>
-      {rows.length > 0 && (
+      {rows.length > MOST_WITHOUT_FILTER || filter ? (
         <div className="relative m-1.5 shrink-0">
           <Search className="pointer-events-none absolute top-1.75 left-2 text-faint" />
           <Input
@@ -146,38 +172,28 @@ export function ToolsPanel({ rows, selectedId, open }: Props): ReactNode {
             onKeyDown={onFilterKey}
           />
         </div>
+      ) : (
+        <div className="h-1.5 shrink-0" />
       )}
       {shown.length > 0 ? (
         <ToolList rows={shown} selectedId={selectedId} />
       ) : (
         <p className="grow px-3.5 py-3 text-faint text-xs">
-          {rows.length > 0 ? "No name or description has those words." : "None yet."}
+          {rows.length > 0
+            ? "No name or description has those words."
+            : isBroken
+              ? "None has loaded."
+              : "None yet."}
         </p>
       )}
       <SetProblems open={open} />
-      <div className="grid shrink-0 grid-cols-[minmax(0,1fr)_auto] border-t p-1.5">
+      <div className="flex min-h-14.75 shrink-0 flex-wrap content-center justify-between border-t p-1.5">
         <Button {...action} onClick={() => open("import")}>
-          <ClipboardPaste /> <span className="truncate font-medium text-ink">Paste or import</span>
+          <ClipboardPaste /> <span className="truncate">Paste or import</span>
         </Button>
-        <IconButton
-          label={off > 0 ? `Connections, ${off} off` : "Connections"}
-          onClick={() => open("connections")}
-        >
-          {off > 0 ? <Unplug className="text-wait" /> : <Plug />}
-        </IconButton>
         <Button {...action} onClick={() => open("findings")}>
-          <ListChecks /> <span className="truncate">All findings</span>
+          <span className="truncate">All findings</span>
           <SeverityCounts items={findings.filter(({ severity }) => severity !== "note")} />
-        </Button>
-        <IconButton
-          label="Similarity map"
-          disabled={rows.length < 2}
-          onClick={() => open("similarity")}
-        >
-          <Grid3x3 />
-        </IconButton>
-        <Button {...action} onClick={() => open("export")}>
-          <Download /> Export
         </Button>
       </div>
     </section>

@@ -1,6 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
+import { Checkbox } from "@/components/ui/checkbox";
 import { Field } from "@/components/ui/field";
 import { Input, Select, Textarea } from "@/components/ui/input";
 import type { Json, JsonObject } from "@/lib/domain/json";
@@ -16,19 +17,23 @@ type FieldProps = {
 
 function ArgumentField({ parameter, initial, onChange }: FieldProps): ReactNode {
   const { path, type, required, description, schema } = parameter;
-  const [text, setText] = useState(initial === undefined ? "" : asText(initial));
   const choices = choicesOf(parameter);
+  // In a text field, the word null is a text.
+  const offersNull = /(^|\| )null\b/.test(type) && !choices?.includes(null);
+  const isNull = offersNull && initial === null;
+  const [text, setText] = useState(initial === undefined || isNull ? "" : asText(initial));
   const byDefault = schema.default === undefined ? undefined : `Default: ${asText(schema.default)}`;
   const control = {
     value: text,
     spellCheck: false,
+    disabled: isNull && text === "",
     className: "font-mono text-xs",
     onChange({ target }: { target: { value: string } }): void {
       setText(target.value);
       onChange(valueOfField(parameter, target.value));
     },
   };
-  return (
+  const field = (
     <Field
       hint={description && <span className="line-clamp-2">{description}</span>}
       label={
@@ -51,6 +56,21 @@ function ArgumentField({ parameter, initial, onChange }: FieldProps): ReactNode 
         />
       )}
     </Field>
+  );
+  if (!offersNull) return field;
+  return (
+    <div className="flex flex-col items-start gap-1 *:first:self-stretch">
+      {field}
+      <Checkbox
+        label={`Send null as ${path[0]}`}
+        className="text-muted text-xs"
+        checked={isNull}
+        onChange={(on) => {
+          setText("");
+          onChange(on ? null : undefined);
+        }}
+      />
+    </div>
   );
 }
 

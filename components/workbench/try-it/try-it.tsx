@@ -6,6 +6,7 @@ import { api } from "@/components/api/client";
 import { readObject } from "@/components/code/read-object";
 import { KEYS, keysOf } from "@/components/keyboard/keys";
 import { useProject } from "@/components/project/store";
+import { useKept } from "@/components/project/use-kept";
 import { useSavedOperation } from "@/components/project/use-saved-operation";
 import { Button } from "@/components/ui/button";
 import { Callout } from "@/components/ui/callout";
@@ -26,8 +27,8 @@ const MODES = [
 
 export function TryIt({ tool }: { tool: ToolSpec }): ReactNode {
   const projectId = useProject((state) => state.projectId);
-  const [mode, setMode] = useState<"form" | "json">("form");
-  const [text, setText] = useState("{}");
+  const [mode, setMode] = useKept<"form" | "json">(`arguments mode ${tool.id}`, "form");
+  const [text, setText] = useKept(`arguments ${tool.id}`, "{}");
   const { run, busy, error } = useSavedOperation();
   const [trial, setTrial] = useState<ToolTrial>();
   const [syntaxError, setSyntaxError] = useState<string>();

@@ -23,7 +23,7 @@ async function chooseProject(projects: ProjectStore): Promise<string | undefined
   return latest?.id;
 }
 
-function lineOf({ id, startedAt, status, calls, failedCalls, prompt }: RunSummary): string {
+function lineOf({ id, startedAt, status, calls, failedCalls, prompt, title }: RunSummary): string {
   // Swedish dates are written as in ISO 8601, in local time.
   const time = new Date(startedAt).toLocaleString("sv").slice(0, 16);
   const counts = plural(calls, "call") + (failedCalls > 0 ? `, ${failedCalls} failed` : "");
@@ -33,6 +33,7 @@ function lineOf({ id, startedAt, status, calls, failedCalls, prompt }: RunSummar
     paint(status === "completed" ? "green" : "yellow", status.padEnd(11)),
     paint(failedCalls > 0 ? "red" : "dim", counts.padEnd(18)),
     oneLine(prompt, 60),
+    ...(title ? [paint("dim", oneLine(title, 60))] : []),
   ].join("  ");
 }
 

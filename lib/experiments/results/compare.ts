@@ -33,6 +33,7 @@ type Pairing = Pick<Comparison, "arm" | "baseline" | "addedTokens"> & {
   /** If it may stop early: the groups of cases, by position, in the order in which they run. */
   sequence?: number[][];
   usesMatcher: boolean;
+  comparesModels: boolean;
   firstStep: boolean;
 };
 

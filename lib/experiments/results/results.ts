@@ -17,6 +17,7 @@ import { caseOutcome, trialOutcome } from "@/lib/domain/passing";
 import { drawnBlocks } from "../trials/schedule";
 import { clustered, compare, rubricNotesOf, standInsOf, withheldOf } from "./compare";
 import { passK, rateOf } from "./statistics";
+import { hasTwoModels } from "./verdict-words";
 
 /** An arm's grades, by the case's position and then by repeat. */
 type GradeTable = (Grade | undefined)[][];
@@ -250,6 +251,7 @@ export function resultsOf(
         sequence,
         firstStep: plan.firstStep,
         usesMatcher: isMatcher(arm) || isMatcher(baseline),
+        comparesModels: hasTwoModels(plan.arms, { arm, baseline }),
       });
     }),
     cases: cases.map((test, index) => ({

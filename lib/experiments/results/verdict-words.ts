@@ -1,5 +1,5 @@
-import type { Plan } from "@/lib/domain/experiment";
-import type { ArmResults, Comparison, Results } from "@/lib/domain/experiment-results";
+import type { Arm, Plan } from "@/lib/domain/experiment";
+import type { ArmResults, CaseChange, Comparison, Results } from "@/lib/domain/experiment-results";
 import { agree, listed, plural } from "@/lib/utils/phrases";
 
 export const MATCHER_CAVEAT =
@@ -12,11 +12,27 @@ export function outageSubject({ agent }: Pick<Plan, "agent">): string {
   return agent ? "Your agent or its provider" : "The provider";
 }
 
+export function hasTwoModels(
+  arms: Pick<Arm, "model">[],
+  { arm, baseline }: Pick<Comparison, "arm" | "baseline">,
+): boolean {
+  const [a, b] = [arms[arm]?.model, arms[baseline]?.model];
+  return a?.provider !== b?.provider || a?.id !== b?.id || a?.baseUrl !== b?.baseUrl;
+}
+
+/** An edit fixes cases or makes them regress. Another model is no edit: it wins or loses them. */
+export function changeWords(comparesModels: boolean): Record<CaseChange, string> {
+  return comparesModels
+    ? { fixed: "won", regressed: "lost", stillFailing: "failing in both" }
+    : { fixed: "fixed", regressed: "regressed", stillFailing: "still failing" };
+}
+
 type Context = Grading & {
   firstStep: boolean;
   isFinished: boolean;
   mayStopEarly: boolean;
   usesMatcher: boolean;
+  comparesModels: boolean;
   allCases: number;
   hasRepeats: boolean;
 };
@@ -91,7 +107,8 @@ function finding(facts: Omit<Comparison, "words">, context: Context): string {
   const { isFinished, mayStopEarly, hasRepeats } = context;
   const { verdict, gain, pValue, cases, casesNeeded, fixed, regressed } = facts;
   if (cases === 0 && isFinished) return "Inconclusive: no case could be compared.";
-  const counts = `${fixed.length} of ${plural(cases, "case")} fixed and ${regressed.length} regressed`;
+  const words = changeWords(context.comparesModels);
+  const counts = `${fixed.length} of ${plural(cases, "case")} ${words.fixed} and ${regressed.length} ${words.regressed}`;
   if (!isFinished && verdict === "inconclusive") {
     return `No verdict ${mayStopEarly ? "yet" : "until every trial has run"}. So far, ${counts}.`;
   }

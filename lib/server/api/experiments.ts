@@ -12,6 +12,7 @@ import {
 import { ExperimentView, Trial, TrialFilter } from "@/lib/domain/experiment-results";
 import { clearAnswers } from "@/lib/store/answer-store";
 import { designOf } from "../experiments/design";
+import { Outline, outlineOfExperiment, outlineOfOptimization } from "../experiments/outline";
 import { prepareRerun, rerunsOf } from "../experiments/reruns";
 import type { Projects } from "../projects/projects";
 import { actionById, ById, found, InProject, operation, stable } from "./operation";
@@ -59,6 +60,16 @@ export const experiments = {
       const all = [...own, ...(await context.optimizer.list(projectId))];
       return all.sort((a, b) => b.createdAt - a.createdAt);
     }),
+
+  /** For one row of `history`. It grades every trial, so a list asks only for the rows in view. */
+  outline: operation
+    .input(ExperimentSummary.pick({ id: true, kind: true, status: true }))
+    .output(Outline)
+    .handler(async ({ context: { experiments, optimizer }, input: { id, kind } }) =>
+      kind === "optimizer"
+        ? outlineOfOptimization(found(await optimizer.view(id)))
+        : outlineOfExperiment(await experiments.view(id)),
+    ),
 
   estimate: stable(
     "POST",

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { ExperimentSummary } from "@/lib/domain/experiment";
 import { LIMITS } from "@/lib/domain/limits";
 import {
   ExampleSummary,
@@ -7,7 +8,7 @@ import {
   SaveOutcome,
   StoredProject,
 } from "@/lib/domain/project";
-import { listExamples, readExample } from "../projects/examples";
+import { FIRST_EXAMPLE_HANDLE, listExamples, readExample } from "../projects/examples";
 import { actionById, ById, ByteStream, found, operation, readUpload, stable } from "./operation";
 
 export const projects = {
@@ -41,6 +42,17 @@ export const projects = {
   remove: actionById.handler(({ context, input }) => context.projects.remove(input.id)),
 
   examples: operation.output(z.array(ExampleSummary)).handler(listExamples),
+
+  /** The id of the example that a new database starts with, until someone changes it or runs it. */
+  unusedExample: operation
+    .output(z.string().optional())
+    .handler(async ({ context: { projects, runStore, experimentStore } }) => {
+      const id = await projects.withHandle(FIRST_EXAMPLE_HANDLE);
+      if (id === undefined || (await projects.revisionOf(id)) !== 1) return undefined;
+      const { runs } = await runStore.list(id, { limit: 1 });
+      const experiments = await experimentStore.list(id, ExperimentSummary.shape.kind.options);
+      return runs.length + experiments.length === 0 ? id : undefined;
+    }),
 
   createFromExample: operation
     .input(ById)

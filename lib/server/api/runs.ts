@@ -58,6 +58,14 @@ export const runs = {
       );
     }),
 
+  /** As `conversation`, but empty if the project has no such run. */
+  inProject: operation
+    .input(ByRun.extend({ projectId: z.string() }))
+    .output(z.array(RunView))
+    .handler(async ({ context: { runs }, input: { runId, projectId } }) =>
+      (await runs.projectOf(runId)) === projectId ? ((await runs.conversation(runId)) ?? []) : [],
+    ),
+
   /** Starts both runs or neither. */
   startTwo: operation
     .input(z.tuple([RunRequest, RunRequest]))

@@ -9,6 +9,8 @@ import { parseJsonOrThrow } from "@/lib/utils/json";
 import { PACKAGE_ROOT } from "../package-root";
 
 export const FIRST_EXAMPLE = "support-desk";
+/** Of the project that a new database starts with. */
+export const FIRST_EXAMPLE_HANDLE = "first example";
 const FOLDER = join(PACKAGE_ROOT, "tools");
 const ENTRY = "tools.ts";
 const CASES = "cases.jsonl";

@@ -5,10 +5,11 @@ import { LIMITS } from "@/lib/domain/limits";
 import type { Message } from "@/lib/domain/message";
 import type { NetworkAccess } from "@/lib/domain/network-access";
 import { activeVariant } from "@/lib/domain/new-project";
-import type { Run, RunRequest } from "@/lib/domain/run";
+import type { Run, RunRequest, RunSetup } from "@/lib/domain/run";
 import type { HandlerReply } from "@/lib/domain/toolbox";
 import { checkCostIsCountable } from "@/lib/experiments/budget/call-cost";
 import type { Sandbox } from "@/lib/sandbox/sandbox";
+import { setupTitle } from "@/lib/schema/setup-title";
 import { openModel } from "@/lib/server/providers/open-model";
 import { compileSources } from "@/lib/sources/compile";
 import { newId } from "@/lib/store/ids";
@@ -121,6 +122,12 @@ function questionOf(prompt: string | undefined, history: Message[]): string {
   throw new InputError("There is nothing to answer. Write a message.");
 }
 
+function titleOf({ prompt, repeats }: RunRequest, past: EarlierTurns, setup: RunSetup): string {
+  const isFork = past.parent && (prompt === undefined || !past.follows);
+  const start = isFork ? "Fork" : repeats ? "Rerun" : past.parent && "Follow-up";
+  return [start, setupTitle(setup)].filter(Boolean).join(" · ");
+}
+
 function takeWaiting<Resolve>(
   calls: Map<string, Resolve> | undefined,
   callId: string,
@@ -223,7 +230,8 @@ export function createRunner(parts: Parts): Runner {
         ...repeated,
         seed: request.seed ?? project.seed ?? repeated.seed ?? drawSeed(),
       };
-      const run = { ...head, parent: past.parent, setup, options, prompt };
+      const title = titleOf(request, past, setup);
+      const run = { ...head, parent: past.parent, setup, options, prompt, title };
       await launch(run, past, request.prompt, apiKey).flush();
       return { runId: run.id };
     },

@@ -8,7 +8,7 @@ import type { Tables } from "../database/tables";
 import { createRunTally, type EndedCall } from "./run-tally";
 
 export type RunHead = { id: string; projectId: string; startedAt: number };
-export type RunListFields = Pick<RunSummary, "prompt" | "model" | "variant"> & {
+export type RunListFields = Pick<RunSummary, "prompt" | "model" | "variant" | "title"> & {
   origin: RunOrigin;
 };
 export type IndexedRun = RunHead & { heading: RunListFields };

@@ -155,14 +155,15 @@ export async function readFixes(
     .innerJoin("causes", (join) =>
       join.onRef("causes.run_id", "=", "found.latest").onRef("causes.cause", "=", "found.cause"),
     )
-    .select(["runs", "body"])
+    .select(["runs", "latest", "body"])
     .orderBy("total", "desc")
     .orderBy("found.cause")
     .limit(limit)
     .execute();
-  return rows.map(({ runs, body }) => ({
+  return rows.map(({ runs, latest, body }) => ({
     ...parseJsonOrThrow<CauseInRun>(body),
     runs: Number(runs),
+    runId: latest,
   }));
 }
 

@@ -19,7 +19,11 @@ const PROMPT_PREVIEW_LENGTH = 300;
 const RUNS_PER_MERGE = 512;
 
 export type NewRun = RunHead &
-  Pick<Run, "parent" | "setup" | "options"> & { prompt: string; experimentId?: string };
+  Pick<Run, "parent" | "setup" | "options"> & {
+    prompt: string;
+    title?: string;
+    experimentId?: string;
+  };
 
 export type StoredLog = {
   emit: (draft: EventDraft) => void;
@@ -173,13 +177,14 @@ export function createRunWriter(
   return {
     isOpen: (runId) => open.has(runId),
 
-    open({ parent, setup, options, prompt, experimentId, ...head }, now = startStopwatch()) {
+    open({ parent, setup, options, prompt, title, experimentId, ...head }, now = startStopwatch()) {
       const packed = packSetup(setup);
       const model = { provider: setup.model.provider, id: setup.model.id };
       const heading: RunListFields = {
         prompt: prompt.slice(0, PROMPT_PREVIEW_LENGTH),
         model,
         variant: setup.variant,
+        title,
         origin: experimentId ? "experiment" : "workbench",
       };
       const newRun = {

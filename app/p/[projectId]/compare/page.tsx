@@ -23,7 +23,8 @@ export default async function CompareRunsPage({ params, searchParams }: Props): 
     const earlier = (await runs.conversation(runId)) ?? [];
     const run = earlier.pop();
     if (!run || stored?.projectId !== projectId) notFound();
-    return { side: { run, earlier }, whole: { ...stored, events: run.events } };
+    const title = stored.heading.title ?? stored.setup.variant;
+    return { side: { run, earlier, title }, whole: { ...stored, events: run.events } };
   }
 
   const [a, b] = await Promise.all([load(String(query.a)), load(String(query.b))]);

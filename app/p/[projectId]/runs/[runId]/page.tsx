@@ -11,9 +11,18 @@ type Props = { params: Promise<{ projectId: string; runId: string }> };
 export default async function StoredRunPage({ params }: Props): Promise<ReactNode> {
   const { projectId, runId } = await params;
   const { runs } = await getWhetstone();
-  if ((await runs.projectOf(runId)) !== projectId) notFound();
+  const stored = await runs.get(runId);
+  if (stored?.projectId !== projectId) notFound();
   const conversation = (await runs.conversation(runId)) ?? [];
   const run = conversation.at(-1);
   if (!run) notFound();
-  return <RunPage key={runId} projectId={projectId} run={run} conversation={conversation} />;
+  return (
+    <RunPage
+      key={runId}
+      projectId={projectId}
+      run={run}
+      title={stored.heading.title ?? stored.setup.variant}
+      conversation={conversation}
+    />
+  );
 }

@@ -1,4 +1,4 @@
 import { lazy } from "react";
 
 /** The dialog's code is loaded when it is first opened. */
-export const LazyExportDialog = lazy(() => import("./export-dialog"));
+export const LazyConnectAgentDialog = lazy(() => import("./connect-agent-dialog"));

@@ -1,4 +1,4 @@
-import type { GuardName, Guards } from "@/lib/domain/guards";
+import type { GuardName, Guards } from "./guards";
 
 /** A number that tunes a guard. `scale` is how many stored units make one shown. */
 export type NumberSetting<Key extends string = string> = {
@@ -137,3 +137,5 @@ export const LIMIT_SETTINGS: NumberSetting<keyof Guards["limits"]>[] = [
   { key: "runMs", label: "Run time (s)", scale: SECONDS },
   { key: "costUsd", label: "Cost ($)", scale: 1, optional: true },
 ];
+
+export const GUARDS: GuardEntry[] = GUARD_GROUPS.flatMap(({ guards }) => guards);
