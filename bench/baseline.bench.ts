@@ -31,7 +31,10 @@ async function evaluate(tools: number): Promise<void> {
   await compareProcesses(
     `eval, ${tools} Zod tools, ${cases.length} cases`,
     Object.fromEntries(
-      builds.map(([name, binary]) => [name, () => timeProcess(process.execPath, [binary, ...words], folder)]),
+      builds.map(([name, binary]) => [
+        name,
+        () => timeProcess(process.execPath, [binary, ...words], folder),
+      ]),
     ),
   );
 }
@@ -46,7 +49,10 @@ async function keystrokes(): Promise<void> {
         const times = servers.map(() => [] as number[]);
         for (let keys = 1; keys <= count; keys++) {
           const files = [{ path: "tools.ts", text: type(zodModule(tools), keys) }];
-          const project = newProject({ name: "Bench", sources: [{ kind: "files", id: "bench", files }] });
+          const project = newProject({
+            name: "Bench",
+            sources: [{ kind: "files", id: "bench", files }],
+          });
           for (const [at, { url }] of servers.entries()) {
             const before = performance.now();
             const { edited } = JSON.parse(await clientOf(url).text("/api/analyze", project));

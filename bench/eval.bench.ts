@@ -34,7 +34,10 @@ const provider = createServer(async (request, response) => {
   const isAnswered = body.includes('\\"calls\\":');
   const message = isAnswered
     ? { role: "assistant", content: `Finished with "${name}".` }
-    : { role: "assistant", tool_calls: [{ index: 0, id: "call_1", type: "function", function: call }] };
+    : {
+        role: "assistant",
+        tool_calls: [{ index: 0, id: "call_1", type: "function", function: call }],
+      };
   const streams = body.includes('"stream":true');
   const finish_reason = isAnswered ? "stop" : "tool_calls";
   const reply = JSON.stringify({
@@ -80,7 +83,10 @@ const THEIRS = `--config promptfoo.json --max-concurrency ${AT_ONCE} --no-cache 
 try {
   for (const [name, { steps, ours, theirs }] of Object.entries(WORK)) {
     if (name !== (process.env.WORK ?? name)) continue;
-    write("promptfoo.json", JSON.stringify({ prompts: ["{{prompt}}"], providers: [theirs], tests, sharing: false }));
+    write(
+      "promptfoo.json",
+      JSON.stringify({ prompts: ["{{prompt}}"], providers: [theirs], tests, sharing: false }),
+    );
     // Both commands exit with 0 only if every case passed.
     const evaluate = (node: string, entry: string, flags: string) => async (): Promise<Cost> => {
       requests = 0;
@@ -90,7 +96,11 @@ try {
     };
     await compareProcesses(`${CASES} cases, ${name}, ${AT_ONCE} at once`, {
       promptfoo: evaluate(peer.node, PEER_ENTRY, THEIRS),
-      [`Whetstone, Node ${process.versions.node}`]: evaluate(process.execPath, BINARY, `${ours} ${OURS}`),
+      [`Whetstone, Node ${process.versions.node}`]: evaluate(
+        process.execPath,
+        BINARY,
+        `${ours} ${OURS}`,
+      ),
       "Whetstone, promptfoo's Node": evaluate(peer.node, BINARY, `${ours} ${OURS}`),
     });
   }

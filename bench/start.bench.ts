@@ -6,8 +6,8 @@ import { chromium, type Page } from "@playwright/test";
 import pidusage from "pidusage";
 import { median } from "simple-statistics";
 import { findChromium } from "@/scripts/chromium.mjs";
-import { clientOf } from "../test-support/client";
 import { BINARY, launch, type Served, serve } from "@/test-support/serve";
+import { clientOf } from "../test-support/client";
 import { installPeer, isolated } from "./support/peers";
 import { scratch } from "./support/scratch";
 

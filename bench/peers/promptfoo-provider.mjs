@@ -15,7 +15,12 @@ export default class Agent {
   }
 
   async callApi(prompt) {
-    const { text } = await generateText({ model: this.model, tools, prompt, stopWhen: stepCountIs(10) });
+    const { text } = await generateText({
+      model: this.model,
+      tools,
+      prompt,
+      stopWhen: stepCountIs(10),
+    });
     return { output: text };
   }
 }

@@ -45,7 +45,9 @@ export async function compareProcesses(
     const [[seconds, speed], [cpu, thrift], [memory, share]] = (
       ["seconds", "cpuSeconds", "mebibytes"] as const
     ).map((field) => {
-      const [first, own] = [all[0].costs, costs].map((each) => median(each.map((cost) => cost[field])));
+      const [first, own] = [all[0].costs, costs].map((each) =>
+        median(each.map((cost) => cost[field])),
+      );
       return [own, first / own];
     });
     console.log(

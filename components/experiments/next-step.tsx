@@ -16,9 +16,9 @@ import type { ExperimentView } from "@/lib/domain/experiment-results";
 import { activeVariant } from "@/lib/domain/new-project";
 import type { Project } from "@/lib/domain/project";
 import {
+  gradingCaveat,
   MATCHER_CAVEAT,
   passingText,
-  standInCaveat,
 } from "@/lib/experiments/results/verdict-words";
 import { canonicalJson } from "@/lib/utils/json";
 import { plural } from "@/lib/utils/phrases";
@@ -66,14 +66,17 @@ function Result({ view, isStale }: { view: ExperimentView; isStale: boolean }): 
         view.plan.arms[1]?.variant.edits.length === 0 && "Against the last run of the cases.",
         comparison?.words,
       ]
-    : [standInCaveat(arms), isMatcher && MATCHER_CAVEAT];
+    : [gradingCaveat(arms), isMatcher && MATCHER_CAVEAT];
   return (
     <>
-      {!isStale && (<>
-        <p className="wrap-anywhere text-pretty text-muted text-xs empty:hidden">
-          {words.filter(Boolean).join(" ")}
-        </p>
-      <CachedAnswers key={view.id} view={view} /></>)}
+      {!isStale && (
+        <>
+          <p className="wrap-anywhere text-pretty text-muted text-xs empty:hidden">
+            {words.filter(Boolean).join(" ")}
+          </p>
+          <CachedAnswers key={view.id} view={view} />
+        </>
+      )}
       <div className={clsx("flex flex-wrap gap-1.5", !isJudged && "*:disabled:hidden")}>
         {comparison ? (
           <ChangeCounts
@@ -154,33 +157,33 @@ export function NextStep({ onApply }: { onApply: () => void }): ReactNode {
           )}
         </p>
         <div className="ml-auto flex flex-wrap justify-end gap-1.5">
-        {view?.status === "running" ? (
-          <Button onClick={rerun.stop}>
-            <Square /> Stop
-          </Button>
-        ) : isFresh ? (
-          <IconButton label="Run the cases again" onClick={rerun.start}>
-            <RotateCw />
-          </IconButton>
-        ) : (
-          cases > 0 && (
-            <Button
-              variant={edits > 0 && !isUntried ? "primary" : "secondary"}
-              disabled={busy}
-              onClick={rerun.start}
-            >
-              <ListChecks /> {edits > 0 ? "Prove it" : "Run cases"}
+          {view?.status === "running" ? (
+            <Button onClick={rerun.stop}>
+              <Square /> Stop
             </Button>
-          )
-        )}
-        {cases === 0 && <Button onClick={rerun.draft}>Draft cases</Button>}
-        {needsCases && linkTo("cases", "Add cases", cases === 0 && edits > 0 && !isUntried)}
-        {hasFailures && !helps && linkTo("experiments", "Find fixes", true)}
-        {edits > 0 && (
-          <Button variant={helps ? "primary" : "secondary"} onClick={onApply}>
-            Apply to source…
-          </Button>
-        )}
+          ) : isFresh ? (
+            <IconButton label="Run the cases again" onClick={rerun.start}>
+              <RotateCw />
+            </IconButton>
+          ) : (
+            cases > 0 && (
+              <Button
+                variant={edits > 0 && !isUntried ? "primary" : "secondary"}
+                disabled={busy}
+                onClick={rerun.start}
+              >
+                <ListChecks /> {edits > 0 ? "Prove it" : "Run cases"}
+              </Button>
+            )
+          )}
+          {cases === 0 && <Button onClick={rerun.draft}>Draft cases</Button>}
+          {needsCases && linkTo("cases", "Add cases", cases === 0 && edits > 0 && !isUntried)}
+          {hasFailures && !helps && linkTo("experiments", "Find fixes", true)}
+          {edits > 0 && (
+            <Button variant={helps ? "primary" : "secondary"} onClick={onApply}>
+              Apply to source…
+            </Button>
+          )}
         </div>
       </div>
       <ErrorCallout error={error} />

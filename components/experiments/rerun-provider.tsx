@@ -64,7 +64,8 @@ export function RerunProvider({ lastRerunId, children }: Props): ReactNode {
     // On a narrow screen, the result shows below the selected tool.
     store.setState({ pane: "tool" });
     // With an agent, the dialog also says whose loop will run.
-    if (modelsAskedBy(project).every(isFree) && !command && !capturedSourceOf(project)) void rerun({});
+    if (modelsAskedBy(project).every(isFree) && !command && !capturedSourceOf(project))
+      void rerun({});
     else setAsking(true);
   }
 

@@ -108,7 +108,9 @@ export function RunPanel(): ReactNode {
         </div>
       )}
       <div className="flex shrink-0 flex-col gap-2 border-t bg-canvas p-2">
-        {imported && <MatcherNotice>The matcher cannot stand in for the model of this run.</MatcherNotice>}
+        {imported && (
+          <MatcherNotice>The matcher cannot stand in for the model of this run.</MatcherNotice>
+        )}
         <ErrorCallout error={error} />
         <Composer
           followUp={asked}

@@ -19,7 +19,7 @@ export function ChooseFiles({ label, addFiles }: Props): ReactNode {
 type InputProps = ComponentProps<"input"> & { onFiles: (files: File[]) => unknown };
 
 /** Hidden, for a button or a menu item to click. The same file can be chosen twice in a row. */
-export function FileInput({ onFiles, ...props }: InputProps): ReactNode {
+function FileInput({ onFiles, ...props }: InputProps): ReactNode {
   const take: InputProps["onChange"] = ({ target }) => {
     onFiles([...(target.files ?? [])]);
     target.value = "";

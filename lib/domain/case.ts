@@ -57,7 +57,7 @@ export type Case = z.infer<typeof Case>;
 
 /** A field or a column of a file that is ignored, with the place where it first appears. */
 const IgnoredField = z.object({ name: z.string(), where: z.string() });
-export type IgnoredField = z.infer<typeof IgnoredField>;
+type IgnoredField = z.infer<typeof IgnoredField>;
 
 export const CasesRead = z.object({
   cases: z.array(Case),

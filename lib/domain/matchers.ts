@@ -3,7 +3,7 @@
 import type { Json } from "./json";
 
 export const MATCHERS = ["$contains", "$matches", "$oneOf", "$absent"] as const;
-export type MatcherKind = (typeof MATCHERS)[number];
+type MatcherKind = (typeof MATCHERS)[number];
 export type Matcher = { kind: MatcherKind; operand: Json };
 
 export function matcherOf(wanted: Json | undefined): Matcher | undefined {

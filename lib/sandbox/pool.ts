@@ -6,7 +6,16 @@ import { LIMITS } from "@/lib/domain/limits";
 import { messageOf } from "@/lib/utils/errors";
 import { startBusyClock } from "./busy-clock";
 import type { FromVm } from "./protocol";
-import { type Envelope, LOADING, type MemorySnapshot, seedEnvelope, type ThreadJob, type ThreadReport, transferable, type VmStart } from "./thread/messages";
+import {
+  type Envelope,
+  LOADING,
+  type MemorySnapshot,
+  seedEnvelope,
+  type ThreadJob,
+  type ThreadReport,
+  transferable,
+  type VmStart,
+} from "./thread/messages";
 
 /** Native calls ignore the timeout's interrupt, so after this long their thread is terminated. */
 const WATCHDOG_MS = LIMITS.sandboxBusyMs + 1_500;
@@ -227,7 +236,10 @@ export function createPool(): Pool {
     waiting.delete(vm);
     unwatch(thread);
     thread.worker.ref();
-    thread.worker.postMessage(job, transferable(job.vm && "changes" in job.vm ? job.vm.changes : undefined));
+    thread.worker.postMessage(
+      job,
+      transferable(job.vm && "changes" in job.vm ? job.vm.changes : undefined),
+    );
     for (const message of messages) vm.onMessage(message, LOADING);
   }
 

@@ -34,7 +34,7 @@ export function nestedCycle(call: Call): CallFailure | undefined {
 /** A path of declared dependencies that leads from the tool back to itself. */
 export function dependencyCycle(
   start: ToolSpec,
-  tools: Map<string, ToolSpec>,
+  tools: ReadonlyMap<string, ToolSpec>,
 ): CallFailure | undefined {
   const seen = new Set<string>();
   function search(path: ToolSpec[], from: ToolSpec): ToolSpec[] | undefined {

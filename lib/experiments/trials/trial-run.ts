@@ -105,7 +105,9 @@ function keepsOrder({ keepOrder, arms }: Grid["plan"]): boolean {
 /** The ids of an arm's tools, in the two orders that all its trials share. */
 const ordersOf = memoized((plan: Grid["plan"]) =>
   memoized((tools: ToolSpec[]) => {
-    const forward = (keepsOrder(plan) ? tools : drawn(tools, plan.seed, "order")).map(({ id }) => id);
+    const forward = (keepsOrder(plan) ? tools : drawn(tools, plan.seed, "order")).map(
+      ({ id }) => id,
+    );
     return { forward, reversed: forward.toReversed() };
   }),
 );
@@ -118,7 +120,10 @@ export function trialRun(
 ): Pick<Run, "setup" | "options"> {
   const setup = setupFor(armSetup, test);
   const count = plan.arms[arm]?.toolCount;
-  const chosen = count === undefined ? undefined : new Set(someTools(setup, test, count, plan.seed).map(({ id }) => id));
+  const chosen =
+    count === undefined
+      ? undefined
+      : new Set(someTools(setup, test, count, plan.seed).map(({ id }) => id));
   const order = ordersOf(plan)(setup.tools)[isOrderReversed(plan, test) ? "reversed" : "forward"];
   return {
     setup,

@@ -32,13 +32,15 @@ export const toProviderTools = memoizedByTarget((specs: ToolSpec[], target): Pro
     const spec = byId.get(tool.toolId);
     return spec ? [{ ...tool, spec }] : [];
   });
-  const placeholders = list.map(({ name, spec, definition }): LanguageModelV3FunctionTool => ({
+  const placeholders = list.map(
+    ({ name, spec, definition }): LanguageModelV3FunctionTool => ({
       type: "function",
       name,
       strict: spec.strict,
       inputExamples: definition.input_examples ? [] : undefined,
       inputSchema: { type: "object" },
-    }));
+    }),
+  );
   return {
     target,
     list,

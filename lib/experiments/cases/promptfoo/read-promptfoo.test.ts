@@ -153,6 +153,8 @@ test("the first provider's tools are read and patched in place, and other tools 
   const { tools, problems } = readDocument(file, "");
   expect(tools.map(({ id }) => id)).toEqual(["get_order", "refund"]);
   expect(problems).toMatchObject([{ severity: "warning", message: /first provider/ }]);
-  const text = patchDocument(file, [{ kind: "describe", toolId: "refund", was: "", text: "Pays back." }]);
+  const text = patchDocument(file, [
+    { kind: "describe", toolId: "refund", was: "", text: "Pays back." },
+  ]);
   expect(readDocument({ ...file, text }, "").tools[1].description).toBe("Pays back.");
 });
