@@ -1,6 +1,5 @@
 // From starting the built app to a page that can be used, and its memory at rest, beside `promptfoo view`.
-import { once } from "node:events";
-import { createServer } from "node:net";
+import { freePort } from "../test-support/http-server";
 import { join } from "node:path";
 import { chromium, type Page } from "@playwright/test";
 import pidusage from "pidusage";
@@ -16,14 +15,6 @@ const SETTLE_MS = 3_000;
 /** Long enough for V8 to give memory back, and for an idle sandbox thread to end. */
 const REST_MS = Number(process.env.REST_MS ?? 75_000);
 const peer = installPeer("promptfoo");
-
-async function freePort(): Promise<string> {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address() as { port: number };
-  await once(server.close(), "close");
-  return `${port}`;
-}
 
 /** `usable` selects something that only the page's script draws. */
 type Contender = { start: (home: string) => Promise<Served>; usable: string };
@@ -41,7 +32,7 @@ const CONTENDERS: Record<string, Contender> = {
   promptfoo: {
     async start(home) {
       const view = [join(peer.folder, "node_modules/.bin/promptfoo"), "view", "--no", "--port"];
-      return launch([...view, await freePort()], isolated(home), /(http:\/\/\S+:\d+)\s/, peer.node);
+      return launch([...view, `${await freePort()}`], isolated(home), /(http:\/\/\S+:\d+)\s/, peer.node);
     },
     usable: "#root a",
   },

@@ -1,48 +1,12 @@
-import { readFileSync } from "node:fs";
-import type { Page } from "@playwright/test";
+import type { Locator } from "@playwright/test";
 import { calls, says, user } from "../test-support/transcripts";
-import { ask, expectStatus, lastTurn } from "./conversation";
+import { expectStatus } from "./conversation";
 import { expect, test } from "./fixtures";
-import { description, nextStep, openStart } from "./workbench-page";
-
-const parameters = { type: "object", properties: {} };
-const TOOLS = [
-  { name: "search_help", description: "Search the help about a parcel", parameters },
-  { name: "get_shipment", description: "Carrier data", parameters },
-].map((tool) => ({ type: "function", function: tool }));
-const QUESTION = "Where is my parcel now?";
-const FIX = "Tell where my parcel is now";
-
-const click = (page: Page, name: string) => page.getByRole("button", { name }).first().click();
-const fileOf = (name: string, content: unknown) => ({
-  name,
-  mimeType: "application/json",
-  buffer: Buffer.from(JSON.stringify(content, null, 2)),
-});
-
-/** Every start ends with these steps. Resolves with the patch. */
-async function fixAndProve(page: Page): Promise<string> {
-  await click(page, "It should have called…");
-  await page.getByRole("menuitem", { name: "get_shipment" }).click();
-  await expect(description(page)).toBeFocused();
-  await description(page).fill(FIX);
-  await click(page, "Try again");
-  await expect(lastTurn(page)).toContainText(/Before: search_help.*Now: get_shipment/);
-  await click(page, "Prove it");
-  await expect(nextStep(page)).toContainText("1 fixed");
-  await expect(nextStep(page).getByRole("link", { name: "Add cases" })).toBeVisible();
-  await click(page, "Apply to source…");
-  const downloading = page.waitForEvent("download");
-  await click(page, "Download .patch");
-  return readFileSync(await (await downloading).path(), "utf8");
-}
+import { button, FIX, failFromFile, fileOf, fixAndProve, QUESTION, TOOLS } from "./main-path";
+import { openStart } from "./workbench-page";
 
 test("a file of tools leads to a patch, and the next visit opens its project", async ({ page }) => {
-  await openStart(page, "/");
-  await click(page, "A file of tools");
-  await page.getByLabel("Tool files").setInputFiles(fileOf("shop.json", TOOLS));
-  await ask(page, QUESTION);
-  await expectStatus(page, "Completed");
+  await failFromFile(page);
   expect(await fixAndProve(page)).toContain(`+      "description": "${FIX}"`);
 
   await page.goto("/");
@@ -60,11 +24,37 @@ test("a log leads to a patch from the turn that failed, though more turns follow
     says("You are welcome."),
   ];
   await openStart(page, "/");
-  await click(page, "A log of a failure");
+  await button(page, "A log of a failure").click();
   await page
     .getByLabel("Transcript files")
     .setInputFiles(fileOf("log.json", { tools: TOOLS, messages }));
   await expect(page.getByRole("region", { name: "Diagnoses" })).toBeVisible();
   await expect(page.getByRole("region", { name: "Use a real model" })).toBeVisible();
   expect(await fixAndProve(page)).toContain(FIX);
+});
+
+test("the keyboard alone leads from the first screen to a patch", async ({ page }) => {
+  const MOST_PRESSES = 60;
+  async function reach(control: Locator): Promise<void> {
+    await expect(control).toBeEnabled();
+    const key = (await control.getAttribute("role")) === "menuitem" ? "ArrowDown" : "Tab";
+    const hasFocus = () => control.evaluate((element) => element === document.activeElement);
+    for (let presses = 0; presses < MOST_PRESSES && !(await hasFocus()); presses++)
+      await page.keyboard.press(key);
+    await expect(control).toBeFocused();
+  }
+  async function use(control: Locator): Promise<void> {
+    await reach(control);
+    await page.keyboard.press("Enter");
+  }
+
+  await openStart(page, "/");
+  await use(button(page, "A file of tools"));
+  await reach(page.getByRole("textbox", { name: "Tools to import" }));
+  await page.keyboard.insertText(JSON.stringify(TOOLS));
+  await use(button(page, "Open as a new project"));
+  await reach(page.getByRole("textbox", { name: "Question" }));
+  await page.keyboard.type(`${QUESTION}\n`);
+  await expectStatus(page, "Completed");
+  expect(await fixAndProve(page, use)).toContain(FIX);
 });

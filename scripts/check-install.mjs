@@ -2,11 +2,15 @@
 // Given what `npm install` takes, it checks that instead. The git URL gives what is committed.
 // It builds twice, so `npm test` leaves it out.
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFile, execFileSync, spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { startMockProvider } from "../test-support/mock-provider";
 import { serve } from "../test-support/serve";
 
 const scratch = mkdtempSync(join(tmpdir(), "whetstone-install-"));
@@ -75,6 +79,37 @@ function checkCommands(binary, cwd) {
   }
 }
 
+const AGENT = `await fetch(process.env.OPENAI_BASE_URL + "/chat/completions", {
+  method: "POST",
+  headers: { authorization: "Bearer key", "content-type": "application/json" },
+  body: JSON.stringify({ model: "mock-small", messages: [{ role: "user", content: "Is this recorded?" }] }),
+}).then((reply) => reply.text());`;
+
+async function checkWatch(binary, cwd) {
+  const provider = await startMockProvider([{ text: "Yes." }]);
+  const options = { cwd, env: { ...env, WHETSTONE_DATA_DIR: "data", OPENAI_BASE_URL: provider.url } };
+  const whetstone = (...words) => promisify(execFile)(binary, words, options);
+  try {
+    writeFileSync(join(cwd, "agent.mjs"), AGENT);
+    await whetstone("watch", "--", process.execPath, "agent.mjs");
+    assert.match((await whetstone("runs")).stdout, /Is this recorded\?/);
+  } finally {
+    await provider.close();
+  }
+}
+
+async function checkMcp(command, cwd) {
+  const client = new Client({ name: "check-install", version: "1" });
+  const server = { command, args: ["mcp", "tools.ts"], cwd, env: { ...env, WHETSTONE_DATA_DIR: "data" } };
+  await client.connect(new StdioClientTransport(server));
+  try {
+    const reply = await client.callTool({ name: "lint_tools", arguments: {} });
+    assert.ok(!reply.isError, JSON.stringify(reply));
+  } finally {
+    await client.close();
+  }
+}
+
 async function checkApp(binary, cwd) {
   const server = await serve({}, [join(cwd, "tools.ts")], binary);
   try {
@@ -116,6 +151,8 @@ try {
     const licences = join(cwd, "node_modules/whetstone/dist/third-party-licences.txt");
     assert.match(readFileSync(licences, "utf8"), /^zod \d/m);
     checkCommands(binary, cwd);
+    await checkWatch(binary, cwd);
+    await checkMcp(binary, cwd);
     await checkApp(binary, cwd);
     console.log(`Installed from ${source}: every command runs, and the app is served.`);
   }

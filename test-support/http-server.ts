@@ -25,3 +25,10 @@ export async function startHttpServer(
   }
   return { origin: `http://127.0.0.1:${port}`, port, requests, close };
 }
+
+/** For a program that cannot be told to take any port. */
+export async function freePort(): Promise<number> {
+  const { port, close } = await startHttpServer();
+  close();
+  return port;
+}

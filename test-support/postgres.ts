@@ -1,33 +1,24 @@
 import { execFileSync, spawnSync } from "node:child_process";
-import { once } from "node:events";
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
-import { createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import pg from "pg";
+import { freePort } from "./http-server";
+import { findProgram } from "./programs";
 
 const DEBIAN = "/usr/lib/postgresql";
-const FOLDERS = [
-  ...(existsSync(DEBIAN) ? readdirSync(DEBIAN).map((each) => join(DEBIAN, each, "bin")) : []),
-  ...(process.env.PATH ?? "").split(delimiter),
-];
-const BIN = FOLDERS.find((folder) => existsSync(join(folder, "pg_ctl")));
+const PG_CTL = findProgram(
+  ["pg_ctl"],
+  existsSync(DEBIAN) ? readdirSync(DEBIAN).map((each) => join(DEBIAN, each, "bin")) : [],
+);
 
-export const hasPostgres = BIN !== undefined;
+export const hasPostgres = PG_CTL !== undefined;
 
 /** PostgreSQL refuses to run as root. */
 function account() {
   if (process.getuid?.() !== 0) return {};
   const id = (flag) => Number(execFileSync("id", [flag, "nobody"]));
   return { uid: id("-u"), gid: id("-g") };
-}
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
 }
 
 /** A real server of its own on loopback. */
@@ -37,10 +28,10 @@ export async function startPostgres() {
   if (user.uid) chownSync(folder, user.uid, user.gid);
   const port = await freePort();
   const options = { ...user, cwd: folder, env: { PGDATA: join(folder, "data") } };
-  const control = (...words) => execFileSync(join(BIN, "pg_ctl"), words, options);
+  const control = (...words) => execFileSync(PG_CTL, words, options);
   const settings = `-h 127.0.0.1 -p ${port} -k '' -c fsync=off`;
   const start = () => control("start", "-l", "log", "-o", settings);
-  const stop = () => spawnSync(join(BIN, "pg_ctl"), ["stop", "-m", "immediate"], options);
+  const stop = () => spawnSync(PG_CTL, ["stop", "-m", "immediate"], options);
   control("init", "-o", "-U whetstone -A trust -E UTF8 --no-sync");
   start();
 

@@ -1,4 +1,5 @@
 // The recorder and its peers, each in a process of its own in front of the same provider.
+import { freePort } from "../../test-support/http-server";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -21,12 +22,6 @@ export type Contender = {
 const STORE_WAIT_MS = 60_000;
 const IDLE_AGENT =
   'console.log("Base URL: " + process.env.OPENAI_BASE_URL); process.stdin.resume()';
-
-async function freePort(): Promise<number> {
-  const { port, close } = await startHttpServer();
-  close();
-  return port;
-}
 
 export async function startRecorder(provider: string, node = process.execPath) {
   const env = { ...isolated(scratch()), OPENAI_BASE_URL: provider };

@@ -25,7 +25,7 @@ it("says what went wrong and where, and marks its guesses", async () => {
 it("gives one JSON value for many lines, with arguments as the model wrote them", async () => {
   const wrong = {
     tools: LOST_PARCEL.tools,
-    messages: [user("Hi"), ...calls("get_shipment", { order_id: 7 }, "sent")],
+    messages: [user("Where is order 7?"), ...calls("get_shipment", { order_id: 7 }, "sent")],
   };
   const { stdout, stderr } = await diagnose(
     [[user("Hi")], wrong, "{oops", [user("Hi"), ...calls("a", "{", "?")]],

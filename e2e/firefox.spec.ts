@@ -1,0 +1,38 @@
+import { pathToFileURL } from "node:url";
+import { findProgram } from "../test-support/programs";
+import { row } from "./conversation";
+import { expect, test } from "./fixtures";
+import { button, FIX, failFromFile, fixAndProve } from "./main-path";
+
+const executablePath = findProgram(["firefox-esr", "firefox"]);
+test.skip(!executablePath, "Firefox is not installed.");
+// This channel drives an ordinary Firefox, over WebDriver BiDi.
+test.use({ browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath } });
+
+test("in Firefox, a file of tools leads to a patch and to a page that opens offline", async ({
+  page,
+  context,
+}, info) => {
+  await failFromFile(page);
+
+  const trigger = button(page, "It should have called…");
+  await trigger.click();
+  const [opener, menu] = [await trigger.boundingBox(), await page.getByRole("menu").boundingBox()];
+  expect(Math.abs(menu.y - (opener.y + opener.height))).toBeLessThan(10);
+  expect(menu.x).toBeLessThanOrEqual(opener.x + opener.width);
+  expect(menu.x + menu.width).toBeGreaterThanOrEqual(opener.x);
+  await page.keyboard.press("Escape");
+
+  expect(await fixAndProve(page)).toContain(FIX);
+  await page.keyboard.press("Escape");
+
+  await button(page, "Share").click();
+  const downloading = page.waitForEvent("download");
+  await button(page, "Download HTML").click();
+  const path = info.outputPath("run.html");
+  await (await downloading).saveAs(path);
+  const offline = await context.newPage();
+  await offline.goto(pathToFileURL(path).href);
+  await row(offline, "get_shipment").click();
+  await expect(offline.getByRole("region", { name: "Inspector" })).toContainText("get_shipment");
+});
