@@ -1,5 +1,5 @@
 // From starting the built app to a page that can be used, and its memory at rest, beside `promptfoo view`.
-import { freePort } from "../test-support/http-server";
+
 import { join } from "node:path";
 import { chromium, type Page } from "@playwright/test";
 import pidusage from "pidusage";
@@ -7,6 +7,7 @@ import { median } from "simple-statistics";
 import { findChromium } from "@/scripts/chromium.mjs";
 import { BINARY, launch, type Served, serve } from "@/test-support/serve";
 import { clientOf } from "../test-support/client";
+import { freePort } from "../test-support/http-server";
 import { installPeer, isolated } from "./support/peers";
 import { scratch } from "./support/scratch";
 
@@ -32,7 +33,12 @@ const CONTENDERS: Record<string, Contender> = {
   promptfoo: {
     async start(home) {
       const view = [join(peer.folder, "node_modules/.bin/promptfoo"), "view", "--no", "--port"];
-      return launch([...view, `${await freePort()}`], isolated(home), /(http:\/\/\S+:\d+)\s/, peer.node);
+      return launch(
+        [...view, `${await freePort()}`],
+        isolated(home),
+        /(http:\/\/\S+:\d+)\s/,
+        peer.node,
+      );
     },
     usable: "#root a",
   },

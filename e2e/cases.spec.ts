@@ -42,11 +42,11 @@ test("a case is written with every condition, exported, deleted and imported aga
   await page.getByText("More conditions").click();
   await page.getByRole("combobox", { name: "Must not call" }).selectOption("cancel_subscription");
   await page.getByLabel("The answer must contain").fill("refunded\n\n");
-  await page.getByLabel("Arguments of tool 2").fill("{order_id: 1}");
+  await page.getByLabel("Arguments of tool 2").fill("{orderId: 1}");
   await page.getByRole("button", { name: "Save" }).click();
   await expect(page.getByRole("dialog").getByRole("alert")).toContainText("not JSON");
   await expectAccessible(page);
-  await page.getByLabel("Arguments of tool 2").fill('{"order_id": "ORD-1017"}');
+  await page.getByLabel("Arguments of tool 2").fill('{"orderId": "ORD-1017"}');
   await page.getByRole("button", { name: "Save" }).click();
 
   await filter(page).fill("ZEBRA");
@@ -54,7 +54,7 @@ test("a case is written with every condition, exported, deleted and imported aga
   const file = await exported(page);
   expect(JSON.parse(file)).toMatchObject({
     history: [{ text: "It is ORD-1017" }, { parts: [{ text: "Noted" }] }],
-    expect: [{ tool: "get_order" }, { tool: "refund_order", arguments: { order_id: "ORD-1017" } }],
+    expect: [{ tool: "get_order" }, { tool: "refund_order", arguments: { orderId: "ORD-1017" } }],
     ordered: true,
     forbidden: ["cancel_subscription"],
     answer: ["refunded"],
@@ -203,6 +203,8 @@ test("a conversation is written with a past call, a matcher, a later turn and a 
   });
   await goTo(page, "Workbench");
   await button(page, "Run cases").click();
+  // The judge may cost money, so the run waits behind its estimate.
+  await page.getByRole("dialog").locator(button(page, "Run cases")).click();
   await expect(page.getByText(/Rubrics are model-judged, by .*mock/)).toBeVisible();
   expect(provider.requests[0].text).toContain("Is polite");
   await provider.close();

@@ -34,7 +34,7 @@ test("a dropped file of many lines joins the project, and a failure in it become
   await expect(page.getByRole("region", { name: "Diagnoses" })).toBeVisible();
   await expect(page.getByRole("dialog")).toBeHidden();
 
-  await button(page, "It should have called…").first().click();
+  await button(page, "It should have called…").last().click();
   await page.getByRole("menuitem", { name: "check_stock" }).click();
   await expect(description(page)).toHaveValue("Count the units in stock");
   await expect(lastTurn(page).getByRole("heading")).toHaveText("Where is my parcel A-1042?");

@@ -1,6 +1,8 @@
 import type { Page } from "@playwright/test";
 import type { MockProvider } from "../test-support/mock-provider";
+import { VAGUE_CASES, VAGUE_TOOLS } from "../test-support/vague-tools";
 import { expect } from "./fixtures";
+import { pasteAsProject } from "./workbench-page";
 
 export const goTo = (page: Page, name: string) =>
   page.getByRole("navigation").getByRole("link", { name, exact: true }).click();
@@ -18,6 +20,14 @@ export async function pasteCases(page: Page, text: string) {
   await page.getByRole("button", { name: "Import", exact: true }).click();
   await page.getByRole("textbox", { name: "Cases to import" }).fill(text);
   await page.getByRole("button", { name: /^Add [\d,]+ cases?$/ }).click();
+}
+
+/** A project on which the optimizer gains with any split of the cases. */
+export async function openVagueProject(page: Page) {
+  await pasteAsProject(page, VAGUE_TOOLS);
+  await goTo(page, "Cases");
+  await pasteCases(page, VAGUE_CASES.map((each) => JSON.stringify(each)).join("\n"));
+  await expect(page.getByRole("status", { name: "Count" })).toHaveText("42 cases");
 }
 
 /** In the model form that is open. */

@@ -6,7 +6,8 @@ import { button, FIX, failFromFile, fixAndProve } from "./main-path";
 
 const executablePath = findProgram(["firefox-esr", "firefox"]);
 test.skip(!executablePath, "Firefox is not installed.");
-// This channel drives an ordinary Firefox, over WebDriver BiDi.
+// This channel drives an ordinary Firefox, over WebDriver BiDi. From 1.65 on, Playwright sends a command
+// that Firefox ESR 153 does not have, which is why package.json holds it at 1.64.
 test.use({ browserName: "firefox", channel: "moz-firefox", launchOptions: { executablePath } });
 
 test("in Firefox, a file of tools leads to a patch and to a page that opens offline", async ({

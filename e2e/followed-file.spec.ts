@@ -24,13 +24,14 @@ test("serve FILE follows the file, writes edits back on request, and overwrites 
     await description(page).fill("New words");
     await page.getByRole("button", { name: "Apply to source…" }).click();
     const write = page.getByRole("button", { name: "Write to tools.ts" });
-    await expect(write).toBeVisible();
+    const writeEdits = page.getByRole("dialog").locator(write);
+    await expect(writeEdits).toBeVisible();
     expect(onDisk()).toBe(moduleOf("second", "Old words"));
-    await write.click();
+    await writeEdits.click();
     await expect.poll(onDisk).toBe(moduleOf("second", "New words"));
-    await page.getByRole("button", { name: "Undo" }).click();
+    await page.getByRole("button", { name: "Undo", exact: true }).click();
     await expect.poll(onDisk).toBe(moduleOf("second", "Old words"));
-    await write.click();
+    await writeEdits.click();
     await expect(page.getByText("Written to tools.ts")).toBeVisible();
     await page.keyboard.press("Escape");
 

@@ -1,6 +1,6 @@
 import type { Page } from "@playwright/test";
 import { startMockProvider } from "../test-support/mock-provider";
-import { chooseMock } from "./experiment-page";
+import { chooseMock, goTo, openVagueProject } from "./experiment-page";
 import { expect, test } from "./fixtures";
 import { openWorkbench } from "./workbench-page";
 
@@ -11,8 +11,14 @@ async function open(page: Page, section: string) {
   await page.getByRole("link", { name: section, exact: true }).click();
 }
 
-test("takes the support desk to a better verdict and a diff, with no key", async ({ page }) => {
+async function openStudies(page: Page) {
   await open(page, "Experiments");
+  await page.getByText("Ready-made studies").click();
+}
+
+test("takes vague tools to a better verdict and a diff, with no key", async ({ page }) => {
+  await openVagueProject(page);
+  await goTo(page, "Experiments");
   await expect(page.getByRole("status", { name: "Cost of optimizing" })).toContainText(
     "model calls",
   );
@@ -23,7 +29,7 @@ test("takes the support desk to a better verdict and a diff, with no key", async
   const examples = page.getByRole("listitem").filter({ hasText: "Add example questions" });
   await expect(examples).toContainText(/fixed \d+.*was called in place of/);
   await examples.getByText("Edits and cases").click();
-  await expect(page.getByRole("insertion").filter({ hasText: "dashboard" })).toContainText(
+  await expect(page.getByRole("insertion").filter({ hasText: "invoice" })).toContainText(
     "Use it for requests like",
   );
   await examples.getByRole("checkbox").uncheck();
@@ -35,7 +41,7 @@ test("takes the support desk to a better verdict and a diff, with no key", async
   await page.getByRole("button", { name: "Keep as a variant" }).click();
   await expect(page.getByText("Kept as “Optimized”")).toBeVisible();
   await page.getByRole("button", { name: "Apply to source…" }).click();
-  await expect(page.getByRole("figure", { name: "Changes to tools.ts" })).toContainText(
+  await expect(page.getByRole("figure", { name: "Changes to tools.json" })).toContainText(
     "Use it for requests like",
   );
   await page.getByRole("button", { name: "Apply", exact: true }).click();
@@ -80,7 +86,7 @@ test("stops while a rewriter hangs, and says why when one refuses", async ({ pag
 test("runs the studies of guards and of size in one click each", async ({ page }) => {
   const reading = page.getByRole("region", { name: "Reading" });
   async function run(name: string) {
-    await open(page, "Experiments");
+    await openStudies(page);
     await expect(page.getByRole("region", { name })).toContainText("model calls");
     await page.getByRole("region", { name }).getByRole("button", { name: "Run study" }).click();
   }
@@ -97,7 +103,7 @@ test("runs the studies of guards and of size in one click each", async ({ page }
 
 test("asks for a second model, and lists the cases on which two differ", async ({ page }) => {
   const provider = await startMockProvider(() => ({ text: "No tool is needed." }));
-  await open(page, "Experiments");
+  await openStudies(page);
   const study = page.getByRole("region", { name: "Do models agree?" });
   await expect(study).toContainText("It needs two different models");
   await study.getByRole("button", { name: "Add a model" }).click();

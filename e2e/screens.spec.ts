@@ -1,7 +1,7 @@
 import type { Page } from "@playwright/test";
 import { expectAccessible } from "./accessible";
 import { expectStatus, share } from "./conversation";
-import { goTo, runExperiment, verdict } from "./experiment-page";
+import { goTo, openVagueProject, runExperiment, verdict } from "./experiment-page";
 import { expect, test } from "./fixtures";
 import { chooseInMenu, description, editor, openWorkbench, tab, toolRow } from "./workbench-page";
 
@@ -82,6 +82,7 @@ test("every page fits and is accessible, light and dark, on a phone and a deskto
   await inspect(page, "experiments");
   await runExperiment(page);
   await inspect(page, "an experiment");
+  await openVagueProject(page);
   await goTo(page, "Experiments");
   await button(page, "Optimize").click();
   await expect(verdict(page)).toBeVisible({ timeout: 60_000 });

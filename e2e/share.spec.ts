@@ -57,7 +57,9 @@ test("a run goes out as one page that opens offline, keeps text as text, and imp
   expect(fetched.filter((url) => !url.startsWith("data:"))).toEqual([pathToFileURL(path).href]);
 
   await page.getByRole("dialog").getByRole("button", { name: "Close" }).click();
-  await page.locator('input[type=file][accept*=".html"]').setInputFiles(path);
+  await page.getByRole("button", { name: "Paste or import" }).click();
+  await page.getByLabel("Tool files").setInputFiles(path);
+  await page.getByRole("button", { name: "Open as a new project" }).click();
   await expect(page.getByRole("button", { name: /Fork: What is/ })).toBeVisible();
 });
 

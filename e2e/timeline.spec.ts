@@ -2,7 +2,7 @@ import { json } from "node:stream/consumers";
 import AxeBuilder from "@axe-core/playwright";
 import { ask, expectStatus, FIVE_FAULTS, lastTurn, row, SHOP_TOOLS, test } from "./conversation";
 import { expect } from "./fixtures";
-import { openWorkbench, pasteAsProject } from "./workbench-page";
+import { chooseInMenu, openStart, openWorkbench, pasteAsProject } from "./workbench-page";
 
 test("pasted Zod tools run against a provider, and the inspector shows what passed", async ({
   page,
@@ -77,9 +77,8 @@ test("five faults show by kind without a click, and parallel calls overlap", asy
 });
 
 test("the resilience example shows each guard at work", async ({ page }) => {
-  await openWorkbench(page);
-  await page.getByRole("button", { name: /^Project:/ }).click();
-  await page.getByRole("menuitem", { name: /Resilience/ }).click();
+  await openStart(page);
+  await chooseInMenu(page, "More", "Resilience");
 
   for (const [question, sign] of [
     [/in stock/, /tool 429\s*×2/],

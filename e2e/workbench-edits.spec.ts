@@ -181,5 +181,8 @@ test("a project is renamed and deleted", async ({ page }) => {
   await page.getByRole("button", { name: "Project: Short-lived" }).click();
   await page.getByRole("menuitem", { name: "Delete…" }).click();
   await page.getByRole("button", { name: "Delete project" }).click();
-  await expect(page.getByRole("button", { name: "Project: Support desk" })).toBeVisible();
+  await expect(page.getByRole("link", { name: "Try the example" })).toBeVisible();
+  await openWorkbench(page);
+  await page.getByRole("button", { name: "Project: Support desk" }).click();
+  await expect(page.getByRole("menu")).not.toContainText("Short-lived");
 });

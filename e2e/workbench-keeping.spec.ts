@@ -21,7 +21,7 @@ test("edits outlast a broken source, and nothing invites discarding them", async
   await pasteAsProject(page, toolOf("echo"));
   await description(page).fill("Edited");
   await tab(page, "Source").click();
-  await replaceSource(page, `${toolOf("echo")}\nconst = ;`);
+  await replaceSource(page, toolOf("echo").replace("execute:", "execute: ="));
   await expect(page.getByRole("list", { name: "Problems" })).toBeVisible();
   await chooseInMenu(page, /^Variant:/, "Apply to source…");
   await expect(page.getByRole("dialog")).toContainText("Fix the error in the source first");
@@ -32,7 +32,7 @@ test("edits outlast a broken source, and nothing invites discarding them", async
   await openWorkbench(page, page.url());
   await expect(page.getByText("An error keeps the tools from loading")).toBeVisible();
   await expect(page.getByText(/0 tools|Review/)).toHaveCount(0);
-  await page.getByRole("button", { name: "Go to tools.ts:6" }).click();
+  await page.getByRole("button", { name: "Go to tools.ts:4" }).click();
   await replaceSource(page, toolOf("echo"));
   await expect(toolRow(page, "echo")).toContainText("Edited");
 });

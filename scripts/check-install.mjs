@@ -87,7 +87,10 @@ const AGENT = `await fetch(process.env.OPENAI_BASE_URL + "/chat/completions", {
 
 async function checkWatch(binary, cwd) {
   const provider = await startMockProvider([{ text: "Yes." }]);
-  const options = { cwd, env: { ...env, WHETSTONE_DATA_DIR: "data", OPENAI_BASE_URL: provider.url } };
+  const options = {
+    cwd,
+    env: { ...env, WHETSTONE_DATA_DIR: "data", OPENAI_BASE_URL: provider.url },
+  };
   const whetstone = (...words) => promisify(execFile)(binary, words, options);
   try {
     writeFileSync(join(cwd, "agent.mjs"), AGENT);
@@ -100,7 +103,12 @@ async function checkWatch(binary, cwd) {
 
 async function checkMcp(command, cwd) {
   const client = new Client({ name: "check-install", version: "1" });
-  const server = { command, args: ["mcp", "tools.ts"], cwd, env: { ...env, WHETSTONE_DATA_DIR: "data" } };
+  const server = {
+    command,
+    args: ["mcp", "tools.ts"],
+    cwd,
+    env: { ...env, WHETSTONE_DATA_DIR: "data" },
+  };
   await client.connect(new StdioClientTransport(server));
   try {
     const reply = await client.callTool({ name: "lint_tools", arguments: {} });

@@ -1,10 +1,10 @@
 // The recorder and its peers, each in a process of its own in front of the same provider.
-import { freePort } from "../../test-support/http-server";
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openDatabase } from "@/lib/store/database/database";
-import { startHttpServer } from "@/test-support/http-server";
+import { freePort } from "@/test-support/http-server";
 import { BINARY, launch } from "@/test-support/serve";
 import { installLiteLlm, installPeer, isolated } from "./peers";
 import { KEY } from "./play-agent";
