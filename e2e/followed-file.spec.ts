@@ -34,6 +34,7 @@ test("serve FILE follows the file, writes edits back on request, and overwrites 
     await writeEdits.click();
     await expect(page.getByText("Written to tools.ts")).toBeVisible();
     await page.keyboard.press("Escape");
+    await expect(page.getByText("Following tools.ts")).toBeVisible();
 
     await tab(page, "Source").click();
     await replaceSource(page, moduleOf("second", "Newer words"));

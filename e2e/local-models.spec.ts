@@ -54,6 +54,7 @@ test("the lint offers the shortlist, and the timeline shows what it sent", async
   await pasteAsProject(page, JSON.stringify(names.map((name) => ({ name, inputSchema }))));
   await page.getByRole("button", { name: /findings/i }).click();
   const findings = page.getByRole("dialog");
+  await findings.getByText("1 note").click();
   await findings.getByRole("button", { name: "Turn on the shortlist" }).click();
   await expect(findings).toContainText("The shortlist is on");
   await page.keyboard.press("Escape");

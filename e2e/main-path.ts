@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
-import { ask, expectStatus, lastTurn } from "./conversation";
+import { expectStatus, lastTurn } from "./conversation";
 import { expect } from "./fixtures";
 import { description, nextStep, openStart } from "./workbench-page";
 
@@ -23,15 +23,16 @@ export async function failFromFile(page: Page): Promise<void> {
   await openStart(page, "/");
   await button(page, "A file of tools").click();
   await page.getByLabel("Tool files").setInputFiles(fileOf("shop.json", TOOLS));
-  await ask(page, QUESTION);
+  // In Firefox, Playwright's `fill` sets the value in a way that React does not notice.
+  await page.getByRole("textbox", { name: "Question" }).pressSequentially(QUESTION);
+  await page.keyboard.press("Enter");
   await expectStatus(page, "Completed");
 }
 
-/** Every start ends with these steps. `use` activates a control. Resolves with the patch. */
-export async function fixAndProve(
-  page: Page,
-  use = (control: Locator) => control.click(),
-): Promise<string> {
+const click = (control: Locator) => control.click();
+
+/** Every start ends with these steps, which leave the diff open. `use` activates a control. */
+export async function fixAndProve(page: Page, use = click): Promise<void> {
   await use(button(page, "It should have called…"));
   await use(page.getByRole("menuitem", { name: "get_shipment" }));
   await expect(description(page)).toBeFocused();
@@ -43,6 +44,10 @@ export async function fixAndProve(
   await expect(nextStep(page)).toContainText("1 fixed");
   await expect(nextStep(page).getByRole("link", { name: "Add cases" })).toBeVisible();
   await use(button(page, "Apply to source…"));
+}
+
+export async function fixedPatch(page: Page, use = click): Promise<string> {
+  await fixAndProve(page, use);
   const downloading = page.waitForEvent("download");
   await use(button(page, "Download .patch"));
   return readFileSync(await (await downloading).path(), "utf8");

@@ -27,7 +27,7 @@ test("takes vague tools to a better verdict and a diff, with no key", async ({ p
   await expect(verdict).toContainText("“Optimized” is better than “As written”", SLOW);
   await expect(verdict).toContainText(/regressed.*tokens.*untested on an LLM/);
   const examples = page.getByRole("listitem").filter({ hasText: "Add example questions" });
-  await expect(examples).toContainText(/fixed \d+.*was called in place of/);
+  await expect(examples).toContainText(/fixed \d+.*lookup_a was not called/);
   await examples.getByText("Edits and cases").click();
   await expect(page.getByRole("insertion").filter({ hasText: "invoice" })).toContainText(
     "Use it for requests like",

@@ -2,12 +2,12 @@ import type { Locator } from "@playwright/test";
 import { calls, says, user } from "../test-support/transcripts";
 import { expectStatus } from "./conversation";
 import { expect, test } from "./fixtures";
-import { button, FIX, failFromFile, fileOf, fixAndProve, QUESTION, TOOLS } from "./main-path";
+import { button, FIX, failFromFile, fileOf, fixedPatch, QUESTION, TOOLS } from "./main-path";
 import { openStart } from "./workbench-page";
 
 test("a file of tools leads to a patch, and the next visit opens its project", async ({ page }) => {
   await failFromFile(page);
-  expect(await fixAndProve(page)).toContain(`+      "description": "${FIX}"`);
+  expect(await fixedPatch(page)).toContain(`+      "description": "${FIX}"`);
 
   await page.goto("/");
   await expect(page.getByRole("button", { name: "Project: shop" })).toBeVisible();
@@ -30,7 +30,7 @@ test("a log leads to a patch from the turn that failed, though more turns follow
     .setInputFiles(fileOf("log.json", { tools: TOOLS, messages }));
   await expect(page.getByRole("region", { name: "Diagnoses" })).toBeVisible();
   await expect(page.getByRole("region", { name: "Use a real model" })).toBeVisible();
-  expect(await fixAndProve(page)).toContain(FIX);
+  expect(await fixedPatch(page)).toContain(FIX);
 });
 
 test("the keyboard alone leads from the first screen to a patch", async ({ page }) => {
@@ -56,5 +56,5 @@ test("the keyboard alone leads from the first screen to a patch", async ({ page 
   await reach(page.getByRole("textbox", { name: "Question" }));
   await page.keyboard.type(`${QUESTION}\n`);
   await expectStatus(page, "Completed");
-  expect(await fixAndProve(page, use)).toContain(FIX);
+  expect(await fixedPatch(page, use)).toContain(FIX);
 });

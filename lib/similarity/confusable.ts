@@ -22,8 +22,6 @@ export type ScoredPair = { a: string; b: string; score: number };
 export const CONFUSABLE_FROM = 0.5;
 /** The weight of embedding similarity in the score, if there are embeddings. */
 const EMBEDDING_WEIGHT = 0.3;
-/** A word of the name counts as this many of the description. */
-const NAME_WEIGHT = 2;
 /** Keeps a tool's nearest neighbour from scoring high when even that shares little. */
 const DAMPING = 0.15;
 const MAX_SHARED_WORDS = 6;
@@ -186,14 +184,12 @@ function vectorsOf(tools: ToolSpec[], embeddings?: number[][]): Entry[] {
 function countWords(tool: ToolSpec): Vector {
   const { name, purpose, parameters, choices } = toolText(tool);
   const counts: Vector = new Map();
-  const count = (text: string, isInSchemaOnly: boolean, weight = 1): void => {
+  const count = (text: string, isInSchemaOnly: boolean): void => {
     for (const word of keywordsOf(text)) {
-      getOrInsert(counts, stemOf(word), () => ({ word, weight: 0, isInSchemaOnly })).weight +=
-        weight;
+      getOrInsert(counts, stemOf(word), () => ({ word, weight: 0, isInSchemaOnly })).weight++;
     }
   };
-  count(name, false, NAME_WEIGHT);
-  count(purpose, false);
+  count(`${name} ${purpose}`, false);
   count(`${parameters} ${choices}`, true);
   return counts;
 }
