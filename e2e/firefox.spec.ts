@@ -36,7 +36,11 @@ test("in Firefox, a file of tools leads to a patch and to a page that opens offl
   await failFromFile(page);
 
   const trigger = button(page, "It should have called…");
-  await trigger.click();
+  // Now and then Firefox opens no menu on the first click.
+  await expect(async () => {
+    await trigger.click();
+    await expect(page.getByRole("menu")).toBeVisible({ timeout: 2_000 });
+  }).toPass({ timeout: 15_000 });
   const [opener, menu] = [await trigger.boundingBox(), await page.getByRole("menu").boundingBox()];
   expect(Math.abs(menu.y - (opener.y + opener.height))).toBeLessThan(10);
   expect(menu.x).toBeLessThanOrEqual(opener.x + opener.width);

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sql } from "kysely";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { newProject } from "@/lib/domain/new-project";
 import { tempFolder } from "@/test-support/temp-folder";
 import { openDatabase } from "./database/database";
@@ -22,6 +22,18 @@ test("of two saves on one revision, the second is refused and gets the first", a
   await createProjectStore(one).remove(id);
   await expect(createProjectStore(two).save(id, 2, first)).rejects.toThrow(/deleted/);
   await Promise.all([one.destroy(), two.destroy()]);
+});
+
+test("projects saved in one millisecond are listed with the last first", async () => {
+  const db = await openDatabase(tempFolder());
+  const store = createProjectStore(db);
+  const names = ["A", "B", "C", "D", "E", "F"];
+  const now = Date.now();
+  const clock = vi.spyOn(Date, "now").mockReturnValue(now);
+  onTestFinished(() => clock.mockRestore());
+  for (const name of names) await store.create(newProject({ name }));
+  expect((await store.list()).map((project) => project.name)).toEqual(names.toReversed());
+  await db.destroy();
 });
 
 test("data from a newer version is refused with advice", async () => {

@@ -27,9 +27,17 @@ export type ProjectStore = {
 
 const FRESH = { revision: 1, secrets_checked: 1 } as const;
 
+let lastSaveTime = 0;
+
+/** Projects are listed by this time, so two saves in one millisecond must not share it. */
+function nextSaveTime(): number {
+  lastSaveTime = Math.max(Date.now(), lastSaveTime + 1);
+  return lastSaveTime;
+}
+
 function columnsOf(project: Project): Pick<Tables["projects"], "updated_at" | "name" | "body"> {
   return {
-    updated_at: Date.now(),
+    updated_at: nextSaveTime(),
     name: stringifyJson(project.name),
     body: stringifyJson(project),
   };

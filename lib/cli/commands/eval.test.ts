@@ -32,6 +32,10 @@ const FILES = {
       answer: ["sunny"],
     }),
   ).join("\n"),
+  "promptfooconfig.yaml": `prompts: ["Weather forecast for {{city}}"]
+providers: [{ id: "openai:gpt-5-mini", config: { tools: ${toolsWith("Gives the weather forecast")} } }]
+tests: [{ vars: { city: Oslo }, assert: [{ type: tool-call-f1, value: [get_data] }] }]`,
+  "own-tools.jsonl": `{"prompt": "Weather forecast", "expect": ["get_data"], "tools": ${toolsWith("Gives the weather forecast")}}`,
   "cases.csv": `prompt,tool\n${CITIES.map((city) => `Weather forecast <${city}> & "more",get_data\n`).join("")}Tell a joke,\n`,
 };
 
@@ -155,6 +159,14 @@ test.skipIf(noDatasets)(
     });
     const { json } = await evaluate("--json --cases", [datasetPath(`bfcl/${name}`), ...flags]);
     expect([json.cases, json.passed, json.results.failures]).toEqual([100, 90, { "no-call": 10 }]);
+  },
+);
+
+test.each(["promptfooconfig.yaml", "own-tools.jsonl"])(
+  "%s may be named for both the tools and the cases",
+  async (file) => {
+    const { json } = await evaluate(`${file} --cases ${file} --json`);
+    expect([json.cases, json.passed]).toEqual([1, 1]);
   },
 );
 

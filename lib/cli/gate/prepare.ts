@@ -108,8 +108,10 @@ export async function prepare(
   context: { config?: ConfigFile; sandbox: Sandbox },
 ): Promise<Omit<CasesRead, "cases"> & { all: [Prepared, ...Prepared[]] }> {
   const { flags } = first;
-  // A BFCL file holds its cases' tools, so it may be named for both.
-  const path = first.path === flags.cases ? undefined : first.path;
+  // One file may be named for both. In promptfoo's the cases share its tools, and in BFCL's each has its own.
+  const bringOwnTools =
+    first.path === flags.cases && (await readCasesFile(flags)).cases.every(({ tools }) => tools);
+  const path = bringOwnTools ? undefined : first.path;
   const tested = await loadTested(path, context.sandbox, flags);
   const baseline = await loadBaseline({ ...first, path }, context);
   const earlierTools = (typeof baseline === "object" && baseline.loaded?.tools) || [];
