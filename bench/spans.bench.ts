@@ -1,8 +1,6 @@
 // Spans a second, from the first request until all are stored, beside Arize Phoenix.
 import { execFileSync } from "node:child_process";
-import { once } from "node:events";
 import { existsSync } from "node:fs";
-import { type AddressInfo, createServer } from "node:net";
 import { loadavg, tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
@@ -14,6 +12,7 @@ import {
   SimpleSpanProcessor,
 } from "@opentelemetry/sdk-trace-base";
 import Libsql from "libsql";
+import { freePort } from "../test-support/http-server";
 import { launch, type Served, serve } from "../test-support/serve";
 import { chatTool } from "../test-support/transcripts";
 import { scratch } from "./support/scratch";
@@ -100,10 +99,7 @@ async function startPhoenix(): Promise<Served> {
     const packages = ["arize-phoenix==20.26.1", "opentelemetry-sdk==1.45.3"];
     execFileSync(join(folder, "bin/pip"), ["install", "--quiet", ...packages]);
   }
-  const probe = createServer().listen(0, "127.0.0.1");
-  await once(probe, "listening");
-  const { port } = probe.address() as AddressInfo;
-  await once(probe.close(), "close");
+  const port = await freePort();
   const home = scratch();
   const env = {
     HOME: home,

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { findProgram } from "../test-support/programs";
+import { findProgram } from "../scripts/programs.mjs";
 import { row } from "./conversation";
 import { expect, test } from "./fixtures";
 import { button, FIX, failFromFile, fixAndProve } from "./main-path";

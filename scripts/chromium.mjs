@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
-import { delimiter, join } from "node:path";
 import { chromium } from "@playwright/test";
+import { findProgram } from "./programs.mjs";
 import { run } from "./shell.mjs";
 
 // The headless shell comes first: a full browser spends a second on its own interface for each test.
@@ -15,9 +15,10 @@ const NAMES = [
 
 /** The browser that `WHETSTONE_CHROMIUM` names, else one on PATH, else Playwright's own. */
 export function findChromium() {
-  const folders = (process.env.PATH ?? "").split(delimiter);
-  const onPath = NAMES.flatMap((name) => folders.map((folder) => join(folder, name)));
-  return process.env.WHETSTONE_CHROMIUM || [...onPath, chromium.executablePath()].find(existsSync);
+  const own = chromium.executablePath();
+  return (
+    process.env.WHETSTONE_CHROMIUM || findProgram(NAMES) || (existsSync(own) ? own : undefined)
+  );
 }
 
 export function installChromiumIfNeeded() {

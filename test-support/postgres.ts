@@ -3,8 +3,8 @@ import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import pg from "pg";
+import { findProgram } from "../scripts/programs.mjs";
 import { freePort } from "./http-server";
-import { findProgram } from "./programs";
 
 const DEBIAN = "/usr/lib/postgresql";
 const PG_CTL = findProgram(

@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { chmodSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { findProgram } from "./programs";
+import { findProgram } from "../scripts/programs.mjs";
 
 const NGINX = findProgram(["nginx"], ["/usr/sbin"]);
 const GUIDE = new URL("../docs/team.md", import.meta.url);
