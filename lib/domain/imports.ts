@@ -2,8 +2,9 @@ import { withoutBom } from "./pasted-text";
 import type { Source, SourceFile } from "./source";
 
 // Imports of types alone are left out: they vanish before the code runs.
+// A list in braces may hold quotes, in a comment or in a name such as `a as "a-b"`.
 const IMPORT =
-  /(?:^[ \t]*(?:import|export)\b(?!\s+type\s)(?:[^"';]*?\bfrom)?|\b(?:require|import)\()\s*["']([^"'\n]+)["']/gm;
+  /(?:^[ \t]*(?:import|export)\b(?!\s+type\s)(?:(?:[^"';]*?|[\w\s,$]*\{[^{}]*\}\s*)\bfrom)?|\b(?:require|import)\()\s*["']([^"'\n]+)["']/gm;
 const FILE_PREFIX = /^(\.\.?(\/|$)|[@~]\/|[#$]\/?)+/;
 
 export const CODE_FILE = /\.[cm]?[jt]sx?$/i;

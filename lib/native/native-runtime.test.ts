@@ -176,6 +176,19 @@ test("so is one with request handlers of its own, in pages, that waits at the to
   expect((await call("second", { a: 1 })).value).toEqual({ name: "second", arguments: { a: 1 } });
 });
 
+test("so is one that an exported createServer() makes", async () => {
+  const { problems, call } = await load({
+    "server.ts": `import { McpServer } from "@modelcontextprotocol/sdk/server/mcp.js";
+      export function createServer() {
+        const server = new McpServer({ name: "made", version: "1" });
+        server.registerTool("ping", { description: "Pings." }, () => ({ content: [{ type: "text", text: "pong" }] }));
+        return server;
+      }`,
+  });
+  expect(problems).toEqual([]);
+  expect(await call("ping")).toEqual({ ok: true, value: "pong" });
+});
+
 const FACTORY = `import { hostname } from "node:os";
   export const myOrders = (session) => ({ description: "Mine.", inputSchema: {},
     execute: async (_, { experimental_context }) => [session.user, experimental_context] });

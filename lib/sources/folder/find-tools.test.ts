@@ -91,6 +91,31 @@ describe("which files are searched", () => {
     });
   });
 
+  test("quotes in a list of imports hide no file", async () => {
+    const { names } = await find({
+      "agent.ts": `${AI}import * as all from "./all";
+        import {
+          wind, // The harbour's own gauge.
+        } from "./wind";
+        export const harbour = () => generateText({ tools: { ...all, wind } });`,
+      "all.ts": 'export { tide as "high-tide" } from "./tide";',
+      "tide.ts": moduleOf("tide"),
+      "wind.ts": moduleOf("wind"),
+    });
+    expect(Object.keys(names)).toEqual(["harbour"]);
+    expect(names.harbour).toHaveLength(2);
+  });
+
+  test("a package that asks for Zod 4 gets it, whatever its code looks like", async () => {
+    const { names } = await find({
+      "package.json": '{"name": "harbour", "dependencies": {"zod": "^4.1.0"}}',
+      "tide.ts": `import { z } from "zod";
+        const zodToJsonSchema = (shape) => z.object(shape).toJSONSchema();
+        export const tide = { name: "tide", description: "Tide", inputSchema: zodToJsonSchema({ port: z.string() }) };`,
+    });
+    expect(names).toEqual({ harbour: ["tide"] });
+  });
+
   test("Markdown and SQL are imported as text, and other files hide no tool", async () => {
     const { groups } = await find({
       "tide.md": "# Tides\nimport `nothing`",

@@ -33,10 +33,11 @@ export type ModuleReader = {
   warnings: Set<string>;
 };
 
-/** Zod 4 is the default, so only a package that depends on Zod 3 says anything. */
-function zodVersionIn({ dependencies, devDependencies }: JsonObject): 3 | undefined {
+/** A range that allows both versions says nothing, and the code then decides. */
+function zodVersionIn({ dependencies, devDependencies }: JsonObject): 3 | 4 | undefined {
   const range = objectIn(dependencies).zod ?? objectIn(devDependencies).zod;
-  return typeof range === "string" && /^[\^~]?3(\.[\w.-]*)?$/.test(range) ? 3 : undefined;
+  const major = typeof range === "string" && range.match(/^[\^~]?(\d+)(\.[\w.-]*)?$/)?.[1];
+  return ([3, 4] as const).find((version) => String(version) === major);
 }
 
 /** `named` is the file that the user gave, if they gave no folder. */

@@ -16,7 +16,7 @@ const REVISION = "2025-06-18";
 const METHOD_NOT_FOUND = -32601;
 
 type Client = (method: string, params: object, signal?: AbortSignal) => Promise<Json>;
-type Transport = { onmessage?: (message: unknown, extra: object) => void };
+type Transport = { onmessage?: (message: unknown, extra: object) => void; onclose?: () => void };
 
 /** `open` gets the function that takes the server's messages, and gives the one that sends it ours. */
 async function connect(
@@ -69,12 +69,11 @@ export function isMcpServer(value: unknown): value is Members {
 
 export function connectToServer(server: Members): Promise<Client> {
   return connect(async (receive) => {
-    const nothing = async (): Promise<void> => {};
+    const start = async (): Promise<void> => {};
+    // The SDK lets go of a transport only when it hears that it has closed.
+    const close = async (): Promise<void> => transport.onclose?.();
     const send = async (message: unknown): Promise<void> => receive(toJson(message));
-    const transport: Transport & object = Object.assign(
-      { start: nothing, close: nothing, send },
-      {} as Transport,
-    );
+    const transport: Transport & object = Object.assign({ start, close, send }, {} as Transport);
     // A server takes one transport at a time, and the application may have given it its own.
     await (server.close as Callable)();
     await (server.connect as Callable)(transport);
