@@ -18,13 +18,16 @@ const OPEN_ENDED = /\b(e\.?g|examples?|instance|such as|like|etc|includ\w+|separ
 /** "Either name or id" says what kind of value it is, not which. */
 const VALUE_KINDS =
   /(^|[ ,])(name|username|id|email|url|path|title|number|sha|slug|YYYY\S*)($|[ ,])/i;
+/** "If it is a checkbox, give `true` or `false`" holds for some calls only. */
+const CONDITIONAL = /(?<=^|[.!?]\s)(If|When)\b.*?(\.\s|$)/g;
 const ITEMS = new RegExp(ITEM, "g");
 
 /** The choices that a parameter's description lists. `isSure`: its words say that they are all. */
 export function choicesIn(text: string): { values: string[]; isSure: boolean } | undefined {
   if (!/,|\bor\b|\|/.test(text) || OPEN_ENDED.test(text)) return undefined;
+  const unconditional = text.replace(CONDITIONAL, "");
   for (const pattern of [...SURE, LIKELY]) {
-    const choices = text.match(pattern)?.[1];
+    const choices = unconditional.match(pattern)?.[1];
     if (!choices || VALUE_KINDS.test(choices)) continue;
     const values = (choices.match(ITEMS) ?? [])
       .filter((item) => item !== "or" && item !== "and")

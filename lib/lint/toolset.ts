@@ -29,6 +29,8 @@ export type Toolset = {
   code: { dispatchers: Dispatcher[]; definedNames: Set<string> };
   /** Some tool did not load, so a name that no tool here has may still be a tool's. */
   isIncomplete: boolean;
+  /** False for those of a folder's tools that no agent or server was found to offer. */
+  isOfferedTogether: boolean;
 };
 
 export async function toolsetOf(input: {
@@ -59,6 +61,7 @@ export async function toolsetOf(input: {
     isIncomplete: problems.some(
       ({ severity, missingFile, isOurLimit }) => severity === "error" || missingFile || isOurLimit,
     ),
+    isOfferedTogether: !sources.some(({ group }) => group?.kind === "other"),
   };
 }
 

@@ -8,5 +8,12 @@ testRule("name-duplicate", {
   ],
   invalid: [
     [["get_user", { id: "get_user~2", name: "get_user" }], "error: 2 tools are named `get_user`"],
+    [
+      {
+        tools: ["get_user", { id: "get_user~2", name: "get_user" }],
+        sources: [{ kind: "files", id: "main", files: [], group: { kind: "other", unread: [] } }],
+      },
+      "note",
+    ],
   ],
 });

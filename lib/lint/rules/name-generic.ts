@@ -21,10 +21,10 @@ export const nameGeneric: LintRule = {
     const words = tool.singularWords.filter((word) => !/^\d+$/.test(word));
     if (words.length === 0 || !words.every((word) => GENERIC_WORDS.has(word) || VERBS.has(word)))
       return undefined;
-    // `list_tools`, `list_processes` and `actions_get` are about real things.
+    // `list_tools`, `list_processes`, `actions_get` and `run_query` are about real things.
     if (VERBS.has(words[0] ?? "") && /^(tool|function|api|process|action)$/.test(words[1] ?? ""))
       return undefined;
-    if (tool.words.includes("actions")) return undefined;
+    if (tool.words.includes("actions") || /^(query|search)$/.test(words[1] ?? "")) return undefined;
     // Some hosts ask for tools named `search` and `fetch`, and a single tool cannot be confused.
     const bareVerb = words.length === 1 && VERBS.has(words[0] ?? "");
     if (bareVerb && tools.length === 1) return undefined;

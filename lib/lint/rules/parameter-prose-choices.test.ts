@@ -15,6 +15,8 @@ testRule("parameter-prose-choices", {
     saying("Comes from 'list_ports' or 'add_port'"),
     saying("Needs 'after_id' or 'before_id'"),
     saying("Options: m, ft, etc."),
+    saying("The reading. If the gauge is a switch, give `on` or `off`. Otherwise its text."),
+    [taking({ chart: { type: "string", description: "Use either chart or area" }, area: {} })],
     saying("Branch, tag or SHA"),
     [taking({ pilot_id: { type: "string", description: "A number, 'none', or 'any'" } })],
   ],

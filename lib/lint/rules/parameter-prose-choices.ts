@@ -16,11 +16,12 @@ export const parameterProseChoices: LintRule = {
   howToFix: "Declare the choices: `z.enum([...])`, or `enum` in JSON Schema.",
   check: eachTool((tool) => {
     const parameters = lintParametersOf(tool);
-    const isSibling = (word: string): boolean =>
-      word.includes("_") && parameters.some(({ name }) => name === word);
+    const isParameter = (word: string): boolean => parameters.some(({ name }) => name === word);
+    const namesParameters = (words: string[]): boolean =>
+      words.every(isParameter) || words.some((word) => word.includes("_") && isParameter(word));
     return parameters.flatMap(({ path, name, subject, text, isFreeText }): Symptom[] => {
       const { values = [], isSure = false } = (isFreeText && choicesIn(text)) || {};
-      if (values.length < 2 || values.some(isSibling)) return [];
+      if (values.length < 2 || namesParameters(values)) return [];
       if (IDENTIFIERS.has(wordsOf(name).at(-1) ?? "")) return [];
       return [
         {

@@ -19,7 +19,7 @@ import {
 } from "./syntax";
 
 const DEFINES_TOOL =
-  /^(tool|(dynamic|create|define|register|add|beta|betaZod|function)Tool|registerToolTask|zod(Responses)?Function|Dynamic(Structured)?Tool|FunctionTool)$/;
+  /^(tool|(dynamic|create|define|register|add|beta|betaZod|function)Tool|zod(Responses)?Function|Dynamic(Structured)?Tool|FunctionTool)$/;
 /** These functions take objects that look like tools but are not. */
 const DEFINES_OTHER =
   /Step$|Workflow$|Prompt$|Flow$|Resource$|Scorer$|Agent$|Route$|^(generate|stream|use)Object$|^(object|strictObject|looseObject|extend|prompt|resource)$/;
@@ -142,6 +142,22 @@ function callParts(call: t.CallExpression | t.NewExpression): Partial<Definition
   };
 }
 
+/** The MCP SDK's `registerToolTask`, or a server's own method that takes a name, a definition and a handler. */
+function isLikeRegisterTool(
+  call: t.CallExpression | t.NewExpression,
+  ancestors: t.Node[],
+): boolean {
+  if (lastNameOf(call.callee) === "registerToolTask") return true;
+  const [name, config, handler] = call.arguments.map(unwrap);
+  if (call.callee.type !== "MemberExpression" || !name || !handler) return false;
+  return (
+    /Tool$/.test(lastNameOf(call.callee) ?? "") &&
+    config?.type === "ObjectExpression" &&
+    !memberOf(config, TOOL_KEYS.name) &&
+    isToolObject(config, [...ancestors, call])
+  );
+}
+
 /** The parts of a tool written as a subclass of LangChain's `StructuredTool` or `Tool`. */
 function classParts(node: t.Node): Partial<DefinitionSite> | undefined {
   if (node.type !== "ClassDeclaration" || !node.superClass) return undefined;
@@ -222,7 +238,9 @@ export function findSites(program: t.Program): DefinitionSite[] {
       return { kind: "object", ...parts, handler: parts.handler ?? beside };
     }
     if (!isCall(node)) return classParts(node);
-    const callee = (calleeOf(node.callee) ?? "").replace(/^registerToolTask$/, "registerTool");
+    const callee = isLikeRegisterTool(node, ancestors)
+      ? "registerTool"
+      : (calleeOf(node.callee) ?? "");
     const parts = DEFINES_TOOL.test(callee) && callParts(node);
     if (parts) {
       const isNamedByKey = NAMES_BY_KEY.test(packageOf(node.callee, program) ?? "");

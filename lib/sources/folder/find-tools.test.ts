@@ -195,6 +195,18 @@ describe("groups", () => {
 });
 
 describe("the ways in which servers are written", () => {
+  test("a method of the user's own that takes a name, a definition and a handler", async () => {
+    const { names } = await find({
+      "package.json": '{"name": "harbour"}',
+      "tools.ts": `import { z } from "zod";
+        export function registerTides(context) {
+          context.portTool("high_tide", { description: "High", inputSchema: z.object({}) }, () => 1);
+          context.portTool("low_tide", { description: "Low", inputSchema: z.object({}) }, () => 0);
+        }`,
+    });
+    expect(names).toEqual({ harbour: ["high_tide", "low_tide"] });
+  });
+
   test("a helper that other files call", async () => {
     const { names } = await find({
       "server.ts": `${MCP}export const server = new McpServer({ name: "tides" });`,
