@@ -79,7 +79,7 @@ function afterWrite(turn: TurnState, call: Call, failure: CallFailure): CallFail
   if (failure.errorClass === "permanent") return failure;
   const why = "A write may have taken effect, so it was not tried again.";
   noteGuard(turn, { callId: call.id }, "write-not-repeated", why);
-  const message = `${failure.message} ${why} Check before you repeat it.`;
+  const message = `${failure.message.replace(/(?<=\w)$/, ".")} ${why} Check before you repeat it.`;
   // After a timeout, a broken connection or a 5xx, nobody knows whether the write happened.
   const isUncertain = call.reallyWrote && failure.errorClass === "transient";
   return { ...failure, message, mayHaveTakenEffect: isUncertain || undefined };

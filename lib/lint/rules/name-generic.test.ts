@@ -8,7 +8,7 @@ testRule("name-generic", {
     ["get_user_data"],
     ["list_tools", "list_processes"],
     ["get_item"],
-    ["run_query", "read_query", "list_searches"],
+    ["run_query", "read_query", "list_searches", "get_lists"],
     ["think", "calculate"],
     ["天气"],
   ],

@@ -24,7 +24,8 @@ export const nameGeneric: LintRule = {
     // `list_tools`, `list_processes`, `actions_get` and `run_query` are about real things.
     if (VERBS.has(words[0] ?? "") && /^(tool|function|api|process|action)$/.test(words[1] ?? ""))
       return undefined;
-    if (tool.words.includes("actions") || /^(query|search)$/.test(words[1] ?? "")) return undefined;
+    if (tool.words.includes("actions") || /^(query|search|list)$/.test(words[1] ?? ""))
+      return undefined;
     // Some hosts ask for tools named `search` and `fetch`, and a single tool cannot be confused.
     const bareVerb = words.length === 1 && VERBS.has(words[0] ?? "");
     if (bareVerb && tools.length === 1) return undefined;

@@ -9,6 +9,7 @@ const handler = (body) =>
 testRule("retry-left-to-model", {
   valid: [
     ["a: Retry a failed workflow run"],
+    ["a: Has error handling and retry logic."],
     ["a: If it fails, do not retry."],
     ["a: If the search fails, try again with fewer words."],
     ["a: On a rate limit it will retry automatically."],

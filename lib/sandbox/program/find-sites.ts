@@ -25,7 +25,15 @@ const DEFINES_OTHER =
   /Step$|Workflow$|Prompt$|Flow$|Resource$|Scorer$|Agent$|Route$|^(generate|stream|use)Object$|^(object|strictObject|looseObject|extend|prompt|resource)$/;
 const IDENTIFIER_KEYS = ["method", "toolName", "id", "slug"];
 const NAMES_BY_KEY = /^(ai$|@ai-sdk\/|@mastra\/)/;
-const OTHER_KEYS = ["model", "tools", "instructions", "in", "responses", "properties"];
+const OTHER_KEYS = [
+  "model",
+  "tools",
+  "instructions",
+  "in",
+  "responses",
+  "properties",
+  "uriTemplate",
+];
 const OTHER_PARENTS = ["properties", "json_schema", "format", "$defs", "definitions"];
 const OBJECT_SCHEMAS = /^(object|strictObject|looseObject|discriminatedUnion)$/;
 const DERIVED_SCHEMAS = /^(extend|safeExtend|merge|pick|omit|partial|required|describe|meta)$/;

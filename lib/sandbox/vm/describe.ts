@@ -192,8 +192,9 @@ export function describe(named: NamedTool[], loaded: Loaded): Requests["describe
         thrown instanceof PartError ? thrown : new PartError("definition", thrown);
       const message = explain(`The ${part} of \`${tool.name}\``, error);
       const missingFile = error instanceof MissingDependency ? error.file : undefined;
-      // A folder's code was written for its own packages and callers, which the sandbox lacks.
-      const mayBeOurs = loaded.isGroup && error instanceof TypeError;
+      // A folder's code was written for its own packages, callers and `import()`, which the sandbox lacks.
+      const mayBeOurs =
+        loaded.isGroup && (error instanceof TypeError || error instanceof ReferenceError);
       const isOurLimit = error instanceof MissingDependency || mayBeOurs || undefined;
       const cause = { message, missingFile, isOurLimit };
       problems.push({ ...about, ...whereThrown(error), severity: "error", ...cause });

@@ -207,6 +207,20 @@ describe("the ways in which servers are written", () => {
     expect(names).toEqual({ harbour: ["high_tide", "low_tide"] });
   });
 
+  test("a server offers neither its resources nor a definition that it uses only for the handler", async () => {
+    const { groups } = await find({
+      "server.ts": `${MCP}import { tide } from "./tide";
+        const server = new McpServer({ name: "harbour" });
+        tide.connect();
+        server.tool("tide", { port: z.string() }, () => tide.execute());
+        export const charts = [{ uriTemplate: "chart:///{id}", name: "Sea chart", description: "A chart", parameters: {} }];`,
+      "tide.ts":
+        'export const tide = { name: "tide", description: "Inner", schema: {}, connect() {}, execute: () => 1 };',
+    });
+    expect(Object.keys(groups)).toEqual(["harbour"]);
+    expect(groups.harbour.tools).toMatchObject([{ inputSchema: { required: ["port"] } }]);
+  });
+
   test("a helper that other files call", async () => {
     const { names } = await find({
       "server.ts": `${MCP}export const server = new McpServer({ name: "tides" });`,

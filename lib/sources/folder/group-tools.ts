@@ -6,7 +6,7 @@ import { CODE_FILE } from "@/lib/domain/imports";
 import type { ToolGroup } from "@/lib/domain/source";
 import { factoriesAmong, findFactoryCalls } from "@/lib/sandbox/program/assume-defaults";
 import { type DefinitionSite, siteLabels } from "@/lib/sandbox/program/find-sites";
-import { isCall } from "@/lib/sandbox/program/syntax";
+import { isCall, textOf } from "@/lib/sandbox/program/syntax";
 import { groupBy, memoized, withoutUndefined } from "@/lib/utils/collections";
 import { findOffers, type Offer } from "./find-offers";
 import { baseNameOf, folderHolding, joinPaths, parentOf, pathFrom } from "./folder";
@@ -97,6 +97,21 @@ function draftsOfTheRest(files: ParsedFile[], offered: Draft[]): Draft[] {
     const file = sites[0]?.[1];
     return file ? { kind: "other", file, sites: new Map(sites), paths: new Set(), unread: [] } : [];
   });
+}
+
+/**
+ * A server often refers to a second definition of a tool, for its handler alone. It offers the one
+ * that it registers, or else the one in the file that has most of its tools.
+ */
+function dropShadowedDefinitions({ sites }: Draft): void {
+  const byFile = groupBy([...sites.values()], (file) => file);
+  const rankOf = ([site, file]: [DefinitionSite, ParsedFile]): number =>
+    isRegistered(site) ? Infinity : (byFile.get(file)?.length ?? 0);
+  const byName = groupBy([...sites], ([site]) => (site.name && textOf(site.name)) ?? site);
+  for (const alike of byName.values()) {
+    const best = Math.max(...alike.map(rankOf));
+    for (const entry of alike) if (rankOf(entry) < best) sites.delete(entry[0]);
+  }
 }
 
 /** A helper that registers tools is called from files that its server never imports. */
@@ -242,7 +257,10 @@ export function groupTools(searched: SearchedFolder, onProgress?: SearchProgress
   });
   const offered = draftsOfOffers(code, graph);
   const rest = draftsOfTheRest(code, offered);
-  for (const draft of offered) if (draft.kind === "server") addCallersOfHelpers(draft, code);
+  for (const server of offered.filter(({ kind }) => kind === "server")) {
+    dropShadowedDefinitions(server);
+    addCallersOfHelpers(server, code);
+  }
   const documents = searched.candidates.flatMap(
     (path) => (!CODE_FILE.test(path) && byPath.get(path)) || [],
   );
