@@ -4,7 +4,7 @@ import type { Change } from "@/lib/domain/optimization";
 import { applyVariant } from "@/lib/schema/apply-variant";
 import { groupBy } from "@/lib/utils/collections";
 import { mistakesIn } from "./causes";
-import { changeOf, editsOf } from "./changes";
+import { changeOf, clash, editsOf } from "./changes";
 import { effectOn, netOf, type Outcomes } from "./outcomes";
 import { attemptOf } from "./race";
 import type { Proposal, Rule } from "./rules/rule";
@@ -12,6 +12,8 @@ import type { Best, Search } from "./search-state";
 
 const FOLDS = 3;
 const MOST_TESTED_IN_FOLD = 60;
+/** Any new prompt flips about this share of the cases, so a smaller gain would cost a whole pass and not show. */
+const FEWEST_ANSWERED_SHARE = 0.06;
 
 /** `edits` are those kept so far, as made without this fold's own cases. */
 type Fold = { tested: Case[]; others: Case[]; edits: Edit[] };
@@ -56,7 +58,10 @@ export async function crossValidate(
 
   for (const rule of search.rules.filter(({ isCrossValidated }) => isCrossValidated)) {
     const whole = await propose(rule, editsOf(kept), cases);
-    if (!whole) continue;
+    const learned = kept.slice(best.changes.length);
+    if (!whole || learned.some((change) => clash(change, whole))) continue;
+    const answered = new Set(whole.mistakes.map(({ test }) => test));
+    if (answered.size < cases.length * FEWEST_ANSWERED_SHARE) continue;
     state.message = `Learning from the questions: ${rule.title}`;
     const after: Outcomes = new Map();
     const next: Fold[] = [];

@@ -1,11 +1,6 @@
 import { exampleCalls, parameterHints } from "./argument-rules";
-import {
-  callPolicy,
-  exampleQuestions,
-  greedyToolsLast,
-  plainNames,
-  toolGuide,
-} from "./choice-rules";
+import { callPolicy, exampleQuestions, greedyToolsLast, toolGuide } from "./choice-rules";
+import { plainNames, verbsLast } from "./name-rules";
 import type { Rule } from "./rule";
 import { constrainValues, requireArguments, usualDefault } from "./schema-rules";
 import { learnedShortlist, strictMode } from "./setting-rules";
@@ -25,6 +20,7 @@ export const RULES: Rule[] = [
   writtenParameters,
   usualDefault,
   callPolicy,
+  verbsLast,
   exampleQuestions,
   toolGuide,
   strictMode,

@@ -2,9 +2,7 @@
 
 import type { Edit } from "@/lib/domain/edit";
 import type { ToolSpec } from "@/lib/domain/tool";
-import { isAction } from "@/lib/similarity/synonyms";
-import { stemOf, wordsOf } from "@/lib/similarity/words";
-import { code, listed, plural } from "@/lib/utils/phrases";
+import { code, listed } from "@/lib/utils/phrases";
 import { isAboutChoice, type Mistake, toolsIn } from "../causes";
 import { questionsOf, tellingWords } from "./questions";
 import type { Evidence, Proposal, Rule } from "./rule";
@@ -27,8 +25,15 @@ export function confusedIn({ mistakes, tools }: Evidence): {
 }
 
 /** A tool with examples takes calls from one without, so all get them unless they are many. */
-function toolsToTeach(tools: ToolSpec[], confused: ToolSpec[]): ToolSpec[] {
+export function toolsToTeach(tools: ToolSpec[], confused: ToolSpec[]): ToolSpec[] {
   return tools.length <= MOST_TOOLS_TAUGHT ? tools : confused;
+}
+
+/** Gives a tool's description its example questions, each followed by `ending`. */
+export function withQuestions(tool: ToolSpec, evidence: Evidence, ending = ""): Edit[] {
+  const questions = questionsOf(tool.id, evidence).slice(0, MOST_QUESTIONS);
+  const lines = questions.map((question) => question + ending);
+  return describeTool(tool, withSection(tool.description, "questions", lines));
 }
 
 export const exampleQuestions: Rule = {
@@ -37,10 +42,9 @@ export const exampleQuestions: Rule = {
   isCrossValidated: true,
   propose(evidence) {
     const { wrong, confused } = confusedIn(evidence);
-    const edits = toolsToTeach(evidence.tools, confused).flatMap((tool) => {
-      const questions = questionsOf(tool.id, evidence).slice(0, MOST_QUESTIONS);
-      return describeTool(tool, withSection(tool.description, "questions", questions));
-    });
+    const edits = toolsToTeach(evidence.tools, confused).flatMap((tool) =>
+      withQuestions(tool, evidence),
+    );
     return asProposal("Add example questions to the descriptions", edits, wrong);
   },
 };
@@ -58,34 +62,6 @@ export const toolGuide: Rule = {
     });
     const edits = describeSystem(system, withSection(system, "guide", lines));
     return asProposal("Say in the system prompt which words point to which tool", edits, wrong);
-  },
-};
-
-/** `Hotels_2_SearchHouse` is `search_house`: a prefix that look-alikes share hides what differs. */
-function plainName(name: string): string {
-  const words = wordsOf(name);
-  const verb = words.findIndex((word) => isAction(stemOf(word)));
-  const plain = words.slice(verb).filter((word) => !/^\d/.test(word));
-  return verb > 0 && plain.length > 1 ? plain.join(name.includes("-") ? "-" : "_") : name;
-}
-
-export const plainNames: Rule = {
-  id: "plain-names",
-  title: "Names without their prefixes",
-  changesCode: true,
-  propose(evidence) {
-    const { tools } = evidence;
-    const { wrong, confused } = confusedIn(evidence);
-    const isFree = (name: string): boolean =>
-      tools.filter((tool) => [tool.name, plainName(tool.name)].includes(name)).length === 1;
-    const renames = confused.flatMap(({ id, name }) => {
-      const plain = plainName(name);
-      return plain !== name && isFree(plain)
-        ? { kind: "rename" as const, toolId: id, name: plain }
-        : [];
-    });
-    const names = listed(renames.map(({ name }) => code(name)));
-    return asProposal(`Shorten ${plural(renames.length, "name")}, to ${names}`, renames, wrong);
   },
 };
 

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { exampleCalls, parameterHints } from "./argument-rules";
+import { verbsLast } from "./name-rules";
 import { mayBeQuoted, tellingWords } from "./questions";
 import { constrainValues, requireArguments, usualDefault } from "./schema-rules";
 import { ownText, withOwnText, withSection } from "./sections";
@@ -56,6 +57,24 @@ test("telling words leave out names, and words that other tools' questions share
     asking("Where is my order?", "get"),
   ];
   expect(tellingWords("refund", cases)).toEqual(["refunded", "wants"]);
+});
+
+test("the verb goes last only if a shared one draws calls, and the examples use the new names", () => {
+  const names = ["getOrder", "getCustomer", "refundOrder", "weather_report", "ping"];
+  const tools = names.map((name) => ({ id: name, name, description: "", inputSchema: {} }));
+  const refund = { id: "1", prompt: "Money back, please", expect: [{ tool: "refundOrder" }] };
+  const editsIfCalled = (calledId) => {
+    const mistakes = [{ kind: "confused", test: refund, toolId: "refundOrder", calledId }];
+    const evidence = { tools, cases: [refund], quotable: [refund], mistakes };
+    return verbsLast.propose(evidence).flatMap(({ edits }) => edits);
+  };
+  expect(editsIfCalled("getOrder").map(({ name, text }) => name ?? text)).toEqual([
+    "orderGet",
+    "customerGet",
+    "orderRefund",
+    "Use it for requests like:\n- Money back, please -> orderRefund",
+  ]);
+  expect(editsIfCalled("ping")).toEqual([]);
 });
 
 test.each([
