@@ -24,7 +24,9 @@ test("Prove it and an experiment use the agent that the command line named", asy
   try {
     await openWorkbench(page, server.url);
     await goTo(page, "Cases");
-    await pasteCases(page, '{"prompt": "Weather in Oslo", "expect": ["get_data"]}');
+    // As "It should have called…" keeps it from a recorded run.
+    const kept = { prompt: "Weather in Oslo", expect: ["get_data"], firstStep: true };
+    await pasteCases(page, JSON.stringify({ ...kept, results: { send_mail: "Sent" } }));
     await goTo(page, "Workbench");
     await description(page).fill("Gives the weather");
     const cases = nextStep(page);

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { Locator, Page } from "@playwright/test";
+import { calls, says, user } from "../test-support/transcripts";
 import { expectStatus, lastTurn } from "./conversation";
 import { expect } from "./fixtures";
 import { description, nextStep, openStart } from "./workbench-page";
@@ -13,7 +14,7 @@ export const QUESTION = "Where is my parcel now?";
 export const FIX = "Tell where my parcel is now";
 
 export const button = (page: Page, name: string) => page.getByRole("button", { name }).first();
-export const fileOf = (name: string, content: unknown) => ({
+const fileOf = (name: string, content: unknown) => ({
   name,
   mimeType: "application/json",
   buffer: Buffer.from(JSON.stringify(content, null, 2)),
@@ -27,6 +28,22 @@ export async function failFromFile(page: Page): Promise<void> {
   await page.getByRole("textbox", { name: "Question" }).pressSequentially(QUESTION);
   await page.keyboard.press("Enter");
   await expectStatus(page, "Completed");
+}
+
+export async function failFromLog(page: Page): Promise<void> {
+  const messages = [
+    user(QUESTION),
+    ...calls("search_help", {}, { results: [] }),
+    says("It is in Leeds."),
+    user("Thanks"),
+    says("You are welcome."),
+  ];
+  await openStart(page, "/");
+  await button(page, "A log of a failure").click();
+  await page
+    .getByLabel("Transcript files")
+    .setInputFiles(fileOf("log.json", { tools: TOOLS, messages }));
+  await expect(page.getByRole("region", { name: "Diagnoses" })).toBeVisible();
 }
 
 const click = (control: Locator) => control.click();

@@ -1,8 +1,7 @@
 import type { Locator } from "@playwright/test";
-import { calls, says, user } from "../test-support/transcripts";
 import { expectStatus } from "./conversation";
 import { expect, test } from "./fixtures";
-import { button, FIX, failFromFile, fileOf, fixedPatch, QUESTION, TOOLS } from "./main-path";
+import { button, FIX, failFromFile, failFromLog, fixedPatch, QUESTION, TOOLS } from "./main-path";
 import { openStart } from "./workbench-page";
 
 test("a file of tools leads to a patch, and the next visit opens its project", async ({ page }) => {
@@ -16,19 +15,7 @@ test("a file of tools leads to a patch, and the next visit opens its project", a
 test("a log leads to a patch from the turn that failed, though more turns follow", async ({
   page,
 }) => {
-  const messages = [
-    user(QUESTION),
-    ...calls("search_help", {}, { results: [] }),
-    says("It is in Leeds."),
-    user("Thanks"),
-    says("You are welcome."),
-  ];
-  await openStart(page, "/");
-  await button(page, "A log of a failure").click();
-  await page
-    .getByLabel("Transcript files")
-    .setInputFiles(fileOf("log.json", { tools: TOOLS, messages }));
-  await expect(page.getByRole("region", { name: "Diagnoses" })).toBeVisible();
+  await failFromLog(page);
   await expect(page.getByRole("region", { name: "Use a real model" })).toBeVisible();
   expect(await fixedPatch(page)).toContain(FIX);
 });

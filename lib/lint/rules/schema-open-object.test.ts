@@ -14,6 +14,7 @@ testRule("schema-open-object", {
       [taking({ options: { type: "object", additionalProperties: {}, description: "Passed on" } })],
       "note",
     ],
+    [[taking({ at: { type: "object", properties: { link: { type: "object" } } } })], "note"],
     [[taking({ metadata: { type: "object" } })], "note"],
     [[taking({ at: { ...fields, additionalProperties: true } })], "note"],
     [

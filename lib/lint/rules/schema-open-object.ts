@@ -20,10 +20,12 @@ export const schemaOpenObject: LintRule = {
       const end = "parameters that the schema does not list";
       return [{ severity: "note", predicate: [`takes ${end}`, `take ${end}`] }];
     }
-    return open.map(({ subject, name, text, shapes }) => {
+    return open.map(({ subject, path, name, text, shapes }) => {
       const isExplained = text || shapes.some(hasFields) || hasName(tool.description, name);
+      // Deep in a schema, it is usually a corner of an API that was copied whole.
+      const isNested = path.length > 1;
       return {
-        severity: isExplained || FREE_BY_NATURE.test(name) ? "note" : "warning",
+        severity: isExplained || isNested || FREE_BY_NATURE.test(name) ? "note" : "warning",
         subject,
         habit: "open objects",
         predicate: ["takes any keys", "take any keys"],
