@@ -2,7 +2,8 @@ import { code } from "@/lib/utils/phrases";
 import { sentencesOf } from "../mentions";
 import { eachTool, type LintRule } from "../rule";
 
-const RETRIES = /\b(retry(?! (logic|policy|count))|try(ing)? (it |this )?again|call (it|this( tool)?) again)\b/i;
+const RETRIES =
+  /\b(retry(?! (logic|policy|count))|try(ing)? (it |this )?again|call (it|this( tool)?) again)\b/i;
 const TRANSIENT =
   /\b(fail|error|rate.?limit|429|5\d\d|time[ds]? ?out|unavailable|busy|temporar|later)/i;
 /** A corrected call is the model's job, and a retry that the host makes is as it should be. */

@@ -28,10 +28,17 @@ function schemaIdentity({ parts }: DefinedTool): unknown {
   return zodOf(schema) ?? schema;
 }
 
+function lacksDescription({ site, parts }: DefinedTool): boolean {
+  return !site.writtenDescription && valueIn(parts.description) === undefined;
+}
+
 /** Whether `later` only passes `earlier` on, as `tool({ description: def.description })` does. */
 function wrapsDefinition(later: DefinedTool, earlier: DefinedTool): boolean {
   if (later.site === earlier.site || later.failure || earlier.failure) return false;
   if (later.site.writtenName && earlier.site.writtenName) return false;
+  // A table of names and handlers gets its descriptions from the loop that registers it.
+  if (lacksDescription(earlier) && earlier.site.writtenName)
+    return ownName(later) === ownName(earlier);
   if (valueIn(later.parts.description) !== valueIn(earlier.parts.description)) return false;
   // Two tools that have a handler each and take their description from the same place.
   if (!earlier.site.writtenDescription && earlier.site.label && later.site.label) {
@@ -83,6 +90,8 @@ function withoutWrappers(definitions: DefinedTool[]): Map<unknown, DefinedTool> 
     byValue.set(later.value ?? later, earlier ?? later);
     if (!earlier) continue;
     earlier.parts.name ??= later.parts.name;
+    if (lacksDescription(earlier) && later.parts.description)
+      earlier.parts.description = later.parts.description;
     if (earlier.parts.handler || !later.parts.handler) continue;
     const { handlerUses, locals, callee, isNamedByKey } = later.site;
     Object.assign(earlier, { scope: later.scope, isEntered: later.isEntered });

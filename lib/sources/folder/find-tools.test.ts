@@ -221,6 +221,16 @@ describe("the ways in which servers are written", () => {
     expect(groups.harbour.tools).toMatchObject([{ inputSchema: { required: ["port"] } }]);
   });
 
+  test("a table that a loop registers, with the descriptions of its schemas", async () => {
+    const { groups } = await find({
+      "server.ts": `${MCP}const server = new McpServer({ name: "harbour" });
+        const table = [{ name: "tide", schema: z.object({}).describe("Tides"), handler: () => 1 }];
+        for (const { name, schema, handler } of table)
+          server.tool(name, schema.description, schema.shape, handler);`,
+    });
+    expect(groups.harbour.tools).toMatchObject([{ name: "tide", description: "Tides" }]);
+  });
+
   test("a helper that other files call", async () => {
     const { names } = await find({
       "server.ts": `${MCP}export const server = new McpServer({ name: "tides" });`,
