@@ -6,7 +6,7 @@ const LinkedFile = SourceFile.extend({
   /** The file that each import leads to, for those that are the user's own. */
   imports: z.record(z.string(), z.string()),
   package: z.object({ folder: z.string(), name: z.string() }).optional(),
-  zod: z.literal(3).optional(),
+  zod: z.literal([3, 4]).optional(),
 });
 export type LinkedFile = z.infer<typeof LinkedFile>;
 
