@@ -24,9 +24,10 @@ test("Prove it and an experiment use the agent that the command line named", asy
   try {
     await openWorkbench(page, server.url);
     await goTo(page, "Cases");
-    // As "It should have called…" keeps it from a recorded run.
-    const kept = { prompt: "Weather in Oslo", expect: ["get_data"], firstStep: true };
-    await pasteCases(page, JSON.stringify({ ...kept, results: { send_mail: "Sent" } }));
+    const plain = { prompt: "Weather in Oslo", expect: ["get_data"] };
+    // As "It should have called…" keeps one from a recorded run.
+    const kept = { ...plain, prompt: "Rain?", firstStep: true, results: { send_mail: "Sent" } };
+    await pasteCases(page, JSON.stringify([plain, kept]));
     await goTo(page, "Workbench");
     await description(page).fill("Gives the weather");
     const cases = nextStep(page);
@@ -35,13 +36,13 @@ test("Prove it and an experiment use the agent that the command line named", asy
     await expect(dialog).toContainText("Each run starts cd");
     await expect(dialog).toContainText("are kept from your agent");
     await dialog.getByRole("button", { name: "Run cases" }).click();
-    await expect(cases).toContainText("1 of 1 case pass (was 0)");
+    await expect(cases).toContainText("2 of 2 cases pass (was 0)");
 
     await goTo(page, "Experiments");
     await expect(page.getByRole("region", { name: "New experiment" })).toContainText("your agent");
     await expectAccessible(page);
     await runExperiment(page);
-    await expect(verdict(page)).toContainText("1 of 1 case fixed");
+    await expect(verdict(page)).toContainText("2 of 2 cases fixed");
     await expect(verdict(page)).toContainText("kept from your agent");
     expect(readdirSync(folder)).toEqual([]);
   } finally {
