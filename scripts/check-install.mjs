@@ -10,7 +10,7 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { startMockProvider } from "../test-support/mock-provider";
+import { startMockProvider } from "../test-support/mock-provider.ts";
 import { serve } from "../test-support/serve";
 
 const scratch = mkdtempSync(join(tmpdir(), "whetstone-install-"));
